@@ -1,0 +1,3 @@
+//! Gathers the findings about a game's print, its pieces and its play.
+
+pub mod print;

@@ -1,0 +1,49 @@
+//! The arguments of every command that takes a game.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::diag::Result;
+use crate::game::{Game, GameSource, Selection, Setting};
+
+#[derive(clap::Args, Clone)]
+pub struct GameArgs {
+    /// A TOML file, a folder with a game.toml, a bundled game's name, or a spreadsheet
+    pub game: PathBuf,
+    #[command(flatten)]
+    pub choices: Choices,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct Choices {
+    /// Lay one of the file's [variants] over it; may be repeated
+    #[arg(long, value_name = "NAME")]
+    variant: Vec<String>,
+    /// The language to use, such as ru
+    #[arg(long, value_name = "CODE")]
+    lang: Option<String>,
+    /// Change any key of the file, such as print.paper=letter; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<Setting>,
+}
+
+impl GameArgs {
+    pub fn load(&self) -> Result<Game> {
+        self.choices.load(&self.game)
+    }
+}
+
+impl Choices {
+    pub fn selection(&self) -> Selection {
+        Selection { variants: self.variant.clone(), lang: self.lang.clone(), settings: self.set.clone() }
+    }
+
+    pub fn load(&self, game: &Path) -> Result<Game> {
+        GameSource::open(game, Arc::default())?.resolve(&self.selection())
+    }
+
+    /// Adds a setting that a shorter flag stands for. An explicit `--set` still wins.
+    pub fn imply(&mut self, path: &str, value: Option<&String>) {
+        self.set.splice(0..0, value.map(|value| Setting::new(path, value)));
+    }
+}

@@ -1,0 +1,63 @@
+//! The command line: arguments, the terminal, and all writing of files.
+
+mod game_args;
+mod list;
+mod terminal;
+mod write;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diag::Result;
+
+/// Room for SVG elements nested as deep as the limit allows.
+const STACK_SIZE: usize = 32 << 20;
+
+/// Print, check and playtest home-made board and card games from one TOML file.
+#[derive(Parser)]
+#[command(name = "gamepress", version, after_help = "Example:\n  gamepress build build-your-house")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Use at most this many threads
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    List(list::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Command::List(args) => args.run(),
+        }
+    }
+}
+
+/// Runs gamepress as if from a shell. The first argument is the program's name.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            // Nothing can be done about a closed stream.
+            let _ = error.print();
+            return ExitCode::from(error.exit_code() as u8);
+        }
+    };
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = cli.threads.map_or(cores, |most| cores.min(most as usize));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+    let outcome = match pool {
+        Ok(pool) => pool.install(|| cli.command.run()),
+        Err(error) => Err(crate::diag::Finding::limit(format!("cannot start: {error}")).hint("try --threads 1").into()),
+    };
+    outcome.unwrap_or_else(|findings| {
+        terminal::report(&findings);
+        ExitCode::FAILURE
+    })
+}

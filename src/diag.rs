@@ -1,0 +1,312 @@
+//! Findings: faults as values, each with a place and a way to mend it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+
+pub type Result<T> = std::result::Result<T, Findings>;
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident,)*) => {
+        /// The kind of a finding. Its name is part of the JSON interface.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code { $($variant,)* }
+
+        impl Code {
+            #[cfg(test)]
+            pub const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self { $(Code::$variant => Severity::$severity,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    InvalidFile "invalid-file" Error,
+    MissingFile "missing-file" Error,
+    UnknownField "unknown-field" Error,
+    LimitExceeded "limit-exceeded" Error,
+    ScriptError "script-error" Error,
+    TextOverflow "text-overflow" Error,
+    MissingGlyph "missing-glyph" Error,
+    PieceTooLarge "piece-too-large" Error,
+    MissingFont "missing-font" Warning,
+    LowResolution "low-resolution" Warning,
+    OutsideSafeZone "outside-safe-zone" Warning,
+    UnsupportedSvg "unsupported-svg" Warning,
+    MarkedBack "marked-back" Warning,
+    IndistinctColours "indistinct-colours" Warning,
+    TooFewCards "too-few-cards" Error,
+    Unwinnable "unwinnable" Error,
+    TooFewMats "too-few-mats" Error,
+    MatTooSmall "mat-too-small" Error,
+    TooFewChips "too-few-chips" Error,
+    ChipTooLarge "chip-too-large" Error,
+    UselessCard "useless-card" Warning,
+    Deadlock "deadlock" Warning,
+    StrandedPlayer "stranded-player" Warning,
+    SeatAdvantage "seat-advantage" Warning,
+    LongGame "long-game" Warning,
+    ShortGame "short-game" Warning,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        }
+    }
+}
+
+/// A text that findings point into.
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
+        Arc::new(Source { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        })
+    }
+
+    pub fn span(self: &Arc<Self>, span: Range<usize>) -> Location {
+        Location { source: self.clone(), place: Place::Span(span) }
+    }
+
+    /// Lines count from 1. A workbook, which has no text, uses its row numbers.
+    pub fn line(self: &Arc<Self>, line: usize) -> Location {
+        Location { source: self.clone(), place: Place::Line(line) }
+    }
+
+    pub fn whole(self: &Arc<Self>) -> Location {
+        Location { source: self.clone(), place: Place::Whole }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Location {
+    source: Arc<Source>,
+    place: Place,
+}
+
+#[derive(Clone, Debug)]
+enum Place {
+    Whole,
+    Line(usize),
+    Span(Range<usize>),
+}
+
+impl Location {
+    /// A file as a whole.
+    pub fn file_named(name: impl Into<String>) -> Location {
+        Source::new(name, "").whole()
+    }
+
+    pub fn file(&self) -> &str {
+        &self.source.name
+    }
+
+    pub fn line(&self) -> Option<usize> {
+        match &self.place {
+            Place::Whole => None,
+            Place::Line(line) => Some(*line),
+            Place::Span(span) => Some(self.source.line_starts().partition_point(|&start| start <= span.start)),
+        }
+    }
+
+    /// The line's text, and the bytes of it to underline.
+    pub fn excerpt(&self) -> Option<(&str, Option<Range<usize>>)> {
+        let start = *self.source.line_starts().get(self.line()?.checked_sub(1)?)?;
+        let text = self.source.text[start..].lines().next()?;
+        let marked = match &self.place {
+            Place::Span(span) => Some(span.start - start..(span.end - start).min(text.len())),
+            _ => None,
+        };
+        Some((text, marked.filter(|range| text.get(range.clone()).is_some())))
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.line() {
+            Some(line) => write!(f, "{}:{line}", self.file()),
+            None => f.write_str(self.file()),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub code: Code,
+    /// What is wrong and why it matters. It names no single card, so that a shared fault is one finding.
+    pub message: String,
+    pub hint: Option<String>,
+    pub at: Option<Location>,
+    /// The cards or rows concerned.
+    pub pieces: Vec<String>,
+    /// A record that `replay` shows.
+    pub witness: Option<serde_json::Value>,
+}
+
+impl Finding {
+    pub fn new(code: Code, message: impl Into<String>) -> Finding {
+        Finding { code, message: message.into(), hint: None, at: None, pieces: Vec::new(), witness: None }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Finding {
+        Finding::new(Code::InvalidFile, message)
+    }
+
+    pub fn limit(message: impl Into<String>) -> Finding {
+        Finding::new(Code::LimitExceeded, message)
+    }
+
+    pub fn at(mut self, location: &Location) -> Finding {
+        self.at = Some(location.clone());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Finding {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn piece(mut self, name: impl Into<String>) -> Finding {
+        self.pieces.push(name.into());
+        self
+    }
+
+    pub fn witness(mut self, record: serde_json::Value) -> Finding {
+        self.witness = Some(record);
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.code.severity() == Severity::Error
+    }
+}
+
+/// Findings in the order found. One that repeats another only adds its pieces to it.
+#[derive(Clone, Debug, Default)]
+pub struct Findings(Box<IndexMap<(Code, String, String), Finding>>);
+
+impl Findings {
+    pub fn push(&mut self, finding: Finding) {
+        let place = finding.at.as_ref().map(Location::to_string).unwrap_or_default();
+        match self.0.entry((finding.code, place, finding.message.clone())) {
+            indexmap::map::Entry::Vacant(entry) => drop(entry.insert(finding)),
+            indexmap::map::Entry::Occupied(mut entry) => {
+                let pieces = &mut entry.get_mut().pieces;
+                pieces.extend(finding.pieces);
+                if let [.., before, last] = pieces.as_slice()
+                    && before == last
+                {
+                    pieces.pop();
+                }
+            }
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Finding> {
+        self.0.values()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.iter().any(Finding::is_error)
+    }
+
+    /// Places the findings that have no place of their own, such as a missing file at the line that names it.
+    pub fn or_at(self, location: &Location) -> Findings {
+        self.into_iter().map(|finding| if finding.at.is_some() { finding } else { finding.at(location) }).collect()
+    }
+
+    /// `value`, unless something was found.
+    pub fn into_result<T>(self, value: T) -> Result<T> {
+        if self.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    /// Takes a result's findings, if it has any, so that work can go on and find more.
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|findings| self.extend(findings)).ok()
+    }
+}
+
+impl From<Finding> for Findings {
+    fn from(finding: Finding) -> Findings {
+        std::iter::once(finding).collect()
+    }
+}
+
+impl Extend<Finding> for Findings {
+    fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
+        findings.into_iter().for_each(|finding| self.push(finding));
+    }
+}
+
+impl FromIterator<Finding> for Findings {
+    fn from_iter<I: IntoIterator<Item = Finding>>(findings: I) -> Findings {
+        let mut all = Findings::default();
+        all.extend(findings);
+        all
+    }
+}
+
+impl IntoIterator for Findings {
+    type Item = Finding;
+    type IntoIter = indexmap::map::IntoValues<(Code, String, String), Finding>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_values()
+    }
+}
+
+/// "did you mean …?" if one of `known` is near `word`, else a list of them.
+pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
+    let known: Vec<S> = known.into_iter().collect();
+    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &S| match name.as_ref() {
+        name if name.len() > 400 => 0.0,
+        name => strsim::normalized_damerau_levenshtein(&word, &name.to_lowercase()),
+    };
+    let nearest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest {
+        None => "there are none to choose from".into(),
+        Some(name) if likeness(name) >= 0.5 => format!("did you mean `{}`?", name.as_ref()),
+        Some(_) => {
+            let names: Vec<String> = known.iter().take(24).map(|name| format!("`{}`", name.as_ref())).collect();
+            format!("use one of {}{}", names.join(", "), if known.len() > names.len() { ", …" } else { "" })
+        }
+    }
+}
+
+/// "1 card", "2 cards".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,56 @@
+//! The line along which a piece is cut.
+
+use super::scene::{Path, PathBuilder, Rect, bled};
+use crate::game::Shape;
+use crate::units::Size;
+
+/// The corner radius of a bought playing card.
+const CORNER: f64 = 3.0;
+
+/// The outline of a piece whose box starts at the origin, moved outward by `grow`, or inward if that is negative.
+pub fn outline(shape: Shape, size: Size, grow: f64) -> Path {
+    let shorter = size.width.min(size.height);
+    let grow = grow.max(-shorter * 0.49);
+    let area = bled(size, grow);
+    let path = match shape {
+        Shape::Rectangle => None,
+        Shape::Rounded => rounded_rect(area, (CORNER.min(shorter / 4.0) + grow).max(0.0) as f32),
+        Shape::Circle => PathBuilder::from_oval(area),
+        Shape::Hexagon => hexagon(size, grow),
+    };
+    path.unwrap_or_else(|| PathBuilder::from_rect(area))
+}
+
+pub fn rounded_rect(area: Rect, radius: f32) -> Option<Path> {
+    /// How far from a corner the control points of a quarter circle lie, in radii.
+    const NEAR: f32 = 0.4477;
+    let (left, top, right, bottom, near) = (area.left(), area.top(), area.right(), area.bottom(), radius * NEAR);
+    let mut path = PathBuilder::new();
+    path.move_to(left + radius, top);
+    path.line_to(right - radius, top);
+    path.cubic_to(right - near, top, right, top + near, right, top + radius);
+    path.line_to(right, bottom - radius);
+    path.cubic_to(right, bottom - near, right - near, bottom, right - radius, bottom);
+    path.line_to(left + radius, bottom);
+    path.cubic_to(left + near, bottom, left, bottom - near, left, bottom - radius);
+    path.line_to(left, top + radius);
+    path.cubic_to(left, top + near, left + near, top, left + radius, top);
+    path.close();
+    path.finish()
+}
+
+fn hexagon(size: Size, grow: f64) -> Option<Path> {
+    let (long, short) = (size.width.max(size.height), size.width.min(size.height));
+    let slope = (short / 2.0).atan2(long / 4.0);
+    let (tip, shoulder) = (long / 2.0 + grow / slope.sin(), long / 4.0 + grow * (slope / 2.0).tan());
+    let side = short / 2.0 + grow;
+    let corners = [(-tip, 0.0), (-shoulder, -side), (shoulder, -side), (tip, 0.0), (shoulder, side), (-shoulder, side)];
+    let mut path = PathBuilder::new();
+    for (along, across) in corners {
+        let (x, y) = if size.width >= size.height { (along, across) } else { (across, along) };
+        let (x, y) = ((x + size.width / 2.0) as f32, (y + size.height / 2.0) as f32);
+        if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
+    }
+    path.close();
+    path.finish()
+}

@@ -1,0 +1,176 @@
+//! What every output draws: paths, glyph runs and shared pictures, with y running down.
+
+use std::sync::Arc;
+
+pub use usvg::tiny_skia_path::{Path, PathBuilder, PathSegment, Rect, Stroke, Transform};
+pub use usvg::{BlendMode, FillRule};
+
+use super::fonts::Font;
+use crate::units::Size;
+
+pub type Rgb = [u8; 3];
+
+/// A drawing with its origin at the top left. What lies outside `size` is its bleed: the user of a scene clips it.
+#[derive(Debug)]
+pub struct Scene {
+    /// Millimetres for a face; a picture's own units for a picture.
+    pub size: Size,
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Group(Box<Group>),
+    Shape(Box<Shape>),
+    Text(Box<GlyphRun>),
+    /// Fills the unit square.
+    Raster(Arc<Raster>),
+    /// A drawing that may be placed many times, and is stored once.
+    Scene(Arc<Scene>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub transform: Transform,
+    /// In the space that `transform` sets up, as are the mask and the nodes.
+    pub clip: Option<(Path, FillRule)>,
+    pub mask: Option<Mask>,
+    pub opacity: f32,
+    pub blend: BlendMode,
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mask {
+    /// Whether brightness lets the group through, or else opacity.
+    pub by_brightness: bool,
+    pub nodes: Vec<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub path: Path,
+    pub fill: Option<(Paint, FillRule)>,
+    /// Drawn over the fill.
+    pub stroke: Option<(Colour, Stroke)>,
+    /// Dash lengths and their offset.
+    pub dashes: Option<(Vec<f32>, f32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Colour {
+    pub rgb: Rgb,
+    pub opacity: f32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Paint {
+    Solid(Colour),
+    Gradient(Box<Gradient>),
+}
+
+/// Its end colours run on past its ends.
+#[derive(Clone, Debug)]
+pub struct Gradient {
+    pub geometry: GradientGeometry,
+    pub transform: Transform,
+    pub stops: Vec<(f32, Colour)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum GradientGeometry {
+    /// x1, y1, x2, y2.
+    Linear([f32; 4]),
+    /// The x, y and radius of the first circle, then of the last.
+    Radial([f32; 6]),
+}
+
+/// Glyphs of one font, size and colour.
+#[derive(Clone, Debug)]
+pub struct GlyphRun {
+    pub font: Arc<Font>,
+    pub size: f32,
+    pub colour: Colour,
+    pub glyphs: Vec<Glyph>,
+    /// What the glyphs say, in their order.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Glyph {
+    pub id: u16,
+    /// How many bytes of the run's text this glyph stands for.
+    pub text_len: u16,
+    pub x: f32,
+    pub y: f32,
+}
+
+#[derive(Debug)]
+pub struct Raster {
+    pub width: u32,
+    pub height: u32,
+    pub pixels: Pixels,
+    /// A hash of the size and pixels.
+    pub id: u64,
+}
+
+#[derive(Debug, Hash)]
+pub enum Pixels {
+    /// A grey or RGB JPEG without its metadata.
+    Jpeg { bytes: Vec<u8>, grey: bool },
+    Plain { rgb: Vec<u8>, alpha: Option<Vec<u8>> },
+}
+
+impl Colour {
+    pub const BLACK: Colour = Colour::opaque([0; 3]);
+    pub const WHITE: Colour = Colour::opaque([255; 3]);
+
+    pub const fn opaque(rgb: Rgb) -> Colour {
+        Colour { rgb, opacity: 1.0 }
+    }
+}
+
+impl Group {
+    pub fn new(transform: Transform, nodes: Vec<Node>) -> Group {
+        Group { transform, clip: None, mask: None, opacity: 1.0, blend: BlendMode::Normal, nodes }
+    }
+}
+
+impl From<Group> for Node {
+    fn from(group: Group) -> Node {
+        Node::Group(Box::new(group))
+    }
+}
+
+impl Node {
+    pub fn moved(transform: Transform, nodes: Vec<Node>) -> Node {
+        Group::new(transform, nodes).into()
+    }
+
+    pub fn clipped(clip: Path, nodes: Vec<Node>) -> Node {
+        Group { clip: Some((clip, FillRule::NonZero)), ..Group::new(Transform::identity(), nodes) }.into()
+    }
+
+    pub fn filled(path: Path, colour: Colour) -> Node {
+        let fill = Some((Paint::Solid(colour), FillRule::NonZero));
+        Node::Shape(Box::new(Shape { path, fill, stroke: None, dashes: None }))
+    }
+
+    /// With no `dashes`, the line is solid.
+    pub fn stroked(path: Path, colour: Colour, width: f32, dashes: &[f32]) -> Node {
+        let stroke = Some((colour, Stroke { width, ..Stroke::default() }));
+        let dashes = (!dashes.is_empty()).then(|| (dashes.to_vec(), 0.0));
+        Node::Shape(Box::new(Shape { path, fill: None, stroke, dashes }))
+    }
+}
+
+/// A rectangle. One with no area, or out of range, becomes a point.
+pub fn rect(x: f64, y: f64, width: f64, height: f64) -> Rect {
+    Rect::from_xywh(x as f32, y as f32, width as f32, height as f32)
+        .unwrap_or_else(|| Rect::from_ltrb(0.0, 0.0, 0.0, 0.0).expect("a point is a rectangle"))
+}
+
+/// The cut area of a piece, with `bleed` added all round.
+pub fn bled(size: Size, bleed: f64) -> Rect {
+    rect(-bleed, -bleed, size.width + 2.0 * bleed, size.height + 2.0 * bleed)
+}

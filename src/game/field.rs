@@ -1,0 +1,130 @@
+//! The values that a row, a label or a rule option holds.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::picture::Picture;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Field {
+    Text(String),
+    /// A spreadsheet's cell: it prints as typed, and counts as a number if it reads as one.
+    Cell(String),
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    List(Vec<Field>),
+    Table(Fields),
+    Picture(Box<Picture>),
+}
+
+impl Field {
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Field::Int(int) => Some(*int as f64),
+            Field::Float(float) => Some(*float),
+            Field::Cell(text) => parse_number(text),
+            _ => None,
+        }
+    }
+
+    pub fn whole(&self) -> Option<i64> {
+        self.number().filter(|number| number.fract() == 0.0 && number.abs() < 9e15).map(|number| number as i64)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Field::Text(text) | Field::Cell(text) if text.trim().is_empty())
+    }
+
+    /// Whether this is the value that a person means by `text`: the same number, or the same words in any case.
+    pub fn matches(&self, text: &str) -> bool {
+        self.to_string().trim().to_lowercase() == text.trim().to_lowercase()
+            || self.number().is_some_and(|number| parse_number(text) == Some(number))
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        match self {
+            Field::Text(text) | Field::Cell(text) => text.as_str().into(),
+            Field::Int(int) => (*int).into(),
+            Field::Float(float) => (*float).into(),
+            Field::Bool(flag) => (*flag).into(),
+            Field::List(items) => items.iter().map(Field::to_json).collect(),
+            Field::Table(fields) => fields.to_json(),
+            Field::Picture(picture) => picture.file.as_str().into(),
+        }
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Field::Text(text) | Field::Cell(text) => f.write_str(text),
+            Field::Picture(picture) => f.write_str(&picture.file),
+            other => write!(f, "{}", other.to_json()),
+        }
+    }
+}
+
+/// Reads `007`, `+1`, `1.50` and `1,5`. `1,500` could mean two things, so it stays text.
+pub fn parse_number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let digits = text.strip_prefix(['+', '-', '−']).unwrap_or(text);
+    let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
+    let could_be_thousands = digits.contains(',') && fraction.len() == 3 && !whole.starts_with('0');
+    if could_be_thousands || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    let number = digits.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite())?;
+    Some(if text.starts_with(['-', '−']) { -number } else { number })
+}
+
+/// Named values, in the order written.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fields(Vec<(Arc<str>, Field)>);
+
+impl Fields {
+    /// Finds a name exactly or, failing that, as people vary it: `card_name` finds `Card Name`.
+    pub fn get(&self, name: &str) -> Option<&Field> {
+        self.position(name).map(|index| &self.0[index].1)
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        let exact = self.0.iter().position(|(key, _)| &**key == name);
+        exact.or_else(|| self.0.iter().position(|(key, _)| same_name(key, name)))
+    }
+
+    pub fn insert(&mut self, name: impl Into<Arc<str>>, field: Field) {
+        let name = name.into();
+        match self.position(&name) {
+            Some(index) => self.0[index].1 = field,
+            None => self.0.push((name, field)),
+        }
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Field> {
+        self.position(name).map(|index| self.0.remove(index).1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Field)> {
+        self.0.iter().map(|(name, field)| (&**name, field))
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        serde_json::Value::Object(self.iter().map(|(name, field)| (name.into(), field.to_json())).collect())
+    }
+}
+
+/// The names must be distinct.
+impl<N: Into<Arc<str>>> FromIterator<(N, Field)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (N, Field)>>(fields: I) -> Fields {
+        Fields(fields.into_iter().map(|(name, field)| (name.into(), field)).collect())
+    }
+}
+
+/// Whether two names differ only in letter case, or in spaces, hyphens and underscores.
+pub fn same_name(a: &str, b: &str) -> bool {
+    fn plain(name: &str) -> impl Iterator<Item = char> {
+        name.trim().chars().flat_map(char::to_lowercase).map(|c| if c == '-' || c.is_whitespace() { '_' } else { c })
+    }
+    plain(a).eq(plain(b))
+}

@@ -1,0 +1,256 @@
+//! Jinja as games use it: in templates, rulebooks, paths and counts.
+
+mod operands;
+mod tags;
+
+use std::cell::{Cell, RefCell};
+use std::io::Write;
+use std::sync::Arc;
+
+use minijinja::value::{Enumerator, Object, Rest};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, Template, UndefinedBehavior, Value};
+
+pub use tags::prepare;
+
+use super::{Field, Fields, same_name};
+use crate::diag::{Code, Finding, Result, suggest};
+use crate::files::{MEGABYTE, TEXT_LIMIT};
+
+/// The most steps of one rendering.
+const FUEL: u64 = 3_000_000;
+/// Jinja charges 10 for each level of includes, so this allows 32.
+const RECURSION: usize = 330;
+/// The most text that one rendering may join or print, counting what it throws away.
+const TEXT_BUDGET: usize = 128 * MEGABYTE;
+const TOO_MUCH_TEXT: &str = "the template makes more than 32 MB of text";
+
+thread_local! {
+    static SPENT: Cell<usize> = const { Cell::new(0) };
+    /// The last name that was looked up in vain, and where. Jinja's own error does not say.
+    static MISSED: RefCell<Option<(String, Arc<Scope>)>> = const { RefCell::new(None) };
+}
+
+/// An environment with bounded work, in which printing an unknown name is an error. `escape` writes each value.
+pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Result) -> Environment<'static> {
+    let mut environment = Environment::new();
+    environment.set_fuel(Some(FUEL));
+    environment.set_recursion_limit(RECURSION);
+    environment.set_debug(false);
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    // Any mode but `None` makes macros and blocks mark their output as already escaped.
+    environment.set_auto_escape_callback(|_| AutoEscape::Custom("text"));
+    environment.set_formatter(move |out, _, value| {
+        let text = match value.as_str() {
+            Some(text) => text,
+            None if value.is_none() => "",
+            None => &printed(value),
+        };
+        spend(text.len())?;
+        if value.is_safe() { out.write_str(text) } else { escape(text, out) }.map_err(Error::from)
+    });
+    operands::add_filters(&mut environment);
+    // A blank cell is a missing value.
+    let is_missing = |value: &Value| value.is_undefined() || value.is_none() || value.as_str() == Some("");
+    environment.add_test("defined", move |value: Value| !is_missing(&value));
+    environment.add_test("undefined", move |value: Value| is_missing(&value));
+    for name in ["default", "d"] {
+        environment.add_filter(name, move |value: Value, rest: Rest<Value>| {
+            let replace = is_missing(&value) || rest.get(1).is_some_and(Value::is_true) && !value.is_true();
+            if replace { rest.first().cloned().unwrap_or_else(|| "".into()) } else { value }
+        });
+    }
+    // Values are escaped anyway. Jinja's own filter would do it again, for HTML.
+    environment.add_filter("escape", |value: Value| value);
+    environment.add_filter("e", |value: Value| value);
+    add_bounded_filters(&mut environment);
+    environment
+}
+
+/// Versions of the filters that could otherwise take any amount of memory in one step.
+fn add_bounded_filters(environment: &mut Environment) {
+    environment.add_filter("replace", |_: &State, text: String, from: String, to: String| {
+        spend(text.matches(&from).count().saturating_mul(to.len()).saturating_add(text.len()))?;
+        Ok::<_, Error>(text.replace(&from, &to))
+    });
+    environment.add_filter("join", |items: Value, between: Option<String>| {
+        let between = between.unwrap_or_default();
+        let parts = items.try_iter()?.map(|item| printed(&item)).map(|part| spend(part.len() + between.len() + 24).map(|()| part));
+        Ok::<_, Error>(parts.collect::<std::result::Result<Vec<_>, _>>()?.join(&between))
+    });
+    environment.remove_filter("indent");
+    environment.remove_global("debug");
+}
+
+/// A computed number prints as people write it: `3`, not `3.0`; `0.3`, not `0.30000000000000004`.
+fn printed(value: &Value) -> String {
+    match f64::try_from(value.clone()) {
+        Ok(number) if value.is_number() && !value.is_integer() && (1e-3..1e6).contains(&number.abs().max(1e-3)) => {
+            operands::number_value((number * 1e9).round() / 1e9).to_string()
+        }
+        _ if value.kind() == minijinja::value::ValueKind::Bool => value.is_true().to_string(),
+        _ => value.to_string(),
+    }
+}
+
+fn spend(bytes: usize) -> std::result::Result<(), Error> {
+    SPENT.set(SPENT.get().saturating_add(bytes));
+    if SPENT.get() > TEXT_BUDGET { Err(Error::new(ErrorKind::WriteFailure, TOO_MUCH_TEXT)) } else { Ok(()) }
+}
+
+/// The names that a template sees, or a table among them.
+#[derive(Debug, Default)]
+pub struct Scope {
+    pub fields: Fields,
+    /// Fields that other rows have, and that are blank here.
+    pub blank: Arc<[String]>,
+    /// Values made once for many rows. A field of the same name wins.
+    pub shared: Vec<(&'static str, Value)>,
+}
+
+impl Object for Scope {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let name = key.as_str().map_or_else(|| key.to_string().into(), std::borrow::Cow::Borrowed);
+        let shared = || self.shared.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
+        let blank = || self.blank.iter().any(|known| same_name(known, &name)).then(|| Value::from(""));
+        // Jinja looks here for its own functions too, and a column called `Range` must not hide `range()`.
+        let is_function = ["range", "namespace", "dict"].contains(&&*name);
+        let found = self.fields.get(&name).map(value).or_else(shared).or_else(blank);
+        if found.is_none() && !is_function {
+            MISSED.set(Some((name.into_owned(), self.clone())));
+        }
+        found
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Values(self.fields.iter().map(|(name, _)| name.into()).collect())
+    }
+}
+
+impl Scope {
+    pub fn of(fields: Fields) -> Value {
+        Value::from_object(Scope { fields, ..Scope::default() })
+    }
+}
+
+pub fn value(field: &Field) -> Value {
+    match field {
+        Field::Text(text) => text.as_str().into(),
+        Field::Cell(text) => {
+            let number = field.number().map(operands::number_value);
+            number.filter(|number| printed(number) == *text).unwrap_or_else(|| text.as_str().into())
+        }
+        Field::Int(int) => (*int).into(),
+        Field::Float(float) => (*float).into(),
+        Field::Bool(flag) => (*flag).into(),
+        Field::List(items) => items.iter().map(value).collect(),
+        Field::Table(fields) => Scope::of(fields.clone()),
+        Field::Picture(picture) => picture.reference().into(),
+    }
+}
+
+/// Renders within the limits on steps and text.
+pub fn render(template: &Template, scope: Value) -> std::result::Result<String, Error> {
+    struct Capped(Vec<u8>);
+    impl Write for Capped {
+        fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+            if self.0.len() + bytes.len() > TEXT_LIMIT { Err(std::io::Error::other(TOO_MUCH_TEXT)) } else { self.0.write(bytes) }
+        }
+        fn flush(&mut self) -> std::io::Result<()> {
+            Ok(())
+        }
+    }
+    SPENT.set(0);
+    MISSED.set(None);
+    let mut out = Capped(Vec::with_capacity(2048));
+    template.render_captured_to(scope, &mut out)?;
+    Ok(String::from_utf8(out.0).expect("Jinja writes only text"))
+}
+
+/// Fills in a short template of the game file, such as a path. Its findings have no place.
+pub fn render_text(template: &str, names: &Fields) -> Result<String> {
+    render_in(template, Scope::of(names.clone()))
+}
+
+pub fn render_in(template: &str, scope: Value) -> Result<String> {
+    static PLAIN: std::sync::LazyLock<Environment> = std::sync::LazyLock::new(|| environment(|text, out| out.write_str(text)));
+    if !template.contains('{') {
+        return Ok(template.into());
+    }
+    let source = prepare(template, |text, _, out| out.push_str(text));
+    let rendered = PLAIN.template_from_str(&source).and_then(|template| render(&template, scope));
+    rendered.map_err(|error| finding(&error).into())
+}
+
+/// An error from an included file lies inside the error of the file that includes it.
+pub fn innermost(error: &Error) -> &Error {
+    let inner = std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
+    inner.filter_map(|error| error.downcast_ref::<Error>()).last().unwrap_or(error)
+}
+
+/// Explains an error that rendering just gave on this thread.
+pub fn finding(error: &Error) -> Finding {
+    let error = innermost(error);
+    let detail = error.detail().map_or_else(|| error.kind().to_string(), String::from);
+    match error.kind() {
+        ErrorKind::UndefinedError => match MISSED.take() {
+            Some((name, scope)) => {
+                let fields = scope.fields.iter().map(|(name, _)| name).chain(scope.blank.iter().map(String::as_str));
+                let known: indexmap::IndexSet<&str> = fields.chain(scope.shared.iter().map(|(name, _)| *name)).collect();
+                Finding::new(Code::UnknownField, format!("the template uses `{name}`, which no row or table has"))
+                    .hint(suggest(&name, known))
+            }
+            None => Finding::new(Code::UnknownField, "the template uses a value that does not exist")
+                .hint("check the names on this line, or give a fallback with `| default(\"…\")`"),
+        },
+        ErrorKind::OutOfFuel => Finding::limit(format!("the template takes more than {FUEL} steps")).hint("shorten its loops"),
+        ErrorKind::WriteFailure => Finding::limit(TOO_MUCH_TEXT).hint("shorten its loops"),
+        _ if detail.contains("recursion limit") => {
+            Finding::limit("includes or macros are nested more than 32 deep").hint("see whether one of them includes itself")
+        }
+        _ if detail.contains("too many elements") || detail.contains("too large") => {
+            Finding::limit(format!("the template asks for too much: {detail}")).hint("shorten its loops")
+        }
+        ErrorKind::SyntaxError => Finding::invalid(format!("a Jinja tag is malformed: {detail}"))
+            .hint("close each {{ with }}, each {% if %} with {% endif %} and each {% for %} with {% endfor %}"),
+        _ => Finding::invalid(format!("a Jinja tag fails: {detail}")).hint("check the tag and the values that it uses"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_cells(template: &str) -> Result<String> {
+        let cells = [("id", "007"), ("Bonus Points", "+1"), ("price", "1.50"), ("cost", "3"), ("blank", ""), ("half", "0,5")];
+        render_text(template, &cells.into_iter().map(|(name, cell)| (name, Field::Cell(cell.into()))).collect())
+    }
+
+    #[test]
+    fn a_cell_prints_as_typed_and_counts_as_a_number() {
+        for (template, expected) in [
+            ("{{ id }} {{ bonus_points }} {{ price }} {{ cost }}", "007 +1 1.50 3"),
+            ("{{ id + 1 }} {{ price * 2 }} {{ -bonus_points }} {{ half + cost }} {{ blank + 1 }}", "8 3 -1 3.5 1"),
+            ("{{ id == 7 }} {{ id == '007' }} {{ cost == '3' }} {{ price > 2 }} {{ blank > 0 }}", "true true true false false"),
+            ("{{ '#' ~ id }} {{ id | length }} {{ price | round }} {{- range(id) | length -}} ", "#007 3 27"),
+            ("{{ blank | default('-') }} {{ blank is defined }} {{ [id][cost - 3] }} {{ 0.1 + 0.2 }}", "- false 007 0.3"),
+        ] {
+            assert_eq!(with_cells(template).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn faults_have_their_codes() {
+        let doubling = "{% set n = namespace(s='ab') %}{% for _ in range(60) %}{% set n.s = n.s ~ n.s %}{% endfor %}";
+        let endless = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}";
+        for (template, code) in [
+            ("{{ cots }}", Code::UnknownField),
+            ("{{ cots | upper }}", Code::UnknownField),
+            ("{{ cots + 1 }}", Code::UnknownField),
+            ("{{ cost ", Code::InvalidFile),
+            (doubling, Code::LimitExceeded),
+            (endless, Code::LimitExceeded),
+        ] {
+            assert_eq!(with_cells(template).unwrap_err().iter().next().unwrap().code, code, "{template}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Picks one language's text wherever a game offers several.
+
+use std::cell::Cell;
+
+use super::field::{Field, Fields};
+use super::picture::Picture;
+use super::tree::{Node, Value};
+use crate::diag::Result;
+
+pub struct Language {
+    pub chosen: String,
+    /// The game's languages; the first is the default.
+    pub all: Vec<String>,
+    /// Whether any text was found in the chosen language.
+    pub found: Cell<bool>,
+}
+
+impl Language {
+    pub fn new(chosen: &str, all: &[String]) -> Language {
+        Language { chosen: chosen.into(), all: all.into(), found: Cell::new(false) }
+    }
+
+    /// The same game, read in its first language.
+    pub fn default_language(&self) -> Language {
+        Language::new(&self.all[0], &self.all)
+    }
+
+    fn knows(&self, code: &str) -> bool {
+        self.all.iter().chain([&self.chosen]).any(|known| known.eq_ignore_ascii_case(code))
+    }
+
+    /// For a table by language, the chosen entry or else the default one. For anything else, the node itself.
+    pub fn pick<'a>(&self, node: &'a Node) -> &'a Node {
+        if !node.entries().all(|(key, _)| is_code(key)) || !node.entries().any(|(key, _)| self.knows(key)) {
+            return node;
+        }
+        let chosen = node.get(&self.chosen).inspect(|_| self.found.set(true));
+        chosen.or_else(|| self.all.iter().find_map(|code| node.get(code))).unwrap_or(node)
+    }
+
+    pub fn field(&self, node: &Node) -> Result<Field> {
+        let node = self.pick(node);
+        Ok(match &node.value {
+            Value::Text(text) => Field::Text(text.clone()),
+            Value::Int(int) => Field::Int(*int),
+            Value::Float(float) if float.is_finite() => Field::Float(*float),
+            Value::Float(_) => return Err(node.wrong("a number that can be printed", "put it in quotes if it is text")),
+            Value::Bool(flag) => Field::Bool(*flag),
+            Value::List(items) => Field::List(items.iter().map(|item| self.field(item)).collect::<Result<_>>()?),
+            Value::Table(table) if table.contains_key("file") => Field::Picture(Box::new(Picture::read(node)?)),
+            Value::Table(_) => Field::Table(self.fields(node)?),
+        })
+    }
+
+    pub fn fields(&self, table: &Node) -> Result<Fields> {
+        table.table()?.entries().map(|(name, node)| Ok((name, self.field(node)?))).collect()
+    }
+
+    /// Folds a row's `name.ru` and the like into `name`.
+    pub fn fold_columns(&self, fields: &mut Fields) {
+        let translated: Vec<(String, String, String)> = fields
+            .iter()
+            .filter_map(|(column, _)| {
+                let (name, code) = column.rsplit_once('.')?;
+                let is_translation = self.knows(code.trim()) || is_code(code.trim()) && fields.get(name).is_some();
+                is_translation.then(|| (column.into(), name.trim().into(), code.trim().into()))
+            })
+            .collect();
+        for (column, name, code) in translated {
+            let Some(text) = fields.remove(&column) else { continue };
+            let is_chosen = code.eq_ignore_ascii_case(&self.chosen);
+            let fills_gap = code.eq_ignore_ascii_case(&self.all[0]) && fields.get(&name).is_none_or(Field::is_blank);
+            self.found.set(self.found.get() || is_chosen);
+            if is_chosen && !text.is_blank() || fills_gap {
+                fields.insert(name, text);
+            }
+        }
+    }
+}
+
+/// Shaped like `ru` or `pt-BR`.
+pub fn is_code(text: &str) -> bool {
+    let (language, region) = text.split_once(['-', '_']).unwrap_or((text, ""));
+    (2..=3).contains(&language.len())
+        && language.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && region.len() <= 8
+        && region.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}

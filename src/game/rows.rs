@@ -1,0 +1,217 @@
+//! A component's rows, from `cards`, `data`, `images` and `each`, narrowed by `where` and counted by `count`.
+
+use std::path::Path;
+
+use indexmap::IndexSet;
+
+use super::component::Row;
+use super::field::{Field, Fields, parse_number, same_name};
+use super::language::Language;
+use super::picture::Picture;
+use super::spreadsheet;
+use super::tree::{Node, Value};
+use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
+use crate::files::{FilePath, Files, Kind};
+use super::jinja;
+
+/// The most pieces in a game, counting copies.
+pub const PIECE_LIMIT: usize = 50_000;
+/// The names under which a row may give its own count.
+pub const COUNT_NAMES: [&str; 4] = ["count", "qty", "quantity", "copies"];
+/// The field that holds a row's picture when the rows come from `images`.
+pub const IMAGE_FIELD: &str = "image";
+
+pub struct RowContext<'a> {
+    pub files: &'a Files,
+    pub folder: &'a FilePath,
+    pub language: &'a Language,
+    /// What an expression in the game file may name.
+    pub names: Fields,
+    /// How many more pieces the game may have.
+    pub room: usize,
+}
+
+pub struct Rows {
+    pub rows: Vec<Row>,
+    pub field_names: Vec<String>,
+    pub data_folder: Option<FilePath>,
+}
+
+/// `None` if `count = 0` leaves the component out.
+pub fn read(table: &Node, context: &mut RowContext) -> Result<Option<Rows>> {
+    let count = table.get("count");
+    if count.is_some_and(|node| evaluate_count(node, &context.names).is_ok_and(|count| count == 0)) {
+        return Ok(None);
+    }
+    let mut data_folder = None;
+    let listed = listed_rows(table, context, &mut data_folder)?;
+    let combinations = combinations(table, context.language)?;
+    let shared = table.get("fields").map(|node| context.language.fields(node)).transpose()?.unwrap_or_default();
+    let mut field_names = IndexSet::new();
+    for (name, _) in listed.iter().map(|(fields, _)| fields).chain(&combinations).chain([&shared]).flat_map(Fields::iter) {
+        if !field_names.contains(name) {
+            field_names.insert(name.to_owned());
+        }
+    }
+    let filter = Filter::read(table, &field_names, context.language)?;
+    if listed.len().saturating_mul(combinations.len()) > PIECE_LIMIT * if filter.wanted.is_empty() { 1 } else { 20 } {
+        return Err(too_many(&table.at));
+    }
+
+    let (mut rows, mut findings, mut matched) = (Vec::new(), Findings::default(), false);
+    for (own, at) in listed {
+        for (combination, mut fields) in combinations.iter().zip(std::iter::repeat_n(own, combinations.len())) {
+            for (name, field) in combination.iter().chain(shared.iter()) {
+                if fields.get(name).is_none_or(Field::is_blank) {
+                    fields.insert(name, field.clone());
+                }
+            }
+            if !filter.keeps(&fields) {
+                continue;
+            }
+            matched = true;
+            context.language.fold_columns(&mut fields);
+            let Some(count) = findings.keep(count_row(&mut fields, &at, count, &context.names)) else { continue };
+            let count_at = table.get("count").map_or(&at, |node| &node.at);
+            context.room = context.room.checked_sub(count).ok_or_else(|| too_many(count_at))?;
+            if count > 0 {
+                rows.push(Row { fields, count: count as u32, at: at.clone() });
+            }
+        }
+    }
+    if !matched {
+        let (at, hint) = match table.get("where") {
+            Some(filter) => (&filter.at, "no row has all of these values: check their spelling"),
+            None => (&table.at, "give it some, or leave it out with `count = 0`"),
+        };
+        findings.push(Finding::invalid("this component has no rows").at(at).hint(hint));
+    }
+    findings.into_result(Some(Rows { rows, field_names: field_names.into_iter().collect(), data_folder }))
+}
+
+fn too_many(at: &Location) -> Findings {
+    let message = format!("the game has more than {PIECE_LIMIT} pieces, counting copies");
+    Finding::limit(message).at(at).hint("lower the counts, or split the game into several files").into()
+}
+
+fn listed_rows(table: &Node, context: &RowContext, data_folder: &mut Option<FilePath>) -> Result<Vec<(Fields, Location)>> {
+    let RowContext { files, folder, language, .. } = context;
+    if let (Some(sheet), None) = (table.get("sheet"), table.get("data")) {
+        return Err(sheet.wrong("of use without `data`", "name the workbook with `data = \"cards.xlsx\"`"));
+    }
+    if ["cards", "data", "images"].iter().all(|key| table.get(key).is_none()) {
+        return Ok(vec![(Fields::default(), table.at.clone())]);
+    }
+    let mut rows = Vec::new();
+    for card in table.get("cards").map_or(&[][..], Node::items) {
+        rows.push((language.fields(card)?, card.at.clone()));
+    }
+    if let Some(data) = table.get("data") {
+        let sheet = table.get("sheet").map(Node::text).transpose()?;
+        let mut read = || {
+            let path = files.find(&language.pick(data).text()?, &[folder], Kind::Spreadsheet)?;
+            *data_folder = Some(path.parent());
+            spreadsheet::read(&path.to_string(), &files.read(&path, Kind::Spreadsheet)?, sheet.as_deref())
+        };
+        rows.extend(read().map_err(|findings| findings.or_at(&data.at))?);
+    }
+    for images in table.get("images").map_or(&[][..], Node::items) {
+        let pattern = Picture::read(language.pick(images))?;
+        for file in files.glob(&pattern.file, folder, Kind::Picture).map_err(|findings| findings.or_at(&images.at))? {
+            let name = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let picture = Field::Picture(Box::new(Picture { file, ..pattern.clone() }));
+            rows.push((Fields::from_iter([("name", Field::Text(name)), (IMAGE_FIELD, picture)]), images.at.clone()));
+        }
+    }
+    Ok(rows)
+}
+
+/// Every combination of `each`, the last field changing fastest; one empty combination if there is no `each`.
+fn combinations(table: &Node, language: &Language) -> Result<Vec<Fields>> {
+    let mut all = vec![Fields::default()];
+    let Some(each) = table.get("each") else { return Ok(all) };
+    let total = each.table()?.entries().fold(1usize, |total, (_, values)| total.saturating_mul(values.items().len()));
+    if total > PIECE_LIMIT {
+        return Err(too_many(&each.at));
+    }
+    for (name, values) in each.entries() {
+        if values.items().is_empty() {
+            return Err(values.wrong("a list of values", "give at least one, or leave the component out with `count = 0`"));
+        }
+        let values = values.items().iter().map(|value| language.field(value)).collect::<Result<Vec<_>>>()?;
+        let extend = |(value, mut fields): (&Field, Fields)| {
+            fields.insert(name, value.clone());
+            fields
+        };
+        all = all.into_iter().flat_map(|fields| values.iter().zip(std::iter::repeat_n(fields, values.len()))).map(extend).collect();
+    }
+    Ok(all)
+}
+
+/// `where`. It reads rows in the default language, so that `--lang` picks the same ones.
+struct Filter {
+    wanted: Vec<(String, Vec<String>)>,
+    language: Language,
+}
+
+impl Filter {
+    fn read(table: &Node, known: &IndexSet<String>, language: &Language) -> Result<Filter> {
+        let mut wanted = Vec::new();
+        for (name, values) in table.get("where").map(Node::table).transpose()?.into_iter().flat_map(Node::entries) {
+            if !known.iter().any(|column| same_name(column, name) || column.starts_with(&format!("{name}."))) {
+                let message = format!("`where` asks for the field `{name}`, which no row has");
+                return Err(Finding::new(Code::UnknownField, message).at(&values.at).hint(suggest(name, known)).into());
+            }
+            let values = values.items().iter().map(|value| Ok(language.field(value)?.to_string()));
+            wanted.push((name.to_owned(), values.collect::<Result<_>>()?));
+        }
+        Ok(Filter { wanted, language: language.default_language() })
+    }
+
+    fn keeps(&self, fields: &Fields) -> bool {
+        self.wanted.iter().all(|(name, values)| {
+            let field = fields.get(name).or_else(|| fields.get(&format!("{name}.{}", self.language.chosen)));
+            values.iter().any(|value| field.map_or(value.is_empty(), |field| field.matches(value)))
+        })
+    }
+}
+
+/// Takes a row's own count out of its fields, or else works out the component's.
+fn count_row(fields: &mut Fields, at: &Location, default: Option<&Node>, names: &Fields) -> Result<usize> {
+    let own: Vec<Field> = COUNT_NAMES.iter().filter_map(|name| fields.remove(name)).filter(|own| !own.is_blank()).collect();
+    match (own.first(), default) {
+        (Some(first), _) if own.iter().any(|other| !other.matches(&first.to_string())) => {
+            let hint = format!("keep only one of {}", COUNT_NAMES.join(", "));
+            Err(Finding::invalid("this row gives two different counts").at(at).hint(hint).into())
+        }
+        (Some(Field::Text(text)), _) => evaluate_count(&Node { value: Value::Text(text.clone()), at: at.clone() }, names),
+        (Some(own), _) => whole_count(own, at),
+        (None, Some(node @ Node { value: Value::Text(_), .. })) => {
+            let mut names = names.clone();
+            fields.iter().for_each(|(name, field)| names.insert(name, field.clone()));
+            evaluate_count(node, &names)
+        }
+        (None, Some(node)) => evaluate_count(node, names),
+        (None, None) => Ok(1),
+    }
+}
+
+fn evaluate_count(node: &Node, names: &Fields) -> Result<usize> {
+    let count = match &node.value {
+        Value::Int(int) => Field::Int(*int),
+        Value::Float(float) if float.is_finite() => Field::Float(*float),
+        Value::Text(text) => {
+            let template = if text.contains("{{") { text.clone() } else { format!("{{{{ {text} }}}}") };
+            Field::Cell(jinja::render_text(&template, names).map_err(|findings| findings.or_at(&node.at))?)
+        }
+        _ => return Err(node.wrong("a count", "write a number, or an expression such as \"rules.size * 2\"")),
+    };
+    whole_count(&count, &node.at)
+}
+
+fn whole_count(count: &Field, at: &Location) -> Result<usize> {
+    match count.number().or_else(|| parse_number(&count.to_string())) {
+        Some(number) if number >= 0.0 && number.fract() == 0.0 => Ok(number as usize),
+        _ => Err(Finding::invalid(format!("`{count}` is not a count of copies")).at(at).hint("write a whole number, 0 or more").into()),
+    }
+}

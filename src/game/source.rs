@@ -1,0 +1,188 @@
+//! Finds the game that a command names, and lays variants and `--set` over it.
+
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use super::tree::{Node, Value};
+use super::{FORMAT, Game};
+use crate::diag::{Code, Finding, Location, Result, Source, suggest};
+use crate::files::{FilePath, Files, Kind, bundled_games};
+
+/// A game file as written, which can be resolved many times with different choices.
+#[derive(Debug)]
+pub struct GameSource {
+    /// The file's name without its ending, or its folder's for a `game.toml`.
+    pub name: String,
+    /// The game file, or the spreadsheet that stands in for one.
+    pub path: FilePath,
+    pub files: Arc<Files>,
+    root: Node,
+}
+
+/// What the command line chooses of a game.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    pub variants: Vec<String>,
+    pub lang: Option<String>,
+    pub settings: Vec<Setting>,
+}
+
+/// One `path=value`. The value is TOML if it reads as TOML, else text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub path: String,
+    pub value: String,
+}
+
+impl FromStr for Setting {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Setting, String> {
+        match text.split_once('=') {
+            Some((path, value)) if path.split('.').all(|key| !key.trim().is_empty()) => {
+                Ok(Setting { path: path.trim().into(), value: value.into() })
+            }
+            _ => Err("write it as path=value, such as print.paper=letter".into()),
+        }
+    }
+}
+
+impl Setting {
+    pub fn new(path: &str, value: impl ToString) -> Setting {
+        Setting { path: path.into(), value: value.to_string() }
+    }
+
+    fn node(&self) -> Node {
+        Node::parse_loose(&self.value, &Location::file_named(format!("--set {}={}", self.path, self.value)))
+    }
+
+    /// The value as the game reads it.
+    pub fn json(&self) -> serde_json::Value {
+        self.node().to_json()
+    }
+}
+
+impl GameSource {
+    /// `game` is a TOML file, a folder with a `game.toml`, a bundled game's name or a spreadsheet.
+    pub fn open(game: &Path, files: Arc<Files>) -> Result<Arc<GameSource>> {
+        GameSource::read(locate(game)?, files)
+    }
+
+    /// A bundled game, even if the current folder has a file of that name.
+    pub fn bundled(name: &str, files: Arc<Files>) -> Result<Arc<GameSource>> {
+        GameSource::read(bundled_path(name), files)
+    }
+
+    fn read(path: FilePath, files: Arc<Files>) -> Result<Arc<GameSource>> {
+        let file_name = path.to_string();
+        let root = if Kind::Spreadsheet.accepts(&file_name) {
+            let mut root = Node::empty_table(&Location::file_named(&file_name));
+            let name = Path::new(&file_name).file_name().unwrap_or_default().to_string_lossy().into_owned();
+            root.set("deck.cards.data", Node { value: Value::Text(name), at: root.at.clone() })?;
+            root
+        } else {
+            let whole_file = Location::file_named(&file_name);
+            parse(&files.read_text(&path, Kind::Game).map_err(|findings| findings.or_at(&whole_file))?)?
+        };
+        Ok(Arc::new(GameSource { name: game_name(&path), path, files, root }))
+    }
+
+    /// A game from text, as if it lay beside the bundled ones.
+    #[cfg(test)]
+    pub fn from_text(text: &str) -> Result<Arc<GameSource>> {
+        let path = bundled_path("test");
+        let root = parse(&Source::new(path.to_string(), text))?;
+        Ok(Arc::new(GameSource { name: "test".into(), path, files: Arc::default(), root }))
+    }
+
+    /// The names of the file's variants.
+    pub fn variants(&self) -> Vec<&str> {
+        self.root.get("variants").into_iter().flat_map(Node::entries).map(|(name, _)| name).collect()
+    }
+
+    pub fn resolve(self: &Arc<Self>, selection: &Selection) -> Result<Game> {
+        let mut root = self.root.clone();
+        for name in &selection.variants {
+            let variants = self.root.get("variants");
+            let variant = variants.and_then(|variants| variants.get(name)).ok_or_else(|| {
+                Finding::invalid(format!("the game has no variant `{name}`"))
+                    .at(&Location::file_named(self.path.to_string()))
+                    .hint(suggest(name, self.variants()))
+            })?;
+            root.merge(variant.table()?);
+        }
+        for setting in &selection.settings {
+            require_component(&root, setting, &selection.settings)?;
+            root.set(&setting.path, setting.node())?;
+        }
+        check_format(&root)?;
+        Game::read(self.clone(), selection.clone(), root)
+    }
+}
+
+fn parse(source: &Arc<Source>) -> Result<Node> {
+    let root = Node::parse(source)?;
+    check_format(&root)?;
+    Ok(root)
+}
+
+/// Comes before every other check, since a later format's keys would all look like mistakes.
+fn check_format(root: &Node) -> Result<()> {
+    let Some(format) = root.get("format") else { return Ok(()) };
+    match format.value {
+        Value::Int(number) if number > FORMAT.into() => {
+            let message = format!("this game is in format {number}, and this gamepress reads up to format {FORMAT}");
+            Err(Finding::invalid(message).at(&format.at).hint("upgrade gamepress").into())
+        }
+        _ => format.whole(1..=FORMAT).map(drop),
+    }
+}
+
+/// A mistyped component in `--set` would otherwise make a new, blank one.
+fn require_component(root: &Node, setting: &Setting, all: &[Setting]) -> Result<()> {
+    let keys: Vec<&str> = setting.path.split('.').collect();
+    let [kind @ ("deck" | "token" | "board"), name, _, ..] = keys[..] else { return Ok(()) };
+    let known: Vec<&str> = root.get(kind).into_iter().flat_map(Node::entries).map(|(name, _)| name).collect();
+    let defines = |key: &&str| all.iter().any(|other| other.path.starts_with(&format!("{kind}.{name}.{key}")));
+    if known.contains(&name) || ["front", "cards", "each", "data", "images"].iter().any(defines) {
+        return Ok(());
+    }
+    Err(Finding::invalid(format!("the game has no {kind} `{name}`")).at(&setting.node().at).hint(suggest(name, known)).into())
+}
+
+fn bundled_path(name: &str) -> FilePath {
+    FilePath::Bundled(format!("decks/{name}.toml"))
+}
+
+fn locate(game: &Path) -> Result<FilePath> {
+    let name = game.to_string_lossy();
+    let in_folder = game.join("game.toml");
+    if in_folder.exists() {
+        Ok(FilePath::Disk(in_folder))
+    } else if !game.is_file() && bundled_games().iter().any(|bundled| *bundled == name) {
+        Ok(bundled_path(&name))
+    } else if game.exists() && !game.is_dir() {
+        Ok(FilePath::Disk(game.into()))
+    } else {
+        let (message, hint) = if game.is_dir() {
+            (format!("the folder `{name}` has no game.toml"), "name the game file itself, or start one with `gamepress new`".into())
+        } else {
+            let bundled = suggest(&name, bundled_games());
+            (format!("there is no game `{name}`"), format!("name a TOML file, a folder, a spreadsheet or a bundled game: {bundled}"))
+        };
+        Err(Finding::new(Code::MissingFile, message).at(&Location::file_named(name)).hint(hint).into())
+    }
+}
+
+fn game_name(path: &FilePath) -> String {
+    let named = match path {
+        FilePath::Disk(file) if file.ends_with("game.toml") => {
+            let folder = std::path::absolute(file).ok().and_then(|file| file.parent()?.canonicalize().ok());
+            folder.and_then(|folder| Some(folder.file_name()?.to_owned()))
+        }
+        FilePath::Disk(file) => file.file_stem().map(Into::into),
+        FilePath::Bundled(file) => Path::new(file).file_stem().map(Into::into),
+    };
+    named.map_or_else(|| "game".into(), |name| name.to_string_lossy().into_owned())
+}

@@ -1,0 +1,14 @@
+//! Print, check and playtest home-made board and card games from one TOML file.
+//!
+//! The interface is the `gamepress` command; this library only runs it.
+
+mod check;
+mod cli;
+mod diag;
+mod face;
+mod files;
+mod game;
+mod output;
+mod units;
+
+pub use cli::run;

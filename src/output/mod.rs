@@ -1,0 +1,4 @@
+//! Turns scenes into the bytes of files.
+
+pub mod pdf;
+pub mod rulebook;

@@ -1,0 +1,3 @@
+//! Tests that drive the program as users do. They are one binary, so that they link once.
+
+mod support;

@@ -1,0 +1,96 @@
+//! A scratch folder to run gamepress in, and ways to look at what it wrote.
+
+use std::path::{Path, PathBuf};
+
+pub struct Folder(tempfile::TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(files: &[(&str, &str)]) -> Folder {
+        let folder = Folder::new();
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// Runs gamepress here. The arguments are split at spaces.
+    #[track_caller]
+    pub fn run(&self, args: &str) -> Run {
+        self.run_with_input(&args.split_whitespace().collect::<Vec<_>>(), "")
+    }
+
+    #[track_caller]
+    pub fn run_with_input(&self, args: &[&str], input: &str) -> Run {
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gamepress"));
+        let output = command.current_dir(self.root()).args(args).write_stdin(input).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let run = Run { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) };
+        assert!((0..=2).contains(&run.status), "gamepress {args:?} crashed: {}", run.stderr);
+        run
+    }
+}
+
+impl Run {
+    #[track_caller]
+    pub fn succeeds(self) -> Run {
+        assert_eq!(self.status, 0, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Expects exit status 1 and a message with each of `words`.
+    #[track_caller]
+    pub fn fails_with(self, words: &[&str]) -> Run {
+        assert_eq!(self.status, 1, "{}{}", self.stdout, self.stderr);
+        words.iter().for_each(|word| assert!(self.stderr.contains(word), "no `{word}` in: {}", self.stderr));
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
+    }
+
+    /// The codes of the findings that `check --json` gave.
+    #[track_caller]
+    pub fn codes(&self) -> Vec<String> {
+        self.json()["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap().into()).collect()
+    }
+}
+
+/// Whether a test that needs another program can run. Under CI it must, so there a missing program fails the test.
+pub fn has_program(name: &str) -> bool {
+    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file());
+    assert!(found || std::env::var_os("CI").is_none(), "CI needs {name}");
+    if !found {
+        // Past the test harness, which hides what a passing test prints.
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {name} is not installed\n").as_bytes());
+    }
+    found
+}

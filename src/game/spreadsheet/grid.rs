@@ -1,0 +1,133 @@
+//! The filled cells of one worksheet, gathered within the limits. Blank cells take no room.
+
+use std::sync::Arc;
+
+use crate::diag::{Finding, Findings, Result, Source};
+use crate::files::MEGABYTE;
+use crate::game::Field;
+
+/// The most that a spreadsheet may hold once it is unpacked.
+pub const BYTE_LIMIT: usize = 256 * MEGABYTE;
+const ROW_LIMIT: usize = 1_000_000;
+const COLUMN_LIMIT: usize = 1_000;
+/// A cell takes 64 bytes or more in memory, so this many fill `BYTE_LIMIT`.
+pub const CELL_LIMIT: usize = 4_000_000;
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Value(Field),
+    /// What the spreadsheet program shows in place of a value, such as `#DIV/0!`.
+    Error(String),
+    /// A formula that was saved without its result.
+    Uncalculated,
+}
+
+impl Content {
+    pub fn text(text: &str) -> Content {
+        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+        Content::Value(Field::Cell(text))
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Content::Value(Field::Cell(text)) | Content::Error(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Content::Value(field) if field.is_blank())
+    }
+}
+
+#[derive(Debug)]
+pub struct Line {
+    /// The line of a text file on which the row starts, or a workbook's row, from 1.
+    pub number: usize,
+    /// With their columns, from 0.
+    pub cells: Vec<(usize, Content)>,
+    /// How many cells a text file's row has, blank ones too. A workbook's rows have no end.
+    pub width: Option<usize>,
+}
+
+pub struct Grid {
+    pub source: Arc<Source>,
+    pub lines: Vec<Line>,
+    cells: usize,
+    bytes: usize,
+}
+
+impl Grid {
+    pub fn new(source: &Arc<Source>) -> Grid {
+        Grid { source: source.clone(), lines: Vec::new(), cells: 0, bytes: 0 }
+    }
+
+    /// Adds a cell to the last row, or starts a row.
+    pub fn put(&mut self, number: usize, column: usize, content: Content) -> Result<()> {
+        if content.is_blank() {
+            return Ok(());
+        }
+        if column >= COLUMN_LIMIT {
+            let message = format!(
+                "the cell {} lies past the {COLUMN_LIMIT} columns that a spreadsheet may have",
+                cell_name(number, column)
+            );
+            return Err(Finding::limit(message).at(&self.source.line(number)).hint("clear that cell").into());
+        }
+        self.spend(1, content.as_text().map_or(0, str::len))?;
+        match self.lines.last_mut().filter(|line| line.number == number) {
+            Some(line) => line.cells.push((column, content)),
+            None => self.lines.push(Line { number, cells: vec![(column, content)], width: None }),
+        }
+        self.require_rows(self.lines.len())
+    }
+
+    /// Copies row `number`, if it is the last and has any cells, into the `copies` rows below it.
+    pub fn repeat(&mut self, number: usize, copies: usize) -> Result<()> {
+        let Some(line) = self.lines.last().filter(|line| line.number == number && copies > 0) else { return Ok(()) };
+        let cells = line.cells.clone();
+        let bytes: usize = cells.iter().filter_map(|(_, content)| content.as_text()).map(str::len).sum();
+        self.require_rows(self.lines.len().saturating_add(copies))?;
+        self.spend(cells.len().saturating_mul(copies), bytes.saturating_mul(copies))?;
+        let copy = |below: usize| Line { number: number.saturating_add(below), cells: cells.clone(), width: None };
+        self.lines.extend((1..=copies).map(copy));
+        Ok(())
+    }
+
+    fn require_rows(&self, rows: usize) -> Result<()> {
+        if rows > ROW_LIMIT { Err(too_large(&format!("has more than {ROW_LIMIT} rows"))) } else { Ok(()) }
+    }
+
+    fn spend(&mut self, cells: usize, bytes: usize) -> Result<()> {
+        (self.cells, self.bytes) = (self.cells.saturating_add(cells), self.bytes.saturating_add(bytes));
+        if self.cells > CELL_LIMIT || self.bytes > BYTE_LIMIT { Err(too_much()) } else { Ok(()) }
+    }
+}
+
+pub fn too_much() -> Findings {
+    too_large(&format!("takes more than {} MB once it is unpacked", BYTE_LIMIT / MEGABYTE))
+}
+
+fn too_large(how: &str) -> Findings {
+    Finding::limit(format!("this spreadsheet {how}")).hint("copy the cells that the game needs into a new file").into()
+}
+
+/// A cell as spreadsheet programs call it, such as `AB12`.
+pub fn cell_name(number: usize, column: usize) -> String {
+    format!("{}{number}", column_name(column))
+}
+
+pub fn column_name(column: usize) -> String {
+    let before = (column / 26).checked_sub(1).map(column_name).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn cells_are_named_as_in_a_spreadsheet_program() {
+        let names = [0, 25, 26, 701, 702, 16_383].map(|column| super::cell_name(7, column));
+        assert_eq!(names, ["A7", "Z7", "AA7", "ZZ7", "AAA7", "XFD7"]);
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds the row of headings, and names each cell below it.
+
+use std::sync::Arc;
+
+use super::grid::{CELL_LIMIT, Content, Grid, Line, cell_name, column_name, too_much};
+use crate::diag::{Finding, Findings, Location, Result, counted};
+use crate::game::{COUNT_NAMES, Field, Fields, parse_number, same_name};
+
+/// How many rows are looked at to tell the headings from a title above them.
+pub const SAMPLE: usize = 40;
+/// A row with one of these is no title.
+const USUAL_HEADINGS: [&str; 4] = ["name", "card name", "text", "id"];
+const MOST_FINDINGS: usize = 10;
+
+pub fn empty() -> Findings {
+    Finding::invalid("this spreadsheet has no rows of cards")
+        .hint("write headings such as `name` and `text` in its first row, and one card in each row below")
+        .into()
+}
+
+/// The index of the row of headings. The rows before it are a title and notes.
+pub fn find(lines: &[Line]) -> usize {
+    let lines = &lines[..lines.len().min(SAMPLE)];
+    (0..lines.len()).find(|&index| !is_title(&lines[index], &lines[index + 1..])).unwrap_or(0)
+}
+
+fn is_title(line: &Line, below: &[Line]) -> bool {
+    let is_usual = |text: &str| USUAL_HEADINGS.iter().chain(&COUNT_NAMES).any(|usual| same_name(text, usual));
+    if texts(line).any(is_usual) {
+        return false;
+    }
+    let filled = line.cells.len();
+    let is_note = texts(line).any(|text| text.ends_with(':') || text.starts_with("# ") || is_figure(text));
+    // Better headings: wider, with words rather than figures, above rows that are mostly wider too.
+    below.iter().enumerate().any(|(index, other)| {
+        let rest = &below[index + 1..];
+        let wider_rows = rest.iter().filter(|row| row.cells.len() > filled).count();
+        let far_wider = other.cells.len() >= filled * 2 || is_note && other.cells.len() > filled;
+        let heads_a_table = !rest.is_empty() && wider_rows * 2 > rest.len() && !texts(other).all(is_figure);
+        let only_notes_between = below[..index].iter().all(|between| between.cells.len() < other.cells.len());
+        let is_plainly_headings = other.cells.len() >= filled && texts(other).any(is_usual) && (is_note || filled == 1);
+        is_plainly_headings && index < 5 || far_wider && heads_a_table && only_notes_between && (index < 5 || is_note)
+    })
+}
+
+fn texts(line: &Line) -> impl Iterator<Item = &str> {
+    line.cells.iter().filter_map(|(_, content)| content.as_text())
+}
+
+/// A number or a date.
+fn is_figure(text: &str) -> bool {
+    parse_number(&text.replace(['-', '/', '.', ':', ' '], "")).is_some()
+}
+
+pub fn name_cells(grid: Grid) -> Result<Vec<(Fields, Location)>> {
+    let Grid { source, lines, .. } = grid;
+    let start = find(&lines);
+    let mut lines = lines.into_iter().skip(start);
+    let header = lines.next().ok_or_else(empty)?;
+    let headings = headings(&header).map_err(|findings| findings.or_at(&source.line(header.number)))?;
+    if lines.len().saturating_mul(headings.len()) > CELL_LIMIT {
+        return Err(too_much());
+    }
+    let (mut rows, mut faults) = (Vec::new(), Vec::new());
+    // Files that were pasted together repeat their headings.
+    for line in lines.filter(|line| header.cells.len() == 1 || !texts(line).eq(texts(&header))) {
+        let at = source.line(line.number);
+        match name_row(line, &headings, header.width) {
+            Ok(fields) if fields.iter().all(|(_, field)| field.is_blank()) => {}
+            Ok(fields) => rows.push((fields, at)),
+            Err(findings) if faults.len() < MOST_FINDINGS => faults.extend(findings.or_at(&at)),
+            Err(_) => break,
+        }
+    }
+    if rows.is_empty() && faults.is_empty() {
+        return Err(empty().or_at(&source.line(header.number)));
+    }
+    Findings::from_iter(faults).into_result(rows)
+}
+
+/// Each heading with its column, from left to right. A column without one holds the author's notes.
+fn headings(header: &Line) -> Result<Vec<(usize, Arc<str>)>> {
+    let mut headings: Vec<(usize, Arc<str>)> = Vec::new();
+    for (column, content) in &header.cells {
+        let text = value(content.clone(), header.number, *column)?.to_string();
+        let heading = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if heading.len() > 400 {
+            let message = format!("the cell {} is too long to be a heading", cell_name(header.number, *column));
+            return Err(Finding::invalid(message).hint("name the columns in the first row").into());
+        }
+        if let Some((first, _)) = headings.iter().find(|(_, earlier)| same_name(earlier, &heading)) {
+            let message =
+                format!("columns {} and {} are both called `{heading}`", column_name(*first), column_name(*column));
+            return Err(Finding::invalid(message).hint("rename one, or clear its heading to leave it out").into());
+        }
+        headings.push((*column, heading.into()));
+    }
+    headings.sort_by_key(|(column, _)| *column);
+    Ok(headings)
+}
+
+fn name_row(line: Line, headings: &[(usize, Arc<str>)], width: Option<usize>) -> Result<Fields> {
+    let mut fields: Vec<_> = headings.iter().map(|(_, name)| (name.clone(), Field::Cell(String::new()))).collect();
+    for (column, content) in line.cells {
+        if let Some(width) = width.filter(|width| column >= *width) {
+            let cells = line.width.unwrap_or(column + 1);
+            let message = format!("this row has {cells} cells, under {}", counted(width, "heading"));
+            let hint = "put \"quotes\" around a text that holds a comma or semicolon, or give the column a heading";
+            return Err(Finding::invalid(message).hint(hint).into());
+        }
+        if let Ok(index) = headings.binary_search_by_key(&column, |(column, _)| *column) {
+            fields[index].1 = value(content, line.number, column)?;
+        }
+    }
+    Ok(fields.into_iter().collect())
+}
+
+fn value(content: Content, number: usize, column: usize) -> Result<Field> {
+    let (fault, hint) = match content {
+        Content::Value(field) => return Ok(field),
+        Content::Error(error) => (format!("holds the error {error}"), "mend its formula, or wrap it in IFERROR"),
+        Content::Uncalculated => (
+            "holds a formula without its result".into(),
+            "open the workbook in a spreadsheet program and save it again",
+        ),
+    };
+    Err(Finding::invalid(format!("the cell {} {fault}", cell_name(number, column))).hint(hint).into())
+}

@@ -9,6 +9,7 @@ mod face;
 mod files;
 mod game;
 mod output;
+mod sheet;
 mod units;
 
 pub use cli::run;

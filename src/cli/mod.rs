@@ -1,6 +1,8 @@
 //! The command line: arguments, the terminal, and all writing of files.
 
+mod build;
 mod game_args;
+mod instructions;
 mod list;
 mod terminal;
 mod write;
@@ -28,12 +30,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Build(build::Args),
     List(list::Args),
 }
 
 impl Command {
     fn run(self) -> Result<ExitCode> {
         match self {
+            Command::Build(args) => args.run(),
             Command::List(args) => args.run(),
         }
     }

@@ -1,0 +1,162 @@
+//! `gamepress build`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use rayon::prelude::*;
+
+use super::game_args::GameArgs;
+use super::instructions;
+use super::terminal::{report, say, tell};
+use super::write::write_all;
+use crate::check::print::draw_and_check;
+use crate::diag::{Code, Finding, Findings, Location, Result};
+use crate::face::Piece;
+use crate::game::Game;
+use crate::output::pdf::{self, Document};
+use crate::output::reprint::{self, Stock};
+use crate::output::rulebook;
+use crate::output::sheets::{self, BACKS, FRONTS, Press, TOGETHER};
+use crate::sheet::Stack;
+
+const RULES: &str = "-rules";
+const CHANGES: &str = "-changes";
+
+/// Write a game's sheets and rulebook as PDF files, ready to print
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  gamepress build build-your-house\n  \
+    gamepress build reversi --paper letter --sides fold\n  \
+    gamepress build cards.xlsx --changed-since out/cards.pdf")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The folder to write to
+    #[arg(short, long = "out", value_name = "DIR", default_value = "out")]
+    out: PathBuf,
+    /// a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
+    #[arg(long)]
+    paper: Option<String>,
+    /// long-edge, short-edge, fold, separate or front-only
+    #[arg(long)]
+    sides: Option<String>,
+    /// Print only this component, this piece, or the pieces with field=a,b; may be repeated
+    #[arg(long, value_name = "NAME|FIELD=VALUES")]
+    only: Vec<String>,
+    /// Print only the pieces that are new or look different since this earlier build
+    #[arg(long, value_name = "FILE.pdf")]
+    changed_since: Option<PathBuf>,
+    /// Write the PDF even if the print checks find errors
+    #[arg(long)]
+    force: bool,
+}
+
+impl Args {
+    pub fn run(mut self) -> Result<ExitCode> {
+        self.game.choices.imply("print.paper", self.paper.as_ref());
+        self.game.choices.imply("print.sides", self.sides.as_ref());
+        let game = self.game.load()?;
+        let earlier = self.changed_since.as_deref().map(read_stock).transpose()?;
+        let ((pieces, mut findings), (rules, rulebook_findings)) =
+            rayon::join(|| draw_and_check(&game), || rulebook::set(&game));
+        findings.extend(rulebook_findings);
+
+        let looks = reprint::looks(&game, &pieces);
+        let wanted = sheets::all_copies(&game, &pieces);
+        let mut held = earlier.unwrap_or_default().covers(&looks, &wanted);
+        let chosen = reprint::chosen(&game, &pieces, &self.only)?;
+        let copies: Vec<u32> =
+            (0..pieces.len()).map(|piece| if chosen[piece] { wanted[piece] - held[piece] } else { 0 }).collect();
+        let (stacks, layout_findings) = sheets::lay_out(&game, &pieces, &copies);
+        findings.extend(layout_findings);
+        if findings.has_errors() && (!self.force || stacks.is_empty()) {
+            report(&findings);
+            tell(if self.force || stacks.is_empty() {
+                "Nothing was written."
+            } else {
+                "Nothing was written. Mend the errors, or print as it is with --force."
+            });
+            return Ok(ExitCode::FAILURE);
+        }
+        report(&findings);
+        if stacks.is_empty() {
+            say(match &self.changed_since {
+                Some(earlier) => {
+                    format!("Nothing has changed since {}, so there is nothing to print.", earlier.display())
+                }
+                None => "The game has no pieces to print.".into(),
+            });
+            return Ok(ExitCode::SUCCESS);
+        }
+
+        // The note lists all that its reader will then hold, so that a reprint can be the next one's baseline.
+        instructions::printed(&stacks).for_each(|piece| held[piece] += 1);
+        self.write(&game, &pieces, &stacks, rules, &Stock::of(&looks, held))?;
+        // Freeing thousands of scenes one by one would only delay the exit.
+        std::mem::forget((game, pieces, stacks));
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn write(
+        &self,
+        game: &Game,
+        pieces: &[Piece],
+        stacks: &[Stack],
+        rules: Option<Document>,
+        stock: &Stock,
+    ) -> Result<()> {
+        let stem = self.sheets_stem(&game.stem());
+        let press = Press::new(game, pieces, stacks);
+        let (mut documents, mut summary) = (Vec::new(), Vec::new());
+        for stack in stacks {
+            let named = |(ending, document)| (self.path(&stem, ending), Document { note: stock.to_note(), ..document });
+            let files: Vec<_> = press.documents(stack).into_iter().map(named).collect();
+            let paths: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
+            summary.push(instructions::for_stack(game, pieces, stack, &paths));
+            documents.extend(files);
+        }
+        if let Some(rules) = rules {
+            let path = self.path(&game.stem(), RULES);
+            summary.insert(0, instructions::for_rulebook(&path, rules.pages.len()));
+            documents.push((path, rules));
+        }
+        let files: Vec<Result<_>> =
+            documents.par_iter().map(|(path, document)| Ok((path.clone(), document.to_bytes()?))).collect();
+        write_all(&files.into_iter().collect::<Result<Vec<_>>>()?, pdf::is_ours)?;
+        say(summary.join("\n"));
+        std::mem::forget(documents);
+        Ok(())
+    }
+
+    fn path(&self, stem: &str, ending: &str) -> PathBuf {
+        self.out.join(format!("{stem}{ending}.pdf"))
+    }
+
+    /// A reprint beside the build that it was compared with gets a name of its own, so that the full set survives.
+    fn sheets_stem(&self, stem: &str) -> String {
+        let changes = format!("{stem}{CHANGES}");
+        let Some(earlier) = self.changed_since.as_ref().and_then(|path| path.canonicalize().ok()) else {
+            return stem.into();
+        };
+        let mut ours = [stem, &changes]
+            .into_iter()
+            .flat_map(|stem| [TOGETHER, FRONTS, BACKS].map(|ending| self.path(stem, ending)));
+        if ours.any(|path| path.canonicalize().is_ok_and(|path| path == earlier)) {
+            changes.clone()
+        } else {
+            stem.into()
+        }
+    }
+}
+
+fn read_stock(path: &Path) -> Result<Stock> {
+    let fault = |finding: Finding| {
+        let hint = "name the PDF of the sheets that an earlier `gamepress build` wrote";
+        Findings::from(finding.at(&Location::file_named(path.display().to_string())).hint(hint))
+    };
+    if !path.is_file() {
+        return Err(fault(Finding::new(Code::MissingFile, "there is no such file to compare with")));
+    }
+    let bytes = std::fs::read(path).map_err(|error| fault(Finding::invalid(format!("cannot read this: {error}"))))?;
+    let stock = pdf::read_note(&bytes).and_then(|note| Stock::from_note(&note));
+    stock.ok_or_else(|| fault(Finding::invalid("this file does not say which pieces it holds")))
+}

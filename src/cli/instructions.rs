@@ -1,0 +1,93 @@
+//! What `build` ends with: what it wrote, how many sheets that takes, and how to print them.
+
+use std::path::Path;
+
+use crate::diag::counted;
+use crate::face::Piece;
+use crate::game::{BackOrder, Game, Sides};
+use crate::sheet::{Sheet, Stack};
+use crate::units::{PAPERS, Size};
+
+pub const ACTUAL_SIZE: &str = "at actual size (100%, not \"fit to page\")";
+
+/// The piece that each printed copy is of. A tiled board counts once.
+pub fn printed(stacks: &[Stack]) -> impl Iterator<Item = usize> {
+    let sheets = stacks.iter().flat_map(|stack| &stack.sheets);
+    sheets
+        .filter(|sheet| sheet.tile.is_none_or(|tile| tile.number() == 1))
+        .flat_map(|sheet| &sheet.fronts)
+        .map(|front| front.piece)
+}
+
+pub fn for_rulebook(path: &Path, pages: usize) -> String {
+    format!("Wrote {}: the rulebook, {}.", path.display(), counted(pages, "page"))
+}
+
+/// `paths` are the stack's files: the fronts, and the backs if they are apart.
+pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) -> String {
+    let mut counts = vec![0; game.components.len()];
+    printed(std::slice::from_ref(stack)).for_each(|piece| counts[pieces[piece].component] += 1);
+    let present = game.components.iter().zip(&counts).filter(|(_, count)| **count > 0);
+    let kinds: Vec<String> = present.map(|(component, count)| format!("{} × {count}", component.name)).collect();
+    let files: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+    let mut lines = vec![format!(
+        "Wrote {}: {} of {} with {} ({}).",
+        files.join(" and "),
+        counted(stack.sheets.len(), "sheet"),
+        paper_name(game.print.paper),
+        counted(counts.iter().sum(), "piece"),
+        kinds.join(", "),
+    )];
+    match (stack.sides, &files[..]) {
+        (Sides::LongEdge | Sides::ShortEdge, _) => {
+            let edge = if stack.sides == Sides::LongEdge { "long" } else { "short" };
+            lines.push(format!("Print {ACTUAL_SIZE}, on both sides, flipping on the {edge} edge."));
+            lines.push("If your printer prints one side only, build with --sides separate or --sides fold.".into());
+        }
+        (_, [fronts, backs]) => lines.extend(feeding(game, stack, fronts, backs)),
+        _ => lines.push(format!("Print {ACTUAL_SIZE}, on one side.")),
+    }
+    if let Some(folded) = name_sheets(stack, Sheet::is_folded) {
+        lines.push(format!(
+            "Fold {folded} on the dashed line with the print outside, glue the halves together, and then cut."
+        ));
+    }
+    if let Some(tiled) = name_sheets(stack, |sheet| sheet.tile.is_some()) {
+        lines.push(format!("Cut out the tiles on {tiled}, and glue each onto the grey flaps that name it."));
+    }
+    lines.join("\n")
+}
+
+fn feeding(game: &Game, stack: &Stack, fronts: &str, backs: &str) -> [String; 4] {
+    let two_sided = name_sheets(stack, Sheet::has_back_page).unwrap_or_default();
+    let (end, other) = match game.print.back_order {
+        BackOrder::Same => ("first", "reverse"),
+        BackOrder::Reverse => ("last", "same"),
+    };
+    [
+        format!("1. Print {fronts} {ACTUAL_SIZE}, on one side."),
+        format!(
+            "2. Feed {two_sided} again: blank side to be printed, and the same short edge going in first as before."
+        ),
+        format!("3. Print {backs} the same way. It starts with the back of the {end} of those sheets."),
+        format!("If your printer takes the stack from the other end, build with --set print.back_order={other}."),
+    ]
+}
+
+/// "sheet 3" or "sheets 1 to 4, 7".
+fn name_sheets(stack: &Stack, is_meant: impl Fn(&Sheet) -> bool) -> Option<String> {
+    let numbers: Vec<usize> = stack.sheets.iter().filter(|sheet| is_meant(sheet)).map(|sheet| sheet.number).collect();
+    let name_run = |run: &[usize]| match run {
+        [first, .., last] => format!("{first} to {last}"),
+        _ => run[0].to_string(),
+    };
+    let runs: Vec<String> = numbers.chunk_by(|a, b| a + 1 == *b).map(name_run).collect();
+    (!runs.is_empty()).then(|| format!("sheet{} {}", if numbers.len() == 1 { "" } else { "s" }, runs.join(", ")))
+}
+
+pub fn paper_name(paper: Size) -> String {
+    match PAPERS.iter().find(|(_, size)| size.matches(paper)) {
+        Some((name, _)) => name[..1].to_uppercase() + &name[1..],
+        None => paper.to_string(),
+    }
+}

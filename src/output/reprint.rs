@@ -1,0 +1,144 @@
+//! Chooses some of a game's pieces to print: by name, or because they changed since an earlier build.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::diag::{Finding, Findings, Location, Result, suggest};
+use crate::face::{self, Piece};
+use crate::game::{Choice, Game, Sides, same_name};
+
+/// Starts a note, and names its format: then, for each look, eight bytes of hash and two of count.
+const NOTE_HEADER: &[u8] = b"pieces 1\n";
+const ENTRY_LENGTH: usize = 10;
+
+/// How many copies of each look someone has printed. A look is a hash of a piece's shape and both its sides,
+/// so that it stays the same when rows are renamed, moved or split.
+#[derive(Debug, Default, PartialEq)]
+pub struct Stock(IndexMap<u64, u32>);
+
+impl Stock {
+    pub fn of(looks: &[u64], copies: impl IntoIterator<Item = u32>) -> Stock {
+        let mut stock = Stock::default();
+        for (look, copies) in looks.iter().zip(copies).filter(|(_, copies)| *copies > 0) {
+            *stock.0.entry(*look).or_default() += copies;
+        }
+        stock
+    }
+
+    /// Shares the stock out among the pieces: how many of each one's `wanted` copies are already there.
+    pub fn covers(mut self, looks: &[u64], wanted: &[u32]) -> Vec<u32> {
+        let take = |(look, wanted): (&u64, &u32)| {
+            let Some(left) = self.0.get_mut(look) else { return 0 };
+            let taken = (*left).min(*wanted);
+            *left -= taken;
+            taken
+        };
+        looks.iter().zip(wanted).map(take).collect()
+    }
+
+    pub fn to_note(&self) -> Vec<u8> {
+        let mut note = NOTE_HEADER.to_vec();
+        for (look, copies) in &self.0 {
+            note.extend(look.to_le_bytes());
+            // A game has at most 50,000 pieces.
+            note.extend(u16::try_from(*copies).unwrap_or(u16::MAX).to_le_bytes());
+        }
+        note
+    }
+
+    pub fn from_note(note: &[u8]) -> Option<Stock> {
+        let (entries, rest) = note.strip_prefix(NOTE_HEADER)?.as_chunks::<ENTRY_LENGTH>();
+        let read = |[look @ .., low, high]: &[u8; ENTRY_LENGTH]| {
+            (u64::from_le_bytes(*look), u16::from_le_bytes([*low, *high]).into())
+        };
+        rest.is_empty().then(|| Stock(entries.iter().map(read).collect()))
+    }
+}
+
+/// Each piece's look.
+pub fn looks(game: &Game, pieces: &[Piece]) -> Vec<u64> {
+    let backs: HashMap<usize, _> =
+        pieces.iter().flat_map(|piece| &piece.back).map(|back| (Arc::as_ptr(back).addr(), back)).collect();
+    let backs: HashMap<usize, u64> =
+        backs.into_par_iter().map(|(address, back)| (address, face::fingerprint(back))).collect();
+    let look = |piece: &Piece| {
+        let component = &game.components[piece.component];
+        let back = piece.back.as_ref().filter(|_| component.layout.sides != Sides::FrontOnly);
+        let parts = [
+            face::fingerprint(&piece.front),
+            back.map_or(0, |back| backs[&Arc::as_ptr(back).addr()]),
+            xxh3_64(component.shape.name().as_bytes()),
+            component.size.width.to_bits(),
+            component.size.height.to_bits(),
+        ];
+        xxh3_64(parts.map(u64::to_le_bytes).as_flattened())
+    };
+    pieces.par_iter().map(look).collect()
+}
+
+/// Whether each piece is named by any of `choices`: a component, a piece, or `field=value`, with commas for several.
+pub fn chosen(game: &Game, pieces: &[Piece], choices: &[String]) -> Result<Vec<bool>> {
+    let mut chosen = vec![choices.is_empty(); pieces.len()];
+    let mut findings = Findings::default();
+    for choice in choices {
+        let (field, values) = match choice.split_once('=') {
+            Some((field, values)) => (Some(field.trim()), values),
+            None => (None, choice.as_str()),
+        };
+        let mut choose = |value: &str| {
+            let matching = pieces.iter().zip(&mut chosen).filter(|(piece, _)| matches(game, piece, field, value));
+            matching.map(|(_, chosen)| *chosen = true).count() > 0
+        };
+        // A name may have a comma of its own.
+        if !choose(values) {
+            let unmatched = values.split(',').map(str::trim).filter(|value| !choose(value));
+            let at = Location::file_named(format!("--only {choice}"));
+            findings.extend(unmatched.map(|value| no_match(game, pieces, field, value).at(&at)));
+        }
+    }
+    findings.into_result(chosen)
+}
+
+fn matches(game: &Game, piece: &Piece, field: Option<&str>, value: &str) -> bool {
+    let component = &game.components[piece.component];
+    match field {
+        Some(field) => component.rows[piece.row].fields.get(field).is_some_and(|found| found.matches(value)),
+        None if game.components.iter().any(|component| same_name(&component.name, value)) => {
+            same_name(&component.name, value)
+        }
+        None => same_name(&component.row_name(piece.row), value),
+    }
+}
+
+fn no_match(game: &Game, pieces: &[Piece], field: Option<&str>, value: &str) -> Finding {
+    let Some(field) = field else {
+        let rows = pieces.iter().map(|piece| game.components[piece.component].row_name(piece.row));
+        let names: IndexSet<String> =
+            game.components.iter().map(|component| component.name.clone()).chain(rows).collect();
+        return Finding::invalid(format!("no component or piece is called `{value}`")).hint(suggest(value, names));
+    };
+    let rows = game.components.iter().flat_map(|component| &component.rows);
+    let values: IndexSet<String> = rows.filter_map(|row| Some(row.fields.get(field)?.to_string())).collect();
+    if values.is_empty() {
+        let fields: IndexSet<&String> = game.components.iter().flat_map(|component| &component.field_names).collect();
+        return Finding::invalid(format!("no piece has a field `{field}`")).hint(suggest(field, fields));
+    }
+    Finding::invalid(format!("no piece has `{value}` as its `{field}`")).hint(suggest(value, values))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stock_survives_its_note_and_is_shared_among_pieces_that_look_alike() {
+        let note = Stock::of(&[7, 8, 7], [2, 1, 1]).to_note();
+        assert_eq!(Stock::from_note(&note).unwrap().covers(&[9, 7, 8, 7], &[1, 2, 5, 2]), [0, 2, 1, 1]);
+        assert_eq!(Stock::from_note(&note[..note.len() - 1]), None);
+        assert_eq!(Stock::from_note(b""), None);
+    }
+}

@@ -1,0 +1,70 @@
+//! The strip that gives a sheet's number and side, and a ruler to check the scale by.
+
+use std::sync::Arc;
+
+use crate::face;
+use crate::face::scene::{Colour, Node, Scene};
+use crate::output::draw::{GREY, HAIRLINE, lines, turned_to};
+use crate::output::words::{Words, phrase};
+use crate::sheet::{CAPTION_HEIGHT, Caption, Sheet, X, Y};
+use crate::units::Size;
+
+const TEXT_SIZE: f32 = 2.4;
+const BASELINE: f64 = 2.5;
+const RULER: usize = 50;
+/// Keeps the strip's ends, and its two parts, clear of each other and of the margins.
+const SPACE: f64 = 2.0;
+
+pub struct Captions {
+    words: &'static Words,
+    sheets: usize,
+    ruler: Arc<Scene>,
+}
+
+impl Captions {
+    pub fn new(words: &'static Words, sheets: usize) -> Captions {
+        Captions { words, sheets, ruler: Arc::new(ruler(words)) }
+    }
+
+    pub fn front(&self, sheet: &Sheet, caption: Caption) -> Node {
+        self.draw(sheet, if sheet.is_folded() { self.words.fold } else { self.words.front }, caption)
+    }
+
+    pub fn back(&self, sheet: &Sheet, caption: Caption) -> Node {
+        self.draw(sheet, self.words.back, caption)
+    }
+
+    fn draw(&self, sheet: &Sheet, side: &str, Caption { area, along }: Caption) -> Node {
+        let mut text = format!("{} · {side}", phrase(self.words.sheet, sheet.number, self.sheets));
+        if let Some(tile) = sheet.tile {
+            text += &format!(" · {}", phrase(self.words.tile, tile.number(), tile.total()));
+        }
+        let (label, width) = face::label(&text, TEXT_SIZE, GREY);
+        let (text_end, ruler_start) = (SPACE + f64::from(width), area.length(along) - SPACE - self.ruler.size.width);
+        let mut nodes = Vec::new();
+        if text_end <= area.length(along) {
+            nodes.push(Node::moved(turned_to(0, [SPACE, BASELINE]), vec![label]));
+        }
+        if text_end + SPACE <= ruler_start {
+            nodes.push(Node::moved(turned_to(0, [ruler_start, 0.0]), vec![Node::Scene(self.ruler.clone())]));
+        }
+        Node::moved(
+            if along == X { turned_to(0, area.start) } else { turned_to(3, [area.start[X], area.end[Y]]) },
+            nodes,
+        )
+    }
+}
+
+fn ruler(words: &Words) -> Scene {
+    let (label, width) = face::label(words.ruler, TEXT_SIZE, GREY);
+    let start = f64::from(width) + SPACE;
+    let tick = |mm: usize| {
+        let height = if mm.is_multiple_of(10) { 1.8 } else { 0.9 };
+        [BASELINE, BASELINE - height].map(|y| [start + mm as f64, y])
+    };
+    let end = start + RULER as f64;
+    let scale = (0..=RULER).step_by(5).map(tick).chain([[[start, BASELINE], [end, BASELINE]]]);
+    let mut nodes = vec![Node::moved(turned_to(0, [0.0, BASELINE]), vec![label])];
+    nodes.extend(lines(scale, Colour::BLACK, HAIRLINE, &[]));
+    Scene { size: Size::new(end, CAPTION_HEIGHT), nodes }
+}

@@ -1,0 +1,143 @@
+//! One side of one sheet.
+
+use std::sync::Arc;
+
+use super::caption::Captions;
+use super::seams;
+use crate::face::scene::{Colour, FillRule, Group, Node, Path, PathBuilder, PathSegment, Scene, Transform};
+use crate::face::{self, Piece};
+use crate::game::{Component, Game, Marks, Shape};
+use crate::output::draw::{GREY, HAIRLINE, box_path, lines, to_rect, turned_to};
+use crate::output::pdf::Page;
+use crate::output::words::Words;
+use crate::sheet::{Caption, Guides, Placement, Sheet, Stack, X, Y, is_round};
+
+/// Under a line that lies on the art, so that it shows on dark art too.
+const HALO: Colour = Colour::WHITE;
+const FOLD_DASHES: [f32; 2] = [3.0, 2.0];
+
+/// Draws the sheets of one plan.
+pub struct Press<'a> {
+    pub(super) game: &'a Game,
+    pub(super) pieces: &'a [Piece],
+    captions: Captions,
+}
+
+/// Takes a face's millimetres to the page's.
+pub fn face_to_page(placement: &Placement) -> Transform {
+    let (from, to) = (placement.window.centre(), placement.cut.centre());
+    let [x, y] = (0..placement.turns).fold(from, |[x, y], _| [-y, x]);
+    turned_to(placement.turns, [to[X] - x, to[Y] - y])
+}
+
+impl<'a> Press<'a> {
+    pub fn new(game: &'a Game, pieces: &'a [Piece], stacks: &[Stack]) -> Press<'a> {
+        let total = stacks.iter().map(|stack| stack.sheets.len()).sum();
+        Press { game, pieces, captions: Captions::new(Words::of(&game.lang), total) }
+    }
+
+    pub fn front(&self, sheet: &Sheet) -> Page {
+        let guides = sheet.guides();
+        let fronts = sheet.fronts.iter().map(|front| self.place(front, &self.pieces[front.piece].front));
+        let mut nodes: Vec<Node> = fronts.collect();
+        if sheet.is_folded() {
+            self.add_backs(sheet, &guides, &mut nodes);
+            nodes.extend(lines(sheet.fold_line(), GREY, HAIRLINE, &FOLD_DASHES));
+        }
+        nodes.extend(sheet.tile.map(|tile| seams::draw(tile, &sheet.fronts[0], Words::of(&self.game.lang))));
+        nodes.extend(sheet.fronts.iter().filter_map(|front| self.cut_line(sheet, front)));
+        nodes.extend(lines(guides.crop_marks, Colour::BLACK, HAIRLINE, &[]));
+        nodes.extend(lines(guides.ticks.iter().copied(), HALO, 2.5 * HAIRLINE, &[]));
+        nodes.extend(lines(guides.ticks, Colour::BLACK, HAIRLINE, &[]));
+        nodes.extend(guides.caption.map(|caption| self.captions.front(sheet, caption)));
+        self.page(nodes)
+    }
+
+    /// `None` for a sheet that is printed on one side.
+    pub fn back(&self, sheet: &Sheet) -> Option<Page> {
+        sheet.has_back_page().then(|| {
+            let (guides, mut nodes) = (sheet.guides(), Vec::new());
+            self.add_backs(sheet, &guides, &mut nodes);
+            let behind =
+                guides.caption.map(|caption| Caption { area: sheet.frame.hinge.area(caption.area), ..caption });
+            nodes.extend(behind.map(|caption| self.captions.back(sheet, caption)));
+            match self.game.print.back_offset {
+                [0.0, 0.0] => self.page(nodes),
+                offset => self.page(vec![Node::moved(turned_to(0, offset), nodes)]),
+            }
+        })
+    }
+
+    pub(super) fn page(&self, nodes: Vec<Node>) -> Page {
+        Page { size: self.game.print.paper, nodes, bookmark: None, bleed: 0.0 }
+    }
+
+    fn component(&self, placement: &Placement) -> &Component {
+        &self.game.components[self.pieces[placement.piece].component]
+    }
+
+    /// Nothing is drawn on the backs themselves: drift would show, and mark the cards.
+    fn add_backs(&self, sheet: &Sheet, guides: &Guides, nodes: &mut Vec<Node>) {
+        let backs =
+            sheet.backs.iter().filter_map(|back| Some(self.place(back, self.pieces[back.piece].back.as_ref()?)));
+        nodes.extend(backs);
+        let behind = guides.crop_marks.iter().map(|mark| mark.map(|end| sheet.frame.hinge.point(end)));
+        nodes.extend(lines(behind, Colour::BLACK, HAIRLINE, &[]));
+    }
+
+    fn place(&self, placement: &Placement, scene: &Arc<Scene>) -> Node {
+        let Component { shape, size, layout, .. } = self.component(placement);
+        let mut art = Node::Scene(scene.clone());
+        if *shape != Shape::Rectangle {
+            art = Node::clipped(face::outline(*shape, *size, layout.bleed), vec![art]);
+        }
+        in_place(placement, vec![art])
+    }
+
+    fn cut_line(&self, sheet: &Sheet, front: &Placement) -> Option<Node> {
+        let Component { shape, size, .. } = self.component(front);
+        let outline = || face::outline(*shape, *size, 0.0);
+        let path = match sheet.marks {
+            Marks::Outline => outline(),
+            Marks::Crop if is_round(*shape) => outline(),
+            Marks::Crop if *shape == Shape::Rounded => curves_of(&outline())?,
+            Marks::Crop | Marks::None => return None,
+        };
+        let line = Node::moved(face_to_page(front), vec![Node::stroked(path, Colour::BLACK, HAIRLINE, &[])]);
+        Some(if sheet.tile.is_some() {
+            Node::clipped(box_path(front.cut.grown(HAIRLINE.into())), vec![line])
+        } else {
+            line
+        })
+    }
+}
+
+/// Nodes in a face's millimetres, put on the page and kept within the bleed.
+fn in_place(placement: &Placement, nodes: Vec<Node>) -> Node {
+    let Placement { cut, bled, window, turns, .. } = *placement;
+    let mut reach = [
+        cut.start[Y] - bled.start[Y],
+        bled.end[X] - cut.end[X],
+        bled.end[Y] - cut.end[Y],
+        cut.start[X] - bled.start[X],
+    ];
+    reach.rotate_left(turns.into());
+    let ([top, right, bottom, left], mut shown) = (reach, window);
+    shown.start = [window.start[X] - left, window.start[Y] - top];
+    shown.end = [window.end[X] + right, window.end[Y] + bottom];
+    let clip = Some((PathBuilder::from_rect(to_rect(shown)), FillRule::NonZero));
+    Group { clip, ..Group::new(face_to_page(placement), nodes) }.into()
+}
+
+/// The corners of a rounded outline, whose straight parts the crop marks already show.
+fn curves_of(outline: &Path) -> Option<Path> {
+    let mut curves = PathBuilder::new();
+    for segment in outline.segments() {
+        match segment {
+            PathSegment::MoveTo(to) | PathSegment::LineTo(to) => curves.move_to(to.x, to.y),
+            PathSegment::CubicTo(a, b, to) => curves.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y),
+            PathSegment::QuadTo(..) | PathSegment::Close => {}
+        }
+    }
+    curves.finish()
+}

@@ -1,0 +1,64 @@
+//! The words that gamepress itself prints on sheets and boxes.
+
+pub struct Words {
+    /// Takes the sheet's number and the number of sheets.
+    pub sheet: &'static str,
+    pub front: &'static str,
+    pub back: &'static str,
+    pub fold: &'static str,
+    pub ruler: &'static str,
+    /// Takes the tile's number and the number of tiles.
+    pub tile: &'static str,
+    /// Each takes the tile's number and its neighbour's.
+    pub flap: &'static str,
+    pub seam: &'static str,
+}
+
+const ENGLISH: Words = Words {
+    sheet: "Sheet {} of {}",
+    front: "front",
+    back: "back",
+    fold: "fold on the dashed line",
+    ruler: "50 mm",
+    tile: "tile {} of {}",
+    flap: "Tile {}: glue tile {} here",
+    seam: "Tile {}: cut this edge and glue it onto tile {}",
+};
+
+const RUSSIAN: Words = Words {
+    sheet: "Лист {} из {}",
+    front: "лицо",
+    back: "оборот",
+    fold: "согните по пунктиру",
+    ruler: "50 мм",
+    tile: "часть {} из {}",
+    flap: "Часть {}: приклейте сюда часть {}",
+    seam: "Часть {}: обрежьте этот край и наклейте на часть {}",
+};
+
+const BULGARIAN: Words = Words {
+    sheet: "Лист {} от {}",
+    front: "лице",
+    back: "гръб",
+    fold: "сгънете по пунктира",
+    ruler: "50 мм",
+    tile: "част {} от {}",
+    flap: "Част {}: залепете тук част {}",
+    seam: "Част {}: изрежете този ръб и го залепете върху част {}",
+};
+
+impl Words {
+    /// English for any language that has no words of its own.
+    pub fn of(lang: &str) -> &'static Words {
+        match lang.to_lowercase().split(['-', '_']).next() {
+            Some("ru") => &RUSSIAN,
+            Some("bg") => &BULGARIAN,
+            _ => &ENGLISH,
+        }
+    }
+}
+
+/// Puts two numbers in the places of a phrase's `{}`.
+pub fn phrase(pattern: &str, first: usize, second: usize) -> String {
+    pattern.replacen("{}", &first.to_string(), 1).replacen("{}", &second.to_string(), 1)
+}

@@ -1,0 +1,123 @@
+//! The most pieces of one size that a sheet holds.
+
+use super::{Area, Axis, Frame, Hinge, Placement, Point, SLACK, X, Y, is_round};
+use crate::game::{Layout, Print, Shape, Sides};
+use crate::units::Size;
+
+/// Paper kept clear between the bleed and a fold, if it costs no piece: room for crop marks and for the crease.
+const GUTTER: f64 = 3.5;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Grid {
+    pub frame: Frame,
+    /// The size of a piece as it lies on the page.
+    pub cell: Point,
+    counts: [usize; 2],
+    start: Point,
+    gap: f64,
+    bleed: f64,
+}
+
+impl Frame {
+    /// The ways to use the paper, best first: a sheet can fold either way.
+    pub(super) fn choices(print: &Print, sides: Sides) -> Vec<Frame> {
+        let [top, right, bottom, left] = print.margin;
+        let reached = Area { start: [left, top], end: [print.paper.width - right, print.paper.height - bottom] };
+        let frame = |axis: &Axis| {
+            let hinge = Hinge::through_centre(*axis, print.paper);
+            // A back must clear the margins too, and they are on the other side for it.
+            let printable = if sides == Sides::FrontOnly { reached } else { reached.within(hinge.area(reached)) };
+            let mut room = printable;
+            if sides == Sides::Fold {
+                room.end[*axis] = hinge.at;
+            }
+            Frame { sides, printable, room, hinge }
+        };
+        let axes: &[Axis] = match sides {
+            Sides::Fold => &[X, Y],
+            Sides::ShortEdge => &[Y],
+            _ => &[X],
+        };
+        axes.iter().map(frame).collect()
+    }
+
+    /// Where a block starts: centred on the paper as nearly as the margins allow, or `gutter` short of the fold.
+    pub(super) fn position(&self, block: Point, paper: Size, gutter: f64) -> Point {
+        [X, Y].map(|axis| {
+            let wanted = if self.folds_across(axis) {
+                self.hinge.at - gutter - block[axis]
+            } else {
+                Area::of(paper).centre()[axis] - block[axis] / 2.0
+            };
+            wanted.min(self.room.end[axis] - block[axis]).max(self.room.start[axis])
+        })
+    }
+
+    fn folds_across(&self, axis: Axis) -> bool {
+        self.sides == Sides::Fold && self.hinge.axis == axis
+    }
+
+    /// The back of a face of this size that lies exactly behind `front`.
+    pub(super) fn behind(&self, front: &Placement, size: Size) -> Placement {
+        Placement {
+            piece: front.piece,
+            cut: self.hinge.area(front.cut),
+            bled: self.hinge.area(front.bled),
+            turns: self.hinge.turns(front.turns),
+            window: Hinge::through_centre(X, size).area(front.window),
+        }
+    }
+}
+
+impl Grid {
+    /// `None` if not even one piece fits.
+    pub fn best(print: &Print, size: Size, shape: Shape, layout: Layout) -> Option<Grid> {
+        let frames = Frame::choices(print, layout.sides);
+        let grids = [size, size.turned()].into_iter().flat_map(|size| {
+            frames.iter().map(move |frame| Grid::new(*frame, print.paper, [size.width, size.height], shape, layout))
+        });
+        grids.filter(|grid| grid.capacity() > 0).min_by_key(|grid| {
+            let turned = grid.cell != [size.width, size.height];
+            (std::cmp::Reverse(grid.capacity()), turned, grid.is_tight_at_fold())
+        })
+    }
+
+    fn new(frame: Frame, paper: Size, cell: Point, shape: Shape, layout: Layout) -> Grid {
+        let Layout { gap, bleed, .. } = layout;
+        let (gap, least_gutter) = if is_round(shape) { (gap.max(2.0 * bleed), bleed) } else { (gap, 0.0) };
+        let counts = [X, Y].map(|axis| {
+            let room = frame.room.length(axis) - if frame.folds_across(axis) { least_gutter } else { 0.0 };
+            ((room + gap + SLACK) / (cell[axis] + gap)) as usize
+        });
+        let block = [X, Y].map(|axis| counts[axis] as f64 * (cell[axis] + gap) - gap);
+        let spare = frame.room.length(frame.hinge.axis) - block[frame.hinge.axis];
+        let gutter = (spare / 2.0).clamp(least_gutter, bleed + GUTTER);
+        Grid { frame, cell, counts, start: frame.position(block, paper, gutter), gap, bleed }
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.counts[X].saturating_mul(self.counts[Y])
+    }
+
+    fn is_tight_at_fold(&self) -> bool {
+        let Hinge { axis, at } = self.frame.hinge;
+        let end = self.start[axis] + self.counts[axis] as f64 * (self.cell[axis] + self.gap) - self.gap;
+        self.frame.folds_across(axis) && at - end < 1.0
+    }
+
+    /// The front in place `index` of a sheet whose first `filled` places are taken.
+    pub fn place(&self, index: usize, filled: usize, piece: usize, size: Size) -> Placement {
+        let columns = self.counts[X];
+        let place = [index % columns, index / columns];
+        let start = [X, Y].map(|axis| self.start[axis] + place[axis] as f64 * (self.cell[axis] + self.gap));
+        let cut = Area::new(start, self.cell);
+        let followed = [place[X] + 1 < columns && index + 1 < filled, index.saturating_add(columns) < filled];
+        let reach = |has_neighbour: bool| if has_neighbour { self.bleed.min(self.gap / 2.0) } else { self.bleed };
+        let bled = Area {
+            start: [X, Y].map(|axis| cut.start[axis] - reach(place[axis] > 0)),
+            end: [X, Y].map(|axis| cut.end[axis] + reach(followed[axis])),
+        };
+        let turns = u8::from(!size.matches(Size::new(self.cell[X], self.cell[Y])));
+        Placement { piece, cut, bled: bled.within(self.frame.room), turns, window: Area::of(size) }
+    }
+}

@@ -1,0 +1,85 @@
+//! Where each piece goes on the paper. Pure geometry: a game in, placements out.
+
+mod area;
+mod grid;
+mod marks;
+mod plan;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+pub use area::{Area, Axis, Hinge, Line, Point, SLACK, X, Y};
+pub use marks::{CAPTION_HEIGHT, Caption, Guides};
+pub use plan::{Order, plan, plan_orders};
+pub use tiles::{FLAP, Tile};
+
+use crate::game::{Marks, Shape, Sides};
+
+/// Sheets that go through the printer in one way. A game has one, or two if it mixes `separate` with a flip edge.
+#[derive(Debug)]
+pub struct Stack {
+    /// `FrontOnly` if no sheet is printed on its other side. Never `Fold`, which is a matter of single sheets.
+    pub sides: Sides,
+    pub sheets: Vec<Sheet>,
+}
+
+/// One sheet of paper, with pieces of one size and shape.
+#[derive(Debug)]
+pub struct Sheet {
+    /// From 1, through all the stacks.
+    pub number: usize,
+    /// Never empty.
+    pub fronts: Vec<Placement>,
+    /// On the back page, before `back_offset`; or across the fold.
+    pub backs: Vec<Placement>,
+    pub frame: Frame,
+    pub shape: Shape,
+    pub marks: Marks,
+    pub tile: Option<Tile>,
+}
+
+/// The room that a sheet offers, and how its backs relate to its fronts.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub sides: Sides,
+    /// What the printer can reach of the front page, and of the paper behind it.
+    pub printable: Area,
+    /// What the fronts may use: on a folded sheet, half.
+    pub room: Area,
+    pub hinge: Hinge,
+}
+
+/// One side of one piece on a page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// Counts the rows of all components in order, as `face::draw_pieces` does.
+    pub piece: usize,
+    /// The box around the piece as cut.
+    pub cut: Area,
+    /// As far as the art may reach.
+    pub bled: Area,
+    /// Quarter turns clockwise.
+    pub turns: u8,
+    /// What `cut` shows, in the face's own millimetres: all of it, but for a tile.
+    pub window: Area,
+}
+
+impl Sheet {
+    pub fn has_back_page(&self) -> bool {
+        !self.backs.is_empty() && !self.is_folded()
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.frame.sides == Sides::Fold
+    }
+
+    pub fn fold_line(&self) -> Option<Line> {
+        let Frame { printable, hinge, .. } = self.frame;
+        self.is_folded().then(|| printable.line_at(hinge.axis, hinge.at))
+    }
+}
+
+/// Whether pieces of this shape are cut out one by one, along a line.
+pub fn is_round(shape: Shape) -> bool {
+    matches!(shape, Shape::Circle | Shape::Hexagon)
+}

@@ -1,0 +1,205 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+use crate::diag::Code;
+use crate::game::{Choice, Game};
+use crate::units::PAPERS;
+
+const CARDS: &str = "[deck.cards]\nback = 'back.svg'\ncount = 10\n";
+
+fn sheets(text: &str, settings: &[&str]) -> Vec<Sheet> {
+    let (stacks, findings) = plan(&Game::from_text(text, settings).unwrap());
+    assert!(findings.is_empty(), "{findings:?}");
+    stacks.into_iter().flat_map(|stack| stack.sheets).collect()
+}
+
+fn fill(text: &str, settings: &[&str]) -> Vec<usize> {
+    sheets(text, settings).iter().map(|sheet| sheet.fronts.len()).collect()
+}
+
+fn codes(text: &str) -> Vec<Code> {
+    plan(&Game::from_text(text, &[]).unwrap()).1.iter().map(|finding| finding.code).collect()
+}
+
+fn near(a: f64, b: f64) -> bool {
+    (a - b).abs() < 1e-3
+}
+
+fn contains(outer: Area, inner: Area) -> bool {
+    [X, Y].iter().all(|&axis| inner.start[axis] > outer.start[axis] - 1e-3 && inner.end[axis] < outer.end[axis] + 1e-3)
+}
+
+fn overlap(a: Area, b: Area) -> bool {
+    [X, Y].iter().all(|&axis| a.start[axis] < b.end[axis] - 1e-3 && b.start[axis] < a.end[axis] - 1e-3)
+}
+
+/// Where on the page a point of the face lies.
+fn on_page(placement: &Placement, point: Point) -> Point {
+    let (from, to) = (placement.window.centre(), placement.cut.centre());
+    let [x, y] = (0..placement.turns).fold([point[X] - from[X], point[Y] - from[Y]], |[x, y], _| [-y, x]);
+    [to[X] + x, to[Y] + y]
+}
+
+#[test]
+fn nine_poker_cards_are_centred_on_a4_and_letter() {
+    for (paper, start) in [("a4", [9.75, 15.15]), ("letter", [12.7, 6.35])] {
+        let sheets = sheets(CARDS, &[&format!("print.paper={paper}")]);
+        assert_eq!(sheets[0].fronts.len(), 9);
+        let first = sheets[0].fronts[0];
+        assert!(near(first.cut.start[X], start[X]) && near(first.cut.start[Y], start[Y]), "{first:?}");
+        let guides = sheets[0].guides();
+        assert!(guides.caption.is_some());
+        assert_eq!(guides.ticks.is_empty(), paper == "a4");
+    }
+}
+
+#[test]
+fn pieces_turn_only_when_more_fit_and_an_exact_fit_counts() {
+    assert_eq!(fill(CARDS, &["print.paper=a5"]), [4, 4, 2]);
+    assert_eq!(fill(CARDS, &["deck.cards.size=3.5x2.5in"]), [9, 1]);
+    assert_eq!(sheets(CARDS, &["deck.cards.size=3.5x2.5in"])[0].fronts[0].turns, 1);
+    assert_eq!(sheets(CARDS, &["deck.cards.size=90x95mm"])[0].fronts[0].turns, 0);
+    assert_eq!(fill(CARDS, &["print.paper=200.5x276.7mm"]), [9, 1]);
+    assert_eq!(fill(CARDS, &["print.paper=200.4x276.7mm"]), [8, 2]);
+    assert_eq!(fill(CARDS, &["print.sides=fold"]), [4, 4, 2]);
+}
+
+#[test]
+fn bleed_reaches_wherever_no_neighbour_lies() {
+    let sheet = &sheets(CARDS, &["deck.cards.count=4", "print.gap=1"])[0];
+    let reach = |index: usize| {
+        let Placement { cut, bled, .. } = sheet.fronts[index];
+        let reach = [
+            cut.start[Y] - bled.start[Y],
+            bled.end[X] - cut.end[X],
+            bled.end[Y] - cut.end[Y],
+            cut.start[X] - bled.start[X],
+        ];
+        reach.map(crate::units::rounded)
+    };
+    assert_eq!([reach(0), reach(2), reach(3)], [[2.0, 0.5, 0.5, 2.0], [2.0, 2.0, 2.0, 0.5], [0.5, 2.0, 2.0, 2.0]]);
+}
+
+#[test]
+fn components_of_one_size_share_sheets_unless_one_is_folded() {
+    let text = format!("[deck.plain]\ncount = 2\n[token.coin]\n{CARDS}");
+    assert_eq!(fill(&text, &[]), [9, 3, 1]);
+    assert_eq!(sheets(&text, &[])[0].backs.len(), 7);
+    assert_eq!(fill(&text, &["print.sides=fold"]), [2, 1, 4, 4, 2]);
+}
+
+#[test]
+fn sheets_with_no_back_come_last_when_fed_by_hand() {
+    let sheets = sheets(&format!("[board.mat]\n{CARDS}"), &["print.sides=separate"]);
+    let order: Vec<_> = sheets.iter().map(|sheet| (sheet.number, sheet.has_back_page())).collect();
+    assert_eq!(order, [(1, true), (2, true), (3, false)]);
+}
+
+#[test]
+fn what_cannot_be_laid_out_is_an_error() {
+    assert_eq!(codes("[deck.a]\nsize = '201x288mm'"), [Code::PieceTooLarge]);
+    assert_eq!(codes("[board.a]\nsize = '201x288mm'"), []);
+    assert_eq!(codes("[board.a]\nsize = '3000mm'"), [Code::LimitExceeded]);
+    assert_eq!(codes("[board.a]\nsize = '1500mm'\ncount = 5000"), [Code::LimitExceeded]);
+    assert_eq!(codes(&format!("{CARDS}[deck.b]\nback = 'b.svg'\nsides = 'short-edge'")), [Code::InvalidFile]);
+    assert_eq!(codes(&format!("{CARDS}[deck.b]\nsides = 'short-edge'")), []);
+}
+
+fn word<T: Choice>() -> impl Strategy<Value = &'static str> {
+    (0..T::ALL.len()).prop_map(|index| T::ALL[index].0)
+}
+
+prop_compose! {
+    fn component()(
+        size in prop_oneof![Just((63.5, 88.9)), (8.0..60.0, 8.0..90.0), (100.0..600.0, 100.0..600.0)],
+        shape in word::<Shape>(), count in 1..30, has_back: bool,
+    ) -> (&'static str, String) {
+        let (kind, count) = if size.0 >= 100.0 { ("board", 1) } else { ("deck", count) };
+        let back = if has_back { "back = 'back.svg'" } else { "" };
+        (kind, format!("size = '{:.1}x{:.1}'\nshape = '{shape}'\ncount = {count}\n{back}", size.0, size.1))
+    }
+}
+
+prop_compose! {
+    fn game()(
+        paper in 0..PAPERS.len(), sides in word::<Sides>(), marks in word::<Marks>(), margin in [0..9, 0..9, 0..9, 0..9],
+        gap in 0..6, bleed in 0..5, components in prop::collection::vec(component(), 1..4),
+    ) -> String {
+        let paper = PAPERS[paper].0;
+        let print = format!("[print]\npaper = '{paper}'\nsides = '{sides}'\nmarks = '{marks}'\nmargin = {margin:?}\ngap = {gap}\nbleed = {bleed}\n");
+        let tables = components.iter().enumerate().map(|(index, (kind, keys))| format!("[{kind}.c{index}]\n{keys}\n"));
+        tables.fold(print, |text, table| text + &table)
+    }
+}
+
+fn check_page(game: &Game, placements: &[Placement], lines: &[Line]) {
+    let ([top, right, bottom, left], paper) = (game.print.margin, game.print.paper);
+    let printable = Area { start: [left, top], end: [paper.width - right, paper.height - bottom] };
+    for (index, placement) in placements.iter().enumerate() {
+        assert!(contains(printable, placement.bled) && contains(placement.bled, placement.cut), "{placement:?}");
+        let mut others = placements.iter().enumerate().filter(|(other, _)| *other != index);
+        assert!(others.all(|(_, other)| !overlap(placement.bled, other.cut)), "{placement:?} covers another");
+        assert!(lines.iter().all(|[start, end]| !overlap(placement.bled, Area { start: *start, end: *end })));
+    }
+    assert!(lines.iter().all(|[start, end]| contains(printable, Area { start: *start, end: *end })));
+}
+
+fn check_backs(game: &Game, sheet: &Sheet) {
+    for back in &sheet.backs {
+        let width = game.components[back.piece].size.width;
+        let behind = |front: &Placement| {
+            front.piece == back.piece
+                && front.window.corners().into_iter().all(|corner| {
+                    let [x, y] = on_page(front, corner);
+                    let paper = game.print.paper;
+                    let about_long_edge = match sheet.fold_line() {
+                        Some([start, end]) => start[X] == end[X],
+                        None => game.print.layout.sides != Sides::ShortEdge,
+                    };
+                    let through = if about_long_edge { [paper.width - x, y] } else { [x, paper.height - y] };
+                    // Turning a card from left to right keeps its top, and swaps its sides.
+                    let found = on_page(back, [width - corner[X], corner[Y]]);
+                    near(found[X], through[X]) && near(found[Y], through[Y])
+                })
+        };
+        assert!(sheet.fronts.iter().any(behind), "{back:?} is behind no front");
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn every_piece_is_placed_once_inside_the_margins_with_its_back_behind_it(text in game()) {
+        let game = Game::from_text(&text, &[]).unwrap();
+        let (stacks, findings) = plan(&game);
+        prop_assert!(findings.is_empty(), "{findings:?}");
+        let mut covered = vec![[0.0; 2]; game.components.len()];
+        for sheet in stacks.iter().flat_map(|stack| &stack.sheets) {
+            let guides = sheet.guides();
+            let mut lines = guides.crop_marks;
+            lines.extend(guides.caption.map(|caption| [caption.area.start, caption.area.end]));
+            let across_fold = sheet.backs.iter().filter(|_| sheet.is_folded());
+            check_page(&game, &sheet.fronts.iter().chain(across_fold).copied().collect::<Vec<_>>(), &lines);
+            check_page(&game, &sheet.backs, &[]);
+            check_backs(&game, sheet);
+            for (side, placements) in [&sheet.fronts, &sheet.backs].into_iter().enumerate() {
+                for placement in placements {
+                    let flap = |axis| sheet.tile.and_then(|tile| tile.after(axis)).map_or(0.0, |_| FLAP);
+                    let [width, height] = [X, Y].map(|axis| placement.window.length(axis) - flap(axis));
+                    covered[placement.piece][side] += width * height;
+                }
+            }
+            if is_round(sheet.shape) {
+                let bled = |index: usize| sheet.fronts[index].cut.grown(game.print.layout.bleed);
+                prop_assert!((1..sheet.fronts.len()).all(|a| (0..a).all(|b| !overlap(bled(a), bled(b)))));
+            }
+        }
+        for (component, [fronts, backs]) in game.components.iter().zip(covered) {
+            let whole = component.size.width * component.size.height * component.pieces() as f64;
+            let has_backs = component.back.is_some() && component.layout.sides != Sides::FrontOnly;
+            prop_assert!(near(fronts, whole) && near(backs, if has_backs { whole } else { 0.0 }), "{fronts} {backs} {whole}");
+        }
+    }
+}

@@ -9,6 +9,7 @@ mod face;
 mod files;
 mod game;
 mod output;
+mod rules;
 mod sheet;
 mod units;
 

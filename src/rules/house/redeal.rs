@@ -1,0 +1,68 @@
+//! Deals again all that one seat cannot see. The result depends only on what that seat can.
+
+use super::cards::{Card, FOUNDATION, ROOF};
+use super::table::{Mat, Table};
+use crate::rules::Rng;
+
+/// After this many dead ends, hidden houses may mix kinds: a poorer guess, but never a look at the real ones.
+const TRIES: usize = 200;
+
+pub fn redeal(table: &mut Table, seat: usize, mixed_houses: bool, rng: &mut Rng) {
+    let others = (0..table.players.len()).filter(|other| *other != seat);
+    let pile_size = table.pile.len();
+    let mut unseen = std::mem::take(&mut table.pile);
+    unseen.extend(&table.discards);
+    for other in others.clone() {
+        unseen.extend(table.players[other].hand.iter().copied().chain(table.players[other].mat.parts()));
+    }
+    // Sorting forgets where each card really was.
+    unseen.sort_unstable();
+
+    let mut left = 0;
+    for attempt in 0.. {
+        rng.shuffle(&mut unseen);
+        left = unseen.len();
+        let mixed = mixed_houses || attempt >= TRIES;
+        if others.clone().all(|other| rebuild(&mut table.players[other].mat, &mut unseen, &mut left, mixed)) {
+            break;
+        }
+    }
+    unseen.truncate(left);
+    // The mats took the first cards that fitted, which left the rest in no fair order.
+    rng.shuffle(&mut unseen);
+    let mut refill = |cards: &mut Vec<Card>| {
+        let rest = unseen.len() - cards.len();
+        cards.copy_from_slice(&unseen[rest..]);
+        unseen.truncate(rest);
+    };
+    for other in others {
+        refill(&mut table.players[other].hand);
+        table.players[other].hand.sort_unstable();
+    }
+    refill(&mut table.discards);
+    debug_assert_eq!(unseen.len(), pile_size);
+    table.pile = unseen;
+}
+
+/// Fills the same places of a mat from the first `left` cards, and moves those that it takes past them.
+fn rebuild(mat: &mut Mat, cards: &mut [Card], left: &mut usize, mixed: bool) -> bool {
+    let shape = *mat;
+    let slots = || (FOUNDATION..=ROOF).filter(|slot| shape.has(*slot));
+    let has_walls =
+        |foundation: &&Card| slots().all(|slot| cards[..*left].contains(&Card::part(foundation.kind(), slot)));
+    let kind = match mixed || shape.filled == 0 {
+        true => None,
+        false => match cards[..*left].iter().filter(|card| card.slot() == Some(FOUNDATION)).find(has_walls) {
+            Some(foundation) => Some(foundation.kind()),
+            None => return false,
+        },
+    };
+    for slot in slots() {
+        let fits = |card: &Card| card.slot() == Some(slot) && kind.is_none_or(|kind| card.kind() == kind);
+        let found = cards[..*left].iter().position(fits).expect("the real parts are among the unseen cards");
+        mat.lay(cards[found]);
+        *left -= 1;
+        cards.swap(found, *left);
+    }
+    true
+}

@@ -1,0 +1,137 @@
+//! Where every card of Build Your House lies.
+
+use super::cards::{Card, FOUNDATION, ROOF};
+use crate::rules::Rng;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mat {
+    parts: [Card; 4],
+    /// A bit for each slot.
+    pub filled: u8,
+}
+
+impl Mat {
+    pub fn has(&self, slot: usize) -> bool {
+        self.filled >> slot & 1 == 1
+    }
+
+    pub fn part(&self, slot: usize) -> Option<Card> {
+        self.has(slot).then(|| self.parts[slot])
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Card> {
+        (FOUNDATION..=ROOF).filter_map(|slot| self.part(slot))
+    }
+
+    pub fn len(&self) -> usize {
+        self.filled.count_ones() as usize
+    }
+
+    /// A bit for each slot that may be built next.
+    pub fn open(&self) -> u8 {
+        const NEXT: [u8; 8] = [0b0001, 0b0110, 0, 0b0100, 0, 0b0010, 0, 0b1000];
+        NEXT[usize::from(self.filled & 7)]
+    }
+
+    /// A bit for each slot that may be stolen: a foundation may not while a wall stands on it.
+    pub fn exposed(&self) -> u8 {
+        if self.filled == 1 { 1 } else { self.filled & 0b0110 }
+    }
+
+    /// Whether a part is of a kind that could go here.
+    pub fn suits(&self, card: Card, mixed_houses: bool) -> bool {
+        mixed_houses | (self.filled == 0) | (self.parts[FOUNDATION].kind() == card.kind())
+    }
+
+    pub fn lay(&mut self, card: Card) {
+        self.parts[card.slot().expect("only parts are built")] = card;
+        self.filled |= card.role_bit();
+    }
+
+    pub fn take(&mut self, slot: usize) -> Card {
+        self.filled &= !(1 << slot);
+        std::mem::take(&mut self.parts[slot])
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Player {
+    /// Sorted, so that it tells nothing of when its cards came.
+    pub hand: Vec<Card>,
+    pub mat: Mat,
+}
+
+impl Player {
+    pub fn cards(&self) -> usize {
+        self.hand.len() + self.mat.len()
+    }
+
+    pub fn receive(&mut self, card: Card) {
+        // A pass of minimums and maximums has no branch to mispredict, and hands are short.
+        let largest = self.hand.iter_mut().fold(card, |carried, held| {
+            let larger = carried.max(*held);
+            *held = carried.min(*held);
+            larger
+        });
+        self.hand.push(largest);
+    }
+
+    pub fn give_up(&mut self, card: Card) {
+        for index in 1..self.hand.len() {
+            let (held, next) = (self.hand[index - 1], self.hand[index]);
+            self.hand[index - 1] = if held < card { held } else { next };
+        }
+        self.hand.pop();
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub players: Vec<Player>,
+    /// Its top is its end.
+    pub pile: Vec<Card>,
+    pub discards: Vec<Card>,
+    /// Number cards that have left the game.
+    pub boxed: Vec<Card>,
+    /// Whether the discards become a new pile.
+    pub reshuffles: bool,
+    pub mover: usize,
+    pub winner: Option<usize>,
+}
+
+impl Table {
+    /// How many cards could be drawn one after another.
+    pub fn stock(&self) -> usize {
+        self.pile.len() + if self.reshuffles { self.discards.len() } else { 0 }
+    }
+
+    /// Gives `seat` a card, if one can be drawn.
+    pub fn draw(&mut self, seat: usize, chance: &mut Rng) {
+        if self.pile.is_empty() && self.reshuffles {
+            std::mem::swap(&mut self.pile, &mut self.discards);
+            chance.shuffle(&mut self.pile);
+        }
+        if let Some(card) = self.pile.pop() {
+            self.players[seat].receive(card);
+        }
+    }
+
+    /// The other seats, the nearest earlier one first.
+    pub fn opponents(&self) -> impl Iterator<Item = usize> + use<> {
+        let (mover, seats) = (self.mover, self.players.len());
+        (1..seats).map(move |back| if back <= mover { mover - back } else { mover + seats - back })
+    }
+
+    /// `clone_from`, without allocating.
+    pub fn copy_from(&mut self, other: &Table) {
+        self.players.resize_with(other.players.len(), Player::default);
+        for (player, source) in self.players.iter_mut().zip(&other.players) {
+            player.hand.clone_from(&source.hand);
+            player.mat = source.mat;
+        }
+        self.pile.clone_from(&other.pile);
+        self.discards.clone_from(&other.discards);
+        self.boxed.clone_from(&other.boxed);
+        (self.reshuffles, self.mover, self.winner) = (other.reshuffles, other.mover, other.winner);
+    }
+}

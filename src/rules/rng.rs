@@ -1,0 +1,77 @@
+//! Chance. Records must replay in later releases, so every algorithm here is fixed for good.
+
+/// A game keeps these apart, so that its record replays without its bots.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    /// Shuffles and draws.
+    Chance = 0,
+    Bots = 1,
+    Audit = 2,
+}
+
+/// Blackman and Vigna's xoroshiro128++. It has no multiplication, so many games can draw abreast in vector registers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rng {
+    pub(super) state: [u64; 2],
+}
+
+impl Rng {
+    /// The stream of one game among those of a seed.
+    #[inline(always)]
+    pub fn new(seed: u64, game: u64, stream: Stream) -> Rng {
+        let first = split_mix(split_mix(split_mix(seed).wrapping_add(stream as u64)).wrapping_add(game));
+        Rng { state: [first, split_mix(first)] }
+    }
+
+    #[inline(always)]
+    pub fn bits(&mut self) -> u64 {
+        let [a, b] = self.state;
+        let mixed = a ^ b;
+        self.state = [a.rotate_left(49) ^ mixed ^ (mixed << 21), mixed.rotate_left(28)];
+        a.wrapping_add(b).rotate_left(17).wrapping_add(a)
+    }
+
+    /// An index below `count`, from exactly one draw. The odds are even to within `count` parts in 2³².
+    #[inline(always)]
+    pub fn below(&mut self, count: usize) -> usize {
+        (((self.bits() >> 32) * u64::from(count as u32)) >> 32) as usize
+    }
+
+    /// Fisher and Yates's shuffle, from the last item down.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+    }
+}
+
+#[inline(always)]
+fn split_mix(word: u64) -> u64 {
+    let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ (word >> 31)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_algorithms_are_the_published_ones() {
+        assert_eq!(split_mix(0), 0xe220_a839_7b1d_cdaf);
+        let mut rng = Rng { state: [1, 2] };
+        assert_eq!([rng.bits(), rng.bits(), rng.bits()], [393217, 669327710093319, 1732421326133921491]);
+    }
+
+    #[test]
+    fn every_order_is_as_likely() {
+        let mut seen = std::collections::HashMap::new();
+        for game in 0..60_000 {
+            let mut items = [0, 1, 2];
+            Rng::new(1, game, Stream::Chance).shuffle(&mut items);
+            *seen.entry(items).or_insert(0) += 1;
+        }
+        assert!(seen.len() == 6 && seen.values().all(|count| (9_650..10_350).contains(count)), "{seen:?}");
+    }
+}

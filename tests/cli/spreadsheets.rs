@@ -37,6 +37,8 @@ fn every_way_to_write_the_same_table_reads_the_same() {
         &clean.replace('\n', "\r"),
         &clean.replace('\n', "\n\n,,,\n"),
         &clean.replace('\n', ",,\n"),
+        &format!("{clean}Total,,,2\n"),
+        &format!("```csv\n{clean}```\n"),
         &format!("sep=;\r\n{semicolons}"),
         &format!("My cards, second draft\n\n{semicolons}"),
         &format!("My cards,,,\nVersion:,3,,\n,,,\n{clean}"),

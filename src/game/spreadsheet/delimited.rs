@@ -19,6 +19,9 @@ pub fn read(source: &Arc<Source>, usual: u8) -> Result<Grid> {
             .hint("save the spreadsheet as CSV, .xlsx or .ods")
             .into());
     }
+    // A table copied from a web page may bring its Markdown fence along.
+    let fenced = text.strip_prefix("```").and_then(|text| text.trim_end().strip_suffix("```"));
+    let text = fenced.map_or(text, |text| text.trim_start_matches(char::is_alphabetic));
     let mut start = Cursor { source, rest: text, line: 1, separator: usual };
     if !start.take_declared_separator() {
         let candidates =

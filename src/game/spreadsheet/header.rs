@@ -10,6 +10,7 @@ use crate::game::{COUNT_NAMES, Field, Fields, parse_number, same_name};
 pub const SAMPLE: usize = 40;
 /// A row with one of these is no title.
 const USUAL_HEADINGS: [&str; 4] = ["name", "card name", "text", "id"];
+const TOTALS: [&str; 8] = ["total", "totals", "sum", "summe", "gesamt", "итого", "всего", "общо"];
 const MOST_FINDINGS: usize = 10;
 
 pub fn empty() -> Findings {
@@ -72,10 +73,24 @@ pub fn name_cells(grid: Grid) -> Result<Vec<(Fields, Location)>> {
             Err(_) => break,
         }
     }
+    if rows.split_last().is_some_and(|((last, _), above)| is_total(last, above)) {
+        rows.pop();
+    }
     if rows.is_empty() && faults.is_empty() {
         return Err(empty().or_at(&source.line(header.number)));
     }
     Findings::from_iter(faults).into_result(rows)
+}
+
+/// A row such as `Total,,120` that adds up a column. Read as a card, it would be printed 120 times.
+fn is_total(row: &Fields, above: &[(Fields, Location)]) -> bool {
+    let sum = |name: &str| above.iter().filter_map(|(fields, _)| fields.get(name)?.number()).sum::<f64>();
+    let adds_up = |(name, field): (&str, &Field)| field.number().is_some_and(|total| (total - sum(name)).abs() < 1e-6);
+    let mut words = row.iter().map(|(_, field)| field).filter(|field| !field.is_blank() && field.number().is_none());
+    words.next().is_some_and(|label| TOTALS.contains(&label.to_string().to_lowercase().trim_end_matches(':')))
+        && words.next().is_none()
+        && above.len() > 1
+        && row.iter().any(adds_up)
 }
 
 /// Each heading with its column, from left to right. A column without one holds the author's notes.

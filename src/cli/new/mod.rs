@@ -1,0 +1,133 @@
+//! `gamepress new`
+
+mod choices;
+mod needs;
+mod relocate;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use super::game_args::Choices;
+use super::schema::schema;
+use super::terminal::{say, tell};
+use super::write::{cannot_write, write_all};
+use crate::diag::{Finding, Location, Result, counted};
+use crate::files::{FilePath, Files, Kind, decode_text};
+use crate::game::{GameSource, Selection};
+use relocate::Relocation;
+
+const GAME_FILE: &str = "game.toml";
+const SCHEMA_FILE: &str = "game.schema.json";
+
+/// Files by their place in the new folder.
+type Contents = BTreeMap<PathBuf, Vec<u8>>;
+
+/// Make a folder with a game to edit: a small starter, or a copy of another game
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  gamepress new my-game\n  gamepress new our-houses --from build-your-house\n  \
+    gamepress new small --from reversi --set rules.size=6\n\n\
+    --variant, --lang and --set are written into the new game file.")]
+pub struct Args {
+    /// The folder to make. It may exist, but no file in it is ever replaced
+    dir: PathBuf,
+    /// Copy this game: a bundled game's name, a TOML file, a folder with a game.toml, or a spreadsheet
+    #[arg(long, value_name = "GAME")]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    choices: Choices,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let selection = self.choices.selection();
+        let mut contents = match &self.from {
+            Some(game) => copy(game, &selection)?,
+            None => starter(&selection)?,
+        };
+        let text = decode_text(&contents[Path::new(GAME_FILE)]);
+        let text = if text.starts_with("#:schema") { text.split_once('\n').unwrap_or_default().1 } else { &text };
+        contents.insert(GAME_FILE.into(), format!("#:schema ./{SCHEMA_FILE}\n{text}").into());
+        contents.insert(SCHEMA_FILE.into(), format!("{:#}\n", schema()).into());
+        let count = contents.len();
+        write_new(&self.dir, contents)?;
+
+        say(self.dir.join(GAME_FILE).display().to_string());
+        let dir = self.dir.display().to_string();
+        let dir = if dir.contains(' ') { format!("\"{dir}\"") } else { dir };
+        tell(format!("Wrote {}. Next:", counted(count, "file")));
+        tell(format!("  gamepress preview {dir}    shows the pieces as you edit them"));
+        tell(format!("  gamepress build {dir}      makes the sheets to print"));
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn starter(selection: &Selection) -> Result<Contents> {
+    let mut contents = Contents::new();
+    for path in needs::bundled_files(&FilePath::Bundled("templates/new".into())) {
+        let place = path.to_string().trim_start_matches("templates/new/").into();
+        contents.insert(place, needs::read(&path)?);
+    }
+    if *selection != Selection::default() {
+        let text = choices::write_in(&decode_text(&contents[Path::new(GAME_FILE)]), selection)?;
+        contents.insert(GAME_FILE.into(), text.into());
+        require_whole(&contents)?;
+    }
+    Ok(contents)
+}
+
+fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
+    let source = GameSource::open(game, Arc::default())?;
+    let mut contents = Contents::new();
+    let name = source.path.to_string();
+    let text = if Kind::Spreadsheet.accepts(&name) {
+        contents.insert("templates/card.svg".into(), needs::read(&FilePath::Bundled("templates/plain/card.svg".into()))?);
+        let data = toml_edit::Value::from(Path::new(&name).file_name().unwrap_or_default().to_string_lossy().as_ref());
+        format!("format = 1\n\n[deck.cards]\nsize = \"poker\"\ndata = {data}\nfront = \"templates/card.svg\"\n")
+    } else {
+        Files::default().read_text(&source.path, Kind::Game)?.text.clone()
+    };
+    let needed = needs::gather(game, selection, &text)?;
+    let relocation = Relocation::new(&source.path.parent(), &needed);
+    for path in &needed {
+        let mut bytes = needs::read(path)?;
+        if relocation.moves_files() && needs::names_other_files(path) {
+            bytes = relocation.rewrite(&decode_text(&bytes), path).map_or(bytes, String::into_bytes);
+        }
+        contents.insert(relocation.place(path), bytes);
+    }
+    let text = choices::write_in(&text, selection)?;
+    contents.insert(GAME_FILE.into(), relocation.rewrite(&text, &source.path).unwrap_or(text).into());
+    if relocation.moves_files() && matches!(source.path, FilePath::Disk(_)) || *selection != Selection::default() {
+        require_whole(&contents)?;
+    }
+    Ok(contents)
+}
+
+/// Tries the folder out in a scratch place, since a path in a workbook, or one that a template puts together, is not rewritten.
+fn require_whole(contents: &Contents) -> Result<()> {
+    let scratch = tempfile::tempdir().map_err(|error| cannot_write(&std::env::temp_dir(), &error))?;
+    let folder = scratch.path().join("copy");
+    write_new(&folder, contents.clone())?;
+    let (used, outcome) = needs::try_out(&folder, &Selection::default());
+    let home = relocate::absolute(&FilePath::Disk(folder));
+    let is_outside = |path: &&FilePath| matches!(path, FilePath::Disk(_)) && !relocate::absolute(path).starts_with(&home);
+    let why = match (outcome, used.iter().find(is_outside)) {
+        (Err(findings), _) => findings.iter().map(|finding| finding.message.clone()).next().unwrap_or_default(),
+        (Ok(_), Some(path)) => format!("it would still read {path}"),
+        (Ok(_), None) => return Ok(()),
+    };
+    let hint = "check any --set; and keep the files that a workbook or a Jinja tag names in the game's own folder";
+    Err(Finding::invalid(format!("the new game would not work on its own: {why}")).hint(hint).into())
+}
+
+fn write_new(folder: &Path, contents: Contents) -> Result<()> {
+    let mut files: Vec<_> = contents.into_iter().map(|(place, bytes)| (folder.join(place), bytes)).collect();
+    files.sort_by_key(|(path, _)| !path.ends_with(GAME_FILE));
+    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        let finding = Finding::invalid("this file already exists, so nothing was written");
+        return Err(finding.at(&Location::file_named(taken.display().to_string())).hint("choose another folder").into());
+    }
+    write_all(&files, |_| false)
+}

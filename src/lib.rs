@@ -8,6 +8,7 @@ mod diag;
 mod face;
 mod files;
 mod game;
+mod guard;
 mod output;
 mod rules;
 mod sheet;

@@ -1,16 +1,37 @@
 //! Turns one side of one piece into a scene, and reports what would print badly.
 
-mod fonts;
+mod fingerprint;
+pub mod fonts;
+pub mod ink;
+mod names;
 mod outline;
+mod picture;
+mod pieces;
+pub mod prose;
 pub mod scene;
+mod svg;
+mod template;
+pub mod text;
+mod to_pixels;
+mod to_svg;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+pub use fingerprint::fingerprint;
 pub use outline::{outline, rounded_rect};
-use scene::{Colour, Node, Rect, Scene};
+pub use picture::to_png;
+pub use pieces::draw_pieces;
+pub use template::markup_safe;
+pub use to_pixels::to_pixels;
+pub use to_svg::to_svg;
 
-use crate::diag::{Findings, Result};
-use crate::game::Game;
+use crate::diag::{Findings, Result, Source};
+use crate::files::{FilePath, Files};
+use crate::game::{Fields, Game, Ink, Print};
+use fonts::{FontBook, Wanted};
+use scene::{Colour, Node, Scene, Transform};
+use template::{Templates, VALUE_LINE_BREAK, escape_for_svg};
+use text::{Content, Paragraph, Placed, Span, Style};
 
 /// One row of one component, drawn. Sides that look the same share one scene.
 #[derive(Clone, Debug)]
@@ -23,39 +44,48 @@ pub struct Piece {
     pub back: Option<Arc<Scene>>,
 }
 
-/// Draws every row of every component, in order and in parallel. A side that cannot be drawn is blank and has an error.
-pub fn draw_pieces(game: &Game) -> (Vec<Piece>, Findings) {
-    let mut pieces = Vec::new();
-    for (index, component) in game.components.iter().enumerate() {
-        let nodes = vec![Node::filled(outline(component.shape, component.size, 3.0), Colour::opaque([200, 220, 240]))];
-        let front = Arc::new(Scene { size: component.size, nodes });
-        let back = component.back.as_ref().map(|_| front.clone());
-        pieces.extend((0..component.rows.len()).map(|row| Piece { component: index, row, front: front.clone(), back: back.clone() }));
+/// What all of a game's drawings share.
+struct Studio {
+    files: Arc<Files>,
+    folder: FilePath,
+    fonts: FontBook,
+    templates: Templates,
+    pictures: picture::Store,
+    icons: Fields,
+    ink: Ink,
+    dpi: u32,
+}
+
+/// For what the program draws of its own, with no game.
+static PLAIN: LazyLock<Studio> =
+    LazyLock::new(|| Studio::new(Arc::default(), FilePath::Bundled("templates".into()), &Print::default()));
+
+impl Studio {
+    fn new(files: Arc<Files>, folder: FilePath, print: &Print) -> Studio {
+        let templates = Templates::new(files.clone(), folder.clone(), escape_for_svg);
+        let (fonts, pictures, icons) = Default::default();
+        Studio { files, folder, fonts, templates, pictures, icons, ink: print.ink, dpi: print.dpi }
     }
-    (pieces, Findings::default())
+
+    fn of(game: &Game, findings: &mut Findings) -> Studio {
+        let plain = Studio::new(game.source.files.clone(), game.folder(), &game.print);
+        Studio { fonts: FontBook::of(game, findings), icons: game.icons.clone(), ..plain }
+    }
 }
 
 /// Draws an SVG of our own making, with no Jinja. One unit of its `viewBox` is a millimetre.
-pub fn drawing(_svg: &str) -> Result<Scene> {
-    Ok(Scene { size: crate::units::A4, nodes: Vec::new() })
+pub fn drawing(svg: &str) -> Result<Scene> {
+    let origin = svg::Origin::plain(Source::new("a built-in drawing", svg), PLAIN.folder.clone());
+    let task = svg::Task { studio: &PLAIN, origin: &origin, size: None, scale: 1.0, depth: 0, piece: None, folders: &[] };
+    Ok(Arc::unwrap_or_clone(svg::draw(svg, &task)?.scene))
 }
 
 /// One line of text in the built-in font, starting at the origin on its baseline, and its width. `size` is in mm.
-pub fn label(_text: &str, _size: f32, _colour: Colour) -> (Node, f32) {
-    (Node::moved(Default::default(), Vec::new()), 0.0)
-}
-
-/// An SVG that stands alone and shows `view`, in millimetres.
-pub fn to_svg(_nodes: &[Node], _view: Rect) -> String {
-    String::new()
-}
-
-/// `view` stretched over exactly this many pixels, transparent where nothing is drawn.
-pub fn to_pixels(_nodes: &[Node], _view: Rect, width: u32, height: u32) -> Result<image::RgbaImage> {
-    Ok(image::RgbaImage::new(width, height))
-}
-
-/// A hash of how a scene looks, the same on every machine.
-pub fn fingerprint(_scene: &Scene) -> u64 {
-    0
+pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
+    let style = Style::new(PLAIN.fonts.list("", Wanted::REGULAR), size);
+    let spans = [Span { content: Content::Text(text.replace(char::is_control, " ")), style }];
+    let (paragraph, mut placed, mut nodes) = (Paragraph::new(&spans, None), Placed::default(), Vec::new());
+    let line = paragraph.single_line().inspect(|line| paragraph.place(line, 0.0, 0.0, 1.0, 0.0, &mut placed));
+    placed.runs.iter().for_each(|run| run.draw(colour, &mut nodes));
+    (Node::moved(Transform::identity(), nodes), line.map_or(0.0, |line| line.width))
 }

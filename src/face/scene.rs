@@ -1,6 +1,6 @@
 //! What every output draws: paths, glyph runs and shared pictures, with y running down.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use usvg::tiny_skia_path::{Path, PathBuilder, PathSegment, Rect, Stroke, Transform};
 pub use usvg::{BlendMode, FillRule};
@@ -11,11 +11,12 @@ use crate::units::Size;
 pub type Rgb = [u8; 3];
 
 /// A drawing with its origin at the top left. What lies outside `size` is its bleed: the user of a scene clips it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scene {
     /// Millimetres for a face; a picture's own units for a picture.
     pub size: Size,
     pub nodes: Vec<Node>,
+    pub(super) fingerprint: OnceLock<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -110,15 +111,34 @@ pub struct Raster {
     pub width: u32,
     pub height: u32,
     pub pixels: Pixels,
-    /// A hash of the size and pixels.
+    /// A hash of the pixels.
     pub id: u64,
 }
 
-#[derive(Debug, Hash)]
+/// Pixels stay packed, so that a deck of pictures fits in memory.
+#[derive(Debug)]
 pub enum Pixels {
-    /// A grey or RGB JPEG without its metadata.
+    /// Without its metadata.
     Jpeg { bytes: Vec<u8>, grey: bool },
-    Plain { rgb: Vec<u8>, alpha: Option<Vec<u8>> },
+    /// Eight bits a channel, with no palette and no interlacing.
+    Png { bytes: Vec<u8>, grey: bool, alpha: bool },
+}
+
+impl GlyphRun {
+    pub fn outline(&self) -> Option<Path> {
+        let mut all = PathBuilder::new();
+        for glyph in &self.glyphs {
+            let place = Transform::from_row(self.size, 0.0, 0.0, self.size, glyph.x, glyph.y);
+            self.font.outline(glyph.id).and_then(|outline| outline.transform(place)).inspect(|outline| all.push_path(outline));
+        }
+        all.finish()
+    }
+}
+
+impl Scene {
+    pub fn new(size: Size, nodes: Vec<Node>) -> Scene {
+        Scene { size, nodes, fingerprint: OnceLock::new() }
+    }
 }
 
 impl Colour {
@@ -173,4 +193,37 @@ pub fn rect(x: f64, y: f64, width: f64, height: f64) -> Rect {
 /// The cut area of a piece, with `bleed` added all round.
 pub fn bled(size: Size, bleed: f64) -> Rect {
     rect(-bleed, -bleed, size.width + 2.0 * bleed, size.height + 2.0 * bleed)
+}
+
+/// By how much a transform scales lengths, on average.
+pub fn scale_of(transform: Transform) -> f32 {
+    (transform.sx * transform.sy - transform.kx * transform.ky).abs().sqrt()
+}
+
+/// Maps the unit square to `area`.
+pub fn onto(area: Rect) -> Transform {
+    Transform::from_row(area.width(), 0.0, 0.0, area.height(), area.x(), area.y())
+}
+
+pub fn union(areas: impl IntoIterator<Item = Rect>) -> Option<Rect> {
+    areas.into_iter().reduce(|a, b| {
+        Rect::from_ltrb(a.left().min(b.left()), a.top().min(b.top()), a.right().max(b.right()), a.bottom().max(b.bottom())).unwrap_or(a)
+    })
+}
+
+/// A box that holds all that the nodes draw, and perhaps more.
+pub fn bounds(nodes: &[Node]) -> Option<Rect> {
+    union(nodes.iter().filter_map(|node| match node {
+        Node::Group(group) => group.clip.as_ref().map(|(clip, _)| clip.bounds()).or_else(|| bounds(&group.nodes))?.transform(group.transform),
+        Node::Shape(shape) => {
+            let reach = shape.stroke.as_ref().map_or(0.0, |(_, stroke)| stroke.width * stroke.miter_limit.max(2.0) / 2.0);
+            shape.path.bounds().outset(reach, reach)
+        }
+        Node::Text(run) => {
+            let origins = union(run.glyphs.iter().filter_map(|glyph| Rect::from_xywh(glyph.x, glyph.y, 0.0, 0.0)))?;
+            origins.outset(run.size * 2.0, run.size * 1.5)
+        }
+        Node::Raster(_) => Some(rect(0.0, 0.0, 1.0, 1.0)),
+        Node::Scene(scene) => bounds(&scene.nodes),
+    }))
 }

@@ -53,6 +53,21 @@ impl FilePath {
         }
     }
 
+    /// The same for every way of naming one file.
+    pub fn resolved(&self) -> FilePath {
+        match self {
+            FilePath::Disk(path) => FilePath::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            FilePath::Bundled(_) => self.clone(),
+        }
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        match self {
+            FilePath::Disk(path) => path.as_os_str().as_encoded_bytes(),
+            FilePath::Bundled(path) => path.as_bytes(),
+        }
+    }
+
     pub fn exists(&self) -> bool {
         match self {
             FilePath::Disk(path) => or_current(path).exists(),

@@ -1,5 +1,7 @@
 //! Decks, tokens and boards: one model for all three.
 
+use std::sync::Arc;
+
 use super::field::{Field, Fields};
 use super::picture::Picture;
 use super::print::Layout;
@@ -27,7 +29,7 @@ pub struct Component {
     /// Each has at least one copy.
     pub rows: Vec<Row>,
     /// The name of every field that any row has, or that its spreadsheet has a column for.
-    pub field_names: Vec<String>,
+    pub field_names: Arc<[String]>,
     /// The spreadsheet's folder, where the pictures that it names may lie.
     pub data_folder: Option<FilePath>,
     pub pile: Option<String>,
@@ -75,7 +77,7 @@ impl Component {
             front: front.or_else(|| Some((own_picture, table.get("images")?.at.clone()))),
             back,
             rows: rows.rows,
-            field_names: rows.field_names,
+            field_names: rows.field_names.into(),
             data_folder: rows.data_folder,
             pile,
             layout,

@@ -78,9 +78,9 @@ pub fn parse_number(text: &str) -> Option<f64> {
     Some(if text.starts_with(['-', '−']) { -number } else { number })
 }
 
-/// Named values, in the order written.
+/// Named values, in the order written. Copies share them until one is changed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fields(Vec<(Arc<str>, Field)>);
+pub struct Fields(Arc<Vec<(Arc<str>, Field)>>);
 
 impl Fields {
     /// Finds a name exactly or, failing that, as people vary it: `card_name` finds `Card Name`.
@@ -96,13 +96,13 @@ impl Fields {
     pub fn insert(&mut self, name: impl Into<Arc<str>>, field: Field) {
         let name = name.into();
         match self.position(&name) {
-            Some(index) => self.0[index].1 = field,
-            None => self.0.push((name, field)),
+            Some(index) => Arc::make_mut(&mut self.0)[index].1 = field,
+            None => Arc::make_mut(&mut self.0).push((name, field)),
         }
     }
 
     pub fn remove(&mut self, name: &str) -> Option<Field> {
-        self.position(name).map(|index| self.0.remove(index).1)
+        self.position(name).map(|index| Arc::make_mut(&mut self.0).remove(index).1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Field)> {
@@ -117,7 +117,7 @@ impl Fields {
 /// The names must be distinct.
 impl<N: Into<Arc<str>>> FromIterator<(N, Field)> for Fields {
     fn from_iter<I: IntoIterator<Item = (N, Field)>>(fields: I) -> Fields {
-        Fields(fields.into_iter().map(|(name, field)| (name.into(), field)).collect())
+        Fields(Arc::new(fields.into_iter().map(|(name, field)| (name.into(), field)).collect()))
     }
 }
 

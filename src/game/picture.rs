@@ -46,6 +46,10 @@ impl Picture {
         std::mem::take(findings).into_result(picture)
     }
 
+    pub fn has_options(&self) -> bool {
+        self.fit.is_some() || self.turns != 0 || self.crop != [0.0; 4] || self.bleed != 0.0 || self.whiten
+    }
+
     /// The picture as one string, which a template can put in an `href`. No portable file name holds a `|`.
     pub fn reference(&self) -> String {
         let Picture { file, fit, turns, crop: [left, top, right, bottom], bleed, whiten, .. } = self;

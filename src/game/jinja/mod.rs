@@ -98,7 +98,7 @@ fn spend(bytes: usize) -> std::result::Result<(), Error> {
 }
 
 /// The names that a template sees, or a table among them.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Scope {
     pub fields: Fields,
     /// Fields that other rows have, and that are blank here.

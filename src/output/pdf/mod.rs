@@ -1,8 +1,20 @@
 //! Pages of scenes as a PDF.
 
-use crate::diag::Result;
+mod assemble;
+mod content;
+mod finish;
+mod fonts;
+mod images;
+mod inventory;
+mod syntax;
+
+use crate::diag::{Finding, Result};
 use crate::face::scene::Node;
+use crate::guard::guarded;
 use crate::units::Size;
+
+const PRODUCER: &str = "gamepress";
+const NOTE_KEY: &str = "GamepressNote";
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -35,16 +47,22 @@ pub struct Page {
 
 impl Document {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        Ok(b"%PDF".to_vec())
+        let (pdf, missing) = assemble::assemble(self)?;
+        finish::finish(pdf, missing, self).map_err(|error| Finding::invalid(format!("cannot make the PDF: {error}")).into())
     }
 }
 
 /// Whether gamepress wrote this PDF.
 pub fn is_ours(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"%PDF")
+    let mark = format!("/Producer({PRODUCER})");
+    bytes.starts_with(b"%PDF") && bytes.windows(mark.len()).rev().any(|window| window == mark.as_bytes())
 }
 
 /// The note that a PDF of ours carries.
-pub fn read_note(_bytes: &[u8]) -> Option<Vec<u8>> {
-    None
+pub fn read_note(bytes: &[u8]) -> Option<Vec<u8>> {
+    guarded(|| {
+        let pdf = lopdf::Document::load_mem(bytes).ok()?;
+        let note = pdf.catalog().ok()?.get_deref(NOTE_KEY.as_bytes(), &pdf).ok()?.as_stream().ok()?;
+        note.get_plain_content().ok()
+    })?
 }

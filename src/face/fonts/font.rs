@@ -1,0 +1,131 @@
+//! One face of one font file.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, RwLock};
+
+use harfrust::font::attribute::Style;
+use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
+use harfrust::font::name::NameId;
+use harfrust::{GlyphId, ShaperFont};
+
+use super::coverage;
+use crate::face::scene::{Path, PathBuilder};
+use crate::guard::guarded;
+
+pub type FontData = Arc<Cow<'static, [u8]>>;
+
+pub struct Font {
+    /// Unique in this process, for caches.
+    pub serial: u64,
+    pub data: FontData,
+    pub index: u32,
+    pub shaping: harfrust::Font,
+    pub postscript_name: String,
+    /// The typographic family, then the older name that may include the weight.
+    pub families: Vec<String>,
+    pub weight: u16,
+    pub italic: bool,
+    /// In ems, and both positive.
+    pub ascent: f32,
+    pub descent: f32,
+    coverage: RwLock<HashMap<u32, u128>>,
+}
+
+pub fn next_serial() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl Font {
+    pub fn parse(data: FontData, index: u32) -> Option<Arc<Font>> {
+        let (ascent, descent) = coverage::line_metrics(&data, index)?;
+        guarded(|| {
+            let shared: Arc<dyn AsRef<[u8]> + Send + Sync> = data.clone();
+            let shaping = harfrust::Font::new(shared, index).filter(|font| font.units_per_em() > 0)?;
+            let name = |id| Some(shaping.names().get(id)?.english_or_first()?.name().to_string());
+            let attributes = shaping.default_attributes();
+            Some(Arc::new(Font {
+                serial: next_serial(),
+                postscript_name: name(NameId::POSTSCRIPT_NAME).unwrap_or_else(|| "Font".into()),
+                families: [NameId::TYPOGRAPHIC_FAMILY_NAME, NameId::FAMILY_NAME].into_iter().filter_map(name).collect(),
+                weight: attributes.weight.value() as u16,
+                italic: attributes.style != Style::Normal,
+                coverage: RwLock::default(),
+                data,
+                index,
+                shaping,
+                ascent,
+                descent,
+            }))
+        })?
+    }
+
+    pub fn has(&self, c: char) -> bool {
+        let block = c as u32 / coverage::BLOCK;
+        let known = self.coverage.read().expect("no holder panics").get(&block).copied();
+        let bits = known.unwrap_or_else(|| {
+            let bits = coverage::block(&self.data, self.index, block);
+            self.coverage.write().expect("no holder panics").insert(block, bits);
+            bits
+        });
+        bits >> (c as u32 % coverage::BLOCK) & 1 == 1
+    }
+
+    /// Whether the character is a shape. Colour emoji are pictures, which a PDF font cannot hold.
+    pub fn draws(&self, c: char) -> bool {
+        let glyph = guarded(|| self.shaping.charmap().map_unicode(c)).flatten();
+        glyph.is_some_and(|glyph| self.outline(glyph.to_u32() as u16).is_some())
+    }
+
+    pub fn units_per_em(&self) -> f32 {
+        self.shaping.units_per_em().into()
+    }
+
+    /// In ems.
+    pub fn advance(&self, glyph: u16) -> f32 {
+        let units = guarded(|| ShaperFont::new(&self.shaping).glyph_h_advance(glyph.into()));
+        units.unwrap_or(0) as f32 / self.units_per_em()
+    }
+
+    /// In ems, with y running down from the baseline. A space has none.
+    pub fn outline(&self, glyph: u16) -> Option<Path> {
+        let mut pen = Pen(PathBuilder::new(), 1.0 / self.units_per_em());
+        guarded(|| {
+            let outlines = self.shaping.outline_glyphs();
+            outlines.get(GlyphId::from(glyph))?.draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen).ok()
+        })??;
+        pen.0.finish()
+    }
+}
+
+impl std::fmt::Debug for Font {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.postscript_name)
+    }
+}
+
+struct Pen(PathBuilder, f32);
+
+impl PathSink for Pen {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.0.move_to(x * self.1, -y * self.1);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.0.line_to(x * self.1, -y * self.1);
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        self.0.quad_to(x1 * self.1, -y1 * self.1, x * self.1, -y * self.1);
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        self.0.cubic_to(x1 * self.1, -y1 * self.1, x2 * self.1, -y2 * self.1, x * self.1, -y * self.1);
+    }
+
+    fn close(&mut self) {
+        self.0.close();
+    }
+}

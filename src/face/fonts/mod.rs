@@ -1,0 +1,140 @@
+//! Chooses fonts: the game's own first, then the built-in ones, then the system's.
+
+mod built_in;
+mod coverage;
+mod font;
+mod system;
+
+use std::collections::HashMap;
+use std::sync::{Arc, RwLock};
+
+use svgtypes::FontFamily;
+
+pub use font::Font;
+
+use crate::diag::{Finding, Findings, Result, suggest};
+use crate::files::Kind;
+use crate::game::Game;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Wanted {
+    pub weight: u16,
+    pub italic: bool,
+}
+
+impl Wanted {
+    pub const REGULAR: Wanted = Wanted { weight: 400, italic: false };
+
+    pub fn is_bold(self) -> bool {
+        self.weight >= 600
+    }
+
+    fn distance(self, weight: u16, italic: bool) -> (bool, u16) {
+        (italic != self.italic, weight.abs_diff(self.weight))
+    }
+}
+
+/// The fonts to try, in order, for each character of a text.
+#[derive(Debug)]
+pub struct FontList {
+    /// Unique in this process, for caches.
+    pub serial: u64,
+    pub wanted: Wanted,
+    pub language: Option<harfrust::Language>,
+    /// The family that was asked for and not found.
+    pub missing: Option<String>,
+    fonts: Vec<Arc<Font>>,
+}
+
+impl FontList {
+    pub fn first(&self) -> &Arc<Font> {
+        &self.fonts[0]
+    }
+
+    pub fn for_character(&self, c: char) -> Option<Arc<Font>> {
+        let plain_symbols = || built_in::font(built_in::SYMBOLS, false, false).filter(|font| font.has(c));
+        let listed = self.fonts.iter().find(|font| font.has(c)).cloned();
+        listed.or_else(plain_symbols).or_else(|| system::by_character(c, self.wanted))
+    }
+}
+
+#[derive(Default)]
+pub struct FontBook {
+    own: Vec<Arc<Font>>,
+    language: Option<harfrust::Language>,
+    lists: RwLock<HashMap<(String, Wanted), Arc<FontList>>>,
+}
+
+impl FontBook {
+    pub fn of(game: &Game, findings: &mut Findings) -> FontBook {
+        let mut own = Vec::new();
+        for (pattern, at) in &game.print.fonts {
+            own.extend(findings.keep(load(game, pattern).map_err(|findings| findings.or_at(at))).into_iter().flatten());
+        }
+        FontBook { own, language: game.lang.parse().ok(), lists: RwLock::default() }
+    }
+
+    /// `families` is a CSS `font-family`, or empty for the default.
+    pub fn list(&self, families: &str, wanted: Wanted) -> Arc<FontList> {
+        let key = (families.to_owned(), wanted);
+        if let Some(list) = self.lists.read().expect("no holder panics").get(&key) {
+            return list.clone();
+        }
+        let list = Arc::new(self.choose(families, wanted));
+        self.lists.write().expect("no holder panics").entry(key).or_insert(list).clone()
+    }
+
+    pub fn hint_for_missing(&self, family: &str) -> String {
+        let own = self.own.iter().flat_map(|font| font.families.first()).map(String::as_str);
+        let known: indexmap::IndexSet<&str> = own.chain(built_in::FAMILIES).collect();
+        format!("add its file to `fonts` under [print]; or {}", suggest(family, known))
+    }
+
+    fn choose(&self, families: &str, wanted: Wanted) -> FontList {
+        let built_in = |family: &str| built_in::font(family, wanted.is_bold(), wanted.italic);
+        let unparsed = |_| vec![FontFamily::Named(families.trim_matches(['\'', '"', ' ']).into())];
+        let (mut fonts, mut missing, mut found) = (Vec::new(), None, false);
+        for family in svgtypes::parse_font_families(families).unwrap_or_else(unparsed) {
+            match family {
+                FontFamily::Serif => fonts.extend(built_in(built_in::SERIF)),
+                FontFamily::Monospace => fonts.extend(built_in(built_in::MONO)),
+                // `Sans` is Inkscape's word for the default.
+                FontFamily::Named(name) if !name.is_empty() && !name.eq_ignore_ascii_case("sans") => {
+                    let from_system = || if found { None } else { system::by_family(&name, wanted) };
+                    match self.own_family(&name, wanted).or_else(|| built_in(&name)).or_else(from_system) {
+                        Some(font) => (found, ()) = (true, fonts.push(font)),
+                        None => missing = missing.or(Some(name)),
+                    }
+                }
+                _ => break,
+            }
+        }
+        let nearest_own = |font: &Arc<Font>| font.families.first().and_then(|name| self.own_family(name, wanted)).or(Some(font.clone()));
+        fonts.extend(self.own.iter().filter_map(nearest_own));
+        fonts.extend([built_in::TEXT, built_in::SYMBOLS].into_iter().filter_map(built_in));
+        let missing = missing.filter(|_| !found);
+        FontList { serial: font::next_serial(), wanted, language: self.language.clone(), missing, fonts }
+    }
+
+    fn own_family(&self, family: &str, wanted: Wanted) -> Option<Arc<Font>> {
+        let named = |font: &&Arc<Font>| font.families.iter().chain([&font.postscript_name]).any(|name| name.eq_ignore_ascii_case(family));
+        self.own.iter().filter(named).min_by_key(|font| wanted.distance(font.weight, font.italic)).cloned()
+    }
+}
+
+fn load(game: &Game, pattern: &str) -> Result<Vec<Arc<Font>>> {
+    /// More faces than any real collection has.
+    const MOST_FACES: u32 = 64;
+    let (files, folder, mut fonts) = (game.files(), game.folder(), Vec::new());
+    for name in files.glob(pattern, &folder, Kind::Font)? {
+        let data = Arc::new(files.read(&files.find(&name, &[&folder], Kind::Font)?, Kind::Font)?);
+        let faces = if data.starts_with(b"ttcf") { MOST_FACES } else { 1 };
+        let before = fonts.len();
+        fonts.extend((0..faces).map_while(|index| Font::parse(data.clone(), index)));
+        if fonts.len() == before {
+            let hint = "use a TrueType or OpenType file; download it again if it may be damaged";
+            return Err(Finding::invalid(format!("`{name}` is not a font that can be read")).hint(hint).into());
+        }
+    }
+    Ok(fonts)
+}

@@ -1,0 +1,57 @@
+//! The machine's own fonts. They are scanned only when a game needs one.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex};
+
+use fontdb::{Database, FaceInfo, ID};
+
+use super::{Font, Wanted, coverage};
+
+static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
+    let mut database = Database::new();
+    database.load_system_fonts();
+    Mutex::new(System { database, coverage: HashMap::new(), loaded: HashMap::new() })
+});
+
+struct System {
+    database: Database,
+    coverage: HashMap<(ID, u32), u128>,
+    loaded: HashMap<ID, Option<Arc<Font>>>,
+}
+
+pub fn by_family(family: &str, wanted: Wanted) -> Option<Arc<Font>> {
+    let mut system = SYSTEM.lock().expect("no holder panics");
+    let named = |face: &FaceInfo| face.families.iter().any(|(name, _)| name.eq_ignore_ascii_case(family));
+    system.nearest_first(wanted, named).into_iter().find_map(|id| system.load(id))
+}
+
+pub fn by_character(c: char, wanted: Wanted) -> Option<Arc<Font>> {
+    let mut system = SYSTEM.lock().expect("no holder panics");
+    // A last-resort font has a box for every character.
+    let faces = system.nearest_first(wanted, |face| !face.post_script_name.contains("LastResort"));
+    faces.into_iter().find_map(|id| system.has(id, c).then(|| system.load(id))?.filter(|font| font.draws(c)))
+}
+
+impl System {
+    /// Ties go by name, so that the choice does not turn on the order of a folder.
+    fn nearest_first(&self, wanted: Wanted, keep: impl Fn(&FaceInfo) -> bool) -> Vec<ID> {
+        let mut faces: Vec<&FaceInfo> = self.database.faces().filter(|face| keep(face)).collect();
+        faces.sort_by_key(|face| {
+            let distance = wanted.distance(face.weight.0, face.style != fontdb::Style::Normal);
+            (face.stretch != fontdb::Stretch::Normal, distance, &face.post_script_name)
+        });
+        faces.iter().map(|face| face.id).collect()
+    }
+
+    fn has(&mut self, id: ID, c: char) -> bool {
+        let block = c as u32 / coverage::BLOCK;
+        let read = || self.database.with_face_data(id, |data, index| coverage::block(data, index, block)).unwrap_or(0);
+        *self.coverage.entry((id, block)).or_insert_with(read) >> (c as u32 % coverage::BLOCK) & 1 == 1
+    }
+
+    fn load(&mut self, id: ID) -> Option<Arc<Font>> {
+        let parse = |data: &[u8], index| Font::parse(Arc::new(Cow::Owned(data.to_vec())), index);
+        self.loaded.entry(id).or_insert_with(|| self.database.with_face_data(id, parse).flatten()).clone()
+    }
+}

@@ -1,0 +1,69 @@
+//! The names that templates and rulebooks see.
+
+use minijinja::Value;
+
+use crate::game::jinja::Scope;
+use crate::game::{COUNT_NAMES, Choice, Component, Field, Fields, Game, Row};
+
+pub struct Names {
+    shared: Vec<(&'static str, Value)>,
+}
+
+impl Names {
+    pub fn of(game: &Game) -> Names {
+        let text = |text: &str| Field::Text(text.into());
+        let players = [game.players.start(), game.players.end()].map(|count| Field::Int(*count as i64));
+        let pieces = game.components.iter().map(|component| (component.name.as_str(), Field::Int(component.pieces() as i64)));
+        let about = Fields::from_iter([
+            ("title", text(&game.title)),
+            ("name", text(&game.source.name)),
+            ("players", Field::List(players.into())),
+            ("languages", Field::List(game.languages.iter().map(|code| text(code)).collect())),
+            ("variants", Field::List(game.selection.variants.iter().map(|name| text(name)).collect())),
+            ("pieces", Field::Table(pieces.collect())),
+        ]);
+        let list = |component: &Component| component.rows.iter().map(|row| Value::from_object(row_scope(row, component))).collect::<Value>();
+        let shared = vec![("rows", game.components.iter().map(|component| (component.name.as_str(), list(component))).collect())];
+        let shared = vec![
+            ("game", Value::from_object(Scope { fields: about, shared, ..Scope::default() })),
+            ("rules", Scope::of(game.rules.values.clone())),
+            ("labels", Scope::of(game.labels.clone())),
+            ("icons", Scope::of(game.icons.clone())),
+            ("print", Scope::of(Fields::from_iter([("ink", text(game.print.ink.name()))]))),
+            ("lang", game.lang.as_str().into()),
+        ];
+        Names { shared }
+    }
+
+    /// For a rulebook and its pictures.
+    pub fn general(&self) -> Value {
+        Value::from_object(Scope { shared: self.shared.clone(), ..Scope::default() })
+    }
+
+    pub fn for_side(&self, game: &Game, component: &Component, index: usize, side: &str) -> Value {
+        let (row, text) = (&component.rows[index], |text: &str| Value::from(text));
+        let piece = vec![
+            ("width", component.size.width.into()),
+            ("height", component.size.height.into()),
+            ("bleed", component.layout.bleed.into()),
+            ("safe", game.print.safe.into()),
+            ("shape", text(component.shape.name())),
+            ("side", text(side)),
+            ("component", text(&component.name)),
+            ("number", (index + 1).into()),
+            ("name", text(&component.row_name(index))),
+        ];
+        let piece = Value::from_object(Scope { shared: piece, ..Scope::default() });
+        let own = row_scope(row, component);
+        let as_row = Value::from_object(own.clone());
+        // The second names are for the built-in template, which must work whatever the columns are called.
+        let named = [("row", as_row.clone()), ("_row", as_row), ("piece", piece.clone()), ("_piece", piece)];
+        let shared = own.shared.into_iter().chain(named).chain(self.shared.iter().cloned()).collect();
+        Value::from_object(Scope { shared, ..own })
+    }
+}
+
+fn row_scope(row: &Row, component: &Component) -> Scope {
+    let shared = COUNT_NAMES.map(|name| (name, row.count.into())).into();
+    Scope { fields: row.fields.clone(), blank: component.field_names.clone(), shared }
+}

@@ -1,0 +1,130 @@
+//! Reads each picture once, however many pieces show it.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::photo::{Photo, Prepared};
+use crate::diag::{Finding, Result, Source};
+use crate::face::Studio;
+use crate::face::svg::{self, Drawing, Origin, Task};
+use crate::files::{FilePath, Kind, decode_text, extension};
+use crate::game::Picture;
+use crate::units::Size;
+
+/// Values made at most once, by the first thread that asks.
+pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Memo(Mutex::default())
+    }
+}
+
+impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+    /// `make` must not ask for the same key.
+    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
+        let slot = self.0.lock().expect("no holder panics").entry(key).or_default().clone();
+        slot.get_or_init(make).clone()
+    }
+}
+
+#[derive(Default)]
+pub struct Store {
+    found: Memo<u128, Result<Arc<Opened>>>,
+    opened: Memo<FilePath, Result<Arc<Opened>>>,
+}
+
+pub enum Opened {
+    Vector(Vector),
+    Photo(PhotoFile),
+}
+
+pub struct Vector {
+    origin: Origin,
+    pub size: Size,
+    /// By the scale that they were drawn for, or by `None` if that made no difference.
+    drawings: Mutex<HashMap<Option<u32>, Arc<Drawing>>>,
+}
+
+pub struct PhotoFile {
+    pub name: String,
+    pub photo: Photo,
+    /// A file is read again when its pixels are needed, so that a deck's photos are not all in memory at once.
+    bytes: std::result::Result<Vec<u8>, FilePath>,
+    prepared: Memo<(String, (u32, u32)), Result<Arc<Prepared>>>,
+}
+
+impl Store {
+    /// `file` is a path, to be looked for in `folders`, or a `data:` address.
+    pub fn open(&self, studio: &Studio, file: &str, folders: &[&FilePath]) -> Result<Arc<Opened>> {
+        let key = folders.iter().fold(xxh3_128(file.as_bytes()), |key, folder| key.rotate_left(7) ^ xxh3_128(folder.as_bytes()));
+        self.found.get(key, || {
+            if file.starts_with("data:") {
+                return open_embedded(file, folders[0]);
+            }
+            let find = |name: &str| studio.files.find(name, folders, Kind::Picture);
+            // An SVG editor writes a space in a file's name as %20.
+            let path = find(file).or_else(|missing| find(&percent_encoding::percent_decode_str(file).decode_utf8_lossy()).map_err(|_| missing))?;
+            self.opened.get(path.resolved(), || {
+                let (name, bytes) = (path.to_string(), studio.files.read(&path, Kind::Picture)?);
+                if extension(&name) == "svg" {
+                    return open_vector(&name, &bytes, path.parent());
+                }
+                let photo = Photo::open(&name, &bytes)?;
+                Ok(Arc::new(Opened::Photo(PhotoFile { name, photo, bytes: Err(path.clone()), prepared: Memo::default() })))
+            })
+        })
+    }
+}
+
+fn open_embedded(address: &str, folder: &FilePath) -> Result<Arc<Opened>> {
+    const NAME: &str = "the embedded picture";
+    let damaged = || Finding::invalid("the embedded picture is damaged").hint("embed it again, or link to its file");
+    let url = data_url::DataUrl::process(address).map_err(|_| damaged())?;
+    let (bytes, _) = url.decode_to_vec().map_err(|_| damaged())?;
+    if url.mime_type().subtype.starts_with("svg") {
+        return open_vector(NAME, &bytes, folder.clone());
+    }
+    let photo = Photo::open(NAME, &bytes)?;
+    Ok(Arc::new(Opened::Photo(PhotoFile { name: NAME.into(), photo, bytes: Ok(bytes), prepared: Memo::default() })))
+}
+
+fn open_vector(name: &str, bytes: &[u8], folder: FilePath) -> Result<Arc<Opened>> {
+    let origin = Origin::plain(Source::new(name, decode_text(bytes)), folder);
+    let size = svg::natural_size(&origin.source.text, &origin)?;
+    Ok(Arc::new(Opened::Vector(Vector { origin, size, drawings: Mutex::default() })))
+}
+
+impl Vector {
+    /// `scale` is the millimetres in one of its units, and `depth` the number of pictures around it.
+    pub fn draw(&self, studio: &Studio, scale: f32, depth: usize) -> Result<Arc<Drawing>> {
+        // Scales that differ by under a per cent share a drawing.
+        let key = (scale.to_bits() >> 16) + 1;
+        let drawings = || self.drawings.lock().expect("no holder panics");
+        let known = [None, Some(key)].iter().find_map(|key| drawings().get(key).cloned());
+        if let Some(drawing) = known {
+            return Ok(drawing);
+        }
+        // No lock is held while drawing: a picture may hold itself, and must then meet the limit on depth.
+        let task = Task { studio, origin: &self.origin, size: None, scale: f32::from_bits(key << 16), depth, piece: None, folders: &[] };
+        let drawing = Arc::new(svg::draw(&self.origin.source.text, &task)?);
+        Ok(drawings().entry(drawing.depends_on_scale.then_some(key)).or_insert(drawing).clone())
+    }
+}
+
+impl PhotoFile {
+    pub fn prepare(&self, studio: &Studio, options: &Picture, size: (u32, u32)) -> Result<Arc<Prepared>> {
+        let changes = Picture { file: String::new(), fit: None, bleed: 0.0, ..options.clone() };
+        self.prepared.get((changes.reference(), size), || {
+            let bytes = match &self.bytes {
+                Ok(bytes) => Cow::Borrowed(&bytes[..]),
+                Err(path) => studio.files.read(path, Kind::Picture)?,
+            };
+            self.photo.prepare(&self.name, bytes, options, size, studio.ink).map(Arc::new)
+        })
+    }
+}

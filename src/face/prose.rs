@@ -1,0 +1,85 @@
+//! What setting a rulebook needs of a game: its text, its fonts and its pictures.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use super::fonts::{FontList, Wanted};
+use super::names::Names;
+use super::picture::Place;
+use super::scene::{Node, PathBuilder, bled};
+use super::svg::{self, Origin, Task};
+use super::template::Templates;
+use super::Studio;
+use crate::diag::{Finding, Findings, Location, Result};
+use crate::files::{FilePath, Kind, extension};
+use crate::game::{Field, Game, Picture, jinja};
+use crate::units::Size;
+
+pub struct Prose {
+    /// With its tags filled in.
+    pub markdown: String,
+    origin: Origin,
+    studio: Studio,
+    names: Names,
+}
+
+pub struct Illustration {
+    /// With its top left corner at the origin.
+    pub node: Node,
+    pub size: Size,
+    pub findings: Vec<Finding>,
+}
+
+impl Prose {
+    /// `path` may hold Jinja tags.
+    pub fn open(game: &Game, path: &str, findings: &mut Findings) -> Result<Prose> {
+        let (studio, names) = (Studio::of(game, findings), Names::of(game));
+        let path = studio.files.find(&jinja::render_in(path, names.general())?, &[&studio.folder], Kind::Rulebook)?;
+        let templates = Templates::new(studio.files.clone(), studio.folder.clone(), escape_for_markdown);
+        let (markdown, origin) = templates.render(&path, Kind::Rulebook, names.general())?;
+        Ok(Prose { markdown, origin, studio, names })
+    }
+
+    pub fn locate(&self, offset: usize) -> Location {
+        self.origin.locate(&self.markdown, offset)
+    }
+
+    pub fn fonts(&self, families: &str, wanted: Wanted) -> Arc<FontList> {
+        self.studio.fonts.list(families, wanted)
+    }
+
+    pub fn icon(&self, name: &str) -> Option<&Picture> {
+        if let Some(Field::Picture(icon)) = self.studio.icons.get(name) { Some(icon) } else { None }
+    }
+
+    /// A picture as large as fits in `room`. An SVG is a template.
+    pub fn illustration(&self, picture: &Picture, room: Size) -> Result<Illustration> {
+        let folders: &[&FilePath] = &[&self.origin.folder, &self.studio.folder][usize::from(picture.beside_game)..];
+        let fitting = |width: f64, height: f64| {
+            let scale = (room.width / width).min(room.height / height);
+            Size::new(width * scale, height * scale)
+        };
+        if extension(&picture.file) != "svg" || picture.beside_game {
+            let (width, height) = self.studio.picture_size(picture, folders)?;
+            let size = fitting(width.into(), height.into());
+            let place = Place { area: bled(size, 0.0), aspect: Default::default(), scale: 1.0, bleed: 0.0, folders, depth: 0 };
+            return self.studio.fit_picture(picture, &place).map(|fitted| Illustration { node: fitted.node, size, findings: fitted.findings });
+        }
+        let path = self.studio.files.find(&picture.file, folders, Kind::Picture)?;
+        let (text, origin) = self.studio.templates.render(&path, Kind::Picture, self.names.general())?;
+        let natural = svg::natural_size(&text, &origin)?;
+        let size = fitting(natural.width, natural.height);
+        let task = Task { studio: &self.studio, origin: &origin, size: Some(size), scale: 1.0, depth: 0, piece: None, folders: &[] };
+        let drawing = svg::draw(&text, &task)?;
+        let node = Node::clipped(PathBuilder::from_rect(bled(size, 0.0)), vec![Node::Scene(drawing.scene)]);
+        Ok(Illustration { node, size, findings: drawing.findings })
+    }
+}
+
+fn escape_for_markdown(value: &str, out: &mut dyn Write) -> fmt::Result {
+    value.chars().try_for_each(|c| match c {
+        _ if c.is_control() => out.write_char(' '),
+        _ if c.is_ascii_punctuation() => write!(out, "\\{c}"),
+        _ => out.write_char(c),
+    })
+}

@@ -1,0 +1,197 @@
+//! Reads a `<text>` element and its `<tspan>`s into spans.
+
+use roxmltree::Node as Element;
+use svgtypes::LengthListParser;
+
+use super::lift::Lifter;
+use super::style::{Computed, PAINT, in_units};
+use super::survey::unsupported;
+use crate::diag::{Code, Finding};
+use crate::face::VALUE_LINE_BREAK;
+use crate::face::fonts::Wanted;
+use crate::face::text::{Content, Span, Style, markup};
+use crate::game::{Field, Picture};
+
+/// Lists that give some characters a place of their own.
+const POSITIONS: [&str; 4] = ["x", "y", "dx", "dy"];
+
+/// Text in one style, which may start at its own x, y, dx and dy.
+pub struct Stretch<'a> {
+    pub text: String,
+    pub style: Computed<'a>,
+    pub position: [Option<f32>; 4],
+}
+
+/// Spans, with what to draw for each.
+#[derive(Default)]
+pub struct Spans {
+    pub spans: Vec<Span>,
+    pub looks: Vec<Look>,
+    pub findings: Vec<Finding>,
+}
+
+pub enum Look {
+    /// CSS for the stand-in.
+    Paint(String),
+    Icon(Picture),
+    Gap,
+}
+
+struct Reader<'a, 'l, 'input> {
+    lifter: &'l Lifter<'a, 'input>,
+    in_frame: bool,
+    stretches: Vec<Stretch<'a>>,
+    /// For each element around the text being read, the positions that it has left to give, last first.
+    pending: Vec<[Vec<f32>; 4]>,
+    after_space: bool,
+}
+
+pub fn read<'a, 'input>(lifter: &Lifter<'a, 'input>, element: Element<'a, 'input>, style: &Computed<'a>, in_frame: bool) -> Vec<Stretch<'a>> {
+    let mut reader = Reader { lifter, in_frame, stretches: Vec::new(), pending: Vec::new(), after_space: true };
+    reader.element(element, style);
+    while let Some(last) = reader.stretches.last_mut().filter(|last| in_frame || !keeps_spaces(&last.style)) {
+        last.text.truncate(last.text.trim_end_matches([' ', '\n']).len());
+        if !last.text.is_empty() {
+            break;
+        }
+        reader.stretches.pop();
+    }
+    reader.stretches
+}
+
+fn keeps_spaces(style: &Computed) -> bool {
+    matches!(style.get("white-space"), Some("pre" | "pre-wrap" | "break-spaces"))
+}
+
+impl<'a, 'input> Reader<'a, '_, 'input> {
+    fn element(&mut self, element: Element<'a, 'input>, style: &Computed<'a>) {
+        let view = self.lifter.view;
+        // In a frame, positions are only Inkscape's fallback for viewers that cannot wrap.
+        self.pending.push(std::array::from_fn(|axis| {
+            let list = LengthListParser::from(element.attribute(POSITIONS[axis]).filter(|_| !self.in_frame).unwrap_or(""));
+            let whole = [view.width(), view.height()][axis % 2];
+            let mut lengths: Vec<f32> = list.map_while(Result::ok).map(|length| in_units(length, style.font_size, whole)).collect();
+            lengths.reverse();
+            lengths
+        }));
+        for child in element.children() {
+            if child.is_text() {
+                self.text(child.text().unwrap_or(""), style);
+            } else if child.has_tag_name("tspan") || child.has_tag_name("a") {
+                let style = style.child(child, self.lifter.sheet);
+                let is_line = child.attributes().any(|attribute| attribute.name() == "role" && attribute.value() == "line");
+                if self.in_frame && is_line && !self.stretches.is_empty() {
+                    self.text(&VALUE_LINE_BREAK.to_string(), &style);
+                }
+                if style.get("display") != Some("none") {
+                    self.element(child, &style);
+                }
+            }
+        }
+        self.pending.pop();
+    }
+
+    fn text(&mut self, text: &str, style: &Computed<'a>) {
+        let keeps_spaces = keeps_spaces(style);
+        let keeps_breaks = keeps_spaces || style.get("white-space") == Some("pre-line");
+        let text = match style.get("text-transform") {
+            Some("uppercase") if !self.in_frame => &text.to_uppercase(),
+            Some("lowercase") => &text.to_lowercase(),
+            _ => text,
+        };
+        let mut same_style = self.in_frame && self.stretches.last().is_some_and(|last| last.style.same_text_style(style));
+        let mut positioned = true;
+        for c in text.chars() {
+            let c = match c {
+                VALUE_LINE_BREAK if self.in_frame => '\n',
+                '\n' if self.in_frame && keeps_breaks => '\n',
+                VALUE_LINE_BREAK | '\n' | '\r' | '\t' => ' ',
+                c => c,
+            };
+            if c == ' ' && self.after_space && !keeps_spaces {
+                continue;
+            }
+            self.after_space = c == ' ' || c == '\n';
+            let position = if positioned { self.next_position() } else { [None; 4] };
+            positioned = position != [None; 4];
+            if positioned || !same_style {
+                self.stretches.push(Stretch { text: String::new(), style: style.clone(), position });
+                same_style = true;
+            }
+            self.stretches.last_mut().expect("there is one, or it was just added").text.push(c);
+        }
+    }
+
+    /// Each character uses up one position of every element around it; the innermost that has one decides.
+    fn next_position(&mut self) -> [Option<f32>; 4] {
+        std::array::from_fn(|axis| self.pending.iter_mut().fold(None, |outer, lists| lists[axis].pop().or(outer)))
+    }
+}
+
+impl Spans {
+    pub fn add_plain(&mut self, lifter: &Lifter, stretch: &Stretch, drop: f32) {
+        let style = self.style(lifter, &stretch.style, stretch.style.wanted);
+        self.add(Content::Text(stretch.text.clone()), Style { drop: style.drop + drop, ..style }, Look::Paint(stretch.style.css(PAINT)));
+    }
+
+    pub fn add_gap(&mut self, lifter: &Lifter, stretch: &Stretch, width: f32) {
+        let style = self.style(lifter, &stretch.style, stretch.style.wanted);
+        self.add(Content::Object { width, height: 0.0 }, style, Look::Gap);
+    }
+
+    pub fn add_marked_up(&mut self, lifter: &Lifter, element: Element, stretch: &Stretch) {
+        /// An icon's height, in ems.
+        const ICON: f32 = 1.1;
+        let (studio, outer) = (lifter.task.studio, stretch.style.wanted);
+        for part in markup::parse(&stretch.text, |name| studio.icons.get(name).is_some()) {
+            let wanted = Wanted { weight: if part.bold { outer.weight.max(700) } else { outer.weight }, italic: outer.italic ^ part.italic };
+            let style = self.style(lifter, &stretch.style, wanted);
+            if let Some(Field::Picture(icon)) = part.is_icon.then(|| studio.icons.get(part.text)).flatten() {
+                let (width, height) = lifter.task.with_folders(element, icon, |folders| studio.picture_size(icon, folders)).unwrap_or((1.0, 1.0));
+                let content = Content::Object { width: ICON * style.size * width / height, height: ICON * style.size };
+                self.add(content, style, Look::Icon((**icon).clone()));
+            } else {
+                let text = if stretch.style.get("text-transform") == Some("uppercase") { part.text.to_uppercase() } else { part.text.into() };
+                self.add(Content::Text(text), style, Look::Paint(stretch.style.css(PAINT)));
+            }
+        }
+    }
+
+    fn add(&mut self, content: Content, style: Style, look: Look) {
+        self.spans.push(Span { content, style });
+        self.looks.push(look);
+    }
+
+    fn style(&mut self, lifter: &Lifter, css: &Computed, wanted: Wanted) -> Style {
+        let book = &lifter.task.studio.fonts;
+        let (fonts, size) = (book.list(css.get("font-family").unwrap_or(""), wanted), css.font_size.max(1e-6));
+        if let Some(family) = &fonts.missing {
+            let message = format!("the font `{family}` is not to be found, so another stands in and the text may look or fit differently");
+            self.findings.push(Finding::new(Code::MissingFont, message).hint(book.hint_for_missing(family)));
+        }
+        if css.get("writing-mode").is_some_and(|mode| mode.starts_with("vertical") || mode.starts_with("tb")) {
+            self.findings.push(unsupported("vertical text is set horizontally", "turn it with a transform instead"));
+        }
+        let length = |name| css.length(css.get(name)?, size);
+        let line_height = css.get("line-height").and_then(|text| text.parse::<f32>().ok().map(|factor| factor * size)).or(length("line-height"));
+        let baseline = match css.get("dominant-baseline") {
+            Some("middle") => 0.27,
+            Some("central") => (fonts.first().ascent - fonts.first().descent) / 2.0,
+            Some("hanging") => 0.8 * fonts.first().ascent,
+            Some("text-before-edge" | "text-top" | "before-edge") => fonts.first().ascent,
+            Some("text-after-edge" | "text-bottom" | "after-edge" | "ideographic") => -fonts.first().descent,
+            _ => 0.0,
+        };
+        let decoration = css.get("text-decoration").unwrap_or("");
+        let plain = Style::new(fonts, size);
+        Style {
+            line_height: line_height.filter(|height| *height > 0.0 && height.is_finite()).unwrap_or(plain.line_height),
+            letter_spacing: length("letter-spacing").unwrap_or(0.0),
+            word_spacing: length("word-spacing").unwrap_or(0.0),
+            drop: css.drop + baseline * size,
+            underline: decoration.contains("underline"),
+            line_through: decoration.contains("line-through"),
+            ..plain
+        }
+    }
+}

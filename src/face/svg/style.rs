@@ -1,0 +1,168 @@
+//! The CSS cascade, for the elements that are lifted out before usvg sees them.
+
+use roxmltree::{Document, Node};
+use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
+use svgtypes::{FontShorthand, Length, LengthUnit};
+
+use crate::face::fonts::Wanted;
+use crate::face::scene::{Transform, scale_of};
+
+/// Inherited, and passed on to usvg for the text's stand-in.
+pub const PAINT: &[&str] = &[
+    "fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-linecap", "stroke-linejoin",
+    "stroke-miterlimit", "stroke-dasharray", "stroke-dashoffset", "paint-order", "color", "visibility",
+];
+/// Not inherited: they apply to an element as a whole.
+pub const WHOLE: &[&str] = &["transform", "transform-origin", "opacity", "clip-path", "mask", "filter", "display", "mix-blend-mode"];
+const FRAME: &[&str] = &["shape-inside", "shape-padding", "inline-size", "data-valign"];
+const TEXT: &[&str] = &[
+    "font-family", "text-anchor", "text-align", "line-height", "letter-spacing", "word-spacing", "direction",
+    "white-space", "dominant-baseline", "text-transform", "text-decoration", "writing-mode",
+];
+
+pub fn style_sheet<'a>(document: &'a Document) -> StyleSheet<'a> {
+    let mut sheet = StyleSheet::new();
+    document.descendants().filter(|node| node.has_tag_name("style")).filter_map(|node| node.text()).for_each(|css| sheet.parse_more(css));
+    sheet
+}
+
+/// An element's computed style.
+#[derive(Clone, Debug)]
+pub struct Computed<'a> {
+    /// Later entries win.
+    inherited: Vec<(&'a str, &'a str)>,
+    own: Vec<(&'a str, &'a str)>,
+    pub font_size: f32,
+    pub wanted: Wanted,
+    /// How far `baseline-shift` lowers the text.
+    pub drop: f32,
+    /// From the element's units to those of the root's `viewBox`.
+    pub transform: Transform,
+    /// Whether usvg or resvg will use the element where no stand-in can be found again: in a filter, clip or marker.
+    pub baked: bool,
+    pub in_clip: bool,
+}
+
+impl<'a> Computed<'a> {
+    pub fn initial() -> Computed<'a> {
+        let (inherited, own) = (Vec::new(), Vec::new());
+        Computed { inherited, own, font_size: 12.0, wanted: Wanted::REGULAR, drop: 0.0, transform: Transform::identity(), baked: false, in_clip: false }
+    }
+
+    pub fn child(&self, node: Node<'a, '_>, sheet: &StyleSheet<'a>) -> Computed<'a> {
+        let mut style = Computed { inherited: self.inherited.clone(), own: Vec::new(), ..*self };
+        let rules = sheet.rules.iter().filter(|rule| rule.selector.matches(&Element(node))).flat_map(|rule| rule.declarations.iter().copied());
+        let mut declared: Vec<_> = rules.chain(DeclarationTokenizer::from(node.attribute("style").unwrap_or(""))).collect();
+        declared.sort_by_key(|declaration| declaration.important);
+        let attributes = node.attributes().map(|attribute| (attribute.name(), attribute.value()));
+        for (name, value) in attributes.chain(declared.iter().map(|declaration| (declaration.name, declaration.value))) {
+            style.declare(name, value.trim(), self);
+        }
+        if let Some(Ok(own)) = style.get("transform").map(str::parse::<svgtypes::Transform>) {
+            let [a, b, c, d, e, f] = [own.a, own.b, own.c, own.d, own.e, own.f].map(|number| number as f32);
+            style.transform = style.transform.pre_concat(Transform::from_row(a, b, c, d, e, f));
+        }
+        style.in_clip |= node.has_tag_name("clipPath");
+        style.baked |= style.in_clip || node.has_tag_name("marker") || style.get("filter").is_some_and(|filter| filter != "none");
+        style
+    }
+
+    fn declare(&mut self, name: &'a str, value: &'a str, parent: &Computed) {
+        let of_parent = |text: &str| length(text, parent.font_size, parent.font_size);
+        match (name, value) {
+            (_, "inherit") => {}
+            ("font", _) => {
+                let Ok(font) = FontShorthand::from_str(value) else { return };
+                let parts = [("font-style", font.font_style.unwrap_or("normal")), ("font-weight", font.font_weight.unwrap_or("normal")), ("font-size", font.font_size), ("font-family", font.font_family)];
+                parts.into_iter().for_each(|(name, value)| self.declare(name, value, parent));
+            }
+            ("font-size", _) => self.font_size = named_size(value, parent.font_size).or_else(|| of_parent(value)).unwrap_or(self.font_size),
+            ("font-style", _) => self.wanted.italic = value != "normal",
+            ("font-weight", "bold" | "bolder") => self.wanted.weight = 700,
+            ("font-weight", _) => self.wanted.weight = value.parse().unwrap_or(400),
+            ("baseline-shift", "super") => self.drop = parent.drop - 0.4 * parent.font_size,
+            ("baseline-shift", "sub") => self.drop = parent.drop + 0.2 * parent.font_size,
+            ("baseline-shift", _) => self.drop = parent.drop - of_parent(value).unwrap_or(0.0),
+            ("space", "preserve") => self.inherited.push(("white-space", "pre")),
+            ("alignment-baseline", _) => self.inherited.push(("dominant-baseline", value)),
+            ("text-decoration-line", _) => self.inherited.push(("text-decoration", value)),
+            _ if PAINT.contains(&name) || TEXT.contains(&name) => self.inherited.push((name, value)),
+            _ if WHOLE.contains(&name) || FRAME.contains(&name) => self.own.push((name, value)),
+            _ => {}
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&'a str> {
+        self.inherited.iter().chain(&self.own).rfind(|(known, _)| *known == name).map(|(_, value)| *value)
+    }
+
+    /// A length in the element's units. A percentage is of `whole`.
+    pub fn length(&self, text: &str, whole: f32) -> Option<f32> {
+        length(text, self.font_size, whole)
+    }
+
+    /// The properties among `names` that are set, as the text of a `style` attribute.
+    pub fn css(&self, names: &[&str]) -> String {
+        let set = names.iter().filter_map(|name| Some([name, ":", self.get(name)?, ";"]));
+        crate::face::markup_safe(&set.flatten().collect::<String>()).into_owned()
+    }
+
+    pub fn same_text_style(&self, other: &Computed) -> bool {
+        (self.font_size, self.wanted, self.drop) == (other.font_size, other.wanted, other.drop)
+            && PAINT.iter().chain(TEXT).all(|name| self.get(name) == other.get(name))
+    }
+
+    pub fn scale(&self) -> f32 {
+        scale_of(self.transform)
+    }
+}
+
+fn named_size(name: &str, parent: f32) -> Option<f32> {
+    const STEPS: [(&str, i32); 9] = [
+        ("xx-small", -3), ("x-small", -2), ("small", -1), ("smaller", -1), ("medium", 0), ("large", 1), ("larger", 1), ("x-large", 2), ("xx-large", 3),
+    ];
+    STEPS.iter().find(|(known, _)| *known == name).map(|(_, step)| parent * 1.2f32.powi(*step))
+}
+
+pub fn length(text: &str, font_size: f32, whole: f32) -> Option<f32> {
+    Some(in_units(text.trim().parse().ok()?, font_size, whole)).filter(|length| length.is_finite())
+}
+
+/// SVG has 96 units to the inch, whatever the `viewBox` makes of them.
+pub fn in_units(length: Length, font_size: f32, whole: f32) -> f32 {
+    length.number as f32 * match length.unit {
+        LengthUnit::Em => font_size,
+        LengthUnit::Ex => font_size / 2.0,
+        LengthUnit::In => 96.0,
+        LengthUnit::Cm => 96.0 / 2.54,
+        LengthUnit::Mm => 96.0 / 25.4,
+        LengthUnit::Pt => 96.0 / 72.0,
+        LengthUnit::Pc => 16.0,
+        LengthUnit::Percent => whole / 100.0,
+        _ => 1.0,
+    }
+}
+
+struct Element<'a, 'input>(Node<'a, 'input>);
+
+impl simplecss::Element for Element<'_, '_> {
+    fn parent_element(&self) -> Option<Self> {
+        self.0.parent_element().map(Element)
+    }
+
+    fn prev_sibling_element(&self) -> Option<Self> {
+        self.0.prev_sibling_element().map(Element)
+    }
+
+    fn has_local_name(&self, name: &str) -> bool {
+        self.0.has_tag_name(name)
+    }
+
+    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
+        self.0.attribute(name).is_some_and(|value| operator.matches(value))
+    }
+
+    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
+        class == PseudoClass::FirstChild && self.prev_sibling_element().is_none()
+    }
+}

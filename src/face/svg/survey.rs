@@ -1,0 +1,154 @@
+//! Looks over a document before it is drawn: its ids, its size once `<use>` is expanded, and what would be dropped.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Once;
+
+use roxmltree::{Document, Node, NodeId};
+
+use super::Task;
+use crate::diag::{Code, Finding, Result};
+
+pub const SVG: &str = "http://www.w3.org/2000/svg";
+pub const NESTING_LIMIT: usize = 1024;
+/// The most elements that one face may draw, counting each use of a shared one.
+pub const ELEMENT_LIMIT: usize = 500_000;
+
+const DRAWN: &[&str] = &[
+    "path", "g", "rect", "circle", "text", "tspan", "image", "ellipse", "line", "polygon", "polyline", "svg", "defs", "use",
+    "symbol", "a", "switch", "clipPath", "mask", "marker", "pattern", "linearGradient", "radialGradient", "stop", "filter", "style",
+];
+const UNSEEN: &[&str] = &["title", "desc", "metadata", "view"];
+
+pub struct Survey<'a, 'input> {
+    ids: HashMap<&'a str, Node<'a, 'input>>,
+    summaries: Vec<Option<Summary>>,
+    pub elements: usize,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Copy)]
+struct Summary {
+    elements: usize,
+    depth: usize,
+    needs_lifting: bool,
+}
+
+impl<'a, 'input> Survey<'a, 'input> {
+    pub fn of(document: &'a Document<'input>, task: &Task) -> Result<Self> {
+        // Of two elements with one id, the first counts.
+        let ids = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+        let mut survey = Survey { ids, summaries: vec![None; document.descendants().len()], elements: 0, findings: Vec::new() };
+        survey.elements = survey.visit(document.root_element(), 1, task)?.elements;
+        Ok(survey)
+    }
+
+    /// The element that `#id` or `url(#id)` names.
+    pub fn target(&self, reference: &str) -> Option<Node<'a, 'input>> {
+        let id = reference.split_once('#').filter(|(before, _)| before.trim_matches(['\'', '"', ' ']).trim_end_matches("url(").is_empty())?.1;
+        self.ids.get(id.split([')', '\'', '"']).next()?.trim()).copied()
+    }
+
+    /// Whether an element is or holds text or a picture, itself or through `<use>`.
+    pub fn needs_lifting(&self, node: NodeId) -> bool {
+        self.summaries[node.get_usize()].is_some_and(|summary| summary.needs_lifting)
+    }
+
+    fn visit(&mut self, node: Node<'a, 'input>, depth: usize, task: &Task) -> Result<Summary> {
+        let known = self.summaries[node.id().get_usize()];
+        if depth - 1 + known.map_or(1, |known| known.depth) > NESTING_LIMIT {
+            let finding = Finding::limit(format!("SVG elements are nested more than {NESTING_LIMIT} deep"));
+            return Err(finding.at(&task.locate(node)).hint("ungroup them, and see whether a <use> points at a group around it").into());
+        }
+        if let Some(known) = known {
+            return Ok(known);
+        }
+        let name = node.tag_name().name();
+        let mut summary = Summary { elements: 1, depth: 1, needs_lifting: matches!(name, "text" | "image" | "feImage") };
+        let is_svg = node.tag_name().namespace() == Some(SVG);
+        if is_svg && !UNSEEN.contains(&name) {
+            let used = href(node).filter(|_| name == "use").and_then(|href| self.target(href));
+            let dropped = self.dropped(node);
+            let skip = dropped.is_some() && !DRAWN.contains(&name);
+            self.findings.extend(dropped.map(|finding| finding.at(&task.locate(node))));
+            for child in node.children().filter(|child| child.is_element() && !skip).chain(used) {
+                let inner = self.visit(child, depth + 1, task)?;
+                summary.elements += inner.elements;
+                summary.depth = summary.depth.max(inner.depth + 1);
+                summary.needs_lifting |= inner.needs_lifting;
+            }
+        }
+        if summary.elements > ELEMENT_LIMIT {
+            return Err(too_many_elements().at(&task.locate(node)).into());
+        }
+        summary.needs_lifting &= is_svg;
+        self.summaries[node.id().get_usize()] = Some(summary);
+        Ok(summary)
+    }
+
+    fn dropped(&self, node: Node) -> Option<Finding> {
+        let name = node.tag_name().name();
+        let dangling = |reference: &str| self.target(reference).is_none().then(|| {
+            let reference: String = reference.chars().take(60).collect();
+            unsupported(format!("`{reference}` names nothing in this file, so what needs it is dropped"), "mend the id; for another file, use <image>")
+        });
+        match name {
+            "flowRoot" => Some(unsupported("<flowRoot> text is not drawn", "make it again with the text tool of Inkscape 1.0 or later")),
+            "textPath" => Some(unsupported("text on a path is not drawn", "use straight text, or in Inkscape choose Path > Object to Path")),
+            "style" if node.text().is_some_and(|css| css.contains("@import") || css.contains("@font-face")) => {
+                Some(unsupported("@import and @font-face are ignored", "put the styles here, and name font files in `fonts` under [print]"))
+            }
+            "use" | "feImage" => href(node).and_then(dangling),
+            _ if !DRAWN.contains(&name) && !name.starts_with("fe") => {
+                Some(unsupported(format!("<{name}> is not drawn"), "remove it, or draw it with paths, text and pictures"))
+            }
+            _ => {
+                let values = node.attributes().filter(|attribute| attribute.name() != "href" && attribute.name() != "d").map(|attribute| attribute.value());
+                let mut references = values.flat_map(|value| value.match_indices("url(").map(move |(at, _)| value[at..].split_inclusive(')').next()));
+                references.find_map(|reference| dangling(reference?))
+            }
+        }
+    }
+}
+
+pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
+    node.attributes().filter(|attribute| attribute.name() == "href").min_by_key(|attribute| attribute.namespace()).map(|attribute| attribute.value().trim())
+}
+
+pub fn unsupported(message: impl Into<String>, hint: &str) -> Finding {
+    Finding::new(Code::UnsupportedSvg, message).hint(hint)
+}
+
+pub fn too_many_elements() -> Finding {
+    Finding::limit(format!("the drawing has more than {ELEMENT_LIMIT} elements, counting each use")).hint("simplify it, or export it as a PNG")
+}
+
+thread_local! {
+    static COMPLAINTS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
+/// Runs usvg, which only logs the values that it cannot read, and returns those messages too.
+pub fn with_complaints<T>(parse: impl FnOnce() -> T) -> (T, Vec<String>) {
+    struct Listener;
+    impl log::Log for Listener {
+        fn enabled(&self, _: &log::Metadata) -> bool {
+            true
+        }
+        fn log(&self, record: &log::Record) {
+            COMPLAINTS.with_borrow_mut(|complaints| {
+                if let Some(complaints) = complaints.as_mut().filter(|complaints| complaints.len() < 20) {
+                    complaints.extend(record.args().to_string().strip_prefix("Failed to parse ").map(String::from));
+                }
+            });
+        }
+        fn flush(&self) {}
+    }
+    static LISTEN: Once = Once::new();
+    LISTEN.call_once(|| {
+        if log::set_logger(&Listener).is_ok() {
+            log::set_max_level(log::LevelFilter::Warn);
+        }
+    });
+    COMPLAINTS.set(Some(Vec::new()));
+    (parse(), COMPLAINTS.take().unwrap_or_default())
+}

@@ -1,0 +1,138 @@
+//! Loads a game's templates and fills them in.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+use std::sync::{Arc, RwLock};
+
+use minijinja::{Environment, Error, ErrorKind, Value};
+
+use super::svg::{Origin, stamp};
+use crate::diag::{Findings, Result};
+use crate::files::{FilePath, Files, Kind, extension};
+use crate::game::jinja;
+
+/// What a line break in a value becomes, to tell it from the template's own, which is only white space.
+pub const VALUE_LINE_BREAK: char = '\u{2028}';
+
+pub struct Templates {
+    environment: Environment<'static>,
+    library: Arc<Library>,
+}
+
+/// The files that have been read. Jinja knows each by its index here.
+struct Library {
+    files: Arc<Files>,
+    game_folder: FilePath,
+    loaded: RwLock<Vec<(FilePath, Origin)>>,
+}
+
+/// Carries findings out through Jinja.
+#[derive(Debug)]
+struct Unreadable(Findings);
+
+impl Templates {
+    /// `escape` writes a value so that it stays text.
+    pub fn new(files: Arc<Files>, game_folder: FilePath, escape: fn(&str, &mut dyn Write) -> fmt::Result) -> Templates {
+        let library = Arc::new(Library { files, game_folder, loaded: RwLock::default() });
+        let mut environment = jinja::environment(escape);
+        let (finder, loader) = (library.clone(), library.clone());
+        // A file that cannot be loaded keeps its name, so that the loader can try again and say why.
+        environment.set_path_join_callback(move |name, parent| match finder.include(name, parent) {
+            Ok(index) => index.to_string().into(),
+            Err(_) => format!("{parent} {name}").into(),
+        });
+        environment.set_loader(move |name| {
+            let index = match name.split_once(' ') {
+                Some((parent, name)) => loader.include(name, parent),
+                None => Ok(name.parse().unwrap_or(usize::MAX)),
+            };
+            let index = index.map_err(|findings| Error::from(ErrorKind::BadInclude).with_source(Unreadable(findings)))?;
+            Ok(loader.origin(index).map(|Origin { source, .. }| {
+                let is_svg = extension(&source.name) == "svg";
+                jinja::prepare(&source.text, |text, line, out| if is_svg { stamp(text, index, line, out) } else { *out += text })
+            }))
+        });
+        Templates { environment, library }
+    }
+
+    pub fn origin(&self, index: usize) -> Option<Origin> {
+        self.library.origin(index)
+    }
+
+    pub fn render(&self, path: &FilePath, kind: Kind, scope: Value) -> Result<(String, Origin)> {
+        let index = self.library.load(path, kind)?;
+        let origin = self.origin(index).expect("it was just loaded");
+        match self.environment.get_template(&index.to_string()).and_then(|template| jinja::render(&template, scope)) {
+            Ok(text) => Ok((text, origin)),
+            Err(error) => Err(self.explain(&error, &origin)),
+        }
+    }
+
+    fn explain(&self, error: &Error, outermost: &Origin) -> Findings {
+        let inner = jinja::innermost(error);
+        let source = inner.name().and_then(|name| self.origin(name.parse().ok()?)).map_or(outermost.source.clone(), |origin| origin.source);
+        let at = inner.line().map_or_else(|| source.whole(), |line| source.line(line));
+        match std::error::Error::source(inner).and_then(|cause| cause.downcast_ref::<Unreadable>()) {
+            Some(Unreadable(findings)) => findings.clone().or_at(&at),
+            None => jinja::finding(error).at(&at).into(),
+        }
+    }
+}
+
+impl Library {
+    fn origin(&self, index: usize) -> Option<Origin> {
+        self.loaded.read().expect("no holder panics").get(index).map(|(_, origin)| origin.clone())
+    }
+
+    fn include(&self, name: &str, parent: &str) -> Result<usize> {
+        let beside = parent.parse().ok().and_then(|index| self.origin(index)).map(|origin| origin.folder);
+        self.load(&self.files.find(name, &beside.iter().chain([&self.game_folder]).collect::<Vec<_>>(), Kind::Include)?, Kind::Include)
+    }
+
+    fn load(&self, path: &FilePath, kind: Kind) -> Result<usize> {
+        let position = |loaded: &[(FilePath, Origin)]| loaded.iter().position(|(known, _)| known == path);
+        if let Some(index) = position(&self.loaded.read().expect("no holder panics")) {
+            return Ok(index);
+        }
+        let origin = Origin::plain(self.files.read_text(path, kind)?, path.parent());
+        let mut loaded = self.loaded.write().expect("no holder panics");
+        Ok(position(&loaded).unwrap_or_else(|| {
+            loaded.push((path.clone(), origin));
+            loaded.len() - 1
+        }))
+    }
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a file cannot be included")
+    }
+}
+
+impl std::error::Error for Unreadable {}
+
+/// Text that stays text in XML and HTML, between tags or in an attribute.
+pub fn markup_safe(text: &str) -> Cow<'_, str> {
+    let is_special = |c: char| matches!(c, '&' | '<' | '>' | '"' | '\'' | '\u{fffe}' | '\u{ffff}') || c.is_control();
+    if !text.contains(is_special) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len() + 16);
+    for c in text.chars() {
+        match c {
+            '&' | '<' | '>' | '"' | '\'' => drop(write!(safe, "&#{};", c as u32)),
+            '\n' | '\t' => safe.push(' '),
+            _ if is_special(c) => {}
+            _ => safe.push(c),
+        }
+    }
+    safe.into()
+}
+
+pub fn escape_for_svg(value: &str, out: &mut dyn Write) -> fmt::Result {
+    // Word and Excel break a line with a vertical tab too.
+    if value.contains(['\n', '\r', '\u{b}']) {
+        return out.write_str(&markup_safe(&value.replace("\r\n", "\n").replace(['\n', '\r', '\u{b}'], &VALUE_LINE_BREAK.to_string())));
+    }
+    out.write_str(&markup_safe(value))
+}

@@ -1,0 +1,126 @@
+//! The pass over printpdf's document that adds what printpdf lacks, and mends what it gets wrong.
+
+use std::collections::{BTreeMap, HashMap};
+
+use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
+
+use super::assemble::{deflate, flate_stream};
+use super::{Document, Duplex, NOTE_KEY, PRODUCER, Page};
+use crate::units::MM_PER_POINT;
+
+/// The category and name of each resource that a stream uses.
+pub type Uses = Vec<(&'static str, String)>;
+
+/// What printpdf has no way to be told.
+#[derive(Default)]
+pub struct Missing {
+    /// Each distinct page's content.
+    pub contents: Vec<(Stream, Uses)>,
+    /// For each page, an index into `contents`.
+    pub page_contents: Vec<usize>,
+    pub forms: BTreeMap<String, Uses>,
+    /// Each graphics state, or a soft mask and the name of its form.
+    pub states: BTreeMap<String, (Dictionary, Option<String>)>,
+}
+
+pub fn finish(mut pdf: lopdf::Document, missing: Missing, document: &Document) -> lopdf::Result<Vec<u8>> {
+    let pages: Vec<ObjectId> = pdf.page_iter().collect();
+    let mut named = take_resources(&mut pdf, pages.first())?;
+    for (name, (mut state, mask)) in missing.states {
+        if let Some(form) = mask {
+            state.set("G", named[&form].clone());
+            state = dictionary! { "SMask" => state };
+        }
+        named.insert(name, pdf.add_object(state).into());
+    }
+    // printpdf gives each page all of the document's resources, and a form none.
+    let mut distinct: HashMap<Uses, ObjectId> = HashMap::new();
+    let mut resources = |pdf: &mut lopdf::Document, uses: Uses| {
+        *distinct.entry(uses).or_insert_with_key(|uses| {
+            let mut categories: BTreeMap<&str, Dictionary> = BTreeMap::new();
+            for (category, name) in uses {
+                categories.entry(category).or_default().set(name.as_str(), named.get(name).cloned().unwrap_or(Object::Null));
+            }
+            pdf.add_object(categories.into_iter().map(|(category, entries)| (category, entries.into())).collect::<Dictionary>())
+        })
+    };
+    for (name, uses) in missing.forms {
+        let own = resources(&mut pdf, uses);
+        pdf.get_object_mut(named[&name].as_reference()?)?.as_stream_mut()?.dict.set("Resources", own);
+    }
+    let contents: Vec<_> = missing.contents.into_iter().map(|(stream, uses)| (pdf.add_object(stream), resources(&mut pdf, uses))).collect();
+    for ((id, page), content) in pages.into_iter().zip(&document.pages).zip(missing.page_contents) {
+        rewrite_page(&mut pdf, id, page, contents[content])?;
+    }
+    for object in pdf.objects.values_mut() {
+        if let Object::Stream(stream) = object && !stream.dict.has(b"Filter") {
+            *stream = flate_stream(stream.dict.clone(), deflate(&stream.content));
+        }
+    }
+    describe(&mut pdf, document)?;
+    let mut bytes = Vec::new();
+    pdf.save_to(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Takes the document's tables of resources apart, and returns a reference for each name.
+fn take_resources(pdf: &mut lopdf::Document, page: Option<&ObjectId>) -> lopdf::Result<HashMap<String, Object>> {
+    let Some(page) = page else { return Ok(HashMap::new()) };
+    let (mut named, tables) = (HashMap::new(), pdf.get_dict_in_dict(pdf.get_dictionary(*page)?, b"Resources")?.clone());
+    for (_, table) in tables {
+        let Some(Object::Dictionary(entries)) = pdf.objects.remove(&table.as_reference()?) else { continue };
+        for (name, object) in entries {
+            let reference = object.as_reference().unwrap_or_else(|_| pdf.add_object(object));
+            named.insert(String::from_utf8_lossy(&name).into(), reference.into());
+        }
+    }
+    Ok(named)
+}
+
+/// printpdf writes a box as x, y, width and height, where PDF wants two corners.
+fn rewrite_page(pdf: &mut lopdf::Document, id: ObjectId, page: &Page, (content, resources): (ObjectId, ObjectId)) -> lopdf::Result<()> {
+    let old = pdf.get_dictionary(id)?.clone();
+    for replaced in [old.get(b"Contents")?, old.get(b"Resources")?] {
+        pdf.objects.remove(&replaced.as_reference()?);
+    }
+    let inset = |by: f64| [by, by, page.size.width - by, page.size.height - by].map(|mm| Object::Real((mm / MM_PER_POINT) as f32)).to_vec();
+    let mut new = dictionary! {
+        "Type" => "Page", "Parent" => old.get(b"Parent")?.clone(), "MediaBox" => inset(0.0), "Resources" => resources, "Contents" => content,
+    };
+    if page.bleed > 0.0 {
+        new.set("TrimBox", inset(page.bleed));
+        new.set("BleedBox", inset(0.0));
+    }
+    pdf.set_object(id, new);
+    Ok(())
+}
+
+/// Asks for actual size and the right flip edge. No date or counter is left, so the same input gives the same bytes.
+fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()> {
+    pdf.version = "1.7".into();
+    let info = pdf.trailer.get(b"Info")?.as_reference()?;
+    let title = pdf.get_dictionary(info)?.get(b"Title")?.clone();
+    pdf.set_object(info, dictionary! { "Producer" => Object::string_literal(PRODUCER), "Title" => title });
+    if !document.note.is_empty() {
+        let note = pdf.add_object(Stream::new(Dictionary::new(), document.note.clone()));
+        pdf.catalog_mut()?.set(NOTE_KEY, note);
+    }
+    let mut hash = xxhash_rust::xxh3::Xxh3::new();
+    pdf.objects.values().filter_map(|object| object.as_stream().ok()).for_each(|stream| hash.update(&stream.content));
+    let id = Object::String(hash.digest128().to_le_bytes().into(), lopdf::StringFormat::Hexadecimal);
+    pdf.trailer.set("ID", vec![id.clone(), id]);
+
+    let duplex = match document.duplex {
+        Duplex::OneSided => "Simplex",
+        Duplex::LongEdge => "DuplexFlipLongEdge",
+        Duplex::ShortEdge => "DuplexFlipShortEdge",
+    };
+    let catalog = pdf.catalog_mut()?;
+    catalog.set("ViewerPreferences", dictionary! { "PrintScaling" => "None", "Duplex" => duplex, "PickTrayByPDFSize" => true, "DisplayDocTitle" => true });
+    // printpdf writes this name as a string.
+    catalog.set("PageMode", if catalog.has(b"Outlines") { "UseOutlines" } else { "UseNone" });
+    if !document.lang.is_empty() {
+        catalog.set("Lang", Object::string_literal(document.lang.as_str()));
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! What a document's pages use, so that each font, picture and shared scene is stored once.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::Page;
+use crate::face::fonts::Font;
+use crate::face::scene::{GlyphRun, Node, Raster, Scene};
+
+/// Everything is in the order of first use, which fixes the names in the file.
+#[derive(Default)]
+pub struct Inventory<'a> {
+    /// By address, with the number of places where each is drawn.
+    pub scenes: IndexMap<usize, (&'a Scene, usize)>,
+    pub rasters: IndexMap<u64, &'a Raster>,
+    /// By serial.
+    pub fonts: IndexMap<u64, UsedFont<'a>>,
+}
+
+pub struct UsedFont<'a> {
+    pub font: &'a Font,
+    /// What each glyph says, by its id.
+    says: Vec<Option<&'a str>>,
+}
+
+impl<'a> Inventory<'a> {
+    pub fn of(pages: &'a [Page]) -> Inventory<'a> {
+        let mut inventory = Inventory::default();
+        pages.iter().for_each(|page| inventory.add(&page.nodes));
+        inventory
+    }
+
+    fn add(&mut self, nodes: &'a [Node]) {
+        for node in nodes {
+            match node {
+                Node::Group(group) => {
+                    group.mask.iter().for_each(|mask| self.add(&mask.nodes));
+                    self.add(&group.nodes);
+                }
+                Node::Shape(_) => {}
+                Node::Text(run) => self.add_text(run),
+                Node::Raster(raster) => drop(self.rasters.insert(raster.id, raster)),
+                Node::Scene(scene) => {
+                    let (_, uses) = self.scenes.entry(address(scene)).or_insert((scene, 0));
+                    *uses += 1;
+                    if *uses == 1 {
+                        self.add(&scene.nodes);
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_text(&mut self, run: &'a GlyphRun) {
+        let used = self.fonts.entry(run.font.serial).or_insert_with(|| UsedFont { font: &run.font, says: Vec::new() });
+        let mut start = 0;
+        for glyph in &run.glyphs {
+            let (id, end) = (usize::from(glyph.id), start + usize::from(glyph.text_len));
+            used.says.resize(used.says.len().max(id + 1), None);
+            // One glyph may serve several characters, as for the kinds of space. The plainest is the lowest.
+            let says = &run.text[start..end];
+            if used.says[id].is_none_or(|known| known.is_empty() || !says.is_empty() && says.len() < known.len()) {
+                used.says[id] = Some(says);
+            }
+            start = end;
+        }
+    }
+
+    /// The number of a scene's form. One that is drawn only once has none.
+    pub fn form_of(&self, scene: &Arc<Scene>) -> Option<usize> {
+        self.scenes.get_full(&address(scene)).filter(|(_, _, (_, uses))| *uses > 1).map(|(index, ..)| index)
+    }
+}
+
+impl<'a> UsedFont<'a> {
+    pub fn glyphs(&self) -> BTreeMap<u16, &'a str> {
+        self.says.iter().enumerate().filter_map(|(id, says)| Some((id as u16, (*says)?))).collect()
+    }
+}
+
+fn address(scene: &Arc<Scene>) -> usize {
+    Arc::as_ptr(scene) as usize
+}

@@ -31,7 +31,7 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// The folder to write to
-    #[arg(short, long = "out", value_name = "DIR", default_value = "out")]
+    #[arg(short, long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
     /// a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
     #[arg(long)]

@@ -9,6 +9,7 @@ use crate::sheet::{Sheet, Stack};
 use crate::units::{PAPERS, Size};
 
 pub const ACTUAL_SIZE: &str = "at actual size (100%, not \"fit to page\")";
+pub const FEED_AGAIN: &str = "turn it over from left to right, so that the same short edge goes in first";
 
 /// The piece that each printed copy is of. A tiled board counts once.
 pub fn printed(stacks: &[Stack]) -> impl Iterator<Item = usize> {
@@ -66,9 +67,7 @@ fn feeding(game: &Game, stack: &Stack, fronts: &str, backs: &str) -> [String; 4]
     };
     [
         format!("1. Print {fronts} {ACTUAL_SIZE}, on one side."),
-        format!(
-            "2. Feed {two_sided} again: blank side to be printed, and the same short edge going in first as before."
-        ),
+        format!("2. Feed {two_sided} again. For each, {FEED_AGAIN}."),
         format!("3. Print {backs} the same way. It starts with the back of the {end} of those sheets."),
         format!("If your printer takes the stack from the other end, build with --set print.back_order={other}."),
     ]

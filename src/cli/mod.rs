@@ -1,6 +1,9 @@
 //! The command line: arguments, the terminal, and all writing of files.
 
 mod build;
+mod calibrate;
+mod export;
+mod export_folder;
 mod game_args;
 mod instructions;
 mod list;
@@ -32,6 +35,8 @@ struct Cli {
 enum Command {
     Build(build::Args),
     List(list::Args),
+    Export(export::Args),
+    Calibrate(calibrate::Args),
 }
 
 impl Command {
@@ -39,6 +44,8 @@ impl Command {
         match self {
             Command::Build(args) => args.run(),
             Command::List(args) => args.run(),
+            Command::Export(args) => args.run(),
+            Command::Calibrate(args) => args.run(),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Turns scenes into the bytes of files.
 
+pub mod calibration;
 mod draw;
+pub mod export;
 pub mod pdf;
 pub mod reprint;
 pub mod rulebook;

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::diag::{Finding, Findings, Location, Result, suggest};
+use crate::face::scene::Scene;
 use crate::face::{self, Piece};
-use crate::game::{Choice, Game, Sides, same_name};
+use crate::game::{Choice, Component, Game, Sides, same_name};
 
 /// Starts a note, and names its format: then, for each look, eight bytes of hash and two of count.
 const NOTE_HEADER: &[u8] = b"pieces 1\n";
@@ -59,25 +60,31 @@ impl Stock {
     }
 }
 
-/// Each piece's look.
-pub fn looks(game: &Game, pieces: &[Piece]) -> Vec<u64> {
-    let backs: HashMap<usize, _> =
-        pieces.iter().flat_map(|piece| &piece.back).map(|back| (Arc::as_ptr(back).addr(), back)).collect();
-    let backs: HashMap<usize, u64> =
+/// Hashes of how each piece's front and back look as cut.
+pub fn side_hashes(game: &Game, pieces: &[Piece]) -> Vec<(u64, Option<u64>)> {
+    let address = |scene: &Arc<Scene>| Arc::as_ptr(scene).addr();
+    let backs: HashMap<_, _> = pieces.iter().flat_map(|piece| &piece.back).map(|back| (address(back), back)).collect();
+    let backs: HashMap<_, _> =
         backs.into_par_iter().map(|(address, back)| (address, face::fingerprint(back))).collect();
-    let look = |piece: &Piece| {
-        let component = &game.components[piece.component];
-        let back = piece.back.as_ref().filter(|_| component.layout.sides != Sides::FrontOnly);
-        let parts = [
-            face::fingerprint(&piece.front),
-            back.map_or(0, |back| backs[&Arc::as_ptr(back).addr()]),
-            xxh3_64(component.shape.name().as_bytes()),
-            component.size.width.to_bits(),
-            component.size.height.to_bits(),
-        ];
-        xxh3_64(parts.map(u64::to_le_bytes).as_flattened())
+    let sides = |piece: &Piece| {
+        let Component { shape, size, .. } = &game.components[piece.component];
+        let as_cut = |art| mixed([art, xxh3_64(shape.name().as_bytes()), size.width.to_bits(), size.height.to_bits()]);
+        (as_cut(face::fingerprint(&piece.front)), piece.back.as_ref().map(|back| as_cut(backs[&address(back)])))
     };
-    pieces.par_iter().map(look).collect()
+    pieces.par_iter().map(sides).collect()
+}
+
+/// Each piece's look. A back that is not printed is no part of it.
+pub fn looks(game: &Game, pieces: &[Piece]) -> Vec<u64> {
+    let look = |(piece, (front, back)): (&Piece, (u64, Option<u64>))| {
+        let is_printed = game.components[piece.component].layout.sides != Sides::FrontOnly;
+        mixed([front, back.filter(|_| is_printed).unwrap_or_default()])
+    };
+    pieces.iter().zip(side_hashes(game, pieces)).map(look).collect()
+}
+
+fn mixed<const N: usize>(parts: [u64; N]) -> u64 {
+    xxh3_64(parts.map(u64::to_le_bytes).as_flattened())
 }
 
 /// Whether each piece is named by any of `choices`: a component, a piece, or `field=value`, with commas for several.

@@ -12,6 +12,8 @@ pub struct Words {
     /// Each takes the tile's number and its neighbour's.
     pub flap: &'static str,
     pub seam: &'static str,
+    /// The key to a box's marks: cut, fold and glue.
+    pub box_key: [&'static str; 3],
 }
 
 const ENGLISH: Words = Words {
@@ -23,6 +25,7 @@ const ENGLISH: Words = Words {
     tile: "tile {} of {}",
     flap: "Tile {}: glue tile {} here",
     seam: "Tile {}: cut this edge and glue it onto tile {}",
+    box_key: ["cut", "fold", "glue"],
 };
 
 const RUSSIAN: Words = Words {
@@ -34,6 +37,7 @@ const RUSSIAN: Words = Words {
     tile: "часть {} из {}",
     flap: "Часть {}: приклейте сюда часть {}",
     seam: "Часть {}: обрежьте этот край и наклейте на часть {}",
+    box_key: ["разрез", "сгиб", "клей"],
 };
 
 const BULGARIAN: Words = Words {
@@ -45,6 +49,7 @@ const BULGARIAN: Words = Words {
     tile: "част {} от {}",
     flap: "Част {}: залепете тук част {}",
     seam: "Част {}: изрежете този ръб и го залепете върху част {}",
+    box_key: ["срез", "сгъвка", "лепило"],
 };
 
 impl Words {

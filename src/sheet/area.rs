@@ -1,5 +1,6 @@
 //! Boxes on a page, and how they turn over.
 
+use crate::game::Print;
 use crate::units::Size;
 
 /// Lengths that differ by less are equal, so that an exact fit counts as a fit.
@@ -37,6 +38,12 @@ impl Area {
 
     pub fn of(size: Size) -> Area {
         Area::new([0.0; 2], [size.width, size.height])
+    }
+
+    /// What the margins leave of the paper.
+    pub fn printable(print: &Print) -> Area {
+        let [top, right, bottom, left] = print.margin;
+        Area { start: [left, top], end: [print.paper.width - right, print.paper.height - bottom] }
     }
 
     pub fn length(self, axis: Axis) -> f64 {

@@ -21,8 +21,7 @@ pub struct Grid {
 impl Frame {
     /// The ways to use the paper, best first: a sheet can fold either way.
     pub(super) fn choices(print: &Print, sides: Sides) -> Vec<Frame> {
-        let [top, right, bottom, left] = print.margin;
-        let reached = Area { start: [left, top], end: [print.paper.width - right, print.paper.height - bottom] };
+        let reached = Area::printable(print);
         let frame = |axis: &Axis| {
             let hinge = Hinge::through_centre(*axis, print.paper);
             // A back must clear the margins too, and they are on the other side for it.

@@ -1,0 +1,158 @@
+//! `gamepress export`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use super::export_folder::{MANIFEST, write_folder};
+use super::game_args::GameArgs;
+use super::instructions::ACTUAL_SIZE;
+use super::terminal::{report, say, tell};
+use super::write::cannot_write;
+use crate::check::print::draw_and_check;
+use crate::diag::{Code, Finding, Findings, Result, counted};
+use crate::face::Piece;
+use crate::game::Game;
+use crate::output::export::{self, Address, Export, MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
+use crate::units::parse_length;
+
+/// Write a game's pieces for a print shop, Tabletop Simulator or a cutting machine, or make its box
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  gamepress export build-your-house --to png\n  \
+    gamepress export reversi --to tts --base-url https://example.org/reversi\n  \
+    gamepress export build-your-house --to box --thickness 0.35mm")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// What to make
+    #[arg(long, value_name = "KIND")]
+    to: Kind,
+    /// The folder in which the export gets a folder of its own
+    #[arg(short, long, value_name = "DIR", default_value = "out")]
+    out: PathBuf,
+    /// For cut and box: a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
+    #[arg(long)]
+    paper: Option<String>,
+    /// For cut: the same as the sheets were built with
+    #[arg(long)]
+    sides: Option<String>,
+    /// For box: the thickness of one piece
+    #[arg(long, value_name = "LENGTH", default_value = "0.3mm", value_parser = read_thickness)]
+    thickness: f64,
+    /// For tts: the web address that you will put the pictures under
+    #[arg(long, value_name = "URL", value_parser = read_url)]
+    base_url: Option<String>,
+    /// Export even if the print checks find errors
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Kind {
+    /// Each face as a picture, at its cut size
+    Png,
+    /// Each face as a drawing that stands alone
+    Svg,
+    /// One face a page, with bleed
+    Pdf,
+    /// A saved object for Tabletop Simulator
+    Tts,
+    /// Each sheet's cut lines, for a craft or laser cutter
+    Cut,
+    /// A tuck box for each deck, and a tray for tokens
+    Box,
+    /// Cards for The Game Crafter
+    Thegamecrafter,
+    /// Cards for MakePlayingCards
+    Makeplayingcards,
+}
+
+impl Args {
+    pub fn run(mut self) -> Result<ExitCode> {
+        self.game.choices.imply("print.paper", self.paper.as_ref());
+        self.game.choices.imply("print.sides", self.sides.as_ref());
+        let game = self.game.load()?;
+        let (pieces, findings) = draw_and_check(&game);
+        // The paper matters only to the cut files, which lay the sheets out themselves.
+        let layout_faults = crate::sheet::plan(&game).1;
+        let is_about_sheets = |finding: &Finding| layout_faults.iter().any(|fault| fault.message == finding.message);
+        let findings: Findings = findings.into_iter().filter(|finding| !is_about_sheets(finding)).collect();
+        report(&findings);
+        if findings.has_errors() && !self.force {
+            tell("Nothing was written. Mend the errors, or export as it is with --force.");
+            return Ok(ExitCode::FAILURE);
+        }
+
+        let kind = self.to.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+        let folder = self.out.join(format!("{}-{kind}", game.stem()));
+        let export = self.prepare(&game, &pieces, &folder)?;
+        export.left_out.iter().for_each(|(name, reason)| tell(format!("Left out `{name}`: {reason}.")));
+        if export.files.is_empty() {
+            let finding = Finding::new(Code::InvalidFile, format!("the game has no piece that `--to {kind}` can take"));
+            return Err(finding.at(&game.locate("")).hint("`--to png` and `--to pdf` take pieces of any size").into());
+        }
+        let left_out: Vec<_> =
+            export.left_out.iter().map(|(name, reason)| json!({"name": name, "reason": reason})).collect();
+        let manifest =
+            json!({"format": 1, "game": game.stem(), "kind": kind, "files": export.contents, "left_out": left_out});
+        write_folder(&folder, &export.files, manifest)?;
+        say(format!(
+            "Wrote {} to {}. {MANIFEST} there says what each holds.",
+            counted(export.files.len(), "file"),
+            folder.display()
+        ));
+        self.next_step().into_iter().for_each(say);
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn prepare<'a>(&self, game: &'a Game, pieces: &'a [Piece], folder: &Path) -> Result<Export<'a>> {
+        Ok(match self.to {
+            Kind::Png => export::png(game, pieces),
+            Kind::Svg => export::svg(game, pieces),
+            Kind::Pdf => export::pdf(game, pieces),
+            Kind::Tts => {
+                let address = match &self.base_url {
+                    Some(base) => Address::Web(base.clone()),
+                    None => Address::Folder(std::path::absolute(folder).map_err(|error| cannot_write(folder, &error))?),
+                };
+                export::tabletop_simulator(game, pieces, address)
+            }
+            Kind::Cut => export::cut_files(game, pieces)?,
+            Kind::Box => export::boxes(game, pieces, self.thickness),
+            Kind::Thegamecrafter => THE_GAME_CRAFTER.export(game, pieces),
+            Kind::Makeplayingcards => MAKE_PLAYING_CARDS.export(game, pieces),
+        })
+    }
+
+    fn next_step(&self) -> Option<String> {
+        const COPY: &str =
+            "Copy the file that ends in -object.json into Tabletop Simulator's folder Saves/Saved Objects.";
+        Some(match (self.to, &self.base_url) {
+            (Kind::Png | Kind::Svg | Kind::Pdf, _) => return None,
+            (Kind::Tts, Some(base)) => format!("Upload the pictures to {base}\n{COPY}"),
+            (Kind::Tts, None) => {
+                format!("{COPY}\nOnly this computer will see the pictures; to play online, use --base-url.")
+            }
+            (Kind::Cut, _) => {
+                "Each file fits the front of the sheet with its number, built with the same options.".into()
+            }
+            (Kind::Box, _) => format!("Print the PDF on card, {ACTUAL_SIZE}, on one side."),
+            (Kind::Thegamecrafter | Kind::Makeplayingcards, _) => {
+                "Look at the shop's own proof before you order.".into()
+            }
+        })
+    }
+}
+
+fn read_thickness(text: &str) -> std::result::Result<f64, &'static str> {
+    parse_length(text)
+        .filter(|mm| (0.01..=50.0).contains(mm))
+        .ok_or("write a length from 0.01mm to 50mm, such as 0.3mm")
+}
+
+fn read_url(text: &str) -> std::result::Result<String, &'static str> {
+    let is_web = ["http://", "https://"].iter().any(|scheme| text.len() > scheme.len() && text.starts_with(scheme));
+    if is_web { Ok(text.into()) } else { Err("write a web address that starts with https://") }
+}

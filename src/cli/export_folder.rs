@@ -1,0 +1,112 @@
+//! Writes an export's folder whole or not at all. Its manifest has a checksum of each file, by which
+//! the next export knows the files that it may replace or remove.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fs, io};
+
+use rayon::prelude::*;
+use serde_json::{Map, Value};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::terminal::progress;
+use super::write::cannot_write;
+use crate::diag::{Finding, Findings, Location, Result};
+use crate::output::export::File;
+
+pub const MANIFEST: &str = "manifest.json";
+const CHECKSUMS: &str = "checksums";
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes the files in parallel, and adds `manifest` to them.
+pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Result<()> {
+    let failed = |error: io::Error| cannot_write(folder, &error);
+    let earlier = earlier_files(folder)?;
+    let in_the_way =
+        files.iter().map(|file| &file.name).filter(|name| !earlier.contains(*name)).map(|name| folder.join(name));
+    in_the_way
+        .filter(|path| path.symlink_metadata().is_ok())
+        .map(|path| not_ours(&path))
+        .take(5)
+        .collect::<Findings>()
+        .into_result(())?;
+
+    // Ctrl-C then ends the export as an error does, which clears the files away.
+    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
+    let parent = folder.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(parent).map_err(failed)?;
+    let scratch = tempfile::Builder::new().prefix(".gamepress-").tempdir_in(parent).map_err(failed)?;
+    // A folder of its own inside, which gets the usual permissions and not a temporary folder's.
+    let staged = scratch.path().join("export");
+    fs::create_dir(&staged).map_err(failed)?;
+    manifest[CHECKSUMS] = make_all(files, &staged, folder)?.into();
+    fs::write(staged.join(MANIFEST), format!("{manifest:#}\n")).map_err(failed)?;
+
+    if !folder.exists() {
+        return fs::rename(&staged, folder).map_err(failed);
+    }
+    let set_aside = scratch.path().join("earlier");
+    fs::create_dir(&set_aside).map_err(failed)?;
+    let going = earlier.iter().map(|name| (folder.join(name), set_aside.join(name)));
+    let coming = files
+        .iter()
+        .map(|file| file.name.as_str())
+        .chain([MANIFEST])
+        .map(|name| (staged.join(name), folder.join(name)));
+    let moves: Vec<_> = going.chain(coming).collect();
+    for (done, (from, to)) in moves.iter().enumerate() {
+        if let Err(error) = fs::rename(from, to) {
+            moves[..done].iter().rev().for_each(|(from, to)| drop(fs::rename(to, from)));
+            return Err(cannot_write(if from.starts_with(&staged) { to } else { from }, &error));
+        }
+    }
+    Ok(())
+}
+
+/// Gives each file's checksum.
+fn make_all(files: &[File], staged: &Path, folder: &Path) -> Result<Map<String, Value>> {
+    let bar = progress(files.len() as u64, "files");
+    let make = |file: &File| {
+        if INTERRUPTED.load(Ordering::Relaxed) {
+            return Err(Finding::invalid("the export was interrupted, and nothing was written").into());
+        }
+        let bytes = (file.make)()?;
+        fs::write(staged.join(&file.name), &bytes).map_err(|error| cannot_write(&folder.join(&file.name), &error))?;
+        bar.inc(1);
+        Ok((file.name.clone(), checksum(&bytes).into()))
+    };
+    Ok(files.par_iter().map(make).collect::<Result<Vec<_>>>()?.into_iter().collect())
+}
+
+/// The files in the folder that an export wrote and no one has changed since, and the manifest.
+fn earlier_files(folder: &Path) -> Result<HashSet<String>> {
+    let manifest = folder.join(MANIFEST);
+    if folder.symlink_metadata().is_ok() && !folder.is_dir() {
+        return Err(not_ours(folder).into());
+    } else if manifest.symlink_metadata().is_err() {
+        return Ok(Default::default());
+    }
+    let read = |path: &Path| path.is_file().then(|| fs::read(path).ok()).flatten();
+    let listed = read(&manifest).and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+    let sums = listed.and_then(|mut listed| {
+        serde_json::from_value::<HashMap<String, String>>(listed.get_mut(CHECKSUMS)?.take()).ok()
+    });
+    let is_unchanged = |(name, sum): &(String, String)| {
+        let is_plain = Path::new(name).file_name().is_some_and(|plain| plain == name.as_str());
+        is_plain && read(&folder.join(name)).is_some_and(|bytes| checksum(&bytes) == *sum)
+    };
+    let unchanged = sums.ok_or_else(|| not_ours(&manifest))?.into_par_iter().filter(is_unchanged);
+    Ok(unchanged.map(|(name, _)| name).chain([MANIFEST.to_owned()]).collect())
+}
+
+fn checksum(bytes: &[u8]) -> String {
+    format!("{:016x}", xxh3_64(bytes))
+}
+
+fn not_ours(path: &Path) -> Finding {
+    Finding::invalid("this file is in the way, and is not as gamepress wrote it")
+        .at(&Location::file_named(path.display().to_string()))
+        .hint("move it away, or choose another folder with -o")
+}

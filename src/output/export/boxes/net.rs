@@ -1,0 +1,233 @@
+//! The flat shapes that fold up into boxes.
+
+use crate::sheet::{Area, Line, Point, SLACK, X, Y};
+use crate::units::Size;
+
+const GLUE_FLAP: f64 = 10.0;
+const TUCK: f64 = 14.0;
+/// How far a flap's sides slope in, so that it slides past its neighbours.
+const TAPER: f64 = 2.0;
+const NOTCH_RADIUS: f64 = 8.0;
+
+/// Width, height and depth, inside.
+pub type Inside = [f64; 3];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// A large outer panel, with a picture.
+    Cover,
+    /// A narrow outer panel, with the title.
+    Wall,
+    /// Goes inside, loose.
+    Flap,
+    /// Goes inside, glued by its printed side.
+    Glue,
+}
+
+#[derive(Debug)]
+pub struct Panel {
+    /// Clockwise. But for the first panel, the first two are the ends of the fold that it hangs from.
+    pub corners: Vec<Point>,
+    pub role: Role,
+}
+
+#[derive(Debug)]
+pub struct Net {
+    pub panels: Vec<Panel>,
+}
+
+impl Panel {
+    pub fn edges(&self) -> impl Iterator<Item = Line> {
+        self.corners.iter().zip(self.corners.iter().cycle().skip(1)).map(|(from, to)| [*from, *to])
+    }
+
+    pub fn area(&self) -> Area {
+        bounds(self.corners.iter())
+    }
+
+    pub fn hinge(&self) -> Line {
+        [self.corners[0], self.corners[1]]
+    }
+}
+
+impl Net {
+    /// Closed at the bottom with glue, and at the top with a lid that tucks in behind a thumb notch.
+    pub fn tuck_box([width, height, depth]: Inside) -> Net {
+        let mut net = Net::starting_with(width, height);
+        let [top, right, bottom, left] = [0, 1, 2, 3];
+        let side = net.hang(0, right, depth, Role::Wall);
+        let front = net.hang(side, OPPOSITE, width, Role::Cover);
+        let far_side = net.hang(front, OPPOSITE, depth, Role::Wall);
+        net.hang(0, left, GLUE_FLAP.min(depth - 0.5), Role::Glue);
+        for (edge, role) in [(top, Role::Flap), (bottom, Role::Glue)] {
+            let lid = net.hang(0, edge, depth, Role::Wall);
+            net.hang(lid, OPPOSITE, TUCK.min(height / 3.0), role);
+        }
+        for (wall, edge) in [side, far_side].into_iter().flat_map(|wall| ENDS.map(|edge| (wall, edge))) {
+            net.hang(wall, edge, depth.min(TUCK).min(width / 2.0 - 0.5), Role::Flap);
+        }
+        net.notch(front, NOTCH_RADIUS.min(width / 5.0).min(height / 4.0));
+        net.moved_to_origin()
+    }
+
+    /// Open at the top. A lid is a slightly larger one.
+    pub fn tray([width, height, depth]: Inside) -> Net {
+        let mut net = Net::starting_with(width, height);
+        let walls = [0, 1, 2, 3].map(|edge| net.hang(0, edge, depth, Role::Wall));
+        for (wall, edge) in [walls[0], walls[2]].into_iter().flat_map(|wall| ENDS.map(|edge| (wall, edge))) {
+            net.hang(wall, edge, GLUE_FLAP.min(depth).min(height / 2.0), Role::Glue);
+        }
+        net.moved_to_origin()
+    }
+
+    pub fn size(&self) -> Size {
+        let [width, height] = self.bounds().end;
+        Size::new(width, height)
+    }
+
+    pub fn folds(&self) -> impl Iterator<Item = Line> {
+        self.panels[1..].iter().map(Panel::hinge)
+    }
+
+    /// The edge of the whole net, as one closed line.
+    pub fn outline(&self) -> Vec<Point> {
+        let mut outline = Vec::new();
+        self.panels[0].edges().for_each(|edge| self.trace(edge, &mut outline));
+        outline
+    }
+
+    /// Follows an edge, or else goes round the panel that hangs from it.
+    fn trace(&self, [from, to]: Line, outline: &mut Vec<Point>) {
+        match self.panels[1..].iter().find(|panel| same(panel.corners[0], to) && same(panel.corners[1], from)) {
+            Some(panel) => panel.edges().skip(1).for_each(|edge| self.trace(edge, outline)),
+            None => outline.push(from),
+        }
+    }
+
+    fn starting_with(width: f64, height: f64) -> Net {
+        Net {
+            panels: vec![Panel { corners: Area::new([0.0; 2], [width, height]).corners().into(), role: Role::Cover }],
+        }
+    }
+
+    /// Adds a panel that folds along one edge of another, and gives its index.
+    fn hang(&mut self, parent: usize, edge: usize, reach: f64, role: Role) -> usize {
+        let corners = &self.panels[parent].corners;
+        let (to, from) = (corners[edge], corners[(edge + 1) % 4]);
+        let length = (to[X] - from[X]).hypot(to[Y] - from[Y]);
+        let [x, y] = [X, Y].map(|axis| (to[axis] - from[axis]) / length);
+        let taper = if matches!(role, Role::Flap | Role::Glue) { TAPER.min(length / 4.0) } else { 0.0 };
+        let far = |near: Point, inward: f64| [near[X] - y * reach + x * inward, near[Y] + x * reach + y * inward];
+        self.panels.push(Panel { corners: vec![from, to, far(to, -taper), far(from, taper)], role });
+        self.panels.len() - 1
+    }
+
+    /// Cuts a half circle from the top edge of a panel that hangs by its left.
+    fn notch(&mut self, panel: usize, radius: f64) {
+        const STEPS: u32 = 24;
+        let area = self.panels[panel].area();
+        let point = |step| {
+            let (sin, cos) = (std::f64::consts::PI * f64::from(step) / f64::from(STEPS)).sin_cos();
+            [area.centre()[X] - radius * cos, area.start[Y] + radius * sin]
+        };
+        self.panels[panel].corners.splice(2..2, (0..=STEPS).map(point));
+    }
+
+    fn bounds(&self) -> Area {
+        bounds(self.panels.iter().flat_map(|panel| &panel.corners))
+    }
+
+    fn moved_to_origin(mut self) -> Net {
+        let start = self.bounds().start;
+        for corner in self.panels.iter_mut().flat_map(|panel| &mut panel.corners) {
+            *corner = [X, Y].map(|axis| corner[axis] - start[axis]);
+        }
+        self
+    }
+}
+
+/// A hung panel's edges, counted from its fold: the one across from it, and the two at its ends.
+const OPPOSITE: usize = 2;
+const ENDS: [usize; 2] = [1, 3];
+
+fn same(a: Point, b: Point) -> bool {
+    (a[X] - b[X]).hypot(a[Y] - b[Y]) < SLACK
+}
+
+fn bounds<'a>(points: impl Iterator<Item = &'a Point>) -> Area {
+    points.map(|point| Area::new(*point, [0.0; 2])).reduce(Area::joined).expect("a panel has corners")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Where a panel's corners go when every fold between it and the first panel is bent square.
+    fn folded(net: &Net, mut index: usize) -> Vec<[f64; 3]> {
+        let mut points: Vec<[f64; 3]> = net.panels[index].corners.iter().map(|[x, y]| [*x, *y, 0.0]).collect();
+        while index > 0 {
+            let [from, to] = net.panels[index].hinge();
+            let across = if (from[X] - to[X]).abs() < SLACK { X } else { Y };
+            let outward = (net.panels[index].area().centre()[across] - from[across]).signum();
+            for point in &mut points {
+                (point[across], point[2]) =
+                    (from[across] - outward * point[2], outward * (point[across] - from[across]));
+            }
+            index =
+                net.panels.iter().position(|panel| panel.edges().any(|[a, b]| same(a, to) && same(b, from))).unwrap();
+        }
+        let [x, y] = net.panels[0].corners[0];
+        points.iter().map(|point| [point[X] - x, point[Y] - y, point[2]]).collect()
+    }
+
+    /// The sides of a box of this size that the outer panels cover exactly, each as an axis and whether at its end.
+    fn closed_sides(net: &Net, inside: Inside) -> Vec<(usize, bool)> {
+        let mut sides = Vec::new();
+        for (index, panel) in net.panels.iter().enumerate() {
+            let points = folded(net, index);
+            let span = |axis: usize| {
+                points
+                    .iter()
+                    .fold([f64::MAX, f64::MIN], |[low, high], point| [low.min(point[axis]), high.max(point[axis])])
+            };
+            assert!(
+                (0..3).all(|axis| span(axis)[0] > -SLACK && span(axis)[1] < inside[axis] + SLACK),
+                "{panel:?} sticks out"
+            );
+            let flat = (0..3).find(|axis| span(*axis)[1] - span(*axis)[0] < SLACK).unwrap();
+            assert!(
+                [0.0, inside[flat]].iter().any(|side| (span(flat)[0] - side).abs() < SLACK),
+                "{panel:?} is in the way"
+            );
+            if matches!(panel.role, Role::Cover | Role::Wall) {
+                assert!(
+                    (0..3).all(|axis| axis == flat || same(span(axis), [0.0, inside[axis]])),
+                    "{panel:?} leaves a gap"
+                );
+                sides.push((flat, span(flat)[0] > SLACK));
+            }
+        }
+        sides.sort();
+        sides
+    }
+
+    #[test]
+    fn nets_fold_into_boxes_whose_edges_meet() {
+        let all: Vec<_> = (0..3).flat_map(|axis| [(axis, false), (axis, true)]).collect();
+        for inside in [[65.0, 90.4, 12.3], [42.5, 64.5, 60.0], [15.0, 15.0, 6.0]] {
+            assert_eq!(closed_sides(&Net::tuck_box(inside), inside), all);
+            assert_eq!(closed_sides(&Net::tray(inside), inside), all[..5]);
+        }
+    }
+
+    #[test]
+    fn the_outline_holds_every_panel_once() {
+        let area = |points: &[Point]| {
+            points.iter().zip(points.iter().cycle().skip(1)).map(|(a, b)| a[X] * b[Y] - b[X] * a[Y]).sum::<f64>()
+        };
+        for net in [Net::tuck_box([65.0, 90.4, 12.3]), Net::tray([50.0, 50.0, 20.0])] {
+            let panels: f64 = net.panels.iter().map(|panel| area(&panel.corners)).sum();
+            assert!((area(&net.outline()) - panels).abs() < 0.01);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! A net on its sheet, with the title, pictures and marks.
+
+use super::net::{Net, Panel, Role};
+use crate::face;
+use crate::face::scene::{Colour, Node, Path, PathBuilder, Transform};
+use crate::game::{Game, Ink, Print};
+use crate::output::draw::{GREY, box_path, centred_text, lines, turned_to};
+use crate::output::export::faces::Face;
+use crate::output::export::vector::{document, layer, polyline};
+use crate::output::pdf::Page;
+use crate::output::words::Words;
+use crate::sheet::{Area, Point, SLACK, X, Y};
+use crate::units::Size;
+
+/// The strip at the foot of the sheet that says what the marks mean.
+const KEY_HEIGHT: f64 = 6.0;
+const CUT_WIDTH: f32 = 0.25;
+const FOLD_WIDTH: f32 = 0.2;
+const FOLD_DASHES: [f32; 2] = [2.0, 1.5];
+const FOLD_COLOUR: Colour = Colour::opaque([0, 0, 255]);
+const HATCH_PITCH: f64 = 2.5;
+
+pub struct Design<'a> {
+    pub name: String,
+    pub net: Net,
+    /// For the covers, in order. With none, the net is left white.
+    pub pictures: Vec<Face<'a>>,
+}
+
+/// The net's lines alone, for a cutting machine.
+pub fn net_svg(net: &Net) -> String {
+    let cut = layer("cut", "#ff0000", CUT_WIDTH, [polyline(&net.outline()).close()]);
+    let folds = layer("fold", "#0000ff", FOLD_WIDTH, net.folds().map(|fold| polyline(&fold)));
+    format!("{}\n", document(net.size()).add(cut).add(folds))
+}
+
+/// Takes a net to the middle of the paper, turned if it must be. `None` if it does not fit.
+pub fn position(print: &Print, net: &Net) -> Option<Transform> {
+    let mut room = Area::printable(print);
+    room.end[Y] -= KEY_HEIGHT;
+    let size = net.size();
+    let fits = |size: &Size| size.width < room.length(X) + SLACK && size.height < room.length(Y) + SLACK;
+    let turns = [size, size.turned()].iter().position(fits)?;
+    Some(turned_to(turns as u8, room.centre()).pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0))
+}
+
+impl Design<'_> {
+    pub fn page(&self, game: &Game) -> Page {
+        let words = Words::of(&game.lang);
+        let mut nodes = if self.pictures.is_empty() { Vec::new() } else { self.decoration(game) };
+        for panel in self.net.panels.iter().filter(|panel| panel.role == Role::Glue) {
+            nodes.extend(polygon(&panel.corners).map(|outline| hatched(outline, panel.area())));
+        }
+        nodes.extend(lines(self.net.folds(), FOLD_COLOUR, FOLD_WIDTH, &FOLD_DASHES));
+        nodes.extend(polygon(&self.net.outline()).map(|outline| Node::stroked(outline, Colour::BLACK, CUT_WIDTH, &[])));
+        let mut nodes = vec![Node::moved(position(&game.print, &self.net).unwrap_or_default(), nodes)];
+        nodes.extend(key(Area::printable(&game.print), words));
+        Page { size: game.print.paper, nodes, bookmark: Some(self.name.clone()), bleed: 0.0 }
+    }
+
+    fn decoration(&self, game: &Game) -> Vec<Node> {
+        let (ink, tint) = match game.print.ink {
+            Ink::Colour => (game.accent.map(|part| part / 4 * 3), game.accent.map(|part| 255 - (255 - part) / 5)),
+            Ink::Grey | Ink::Outline => ([0; 3], [255; 3]),
+        };
+        let title = |size: f64, centre: Point, turns: u8, length: f64| {
+            centred_text(&game.title, size as f32, Colour::opaque(ink), centre, turns, 0.86 * length)
+        };
+        let outer = || self.net.panels.iter().filter(|panel| matches!(panel.role, Role::Cover | Role::Wall));
+        let tinted = |panel: &Panel| Node::filled(box_path(panel.area().grown(1.0)), Colour::opaque(tint));
+        let (mut nodes, mut pictures): (Vec<Node>, _) = (outer().map(tinted).collect(), self.pictures.iter());
+        let middle = self.net.panels[0].area().centre();
+        for panel in outer() {
+            let mut area = panel.area();
+            let (width, height) = (area.length(X), area.length(Y));
+            if let Some(picture) = (panel.role == Role::Cover).then(|| pictures.next()).flatten() {
+                nodes.push(title(height * 0.1, [area.centre()[X], area.start[Y] + height * 0.17], 0, width));
+                area.start[Y] += height * 0.22;
+                nodes.push(fitted(picture, area.grown(-0.07 * width.min(height))));
+                continue;
+            }
+            // Each wall's words have their tops towards the first cover, so that they are upright when that is uppermost.
+            let across = if panel.hinge()[0][X] == panel.hinge()[1][X] { X } else { Y };
+            let is_after = area.centre()[across] > middle[across];
+            let turns = [[1, 3], [2, 0]][across][usize::from(is_after)];
+            nodes.push(title((area.length(across) * 0.45).min(7.0), area.centre(), turns, area.length(1 - across)));
+        }
+        nodes
+    }
+}
+
+/// The piece, as large as fits in the middle of `area`.
+fn fitted(picture: &Face, area: Area) -> Node {
+    let (size, shape) = (picture.component.size, picture.component.shape);
+    let scale = (area.length(X) / size.width).min(area.length(Y) / size.height) as f32;
+    let transform = turned_to(0, area.centre())
+        .pre_scale(scale, scale)
+        .pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0);
+    Node::moved(transform, vec![Node::clipped(face::outline(shape, size, 0.0), picture.cut_out())])
+}
+
+fn polygon(corners: &[Point]) -> Option<Path> {
+    let mut path = PathBuilder::new();
+    path.move_to(corners[0][X] as f32, corners[0][Y] as f32);
+    corners[1..].iter().for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
+    path.close();
+    path.finish()
+}
+
+fn hatched(outline: Path, area: Area) -> Node {
+    let strokes = (0..((area.length(X) + area.length(Y)) / HATCH_PITCH).ceil() as u32).map(|index| {
+        let x = area.start[X] + f64::from(index) * HATCH_PITCH;
+        [[x, area.start[Y]], [x - area.length(Y), area.end[Y]]]
+    });
+    Node::clipped(outline, lines(strokes, GREY, 0.12, &[]).into_iter().collect())
+}
+
+fn key(printable: Area, words: &Words) -> Vec<Node> {
+    const ENTRY_WIDTH: f64 = 34.0;
+    let sample = |index: u32| {
+        Area::new([printable.centre()[X] + (f64::from(index) - 1.5) * ENTRY_WIDTH, printable.end[Y] - 4.0], [12.0, 3.5])
+    };
+    let line = |index: u32| [sample(index).line_at(Y, sample(index).centre()[Y])];
+    let mut nodes = vec![hatched(box_path(sample(2)), sample(2))];
+    nodes.extend(lines(line(0), Colour::BLACK, CUT_WIDTH, &[]));
+    nodes.extend(lines(line(1), FOLD_COLOUR, FOLD_WIDTH, &FOLD_DASHES));
+    for (word, index) in words.box_key.iter().zip(0..) {
+        let [x, y] = sample(index).end;
+        nodes.push(Node::moved(turned_to(0, [x + 2.0, y - 0.7]), vec![face::label(word, 3.0, GREY).0]));
+    }
+    nodes
+}

@@ -1,0 +1,157 @@
+//! The cut lines of each sheet, for a craft or laser cutter.
+
+use serde_json::json;
+use svg::node::element::path::Data;
+
+use super::Export;
+use super::vector::{coordinates, document, layer, polyline};
+use crate::diag::Result;
+use crate::face::scene::PathSegment;
+use crate::face::{self, Piece};
+use crate::game::{Component, Game};
+use crate::output::sheets::{all_copies, face_to_page, lay_out};
+use crate::sheet::{Area, Axis, Line, Placement, Point, Sheet, X, Y};
+
+/// Edges nearer than this are one cut.
+const SAME: f64 = 0.005;
+const LINE_WIDTH: f32 = 0.1;
+
+/// A stretch of an outline.
+#[derive(Clone, Copy)]
+enum Edge {
+    Straight(Line),
+    Curved([Point; 4]),
+}
+
+pub fn cut_files<'a>(game: &'a Game, pieces: &'a [Piece]) -> Result<Export<'a>> {
+    let (stacks, findings) = lay_out(game, pieces, &all_copies(game, pieces));
+    let sheets: Vec<Sheet> = findings.into_result(stacks)?.into_iter().flat_map(|stack| stack.sheets).collect();
+    let (mut export, digits) = (Export::default(), sheets.len().to_string().len().max(2));
+    for sheet in sheets {
+        let file = format!("sheet-{:0digits$}.svg", sheet.number);
+        export.contents.push(json!({"file": file, "sheet": sheet.number, "count": sheet.fronts.len()}));
+        export.add(file, move || Ok(draw(game, pieces, &sheet).into_bytes()));
+    }
+    Ok(export)
+}
+
+fn draw(game: &Game, pieces: &[Piece], sheet: &Sheet) -> String {
+    let outline = |front: &Placement| edges(&game.components[pieces[front.piece].component], front);
+    let outlines: Vec<Vec<Edge>> = sheet.fronts.iter().map(outline).collect();
+    let cuts = match sheet.tile {
+        Some(_) => tile_outline(&outlines[0], sheet.fronts[0].cut).into_iter().collect(),
+        // A whole outline cuts more cleanly than its parts, so it is broken up only to share an edge.
+        None => shared_once(&outlines.concat())
+            .unwrap_or_else(|| outlines.iter().map(|edges| path(edges).close()).collect()),
+    };
+    let mut drawing = document(game.print.paper).add(layer("cut", "#ff0000", LINE_WIDTH, cuts));
+    if let Some(fold) = sheet.fold_line() {
+        drawing = drawing.add(layer("fold", "#0000ff", LINE_WIDTH, [polyline(&fold)]));
+    }
+    format!("{drawing}\n")
+}
+
+/// A piece's outline on the page.
+fn edges(component: &Component, front: &Placement) -> Vec<Edge> {
+    let outline = face::outline(component.shape, component.size, 0.0).transform(face_to_page(front));
+    let point = |point: usvg::tiny_skia_path::Point| [f64::from(point.x), f64::from(point.y)];
+    let (mut edges, mut first, mut last) = (Vec::new(), [0.0; 2], [0.0; 2]);
+    for segment in outline.iter().flat_map(|outline| outline.segments()) {
+        let edge = match segment {
+            PathSegment::MoveTo(to) => {
+                (first, last) = (point(to), point(to));
+                continue;
+            }
+            PathSegment::LineTo(to) => Edge::Straight([last, point(to)]),
+            PathSegment::QuadTo(pull, to) => {
+                let handle = |end: Point| between(end, point(pull), 2.0 / 3.0);
+                Edge::Curved([last, handle(last), handle(point(to)), point(to)])
+            }
+            PathSegment::CubicTo(a, b, to) => Edge::Curved([last, point(a), point(b), point(to)]),
+            PathSegment::Close if last == first => continue,
+            PathSegment::Close => Edge::Straight([last, first]),
+        };
+        last = edge.at(1.0);
+        edges.push(edge);
+    }
+    edges
+}
+
+fn between(from: Point, to: Point, share: f64) -> Point {
+    [X, Y].map(|axis| from[axis] * (1.0 - share) + to[axis] * share)
+}
+
+impl Edge {
+    fn at(self, share: f64) -> Point {
+        match self {
+            Edge::Straight([from, to]) => between(from, to, share),
+            Edge::Curved([a, b, c, d]) => {
+                let [ab, bc, cd] = [(a, b), (b, c), (c, d)].map(|(from, to)| between(from, to, share));
+                between(between(ab, bc, share), between(bc, cd, share), share)
+            }
+        }
+    }
+
+    /// The coordinate that stays the same along it, if one does.
+    fn level(self) -> Option<Axis> {
+        let Edge::Straight([from, to]) = self else { return None };
+        [X, Y].into_iter().find(|&axis| (from[axis] - to[axis]).abs() < SAME)
+    }
+}
+
+fn path(edges: &[Edge]) -> Data {
+    edges.iter().fold(Data::new().move_to(coordinates(edges[0].at(0.0))), |data, edge| match *edge {
+        Edge::Straight([_, to]) => data.line_to(coordinates(to)),
+        Edge::Curved([_, a, b, to]) => data.cubic_curve_to((coordinates(a), coordinates(b), coordinates(to))),
+    })
+}
+
+/// The edges with those that lie along one line joined into one cut. `None` if no two pieces share an edge.
+fn shared_once(edges: &[Edge]) -> Option<Vec<Data>> {
+    let mut cuts: Vec<Data> = edges.iter().filter(|edge| edge.level().is_none()).map(|edge| path(&[*edge])).collect();
+    let mut any_shared = false;
+    for (axis, along) in [(X, Y), (Y, X)] {
+        let mut lines: Vec<Line> =
+            edges.iter().filter(|edge| edge.level() == Some(axis)).map(|edge| [edge.at(0.0), edge.at(1.0)]).collect();
+        lines.iter_mut().for_each(|line| line.sort_by(|a, b| a[along].total_cmp(&b[along])));
+        lines.sort_by(|a, b| a[0][axis].total_cmp(&b[0][axis]));
+        for level in lines.chunk_by_mut(|a, b| b[0][axis] - a[0][axis] < SAME) {
+            level.sort_by(|a, b| a[0][along].total_cmp(&b[0][along]));
+            let mut joined: Vec<Line> = Vec::new();
+            for [from, to] in level {
+                match joined.last_mut() {
+                    Some([_, end]) if from[along] < end[along] + SAME => {
+                        any_shared |= from[along] < end[along] - SAME;
+                        end[along] = end[along].max(to[along]);
+                    }
+                    _ => joined.push([*from, *to]),
+                }
+            }
+            cuts.extend(joined.iter().map(|line| polyline(line)));
+        }
+    }
+    any_shared.then_some(cuts)
+}
+
+/// What a tile holds of its board's outline, which is convex. `None` for a corner that a round board does not reach.
+fn tile_outline(board: &[Edge], tile: Area) -> Option<Data> {
+    let flattened = |edge: &Edge| {
+        let (edge, steps) = (*edge, if matches!(edge, Edge::Straight(_)) { 1 } else { 48 });
+        (0..steps).map(move |step| edge.at(f64::from(step) / f64::from(steps)))
+    };
+    let mut points: Vec<Point> = board.iter().flat_map(flattened).collect();
+    for (axis, limit, sign) in
+        [X, Y].into_iter().flat_map(|axis| [(axis, tile.start[axis], 1.0), (axis, tile.end[axis], -1.0)])
+    {
+        let depth = |point: Point| (point[axis] - limit) * sign;
+        let kept = |(&from, &to): (&Point, &Point)| {
+            let crosses = (depth(from) >= 0.0) != (depth(to) >= 0.0);
+            [
+                (depth(from) >= 0.0).then_some(from),
+                crosses.then(|| between(from, to, depth(from) / (depth(from) - depth(to)))),
+            ]
+        };
+        points = points.iter().zip(points.iter().cycle().skip(1)).flat_map(kept).flatten().collect();
+    }
+    (points.len() > 2).then(|| polyline(&points).close())
+}

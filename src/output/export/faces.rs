@@ -1,0 +1,129 @@
+//! The distinct faces of a game, with their names, and which front goes with which back.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::names::Names;
+use crate::face::scene::{Colour, Node, Scene};
+use crate::face::{self, Piece};
+use crate::game::{Component, Game, Shape};
+use crate::output::draw::{box_path, turned_to};
+use crate::output::reprint::side_hashes;
+use crate::sheet::Area;
+use crate::units::rounded;
+
+#[derive(Clone)]
+pub struct Face<'a> {
+    /// Its file's name, without the ending.
+    pub name: String,
+    pub scene: &'a Arc<Scene>,
+    /// The first component that has it.
+    pub component: &'a Component,
+}
+
+/// Copies of one component that look alike on both sides.
+pub struct Pair<'a> {
+    pub component: &'a Component,
+    pub name: String,
+    pub count: u32,
+    /// Indices into the faces.
+    pub front: usize,
+    pub back: Option<usize>,
+}
+
+pub struct Faces<'a> {
+    pub faces: Vec<Face<'a>>,
+    pub pairs: Vec<Pair<'a>>,
+}
+
+impl<'a> Faces<'a> {
+    /// Those of the components that are `wanted`.
+    pub fn of(game: &'a Game, pieces: &'a [Piece], wanted: impl Fn(&Component) -> bool) -> Faces<'a> {
+        let hashes = side_hashes(game, pieces);
+        let mut first_backs = HashMap::new();
+        let mut backs_differ = vec![false; game.components.len()];
+        for (piece, (_, back)) in pieces.iter().zip(&hashes) {
+            backs_differ[piece.component] |= *first_backs.entry(piece.component).or_insert(back) != back;
+        }
+        let (mut names, mut faces, mut pairs) = (Names::default(), IndexMap::new(), IndexMap::new());
+        for (piece, (front, back)) in pieces.iter().zip(&hashes) {
+            let component = &game.components[piece.component];
+            if !wanted(component) {
+                continue;
+            }
+            let name = component.row_name(piece.row);
+            let mut face = |hash: u64, scene, parts: &[&str]| {
+                let entry = faces.entry(hash);
+                let index = entry.index();
+                entry.or_insert_with(|| Face {
+                    name: names.unique(&[&[&*component.name], parts].concat()),
+                    scene,
+                    component,
+                });
+                index
+            };
+            let front = face(*front, &piece.front, &[if name == component.name { "front" } else { &name }]);
+            let parts: &[&str] = if backs_differ[piece.component] { &[&name, "back"] } else { &["back"] };
+            let back = back.zip(piece.back.as_ref()).map(|(hash, scene)| face(hash, scene, parts));
+            let pair =
+                pairs.entry((piece.component, front, back)).or_insert(Pair { component, name, count: 0, front, back });
+            pair.count += component.rows[piece.row].count;
+        }
+        Faces { faces: faces.into_values().collect(), pairs: pairs.into_values().collect() }
+    }
+
+    /// The manifest's entries, for an export with one file a face.
+    pub fn listed(&self, ending: &str) -> Vec<Value> {
+        let file = |face: usize| format!("{}.{ending}", self.faces[face].name);
+        self.pairs.iter().map(|pair| pair.listed(&file(pair.front), pair.back.map(file).as_deref())).collect()
+    }
+}
+
+impl<'a> Pair<'a> {
+    /// The pairs that are kept together, under their pile's name or else their component's.
+    pub fn heaps<'p>(pairs: &'p [Pair<'a>]) -> impl Iterator<Item = (&'a str, Vec<&'p Pair<'a>>)> {
+        let mut heaps: IndexMap<(bool, &str), Vec<&Pair>> = IndexMap::new();
+        for pair in pairs {
+            let pile = pair.component.pile.as_deref();
+            heaps.entry((pile.is_some(), pile.unwrap_or(&pair.component.name))).or_default().push(pair);
+        }
+        heaps.into_iter().map(|((_, name), pairs)| (name, pairs))
+    }
+
+    pub fn listed(&self, file: &str, back: Option<&str>) -> Value {
+        let Component { name, size, .. } = self.component;
+        json!({
+            "file": file,
+            "count": self.count,
+            "back": back,
+            "component": name,
+            "name": self.name,
+            "size_mm": [rounded(size.width), rounded(size.height)],
+        })
+    }
+}
+
+impl Face<'_> {
+    pub fn area(&self) -> Area {
+        Area::of(self.component.size)
+    }
+
+    pub fn art(&self) -> Node {
+        Node::Scene(self.scene.clone())
+    }
+
+    /// The piece as it comes from the scissors: its art on white paper, and nothing round it.
+    pub fn cut_out(&self) -> Vec<Node> {
+        let Component { shape, size, .. } = *self.component;
+        let nodes = vec![Node::filled(box_path(self.area().grown(1.0)), Colour::WHITE), self.art()];
+        if shape == Shape::Rectangle { nodes } else { vec![Node::clipped(face::outline(shape, size, 0.0), nodes)] }
+    }
+
+    /// `nodes` turned a quarter clockwise, so that the face's box starts at the origin again.
+    pub fn turned(&self, nodes: Vec<Node>) -> Vec<Node> {
+        vec![Node::moved(turned_to(1, [self.component.size.height, 0.0]), nodes)]
+    }
+}

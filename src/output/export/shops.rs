@@ -1,0 +1,55 @@
+//! Card faces in the sizes that print shops ask for.
+
+use super::Export;
+use super::bleed::with_bleed;
+use super::faces::{Face, Faces};
+use super::pictures::one_file_a_face;
+use super::pixels::{encode, on_white, pixel_size};
+use crate::diag::Result;
+use crate::face::Piece;
+use crate::game::{Choice, Component, Game};
+use crate::sheet::{Area, is_round};
+use crate::units::{MM_PER_INCH, PIECE_SIZES};
+
+const DPI: f64 = 300.0;
+
+pub struct Shop {
+    name: &'static str,
+    /// In pixels, on each side.
+    bleed: f64,
+    /// The named sizes that it prints.
+    sizes: &'static [&'static str],
+}
+
+pub const THE_GAME_CRAFTER: Shop =
+    Shop { name: "The Game Crafter", bleed: 37.5, sizes: &["poker", "bridge", "tarot", "jumbo"] };
+pub const MAKE_PLAYING_CARDS: Shop =
+    Shop { name: "MakePlayingCards", bleed: 36.0, sizes: &["poker", "bridge", "tarot", "business"] };
+
+impl Shop {
+    pub fn export<'a>(&'a self, game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
+        let faces = Faces::of(game, pieces, |component| self.prints(component));
+        let refused = game.components.iter().filter(|component| !self.prints(component)).map(|component| {
+            let (shape, size, sizes) = (component.shape.name(), component.size, self.sizes.join(", "));
+            let reason =
+                format!("it is {size} ({shape}), and the presets for {} are cards of these sizes: {sizes}", self.name);
+            (component.name.clone(), reason)
+        });
+        Export { left_out: refused.collect(), ..one_file_a_face(faces, "png", |face| self.picture(face)) }
+    }
+
+    fn prints(&self, component: &Component) -> bool {
+        let mut sizes = PIECE_SIZES.iter().filter(|(name, _)| self.sizes.contains(name));
+        !is_round(component.shape) && sizes.any(|(_, size)| size.matches(component.size.upright()))
+    }
+
+    fn picture(&self, face: &Face) -> Result<Vec<u8>> {
+        let (size, bleed) = (face.component.size, self.bleed / DPI * MM_PER_INCH);
+        let mut nodes = with_bleed(face, bleed)?;
+        if size != size.upright() {
+            nodes = face.turned(nodes);
+        }
+        let view = Area::of(size.upright()).grown(bleed);
+        encode(on_white(nodes, view, pixel_size(view, DPI))?, Some(DPI))
+    }
+}

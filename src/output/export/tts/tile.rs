@@ -1,0 +1,69 @@
+//! Chips and boards, which are the game's tiles: flat, of any size, and with a picture on each side.
+
+use serde_json::{Value, json};
+
+use super::{MM_PER_UNIT, Table, object, shrunk};
+use crate::game::{Component, Shape};
+use crate::output::export::faces::Pair;
+use crate::output::export::pixels::{encode, on_white, pixel_size};
+use crate::sheet::{Area, Y};
+
+/// A tile's depth at scale 1, in the game's units. Its width follows its picture.
+const TILE_DEPTH: f64 = 2.0;
+const THICKNESS: f64 = 0.1;
+
+impl Table<'_> {
+    /// One tile for each copy.
+    pub(super) fn tiles(&mut self, pairs: &[&Pair]) -> Vec<Value> {
+        let mut tiles = Vec::new();
+        for pair in pairs {
+            let (top, bottom) = (self.tile_file(pair.front), pair.back.map(|back| self.tile_file(back)));
+            let shape = match pair.component.shape {
+                Shape::Rectangle => 0,
+                Shape::Hexagon => 1,
+                Shape::Circle => 2,
+                Shape::Rounded => 3,
+            };
+            let more = json!({"CustomImage": {
+                "ImageURL": self.address.of(&top),
+                "ImageSecondaryURL": bottom.as_ref().map(|file| self.address.of(file)).unwrap_or_default(),
+                "WidthScale": 0.0,
+                "CustomTile": {"Type": shape, "Thickness": THICKNESS, "Stackable": false, "Stretch": true},
+            }});
+            let scale = view(pair.component).length(Y) / MM_PER_UNIT / TILE_DEPTH;
+            tiles.extend(std::iter::repeat_n(object("Custom_Tile", &pair.name, scale, more), pair.count as usize));
+            self.export.contents.push(pair.listed(&top, bottom.as_deref()));
+        }
+        tiles
+    }
+
+    fn tile_file(&mut self, index: usize) -> String {
+        let add = || {
+            let face = self.faces[index].clone();
+            let (file, view) = (format!("{}.png", self.names.unique(&[&face.name, "tile"])), view(face.component));
+            let size = shrunk(pixel_size(view, self.dpi), [1, 1]);
+            self.export.add(file.clone(), move || {
+                let art = vec![face.art()];
+                encode(
+                    on_white(if stands_on_a_corner(face.component) { face.turned(art) } else { art }, view, size)?,
+                    None,
+                )
+            });
+            file
+        };
+        self.tile_files.entry(index).or_insert_with(add).clone()
+    }
+}
+
+/// The game cuts a hexagon from the middle of a square picture, with its corners to the left and right.
+fn view(component: &Component) -> Area {
+    if component.shape != Shape::Hexagon {
+        return Area::of(component.size);
+    }
+    let size = component.size.upright();
+    Area::new([0.0, (size.width - size.height) / 2.0], [size.height; 2])
+}
+
+fn stands_on_a_corner(component: &Component) -> bool {
+    component.shape == Shape::Hexagon && component.size.height > component.size.width
+}

@@ -131,7 +131,7 @@ fn no_match(game: &Game, pieces: &[Piece], field: Option<&str>, value: &str) -> 
     let rows = game.components.iter().flat_map(|component| &component.rows);
     let values: IndexSet<String> = rows.filter_map(|row| Some(row.fields.get(field)?.to_string())).collect();
     if values.is_empty() {
-        let fields: IndexSet<&String> = game.components.iter().flat_map(|component| &component.field_names).collect();
+        let fields: IndexSet<&String> = game.components.iter().flat_map(|component| &*component.field_names).collect();
         return Finding::invalid(format!("no piece has a field `{field}`")).hint(suggest(field, fields));
     }
     Finding::invalid(format!("no piece has `{value}` as its `{field}`")).hint(suggest(value, values))

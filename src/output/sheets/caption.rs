@@ -66,5 +66,5 @@ fn ruler(words: &Words) -> Scene {
     let scale = (0..=RULER).step_by(5).map(tick).chain([[[start, BASELINE], [end, BASELINE]]]);
     let mut nodes = vec![Node::moved(turned_to(0, [0.0, BASELINE]), vec![label])];
     nodes.extend(lines(scale, Colour::BLACK, HAIRLINE, &[]));
-    Scene { size: Size::new(end, CAPTION_HEIGHT), nodes }
+    Scene::new(Size::new(end, CAPTION_HEIGHT), nodes)
 }

@@ -12,7 +12,7 @@ use super::instructions::ACTUAL_SIZE;
 use super::terminal::{report, say, tell};
 use super::write::cannot_write;
 use crate::check::print::draw_and_check;
-use crate::diag::{Code, Finding, Findings, Result, counted};
+use crate::diag::{Finding, Findings, Location, Result, counted};
 use crate::face::Piece;
 use crate::game::Game;
 use crate::output::export::{self, Address, Export, MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
@@ -90,8 +90,11 @@ impl Args {
         let export = self.prepare(&game, &pieces, &folder)?;
         export.left_out.iter().for_each(|(name, reason)| tell(format!("Left out `{name}`: {reason}.")));
         if export.files.is_empty() {
-            let finding = Finding::new(Code::InvalidFile, format!("the game has no piece that `--to {kind}` can take"));
-            return Err(finding.at(&game.locate("")).hint("`--to png` and `--to pdf` take pieces of any size").into());
+            let finding = Finding::invalid(format!("the game has no piece that `--to {kind}` can take"));
+            return Err(finding
+                .at(&Location::file_named(game.source.path.to_string()))
+                .hint("`--to png` and `--to pdf` take pieces of any size")
+                .into());
         }
         let left_out: Vec<_> =
             export.left_out.iter().map(|(name, reason)| json!({"name": name, "reason": reason})).collect();

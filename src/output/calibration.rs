@@ -22,8 +22,8 @@ const TEXT_WIDTH: f64 = 134.0;
 const LINE_HEIGHT: f64 = 5.0;
 
 const SCALE_HELP: &[&str] = &[
-    "Measure this ruler with a real one. Its length in millimetres is your printer's",
-    "scale in per cent. If that is not 100, choose \"Actual size\" and print again.",
+    "Measure the upper ruler with a real one. Its length in millimetres is your printer's scale",
+    "in per cent. If that is not 100, or the lower one is not 4 inches, print again at \"Actual size\".",
 ];
 const OFFSET_HELP: &[&str] = &[
     "Hold the sheet against a window, with this side towards you.",

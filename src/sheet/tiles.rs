@@ -8,7 +8,7 @@ use crate::units::Size;
 pub const FLAP: f64 = 10.0;
 /// Paper kept clear round a tile for its marks and labels.
 pub(super) const BORDER: f64 = 5.0;
-/// How far the art runs on past an edge that meets another tile, so that a careless cut leaves no white line.
+/// How far the art runs on past an edge that is glued onto a flap, so that a careless cut leaves no white line.
 const SEAM_BLEED: f64 = 1.0;
 
 /// Which part of its board a sheet holds.
@@ -91,9 +91,8 @@ impl Tiling {
         });
         let window = Area { start, end };
         let seam = if layout.marks == Marks::None { 0.0 } else { layout.bleed.min(SEAM_BLEED) };
-        let reach = |neighbour: Option<usize>| if neighbour.is_some() { seam } else { layout.bleed };
-        let ([left, top], [right, bottom]) =
-            ([X, Y].map(|axis| reach(tile.before(axis))), [X, Y].map(|axis| reach(tile.after(axis))));
+        let [left, top] = [X, Y].map(|axis| tile.before(axis).map_or(layout.bleed, |_| seam));
+        let [right, bottom] = [X, Y].map(|axis| tile.after(axis).map_or(layout.bleed, |_| 0.0));
         let (block, before, after) = if self.turned {
             ([window.length(Y), window.length(X)], [bottom, left], [top, right])
         } else {

@@ -19,7 +19,12 @@ pub fn transparent(nodes: &[Node], view: Area, [width, height]: [u32; 2]) -> Res
 
 pub fn on_white(mut nodes: Vec<Node>, view: Area, size: [u32; 2]) -> Result<RgbImage> {
     nodes.insert(0, Node::filled(box_path(view.grown(1.0)), Colour::WHITE));
-    Ok(image::DynamicImage::from(transparent(&nodes, view, size)?).into_rgb8())
+    // In place, since a board may have hundreds of megabytes of pixels.
+    let mut bytes = transparent(&nodes, view, size)?.into_raw();
+    let pixels = bytes.len() / 4;
+    (0..pixels).for_each(|pixel| bytes.copy_within(4 * pixel..4 * pixel + 3, 3 * pixel));
+    bytes.truncate(3 * pixels);
+    Ok(RgbImage::from_raw(size[X], size[Y], bytes).expect("three bytes are left of each pixel"))
 }
 
 /// Takes RGB or RGBA.

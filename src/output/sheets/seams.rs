@@ -29,6 +29,8 @@ pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
             let seam = window.end[axis] - FLAP;
             let mut flap = window;
             flap.start[axis] = seam + ART_ON_FLAP;
+            // Past the art, whose edge would otherwise show as a line.
+            flap.end[axis] += f64::from(HAIRLINE);
             nodes.push(Node::filled(box_path(flap), FLAP_COLOUR));
             labels.extend(lines(seam_pointers(window, axis, seam), Colour::BLACK, HAIRLINE, &[]));
             labels.push(label(words.flap, other, axis, flap.centre()[axis]));

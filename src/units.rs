@@ -99,10 +99,8 @@ fn split_unit(text: &str) -> Option<(f64, Option<f64>)> {
     const UNITS: &[(&str, f64)] =
         &[("mm", 1.0), ("cm", 10.0), ("in", MM_PER_INCH), ("pt", MM_PER_POINT), ("мм", 1.0), ("см", 10.0)];
     let text = text.trim().to_lowercase();
-    let (number, unit) = UNITS
-        .iter()
-        .find_map(|(name, mm)| Some((text.strip_suffix(name)?, Some(*mm))))
-        .unwrap_or((&text, None));
+    let (number, unit) =
+        UNITS.iter().find_map(|(name, mm)| Some((text.strip_suffix(name)?, Some(*mm)))).unwrap_or((&text, None));
     Some((number.trim().replace(',', ".").parse().ok()?, unit))
 }
 

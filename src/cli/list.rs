@@ -57,7 +57,13 @@ fn list_pieces(game: &Game, as_json: bool) {
         let Component { kind, name, size, shape, .. } = component;
         let pieces = counted(component.pieces(), "piece");
         let mut lines = vec![format!("\n{} {name}: {pieces}, {size}, {}", kind.name(), shape.name())];
-        lines.extend(component.rows.iter().enumerate().map(|(index, row)| format!("{:>6} × {}", row.count, component.row_name(index))));
+        lines.extend(
+            component
+                .rows
+                .iter()
+                .enumerate()
+                .map(|(index, row)| format!("{:>6} × {}", row.count, component.row_name(index))),
+        );
         say(lines.join("\n"));
     }
 }
@@ -85,7 +91,8 @@ fn summary_json(game: &Game) -> serde_json::Value {
 }
 
 fn component_json(component: &Component) -> serde_json::Value {
-    let rows: Vec<_> = component.rows.iter().map(|row| json!({"count": row.count, "fields": row.fields.to_json()})).collect();
+    let rows: Vec<_> =
+        component.rows.iter().map(|row| json!({"count": row.count, "fields": row.fields.to_json()})).collect();
     json!({
         "type": component.kind.name(),
         "name": component.name,

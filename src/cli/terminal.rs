@@ -9,7 +9,9 @@ use crate::diag::{Finding, Findings, Location};
 
 /// Replaces the characters that a terminal would obey, line breaks and tabs aside.
 pub fn harmless(text: &str) -> String {
-    let is_command = |c: char| c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_command = |c: char| {
+        c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     text.replace("\r\n", "\n").replace(is_command, "\u{fffd}")
 }
 
@@ -39,8 +41,12 @@ pub fn wants_colour(stream: &impl IsTerminal) -> bool {
 
 /// A bar on standard error, drawn only if that is a terminal.
 pub fn progress(total: u64, what: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} {msg}, {eta} left").expect("a valid template");
-    ProgressBar::new(total).with_style(style).with_message(harmless(what)).with_finish(indicatif::ProgressFinish::AndClear)
+    let style =
+        ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} {msg}, {eta} left").expect("a valid template");
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_message(harmless(what))
+        .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
 /// Shows findings on standard error.
@@ -89,13 +95,16 @@ fn excerpt(at: &Location) -> Option<String> {
     let indent = line.chars().take_while(|c| c.is_whitespace()).count();
     let skipped = marked.map_or(indent, |(start, _)| start.saturating_sub(WIDTH / 2).max(indent.min(start)));
     let shown: String = line.chars().skip(skipped).take(WIDTH).map(|c| if c == '\t' { ' ' } else { c }).collect();
-    let underline = marked.map(|(start, length)| format!("   | {}{}\n", " ".repeat(start - skipped), "^".repeat(length.clamp(1, WIDTH / 2))));
+    let underline = marked.map(|(start, length)| {
+        format!("   | {}{}\n", " ".repeat(start - skipped), "^".repeat(length.clamp(1, WIDTH / 2)))
+    });
     Some(format!("   | {shown}\n{}", underline.unwrap_or_default()))
 }
 
 /// A finding as `--json` gives it. The message names the pieces too, since some readers show nothing else.
 pub fn finding_json(finding: &Finding) -> serde_json::Value {
-    let message = name_pieces(finding).map_or_else(|| finding.message.clone(), |pieces| format!("{} (on: {pieces})", finding.message));
+    let message = name_pieces(finding)
+        .map_or_else(|| finding.message.clone(), |pieces| format!("{} (on: {pieces})", finding.message));
     let mut object = json!({
         "severity": finding.code.severity().name(),
         "code": finding.code.name(),

@@ -16,7 +16,8 @@ pub struct Pending {
 impl Pending {
     /// `is_ours` tells from an existing file's bytes whether gamepress wrote it, and so may replace it.
     pub fn create(path: &Path, is_ours: impl Fn(&[u8]) -> bool) -> Result<Pending> {
-        let replaceable = || path.is_file() && std::fs::read(path).is_ok_and(|bytes| bytes.is_empty() || is_ours(&bytes));
+        let replaceable =
+            || path.is_file() && std::fs::read(path).is_ok_and(|bytes| bytes.is_empty() || is_ours(&bytes));
         if path.symlink_metadata().is_ok() && !replaceable() {
             let finding = Finding::invalid("this file exists, and gamepress did not write it");
             let at = Location::file_named(path.display().to_string());

@@ -42,7 +42,12 @@ impl Bytes {
                 Node::Group(group) => self.group(group),
                 Node::Shape(shape) => self.shape(shape),
                 Node::Text(run) => {
-                    self.0.extend(run.font.postscript_name.bytes().chain(run.glyphs.iter().flat_map(|glyph| glyph.id.to_le_bytes())));
+                    self.0.extend(
+                        run.font
+                            .postscript_name
+                            .bytes()
+                            .chain(run.glyphs.iter().flat_map(|glyph| glyph.id.to_le_bytes())),
+                    );
                     self.colour(run.colour);
                     self.numbers(run.glyphs.iter().flat_map(|glyph| [glyph.x, glyph.y]).chain([run.size]));
                 }

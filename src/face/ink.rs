@@ -33,7 +33,9 @@ pub fn draw(mut shape: Shape, ink: Ink, scale: f32, nodes: &mut Vec<Node>) {
         Ink::Grey => {
             match &mut shape.fill {
                 Some((Paint::Solid(colour), _)) => *colour = grey(*colour),
-                Some((Paint::Gradient(gradient), _)) => gradient.stops.iter_mut().for_each(|(_, colour)| *colour = grey(*colour)),
+                Some((Paint::Gradient(gradient), _)) => {
+                    gradient.stops.iter_mut().for_each(|(_, colour)| *colour = grey(*colour))
+                }
                 None => {}
             }
             shape.stroke.iter_mut().for_each(|(colour, _)| *colour = grey(*colour));
@@ -57,7 +59,9 @@ fn draw_outline(shape: Shape, scale: f32, nodes: &mut Vec<Node>) {
         _ => Some((Colour::WHITE, rule)),
     });
     let stroke = shape.stroke.filter(|(colour, _)| !is_shading(colour.opacity)).map(|(_, stroke)| stroke);
-    let edge = fill.filter(|(colour, _)| *colour == Colour::WHITE && extent > 4.0 * THINNEST).map(|_| Stroke { width: 0.0, ..Stroke::default() });
+    let edge = fill
+        .filter(|(colour, _)| *colour == Colour::WHITE && extent > 4.0 * THINNEST)
+        .map(|_| Stroke { width: 0.0, ..Stroke::default() });
     let dashes = shape.dashes.filter(|_| stroke.is_some());
     let stroke = stroke.or(edge).map(|stroke| Stroke { width: stroke.width.max(THINNEST / scale), ..stroke });
     if fill.is_none() && stroke.is_none() {

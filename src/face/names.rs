@@ -13,7 +13,8 @@ impl Names {
     pub fn of(game: &Game) -> Names {
         let text = |text: &str| Field::Text(text.into());
         let players = [game.players.start(), game.players.end()].map(|count| Field::Int(*count as i64));
-        let pieces = game.components.iter().map(|component| (component.name.as_str(), Field::Int(component.pieces() as i64)));
+        let pieces =
+            game.components.iter().map(|component| (component.name.as_str(), Field::Int(component.pieces() as i64)));
         let about = Fields::from_iter([
             ("title", text(&game.title)),
             ("name", text(&game.source.name)),
@@ -22,8 +23,13 @@ impl Names {
             ("variants", Field::List(game.selection.variants.iter().map(|name| text(name)).collect())),
             ("pieces", Field::Table(pieces.collect())),
         ]);
-        let list = |component: &Component| component.rows.iter().map(|row| Value::from_object(row_scope(row, component))).collect::<Value>();
-        let shared = vec![("rows", game.components.iter().map(|component| (component.name.as_str(), list(component))).collect())];
+        let list = |component: &Component| {
+            component.rows.iter().map(|row| Value::from_object(row_scope(row, component))).collect::<Value>()
+        };
+        let shared = vec![(
+            "rows",
+            game.components.iter().map(|component| (component.name.as_str(), list(component))).collect(),
+        )];
         let shared = vec![
             ("game", Value::from_object(Scope { fields: about, shared, ..Scope::default() })),
             ("rules", Scope::of(game.rules.values.clone())),

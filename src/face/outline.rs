@@ -62,9 +62,11 @@ pub fn contains(shape: Shape, size: Size, inset: f64, (x, y): (f64, f64)) -> boo
     let (long, short) = (size.width.max(size.height), size.width.min(size.height));
     let (along, across) = if size.width >= size.height { (x, y) } else { (y, x) };
     let slope = (short / 2.0).atan2(long / 4.0);
-    x <= half_width && y <= half_height && match shape {
-        Shape::Rectangle | Shape::Rounded => true,
-        Shape::Circle => (x / half_width).hypot(y / half_height) <= 1.0,
-        Shape::Hexagon => (long / 2.0 - along) * slope.sin() - across * slope.cos() >= inset,
-    }
+    x <= half_width
+        && y <= half_height
+        && match shape {
+            Shape::Rectangle | Shape::Rounded => true,
+            Shape::Circle => (x / half_width).hypot(y / half_height) <= 1.0,
+            Shape::Hexagon => (long / 2.0 - along) * slope.sin() - across * slope.cos() >= inset,
+        }
 }

@@ -34,7 +34,13 @@ struct Drawer<'a> {
 /// Draws every row of every component, in order and in parallel. A side that cannot be drawn is blank and has an error.
 pub fn draw_pieces(game: &Game) -> (Vec<Piece>, Findings) {
     let mut findings = Findings::default();
-    let drawer = Drawer { game, studio: Studio::of(game, &mut findings), names: Names::of(game), paths: Memo::default(), faces: Memo::default() };
+    let drawer = Drawer {
+        game,
+        studio: Studio::of(game, &mut findings),
+        names: Names::of(game),
+        paths: Memo::default(),
+        faces: Memo::default(),
+    };
     let rows = |(index, component): (usize, &Component)| (0..component.rows.len()).map(move |row| (index, row));
     let rows: Vec<(usize, usize)> = game.components.iter().enumerate().flat_map(rows).collect();
     // Meeting a limit takes time, so the rows after one that does are not tried.
@@ -42,9 +48,12 @@ pub fn draw_pieces(game: &Game) -> (Vec<Piece>, Findings) {
     let draw = |(order, &(index, row)): (usize, &(usize, usize))| {
         let (component, mut findings) = (&game.components[index], Vec::new());
         let mut side = |name, named| {
-            let face = (order <= first_over_limit.load(Ordering::Relaxed)).then(|| drawer.side(index, row, name, named));
+            let face =
+                (order <= first_over_limit.load(Ordering::Relaxed)).then(|| drawer.side(index, row, name, named));
             let blank = || Arc::new(Scene::new(component.size, Vec::new()));
-            let (scene, found) = face.unwrap_or_else(|| Ok((blank(), Vec::new()))).unwrap_or_else(|found| (blank(), found.into_iter().collect()));
+            let (scene, found) = face
+                .unwrap_or_else(|| Ok((blank(), Vec::new())))
+                .unwrap_or_else(|found| (blank(), found.into_iter().collect()));
             if found.iter().any(|finding| finding.code == Code::LimitExceeded) {
                 first_over_limit.fetch_min(order, Ordering::Relaxed);
             }
@@ -57,7 +66,9 @@ pub fn draw_pieces(game: &Game) -> (Vec<Piece>, Findings) {
     };
     let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) = rows.par_iter().enumerate().map(draw).unzip();
     for (piece, found) in pieces.iter().zip(found).take(first_over_limit.into_inner().saturating_add(1)) {
-        findings.extend(found.into_iter().map(|finding| finding.piece(describe(&game.components[piece.component], piece.row))));
+        findings.extend(
+            found.into_iter().map(|finding| finding.piece(describe(&game.components[piece.component], piece.row))),
+        );
     }
     (pieces, findings)
 }
@@ -73,7 +84,9 @@ impl Drawer<'_> {
         let component = &self.game.components[index];
         let scope = self.names.for_side(self.game, component, row, side);
         let Some((picture, at)) = named else {
-            return self.template(component, &FilePath::Bundled(BUILT_IN_TEMPLATE.into()), scope).map_err(|findings| findings.or_at(&component.at));
+            return self
+                .template(component, &FilePath::Bundled(BUILT_IN_TEMPLATE.into()), scope)
+                .map_err(|findings| findings.or_at(&component.at));
         };
         let draw = || {
             let filled = Picture::from_reference(&jinja::render_in(&picture.file, scope.clone())?);
@@ -82,7 +95,9 @@ impl Drawer<'_> {
             if extension(picture.file.trim()) != "svg" || picture.has_options() {
                 return self.whole_picture(component, &picture, &folders, at);
             }
-            let path = self.paths.get((index, picture.file.clone()), || self.studio.files.find(&picture.file, &folders, Kind::Picture))?;
+            let path = self.paths.get((index, picture.file.clone()), || {
+                self.studio.files.find(&picture.file, &folders, Kind::Picture)
+            })?;
             self.template(component, &path, scope)
         };
         draw().map_err(|findings| findings.or_at(at))
@@ -92,17 +107,33 @@ impl Drawer<'_> {
         let (text, origin) = self.studio.templates.render(path, Kind::Picture, scope)?;
         let safe = if component.kind == ComponentKind::Deck { self.game.print.safe } else { 0.0 };
         self.faces.get(key(component, safe, &[path.as_bytes(), text.as_bytes()]), || {
-            let (piece, folders) = (Some(Cut { shape: component.shape, safe }), &component.data_folder.iter().collect::<Vec<_>>());
-            let task = Task { studio: &self.studio, origin: &origin, size: Some(component.size), scale: 1.0, depth: 0, piece, folders };
+            let (piece, folders) =
+                (Some(Cut { shape: component.shape, safe }), &component.data_folder.iter().collect::<Vec<_>>());
+            let task = Task {
+                studio: &self.studio,
+                origin: &origin,
+                size: Some(component.size),
+                scale: 1.0,
+                depth: 0,
+                piece,
+                folders,
+            };
             svg::draw(&text, &task).map(|drawing| (drawing.scene, drawing.findings))
         })
     }
 
-    fn whole_picture(&self, component: &Component, picture: &Picture, folders: &[&FilePath], at: &Location) -> Result<Face> {
+    fn whole_picture(
+        &self,
+        component: &Component,
+        picture: &Picture,
+        folders: &[&FilePath],
+        at: &Location,
+    ) -> Result<Face> {
         let bleed = component.layout.bleed.max(LEAST_BLEED);
         self.faces.get(key(component, bleed, &[picture.reference().as_bytes()]), || {
             let aspect = AspectRatio { slice: true, ..Default::default() };
-            let place = Place { area: bled(component.size, 0.0), aspect, scale: 1.0, bleed: bleed as f32, folders, depth: 0 };
+            let place =
+                Place { area: bled(component.size, 0.0), aspect, scale: 1.0, bleed: bleed as f32, folders, depth: 0 };
             let fitted = self.studio.fit_picture(picture, &place)?;
             let findings = fitted.findings.into_iter().collect::<Findings>().or_at(at);
             Ok((Arc::new(Scene::new(component.size, vec![fitted.node])), findings.into_iter().collect()))
@@ -114,6 +145,10 @@ fn key(component: &Component, margin: f64, parts: &[&[u8]]) -> u128 {
     let mut hash = Xxh3::new();
     [component.size.width, component.size.height, margin].iter().for_each(|length| hash.update(&length.to_le_bytes()));
     hash.update(&[component.shape as u8]);
-    parts.iter().copied().chain(component.data_folder.iter().map(FilePath::as_bytes)).for_each(|part| hash.update(part));
+    parts
+        .iter()
+        .copied()
+        .chain(component.data_folder.iter().map(FilePath::as_bytes))
+        .for_each(|part| hash.update(part));
     hash.digest128()
 }

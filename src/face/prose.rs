@@ -3,13 +3,13 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use super::Studio;
 use super::fonts::{FontList, Wanted};
 use super::names::Names;
 use super::picture::Place;
 use super::scene::{Node, PathBuilder, bled};
 use super::svg::{self, Origin, Task};
 use super::template::Templates;
-use super::Studio;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, Kind, extension};
 use crate::game::{Field, Game, Picture, jinja};
@@ -62,14 +62,27 @@ impl Prose {
         if extension(&picture.file) != "svg" || picture.beside_game {
             let (width, height) = self.studio.picture_size(picture, folders)?;
             let size = fitting(width.into(), height.into());
-            let place = Place { area: bled(size, 0.0), aspect: Default::default(), scale: 1.0, bleed: 0.0, folders, depth: 0 };
-            return self.studio.fit_picture(picture, &place).map(|fitted| Illustration { node: fitted.node, size, findings: fitted.findings });
+            let place =
+                Place { area: bled(size, 0.0), aspect: Default::default(), scale: 1.0, bleed: 0.0, folders, depth: 0 };
+            return self.studio.fit_picture(picture, &place).map(|fitted| Illustration {
+                node: fitted.node,
+                size,
+                findings: fitted.findings,
+            });
         }
         let path = self.studio.files.find(&picture.file, folders, Kind::Picture)?;
         let (text, origin) = self.studio.templates.render(&path, Kind::Picture, self.names.general())?;
         let natural = svg::natural_size(&text, &origin)?;
         let size = fitting(natural.width, natural.height);
-        let task = Task { studio: &self.studio, origin: &origin, size: Some(size), scale: 1.0, depth: 0, piece: None, folders: &[] };
+        let task = Task {
+            studio: &self.studio,
+            origin: &origin,
+            size: Some(size),
+            scale: 1.0,
+            depth: 0,
+            piece: None,
+            folders: &[],
+        };
         let drawing = svg::draw(&text, &task)?;
         let node = Node::clipped(PathBuilder::from_rect(bled(size, 0.0)), vec![Node::Scene(drawing.scene)]);
         Ok(Illustration { node, size, findings: drawing.findings })

@@ -129,7 +129,10 @@ impl GlyphRun {
         let mut all = PathBuilder::new();
         for glyph in &self.glyphs {
             let place = Transform::from_row(self.size, 0.0, 0.0, self.size, glyph.x, glyph.y);
-            self.font.outline(glyph.id).and_then(|outline| outline.transform(place)).inspect(|outline| all.push_path(outline));
+            self.font
+                .outline(glyph.id)
+                .and_then(|outline| outline.transform(place))
+                .inspect(|outline| all.push_path(outline));
         }
         all.finish()
     }
@@ -207,23 +210,37 @@ pub fn onto(area: Rect) -> Transform {
 
 pub fn union(areas: impl IntoIterator<Item = Rect>) -> Option<Rect> {
     areas.into_iter().reduce(|a, b| {
-        Rect::from_ltrb(a.left().min(b.left()), a.top().min(b.top()), a.right().max(b.right()), a.bottom().max(b.bottom())).unwrap_or(a)
+        Rect::from_ltrb(
+            a.left().min(b.left()),
+            a.top().min(b.top()),
+            a.right().max(b.right()),
+            a.bottom().max(b.bottom()),
+        )
+        .unwrap_or(a)
     })
 }
 
 /// A box that holds all that the nodes draw, and perhaps more.
 pub fn bounds(nodes: &[Node]) -> Option<Rect> {
-    union(nodes.iter().filter_map(|node| match node {
-        Node::Group(group) => group.clip.as_ref().map(|(clip, _)| clip.bounds()).or_else(|| bounds(&group.nodes))?.transform(group.transform),
-        Node::Shape(shape) => {
-            let reach = shape.stroke.as_ref().map_or(0.0, |(_, stroke)| stroke.width * stroke.miter_limit.max(2.0) / 2.0);
-            shape.path.bounds().outset(reach, reach)
+    union(nodes.iter().filter_map(|node| {
+        match node {
+            Node::Group(group) => group
+                .clip
+                .as_ref()
+                .map(|(clip, _)| clip.bounds())
+                .or_else(|| bounds(&group.nodes))?
+                .transform(group.transform),
+            Node::Shape(shape) => {
+                let reach =
+                    shape.stroke.as_ref().map_or(0.0, |(_, stroke)| stroke.width * stroke.miter_limit.max(2.0) / 2.0);
+                shape.path.bounds().outset(reach, reach)
+            }
+            Node::Text(run) => {
+                let origins = union(run.glyphs.iter().filter_map(|glyph| Rect::from_xywh(glyph.x, glyph.y, 0.0, 0.0)))?;
+                origins.outset(run.size * 2.0, run.size * 1.5)
+            }
+            Node::Raster(_) => Some(rect(0.0, 0.0, 1.0, 1.0)),
+            Node::Scene(scene) => bounds(&scene.nodes),
         }
-        Node::Text(run) => {
-            let origins = union(run.glyphs.iter().filter_map(|glyph| Rect::from_xywh(glyph.x, glyph.y, 0.0, 0.0)))?;
-            origins.outset(run.size * 2.0, run.size * 1.5)
-        }
-        Node::Raster(_) => Some(rect(0.0, 0.0, 1.0, 1.0)),
-        Node::Scene(scene) => bounds(&scene.nodes),
     }))
 }

@@ -46,10 +46,14 @@ impl Templates {
                 Some((parent, name)) => loader.include(name, parent),
                 None => Ok(name.parse().unwrap_or(usize::MAX)),
             };
-            let index = index.map_err(|findings| Error::from(ErrorKind::BadInclude).with_source(Unreadable(findings)))?;
+            let index =
+                index.map_err(|findings| Error::from(ErrorKind::BadInclude).with_source(Unreadable(findings)))?;
             Ok(loader.origin(index).map(|Origin { source, .. }| {
                 let is_svg = extension(&source.name) == "svg";
-                jinja::prepare(&source.text, |text, line, out| if is_svg { stamp(text, index, line, out) } else { *out += text })
+                jinja::prepare(
+                    &source.text,
+                    |text, line, out| if is_svg { stamp(text, index, line, out) } else { *out += text },
+                )
             }))
         });
         Templates { environment, library }
@@ -70,7 +74,10 @@ impl Templates {
 
     fn explain(&self, error: &Error, outermost: &Origin) -> Findings {
         let inner = jinja::innermost(error);
-        let source = inner.name().and_then(|name| self.origin(name.parse().ok()?)).map_or(outermost.source.clone(), |origin| origin.source);
+        let source = inner
+            .name()
+            .and_then(|name| self.origin(name.parse().ok()?))
+            .map_or(outermost.source.clone(), |origin| origin.source);
         let at = inner.line().map_or_else(|| source.whole(), |line| source.line(line));
         match std::error::Error::source(inner).and_then(|cause| cause.downcast_ref::<Unreadable>()) {
             Some(Unreadable(findings)) => findings.clone().or_at(&at),
@@ -86,7 +93,10 @@ impl Library {
 
     fn include(&self, name: &str, parent: &str) -> Result<usize> {
         let beside = parent.parse().ok().and_then(|index| self.origin(index)).map(|origin| origin.folder);
-        self.load(&self.files.find(name, &beside.iter().chain([&self.game_folder]).collect::<Vec<_>>(), Kind::Include)?, Kind::Include)
+        self.load(
+            &self.files.find(name, &beside.iter().chain([&self.game_folder]).collect::<Vec<_>>(), Kind::Include)?,
+            Kind::Include,
+        )
     }
 
     fn load(&self, path: &FilePath, kind: Kind) -> Result<usize> {
@@ -120,7 +130,7 @@ pub fn markup_safe(text: &str) -> Cow<'_, str> {
     let mut safe = String::with_capacity(text.len() + 16);
     for c in text.chars() {
         match c {
-            '&' | '<' | '>' | '"' | '\'' => drop(write!(safe, "&#{};", c as u32)),
+            '&' | '<' | '>' | '"' | '\'' => safe += &format!("&#{};", c as u32),
             '\n' | '\t' => safe.push(' '),
             _ if is_special(c) => {}
             _ => safe.push(c),
@@ -132,7 +142,9 @@ pub fn markup_safe(text: &str) -> Cow<'_, str> {
 pub fn escape_for_svg(value: &str, out: &mut dyn Write) -> fmt::Result {
     // Word and Excel break a line with a vertical tab too.
     if value.contains(['\n', '\r', '\u{b}']) {
-        return out.write_str(&markup_safe(&value.replace("\r\n", "\n").replace(['\n', '\r', '\u{b}'], &VALUE_LINE_BREAK.to_string())));
+        return out.write_str(&markup_safe(
+            &value.replace("\r\n", "\n").replace(['\n', '\r', '\u{b}'], &VALUE_LINE_BREAK.to_string()),
+        ));
     }
     out.write_str(&markup_safe(value))
 }

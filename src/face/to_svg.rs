@@ -14,14 +14,19 @@ use super::scene::*;
 pub fn to_svg(nodes: &[Node], view: Rect) -> String {
     let (x, y, width, height) = (view.x(), view.y(), view.width(), view.height());
     let body = fragment(nodes, "");
-    format!("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" viewBox=\"{x} {y} {width} {height}\">{body}</svg>\n")
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" viewBox=\"{x} {y} {width} {height}\">{body}</svg>\n"
+    )
 }
 
 /// Elements to put inside another SVG. Their ids start with `prefix`.
 pub fn fragment(nodes: &[Node], prefix: &str) -> String {
     let mut writer = Writer { prefix, definitions: String::new(), count: 0, defined: HashMap::new() };
     let body = writer.nodes(nodes);
-    format!("<g xmlns:xlink=\"http://www.w3.org/1999/xlink\" fill=\"none\" stroke=\"none\"><defs>{}</defs>{body}</g>", writer.definitions)
+    format!(
+        "<g xmlns:xlink=\"http://www.w3.org/1999/xlink\" fill=\"none\" stroke=\"none\"><defs>{}</defs>{body}</g>",
+        writer.definitions
+    )
 }
 
 struct Writer<'a> {
@@ -47,7 +52,13 @@ impl Writer<'_> {
         id
     }
 
-    fn reuse(&mut self, key: Shared, element: &str, rest: impl FnOnce(&mut Self) -> String, attributes: &str) -> String {
+    fn reuse(
+        &mut self,
+        key: Shared,
+        element: &str,
+        rest: impl FnOnce(&mut Self) -> String,
+        attributes: &str,
+    ) -> String {
         if !self.defined.contains_key(&key) {
             let rest = rest(self);
             let id = self.define(element, &rest);
@@ -62,7 +73,12 @@ impl Writer<'_> {
             Node::Shape(shape) => self.shape(shape),
             Node::Text(run) => self.text(run),
             Node::Raster(raster) => self.reuse(Shared::Raster(raster.id), "image", |_| embedded(raster), ""),
-            Node::Scene(scene) => self.reuse(Shared::Scene(Arc::as_ptr(scene)), "g", |writer| format!(">{}</g>", writer.nodes(&scene.nodes)), ""),
+            Node::Scene(scene) => self.reuse(
+                Shared::Scene(Arc::as_ptr(scene)),
+                "g",
+                |writer| format!(">{}</g>", writer.nodes(&scene.nodes)),
+                "",
+            ),
         };
         nodes.iter().map(write).collect()
     }
@@ -70,14 +86,28 @@ impl Writer<'_> {
     fn group(&mut self, group: &Group) -> String {
         let mut out = format!("<g{}", matrix("transform", group.transform));
         if let Some((path, rule)) = &group.clip {
-            let id = self.define("clipPath", &format!("><path d=\"{}\" clip-rule=\"{}\"/></clipPath>", path_data(path), rule_name(*rule)));
+            let id = self.define(
+                "clipPath",
+                &format!("><path d=\"{}\" clip-rule=\"{}\"/></clipPath>", path_data(path), rule_name(*rule)),
+            );
             let _ = write!(out, " clip-path=\"url(#{id})\"");
         }
         if let Some(mask) = &group.mask {
             let area = bounds(&mask.nodes).unwrap_or(rect(0.0, 0.0, 1.0, 1.0));
             let (kind, content) = (if mask.by_brightness { "luminance" } else { "alpha" }, self.nodes(&mask.nodes));
-            let place = format!("x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"", area.x(), area.y(), area.width(), area.height());
-            let id = self.define("mask", &format!(" maskUnits=\"userSpaceOnUse\" {place} style=\"mask-type:{kind}\" fill=\"none\">{content}</mask>"));
+            let place = format!(
+                "x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"",
+                area.x(),
+                area.y(),
+                area.width(),
+                area.height()
+            );
+            let id = self.define(
+                "mask",
+                &format!(
+                    " maskUnits=\"userSpaceOnUse\" {place} style=\"mask-type:{kind}\" fill=\"none\">{content}</mask>"
+                ),
+            );
             let _ = write!(out, " mask=\"url(#{id})\"");
         }
         if group.opacity < 1.0 {
@@ -110,7 +140,11 @@ impl Writer<'_> {
                 LineJoin::Bevel => "bevel",
             };
             out += &colour("stroke", "stroke-opacity", *solid);
-            let _ = write!(out, " stroke-width=\"{}\" stroke-linecap=\"{cap}\" stroke-linejoin=\"{join}\" stroke-miterlimit=\"{}\"", stroke.width, stroke.miter_limit);
+            let _ = write!(
+                out,
+                " stroke-width=\"{}\" stroke-linecap=\"{cap}\" stroke-linejoin=\"{join}\" stroke-miterlimit=\"{}\"",
+                stroke.width, stroke.miter_limit
+            );
         }
         if let Some((dashes, offset)) = &shape.dashes {
             let dashes: Vec<String> = dashes.iter().map(f32::to_string).collect();
@@ -124,17 +158,27 @@ impl Writer<'_> {
             GradientGeometry::Linear(numbers) => ("linearGradient", &["x1", "y1", "x2", "y2"], numbers),
             GradientGeometry::Radial(numbers) => ("radialGradient", &["fx", "fy", "fr", "cx", "cy", "r"], numbers),
         };
-        let geometry: String = names.iter().zip(numbers).map(|(name, number)| format!(" {name}=\"{number}\"")).collect();
-        let stop = |(offset, solid): &(f32, Colour)| format!("<stop offset=\"{offset}\"{}/>", colour("stop-color", "stop-opacity", *solid));
-        let (stops, transform) = (gradient.stops.iter().map(stop).collect::<String>(), matrix("gradientTransform", gradient.transform));
+        let geometry: String =
+            names.iter().zip(numbers).map(|(name, number)| format!(" {name}=\"{number}\"")).collect();
+        let stop = |(offset, solid): &(f32, Colour)| {
+            format!("<stop offset=\"{offset}\"{}/>", colour("stop-color", "stop-opacity", *solid))
+        };
+        let (stops, transform) =
+            (gradient.stops.iter().map(stop).collect::<String>(), matrix("gradientTransform", gradient.transform));
         self.define(element, &format!(" gradientUnits=\"userSpaceOnUse\"{geometry}{transform}>{stops}</{element}>"))
     }
 
     fn text(&mut self, run: &GlyphRun) -> String {
         let scale = matrix("transform", Transform::from_scale(run.size, run.size));
-        let mut out = format!("<g aria-label=\"{}\"{}{scale}>", markup_safe(&run.text), colour("fill", "fill-opacity", run.colour));
+        let mut out = format!(
+            "<g aria-label=\"{}\"{}{scale}>",
+            markup_safe(&run.text),
+            colour("fill", "fill-opacity", run.colour)
+        );
         for glyph in run.glyphs.iter().filter(|_| run.colour.opacity > 0.0) {
-            let outline = |_: &mut Self| format!(" d=\"{}\"/>", run.font.outline(glyph.id).map(|path| path_data(&path)).unwrap_or_default());
+            let outline = |_: &mut Self| {
+                format!(" d=\"{}\"/>", run.font.outline(glyph.id).map(|path| path_data(&path)).unwrap_or_default())
+            };
             let place = format!(" x=\"{}\" y=\"{}\"", short(glyph.x / run.size), short(glyph.y / run.size));
             out += &self.reuse(Shared::Glyph(run.font.serial, glyph.id), "path", outline, &place);
         }
@@ -149,7 +193,9 @@ fn embedded(raster: &Raster) -> String {
     };
     let (width, height, data) = (raster.width, raster.height, base64::engine::general_purpose::STANDARD.encode(bytes));
     let shrink = matrix("transform", Transform::from_scale(1.0 / width as f32, 1.0 / height as f32));
-    format!(" width=\"{width}\" height=\"{height}\"{shrink} preserveAspectRatio=\"none\" xlink:href=\"data:image/{kind};base64,{data}\"/>")
+    format!(
+        " width=\"{width}\" height=\"{height}\"{shrink} preserveAspectRatio=\"none\" xlink:href=\"data:image/{kind};base64,{data}\"/>"
+    )
 }
 
 fn colour(name: &str, opacity_name: &str, Colour { rgb: [red, green, blue], opacity }: Colour) -> String {
@@ -181,7 +227,9 @@ pub fn path_data(path: &Path) -> String {
             PathSegment::Close => ('Z', &[][..]),
         };
         data.push(letter);
-        points.iter().for_each(|point| drop(write!(data, "{} {} ", short(point.x), short(point.y))));
+        for point in points {
+            let _ = write!(data, "{} {} ", short(point.x), short(point.y));
+        }
     }
     data
 }

@@ -158,7 +158,8 @@ impl Files {
         let target = path.canonicalize().map_err(|error| unreadable(error.to_string()))?;
         let metadata = target.metadata().map_err(|error| unreadable(error.to_string()))?;
         if !metadata.is_file() || !kind.accepts(&target.to_string_lossy()) {
-            let message = format!("`{name}` is not a {}, but a folder, a device or a link to something else", kind.noun());
+            let message =
+                format!("`{name}` is not a {}, but a folder, a device or a link to something else", kind.noun());
             return Err(Finding::invalid(message).hint("put the file itself there").into());
         }
         let limit = kind.byte_limit(&name);

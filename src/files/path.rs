@@ -90,11 +90,16 @@ impl FilePath {
     pub fn entries(&self) -> Vec<String> {
         let name = |path: &Path| Some(path.file_name()?.to_str()?.to_owned());
         let mut names: Vec<String> = match self {
-            FilePath::Disk(path) => {
-                or_current(path).read_dir().into_iter().flatten().filter_map(|entry| name(&entry.ok()?.path())).collect()
-            }
+            FilePath::Disk(path) => or_current(path)
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .filter_map(|entry| name(&entry.ok()?.path()))
+                .collect(),
             FilePath::Bundled(_) => {
-                let folder = self.bundle_root().and_then(|(root, rest)| if rest.is_empty() { Some(root) } else { root.get_dir(rest) });
+                let folder = self
+                    .bundle_root()
+                    .and_then(|(root, rest)| if rest.is_empty() { Some(root) } else { root.get_dir(rest) });
                 folder.into_iter().flat_map(Dir::entries).map(DirEntry::path).filter_map(name).collect()
             }
         };
@@ -117,14 +122,16 @@ impl FilePath {
 
     /// The relative names that match `pattern`. `listed` hears of each folder that is read.
     pub(super) fn matches(&self, pattern: &str, listed: &mut dyn FnMut(&FilePath)) -> Result<Vec<String>> {
-        let options = glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
+        let options =
+            glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
         let mut budget = FOLDER_LIMIT;
         let mut list = |prefix: &str| -> Result<Vec<String>> {
             let Some(folder) = self.join_loosely(prefix) else { return Ok(Vec::new()) };
             let entries = folder.entries();
             if !entries.is_empty() {
                 budget = budget.checked_sub(1).ok_or_else(|| {
-                    Finding::limit(format!("`{pattern}` searches more than {FOLDER_LIMIT} folders")).hint("name the folder")
+                    Finding::limit(format!("`{pattern}` searches more than {FOLDER_LIMIT} folders"))
+                        .hint("name the folder")
                 })?;
             }
             listed(&folder);
@@ -141,7 +148,8 @@ impl FilePath {
                 }
             } else if is_pattern(part) {
                 let wanted = glob::Pattern::new(part).map_err(|error| {
-                    Finding::invalid(format!("`{pattern}` is no pattern: {}", error.msg)).hint("write one like `art/*.png`")
+                    Finding::invalid(format!("`{pattern}` is no pattern: {}", error.msg))
+                        .hint("write one like `art/*.png`")
                 })?;
                 for prefix in std::mem::take(&mut prefixes) {
                     let found = list(&prefix)?.into_iter().filter(|entry| wanted.matches_with(entry, options));

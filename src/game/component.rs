@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::field::{Field, Fields};
+use super::jinja;
 use super::picture::Picture;
 use super::print::Layout;
 use super::read::choice;
@@ -10,7 +11,6 @@ use super::rows::{self, RowContext};
 use super::tree::{Node, Value};
 use crate::diag::{Findings, Location, Result};
 use crate::files::FilePath;
-use super::jinja;
 use crate::units::{PIECE_SIZES, POKER, Size};
 
 choice!(ComponentKind { Deck = "deck", Token = "token", Board = "board" });
@@ -93,7 +93,9 @@ impl Component {
     /// What a person would call one of the rows: its name, else its first few values, else the component's name.
     pub fn row_name(&self, index: usize) -> String {
         let fields = &self.rows[index].fields;
-        let named = ["name", "title", "card name", "card"].iter().find_map(|key| fields.get(key).filter(|name| !name.is_blank()));
+        let named = ["name", "title", "card name", "card"]
+            .iter()
+            .find_map(|key| fields.get(key).filter(|name| !name.is_blank()));
         let name = match named {
             Some(name) => name.to_string(),
             None if self.rows.len() == 1 => self.name.clone(),

@@ -16,8 +16,15 @@ pub const PICTURE: &[&str] = &["file", "fit", "rotate", "crop", "bleed", "whiten
 pub const PLAYTEST: &[&str] = &["bots", "finish_rate", "rounds", "seat_gap"];
 pub const RULES: &[&str] = &["engine", "script", "turn_limit"];
 pub const HOUSE: &[&str] = &[
-    "hand_size", "mixed_houses", "draw_after_build", "draw_when_robbed", "number_card_goes_to", "stolen_part",
-    "empty_pile", "pull", "pull_from",
+    "hand_size",
+    "mixed_houses",
+    "draw_after_build",
+    "draw_when_robbed",
+    "number_card_goes_to",
+    "stolen_part",
+    "empty_pile",
+    "pull",
+    "pull_from",
 ];
 pub const REVERSI: &[&str] = &["size", "opening", "goal", "handicap"];
 
@@ -33,12 +40,14 @@ pub fn check_all(root: &Node, findings: &mut Findings) {
                 "game" => check(table, &heading, GAME, findings),
                 "print" => check(table, &heading, PRINT, findings),
                 "playtest" => check(table, &heading, PLAYTEST, findings),
-                "rules" => match engine(layer).or_else(|| engine(root)).map(|name| name.trim().to_lowercase()).as_deref() {
-                    Some("build-your-house") => check(table, &heading, &[RULES, HOUSE].concat(), findings),
-                    Some("reversi") => check(table, &heading, &[RULES, REVERSI].concat(), findings),
-                    // A script or a template may have options of any name.
-                    _ => drop(findings.keep(table.table())),
-                },
+                "rules" => {
+                    match engine(layer).or_else(|| engine(root)).map(|name| name.trim().to_lowercase()).as_deref() {
+                        Some("build-your-house") => check(table, &heading, &[RULES, HOUSE].concat(), findings),
+                        Some("reversi") => check(table, &heading, &[RULES, REVERSI].concat(), findings),
+                        // A script or a template may have options of any name.
+                        _ => drop(findings.keep(table.table())),
+                    }
+                }
                 "deck" | "token" | "board" => check_components(name, table, findings),
                 "labels" | "icons" => drop(findings.keep(table.table())),
                 _ => {}
@@ -48,15 +57,23 @@ pub fn check_all(root: &Node, findings: &mut Findings) {
 }
 
 fn check_components(kind: &str, components: &Node, findings: &mut Findings) {
-    let named = |node: &Node| format!("a {kind} needs a name: write its heading as [{kind}.NAME], not `{}`", node.at.excerpt().map_or(kind, |(line, _)| line.trim()));
+    let named = |node: &Node| {
+        format!(
+            "a {kind} needs a name: write its heading as [{kind}.NAME], not `{}`",
+            node.at.excerpt().map_or(kind, |(line, _)| line.trim())
+        )
+    };
     if components.table().is_err() {
-        findings.push(Finding::invalid(format!("this is not a named {kind}")).at(&components.at).hint(named(components)));
+        findings
+            .push(Finding::invalid(format!("this is not a named {kind}")).at(&components.at).hint(named(components)));
     }
     for (name, component) in components.entries() {
         if component.table().is_ok() {
             check(component, &format!("[{kind}.{name}]"), COMPONENT, findings);
         } else {
-            findings.push(Finding::invalid(format!("this is not a named {kind}")).at(&components.at).hint(named(components)));
+            findings.push(
+                Finding::invalid(format!("this is not a named {kind}")).at(&components.at).hint(named(components)),
+            );
         }
     }
 }

@@ -109,7 +109,10 @@ impl Node {
             Some(_) => Err(self.wrong("a size of at least 1 mm each way", "write one such as \"63x88mm\"")),
             None => {
                 let named = suggest(&self.text().unwrap_or_default(), names.iter().map(|(name, _)| name));
-                Err(self.wrong("a size", format!("write width by height in mm, cm, in or pt, such as \"63x88mm\", or a name: {named}")))
+                Err(self.wrong(
+                    "a size",
+                    format!("write width by height in mm, cm, in or pt, such as \"63x88mm\", or a name: {named}"),
+                ))
             }
         }
     }
@@ -134,7 +137,11 @@ impl Node {
     }
 
     /// A list of exactly `N` values, shaped like `example`.
-    pub fn array<T: Copy + Default, const N: usize>(&self, example: &str, read: impl Fn(&Node) -> Result<T>) -> Result<[T; N]> {
+    pub fn array<T: Copy + Default, const N: usize>(
+        &self,
+        example: &str,
+        read: impl Fn(&Node) -> Result<T>,
+    ) -> Result<[T; N]> {
         if self.items().len() != N {
             return Err(self.wrong(&format!("a list of {N} values"), format!("write it as {example}")));
         }
@@ -153,7 +160,12 @@ impl Node {
     }
 
     /// Reads one key of this table. A wrong value goes to `findings` and reads as absent, so that one run finds all.
-    pub fn key<'a, T>(&'a self, key: &str, findings: &mut Findings, read: impl FnOnce(&'a Node) -> Result<T>) -> Option<T> {
+    pub fn key<'a, T>(
+        &'a self,
+        key: &str,
+        findings: &mut Findings,
+        read: impl FnOnce(&'a Node) -> Result<T>,
+    ) -> Option<T> {
         findings.keep(read(self.get(key)?))
     }
 }

@@ -6,13 +6,13 @@ use indexmap::IndexSet;
 
 use super::component::Row;
 use super::field::{Field, Fields, parse_number, same_name};
+use super::jinja;
 use super::language::Language;
 use super::picture::Picture;
 use super::spreadsheet;
 use super::tree::{Node, Value};
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files, Kind};
-use super::jinja;
 
 /// The most pieces in a game, counting copies.
 pub const PIECE_LIMIT: usize = 50_000;
@@ -48,7 +48,9 @@ pub fn read(table: &Node, context: &mut RowContext) -> Result<Option<Rows>> {
     let combinations = combinations(table, context.language)?;
     let shared = table.get("fields").map(|node| context.language.fields(node)).transpose()?.unwrap_or_default();
     let mut field_names = IndexSet::new();
-    for (name, _) in listed.iter().map(|(fields, _)| fields).chain(&combinations).chain([&shared]).flat_map(Fields::iter) {
+    for (name, _) in
+        listed.iter().map(|(fields, _)| fields).chain(&combinations).chain([&shared]).flat_map(Fields::iter)
+    {
         if !field_names.contains(name) {
             field_names.insert(name.to_owned());
         }
@@ -94,7 +96,11 @@ fn too_many(at: &Location) -> Findings {
     Finding::limit(message).at(at).hint("lower the counts, or split the game into several files").into()
 }
 
-fn listed_rows(table: &Node, context: &RowContext, data_folder: &mut Option<FilePath>) -> Result<Vec<(Fields, Location)>> {
+fn listed_rows(
+    table: &Node,
+    context: &RowContext,
+    data_folder: &mut Option<FilePath>,
+) -> Result<Vec<(Fields, Location)>> {
     let RowContext { files, folder, language, .. } = context;
     if let (Some(sheet), None) = (table.get("sheet"), table.get("data")) {
         return Err(sheet.wrong("of use without `data`", "name the workbook with `data = \"cards.xlsx\"`"));
@@ -136,14 +142,20 @@ fn combinations(table: &Node, language: &Language) -> Result<Vec<Fields>> {
     }
     for (name, values) in each.entries() {
         if values.items().is_empty() {
-            return Err(values.wrong("a list of values", "give at least one, or leave the component out with `count = 0`"));
+            return Err(
+                values.wrong("a list of values", "give at least one, or leave the component out with `count = 0`")
+            );
         }
         let values = values.items().iter().map(|value| language.field(value)).collect::<Result<Vec<_>>>()?;
         let extend = |(value, mut fields): (&Field, Fields)| {
             fields.insert(name, value.clone());
             fields
         };
-        all = all.into_iter().flat_map(|fields| values.iter().zip(std::iter::repeat_n(fields, values.len()))).map(extend).collect();
+        all = all
+            .into_iter()
+            .flat_map(|fields| values.iter().zip(std::iter::repeat_n(fields, values.len())))
+            .map(extend)
+            .collect();
     }
     Ok(all)
 }
@@ -178,13 +190,16 @@ impl Filter {
 
 /// Takes a row's own count out of its fields, or else works out the component's.
 fn count_row(fields: &mut Fields, at: &Location, default: Option<&Node>, names: &Fields) -> Result<usize> {
-    let own: Vec<Field> = COUNT_NAMES.iter().filter_map(|name| fields.remove(name)).filter(|own| !own.is_blank()).collect();
+    let own: Vec<Field> =
+        COUNT_NAMES.iter().filter_map(|name| fields.remove(name)).filter(|own| !own.is_blank()).collect();
     match (own.first(), default) {
         (Some(first), _) if own.iter().any(|other| !other.matches(&first.to_string())) => {
             let hint = format!("keep only one of {}", COUNT_NAMES.join(", "));
             Err(Finding::invalid("this row gives two different counts").at(at).hint(hint).into())
         }
-        (Some(Field::Text(text)), _) => evaluate_count(&Node { value: Value::Text(text.clone()), at: at.clone() }, names),
+        (Some(Field::Text(text)), _) => {
+            evaluate_count(&Node { value: Value::Text(text.clone()), at: at.clone() }, names)
+        }
         (Some(own), _) => whole_count(own, at),
         (None, Some(node @ Node { value: Value::Text(_), .. })) => {
             let mut names = names.clone();
@@ -212,6 +227,9 @@ fn evaluate_count(node: &Node, names: &Fields) -> Result<usize> {
 fn whole_count(count: &Field, at: &Location) -> Result<usize> {
     match count.number().or_else(|| parse_number(&count.to_string())) {
         Some(number) if number >= 0.0 && number.fract() == 0.0 => Ok(number as usize),
-        _ => Err(Finding::invalid(format!("`{count}` is not a count of copies")).at(at).hint("write a whole number, 0 or more").into()),
+        _ => Err(Finding::invalid(format!("`{count}` is not a count of copies"))
+            .at(at)
+            .hint("write a whole number, 0 or more")
+            .into()),
     }
 }

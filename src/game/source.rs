@@ -148,7 +148,10 @@ fn require_component(root: &Node, setting: &Setting, all: &[Setting]) -> Result<
     if known.contains(&name) || ["front", "cards", "each", "data", "images"].iter().any(defines) {
         return Ok(());
     }
-    Err(Finding::invalid(format!("the game has no {kind} `{name}`")).at(&setting.node().at).hint(suggest(name, known)).into())
+    Err(Finding::invalid(format!("the game has no {kind} `{name}`"))
+        .at(&setting.node().at)
+        .hint(suggest(name, known))
+        .into())
 }
 
 fn bundled_path(name: &str) -> FilePath {
@@ -166,10 +169,16 @@ fn locate(game: &Path) -> Result<FilePath> {
         Ok(FilePath::Disk(game.into()))
     } else {
         let (message, hint) = if game.is_dir() {
-            (format!("the folder `{name}` has no game.toml"), "name the game file itself, or start one with `gamepress new`".into())
+            (
+                format!("the folder `{name}` has no game.toml"),
+                "name the game file itself, or start one with `gamepress new`".into(),
+            )
         } else {
             let bundled = suggest(&name, bundled_games());
-            (format!("there is no game `{name}`"), format!("name a TOML file, a folder, a spreadsheet or a bundled game: {bundled}"))
+            (
+                format!("there is no game `{name}`"),
+                format!("name a TOML file, a folder, a spreadsheet or a bundled game: {bundled}"),
+            )
         };
         Err(Finding::new(Code::MissingFile, message).at(&Location::file_named(name)).hint(hint).into())
     }

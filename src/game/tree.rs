@@ -30,9 +30,13 @@ impl Node {
             let at = error.span().map_or_else(|| source.whole(), |span| source.span(span));
             let hint = match at.excerpt() {
                 Some((line, _)) if line.contains('\\') => "write a path with forward slashes, or in 'single quotes'",
-                Some((line, _)) if line.contains(['“', '”', '„', '«', '‘', '’']) => "use straight quotes: \"text\"",
+                Some((line, _)) if line.contains(['“', '”', '„', '«', '‘', '’']) => {
+                    "use straight quotes: \"text\""
+                }
                 _ if error.message().contains("duplicate") => "keep one of the two",
-                _ => "a line is `key = value` or `[table]`; text and lengths go in \"quotes\", and a list in [brackets]",
+                _ => {
+                    "a line is `key = value` or `[table]`; text and lengths go in \"quotes\", and a list in [brackets]"
+                }
             };
             Finding::invalid(format!("this is not valid TOML: {}", error.message())).at(&at).hint(hint)
         })?;
@@ -42,7 +46,8 @@ impl Node {
 
     /// A value from the command line: TOML if it reads as TOML, else text.
     pub fn parse_loose(text: &str, at: &Location) -> Node {
-        let parsed = DeValue::parse(text.trim()).ok().and_then(|value| Node::convert(value, &Source::new("", text)).ok());
+        let parsed =
+            DeValue::parse(text.trim()).ok().and_then(|value| Node::convert(value, &Source::new("", text)).ok());
         let mut node = parsed.unwrap_or_else(|| Node { value: Value::Text(text.into()), at: at.clone() });
         node.relocate(at);
         node
@@ -62,7 +67,9 @@ impl Node {
         let too_large = || Finding::invalid("this number is too large").at(&at).hint("put it in quotes if it is text");
         let value = match value.into_inner() {
             DeValue::String(text) => Value::Text(text.into_owned()),
-            DeValue::Integer(int) => Value::Int(i64::from_str_radix(int.as_str(), int.radix()).map_err(|_| too_large())?),
+            DeValue::Integer(int) => {
+                Value::Int(i64::from_str_radix(int.as_str(), int.radix()).map_err(|_| too_large())?)
+            }
             DeValue::Float(float) => Value::Float(float.as_str().parse().map_err(|_| too_large())?),
             DeValue::Boolean(flag) => Value::Bool(flag),
             DeValue::Datetime(date) => Value::Text(date.to_string()),
@@ -120,9 +127,14 @@ impl Node {
             }
             node = match &mut node.value {
                 Value::Table(table) => table.entry(key.into()).or_insert_with(|| Node::empty_table(&value.at)),
-                Value::List(items) => key.parse().ok().and_then(|index: usize| items.get_mut(index)).ok_or_else(|| {
-                    refuse(format!("the list in `{path}` has no item `{key}`"), "items count from 0; or set the whole list")
-                })?,
+                Value::List(items) => {
+                    key.parse().ok().and_then(|index: usize| items.get_mut(index)).ok_or_else(|| {
+                        refuse(
+                            format!("the list in `{path}` has no item `{key}`"),
+                            "items count from 0; or set the whole list",
+                        )
+                    })?
+                }
                 _ => unreachable!("it was just made a table"),
             };
         }

@@ -50,7 +50,11 @@ impl Folder {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gamepress"));
         let output = command.current_dir(self.root()).args(args).write_stdin(input).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        let run = Run { status: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) };
+        let run = Run {
+            status: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        };
         assert!((0..=2).contains(&run.status), "gamepress {args:?} crashed: {}", run.stderr);
         run
     }
@@ -79,18 +83,25 @@ impl Run {
     /// The codes of the findings that `check --json` gave.
     #[track_caller]
     pub fn codes(&self) -> Vec<String> {
-        self.json()["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap().into()).collect()
+        self.json()["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|finding| finding["code"].as_str().unwrap().into())
+            .collect()
     }
 }
 
 /// Whether a test that needs another program can run. Under CI it must, so there a missing program fails the test.
 pub fn has_program(name: &str) -> bool {
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file());
+    let found =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file());
     assert!(found || std::env::var_os("CI").is_none(), "CI needs {name}");
     if !found {
         // Past the test harness, which hides what a passing test prints.
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {name} is not installed\n").as_bytes());
+        let _ =
+            std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {name} is not installed\n").as_bytes());
     }
     found
 }

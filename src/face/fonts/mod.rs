@@ -109,7 +109,9 @@ impl FontBook {
                 _ => break,
             }
         }
-        let nearest_own = |font: &Arc<Font>| font.families.first().and_then(|name| self.own_family(name, wanted)).or(Some(font.clone()));
+        let nearest_own = |font: &Arc<Font>| {
+            font.families.first().and_then(|name| self.own_family(name, wanted)).or(Some(font.clone()))
+        };
         fonts.extend(self.own.iter().filter_map(nearest_own));
         fonts.extend([built_in::TEXT, built_in::SYMBOLS].into_iter().filter_map(built_in));
         let missing = missing.filter(|_| !found);
@@ -117,7 +119,9 @@ impl FontBook {
     }
 
     fn own_family(&self, family: &str, wanted: Wanted) -> Option<Arc<Font>> {
-        let named = |font: &&Arc<Font>| font.families.iter().chain([&font.postscript_name]).any(|name| name.eq_ignore_ascii_case(family));
+        let named = |font: &&Arc<Font>| {
+            font.families.iter().chain([&font.postscript_name]).any(|name| name.eq_ignore_ascii_case(family))
+        };
         self.own.iter().filter(named).min_by_key(|font| wanted.distance(font.weight, font.italic)).cloned()
     }
 }

@@ -10,7 +10,9 @@ pub fn stripped(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
         match marker {
             0xda => break,
             // Baseline, extended and progressive frames of 8 bits.
-            0xc0..=0xc2 if segment.get(4) == Some(&8) => grey = Some(*segment.get(9).filter(|&&n| n == 1 || n == 3)? == 1),
+            0xc0..=0xc2 if segment.get(4) == Some(&8) => {
+                grey = Some(*segment.get(9).filter(|&&n| n == 1 || n == 3)? == 1)
+            }
             0xc0..=0xc3 | 0xc5..=0xcf => return None,
             _ => {}
         }

@@ -58,12 +58,19 @@ impl Studio {
     }
 
     pub fn fit_picture(&self, picture: &Picture, place: &Place) -> Result<Fitted> {
-        let too_deep = || Finding::limit(format!("pictures are nested more than {DEPTH_LIMIT} deep")).hint("see whether one of them shows itself");
+        let too_deep = || {
+            Finding::limit(format!("pictures are nested more than {DEPTH_LIMIT} deep"))
+                .hint("see whether one of them shows itself")
+        };
         if place.depth >= DEPTH_LIMIT {
             return Err(too_deep().into());
         }
         let opened = self.pictures.open(self, &picture.file, place.folders)?;
-        let aspect = picture.fit.map_or(place.aspect, |fit| AspectRatio { defer: false, align: Align::XMidYMid, slice: fit == Fit::Cover });
+        let aspect = picture.fit.map_or(place.aspect, |fit| AspectRatio {
+            defer: false,
+            align: Align::XMidYMid,
+            slice: fit == Fit::Cover,
+        });
         let own_bleed = picture.bleed as f32 / place.scale;
         let area = place.area.outset(own_bleed, own_bleed).unwrap_or(place.area);
         let target = fit(size_of(&opened, picture), area, aspect);
@@ -88,9 +95,13 @@ impl Studio {
             .pre_concat(Transform::from_rotate_at(f32::from(picture.turns) * 90.0, 0.5, 0.5))
             .pre_scale(1.0 / vector.size.width as f32, 1.0 / vector.size.height as f32);
         let drawing = vector.draw(self, place.scale * super::scene::scale_of(transform), place.depth + 1)?;
-        let shown = if picture.crop == [0.0; 4] { target.outset(place.bleed, place.bleed).unwrap_or(target) } else { target };
+        let shown =
+            if picture.crop == [0.0; 4] { target.outset(place.bleed, place.bleed).unwrap_or(target) } else { target };
         Ok(Fitted {
-            node: Node::clipped(PathBuilder::from_rect(shown), vec![Node::moved(transform, vec![Node::Scene(drawing.scene.clone())])]),
+            node: Node::clipped(
+                PathBuilder::from_rect(shown),
+                vec![Node::moved(transform, vec![Node::Scene(drawing.scene.clone())])],
+            ),
             findings: drawing.findings.clone(),
             cost: Cost { depth: drawing.cost.depth + 1, ..drawing.cost },
             depends_on_scale: drawing.depends_on_scale,
@@ -108,13 +119,16 @@ impl Studio {
         nodes.push(Node::moved(onto(target), vec![Node::Raster(prepared.raster.clone())]));
         let blurred = (dpi < LEAST_DPI - 0.5).then(|| {
             let needed = |length| (inches(length) * 300.0).round();
-            Finding::new(Code::LowResolution, format!("a picture has under {LEAST_DPI} dots an inch as printed, and will look blurred"))
-                .hint(format!(
-                    "`{}` prints at {dpi:.0} dpi: use one of {} × {} pixels, or print it smaller",
-                    file.name,
-                    needed(target.width()),
-                    needed(target.height())
-                ))
+            Finding::new(
+                Code::LowResolution,
+                format!("a picture has under {LEAST_DPI} dots an inch as printed, and will look blurred"),
+            )
+            .hint(format!(
+                "`{}` prints at {dpi:.0} dpi: use one of {} × {} pixels, or print it smaller",
+                file.name,
+                needed(target.width()),
+                needed(target.height())
+            ))
         });
         let (node, cost) = (Node::moved(Transform::identity(), nodes), Cost { depth: 1, elements: 1 });
         Ok(Fitted { node, findings: blurred.into_iter().collect(), cost, depends_on_scale: true })
@@ -130,7 +144,10 @@ fn size_of(opened: &Opened, picture: &Picture) -> (f32, f32) {
         Opened::Vector(vector) => {
             let size = if picture.turns % 2 == 1 { vector.size.turned() } else { vector.size };
             let [left, top, right, bottom] = picture.crop;
-            ((size.width * (1.0 - (left + right) / 100.0)) as f32, (size.height * (1.0 - (top + bottom) / 100.0)) as f32)
+            (
+                (size.width * (1.0 - (left + right) / 100.0)) as f32,
+                (size.height * (1.0 - (top + bottom) / 100.0)) as f32,
+            )
         }
     }
 }
@@ -153,7 +170,12 @@ fn extend_edges(edges: &[Vec<[u8; 4]>; 4], target: Rect, place: &Place) -> Vec<N
     /// Bands run this far under the picture and each other, so that no hairline shows between them.
     const LAP: f32 = 0.15;
     let (area, bleed) = (place.area, place.bleed);
-    let past = [area.top() - target.top(), target.right() - area.right(), target.bottom() - area.bottom(), area.left() - target.left()];
+    let past = [
+        area.top() - target.top(),
+        target.right() - area.right(),
+        target.bottom() - area.bottom(),
+        area.left() - target.left(),
+    ];
     let reach = past.map(|past| if past > -0.3 { (bleed - past).max(0.0) } else { 0.0 });
     let mut nodes = Vec::new();
     for (side, colours) in edges.iter().enumerate().filter(|(side, _)| reach[*side] > 0.0) {
@@ -161,7 +183,8 @@ fn extend_edges(edges: &[Vec<[u8; 4]>; 4], target: Rect, place: &Place) -> Vec<N
             0 => (target.left(), target.width(), reach[3], reach[1]),
             _ => (target.top(), target.height(), reach[0], reach[2]),
         };
-        let across = [target.top() - reach[0], target.right() - LAP, target.bottom() - LAP, target.left() - reach[3]][side];
+        let across =
+            [target.top() - reach[0], target.right() - LAP, target.bottom() - LAP, target.left() - reach[3]][side];
         let position = |sample: usize| start + length * sample as f32 / colours.len() as f32;
         let mut first = 0;
         for band in colours.chunk_by(|a, b| a.map(|channel| channel / 8) == b.map(|channel| channel / 8)) {
@@ -171,7 +194,9 @@ fn extend_edges(edges: &[Vec<[u8; 4]>; 4], target: Rect, place: &Place) -> Vec<N
             let [along, long, across, thick] = [from, to - from, across, reach[side] + LAP].map(f64::from);
             let strip = if side % 2 == 0 { rect(along, across, long, thick) } else { rect(across, along, thick, long) };
             let [red, green, blue, alpha] = band[band.len() / 2];
-            nodes.extend((alpha > 127).then(|| Node::filled(PathBuilder::from_rect(strip), Colour::opaque([red, green, blue]))));
+            nodes.extend(
+                (alpha > 127).then(|| Node::filled(PathBuilder::from_rect(strip), Colour::opaque([red, green, blue]))),
+            );
             first = last;
         }
     }

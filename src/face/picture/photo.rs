@@ -47,7 +47,10 @@ impl Photo {
         };
         // A PNG's own header is read first, since its decoder refuses a huge one without saying how large it is.
         let side = |at: usize| Some(u32::from_be_bytes(bytes.get(at..at + 4)?.try_into().ok()?));
-        side(16).zip(side(20)).filter(|_| format == ImageFormat::Png).map_or(Ok(()), |size| within_limit(name, size))?;
+        side(16)
+            .zip(side(20))
+            .filter(|_| format == ImageFormat::Png)
+            .map_or(Ok(()), |size| within_limit(name, size))?;
         let (size, orientation) = attempt(name, || {
             let mut decoder = reader(bytes, format).into_decoder()?;
             Ok((decoder.dimensions(), decoder.orientation().unwrap_or(Orientation::NoTransforms)))
@@ -61,15 +64,24 @@ impl Photo {
 
     /// The pixels that are left after turning and cropping.
     pub fn size(&self, options: &Picture) -> (u32, u32) {
-        let [_, _, width, height] = cropped(if options.turns % 2 == 1 { (self.size.1, self.size.0) } else { self.size }, options);
+        let [_, _, width, height] =
+            cropped(if options.turns % 2 == 1 { (self.size.1, self.size.0) } else { self.size }, options);
         (width, height)
     }
 
     /// `size` is the result's, and at most `self.size(options)`.
-    pub fn prepare(&self, name: &str, bytes: Cow<[u8]>, options: &Picture, size: (u32, u32), ink: Ink) -> Result<Prepared> {
+    pub fn prepare(
+        &self,
+        name: &str,
+        bytes: Cow<[u8]>,
+        options: &Picture,
+        size: (u32, u32),
+        ink: Ink,
+    ) -> Result<Prepared> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let _turn = (u64::from(self.size.0) * u64::from(self.size.1) > LARGE).then(|| ONE_AT_A_TIME.lock());
-        let untouched = self.orientation == Orientation::NoTransforms && options.turns == 0 && size == self.size && !options.whiten;
+        let untouched =
+            self.orientation == Orientation::NoTransforms && options.turns == 0 && size == self.size && !options.whiten;
         attempt(name, || {
             let mut image = reader(&bytes, self.format).decode()?;
             // Scaling down comes first, so that turning and cropping copy few pixels.
@@ -77,10 +89,13 @@ impl Photo {
             if factor < 1.0 {
                 let scaled = |side: u32| ((f64::from(side) * factor).round() as u32).max(1);
                 let size = (scaled(image.width()), scaled(image.height()));
- image = shrink(image, size);
+                image = shrink(image, size);
             }
             image.apply_orientation(self.orientation);
-            image.apply_orientation([Orientation::NoTransforms, Orientation::Rotate90, Orientation::Rotate180, Orientation::Rotate270][usize::from(options.turns)]);
+            image.apply_orientation(
+                [Orientation::NoTransforms, Orientation::Rotate90, Orientation::Rotate180, Orientation::Rotate270]
+                    [usize::from(options.turns)],
+            );
             if options.crop != [0.0; 4] {
                 let [x, y, width, height] = cropped(image.dimensions(), options);
                 image = image.crop_imm(x, y, width, height);
@@ -116,11 +131,15 @@ fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
 }
 
 fn attempt<T>(name: &str, work: impl FnOnce() -> image::ImageResult<T>) -> Result<T> {
-    guarded(work).ok_or_else(|| damaged(name, "it is damaged"))?.map_err(|error| damaged(name, error.to_string().trim()))
+    guarded(work)
+        .ok_or_else(|| damaged(name, "it is damaged"))?
+        .map_err(|error| damaged(name, error.to_string().trim()))
 }
 
 fn damaged(name: &str, why: &str) -> Findings {
-    Finding::invalid(format!("the picture `{name}` cannot be read: {why}")).hint("copy it again, or save it again from a picture editor").into()
+    Finding::invalid(format!("the picture `{name}` cannot be read: {why}"))
+        .hint("copy it again, or save it again from a picture editor")
+        .into()
 }
 
 fn within_limit(name: &str, (width, height): (u32, u32)) -> Result<()> {
@@ -192,14 +211,21 @@ fn pack(image: &DynamicImage, as_jpeg: bool) -> image::ImageResult<Pixels> {
 
 pub fn to_png(image: &DynamicImage) -> image::ImageResult<Vec<u8>> {
     let mut bytes = Vec::new();
-    image.write_with_encoder(PngEncoder::new_with_quality(&mut bytes, CompressionType::Level(4), RowFilter::Adaptive))?;
+    image.write_with_encoder(PngEncoder::new_with_quality(
+        &mut bytes,
+        CompressionType::Level(4),
+        RowFilter::Adaptive,
+    ))?;
     Ok(bytes)
 }
 
 fn edges(image: &DynamicImage) -> [Vec<[u8; 4]>; 4] {
     const SAMPLES: u32 = 120;
     let (width, height) = image.dimensions();
-    let along = |length: u32| (0..SAMPLES).map(move |sample| ((u64::from(2 * sample + 1) * u64::from(length)) / u64::from(2 * SAMPLES)) as u32);
+    let along = |length: u32| {
+        (0..SAMPLES)
+            .map(move |sample| ((u64::from(2 * sample + 1) * u64::from(length)) / u64::from(2 * SAMPLES)) as u32)
+    };
     let row = |y| along(width).map(|x| image.get_pixel(x, y).0).collect();
     let column = |x| along(height).map(|y| image.get_pixel(x, y).0).collect();
     [row(0), column(width - 1), row(height - 1), column(0)]

@@ -8,7 +8,8 @@ pub fn whiten(image: DynamicImage) -> DynamicImage {
     /// Anything this near to the paper's brightness is paper.
     const WHITE_POINT: f32 = 0.87;
     let mut image = image.into_rgba8();
-    let small = DynamicImage::from(imageops::thumbnail(&image, image.width().min(192), image.height().min(192))).into_rgb8();
+    let small =
+        DynamicImage::from(imageops::thumbnail(&image, image.width().min(192), image.height().min(192))).into_rgb8();
     let paper = imageops::resize(&paper_colours(&small), image.width(), image.height(), FilterType::Triangle);
     for (pixel, paper) in image.pixels_mut().zip(paper.pixels()) {
         for (channel, paper) in pixel.0.iter_mut().zip(paper.0) {
@@ -41,7 +42,8 @@ fn paper_colours(image: &RgbImage) -> RgbImage {
     RgbImage::from_fn(CELLS, CELLS, |column, row| {
         let weight = |(x, y, _): &(f32, f32, _)| ((x - column as f32).hypot(y - row as f32) + 0.3).powi(-4);
         let total: f32 = samples.iter().map(weight).sum();
-        let mean = |channel: usize| samples.iter().map(|sample| weight(sample) * sample.2[channel]).sum::<f32>() / total;
+        let mean =
+            |channel: usize| samples.iter().map(|sample| weight(sample) * sample.2[channel]).sum::<f32>() / total;
         // A picture with no paper in it, such as a night sky, must not be blown out.
         Rgb([0, 1, 2].map(|channel| if samples.is_empty() { overall[channel] } else { mean(channel) }.max(90.0) as u8))
     })
@@ -57,8 +59,10 @@ pub fn trace(image: &DynamicImage) -> DynamicImage {
     let soft = imageops::fast_blur(&flat, 1.2);
     let at = |x: u32, y: u32| soft[(x.min(soft.width() - 1), y.min(soft.height() - 1))].0;
     let lines = GrayImage::from_fn(soft.width(), soft.height(), |x, y| {
-        let change = |a: [u8; 4], b: [u8; 4]| (0..3).map(|channel| a[channel].abs_diff(b[channel])).max().map_or(0.0, f32::from);
-        let strength = change(at(x.saturating_sub(1), y), at(x + 1, y)).hypot(change(at(x, y.saturating_sub(1)), at(x, y + 1)));
+        let change =
+            |a: [u8; 4], b: [u8; 4]| (0..3).map(|channel| a[channel].abs_diff(b[channel])).max().map_or(0.0, f32::from);
+        let strength =
+            change(at(x.saturating_sub(1), y), at(x + 1, y)).hypot(change(at(x, y.saturating_sub(1)), at(x, y + 1)));
         Luma([(255.0 - (strength - 16.0) * 16.0).clamp(0.0, 255.0) as u8])
     });
     lines.into()

@@ -61,21 +61,30 @@ pub struct PhotoFile {
 impl Store {
     /// `file` is a path, to be looked for in `folders`, or a `data:` address.
     pub fn open(&self, studio: &Studio, file: &str, folders: &[&FilePath]) -> Result<Arc<Opened>> {
-        let key = folders.iter().fold(xxh3_128(file.as_bytes()), |key, folder| key.rotate_left(7) ^ xxh3_128(folder.as_bytes()));
+        let key = folders
+            .iter()
+            .fold(xxh3_128(file.as_bytes()), |key, folder| key.rotate_left(7) ^ xxh3_128(folder.as_bytes()));
         self.found.get(key, || {
             if file.starts_with("data:") {
                 return open_embedded(file, folders[0]);
             }
             let find = |name: &str| studio.files.find(name, folders, Kind::Picture);
             // An SVG editor writes a space in a file's name as %20.
-            let path = find(file).or_else(|missing| find(&percent_encoding::percent_decode_str(file).decode_utf8_lossy()).map_err(|_| missing))?;
+            let path = find(file).or_else(|missing| {
+                find(&percent_encoding::percent_decode_str(file).decode_utf8_lossy()).map_err(|_| missing)
+            })?;
             self.opened.get(path.resolved(), || {
                 let (name, bytes) = (path.to_string(), studio.files.read(&path, Kind::Picture)?);
                 if extension(&name) == "svg" {
                     return open_vector(&name, &bytes, path.parent());
                 }
                 let photo = Photo::open(&name, &bytes)?;
-                Ok(Arc::new(Opened::Photo(PhotoFile { name, photo, bytes: Err(path.clone()), prepared: Memo::default() })))
+                Ok(Arc::new(Opened::Photo(PhotoFile {
+                    name,
+                    photo,
+                    bytes: Err(path.clone()),
+                    prepared: Memo::default(),
+                })))
             })
         })
     }
@@ -110,7 +119,15 @@ impl Vector {
             return Ok(drawing);
         }
         // No lock is held while drawing: a picture may hold itself, and must then meet the limit on depth.
-        let task = Task { studio, origin: &self.origin, size: None, scale: f32::from_bits(key << 16), depth, piece: None, folders: &[] };
+        let task = Task {
+            studio,
+            origin: &self.origin,
+            size: None,
+            scale: f32::from_bits(key << 16),
+            depth,
+            piece: None,
+            folders: &[],
+        };
         let drawing = Arc::new(svg::draw(&self.origin.source.text, &task)?);
         Ok(drawings().entry(drawing.depends_on_scale.then_some(key)).or_insert(drawing).clone())
     }

@@ -46,7 +46,12 @@ struct Reader<'a, 'l, 'input> {
     after_space: bool,
 }
 
-pub fn read<'a, 'input>(lifter: &Lifter<'a, 'input>, element: Element<'a, 'input>, style: &Computed<'a>, in_frame: bool) -> Vec<Stretch<'a>> {
+pub fn read<'a, 'input>(
+    lifter: &Lifter<'a, 'input>,
+    element: Element<'a, 'input>,
+    style: &Computed<'a>,
+    in_frame: bool,
+) -> Vec<Stretch<'a>> {
     let mut reader = Reader { lifter, in_frame, stretches: Vec::new(), pending: Vec::new(), after_space: true };
     reader.element(element, style);
     while let Some(last) = reader.stretches.last_mut().filter(|last| in_frame || !keeps_spaces(&last.style)) {
@@ -68,9 +73,11 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
         let view = self.lifter.view;
         // In a frame, positions are only Inkscape's fallback for viewers that cannot wrap.
         self.pending.push(std::array::from_fn(|axis| {
-            let list = LengthListParser::from(element.attribute(POSITIONS[axis]).filter(|_| !self.in_frame).unwrap_or(""));
+            let list =
+                LengthListParser::from(element.attribute(POSITIONS[axis]).filter(|_| !self.in_frame).unwrap_or(""));
             let whole = [view.width(), view.height()][axis % 2];
-            let mut lengths: Vec<f32> = list.map_while(Result::ok).map(|length| in_units(length, style.font_size, whole)).collect();
+            let mut lengths: Vec<f32> =
+                list.map_while(Result::ok).map(|length| in_units(length, style.font_size, whole)).collect();
             lengths.reverse();
             lengths
         }));
@@ -79,7 +86,8 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
                 self.text(child.text().unwrap_or(""), style);
             } else if child.has_tag_name("tspan") || child.has_tag_name("a") {
                 let style = style.child(child, self.lifter.sheet);
-                let is_line = child.attributes().any(|attribute| attribute.name() == "role" && attribute.value() == "line");
+                let is_line =
+                    child.attributes().any(|attribute| attribute.name() == "role" && attribute.value() == "line");
                 if self.in_frame && is_line && !self.stretches.is_empty() {
                     self.text(&VALUE_LINE_BREAK.to_string(), &style);
                 }
@@ -99,7 +107,8 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
             Some("lowercase") => &text.to_lowercase(),
             _ => text,
         };
-        let mut same_style = self.in_frame && self.stretches.last().is_some_and(|last| last.style.same_text_style(style));
+        let mut same_style =
+            self.in_frame && self.stretches.last().is_some_and(|last| last.style.same_text_style(style));
         let mut positioned = true;
         for c in text.chars() {
             let c = match c {
@@ -131,7 +140,11 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
 impl Spans {
     pub fn add_plain(&mut self, lifter: &Lifter, stretch: &Stretch, drop: f32) {
         let style = self.style(lifter, &stretch.style, stretch.style.wanted);
-        self.add(Content::Text(stretch.text.clone()), Style { drop: style.drop + drop, ..style }, Look::Paint(stretch.style.css(PAINT)));
+        self.add(
+            Content::Text(stretch.text.clone()),
+            Style { drop: style.drop + drop, ..style },
+            Look::Paint(stretch.style.css(PAINT)),
+        );
     }
 
     pub fn add_gap(&mut self, lifter: &Lifter, stretch: &Stretch, width: f32) {
@@ -144,14 +157,24 @@ impl Spans {
         const ICON: f32 = 1.1;
         let (studio, outer) = (lifter.task.studio, stretch.style.wanted);
         for part in markup::parse(&stretch.text, |name| studio.icons.get(name).is_some()) {
-            let wanted = Wanted { weight: if part.bold { outer.weight.max(700) } else { outer.weight }, italic: outer.italic ^ part.italic };
+            let wanted = Wanted {
+                weight: if part.bold { outer.weight.max(700) } else { outer.weight },
+                italic: outer.italic ^ part.italic,
+            };
             let style = self.style(lifter, &stretch.style, wanted);
             if let Some(Field::Picture(icon)) = part.is_icon.then(|| studio.icons.get(part.text)).flatten() {
-                let (width, height) = lifter.task.with_folders(element, icon, |folders| studio.picture_size(icon, folders)).unwrap_or((1.0, 1.0));
+                let (width, height) = lifter
+                    .task
+                    .with_folders(element, icon, |folders| studio.picture_size(icon, folders))
+                    .unwrap_or((1.0, 1.0));
                 let content = Content::Object { width: ICON * style.size * width / height, height: ICON * style.size };
                 self.add(content, style, Look::Icon((**icon).clone()));
             } else {
-                let text = if stretch.style.get("text-transform") == Some("uppercase") { part.text.to_uppercase() } else { part.text.into() };
+                let text = if stretch.style.get("text-transform") == Some("uppercase") {
+                    part.text.to_uppercase()
+                } else {
+                    part.text.into()
+                };
                 self.add(Content::Text(text), style, Look::Paint(stretch.style.css(PAINT)));
             }
         }
@@ -166,14 +189,19 @@ impl Spans {
         let book = &lifter.task.studio.fonts;
         let (fonts, size) = (book.list(css.get("font-family").unwrap_or(""), wanted), css.font_size.max(1e-6));
         if let Some(family) = &fonts.missing {
-            let message = format!("the font `{family}` is not to be found, so another stands in and the text may look or fit differently");
+            let message = format!(
+                "the font `{family}` is not to be found, so another stands in and the text may look or fit differently"
+            );
             self.findings.push(Finding::new(Code::MissingFont, message).hint(book.hint_for_missing(family)));
         }
         if css.get("writing-mode").is_some_and(|mode| mode.starts_with("vertical") || mode.starts_with("tb")) {
             self.findings.push(unsupported("vertical text is set horizontally", "turn it with a transform instead"));
         }
         let length = |name| css.length(css.get(name)?, size);
-        let line_height = css.get("line-height").and_then(|text| text.parse::<f32>().ok().map(|factor| factor * size)).or(length("line-height"));
+        let line_height = css
+            .get("line-height")
+            .and_then(|text| text.parse::<f32>().ok().map(|factor| factor * size))
+            .or(length("line-height"));
         let baseline = match css.get("dominant-baseline") {
             Some("middle") => 0.27,
             Some("central") => (fonts.first().ascent - fonts.first().descent) / 2.0,

@@ -7,7 +7,9 @@ use super::gradient::colour;
 use super::lift::{Lifted, MARK};
 use super::survey::ELEMENT_LIMIT;
 use crate::diag::{Code, Finding};
-use crate::face::scene::{BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform, onto, scale_of};
+use crate::face::scene::{
+    BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform, onto, scale_of,
+};
 use crate::face::text::Run;
 use crate::face::{ink, outline, picture, to_pixels};
 use crate::game::Ink;
@@ -53,10 +55,12 @@ impl Converter<'_, '_> {
             match child {
                 _ if self.elements > ELEMENT_LIMIT => break,
                 usvg::Node::Group(group) => self.group(group, space, &mut nodes),
-                usvg::Node::Path(path) if path.is_visible() => match path.id().strip_prefix(MARK).and_then(|index| index.parse().ok()) {
-                    Some(index) if index < self.items.len() => self.put_back(index, path, space, &mut nodes),
-                    _ => self.paint(path.data(), path, true, space, &mut nodes),
-                },
+                usvg::Node::Path(path) if path.is_visible() => {
+                    match path.id().strip_prefix(MARK).and_then(|index| index.parse().ok()) {
+                        Some(index) if index < self.items.len() => self.put_back(index, path, space, &mut nodes),
+                        _ => self.paint(path.data(), path, true, space, &mut nodes),
+                    }
+                }
                 _ => {}
             }
         }
@@ -70,12 +74,17 @@ impl Converter<'_, '_> {
         }
         let clips: Vec<&usvg::ClipPath> = std::iter::successors(group.clip_path(), |clip| clip.clip_path()).collect();
         for clip in &clips {
-            let area = clip.root().bounding_box().and_then(|area| area.transform(space.within(clip.transform()).transform));
+            let area =
+                clip.root().bounding_box().and_then(|area| area.transform(space.within(clip.transform()).transform));
             space.seen = space.seen.zip(area).and_then(|(seen, area)| seen.intersect(&area));
         }
         let mut nodes = self.children(group, space);
         if !group.filters().is_empty() && space.ink != Ink::Outline {
-            let nodes = self.rasterise(group, outer).into_iter().chain([Node::moved(group.transform(), unseen_text(nodes))]).collect();
+            let nodes = self
+                .rasterise(group, outer)
+                .into_iter()
+                .chain([Node::moved(group.transform(), unseen_text(nodes))])
+                .collect();
             return out.push(Group { blend: group.blend_mode(), ..Group::new(Transform::identity(), nodes) }.into());
         }
         let unseen = Space { seen: None, ink: Ink::Colour, ..space };
@@ -85,16 +94,23 @@ impl Converter<'_, '_> {
                 Some(clip) => Group { clip: Some(clip), ..plain },
                 None => {
                     let shapes = self.children(clip.root(), unseen.within(clip.transform()));
-                    Group { mask: Some(Mask { by_brightness: false, nodes: vec![Node::moved(clip.transform(), shapes)] }), ..plain }
+                    Group {
+                        mask: Some(Mask { by_brightness: false, nodes: vec![Node::moved(clip.transform(), shapes)] }),
+                        ..plain
+                    }
                 }
             })];
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
             let clip = Some((PathBuilder::from_rect(mask.rect().to_rect()), FillRule::NonZero));
-            let mask = Some(Mask { by_brightness: mask.kind() == MaskType::Luminance, nodes: self.children(mask.root(), unseen) });
+            let mask = Some(Mask {
+                by_brightness: mask.kind() == MaskType::Luminance,
+                nodes: self.children(mask.root(), unseen),
+            });
             nodes = vec![Group { clip, mask, ..Group::new(Transform::identity(), nodes) }.into()];
         }
-        let (opacity, blend) = if space.ink == Ink::Outline { (1.0, BlendMode::Normal) } else { (opacity, group.blend_mode()) };
+        let (opacity, blend) =
+            if space.ink == Ink::Outline { (1.0, BlendMode::Normal) } else { (opacity, group.blend_mode()) };
         let opacity = if opacity < 1.0 && fade(&mut nodes, opacity) { 1.0 } else { opacity };
         if group.transform().is_identity() && opacity == 1.0 && blend == BlendMode::Normal {
             out.append(&mut nodes);
@@ -108,7 +124,8 @@ impl Converter<'_, '_> {
         const LONGEST_SIDE: f32 = 3000.0;
         self.depends_on_scale = true;
         let area = group.layer_bounding_box()?.to_rect().transform(group.transform())?;
-        let density = (outer.scale() * self.task.studio.dpi as f32 / MM_PER_INCH as f32).min(LONGEST_SIDE / area.width().max(area.height()));
+        let density = (outer.scale() * self.task.studio.dpi as f32 / MM_PER_INCH as f32)
+            .min(LONGEST_SIDE / area.width().max(area.height()));
         let [width, height] = [area.width(), area.height()].map(|side| (side * density).ceil().max(1.0));
         // Pixels cost as much as elements do.
         self.elements += (width * height / 400.0) as usize;
@@ -116,18 +133,24 @@ impl Converter<'_, '_> {
         let canvas = group.abs_layer_bounding_box()?;
         let transform = onto(area).invert()?.post_scale(width, height).pre_translate(canvas.x(), canvas.y());
         let node = usvg::Node::Group(Box::new(group.clone()));
-        let pixels = to_pixels::paint(width as u32, height as u32, |pixmap| resvg::render_node(&node, transform, pixmap))?;
+        let pixels =
+            to_pixels::paint(width as u32, height as u32, |pixmap| resvg::render_node(&node, transform, pixmap))?;
         Some(Node::moved(onto(area), vec![Node::Raster(picture::from_drawn(pixels, outer.ink)?)]))
     }
 
     fn put_back(&mut self, index: usize, stand_in: &usvg::Path, space: Space, out: &mut Vec<Node>) {
         let item = &mut self.items[index];
-        let (element, runs, mut findings) = (item.element, std::mem::take(&mut item.runs), std::mem::take(&mut item.findings));
+        let (element, runs, mut findings) =
+            (item.element, std::mem::take(&mut item.runs), std::mem::take(&mut item.findings));
         out.extend(item.nodes.iter().cloned());
         if !findings.iter().any(|finding| finding.code == Code::TextOverflow) {
             findings.extend(runs.iter().find_map(|run| self.too_near_the_cut(run, space)));
         }
-        self.findings.extend(findings.into_iter().map(|finding| if finding.at.is_some() { finding } else { finding.at(&self.task.locate(element)) }));
+        self.findings.extend(
+            findings
+                .into_iter()
+                .map(|finding| if finding.at.is_some() { finding } else { finding.at(&self.task.locate(element)) }),
+        );
 
         let solid = match stand_in.fill().map(|fill| (fill.paint(), fill.opacity().get())) {
             Some((usvg::Paint::Color(own), opacity)) => Some(ink::text_colour(colour(*own, opacity), space.ink)),
@@ -135,7 +158,9 @@ impl Converter<'_, '_> {
         };
         let mut outlined = Vec::new();
         if solid.is_none() || stand_in.stroke().is_some() && space.ink != Ink::Outline {
-            runs.iter().filter_map(Run::outline).for_each(|outline| self.paint(&outline, stand_in, solid.is_none(), space, &mut outlined));
+            runs.iter()
+                .filter_map(Run::outline)
+                .for_each(|outline| self.paint(&outline, stand_in, solid.is_none(), space, &mut outlined));
         }
         if stand_in.paint_order() == PaintOrder::StrokeAndFill {
             out.append(&mut outlined);
@@ -151,14 +176,27 @@ impl Converter<'_, '_> {
         const TOLERANCE: f64 = 0.1;
         let (piece, size): (_, Size) = self.task.piece.zip(self.task.size)?;
         let area = run.ink()?.transform(space.transform)?.intersect(&space.seen?)?;
-        let corners = [(area.left(), area.top()), (area.right(), area.top()), (area.left(), area.bottom()), (area.right(), area.bottom())];
-        let inside = |inset: f64| corners.iter().all(|&(x, y)| outline::contains(piece.shape, size, inset - TOLERANCE, (x.into(), y.into())));
+        let corners = [
+            (area.left(), area.top()),
+            (area.right(), area.top()),
+            (area.left(), area.bottom()),
+            (area.right(), area.bottom()),
+        ];
+        let inside = |inset: f64| {
+            corners.iter().all(|&(x, y)| outline::contains(piece.shape, size, inset - TOLERANCE, (x.into(), y.into())))
+        };
         let message = match (inside(0.0), inside(piece.safe)) {
             (_, true) => return None,
-            (true, _) => format!("text lies under {} mm from the cut, where a slip of the scissors takes some of it", rounded(piece.safe)),
+            (true, _) => format!(
+                "text lies under {} mm from the cut, where a slip of the scissors takes some of it",
+                rounded(piece.safe)
+            ),
             (false, _) => "text runs over the cut, so some of it will be cut off".into(),
         };
-        Some(Finding::new(Code::OutsideSafeZone, message).hint("move it inward, or put it in a frame so that it wraps and shrinks"))
+        Some(
+            Finding::new(Code::OutsideSafeZone, message)
+                .hint("move it inward, or put it in a frame so that it wraps and shrinks"),
+        )
     }
 }
 
@@ -203,7 +241,9 @@ fn single_path(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
     const MOST_SHAPES: usize = 200;
     fn gather(group: &usvg::Group, transform: Transform, shapes: &mut Vec<(Path, FillRule)>) -> Option<()> {
         group.children().iter().try_for_each(|child| match child {
-            usvg::Node::Group(inner) if inner.clip_path().is_none() => gather(inner, transform.pre_concat(inner.transform()), shapes),
+            usvg::Node::Group(inner) if inner.clip_path().is_none() => {
+                gather(inner, transform.pre_concat(inner.transform()), shapes)
+            }
             usvg::Node::Path(path) if !path.is_visible() => Some(()),
             usvg::Node::Path(path) if shapes.len() < MOST_SHAPES => {
                 shapes.push((path.data().clone().transform(transform)?, path.fill()?.rule()));
@@ -215,7 +255,9 @@ fn single_path(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
     let (mut shapes, mut joined) = (Vec::new(), PathBuilder::new());
     gather(clip.root(), clip.transform(), &mut shapes)?;
     for (index, (path, rule)) in shapes.iter().enumerate() {
-        let overlaps = |other: &Path| other.bounds().intersect(&path.bounds()).is_some_and(|both| both.width() * both.height() > 0.0);
+        let overlaps = |other: &Path| {
+            other.bounds().intersect(&path.bounds()).is_some_and(|both| both.width() * both.height() > 0.0)
+        };
         if shapes[..index].iter().any(|(other, other_rule)| other_rule != rule || overlaps(other)) {
             return None;
         }

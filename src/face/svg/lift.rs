@@ -52,18 +52,31 @@ impl<'a, 'input> Lifter<'a, 'input> {
         self.out += &source[..root.range().start];
         self.out += "<svg";
         for namespace in root.namespaces() {
-            let _ = write!(self.out, " xmlns{}=\"{}\"", namespace.name().map_or(String::new(), |name| format!(":{name}")), markup_safe(namespace.uri()));
+            let _ = write!(
+                self.out,
+                " xmlns{}=\"{}\"",
+                namespace.name().map_or(String::new(), |name| format!(":{name}")),
+                markup_safe(namespace.uri())
+            );
         }
         self.attributes(root, &["width", "height", "viewBox", "preserveAspectRatio", "x", "y"]);
         let (width, height) = (view.width(), view.height());
-        let _ = write!(self.out, " width=\"{width}\" height=\"{height}\" viewBox=\"{} {} {width} {height}\">", view.x(), view.y());
+        let _ = write!(
+            self.out,
+            " width=\"{width}\" height=\"{height}\" viewBox=\"{} {} {width} {height}\">",
+            view.x(),
+            view.y()
+        );
         self.children(root, &Computed::initial().child(root, self.sheet))?;
         self.out += "</svg>";
         Ok(())
     }
 
     fn attributes(&mut self, element: Element, except: &[&str]) {
-        for attribute in element.attributes().filter(|attribute| attribute.namespace().is_none() && !except.contains(&attribute.name())) {
+        for attribute in element
+            .attributes()
+            .filter(|attribute| attribute.namespace().is_none() && !except.contains(&attribute.name()))
+        {
             let _ = write!(self.out, " {}=\"{}\"", attribute.name(), markup_safe(attribute.value()));
         }
     }
@@ -107,7 +120,8 @@ impl<'a, 'input> Lifter<'a, 'input> {
         let (root, parent) = (element.document().root_element(), element.parent_element().unwrap_or(element));
         if parent.namespaces().len() != root.namespaces().len() {
             let start_tag = text.split('>').next().unwrap_or(text);
-            for (prefix, uri) in parent.namespaces().filter_map(|namespace| Some((namespace.name()?, namespace.uri()))) {
+            for (prefix, uri) in parent.namespaces().filter_map(|namespace| Some((namespace.name()?, namespace.uri())))
+            {
                 if !start_tag.contains(&format!("xmlns:{prefix}=")) {
                     let _ = write!(self.out, " xmlns:{prefix}=\"{}\"", markup_safe(uri));
                 }
@@ -151,29 +165,45 @@ impl<'a, 'input> Lifter<'a, 'input> {
     /// The scaling of a nested `viewBox`, which is all that shrinking text and scaling down pictures need of it.
     fn viewport(&self, element: Element, sized: Element, style: &Computed) -> Transform {
         let [_, _, width, height] = self.geometry(sized, style);
-        let Some(Ok(view)) = element.attribute("viewBox").map(str::parse::<svgtypes::ViewBox>) else { return Transform::identity() };
-        let scale = (width.unwrap_or(self.view.width()) / view.w as f32).min(height.unwrap_or(self.view.height()) / view.h as f32);
+        let Some(Ok(view)) = element.attribute("viewBox").map(str::parse::<svgtypes::ViewBox>) else {
+            return Transform::identity();
+        };
+        let scale = (width.unwrap_or(self.view.width()) / view.w as f32)
+            .min(height.unwrap_or(self.view.height()) / view.h as f32);
         Transform::from_scale(scale, scale)
     }
 
     /// An element's x, y, width and height.
     pub fn geometry(&self, element: Element, style: &Computed) -> [Option<f32>; 4] {
         let (across, down) = (self.view.width(), self.view.height());
-        [("x", across), ("y", down), ("width", across), ("height", down)].map(|(name, whole)| style.length(element.attribute(name)?, whole))
+        [("x", across), ("y", down), ("width", across), ("height", down)]
+            .map(|(name, whole)| style.length(element.attribute(name)?, whole))
     }
 
     fn image(&mut self, element: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
         // A blank cell means that this piece has no picture.
-        let Some(picture) = href(element).map(Picture::from_reference).filter(|picture| !picture.file.is_empty() && !style.in_clip) else { return Ok(()) };
+        let Some(picture) =
+            href(element).map(Picture::from_reference).filter(|picture| !picture.file.is_empty() && !style.in_clip)
+        else {
+            return Ok(());
+        };
         let [x, y, width, height] = self.geometry(element, style);
-        let own_size = || self.task.with_folders(element, &picture, |folders| self.task.studio.picture_size(&picture, folders)).unwrap_or((1.0, 1.0));
+        let own_size = || {
+            self.task
+                .with_folders(element, &picture, |folders| self.task.studio.picture_size(&picture, folders))
+                .unwrap_or((1.0, 1.0))
+        };
         let (width, height) = match (width, height) {
             (Some(width), Some(height)) => (width, height),
             (Some(width), None) => (width, width * own_size().1 / own_size().0),
             (None, Some(height)) => (height * own_size().0 / own_size().1, height),
             (None, None) => own_size(),
         };
-        let Some(area) = Rect::from_xywh(x.unwrap_or(0.0), y.unwrap_or(0.0), width, height).filter(|_| width > 0.0 && height > 0.0) else { return Ok(()) };
+        let Some(area) =
+            Rect::from_xywh(x.unwrap_or(0.0), y.unwrap_or(0.0), width, height).filter(|_| width > 0.0 && height > 0.0)
+        else {
+            return Ok(());
+        };
         let aspect = element.attribute("preserveAspectRatio").and_then(|text| text.parse().ok()).unwrap_or_default();
         self.open_group(style);
         self.picture(element, &picture, area, aspect, style)?;
@@ -191,16 +221,30 @@ impl<'a, 'input> Lifter<'a, 'input> {
         self.out += if style.in_clip { "" } else { "</g>" };
     }
 
-    pub fn picture(&mut self, element: Element<'a, 'input>, picture: &Picture, area: Rect, aspect: AspectRatio, style: &Computed) -> Result<()> {
+    pub fn picture(
+        &mut self,
+        element: Element<'a, 'input>,
+        picture: &Picture,
+        area: Rect,
+        aspect: AspectRatio,
+        style: &Computed,
+    ) -> Result<()> {
         let (scale, depth) = ((self.scale * style.scale()).max(1e-9), self.task.depth);
-        let fit = |folders: &[&_]| self.task.studio.fit_picture(picture, &Place { area, aspect, scale, bleed: 0.0, folders, depth });
+        let fit = |folders: &[&_]| {
+            self.task.studio.fit_picture(picture, &Place { area, aspect, scale, bleed: 0.0, folders, depth })
+        };
         let (nodes, findings) = match self.task.with_folders(element, picture, fit) {
             Ok(fitted) => {
-                self.cost = Cost { depth: self.cost.depth.max(fitted.cost.depth), elements: self.cost.elements + fitted.cost.elements };
+                self.cost = Cost {
+                    depth: self.cost.depth.max(fitted.cost.depth),
+                    elements: self.cost.elements + fitted.cost.elements,
+                };
                 self.depends_on_scale |= fitted.depends_on_scale;
                 (vec![fitted.node], fitted.findings)
             }
-            Err(findings) if findings.iter().any(|finding| finding.code == Code::LimitExceeded) => return Err(findings.or_at(&self.task.locate(element))),
+            Err(findings) if findings.iter().any(|finding| finding.code == Code::LimitExceeded) => {
+                return Err(findings.or_at(&self.task.locate(element)));
+            }
             Err(findings) => (Vec::new(), findings.into_iter().collect()),
         };
         if style.baked {
@@ -224,7 +268,11 @@ impl<'a, 'input> Lifter<'a, 'input> {
     }
 
     fn stand_in(&mut self, data: &str, css: &str, lifted: Lifted<'a, 'input>) {
-        let _ = write!(self.out, "<path xmlns=\"{SVG}\" id=\"{MARK}{}\" d=\"{data}\" style=\"marker:none;{css}\"/>", self.items.len());
+        let _ = write!(
+            self.out,
+            "<path xmlns=\"{SVG}\" id=\"{MARK}{}\" d=\"{data}\" style=\"marker:none;{css}\"/>",
+            self.items.len()
+        );
         self.items.push(lifted);
     }
 }

@@ -73,7 +73,10 @@ impl Task<'_> {
 
     /// Calls `work` with the folders in which to look for a picture that `element` names.
     fn with_folders<T>(&self, element: Element, picture: &Picture, work: impl FnOnce(&[&FilePath]) -> T) -> T {
-        let included = self.stamped_origin(element).map(|(origin, _)| origin.folder).filter(|folder| *folder != self.origin.folder);
+        let included = self
+            .stamped_origin(element)
+            .map(|(origin, _)| origin.folder)
+            .filter(|folder| *folder != self.origin.folder);
         let beside_template = included.iter().chain([&self.origin.folder]).filter(|_| !picture.beside_game);
         work(&beside_template.chain([&self.studio.folder]).chain(self.folders.iter().copied()).collect::<Vec<_>>())
     }
@@ -85,26 +88,48 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
         let view = view_of(root, task.size).ok_or_else(|| no_size(task.origin, root))?;
         let size = task.size.unwrap_or(Size::new(view.width().into(), view.height().into()));
         let stretch = Transform::from_scale(size.width as f32 / view.width(), size.height as f32 / view.height());
-        let (survey, sheet, scale) = (Survey::of(document, task)?, style::style_sheet(document), task.scale * scale_of(stretch));
+        let (survey, sheet, scale) =
+            (Survey::of(document, task)?, style::style_sheet(document), task.scale * scale_of(stretch));
         let out = String::with_capacity(text.len() + 512);
-        let mut lifter = Lifter { task, survey: &survey, sheet: &sheet, view, scale, out, items: Vec::new(), cost: Cost::default(), depends_on_scale: false };
+        let mut lifter = Lifter {
+            task,
+            survey: &survey,
+            sheet: &sheet,
+            view,
+            scale,
+            out,
+            items: Vec::new(),
+            cost: Cost::default(),
+            depends_on_scale: false,
+        };
         lifter.root(root)?;
         let (tree, complaints) = survey::with_complaints(|| resolve(&lifter.out, false));
         let tree = tree.map_err(|findings| findings.or_at(&task.origin.source.whole()))?;
 
         let mut findings = survey.findings.clone();
-        findings.extend(complaints.iter().map(|complaint| unreadable_value(complaint, document.input_text(), task.origin)));
+        findings
+            .extend(complaints.iter().map(|complaint| unreadable_value(complaint, document.input_text(), task.origin)));
         let ink = task.studio.ink;
         let depends_on_scale = lifter.depends_on_scale || ink == Ink::Outline;
-        let mut converter = Converter { task, items: lifter.items, findings, elements: lifter.cost.elements, depends_on_scale };
-        let space = Space { transform: stretch.post_scale(task.scale, task.scale), seen: Some(bled(size, 0.0).outset(1.0, 1.0).unwrap_or(view)), ink };
+        let mut converter =
+            Converter { task, items: lifter.items, findings, elements: lifter.cost.elements, depends_on_scale };
+        let space = Space {
+            transform: stretch.post_scale(task.scale, task.scale),
+            seen: Some(bled(size, 0.0).outset(1.0, 1.0).unwrap_or(view)),
+            ink,
+        };
         let nodes = converter.children(tree.root(), space);
         if converter.elements > ELEMENT_LIMIT {
             return Err(survey::too_many_elements().at(&task.locate(root)).into());
         }
         let nodes = if stretch.is_identity() { nodes } else { vec![Node::moved(stretch, nodes)] };
         let cost = Cost { depth: lifter.cost.depth, elements: converter.elements };
-        Ok(Drawing { scene: Arc::new(Scene::new(size, nodes)), findings: converter.findings, cost, depends_on_scale: converter.depends_on_scale })
+        Ok(Drawing {
+            scene: Arc::new(Scene::new(size, nodes)),
+            findings: converter.findings,
+            cost,
+            depends_on_scale: converter.depends_on_scale,
+        })
     })
 }
 
@@ -124,10 +149,16 @@ pub fn resolve(text: &str, ours: bool) -> Result<usvg::Tree> {
     let resolvers = usvg::Resolvers { image_href, ..Default::default() };
     match guarded(|| usvg::Tree::from_str(text, &options, &resolvers)) {
         Some(Ok(tree)) => Ok(tree),
-        Some(Err(usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached))) => Err(survey::too_many_elements().into()),
+        Some(Err(
+            usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached),
+        )) => Err(survey::too_many_elements().into()),
         other => {
-            let why = other.and_then(|result| result.err()).map_or_else(|| "a number in it is out of range".into(), |error| error.to_string());
-            Err(Finding::invalid(format!("this SVG cannot be drawn: {why}")).hint("open it in Inkscape and save it again").into())
+            let why = other
+                .and_then(|result| result.err())
+                .map_or_else(|| "a number in it is out of range".into(), |error| error.to_string());
+            Err(Finding::invalid(format!("this SVG cannot be drawn: {why}"))
+                .hint("open it in Inkscape and save it again")
+                .into())
         }
     }
 }
@@ -136,7 +167,8 @@ fn with_document<T>(text: &str, origin: &Origin, work: impl FnOnce(&Document) ->
     let options = ParsingOptions { allow_dtd: true, nodes_limit: 3 * ELEMENT_LIMIT as u32, ..Default::default() };
     // Tags at the top of a template leave blank lines, which may not come before `<?xml`.
     let start = if text.trim_start().starts_with("<?xml") { text.len() - text.trim_start().len() } else { 0 };
-    let document = Document::parse_with_options(&text[start..], options).map_err(|error| broken_xml(&error, text, start, origin))?;
+    let document = Document::parse_with_options(&text[start..], options)
+        .map_err(|error| broken_xml(&error, text, start, origin))?;
     let root = document.root_element();
     match (root.tag_name().name(), root.tag_name().namespace()) {
         ("svg", Some(SVG)) => work(&document),
@@ -161,14 +193,17 @@ fn broken_xml(error: &roxmltree::Error, text: &str, start: usize, origin: &Origi
         _ => start + text[start..].split_inclusive('\n').take(lines_before).map(str::len).sum::<usize>(),
     };
     let hint = match error {
-        MalformedEntityReference(_) | UnknownEntityReference(..) => "write & as &amp;, and other characters as themselves",
+        MalformedEntityReference(_) | UnknownEntityReference(..) => {
+            "write & as &amp;, and other characters as themselves"
+        }
         UnknownNamespace(..) => "declare the prefix on <svg>, or write plain `href`",
         _ => "close every tag and quote, and write < in text as &lt;",
     };
     // The position that it gives is in the rendered text.
     let what = error.to_string().replace(&format!(" at {}", error.pos()), "");
     // Not even a line is shown of a file that is something else.
-    let at = if text.contains("<svg") { origin.locate(text, offset) } else { Location::file_named(&origin.source.name) };
+    let at =
+        if text.contains("<svg") { origin.locate(text, offset) } else { Location::file_named(&origin.source.name) };
     Finding::invalid(format!("this is not valid SVG: {what}")).at(&at).hint(hint).into()
 }
 
@@ -177,15 +212,22 @@ fn unreadable_value(complaint: &str, text: &str, origin: &Origin) -> Finding {
     let name = complaint.split(' ').next().unwrap_or("");
     let offset = text.find(&format!("{name}=\"{value}\"")).or_else(|| text.find(value)).unwrap_or(0);
     let shown: String = value.chars().take(60).collect();
-    survey::unsupported(format!("`{shown}` is not understood as a value of `{name}`, and is ignored"), "mend the value").at(&origin.locate(text, offset))
+    survey::unsupported(format!("`{shown}` is not understood as a value of `{name}`, and is ignored"), "mend the value")
+        .at(&origin.locate(text, offset))
 }
 
 /// The `viewBox`, or else the width and height, or else the piece itself in millimetres.
 fn view_of(root: Element, piece: Option<Size>) -> Option<Rect> {
     let side = |name| style::length(root.attribute(name)?, 12.0, f32::NAN);
     let view = match root.attribute("viewBox") {
-        Some(text) => text.parse::<svgtypes::ViewBox>().ok().and_then(|view| Rect::from_xywh(view.x as f32, view.y as f32, view.w as f32, view.h as f32)),
-        None => side("width").zip(side("height")).and_then(|(width, height)| Rect::from_xywh(0.0, 0.0, width, height)).or(piece.map(|size| bled(size, 0.0))),
+        Some(text) => text
+            .parse::<svgtypes::ViewBox>()
+            .ok()
+            .and_then(|view| Rect::from_xywh(view.x as f32, view.y as f32, view.w as f32, view.h as f32)),
+        None => side("width")
+            .zip(side("height"))
+            .and_then(|(width, height)| Rect::from_xywh(0.0, 0.0, width, height))
+            .or(piece.map(|size| bled(size, 0.0))),
     };
     view.filter(|view| view.width() > 1e-4 && view.height() > 1e-4)
 }

@@ -9,20 +9,46 @@ use crate::face::scene::{Transform, scale_of};
 
 /// Inherited, and passed on to usvg for the text's stand-in.
 pub const PAINT: &[&str] = &[
-    "fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-linecap", "stroke-linejoin",
-    "stroke-miterlimit", "stroke-dasharray", "stroke-dashoffset", "paint-order", "color", "visibility",
+    "fill",
+    "fill-opacity",
+    "stroke",
+    "stroke-width",
+    "stroke-opacity",
+    "stroke-linecap",
+    "stroke-linejoin",
+    "stroke-miterlimit",
+    "stroke-dasharray",
+    "stroke-dashoffset",
+    "paint-order",
+    "color",
+    "visibility",
 ];
 /// Not inherited: they apply to an element as a whole.
-pub const WHOLE: &[&str] = &["transform", "transform-origin", "opacity", "clip-path", "mask", "filter", "display", "mix-blend-mode"];
+pub const WHOLE: &[&str] =
+    &["transform", "transform-origin", "opacity", "clip-path", "mask", "filter", "display", "mix-blend-mode"];
 const FRAME: &[&str] = &["shape-inside", "shape-padding", "inline-size", "data-valign"];
 const TEXT: &[&str] = &[
-    "font-family", "text-anchor", "text-align", "line-height", "letter-spacing", "word-spacing", "direction",
-    "white-space", "dominant-baseline", "text-transform", "text-decoration", "writing-mode",
+    "font-family",
+    "text-anchor",
+    "text-align",
+    "line-height",
+    "letter-spacing",
+    "word-spacing",
+    "direction",
+    "white-space",
+    "dominant-baseline",
+    "text-transform",
+    "text-decoration",
+    "writing-mode",
 ];
 
 pub fn style_sheet<'a>(document: &'a Document) -> StyleSheet<'a> {
     let mut sheet = StyleSheet::new();
-    document.descendants().filter(|node| node.has_tag_name("style")).filter_map(|node| node.text()).for_each(|css| sheet.parse_more(css));
+    document
+        .descendants()
+        .filter(|node| node.has_tag_name("style"))
+        .filter_map(|node| node.text())
+        .for_each(|css| sheet.parse_more(css));
     sheet
 }
 
@@ -46,16 +72,31 @@ pub struct Computed<'a> {
 impl<'a> Computed<'a> {
     pub fn initial() -> Computed<'a> {
         let (inherited, own) = (Vec::new(), Vec::new());
-        Computed { inherited, own, font_size: 12.0, wanted: Wanted::REGULAR, drop: 0.0, transform: Transform::identity(), baked: false, in_clip: false }
+        Computed {
+            inherited,
+            own,
+            font_size: 12.0,
+            wanted: Wanted::REGULAR,
+            drop: 0.0,
+            transform: Transform::identity(),
+            baked: false,
+            in_clip: false,
+        }
     }
 
     pub fn child(&self, node: Node<'a, '_>, sheet: &StyleSheet<'a>) -> Computed<'a> {
         let mut style = Computed { inherited: self.inherited.clone(), own: Vec::new(), ..*self };
-        let rules = sheet.rules.iter().filter(|rule| rule.selector.matches(&Element(node))).flat_map(|rule| rule.declarations.iter().copied());
-        let mut declared: Vec<_> = rules.chain(DeclarationTokenizer::from(node.attribute("style").unwrap_or(""))).collect();
+        let rules = sheet
+            .rules
+            .iter()
+            .filter(|rule| rule.selector.matches(&Element(node)))
+            .flat_map(|rule| rule.declarations.iter().copied());
+        let mut declared: Vec<_> =
+            rules.chain(DeclarationTokenizer::from(node.attribute("style").unwrap_or(""))).collect();
         declared.sort_by_key(|declaration| declaration.important);
         let attributes = node.attributes().map(|attribute| (attribute.name(), attribute.value()));
-        for (name, value) in attributes.chain(declared.iter().map(|declaration| (declaration.name, declaration.value))) {
+        for (name, value) in attributes.chain(declared.iter().map(|declaration| (declaration.name, declaration.value)))
+        {
             style.declare(name, value.trim(), self);
         }
         if let Some(Ok(own)) = style.get("transform").map(str::parse::<svgtypes::Transform>) {
@@ -63,7 +104,8 @@ impl<'a> Computed<'a> {
             style.transform = style.transform.pre_concat(Transform::from_row(a, b, c, d, e, f));
         }
         style.in_clip |= node.has_tag_name("clipPath");
-        style.baked |= style.in_clip || node.has_tag_name("marker") || style.get("filter").is_some_and(|filter| filter != "none");
+        style.baked |=
+            style.in_clip || node.has_tag_name("marker") || style.get("filter").is_some_and(|filter| filter != "none");
         style
     }
 
@@ -73,10 +115,18 @@ impl<'a> Computed<'a> {
             (_, "inherit") => {}
             ("font", _) => {
                 let Ok(font) = FontShorthand::from_str(value) else { return };
-                let parts = [("font-style", font.font_style.unwrap_or("normal")), ("font-weight", font.font_weight.unwrap_or("normal")), ("font-size", font.font_size), ("font-family", font.font_family)];
+                let parts = [
+                    ("font-style", font.font_style.unwrap_or("normal")),
+                    ("font-weight", font.font_weight.unwrap_or("normal")),
+                    ("font-size", font.font_size),
+                    ("font-family", font.font_family),
+                ];
                 parts.into_iter().for_each(|(name, value)| self.declare(name, value, parent));
             }
-            ("font-size", _) => self.font_size = named_size(value, parent.font_size).or_else(|| of_parent(value)).unwrap_or(self.font_size),
+            ("font-size", _) => {
+                self.font_size =
+                    named_size(value, parent.font_size).or_else(|| of_parent(value)).unwrap_or(self.font_size)
+            }
             ("font-style", _) => self.wanted.italic = value != "normal",
             ("font-weight", "bold" | "bolder") => self.wanted.weight = 700,
             ("font-weight", _) => self.wanted.weight = value.parse().unwrap_or(400),
@@ -119,7 +169,15 @@ impl<'a> Computed<'a> {
 
 fn named_size(name: &str, parent: f32) -> Option<f32> {
     const STEPS: [(&str, i32); 9] = [
-        ("xx-small", -3), ("x-small", -2), ("small", -1), ("smaller", -1), ("medium", 0), ("large", 1), ("larger", 1), ("x-large", 2), ("xx-large", 3),
+        ("xx-small", -3),
+        ("x-small", -2),
+        ("small", -1),
+        ("smaller", -1),
+        ("medium", 0),
+        ("large", 1),
+        ("larger", 1),
+        ("x-large", 2),
+        ("xx-large", 3),
     ];
     STEPS.iter().find(|(known, _)| *known == name).map(|(_, step)| parent * 1.2f32.powi(*step))
 }
@@ -130,17 +188,18 @@ pub fn length(text: &str, font_size: f32, whole: f32) -> Option<f32> {
 
 /// SVG has 96 units to the inch, whatever the `viewBox` makes of them.
 pub fn in_units(length: Length, font_size: f32, whole: f32) -> f32 {
-    length.number as f32 * match length.unit {
-        LengthUnit::Em => font_size,
-        LengthUnit::Ex => font_size / 2.0,
-        LengthUnit::In => 96.0,
-        LengthUnit::Cm => 96.0 / 2.54,
-        LengthUnit::Mm => 96.0 / 25.4,
-        LengthUnit::Pt => 96.0 / 72.0,
-        LengthUnit::Pc => 16.0,
-        LengthUnit::Percent => whole / 100.0,
-        _ => 1.0,
-    }
+    length.number as f32
+        * match length.unit {
+            LengthUnit::Em => font_size,
+            LengthUnit::Ex => font_size / 2.0,
+            LengthUnit::In => 96.0,
+            LengthUnit::Cm => 96.0 / 2.54,
+            LengthUnit::Mm => 96.0 / 25.4,
+            LengthUnit::Pt => 96.0 / 72.0,
+            LengthUnit::Pc => 16.0,
+            LengthUnit::Percent => whole / 100.0,
+            _ => 1.0,
+        }
 }
 
 struct Element<'a, 'input>(Node<'a, 'input>);

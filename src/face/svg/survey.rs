@@ -15,8 +15,32 @@ pub const NESTING_LIMIT: usize = 1024;
 pub const ELEMENT_LIMIT: usize = 500_000;
 
 const DRAWN: &[&str] = &[
-    "path", "g", "rect", "circle", "text", "tspan", "image", "ellipse", "line", "polygon", "polyline", "svg", "defs", "use",
-    "symbol", "a", "switch", "clipPath", "mask", "marker", "pattern", "linearGradient", "radialGradient", "stop", "filter", "style",
+    "path",
+    "g",
+    "rect",
+    "circle",
+    "text",
+    "tspan",
+    "image",
+    "ellipse",
+    "line",
+    "polygon",
+    "polyline",
+    "svg",
+    "defs",
+    "use",
+    "symbol",
+    "a",
+    "switch",
+    "clipPath",
+    "mask",
+    "marker",
+    "pattern",
+    "linearGradient",
+    "radialGradient",
+    "stop",
+    "filter",
+    "style",
 ];
 const UNSEEN: &[&str] = &["title", "desc", "metadata", "view"];
 
@@ -38,14 +62,18 @@ impl<'a, 'input> Survey<'a, 'input> {
     pub fn of(document: &'a Document<'input>, task: &Task) -> Result<Self> {
         // Of two elements with one id, the first counts.
         let ids = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-        let mut survey = Survey { ids, summaries: vec![None; document.descendants().len()], elements: 0, findings: Vec::new() };
+        let mut survey =
+            Survey { ids, summaries: vec![None; document.descendants().len()], elements: 0, findings: Vec::new() };
         survey.elements = survey.visit(document.root_element(), 1, task)?.elements;
         Ok(survey)
     }
 
     /// The element that `#id` or `url(#id)` names.
     pub fn target(&self, reference: &str) -> Option<Node<'a, 'input>> {
-        let id = reference.split_once('#').filter(|(before, _)| before.trim_matches(['\'', '"', ' ']).trim_end_matches("url(").is_empty())?.1;
+        let id = reference
+            .split_once('#')
+            .filter(|(before, _)| before.trim_matches(['\'', '"', ' ']).trim_end_matches("url(").is_empty())?
+            .1;
         self.ids.get(id.split([')', '\'', '"']).next()?.trim()).copied()
     }
 
@@ -58,13 +86,17 @@ impl<'a, 'input> Survey<'a, 'input> {
         let known = self.summaries[node.id().get_usize()];
         if depth - 1 + known.map_or(1, |known| known.depth) > NESTING_LIMIT {
             let finding = Finding::limit(format!("SVG elements are nested more than {NESTING_LIMIT} deep"));
-            return Err(finding.at(&task.locate(node)).hint("ungroup them, and see whether a <use> points at a group around it").into());
+            return Err(finding
+                .at(&task.locate(node))
+                .hint("ungroup them, and see whether a <use> points at a group around it")
+                .into());
         }
         if let Some(known) = known {
             return Ok(known);
         }
         let name = node.tag_name().name();
-        let mut summary = Summary { elements: 1, depth: 1, needs_lifting: matches!(name, "text" | "image" | "feImage") };
+        let mut summary =
+            Summary { elements: 1, depth: 1, needs_lifting: matches!(name, "text" | "image" | "feImage") };
         let is_svg = node.tag_name().namespace() == Some(SVG);
         if is_svg && !UNSEEN.contains(&name) {
             let used = href(node).filter(|_| name == "use").and_then(|href| self.target(href));
@@ -88,23 +120,43 @@ impl<'a, 'input> Survey<'a, 'input> {
 
     fn dropped(&self, node: Node) -> Option<Finding> {
         let name = node.tag_name().name();
-        let dangling = |reference: &str| self.target(reference).is_none().then(|| {
-            let reference: String = reference.chars().take(60).collect();
-            unsupported(format!("`{reference}` names nothing in this file, so what needs it is dropped"), "mend the id; for another file, use <image>")
-        });
+        let dangling = |reference: &str| {
+            self.target(reference).is_none().then(|| {
+                let reference: String = reference.chars().take(60).collect();
+                unsupported(
+                    format!("`{reference}` names nothing in this file, so what needs it is dropped"),
+                    "mend the id; for another file, use <image>",
+                )
+            })
+        };
         match name {
-            "flowRoot" => Some(unsupported("<flowRoot> text is not drawn", "make it again with the text tool of Inkscape 1.0 or later")),
-            "textPath" => Some(unsupported("text on a path is not drawn", "use straight text, or in Inkscape choose Path > Object to Path")),
+            "flowRoot" => Some(unsupported(
+                "<flowRoot> text is not drawn",
+                "make it again with the text tool of Inkscape 1.0 or later",
+            )),
+            "textPath" => Some(unsupported(
+                "text on a path is not drawn",
+                "use straight text, or in Inkscape choose Path > Object to Path",
+            )),
             "style" if node.text().is_some_and(|css| css.contains("@import") || css.contains("@font-face")) => {
-                Some(unsupported("@import and @font-face are ignored", "put the styles here, and name font files in `fonts` under [print]"))
+                Some(unsupported(
+                    "@import and @font-face are ignored",
+                    "put the styles here, and name font files in `fonts` under [print]",
+                ))
             }
             "use" | "feImage" => href(node).and_then(dangling),
-            _ if !DRAWN.contains(&name) && !name.starts_with("fe") => {
-                Some(unsupported(format!("<{name}> is not drawn"), "remove it, or draw it with paths, text and pictures"))
-            }
+            _ if !DRAWN.contains(&name) && !name.starts_with("fe") => Some(unsupported(
+                format!("<{name}> is not drawn"),
+                "remove it, or draw it with paths, text and pictures",
+            )),
             _ => {
-                let values = node.attributes().filter(|attribute| attribute.name() != "href" && attribute.name() != "d").map(|attribute| attribute.value());
-                let mut references = values.flat_map(|value| value.match_indices("url(").map(move |(at, _)| value[at..].split_inclusive(')').next()));
+                let values = node
+                    .attributes()
+                    .filter(|attribute| attribute.name() != "href" && attribute.name() != "d")
+                    .map(|attribute| attribute.value());
+                let mut references = values.flat_map(|value| {
+                    value.match_indices("url(").map(move |(at, _)| value[at..].split_inclusive(')').next())
+                });
                 references.find_map(|reference| dangling(reference?))
             }
         }
@@ -112,7 +164,10 @@ impl<'a, 'input> Survey<'a, 'input> {
 }
 
 pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    node.attributes().filter(|attribute| attribute.name() == "href").min_by_key(|attribute| attribute.namespace()).map(|attribute| attribute.value().trim())
+    node.attributes()
+        .filter(|attribute| attribute.name() == "href")
+        .min_by_key(|attribute| attribute.namespace())
+        .map(|attribute| attribute.value().trim())
 }
 
 pub fn unsupported(message: impl Into<String>, hint: &str) -> Finding {
@@ -120,7 +175,8 @@ pub fn unsupported(message: impl Into<String>, hint: &str) -> Finding {
 }
 
 pub fn too_many_elements() -> Finding {
-    Finding::limit(format!("the drawing has more than {ELEMENT_LIMIT} elements, counting each use")).hint("simplify it, or export it as a PNG")
+    Finding::limit(format!("the drawing has more than {ELEMENT_LIMIT} elements, counting each use"))
+        .hint("simplify it, or export it as a PNG")
 }
 
 thread_local! {

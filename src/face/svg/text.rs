@@ -22,14 +22,21 @@ enum Frame {
     Width(f32),
 }
 
-pub fn lift<'a, 'input>(lifter: &mut Lifter<'a, 'input>, element: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
+pub fn lift<'a, 'input>(
+    lifter: &mut Lifter<'a, 'input>,
+    element: Element<'a, 'input>,
+    style: &Computed<'a>,
+) -> Result<()> {
     if element.range().len() > MOST_BYTES {
         let finding = Finding::limit("one text is longer than 1 MB").hint("shorten it");
         return Err(finding.at(&lifter.task.locate(element)).into());
     }
     let mut findings = Vec::new();
     for name in ["textLength", "rotate"].into_iter().filter(|name| element.has_attribute(*name)) {
-        findings.push(unsupported(format!("`{name}` on text is ignored"), "use a frame to fit text, and a transform to turn it"));
+        findings.push(unsupported(
+            format!("`{name}` on text is ignored"),
+            "use a frame to fit text, and a transform to turn it",
+        ));
     }
     let frame = frame_of(lifter, style, &mut findings);
     let stretches = content::read(lifter, element, style, frame.is_some());
@@ -46,7 +53,11 @@ pub fn lift<'a, 'input>(lifter: &mut Lifter<'a, 'input>, element: Element<'a, 'i
         while let Some(first) = runs.next() {
             let (css, mut same) = (paint(&first), vec![first]);
             same.extend(std::iter::from_fn(|| runs.next_if(|run| paint(run) == css)));
-            lifter.text(Lifted { element, runs: same, nodes: Vec::new(), findings: std::mem::take(&mut findings) }, css, style);
+            lifter.text(
+                Lifted { element, runs: same, nodes: Vec::new(), findings: std::mem::take(&mut findings) },
+                css,
+                style,
+            );
         }
         for (span, area) in placed.objects {
             if let (Look::Icon(icon), false) = (&spans.looks[span], style.in_clip) {
@@ -65,10 +76,14 @@ fn frame_of(lifter: &Lifter, style: &Computed, findings: &mut Vec<Finding>) -> O
         return length("inline-size").map(Frame::Width);
     };
     let [x, y, width, height] = lifter.geometry(shape, style).map(|length| length.unwrap_or(0.0));
-    let area = Rect::from_xywh(x, y, width, height).filter(|_| shape.has_tag_name("rect") && width > 0.0 && height > 0.0);
+    let area =
+        Rect::from_xywh(x, y, width, height).filter(|_| shape.has_tag_name("rect") && width > 0.0 && height > 0.0);
     let area = area.and_then(|area| area.transform(Computed::initial().child(shape, lifter.sheet).transform));
     if area.is_none() {
-        findings.push(unsupported("this frame is not a <rect> with a width and height, so its text does not wrap", "point `shape-inside` at one"));
+        findings.push(unsupported(
+            "this frame is not a <rect> with a width and height, so its text does not wrap",
+            "point `shape-inside` at one",
+        ));
     }
     let padding = length("shape-padding").unwrap_or(0.0);
     Some(Frame::Area(area?.inset(padding, padding).or(area)?))
@@ -87,12 +102,19 @@ fn anchor(style: &Computed) -> Align {
     }
 }
 
-fn set_in_frame(lifter: &mut Lifter, element: Element, style: &Computed, stretches: &[Stretch], frame: Frame) -> (Spans, Placed) {
+fn set_in_frame(
+    lifter: &mut Lifter,
+    element: Element,
+    style: &Computed,
+    stretches: &[Stretch],
+    frame: Frame,
+) -> (Spans, Placed) {
     lifter.depends_on_scale = true;
     let mut spans = Spans::default();
     stretches.iter().for_each(|stretch| spans.add_marked_up(lifter, element, stretch));
     let paragraph = Paragraph::new(&spans.spans, direction(style));
-    let points = spans.spans.iter().map(|span| span.style.size).fold(0.0, f32::max) * lifter.scale * style.scale() / MM_PER_POINT as f32;
+    let points = spans.spans.iter().map(|span| span.style.size).fold(0.0, f32::max) * lifter.scale * style.scale()
+        / MM_PER_POINT as f32;
     let smallest = (SMALLEST / points).min(1.0);
     let align = match (stretches[0].style.get("text-align"), &frame) {
         (Some("justify"), _) => Align::Justify,
@@ -124,8 +146,11 @@ fn set_in_frame(lifter: &mut Lifter, element: Element, style: &Computed, stretch
     };
     let placed = fitted.place(&paragraph, corner, width, align);
     let overflow = (!fitted.fits).then(|| {
-        Finding::new(Code::TextOverflow, format!("text does not fit its frame even at {SMALLEST} pt, and would run over what lies around it"))
-            .hint("shorten the text, or make the frame larger")
+        Finding::new(
+            Code::TextOverflow,
+            format!("text does not fit its frame even at {SMALLEST} pt, and would run over what lies around it"),
+        )
+        .hint("shorten the text, or make the frame larger")
     });
     let findings = missing_glyphs(&paragraph).chain(overflow);
     spans.findings.extend(findings);

@@ -29,7 +29,8 @@ pub fn parse<'a>(text: &'a str, is_icon: impl Fn(&str) -> bool) -> Vec<Part<'a>>
             let (before, after) = (text[..at].chars().next_back(), rest[stars..].chars().next());
             let touches = |c: Option<char>| c.is_some_and(|c| !c.is_whitespace());
             let is_product = [before, after].iter().all(|c| c.is_some_and(|c| c.is_ascii_digit()));
-            let lengths: &[usize] = if is_product { &[] } else { [&[1][..], &[2], &[2, 1]].get(stars - 1).copied().unwrap_or(&[]) };
+            let lengths: &[usize] =
+                if is_product { &[] } else { [&[1][..], &[2], &[2, 1]].get(stars - 1).copied().unwrap_or(&[]) };
             let mut start = at;
             for &length in lengths {
                 match open[length - 1].filter(|_| touches(before)) {
@@ -53,7 +54,9 @@ pub fn parse<'a>(text: &'a str, is_icon: impl Fn(&str) -> bool) -> Vec<Part<'a>>
         };
     }
     let (mut parts, mut copied, mut on) = (Vec::new(), 0, [false; 2]);
-    for (start, length, cut) in cuts.into_iter().filter(|(_, _, cut)| *cut != Cut::Unpaired).chain([(text.len(), 0, Cut::Drop)]) {
+    for (start, length, cut) in
+        cuts.into_iter().filter(|(_, _, cut)| *cut != Cut::Unpaired).chain([(text.len(), 0, Cut::Drop)])
+    {
         let part = |text, is_icon| Part { text, is_icon, bold: on[1], italic: on[0] };
         parts.extend((copied < start).then(|| part(&text[copied..start], false)));
         match cut {
@@ -86,7 +89,9 @@ mod tests {
         let show = |part: &super::Part| match (part.is_icon, part.bold, part.italic) {
             (true, ..) => format!("<{}>", part.text),
             (_, false, false) => part.text.into(),
-            (_, bold, italic) => format!("{}{}[{}]", if bold { "B" } else { "" }, if italic { "I" } else { "" }, part.text),
+            (_, bold, italic) => {
+                format!("{}{}[{}]", if bold { "B" } else { "" }, if italic { "I" } else { "" }, part.text)
+            }
         };
         super::parse(text, |name| name == "coin").iter().map(show).collect()
     }

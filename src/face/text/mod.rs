@@ -28,7 +28,16 @@ pub struct Style {
 
 impl Style {
     pub fn new(fonts: Arc<FontList>, size: f32) -> Style {
-        Style { fonts, size, line_height: size * 1.2, letter_spacing: 0.0, word_spacing: 0.0, drop: 0.0, underline: false, line_through: false }
+        Style {
+            fonts,
+            size,
+            line_height: size * 1.2,
+            letter_spacing: 0.0,
+            word_spacing: 0.0,
+            drop: 0.0,
+            underline: false,
+            line_through: false,
+        }
     }
 
     /// The room that a line needs above and below its baseline, shared out as CSS does.
@@ -126,7 +135,10 @@ impl Fitted {
 pub fn missing_glyphs(paragraph: &Paragraph) -> impl Iterator<Item = Finding> + use<> {
     let missing: indexmap::IndexSet<char> = paragraph.missing().collect();
     missing.into_iter().take(3).map(|c| {
-        Finding::new(Code::MissingGlyph, format!("no font has `{c}` (U+{:04X}), so it would print as an empty box", c as u32))
-            .hint("add a font that has it to `fonts` under [print], or use a picture from [icons]")
+        Finding::new(
+            Code::MissingGlyph,
+            format!("no font has `{c}` (U+{:04X}), so it would print as an empty box", c as u32),
+        )
+        .hint("add a font that has it to `fonts` under [print], or use a picture from [icons]")
     })
 }

@@ -63,10 +63,13 @@ impl<'a> Paragraph<'a> {
             span_ends.push(text.len());
         }
         let may_reverse = rtl == Some(true) || text.chars().any(|c| c >= '\u{590}');
-        let bidi = may_reverse.then(|| BidiInfo::new(&text, rtl.map(|rtl| if rtl { Level::rtl() } else { Level::ltr() })));
+        let bidi =
+            may_reverse.then(|| BidiInfo::new(&text, rtl.map(|rtl| if rtl { Level::rtl() } else { Level::ltr() })));
         let level_at = |at: usize| bidi.as_ref().map_or(Level::ltr(), |bidi| bidi.levels[at]);
         let base_rtl_at = |at: usize| {
-            bidi.as_ref().is_some_and(|bidi| bidi.paragraphs[bidi.paragraphs.partition_point(|each| each.range.end <= at)].level.is_rtl())
+            bidi.as_ref().is_some_and(|bidi| {
+                bidi.paragraphs[bidi.paragraphs.partition_point(|each| each.range.end <= at)].level.is_rtl()
+            })
         };
         let (mut items, mut start, mut span) = (Vec::with_capacity(text.len() / 3), 0, 0);
         for (stop, opportunity) in linebreaks(&text) {
@@ -123,26 +126,41 @@ impl<'a> Paragraph<'a> {
     /// The width of these items if a line ended after them.
     fn width_of(&self, items: Range<usize>) -> f32 {
         let items = &self.items[self.without_trailing_space(items)];
-        items.iter().map(|item| item.width).sum::<f32>() + items.last().and_then(|last| self.hyphen(last)).map_or(0.0, |(_, width)| width)
+        items.iter().map(|item| item.width).sum::<f32>()
+            + items.last().and_then(|last| self.hyphen(last)).map_or(0.0, |(_, width)| width)
     }
 
     fn hyphen(&self, item: &Item) -> Option<(Rc<Word>, f32)> {
-        let (word, width) = self.text[item.text.clone()].ends_with(SOFT_HYPHEN).then(|| measure(&self.spans[item.span], "-", false))?;
+        let (word, width) =
+            self.text[item.text.clone()].ends_with(SOFT_HYPHEN).then(|| measure(&self.spans[item.span], "-", false))?;
         Some((word?, width))
     }
 
     fn line(&self, items: Range<usize>, wrapped: bool) -> Line {
         let spans = &self.spans[self.items[items.start].span..=self.items[items.end - 1].span];
-        let (above, below) = spans.iter().map(|span| span.style.reach()).fold((0f32, 0f32), |(a, b), (above, below)| (a.max(above), b.max(below)));
+        let (above, below) = spans
+            .iter()
+            .map(|span| span.style.reach())
+            .fold((0f32, 0f32), |(a, b), (above, below)| (a.max(above), b.max(below)));
         let rtl = self.items[items.start].base_rtl;
-        Line { width: self.width_of(items.clone()), items: self.without_trailing_space(items), above, below, rtl, wrapped }
+        Line {
+            width: self.width_of(items.clone()),
+            items: self.without_trailing_space(items),
+            above,
+            below,
+            rtl,
+            wrapped,
+        }
     }
 
     /// Sets a line with its left end at `x` on the baseline `y`, at `scale` times its size. `slack` widens its spaces.
     pub fn place(&self, line: &Line, mut x: f32, y: f32, scale: f32, slack: f32, out: &mut Placed) {
         let items = &self.items[line.items.clone()];
         let spaces = items.iter().filter(|item| item.is_space).count().max(1) as f32;
-        let order = items.iter().any(|item| item.level.is_rtl()).then(|| BidiInfo::reorder_visual(&items.iter().map(|item| item.level).collect::<Vec<_>>()));
+        let order = items
+            .iter()
+            .any(|item| item.level.is_rtl())
+            .then(|| BidiInfo::reorder_visual(&items.iter().map(|item| item.level).collect::<Vec<_>>()));
         let first_run = out.runs.len();
         for position in 0..items.len() {
             let index = order.as_ref().map_or(position, |order| order[position]);
@@ -151,9 +169,14 @@ impl<'a> Paragraph<'a> {
             if let Content::Object { height, .. } = span.content {
                 // An icon is centred on the capitals.
                 let top = baseline - (0.36 * span.style.size + height / 2.0) * scale;
-                out.objects.push((item.span, rect(x.into(), top.into(), (item.width * scale).into(), (height * scale).into())));
+                out.objects.push((
+                    item.span,
+                    rect(x.into(), top.into(), (item.width * scale).into(), (height * scale).into()),
+                ));
             }
-            let mut set = |word: &Word, text: &str, x: f32| Run::extend(out, first_run, (item.span, &span.style), word, text, (x, baseline), scale);
+            let mut set = |word: &Word, text: &str, x: f32| {
+                Run::extend(out, first_run, (item.span, &span.style), word, text, (x, baseline), scale)
+            };
             item.word.iter().for_each(|word| set(word, &self.text[item.text.clone()], x));
             x += item.width * scale + if item.is_space { slack / spaces } else { 0.0 };
             if let Some((hyphen, width)) = self.hyphen(item).filter(|_| line.wrapped && index + 1 == items.len()) {
@@ -174,7 +197,10 @@ fn measure(span: &Span, text: &str, rtl: bool) -> (Option<Rc<Word>>, f32) {
     }
     let style = &span.style;
     let word = shape(text.trim_end_matches('\n'), &style.fonts, rtl, style.letter_spacing == 0.0);
-    let letters = if style.letter_spacing == 0.0 { 0 } else { word.glyphs.iter().filter(|glyph| !glyph.text.is_empty()).count() };
-    let width = word.width * style.size + letters as f32 * style.letter_spacing + if text.starts_with(' ') { style.word_spacing } else { 0.0 };
+    let letters =
+        if style.letter_spacing == 0.0 { 0 } else { word.glyphs.iter().filter(|glyph| !glyph.text.is_empty()).count() };
+    let width = word.width * style.size
+        + letters as f32 * style.letter_spacing
+        + if text.starts_with(' ') { style.word_spacing } else { 0.0 };
     (Some(word), width)
 }

@@ -28,15 +28,32 @@ pub struct Run {
 
 impl Run {
     /// Adds a word to the runs of a line, which start at `first_run`.
-    pub(super) fn extend(out: &mut Placed, first_run: usize, (span, style): (usize, &Style), word: &Word, text: &str, (x, y): (f32, f32), scale: f32) {
+    pub(super) fn extend(
+        out: &mut Placed,
+        first_run: usize,
+        (span, style): (usize, &Style),
+        word: &Word,
+        text: &str,
+        (x, y): (f32, f32),
+        scale: f32,
+    ) {
         let (size, wanted) = (style.size * scale, style.fonts.wanted);
         let mut letters = -1.0;
         for glyph in &word.glyphs {
             let Some(font) = word.fonts.get(usize::from(glyph.font)) else { continue };
-            if !out.runs[first_run..].last().is_some_and(|run| run.span == span && run.glyphs.font.serial == font.serial) {
+            if !out.runs[first_run..]
+                .last()
+                .is_some_and(|run| run.span == span && run.glyphs.font.serial == font.serial)
+            {
                 out.runs.push(Run {
                     span,
-                    glyphs: GlyphRun { font: font.clone(), size, colour: Colour::BLACK, glyphs: Vec::with_capacity(32), text: String::with_capacity(32) },
+                    glyphs: GlyphRun {
+                        font: font.clone(),
+                        size,
+                        colour: Colour::BLACK,
+                        glyphs: Vec::with_capacity(32),
+                        text: String::with_capacity(32),
+                    },
                     baseline: y,
                     ink: [f32::MAX, f32::MAX, f32::MIN, f32::MIN],
                     thicken: wanted.is_bold() && font.weight < 600,
@@ -45,7 +62,10 @@ impl Run {
                 });
             }
             let run = out.runs.last_mut().expect("there is one, or it was just added");
-            let says = text.get(glyph.text.start as usize..glyph.text.end as usize).filter(|says| says.len() < 256).unwrap_or("");
+            let says = text
+                .get(glyph.text.start as usize..glyph.text.end as usize)
+                .filter(|says| says.len() < 256)
+                .unwrap_or("");
             letters += f32::from(!says.is_empty());
             let (x, y) = (x + glyph.x * size + letters * style.letter_spacing * scale, y + glyph.y * size);
             // A soft hyphen that is not at a line's end is neither seen nor copied.
@@ -56,7 +76,8 @@ impl Run {
             run.glyphs.text += says;
             if let Some([left, top, right, bottom]) = glyph.ink {
                 let [a, b, c, d] = run.ink;
-                run.ink = [a.min(x + left * size), b.min(y + top * size), c.max(x + right * size), d.max(y + bottom * size)];
+                run.ink =
+                    [a.min(x + left * size), b.min(y + top * size), c.max(x + right * size), d.max(y + bottom * size)];
             }
         }
     }
@@ -85,7 +106,9 @@ impl Run {
             nodes.extend(self.outline().map(|outline| Node::stroked(outline, colour, size * 0.035, &[])));
         }
         for drop in self.rules.into_iter().flatten() {
-            let rule = self.ink().and_then(|ink| Rect::from_xywh(ink.left(), self.baseline + drop * size, ink.width(), size * 0.06));
+            let rule = self
+                .ink()
+                .and_then(|ink| Rect::from_xywh(ink.left(), self.baseline + drop * size, ink.width(), size * 0.06));
             nodes.extend(rule.map(|rule| Node::filled(PathBuilder::from_rect(rule), colour)));
         }
     }

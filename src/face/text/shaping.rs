@@ -92,7 +92,10 @@ fn split(text: &str, fonts: &FontList, missing: &mut Vec<char>) -> Vec<Stretch> 
         });
         let neutral = |script| [Script::COMMON, Script::INHERITED, Script::UNKNOWN].contains(&script);
         match stretches.last_mut() {
-            Some(last) if last.font.serial == font.serial && (neutral(script) || neutral(last.script) || script == last.script) => {
+            Some(last)
+                if last.font.serial == font.serial
+                    && (neutral(script) || neutral(last.script) || script == last.script) =>
+            {
                 last.range.end = at + c.len_utf8();
                 last.script = if neutral(script) { last.script } else { script };
             }
@@ -104,7 +107,8 @@ fn split(text: &str, fonts: &FontList, missing: &mut Vec<char>) -> Vec<Stretch> 
 
 /// Spaces, joiners and selectors, which the shaper handles even if the font lacks them.
 fn is_unseen(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+    c.is_whitespace()
+        || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
 }
 
 struct Request<'a> {
@@ -139,7 +143,11 @@ impl Request<'_> {
         let mut last_cluster = None;
         for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let next = starts.get(starts.partition_point(|&start| start <= info.cluster)).copied();
-            let end = if last_cluster.replace(info.cluster) == Some(info.cluster) { info.cluster } else { next.unwrap_or(range.len() as u32) };
+            let end = if last_cluster.replace(info.cluster) == Some(info.cluster) {
+                info.cluster
+            } else {
+                next.unwrap_or(range.len() as u32)
+            };
             let ink = shaper.glyph_extents(info.glyph_id.into()).filter(|extents| extents.width != 0);
             word.glyphs.push(WordGlyph {
                 id: info.glyph_id as u16,
@@ -147,7 +155,14 @@ impl Request<'_> {
                 x: word.width + em(position.x_offset),
                 y: -em(position.y_offset),
                 text: range.start as u32 + info.cluster..range.start as u32 + end,
-                ink: ink.map(|ink| [em(ink.x_bearing), -em(ink.y_bearing), em(ink.x_bearing) + em(ink.width), -em(ink.y_bearing) - em(ink.height)]),
+                ink: ink.map(|ink| {
+                    [
+                        em(ink.x_bearing),
+                        -em(ink.y_bearing),
+                        em(ink.x_bearing) + em(ink.width),
+                        -em(ink.y_bearing) - em(ink.height),
+                    ]
+                }),
             });
             word.width += em(position.x_advance);
         }

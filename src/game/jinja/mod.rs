@@ -35,7 +35,6 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
     let mut environment = Environment::new();
     environment.set_fuel(Some(FUEL));
     environment.set_recursion_limit(RECURSION);
-    environment.set_debug(false);
     environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
     // Any mode but `None` makes macros and blocks mark their output as already escaped.
     environment.set_auto_escape_callback(|_| AutoEscape::Custom("text"));
@@ -74,7 +73,10 @@ fn add_bounded_filters(environment: &mut Environment) {
     });
     environment.add_filter("join", |items: Value, between: Option<String>| {
         let between = between.unwrap_or_default();
-        let parts = items.try_iter()?.map(|item| printed(&item)).map(|part| spend(part.len() + between.len() + 24).map(|()| part));
+        let parts = items
+            .try_iter()?
+            .map(|item| printed(&item))
+            .map(|part| spend(part.len() + between.len() + 24).map(|()| part));
         Ok::<_, Error>(parts.collect::<std::result::Result<Vec<_>, _>>()?.join(&between))
     });
     environment.remove_filter("indent");
@@ -153,7 +155,11 @@ pub fn render(template: &Template, scope: Value) -> std::result::Result<String, 
     struct Capped(Vec<u8>);
     impl Write for Capped {
         fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-            if self.0.len() + bytes.len() > TEXT_LIMIT { Err(std::io::Error::other(TOO_MUCH_TEXT)) } else { self.0.write(bytes) }
+            if self.0.len() + bytes.len() > TEXT_LIMIT {
+                Err(std::io::Error::other(TOO_MUCH_TEXT))
+            } else {
+                self.0.write(bytes)
+            }
         }
         fn flush(&mut self) -> std::io::Result<()> {
             Ok(())
@@ -172,7 +178,8 @@ pub fn render_text(template: &str, names: &Fields) -> Result<String> {
 }
 
 pub fn render_in(template: &str, scope: Value) -> Result<String> {
-    static PLAIN: std::sync::LazyLock<Environment> = std::sync::LazyLock::new(|| environment(|text, out| out.write_str(text)));
+    static PLAIN: std::sync::LazyLock<Environment> =
+        std::sync::LazyLock::new(|| environment(|text, out| out.write_str(text)));
     if !template.contains('{') {
         return Ok(template.into());
     }
@@ -195,18 +202,20 @@ pub fn finding(error: &Error) -> Finding {
         ErrorKind::UndefinedError => match MISSED.take() {
             Some((name, scope)) => {
                 let fields = scope.fields.iter().map(|(name, _)| name).chain(scope.blank.iter().map(String::as_str));
-                let known: indexmap::IndexSet<&str> = fields.chain(scope.shared.iter().map(|(name, _)| *name)).collect();
+                let known: indexmap::IndexSet<&str> =
+                    fields.chain(scope.shared.iter().map(|(name, _)| *name)).collect();
                 Finding::new(Code::UnknownField, format!("the template uses `{name}`, which no row or table has"))
                     .hint(suggest(&name, known))
             }
             None => Finding::new(Code::UnknownField, "the template uses a value that does not exist")
                 .hint("check the names on this line, or give a fallback with `| default(\"…\")`"),
         },
-        ErrorKind::OutOfFuel => Finding::limit(format!("the template takes more than {FUEL} steps")).hint("shorten its loops"),
-        ErrorKind::WriteFailure => Finding::limit(TOO_MUCH_TEXT).hint("shorten its loops"),
-        _ if detail.contains("recursion limit") => {
-            Finding::limit("includes or macros are nested more than 32 deep").hint("see whether one of them includes itself")
+        ErrorKind::OutOfFuel => {
+            Finding::limit(format!("the template takes more than {FUEL} steps")).hint("shorten its loops")
         }
+        ErrorKind::WriteFailure => Finding::limit(TOO_MUCH_TEXT).hint("shorten its loops"),
+        _ if detail.contains("recursion limit") => Finding::limit("includes or macros are nested more than 32 deep")
+            .hint("see whether one of them includes itself"),
         _ if detail.contains("too many elements") || detail.contains("too large") => {
             Finding::limit(format!("the template asks for too much: {detail}")).hint("shorten its loops")
         }
@@ -221,7 +230,8 @@ mod tests {
     use super::*;
 
     fn with_cells(template: &str) -> Result<String> {
-        let cells = [("id", "007"), ("Bonus Points", "+1"), ("price", "1.50"), ("cost", "3"), ("blank", ""), ("half", "0,5")];
+        let cells =
+            [("id", "007"), ("Bonus Points", "+1"), ("price", "1.50"), ("cost", "3"), ("blank", ""), ("half", "0,5")];
         render_text(template, &cells.into_iter().map(|(name, cell)| (name, Field::Cell(cell.into()))).collect())
     }
 
@@ -230,9 +240,15 @@ mod tests {
         for (template, expected) in [
             ("{{ id }} {{ bonus_points }} {{ price }} {{ cost }}", "007 +1 1.50 3"),
             ("{{ id + 1 }} {{ price * 2 }} {{ -bonus_points }} {{ half + cost }} {{ blank + 1 }}", "8 3 -1 3.5 1"),
-            ("{{ id == 7 }} {{ id == '007' }} {{ cost == '3' }} {{ price > 2 }} {{ blank > 0 }}", "true true true false false"),
+            (
+                "{{ id == 7 }} {{ id == '007' }} {{ cost == '3' }} {{ price > 2 }} {{ blank > 0 }}",
+                "true true true false false",
+            ),
             ("{{ '#' ~ id }} {{ id | length }} {{ price | round }} {{- range(id) | length -}} ", "#007 3 27"),
-            ("{{ blank | default('-') }} {{ blank is defined }} {{ [id][cost - 3] }} {{ 0.1 + 0.2 }}", "- false 007 0.3"),
+            (
+                "{{ blank | default('-') }} {{ blank is defined }} {{ [id][cost - 3] }} {{ 0.1 + 0.2 }}",
+                "- false 007 0.3",
+            ),
         ] {
             assert_eq!(with_cells(template).unwrap(), expected);
         }

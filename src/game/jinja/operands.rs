@@ -55,7 +55,11 @@ pub fn wrap(expression: &str) -> String {
             Some(if token(before - 1) == "range" { "_number" } else { "_comparable" })
         } else {
             let sides = [(token(before), is_string(before.wrapping_sub(1))), (token(after), is_string(after + 1))];
-            sides.into_iter().filter_map(|(operator, beside_string)| filter_for(operator, beside_string)).min().map(|(_, name)| name)
+            sides
+                .into_iter()
+                .filter_map(|(operator, beside_string)| filter_for(operator, beside_string))
+                .min()
+                .map(|(_, name)| name)
         };
         if let Some(filter) = filter {
             insertions.extend([(spans[first].start, "(".to_owned()), (spans[after - 1].end, format!("|{filter})"))]);
@@ -89,11 +93,13 @@ fn end_of_lookup<'a>(first: usize, token: &impl Fn(usize) -> &'a str) -> Option<
     /// Bounds the work on a hostile expression.
     const LONGEST: usize = 200;
     let mut depth = 0;
-    (first + 1..first + LONGEST).find(|&index| {
-        let inside = depth > 0 || [".", "["].contains(&token(index)) || token(index - 1) == ".";
-        depth += i32::from(token(index) == "[") - i32::from(token(index) == "]");
-        !inside
-    }).filter(|&after| !token(after - 1).is_empty())
+    (first + 1..first + LONGEST)
+        .find(|&index| {
+            let inside = depth > 0 || [".", "["].contains(&token(index)) || token(index - 1) == ".";
+            depth += i32::from(token(index) == "[") - i32::from(token(index) == "]");
+            !inside
+        })
+        .filter(|&after| !token(after - 1).is_empty())
 }
 
 fn is_name(token: &str) -> bool {

@@ -59,7 +59,11 @@ fn decode_percent_tags(source: &str) -> Cow<'_, str> {
 /// Inkscape starts a new `<tspan>` wherever a frame's line wraps, even inside a tag. Those go after the tag.
 fn lift_spans(tag: &str) -> (String, String) {
     let (mut kept, mut spans, mut rest) = (String::new(), String::new(), tag);
-    while let Some(start) = rest.match_indices('<').map(|(at, _)| at).find(|&at| rest[at + 1..].trim_start_matches('/').starts_with("tspan")) {
+    while let Some(start) = rest
+        .match_indices('<')
+        .map(|(at, _)| at)
+        .find(|&at| rest[at + 1..].trim_start_matches('/').starts_with("tspan"))
+    {
         let Some(length) = rest[start..].find('>') else { break };
         let in_string = kept.matches(['"', '\'']).count() + rest[..start].matches(['"', '\'']).count();
         kept += &rest[..start];
@@ -72,7 +76,9 @@ fn lift_spans(tag: &str) -> (String, String) {
 fn unescape(tag: &str) -> String {
     const ENTITIES: [(&str, &str); 6] =
         [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&#39;", "'"), ("&amp;", "&")];
-    ENTITIES.iter().fold(tag.into(), |tag, (entity, plain)| if tag.contains(entity) { tag.replace(entity, plain) } else { tag })
+    ENTITIES
+        .iter()
+        .fold(tag.into(), |tag, (entity, plain)| if tag.contains(entity) { tag.replace(entity, plain) } else { tag })
 }
 
 #[cfg(test)]

@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use flate2::{Compress, Compression, FlushCompress};
 use lopdf::{Dictionary, Object, Stream, dictionary};
-use printpdf::{DictItem, ExternalXObject, FontId, Mm, PageAnnotId, PageAnnotation, PdfDocument, PdfPage, PdfSaveOptions, ShadingId, XObject, XObjectId};
+use printpdf::{
+    DictItem, ExternalXObject, FontId, Mm, PageAnnotId, PageAnnotation, PdfDocument, PdfPage, PdfSaveOptions,
+    ShadingId, XObject, XObjectId,
+};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -20,9 +23,14 @@ use crate::units::MM_PER_POINT;
 pub fn assemble(document: &Document) -> Result<(lopdf::Document, Missing)> {
     let inventory = Inventory::of(&document.pages);
     let used: Vec<_> = inventory.fonts.values().collect();
-    let fonts = used.par_iter().enumerate().map(|(index, used)| Subset::new(index, used)).collect::<Result<Vec<_>>>()?;
+    let fonts =
+        used.par_iter().enumerate().map(|(index, used)| Subset::new(index, used)).collect::<Result<Vec<_>>>()?;
     let writer = || Writer::new(&inventory, &fonts);
-    let pages: Vec<Content> = document.pages.par_iter().map(|page| packed(writer().page(&page.nodes, 1.0 / MM_PER_POINT, page.size.height))).collect();
+    let pages: Vec<Content> = document
+        .pages
+        .par_iter()
+        .map(|page| packed(writer().page(&page.nodes, 1.0 / MM_PER_POINT, page.size.height)))
+        .collect();
     let shared: Vec<_> = inventory.scenes.values().enumerate().filter(|(_, (_, uses))| *uses > 1).collect();
     let forms: Vec<(String, Form)> = shared
         .par_iter()
@@ -41,7 +49,11 @@ pub fn assemble(document: &Document) -> Result<(lopdf::Document, Missing)> {
     for (index, (page, content)) in document.pages.iter().zip(pages).enumerate() {
         parts.pdf.pages.push(PdfPage::new(Mm(page.size.width as f32), Mm(page.size.height as f32), Vec::new()));
         if let Some(name) = &page.bookmark {
-            parts.pdf.bookmarks.map.insert(PageAnnotId(index.to_string()), PageAnnotation { name: name.clone(), page: index + 1 });
+            parts
+                .pdf
+                .bookmarks
+                .map
+                .insert(PageAnnotId(index.to_string()), PageAnnotation { name: name.clone(), page: index + 1 });
         }
         let stream = *distinct.entry(xxh3_128(&content.bytes)).or_insert_with(|| {
             let uses = parts.add_resources(content.resources);
@@ -66,9 +78,16 @@ struct Parts {
 impl Parts {
     fn add_object(&mut self, name: String, mut stream: Stream) {
         let content = std::mem::take(&mut stream.content);
-        let dict = stream.dict.iter().map(|(key, value)| (String::from_utf8_lossy(key).into(), DictItem::from_lopdf(value))).collect();
+        let dict = stream
+            .dict
+            .iter()
+            .map(|(key, value)| (String::from_utf8_lossy(key).into(), DictItem::from_lopdf(value)))
+            .collect();
         let stream = printpdf::ExternalStream { dict, content, compress: false };
-        self.pdf.resources.xobjects.map.insert(XObjectId(name), XObject::External(ExternalXObject { stream, width: None, height: None, dpi: None }));
+        self.pdf.resources.xobjects.map.insert(
+            XObjectId(name),
+            XObject::External(ExternalXObject { stream, width: None, height: None, dpi: None }),
+        );
     }
 
     /// A layer is blended as a whole, and is not yet packed.
@@ -76,7 +95,12 @@ impl Parts {
         if self.missing.forms.contains_key(&name) {
             return;
         }
-        let corners = [form.bounds.left().floor(), form.bounds.top().floor(), form.bounds.right().ceil(), form.bounds.bottom().ceil()];
+        let corners = [
+            form.bounds.left().floor(),
+            form.bounds.top().floor(),
+            form.bounds.right().ceil(),
+            form.bounds.bottom().ceil(),
+        ];
         let mut entries = dictionary! { "Type" => "XObject", "Subtype" => "Form", "BBox" => corners.map(|corner| Object::from(corner as i32)).to_vec() };
         if is_layer {
             entries.set("Group", dictionary! { "S" => "Transparency", "CS" => "DeviceRGB", "I" => true });

@@ -69,7 +69,10 @@ impl<'a> Writer<'a> {
     }
 
     pub fn form(&self, nodes: &[Node]) -> Form {
-        Form { content: Writer::new(self.inventory, self.fonts).finish(nodes), bounds: bounds(nodes).unwrap_or(rect(0.0, 0.0, 1.0, 1.0)) }
+        Form {
+            content: Writer::new(self.inventory, self.fonts).finish(nodes),
+            bounds: bounds(nodes).unwrap_or(rect(0.0, 0.0, 1.0, 1.0)),
+        }
     }
 
     fn finish(mut self, nodes: &[Node]) -> Content {
@@ -94,14 +97,20 @@ impl<'a> Writer<'a> {
     fn nodes(&mut self, nodes: &[Node]) {
         for node in nodes {
             match node {
-                Node::Group(group) if group.transform.is_finite() && scale_of(group.transform) > 0.0 => self.saved(|writer| writer.group(group)),
+                Node::Group(group) if group.transform.is_finite() && scale_of(group.transform) > 0.0 => {
+                    self.saved(|writer| writer.group(group))
+                }
                 Node::Group(_) => {}
                 Node::Shape(shape) => self.shape(shape),
                 Node::Text(run) => self.text(run),
                 Node::Raster(raster) => self.saved(|writer| {
                     writer.opacity(1.0, 1.0);
                     writer.out.op(&[1.0, 0.0, 0.0, -1.0, 0.0, 1.0], "cm");
-                    writer.refer(format!("I{}", writer.inventory.rasters.get_index_of(&raster.id).expect("it is listed")), Resource::Listed, "Do");
+                    writer.refer(
+                        format!("I{}", writer.inventory.rasters.get_index_of(&raster.id).expect("it is listed")),
+                        Resource::Listed,
+                        "Do",
+                    );
                 }),
                 Node::Scene(scene) => match self.inventory.form_of(scene) {
                     Some(index) => {
@@ -147,7 +156,11 @@ impl<'a> Writer<'a> {
     fn opacity(&mut self, fill: f32, stroke: f32) {
         let [fill, stroke] = [fill, stroke].map(|opacity| (opacity * 255.0).round());
         if std::mem::replace(&mut self.set.transparency, (255.0 - fill, 255.0 - stroke)) != self.set.transparency {
-            self.refer(format!("A{fill}_{stroke}"), Resource::State(State::Opacity { fill: fill / 255.0, stroke: stroke / 255.0 }), "gs");
+            self.refer(
+                format!("A{fill}_{stroke}"),
+                Resource::State(State::Opacity { fill: fill / 255.0, stroke: stroke / 255.0 }),
+                "gs",
+            );
         }
     }
 
@@ -191,11 +204,19 @@ impl<'a> Writer<'a> {
         if self.set.stroke.replace(colour.rgb) != Some(colour.rgb) {
             self.out.colour(colour.rgb, "G", "RG");
         }
-        let cap = [LineCap::Round, LineCap::Square].iter().position(|cap| *cap == stroke.line_cap).map_or(0, |index| index as u8 + 1);
-        let join = [LineJoin::Round, LineJoin::Bevel].iter().position(|join| *join == stroke.line_join).map_or(0, |index| index as u8 + 1);
+        let cap = [LineCap::Round, LineCap::Square]
+            .iter()
+            .position(|cap| *cap == stroke.line_cap)
+            .map_or(0, |index| index as u8 + 1);
+        let join = [LineJoin::Round, LineJoin::Bevel]
+            .iter()
+            .position(|join| *join == stroke.line_join)
+            .map_or(0, |index| index as u8 + 1);
         let line = (stroke.width, cap, join, stroke.miter_limit);
         if self.set.line.replace(line) != Some(line) {
-            for (number, operator) in [(stroke.width, "w"), (cap.into(), "J"), (join.into(), "j"), (stroke.miter_limit.max(1.0), "M")] {
+            for (number, operator) in
+                [(stroke.width, "w"), (cap.into(), "J"), (join.into(), "j"), (stroke.miter_limit.max(1.0), "M")]
+            {
                 self.out.op(&[number], operator);
             }
         }
@@ -212,11 +233,13 @@ impl<'a> Writer<'a> {
         if gradient.stops.iter().any(|(_, colour)| colour.opacity != opacity) {
             // A shading has no opacity of its own, so a grey one masks an opaque one.
             let recoloured = |rgb: fn(Colour) -> Rgb, path: Path| {
-                let stops = gradient.stops.iter().map(|(offset, colour)| (*offset, Colour::opaque(rgb(*colour)))).collect();
+                let stops =
+                    gradient.stops.iter().map(|(offset, colour)| (*offset, Colour::opaque(rgb(*colour)))).collect();
                 let fill = Some((Paint::Gradient(Box::new(Gradient { stops, ..*gradient })), rule));
                 vec![Node::Shape(Box::new(Shape { path, fill, stroke: None, dashes: None }))]
             };
-            let nodes = recoloured(|colour| [(colour.opacity * 255.0).round() as u8; 3], PathBuilder::from_rect(path.bounds()));
+            let nodes =
+                recoloured(|colour| [(colour.opacity * 255.0).round() as u8; 3], PathBuilder::from_rect(path.bounds()));
             let opaque = Group::new(Transform::identity(), recoloured(|colour| colour.rgb, path.clone()));
             return self.nodes(&[Group { mask: Some(Mask { by_brightness: true, nodes }), ..opaque }.into()]);
         }
@@ -224,13 +247,20 @@ impl<'a> Writer<'a> {
             GradientGeometry::Linear(coords) => ShadingGeometry::Axial { coords },
             GradientGeometry::Radial(coords) => ShadingGeometry::Radial { coords },
         };
-        let stop = |(offset, colour): &(f32, Colour)| GradientStop { offset: *offset, color: colour.rgb.map(|channel| f32::from(channel) / 255.0) };
+        let stop = |(offset, colour): &(f32, Colour)| GradientStop {
+            offset: *offset,
+            color: colour.rgb.map(|channel| f32::from(channel) / 255.0),
+        };
         let shading = Shading { geometry, stops: gradient.stops.iter().map(stop).collect(), extend: (true, true) };
         self.saved(|writer| {
             writer.clip(path, rule);
             writer.opacity(opacity, 1.0);
             writer.out.transform(gradient.transform);
-            writer.refer(format!("G{:x}", xxh3_64(format!("{shading:?}").as_bytes())), Resource::Shading(shading), "sh");
+            writer.refer(
+                format!("G{:x}", xxh3_64(format!("{shading:?}").as_bytes())),
+                Resource::Shading(shading),
+                "sh",
+            );
         });
     }
 

@@ -39,21 +39,32 @@ pub fn finish(mut pdf: lopdf::Document, missing: Missing, document: &Document) -
         *distinct.entry(uses).or_insert_with_key(|uses| {
             let mut categories: BTreeMap<&str, Dictionary> = BTreeMap::new();
             for (category, name) in uses {
-                categories.entry(category).or_default().set(name.as_str(), named.get(name).cloned().unwrap_or(Object::Null));
+                categories
+                    .entry(category)
+                    .or_default()
+                    .set(name.as_str(), named.get(name).cloned().unwrap_or(Object::Null));
             }
-            pdf.add_object(categories.into_iter().map(|(category, entries)| (category, entries.into())).collect::<Dictionary>())
+            pdf.add_object(
+                categories.into_iter().map(|(category, entries)| (category, entries.into())).collect::<Dictionary>(),
+            )
         })
     };
     for (name, uses) in missing.forms {
         let own = resources(&mut pdf, uses);
         pdf.get_object_mut(named[&name].as_reference()?)?.as_stream_mut()?.dict.set("Resources", own);
     }
-    let contents: Vec<_> = missing.contents.into_iter().map(|(stream, uses)| (pdf.add_object(stream), resources(&mut pdf, uses))).collect();
+    let contents: Vec<_> = missing
+        .contents
+        .into_iter()
+        .map(|(stream, uses)| (pdf.add_object(stream), resources(&mut pdf, uses)))
+        .collect();
     for ((id, page), content) in pages.into_iter().zip(&document.pages).zip(missing.page_contents) {
         rewrite_page(&mut pdf, id, page, contents[content])?;
     }
     for object in pdf.objects.values_mut() {
-        if let Object::Stream(stream) = object && !stream.dict.has(b"Filter") {
+        if let Object::Stream(stream) = object
+            && !stream.dict.has(b"Filter")
+        {
             *stream = flate_stream(stream.dict.clone(), deflate(&stream.content));
         }
     }
@@ -78,12 +89,21 @@ fn take_resources(pdf: &mut lopdf::Document, page: Option<&ObjectId>) -> lopdf::
 }
 
 /// printpdf writes a box as x, y, width and height, where PDF wants two corners.
-fn rewrite_page(pdf: &mut lopdf::Document, id: ObjectId, page: &Page, (content, resources): (ObjectId, ObjectId)) -> lopdf::Result<()> {
+fn rewrite_page(
+    pdf: &mut lopdf::Document,
+    id: ObjectId,
+    page: &Page,
+    (content, resources): (ObjectId, ObjectId),
+) -> lopdf::Result<()> {
     let old = pdf.get_dictionary(id)?.clone();
     for replaced in [old.get(b"Contents")?, old.get(b"Resources")?] {
         pdf.objects.remove(&replaced.as_reference()?);
     }
-    let inset = |by: f64| [by, by, page.size.width - by, page.size.height - by].map(|mm| Object::Real((mm / MM_PER_POINT) as f32)).to_vec();
+    let inset = |by: f64| {
+        [by, by, page.size.width - by, page.size.height - by]
+            .map(|mm| Object::Real((mm / MM_PER_POINT) as f32))
+            .to_vec()
+    };
     let mut new = dictionary! {
         "Type" => "Page", "Parent" => old.get(b"Parent")?.clone(), "MediaBox" => inset(0.0), "Resources" => resources, "Contents" => content,
     };

@@ -23,10 +23,11 @@ impl Subset {
     pub fn new(index: usize, used: &UsedFont) -> Result<Subset> {
         let (font, says) = (used.font, used.glyphs());
         let remapper = GlyphRemapper::new_from_glyphs_sorted(&says.keys().copied().collect::<Vec<_>>());
-        let bytes = guarded(|| subsetter::subset(&font.data, font.index, &remapper).ok()).flatten().ok_or_else(|| {
-            Finding::invalid(format!("the font `{}` cannot be put in a PDF", font.postscript_name))
-                .hint("it may be damaged, or of a variable or colour kind: use its plain TrueType or OpenType file")
-        })?;
+        let bytes =
+            guarded(|| subsetter::subset(&font.data, font.index, &remapper).ok()).flatten().ok_or_else(|| {
+                Finding::invalid(format!("the font `{}` cannot be put in a PDF", font.postscript_name))
+                    .hint("it may be damaged, or of a variable or colour kind: use its plain TrueType or OpenType file")
+            })?;
         let mut glyphs = vec![(0, 0); says.keys().last().map_or(0, |last| usize::from(*last) + 1)];
         let (mut widths, mut shown) = (BTreeMap::new(), Vec::new());
         for (&id, &text) in &says {
@@ -37,7 +38,8 @@ impl Subset {
         }
         // Six capitals before its name mark a font as a subset.
         let tag: String = xxh3_64(&bytes).to_le_bytes()[..6].iter().map(|byte| char::from(b'A' + byte % 26)).collect();
-        let full_name = format!("{tag}+{}", font.postscript_name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', ""));
+        let full_name =
+            format!("{tag}+{}", font.postscript_name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', ""));
         let metrics = FontMetrics { ascent: (font.ascent * 1000.0) as i16, descent: (font.descent * -1000.0) as i16 };
         let parsed = ParsedFont::with_glyph_data(bytes, 0, Some(full_name), BTreeMap::new(), widths, 1000, metrics);
         let name = format!("F{index}");

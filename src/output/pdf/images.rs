@@ -13,7 +13,10 @@ pub fn image(raster: &Raster) -> Stream {
             "BitsPerComponent" => 8, "ColorSpace" => if grey { "DeviceGray" } else { "DeviceRGB" }, "Filter" => filter,
         };
         if filter == "FlateDecode" {
-            entries.set("DecodeParms", dictionary! { "Predictor" => 15, "Colors" => if grey { 1 } else { 3 }, "Columns" => raster.width });
+            entries.set(
+                "DecodeParms",
+                dictionary! { "Predictor" => 15, "Colors" => if grey { 1 } else { 3 }, "Columns" => raster.width },
+            );
         }
         Stream::new(entries, bytes)
     };
@@ -24,7 +27,9 @@ pub fn image(raster: &Raster) -> Stream {
             let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), image::ImageFormat::Png);
             reader.no_limits();
             let whole = reader.decode().expect("we packed it").into_rgba8();
-            let channel = |index: usize| GrayImage::from_fn(whole.width(), whole.height(), |x, y| [whole[(x, y)][index]].into()).into();
+            let channel = |index: usize| {
+                GrayImage::from_fn(whole.width(), whole.height(), |x, y| [whole[(x, y)][index]].into()).into()
+            };
             let repack = |part: DynamicImage| packed_rows(&to_png(&part).expect("packing to memory cannot fail"));
             let mask = stream(true, "FlateDecode", repack(channel(3)));
             let colours = if *grey { channel(0) } else { DynamicImage::from(whole).into_rgb8().into() };

@@ -48,7 +48,8 @@ pub struct Page {
 impl Document {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let (pdf, missing) = assemble::assemble(self)?;
-        finish::finish(pdf, missing, self).map_err(|error| Finding::invalid(format!("cannot make the PDF: {error}")).into())
+        finish::finish(pdf, missing, self)
+            .map_err(|error| Finding::invalid(format!("cannot make the PDF: {error}")).into())
     }
 }
 

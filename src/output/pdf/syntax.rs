@@ -85,7 +85,17 @@ impl Syntax {
                 PathSegment::QuadTo(control, to) => {
                     let from: usvg::tiny_skia_path::Point = last;
                     let third = |end: f32, control: f32| (end + 2.0 * control) / 3.0;
-                    self.op(&[third(from.x, control.x), third(from.y, control.y), third(to.x, control.x), third(to.y, control.y), to.x, to.y], "c");
+                    self.op(
+                        &[
+                            third(from.x, control.x),
+                            third(from.y, control.y),
+                            third(to.x, control.x),
+                            third(to.y, control.y),
+                            to.x,
+                            to.y,
+                        ],
+                        "c",
+                    );
                     to
                 }
                 PathSegment::CubicTo(first, second, to) => {

@@ -10,6 +10,7 @@ mod files;
 mod game;
 mod guard;
 mod output;
+mod playtest;
 mod rules;
 mod sheet;
 mod units;

@@ -7,6 +7,10 @@ mod export_folder;
 mod game_args;
 mod instructions;
 mod list;
+mod paint;
+mod play;
+mod replay;
+mod simulate;
 mod terminal;
 mod write;
 
@@ -37,6 +41,9 @@ enum Command {
     List(list::Args),
     Export(export::Args),
     Calibrate(calibrate::Args),
+    Simulate(simulate::Args),
+    Replay(replay::Args),
+    Play(play::Args),
 }
 
 impl Command {
@@ -46,6 +53,9 @@ impl Command {
             Command::List(args) => args.run(),
             Command::Export(args) => args.run(),
             Command::Calibrate(args) => args.run(),
+            Command::Simulate(args) => args.run(),
+            Command::Replay(args) => args.run(),
+            Command::Play(args) => args.run(),
         }
     }
 }

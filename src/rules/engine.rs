@@ -114,6 +114,11 @@ pub trait Engine {
         false
     }
 
+    /// Plays on at random for a search, if it has a faster way than turn by turn. A game past `turns` more is drawn.
+    fn play_out(&self, _state: &Self::State, _turns: usize, _rng: &mut Rng) -> Option<Outcome> {
+        None
+    }
+
     /// What a record holds and a person types.
     fn name(&self, action: &Self::Action) -> String;
 

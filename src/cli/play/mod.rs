@@ -1,0 +1,101 @@
+//! `gamepress play`
+
+mod prompt;
+mod table;
+
+use std::hash::BuildHasher;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::game_args::GameArgs;
+use super::terminal::{say, tell};
+use super::write::Pending;
+use crate::diag::{Finding, Result, counted};
+use crate::game::Game;
+use crate::playtest::{Bot, Lineup, Record, require_players};
+use crate::rules::{Ruleset, with_engine};
+
+const HUMAN: &str = "human";
+
+/// Play a game in the terminal, against bots or other people
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  gamepress play reversi --bots mcts\n  \
+    gamepress play build-your-house --variant refill --bots human,human,greedy")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The number of players [default: the fewest that the game allows]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    players: Option<u16>,
+    /// Who you play against; or who takes each seat, with `human` for a person [default: from the game file]
+    #[arg(long, value_name = "BOT,…", value_delimiter = ',', value_parser = seat)]
+    bots: Vec<Seat>,
+    /// The same seed gives the same deal [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write the game to this file, for `replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Seat {
+    Human,
+    Bot(Bot),
+}
+
+fn seat(text: &str) -> std::result::Result<Seat, String> {
+    match text.trim().eq_ignore_ascii_case(HUMAN) {
+        true => Ok(Seat::Human),
+        false => text.parse().map(Seat::Bot).map_err(|why| format!("{why} (a person is `{HUMAN}`)")),
+    }
+}
+
+impl Seat {
+    fn name(&self) -> String {
+        match self {
+            Seat::Human => HUMAN.into(),
+            Seat::Bot(bot) => bot.to_string(),
+        }
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let game = self.game.load()?;
+        let ruleset = Ruleset::load(&game)?;
+        let seats = self.seats(&game)?;
+        require_players(&game, &ruleset, seats.len())?;
+        // Only tried for now: a file left open through the game would be left behind by Ctrl-C.
+        self.record.as_ref().map(|path| Pending::create(path, Record::is_ours)).transpose()?;
+        let seed = self.seed.unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) % 1_000_000_000);
+        let mut record = Record::heading(&game, seats.iter().map(Seat::name).collect(), seed);
+
+        say(format!("{}, seed {seed}", game.title));
+        let played = with_engine!(&ruleset, |engine| table::play(engine, &seats, game.rules.turn_limit, &mut record));
+        if let Some(path) = &self.record {
+            let (mut file, mut line) = (Pending::create(path, Record::is_ours)?, Vec::new());
+            record.write_line(&mut line);
+            file.append(&line)?;
+            file.finish()?;
+            tell(format!("Wrote {}", path.display()));
+        }
+        played.map(|()| ExitCode::SUCCESS)
+    }
+
+    fn seats(&self, game: &Game) -> Result<Vec<Seat>> {
+        let asked = self.players.map(usize::from);
+        let opponent = match self.bots[..] {
+            [] => Seat::Bot(*Lineup::of(game)?.0.last().expect("a lineup has a bot")),
+            [opponent] => opponent,
+            _ if asked.is_none_or(|players| players == self.bots.len()) => return Ok(self.bots.clone()),
+            _ => {
+                let (named, players) = (self.bots.len(), counted(asked.unwrap_or_default(), "player"));
+                let finding = Finding::invalid(format!("--bots names {named} seats, and there are to be {players}"));
+                return Err(finding.hint("name one opponent, or who takes each seat").into());
+            }
+        };
+        let players = asked.unwrap_or(*game.players.start());
+        Ok(std::iter::once(Seat::Human).chain(std::iter::repeat(opponent)).take(players).collect())
+    }
+}

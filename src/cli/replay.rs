@@ -1,0 +1,126 @@
+//! `gamepress replay`
+
+use std::cell::Cell;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::game_args::GameArgs;
+use super::paint;
+use super::terminal::{report, say, say_json};
+use crate::diag::{Code, Finding, Location, Result, Source, counted};
+use crate::files::{MEGABYTE, decode_text};
+use crate::playtest::{End, Event, Replayed, read_entries, replay};
+use crate::rules::Ruleset;
+
+const LARGEST_FILE: usize = 1024 * MEGABYTE;
+
+/// Check recorded games, and show them move by move
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  gamepress replay build-your-house games.jsonl --only 3\n  \
+    gamepress replay reversi tournament.pgn --positions")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// Records, the output of `check --json`, or for Reversi transcripts or PGN; - for standard input
+    file: PathBuf,
+    /// Replay only this game of the file, counting from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    only: Option<u64>,
+    /// Show the position after every turn, not only the first and the last
+    #[arg(long)]
+    positions: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let game = self.game.load()?;
+        Ruleset::load(&game)?;
+        let source = read(&self.file)?;
+        let mut in_file = 0;
+        let entries = (1..).zip(read_entries(&source)).inspect(|_| in_file += 1);
+        let entries = entries.filter(|(number, _)| self.only.is_none_or(|only| only == *number as u64));
+
+        let (is_first, was_shown) = (Cell::new(true), Cell::new(false));
+        let listener = |event| match event {
+            Event::Game(number, about) => {
+                say(format!("{}Game {number}: {about}", if is_first.replace(false) { "" } else { "\n" }));
+                was_shown.set(false);
+            }
+            Event::Words(words) => {
+                say(words);
+                was_shown.set(false);
+            }
+            Event::Position(view, is_first_or_last) if (is_first_or_last || self.positions) && !was_shown.get() => {
+                paint::show(&view);
+                was_shown.set(true);
+            }
+            Event::Position(..) => {}
+        };
+        let (mut games, mut legal, mut objects) = (0, 0, Vec::new());
+        replay(&game, entries, if self.json { None } else { Some(&listener) }, |replayed| {
+            games += 1;
+            legal += usize::from(replayed.faults.is_empty());
+            report(&replayed.faults);
+            objects.extend(self.json.then(|| game_json(&replayed)));
+        });
+
+        if games == 0 {
+            let finding = match in_file {
+                0 => Finding::invalid("this file holds no games").hint("`simulate --record FILE` writes some"),
+                _ => {
+                    Finding::invalid(format!("this file holds only {}", counted(in_file, "game"))).hint("lower --only")
+                }
+            };
+            return Err(finding.at(&source.whole()).into());
+        }
+        if self.json {
+            say_json(&json!({"format": 1, "games": objects}));
+        } else if games > 1 {
+            say(format!("\n{legal} of {games} games are legal."));
+        }
+        Ok(if legal == games { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn read(path: &Path) -> Result<Arc<Source>> {
+    let name = path.display().to_string();
+    let (mut bytes, at) = (Vec::new(), Location::file_named(&name));
+    let mut take = |reader: &mut dyn Read| reader.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes);
+    let length = match name.as_str() {
+        "-" => take(&mut std::io::stdin()),
+        _ => std::fs::File::open(path).and_then(|mut file| take(&mut file)),
+    };
+    match length {
+        Ok(..=LARGEST_FILE) => Ok(Source::new(name, decode_text(&bytes))),
+        Ok(_) => Err(Finding::limit("this file is larger than 1 GB").at(&at).hint("split it by lines").into()),
+        Err(error) => {
+            let finding = Finding::new(Code::MissingFile, format!("cannot read this: {error}"));
+            Err(finding.at(&at).hint("name a file of recorded games").into())
+        }
+    }
+}
+
+fn game_json(replayed: &Replayed) -> serde_json::Value {
+    let number =
+        |score: &f64| if score.fract() == 0.0 && score.abs() < 9e15 { json!(*score as i64) } else { json!(score) };
+    let mut object = json!({
+        "legal": replayed.faults.is_empty(),
+        "finished": matches!(replayed.end, Some(End::Over(_))),
+        "scores": replayed.scores.as_ref().map(|scores| scores.iter().map(number).collect::<Vec<_>>()),
+        "winner": replayed.end.and_then(End::winner),
+        "turns": replayed.turns,
+        "stranded": replayed.stranded,
+    });
+    if let Some(fault) = replayed.faults.iter().next() {
+        object["error"] = fault.message.as_str().into();
+        object["code"] = fault.code.name().into();
+    }
+    object
+}

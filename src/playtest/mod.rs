@@ -1,0 +1,26 @@
+//! Plays games: bots, many games at once, their statistics, records and the report.
+
+mod bots;
+mod figures;
+mod record;
+mod replay;
+pub mod report;
+mod runner;
+mod search;
+mod sitting;
+mod study;
+mod tally;
+mod transcript;
+mod vary;
+mod verdict;
+
+pub use bots::{Bot, Lineup, Mind};
+pub use figures::{listed, player_counts, thousands};
+pub use record::{Entry, Record};
+pub use replay::{Event, Replayed, read_entries, replay};
+pub use runner::{Series, Watch};
+pub use sitting::{End, Sitting};
+pub use study::{Plan, Study, require_players};
+pub use tally::{Moment, Tally};
+pub use vary::Axis;
+pub use verdict::{Concern, Flaw, judge};

@@ -1,0 +1,242 @@
+//! Plays recorded games again, and finds the first thing wrong with each.
+
+use std::iter::Peekable;
+use std::sync::Arc;
+
+use super::bots::Bot;
+use super::record::{self, Ending, Entry, Record, toml_text};
+use super::runner::Series;
+use super::sitting::{End, Sitting};
+use super::transcript::{self, PASS};
+use crate::diag::{Finding, Findings, Result, Source, counted};
+use crate::game::{Game, Setting};
+use crate::rules::{Engine, Ruleset, View, Viewer, with_engine};
+
+/// What a reader of the replay is told, in order.
+pub enum Event {
+    /// A game starts: its number in the file, from 1, and what is known of it.
+    Game(usize, String),
+    Words(String),
+    /// With whether it is the first or the last.
+    Position(View, bool),
+}
+
+#[derive(Debug, Default)]
+pub struct Replayed {
+    pub turns: u32,
+    pub end: Option<End>,
+    pub scores: Option<Vec<f64>>,
+    pub stranded: Vec<usize>,
+    /// Empty if the game is legal.
+    pub faults: Findings,
+}
+
+/// The games of a file, whichever way they are written.
+pub fn read_entries(source: &Arc<Source>) -> Box<dyn Iterator<Item = Entry> + '_> {
+    // A PGN comment starts with a brace too, but not with a key in quotes.
+    let is_record = |line: &str| {
+        let rest = line.trim_start_matches(|c: char| c.is_whitespace() || "[\u{feff}".contains(c)).strip_prefix('{');
+        rest.is_some_and(|rest| rest.trim_start().starts_with('"') || rest.trim().is_empty())
+    };
+    if is_record(&source.text) || source.text.lines().any(|line| line.starts_with("{\"format\"")) {
+        Box::new(record::read(source))
+    } else {
+        Box::new(transcript::read(source).into_iter())
+    }
+}
+
+type Listener<'a> = Option<&'a dyn Fn(Event)>;
+
+/// Replays each entry, which comes with its number in the file. The game's own choices are laid over each record's.
+pub fn replay(
+    game: &Game,
+    entries: impl Iterator<Item = (usize, Entry)>,
+    listener: Listener,
+    mut done: impl FnMut(Replayed),
+) {
+    let mut entries = entries.peekable();
+    while let Some((_, entry)) = entries.peek() {
+        let (at, settings) = (entry.at.clone(), entry.record.clone());
+        let prepared = settings.map_err(|fault| Findings::from(*fault)).and_then(|settings| {
+            let game = as_recorded(game, &settings)?;
+            let ruleset = Ruleset::load(&game)?;
+            let replayer = Replayer { game: &game, ruleset: &ruleset, listener };
+            with_engine!(&ruleset, |engine| Ok(replayer.replay_alike(engine, &settings, &mut entries, &mut done)))
+        });
+        if let Err(faults) = prepared {
+            entries.next();
+            done(Replayed { faults: faults.or_at(&at), ..Replayed::default() });
+        }
+    }
+}
+
+fn as_recorded(game: &Game, record: &Record) -> Result<Game> {
+    let mut selection = record.selection();
+    let now = game.source.resolve(&selection)?.rules.values.to_json();
+    if record.rules.get("engine") != now.get("engine") && !record.rules.is_empty() {
+        let message = format!("this is a record of `{}`, which has other rules", record.game);
+        return Err(Finding::invalid(message).hint("name the game that it was recorded with").into());
+    }
+    let changed = record.rules.iter().filter(|(key, value)| *key != "script" && now.get(key) != Some(value));
+    selection.settings.extend(changed.map(|(key, value)| Setting::new(&format!("rules.{key}"), toml_text(value))));
+    let asked = game.selection.clone();
+    selection.variants.retain(|variant| !asked.variants.contains(variant));
+    selection.variants.extend(asked.variants);
+    selection.settings.extend(asked.settings);
+    selection.lang = selection.lang.or(asked.lang);
+    game.source.resolve(&selection)
+}
+
+struct Replayer<'a> {
+    game: &'a Game,
+    ruleset: &'a Ruleset,
+    listener: Listener<'a>,
+}
+
+impl Replayer<'_> {
+    /// Takes entries for as long as they have the same settings, since making an engine may be slow.
+    fn replay_alike<E: Engine>(
+        &self,
+        engine: &E,
+        settings: &Record,
+        entries: &mut Peekable<impl Iterator<Item = (usize, Entry)>>,
+        done: &mut impl FnMut(Replayed),
+    ) {
+        let is_alike =
+            |(_, entry): &(usize, Entry)| entry.record.as_ref().is_ok_and(|next| next.has_settings_of(settings));
+        while let Some((ordinal, Entry { at, record: Ok(record), is_transcript })) = entries.next_if(is_alike) {
+            let mut replayed = Replayed::default();
+            if let Err(faults) = self.replay_one(engine, ordinal, &record, is_transcript, &mut replayed) {
+                replayed.faults = faults.or_at(&at);
+            }
+            done(replayed);
+        }
+    }
+
+    fn replay_one<E: Engine>(
+        &self,
+        engine: &E,
+        ordinal: usize,
+        record: &Record,
+        is_transcript: bool,
+        replayed: &mut Replayed,
+    ) -> Result<()> {
+        if is_transcript && !E::TRANSCRIPTS {
+            return Err(not_a_record().into());
+        }
+        super::study::require_players(self.game, self.ruleset, record.players).map_err(|findings| {
+            findings.into_iter().map(|finding| Finding { at: None, ..finding }).collect::<Findings>()
+        })?;
+        self.tell(|| Event::Game(ordinal, heading(record, is_transcript)));
+        let mut sitting =
+            Sitting::start(engine, record.players, record.seed, record.number, self.game.rules.turn_limit)?;
+        self.show(&sitting, true)?;
+        let mut moves = || -> Result<()> {
+            self.note_stranded(&sitting, replayed);
+            for name in &record.actions {
+                let may_pass = is_transcript && name != PASS && sitting.names() == [PASS];
+                let is_idle = is_transcript && name == PASS && sitting.end.is_some();
+                for name in may_pass.then_some(PASS).into_iter().chain((!is_idle).then_some(name.as_str())) {
+                    self.take(&mut sitting, ordinal, name)?;
+                    self.note_stranded(&sitting, replayed);
+                }
+            }
+            if sitting.end.is_none() { sitting.audit() } else { Ok(()) }
+        };
+        let outcome = moves();
+        (replayed.turns, replayed.end) = (sitting.turns, sitting.end);
+        // After a fault in the rules the position may fail too, and the first fault is the one to tell.
+        let shown = self.show(&sitting, true).and_then(|()| engine.scores(&sitting.state));
+        replayed.scores = shown.clone().unwrap_or_default();
+        outcome.and(shown)?;
+        let standing = sitting.standing()?;
+        self.tell(|| Event::Words(standing.clone()));
+        if record.result.is_some() && record.result != sitting.end.map(Ending::from) {
+            let message = format!("game {ordinal} does not end as its record says. {}", standing.trim_end_matches('.'));
+            let hint = "actions may be missing from the record, or the game's cards or script have changed since";
+            return Err(Finding::invalid(message).hint(hint).into());
+        }
+        if record.fails { self.think_again(record) } else { Ok(()) }
+    }
+
+    fn take<E: Engine>(&self, sitting: &mut Sitting<E>, ordinal: usize, name: &str) -> Result<()> {
+        let (engine, turn) = (sitting.engine, sitting.turns + 1);
+        let illegal = |why: String| {
+            let name: String = name.chars().take(80).collect();
+            Finding::invalid(format!("game {ordinal}, turn {turn}: `{name}` is illegal: {why}"))
+        };
+        if sitting.end.is_some() {
+            return Err(illegal("the game is over".into()).hint("delete the moves from there on").into());
+        }
+        sitting.audit()?;
+        let mover = engine.seat_name(sitting.mover);
+        let Some(index) = sitting.actions.iter().position(|action| engine.name(action) == name) else {
+            let why =
+                engine.why_not(&sitting.state, name).unwrap_or_else(|| "the rules offer no such action here".into());
+            let names = sitting.names();
+            let more = if names.len() > 16 { ", …" } else { "" };
+            let hint = format!("{mover} could play {}{more}", names[..names.len().min(16)].join(", "));
+            return Err(illegal(why).hint(hint).into());
+        };
+        let before = self.listener.map(|_| engine.copy(&sitting.state)).transpose()?;
+        let action = sitting.actions[index].clone();
+        let acted = sitting.act(index);
+        if let Some(before) = before {
+            let words = engine.narrate(&before, &action, &sitting.state, Viewer::Referee);
+            self.tell(|| Event::Words(format!("{turn:>4}. {mover} {words}.")));
+        }
+        acted.and_then(|()| self.show(sitting, false))
+    }
+
+    fn note_stranded<E: Engine>(&self, sitting: &Sitting<E>, replayed: &mut Replayed) {
+        let stranded: Vec<usize> = sitting.stranded().collect();
+        for seat in stranded.iter().filter(|seat| !replayed.stranded.contains(seat)) {
+            let name = sitting.engine.seat_name(*seat);
+            self.tell(|| {
+                Event::Words(format!("      {name} is stranded: too few cards to win, and no way to gain one."))
+            });
+        }
+        if stranded.len() == sitting.players && replayed.stranded.len() < sitting.players {
+            self.tell(|| Event::Words("      The game is deadlocked: nobody can win.".into()));
+        }
+        replayed.stranded = stranded;
+    }
+
+    /// A fault that no move brings about arose while a bot was thinking, so the bots play the game again.
+    fn think_again(&self, record: &Record) -> Result<()> {
+        let bots: Vec<Bot> = record.bots.iter().filter_map(|bot| bot.parse().ok()).collect();
+        if bots.len() != record.players {
+            return Ok(());
+        }
+        let series = Series { game: self.game, ruleset: self.ruleset, bots: &bots, seed: record.seed, examines: false };
+        series.witness(super::Moment { turn: record.actions.len() as u32 + 1, game: record.number }).map(drop)
+    }
+
+    fn tell(&self, event: impl FnOnce() -> Event) {
+        self.listener.inspect(|listener| listener(event()));
+    }
+
+    fn show<E: Engine>(&self, sitting: &Sitting<E>, is_first_or_last: bool) -> Result<()> {
+        if let Some(listener) = self.listener
+            && let Some(view) = sitting.engine.show(&sitting.state, Viewer::Referee)?
+        {
+            listener(Event::Position(view, is_first_or_last));
+        }
+        Ok(())
+    }
+}
+
+fn not_a_record() -> Finding {
+    let hint = "`simulate --record` writes records; transcripts and PGN are for Reversi";
+    Finding::invalid("this is not a record of this game").hint(hint)
+}
+
+fn heading(record: &Record, is_transcript: bool) -> String {
+    if is_transcript {
+        return counted(record.actions.len(), "move");
+    }
+    let mut parts = vec![counted(record.players, "player"), format!("seed {}", record.seed)];
+    parts.extend(record.variants.iter().map(|variant| format!("variant {variant}")));
+    parts.extend(record.settings.iter().map(|(path, value)| format!("{path} = {}", toml_text(value))));
+    parts.join(", ")
+}

@@ -1,0 +1,119 @@
+//! The report's charts. They are as narrow as a phone, and take their colours from the page's style.
+
+use svg::Document;
+use svg::node::element::{Line, Path, Rectangle, Text};
+
+use super::{Chart, Plot};
+use crate::playtest::figures::{Estimate, percent, tenths};
+
+const WIDTH: f64 = 340.0;
+const LONGEST_LABEL: usize = 40;
+
+pub fn draw(chart: &Chart) -> String {
+    let drawing = match &chart.plot {
+        Plot::Lengths(lengths, median) => histogram(lengths, *median),
+        Plot::Shares(rows, mark) => bars(rows, *mark, 0.01, percent, |share| format!("{}%", tenths(share * 100.0))),
+        Plot::Amounts(rows) => bars(rows, None, 1.0, tenths, tenths),
+    };
+    drawing.set("role", "img").set("aria-label", chart.caption.as_str()).to_string()
+}
+
+type Written = fn(f64) -> String;
+
+/// A bar for each row, with its interval as a whisker, on a scale that reaches `least` at least.
+fn bars(rows: &[(String, Estimate)], mark: Option<f64>, least: f64, written: Written, tick: Written) -> Document {
+    const ROW: f64 = 30.0;
+    let bottom = ROW * rows.len() as f64 + 4.0;
+    let reach = |estimate: &Estimate| if estimate.high.is_finite() { estimate.high } else { estimate.value };
+    let highest = rows.iter().map(|(_, estimate)| reach(estimate)).fold(least, f64::max);
+    let step = round_step(highest / 5.0);
+    let end = (highest / step).ceil() * step;
+    let x = |value: f64| 1.0 + (WIDTH - 2.0) * value.min(end) / end;
+    let mut chart = axis(canvas(bottom + 18.0), bottom, (0.0, end), step, x, tick);
+    for (index, (name, estimate)) in rows.iter().enumerate() {
+        let top = ROW * index as f64 + 18.0;
+        let mut label: String = name.chars().take(LONGEST_LABEL).collect();
+        label.extend((label.len() < name.len()).then_some('…'));
+        let whisker = format!("M{:.1} {}v8m0-4H{:.1}m0-4v8", x(estimate.low), top + 2.0, x(estimate.high));
+        chart = chart
+            .add(text(label, 1.0, top - 3.0, "start"))
+            .add(text(written(estimate.value), WIDTH - 1.0, top - 3.0, "end"))
+            .add(bar(x(0.0), top, x(estimate.value) - x(0.0), 12.0))
+            .add(Path::new().set("class", "whisker").set("d", whisker));
+    }
+    mark.into_iter().fold(chart, |chart, mark| chart.add(line("mark", (x(mark), 16.0), (x(mark), bottom))))
+}
+
+fn histogram(lengths: &[u64], median: u64) -> Document {
+    let (top, bottom) = (20.0, 112.0);
+    let shortest = lengths.iter().position(|games| *games > 0).unwrap_or_default();
+    // A few very long games would squeeze all the others into a corner, so they share the last bar.
+    let (total, mut passed) = (lengths.iter().sum::<u64>(), 0);
+    let is_nearly_all = |games: &u64| {
+        passed += games;
+        passed >= total - total / 200
+    };
+    let longest = lengths.iter().position(is_nearly_all).unwrap_or_default();
+    // Whole pairs of turns keep the bars of a two-player game from alternating.
+    let bin = match (longest - shortest) / 40 {
+        0 => 1,
+        wide => (wide + 1).next_multiple_of(2),
+    };
+    let (first, count) = (shortest / bin * bin, longest / bin - shortest / bin + 1);
+    let mut bins = vec![0; count];
+    lengths
+        .iter()
+        .enumerate()
+        .skip(first)
+        .for_each(|(turns, games)| bins[((turns - first) / bin).min(count - 1)] += games);
+
+    let (from, to) = (first as f64 - 0.5, (first + count * bin) as f64 - 0.5);
+    let x = |turns: f64| 1.0 + (WIDTH - 2.0) * (turns - from) / (to - from);
+    let step = round_step((to - from) / 7.0).max(1.0);
+    let mut chart = axis(canvas(bottom + 18.0), bottom, (from, to), step, x, tenths);
+    let (tallest, width) = (bins.iter().copied().max().unwrap_or(1) as f64, (WIDTH - 2.0) / count as f64);
+    for (index, games) in bins.iter().enumerate().filter(|(_, games)| **games > 0) {
+        let height = ((bottom - top) * *games as f64 / tallest).max(0.7);
+        chart = chart.add(bar(1.5 + width * index as f64, bottom - height, width - 1.0, height));
+    }
+    let at = x(median as f64);
+    let label = text(format!("median {median}"), at.clamp(40.0, WIDTH - 40.0), top - 7.0, "middle");
+    chart.add(line("mark", (at, top - 4.0), (at, bottom))).add(label)
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is not below `rough`.
+fn round_step(rough: f64) -> f64 {
+    let power = 10f64.powf(rough.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().map(|times| times * power).find(|step| *step >= rough).unwrap_or(10.0 * power)
+}
+
+fn canvas(height: f64) -> Document {
+    Document::new().set("viewBox", (0.0, 0.0, WIDTH, height))
+}
+
+fn axis(chart: Document, y: f64, (from, to): (f64, f64), step: f64, x: impl Fn(f64) -> f64, tick: Written) -> Document {
+    let ticks = ((from / step).ceil() as i64..=(to / step + 1e-9).floor() as i64).map(|index| index as f64 * step);
+    ticks.fold(chart.add(line("grid", (x(from), y), (x(to), y))), |chart, value| {
+        let anchor = match x(value) {
+            ..10.0 => "start",
+            at if at > WIDTH - 14.0 => "end",
+            _ => "middle",
+        };
+        let label = text(tick(value), x(value), y + 15.0, anchor).set("class", "tick");
+        chart.add(line("grid", (x(value), y), (x(value), y + 4.0))).add(label)
+    })
+}
+
+fn text(words: String, x: f64, y: f64, anchor: &str) -> Text {
+    Text::new(words).set("x", tenths(x)).set("y", tenths(y)).set("text-anchor", anchor)
+}
+
+fn bar(x: f64, y: f64, width: f64, height: f64) -> Rectangle {
+    let sides = [("x", x), ("y", y), ("width", width), ("height", height)];
+    sides.into_iter().fold(Rectangle::new().set("class", "bar"), |bar, (name, value)| bar.set(name, tenths(value)))
+}
+
+fn line(class: &str, from: (f64, f64), to: (f64, f64)) -> Line {
+    let ends = [("x1", from.0), ("y1", from.1), ("x2", to.0), ("y2", to.1)];
+    ends.into_iter().fold(Line::new().set("class", class), |line, (name, value)| line.set(name, tenths(value)))
+}

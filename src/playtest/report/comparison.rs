@@ -1,0 +1,110 @@
+//! The combinations of `--vary`, side by side.
+
+use super::{Block, Chart, Plot, counts_of, runs};
+use crate::playtest::figures::{Estimate, listed, percent, tenths};
+use crate::playtest::study::{Comparison, Study, Trial};
+use crate::playtest::tally::Tally;
+use crate::playtest::vary::{differences, lines};
+use crate::playtest::verdict::Flaw;
+
+const MOST_SHOWN: usize = 20;
+
+pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
+    let ranked: Vec<&Trial> = comparison.ranking.iter().map(|index| &study.trials[*index]).collect();
+    let (best, shown) = (ranked[0], &ranked[..ranked.len().min(MOST_SHOWN)]);
+    let mut blocks = vec![Block::Paragraph(in_short(&ranked, comparison)), Block::Heading("Ranking".into())];
+    let entry = |(place, trial): (usize, &&Trial)| {
+        let against_best = match differences(trial, best) {
+            _ if place == 0 => String::new(),
+            none if none.is_empty() => " Only noise tells it from the best.".into(),
+            some => format!(" Beside the best, it {}.", listed(some)),
+        };
+        (format!("{}. {}", place + 1, name(trial)), format!("It {}.{against_best}", standing(trial)))
+    };
+    blocks.push(Block::Answers(shown.iter().enumerate().map(entry).collect()));
+    if ranked.len() > shown.len() {
+        blocks.push(Block::Paragraph(format!("{} more rank lower; --json has them all.", ranked.len() - shown.len())));
+    }
+    blocks.extend([Block::Heading("Side by side".into()), Block::Charts(charts(shown)), Block::Table(table(shown))]);
+    blocks.push(Block::Heading("The best, to paste into the game file".into()));
+    blocks.push(Block::Code(comparison.variant_block.clone()));
+    if let Some(again) = &comparison.again {
+        blocks.push(Block::Heading(format!("The best, measured again from seed {}", again.seed)));
+        blocks.extend(runs::blocks(again));
+    }
+    blocks
+}
+
+fn name(trial: &Trial) -> String {
+    lines(&trial.settings).join(", ")
+}
+
+fn in_short(ranked: &[&Trial], comparison: &Comparison) -> String {
+    let mut words = format!("The best of {} is {}. It {}.", ranked.len(), name(ranked[0]), standing(ranked[0]));
+    match &comparison.again {
+        Some(again) if standing(again) == standing(ranked[0]) => words += " Fresh games say the same.",
+        Some(again) => words += &format!(" In fresh games it {}.", standing(again)),
+        None => {}
+    }
+    let alike = (1..ranked.len()).filter(|place| differences(ranked[*place], ranked[0]).is_empty());
+    match alike.map(|place| place + 1).collect::<Vec<_>>()[..] {
+        [] => words,
+        [place] => format!("{words} Only noise tells it from number {place}."),
+        ref places if places.len() <= 6 => format!("{words} Only noise tells it from numbers {}.", listed(places)),
+        ref places => format!("{words} Only noise tells it from {} others.", places.len()),
+    }
+}
+
+/// What follows "it".
+fn standing(trial: &Trial) -> String {
+    let concerns = || trial.runs.iter().flat_map(|run| &run.concerns);
+    let mut flaws: Vec<Flaw> = concerns().filter(|concern| concern.is_sure).map(|concern| concern.flaw).collect();
+    flaws.sort();
+    flaws.dedup();
+    match concerns().next() {
+        None => "meets every target".into(),
+        Some(_) if flaws.is_empty() => "misses no target by more than noise".into(),
+        Some(_) => listed(flaws.into_iter().map(Flaw::in_brief)),
+    }
+}
+
+fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
+    let strands = ranked[0].runs[0].strands;
+    let mut heads = vec!["Rank", "Players", "Finish", "Seat gap", "Rounds"];
+    heads.extend(strands.then_some("Stranded"));
+    let mut rows = vec![heads.into_iter().map(String::from).collect()];
+    for (place, trial) in ranked.iter().enumerate() {
+        for tally in trial.runs.iter().map(|run| &run.tally) {
+            let rounds = tally.median_rounds().map_or("–".into(), |rounds| tenths(rounds.value));
+            let (finish, gap) = (percent(tally.share(tally.finished()).value), percent(tally.seat_gap().value));
+            let mut row = vec![(place + 1).to_string(), tally.players().to_string(), finish, gap, rounds];
+            row.extend(strands.then(|| percent(tally.share(tally.stranded).value)));
+            rows.push(row);
+        }
+    }
+    rows
+}
+
+/// Each measure at the number of players where it is highest.
+fn charts(ranked: &[&Trial]) -> Vec<Chart> {
+    let bars = |measure: fn(&Tally) -> Option<Estimate>| {
+        let bar = |(place, trial): (usize, &&Trial)| {
+            let measured = trial.runs.iter().filter_map(|run| Some((run, measure(&run.tally)?)));
+            let (run, highest) = measured.rev().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
+            let values: Vec<_> = trial.settings.iter().map(|setting| setting.value.as_str()).collect();
+            let players = if trial.runs.len() > 1 { format!(" ({})", counts_of([run])) } else { String::new() };
+            Some((format!("{}. {}{players}", place + 1, values.join(", ")), highest))
+        };
+        ranked.iter().enumerate().filter_map(bar).collect::<Vec<_>>()
+    };
+    let at_worst = if ranked[0].runs.len() > 1 { ", at the worst number of players." } else { "." };
+    let chart = |what: &str, plot| Chart { caption: format!("{what}{at_worst}"), plot };
+    let mut charts = vec![
+        chart("Unfinished games", Plot::Shares(bars(|tally| Some(tally.share(tally.unfinished))), None)),
+        chart("The best seat's wins minus the worst's", Plot::Shares(bars(|tally| Some(tally.seat_gap())), None)),
+        chart("Rounds of the median game", Plot::Amounts(bars(Tally::median_rounds))),
+    ];
+    let stranded = || Plot::Shares(bars(|tally| Some(tally.share(tally.stranded))), None);
+    charts.extend(ranked[0].runs[0].strands.then(|| chart("Games with a stranded player", stranded())));
+    charts
+}

@@ -1,0 +1,81 @@
+//! A study as `--json` gives it.
+
+use serde_json::{Map, Value, json};
+
+use crate::playtest::figures::Estimate;
+use crate::playtest::record::settings_json;
+use crate::playtest::study::{Run, Study, Trial};
+use crate::playtest::vary::differences;
+
+pub fn json(study: &Study) -> Value {
+    let all_runs: Vec<Value> = study.trials.iter().flat_map(runs).collect();
+    let mut object =
+        json!({"format": 1, "game": study.name, "seed": study.seed, "stopped": study.was_stopped, "runs": all_runs});
+    if let Some(comparison) = &study.comparison {
+        let best = &study.trials[comparison.ranking[0]];
+        let ranked = comparison.ranking.iter().map(|index| &study.trials[*index]).map(|trial| {
+            json!({"settings": settings_json(&trial.settings), "like_best": differences(trial, best).is_empty()})
+        });
+        object["ranking"] = ranked.collect();
+        object["best"] = json!({
+            "settings": settings_json(&best.settings),
+            "variant": comparison.variant_block,
+            "seed": comparison.again.as_ref().map(|again| again.seed),
+            "runs": comparison.again.iter().flat_map(runs).collect::<Vec<_>>(),
+        });
+    }
+    object
+}
+
+fn runs(trial: &Trial) -> impl Iterator<Item = Value> {
+    trial.runs.iter().map(|run| run_json(trial, run))
+}
+
+fn run_json(trial: &Trial, run: &Run) -> Value {
+    let tally = &run.tally;
+    let (mean, quantiles) =
+        (tally.mean_turns().map(|mean| mean.value), [50, 95].map(|rank| tally.turns_quantile(rank)));
+    let in_rounds = |turns: Option<f64>| turns.map(|turns| rounded(turns / tally.players() as f64));
+    let [median_rounds, p95_rounds] = quantiles.map(|turns| in_rounds(turns.map(|turns| turns as f64)));
+    let mut warnings: Vec<_> = run.concerns.iter().filter(|c| c.is_sure).map(|c| c.flaw.code().name()).collect();
+    warnings.dedup();
+    let mut object = json!({
+        "settings": settings_json(&trial.settings),
+        "players": tally.players(),
+        "bots": run.bots.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "games": tally.games,
+        "wins": tally.wins,
+        "draws": tally.draws,
+        "unfinished": tally.unfinished,
+        "turns": {"mean": mean.map(rounded), "median": quantiles[0], "p95": quantiles[1]},
+        "rounds": {"mean": in_rounds(mean), "median": median_rounds, "p95": p95_rounds},
+        "intervals": {
+            "wins": tally.wins.iter().map(|wins| interval(tally.share(*wins))).collect::<Vec<_>>(),
+            "draws": interval(tally.share(tally.draws)),
+            "unfinished": interval(tally.share(tally.unfinished)),
+            "seat_gap": interval(tally.seat_gap()),
+        },
+        "choices": rounded(tally.per_turn(tally.choices)),
+        "forced": rounded(tally.per_turn(tally.forced)),
+        "actions": tally.kinds.iter().map(|(kind, count)| (kind.clone(), json!(count))).collect::<Map<_, _>>(),
+        "warnings": warnings,
+    });
+    if run.strands {
+        object["stranded"] = tally.stranded.into();
+        object["deadlocked"] = tally.deadlocked.into();
+    }
+    if let Some(skill) = &run.skill {
+        let (wins, games): (Vec<u64>, Vec<u64>) = skill.seats.iter().copied().unzip();
+        object["skill"] =
+            json!({"bot": skill.bot.to_string(), "games": games, "wins": wins, "interval": interval(skill.wins())});
+    }
+    object
+}
+
+fn interval(estimate: Estimate) -> [f64; 2] {
+    [estimate.low, estimate.high].map(rounded)
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 1e6).round() / 1e6
+}

@@ -1,0 +1,75 @@
+//! Tells a designer what a study found. One outline is set both as text and as a web page.
+
+mod answers;
+mod charts;
+mod comparison;
+mod html;
+mod json;
+mod runs;
+mod text;
+
+pub use html::{html, is_ours};
+pub use json::json;
+pub use text::text;
+
+use super::figures::{Estimate, listed, player_counts, thousands};
+use super::study::{Run, Study};
+use super::verdict::are_alike;
+
+enum Block {
+    Heading(String),
+    Paragraph(String),
+    /// Questions or names, each with its answer.
+    Answers(Vec<(String, String)>),
+    /// Names, each with its figure.
+    Figures(Vec<(String, String)>),
+    /// The first row heads the columns.
+    Table(Vec<Vec<String>>),
+    Code(String),
+    /// Only the page shows these.
+    Charts(Vec<Chart>),
+}
+
+struct Chart {
+    caption: String,
+    plot: Plot,
+}
+
+enum Plot {
+    /// How many games took each number of turns, and the median.
+    Lengths(Vec<u64>, u64),
+    /// Named shares of all games, and one to draw a line at.
+    Shares(Vec<(String, Estimate)>, Option<f64>),
+    Amounts(Vec<(String, Estimate)>),
+}
+
+fn outline(study: &Study) -> Vec<Block> {
+    let Some(first) = study.trials.first() else {
+        return vec![Block::Paragraph("Stopped before any game had ended.".into())];
+    };
+    let mut blocks = vec![Block::Paragraph(scope(study, &first.runs))];
+    match &study.comparison {
+        Some(comparison) => blocks.extend(comparison::blocks(study, comparison)),
+        None => blocks.extend(runs::blocks(first)),
+    }
+    blocks.push(Block::Paragraph(
+        "Figures in brackets are 95% intervals: the true value very likely lies within.".into(),
+    ));
+    blocks
+}
+
+fn scope(study: &Study, runs: &[Run]) -> String {
+    let played: u64 = study.trials.iter().flat_map(|trial| &trial.runs).map(|run| run.tally.games).sum();
+    let games = format!("{} game{}", thousands(played), if played == 1 { "" } else { "s" });
+    let bots = match &runs[0].bots {
+        bots if are_alike(bots) => format!("{} bots", bots[0]),
+        bots => listed(bots),
+    };
+    let stopped = if study.was_stopped { "Stopped early, after " } else { "" };
+    let choices = if study.choices.is_empty() { String::new() } else { format!(", with {}", listed(&study.choices)) };
+    format!("{stopped}{games} of {}, played by {bots} from seed {}{choices}.", counts_of(runs), study.seed)
+}
+
+fn counts_of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
+    player_counts(&runs.into_iter().map(|run| run.tally.players()).collect::<Vec<_>>())
+}

@@ -1,0 +1,75 @@
+//! One trial: the answers, then the figures for each number of players.
+
+use super::answers::answers;
+use super::{Block, Chart, Plot, counts_of};
+use crate::playtest::figures::{Estimate, percent, tenths, thousands};
+use crate::playtest::study::{Run, Trial};
+use crate::playtest::tally::Tally;
+use crate::playtest::verdict::are_alike;
+
+const KINDS_SHOWN: usize = 8;
+
+pub fn blocks(trial: &Trial) -> Vec<Block> {
+    let section = |run| [Block::Heading(counts_of([run])), Block::Charts(charts(run)), Block::Figures(figures(run))];
+    std::iter::once(Block::Answers(answers(&trial.runs))).chain(trial.runs.iter().flat_map(section)).collect()
+}
+
+fn seat_shares(run: &Run) -> Vec<(String, Estimate)> {
+    let name = |seat: usize| match are_alike(&run.bots) {
+        true => run.seats[seat].clone(),
+        false => format!("{} ({})", run.seats[seat], run.bots[seat]),
+    };
+    run.tally.wins.iter().enumerate().map(|(seat, wins)| (name(seat), run.tally.share(*wins))).collect()
+}
+
+fn figures(run: &Run) -> Vec<(String, String)> {
+    let tally = &run.tally;
+    let mut rows = vec![("Games".to_owned(), thousands(tally.games))];
+    rows.extend(seat_shares(run).into_iter().map(|(seat, share)| (format!("{seat} wins"), share.in_per_cent())));
+    let mut shares = vec![("Draws", tally.draws), ("Unfinished", tally.unfinished)];
+    if run.strands {
+        shares.extend([("Someone stranded", tally.stranded), ("Deadlocked", tally.deadlocked)]);
+    }
+    rows.extend(shares.into_iter().map(|(name, count)| (name.into(), tally.share(count).in_per_cent())));
+    if let (Some(mean), Some(median), Some(long)) =
+        (tally.mean_turns(), tally.turns_quantile(50), tally.turns_quantile(95))
+    {
+        for (name, turns) in [("Turns", 1.0), ("Rounds", tally.players() as f64)] {
+            let [mean, median, long] = [mean.value, median as f64, long as f64].map(|length| tenths(length / turns));
+            rows.push((name.into(), format!("mean {mean}, median {median}, 95% within {long}")));
+        }
+    }
+    rows.push(("Choices a turn".into(), tenths(tally.per_turn(tally.choices))));
+    rows.push(("Forced turns".into(), percent(tally.per_turn(tally.forced))));
+    rows.push(("Actions".into(), mix(tally)));
+    if let Some(skill) = &run.skill {
+        rows.push((format!("{} wins", skill.bot), skill.wins().in_per_cent()));
+        let in_seat = |((wins, games), seat): (&(u64, u64), _)| {
+            (format!("… as {seat}"), Estimate::share(*wins, *games).in_per_cent())
+        };
+        rows.extend(skill.seats.iter().zip(&run.seats).map(in_seat));
+    }
+    rows
+}
+
+fn mix(tally: &Tally) -> String {
+    let mut kinds: Vec<(&str, u64)> = tally.kinds.iter().map(|(kind, count)| (kind.as_str(), *count)).collect();
+    kinds.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    kinds.truncate(KINDS_SHOWN);
+    let rest = tally.turns - kinds.iter().map(|(_, count)| count).sum::<u64>();
+    kinds.extend((rest > 0).then_some(("others", rest)));
+    let shares: Vec<_> =
+        kinds.iter().map(|(kind, count)| format!("{kind} {}", percent(tally.per_turn(*count)))).collect();
+    if shares.is_empty() { "none".into() } else { shares.join(", ") }
+}
+
+fn charts(run: &Run) -> Vec<Chart> {
+    let tally = &run.tally;
+    let even = tally.share(tally.wins.iter().sum()).value / tally.players() as f64;
+    let caption = "Wins by seat. The dashed line is an even share.".into();
+    let lengths = tally.turns_quantile(50).map(|median| Chart {
+        caption: "Finished games by their number of turns.".into(),
+        plot: Plot::Lengths(tally.lengths.clone(), median),
+    });
+    std::iter::once(Chart { caption, plot: Plot::Shares(seat_shares(run), Some(even)) }).chain(lengths).collect()
+}

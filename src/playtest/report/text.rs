@@ -1,0 +1,50 @@
+//! The outline as plain text.
+
+use super::{Block, outline};
+use crate::playtest::study::Study;
+
+const WIDTH: usize = 80;
+
+pub fn text(study: &Study) -> String {
+    let mut text = study.title.clone();
+    let mut follows_heading = true;
+    for block in outline(study) {
+        let lines = match &block {
+            Block::Heading(words) | Block::Code(words) => words.clone(),
+            Block::Paragraph(words) => wrapped(words, ""),
+            Block::Answers(answers) => {
+                joined(answers.iter().map(|(ask, answer)| format!("{ask}\n{}", wrapped(answer, "  "))))
+            }
+            Block::Figures(rows) => {
+                let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
+                joined(rows.iter().map(|(name, figure)| format!("  {name:width$}  {figure}")))
+            }
+            Block::Table(rows) => {
+                let width =
+                    |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
+                let cell = |(column, cell): (usize, &String)| format!("  {cell:>0$}", width(column));
+                joined(rows.iter().map(|row| row.iter().enumerate().map(cell).collect()))
+            }
+            Block::Charts(_) => continue,
+        };
+        text += if follows_heading { "\n" } else { "\n\n" };
+        text += &lines;
+        follows_heading = matches!(block, Block::Heading(_));
+    }
+    text
+}
+
+fn joined(lines: impl Iterator<Item = String>) -> String {
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn wrapped(words: &str, indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words.split(' ') {
+        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < WIDTH) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("{indent}{word}")),
+        }
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,166 @@
+//! Information-set Monte Carlo tree search: one tree over many redeals of what the mover cannot know.
+
+use super::bots::{imagine, pick_best};
+use super::sitting::{Sitting, is_deadlocked};
+use crate::diag::Result;
+use crate::rules::{Engine, Outcome, Rng};
+
+const EXPLORATION: f32 = 0.7;
+/// Past this the tree stops growing, and further iterations only refine it.
+const MOST_NODES: usize = 2_000_000;
+/// How many rounds ahead a game is played before it counts as nobody's.
+const HORIZON: usize = 150;
+const NONE: u32 = u32::MAX;
+
+struct Node<A> {
+    action: A,
+    mover: u32,
+    first_child: u32,
+    next_sibling: u32,
+    visits: u32,
+    /// How often the action was legal when its parent was reached.
+    offers: u32,
+    reward: f64,
+}
+
+pub struct Search<E: Engine> {
+    nodes: Vec<Node<E::Action>>,
+    /// The first of the root's children.
+    roots: u32,
+    path: Vec<u32>,
+    actions: Vec<E::Action>,
+    best: Vec<usize>,
+    imagined: Option<E::State>,
+}
+
+impl<E: Engine> Search<E> {
+    pub fn new() -> Search<E> {
+        let (nodes, path, actions, best) = Default::default();
+        Search { nodes, roots: NONE, path, actions, best, imagined: None }
+    }
+
+    /// An index into the sitting's actions.
+    pub fn choose(&mut self, sitting: &Sitting<E>, iterations: u32, rng: &mut Rng) -> Result<usize> {
+        self.nodes.clear();
+        self.roots = NONE;
+        let mut memory = self.imagined.take();
+        for _ in 0..iterations {
+            let outcome = self.play(sitting, imagine(sitting, &mut memory, rng)?, rng)?;
+            for node in &self.path {
+                let node = &mut self.nodes[*node as usize];
+                node.visits += 1;
+                node.reward += match outcome {
+                    Outcome::Win(seat) => f64::from(u8::from(seat == node.mover as usize)),
+                    Outcome::Draw => 1.0 / sitting.players as f64,
+                };
+            }
+        }
+        self.imagined = memory;
+        // The root's children were the first nodes made, in the order of the actions.
+        let merit = |node: &Node<_>| Ok(f64::from(node.visits) + node.reward / f64::from(node.visits + 1));
+        pick_best(&self.nodes[..sitting.actions.len()], merit, &mut self.best, rng)
+    }
+
+    /// Goes down the tree until it tries something new, then plays on to the end.
+    fn play(&mut self, sitting: &Sitting<E>, state: &mut E::State, rng: &mut Rng) -> Result<Outcome> {
+        let engine = sitting.engine;
+        self.path.clear();
+        self.actions.clone_from(&sitting.actions);
+        let (mut mover, mut is_in_tree) = (sitting.mover, true);
+        let turns = (HORIZON * sitting.players).min((sitting.turn_limit - sitting.turns) as usize);
+        for turn in 1..=turns {
+            let index = if is_in_tree {
+                let index = self.descend(mover as u32, rng);
+                let visits = self.path.last().map_or(0, |node| self.nodes[*node as usize].visits);
+                is_in_tree = visits > 0 && self.nodes.len() < MOST_NODES;
+                is_in_tree |= visits > 0 && self.first_child() != NONE;
+                index
+            } else if engine.rating_guides_search() {
+                pick_best(&self.actions, |action| engine.rate(state, action), &mut self.best, rng)?
+            } else {
+                rng.below(self.actions.len())
+            };
+            engine.apply(state, &self.actions[index], rng)?;
+            if !is_in_tree && let Some(outcome) = engine.play_out(state, turns - turn, rng) {
+                return Ok(outcome);
+            }
+            if let Some(outcome) = engine.result(state)? {
+                return Ok(outcome);
+            }
+            if turn % 32 == 0 && is_deadlocked(engine, state, sitting.players) {
+                break;
+            }
+            if is_in_tree {
+                mover = engine.turn(state)?;
+            }
+            self.actions.clear();
+            engine.actions(state, &mut self.actions)?;
+        }
+        Ok(Outcome::Draw)
+    }
+
+    fn first_child(&self) -> u32 {
+        self.path.last().map_or(self.roots, |parent| self.nodes[*parent as usize].first_child)
+    }
+
+    /// Picks among the legal actions by their upper confidence bounds, and extends the path. Returns the action's index.
+    fn descend(&mut self, mover: u32, rng: &mut Rng) -> usize {
+        let known = self.first_child();
+        let (mut chosen, mut highest) = ((0, NONE), f32::NEG_INFINITY);
+        let (mut cursor, mut log_of) = (known, (1, 0.0));
+        for index in 0..self.actions.len() {
+            let child = self.find(known, cursor, mover, index).unwrap_or_else(|| self.add(mover, index));
+            let node = &mut self.nodes[child as usize];
+            cursor = node.next_sibling;
+            node.offers += 1;
+            if log_of.0 != node.offers {
+                log_of = (node.offers, logarithm(node.offers));
+            }
+            let bound = match node.visits as f32 {
+                0.0 => 1000.0 + rng.below(1000) as f32,
+                visits => node.reward as f32 / visits + EXPLORATION * (log_of.1 / visits).sqrt(),
+            };
+            if bound > highest {
+                (chosen, highest) = ((index, child), bound);
+            }
+        }
+        // New children were linked in reverse. Turned round, they are found in one step each on the next visit.
+        let (mut fresh, mut ordered) = (self.first_child(), known);
+        while fresh != known {
+            let next = std::mem::replace(&mut self.nodes[fresh as usize].next_sibling, ordered);
+            (ordered, fresh) = (fresh, next);
+        }
+        self.set_first_child(ordered);
+        self.path.push(chosen.1);
+        chosen.0
+    }
+
+    /// Looks through the siblings from `cursor` on, then from the `first`.
+    fn find(&self, first: u32, cursor: u32, mover: u32, index: usize) -> Option<u32> {
+        for mut child in [cursor, first].into_iter().filter(|_| first != NONE) {
+            while let Some(node) = self.nodes.get(child as usize) {
+                if node.mover == mover && node.action == self.actions[index] {
+                    return Some(child);
+                }
+                child = node.next_sibling;
+            }
+        }
+        None
+    }
+
+    fn add(&mut self, mover: u32, index: usize) -> u32 {
+        let (action, next_sibling, child) = (self.actions[index].clone(), self.first_child(), self.nodes.len() as u32);
+        self.nodes.push(Node { action, mover, first_child: NONE, next_sibling, visits: 0, offers: 0, reward: 0.0 });
+        self.set_first_child(child);
+        child
+    }
+
+    fn set_first_child(&mut self, child: u32) {
+        *self.path.last().map_or(&mut self.roots, |parent| &mut self.nodes[*parent as usize].first_child) = child;
+    }
+}
+
+/// Within 0.06 of the natural logarithm, read off a float's bits. Unlike `ln`, it is the same on every system.
+fn logarithm(count: u32) -> f32 {
+    ((count as f32).to_bits() - 1f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
+}

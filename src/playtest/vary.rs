@@ -1,0 +1,140 @@
+//! `--vary`: the combinations to play, how they rank, and which of their differences are more than noise.
+
+use std::str::FromStr;
+
+use super::figures::Estimate;
+use super::record::{settings_json, toml_key, toml_text};
+use super::study::{Run, Trial};
+use super::tally::Tally;
+use crate::diag::{Finding, Location, Result};
+use crate::game::{Game, Setting};
+
+const MOST_COMBINATIONS: usize = 1000;
+
+/// One key, and the values to try for it.
+#[derive(Clone, Debug)]
+pub struct Axis(Vec<Setting>);
+
+impl FromStr for Axis {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Axis, String> {
+        let usage = || "write it as path=a,b, such as rules.hand_size=5,6".to_owned();
+        let Setting { path, value } = text.parse().map_err(|_| usage())?;
+        let (mut depth, mut quote, mut is_escaped) = (0, None, false);
+        // Commas inside a list, a table or quotes belong to the value.
+        let separates = |c: char| {
+            match (quote, c) {
+                (Some(open), _) if c == open && !is_escaped => quote = None,
+                (None, '"' | '\'') => quote = Some(c),
+                (None, '[' | '{') => depth += 1,
+                (None, ']' | '}') => depth -= 1,
+                _ => {}
+            }
+            is_escaped = quote == Some('"') && c == '\\' && !is_escaped;
+            c == ',' && depth == 0 && quote.is_none()
+        };
+        let mut values: Vec<Setting> = Vec::new();
+        for value in value.split(separates).map(str::trim) {
+            match Setting::new(&path, value) {
+                _ if value.is_empty() => return Err(usage()),
+                setting if values.len() <= MOST_COMBINATIONS && !values.contains(&setting) => values.push(setting),
+                _ => {}
+            }
+        }
+        Ok(Axis(values))
+    }
+}
+
+/// Every combination, the last axis changing fastest; one empty combination if nothing varies.
+pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<Setting>>> {
+    let at = Location::file_named("--vary");
+    if axes.iter().fold(1usize, |total, axis| total.saturating_mul(axis.0.len())) > MOST_COMBINATIONS {
+        let message = format!("these values make more than {MOST_COMBINATIONS} combinations");
+        return Err(Finding::limit(message).at(&at).hint("vary fewer keys at a time").into());
+    }
+    let mut all = vec![Vec::<Setting>::new()];
+    for Axis(values) in axes {
+        let path = &values[0].path;
+        if all[0].iter().any(|earlier| earlier.path == *path) {
+            let hint = format!("give all its values at once, as in --vary {path}=a,b");
+            return Err(Finding::invalid(format!("`{path}` is varied twice")).at(&at).hint(hint).into());
+        }
+        let extend = |settings: &Vec<_>| {
+            values.iter().map(|value| [settings, &[value.clone()][..]].concat()).collect::<Vec<_>>()
+        };
+        all = all.iter().flat_map(extend).collect();
+    }
+    Ok(all)
+}
+
+/// Indexes of the trials, the best first: the nearest to the targets, and among equals the surest to end and fairest.
+pub fn rank(trials: &[Trial]) -> Vec<usize> {
+    let mean =
+        |trial: &Trial, measure: fn(&Run) -> f64| trial.runs.iter().map(measure).sum::<f64>() / trial.runs.len() as f64;
+    let miss: fn(&Run) -> f64 = |run| run.concerns.iter().fold(0.0, |sum, concern| sum + concern.distance);
+    let blemish: fn(&Run) -> f64 = |run| run.tally.share(run.tally.unfinished).value + run.tally.seat_gap().value;
+    let keys: Vec<_> = trials.iter().map(|trial| (mean(trial, miss), mean(trial, blemish))).collect();
+    let mut order: Vec<usize> = (0..trials.len()).collect();
+    order.sort_by(|a, b| keys[*a].0.total_cmp(&keys[*b].0).then(keys[*a].1.total_cmp(&keys[*b].1)));
+    order
+}
+
+/// How `trial` differs from `best` by more than noise: where, for some number of players, their intervals do not meet.
+pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
+    type Measure = fn(&Tally) -> Option<Estimate>;
+    let measures: [(Measure, [&str; 3]); 4] = [
+        (
+            |tally| Some(tally.share(tally.stranded)),
+            ["strands more players", "strands fewer players", "strands more or fewer players"],
+        ),
+        (
+            |tally| Some(tally.share(tally.unfinished)),
+            ["ends less often", "ends more often", "ends more or less often"],
+        ),
+        (|tally| Some(tally.seat_gap()), ["is less fair", "is fairer", "is more or less fair"]),
+        (Tally::mean_turns, ["is longer", "is shorter", "is longer or shorter"]),
+    ];
+    let twin = |run: &Run| best.runs.iter().find(|other| other.tally.players() == run.tally.players());
+    let differs = |(measure, [more, less, both]): (Measure, [&'static str; 3])| {
+        let pairs = || trial.runs.iter().filter_map(|run| measure(&run.tally).zip(measure(&twin(run)?.tally)));
+        match (pairs().any(|(own, best)| own.is_above(best)), pairs().any(|(own, best)| best.is_above(own))) {
+            (true, true) => Some(both),
+            (true, false) => Some(more),
+            (false, true) => Some(less),
+            (false, false) => None,
+        }
+    };
+    measures.into_iter().filter_map(differs).collect()
+}
+
+/// Each as a line of a game file.
+pub fn lines(settings: &[Setting]) -> Vec<String> {
+    let dotted =
+        |path: &str| path.split('.').map(|key| toml_key(key.trim().trim_matches('"'))).collect::<Vec<_>>().join(".");
+    settings_json(settings).iter().map(|(path, value)| format!("{} = {}", dotted(path), toml_text(value))).collect()
+}
+
+/// A block for the game file that makes `settings` a variant, with what `--set` had changed.
+pub fn variant_block(game: &Game, settings: &[Setting]) -> String {
+    let names = (1..).map(|number| if number == 1 { "best".into() } else { format!("best-{number}") });
+    let name: String =
+        names.into_iter().find(|name: &String| !game.source.variants().contains(&name.as_str())).unwrap_or_default();
+    let beneath =
+        game.selection.variants.iter().map(|variant| format!("# Use it after --variant {}.", toml_key(variant)));
+    let changes = lines(&[&game.selection.settings, settings].concat());
+    beneath.chain([format!("[variants.{name}]")]).chain(changes).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commas_inside_a_value_do_not_split_it() {
+        let Axis(settings) = r#"a.b=[1, 2], {x = 1, y = 2},"p,\"q",plain,plain"#.parse().unwrap();
+        let written: Vec<_> = settings.chunks(1).flat_map(lines).collect();
+        assert_eq!(written, ["a.b = [1, 2]", "a.b = { x = 1, y = 2 }", r#"a.b = "p,\"q""#, r#"a.b = "plain""#]);
+        assert!("a.b=1,,2".parse::<Axis>().is_err() && "a.b".parse::<Axis>().is_err());
+    }
+}

@@ -1,3 +1,4 @@
 //! Gathers the findings about a game's print, its pieces and its play.
 
+mod likeness;
 pub mod print;

@@ -1,10 +1,113 @@
-//! The print checks, on the scenes that every output draws.
+//! The print checks, on the scenes that every output draws. Those about one face are made as it is drawn.
 
-use crate::diag::Findings;
-use crate::face::{self, Piece};
-use crate::game::Game;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use super::likeness::{Look, Vision};
+use crate::diag::{Code, Finding, Findings};
+use crate::face::scene::Scene;
+use crate::face::{self, Piece, fingerprint};
+use crate::game::{Choice, Component, ComponentKind, Game, Ink};
+use crate::sheet;
 
 /// Draws the pieces and finds all that would print badly.
 pub fn draw_and_check(game: &Game) -> (Vec<Piece>, Findings) {
-    face::draw_pieces(game)
+    let (pieces, mut findings) = face::draw_pieces(game);
+    // A side that could not be drawn is blank, and says nothing of how sides compare.
+    let all_drawn = !findings.iter().any(|finding| {
+        matches!(finding.code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded)
+    });
+    findings.extend(sheet::plan(game).1);
+    findings.extend(marked_piles(game, &pieces, all_drawn));
+    if all_drawn && game.print.ink != Ink::Outline {
+        findings.extend(indistinct_sides(game, &pieces));
+    }
+    (pieces, findings)
+}
+
+fn key_of(component: &Component, key: &str) -> String {
+    format!("{}.{}.{key}", component.kind.name(), component.name)
+}
+
+/// Cards that differ from the most common of their pile can be told from behind.
+fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Finding> {
+    let mut piles: IndexMap<&str, Vec<&Piece>> = IndexMap::new();
+    for piece in pieces {
+        game.components[piece.component].pile.iter().for_each(|pile| piles.entry(pile).or_default().push(piece));
+    }
+    let back = |piece: &Piece| piece.back.as_deref().map(fingerprint);
+    let mut findings = Vec::new();
+    for (pile, pieces) in piles {
+        let component = |piece: &Piece| &game.components[piece.component];
+        let mut copies: HashMap<Option<u64>, u32> = HashMap::new();
+        pieces
+            .iter()
+            .for_each(|piece| *copies.entry(back(piece)).or_default() += component(piece).rows[piece.row].count);
+        let usual = pieces.iter().rev().max_by_key(|piece| copies[&back(piece)]).expect("a pile has a piece");
+        let mut same_look = HashMap::new();
+        for piece in &pieces {
+            let (own, other) = (component(piece), component(usual));
+            let mut looks_usual = || match (&piece.back, &usual.back) {
+                (Some(a), Some(b)) => {
+                    back(piece) == back(usual)
+                        || *same_look.entry(back(piece)).or_insert_with(|| Look::same(a, b, own.shape))
+                }
+                (a, b) => a.is_none() && b.is_none(),
+            };
+            let (key, what) = if !own.size.matches(other.size) {
+                ("size", format!("are {} where the others are {}", own.size, other.size))
+            } else if own.shape != other.shape {
+                ("shape", "have another shape than the others".into())
+            } else if compare_backs && !looks_usual() {
+                ("back", "have another back than the others".into())
+            } else {
+                continue;
+            };
+            let message =
+                format!("some cards of the pile `{pile}` {what}, so players can tell them when they are face down");
+            let hint = format!("give every card of the pile the same `{key}`, or take these out of the pile");
+            findings.push(
+                Finding::new(Code::MarkedBack, message)
+                    .at(&game.locate(&key_of(own, key)))
+                    .hint(hint)
+                    .piece(own.row_name(piece.row)),
+            );
+        }
+    }
+    findings
+}
+
+/// A token whose two sides differ only in hue is lost on a grey printer, and on one player in twelve.
+fn indistinct_sides(game: &Game, pieces: &[Piece]) -> Vec<Finding> {
+    let mut pairs: IndexMap<(u64, u64), (&Arc<Scene>, &Arc<Scene>, Vec<&Piece>)> = IndexMap::new();
+    for piece in pieces.iter().filter(|piece| game.components[piece.component].kind == ComponentKind::Token) {
+        if let Some(back) = piece.back.as_ref().filter(|back| fingerprint(back) != fingerprint(&piece.front)) {
+            pairs
+                .entry((fingerprint(&piece.front), fingerprint(back)))
+                .or_insert((&piece.front, back, Vec::new()))
+                .2
+                .push(piece);
+        }
+    }
+    let judge = |(front, back, pieces): &(&Arc<Scene>, &Arc<Scene>, Vec<&Piece>)| {
+        let shape = game.components[pieces[0].component].shape;
+        let looks = Look::of(front, shape).zip(Look::of(back, shape));
+        let vision =
+            looks.and_then(|(front, back)| Vision::ALL.into_iter().find(|vision| front.is_alike(&back, *vision)));
+        let finding = |(vision, piece): (Vision, &&Piece)| {
+            let component = &game.components[piece.component];
+            Finding::new(
+                Code::IndistinctColours,
+                format!("a token's two sides look alike {}, so it is hard to tell which is up", vision.phrase()),
+            )
+            .at(&game.locate(&key_of(component, "back")))
+            .hint("make one side much darker than the other, or give each a sign of its own")
+            .piece(component.row_name(piece.row))
+        };
+        vision.into_iter().cycle().zip(pieces).map(finding).collect::<Vec<_>>()
+    };
+    pairs.into_values().collect::<Vec<_>>().par_iter().flat_map_iter(judge).collect()
 }

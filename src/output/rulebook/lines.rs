@@ -1,0 +1,153 @@
+//! Sets a rulebook's words as strips, one for each line.
+
+use std::collections::HashMap;
+
+use super::markdown::{Inline, Marks};
+use super::pages::Strip;
+use crate::diag::{Code, Finding, Findings};
+use crate::face::fonts::Wanted;
+use crate::face::prose::Prose;
+use crate::face::scene::{Colour, Node, Transform};
+use crate::face::text::{Align, Content, Fitted, Paragraph, Span, Style, missing_glyphs};
+use crate::game::Picture;
+use crate::units::Size;
+
+pub struct Typesetter<'a> {
+    pub prose: &'a Prose,
+    /// The size of the running text, in mm. Every other size and gap follows it.
+    pub em: f32,
+    pub accent: Colour,
+    pub findings: Findings,
+    /// Where the block being set starts, for findings.
+    pub offset: usize,
+    /// The most room that a picture may take.
+    pub picture_height: f32,
+    pub pictures: HashMap<(String, u32, u32), Option<(Node, Size)>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Type {
+    /// In ems.
+    pub size: f32,
+    pub leading: f32,
+    pub marks: Marks,
+    pub colour: Colour,
+    pub align: Align,
+}
+
+impl Type {
+    pub const BODY: Type = Type {
+        size: 1.0,
+        leading: 1.36,
+        marks: Marks { bold: false, italic: false, code: false },
+        colour: Colour::BLACK,
+        align: Align::Start,
+    };
+
+    pub fn bold(self, colour: Colour) -> Type {
+        Type { marks: Marks { bold: true, ..self.marks }, colour, ..self }
+    }
+}
+
+impl Typesetter<'_> {
+    fn report(&mut self, findings: impl IntoIterator<Item = Finding>) {
+        let findings: Findings = findings.into_iter().collect();
+        if !findings.is_empty() {
+            self.findings.extend(findings.or_at(&self.prose.locate(self.offset)));
+        }
+    }
+
+    pub fn picture(&mut self, picture: &Picture, width: f32, height: f32) -> Option<(Node, Size)> {
+        let key = (picture.reference(), width.to_bits(), height.to_bits());
+        if !self.pictures.contains_key(&key) {
+            let (drawn, findings) = match self.prose.illustration(picture, Size::new(width.into(), height.into())) {
+                Ok(drawn) => (Some((drawn.node, drawn.size)), drawn.findings),
+                Err(findings) => (None, findings.into_iter().collect()),
+            };
+            self.report(findings);
+            self.pictures.insert(key.clone(), drawn);
+        }
+        self.pictures[&key].clone()
+    }
+
+    /// The spans, and the picture of each that is one.
+    fn spans(&mut self, inlines: &[Inline], kind: Type) -> (Vec<Span>, HashMap<usize, Node>) {
+        let (mut spans, mut pictures, prose, size) = (Vec::new(), HashMap::new(), self.prose, kind.size * self.em);
+        let style = |marks: Marks| {
+            let wanted = Wanted {
+                weight: if marks.bold || kind.marks.bold { 700 } else { 400 },
+                italic: marks.italic ^ kind.marks.italic,
+            };
+            let fonts = prose.fonts(if marks.code { "monospace" } else { "" }, wanted);
+            Style { line_height: size * kind.leading, ..Style::new(fonts, if marks.code { size * 0.88 } else { size }) }
+        };
+        let mut add_picture = |picture: &Picture, spans: &mut Vec<Span>| {
+            if let Some((node, drawn)) = self.picture(picture, size * 6.0, size * 1.25) {
+                pictures.insert(spans.len(), node);
+                spans.push(Span {
+                    content: Content::Object { width: drawn.width as f32, height: drawn.height as f32 },
+                    style: style(Marks::default()),
+                });
+            }
+        };
+        for inline in inlines {
+            let (mut rest, marks) = match inline {
+                Inline::Text(text, marks) => (text.as_str(), *marks),
+                Inline::Picture { file, .. } => {
+                    add_picture(&Picture::from_reference(file), &mut spans);
+                    continue;
+                }
+            };
+            let text = |words: &str| {
+                (!words.is_empty()).then(|| Span { content: Content::Text(words.into()), style: style(marks) })
+            };
+            let next_icon = |rest: &str| {
+                rest.match_indices(':').find_map(|(at, _)| {
+                    let (name, _) = rest[at + 1..].split_once(':')?;
+                    Some((at, name.len(), prose.icon(name).filter(|_| !marks.code && name.trim() == name)?))
+                })
+            };
+            while let Some((at, length, icon)) = next_icon(rest) {
+                spans.extend(text(&rest[..at]));
+                add_picture(icon, &mut spans);
+                rest = &rest[at + length + 2..];
+            }
+            spans.extend(text(rest));
+        }
+        (spans, pictures)
+    }
+
+    /// The widths of the longest word, and of all the words on one line.
+    pub fn measure(&mut self, inlines: &[Inline], kind: Type) -> (f32, f32) {
+        let (spans, _) = self.spans(inlines, kind);
+        let paragraph = Paragraph::new(&spans, None);
+        let widest = |width| paragraph.lines(width).iter().map(|line| line.width).fold(0.0, f32::max);
+        (widest(0.0), widest(f32::MAX))
+    }
+
+    /// Neither the first line nor the last is left alone in a column.
+    pub fn lines(&mut self, inlines: &[Inline], kind: Type, width: f32) -> Vec<Strip> {
+        let (spans, pictures) = self.spans(inlines, kind);
+        let paragraph = Paragraph::new(&spans, None);
+        let fitted = Fitted::new(&paragraph, width, f32::MAX, 0.6);
+        let overflow = (!fitted.fits).then(|| {
+            Finding::new(Code::TextOverflow, "a word is too long for the rulebook's column")
+                .hint("break it with a space")
+        });
+        self.report(missing_glyphs(&paragraph).chain(overflow));
+        let strip = |(index, line): (usize, &_)| {
+            let one = Fitted { lines: vec![Clone::clone(line)], ..fitted };
+            let (placed, mut nodes) = (one.place(&paragraph, (0.0, 0.0), width, kind.align), Vec::new());
+            placed.runs.iter().for_each(|run| run.draw(kind.colour, &mut nodes));
+            for (span, area) in placed.objects {
+                nodes.push(Node::moved(
+                    Transform::from_row(one.scale, 0.0, 0.0, one.scale, area.x(), area.y()),
+                    vec![pictures[&span].clone()],
+                ));
+            }
+            let after = fitted.lines.len() - index - 1;
+            Strip { keep_with_next: after == 1 || index == 0 && after > 0, ..Strip::new(nodes, one.height()) }
+        };
+        fitted.lines.iter().enumerate().map(strip).collect()
+    }
+}

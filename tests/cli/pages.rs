@@ -27,7 +27,7 @@ pub fn render(pdf: &[u8]) -> Vec<Page> {
     let pixmaps = hayro::render_pdf(&pdf, scale, Default::default(), &Default::default(), None).unwrap();
     let page = |(page, pixmap): (&hayro::hayro_syntax::page::Page, hayro::vello_cpu::Pixmap)| {
         let (width, height) = page.render_dimensions();
-        let rgb = pixmap.data().iter().flat_map(|pixel| [pixel.r, pixel.g, pixel.b]).collect();
+        let rgb = pixmap.data().iter().map(|pixel| [pixel.r, pixel.g, pixel.b]).collect::<Vec<_>>().into_flattened();
         let pixels = image::RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), rgb).unwrap();
         Page { width: f64::from(width) / POINTS_PER_MM, height: f64::from(height) / POINTS_PER_MM, pixels }
     };
@@ -45,21 +45,23 @@ impl Page {
         self.bounds(|_, pixel| !is_like(pixel, [255; 3]))
     }
 
-    /// The box around the pixels that pass a test of their place and colour.
+    /// The box around the pixels, other than white, that pass a test of their place and colour.
     pub fn bounds(&self, counts: impl Fn([f64; 2], Rgb) -> bool) -> Option<Bounds> {
-        let pixels = self
-            .pixels
-            .enumerate_pixels()
-            .map(|(x, y, pixel)| ([x, y].map(|at| f64::from(at) / PIXELS_PER_MM), pixel.0));
-        let boxes = pixels
-            .filter(|(at, pixel)| counts(*at, *pixel))
-            .map(|([x, y], _)| [x, y, x + 1.0 / PIXELS_PER_MM, y + 1.0 / PIXELS_PER_MM]);
-        boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
+        let (mut found, step) = (None, 1.0 / PIXELS_PER_MM);
+        let (mut x, mut y, width) = (0.0, 0.0, f64::from(self.pixels.width()) * step);
+        for pixel in self.pixels.as_raw().as_chunks::<3>().0 {
+            if *pixel != [255; 3] && counts([x, y], *pixel) {
+                let [left, top, right, _]: Bounds = found.unwrap_or([x, y, x, y]);
+                found = Some([left.min(x), top, right.max(x + step), y + step]);
+            }
+            (x, y) = if x + step < width { (x + step, y) } else { (0.0, y + step) };
+        }
+        found
     }
 }
 
 pub fn is_like(a: Rgb, b: Rgb) -> bool {
-    a.iter().zip(b).all(|(a, b)| a.abs_diff(b) < 12)
+    a[0].abs_diff(b[0]) < 12 && a[1].abs_diff(b[1]) < 12 && a[2].abs_diff(b[2]) < 12
 }
 
 #[track_caller]

@@ -1,4 +1,90 @@
 //! Gathers the findings about a game's print, its pieces and its play.
 
+<<<<<<< HEAD
 mod likeness;
+=======
+mod house;
+mod play;
+>>>>>>> fdefd4f (Add check, with the rules against the pieces and in play)
 pub mod print;
+mod repair;
+mod reversi;
+
+use crate::diag::{Findings, counted};
+use crate::game::{Engine, Game};
+use crate::output::rulebook;
+use crate::playtest::player_counts;
+use crate::rules::Ruleset;
+use crate::sheet;
+
+#[derive(Default)]
+pub struct Checked {
+    pub findings: Findings,
+    /// What was looked at, and what was not, a line for each sort of check.
+    pub scope: Vec<String>,
+}
+
+/// Every finding, the errors first.
+pub fn everything(game: &Game) -> Checked {
+    let (printed, played) = rayon::join(|| on_paper(game), || rules_and_play(game));
+    let mut findings: Vec<_> = printed.findings.into_iter().chain(played.findings).collect();
+    findings.sort_by_key(|finding| finding.code.severity());
+    Checked { findings: findings.into_iter().collect(), scope: [printed.scope, played.scope].concat() }
+}
+
+fn on_paper(game: &Game) -> Checked {
+    let (pieces, mut findings) = print::draw_and_check(game);
+    let (rulebook, rulebook_findings) = rulebook::set(game);
+    findings.extend(rulebook_findings.into_iter().chain(sheet::plan(game).1));
+    let rulebook = if rulebook.is_some() { " and the rulebook" } else { "" };
+    let (pieces, paper) = (counted(pieces.len(), "distinct piece"), game.print.paper);
+    Checked { findings, scope: vec![format!("Print: {pieces}{rulebook}, in `{}`, on paper of {paper}.", game.lang)] }
+}
+
+/// The rules against the pieces, then in play, with the repairs that work. It draws nothing, and takes about a second.
+pub fn rules_and_play(game: &Game) -> Checked {
+    let skipped =
+        |why: &str| Checked { scope: vec![format!("Rules and play: not checked, since {why}.")], ..Checked::default() };
+    if game.rules.engine.is_none() {
+        return skipped("[rules] names no engine or script");
+    }
+    if lacks_all_pieces(game) {
+        return skipped("none of the pieces to play with are printed");
+    }
+    let mut faults = Findings::default();
+    let Some(ruleset) = faults.keep(Ruleset::load(game)) else {
+        return Checked { findings: faults, ..skipped("the rules could not be read") };
+    };
+    let counts: Vec<usize> = game.players.clone().collect();
+    let mut scope = vec![format!("Rules: against the pieces, for {}.", player_counts(&counts))];
+    let played = faults.keep(play::examine(game, &ruleset, &counts));
+    scope.push(played.as_ref().map_or_else(|| "Play: stopped at a fault.".into(), play::Played::scope));
+    let findings = repair::with_repairs(game, against_pieces(game, &ruleset), played.unwrap_or_default());
+    Checked { findings: findings.into_iter().chain(faults).collect(), scope }
+}
+
+/// What can be worked out from the game file alone.
+fn against_pieces(game: &Game, ruleset: &Ruleset) -> Findings {
+    let mut findings = Findings::default();
+    for players in [game.players.end(), game.players.start()] {
+        if findings.keep(ruleset.require_players(game, *players)).is_none() {
+            break;
+        }
+    }
+    if let Ruleset::House(house) = ruleset {
+        house::check(game, house, &mut findings);
+    }
+    if let Some(Engine::Reversi(options)) = game.rules.engine {
+        reversi::check(game, options.size, &mut findings);
+    }
+    findings
+}
+
+/// A variant may print something else in place of the game, such as sheets to draw on.
+fn lacks_all_pieces(game: &Game) -> bool {
+    match game.rules.engine {
+        Some(Engine::House(_)) => house::lacks_all_pieces(game),
+        Some(Engine::Reversi(_)) => reversi::lacks_all_pieces(game),
+        _ => false,
+    }
+}

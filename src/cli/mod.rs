@@ -1,6 +1,7 @@
 //! The command line: arguments, the terminal, and all writing of files.
 
 mod build;
+mod check;
 mod calibrate;
 mod export;
 mod export_folder;
@@ -41,6 +42,7 @@ enum Command {
     List(list::Args),
     Export(export::Args),
     Calibrate(calibrate::Args),
+    Check(check::Args),
     Simulate(simulate::Args),
     Replay(replay::Args),
     Play(play::Args),
@@ -53,6 +55,7 @@ impl Command {
             Command::List(args) => args.run(),
             Command::Export(args) => args.run(),
             Command::Calibrate(args) => args.run(),
+            Command::Check(args) => args.run(),
             Command::Simulate(args) => args.run(),
             Command::Replay(args) => args.run(),
             Command::Play(args) => args.run(),

@@ -16,11 +16,11 @@ mod verdict;
 
 pub use bots::{Bot, Lineup, Mind};
 pub use figures::{listed, player_counts, thousands};
-pub use record::{Entry, Record};
+pub use record::Record;
 pub use replay::{Event, Replayed, read_entries, replay};
 pub use runner::{Series, Watch};
 pub use sitting::{End, Sitting};
 pub use study::{Plan, Study, require_players};
-pub use tally::{Moment, Tally};
+
 pub use vary::Axis;
 pub use verdict::{Concern, Flaw, judge};

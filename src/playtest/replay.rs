@@ -7,6 +7,8 @@ use super::bots::Bot;
 use super::record::{self, Ending, Entry, Record, toml_text};
 use super::runner::Series;
 use super::sitting::{End, Sitting};
+use super::study::require_players;
+use super::tally::Moment;
 use super::transcript::{self, PASS};
 use crate::diag::{Finding, Findings, Result, Source, counted};
 use crate::game::{Game, Setting};
@@ -124,7 +126,7 @@ impl Replayer<'_> {
         if is_transcript && !E::TRANSCRIPTS {
             return Err(not_a_record().into());
         }
-        super::study::require_players(self.game, self.ruleset, record.players).map_err(|findings| {
+        require_players(self.game, self.ruleset, record.players).map_err(|findings| {
             findings.into_iter().map(|finding| Finding { at: None, ..finding }).collect::<Findings>()
         })?;
         self.tell(|| Event::Game(ordinal, heading(record, is_transcript)));
@@ -209,7 +211,7 @@ impl Replayer<'_> {
             return Ok(());
         }
         let series = Series { game: self.game, ruleset: self.ruleset, bots: &bots, seed: record.seed, examines: false };
-        series.witness(super::Moment { turn: record.actions.len() as u32 + 1, game: record.number }).map(drop)
+        series.witness(Moment { turn: record.actions.len() as u32 + 1, game: record.number }).map(drop)
     }
 
     fn tell(&self, event: impl FnOnce() -> Event) {

@@ -18,6 +18,7 @@ use crate::rules::{Engine, Rng, Ruleset, Stream, with_engine};
 
 /// A thread takes more games at a time until they last this long.
 const BATCH_TIME: Duration = Duration::from_millis(2);
+const LONGEST_WITNESS: usize = 100_000;
 
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
@@ -204,6 +205,9 @@ impl<'a, E: Engine> Player<'a, E> {
     }
 
     fn with_witness(&self, findings: Findings, number: u64) -> Findings {
+        if self.history.len() > LONGEST_WITNESS {
+            return findings;
+        }
         let witness = Record { fails: true, ..self.record(number, None) }.to_json();
         findings.into_iter().map(|finding| finding.witness(witness.clone())).collect()
     }

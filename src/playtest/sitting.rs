@@ -1,7 +1,12 @@
 //! One game in progress.
 
-use crate::diag::Result;
+use crate::diag::{Finding, Findings, Result, counted};
 use crate::rules::{Engine, Outcome, Rng, Stream};
+
+/// Under a higher turn limit, a deadlocked game is given up here: it could only run on to that limit.
+const PATIENCE: u32 = 10_000;
+/// A game's actions are kept until its end, so its length needs a bound.
+const MOST_TURNS: u32 = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
@@ -55,6 +60,8 @@ impl<'e, E: Engine> Sitting<'e, E> {
         match self.engine.result(&self.state)? {
             Some(outcome) => self.end = Some(End::Over(outcome)),
             None if self.turns >= self.turn_limit => self.end = Some(End::Unfinished),
+            None if self.turns >= PATIENCE && self.is_deadlocked() => self.end = Some(End::Unfinished),
+            None if self.turns >= MOST_TURNS => return Err(endless()),
             None => {
                 self.mover = self.engine.turn(&self.state)?;
                 self.engine.actions(&self.state, &mut self.actions)?;
@@ -81,7 +88,7 @@ impl<'e, E: Engine> Sitting<'e, E> {
 
     /// How the game stands, as a sentence.
     pub fn standing(&self) -> Result<String> {
-        let turns = crate::diag::counted(self.turns as usize, "turn");
+        let turns = counted(self.turns as usize, "turn");
         let scores = self.engine.scores(&self.state)?.map(|scores| {
             let scored = |(seat, score)| format!("{} {score}", self.engine.seat_name(seat));
             format!(
@@ -97,6 +104,11 @@ impl<'e, E: Engine> Sitting<'e, E> {
         };
         Ok(format!("{standing}{}.", scores.unwrap_or_default()))
     }
+}
+
+#[cold]
+fn endless() -> Findings {
+    Finding::limit(format!("a game went on for {MOST_TURNS} turns")).hint("lower `turn_limit` under [rules]").into()
 }
 
 pub fn is_deadlocked<E: Engine>(engine: &E, state: &E::State, players: usize) -> bool {

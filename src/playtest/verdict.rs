@@ -1,5 +1,7 @@
 //! Judges a tally by `[playtest]`.
 
+use std::collections::BTreeSet;
+
 use super::bots::Bot;
 use super::figures::{Estimate, percent, tenths};
 use super::tally::Tally;
@@ -25,6 +27,12 @@ impl Flaw {
             Flaw::TooShort => Code::ShortGame,
             Flaw::SeatGap => Code::SeatAdvantage,
         }
+    }
+
+    /// Those that noise cannot explain, each once, the gravest first.
+    pub fn distinct<'a>(concerns: impl Iterator<Item = &'a Concern>) -> Vec<Flaw> {
+        let flaws: BTreeSet<Flaw> = concerns.filter(|concern| concern.is_sure).map(|concern| concern.flaw).collect();
+        flaws.into_iter().collect()
     }
 
     pub fn in_brief(self) -> &'static str {

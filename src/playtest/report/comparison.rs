@@ -58,9 +58,7 @@ fn in_short(ranked: &[&Trial], comparison: &Comparison) -> String {
 /// What follows "it".
 fn standing(trial: &Trial) -> String {
     let concerns = || trial.runs.iter().flat_map(|run| &run.concerns);
-    let mut flaws: Vec<Flaw> = concerns().filter(|concern| concern.is_sure).map(|concern| concern.flaw).collect();
-    flaws.sort();
-    flaws.dedup();
+    let flaws = Flaw::distinct(concerns());
     match concerns().next() {
         None => "meets every target".into(),
         Some(_) if flaws.is_empty() => "misses no target by more than noise".into(),

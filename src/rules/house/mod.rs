@@ -6,7 +6,8 @@ mod stranded;
 mod table;
 mod words;
 
-pub use cards::{Card, Deck, ROOF, SLOTS};
+use cards::ROOF;
+pub use cards::{Card, Deck, SLOTS};
 use table::{Player, Table};
 
 use super::{Engine, Outcome, Rating, Rng, View, Viewer};

@@ -1,0 +1,46 @@
+//! The rules of Reversi against its board and chips.
+
+use crate::diag::{Code, Finding, Findings, counted};
+use crate::game::{Component, ComponentKind, Game};
+use crate::units::{parse_length, rounded};
+
+/// How much of its side the bundled board gives to the grid.
+const GRID_SHARE: f64 = 0.88;
+
+fn pieces(game: &Game) -> [Option<&Component>; 2] {
+    [game.component(ComponentKind::Board, "board"), game.component(ComponentKind::Token, "chip")]
+}
+
+pub fn lacks_all_pieces(game: &Game) -> bool {
+    pieces(game).iter().all(Option::is_none)
+}
+
+pub fn check(game: &Game, size: u32, findings: &mut Findings) {
+    let [board, chips] = pieces(game);
+    let (cells, count) = ((size * size) as usize, chips.map_or(0, Component::pieces));
+    if count < cells {
+        let message =
+            format!("{} cannot fill the {cells} cells of the board, as most games do", counted(count, "chip"));
+        let hint = "write `count = \"rules.size * rules.size\"` under [token.chip]";
+        findings.push(Finding::new(Code::TooFewChips, message).at(&game.locate("token.chip.count")).hint(hint));
+    }
+    let (Some(board), Some(chips)) = (board, chips) else { return };
+    let cell = match board.rows[0].fields.get("cell").filter(|cell| !cell.is_blank()) {
+        None => Some(GRID_SHARE * board.size.upright().width / f64::from(size)),
+        Some(cell) => parse_length(&cell.to_string()).filter(|side| *side > 0.0),
+    };
+    let Some(cell) = cell.map(rounded) else {
+        let finding =
+            Finding::invalid("the board's `cell` is not a length").at(&game.locate("board.board.fields.cell"));
+        return findings.push(finding.hint("give the side of one cell in millimetres, as in `cell = 22`"));
+    };
+    let chip = rounded(chips.size.upright().height);
+    if chip > cell {
+        let message =
+            format!("a chip of {chip} mm does not fit a cell of {cell} mm, so neighbours would lie on each other");
+        let hint = format!("make the chips at most {cell} mm, or the board larger");
+        findings.push(
+            Finding::new(Code::ChipTooLarge, message).at(&game.locate("token.chip.size")).hint(hint).piece(&chips.name),
+        );
+    }
+}

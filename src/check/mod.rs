@@ -1,11 +1,8 @@
 //! Gathers the findings about a game's print, its pieces and its play.
 
-<<<<<<< HEAD
-mod likeness;
-=======
 mod house;
+mod likeness;
 mod play;
->>>>>>> fdefd4f (Add check, with the rules against the pieces and in play)
 pub mod print;
 mod repair;
 mod reversi;

@@ -79,12 +79,12 @@ impl Args {
         }
         report(&findings);
         if stacks.is_empty() {
-            say(match &self.changed_since {
-                Some(earlier) => {
-                    format!("Nothing has changed since {}, so there is nothing to print.", earlier.display())
-                }
-                None => "The game has no pieces to print.".into(),
-            });
+            let Some(earlier) = &self.changed_since else {
+                let finding =
+                    Finding::invalid("the game has no pieces to print").hint("give a component a `count` above 0");
+                return Err(finding.at(&Location::file_named(game.source.path.to_string())).into());
+            };
+            say(format!("Nothing has changed since {}, so there is nothing to print.", earlier.display()));
             return Ok(ExitCode::SUCCESS);
         }
 

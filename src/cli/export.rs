@@ -89,7 +89,7 @@ impl Args {
         let folder = self.out.join(format!("{}-{kind}", game.stem()));
         let export = self.prepare(&game, &pieces, &folder)?;
         export.left_out.iter().for_each(|(name, reason)| tell(format!("Left out `{name}`: {reason}.")));
-        if export.files.is_empty() {
+        if export.contents.is_empty() {
             let finding = Finding::invalid(format!("the game has no piece that `--to {kind}` can take"));
             return Err(finding
                 .at(&Location::file_named(game.source.path.to_string()))

@@ -149,6 +149,8 @@ fn a_failed_build_leaves_the_last_good_pdf_and_a_users_file_alone() {
     folder.run("build deck.toml").succeeds();
     let good = folder.read("out/deck.pdf");
     folder.run("build deck.toml --set deck.cards.size=250mm").fails_with(&["piece-too-large", "--paper a3"]);
+    folder.run("build deck.toml --set deck.cards.count=0").fails_with(&["no pieces"]);
+    folder.run("export deck.toml --to pdf --set deck.cards.count=0").fails_with(&["no piece"]);
     folder.write("front.svg", "<svg");
     folder.run("build deck.toml").fails_with(&["front.svg", "--force"]);
     assert_eq!(folder.read("out/deck.pdf"), good);

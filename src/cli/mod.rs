@@ -5,6 +5,7 @@ mod check;
 mod calibrate;
 mod export;
 mod export_folder;
+mod completions;
 mod game_args;
 mod instructions;
 mod list;
@@ -12,6 +13,9 @@ mod paint;
 mod play;
 mod replay;
 mod simulate;
+mod new;
+mod preview;
+mod schema;
 mod terminal;
 mod write;
 
@@ -46,6 +50,10 @@ enum Command {
     Simulate(simulate::Args),
     Replay(replay::Args),
     Play(play::Args),
+    New(new::Args),
+    Preview(preview::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -59,6 +67,10 @@ impl Command {
             Command::Simulate(args) => args.run(),
             Command::Replay(args) => args.run(),
             Command::Play(args) => args.run(),
+            Command::New(args) => args.run(),
+            Command::Preview(args) => args.run(),
+            Command::Schema(args) => args.run(),
+            Command::Completions(args) => args.run(),
         }
     }
 }

@@ -75,7 +75,7 @@ impl FilePath {
         }
     }
 
-    pub(super) fn bundled_bytes(&self) -> Option<&'static [u8]> {
+    pub fn bundled_bytes(&self) -> Option<&'static [u8]> {
         let (root, rest) = self.bundle_root()?;
         Some(root.get_file(rest)?.contents())
     }

@@ -3,7 +3,7 @@
 mod component;
 mod field;
 pub mod jinja;
-mod keys;
+pub mod keys;
 mod language;
 mod picture;
 mod print;

@@ -1,0 +1,235 @@
+// Asks the server for news and shows it. A game's words only ever go into the page as text.
+
+/** @typedef {{name: string, count: number, front: string, back: string | null}} Row */
+/** @typedef {{name: string, kind: string, size: string, width: number, height: number, guides: string, rows: Row[]}} Component */
+/** @typedef {{label: string, image: string, width: number, height: number}} Page */
+/** @typedef {{title: string, components: Component[], sheets: Page[], rulebook: Page[]}} View */
+/**
+ * @typedef {{severity: string, code: string, message: string, file: string | null, line: number | null,
+ *   hint: string | null, excerpt: string | null, pieces: string[]}} Finding
+ */
+/** @typedef {{version: number, stale: boolean, playing: boolean, findings: Finding[], view: View | null}} State */
+/**
+ * A piece or a page, as it is shown.
+ * @typedef {{key: string, label: string, note: string, tone: string, images: string[], guides: string | null,
+ *   width: number, height: number, scale: number}} Exhibit
+ */
+
+const POLL_MS = 80;
+const RETRY_MS = 1000;
+/** How many pieces of a component, or pages, are added to the page at a time. */
+const BATCH = 400;
+/** Boards and pages are shown as if no larger than this, in millimetres. */
+const LARGEST = 190;
+const TABS = ["pieces", "sheets", "rulebook"];
+
+/** @type {State | null} */
+let state = null;
+let isConnected = true;
+let limit = BATCH;
+let closeupKey = "";
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {string} id */
+const input = (id) => /** @type {HTMLInputElement} */ (byId(id));
+const closeup = /** @type {HTMLDialogElement} */ (byId("closeup"));
+
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/**
+ * Gives `parent` one child for each item. Children are reused, so an old picture stays until the new one has come.
+ * @template Item
+ * @param {Element} parent
+ * @param {Item[]} items
+ * @param {() => HTMLElement} create
+ * @param {(child: HTMLElement, item: Item, index: number) => void} update
+ */
+function fill(parent, items, create, update) {
+  const children = /** @type {HTMLElement[]} */ ([...parent.children]);
+  children.slice(items.length).forEach((child) => child.remove());
+  items.forEach((item, index) => update(children[index] ?? parent.appendChild(create()), item, index));
+}
+
+const newImage = () => Object.assign(new Image(), { loading: "lazy" });
+const newFigure = () => make("figure", "", make("button", ""), make("figcaption", ""));
+const newSection = () => make("section", "", make("h2", ""), make("p", ""), make("div", "pieces"));
+
+/**
+ * @param {HTMLElement} figure
+ * @param {Exhibit} exhibit
+ */
+function showExhibit(figure, exhibit) {
+  const [button, caption] = figure.children;
+  figure.className = exhibit.tone;
+  figure.dataset.key = exhibit.key;
+  figure.style.cssText = `--width: ${exhibit.width}; --height: ${exhibit.height}; --scale: ${exhibit.scale}`;
+  caption.replaceChildren(exhibit.label, make("span", "", exhibit.note));
+  fill(button, exhibit.images, () => make("span", ""), (face, image, side) => {
+    face.className = side === 0 ? "face" : "face back";
+    fill(face, exhibit.guides ? [image, exhibit.guides] : [image], newImage, (layer, name, depth) => {
+      layer.className = depth === 0 ? "" : "guides";
+      layer.setAttribute("alt", depth > 0 ? "" : exhibit.label + (side === 0 ? "" : ", back"));
+      if (layer.getAttribute("src") !== `/image/${name}`) layer.setAttribute("src", `/image/${name}`);
+    });
+  });
+}
+
+/**
+ * The worst finding's severity, by piece. A finding may put the row's place after its name: `Elf (cards.csv:7)`.
+ * @param {Finding[]} findings Errors first.
+ */
+function tonesOf(findings) {
+  /** @type {Map<string, string>} */
+  const tones = new Map();
+  for (const { pieces, severity } of [...findings].reverse()) {
+    for (const piece of pieces) tones.set(piece.replace(/ \([^()]*:\d+\)$/, ""), severity);
+  }
+  return tones;
+}
+
+/**
+ * @param {Component} component
+ * @param {Map<string, string>} tones
+ * @returns {Exhibit[]}
+ */
+function piecesOf({ name, rows, guides, width, height }, tones) {
+  const wanted = input("search").value.trim().toLowerCase();
+  const scale = Math.min(1, LARGEST / Math.max(width, height)) * (Math.max(width, height) < 40 ? 1.5 : 1);
+  const exhibits = rows.map((row, index) => ({
+    key: `${name}/${index}`,
+    label: row.name,
+    note: `× ${row.count}`,
+    tone: tones.get(row.name) ?? "",
+    images: row.back ? [row.front, row.back] : [row.front],
+    guides,
+    width,
+    height,
+    scale,
+  }));
+  return exhibits.filter((exhibit) => `${name} ${exhibit.label}`.toLowerCase().includes(wanted));
+}
+
+/**
+ * @param {Page[]} pages
+ * @returns {Exhibit[]}
+ */
+function pagesOf(pages) {
+  return pages.map(({ label, image, width, height }) => {
+    return { key: label, label, note: "", tone: "", images: [image], guides: null, width, height, scale: LARGEST / 1.1 / width };
+  });
+}
+
+/**
+ * @param {View} view
+ * @param {Finding[]} findings
+ */
+function showView(view, findings) {
+  document.title = `${view.title} · gamepress`;
+  byId("title").textContent = view.title;
+  byId("tab-rulebook").hidden = view.rulebook.length === 0;
+  const tab = TABS.find((name) => location.hash === `#${name}` && !byId(`tab-${name}`).hidden) ?? "pieces";
+  for (const name of TABS) {
+    byId(`tab-${name}`).setAttribute("aria-current", String(name === tab));
+    byId(`view-${name}`).hidden = name !== tab;
+  }
+  for (const id of ["search", "backs", "guides"]) input(id).disabled = tab !== "pieces";
+
+  /** @type {Exhibit[][]} */
+  let groups;
+  if (tab === "pieces") {
+    const tones = tonesOf(findings);
+    groups = view.components.map((component) => piecesOf(component, tones));
+    fill(byId("view-pieces"), view.components, newSection, (section, { name, kind, size, rows }, index) => {
+      const [heading, summary, pieces] = section.children;
+      section.hidden = groups[index].length === 0;
+      heading.textContent = name;
+      summary.textContent = `${kind} · ${counted(rows.reduce((sum, row) => sum + row.count, 0), "piece")} · ${size}`;
+      fill(pieces, groups[index].slice(0, limit), newFigure, showExhibit);
+    });
+  } else {
+    groups = [pagesOf(tab === "sheets" ? view.sheets : view.rulebook)];
+    fill(byId(`view-${tab}`), groups[0].slice(0, limit), newFigure, showExhibit);
+  }
+  byId("more").hidden = groups.every((group) => group.length <= limit);
+  const chosen = groups.flat().filter((exhibit) => exhibit.key === closeupKey);
+  fill(closeup, chosen, newFigure, showExhibit);
+  if (chosen.length === 0) closeup.close();
+  else if (!closeup.open) closeup.showModal();
+}
+
+/** @param {Finding} finding */
+function describe({ severity, code, message, file, line, excerpt, hint }) {
+  const place = file && (line ? `${file}:${line}` : file);
+  const parts = Object.entries({ code: `${severity} · ${code}`, message, place, excerpt, hint: hint && `Hint: ${hint}` });
+  return make("li", severity, ...parts.flatMap(([name, text]) => (text ? [make("p", name, text)] : [])));
+}
+
+/** @param {State} state */
+function showFindings({ findings, playing }) {
+  const errors = findings.filter((finding) => finding.severity === "error").length;
+  const warnings = findings.length - errors;
+  const counts = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean);
+  byId("verdict").textContent = counts.join(", ") || (playing ? "Ready to print" : "Nothing to mend");
+  byId("verdict").className = findings[0]?.severity ?? "fine";
+  byId("playing").hidden = !playing;
+  byId("findings").replaceChildren(...findings.slice(0, BATCH).map(describe));
+}
+
+function notice() {
+  if (!isConnected) return "The preview has stopped. Run gamepress preview again, and this page will carry on.";
+  if (!state?.stale) return "";
+  return state.view ? "The files have an error, so this is the last good view." : "Mend the error and save, and the game will appear here.";
+}
+
+function show() {
+  document.body.style.setProperty("--zoom", input("zoom").value);
+  document.body.classList.toggle("no-guides", !input("guides").checked);
+  document.body.classList.toggle("no-backs", !input("backs").checked);
+  byId("notice").textContent = notice();
+  byId("notice").hidden = notice() === "";
+  if (state) showFindings(state);
+  if (state?.view) showView(state.view, state.findings);
+}
+
+async function follow() {
+  const [known, wasConnected] = [state, isConnected];
+  try {
+    const response = await fetch(`/state?known=${known?.version ?? ""}`);
+    if (response.status === 200) state = /** @type {State} */ (await response.json());
+    isConnected = true;
+  } catch {
+    isConnected = false;
+  }
+  setTimeout(follow, isConnected ? POLL_MS : RETRY_MS);
+  if (state !== known || isConnected !== wasConnected) show();
+}
+
+addEventListener("hashchange", show);
+addEventListener("input", show);
+addEventListener("click", ({ target }) => {
+  const key = /** @type {Element} */ (target).closest("figure")?.dataset.key;
+  if (target === byId("more")) limit += BATCH;
+  else if (closeup.open) closeupKey = "";
+  else if (key) closeupKey = key;
+  else return;
+  show();
+});
+closeup.addEventListener("close", () => (closeupKey = ""));
+void follow();

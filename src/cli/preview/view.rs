@@ -1,0 +1,115 @@
+//! One drawing of a game: a list for the page, and scenes that become SVG only when the page asks for them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::check::print::draw_and_check;
+use crate::diag::Findings;
+use crate::face::scene::{Colour, FillRule, Node, Paint, PathBuilder, Scene, Shape, Stroke, bled};
+use crate::face::{self, Piece};
+use crate::game::{Choice, Component, Game};
+use crate::output::pdf::Page;
+use crate::output::rulebook;
+use crate::output::sheets::{self, Press};
+
+pub struct View {
+    pub json: Value,
+    images: Images,
+}
+
+/// Scenes with their bleeds, by name. A name always stands for the same picture, so the browser may keep it.
+#[derive(Default)]
+struct Images(HashMap<String, (Arc<Scene>, f64)>);
+
+impl View {
+    /// Also gives all that the print checks find.
+    pub fn draw(game: &Game) -> (View, Findings) {
+        let ((pieces, mut findings), (rules, rulebook_findings)) = rayon::join(|| draw_and_check(game), || rulebook::set(game));
+        let (stacks, layout_findings) = sheets::lay_out(game, &pieces, &sheets::all_copies(game, &pieces));
+        findings.extend(rulebook_findings.into_iter().chain(layout_findings));
+
+        let mut images = Images::default();
+        let components: Vec<Value> = pieces.chunk_by(|a, b| a.component == b.component).map(|pieces| images.component(game, pieces)).collect();
+        let press = Press::new(game, &pieces, &stacks);
+        let mut sheets = Vec::new();
+        for sheet in stacks.iter().flat_map(|stack| &stack.sheets) {
+            let front = images.page(format!("Sheet {}", sheet.number), press.front(sheet));
+            let back = press.back(sheet).map(|page| images.page(format!("Sheet {}, back", sheet.number), page));
+            sheets.extend(std::iter::once(front).chain(back));
+        }
+        let pages = rules.into_iter().flat_map(|rules| rules.pages).zip(1..);
+        let rulebook: Vec<Value> = pages.map(|(page, number)| images.page(format!("Page {number}"), page)).collect();
+        let json = json!({
+            "title": game.title,
+            "components": components,
+            "sheets": sheets,
+            "rulebook": rulebook,
+        });
+        (View { json, images }, findings)
+    }
+
+    pub fn svg(&self, name: &str) -> Option<String> {
+        let (scene, bleed) = self.images.0.get(name)?;
+        Some(face::to_svg(&scene.nodes, bled(scene.size, *bleed)))
+    }
+}
+
+impl Images {
+    fn component(&mut self, game: &Game, pieces: &[Piece]) -> Value {
+        let component = &game.components[pieces[0].component];
+        let bleed = component.layout.bleed;
+        // A scene remembers its fingerprint, so the work is done here, in parallel.
+        pieces.par_iter().flat_map_iter(|piece| piece.back.iter().chain([&piece.front])).for_each(|scene| _ = face::fingerprint(scene));
+        let mut add = |scene: &Arc<Scene>| {
+            let look = face::fingerprint(scene);
+            let name = format!("{look:016x}-{bleed}-{}-{}.svg", scene.size.width, scene.size.height);
+            self.0.insert(name.clone(), (scene.clone(), bleed));
+            name
+        };
+        let describe = |piece: &Piece| {
+            let (front, back) = (add(&piece.front), piece.back.as_ref().map(&mut add));
+            json!({"name": component.row_name(piece.row), "count": component.rows[piece.row].count, "front": front, "back": back})
+        };
+        let rows: Vec<Value> = pieces.iter().map(describe).collect();
+        json!({
+            "name": component.name,
+            "kind": component.kind.name(),
+            "size": component.size.to_string(),
+            "width": component.size.width + 2.0 * bleed,
+            "height": component.size.height + 2.0 * bleed,
+            "guides": add(&Arc::new(guides(component, game.print.safe))),
+            "rows": rows,
+        })
+    }
+
+    /// Hashing every page would slow each save, and a save changes most of them, so a page is named by the clock.
+    fn page(&mut self, label: String, page: Page) -> Value {
+        let clock = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        let name = format!("page-{clock:x}-{}.svg", self.0.len());
+        self.0.insert(name.clone(), (Arc::new(Scene::new(page.size, page.nodes)), 0.0));
+        json!({"label": label, "image": name, "width": page.size.width, "height": page.size.height})
+    }
+}
+
+/// What lies over a piece: a veil on the bleed, the cut line and the dashed safe line.
+fn guides(component: &Component, safe: f64) -> Scene {
+    const CUT: [u8; 3] = [0xe0, 0x21, 0x8a];
+    const SAFE: [u8; 3] = [0x00, 0x9e, 0xd8];
+    let outline = |grow| face::outline(component.shape, component.size, grow);
+    let width = (component.size.width.max(component.size.height) / 400.0).max(0.2) as f32;
+    let line = |grow, rgb, dashes| {
+        let stroke = Some((Colour::opaque(rgb), Stroke { width, ..Stroke::default() }));
+        Shape { path: outline(grow), fill: None, stroke, dashes }
+    };
+    let mut bleed = PathBuilder::new();
+    bleed.push_rect(bled(component.size, component.layout.bleed));
+    bleed.push_path(&outline(0.0));
+    let fill = Some((Paint::Solid(Colour { rgb: [255; 3], opacity: 0.55 }), FillRule::EvenOdd));
+    let veil = bleed.finish().map(|path| Shape { path, fill, stroke: None, dashes: None });
+    let shapes = veil.into_iter().chain([line(0.0, CUT, None), line(-safe, SAFE, Some((vec![width * 5.0; 2], 0.0)))]);
+    Scene::new(component.size, shapes.map(|shape| Node::Shape(Box::new(shape))).collect())
+}

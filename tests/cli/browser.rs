@@ -1,0 +1,86 @@
+//! Real Chromium, driven over its debugging pipe.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::MetadataExt;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, has_program};
+
+pub struct Browser {
+    process: Child,
+    replies: BufReader<ChildStdout>,
+    session: Option<Value>,
+    /// Uncaught exceptions, and what the page's policy refused.
+    pub complaints: Vec<Value>,
+    _profile: Folder,
+}
+
+impl Browser {
+    /// `None` if Chromium is not installed.
+    pub fn open(url: &str) -> Option<Browser> {
+        has_program("chromium").then_some(())?;
+        let profile = Folder::new();
+        let is_root = profile.root().metadata().unwrap().uid() == 0;
+        // Chromium wants the pipe on descriptors 3 and 4, which only a shell can arrange without unsafe code.
+        let mut process = Command::new("sh")
+            .args(["-c", r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "chromium"])
+            .args(["--headless", "--remote-debugging-pipe", "--disable-background-networking", "--window-size=1400,900"])
+            .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+            .args(is_root.then_some("--no-sandbox"))
+            .arg(format!("--user-data-dir={}", profile.root().display()))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let replies = BufReader::new(process.stdout.take().unwrap());
+        let mut browser = Browser { process, replies, session: None, complaints: Vec::new(), _profile: profile };
+        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        browser.session = Some(browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take());
+        browser.call("Runtime.enable", json!({}));
+        browser.call("Log.enable", json!({}));
+        browser.call("Page.navigate", json!({"url": url}));
+        Some(browser)
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut request = json!({"id": 1, "method": method, "params": params});
+        if let Some(session) = &self.session {
+            request["sessionId"] = session.clone();
+        }
+        write!(self.process.stdin.as_mut().unwrap(), "{request}\0").unwrap();
+        loop {
+            let mut bytes = Vec::new();
+            self.replies.read_until(0, &mut bytes).unwrap();
+            let mut reply: Value = serde_json::from_slice(bytes.strip_suffix(&[0]).expect("Chromium is running")).unwrap();
+            if reply["id"] == 1 {
+                return reply["result"].take();
+            } else if reply["method"] == "Runtime.exceptionThrown" || reply["params"]["entry"]["source"] == "security" {
+                self.complaints.push(reply);
+            }
+        }
+    }
+
+    pub fn evaluate(&mut self, script: &str) -> Value {
+        self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"].take()
+    }
+
+    #[track_caller]
+    pub fn wait_until(&mut self, script: &str) {
+        let start = Instant::now();
+        while self.evaluate(script) != true {
+            assert!(start.elapsed() < Duration::from_secs(60), "never {script}: {}", self.evaluate("document.body.innerText"));
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // Chromium ends, with all its helpers, when its pipe closes.
+        drop(self.process.stdin.take());
+        let _ = self.process.wait();
+    }
+}

@@ -8,3 +8,12 @@ mod spreadsheets;
 mod support;
 mod swatches;
 mod workbook;
+#[cfg(unix)]
+mod browser;
+mod damaged;
+mod limits;
+mod new;
+mod preview;
+mod samples;
+mod strangers;
+mod own_files;

@@ -3,19 +3,19 @@
 mod build;
 mod check;
 mod calibrate;
+mod completions;
 mod export;
 mod export_folder;
-mod completions;
 mod game_args;
 mod instructions;
 mod list;
+mod new;
 mod paint;
 mod play;
-mod replay;
-mod simulate;
-mod new;
 mod preview;
+mod replay;
 mod schema;
+mod simulate;
 mod terminal;
 mod write;
 

@@ -54,7 +54,11 @@ pub fn schema() -> Value {
 fn game() -> Value {
     table(vec![
         ("title", translated(kind(["string", "integer"])), "The game's name."),
-        ("languages", one_or_many(kind("string")), "Language codes, such as [\"en\", \"ru\"]. The first is the default."),
+        (
+            "languages",
+            one_or_many(kind("string")),
+            "Language codes, such as [\"en\", \"ru\"]. The first is the default.",
+        ),
         ("players", any_of([whole(1, 100), list(whole(1, 100), 1, 2)]), "[fewest, most] players, or one number."),
         ("rulebook", translated(kind("string")), "A Markdown file with Jinja tags and pictures."),
         ("accent", kind("string"), "The colour of the rulebook's headings, such as \"#b5432a\"."),
@@ -79,7 +83,11 @@ fn print() -> Value {
 
 fn layout() -> Vec<Key> {
     vec![
-        ("sides", choice::<Sides>(), "How backs get behind fronts: the edge that the printer flips on, or another way."),
+        (
+            "sides",
+            choice::<Sides>(),
+            "How backs get behind fronts: the edge that the printer flips on, or another way.",
+        ),
         ("gap", length(), "The space between rectangular pieces. 0 shares one cut."),
         ("bleed", length(), "How far the art runs past the cut, wherever there is room."),
         ("marks", choice::<Marks>(), "What shows where to cut."),
@@ -102,7 +110,11 @@ fn component() -> Value {
         ("where", kind("object"), "Keeps only the rows with these values: { type = \"spell\" }."),
         ("count", count, "Copies of each row: a number or an expression. 0 leaves the component out."),
         ("fields", kind("object"), "Values that every row gets unless it has its own."),
-        ("pile", kind(["string", "integer"]), "Components of one pile are shuffled together, so their backs must match."),
+        (
+            "pile",
+            kind(["string", "integer"]),
+            "Components of one pile are shuffled together, so their backs must match.",
+        ),
     ];
     keys.extend(layout());
     table(keys)
@@ -111,7 +123,11 @@ fn component() -> Value {
 fn picture() -> Value {
     let options = table(vec![
         ("file", kind("string"), "An SVG, PNG or JPEG file."),
-        ("fit", choice::<Fit>(), "\"cover\" fills the place and may cut edges off; \"contain\" shows the whole picture."),
+        (
+            "fit",
+            choice::<Fit>(),
+            "\"cover\" fills the place and may cut edges off; \"contain\" shows the whole picture.",
+        ),
         ("rotate", json!({"type": "integer", "multipleOf": 90}), "Degrees clockwise, after the camera's own rotation."),
         ("crop", list(number(0.0, 100.0), 4, 4), "Per cent to cut off [left, top, right, bottom]."),
         ("bleed", length(), "The bleed that the file already includes."),
@@ -245,7 +261,10 @@ mod tests {
     fn the_schema_has_exactly_the_keys_that_the_reader_takes() {
         for (place, known, _) in TABLES {
             let listed = properties(place);
-            assert_eq!(BTreeSet::from_iter(listed.keys().map(String::as_str)), BTreeSet::from_iter(known.iter().copied()));
+            assert_eq!(
+                BTreeSet::from_iter(listed.keys().map(String::as_str)),
+                BTreeSet::from_iter(known.iter().copied())
+            );
         }
     }
 
@@ -257,7 +276,11 @@ mod tests {
                 let words = property["enum"].as_array().cloned().unwrap_or_default();
                 words.iter().for_each(|word| assert!(read(word).is_ok(), "{key} = {word}"));
                 // The reader lists a key's words when it is given one that is like none of them.
-                let refusal = read(&"?".into()).err().into_iter().flatten().find(|fault| fault.message.contains("this key's values"));
+                let refusal = read(&"?".into())
+                    .err()
+                    .into_iter()
+                    .flatten()
+                    .find(|fault| fault.message.contains("this key's values"));
                 if let Some(hint) = refusal.and_then(|fault| fault.hint) {
                     assert_eq!(hint.split('`').skip(1).step_by(2).collect::<Vec<_>>(), words, "{key}");
                 }

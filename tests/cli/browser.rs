@@ -27,7 +27,12 @@ impl Browser {
         // Chromium wants the pipe on descriptors 3 and 4, which only a shell can arrange without unsafe code.
         let mut process = Command::new("sh")
             .args(["-c", r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "chromium"])
-            .args(["--headless", "--remote-debugging-pipe", "--disable-background-networking", "--window-size=1400,900"])
+            .args([
+                "--headless",
+                "--remote-debugging-pipe",
+                "--disable-background-networking",
+                "--window-size=1400,900",
+            ])
             .arg("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
             .args(is_root.then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", profile.root().display()))
@@ -38,7 +43,9 @@ impl Browser {
         let replies = BufReader::new(process.stdout.take().unwrap());
         let mut browser = Browser { process, replies, session: None, complaints: Vec::new(), _profile: profile };
         let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session = Some(browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take());
+        browser.session = Some(
+            browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take(),
+        );
         browser.call("Runtime.enable", json!({}));
         browser.call("Log.enable", json!({}));
         browser.call("Page.navigate", json!({"url": url}));
@@ -54,7 +61,8 @@ impl Browser {
         loop {
             let mut bytes = Vec::new();
             self.replies.read_until(0, &mut bytes).unwrap();
-            let mut reply: Value = serde_json::from_slice(bytes.strip_suffix(&[0]).expect("Chromium is running")).unwrap();
+            let mut reply: Value =
+                serde_json::from_slice(bytes.strip_suffix(&[0]).expect("Chromium is running")).unwrap();
             if reply["id"] == 1 {
                 return reply["result"].take();
             } else if reply["method"] == "Runtime.exceptionThrown" || reply["params"]["entry"]["source"] == "security" {
@@ -71,7 +79,11 @@ impl Browser {
     pub fn wait_until(&mut self, script: &str) {
         let start = Instant::now();
         while self.evaluate(script) != true {
-            assert!(start.elapsed() < Duration::from_secs(60), "never {script}: {}", self.evaluate("document.body.innerText"));
+            assert!(
+                start.elapsed() < Duration::from_secs(60),
+                "never {script}: {}",
+                self.evaluate("document.body.innerText")
+            );
             std::thread::sleep(Duration::from_millis(20));
         }
     }

@@ -11,8 +11,10 @@ use crate::support::Folder;
 use crate::workbook::{Parts, ods_parts, ods_row, xlsx_parts, xlsx_row, zipped};
 
 const CASES: u32 = 40;
-const NUMBERS: &[&str] = &["0", "-1", "0.0000001", "1e30", "1e999", "65536", "4294967296", "99999999999999999999", "nan"];
-const SCRAPS: &[&str] = &["\"", "'", "\n", "\r", "\0", ",", "<", "&", "{{", "%}", "[", "**", ":", "é", "\u{202e}", "\u{feff}", "😀"];
+const NUMBERS: &[&str] =
+    &["0", "-1", "0.0000001", "1e30", "1e999", "65536", "4294967296", "99999999999999999999", "nan"];
+const SCRAPS: &[&str] =
+    &["\"", "'", "\n", "\r", "\0", ",", "<", "&", "{{", "%}", "[", "**", ":", "é", "\u{202e}", "\u{feff}", "😀"];
 
 #[derive(Clone, Debug)]
 enum Damage {
@@ -64,16 +66,30 @@ fn survives_with(folder: &Folder, name: &str, parts: Parts, pack: impl Fn(&Parts
     folder.write(name, pack(&parts));
     build_capped(folder, ".").succeeds();
     let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { CASES };
-    let config = Config { cases, rng_seed: RngSeed::Fixed(5), failure_persistence: None, max_shrink_iters: 20, ..Config::default() };
-    let outcome = TestRunner::new(config).run(&(any::<Index>(), prop::collection::vec(Damage::any(), 1..4)), |(part, damages)| {
-        let mut parts = parts.clone();
-        damages.iter().for_each(|damage| damage.apply(&mut part.get_mut(&mut parts).1));
-        folder.write(name, pack(&parts));
-        let run = build_capped(folder, ". --force");
-        let is_orderly = run.status == 0 || run.status == 1 && run.stderr.contains("error[");
-        prop_assert!(is_orderly && !run.stderr.contains("panicked"), "{}\n{:.4000}", run.stderr, String::from_utf8_lossy(&part.get(&parts).1));
-        Ok(())
-    });
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..Config::default()
+    };
+    let outcome = TestRunner::new(config).run(
+        &(any::<Index>(), prop::collection::vec(Damage::any(), 1..4)),
+        |(part, damages)| {
+            let mut parts = parts.clone();
+            damages.iter().for_each(|damage| damage.apply(&mut part.get_mut(&mut parts).1));
+            folder.write(name, pack(&parts));
+            let run = build_capped(folder, ". --force");
+            let is_orderly = run.status == 0 || run.status == 1 && run.stderr.contains("error[");
+            prop_assert!(
+                is_orderly && !run.stderr.contains("panicked"),
+                "{}\n{:.4000}",
+                run.stderr,
+                String::from_utf8_lossy(&part.get(&parts).1)
+            );
+            Ok(())
+        },
+    );
     outcome.unwrap_or_else(|failure| panic!("{name}: {failure}"));
 }
 
@@ -99,11 +115,19 @@ fn game_files() {
 #[test]
 fn spreadsheets() {
     let reading = |name: &str| Folder::with(&[("game.toml", &format!("deck.a.data = '{name}'"))]);
-    survives(&reading("a.csv"), "a.csv", "sep=;\r\nTitle\r\nname;name.ru;cost;qty\r\n\"a \"\"b\"\"\r\nc\";Эльф;1,5;2\r\nImp;;007;1");
+    survives(
+        &reading("a.csv"),
+        "a.csv",
+        "sep=;\r\nTitle\r\nname;name.ru;cost;qty\r\n\"a \"\"b\"\"\r\nc\";Эльф;1,5;2\r\nImp;;007;1",
+    );
     let cells = r#"<c r="A2" t="s"><v>0</v></c><c s="2"><v>45352.5</v></c><c s="3"><v>7</v></c><c s="4"><v>0.5</v></c><c s="1"/>"#;
     let excel = xlsx_parts(&[("Cards", "visible", &(xlsx_row(&["name", "a", "b", "c"]) + &xlsx_row(&[cells])))], "Elf");
-    let cell = r#"<table:table-cell office:value-type="percentage" office:value="0.5" table:number-columns-repeated="2"/>"#;
-    let open = ods_parts(&[("Cards", &(ods_row(1, &["name", "a", "b"]) + &ods_row(2, &["a<text:s text:c=\"2\"/>&#233;", cell])))]);
+    let cell =
+        r#"<table:table-cell office:value-type="percentage" office:value="0.5" table:number-columns-repeated="2"/>"#;
+    let open = ods_parts(&[(
+        "Cards",
+        &(ods_row(1, &["name", "a", "b"]) + &ods_row(2, &["a<text:s text:c=\"2\"/>&#233;", cell])),
+    )]);
     for (name, parts) in [("a.xlsx", excel), ("a.ods", open)] {
         survives(&reading(name), name, zipped(&parts));
         survives_with(&reading(name), name, parts, zipped);
@@ -129,7 +153,9 @@ fn templates() {
 #[test]
 fn pictures() {
     let picture = halves(24, 16);
-    for (name, bytes) in [("a.png", encoded(&picture.to_rgba16().into(), ImageFormat::Png)), ("a.jpg", photo(&picture, 6))] {
+    for (name, bytes) in
+        [("a.png", encoded(&picture.to_rgba16().into(), ImageFormat::Png)), ("a.jpg", photo(&picture, 6))]
+    {
         let folder = one_card(&svg(&image(name)));
         folder.write("game.toml", format!("[deck.a]\nfront = 'card.svg'\nback = {{ file = '{name}', whiten = true }}"));
         survives(&folder, name, bytes);
@@ -147,7 +173,9 @@ fn fonts() {
     cuts.sort();
     let tables: Parts = cuts.windows(2).map(|cut| (String::new(), font[cut[0]..cut[1]].into())).collect();
     let in_place = |parts: &Parts| {
-        let sized = |((_, bytes), cut): (&(String, Vec<u8>), &[usize])| [bytes.clone(), vec![0; cut[1] - cut[0]]].concat()[..cut[1] - cut[0]].to_vec();
+        let sized = |((_, bytes), cut): (&(String, Vec<u8>), &[usize])| {
+            [bytes.clone(), vec![0; cut[1] - cut[0]]].concat()[..cut[1] - cut[0]].to_vec()
+        };
         parts.iter().zip(cuts.windows(2)).flat_map(sized).collect()
     };
     survives_with(&folder, "a.ttf", tables, in_place);

@@ -16,7 +16,11 @@ pub fn build_capped(folder: &Folder, game: &str) -> Run {
         return folder.run(&format!("build {game}"));
     }
     let script = format!("ulimit -v 1048576 && exec \"$0\" build {game} --threads 2");
-    let output = Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_gamepress")]).current_dir(folder.root()).output().unwrap();
+    let output = Command::new("sh")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_gamepress")])
+        .current_dir(folder.root())
+        .output()
+        .unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
 }
@@ -35,10 +39,19 @@ fn game(text: &str) -> Folder {
 fn pieces() {
     let ten = "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]";
     let each: String = ('a'..='z').map(|name| format!("each.{name} = {ten}\n")).collect();
-    for keys in ["count = 50001", "count = 9223372036854775807", "count = '10 ** 9'", "count = 25001\n[deck.b]\ncount = 25000", &each] {
+    for keys in [
+        "count = 50001",
+        "count = 9223372036854775807",
+        "count = '10 ** 9'",
+        "count = 25001\n[deck.b]\ncount = 25000",
+        &each,
+    ] {
         is_refused(&game(&format!("[deck.a]\n{keys}")), ".");
     }
-    is_refused(&Folder::with(&[("a.csv", &"name\n".chars().chain("a\n".repeat(50_001).chars()).collect::<String>())]), "a.csv");
+    is_refused(
+        &Folder::with(&[("a.csv", &"name\n".chars().chain("a\n".repeat(50_001).chars()).collect::<String>())]),
+        "a.csv",
+    );
     build_capped(&game("[token.a]\nsize = 10\nshape = 'rectangle'\ncount = 50000"), ".").succeeds();
 }
 
@@ -74,7 +87,11 @@ fn rendered_faces() {
 fn template_steps() {
     is_refused(&one_card(&svg("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")), ".");
     is_refused(&one_card(&svg("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}")), ".");
-    build_capped(&one_card(&svg("{% for a in range(10000) %}<rect x='{{ a / 200 }}' width='1' height='1'/>{% endfor %}")), ".").succeeds();
+    build_capped(
+        &one_card(&svg("{% for a in range(10000) %}<rect x='{{ a / 200 }}' width='1' height='1'/>{% endfor %}")),
+        ".",
+    )
+    .succeeds();
 }
 
 #[test]
@@ -83,7 +100,8 @@ fn nested_includes_and_pictures() {
     for link in links {
         let chain = |depth: usize| {
             let folder = one_card(&svg(&link("1.svg")));
-            (1..depth).for_each(|level| folder.write(&format!("{level}.svg"), svg(&link(&format!("{}.svg", level + 1)))));
+            (1..depth)
+                .for_each(|level| folder.write(&format!("{level}.svg"), svg(&link(&format!("{}.svg", level + 1)))));
             folder.write(&format!("{depth}.svg"), svg("<circle r='9'/>"));
             folder
         };
@@ -95,7 +113,9 @@ fn nested_includes_and_pictures() {
 
 #[test]
 fn nested_elements() {
-    let nested = |depth| one_card(&svg(&format!("{}<circle r='9'/>{}", "<g opacity='.999'>".repeat(depth), "</g>".repeat(depth))));
+    let nested = |depth| {
+        one_card(&svg(&format!("{}<circle r='9'/>{}", "<g opacity='.999'>".repeat(depth), "</g>".repeat(depth))))
+    };
     is_refused(&nested(1025), ".");
     is_refused(&nested(500_000), ".");
     build_capped(&nested(1000), ".").succeeds();
@@ -106,7 +126,8 @@ fn a_few_elements_cannot_multiply_into_millions() {
     let uses = |level: usize| format!("<g id='l{level}'>{}</g>", format!("<use href='#l{}'/>", level - 1).repeat(10));
     is_refused(&one_card(&svg(&format!("<circle id='l0' r='1'/>{}", (1..12).map(uses).collect::<String>()))), ".");
 
-    let entities: String = (1..12).map(|level| format!("<!ENTITY e{level} '{}'>", format!("&e{};", level - 1).repeat(10))).collect();
+    let entities: String =
+        (1..12).map(|level| format!("<!ENTITY e{level} '{}'>", format!("&e{};", level - 1).repeat(10))).collect();
     let laughs = format!("<!DOCTYPE svg [<!ENTITY e0 'ha'>{entities}]>{}", svg("<text>&e11;</text>"));
     build_capped(&one_card(&laughs), ".").fails_with(&["card.svg"]);
 }
@@ -143,9 +164,12 @@ fn spreadsheets() {
     let shared = xlsx_row(&["name"]) + &xlsx_row(&[r#"<c t="s"><v>0</v></c>"#]).repeat(2000);
     let mut styled = xlsx_parts(&[("Cards", "visible", &rows)], "");
     let format = format!(r#"<numFmts><numFmt numFmtId="164" formatCode="{}"/></numFmts>"#, "0".repeat(MEGABYTE));
-    let styles = format!("<styleSheet>{format}<cellXfs>{}</cellXfs></styleSheet>", r#"<xf numFmtId="164"/>"#.repeat(2000));
+    let styles =
+        format!("<styleSheet>{format}<cellXfs>{}</cellXfs></styleSheet>", r#"<xf numFmtId="164"/>"#.repeat(2000));
     styled.iter_mut().find(|(name, _)| name == "xl/styles.xml").unwrap().1 = styles.into();
-    let wide = |columns: u64| format!(r#"<table:table-cell table:number-columns-repeated="{columns}"><text:p>x</text:p></table:table-cell>"#);
+    let wide = |columns: u64| {
+        format!(r#"<table:table-cell table:number-columns-repeated="{columns}"><text:p>x</text:p></table:table-cell>"#)
+    };
     let repeated = |rows, columns| ods(&(ods_row(1, &["name"]) + &ods_row(rows, &[&wide(columns)])));
     for (name, bytes) in [
         ("bomb.xlsx", bomb),

@@ -1,19 +1,19 @@
 //! Tests that drive the program as users do. They are one binary, so that they link once.
 
+#[cfg(unix)]
+mod browser;
 mod build;
+mod damaged;
 mod export;
+mod limits;
+mod new;
+mod own_files;
 mod pages;
+mod preview;
 mod reprint;
+mod samples;
 mod spreadsheets;
+mod strangers;
 mod support;
 mod swatches;
 mod workbook;
-#[cfg(unix)]
-mod browser;
-mod damaged;
-mod limits;
-mod new;
-mod preview;
-mod samples;
-mod strangers;
-mod own_files;

@@ -5,7 +5,8 @@ use crate::support::Folder;
 const DOT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="4"/></svg>"#;
 
 fn showing(pictures: &[&str]) -> String {
-    let images: String = pictures.iter().map(|href| format!(r#"<image href="{href}" width="9" height="9"/>"#)).collect();
+    let images: String =
+        pictures.iter().map(|href| format!(r#"<image href="{href}" width="9" height="9"/>"#)).collect();
     format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63.5 88.9">{images}</svg>"#)
 }
 
@@ -57,7 +58,16 @@ fn a_copy_takes_what_any_variant_or_language_needs_and_stands_alone() {
     folder.write("old/games/g.toml", game);
     folder.write("old/games/cards.csv", "name,art\nElf,../art/elf.svg");
     folder.write("old/looks/card.svg", showing(&["{{ art }}", "../games/art/{{ lang }}.svg"]));
-    let pictures = ["games/art/dot", "games/art/en", "games/art/ru", "games/art/spare", "games/unused", "art/dot", "art/elf", "../far/night"];
+    let pictures = [
+        "games/art/dot",
+        "games/art/en",
+        "games/art/ru",
+        "games/art/spare",
+        "games/unused",
+        "art/dot",
+        "art/elf",
+        "../far/night",
+    ];
     pictures.iter().for_each(|name| folder.write(&format!("old/{name}.svg"), DOT));
     folder.run("new copy --from old/games/g.toml").succeeds();
     ["old", "far"].iter().for_each(|name| std::fs::remove_dir_all(folder.path(name)).unwrap());
@@ -71,7 +81,8 @@ fn a_copy_takes_what_any_variant_or_language_needs_and_stands_alone() {
 #[test]
 fn a_copy_that_would_not_stand_alone_is_refused() {
     let card = showing(&["{{ '..' }}/dot.svg"]);
-    let folder = Folder::with(&[("old/game.toml", "[deck.a]\nfront = 'card.svg'"), ("old/card.svg", &card), ("dot.svg", DOT)]);
+    let folder =
+        Folder::with(&[("old/game.toml", "[deck.a]\nfront = 'card.svg'"), ("old/card.svg", &card), ("dot.svg", DOT)]);
     folder.run("new far/copy --from old").fails_with(&["would not work on its own"]);
     assert!(!folder.path("far").exists());
 }
@@ -79,7 +90,12 @@ fn a_copy_that_would_not_stand_alone_is_refused() {
 #[test]
 fn a_strangers_game_cannot_have_other_files_copied() {
     let game = "[deck.a]\nfields.note = '../diary.md'\n[icons]\nkey = '../key.txt'\n[variants.sly]\ndeck.a.front = '../key.png'";
-    let folder = Folder::with(&[("theirs/game.toml", game), ("key.txt", "secret"), ("key.png", "secret"), ("diary.md", "secret")]);
+    let folder = Folder::with(&[
+        ("theirs/game.toml", game),
+        ("key.txt", "secret"),
+        ("key.png", "secret"),
+        ("diary.md", "secret"),
+    ]);
     assert!(folder.run("new copy --from theirs").succeeds().stderr.contains("variant sly"));
     assert_eq!(folder.path("copy").read_dir().unwrap().count(), 2);
 }
@@ -97,7 +113,8 @@ fn choices_are_written_into_the_copy() {
     let folder = Folder::new();
     let choices = "--variant large --variant chequered --lang ru --set rules.size=6 --set print.paper=letter";
     folder.run(&format!("new mine --from reversi {choices}")).succeeds();
-    let (copy, original) = (folder.run("list mine --json").json(), folder.run(&format!("list reversi --json {choices}")).json());
+    let (copy, original) =
+        (folder.run("list mine --json").json(), folder.run(&format!("list reversi --json {choices}")).json());
     assert_eq!((&copy["components"], &copy["game"]["title"]), (&original["components"], &original["game"]["title"]));
     assert!(text(&folder, "mine/game.toml").contains("size = 6            # cells along a side"));
     folder.run("new other --set print.papr=a4").fails_with(&["papr"]);

@@ -20,7 +20,7 @@ fn markup_characters_in_a_name_print_as_typed() {
         folder.run("build cards.csv").succeeds();
         let own = folder.path("own").read_dir().unwrap().next().unwrap().unwrap().path();
         for pdf in [std::fs::read(own).unwrap(), folder.read("out/cards.pdf")] {
-            assert!(text(&pdf).contains("Spell & Trap <2>"), "{}", text(&pdf));
+            assert!(text(&pdf).replace('\n', " ").contains("Spell & Trap <2>"), "{}", text(&pdf));
         }
     }
 }
@@ -70,13 +70,30 @@ fn the_plain_design_sets_every_field_at_every_size_without_a_finding() {
         let run = folder.run(&format!("build cards.csv --set deck.cards.{setting}")).succeeds();
         assert_eq!(run.stderr, "", "{setting}");
         let printed = text(&folder.read("out/cards.pdf")).replace(char::is_whitespace, "");
-        for words in ["007", "HedgeKnight", "Ally", "Dealtwo", "saucepans", "12", "LittleSnoring", "melee", "Goblin", "Onlywords", "Эльф"] {
+        for words in [
+            "007",
+            "HedgeKnight",
+            "Ally",
+            "Dealtwo",
+            "saucepans",
+            "12",
+            "LittleSnoring",
+            "melee",
+            "Goblin",
+            "Onlywords",
+            "Эльф",
+        ] {
             assert!(printed.contains(words), "no {words} at {setting}: {printed}");
         }
     }
     for size in [10, 16, 25, 40] {
         for shape in ["circle", "hexagon", "rectangle"] {
-            folder.write("t.toml", format!("[token.gold]\nsize = {size}\nshape = '{shape}'\ncards = [{{}}, {{ n = 10 }}, {{ name = 'Fire' }}]"));
+            folder.write(
+                "t.toml",
+                format!(
+                    "[token.gold]\nsize = {size}\nshape = '{shape}'\ncards = [{{}}, {{ n = 10 }}, {{ name = 'Fire' }}]"
+                ),
+            );
             assert_eq!(folder.run("build t.toml").succeeds().stderr, "", "{size} {shape}");
         }
     }

@@ -73,10 +73,13 @@ fn only_the_page_and_the_games_pictures_are_served_and_only_to_this_machine() {
     assert!(preview.get("/").contains("Content-Security-Policy: default-src 'none'"));
     let front = first_card(&preview.state_when(|_| true))["front"].as_str().unwrap().to_owned();
     assert!(preview.get(&format!("/image/{front}")).contains("<svg"));
-    for path in ["/game.toml", "/cards.csv", "/image/../game.toml", "/image/%2e%2e/game.toml", "/image/icons/coin.svg"] {
+    for path in ["/game.toml", "/cards.csv", "/image/../game.toml", "/image/%2e%2e/game.toml", "/image/icons/coin.svg"]
+    {
         assert!(preview.get(path).starts_with("HTTP/1.1 404"), "{path}");
     }
-    for (host, status) in [("localhost:8000", 200), ("games.invalid", 403), ("127.0.0.1.games.invalid:80", 403), ("", 403)] {
+    for (host, status) in
+        [("localhost:8000", 200), ("games.invalid", 403), ("127.0.0.1.games.invalid:80", 403), ("", 403)]
+    {
         assert!(preview.ask("GET /state", host).starts_with(&format!("HTTP/1.1 {status}")), "{host}");
     }
     assert!(preview.ask("POST /state", &preview.address).starts_with("HTTP/1.1 405"));
@@ -93,7 +96,9 @@ fn it_follows_every_kind_of_save() {
 
     folder.write("game.toml", "[deck.a]\nimages = 'art/*.svg'");
     preview.state_when(|state| state["findings"][0]["code"] == "missing-file");
-    let picture = |fill| format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5 7"><circle r="4" fill="{fill}"/></svg>"#);
+    let picture = |fill| {
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5 7"><circle r="4" fill="{fill}"/></svg>"#)
+    };
     folder.write("art/elf.svg", picture("red"));
     let red = preview.state_when(|state| first_card(state)["name"] == "elf");
 

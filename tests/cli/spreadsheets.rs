@@ -143,7 +143,7 @@ fn sheet_picks_a_worksheet_and_the_default_is_the_first_one_in_use() {
     let excel = |name| xlsx_row(&["name"]) + &xlsx_row(&[name]);
     let sheets = [
         ("Old", "hidden", &*excel("Orc")),
-        ("Blank", "visible", ""),
+        ("Notes", "visible", &xlsx_row(&["to do"])),
         ("Units", "visible", &excel("Elf")),
         ("Spells", "visible", &excel("Zap")),
     ];

@@ -9,13 +9,16 @@ pub fn write_in(text: &str, selection: &Selection) -> Result<String> {
     if *selection == Selection::default() {
         return Ok(text.into());
     }
-    let mut document: DocumentMut = text.parse().map_err(|error| Finding::invalid(format!("this is not valid TOML: {error}")))?;
+    let mut document: DocumentMut =
+        text.parse().map_err(|error| Finding::invalid(format!("this is not valid TOML: {error}")))?;
     let root = document.as_item_mut();
     for name in &selection.variants {
         let variants = root.get("variants").and_then(Item::as_table_like);
         let Some(variant) = variants.and_then(|variants| variants.get(name)).cloned() else {
             let known = variants.into_iter().flat_map(|variants| variants.iter()).map(|(name, _)| name);
-            return Err(Finding::invalid(format!("the game has no variant `{name}`")).hint(suggest(name, known)).into());
+            return Err(Finding::invalid(format!("the game has no variant `{name}`"))
+                .hint(suggest(name, known))
+                .into());
         };
         merge(root, &variant);
     }

@@ -82,7 +82,8 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let mut contents = Contents::new();
     let name = source.path.to_string();
     let text = if Kind::Spreadsheet.accepts(&name) {
-        contents.insert("templates/card.svg".into(), needs::read(&FilePath::Bundled("templates/plain/card.svg".into()))?);
+        contents
+            .insert("templates/card.svg".into(), needs::read(&FilePath::Bundled("templates/plain/card.svg".into()))?);
         let data = toml_edit::Value::from(Path::new(&name).file_name().unwrap_or_default().to_string_lossy().as_ref());
         format!("format = 1\n\n[deck.cards]\nsize = \"poker\"\ndata = {data}\nfront = \"templates/card.svg\"\n")
     } else {
@@ -112,7 +113,8 @@ fn require_whole(contents: &Contents) -> Result<()> {
     write_new(&folder, contents.clone())?;
     let (used, outcome) = needs::try_out(&folder, &Selection::default());
     let home = relocate::absolute(&FilePath::Disk(folder));
-    let is_outside = |path: &&FilePath| matches!(path, FilePath::Disk(_)) && !relocate::absolute(path).starts_with(&home);
+    let is_outside =
+        |path: &&FilePath| matches!(path, FilePath::Disk(_)) && !relocate::absolute(path).starts_with(&home);
     let why = match (outcome, used.iter().find(is_outside)) {
         (Err(findings), _) => findings.iter().map(|finding| finding.message.clone()).next().unwrap_or_default(),
         (Ok(_), Some(path)) => format!("it would still read {path}"),
@@ -127,7 +129,10 @@ fn write_new(folder: &Path, contents: Contents) -> Result<()> {
     files.sort_by_key(|(path, _)| !path.ends_with(GAME_FILE));
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         let finding = Finding::invalid("this file already exists, so nothing was written");
-        return Err(finding.at(&Location::file_named(taken.display().to_string())).hint("choose another folder").into());
+        return Err(finding
+            .at(&Location::file_named(taken.display().to_string()))
+            .hint("choose another folder")
+            .into());
     }
     write_all(&files, |_| false)
 }

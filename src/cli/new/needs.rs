@@ -28,11 +28,13 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
     for variant in std::iter::once(None).chain(first.source.variants().into_iter().map(Some)) {
         let mut selection = Selection { lang: None, ..selection.clone() };
         selection.variants.extend(variant.map(String::from));
-        let languages = first.source.resolve(&selection).map_or_else(|_| first.languages.clone(), |game| game.languages);
+        let languages =
+            first.source.resolve(&selection).map_or_else(|_| first.languages.clone(), |game| game.languages);
         for lang in languages.into_iter().filter(|lang| variant.is_some() || *lang != first.lang) {
             let (mut used, outcome) = try_out(game, &Selection { lang: Some(lang.clone()), ..selection.clone() });
             if let Some(fault) = outcome.err().and_then(|findings| findings.into_iter().next()) {
-                let which = variant.map_or_else(|| format!("language {lang}"), |name| format!("variant {name} in {lang}"));
+                let which =
+                    variant.map_or_else(|| format!("language {lang}"), |name| format!("variant {name} in {lang}"));
                 tell(format!("warning: the {which} does not work, and may lack files in the copy: {}", fault.message));
                 used.retain(is_inside);
             }

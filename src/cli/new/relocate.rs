@@ -35,7 +35,11 @@ impl Relocation {
             while if shelter.is_empty() { !taken.is_disjoint(&tops) } else { taken.contains(&shelter) } {
                 shelter += if shelter.is_empty() { "shared" } else { "-more" };
             }
-            if shelter.is_empty() { taken.extend(tops) } else { taken.extend([shelter.clone()]) }
+            if shelter.is_empty() {
+                taken.extend(tops)
+            } else {
+                taken.extend([shelter.clone()])
+            }
             shelters.insert(ups, shelter);
         }
         Relocation {
@@ -66,8 +70,10 @@ impl Relocation {
         let (mut rewritten, mut copied) = (String::new(), 0);
         for start in text.match_indices(OPENERS).map(|(at, _)| at + 1) {
             let rest = &text[start..];
-            let may_leave = rest.starts_with(['.', '/', '\\']) || rest.starts_with("file://") || rest.get(1..2) == Some(":");
-            if start < copied || !may_leave {
+            let may_leave =
+                rest.starts_with(['.', '/', '\\']) || rest.starts_with("file://") || rest.get(1..2) == Some(":");
+            // `//` divides in Jinja.
+            if start < copied || !may_leave || rest.starts_with("//") {
                 continue;
             }
             let end = rest.char_indices().take(1000).find(|(_, c)| CLOSERS.contains(c) || WILD.contains(c));

@@ -11,6 +11,7 @@ use std::sync::{Arc, mpsc};
 use super::STACK_SIZE;
 use super::game_args::GameArgs;
 use super::terminal::{say, tell};
+use crate::check;
 use crate::diag::{Finding, Findings, Result};
 use crate::files::{FilePath, Files};
 use crate::game::{Game, GameSource};
@@ -41,13 +42,16 @@ impl Args {
         let to_play = play_in_background(shared.clone())?;
         let refresh = || {
             let files = Arc::new(Files::default());
-            let game = GameSource::open(path, files.clone()).and_then(|source| source.resolve(&self.game.choices.selection()));
+            let game =
+                GameSource::open(path, files.clone()).and_then(|source| source.resolve(&self.game.choices.selection()));
+            let named = if path.is_dir() { path.join("game.toml") } else { path.clone() };
+            // What a game that cannot be read lacks may be a whole folder.
+            let folder = game.is_err().then(|| FilePath::Disk(named.clone()).parent());
             if let Some(update) = show(game, &shared) {
                 // The thread that plays ends only with the program.
                 let _ = to_play.send(update);
             }
-            let named = if path.is_dir() { path.join("game.toml") } else { path.clone() };
-            files.touched().into_iter().chain([FilePath::Disk(named)]).collect()
+            files.touched().into_iter().chain([FilePath::Disk(named)]).chain(folder).collect()
         };
         let mut watch = Watch::default();
         watch.follow(refresh);
@@ -80,12 +84,13 @@ fn show(game: Result<Game>, shared: &Shared) -> Option<(u64, Game)> {
 /// Plays the games that are sent, on threads of its own, so that a save never waits for them.
 fn play_in_background(shared: Arc<Shared>) -> Result<mpsc::Sender<(u64, Game)>> {
     let threads = rayon::current_num_threads().saturating_sub(1).max(1);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build().map_err(cannot_start)?;
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build().map_err(cannot_start)?;
     let (sender, receiver) = mpsc::channel::<(u64, Game)>();
     pool.spawn(move || {
         while let Ok(oldest) = receiver.recv() {
             let (update, game) = receiver.try_iter().last().unwrap_or(oldest);
-            shared.add_play_findings(update, { drop(game); Findings::default() });
+            shared.add_play_findings(update, check::rules_and_play(&game).findings);
         }
     });
     Ok(sender)

@@ -16,7 +16,8 @@ const USUAL_PORT: u16 = 4263;
 const THREADS: usize = 7;
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-const IMAGE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox";
+const IMAGE_POLICY: &str =
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox";
 const SVG: &str = "image/svg+xml";
 
 pub fn listen(port: Option<u16>) -> Result<Server> {
@@ -68,7 +69,8 @@ fn answer(request: &Request, shared: &Shared) -> Reply {
 
 /// Another site could point a name of its own at 127.0.0.1 and read the game. The browser would send that name.
 fn is_addressed_to_us(request: &Request) -> bool {
-    let host = request.headers().iter().find(|header| header.field.equiv("Host")).map_or("", |header| header.value.as_str());
+    let host =
+        request.headers().iter().find(|header| header.field.equiv("Host")).map_or("", |header| header.value.as_str());
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
     ["127.0.0.1", "localhost", "[::1]"].iter().any(|ours| name.eq_ignore_ascii_case(ours))
 }
@@ -78,7 +80,8 @@ impl Reply {
     /// it can leave one waiting until another closes.
     fn send(self, request: Request) {
         let Reply { status, kind, body } = self;
-        let (policy, keep) = if kind == SVG { (IMAGE_POLICY, "private, max-age=600, immutable") } else { (POLICY, "no-store") };
+        let (policy, keep) =
+            if kind == SVG { (IMAGE_POLICY, "private, max-age=600, immutable") } else { (POLICY, "no-store") };
         let head = format!(
             "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {}\r\nCache-Control: {keep}\r\n\
              Content-Security-Policy: {policy}\r\nCross-Origin-Resource-Policy: same-origin\r\n\

@@ -32,7 +32,8 @@ impl Shared {
 
     /// Takes the outcome of reading the files, and gives its version.
     pub fn show(&self, view: Option<View>, findings: Findings, is_playing: bool) -> u64 {
-        let spoils = |code| matches!(code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded);
+        let spoils =
+            |code| matches!(code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded);
         let is_good = view.is_some() && !findings.iter().any(|finding| spoils(finding.code));
         let mut state = self.lock();
         state.is_stale = view.is_none() || state.is_good && !is_good;

@@ -28,12 +28,14 @@ struct Images(HashMap<String, (Arc<Scene>, f64)>);
 impl View {
     /// Also gives all that the print checks find.
     pub fn draw(game: &Game) -> (View, Findings) {
-        let ((pieces, mut findings), (rules, rulebook_findings)) = rayon::join(|| draw_and_check(game), || rulebook::set(game));
+        let ((pieces, mut findings), (rules, rulebook_findings)) =
+            rayon::join(|| draw_and_check(game), || rulebook::set(game));
         let (stacks, layout_findings) = sheets::lay_out(game, &pieces, &sheets::all_copies(game, &pieces));
         findings.extend(rulebook_findings.into_iter().chain(layout_findings));
 
         let mut images = Images::default();
-        let components: Vec<Value> = pieces.chunk_by(|a, b| a.component == b.component).map(|pieces| images.component(game, pieces)).collect();
+        let components: Vec<Value> =
+            pieces.chunk_by(|a, b| a.component == b.component).map(|pieces| images.component(game, pieces)).collect();
         let press = Press::new(game, &pieces, &stacks);
         let mut sheets = Vec::new();
         for sheet in stacks.iter().flat_map(|stack| &stack.sheets) {
@@ -63,7 +65,10 @@ impl Images {
         let component = &game.components[pieces[0].component];
         let bleed = component.layout.bleed;
         // A scene remembers its fingerprint, so the work is done here, in parallel.
-        pieces.par_iter().flat_map_iter(|piece| piece.back.iter().chain([&piece.front])).for_each(|scene| _ = face::fingerprint(scene));
+        pieces
+            .par_iter()
+            .flat_map_iter(|piece| piece.back.iter().chain([&piece.front]))
+            .for_each(|scene| _ = face::fingerprint(scene));
         let mut add = |scene: &Arc<Scene>| {
             let look = face::fingerprint(scene);
             let name = format!("{look:016x}-{bleed}-{}-{}.svg", scene.size.width, scene.size.height);

@@ -12,7 +12,11 @@ const SETTLE: Duration = Duration::from_millis(15);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stamp {
-    File { modified: Option<SystemTime>, created: Option<SystemTime>, length: u64 },
+    File {
+        modified: Option<SystemTime>,
+        created: Option<SystemTime>,
+        length: u64,
+    },
     /// With the date of its folder, where it may appear in another letter case.
     Missing(Option<SystemTime>),
     /// Saved while the game was being read.
@@ -22,7 +26,9 @@ enum Stamp {
 impl Stamp {
     fn of(path: &Path) -> Stamp {
         match path.metadata() {
-            Ok(file) => Stamp::File { modified: file.modified().ok(), created: file.created().ok(), length: file.len() },
+            Ok(file) => {
+                Stamp::File { modified: file.modified().ok(), created: file.created().ok(), length: file.len() }
+            }
             Err(_) => Stamp::Missing(path.parent().and_then(|folder| folder.metadata().ok()?.modified().ok())),
         }
     }
@@ -39,7 +45,9 @@ impl Watch {
         let before = self.stamps();
         let stamp = |path: PathBuf| match (before.get(&path), Stamp::of(&path)) {
             (Some(stamp), _) => (path, *stamp),
-            (None, Stamp::File { modified: Some(time), .. } | Stamp::Missing(Some(time))) if time >= start => (path, Stamp::Unsure),
+            (None, Stamp::File { modified: Some(time), .. } | Stamp::Missing(Some(time))) if time >= start => {
+                (path, Stamp::Unsure)
+            }
             (None, stamp) => (path, stamp),
         };
         let on_disk = |path| if let FilePath::Disk(path) = path { Some(Path::new(".").join(path)) } else { None };

@@ -63,6 +63,11 @@ impl Grid {
         Grid { source: source.clone(), lines: Vec::new(), cells: 0, bytes: 0 }
     }
 
+    /// Whether there can be headings and a card.
+    pub fn has_table(&self) -> bool {
+        self.lines.len() > 1
+    }
+
     /// Adds a cell to the last row, or starts a row.
     pub fn put(&mut self, number: usize, column: usize, content: Content) -> Result<()> {
         if content.is_blank() {

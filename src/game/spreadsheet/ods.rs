@@ -37,7 +37,7 @@ pub fn read(content: impl Read, sheet: Option<&str>, source: &Arc<Source>) -> Re
                 let hidden = attribute(&tag, "style-name").is_some_and(|style| hidden_styles.contains(&style));
                 if is_wanted(&name, hidden, sheet) {
                     let grid = xml.table(source)?;
-                    if !grid.lines.is_empty() {
+                    if grid.has_table() {
                         return Ok(grid);
                     }
                 }

@@ -24,7 +24,7 @@ pub fn read(bytes: &[u8], sheet: Option<&str>, source: &Arc<Source>) -> Result<G
     let wanted = sheets.iter().filter(|known| is_wanted(&known.name, known.visible != SheetVisible::Visible, sheet));
     for known in wanted.take(MOST_TRIES) {
         let grid = read_sheet(&mut workbook, &known.name, source)?;
-        if !grid.lines.is_empty() {
+        if grid.has_table() {
             return Ok(grid);
         }
     }

@@ -2,7 +2,8 @@
 
 use crate::diag::{Code, Finding, Findings, counted};
 use crate::game::{Component, ComponentKind, Game, Shape};
-use crate::playtest::{Sitting, listed, player_counts};
+use crate::playtest::{listed, player_counts};
+use crate::rules::Sitting;
 use crate::rules::house::{Card, Deck, House, SLOTS};
 use crate::units::Size;
 

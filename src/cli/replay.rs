@@ -13,8 +13,8 @@ use super::paint;
 use super::terminal::{report, say, say_json};
 use crate::diag::{Code, Finding, Location, Result, Source, counted};
 use crate::files::{MEGABYTE, decode_text};
-use crate::playtest::{End, Event, Replayed, read_entries, replay};
-use crate::rules::Ruleset;
+use crate::playtest::{Event, Replayed, read_entries, replay};
+use crate::rules::{End, Ruleset};
 
 const LARGEST_FILE: usize = 1024 * MEGABYTE;
 

@@ -4,10 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::search::Search;
-use super::sitting::Sitting;
 use crate::diag::{Finding, Result, counted, suggest};
 use crate::game::Game;
-use crate::rules::{Engine, Outcome, Rating, Rng};
+use crate::rules::{Engine, Outcome, Rating, Rng, Sitting};
 
 const DEFAULT_ITERATIONS: u32 = 1000;
 const MOST_ITERATIONS: u32 = 10_000_000;

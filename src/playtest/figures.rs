@@ -144,8 +144,7 @@ pub fn player_counts(counts: &[usize]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::playtest::End;
-    use crate::rules::{Outcome, Rng, Stream};
+    use crate::rules::{End, Outcome, Rng, Stream};
 
     #[test]
     fn a_share_has_wilsons_interval() {

@@ -7,9 +7,10 @@ mod replay;
 pub mod report;
 mod runner;
 mod search;
-mod sitting;
 mod study;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod transcript;
 mod vary;
 mod verdict;
@@ -19,8 +20,7 @@ pub use figures::{listed, player_counts, thousands};
 pub use record::Record;
 pub use replay::{Event, Replayed, read_entries, replay};
 pub use runner::{Series, Watch};
-pub use sitting::{End, Sitting};
-pub use study::{Plan, Study, require_players};
+pub use study::{Plan, require_players};
 
 pub use vary::Axis;
 pub use verdict::{Concern, Flaw, judge};

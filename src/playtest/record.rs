@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::sitting::End;
 use crate::diag::{Finding, Location, Source};
 use crate::game::{Game, Selection, Setting};
+use crate::rules::End;
 
 const FORMAT: u32 = 1;
 

@@ -6,13 +6,12 @@ use std::sync::Arc;
 use super::bots::Bot;
 use super::record::{self, Ending, Entry, Record, toml_text};
 use super::runner::Series;
-use super::sitting::{End, Sitting};
 use super::study::require_players;
 use super::tally::Moment;
 use super::transcript::{self, PASS};
 use crate::diag::{Finding, Findings, Result, Source, counted};
 use crate::game::{Game, Setting};
-use crate::rules::{Engine, Ruleset, View, Viewer, with_engine};
+use crate::rules::{End, Engine, Ruleset, Sitting, View, Viewer, with_engine};
 
 /// What a reader of the replay is told, in order.
 pub enum Event {

@@ -10,11 +10,10 @@ use rayon::prelude::*;
 
 use super::bots::{Bot, Mind};
 use super::record::Record;
-use super::sitting::{End, Sitting};
 use super::tally::{Moment, Tally, keep_sooner};
 use crate::diag::{Findings, Result};
 use crate::game::Game;
-use crate::rules::{Engine, Rng, Ruleset, Stream, with_engine};
+use crate::rules::{End, Engine, Rng, Ruleset, Sitting, Stream, with_engine};
 
 /// A thread takes more games at a time until they last this long.
 const BATCH_TIME: Duration = Duration::from_millis(2);

@@ -1,9 +1,8 @@
 //! Information-set Monte Carlo tree search: one tree over many redeals of what the mover cannot know.
 
 use super::bots::{imagine, pick_best};
-use super::sitting::{Sitting, is_deadlocked};
 use crate::diag::Result;
-use crate::rules::{Engine, Outcome, Rng};
+use crate::rules::{Engine, Outcome, Rng, Sitting, is_deadlocked};
 
 const EXPLORATION: f32 = 0.7;
 /// Past this the tree stops growing, and further iterations only refine it.

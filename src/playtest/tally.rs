@@ -1,7 +1,6 @@
 //! What many games came to. All are counts, so the order in which threads add them up changes nothing.
 
-use super::sitting::End;
-use crate::rules::{Outcome, Summary};
+use crate::rules::{End, Outcome, Summary};
 
 /// A script may have kinds of action without end, so only the first in the alphabet are counted.
 const MOST_KINDS: usize = 64;

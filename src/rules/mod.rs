@@ -4,10 +4,14 @@ mod engine;
 pub mod house;
 pub mod reversi;
 mod rng;
+mod sitting;
+#[cfg(test)]
+pub mod testing;
 mod view;
 
 pub use engine::{Engine, Outcome, Rating, Summary, Viewer};
 pub use rng::{Rng, Stream};
+pub use sitting::{End, Sitting, is_deadlocked};
 pub use view::{Tint, View};
 
 use crate::diag::{Finding, Result};

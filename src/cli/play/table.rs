@@ -5,8 +5,8 @@ use super::prompt::{self, Reply};
 use crate::cli::paint;
 use crate::cli::terminal::say;
 use crate::diag::Result;
-use crate::playtest::{Bot, Mind, Record, Sitting};
-use crate::rules::{Engine, Rng, Stream, Viewer};
+use crate::playtest::{Bot, Mind, Record};
+use crate::rules::{Engine, Rng, Sitting, Stream, Viewer};
 
 struct Table<'a, E: Engine> {
     sitting: Sitting<'a, E>,

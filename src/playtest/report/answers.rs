@@ -82,7 +82,11 @@ fn fairness(runs: &[Run]) -> Option<String> {
 }
 
 fn stranding(runs: &[Run]) -> Option<String> {
-    let deadlock = miss(runs, Flaw::Deadlock).map(|(_, words)| format!(" {words}")).unwrap_or_default();
+    let worst = highest(runs, |run| run.tally.share(run.tally.deadlocked).value);
+    let deadlock = match worst.tally.share(worst.tally.deadlocked).value {
+        0.0 => String::new(),
+        share => format!(" With {}, {} end in deadlock, with everyone stranded.", counts_of([worst]), percent(share)),
+    };
     runs[0].strands.then(|| match miss(runs, Flaw::Stranded) {
         Some((_, words)) => format!("No: a player can be stranded, with too few cards ever to win. {words}{deadlock}"),
         None => "Yes, nobody was ever left with too few cards to win.".into(),

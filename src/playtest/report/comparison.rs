@@ -95,11 +95,11 @@ fn charts(ranked: &[&Trial]) -> Vec<Chart> {
         };
         ranked.iter().enumerate().filter_map(bar).collect::<Vec<_>>()
     };
-    let at_worst = if ranked[0].runs.len() > 1 { ", at the worst number of players." } else { "." };
+    let at_worst = if ranked[0].runs.len() > 1 { ", at their highest." } else { "." };
     let chart = |what: &str, plot| Chart { caption: format!("{what}{at_worst}"), plot };
     let mut charts = vec![
         chart("Unfinished games", Plot::Shares(bars(|tally| Some(tally.share(tally.unfinished))), None)),
-        chart("The best seat's wins minus the worst's", Plot::Shares(bars(|tally| Some(tally.seat_gap())), None)),
+        chart("Gaps between the seats' wins", Plot::Shares(bars(|tally| Some(tally.seat_gap())), None)),
         chart("Rounds of the median game", Plot::Amounts(bars(Tally::median_rounds))),
     ];
     let stranded = || Plot::Shares(bars(|tally| Some(tally.share(tally.stranded))), None);

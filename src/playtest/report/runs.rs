@@ -68,7 +68,7 @@ fn charts(run: &Run) -> Vec<Chart> {
     let even = tally.share(tally.wins.iter().sum()).value / tally.players() as f64;
     let caption = "Wins by seat. The dashed line is an even share.".into();
     let lengths = tally.turns_quantile(50).map(|median| Chart {
-        caption: "Finished games by their number of turns.".into(),
+        caption: "Finished games by their turns. The last bar holds all the longest.".into(),
         plot: Plot::Lengths(tally.lengths.clone(), median),
     });
     std::iter::once(Chart { caption, plot: Plot::Shares(seat_shares(run), Some(even)) }).chain(lengths).collect()

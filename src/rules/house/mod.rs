@@ -4,6 +4,8 @@ mod cards;
 mod redeal;
 mod stranded;
 mod table;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use cards::ROOF;

@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 pub trait Cells:
     Copy
     + PartialEq
-    + From<bool>
+    + From<u64>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
@@ -26,7 +26,7 @@ pub trait Cells:
 
     #[inline(always)]
     fn only(cell: u32) -> Self {
-        Self::from(true) << cell
+        Self::from(1) << cell
     }
 
     fn has(self, cell: u32) -> bool {

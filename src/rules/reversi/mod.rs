@@ -2,6 +2,9 @@
 
 mod abreast;
 mod board;
+mod playout;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::cmp::Ordering;
@@ -188,6 +191,16 @@ impl<C: Cells> Engine for Reversi<C> {
             each(Summary { outcome: self.outcome(chips), turns, choices, forced, kinds });
         });
         true
+    }
+
+    fn play_out(&self, position: &Position<C>, turns: usize, rng: &mut Rng) -> Option<Outcome> {
+        let Position { mine, theirs, mover, .. } = *position;
+        let may_reach_limit = turns < 2 * (self.board.all & !(mine | theirs)).count() as usize;
+        if may_reach_limit || self.unfilled_centre(mine, theirs) != C::NONE {
+            return None;
+        }
+        let [mine, theirs] = playout::play_out(self.board, mine, theirs, rng);
+        Some(self.outcome(Position { mine, theirs, mover, moves: C::NONE }.chips().map(C::count)))
     }
 
     fn name(&self, action: &Move) -> String {

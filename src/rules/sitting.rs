@@ -1,7 +1,7 @@
 //! One game in progress.
 
+use super::{Engine, Outcome, Rng, Stream};
 use crate::diag::{Finding, Findings, Result, counted};
-use crate::rules::{Engine, Outcome, Rng, Stream};
 
 /// Under a higher turn limit, a deadlocked game is given up here: it could only run on to that limit.
 const PATIENCE: u32 = 10_000;

@@ -1,0 +1,98 @@
+//! One random game to its end, for a search. Most of a search's time goes here.
+
+use super::board::{Board, Cells};
+use crate::rules::Rng;
+
+/// The chips at the end, the mover's first. It draws as `random` bots would, turn by turn.
+pub fn play_out<C: Cells>(board: Board<C>, mine: C, theirs: C, rng: &mut Rng) -> [C; 2] {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+
+        if let [Some(all), Some(inner), Some(mine), Some(theirs)] = [board.all, board.inner, mine, theirs].map(C::word)
+            && has!("avx2")
+            && has!("bmi2")
+            && has!("popcnt")
+        {
+            // SAFETY: the processor has the features that the function is compiled for.
+            return unsafe { wide::play_out(Board { all, inner }, mine, theirs, rng) }.map(C::from);
+        }
+    }
+    let nth = |cells: C, n| C::only((0..n).fold(cells, |cells, _| cells & (cells - C::only(0))).first());
+    let flips = |mine, theirs, cell| board.flips(mine, theirs, cell);
+    play_with(mine, theirs, rng, |mine, theirs| board.moves(mine, theirs), nth, flips)
+}
+
+#[inline(always)]
+fn play_with<C: Cells>(
+    mut mine: C,
+    mut theirs: C,
+    rng: &mut Rng,
+    moves: impl Fn(C, C) -> C,
+    nth: impl Fn(C, usize) -> C,
+    flips: impl Fn(C, C, C) -> C,
+) -> [C; 2] {
+    let mut is_turned = false;
+    loop {
+        let cells = moves(mine, theirs);
+        if cells != C::NONE {
+            let cell = nth(cells, rng.below(cells.count() as usize));
+            let turned = flips(mine, theirs, cell);
+            (mine, theirs) = (mine | turned | cell, theirs ^ turned);
+        } else if moves(theirs, mine) != C::NONE {
+            rng.bits();
+        } else {
+            return if is_turned { [theirs, mine] } else { [mine, theirs] };
+        }
+        (mine, theirs, is_turned) = (theirs, mine, !is_turned);
+    }
+}
+
+/// The four lines through a cell, one in each quarter of a register.
+#[cfg(target_arch = "x86_64")]
+mod wide {
+    use std::arch::x86_64::{
+        __m256i, _mm_cvtsi128_si64, _mm_or_si128, _mm_unpackhi_epi64, _mm256_add_epi64, _mm256_and_si256 as and,
+        _mm256_andnot_si256, _mm256_castsi256_si128, _mm256_cmpeq_epi64, _mm256_extracti128_si256,
+        _mm256_or_si256 as or, _mm256_set_epi64x, _mm256_set1_epi64x, _mm256_setzero_si256, _mm256_sllv_epi64 as up,
+        _mm256_srlv_epi64 as down, _pdep_u64,
+    };
+
+    use super::{Board, Rng, play_with};
+
+    #[target_feature(enable = "avx2,bmi2,popcnt")]
+    pub fn play_out(board: Board<u64>, mine: u64, theirs: u64, rng: &mut Rng) -> [u64; 2] {
+        let step = _mm256_set_epi64x(1, 7, 8, 9);
+        let (stride, inner) = (_mm256_add_epi64(step, step), board.inner as i64);
+        let crossable = _mm256_set_epi64x(inner, inner, -1, inner);
+        let each = |cells: u64| _mm256_set1_epi64x(cells as i64);
+        let united = |lines: __m256i| {
+            let halves = _mm_or_si128(_mm256_castsi256_si128(lines), _mm256_extracti128_si256::<1>(lines));
+            _mm_cvtsi128_si64(_mm_or_si128(halves, _mm_unpackhi_epi64(halves, halves))) as u64
+        };
+        let runs = |from: u64, theirs: u64| {
+            let between = and(each(theirs), crossable);
+            let (mut rising, mut falling) = (and(between, up(each(from), step)), and(between, down(each(from), step)));
+            (rising, falling) =
+                (or(rising, and(between, up(rising, step))), or(falling, and(between, down(falling, step))));
+            let pairs = and(between, up(between, step));
+            for _ in 0..2 {
+                rising = or(rising, and(pairs, up(rising, stride)));
+                falling = or(falling, and(down(pairs, step), down(falling, stride)));
+            }
+            (rising, falling)
+        };
+        let moves = |mine, theirs| {
+            let (rising, falling) = runs(mine, theirs);
+            united(or(up(rising, step), down(falling, step))) & board.all & !(mine | theirs)
+        };
+        let flips = |mine, theirs, cell| {
+            let closed = |run, beyond| {
+                _mm256_andnot_si256(_mm256_cmpeq_epi64(and(beyond, each(mine)), _mm256_setzero_si256()), run)
+            };
+            let (rising, falling) = runs(cell, theirs);
+            united(or(closed(rising, up(rising, step)), closed(falling, down(falling, step))))
+        };
+        play_with(mine, theirs, rng, moves, |cells, n| _pdep_u64(1 << n, cells), flips)
+    }
+}

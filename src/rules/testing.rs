@@ -1,0 +1,33 @@
+//! What the property tests of rules and of play share.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Any one value for each key.
+pub fn settings(keys: &[(&'static str, &'static str)]) -> impl Strategy<Value = Vec<String>> + use<> {
+    let values = |(key, values): &(&str, &str)| {
+        select(values.split(' ').map(|value| format!("{key}={value}")).collect::<Vec<_>>())
+    };
+    keys.iter().map(values).collect::<Vec<_>>()
+}
+
+pub fn house_settings() -> impl Strategy<Value = Vec<String>> {
+    settings(&[
+        ("rules.hand_size", "1 3 4 5 6"),
+        ("rules.mixed_houses", "false true"),
+        ("rules.draw_after_build", "false true"),
+        ("rules.draw_when_robbed", "false true"),
+        ("rules.number_card_goes_to", "box discard victim"),
+        ("rules.stolen_part", "hand mat"),
+        ("rules.empty_pile", "reshuffle pull"),
+        ("rules.pull", "take trade"),
+        ("rules.pull_from", "any previous"),
+        ("deck.parts.count", "2 3"),
+        ("deck.numbers.each.number", "[1,2,3] [1,2,3,4]"),
+    ])
+}

@@ -1,0 +1,54 @@
+use crate::support::Folder;
+
+fn play(folder: &Folder, args: &str, input: &str) -> String {
+    folder.run_with_input(&format!("play {args}").split(' ').collect::<Vec<_>>(), input).succeeds().stdout
+}
+
+#[test]
+fn two_people_play_to_the_end_past_their_slips_and_the_record_replays() {
+    let folder = Folder::new();
+    let screen =
+        play(&folder, "reversi --bots human,human --record game", "hint\nE6\na1\n\nf4\ne3\nf6\ng5\nd6\ne7\nf5\nc5\n");
+    for words in
+        ["Legal moves: d3, c4, f5, e6", "Try ", "`a1` is not a legal move: a chip there would turn none", "Red wins"]
+    {
+        assert!(screen.contains(words), "no `{words}` in {screen}");
+    }
+    assert!(!screen.contains('\x1b'));
+    assert_eq!(
+        folder.run("replay reversi game --json").succeeds().json()["games"][0]["scores"],
+        serde_json::json!([13, 0])
+    );
+}
+
+#[test]
+fn the_end_of_input_leaves_cleanly_after_the_bots_answer() {
+    let screen = play(&Folder::new(), "reversi", "f5\n");
+    assert!(screen.contains("White plays") && screen.contains("Left unfinished after 2 turns"), "{screen}");
+}
+
+#[test]
+fn a_person_never_sees_another_seats_cards() {
+    let screen = play(&Folder::new(), "build-your-house --players 3 --seed 1", &"1\n".repeat(6));
+    let others: Vec<_> =
+        screen.lines().filter(|line| line.starts_with("Player 2") || line.starts_with("Player 3")).collect();
+    let names_a_kind = |line: &str| ["shoe", "hat", "pumpkin"].iter().any(|kind| line.contains(kind));
+    assert!(
+        others.len() > 12 && others.iter().all(|line| !names_a_kind(line) || line.contains("from Player 1")),
+        "{screen}"
+    );
+    assert!(screen.lines().any(|line| line.contains("hand:") && names_a_kind(line)));
+}
+
+#[test]
+fn people_who_share_a_keyboard_see_their_hands_in_turn() {
+    let screen = play(&Folder::new(), "build-your-house --bots human,human --seed 1", "\n1\n\n\n");
+    let views: Vec<_> = screen.split("take the keyboard").collect();
+    let open_hands = |view: &str| {
+        view.lines().filter(|line| line.contains("hand:")).map(|line| line.contains(',')).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        views.iter().map(|view| open_hands(view)).collect::<Vec<_>>(),
+        [vec![], vec![true, false], vec![false, true]]
+    );
+}

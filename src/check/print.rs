@@ -13,6 +13,9 @@ use crate::face::{self, Piece, fingerprint};
 use crate::game::{Choice, Component, ComponentKind, Game, Ink};
 use crate::sheet;
 
+/// A pile with more differently drawn backs than this is not one back drawn in several ways.
+const MOST_BACKS_TO_PAINT: usize = 32;
+
 /// Draws the pieces and finds all that would print badly.
 pub fn draw_and_check(game: &Game) -> (Vec<Piece>, Findings) {
     let (pieces, mut findings) = face::draw_pieces(game);
@@ -53,7 +56,9 @@ fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Findi
             let mut looks_usual = || match (&piece.back, &usual.back) {
                 (Some(a), Some(b)) => {
                     back(piece) == back(usual)
-                        || *same_look.entry(back(piece)).or_insert_with(|| Look::same(a, b, own.shape))
+                        || *same_look
+                            .entry(back(piece))
+                            .or_insert_with(|| copies.len() <= MOST_BACKS_TO_PAINT && Look::same(a, b, own.shape))
                 }
                 (a, b) => a.is_none() && b.is_none(),
             };

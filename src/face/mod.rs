@@ -75,7 +75,7 @@ impl Studio {
 
 /// Draws an SVG of our own making, with no Jinja. One unit of its `viewBox` is a millimetre.
 pub fn drawing(svg: &str) -> Result<Scene> {
-    let origin = svg::Origin::plain(Source::new("a built-in drawing", svg), PLAIN.folder.clone());
+    let origin = svg::Origin::new(Source::new("a built-in drawing", svg), PLAIN.folder.clone());
     let task =
         svg::Task { studio: &PLAIN, origin: &origin, size: None, scale: 1.0, depth: 0, piece: None, folders: &[] };
     Ok(Arc::unwrap_or_clone(svg::draw(svg, &task)?.scene))

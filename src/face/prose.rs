@@ -12,7 +12,7 @@ use super::svg::{self, Origin, Task};
 use super::template::Templates;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, Kind, extension};
-use crate::game::{Field, Game, Picture, jinja};
+use crate::game::{Field, Game, Ink, Picture, jinja};
 use crate::units::Size;
 
 pub struct Prose {
@@ -33,7 +33,9 @@ pub struct Illustration {
 impl Prose {
     /// `path` may hold Jinja tags.
     pub fn open(game: &Game, path: &str, findings: &mut Findings) -> Result<Prose> {
-        let (studio, names) = (Studio::of(game, findings), Names::of(game));
+        // Pictures this small would clog as outlines.
+        let ink = if game.print.ink == Ink::Colour { Ink::Colour } else { Ink::Grey };
+        let (studio, names) = (Studio { ink, ..Studio::of(game, findings) }, Names::of(game));
         let path = studio.files.find(&jinja::render_in(path, names.general())?, &[&studio.folder], Kind::Rulebook)?;
         let templates = Templates::new(studio.files.clone(), studio.folder.clone(), escape_for_markdown);
         let (markdown, origin) = templates.render(&path, Kind::Rulebook, names.general())?;

@@ -104,7 +104,7 @@ impl Library {
         if let Some(index) = position(&self.loaded.read().expect("no holder panics")) {
             return Ok(index);
         }
-        let origin = Origin::plain(self.files.read_text(path, kind)?, path.parent());
+        let origin = Origin::new(self.files.read_text(path, kind)?, path.parent());
         let mut loaded = self.loaded.write().expect("no holder panics");
         Ok(position(&loaded).unwrap_or_else(|| {
             loaded.push((path.clone(), origin));

@@ -126,7 +126,10 @@ impl FilePath {
             glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
         let mut budget = FOLDER_LIMIT;
         let mut list = |prefix: &str| -> Result<Vec<String>> {
-            let Some(folder) = self.join_loosely(prefix) else { return Ok(Vec::new()) };
+            let Some(folder) = self.join_loosely(prefix) else {
+                listed(&self.join(prefix));
+                return Ok(Vec::new());
+            };
             let entries = folder.entries();
             if !entries.is_empty() {
                 budget = budget.checked_sub(1).ok_or_else(|| {

@@ -172,8 +172,8 @@ fn read_components(root: &Node, layout: Layout, context: &mut RowContext, findin
         findings.push(Finding::invalid("the game has no pieces").at(&root.at).hint(hint));
     }
     let mut components: Vec<Component> = Vec::new();
-    for (index, (kind, name, table)) in tables.iter().enumerate() {
-        if tables[..index].iter().any(|(_, earlier, _)| earlier == name) {
+    let mut names = std::collections::HashSet::new();
+for (kind, name, table) in &tables { if !names.insert(name) {
             let message = format!("two components are called `{name}`");
             findings.push(Finding::invalid(message).at(&table.at).hint("rename one: commands and scripts know them by name"));
         }

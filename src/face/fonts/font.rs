@@ -75,8 +75,15 @@ impl Font {
 
     /// Whether the character is a shape. Colour emoji are pictures, which a PDF font cannot hold.
     pub fn draws(&self, c: char) -> bool {
-        let glyph = guarded(|| self.shaping.charmap().map_unicode(c)).flatten();
-        glyph.is_some_and(|glyph| self.outline(glyph.to_u32() as u16).is_some())
+        self.glyph(c).is_some_and(|glyph| self.outline(glyph).is_some())
+    }
+
+    pub fn is_glyph_of(&self, glyph: u16, text: &str) -> bool {
+        text.parse().is_ok_and(|c| self.glyph(c) == Some(glyph))
+    }
+
+    fn glyph(&self, c: char) -> Option<u16> {
+        Some(guarded(|| self.shaping.charmap().map_unicode(c))??.to_u32() as u16)
     }
 
     pub fn units_per_em(&self) -> f32 {

@@ -1,6 +1,5 @@
 //! PNG and JPEG files: turned upright, cropped, scaled down and packed again.
 
-use std::borrow::Cow;
 use std::io::Cursor;
 use std::sync::{Arc, Mutex};
 
@@ -70,20 +69,13 @@ impl Photo {
     }
 
     /// `size` is the result's, and at most `self.size(options)`.
-    pub fn prepare(
-        &self,
-        name: &str,
-        bytes: Cow<[u8]>,
-        options: &Picture,
-        size: (u32, u32),
-        ink: Ink,
-    ) -> Result<Prepared> {
+    pub fn prepare(&self, name: &str, bytes: &[u8], options: &Picture, size: (u32, u32), ink: Ink) -> Result<Prepared> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let _turn = (u64::from(self.size.0) * u64::from(self.size.1) > LARGE).then(|| ONE_AT_A_TIME.lock());
         let untouched =
             self.orientation == Orientation::NoTransforms && options.turns == 0 && size == self.size && !options.whiten;
         attempt(name, || {
-            let mut image = reader(&bytes, self.format).decode()?;
+            let mut image = reader(bytes, self.format).decode()?;
             // Scaling down comes first, so that turning and cropping copy few pixels.
             let factor = f64::from(size.0.max(size.1)) / f64::from(self.size(options).0.max(self.size(options).1));
             if factor < 1.0 {
@@ -102,7 +94,7 @@ impl Photo {
             }
             let image = inked(if options.whiten { retouch::whiten(image) } else { image }, ink);
             let is_jpeg = self.format == ImageFormat::Jpeg;
-            let pixels = match (is_jpeg && untouched && ink == Ink::Colour).then(|| jpeg::stripped(&bytes)).flatten() {
+            let pixels = match (is_jpeg && untouched && ink == Ink::Colour).then(|| jpeg::stripped(bytes)).flatten() {
                 Some((bytes, grey)) => Pixels::Jpeg { bytes, grey },
                 None => pack(&image, is_jpeg && ink != Ink::Outline)?,
             };

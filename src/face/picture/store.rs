@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
+use indexmap::IndexMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::photo::{Photo, Prepared};
@@ -12,7 +13,7 @@ use crate::diag::{Finding, Result, Source};
 use crate::face::Studio;
 use crate::face::svg::{self, Drawing, Origin, Task};
 use crate::files::{FilePath, Kind, decode_text, extension};
-use crate::game::Picture;
+use crate::game::{Ink, Picture};
 use crate::units::Size;
 
 /// Values made at most once, by the first thread that asks.
@@ -103,7 +104,7 @@ fn open_embedded(address: &str, folder: &FilePath) -> Result<Arc<Opened>> {
 }
 
 fn open_vector(name: &str, bytes: &[u8], folder: FilePath) -> Result<Arc<Opened>> {
-    let origin = Origin::plain(Source::new(name, decode_text(bytes)), folder);
+    let origin = Origin::new(Source::new(name, decode_text(bytes)), folder);
     let size = svg::natural_size(&origin.source.text, &origin)?;
     Ok(Arc::new(Opened::Vector(Vector { origin, size, drawings: Mutex::default() })))
 }
@@ -111,8 +112,8 @@ fn open_vector(name: &str, bytes: &[u8], folder: FilePath) -> Result<Arc<Opened>
 impl Vector {
     /// `scale` is the millimetres in one of its units, and `depth` the number of pictures around it.
     pub fn draw(&self, studio: &Studio, scale: f32, depth: usize) -> Result<Arc<Drawing>> {
-        // Scales that differ by under a per cent share a drawing.
-        let key = (scale.to_bits() >> 16) + 1;
+        // Scales that differ only by rounding share a drawing.
+        let key = (scale.to_bits() >> 11) + 1;
         let drawings = || self.drawings.lock().expect("no holder panics");
         let known = [None, Some(key)].iter().find_map(|key| drawings().get(key).cloned());
         if let Some(drawing) = known {
@@ -123,7 +124,7 @@ impl Vector {
             studio,
             origin: &self.origin,
             size: None,
-            scale: f32::from_bits(key << 16),
+            scale: f32::from_bits(key << 11),
             depth,
             piece: None,
             folders: &[],
@@ -141,7 +142,26 @@ impl PhotoFile {
                 Ok(bytes) => Cow::Borrowed(&bytes[..]),
                 Err(path) => studio.files.read(path, Kind::Picture)?,
             };
-            self.photo.prepare(&self.name, bytes, options, size, studio.ink).map(Arc::new)
+            let key = (xxh3_128(&bytes), changes.reference(), size, studio.ink);
+            recent(key, || self.photo.prepare(&self.name, &bytes, options, size, studio.ink))
         })
     }
+}
+
+/// A photo's bytes, hashed, and all that is done to it.
+type Recipe = (u128, String, (u32, u32), Ink);
+
+/// Keeps photos from one reading of a game to the next, so that a preview does not unpack them again on every save.
+fn recent(key: Recipe, prepare: impl FnOnce() -> Result<Prepared>) -> Result<Arc<Prepared>> {
+    const MOST_KEPT: usize = 500;
+    static RECENT: LazyLock<Mutex<IndexMap<Recipe, Arc<Prepared>>>> = LazyLock::new(Mutex::default);
+    let kept = || RECENT.lock().expect("no holder panics");
+    let known = kept().shift_remove(&key);
+    let prepared = known.map_or_else(|| prepare().map(Arc::new), Ok)?;
+    let mut kept = kept();
+    kept.insert(key, prepared.clone());
+    if kept.len() > MOST_KEPT {
+        kept.shift_remove_index(0);
+    }
+    Ok(prepared)
 }

@@ -64,6 +64,11 @@ pub fn read<'a, 'input>(
     reader.stretches
 }
 
+/// Arabic letters, which spacing would tear apart.
+fn is_joined_up(c: char) -> bool {
+    ('\u{600}'..='\u{8ff}').contains(&c)
+}
+
 fn keeps_spaces(style: &Computed) -> bool {
     matches!(style.get("white-space"), Some("pre" | "pre-wrap" | "break-spaces"))
 }
@@ -139,7 +144,7 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
 
 impl Spans {
     pub fn add_plain(&mut self, lifter: &Lifter, stretch: &Stretch, drop: f32) {
-        let style = self.style(lifter, &stretch.style, stretch.style.wanted);
+        let style = self.style(lifter, stretch, stretch.style.wanted);
         self.add(
             Content::Text(stretch.text.clone()),
             Style { drop: style.drop + drop, ..style },
@@ -148,7 +153,7 @@ impl Spans {
     }
 
     pub fn add_gap(&mut self, lifter: &Lifter, stretch: &Stretch, width: f32) {
-        let style = self.style(lifter, &stretch.style, stretch.style.wanted);
+        let style = self.style(lifter, stretch, stretch.style.wanted);
         self.add(Content::Object { width, height: 0.0 }, style, Look::Gap);
     }
 
@@ -161,7 +166,7 @@ impl Spans {
                 weight: if part.bold { outer.weight.max(700) } else { outer.weight },
                 italic: outer.italic ^ part.italic,
             };
-            let style = self.style(lifter, &stretch.style, wanted);
+            let style = self.style(lifter, stretch, wanted);
             if let Some(Field::Picture(icon)) = part.is_icon.then(|| studio.icons.get(part.text)).flatten() {
                 let (width, height) = lifter
                     .task
@@ -185,8 +190,8 @@ impl Spans {
         self.looks.push(look);
     }
 
-    fn style(&mut self, lifter: &Lifter, css: &Computed, wanted: Wanted) -> Style {
-        let book = &lifter.task.studio.fonts;
+    fn style(&mut self, lifter: &Lifter, stretch: &Stretch, wanted: Wanted) -> Style {
+        let (book, css) = (&lifter.task.studio.fonts, &stretch.style);
         let (fonts, size) = (book.list(css.get("font-family").unwrap_or(""), wanted), css.font_size.max(1e-6));
         if let Some(family) = &fonts.missing {
             let message = format!(
@@ -214,7 +219,7 @@ impl Spans {
         let plain = Style::new(fonts, size);
         Style {
             line_height: line_height.filter(|height| *height > 0.0 && height.is_finite()).unwrap_or(plain.line_height),
-            letter_spacing: length("letter-spacing").unwrap_or(0.0),
+            letter_spacing: length("letter-spacing").filter(|_| !stretch.text.contains(is_joined_up)).unwrap_or(0.0),
             word_spacing: length("word-spacing").unwrap_or(0.0),
             drop: css.drop + baseline * size,
             underline: decoration.contains("underline"),

@@ -146,11 +146,7 @@ impl Converter<'_, '_> {
         if !findings.iter().any(|finding| finding.code == Code::TextOverflow) {
             findings.extend(runs.iter().find_map(|run| self.too_near_the_cut(run, space)));
         }
-        self.findings.extend(
-            findings
-                .into_iter()
-                .map(|finding| if finding.at.is_some() { finding } else { finding.at(&self.task.locate(element)) }),
-        );
+        findings.into_iter().for_each(|finding| self.task.report(finding, element, &mut self.findings));
 
         let solid = match stand_in.fill().map(|fill| (fill.paint(), fill.opacity().get())) {
             Some((usvg::Paint::Color(own), opacity)) => Some(ink::text_colour(colour(*own, opacity), space.ink)),

@@ -20,7 +20,7 @@ use super::Studio;
 use super::picture::Cost;
 use super::scene::{Node, Rect, Scene, Transform, bled, scale_of};
 use crate::diag::{Finding, Findings, Location, Result};
-use crate::files::FilePath;
+use crate::files::{FilePath, TEXT_LIMIT};
 use crate::game::{Ink, Picture, Shape};
 use crate::guard::guarded;
 use crate::units::Size;
@@ -68,6 +68,14 @@ impl Task<'_> {
         match self.stamped_origin(element) {
             Some((origin, line)) => origin.source.line(line),
             None => self.origin.locate(element.document().input_text(), element.range().start),
+        }
+    }
+
+    /// Adds a finding about `element`. Finding its line takes time, so one drawing gives only so many of a kind.
+    fn report(&self, finding: Finding, element: Element, findings: &mut Vec<Finding>) {
+        const MOST_OF_A_KIND: usize = 30;
+        if findings.iter().filter(|known| known.code == finding.code).count() < MOST_OF_A_KIND {
+            findings.push(if finding.at.is_some() { finding } else { finding.at(&self.locate(element)) });
         }
     }
 
@@ -165,6 +173,10 @@ pub fn resolve(text: &str, ours: bool) -> Result<usvg::Tree> {
 
 fn with_document<T>(text: &str, origin: &Origin, work: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
     let options = ParsingOptions { allow_dtd: true, nodes_limit: 3 * ELEMENT_LIMIT as u32, ..Default::default() };
+    if most_expanded(text) > TEXT_LIMIT {
+        let finding = Finding::limit("this SVG's entities could expand to more than 32 MB").at(&origin.source.whole());
+        return Err(finding.hint("save it as plain SVG").into());
+    }
     // Tags at the top of a template leave blank lines, which may not come before `<?xml`.
     let start = if text.trim_start().starts_with("<?xml") { text.len() - text.trim_start().len() } else { 0 };
     let document = Document::parse_with_options(&text[start..], options)
@@ -181,6 +193,27 @@ fn with_document<T>(text: &str, origin: &Origin, work: impl FnOnce(&Document) ->
             let hint = format!("it must start with <svg xmlns=\"{SVG}\" viewBox=\"0 0 63.5 88.9\">");
             Err(Finding::invalid("this file is not an SVG drawing").at(&origin.source.whole()).hint(hint).into())
         }
+    }
+}
+
+/// The most text that a document's own entities can add to it.
+fn most_expanded(text: &str) -> usize {
+    /// roxmltree follows at most this many entities within one.
+    const MOST_NESTED: usize = 256;
+    let value = |declaration: &'_ str| {
+        let rest = &declaration[declaration.find(['"', '\''])?..];
+        let value = rest[1..].split(&rest[..1]).next()?;
+        Some((value.len(), value.contains('&')))
+    };
+    let (longest, nested) = text
+        .split("<!ENTITY")
+        .skip(1)
+        .filter_map(value)
+        .fold((0, false), |all, one| (all.0.max(one.0), all.1 || one.1));
+    if longest == 0 {
+        0
+    } else {
+        longest.saturating_mul(text.matches('&').count()).saturating_mul(if nested { MOST_NESTED } else { 1 })
     }
 }
 

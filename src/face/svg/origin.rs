@@ -17,7 +17,7 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn plain(source: Arc<Source>, folder: FilePath) -> Origin {
+    pub fn new(source: Arc<Source>, folder: FilePath) -> Origin {
         Origin { source, folder }
     }
 

@@ -19,7 +19,7 @@ const MOST_TILES: f32 = 100_000.0;
 impl Converter<'_, '_> {
     /// Paints `path` as usvg would paint `like`.
     pub fn paint(&mut self, path: &Path, like: &usvg::Path, with_fill: bool, space: Space, out: &mut Vec<Node>) {
-        let (fill, stroke) = (like.fill().filter(|_| with_fill), like.stroke());
+        let (fill, stroke) = (like.fill().filter(|_| with_fill && has_area(path)), like.stroke());
         let plain_stroke = stroke.and_then(|stroke| match stroke.paint() {
             usvg::Paint::Color(own) => Some((colour(*own, stroke.opacity().get()), stroke.to_tiny_skia())),
             _ => None,
@@ -124,4 +124,11 @@ impl Converter<'_, '_> {
             repeat(row, rows, (0.0, cell.height())),
         ))
     }
+}
+
+/// SVG fills a straight line with nothing, where PDF would print a hairline.
+fn has_area(path: &Path) -> bool {
+    use usvg::tiny_skia_path::PathVerb::{Close, Line, Move};
+    let bends = |part: &[_]| !matches!(part, [] | [Line] | [Line, Close]);
+    path.bounds().width() * path.bounds().height() > 0.0 && path.verbs().split(|verb| *verb == Move).any(bends)
 }

@@ -96,13 +96,13 @@ impl<'a, 'input> Survey<'a, 'input> {
         }
         let name = node.tag_name().name();
         let mut summary =
-            Summary { elements: 1, depth: 1, needs_lifting: matches!(name, "text" | "image" | "feImage") };
+            Summary { elements: weight(node), depth: 1, needs_lifting: matches!(name, "text" | "image" | "feImage") };
         let is_svg = node.tag_name().namespace() == Some(SVG);
         if is_svg && !UNSEEN.contains(&name) {
             let used = href(node).filter(|_| name == "use").and_then(|href| self.target(href));
             let dropped = self.dropped(node);
             let skip = dropped.is_some() && !DRAWN.contains(&name);
-            self.findings.extend(dropped.map(|finding| finding.at(&task.locate(node))));
+            dropped.into_iter().for_each(|finding| task.report(finding, node, &mut self.findings));
             for child in node.children().filter(|child| child.is_element() && !skip).chain(used) {
                 let inner = self.visit(child, depth + 1, task)?;
                 summary.elements += inner.elements;
@@ -161,6 +161,14 @@ impl<'a, 'input> Survey<'a, 'input> {
             }
         }
     }
+}
+
+/// A long path or text counts as several elements, since each use of it is worked out anew.
+fn weight(node: Node) -> usize {
+    let words =
+        node.children().filter(|_| node.has_tag_name("text") || node.has_tag_name("tspan")).filter(Node::is_text);
+    let attributes: usize = node.attributes().map(|attribute| attribute.value().len()).sum();
+    1 + attributes / 256 + words.filter_map(|child| child.text()).map(str::len).sum::<usize>() / 8
 }
 
 pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {

@@ -1,31 +1,30 @@
 //! Jinja as games use it: in templates, rulebooks, paths and counts.
 
+mod budget;
 mod operands;
 mod tags;
 
-use std::cell::{Cell, RefCell};
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::io::Write;
 use std::sync::Arc;
 
-use minijinja::value::{Enumerator, Object, Rest};
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, Template, UndefinedBehavior, Value};
+use minijinja::value::{Enumerator, Object, ObjectRepr, Rest, ValueKind};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBehavior, Value};
 
 pub use tags::prepare;
 
 use super::{Field, Fields, same_name};
 use crate::diag::{Code, Finding, Result, suggest};
-use crate::files::{MEGABYTE, TEXT_LIMIT};
+use crate::files::TEXT_LIMIT;
+use budget::TOO_MUCH_TEXT;
 
 /// The most steps of one rendering.
 const FUEL: u64 = 3_000_000;
 /// Jinja charges 10 for each level of includes, so this allows 32.
 const RECURSION: usize = 330;
-/// The most text that one rendering may join or print, counting what it throws away.
-const TEXT_BUDGET: usize = 128 * MEGABYTE;
-const TOO_MUCH_TEXT: &str = "the template makes more than 32 MB of text";
 
 thread_local! {
-    static SPENT: Cell<usize> = const { Cell::new(0) };
     /// The last name that was looked up in vain, and where. Jinja's own error does not say.
     static MISSED: RefCell<Option<(String, Arc<Scope>)>> = const { RefCell::new(None) };
 }
@@ -39,12 +38,7 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
     // Any mode but `None` makes macros and blocks mark their output as already escaped.
     environment.set_auto_escape_callback(|_| AutoEscape::Custom("text"));
     environment.set_formatter(move |out, _, value| {
-        let text = match value.as_str() {
-            Some(text) => text,
-            None if value.is_none() => "",
-            None => &printed(value),
-        };
-        spend(text.len())?;
+        let text = &printed(value)?;
         if value.is_safe() { out.write_str(text) } else { escape(text, out) }.map_err(Error::from)
     });
     operands::add_filters(&mut environment);
@@ -61,42 +55,29 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
     // Values are escaped anyway. Jinja's own filter would do it again, for HTML.
     environment.add_filter("escape", |value: Value| value);
     environment.add_filter("e", |value: Value| value);
-    add_bounded_filters(&mut environment);
+    budget::bound_filters(&mut environment);
     environment
 }
 
-/// Versions of the filters that could otherwise take any amount of memory in one step.
-fn add_bounded_filters(environment: &mut Environment) {
-    environment.add_filter("replace", |_: &State, text: String, from: String, to: String| {
-        spend(text.matches(&from).count().saturating_mul(to.len()).saturating_add(text.len()))?;
-        Ok::<_, Error>(text.replace(&from, &to))
-    });
-    environment.add_filter("join", |items: Value, between: Option<String>| {
-        let between = between.unwrap_or_default();
-        let parts = items
-            .try_iter()?
-            .map(|item| printed(&item))
-            .map(|part| spend(part.len() + between.len() + 24).map(|()| part));
-        Ok::<_, Error>(parts.collect::<std::result::Result<Vec<_>, _>>()?.join(&between))
-    });
-    environment.remove_filter("indent");
-    environment.remove_global("debug");
+/// A value as text. A computed number prints as people write it: `3`, not `3.0`; `0.3`, not `0.30000000000000004`.
+fn printed(value: &Value) -> std::result::Result<Cow<'_, str>, Error> {
+    budget::charge(value)?;
+    Ok(match value.kind() {
+        ValueKind::String => value.as_str().unwrap_or("").into(),
+        ValueKind::None => "".into(),
+        ValueKind::Bool => value.is_true().to_string().into(),
+        ValueKind::Number => number_text(value).into(),
+        _ => value.to_string().into(),
+    })
 }
 
-/// A computed number prints as people write it: `3`, not `3.0`; `0.3`, not `0.30000000000000004`.
-fn printed(value: &Value) -> String {
+fn number_text(value: &Value) -> String {
     match f64::try_from(value.clone()) {
-        Ok(number) if value.is_number() && !value.is_integer() && (1e-3..1e6).contains(&number.abs().max(1e-3)) => {
+        Ok(number) if !value.is_integer() && number.abs() < 1e6 => {
             operands::number_value((number * 1e9).round() / 1e9).to_string()
         }
-        _ if value.kind() == minijinja::value::ValueKind::Bool => value.is_true().to_string(),
         _ => value.to_string(),
     }
-}
-
-fn spend(bytes: usize) -> std::result::Result<(), Error> {
-    SPENT.set(SPENT.get().saturating_add(bytes));
-    if SPENT.get() > TEXT_BUDGET { Err(Error::new(ErrorKind::WriteFailure, TOO_MUCH_TEXT)) } else { Ok(()) }
 }
 
 /// The names that a template sees, or a table among them.
@@ -111,7 +92,7 @@ pub struct Scope {
 
 impl Object for Scope {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let name = key.as_str().map_or_else(|| key.to_string().into(), std::borrow::Cow::Borrowed);
+        let name = key.as_str().map_or_else(|| key.to_string().into(), Cow::Borrowed);
         let shared = || self.shared.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
         let blank = || self.blank.iter().any(|known| same_name(known, &name)).then(|| Value::from(""));
         // Jinja looks here for its own functions too, and a column called `Range` must not hide `range()`.
@@ -134,12 +115,32 @@ impl Scope {
     }
 }
 
+/// Prints as typed, and is true or false in a test.
+#[derive(Debug)]
+struct Tick(bool);
+
+impl Object for Tick {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Plain
+    }
+
+    fn is_true(self: &Arc<Self>) -> bool {
+        self.0
+    }
+
+    fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(if self.0 { "TRUE" } else { "FALSE" })
+    }
+}
+
 pub fn value(field: &Field) -> Value {
     match field {
         Field::Text(text) => text.as_str().into(),
+        // A spreadsheet saves a ticked box this way.
+        Field::Cell(text) if text == "TRUE" || text == "FALSE" => Value::from_object(Tick(text == "TRUE")),
         Field::Cell(text) => {
             let number = field.number().map(operands::number_value);
-            number.filter(|number| printed(number) == *text).unwrap_or_else(|| text.as_str().into())
+            number.filter(|number| number_text(number) == *text).unwrap_or_else(|| text.as_str().into())
         }
         Field::Int(int) => (*int).into(),
         Field::Float(float) => (*float).into(),
@@ -165,7 +166,7 @@ pub fn render(template: &Template, scope: Value) -> std::result::Result<String, 
             Ok(())
         }
     }
-    SPENT.set(0);
+    budget::reset();
     MISSED.set(None);
     let mut out = Capped(Vec::with_capacity(2048));
     template.render_captured_to(scope, &mut out)?;
@@ -217,7 +218,7 @@ pub fn finding(error: &Error) -> Finding {
         _ if detail.contains("recursion limit") => Finding::limit("includes or macros are nested more than 32 deep")
             .hint("see whether one of them includes itself"),
         _ if detail.contains("too many elements") || detail.contains("too large") => {
-            Finding::limit(format!("the template asks for too much: {detail}")).hint("shorten its loops")
+            Finding::limit(format!("the template asks for too much: {detail}")).hint("shorten its loops and tags")
         }
         ErrorKind::SyntaxError => Finding::invalid(format!("a Jinja tag is malformed: {detail}"))
             .hint("close each {{ with }}, each {% if %} with {% endif %} and each {% for %} with {% endfor %}"),
@@ -230,8 +231,15 @@ mod tests {
     use super::*;
 
     fn with_cells(template: &str) -> Result<String> {
-        let cells =
-            [("id", "007"), ("Bonus Points", "+1"), ("price", "1.50"), ("cost", "3"), ("blank", ""), ("half", "0,5")];
+        let cells = [
+            ("id", "007"),
+            ("Bonus Points", "+1"),
+            ("price", "1.50"),
+            ("cost", "3"),
+            ("blank", ""),
+            ("half", "0,5"),
+            ("rare", "FALSE"),
+        ];
         render_text(template, &cells.into_iter().map(|(name, cell)| (name, Field::Cell(cell.into()))).collect())
     }
 
@@ -239,6 +247,11 @@ mod tests {
     fn a_cell_prints_as_typed_and_counts_as_a_number() {
         for (template, expected) in [
             ("{{ id }} {{ bonus_points }} {{ price }} {{ cost }}", "007 +1 1.50 3"),
+            ("{{ rare }} {{ 'yes' if rare else 'no' }} {{ rare == 'FALSE' }}", "FALSE no true"),
+            (
+                "{{ '★' * cost }} {{ (price | default(1)) * 2 }} {{ 1.5e1 - -id | abs }} {{ id is not defined == false }}",
+                "★★★ 3 22 true",
+            ),
             ("{{ id + 1 }} {{ price * 2 }} {{ -bonus_points }} {{ half + cost }} {{ blank + 1 }}", "8 3 -1 3.5 1"),
             (
                 "{{ id == 7 }} {{ id == '007' }} {{ cost == '3' }} {{ price > 2 }} {{ blank > 0 }}",
@@ -265,6 +278,12 @@ mod tests {
             ("{{ cost ", Code::InvalidFile),
             (doubling, Code::LimitExceeded),
             (endless, Code::LimitExceeded),
+            (&doubling.replace("n.s ~ n.s", "n.s | upper ~ (n.s)"), Code::LimitExceeded),
+            (&doubling.replace("n.s ~ n.s", "'%s%s' | format(n.s, n.s)"), Code::LimitExceeded),
+            (&(doubling.replace("n.s ~ n.s", "[n.s, n.s]") + "{{ n.s }}"), Code::LimitExceeded),
+            ("{{ [1] | batch(99999999999) }}", Code::LimitExceeded),
+            ("{{ '%9999999999d' | format(1) }}", Code::LimitExceeded),
+            ("{{ ([1] * 9999999999) | sum }}", Code::InvalidFile),
         ] {
             assert_eq!(with_cells(template).unwrap_err().iter().next().unwrap().code, code, "{template}");
         }

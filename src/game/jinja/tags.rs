@@ -6,18 +6,33 @@ use percent_encoding::percent_decode_str;
 
 use super::operands;
 
+/// Jinja parses an expression by recursion, which a longer one could overflow.
+const LONGEST_TAG: usize = 16 << 10;
+
 /// Undoes what an SVG editor does to tags, and lets cells work as numbers in them.
 /// `literal` writes each stretch between tags, and is told the line on which it starts.
 pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) -> String {
-    let source = decode_percent_tags(source);
+    let source = rejoin_delimiters(&decode_percent_tags(source));
     let (mut out, mut rest, mut line) = (String::with_capacity(source.len()), &*source, 1);
     let mut raw = false;
+    // Jinja does not tell of the text that a macro or block collects, so a long stretch spends its own length.
+    let mut counted = |text: &str, line: usize, raw: bool, out: &mut String| {
+        // Space at the start stays there, for a `-%}` to strip.
+        let (space, words) = text.split_at((text.len() - text.trim_start().len()).min(text.floor_char_boundary(1024)));
+        *out += space;
+        if words.len() > 128 && !raw {
+            *out += &format!("{{{{ {}|_spend }}}}", text.len());
+        }
+        literal(words, line + space.matches('\n').count(), out);
+    };
     while let Some((start, end)) = next_tag(rest) {
         let tag = &rest[start..end];
         let keyword = tag.trim_matches(|c: char| "{}%-+".contains(c) || c.is_whitespace());
-        literal(&rest[..start], line, &mut out);
+        counted(&rest[..start], line, raw, &mut out);
         if raw || tag.starts_with("{#") {
             out += tag;
+        } else if tag.len() > LONGEST_TAG {
+            out += &format!("{{{{ 0|_too_long }}}}{}", "\n".repeat(tag.matches('\n').count()));
         } else {
             let (tag, spans) = lift_spans(tag);
             let tag = unescape(&tag);
@@ -30,7 +45,7 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
         line += rest[..end].matches('\n').count();
         rest = &rest[end..];
     }
-    literal(rest, line, &mut out);
+    counted(rest, line, raw, &mut out);
     out
 }
 
@@ -56,19 +71,40 @@ fn decode_percent_tags(source: &str) -> Cow<'_, str> {
     source.split('"').map(decode).collect::<Vec<_>>().join("\"").into()
 }
 
+/// The length of the `<tspan>` or `</tspan>` that `text` starts with.
+fn span_markup(text: &str) -> Option<usize> {
+    let is_span = text.strip_prefix('<')?.trim_start_matches('/').starts_with("tspan");
+    if is_span { Some(text.find('>')? + 1) } else { None }
+}
+
+/// A line may even wrap between the two characters of a `{{` or `%}`.
+fn rejoin_delimiters(source: &str) -> String {
+    let (mut out, mut rest) = (String::with_capacity(source.len()), source);
+    while let Some(start) = rest.find("</tspan") {
+        let Some(end) = std::iter::successors(Some(start), |at| Some(at + span_markup(&rest[*at..])?)).skip(1).last()
+        else {
+            break;
+        };
+        out += &rest[..start];
+        let pair = (out.chars().next_back(), rest[end..].chars().next());
+        let is_split = matches!(pair, (Some('{'), Some('{' | '%' | '#')) | (Some('}' | '%' | '#'), Some('}')));
+        let moved = end + usize::from(is_split);
+        out.extend([&rest[end..moved], &rest[start..end]]);
+        rest = &rest[moved..];
+    }
+    out + rest
+}
+
 /// Inkscape starts a new `<tspan>` wherever a frame's line wraps, even inside a tag. Those go after the tag.
 fn lift_spans(tag: &str) -> (String, String) {
     let (mut kept, mut spans, mut rest) = (String::new(), String::new(), tag);
-    while let Some(start) = rest
-        .match_indices('<')
-        .map(|(at, _)| at)
-        .find(|&at| rest[at + 1..].trim_start_matches('/').starts_with("tspan"))
-    {
-        let Some(length) = rest[start..].find('>') else { break };
-        let in_string = kept.matches(['"', '\'']).count() + rest[..start].matches(['"', '\'']).count();
+    // A tag that prints markup of its own was not written by Inkscape.
+    let prints_markup = tag.contains("safe") && tag.contains("<tspan") && !tag.contains("</tspan><tspan");
+    let next_span = |rest: &str| rest.match_indices('<').find_map(|(at, _)| Some((at, at + span_markup(&rest[at..])?)));
+    while let Some((start, end)) = next_span(rest).filter(|_| !prints_markup) {
         kept += &rest[..start];
-        if in_string % 2 == 1 { &mut kept } else { &mut spans }.push_str(&rest[start..=start + length]);
-        rest = &rest[start + length + 1..];
+        spans += &rest[start..end];
+        rest = &rest[end..];
     }
     (kept + rest, spans)
 }
@@ -92,6 +128,18 @@ mod tests {
         assert_eq!(prepare("a &lt; {% if 1 &lt; 2 %}{{ &quot;x&quot; }}"), "a &lt; {% if 1 < 2 %}{{ \"x\" }}");
         assert_eq!(prepare(r#"href="art/%7B%7B%20art%20%7D%7D.png" a="%20""#), r#"href="art/{{ art }}.png" a="%20""#);
         assert_eq!(prepare("{{ </tspan><tspan x=\"1\">name }}"), "{{ name }}</tspan><tspan x=\"1\">");
+    }
+
+    #[test]
+    fn a_line_may_wrap_anywhere_in_a_tag() {
+        let (tag, wrap) = ("{% if a %}{{ b | default(\"c d\") }}", "</tspan></tspan><tspan x=\"1\"><tspan>");
+        for at in 0..tag.len() {
+            let prepared = prepare(&format!("{}{wrap}{}", &tag[..at], &tag[at..]));
+            assert!(
+                [0, 10, tag.len()].iter().any(|&end| prepared == format!("{}{wrap}{}", &tag[..end], &tag[end..])),
+                "{prepared}"
+            );
+        }
     }
 
     #[test]

@@ -91,7 +91,8 @@ impl<'a> Writer<'a> {
         self.out.op(&[], "q");
         draw(self);
         self.out.op(&[], "Q");
-        self.set = outer;
+        // Some programs that extract text forget that this restores the font.
+        self.set = Settings { font: None, ..outer };
     }
 
     fn nodes(&mut self, nodes: &[Node]) {

@@ -59,9 +59,11 @@ impl<'a> Inventory<'a> {
         for glyph in &run.glyphs {
             let (id, end) = (usize::from(glyph.id), start + usize::from(glyph.text_len));
             used.says.resize(used.says.len().max(id + 1), None);
-            // One glyph may serve several characters, as for the kinds of space. The plainest is the lowest.
+            // One glyph may serve several characters, as a mirrored bracket does. It then says its own.
             let says = &run.text[start..end];
-            if used.says[id].is_none_or(|known| known.is_empty() || !says.is_empty() && says.len() < known.len()) {
+            if used.says[id]
+                .is_none_or(|known| known.is_empty() || known != says && run.font.is_glyph_of(glyph.id, says))
+            {
                 used.says[id] = Some(says);
             }
             start = end;

@@ -1,0 +1,115 @@
+#!/usr/bin/env python3
+"""Times gamepress and its peers in turn, and prints the medians as Markdown tables. It needs Linux or macOS.
+
+pip install -r benches/requirements.txt
+cargo build --release
+python3 benches/compare.py
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from deck import write_deck
+
+ROOT = Path(__file__).resolve().parent.parent
+OPENSPIEL_GAMES = 3_000
+REVERSI_GAMES = 2_000_000
+# What is played, how many games, and with which arguments.
+SIMULATIONS = [
+    ("Build Your House, `greedy`, 4 players", 200_000, "build-your-house --players 4 --bots greedy"),
+    ("The same as a script", 10_000, "tests/house-script --players 4 --bots greedy"),
+    ("Reversi, `greedy`", 100_000, "reversi --bots greedy"),
+    ("Reversi, `mcts` against `greedy`", 40, "reversi --bots mcts,greedy"),
+    ("Build Your House, `mcts` against `greedy`", 20, "build-your-house --players 2 --bots mcts,greedy"),
+]
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+
+
+def measure(command: list[str], times_itself: bool = False) -> Timing:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT) as process:
+        output = process.stdout.read() if process.stdout else b""
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status != 0:
+        sys.exit(f"{' '.join(command)} failed")
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Timing(float(output) if times_itself else seconds, peak_bytes / 1e6)
+
+
+def peer(name: str, argument: object) -> Timing:
+    return measure([sys.executable, str(ROOT / "benches/peers.py"), name, str(argument)], times_itself=True)
+
+
+def in_turn(runs: int, *contenders: Callable[[], Timing]) -> list[Timing]:
+    """Taking turns spreads the machine's changes of speed over all of them."""
+    rounds = [[contender() for contender in contenders] for _ in range(runs)]
+    return [
+        Timing(statistics.median(run.seconds for run in own), statistics.median(run.megabytes for run in own))
+        for own in zip(*rounds, strict=True)
+    ]
+
+
+def printing(program: str, runs: int, scratch: Path) -> None:
+    print("| Cards | gamepress | Memory | PDF | Typst | Memory | PDF | Speed |\n|--:|--:|--:|--:|--:|--:|--:|--:|")
+    for cards in (1_000, 10_000):
+        folder = scratch / f"deck{cards}"
+        write_deck(folder, cards)
+        build = partial(measure, [program, "build", str(folder), "-o", str(folder)])
+        ours, theirs = in_turn(runs, build, partial(peer, "typst", folder))
+        cells = [
+            f"{timing.seconds * 1000:,.0f} ms | {timing.megabytes:,.0f} MB | "
+            f"{(folder / pdf).stat().st_size / 1000:,.0f} KB"
+            for timing, pdf in [(ours, f"{folder.name}.pdf"), (theirs, "cards.pdf")]
+        ]
+        print(f"| {cards:,} | {' | '.join(cells)} | {theirs.seconds / ours.seconds:.1f} × |")
+
+
+def playing(program: str, runs: int) -> None:
+    def simulate(games: int, arguments: str) -> list[Callable[[], Timing]]:
+        command = [program, "simulate", *arguments.split(), "--games", str(games), "--seed", "1", "--threads"]
+        return [partial(measure, [*command, threads]) for threads in ("1", "2")]
+
+    def row(name: str, games: int, one: Timing, two: Timing) -> None:
+        print(
+            f"| {name} | {games / one.seconds:,.0f} | {games / two.seconds:,.0f} | {one.seconds / two.seconds:.2f} × |"
+        )
+
+    print("| Games a second | One thread | Two threads | Gain |\n|---|--:|--:|--:|")
+    random_reversi = simulate(REVERSI_GAMES, "reversi --bots random")
+    one, two, theirs = in_turn(runs, *random_reversi, partial(peer, "openspiel", OPENSPIEL_GAMES))
+    their_rate = OPENSPIEL_GAMES / theirs.seconds
+    print(f"| OpenSpiel's Othello, random | {their_rate:,.0f} | | |")
+    row(f"Reversi, `random`: {REVERSI_GAMES / one.seconds / their_rate:,.0f} × OpenSpiel", REVERSI_GAMES, one, two)
+    for name, games, arguments in SIMULATIONS:
+        row(name, games, *in_turn(runs, *simulate(games, arguments)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--program", type=Path, default=ROOT / "target/release/gamepress")
+    parser.add_argument("--runs", type=int, default=5)
+    arguments = parser.parse_args()
+    program = str(arguments.program.resolve())
+    with tempfile.TemporaryDirectory() as scratch:
+        printing(program, arguments.runs, Path(scratch))
+    print()
+    playing(program, arguments.runs)
+
+
+if __name__ == "__main__":
+    main()

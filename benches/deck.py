@@ -1,0 +1,85 @@
+"""Writes one deck of distinct cards twice over: as a gamepress game, and as a Typst document."""
+
+import csv
+import random
+from pathlib import Path
+
+PICTURES = 20
+SHAPES_IN_A_PICTURE = 40
+VOCABULARY = (
+    "take give keep play hide show card token round player rival river forest castle market dragon "
+    "coin wood stone before during every first last any two three then unless instead again score"
+)
+
+FILES = {
+    "game.toml": """[print]
+marks = "none"
+bleed = 0
+
+[deck.cards]
+data = "cards.csv"
+front = "front.svg"
+back = "back.svg"
+""",
+    "front.svg": """<svg xmlns="http://www.w3.org/2000/svg" font-family="DejaVu Sans" viewBox="0 0 63.5 88.9">
+<rect fill="#eef2e4" width="63.5" height="88.9"/>
+<circle fill="#e8a33d" r="4" cx="54.5" cy="9"/>
+<text font-weight="bold" font-size="3.528" x="5" y="10">{{ name }}</text>
+<text text-anchor="middle" font-size="3.528" x="54.5" y="10.3">{{ cost }}</text>
+<image href="{{ art }}" width="53.5" height="40" x="5" y="15"/>
+<rect id="frame" fill="none" width="53.5" height="27" x="5" y="58"/>
+<text style="shape-inside:url(#frame)" font-size="2.822">{{ text }}</text>
+</svg>
+""",
+    "back.svg": """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63.5 88.9">
+<rect fill="#35584a" width="63.5" height="88.9"/>
+<circle fill="#eef2e4" r="20" cx="31.75" cy="44.45"/>
+</svg>
+""",
+    "cards.typ": """#set text(size: 8pt, font: "DejaVu Sans")
+#set page(margin: (y: 15mm, x: 9.75mm), paper: "a4")
+#let at(x, y, body) = place(dx: x * 1mm, dy: y * 1mm, body)
+#let front(row) = box(fill: rgb("#eef2e4"), height: 88.9mm, width: 63.5mm)[
+  #at(50.5, 5, circle(fill: rgb("#e8a33d"), radius: 4mm, align(horizon + center, text(10pt, row.cost))))
+  #at(5, 7.4, text(10pt, strong(row.name)))
+  #at(5, 15, image(row.art, height: 40mm, width: 53.5mm))
+  #at(5, 58, block(width: 53.5mm, row.text))
+]
+#let reverse = image(height: 88.9mm, width: 63.5mm, "back.svg")
+#for rows in csv(row-type: dictionary, "cards.csv").chunks(9) {
+  page(grid(columns: 3, ..rows.map(front)))
+  page(align(right, text(dir: rtl, grid(columns: 3, ..(reverse,) * rows.len()))))
+}
+""",
+}
+
+
+def picture(chance: random.Random) -> str:
+    """Blots of two curves each, in random colours."""
+    blots = []
+    for _ in range(SHAPES_IN_A_PICTURE):
+        points = [f"{chance.random() * 107:.1f},{chance.random() * 80:.1f}" for _ in range(7)]
+        blots.append(f'<path fill="#{chance.randrange(1 << 24):06x}" d="M{points[0]}C{" ".join(points[1:])}z"/>')
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 107 80">{"".join(blots)}</svg>'
+
+
+def write_deck(folder: Path, size: int) -> None:
+    """Each card has a name, a cost, 12 to 28 words in a frame and one of the pictures. All share one back."""
+    chance, words = random.Random(7), VOCABULARY.split()
+    folder.mkdir()
+    pictures = {f"picture-{number}.svg": picture(chance) for number in range(PICTURES)}
+    for name, text in (FILES | pictures).items():
+        (folder / name).write_text(text, encoding="utf-8")
+    rows = [
+        {
+            "name": f"{chance.choice(words).capitalize()} {number}",
+            "cost": chance.randrange(10),
+            "art": chance.choice(list(pictures)),
+            "text": " ".join(chance.choice(words) for _ in range(chance.randrange(12, 29))).capitalize() + ".",
+        }
+        for number in range(size)
+    ]
+    with (folder / "cards.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use rayon::prelude::*;
 
-use super::game_args::GameArgs;
 use super::instructions;
+use super::paper_args::GameOnPaper;
 use super::terminal::{report, say, tell};
 use super::write::write_all;
 use crate::check::print::draw_and_check;
@@ -29,16 +29,10 @@ const CHANGES: &str = "-changes";
     gamepress build cards.xlsx --changed-since out/cards.pdf")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    game: GameOnPaper,
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
-    /// a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
-    #[arg(long)]
-    paper: Option<String>,
-    /// long-edge, short-edge, fold, separate or front-only
-    #[arg(long)]
-    sides: Option<String>,
     /// Print only this component, this piece, or the pieces with field=a,b; may be repeated
     #[arg(long, value_name = "NAME|FIELD=VALUES")]
     only: Vec<String>,
@@ -51,9 +45,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<ExitCode> {
-        self.game.choices.imply("print.paper", self.paper.as_ref());
-        self.game.choices.imply("print.sides", self.sides.as_ref());
+    pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
         let earlier = self.changed_since.as_deref().map(read_stock).transpose()?;
         let ((pieces, mut findings), (rules, rulebook_findings)) =

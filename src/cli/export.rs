@@ -7,8 +7,8 @@ use clap::ValueEnum;
 use serde_json::json;
 
 use super::export_folder::{MANIFEST, write_folder};
-use super::game_args::GameArgs;
 use super::instructions::ACTUAL_SIZE;
+use super::paper_args::GameOnPaper;
 use super::terminal::{report, say, tell};
 use super::write::cannot_write;
 use crate::check::print::draw_and_check;
@@ -25,19 +25,13 @@ use crate::units::parse_length;
     gamepress export build-your-house --to box --thickness 0.35mm")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    game: GameOnPaper,
     /// What to make
     #[arg(long, value_name = "KIND")]
     to: Kind,
     /// The folder in which the export gets a folder of its own
     #[arg(short, long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
-    /// For cut and box: a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
-    #[arg(long)]
-    paper: Option<String>,
-    /// For cut: the same as the sheets were built with
-    #[arg(long)]
-    sides: Option<String>,
     /// For box: the thickness of one piece
     #[arg(long, value_name = "LENGTH", default_value = "0.3mm", value_parser = read_thickness)]
     thickness: f64,
@@ -70,9 +64,7 @@ enum Kind {
 }
 
 impl Args {
-    pub fn run(mut self) -> Result<ExitCode> {
-        self.game.choices.imply("print.paper", self.paper.as_ref());
-        self.game.choices.imply("print.sides", self.sides.as_ref());
+    pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
         let (pieces, findings) = draw_and_check(&game);
         // The paper matters only to the cut files, which lay the sheets out themselves.

@@ -10,6 +10,7 @@ mod game_args;
 mod instructions;
 mod list;
 mod new;
+mod paper_args;
 mod paint;
 mod play;
 mod preview;

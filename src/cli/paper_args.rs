@@ -1,0 +1,26 @@
+//! A game with the short flags for how it is printed, which `build` and `export` share.
+
+use super::game_args::GameArgs;
+use crate::diag::Result;
+use crate::game::Game;
+
+#[derive(clap::Args)]
+pub struct GameOnPaper {
+    #[command(flatten)]
+    game: GameArgs,
+    /// a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
+    #[arg(long)]
+    paper: Option<String>,
+    /// long-edge, short-edge, fold, separate or front-only
+    #[arg(long)]
+    sides: Option<String>,
+}
+
+impl GameOnPaper {
+    pub fn load(&self) -> Result<Game> {
+        let mut game = self.game.clone();
+        game.choices.imply("print.paper", self.paper.as_ref());
+        game.choices.imply("print.sides", self.sides.as_ref());
+        game.load()
+    }
+}

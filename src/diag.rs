@@ -309,3 +309,15 @@ pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) ->
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_is_in_the_manual() {
+        for code in Code::ALL {
+            assert!(include_str!("../docs/checks.md").contains(&format!("`{}`", code.name())), "{code:?}");
+        }
+    }
+}

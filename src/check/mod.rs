@@ -31,7 +31,7 @@ pub fn everything(game: &Game) -> Checked {
 fn on_paper(game: &Game) -> Checked {
     let (pieces, mut findings) = print::draw_and_check(game);
     let (rulebook, rulebook_findings) = rulebook::set(game);
-    findings.extend(rulebook_findings);
+    findings.extend(rulebook_findings.into_iter().chain(crate::sheet::plan(game).1));
     let rulebook = if rulebook.is_some() { " and the rulebook" } else { "" };
     let (pieces, paper) = (counted(pieces.len(), "distinct piece"), game.print.paper);
     Checked { findings, scope: vec![format!("Print: {pieces}{rulebook}, in `{}`, on paper of {paper}.", game.lang)] }

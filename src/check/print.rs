@@ -1,29 +1,27 @@
 //! The print checks, on the scenes that every output draws. Those about one face are made as it is drawn.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use super::likeness::{Look, Vision};
 use crate::diag::{Code, Finding, Findings};
-use crate::face::scene::Scene;
+
 use crate::face::{self, Piece, fingerprint};
 use crate::game::{Choice, Component, ComponentKind, Game, Ink};
-use crate::sheet;
 
 /// A pile with more differently drawn backs than this is not one back drawn in several ways.
 const MOST_BACKS_TO_PAINT: usize = 32;
 
-/// Draws the pieces and finds all that would print badly.
+/// Draws the pieces and finds all that would print badly, on any paper.
 pub fn draw_and_check(game: &Game) -> (Vec<Piece>, Findings) {
     let (pieces, mut findings) = face::draw_pieces(game);
     // A side that could not be drawn is blank, and says nothing of how sides compare.
     let all_drawn = !findings.iter().any(|finding| {
         matches!(finding.code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded)
     });
-    findings.extend(sheet::plan(game).1);
+
     findings.extend(marked_piles(game, &pieces, all_drawn));
     if all_drawn && game.print.ink != Ink::Outline {
         findings.extend(indistinct_sides(game, &pieces));
@@ -87,19 +85,16 @@ fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Findi
 
 /// A token whose two sides differ only in hue is lost on a grey printer, and on one player in twelve.
 fn indistinct_sides(game: &Game, pieces: &[Piece]) -> Vec<Finding> {
-    let mut pairs: IndexMap<(u64, u64), (&Arc<Scene>, &Arc<Scene>, Vec<&Piece>)> = IndexMap::new();
+    let mut pairs: IndexMap<(u64, u64), Vec<&Piece>> = IndexMap::new();
     for piece in pieces.iter().filter(|piece| game.components[piece.component].kind == ComponentKind::Token) {
         if let Some(back) = piece.back.as_ref().filter(|back| fingerprint(back) != fingerprint(&piece.front)) {
-            pairs
-                .entry((fingerprint(&piece.front), fingerprint(back)))
-                .or_insert((&piece.front, back, Vec::new()))
-                .2
-                .push(piece);
+            pairs.entry((fingerprint(&piece.front), fingerprint(back))).or_default().push(piece);
         }
     }
-    let judge = |(front, back, pieces): &(&Arc<Scene>, &Arc<Scene>, Vec<&Piece>)| {
+    let judge = |pieces: &Vec<&Piece>| {
         let shape = game.components[pieces[0].component].shape;
-        let looks = Look::of(front, shape).zip(Look::of(back, shape));
+        let looks =
+            Look::of(&pieces[0].front, shape).zip(pieces[0].back.as_ref().and_then(|back| Look::of(back, shape)));
         let vision =
             looks.and_then(|(front, back)| Vision::ALL.into_iter().find(|vision| front.is_alike(&back, *vision)));
         let finding = |(vision, piece): (Vision, &&Piece)| {

@@ -12,7 +12,7 @@ use super::paper_args::GameOnPaper;
 use super::terminal::{report, say, tell};
 use super::write::cannot_write;
 use crate::check::print::draw_and_check;
-use crate::diag::{Finding, Findings, Location, Result, counted};
+use crate::diag::{Finding, Location, Result, counted};
 use crate::face::Piece;
 use crate::game::Game;
 use crate::output::export::{self, Address, Export, MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
@@ -67,10 +67,6 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
         let (pieces, findings) = draw_and_check(&game);
-        // The paper matters only to the cut files, which lay the sheets out themselves.
-        let layout_faults = crate::sheet::plan(&game).1;
-        let is_about_sheets = |finding: &Finding| layout_faults.iter().any(|fault| fault.message == finding.message);
-        let findings: Findings = findings.into_iter().filter(|finding| !is_about_sheets(finding)).collect();
         report(&findings);
         if findings.has_errors() && !self.force {
             tell("Nothing was written. Mend the errors, or export as it is with --force.");

@@ -25,9 +25,9 @@ pub use template::markup_safe;
 pub use to_pixels::to_pixels;
 pub use to_svg::to_svg;
 
-use crate::diag::{Findings, Result, Source};
+use crate::diag::Findings;
 use crate::files::{FilePath, Files};
-use crate::game::{Fields, Game, Ink, Print};
+use crate::game::{Fields, Game, Ink};
 use fonts::{FontBook, Wanted};
 use scene::{Colour, Node, Scene, Transform};
 use template::{Templates, VALUE_LINE_BREAK, escape_for_svg};
@@ -56,34 +56,26 @@ struct Studio {
     dpi: u32,
 }
 
-/// For what the program draws of its own, with no game.
-static PLAIN: LazyLock<Studio> =
-    LazyLock::new(|| Studio::new(Arc::default(), FilePath::Bundled("templates".into()), &Print::default()));
-
 impl Studio {
-    fn new(files: Arc<Files>, folder: FilePath, print: &Print) -> Studio {
-        let templates = Templates::new(files.clone(), folder.clone(), escape_for_svg);
-        let (fonts, pictures, icons) = Default::default();
-        Studio { files, folder, fonts, templates, pictures, icons, ink: print.ink, dpi: print.dpi }
-    }
-
     fn of(game: &Game, findings: &mut Findings) -> Studio {
-        let plain = Studio::new(game.source.files.clone(), game.folder(), &game.print);
-        Studio { fonts: FontBook::of(game, findings), icons: game.icons.clone(), ..plain }
+        let (files, folder) = (game.source.files.clone(), game.folder());
+        Studio {
+            fonts: FontBook::of(game, findings),
+            templates: Templates::new(files.clone(), folder.clone(), escape_for_svg),
+            pictures: picture::Store::default(),
+            icons: game.icons.clone(),
+            ink: game.print.ink,
+            dpi: game.print.dpi,
+            files,
+            folder,
+        }
     }
-}
-
-/// Draws an SVG of our own making, with no Jinja. One unit of its `viewBox` is a millimetre.
-pub fn drawing(svg: &str) -> Result<Scene> {
-    let origin = svg::Origin::new(Source::new("a built-in drawing", svg), PLAIN.folder.clone());
-    let task =
-        svg::Task { studio: &PLAIN, origin: &origin, size: None, scale: 1.0, depth: 0, piece: None, folders: &[] };
-    Ok(Arc::unwrap_or_clone(svg::draw(svg, &task)?.scene))
 }
 
 /// One line of text in the built-in font, starting at the origin on its baseline, and its width. `size` is in mm.
 pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
-    let style = Style::new(PLAIN.fonts.list("", Wanted::REGULAR), size);
+    static FONTS: LazyLock<FontBook> = LazyLock::new(FontBook::default);
+    let style = Style::new(FONTS.list("", Wanted::REGULAR), size);
     let spans = [Span { content: Content::Text(text.replace(char::is_control, " ")), style }];
     let (paragraph, mut placed, mut nodes) = (Paragraph::new(&spans, None), Placed::default(), Vec::new());
     let line = paragraph.single_line().inspect(|line| paragraph.place(line, 0.0, 0.0, 1.0, 0.0, &mut placed));

@@ -183,8 +183,8 @@ impl Files {
 fn local_name(name: &str) -> Result<String> {
     let name = name.trim().replace('\\', "/");
     // Inkscape writes `file:///home/…`, or on Windows `file:///C:/…`.
-let address = name.strip_prefix("file://").filter(|rest| rest.starts_with('/'));
-let name = address.map_or(&*name, |path| if path.get(2..3) == Some(":") { &path[1..] } else { path });
+    let address = name.strip_prefix("file://").filter(|rest| rest.starts_with('/'));
+    let name = address.map_or(&*name, |path| if path.get(2..3) == Some(":") { &path[1..] } else { path });
     if name.contains("://") || name.starts_with("//") || name.starts_with("/??/") {
         let message = format!("`{name}` is on a network, and a game fetches nothing");
         return Err(Finding::invalid(message).hint("save the file beside the game and name it there").into());

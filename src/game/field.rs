@@ -28,10 +28,6 @@ impl Field {
         }
     }
 
-    pub fn whole(&self) -> Option<i64> {
-        self.number().filter(|number| number.fract() == 0.0 && number.abs() < 9e15).map(|number| number as i64)
-    }
-
     pub fn is_blank(&self) -> bool {
         matches!(self, Field::Text(text) | Field::Cell(text) if text.trim().is_empty())
     }

@@ -56,7 +56,7 @@ pub struct PhotoFile {
     pub photo: Photo,
     /// A file is read again when its pixels are needed, so that a deck's photos are not all in memory at once.
     bytes: std::result::Result<Vec<u8>, FilePath>,
-    prepared: Memo<(String, (u32, u32)), Result<Arc<Prepared>>>,
+    prepared: Memo<Recipe, Result<Arc<Prepared>>>,
 }
 
 impl Store {
@@ -137,24 +137,26 @@ impl Vector {
 impl PhotoFile {
     pub fn prepare(&self, studio: &Studio, options: &Picture, size: (u32, u32)) -> Result<Arc<Prepared>> {
         let changes = Picture { file: String::new(), fit: None, bleed: 0.0, ..options.clone() };
-        self.prepared.get((changes.reference(), size), || {
+        let recipe = (changes.reference(), size, studio.ink);
+        self.prepared.get(recipe.clone(), || {
             let bytes = match &self.bytes {
                 Ok(bytes) => Cow::Borrowed(&bytes[..]),
                 Err(path) => studio.files.read(path, Kind::Picture)?,
             };
-            let key = (xxh3_128(&bytes), changes.reference(), size, studio.ink);
-            recent(key, || self.photo.prepare(&self.name, &bytes, options, size, studio.ink))
+            recent((xxh3_128(&bytes), recipe), || self.photo.prepare(&self.name, &bytes, options, size, studio.ink))
         })
     }
 }
 
-/// A photo's bytes, hashed, and all that is done to it.
-type Recipe = (u128, String, (u32, u32), Ink);
+/// All that is done to a photo: its options, its new size and the ink.
+type Recipe = (String, (u32, u32), Ink);
+/// By a hash of the file and the recipe, the last used last.
+type Recent = IndexMap<(u128, Recipe), Arc<Prepared>>;
 
 /// Keeps photos from one reading of a game to the next, so that a preview does not unpack them again on every save.
-fn recent(key: Recipe, prepare: impl FnOnce() -> Result<Prepared>) -> Result<Arc<Prepared>> {
+fn recent(key: (u128, Recipe), prepare: impl FnOnce() -> Result<Prepared>) -> Result<Arc<Prepared>> {
     const MOST_KEPT: usize = 500;
-    static RECENT: LazyLock<Mutex<IndexMap<Recipe, Arc<Prepared>>>> = LazyLock::new(Mutex::default);
+    static RECENT: LazyLock<Mutex<Recent>> = LazyLock::new(Mutex::default);
     let kept = || RECENT.lock().expect("no holder panics");
     let known = kept().shift_remove(&key);
     let prepared = known.map_or_else(|| prepare().map(Arc::new), Ok)?;

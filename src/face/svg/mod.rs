@@ -154,7 +154,7 @@ pub fn resolve(text: &str, ours: bool) -> Result<usvg::Tree> {
     // Lifting adds a group or two to each level.
     let options = usvg::Options { max_depth: NESTING_LIMIT as u32 * if ours { 200 } else { 4 }, ..Default::default() };
     let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
-    let resolvers = usvg::Resolvers { image_href, ..Default::default() };
+    let resolvers = usvg::Resolvers { image_href };
     match guarded(|| usvg::Tree::from_str(text, &options, &resolvers)) {
         Some(Ok(tree)) => Ok(tree),
         Some(Err(

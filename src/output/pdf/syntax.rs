@@ -23,7 +23,7 @@ impl Syntax {
         };
         let mut has_fraction = false;
         for _ in 0..decimals {
-            has_fraction |= units % 10 != 0;
+            has_fraction |= !units.is_multiple_of(10);
             if has_fraction {
                 put(b'0' + (units % 10) as u8);
             }

@@ -1,13 +1,12 @@
 //! `gamepress new`, `schema` and `completions`.
 
+use crate::samples::{image, svg};
 use crate::support::Folder;
 
 const DOT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="4"/></svg>"#;
 
 fn showing(pictures: &[&str]) -> String {
-    let images: String =
-        pictures.iter().map(|href| format!(r#"<image href="{href}" width="9" height="9"/>"#)).collect();
-    format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63.5 88.9">{images}</svg>"#)
+    svg(&pictures.iter().map(|href| image(href)).collect::<String>())
 }
 
 fn text(folder: &Folder, name: &str) -> String {

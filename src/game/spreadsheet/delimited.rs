@@ -10,6 +10,7 @@ use crate::diag::{Finding, Result, Source};
 
 /// Where they fit a file equally well, the later wins: a tab is the least likely to be part of a text.
 const SEPARATORS: [u8; 4] = [b'|', b',', b';', b'\t'];
+const SAMPLE_BYTES: usize = 1 << 20;
 
 /// `usual` is the separator that the file's name suggests.
 pub fn read(source: &Arc<Source>, usual: u8) -> Result<Grid> {
@@ -58,7 +59,8 @@ impl<'a> Cursor<'a> {
     fn fit(self) -> Option<(usize, usize, usize)> {
         let mut sample = Grid::new(self.source);
         // A fault ends the sample early. It is reported if this separator wins.
-        let _ = self.fill(&mut sample, header::SAMPLE);
+        let rest = &self.rest[..self.rest.floor_char_boundary(SAMPLE_BYTES)];
+        let _ = Cursor { rest, ..self }.fill(&mut sample, header::SAMPLE);
         let table = &sample.lines[header::find(&sample.lines)..];
         let width = table.first()?.width.filter(|width| *width > 1)?;
         let split = table.iter().filter(|line| line.width != Some(1)).count();

@@ -10,8 +10,9 @@ use crate::game::Field;
 pub const BYTE_LIMIT: usize = 256 * MEGABYTE;
 const ROW_LIMIT: usize = 1_000_000;
 const COLUMN_LIMIT: usize = 1_000;
-/// A cell takes 64 bytes or more in memory, so this many fill `BYTE_LIMIT`.
-pub const CELL_LIMIT: usize = 4_000_000;
+/// What a cell takes in memory besides its text.
+const CELL_BYTES: usize = 64;
+pub const CELL_LIMIT: usize = BYTE_LIMIT / CELL_BYTES;
 
 #[derive(Clone, Debug)]
 pub enum Content {
@@ -54,13 +55,12 @@ pub struct Line {
 pub struct Grid {
     pub source: Arc<Source>,
     pub lines: Vec<Line>,
-    cells: usize,
     bytes: usize,
 }
 
 impl Grid {
     pub fn new(source: &Arc<Source>) -> Grid {
-        Grid { source: source.clone(), lines: Vec::new(), cells: 0, bytes: 0 }
+        Grid { source: source.clone(), lines: Vec::new(), bytes: 0 }
     }
 
     /// Whether there can be headings and a card.
@@ -105,8 +105,8 @@ impl Grid {
     }
 
     fn spend(&mut self, cells: usize, bytes: usize) -> Result<()> {
-        (self.cells, self.bytes) = (self.cells.saturating_add(cells), self.bytes.saturating_add(bytes));
-        if self.cells > CELL_LIMIT || self.bytes > BYTE_LIMIT { Err(too_much()) } else { Ok(()) }
+        self.bytes = self.bytes.saturating_add(cells.saturating_mul(CELL_BYTES)).saturating_add(bytes);
+        if self.bytes > BYTE_LIMIT { Err(too_much()) } else { Ok(()) }
     }
 }
 

@@ -16,6 +16,8 @@ use crate::files::{FilePath, Files, Kind};
 
 /// The most pieces in a game, counting copies.
 pub const PIECE_LIMIT: usize = 50_000;
+/// The most rows to look through, of which `where` and counts of 0 may leave few.
+const CANDIDATE_LIMIT: usize = 20 * PIECE_LIMIT;
 /// The names under which a row may give its own count.
 pub const COUNT_NAMES: [&str; 4] = ["count", "qty", "quantity", "copies"];
 /// The field that holds a row's picture when the rows come from `images`.
@@ -56,7 +58,7 @@ pub fn read(table: &Node, context: &mut RowContext) -> Result<Option<Rows>> {
         }
     }
     let filter = Filter::read(table, &field_names, context.language)?;
-    if listed.len().saturating_mul(combinations.len()) > PIECE_LIMIT * if filter.wanted.is_empty() { 1 } else { 20 } {
+    if listed.len().saturating_mul(combinations.len()) > CANDIDATE_LIMIT {
         return Err(too_many(&table.at));
     }
 

@@ -180,7 +180,10 @@ impl<'a, E: Engine> Player<'a, E> {
             self.history.push(sitting.actions[index].clone());
             sitting.act(index)?;
         };
-        self.history.iter().for_each(|action| self.tally.add_kind(self.engine.kind(action), 1));
+        // Comparing the words' addresses counts a run of one kind at a stroke.
+        for run in self.history.chunk_by(|a, b| std::ptr::eq(self.engine.kind(a), self.engine.kind(b))) {
+            self.tally.add_kind(self.engine.kind(&run[0]), run.len() as u64);
+        }
         self.tally.add_game(end, sitting.turns, choices, forced);
         self.tally.stranded += u64::from(sitting.stranded().next().is_some());
         self.tally.deadlocked += u64::from(sitting.is_deadlocked());

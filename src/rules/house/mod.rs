@@ -31,18 +31,26 @@ enum Verb {
     Pass,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Action {
     verb: Verb,
     /// The card that leaves the hand, if one does.
     card: Card,
     /// The opponent, if there is one.
     other: u8,
+    /// Whether the hand held another copy of the card. Finding that out again was most of the cost of a rating.
+    has_twin: bool,
+}
+
+impl PartialEq for Action {
+    fn eq(&self, other: &Action) -> bool {
+        (self.verb, self.card, self.other) == (other.verb, other.card, other.other)
+    }
 }
 
 impl Action {
     fn new(verb: Verb, card: Card, other: usize) -> Action {
-        Action { verb, card, other: other as u8 }
+        Action { verb, card, other: other as u8, has_twin: false }
     }
 }
 
@@ -76,10 +84,9 @@ impl House {
         (player.mat.open() & card.role_bit() != 0) & player.mat.suits(card, self.options.mixed_houses)
     }
 
-    fn needs(&self, player: &Player, card: Card) -> bool {
+    fn needs(&self, player: &Player, &Action { card, has_twin, .. }: &Action) -> bool {
         let place_is_empty = !player.mat.filled & 0b1111 & card.role_bit() != 0;
-        let copies = player.hand.iter().filter(|held| **held == card).count();
-        place_is_empty & player.mat.suits(card, self.options.mixed_houses) & (copies == 1)
+        place_is_empty & player.mat.suits(card, self.options.mixed_houses) & !has_twin
     }
 
     fn steal(&self, table: &mut Table, number: Card, victim: usize, chance: &mut Rng) {
@@ -94,16 +101,29 @@ impl House {
             table.draw(victim, chance);
         }
         match self.options.number_card_goes_to {
-            NumberCardGoesTo::Box => table.boxed.push(number),
+            NumberCardGoesTo::Box => {
+                table.boxed.push(number);
+                table.numbers -= 1;
+            }
             NumberCardGoesTo::Discard => table.discards.push(number),
             NumberCardGoesTo::Victim => table.players[victim].receive(number),
         }
     }
 }
 
-/// Two copies of a card give one action.
-fn distinct(hand: &[Card]) -> impl Iterator<Item = Card> {
-    hand.chunk_by(|a, b| a == b).map(|copies| copies[0])
+/// Adds an action for each card that `is_fit`. Two copies of a card give one action.
+#[inline(always)]
+fn offer(actions: &mut Vec<Action>, hand: &[Card], verb: Verb, other: usize, is_fit: impl Fn(Card) -> bool) {
+    let start = actions.len();
+    actions.resize(start + hand.len(), Action::new(verb, Card::default(), other));
+    let (offered, mut count, mut has_twin) = (&mut actions[start..], 0, false);
+    // Every card is written, and kept or not by arithmetic: which cards repeat is too irregular for a branch.
+    for (index, card) in hand.iter().enumerate() {
+        (offered[count].card, offered[count].has_twin) = (*card, has_twin);
+        has_twin = hand.get(index + 1) == Some(card);
+        count += usize::from(!has_twin & is_fit(*card));
+    }
+    actions.truncate(start + count);
 }
 
 impl Engine for House {
@@ -125,7 +145,8 @@ impl Engine for House {
         let players = (0..players).map(deal).collect();
         let reshuffles = self.options.empty_pile == EmptyPile::Reshuffle && !pile.is_empty();
         let room = || Vec::with_capacity(self.deck.cards.len());
-        Ok(Table { players, pile, discards: room(), boxed: room(), reshuffles, mover: 0, winner: None })
+        let numbers = self.deck.cards.iter().filter(|card| card.steals().is_some()).count();
+        Ok(Table { players, pile, numbers, discards: room(), boxed: room(), reshuffles, mover: 0, winner: None })
     }
 
     fn copy(&self, table: &Table) -> Result<Table> {
@@ -152,8 +173,7 @@ impl Engine for House {
         let player = &table.players[table.mover];
         let roles = player.hand.iter().fold(0, |roles, card| roles | card.role_bit());
         if roles & player.mat.open() != 0 {
-            let builds = distinct(&player.hand).filter(|card| self.can_build(player, *card));
-            actions.extend(builds.map(|card| Action::new(Verb::Build, card, 0)));
+            offer(actions, &player.hand, Verb::Build, 0, |card| self.can_build(player, card));
         }
         for other in table.opponents() {
             let mut slots = table.players[other].mat.exposed() & roles >> 4;
@@ -163,15 +183,13 @@ impl Engine for House {
             }
         }
         if table.stock() > 0 {
-            actions.extend(distinct(&player.hand).map(|card| Action::new(Verb::Swap, card, 0)));
+            offer(actions, &player.hand, Verb::Swap, 0, |_| true);
         } else {
             let reach = if self.options.pull_from == PullFrom::Previous { 1 } else { usize::MAX };
             for other in table.opponents().filter(|other| !table.players[*other].hand.is_empty()).take(reach) {
                 match self.options.pull {
                     Pull::Take => actions.push(Action::new(Verb::Pull, Card::default(), other)),
-                    Pull::Trade => {
-                        actions.extend(distinct(&player.hand).map(|card| Action::new(Verb::Trade, card, other)))
-                    }
+                    Pull::Trade => offer(actions, &player.hand, Verb::Trade, other, |_| true),
                 }
             }
         }
@@ -182,7 +200,7 @@ impl Engine for House {
     }
 
     #[inline]
-    fn apply(&self, table: &mut Table, &Action { verb, card, other }: &Action, chance: &mut Rng) -> Result<()> {
+    fn apply(&self, table: &mut Table, &Action { verb, card, other, .. }: &Action, chance: &mut Rng) -> Result<()> {
         let (mover, other) = (table.mover, usize::from(other));
         if !matches!(verb, Verb::Pull | Verb::Pass) {
             table.players[mover].give_up(card);
@@ -235,7 +253,7 @@ impl Engine for House {
         let group = match action.verb {
             Verb::Build => 3,
             Verb::Steal => 2 * u8::from(action.card.role_bit() >> 4 & player.mat.filled == 0),
-            Verb::Swap | Verb::Trade => u8::from(!self.needs(player, action.card)),
+            Verb::Swap | Verb::Trade => u8::from(!self.needs(player, action)),
             Verb::Pull => 1,
             Verb::Pass => 0,
         };

@@ -15,9 +15,7 @@ pub fn is_stranded(options: &HouseOptions, table: &Table, seat: usize) -> bool {
     if table.players.iter().all(|player| player.hand.is_empty()) {
         return true;
     }
-    let hands = table.players.iter().flat_map(|player| &player.hand);
-    let numbers = hands.chain(&table.pile).chain(&table.discards).filter(|card| card.steals().is_some()).count();
-    let numbers = if table.players.len() > 1 { numbers } else { 0 };
+    let numbers = if table.players.len() > 1 { table.numbers } else { 0 };
     if options.pull == Pull::Take && table.players.len() > 1 && stock_can_run_out(options, table, numbers) {
         return false;
     }

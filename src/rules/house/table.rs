@@ -93,6 +93,8 @@ pub struct Table {
     pub discards: Vec<Card>,
     /// Number cards that have left the game.
     pub boxed: Vec<Card>,
+    /// How many number cards are still in the game.
+    pub numbers: usize,
     /// Whether the discards become a new pile.
     pub reshuffles: bool,
     pub mover: usize,
@@ -132,6 +134,7 @@ impl Table {
         self.pile.clone_from(&other.pile);
         self.discards.clone_from(&other.discards);
         self.boxed.clone_from(&other.boxed);
-        (self.reshuffles, self.mover, self.winner) = (other.reshuffles, other.mover, other.winner);
+        (self.numbers, self.reshuffles) = (other.numbers, other.reshuffles);
+        (self.mover, self.winner) = (other.mover, other.winner);
     }
 }

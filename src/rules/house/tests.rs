@@ -100,7 +100,9 @@ impl Scene {
         };
         let (house, players) = (house(settings), players.iter().map(player).collect());
         let reshuffles = !pile.is_empty() && house.options.empty_pile == EmptyPile::Reshuffle;
-        Scene(house, Table { players, pile: cards(pile), reshuffles, ..Table::default() })
+        let table = Table { players, pile: cards(pile), reshuffles, ..Table::default() };
+        let numbers = all_cards(&table).iter().filter(|card| card.steals().is_some()).count();
+        Scene(house, Table { numbers, ..table })
     }
 
     fn actions(&self) -> Vec<Action> {

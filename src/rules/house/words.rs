@@ -9,7 +9,7 @@ use crate::rules::{Tint, View, Viewer};
 
 const PLACES: [&str; 4] = ["foundation", "left wall", "right wall", "roof"];
 
-pub fn name(deck: &Deck, &Action { verb, card, other }: &Action) -> String {
+pub fn name(deck: &Deck, &Action { verb, card, other, .. }: &Action) -> String {
     let other = other + 1;
     match verb {
         Verb::Build => format!("build {}", deck.name(card)),

@@ -52,7 +52,8 @@ pub fn rules_and_play(game: &Game) -> Checked {
         return Checked { findings: faults, ..skipped("the rules could not be read") };
     };
     let counts: Vec<usize> = game.players.clone().collect();
-    let mut scope = vec![format!("Rules: against the pieces, for {}.", player_counts(&counts))];
+    let what = if matches!(game.rules.engine, Some(Engine::Script(_))) { "the script" } else { "against the pieces" };
+    let mut scope = vec![format!("Rules: {what}, for {}.", player_counts(&counts))];
     let played = faults.keep(play::examine(game, &ruleset, &counts));
     scope.push(played.as_ref().map_or_else(|| "Play: stopped at a fault.".into(), play::Played::scope));
     let findings = repair::with_repairs(game, against_pieces(game, &ruleset), played.unwrap_or_default());

@@ -37,8 +37,8 @@ pub fn with_repairs(game: &Game, pieces: Findings, played: Played) -> Findings {
     let in_play = played.flaws().into_iter().filter_map(|flaw| Some((played.finding(game, flaw)?, Some(flaw))));
     let cases = pieces.into_iter().map(|finding| (finding, None)).chain(in_play);
     let mut cases: Vec<Case> = cases.map(|(finding, flaw)| Case { finding, flaw, repair: None }).collect();
-    // An error in the pieces comes first: how such a game plays is no guide to mending it.
-    let tries_play = !played.is_costly && !cases.iter().any(|case| case.finding.is_error());
+    // How a game that nobody can win plays is no guide to mending it.
+    let tries_play = !played.is_costly && !known.contains(&Code::Unwinnable);
     for change in changes(game).take(MOST_CHANGES) {
         let mut open: Vec<_> =
             cases.iter_mut().filter(|case| case.is_open() && (tries_play || case.flaw.is_none())).collect();
@@ -108,7 +108,7 @@ fn changes(game: &Game) -> impl Iterator<Item = Change> {
     variants.map(|name| Change::Variant(name.into())).chain(options)
 }
 
-/// The values next to an option's own. Those that the rules refuse are dropped later.
+/// An option's other values or, of a number with no short list, its neighbours. Those that the rules refuse are dropped later.
 fn alternatives(game: &Game, key: &str, value: &Field) -> Vec<String> {
     fn words<T: Choice>() -> Vec<String> {
         T::ALL.iter().map(|(word, _)| (*word).into()).collect()
@@ -117,14 +117,13 @@ fn alternatives(game: &Game, key: &str, value: &Field) -> Vec<String> {
     let mut all = match (key, value) {
         ("turn_limit", _) => Vec::new(),
         (_, Field::Bool(flag)) => vec![(!flag).to_string()],
-        (_, Field::Int(int)) => {
-            let step = if key == "size" && !is_script { 2 } else { 1 };
-            [int.saturating_add(step), int.saturating_sub(step)]
-                .iter()
-                .filter(|next| **next >= 0)
-                .map(i64::to_string)
-                .collect()
-        }
+        ("size", _) if !is_script => ["8", "6", "10", "4"].map(String::from).into(),
+        ("handicap", _) if !is_script => (0..=4).map(|corners| corners.to_string()).collect(),
+        (_, Field::Int(int)) => [int.saturating_add(1), int.saturating_sub(1)]
+            .iter()
+            .filter(|next| **next >= 0)
+            .map(i64::to_string)
+            .collect(),
         _ if is_script => Vec::new(),
         ("number_card_goes_to", _) => words::<NumberCardGoesTo>(),
         ("stolen_part", _) => words::<StolenPart>(),

@@ -98,6 +98,9 @@ impl Args {
         } else {
             say(report::text(&study))
         }
+        if study.trials.is_empty() {
+            return Ok(ExitCode::SUCCESS);
+        }
         if let Some(file) = records {
             file.into_inner().expect("no holder panics").finish()?;
         }

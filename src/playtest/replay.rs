@@ -62,7 +62,10 @@ pub fn replay(
             let game = as_recorded(game, &settings)?;
             let ruleset = Ruleset::load(&game)?;
             let replayer = Replayer { game: &game, ruleset: &ruleset, listener };
-            with_engine!(&ruleset, |engine| Ok(replayer.replay_alike(engine, &settings, &mut entries, &mut done)))
+            with_engine!(&ruleset, |engine| {
+                replayer.replay_alike(engine, &settings, &mut entries, &mut done);
+                Ok(())
+            })
         });
         if let Err(faults) = prepared {
             entries.next();

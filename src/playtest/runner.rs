@@ -54,16 +54,23 @@ struct Shared<'a> {
     next: AtomicU64,
     /// Lowered to a game that fails, so that the first to fail is reported whichever thread meets one first.
     end: AtomicU64,
-    /// The first game not yet written, and the batches that wait for it.
-    waiting: Mutex<(u64, BTreeMap<u64, (u64, Vec<u8>)>)>,
+    queue: Mutex<Queue>,
+}
+
+/// Records that wait for earlier games to be written.
+struct Queue {
+    /// The first game not yet written.
+    next: u64,
+    /// By its first game, each batch's end and its lines.
+    waiting: BTreeMap<u64, (u64, Vec<u8>)>,
 }
 
 type Fault = (u64, Findings);
 
 impl Series<'_> {
     pub fn play(&self, games: Range<u64>, watch: Watch) -> Result<Tally> {
-        let waiting = Mutex::new((games.start, BTreeMap::new()));
-        let shared = Shared { watch, next: games.start.into(), end: games.end.into(), waiting };
+        let queue = Mutex::new(Queue { next: games.start, waiting: BTreeMap::new() });
+        let shared = Shared { watch, next: games.start.into(), end: games.end.into(), queue };
         let work = |_| -> Result<_> { with_engine!(self.ruleset, |engine| Ok(self.work(engine, &shared))) };
         let threads = (rayon::current_num_threads() as u64).min(games.end - games.start);
         let shares: Vec<_> = (0..threads).into_par_iter().map(work).collect();
@@ -109,7 +116,7 @@ impl Series<'_> {
 
 impl Shared<'_> {
     fn write_in_order(&self, batch: Range<u64>, lines: Vec<u8>, sink: Sink) -> Result<()> {
-        let (next, waiting) = &mut *self.waiting.lock().expect("no holder panics");
+        let Queue { next, waiting } = &mut *self.queue.lock().expect("no holder panics");
         waiting.insert(batch.start, (batch.end, lines));
         while let Some((end, lines)) = waiting.remove(next) {
             sink(&lines)?;

@@ -132,7 +132,9 @@ fn long_game_and_short_game() {
 
 #[test]
 fn seat_advantage() {
-    says(&only_with(REVERSI, "seat-advantage", "rules.handicap=4", "rules.handicap=0"), "message", "Red wins");
+    let finding = only_with(REVERSI, "seat-advantage", "rules.handicap=4", "rules.handicap=0");
+    says(&finding, "message", "Red wins");
+    says(&finding, "hint", "--set rules.handicap=0");
 }
 
 #[test]

@@ -9,14 +9,18 @@ use super::likeness::{Look, Vision};
 use crate::diag::{Code, Finding, Findings};
 
 use crate::face::{self, Piece, fingerprint};
-use crate::game::{Choice, Component, ComponentKind, Game, Ink};
+use crate::game::{Choice, Component, ComponentKind, Game, Ink, Sides};
 
 /// A pile with more differently drawn backs than this is not one back drawn in several ways.
 const MOST_BACKS_TO_PAINT: usize = 32;
 
 /// Draws the pieces and finds all that would print badly, on any paper.
 pub fn draw_and_check(game: &Game) -> (Vec<Piece>, Findings) {
-    let (pieces, mut findings) = face::draw_pieces(game);
+    draw_and_check_rows(game, &game.all_rows())
+}
+
+pub fn draw_and_check_rows(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
+    let (pieces, mut findings) = face::draw_pieces(game, rows);
     // A side that could not be drawn is blank, and says nothing of how sides compare.
     let all_drawn = !findings.iter().any(|finding| {
         matches!(finding.code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded)
@@ -64,6 +68,10 @@ fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Findi
                 ("size", format!("are {} where the others are {}", own.size, other.size))
             } else if own.shape != other.shape {
                 ("shape", "have another shape than the others".into())
+            } else if own.back.is_some()
+                && (own.layout.sides == Sides::FrontOnly) != (other.layout.sides == Sides::FrontOnly)
+            {
+                ("sides", "are printed with backs and others without".into())
             } else if compare_backs && !looks_usual() {
                 ("back", "have another back than the others".into())
             } else {

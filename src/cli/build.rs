@@ -9,7 +9,7 @@ use super::instructions;
 use super::paper_args::GameOnPaper;
 use super::terminal::{report, say, tell};
 use super::write::write_all;
-use crate::check::print::draw_and_check;
+use crate::check::print::draw_and_check_rows;
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::face::Piece;
 use crate::game::Game;
@@ -48,16 +48,15 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
         let earlier = self.changed_since.as_deref().map(read_stock).transpose()?;
+        let rows = reprint::chosen(&game, &self.only)?;
         let ((pieces, mut findings), (rules, rulebook_findings)) =
-            rayon::join(|| draw_and_check(&game), || rulebook::set(&game));
+            rayon::join(|| draw_and_check_rows(&game, &rows), || rulebook::set(&game));
         findings.extend(rulebook_findings);
 
         let looks = reprint::looks(&game, &pieces);
         let wanted = sheets::all_copies(&game, &pieces);
         let mut held = earlier.unwrap_or_default().covers(&looks, &wanted);
-        let chosen = reprint::chosen(&game, &pieces, &self.only)?;
-        let copies: Vec<u32> =
-            (0..pieces.len()).map(|piece| if chosen[piece] { wanted[piece] - held[piece] } else { 0 }).collect();
+        let copies: Vec<u32> = wanted.iter().zip(&held).map(|(wanted, held)| wanted - held).collect();
         let (stacks, layout_findings) = sheets::lay_out(&game, &pieces, &copies);
         findings.extend(layout_findings);
         if findings.has_errors() && (!self.force || stacks.is_empty()) {

@@ -23,7 +23,7 @@ mod write;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::diag::Result;
 
@@ -78,8 +78,8 @@ impl Command {
 
 /// Runs gamepress as if from a shell. The first argument is the program's name.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let cli = match Cli::try_parse_from(args) {
-        Ok(cli) => cli,
+    let parsed = Cli::command().try_get_matches_from(args).and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+let (cli, matches) = match parsed { Ok(parsed) => parsed,
         Err(error) => {
             // Nothing can be done about a closed stream.
             let _ = error.print();
@@ -95,6 +95,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
     };
     outcome.unwrap_or_else(|findings| {
         terminal::report(&findings);
+if matches.subcommand().is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true)))) {
+terminal::say_json(&serde_json::json!({"format": 1, "findings": findings.iter().map(terminal::finding_json).collect::<Vec<_>>()}));
+}
         ExitCode::FAILURE
     })
 }

@@ -1,5 +1,6 @@
 //! Turns one side of one piece into a scene, and reports what would print badly.
 
+mod faults;
 mod fingerprint;
 pub mod fonts;
 pub mod ink;
@@ -26,11 +27,11 @@ pub use to_pixels::to_pixels;
 pub use to_svg::to_svg;
 
 use crate::diag::Findings;
-use crate::files::{FilePath, Files};
+use crate::files::{FilePath, Files, Kind};
 use crate::game::{Fields, Game, Ink};
 use fonts::{FontBook, Wanted};
 use scene::{Colour, Node, Scene, Transform};
-use template::{Templates, VALUE_LINE_BREAK, escape_for_svg};
+use template::{Language, Templates, VALUE_LINE_BREAK};
 use text::{Content, Paragraph, Placed, Span, Style};
 
 /// One row of one component, drawn. Sides that look the same share one scene.
@@ -59,9 +60,17 @@ struct Studio {
 impl Studio {
     fn of(game: &Game, findings: &mut Findings) -> Studio {
         let (files, folder) = (game.source.files.clone(), game.folder());
+        for (name, icon) in game.icons.iter() {
+            let found = if icon.to_string().starts_with("data:") {
+                Ok(())
+            } else {
+                files.find(&icon.to_string(), &[&folder], Kind::Picture).map(drop)
+            };
+            findings.keep(found.map_err(|missing| missing.or_at(&game.locate(&format!("icons.{name}")))));
+        }
         Studio {
             fonts: FontBook::of(game, findings),
-            templates: Templates::new(files.clone(), folder.clone(), escape_for_svg),
+            templates: Templates::new(files.clone(), folder.clone(), Language::Svg),
             pictures: picture::Store::default(),
             icons: game.icons.clone(),
             ink: game.print.ink,

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use svgtypes::AspectRatio;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::faults::{self, BUILT_IN_TEMPLATE};
 use super::names::Names;
 use super::picture::{Memo, Place};
 use super::scene::{Scene, bled};
@@ -18,7 +19,6 @@ use crate::game::{Component, ComponentKind, Game, Picture, jinja};
 
 /// Print shops want an eighth of an inch, whatever the game's own bleed.
 const LEAST_BLEED: f64 = 3.2;
-const BUILT_IN_TEMPLATE: &str = "templates/plain/card.svg";
 
 type Face = (Arc<Scene>, Vec<Finding>);
 
@@ -31,8 +31,8 @@ struct Drawer<'a> {
     faces: Memo<u128, Result<Face>>,
 }
 
-/// Draws every row of every component, in order and in parallel. A side that cannot be drawn is blank and has an error.
-pub fn draw_pieces(game: &Game) -> (Vec<Piece>, Findings) {
+/// Draws these rows, in order and in parallel. A side that cannot be drawn is blank and has an error.
+pub fn draw_pieces(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
     let mut findings = Findings::default();
     let drawer = Drawer {
         game,
@@ -41,64 +41,61 @@ pub fn draw_pieces(game: &Game) -> (Vec<Piece>, Findings) {
         paths: Memo::default(),
         faces: Memo::default(),
     };
-    let rows = |(index, component): (usize, &Component)| (0..component.rows.len()).map(move |row| (index, row));
-    let rows: Vec<(usize, usize)> = game.components.iter().enumerate().flat_map(rows).collect();
     // Meeting a limit takes time, so the rows after one that does are not tried.
     let first_over_limit = AtomicUsize::new(usize::MAX);
     let draw = |(order, &(index, row)): (usize, &(usize, usize))| {
         let (component, mut findings) = (&game.components[index], Vec::new());
         let mut side = |name, named| {
-            let face =
-                (order <= first_over_limit.load(Ordering::Relaxed)).then(|| drawer.side(index, row, name, named));
             let blank = || Arc::new(Scene::new(component.size, Vec::new()));
-            let (scene, found) = face
-                .unwrap_or_else(|| Ok((blank(), Vec::new())))
-                .unwrap_or_else(|found| (blank(), found.into_iter().collect()));
+            if order > first_over_limit.load(Ordering::Relaxed) {
+                return Some(blank());
+            }
+            let face = drawer.side(index, row, name, named).transpose()?;
+            let (scene, found) = face.unwrap_or_else(|found| (blank(), found.into_iter().collect()));
             if found.iter().any(|finding| finding.code == Code::LimitExceeded) {
                 first_over_limit.fetch_min(order, Ordering::Relaxed);
             }
             findings.extend(found);
-            scene
+            Some(scene)
         };
-        let front = side("front", component.front.as_ref());
-        let back = component.back.as_ref().map(|back| side("back", Some(back)));
+        let front = side("front", component.front.as_ref()).or_else(|| side("front", None));
+        let front = front.expect("the built-in template always gives a face");
+        let back = component.back.as_ref().and_then(|back| side("back", Some(back)));
         (Piece { component: index, row, front, back }, findings)
     };
     let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) = rows.par_iter().enumerate().map(draw).unzip();
-    for (piece, found) in pieces.iter().zip(found).take(first_over_limit.into_inner().saturating_add(1)) {
-        findings.extend(
-            found.into_iter().map(|finding| finding.piece(describe(&game.components[piece.component], piece.row))),
-        );
-    }
+    let tried = pieces.iter().zip(found).take(first_over_limit.into_inner().saturating_add(1));
+    let found = tried.flat_map(|(piece, found)| {
+        found.into_iter().map(|finding| (finding, &game.components[piece.component], piece.row))
+    });
+    faults::gather(found, &mut findings);
     (pieces, findings)
 }
 
-/// A row's name, and its own line if it has one.
-fn describe(component: &Component, index: usize) -> String {
-    let (name, at) = (component.row_name(index), &component.rows[index].at);
-    if at.to_string() == component.at.to_string() { name } else { format!("{name} ({at})") }
-}
-
 impl Drawer<'_> {
-    fn side(&self, index: usize, row: usize, side: &str, named: Option<&(Picture, Location)>) -> Result<Face> {
+    /// `None` if the row leaves the side's path blank.
+    fn side(&self, index: usize, row: usize, side: &str, named: Option<&(Picture, Location)>) -> Result<Option<Face>> {
         let component = &self.game.components[index];
         let scope = self.names.for_side(self.game, component, row, side);
         let Some((picture, at)) = named else {
             return self
                 .template(component, &FilePath::Bundled(BUILT_IN_TEMPLATE.into()), scope)
+                .map(Some)
                 .map_err(|findings| findings.or_at(&component.at));
         };
         let draw = || {
             let filled = Picture::from_reference(&jinja::render_in(&picture.file, scope.clone())?);
             let picture = if filled.has_options() { filled } else { Picture { file: filled.file, ..picture.clone() } };
             let folders: Vec<&FilePath> = std::iter::once(&self.studio.folder).chain(&component.data_folder).collect();
-            if extension(picture.file.trim()) != "svg" || picture.has_options() {
-                return self.whole_picture(component, &picture, &folders, at);
+            if picture.file.trim().is_empty() {
+                return Ok(None);
+            } else if extension(picture.file.trim()) != "svg" || picture.has_options() {
+                return self.whole_picture(component, &picture, &folders, at).map(Some);
             }
             let path = self.paths.get((index, picture.file.clone()), || {
                 self.studio.files.find(&picture.file, &folders, Kind::Picture)
             })?;
-            self.template(component, &path, scope)
+            self.template(component, &path, scope).map(Some)
         };
         draw().map_err(|findings| findings.or_at(at))
     }

@@ -1,6 +1,5 @@
 //! What setting a rulebook needs of a game: its text, its fonts and its pictures.
 
-use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use super::Studio;
@@ -9,7 +8,7 @@ use super::names::Names;
 use super::picture::Place;
 use super::scene::{Node, PathBuilder, bled};
 use super::svg::{self, Origin, Task};
-use super::template::Templates;
+use super::template::{Language, Templates};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, Kind, extension};
 use crate::game::{Field, Game, Ink, Picture, jinja};
@@ -37,7 +36,7 @@ impl Prose {
         let ink = if game.print.ink == Ink::Colour { Ink::Colour } else { Ink::Grey };
         let (studio, names) = (Studio { ink, ..Studio::of(game, findings) }, Names::of(game));
         let path = studio.files.find(&jinja::render_in(path, names.general())?, &[&studio.folder], Kind::Rulebook)?;
-        let templates = Templates::new(studio.files.clone(), studio.folder.clone(), escape_for_markdown);
+        let templates = Templates::new(studio.files.clone(), studio.folder.clone(), Language::Markdown);
         let (markdown, origin) = templates.render(&path, Kind::Rulebook, names.general())?;
         Ok(Prose { markdown, origin, studio, names })
     }
@@ -89,12 +88,4 @@ impl Prose {
         let node = Node::clipped(PathBuilder::from_rect(bled(size, 0.0)), vec![Node::Scene(drawing.scene)]);
         Ok(Illustration { node, size, findings: drawing.findings })
     }
-}
-
-fn escape_for_markdown(value: &str, out: &mut dyn Write) -> fmt::Result {
-    value.chars().try_for_each(|c| match c {
-        _ if c.is_control() => out.write_char(' '),
-        _ if c.is_ascii_punctuation() => write!(out, "\\{c}"),
-        _ => out.write_char(c),
-    })
 }

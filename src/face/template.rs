@@ -7,12 +7,19 @@ use std::sync::{Arc, RwLock};
 use minijinja::{Environment, Error, ErrorKind, Value};
 
 use super::svg::{Origin, stamp};
-use crate::diag::{Findings, Result};
+use crate::diag::{Finding, Findings, Result};
 use crate::files::{FilePath, Files, Kind, extension};
 use crate::game::jinja;
 
 /// What a line break in a value becomes, to tell it from the template's own, which is only white space.
 pub const VALUE_LINE_BREAK: char = '\u{2028}';
+
+/// What the templates make, which decides how a value is kept as text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Svg,
+    Markdown,
+}
 
 pub struct Templates {
     environment: Environment<'static>,
@@ -31,10 +38,10 @@ struct Library {
 struct Unreadable(Findings);
 
 impl Templates {
-    /// `escape` writes a value so that it stays text.
-    pub fn new(files: Arc<Files>, game_folder: FilePath, escape: fn(&str, &mut dyn Write) -> fmt::Result) -> Templates {
+    pub fn new(files: Arc<Files>, game_folder: FilePath, language: Language) -> Templates {
         let library = Arc::new(Library { files, game_folder, loaded: RwLock::default() });
-        let mut environment = jinja::environment(escape);
+        let mut environment =
+            jinja::environment(if language == Language::Svg { escape_for_svg } else { escape_for_markdown });
         let (finder, loader) = (library.clone(), library.clone());
         // A file that cannot be loaded keeps its name, so that the loader can try again and say why.
         environment.set_path_join_callback(move |name, parent| match finder.include(name, parent) {
@@ -50,10 +57,12 @@ impl Templates {
                 index.map_err(|findings| Error::from(ErrorKind::BadInclude).with_source(Unreadable(findings)))?;
             Ok(loader.origin(index).map(|Origin { source, .. }| {
                 let is_svg = extension(&source.name) == "svg";
-                jinja::prepare(
-                    &source.text,
-                    |text, line, out| if is_svg { stamp(text, index, line, out) } else { *out += text },
-                )
+                let text = if is_svg { without_prologue(&source.text) } else { source.text.as_str().into() };
+                jinja::prepare(&text, |text, line, out| match (is_svg, language) {
+                    (true, _) => stamp(text, index, line, out),
+                    (false, Language::Svg) => *out += &text.replace('&', "&amp;").replace('<', "&lt;"),
+                    (false, Language::Markdown) => *out += text,
+                })
             }))
         });
         Templates { environment, library }
@@ -66,13 +75,17 @@ impl Templates {
     pub fn render(&self, path: &FilePath, kind: Kind, scope: Value) -> Result<(String, Origin)> {
         let index = self.library.load(path, kind)?;
         let origin = self.origin(index).expect("it was just loaded");
-        match self.environment.get_template(&index.to_string()).and_then(|template| jinja::render(&template, scope)) {
+        let template =
+            self.environment.get_template(&index.to_string()).map_err(|error| vec![(jinja::finding(&error), error)]);
+        match template.and_then(|template| jinja::render(&template, scope)) {
             Ok(text) => Ok((text, origin)),
-            Err(error) => Err(self.explain(&error, &origin)),
+            Err(faults) => {
+                Err(faults.into_iter().flat_map(|(fault, error)| self.place(fault, &error, &origin)).collect())
+            }
         }
     }
 
-    fn explain(&self, error: &Error, outermost: &Origin) -> Findings {
+    fn place(&self, fault: Finding, error: &Error, outermost: &Origin) -> Findings {
         let inner = jinja::innermost(error);
         let source = inner
             .name()
@@ -81,7 +94,7 @@ impl Templates {
         let at = inner.line().map_or_else(|| source.whole(), |line| source.line(line));
         match std::error::Error::source(inner).and_then(|cause| cause.downcast_ref::<Unreadable>()) {
             Some(Unreadable(findings)) => findings.clone().or_at(&at),
-            None => jinja::finding(error).at(&at).into(),
+            None => fault.at(&at).into(),
         }
     }
 }
@@ -139,7 +152,20 @@ pub fn markup_safe(text: &str) -> Cow<'_, str> {
     safe.into()
 }
 
-pub fn escape_for_svg(value: &str, out: &mut dyn Write) -> fmt::Result {
+/// An XML declaration or plain doctype says nothing that is needed, and would spoil the file that includes this one.
+fn without_prologue(text: &str) -> Cow<'_, str> {
+    let mut text = Cow::from(text);
+    for start in ["<?xml ", "<!DOCTYPE "] {
+        let span = text.find(start).and_then(|at| Some(at..at + text[at..].find('>')? + 1));
+        if let Some(span) = span.filter(|span| !text[span.clone()].contains('[')) {
+            let lines = "\n".repeat(text[span.clone()].matches('\n').count());
+            text.to_mut().replace_range(span, &lines);
+        }
+    }
+    text
+}
+
+fn escape_for_svg(value: &str, out: &mut dyn Write) -> fmt::Result {
     // Word and Excel break a line with a vertical tab too.
     if value.contains(['\n', '\r', '\u{b}']) {
         return out.write_str(&markup_safe(
@@ -147,4 +173,12 @@ pub fn escape_for_svg(value: &str, out: &mut dyn Write) -> fmt::Result {
         ));
     }
     out.write_str(&markup_safe(value))
+}
+
+fn escape_for_markdown(value: &str, out: &mut dyn Write) -> fmt::Result {
+    value.chars().try_for_each(|c| match c {
+        _ if c.is_control() => out.write_char(' '),
+        _ if c.is_ascii_punctuation() => write!(out, "\\{c}"),
+        _ => out.write_char(c),
+    })
 }

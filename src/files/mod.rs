@@ -138,7 +138,9 @@ impl Files {
         names.retain(|name| kind.accepts(name));
         if names.is_empty() {
             let message = format!("no {} matches `{pattern}`", kind.noun());
-            return Err(Finding::new(Code::MissingFile, message).hint("paths start at the game file's folder").into());
+            return Err(Finding::new(Code::MissingFile, message)
+                .hint("paths start at the game file's folder, and a pattern knows only *, ? and **")
+                .into());
         }
         Ok(names)
     }
@@ -181,7 +183,10 @@ impl Files {
 
 /// A name with forward slashes. Web addresses and Windows shares are refused: opening one would reach a network.
 fn local_name(name: &str) -> Result<String> {
-    let name = name.trim().replace('\\', "/");
+    // In "double quotes", TOML reads the `\f` of `art\front.svg` as a control character.
+    let escapes =
+        [('\\', "/"), ('\u{8}', "/b"), ('\u{1b}', "/e"), ('\u{c}', "/f"), ('\n', "/n"), ('\r', "/r"), ('\t', "/t")];
+    let name = escapes.iter().fold(name.trim().to_owned(), |name, (typed, meant)| name.replace(*typed, meant));
     // Inkscape writes `file:///home/…`, or on Windows `file:///C:/…`.
     let address = name.strip_prefix("file://").filter(|rest| rest.starts_with('/'));
     let name = address.map_or(&*name, |path| if path.get(2..3) == Some(":") { &path[1..] } else { path });

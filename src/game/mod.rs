@@ -59,7 +59,8 @@ pub struct Game {
 }
 
 impl Game {
-    fn read(source: Arc<GameSource>, selection: Selection, root: Node) -> Result<Game> {
+    /// What is wrong is reported, and left out of the game.
+    fn read(source: Arc<GameSource>, selection: Selection, root: Node) -> (Game, Findings) {
         let mut all_findings = Findings::default();
         let findings = &mut all_findings;
         keys::check_all(&root, findings);
@@ -90,7 +91,8 @@ impl Game {
         let components = read_components(&root, print.layout, &mut context, findings);
 
         let text = |node: &Node| language.pick(node).text();
-        let icon = |(name, node)| Some((name, Field::Picture(Box::new(findings.keep(Picture::read(language.pick(node)))?))));
+        let icon =
+            |(name, node)| Some((name, Field::Picture(Box::new(findings.keep(Picture::read(language.pick(node)))?))));
         let icons = table("icons").entries().filter_map(icon).collect();
         let title = about.key("title", findings, text).unwrap_or_else(|| source.name.clone());
         let rulebook = about.key("rulebook", findings, |node| Ok((text(node)?, node.at.clone())));
@@ -99,12 +101,29 @@ impl Game {
         let playtest = Playtest::read(table("playtest"), findings);
         if listed.is_none() && (declared.is_some() || !language.found.get()) {
             let at = &about.get("languages").unwrap_or(about).at;
-            findings.push(Finding::invalid(format!("the game has no language `{asked}`")).at(at).hint(suggest(asked, &languages)));
+            findings.push(
+                Finding::invalid(format!("the game has no language `{asked}`")).at(at).hint(suggest(asked, &languages)),
+            );
         }
         let (lang, rulebook) = (language.chosen, rulebook.filter(|(path, _)| !path.is_empty()));
-        all_findings.into_result(Game {
-            source, selection, title, lang, languages, players, rulebook, accent, print, components, labels, icons, rules, playtest, root,
-        })
+        let game = Game {
+            source,
+            selection,
+            title,
+            lang,
+            languages,
+            players,
+            rulebook,
+            accent,
+            print,
+            components,
+            labels,
+            icons,
+            rules,
+            playtest,
+            root,
+        };
+        (game, all_findings)
     }
 
     /// The same game with further choices, such as one more variant or a changed option.
@@ -128,6 +147,12 @@ impl Game {
     /// Where the game's paths start.
     pub fn folder(&self) -> FilePath {
         self.source.path.parent()
+    }
+
+    /// The index of each row's component, and its own, in the file's order.
+    pub fn all_rows(&self) -> Vec<(usize, usize)> {
+        let rows = |(index, component): (usize, &Component)| (0..component.rows.len()).map(move |row| (index, row));
+        self.components.iter().enumerate().flat_map(rows).collect()
     }
 
     pub fn component(&self, kind: ComponentKind, name: &str) -> Option<&Component> {
@@ -167,19 +192,22 @@ fn read_components(root: &Node, layout: Layout, context: &mut RowContext, findin
     }
     // TOML groups tables by their first word, so the file's own order is in the line numbers.
     tables.sort_by_key(|(_, _, table)| table.at.line().unwrap_or(usize::MAX));
-    if tables.is_empty() && findings.is_empty() {
-        let hint = "add a [deck.NAME], [token.NAME] or [board.NAME]";
-        findings.push(Finding::invalid("the game has no pieces").at(&root.at).hint(hint));
-    }
     let mut components: Vec<Component> = Vec::new();
     let mut names = std::collections::HashSet::new();
-for (kind, name, table) in &tables { if !names.insert(name) {
+    for (kind, name, table) in &tables {
+        if !names.insert(name) {
             let message = format!("two components are called `{name}`");
-            findings.push(Finding::invalid(message).at(&table.at).hint("rename one: commands and scripts know them by name"));
+            findings.push(
+                Finding::invalid(message).at(&table.at).hint("rename one: commands and scripts know them by name"),
+            );
         }
         components.extend(Component::read(*kind, name, table, layout, context, findings));
     }
     components.retain(|component| !component.rows.is_empty());
+    if components.is_empty() && findings.is_empty() {
+        let hint = "add a [deck.NAME], [token.NAME] or [board.NAME] whose `count` is not 0";
+        findings.push(Finding::invalid("the game has no pieces").at(&root.at).hint(hint));
+    }
     components
 }
 
@@ -202,5 +230,7 @@ fn read_players(node: &Node) -> Result<RangeInclusive<usize>> {
 
 fn read_colour(node: &Node) -> Result<[u8; 3]> {
     let colour = node.text()?.parse::<svgtypes::Color>();
-    colour.map(|colour| [colour.red, colour.green, colour.blue]).map_err(|_| node.wrong("a colour", "write one such as \"#b5432a\""))
+    colour
+        .map(|colour| [colour.red, colour.green, colour.blue])
+        .map_err(|_| node.wrong("a colour", "write one such as \"#b5432a\""))
 }

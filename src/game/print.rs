@@ -65,7 +65,7 @@ impl Print {
             ink: table.key("ink", findings, Node::choice).unwrap_or(default.ink),
             dpi: table.key("dpi", findings, |node| node.whole(10..=2400)).unwrap_or(default.dpi),
             back_offset: table
-                .key("back_offset", findings, |node| node.array("[\"0.5mm\", \"-1mm\"], right and down", Node::offset))
+                .key("back_offset", findings, |node| node.array("[\"0.5mm\", \"-1mm\"], right and down", read_drift))
                 .unwrap_or(default.back_offset),
             back_order: table.key("back_order", findings, Node::choice).unwrap_or(default.back_order),
             fonts: table.key("fonts", findings, fonts).unwrap_or_default(),
@@ -98,6 +98,12 @@ fn read_paper(node: &Node) -> Result<Size> {
         paper if paper.height > LONGEST => Err(node.wrong("a paper that PDF can hold", "keep it under 5 metres")),
         paper => Ok(paper),
     }
+}
+
+fn read_drift(node: &Node) -> Result<f64> {
+    const FARTHEST: f64 = 50.0;
+    let drift = Some(node.offset()?).filter(|drift| drift.abs() <= FARTHEST);
+    drift.ok_or_else(|| node.wrong("an offset of at most 50 mm", "measure it with `gamepress calibrate`"))
 }
 
 fn read_margin(node: &Node) -> Result<[f64; 4]> {

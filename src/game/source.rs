@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::tree::{Node, Value};
 use super::{FORMAT, Game};
-use crate::diag::{Code, Finding, Location, Result, Source, suggest};
+use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
 use crate::files::{FilePath, Files, Kind, bundled_games};
 
 /// A game file as written, which can be resolved many times with different choices.
@@ -102,6 +102,12 @@ impl GameSource {
     }
 
     pub fn resolve(self: &Arc<Self>, selection: &Selection) -> Result<Game> {
+        let (game, findings) = self.resolve_what_can_be(selection)?;
+        findings.into_result(game)
+    }
+
+    /// The game without its wrong keys and unreadable components, and the findings about those.
+    pub fn resolve_what_can_be(self: &Arc<Self>, selection: &Selection) -> Result<(Game, Findings)> {
         let mut root = self.root.clone();
         for name in &selection.variants {
             let variants = self.root.get("variants");
@@ -117,7 +123,7 @@ impl GameSource {
             root.set(&setting.path, setting.node())?;
         }
         check_format(&root)?;
-        Game::read(self.clone(), selection.clone(), root)
+        Ok(Game::read(self.clone(), selection.clone(), root))
     }
 }
 
@@ -135,7 +141,8 @@ fn check_format(root: &Node) -> Result<()> {
             let message = format!("this game is in format {number}, and this gamepress reads up to format {FORMAT}");
             Err(Finding::invalid(message).at(&format.at).hint("upgrade gamepress").into())
         }
-        _ => format.whole(1..=FORMAT).map(drop),
+        Value::Int(1..) => Ok(()),
+        _ => Err(format.wrong("a format", format!("write `format = {FORMAT}`, or leave it out"))),
     }
 }
 

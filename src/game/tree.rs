@@ -33,6 +33,7 @@ impl Node {
                 Some((line, _)) if line.contains(['“', '”', '„', '«', '‘', '’']) => {
                     "use straight quotes: \"text\""
                 }
+                Some((line, _)) if line.contains('\u{a0}') => "the line has a no-break space: type a plain one",
                 _ if error.message().contains("duplicate") => "keep one of the two",
                 _ => {
                     "a line is `key = value` or `[table]`; text and lengths go in \"quotes\", and a list in [brackets]"

@@ -88,8 +88,9 @@ fn mixed<const N: usize>(parts: [u64; N]) -> u64 {
 }
 
 /// Whether each piece is named by any of `choices`: a component, a piece, or `field=value`, with commas for several.
-pub fn chosen(game: &Game, pieces: &[Piece], choices: &[String]) -> Result<Vec<bool>> {
-    let mut chosen = vec![choices.is_empty(); pieces.len()];
+pub fn chosen(game: &Game, choices: &[String]) -> Result<Vec<(usize, usize)>> {
+    let rows = game.all_rows();
+    let mut chosen = vec![choices.is_empty(); rows.len()];
     let mut findings = Findings::default();
     for choice in choices {
         let (field, values) = match choice.split_once('=') {
@@ -97,33 +98,33 @@ pub fn chosen(game: &Game, pieces: &[Piece], choices: &[String]) -> Result<Vec<b
             None => (None, choice.as_str()),
         };
         let mut choose = |value: &str| {
-            let matching = pieces.iter().zip(&mut chosen).filter(|(piece, _)| matches(game, piece, field, value));
+            let matching = rows.iter().zip(&mut chosen).filter(|(row, _)| matches(game, **row, field, value));
             matching.map(|(_, chosen)| *chosen = true).count() > 0
         };
         // A name may have a comma of its own.
         if !choose(values) {
             let unmatched = values.split(',').map(str::trim).filter(|value| !choose(value));
             let at = Location::file_named(format!("--only {choice}"));
-            findings.extend(unmatched.map(|value| no_match(game, pieces, field, value).at(&at)));
+            findings.extend(unmatched.map(|value| no_match(game, field, value).at(&at)));
         }
     }
-    findings.into_result(chosen)
+    findings.into_result(rows.into_iter().zip(chosen).filter(|(_, chosen)| *chosen).map(|(row, _)| row).collect())
 }
 
-fn matches(game: &Game, piece: &Piece, field: Option<&str>, value: &str) -> bool {
-    let component = &game.components[piece.component];
+fn matches(game: &Game, (component, row): (usize, usize), field: Option<&str>, value: &str) -> bool {
+    let component = &game.components[component];
     match field {
-        Some(field) => component.rows[piece.row].fields.get(field).is_some_and(|found| found.matches(value)),
+        Some(field) => component.rows[row].fields.get(field).is_some_and(|found| found.matches(value)),
         None if game.components.iter().any(|component| same_name(&component.name, value)) => {
             same_name(&component.name, value)
         }
-        None => same_name(&component.row_name(piece.row), value),
+        None => same_name(&component.row_name(row), value),
     }
 }
 
-fn no_match(game: &Game, pieces: &[Piece], field: Option<&str>, value: &str) -> Finding {
+fn no_match(game: &Game, field: Option<&str>, value: &str) -> Finding {
     let Some(field) = field else {
-        let rows = pieces.iter().map(|piece| game.components[piece.component].row_name(piece.row));
+        let rows = game.all_rows().into_iter().map(|(component, row)| game.components[component].row_name(row));
         let names: IndexSet<String> =
             game.components.iter().map(|component| component.name.clone()).chain(rows).collect();
         return Finding::invalid(format!("no component or piece is called `{value}`")).hint(suggest(value, names));

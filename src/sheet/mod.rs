@@ -52,7 +52,7 @@ pub struct Frame {
 /// One side of one piece on a page.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
-    /// Counts the rows of all components in order, as `face::draw_pieces` does.
+    /// An index into the orders.
     pub piece: usize,
     /// The box around the piece as cut.
     pub cut: Area,

@@ -85,6 +85,8 @@ fn a_fault_is_named_with_its_line_and_a_hint() {
         ("front = { file = 'a.png', crop = [60, 0, 60, 0] }", "leaves anything"),
         ("front = 'missing.svg'", "missing-file"),
         ("front = \"art\\card.svg\"", "forward slashes"),
+        ("front = \"art\\front.svg\"", "`art/front.svg`"),
+        ("count = 0", "no pieces"),
         ("data = 'notes.txt'", ".csv"),
         ("size = '500x700mm'", "piece-too-large"),
     ] {
@@ -131,4 +133,27 @@ fn a_games_text_cannot_command_the_terminal() {
     for args in ["list .", "list . --json"] {
         assert!(!folder.run(args).succeeds().stdout.contains(['\u{1b}', '\u{9b}']), "{args}");
     }
+}
+
+#[test]
+fn json_holds_one_object_even_when_the_game_cannot_be_read() {
+    for command in ["list", "simulate", "check"] {
+        assert_eq!(Folder::new().run(&format!("{command} gone.toml --json")).codes(), ["missing-file"]);
+    }
+}
+
+#[test]
+fn a_list_of_one_column_keeps_every_card() {
+    for (text, heading, cards) in [
+        ("event\nDraw; discard\nGain 1; lose 2\nSkip; draw\nPass", "event", 4),
+        ("Word\ncat\nname\ndog", "Word", 3),
+        ("rank\nKing\nCount\nBaron", "rank", 3),
+        ("Question:,Answer:\nWhat is it?,Id\nWho?,Me", "Question:", 2),
+        ("My cards\nname\ncat\ndog", "name", 2),
+    ] {
+        let deck = Folder::with(&[("a.csv", text)]).run("list a.csv --json").succeeds().json()["components"][0].take();
+        assert!(deck["pieces"] == cards && deck["rows"][0]["fields"][heading].is_string(), "{text}: {deck}");
+    }
+    let unquoted = Folder::with(&[("a.csv", "question\nWho?\nCats, or dogs?\nTea, or coffee?")]);
+    unquoted.run("list a.csv").fails_with(&["a.csv:3", "quotes"]);
 }

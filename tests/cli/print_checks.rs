@@ -127,3 +127,33 @@ fn indistinct_colours() {
     // These two differ in grey, and only to a protanope do they not.
     assert_only("indistinct-colours", token("#e00000", "#605000", ""), token("#d22", "#d22", ""));
 }
+
+#[test]
+fn a_frame_may_lie_on_the_safe_line() {
+    let body = r#"<rect id="f" x="3" y="3" width="57.5" height="82.9" fill="none"/>
+        <text font-family="Helvetica, Arial, sans-serif" style="shape-inside:url(#f)">Just a line</text>"#;
+    card(body, "").run("check . --strict").succeeds();
+}
+
+#[test]
+fn each_fault_is_found_and_many_alike_are_one() {
+    let codes = |body, keys| card(body, keys).run("check . --json").codes();
+    assert_eq!(codes("<text>{{ nmae }}</text>\n<text>{{ cots }}{{ rules }}</text>", ""), ["unknown-field"; 2]);
+    assert_eq!(codes("<text>{{ rules }}</text>", ""), ["unknown-field"]);
+    assert_eq!(
+        codes("<image href='{{ n }}.png' width='9' height='9'/>", "each = { n = [1, 2, 3, 4] }"),
+        ["missing-file"]
+    );
+    assert_eq!(codes("<text x='9' y='9'>\u{378}\u{379}</text>", ""), ["missing-glyph"]);
+    assert_eq!(
+        codes("<image href='{{ icons.a }}' width='9' height='9'/>", "[icons]\na = 'gone.png'"),
+        ["missing-file"]
+    );
+}
+
+#[test]
+fn a_fault_on_the_built_in_template_is_placed_at_its_row_and_only_stops_that_row() {
+    let folder = Folder::with(&[("a.csv", &format!("name,text\nShort,Hi\nLong,{}", "word ".repeat(900)))]);
+    folder.run("build a.csv").fails_with(&["text-overflow", "--> a.csv:3"]);
+    folder.run("build a.csv --only Short").succeeds();
+}

@@ -137,3 +137,18 @@ fn ink_can_be_grey_or_an_outline() {
     assert_colour(page.at(30.0, 30.0), WHITE);
     assert_near(page.find([0; 3]).unwrap(), [9.6, 9.6, 50.4, 50.4]);
 }
+
+#[test]
+fn an_include_may_be_a_whole_svg_file_or_plain_words() {
+    let folder = card(r#"{% include "p.svg" %}<text x="5" y="20">{% include "p.md" %}</text>"#, "");
+    folder.write("p.svg", format!("<?xml version=\"1.0\"?>\n<!DOCTYPE svg>\n{}", svg(r#"<text x="5" y="9">a</text>"#)));
+    folder.write("p.md", "b & <c>");
+    assert_eq!(text_of(&folder.pdf("")), "a b & <c>");
+}
+
+#[test]
+fn a_row_with_a_blank_back_has_none() {
+    let folder = card(r#"<rect fill="{{ b }}"/>"#, "back = '{{ b }}'\ncards = [{ name = 'x', b = '' }]");
+    folder.run("check . --strict").succeeds();
+    assert_eq!(crate::pages::page_count(&folder.pdf("")), 1);
+}

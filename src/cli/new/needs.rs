@@ -51,7 +51,7 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
 pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Result<Game>) {
     let files = Arc::new(Files::default());
     let outcome = GameSource::open(game, files.clone()).and_then(|source| source.resolve(selection)).and_then(|game| {
-        let mut findings = face::draw_pieces(&game).1;
+        let mut findings = face::draw_pieces(&game, &game.all_rows()).1;
         findings.extend(output::rulebook::set(&game).1);
         if let Some(Engine::Script(script)) = &game.rules.engine {
             findings.keep(files.find(script, &[&game.folder()], Kind::Script));

@@ -16,6 +16,21 @@ use crate::diag::{Finding, Findings, Result, suggest};
 use crate::files::Kind;
 use crate::game::Game;
 
+/// Before a generic family, one of these only means "any plain font", and is not missed.
+const STOCK: &[&str] = &[
+    "Arial",
+    "Helvetica",
+    "Helvetica Neue",
+    "Verdana",
+    "Segoe UI",
+    "system-ui",
+    "Georgia",
+    "Times",
+    "Times New Roman",
+    "Courier",
+    "Courier New",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Wanted {
     pub weight: u16,
@@ -94,7 +109,9 @@ impl FontBook {
         let built_in = |family: &str| built_in::font(family, wanted.is_bold(), wanted.italic);
         let unparsed = |_| vec![FontFamily::Named(families.trim_matches(['\'', '"', ' ']).into())];
         let (mut fonts, mut missing, mut found) = (Vec::new(), None, false);
-        for family in svgtypes::parse_font_families(families).unwrap_or_else(unparsed) {
+        let families = svgtypes::parse_font_families(families).unwrap_or_else(unparsed);
+        let has_fallback = families.iter().any(|family| !matches!(family, FontFamily::Named(_)));
+        for family in families {
             match family {
                 FontFamily::Serif => fonts.extend(built_in(built_in::SERIF)),
                 FontFamily::Monospace => fonts.extend(built_in(built_in::MONO)),
@@ -103,6 +120,7 @@ impl FontBook {
                     let from_system = || if found { None } else { system::by_family(&name, wanted) };
                     match self.own_family(&name, wanted).or_else(|| built_in(&name)).or_else(from_system) {
                         Some(font) => (found, ()) = (true, fonts.push(font)),
+                        None if has_fallback && STOCK.iter().any(|stock| stock.eq_ignore_ascii_case(&name)) => {}
                         None => missing = missing.or(Some(name)),
                     }
                 }

@@ -171,7 +171,11 @@ impl Converter<'_, '_> {
         /// Less than any scissors can tell.
         const TOLERANCE: f64 = 0.1;
         let (piece, size): (_, Size) = self.task.piece.zip(self.task.size)?;
-        let area = run.ink()?.transform(space.transform)?.intersect(&space.seen?)?;
+        let area = run
+            .frame
+            .map_or(run.ink(), |frame| run.ink()?.intersect(&frame))?
+            .transform(space.transform)?
+            .intersect(&space.seen?)?;
         let corners = [
             (area.left(), area.top()),
             (area.right(), area.top()),

@@ -115,8 +115,9 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
         let tree = tree.map_err(|findings| findings.or_at(&task.origin.source.whole()))?;
 
         let mut findings = survey.findings.clone();
-        findings
-            .extend(complaints.iter().map(|complaint| unreadable_value(complaint, document.input_text(), task.origin)));
+        // A blank cell leaves a value unset.
+        let complaints = complaints.iter().filter(|complaint| !complaint.contains("''"));
+        findings.extend(complaints.map(|complaint| unreadable_value(complaint, document.input_text(), task.origin)));
         let ink = task.studio.ink;
         let depends_on_scale = lifter.depends_on_scale || ink == Ink::Outline;
         let mut converter =
@@ -177,7 +178,7 @@ fn with_document<T>(text: &str, origin: &Origin, work: impl FnOnce(&Document) ->
         let finding = Finding::limit("this SVG's entities could expand to more than 32 MB").at(&origin.source.whole());
         return Err(finding.hint("save it as plain SVG").into());
     }
-    // Tags at the top of a template leave blank lines, which may not come before `<?xml`.
+    // Editors forgive blank lines before `<?xml`.
     let start = if text.trim_start().starts_with("<?xml") { text.len() - text.trim_start().len() } else { 0 };
     let document = Document::parse_with_options(&text[start..], options)
         .map_err(|error| broken_xml(&error, text, start, origin))?;

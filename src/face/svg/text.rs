@@ -144,7 +144,9 @@ fn set_in_frame(
             (fitted, (x - width * anchor(style).share(direction(style).is_some()), top), width)
         }
     };
-    let placed = fitted.place(&paragraph, corner, width, align);
+    let mut placed = fitted.place(&paragraph, corner, width, align);
+    let filled = Rect::from_xywh(corner.0, corner.1, width, fitted.height()).filter(|_| fitted.fits);
+    placed.runs.iter_mut().for_each(|run| run.frame = filled);
     let overflow = (!fitted.fits).then(|| {
         Finding::new(
             Code::TextOverflow,

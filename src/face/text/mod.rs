@@ -134,7 +134,7 @@ impl Fitted {
 /// One finding for each of the first few characters that would print as empty boxes.
 pub fn missing_glyphs(paragraph: &Paragraph) -> impl Iterator<Item = Finding> + use<> {
     let missing: indexmap::IndexSet<char> = paragraph.missing().collect();
-    missing.into_iter().take(3).map(|c| {
+    missing.into_iter().take(30).map(|c| {
         Finding::new(
             Code::MissingGlyph,
             format!("no font has `{c}` (U+{:04X}), so it would print as an empty box", c as u32),

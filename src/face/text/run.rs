@@ -15,6 +15,8 @@ pub struct Placed {
 #[derive(Clone)]
 pub struct Run {
     pub span: usize,
+    /// The part of a frame that it keeps to, but for the overhang of a letter such as J.
+    pub frame: Option<Rect>,
     glyphs: GlyphRun,
     baseline: f32,
     /// Left, top, right and bottom.
@@ -47,6 +49,7 @@ impl Run {
             {
                 out.runs.push(Run {
                     span,
+                    frame: None,
                     glyphs: GlyphRun {
                         font: font.clone(),
                         size,

@@ -1,6 +1,7 @@
 //! Jinja as games use it: in templates, rulebooks, paths and counts.
 
 mod budget;
+mod cells;
 mod operands;
 mod tags;
 
@@ -9,7 +10,7 @@ use std::cell::RefCell;
 use std::io::Write;
 use std::sync::Arc;
 
-use minijinja::value::{Enumerator, Object, ObjectRepr, Rest, ValueKind};
+use minijinja::value::{Enumerator, Object, ObjectRepr, ValueKind};
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBehavior, Value};
 
 pub use tags::prepare;
@@ -27,6 +28,8 @@ const RECURSION: usize = 330;
 thread_local! {
     /// The last name that was looked up in vain, and where. Jinja's own error does not say.
     static MISSED: RefCell<Option<(String, Arc<Scope>)>> = const { RefCell::new(None) };
+/// Unknown names that count as blank, while a template is tried again to find its other unknown names.
+static FORGIVEN: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
 /// An environment with bounded work, in which printing an unknown name is an error. `escape` writes each value.
@@ -42,15 +45,11 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
         if value.is_safe() { out.write_str(text) } else { escape(text, out) }.map_err(Error::from)
     });
     operands::add_filters(&mut environment);
-    // A blank cell is a missing value.
-    let is_missing = |value: &Value| value.is_undefined() || value.is_none() || value.as_str() == Some("");
-    environment.add_test("defined", move |value: Value| !is_missing(&value));
-    environment.add_test("undefined", move |value: Value| is_missing(&value));
-    for name in ["default", "d"] {
-        environment.add_filter(name, move |value: Value, rest: Rest<Value>| {
-            let replace = is_missing(&value) || rest.get(1).is_some_and(Value::is_true) && !value.is_true();
-            if replace { rest.first().cloned().unwrap_or_else(|| "".into()) } else { value }
-        });
+    cells::add(&mut environment);
+    for name in operands::FUNCTIONS {
+        let function = environment.globals().find(|(known, _)| known == name).map(|(_, function)| function);
+        environment.remove_global(name);
+        environment.add_global(format!("_{name}"), function.unwrap_or_default());
     }
     // Values are escaped anyway. Jinja's own filter would do it again, for HTML.
     environment.add_filter("escape", |value: Value| value);
@@ -61,6 +60,10 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
 
 /// A value as text. A computed number prints as people write it: `3`, not `3.0`; `0.3`, not `0.30000000000000004`.
 fn printed(value: &Value) -> std::result::Result<Cow<'_, str>, Error> {
+    if value.downcast_object_ref::<Scope>().is_some() {
+        MISSED.set(None);
+        return Err(Error::new(ErrorKind::UndefinedError, "table"));
+    }
     budget::charge(value)?;
     Ok(match value.kind() {
         ValueKind::String => value.as_str().unwrap_or("").into(),
@@ -95,9 +98,11 @@ impl Object for Scope {
         let name = key.as_str().map_or_else(|| key.to_string().into(), Cow::Borrowed);
         let shared = || self.shared.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
         let blank = || self.blank.iter().any(|known| same_name(known, &name)).then(|| Value::from(""));
-        // Jinja looks here for its own functions too, and a column called `Range` must not hide `range()`.
-        let is_function = ["range", "namespace", "dict"].contains(&&*name);
-        let found = self.fields.get(&name).map(value).or_else(shared).or_else(blank);
+        let forgiven =
+            || FORGIVEN.with_borrow(|names| names.iter().any(|known| *known == name).then(|| Value::from("")));
+        // Jinja looks here for its own functions too.
+        let is_function = name.strip_prefix('_').is_some_and(|name| operands::FUNCTIONS.contains(&name));
+        let found = self.fields.get(&name).map(value).or_else(shared).or_else(blank).or_else(forgiven);
         if found.is_none() && !is_function {
             MISSED.set(Some((name.into_owned(), self.clone())));
         }
@@ -151,8 +156,32 @@ pub fn value(field: &Field) -> Value {
     }
 }
 
-/// Renders within the limits on steps and text.
-pub fn render(template: &Template, scope: Value) -> std::result::Result<String, Error> {
+/// Renders within the limits on steps and text. It fails with each fault that it meets, and the error behind it.
+pub fn render(template: &Template, scope: Value) -> std::result::Result<String, Vec<(Finding, Error)>> {
+    const MOST_FAULTS: usize = 8;
+    let mut faults: Vec<(Finding, Error)> = Vec::new();
+    let text = loop {
+        let error = match render_once(template, scope.clone()) {
+            Ok(text) => break text,
+            Err(error) => error,
+        };
+        let (missed, fault) =
+            (MISSED.with_borrow(|missed| missed.as_ref().map(|(name, _)| name.clone())), finding(&error));
+        let is_unknown = fault.code == Code::UnknownField;
+        // Any other fault of a later try may come from the blanks.
+        if faults.is_empty() || is_unknown && missed.is_some() {
+            faults.push((fault, error));
+        }
+        match missed.filter(|_| is_unknown && faults.len() < MOST_FAULTS) {
+            Some(name) => FORGIVEN.with_borrow_mut(|names| names.push(name)),
+            None => break String::new(),
+        }
+    };
+    FORGIVEN.with_borrow_mut(Vec::clear);
+    if faults.is_empty() { Ok(text) } else { Err(faults) }
+}
+
+fn render_once(template: &Template, scope: Value) -> std::result::Result<String, Error> {
     struct Capped(Vec<u8>);
     impl Write for Capped {
         fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
@@ -185,8 +214,8 @@ pub fn render_in(template: &str, scope: Value) -> Result<String> {
         return Ok(template.into());
     }
     let source = prepare(template, |text, _, out| out.push_str(text));
-    let rendered = PLAIN.template_from_str(&source).and_then(|template| render(&template, scope));
-    rendered.map_err(|error| finding(&error).into())
+    let template = PLAIN.template_from_str(&source).map_err(|error| finding(&error))?;
+    render(&template, scope).map_err(|faults| faults.into_iter().map(|(fault, _)| fault).collect())
 }
 
 /// An error from an included file lies inside the error of the file that includes it.
@@ -200,6 +229,10 @@ pub fn finding(error: &Error) -> Finding {
     let error = innermost(error);
     let detail = error.detail().map_or_else(|| error.kind().to_string(), String::from);
     match error.kind() {
+        ErrorKind::UndefinedError if detail == "table" => {
+            Finding::new(Code::UnknownField, "the template prints a whole table, where a field was probably meant")
+                .hint("add a column of that name, or print one of the table's keys, as in `rules.size`")
+        }
         ErrorKind::UndefinedError => match MISSED.take() {
             Some((name, scope)) => {
                 let fields = scope.fields.iter().map(|(name, _)| name).chain(scope.blank.iter().map(String::as_str));
@@ -239,6 +272,9 @@ mod tests {
             ("blank", ""),
             ("half", "0,5"),
             ("rare", "FALSE"),
+            ("zero", "0.0"),
+            ("rank", "A"),
+            ("Range", "far"),
         ];
         render_text(template, &cells.into_iter().map(|(name, cell)| (name, Field::Cell(cell.into()))).collect())
     }
@@ -248,6 +284,20 @@ mod tests {
         for (template, expected) in [
             ("{{ id }} {{ bonus_points }} {{ price }} {{ cost }}", "007 +1 1.50 3"),
             ("{{ rare }} {{ 'yes' if rare else 'no' }} {{ rare == 'FALSE' }}", "FALSE no true"),
+            ("{{ [bonus_points, 5] | max }} {{ [id, 10, blank] | sum }} {{ [10, id] | sort | first }}", "5 17 007"),
+            (
+                "{{ bonus_points is gt(2) }} {{ id is odd }} {{ id in [7] }} {{ cost not in ['3'] }}",
+                "false true true false",
+            ),
+            (
+                "{{ 'y' if zero else 'n' }} {{ rank > 5 }} {{ rank < 'B' }} {{ blank | int }} {{ rank | int(9) }}",
+                "n false true 0 9",
+            ),
+            (
+                "{{ cost | length }} {{ cost + '!' }} {{ rank.lower() }} {{\u{a0}range }}{{ range(2) | length }}",
+                "1 3! a far2",
+            ),
+            ("{% for c in id %}{{ c }}{% endfor %} a{#b {{ 'c' if dict }}", "007 a{#b "),
             (
                 "{{ '★' * cost }} {{ (price | default(1)) * 2 }} {{ 1.5e1 - -id | abs }} {{ id is not defined == false }}",
                 "★★★ 3 22 true",
@@ -273,6 +323,7 @@ mod tests {
         let endless = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}";
         for (template, code) in [
             ("{{ cots }}", Code::UnknownField),
+            ("{{ dict }}", Code::UnknownField),
             ("{{ cots | upper }}", Code::UnknownField),
             ("{{ cots + 1 }}", Code::UnknownField),
             ("{{ cost ", Code::InvalidFile),

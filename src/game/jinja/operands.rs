@@ -13,6 +13,9 @@ use crate::game::parse_number;
 
 const KEYWORDS: &[&str] = &["and", "or", "not", "in", "is", "if", "elif", "else", "for", "set", "with", "recursive"];
 
+/// Jinja's functions go by other names, so that they and the columns of these names do not hide each other.
+pub const FUNCTIONS: &[&str] = &["range", "dict", "namespace"];
+
 pub fn add_filters(environment: &mut Environment) {
     environment.add_filter("_number", number);
     environment.add_filter("_factor", |value: Value| {
@@ -28,23 +31,33 @@ pub fn add_filters(environment: &mut Environment) {
         }
     });
     environment.add_filter("_comparable", |value: Value| charge(&value).map(|()| numeric(value)));
-    environment.add_filter("_text", |value: Value| match value.kind() {
-        ValueKind::Number | ValueKind::Plain => value.to_string().into(),
-        _ => value,
+    environment.add_filter("_text", as_text);
+    environment.add_filter("_joined", |value: Value| defined(value).map(as_text));
+    environment.add_filter("_truth", numeric);
+    // Text such as `X` is no more than any number.
+    environment.add_filter("_amount", |value: Value| {
+        number(value).map(|value| if value.as_str().is_some() { 0.into() } else { value })
     });
-    environment.add_filter("_joined", defined);
+    environment.add_filter("_members", |value: Value| match value.kind() {
+        ValueKind::Seq => Ok::<_, Error>(value.try_iter()?.map(numeric).collect()),
+        _ => Ok(value),
+    });
+}
+
+pub fn as_text(value: Value) -> Value {
+    if matches!(value.kind(), ValueKind::Number | ValueKind::Plain) { super::number_text(&value).into() } else { value }
 }
 
 fn defined(value: Value) -> Result<Value, Error> {
     if value.is_undefined() { Err(ErrorKind::UndefinedError.into()) } else { charge(&value).map(|()| value) }
 }
 
-fn number(value: Value) -> Result<Value, Error> {
+pub fn number(value: Value) -> Result<Value, Error> {
     let value = defined(value)?;
     Ok(if value.as_str().is_some_and(|text| text.trim().is_empty()) { Value::from(0) } else { numeric(value) })
 }
 
-fn numeric(value: Value) -> Value {
+pub fn numeric(value: Value) -> Value {
     value.as_str().and_then(parse_number).map_or(value, number_value)
 }
 
@@ -57,57 +70,23 @@ pub fn wrap(expression: &str) -> String {
     let tokens = Tokens::of(expression);
     let mut insertions = Vec::new();
     for first in (0..tokens.spans.len()).filter(|&first| tokens.starts_operand(first)) {
-        let (before, lookup_end, end) =
-            (first.wrapping_sub(1), tokens.end_of(first, false), tokens.end_of(first, true));
-        let mut add = |end: usize, filter: &str| {
-            insertions
-                .extend([(tokens.spans[first].start, "(".into()), (tokens.spans[end - 1].end, format!("|{filter})"))]);
-        };
-        if tokens.get(lookup_end) == "|" && ["round", "abs", "int", "float"].contains(&tokens.get(lookup_end + 1)) {
-            add(lookup_end, "_comparable");
-        }
-        let sides = [
-            (tokens.get(before), tokens.is_string(before.wrapping_sub(1))),
-            (tokens.get(end), tokens.is_string(end + 1)),
-        ];
-        let for_operator =
-            sides.into_iter().filter_map(|(operator, beside_string)| filter_for(operator, beside_string)).min();
-        let for_call = match (tokens.get(before.wrapping_sub(1)), tokens.get(before)) {
-            ("range", "(") => Some("_number"),
-            ("format", "(") => Some("_comparable"),
-            _ => None,
-        };
+        let (start, end) = (tokens.spans[first].start, tokens.end_of(first));
         // A quoted "3" is meant as text.
-        match for_operator.map(|(_, filter)| filter).or(for_call) {
-            Some(filter)
-                if end > first + 1 || is_name(tokens.get(first)) || filter == "_factor" && tokens.is_string(first) =>
-            {
-                add(end, filter)
-            }
-            _ => {}
+        let is_wanted = |filter: &&str| end > first + 1 || !tokens.is_string(first) || *filter == "_factor";
+        if let Some(filter) = tokens.filter_for(first, end).filter(is_wanted) {
+            insertions.extend([(start, "(".into()), (tokens.spans[end - 1].end, format!("|{filter})"))]);
+        }
+        if FUNCTIONS.contains(&tokens.get(first)) && tokens.get(first + 1) == "(" {
+            insertions.push((start, "_".into()));
         }
     }
-    insertions.sort_by_key(|(at, text): &(usize, String)| (*at, text == "("));
+    insertions.sort_by_key(|(at, text): &(usize, String)| (*at, !text.starts_with('|')));
     let (mut out, mut copied) = (String::new(), 0);
     for (at, text) in &insertions {
         out.extend([&expression[copied..*at], text]);
         copied = *at;
     }
     out + &expression[copied..]
-}
-
-/// The filter that an operator wants, after a rank: of two operators, the one that binds tighter decides.
-fn filter_for(operator: &str, beside_string: bool) -> Option<(u8, &'static str)> {
-    Some(match operator {
-        "*" | "/" | "//" | "%" | "**" => (0, "_factor"),
-        "~" => (1, "_joined"),
-        "+" if beside_string => (2, "_joined"),
-        "+" | "-" => (2, "_number"),
-        "<" | ">" | "<=" | ">=" | "==" | "!=" if beside_string => (3, "_text"),
-        "<" | ">" | "<=" | ">=" => (3, "_number"),
-        "==" | "!=" => (3, "_comparable"),
-        _ => return None,
-    })
 }
 
 struct Tokens<'a> {
@@ -160,22 +139,58 @@ impl Tokens<'_> {
         self.get(index).starts_with(|c: char| c.is_ascii_digit())
     }
 
-    /// The token after `name.part["key"](call)`, or after its filters too.
-    fn end_of(&self, first: usize, with_filters: bool) -> usize {
+    /// The filter that an operand needs. Of the operators on its two sides, the one that binds tighter decides.
+    fn filter_for(&self, first: usize, end: usize) -> Option<&'static str> {
+        let back = |steps: usize| first.wrapping_sub(steps);
+        // The first `in` of a loop is no test.
+        let is_test = |at: usize| self.get(0) != "for" || (0..at).any(|earlier| self.get(earlier) == "in");
+        let for_operator = |at: usize, other: usize| match self.get(at) {
+            "*" | "/" | "//" | "%" | "**" => Some((0, "_factor")),
+            "~" => Some((1, "_joined")),
+            "+" if self.is_string(other) => Some((2, "_joined")),
+            "+" | "-" => Some((2, "_number")),
+            "<" | ">" | "<=" | ">=" | "==" | "!=" if self.is_string(other) => Some((3, "_text")),
+            "<" | ">" | "<=" | ">=" => Some((3, if self.is_number(other) { "_amount" } else { "_number" })),
+            "==" | "!=" => Some((3, "_comparable")),
+            "in" if at < first
+                && is_test(at)
+                && self.get(first) == "["
+                && !self.is_string(other.wrapping_sub(usize::from(self.get(other) == "not"))) =>
+            {
+                Some((3, "_members"))
+            }
+            "in" | "not"
+                if at > first && is_test(at) && self.get(other + usize::from(self.get(at) == "not")) == "[" =>
+            {
+                Some((3, "_truth"))
+            }
+            "if" | "elif" | "not" if at < first && !["is", "in", "not"].contains(&self.get(end)) => Some((4, "_truth")),
+            _ => None,
+        };
+        let for_call = match (self.get(back(2)), self.get(back(1))) {
+            ("range", "(") => Some("_number"),
+            ("format", "(") => Some("_comparable"),
+            _ => None,
+        };
+        for_operator(back(1), back(2))
+            .into_iter()
+            .chain(for_operator(end, end + 1))
+            .min()
+            .map(|(_, filter)| filter)
+            .or(for_call)
+    }
+
+    /// The token after `name.part["key"](call)|filter`.
+    fn end_of(&self, first: usize) -> usize {
         let mut end = self.next[first];
         loop {
             end = match self.get(end) {
                 "(" | "[" => self.next[end],
-                "." if self.is_atom(end + 1) => end + 2,
-                "|" if with_filters && self.is_atom(end + 1) => end + 2,
+                "." | "|" if self.is_atom(end + 1) => end + 2,
                 _ => return end,
             };
         }
     }
-}
-
-fn is_name(token: &str) -> bool {
-    token.starts_with(|c: char| c.is_alphabetic() || c == '_')
 }
 
 fn split(text: &str) -> Vec<Range<usize>> {

@@ -12,7 +12,10 @@ const LONGEST_TAG: usize = 16 << 10;
 /// Undoes what an SVG editor does to tags, and lets cells work as numbers in them.
 /// `literal` writes each stretch between tags, and is told the line on which it starts.
 pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) -> String {
-    let source = rejoin_delimiters(&decode_percent_tags(source));
+    let mut source = rejoin_delimiters(&decode_percent_tags(source));
+    // A `{#` that nothing closes is no comment, but CSS or Markdown.
+    let unclosed = source.split_off(source.rfind("#}").map_or(0, |at| at + 2));
+    source += &unclosed.replace("{#", "{{ '{' }}#");
     let (mut out, mut rest, mut line) = (String::with_capacity(source.len()), &*source, 1);
     let mut raw = false;
     // Jinja does not tell of the text that a macro or block collects, so a long stretch spends its own length.
@@ -35,7 +38,7 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
             out += &format!("{{{{ 0|_too_long }}}}{}", "\n".repeat(tag.matches('\n').count()));
         } else {
             let (tag, spans) = lift_spans(tag);
-            let tag = unescape(&tag);
+            let tag = plain_spaces(&unescape(&tag));
             let inner = tag[2..tag.len() - 2].trim_start_matches(['-', '+']).len();
             let (open, body) = tag.split_at(tag.len() - 2 - inner);
             let (body, close) = body.split_at(body[..inner].trim_end_matches(['-', '+']).len());
@@ -107,6 +110,20 @@ fn lift_spans(tag: &str) -> (String, String) {
         rest = &rest[end..];
     }
     (kept + rest, spans)
+}
+
+/// A no-break space comes along when a tag is copied from a web page. In quotes it is meant.
+fn plain_spaces(tag: &str) -> String {
+    let mut quote = None;
+    let plain = |c: char| {
+        match (quote, c) {
+            (None, '"' | '\'') => quote = Some(c),
+            (Some(open), _) if open == c => quote = None,
+            _ => {}
+        }
+        if c == '\u{a0}' && quote.is_none() { ' ' } else { c }
+    };
+    tag.chars().map(plain).collect()
 }
 
 fn unescape(tag: &str) -> String {

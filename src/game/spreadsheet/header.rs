@@ -32,14 +32,24 @@ fn is_title(line: &Line, below: &[Line]) -> bool {
     }
     let filled = line.cells.len();
     let is_note = texts(line).any(|text| text.ends_with(':') || text.starts_with("# ") || is_figure(text));
+    // One word may well head a list whose entries have commas.
+    let is_one_word = filled == 1 && !is_note && texts(line).all(|text| !text.contains(' '));
+    let is_field_name = is_one_word && texts(line).all(|text| text.starts_with(char::is_lowercase));
     // Better headings: wider, with words rather than figures, above rows that are mostly wider too.
     below.iter().enumerate().any(|(index, other)| {
         let rest = &below[index + 1..];
         let wider_rows = rest.iter().filter(|row| row.cells.len() > filled).count();
         let far_wider = other.cells.len() >= filled * 2 || is_note && other.cells.len() > filled;
-        let heads_a_table = !rest.is_empty() && wider_rows * 2 > rest.len() && !texts(other).all(is_figure);
+        let heads_a_table = !rest.is_empty()
+            && !is_field_name
+            && wider_rows * 2 > rest.len()
+            && !(is_one_word && rest.iter().any(|row| row.width == Some(1)))
+            && !texts(other).all(is_figure);
         let only_notes_between = below[..index].iter().all(|between| between.cells.len() < other.cells.len());
-        let is_plainly_headings = other.cells.len() >= filled && texts(other).any(is_usual) && (is_note || filled == 1);
+        let is_set_apart = other.number > line.number + index + 1 || filled == 1 && !is_one_word && index == 0;
+        let is_plainly_headings = (other.cells.len() > filled || other.cells.len() == filled && is_set_apart)
+            && texts(other).any(is_usual)
+            && (is_note || filled == 1);
         is_plainly_headings && index < 5 || far_wider && heads_a_table && only_notes_between && (index < 5 || is_note)
     })
 }

@@ -1,0 +1,54 @@
+//! Gathers what was found on each face into findings that a person can act on.
+
+use indexmap::IndexMap;
+
+use crate::diag::{Code, Finding, Findings, Location};
+use crate::game::Component;
+
+pub const BUILT_IN_TEMPLATE: &str = "templates/plain/card.svg";
+
+/// `found` has each finding with its component and row. `known` are those that the game file alone gave.
+pub fn gather<'a>(found: impl Iterator<Item = (Finding, &'a Component, usize)>, known: &mut Findings) {
+    let (mut merged, mut first_rows) = (Findings::default(), IndexMap::<_, Location>::new());
+    let is_new = |finding: &Finding| !known.iter().any(|other| other.message == finding.message);
+    for (mut finding, component, row) in found.filter(|(finding, ..)| is_new(finding)) {
+        // The user cannot open the built-in template, so its findings go to the first row that has them.
+        if finding.at.as_ref().is_some_and(|at| at.file() == BUILT_IN_TEMPLATE) {
+            let about =
+                if is_about_one_of_many(finding.code).is_some() { String::new() } else { finding.message.clone() };
+            finding.at =
+                Some(first_rows.entry((finding.code, about)).or_insert_with(|| component.rows[row].at.clone()).clone());
+        }
+        merged.push(finding.piece(describe(component, row)));
+    }
+    let mut by_line: IndexMap<(Code, Option<String>), Vec<Finding>> = IndexMap::new();
+    for finding in merged {
+        by_line.entry((finding.code, finding.at.as_ref().map(Location::to_string))).or_default().push(finding);
+    }
+    for ((code, _), mut alike) in by_line {
+        if let Some((noun, _)) = is_about_one_of_many(code).filter(|(_, most)| alike.len() > *most) {
+            let others = alike.split_off(1);
+            alike[0].message += &format!("; the same goes for {}", crate::diag::counted(others.len(), noun));
+            let pieces = std::mem::take(&mut alike[0].pieces)
+                .into_iter()
+                .chain(others.into_iter().flat_map(|other| other.pieces));
+            alike[0].pieces = pieces.collect::<indexmap::IndexSet<_>>().into_iter().collect();
+        }
+        known.extend(alike);
+    }
+}
+
+/// For findings that name a file or character: what to call the rest, and how many of one line are shown apart.
+fn is_about_one_of_many(code: Code) -> Option<(&'static str, usize)> {
+    match code {
+        Code::MissingFile => Some(("other file", 3)),
+        Code::MissingGlyph => Some(("other character", 1)),
+        _ => None,
+    }
+}
+
+/// A row's name, and its own line if it has one.
+fn describe(component: &Component, index: usize) -> String {
+    let (name, at) = (component.row_name(index), &component.rows[index].at);
+    if at.to_string() == component.at.to_string() { name } else { format!("{name} ({at})") }
+}

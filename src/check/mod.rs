@@ -7,7 +7,7 @@ pub mod print;
 mod repair;
 mod reversi;
 
-use crate::diag::{Findings, counted};
+use crate::diag::{Code, Finding, Findings, counted};
 use crate::game::{Engine, Game};
 use crate::output::rulebook;
 use crate::playtest::player_counts;
@@ -26,6 +26,14 @@ pub fn everything(game: &Game) -> Checked {
     let mut findings: Vec<_> = printed.findings.into_iter().chain(played.findings).collect();
     findings.sort_by_key(|finding| finding.code.severity());
     Checked { findings: findings.into_iter().collect(), scope: [printed.scope, played.scope].concat() }
+}
+
+/// Adds to a game file's own faults the errors of what could still be drawn, so that one run finds them all.
+pub fn with_faults_of_print(game: &Game, mut faults: Findings) -> Findings {
+    if faults.iter().all(|fault| fault.code != Code::LimitExceeded) {
+        faults.extend(on_paper(game).findings.into_iter().filter(Finding::is_error));
+    }
+    faults
 }
 
 fn on_paper(game: &Game) -> Checked {
@@ -79,9 +87,5 @@ fn against_pieces(game: &Game, ruleset: &Ruleset) -> Findings {
 
 /// A variant may print something else in place of the game, such as sheets to draw on.
 fn lacks_all_pieces(game: &Game) -> bool {
-    match game.rules.engine {
-        Some(Engine::House(_)) => house::lacks_all_pieces(game),
-        Some(Engine::Reversi(_)) => reversi::lacks_all_pieces(game),
-        _ => false,
-    }
+    matches!(game.rules.engine, Some(Engine::House(_))) && house::lacks_all_pieces(game)
 }

@@ -7,22 +7,22 @@ use crate::units::{parse_length, rounded};
 /// How much of its side the bundled board gives to the grid.
 const GRID_SHARE: f64 = 0.88;
 
+/// The board and the chips, by their usual names or else the first of their kinds.
 fn pieces(game: &Game) -> [Option<&Component>; 2] {
-    [game.component(ComponentKind::Board, "board"), game.component(ComponentKind::Token, "chip")]
-}
-
-pub fn lacks_all_pieces(game: &Game) -> bool {
-    pieces(game).iter().all(Option::is_none)
+    [(ComponentKind::Board, "board"), (ComponentKind::Token, "chip")].map(|(kind, name)| {
+        game.component(kind, name).or_else(|| game.components.iter().find(|component| component.kind == kind))
+    })
 }
 
 pub fn check(game: &Game, size: u32, findings: &mut Findings) {
     let [board, chips] = pieces(game);
+    let chip_key = |key: &str| game.locate(&format!("token.{}.{key}", chips.map_or("chip", |chips| &chips.name)));
     let (cells, count) = ((size * size) as usize, chips.map_or(0, Component::pieces));
     if count < cells {
         let message =
             format!("{} cannot fill the {cells} cells of the board, as most games do", counted(count, "chip"));
         let hint = "write `count = \"rules.size * rules.size\"` under [token.chip]";
-        findings.push(Finding::new(Code::TooFewChips, message).at(&game.locate("token.chip.count")).hint(hint));
+        findings.push(Finding::new(Code::TooFewChips, message).at(&chip_key("count")).hint(hint));
     }
     let (Some(board), Some(chips)) = (board, chips) else { return };
     let cell = match board.rows[0].fields.get("cell").filter(|cell| !cell.is_blank()) {
@@ -30,8 +30,8 @@ pub fn check(game: &Game, size: u32, findings: &mut Findings) {
         Some(cell) => parse_length(&cell.to_string()).filter(|side| *side > 0.0),
     };
     let Some(cell) = cell.map(rounded) else {
-        let finding =
-            Finding::invalid("the board's `cell` is not a length").at(&game.locate("board.board.fields.cell"));
+        let finding = Finding::invalid("the board's `cell` is not a length")
+            .at(&game.locate(&format!("board.{}.fields.cell", board.name)));
         return findings.push(finding.hint("give the side of one cell in millimetres, as in `cell = 22`"));
     };
     let chip = rounded(chips.size.upright().height);
@@ -39,8 +39,6 @@ pub fn check(game: &Game, size: u32, findings: &mut Findings) {
         let message =
             format!("a chip of {chip} mm does not fit a cell of {cell} mm, so neighbours would lie on each other");
         let hint = format!("make the chips at most {cell} mm, or the board larger");
-        findings.push(
-            Finding::new(Code::ChipTooLarge, message).at(&game.locate("token.chip.size")).hint(hint).piece(&chips.name),
-        );
+        findings.push(Finding::new(Code::ChipTooLarge, message).at(&chip_key("size")).hint(hint).piece(&chips.name));
     }
 }

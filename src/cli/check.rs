@@ -4,18 +4,19 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::game_args::GameArgs;
+use super::paper_args::GameOnPaper;
 use super::terminal::{finding_json, say, say_json, write_findings};
 use crate::check::{self, Checked};
 use crate::diag::{Result, counted};
+use crate::game::GameSource;
 
 /// Find what is wrong with a game's print, its pieces and its play, before it is made
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  gamepress check build-your-house\n  \
-    gamepress check my-game --strict --set print.paper=letter")]
+    gamepress check my-game --strict --paper letter")]
 pub struct Args {
     #[command(flatten)]
-    game: GameArgs,
+    game: GameOnPaper,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -26,11 +27,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let checked = match self.game.load() {
-            Ok(game) => check::everything(&game),
-            Err(findings) if self.json => Checked { findings, scope: Vec::new() },
-            Err(findings) => return Err(findings),
-        };
+        let named = self.game.spelled_out();
+        let checked =
+            match GameSource::open(&named.game, Default::default())?.resolve_what_can_be(&named.choices.selection())? {
+                (game, faults) if faults.is_empty() => check::everything(&game),
+                (game, faults) => return Err(check::with_faults_of_print(&game, faults)),
+            };
         let Checked { findings, scope } = &checked;
         if self.json {
             let findings: Vec<_> = findings.iter().map(finding_json).collect();

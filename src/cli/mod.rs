@@ -1,8 +1,8 @@
 //! The command line: arguments, the terminal, and all writing of files.
 
 mod build;
-mod check;
 mod calibrate;
+mod check;
 mod completions;
 mod export;
 mod export_folder;
@@ -10,8 +10,8 @@ mod game_args;
 mod instructions;
 mod list;
 mod new;
-mod paper_args;
 mod paint;
+mod paper_args;
 mod play;
 mod preview;
 mod replay;
@@ -78,8 +78,10 @@ impl Command {
 
 /// Runs gamepress as if from a shell. The first argument is the program's name.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    let parsed = Cli::command().try_get_matches_from(args).and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
-let (cli, matches) = match parsed { Ok(parsed) => parsed,
+    let parsed =
+        Cli::command().try_get_matches_from(args).and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let (cli, matches) = match parsed {
+        Ok(parsed) => parsed,
         Err(error) => {
             // Nothing can be done about a closed stream.
             let _ = error.print();

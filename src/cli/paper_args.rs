@@ -18,9 +18,14 @@ pub struct GameOnPaper {
 
 impl GameOnPaper {
     pub fn load(&self) -> Result<Game> {
+        self.spelled_out().load()
+    }
+
+    /// With these flags as the `--set`s that they stand for.
+    pub fn spelled_out(&self) -> GameArgs {
         let mut game = self.game.clone();
         game.choices.imply("print.paper", self.paper.as_ref());
         game.choices.imply("print.sides", self.sides.as_ref());
-        game.load()
+        game
     }
 }

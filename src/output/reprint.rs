@@ -87,7 +87,7 @@ fn mixed<const N: usize>(parts: [u64; N]) -> u64 {
     xxh3_64(parts.map(u64::to_le_bytes).as_flattened())
 }
 
-/// Whether each piece is named by any of `choices`: a component, a piece, or `field=value`, with commas for several.
+/// The rows that are named by any of `choices`: a component, a piece, or `field=value`, with commas for several.
 pub fn chosen(game: &Game, choices: &[String]) -> Result<Vec<(usize, usize)>> {
     let rows = game.all_rows();
     let mut chosen = vec![choices.is_empty(); rows.len()];

@@ -11,7 +11,7 @@ const TILE_LIMIT: usize = 100;
 /// As many sheets as a game may have pieces.
 const TILED_SHEET_LIMIT: usize = 50_000;
 
-/// What to print of one row. 
+/// What to print of one row.
 #[derive(Clone, Copy, Debug)]
 pub struct Order {
     pub component: usize,

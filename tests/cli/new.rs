@@ -88,7 +88,7 @@ fn a_copy_that_would_not_stand_alone_is_refused() {
 
 #[test]
 fn a_strangers_game_cannot_have_other_files_copied() {
-    let game = "[deck.a]\nfields.note = '../diary.md'\n[icons]\nkey = '../key.txt'\n[variants.sly]\ndeck.a.front = '../key.png'";
+    let game = "[deck.a]\nfields.note = '../diary.md'\n[variants.key]\nicons.key = '../key.txt'\n[variants.sly]\ndeck.a.front = '../key.png'";
     let folder = Folder::with(&[
         ("theirs/game.toml", game),
         ("key.txt", "secret"),

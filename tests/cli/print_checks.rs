@@ -157,3 +157,10 @@ fn a_fault_on_the_built_in_template_is_placed_at_its_row_and_only_stops_that_row
     folder.run("build a.csv").fails_with(&["text-overflow", "--> a.csv:3"]);
     folder.run("build a.csv --only Short").succeeds();
 }
+
+#[test]
+fn a_mistyped_key_hides_no_other_error() {
+    let folder =
+        Folder::with(&[("game.toml", "[deck.a]\ncuont = 2\n[deck.b]\ndata = 'gone.csv'\n[deck.c]\nsize = 900")]);
+    assert_eq!(folder.run("check . --json").codes(), ["invalid-file", "missing-file", "piece-too-large"]);
+}

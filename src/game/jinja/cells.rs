@@ -63,8 +63,8 @@ fn add_numbers(environment: &mut Environment) {
     });
     environment.add_test("odd", |value: Value| number(value).map(tests::is_odd));
     environment.add_test("even", |value: Value| number(value).map(tests::is_even));
-    let orders: [(&[&str], fn(Ordering) -> bool); 4] = [
-        (&["lt", "lessthan", "<"], Ordering::is_lt),
+    let orders = [
+        (&["lt", "lessthan", "<"][..], Ordering::is_lt as fn(_) -> _),
         (&["le", "<="], Ordering::is_le),
         (&["gt", "greaterthan", ">"], Ordering::is_gt),
         (&["ge", ">="], Ordering::is_ge),

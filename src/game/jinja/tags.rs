@@ -149,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_line_may_wrap_anywhere_in_a_tag() {
-        let (tag, wrap) = ("{% if a %}{{ b | default(\"c d\") }}", "</tspan></tspan><tspan x=\"1\"><tspan>");
+        let (tag, wrap) = ("{% do a %}{{ b | default(\"c d\") }}", "</tspan></tspan><tspan x=\"1\"><tspan>");
         for at in 0..tag.len() {
             let prepared = prepare(&format!("{}{wrap}{}", &tag[..at], &tag[at..]));
             assert!(

@@ -40,11 +40,8 @@ fn is_title(line: &Line, below: &[Line]) -> bool {
         let rest = &below[index + 1..];
         let wider_rows = rest.iter().filter(|row| row.cells.len() > filled).count();
         let far_wider = other.cells.len() >= filled * 2 || is_note && other.cells.len() > filled;
-        let heads_a_table = !rest.is_empty()
-            && !is_field_name
-            && wider_rows * 2 > rest.len()
-            && !(is_one_word && rest.iter().any(|row| row.width == Some(1)))
-            && !texts(other).all(is_figure);
+        let is_a_list = is_field_name || is_one_word && rest.iter().any(|row| row.width == Some(1));
+        let heads_a_table = wider_rows * 2 > rest.len() && !is_a_list && !texts(other).all(is_figure);
         let only_notes_between = below[..index].iter().all(|between| between.cells.len() < other.cells.len());
         let is_set_apart = other.number > line.number + index + 1 || filled == 1 && !is_one_word && index == 0;
         let is_plainly_headings = (other.cells.len() > filled || other.cells.len() == filled && is_set_apart)

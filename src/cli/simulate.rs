@@ -93,22 +93,21 @@ impl Args {
         bar.finish_and_clear();
         let study = study?;
 
+        if !study.trials.is_empty() {
+            if let Some(file) = records {
+                file.into_inner().expect("no holder panics").finish()?;
+            }
+            if let Some(mut file) = page {
+                file.append(report::html(&study).as_bytes())?;
+                file.finish()?;
+            }
+            self.record.iter().chain(&self.report).for_each(|path| tell(format!("Wrote {}", path.display())));
+        }
         if self.json {
             say_json(&report::json(&study))
         } else {
             say(report::text(&study))
         }
-        if study.trials.is_empty() {
-            return Ok(ExitCode::SUCCESS);
-        }
-        if let Some(file) = records {
-            file.into_inner().expect("no holder panics").finish()?;
-        }
-        if let Some(mut file) = page {
-            file.append(report::html(&study).as_bytes())?;
-            file.finish()?;
-        }
-        self.record.iter().chain(&self.report).for_each(|path| tell(format!("Wrote {}", path.display())));
         Ok(ExitCode::SUCCESS)
     }
 }

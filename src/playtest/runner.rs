@@ -32,13 +32,15 @@ pub struct Series<'a> {
 
 type Sink<'a> = &'a (dyn Fn(&[u8]) -> Result<()> + Sync);
 
+type Progress<'a> = &'a (dyn Fn(u64) + Sync);
+
 /// How a caller follows a long run.
 #[derive(Clone, Copy, Default)]
 pub struct Watch<'a> {
     /// Ends the run early, with the games played so far.
     pub stop: Option<&'a AtomicBool>,
     /// Hears of each batch of games.
-    pub progress: Option<&'a (dyn Fn(u64) + Sync)>,
+    pub progress: Option<Progress<'a>>,
     /// Takes the records, in the order of their games.
     pub records: Option<Sink<'a>>,
 }

@@ -36,7 +36,8 @@ pub fn clear_screen() {
 
 /// Names such as `f5` are quicker to type than to look up, and names that are numbers would clash with a list's.
 fn are_numbered(names: &[String]) -> bool {
-    names.iter().any(|name| name.chars().count() > 4) && names.iter().all(|name| name.trim().parse::<usize>().is_err())
+    let is_cell = |name: &String| name.strip_prefix(char::is_alphabetic).is_some_and(|row| row.parse::<u8>().is_ok());
+    !names.iter().all(is_cell) && names.iter().all(|name| name.trim().parse::<usize>().is_err())
 }
 
 pub fn list(names: &[String], shown: impl Iterator<Item = usize>) {
@@ -91,6 +92,7 @@ mod tests {
         }
         assert_eq!(understand("hat", &names), Reply::Unclear(vec![0, 1]));
         assert_eq!(understand("4", &names), Reply::Unknown("4".into()));
+        assert_eq!(understand("2", &["Pig", "Bear"].map(String::from)), Reply::Action(1));
     }
 
     #[test]

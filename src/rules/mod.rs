@@ -4,6 +4,7 @@ mod engine;
 pub mod house;
 pub mod reversi;
 mod rng;
+mod script;
 mod sitting;
 #[cfg(test)]
 pub mod testing;
@@ -18,12 +19,14 @@ use crate::diag::{Finding, Result};
 use crate::game::{self, Game};
 use house::House;
 use reversi::Reversi;
+use script::Script;
 
 /// A game's rules, which threads share. Each gets its engine from them through `with_engine!`.
 pub enum Ruleset {
     House(House),
     Reversi(Reversi<u64>),
     WideReversi(Reversi<u128>),
+    Script(Script),
 }
 
 /// Evaluates `$body`, a `Result`, with `$engine` a reference to the engine of a `&Ruleset`. The body is compiled for
@@ -34,6 +37,10 @@ macro_rules! with_engine {
             $crate::rules::Ruleset::House($engine) => $body,
             $crate::rules::Ruleset::Reversi($engine) => $body,
             $crate::rules::Ruleset::WideReversi($engine) => $body,
+            $crate::rules::Ruleset::Script(script) => {
+                let $engine = &script.engine()?;
+                $body
+            }
         }
     };
 }
@@ -47,7 +54,8 @@ impl Ruleset {
                 Ok(Ruleset::WideReversi(Reversi::new(*options)))
             }
             Some(game::Engine::Reversi(options)) => Ok(Ruleset::Reversi(Reversi::new(*options))),
-            Some(game::Engine::Script(_)) | None => {
+            Some(game::Engine::Script(name)) => Script::load(game, name).map(Ruleset::Script),
+            None => {
                 let hint = "under [rules], name a `script`, or an `engine`: \"build-your-house\" or \"reversi\"";
                 Err(Finding::invalid("this game has no rules to play by").at(&game.locate("rules")).hint(hint).into())
             }
@@ -59,6 +67,7 @@ impl Ruleset {
         match self {
             Ruleset::House(house) => house.require_cards(game, players),
             Ruleset::Reversi(_) | Ruleset::WideReversi(_) => reversi::require_two(game, players),
+            Ruleset::Script(_) => Ok(()),
         }
     }
 
@@ -66,6 +75,7 @@ impl Ruleset {
     pub fn turn_cost(&self) -> u64 {
         match self {
             Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_) => 1,
+            Ruleset::Script(script) => script.turn_cost(),
         }
     }
 }

@@ -1,0 +1,155 @@
+//! A script as an engine.
+
+use std::rc::Rc;
+
+use super::Script;
+use super::answers::{self, Reading};
+use super::fault::with_note;
+use super::vm::{Answer, Argument, Entry, Position, Vm};
+use crate::diag::{Finding, Findings, Result};
+use crate::rules::{Engine, Outcome, Rating, Rng, Tint, View, Viewer};
+
+pub struct Scripted<'a> {
+    pub(super) script: &'a Script,
+    pub(super) vm: Rc<Vm>,
+}
+
+pub struct State {
+    position: Position,
+    players: usize,
+}
+
+impl Scripted<'_> {
+    #[inline]
+    fn call<T>(
+        &self,
+        entry: Entry,
+        state: &State,
+        argument: Argument,
+        rng: Option<&mut Rng>,
+        read: impl FnOnce(&Answer) -> Reading<T>,
+    ) -> Result<T> {
+        let finding = match state.position.call(entry, argument, rng, read) {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(finding)) => self.blame(entry, *finding),
+            Err(fault) => self.script.explain(*fault, Some(entry)),
+        };
+        Err(with_context(finding, state, argument))
+    }
+
+    /// Places a finding where a function starts.
+    pub(super) fn blame(&self, entry: Entry, finding: Finding) -> Finding {
+        let source = &self.script.source;
+        finding.at(&self.vm.first_line(entry).map_or_else(|| source.whole(), |line| source.line(line)))
+    }
+
+    pub(super) fn has(&self, entry: Entry) -> bool {
+        self.vm.has(entry)
+    }
+
+    /// A game is shown in one run and not in another, so `show` gets a copy, which it may spoil.
+    pub(super) fn view(&self, copy: &State, seat: usize) -> Result<String> {
+        self.call(Entry::Show, copy, Argument::Number(seat + 1), None, answers::view)
+    }
+
+    fn ending(&self, state: &State) -> Result<Option<answers::Ending>> {
+        self.call(Entry::Result, state, Argument::None, None, |answer| answers::result(answer, state.players))
+    }
+}
+
+#[cold]
+fn with_context(mut finding: Finding, state: &State, argument: Argument) -> Findings {
+    if let Argument::Text(action) = argument {
+        finding = with_note(finding, format!("the action was \"{action}\""));
+    }
+    let printed = state.position.take_printed();
+    if !printed.is_empty() {
+        finding = with_note(finding, format!("the script last printed:\n    {}", printed.join("\n    ")));
+    }
+    finding.into()
+}
+
+impl Engine for Scripted<'_> {
+    type State = State;
+    type Action = Rc<str>;
+
+    fn setup(&self, players: usize, chance: &mut Rng) -> Result<State> {
+        let position = self.vm.start().map_err(|fault| self.script.explain(*fault, None))?;
+        let state = State { position, players };
+        self.call(Entry::Setup, &state, Argument::Number(players), Some(chance), answers::state).map(|()| state)
+    }
+
+    fn copy(&self, state: &State) -> Result<State> {
+        let position = state.position.copy().map_err(|fault| self.script.explain(*fault, None))?;
+        Ok(State { position, players: state.players })
+    }
+
+    fn result(&self, state: &State) -> Result<Option<Outcome>> {
+        Ok(self.ending(state)?.map(|ending| ending.outcome))
+    }
+
+    fn turn(&self, state: &State) -> Result<usize> {
+        let read = |answer: &Answer| answers::seat(answer, state.players, "`turn` returned");
+        self.call(Entry::Turn, state, Argument::None, None, read)
+    }
+
+    fn actions(&self, state: &State, actions: &mut Vec<Rc<str>>) -> Result<()> {
+        self.call(Entry::Actions, state, Argument::None, None, |answer| answers::actions(answer, actions))
+    }
+
+    fn apply(&self, state: &mut State, action: &Rc<str>, chance: &mut Rng) -> Result<()> {
+        self.call(Entry::Apply, state, Argument::Text(action), Some(chance), |_| Ok(()))
+    }
+
+    fn scores(&self, state: &State) -> Result<Option<Vec<f64>>> {
+        Ok(self.ending(&self.copy(state)?)?.and_then(|ending| ending.scores))
+    }
+
+    fn hides(&self) -> bool {
+        self.has(Entry::Redeal)
+    }
+
+    fn redeal(&self, state: &mut State, seat: usize, rng: &mut Rng) -> Result<()> {
+        self.call(Entry::Redeal, state, Argument::Number(seat + 1), Some(rng), |_| Ok(()))
+    }
+
+    fn rating(&self) -> Rating {
+        if self.has(Entry::Rate) { Rating::MayPeek } else { Rating::Absent }
+    }
+
+    fn rate(&self, state: &State, action: &Rc<str>) -> Result<f64> {
+        self.call(Entry::Rate, state, Argument::Text(action), None, answers::rating)
+    }
+
+    fn audit(&self, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {
+        super::audit::audit(self, state, actions, rng)
+    }
+
+    fn name(&self, action: &Rc<str>) -> String {
+        action.to_string()
+    }
+
+    fn kind<'a>(&self, action: &'a Rc<str>) -> &'a str {
+        action.split([' ', ':']).find(|word| !word.is_empty()).unwrap_or(action)
+    }
+
+    fn narrate(&self, _before: &State, action: &Rc<str>, _after: &State, _viewer: Viewer) -> String {
+        format!("chooses \"{action}\"")
+    }
+
+    fn show(&self, state: &State, viewer: Viewer) -> Result<Option<View>> {
+        let mut lines: Vec<_> = state.position.take_printed().into_iter().map(|line| (Tint::Faint, line)).collect();
+        if self.has(Entry::Show) && !(viewer == Viewer::Table && self.hides()) {
+            let copy = self.copy(state)?;
+            let seat = match viewer {
+                Viewer::Seat(seat) => seat,
+                _ if self.result(&copy)?.is_some() => 0,
+                _ => self.turn(&copy)?,
+            };
+            lines.push((Tint::Plain, self.view(&copy, seat)?));
+        }
+        let mut view = View::default();
+        lines.iter().for_each(|(tint, line)| view.push(*tint, format!("{line}\n")));
+        Ok((!lines.is_empty()).then_some(view))
+    }
+}

@@ -1,0 +1,53 @@
+//! A script may have options of any name, so only its text can tell a new option from a mistyped one.
+
+use std::collections::BTreeSet;
+
+use super::tokens::{is_in_word, tokens};
+use crate::diag::{Finding, Location, Result, Source, suggest};
+use crate::game::{Field, Fields, Game};
+
+/// Refuses a `--set` or `--vary` of an option that neither the game file nor the script mentions.
+pub fn require_known(game: &Game, script: &Source) -> Result<()> {
+    let is_mentioned = |key: &str| {
+        let is_key = |text: &str| {
+            text.trim_matches(['"', '\'']) == key || text.split(|c| !is_in_word(c)).any(|word| word == key)
+        };
+        key.parse::<usize>().is_ok() || tokens(&script.text).any(|token| is_key(token.text))
+    };
+    for setting in &game.selection.settings {
+        let keys: Vec<&str> = setting.path.split('.').map(|key| key.trim().trim_matches('"')).collect();
+        if keys[0] != "rules" || keys[1..].iter().all(|key| is_mentioned(key)) {
+            continue;
+        }
+        let written = written_options(game);
+        let is_known = |end: usize| is_mentioned(keys[end]) || written.contains(&keys[1..=end].join("."));
+        if !(1..keys.len()).all(is_known) {
+            let option = keys[1..].join(".");
+            let message = format!("neither the game file nor {} has an option `{option}`", script.name);
+            let at = Location::file_named(format!("{}={}", setting.path, setting.value));
+            return Err(Finding::invalid(message).at(&at).hint(suggest(&option, written)).into());
+        }
+    }
+    Ok(())
+}
+
+/// The dotted paths under `[rules]`, in the file and in any of its variants.
+fn written_options(game: &Game) -> BTreeSet<String> {
+    fn add(prefix: &str, fields: &Fields, paths: &mut BTreeSet<String>) {
+        for (name, field) in fields.iter() {
+            paths.insert(format!("{prefix}{name}"));
+            if let Field::Table(inner) = field {
+                add(&format!("{prefix}{name}."), inner, paths);
+            }
+        }
+    }
+    let mut paths = BTreeSet::from(["script".into(), "turn_limit".into()]);
+    for variant in game.source.variants().into_iter().map(Some).chain([None]) {
+        let as_written = game.changed(|selection| {
+            selection.settings.clear();
+            selection.variants.extend(variant.map(String::from));
+        });
+        as_written.iter().for_each(|game| add("", &game.rules.values, &mut paths));
+    }
+    paths
+}

@@ -98,7 +98,7 @@ fn assigned_names(source: &str) -> HashSet<String> {
     let mut listed = Vec::new();
     let (mut earlier, mut before) = ("", "");
     for token in tokens(source) {
-        let after = source[token.at + token.text.len()..].as_bytes();
+        let after = &source.as_bytes()[token.at + token.text.len()..];
         let is_variable = before.starts_with(is_in_word) && !matches!(earlier, "local" | ":");
         let is_compound = |rest: &[u8]| matches!(rest, [b'=', ..] | [b'.' | b'/', b'=', ..]);
         match token.text {

@@ -70,7 +70,7 @@ fn setup_sees_the_options_and_a_table_for_each_copy() {
 fn chance_is_fixed_for_good() {
     let (mut expected, mut stream) = ([1, 2, 3, 4, 5, 6], rng(0));
     stream.shuffle(&mut expected);
-    let roll = 10 + (u128::from(stream.bits()) * 11 >> 64);
+    let roll = 10 + ((u128::from(stream.bits()) * 11) >> 64);
     let body = "return table.concat(rng:shuffle({ 1, 2, 3, 4, 5, 6 })) .. ' ' .. rng:int(10, 20)";
     assert_eq!(value_of(body), format!("{} {roll}", expected.map(|item| item.to_string()).concat()));
     assert_eq!(value_of("math.randomseed(7) return math.random(1e9)"), value_of("return rng:int(1, 1e9)"));

@@ -24,7 +24,7 @@ pub const BYTES_PER_STEP: u64 = 32;
 /// naps, which stands still while the program is suspended.
 static TICKS: AtomicU64 = AtomicU64::new(0);
 const TICK: Duration = Duration::from_millis(100);
-const TICK_LIMIT: u64 = 15;
+const TICK_LIMIT: u64 = 12;
 
 /// What a position carries besides its tables.
 #[derive(Clone)]

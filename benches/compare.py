@@ -22,11 +22,13 @@ from deck import write_deck
 
 ROOT = Path(__file__).resolve().parent.parent
 OPENSPIEL_GAMES = 3_000
-REVERSI_GAMES = 2_000_000
+REVERSI_GAMES = 4_000_000
 # What is played, how many games, and with which arguments.
 SIMULATIONS = [
-    ("Build Your House, `greedy`, 4 players", 200_000, "build-your-house --players 4 --bots greedy"),
-    ("The same as a script", 10_000, "tests/house-script --players 4 --bots greedy"),
+    ("Build Your House, `greedy`, 4 players", 100_000, "build-your-house --players 4 --bots greedy"),
+    ("The same as a script", 2_000, "tests/games/scripted-house --players 4 --bots greedy"),
+    ("Build Your House, `random`, 4 players", 50_000, "build-your-house --players 4 --bots random"),
+    ("The same as a script", 2_000, "tests/games/scripted-house --players 4 --bots random"),
     ("Reversi, `greedy`", 100_000, "reversi --bots greedy"),
     ("Reversi, `mcts` against `greedy`", 40, "reversi --bots mcts,greedy"),
     ("Build Your House, `mcts` against `greedy`", 20, "build-your-house --players 2 --bots mcts,greedy"),
@@ -85,9 +87,8 @@ def playing(program: str, runs: int) -> None:
         return [partial(measure, [*command, threads]) for threads in ("1", "2")]
 
     def row(name: str, games: int, one: Timing, two: Timing) -> None:
-        print(
-            f"| {name} | {games / one.seconds:,.0f} | {games / two.seconds:,.0f} | {one.seconds / two.seconds:.2f} × |"
-        )
+        rates = [f"{games / run.seconds:,.{0 if games > 100 else 1}f}" for run in (one, two)]
+        print(f"| {name} | {' | '.join(rates)} | {one.seconds / two.seconds:.2f} × |")
 
     print("| Games a second | One thread | Two threads | Gain |\n|---|--:|--:|--:|")
     random_reversi = simulate(REVERSI_GAMES, "reversi --bots random")

@@ -2,35 +2,31 @@
 
 mod budget;
 mod cells;
+mod faults;
 mod operands;
+mod scope;
 mod tags;
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::io::Write;
-use std::sync::Arc;
 
-use minijinja::value::{Enumerator, Object, ObjectRepr, ValueKind};
+use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBehavior, Value};
 
+pub use faults::{finding, innermost};
+pub use scope::Scope;
 pub use tags::prepare;
 
-use super::{Field, Fields, same_name};
-use crate::diag::{Code, Finding, Result, suggest};
+use super::Fields;
+use crate::diag::{Code, Finding, Result};
 use crate::files::TEXT_LIMIT;
 use budget::TOO_MUCH_TEXT;
+use scope::{FORGIVEN, MISSED};
 
 /// The most steps of one rendering.
 const FUEL: u64 = 3_000_000;
 /// Jinja charges 10 for each level of includes, so this allows 32.
 const RECURSION: usize = 330;
-
-thread_local! {
-    /// The last name that was looked up in vain, and where. Jinja's own error does not say.
-    static MISSED: RefCell<Option<(String, Arc<Scope>)>> = const { RefCell::new(None) };
-/// Unknown names that count as blank, while a template is tried again to find its other unknown names.
-static FORGIVEN: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
-}
 
 /// An environment with bounded work, in which printing an unknown name is an error. `escape` writes each value.
 pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Result) -> Environment<'static> {
@@ -80,79 +76,6 @@ fn number_text(value: &Value) -> String {
             operands::number_value((number * 1e9).round() / 1e9).to_string()
         }
         _ => value.to_string(),
-    }
-}
-
-/// The names that a template sees, or a table among them.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    pub fields: Fields,
-    /// Fields that other rows have, and that are blank here.
-    pub blank: Arc<[String]>,
-    /// Values made once for many rows. A field of the same name wins.
-    pub shared: Vec<(&'static str, Value)>,
-}
-
-impl Object for Scope {
-    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let name = key.as_str().map_or_else(|| key.to_string().into(), Cow::Borrowed);
-        let shared = || self.shared.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
-        let blank = || self.blank.iter().any(|known| same_name(known, &name)).then(|| Value::from(""));
-        let forgiven =
-            || FORGIVEN.with_borrow(|names| names.iter().any(|known| *known == name).then(|| Value::from("")));
-        // Jinja looks here for its own functions too.
-        let is_function = name.strip_prefix('_').is_some_and(|name| operands::FUNCTIONS.contains(&name));
-        let found = self.fields.get(&name).map(value).or_else(shared).or_else(blank).or_else(forgiven);
-        if found.is_none() && !is_function {
-            MISSED.set(Some((name.into_owned(), self.clone())));
-        }
-        found
-    }
-
-    fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Values(self.fields.iter().map(|(name, _)| name.into()).collect())
-    }
-}
-
-impl Scope {
-    pub fn of(fields: Fields) -> Value {
-        Value::from_object(Scope { fields, ..Scope::default() })
-    }
-}
-
-/// Prints as typed, and is true or false in a test.
-#[derive(Debug)]
-struct Tick(bool);
-
-impl Object for Tick {
-    fn repr(self: &Arc<Self>) -> ObjectRepr {
-        ObjectRepr::Plain
-    }
-
-    fn is_true(self: &Arc<Self>) -> bool {
-        self.0
-    }
-
-    fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(if self.0 { "TRUE" } else { "FALSE" })
-    }
-}
-
-pub fn value(field: &Field) -> Value {
-    match field {
-        Field::Text(text) => text.as_str().into(),
-        // A spreadsheet saves a ticked box this way.
-        Field::Cell(text) if text == "TRUE" || text == "FALSE" => Value::from_object(Tick(text == "TRUE")),
-        Field::Cell(text) => {
-            let number = field.number().map(operands::number_value);
-            number.filter(|number| number_text(number) == *text).unwrap_or_else(|| text.as_str().into())
-        }
-        Field::Int(int) => (*int).into(),
-        Field::Float(float) => (*float).into(),
-        Field::Bool(flag) => (*flag).into(),
-        Field::List(items) => items.iter().map(value).collect(),
-        Field::Table(fields) => Scope::of(fields.clone()),
-        Field::Picture(picture) => picture.reference().into(),
     }
 }
 
@@ -218,50 +141,10 @@ pub fn render_in(template: &str, scope: Value) -> Result<String> {
     render(&template, scope).map_err(|faults| faults.into_iter().map(|(fault, _)| fault).collect())
 }
 
-/// An error from an included file lies inside the error of the file that includes it.
-pub fn innermost(error: &Error) -> &Error {
-    let inner = std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
-    inner.filter_map(|error| error.downcast_ref::<Error>()).last().unwrap_or(error)
-}
-
-/// Explains an error that rendering just gave on this thread.
-pub fn finding(error: &Error) -> Finding {
-    let error = innermost(error);
-    let detail = error.detail().map_or_else(|| error.kind().to_string(), String::from);
-    match error.kind() {
-        ErrorKind::UndefinedError if detail == "table" => {
-            Finding::new(Code::UnknownField, "the template prints a whole table, where a field was probably meant")
-                .hint("add a column of that name, or print one of the table's keys, as in `rules.size`")
-        }
-        ErrorKind::UndefinedError => match MISSED.take() {
-            Some((name, scope)) => {
-                let fields = scope.fields.iter().map(|(name, _)| name).chain(scope.blank.iter().map(String::as_str));
-                let known: indexmap::IndexSet<&str> =
-                    fields.chain(scope.shared.iter().map(|(name, _)| *name)).collect();
-                Finding::new(Code::UnknownField, format!("the template uses `{name}`, which no row or table has"))
-                    .hint(suggest(&name, known))
-            }
-            None => Finding::new(Code::UnknownField, "the template uses a value that does not exist")
-                .hint("check the names on this line, or give a fallback with `| default(\"…\")`"),
-        },
-        ErrorKind::OutOfFuel => {
-            Finding::limit(format!("the template takes more than {FUEL} steps")).hint("shorten its loops")
-        }
-        ErrorKind::WriteFailure => Finding::limit(TOO_MUCH_TEXT).hint("shorten its loops"),
-        _ if detail.contains("recursion limit") => Finding::limit("includes or macros are nested more than 32 deep")
-            .hint("see whether one of them includes itself"),
-        _ if detail.contains("too many elements") || detail.contains("too large") => {
-            Finding::limit(format!("the template asks for too much: {detail}")).hint("shorten its loops and tags")
-        }
-        ErrorKind::SyntaxError => Finding::invalid(format!("a Jinja tag is malformed: {detail}"))
-            .hint("close each {{ with }}, each {% if %} with {% endif %} and each {% for %} with {% endfor %}"),
-        _ => Finding::invalid(format!("a Jinja tag fails: {detail}")).hint("check the tag and the values that it uses"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::Field;
 
     fn with_cells(template: &str) -> Result<String> {
         let cells = [

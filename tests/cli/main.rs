@@ -24,6 +24,7 @@ mod samples;
 mod scripts;
 mod simulate;
 mod spreadsheets;
+mod stored;
 mod strangers;
 mod support;
 mod swatches;

@@ -1,0 +1,26 @@
+//! Files that users made with a release must work in every later one. `tests/stored` holds some: never make them anew.
+
+use crate::support::Folder;
+
+fn stored(name: &str) -> String {
+    format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn records_replay_to_the_ends_that_they_state() {
+    for game in ["build-your-house", "reversi", "starter"] {
+        let file = stored(&format!("{game}.jsonl"));
+        let replayed = Folder::new().run_with_input(&["replay", game, &file, "--json"], "").succeeds().json();
+        for (index, line) in std::fs::read_to_string(&file).unwrap().lines().enumerate() {
+            let record: serde_json::Value = serde_json::from_str(line).unwrap();
+            assert_eq!(replayed["games"][index]["winner"], record["result"]["winner"], "{game}");
+            assert_eq!(replayed["games"][index]["turns"], record["actions"].as_array().unwrap().len(), "{game}");
+        }
+    }
+}
+
+#[test]
+fn an_unchanged_game_has_nothing_to_reprint() {
+    let arguments = ["build", &stored("deck"), "--changed-since", &stored("deck/deck.pdf")];
+    assert!(Folder::new().run_with_input(&arguments, "").succeeds().stdout.contains("Nothing has changed"));
+}

@@ -26,6 +26,10 @@ pub enum Value {
 
 impl Node {
     pub fn parse(source: &Arc<Source>) -> Result<Node> {
+        if has_too_many_values(&source.text) {
+            let finding = Finding::limit("the game file has more than about a million values").at(&source.whole());
+            return Err(finding.hint("keep the cards in a spreadsheet, and name it in `data`").into());
+        }
         let table = DeTable::parse(&source.text).map_err(|error| {
             let at = error.span().map_or_else(|| source.whole(), |span| source.span(span));
             let hint = match at.excerpt() {
@@ -153,4 +157,12 @@ impl Node {
             Value::Table(_) => self.entries().map(|(key, node)| (key, node.to_json())).collect(),
         }
     }
+}
+
+/// Parsing takes some hundreds of bytes for each value, so they are counted first, by the marks between them.
+fn has_too_many_values(text: &str) -> bool {
+    use toml_parser::lexer::TokenKind::{Comma, Dot, Equals, LeftSquareBracket};
+    const MOST_MARKS: usize = 1_200_000;
+    let tokens = toml_parser::Source::new(text).lex();
+    tokens.filter(|token| matches!(token.kind(), Comma | Dot | Equals | LeftSquareBracket)).nth(MOST_MARKS).is_some()
 }

@@ -157,3 +157,9 @@ fn a_list_of_one_column_keeps_every_card() {
     let unquoted = Folder::with(&[("a.csv", "question\nWho?\nCats, or dogs?\nTea, or coffee?")]);
     unquoted.run("list a.csv").fails_with(&["a.csv:3", "quotes"]);
 }
+
+#[test]
+fn millions_of_values_are_refused_before_they_are_parsed() {
+    let folder = Folder::with(&[("game.toml", &format!("[deck.a]\nfields.x = [{}]", "1,".repeat(2_000_000)))]);
+    folder.run("list .").fails_with(&["limit-exceeded", "spreadsheet"]);
+}

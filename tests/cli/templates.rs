@@ -152,3 +152,13 @@ fn a_row_with_a_blank_back_has_none() {
     folder.run("check . --strict").succeeds();
     assert_eq!(crate::pages::page_count(&folder.pdf("")), 1);
 }
+
+#[test]
+fn a_gradient_or_clip_is_measured_by_the_text_that_it_is_on() {
+    let defs = r#"<linearGradient id="g"><stop offset=".5" stop-color="red"/><stop offset=".5" stop-color="blue"/></linearGradient>
+        <clipPath id="c" clipPathUnits="objectBoundingBox"><rect width=".5" height="1"/></clipPath>"#;
+    for effect in [r#"fill="url(#g)""#, r#"fill="red" clip-path="url(#c)""#] {
+        let text = r#"<text x="30" y="50" font-size="30" font-family="DejaVu Sans" text-anchor="middle">█</text>"#;
+        assert_near([card(&format!("{defs}<g {effect}>{text}</g>"), "").first_page("").find(RED).unwrap()[2]], [30.0]);
+    }
+}

@@ -15,13 +15,16 @@ use super::{Task, text};
 use crate::diag::{Code, Finding, Result};
 use crate::face::markup_safe;
 use crate::face::picture::{Cost, Place};
-use crate::face::scene::{Node, Rect, Transform, bounds};
+use crate::face::scene::{Node, Rect, Transform, bounds, union};
 use crate::face::text::Run;
 use crate::face::to_svg::{fragment, path_data};
 use crate::game::Picture;
 
 /// Starts the id of each stand-in. No XML name does.
 pub const MARK: &str = "@";
+
+/// A stand-in whose size matters to nothing. Cards that differ only in words and pictures then leave the same SVG.
+const ANY_BOX: &str = "M0 0H1V1H0Z";
 
 /// What one stand-in stands for. Its findings count only if it turns out to be seen.
 pub struct Lifted<'a, 'input> {
@@ -251,8 +254,8 @@ impl<'a, 'input> Lifter<'a, 'input> {
             self.out += &fragment(&nodes, &format!("baked{}-", self.items.len()));
         }
         let paint = format!("fill:#000;fill-opacity:0;stroke:none;{}", style.css(&["visibility"]));
-        let area = bounds(&nodes).unwrap_or(area);
-        self.stand_in(&outline_of(area), &paint, Lifted { element, runs: Vec::new(), nodes, findings });
+        let data = if style.measured { outline_of(bounds(&nodes).unwrap_or(area)) } else { ANY_BOX.into() };
+        self.stand_in(&data, &paint, Lifted { element, runs: Vec::new(), nodes, findings });
         Ok(())
     }
 
@@ -260,8 +263,10 @@ impl<'a, 'input> Lifter<'a, 'input> {
     pub fn text(&mut self, lifted: Lifted<'a, 'input>, paint: &str, style: &Computed) {
         let data = if style.baked {
             lifted.runs.iter().filter_map(Run::outline).map(|outline| path_data(&outline)).collect()
+        } else if style.measured || paint.contains("url(") {
+            outline_of(union(lifted.runs.iter().filter_map(Run::ink)).unwrap_or(self.view))
         } else {
-            outline_of(crate::face::scene::union(lifted.runs.iter().filter_map(Run::ink)).unwrap_or(self.view))
+            ANY_BOX.into()
         };
         let whole = if style.in_clip { style.css(WHOLE) } else { String::new() };
         self.stand_in(&data, &format!("fill:#000;stroke:none;fill-rule:nonzero;{paint}{whole}"), lifted);

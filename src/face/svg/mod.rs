@@ -6,6 +6,7 @@ mod gradient;
 mod lift;
 mod origin;
 mod paint;
+mod resolve;
 mod style;
 mod survey;
 mod text;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use roxmltree::{Document, Node as Element, ParsingOptions};
 
 pub use origin::{Origin, stamp};
+pub use resolve::resolve;
 
 use super::Studio;
 use super::picture::Cost;
@@ -22,11 +24,11 @@ use super::scene::{Node, Rect, Scene, Transform, bled, scale_of};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, TEXT_LIMIT};
 use crate::game::{Ink, Picture, Shape};
-use crate::guard::guarded;
 use crate::units::Size;
 use convert::{Converter, Space};
 use lift::Lifter;
-use survey::{ELEMENT_LIMIT, NESTING_LIMIT, SVG, Survey};
+use resolve::{Resolved, resolve_lifted};
+use survey::{ELEMENT_LIMIT, SVG, Survey};
 
 pub struct Task<'a> {
     pub studio: &'a Studio,
@@ -111,8 +113,8 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
             depends_on_scale: false,
         };
         lifter.root(root)?;
-        let (tree, complaints) = survey::with_complaints(|| resolve(&lifter.out, false));
-        let tree = tree.map_err(|findings| findings.or_at(&task.origin.source.whole()))?;
+        let resolved = resolve_lifted(&lifter.out).map_err(|findings| findings.or_at(&task.origin.source.whole()))?;
+        let Resolved { tree, complaints } = &*resolved;
 
         let mut findings = survey.findings.clone();
         // A blank cell leaves a value unset.
@@ -148,28 +150,6 @@ pub fn natural_size(text: &str, origin: &Origin) -> Result<Size> {
         let view = view_of(document.root_element(), None).ok_or_else(|| no_size(origin, document.root_element()))?;
         Ok(Size::new(view.width().into(), view.height().into()))
     })
-}
-
-/// usvg's own resolver would read any file on the disk. This one reads none.
-pub fn resolve(text: &str, ours: bool) -> Result<usvg::Tree> {
-    // Lifting adds a group or two to each level.
-    let options = usvg::Options { max_depth: NESTING_LIMIT as u32 * if ours { 200 } else { 4 }, ..Default::default() };
-    let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
-    let resolvers = usvg::Resolvers { image_href };
-    match guarded(|| usvg::Tree::from_str(text, &options, &resolvers)) {
-        Some(Ok(tree)) => Ok(tree),
-        Some(Err(
-            usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached),
-        )) => Err(survey::too_many_elements().into()),
-        other => {
-            let why = other
-                .and_then(|result| result.err())
-                .map_or_else(|| "a number in it is out of range".into(), |error| error.to_string());
-            Err(Finding::invalid(format!("this SVG cannot be drawn: {why}"))
-                .hint("open it in Inkscape and save it again")
-                .into())
-        }
-    }
 }
 
 fn with_document<T>(text: &str, origin: &Origin, work: impl FnOnce(&Document) -> Result<T>) -> Result<T> {

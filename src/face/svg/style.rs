@@ -67,6 +67,8 @@ pub struct Computed<'a> {
     /// Whether usvg or resvg will use the element where no stand-in can be found again: in a filter, clip or marker.
     pub baked: bool,
     pub in_clip: bool,
+    /// Whether it or a group around it has an effect that may be measured by its bounding box.
+    pub measured: bool,
 }
 
 impl<'a> Computed<'a> {
@@ -81,6 +83,7 @@ impl<'a> Computed<'a> {
             transform: Transform::identity(),
             baked: false,
             in_clip: false,
+            measured: false,
         }
     }
 
@@ -104,6 +107,8 @@ impl<'a> Computed<'a> {
             style.transform = style.transform.pre_concat(Transform::from_row(a, b, c, d, e, f));
         }
         style.in_clip |= node.has_tag_name("clipPath");
+        style.measured |=
+            style.own.iter().any(|(name, _)| ["clip-path", "mask", "filter", "transform-origin"].contains(name));
         style.baked |=
             style.in_clip || node.has_tag_name("marker") || style.get("filter").is_some_and(|filter| filter != "none");
         style

@@ -1,8 +1,6 @@
 //! Looks over a document before it is drawn: its ids, its size once `<use>` is expanded, and what would be dropped.
 
-use std::cell::RefCell;
 use std::collections::HashMap;
-use std::sync::Once;
 
 use roxmltree::{Document, Node, NodeId};
 
@@ -185,34 +183,4 @@ pub fn unsupported(message: impl Into<String>, hint: &str) -> Finding {
 pub fn too_many_elements() -> Finding {
     Finding::limit(format!("the drawing has more than {ELEMENT_LIMIT} elements, counting each use"))
         .hint("simplify it, or export it as a PNG")
-}
-
-thread_local! {
-    static COMPLAINTS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
-}
-
-/// Runs usvg, which only logs the values that it cannot read, and returns those messages too.
-pub fn with_complaints<T>(parse: impl FnOnce() -> T) -> (T, Vec<String>) {
-    struct Listener;
-    impl log::Log for Listener {
-        fn enabled(&self, _: &log::Metadata) -> bool {
-            true
-        }
-        fn log(&self, record: &log::Record) {
-            COMPLAINTS.with_borrow_mut(|complaints| {
-                if let Some(complaints) = complaints.as_mut().filter(|complaints| complaints.len() < 20) {
-                    complaints.extend(record.args().to_string().strip_prefix("Failed to parse ").map(String::from));
-                }
-            });
-        }
-        fn flush(&self) {}
-    }
-    static LISTEN: Once = Once::new();
-    LISTEN.call_once(|| {
-        if log::set_logger(&Listener).is_ok() {
-            log::set_max_level(log::LevelFilter::Warn);
-        }
-    });
-    COMPLAINTS.set(Some(Vec::new()));
-    (parse(), COMPLAINTS.take().unwrap_or_default())
 }

@@ -203,6 +203,11 @@ impl Finding {
         self
     }
 
+    /// Whether it leaves something undrawn, rather than drawn badly.
+    pub fn spoils_drawing(&self) -> bool {
+        matches!(self.code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded)
+    }
+
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }

@@ -18,7 +18,7 @@ const MOST_TURNS: u32 = 20_000;
 pub struct Played {
     /// Every figure that missed its target, if only by noise.
     pub misses: Vec<Miss>,
-    /// Whether even the fewest games took more than the budget.
+    /// Whether even the fewest games took more than twice the budget.
     pub is_costly: bool,
     counts: Vec<usize>,
     games: u64,

@@ -22,9 +22,7 @@ pub fn draw_and_check(game: &Game) -> (Vec<Piece>, Findings) {
 pub fn draw_and_check_rows(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
     let (pieces, mut findings) = face::draw_pieces(game, rows);
     // A side that could not be drawn is blank, and says nothing of how sides compare.
-    let all_drawn = !findings.iter().any(|finding| {
-        matches!(finding.code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded)
-    });
+    let all_drawn = !findings.iter().any(Finding::spoils_drawing);
 
     findings.extend(marked_piles(game, &pieces, all_drawn));
     if all_drawn && game.print.ink != Ink::Outline {

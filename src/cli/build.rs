@@ -75,11 +75,12 @@ impl Args {
                     Finding::invalid("the game has no pieces to print").hint("give a component a `count` above 0");
                 return Err(finding.at(&Location::file_named(game.source.path.to_string())).into());
             };
-            say(format!("Nothing has changed since {}, so there is nothing to print.", earlier.display()));
+            let what = if self.only.is_empty() { "Nothing" } else { "Nothing that --only names" };
+            say(format!("{what} has changed since {}, so there is nothing to print.", earlier.display()));
             return Ok(ExitCode::SUCCESS);
         }
 
-        // The note lists all that its reader will then hold, so that a reprint can be the next one's baseline.
+        // The note lists all that its reader will then hold of these rows, so a reprint can be the next baseline.
         instructions::printed(&stacks).for_each(|piece| held[piece] += 1);
         self.write(&game, &pieces, &stacks, rules, &Stock::of(&looks, held))?;
         // Freeing thousands of scenes one by one would only delay the exit.

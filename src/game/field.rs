@@ -119,8 +119,10 @@ impl<N: Into<Arc<str>>> FromIterator<(N, Field)> for Fields {
 
 /// Whether two names differ only in letter case, or in spaces, hyphens and underscores.
 pub fn same_name(a: &str, b: &str) -> bool {
-    fn plain(name: &str) -> impl Iterator<Item = char> {
-        name.trim().chars().flat_map(char::to_lowercase).map(|c| if c == '-' || c.is_whitespace() { '_' } else { c })
-    }
-    plain(a).eq(plain(b))
+    plain_name(a).eq(plain_name(b))
+}
+
+/// `Card Name` as `card_name`.
+pub fn plain_name(name: &str) -> impl Iterator<Item = char> {
+    name.trim().chars().flat_map(char::to_lowercase).map(|c| if c == '-' || c.is_whitespace() { '_' } else { c })
 }

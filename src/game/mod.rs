@@ -18,13 +18,14 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use component::{Component, ComponentKind, Row, Shape};
-pub use field::{Field, Fields, parse_number, same_name};
+pub use field::{Field, Fields, parse_number, plain_name, same_name};
 pub use picture::{Fit, Picture};
 pub use print::{BackOrder, Ink, Layout, Marks, Print, Sides};
 pub use read::Choice;
 pub use rows::COUNT_NAMES;
 pub use rules::*;
 pub use source::{GameSource, Selection, Setting};
+pub use tree::path_keys;
 
 use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files};

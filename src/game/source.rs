@@ -148,7 +148,7 @@ fn check_format(root: &Node) -> Result<()> {
 
 /// A mistyped component in `--set` would otherwise make a new, blank one.
 fn require_component(root: &Node, setting: &Setting, all: &[Setting]) -> Result<()> {
-    let keys: Vec<&str> = setting.path.split('.').collect();
+    let keys: Vec<&str> = super::path_keys(&setting.path).collect();
     let [kind @ ("deck" | "token" | "board"), name, _, ..] = keys[..] else { return Ok(()) };
     let known: Vec<&str> = root.get(kind).into_iter().flat_map(Node::entries).map(|(name, _)| name).collect();
     let defines = |key: &&str| all.iter().any(|other| other.path.starts_with(&format!("{kind}.{name}.{key}")));

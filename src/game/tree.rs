@@ -126,7 +126,7 @@ impl Node {
             return Err(refuse(format!("a path has at most {DEEPEST} parts"), "write one like `print.paper`").into());
         }
         let mut node = self;
-        for key in path.split('.').map(|key| key.trim().trim_matches('"')) {
+        for key in path_keys(path) {
             if !matches!(node.value, Value::Table(_) | Value::List(_)) {
                 *node = Node::empty_table(&value.at);
             }
@@ -165,4 +165,9 @@ fn has_too_many_values(text: &str) -> bool {
     const MOST_MARKS: usize = 1_200_000;
     let tokens = toml_parser::Source::new(text).lex();
     tokens.filter(|token| matches!(token.kind(), Comma | Dot | Equals | LeftSquareBracket)).nth(MOST_MARKS).is_some()
+}
+
+/// The keys of a dotted path such as `deck.parts.count`.
+pub fn path_keys(path: &str) -> impl Iterator<Item = &str> {
+    path.split('.').map(|key| key.trim().trim_matches('"'))
 }

@@ -48,7 +48,8 @@ pub fn read_entries(source: &Arc<Source>) -> Box<dyn Iterator<Item = Entry> + '_
 
 type Listener<'a> = Option<&'a dyn Fn(Event)>;
 
-/// Replays each entry, which comes with its number in the file. The game's own choices are laid over each record's.
+/// Replays each entry, which comes with its number in the file.
+/// The game's own choices, but for the language, are laid over each record's.
 pub fn replay(
     game: &Game,
     entries: impl Iterator<Item = (usize, Entry)>,

@@ -110,8 +110,7 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
 
 /// Each as a line of a game file.
 pub fn lines(settings: &[Setting]) -> Vec<String> {
-    let dotted =
-        |path: &str| path.split('.').map(|key| toml_key(key.trim().trim_matches('"'))).collect::<Vec<_>>().join(".");
+    let dotted = |path: &str| crate::game::path_keys(path).map(toml_key).collect::<Vec<_>>().join(".");
     settings_json(settings).iter().map(|(path, value)| format!("{} = {}", dotted(path), toml_text(value))).collect()
 }
 

@@ -73,7 +73,7 @@ pub fn judge(tally: &Tally, bots: &[Bot], seats: &[String], targets: &Playtest) 
         note(flaw, share, true, format!("{who} is stranded in {} of games", percent(share)));
     }
     let (Estimate { value, high, .. }, wanted) = (tally.share(tally.finished()), targets.finish_rate);
-    let clause = format!("{} of games finish, where {}% should", percent(value), tenths(wanted * 100.0));
+    let clause = format!("{} of games finish, where {}% should", percent(value), crate::units::rounded(wanted * 100.0));
     note(Flaw::Unfinished, wanted - value, high < wanted, clause);
 
     if let (Some([fewest, most]), Some(Estimate { value, low, high })) = (targets.rounds, tally.median_rounds()) {

@@ -99,6 +99,7 @@ impl<'e, E: Engine> Sitting<'e, E> {
         let standing = match self.end {
             Some(End::Over(Outcome::Win(seat))) => format!("{} wins after {turns}", self.engine.seat_name(seat)),
             Some(End::Over(Outcome::Draw)) => format!("A draw after {turns}"),
+            Some(End::Unfinished) if self.turns < self.turn_limit => format!("Given up as deadlocked after {turns}"),
             Some(End::Unfinished) => format!("Unfinished at the limit of {turns}"),
             None => format!("Left unfinished after {turns}"),
         };

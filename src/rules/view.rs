@@ -25,9 +25,3 @@ impl View {
         self.0.iter().map(|(tint, text)| (*tint, text.as_str()))
     }
 }
-
-impl From<String> for View {
-    fn from(text: String) -> View {
-        View(vec![(Tint::Plain, text)])
-    }
-}

@@ -10,7 +10,7 @@ mod tiles;
 
 pub use area::{Area, Axis, Hinge, Line, Point, SLACK, X, Y};
 pub use marks::{CAPTION_HEIGHT, Caption, Guides};
-pub use plan::{Order, plan, plan_orders};
+pub use plan::{Order, plan_orders};
 pub use tiles::{FLAP, Tile};
 
 use crate::game::{Marks, Shape, Sides};
@@ -18,7 +18,7 @@ use crate::game::{Marks, Shape, Sides};
 /// Sheets that go through the printer in one way. A game has one, or two if it mixes `separate` with a flip edge.
 #[derive(Debug)]
 pub struct Stack {
-    /// `FrontOnly` if no sheet is printed on its other side. Never `Fold`, which is a matter of single sheets.
+    /// `Separate` if fed by hand, else the flip edge, or `FrontOnly` if no sheet has a back page. Never `Fold`.
     pub sides: Sides,
     pub sheets: Vec<Sheet>,
 }

@@ -43,20 +43,11 @@ struct Member {
     has_back: bool,
 }
 
-/// Lays out the whole game. What cannot be laid out is left out, and has an error.
-pub fn plan(game: &Game) -> (Vec<Stack>, Findings) {
-    let orders = game.components.iter().enumerate().flat_map(|(index, component)| {
-        let has_back = component.back.is_some();
-        component.rows.iter().map(move |row| Order { component: index, copies: row.count, has_back })
-    });
-    plan_orders(game, &orders.collect::<Vec<_>>())
-}
-
-/// As `plan`, for chosen numbers of copies.
+/// What cannot be laid out is left out, and has an error.
 pub fn plan_orders(game: &Game, orders: &[Order]) -> (Vec<Stack>, Findings) {
     let mut findings = Findings::default();
     let batches = gather(game, orders, &mut findings);
-    findings.extend(mixed_flip_edges(game, &batches));
+    findings.extend(mixed_flip_edges(game, orders, &batches));
     let mut sheets = Vec::new();
     for batch in &batches {
         match batch.arrangement {
@@ -143,10 +134,11 @@ fn too_large(print: &Print, component: &Component, layout: Layout) -> Finding {
     Finding::new(Code::PieceTooLarge, message).hint(ways.join(", or "))
 }
 
-fn mixed_flip_edges(game: &Game, batches: &[Batch]) -> Option<Finding> {
+fn mixed_flip_edges(game: &Game, orders: &[Order], batches: &[Batch]) -> Option<Finding> {
     let flipped = |sides| {
-        let has = |component: &&Component| component.layout.sides == sides && component.back.is_some();
-        game.components.iter().find(has).filter(|_| batches.iter().any(|batch| batch.layout.sides == sides))
+        let backed = orders.iter().filter(|order| order.has_back && order.copies > 0);
+        let first = backed.map(|order| &game.components[order.component]).find(|own| own.layout.sides == sides);
+        first.filter(|_| batches.iter().any(|batch| batch.layout.sides == sides))
     };
     let (long, short) = (flipped(Sides::LongEdge)?, flipped(Sides::ShortEdge)?);
     let odd = if game.print.layout.sides == Sides::ShortEdge { long } else { short };

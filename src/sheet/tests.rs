@@ -203,3 +203,12 @@ proptest! {
         }
     }
 }
+
+/// Lays out the whole game.
+fn plan(game: &Game) -> (Vec<Stack>, crate::diag::Findings) {
+    let orders = game.components.iter().enumerate().flat_map(|(index, component)| {
+        let has_back = component.back.is_some();
+        component.rows.iter().map(move |row| Order { component: index, copies: row.count, has_back })
+    });
+    plan_orders(game, &orders.collect::<Vec<_>>())
+}

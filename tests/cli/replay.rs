@@ -95,3 +95,14 @@ fn a_damaged_record_is_refused_and_its_neighbours_are_not() {
     folder.run("replay reversi nowhere").fails_with(&["missing-file"]);
     folder.run_with_input(&["replay", "build-your-house", "-"], WIPEOUT).fails_with(&["not a record of this game"]);
 }
+
+#[test]
+fn a_victim_who_draws_is_said_to_even_from_a_reshuffled_pile() {
+    let folder = Folder::new();
+    folder.run("simulate build-your-house --variant refill --players 5 --games 1 --record r.jsonl").succeeds();
+    let told = folder.run("replay build-your-house r.jsonl").succeeds().stdout;
+    assert!(
+        told.lines().any(|line| line.trim_start().starts_with("39") && line.contains("who draws a card")),
+        "{told}"
+    );
+}

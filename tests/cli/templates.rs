@@ -149,7 +149,7 @@ fn an_include_may_be_a_whole_svg_file_or_plain_words() {
 #[test]
 fn a_row_with_a_blank_back_has_none() {
     let folder = card(r#"<rect fill="{{ b }}"/>"#, "back = '{{ b }}'\ncards = [{ name = 'x', b = '' }]");
-    folder.run("check . --strict").succeeds();
+    folder.run("check . --strict --sides fold").succeeds();
     assert_eq!(crate::pages::page_count(&folder.pdf("")), 1);
 }
 

@@ -30,7 +30,7 @@ pub fn write_in(text: &str, selection: &Selection) -> Result<String> {
         replace(languages, reordered.into());
     }
     for setting in &selection.settings {
-        let item = setting.path.split('.').fold(&mut *root, |item, key| child(item, key.trim().trim_matches('"')));
+        let item = crate::game::path_keys(&setting.path).fold(&mut *root, child);
         replace(item, setting.value.trim().parse().unwrap_or_else(|_| setting.value.as_str().into()));
     }
     Ok(document.to_string())

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::view::View;
 use crate::cli::terminal::finding_json;
-use crate::diag::{Code, Finding, Findings};
+use crate::diag::{Finding, Findings};
 
 #[derive(Default)]
 pub struct Shared(Mutex<State>);
@@ -32,9 +32,7 @@ impl Shared {
 
     /// Takes the outcome of reading the files, and gives its version.
     pub fn show(&self, view: Option<View>, findings: Findings, is_playing: bool) -> u64 {
-        let spoils =
-            |code| matches!(code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded);
-        let is_good = view.is_some() && !findings.iter().any(|finding| spoils(finding.code));
+        let is_good = view.is_some() && !findings.iter().any(Finding::spoils_drawing);
         let mut state = self.lock();
         state.is_stale = view.is_none() || state.is_good && !is_good;
         if !state.is_stale {

@@ -119,6 +119,6 @@ fn skill(runs: &[Run]) -> Option<String> {
 }
 
 /// What the average seat wins.
-fn usual_share(run: &Run) -> f64 {
+pub fn usual_share(run: &Run) -> f64 {
     run.tally.share(run.tally.wins.iter().sum()).value / run.tally.players() as f64
 }

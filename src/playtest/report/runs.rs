@@ -1,6 +1,6 @@
 //! One trial: the answers, then the figures for each number of players.
 
-use super::answers::answers;
+use super::answers::{answers, usual_share};
 use super::{Block, Chart, Plot, counts_of};
 use crate::playtest::figures::{Estimate, percent, tenths, thousands};
 use crate::playtest::study::{Run, Trial};
@@ -65,7 +65,7 @@ fn mix(tally: &Tally) -> String {
 
 fn charts(run: &Run) -> Vec<Chart> {
     let tally = &run.tally;
-    let even = tally.share(tally.wins.iter().sum()).value / tally.players() as f64;
+    let even = usual_share(run);
     let caption = "Wins by seat. The dashed line is an even share.".into();
     let lengths = tally.turns_quantile(50).map(|median| Chart {
         caption: "Finished games by their turns. The last bar holds all the longest.".into(),

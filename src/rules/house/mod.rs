@@ -278,7 +278,7 @@ impl Engine for House {
     }
 
     fn narrate(&self, before: &Table, action: &Action, after: &Table, viewer: Viewer) -> String {
-        words::narrate(&self.deck, before, action, after, viewer)
+        words::narrate(self, before, action, after, viewer)
     }
 
     fn why_not(&self, table: &Table, name: &str) -> Option<String> {

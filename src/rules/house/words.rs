@@ -21,7 +21,8 @@ pub fn name(deck: &Deck, &Action { verb, card, other, .. }: &Action) -> String {
     }
 }
 
-pub fn narrate(deck: &Deck, before: &Table, action: &Action, after: &Table, viewer: Viewer) -> String {
+pub fn narrate(house: &House, before: &Table, action: &Action, after: &Table, viewer: Viewer) -> String {
+    let deck = &house.deck;
     let (mover, other) = (before.mover, usize::from(action.other));
     let with_other = matches!(action.verb, Verb::Steal | Verb::Pull | Verb::Trade);
     let is_known = viewer.sees_cards_of(mover) || with_other && viewer.sees_cards_of(other);
@@ -41,7 +42,7 @@ pub fn narrate(deck: &Deck, before: &Table, action: &Action, after: &Table, view
         Verb::Steal => {
             let slot = action.card.steals().unwrap_or_default();
             let part = told(before.players[other].mat.part(slot).unwrap_or_default(), &format!("a {}", PLACES[slot]));
-            let draws = if after.pile.len() != before.pile.len() { ", who draws a card" } else { "" };
+            let draws = if house.options.draw_when_robbed && before.stock() > 0 { ", who draws a card" } else { "" };
             let lays = if after.players[mover].mat != before.players[mover].mat { ", and lays it" } else { "" };
             format!("plays a {} and steals {part} from {opponent}{draws}{lays}", slot + 1)
         }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use crate::diag::{Code, Finding, Result, Source, suggest};
 use crate::files::Kind;
-use crate::game::{Field, Fields, Game};
+use crate::game::{Field, Fields, Game, plain_name};
 use crate::rules::{Engine, Rng, Stream};
 pub use engine::Scripted;
 use vm::{Entry, Program, Vm};
@@ -108,11 +108,10 @@ fn game_table(game: &Game) -> Field {
 
 /// As in a template, the column `Card Name` is also `card_name`.
 fn piece_fields(fields: &Fields) -> Fields {
-    let plain = |name: &str| name.trim().to_lowercase().replace(|c: char| c == '-' || c.is_whitespace(), "_");
     let mut named: indexmap::IndexMap<_, _> =
         fields.iter().map(|(name, field)| (name.to_owned(), field.clone())).collect();
     for (name, field) in fields.iter() {
-        named.entry(plain(name)).or_insert_with(|| field.clone());
+        named.entry(plain_name(name).collect()).or_insert_with(|| field.clone());
     }
     named.into_iter().collect()
 }

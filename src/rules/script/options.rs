@@ -15,7 +15,7 @@ pub fn require_known(game: &Game, script: &Source) -> Result<()> {
         key.parse::<usize>().is_ok() || tokens(&script.text).any(|token| is_key(token.text))
     };
     for setting in &game.selection.settings {
-        let keys: Vec<&str> = setting.path.split('.').map(|key| key.trim().trim_matches('"')).collect();
+        let keys: Vec<&str> = crate::game::path_keys(&setting.path).collect();
         if keys[0] != "rules" || keys[1..].iter().all(|key| is_mentioned(key)) {
             continue;
         }

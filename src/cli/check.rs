@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::paper_args::GameOnPaper;
-use super::terminal::{finding_json, say, say_json, write_findings};
+use super::terminal::{findings_json, say, say_json, write_findings};
 use crate::check::{self, Checked};
 use crate::diag::{Result, counted};
 use crate::game::GameSource;
@@ -33,10 +33,11 @@ impl Args {
                 (game, faults) if faults.is_empty() => check::everything(&game),
                 (game, faults) => return Err(check::with_faults_of_print(&game, faults)),
             };
-        let Checked { findings, scope } = &checked;
+        let findings = &checked.findings;
         if self.json {
-            let findings: Vec<_> = findings.iter().map(finding_json).collect();
-            say_json(&json!({"format": 1, "findings": findings, "checked": scope}));
+            let mut object = findings_json(findings);
+            object["checked"] = json!(checked.scope);
+            say_json(&object);
         } else {
             write_findings(findings, &mut std::io::stdout());
             say(summary(&checked));

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::terminal::progress;
-use super::write::cannot_write;
+use super::write::{cannot_write, folder_of};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::output::export::File;
 
@@ -35,7 +35,7 @@ pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Resul
 
     // Ctrl-C then ends the export as an error does, which clears the files away.
     let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
-    let parent = folder.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let parent = folder_of(folder);
     fs::create_dir_all(parent).map_err(failed)?;
     let scratch = tempfile::Builder::new().prefix(".gamepress-").tempdir_in(parent).map_err(failed)?;
     // A folder of its own inside, which gets the usual permissions and not a temporary folder's.

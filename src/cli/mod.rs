@@ -97,9 +97,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
     };
     outcome.unwrap_or_else(|findings| {
         terminal::report(&findings);
-if matches.subcommand().is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true)))) {
-terminal::say_json(&serde_json::json!({"format": 1, "findings": findings.iter().map(terminal::finding_json).collect::<Vec<_>>()}));
-}
+        if matches.subcommand().is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true)))) {
+            terminal::say_json(&terminal::findings_json(&findings));
+        }
         ExitCode::FAILURE
     })
 }

@@ -1,4 +1,4 @@
-//! A game with the short flags for how it is printed, which `build` and `export` share.
+//! A game with the short flags for how it is printed, which `build`, `check` and `export` share.
 
 use super::game_args::GameArgs;
 use crate::diag::Result;

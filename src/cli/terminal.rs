@@ -101,6 +101,11 @@ fn excerpt(at: &Location) -> Option<String> {
     Some(format!("   | {shown}\n{}", underline.unwrap_or_default()))
 }
 
+/// The object that `check --json` prints, as does any command with `--json` that fails.
+pub fn findings_json(findings: &Findings) -> serde_json::Value {
+    json!({"format": 1, "findings": findings.iter().map(finding_json).collect::<Vec<_>>()})
+}
+
 /// A finding as `--json` gives it. The message names the pieces too, since some readers show nothing else.
 pub fn finding_json(finding: &Finding) -> serde_json::Value {
     let message = name_pieces(finding)

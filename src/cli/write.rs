@@ -23,7 +23,7 @@ impl Pending {
             let at = Location::file_named(path.display().to_string());
             return Err(finding.at(&at).hint("move it away, or choose another place to write to").into());
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         // Opened as any file is, so that it gets the usual permissions and not a temporary file's.
         let file = std::fs::create_dir_all(folder).and_then(|()| {
             tempfile::Builder::new().prefix(".gamepress-").make_in(folder, |path| std::fs::File::create_new(path))
@@ -54,4 +54,9 @@ pub fn cannot_write(path: &Path, error: &std::io::Error) -> Findings {
         .at(&Location::file_named(path.display().to_string()))
         .hint("close it if another program has it open, or choose another place to write to")
         .into()
+}
+
+/// The folder that holds `path`; for a bare name, the current one.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

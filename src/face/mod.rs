@@ -27,7 +27,7 @@ pub use to_pixels::to_pixels;
 pub use to_svg::to_svg;
 
 use crate::diag::Findings;
-use crate::files::{FilePath, Files, Kind};
+use crate::files::{FilePath, Files};
 use crate::game::{Fields, Game, Ink};
 use fonts::{FontBook, Wanted};
 use scene::{Colour, Node, Scene, Transform};
@@ -60,14 +60,6 @@ struct Studio {
 impl Studio {
     fn of(game: &Game, findings: &mut Findings) -> Studio {
         let (files, folder) = (game.source.files.clone(), game.folder());
-        for (name, icon) in game.icons.iter() {
-            let found = if icon.to_string().starts_with("data:") {
-                Ok(())
-            } else {
-                files.find(&icon.to_string(), &[&folder], Kind::Picture).map(drop)
-            };
-            findings.keep(found.map_err(|missing| missing.or_at(&game.locate(&format!("icons.{name}")))));
-        }
         Studio {
             fonts: FontBook::of(game, findings),
             templates: Templates::new(files.clone(), folder.clone(), Language::Svg),

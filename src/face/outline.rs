@@ -39,9 +39,14 @@ pub fn rounded_rect(area: Rect, radius: f32) -> Option<Path> {
     path.finish()
 }
 
+/// The angle between a hexagon's long axis and the sides that meet at its tips.
+fn hexagon_slope(long: f64, short: f64) -> f64 {
+    (short / 2.0).atan2(long / 4.0)
+}
+
 fn hexagon(size: Size, grow: f64) -> Option<Path> {
     let (long, short) = (size.width.max(size.height), size.width.min(size.height));
-    let slope = (short / 2.0).atan2(long / 4.0);
+    let slope = hexagon_slope(long, short);
     let (tip, shoulder) = (long / 2.0 + grow / slope.sin(), long / 4.0 + grow * (slope / 2.0).tan());
     let side = short / 2.0 + grow;
     let corners = [(-tip, 0.0), (-shoulder, -side), (shoulder, -side), (tip, 0.0), (shoulder, side), (-shoulder, side)];
@@ -61,7 +66,7 @@ pub fn contains(shape: Shape, size: Size, inset: f64, (x, y): (f64, f64)) -> boo
     let (half_width, half_height) = (size.width / 2.0 - inset, size.height / 2.0 - inset);
     let (long, short) = (size.width.max(size.height), size.width.min(size.height));
     let (along, across) = if size.width >= size.height { (x, y) } else { (y, x) };
-    let slope = (short / 2.0).atan2(long / 4.0);
+    let slope = hexagon_slope(long, short);
     x <= half_width
         && y <= half_height
         && match shape {

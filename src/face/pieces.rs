@@ -33,7 +33,7 @@ struct Drawer<'a> {
 
 /// Draws these rows, in order and in parallel. A side that cannot be drawn is blank and has an error.
 pub fn draw_pieces(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
-    let mut findings = Findings::default();
+    let mut findings = missing_icons(game);
     let drawer = Drawer {
         game,
         studio: Studio::of(game, &mut findings),
@@ -70,6 +70,17 @@ pub fn draw_pieces(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Finding
     });
     faults::gather(found, &mut findings);
     (pieces, findings)
+}
+
+/// An icon's file must be there even if no piece shows it.
+fn missing_icons(game: &Game) -> Findings {
+    let (folder, mut findings) = (game.folder(), Findings::default());
+    let files = game.icons.iter().map(|(name, icon)| (name, icon.to_string()));
+    for (name, file) in files.filter(|(_, file)| !file.starts_with("data:")) {
+        let found = game.files().find(&file, &[&folder], Kind::Picture);
+        findings.keep(found.map_err(|missing| missing.or_at(&game.locate(&format!("icons.{name}")))));
+    }
+    findings
 }
 
 impl Drawer<'_> {

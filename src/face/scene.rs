@@ -208,6 +208,10 @@ pub fn onto(area: Rect) -> Transform {
     Transform::from_row(area.width(), 0.0, 0.0, area.height(), area.x(), area.y())
 }
 
+pub fn corners(area: Rect) -> [(f32, f32); 4] {
+    [(area.left(), area.top()), (area.right(), area.top()), (area.left(), area.bottom()), (area.right(), area.bottom())]
+}
+
 pub fn union(areas: impl IntoIterator<Item = Rect>) -> Option<Rect> {
     areas.into_iter().reduce(|a, b| {
         Rect::from_ltrb(

@@ -57,23 +57,19 @@ pub fn check_all(root: &Node, findings: &mut Findings) {
 }
 
 fn check_components(kind: &str, components: &Node, findings: &mut Findings) {
-    let named = |node: &Node| {
-        format!(
-            "a {kind} needs a name: write its heading as [{kind}.NAME], not `{}`",
-            node.at.excerpt().map_or(kind, |(line, _)| line.trim())
-        )
+    let unnamed = || {
+        let written = components.at.excerpt().map_or(kind, |(line, _)| line.trim());
+        let hint = format!("a {kind} needs a name: write its heading as [{kind}.NAME], not `{written}`");
+        Finding::invalid(format!("this is not a named {kind}")).at(&components.at).hint(hint)
     };
     if components.table().is_err() {
-        findings
-            .push(Finding::invalid(format!("this is not a named {kind}")).at(&components.at).hint(named(components)));
+        findings.push(unnamed());
     }
     for (name, component) in components.entries() {
         if component.table().is_ok() {
             check(component, &format!("[{kind}.{name}]"), COMPONENT, findings);
         } else {
-            findings.push(
-                Finding::invalid(format!("this is not a named {kind}")).at(&components.at).hint(named(components)),
-            );
+            findings.push(unnamed());
         }
     }
 }

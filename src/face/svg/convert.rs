@@ -8,7 +8,7 @@ use super::lift::{Lifted, MARK};
 use super::survey::ELEMENT_LIMIT;
 use crate::diag::{Code, Finding};
 use crate::face::scene::{
-    BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform, onto, scale_of,
+    BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform, corners, onto, scale_of,
 };
 use crate::face::text::Run;
 use crate::face::{ink, outline, picture, to_pixels};
@@ -176,12 +176,7 @@ impl Converter<'_, '_> {
             .map_or(run.ink(), |frame| run.ink()?.intersect(&frame))?
             .transform(space.transform)?
             .intersect(&space.seen?)?;
-        let corners = [
-            (area.left(), area.top()),
-            (area.right(), area.top()),
-            (area.left(), area.bottom()),
-            (area.right(), area.bottom()),
-        ];
+        let corners = corners(area);
         let inside = |inset: f64| {
             corners.iter().all(|&(x, y)| outline::contains(piece.shape, size, inset - TOLERANCE, (x.into(), y.into())))
         };

@@ -3,7 +3,7 @@
 use usvg::tiny_skia_path::Point;
 use usvg::{BaseGradient, SpreadMethod};
 
-use crate::face::scene::{Colour, Gradient, GradientGeometry, Rect};
+use crate::face::scene::{Colour, Gradient, GradientGeometry, Rect, corners};
 
 const MOST_REPEATS: f32 = 100.0;
 
@@ -22,12 +22,7 @@ pub fn gradient(base: &BaseGradient, geometry: GradientGeometry, opacity: f32, a
     let Some(area) = area.filter(|_| base.spread_method() != SpreadMethod::Pad) else {
         return Gradient { geometry, transform: base.transform(), stops };
     };
-    let corners = [
-        (area.left(), area.top()),
-        (area.right(), area.top()),
-        (area.left(), area.bottom()),
-        (area.right(), area.bottom()),
-    ];
+    let corners = corners(area);
     let along = corners.map(|(x, y)| match geometry {
         GradientGeometry::Linear([x1, y1, x2, y2]) => {
             let axis = Point::from_xy(x2 - x1, y2 - y1);

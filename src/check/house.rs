@@ -3,7 +3,7 @@
 use crate::diag::{Code, Finding, Findings, counted};
 use crate::game::{Component, ComponentKind, Game, Shape};
 use crate::playtest::{listed, player_counts};
-use crate::rules::Sitting;
+use crate::rules::Match;
 use crate::rules::house::{Card, Deck, House, SLOTS};
 use crate::units::Size;
 
@@ -71,7 +71,7 @@ fn no_house(game: &Game, house: &House, missing: &[Vec<&str>]) -> Finding {
 fn too_few_to_hold(game: &Game, house: &House) -> Option<Finding> {
     let starts_deadlocked = |players: &usize| {
         house.require_cards(game, *players).is_ok()
-            && Sitting::start(house, *players, 0, 0, 0).is_ok_and(|start| start.is_deadlocked())
+            && Match::start(house, *players, 0, 0, 0).is_ok_and(|start| start.is_deadlocked())
     };
     let counts: Vec<usize> = game.players.clone().filter(starts_deadlocked).collect();
     let hand = counted(house.options.hand_size as usize, "card");

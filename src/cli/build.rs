@@ -14,7 +14,7 @@ use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::face::Piece;
 use crate::game::Game;
 use crate::output::pdf::{self, Document};
-use crate::output::reprint::{self, Stock};
+use crate::output::reprint::{self, PrintedCopies};
 use crate::output::rulebook;
 use crate::output::sheets::{self, BACKS, FRONTS, Press, TOGETHER};
 use crate::sheet::Stack;
@@ -47,7 +47,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
-        let earlier = self.changed_since.as_deref().map(read_stock).transpose()?;
+        let earlier = self.changed_since.as_deref().map(read_printed_copies).transpose()?;
         let rows = reprint::chosen(&game, &self.only)?;
         let ((pieces, mut findings), (rules, rulebook_findings)) =
             rayon::join(|| draw_and_check_rows(&game, &rows), || rulebook::set(&game));
@@ -82,7 +82,7 @@ impl Args {
 
         // The note lists all that its reader will then hold of these rows, so a reprint can be the next baseline.
         instructions::printed(&stacks).for_each(|piece| held[piece] += 1);
-        self.write(&game, &pieces, &stacks, rules, &Stock::of(&looks, held))?;
+        self.write(&game, &pieces, &stacks, rules, &PrintedCopies::of(&looks, held))?;
         // Freeing thousands of scenes one by one would only delay the exit.
         std::mem::forget((game, pieces, stacks));
         Ok(ExitCode::SUCCESS)
@@ -94,13 +94,14 @@ impl Args {
         pieces: &[Piece],
         stacks: &[Stack],
         rules: Option<Document>,
-        stock: &Stock,
+        printed: &PrintedCopies,
     ) -> Result<()> {
         let stem = self.sheets_stem(&game.stem());
         let press = Press::new(game, pieces, stacks);
         let (mut documents, mut summary) = (Vec::new(), Vec::new());
         for stack in stacks {
-            let named = |(ending, document)| (self.path(&stem, ending), Document { note: stock.to_note(), ..document });
+            let named =
+                |(ending, document)| (self.path(&stem, ending), Document { note: printed.to_note(), ..document });
             let files: Vec<_> = press.documents(stack).into_iter().map(named).collect();
             let paths: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
             summary.push(instructions::for_stack(game, pieces, stack, &paths));
@@ -140,7 +141,7 @@ impl Args {
     }
 }
 
-fn read_stock(path: &Path) -> Result<Stock> {
+fn read_printed_copies(path: &Path) -> Result<PrintedCopies> {
     let fault = |finding: Finding| {
         let hint = "name the PDF of the sheets that an earlier `gamepress build` wrote";
         Findings::from(finding.at(&Location::file_named(path.display().to_string())).hint(hint))
@@ -149,6 +150,6 @@ fn read_stock(path: &Path) -> Result<Stock> {
         return Err(fault(Finding::new(Code::MissingFile, "there is no such file to compare with")));
     }
     let bytes = std::fs::read(path).map_err(|error| fault(Finding::invalid(format!("cannot read this: {error}"))))?;
-    let stock = pdf::read_note(&bytes).and_then(|note| Stock::from_note(&note));
-    stock.ok_or_else(|| fault(Finding::invalid("this file does not say which pieces it holds")))
+    let printed = pdf::read_note(&bytes).and_then(|note| PrintedCopies::from_note(&note));
+    printed.ok_or_else(|| fault(Finding::invalid("this file does not say which pieces it holds")))
 }

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use super::terminal::{harmless, wants_colour};
-use crate::rules::{Tint, View};
+use crate::rules::{Diagram, Tint};
 
-pub fn show(view: &View) {
+pub fn show(view: &Diagram) {
     let coloured = wants_colour(&std::io::stdout());
     let paint = |(tint, text): (Tint, &str)| match style(tint).filter(|_| coloured) {
         // With a colour of its own, a white chip can be solid too.

@@ -40,7 +40,7 @@ impl Bytes {
         for node in nodes {
             match node {
                 Node::Group(group) => self.group(group),
-                Node::Shape(shape) => self.shape(shape),
+                Node::Path(shape) => self.shape(shape),
                 Node::Text(run) => {
                     self.0.extend(
                         run.font
@@ -73,7 +73,7 @@ impl Bytes {
         self.nodes(&group.nodes);
     }
 
-    fn shape(&mut self, shape: &Shape) {
+    fn shape(&mut self, shape: &PaintedPath) {
         self.path(&shape.path);
         self.0.push(shape.fill.as_ref().map_or(b'-', |(_, rule)| *rule as u8));
         match &shape.fill {

@@ -1,6 +1,6 @@
 //! `print.ink`: colour, grey, or a colouring page.
 
-use super::scene::{Colour, FillRule, Node, Paint, Rgb, Shape, Stroke};
+use super::scene::{Colour, FillRule, Node, Paint, PaintedPath, Rgb, Stroke};
 use crate::game::Ink;
 
 /// The widths, in mm, of a colouring page's lines.
@@ -27,7 +27,7 @@ pub fn text_colour(colour: Colour, ink: Ink) -> Colour {
 }
 
 /// Adds a shape as this ink prints it. `scale` is the millimetres in one of its units.
-pub fn draw(mut shape: Shape, ink: Ink, scale: f32, nodes: &mut Vec<Node>) {
+pub fn draw(mut shape: PaintedPath, ink: Ink, scale: f32, nodes: &mut Vec<Node>) {
     match ink {
         Ink::Colour => {}
         Ink::Grey => {
@@ -42,7 +42,7 @@ pub fn draw(mut shape: Shape, ink: Ink, scale: f32, nodes: &mut Vec<Node>) {
         }
         Ink::Outline => return draw_outline(shape, scale.max(1e-6), nodes),
     }
-    nodes.push(Node::Shape(Box::new(shape)));
+    nodes.push(Node::Path(Box::new(shape)));
 }
 
 /// Whether paint this faint is only shading, which a colouring page leaves to the child.
@@ -50,7 +50,7 @@ pub fn is_shading(opacity: f32) -> bool {
     opacity < 0.75
 }
 
-fn draw_outline(shape: Shape, scale: f32, nodes: &mut Vec<Node>) {
+fn draw_outline(shape: PaintedPath, scale: f32, nodes: &mut Vec<Node>) {
     let extent = shape.path.bounds().width().max(shape.path.bounds().height()) * scale;
     let fill: Option<(Colour, FillRule)> = shape.fill.and_then(|(paint, rule)| match paint {
         Paint::Solid(colour) if is_shading(colour.opacity) => None,
@@ -70,9 +70,14 @@ fn draw_outline(shape: Shape, scale: f32, nodes: &mut Vec<Node>) {
     // A broad stroke becomes a white band between two lines.
     let band = stroke.clone().filter(|stroke| stroke.width * scale > THICKEST).map(|stroke| {
         let inner = Stroke { width: stroke.width - 2.5 * THINNEST / scale, ..stroke };
-        Shape { path: shape.path.clone(), fill: None, stroke: Some((Colour::WHITE, inner)), dashes: dashes.clone() }
+        PaintedPath {
+            path: shape.path.clone(),
+            fill: None,
+            stroke: Some((Colour::WHITE, inner)),
+            dashes: dashes.clone(),
+        }
     });
     let fill = fill.map(|(colour, rule)| (Paint::Solid(colour), rule));
-    let lined = Shape { path: shape.path, fill, stroke: stroke.map(|stroke| (Colour::BLACK, stroke)), dashes };
-    nodes.extend([lined].into_iter().chain(band).map(|shape| Node::Shape(Box::new(shape))));
+    let lined = PaintedPath { path: shape.path, fill, stroke: stroke.map(|stroke| (Colour::BLACK, stroke)), dashes };
+    nodes.extend([lined].into_iter().chain(band).map(|shape| Node::Path(Box::new(shape))));
 }

@@ -32,7 +32,7 @@ use crate::game::{Fields, Game, Ink};
 use fonts::{FontBook, Wanted};
 use scene::{Colour, Node, Scene, Transform};
 use template::{Language, Templates, VALUE_LINE_BREAK};
-use text::{Content, Paragraph, Placed, Span, Style};
+use text::{Paragraph, Placed, Span, SpanBody, Style};
 
 /// One row of one component, drawn. Sides that look the same share one scene.
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ pub struct Piece {
 }
 
 /// What all of a game's drawings share.
-struct Studio {
+struct Renderer {
     files: Arc<Files>,
     folder: FilePath,
     fonts: FontBook,
@@ -57,10 +57,10 @@ struct Studio {
     dpi: u32,
 }
 
-impl Studio {
-    fn of(game: &Game, findings: &mut Findings) -> Studio {
+impl Renderer {
+    fn of(game: &Game, findings: &mut Findings) -> Renderer {
         let (files, folder) = (game.source.files.clone(), game.folder());
-        Studio {
+        Renderer {
             fonts: FontBook::of(game, findings),
             templates: Templates::new(files.clone(), folder.clone(), Language::Svg),
             pictures: picture::Store::default(),
@@ -77,7 +77,7 @@ impl Studio {
 pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
     static FONTS: LazyLock<FontBook> = LazyLock::new(FontBook::default);
     let style = Style::new(FONTS.list("", Wanted::REGULAR), size);
-    let spans = [Span { content: Content::Text(text.replace(char::is_control, " ")), style }];
+    let spans = [Span { content: SpanBody::Text(text.replace(char::is_control, " ")), style }];
     let (paragraph, mut placed, mut nodes) = (Paragraph::new(&spans, None), Placed::default(), Vec::new());
     let line = paragraph.single_line().inspect(|line| paragraph.place(line, 0.0, 0.0, 1.0, 0.0, &mut placed));
     placed.runs.iter().for_each(|run| run.draw(colour, &mut nodes));

@@ -12,7 +12,7 @@ use super::names::Names;
 use super::picture::{Memo, Place};
 use super::scene::{Scene, bled};
 use super::svg::{self, Cut, Task};
-use super::{Piece, Studio};
+use super::{Piece, Renderer};
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::files::{FilePath, Kind, extension};
 use crate::game::{Component, ComponentKind, Game, Picture, jinja};
@@ -24,7 +24,7 @@ type Face = (Arc<Scene>, Vec<Finding>);
 
 struct Drawer<'a> {
     game: &'a Game,
-    studio: Studio,
+    renderer: Renderer,
     names: Names,
     paths: Memo<(usize, String), Result<FilePath>>,
     /// By a hash of all that decides how a face looks.
@@ -36,7 +36,7 @@ pub fn draw_pieces(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Finding
     let mut findings = missing_icons(game);
     let drawer = Drawer {
         game,
-        studio: Studio::of(game, &mut findings),
+        renderer: Renderer::of(game, &mut findings),
         names: Names::of(game),
         paths: Memo::default(),
         faces: Memo::default(),
@@ -97,14 +97,15 @@ impl Drawer<'_> {
         let draw = || {
             let filled = Picture::from_reference(&jinja::render_in(&picture.file, scope.clone())?);
             let picture = if filled.has_options() { filled } else { Picture { file: filled.file, ..picture.clone() } };
-            let folders: Vec<&FilePath> = std::iter::once(&self.studio.folder).chain(&component.data_folder).collect();
+            let folders: Vec<&FilePath> =
+                std::iter::once(&self.renderer.folder).chain(&component.data_folder).collect();
             if picture.file.trim().is_empty() {
                 return Ok(None);
             } else if extension(picture.file.trim()) != "svg" || picture.has_options() {
                 return self.whole_picture(component, &picture, &folders, at).map(Some);
             }
             let path = self.paths.get((index, picture.file.clone()), || {
-                self.studio.files.find(&picture.file, &folders, Kind::Picture)
+                self.renderer.files.find(&picture.file, &folders, Kind::Picture)
             })?;
             self.template(component, &path, scope).map(Some)
         };
@@ -112,13 +113,13 @@ impl Drawer<'_> {
     }
 
     fn template(&self, component: &Component, path: &FilePath, scope: minijinja::Value) -> Result<Face> {
-        let (text, origin) = self.studio.templates.render(path, Kind::Picture, scope)?;
+        let (text, origin) = self.renderer.templates.render(path, Kind::Picture, scope)?;
         let safe = if component.kind == ComponentKind::Deck { self.game.print.safe } else { 0.0 };
         self.faces.get(key(component, safe, &[path.as_bytes(), text.as_bytes()]), || {
             let (piece, folders) =
                 (Some(Cut { shape: component.shape, safe }), &component.data_folder.iter().collect::<Vec<_>>());
             let task = Task {
-                studio: &self.studio,
+                renderer: &self.renderer,
                 origin: &origin,
                 size: Some(component.size),
                 scale: 1.0,
@@ -142,7 +143,7 @@ impl Drawer<'_> {
             let aspect = AspectRatio { slice: true, ..Default::default() };
             let place =
                 Place { area: bled(component.size, 0.0), aspect, scale: 1.0, bleed: bleed as f32, folders, depth: 0 };
-            let fitted = self.studio.fit_picture(picture, &place)?;
+            let fitted = self.renderer.fit_picture(picture, &place)?;
             let findings = fitted.findings.into_iter().collect::<Findings>().or_at(at);
             Ok((Arc::new(Scene::new(component.size, vec![fitted.node])), findings.into_iter().collect()))
         })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Studio;
+use super::Renderer;
 use super::fonts::{FontList, Wanted};
 use super::names::Names;
 use super::picture::Place;
@@ -18,7 +18,7 @@ pub struct Prose {
     /// With its tags filled in.
     pub markdown: String,
     origin: Origin,
-    studio: Studio,
+    renderer: Renderer,
     names: Names,
 }
 
@@ -34,11 +34,12 @@ impl Prose {
     pub fn open(game: &Game, path: &str, findings: &mut Findings) -> Result<Prose> {
         // Pictures this small would clog as outlines.
         let ink = if game.print.ink == Ink::Colour { Ink::Colour } else { Ink::Grey };
-        let (studio, names) = (Studio { ink, ..Studio::of(game, findings) }, Names::of(game));
-        let path = studio.files.find(&jinja::render_in(path, names.general())?, &[&studio.folder], Kind::Rulebook)?;
-        let templates = Templates::new(studio.files.clone(), studio.folder.clone(), Language::Markdown);
+        let (renderer, names) = (Renderer { ink, ..Renderer::of(game, findings) }, Names::of(game));
+        let path =
+            renderer.files.find(&jinja::render_in(path, names.general())?, &[&renderer.folder], Kind::Rulebook)?;
+        let templates = Templates::new(renderer.files.clone(), renderer.folder.clone(), Language::Markdown);
         let (markdown, origin) = templates.render(&path, Kind::Rulebook, names.general())?;
-        Ok(Prose { markdown, origin, studio, names })
+        Ok(Prose { markdown, origin, renderer, names })
     }
 
     pub fn locate(&self, offset: usize) -> Location {
@@ -46,37 +47,37 @@ impl Prose {
     }
 
     pub fn fonts(&self, families: &str, wanted: Wanted) -> Arc<FontList> {
-        self.studio.fonts.list(families, wanted)
+        self.renderer.fonts.list(families, wanted)
     }
 
     pub fn icon(&self, name: &str) -> Option<&Picture> {
-        if let Some(Field::Picture(icon)) = self.studio.icons.get(name) { Some(icon) } else { None }
+        if let Some(Field::Picture(icon)) = self.renderer.icons.get(name) { Some(icon) } else { None }
     }
 
     /// A picture as large as fits in `room`. An SVG is a template.
     pub fn illustration(&self, picture: &Picture, room: Size) -> Result<Illustration> {
-        let folders: &[&FilePath] = &[&self.origin.folder, &self.studio.folder][usize::from(picture.beside_game)..];
+        let folders: &[&FilePath] = &[&self.origin.folder, &self.renderer.folder][usize::from(picture.beside_game)..];
         let fitting = |width: f64, height: f64| {
             let scale = (room.width / width).min(room.height / height);
             Size::new(width * scale, height * scale)
         };
         if extension(&picture.file) != "svg" || picture.beside_game {
-            let (width, height) = self.studio.picture_size(picture, folders)?;
+            let (width, height) = self.renderer.picture_size(picture, folders)?;
             let size = fitting(width.into(), height.into());
             let place =
                 Place { area: bled(size, 0.0), aspect: Default::default(), scale: 1.0, bleed: 0.0, folders, depth: 0 };
-            return self.studio.fit_picture(picture, &place).map(|fitted| Illustration {
+            return self.renderer.fit_picture(picture, &place).map(|fitted| Illustration {
                 node: fitted.node,
                 size,
                 findings: fitted.findings,
             });
         }
-        let path = self.studio.files.find(&picture.file, folders, Kind::Picture)?;
-        let (text, origin) = self.studio.templates.render(&path, Kind::Picture, self.names.general())?;
+        let path = self.renderer.files.find(&picture.file, folders, Kind::Picture)?;
+        let (text, origin) = self.renderer.templates.render(&path, Kind::Picture, self.names.general())?;
         let natural = svg::natural_size(&text, &origin)?;
         let size = fitting(natural.width, natural.height);
         let task = Task {
-            studio: &self.studio,
+            renderer: &self.renderer,
             origin: &origin,
             size: Some(size),
             scale: 1.0,

@@ -22,7 +22,7 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 pub enum Node {
     Group(Box<Group>),
-    Shape(Box<Shape>),
+    PaintedPath(Box<PaintedPath>),
     Text(Box<GlyphRun>),
     /// Fills the unit square.
     Raster(Arc<Raster>),
@@ -49,7 +49,7 @@ pub struct Mask {
 }
 
 #[derive(Clone, Debug)]
-pub struct Shape {
+pub struct PaintedPath {
     pub path: Path,
     pub fill: Option<(Paint, FillRule)>,
     /// Drawn over the fill.
@@ -176,14 +176,14 @@ impl Node {
 
     pub fn filled(path: Path, colour: Colour) -> Node {
         let fill = Some((Paint::Solid(colour), FillRule::NonZero));
-        Node::Shape(Box::new(Shape { path, fill, stroke: None, dashes: None }))
+        Node::Path(Box::new(PaintedPath { path, fill, stroke: None, dashes: None }))
     }
 
     /// With no `dashes`, the line is solid.
     pub fn stroked(path: Path, colour: Colour, width: f32, dashes: &[f32]) -> Node {
         let stroke = Some((colour, Stroke { width, ..Stroke::default() }));
         let dashes = (!dashes.is_empty()).then(|| (dashes.to_vec(), 0.0));
-        Node::Shape(Box::new(Shape { path, fill: None, stroke, dashes }))
+        Node::Path(Box::new(PaintedPath { path, fill: None, stroke, dashes }))
     }
 }
 
@@ -234,7 +234,7 @@ pub fn bounds(nodes: &[Node]) -> Option<Rect> {
                 .map(|(clip, _)| clip.bounds())
                 .or_else(|| bounds(&group.nodes))?
                 .transform(group.transform),
-            Node::Shape(shape) => {
+            Node::Path(shape) => {
                 let reach =
                     shape.stroke.as_ref().map_or(0.0, |(_, stroke)| stroke.width * stroke.miter_limit.max(2.0) / 2.0);
                 shape.path.bounds().outset(reach, reach)

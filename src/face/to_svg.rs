@@ -70,7 +70,7 @@ impl Writer<'_> {
     fn nodes(&mut self, nodes: &[Node]) -> String {
         let write = |node: &Node| match node {
             Node::Group(group) => self.group(group),
-            Node::Shape(shape) => self.shape(shape),
+            Node::Path(shape) => self.shape(shape),
             Node::Text(run) => self.text(run),
             Node::Raster(raster) => self.reuse(Shared::Raster(raster.id), "image", |_| embedded(raster), ""),
             Node::Scene(scene) => self.reuse(
@@ -119,7 +119,7 @@ impl Writer<'_> {
         format!("{out}>{}</g>\n", self.nodes(&group.nodes))
     }
 
-    fn shape(&mut self, shape: &Shape) -> String {
+    fn shape(&mut self, shape: &PaintedPath) -> String {
         let mut out = format!("<path d=\"{}\"", path_data(&shape.path));
         if let Some((paint, rule)) = &shape.fill {
             out += &match paint {

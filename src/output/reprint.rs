@@ -19,18 +19,18 @@ const ENTRY_LENGTH: usize = 10;
 /// How many copies of each look someone has printed. A look is a hash of a piece's shape and both its sides,
 /// so that it stays the same when rows are renamed, moved or split.
 #[derive(Debug, Default, PartialEq)]
-pub struct Stock(IndexMap<u64, u32>);
+pub struct PrintedCopies(IndexMap<u64, u32>);
 
-impl Stock {
-    pub fn of(looks: &[u64], copies: impl IntoIterator<Item = u32>) -> Stock {
-        let mut stock = Stock::default();
+impl PrintedCopies {
+    pub fn of(looks: &[u64], copies: impl IntoIterator<Item = u32>) -> PrintedCopies {
+        let mut printed = PrintedCopies::default();
         for (look, copies) in looks.iter().zip(copies).filter(|(_, copies)| *copies > 0) {
-            *stock.0.entry(*look).or_default() += copies;
+            *printed.0.entry(*look).or_default() += copies;
         }
-        stock
+        printed
     }
 
-    /// Shares the stock out among the pieces: how many of each one's `wanted` copies are already there.
+    /// Shares the printed copies out among the pieces: how many of each one's `wanted` copies are already there.
     pub fn covers(mut self, looks: &[u64], wanted: &[u32]) -> Vec<u32> {
         let take = |(look, wanted): (&u64, &u32)| {
             let Some(left) = self.0.get_mut(look) else { return 0 };
@@ -51,12 +51,12 @@ impl Stock {
         note
     }
 
-    pub fn from_note(note: &[u8]) -> Option<Stock> {
+    pub fn from_note(note: &[u8]) -> Option<PrintedCopies> {
         let (entries, rest) = note.strip_prefix(NOTE_HEADER)?.as_chunks::<ENTRY_LENGTH>();
         let read = |[look @ .., low, high]: &[u8; ENTRY_LENGTH]| {
             (u64::from_le_bytes(*look), u16::from_le_bytes([*low, *high]).into())
         };
-        rest.is_empty().then(|| Stock(entries.iter().map(read).collect()))
+        rest.is_empty().then(|| PrintedCopies(entries.iter().map(read).collect()))
     }
 }
 
@@ -144,9 +144,9 @@ mod tests {
 
     #[test]
     fn a_stock_survives_its_note_and_is_shared_among_pieces_that_look_alike() {
-        let note = Stock::of(&[7, 8, 7], [2, 1, 1]).to_note();
-        assert_eq!(Stock::from_note(&note).unwrap().covers(&[9, 7, 8, 7], &[1, 2, 5, 2]), [0, 2, 1, 1]);
-        assert_eq!(Stock::from_note(&note[..note.len() - 1]), None);
-        assert_eq!(Stock::from_note(b""), None);
+        let note = PrintedCopies::of(&[7, 8, 7], [2, 1, 1]).to_note();
+        assert_eq!(PrintedCopies::from_note(&note).unwrap().covers(&[9, 7, 8, 7], &[1, 2, 5, 2]), [0, 2, 1, 1]);
+        assert_eq!(PrintedCopies::from_note(&note[..note.len() - 1]), None);
+        assert_eq!(PrintedCopies::from_note(b""), None);
     }
 }

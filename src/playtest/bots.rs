@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::search::Search;
 use crate::diag::{Finding, Result, counted, suggest};
 use crate::game::Game;
-use crate::rules::{Engine, Outcome, Rating, Rng, Sitting};
+use crate::rules::{Engine, Match, Outcome, Rating, Rng};
 
 const DEFAULT_ITERATIONS: u32 = 1000;
 const MOST_ITERATIONS: u32 = 10_000_000;
@@ -95,44 +95,44 @@ impl Lineup {
 }
 
 /// The memory that bots think in, kept from turn to turn only to spare allocations.
-pub struct Mind<E: Engine> {
+pub struct Scratch<E: Engine> {
     best: Vec<usize>,
     imagined: Option<E::State>,
     search: Search<E>,
 }
 
-impl<E: Engine> Mind<E> {
-    pub fn new() -> Mind<E> {
-        Mind { best: Vec::new(), imagined: None, search: Search::new() }
+impl<E: Engine> Scratch<E> {
+    pub fn new() -> Scratch<E> {
+        Scratch { best: Vec::new(), imagined: None, search: Search::new() }
     }
 
-    /// An index into the sitting's actions.
+    /// An index into the match's actions.
     #[inline]
-    pub fn choose(&mut self, bot: Bot, sitting: &Sitting<E>, rng: &mut Rng) -> Result<usize> {
-        let Sitting { engine, state, actions, mover, .. } = sitting;
+    pub fn choose(&mut self, bot: Bot, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
+        let Match { engine, state, actions, mover, .. } = current;
         match bot {
             // One draw on every turn, forced or not, keeps games in step on an engine's fast path.
             Bot::Random => Ok(rng.below(actions.len())),
             _ if actions.len() == 1 => Ok(0),
             // A stranded player has nothing to search for.
-            Bot::Mcts(iterations) if !engine.stranded(state, *mover) => self.search.choose(sitting, iterations, rng),
-            _ => self.choose_greedily(sitting, rng),
+            Bot::Mcts(iterations) if !engine.stranded(state, *mover) => self.search.choose(current, iterations, rng),
+            _ => self.choose_greedily(current, rng),
         }
     }
 
     #[inline]
-    fn choose_greedily(&mut self, sitting: &Sitting<E>, rng: &mut Rng) -> Result<usize> {
-        let Sitting { engine, actions, .. } = sitting;
+    fn choose_greedily(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
+        let Match { engine, actions, .. } = current;
         let state = match engine.rating() {
-            Rating::Blind => &sitting.state,
-            Rating::MayPeek => imagine(sitting, &mut self.imagined, rng)?,
+            Rating::Blind => &current.state,
+            Rating::MayPeek => imagine(current, &mut self.imagined, rng)?,
             Rating::Absent => {
                 let mut trials = rng.clone();
                 trials.bits();
                 let wins = |action: &E::Action| {
-                    let state = imagine(sitting, &mut self.imagined, &mut trials)?;
+                    let state = imagine(current, &mut self.imagined, &mut trials)?;
                     engine.apply(state, action, &mut trials)?;
-                    Ok(u8::from(engine.result(state)? == Some(Outcome::Win(sitting.mover))).into())
+                    Ok(u8::from(engine.result(state)? == Some(Outcome::Win(current.mover))).into())
                 };
                 return pick_best(actions, wins, &mut self.best, rng);
             }
@@ -143,17 +143,17 @@ impl<E: Engine> Mind<E> {
 
 /// A copy of the position, with all that the mover cannot know dealt again.
 pub(super) fn imagine<'m, E: Engine>(
-    sitting: &Sitting<E>,
+    current: &Match<E>,
     memory: &'m mut Option<E::State>,
     rng: &mut Rng,
 ) -> Result<&'m mut E::State> {
-    let engine = sitting.engine;
+    let engine = current.engine;
     let state = match memory {
-        Some(state) => engine.copy_over(&sitting.state, state).map(|()| state)?,
-        None => memory.insert(engine.copy(&sitting.state)?),
+        Some(state) => engine.copy_over(&current.state, state).map(|()| state)?,
+        None => memory.insert(engine.copy(&current.state)?),
     };
     if engine.hides() {
-        engine.redeal(state, sitting.mover, rng)?;
+        engine.redeal(state, current.mover, rng)?;
     }
     Ok(state)
 }

@@ -15,7 +15,7 @@ mod transcript;
 mod vary;
 mod verdict;
 
-pub use bots::{Bot, Lineup, Mind};
+pub use bots::{Bot, Lineup, Scratch};
 pub use figures::{listed, player_counts, thousands};
 pub use record::Record;
 pub use replay::{Event, Replayed, read_entries, replay};

@@ -11,7 +11,7 @@ use super::tally::Moment;
 use super::transcript::{self, PASS};
 use crate::diag::{Finding, Findings, Result, Source, counted};
 use crate::game::{Game, Setting};
-use crate::rules::{End, Engine, Ruleset, Sitting, View, Viewer, with_engine};
+use crate::rules::{Diagram, End, Engine, Match, Ruleset, Viewer, with_engine};
 
 /// What a reader of the replay is told, in order.
 pub enum Event {
@@ -19,7 +19,7 @@ pub enum Event {
     Game(usize, String),
     Words(String),
     /// With whether it is the first or the last.
-    Position(View, bool),
+    Position(Diagram, bool),
 }
 
 #[derive(Debug, Default)]
@@ -133,30 +133,29 @@ impl Replayer<'_> {
             findings.into_iter().map(|finding| Finding { at: None, ..finding }).collect::<Findings>()
         })?;
         self.tell(|| Event::Game(ordinal, heading(record, is_transcript)));
-        let mut sitting =
-            Sitting::start(engine, record.players, record.seed, record.number, self.game.rules.turn_limit)?;
-        self.show(&sitting, true)?;
+        let mut current = Match::start(engine, record.players, record.seed, record.number, self.game.rules.turn_limit)?;
+        self.show(&current, true)?;
         let mut moves = || -> Result<()> {
-            self.note_stranded(&sitting, replayed);
+            self.note_stranded(&current, replayed);
             for name in &record.actions {
-                let may_pass = is_transcript && name != PASS && sitting.names() == [PASS];
-                let is_idle = is_transcript && name == PASS && sitting.end.is_some();
+                let may_pass = is_transcript && name != PASS && current.names() == [PASS];
+                let is_idle = is_transcript && name == PASS && current.end.is_some();
                 for name in may_pass.then_some(PASS).into_iter().chain((!is_idle).then_some(name.as_str())) {
-                    self.take(&mut sitting, ordinal, name)?;
-                    self.note_stranded(&sitting, replayed);
+                    self.take(&mut current, ordinal, name)?;
+                    self.note_stranded(&current, replayed);
                 }
             }
-            if sitting.end.is_none() { sitting.audit() } else { Ok(()) }
+            if current.end.is_none() { current.audit() } else { Ok(()) }
         };
         let outcome = moves();
-        (replayed.turns, replayed.end) = (sitting.turns, sitting.end);
+        (replayed.turns, replayed.end) = (current.turns, current.end);
         // After a fault in the rules the position may fail too, and the first fault is the one to tell.
-        let shown = self.show(&sitting, true).and_then(|()| engine.scores(&sitting.state));
+        let shown = self.show(&current, true).and_then(|()| engine.scores(&current.state));
         replayed.scores = shown.clone().unwrap_or_default();
         outcome.and(shown)?;
-        let standing = sitting.standing()?;
+        let standing = current.standing()?;
         self.tell(|| Event::Words(standing.clone()));
-        if record.result.is_some() && record.result != sitting.end.map(Ending::from) {
+        if record.result.is_some() && record.result != current.end.map(Ending::from) {
             let message = format!("game {ordinal} does not end as its record says. {}", standing.trim_end_matches('.'));
             let hint = "actions may be missing from the record, or the game's cards or script have changed since";
             return Err(Finding::invalid(message).hint(hint).into());
@@ -164,44 +163,44 @@ impl Replayer<'_> {
         if record.fails { self.think_again(record) } else { Ok(()) }
     }
 
-    fn take<E: Engine>(&self, sitting: &mut Sitting<E>, ordinal: usize, name: &str) -> Result<()> {
-        let (engine, turn) = (sitting.engine, sitting.turns + 1);
+    fn take<E: Engine>(&self, current: &mut Match<E>, ordinal: usize, name: &str) -> Result<()> {
+        let (engine, turn) = (current.engine, current.turns + 1);
         let illegal = |why: String| {
             let name: String = name.chars().take(80).collect();
             Finding::invalid(format!("game {ordinal}, turn {turn}: `{name}` is illegal: {why}"))
         };
-        if sitting.end.is_some() {
+        if current.end.is_some() {
             return Err(illegal("the game is over".into()).hint("delete the moves from there on").into());
         }
-        sitting.audit()?;
-        let mover = engine.seat_name(sitting.mover);
-        let Some(index) = sitting.actions.iter().position(|action| engine.name(action) == name) else {
+        current.audit()?;
+        let mover = engine.seat_name(current.mover);
+        let Some(index) = current.actions.iter().position(|action| engine.name(action) == name) else {
             let why =
-                engine.why_not(&sitting.state, name).unwrap_or_else(|| "the rules offer no such action here".into());
-            let names = sitting.names();
+                engine.why_not(&current.state, name).unwrap_or_else(|| "the rules offer no such action here".into());
+            let names = current.names();
             let more = if names.len() > 16 { ", …" } else { "" };
             let hint = format!("{mover} could play {}{more}", names[..names.len().min(16)].join(", "));
             return Err(illegal(why).hint(hint).into());
         };
-        let before = self.listener.map(|_| engine.copy(&sitting.state)).transpose()?;
-        let action = sitting.actions[index].clone();
-        let acted = sitting.act(index);
+        let before = self.listener.map(|_| engine.copy(&current.state)).transpose()?;
+        let action = current.actions[index].clone();
+        let acted = current.act(index);
         if let Some(before) = before {
-            let words = engine.narrate(&before, &action, &sitting.state, Viewer::Referee);
+            let words = engine.narrate(&before, &action, &current.state, Viewer::Referee);
             self.tell(|| Event::Words(format!("{turn:>4}. {mover} {words}.")));
         }
-        acted.and_then(|()| self.show(sitting, false))
+        acted.and_then(|()| self.show(current, false))
     }
 
-    fn note_stranded<E: Engine>(&self, sitting: &Sitting<E>, replayed: &mut Replayed) {
-        let stranded: Vec<usize> = sitting.stranded().collect();
+    fn note_stranded<E: Engine>(&self, current: &Match<E>, replayed: &mut Replayed) {
+        let stranded: Vec<usize> = current.stranded().collect();
         for seat in stranded.iter().filter(|seat| !replayed.stranded.contains(seat)) {
-            let name = sitting.engine.seat_name(*seat);
+            let name = current.engine.seat_name(*seat);
             self.tell(|| {
                 Event::Words(format!("      {name} is stranded: too few cards to win, and no way to gain one."))
             });
         }
-        if stranded.len() == sitting.players && replayed.stranded.len() < sitting.players {
+        if stranded.len() == current.players && replayed.stranded.len() < current.players {
             self.tell(|| Event::Words("      The game is deadlocked: nobody can win.".into()));
         }
         replayed.stranded = stranded;
@@ -221,9 +220,9 @@ impl Replayer<'_> {
         self.listener.inspect(|listener| listener(event()));
     }
 
-    fn show<E: Engine>(&self, sitting: &Sitting<E>, is_first_or_last: bool) -> Result<()> {
+    fn show<E: Engine>(&self, current: &Match<E>, is_first_or_last: bool) -> Result<()> {
         if let Some(listener) = self.listener
-            && let Some(view) = sitting.engine.show(&sitting.state, Viewer::Referee)?
+            && let Some(view) = current.engine.show(&current.state, Viewer::Referee)?
         {
             listener(Event::Position(view, is_first_or_last));
         }

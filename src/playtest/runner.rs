@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::bots::{Bot, Mind};
+use super::bots::{Bot, Scratch};
 use super::record::Record;
 use super::tally::{Moment, Tally, keep_sooner};
 use crate::diag::{Findings, Result};
 use crate::game::Game;
-use crate::rules::{End, Engine, Rng, Ruleset, Sitting, Stream, with_engine};
+use crate::rules::{End, Engine, Match, Rng, Ruleset, Stream, with_engine};
 
 /// A thread takes more games at a time until they last this long.
 const BATCH_TIME: Duration = Duration::from_millis(2);
@@ -132,7 +132,7 @@ impl Shared<'_> {
 struct Player<'a, E: Engine> {
     series: &'a Series<'a>,
     engine: &'a E,
-    mind: Mind<E>,
+    scratch: Scratch<E>,
     tally: Tally,
     /// The actions of the latest game.
     history: Vec<E::Action>,
@@ -142,7 +142,14 @@ struct Player<'a, E: Engine> {
 impl<'a, E: Engine> Player<'a, E> {
     fn new(series: &'a Series<'a>, engine: &'a E) -> Self {
         let heading = Record::heading(series.game, series.bots.iter().map(Bot::to_string).collect(), series.seed);
-        Player { series, engine, mind: Mind::new(), tally: Tally::new(series.bots.len()), history: Vec::new(), heading }
+        Player {
+            series,
+            engine,
+            scratch: Scratch::new(),
+            tally: Tally::new(series.bots.len()),
+            history: Vec::new(),
+            heading,
+        }
     }
 
     fn play_batch(&mut self, batch: Range<u64>, shared: &Shared) -> std::result::Result<(), Fault> {
@@ -171,41 +178,41 @@ impl<'a, E: Engine> Player<'a, E> {
         let Series { game, bots, seed, examines, .. } = *self.series;
         self.history.clear();
         let mut rng = Rng::new(seed, number, Stream::Bots);
-        let mut sitting = Sitting::start(self.engine, bots.len(), seed, number, game.rules.turn_limit)?;
+        let mut current = Match::start(self.engine, bots.len(), seed, number, game.rules.turn_limit)?;
         let (mut choices, mut forced) = (0, 0);
         let end = loop {
             if examines {
-                self.note_stranding(&sitting, number);
+                self.note_stranding(&current, number);
             }
-            match sitting.end {
+            match current.end {
                 Some(end) => break end,
-                None if sitting.turns == last_turn || watch.is_stopped() => return Ok(None),
-                None if examines => sitting.audit()?,
+                None if current.turns == last_turn || watch.is_stopped() => return Ok(None),
+                None if examines => current.audit()?,
                 None => {}
             }
-            let index = self.mind.choose(bots[sitting.mover], &sitting, &mut rng)?;
-            choices += sitting.actions.len() as u64;
-            forced += u64::from(sitting.actions.len() == 1);
-            self.history.push(sitting.actions[index].clone());
-            sitting.act(index)?;
+            let index = self.scratch.choose(bots[current.mover], &current, &mut rng)?;
+            choices += current.actions.len() as u64;
+            forced += u64::from(current.actions.len() == 1);
+            self.history.push(current.actions[index].clone());
+            current.act(index)?;
         };
         // Comparing the words' addresses counts a run of one kind at a stroke.
         for run in self.history.chunk_by(|a, b| std::ptr::eq(self.engine.kind(a), self.engine.kind(b))) {
             self.tally.add_kind(self.engine.kind(&run[0]), run.len() as u64);
         }
-        self.tally.add_game(end, sitting.turns, choices, forced);
-        self.tally.stranded += u64::from(sitting.stranded().next().is_some());
-        self.tally.deadlocked += u64::from(sitting.is_deadlocked());
+        self.tally.add_game(end, current.turns, choices, forced);
+        self.tally.stranded += u64::from(current.stranded().next().is_some());
+        self.tally.deadlocked += u64::from(current.is_deadlocked());
         Ok(Some(end))
     }
 
-    fn note_stranding(&mut self, sitting: &Sitting<E>, game: u64) {
-        let now = Moment { turn: sitting.turns, game };
+    fn note_stranding(&mut self, current: &Match<E>, game: u64) {
+        let now = Moment { turn: current.turns, game };
         let is_sooner = |known: Option<Moment>| known.is_none_or(|known| now < known);
-        if is_sooner(self.tally.first_stranded) && sitting.stranded().next().is_some() {
+        if is_sooner(self.tally.first_stranded) && current.stranded().next().is_some() {
             keep_sooner(&mut self.tally.first_stranded, Some(now));
         }
-        if is_sooner(self.tally.first_deadlock) && sitting.is_deadlocked() {
+        if is_sooner(self.tally.first_deadlock) && current.is_deadlocked() {
             keep_sooner(&mut self.tally.first_deadlock, Some(now));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::bots::{imagine, pick_best};
 use crate::diag::Result;
-use crate::rules::{Engine, Outcome, Rng, Sitting, is_deadlocked};
+use crate::rules::{Engine, Match, Outcome, Rng, is_deadlocked};
 
 const EXPLORATION: f32 = 0.7;
 /// Past this the tree stops growing, and further iterations only refine it.
@@ -11,7 +11,7 @@ const MOST_NODES: usize = 2_000_000;
 const HORIZON: usize = 150;
 const NONE: u32 = u32::MAX;
 
-struct Node<A> {
+struct Branch<A> {
     action: A,
     mover: u32,
     first_child: u32,
@@ -23,7 +23,7 @@ struct Node<A> {
 }
 
 pub struct Search<E: Engine> {
-    nodes: Vec<Node<E::Action>>,
+    nodes: Vec<Branch<E::Action>>,
     /// The first of the root's children.
     roots: u32,
     path: Vec<u32>,
@@ -38,35 +38,35 @@ impl<E: Engine> Search<E> {
         Search { nodes, roots: NONE, path, actions, best, imagined: None }
     }
 
-    /// An index into the sitting's actions.
-    pub fn choose(&mut self, sitting: &Sitting<E>, iterations: u32, rng: &mut Rng) -> Result<usize> {
+    /// An index into the match's actions.
+    pub fn choose(&mut self, current: &Match<E>, iterations: u32, rng: &mut Rng) -> Result<usize> {
         self.nodes.clear();
         self.roots = NONE;
         let mut memory = self.imagined.take();
         for _ in 0..iterations {
-            let outcome = self.play(sitting, imagine(sitting, &mut memory, rng)?, rng)?;
+            let outcome = self.play(current, imagine(current, &mut memory, rng)?, rng)?;
             for node in &self.path {
                 let node = &mut self.nodes[*node as usize];
                 node.visits += 1;
                 node.reward += match outcome {
                     Outcome::Win(seat) => f64::from(u8::from(seat == node.mover as usize)),
-                    Outcome::Draw => 1.0 / sitting.players as f64,
+                    Outcome::Draw => 1.0 / current.players as f64,
                 };
             }
         }
         self.imagined = memory;
         // The root's children were the first nodes made, in the order of the actions.
-        let merit = |node: &Node<_>| Ok(f64::from(node.visits) + node.reward / f64::from(node.visits + 1));
-        pick_best(&self.nodes[..sitting.actions.len()], merit, &mut self.best, rng)
+        let merit = |node: &Branch<_>| Ok(f64::from(node.visits) + node.reward / f64::from(node.visits + 1));
+        pick_best(&self.nodes[..current.actions.len()], merit, &mut self.best, rng)
     }
 
     /// Goes down the tree until it tries something new, then plays on to the end.
-    fn play(&mut self, sitting: &Sitting<E>, state: &mut E::State, rng: &mut Rng) -> Result<Outcome> {
-        let engine = sitting.engine;
+    fn play(&mut self, current: &Match<E>, state: &mut E::State, rng: &mut Rng) -> Result<Outcome> {
+        let engine = current.engine;
         self.path.clear();
-        self.actions.clone_from(&sitting.actions);
-        let (mut mover, mut is_in_tree) = (sitting.mover, true);
-        let turns = (HORIZON * sitting.players).min((sitting.turn_limit - sitting.turns) as usize);
+        self.actions.clone_from(&current.actions);
+        let (mut mover, mut is_in_tree) = (current.mover, true);
+        let turns = (HORIZON * current.players).min((current.turn_limit - current.turns) as usize);
         for turn in 1..=turns {
             let index = if is_in_tree {
                 let index = self.descend(mover as u32, rng);
@@ -86,7 +86,7 @@ impl<E: Engine> Search<E> {
             if let Some(outcome) = engine.result(state)? {
                 return Ok(outcome);
             }
-            if turn % 32 == 0 && is_deadlocked(engine, state, sitting.players) {
+            if turn % 32 == 0 && is_deadlocked(engine, state, current.players) {
                 break;
             }
             if is_in_tree {
@@ -149,7 +149,7 @@ impl<E: Engine> Search<E> {
 
     fn add(&mut self, mover: u32, index: usize) -> u32 {
         let (action, next_sibling, child) = (self.actions[index].clone(), self.first_child(), self.nodes.len() as u32);
-        self.nodes.push(Node { action, mover, first_child: NONE, next_sibling, visits: 0, offers: 0, reward: 0.0 });
+        self.nodes.push(Branch { action, mover, first_child: NONE, next_sibling, visits: 0, offers: 0, reward: 0.0 });
         self.set_first_child(child);
         child
     }

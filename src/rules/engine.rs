@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Rng, View};
+use super::{Diagram, Rng};
 use crate::diag::Result;
 
 /// How a game ended.
@@ -140,7 +140,7 @@ pub trait Engine {
     }
 
     /// The position as `viewer` sees it, also once the game is over.
-    fn show(&self, _state: &Self::State, _viewer: Viewer) -> Result<Option<View>> {
+    fn show(&self, _state: &Self::State, _viewer: Viewer) -> Result<Option<Diagram>> {
         Ok(None)
     }
 }

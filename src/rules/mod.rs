@@ -1,19 +1,19 @@
 //! The rules of games: one trait, and the one place that knows which engines there are.
 
+mod diagram;
 mod engine;
 pub mod house;
+mod matches;
 pub mod reversi;
 mod rng;
 mod script;
-mod sitting;
 #[cfg(test)]
 pub mod testing;
-mod view;
 
+pub use diagram::{Diagram, Tint};
 pub use engine::{Engine, Outcome, Rating, Summary, Viewer};
+pub use matches::{End, Match, is_deadlocked};
 pub use rng::{Rng, Stream};
-pub use sitting::{End, Sitting, is_deadlocked};
-pub use view::{Tint, View};
 
 use crate::diag::{Finding, Result};
 use crate::game::{self, Game};

@@ -5,13 +5,13 @@ use super::prompt::{self, Reply};
 use crate::cli::paint;
 use crate::cli::terminal::say;
 use crate::diag::Result;
-use crate::playtest::{Bot, Mind, Record};
-use crate::rules::{Engine, Rng, Sitting, Stream, Viewer};
+use crate::playtest::{Bot, Record, Scratch};
+use crate::rules::{Engine, Match, Rng, Stream, Viewer};
 
 struct Table<'a, E: Engine> {
-    sitting: Sitting<'a, E>,
+    current: Match<'a, E>,
     seats: &'a [Seat],
-    mind: Mind<E>,
+    scratch: Scratch<E>,
     rng: Rng,
     /// Who the screen is for, between people's turns.
     audience: Viewer,
@@ -24,9 +24,9 @@ struct Table<'a, E: Engine> {
 pub fn play<E: Engine>(engine: &E, seats: &[Seat], turn_limit: u32, record: &mut Record) -> Result<()> {
     let people: Vec<usize> = (0..seats.len()).filter(|seat| seats[*seat] == Seat::Human).collect();
     let mut table = Table {
-        sitting: Sitting::start(engine, seats.len(), record.seed, record.number, turn_limit)?,
+        current: Match::start(engine, seats.len(), record.seed, record.number, turn_limit)?,
         seats,
-        mind: Mind::new(),
+        scratch: Scratch::new(),
         rng: Rng::new(record.seed, record.number, Stream::Bots),
         audience: match people[..] {
             [] => Viewer::Referee,
@@ -41,33 +41,33 @@ pub fn play<E: Engine>(engine: &E, seats: &[Seat], turn_limit: u32, record: &mut
     if !people.is_empty() {
         say(prompt::HELP);
     }
-    while table.sitting.end.is_none() && !table.sitting.is_deadlocked() && table.take_turn(record)? {}
-    record.result = table.sitting.end.map(Into::into);
-    if table.sitting.end.is_some() || table.sitting.is_deadlocked() {
+    while table.current.end.is_none() && !table.current.is_deadlocked() && table.take_turn(record)? {}
+    record.result = table.current.end.map(Into::into);
+    if table.current.end.is_some() || table.current.is_deadlocked() {
         table.show(Viewer::Referee)?;
     }
-    if table.sitting.is_deadlocked() {
+    if table.current.is_deadlocked() {
         say("The game is deadlocked: everyone has too few cards to win.");
     }
-    table.sitting.standing().map(say)
+    table.current.standing().map(say)
 }
 
 impl<E: Engine> Table<'_, E> {
     /// Whether the game goes on.
     fn take_turn(&mut self, record: &mut Record) -> Result<bool> {
-        let (engine, mover, names) = (self.sitting.engine, self.sitting.mover, self.sitting.names());
+        let (engine, mover, names) = (self.current.engine, self.current.mover, self.current.names());
         let is_asked = self.seats[mover] == Seat::Human && names != ["pass"];
         let index = match self.seats[mover] {
-            Seat::Bot(bot) => Some(self.mind.choose(bot, &self.sitting, &mut self.rng)?),
+            Seat::Bot(bot) => Some(self.scratch.choose(bot, &self.current, &mut self.rng)?),
             Seat::Human if is_asked => self.ask(&names)?,
             Seat::Human => Some(0),
         };
         let Some(index) = index else { return Ok(false) };
-        let (before, action) = (engine.copy(&self.sitting.state)?, self.sitting.actions[index].clone());
+        let (before, action) = (engine.copy(&self.current.state)?, self.current.actions[index].clone());
         record.actions.push(names[index].clone());
-        self.sitting.act(index)?;
+        self.current.act(index)?;
 
-        let stranded: Vec<usize> = self.sitting.stranded().collect();
+        let stranded: Vec<usize> = self.current.stranded().collect();
         let lost = stranded.iter().filter(|seat| !self.stranded.contains(seat));
         let lost: String =
             lost.map(|seat| format!("\n{} now has too few cards ever to win.", engine.seat_name(*seat))).collect();
@@ -76,12 +76,12 @@ impl<E: Engine> Table<'_, E> {
             format!(
                 "{} {}.{lost}",
                 engine.seat_name(mover),
-                engine.narrate(&before, &action, &self.sitting.state, viewer)
+                engine.narrate(&before, &action, &self.current.state, viewer)
             )
         };
         if let Some(news) = &mut self.news {
             news.iter_mut().enumerate().for_each(|(seat, lines)| lines.push(told(Viewer::Seat(seat))));
-            if is_asked && self.sitting.end.is_none() {
+            if is_asked && self.current.end.is_none() {
                 say(told(Viewer::Seat(mover)));
                 let stays = prompt::ask("Press Enter to hide your cards. ").is_some();
                 prompt::clear_screen();
@@ -96,7 +96,7 @@ impl<E: Engine> Table<'_, E> {
 
     /// `None` if the person leaves.
     fn ask(&mut self, names: &[String]) -> Result<Option<usize>> {
-        let (engine, mover) = (self.sitting.engine, self.sitting.mover);
+        let (engine, mover) = (self.current.engine, self.current.mover);
         let name = engine.seat_name(mover);
         if let Some(news) = &mut self.news {
             let line = prompt::ask(&format!("\n{name}, take the keyboard and press Enter. "));
@@ -114,8 +114,8 @@ impl<E: Engine> Table<'_, E> {
                 Reply::Quit => return Ok(None),
                 Reply::Hint => {
                     // A stream of its own, so that asking does not change what the bots do.
-                    let mut rng = Rng::new(0, self.sitting.turns.into(), Stream::Bots);
-                    say(format!("Try {}.", names[self.mind.choose(Bot::SEARCHER, &self.sitting, &mut rng)?]));
+                    let mut rng = Rng::new(0, self.current.turns.into(), Stream::Bots);
+                    say(format!("Try {}.", names[self.scratch.choose(Bot::SEARCHER, &self.current, &mut rng)?]));
                 }
                 Reply::Help => {
                     say(prompt::HELP);
@@ -126,7 +126,7 @@ impl<E: Engine> Table<'_, E> {
                     prompt::list(names, several.into_iter());
                 }
                 Reply::Unknown(typed) => {
-                    let why = engine.why_not(&self.sitting.state, &typed).unwrap_or_else(|| "`help` lists them".into());
+                    let why = engine.why_not(&self.current.state, &typed).unwrap_or_else(|| "`help` lists them".into());
                     say(format!("`{}` is not a legal move: {why}.", typed.chars().take(60).collect::<String>()));
                 }
             }
@@ -134,6 +134,6 @@ impl<E: Engine> Table<'_, E> {
     }
 
     fn show(&self, viewer: Viewer) -> Result<()> {
-        self.sitting.engine.show(&self.sitting.state, viewer).map(|view| view.iter().for_each(paint::show))
+        self.current.engine.show(&self.current.state, viewer).map(|view| view.iter().for_each(paint::show))
     }
 }

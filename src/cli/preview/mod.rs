@@ -16,7 +16,7 @@ use crate::diag::{Finding, Findings, Result};
 use crate::files::{FilePath, Files};
 use crate::game::{Game, GameSource};
 use state::Shared;
-use view::View;
+use view::Snapshot;
 use watch::Watch;
 
 /// Show a game in the browser, and redraw it whenever one of its files is saved
@@ -69,7 +69,7 @@ impl Args {
 fn show(game: Result<Game>, shared: &Shared) -> Option<(u64, Game)> {
     match game {
         Ok(game) => {
-            let (view, findings) = View::draw(&game);
+            let (view, findings) = Snapshot::draw(&game);
             let has_rules = game.rules.engine.is_some();
             let update = shared.show(Some(view), findings, has_rules);
             has_rules.then_some((update, game))

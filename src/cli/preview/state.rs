@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use serde_json::json;
 
-use super::view::View;
+use super::view::Snapshot;
 use crate::cli::terminal::finding_json;
 use crate::diag::{Finding, Findings};
 
@@ -16,7 +16,7 @@ pub struct Shared(Mutex<State>);
 struct State {
     /// Grows with each change. It starts from the clock, so that an open page notices a restart.
     version: u64,
-    view: Option<Arc<View>>,
+    view: Option<Arc<Snapshot>>,
     /// Whether `view` was drawn with no file missing or damaged, and so is worth keeping beside an error.
     is_good: bool,
     /// Whether `view` is older than the files.
@@ -31,7 +31,7 @@ impl Shared {
     }
 
     /// Takes the outcome of reading the files, and gives its version.
-    pub fn show(&self, view: Option<View>, findings: Findings, is_playing: bool) -> u64 {
+    pub fn show(&self, view: Option<Snapshot>, findings: Findings, is_playing: bool) -> u64 {
         let is_good = view.is_some() && !findings.iter().any(Finding::spoils_drawing);
         let mut state = self.lock();
         state.is_stale = view.is_none() || state.is_good && !is_good;
@@ -53,7 +53,7 @@ impl Shared {
         }
     }
 
-    pub fn view(&self) -> Option<Arc<View>> {
+    pub fn view(&self) -> Option<Arc<Snapshot>> {
         self.lock().view.clone()
     }
 

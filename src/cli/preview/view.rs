@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 
 use crate::check::print::draw_and_check;
 use crate::diag::Findings;
-use crate::face::scene::{Colour, FillRule, Node, Paint, PathBuilder, Scene, Shape, Stroke, bled};
+use crate::face::scene::{Colour, FillRule, Node, Paint, PaintedPath, PathBuilder, Scene, Stroke, bled};
 use crate::face::{self, Piece};
 use crate::game::{Choice, Component, Game};
 use crate::output::pdf::Page;
 use crate::output::rulebook;
 use crate::output::sheets::{self, Press};
 
-pub struct View {
+pub struct Snapshot {
     pub json: Value,
     images: Images,
 }
@@ -25,9 +25,9 @@ pub struct View {
 #[derive(Default)]
 struct Images(HashMap<String, (Arc<Scene>, f64)>);
 
-impl View {
+impl Snapshot {
     /// Also gives all that the print checks find.
-    pub fn draw(game: &Game) -> (View, Findings) {
+    pub fn draw(game: &Game) -> (Snapshot, Findings) {
         let ((pieces, mut findings), (rules, rulebook_findings)) =
             rayon::join(|| draw_and_check(game), || rulebook::set(game));
         let (stacks, layout_findings) = sheets::lay_out(game, &pieces, &sheets::all_copies(game, &pieces));
@@ -51,7 +51,7 @@ impl View {
             "sheets": sheets,
             "rulebook": rulebook,
         });
-        (View { json, images }, findings)
+        (Snapshot { json, images }, findings)
     }
 
     pub fn svg(&self, name: &str) -> Option<String> {
@@ -108,13 +108,13 @@ fn guides(component: &Component, safe: f64) -> Scene {
     let width = (component.size.width.max(component.size.height) / 400.0).max(0.2) as f32;
     let line = |grow, rgb, dashes| {
         let stroke = Some((Colour::opaque(rgb), Stroke { width, ..Stroke::default() }));
-        Shape { path: outline(grow), fill: None, stroke, dashes }
+        PaintedPath { path: outline(grow), fill: None, stroke, dashes }
     };
     let mut bleed = PathBuilder::new();
     bleed.push_rect(bled(component.size, component.layout.bleed));
     bleed.push_path(&outline(0.0));
     let fill = Some((Paint::Solid(Colour { rgb: [255; 3], opacity: 0.55 }), FillRule::EvenOdd));
-    let veil = bleed.finish().map(|path| Shape { path, fill, stroke: None, dashes: None });
+    let veil = bleed.finish().map(|path| PaintedPath { path, fill, stroke: None, dashes: None });
     let shapes = veil.into_iter().chain([line(0.0, CUT, None), line(-safe, SAFE, Some((vec![width * 5.0; 2], 0.0)))]);
-    Scene::new(component.size, shapes.map(|shape| Node::Shape(Box::new(shape))).collect())
+    Scene::new(component.size, shapes.map(|shape| Node::Path(Box::new(shape))).collect())
 }

@@ -10,7 +10,7 @@ use svgtypes::{Align, AspectRatio};
 pub use photo::{PIXEL_LIMIT, from_drawn, to_png};
 pub use store::{Memo, Store};
 
-use super::Studio;
+use super::Renderer;
 use super::scene::{Colour, Node, PathBuilder, Rect, Transform, onto, rect};
 use crate::diag::{Code, Finding, Result};
 use crate::files::FilePath;
@@ -51,7 +51,7 @@ pub struct Cost {
     pub elements: usize,
 }
 
-impl Studio {
+impl Renderer {
     /// A picture's own width and height, after turning and cropping.
     pub fn picture_size(&self, picture: &Picture, folders: &[&FilePath]) -> Result<(f32, f32)> {
         Ok(size_of(&*self.pictures.open(self, &picture.file, folders)?, picture))

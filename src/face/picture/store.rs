@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::photo::{Photo, Prepared};
 use crate::diag::{Finding, Result, Source};
-use crate::face::Studio;
+use crate::face::Renderer;
 use crate::face::svg::{self, Drawing, Origin, Task};
 use crate::files::{FilePath, Kind, decode_text, extension};
 use crate::game::{Ink, Picture};
@@ -61,7 +61,7 @@ pub struct PhotoFile {
 
 impl Store {
     /// `file` is a path, to be looked for in `folders`, or a `data:` address.
-    pub fn open(&self, studio: &Studio, file: &str, folders: &[&FilePath]) -> Result<Arc<Opened>> {
+    pub fn open(&self, renderer: &Renderer, file: &str, folders: &[&FilePath]) -> Result<Arc<Opened>> {
         let key = folders
             .iter()
             .fold(xxh3_128(file.as_bytes()), |key, folder| key.rotate_left(7) ^ xxh3_128(folder.as_bytes()));
@@ -69,13 +69,13 @@ impl Store {
             if file.starts_with("data:") {
                 return open_embedded(file, folders[0]);
             }
-            let find = |name: &str| studio.files.find(name, folders, Kind::Picture);
+            let find = |name: &str| renderer.files.find(name, folders, Kind::Picture);
             // An SVG editor writes a space in a file's name as %20.
             let path = find(file).or_else(|missing| {
                 find(&percent_encoding::percent_decode_str(file).decode_utf8_lossy()).map_err(|_| missing)
             })?;
             self.opened.get(path.resolved(), || {
-                let (name, bytes) = (path.to_string(), studio.files.read(&path, Kind::Picture)?);
+                let (name, bytes) = (path.to_string(), renderer.files.read(&path, Kind::Picture)?);
                 if extension(&name) == "svg" {
                     return open_vector(&name, &bytes, path.parent());
                 }
@@ -111,7 +111,7 @@ fn open_vector(name: &str, bytes: &[u8], folder: FilePath) -> Result<Arc<Opened>
 
 impl Vector {
     /// `scale` is the millimetres in one of its units, and `depth` the number of pictures around it.
-    pub fn draw(&self, studio: &Studio, scale: f32, depth: usize) -> Result<Arc<Drawing>> {
+    pub fn draw(&self, renderer: &Renderer, scale: f32, depth: usize) -> Result<Arc<Drawing>> {
         // Scales that differ only by rounding share a drawing.
         let key = (scale.to_bits() >> 11) + 1;
         let drawings = || self.drawings.lock().expect("no holder panics");
@@ -121,7 +121,7 @@ impl Vector {
         }
         // No lock is held while drawing: a picture may hold itself, and must then meet the limit on depth.
         let task = Task {
-            studio,
+            renderer,
             origin: &self.origin,
             size: None,
             scale: f32::from_bits(key << 11),
@@ -135,15 +135,15 @@ impl Vector {
 }
 
 impl PhotoFile {
-    pub fn prepare(&self, studio: &Studio, options: &Picture, size: (u32, u32)) -> Result<Arc<Prepared>> {
+    pub fn prepare(&self, renderer: &Renderer, options: &Picture, size: (u32, u32)) -> Result<Arc<Prepared>> {
         let changes = Picture { file: String::new(), fit: None, bleed: 0.0, ..options.clone() };
-        let recipe = (changes.reference(), size, studio.ink);
+        let recipe = (changes.reference(), size, renderer.ink);
         self.prepared.get(recipe.clone(), || {
             let bytes = match &self.bytes {
                 Ok(bytes) => Cow::Borrowed(&bytes[..]),
-                Err(path) => studio.files.read(path, Kind::Picture)?,
+                Err(path) => renderer.files.read(path, Kind::Picture)?,
             };
-            recent((xxh3_128(&bytes), recipe), || self.photo.prepare(&self.name, &bytes, options, size, studio.ink))
+            recent((xxh3_128(&bytes), recipe), || self.photo.prepare(&self.name, &bytes, options, size, renderer.ink))
         })
     }
 }

@@ -9,7 +9,7 @@ use super::survey::unsupported;
 use crate::diag::{Code, Finding};
 use crate::face::VALUE_LINE_BREAK;
 use crate::face::fonts::Wanted;
-use crate::face::text::{Content, Span, Style, markup};
+use crate::face::text::{Span, SpanBody, Style, markup};
 use crate::game::{Field, Picture};
 
 /// Lists that give some characters a place of their own.
@@ -146,7 +146,7 @@ impl Spans {
     pub fn add_plain(&mut self, lifter: &Lifter, stretch: &Stretch, drop: f32) {
         let style = self.style(lifter, stretch, stretch.style.wanted);
         self.add(
-            Content::Text(stretch.text.clone()),
+            SpanBody::Text(stretch.text.clone()),
             Style { drop: style.drop + drop, ..style },
             Look::Paint(stretch.style.css(PAINT)),
         );
@@ -154,25 +154,25 @@ impl Spans {
 
     pub fn add_gap(&mut self, lifter: &Lifter, stretch: &Stretch, width: f32) {
         let style = self.style(lifter, stretch, stretch.style.wanted);
-        self.add(Content::Object { width, height: 0.0 }, style, Look::Gap);
+        self.add(SpanBody::Object { width, height: 0.0 }, style, Look::Gap);
     }
 
     pub fn add_marked_up(&mut self, lifter: &Lifter, element: Element, stretch: &Stretch) {
         /// An icon's height, in ems.
         const ICON: f32 = 1.1;
-        let (studio, outer) = (lifter.task.studio, stretch.style.wanted);
-        for part in markup::parse(&stretch.text, |name| studio.icons.get(name).is_some()) {
+        let (renderer, outer) = (lifter.task.renderer, stretch.style.wanted);
+        for part in markup::parse(&stretch.text, |name| renderer.icons.get(name).is_some()) {
             let wanted = Wanted {
                 weight: if part.bold { outer.weight.max(700) } else { outer.weight },
                 italic: outer.italic ^ part.italic,
             };
             let style = self.style(lifter, stretch, wanted);
-            if let Some(Field::Picture(icon)) = part.is_icon.then(|| studio.icons.get(part.text)).flatten() {
+            if let Some(Field::Picture(icon)) = part.is_icon.then(|| renderer.icons.get(part.text)).flatten() {
                 let (width, height) = lifter
                     .task
-                    .with_folders(element, icon, |folders| studio.picture_size(icon, folders))
+                    .with_folders(element, icon, |folders| renderer.picture_size(icon, folders))
                     .unwrap_or((1.0, 1.0));
-                let content = Content::Object { width: ICON * style.size * width / height, height: ICON * style.size };
+                let content = SpanBody::Object { width: ICON * style.size * width / height, height: ICON * style.size };
                 self.add(content, style, Look::Icon((**icon).clone()));
             } else {
                 let text = if stretch.style.get("text-transform") == Some("uppercase") {
@@ -180,18 +180,18 @@ impl Spans {
                 } else {
                     part.text.into()
                 };
-                self.add(Content::Text(text), style, Look::Paint(stretch.style.css(PAINT)));
+                self.add(SpanBody::Text(text), style, Look::Paint(stretch.style.css(PAINT)));
             }
         }
     }
 
-    fn add(&mut self, content: Content, style: Style, look: Look) {
+    fn add(&mut self, content: SpanBody, style: Style, look: Look) {
         self.spans.push(Span { content, style });
         self.looks.push(look);
     }
 
     fn style(&mut self, lifter: &Lifter, stretch: &Stretch, wanted: Wanted) -> Style {
-        let (book, css) = (&lifter.task.studio.fonts, &stretch.style);
+        let (book, css) = (&lifter.task.renderer.fonts, &stretch.style);
         let (fonts, size) = (book.list(css.get("font-family").unwrap_or(""), wanted), css.font_size.max(1e-6));
         if let Some(family) = &fonts.missing {
             let message = format!(

@@ -124,7 +124,7 @@ impl Converter<'_, '_> {
         const LONGEST_SIDE: f32 = 3000.0;
         self.depends_on_scale = true;
         let area = group.layer_bounding_box()?.to_rect().transform(group.transform())?;
-        let density = (outer.scale() * self.task.studio.dpi as f32 / MM_PER_INCH as f32)
+        let density = (outer.scale() * self.task.renderer.dpi as f32 / MM_PER_INCH as f32)
             .min(LONGEST_SIDE / area.width().max(area.height()));
         let [width, height] = [area.width(), area.height()].map(|side| (side * density).ceil().max(1.0));
         // Pixels cost as much as elements do.
@@ -221,7 +221,7 @@ fn unseen_text(nodes: Vec<Node>) -> Vec<Node> {
 fn fade(nodes: &mut [Node], opacity: f32) -> bool {
     let colour = match nodes {
         [Node::Text(run)] => &mut run.colour,
-        [Node::Shape(shape)] => match (&mut shape.fill, &mut shape.stroke) {
+        [Node::Path(shape)] => match (&mut shape.fill, &mut shape.stroke) {
             (Some((Paint::Solid(colour), _)), None) | (None, Some((colour, _))) => colour,
             _ => return false,
         },

@@ -193,7 +193,7 @@ impl<'a, 'input> Lifter<'a, 'input> {
         let [x, y, width, height] = self.geometry(element, style);
         let own_size = || {
             self.task
-                .with_folders(element, &picture, |folders| self.task.studio.picture_size(&picture, folders))
+                .with_folders(element, &picture, |folders| self.task.renderer.picture_size(&picture, folders))
                 .unwrap_or((1.0, 1.0))
         };
         let (width, height) = match (width, height) {
@@ -234,7 +234,7 @@ impl<'a, 'input> Lifter<'a, 'input> {
     ) -> Result<()> {
         let (scale, depth) = ((self.scale * style.scale()).max(1e-9), self.task.depth);
         let fit = |folders: &[&_]| {
-            self.task.studio.fit_picture(picture, &Place { area, aspect, scale, bleed: 0.0, folders, depth })
+            self.task.renderer.fit_picture(picture, &Place { area, aspect, scale, bleed: 0.0, folders, depth })
         };
         let (nodes, findings) = match self.task.with_folders(element, picture, fit) {
             Ok(fitted) => {

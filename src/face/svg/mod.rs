@@ -18,7 +18,7 @@ use roxmltree::{Document, Node as Element, ParsingOptions};
 pub use origin::{Origin, stamp};
 pub use resolve::resolve;
 
-use super::Studio;
+use super::Renderer;
 use super::picture::Cost;
 use super::scene::{Node, Rect, Scene, Transform, bled, scale_of};
 use crate::diag::{Finding, Findings, Location, Result};
@@ -31,7 +31,7 @@ use resolve::{Resolved, resolve_lifted};
 use survey::{ELEMENT_LIMIT, SVG, Survey};
 
 pub struct Task<'a> {
-    pub studio: &'a Studio,
+    pub renderer: &'a Renderer,
     pub origin: &'a Origin,
     /// What the `viewBox` is stretched to. With none, the scene keeps the `viewBox`'s units.
     pub size: Option<Size>,
@@ -63,7 +63,7 @@ pub struct Drawing {
 impl Task<'_> {
     fn stamped_origin(&self, element: Element) -> Option<(Origin, usize)> {
         let (file, line) = element.attribute(origin::STAMP)?.split_once(':')?;
-        Some((self.studio.templates.origin(file.parse().ok()?)?, line.parse().ok()?))
+        Some((self.renderer.templates.origin(file.parse().ok()?)?, line.parse().ok()?))
     }
 
     fn locate(&self, element: Element) -> Location {
@@ -88,7 +88,7 @@ impl Task<'_> {
             .map(|(origin, _)| origin.folder)
             .filter(|folder| *folder != self.origin.folder);
         let beside_template = included.iter().chain([&self.origin.folder]).filter(|_| !picture.beside_game);
-        work(&beside_template.chain([&self.studio.folder]).chain(self.folders.iter().copied()).collect::<Vec<_>>())
+        work(&beside_template.chain([&self.renderer.folder]).chain(self.folders.iter().copied()).collect::<Vec<_>>())
     }
 }
 
@@ -120,7 +120,7 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
         // A blank cell leaves a value unset.
         let complaints = complaints.iter().filter(|complaint| !complaint.contains("''"));
         findings.extend(complaints.map(|complaint| unreadable_value(complaint, document.input_text(), task.origin)));
-        let ink = task.studio.ink;
+        let ink = task.renderer.ink;
         let depends_on_scale = lifter.depends_on_scale || ink == Ink::Outline;
         let mut converter =
             Converter { task, items: lifter.items, findings, elements: lifter.cost.elements, depends_on_scale };

@@ -9,7 +9,8 @@ use super::gradient::{colour, gradient};
 use super::survey::unsupported;
 use crate::face::ink;
 use crate::face::scene::{
-    Colour, FillRule, GradientGeometry, Group, Node, Paint, Path, PathBuilder, Scene, Shape, Transform, bled, scale_of,
+    Colour, FillRule, GradientGeometry, Group, Node, Paint, PaintedPath, Path, PathBuilder, Scene, Transform, bled,
+    scale_of,
 };
 use crate::game::Ink;
 use crate::units::Size;
@@ -25,13 +26,14 @@ impl Converter<'_, '_> {
             _ => None,
         });
         let dashes = stroke.and_then(|stroke| Some((stroke.dasharray()?.to_vec(), stroke.dashoffset())));
-        let stroked = plain_stroke.map(|stroke| Shape { path: path.clone(), fill: None, stroke: Some(stroke), dashes });
+        let stroked =
+            plain_stroke.map(|stroke| PaintedPath { path: path.clone(), fill: None, stroke: Some(stroke), dashes });
         let one_shape = like.paint_order() == PaintOrder::FillAndStroke
             && fill.is_some_and(|fill| !matches!(fill.paint(), usvg::Paint::Pattern(_)));
         if let (Some(fill), Some(shape), true) = (fill, &stroked, one_shape) {
             return self.fill(shape.clone(), fill.paint(), fill.opacity().get(), fill.rule(), space, out);
         }
-        let bare = |path: Path| Shape { path, fill: None, stroke: None, dashes: None };
+        let bare = |path: Path| PaintedPath { path, fill: None, stroke: None, dashes: None };
         let mut under = Vec::new();
         match (stroked, stroke) {
             (Some(shape), _) => ink::draw(shape, space.ink, space.scale(), &mut under),
@@ -56,7 +58,7 @@ impl Converter<'_, '_> {
 
     fn fill(
         &mut self,
-        shape: Shape,
+        shape: PaintedPath,
         paint: &usvg::Paint,
         opacity: f32,
         rule: FillRule,
@@ -83,7 +85,7 @@ impl Converter<'_, '_> {
                 );
             }
         };
-        ink::draw(Shape { fill: Some((paint, rule)), ..shape }, space.ink, space.scale(), out);
+        ink::draw(PaintedPath { fill: Some((paint, rule)), ..shape }, space.ink, space.scale(), out);
     }
 
     /// Covers a path with rows of one shared tile.

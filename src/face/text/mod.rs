@@ -50,12 +50,12 @@ impl Style {
 
 #[derive(Clone, Debug)]
 pub struct Span {
-    pub content: Content,
+    pub content: SpanBody,
     pub style: Style,
 }
 
 #[derive(Clone, Debug)]
-pub enum Content {
+pub enum SpanBody {
     /// `\n` breaks the line.
     Text(String),
     /// Room for an icon.

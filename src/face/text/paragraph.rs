@@ -7,7 +7,7 @@ use unicode_bidi::{BidiInfo, Level};
 use unicode_linebreak::{BreakOpportunity, linebreaks};
 
 use super::shaping::{Word, shape};
-use super::{Content, Placed, Run, Span};
+use super::{Placed, Run, Span, SpanBody};
 use crate::face::scene::rect;
 
 /// Stands in the text for an icon or a gap.
@@ -57,8 +57,8 @@ impl<'a> Paragraph<'a> {
         let (mut text, mut span_ends) = (String::new(), Vec::with_capacity(spans.len()));
         for span in spans {
             match &span.content {
-                Content::Text(words) => text += words,
-                Content::Object { .. } => text.push(OBJECT),
+                SpanBody::Text(words) => text += words,
+                SpanBody::Object { .. } => text.push(OBJECT),
             }
             span_ends.push(text.len());
         }
@@ -166,7 +166,7 @@ impl<'a> Paragraph<'a> {
             let index = order.as_ref().map_or(position, |order| order[position]);
             let (item, span) = (&items[index], &self.spans[items[index].span]);
             let baseline = y + span.style.drop * scale;
-            if let Content::Object { height, .. } = span.content {
+            if let SpanBody::Object { height, .. } = span.content {
                 // An icon is centred on the capitals.
                 let top = baseline - (0.36 * span.style.size + height / 2.0) * scale;
                 out.objects.push((
@@ -192,7 +192,7 @@ fn is_break_space(c: char) -> bool {
 }
 
 fn measure(span: &Span, text: &str, rtl: bool) -> (Option<Rc<Word>>, f32) {
-    if let Content::Object { width, .. } = span.content {
+    if let SpanBody::Object { width, .. } = span.content {
         return (None, width);
     }
     let style = &span.style;

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::grid::{Content, Grid};
+use super::grid::{CellValue, Grid};
 use super::header;
 use crate::diag::{Finding, Result, Source};
 
@@ -73,7 +73,7 @@ impl<'a> Cursor<'a> {
             loop {
                 let cell = self.cell()?;
                 if !cell.is_empty() {
-                    grid.put(number, width, Content::text(&cell))?;
+                    grid.put(number, width, CellValue::text(&cell))?;
                 }
                 width += 1;
                 if !self.take_separator() {

@@ -15,7 +15,7 @@ const CELL_BYTES: usize = 64;
 pub const CELL_LIMIT: usize = BYTE_LIMIT / CELL_BYTES;
 
 #[derive(Clone, Debug)]
-pub enum Content {
+pub enum CellValue {
     Value(Field),
     /// What the spreadsheet program shows in place of a value, such as `#DIV/0!`.
     Error(String),
@@ -23,22 +23,22 @@ pub enum Content {
     Uncalculated,
 }
 
-impl Content {
-    pub fn text(text: &str) -> Content {
+impl CellValue {
+    pub fn text(text: &str) -> CellValue {
         let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
-        Content::Value(Field::Cell(text))
+        CellValue::Value(Field::Cell(text))
     }
 
     pub fn as_text(&self) -> Option<&str> {
         match self {
-            Content::Value(Field::Cell(text)) | Content::Error(text) => Some(text),
+            CellValue::Value(Field::Cell(text)) | CellValue::Error(text) => Some(text),
             _ => None,
         }
     }
 
     pub fn is_blank(&self) -> bool {
-        matches!(self, Content::Value(field) if field.is_blank())
+        matches!(self, CellValue::Value(field) if field.is_blank())
     }
 }
 
@@ -47,7 +47,7 @@ pub struct Line {
     /// The line of a text file on which the row starts, or a workbook's row, from 1.
     pub number: usize,
     /// With their columns, from 0.
-    pub cells: Vec<(usize, Content)>,
+    pub cells: Vec<(usize, CellValue)>,
     /// How many cells a text file's row has, blank ones too. A workbook's rows have no end.
     pub width: Option<usize>,
 }
@@ -69,7 +69,7 @@ impl Grid {
     }
 
     /// Adds a cell to the last row, or starts a row.
-    pub fn put(&mut self, number: usize, column: usize, content: Content) -> Result<()> {
+    pub fn put(&mut self, number: usize, column: usize, content: CellValue) -> Result<()> {
         if content.is_blank() {
             return Ok(());
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grid::{CELL_LIMIT, Content, Grid, Line, cell_name, column_name, too_much};
+use super::grid::{CELL_LIMIT, CellValue, Grid, Line, cell_name, column_name, too_much};
 use crate::diag::{Finding, Findings, Location, Result, counted};
 use crate::game::{COUNT_NAMES, Field, Fields, parse_number, same_name};
 
@@ -137,11 +137,11 @@ fn name_row(line: Line, headings: &[(usize, Arc<str>)], width: Option<usize>) ->
     Ok(fields.into_iter().collect())
 }
 
-fn value(content: Content, number: usize, column: usize) -> Result<Field> {
+fn value(content: CellValue, number: usize, column: usize) -> Result<Field> {
     let (fault, hint) = match content {
-        Content::Value(field) => return Ok(field),
-        Content::Error(error) => (format!("holds the error {error}"), "mend its formula, or wrap it in IFERROR"),
-        Content::Uncalculated => (
+        CellValue::Value(field) => return Ok(field),
+        CellValue::Error(error) => (format!("holds the error {error}"), "mend its formula, or wrap it in IFERROR"),
+        CellValue::Uncalculated => (
             "holds a formula without its result".into(),
             "open the workbook in a spreadsheet program and save it again",
         ),

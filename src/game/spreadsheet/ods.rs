@@ -8,7 +8,7 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 
-use super::grid::{Content, Grid, too_much};
+use super::grid::{CellValue, Grid, too_much};
 use super::{damaged, is_wanted, no_worksheet, number};
 use crate::diag::{Result, Source};
 use crate::game::{Field, parse_number};
@@ -146,22 +146,24 @@ fn repeats(tag: &BytesStart, name: &str) -> usize {
     attribute(tag, name).map_or(1, |count| count.trim().parse().unwrap_or(usize::MAX).max(1))
 }
 
-fn content(tag: &BytesStart, shown: &str) -> Content {
+fn content(tag: &BytesStart, shown: &str) -> CellValue {
     let shown = shown.trim();
     let value = attribute(tag, "value").and_then(|value| value.parse::<f64>().ok());
     match (attribute(tag, "value-type").unwrap_or_default().as_str(), value) {
-        ("error", _) => Content::Error(shown.into()),
-        ("boolean", _) => Content::Value(Field::Bool(
+        ("error", _) => CellValue::Error(shown.into()),
+        ("boolean", _) => CellValue::Value(Field::Bool(
             attribute(tag, "boolean-value").is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
         )),
         ("date", _) => {
-            Content::text(&attribute(tag, "date-value").map_or_else(|| shown.into(), |iso| number::tidy_date(&iso)))
+            CellValue::text(&attribute(tag, "date-value").map_or_else(|| shown.into(), |iso| number::tidy_date(&iso)))
         }
-        ("percentage", Some(share)) if !shown.ends_with('%') => Content::text(&number::formatted(share, "0.########%")),
-        ("float", Some(value)) if !shows(shown, value) => Content::text(&number::plain(value)),
-        (_, Some(value)) if shown.is_empty() => Content::text(&number::plain(value)),
-        _ if shown.is_empty() => Content::text(&attribute(tag, "string-value").unwrap_or_default()),
-        _ => Content::text(shown),
+        ("percentage", Some(share)) if !shown.ends_with('%') => {
+            CellValue::text(&number::formatted(share, "0.########%"))
+        }
+        ("float", Some(value)) if !shows(shown, value) => CellValue::text(&number::plain(value)),
+        (_, Some(value)) if shown.is_empty() => CellValue::text(&number::plain(value)),
+        _ if shown.is_empty() => CellValue::text(&attribute(tag, "string-value").unwrap_or_default()),
+        _ => CellValue::text(shown),
     }
 }
 

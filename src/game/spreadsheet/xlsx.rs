@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::grid::{CELL_LIMIT, Content, Grid, too_much};
+use super::grid::{CELL_LIMIT, CellValue, Grid, too_much};
 use super::{damaged, is_wanted, no_worksheet, number};
 use crate::diag::{Result, Source};
 use crate::game::Field;
@@ -57,19 +57,19 @@ fn read_cells(
         let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
         let format = format.map_or("", |format| &format.format_code);
         let content = match cell.get_value() {
-            DataRef::Empty if uncalculated.contains(&cell.get_position()) => Content::Uncalculated,
+            DataRef::Empty if uncalculated.contains(&cell.get_position()) => CellValue::Uncalculated,
             DataRef::Empty => {
                 has_empty = true;
                 continue;
             }
-            DataRef::String(text) | DataRef::DurationIso(text) => Content::text(text),
-            DataRef::SharedString(text) => Content::text(text),
-            DataRef::Int(int) => Content::text(&number::formatted(*int as f64, format)),
-            DataRef::Float(float) => Content::text(&number::formatted(*float, format)),
-            DataRef::Bool(flag) => Content::Value(Field::Bool(*flag)),
-            DataRef::DateTime(moment) => Content::text(&date_or_time(moment)),
-            DataRef::DateTimeIso(iso) => Content::text(&number::tidy_date(iso)),
-            DataRef::Error(error) => Content::Error(error.to_string()),
+            DataRef::String(text) | DataRef::DurationIso(text) => CellValue::text(text),
+            DataRef::SharedString(text) => CellValue::text(text),
+            DataRef::Int(int) => CellValue::text(&number::formatted(*int as f64, format)),
+            DataRef::Float(float) => CellValue::text(&number::formatted(*float, format)),
+            DataRef::Bool(flag) => CellValue::Value(Field::Bool(*flag)),
+            DataRef::DateTime(moment) => CellValue::text(&date_or_time(moment)),
+            DataRef::DateTimeIso(iso) => CellValue::text(&number::tidy_date(iso)),
+            DataRef::Error(error) => CellValue::Error(error.to_string()),
         };
         let (row, column) = cell.get_position();
         grid.put(row as usize + 1, column as usize, content)?;

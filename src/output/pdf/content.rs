@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
                     self.saved(|writer| writer.group(group))
                 }
                 Node::Group(_) => {}
-                Node::Shape(shape) => self.shape(shape),
+                Node::Path(shape) => self.shape(shape),
                 Node::Text(run) => self.text(run),
                 Node::Raster(raster) => self.saved(|writer| {
                     writer.opacity(1.0, 1.0);
@@ -171,7 +171,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn shape(&mut self, shape: &Shape) {
+    fn shape(&mut self, shape: &PaintedPath) {
         let fill = match &shape.fill {
             Some((Paint::Solid(colour), rule)) => Some((*colour, *rule)),
             Some((Paint::Gradient(gradient), rule)) => {
@@ -200,7 +200,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn line(&mut self, shape: &Shape) {
+    fn line(&mut self, shape: &PaintedPath) {
         let Some((colour, stroke)) = &shape.stroke else { return };
         if self.set.stroke.replace(colour.rgb) != Some(colour.rgb) {
             self.out.colour(colour.rgb, "G", "RG");
@@ -237,7 +237,7 @@ impl<'a> Writer<'a> {
                 let stops =
                     gradient.stops.iter().map(|(offset, colour)| (*offset, Colour::opaque(rgb(*colour)))).collect();
                 let fill = Some((Paint::Gradient(Box::new(Gradient { stops, ..*gradient })), rule));
-                vec![Node::Shape(Box::new(Shape { path, fill, stroke: None, dashes: None }))]
+                vec![Node::Path(Box::new(PaintedPath { path, fill, stroke: None, dashes: None }))]
             };
             let nodes =
                 recoloured(|colour| [(colour.opacity * 255.0).round() as u8; 3], PathBuilder::from_rect(path.bounds()));

@@ -39,7 +39,7 @@ impl<'a> Inventory<'a> {
                     group.mask.iter().for_each(|mask| self.add(&mask.nodes));
                     self.add(&group.nodes);
                 }
-                Node::Shape(_) => {}
+                Node::Path(_) => {}
                 Node::Text(run) => self.add_text(run),
                 Node::Raster(raster) => drop(self.rasters.insert(raster.id, raster)),
                 Node::Scene(scene) => {

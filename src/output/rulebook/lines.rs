@@ -8,7 +8,7 @@ use crate::diag::{Code, Finding, Findings};
 use crate::face::fonts::Wanted;
 use crate::face::prose::Prose;
 use crate::face::scene::{Colour, Node, Transform};
-use crate::face::text::{Align, Content, Fitted, Paragraph, Span, Style, missing_glyphs};
+use crate::face::text::{Align, Fitted, Paragraph, Span, SpanBody, Style, missing_glyphs};
 use crate::game::Picture;
 use crate::units::Size;
 
@@ -85,7 +85,7 @@ impl Typesetter<'_> {
             if let Some((node, drawn)) = self.picture(picture, size * 6.0, size * 1.25) {
                 pictures.insert(spans.len(), node);
                 spans.push(Span {
-                    content: Content::Object { width: drawn.width as f32, height: drawn.height as f32 },
+                    content: SpanBody::Object { width: drawn.width as f32, height: drawn.height as f32 },
                     style: style(Marks::default()),
                 });
             }
@@ -99,7 +99,7 @@ impl Typesetter<'_> {
                 }
             };
             let text = |words: &str| {
-                (!words.is_empty()).then(|| Span { content: Content::Text(words.into()), style: style(marks) })
+                (!words.is_empty()).then(|| Span { content: SpanBody::Text(words.into()), style: style(marks) })
             };
             let next_icon = |rest: &str| {
                 rest.match_indices(':').find_map(|(at, _)| {

@@ -12,7 +12,7 @@ use cards::ROOF;
 pub use cards::{Card, Deck, SLOTS};
 use table::{Player, Table};
 
-use super::{Engine, Outcome, Rating, Rng, View, Viewer};
+use super::{Diagram, Engine, Outcome, Rating, Rng, Viewer};
 use crate::diag::{Code, Finding, Result, counted};
 use crate::game::{EmptyPile, Game, HouseOptions, NumberCardGoesTo, Pull, PullFrom, StolenPart};
 
@@ -285,7 +285,7 @@ impl Engine for House {
         words::why_not(self, table, name)
     }
 
-    fn show(&self, table: &Table, viewer: Viewer) -> Result<Option<View>> {
+    fn show(&self, table: &Table, viewer: Viewer) -> Result<Option<Diagram>> {
         Ok(Some(words::show(&self.deck, table, viewer)))
     }
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::game::Engine as Named;
 use crate::rules::testing::{house_settings, seeded};
-use crate::rules::{Rng, Sitting, Stream};
+use crate::rules::{Match, Rng, Stream};
 
 fn house(settings: &[impl AsRef<str>]) -> House {
     let game = Game::bundled("build-your-house", &settings.iter().map(AsRef::as_ref).collect::<Vec<_>>());
@@ -46,11 +46,11 @@ proptest! {
         settings in house_settings(), players in 2..=6usize, seed: u64,
     ) {
         let house = house(&settings);
-        let (mut sitting, mut rng) = (Sitting::start(&house, players, seed, 0, 150).unwrap(), Rng::new(seed, 0, Stream::Bots));
-        let (cards, mut stranded) = (all_cards(&sitting.state), Vec::new());
+        let (mut current, mut rng) = (Match::start(&house, players, seed, 0, 150).unwrap(), Rng::new(seed, 0, Stream::Bots));
+        let (cards, mut stranded) = (all_cards(&current.state), Vec::new());
         prop_assert_eq!(cards.len(), house.deck.cards.len());
-        while sitting.end.is_none() {
-            let (table, seat) = (&sitting.state, rng.below(players));
+        while current.end.is_none() {
+            let (table, seat) = (&current.state, rng.below(players));
             let guess = redealt(&house, table, seat, seed);
             prop_assert_eq!(house.show(&guess, Viewer::Seat(seat)).unwrap(), house.show(table, Viewer::Seat(seat)).unwrap());
             // Two tables that look alike from a seat are redealt alike, so nothing hidden leaks through.
@@ -65,9 +65,9 @@ proptest! {
                 prop_assert!(stranded.iter().all(|seat| house.stranded(next, *seat)));
             }
             // Building and stealing whenever it can reaches the rare positions sooner.
-            let eager = sitting.actions.iter().position(|action| matches!(action.verb, Verb::Build | Verb::Steal));
-            sitting.act(eager.unwrap_or(rng.below(sitting.actions.len()))).unwrap();
-            stranded = sitting.stranded().collect();
+            let eager = current.actions.iter().position(|action| matches!(action.verb, Verb::Build | Verb::Steal));
+            current.act(eager.unwrap_or(rng.below(current.actions.len()))).unwrap();
+            stranded = current.stranded().collect();
         }
     }
 }

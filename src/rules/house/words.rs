@@ -5,7 +5,7 @@ use super::table::Table;
 use super::{Action, House, Verb};
 use crate::diag::counted;
 use crate::game::Pull;
-use crate::rules::{Tint, View, Viewer};
+use crate::rules::{Diagram, Tint, Viewer};
 
 const PLACES: [&str; 4] = ["foundation", "left wall", "right wall", "roof"];
 
@@ -87,9 +87,9 @@ pub fn why_not(house: &House, table: &Table, name: &str) -> Option<String> {
     })
 }
 
-pub fn show(deck: &Deck, table: &Table, viewer: Viewer) -> View {
-    let mut view = View::default();
-    let list = |view: &mut View, cards: &mut dyn Iterator<Item = Card>, open: bool| {
+pub fn show(deck: &Deck, table: &Table, viewer: Viewer) -> Diagram {
+    let mut view = Diagram::default();
+    let list = |view: &mut Diagram, cards: &mut dyn Iterator<Item = Card>, open: bool| {
         let mut count = 0;
         for card in cards {
             view.push(Tint::Plain, if count == 0 { "" } else { ", " });

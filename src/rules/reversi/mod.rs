@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use board::{Board, Cells};
 
-use super::{Engine, Outcome, Rating, Rng, Summary, View, Viewer};
+use super::{Diagram, Engine, Outcome, Rating, Rng, Summary, Viewer};
 use crate::diag::{Finding, Result};
 use crate::game::{Game, Goal, Opening, ReversiOptions};
 
@@ -224,7 +224,7 @@ impl<C: Cells> Engine for Reversi<C> {
         words::why_not(self, position, name)
     }
 
-    fn show(&self, position: &Position<C>, viewer: Viewer) -> Result<Option<View>> {
+    fn show(&self, position: &Position<C>, viewer: Viewer) -> Result<Option<Diagram>> {
         Ok(Some(words::show(self, position, viewer)))
     }
 }

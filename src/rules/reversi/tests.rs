@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::{End, Sitting, Stream};
+use crate::rules::{End, Match, Stream};
 
 const STANDARD: ReversiOptions = ReversiOptions { size: 8, opening: Opening::Crossed, goal: Goal::Most, handicap: 0 };
 
@@ -62,11 +62,11 @@ fn turned_by_walking<C: Cells>(size: i32, position: &Position<C>, row: i32, colu
 fn agrees_with_walking<C: Cells>(size: u32) {
     let game = Reversi::<C>::new(ReversiOptions { size, handicap: 2, ..STANDARD });
     for number in 0..40 {
-        let mut sitting = Sitting::start(&game, 2, 1, number, 1000).unwrap();
+        let mut current = Match::start(&game, 2, 1, number, 1000).unwrap();
         let mut rng = Rng::new(1, number, Stream::Bots);
-        let shortcut = game.play_out(&sitting.state, 1000, &mut rng.clone());
-        while sitting.end.is_none() {
-            let position = sitting.state;
+        let shortcut = game.play_out(&current.state, 1000, &mut rng.clone());
+        while current.end.is_none() {
+            let position = current.state;
             for (row, column) in (0..size).flat_map(|row| (0..size).map(move |column| (row, column))) {
                 let cell = row * C::STRIDE + column;
                 if !(position.mine | position.theirs).has(cell) {
@@ -77,13 +77,13 @@ fn agrees_with_walking<C: Cells>(size: u32) {
                     );
                 }
             }
-            sitting.act(rng.below(sitting.actions.len())).unwrap();
+            current.act(rng.below(current.actions.len())).unwrap();
         }
-        assert_eq!(shortcut.map(End::Over), sitting.end);
+        assert_eq!(shortcut.map(End::Over), current.end);
         let Position { mine, theirs, .. } = game.start();
         assert!(
             playout::play_out(game.board, mine, theirs, &mut Rng::new(1, number, Stream::Bots))
-                == sitting.state.chips()
+                == current.state.chips()
         );
     }
 }
@@ -109,10 +109,10 @@ fn openings_and_handicaps_start_as_the_rules_say() {
 #[test]
 fn a_free_opening_turns_nothing() {
     let game = Reversi::<u64>::new(ReversiOptions { size: 4, opening: Opening::Free, handicap: 1, ..STANDARD });
-    let mut sitting = Sitting::start(&game, 2, 0, 0, 1000).unwrap();
+    let mut current = Match::start(&game, 2, 0, 0, 1000).unwrap();
     // Red's c3 would trap b2 against the corner.
     for name in ["c2", "b2", "c3", "b3"] {
-        sitting.act(sitting.names().iter().position(|legal| legal == name).unwrap()).unwrap();
+        current.act(current.names().iter().position(|legal| legal == name).unwrap()).unwrap();
     }
-    assert_eq!(game.scores(&sitting.state).unwrap(), Some(vec![3.0, 2.0]));
+    assert_eq!(game.scores(&current.state).unwrap(), Some(vec![3.0, 2.0]));
 }

@@ -3,7 +3,7 @@
 use super::board::Cells;
 use super::{Move, PASS, PASS_WORD, Position, Reversi};
 use crate::diag::counted;
-use crate::rules::{Tint, View, Viewer};
+use crate::rules::{Diagram, Tint, Viewer};
 
 const CHIPS: [(Tint, &str); 2] = [(Tint::RedChip, " ●"), (Tint::WhiteChip, " ○")];
 
@@ -44,9 +44,9 @@ pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) 
     })
 }
 
-pub fn show<C: Cells>(game: &Reversi<C>, position: &Position<C>, viewer: Viewer) -> View {
+pub fn show<C: Cells>(game: &Reversi<C>, position: &Position<C>, viewer: Viewer) -> Diagram {
     let (size, chips) = (game.options.size, position.chips());
-    let mut view = View::default();
+    let mut view = Diagram::default();
     view.push(Tint::Faint, (0..size).fold("   ".to_owned(), |line, column| format!("{line} {}", column_name(column))));
     for row in 0..size {
         view.push(Tint::Faint, format!("\n{:>2} ", row + 1));

@@ -7,7 +7,7 @@ use super::answers::{self, Reading};
 use super::fault::with_note;
 use super::vm::{Answer, Argument, Entry, Position, Vm};
 use crate::diag::{Finding, Findings, Result};
-use crate::rules::{Engine, Outcome, Rating, Rng, Tint, View, Viewer};
+use crate::rules::{Diagram, Engine, Outcome, Rating, Rng, Tint, Viewer};
 
 pub struct Scripted<'a> {
     pub(super) script: &'a Script,
@@ -137,7 +137,7 @@ impl Engine for Scripted<'_> {
         format!("chooses \"{action}\"")
     }
 
-    fn show(&self, state: &State, viewer: Viewer) -> Result<Option<View>> {
+    fn show(&self, state: &State, viewer: Viewer) -> Result<Option<Diagram>> {
         let mut lines: Vec<_> = state.position.take_printed().into_iter().map(|line| (Tint::Faint, line)).collect();
         if self.has(Entry::Show) && !(viewer == Viewer::Table && self.hides()) {
             let copy = self.copy(state)?;
@@ -148,7 +148,7 @@ impl Engine for Scripted<'_> {
             };
             lines.push((Tint::Plain, self.view(&copy, seat)?));
         }
-        let mut view = View::default();
+        let mut view = Diagram::default();
         lines.iter().for_each(|(tint, line)| view.push(*tint, format!("{line}\n")));
         Ok((!lines.is_empty()).then_some(view))
     }

@@ -14,9 +14,9 @@ pub enum Tint {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct View(Vec<(Tint, String)>);
+pub struct Diagram(Vec<(Tint, String)>);
 
-impl View {
+impl Diagram {
     pub fn push(&mut self, tint: Tint, text: impl Into<String>) {
         self.0.push((tint, text.into()));
     }

@@ -21,7 +21,7 @@ impl End {
     }
 }
 
-pub struct Sitting<'e, E: Engine> {
+pub struct Match<'e, E: Engine> {
     pub engine: &'e E,
     pub state: E::State,
     pub players: usize,
@@ -36,14 +36,14 @@ pub struct Sitting<'e, E: Engine> {
     auditor: Rng,
 }
 
-impl<'e, E: Engine> Sitting<'e, E> {
+impl<'e, E: Engine> Match<'e, E> {
     /// Game `number` of those that `seed` deals.
     pub fn start(engine: &'e E, players: usize, seed: u64, number: u64, turn_limit: u32) -> Result<Self> {
         let (mut chance, auditor) = (Rng::new(seed, number, Stream::Chance), Rng::new(seed, number, Stream::Audit));
         let (state, actions) = (engine.setup(players, &mut chance)?, Vec::with_capacity(32));
-        let mut sitting =
-            Sitting { engine, state, players, turns: 0, turn_limit, end: None, mover: 0, actions, chance, auditor };
-        sitting.look().map(|()| sitting)
+        let mut current =
+            Match { engine, state, players, turns: 0, turn_limit, end: None, mover: 0, actions, chance, auditor };
+        current.look().map(|()| current)
     }
 
     /// Takes one of `actions`.

@@ -38,7 +38,7 @@ impl Kind {
             Kind::Include => &["svg", "md"],
             Kind::Rulebook => &["md"],
             Kind::Font => &["ttf", "otf", "ttc", "otc"],
-            Kind::Spreadsheet => &["csv", "tsv", "xlsx", "ods"],
+            Kind::Spreadsheet => &["csv", "tsv", "xlsx", "xlsm", "xls", "ods"],
             Kind::Script => &["luau", "lua"],
         }
     }
@@ -73,7 +73,7 @@ impl Kind {
         }
         let hint = match (self, extension(name).as_str()) {
             (Kind::Picture, "heic" | "heif") => HEIC_HINT.into(),
-            (Kind::Spreadsheet, "xls" | "numbers") => "save it as .xlsx, .ods or .csv".into(),
+            (Kind::Spreadsheet, "xlsb" | "numbers") => "save it as .xlsx, .ods or .csv".into(),
             _ => format!("its name must end in .{}", self.extensions().join(" or .")),
         };
         Err(Finding::invalid(format!("`{name}` cannot be read as a {}", self.noun())).hint(hint).into())

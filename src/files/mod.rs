@@ -37,7 +37,7 @@ impl Kind {
             Kind::Picture => &["svg", "png", "jpg", "jpeg"],
             Kind::Include => &["svg", "md"],
             Kind::Rulebook => &["md"],
-            Kind::Font => &["ttf", "otf", "ttc", "otc"],
+            Kind::Font => &["ttf", "otf", "ttc", "otc", "woff", "woff2"],
             Kind::Spreadsheet => &["csv", "tsv", "xlsx", "xlsm", "xls", "ods"],
             Kind::Script => &["luau", "lua"],
         }

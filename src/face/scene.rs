@@ -22,7 +22,7 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 pub enum Node {
     Group(Box<Group>),
-    PaintedPath(Box<PaintedPath>),
+    Path(Box<PaintedPath>),
     Text(Box<GlyphRun>),
     /// Fills the unit square.
     Raster(Arc<Raster>),

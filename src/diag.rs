@@ -166,13 +166,23 @@ pub struct Finding {
     pub at: Option<Location>,
     /// The cards or rows concerned.
     pub pieces: Vec<String>,
+    /// The rows concerned, each as its component and its place there, since two rows may have one name.
+    pub rows: Vec<(usize, usize)>,
     /// A record that `replay` shows.
     pub witness: Option<serde_json::Value>,
 }
 
 impl Finding {
     pub fn new(code: Code, message: impl Into<String>) -> Finding {
-        Finding { code, message: message.into(), hint: None, at: None, pieces: Vec::new(), witness: None }
+        Finding {
+            code,
+            message: message.into(),
+            hint: None,
+            at: None,
+            pieces: Vec::new(),
+            rows: Vec::new(),
+            witness: None,
+        }
     }
 
     pub fn invalid(message: impl Into<String>) -> Finding {
@@ -195,6 +205,11 @@ impl Finding {
 
     pub fn piece(mut self, name: impl Into<String>) -> Finding {
         self.pieces.push(name.into());
+        self
+    }
+
+    pub fn row(mut self, component: usize, row: usize) -> Finding {
+        self.rows.push((component, row));
         self
     }
 
@@ -223,6 +238,7 @@ impl Findings {
         match self.0.entry((finding.code, place, finding.message.clone())) {
             indexmap::map::Entry::Vacant(entry) => drop(entry.insert(finding)),
             indexmap::map::Entry::Occupied(mut entry) => {
+                entry.get_mut().rows.extend(finding.rows);
                 let pieces = &mut entry.get_mut().pieces;
                 pieces.extend(finding.pieces);
                 if let [.., before, last] = pieces.as_slice()

@@ -11,6 +11,7 @@ mod game;
 mod guard;
 mod output;
 mod playtest;
+mod press;
 mod rules;
 mod sheet;
 mod units;

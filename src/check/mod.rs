@@ -1,16 +1,14 @@
 //! Gathers the findings about a game's print, its pieces and its play.
 
 mod house;
-mod likeness;
 mod play;
-pub mod print;
 mod repair;
 mod reversi;
 
 use crate::diag::{Code, Finding, Findings, counted};
 use crate::game::{Engine, Game};
-use crate::output::{rulebook, sheets};
 use crate::playtest::player_counts;
+use crate::press::{Job, Proof, press};
 use crate::rules::Ruleset;
 
 #[derive(Default)]
@@ -37,10 +35,7 @@ pub fn with_faults_of_print(game: &Game, mut faults: Findings) -> Findings {
 }
 
 fn on_paper(game: &Game) -> Checked {
-    let (pieces, mut findings) = print::draw_and_check(game);
-    let (rulebook, rulebook_findings) = rulebook::set(game);
-    let (_, layout_findings) = sheets::lay_out(game, &pieces, &sheets::all_copies(game, &pieces));
-    findings.extend(rulebook_findings.into_iter().chain(layout_findings));
+    let Proof { pieces, rulebook, findings, .. } = press(game, Job::EVERYTHING);
     let rulebook = if rulebook.is_some() { " and the rulebook" } else { "" };
     let (pieces, paper) = (counted(pieces.len(), "distinct piece"), game.print.paper);
     Checked { findings, scope: vec![format!("Print: {pieces}{rulebook}, in `{}`, on paper of {paper}.", game.lang)] }

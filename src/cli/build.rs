@@ -9,14 +9,13 @@ use super::instructions;
 use super::paper_args::GameOnPaper;
 use super::terminal::{report, say, tell};
 use super::write::write_all;
-use crate::check::print::draw_and_check_rows;
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::face::Piece;
 use crate::game::Game;
 use crate::output::pdf::{self, Document};
 use crate::output::reprint::{self, PrintedCopies};
-use crate::output::rulebook;
-use crate::output::sheets::{self, BACKS, FRONTS, Press, TOGETHER};
+use crate::output::sheets::{BACKS, FRONTS, SheetPainter, TOGETHER};
+use crate::press::{Job, Proof, press};
 use crate::sheet::Stack;
 
 const RULES: &str = "-rules";
@@ -48,17 +47,9 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
         let earlier = self.changed_since.as_deref().map(read_printed_copies).transpose()?;
-        let rows = reprint::chosen(&game, &self.only)?;
-        let ((pieces, mut findings), (rules, rulebook_findings)) =
-            rayon::join(|| draw_and_check_rows(&game, &rows), || rulebook::set(&game));
-        findings.extend(rulebook_findings);
-
-        let looks = reprint::looks(&game, &pieces);
-        let wanted = sheets::all_copies(&game, &pieces);
-        let mut held = earlier.unwrap_or_default().covers(&looks, &wanted);
-        let copies: Vec<u32> = wanted.iter().zip(&held).map(|(wanted, held)| wanted - held).collect();
-        let (stacks, layout_findings) = sheets::lay_out(&game, &pieces, &copies);
-        findings.extend(layout_findings);
+        let rows = Some(reprint::chosen(&game, &self.only)?);
+        let Proof { pieces, mut held, stacks, rulebook, findings } =
+            press(&game, Job { rows, earlier, ..Job::EVERYTHING });
         if findings.has_errors() && (!self.force || stacks.is_empty()) {
             report(&findings);
             tell(if self.force || stacks.is_empty() {
@@ -82,7 +73,7 @@ impl Args {
 
         // The note lists all that its reader will then hold of these rows, so a reprint can be the next baseline.
         instructions::printed(&stacks).for_each(|piece| held[piece] += 1);
-        self.write(&game, &pieces, &stacks, rules, &PrintedCopies::of(&looks, held))?;
+        self.write(&game, &pieces, &stacks, rulebook, &PrintedCopies::of(&reprint::looks(&game, &pieces), held))?;
         // Freeing thousands of scenes one by one would only delay the exit.
         std::mem::forget((game, pieces, stacks));
         Ok(ExitCode::SUCCESS)
@@ -97,12 +88,12 @@ impl Args {
         printed: &PrintedCopies,
     ) -> Result<()> {
         let stem = self.sheets_stem(&game.stem());
-        let press = Press::new(game, pieces, stacks);
+        let painter = SheetPainter::new(game, pieces, stacks);
         let (mut documents, mut summary) = (Vec::new(), Vec::new());
         for stack in stacks {
             let named =
                 |(ending, document)| (self.path(&stem, ending), Document { note: printed.to_note(), ..document });
-            let files: Vec<_> = press.documents(stack).into_iter().map(named).collect();
+            let files: Vec<_> = painter.documents(stack).into_iter().map(named).collect();
             let paths: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
             summary.push(instructions::for_stack(game, pieces, stack, &paths));
             documents.extend(files);

@@ -11,11 +11,11 @@ use super::instructions::ACTUAL_SIZE;
 use super::paper_args::GameOnPaper;
 use super::terminal::{report, say, tell};
 use super::write::cannot_write;
-use crate::check::print::draw_and_check;
 use crate::diag::{Finding, Location, Result, counted};
 use crate::face::Piece;
 use crate::game::Game;
 use crate::output::export::{self, Address, Export, MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
+use crate::press::{Job, Proof, press};
 use crate::units::parse_length;
 
 /// Write a game's pieces for a print shop, Tabletop Simulator or a cutting machine, or make its box
@@ -66,7 +66,7 @@ enum Kind {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
-        let (pieces, findings) = draw_and_check(&game);
+        let Proof { pieces, findings, .. } = press(&game, Job::FACES);
         report(&findings);
         if findings.has_errors() && !self.force {
             tell("Nothing was written. Mend the errors, or export as it is with --force.");

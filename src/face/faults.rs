@@ -3,15 +3,16 @@
 use indexmap::IndexMap;
 
 use crate::diag::{Code, Finding, Findings, Location};
-use crate::game::Component;
+use crate::game::{Component, Game};
 
 pub const BUILT_IN_TEMPLATE: &str = "templates/plain/card.svg";
 
 /// `found` has each finding with its component and row. `known` are those that the game file alone gave.
-pub fn gather<'a>(found: impl Iterator<Item = (Finding, &'a Component, usize)>, known: &mut Findings) {
+pub fn gather(game: &Game, found: impl Iterator<Item = (Finding, usize, usize)>, known: &mut Findings) {
     let (mut merged, mut first_rows) = (Findings::default(), IndexMap::<_, Location>::new());
     let is_new = |finding: &Finding| !known.iter().any(|other| other.message == finding.message);
-    for (mut finding, component, row) in found.filter(|(finding, ..)| is_new(finding)) {
+    for (mut finding, index, row) in found.filter(|(finding, ..)| is_new(finding)) {
+        let component = &game.components[index];
         // The user cannot open the built-in template, so its findings go to the first row that has them.
         if finding.at.as_ref().is_some_and(|at| at.file() == BUILT_IN_TEMPLATE) {
             let about =
@@ -19,7 +20,7 @@ pub fn gather<'a>(found: impl Iterator<Item = (Finding, &'a Component, usize)>, 
             finding.at =
                 Some(first_rows.entry((finding.code, about)).or_insert_with(|| component.rows[row].at.clone()).clone());
         }
-        merged.push(finding.piece(describe(component, row)));
+        merged.push(finding.piece(describe(component, row)).row(index, row));
     }
     let mut by_line: IndexMap<(Code, Option<String>), Vec<Finding>> = IndexMap::new();
     for finding in merged {
@@ -29,6 +30,7 @@ pub fn gather<'a>(found: impl Iterator<Item = (Finding, &'a Component, usize)>, 
         if let Some((noun, _)) = is_about_one_of_many(code).filter(|(_, most)| alike.len() > *most) {
             let others = alike.split_off(1);
             alike[0].message += &format!("; the same goes for {}", crate::diag::counted(others.len(), noun));
+            alike[0].rows.extend(others.iter().flat_map(|other| &other.rows));
             let pieces = std::mem::take(&mut alike[0].pieces)
                 .into_iter()
                 .chain(others.into_iter().flat_map(|other| other.pieces));

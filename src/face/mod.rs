@@ -45,31 +45,38 @@ pub struct Piece {
     pub back: Option<Arc<Scene>>,
 }
 
-/// What all of a game's drawings share.
-struct Renderer {
+/// What all of a game's drawings share: its fonts, templates and pictures, each read once.
+#[derive(Clone)]
+pub struct Renderer {
     files: Arc<Files>,
     folder: FilePath,
-    fonts: FontBook,
-    templates: Templates,
-    pictures: picture::Store,
+    fonts: Arc<FontBook>,
+    templates: Arc<Templates>,
+    pictures: Arc<picture::Store>,
     icons: Fields,
     ink: Ink,
     dpi: u32,
 }
 
 impl Renderer {
-    fn of(game: &Game, findings: &mut Findings) -> Renderer {
+    pub fn of(game: &Game, findings: &mut Findings) -> Renderer {
         let (files, folder) = (game.source.files.clone(), game.folder());
         Renderer {
-            fonts: FontBook::of(game, findings),
-            templates: Templates::new(files.clone(), folder.clone(), Language::Svg),
-            pictures: picture::Store::default(),
+            fonts: Arc::new(FontBook::of(game, findings)),
+            templates: Arc::new(Templates::new(files.clone(), folder.clone(), Language::Svg)),
+            pictures: Arc::default(),
             icons: game.icons.clone(),
             ink: game.print.ink,
             dpi: game.print.dpi,
             files,
             folder,
         }
+    }
+
+    /// Pictures are kept as they were drawn, so another ink needs a store of its own.
+    fn with_ink(&self, ink: Ink) -> Renderer {
+        let pictures = if ink == self.ink { self.pictures.clone() } else { Arc::default() };
+        Renderer { ink, pictures, ..self.clone() }
     }
 }
 

@@ -24,7 +24,7 @@ type Face = (Arc<Scene>, Vec<Finding>);
 
 struct Drawer<'a> {
     game: &'a Game,
-    renderer: Renderer,
+    renderer: &'a Renderer,
     names: Names,
     paths: Memo<(usize, String), Result<FilePath>>,
     /// By a hash of all that decides how a face looks.
@@ -32,15 +32,9 @@ struct Drawer<'a> {
 }
 
 /// Draws these rows, in order and in parallel. A side that cannot be drawn is blank and has an error.
-pub fn draw_pieces(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
+pub fn draw_pieces(game: &Game, renderer: &Renderer, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
     let mut findings = missing_icons(game);
-    let drawer = Drawer {
-        game,
-        renderer: Renderer::of(game, &mut findings),
-        names: Names::of(game),
-        paths: Memo::default(),
-        faces: Memo::default(),
-    };
+    let drawer = Drawer { game, renderer, names: Names::of(game), paths: Memo::default(), faces: Memo::default() };
     // Meeting a limit takes time, so the rows after one that does are not tried.
     let first_over_limit = AtomicUsize::new(usize::MAX);
     let draw = |(order, &(index, row)): (usize, &(usize, usize))| {
@@ -65,10 +59,8 @@ pub fn draw_pieces(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Finding
     };
     let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) = rows.par_iter().enumerate().map(draw).unzip();
     let tried = pieces.iter().zip(found).take(first_over_limit.into_inner().saturating_add(1));
-    let found = tried.flat_map(|(piece, found)| {
-        found.into_iter().map(|finding| (finding, &game.components[piece.component], piece.row))
-    });
-    faults::gather(found, &mut findings);
+    let found = tried.flat_map(|(piece, found)| found.into_iter().map(|finding| (finding, piece.component, piece.row)));
+    faults::gather(game, found, &mut findings);
     (pieces, findings)
 }
 
@@ -119,7 +111,7 @@ impl Drawer<'_> {
             let (piece, folders) =
                 (Some(Cut { shape: component.shape, safe }), &component.data_folder.iter().collect::<Vec<_>>());
             let task = Task {
-                renderer: &self.renderer,
+                renderer: self.renderer,
                 origin: &origin,
                 size: Some(component.size),
                 scale: 1.0,

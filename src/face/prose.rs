@@ -9,7 +9,7 @@ use super::picture::Place;
 use super::scene::{Node, PathBuilder, bled};
 use super::svg::{self, Origin, Task};
 use super::template::{Language, Templates};
-use crate::diag::{Finding, Findings, Location, Result};
+use crate::diag::{Finding, Location, Result};
 use crate::files::{FilePath, Kind, extension};
 use crate::game::{Field, Game, Ink, Picture, jinja};
 use crate::units::Size;
@@ -31,10 +31,10 @@ pub struct Illustration {
 
 impl Prose {
     /// `path` may hold Jinja tags.
-    pub fn open(game: &Game, path: &str, findings: &mut Findings) -> Result<Prose> {
+    pub fn open(game: &Game, renderer: &Renderer, path: &str) -> Result<Prose> {
         // Pictures this small would clog as outlines.
         let ink = if game.print.ink == Ink::Colour { Ink::Colour } else { Ink::Grey };
-        let (renderer, names) = (Renderer { ink, ..Renderer::of(game, findings) }, Names::of(game));
+        let (renderer, names) = (renderer.with_ink(ink), Names::of(game));
         let path =
             renderer.files.find(&jinja::render_in(path, names.general())?, &[&renderer.folder], Kind::Rulebook)?;
         let templates = Templates::new(renderer.files.clone(), renderer.folder.clone(), Language::Markdown);

@@ -130,7 +130,8 @@ fn imports_run_downward_only() {
         ("output", &["game", "face", "sheet"]),
         ("rules", &["game"]),
         ("playtest", &["game", "rules"]),
-        ("check", &["game", "face", "sheet", "output", "rules", "playtest"]),
+        ("press", &["game", "face", "sheet", "output"]),
+        ("check", &["game", "face", "sheet", "output", "press", "rules", "playtest"]),
     ] {
         for (path, code) in files_under(&Path::new("src").join(module), "rs") {
             for used in

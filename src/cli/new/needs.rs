@@ -9,7 +9,7 @@ use crate::cli::terminal::tell;
 use crate::diag::{Code, Findings, Result};
 use crate::files::{FilePath, Files, Kind, extension};
 use crate::game::{Engine, Field, Game, GameSource, Selection};
-use crate::{face, output};
+use crate::press::{Job, press};
 
 /// All that is ever copied from the disk, besides the game file.
 const KINDS: [Kind; 5] = [Kind::Picture, Kind::Rulebook, Kind::Font, Kind::Spreadsheet, Kind::Script];
@@ -51,8 +51,7 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
 pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Result<Game>) {
     let files = Arc::new(Files::default());
     let outcome = GameSource::open(game, files.clone()).and_then(|source| source.resolve(selection)).and_then(|game| {
-        let mut findings = face::draw_pieces(&game, &game.all_rows()).1;
-        findings.extend(output::rulebook::set(&game).1);
+        let mut findings = press(&game, Job { sheets: false, ..Job::EVERYTHING }).findings;
         if let Some(Engine::Script(script)) = &game.rules.engine {
             findings.keep(files.find(script, &[&game.folder()], Kind::Script));
         }

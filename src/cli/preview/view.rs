@@ -7,14 +7,13 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::check::print::draw_and_check;
 use crate::diag::Findings;
 use crate::face::scene::{Colour, FillRule, Node, Paint, PaintedPath, PathBuilder, Scene, Stroke, bled};
 use crate::face::{self, Piece};
 use crate::game::{Choice, Component, Game};
 use crate::output::pdf::Page;
-use crate::output::rulebook;
-use crate::output::sheets::{self, Press};
+use crate::output::sheets::SheetPainter;
+use crate::press::{Job, Proof, press};
 
 pub struct Snapshot {
     pub json: Value,
@@ -28,19 +27,15 @@ struct Images(HashMap<String, (Arc<Scene>, f64)>);
 impl Snapshot {
     /// Also gives all that the print checks find.
     pub fn draw(game: &Game) -> (Snapshot, Findings) {
-        let ((pieces, mut findings), (rules, rulebook_findings)) =
-            rayon::join(|| draw_and_check(game), || rulebook::set(game));
-        let (stacks, layout_findings) = sheets::lay_out(game, &pieces, &sheets::all_copies(game, &pieces));
-        findings.extend(rulebook_findings.into_iter().chain(layout_findings));
-
+        let Proof { pieces, stacks, rulebook: rules, findings, .. } = press(game, Job::EVERYTHING);
         let mut images = Images::default();
         let components: Vec<Value> =
             pieces.chunk_by(|a, b| a.component == b.component).map(|pieces| images.component(game, pieces)).collect();
-        let press = Press::new(game, &pieces, &stacks);
+        let painter = SheetPainter::new(game, &pieces, &stacks);
         let mut sheets = Vec::new();
         for sheet in stacks.iter().flat_map(|stack| &stack.sheets) {
-            let front = images.page(format!("Sheet {}", sheet.number), press.front(sheet));
-            let back = press.back(sheet).map(|page| images.page(format!("Sheet {}, back", sheet.number), page));
+            let front = images.page(format!("Sheet {}", sheet.number), painter.front(sheet));
+            let back = painter.back(sheet).map(|page| images.page(format!("Sheet {}, back", sheet.number), page));
             sheets.extend(std::iter::once(front).chain(back));
         }
         let pages = rules.into_iter().flat_map(|rules| rules.pages).zip(1..);

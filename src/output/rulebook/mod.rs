@@ -7,6 +7,7 @@ mod pages;
 
 use super::pdf::{Document, Duplex, Page};
 use crate::diag::{Finding, Findings, Result};
+use crate::face::Renderer;
 use crate::face::ink::text_colour;
 use crate::face::prose::Prose;
 use crate::face::scene::Colour;
@@ -28,15 +29,15 @@ const TWO_COLUMNS_FROM: f32 = 150.0;
 const MOST_BYTES: usize = 1 << 20;
 
 /// The rulebook's pages, if the game has one and it can be set, and what is wrong with it.
-pub fn set(game: &Game) -> (Option<Document>, Findings) {
+pub fn set(game: &Game, renderer: &Renderer) -> (Option<Document>, Findings) {
     let mut findings = Findings::default();
     let Some((path, at)) = &game.rulebook else { return (None, findings) };
-    let document = set_document(game, path, &mut findings).map_err(|findings| findings.or_at(at));
+    let document = set_document(game, renderer, path, &mut findings).map_err(|findings| findings.or_at(at));
     (findings.keep(document), findings)
 }
 
-fn set_document(game: &Game, path: &str, findings: &mut Findings) -> Result<Document> {
-    let prose = Prose::open(game, path, findings)?;
+fn set_document(game: &Game, renderer: &Renderer, path: &str, findings: &mut Findings) -> Result<Document> {
+    let prose = Prose::open(game, renderer, path)?;
     if prose.markdown.len() > MOST_BYTES {
         return Err(Finding::limit("the rulebook is longer than 1 MB").hint("shorten it").into());
     }

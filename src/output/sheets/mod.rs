@@ -6,7 +6,7 @@ mod seams;
 
 use rayon::prelude::*;
 
-pub use page::{Press, face_to_page};
+pub use page::{SheetPainter, face_to_page};
 
 use super::pdf::{Document, Duplex, Page};
 use crate::diag::Findings;
@@ -34,7 +34,7 @@ pub fn lay_out(game: &Game, pieces: &[Piece], copies: &[u32]) -> (Vec<Stack>, Fi
     sheet::plan_orders(game, &pieces.iter().zip(copies).map(order).collect::<Vec<_>>())
 }
 
-impl Press<'_> {
+impl SheetPainter<'_> {
     /// The stack's one or two documents, each with the ending of its name.
     pub fn documents(&self, stack: &Stack) -> Vec<(&'static str, Document)> {
         let draw = |sheet| (self.front(sheet), self.back(sheet));

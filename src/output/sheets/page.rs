@@ -17,7 +17,7 @@ const HALO: Colour = Colour::WHITE;
 const FOLD_DASHES: [f32; 2] = [3.0, 2.0];
 
 /// Draws the sheets of one plan.
-pub struct Press<'a> {
+pub struct SheetPainter<'a> {
     pub(super) game: &'a Game,
     pub(super) pieces: &'a [Piece],
     captions: Captions,
@@ -30,10 +30,10 @@ pub fn face_to_page(placement: &Placement) -> Transform {
     turned_to(placement.turns, [to[X] - x, to[Y] - y])
 }
 
-impl<'a> Press<'a> {
-    pub fn new(game: &'a Game, pieces: &'a [Piece], stacks: &[Stack]) -> Press<'a> {
+impl<'a> SheetPainter<'a> {
+    pub fn new(game: &'a Game, pieces: &'a [Piece], stacks: &[Stack]) -> SheetPainter<'a> {
         let total = stacks.iter().map(|stack| stack.sheets.len()).sum();
-        Press { game, pieces, captions: Captions::new(Words::of(&game.lang), total) }
+        SheetPainter { game, pieces, captions: Captions::new(Words::of(&game.lang), total) }
     }
 
     pub fn front(&self, sheet: &Sheet) -> Page {

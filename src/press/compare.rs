@@ -1,4 +1,4 @@
-//! The print checks, on the scenes that every output draws. Those about one face are made as it is drawn.
+//! The print checks that compare faces. Those about one face are made as it is drawn.
 
 use std::collections::HashMap;
 
@@ -7,28 +7,21 @@ use rayon::prelude::*;
 
 use super::likeness::{Look, Vision};
 use crate::diag::{Code, Finding, Findings};
-
-use crate::face::{self, Piece, fingerprint};
+use crate::face::{Piece, fingerprint};
 use crate::game::{Choice, Component, ComponentKind, Game, Ink, Sides};
 
 /// A pile with more differently drawn backs than this is not one back drawn in several ways.
 const MOST_BACKS_TO_PAINT: usize = 32;
 
-/// Draws the pieces and finds all that would print badly, on any paper.
-pub fn draw_and_check(game: &Game) -> (Vec<Piece>, Findings) {
-    draw_and_check_rows(game, &game.all_rows())
-}
-
-pub fn draw_and_check_rows(game: &Game, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
-    let (pieces, mut findings) = face::draw_pieces(game, rows);
+/// `findings` are those of drawing the pieces.
+pub fn check(game: &Game, pieces: &[Piece], findings: &mut Findings) {
     // A side that could not be drawn is blank, and says nothing of how sides compare.
     let all_drawn = !findings.iter().any(Finding::spoils_drawing);
 
-    findings.extend(marked_piles(game, &pieces, all_drawn));
+    findings.extend(marked_piles(game, pieces, all_drawn));
     if all_drawn && game.print.ink != Ink::Outline {
-        findings.extend(indistinct_sides(game, &pieces));
+        findings.extend(indistinct_sides(game, pieces));
     }
-    (pieces, findings)
 }
 
 fn key_of(component: &Component, key: &str) -> String {
@@ -82,7 +75,8 @@ fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Findi
                 Finding::new(Code::MarkedBack, message)
                     .at(&game.locate(&key_of(own, key)))
                     .hint(hint)
-                    .piece(own.row_name(piece.row)),
+                    .piece(own.row_name(piece.row))
+                    .row(piece.component, piece.row),
             );
         }
     }
@@ -112,6 +106,7 @@ fn indistinct_sides(game: &Game, pieces: &[Piece]) -> Vec<Finding> {
             .at(&game.locate(&key_of(component, "back")))
             .hint("make one side much darker than the other, or give each a sign of its own")
             .piece(component.row_name(piece.row))
+            .row(piece.component, piece.row)
         };
         vision.into_iter().cycle().zip(pieces).map(finding).collect::<Vec<_>>()
     };

@@ -1,0 +1,64 @@
+//! A game in, pages and findings out. Every command that draws a game goes through `press`.
+
+mod compare;
+mod likeness;
+
+use crate::diag::Findings;
+use crate::face::{self, Piece, Renderer};
+use crate::game::Game;
+use crate::output::pdf::Document;
+use crate::output::reprint::{self, PrintedCopies};
+use crate::output::{rulebook, sheets};
+use crate::sheet::Stack;
+
+/// What to make of a game.
+pub struct Job {
+    /// The rows to draw, each as its component and its place there. `None` is all of them.
+    pub rows: Option<Vec<(usize, usize)>>,
+    pub rulebook: bool,
+    pub sheets: bool,
+    /// Copies that were printed before, and so get no place on the sheets.
+    pub earlier: Option<PrintedCopies>,
+}
+
+impl Job {
+    /// All that `build` prints.
+    pub const EVERYTHING: Job = Job { rows: None, rulebook: true, sheets: true, earlier: None };
+    /// The pieces' faces alone, which need no paper.
+    pub const FACES: Job = Job { rows: None, rulebook: false, sheets: false, earlier: None };
+}
+
+/// A game, drawn. A side that could not be drawn is blank, and has an error among the findings.
+pub struct Proof {
+    pub pieces: Vec<Piece>,
+    /// For each piece, how many of its copies were printed before.
+    pub held: Vec<u32>,
+    pub stacks: Vec<Stack>,
+    pub rulebook: Option<Document>,
+    pub findings: Findings,
+}
+
+/// Draws the pieces, sets the rulebook and lays out the sheets, with one set of fonts and pictures.
+pub fn press(game: &Game, job: Job) -> Proof {
+    let mut findings = Findings::default();
+    let renderer = Renderer::of(game, &mut findings);
+    let rows = job.rows.unwrap_or_else(|| game.all_rows());
+    let draw = || {
+        let (pieces, mut findings) = face::draw_pieces(game, &renderer, &rows);
+        compare::check(game, &pieces, &mut findings);
+        (pieces, findings)
+    };
+    let set = || if job.rulebook { rulebook::set(game, &renderer) } else { Default::default() };
+    let ((pieces, of_pieces), (rulebook, of_rulebook)) = rayon::join(draw, set);
+    findings.extend(of_pieces.into_iter().chain(of_rulebook));
+
+    let wanted = sheets::all_copies(game, &pieces);
+    let held = match job.earlier {
+        Some(earlier) => earlier.covers(&reprint::looks(game, &pieces), &wanted),
+        None => vec![0; pieces.len()],
+    };
+    let copies: Vec<u32> = wanted.iter().zip(&held).map(|(wanted, held)| wanted - held).collect();
+    let (stacks, of_layout) = if job.sheets { sheets::lay_out(game, &pieces, &copies) } else { Default::default() };
+    findings.extend(of_layout);
+    Proof { pieces, held, stacks, rulebook, findings }
+}

@@ -42,6 +42,11 @@ codes! {
     LowResolution "low-resolution" Warning,
     OutsideSafeZone "outside-safe-zone" Warning,
     UnsupportedSvg "unsupported-svg" Warning,
+    PictureCropped "picture-cropped" Warning,
+    PictureStretched "picture-stretched" Warning,
+    UnreadFile "unread-file" Warning,
+    UnreadSheet "unread-sheet" Warning,
+    UnknownIcon "unknown-icon" Warning,
     MarkedBack "marked-back" Warning,
     IndistinctColours "indistinct-colours" Warning,
     TooFewCards "too-few-cards" Error,
@@ -56,6 +61,8 @@ codes! {
     SeatAdvantage "seat-advantage" Warning,
     LongGame "long-game" Warning,
     ShortGame "short-game" Warning,
+    TooEasy "too-easy" Warning,
+    TooHard "too-hard" Warning,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,27 +99,27 @@ impl Source {
     }
 
     pub fn span(self: &Arc<Self>, span: Range<usize>) -> Location {
-        Location { source: self.clone(), place: Place::Span(span) }
+        Location { source: self.clone(), place: Extent::Span(span) }
     }
 
     /// Lines count from 1. A workbook, which has no text, uses its row numbers.
     pub fn line(self: &Arc<Self>, line: usize) -> Location {
-        Location { source: self.clone(), place: Place::Line(line) }
+        Location { source: self.clone(), place: Extent::Line(line) }
     }
 
     pub fn whole(self: &Arc<Self>) -> Location {
-        Location { source: self.clone(), place: Place::Whole }
+        Location { source: self.clone(), place: Extent::Whole }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Location {
     source: Arc<Source>,
-    place: Place,
+    place: Extent,
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+enum Extent {
     Whole,
     Line(usize),
     Span(Range<usize>),
@@ -130,9 +137,9 @@ impl Location {
 
     pub fn line(&self) -> Option<usize> {
         match &self.place {
-            Place::Whole => None,
-            Place::Line(line) => Some(*line),
-            Place::Span(span) => Some(self.source.line_starts().partition_point(|&start| start <= span.start)),
+            Extent::Whole => None,
+            Extent::Line(line) => Some(*line),
+            Extent::Span(span) => Some(self.source.line_starts().partition_point(|&start| start <= span.start)),
         }
     }
 
@@ -141,7 +148,7 @@ impl Location {
         let start = *self.source.line_starts().get(self.line()?.checked_sub(1)?)?;
         let text = self.source.text[start..].lines().next()?;
         let marked = match &self.place {
-            Place::Span(span) => Some(span.start - start..(span.end - start).min(text.len())),
+            Extent::Span(span) => Some(span.start - start..(span.end - start).min(text.len())),
             _ => None,
         };
         Some((text, marked.filter(|range| text.get(range.clone()).is_some())))

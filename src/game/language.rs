@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use super::field::{Field, Fields};
+use super::key::KeyType;
 use super::picture::Picture;
-use super::tree::{Node, Value};
+use super::tree::{Located, Value};
 use crate::diag::Result;
 
 pub struct Language {
@@ -29,31 +30,33 @@ impl Language {
         self.all.iter().chain([&self.chosen]).any(|known| known.eq_ignore_ascii_case(code))
     }
 
-    /// For a table by language, the chosen entry or else the default one. For anything else, the node itself.
-    pub fn pick<'a>(&self, node: &'a Node) -> &'a Node {
-        if !node.entries().all(|(key, _)| is_code(key)) || !node.entries().any(|(key, _)| self.knows(key)) {
-            return node;
+    /// For a table by language, the chosen entry or else the default one. For anything else, the entry itself.
+    pub fn pick<'a>(&self, entry: &'a Located) -> &'a Located {
+        if !entry.entries().all(|(key, _)| is_code(key)) || !entry.entries().any(|(key, _)| self.knows(key)) {
+            return entry;
         }
-        let chosen = node.get(&self.chosen).inspect(|_| self.found.set(true));
-        chosen.or_else(|| self.all.iter().find_map(|code| node.get(code))).unwrap_or(node)
+        let chosen = entry.get(&self.chosen).inspect(|_| self.found.set(true));
+        chosen.or_else(|| self.all.iter().find_map(|code| entry.get(code))).unwrap_or(entry)
     }
 
-    pub fn field(&self, node: &Node) -> Result<Field> {
-        let node = self.pick(node);
-        Ok(match &node.value {
+    pub fn field(&self, entry: &Located) -> Result<Field> {
+        let entry = self.pick(entry);
+        Ok(match &entry.value {
             Value::Text(text) => Field::Text(text.clone()),
             Value::Int(int) => Field::Int(*int),
             Value::Float(float) if float.is_finite() => Field::Float(*float),
-            Value::Float(_) => return Err(node.wrong("a number that can be printed", "put it in quotes if it is text")),
+            Value::Float(_) => {
+                return Err(entry.wrong("a number that can be printed", "put it in quotes if it is text"));
+            }
             Value::Bool(flag) => Field::Bool(*flag),
             Value::List(items) => Field::List(items.iter().map(|item| self.field(item)).collect::<Result<_>>()?),
-            Value::Table(table) if table.contains_key("file") => Field::Picture(Box::new(Picture::read(node)?)),
-            Value::Table(_) => Field::Table(self.fields(node)?),
+            Value::Table(table) if table.contains_key("file") => Field::Picture(Box::new(Picture::read(entry)?)),
+            Value::Table(_) => Field::Table(self.fields(entry)?),
         })
     }
 
-    pub fn fields(&self, table: &Node) -> Result<Fields> {
-        table.table()?.entries().map(|(name, node)| Ok((name, self.field(node)?))).collect()
+    pub fn fields(&self, table: &Located) -> Result<Fields> {
+        table.table()?.entries().map(|(name, entry)| Ok((name, self.field(entry)?))).collect()
     }
 
     /// Folds a row's `name.ru` and the like into `name`.

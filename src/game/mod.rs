@@ -1,11 +1,16 @@
 //! A game file with its variants, language and rows resolved into one model. Nothing above sees TOML or a unit.
 
+mod built_in;
+mod columns;
 mod component;
+mod engine;
 mod field;
+mod file;
 pub mod jinja;
-pub mod keys;
+mod key;
 mod language;
 mod picture;
+mod playtest;
 mod print;
 mod read;
 mod rows;
@@ -13,25 +18,37 @@ mod rules;
 mod source;
 mod spreadsheet;
 mod tree;
+mod zone;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use component::{Component, ComponentKind, Row, Shape};
+pub use built_in::BUILT_IN;
+pub use built_in::house::{EmptyPile, HouseOptions, NumberCardGoesTo, Pull, PullFrom, StolenPart};
+pub use built_in::reversi::{Goal, Opening, ReversiOptions};
+pub use columns::ColumnChoice;
+pub use component::{Component, ComponentKind, PieceId, Row, Shape};
+pub use engine::BuiltIn;
 pub use field::{Field, Fields, parse_number, plain_name, same_name};
+pub use file::schema;
 pub use picture::{Fit, Picture};
+pub use playtest::Playtest;
 pub use print::{BackOrder, Ink, Layout, Marks, Print, Sides};
 pub use read::Choice;
+pub(crate) use read::choice;
 pub use rows::COUNT_NAMES;
-pub use rules::*;
+pub use rules::{Engine, Rules};
 pub use source::{GameSource, Selection, Setting};
 pub use tree::path_keys;
+pub use zone::{Seen, Start, Zone, ZoneCount};
 
 use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files};
+use file::FileKeys;
 use language::Language;
 use rows::RowContext;
-use tree::Node;
+use tree::Located;
+use zone::ZoneContext;
 
 /// The newest format of game file that this program reads.
 pub const FORMAT: u32 = 1;
@@ -48,60 +65,79 @@ pub struct Game {
     pub rulebook: Option<(String, Location)>,
     /// The colour of the rulebook's headings.
     pub accent: [u8; 3],
+    /// Whether the file chose `accent`.
+    pub has_accent: bool,
+    pub design: Option<(String, Location)>,
     pub print: Print,
     /// In the file's order, without those that `count = 0` leaves out.
     pub components: Vec<Component>,
+    /// In the file's order.
+    pub zones: Vec<Zone>,
     pub labels: Fields,
     /// Each is a `Field::Picture`.
     pub icons: Fields,
     pub rules: Rules,
     pub playtest: Playtest,
-    root: Node,
+    /// What is doubtful in the file or its rows, and stops nothing.
+    pub warnings: Findings,
+    root: Located,
 }
 
 impl Game {
     /// What is wrong is reported, and left out of the game.
-    fn read(source: Arc<GameSource>, selection: Selection, root: Node) -> (Game, Findings) {
+    fn read(source: Arc<GameSource>, selection: Selection, root: Located) -> (Game, Findings) {
         let mut all_findings = Findings::default();
         let findings = &mut all_findings;
-        keys::check_all(&root, findings);
-        let absent = Node::empty_table(&root.at);
-        let table = |name: &str| root.get(name).filter(|node| node.table().is_ok()).unwrap_or(&absent);
-        let about = table("game");
+        file::check_all(&root, source.engines, findings);
+        let file: FileKeys = root.keys();
+        let about = file.game.keys();
 
-        let declared = about.key("languages", findings, read_languages);
-        let titled = about.get("title").into_iter().flat_map(Node::entries).map(|(code, _)| code.to_owned());
+        let declared = about.languages.read(findings);
+        let titled = about.title.entry().into_iter().flat_map(Located::entries).map(|(code, _)| code.to_owned());
         let languages = declared.clone().or(Some(titled.collect::<Vec<_>>()).filter(|codes| !codes.is_empty()));
         let languages = languages.unwrap_or_else(|| vec!["en".into()]);
         let asked = selection.lang.as_ref().unwrap_or(&languages[0]);
         let listed = languages.iter().find(|code| code.eq_ignore_ascii_case(asked));
         let language = Language::new(listed.unwrap_or(asked), &languages);
 
-        let print = Print::read(table("print"), findings);
-        let rules = Rules::read(table("rules"), &language, findings);
-        let most_players = if matches!(rules.engine, Some(Engine::House(_))) { 6 } else { 2 };
-        let players = about.key("players", findings, read_players).unwrap_or(2..=most_players);
+        let print = Print::read(&file.print.keys(), findings);
+        let rules = Rules::read(&file.rules, source.engines, &language, findings);
+        let players = about.players.read(findings).or(rules.built_in.map(|engine| engine.players.clone()));
+        let players = players.unwrap_or(2..=2);
         let bounds = [*players.start(), *players.end()].map(|count| Field::Int(count as i64));
         let names = Fields::from_iter([
             ("rules", Field::Table(rules.values.clone())),
             ("game", Field::Table(Fields::from_iter([("players", Field::List(bounds.into()))]))),
         ]);
         let folder = source.path.parent();
-        let mut context =
-            RowContext { files: &source.files, folder: &folder, language: &language, names, room: rows::PIECE_LIMIT };
-        let components = read_components(&root, print.layout, &mut context, findings);
+        let (files, room, warnings) = (&*source.files, rows::PIECE_LIMIT, Findings::default());
+        let mut context = RowContext { files, folder: &folder, language: &language, names, room, warnings };
+        let (mut components, all) = component::read_all(&file, print.layout, &mut context, findings);
+        let warnings = context.warnings;
+        if components.is_empty() && findings.is_empty() {
+            let hint = "add a [deck.NAME], [token.NAME] or [board.NAME] whose `count` is not 0";
+            findings.push(Finding::invalid("the game has no pieces").at(&root.at).hint(hint));
+        }
+        let design = about.design.located(findings);
+        components.iter_mut().for_each(|component| component.design = component.design.take().or(design.clone()));
+        let shared = about.columns.read(findings).unwrap_or_default();
+        columns::share_out(&shared, components.len() == all.len(), &mut components, findings);
+        let zones = zone::read(
+            &file.zone,
+            &ZoneContext { components: &components, declared: &all, players: &players },
+            findings,
+        );
 
-        let text = |node: &Node| language.pick(node).text();
-        let icon =
-            |(name, node)| Some((name, Field::Picture(Box::new(findings.keep(Picture::read(language.pick(node)))?))));
-        let icons = table("icons").entries().filter_map(icon).collect();
-        let title = about.key("title", findings, text).unwrap_or_else(|| source.name.clone());
-        let rulebook = about.key("rulebook", findings, |node| Ok((text(node)?, node.at.clone())));
-        let accent = about.key("accent", findings, read_colour).unwrap_or([0x24, 0x47, 0x6b]);
-        let labels = findings.keep(language.fields(table("labels"))).unwrap_or_default();
-        let playtest = Playtest::read(table("playtest"), findings);
+        let icons = file.icons.named();
+        let icons = icons.filter_map(|(name, icon)| Some((name, icon.pick(&language).read(findings)?)));
+        let icons = icons.map(|(name, picture)| (name, Field::Picture(Box::new(picture)))).collect();
+        let title = about.title.pick(&language).read(findings).unwrap_or_else(|| source.name.clone());
+        let rulebook = about.rulebook.pick(&language).read(findings).zip(about.rulebook.at().cloned());
+        let accent = about.accent.read(findings);
+        let labels = file.labels.read(findings).and_then(|table| findings.keep(language.fields(&table)));
+        let playtest = Playtest::read(&file.playtest.keys(), findings);
         if listed.is_none() && (declared.is_some() || !language.found.get()) {
-            let at = &about.get("languages").unwrap_or(about).at;
+            let at = about.languages.at().or(file.game.at()).unwrap_or(&root.at);
             findings.push(
                 Finding::invalid(format!("the game has no language `{asked}`")).at(at).hint(suggest(asked, &languages)),
             );
@@ -115,13 +151,17 @@ impl Game {
             languages,
             players,
             rulebook,
-            accent,
+            accent: accent.unwrap_or([0x24, 0x47, 0x6b]),
+            has_accent: accent.is_some(),
+            design,
             print,
             components,
-            labels,
+            zones,
+            labels: labels.unwrap_or_default(),
             icons,
             rules,
             playtest,
+            warnings,
             root,
         };
         (game, all_findings)
@@ -156,82 +196,27 @@ impl Game {
         self.components.iter().enumerate().flat_map(rows).collect()
     }
 
+    /// Every physical piece, in the file's order.
+    pub fn pieces(&self) -> impl Iterator<Item = PieceId> {
+        self.all_rows().into_iter().flat_map(|(component, row)| {
+            (0..self.components[component].rows[row].count).map(move |copy| PieceId { component, row, copy })
+        })
+    }
+
+    pub fn row(&self, piece: PieceId) -> &Row {
+        &self.components[piece.component].rows[piece.row]
+    }
+
     pub fn component(&self, kind: ComponentKind, name: &str) -> Option<&Component> {
         self.components.iter().find(|component| component.kind == kind && component.name == name)
     }
 
     /// Where a key such as `rules.hand_size` is written, or else the nearest table above it that is.
     pub fn locate(&self, path: &str) -> Location {
-        let written = path.split('.').scan(&self.root, |node, key| {
-            *node = node.get(key)?;
-            Some(&node.at)
+        let written = path.split('.').scan(&self.root, |entry, key| {
+            *entry = entry.get(key)?;
+            Some(&entry.at)
         });
         written.last().unwrap_or(&self.root.at).clone()
     }
-
-    /// A game from text, as if it lay beside the bundled ones, with `path=value` settings.
-    #[cfg(test)]
-    pub fn from_text(text: &str, settings: &[&str]) -> Result<Game> {
-        let settings = settings.iter().map(|setting| setting.parse().unwrap()).collect();
-        GameSource::from_text(text)?.resolve(&Selection { settings, ..Selection::default() })
-    }
-
-    /// A bundled game with `path=value` settings.
-    #[cfg(test)]
-    pub fn bundled(name: &str, settings: &[&str]) -> Game {
-        let settings = settings.iter().map(|setting| setting.parse().unwrap()).collect();
-        let source = GameSource::bundled(name, Arc::default()).unwrap();
-        source.resolve(&Selection { settings, ..Selection::default() }).unwrap()
-    }
-}
-
-fn read_components(root: &Node, layout: Layout, context: &mut RowContext, findings: &mut Findings) -> Vec<Component> {
-    let mut tables = Vec::new();
-    for (word, kind) in ComponentKind::ALL {
-        let named = root.get(word).into_iter().flat_map(Node::entries);
-        tables.extend(named.filter(|(_, table)| table.table().is_ok()).map(|(name, table)| (*kind, name, table)));
-    }
-    // TOML groups tables by their first word, so the file's own order is in the line numbers.
-    tables.sort_by_key(|(_, _, table)| table.at.line().unwrap_or(usize::MAX));
-    let mut components: Vec<Component> = Vec::new();
-    let mut names = std::collections::HashSet::new();
-    for (kind, name, table) in &tables {
-        if !names.insert(name) {
-            let message = format!("two components are called `{name}`");
-            findings.push(
-                Finding::invalid(message).at(&table.at).hint("rename one: commands and scripts know them by name"),
-            );
-        }
-        components.extend(Component::read(*kind, name, table, layout, context, findings));
-    }
-    components.retain(|component| !component.rows.is_empty());
-    if components.is_empty() && findings.is_empty() {
-        let hint = "add a [deck.NAME], [token.NAME] or [board.NAME] whose `count` is not 0";
-        findings.push(Finding::invalid("the game has no pieces").at(&root.at).hint(hint));
-    }
-    components
-}
-
-fn read_languages(node: &Node) -> Result<Vec<String>> {
-    let codes = node.items().iter().map(Node::text).collect::<Result<Vec<_>>>()?;
-    if codes.is_empty() || !codes.iter().all(|code| language::is_code(code)) {
-        return Err(node.wrong("a list of language codes", "write it as [\"en\", \"ru\"]"));
-    }
-    Ok(codes)
-}
-
-fn read_players(node: &Node) -> Result<RangeInclusive<usize>> {
-    let counts = node.items().iter().map(|count| Ok(count.whole(1..=100)? as usize)).collect::<Result<Vec<_>>>()?;
-    match counts[..] {
-        [only] => Ok(only..=only),
-        [fewest, most] if fewest <= most => Ok(fewest..=most),
-        _ => Err(node.wrong("a range of players", "write it as [fewest, most]")),
-    }
-}
-
-fn read_colour(node: &Node) -> Result<[u8; 3]> {
-    let colour = node.text()?.parse::<svgtypes::Color>();
-    colour
-        .map(|colour| [colour.red, colour.green, colour.blue])
-        .map_err(|_| node.wrong("a colour", "write one such as \"#b5432a\""))
 }

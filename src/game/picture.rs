@@ -1,11 +1,37 @@
 //! A picture as a game names it: a path, and how to prepare it.
 
-use super::keys;
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::file;
+use super::key::{Flag, Key, KeyType, Length, Table, Text, key_type, list_schema, names, number_schema};
 use super::read::{Choice, choice};
-use super::tree::{Node, Value};
+use super::tree::{Located, Value};
 use crate::diag::{Findings, Result};
 
 choice!(Fit { Cover = "cover", Contain = "contain" });
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(inline)]
+struct PictureKeys {
+    /// The picture's path.
+    file: Key<Text>,
+    /// "cover" fills the place and may cut edges off; "contain" shows the whole picture.
+    fit: Key<Fit>,
+    /// Degrees clockwise, after the camera's own rotation.
+    rotate: Key<Turns>,
+    /// Per cent to cut off [left, top, right, bottom].
+    crop: Key<Crop>,
+    /// The bleed that the file already includes.
+    bleed: Key<Length>,
+    /// Turns photographed paper white.
+    whiten: Key<Flag>,
+}
+
+key_type!(Turns: u8 = read_turns, json!({"type": "integer", "multipleOf": 90}));
+key_type!(Crop: [f64; 4] = read_crop, list_schema(number_schema(0.0..=100.0), 4..=4));
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
@@ -23,29 +49,39 @@ pub struct Picture {
     pub beside_game: bool,
 }
 
-impl Picture {
-    pub(super) fn read(node: &Node) -> Result<Picture> {
+impl KeyType for Picture {
+    type Value = Picture;
+
+    fn read(entry: &Located) -> Result<Picture> {
         let plain = Picture { beside_game: true, ..Picture::default() };
-        if !matches!(node.value, Value::Table(_)) {
-            return Ok(Picture { file: node.text()?, ..plain });
+        if !matches!(entry.value, Value::Table(_)) {
+            return Ok(Picture { file: entry.text()?, ..plain });
         }
-        let findings = &mut Findings::default();
-        keys::check(node, "a picture", keys::PICTURE, findings);
-        if node.get("file").is_none() {
-            findings.extend(node.wrong("a picture", "name its file: { file = \"photo.jpg\" }"));
+        let (keys, findings) = (entry.keys::<PictureKeys>(), &mut Findings::default());
+        file::check(entry, "a picture", names::<PictureKeys>(), findings);
+        if !keys.file.is_set() {
+            findings.extend(entry.wrong("a picture", "name its file: { file = \"photo.jpg\" }"));
         }
         let picture = Picture {
-            file: node.key("file", findings, Node::text).unwrap_or_default(),
-            fit: node.key("fit", findings, Node::choice),
-            turns: node.key("rotate", findings, read_turns).unwrap_or(0),
-            crop: node.key("crop", findings, read_crop).unwrap_or_default(),
-            bleed: node.key("bleed", findings, Node::length).unwrap_or(0.0),
-            whiten: node.key("whiten", findings, Node::flag).unwrap_or(false),
+            file: keys.file.read(findings).unwrap_or_default(),
+            fit: keys.fit.read(findings),
+            turns: keys.rotate.read(findings).unwrap_or(0),
+            crop: keys.crop.read(findings).unwrap_or_default(),
+            bleed: keys.bleed.read(findings).unwrap_or(0.0),
+            whiten: keys.whiten.read(findings).unwrap_or(false),
             ..plain
         };
         std::mem::take(findings).into_result(picture)
     }
 
+    fn schema(generator: &mut SchemaGenerator) -> serde_json::Value {
+        let schema = json!({"anyOf": [{"type": "string"}, Table::<PictureKeys>::schema(generator)]});
+        generator.definitions_mut().insert("picture".into(), schema);
+        json!({"$ref": "#/definitions/picture"})
+    }
+}
+
+impl Picture {
     pub fn has_options(&self) -> bool {
         self.fit.is_some() || self.turns != 0 || self.crop != [0.0; 4] || self.bleed != 0.0 || self.whiten
     }
@@ -65,7 +101,7 @@ impl Picture {
             let number = |text: &str| text.parse().ok().filter(|number| (0.0..=1e6).contains(number));
             Some(Picture {
                 file: file.into(),
-                fit: Fit::ALL.iter().find(|(name, _)| *name == fit).map(|(_, fit)| *fit),
+                fit: Fit::named(fit),
                 turns: turns.parse::<u8>().ok()? % 4,
                 crop: Some([number(left)?, number(top)?, number(right)?, number(bottom)?]).filter(leaves_something)?,
                 bleed: number(bleed)?,
@@ -77,17 +113,17 @@ impl Picture {
     }
 }
 
-fn read_turns(node: &Node) -> Result<u8> {
-    match node.value {
+fn read_turns(entry: &Located) -> Result<u8> {
+    match entry.value {
         Value::Int(degrees) if degrees % 90 == 0 => Ok((degrees / 90).rem_euclid(4) as u8),
-        _ => Err(node.wrong("a quarter turn", "write 90, 180 or 270, in degrees clockwise")),
+        _ => Err(entry.wrong("a quarter turn", "write 90, 180 or 270, in degrees clockwise")),
     }
 }
 
-fn read_crop(node: &Node) -> Result<[f64; 4]> {
-    let crop = node.array("[left, top, right, bottom], in per cent", |side| side.number(0.0..=100.0))?;
+fn read_crop(entry: &Located) -> Result<[f64; 4]> {
+    let crop = entry.array("[left, top, right, bottom], in per cent", |side| side.number(0.0..=100.0))?;
     if !leaves_something(&crop) {
-        return Err(node.wrong("a crop that leaves anything", "each number is the per cent to cut off that side"));
+        return Err(entry.wrong("a crop that leaves anything", "each number is the per cent to cut off that side"));
     }
     Ok(crop)
 }

@@ -1,7 +1,12 @@
 //! `[print]`: the paper and how pieces go on it.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::key::{Key, Length, Many, Text, Whole, key_type, length_schema, list_schema, size_schema};
 use super::read::choice;
-use super::tree::Node;
+use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::units::{A4, PAPERS, Size};
 
@@ -9,6 +14,40 @@ choice!(Sides { LongEdge = "long-edge", ShortEdge = "short-edge", Fold = "fold",
 choice!(Marks { Crop = "crop", Outline = "outline", None = "none" });
 choice!(Ink { Colour = "colour", Grey = "grey", Outline = "outline" });
 choice!(BackOrder { Same = "same", Reverse = "reverse" });
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(inline)]
+pub struct PrintKeys {
+    /// A paper's name, or a size such as "210x297mm".
+    paper: Key<Paper>,
+    /// How backs get behind fronts: the edge that the printer flips on, or another way.
+    sides: Key<Sides>,
+    /// The edge that the printer cannot reach: one length, or [top, right, bottom, left].
+    margin: Key<Margin>,
+    /// The space between rectangular pieces. 0 shares one cut.
+    gap: Key<Length>,
+    /// How far the art runs past the cut, wherever there is room.
+    bleed: Key<Length>,
+    /// Text should stay this far inside a card's cut.
+    safe: Key<Length>,
+    /// What shows where to cut.
+    marks: Key<Marks>,
+    /// "grey" saves ink; "outline" makes a colouring set.
+    ink: Key<Ink>,
+    /// Pictures of over twice this are scaled down to it. PNG exports use it.
+    dpi: Key<Whole<10, 2400>>,
+    /// Moves the back pages [right, down]. `calibrate` measures it.
+    back_offset: Key<Offset>,
+    /// The order of the back pages when `sides` is "separate".
+    back_order: Key<BackOrder>,
+    /// Font files or patterns, tried before the built-in fonts.
+    fonts: Key<Many<Text>>,
+}
+
+key_type!(Paper: Size = read_paper, size_schema(PAPERS));
+key_type!(Margin: [f64; 4] = read_margin, json!({"anyOf": [length_schema(), list_schema(length_schema(), 1..=4)]}));
+key_type!(Offset: [f64; 2] = read_offset, list_schema(length_schema(), 2..=2));
 
 #[derive(Clone, Debug)]
 pub struct Print {
@@ -54,25 +93,23 @@ impl Default for Print {
 }
 
 impl Print {
-    pub(super) fn read(table: &Node, findings: &mut Findings) -> Print {
+    pub(super) fn read(keys: &PrintKeys, findings: &mut Findings) -> Print {
         let default = Print::default();
-        let fonts = |node: &Node| node.items().iter().map(|font| Ok((font.text()?, font.at.clone()))).collect();
         let print = Print {
-            paper: table.key("paper", findings, read_paper).unwrap_or(default.paper),
-            margin: table.key("margin", findings, read_margin).unwrap_or(default.margin),
-            layout: default.layout.overridden(table, findings),
-            safe: table.key("safe", findings, Node::length).unwrap_or(default.safe),
-            ink: table.key("ink", findings, Node::choice).unwrap_or(default.ink),
-            dpi: table.key("dpi", findings, |node| node.whole(10..=2400)).unwrap_or(default.dpi),
-            back_offset: table
-                .key("back_offset", findings, |node| node.array("[\"0.5mm\", \"-1mm\"], right and down", read_drift))
-                .unwrap_or(default.back_offset),
-            back_order: table.key("back_order", findings, Node::choice).unwrap_or(default.back_order),
-            fonts: table.key("fonts", findings, fonts).unwrap_or_default(),
+            paper: keys.paper.read(findings).unwrap_or(default.paper),
+            margin: keys.margin.read(findings).unwrap_or(default.margin),
+            layout: default.layout.overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings),
+            safe: keys.safe.read(findings).unwrap_or(default.safe),
+            ink: keys.ink.read(findings).unwrap_or(default.ink),
+            dpi: keys.dpi.read(findings).unwrap_or(default.dpi),
+            back_offset: keys.back_offset.read(findings).unwrap_or(default.back_offset),
+            back_order: keys.back_order.read(findings).unwrap_or(default.back_order),
+            fonts: keys.fonts.items().filter_map(|font| font.located(findings)).collect(),
         };
         let [top, right, bottom, left] = print.margin;
-        if left + right >= print.paper.width || top + bottom >= print.paper.height {
-            let at = &table.get("margin").or(table.get("paper")).unwrap_or(table).at;
+        if let Some(at) = keys.margin.at().or(keys.paper.at())
+            && (left + right >= print.paper.width || top + bottom >= print.paper.height)
+        {
             let message = format!("the margins leave nothing of the {} paper", print.paper);
             findings.push(Finding::invalid(message).at(at).hint("most printers need a margin of 3 to 6 mm"));
         }
@@ -81,34 +118,42 @@ impl Print {
 }
 
 impl Layout {
-    pub(super) fn overridden(self, table: &Node, findings: &mut Findings) -> Layout {
+    pub(super) fn overridden(
+        self,
+        (sides, gap, bleed, marks): (&Key<Sides>, &Key<Length>, &Key<Length>, &Key<Marks>),
+        findings: &mut Findings,
+    ) -> Layout {
         Layout {
-            sides: table.key("sides", findings, Node::choice).unwrap_or(self.sides),
-            gap: table.key("gap", findings, Node::length).unwrap_or(self.gap),
-            bleed: table.key("bleed", findings, Node::length).unwrap_or(self.bleed),
-            marks: table.key("marks", findings, Node::choice).unwrap_or(self.marks),
+            sides: sides.read(findings).unwrap_or(self.sides),
+            gap: gap.read(findings).unwrap_or(self.gap),
+            bleed: bleed.read(findings).unwrap_or(self.bleed),
+            marks: marks.read(findings).unwrap_or(self.marks),
         }
     }
 }
 
-fn read_paper(node: &Node) -> Result<Size> {
+fn read_paper(entry: &Located) -> Result<Size> {
     /// A PDF page is at most 200 inches long.
     const LONGEST: f64 = 5080.0;
-    match node.size(PAPERS)?.upright() {
-        paper if paper.height > LONGEST => Err(node.wrong("a paper that PDF can hold", "keep it under 5 metres")),
+    match entry.size(PAPERS)?.upright() {
+        paper if paper.height > LONGEST => Err(entry.wrong("a paper that PDF can hold", "keep it under 5 metres")),
         paper => Ok(paper),
     }
 }
 
-fn read_drift(node: &Node) -> Result<f64> {
-    const FARTHEST: f64 = 50.0;
-    let drift = Some(node.offset()?).filter(|drift| drift.abs() <= FARTHEST);
-    drift.ok_or_else(|| node.wrong("an offset of at most 50 mm", "measure it with `gamepress calibrate`"))
+fn read_offset(entry: &Located) -> Result<[f64; 2]> {
+    entry.array("[\"0.5mm\", \"-1mm\"], right and down", read_drift)
 }
 
-fn read_margin(node: &Node) -> Result<[f64; 4]> {
-    match node.items() {
+fn read_drift(entry: &Located) -> Result<f64> {
+    const FARTHEST: f64 = 50.0;
+    let drift = Some(entry.offset()?).filter(|drift| drift.abs() <= FARTHEST);
+    drift.ok_or_else(|| entry.wrong("an offset of at most 50 mm", "measure it with `gamepress calibrate`"))
+}
+
+fn read_margin(entry: &Located) -> Result<[f64; 4]> {
+    match entry.items() {
         [all] => Ok([all.length()?; 4]),
-        _ => node.array("one length, or [top, right, bottom, left]", Node::length),
+        _ => entry.array("one length, or [top, right, bottom, left]", Located::length),
     }
 }

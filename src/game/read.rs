@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::tree::{Node, Value};
+use super::tree::{Located, Value};
 use crate::diag::{Finding, Findings, Result, suggest};
 use crate::units::{self, Size};
 
@@ -15,23 +15,27 @@ pub trait Choice: Copy + PartialEq + 'static {
     fn name(self) -> &'static str {
         Self::ALL.iter().find(|(_, choice)| *choice == self).expect("every choice has a name").0
     }
+
+    fn named(word: &str) -> Option<Self> {
+        Self::ALL.iter().find(|(name, _)| *name == word).map(|(_, choice)| *choice)
+    }
 }
 
 /// Declares an enum whose variants are spelled as words in the game file.
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),* $(,)? }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name { $($variant),* }
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        pub enum $name { $(#[serde(rename = $word)] $variant),* }
 
         impl $crate::game::Choice for $name {
             const ALL: &[(&str, Self)] = &[$(($word, Self::$variant)),*];
         }
     };
 }
-pub(super) use choice;
+pub(crate) use choice;
 
-impl Node {
+impl Located {
     pub fn wrong(&self, expected: &str, hint: impl Into<String>) -> Findings {
         let found = match &self.value {
             Value::Text(text) => format!("`{}`", text.chars().take(60).collect::<String>()),
@@ -118,18 +122,24 @@ impl Node {
     }
 
     pub fn choice<T: Choice>(&self) -> Result<T> {
+        let words: Vec<&str> = T::ALL.iter().map(|(word, _)| *word).collect();
+        Ok(T::ALL[self.one_of(&words)?].1)
+    }
+
+    /// Which of these words it is.
+    pub fn one_of(&self, words: &[&str]) -> Result<usize> {
         let word = self.text()?.trim().to_lowercase();
         let word = match word.as_str() {
             "color" => "colour",
             "gray" => "grey",
             word => word,
         };
-        let found = T::ALL.iter().find(|(name, _)| *name == word).map(|(_, choice)| *choice);
-        found.ok_or_else(|| self.wrong("one of this key's values", suggest(word, T::ALL.iter().map(|(name, _)| name))))
+        let found = words.iter().position(|known| *known == word);
+        found.ok_or_else(|| self.wrong("one of this key's values", suggest(word, words)))
     }
 
     /// A list's items, or any other value as a list of one.
-    pub fn items(&self) -> &[Node] {
+    pub fn items(&self) -> &[Located] {
         match &self.value {
             Value::List(items) => items,
             _ => std::slice::from_ref(self),
@@ -140,7 +150,7 @@ impl Node {
     pub fn array<T: Copy + Default, const N: usize>(
         &self,
         example: &str,
-        read: impl Fn(&Node) -> Result<T>,
+        read: impl Fn(&Located) -> Result<T>,
     ) -> Result<[T; N]> {
         if self.items().len() != N {
             return Err(self.wrong(&format!("a list of {N} values"), format!("write it as {example}")));
@@ -152,20 +162,10 @@ impl Node {
         Ok(values)
     }
 
-    pub fn table(&self) -> Result<&Node> {
+    pub fn table(&self) -> Result<&Located> {
         match self.value {
             Value::Table(_) => Ok(self),
             _ => Err(self.wrong("a table", "write a [heading] with keys under it, or { key = value }")),
         }
-    }
-
-    /// Reads one key of this table. A wrong value goes to `findings` and reads as absent, so that one run finds all.
-    pub fn key<'a, T>(
-        &'a self,
-        key: &str,
-        findings: &mut Findings,
-        read: impl FnOnce(&'a Node) -> Result<T>,
-    ) -> Option<T> {
-        findings.keep(read(self.get(key)?))
     }
 }

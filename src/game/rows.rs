@@ -4,13 +4,14 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::component::Row;
+use super::component::{ComponentKeys, Row};
 use super::field::{Field, Fields, parse_number, same_name};
 use super::jinja;
+use super::key::KeyType;
 use super::language::Language;
 use super::picture::Picture;
 use super::spreadsheet;
-use super::tree::{Node, Value};
+use super::tree::{Located, Value};
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files, Kind};
 
@@ -31,6 +32,8 @@ pub struct RowContext<'a> {
     pub names: Fields,
     /// How many more pieces the game may have.
     pub room: usize,
+    /// What is doubtful, and stops nothing.
+    pub warnings: Findings,
 }
 
 pub struct Rows {
@@ -40,15 +43,15 @@ pub struct Rows {
 }
 
 /// `None` if `count = 0` leaves the component out.
-pub fn read(table: &Node, context: &mut RowContext) -> Result<Option<Rows>> {
-    let count = table.get("count");
-    if count.is_some_and(|node| evaluate_count(node, &context.names).is_ok_and(|count| count == 0)) {
+pub fn read(keys: &ComponentKeys, table_at: &Location, context: &mut RowContext) -> Result<Option<Rows>> {
+    let count = keys.count.entry();
+    if count.is_some_and(|entry| evaluate_count(entry, &context.names).is_ok_and(|count| count == 0)) {
         return Ok(None);
     }
     let mut data_folder = None;
-    let listed = listed_rows(table, context, &mut data_folder)?;
-    let combinations = combinations(table, context.language)?;
-    let shared = table.get("fields").map(|node| context.language.fields(node)).transpose()?.unwrap_or_default();
+    let listed = listed_rows(keys, table_at, context, &mut data_folder)?;
+    let combinations = combinations(keys, context.language)?;
+    let shared = keys.fields.entry().map(|entry| context.language.fields(entry)).transpose()?.unwrap_or_default();
     let mut field_names = IndexSet::new();
     for (name, _) in
         listed.iter().map(|(fields, _)| fields).chain(&combinations).chain([&shared]).flat_map(Fields::iter)
@@ -57,9 +60,9 @@ pub fn read(table: &Node, context: &mut RowContext) -> Result<Option<Rows>> {
             field_names.insert(name.to_owned());
         }
     }
-    let filter = Filter::read(table, &field_names, context.language)?;
+    let filter = Filter::read(keys, &field_names, context.language)?;
     if listed.len().saturating_mul(combinations.len()) > CANDIDATE_LIMIT {
-        return Err(too_many(&table.at));
+        return Err(too_many(table_at));
     }
 
     let (mut rows, mut findings, mut matched) = (Vec::new(), Findings::default(), false);
@@ -76,7 +79,7 @@ pub fn read(table: &Node, context: &mut RowContext) -> Result<Option<Rows>> {
             matched = true;
             context.language.fold_columns(&mut fields);
             let Some(count) = findings.keep(count_row(&mut fields, &at, count, &context.names)) else { continue };
-            let count_at = table.get("count").map_or(&at, |node| &node.at);
+            let count_at = keys.count.at().unwrap_or(&at);
             context.room = context.room.checked_sub(count).ok_or_else(|| too_many(count_at))?;
             if count > 0 {
                 rows.push(Row { fields, count: count as u32, at: at.clone() });
@@ -84,9 +87,9 @@ pub fn read(table: &Node, context: &mut RowContext) -> Result<Option<Rows>> {
         }
     }
     if !matched {
-        let (at, hint) = match table.get("where") {
+        let (at, hint) = match keys.filter.entry() {
             Some(filter) => (&filter.at, "no row has all of these values: check their spelling"),
-            None => (&table.at, "give it some, or leave it out with `count = 0`"),
+            None => (table_at, "give it some, or leave it out with `count = 0`"),
         };
         findings.push(Finding::invalid("this component has no rows").at(at).hint(hint));
     }
@@ -99,23 +102,24 @@ fn too_many(at: &Location) -> Findings {
 }
 
 fn listed_rows(
-    table: &Node,
-    context: &RowContext,
+    keys: &ComponentKeys,
+    table_at: &Location,
+    context: &mut RowContext,
     data_folder: &mut Option<FilePath>,
 ) -> Result<Vec<(Fields, Location)>> {
-    let RowContext { files, folder, language, .. } = context;
-    if let (Some(sheet), None) = (table.get("sheet"), table.get("data")) {
+    let RowContext { files, folder, language, .. } = *context;
+    if let (Some(sheet), None) = (keys.sheet.entry(), keys.data.entry()) {
         return Err(sheet.wrong("of use without `data`", "name the workbook with `data = \"cards.xlsx\"`"));
     }
-    if ["cards", "data", "images"].iter().all(|key| table.get(key).is_none()) {
-        return Ok(vec![(Fields::default(), table.at.clone())]);
+    if !keys.cards.is_set() && !keys.data.is_set() && !keys.images.is_set() {
+        return Ok(vec![(Fields::default(), table_at.clone())]);
     }
     let mut rows = Vec::new();
-    for card in table.get("cards").map_or(&[][..], Node::items) {
+    for card in keys.cards.entry().map_or(&[][..], Located::items) {
         rows.push((language.fields(card)?, card.at.clone()));
     }
-    if let Some(data) = table.get("data") {
-        let sheet = table.get("sheet").map(Node::text).transpose()?;
+    if let Some(data) = keys.data.entry() {
+        let sheet = keys.sheet.try_read()?;
         let mut read = || {
             let path = files.find(&language.pick(data).text()?, &[folder], Kind::Spreadsheet)?;
             *data_folder = Some(path.parent());
@@ -123,7 +127,7 @@ fn listed_rows(
         };
         rows.extend(read().map_err(|findings| findings.or_at(&data.at))?);
     }
-    for images in table.get("images").map_or(&[][..], Node::items) {
+    for images in keys.images.entry().map_or(&[][..], Located::items) {
         let pattern = Picture::read(language.pick(images))?;
         for file in files.glob(&pattern.file, folder, Kind::Picture).map_err(|findings| findings.or_at(&images.at))? {
             let name = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -135,9 +139,9 @@ fn listed_rows(
 }
 
 /// Every combination of `each`, the last field changing fastest; one empty combination if there is no `each`.
-fn combinations(table: &Node, language: &Language) -> Result<Vec<Fields>> {
+fn combinations(keys: &ComponentKeys, language: &Language) -> Result<Vec<Fields>> {
     let mut all = vec![Fields::default()];
-    let Some(each) = table.get("each") else { return Ok(all) };
+    let Some(each) = keys.each.entry() else { return Ok(all) };
     let total = each.table()?.entries().fold(1usize, |total, (_, values)| total.saturating_mul(values.items().len()));
     if total > PIECE_LIMIT {
         return Err(too_many(&each.at));
@@ -169,9 +173,9 @@ struct Filter {
 }
 
 impl Filter {
-    fn read(table: &Node, known: &IndexSet<String>, language: &Language) -> Result<Filter> {
+    fn read(keys: &ComponentKeys, known: &IndexSet<String>, language: &Language) -> Result<Filter> {
         let mut wanted = Vec::new();
-        for (name, values) in table.get("where").map(Node::table).transpose()?.into_iter().flat_map(Node::entries) {
+        for (name, values) in keys.filter.try_read()?.iter().flat_map(Located::entries) {
             if !known.iter().any(|column| same_name(column, name) || column.starts_with(&format!("{name}."))) {
                 let message = format!("`where` asks for the field `{name}`, which no row has");
                 return Err(Finding::new(Code::UnknownField, message).at(&values.at).hint(suggest(name, known)).into());
@@ -191,7 +195,7 @@ impl Filter {
 }
 
 /// Takes a row's own count out of its fields, or else works out the component's.
-fn count_row(fields: &mut Fields, at: &Location, default: Option<&Node>, names: &Fields) -> Result<usize> {
+fn count_row(fields: &mut Fields, at: &Location, default: Option<&Located>, names: &Fields) -> Result<usize> {
     let own: Vec<Field> =
         COUNT_NAMES.iter().filter_map(|name| fields.remove(name)).filter(|own| !own.is_blank()).collect();
     match (own.first(), default) {
@@ -200,30 +204,30 @@ fn count_row(fields: &mut Fields, at: &Location, default: Option<&Node>, names: 
             Err(Finding::invalid("this row gives two different counts").at(at).hint(hint).into())
         }
         (Some(Field::Text(text)), _) => {
-            evaluate_count(&Node { value: Value::Text(text.clone()), at: at.clone() }, names)
+            evaluate_count(&Located { value: Value::Text(text.clone()), at: at.clone() }, names)
         }
         (Some(own), _) => whole_count(own, at),
-        (None, Some(node @ Node { value: Value::Text(_), .. })) => {
+        (None, Some(entry @ Located { value: Value::Text(_), .. })) => {
             let mut names = names.clone();
             fields.iter().for_each(|(name, field)| names.insert(name, field.clone()));
-            evaluate_count(node, &names)
+            evaluate_count(entry, &names)
         }
-        (None, Some(node)) => evaluate_count(node, names),
+        (None, Some(entry)) => evaluate_count(entry, names),
         (None, None) => Ok(1),
     }
 }
 
-fn evaluate_count(node: &Node, names: &Fields) -> Result<usize> {
-    let count = match &node.value {
+fn evaluate_count(entry: &Located, names: &Fields) -> Result<usize> {
+    let count = match &entry.value {
         Value::Int(int) => Field::Int(*int),
         Value::Float(float) if float.is_finite() => Field::Float(*float),
         Value::Text(text) => {
             let template = if text.contains("{{") { text.clone() } else { format!("{{{{ {text} }}}}") };
-            Field::Cell(jinja::render_text(&template, names).map_err(|findings| findings.or_at(&node.at))?)
+            Field::Cell(jinja::render_text(&template, names).map_err(|findings| findings.or_at(&entry.at))?)
         }
-        _ => return Err(node.wrong("a count", "write a number, or an expression such as \"rules.size * 2\"")),
+        _ => return Err(entry.wrong("a count", "write a number, or an expression such as \"rules.size * 2\"")),
     };
-    whole_count(&count, &node.at)
+    whole_count(&count, &entry.at)
 }
 
 fn whole_count(count: &Field, at: &Location) -> Result<usize> {

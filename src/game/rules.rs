@@ -1,19 +1,26 @@
-//! `[rules]` and `[playtest]`: the engines' options with their defaults, and what the designer wants of a game.
+//! `[rules]`: who plays the game, and with what options.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::engine::{self, BuiltIn};
 use super::field::{Field, Fields};
+use super::key::{Key, Table, Text, Whole};
 use super::language::Language;
-use super::read::{Choice, choice};
-use super::tree::Node;
-use crate::diag::{Findings, Result};
+use crate::diag::Findings;
 
-choice!(EngineName { House = "build-your-house", Reversi = "reversi" });
-choice!(NumberCardGoesTo { Box = "box", Discard = "discard", Victim = "victim" });
-choice!(StolenPart { Hand = "hand", Mat = "mat" });
-choice!(EmptyPile { Reshuffle = "reshuffle", Pull = "pull" });
-choice!(Pull { Take = "take", Trade = "trade" });
-choice!(PullFrom { Any = "any", Previous = "previous" });
-choice!(Opening { Crossed = "crossed", Parallel = "parallel", Free = "free" });
-choice!(Goal { Most = "most", Fewest = "fewest" });
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(inline)]
+pub struct RulesKeys {
+    /// The built-in rules that play the game.
+    pub engine: Key<Text>,
+    /// A Luau file that plays the game, in place of `engine`.
+    script: Key<Text>,
+    /// A game that lasts this many turns ends as unfinished.
+    turn_limit: Key<Whole<1, { u32::MAX }>>,
+}
 
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -22,127 +29,64 @@ pub struct Rules {
     pub turn_limit: u32,
     /// Every key of `[rules]` with the defaults filled in, as templates and scripts see them.
     pub values: Fields,
+    pub(super) built_in: Option<&'static BuiltIn>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Engine {
-    House(HouseOptions),
-    Reversi(ReversiOptions),
+    House(super::HouseOptions),
+    Reversi(super::ReversiOptions),
     /// The script's path, relative to the game file.
     Script(String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct HouseOptions {
-    pub hand_size: u32,
-    pub mixed_houses: bool,
-    pub draw_after_build: bool,
-    pub draw_when_robbed: bool,
-    pub number_card_goes_to: NumberCardGoesTo,
-    pub stolen_part: StolenPart,
-    pub empty_pile: EmptyPile,
-    pub pull: Pull,
-    pub pull_from: PullFrom,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ReversiOptions {
-    pub size: u32,
-    pub opening: Opening,
-    pub goal: Goal,
-    pub handicap: u32,
-}
-
-/// Reads options, and notes each value in force.
-struct Options<'a> {
-    table: &'a Node,
-    findings: &'a mut Findings,
-    values: Fields,
-}
-
-impl Options<'_> {
-    fn whole(&mut self, key: &str, default: u32, read: impl FnOnce(&Node) -> Result<u32>) -> u32 {
-        let whole = self.table.key(key, self.findings, read).unwrap_or(default);
-        self.values.insert(key, Field::Int(whole.into()));
-        whole
-    }
-
-    fn flag(&mut self, key: &str) -> bool {
-        let flag = self.table.key(key, self.findings, Node::flag).unwrap_or(false);
-        self.values.insert(key, Field::Bool(flag));
-        flag
-    }
-
-    /// The first of a key's words is its default.
-    fn choice<T: Choice>(&mut self, key: &str) -> T {
-        let choice = self.table.key(key, self.findings, Node::choice).unwrap_or(T::ALL[0].1);
-        self.values.insert(key, Field::Text(choice.name().into()));
-        choice
-    }
-}
-
 impl Rules {
-    pub(super) fn read(table: &Node, language: &Language, findings: &mut Findings) -> Rules {
-        let name = table.key("engine", findings, Node::choice);
-        let script = table.key("script", findings, Node::text);
-        if let (Some(_), Some(node)) = (name, table.get("script")) {
-            findings.extend(node.wrong("of use beside `engine`", "keep either `engine` or `script`"));
+    pub(super) fn read(
+        table: &Key<Table<RulesKeys>>,
+        engines: &'static [BuiltIn],
+        language: &Language,
+        findings: &mut Findings,
+    ) -> Rules {
+        let (keys, table) = (table.keys(), table.entry().filter(|table| table.table().is_ok()));
+        let names: Vec<&str> = engines.iter().map(|engine| engine.name).collect();
+        let built_in = keys.engine.entry().and_then(|name| findings.keep(name.one_of(&names))).map(|at| &engines[at]);
+        let script = keys.script.read(findings);
+        if let (Some(_), Some(script)) = (built_in, keys.script.entry()) {
+            findings.extend(script.wrong("of use beside `engine`", "keep either `engine` or `script`"));
         }
-        let values = findings.keep(language.fields(table)).unwrap_or_default();
-        let mut options = Options { table, findings, values };
-        let engine = match name {
-            Some(EngineName::House) => Some(Engine::House(HouseOptions {
-                hand_size: options.whole("hand_size", 6, |node| node.whole(1..=u32::MAX)),
-                mixed_houses: options.flag("mixed_houses"),
-                draw_after_build: options.flag("draw_after_build"),
-                draw_when_robbed: options.flag("draw_when_robbed"),
-                number_card_goes_to: options.choice("number_card_goes_to"),
-                stolen_part: options.choice("stolen_part"),
-                empty_pile: options.choice("empty_pile"),
-                pull: options.choice("pull"),
-                pull_from: options.choice("pull_from"),
-            })),
-            Some(EngineName::Reversi) => Some(Engine::Reversi(ReversiOptions {
-                size: options.whole("size", 8, read_board_size),
-                opening: options.choice("opening"),
-                goal: options.choice("goal"),
-                handicap: options.whole("handicap", 0, |node| node.whole(0..=4)),
-            })),
+        let mut values = table.and_then(|table| findings.keep(language.fields(table))).unwrap_or_default();
+        for (key, option) in built_in.map(BuiltIn::options).unwrap_or_default() {
+            let written = table.and_then(|table| findings.keep(engine::read_option(&option, table.get(&key)?)));
+            values.insert(key, written.unwrap_or_else(|| engine::default_of(&option)));
+        }
+        let turn_limit = keys.turn_limit.read(findings).unwrap_or(1000);
+        values.insert("turn_limit", Field::Int(turn_limit.into()));
+        let mut rules = Rules { engine: None, turn_limit, values, built_in };
+        rules.engine = match built_in.map(|engine| engine.name) {
+            Some(super::built_in::house::NAME) => Some(Engine::House(rules.options())),
+            Some(_) => Some(Engine::Reversi(rules.options())),
             None => script.map(Engine::Script),
         };
-        let turn_limit = options.whole("turn_limit", 1000, |node| node.whole(1..=u32::MAX));
-        Rules { engine, turn_limit, values: options.values }
+        rules
     }
-}
 
-fn read_board_size(node: &Node) -> Result<u32> {
-    let size = node.whole(4..=10).ok().filter(|size| size % 2 == 0);
-    size.ok_or_else(|| node.wrong("a size of Reversi board", "use 4, 6, 8 or 10"))
-}
+    /// The options of the chosen built-in engine, as the type that it declared them with.
+    pub fn options<Options: DeserializeOwned>(&self) -> Options {
+        serde_json::from_value(self.values.to_json()).expect("the options were read by this type's schema")
+    }
 
-#[derive(Clone, Debug)]
-pub struct Playtest {
-    /// As for `--bots`: one name, or one for each seat with commas between.
-    pub bots: String,
-    pub finish_rate: f64,
-    /// The fewest and most rounds of the median game.
-    pub rounds: Option<[f64; 2]>,
-    pub seat_gap: f64,
-}
-
-impl Playtest {
-    pub(super) fn read(table: &Node, findings: &mut Findings) -> Playtest {
-        let share = |node: &Node| node.number(0.0..=1.0);
-        let bots = |node: &Node| Ok(node.items().iter().map(Node::text).collect::<Result<Vec<_>>>()?.join(","));
-        let rounds = |node: &Node| match node.array("[fewest, most]", |bound| bound.number(0.0..=1e9))? {
-            [fewest, most] if fewest > most => Err(node.wrong("in order", "write it as [fewest, most]")),
-            rounds => Ok(rounds),
-        };
-        Playtest {
-            bots: table.key("bots", findings, bots).unwrap_or_else(|| "greedy".into()),
-            finish_rate: table.key("finish_rate", findings, share).unwrap_or(0.99),
-            rounds: table.key("rounds", findings, rounds),
-            seat_gap: table.key("seat_gap", findings, share).unwrap_or(0.10),
-        }
+    /// An option's other values or, of a number with no short list, its neighbours, which the rules may still refuse.
+    pub fn alternatives(&self, key: &str) -> Vec<String> {
+        let Some(value) = self.values.get(key).filter(|_| key != "turn_limit") else { return Vec::new() };
+        let all = self.built_in.and_then(|engine| engine.values(key)).unwrap_or_else(|| match value {
+            Field::Bool(flag) => vec![Field::Bool(!flag)],
+            Field::Int(int) => [int.saturating_add(1), int.saturating_sub(1)]
+                .into_iter()
+                .filter(|next| *next >= 0)
+                .map(Field::Int)
+                .collect(),
+            _ => Vec::new(),
+        });
+        all.iter().filter(|other| *other != value).map(Field::to_string).collect()
     }
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::tree::{Node, Value};
-use super::{FORMAT, Game};
+use super::file::FileKeys;
+use super::tree::{Located, Value};
+use super::{BuiltIn, Choice, ComponentKind, Game};
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
 use crate::files::{FilePath, Files, Kind, bundled_games};
 
@@ -17,7 +18,8 @@ pub struct GameSource {
     /// The game file, or the spreadsheet that stands in for one.
     pub path: FilePath,
     pub files: Arc<Files>,
-    root: Node,
+    pub(super) engines: &'static [BuiltIn],
+    root: Located,
 }
 
 /// What the command line chooses of a game.
@@ -53,13 +55,13 @@ impl Setting {
         Setting { path: path.into(), value: value.to_string() }
     }
 
-    fn node(&self) -> Node {
-        Node::parse_loose(&self.value, &Location::file_named(format!("--set {}={}", self.path, self.value)))
+    fn entry(&self) -> Located {
+        Located::parse_loose(&self.value, &Location::file_named(format!("--set {}={}", self.path, self.value)))
     }
 
     /// The value as the game reads it.
     pub fn json(&self) -> serde_json::Value {
-        self.node().to_json()
+        self.entry().to_json()
     }
 }
 
@@ -77,15 +79,15 @@ impl GameSource {
     fn read(path: FilePath, files: Arc<Files>) -> Result<Arc<GameSource>> {
         let file_name = path.to_string();
         let root = if Kind::Spreadsheet.accepts(&file_name) {
-            let mut root = Node::empty_table(&Location::file_named(&file_name));
+            let mut root = Located::empty_table(&Location::file_named(&file_name));
             let name = Path::new(&file_name).file_name().unwrap_or_default().to_string_lossy().into_owned();
-            root.set("deck.cards.data", Node { value: Value::Text(name), at: root.at.clone() })?;
+            root.set("deck.cards.data", Located { value: Value::Text(name), at: root.at.clone() })?;
             root
         } else {
             let whole_file = Location::file_named(&file_name);
             parse(&files.read_text(&path, Kind::Game).map_err(|findings| findings.or_at(&whole_file))?)?
         };
-        Ok(Arc::new(GameSource { name: game_name(&path), path, files, root }))
+        Ok(Arc::new(GameSource { name: game_name(&path), path, files, engines: super::BUILT_IN, root }))
     }
 
     /// A game from text, as if it lay beside the bundled ones.
@@ -93,12 +95,12 @@ impl GameSource {
     pub fn from_text(text: &str) -> Result<Arc<GameSource>> {
         let path = bundled_path("test");
         let root = parse(&Source::new(path.to_string(), text))?;
-        Ok(Arc::new(GameSource { name: "test".into(), path, files: Arc::default(), root }))
+        Ok(Arc::new(GameSource { name: "test".into(), path, files: Arc::default(), engines: super::BUILT_IN, root }))
     }
 
     /// The names of the file's variants.
     pub fn variants(&self) -> Vec<&str> {
-        self.root.get("variants").into_iter().flat_map(Node::entries).map(|(name, _)| name).collect()
+        self.root.get("variants").into_iter().flat_map(Located::entries).map(|(name, _)| name).collect()
     }
 
     pub fn resolve(self: &Arc<Self>, selection: &Selection) -> Result<Game> {
@@ -120,43 +122,38 @@ impl GameSource {
         }
         for setting in &selection.settings {
             require_component(&root, setting, &selection.settings)?;
-            root.set(&setting.path, setting.node())?;
+            root.set(&setting.path, setting.entry())?;
         }
         check_format(&root)?;
         Ok(Game::read(self.clone(), selection.clone(), root))
     }
 }
 
-fn parse(source: &Arc<Source>) -> Result<Node> {
-    let root = Node::parse(source)?;
+fn parse(source: &Arc<Source>) -> Result<Located> {
+    let root = Located::parse(source)?;
     check_format(&root)?;
     Ok(root)
 }
 
 /// Comes before every other check, since a later format's keys would all look like mistakes.
-fn check_format(root: &Node) -> Result<()> {
-    let Some(format) = root.get("format") else { return Ok(()) };
-    match format.value {
-        Value::Int(number) if number > FORMAT.into() => {
-            let message = format!("this game is in format {number}, and this gamepress reads up to format {FORMAT}");
-            Err(Finding::invalid(message).at(&format.at).hint("upgrade gamepress").into())
-        }
-        Value::Int(1..) => Ok(()),
-        _ => Err(format.wrong("a format", format!("write `format = {FORMAT}`, or leave it out"))),
-    }
+fn check_format(root: &Located) -> Result<()> {
+    root.keys::<FileKeys>().format.try_read().map(drop)
 }
 
 /// A mistyped component in `--set` would otherwise make a new, blank one.
-fn require_component(root: &Node, setting: &Setting, all: &[Setting]) -> Result<()> {
+fn require_component(root: &Located, setting: &Setting, all: &[Setting]) -> Result<()> {
     let keys: Vec<&str> = super::path_keys(&setting.path).collect();
-    let [kind @ ("deck" | "token" | "board"), name, _, ..] = keys[..] else { return Ok(()) };
-    let known: Vec<&str> = root.get(kind).into_iter().flat_map(Node::entries).map(|(name, _)| name).collect();
+    let [kind, name, _, ..] = keys[..] else { return Ok(()) };
+    if ComponentKind::named(kind).is_none() {
+        return Ok(());
+    }
+    let known: Vec<&str> = root.get(kind).into_iter().flat_map(Located::entries).map(|(name, _)| name).collect();
     let defines = |key: &&str| all.iter().any(|other| other.path.starts_with(&format!("{kind}.{name}.{key}")));
     if known.contains(&name) || ["front", "cards", "each", "data", "images"].iter().any(defines) {
         return Ok(());
     }
     Err(Finding::invalid(format!("the game has no {kind} `{name}`"))
-        .at(&setting.node().at)
+        .at(&setting.entry().at)
         .hint(suggest(name, known))
         .into())
 }

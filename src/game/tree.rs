@@ -8,8 +8,9 @@ use toml::de::{DeTable, DeValue};
 
 use crate::diag::{Finding, Location, Result, Source};
 
+/// A value, and where it is written. Copies share their lists and tables until one is changed.
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct Located {
     pub value: Value,
     pub at: Location,
 }
@@ -20,12 +21,12 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Bool(bool),
-    List(Vec<Node>),
-    Table(IndexMap<String, Node>),
+    List(Arc<Vec<Located>>),
+    Table(Arc<IndexMap<String, Located>>),
 }
 
-impl Node {
-    pub fn parse(source: &Arc<Source>) -> Result<Node> {
+impl Located {
+    pub fn parse(source: &Arc<Source>) -> Result<Located> {
         if has_too_many_values(&source.text) {
             let finding = Finding::limit("the game file has more than about a million values").at(&source.whole());
             return Err(finding.hint("keep the cards in a spreadsheet, and name it in `data`").into());
@@ -45,29 +46,29 @@ impl Node {
             };
             Finding::invalid(format!("this is not valid TOML: {}", error.message())).at(&at).hint(hint)
         })?;
-        let root = Node::convert(Spanned::new(0..0, DeValue::Table(table.into_inner())), source)?;
-        Ok(Node { at: source.line(1), ..root })
+        let root = Located::convert(Spanned::new(0..0, DeValue::Table(table.into_inner())), source)?;
+        Ok(Located { at: source.line(1), ..root })
     }
 
     /// A value from the command line: TOML if it reads as TOML, else text.
-    pub fn parse_loose(text: &str, at: &Location) -> Node {
+    pub fn parse_loose(text: &str, at: &Location) -> Located {
         let parsed =
-            DeValue::parse(text.trim()).ok().and_then(|value| Node::convert(value, &Source::new("", text)).ok());
-        let mut node = parsed.unwrap_or_else(|| Node { value: Value::Text(text.into()), at: at.clone() });
-        node.relocate(at);
-        node
+            DeValue::parse(text.trim()).ok().and_then(|value| Located::convert(value, &Source::new("", text)).ok());
+        let mut entry = parsed.unwrap_or_else(|| Located { value: Value::Text(text.into()), at: at.clone() });
+        entry.relocate(at);
+        entry
     }
 
     fn relocate(&mut self, at: &Location) {
         self.at = at.clone();
         match &mut self.value {
-            Value::List(items) => items.iter_mut().for_each(|item| item.relocate(at)),
-            Value::Table(table) => table.values_mut().for_each(|item| item.relocate(at)),
+            Value::List(items) => Arc::make_mut(items).iter_mut().for_each(|item| item.relocate(at)),
+            Value::Table(table) => Arc::make_mut(table).values_mut().for_each(|item| item.relocate(at)),
             _ => {}
         }
     }
 
-    fn convert(value: Spanned<DeValue>, source: &Arc<Source>) -> Result<Node> {
+    fn convert(value: Spanned<DeValue>, source: &Arc<Source>) -> Result<Located> {
         let at = source.span(value.span());
         let too_large = || Finding::invalid("this number is too large").at(&at).hint("put it in quotes if it is text");
         let value = match value.into_inner() {
@@ -78,24 +79,24 @@ impl Node {
             DeValue::Float(float) => Value::Float(float.as_str().parse().map_err(|_| too_large())?),
             DeValue::Boolean(flag) => Value::Bool(flag),
             DeValue::Datetime(date) => Value::Text(date.to_string()),
-            DeValue::Array(items) => {
-                Value::List(items.into_iter().map(|item| Node::convert(item, source)).collect::<Result<_>>()?)
-            }
-            DeValue::Table(table) => Value::Table(
+            DeValue::Array(items) => Value::List(Arc::new(
+                items.into_iter().map(|item| Located::convert(item, source)).collect::<Result<_>>()?,
+            )),
+            DeValue::Table(table) => Value::Table(Arc::new(
                 table
                     .into_iter()
-                    .map(|(key, item)| Ok((key.into_inner().into_owned(), Node::convert(item, source)?)))
+                    .map(|(key, item)| Ok((key.into_inner().into_owned(), Located::convert(item, source)?)))
                     .collect::<Result<_>>()?,
-            ),
+            )),
         };
-        Ok(Node { value, at })
+        Ok(Located { value, at })
     }
 
-    pub fn empty_table(at: &Location) -> Node {
-        Node { value: Value::Table(IndexMap::new()), at: at.clone() }
+    pub fn empty_table(at: &Location) -> Located {
+        Located { value: Value::Table(Arc::default()), at: at.clone() }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Node> {
+    pub fn get(&self, key: &str) -> Option<&Located> {
         match &self.value {
             Value::Table(table) => table.get(key),
             _ => None,
@@ -103,37 +104,42 @@ impl Node {
     }
 
     /// The keys and values of a table; nothing for any other value.
-    pub fn entries(&self) -> impl Iterator<Item = (&str, &Node)> {
-        let table = if let Value::Table(table) = &self.value { Some(table) } else { None };
-        table.into_iter().flatten().map(|(key, node)| (key.as_str(), node))
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Located)> {
+        let table = if let Value::Table(table) = &self.value { Some(&**table) } else { None };
+        table.into_iter().flatten().map(|(key, entry)| (key.as_str(), entry))
     }
 
     /// Lays `over` on this: tables merge, and any other value replaces.
-    pub fn merge(&mut self, over: &Node) {
+    pub fn merge(&mut self, over: &Located) {
         let (Value::Table(table), Value::Table(changes)) = (&mut self.value, &over.value) else {
             return *self = over.clone();
         };
-        for (key, change) in changes {
-            table.entry(key.clone()).and_modify(|node| node.merge(change)).or_insert_with(|| change.clone());
+        for (key, change) in changes.iter() {
+            Arc::make_mut(table)
+                .entry(key.clone())
+                .and_modify(|entry| entry.merge(change))
+                .or_insert_with(|| change.clone());
         }
     }
 
     /// Replaces the value at a dotted path. A number picks an item of a list, from 0.
-    pub fn set(&mut self, path: &str, value: Node) -> Result<()> {
+    pub fn set(&mut self, path: &str, value: Located) -> Result<()> {
         const DEEPEST: usize = 32;
         let refuse = |message: String, hint: &str| Finding::invalid(message).at(&value.at).hint(hint);
         if path.split('.').count() > DEEPEST {
             return Err(refuse(format!("a path has at most {DEEPEST} parts"), "write one like `print.paper`").into());
         }
-        let mut node = self;
+        let mut entry = self;
         for key in path_keys(path) {
-            if !matches!(node.value, Value::Table(_) | Value::List(_)) {
-                *node = Node::empty_table(&value.at);
+            if !matches!(entry.value, Value::Table(_) | Value::List(_)) {
+                *entry = Located::empty_table(&value.at);
             }
-            node = match &mut node.value {
-                Value::Table(table) => table.entry(key.into()).or_insert_with(|| Node::empty_table(&value.at)),
+            entry = match &mut entry.value {
+                Value::Table(table) => {
+                    Arc::make_mut(table).entry(key.into()).or_insert_with(|| Located::empty_table(&value.at))
+                }
                 Value::List(items) => {
-                    key.parse().ok().and_then(|index: usize| items.get_mut(index)).ok_or_else(|| {
+                    key.parse().ok().and_then(|index: usize| Arc::make_mut(items).get_mut(index)).ok_or_else(|| {
                         refuse(
                             format!("the list in `{path}` has no item `{key}`"),
                             "items count from 0; or set the whole list",
@@ -143,7 +149,7 @@ impl Node {
                 _ => unreachable!("it was just made a table"),
             };
         }
-        *node = value;
+        *entry = value;
         Ok(())
     }
 
@@ -153,8 +159,8 @@ impl Node {
             Value::Int(int) => (*int).into(),
             Value::Float(float) => (*float).into(),
             Value::Bool(flag) => (*flag).into(),
-            Value::List(items) => items.iter().map(Node::to_json).collect(),
-            Value::Table(_) => self.entries().map(|(key, node)| (key, node.to_json())).collect(),
+            Value::List(items) => items.iter().map(Located::to_json).collect(),
+            Value::Table(_) => self.entries().map(|(key, entry)| (key, entry.to_json())).collect(),
         }
     }
 }

@@ -40,7 +40,7 @@ pub struct Proof {
 
 /// Draws the pieces, sets the rulebook and lays out the sheets, with one set of fonts and pictures.
 pub fn press(game: &Game, job: Job) -> Proof {
-    let mut findings = Findings::default();
+    let mut findings = game.warnings.clone();
     let renderer = Renderer::of(game, &mut findings);
     let rows = job.rows.unwrap_or_else(|| game.all_rows());
     let draw = || {

@@ -1,0 +1,83 @@
+//! All that the game file needs to know of a built-in engine, which the layer above hands in.
+
+use std::ops::RangeInclusive;
+
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
+use serde_json::{Map, Value as Json};
+
+use super::field::Field;
+use super::tree::Located;
+use crate::diag::Result;
+
+#[derive(Debug)]
+pub struct BuiltIn {
+    /// As in `engine = "NAME"`.
+    pub name: &'static str,
+    /// For a game file that does not say.
+    pub players: RangeInclusive<usize>,
+    schema: fn() -> Schema,
+}
+
+impl BuiltIn {
+    /// `Options` is a struct with `#[serde(default)]`, whose fields are flags, whole numbers and `choice!`s.
+    pub const fn new<Options: JsonSchema>(name: &'static str, players: RangeInclusive<usize>) -> BuiltIn {
+        BuiltIn { name, players, schema: schema_of::<Options> }
+    }
+
+    /// The schema of each option, which has its default.
+    pub(super) fn options(&self) -> Map<String, Json> {
+        (self.schema)().get("properties").and_then(Json::as_object).cloned().unwrap_or_default()
+    }
+
+    /// Every value of an option that has a short list of them.
+    pub(super) fn values(&self, key: &str) -> Option<Vec<Field>> {
+        let option = self.options().remove(key)?;
+        match option["enum"].as_array() {
+            Some(values) => Some(values.iter().map(to_field).collect()),
+            None => Some(range(&option))
+                .filter(|range| option["type"] == "integer" && range.end() - range.start() < 10)
+                .map(|range| range.map(|value| Field::Int(value.into())).collect()),
+        }
+    }
+}
+
+fn schema_of<Options: JsonSchema>() -> Schema {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    settings.into_generator().into_root_schema_for::<Options>()
+}
+
+pub fn default_of(option: &Json) -> Field {
+    to_field(&option["default"])
+}
+
+/// Reads an option as its schema says.
+pub fn read_option(option: &Json, entry: &Located) -> Result<Field> {
+    match option["enum"].as_array() {
+        Some(words) if option["type"] == "string" => {
+            let words: Vec<&str> = words.iter().filter_map(Json::as_str).collect();
+            Ok(Field::Text(words[entry.one_of(&words)?].into()))
+        }
+        Some(numbers) => numbers.iter().find(|number| **number == entry.to_json()).map(to_field).ok_or_else(|| {
+            let mut numbers: Vec<i64> = numbers.iter().filter_map(Json::as_i64).collect();
+            numbers.sort_unstable();
+            let numbers: Vec<String> = numbers.iter().map(i64::to_string).collect();
+            entry.wrong("one of this key's values", format!("use one of {}", numbers.join(", ")))
+        }),
+        None if option["type"] == "boolean" => entry.flag().map(Field::Bool),
+        None => entry.whole(range(option)).map(|whole| Field::Int(whole.into())),
+    }
+}
+
+fn range(option: &Json) -> RangeInclusive<u32> {
+    let bound = |name: &str| option[name].as_f64().map(|bound| bound as u32);
+    bound("minimum").unwrap_or(0)..=bound("maximum").unwrap_or(u32::MAX)
+}
+
+fn to_field(value: &Json) -> Field {
+    match value {
+        Json::Bool(flag) => Field::Bool(*flag),
+        Json::String(word) => Field::Text(word.clone()),
+        number => Field::Int(number.as_i64().expect("an option is a flag, a word or a whole number")),
+    }
+}

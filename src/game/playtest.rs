@@ -1,0 +1,77 @@
+//! `[playtest]`: what the designer wants of a game.
+
+use std::ops::RangeInclusive;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::key::{Key, Many, Share, Text, key_type, list_schema, number_schema};
+use super::tree::Located;
+use crate::diag::{Findings, Result};
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[schemars(inline)]
+pub struct PlaytestKeys {
+    /// The bot that plays every seat, or one for each seat.
+    bots: Key<Many<Text>>,
+    /// The share of games that should finish.
+    finish_rate: Key<Share>,
+    /// [fewest, most] rounds for the median game.
+    rounds: Key<Rounds>,
+    /// The most that the best seat may win over the worst, as a share of all games.
+    seat_gap: Key<Share>,
+    /// The [least, most] share of games that somebody should win, for a solo or co-operative game.
+    win_rate: Key<Shares>,
+    /// The most that one card or strategy may change the chance of winning.
+    card_gap: Key<Share>,
+    /// The largest share of games that the leader at half time may win.
+    runaway: Key<Share>,
+}
+
+key_type!(
+    Rounds: [f64; 2] = |entry| read_bounds(entry, "[fewest, most]", 0.0..=1e9),
+    list_schema(number_schema(0.0..=1e9), 2..=2)
+);
+key_type!(
+    Shares: [f64; 2] = |entry| read_bounds(entry, "[least, most], such as [0.4, 0.6]", 0.0..=1.0),
+    list_schema(number_schema(0.0..=1.0), 2..=2)
+);
+
+#[derive(Clone, Debug)]
+pub struct Playtest {
+    /// As for `--bots`: one name, or one for each seat with commas between.
+    pub bots: String,
+    /// Whether the file chose `bots`.
+    pub has_bots: bool,
+    pub finish_rate: f64,
+    /// The fewest and most rounds of the median game.
+    pub rounds: Option<[f64; 2]>,
+    pub seat_gap: f64,
+    /// The least and most share of games with a winner.
+    pub win_rate: Option<[f64; 2]>,
+    pub card_gap: f64,
+    pub runaway: f64,
+}
+
+impl Playtest {
+    pub(super) fn read(keys: &PlaytestKeys, findings: &mut Findings) -> Playtest {
+        Playtest {
+            bots: keys.bots.read(findings).map_or_else(|| "greedy".into(), |bots| bots.join(",")),
+            has_bots: keys.bots.is_set(),
+            finish_rate: keys.finish_rate.read(findings).unwrap_or(0.99),
+            rounds: keys.rounds.read(findings),
+            seat_gap: keys.seat_gap.read(findings).unwrap_or(0.10),
+            win_rate: keys.win_rate.read(findings),
+            card_gap: keys.card_gap.read(findings).unwrap_or(0.15),
+            runaway: keys.runaway.read(findings).unwrap_or(0.9),
+        }
+    }
+}
+
+fn read_bounds(entry: &Located, example: &str, range: RangeInclusive<f64>) -> Result<[f64; 2]> {
+    match entry.array(example, |bound| bound.number(range.clone()))? {
+        [least, most] if least > most => Err(entry.wrong("in order", format!("write it as {example}"))),
+        bounds => Ok(bounds),
+    }
+}

@@ -6,12 +6,14 @@ use std::cmp::Ordering;
 use minijinja::value::{Kwargs, Rest, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
+use super::budget::{charge, skim, spend};
 use super::operands::{as_text, number, numeric};
 
 pub fn add(environment: &mut Environment) {
     add_blanks(environment);
     add_numbers(environment);
-    environment.add_filter("length", |value: Value| minijinja::filters::length(&as_text(value)));
+    environment
+        .add_filter("length", |value: Value| skim(&value).and_then(|()| minijinja::filters::length(&as_text(value))));
     environment.set_unknown_method_callback(method);
 }
 
@@ -31,6 +33,7 @@ fn add_numbers(environment: &mut Environment) {
     use minijinja::{filters, tests};
     /// As in Jinja, what is no number gives the fallback.
     fn number_or(value: Value, fallback: Option<Value>) -> Result<Value, Error> {
+        skim(&value)?;
         let is_text = numeric(value.clone()).as_str().is_some();
         if is_text { Ok(fallback.unwrap_or(0.into())) } else { number(value) }
     }
@@ -75,7 +78,9 @@ fn add_numbers(environment: &mut Environment) {
         });
     }
     for (name, equal) in [("eq", true), ("equalto", true), ("==", true), ("ne", false), ("!=", false)] {
-        environment.add_test(name, move |a: Value, b: Value| (numeric(a) == numeric(b)) == equal);
+        environment.add_test(name, move |a: Value, b: Value| {
+            charge(&a).and(charge(&b)).map(|()| (numeric(a) == numeric(b)) == equal)
+        });
     }
 }
 
@@ -85,7 +90,7 @@ fn keyed(items: &Value, options: &Kwargs) -> Result<Vec<(Value, Value)>, Error> 
     options.assert_all_used()?;
     let pair = |item: Value| {
         let key = number(attribute.map_or(Ok(item.clone()), |name| item.get_attr(name))?)?;
-        super::budget::spend(2 * size_of::<Value>())?;
+        spend(2 * size_of::<Value>())?;
         Ok((key.as_str().map(str::to_lowercase).map_or(key, Value::from), item))
     };
     items.try_iter()?.map(pair).collect()

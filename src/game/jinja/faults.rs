@@ -3,7 +3,7 @@
 use minijinja::{Error, ErrorKind};
 
 use super::FUEL;
-use super::budget::TOO_MUCH_TEXT;
+use super::budget::{ENDLESS, TOO_DEEP, TOO_MUCH_TEXT};
 use super::scope::MISSED;
 use crate::diag::{Code, Finding, suggest};
 
@@ -37,6 +37,7 @@ pub fn finding(error: &Error) -> Finding {
             Finding::limit(format!("the template takes more than {FUEL} steps")).hint("shorten its loops")
         }
         ErrorKind::WriteFailure => Finding::limit(TOO_MUCH_TEXT).hint("shorten its loops"),
+        _ if detail == TOO_DEEP || detail == ENDLESS => Finding::limit(detail).hint("keep the values in one flat list"),
         _ if detail.contains("recursion limit") => Finding::limit("includes or macros are nested more than 32 deep")
             .hint("see whether one of them includes itself"),
         _ if detail.contains("too many elements") || detail.contains("too large") => {

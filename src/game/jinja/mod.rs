@@ -6,6 +6,7 @@ mod faults;
 mod operands;
 mod scope;
 mod tags;
+mod tokens;
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -38,8 +39,12 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
     environment.set_auto_escape_callback(|_| AutoEscape::Custom("text"));
     environment.set_formatter(move |out, _, value| {
         let text = &printed(value)?;
+        // Escaping writes up to five letters for one.
+        budget::spend(4 * text.bytes().filter(u8::is_ascii_punctuation).count())?;
         if value.is_safe() { out.write_str(text) } else { escape(text, out) }.map_err(Error::from)
     });
+    budget::add_counters(&mut environment);
+    budget::count_filters(&mut environment);
     operands::add_filters(&mut environment);
     cells::add(&mut environment);
     for name in operands::FUNCTIONS {
@@ -121,7 +126,10 @@ fn render_once(template: &Template, scope: Value) -> std::result::Result<String,
     budget::reset();
     MISSED.set(None);
     let mut out = Capped(Vec::with_capacity(2048));
-    template.render_captured_to(scope, &mut out)?;
+    match template.render_captured_to(scope, &mut out) {
+        Err(error) if !budget::is_spent() || innermost(&error).kind() == ErrorKind::WriteFailure => return Err(error),
+        _ => budget::spend(0)?,
+    }
     Ok(String::from_utf8(out.0).expect("Jinja writes only text"))
 }
 
@@ -189,6 +197,20 @@ mod tests {
             (
                 "{{ id == 7 }} {{ id == '007' }} {{ cost == '3' }} {{ price > 2 }} {{ blank > 0 }}",
                 "true true true false false",
+            ),
+            (
+                "{{ -cost // 2 * 3 }} {{ 2 * cost ** 2 * -1 }} {{ 1e-1 * cost }} {{ 'a' 'b' * 2 ~ cost * 2 }} {{ '}}' }}",
+                "-6 -18 0.3 abab6 }}",
+            ),
+            (
+                "{% for (a, b) in [(rank, cost)] %}{{ [a, b][1:][0] }}{% endfor %} {% set a, b = rank, {'k': {'v': id}} %}\
+                 {{ b.k.v[::-1] }} {% with (c, d) = (a, 2) %}{{ c * d }}{% endwith %} {{ 'a' in range | upper | lower }}",
+                "3 700 AA true",
+            ),
+            (
+                "{% set n = namespace(l=[]) %}{% for i in range(1500) %}{% set n.l = n.l + [i] %}{% endfor %}\
+                 {{ n.l | select('odd') | map('string') | batch(2) | last | join('-') }} {{ 'a b'.split() | reverse | first }}",
+                "1497-1499 b",
             ),
             ("{{ '#' ~ id }} {{ id | length }} {{ price | round }} {{- range(id) | length -}} ", "#007 3 27"),
             (

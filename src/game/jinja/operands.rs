@@ -1,17 +1,17 @@
 //! Passes each operand in a tag through a filter, since Jinja's operators cannot be replaced.
 //!
 //! That does two things. A cell such as `007` is text, so that it prints as typed, and becomes a number where an operator
-//! needs one. And text that operators join or repeat is counted against the template's budget.
+//! needs one. And what operators join, repeat, search or put in lists is counted against the template's budget.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, Value};
 
-use super::budget::{charge, spend};
+use super::budget::{charge, skim, spend};
+use super::tokens::Tokens;
 use crate::game::parse_number;
-
-const KEYWORDS: &[&str] = &["and", "or", "not", "in", "is", "if", "elif", "else", "for", "set", "with", "recursive"];
 
 /// Jinja's functions go by other names, so that they and the columns of these names do not hide each other.
 pub const FUNCTIONS: &[&str] = &["range", "dict", "namespace"];
@@ -19,21 +19,20 @@ pub const FUNCTIONS: &[&str] = &["range", "dict", "namespace"];
 pub fn add_filters(environment: &mut Environment) {
     environment.add_filter("_number", number);
     environment.add_filter("_factor", |value: Value| {
-        /// What repeating a text is taken to cost, since the other factor is not known here.
-        const REPETITION: usize = 1 << 18;
         let value = number(value)?;
         match value.kind() {
             ValueKind::Seq | ValueKind::Iterable => {
                 Err(Error::new(ErrorKind::InvalidOperation, "a list cannot be multiplied"))
             }
-            ValueKind::String => spend(REPETITION).map(|()| value),
+            // `f(*text)` makes a value of each letter.
+            ValueKind::String => spend(value.as_str().map_or(0, str::len) * size_of::<Value>()).map(|()| value),
             _ => Ok(value),
         }
     });
     environment.add_filter("_comparable", |value: Value| charge(&value).map(|()| numeric(value)));
     environment.add_filter("_text", as_text);
     environment.add_filter("_joined", |value: Value| defined(value).map(as_text));
-    environment.add_filter("_truth", numeric);
+    environment.add_filter("_truth", |value: Value| skim(&value).map(|()| numeric(value)));
     // Text such as `X` is no more than any number.
     environment.add_filter("_amount", |value: Value| {
         number(value).map(|value| if value.as_str().is_some() { 0.into() } else { value })
@@ -65,152 +64,150 @@ pub fn number_value(number: f64) -> Value {
     if number.fract() == 0.0 && number.abs() < 9e15 { Value::from(number as i64) } else { Value::from(number) }
 }
 
+/// Some tokens, and the filter that their value goes through.
+type Wrapping = (Range<usize>, &'static str);
+
 /// `cost + 1` becomes `(cost|_number) + 1`.
-pub fn wrap(expression: &str) -> String {
-    let tokens = Tokens::of(expression);
-    let mut insertions = Vec::new();
-    for first in (0..tokens.spans.len()).filter(|&first| tokens.starts_operand(first)) {
-        let (start, end) = (tokens.spans[first].start, tokens.end_of(first));
+pub fn wrap(expression: &str, tokens: &Tokens) -> String {
+    let (mut wrappings, mut insertions, targets) = (Vec::new(), Vec::new(), targets(tokens));
+    let loop_in = (0..tokens.spans.len()).find(|&at| tokens.statement() == "for" && tokens.get(at) == "in");
+    for first in (0..tokens.spans.len()).filter(|&first| tokens.starts_operand(first) && !targets[first]) {
+        let end = tokens.parts(first).last().unwrap_or(first + 1);
+        collections(tokens, first, &mut wrappings);
         // A quoted "3" is meant as text.
-        let is_wanted = |filter: &&str| end > first + 1 || !tokens.is_string(first) || *filter == "_factor";
-        if let Some(filter) = tokens.filter_for(first, end).filter(is_wanted) {
-            insertions.extend([(start, "(".into()), (tokens.spans[end - 1].end, format!("|{filter})"))]);
-        }
+        let is_literal = |filter| tokens.is_number(first) || tokens.is_string(first) && filter != "_factor";
+        let filter = filter_for(tokens, first, end, loop_in).filter(|filter| end > first + 1 || !is_literal(*filter));
+        wrappings.extend(filter.map(|filter| (first..end, filter)));
         if FUNCTIONS.contains(&tokens.get(first)) && tokens.get(first + 1) == "(" {
-            insertions.push((start, "_".into()));
+            insertions.push((tokens.spans[first].start, 2, Reverse(0), "_".to_owned()));
         }
     }
-    insertions.sort_by_key(|(at, text): &(usize, String)| (*at, !text.starts_with('|')));
+    products(tokens, &mut wrappings);
+    wrappings.extend(assignment(tokens));
+    for (range, filter) in wrappings {
+        let (start, end) = (tokens.spans[range.start].start, tokens.spans[range.end - 1].end);
+        let is_whole = ["_product", "_assigned", "_stored"].contains(&filter);
+        insertions.push((start, 1, Reverse(0), if is_whole { "((" } else { "(" }.to_owned()));
+        insertions.push((end, 0, Reverse(start), format!("{}|{filter})", if is_whole { ")" } else { "" })));
+    }
+    // Of brackets that close at one place, the one that opened last closes first.
+    insertions.sort_by_key(|(at, order, opened, _)| (*at, *order, *opened));
     let (mut out, mut copied) = (String::new(), 0);
-    for (at, text) in &insertions {
+    for (at, .., text) in &insertions {
         out.extend([&expression[copied..*at], text]);
         copied = *at;
     }
     out + &expression[copied..]
 }
 
-struct Tokens<'a> {
-    text: &'a str,
-    spans: Vec<Range<usize>>,
-    /// For each token, the one after it or, for an opening bracket, after its partner.
-    next: Vec<usize>,
+/// Which tokens are names being given a value, as in `for (a, b) in`.
+fn targets(tokens: &Tokens) -> Vec<bool> {
+    let count = tokens.spans.len();
+    let before = |word| tokens.level(0, count).find(|&at| tokens.get(at) == word).unwrap_or(0);
+    let mut targets = vec![false; count];
+    match tokens.statement() {
+        "for" => targets[..before("in")].fill(true),
+        "set" => targets[..before("=")].fill(true),
+        "call" if tokens.get(1) == "(" => targets[1] = true,
+        "with" => {
+            let names = tokens.level(0, count).filter(|&at| tokens.get(tokens.next[at]) == "=");
+            names.for_each(|at| targets[at..tokens.next[at]].fill(true));
+        }
+        _ => {}
+    }
+    targets
 }
 
-impl Tokens<'_> {
-    fn of(text: &str) -> Tokens<'_> {
-        let spans = split(text);
-        let (mut next, mut open): (Vec<usize>, _) = ((1..=spans.len()).collect(), Vec::new());
-        for (index, span) in spans.iter().enumerate() {
-            match &text[span.clone()] {
-                "(" | "[" | "{" => open.push(index),
-                ")" | "]" | "}" => open.pop().into_iter().for_each(|opener| next[opener] = index + 1),
-                _ => {}
-            }
+/// The lists and tables that an operand makes, slices or looks into.
+fn collections(tokens: &Tokens, first: usize, out: &mut Vec<Wrapping>) {
+    let holds = |opener: usize, mark| tokens.level(opener + 1, tokens.next[opener]).any(|at| tokens.get(at) == mark);
+    let is_written_out = matches!(tokens.get(first), "[" | "{") || tokens.get(first) == "(" && holds(first, ",");
+    if is_written_out && (first..tokens.next[first]).any(|at| tokens.is_name(at)) {
+        out.push((first..tokens.next[first], "_made"));
+    } else if matches!(tokens.get(first), "dict" | "namespace") && tokens.get(first + 1) == "(" {
+        out.push((first..tokens.next[first + 1], "_made"));
+    }
+    for opener in tokens.parts(first).filter(|&at| tokens.get(at) == "[") {
+        if !(tokens.is_string(opener + 1) && tokens.get(opener + 2) == "]") {
+            out.push((first..opener, "_skimmed"));
         }
-        Tokens { text, spans, next }
-    }
-
-    /// Empty past either end.
-    fn get(&self, index: usize) -> &str {
-        self.spans.get(index).map_or("", |span| &self.text[span.clone()])
-    }
-
-    fn is_string(&self, index: usize) -> bool {
-        self.get(index).starts_with(['"', '\''])
-    }
-
-    fn is_atom(&self, index: usize) -> bool {
-        let token = self.get(index);
-        self.is_string(index)
-            || token.starts_with(|c: char| c.is_alphanumeric() || c == '_') && !KEYWORDS.contains(&token)
-    }
-
-    fn starts_operand(&self, index: usize) -> bool {
-        let before = index.wrapping_sub(1);
-        let continues = self.is_atom(before) || [".", "|", "is", ")", "]", "}"].contains(&self.get(before));
-        let is_test = self.get(before) == "not" && self.get(before.wrapping_sub(1)) == "is";
-        (self.is_atom(index) || ["(", "["].contains(&self.get(index)))
-            && !continues
-            && !is_test
-            && !self.is_number(index)
-    }
-
-    fn is_number(&self, index: usize) -> bool {
-        self.get(index).starts_with(|c: char| c.is_ascii_digit())
-    }
-
-    /// The filter that an operand needs. Of the operators on its two sides, the one that binds tighter decides.
-    fn filter_for(&self, first: usize, end: usize) -> Option<&'static str> {
-        let back = |steps: usize| first.wrapping_sub(steps);
-        // The first `in` of a loop is no test.
-        let is_test = |at: usize| self.get(0) != "for" || (0..at).any(|earlier| self.get(earlier) == "in");
-        let for_operator = |at: usize, other: usize| match self.get(at) {
-            "*" | "/" | "//" | "%" | "**" => Some((0, "_factor")),
-            "~" => Some((1, "_joined")),
-            "+" if self.is_string(other) => Some((2, "_joined")),
-            "+" | "-" => Some((2, "_number")),
-            "<" | ">" | "<=" | ">=" | "==" | "!=" if self.is_string(other) => Some((3, "_text")),
-            "<" | ">" | "<=" | ">=" => Some((3, if self.is_number(other) { "_amount" } else { "_number" })),
-            "==" | "!=" => Some((3, "_comparable")),
-            "in" if at < first
-                && is_test(at)
-                && self.get(first) == "["
-                && !self.is_string(other.wrapping_sub(usize::from(self.get(other) == "not"))) =>
-            {
-                Some((3, "_members"))
-            }
-            "in" | "not"
-                if at > first && is_test(at) && self.get(other + usize::from(self.get(at) == "not")) == "[" =>
-            {
-                Some((3, "_truth"))
-            }
-            "if" | "elif" | "not" if at < first && !["is", "in", "not"].contains(&self.get(end)) => Some((4, "_truth")),
-            _ => None,
-        };
-        let for_call = match (self.get(back(2)), self.get(back(1))) {
-            ("range", "(") => Some("_number"),
-            ("format", "(") => Some("_comparable"),
-            _ => None,
-        };
-        for_operator(back(1), back(2))
-            .into_iter()
-            .chain(for_operator(end, end + 1))
-            .min()
-            .map(|(_, filter)| filter)
-            .or(for_call)
-    }
-
-    /// The token after `name.part["key"](call)|filter`.
-    fn end_of(&self, first: usize) -> usize {
-        let mut end = self.next[first];
-        loop {
-            end = match self.get(end) {
-                "(" | "[" => self.next[end],
-                "." | "|" if self.is_atom(end + 1) => end + 2,
-                _ => return end,
-            };
+        if holds(opener, ":") {
+            out.push((first..tokens.next[opener], "_made"));
         }
     }
 }
 
-fn split(text: &str) -> Vec<Range<usize>> {
-    let (mut spans, mut chars) = (Vec::new(), text.char_indices().peekable());
-    while let Some((start, first)) = chars.next() {
-        match first {
-            _ if first.is_whitespace() => continue,
-            '"' | '\'' => {
-                while let Some((_, c)) = chars.next().filter(|(_, c)| *c != first) {
-                    chars.next_if(|_| c == '\\');
-                }
-            }
-            _ if first.is_alphanumeric() || first == '_' => {
-                while chars.next_if(|(_, c)| c.is_alphanumeric() || *c == '_').is_some() {}
-            }
-            '*' | '/' => drop(chars.next_if(|(_, c)| *c == first)),
-            '<' | '>' | '=' | '!' => drop(chars.next_if(|(_, c)| *c == '=')),
+/// Each `a * b`, which may be a text repeated.
+fn products(tokens: &Tokens, out: &mut Vec<Wrapping>) {
+    // For each open bracket: where its run of factors starts, and whether a `*` awaits the end of its right side.
+    let mut levels = vec![(0, false)];
+    for at in 0..=tokens.spans.len() {
+        let (token, is_binary) = (tokens.get(at), tokens.ends_operand(at.wrapping_sub(1)));
+        let Some((start, multiplying)) = levels.last_mut() else { return };
+        let is_factor_next = is_binary && matches!(token, "*" | "/" | "//" | "%");
+        let ends_run = match token {
+            "-" => is_binary,
+            "*" | "**" => !is_binary,
+            "" | "+" | "~" | "," | ":" | "=" | "==" | "!=" | "<" | ">" | "<=" | ">=" | ")" | "]" | "}" => true,
+            _ => tokens.is_keyword(at) && !tokens.is_before_test(at),
+        };
+        if is_factor_next || ends_run {
+            out.extend((*multiplying && is_binary).then_some((*start..at, "_product")));
+            *multiplying = is_binary && token == "*";
+        }
+        if ends_run {
+            *start = at + 1;
+        }
+        match token {
+            "(" | "[" | "{" => levels.push((at + 1, false)),
+            ")" | "]" | "}" => drop(levels.pop()),
             _ => {}
         }
-        spans.push(start..chars.peek().map_or(text.len(), |(at, _)| *at));
     }
-    spans
+}
+
+/// What `set` keeps in a namespace, or makes a list of by a bare comma.
+fn assignment(tokens: &Tokens) -> Option<Wrapping> {
+    let count = tokens.spans.len();
+    let equals = tokens.level(0, count).find(|&at| tokens.statement() == "set" && tokens.get(at) == "=")?;
+    let is_stored = (0..equals).any(|at| tokens.get(at) == ".");
+    let is_list = tokens.level(equals, count).any(|at| tokens.get(at) == ",");
+    (equals + 1 < count && (is_stored || is_list))
+        .then_some((equals + 1..count, if is_stored { "_stored" } else { "_assigned" }))
+}
+
+/// The filter that an operand needs. Of the operators on its two sides, the one that binds tighter decides.
+fn filter_for(tokens: &Tokens, first: usize, end: usize, loop_in: Option<usize>) -> Option<&'static str> {
+    let back = |steps: usize| first.wrapping_sub(steps);
+    let for_operator = |at: usize, other: usize| match tokens.get(at) {
+        "*" | "/" | "//" | "%" | "**" => Some((0, "_factor")),
+        "~" => Some((1, "_joined")),
+        "+" if tokens.is_string(other) => Some((2, "_joined")),
+        "+" | "-" => Some((2, "_number")),
+        "<" | ">" | "<=" | ">=" | "==" | "!=" if tokens.is_string(other) => Some((3, "_text")),
+        "<" | ">" | "<=" | ">=" => Some((3, if tokens.is_number(other) { "_amount" } else { "_number" })),
+        "==" | "!=" => Some((3, "_comparable")),
+        // The `in` of a loop is no test.
+        "in" if Some(at) == loop_in => None,
+        "in" if at < first
+            && tokens.get(first) == "["
+            && !tokens.is_string(other.wrapping_sub(usize::from(tokens.get(other) == "not"))) =>
+        {
+            Some((3, "_members"))
+        }
+        "in" if at < first => Some((3, "_searched")),
+        "in" | "not" if at > first && tokens.get(other + usize::from(tokens.get(at) == "not")) == "[" => {
+            Some((3, "_truth"))
+        }
+        "in" | "not" if at > first => Some((3, "_searched")),
+        "if" | "elif" | "not" if at < first && !["is", "in", "not"].contains(&tokens.get(end)) => Some((4, "_truth")),
+        _ => None,
+    };
+    let for_call = match (tokens.get(back(2)), tokens.get(back(1))) {
+        ("range", "(") => Some("_number"),
+        ("format", "(") => Some("_comparable"),
+        _ => None,
+    };
+    let sides = for_operator(back(1), back(2)).into_iter().chain(for_operator(end, end + 1));
+    sides.min().map(|(_, filter)| filter).or(for_call)
 }

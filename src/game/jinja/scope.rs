@@ -29,7 +29,9 @@ pub struct Scope {
 
 impl Object for Scope {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let name = key.as_str().map_or_else(|| key.to_string().into(), Cow::Borrowed);
+        let name = key.as_str().map(Cow::Borrowed).or_else(|| key.len().is_none().then(|| key.to_string().into()))?;
+        // Past the budget the name is missed, and the rendering ends with the budget's error.
+        super::budget::spend(name.len()).ok()?;
         let shared = || self.shared.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
         let blank = || self.blank.iter().any(|known| same_name(known, &name)).then(|| Value::from(""));
         let forgiven =
@@ -37,6 +39,8 @@ impl Object for Scope {
         // Jinja looks here for its own functions too.
         let is_function = name.strip_prefix('_').is_some_and(|name| operands::FUNCTIONS.contains(&name));
         let found = self.fields.get(&name).map(value).or_else(shared).or_else(blank).or_else(forgiven);
+        // Each look at a field copies it.
+        super::budget::spend(found.as_ref().and_then(Value::as_str).map_or(0, str::len) / 2).ok()?;
         if found.is_none() && !is_function {
             MISSED.set(Some((name.into_owned(), self.clone())));
         }

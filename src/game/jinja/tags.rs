@@ -5,9 +5,13 @@ use std::borrow::Cow;
 use percent_encoding::percent_decode_str;
 
 use super::operands;
+use super::tokens::Tokens;
 
 /// Jinja parses an expression by recursion, which a longer one could overflow.
 const LONGEST_TAG: usize = 16 << 10;
+/// Parsed, a tag takes some hundred times its length in memory.
+const ALL_TAGS: usize = 1 << 20;
+const LONGEST_UNCOUNTED: usize = 64;
 
 /// Undoes what an SVG editor does to tags, and lets cells work as numbers in them.
 /// `literal` writes each stretch between tags, and is told the line on which it starts.
@@ -17,39 +21,84 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
     let unclosed = source.split_off(source.rfind("#}").map_or(0, |at| at + 2));
     source += &unclosed.replace("{#", "{{ '{' }}#");
     let (mut out, mut rest, mut line) = (String::with_capacity(source.len()), &*source, 1);
-    let mut raw = false;
+    let (mut raw, mut code) = (None, 0);
     // Jinja does not tell of the text that a macro or block collects, so a long stretch spends its own length.
-    let mut counted = |text: &str, line: usize, raw: bool, out: &mut String| {
-        // Space at the start stays there, for a `-%}` to strip.
-        let (space, words) = text.split_at((text.len() - text.trim_start().len()).min(text.floor_char_boundary(1024)));
-        *out += space;
-        if words.len() > 128 && !raw {
-            *out += &format!("{{{{ {}|_spend }}}}", text.len());
+    let count = |from: usize, is_stripped: bool, out: &mut String| {
+        let (length, words) = (out.len() - from, out[from..].trim_start().len());
+        if length > LONGEST_UNCOUNTED && !(words == 0 && is_stripped) {
+            // Space at the start stays there, for a `-%}` to strip.
+            out.insert_str(out.len() - words, &format!("{{{{ {length}|_spend }}}}"));
         }
-        literal(words, line + space.matches('\n').count(), out);
     };
-    while let Some((start, end)) = next_tag(rest) {
-        let tag = &rest[start..end];
-        let keyword = tag.trim_matches(|c: char| "{}%-+".contains(c) || c.is_whitespace());
-        counted(&rest[..start], line, raw, &mut out);
-        if raw || tag.starts_with("{#") {
-            out += tag;
-        } else if tag.len() > LONGEST_TAG {
-            out += &format!("{{{{ 0|_too_long }}}}{}", "\n".repeat(tag.matches('\n').count()));
+    while let Some((start, mut end)) = next_tag(rest) {
+        let keyword = rest[start..end].trim_matches(|c: char| "{}%-+".contains(c) || c.is_whitespace());
+        let is_statement = rest[start..].starts_with("{%");
+        if let Some(from) = raw {
+            // Nothing can be counted inside a raw block, so all of it is counted at its end.
+            literal(&rest[..start], line, &mut out);
+            out += &rest[start..end];
+            if is_statement && keyword == "endraw" {
+                let (length, strip) = (out.len() - from, if out.ends_with("-%}") { "-" } else { "" });
+                out += &if length > LONGEST_UNCOUNTED {
+                    format!("{{{{ {length}|_spend {strip}}}}}")
+                } else {
+                    String::new()
+                };
+                raw = None;
+            }
         } else {
-            let (tag, spans) = lift_spans(tag);
-            let tag = plain_spaces(&unescape(&tag));
-            let inner = tag[2..tag.len() - 2].trim_start_matches(['-', '+']).len();
-            let (open, body) = tag.split_at(tag.len() - 2 - inner);
-            let (body, close) = body.split_at(body[..inner].trim_end_matches(['-', '+']).len());
-            out.extend([open, &operands::wrap(body), close, &spans]);
+            let is_stripped =
+                rest[start + 2..].starts_with('-') || out.trim_end_matches(['}', '%', '#']).ends_with('-');
+            let from = out.len();
+            literal(&rest[..start], line, &mut out);
+            count(from, is_stripped, &mut out);
+            end = start + write_tag(&rest[start..], end - start, &mut out);
+            // Jinja follows each `elif` by recursion.
+            code += if keyword.starts_with("elif") { 200 } else { 0 };
+            code += if rest[start..].starts_with("{#") { 4 } else { end - start };
+            raw = (is_statement && keyword == "raw").then_some(out.len());
         }
-        raw = tag.starts_with("{%") && keyword == "raw" || raw && keyword != "endraw";
         line += rest[..end].matches('\n').count();
         rest = &rest[end..];
+        if code > ALL_TAGS {
+            return "\n".repeat(line - 1) + "{{ 'its tags together are'|_too_long }}";
+        }
     }
-    counted(rest, line, raw, &mut out);
+    let from = out.len();
+    literal(rest, line, &mut out);
+    count(from, out[..from].trim_end_matches(['}', '%', '#']).ends_with('-'), &mut out);
     out
+}
+
+/// Writes the tag that `text` starts with, and returns its length: more than `length`, if that is in quotes or brackets.
+fn write_tag(text: &str, mut length: usize, out: &mut String) -> usize {
+    const MOST_FALSE_ENDS: usize = 16;
+    let (shortest, close) = (length, &text[length - 2..length]);
+    if close == "#}" {
+        *out += &text[..length];
+        return length;
+    }
+    for _ in 0..MOST_FALSE_ENDS {
+        if length > LONGEST_TAG {
+            break;
+        }
+        let (tag, spans) = lift_spans(&text[..length]);
+        let tag = plain_spaces(&unescape(&tag));
+        let inner = tag[2..tag.len() - 2].trim_start_matches(['-', '+']).len();
+        let (open, body) = tag.split_at(tag.len() - 2 - inner);
+        let (body, end) = body.split_at(body[..inner].trim_end_matches(['-', '+']).len());
+        let tokens = Tokens::of(body, close == "%}");
+        if !tokens.is_open {
+            out.extend([open, &operands::wrap(body, &tokens), end, &spans]);
+            return length;
+        }
+        let near = &text[length - 1..text.floor_char_boundary(LONGEST_TAG + 2).max(length)];
+        let Some(next) = near.find(close) else { break };
+        length += next + 1;
+    }
+    *out += if shortest > LONGEST_TAG { "{{ 'one tag is'|_too_long }}" } else { "{{ 0|_unclosed }}" };
+    *out += &"\n".repeat(text[..shortest].matches('\n').count());
+    shortest
 }
 
 fn next_tag(text: &str) -> Option<(usize, usize)> {

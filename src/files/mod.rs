@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex};
 pub use path::{FilePath, bundled_games};
 pub use text::decode_text;
 
-use crate::diag::{Code, Finding, Result, Source, suggest};
+use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
 
 pub const MEGABYTE: usize = 1 << 20;
 /// The most that a game file, template, rendered face or script may hold.
@@ -34,7 +34,10 @@ impl Kind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             Kind::Game => &["toml"],
-            Kind::Picture => &["svg", "png", "jpg", "jpeg"],
+            Kind::Picture => &[
+                "svg", "png", "jpg", "jpeg", "heic", "webp", "gif", "bmp", "tif", "tiff", "svgz", "apng", "jpe",
+                "jfif", "jfi", "jif", "pjp", "pjpeg", "mpo", "heif", "hif", "dib",
+            ],
             Kind::Include => &["svg", "md"],
             Kind::Rulebook => &["md"],
             Kind::Font => &["ttf", "otf", "ttc", "otc", "woff", "woff2"],
@@ -72,7 +75,8 @@ impl Kind {
             return Ok(());
         }
         let hint = match (self, extension(name).as_str()) {
-            (Kind::Picture, "heic" | "heif") => HEIC_HINT.into(),
+            (Kind::Picture, ending) if UNREAD_PICTURES.contains(&ending) => CONVERT_HINT.into(),
+            (Kind::Picture, _) => "its name must end in .svg, .png, .jpg, .heic, .webp, .gif, .bmp or .tif".into(),
             (Kind::Spreadsheet, "xlsb" | "numbers") => "save it as .xlsx, .ods or .csv".into(),
             _ => format!("its name must end in .{}", self.extensions().join(" or .")),
         };
@@ -80,8 +84,26 @@ impl Kind {
     }
 }
 
-pub const HEIC_HINT: &str = "convert the HEIC photo to JPEG: export it from Photos or Preview as JPEG, or run \
-    `heif-convert photo.heic photo.jpg`. On an iPhone, Settings > Camera > Formats > Most Compatible takes JPEGs";
+pub const CONVERT_HINT: &str = "open it in a picture editor, and save it as PNG or JPEG";
+
+/// The endings of pictures that cannot be read.
+const UNREAD_PICTURES: [&str; 16] =
+    ["avif", "jxl", "jp2", "psd", "xcf", "kra", "eps", "emf", "wmf", "ico", "tga", "dng", "cr2", "cr3", "nef", "arw"];
+/// What systems leave in a folder unasked.
+const LITTER: [&str; 3] = ["thumbs.db", "ehthumbs.db", "desktop.ini"];
+
+/// Whether a cell's text is meant as a picture, be it one that cannot be read or one on the web.
+pub fn names_picture(text: &str) -> bool {
+    let name = if is_web_address(text) { text.split(['?', '#']).next() } else { text.split('|').next() };
+    let name = name.unwrap_or(text).trim();
+    Kind::Picture.accepts(name) || UNREAD_PICTURES.contains(&extension(name).as_str())
+}
+
+pub fn is_web_address(text: &str) -> bool {
+    let start = text.trim().chars().take(8).collect::<String>().to_lowercase();
+    ["http://", "https://", "ftp://"].iter().any(|scheme| start.starts_with(scheme))
+        || start.starts_with("www.") && text.contains('/')
+}
 
 /// The end of a file's name, in lower case and without the dot.
 pub fn extension(name: &str) -> String {
@@ -94,6 +116,7 @@ pub fn extension(name: &str) -> String {
 #[derive(Debug, Default)]
 pub struct Files {
     touched: Mutex<BTreeSet<FilePath>>,
+    passed_over: Mutex<Findings>,
 }
 
 impl Files {
@@ -102,13 +125,19 @@ impl Files {
         self.touched.lock().expect("no holder panics").iter().cloned().collect()
     }
 
+    /// A warning for each file that a pattern matched, and that is not of the kind wanted.
+    pub fn passed_over(&self) -> Findings {
+        self.passed_over.lock().expect("no holder panics").clone()
+    }
+
     fn touch(&self, path: &FilePath) {
         self.touched.lock().expect("no holder panics").insert(path.clone());
     }
 
-    /// Looks for `name` in each folder in turn, forgiving backslashes, stray spaces and letter case.
+    /// Looks for `name` in each folder in turn, forgiving backslashes, stray spaces, letter case and
+    /// either spelling of an accent.
     pub fn find(&self, name: &str, folders: &[&FilePath], kind: Kind) -> Result<FilePath> {
-        let name = local_name(name)?;
+        let name = local_name(name, kind)?;
         kind.require(&name)?;
         let exact: Vec<FilePath> = folders.iter().map(|folder| folder.join(&name)).collect();
         let found = exact.iter().find(|path| path.exists()).cloned();
@@ -127,15 +156,31 @@ impl Files {
 
     /// The files of one kind that match a pattern such as `art/*.png`, as names relative to `folder`, in natural order.
     pub fn glob(&self, pattern: &str, folder: &FilePath, kind: Kind) -> Result<Vec<String>> {
-        let pattern = local_name(pattern)?;
+        let pattern = local_name(pattern, kind)?;
         if !path::is_pattern(&pattern) {
             return self.find(&pattern, &[folder], kind).map(|_| vec![pattern]);
         }
-        let mut names = folder.matches(&pattern, &mut |listed| self.touch(listed))?;
-        if let Some(photo) = names.iter().find(|name| kind == Kind::Picture && extension(name) == "heic") {
-            kind.require(photo)?;
+        let matches = folder.matches(&pattern, &mut |listed| self.touch(listed))?;
+        let (names, mut others): (Vec<_>, Vec<_>) = matches.into_iter().partition(|name| kind.accepts(name));
+        others.retain(|name| {
+            let is_litter = LITTER.contains(&name.rsplit('/').next().unwrap_or(name).to_lowercase().as_str());
+            let is_licence = kind == Kind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
+            !is_litter && !is_licence && !folder.join_loosely(name).is_some_and(|path| path.is_folder())
+        });
+        if let Some(other) = others.first().filter(|_| names.is_empty()) {
+            kind.require(other)?;
         }
-        names.retain(|name| kind.accepts(name));
+        let warn = |name: &String| {
+            let hint = if names_picture(name) { CONVERT_HINT } else { "move it away, or narrow the pattern" };
+            let noun = if kind == Kind::Picture { "picture" } else { kind.noun() };
+            Finding::new(
+                Code::UnreadFile,
+                format!("`{name}` matches `{pattern}`, but is left out: it is no {noun} that can be read"),
+            )
+            .at(&Location::file_named(folder.join(name).to_string()))
+            .hint(hint)
+        };
+        self.passed_over.lock().expect("no holder panics").extend(others.iter().map(warn));
         if names.is_empty() {
             let message = format!("no {} matches `{pattern}`", kind.noun());
             return Err(Finding::new(Code::MissingFile, message)
@@ -182,7 +227,7 @@ impl Files {
 }
 
 /// A name with forward slashes. Web addresses and Windows shares are refused: opening one would reach a network.
-fn local_name(name: &str) -> Result<String> {
+fn local_name(name: &str, kind: Kind) -> Result<String> {
     // In "double quotes", TOML reads the `\f` of `art\front.svg` as a control character.
     let escapes =
         [('\\', "/"), ('\u{8}', "/b"), ('\u{1b}', "/e"), ('\u{c}', "/f"), ('\n', "/n"), ('\r', "/r"), ('\t', "/t")];
@@ -190,8 +235,9 @@ fn local_name(name: &str) -> Result<String> {
     // Inkscape writes `file:///home/…`, or on Windows `file:///C:/…`.
     let address = name.strip_prefix("file://").filter(|rest| rest.starts_with('/'));
     let name = address.map_or(&*name, |path| if path.get(2..3) == Some(":") { &path[1..] } else { path });
-    if name.contains("://") || name.starts_with("//") || name.starts_with("/??/") {
-        let message = format!("`{name}` is on a network, and a game fetches nothing");
+    if name.contains("://") || is_web_address(name) || name.starts_with("//") || name.starts_with("/??/") {
+        let what = if kind == Kind::Picture { "pictures" } else { "its files" };
+        let message = format!("`{name}` is on a network, and a game fetches nothing: {what} must be on disk");
         return Err(Finding::invalid(message).hint("save the file beside the game and name it there").into());
     }
     Ok(name.into())

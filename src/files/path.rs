@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::diag::{Finding, Result};
 
@@ -75,6 +76,13 @@ impl FilePath {
         }
     }
 
+    pub fn is_folder(&self) -> bool {
+        match self {
+            FilePath::Disk(path) => or_current(path).is_dir(),
+            FilePath::Bundled(_) => !self.entries().is_empty(),
+        }
+    }
+
     pub fn bundled_bytes(&self) -> Option<&'static [u8]> {
         let (root, rest) = self.bundle_root()?;
         Some(root.get_file(rest)?.contents())
@@ -88,7 +96,7 @@ impl FilePath {
 
     /// The names in this folder, in natural order: `card2` comes before `card10`.
     pub fn entries(&self) -> Vec<String> {
-        let name = |path: &Path| Some(path.file_name()?.to_str()?.to_owned());
+        let name = |path: &Path| Some(path.file_name()?.to_string_lossy().into_owned());
         let mut names: Vec<String> = match self {
             FilePath::Disk(path) => or_current(path)
                 .read_dir()
@@ -107,7 +115,7 @@ impl FilePath {
         names
     }
 
-    /// Follows `name` as Windows would, whatever the case of its letters.
+    /// Follows `name` as Windows and macOS would, whatever the case of its letters and the spelling of its accents.
     pub(super) fn join_loosely(&self, name: &str) -> Option<FilePath> {
         let start = if name.starts_with('/') { self.join("/") } else { self.clone() };
         name.split('/').filter(|part| !part.is_empty()).try_fold(start, |folder, part| {
@@ -115,8 +123,14 @@ impl FilePath {
             if exact.exists() || part == ".." {
                 return Some(exact);
             }
-            let wanted = part.trim().to_lowercase();
-            folder.entries().iter().find(|entry| entry.trim().to_lowercase() == wanted).map(|entry| folder.join(entry))
+            let wanted = folded(part.trim());
+            let FilePath::Disk(path) = &folder else {
+                return folder.entries().iter().find(|entry| folded(entry) == wanted).map(|entry| folder.join(entry));
+            };
+            // The system's own name is kept, since it need not be Unicode.
+            let entries = or_current(path).read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.file_name()));
+            let found = entries.filter(|entry| folded(entry.to_string_lossy().trim()) == wanted).min()?;
+            Some(FilePath::Disk(path.join(found)))
         })
     }
 
@@ -150,12 +164,12 @@ impl FilePath {
                     next += 1;
                 }
             } else if is_pattern(part) {
-                let wanted = glob::Pattern::new(part).map_err(|error| {
+                let wanted = glob::Pattern::new(&folded(part)).map_err(|error| {
                     Finding::invalid(format!("`{pattern}` is no pattern: {}", error.msg))
                         .hint("write one like `art/*.png`")
                 })?;
                 for prefix in std::mem::take(&mut prefixes) {
-                    let found = list(&prefix)?.into_iter().filter(|entry| wanted.matches_with(entry, options));
+                    let found = list(&prefix)?.into_iter().filter(|entry| wanted.matches_with(&folded(entry), options));
                     prefixes.extend(found.map(|entry| format!("{prefix}{entry}/")));
                 }
             } else {
@@ -171,12 +185,17 @@ pub(super) fn is_pattern(name: &str) -> bool {
     name.contains(['*', '?'])
 }
 
+/// In lower case, with each accent joined to its letter: macOS stores them apart.
+fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
 fn or_current(path: &Path) -> &Path {
     if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }
 
 fn natural_key(name: &str) -> String {
-    let letters: Vec<char> = name.to_lowercase().chars().collect();
+    let letters: Vec<char> = folded(name).chars().collect();
     let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
     runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>20}") } else { run }).collect()
 }

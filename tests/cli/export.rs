@@ -110,6 +110,59 @@ fn shops_get_upright_rgb_cards_with_bleed_even_from_a_template_that_draws_none()
 }
 
 #[test]
+fn a_landscape_back_is_turned_against_its_front_for_a_shop() {
+    let top = "<svg viewBox='0 0 70 50'><rect width='70' height='10' fill='red'/></svg>";
+    let game = "[deck.wide]\nsize = '3.5x2.5in'\nfront = 'top.svg'\nback = 'top.svg'";
+    let folder = Folder::with(&[("g.toml", game), ("top.svg", top)]);
+    folder.run("export g.toml --to makeplayingcards").succeeds();
+    let entry = &read_json(&folder, "out/g-makeplayingcards/manifest.json")["files"][0];
+    let edges = ["file", "back"].map(|side| {
+        let card = picture(&folder, &format!("out/g-makeplayingcards/{}", entry[side].as_str().unwrap()));
+        [100, 720].map(|x| rgb(&card, x, 500) == [255, 0, 0])
+    });
+    assert_eq!(edges, [[false, true], [true, false]]);
+}
+
+#[test]
+fn a_tts_token_with_no_back_is_white_underneath() {
+    let folder = Folder::with(&[("g.toml", "[token.coin]\nfields.value = 5")]);
+    folder.run("export g.toml --to tts --base-url https://example.org").succeeds();
+    let tile = &read_json(&folder, "out/g-tts/g-object.json")["ObjectStates"][0]["CustomImage"];
+    let [is_top_white, is_bottom_white] = ["ImageURL", "ImageSecondaryURL"].map(|side| {
+        let file = tile[side].as_str().unwrap().replace("https://example.org", "out/g-tts");
+        picture(&folder, &file).as_bytes().iter().all(|byte| *byte == 255)
+    });
+    assert!(!is_top_white && is_bottom_white);
+}
+
+#[test]
+fn a_dxf_has_the_svg_s_closed_outlines_and_marks_at_the_page_s_corners() {
+    let folder = deck(2);
+    folder
+        .run("export deck.toml --to cut --set deck.cards.shape=circle --set deck.cards.size=50 --set print.gap=3")
+        .succeeds();
+    let text = String::from_utf8(folder.read("out/deck-cut/sheet-01.dxf")).unwrap();
+    let value = |entity: &str, code: &str| {
+        let lines: Vec<&str> = entity.lines().skip(1).map(str::trim).collect();
+        lines.chunks(2).find(|pair| pair[0] == code).unwrap()[1].to_owned()
+    };
+    let on_layer = |layer: &str| -> Vec<(bool, Vec<[f64; 2]>)> {
+        let point = |vertex| ["10", "20"].map(|code| value(vertex, code).parse().unwrap());
+        let paths = text.split("POLYLINE").skip(1).filter(|path| value(path, "8") == layer);
+        paths.map(|path| (value(path, "70") == "1", path.split("VERTEX").skip(1).map(point).collect())).collect()
+    };
+    let corners: Vec<[f64; 2]> = on_layer("corners").iter().map(|(_, mark)| mark[1]).collect();
+    assert_eq!(corners, [[0.0, 297.0], [210.0, 297.0], [210.0, 0.0], [0.0, 0.0]]);
+    let (circles, (_, drawn)) = (on_layer("cut"), cuts(&folder.read("out/deck-cut/sheet-01.svg")));
+    assert_eq!(circles.len(), 2);
+    for ((is_closed, points), drawn) in circles.iter().zip(drawn) {
+        let [x, y] = [0, 1].map(|axis| (drawn[0][axis] + drawn[2][axis]) / 2.0);
+        assert!(*is_closed && points.len() > 60);
+        assert!(points.iter().all(|at| ((at[0] - x).hypot(297.0 - at[1] - y) - 25.0).abs() < 0.05));
+    }
+}
+
+#[test]
 fn every_card_of_a_large_tts_deck_is_in_the_cell_that_its_id_names() {
     let folder = deck(75);
     folder.run("export deck.toml --to tts --base-url https://example.org/art/ --set print.dpi=170").succeeds();
@@ -174,13 +227,16 @@ fn a_cut_file_lies_on_the_pieces_of_its_sheet_and_cuts_a_shared_edge_once() {
     };
     let (page, (size, lines)) = sheet("");
     assert_eq!(size, ["210mm", "297mm"]);
+    assert!(lines.len() < 7, "the 7 straight cuts are joined where their ends meet");
+    let lines: Vec<&[[f64; 2]]> = lines.iter().flat_map(|path| path.windows(2)).collect();
     let length: f64 = lines.iter().map(|line| (line[1][0] - line[0][0]).hypot(line[1][1] - line[0][1])).sum();
     assert_near([length], [8.0 * 63.5 + 7.0 * 88.9]);
     for [left, top, right, bottom] in (0..5).map(|card| page.find(colour(card)).unwrap()) {
         let (x, y) = ((left + right) / 2.0, (top + bottom) / 2.0);
         for point in [[left, y], [right, y], [x, top], [x, bottom]] {
-            let is_on = |line: &&Vec<[f64; 2]>| {
-                [0, 1].iter().all(|&axis| (line[0][axis] - 0.3..line[1][axis] + 0.3).contains(&point[axis]))
+            let is_on = |line: &&&[[f64; 2]]| {
+                let ends = |axis: usize| line[0][axis].min(line[1][axis]) - 0.3..line[0][axis].max(line[1][axis]) + 0.3;
+                [0, 1].iter().all(|&axis| ends(axis).contains(&point[axis]))
             };
             assert_eq!(lines.iter().filter(is_on).count(), 1, "{point:?}");
         }
@@ -219,7 +275,7 @@ fn a_box_grows_with_its_deck_and_splits_when_the_paper_is_too_small() {
     folder.run("export reversi --to box").succeeds();
     assert_eq!(
         names_in(&folder, "out/reversi-box"),
-        ["chip-lid.svg", "chip-tray.svg", "manifest.json", "reversi-box.pdf"]
+        ["chip-lid.dxf", "chip-lid.svg", "chip-tray.dxf", "chip-tray.svg", "manifest.json", "reversi-box.pdf"]
     );
 }
 

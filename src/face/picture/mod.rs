@@ -1,20 +1,27 @@
 //! Fits a picture, drawn or photographed, into its place.
 
+mod decode;
+mod edges;
+mod heic;
 mod jpeg;
+mod misfit;
 mod photo;
+mod profile;
 mod retouch;
+mod shrink;
 mod store;
 
 use svgtypes::{Align, AspectRatio};
 
-pub use photo::{PIXEL_LIMIT, from_drawn, to_png};
+pub use decode::PIXEL_LIMIT;
+pub use photo::{from_drawn, to_png};
 pub use store::{Memo, Store};
 
 use super::Renderer;
-use super::scene::{Colour, Node, PathBuilder, Rect, Transform, onto, rect};
+use super::scene::{Node, PathBuilder, Rect, Transform, onto};
 use crate::diag::{Code, Finding, Result};
 use crate::files::FilePath;
-use crate::game::{Fit, Picture};
+use crate::game::{Fit, Picture, Shape};
 use crate::units::MM_PER_INCH;
 use store::{Opened, PhotoFile, Vector};
 
@@ -58,6 +65,11 @@ impl Renderer {
     }
 
     pub fn fit_picture(&self, picture: &Picture, place: &Place) -> Result<Fitted> {
+        self.fit_face(picture, place, Shape::Rectangle)
+    }
+
+    /// Fits a picture that is the whole face of a piece of this shape.
+    pub fn fit_face(&self, picture: &Picture, place: &Place, shape: Shape) -> Result<Fitted> {
         let too_deep = || {
             Finding::limit(format!("pictures are nested more than {DEPTH_LIMIT} deep"))
                 .hint("see whether one of them shows itself")
@@ -73,11 +85,13 @@ impl Renderer {
         });
         let own_bleed = picture.bleed as f32 / place.scale;
         let area = place.area.outset(own_bleed, own_bleed).unwrap_or(place.area);
-        let target = fit(size_of(&opened, picture), area, aspect);
+        let size = size_of(&opened, picture);
+        let target = fit(size, area, aspect);
         let mut fitted = match &*opened {
             Opened::Vector(vector) => self.fit_vector(vector, picture, target, place)?,
-            Opened::Photo(file) => self.fit_photo(file, picture, target, place)?,
+            Opened::Photo(file) => self.fit_photo(file, picture, target, place, shape)?,
         };
+        fitted.findings.extend(misfit::warning(picture, size, target, area));
         if place.depth + fitted.cost.depth > DEPTH_LIMIT {
             return Err(too_deep().into());
         }
@@ -108,14 +122,21 @@ impl Renderer {
         })
     }
 
-    fn fit_photo(&self, file: &PhotoFile, picture: &Picture, target: Rect, place: &Place) -> Result<Fitted> {
+    fn fit_photo(
+        &self,
+        file: &PhotoFile,
+        picture: &Picture,
+        target: Rect,
+        place: &Place,
+        shape: Shape,
+    ) -> Result<Fitted> {
         let (width, height) = file.photo.size(picture);
         let inches = |length: f32| length * place.scale / MM_PER_INCH as f32;
         let dpi = (width as f32 / inches(target.width())).min(height as f32 / inches(target.height()));
         let kept = if dpi > 2.0 * self.dpi as f32 { self.dpi as f32 / dpi } else { 1.0 };
         let side = |pixels: u32| if kept < 1.0 { ((pixels as f32 * kept).round() as u32).max(1) } else { pixels };
         let prepared = file.prepare(self, picture, (side(width), side(height)))?;
-        let mut nodes = if place.bleed > 0.0 { extend_edges(&prepared.edges, target, place) } else { Vec::new() };
+        let mut nodes = if place.bleed > 0.0 { prepared.edges.extend(target, place, shape) } else { Vec::new() };
         nodes.push(Node::moved(onto(target), vec![Node::Raster(prepared.raster.clone())]));
         let blurred = (dpi < LEAST_DPI - 0.5).then(|| {
             let needed = |length| (inches(length) * 300.0).round();
@@ -163,42 +184,4 @@ fn fit((width, height): (f32, f32), area: Rect, aspect: AspectRatio) -> Rect {
     let x = area.x() + (area.width() - width) * (position % 3) as f32 / 2.0;
     let y = area.y() + (area.height() - height) * (position / 3) as f32 / 2.0;
     Rect::from_xywh(x, y, width, height).unwrap_or(area)
-}
-
-/// Bands of the edge's colours that carry a picture on into the bleed, on each side where it reaches the cut.
-fn extend_edges(edges: &[Vec<[u8; 4]>; 4], target: Rect, place: &Place) -> Vec<Node> {
-    /// Bands run this far under the picture and each other, so that no hairline shows between them.
-    const LAP: f32 = 0.15;
-    let (area, bleed) = (place.area, place.bleed);
-    let past = [
-        area.top() - target.top(),
-        target.right() - area.right(),
-        target.bottom() - area.bottom(),
-        area.left() - target.left(),
-    ];
-    let reach = past.map(|past| if past > -0.3 { (bleed - past).max(0.0) } else { 0.0 });
-    let mut nodes = Vec::new();
-    for (side, colours) in edges.iter().enumerate().filter(|(side, _)| reach[*side] > 0.0) {
-        let (start, length, before, after) = match side % 2 {
-            0 => (target.left(), target.width(), reach[3], reach[1]),
-            _ => (target.top(), target.height(), reach[0], reach[2]),
-        };
-        let across =
-            [target.top() - reach[0], target.right() - LAP, target.bottom() - LAP, target.left() - reach[3]][side];
-        let position = |sample: usize| start + length * sample as f32 / colours.len() as f32;
-        let mut first = 0;
-        for band in colours.chunk_by(|a, b| a.map(|channel| channel / 8) == b.map(|channel| channel / 8)) {
-            let last = first + band.len();
-            let from = if first == 0 { start - before } else { position(first) };
-            let to = position(last) + if last == colours.len() { after } else { LAP };
-            let [along, long, across, thick] = [from, to - from, across, reach[side] + LAP].map(f64::from);
-            let strip = if side % 2 == 0 { rect(along, across, long, thick) } else { rect(across, along, thick, long) };
-            let [red, green, blue, alpha] = band[band.len() / 2];
-            nodes.extend(
-                (alpha > 127).then(|| Node::filled(PathBuilder::from_rect(strip), Colour::opaque([red, green, blue]))),
-            );
-            first = last;
-        }
-    }
-    nodes
 }

@@ -3,16 +3,18 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::io::Read;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use indexmap::IndexMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::photo::{Photo, Prepared};
+use super::decode::{Photo, attempt};
+use super::photo::Prepared;
 use crate::diag::{Finding, Result, Source};
 use crate::face::Renderer;
 use crate::face::svg::{self, Drawing, Origin, Task};
-use crate::files::{FilePath, Kind, decode_text, extension};
+use crate::files::{FilePath, Kind, TEXT_LIMIT, decode_text, extension};
 use crate::game::{Ink, Picture};
 use crate::units::Size;
 
@@ -76,8 +78,10 @@ impl Store {
             })?;
             self.opened.get(path.resolved(), || {
                 let (name, bytes) = (path.to_string(), renderer.files.read(&path, Kind::Picture)?);
-                if extension(&name) == "svg" {
-                    return open_vector(&name, &bytes, path.parent());
+                match extension(&name).as_str() {
+                    "svg" => return open_vector(&name, &bytes, path.parent()),
+                    "svgz" => return open_vector(&name, &unzipped(&name, &bytes)?, path.parent()),
+                    _ => {}
                 }
                 let photo = Photo::open(&name, &bytes)?;
                 Ok(Arc::new(Opened::Photo(PhotoFile {
@@ -89,6 +93,15 @@ impl Store {
             })
         })
     }
+}
+
+fn unzipped(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    attempt(name, || Ok(flate2::read::GzDecoder::new(bytes).take(TEXT_LIMIT as u64 + 1).read_to_end(&mut text)?))?;
+    if text.len() > TEXT_LIMIT {
+        return Err(Finding::limit(format!("`{name}` unpacks to more than 32 MB")).hint("make it simpler").into());
+    }
+    Ok(text)
 }
 
 fn open_embedded(address: &str, folder: &FilePath) -> Result<Arc<Opened>> {

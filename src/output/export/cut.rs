@@ -1,54 +1,37 @@
 //! The cut lines of each sheet, for a craft or laser cutter.
 
 use serde_json::json;
-use svg::node::element::path::Data;
 
 use super::Export;
-use super::vector::{coordinates, document, layer, polyline};
+use super::vector::{CutFile, Edge, Path, SAME, between, joined, polygon};
 use crate::diag::Result;
 use crate::face::scene::PathSegment;
 use crate::face::{self, Piece};
 use crate::game::{Component, Game};
 use crate::output::sheets::{all_copies, face_to_page, lay_out};
-use crate::sheet::{Area, Axis, Line, Placement, Point, Sheet, X, Y};
-
-/// Edges nearer than this are one cut.
-const SAME: f64 = 0.005;
-const LINE_WIDTH: f32 = 0.1;
-
-/// A stretch of an outline.
-#[derive(Clone, Copy)]
-enum Edge {
-    Straight(Line),
-    Curved([Point; 4]),
-}
+use crate::sheet::{Area, Line, Placement, Point, Sheet, X, Y};
 
 pub fn cut_files<'a>(game: &'a Game, pieces: &'a [Piece]) -> Result<Export<'a>> {
     let (stacks, findings) = lay_out(game, pieces, &all_copies(game, pieces));
     let sheets: Vec<Sheet> = findings.into_result(stacks)?.into_iter().flat_map(|stack| stack.sheets).collect();
     let (mut export, digits) = (Export::default(), sheets.len().to_string().len().max(2));
     for sheet in sheets {
-        let file = format!("sheet-{:0digits$}.svg", sheet.number);
-        export.contents.push(json!({"file": file, "sheet": sheet.number, "count": sheet.fronts.len()}));
-        export.add(file, move || Ok(draw(game, pieces, &sheet).into_bytes()));
+        let name = format!("sheet-{:0digits$}", sheet.number);
+        let [file, dxf] = draw(game, pieces, &sheet).add_to(&mut export, &name);
+        export.contents.push(json!({"file": file, "dxf": dxf, "sheet": sheet.number, "count": sheet.fronts.len()}));
     }
     Ok(export)
 }
 
-fn draw(game: &Game, pieces: &[Piece], sheet: &Sheet) -> String {
+fn draw(game: &Game, pieces: &[Piece], sheet: &Sheet) -> CutFile {
     let outline = |front: &Placement| edges(&game.components[pieces[front.piece].component], front);
     let outlines: Vec<Vec<Edge>> = sheet.fronts.iter().map(outline).collect();
     let cuts = match sheet.tile {
         Some(_) => tile_outline(&outlines[0], sheet.fronts[0].cut).into_iter().collect(),
         // A whole outline cuts more cleanly than its parts, so it is broken up only to share an edge.
-        None => shared_once(&outlines.concat())
-            .unwrap_or_else(|| outlines.iter().map(|edges| path(edges).close()).collect()),
+        None => shared_once(&outlines.concat()).unwrap_or(outlines),
     };
-    let mut drawing = document(game.print.paper).add(layer("cut", "#ff0000", LINE_WIDTH, cuts));
-    if let Some(fold) = sheet.fold_line() {
-        drawing = drawing.add(layer("fold", "#0000ff", LINE_WIDTH, [polyline(&fold)]));
-    }
-    format!("{drawing}\n")
+    CutFile { size: game.print.paper, cuts, folds: sheet.fold_line().into_iter().collect() }
 }
 
 /// A piece's outline on the page.
@@ -77,38 +60,9 @@ fn edges(component: &Component, front: &Placement) -> Vec<Edge> {
     edges
 }
 
-fn between(from: Point, to: Point, share: f64) -> Point {
-    [X, Y].map(|axis| from[axis] * (1.0 - share) + to[axis] * share)
-}
-
-impl Edge {
-    fn at(self, share: f64) -> Point {
-        match self {
-            Edge::Straight([from, to]) => between(from, to, share),
-            Edge::Curved([a, b, c, d]) => {
-                let [ab, bc, cd] = [(a, b), (b, c), (c, d)].map(|(from, to)| between(from, to, share));
-                between(between(ab, bc, share), between(bc, cd, share), share)
-            }
-        }
-    }
-
-    /// The coordinate that stays the same along it, if one does.
-    fn level(self) -> Option<Axis> {
-        let Edge::Straight([from, to]) = self else { return None };
-        [X, Y].into_iter().find(|&axis| (from[axis] - to[axis]).abs() < SAME)
-    }
-}
-
-fn path(edges: &[Edge]) -> Data {
-    edges.iter().fold(Data::new().move_to(coordinates(edges[0].at(0.0))), |data, edge| match *edge {
-        Edge::Straight([_, to]) => data.line_to(coordinates(to)),
-        Edge::Curved([_, a, b, to]) => data.cubic_curve_to((coordinates(a), coordinates(b), coordinates(to))),
-    })
-}
-
-/// The edges with those that lie along one line joined into one cut. `None` if no two pieces share an edge.
-fn shared_once(edges: &[Edge]) -> Option<Vec<Data>> {
-    let mut cuts: Vec<Data> = edges.iter().filter(|edge| edge.level().is_none()).map(|edge| path(&[*edge])).collect();
+/// The edges as long paths, with what lies along one line made one cut. `None` if no two pieces share an edge.
+fn shared_once(edges: &[Edge]) -> Option<Vec<Path>> {
+    let mut cuts: Vec<Edge> = edges.iter().filter(|edge| edge.level().is_none()).copied().collect();
     let mut any_shared = false;
     for (axis, along) in [(X, Y), (Y, X)] {
         let mut lines: Vec<Line> =
@@ -117,24 +71,24 @@ fn shared_once(edges: &[Edge]) -> Option<Vec<Data>> {
         lines.sort_by(|a, b| a[0][axis].total_cmp(&b[0][axis]));
         for level in lines.chunk_by_mut(|a, b| b[0][axis] - a[0][axis] < SAME) {
             level.sort_by(|a, b| a[0][along].total_cmp(&b[0][along]));
-            let mut joined: Vec<Line> = Vec::new();
+            let mut merged: Vec<Line> = Vec::new();
             for [from, to] in level {
-                match joined.last_mut() {
+                match merged.last_mut() {
                     Some([_, end]) if from[along] < end[along] + SAME => {
                         any_shared |= from[along] < end[along] - SAME;
                         end[along] = end[along].max(to[along]);
                     }
-                    _ => joined.push([*from, *to]),
+                    _ => merged.push([*from, *to]),
                 }
             }
-            cuts.extend(joined.iter().map(|line| polyline(line)));
+            cuts.extend(merged.into_iter().map(Edge::Straight));
         }
     }
-    any_shared.then_some(cuts)
+    any_shared.then(|| joined(&cuts))
 }
 
 /// What a tile holds of its board's outline, which is convex. `None` for a corner that a round board does not reach.
-fn tile_outline(board: &[Edge], tile: Area) -> Option<Data> {
+fn tile_outline(board: &[Edge], tile: Area) -> Option<Path> {
     let flattened = |edge: &Edge| {
         let (edge, steps) = (*edge, if matches!(edge, Edge::Straight(_)) { 1 } else { 48 });
         (0..steps).map(move |step| edge.at(f64::from(step) / f64::from(steps)))
@@ -153,5 +107,5 @@ fn tile_outline(board: &[Edge], tile: Area) -> Option<Data> {
         };
         points = points.iter().zip(points.iter().cycle().skip(1)).flat_map(kept).flatten().collect();
     }
-    (points.len() > 2).then(|| polyline(&points).close())
+    (points.len() > 2).then(|| polygon(&points))
 }

@@ -22,6 +22,8 @@ pub struct Face<'a> {
     pub scene: &'a Arc<Scene>,
     /// The first component that has it.
     pub component: &'a Component,
+    /// Whether that component has it as a back.
+    pub is_back: bool,
 }
 
 /// Copies of one component that look alike on both sides.
@@ -42,6 +44,16 @@ pub struct Faces<'a> {
 impl<'a> Faces<'a> {
     /// Those of the components that are `wanted`.
     pub fn of(game: &'a Game, pieces: &'a [Piece], wanted: impl Fn(&Component) -> bool) -> Faces<'a> {
+        Faces::with_backs_apart(game, pieces, wanted, |_| false)
+    }
+
+    /// A back of a component that is `apart` is never the same face as a front, though they look alike.
+    pub fn with_backs_apart(
+        game: &'a Game,
+        pieces: &'a [Piece],
+        wanted: impl Fn(&Component) -> bool,
+        apart: impl Fn(&Component) -> bool,
+    ) -> Faces<'a> {
         let hashes = side_hashes(game, pieces);
         let mut first_backs = HashMap::new();
         let mut backs_differ = vec![false; game.components.len()];
@@ -55,19 +67,20 @@ impl<'a> Faces<'a> {
                 continue;
             }
             let name = component.row_name(piece.row);
-            let mut face = |hash: u64, scene, parts: &[&str]| {
-                let entry = faces.entry(hash);
+            let mut face = |hash: u64, scene, parts: &[&str], is_back: bool| {
+                let entry = faces.entry((hash, is_back && apart(component)));
                 let index = entry.index();
                 entry.or_insert_with(|| Face {
                     name: names.unique(&[&[&*component.name], parts].concat()),
                     scene,
                     component,
+                    is_back,
                 });
                 index
             };
-            let front = face(*front, &piece.front, &[if name == component.name { "front" } else { &name }]);
+            let front = face(*front, &piece.front, &[if name == component.name { "front" } else { &name }], false);
             let parts: &[&str] = if backs_differ[piece.component] { &[&name, "back"] } else { &["back"] };
-            let back = back.zip(piece.back.as_ref()).map(|(hash, scene)| face(hash, scene, parts));
+            let back = back.zip(piece.back.as_ref()).map(|(hash, scene)| face(hash, scene, parts, true));
             let pair =
                 pairs.entry((piece.component, front, back)).or_insert(Pair { component, name, count: 0, front, back });
             pair.count += component.rows[piece.row].count;

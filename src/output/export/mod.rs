@@ -3,6 +3,7 @@
 mod bleed;
 mod boxes;
 mod cut;
+mod dxf;
 mod faces;
 mod names;
 mod pictures;

@@ -7,7 +7,9 @@ use super::pictures::one_file_a_face;
 use super::pixels::{encode, on_white, pixel_size};
 use crate::diag::Result;
 use crate::face::Piece;
+use crate::face::scene::Node;
 use crate::game::{Choice, Component, Game};
+use crate::output::draw::turned_to;
 use crate::sheet::{Area, is_round};
 use crate::units::{MM_PER_INCH, PIECE_SIZES};
 
@@ -28,7 +30,7 @@ pub const MAKE_PLAYING_CARDS: Shop =
 
 impl Shop {
     pub fn export<'a>(&'a self, game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
-        let faces = Faces::of(game, pieces, |component| self.prints(component));
+        let faces = Faces::with_backs_apart(game, pieces, |component| self.prints(component), is_landscape);
         let refused = game.components.iter().filter(|component| !self.prints(component)).map(|component| {
             let (shape, size, sizes) = (component.shape.name(), component.size, self.sizes.join(", "));
             let reason =
@@ -46,10 +48,19 @@ impl Shop {
     fn picture(&self, face: &Face) -> Result<Vec<u8>> {
         let (size, bleed) = (face.component.size, self.bleed / DPI * MM_PER_INCH);
         let mut nodes = with_bleed(face, bleed)?;
-        if size != size.upright() {
-            nodes = face.turned(nodes);
+        if is_landscape(face.component) {
+            // A shop turns the upright card over like a book's page, which takes the front's top to the other side.
+            nodes = if face.is_back {
+                vec![Node::moved(turned_to(3, [0.0, size.width]), nodes)]
+            } else {
+                face.turned(nodes)
+            };
         }
         let view = Area::of(size.upright()).grown(bleed);
         encode(on_white(nodes, view, pixel_size(view, DPI))?, Some(DPI))
     }
+}
+
+fn is_landscape(component: &Component) -> bool {
+    component.size != component.size.upright()
 }

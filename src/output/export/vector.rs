@@ -1,34 +1,175 @@
-//! SVG files of lines for a cutting machine.
+//! Lines for a cutting machine, as SVG and as DXF.
+
+use std::sync::Arc;
 
 use svg::Document;
 use svg::node::element::path::Data;
-use svg::node::element::{Group, Path};
+use svg::node::element::{self, Group};
 
-use crate::sheet::{Point, X, Y};
+use super::{Export, dxf};
+use crate::sheet::{Axis, Line, Point, X, Y};
 use crate::units::Size;
 
-/// A drawing whose unit is a true millimetre.
-pub fn document(size: Size) -> Document {
+/// Points nearer than this are one.
+pub const SAME: f64 = 0.005;
+/// A laser's driver engraves a line of over a thousandth of an inch, and cuts only a thinner one.
+const HAIRLINE: f32 = 0.025;
+/// The length of a corner mark's arms.
+const CORNER_MARK: f64 = 2.0;
+
+/// A stretch of an outline.
+#[derive(Clone, Copy)]
+pub enum Edge {
+    Straight(Line),
+    Curved([Point; 4]),
+}
+
+/// Edges that the blade follows without lifting. Each starts where the one before ends.
+pub type Path = Vec<Edge>;
+
+/// A page of lines in true millimetres.
+pub struct CutFile {
+    pub size: Size,
+    pub cuts: Vec<Path>,
+    pub folds: Vec<Line>,
+}
+
+/// One job of the machine, which tells jobs apart by their colour.
+pub struct Layer {
+    pub name: &'static str,
+    colour: &'static str,
+    /// The same colour's number in DXF.
+    pub colour_index: u8,
+    pub paths: Vec<Path>,
+}
+
+impl CutFile {
+    /// Adds it in both formats, and gives the two files' names.
+    pub fn add_to(self, export: &mut Export, name: &str) -> [String; 2] {
+        let (size, layers) = (self.size, Arc::new(self.layers()));
+        let (names, shared) = (["svg", "dxf"].map(|ending| format!("{name}.{ending}")), layers.clone());
+        export.add(names[0].clone(), move || Ok(to_svg(size, &shared).into_bytes()));
+        export.add(names[1].clone(), move || Ok(dxf::to_dxf(size, &layers).into_bytes()));
+        names
+    }
+
+    fn layers(self) -> Vec<Layer> {
+        // Cutting programs size a file by its lines alone, and these reach to the page's corners.
+        let corner = |(across, down): (f64, f64)| {
+            let at @ [x, y] = [across * self.size.width, down * self.size.height];
+            let inward = |side: f64| CORNER_MARK * (1.0 - 2.0 * side);
+            vec![Edge::Straight([[x + inward(across), y], at]), Edge::Straight([at, [x, y + inward(down)]])]
+        };
+        let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(corner).into();
+        let folds = self.folds.into_iter().map(|fold| vec![Edge::Straight(fold)]).collect();
+        let mut layers = vec![
+            Layer { name: "cut", colour: "#ff0000", colour_index: 1, paths: self.cuts },
+            Layer { name: "fold", colour: "#0000ff", colour_index: 5, paths: folds },
+            Layer { name: "corners", colour: "#00ff00", colour_index: 3, paths: corners },
+        ];
+        layers.retain(|layer| layer.name == "cut" || !layer.paths.is_empty());
+        layers
+    }
+}
+
+impl Edge {
+    pub fn at(self, share: f64) -> Point {
+        match self {
+            Edge::Straight([from, to]) => between(from, to, share),
+            Edge::Curved([a, b, c, d]) => {
+                let [ab, bc, cd] = [(a, b), (b, c), (c, d)].map(|(from, to)| between(from, to, share));
+                between(between(ab, bc, share), between(bc, cd, share), share)
+            }
+        }
+    }
+
+    /// The coordinate that stays the same along it, if one does.
+    pub fn level(self) -> Option<Axis> {
+        let Edge::Straight([from, to]) = self else { return None };
+        [X, Y].into_iter().find(|&axis| (from[axis] - to[axis]).abs() < SAME)
+    }
+
+    fn reversed(self) -> Edge {
+        match self {
+            Edge::Straight([from, to]) => Edge::Straight([to, from]),
+            Edge::Curved([a, b, c, d]) => Edge::Curved([d, c, b, a]),
+        }
+    }
+}
+
+pub fn between(from: Point, to: Point, share: f64) -> Point {
+    [X, Y].map(|axis| from[axis] * (1.0 - share) + to[axis] * share)
+}
+
+fn meet(a: Point, b: Point) -> bool {
+    [X, Y].iter().all(|&axis| (a[axis] - b[axis]).abs() < SAME)
+}
+
+pub fn is_closed(path: &[Edge]) -> bool {
+    meet(path[0].at(0.0), path[path.len() - 1].at(1.0))
+}
+
+pub fn polygon(corners: &[Point]) -> Path {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Edge::Straight([from, to])).collect()
+}
+
+/// Joins edges whose ends meet, so that the blade is lifted seldom.
+pub fn joined(edges: &[Edge]) -> Vec<Path> {
+    // Each edge in both directions, by where it starts.
+    let mut starts: Vec<(usize, Edge)> =
+        edges.iter().enumerate().flat_map(|(index, edge)| [(index, *edge), (index, edge.reversed())]).collect();
+    starts.sort_by(|a, b| a.1.at(0.0)[X].total_cmp(&b.1.at(0.0)[X]));
+    let (mut used, mut paths) = (vec![false; edges.len()], Vec::new());
+    for (index, edge) in edges.iter().enumerate() {
+        if std::mem::replace(&mut used[index], true) {
+            continue;
+        }
+        let mut path = vec![*edge];
+        for _ in 0..2 {
+            path = path.into_iter().rev().map(Edge::reversed).collect();
+            while !is_closed(&path) {
+                let end = path[path.len() - 1].at(1.0);
+                let near = &starts[starts.partition_point(|(_, next)| next.at(0.0)[X] <= end[X] - SAME)..];
+                let mut near = near.iter().take_while(|(_, next)| next.at(0.0)[X] < end[X] + SAME);
+                let Some(&(index, next)) = near.find(|(index, next)| !used[*index] && meet(next.at(0.0), end)) else {
+                    break;
+                };
+                used[index] = true;
+                path.push(next);
+            }
+        }
+        paths.push(path);
+    }
+    paths
+}
+
+fn to_svg(size: Size, layers: &[Layer]) -> String {
+    let data = |path: &Path| {
+        let start = Data::new().move_to(coordinates(path[0].at(0.0)));
+        let data = path.iter().fold(start, |data, edge| match *edge {
+            Edge::Straight([_, to]) => data.line_to(coordinates(to)),
+            Edge::Curved([_, a, b, to]) => data.cubic_curve_to((coordinates(a), coordinates(b), coordinates(to))),
+        });
+        if is_closed(path) { data.close() } else { data }
+    };
+    let group = |layer: &Layer| {
+        let group = Group::new()
+            .set("id", layer.name)
+            .set("fill", "none")
+            .set("stroke", layer.colour)
+            .set("stroke-width", HAIRLINE);
+        layer.paths.iter().fold(group, |group, path| group.add(element::Path::new().set("d", data(path))))
+    };
     let (width, height) = coordinates([size.width, size.height]);
-    Document::new()
+    let page = Document::new()
         .set("width", format!("{width}mm"))
         .set("height", format!("{height}mm"))
-        .set("viewBox", (0, 0, width, height))
-}
-
-/// A group for one job of the machine, which tells jobs apart by their colour.
-pub fn layer(id: &str, colour: &str, width: f32, paths: impl IntoIterator<Item = Data>) -> Group {
-    let group = Group::new().set("id", id).set("fill", "none").set("stroke", colour).set("stroke-width", width);
-    paths.into_iter().fold(group, |group, data| group.add(Path::new().set("d", data)))
-}
-
-pub fn polyline(points: &[Point]) -> Data {
-    let start = Data::new().move_to(coordinates(points[0]));
-    points[1..].iter().fold(start, |data, point| data.line_to(coordinates(*point)))
+        .set("viewBox", (0, 0, width, height));
+    format!("{}\n", layers.iter().map(group).fold(page, Document::add))
 }
 
 /// To a thousandth of a millimetre.
-pub fn coordinates(point: Point) -> (f32, f32) {
+fn coordinates(point: Point) -> (f32, f32) {
     let round = |length: f64| ((length * 1000.0).round() / 1000.0) as f32;
     (round(point[X]), round(point[Y]))
 }

@@ -85,12 +85,12 @@ pub fn boxes<'a>(game: &'a Game, pieces: &'a [Piece], thickness: f64) -> Export<
         let holds = count.div_ceil(copies);
         let pictures = [pairs[0].front, pairs[0].back.unwrap_or(pairs[0].front)].map(|face| faces[face].clone());
         for (part, inside, net) in contents.parts(holds) {
-            let (net_file, drawing) = (format!("{}.svg", names.unique(&[name, part])), page::net_svg(&net));
+            let [net_file, dxf] = page::cut_file(&net).add_to(&mut export, &names.unique(&[name, part]));
             export.contents.push(json!({
                 "file": file, "page": designs.iter().map(|(_, copies)| copies).sum::<usize>() + 1, "count": copies,
-                "net": net_file, "name": name, "part": part, "holds": holds, "inside_mm": inside.map(rounded),
+                "net": net_file, "dxf": dxf, "name": name, "part": part, "holds": holds,
+                "inside_mm": inside.map(rounded),
             }));
-            export.add(net_file, move || Ok(drawing.clone().into_bytes()));
             // A tray is hidden by its lid, so it needs no ink.
             let pictures = if part == "tray" { Vec::new() } else { pictures.to_vec() };
             designs.push((Design { name: format!("{name}: {part}"), net, pictures }, copies));

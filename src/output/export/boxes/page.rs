@@ -6,7 +6,7 @@ use crate::face::scene::{Colour, Node, Path, PathBuilder, Transform};
 use crate::game::{Game, Ink, Print};
 use crate::output::draw::{GREY, box_path, centred_text, lines, turned_to};
 use crate::output::export::faces::Face;
-use crate::output::export::vector::{document, layer, polyline};
+use crate::output::export::vector::{self, CutFile};
 use crate::output::pdf::Page;
 use crate::output::words::Words;
 use crate::sheet::{Area, Point, SLACK, X, Y};
@@ -28,10 +28,8 @@ pub struct Design<'a> {
 }
 
 /// The net's lines alone, for a cutting machine.
-pub fn net_svg(net: &Net) -> String {
-    let cut = layer("cut", "#ff0000", CUT_WIDTH, [polyline(&net.outline()).close()]);
-    let folds = layer("fold", "#0000ff", FOLD_WIDTH, net.folds().map(|fold| polyline(&fold)));
-    format!("{}\n", document(net.size()).add(cut).add(folds))
+pub fn cut_file(net: &Net) -> CutFile {
+    CutFile { size: net.size(), cuts: vec![vector::polygon(&net.outline())], folds: net.folds().collect() }
 }
 
 /// Takes a net to the middle of the paper, turned if it must be. `None` if it does not fit.

@@ -42,12 +42,23 @@ struct Table<'a> {
     sheets: usize,
     /// The files of the faces that tiles show.
     tile_files: IndexMap<usize, String>,
+    /// The white backs of tiles, by component.
+    blank_files: IndexMap<String, String>,
 }
 
 pub fn tabletop_simulator<'a>(game: &'a Game, pieces: &'a [Piece], address: Address) -> Export<'a> {
     let Faces { faces, pairs } = Faces::of(game, pieces, |_| true);
     let (export, names, dpi) = (Export::default(), Names::default(), game.print.dpi.into());
-    let mut table = Table { export, faces, address, names, dpi, sheets: 0, tile_files: IndexMap::new() };
+    let mut table = Table {
+        export,
+        faces,
+        address,
+        names,
+        dpi,
+        sheets: 0,
+        tile_files: IndexMap::new(),
+        blank_files: IndexMap::new(),
+    };
     let mut objects = Vec::new();
     for (name, pairs) in Pair::heaps(&pairs) {
         let component = pairs[0].component;

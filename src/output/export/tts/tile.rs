@@ -1,5 +1,6 @@
 //! Chips and boards, which are the game's tiles: flat, of any size, and with a picture on each side.
 
+use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
 use super::{MM_PER_UNIT, Table, object, shrunk};
@@ -17,7 +18,11 @@ impl Table<'_> {
     pub(super) fn tiles(&mut self, pairs: &[&Pair]) -> Vec<Value> {
         let mut tiles = Vec::new();
         for pair in pairs {
-            let (top, bottom) = (self.tile_file(pair.front), pair.back.map(|back| self.tile_file(back)));
+            let top = self.tile_file(pair.front);
+            let bottom = match pair.back {
+                Some(back) => self.tile_file(back),
+                None => self.blank_file(pair.component),
+            };
             let shape = match pair.component.shape {
                 Shape::Rectangle => 0,
                 Shape::Hexagon => 1,
@@ -26,15 +31,27 @@ impl Table<'_> {
             };
             let more = json!({"CustomImage": {
                 "ImageURL": self.address.of(&top),
-                "ImageSecondaryURL": bottom.as_ref().map(|file| self.address.of(file)).unwrap_or_default(),
+                "ImageSecondaryURL": self.address.of(&bottom),
                 "WidthScale": 0.0,
                 "CustomTile": {"Type": shape, "Thickness": THICKNESS, "Stackable": false, "Stretch": true},
             }});
             let scale = view(pair.component).length(Y) / MM_PER_UNIT / TILE_DEPTH;
             tiles.extend(std::iter::repeat_n(object("Custom_Tile", &pair.name, scale, more), pair.count as usize));
-            self.export.contents.push(pair.listed(&top, bottom.as_deref()));
+            self.export.contents.push(pair.listed(&top, Some(&bottom)));
         }
         tiles
+    }
+
+    /// White, since the game shows a tile's face on both sides if it is given no back.
+    fn blank_file(&mut self, component: &Component) -> String {
+        let add = || {
+            let (file, view) =
+                (format!("{}.png", self.names.unique(&[&component.name, "back", "tile"])), view(component));
+            let size = shrunk(pixel_size(view, self.dpi), [1, 1]);
+            self.export.add(file.clone(), move || encode(RgbImage::from_pixel(size[0], size[1], Rgb([255; 3])), None));
+            file
+        };
+        self.blank_files.entry(component.name.clone()).or_insert_with(add).clone()
     }
 
     fn tile_file(&mut self, index: usize) -> String {

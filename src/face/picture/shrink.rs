@@ -1,0 +1,58 @@
+//! Scales pixels down, with the Catmull-Rom filter.
+
+use image::imageops::FilterType;
+use image::{DynamicImage, RgbImage};
+
+/// For any kind of pixel.
+pub fn shrink(mut image: DynamicImage, (width, height): (u32, u32)) -> DynamicImage {
+    // Averaging boxes is quick and needs no memory; a better filter then takes the last step.
+    if u64::from(image.width()) * u64::from(image.height()) > 4_000_000 {
+        let over = if image.width() / width >= 4 { 2 } else { 1 };
+        image = image.thumbnail_exact(width * over, height * over);
+    }
+    image.resize_exact(width, height, FilterType::CatmullRom)
+}
+
+/// Several times faster, since both of its loops become vector instructions.
+pub fn shrink_photo(image: &RgbImage, (width, height): (u32, u32)) -> RgbImage {
+    let (across, stride) = (taps(image.width(), width), 3 * image.width() as usize);
+    let mut out = RgbImage::new(width, height);
+    // A pixel is read as four numbers, so the last one needs a spare.
+    let mut line = vec![0.0_f32; stride + 1];
+    for (row, (first, weights)) in out.chunks_exact_mut(3 * width as usize).zip(taps(image.height(), height)) {
+        line.fill(0.0);
+        for (source, weight) in image.as_raw()[first * stride..].chunks_exact(stride).zip(weights) {
+            line.iter_mut().zip(source).for_each(|(sum, &value)| *sum += weight * f32::from(value));
+        }
+        for (pixel, (first, weights)) in row.as_chunks_mut::<3>().0.iter_mut().zip(&across) {
+            let mut sum = [0.0_f32; 4];
+            for (source, weight) in line[3 * first..].windows(4).step_by(3).zip(weights) {
+                (0..4).for_each(|channel| sum[channel] += weight * source[channel]);
+            }
+            // Adding 2^23 leaves the rounded number in the lowest bits, far faster than `as` converts it.
+            let [red, green, blue, _] = sum.map(|value| (value.clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8);
+            *pixel = [red, green, blue];
+        }
+    }
+    out
+}
+
+/// For each new pixel along one side: the first old one that it takes from, and the weights from there on.
+fn taps(from: u32, to: u32) -> Vec<(usize, Vec<f32>)> {
+    let step = from as f32 / to as f32;
+    let spread = step.max(1.0);
+    let kernel = |x: f32| match x.abs() {
+        x if x < 1.0 => (1.5 * x - 2.5) * x * x + 1.0,
+        x if x < 2.0 => ((-0.5 * x + 2.5) * x - 4.0) * x + 2.0,
+        _ => 0.0,
+    };
+    let tap = |index: u32| {
+        let centre = (index as f32 + 0.5) * step - 0.5;
+        let first = ((centre - 2.0 * spread).ceil() as usize).min(from as usize - 1);
+        let last = ((centre + 2.0 * spread) as usize).clamp(first, from as usize - 1);
+        let weights: Vec<f32> = (first..=last).map(|at| kernel((at as f32 - centre) / spread)).collect();
+        let total: f32 = weights.iter().sum();
+        (first, weights.iter().map(|weight| weight / total).collect())
+    };
+    (0..to).map(tap).collect()
+}

@@ -42,6 +42,7 @@ pub struct Proof {
 pub fn press(game: &Game, job: Job) -> Proof {
     let mut findings = game.warnings.clone();
     let renderer = Renderer::of(game, &mut findings);
+    findings.extend(game.files().passed_over());
     let rows = job.rows.unwrap_or_else(|| game.all_rows());
     let draw = || {
         let (pieces, mut findings) = face::draw_pieces(game, &renderer, &rows);

@@ -14,6 +14,7 @@ mod store;
 use svgtypes::{Align, AspectRatio};
 
 pub use decode::PIXEL_LIMIT;
+pub use misfit::stretched;
 pub use photo::{from_drawn, to_png};
 pub use store::{Memo, Store};
 

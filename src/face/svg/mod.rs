@@ -19,7 +19,7 @@ pub use origin::{Origin, stamp};
 pub use resolve::resolve;
 
 use super::Renderer;
-use super::picture::Cost;
+use super::picture::{Cost, stretched};
 use super::scene::{Node, Rect, Scene, Transform, bled, scale_of};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, TEXT_LIMIT};
@@ -117,6 +117,13 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
         let Resolved { tree, complaints } = &*resolved;
 
         let mut findings = survey.findings.clone();
+        if task.piece.is_some() {
+            let (name, mend) =
+                (format!("`{}`", task.origin.source.name), format!("give its viewBox the shape of {size}"));
+            let warning =
+                stretched(&name, (view.width(), view.height()), (size.width as f32, size.height as f32), &mend);
+            findings.extend(warning.map(|warning| warning.at(&task.locate(root))));
+        }
         // A blank cell leaves a value unset.
         let complaints = complaints.iter().filter(|complaint| !complaint.contains("''"));
         findings.extend(complaints.map(|complaint| unreadable_value(complaint, document.input_text(), task.origin)));

@@ -1,9 +1,7 @@
 //! Gathers the findings about a game's print, its pieces and its play.
 
-mod house;
 mod play;
 mod repair;
-mod reversi;
 
 use crate::diag::{Code, Finding, Findings, counted};
 use crate::game::{Engine, Game};
@@ -48,40 +46,18 @@ pub fn rules_and_play(game: &Game) -> Checked {
     if game.rules.engine.is_none() {
         return skipped("[rules] names no engine or script");
     }
-    if lacks_all_pieces(game) {
-        return skipped("none of the pieces to play with are printed");
-    }
     let mut faults = Findings::default();
     let Some(ruleset) = faults.keep(Ruleset::load(game)) else {
         return Checked { findings: faults, ..skipped("the rules could not be read") };
     };
+    if ruleset.lacks_all_pieces(game) {
+        return skipped("none of the pieces to play with are printed");
+    }
     let counts: Vec<usize> = game.players.clone().collect();
     let what = if matches!(game.rules.engine, Some(Engine::Script(_))) { "the script" } else { "against the pieces" };
     let mut scope = vec![format!("Rules: {what}, for {}.", player_counts(&counts))];
     let played = faults.keep(play::examine(game, &ruleset, &counts));
     scope.push(played.as_ref().map_or_else(|| "Play: stopped at a fault.".into(), play::Played::scope));
-    let findings = repair::with_repairs(game, against_pieces(game, &ruleset), played.unwrap_or_default());
+    let findings = repair::with_repairs(game, ruleset.against_pieces(game), played.unwrap_or_default());
     Checked { findings: findings.into_iter().chain(faults).collect(), scope }
-}
-
-/// What can be worked out from the game file alone.
-fn against_pieces(game: &Game, ruleset: &Ruleset) -> Findings {
-    let mut findings = Findings::default();
-    for players in [game.players.end(), game.players.start()] {
-        if findings.keep(ruleset.require_players(game, *players)).is_none() {
-            break;
-        }
-    }
-    if let Ruleset::House(house) = ruleset {
-        house::check(game, house, &mut findings);
-    }
-    if let Some(Engine::Reversi(options)) = game.rules.engine {
-        reversi::check(game, options.size, &mut findings);
-    }
-    findings
-}
-
-/// A variant may print something else in place of the game, such as sheets to draw on.
-fn lacks_all_pieces(game: &Game) -> bool {
-    matches!(game.rules.engine, Some(Engine::House(_))) && house::lacks_all_pieces(game)
 }

@@ -2,7 +2,7 @@
 
 use crate::diag::{Finding, Location, Result};
 use crate::game::{Game, Setting};
-use crate::playtest::{Bot, Concern, Flaw, Lineup, Series, Watch, judge, player_counts, thousands};
+use crate::playtest::{Agent, Bot, Concern, Flaw, Lineup, ONE_LOOK, Series, Watch, judge, player_counts, thousands};
 use crate::rules::Ruleset;
 
 const SEED: u64 = 1;
@@ -39,7 +39,7 @@ pub fn examine(game: &Game, ruleset: &Ruleset, counts: &[usize]) -> Result<Playe
             game.changed(|selection| selection.settings.push(Setting::new("rules.turn_limit", MOST_TURNS)))?;
         return examine(&limited, ruleset, counts);
     }
-    let lineup = Lineup::of(game)?;
+    let lineup = Lineup::of(game, ruleset)?;
     let lineup = Lineup(
         lineup
             .0
@@ -58,18 +58,19 @@ pub fn examine(game: &Game, ruleset: &Ruleset, counts: &[usize]) -> Result<Playe
     let mut played = Played { bots: lineup.0.clone(), ..Played::default() };
     for &players in counts {
         let (Ok(()), Ok(bots)) = (ruleset.require_players(game, players), lineup.seated(players)) else { continue };
-        let series = Series { game, ruleset, bots: &bots, seed: SEED, examines: true };
+        let agents = Agent::prepare(game, ruleset, &bots, players, SEED, Watch::default())?;
+        let series = Series { game, ruleset, agents: &agents, seed: SEED, examines: true };
         let mut tally = series.play(0..FEWEST_GAMES, Watch::default())?;
         let effort = bots.iter().map(|bot| bot.effort()).max().unwrap_or(1);
-        let affordable = budget * FEWEST_GAMES / (tally.turns.max(1) * effort * ruleset.turn_cost());
+        let affordable = budget * FEWEST_GAMES / (tally.steps.max(1) * effort * ruleset.turn_cost());
         tally.merge(series.play(FEWEST_GAMES..affordable.clamp(FEWEST_GAMES, MOST_GAMES), Watch::default())?);
-        for concern in judge(&tally, &bots, &series.seat_names()?, &game.playtest) {
+        for concern in judge(&tally, &bots, &series.seat_names()?, &game.playtest, ONE_LOOK) {
             let moment = match concern.flaw {
                 Flaw::Deadlock => tally.first_deadlock,
                 Flaw::Stranded => tally.first_stranded,
                 _ => None,
             };
-            let witness = moment.map(|moment| series.witness(moment).map(|record| (moment.turn, record.to_json())));
+            let witness = moment.map(|moment| series.witness(moment).map(|record| (moment.step, record.to_json())));
             played.misses.push(Miss { players, concern, witness: witness.transpose()? });
         }
         played.is_costly |= affordable < FEWEST_GAMES / 2;

@@ -1,7 +1,6 @@
 //! Tries the file's variants, then changes to one option, and names the first that removes each finding.
 
 use super::play::{self, Played};
-use super::{against_pieces, lacks_all_pieces};
 use crate::diag::{Code, Finding, Findings};
 use crate::game::{
     Choice, EmptyPile, Engine, Field, Game, Goal, NumberCardGoesTo, Opening, Pull, PullFrom, Setting, StolenPart,
@@ -60,9 +59,9 @@ fn attempt(game: &Game, change: &Change, known: &[Code], played: &Played, cases:
         Change::Variant(name) => selection.variants.push(name.clone()),
         Change::Option(setting) => selection.settings.push(setting.clone()),
     });
-    let changed = changed.ok().filter(|changed| !lacks_all_pieces(changed))?;
-    let ruleset = Ruleset::load(&changed).ok()?;
-    let codes: Vec<Code> = against_pieces(&changed, &ruleset).iter().map(|finding| finding.code).collect();
+    let changed = changed.ok()?;
+    let ruleset = Ruleset::load(&changed).ok().filter(|ruleset| !ruleset.lacks_all_pieces(&changed))?;
+    let codes: Vec<Code> = ruleset.against_pieces(&changed).iter().map(|finding| finding.code).collect();
     codes.iter().all(|code| known.contains(code)).then_some(())?;
     let words = match change {
         Change::Variant(name) => format!("the variant `{name}` removes this (--variant {name})"),

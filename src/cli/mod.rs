@@ -1,5 +1,6 @@
 //! The command line: arguments, the terminal, and all writing of files.
 
+mod bot_args;
 mod build;
 mod calibrate;
 mod check;

@@ -4,19 +4,15 @@ use std::cell::Cell;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use serde_json::json;
 
 use super::game_args::GameArgs;
 use super::paint;
 use super::terminal::{report, say, say_json};
-use crate::diag::{Code, Finding, Location, Result, Source, counted};
-use crate::files::{MEGABYTE, decode_text};
-use crate::playtest::{Event, Replayed, read_entries, replay};
+use crate::diag::{Code, Finding, Location, Result, counted};
+use crate::playtest::{Replayed, Told, read_entries, replay};
 use crate::rules::{End, Ruleset};
-
-const LARGEST_FILE: usize = 1024 * MEGABYTE;
 
 /// Check recorded games, and show them move by move
 #[derive(clap::Args)]
@@ -41,30 +37,30 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
-        Ruleset::load(&game)?;
-        let source = read(&self.file)?;
+        let (ruleset, name) = (Ruleset::load(&game)?, self.file.display().to_string());
         let mut in_file = 0;
-        let entries = (1..).zip(read_entries(&source)).inspect(|_| in_file += 1);
+        let entries = (1..).zip(read_entries(&ruleset, &name, open(&self.file)?)).inspect(|_| in_file += 1);
+        let entries = entries.take(self.only.map_or(usize::MAX, |only| only as usize));
         let entries = entries.filter(|(number, _)| self.only.is_none_or(|only| only == *number as u64));
 
         let (is_first, was_shown) = (Cell::new(true), Cell::new(false));
-        let listener = |event| match event {
-            Event::Game(number, about) => {
+        let reader = |event| match event {
+            Told::Game(number, about) => {
                 say(format!("{}Game {number}: {about}", if is_first.replace(false) { "" } else { "\n" }));
                 was_shown.set(false);
             }
-            Event::Words(words) => {
+            Told::Words(words) => {
                 say(words);
                 was_shown.set(false);
             }
-            Event::Position(view, is_first_or_last) if (is_first_or_last || self.positions) && !was_shown.get() => {
-                paint::show(&view);
+            Told::Position(diagram, is_first_or_last) if (is_first_or_last || self.positions) && !was_shown.get() => {
+                paint::show(&diagram);
                 was_shown.set(true);
             }
-            Event::Position(..) => {}
+            Told::Position(..) => {}
         };
         let (mut games, mut legal, mut objects) = (0, 0, Vec::new());
-        replay(&game, entries, if self.json { None } else { Some(&listener) }, |replayed| {
+        replay(&game, entries, if self.json { None } else { Some(&reader) }, |replayed| {
             games += 1;
             legal += usize::from(replayed.faults.is_empty());
             report(&replayed.faults);
@@ -78,7 +74,7 @@ impl Args {
                     Finding::invalid(format!("this file holds only {}", counted(in_file, "game"))).hint("lower --only")
                 }
             };
-            return Err(finding.at(&source.whole()).into());
+            return Err(finding.at(&Location::file_named(name)).into());
         }
         if self.json {
             say_json(&json!({"format": 1, "games": objects}));
@@ -89,20 +85,18 @@ impl Args {
     }
 }
 
-fn read(path: &Path) -> Result<Arc<Source>> {
-    let name = path.display().to_string();
-    let (mut bytes, at) = (Vec::new(), Location::file_named(&name));
-    let mut take = |reader: &mut dyn Read| reader.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes);
-    let length = match name.as_str() {
-        "-" => take(&mut std::io::stdin()),
-        _ => std::fs::File::open(path).and_then(|mut file| take(&mut file)),
-    };
-    match length {
-        Ok(..=LARGEST_FILE) => Ok(Source::new(name, decode_text(&bytes))),
-        Ok(_) => Err(Finding::limit("this file is larger than 1 GB").at(&at).hint("split it by lines").into()),
+fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(std::io::stdin()));
+    }
+    match std::fs::File::open(path) {
+        Ok(file) => Ok(Box::new(file)),
         Err(error) => {
             let finding = Finding::new(Code::MissingFile, format!("cannot read this: {error}"));
-            Err(finding.at(&at).hint("name a file of recorded games").into())
+            Err(finding
+                .at(&Location::file_named(path.display().to_string()))
+                .hint("name a file of recorded games")
+                .into())
         }
     }
 }
@@ -115,6 +109,7 @@ fn game_json(replayed: &Replayed) -> serde_json::Value {
         "finished": matches!(replayed.end, Some(End::Over(_))),
         "scores": replayed.scores.as_ref().map(|scores| scores.iter().map(number).collect::<Vec<_>>()),
         "winner": replayed.end.and_then(End::winner),
+        "winners": replayed.end.map(End::winners).unwrap_or_default(),
         "turns": replayed.turns,
         "stranded": replayed.stranded,
     });

@@ -6,11 +6,13 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
 use super::terminal::{progress, say, say_json, tell};
 use super::write::Pending;
 use crate::diag::{Finding, Location, Result};
 use crate::playtest::{Axis, Bot, Lineup, Plan, Record, Watch, report};
+use crate::rules::Ruleset;
 
 const MOST_GAMES: u64 = 1_000_000_000_000;
 
@@ -64,6 +66,10 @@ fn player_range(text: &str) -> std::result::Result<RangeInclusive<usize>, String
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
+        let named = self.bots.iter().flat_map(|lineup| &lineup.0).chain(&self.skill);
+        if let Some(refusal) = refuse_unknown(&Ruleset::load(&game)?, named)? {
+            return Ok(refusal);
+        }
         let mut players: Vec<usize> = self.players.into_iter().flatten().collect();
         players.sort_unstable();
         players.dedup();

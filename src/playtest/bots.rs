@@ -1,59 +1,77 @@
-//! The bots, and who sits where.
+//! The bots' names, and who sits where.
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::search::Search;
 use crate::diag::{Finding, Result, counted, suggest};
 use crate::game::Game;
-use crate::rules::{Engine, Match, Outcome, Rating, Rng};
+use crate::rules::Ruleset;
 
-const DEFAULT_ITERATIONS: u32 = 1000;
+pub(super) const DEFAULT_ITERATIONS: u32 = 1000;
 const MOST_ITERATIONS: u32 = 10_000_000;
+const BUILT_IN: [&str; 3] = ["random", "greedy", "mcts"];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Bot {
     Random,
     Greedy,
-    /// With its iterations for each turn.
+    /// With its iterations for each choice.
     Mcts(u32),
+    /// One of the script's own. Any other name is read as one, and `require_known` tests it once the rules are read.
+    Strategy(String),
 }
 
 impl Bot {
     pub const SEARCHER: Bot = Bot::Mcts(DEFAULT_ITERATIONS);
 
-    /// Roughly how many turns it plays in its head for each at the table.
-    pub fn effort(self) -> u64 {
-        if let Bot::Mcts(iterations) = self { u64::from(iterations) * 30 } else { 1 }
+    /// Roughly how many steps it plays in its head for each at the table.
+    pub fn effort(&self) -> u64 {
+        if let Bot::Mcts(iterations) = self { u64::from(*iterations) * 30 } else { 1 }
     }
+
+    pub fn require_known(&self, strategies: &[String]) -> std::result::Result<(), String> {
+        match self {
+            Bot::Strategy(name) if find_strategy(strategies, name).is_none() => {
+                let known = BUILT_IN.into_iter().chain(strategies.iter().map(String::as_str));
+                Err(format!("there is no bot `{name}`: {}", suggest(name, known)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn find_strategy(strategies: &[String], name: &str) -> Option<usize> {
+    let in_any_case = || strategies.iter().position(|known| known.to_lowercase() == name.to_lowercase());
+    strategies.iter().position(|known| known == name).or_else(in_any_case)
 }
 
 impl FromStr for Bot {
     type Err = String;
 
-    fn from_str(text: &str) -> std::result::Result<Bot, String> {
-        let text = text.trim().to_lowercase();
-        match (text.as_str(), text.strip_prefix("mcts:")) {
+    fn from_str(written: &str) -> std::result::Result<Bot, String> {
+        let text = written.trim().to_lowercase();
+        match (text.as_str(), text.split_once(':')) {
             ("random", _) => Ok(Bot::Random),
             ("greedy", _) => Ok(Bot::Greedy),
             ("mcts", _) => Ok(Bot::SEARCHER),
-            (_, Some(budget)) => {
+            (_, Some(("mcts", budget))) => {
                 let iterations = budget.trim().parse().ok().filter(|count| (1..=MOST_ITERATIONS).contains(count));
                 let wrong = || format!("`{text}` needs from 1 to {MOST_ITERATIONS} iterations, as in mcts:2000");
                 iterations.map(Bot::Mcts).ok_or_else(wrong)
             }
-            _ => Err(format!("there is no bot `{text}`: {}", suggest(&text, ["random", "greedy", "mcts"]))),
+            _ => Ok(Bot::Strategy(written.trim().into())),
         }
     }
 }
 
 impl fmt::Display for Bot {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
+        match self {
             Bot::Random => f.write_str("random"),
             Bot::Greedy => f.write_str("greedy"),
-            Bot::SEARCHER => f.write_str("mcts"),
+            Bot::Mcts(DEFAULT_ITERATIONS) => f.write_str("mcts"),
             Bot::Mcts(iterations) => write!(f, "mcts:{iterations}"),
+            Bot::Strategy(name) => f.write_str(name),
         }
     }
 }
@@ -72,10 +90,14 @@ impl FromStr for Lineup {
 
 impl Lineup {
     /// The bots of `[playtest]`.
-    pub fn of(game: &Game) -> Result<Lineup> {
-        let hint = "name random, greedy, mcts or mcts:2000, or one of them for each seat";
-        let wrong = |why: String| Finding::invalid(why).at(&game.locate("playtest.bots")).hint(hint).into();
-        game.playtest.bots.parse().map_err(wrong)
+    pub fn of(game: &Game, ruleset: &Ruleset) -> Result<Lineup> {
+        let strategies = ruleset.strategies()?;
+        let named = &game.playtest.bots;
+        let hint = "name random, greedy, mcts, mcts:2000 or a strategy of the script, or one of them for each seat";
+        let wrong = |why: String| Finding::invalid(why).at(&game.locate("playtest.bots")).hint(hint);
+        let lineup: Lineup = named.parse().map_err(wrong)?;
+        lineup.0.iter().try_for_each(|bot| bot.require_known(&strategies)).map_err(wrong)?;
+        Ok(lineup)
     }
 
     /// The number of players, if each seat is named.
@@ -89,94 +111,7 @@ impl Lineup {
                 let message = format!("{named} bots cannot take the seats of {}", counted(players, "player"));
                 Err(Finding::invalid(message).hint("give --bots one name for all seats, or one for each").into())
             }
-            _ => Ok(self.0.iter().copied().cycle().take(players).collect()),
+            _ => Ok(self.0.iter().cycle().take(players).cloned().collect()),
         }
     }
-}
-
-/// The memory that bots think in, kept from turn to turn only to spare allocations.
-pub struct Scratch<E: Engine> {
-    best: Vec<usize>,
-    imagined: Option<E::State>,
-    search: Search<E>,
-}
-
-impl<E: Engine> Scratch<E> {
-    pub fn new() -> Scratch<E> {
-        Scratch { best: Vec::new(), imagined: None, search: Search::new() }
-    }
-
-    /// An index into the match's actions.
-    #[inline]
-    pub fn choose(&mut self, bot: Bot, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
-        let Match { engine, state, actions, mover, .. } = current;
-        match bot {
-            // One draw on every turn, forced or not, keeps games in step on an engine's fast path.
-            Bot::Random => Ok(rng.below(actions.len())),
-            _ if actions.len() == 1 => Ok(0),
-            // A stranded player has nothing to search for.
-            Bot::Mcts(iterations) if !engine.stranded(state, *mover) => self.search.choose(current, iterations, rng),
-            _ => self.choose_greedily(current, rng),
-        }
-    }
-
-    #[inline]
-    fn choose_greedily(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
-        let Match { engine, actions, .. } = current;
-        let state = match engine.rating() {
-            Rating::Blind => &current.state,
-            Rating::MayPeek => imagine(current, &mut self.imagined, rng)?,
-            Rating::Absent => {
-                let mut trials = rng.clone();
-                trials.bits();
-                let wins = |action: &E::Action| {
-                    let state = imagine(current, &mut self.imagined, &mut trials)?;
-                    engine.apply(state, action, &mut trials)?;
-                    Ok(u8::from(engine.result(state)? == Some(Outcome::Win(current.mover))).into())
-                };
-                return pick_best(actions, wins, &mut self.best, rng);
-            }
-        };
-        pick_best(actions, |action| engine.rate(state, action), &mut self.best, rng)
-    }
-}
-
-/// A copy of the position, with all that the mover cannot know dealt again.
-pub(super) fn imagine<'m, E: Engine>(
-    current: &Match<E>,
-    memory: &'m mut Option<E::State>,
-    rng: &mut Rng,
-) -> Result<&'m mut E::State> {
-    let engine = current.engine;
-    let state = match memory {
-        Some(state) => engine.copy_over(&current.state, state).map(|()| state)?,
-        None => memory.insert(engine.copy(&current.state)?),
-    };
-    if engine.hides() {
-        engine.redeal(state, current.mover, rng)?;
-    }
-    Ok(state)
-}
-
-/// The index of one of the highest rated, each as likely.
-#[inline]
-pub(super) fn pick_best<A>(
-    actions: &[A],
-    mut rate: impl FnMut(&A) -> Result<f64>,
-    best: &mut Vec<usize>,
-    rng: &mut Rng,
-) -> Result<usize> {
-    if best.len() < actions.len() {
-        best.resize(actions.len(), 0);
-    }
-    let (mut highest, mut ties) = (f64::NEG_INFINITY, 0);
-    // Without branches: ratings are too irregular to predict.
-    for (index, action) in actions.iter().enumerate() {
-        let rating = rate(action)?;
-        ties *= usize::from(rating <= highest);
-        best[ties] = index;
-        ties += usize::from(rating >= highest);
-        highest = if rating > highest { rating } else { highest };
-    }
-    Ok(best[rng.below(ties)])
 }

@@ -2,7 +2,8 @@
 
 use super::tally::Tally;
 
-const Z: f64 = 1.96;
+/// The standard deviations that a 95% interval reaches, if it is looked at once.
+pub const ONE_LOOK: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
@@ -12,10 +13,14 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Wilson's interval, which holds near 0 and 1 too.
     pub fn share(count: u64, total: u64) -> Estimate {
+        Estimate::share_within(count, total, ONE_LOOK)
+    }
+
+    /// Wilson's interval of `z` standard deviations, which holds near 0 and 1 too.
+    pub fn share_within(count: u64, total: u64, z: f64) -> Estimate {
         let total_games = total.max(1) as f64;
-        let (value, slack) = (count as f64 / total_games, Z * Z / total_games);
+        let (value, slack) = (count as f64 / total_games, z * z / total_games);
         let centre = (value + slack / 2.0) / (1.0 + slack);
         let reach = (slack * (value * (1.0 - value) + slack / 4.0)).sqrt() / (1.0 + slack);
         let low = if count == 0 { 0.0 } else { centre - reach };
@@ -42,6 +47,11 @@ impl Tally {
         self.games - self.unfinished
     }
 
+    /// The games that had at least one winner.
+    pub fn won(&self) -> u64 {
+        self.finished() - self.draws - self.lost
+    }
+
     /// The seats with the most wins and the fewest.
     pub fn best_and_worst(&self) -> [usize; 2] {
         let (seats, wins) = (0..self.players(), |seat: &usize| self.wins[*seat]);
@@ -50,13 +60,19 @@ impl Tally {
 
     /// The best seat's wins minus the worst's, as a share of all games.
     pub fn seat_gap(&self) -> Estimate {
+        self.seat_gap_within(ONE_LOOK)
+    }
+
+    pub fn seat_gap_within(&self, z: f64) -> Estimate {
         let [best, worst] = self.best_and_worst().map(|seat| self.wins[seat] as f64);
         // Half a game more for each side keeps a handful of games from looking certain.
         let padded = self.games as f64 + 2.0;
-        let variance = ((best + worst + 1.0) / padded - ((best - worst) / padded).powi(2)) / padded;
+        // Two seats that win together tell nothing of the gap, so no game counts twice.
+        let apart = (best + worst).min(2.0 * self.won() as f64 - best - worst).max(best - worst);
+        let variance = ((apart + 1.0) / padded - ((best - worst) / padded).powi(2)) / padded;
         // The widest of many gaps is wide by luck alone. This follows the studentised range, which allows for that.
         let pairs = (self.players() * (self.players() - 1) / 2).max(1) as f64;
-        let reach = (variance * (Z * Z + 1.6 * pairs.ln())).sqrt();
+        let reach = (variance * (z * z + 1.6 * pairs.ln())).sqrt();
         let (value, centre) = ((best - worst) / self.games.max(1) as f64, (best - worst) / padded);
         Estimate { value, low: (centre - reach).max(0.0), high: (centre + reach).clamp(value, 1.0) }
     }
@@ -76,10 +92,14 @@ impl Tally {
         self.length_at((self.finished() * per_cent).div_ceil(100) as f64).map(|turns| turns as u64)
     }
 
-    /// Too few games leave an end of the interval open.
     pub fn median_rounds(&self) -> Option<Estimate> {
+        self.median_rounds_within(ONE_LOOK)
+    }
+
+    /// Too few games leave an end of the interval open.
+    pub fn median_rounds_within(&self, z: f64) -> Option<Estimate> {
         let (half, players) = (self.finished() as f64 / 2.0, self.players() as f64);
-        let reach = Z * (half / 2.0).sqrt();
+        let reach = z * (half / 2.0).sqrt();
         let lowest = (half - reach).floor();
         Some(Estimate {
             value: self.turns_quantile(50)? as f64 / players,
@@ -93,13 +113,13 @@ impl Tally {
         let lengths = || self.lengths.iter().enumerate().map(|(turns, count)| (turns as f64, *count as f64));
         let value = lengths().map(|(turns, count)| turns * count).sum::<f64>() / games;
         let squares: f64 = lengths().map(|(turns, count)| (turns - value).powi(2) * count).sum();
-        let reach = if games > 1.0 { Z * (squares / (games - 1.0) / games).sqrt() } else { f64::INFINITY };
+        let reach = if games > 1.0 { ONE_LOOK * (squares / (games - 1.0) / games).sqrt() } else { f64::INFINITY };
         Some(Estimate { value, low: (value - reach).max(0.0), high: value + reach })
     }
 
-    /// A count over all turns, for each turn.
-    pub fn per_turn(&self, count: u64) -> f64 {
-        count as f64 / self.turns.max(1) as f64
+    /// A count over all steps, for each step.
+    pub fn per_step(&self, count: u64) -> f64 {
+        count as f64 / self.steps.max(1) as f64
     }
 }
 
@@ -123,24 +143,6 @@ pub fn thousands(count: u64) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }
 }
 
-/// "a, b and c"
-pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
-    let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
-        _ => items.concat(),
-    }
-}
-
-/// "2 players", "2 and 4 players", "2 to 6 players".
-pub fn player_counts(counts: &[usize]) -> String {
-    match counts {
-        [only] => crate::diag::counted(*only, "player"),
-        [first, _, .., last] if counts.iter().copied().eq(*first..=*last) => format!("{first} to {last} players"),
-        _ => format!("{} players", listed(counts)),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -156,8 +158,8 @@ mod tests {
     #[test]
     fn quantiles_are_by_nearest_rank_among_finished_games() {
         let mut tally = Tally::new(2);
-        [15, 20, 35, 40].into_iter().for_each(|turns| tally.add_game(End::Over(Outcome::Draw), turns, 0, 0));
-        tally.add_game(End::Unfinished, 1000, 0, 0);
+        [15, 20, 35, 40].into_iter().for_each(|turns| tally.add_game(End::Over(Outcome::Draw), turns));
+        tally.add_game(End::Unfinished, 1000);
         assert_eq!([50, 51, 95].map(|per_cent| tally.turns_quantile(per_cent)), [Some(20), Some(35), Some(40)]);
         assert_eq!(tally.mean_turns().unwrap().value, 27.5);
         assert_eq!(tally.median_rounds(), Some(Estimate { value: 10.0, low: 0.0, high: f64::INFINITY }));
@@ -169,7 +171,7 @@ mod tests {
         for players in [2, 6] {
             let seems_unfair = |trial: &u64| {
                 let (mut tally, mut rng) = (Tally::new(players), Rng::new(1, *trial, Stream::Chance));
-                (0..500).for_each(|_| tally.add_game(End::Over(Outcome::Win(rng.below(players))), 1, 0, 0));
+                (0..500).for_each(|_| tally.add_game(End::Over(Outcome::Win(rng.below(players))), 1));
                 tally.seat_gap().low > 0.0
             };
             let alarms = (0..1000).filter(seems_unfair).count();

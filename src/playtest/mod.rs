@@ -1,8 +1,10 @@
 //! Plays games: bots, many games at once, their statistics, records and the report.
 
+mod agent;
 mod bots;
 mod figures;
 mod record;
+mod record_file;
 mod replay;
 pub mod report;
 mod runner;
@@ -11,16 +13,19 @@ mod study;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod transcript;
 mod vary;
 mod verdict;
+mod worker;
 
-pub use bots::{Bot, Lineup, Scratch};
-pub use figures::{listed, player_counts, thousands};
+pub use agent::{Agent, Scratch};
+pub use bots::{Bot, Lineup};
+pub use figures::{ONE_LOOK, thousands};
 pub use record::Record;
-pub use replay::{Event, Replayed, read_entries, replay};
+pub use record_file::read_entries;
+pub use replay::{Replayed, Told, replay};
 pub use runner::{Series, Watch};
 pub use study::{Plan, require_players};
-
 pub use vary::Axis;
 pub use verdict::{Concern, Flaw, judge};
+
+pub use crate::rules::{listed, player_counts};

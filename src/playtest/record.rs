@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::diag::{Finding, Location, Source};
+use crate::diag::Finding;
 use crate::game::{Game, Selection, Setting};
-use crate::rules::End;
+use crate::rules::{End, Engine, Match, Outcome};
 
 const FORMAT: u32 = 1;
 
@@ -27,6 +27,9 @@ pub struct Record {
     pub seed: u64,
     pub number: u64,
     pub actions: Vec<String>,
+    /// Who chose each action.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seats: Vec<usize>,
     /// Absent where the record stops before the game does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Ending>,
@@ -35,25 +38,20 @@ pub struct Record {
     pub fails: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ending {
     pub finished: bool,
     pub winner: Option<usize>,
+    /// Where `winner` cannot say it: those who won together, or none if all lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub winners: Option<Vec<usize>>,
 }
 
 impl From<End> for Ending {
     fn from(end: End) -> Ending {
-        Ending { finished: end != End::Unfinished, winner: end.winner() }
+        let winners = matches!(end, End::Over(Outcome::SharedWin(_) | Outcome::Loss)).then(|| end.winners());
+        Ending { finished: end != End::Unfinished, winner: end.winner(), winners }
     }
-}
-
-/// One game of a file, or why it cannot be read.
-#[derive(Debug)]
-pub struct Entry {
-    pub at: Location,
-    pub record: Result<Record, Box<Finding>>,
-    /// A transcript has no settings, and may leave passes out.
-    pub is_transcript: bool,
 }
 
 impl Record {
@@ -63,6 +61,14 @@ impl Record {
         let rules = game.rules.values.iter().map(|(key, value)| (key.into(), value.to_json())).collect();
         let (name, settings, players) = (game.source.name.clone(), settings_json(&settings), bots.len());
         Record { format: FORMAT, game: name, variants, lang, settings, rules, players, bots, seed, ..Record::default() }
+    }
+
+    /// Writes down the action that is about to be taken.
+    pub fn add<E: Engine>(&mut self, current: &Match<E>, index: usize) {
+        if !current.is_pause() {
+            self.actions.push(current.engine.name(&current.actions[index]));
+            self.seats.push(current.mover);
+        }
     }
 
     pub fn to_json(&self) -> Value {
@@ -90,7 +96,7 @@ impl Record {
             && self.settings.iter().eq(&other.settings)
     }
 
-    fn from_json(value: Value) -> Result<Record, Box<Finding>> {
+    pub(super) fn from_json(value: Value) -> Result<Record, Box<Finding>> {
         let wrong =
             |message: String| Finding::invalid(message).hint("`simulate --record` and `check --json` write records");
         if let Some(format) = value["format"].as_u64().filter(|format| *format > FORMAT.into()) {
@@ -102,38 +108,6 @@ impl Record {
         }
         serde_json::from_value(value).map_err(|error| wrong(format!("this record is damaged: {error}")).into())
     }
-}
-
-/// Reads records, one a line or laid out over many, also in a list or as the witnesses of `check --json`.
-pub fn read(source: &std::sync::Arc<Source>) -> impl Iterator<Item = Entry> {
-    let (text, mut offset) = (source.text.as_str(), 0);
-    let values = std::iter::from_fn(move || {
-        let rest = text[offset..].trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{1a}');
-        let start = text.len() - rest.len();
-        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-        let value = stream.next()?;
-        let next_record = || rest.find("\n{").into_iter().chain(rest.find("\r{")).min().map_or(rest.len(), |at| at + 1);
-        let first_line = || rest.lines().next().unwrap_or_default();
-        offset = start + if value.is_ok() { stream.byte_offset() } else { next_record() };
-        let value = value.map_err(|error| {
-            let is_cut =
-                error.is_eof() || serde_json::from_str::<Value>(first_line()).is_err_and(|error| error.is_eof());
-            let message = if is_cut { "this record is cut off" } else { "this record is not valid JSON" };
-            Box::new(Finding::invalid(message).hint("delete it, or record the game again"))
-        });
-        Some((source.span(start..start), value))
-    });
-    values.flat_map(|(at, value)| {
-        let records = match value {
-            Ok(Value::Array(items)) => items.into_iter().map(Record::from_json).collect(),
-            Ok(Value::Object(report)) if report.contains_key("findings") => {
-                let findings = report["findings"].as_array().into_iter().flatten();
-                findings.filter_map(|finding| finding.get("witness").cloned()).map(Record::from_json).collect()
-            }
-            other => vec![other.and_then(Record::from_json)],
-        };
-        records.into_iter().map(move |record| Entry { at: at.clone(), record, is_transcript: false })
-    })
 }
 
 /// In the order that they apply.

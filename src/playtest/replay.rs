@@ -1,20 +1,20 @@
 //! Plays recorded games again, and finds the first thing wrong with each.
 
 use std::iter::Peekable;
-use std::sync::Arc;
 
+use super::agent::Agent;
 use super::bots::Bot;
-use super::record::{self, Ending, Entry, Record, toml_text};
-use super::runner::Series;
+use super::record::{Ending, Record, toml_text};
+use super::record_file::Entry;
+use super::runner::{Series, Watch};
 use super::study::require_players;
 use super::tally::Moment;
-use super::transcript::{self, PASS};
-use crate::diag::{Finding, Findings, Result, Source, counted};
-use crate::game::{Game, Setting};
-use crate::rules::{Diagram, End, Engine, Match, Ruleset, Viewer, with_engine};
+use crate::diag::{Finding, Findings, Result, counted};
+use crate::game::{Game, Selection, Setting};
+use crate::rules::{Diagram, End, Engine, Match, Ruleset, Viewer, Wording, with_engine};
 
 /// What a reader of the replay is told, in order.
-pub enum Event {
+pub enum Told {
     /// A game starts: its number in the file, from 1, and what is known of it.
     Game(usize, String),
     Words(String),
@@ -24,6 +24,10 @@ pub enum Event {
 
 #[derive(Debug, Default)]
 pub struct Replayed {
+    /// The record, and the choices that the game was read with for it.
+    pub start: Option<(Selection, Record)>,
+    /// The index of the action at each step.
+    pub steps: Vec<usize>,
     pub turns: u32,
     pub end: Option<End>,
     pub scores: Option<Vec<f64>>,
@@ -32,28 +36,14 @@ pub struct Replayed {
     pub faults: Findings,
 }
 
-/// The games of a file, whichever way they are written.
-pub fn read_entries(source: &Arc<Source>) -> Box<dyn Iterator<Item = Entry> + '_> {
-    // A PGN comment starts with a brace too, but not with a key in quotes.
-    let is_record = |line: &str| {
-        let rest = line.trim_start_matches(|c: char| c.is_whitespace() || "[\u{feff}".contains(c)).strip_prefix('{');
-        rest.is_some_and(|rest| rest.trim_start().starts_with('"') || rest.trim().is_empty())
-    };
-    if is_record(&source.text) || source.text.lines().any(|line| line.starts_with("{\"format\"")) {
-        Box::new(record::read(source))
-    } else {
-        Box::new(transcript::read(source).into_iter())
-    }
-}
-
-type Listener<'a> = Option<&'a dyn Fn(Event)>;
+type Reader<'a> = Option<&'a dyn Fn(Told)>;
 
 /// Replays each entry, which comes with its number in the file.
 /// The game's own choices, but for the language, are laid over each record's.
 pub fn replay(
     game: &Game,
     entries: impl Iterator<Item = (usize, Entry)>,
-    listener: Listener,
+    reader: Reader,
     mut done: impl FnMut(Replayed),
 ) {
     let mut entries = entries.peekable();
@@ -62,7 +52,7 @@ pub fn replay(
         let prepared = settings.map_err(|fault| Findings::from(*fault)).and_then(|settings| {
             let game = as_recorded(game, &settings)?;
             let ruleset = Ruleset::load(&game)?;
-            let replayer = Replayer { game: &game, ruleset: &ruleset, listener };
+            let replayer = Replayer { game: &game, ruleset: &ruleset, wording: Wording::english(&game), reader };
             with_engine!(&ruleset, |engine| {
                 replayer.replay_alike(engine, &settings, &mut entries, &mut done);
                 Ok(())
@@ -95,7 +85,8 @@ fn as_recorded(game: &Game, record: &Record) -> Result<Game> {
 struct Replayer<'a> {
     game: &'a Game,
     ruleset: &'a Ruleset,
-    listener: Listener<'a>,
+    wording: Wording,
+    reader: Reader<'a>,
 }
 
 impl Replayer<'_> {
@@ -114,7 +105,7 @@ impl Replayer<'_> {
             if let Err(faults) = self.replay_one(engine, ordinal, &record, is_transcript, &mut replayed) {
                 replayed.faults = faults.or_at(&at);
             }
-            done(replayed);
+            done(Replayed { start: Some((self.game.selection.clone(), record)), ..replayed });
         }
     }
 
@@ -126,24 +117,34 @@ impl Replayer<'_> {
         is_transcript: bool,
         replayed: &mut Replayed,
     ) -> Result<()> {
-        if is_transcript && !E::TRANSCRIPTS {
-            return Err(not_a_record().into());
-        }
         require_players(self.game, self.ruleset, record.players).map_err(|findings| {
             findings.into_iter().map(|finding| Finding { at: None, ..finding }).collect::<Findings>()
         })?;
-        self.tell(|| Event::Game(ordinal, heading(record, is_transcript)));
-        let mut current = Match::start(engine, record.players, record.seed, record.number, self.game.rules.turn_limit)?;
+        self.tell(|| Told::Game(ordinal, heading(record, is_transcript)));
+        let start = if self.reader.is_some() { Match::start_aloud } else { Match::start };
+        let mut current = start(engine, record.players, record.seed, record.number, self.game.rules.turn_limit)?;
+        self.narrate(&current, None);
         self.show(&current, true)?;
         let mut moves = || -> Result<()> {
             self.note_stranded(&current, replayed);
             for name in &record.actions {
-                let may_pass = is_transcript && name != PASS && current.names() == [PASS];
-                let is_idle = is_transcript && name == PASS && current.end.is_some();
-                for name in may_pass.then_some(PASS).into_iter().chain((!is_idle).then_some(name.as_str())) {
-                    self.take(&mut current, ordinal, name)?;
+                // What nobody chose may be left out of a transcript, and of a table script's record.
+                let may_skip = is_transcript || engine.turns(&current.state).is_some();
+                while current.is_pause() || may_skip && current.is_automatic() && current.names() != [name.as_str()] {
+                    self.step(&mut current, 0, replayed)?;
+                }
+                if !(is_transcript && name == "pass" && current.end.is_some()) {
+                    let index = self.find(&mut current, ordinal, name)?;
+                    self.step(&mut current, index, replayed)?;
                     self.note_stranded(&current, replayed);
                 }
+            }
+            let runs_on = record.result.is_some() && engine.turns(&current.state).is_some();
+            while current.is_pause() || runs_on && current.is_automatic() {
+                self.step(&mut current, 0, replayed)?;
+            }
+            if self.reader.is_some() && !current.nobody_can_win() && current.is_deadlocked() {
+                self.tell(|| Told::Words("      The game is deadlocked: nothing can change any more.".into()));
             }
             if current.end.is_none() { current.audit() } else { Ok(()) }
         };
@@ -154,16 +155,17 @@ impl Replayer<'_> {
         replayed.scores = shown.clone().unwrap_or_default();
         outcome.and(shown)?;
         let standing = current.standing()?;
-        self.tell(|| Event::Words(standing.clone()));
+        self.tell(|| Told::Words(standing.clone()));
         if record.result.is_some() && record.result != current.end.map(Ending::from) {
             let message = format!("game {ordinal} does not end as its record says. {}", standing.trim_end_matches('.'));
             let hint = "actions may be missing from the record, or the game's cards or script have changed since";
             return Err(Finding::invalid(message).hint(hint).into());
         }
-        if record.fails { self.think_again(record) } else { Ok(()) }
+        if record.fails { self.think_again(record, current.steps) } else { Ok(()) }
     }
 
-    fn take<E: Engine>(&self, current: &mut Match<E>, ordinal: usize, name: &str) -> Result<()> {
+    /// The index of the action of this name.
+    fn find<E: Engine>(&self, current: &mut Match<E>, ordinal: usize, name: &str) -> Result<usize> {
         let (engine, turn) = (current.engine, current.turns + 1);
         let illegal = |why: String| {
             let name: String = name.chars().take(80).collect();
@@ -182,14 +184,22 @@ impl Replayer<'_> {
             let hint = format!("{mover} could play {}{more}", names[..names.len().min(16)].join(", "));
             return Err(illegal(why).hint(hint).into());
         };
-        let before = self.listener.map(|_| engine.copy(&current.state)).transpose()?;
-        let action = current.actions[index].clone();
+        Ok(index)
+    }
+
+    fn step<E: Engine>(&self, current: &mut Match<E>, index: usize, replayed: &mut Replayed) -> Result<()> {
+        replayed.steps.push(index);
+        let turn = current.turns + 1;
         let acted = current.act(index);
-        if let Some(before) = before {
-            let words = engine.narrate(&before, &action, &current.state, Viewer::Referee);
-            self.tell(|| Event::Words(format!("{turn:>4}. {mover} {words}.")));
-        }
+        self.narrate(current, Some(turn));
         acted.and_then(|()| self.show(current, false))
+    }
+
+    fn narrate<E: Engine>(&self, current: &Match<E>, mut turn: Option<u32>) {
+        for line in self.reader.iter().flat_map(|_| current.narrate(Viewer::Referee)) {
+            let number = turn.take().map(|turn| format!("{turn}.")).unwrap_or_default();
+            self.tell(|| Told::Words(format!("{number:>5} {}", self.wording.line(&line))));
+        }
     }
 
     fn note_stranded<E: Engine>(&self, current: &Match<E>, replayed: &mut Replayed) {
@@ -197,42 +207,42 @@ impl Replayer<'_> {
         for seat in stranded.iter().filter(|seat| !replayed.stranded.contains(seat)) {
             let name = current.engine.seat_name(*seat);
             self.tell(|| {
-                Event::Words(format!("      {name} is stranded: too few cards to win, and no way to gain one."))
+                Told::Words(format!("      {name} is stranded: too few cards to win, and no way to gain one."))
             });
         }
         if stranded.len() == current.players && replayed.stranded.len() < current.players {
-            self.tell(|| Event::Words("      The game is deadlocked: nobody can win.".into()));
+            self.tell(|| Told::Words("      The game is deadlocked: nobody can win.".into()));
         }
         replayed.stranded = stranded;
     }
 
     /// A fault that no move brings about arose while a bot was thinking, so the bots play the game again.
-    fn think_again(&self, record: &Record) -> Result<()> {
-        let bots: Vec<Bot> = record.bots.iter().filter_map(|bot| bot.parse().ok()).collect();
+    fn think_again(&self, record: &Record, steps: u32) -> Result<()> {
+        let strategies = self.ruleset.strategies()?;
+        let bots = record.bots.iter().filter_map(|bot| bot.parse::<Bot>().ok());
+        let bots: Vec<Bot> = bots.filter(|bot| bot.require_known(&strategies).is_ok()).collect();
         if bots.len() != record.players {
             return Ok(());
         }
-        let series = Series { game: self.game, ruleset: self.ruleset, bots: &bots, seed: record.seed, examines: false };
-        series.witness(Moment { turn: record.actions.len() as u32 + 1, game: record.number }).map(drop)
+        let (game, ruleset, seed) = (self.game, self.ruleset, record.seed);
+        let agents = Agent::prepare(game, ruleset, &bots, record.players, seed, Watch::default())?;
+        Series { game, ruleset, agents: &agents, seed, examines: false }
+            .witness(Moment { step: steps + 1, game: record.number })
+            .map(drop)
     }
 
-    fn tell(&self, event: impl FnOnce() -> Event) {
-        self.listener.inspect(|listener| listener(event()));
+    fn tell(&self, event: impl FnOnce() -> Told) {
+        self.reader.inspect(|reader| reader(event()));
     }
 
     fn show<E: Engine>(&self, current: &Match<E>, is_first_or_last: bool) -> Result<()> {
-        if let Some(listener) = self.listener
-            && let Some(view) = current.engine.show(&current.state, Viewer::Referee)?
+        if let Some(reader) = self.reader
+            && let Some(diagram) = current.show(Viewer::Referee, &self.wording)?
         {
-            listener(Event::Position(view, is_first_or_last));
+            reader(Told::Position(diagram, is_first_or_last));
         }
         Ok(())
     }
-}
-
-fn not_a_record() -> Finding {
-    let hint = "`simulate --record` writes records; transcripts and PGN are for Reversi";
-    Finding::invalid("this is not a record of this game").hint(hint)
 }
 
 fn heading(record: &Record, is_transcript: bool) -> String {

@@ -1,14 +1,20 @@
 //! Information-set Monte Carlo tree search: one tree over many redeals of what the mover cannot know.
 
-use super::bots::{imagine, pick_best};
+use super::agent::pick_best;
 use crate::diag::Result;
-use crate::rules::{Engine, Match, Outcome, Rng, is_deadlocked};
+use crate::rules::{Engine, Match, Outcome, Rng, Seats, nobody_can_win};
 
 const EXPLORATION: f32 = 0.7;
 /// Past this the tree stops growing, and further iterations only refine it.
 const MOST_NODES: usize = 2_000_000;
 /// How many rounds ahead a game is played before it counts as nobody's.
 const HORIZON: usize = 150;
+/// And how many steps, for each of those turns.
+const STEPS_A_TURN: usize = 20;
+/// The mover of the node that all the choices of a secret pick lead to.
+const ANYONE: u32 = u32::MAX;
+/// What an engine's own fast way to play out is reckoned to cost.
+const PLAYOUT_STEPS: u64 = 20;
 const NONE: u32 = u32::MAX;
 
 struct Branch<A> {
@@ -39,19 +45,19 @@ impl<E: Engine> Search<E> {
     }
 
     /// An index into the match's actions.
-    pub fn choose(&mut self, current: &Match<E>, iterations: u32, rng: &mut Rng) -> Result<usize> {
+    pub fn choose(&mut self, current: &Match<E>, iterations: u32, rng: &mut Rng, steps: &mut u64) -> Result<usize> {
         self.nodes.clear();
         self.roots = NONE;
         let mut memory = self.imagined.take();
         for _ in 0..iterations {
-            let outcome = self.play(current, imagine(current, &mut memory, rng)?, rng)?;
+            let state = current.engine.imagine(&current.state, current.mover, &mut memory, rng)?;
+            let outcome = self.play(current, state, rng, steps)?;
             for node in &self.path {
                 let node = &mut self.nodes[*node as usize];
                 node.visits += 1;
-                node.reward += match outcome {
-                    Outcome::Win(seat) => f64::from(u8::from(seat == node.mover as usize)),
-                    Outcome::Draw => 1.0 / current.players as f64,
-                };
+                if node.mover != ANYONE {
+                    node.reward += outcome.reward(node.mover as usize, current.players);
+                }
             }
         }
         self.imagined = memory;
@@ -61,16 +67,20 @@ impl<E: Engine> Search<E> {
     }
 
     /// Goes down the tree until it tries something new, then plays on to the end.
-    fn play(&mut self, current: &Match<E>, state: &mut E::State, rng: &mut Rng) -> Result<Outcome> {
+    fn play(&mut self, current: &Match<E>, state: &mut E::State, rng: &mut Rng, steps: &mut u64) -> Result<Outcome> {
         let engine = current.engine;
         self.path.clear();
         self.actions.clone_from(&current.actions);
         let (mut mover, mut is_in_tree) = (current.mover, true);
         let turns = (HORIZON * current.players).min((current.turn_limit - current.turns) as usize);
-        for turn in 1..=turns {
+        for step in 1..=turns * STEPS_A_TURN {
+            *steps += 1;
             let index = if is_in_tree {
                 let index = self.descend(mover as u32, rng);
                 let visits = self.path.last().map_or(0, |node| self.nodes[*node as usize].visits);
+                if visits > 0 && engine.is_secret(state) {
+                    self.forget_choice(index);
+                }
                 is_in_tree = visits > 0 && self.nodes.len() < MOST_NODES;
                 is_in_tree |= visits > 0 && self.first_child() != NONE;
                 index
@@ -80,13 +90,15 @@ impl<E: Engine> Search<E> {
                 rng.below(self.actions.len())
             };
             engine.apply(state, &self.actions[index], rng)?;
-            if !is_in_tree && let Some(outcome) = engine.play_out(state, turns - turn, rng) {
+            let turn = engine.turns(state).map_or(step, |turns| turns.saturating_sub(current.turns) as usize);
+            if !is_in_tree && let Some(outcome) = engine.play_out(state, turns.saturating_sub(turn), rng) {
+                *steps += PLAYOUT_STEPS;
                 return Ok(outcome);
             }
             if let Some(outcome) = engine.result(state)? {
                 return Ok(outcome);
             }
-            if turn % 32 == 0 && is_deadlocked(engine, state, current.players) {
+            if turn >= turns || step % 32 == 0 && nobody_can_win(engine, state, current.players) {
                 break;
             }
             if is_in_tree {
@@ -95,7 +107,19 @@ impl<E: Engine> Search<E> {
             self.actions.clear();
             engine.actions(state, &mut self.actions)?;
         }
-        Ok(Outcome::Draw)
+        unfinished(current, state)
+    }
+
+    /// Leads the path on to a node that all the siblings of its last share, so that the next seat cannot answer the choice.
+    fn forget_choice(&mut self, index: usize) {
+        let Some(chosen) = self.path.pop() else { return };
+        let siblings = std::iter::successors(Some(self.first_child()), |child| {
+            Some(self.nodes.get(*child as usize)?.next_sibling)
+        });
+        let shared =
+            siblings.take_while(|child| *child != NONE).find(|child| self.nodes[*child as usize].mover == ANYONE);
+        let shared = shared.unwrap_or_else(|| self.add(ANYONE, index));
+        self.path.extend([chosen, shared]);
     }
 
     fn first_child(&self) -> u32 {
@@ -157,6 +181,20 @@ impl<E: Engine> Search<E> {
     fn set_first_child(&mut self, child: u32) {
         *self.path.last().map_or(&mut self.roots, |parent| &mut self.nodes[*parent as usize].first_child) = child;
     }
+}
+
+/// What a game that was not played to its end counts as. At a table, where a game may be played against nobody,
+/// stalling must be worth no more than losing; short of the turn limit, the scores tell who is ahead.
+fn unfinished<E: Engine>(current: &Match<E>, state: &E::State) -> Result<Outcome> {
+    let Some(turns) = current.engine.turns(state) else { return Ok(Outcome::Draw) };
+    let scores = current.engine.scores(state)?.unwrap_or_default();
+    let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let leaders: Seats = (0..scores.len()).filter(|seat| scores[*seat] == highest).collect();
+    Ok(if turns < current.turn_limit && leaders.len() < current.players {
+        Outcome::Tie(leaders)
+    } else {
+        Outcome::Loss
+    })
 }
 
 /// Within 0.06 of the natural logarithm, read off a float's bits. Unlike `ln`, it is the same on every system.

@@ -1,14 +1,15 @@
 //! All that one `simulate` plays: each number of players, for each combination of settings.
 
+use super::agent::Agent;
 use super::bots::{Bot, Lineup};
-use super::figures::{Estimate, player_counts};
+use super::figures::{Estimate, ONE_LOOK};
 use super::runner::{Series, Watch};
 use super::tally::Tally;
 use super::vary::{self, Axis};
 use super::verdict::{Concern, judge};
 use crate::diag::{Finding, Result, counted};
-use crate::game::{Game, Setting};
-use crate::rules::{Engine, Ruleset, with_engine};
+use crate::game::{Game, Playtest, Setting};
+use crate::rules::{Ruleset, player_counts};
 
 /// What is left out comes from the game file.
 pub struct Plan {
@@ -52,9 +53,8 @@ pub struct Trial {
 pub struct Run {
     pub bots: Vec<Bot>,
     pub seats: Vec<String>,
-    /// Whether these rules know when a player is stranded.
-    pub strands: bool,
     pub tally: Tally,
+    pub targets: Playtest,
     pub concerns: Vec<Concern>,
     pub skill: Option<Skill>,
 }
@@ -125,7 +125,7 @@ impl Plan {
     fn set_up(&self, game: &Game, settings: &[Setting]) -> Result<Setup> {
         let game = game.changed(|selection| selection.settings.extend_from_slice(settings))?;
         let ruleset = Ruleset::load(&game)?;
-        let lineup = self.bots.clone().map_or_else(|| Lineup::of(&game), Ok)?;
+        let lineup = self.bots.clone().map_or_else(|| Lineup::of(&game, &ruleset), Ok)?;
         let counts = match lineup.players() {
             _ if !self.players.is_empty() => self.players.clone(),
             Some(players) => vec![players],
@@ -142,7 +142,7 @@ impl Plan {
 
     /// For each seat.
     fn skill_games(&self, bots: &[Bot]) -> u64 {
-        self.skill.map_or(0, |bot| self.games_for(&[bots, &[bot]].concat()).div_ceil(bots.len() as u64))
+        self.skill.clone().map_or(0, |bot| self.games_for(&[bots, &[bot]].concat()).div_ceil(bots.len() as u64))
     }
 
     /// `None` if it was stopped before any game ended.
@@ -155,36 +155,34 @@ impl Plan {
         watch: Watch,
     ) -> Result<Option<Trial>> {
         let Setup { game, ruleset, tables } = self.set_up(game, &settings)?;
-        let strands = with_engine!(&ruleset, |engine| Result::Ok(can_strand(engine)))?;
         let mut runs = Vec::new();
         for bots in tables {
-            let series = Series { game: &game, ruleset: &ruleset, bots: &bots, seed, examines: false };
+            let wanted: Vec<Bot> = bots.iter().chain(self.skill.iter().filter(|_| with_skill)).cloned().collect();
+            let mut agents = Agent::prepare(&game, &ruleset, &wanted, bots.len(), seed, watch)?;
+            let skilled = agents.drain(bots.len()..).next();
+            let series = Series { game: &game, ruleset: &ruleset, agents: &agents, seed, examines: false };
             let (tally, seats) = (series.play(0..self.games_for(&bots), watch)?, series.seat_names()?);
             if tally.games == 0 {
                 break;
             }
-            let skill = self.skill.filter(|_| with_skill).map(|bot| self.try_skill(series, bot, watch)).transpose()?;
+            let skill = skilled.map(|agent| self.try_skill(series, agent, watch)).transpose()?;
             let skill = skill.filter(|skill| skill.seats.iter().all(|(_, games)| *games > 0));
-            let concerns = judge(&tally, &bots, &seats, &game.playtest);
-            runs.push(Run { bots, seats, strands, tally, concerns, skill });
+            let concerns = judge(&tally, &bots, &seats, &game.playtest, ONE_LOOK);
+            runs.push(Run { bots, seats, tally, targets: game.playtest.clone(), concerns, skill });
         }
         Ok((!runs.is_empty()).then_some(Trial { settings, seed, runs }))
     }
 
-    fn try_skill(&self, series: Series, bot: Bot, watch: Watch) -> Result<Skill> {
-        let games = self.skill_games(series.bots);
+    fn try_skill(&self, series: Series, agent: Agent, watch: Watch) -> Result<Skill> {
+        let games = self.skill_games(&series.bots());
         let in_seat = |seat: usize| {
-            let mut bots = series.bots.to_vec();
-            bots[seat] = bot;
+            let mut agents = series.agents.to_vec();
+            agents[seat] = agent.clone();
             let first = seat as u64 * games;
             let tally =
-                Series { bots: &bots, ..series }.play(first..first + games, Watch { records: None, ..watch })?;
+                Series { agents: &agents, ..series }.play(first..first + games, Watch { records: None, ..watch })?;
             Ok((tally.wins[seat], tally.games))
         };
-        Ok(Skill { bot, seats: (0..series.bots.len()).map(in_seat).collect::<Result<_>>()? })
+        Ok(Skill { bot: agent.bot.clone(), seats: (0..series.agents.len()).map(in_seat).collect::<Result<_>>()? })
     }
-}
-
-fn can_strand<E: Engine>(_engine: &E) -> bool {
-    E::STRANDS
 }

@@ -5,10 +5,13 @@ use crate::rules::{End, Outcome, Summary};
 /// A script may have kinds of action without end, so only the first in the alphabet are counted.
 const MOST_KINDS: usize = 64;
 
-/// A turn of one game.
+/// Scores are added up in these parts of a point, as whole numbers.
+const PARTS_OF_A_POINT: f64 = (1u64 << 32) as f64;
+
+/// A step of one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {
-    pub turn: u32,
+    pub step: u32,
     pub game: u64,
 }
 
@@ -17,16 +20,26 @@ pub struct Tally {
     pub games: u64,
     pub wins: Vec<u64>,
     pub draws: u64,
+    /// Games that everyone lost.
+    pub lost: u64,
     pub unfinished: u64,
     /// How many finished games took each number of turns.
     pub lengths: Vec<u64>,
-    /// The next four cover every turn of every game.
-    pub turns: u64,
+    /// The games that ended with scores, and each seat's total.
+    pub scored: u64,
+    pub scores: Vec<i128>,
+    /// The next four cover every step of every game, pauses aside.
+    pub steps: u64,
     pub choices: u64,
     pub forced: u64,
     /// In the order of the alphabet.
     pub kinds: Vec<(String, u64)>,
-    /// Games in which someone was stranded, and in which all were.
+    /// What the games cost, in steps of a built-in engine, so that a budget is the same on every machine.
+    pub work: u64,
+    /// Whether a turn may hold any number of steps, and whether the engine can tell when a player is stranded.
+    pub is_table: bool,
+    pub knows_stranded: bool,
+    /// Games in which someone was stranded, and which could never end.
     pub stranded: u64,
     pub deadlocked: u64,
     /// The soonest that each came true. Only an examination looks for these.
@@ -36,7 +49,7 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(players: usize) -> Tally {
-        Tally { wins: vec![0; players], ..Tally::default() }
+        Tally { wins: vec![0; players], scores: vec![0; players], ..Tally::default() }
     }
 
     pub fn players(&self) -> usize {
@@ -44,22 +57,48 @@ impl Tally {
     }
 
     #[inline]
-    pub fn add_game(&mut self, end: End, turns: u32, choices: u64, forced: u64) {
+    pub fn add_game(&mut self, end: End, turns: u32) {
         self.games += 1;
-        self.turns += u64::from(turns);
-        self.choices += choices;
-        self.forced += forced;
         match end {
             End::Over(Outcome::Win(seat)) => self.wins[seat] += 1,
-            End::Over(Outcome::Draw) => self.draws += 1,
+            End::Over(Outcome::SharedWin(seats)) => seats.iter().for_each(|seat| self.wins[seat] += 1),
+            End::Over(Outcome::Loss) => self.lost += 1,
+            End::Over(Outcome::Draw | Outcome::Tie(_)) => self.draws += 1,
             End::Unfinished => return self.unfinished += 1,
         }
         self.add_length(turns as usize, 1);
     }
 
+    pub fn add_scores(&mut self, scores: &[f64]) {
+        // No run has enough games for totals of such scores to overflow.
+        const LARGEST: f64 = 1e16;
+        self.scored += 1;
+        for (total, score) in self.scores.iter_mut().zip(scores) {
+            *total += (score.clamp(-LARGEST, LARGEST) * PARTS_OF_A_POINT).round() as i128;
+        }
+    }
+
+    pub fn mean_scores(&self) -> Option<Vec<f64>> {
+        let mean = |total: &i128| *total as f64 / PARTS_OF_A_POINT / self.scored as f64;
+        (self.scored > 0).then(|| self.scores.iter().map(mean).collect())
+    }
+
+    #[inline]
+    pub fn add_steps(&mut self, steps: u64, choices: u64, forced: u64) {
+        self.steps += steps;
+        self.choices += choices;
+        self.forced += forced;
+    }
+
     #[inline]
     pub fn add_summary(&mut self, summary: Summary) {
-        self.add_game(End::Over(summary.outcome), summary.turns, summary.choices.into(), summary.forced.into());
+        self.add_game(End::Over(summary.outcome), summary.turns);
+        self.add_steps(summary.turns.into(), summary.choices.into(), summary.forced.into());
+        self.work += u64::from(summary.turns);
+        self.scored += 1;
+        for (total, score) in self.scores.iter_mut().zip(summary.scores) {
+            *total += i128::from(*score) * PARTS_OF_A_POINT as i128;
+        }
         for (kind, count) in summary.kinds.iter().filter(|(_, count)| *count > 0) {
             self.add_kind(kind, u64::from(*count));
         }
@@ -90,9 +129,13 @@ impl Tally {
         self.draws += other.draws;
         self.unfinished += other.unfinished;
         other.lengths.into_iter().enumerate().for_each(|(turns, games)| self.add_length(turns, games));
-        self.turns += other.turns;
-        self.choices += other.choices;
-        self.forced += other.forced;
+        self.lost += other.lost;
+        self.scored += other.scored;
+        self.scores.iter_mut().zip(other.scores).for_each(|(total, more)| *total += more);
+        self.add_steps(other.steps, other.choices, other.forced);
+        self.work += other.work;
+        self.is_table |= other.is_table;
+        self.knows_stranded |= other.knows_stranded;
         other.kinds.iter().for_each(|(kind, count)| self.add_kind(kind, *count));
         self.stranded += other.stranded;
         self.deadlocked += other.deadlocked;

@@ -6,7 +6,6 @@ use proptest::sample::select;
 
 use super::tally::Tally;
 use super::*;
-use crate::diag::Source;
 use crate::game::Game;
 use crate::rules::Ruleset;
 use crate::rules::testing::{house_settings, seeded, settings};
@@ -28,7 +27,8 @@ fn bundled(name: &str, settings: &[String]) -> Game {
 
 fn play(game: &Game, bots: &[Bot], games: u64, watch: Watch) -> Tally {
     let ruleset = Ruleset::load(game).unwrap();
-    Series { game, ruleset: &ruleset, bots, seed: 1, examines: false }.play(0..games, watch).unwrap()
+    let agents = Agent::prepare(game, &ruleset, bots, bots.len(), 1, watch).unwrap();
+    Series { game, ruleset: &ruleset, agents: &agents, seed: 1, examines: false }.play(0..games, watch).unwrap()
 }
 
 fn recorded(game: &Game, bots: &[Bot], games: u64) -> (Tally, String) {
@@ -42,8 +42,10 @@ fn recorded(game: &Game, bots: &[Bot], games: u64) -> (Tally, String) {
 }
 
 fn replayed(game: &Game, text: &str) -> Vec<Replayed> {
-    let (source, mut all) = (Source::new("games", text), Vec::new());
-    replay(game, (1..).zip(read_entries(&source)), Some(&|_| {}), |replayed| all.push(replayed));
+    let (ruleset, mut all) = (Ruleset::load(game).unwrap(), Vec::new());
+    replay(game, (1..).zip(read_entries(&ruleset, "games", text.as_bytes())), Some(&|_| {}), |replayed| {
+        all.push(replayed)
+    });
     all
 }
 
@@ -62,7 +64,7 @@ proptest! {
         let mut again = Tally::new(players);
         for replayed in replayed(&bundled(name, &[]), &text) {
             prop_assert!(replayed.faults.is_empty(), "{:?}", replayed.faults);
-            again.add_game(replayed.end.unwrap(), replayed.turns, 0, 0);
+            again.add_game(replayed.end.unwrap(), replayed.turns);
         }
         prop_assert_eq!((again.games, again.wins, again.lengths), (games, tally.wins, tally.lengths));
     }
@@ -72,8 +74,8 @@ proptest! {
 fn a_damaged_file_is_refused_or_replayed_and_never_panics() {
     let (house, reversi) = (bundled("build-your-house", &["rules.hand_size=5".into()]), bundled("reversi", &[]));
     let samples = [
-        (&house, recorded(&house, &[Bot::Greedy; 3], 2).1),
-        (&reversi, recorded(&reversi, &[Bot::Greedy; 2], 2).1),
+        (&house, recorded(&house, &[const { Bot::Greedy }; 3], 2).1),
+        (&reversi, recorded(&reversi, &[const { Bot::Greedy }; 2], 2).1),
         (&reversi, "[Event \"Club\"]\n\n1. F5 d6 {a note} 2. c3 (2. c5) d3 -- 33-31\nf5f6e6f4 1-0\n".into()),
     ];
     let scraps = [
@@ -128,7 +130,7 @@ fn threads_change_nothing() {
 fn a_stopped_run_keeps_its_games() {
     let stop = AtomicBool::new(false);
     let watch = Watch { stop: Some(&stop), progress: Some(&|_| stop.store(true, Ordering::Relaxed)), records: None };
-    let tally = play(&bundled("reversi", &[]), &[Bot::Greedy; 2], 1 << 40, watch);
+    let tally = play(&bundled("reversi", &[]), &[const { Bot::Greedy }; 2], 1 << 40, watch);
     assert!((1..1000).contains(&tally.games) && tally.games == tally.wins[0] + tally.wins[1] + tally.draws);
 }
 
@@ -149,14 +151,14 @@ fn greedy_houses_have_the_known_rates() {
         assert_near(tally.mean_turns().unwrap().value, turns, 0.8);
     }
     let game = bundled("build-your-house", &["rules.number_card_goes_to=victim".into()]);
-    let tally = play(&game, &[Bot::Greedy; 4], 1000, Watch::default());
+    let tally = play(&game, &[const { Bot::Greedy }; 4], 1000, Watch::default());
     assert_near(tally.share(tally.unfinished).value, 0.5, 0.06);
     assert_eq!(tally.stranded, 0);
 }
 
 #[test]
 fn random_reversi_has_the_known_rates() {
-    let tally = play(&bundled("reversi", &[]), &[Bot::Random; 2], 100_000, Watch::default());
+    let tally = play(&bundled("reversi", &[]), &[const { Bot::Random }; 2], 100_000, Watch::default());
     for (count, known) in [(tally.wins[0], 0.454), (tally.wins[1], 0.504), (tally.draws, 0.042)] {
         assert_near(tally.share(count).value, known, 0.005);
     }
@@ -165,8 +167,8 @@ fn random_reversi_has_the_known_rates() {
 
 #[test]
 fn the_search_beats_greedy_from_either_seat() {
-    let wins = |game: &Game, searcher, games| {
-        let first = play(game, &[searcher, Bot::Greedy], games, Watch::default()).wins[0];
+    let wins = |game: &Game, searcher: Bot, games| {
+        let first = play(game, &[searcher.clone(), Bot::Greedy], games, Watch::default()).wins[0];
         first + play(game, &[Bot::Greedy, searcher], games, Watch::default()).wins[1]
     };
     assert!(wins(&bundled("reversi", &[]), Bot::SEARCHER, 10) >= 19);

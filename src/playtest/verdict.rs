@@ -59,31 +59,34 @@ pub struct Concern {
     pub clause: String,
 }
 
-/// `seats` are the seats' names.
-pub fn judge(tally: &Tally, bots: &[Bot], seats: &[String], targets: &Playtest) -> Vec<Concern> {
+/// `seats` are the seats' names, and intervals reach `z` standard deviations.
+pub fn judge(tally: &Tally, bots: &[Bot], seats: &[String], targets: &Playtest, z: f64) -> Vec<Concern> {
     let mut concerns = Vec::new();
     let mut note = |flaw, distance: f64, is_sure, clause| {
         concerns.extend((distance > 1e-12).then_some(Concern { flaw, is_sure, distance, clause }));
     };
     // These two are facts about a position, so one game is proof.
-    for (flaw, count, who) in
-        [(Flaw::Deadlock, tally.deadlocked, "everyone"), (Flaw::Stranded, tally.stranded, "someone")]
+    let stuck = if tally.knows_stranded { "everyone is stranded" } else { "play is stuck for good" };
+    for (flaw, count, what) in
+        [(Flaw::Deadlock, tally.deadlocked, stuck), (Flaw::Stranded, tally.stranded, "someone is stranded")]
     {
         let share = tally.share(count).value;
-        note(flaw, share, true, format!("{who} is stranded in {} of games", percent(share)));
+        note(flaw, share, true, format!("{what} in {} of games", percent(share)));
     }
-    let (Estimate { value, high, .. }, wanted) = (tally.share(tally.finished()), targets.finish_rate);
+    let (Estimate { value, high, .. }, wanted) =
+        (Estimate::share_within(tally.finished(), tally.games, z), targets.finish_rate);
     let clause = format!("{} of games finish, where {}% should", percent(value), crate::units::rounded(wanted * 100.0));
     note(Flaw::Unfinished, wanted - value, high < wanted, clause);
 
-    if let (Some([fewest, most]), Some(Estimate { value, low, high })) = (targets.rounds, tally.median_rounds()) {
+    if let (Some([fewest, most]), Some(Estimate { value, low, high })) = (targets.rounds, tally.median_rounds_within(z))
+    {
         let clause = format!("the median game takes {} rounds, where {fewest} to {most} are wanted", tenths(value));
         note(Flaw::TooLong, (value - most) / value.max(1.0), low > most, clause.clone());
         note(Flaw::TooShort, (fewest - value) / fewest.max(1.0), high < fewest, clause);
     }
     // Between unlike bots, a gap tells of the bots.
     if are_alike(bots) {
-        let (gap, allowed) = (tally.seat_gap(), targets.seat_gap);
+        let (gap, allowed) = (tally.seat_gap_within(z), targets.seat_gap);
         let clause =
             format!("{}, where a gap of {} points is allowed", extremes(tally, seats), tenths(allowed * 100.0));
         note(Flaw::SeatGap, gap.value - allowed, gap.low > allowed, clause);
@@ -108,11 +111,11 @@ mod tests {
 
     #[test]
     fn only_a_whole_interval_past_the_target_is_sure() {
-        let targets = Playtest { bots: String::new(), finish_rate: 0.99, rounds: None, seat_gap: 0.1 };
+        let targets = crate::game::Game::bundled("reversi", &[]).playtest;
         let verdict = |wins: [u64; 2], unfinished| {
             let tally =
                 Tally { games: wins[0] + wins[1] + unfinished, wins: wins.into(), unfinished, ..Tally::default() };
-            let concerns = judge(&tally, &[Bot::Greedy; 2], &["A".into(), "B".into()], &targets);
+            let concerns = judge(&tally, &[Bot::Greedy], &["A".into(), "B".into()], &targets, 1.96);
             concerns.iter().map(|concern| (concern.flaw, concern.is_sure)).collect::<Vec<_>>()
         };
         assert_eq!(verdict([55, 45], 0), []);

@@ -1,12 +1,15 @@
 //! One game in progress.
 
-use super::{Engine, Outcome, Rng, Stream};
-use crate::diag::{Finding, Findings, Result, counted};
+use super::{
+    Diagram, Engine, Event, Line, Outcome, Phrase, Place, Rating, Rng, Stream, Term, View, Viewer, Wording, deadlock,
+    narration,
+};
+use crate::diag::{Finding, Findings, Result};
 
-/// Under a higher turn limit, a deadlocked game is given up here: it could only run on to that limit.
+/// Under a higher turn limit, a game that nobody can win is given up here: it could only run on to that limit.
 const PATIENCE: u32 = 10_000;
 /// A game's actions are kept until its end, so its length needs a bound.
-const MOST_TURNS: u32 = 10_000_000;
+const MOST_STEPS: u32 = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
@@ -16,8 +19,18 @@ pub enum End {
 }
 
 impl End {
+    pub fn winners(self) -> Vec<usize> {
+        if let End::Over(outcome) = self { outcome.winners().iter().collect() } else { Vec::new() }
+    }
+
+    /// The seat that won alone.
     pub fn winner(self) -> Option<usize> {
         if let End::Over(Outcome::Win(seat)) = self { Some(seat) } else { None }
+    }
+
+    /// An unfinished game is worth nothing to anyone.
+    pub fn reward(self, seat: usize, players: usize) -> f64 {
+        if let End::Over(outcome) = self { outcome.reward(seat, players) } else { 0.0 }
     }
 }
 
@@ -25,13 +38,17 @@ pub struct Match<'e, E: Engine> {
     pub engine: &'e E,
     pub state: E::State,
     pub players: usize,
-    /// The turns taken so far.
+    /// The steps taken so far, and the turns that are over.
+    pub steps: u32,
     pub turns: u32,
     pub turn_limit: u32,
     /// `None` while the game goes on, which is when the next two hold.
     pub end: Option<End>,
     pub mover: usize,
     pub actions: Vec<E::Action>,
+    /// What happened in the latest step, or in the setup, if the match was started aloud.
+    pub events: Vec<Event>,
+    is_aloud: bool,
     chance: Rng,
     auditor: Rng,
 }
@@ -39,30 +56,71 @@ pub struct Match<'e, E: Engine> {
 impl<'e, E: Engine> Match<'e, E> {
     /// Game `number` of those that `seed` deals.
     pub fn start(engine: &'e E, players: usize, seed: u64, number: u64, turn_limit: u32) -> Result<Self> {
+        Self::begin(engine, players, [seed, number], turn_limit, false)
+    }
+
+    /// The same game, with its `events`.
+    pub fn start_aloud(engine: &'e E, players: usize, seed: u64, number: u64, turn_limit: u32) -> Result<Self> {
+        Self::begin(engine, players, [seed, number], turn_limit, true)
+    }
+
+    fn begin(engine: &'e E, players: usize, [seed, number]: [u64; 2], turn_limit: u32, is_aloud: bool) -> Result<Self> {
         let (mut chance, auditor) = (Rng::new(seed, number, Stream::Chance), Rng::new(seed, number, Stream::Audit));
-        let (state, actions) = (engine.setup(players, &mut chance)?, Vec::with_capacity(32));
-        let mut current =
-            Match { engine, state, players, turns: 0, turn_limit, end: None, mover: 0, actions, chance, auditor };
+        let mut events = Vec::new();
+        let state = match is_aloud {
+            true => engine.setup_aloud(players, &mut chance, &mut events)?,
+            false => engine.setup(players, &mut chance)?,
+        };
+        let mut current = Match {
+            engine,
+            state,
+            players,
+            steps: 0,
+            turns: 0,
+            turn_limit,
+            end: None,
+            mover: 0,
+            actions: Vec::with_capacity(32),
+            events,
+            is_aloud,
+            chance,
+            auditor,
+        };
         current.look().map(|()| current)
     }
 
     /// Takes one of `actions`.
     #[inline]
     pub fn act(&mut self, index: usize) -> Result<()> {
-        self.engine.apply(&mut self.state, &self.actions[index], &mut self.chance)?;
-        self.turns += 1;
+        match self.is_aloud {
+            true => self.apply_aloud(index)?,
+            false => self.engine.apply(&mut self.state, &self.actions[index], &mut self.chance)?,
+        }
+        self.steps += 1;
         self.look()
+    }
+
+    fn apply_aloud(&mut self, index: usize) -> Result<()> {
+        self.events.clear();
+        if !self.is_pause() {
+            let choices = self.actions.iter().map(|action| self.engine.choice(&self.state, action, Viewer::Referee));
+            self.events.extend(choices.map(|choice| Event::Offered { seat: self.mover, choice }));
+        }
+        self.engine.apply_aloud(&mut self.state, &self.actions[index], &mut self.chance, &mut self.events)
     }
 
     #[inline]
     fn look(&mut self) -> Result<()> {
         self.actions.clear();
+        let turns = self.engine.turns(&self.state).unwrap_or(self.steps);
+        self.turns = turns.min(self.turn_limit);
         match self.engine.result(&self.state)? {
-            Some(outcome) => self.end = Some(End::Over(outcome)),
-            None if self.turns >= self.turn_limit => self.end = Some(End::Unfinished),
-            None if self.turns >= PATIENCE && self.is_deadlocked() => self.end = Some(End::Unfinished),
-            None if self.turns >= MOST_TURNS => return Err(endless()),
-            None => {
+            // A step may run on into a turn that the limit does not allow.
+            Some(outcome) if turns <= self.turn_limit => self.end = Some(End::Over(outcome)),
+            _ if turns >= self.turn_limit => self.end = Some(End::Unfinished),
+            _ if turns >= PATIENCE && self.nobody_can_win() => self.end = Some(End::Unfinished),
+            _ if self.steps >= MOST_STEPS => return Err(endless()),
+            _ => {
                 self.mover = self.engine.turn(&self.state)?;
                 self.engine.actions(&self.state, &mut self.actions)?;
             }
@@ -74,44 +132,108 @@ impl<'e, E: Engine> Match<'e, E> {
         self.engine.audit(&self.state, &self.actions, &mut self.auditor)
     }
 
-    pub fn stranded(&self) -> impl Iterator<Item = usize> {
-        (0..self.players).filter(|seat| E::STRANDS && self.engine.stranded(&self.state, *seat))
+    /// Whether the next step only ends a turn that held no choice.
+    #[inline]
+    pub fn is_pause(&self) -> bool {
+        matches!(&self.actions[..], [only] if self.engine.is_pause(only))
     }
 
+    /// Whether the next step is taken without asking a person.
+    pub fn is_automatic(&self) -> bool {
+        matches!(&self.actions[..], [only] if self.engine.is_pause(only) || self.engine.is_automatic(only))
+    }
+
+    /// The seats that can no longer win.
+    pub fn stranded(&self) -> impl Iterator<Item = usize> {
+        (0..self.players).filter(|seat| self.engine.cannot_win(&self.state, *seat) == Some(true))
+    }
+
+    pub fn nobody_can_win(&self) -> bool {
+        deadlock::nobody_can_win(self.engine, &self.state, self.players)
+    }
+
+    /// Whether the game can never end. To find that out for a table script, it plays on from a copy.
     pub fn is_deadlocked(&self) -> bool {
-        is_deadlocked(self.engine, &self.state, self.players)
+        let goes_on = !matches!(self.end, Some(End::Over(_)));
+        self.nobody_can_win() || goes_on && deadlock::nothing_can_change(self.engine, &self.state)
     }
 
     pub fn names(&self) -> Vec<String> {
         self.actions.iter().map(|action| self.engine.name(action)).collect()
     }
 
-    /// How the game stands, as a sentence.
-    pub fn standing(&self) -> Result<String> {
-        let turns = counted(self.turns as usize, "turn");
-        let scores = self.engine.scores(&self.state)?.map(|scores| {
-            let scored = |(seat, score)| format!("{} {score}", self.engine.seat_name(seat));
-            format!(
-                ": {}",
-                scores.into_iter().take(self.players).enumerate().map(scored).collect::<Vec<_>>().join(", ")
-            )
-        });
+    pub fn places(&self) -> Vec<Place> {
+        self.engine.places(self.players)
+    }
+
+    /// Fills `view` with the position as `viewer` knows it.
+    pub fn view(&self, viewer: Viewer, view: &mut View) -> Result<()> {
+        view.clear();
+        self.engine.view(&self.state, viewer, view)?;
+        view.scores.extend(self.engine.scores(&self.state)?.into_iter().flatten().take(self.players));
+        view.mover = self.end.is_none().then_some(self.mover);
+        if viewer.sees_cards_of(self.mover) && !self.is_pause() {
+            view.choices.extend(self.actions.iter().map(|action| self.engine.choice(&self.state, action, viewer)));
+        }
+        Ok(())
+    }
+
+    /// The position for the terminal.
+    pub fn show(&self, viewer: Viewer, wording: &Wording) -> Result<Option<Diagram>> {
+        let (own, places) = (self.engine.show(&self.state, viewer)?, self.places());
+        if own.is_some() || places.is_empty() {
+            return Ok(own);
+        }
+        let mut view = View::default();
+        self.view(viewer, &mut view)?;
+        Ok(Some(Diagram::of(&view, &places, wording)))
+    }
+
+    /// The latest `events`, as far as `viewer` may know them.
+    pub fn narrate(&self, viewer: Viewer) -> Vec<Line> {
+        let generic = || narration::narrate(&self.events, viewer, self.players, &self.places());
+        self.engine.narrate(&self.events, viewer).unwrap_or_else(generic)
+    }
+
+    pub fn seat(&self, seat: usize) -> Term {
+        match self.engine.seat_name(seat) {
+            name if name == format!("Player {}", seat + 1) => Term::Player(seat),
+            name => Term::Name(name),
+        }
+    }
+
+    /// How the game stands.
+    pub fn ending(&self) -> Result<Line> {
+        let turns = Term::Count(self.turns as usize, Phrase::Turns);
         let standing = match self.end {
-            Some(End::Over(Outcome::Win(seat))) => format!("{} wins after {turns}", self.engine.seat_name(seat)),
-            Some(End::Over(Outcome::Draw)) => format!("A draw after {turns}"),
-            Some(End::Unfinished) if self.turns < self.turn_limit => format!("Given up as deadlocked after {turns}"),
-            Some(End::Unfinished) => format!("Unfinished at the limit of {turns}"),
-            None => format!("Left unfinished after {turns}"),
+            Some(End::Over(Outcome::Win(seat))) => Phrase::Wins.with([self.seat(seat), turns]),
+            Some(End::Over(Outcome::SharedWin(all))) if all.len() == self.players => Phrase::AllWin.with([turns]),
+            Some(End::Over(Outcome::SharedWin(team))) => {
+                Phrase::TeamWins.with([Term::And(team.iter().map(|seat| self.seat(seat)).collect()), turns])
+            }
+            Some(End::Over(Outcome::Loss)) => Phrase::Lost.with([turns]),
+            Some(End::Over(Outcome::Draw | Outcome::Tie(_))) => Phrase::Drawn.with([turns]),
+            Some(End::Unfinished) if self.turns < self.turn_limit => Phrase::GivenUp.with([turns]),
+            Some(End::Unfinished) => Phrase::AtLimit.with([turns]),
+            None => Phrase::Left.with([turns]),
         };
-        Ok(format!("{standing}{}.", scores.unwrap_or_default()))
+        // Every table script has scores, even one that keeps none.
+        let are_kept = |scores: &Vec<f64>| self.engine.rating() != Rating::Score || scores.iter().any(|s| *s != 0.0);
+        let Some(scores) = self.engine.scores(&self.state)?.filter(are_kept) else {
+            return Ok(Phrase::Sentence.with([standing.into()]));
+        };
+        let scored = |(seat, score)| Phrase::Pair.with([self.seat(seat), Term::Number(score)]).into();
+        let scores = Term::List(scores.into_iter().take(self.players).enumerate().map(scored).collect());
+        Ok(Phrase::WithScores.with([standing.into(), scores]))
+    }
+
+    /// `ending`, in English.
+    pub fn standing(&self) -> Result<String> {
+        self.ending().map(|line| Wording::default().line(&line))
     }
 }
 
 #[cold]
 fn endless() -> Findings {
-    Finding::limit(format!("a game went on for {MOST_TURNS} turns")).hint("lower `turn_limit` under [rules]").into()
-}
-
-pub fn is_deadlocked<E: Engine>(engine: &E, state: &E::State, players: usize) -> bool {
-    E::STRANDS && (0..players).all(|seat| engine.stranded(state, seat))
+    Finding::limit(format!("a game went on for {MOST_STEPS} turns")).hint("lower `turn_limit` under [rules]").into()
 }

@@ -1,21 +1,38 @@
 //! The rules of games: one trait, and the one place that knows which engines there are.
 
+mod deadlock;
 mod diagram;
 mod engine;
-pub mod house;
+mod english;
+mod event;
+mod house;
 mod matches;
-pub mod reversi;
+mod narration;
+mod outcome;
+mod phrases;
+mod reversi;
 mod rng;
 mod script;
 #[cfg(test)]
 pub mod testing;
+mod view;
+mod wording;
 
+use std::sync::Arc;
+
+pub use deadlock::nobody_can_win;
 pub use diagram::{Diagram, Tint};
-pub use engine::{Engine, Outcome, Rating, Summary, Viewer};
-pub use matches::{End, Match, is_deadlocked};
+pub use engine::{Engine, Rating, Summary};
+pub use english::{listed, player_counts};
+pub use event::Event;
+pub use matches::{End, Match};
+pub use outcome::{Outcome, Seats};
+pub use phrases::Phrase;
 pub use rng::{Rng, Stream};
+pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
+pub use wording::{Line, Term, Wording};
 
-use crate::diag::{Finding, Result};
+use crate::diag::{Finding, Findings, Location, Result, Source};
 use crate::game::{self, Game};
 use house::House;
 use reversi::Reversi;
@@ -46,14 +63,21 @@ macro_rules! with_engine {
 }
 pub(crate) use with_engine;
 
+/// A game as its own players write it down. It may leave out the moves that nobody chooses.
+pub struct Transcript {
+    pub at: Location,
+    pub players: usize,
+    pub moves: std::result::Result<Vec<String>, Box<Finding>>,
+}
+
 impl Ruleset {
     pub fn load(game: &Game) -> Result<Ruleset> {
         match &game.rules.engine {
             Some(game::Engine::House(options)) => Ok(Ruleset::House(House::new(game, *options))),
             Some(game::Engine::Reversi(options)) if options.size > 8 => {
-                Ok(Ruleset::WideReversi(Reversi::new(*options)))
+                Ok(Ruleset::WideReversi(Reversi::new(*options).with_pieces_of(game)))
             }
-            Some(game::Engine::Reversi(options)) => Ok(Ruleset::Reversi(Reversi::new(*options))),
+            Some(game::Engine::Reversi(options)) => Ok(Ruleset::Reversi(Reversi::new(*options).with_pieces_of(game))),
             Some(game::Engine::Script(name)) => Script::load(game, name).map(Ruleset::Script),
             None => {
                 let hint = "under [rules], name a `script`, or an `engine`: \"build-your-house\" or \"reversi\"";
@@ -69,6 +93,42 @@ impl Ruleset {
             Ruleset::Reversi(_) | Ruleset::WideReversi(_) => reversi::require_two(game, players),
             Ruleset::Script(_) => Ok(()),
         }
+    }
+
+    /// What is wrong between the rules and the pieces, as far as the game file alone shows.
+    pub fn against_pieces(&self, game: &Game) -> Findings {
+        let mut findings = Findings::default();
+        for players in [game.players.end(), game.players.start()] {
+            if findings.keep(self.require_players(game, *players)).is_none() {
+                break;
+            }
+        }
+        match self {
+            Ruleset::House(house) => house::check(game, house, &mut findings),
+            Ruleset::Reversi(reversi) => reversi::check(game, reversi.size(), &mut findings),
+            Ruleset::WideReversi(reversi) => reversi::check(game, reversi.size(), &mut findings),
+            _ => {}
+        }
+        findings
+    }
+
+    /// A variant may print something else in place of the game, such as sheets to draw on.
+    pub fn lacks_all_pieces(&self, game: &Game) -> bool {
+        matches!(self, Ruleset::House(_)) && house::lacks_all_pieces(game)
+    }
+
+    /// `None` if this game has no notation of its own.
+    pub fn read_transcripts(&self, source: &Arc<Source>) -> Option<Vec<Transcript>> {
+        matches!(self, Ruleset::Reversi(_) | Ruleset::WideReversi(_)).then(|| reversi::transcript::read(source))
+    }
+
+    /// The names of the script's own bots.
+    pub fn strategies(&self) -> Result<Vec<String>> {
+        with_engine!(self, |engine| Ok(engine.strategies().to_vec()))
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_))
     }
 
     /// Roughly how long a turn takes, a built-in engine's being 1. `check` plays fewer games of slow rules.

@@ -7,12 +7,13 @@ use std::hash::BuildHasher;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
 use super::terminal::{say, tell};
 use super::write::Pending;
 use crate::diag::{Finding, Result, counted};
 use crate::game::Game;
-use crate::playtest::{Bot, Lineup, Record, require_players};
+use crate::playtest::{Agent, Bot, Lineup, Record, Watch, require_players};
 use crate::rules::{Ruleset, with_engine};
 
 const HUMAN: &str = "human";
@@ -38,7 +39,7 @@ pub struct Args {
     record: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Seat {
     Human,
     Bot(Bot),
@@ -52,6 +53,10 @@ fn seat(text: &str) -> std::result::Result<Seat, String> {
 }
 
 impl Seat {
+    fn bot(&self) -> Option<&Bot> {
+        if let Seat::Bot(bot) = self { Some(bot) } else { None }
+    }
+
     fn name(&self) -> String {
         match self {
             Seat::Human => HUMAN.into(),
@@ -64,15 +69,21 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
         let ruleset = Ruleset::load(&game)?;
-        let seats = self.seats(&game)?;
+        let seats = self.seats(&game, &ruleset)?;
+        let bots: Vec<Bot> = seats.iter().filter_map(Seat::bot).cloned().collect();
+        if let Some(refusal) = refuse_unknown(&ruleset, &bots)? {
+            return Ok(refusal);
+        }
         require_players(&game, &ruleset, seats.len())?;
         // Only tried for now: a file left open through the game would be left behind by Ctrl-C.
         self.record.as_ref().map(|path| Pending::create(path, Record::is_ours)).transpose()?;
         let seed = self.seed.unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) % 1_000_000_000);
         let mut record = Record::heading(&game, seats.iter().map(Seat::name).collect(), seed);
+        let mut agents = Agent::prepare(&game, &ruleset, &bots, seats.len(), seed, Watch::default())?.into_iter();
+        let agents: Vec<Option<Agent>> = seats.iter().map(|seat| seat.bot().and_then(|_| agents.next())).collect();
 
         say(format!("{}, seed {seed}", game.title));
-        let played = with_engine!(&ruleset, |engine| table::play(engine, &seats, game.rules.turn_limit, &mut record));
+        let played = with_engine!(&ruleset, |engine| table::play(engine, &game, &seats, &agents, &mut record));
         if let Some(path) = &self.record {
             let (mut file, mut line) = (Pending::create(path, Record::is_ours)?, Vec::new());
             record.write_line(&mut line);
@@ -83,11 +94,11 @@ impl Args {
         played.map(|()| ExitCode::SUCCESS)
     }
 
-    fn seats(&self, game: &Game) -> Result<Vec<Seat>> {
+    fn seats(&self, game: &Game, ruleset: &Ruleset) -> Result<Vec<Seat>> {
         let asked = self.players.map(usize::from);
-        let opponent = match self.bots[..] {
-            [] => Seat::Bot(*Lineup::of(game)?.0.last().expect("a lineup has a bot")),
-            [opponent] => opponent,
+        let opponent = match &self.bots[..] {
+            [] => Seat::Bot(Lineup::of(game, ruleset)?.0.pop().expect("a lineup has a bot")),
+            [opponent] => opponent.clone(),
             _ if asked.is_none_or(|players| players == self.bots.len()) => return Ok(self.bots.clone()),
             _ => {
                 let (named, players) = (self.bots.len(), counted(asked.unwrap_or_default(), "player"));

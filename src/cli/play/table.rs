@@ -5,12 +5,15 @@ use super::prompt::{self, Reply};
 use crate::cli::paint;
 use crate::cli::terminal::say;
 use crate::diag::Result;
-use crate::playtest::{Bot, Record, Scratch};
-use crate::rules::{Engine, Match, Rng, Stream, Viewer};
+use crate::game::Game;
+use crate::playtest::{Agent, Record, Scratch};
+use crate::rules::{Engine, Match, Rng, Stream, Viewer, Wording};
 
 struct Table<'a, E: Engine> {
     current: Match<'a, E>,
-    seats: &'a [Seat],
+    /// `None` for a person.
+    agents: &'a [Option<Agent>],
+    wording: Wording,
     scratch: Scratch<E>,
     rng: Rng,
     /// Who the screen is for, between people's turns.
@@ -21,11 +24,18 @@ struct Table<'a, E: Engine> {
 }
 
 /// Plays the game that `record` heads, and fills the record in. It stops early if someone leaves.
-pub fn play<E: Engine>(engine: &E, seats: &[Seat], turn_limit: u32, record: &mut Record) -> Result<()> {
+pub fn play<E: Engine>(
+    engine: &E,
+    game: &Game,
+    seats: &[Seat],
+    agents: &[Option<Agent>],
+    record: &mut Record,
+) -> Result<()> {
     let people: Vec<usize> = (0..seats.len()).filter(|seat| seats[*seat] == Seat::Human).collect();
     let mut table = Table {
-        current: Match::start(engine, seats.len(), record.seed, record.number, turn_limit)?,
-        seats,
+        current: Match::start_aloud(engine, seats.len(), record.seed, record.number, game.rules.turn_limit)?,
+        agents,
+        wording: Wording::english(game),
         scratch: Scratch::new(),
         rng: Rng::new(record.seed, record.number, Stream::Bots),
         audience: match people[..] {
@@ -47,7 +57,9 @@ pub fn play<E: Engine>(engine: &E, seats: &[Seat], turn_limit: u32, record: &mut
         table.show(Viewer::Referee)?;
     }
     if table.current.is_deadlocked() {
-        say("The game is deadlocked: everyone has too few cards to win.");
+        let why =
+            if table.current.nobody_can_win() { "everyone has too few cards to win" } else { "nothing can change" };
+        say(format!("The game is deadlocked: {why}."));
     }
     table.current.standing().map(say)
 }
@@ -56,15 +68,14 @@ impl<E: Engine> Table<'_, E> {
     /// Whether the game goes on.
     fn take_turn(&mut self, record: &mut Record) -> Result<bool> {
         let (engine, mover, names) = (self.current.engine, self.current.mover, self.current.names());
-        let is_asked = self.seats[mover] == Seat::Human && names != ["pass"];
-        let index = match self.seats[mover] {
-            Seat::Bot(bot) => Some(self.scratch.choose(bot, &self.current, &mut self.rng)?),
-            Seat::Human if is_asked => self.ask(&names)?,
-            Seat::Human => Some(0),
+        let is_asked = self.agents[mover].is_none() && !self.current.is_automatic();
+        let index = match &self.agents[mover] {
+            Some(agent) => Some(self.scratch.choose(agent, &self.current, &mut self.rng)?),
+            None if is_asked => self.ask(&names)?,
+            None => Some(0),
         };
         let Some(index) = index else { return Ok(false) };
-        let (before, action) = (engine.copy(&self.current.state)?, self.current.actions[index].clone());
-        record.actions.push(names[index].clone());
+        record.add(&self.current, index);
         self.current.act(index)?;
 
         let stranded: Vec<usize> = self.current.stranded().collect();
@@ -73,11 +84,8 @@ impl<E: Engine> Table<'_, E> {
             lost.map(|seat| format!("\n{} now has too few cards ever to win.", engine.seat_name(*seat))).collect();
         self.stranded = stranded;
         let told = |viewer| {
-            format!(
-                "{} {}.{lost}",
-                engine.seat_name(mover),
-                engine.narrate(&before, &action, &self.current.state, viewer)
-            )
+            let lines: Vec<String> = self.current.narrate(viewer).iter().map(|line| self.wording.line(line)).collect();
+            lines.join("\n") + &lost
         };
         if let Some(news) = &mut self.news {
             news.iter_mut().enumerate().for_each(|(seat, lines)| lines.push(told(Viewer::Seat(seat))));
@@ -115,7 +123,7 @@ impl<E: Engine> Table<'_, E> {
                 Reply::Hint => {
                     // A stream of its own, so that asking does not change what the bots do.
                     let mut rng = Rng::new(0, self.current.turns.into(), Stream::Bots);
-                    say(format!("Try {}.", names[self.scratch.choose(Bot::SEARCHER, &self.current, &mut rng)?]));
+                    say(format!("Try {}.", names[self.scratch.choose(&Agent::SEARCHER, &self.current, &mut rng)?]));
                 }
                 Reply::Help => {
                     say(prompt::HELP);
@@ -134,6 +142,6 @@ impl<E: Engine> Table<'_, E> {
     }
 
     fn show(&self, viewer: Viewer) -> Result<()> {
-        self.current.engine.show(&self.current.state, viewer).map(|view| view.iter().for_each(paint::show))
+        self.current.show(viewer, &self.wording).map(|diagram| diagram.iter().for_each(paint::show))
     }
 }

@@ -87,15 +87,15 @@ fn stranding(runs: &[Run]) -> Option<String> {
         0.0 => String::new(),
         share => format!(" With {}, {} end in deadlock, with everyone stranded.", counts_of([worst]), percent(share)),
     };
-    runs[0].strands.then(|| match miss(runs, Flaw::Stranded) {
+    runs[0].tally.knows_stranded.then(|| match miss(runs, Flaw::Stranded) {
         Some((_, words)) => format!("No: a player can be stranded, with too few cards ever to win. {words}{deadlock}"),
         None => "Yes, nobody was ever left with too few cards to win.".into(),
     })
 }
 
 fn choice(runs: &[Run]) -> String {
-    let choices = span(runs.iter().map(|run| run.tally.per_turn(run.tally.choices)), tenths).unwrap_or_default();
-    let forced = span(runs.iter().map(|run| run.tally.per_turn(run.tally.forced)), percent).unwrap_or_default();
+    let choices = span(runs.iter().map(|run| run.tally.per_step(run.tally.choices)), tenths).unwrap_or_default();
+    let forced = span(runs.iter().map(|run| run.tally.per_step(run.tally.forced)), percent).unwrap_or_default();
     format!("A turn offers {choices} actions on average, and {forced} of turns offer only one.")
 }
 

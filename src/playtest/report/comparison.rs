@@ -1,11 +1,12 @@
 //! The combinations of `--vary`, side by side.
 
 use super::{Block, Chart, Plot, counts_of, runs};
-use crate::playtest::figures::{Estimate, listed, percent, tenths};
+use crate::playtest::figures::{Estimate, percent, tenths};
 use crate::playtest::study::{Comparison, Study, Trial};
 use crate::playtest::tally::Tally;
 use crate::playtest::vary::{differences, lines};
 use crate::playtest::verdict::Flaw;
+use crate::rules::listed;
 
 const MOST_SHOWN: usize = 20;
 
@@ -67,7 +68,7 @@ fn standing(trial: &Trial) -> String {
 }
 
 fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
-    let strands = ranked[0].runs[0].strands;
+    let strands = ranked[0].runs[0].tally.knows_stranded;
     let mut heads = vec!["Rank", "Players", "Finish", "Seat gap", "Rounds"];
     heads.extend(strands.then_some("Stranded"));
     let mut rows = vec![heads.into_iter().map(String::from).collect()];
@@ -103,6 +104,6 @@ fn charts(ranked: &[&Trial]) -> Vec<Chart> {
         chart("Rounds of the median game", Plot::Amounts(bars(Tally::median_rounds))),
     ];
     let stranded = || Plot::Shares(bars(|tally| Some(tally.share(tally.stranded))), None);
-    charts.extend(ranked[0].runs[0].strands.then(|| chart("Games with a stranded player", stranded())));
+    charts.extend(ranked[0].runs[0].tally.knows_stranded.then(|| chart("Games with a stranded player", stranded())));
     charts
 }

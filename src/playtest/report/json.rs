@@ -45,23 +45,29 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
         "bots": run.bots.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "games": tally.games,
         "wins": tally.wins,
+        "won": tally.won(),
+        "lost": tally.lost,
         "draws": tally.draws,
         "unfinished": tally.unfinished,
+        "scores": tally.mean_scores().map(|scores| scores.into_iter().map(rounded).collect::<Vec<_>>()),
         "turns": {"mean": mean.map(rounded), "median": quantiles[0], "p95": quantiles[1]},
         "rounds": {"mean": in_rounds(mean), "median": median_rounds, "p95": p95_rounds},
         "intervals": {
             "wins": tally.wins.iter().map(|wins| interval(tally.share(*wins))).collect::<Vec<_>>(),
+            "won": interval(tally.share(tally.won())),
             "draws": interval(tally.share(tally.draws)),
             "unfinished": interval(tally.share(tally.unfinished)),
             "seat_gap": interval(tally.seat_gap()),
         },
-        "choices": rounded(tally.per_turn(tally.choices)),
-        "forced": rounded(tally.per_turn(tally.forced)),
+        "choices": rounded(tally.per_step(tally.choices)),
+        "forced": rounded(tally.per_step(tally.forced)),
         "actions": tally.kinds.iter().map(|(kind, count)| (kind.clone(), json!(count))).collect::<Map<_, _>>(),
         "warnings": warnings,
     });
-    if run.strands {
+    if run.tally.knows_stranded {
         object["stranded"] = tally.stranded.into();
+    }
+    if tally.knows_stranded || tally.is_table {
         object["deadlocked"] = tally.deadlocked.into();
     }
     if let Some(skill) = &run.skill {

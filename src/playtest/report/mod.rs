@@ -12,9 +12,10 @@ pub use html::{html, is_ours};
 pub use json::json;
 pub use text::text;
 
-use super::figures::{Estimate, listed, player_counts, thousands};
+use super::figures::{Estimate, thousands};
 use super::study::{Run, Study};
 use super::verdict::are_alike;
+use crate::rules::{listed, player_counts};
 
 enum Block {
     Heading(String),

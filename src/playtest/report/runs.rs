@@ -27,7 +27,7 @@ fn figures(run: &Run) -> Vec<(String, String)> {
     let mut rows = vec![("Games".to_owned(), thousands(tally.games))];
     rows.extend(seat_shares(run).into_iter().map(|(seat, share)| (format!("{seat} wins"), share.in_per_cent())));
     let mut shares = vec![("Draws", tally.draws), ("Unfinished", tally.unfinished)];
-    if run.strands {
+    if run.tally.knows_stranded {
         shares.extend([("Someone stranded", tally.stranded), ("Deadlocked", tally.deadlocked)]);
     }
     rows.extend(shares.into_iter().map(|(name, count)| (name.into(), tally.share(count).in_per_cent())));
@@ -39,8 +39,8 @@ fn figures(run: &Run) -> Vec<(String, String)> {
             rows.push((name.into(), format!("mean {mean}, median {median}, 95% within {long}")));
         }
     }
-    rows.push(("Choices a turn".into(), tenths(tally.per_turn(tally.choices))));
-    rows.push(("Forced turns".into(), percent(tally.per_turn(tally.forced))));
+    rows.push(("Choices a turn".into(), tenths(tally.per_step(tally.choices))));
+    rows.push(("Forced turns".into(), percent(tally.per_step(tally.forced))));
     rows.push(("Actions".into(), mix(tally)));
     if let Some(skill) = &run.skill {
         rows.push((format!("{} wins", skill.bot), skill.wins().in_per_cent()));
@@ -56,10 +56,10 @@ fn mix(tally: &Tally) -> String {
     let mut kinds: Vec<(&str, u64)> = tally.kinds.iter().map(|(kind, count)| (kind.as_str(), *count)).collect();
     kinds.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     kinds.truncate(KINDS_SHOWN);
-    let rest = tally.turns - kinds.iter().map(|(_, count)| count).sum::<u64>();
+    let rest = tally.steps - kinds.iter().map(|(_, count)| count).sum::<u64>();
     kinds.extend((rest > 0).then_some(("others", rest)));
     let shares: Vec<_> =
-        kinds.iter().map(|(kind, count)| format!("{kind} {}", percent(tally.per_turn(*count)))).collect();
+        kinds.iter().map(|(kind, count)| format!("{kind} {}", percent(tally.per_step(*count)))).collect();
     if shares.is_empty() { "none".into() } else { shares.join(", ") }
 }
 

@@ -1,8 +1,10 @@
 //! The cards of Build Your House, read from the game's decks.
 
+use std::collections::HashMap;
+
 use indexmap::IndexSet;
 
-use crate::game::{Component, ComponentKind, Field, Fields, Game};
+use crate::game::{Component, ComponentKind, Field, Fields, Game, PieceId};
 
 /// The places on a mat. The first three are also what the number cards 1 to 3 take.
 pub const SLOTS: [&str; 4] = ["foundation", "left", "right", "roof"];
@@ -68,6 +70,8 @@ pub struct Deck {
     pub rows: Vec<DealtRow>,
     pub kinds: IndexSet<String>,
     blanks: IndexSet<String>,
+    /// The printed copies of each card.
+    copies: HashMap<Card, Vec<PieceId>>,
 }
 
 impl Deck {
@@ -91,8 +95,27 @@ impl Deck {
                 all.cards.extend(std::iter::repeat_n(card, row.count as usize));
                 all.rows.push(DealtRow { card, component, row: index });
             }
+            let first_row = all.rows.len() - deck.rows.len();
+            for piece in super::view::copies(game, component) {
+                all.copies.entry(all.rows[first_row + piece.row].card).or_default().push(piece);
+            }
         }
         all
+    }
+
+    pub fn piece(&self, card: Card, copy: usize) -> PieceId {
+        let copies = &self.copies[&card];
+        copies[copy % copies.len()]
+    }
+
+    /// All cards have the back of the first.
+    pub fn back(&self) -> PieceId {
+        self.piece(self.rows[0].card, 0)
+    }
+
+    pub fn card(&self, piece: PieceId) -> Card {
+        let is_its = |dealt: &&DealtRow| (dealt.component, dealt.row) == (piece.component, piece.row);
+        self.rows.iter().find(is_its).map(|dealt| dealt.card).unwrap_or_default()
     }
 
     pub fn name(&self, card: Card) -> String {

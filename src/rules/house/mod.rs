@@ -1,24 +1,28 @@
 //! Build Your House.
 
 mod cards;
+mod check;
+mod position;
 mod redeal;
 mod stranded;
-mod table;
 #[cfg(test)]
 mod tests;
+mod view;
 mod words;
 
 use cards::ROOF;
-pub use cards::{Card, Deck, SLOTS};
-use table::{Player, Table};
+use cards::{Card, Deck};
+pub use check::{check, lacks_all_pieces};
+use position::{Player, Position};
 
-use super::{Diagram, Engine, Outcome, Rating, Rng, Viewer};
-use crate::diag::{Code, Finding, Result, counted};
-use crate::game::{EmptyPile, Game, HouseOptions, NumberCardGoesTo, Pull, PullFrom, StolenPart};
+use super::{Choice, Diagram, Engine, Event, Line, Outcome, Place, Rating, Rng, View, Viewer};
+use crate::diag::Result;
+use crate::game::{EmptyPile, Game, HouseOptions, NumberCardGoesTo, PieceId, Pull, PullFrom, StolenPart};
 
 pub struct House {
     pub options: HouseOptions,
-    pub deck: Deck,
+    deck: Deck,
+    mats: Vec<PieceId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +33,13 @@ enum Verb {
     Pull,
     Trade,
     Pass,
+}
+
+impl Verb {
+    #[inline]
+    fn word(self) -> &'static str {
+        ["build", "swap", "steal", "pull", "trade", "pass"][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,28 +67,10 @@ impl Action {
 
 impl House {
     pub fn new(game: &Game, options: HouseOptions) -> House {
-        House { options, deck: Deck::read(game) }
-    }
-
-    pub fn require_cards(&self, game: &Game, players: usize) -> Result<()> {
-        let (cards, hand) = (self.deck.cards.len(), self.options.hand_size as usize);
-        let needed = hand.saturating_mul(players);
-        if needed <= cards {
-            return Ok(());
-        }
-        let message = format!(
-            "dealing {} each to {} takes {needed}, and the decks hold {cards}, so the game cannot start",
-            counted(hand, "card"),
-            counted(players, "player"),
-        );
-        let mut mends = vec![format!("print {}", counted(needed - cards, "more card"))];
-        mends.extend((cards >= players).then(|| format!("lower `hand_size` to {}", cards / players)));
-        mends.extend((cards / hand > 1).then(|| format!("play with at most {}", cards / hand)));
-        let hint = match cards {
-            0 => "give a deck rows with `kind` and `slot`, or choose a variant that has the cards".into(),
-            _ => mends.join(", or "),
-        };
-        Err(Finding::new(Code::TooFewCards, message).at(&game.locate("rules.hand_size")).hint(hint).into())
+        let mats =
+            check::mats(game).and_then(|mats| game.components.iter().position(|other| std::ptr::eq(other, mats)));
+        let mats = mats.into_iter().flat_map(|mats| view::copies(game, mats)).collect();
+        House { options, deck: Deck::read(game), mats }
     }
 
     fn can_build(&self, player: &Player, card: Card) -> bool {
@@ -89,24 +82,24 @@ impl House {
         place_is_empty & player.mat.suits(card, self.options.mixed_houses) & !has_twin
     }
 
-    fn steal(&self, table: &mut Table, number: Card, victim: usize, chance: &mut Rng) {
-        let part = table.players[victim].mat.take(number.steals().expect("only number cards steal"));
-        let thief = &mut table.players[table.mover];
+    fn steal(&self, position: &mut Position, number: Card, victim: usize, chance: &mut Rng) {
+        let part = position.players[victim].mat.take(number.steals().expect("only number cards steal"));
+        let thief = &mut position.players[position.mover];
         if self.options.stolen_part == StolenPart::Mat && self.can_build(thief, part) {
             thief.mat.lay(part);
         } else {
             thief.receive(part);
         }
         if self.options.draw_when_robbed {
-            table.draw(victim, chance);
+            position.draw(victim, chance);
         }
         match self.options.number_card_goes_to {
             NumberCardGoesTo::Box => {
-                table.boxed.push(number);
-                table.numbers -= 1;
+                position.boxed.push(number);
+                position.numbers -= 1;
             }
-            NumberCardGoesTo::Discard => table.discards.push(number),
-            NumberCardGoesTo::Victim => table.players[victim].receive(number),
+            NumberCardGoesTo::Discard => position.discards.push(number),
+            NumberCardGoesTo::Victim => position.players[victim].receive(number),
         }
     }
 }
@@ -127,12 +120,10 @@ fn offer(actions: &mut Vec<Action>, hand: &[Card], verb: Verb, other: usize, is_
 }
 
 impl Engine for House {
-    type State = Table;
+    type State = Position;
     type Action = Action;
 
-    const STRANDS: bool = true;
-
-    fn setup(&self, players: usize, chance: &mut Rng) -> Result<Table> {
+    fn setup(&self, players: usize, chance: &mut Rng) -> Result<Position> {
         let mut pile = self.deck.cards.clone();
         chance.shuffle(&mut pile);
         let hand_size = self.options.hand_size as usize;
@@ -146,47 +137,47 @@ impl Engine for House {
         let reshuffles = self.options.empty_pile == EmptyPile::Reshuffle && !pile.is_empty();
         let room = || Vec::with_capacity(self.deck.cards.len());
         let numbers = self.deck.cards.iter().filter(|card| card.steals().is_some()).count();
-        Ok(Table { players, pile, numbers, discards: room(), boxed: room(), reshuffles, mover: 0, winner: None })
+        Ok(Position { players, pile, numbers, discards: room(), boxed: room(), reshuffles, mover: 0, winner: None })
     }
 
-    fn copy(&self, table: &Table) -> Result<Table> {
-        Ok(table.clone())
+    fn copy(&self, position: &Position) -> Result<Position> {
+        Ok(position.clone())
     }
 
-    fn copy_over(&self, table: &Table, target: &mut Table) -> Result<()> {
-        target.copy_from(table);
+    fn copy_over(&self, position: &Position, target: &mut Position) -> Result<()> {
+        target.copy_from(position);
         Ok(())
     }
 
     #[inline]
-    fn result(&self, table: &Table) -> Result<Option<Outcome>> {
-        Ok(table.winner.map(Outcome::Win))
+    fn result(&self, position: &Position) -> Result<Option<Outcome>> {
+        Ok(position.winner.map(Outcome::Win))
     }
 
     #[inline]
-    fn turn(&self, table: &Table) -> Result<usize> {
-        Ok(table.mover)
+    fn turn(&self, position: &Position) -> Result<usize> {
+        Ok(position.mover)
     }
 
     #[inline]
-    fn actions(&self, table: &Table, actions: &mut Vec<Action>) -> Result<()> {
-        let player = &table.players[table.mover];
+    fn actions(&self, position: &Position, actions: &mut Vec<Action>) -> Result<()> {
+        let player = &position.players[position.mover];
         let roles = player.hand.iter().fold(0, |roles, card| roles | card.role_bit());
         if roles & player.mat.open() != 0 {
             offer(actions, &player.hand, Verb::Build, 0, |card| self.can_build(player, card));
         }
-        for other in table.opponents() {
-            let mut slots = table.players[other].mat.exposed() & roles >> 4;
+        for other in position.opponents() {
+            let mut slots = position.players[other].mat.exposed() & roles >> 4;
             while slots != 0 {
                 actions.push(Action::new(Verb::Steal, Card::number(slots.trailing_zeros() as usize), other));
                 slots &= slots - 1;
             }
         }
-        if table.stock() > 0 {
+        if position.drawable() > 0 {
             offer(actions, &player.hand, Verb::Swap, 0, |_| true);
         } else {
             let reach = if self.options.pull_from == PullFrom::Previous { 1 } else { usize::MAX };
-            for other in table.opponents().filter(|other| !table.players[*other].hand.is_empty()).take(reach) {
+            for other in position.opponents().filter(|other| !position.players[*other].hand.is_empty()).take(reach) {
                 match self.options.pull {
                     Pull::Take => actions.push(Action::new(Verb::Pull, Card::default(), other)),
                     Pull::Trade => offer(actions, &player.hand, Verb::Trade, other, |_| true),
@@ -200,37 +191,42 @@ impl Engine for House {
     }
 
     #[inline]
-    fn apply(&self, table: &mut Table, &Action { verb, card, other, .. }: &Action, chance: &mut Rng) -> Result<()> {
-        let (mover, other) = (table.mover, usize::from(other));
+    fn apply(
+        &self,
+        position: &mut Position,
+        &Action { verb, card, other, .. }: &Action,
+        chance: &mut Rng,
+    ) -> Result<()> {
+        let (mover, other) = (position.mover, usize::from(other));
         if !matches!(verb, Verb::Pull | Verb::Pass) {
-            table.players[mover].give_up(card);
+            position.players[mover].give_up(card);
         }
         match verb {
             Verb::Build => {
-                table.players[mover].mat.lay(card);
+                position.players[mover].mat.lay(card);
                 if card.slot() == Some(ROOF) {
-                    table.winner = Some(mover);
+                    position.winner = Some(mover);
                 } else if self.options.draw_after_build {
-                    table.draw(mover, chance);
+                    position.draw(mover, chance);
                 }
             }
             Verb::Swap => {
-                table.draw(mover, chance);
-                table.discards.push(card);
+                position.draw(mover, chance);
+                position.discards.push(card);
             }
-            Verb::Steal => self.steal(table, card, other, chance),
+            Verb::Steal => self.steal(position, card, other, chance),
             Verb::Pull | Verb::Trade => {
-                let giver = &mut table.players[other];
+                let giver = &mut position.players[other];
                 let pulled = giver.hand[chance.below(giver.hand.len())];
                 giver.give_up(pulled);
                 if verb == Verb::Trade {
                     giver.receive(card);
                 }
-                table.players[mover].receive(pulled);
+                position.players[mover].receive(pulled);
             }
             Verb::Pass => {}
         }
-        table.mover = if mover + 1 == table.players.len() { 0 } else { mover + 1 };
+        position.mover = if mover + 1 == position.players.len() { 0 } else { mover + 1 };
         Ok(())
     }
 
@@ -238,8 +234,8 @@ impl Engine for House {
         true
     }
 
-    fn redeal(&self, table: &mut Table, seat: usize, rng: &mut Rng) -> Result<()> {
-        redeal::redeal(table, seat, self.options.mixed_houses, rng);
+    fn redeal(&self, position: &mut Position, seat: usize, rng: &mut Rng) -> Result<()> {
+        redeal::redeal(position, seat, self.options.mixed_houses, rng);
         Ok(())
     }
 
@@ -248,8 +244,8 @@ impl Engine for House {
     }
 
     #[inline]
-    fn rate(&self, table: &Table, action: &Action) -> Result<f64> {
-        let player = &table.players[table.mover];
+    fn rate(&self, position: &Position, action: &Action) -> Result<f64> {
+        let player = &position.players[position.mover];
         let group = match action.verb {
             Verb::Build => 3,
             Verb::Steal => 2 * u8::from(action.card.role_bit() >> 4 & player.mat.filled == 0),
@@ -264,8 +260,8 @@ impl Engine for House {
         true
     }
 
-    fn stranded(&self, table: &Table, seat: usize) -> bool {
-        stranded::is_stranded(&self.options, table, seat)
+    fn cannot_win(&self, position: &Position, seat: usize) -> Option<bool> {
+        Some(stranded::is_stranded(&self.options, position, seat))
     }
 
     fn name(&self, action: &Action) -> String {
@@ -273,19 +269,43 @@ impl Engine for House {
     }
 
     #[inline]
-    fn kind<'a>(&self, action: &'a Action) -> &'a str {
-        ["build", "swap", "steal", "pull", "trade", "pass"][action.verb as usize]
+    fn kind<'a>(&'a self, action: &'a Action) -> &'a str {
+        action.verb.word()
     }
 
-    fn narrate(&self, before: &Table, action: &Action, after: &Table, viewer: Viewer) -> String {
-        words::narrate(self, before, action, after, viewer)
+    fn apply_aloud(
+        &self,
+        position: &mut Position,
+        action: &Action,
+        chance: &mut Rng,
+        events: &mut Vec<Event>,
+    ) -> Result<()> {
+        let before = position.clone();
+        self.apply(position, action, chance).map(|()| view::events(self, &before, action, position, events))
     }
 
-    fn why_not(&self, table: &Table, name: &str) -> Option<String> {
-        words::why_not(self, table, name)
+    fn narrate(&self, events: &[Event], viewer: Viewer) -> Option<Vec<Line>> {
+        Some(words::narrate(&self.deck, events, viewer).into_iter().collect())
     }
 
-    fn show(&self, table: &Table, viewer: Viewer) -> Result<Option<Diagram>> {
-        Ok(Some(words::show(&self.deck, table, viewer)))
+    fn places(&self, players: usize) -> Vec<Place> {
+        view::places(self, players)
+    }
+
+    fn view(&self, position: &Position, viewer: Viewer, view: &mut View) -> Result<()> {
+        view::view(self, position, viewer, view);
+        Ok(())
+    }
+
+    fn choice(&self, position: &Position, action: &Action, _viewer: Viewer) -> Choice {
+        view::choice(self, position, action)
+    }
+
+    fn why_not(&self, position: &Position, name: &str) -> Option<String> {
+        words::why_not(self, position, name)
+    }
+
+    fn show(&self, position: &Position, viewer: Viewer) -> Result<Option<Diagram>> {
+        Ok(Some(words::show(&self.deck, position, viewer)))
     }
 }

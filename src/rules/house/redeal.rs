@@ -1,19 +1,19 @@
 //! Deals again all that one seat cannot see. The result depends only on what that seat can.
 
 use super::cards::{Card, FOUNDATION, ROOF};
-use super::table::{Mat, Table};
+use super::position::{Mat, Position};
 use crate::rules::Rng;
 
 /// After this many dead ends, hidden houses may mix kinds: a poorer guess, but never a look at the real ones.
 const TRIES: usize = 200;
 
-pub fn redeal(table: &mut Table, seat: usize, mixed_houses: bool, rng: &mut Rng) {
-    let others = (0..table.players.len()).filter(|other| *other != seat);
-    let pile_size = table.pile.len();
-    let mut unseen = std::mem::take(&mut table.pile);
-    unseen.extend(&table.discards);
+pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mut Rng) {
+    let others = (0..position.players.len()).filter(|other| *other != seat);
+    let pile_size = position.pile.len();
+    let mut unseen = std::mem::take(&mut position.pile);
+    unseen.extend(&position.discards);
     for other in others.clone() {
-        unseen.extend(table.players[other].hand.iter().copied().chain(table.players[other].mat.parts()));
+        unseen.extend(position.players[other].hand.iter().copied().chain(position.players[other].mat.parts()));
     }
     // Sorting forgets where each card really was.
     unseen.sort_unstable();
@@ -23,7 +23,7 @@ pub fn redeal(table: &mut Table, seat: usize, mixed_houses: bool, rng: &mut Rng)
         rng.shuffle(&mut unseen);
         left = unseen.len();
         let mixed = mixed_houses || attempt >= TRIES;
-        if others.clone().all(|other| rebuild(&mut table.players[other].mat, &mut unseen, &mut left, mixed)) {
+        if others.clone().all(|other| rebuild(&mut position.players[other].mat, &mut unseen, &mut left, mixed)) {
             break;
         }
     }
@@ -36,12 +36,12 @@ pub fn redeal(table: &mut Table, seat: usize, mixed_houses: bool, rng: &mut Rng)
         unseen.truncate(rest);
     };
     for other in others {
-        refill(&mut table.players[other].hand);
-        table.players[other].hand.sort_unstable();
+        refill(&mut position.players[other].hand);
+        position.players[other].hand.sort_unstable();
     }
-    refill(&mut table.discards);
+    refill(&mut position.discards);
     debug_assert_eq!(unseen.len(), pile_size);
-    table.pile = unseen;
+    position.pile = unseen;
 }
 
 /// Fills the same places of a mat from the first `left` cards, and moves those that it takes past them.

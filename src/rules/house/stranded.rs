@@ -2,21 +2,21 @@
 //!
 //! Every bound here errs on the player's side, so that whoever is called stranded truly is.
 
-use super::table::Table;
+use super::position::Position;
 use crate::game::{EmptyPile, HouseOptions, NumberCardGoesTo, Pull};
 
 const HOUSE: usize = 4;
 
-pub fn is_stranded(options: &HouseOptions, table: &Table, seat: usize) -> bool {
-    let player = &table.players[seat];
+pub fn is_stranded(options: &HouseOptions, position: &Position, seat: usize) -> bool {
+    let player = &position.players[seat];
     if player.cards() >= HOUSE {
         return false;
     }
-    if table.players.iter().all(|player| player.hand.is_empty()) {
+    if position.players.iter().all(|player| player.hand.is_empty()) {
         return true;
     }
-    let numbers = if table.players.len() > 1 { table.numbers } else { 0 };
-    if options.pull == Pull::Take && table.players.len() > 1 && stock_can_run_out(options, table, numbers) {
+    let numbers = if position.players.len() > 1 { position.numbers } else { 0 };
+    if options.pull == Pull::Take && position.players.len() > 1 && draws_can_run_out(options, position, numbers) {
         return false;
     }
     // Without pulls, only a draw adds to a player's cards: after building, or on top of a victim's number card.
@@ -24,25 +24,25 @@ pub fn is_stranded(options: &HouseOptions, table: &Table, seat: usize) -> bool {
     let can_be_robbed = numbers > 0 && player.cards() > 0;
     let can_hold_a_card = !player.hand.is_empty() || can_be_robbed && (to_victim || options.draw_when_robbed);
     let gains = options.draw_after_build && can_hold_a_card || options.draw_when_robbed && to_victim && can_be_robbed;
-    let restocked = table.reshuffles && options.number_card_goes_to == NumberCardGoesTo::Discard;
-    let drawable = table.stock() + if restocked { numbers } else { 0 };
+    let restocked = position.reshuffles && options.number_card_goes_to == NumberCardGoesTo::Discard;
+    let drawable = position.drawable() + if restocked { numbers } else { 0 };
     !gains || player.cards() + drawable < HOUSE
 }
 
 /// A swap leaves as many cards to draw as before, unless the discards stay where they are.
-fn stock_can_run_out(options: &HouseOptions, table: &Table, numbers: usize) -> bool {
+fn draws_can_run_out(options: &HouseOptions, position: &Position, numbers: usize) -> bool {
     if options.empty_pile == EmptyPile::Pull {
         return true;
     }
-    let empty_places: usize = table.players.iter().map(|player| (HOUSE - 1).saturating_sub(player.mat.len())).sum();
+    let empty_places: usize = position.players.iter().map(|player| (HOUSE - 1).saturating_sub(player.mat.len())).sum();
     let by_building = if options.draw_after_build { empty_places } else { 0 };
     // A theft draws for the victim, and empties a place to build on again.
     let draws = usize::from(options.draw_when_robbed) + usize::from(options.draw_after_build);
-    let without_end = if numbers > 0 { table.stock() } else { 0 };
+    let without_end = if numbers > 0 { position.drawable() } else { 0 };
     let by_theft = match options.number_card_goes_to {
         NumberCardGoesTo::Box => draws * numbers,
         NumberCardGoesTo::Discard => draws.saturating_sub(1) * without_end,
         NumberCardGoesTo::Victim => draws * without_end,
     };
-    table.stock() <= by_building + by_theft
+    position.drawable() <= by_building + by_theft
 }

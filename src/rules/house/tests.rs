@@ -13,25 +13,25 @@ fn house(settings: &[impl AsRef<str>]) -> House {
     House::new(&game, options)
 }
 
-fn all_cards(table: &Table) -> Vec<Card> {
-    let held = table.players.iter().flat_map(|player| player.hand.iter().copied().chain(player.mat.parts()));
-    let mut cards: Vec<Card> = held.chain([&table.pile[..], &table.discards, &table.boxed].concat()).collect();
+fn all_cards(position: &Position) -> Vec<Card> {
+    let held = position.players.iter().flat_map(|player| player.hand.iter().copied().chain(player.mat.parts()));
+    let mut cards: Vec<Card> = held.chain([&position.pile[..], &position.discards, &position.boxed].concat()).collect();
     cards.sort();
     cards
 }
 
-fn redealt(house: &House, table: &Table, seat: usize, seed: u64) -> Table {
-    let mut copy = table.clone();
+fn redealt(house: &House, position: &Position, seat: usize, seed: u64) -> Position {
+    let mut copy = position.clone();
     house.redeal(&mut copy, seat, &mut Rng::new(seed, 0, Stream::Bots)).unwrap();
     copy
 }
 
-fn successors(house: &House, table: &Table) -> Vec<Table> {
+fn successors(house: &House, position: &Position) -> Vec<Position> {
     let mut actions = Vec::new();
-    house.actions(table, &mut actions).unwrap();
+    house.actions(position, &mut actions).unwrap();
     let tries = actions.iter().flat_map(|action| (0..4).map(move |luck| (action, luck)));
     let after = |(action, luck)| {
-        let mut next = table.clone();
+        let mut next = position.clone();
         house.apply(&mut next, action, &mut Rng::new(luck, 0, Stream::Chance)).unwrap();
         next
     };
@@ -50,19 +50,19 @@ proptest! {
         let (cards, mut stranded) = (all_cards(&current.state), Vec::new());
         prop_assert_eq!(cards.len(), house.deck.cards.len());
         while current.end.is_none() {
-            let (table, seat) = (&current.state, rng.below(players));
-            let guess = redealt(&house, table, seat, seed);
-            prop_assert_eq!(house.show(&guess, Viewer::Seat(seat)).unwrap(), house.show(table, Viewer::Seat(seat)).unwrap());
+            let (position, seat) = (&current.state, rng.below(players));
+            let guess = redealt(&house, position, seat, seed);
+            prop_assert_eq!(house.show(&guess, Viewer::Seat(seat)).unwrap(), house.show(position, Viewer::Seat(seat)).unwrap());
             // Two tables that look alike from a seat are redealt alike, so nothing hidden leaks through.
-            prop_assert_eq!(&redealt(&house, &redealt(&house, table, seat, !seed), seat, seed), &guess);
-            for table in [table, &guess] {
-                prop_assert_eq!(&all_cards(table), &cards);
-                for mat in table.players.iter().map(|player| player.mat) {
+            prop_assert_eq!(&redealt(&house, &redealt(&house, position, seat, !seed), seat, seed), &guess);
+            for position in [position, &guess] {
+                prop_assert_eq!(&all_cards(position), &cards);
+                for mat in position.players.iter().map(|player| player.mat) {
                     prop_assert!(mat.filled == 0 || mat.has(0) && mat.parts().all(|part| mat.suits(part, house.options.mixed_houses)));
                 }
             }
-            for next in successors(&house, table).iter().filter(|_| !stranded.is_empty()) {
-                prop_assert!(stranded.iter().all(|seat| house.stranded(next, *seat)));
+            for next in successors(&house, position).iter().filter(|_| !stranded.is_empty()) {
+                prop_assert!(stranded.iter().all(|seat| house.cannot_win(next, *seat) == Some(true)));
             }
             // Building and stealing whenever it can reaches the rare positions sooner.
             let eager = current.actions.iter().position(|action| matches!(action.verb, Verb::Build | Verb::Steal));
@@ -75,13 +75,13 @@ proptest! {
 #[test]
 fn a_redeal_changes_what_is_hidden() {
     let house = house(&["rules.hand_size=6"]);
-    let table = house.setup(3, &mut Rng::new(1, 0, Stream::Chance)).unwrap();
-    let hands: HashSet<_> = (0..20).map(|seed| redealt(&house, &table, 0, seed).players[1].hand.clone()).collect();
+    let position = house.setup(3, &mut Rng::new(1, 0, Stream::Chance)).unwrap();
+    let hands: HashSet<_> = (0..20).map(|seed| redealt(&house, &position, 0, seed).players[1].hand.clone()).collect();
     assert_eq!(hands.len(), 20);
 }
 
 /// A table from each player's `hand / mat` and the pile, top card last. `hf` is the hat's foundation, and `2` a number.
-struct Scene(House, Table);
+struct Scene(House, Position);
 
 impl Scene {
     fn new(settings: &[&str], players: &[&str], pile: &str) -> Scene {
@@ -100,9 +100,9 @@ impl Scene {
         };
         let (house, players) = (house(settings), players.iter().map(player).collect());
         let reshuffles = !pile.is_empty() && house.options.empty_pile == EmptyPile::Reshuffle;
-        let table = Table { players, pile: cards(pile), reshuffles, ..Table::default() };
-        let numbers = all_cards(&table).iter().filter(|card| card.steals().is_some()).count();
-        Scene(house, Table { numbers, ..table })
+        let position = Position { players, pile: cards(pile), reshuffles, ..Position::default() };
+        let numbers = all_cards(&position).iter().filter(|card| card.steals().is_some()).count();
+        Scene(house, Position { numbers, ..position })
     }
 
     fn actions(&self) -> Vec<Action> {
@@ -177,8 +177,8 @@ fn a_swap_draws_first_and_an_empty_pile_is_made_again_only_if_the_rules_say() {
 #[test]
 fn three_cards_strand_a_player_unless_a_fourth_can_come() {
     let is_stranded = |settings: &[&str], pile| {
-        let Scene(house, table) = Scene::new(settings, &["ht 1 / hf", "sf sl sr 2 /"], pile);
-        house.stranded(&table, 0)
+        let Scene(house, position) = Scene::new(settings, &["ht 1 / hf", "sf sl sr 2 /"], pile);
+        house.cannot_win(&position, 0) == Some(true)
     };
     assert!(is_stranded(&[], "pf pl pr") && is_stranded(&["rules.pull=trade"], ""));
     assert!(is_stranded(&["rules.draw_when_robbed=true"], "pf pl pr"));

@@ -1,11 +1,11 @@
 //! Build Your House in words: the names of actions, what happened, and the table as one seat sees it.
 
 use super::cards::{Card, Deck, SLOTS};
-use super::table::Table;
-use super::{Action, House, Verb};
+use super::position::Position;
+use super::{Action, House, Verb, view};
 use crate::diag::counted;
 use crate::game::Pull;
-use crate::rules::{Diagram, Tint, Viewer};
+use crate::rules::{Diagram, Event, Item, Line, Phrase, Seats, Term, Tint, Viewer};
 
 const PLACES: [&str; 4] = ["foundation", "left wall", "right wall", "roof"];
 
@@ -21,56 +21,58 @@ pub fn name(deck: &Deck, &Action { verb, card, other, .. }: &Action) -> String {
     }
 }
 
-pub fn narrate(house: &House, before: &Table, action: &Action, after: &Table, viewer: Viewer) -> String {
-    let deck = &house.deck;
-    let (mover, other) = (before.mover, usize::from(action.other));
-    let with_other = matches!(action.verb, Verb::Steal | Verb::Pull | Verb::Trade);
-    let is_known = viewer.sees_cards_of(mover) || with_other && viewer.sees_cards_of(other);
-    let told = |card: Card, vaguely: &str| if is_known { format!("the {}", deck.name(card)) } else { vaguely.into() };
-    let given = told(action.card, "a card");
-    let gained = gained(before, action, after);
-    let opponent = format!("Player {}", other + 1);
-    match action.verb {
-        Verb::Build => {
-            let built = told(action.card, &format!("a {}", PLACES[action.card.slot().unwrap_or_default()]));
-            let drawn = gained.map(|card| format!(" and draws {}", told(card, "a card")));
-            format!("builds {built}{}", drawn.unwrap_or_default())
+/// One turn in one sentence.
+pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
+    let (mover, choice) = events.iter().find_map(|event| match event {
+        Event::Chose { seat, choice, .. } => Some((*seat, choice)),
+        _ => None,
+    })?;
+    let moves = events.iter().filter_map(|event| match event {
+        Event::Moved { piece, from, to, known } => Some((deck.card(*piece), *from, *to, *known)),
+        _ => None,
+    });
+    let moves: Vec<(Card, usize, usize, Seats)> = moves.collect();
+    let told = |index: usize, vaguely: Term| match moves.get(index) {
+        Some((card, .., known))
+            if viewer == Viewer::Referee || matches!(viewer, Viewer::Seat(seat) if known.has(seat)) =>
+        {
+            Phrase::The.with([Term::Name(deck.name(*card))]).into()
         }
-        Verb::Swap => {
-            format!("swaps {given}{}", gained.map(|card| format!(" for {}", told(card, "another"))).unwrap_or_default())
+        _ => vaguely,
+    };
+    let (other, slot) = match (&choice.target, &choice.option) {
+        (Item::Zone(zone), _) | (_, Item::Zone(zone)) => view::owner(*zone)?,
+        _ => (mover, moves.first().and_then(|(card, ..)| card.slot())),
+    };
+    let (player, other) = (Term::Player(mover), Term::Number(other as f64 + 1.0));
+    let part = || told(0, Phrase::A.with([Term::Name(PLACES[slot.unwrap_or_default()].into())]).into());
+    let (card, another) = (|index| told(index, Phrase::ACard.into()), |index| told(index, Phrase::Another.into()));
+    let draws = moves.iter().any(|(_, from, ..)| *from == view::PILE);
+    let clause = |holds: bool, phrase: Phrase| if holds { phrase.into() } else { Term::Text(String::new()) };
+    Some(match &*choice.verb {
+        "build" if draws => Phrase::BuildsAndDraws.with([player, part(), card(1)]),
+        "build" => Phrase::Builds.with([player, part()]),
+        "swap" => Phrase::Swaps.with([player, card(1), another(0)]),
+        "steal" => {
+            let (number, lays) = (Term::Number(slot? as f64 + 1.0), moves.first()?.2 != view::hand(mover));
+            let (draws, lays) = (clause(draws, Phrase::WhoDraws), clause(lays, Phrase::AndLays));
+            Phrase::Steals.with([player, number, part(), other, draws, lays])
         }
-        Verb::Steal => {
-            let slot = action.card.steals().unwrap_or_default();
-            let part = told(before.players[other].mat.part(slot).unwrap_or_default(), &format!("a {}", PLACES[slot]));
-            let draws = if house.options.draw_when_robbed && before.stock() > 0 { ", who draws a card" } else { "" };
-            let lays = if after.players[mover].mat != before.players[mover].mat { ", and lays it" } else { "" };
-            format!("plays a {} and steals {part} from {opponent}{draws}{lays}", slot + 1)
-        }
-        Verb::Pull => format!("pulls {} from {opponent}", told(gained.unwrap_or_default(), "a card")),
-        Verb::Trade => format!("trades {given} with {opponent} for {}", told(gained.unwrap_or_default(), "another")),
-        Verb::Pass => "has nothing to do, and passes".into(),
-    }
+        "pull" => Phrase::Pulls.with([player, card(0), other]),
+        "trade" => Phrase::Trades.with([player, card(1), other, another(0)]),
+        _ => Phrase::HasNothingToDo.with([player]),
+    })
 }
 
-/// The card that came into the mover's hand.
-fn gained(before: &Table, action: &Action, after: &Table) -> Option<Card> {
-    let mut kept = before.players[before.mover].clone();
-    if !matches!(action.verb, Verb::Pull | Verb::Pass) {
-        kept.give_up(action.card);
-    }
-    let mut hand = after.players[before.mover].hand.iter().enumerate();
-    hand.find(|(index, card)| kept.hand.get(*index) != Some(card)).map(|(_, card)| *card)
-}
-
-pub fn why_not(house: &House, table: &Table, name: &str) -> Option<String> {
-    let player = &table.players[table.mover];
+pub fn why_not(house: &House, position: &Position, name: &str) -> Option<String> {
+    let player = &position.players[position.mover];
     let (verb, rest) = name.split_once(' ').unwrap_or((name, ""));
     let card_name = rest.split(" with player").next().unwrap_or(rest);
     let card = house.deck.rows.iter().map(|row| row.card).find(|card| house.deck.name(*card) == card_name);
     let stolen = SLOTS[..3].iter().position(|slot| rest.starts_with(slot));
     Some(match (verb, card) {
-        ("swap", _) if table.stock() == 0 => "no card can be drawn".into(),
-        ("pull" | "trade", _) if table.stock() > 0 => "cards can still be drawn".into(),
+        ("swap", _) if position.drawable() == 0 => "no card can be drawn".into(),
+        ("pull" | "trade", _) if position.drawable() > 0 => "cards can still be drawn".into(),
         ("pull", _) if house.options.pull == Pull::Trade => "these rules trade cards instead".into(),
         ("build" | "swap" | "trade", Some(card)) if !player.hand.contains(&card) => {
             "that card is not in the hand".into()
@@ -87,33 +89,33 @@ pub fn why_not(house: &House, table: &Table, name: &str) -> Option<String> {
     })
 }
 
-pub fn show(deck: &Deck, table: &Table, viewer: Viewer) -> Diagram {
-    let mut view = Diagram::default();
-    let list = |view: &mut Diagram, cards: &mut dyn Iterator<Item = Card>, open: bool| {
+pub fn show(deck: &Deck, position: &Position, viewer: Viewer) -> Diagram {
+    let mut diagram = Diagram::default();
+    let list = |diagram: &mut Diagram, cards: &mut dyn Iterator<Item = Card>, open: bool| {
         let mut count = 0;
         for card in cards {
-            view.push(Tint::Plain, if count == 0 { "" } else { ", " });
+            diagram.push(Tint::Plain, if count == 0 { "" } else { ", " });
             match card.slot() {
-                Some(slot) if !open => view.push(Tint::Plain, PLACES[slot]),
-                Some(_) => view.push(Tint::Suit(card.kind()), deck.name(card)),
-                None => view.push(Tint::Strong, deck.name(card)),
+                Some(slot) if !open => diagram.push(Tint::Plain, PLACES[slot]),
+                Some(_) => diagram.push(Tint::Suit(card.kind()), deck.name(card)),
+                None => diagram.push(Tint::Strong, deck.name(card)),
             }
             count += 1;
         }
-        view.push(Tint::Faint, if count == 0 { "empty\n" } else { "\n" });
+        diagram.push(Tint::Faint, if count == 0 { "empty\n" } else { "\n" });
     };
-    for (seat, player) in table.players.iter().enumerate() {
+    for (seat, player) in position.players.iter().enumerate() {
         let open = viewer.sees_cards_of(seat);
-        view.push(Tint::Strong, format!("Player {:<3}", seat + 1));
-        view.push(Tint::Faint, "mat:  ");
-        list(&mut view, &mut player.mat.parts(), open || table.winner == Some(seat));
-        view.push(Tint::Faint, "          hand: ");
+        diagram.push(Tint::Strong, format!("Player {:<3}", seat + 1));
+        diagram.push(Tint::Faint, "mat:  ");
+        list(&mut diagram, &mut player.mat.parts(), open || position.winner == Some(seat));
+        diagram.push(Tint::Faint, "          hand: ");
         if open {
-            list(&mut view, &mut player.hand.iter().copied(), true);
+            list(&mut diagram, &mut player.hand.iter().copied(), true);
         } else {
-            view.push(Tint::Plain, counted(player.hand.len(), "card") + "\n");
+            diagram.push(Tint::Plain, counted(player.hand.len(), "card") + "\n");
         }
     }
-    view.push(Tint::Faint, format!("Pile {}, discards {}", table.pile.len(), table.discards.len()));
-    view
+    diagram.push(Tint::Faint, format!("Pile {}, discards {}", position.pile.len(), position.discards.len()));
+    diagram
 }

@@ -2,24 +2,30 @@
 
 mod abreast;
 mod board;
+mod check;
 mod playout;
 #[cfg(test)]
 mod tests;
+pub mod transcript;
+mod view;
 mod words;
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
 use board::{Board, Cells};
+pub use check::{check, require_two};
+use view::Pieces;
 
-use super::{Diagram, Engine, Outcome, Rating, Rng, Summary, Viewer};
-use crate::diag::{Finding, Result};
+use super::{Choice, Diagram, Engine, Event, Line, Outcome, Place, Rating, Rng, Summary, View, Viewer};
+use crate::diag::Result;
 use crate::game::{Game, Goal, Opening, ReversiOptions};
 
 pub struct Reversi<C> {
     options: ReversiOptions,
     board: Board<C>,
     centre: C,
+    pieces: Option<Pieces>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,18 +52,18 @@ const PASS: Move = Move(u8::MAX);
 const PLACE_WORD: &str = "place";
 const PASS_WORD: &str = "pass";
 
-pub fn require_two(game: &Game, players: usize) -> Result<()> {
-    if players == 2 {
-        return Ok(());
-    }
-    let finding = Finding::invalid("Reversi is a game for two players, since a chip has two sides");
-    Err(finding.at(&game.locate("game.players")).hint("write `players = [2, 2]`").into())
-}
-
 impl<C: Cells> Reversi<C> {
     pub fn new(options: ReversiOptions) -> Reversi<C> {
         let [a, b, c, d] = Self::square(options.size / 2 - 1, options.size / 2);
-        Reversi { options, board: Board::new(options.size), centre: a | b | c | d }
+        Reversi { options, board: Board::new(options.size), centre: a | b | c | d, pieces: None }
+    }
+
+    pub fn with_pieces_of(self, game: &Game) -> Reversi<C> {
+        Reversi { pieces: Pieces::of(game, self.options.size), ..self }
+    }
+
+    pub fn size(&self) -> u32 {
+        self.options.size
     }
 
     /// The corners of a square about the centre: top left, bottom right, top right, bottom left.
@@ -117,8 +123,6 @@ impl Move {
 impl<C: Cells> Engine for Reversi<C> {
     type State = Position<C>;
     type Action = Move;
-
-    const TRANSCRIPTS: bool = true;
 
     fn setup(&self, _players: usize, _chance: &mut Rng) -> Result<Position<C>> {
         Ok(self.start())
@@ -188,7 +192,7 @@ impl<C: Cells> Engine for Reversi<C> {
             let abreast::Played { chips, turns, choices, forced } = played;
             let placed = chips[0] + chips[1] - first_chips;
             let kinds = &[(PLACE_WORD, placed), (PASS_WORD, turns - placed)];
-            each(Summary { outcome: self.outcome(chips), turns, choices, forced, kinds });
+            each(Summary { outcome: self.outcome(chips), scores: &chips, turns, choices, forced, kinds });
         });
         true
     }
@@ -208,16 +212,46 @@ impl<C: Cells> Engine for Reversi<C> {
     }
 
     #[inline]
-    fn kind<'a>(&self, action: &'a Move) -> &'a str {
+    fn kind<'a>(&'a self, action: &'a Move) -> &'a str {
         if *action == PASS { PASS_WORD } else { PLACE_WORD }
     }
 
     fn seat_name(&self, seat: usize) -> String {
-        ["Red", "White"][seat].into()
+        words::SEATS[seat].into()
     }
 
-    fn narrate(&self, before: &Position<C>, action: &Move, _after: &Position<C>, _viewer: Viewer) -> String {
-        words::narrate(self, before, *action)
+    fn apply_aloud(
+        &self,
+        position: &mut Position<C>,
+        action: &Move,
+        chance: &mut Rng,
+        events: &mut Vec<Event>,
+    ) -> Result<()> {
+        view::events(self, position, *action, events);
+        self.apply(position, action, chance)
+    }
+
+    fn narrate(&self, events: &[Event], _viewer: Viewer) -> Option<Vec<Line>> {
+        Some(words::narrate(self, events).into_iter().collect())
+    }
+
+    fn places(&self, _players: usize) -> Vec<Place> {
+        view::places(self)
+    }
+
+    fn view(&self, position: &Position<C>, viewer: Viewer, view: &mut View) -> Result<()> {
+        match &self.pieces {
+            Some(pieces) => view::view(self, pieces, position, view),
+            None => {
+                (0..=self.options.size.pow(2)).for_each(|_| view.add_zone(None));
+                view.text.extend(words::show(self, position, viewer).spans().map(|(_, text)| text));
+            }
+        }
+        Ok(())
+    }
+
+    fn choice(&self, _position: &Position<C>, action: &Move, _viewer: Viewer) -> Choice {
+        view::choice(self, *action)
     }
 
     fn why_not(&self, position: &Position<C>, name: &str) -> Option<String> {

@@ -2,9 +2,9 @@
 
 use super::board::Cells;
 use super::{Move, PASS, PASS_WORD, Position, Reversi};
-use crate::diag::counted;
-use crate::rules::{Diagram, Tint, Viewer};
+use crate::rules::{Diagram, Event, Item, Line, Phrase, Term, Tint, Viewer};
 
+pub const SEATS: [&str; 2] = ["Red", "White"];
 const CHIPS: [(Tint, &str); 2] = [(Tint::RedChip, " ●"), (Tint::WhiteChip, " ○")];
 
 fn column_name(column: u32) -> char {
@@ -18,12 +18,17 @@ pub fn name<C: Cells>(action: Move) -> String {
     }
 }
 
-pub fn narrate<C: Cells>(game: &Reversi<C>, before: &Position<C>, action: Move) -> String {
-    match game.flips(before, action.cell()).count() {
-        _ if action == PASS => "has no move, and passes".into(),
-        0 => format!("plays {}", name::<C>(action)),
-        turned => format!("plays {} and turns {}", name::<C>(action), counted(turned as usize, "chip")),
-    }
+pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<Line> {
+    let (mover, option) = events.iter().find_map(|event| match event {
+        Event::Chose { seat, choice, .. } => Some((Term::Name(SEATS[*seat].into()), &choice.option)),
+        _ => None,
+    })?;
+    let Item::Zone(zone) = option else { return Some(Phrase::HasNoMove.with([mover])) };
+    let cell = Term::Text(name::<C>(game.move_to(*zone)));
+    Some(match events.iter().filter(|event| matches!(event, Event::Flipped { .. })).count() {
+        0 => Phrase::Plays.with([mover, cell]),
+        turned => Phrase::PlaysAndTurns.with([mover, cell, Term::Count(turned, Phrase::Chips)]),
+    })
 }
 
 pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) -> Option<String> {
@@ -46,21 +51,22 @@ pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) 
 
 pub fn show<C: Cells>(game: &Reversi<C>, position: &Position<C>, viewer: Viewer) -> Diagram {
     let (size, chips) = (game.options.size, position.chips());
-    let mut view = Diagram::default();
-    view.push(Tint::Faint, (0..size).fold("   ".to_owned(), |line, column| format!("{line} {}", column_name(column))));
+    let mut diagram = Diagram::default();
+    diagram
+        .push(Tint::Faint, (0..size).fold("   ".to_owned(), |line, column| format!("{line} {}", column_name(column))));
     for row in 0..size {
-        view.push(Tint::Faint, format!("\n{:>2} ", row + 1));
+        diagram.push(Tint::Faint, format!("\n{:>2} ", row + 1));
         for cell in (0..size).map(|column| row * C::STRIDE + column) {
             let is_offered = viewer == Viewer::Seat(position.mover) && position.moves.has(cell);
             let empty = (Tint::Board, if is_offered { " +" } else { " ·" });
             let (tint, text) = chips.iter().position(|chips| chips.has(cell)).map_or(empty, |seat| CHIPS[seat]);
-            view.push(tint, text);
+            diagram.push(tint, text);
         }
-        view.push(Tint::Board, " ");
+        diagram.push(Tint::Board, " ");
     }
-    view.push(Tint::Plain, "\n   ");
-    for ((tint, chip), (name, chips)) in CHIPS.into_iter().zip(["Red", "White"].into_iter().zip(chips)) {
-        view.push(tint, format!("{chip} {name} {} ", chips.count()));
+    diagram.push(Tint::Plain, "\n   ");
+    for ((tint, chip), (name, chips)) in CHIPS.into_iter().zip(SEATS.into_iter().zip(chips)) {
+        diagram.push(tint, format!("{chip} {name} {} ", chips.count()));
     }
-    view
+    diagram
 }

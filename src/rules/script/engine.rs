@@ -133,10 +133,6 @@ impl Engine for Scripted<'_> {
         action.split([' ', ':']).find(|word| !word.is_empty()).unwrap_or(action)
     }
 
-    fn narrate(&self, _before: &State, action: &Rc<str>, _after: &State, _viewer: Viewer) -> String {
-        format!("chooses \"{action}\"")
-    }
-
     fn show(&self, state: &State, viewer: Viewer) -> Result<Option<Diagram>> {
         let mut lines: Vec<_> = state.position.take_printed().into_iter().map(|line| (Tint::Faint, line)).collect();
         if self.has(Entry::Show) && !(viewer == Viewer::Table && self.hides()) {

@@ -1,6 +1,6 @@
 //! The rules of Reversi against its board and chips.
 
-use crate::diag::{Code, Finding, Findings, counted};
+use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::{Component, ComponentKind, Game};
 use crate::units::{parse_length, rounded};
 
@@ -8,10 +8,26 @@ use crate::units::{parse_length, rounded};
 const GRID_SHARE: f64 = 0.88;
 
 /// The board and the chips, by their usual names or else the first of their kinds.
-fn pieces(game: &Game) -> [Option<&Component>; 2] {
+pub(super) fn pieces(game: &Game) -> [Option<&Component>; 2] {
     [(ComponentKind::Board, "board"), (ComponentKind::Token, "chip")].map(|(kind, name)| {
         game.component(kind, name).or_else(|| game.components.iter().find(|component| component.kind == kind))
     })
+}
+
+/// In millimetres. `None` if the board's `cell` is no length.
+pub(super) fn cell_side(board: &Component, size: u32) -> Option<f64> {
+    match board.rows[0].fields.get("cell").filter(|cell| !cell.is_blank()) {
+        None => Some(GRID_SHARE * board.size.upright().width / f64::from(size)),
+        Some(cell) => parse_length(&cell.to_string()).filter(|side| *side > 0.0),
+    }
+}
+
+pub fn require_two(game: &Game, players: usize) -> Result<()> {
+    if players == 2 {
+        return Ok(());
+    }
+    let finding = Finding::invalid("Reversi is a game for two players, since a chip has two sides");
+    Err(finding.at(&game.locate("game.players")).hint("write `players = [2, 2]`").into())
 }
 
 pub fn check(game: &Game, size: u32, findings: &mut Findings) {
@@ -25,11 +41,7 @@ pub fn check(game: &Game, size: u32, findings: &mut Findings) {
         findings.push(Finding::new(Code::TooFewChips, message).at(&chip_key("count")).hint(hint));
     }
     let (Some(board), Some(chips)) = (board, chips) else { return };
-    let cell = match board.rows[0].fields.get("cell").filter(|cell| !cell.is_blank()) {
-        None => Some(GRID_SHARE * board.size.upright().width / f64::from(size)),
-        Some(cell) => parse_length(&cell.to_string()).filter(|side| *side > 0.0),
-    };
-    let Some(cell) = cell.map(rounded) else {
+    let Some(cell) = cell_side(board, size).map(rounded) else {
         let finding = Finding::invalid("the board's `cell` is not a length")
             .at(&game.locate(&format!("board.{}.fields.cell", board.name)));
         return findings.push(finding.hint("give the side of one cell in millimetres, as in `cell = 22`"));

@@ -1,10 +1,10 @@
 //! The rules of Build Your House against its cards and mats.
 
-use crate::diag::{Code, Finding, Findings, counted};
+use super::House;
+use super::cards::{Card, Deck, SLOTS};
+use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::{Component, ComponentKind, Game, Shape};
-use crate::playtest::{listed, player_counts};
-use crate::rules::Match;
-use crate::rules::house::{Card, Deck, House, SLOTS};
+use crate::rules::{Match, listed, player_counts};
 use crate::units::Size;
 
 /// Lengths that differ by less are the same to scissors.
@@ -14,12 +14,35 @@ fn decks(game: &Game) -> impl Iterator<Item = (usize, &Component)> {
     game.components.iter().enumerate().filter(|(_, component)| component.kind == ComponentKind::Deck)
 }
 
-fn mats(game: &Game) -> Option<&Component> {
+pub(super) fn mats(game: &Game) -> Option<&Component> {
     game.component(ComponentKind::Board, "mat")
 }
 
 pub fn lacks_all_pieces(game: &Game) -> bool {
     decks(game).next().is_none() && mats(game).is_none()
+}
+
+impl House {
+    pub fn require_cards(&self, game: &Game, players: usize) -> Result<()> {
+        let (cards, hand) = (self.deck.cards.len(), self.options.hand_size as usize);
+        let needed = hand.saturating_mul(players);
+        if needed <= cards {
+            return Ok(());
+        }
+        let message = format!(
+            "dealing {} each to {} takes {needed}, and the decks hold {cards}, so the game cannot start",
+            counted(hand, "card"),
+            counted(players, "player"),
+        );
+        let mut mends = vec![format!("print {}", counted(needed - cards, "more card"))];
+        mends.extend((cards >= players).then(|| format!("lower `hand_size` to {}", cards / players)));
+        mends.extend((cards / hand > 1).then(|| format!("play with at most {}", cards / hand)));
+        let hint = match cards {
+            0 => "give a deck rows with `kind` and `slot`, or choose a variant that has the cards".into(),
+            _ => mends.join(", or "),
+        };
+        Err(Finding::new(Code::TooFewCards, message).at(&game.locate("rules.hand_size")).hint(hint).into())
+    }
 }
 
 pub fn check(game: &Game, house: &House, findings: &mut Findings) {
@@ -71,7 +94,7 @@ fn no_house(game: &Game, house: &House, missing: &[Vec<&str>]) -> Finding {
 fn too_few_to_hold(game: &Game, house: &House) -> Option<Finding> {
     let starts_deadlocked = |players: &usize| {
         house.require_cards(game, *players).is_ok()
-            && Match::start(house, *players, 0, 0, 0).is_ok_and(|start| start.is_deadlocked())
+            && Match::start(house, *players, 0, 0, 0).is_ok_and(|start| start.nobody_can_win())
     };
     let counts: Vec<usize> = game.players.clone().filter(starts_deadlocked).collect();
     let hand = counted(house.options.hand_size as usize, "card");

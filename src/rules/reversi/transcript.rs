@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::record::{Entry, Record};
+use super::PASS_WORD as PASS;
 use crate::diag::{Finding, Source};
-
-pub const PASS: &str = "pass";
+use crate::rules::Transcript;
 
 #[derive(Default)]
 struct Draft {
@@ -29,7 +28,7 @@ enum Token {
     Fault(String),
 }
 
-pub fn read(source: &Arc<Source>) -> Vec<Entry> {
+pub fn read(source: &Arc<Source>) -> Vec<Transcript> {
     let (text, mut offset) = (source.text.as_str(), 0);
     let (mut drafts, mut is_open, mut is_line_start) = (Vec::<Draft>::new(), false, true);
     while offset < text.len() {
@@ -59,7 +58,7 @@ pub fn read(source: &Arc<Source>) -> Vec<Entry> {
         }
         offset += length;
     }
-    drafts.into_iter().map(|draft| draft.into_entry(source)).collect()
+    drafts.into_iter().map(|draft| draft.into_transcript(source)).collect()
 }
 
 impl Draft {
@@ -72,16 +71,16 @@ impl Draft {
         }
     }
 
-    fn into_entry(self, source: &Arc<Source>) -> Entry {
+    fn into_transcript(self, source: &Arc<Source>) -> Transcript {
         let no_moves = self.moves.is_empty().then(|| (self.offset, "this game has no moves".into()));
-        let record = match self.fault.or(no_moves) {
+        let moves = match self.fault.or(no_moves) {
             Some((offset, why)) => {
                 let hint = "write each move as a column and a row, such as f5; start a line of notes with #";
                 Err(Finding::invalid(why).at(&source.span(offset..offset)).hint(hint).into())
             }
-            None => Ok(Record { players: 2, actions: self.moves, ..Record::default() }),
+            None => Ok(self.moves),
         };
-        Entry { at: source.span(self.offset..self.offset), record, is_transcript: true }
+        Transcript { at: source.span(self.offset..self.offset), players: 2, moves }
     }
 }
 
@@ -184,7 +183,7 @@ mod tests {
     use super::*;
 
     fn games(text: &str) -> Vec<String> {
-        let shown = |entry: Entry| entry.record.map_or_else(|fault| fault.message, |record| record.actions.join(" "));
+        let shown = |game: Transcript| game.moves.map_or_else(|fault| fault.message, |moves| moves.join(" "));
         read(&Source::new("games.txt", text)).into_iter().map(shown).collect()
     }
 

@@ -86,7 +86,7 @@ impl Player {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Table {
+pub struct Position {
     pub players: Vec<Player>,
     /// Its top is its end.
     pub pile: Vec<Card>,
@@ -101,9 +101,9 @@ pub struct Table {
     pub winner: Option<usize>,
 }
 
-impl Table {
+impl Position {
     /// How many cards could be drawn one after another.
-    pub fn stock(&self) -> usize {
+    pub fn drawable(&self) -> usize {
         self.pile.len() + if self.reshuffles { self.discards.len() } else { 0 }
     }
 
@@ -125,7 +125,7 @@ impl Table {
     }
 
     /// `clone_from`, without allocating.
-    pub fn copy_from(&mut self, other: &Table) {
+    pub fn copy_from(&mut self, other: &Position) {
         self.players.resize_with(other.players.len(), Player::default);
         for (player, source) in self.players.iter_mut().zip(&other.players) {
             player.hand.clone_from(&source.hand);

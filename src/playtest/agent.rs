@@ -1,0 +1,144 @@
+//! Bots that are ready to play one game, and how each chooses.
+
+use super::bots::{Bot, DEFAULT_ITERATIONS, find_strategy};
+use super::runner::Watch;
+use super::search::Search;
+use crate::diag::{Finding, Result};
+use crate::game::Game;
+use crate::rules::{Engine, Match, Rating, Rng, Ruleset, Stream};
+
+/// A bot, with what it needs to play one game for one number of players. Threads may share it.
+#[derive(Clone)]
+pub struct Agent {
+    pub bot: Bot,
+    method: Method,
+}
+
+#[derive(Clone)]
+enum Method {
+    Random,
+    Greedy,
+    Search(u32),
+    /// An index into the engine's strategies.
+    Strategy(usize),
+}
+
+impl Agent {
+    pub const RANDOM: Agent = Agent { bot: Bot::Random, method: Method::Random };
+    pub const SEARCHER: Agent = Agent { bot: Bot::SEARCHER, method: Method::Search(DEFAULT_ITERATIONS) };
+
+    /// An agent for each of `bots`, at a table of `players`. For `learnt` this is the training, done once.
+    pub fn prepare(
+        _game: &Game,
+        ruleset: &Ruleset,
+        bots: &[Bot],
+        _players: usize,
+        _seed: u64,
+        _watch: Watch,
+    ) -> Result<Vec<Agent>> {
+        let (strategies, mut agents) = (ruleset.strategies()?, Vec::<Agent>::new());
+        for bot in bots {
+            bot.require_known(&strategies).map_err(|why| Finding::invalid(why).hint("name another bot"))?;
+            let own = |name: &str| find_strategy(&strategies, name).map_or(Method::Greedy, Method::Strategy);
+            let method = match (agents.iter().find(|agent| agent.bot == *bot), bot) {
+                (Some(same), _) => same.method.clone(),
+                (None, Bot::Random) => Method::Random,
+                (None, Bot::Greedy) => own("greedy"),
+                (None, Bot::Mcts(iterations)) => Method::Search(*iterations),
+                (None, Bot::Strategy(name)) => own(name),
+            };
+            agents.push(Agent { bot: bot.clone(), method });
+        }
+        Ok(agents)
+    }
+}
+
+/// The memory that bots think in, kept from choice to choice only to spare allocations.
+pub struct Scratch<E: Engine> {
+    best: Vec<usize>,
+    imagined: Option<E::State>,
+    search: Search<E>,
+    /// The steps that bots have played in their heads.
+    pub imagined_steps: u64,
+}
+
+impl<E: Engine> Scratch<E> {
+    pub fn new() -> Scratch<E> {
+        Scratch { best: Vec::new(), imagined: None, search: Search::new(), imagined_steps: 0 }
+    }
+
+    /// An index into the match's actions.
+    #[inline]
+    pub fn choose(&mut self, agent: &Agent, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
+        let Match { engine, state, actions, mover, .. } = current;
+        match &agent.method {
+            // One draw on every step, forced or not, keeps games abreast on an engine's fast path.
+            Method::Random => Ok(rng.below(actions.len())),
+            _ if actions.len() == 1 => Ok(0),
+            // A stranded player has nothing to search for.
+            Method::Search(iterations) if engine.cannot_win(state, *mover) != Some(true) => {
+                self.search.choose(current, *iterations, rng, &mut self.imagined_steps)
+            }
+            Method::Strategy(own) => {
+                pick_best(actions, |action| engine.rate_by(*own, state, action), &mut self.best, rng)
+            }
+            Method::Search(_) | Method::Greedy => self.choose_greedily(current, rng),
+        }
+    }
+
+    #[inline]
+    fn choose_greedily(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
+        let &Match { engine, ref actions, mover, .. } = current;
+        let state = match engine.rating() {
+            Rating::Blind => &current.state,
+            Rating::MayPeek => engine.imagine(&current.state, mover, &mut self.imagined, rng)?,
+            Rating::Absent | Rating::Score => return self.look_ahead(current, rng),
+        };
+        pick_best(actions, |action| engine.rate(state, action), &mut self.best, rng)
+    }
+
+    fn look_ahead(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
+        let &Match { engine, ref actions, mover, .. } = current;
+        let by_score = engine.rating() == Rating::Score;
+        let mut trials = if by_score { Rng::new(rng.bits(), 0, Stream::Bots) } else { rng.clone() };
+        trials.bits();
+        let same_luck = trials.clone();
+        self.imagined_steps += actions.len() as u64;
+        let worth = |action: &E::Action| {
+            if by_score {
+                trials = same_luck.clone();
+            }
+            let state = engine.imagine(&current.state, mover, &mut self.imagined, &mut trials)?;
+            engine.apply(state, action, &mut trials)?;
+            Ok(match engine.result(state)? {
+                Some(outcome) if outcome.winners().has(mover) => f64::INFINITY,
+                _ if by_score => engine.scores(state)?.and_then(|scores| scores.get(mover).copied()).unwrap_or(0.0),
+                _ => 0.0,
+            })
+        };
+        pick_best(actions, worth, &mut self.best, rng)
+    }
+}
+
+/// The index of one of the highest rated, each as likely.
+#[inline]
+pub(super) fn pick_best<A>(
+    actions: &[A],
+    mut rate: impl FnMut(&A) -> Result<f64>,
+    best: &mut Vec<usize>,
+    rng: &mut Rng,
+) -> Result<usize> {
+    if best.len() < actions.len() {
+        best.resize(actions.len(), 0);
+    }
+    let (mut highest, mut ties) = (f64::NEG_INFINITY, 0);
+    // Without branches: ratings are too irregular to predict.
+    for (index, action) in actions.iter().enumerate() {
+        let rating = rate(action)?;
+        ties *= usize::from(rating <= highest);
+        best[ties] = index;
+        ties += usize::from(rating >= highest);
+        highest = if rating > highest { rating } else { highest };
+    }
+    Ok(best[rng.below(ties)])
+}

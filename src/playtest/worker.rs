@@ -1,0 +1,187 @@
+//! One thread's part of a series: it plays games one by one, and counts them.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::agent::Scratch;
+use super::bots::Bot;
+use super::record::Record;
+use super::runner::{Fault, Series, Shared, Watch};
+use super::tally::{Moment, Tally, keep_sooner};
+use crate::diag::{Findings, Result};
+use crate::rules::{End, Engine, Event, Match, Rng, Stream, View, Viewer};
+
+const LONGEST_WITNESS: usize = 100_000;
+/// A step of a script costs about this many of a built-in engine, and one more for so much of `Engine::work`.
+const SCRIPT_STEP: u64 = 20;
+const SCRIPT_WORK_A_STEP: u64 = 5;
+
+/// Hears all that happens in some of a series' games.
+pub trait Listener: Send {
+    /// A game starts. `table` is the referee's view once the `events` of its start have happened.
+    fn start(&mut self, game: u64, events: &[Event], table: &View);
+
+    /// What has happened in the step that brought the game to `now`.
+    fn hear(&mut self, now: Moment, events: &[Event]);
+}
+
+pub(super) struct Worker<'a, E: Engine> {
+    series: &'a Series<'a>,
+    engine: &'a E,
+    scratch: Scratch<E>,
+    pub tally: Tally,
+    /// The actions of the latest game.
+    history: Vec<E::Action>,
+    movers: Vec<u8>,
+    view: View,
+    heading: Record,
+}
+
+impl<'a, E: Engine> Worker<'a, E> {
+    pub fn new(series: &'a Series<'a>, engine: &'a E) -> Self {
+        let heading = Record::heading(series.game, series.bots().iter().map(Bot::to_string).collect(), series.seed);
+        Worker {
+            series,
+            engine,
+            scratch: Scratch::new(),
+            tally: Tally::new(series.agents.len()),
+            history: Vec::new(),
+            movers: Vec::new(),
+            view: View::default(),
+            heading,
+        }
+    }
+
+    pub fn play_batch(
+        &mut self,
+        batch: Range<u64>,
+        shared: &Shared,
+        listener: &mut Option<&mut dyn Listener>,
+    ) -> std::result::Result<(), Fault> {
+        let (Series { game, agents, seed, examines, .. }, watch) = (*self.series, &shared.watch);
+        let turn_limit = game.rules.turn_limit;
+        let is_plain = watch.records.is_none()
+            && listener.is_none()
+            && !examines
+            && agents.iter().all(|agent| agent.bot == Bot::Random);
+        if is_plain && self.engine.play_at_random(seed, batch.clone(), turn_limit, |game| self.tally.add_summary(game))
+        {
+            return Ok(());
+        }
+        let mut lines = Vec::new();
+        for number in batch.clone().take_while(|number| *number < shared.end.load(Relaxed)) {
+            match self.play(
+                number,
+                u32::MAX,
+                watch,
+                listener.as_mut().map(|listener| &mut **listener as &mut dyn Listener),
+            ) {
+                Ok(None) => break,
+                Ok(end) if watch.records.is_some() => self.record(number, end).write_line(&mut lines),
+                Ok(_) => {}
+                Err(findings) => return Err((number, self.with_witness(findings, number))),
+            }
+        }
+        let written = watch.records.map_or(Ok(()), |sink| shared.write_in_order(batch.clone(), lines, sink));
+        written.map_err(|findings| (batch.start, findings))
+    }
+
+    /// Plays and counts one game. `None` if it was stopped, or reached `last_step`, before its end.
+    pub fn play(
+        &mut self,
+        number: u64,
+        last_step: u32,
+        watch: &Watch,
+        mut listener: Option<&mut dyn Listener>,
+    ) -> Result<Option<End>> {
+        let (Series { game, agents, seed, examines, ruleset }, engine) = (*self.series, self.engine);
+        self.history.clear();
+        self.movers.clear();
+        let (mut rng, work_before) = (Rng::new(seed, number, Stream::Bots), engine.work());
+        self.scratch.imagined_steps = 0;
+        let start = if listener.is_some() { Match::start_aloud } else { Match::start };
+        let mut current = start(engine, agents.len(), seed, number, game.rules.turn_limit)?;
+        if let Some(listener) = &mut listener {
+            current.view(Viewer::Referee, &mut self.view)?;
+            listener.start(number, &current.events, &self.view);
+        }
+        let (mut choices, mut forced, mut last_change) = (0, 0, 0);
+        let end = loop {
+            if examines {
+                self.note_stranding(&current, number);
+            }
+            match current.end {
+                Some(end) => break end,
+                None if current.steps == last_step || watch.is_stopped() => return Ok(None),
+                None if examines => current.audit()?,
+                None => {}
+            }
+            let index = self.scratch.choose(&agents[current.mover], &current, &mut rng)?;
+            if !current.is_pause() {
+                choices += current.actions.len() as u64;
+                forced += u64::from(current.actions.len() == 1);
+                self.history.push(current.actions[index].clone());
+                self.movers.push(current.mover as u8);
+            }
+            current.act(index)?;
+            if let Some(listener) = &mut listener {
+                listener.hear(Moment { step: current.steps, game: number }, &current.events);
+                if current.events.iter().any(|event| matches!(event, Event::Moved { .. } | Event::Scored { .. })) {
+                    last_change = current.steps;
+                }
+            }
+        };
+        self.tally.add_steps(self.history.len() as u64, choices, forced);
+        let step_cost = if ruleset.is_built_in() { 1 } else { SCRIPT_STEP };
+        self.tally.work += (u64::from(current.steps) + self.scratch.imagined_steps) * step_cost;
+        self.tally.work += engine.work().saturating_sub(work_before) / SCRIPT_WORK_A_STEP;
+        // Two more rounds show that nothing moves any more.
+        let stuck_at = Moment { step: last_change + 2 * agents.len() as u32, game: number };
+        self.count(&current, end, stuck_at).map(|()| Some(end))
+    }
+
+    fn count(&mut self, current: &Match<E>, end: End, stuck_at: Moment) -> Result<()> {
+        let (engine, tally) = (self.engine, &mut self.tally);
+        // Comparing the words' addresses counts a run of one kind at a stroke.
+        for run in self.history.chunk_by(|a, b| std::ptr::eq(engine.kind(a), engine.kind(b))) {
+            tally.add_kind(engine.kind(&run[0]), run.len() as u64);
+        }
+        tally.add_game(end, current.turns);
+        engine.scores(&current.state)?.inspect(|scores| tally.add_scores(scores));
+        tally.is_table = engine.turns(&current.state).is_some();
+        tally.knows_stranded = engine.cannot_win(&current.state, 0).is_some();
+        tally.stranded += u64::from(current.stranded().next().is_some());
+        if current.is_deadlocked() {
+            tally.deadlocked += 1;
+            if tally.is_table && self.series.examines {
+                keep_sooner(&mut tally.first_deadlock, Some(stuck_at));
+            }
+        }
+        Ok(())
+    }
+
+    fn note_stranding(&mut self, current: &Match<E>, game: u64) {
+        let now = Moment { step: current.steps, game };
+        let is_sooner = |known: Option<Moment>| known.is_none_or(|known| now < known);
+        if is_sooner(self.tally.first_stranded) && current.stranded().next().is_some() {
+            keep_sooner(&mut self.tally.first_stranded, Some(now));
+        }
+        if is_sooner(self.tally.first_deadlock) && current.nobody_can_win() {
+            keep_sooner(&mut self.tally.first_deadlock, Some(now));
+        }
+    }
+
+    pub fn record(&self, number: u64, end: Option<End>) -> Record {
+        let actions = self.history.iter().map(|action| self.engine.name(action)).collect();
+        let seats = self.movers.iter().map(|seat| usize::from(*seat)).collect();
+        Record { number, actions, seats, result: end.map(Into::into), ..self.heading.clone() }
+    }
+
+    fn with_witness(&self, findings: Findings, number: u64) -> Findings {
+        if self.history.len() > LONGEST_WITNESS {
+            return findings;
+        }
+        let witness = Record { fails: true, ..self.record(number, None) }.to_json();
+        findings.into_iter().map(|finding| finding.witness(witness.clone())).collect()
+    }
+}

@@ -1,0 +1,66 @@
+//! What happens in a game, for whoever listens: checks, measurements and narration.
+
+use super::{Choice, Seats, Throw};
+use crate::diag::Location;
+use crate::game::PieceId;
+
+/// An event tells the whole truth, and `known` says which seats may hear all of it. Zones are indexes of places.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// A turn of this seat begins. All before the first of these is the setup.
+    Turn(usize),
+    /// One for each action of a choice, just before `Chose`. The match adds these, and not the engine.
+    Offered {
+        seat: usize,
+        choice: Choice,
+    },
+    /// Everyone hears the verb, and only `known` the option.
+    Chose {
+        seat: usize,
+        choice: Choice,
+        known: Seats,
+    },
+    /// A secret pick that is no piece, once everyone has picked.
+    Revealed {
+        seat: usize,
+        choice: Choice,
+    },
+    /// `known` are those who know the piece as it leaves or as it arrives.
+    Moved {
+        piece: PieceId,
+        from: usize,
+        to: usize,
+        known: Seats,
+    },
+    Shown {
+        piece: PieceId,
+        zone: usize,
+        known: Seats,
+    },
+    /// A piece is turned to its other side, where it lies.
+    Flipped {
+        zone: usize,
+    },
+    Shuffled {
+        zone: usize,
+    },
+    /// The pieces of `from` are shuffled into `zone`, with no `Moved` for each.
+    Refilled {
+        zone: usize,
+        from: usize,
+    },
+    /// A deal with a stated count ran out of pieces, at this line of the rules.
+    DealtShort {
+        zone: usize,
+        wanted: usize,
+        dealt: usize,
+        at: Option<Box<Location>>,
+    },
+    Threw(Throw),
+    /// A seat's score is now this.
+    Scored {
+        seat: usize,
+        score: f64,
+    },
+    Said(String),
+}

@@ -1,0 +1,119 @@
+//! What is said of a game, in English, Russian and Bulgarian. The translations are model-written.
+
+macro_rules! phrases {
+    ($($name:ident $en:literal $ru:literal $bg:literal,)*) => {
+        /// `{0}` is the place of a line's first term. A noun has its forms for counting between bars.
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        pub enum Phrase { $($name,)* }
+
+        impl Phrase {
+            pub(super) fn patterns(self) -> [&'static str; 3] {
+                match self { $(Phrase::$name => [$en, $ru, $bg],)* }
+            }
+        }
+    };
+}
+
+phrases! {
+    Sentence "{0}." "{0}." "{0}.",
+    Pair "{0} {1}" "{0} {1}" "{0} {1}",
+    And "{0} and {1}" "{0} и {1}" "{0} и {1}",
+    Bare "{0}" "{0}" "{0}",
+    Player "Player {0}" "Игрок {0}" "Играч {0}",
+    OwnZone "Player {0}'s {1}" "{1} игрока {0}" "{1} на играч {0}",
+    The "the {0}" "{0}" "{0}",
+    ACard "a card" "карта" "карта",
+    APiece "a piece" "фишка" "пул",
+    Cards "card|cards" "карта|карты|карт" "карта|карти",
+    Pieces "piece|pieces" "фишка|фишки|фишек" "пул|пула",
+    Turns "turn|turns" "ход|хода|ходов" "ход|хода",
+    Points "point|points" "очко|очка|очков" "точка|точки",
+    Empty "empty" "пусто" "празно",
+    Yes "yes" "да" "да",
+    No "no" "нет" "не",
+
+    Wins "{0} wins after {1}" "Победа за {1}: {0}" "{0} печели след {1}",
+    TeamWins "{0} win after {1}" "Победа за {1}: {0}" "{0} печелят след {1}",
+    AllWin "Everyone wins after {0}" "Общая победа за {0}" "Всички печелят след {0}",
+    Lost "The game is lost after {0}" "Игра проиграна за {0}" "Играта е загубена след {0}",
+    Drawn "A draw after {0}" "Ничья за {0}" "Равенство след {0}",
+    GivenUp "Given up as deadlocked after {0}" "Тупик, игра остановлена через {0}" "Без изход след {0}",
+    AtLimit "Unfinished at the limit of {0}" "Игра не окончена за {0}" "Играта не завърши за {0}",
+    Left "Left unfinished after {0}" "Игра прервана через {0}" "Играта е прекъсната след {0}",
+    WithScores "{0}: {1}." "{0}. Счёт: {1}." "{0}. Резултат: {1}.",
+
+    Does "{0} {1}." "{0}: {1}." "{0}: {1}.",
+    DoesWith "{0} {1} {2}." "{0}: {1} — {2}." "{0}: {1} — {2}.",
+    Chooses "{0} chooses \"{1}\"." "{0} выбирает «{1}»." "{0} избира „{1}“.",
+    ChoosesInSecret "{0} chooses in secret." "{0} выбирает втайне." "{0} избира тайно.",
+    Goes "{0} goes from {1} to {2}." "{0}: {1} → {2}." "{0}: {1} → {2}.",
+    Go "{0} go from {1} to {2}." "{0}: {1} → {2}." "{0}: {1} → {2}.",
+    IsShown "{0} is shown." "Показано: {0}." "Показва се: {0}.",
+    IsShuffled "{0} is shuffled." "Перемешано: {0}." "Разбърква се: {0}.",
+    IsRefilled "{1} is shuffled into {0}." "Перемешано: {1} → {0}." "Разбърква се: {1} → {0}.",
+    Thrown "The throw is {0}." "Выпало: {0}." "Падна се: {0}.",
+    Has "{0} has {1}." "{0}: {1}." "{0} има {1}.",
+
+    Plays "{0} plays {1}." "{0}: ход {1}." "{0}: ход {1}.",
+    PlaysAndTurns "{0} plays {1} and turns {2}." "{0}: ход {1}, перевёрнуто: {2}." "{0}: ход {1}, обръща {2}.",
+    Chips "chip|chips" "фишка|фишки|фишек" "пул|пула",
+    HasNoMove "{0} has no move, and passes." "{0}: хода нет, пас." "{0}: няма ход, пас.",
+
+    A "a {0}" "{0}" "{0}",
+    Another "another" "другая" "друга",
+    Builds "{0} builds {1}." "{0} строит: {1}." "{0} строи: {1}.",
+    BuildsAndDraws "{0} builds {1} and draws {2}." "{0} строит: {1}. Из колоды: {2}." "{0} строи: {1}. Тегли: {2}.",
+    Swaps "{0} swaps {1} for {2}." "{0} меняет: {1} → {2}." "{0} сменя: {1} → {2}.",
+    Steals "{0} plays a {1} and steals {2} from Player {3}{4}{5}."
+        "{0} играет цифру {1} и забирает у игрока {3}: {2}{4}{5}." "{0} играе {1} и взема от играч {3}: {2}{4}{5}.",
+    WhoDraws ", who draws a card" "; тот берёт карту" "; другият тегли карта",
+    AndLays ", and lays it" "; часть сразу идёт в дом" "; частта веднага влиза в къщата",
+    Pulls "{0} pulls {1} from Player {2}." "{0} тянет у игрока {2}: {1}." "{0} тегли от играч {2}: {1}.",
+    Trades "{0} trades {1} with Player {2} for {3}."
+        "{0} меняется с игроком {2}: {1} → {3}." "{0} разменя с играч {2}: {1} → {3}.",
+    HasNothingToDo "{0} has nothing to do, and passes." "{0} пропускает ход." "{0} пропуска хода си.",
+}
+
+/// The names that games most often give their zones and verbs. A game translates others under `[labels]`.
+pub(super) const WORDS: &[[&str; 3]] = &[
+    ["bank", "банк", "банка"],
+    ["bid", "ставка", "залог"],
+    ["box", "коробка", "кутия"],
+    ["build", "построить", "построй"],
+    ["buy", "купить", "купи"],
+    ["cell", "клетка", "поле"],
+    ["deck", "колода", "тесте"],
+    ["discard", "сброс", "изхвърлени"],
+    ["done", "готово", "готово"],
+    ["draw", "взять карту", "тегли"],
+    ["flip", "перевернуть", "обърни"],
+    ["give", "отдать", "дай"],
+    ["hand", "рука", "ръка"],
+    ["hold", "остановиться", "спри"],
+    ["keep", "оставить", "запази"],
+    ["left wall", "левая стена", "лява стена"],
+    ["market", "рынок", "пазар"],
+    ["mat", "дом", "къща"],
+    ["move", "ходить", "премести"],
+    ["number", "цифра", "цифра"],
+    ["pass", "пас", "пас"],
+    ["pick", "выбрать", "избери"],
+    ["pile", "колода", "тесте"],
+    ["place", "поставить", "постави"],
+    ["play", "сыграть", "изиграй"],
+    ["pull", "вытянуть", "изтегли"],
+    ["red", "Красные", "Червените"],
+    ["right wall", "правая стена", "дясна стена"],
+    ["roll", "бросить", "хвърли"],
+    ["score", "счёт", "точки"],
+    ["square", "клетка", "поле"],
+    ["steal", "забрать", "вземи"],
+    ["stop", "стоп", "спри"],
+    ["swap", "поменять", "смени"],
+    ["table", "стол", "маса"],
+    ["take", "взять", "вземи"],
+    ["trade", "обменяться", "размени"],
+    ["trick", "взятка", "взятка"],
+    ["trump", "козырь", "коз"],
+    ["white", "Белые", "Белите"],
+];

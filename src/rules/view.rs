@@ -1,0 +1,202 @@
+//! A position as data, for one viewer. The terminal, the browser and the `learnt` bot all read this.
+
+use std::sync::Arc;
+
+use super::Seats;
+use crate::game::PieceId;
+
+/// Who looks at a game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Viewer {
+    Seat(usize),
+    /// Several people at one screen, who may be told only what every seat knows.
+    Table,
+    /// The reader of a record, from whom nothing is hidden.
+    Referee,
+}
+
+impl Viewer {
+    pub fn sees_cards_of(self, seat: usize) -> bool {
+        self == Viewer::Referee || self == Viewer::Seat(seat)
+    }
+
+    /// Whether this viewer may be told what the seats of `known` know.
+    pub fn is_among(self, known: Seats, players: usize) -> bool {
+        match self {
+            Viewer::Seat(seat) => known.has(seat),
+            Viewer::Table => (0..players).all(|seat| known.has(seat)),
+            Viewer::Referee => true,
+        }
+    }
+}
+
+/// One zone at a table, with what never changes about it. Views and events name it by its index in `Engine::places`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// As in `[zone.NAME]`. The pieces that are out of play lie in `box`.
+    pub name: String,
+    pub owner: Option<usize>,
+    pub seen: Seen,
+    /// Its number in a list of zones, from 1.
+    pub number: Option<usize>,
+    /// The columns and rows of that list, which is numbered row by row.
+    pub grid: Option<[usize; 2]>,
+    pub on: Option<BoardSpot>,
+}
+
+impl Place {
+    pub const BOX: &str = "box";
+
+    pub fn new(name: &str, owner: Option<usize>, seen: Seen) -> Place {
+        Place { name: name.into(), owner, seen, number: None, grid: None, on: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seen {
+    Nobody,
+    Owner,
+    Others,
+    Top,
+    All,
+}
+
+/// Where a zone is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BoardSpot {
+    pub board: PieceId,
+    /// Left, top, width and height, as shares of the board's front. Without it, the front's element `NAME-NUMBER`.
+    pub area: Option<[f64; 4]>,
+    /// How far a piece that lies there is turned, in quarters, clockwise.
+    pub turns: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PieceView {
+    /// The viewer sees its face.
+    Seen(PieceId),
+    /// It lies face down, and the viewer knows which it is.
+    Remembered(PieceId),
+    /// It is played with its back up, as a white chip of Reversi is.
+    Turned(PieceId),
+    /// `back` is the game's first piece with the same back, so it tells no more than that back does.
+    Unknown { back: PieceId },
+}
+
+impl PieceView {
+    pub fn known(self) -> Option<PieceId> {
+        match self {
+            PieceView::Seen(id) | PieceView::Remembered(id) | PieceView::Turned(id) => Some(id),
+            PieceView::Unknown { .. } => None,
+        }
+    }
+}
+
+/// What a note holds, or a choice is about.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Item {
+    #[default]
+    Nothing,
+    Flag(bool),
+    Number(f64),
+    Text(Arc<str>),
+    Seat(usize),
+    Zone(usize),
+    /// With its zone, and its index there from the bottom.
+    Piece {
+        piece: PieceView,
+        zone: usize,
+        index: usize,
+    },
+    List(Vec<Item>),
+}
+
+impl Item {
+    /// The piece, if this is one that the viewer knows.
+    pub fn piece(&self) -> Option<PieceId> {
+        if let Item::Piece { piece, .. } = self { piece.known() } else { None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    /// A seat, a zone, a piece that the viewer knows, or nothing for a note on the game.
+    pub on: Item,
+    pub name: Arc<str>,
+    pub value: Item,
+}
+
+/// An action, taken apart.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub verb: Arc<str>,
+    pub option: Item,
+    /// What it is done to, where an action has a second part, such as the place that a number card steals from.
+    pub target: Item,
+}
+
+impl Choice {
+    pub fn new(verb: impl Into<Arc<str>>, option: Item) -> Choice {
+        Choice { verb: verb.into(), option, target: Item::Nothing }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Throw {
+    Plain {
+        sides: u32,
+        value: u32,
+    },
+    /// The row of a printed die or spinner that came up.
+    Printed(PieceId),
+}
+
+/// It is made to be filled again and again with no new memory.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    /// Those of all zones, one zone after another.
+    pieces: Vec<PieceView>,
+    /// Where each zone's pieces end.
+    ends: Vec<usize>,
+    pub notes: Vec<Note>,
+    /// What was thrown in the latest turn that had a throw, in order.
+    pub throws: Vec<Throw>,
+    /// All that rules with no zones can show.
+    pub text: String,
+    /// One for each seat, or none. `Match::view` fills in this and the rest.
+    pub scores: Vec<f64>,
+    /// Whose choice it is, while the game goes on.
+    pub mover: Option<usize>,
+    /// In the order of the match's actions. Only the mover and the referee see them.
+    pub choices: Vec<Choice>,
+}
+
+impl View {
+    pub fn clear(&mut self) {
+        self.pieces.clear();
+        self.ends.clear();
+        self.notes.clear();
+        self.throws.clear();
+        self.text.clear();
+        self.scores.clear();
+        self.mover = None;
+        self.choices.clear();
+    }
+
+    /// Adds the next of the engine's places, with its pieces from the bottom up.
+    #[inline]
+    pub fn add_zone(&mut self, pieces: impl IntoIterator<Item = PieceView>) {
+        self.pieces.extend(pieces);
+        self.ends.push(self.pieces.len());
+    }
+
+    /// The pieces of one zone, from the bottom up.
+    #[inline]
+    pub fn zone(&self, zone: usize) -> &[PieceView] {
+        &self.pieces[zone.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[zone]]
+    }
+
+    pub fn zones(&self) -> impl Iterator<Item = &[PieceView]> {
+        (0..self.ends.len()).map(|zone| self.zone(zone))
+    }
+}

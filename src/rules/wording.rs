@@ -1,0 +1,260 @@
+//! What is said of a game as data, and its words in the game's language.
+
+use super::phrases::WORDS;
+use super::{Choice, Item, Phrase, PieceView, Place, Throw};
+use crate::game::{ComponentKind, Fields, Game, PieceId};
+
+/// A label that is longer is a text for a card, and no name.
+const LONGEST_NAME: usize = 40;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub phrase: Phrase,
+    pub terms: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Player(usize),
+    Piece(PieceId),
+    /// So many pieces that go unnamed. Only the kind of their component is told.
+    Unnamed(usize, PieceId),
+    Zone(Place),
+    /// A script's verb, after a player's name.
+    Verb(String),
+    /// English words that other languages translate one by one.
+    Name(String),
+    Text(String),
+    Number(f64),
+    /// With the noun.
+    Count(usize, Phrase),
+    /// "a, b, c"
+    List(Vec<Term>),
+    /// "a, b and c"
+    And(Vec<Term>),
+    Line(Line),
+}
+
+impl Phrase {
+    pub fn with(self, terms: impl Into<Vec<Term>>) -> Line {
+        Line { phrase: self, terms: terms.into() }
+    }
+}
+
+impl From<Line> for Term {
+    fn from(line: Line) -> Term {
+        Term::Line(line)
+    }
+}
+
+impl From<Phrase> for Term {
+    fn from(phrase: Phrase) -> Term {
+        phrase.with([]).into()
+    }
+}
+
+impl Term {
+    pub fn of_piece(piece: PieceView) -> Term {
+        match piece {
+            PieceView::Seen(id) | PieceView::Remembered(id) | PieceView::Turned(id) => Term::Piece(id),
+            PieceView::Unknown { back } => Term::Unnamed(1, back),
+        }
+    }
+
+    pub fn of_item(item: &Item, places: &[Place]) -> Term {
+        match item {
+            Item::Nothing => Term::Text(String::new()),
+            Item::Flag(flag) => if *flag { Phrase::Yes } else { Phrase::No }.into(),
+            Item::Number(number) => Term::Number(*number),
+            Item::Text(text) => Term::Name(text.to_string()),
+            Item::Seat(seat) => Term::Player(*seat),
+            Item::Zone(zone) => Term::Zone(places[*zone].clone()),
+            Item::Piece { piece, .. } => Term::of_piece(*piece),
+            Item::List(items) => Term::List(items.iter().map(|item| Term::of_item(item, places)).collect()),
+        }
+    }
+
+    pub fn of_throw(throw: Throw) -> Term {
+        match throw {
+            Throw::Plain { value, .. } => Term::Number(value.into()),
+            Throw::Printed(row) => Term::Piece(row),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Language {
+    #[default]
+    English,
+    Russian,
+    Bulgarian,
+}
+
+/// The default is English, and knows no game's pieces.
+#[derive(Clone, Debug, Default)]
+pub struct Wording {
+    language: Language,
+    labels: Fields,
+    /// For each component, whether it is a deck, and the names of its rows.
+    components: Vec<(bool, Vec<String>)>,
+}
+
+impl Wording {
+    /// In the game's language, or in English if that has no words of its own.
+    pub fn new(game: &Game) -> Wording {
+        let language = match game.lang.to_lowercase().split(['-', '_']).next() {
+            Some("ru") => Language::Russian,
+            Some("bg") => Language::Bulgarian,
+            _ => Language::English,
+        };
+        Wording { language, ..Wording::english(game) }
+    }
+
+    pub fn english(game: &Game) -> Wording {
+        let components = game.components.iter().map(|component| {
+            let names = (0..component.rows.len()).map(|row| component.row_name(row));
+            (component.kind == ComponentKind::Deck, names.collect())
+        });
+        Wording { language: Language::English, labels: game.labels.clone(), components: components.collect() }
+    }
+
+    /// A line as a sentence, which starts with a capital.
+    pub fn line(&self, line: &Line) -> String {
+        let text = self.fill(line);
+        let mut letters = text.chars();
+        match letters.next() {
+            Some(first) if line.phrase != Phrase::Bare => first.to_uppercase().chain(letters).collect(),
+            _ => text,
+        }
+    }
+
+    pub fn term(&self, term: &Term) -> String {
+        let joined = |terms: &[Term]| terms.iter().map(|term| self.term(term)).collect::<Vec<_>>().join(", ");
+        match term {
+            Term::Player(seat) => self.fill(&Phrase::Player.with([Term::Number(*seat as f64 + 1.0)])),
+            Term::Piece(id) => self.piece(*id),
+            Term::Unnamed(count, like) => {
+                let is_card = self.components.get(like.component).is_none_or(|(is_deck, _)| *is_deck);
+                let (one, noun) =
+                    if is_card { (Phrase::ACard, Phrase::Cards) } else { (Phrase::APiece, Phrase::Pieces) };
+                self.term(&if *count == 1 { one.into() } else { Term::Count(*count, noun) })
+            }
+            Term::Zone(place) => self.fill(&match (place.owner, Term::Text(self.zone(place))) {
+                (Some(seat), name) => Phrase::OwnZone.with([Term::Number(seat as f64 + 1.0), name]),
+                (None, name) if place.number.is_some() => Phrase::Bare.with([name]),
+                (None, name) => Phrase::The.with([name]),
+            }),
+            Term::Verb(verb) if self.language == Language::English => third_person(&verb.replace('_', " ")),
+            Term::Verb(verb) => self.word(verb),
+            Term::Name(name) => self.name(name),
+            Term::Text(text) => text.clone(),
+            Term::Number(number) => (number + 0.0).to_string(),
+            Term::Count(count, noun) => format!("{count} {}", self.form(*noun, *count)),
+            Term::And(terms) if terms.len() > 1 => {
+                let (rest, last) = terms.split_at(terms.len() - 1);
+                self.fill(&Phrase::And.with([Term::Text(joined(rest)), last[0].clone()]))
+            }
+            Term::List(terms) | Term::And(terms) => joined(terms),
+            Term::Line(line) => self.fill(line),
+        }
+    }
+
+    /// The name of a zone, a verb or a note: the game's label of that name, or else a usual translation.
+    pub fn word(&self, word: &str) -> String {
+        self.translation(word).unwrap_or_else(|| word.replace('_', " "))
+    }
+
+    pub fn piece(&self, id: PieceId) -> String {
+        let name = self.components.get(id.component).and_then(|(_, names)| names.get(id.row));
+        name.map_or_else(|| self.term(&Phrase::APiece.into()), |name| self.name(name))
+    }
+
+    /// Without its owner: "hand", "square 37".
+    pub fn zone(&self, place: &Place) -> String {
+        let name = self.word(&place.name);
+        place.number.map_or_else(|| name.clone(), |number| format!("{name} {number}"))
+    }
+
+    /// As on a button: "play Ace", "flip table 7".
+    pub fn choice(&self, choice: &Choice, places: &[Place]) -> String {
+        let item = |item: &Item| match item {
+            Item::Nothing => None,
+            Item::Piece { piece: PieceView::Unknown { .. }, zone, index } => {
+                Some(format!("{} {}", self.term(&Term::Zone(places[*zone].clone())), index + 1))
+            }
+            other => Some(self.term(&Term::of_item(other, places))),
+        };
+        let target = item(&choice.target).map(|target| format!("→ {target}"));
+        std::iter::once(self.word(&choice.verb)).chain(item(&choice.option)).chain(target).collect::<Vec<_>>().join(" ")
+    }
+
+    fn fill(&self, line: &Line) -> String {
+        let mut pieces = line.phrase.patterns()[self.language as usize].split('{');
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.filter_map(|piece| piece.split_once('}')).fold(start, |text, (index, rest)| {
+            let term = index.parse().ok().and_then(|index: usize| line.terms.get(index));
+            text + &term.map(|term| self.term(term)).unwrap_or_default() + rest
+        })
+    }
+
+    fn form(&self, noun: Phrase, count: usize) -> &'static str {
+        let form = match (self.language, count % 10, count % 100) {
+            (Language::Russian, _, 11..=14) | (Language::Russian, 0 | 5.., _) => 2,
+            (Language::Russian, last, _) => usize::from(last != 1),
+            _ => usize::from(count != 1),
+        };
+        noun.patterns()[self.language as usize].split('|').nth(form).unwrap_or_default()
+    }
+
+    fn name(&self, name: &str) -> String {
+        let word_by_word = || name.split(' ').map(|word| self.translation(word).unwrap_or_else(|| word.into()));
+        match self.language {
+            Language::English => name.into(),
+            _ => self.translation(name).unwrap_or_else(|| word_by_word().collect::<Vec<_>>().join(" ")),
+        }
+    }
+
+    fn translation(&self, word: &str) -> Option<String> {
+        let label = self.labels.get(word).map(ToString::to_string);
+        let usual = || WORDS.iter().find(|words| words[0].eq_ignore_ascii_case(word));
+        let label = label.filter(|label| (1..=LONGEST_NAME).contains(&label.chars().count()));
+        label.or_else(|| usual().map(|words| words[self.language as usize].into()))
+    }
+}
+
+/// "pass" as "passes", and "end turn" as "ends turn".
+fn third_person(verb: &str) -> String {
+    let (word, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));
+    match word.as_bytes() {
+        _ if !word.bytes().all(|byte| byte.is_ascii_lowercase()) || matches!(word, "done" | "yes" | "no") => {
+            format!("chooses {verb}")
+        }
+        [.., b's' | b'x' | b'z' | b'o'] | [.., b'c' | b's', b'h'] => format!("{word}es{rest}"),
+        [.., before, b'y'] if !b"aeiou".contains(before) => format!("{}ies{rest}", &word[..word.len() - 1]),
+        _ => format!("{word}s{rest}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_take_each_languages_forms() {
+        let turns =
+            |language, count| Wording { language, ..Wording::default() }.term(&Term::Count(count, Phrase::Turns));
+        assert_eq!([1, 2].map(|count| turns(Language::English, count)), ["1 turn", "2 turns"]);
+        assert_eq!(
+            [1, 3, 5, 12, 21, 60].map(|count| turns(Language::Russian, count)),
+            ["1 ход", "3 хода", "5 ходов", "12 ходов", "21 ход", "60 ходов"]
+        );
+    }
+
+    #[test]
+    fn verbs_follow_a_name() {
+        assert_eq!(
+            ["pass", "play", "carry", "end turn", "done"].map(third_person),
+            ["passes", "plays", "carries", "ends turn", "chooses done"]
+        );
+    }
+}

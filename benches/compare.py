@@ -7,6 +7,7 @@ python3 benches/compare.py
 """
 
 import argparse
+import multiprocessing
 import os
 import statistics
 import subprocess
@@ -18,17 +19,23 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from deck import write_deck
+from deck import write_deck, write_photos
 
 ROOT = Path(__file__).resolve().parent.parent
-OPENSPIEL_GAMES = 3_000
-REVERSI_GAMES = 4_000_000
+DESIGNS = sorted(path.parent.name for path in ROOT.glob("templates/designs/*/front.svg"))
+PHOTOS = 12
+RECORDED_GAMES = 700_000
+# What is played, how many games, with which arguments, and the same in OpenSpiel with its number of games.
+RACES = [
+    ("Reversi", 4_000_000, "reversi", "othello", 3_000),
+    ("Hearts as a table script", 10_000, "tests/games/hearts", "hearts", 30_000),
+]
 # What is played, how many games, and with which arguments.
 SIMULATIONS = [
     ("Build Your House, `greedy`, 4 players", 100_000, "build-your-house --players 4 --bots greedy"),
-    ("The same as a script", 2_000, "tests/games/scripted-house --players 4 --bots greedy"),
+    ("The same as a state script", 2_000, "tests/games/scripted-house --players 4 --bots greedy"),
     ("Build Your House, `random`, 4 players", 50_000, "build-your-house --players 4 --bots random"),
-    ("The same as a script", 2_000, "tests/games/scripted-house --players 4 --bots random"),
+    ("The same as a state script", 2_000, "tests/games/scripted-house --players 4 --bots random"),
     ("Reversi, `greedy`", 100_000, "reversi --bots greedy"),
     ("Reversi, `mcts` against `greedy`", 40, "reversi --bots mcts,greedy"),
     ("Build Your House, `mcts` against `greedy`", 20, "build-your-house --players 2 --bots mcts,greedy"),
@@ -81,7 +88,38 @@ def printing(program: str, runs: int, scratch: Path) -> None:
         print(f"| {cards:,} | {' | '.join(cells)} | {theirs.seconds / ours.seconds:.1f} × |")
 
 
-def playing(program: str, runs: int) -> None:
+def designs(program: str, runs: int, scratch: Path) -> None:
+    write_deck(scratch / "own", 1_000)
+    write_deck(scratch / "emoji", 1_000, emoji=True)
+    games = [[str(scratch / "own")], *([str(scratch / "emoji/cards.csv"), "--design", name] for name in DESIGNS)]
+    own, *others = in_turn(runs, *(partial(measure, [program, "build", *game, "-o", str(scratch)]) for game in games))
+    print(f"| Design | {' | '.join(f'`{name}`' for name in DESIGNS)} |\n|---|{'--:|' * len(DESIGNS)}")
+    print(f"| Time | {' | '.join(f'{timing.seconds / own.seconds:.1f} ×' for timing in others)} |")
+
+
+def photos(program: str, runs: int, scratch: Path) -> None:
+    folder = scratch / "photos"
+    # In a process of its own, since a child's peak memory starts at its parent's.
+    writer = multiprocessing.Process(target=write_photos, args=(folder, PHOTOS))
+    writer.start()
+    writer.join()
+    build = partial(measure, [program, "build", str(folder), "--threads", "1", "-o", str(scratch)])
+    ours, theirs = in_turn(runs, build, partial(peer, "pillow", folder))
+    print("| Photos | gamepress | Memory | Pillow | Speed |\n|--:|--:|--:|--:|--:|")
+    times = f"{ours.seconds * 1000:,.0f} ms | {ours.megabytes:,.0f} MB | {theirs.seconds * 1000:,.0f} ms"
+    print(f"| {PHOTOS} | {times} | {theirs.seconds / ours.seconds:.1f} × |")
+
+
+def replaying(program: str, runs: int, scratch: Path) -> None:
+    record = scratch / "games.jsonl"
+    games = ["--bots", "random", "--games", str(RECORDED_GAMES)]
+    measure([program, "simulate", "reversi", *games, "--record", str(record)])
+    (first,) = in_turn(runs, partial(measure, [program, "replay", "reversi", str(record), "--only", "1"]))
+    print("| Record | `replay --only 1` | Memory |\n|--:|--:|--:|")
+    print(f"| {record.stat().st_size / 1e6:,.0f} MB | {first.seconds * 1000:,.0f} ms | {first.megabytes:,.0f} MB |")
+
+
+def playing(program: str, runs: int, _scratch: Path) -> None:
     def simulate(games: int, arguments: str) -> list[Callable[[], Timing]]:
         command = [program, "simulate", *arguments.split(), "--games", str(games), "--seed", "1", "--threads"]
         return [partial(measure, [*command, threads]) for threads in ("1", "2")]
@@ -91,25 +129,28 @@ def playing(program: str, runs: int) -> None:
         print(f"| {name} | {' | '.join(rates)} | {one.seconds / two.seconds:.2f} × |")
 
     print("| Games a second | One thread | Two threads | Gain |\n|---|--:|--:|--:|")
-    random_reversi = simulate(REVERSI_GAMES, "reversi --bots random")
-    one, two, theirs = in_turn(runs, *random_reversi, partial(peer, "openspiel", OPENSPIEL_GAMES))
-    their_rate = OPENSPIEL_GAMES / theirs.seconds
-    print(f"| OpenSpiel's Othello, random | {their_rate:,.0f} | | |")
-    row(f"Reversi, `random`: {REVERSI_GAMES / one.seconds / their_rate:,.0f} × OpenSpiel", REVERSI_GAMES, one, two)
+    for name, games, game, their_game, their_games in RACES:
+        ours = simulate(games, f"{game} --bots random")
+        one, two, theirs = in_turn(runs, *ours, partial(peer, their_game, their_games))
+        their_rate = their_games / theirs.seconds
+        ratio = games / one.seconds / their_rate
+        print(f"| OpenSpiel's {their_game.capitalize()}, random | {their_rate:,.0f} | | |")
+        row(f"{name}, `random`: {ratio:,.{0 if ratio > 10 else 2}f} × OpenSpiel", games, one, two)
     for name, games, arguments in SIMULATIONS:
         row(name, games, *in_turn(runs, *simulate(games, arguments)))
 
 
 def main() -> None:
+    tables = {table.__name__: table for table in (printing, designs, photos, playing, replaying)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--program", type=Path, default=ROOT / "target/release/gamepress")
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--only", choices=tables, action="append", help="print only this table")
     arguments = parser.parse_args()
-    program = str(arguments.program.resolve())
-    with tempfile.TemporaryDirectory() as scratch:
-        printing(program, arguments.runs, Path(scratch))
-    print()
-    playing(program, arguments.runs)
+    for name in arguments.only or tables:
+        with tempfile.TemporaryDirectory() as scratch:
+            tables[name](str(arguments.program.resolve()), arguments.runs, Path(scratch))
+        print()
 
 
 if __name__ == "__main__":

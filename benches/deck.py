@@ -1,4 +1,4 @@
-"""Writes one deck of distinct cards twice over: as a gamepress game, and as a Typst document."""
+"""Writes the decks that are timed. The main one is written twice over: as a game, and as a Typst document."""
 
 import csv
 import random
@@ -6,6 +6,7 @@ from pathlib import Path
 
 PICTURES = 20
 SHAPES_IN_A_PICTURE = 40
+EMOJI = [chr(ord("🐀") + number) for number in range(PICTURES)]
 VOCABULARY = (
     "take give keep play hide show card token round player rival river forest castle market dragon "
     "coin wood stone before during every first last any two three then unless instead again score"
@@ -63,7 +64,7 @@ def picture(chance: random.Random) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 107 80">{"".join(blots)}</svg>'
 
 
-def write_deck(folder: Path, size: int) -> None:
+def write_deck(folder: Path, size: int, emoji: bool = False) -> None:
     """Each card has a name, a cost, 12 to 28 words in a frame and one of the pictures. All share one back."""
     chance, words = random.Random(7), VOCABULARY.split()
     folder.mkdir()
@@ -74,7 +75,7 @@ def write_deck(folder: Path, size: int) -> None:
         {
             "name": f"{chance.choice(words).capitalize()} {number}",
             "cost": chance.randrange(10),
-            "art": chance.choice(list(pictures)),
+            "art": chance.choice(EMOJI if emoji else list(pictures)),
             "text": " ".join(chance.choice(words) for _ in range(chance.randrange(12, 29))).capitalize() + ".",
         }
         for number in range(size)
@@ -83,3 +84,19 @@ def write_deck(folder: Path, size: int) -> None:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
+
+
+def write_photos(folder: Path, count: int) -> None:
+    """A deck of 12-megapixel photos. Noise at three scales gives them about the size of a camera's files."""
+    from PIL import Image
+
+    chance, size = random.Random(7), (3_000, 4_000)
+
+    def noise(width: int, height: int) -> Image.Image:
+        return Image.frombytes("RGB", (width, height), chance.randbytes(width * height * 3)).resize(size)
+
+    folder.mkdir()
+    (folder / "game.toml").write_text('[deck.photos]\nimages = "*.jpg"\n', encoding="utf-8")
+    grain = Image.blend(noise(300, 400), noise(*size), 0.4)
+    for number in range(count):
+        Image.blend(noise(12, 16), grain, 0.25).save(folder / f"photo-{number}.jpg", quality=90)

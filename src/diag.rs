@@ -143,6 +143,17 @@ impl Location {
         }
     }
 
+    /// The first place of `words` in this many lines from here, or else this place.
+    pub fn narrowed(&self, words: &str, lines: usize) -> Location {
+        let (text, starts) = (&self.source.text, self.source.line_starts());
+        let found = self.line().and_then(|line| {
+            let first = line.checked_sub(1)?;
+            let start = if let Extent::Span(span) = &self.place { span.start } else { *starts.get(first)? };
+            Some(start + text.get(start..*starts.get(first + lines).unwrap_or(&text.len()))?.find(words)?)
+        });
+        found.map_or_else(|| self.clone(), |at| self.source.span(at..at + words.len()))
+    }
+
     /// The line's text, and the bytes of it to underline.
     pub fn excerpt(&self) -> Option<(&str, Option<Range<usize>>)> {
         let start = *self.source.line_starts().get(self.line()?.checked_sub(1)?)?;
@@ -242,7 +253,12 @@ pub struct Findings(Box<IndexMap<(Code, String, String), Finding>>);
 impl Findings {
     pub fn push(&mut self, finding: Finding) {
         let place = finding.at.as_ref().map(Location::to_string).unwrap_or_default();
-        match self.0.entry((finding.code, place, finding.message.clone())) {
+        let key = match finding.code {
+            // One file mends it, wherever it is named.
+            Code::MissingFont => (finding.code, String::new(), finding.message.to_lowercase()),
+            _ => (finding.code, place, finding.message.clone()),
+        };
+        match self.0.entry(key) {
             indexmap::map::Entry::Vacant(entry) => drop(entry.insert(finding)),
             indexmap::map::Entry::Occupied(mut entry) => {
                 entry.get_mut().rows.extend(finding.rows);

@@ -13,6 +13,7 @@ use super::terminal::{report, say, tell};
 use super::write::cannot_write;
 use crate::diag::{Finding, Location, Result, counted};
 use crate::face::Piece;
+use crate::face::symbol::Credits;
 use crate::game::Game;
 use crate::output::export::{self, Address, Export, MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
 use crate::press::{Job, Proof, press};
@@ -75,7 +76,7 @@ impl Args {
 
         let kind = self.to.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
         let folder = self.out.join(format!("{}-{kind}", game.stem()));
-        let export = self.prepare(&game, &pieces, &folder)?;
+        let mut export = self.prepare(&game, &pieces, &folder)?;
         export.left_out.iter().for_each(|(name, reason)| tell(format!("Left out `{name}`: {reason}.")));
         if export.contents.is_empty() {
             let finding = Finding::invalid(format!("the game has no piece that `--to {kind}` can take"));
@@ -83,6 +84,12 @@ impl Args {
                 .at(&Location::file_named(game.source.path.to_string()))
                 .hint("`--to png` and `--to pdf` take pieces of any size")
                 .into());
+        }
+        let faces = pieces.iter().flat_map(|piece| piece.back.iter().chain([&piece.front]));
+        let credits = faces.map(|face| face.credits).collect::<Credits>().lines();
+        if !credits.is_empty() && !matches!(self.to, Kind::Cut) {
+            let make = Box::new(move || Ok((credits.join("\n\n") + "\n").into_bytes()));
+            export.files.push(export::File { name: "CREDITS.txt".into(), make });
         }
         let left_out: Vec<_> =
             export.left_out.iter().map(|(name, reason)| json!({"name": name, "reason": reason})).collect();

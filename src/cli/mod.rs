@@ -8,6 +8,7 @@ mod completions;
 mod export;
 mod export_folder;
 mod game_args;
+mod icons;
 mod instructions;
 mod list;
 mod new;
@@ -54,6 +55,7 @@ enum Command {
     Play(play::Args),
     New(new::Args),
     Preview(preview::Args),
+    Icons(icons::Args),
     Schema(schema::Args),
     Completions(completions::Args),
 }
@@ -71,6 +73,7 @@ impl Command {
             Command::Play(args) => args.run(),
             Command::New(args) => args.run(),
             Command::Preview(args) => args.run(),
+            Command::Icons(args) => args.run(),
             Command::Schema(args) => args.run(),
             Command::Completions(args) => args.run(),
         }

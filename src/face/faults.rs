@@ -36,7 +36,29 @@ pub fn gather(game: &Game, found: impl Iterator<Item = (Finding, usize, usize)>,
                 .chain(others.into_iter().flat_map(|other| other.pieces));
             alike[0].pieces = pieces.collect::<indexmap::IndexSet<_>>().into_iter().collect();
         }
-        known.extend(alike);
+        known.extend(alike.into_iter().map(|finding| at_its_cell(game, finding)));
+    }
+}
+
+/// A finding about an icon or a character that was typed in a cell goes to the first cell that has it.
+fn at_its_cell(game: &Game, finding: Finding) -> Finding {
+    let cell = || {
+        let typed = finding.message.split('`').nth(1)?;
+        let is_typed = match finding.code {
+            Code::UnknownIcon | Code::MissingGlyph => true,
+            Code::MissingFile => typed.starts_with(':'),
+            _ => false,
+        };
+        let &(component, row) = finding.rows.first().filter(|_| is_typed)?;
+        let row = &game.components[component].rows[row];
+        let (column, _) = row.fields.iter().find(|(_, field)| field.to_string().contains(typed))?;
+        let lines = row.fields.iter().map(|(_, field)| field.to_string().lines().count().max(1)).sum();
+        let hint = format!("it is in the column `{column}`: {}", finding.hint.as_deref()?);
+        Some((row.at.narrowed(typed, lines), hint))
+    };
+    match cell() {
+        Some((at, hint)) => finding.at(&at).hint(hint),
+        None => finding,
     }
 }
 

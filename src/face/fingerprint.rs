@@ -2,6 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::fonts::blank;
 use super::scene::*;
 
 /// The same on every machine.
@@ -39,6 +40,9 @@ impl Bytes {
     fn nodes(&mut self, nodes: &[Node]) {
         for node in nodes {
             match node {
+                // What is there only to be copied is no part of the look.
+                Node::Group(group) if matches!(&group.nodes[..], [Node::Text(run)] if run.font.postscript_name == blank::NAME) =>
+                    {}
                 Node::Group(group) => self.group(group),
                 Node::Path(shape) => self.shape(shape),
                 Node::Text(run) => {

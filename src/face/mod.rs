@@ -11,6 +11,7 @@ mod pieces;
 pub mod prose;
 pub mod scene;
 mod svg;
+pub mod symbol;
 mod template;
 pub mod text;
 mod to_pixels;

@@ -12,6 +12,7 @@ use super::names::Names;
 use super::picture::{Memo, Place};
 use super::scene::{Scene, bled};
 use super::svg::{self, Cut, Task};
+use super::symbol::Symbol;
 use super::{Piece, Renderer};
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::files::{FilePath, Kind, extension};
@@ -68,7 +69,7 @@ pub fn draw_pieces(game: &Game, renderer: &Renderer, rows: &[(usize, usize)]) ->
 fn missing_icons(game: &Game) -> Findings {
     let (folder, mut findings) = (game.folder(), Findings::default());
     let files = game.icons.iter().map(|(name, icon)| (name, icon.to_string()));
-    for (name, file) in files.filter(|(_, file)| !file.starts_with("data:")) {
+    for (name, file) in files.filter(|(_, file)| !file.starts_with("data:") && Symbol::of(file).is_none()) {
         let found = game.files().find(&file, &[&folder], Kind::Picture);
         findings.keep(found.map_err(|missing| missing.or_at(&game.locate(&format!("icons.{name}")))));
     }
@@ -135,7 +136,7 @@ impl Drawer<'_> {
             let aspect = AspectRatio { slice: true, ..Default::default() };
             let place =
                 Place { area: bled(component.size, 0.0), aspect, scale: 1.0, bleed: bleed as f32, folders, depth: 0 };
-            let fitted = self.renderer.fit_picture(picture, &place)?;
+            let fitted = self.renderer.show_face(picture, &place, component.shape)?;
             let findings = fitted.findings.into_iter().collect::<Findings>().or_at(at);
             Ok((Arc::new(Scene::new(component.size, vec![fitted.node])), findings.into_iter().collect()))
         })

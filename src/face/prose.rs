@@ -6,13 +6,17 @@ use super::Renderer;
 use super::fonts::{FontList, Wanted};
 use super::names::Names;
 use super::picture::Place;
-use super::scene::{Node, PathBuilder, bled};
+use super::scene::{Colour, Node, PathBuilder, bled};
 use super::svg::{self, Origin, Task};
+use super::symbol;
 use super::template::{Language, Templates};
 use crate::diag::{Finding, Location, Result};
 use crate::files::{FilePath, Kind, extension};
-use crate::game::{Field, Game, Ink, Picture, jinja};
+use crate::game::{Fields, Game, Ink, Picture, jinja};
 use crate::units::Size;
+
+/// The largest that an emoji or icon is shown, in millimetres.
+const SYMBOL: f64 = 25.0;
 
 pub struct Prose {
     /// With its tags filled in.
@@ -50,8 +54,12 @@ impl Prose {
         self.renderer.fonts.list(families, wanted)
     }
 
-    pub fn icon(&self, name: &str) -> Option<&Picture> {
-        if let Some(Field::Picture(icon)) = self.renderer.icons.get(name) { Some(icon) } else { None }
+    pub fn icons(&self) -> &Fields {
+        &self.renderer.icons
+    }
+
+    pub fn ink(&self) -> Ink {
+        self.renderer.ink
     }
 
     /// A picture as large as fits in `room`. An SVG is a template.
@@ -62,11 +70,13 @@ impl Prose {
             Size::new(width * scale, height * scale)
         };
         if extension(&picture.file) != "svg" || picture.beside_game {
-            let (width, height) = self.renderer.picture_size(picture, folders)?;
+            let (width, height) = self.renderer.shown_size(picture, folders)?;
             let size = fitting(width.into(), height.into());
+            let size =
+                if symbol::is_built_in(picture) && size.width > SYMBOL { Size::new(SYMBOL, SYMBOL) } else { size };
             let place =
                 Place { area: bled(size, 0.0), aspect: Default::default(), scale: 1.0, bleed: 0.0, folders, depth: 0 };
-            return self.renderer.fit_picture(picture, &place).map(|fitted| Illustration {
+            return self.renderer.show(picture, &place, || Colour::BLACK).map(|fitted| Illustration {
                 node: fitted.node,
                 size,
                 findings: fitted.findings,

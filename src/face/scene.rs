@@ -6,6 +6,7 @@ pub use usvg::tiny_skia_path::{Path, PathBuilder, PathSegment, Rect, Stroke, Tra
 pub use usvg::{BlendMode, FillRule};
 
 use super::fonts::Font;
+use super::symbol::Credits;
 use crate::units::Size;
 
 pub type Rgb = [u8; 3];
@@ -16,6 +17,7 @@ pub struct Scene {
     /// Millimetres for a face; a picture's own units for a picture.
     pub size: Size,
     pub nodes: Vec<Node>,
+    pub credits: Credits,
     pub(super) fingerprint: OnceLock<u64>,
 }
 
@@ -140,7 +142,7 @@ impl GlyphRun {
 
 impl Scene {
     pub fn new(size: Size, nodes: Vec<Node>) -> Scene {
-        Scene { size, nodes, fingerprint: OnceLock::new() }
+        Scene { size, credits: Credits::of(&nodes), nodes, fingerprint: OnceLock::new() }
     }
 }
 

@@ -28,6 +28,8 @@ mod stored;
 mod strangers;
 mod support;
 mod swatches;
+mod symbols;
 mod templates;
+mod text;
 mod tutorial;
 mod workbook;

@@ -8,9 +8,9 @@ use std::sync::{Arc, RwLock};
 use harfrust::font::attribute::Style;
 use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
 use harfrust::font::name::NameId;
-use harfrust::{GlyphId, ShaperFont};
+use harfrust::{GlyphId, ShaperFont, Tag};
 
-use super::coverage;
+use super::{Wanted, coverage};
 use crate::face::scene::{Path, PathBuilder};
 use crate::guard::guarded;
 
@@ -30,6 +30,9 @@ pub struct Font {
     /// In ems, and both positive.
     pub ascent: f32,
     pub descent: f32,
+    /// For one style of a variable font: where it lies on each axis that is not at its default.
+    pub variations: Vec<([u8; 4], f32)>,
+    styles: RwLock<HashMap<Wanted, Arc<Font>>>,
     coverage: RwLock<HashMap<u32, u128>>,
 }
 
@@ -52,6 +55,8 @@ impl Font {
                 families: [NameId::TYPOGRAPHIC_FAMILY_NAME, NameId::FAMILY_NAME].into_iter().filter_map(name).collect(),
                 weight: attributes.weight.value() as u16,
                 italic: attributes.style != Style::Normal,
+                variations: Vec::new(),
+                styles: RwLock::default(),
                 coverage: RwLock::default(),
                 data,
                 index,
@@ -60,6 +65,58 @@ impl Font {
                 descent,
             }))
         })?
+    }
+
+    pub fn is_variable(&self) -> bool {
+        guarded(|| !self.shaping.axes().is_empty()).unwrap_or(false)
+    }
+
+    /// The style of a variable font that is nearest to `wanted`. Any other font has only one.
+    pub fn styled(self: &Arc<Self>, wanted: Wanted) -> Arc<Font> {
+        let known = self.styles.read().expect("no holder panics").get(&wanted).cloned();
+        let style = || {
+            let style = Arc::new(guarded(|| self.vary(wanted))??);
+            Some(self.styles.write().expect("no holder panics").entry(wanted).or_insert(style).clone())
+        };
+        known.or_else(style).unwrap_or_else(|| self.clone())
+    }
+
+    fn vary(&self, wanted: Wanted) -> Option<Font> {
+        /// In degrees, which run anticlockwise.
+        const SLANT: f32 = -12.0;
+        let on_axis = |tag: &[u8; 4], value: f32| {
+            let axis = self.shaping.axes().get_by_tag(Tag::new(tag))?;
+            let value = value.max(axis.min_value()).min(axis.max_value());
+            (value != axis.default_value()).then_some((*tag, value))
+        };
+        let weight = on_axis(b"wght", wanted.weight.into());
+        let lean = on_axis(b"ital", 1.0).or(on_axis(b"slnt", SLANT)).filter(|_| wanted.italic && !self.italic);
+        let variations: Vec<_> = [weight, on_axis(b"wdth", 100.0), lean].into_iter().flatten().collect();
+        if variations.is_empty() {
+            return None;
+        }
+        let settings = variations.iter().map(|(tag, value)| (Tag::new(tag), *value));
+        let weight = weight.map_or(self.weight, |(_, value)| value as u16);
+        let italic = self.italic || lean.is_some();
+        let (family, _) = self.postscript_name.split_once('-').unwrap_or((&self.postscript_name, ""));
+        let weight_name = match weight {
+            400 => "Regular".into(),
+            700 => "Bold".into(),
+            other => format!("W{other}"),
+        };
+        Some(Font {
+            serial: next_serial(),
+            data: self.data.clone(),
+            shaping: self.shaping.instance_builder().variations(settings).build(),
+            postscript_name: format!("{family}-{weight_name}{}", if italic { "Italic" } else { "" }),
+            families: self.families.clone(),
+            weight,
+            italic,
+            variations,
+            styles: RwLock::default(),
+            coverage: RwLock::default(),
+            ..*self
+        })
     }
 
     pub fn has(&self, c: char) -> bool {
@@ -73,16 +130,17 @@ impl Font {
         bits >> (c as u32 % coverage::BLOCK) & 1 == 1
     }
 
-    /// Whether the character is a shape. Colour emoji are pictures, which a PDF font cannot hold.
+    /// Whether the character is a plain shape. A PDF's font cannot hold a picture or colours.
     pub fn draws(&self, c: char) -> bool {
-        self.glyph(c).is_some_and(|glyph| self.outline(glyph).is_some())
+        let is_plain = |glyph: u16| guarded(|| self.shaping.color_glyphs().get(glyph.into()).is_none()) == Some(true);
+        self.glyph(c).is_some_and(|glyph| self.outline(glyph).is_some() && is_plain(glyph))
     }
 
     pub fn is_glyph_of(&self, glyph: u16, text: &str) -> bool {
         text.parse().is_ok_and(|c| self.glyph(c) == Some(glyph))
     }
 
-    fn glyph(&self, c: char) -> Option<u16> {
+    pub fn glyph(&self, c: char) -> Option<u16> {
         Some(guarded(|| self.shaping.charmap().map_unicode(c))??.to_u32() as u16)
     }
 

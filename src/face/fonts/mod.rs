@@ -1,9 +1,11 @@
 //! Chooses fonts: the game's own first, then the built-in ones, then the system's.
 
+pub mod blank;
 mod built_in;
 mod coverage;
 mod font;
 mod system;
+mod web;
 
 use std::collections::HashMap;
 use std::sync::{Arc, RwLock};
@@ -14,7 +16,7 @@ pub use font::Font;
 
 use crate::diag::{Finding, Findings, Result, suggest};
 use crate::files::Kind;
-use crate::game::Game;
+use crate::game::{Game, Ink};
 
 /// Before a generic family, one of these only means "any plain font", and is not missed.
 const STOCK: &[&str] = &[
@@ -58,6 +60,8 @@ pub struct FontList {
     pub language: Option<harfrust::Language>,
     /// The family that was asked for and not found.
     pub missing: Option<String>,
+    /// What emoji print in.
+    pub ink: Ink,
     fonts: Vec<Arc<Font>>,
 }
 
@@ -67,9 +71,25 @@ impl FontList {
     }
 
     pub fn for_character(&self, c: char) -> Option<Arc<Font>> {
-        let plain_symbols = || built_in::font(built_in::SYMBOLS, false, false).filter(|font| font.has(c));
-        let listed = self.fonts.iter().find(|font| font.has(c)).cloned();
-        listed.or_else(plain_symbols).or_else(|| system::by_character(c, self.wanted))
+        self.for_all(&[c])
+    }
+
+    /// The first font that has every one of these characters.
+    pub fn for_all(&self, all: &[char]) -> Option<Arc<Font>> {
+        self.listed(all).or_else(|| system::by_characters(all, self.wanted))
+    }
+
+    /// The same, but never one that only this machine happens to have.
+    pub fn listed(&self, all: &[char]) -> Option<Arc<Font>> {
+        let has_all = |font: &Arc<Font>| all.iter().all(|c| font.has(*c));
+        let plain_symbols = || built_in::font(built_in::SYMBOLS, false, false).filter(has_all);
+        self.fonts.iter().find(|font| has_all(font)).cloned().or_else(plain_symbols)
+    }
+
+    /// Whether the game chose a font that has its own drawing of an emoji.
+    pub fn draws_emoji(&self, c: char) -> bool {
+        let is_built_in = |font: &Font| font.families.iter().any(|name| built_in::FAMILIES.contains(&name.as_str()));
+        self.listed(&[c]).is_some_and(|font| !is_built_in(&font) && font.draws(c))
     }
 }
 
@@ -77,6 +97,7 @@ impl FontList {
 pub struct FontBook {
     own: Vec<Arc<Font>>,
     language: Option<harfrust::Language>,
+    ink: Option<Ink>,
     lists: RwLock<HashMap<(String, Wanted), Arc<FontList>>>,
 }
 
@@ -86,7 +107,7 @@ impl FontBook {
         for (pattern, at) in &game.print.fonts {
             own.extend(findings.keep(load(game, pattern).map_err(|findings| findings.or_at(at))).into_iter().flatten());
         }
-        FontBook { own, language: game.lang.parse().ok(), lists: RwLock::default() }
+        FontBook { own, language: game.lang.parse().ok(), ink: Some(game.print.ink), lists: RwLock::default() }
     }
 
     /// `families` is a CSS `font-family`, or empty for the default.
@@ -128,19 +149,21 @@ impl FontBook {
             }
         }
         let nearest_own = |font: &Arc<Font>| {
-            font.families.first().and_then(|name| self.own_family(name, wanted)).or(Some(font.clone()))
+            font.families.first().and_then(|name| self.own_family(name, wanted)).or_else(|| Some(font.styled(wanted)))
         };
         fonts.extend(self.own.iter().filter_map(nearest_own));
         fonts.extend([built_in::TEXT, built_in::SYMBOLS].into_iter().filter_map(built_in));
         let missing = missing.filter(|_| !found);
-        FontList { serial: font::next_serial(), wanted, language: self.language.clone(), missing, fonts }
+        let (language, ink) = (self.language.clone(), self.ink.unwrap_or(Ink::Colour));
+        FontList { serial: font::next_serial(), wanted, language, missing, ink, fonts }
     }
 
     fn own_family(&self, family: &str, wanted: Wanted) -> Option<Arc<Font>> {
         let named = |font: &&Arc<Font>| {
             font.families.iter().chain([&font.postscript_name]).any(|name| name.eq_ignore_ascii_case(family))
         };
-        self.own.iter().filter(named).min_by_key(|font| wanted.distance(font.weight, font.italic)).cloned()
+        let styles = self.own.iter().filter(named).map(|font| font.styled(wanted));
+        styles.min_by_key(|font| wanted.distance(font.weight, font.italic))
     }
 }
 
@@ -149,12 +172,13 @@ fn load(game: &Game, pattern: &str) -> Result<Vec<Arc<Font>>> {
     const MOST_FACES: u32 = 64;
     let (files, folder, mut fonts) = (game.files(), game.folder(), Vec::new());
     for name in files.glob(pattern, &folder, Kind::Font)? {
-        let data = Arc::new(files.read(&files.find(&name, &[&folder], Kind::Font)?, Kind::Font)?);
+        let file = files.read(&files.find(&name, &[&folder], Kind::Font)?, Kind::Font)?;
+        let data = Arc::new(web::unpacked(file).unwrap_or_default());
         let faces = if data.starts_with(b"ttcf") { MOST_FACES } else { 1 };
         let before = fonts.len();
         fonts.extend((0..faces).map_while(|index| Font::parse(data.clone(), index)));
         if fonts.len() == before {
-            let hint = "use a TrueType or OpenType file; download it again if it may be damaged";
+            let hint = "use a TrueType, OpenType or WOFF file; download it again if it may be damaged";
             return Err(Finding::invalid(format!("`{name}` is not a font that can be read")).hint(hint).into());
         }
     }

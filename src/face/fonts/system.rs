@@ -23,14 +23,18 @@ struct System {
 pub fn by_family(family: &str, wanted: Wanted) -> Option<Arc<Font>> {
     let mut system = SYSTEM.lock().expect("no holder panics");
     let named = |face: &FaceInfo| face.families.iter().any(|(name, _)| name.eq_ignore_ascii_case(family));
-    system.nearest_first(wanted, named).into_iter().find_map(|id| system.load(id))
+    system.nearest_first(wanted, named).into_iter().find_map(|id| Some(system.load(id)?.styled(wanted)))
 }
 
-pub fn by_character(c: char, wanted: Wanted) -> Option<Arc<Font>> {
+/// A font that has all of these characters.
+pub fn by_characters(all: &[char], wanted: Wanted) -> Option<Arc<Font>> {
     let mut system = SYSTEM.lock().expect("no holder panics");
     // A last-resort font has a box for every character.
     let faces = system.nearest_first(wanted, |face| !face.post_script_name.contains("LastResort"));
-    faces.into_iter().find_map(|id| system.has(id, c).then(|| system.load(id))?.filter(|font| font.draws(c)))
+    faces.into_iter().find_map(|id| {
+        let font = all.iter().all(|c| system.has(id, *c)).then(|| system.load(id))??;
+        all.iter().any(|c| font.draws(*c)).then(|| font.styled(wanted))
+    })
 }
 
 impl System {

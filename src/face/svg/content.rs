@@ -9,8 +9,10 @@ use super::survey::unsupported;
 use crate::diag::{Code, Finding};
 use crate::face::VALUE_LINE_BREAK;
 use crate::face::fonts::Wanted;
-use crate::face::text::{Span, SpanBody, Style, markup};
-use crate::game::{Field, Picture};
+use crate::face::symbol::{self, Shown};
+use crate::face::text::markup::{self, Mark, Part};
+use crate::face::text::{Span, SpanBody, Style, is_joined_up};
+use crate::game::Picture;
 
 /// Lists that give some characters a place of their own.
 const POSITIONS: [&str; 4] = ["x", "y", "dx", "dy"];
@@ -64,11 +66,6 @@ pub fn read<'a, 'input>(
     reader.stretches
 }
 
-/// Arabic letters, which spacing would tear apart.
-fn is_joined_up(c: char) -> bool {
-    ('\u{600}'..='\u{8ff}').contains(&c)
-}
-
 fn keeps_spaces(style: &Computed) -> bool {
     matches!(style.get("white-space"), Some("pre" | "pre-wrap" | "break-spaces"))
 }
@@ -108,7 +105,6 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
         let keeps_spaces = keeps_spaces(style);
         let keeps_breaks = keeps_spaces || style.get("white-space") == Some("pre-line");
         let text = match style.get("text-transform") {
-            Some("uppercase") if !self.in_frame => &text.to_uppercase(),
             Some("lowercase") => &text.to_lowercase(),
             _ => text,
         };
@@ -143,13 +139,11 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
 }
 
 impl Spans {
-    pub fn add_plain(&mut self, lifter: &Lifter, stretch: &Stretch, drop: f32) {
-        let style = self.style(lifter, stretch, stretch.style.wanted);
-        self.add(
-            SpanBody::Text(stretch.text.clone()),
-            Style { drop: style.drop + drop, ..style },
-            Look::Paint(stretch.style.css(PAINT)),
-        );
+    pub fn add_plain(&mut self, lifter: &Lifter, element: Element, stretch: &Stretch, drop: f32) {
+        for part in markup::parse_icons(&stretch.text, |name| lifter.task.renderer.icons.get(name).is_some()) {
+            let style = self.style(lifter, stretch, stretch.style.wanted);
+            self.add_part(lifter, element, stretch, &part, Style { drop: style.drop + drop, ..style });
+        }
     }
 
     pub fn add_gap(&mut self, lifter: &Lifter, stretch: &Stretch, width: f32) {
@@ -158,31 +152,44 @@ impl Spans {
     }
 
     pub fn add_marked_up(&mut self, lifter: &Lifter, element: Element, stretch: &Stretch) {
-        /// An icon's height, in ems.
-        const ICON: f32 = 1.1;
-        let (renderer, outer) = (lifter.task.renderer, stretch.style.wanted);
-        for part in markup::parse(&stretch.text, |name| renderer.icons.get(name).is_some()) {
+        let outer = stretch.style.wanted;
+        for part in markup::parse(&stretch.text, |name| lifter.task.renderer.icons.get(name).is_some()) {
             let wanted = Wanted {
-                weight: if part.bold { outer.weight.max(700) } else { outer.weight },
-                italic: outer.italic ^ part.italic,
+                weight: if part.is(Mark::Bold) { outer.weight.max(700) } else { outer.weight },
+                italic: outer.italic ^ part.is(Mark::Italic),
             };
             let style = self.style(lifter, stretch, wanted);
-            if let Some(Field::Picture(icon)) = part.is_icon.then(|| renderer.icons.get(part.text)).flatten() {
+            self.add_part(lifter, element, stretch, &part, part.restyle(style));
+        }
+    }
+
+    fn add_part(&mut self, lifter: &Lifter, element: Element, stretch: &Stretch, part: &Part, style: Style) {
+        /// An icon's height, in ems.
+        const ICON: f32 = 1.1;
+        const MOST_FINDINGS: usize = 30;
+        let renderer = lifter.task.renderer;
+        let content = match part.is_icon.then(|| symbol::find(part.text, &renderer.icons)) {
+            Some(Some(Shown::File(icon))) => {
                 let (width, height) = lifter
                     .task
                     .with_folders(element, icon, |folders| renderer.picture_size(icon, folders))
                     .unwrap_or((1.0, 1.0));
                 let content = SpanBody::Object { width: ICON * style.size * width / height, height: ICON * style.size };
-                self.add(content, style, Look::Icon((**icon).clone()));
-            } else {
-                let text = if stretch.style.get("text-transform") == Some("uppercase") {
-                    part.text.to_uppercase()
-                } else {
-                    part.text.into()
-                };
-                self.add(SpanBody::Text(text), style, Look::Paint(stretch.style.css(PAINT)));
+                return self.add(content, style, Look::Icon(icon.clone()));
             }
-        }
+            Some(Some(Shown::Symbol(symbol))) => symbol.into(),
+            Some(None) => {
+                if self.findings.len() < MOST_FINDINGS {
+                    self.findings.push(symbol::unknown(part.text, &renderer.icons));
+                }
+                SpanBody::Text(format!(":{}:", part.text))
+            }
+            None if stretch.style.get("text-transform") == Some("uppercase") => {
+                SpanBody::Text(part.text.to_uppercase())
+            }
+            None => SpanBody::Text(part.text.into()),
+        };
+        self.add(content, style, Look::Paint(stretch.style.css(PAINT)));
     }
 
     fn add(&mut self, content: SpanBody, style: Style, look: Look) {
@@ -224,6 +231,7 @@ impl Spans {
             drop: css.drop + baseline * size,
             underline: decoration.contains("underline"),
             line_through: decoration.contains("line-through"),
+            scale: lifter.scale * css.scale(),
             ..plain
         }
     }

@@ -15,7 +15,7 @@ use super::{Task, text};
 use crate::diag::{Code, Finding, Result};
 use crate::face::markup_safe;
 use crate::face::picture::{Cost, Place};
-use crate::face::scene::{Node, Rect, Transform, bounds, union};
+use crate::face::scene::{Colour, Node, Rect, Transform, bounds, union};
 use crate::face::text::Run;
 use crate::face::to_svg::{fragment, path_data};
 use crate::game::Picture;
@@ -25,6 +25,9 @@ pub const MARK: &str = "@";
 
 /// A stand-in whose size matters to nothing. Cards that differ only in words and pictures then leave the same SVG.
 const ANY_BOX: &str = "M0 0H1V1H0Z";
+
+/// `data-fit="auto"` covers its area if this share of the picture is then seen, and else shows all of it.
+const LEAST_KEPT: f32 = 0.8;
 
 /// What one stand-in stands for. Its findings count only if it turns out to be seen.
 pub struct Lifted<'a, 'input> {
@@ -193,7 +196,7 @@ impl<'a, 'input> Lifter<'a, 'input> {
         let [x, y, width, height] = self.geometry(element, style);
         let own_size = || {
             self.task
-                .with_folders(element, &picture, |folders| self.task.renderer.picture_size(&picture, folders))
+                .with_folders(element, &picture, |folders| self.task.renderer.shown_size(&picture, folders))
                 .unwrap_or((1.0, 1.0))
         };
         let (width, height) = match (width, height) {
@@ -207,7 +210,13 @@ impl<'a, 'input> Lifter<'a, 'input> {
         else {
             return Ok(());
         };
-        let aspect = element.attribute("preserveAspectRatio").and_then(|text| text.parse().ok()).unwrap_or_default();
+        let mut aspect: AspectRatio =
+            element.attribute("preserveAspectRatio").and_then(|text| text.parse().ok()).unwrap_or_default();
+        if element.attribute("data-fit") == Some("auto") {
+            let (own_width, own_height) = own_size();
+            let ratio = own_width / own_height * height / width;
+            aspect.slice = ratio.min(1.0 / ratio) >= LEAST_KEPT;
+        }
         self.open_group(style);
         self.picture(element, &picture, area, aspect, style)?;
         self.close_group(style);
@@ -234,7 +243,8 @@ impl<'a, 'input> Lifter<'a, 'input> {
     ) -> Result<()> {
         let (scale, depth) = ((self.scale * style.scale()).max(1e-9), self.task.depth);
         let fit = |folders: &[&_]| {
-            self.task.renderer.fit_picture(picture, &Place { area, aspect, scale, bleed: 0.0, folders, depth })
+            let place = Place { area, aspect, scale, bleed: 0.0, folders, depth };
+            self.task.renderer.show(picture, &place, || icon_colour(style))
         };
         let (nodes, findings) = match self.task.with_folders(element, picture, fit) {
             Ok(fitted) => {
@@ -280,6 +290,14 @@ impl<'a, 'input> Lifter<'a, 'input> {
         );
         self.items.push(lifted);
     }
+}
+
+/// An icon takes the colour that text would have in its place.
+fn icon_colour(style: &Computed) -> Colour {
+    let named = ["fill", "color"].into_iter().find_map(|name| style.get(name)?.parse::<svgtypes::Color>().ok());
+    let own = named.unwrap_or_else(svgtypes::Color::black);
+    let opacity = style.get("fill-opacity").and_then(|text| text.parse::<f32>().ok()).unwrap_or(1.0);
+    Colour { rgb: [own.red, own.green, own.blue], opacity: f32::from(own.alpha) / 255.0 * opacity.clamp(0.0, 1.0) }
 }
 
 fn outline_of(area: Rect) -> String {

@@ -9,6 +9,7 @@ use super::survey::unsupported;
 use crate::diag::{Code, Finding, Result};
 use crate::face::scene::Rect;
 use crate::face::text::{Align, Fitted, Paragraph, Placed, Run, missing_glyphs};
+use crate::face::to_svg::fragment;
 use crate::units::MM_PER_POINT;
 
 /// A frame's text shrinks no further than this many points.
@@ -38,16 +39,24 @@ pub fn lift<'a, 'input>(
             "use a frame to fit text, and a transform to turn it",
         ));
     }
-    let frame = frame_of(lifter, style, &mut findings);
+    let frame = own_frame(element).or_else(|| frame_of(lifter, style, &mut findings));
+    if frame.is_none() && element.has_attribute("data-frame") {
+        let hint = "write data-frame=\"x y width height\", with a width and height above 0";
+        findings.push(unsupported("`data-frame` is not understood, so its text does not wrap", hint));
+    }
     let stretches = content::read(lifter, element, style, frame.is_some());
     let sets = match frame {
         _ if stretches.is_empty() => return Ok(()),
         Some(frame) => vec![set_in_frame(lifter, element, style, &stretches, frame)],
-        None => set_freely(lifter, &stretches),
+        None => set_freely(lifter, element, &stretches),
     };
     lifter.open_group(style);
     for (mut spans, placed) in sets {
         findings.append(&mut spans.findings);
+        if style.baked && !style.in_clip {
+            let emoji: Vec<_> = placed.runs.iter().filter_map(Run::emoji).collect();
+            lifter.out.extend((!emoji.is_empty()).then(|| fragment(&emoji, &format!("emoji{}-", lifter.items.len()))));
+        }
         let paint = |run: &Run| if let Look::Paint(paint) = &spans.looks[run.span] { paint.as_str() } else { "" };
         let mut runs = placed.runs.into_iter().peekable();
         while let Some(first) = runs.next() {
@@ -68,6 +77,12 @@ pub fn lift<'a, 'input>(
     }
     lifter.close_group(style);
     Ok(())
+}
+
+/// `data-frame="x y width height"`, which needs no rectangle.
+fn own_frame(element: Element) -> Option<Frame> {
+    let svgtypes::ViewBox { x, y, w, h } = element.attribute("data-frame")?.parse().ok()?;
+    Rect::from_xywh(x as f32, y as f32, w as f32, h as f32).map(Frame::Area)
 }
 
 fn frame_of(lifter: &Lifter, style: &Computed, findings: &mut Vec<Finding>) -> Option<Frame> {
@@ -171,7 +186,7 @@ fn room_below(lifter: &Lifter, style: &Computed, y: f32) -> f32 {
 }
 
 /// Each x or y of its own starts a new line, anchored there.
-fn set_freely(lifter: &Lifter, stretches: &[Stretch]) -> Vec<(Spans, Placed)> {
+fn set_freely(lifter: &Lifter, element: Element, stretches: &[Stretch]) -> Vec<(Spans, Placed)> {
     let (mut x, mut y) = (0.0, 0.0);
     let set = |line: &[Stretch]| {
         let ([own_x, own_y, ..], style) = (line[0].position, &line[0].style);
@@ -184,7 +199,7 @@ fn set_freely(lifter: &Lifter, stretches: &[Stretch]) -> Vec<(Spans, Placed)> {
                 None => {}
             }
             drop += stretch.position[3].unwrap_or(0.0);
-            spans.add_plain(lifter, stretch, drop);
+            spans.add_plain(lifter, element, stretch, drop);
         }
         let paragraph = Paragraph::new(&spans.spans, direction(style));
         if let Some(line) = paragraph.single_line() {

@@ -3,15 +3,19 @@
 pub mod markup;
 mod paragraph;
 mod run;
+mod scripts;
 mod shaping;
 
 use std::sync::Arc;
 
 pub use paragraph::{Line, Paragraph};
 pub use run::{Placed, Run};
+pub use scripts::is_joined_up;
 
 use super::fonts::FontList;
+use super::symbol::{Icon, Symbol};
 use crate::diag::{Code, Finding};
+use crate::game::Ink;
 
 #[derive(Clone, Debug)]
 pub struct Style {
@@ -24,11 +28,20 @@ pub struct Style {
     pub drop: f32,
     pub underline: bool,
     pub line_through: bool,
+    pub kerning: bool,
+    /// The font's own if it has them, or else its capitals made smaller.
+    pub small_caps: bool,
+    /// Degrees clockwise about the span's start. The text after it is not moved.
+    pub rotate: f32,
+    /// What emoji print in, and the millimetres in one unit.
+    pub ink: Ink,
+    pub scale: f32,
 }
 
 impl Style {
     pub fn new(fonts: Arc<FontList>, size: f32) -> Style {
         Style {
+            ink: fonts.ink,
             fonts,
             size,
             line_height: size * 1.2,
@@ -37,6 +50,10 @@ impl Style {
             drop: 0.0,
             underline: false,
             line_through: false,
+            kerning: true,
+            small_caps: false,
+            rotate: 0.0,
+            scale: 1.0,
         }
     }
 
@@ -58,8 +75,19 @@ pub struct Span {
 pub enum SpanBody {
     /// `\n` breaks the line.
     Text(String),
-    /// Room for an icon.
+    /// A built-in icon, in the text's colour.
+    Icon(Icon),
+    /// Room for a picture.
     Object { width: f32, height: f32 },
+}
+
+impl From<Symbol> for SpanBody {
+    fn from(symbol: Symbol) -> SpanBody {
+        match symbol {
+            Symbol::Emoji(emoji) => SpanBody::Text(emoji.text().into()),
+            Symbol::Icon(icon) => SpanBody::Icon(icon),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

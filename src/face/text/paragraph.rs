@@ -1,13 +1,16 @@
 //! Breaks shaped text into lines by Unicode's rules, and puts each line's glyphs in reading order.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use unicode_bidi::{BidiInfo, Level};
-use unicode_linebreak::{BreakOpportunity, linebreaks};
+use unicode_linebreak::BreakOpportunity;
 
 use super::shaping::{Word, shape};
-use super::{Placed, Run, Span, SpanBody};
+use super::{Placed, Run, Span, SpanBody, scripts};
+use crate::face::fonts::Font;
 use crate::face::scene::rect;
 
 /// Stands in the text for an icon or a gap.
@@ -18,6 +21,8 @@ pub struct Paragraph<'a> {
     spans: &'a [Span],
     text: String,
     items: Vec<Item>,
+    /// The least room that every line has above and below its baseline, for scripts that stack their letters.
+    reach: (f32, f32),
 }
 
 /// A word, a space or an object, in one span and one direction.
@@ -58,11 +63,14 @@ impl<'a> Paragraph<'a> {
         for span in spans {
             match &span.content {
                 SpanBody::Text(words) => text += words,
-                SpanBody::Object { .. } => text.push(OBJECT),
+                SpanBody::Icon(_) | SpanBody::Object { .. } => text.push(OBJECT),
             }
             span_ends.push(text.len());
         }
-        let may_reverse = rtl == Some(true) || text.chars().any(|c| c >= '\u{590}');
+        let is_simple = text.is_ascii() || !text.contains(scripts::needs_care);
+        let joined = if is_simple { Vec::new() } else { scripts::joined_letters(&text) };
+        let mut joining_fonts = HashMap::new();
+        let may_reverse = rtl == Some(true) || !is_simple;
         let bidi =
             may_reverse.then(|| BidiInfo::new(&text, rtl.map(|rtl| if rtl { Level::rtl() } else { Level::ltr() })));
         let level_at = |at: usize| bidi.as_ref().map_or(Level::ltr(), |bidi| bidi.levels[at]);
@@ -72,20 +80,32 @@ impl<'a> Paragraph<'a> {
             })
         };
         let (mut items, mut start, mut span) = (Vec::with_capacity(text.len() / 3), 0, 0);
-        for (stop, opportunity) in linebreaks(&text) {
+        for (stop, opportunity) in scripts::line_breaks(&text, is_simple) {
             while start < stop {
                 span += span_ends[span..].iter().take_while(|&&end| end <= start).count();
                 let rest = &text[start..stop.min(span_ends[span])];
                 let (is_space, level) = (rest.starts_with(is_break_space), level_at(start));
                 let differs = |(at, c): &(usize, char)| is_break_space(*c) != is_space || level_at(start + at) != level;
                 let end = start + rest.char_indices().find(differs).map_or(rest.len(), |(at, _)| at);
-                let (word, width) = measure(&spans[span], &text[start..end], level.is_rtl());
+                let fonts = &spans[span].style.fonts;
+                let joining = match joined.is_empty() {
+                    true => None,
+                    false => joining_fonts.entry(fonts.serial).or_insert_with(|| fonts.for_all(&joined)).as_ref(),
+                };
+                let (word, width) = measure(&spans[span], &text[start..end], level.is_rtl(), joining);
                 let (base_rtl, after) = (base_rtl_at(start), (end == stop).then_some(opportunity));
                 items.push(Item { span, text: start..end, word, width, is_space, level, base_rtl, after });
                 start = end;
             }
         }
-        Paragraph { spans, text, items }
+        let stacked = items.iter().filter(|item| !is_simple && text[item.text.clone()].contains(scripts::is_complex));
+        let inks = stacked.flat_map(|item: &Item| {
+            let glyphs = item.word.iter().flat_map(|word| &word.glyphs);
+            let size = spans[item.span].style.size;
+            glyphs.filter_map(move |glyph| glyph.ink.map(|ink| (-(glyph.y + ink[1]) * size, (glyph.y + ink[3]) * size)))
+        });
+        let reach = inks.fold((0.0, 0.0), furthest);
+        Paragraph { spans, text, items, reach }
     }
 
     /// The characters that no font has.
@@ -131,17 +151,15 @@ impl<'a> Paragraph<'a> {
     }
 
     fn hyphen(&self, item: &Item) -> Option<(Rc<Word>, f32)> {
-        let (word, width) =
-            self.text[item.text.clone()].ends_with(SOFT_HYPHEN).then(|| measure(&self.spans[item.span], "-", false))?;
+        let (word, width) = self.text[item.text.clone()]
+            .ends_with(SOFT_HYPHEN)
+            .then(|| measure(&self.spans[item.span], "-", false, None))?;
         Some((word?, width))
     }
 
     fn line(&self, items: Range<usize>, wrapped: bool) -> Line {
         let spans = &self.spans[self.items[items.start].span..=self.items[items.end - 1].span];
-        let (above, below) = spans
-            .iter()
-            .map(|span| span.style.reach())
-            .fold((0f32, 0f32), |(a, b), (above, below)| (a.max(above), b.max(below)));
+        let (above, below) = spans.iter().map(|span| span.style.reach()).fold(self.reach, furthest);
         let rtl = self.items[items.start].base_rtl;
         Line {
             width: self.width_of(items.clone()),
@@ -187,16 +205,21 @@ impl<'a> Paragraph<'a> {
     }
 }
 
+fn furthest(a: (f32, f32), b: (f32, f32)) -> (f32, f32) {
+    (a.0.max(b.0), a.1.max(b.1))
+}
+
 fn is_break_space(c: char) -> bool {
     c.is_whitespace() && !matches!(c, '\u{a0}' | '\u{202f}' | '\u{2007}')
 }
 
-fn measure(span: &Span, text: &str, rtl: bool) -> (Option<Rc<Word>>, f32) {
-    if let SpanBody::Object { width, .. } = span.content {
-        return (None, width);
-    }
+fn measure(span: &Span, text: &str, rtl: bool, joining: Option<&Arc<Font>>) -> (Option<Rc<Word>>, f32) {
     let style = &span.style;
-    let word = shape(text.trim_end_matches('\n'), &style.fonts, rtl, style.letter_spacing == 0.0);
+    let word = match span.content {
+        SpanBody::Text(_) => shape(text.trim_end_matches('\n'), style, rtl, joining),
+        SpanBody::Icon(icon) => Rc::new(Word::of_icon(icon)),
+        SpanBody::Object { width, .. } => return (None, width),
+    };
     let letters =
         if style.letter_spacing == 0.0 { 0 } else { word.glyphs.iter().filter(|glyph| !glyph.text.is_empty()).count() };
     let width = word.width * style.size

@@ -1,8 +1,13 @@
 //! Placed glyphs, and how they become nodes of a scene.
 
-use super::Style;
 use super::shaping::Word;
+use super::{Style, scripts};
+use crate::face::fonts::blank;
 use crate::face::scene::{Colour, Glyph, GlyphRun, Node, Path, PathBuilder, Rect, Transform};
+use crate::face::symbol::{Look, Symbol};
+use crate::game::Ink;
+
+const CLEAR: Colour = Colour { opacity: 0.0, ..Colour::BLACK };
 
 /// What setting some lines gave. Each part names its span.
 #[derive(Default)]
@@ -18,7 +23,14 @@ pub struct Run {
     /// The part of a frame that it keeps to, but for the overhang of a letter such as J.
     pub frame: Option<Rect>,
     glyphs: GlyphRun,
+    /// A run that has these has only blank glyphs.
+    symbols: Vec<(Symbol, Rect)>,
+    /// How symbols print, and the millimetres in one unit.
+    printing: (Ink, f32),
     baseline: f32,
+    /// Where its first word starts and its last word ends.
+    ends: (f32, f32),
+    rotate: f32,
     /// Left, top, right and bottom.
     ink: [f32; 4],
     /// A font with no bold or italic of its own is thickened or slanted.
@@ -40,27 +52,32 @@ impl Run {
         scale: f32,
     ) {
         let (size, wanted) = (style.size * scale, style.fonts.wanted);
-        let mut letters = -1.0;
+        let (mut letters, ends) = (-1.0, (x, x + word.width * size));
         for glyph in &word.glyphs {
             let Some(font) = word.fonts.get(usize::from(glyph.font)) else { continue };
-            if !out.runs[first_run..]
-                .last()
-                .is_some_and(|run| run.span == span && run.glyphs.font.serial == font.serial)
+            let own = (span, font.serial, size * glyph.scale);
+            if out.runs[first_run..].last().is_none_or(|run| (run.span, run.glyphs.font.serial, run.glyphs.size) != own)
             {
+                let (is_letter, start) = (glyph.symbol.is_none(), if letters < 0.0 { x } else { x + glyph.x * size });
+                out.runs[first_run..].last_mut().into_iter().for_each(|last| last.ends.1 = last.ends.1.min(start));
                 out.runs.push(Run {
                     span,
                     frame: None,
                     glyphs: GlyphRun {
                         font: font.clone(),
-                        size,
+                        size: own.2,
                         colour: Colour::BLACK,
                         glyphs: Vec::with_capacity(32),
                         text: String::with_capacity(32),
                     },
+                    symbols: Vec::new(),
+                    printing: (style.ink, style.scale),
                     baseline: y,
+                    ends: (start, start),
+                    rotate: style.rotate,
                     ink: [f32::MAX, f32::MAX, f32::MIN, f32::MIN],
-                    thicken: wanted.is_bold() && font.weight < 600,
-                    slant: wanted.italic && !font.italic,
+                    thicken: is_letter && wanted.is_bold() && font.weight < 600,
+                    slant: is_letter && wanted.italic && !font.italic,
                     rules: [style.underline.then_some(0.12), style.line_through.then_some(-0.28)],
                 });
             }
@@ -75,19 +92,35 @@ impl Run {
             if says == "\u{ad}" {
                 continue;
             }
-            run.glyphs.glyphs.push(Glyph { id: glyph.id, text_len: says.len() as u16, x, y });
-            run.glyphs.text += says;
+            if glyph.symbol.is_none() || !says.is_empty() {
+                run.glyphs.glyphs.push(Glyph { id: glyph.id, text_len: says.len() as u16, x, y });
+                run.glyphs.text += says;
+            }
+            run.ends.1 = ends.1;
             if let Some([left, top, right, bottom]) = glyph.ink {
+                let [left, top, right, bottom] = [x + left * size, y + top * size, x + right * size, y + bottom * size];
                 let [a, b, c, d] = run.ink;
-                run.ink =
-                    [a.min(x + left * size), b.min(y + top * size), c.max(x + right * size), d.max(y + bottom * size)];
+                run.ink = [a.min(left), b.min(top), c.max(right), d.max(bottom)];
+                run.symbols
+                    .extend(glyph.symbol.and_then(|symbol| Some((symbol, Rect::from_ltrb(left, top, right, bottom)?))));
             }
         }
     }
 
     /// The box around what is printed; none for spaces.
     pub fn ink(&self) -> Option<Rect> {
+        self.unturned_ink()?.transform(self.turning())
+    }
+
+    fn unturned_ink(&self) -> Option<Rect> {
         Rect::from_ltrb(self.ink[0], self.ink[1], self.ink[2], self.ink[3])
+    }
+
+    fn turning(&self) -> Transform {
+        match self.rotate {
+            0.0 => Transform::identity(),
+            degrees => Transform::from_rotate_at(degrees, self.ends.0, self.baseline),
+        }
     }
 
     fn slanting(&self) -> Transform {
@@ -95,24 +128,103 @@ impl Run {
         Transform::from_row(1.0, 0.0, -lean, 1.0, lean * self.baseline, 0.0)
     }
 
-    /// The glyphs as one path, for strokes, gradients and clips.
+    /// The glyphs and icons as one path, for strokes, gradients and clips.
     pub fn outline(&self) -> Option<Path> {
-        self.glyphs.outline()?.transform(self.slanting())
+        self.unturned_outline()?.transform(self.turning())
     }
 
-    /// Adds the run as real text. A clear colour makes text that can be selected but not seen.
+    fn unturned_outline(&self) -> Option<Path> {
+        if self.symbols.is_empty() {
+            return self.glyphs.outline()?.transform(self.slanting());
+        }
+        let mut all = PathBuilder::new();
+        for (symbol, area) in &self.symbols {
+            if let Symbol::Icon(icon) = symbol {
+                icon.outline(*area).inspect(|outline| all.push_path(outline));
+            }
+        }
+        all.finish()
+    }
+
+    /// What `outline` leaves out.
+    pub fn emoji(&self) -> Option<Node> {
+        let nodes: Vec<Node> = self.symbols(CLEAR).collect();
+        (!nodes.is_empty()).then(|| Node::moved(self.turning(), nodes))
+    }
+
+    fn symbols(&self, colour: Colour) -> impl Iterator<Item = Node> {
+        let ((ink, scale), is_clear) = (self.printing, colour.opacity == 0.0);
+        self.symbols.iter().filter_map(move |&(symbol, area)| match symbol {
+            Symbol::Emoji(_) => {
+                Some(symbol.draw(area, scale, Look { colour: if is_clear { Colour::BLACK } else { colour }, ink }))
+            }
+            // The colour already suits the ink.
+            Symbol::Icon(_) => (!is_clear).then(|| symbol.draw(area, scale, Look { colour, ..Look::PLAIN })),
+        })
+    }
+
+    /// Adds the run as real text. A clear colour makes text that can be selected but not seen, but for its emoji.
     pub fn draw(&self, colour: Colour, nodes: &mut Vec<Node>) {
-        let size = self.glyphs.size;
-        let text = Node::Text(Box::new(GlyphRun { colour, ..self.glyphs.clone() }));
-        nodes.push(if self.slant { Node::moved(self.slanting(), vec![text]) } else { text });
+        let (size, first) = (self.glyphs.size, nodes.len());
+        let mut glyphs =
+            GlyphRun { colour: if self.symbols.is_empty() { colour } else { CLEAR }, ..self.glyphs.clone() };
+        if let Some(letters) = self.letters() {
+            glyphs.text.clear();
+            glyphs.glyphs.iter_mut().for_each(|glyph| glyph.text_len = 0);
+            nodes.push(letters);
+        }
+        if !glyphs.glyphs.is_empty() || self.symbols.is_empty() {
+            let text = Node::Text(Box::new(glyphs));
+            nodes.push(if self.slant { Node::moved(self.slanting(), vec![text]) } else { text });
+        }
+        nodes.extend(self.symbols(colour));
         if self.thicken {
-            nodes.extend(self.outline().map(|outline| Node::stroked(outline, colour, size * 0.035, &[])));
+            nodes.extend(self.unturned_outline().map(|outline| Node::stroked(outline, colour, size * 0.035, &[])));
         }
         for drop in self.rules.into_iter().flatten() {
             let rule = self
-                .ink()
+                .unturned_ink()
                 .and_then(|ink| Rect::from_xywh(ink.left(), self.baseline + drop * size, ink.width(), size * 0.06));
             nodes.extend(rule.map(|rule| Node::filled(PathBuilder::from_rect(rule), colour)));
         }
+        if self.rotate != 0.0 {
+            let turned = nodes.split_off(first);
+            nodes.push(Node::moved(self.turning(), turned));
+        }
+    }
+
+    /// Where glyphs do not answer to characters one for one, what a reader copies is this: an unseen glyph for each
+    /// character, from left to right along the baseline.
+    fn letters(&self) -> Option<Node> {
+        let GlyphRun { text, size, .. } = &self.glyphs;
+        if text.is_ascii() || !text.contains(scripts::is_complex) {
+            return None;
+        }
+        let (mut in_order, mut rest) = (String::new(), text.as_str());
+        for glyph in &self.glyphs.glyphs {
+            let cluster;
+            (cluster, rest) = rest.split_at(glyph.text_len.into());
+            if cluster.starts_with(scripts::is_right_to_left) {
+                in_order.extend(cluster.chars().rev())
+            } else {
+                in_order += cluster
+            }
+        }
+        let step = blank::ADVANCE * size;
+        let glyph = |(index, c): (usize, char)| {
+            Some(Glyph {
+                id: blank::glyph_of_character(c)?,
+                text_len: c.len_utf8() as u16,
+                x: index as f32 * step,
+                y: 0.0,
+            })
+        };
+        let glyphs: Vec<Glyph> = in_order.chars().enumerate().map(glyph).collect::<Option<_>>()?;
+        let squeeze = ((self.ends.1 - self.ends.0) / (glyphs.len() as f32 * step)).max(0.01);
+        let run = GlyphRun { font: blank::font().clone(), size: *size, colour: CLEAR, glyphs, text: in_order };
+        Some(Node::moved(
+            Transform::from_row(squeeze, 0.0, 0.0, 1.0, self.ends.0, self.baseline),
+            vec![Node::Text(Box::new(run))],
+        ))
     }
 }

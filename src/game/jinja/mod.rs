@@ -3,6 +3,7 @@
 mod budget;
 mod cells;
 mod faults;
+mod filters;
 mod operands;
 mod scope;
 mod tags;
@@ -15,6 +16,7 @@ use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBehavior, Value};
 
 pub use faults::{finding, innermost};
+pub use filters::QR_SCHEME;
 pub use scope::Scope;
 pub use tags::prepare;
 
@@ -47,6 +49,7 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
     budget::count_filters(&mut environment);
     operands::add_filters(&mut environment);
     cells::add(&mut environment);
+    filters::add(&mut environment);
     for name in operands::FUNCTIONS {
         let function = environment.globals().find(|(known, _)| known == name).map(|(_, function)| function);
         environment.remove_global(name);

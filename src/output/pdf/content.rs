@@ -270,6 +270,9 @@ impl<'a> Writer<'a> {
         let (font, unseen) = (&self.fonts[index], run.colour.opacity == 0.0);
         self.opacity(if unseen { 1.0 } else { run.colour.opacity }, 1.0);
         self.fill_colour(run.colour.rgb);
+        // Glyphs that say nothing have their text in another run.
+        let is_silent = run.text.is_empty() && !run.glyphs.is_empty();
+        self.out.0.extend(if is_silent { "/Span<</ActualText()>>BDC\n" } else { "" }.bytes());
         self.out.op(&[], if unseen { "BT 3 Tr" } else { "BT" });
         if self.set.font.replace((index, run.size)) != Some((index, run.size)) {
             self.out.name(&font.name);
@@ -296,5 +299,6 @@ impl<'a> Writer<'a> {
             self.out.op(&[], ")]TJ");
         }
         self.out.op(&[], if unseen { "0 Tr ET" } else { "ET" });
+        self.out.0.extend(if is_silent { "EMC\n" } else { "" }.bytes());
     }
 }

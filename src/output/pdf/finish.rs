@@ -6,6 +6,7 @@ use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 
 use super::assemble::{deflate, flate_stream};
 use super::{Document, Duplex, NOTE_KEY, PRODUCER, Page};
+use crate::face::symbol::Credits;
 use crate::units::MM_PER_POINT;
 
 /// The category and name of each resource that a stream uses.
@@ -120,7 +121,12 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
     pdf.version = "1.7".into();
     let info = pdf.trailer.get(b"Info")?.as_reference()?;
     let title = pdf.get_dictionary(info)?.get(b"Title")?.clone();
-    pdf.set_object(info, dictionary! { "Producer" => Object::string_literal(PRODUCER), "Title" => title });
+    let mut about = dictionary! { "Producer" => Object::string_literal(PRODUCER), "Title" => title };
+    let credits = document.pages.iter().map(|page| Credits::of(&page.nodes)).collect::<Credits>().lines();
+    if !credits.is_empty() {
+        about.set("Subject", Object::string_literal(credits.join(" ")));
+    }
+    pdf.set_object(info, about);
     if !document.note.is_empty() {
         let note = pdf.add_object(Stream::new(Dictionary::new(), document.note.clone()));
         pdf.catalog_mut()?.set(NOTE_KEY, note);

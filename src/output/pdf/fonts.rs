@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use printpdf::{Codepoint, FontId, FontMetrics, Op, ParsedFont, PdfFont, PdfFontHandle, Pt, TextItem};
-use subsetter::GlyphRemapper;
+use subsetter::{GlyphRemapper, Tag};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::inventory::UsedFont;
@@ -23,17 +23,23 @@ impl Subset {
     pub fn new(index: usize, used: &UsedFont) -> Result<Subset> {
         let (font, says) = (used.font, used.glyphs());
         let remapper = GlyphRemapper::new_from_glyphs_sorted(&says.keys().copied().collect::<Vec<_>>());
-        let bytes =
-            guarded(|| subsetter::subset(&font.data, font.index, &remapper).ok()).flatten().ok_or_else(|| {
-                Finding::invalid(format!("the font `{}` cannot be put in a PDF", font.postscript_name))
-                    .hint("it may be damaged, or of a variable or colour kind: use its plain TrueType or OpenType file")
-            })?;
+        let axes: Vec<_> = font.variations.iter().map(|(tag, value)| (Tag::new(tag), *value)).collect();
+        let cut = || match font.is_variable() {
+            true => subsetter::subset_with_variations(&font.data, font.index, &axes, &remapper).ok(),
+            false => subsetter::subset(&font.data, font.index, &remapper).ok(),
+        };
+        let bytes = guarded(cut).flatten().ok_or_else(|| {
+            Finding::invalid(format!("the font `{}` cannot be put in a PDF", font.postscript_name))
+                .hint("it may be damaged, or hold only pictures: use a plain TrueType or OpenType file")
+        })?;
         let mut glyphs = vec![(0, 0); says.keys().last().map_or(0, |last| usize::from(*last) + 1)];
         let (mut widths, mut shown) = (BTreeMap::new(), Vec::new());
         for (&id, &text) in &says {
             let (code, width) = (remapper.get(id).unwrap_or(0), (font.advance(id) * 1000.0).round() as u16);
             glyphs[usize::from(id)] = (code, width);
             widths.insert(code, width);
+            // Of a glyph with no meaning, readers copy its number.
+            let text = if text.is_empty() { "\u{200b}" } else { text };
             shown.push(Codepoint { gid: code, offset: 0.0, cid: Some(text.into()) });
         }
         // Six capitals before its name mark a font as a subset.

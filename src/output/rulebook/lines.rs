@@ -8,7 +8,8 @@ use crate::diag::{Code, Finding, Findings};
 use crate::face::fonts::Wanted;
 use crate::face::prose::Prose;
 use crate::face::scene::{Colour, Node, Transform};
-use crate::face::text::{Align, Fitted, Paragraph, Span, SpanBody, Style, missing_glyphs};
+use crate::face::symbol::{self, Shown};
+use crate::face::text::{Align, Fitted, Paragraph, Span, SpanBody, Style, markup, missing_glyphs};
 use crate::game::Picture;
 use crate::units::Size;
 
@@ -79,8 +80,10 @@ impl Typesetter<'_> {
                 italic: marks.italic ^ kind.marks.italic,
             };
             let fonts = prose.fonts(if marks.code { "monospace" } else { "" }, wanted);
-            Style { line_height: size * kind.leading, ..Style::new(fonts, if marks.code { size * 0.88 } else { size }) }
+            let plain = Style::new(fonts, if marks.code { size * 0.88 } else { size });
+            Style { line_height: size * kind.leading, ink: prose.ink(), ..plain }
         };
+        let mut unknown = Vec::new();
         let mut add_picture = |picture: &Picture, spans: &mut Vec<Span>| {
             if let Some((node, drawn)) = self.picture(picture, size * 6.0, size * 1.25) {
                 pictures.insert(spans.len(), node);
@@ -91,29 +94,34 @@ impl Typesetter<'_> {
             }
         };
         for inline in inlines {
-            let (mut rest, marks) = match inline {
-                Inline::Text(text, marks) => (text.as_str(), *marks),
+            let (text, marks) = match inline {
+                Inline::Text(text, marks) if marks.code => {
+                    spans.push(Span { content: SpanBody::Text(text.clone()), style: style(*marks) });
+                    continue;
+                }
+                Inline::Text(text, marks) => (text, *marks),
                 Inline::Picture { file, .. } => {
                     add_picture(&Picture::from_reference(file), &mut spans);
                     continue;
                 }
             };
-            let text = |words: &str| {
-                (!words.is_empty()).then(|| Span { content: SpanBody::Text(words.into()), style: style(marks) })
-            };
-            let next_icon = |rest: &str| {
-                rest.match_indices(':').find_map(|(at, _)| {
-                    let (name, _) = rest[at + 1..].split_once(':')?;
-                    Some((at, name.len(), prose.icon(name).filter(|_| !marks.code && name.trim() == name)?))
-                })
-            };
-            while let Some((at, length, icon)) = next_icon(rest) {
-                spans.extend(text(&rest[..at]));
-                add_picture(icon, &mut spans);
-                rest = &rest[at + length + 2..];
+            for part in markup::parse_icons(text, |name| prose.icons().get(name).is_some()) {
+                let content = match part.is_icon.then(|| symbol::find(part.text, prose.icons())) {
+                    Some(Some(Shown::File(icon))) => {
+                        add_picture(icon, &mut spans);
+                        continue;
+                    }
+                    Some(Some(Shown::Symbol(symbol))) => symbol.into(),
+                    Some(None) => {
+                        unknown.push(part.text);
+                        SpanBody::Text(format!(":{}:", part.text))
+                    }
+                    None => SpanBody::Text(part.text.into()),
+                };
+                spans.push(Span { content, style: style(marks) });
             }
-            spans.extend(text(rest));
         }
+        self.report(unknown.into_iter().take(30).map(|name| symbol::unknown(name, prose.icons())));
         (spans, pictures)
     }
 

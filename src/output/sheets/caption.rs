@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::face;
 use crate::face::scene::{Colour, Node, Scene};
+use crate::face::symbol::Credits;
 use crate::output::draw::{GREY, HAIRLINE, lines, turned_to};
 use crate::output::words::{Words, phrase};
 use crate::sheet::{CAPTION_HEIGHT, Caption, Sheet, X, Y};
@@ -26,15 +27,15 @@ impl Captions {
         Captions { words, sheets, ruler: Arc::new(ruler(words)) }
     }
 
-    pub fn front(&self, sheet: &Sheet, caption: Caption) -> Node {
-        self.draw(sheet, if sheet.is_folded() { self.words.fold } else { self.words.front }, caption)
+    pub fn front(&self, sheet: &Sheet, caption: Caption, credits: Credits) -> Node {
+        self.draw(sheet, if sheet.is_folded() { self.words.fold } else { self.words.front }, caption, credits)
     }
 
-    pub fn back(&self, sheet: &Sheet, caption: Caption) -> Node {
-        self.draw(sheet, self.words.back, caption)
+    pub fn back(&self, sheet: &Sheet, caption: Caption, credits: Credits) -> Node {
+        self.draw(sheet, self.words.back, caption, credits)
     }
 
-    fn draw(&self, sheet: &Sheet, side: &str, Caption { area, along }: Caption) -> Node {
+    fn draw(&self, sheet: &Sheet, side: &str, Caption { area, along }: Caption, credits: Credits) -> Node {
         let mut text = format!("{} · {side}", phrase(self.words.sheet, sheet.number, self.sheets));
         if let Some(tile) = sheet.tile {
             text += &format!(" · {}", phrase(self.words.tile, tile.number(), tile.total()));
@@ -47,6 +48,11 @@ impl Captions {
         }
         if text_end + SPACE <= ruler_start {
             nodes.push(Node::moved(turned_to(0, [ruler_start, 0.0]), vec![Node::Scene(self.ruler.clone())]));
+        }
+        if credits.emoji {
+            let (credit, width) = face::label(&format!(" · {}", Credits::EMOJI_IN_SHORT), TEXT_SIZE, GREY);
+            let fits = text_end + f64::from(width) + SPACE <= ruler_start;
+            nodes.extend(fits.then(|| Node::moved(turned_to(0, [text_end, BASELINE]), vec![credit])));
         }
         Node::moved(
             if along == X { turned_to(0, area.start) } else { turned_to(3, [area.start[X], area.end[Y]]) },

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::caption::Captions;
 use super::seams;
 use crate::face::scene::{Colour, FillRule, Group, Node, Path, PathBuilder, PathSegment, Scene, Transform};
+use crate::face::symbol::Credits;
 use crate::face::{self, Piece};
 use crate::game::{Component, Game, Marks, Shape};
 use crate::output::draw::{GREY, HAIRLINE, box_path, lines, to_rect, turned_to};
@@ -49,7 +50,8 @@ impl<'a> SheetPainter<'a> {
         nodes.extend(lines(guides.crop_marks, Colour::BLACK, HAIRLINE, &[]));
         nodes.extend(lines(guides.ticks.iter().copied(), HALO, 2.5 * HAIRLINE, &[]));
         nodes.extend(lines(guides.ticks, Colour::BLACK, HAIRLINE, &[]));
-        nodes.extend(guides.caption.map(|caption| self.captions.front(sheet, caption)));
+        let credits = Credits::of(&nodes);
+        nodes.extend(guides.caption.map(|caption| self.captions.front(sheet, caption, credits)));
         self.page(nodes)
     }
 
@@ -60,7 +62,8 @@ impl<'a> SheetPainter<'a> {
             self.add_backs(sheet, &guides, &mut nodes);
             let behind =
                 guides.caption.map(|caption| Caption { area: sheet.frame.hinge.area(caption.area), ..caption });
-            nodes.extend(behind.map(|caption| self.captions.back(sheet, caption)));
+            let credits = Credits::of(&nodes);
+            nodes.extend(behind.map(|caption| self.captions.back(sheet, caption, credits)));
             match self.game.print.back_offset {
                 [0.0, 0.0] => self.page(nodes),
                 offset => self.page(vec![Node::moved(turned_to(0, offset), nodes)]),

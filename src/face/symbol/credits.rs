@@ -1,0 +1,39 @@
+//! Whose drawings a scene shows, since their licences ask to be named.
+
+use crate::face::scene::Node;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Credits {
+    pub emoji: bool,
+    pub icons: bool,
+}
+
+impl Credits {
+    /// For where there is room for only a few words.
+    pub const EMOJI_IN_SHORT: &str = "Twemoji, CC BY 4.0";
+
+    pub fn of(nodes: &[Node]) -> Credits {
+        let own = |node: &Node| match node {
+            Node::Scene(scene) => scene.credits,
+            Node::Group(group) => Credits::of(&group.nodes),
+            _ => Credits::default(),
+        };
+        nodes.iter().map(own).collect()
+    }
+
+    /// A sentence for each set. They are plain ASCII, which any file can hold.
+    pub fn lines(self) -> Vec<&'static str> {
+        const EMOJI: &str = "Emoji: Twemoji (https://github.com/jdecked/twemoji), copyright Twitter, Inc and other \
+            contributors, under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/); any in grey or outline are changed.";
+        const ICONS: &str = "Icons: Material Design Icons (https://pictogrammers.com), by Pictogrammers, under the \
+            Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0).";
+        [self.emoji.then_some(EMOJI), self.icons.then_some(ICONS)].into_iter().flatten().collect()
+    }
+}
+
+impl FromIterator<Credits> for Credits {
+    fn from_iter<I: IntoIterator<Item = Credits>>(all: I) -> Credits {
+        let both = |a: Credits, b: Credits| Credits { emoji: a.emoji || b.emoji, icons: a.icons || b.icons };
+        all.into_iter().fold(Credits::default(), both)
+    }
+}

@@ -1,0 +1,43 @@
+//! Draws the QR code that the `qr` filter asks for. It is black on white in any ink, since it must scan.
+
+use qrcode::{Color, QrCode};
+
+use crate::diag::{Code, Finding, Result};
+use crate::face::picture::{Cost, Fitted};
+use crate::face::scene::{Colour, Node, PathBuilder, Rect, onto, rect};
+
+/// The white margin that the standard asks for, in modules.
+const MARGIN: usize = 4;
+/// A phone cannot be trusted to read a module of fewer millimetres.
+const LEAST_MODULE: f32 = 0.25;
+
+/// `encoded` is the text with per cent escapes, and a unit of `square` is `scale` millimetres.
+pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<Fitted> {
+    let text: Vec<u8> = percent_encoding::percent_decode_str(encoded).collect();
+    let code = QrCode::new(text).map_err(|_| {
+        Finding::invalid("a text is too long for a QR code").hint("keep it under 2,300 letters, or link to it")
+    })?;
+    let (side, mut dark) = (code.width() + 2 * MARGIN, PathBuilder::new());
+    for (y, row) in code.to_colors().chunks(code.width()).enumerate() {
+        let mut x = MARGIN;
+        for run in row.chunk_by(|a, b| a == b) {
+            if run[0] == Color::Dark {
+                dark.push_rect(rect(x as f64, (MARGIN + y) as f64, run.len() as f64, 1.0));
+            }
+            x += run.len();
+        }
+    }
+    let paper = Node::filled(PathBuilder::from_rect(rect(0.0, 0.0, side as f64, side as f64)), Colour::WHITE);
+    let nodes = [paper].into_iter().chain(dark.finish().map(|dark| Node::filled(dark, Colour::BLACK))).collect();
+    let least = LEAST_MODULE * side as f32;
+    let too_fine = (square.width() * scale < least).then(|| {
+        Finding::new(Code::LowResolution, "a QR code is too small for its text, and may not scan")
+            .hint(format!("make it at least {} mm wide, or shorten the text", least.ceil()))
+    });
+    Ok(Fitted {
+        node: Node::moved(onto(square).pre_scale(1.0 / side as f32, 1.0 / side as f32), nodes),
+        findings: too_fine.into_iter().collect(),
+        cost: Cost { depth: 1, elements: side * side / 16 },
+        depends_on_scale: true,
+    })
+}

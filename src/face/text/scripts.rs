@@ -1,0 +1,51 @@
+//! What some of the world's scripts need beyond a glyph for each letter and a space between words.
+
+use icu_segmenter::LineSegmenter;
+use unicode_linebreak::{BreakOpportunity, linebreaks};
+
+/// Whether a character may run from right to left or be complex. Most text has none, and skips that work.
+pub fn needs_care(c: char) -> bool {
+    matches!(c, '\u{590}'..='\u{18af}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(c, '\u{fb1d}'..='\u{fefc}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+            && is_right_to_left(c)
+}
+
+pub fn is_right_to_left(c: char) -> bool {
+    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+}
+
+/// Whether its script stacks, joins or reorders letters: Hebrew's points, Arabic, and the scripts of South and
+/// South-East Asia.
+pub fn is_complex(c: char) -> bool {
+    matches!(c, '\u{591}'..='\u{5c7}' | '\u{600}'..='\u{109f}' | '\u{1780}'..='\u{18af}')
+}
+
+/// Arabic letters, which spacing would tear apart.
+pub fn is_joined_up(c: char) -> bool {
+    ('\u{600}'..='\u{8ff}').contains(&c)
+}
+
+/// Each of them once.
+pub fn joined_letters(text: &str) -> Vec<char> {
+    let letters: std::collections::BTreeSet<char> = text.chars().filter(|c| is_joined_up(*c)).collect();
+    letters.into_iter().collect()
+}
+
+/// Thai, Lao, Burmese and Khmer put no spaces between words.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+}
+
+/// Where a line may end, in order. Unicode's rules leave the words of unspaced scripts to a model.
+pub fn line_breaks(text: &str, is_simple: bool) -> impl Iterator<Item = (usize, BreakOpportunity)> {
+    let is_inside = |&at: &usize| text[..at].ends_with(is_unspaced) && text[at..].starts_with(is_unspaced);
+    let between_words: Vec<usize> = match !is_simple && text.contains(is_unspaced) {
+        true => LineSegmenter::new_lstm(Default::default()).segment_str(text).filter(is_inside).collect(),
+        false => Vec::new(),
+    };
+    let (mut by_rule, mut between_words) = (linebreaks(text).peekable(), between_words.into_iter().peekable());
+    std::iter::from_fn(move || {
+        let next = by_rule.peek()?.0;
+        between_words.next_if(|at| *at < next).map(|at| (at, BreakOpportunity::Allowed)).or_else(|| by_rule.next())
+    })
+}

@@ -178,7 +178,9 @@ impl Replayer<'_> {
         let mover = engine.seat_name(current.mover);
         let Some(index) = current.actions.iter().position(|action| engine.name(action) == name) else {
             let why =
-                engine.why_not(&current.state, name).unwrap_or_else(|| "the rules offer no such action here".into());
+                engine.why_not(&current.state, name).map_or("the rules offer no such action here".into(), |why| {
+                    crate::rules::Wording::default().term(&why.into())
+                });
             let names = current.names();
             let more = if names.len() > 16 { ", …" } else { "" };
             let hint = format!("{mover} could play {}{more}", names[..names.len().min(16)].join(", "));

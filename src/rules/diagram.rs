@@ -16,15 +16,32 @@ pub enum Tint {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Diagram(Vec<(Tint, String)>);
+pub struct Diagram {
+    spans: Vec<(Tint, String)>,
+    /// The spans that are words, each with its index and the width that it is padded to.
+    terms: Vec<(usize, Term, usize)>,
+}
 
 impl Diagram {
     pub fn push(&mut self, tint: Tint, text: impl Into<String>) {
-        self.0.push((tint, text.into()));
+        self.spans.push((tint, text.into()));
+    }
+
+    /// Adds words, which are English until the diagram is translated.
+    pub fn say(&mut self, tint: Tint, term: Term, width: usize) {
+        self.push(tint, format!("{:<width$}", Wording::default().term(&term)));
+        self.terms.push((self.spans.len() - 1, term, width));
+    }
+
+    pub fn translated(mut self, wording: &Wording) -> Diagram {
+        for (index, term, width) in &self.terms {
+            self.spans[*index].1 = format!("{:<width$}", wording.term(term));
+        }
+        self
     }
 
     pub fn spans(&self) -> impl Iterator<Item = (Tint, &str)> {
-        self.0.iter().map(|(tint, text)| (*tint, text.as_str()))
+        self.spans.iter().map(|(tint, text)| (*tint, text.as_str()))
     }
 
     /// Any table as a list: the common zones and notes, then each player's. Of a list of zones, only those in use.

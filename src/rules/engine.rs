@@ -238,7 +238,7 @@ pub trait Engine {
     }
 
     /// Why the action of this name is not legal now, if there is more to say than that it is not.
-    fn why_not(&self, _state: &Self::State, _name: &str) -> Option<String> {
+    fn why_not(&self, _state: &Self::State, _name: &str) -> Option<Line> {
         None
     }
 }

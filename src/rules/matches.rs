@@ -182,7 +182,7 @@ impl<'e, E: Engine> Match<'e, E> {
     pub fn show(&self, viewer: Viewer, wording: &Wording) -> Result<Option<Diagram>> {
         let (own, places) = (self.engine.show(&self.state, viewer)?, self.places());
         if own.is_some() || places.is_empty() {
-            return Ok(own);
+            return Ok(own.map(|own| own.translated(wording)));
         }
         let mut view = View::default();
         self.view(viewer, &mut view)?;

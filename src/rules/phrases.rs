@@ -18,6 +18,7 @@ phrases! {
     Sentence "{0}." "{0}." "{0}.",
     Pair "{0} {1}" "{0} {1}" "{0} {1}",
     And "{0} and {1}" "{0} и {1}" "{0} и {1}",
+    Heading "{0}:" "{0}:" "{0}:",
     Bare "{0}" "{0}" "{0}",
     Player "Player {0}" "Игрок {0}" "Играч {0}",
     OwnZone "Player {0}'s {1}" "{1} игрока {0}" "{1} на играч {0}",
@@ -72,6 +73,50 @@ phrases! {
     Trades "{0} trades {1} with Player {2} for {3}."
         "{0} меняется с игроком {2}: {1} → {3}." "{0} разменя с играч {2}: {1} → {3}.",
     HasNothingToDo "{0} has nothing to do, and passes." "{0} пропускает ход." "{0} пропуска хода си.",
+    Stranded "{0} now has too few cards ever to win." "{0}: карт слишком мало, победить уже нельзя." "{0} вече има твърде малко карти, за да спечели.",
+    NobodyCanWin "The game is deadlocked: everyone has too few cards to win."
+        "Тупик: у всех слишком мало карт для победы." "Без изход: всички имат твърде малко карти, за да спечелят.",
+    NothingCanChange "The game is deadlocked: nothing can change."
+        "Тупик: ничего не может измениться." "Без изход: нищо не може да се промени.",
+    PileAndDiscards "Pile {0}, discards {1}" "В колоде {0}, в сбросе {1}" "В тестето {0}, изхвърлени {1}",
+
+    Seeded "{0}, seed {1}" "{0}, расклад {1}" "{0}, разбъркване {1}",
+    Human "human" "человек" "човек",
+    TerminalHelp
+        "Type a move, its number, or enough of its words.\n`hint` suggests one, `undo` takes yours back, `rules` explains the game, and `quit` leaves."
+        "Введите ход, его номер или начало его слов.\nМожно также ввести: подсказка, назад, правила, выход."
+        "Въведете ход, номера му или началото на думите му.\nМоже да въведете и: съвет, назад, правила, изход.",
+    LegalMoves "Legal moves: {0}" "Возможные ходы: {0}" "Възможни ходове: {0}",
+    Try "Try {0}." "Попробуйте: {0}." "Опитайте: {0}.",
+    WhichOfThese "Which of these?" "Какой из этих?" "Кой от тези?",
+    TakenBack "{0} takes a move back." "{0}: ход взят назад." "{0}: ходът е върнат.",
+    NothingToUndo "There is no move to take back." "Отменять нечего." "Няма ход за връщане.",
+    NoRulebook "This game has no rulebook." "У этой игры нет текста правил." "Тази игра няма текст с правила.",
+    HideCards "Press Enter to hide your cards." "Нажмите Enter, чтобы спрятать свои карты." "Натиснете Enter, за да скриете картите си.",
+    TakeKeyboard "{0}, take the keyboard and press Enter." "{0}, возьмите клавиатуру и нажмите Enter." "{0}, вземете клавиатурата и натиснете Enter.",
+    BotFailed "A bot could not think ahead, so it plays at random where that happens."
+        "Бот не смог просчитать ход и в таких случаях ходит наугад." "Ботът не успя да обмисли хода и в такива случаи играе наслуки.",
+
+    NotLegal "`{0}` is not a legal move: {1}." "«{0}» — так ходить нельзя: {1}." "„{0}“ не е позволен ход: {1}.",
+    HelpListsThem "`help` lists them" "введите «помощь», чтобы увидеть ходы" "въведете „помощ“, за да видите ходовете",
+    MustMove "a player who can move must" "если ход есть, пропускать нельзя" "който има ход, трябва да играе",
+    BoardEnds "the board ends at {0}" "доска кончается на {0}" "дъската свършва на {0}",
+    CellTaken "that cell is taken" "эта клетка занята" "това поле е заето",
+    CentreFirst "the four centre cells are filled first" "сначала заполняют четыре клетки в центре" "първо се запълват четирите полета в центъра",
+    TurnsNone "a chip there would turn none" "фишка там ничего не перевернёт" "пул там не обръща нищо",
+    NoneToDraw "no card can be drawn" "карту взять негде" "няма карта за теглене",
+    StillToDraw "cards can still be drawn" "карты в колоде ещё есть" "все още има карти за теглене",
+    TradesInstead "these rules trade cards instead" "по этим правилам картами меняются" "по тези правила картите се разменят",
+    NotInHand "that card is not in the hand" "этой карты нет в руке" "тази карта не е в ръката",
+    NoPart "that card is no part of a house" "эта карта — не часть дома" "тази карта не е част от къща",
+    OutOfOrder "a house takes one foundation, then its two walls, then its roof"
+        "сначала фундамент, потом две стены, потом крыша" "първо е основата, после двете стени, накрая покривът",
+    OtherKind "the foundation is of another kind" "фундамент от другого дома" "основата е от друга къща",
+    TakesNumber "that takes a number {0}" "для этого нужна цифра {0}" "за това трябва цифра {0}",
+    NoSuchPart "that player has no such part, or a wall stands on it"
+        "у игрока нет такой части, или на ней стоит стена" "играчът няма такава част или върху нея има стена",
+    MustAct "a player passes only when nothing else is legal"
+        "пропустить ход можно, только если других нет" "пас може само когато няма друг ход",
 }
 
 /// The names that games most often give their zones and verbs. A game translates others under `[labels]`.

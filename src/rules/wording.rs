@@ -118,6 +118,10 @@ impl Wording {
         Wording { language: Language::English, labels: game.labels.clone(), components: components.collect() }
     }
 
+    pub fn is_english(&self) -> bool {
+        self.language == Language::English
+    }
+
     /// A line as a sentence, which starts with a capital.
     pub fn line(&self, line: &Line) -> String {
         let text = self.fill(line);

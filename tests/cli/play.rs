@@ -52,3 +52,33 @@ fn people_who_share_a_keyboard_see_their_hands_in_turn() {
         [vec![], vec![true, false], vec![false, true]]
     );
 }
+
+#[test]
+fn undo_takes_back_a_move_and_the_bots_answer_also_from_the_record() {
+    let folder = Folder::new();
+    let screen = play(&folder, "reversi --seed 1 --record undone", "undo\nf5\nundo\n1\n");
+    assert!(screen.contains("no move to take back") && screen.contains("Red takes a move back"), "{screen}");
+    play(&folder, "reversi --seed 1 --record straight", "d3\n");
+    assert_eq!(folder.read("undone"), folder.read("straight"));
+}
+
+#[test]
+fn the_terminal_speaks_the_games_language() {
+    for (lang, words) in [
+        ("ru", ["Возможные ходы: d3", "эта клетка занята", "Красные: ход c4", "Игра прервана"]),
+        ("bg", ["Възможни ходове: d3", "това поле е заето", "Червените: ход c4", "Играта е прекъсната"]),
+    ] {
+        let screen = play(&Folder::new(), &format!("reversi --lang {lang}"), "е4\nс4\n");
+        words.iter().for_each(|words| assert!(screen.contains(words), "no `{words}` in {screen}"));
+        let house = play(&Folder::new(), &format!("build-your-house --lang {lang} --seed 1"), "правила\n1\n1\nназад\n");
+        let english = house.split(|c: char| !c.is_ascii_alphabetic()).find(|word| word.len() > 2 && *word != "greedy");
+        assert_eq!(english, None, "{house}");
+    }
+}
+
+#[test]
+fn rules_shows_the_rulebook_for_the_options_in_force() {
+    let screen = play(&Folder::new(), "reversi --set rules.size=6", "rules\n");
+    let rules = screen.split("Red> ").nth(1).unwrap();
+    assert!(rules.contains("REVERSI") && rules.contains("36") && !rules.contains(['{', '#', '*']), "{rules}");
+}

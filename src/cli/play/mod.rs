@@ -1,6 +1,7 @@
 //! `gamepress play`
 
 mod prompt;
+mod rulebook;
 mod table;
 
 use std::hash::BuildHasher;
@@ -9,7 +10,7 @@ use std::process::ExitCode;
 
 use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
-use super::terminal::{say, tell};
+use super::terminal::tell;
 use super::write::Pending;
 use crate::diag::{Finding, Result, counted};
 use crate::game::Game;
@@ -82,7 +83,6 @@ impl Args {
         let mut agents = Agent::prepare(&game, &ruleset, &bots, seats.len(), seed, Watch::default())?.into_iter();
         let agents: Vec<Option<Agent>> = seats.iter().map(|seat| seat.bot().and_then(|_| agents.next())).collect();
 
-        say(format!("{}, seed {seed}", game.title));
         let played = with_engine!(&ruleset, |engine| table::play(engine, &game, &seats, &agents, &mut record));
         if let Some(path) = &self.record {
             let (mut file, mut line) = (Pending::create(path, Record::is_ours)?, Vec::new());

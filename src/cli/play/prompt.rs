@@ -3,8 +3,10 @@
 use std::io::{BufRead, IsTerminal, Write};
 
 use crate::cli::terminal::{harmless, say};
+use crate::rules::{Phrase, Term, Wording};
 
-pub const HELP: &str = "Type a move, its number, or enough of its words. `hint` suggests one, and `quit` leaves.";
+/// Cyrillic letters that look like a column's, or else sound like it, and those columns.
+const CYRILLIC: [&str; 2] = ["авсенкморіјбдфгцилхп", "abcehkmopijbdfgcilhp"];
 
 #[derive(Debug, PartialEq)]
 pub enum Reply {
@@ -13,6 +15,8 @@ pub enum Reply {
     Unclear(Vec<usize>),
     Unknown(String),
     Hint,
+    Undo,
+    Rules,
     Help,
     Quit,
 }
@@ -34,71 +38,116 @@ pub fn clear_screen() {
     let _ = out.write_all(if out.is_terminal() { b"\x1b[H\x1b[2J\x1b[3J" } else { b"\n" });
 }
 
-/// Names such as `f5` are quicker to type than to look up, and names that are numbers would clash with a list's.
-fn are_numbered(names: &[String]) -> bool {
-    let is_cell = |name: &String| name.strip_prefix(char::is_alphabetic).is_some_and(|row| row.parse::<u8>().is_ok());
-    !names.iter().all(is_cell) && names.iter().all(|name| name.trim().parse::<usize>().is_err())
+/// The actions that a person may choose from.
+#[derive(Default)]
+pub struct Menu {
+    /// As in a record.
+    names: Vec<String>,
+    /// As shown, in the game's language.
+    pub labels: Vec<String>,
+    /// Names such as `f5` are quicker to type than to look up.
+    are_cells: bool,
+    /// Names that are numbers would clash with a list's.
+    are_numbers: bool,
 }
 
-pub fn list(names: &[String], shown: impl Iterator<Item = usize>) {
-    if are_numbered(names) {
-        shown.for_each(|index| say(format!("{:>4}. {}", index + 1, names[index])));
-    } else {
-        say(format!("Legal moves: {}", shown.map(|index| names[index].as_str()).collect::<Vec<_>>().join(", ")));
+impl Menu {
+    pub fn new(names: Vec<String>, labels: Vec<String>) -> Menu {
+        let is_cell =
+            |name: &String| name.strip_prefix(char::is_alphabetic).is_some_and(|row| row.parse::<u8>().is_ok());
+        let (are_cells, are_numbers) =
+            (names.iter().all(is_cell), names.iter().any(|name| name.trim().parse::<usize>().is_ok()));
+        Menu { labels: if are_cells || are_numbers { names.clone() } else { labels }, names, are_cells, are_numbers }
     }
-}
 
-pub fn understand(line: &str, names: &[String]) -> Reply {
-    let words = |text: &str| text.to_lowercase().split_whitespace().map(String::from).collect::<Vec<_>>();
-    let (typed, joined) = (words(line), words(line).concat());
-    let exact = names.iter().position(|name| name == line.trim());
-    if let Some(index) = exact.or_else(|| names.iter().position(|name| words(name).concat() == joined)) {
-        return Reply::Action(index);
-    }
-    match (joined.as_str(), joined.trim_end_matches('.').parse::<usize>()) {
-        ("hint", _) => return Reply::Hint,
-        ("" | "help" | "?", _) => return Reply::Help,
-        ("quit" | "exit" | "q", _) => return Reply::Quit,
-        (_, Ok(number)) if are_numbered(names) && (1..=names.len()).contains(&number) => {
-            return Reply::Action(number - 1);
+    pub fn list(&self, shown: impl Iterator<Item = usize>, wording: &Wording) {
+        if self.are_cells || self.are_numbers {
+            let all = shown.map(|index| Term::Text(self.labels[index].clone())).collect();
+            say(wording.line(&Phrase::LegalMoves.with([Term::List(all)])));
+        } else {
+            shown.for_each(|index| say(format!("{:>4}. {}", index + 1, self.labels[index])));
         }
-        // A cell is never guessed at: `a1` must not play `a10`.
-        (_, number) if number.is_ok() || !are_numbered(names) => return Reply::Unknown(joined),
-        _ => {}
     }
-    let fits = |index: &usize| {
-        let mut name = words(&names[*index]).into_iter();
-        let starts = |word: &str, part: &str| {
-            word == part || word.starts_with(part) && !part.ends_with(|c: char| c.is_ascii_digit())
+
+    pub fn understand(&self, line: &str) -> Reply {
+        let (typed, joined) = (words(line), words(line).concat());
+        let find = |is_meant: &dyn Fn(&str) -> bool| {
+            [&self.labels, &self.names].into_iter().find_map(|all| all.iter().position(|name| is_meant(name)))
         };
-        typed.iter().all(|part| name.any(|word| starts(&word, part)))
-    };
-    match (0..names.len()).filter(fits).collect::<Vec<_>>()[..] {
-        [] => Reply::Unknown(typed.join(" ")),
-        [only] => Reply::Action(only),
-        ref several => Reply::Unclear(several.into()),
+        let in_latin: String = joined.chars().map(|c| if self.are_cells { latin(c) } else { c }).collect();
+        let exact = find(&|name| name == line.trim()).or_else(|| find(&|name| words(name).concat() == joined));
+        if let Some(index) = exact.or_else(|| find(&|name| words(name).concat() == in_latin)) {
+            return Reply::Action(index);
+        }
+        match (joined.as_str(), joined.trim_end_matches('.').parse::<usize>()) {
+            ("hint" | "подсказка" | "съвет", _) => return Reply::Hint,
+            ("undo" | "назад" | "отмена" | "отмени", _) => return Reply::Undo,
+            ("rules" | "правила", _) => return Reply::Rules,
+            ("" | "help" | "?" | "помощь" | "помощ", _) => return Reply::Help,
+            ("quit" | "exit" | "q" | "выход" | "изход", _) => return Reply::Quit,
+            (_, Ok(number)) if !self.are_numbers && (1..=self.names.len()).contains(&number) => {
+                return Reply::Action(number - 1);
+            }
+            // A cell is never guessed at: `a1` must not play `a10`.
+            _ if self.are_cells && joined.chars().nth(1).is_some_and(|c| c.is_ascii_digit()) => {
+                return Reply::Unknown(in_latin);
+            }
+            (_, number) if number.is_ok() || self.are_cells || self.are_numbers => return Reply::Unknown(joined),
+            _ => {}
+        }
+        let fits = |name: &String| {
+            let mut name = words(name).into_iter();
+            let starts = |word: &str, part: &str| {
+                word == part || word.starts_with(part) && !part.ends_with(|c: char| c.is_ascii_digit())
+            };
+            typed.iter().all(|part| name.any(|word| starts(&word, part)))
+        };
+        match (0..self.names.len())
+            .filter(|&index| fits(&self.labels[index]) || fits(&self.names[index]))
+            .collect::<Vec<_>>()[..]
+        {
+            [] => Reply::Unknown(typed.join(" ")),
+            [only] => Reply::Action(only),
+            ref several => Reply::Unclear(several.into()),
+        }
     }
+}
+
+fn words(text: &str) -> Vec<String> {
+    text.to_lowercase().replace('ё', "е").split_whitespace().map(String::from).collect()
+}
+
+fn latin(letter: char) -> char {
+    CYRILLIC[0].chars().zip(CYRILLIC[1].chars()).find(|(known, _)| *known == letter).map_or(letter, |(_, latin)| latin)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_move_is_understood_by_name_number_or_enough_words() {
-        let names = ["build hat foundation", "swap hat foundation", "swap number 1"].map(String::from);
-        for (line, index) in [("Swap  Number 1\r\n", 2), ("2", 1), ("b", 0), ("sw hat", 1)] {
-            assert_eq!(understand(line, &names), Reply::Action(index), "{line}");
-        }
-        assert_eq!(understand("hat", &names), Reply::Unclear(vec![0, 1]));
-        assert_eq!(understand("4", &names), Reply::Unknown("4".into()));
-        assert_eq!(understand("2", &["Pig", "Bear"].map(String::from)), Reply::Action(1));
+    fn menu(names: &[&str]) -> Menu {
+        let names: Vec<String> = names.iter().map(|name| name.to_string()).collect();
+        Menu::new(names.clone(), names)
     }
 
     #[test]
-    fn a_cell_is_never_guessed() {
-        let names = ["a10", "f5"].map(String::from);
-        assert_eq!(understand("F 5", &names), Reply::Action(1));
-        ["a1", "f", "1"].into_iter().for_each(|line| assert_eq!(understand(line, &names), Reply::Unknown(line.into())));
+    fn a_move_is_understood_by_name_number_or_enough_words() {
+        let moves = menu(&["build hat foundation", "swap hat foundation", "swap number 1"]);
+        for (line, index) in [("Swap  Number 1\r\n", 2), ("2", 1), ("b", 0), ("sw hat", 1)] {
+            assert_eq!(moves.understand(line), Reply::Action(index), "{line}");
+        }
+        assert_eq!(moves.understand("hat"), Reply::Unclear(vec![0, 1]));
+        assert_eq!(moves.understand("4"), Reply::Unknown("4".into()));
+        assert_eq!(menu(&["Pig", "Bear"]).understand("2"), Reply::Action(1));
+        assert_eq!(menu(&["3", "2"]).understand("1"), Reply::Unknown("1".into()));
+    }
+
+    #[test]
+    fn a_cell_is_taken_by_number_or_in_cyrillic_and_is_never_guessed() {
+        let cells = menu(&["a10", "f5", "c4"]);
+        for (line, index) in [("F 5", 1), ("1", 0), ("С4", 2), ("а10", 0), ("ф5", 1)] {
+            assert_eq!(cells.understand(line), Reply::Action(index), "{line}");
+        }
+        ["a1", "f", "4"].into_iter().for_each(|line| assert_eq!(cells.understand(line), Reply::Unknown(line.into())));
     }
 }

@@ -1,26 +1,47 @@
 //! Runs a game for the people and bots around one keyboard.
 
-use super::Seat;
-use super::prompt::{self, Reply};
+use super::prompt::{self, Menu, Reply};
+use super::{Seat, rulebook};
 use crate::cli::paint;
-use crate::cli::terminal::say;
+use crate::cli::terminal::{report, say};
 use crate::diag::Result;
 use crate::game::Game;
 use crate::playtest::{Agent, Record, Scratch};
-use crate::rules::{Engine, Match, Rng, Stream, Viewer, Wording};
+use crate::rules::{Engine, Line, Match, Phrase, Rng, Stream, Term, View, Viewer, Wording};
 
 struct Table<'a, E: Engine> {
+    game: &'a Game,
     current: Match<'a, E>,
     /// `None` for a person.
     agents: &'a [Option<Agent>],
     wording: Wording,
     scratch: Scratch<E>,
     rng: Rng,
-    /// Who the screen is for, between people's turns.
+    /// The index of the action of each step so far. With the seed, these give the position.
+    steps: Vec<usize>,
+    /// Where `undo` goes back to, the latest last.
+    asked: Vec<Asked>,
+    /// Who the screen is for. Where several people have secrets, it passes from one to the next.
     audience: Viewer,
-    /// Where several people hold hidden cards: for each seat, what happened since it last had the screen.
+    /// Only where several people have secrets: for each seat, what happened since it last had the screen.
     news: Option<Vec<Vec<String>>>,
+    /// What everyone may know of that which the screen has shown to one person.
+    public: Vec<String>,
     stranded: Vec<usize>,
+    has_bot_failed: bool,
+}
+
+/// How things stood when a person made a choice.
+struct Asked {
+    steps: usize,
+    recorded: usize,
+    rng: Rng,
+}
+
+enum Answer {
+    Action(usize),
+    Undo,
+    Leave,
 }
 
 /// Plays the game that `record` heads, and fills the record in. It stops early if someone leaves.
@@ -33,109 +54,200 @@ pub fn play<E: Engine>(
 ) -> Result<()> {
     let people: Vec<usize> = (0..seats.len()).filter(|seat| seats[*seat] == Seat::Human).collect();
     let mut table = Table {
+        game,
         current: Match::start_aloud(engine, seats.len(), record.seed, record.number, game.rules.turn_limit)?,
         agents,
-        wording: Wording::english(game),
+        wording: Wording::new(game),
         scratch: Scratch::new(),
         rng: Rng::new(record.seed, record.number, Stream::Bots),
+        steps: Vec::new(),
+        asked: Vec::new(),
         audience: match people[..] {
             [] => Viewer::Referee,
             [only] => Viewer::Seat(only),
             _ => Viewer::Table,
         },
         news: (people.len() > 1 && engine.hides()).then(|| vec![Vec::new(); seats.len()]),
+        public: Vec::new(),
         stranded: Vec::new(),
+        has_bot_failed: false,
     };
-    let seated = seats.iter().enumerate().map(|(seat, who)| format!("{}: {}", engine.seat_name(seat), who.name()));
+    table.say(Phrase::Seeded.with([Term::Text(game.title.clone()), Term::Text(record.seed.to_string())]));
+    let seated = seats.iter().enumerate().map(|(seat, who)| {
+        let who = if *who == Seat::Human { table.wording.term(&Phrase::Human.into()) } else { who.name() };
+        format!("{}: {who}", table.wording.term(&table.current.seat(seat)))
+    });
     say(seated.collect::<Vec<_>>().join(", "));
     if !people.is_empty() {
-        say(prompt::HELP);
+        table.say(Phrase::TerminalHelp.with([]));
     }
-    while table.current.end.is_none() && !table.current.is_deadlocked() && table.take_turn(record)? {}
+    // The deal is seen on the table, so only what the rules say aloud is told of the setup.
+    let said = table.current.narrate(Viewer::Table).into_iter().filter(|line| line.phrase == Phrase::Bare);
+    said.for_each(|line| table.say(line));
+
+    while table.current.end.is_none() && !table.current.is_deadlocked() && table.step(record)? {}
     record.result = table.current.end.map(Into::into);
-    if table.current.end.is_some() || table.current.is_deadlocked() {
+    let is_deadlocked = table.current.is_deadlocked();
+    if table.current.end.is_some() || is_deadlocked {
         table.show(Viewer::Referee)?;
     }
-    if table.current.is_deadlocked() {
-        let why =
-            if table.current.nobody_can_win() { "everyone has too few cards to win" } else { "nothing can change" };
-        say(format!("The game is deadlocked: {why}."));
+    if is_deadlocked {
+        table
+            .say(if table.current.nobody_can_win() { Phrase::NobodyCanWin } else { Phrase::NothingCanChange }.with([]));
     }
-    table.current.standing().map(say)
+    table.current.ending().map(|ending| table.say(ending))
 }
 
 impl<E: Engine> Table<'_, E> {
-    /// Whether the game goes on.
-    fn take_turn(&mut self, record: &mut Record) -> Result<bool> {
-        let (engine, mover, names) = (self.current.engine, self.current.mover, self.current.names());
-        let is_asked = self.agents[mover].is_none() && !self.current.is_automatic();
-        let index = match &self.agents[mover] {
-            Some(agent) => Some(self.scratch.choose(agent, &self.current, &mut self.rng)?),
-            None if is_asked => self.ask(&names)?,
-            None => Some(0),
-        };
-        let Some(index) = index else { return Ok(false) };
-        record.add(&self.current, index);
-        self.current.act(index)?;
+    fn say(&self, line: Line) {
+        say(self.wording.line(&line));
+    }
 
-        let stranded: Vec<usize> = self.current.stranded().collect();
-        let lost = stranded.iter().filter(|seat| !self.stranded.contains(seat));
-        let lost: String =
-            lost.map(|seat| format!("\n{} now has too few cards ever to win.", engine.seat_name(*seat))).collect();
-        self.stranded = stranded;
-        let told = |viewer| {
-            let lines: Vec<String> = self.current.narrate(viewer).iter().map(|line| self.wording.line(line)).collect();
-            lines.join("\n") + &lost
-        };
-        if let Some(news) = &mut self.news {
-            news.iter_mut().enumerate().for_each(|(seat, lines)| lines.push(told(Viewer::Seat(seat))));
-            if is_asked && self.current.end.is_none() {
-                say(told(Viewer::Seat(mover)));
-                let stays = prompt::ask("Press Enter to hide your cards. ").is_some();
-                prompt::clear_screen();
-                if !stays {
-                    return Ok(false);
+    /// Whether the game goes on.
+    fn step(&mut self, record: &mut Record) -> Result<bool> {
+        let agents = self.agents;
+        let index = match &agents[self.current.mover] {
+            Some(agent) => self.bots_choice(agent),
+            None if self.current.is_automatic() => 0,
+            None => match self.ask()? {
+                Answer::Action(index) => {
+                    self.asked.push(Asked {
+                        steps: self.steps.len(),
+                        recorded: record.actions.len(),
+                        rng: self.rng.clone(),
+                    });
+                    index
                 }
-            }
-        }
-        say(told(self.audience));
+                Answer::Undo => return self.undo(record).map(|()| true),
+                Answer::Leave => return Ok(false),
+            },
+        };
+        record.add(&self.current, index);
+        self.steps.push(index);
+        self.current.act(index)?;
+        self.tell_what_happened();
         Ok(true)
     }
 
-    /// `None` if the person leaves.
-    fn ask(&mut self, names: &[String]) -> Result<Option<usize>> {
-        let (engine, mover) = (self.current.engine, self.current.mover);
-        let name = engine.seat_name(mover);
-        if let Some(news) = &mut self.news {
-            let line = prompt::ask(&format!("\n{name}, take the keyboard and press Enter. "));
-            if line.is_none_or(|line| prompt::understand(&line, &[]) == Reply::Quit) {
-                return Ok(None);
+    /// A fault that a bot meets only in a position that it imagines does not end the game.
+    fn bots_choice(&mut self, agent: &Agent) -> usize {
+        self.scratch.choose(agent, &self.current, &mut self.rng).unwrap_or_else(|findings| {
+            if !std::mem::replace(&mut self.has_bot_failed, true) {
+                report(&findings);
+                self.say(Phrase::BotFailed.with([]));
             }
-            prompt::clear_screen();
-            news[mover].drain(..).for_each(say);
+            self.rng.below(self.current.actions.len())
+        })
+    }
+
+    fn tell_what_happened(&mut self) {
+        let stranded: Vec<usize> = self.current.stranded().collect();
+        let lost = stranded.iter().filter(|seat| !self.stranded.contains(seat));
+        let lost: Vec<Line> = lost.map(|seat| Phrase::Stranded.with([self.current.seat(*seat)])).collect();
+        self.stranded = stranded;
+        let told = |viewer| -> Vec<String> {
+            self.current.narrate(viewer).iter().chain(&lost).map(|line| self.wording.line(line)).collect()
+        };
+        told(self.audience).into_iter().for_each(say);
+        for (seat, lines) in self.news.iter_mut().flatten().enumerate() {
+            match self.audience {
+                Viewer::Seat(looking) if looking == seat => self.public.extend(told(Viewer::Table)),
+                _ if self.agents[seat].is_none() => lines.extend(told(Viewer::Seat(seat))),
+                _ => {}
+            }
         }
+    }
+
+    /// Takes back the latest choice that a person made, and all that followed.
+    fn undo(&mut self, record: &mut Record) -> Result<()> {
+        let Some(Asked { steps, recorded, rng }) = self.asked.pop() else { return Ok(()) };
+        let Match { engine, players, turn_limit, .. } = self.current;
+        self.current = Match::start_aloud(engine, players, record.seed, record.number, turn_limit)?;
+        self.steps.truncate(steps);
+        self.steps.iter().try_for_each(|index| self.current.act(*index))?;
+        (self.rng, self.stranded) = (rng, self.current.stranded().collect());
+        record.actions.truncate(recorded);
+        record.seats.truncate(recorded);
+        let undone = self.wording.line(&Phrase::TakenBack.with([self.current.seat(self.current.mover)]));
+        if let Some(news) = &mut self.news {
+            let others = news.iter_mut().enumerate().filter(|(seat, _)| self.audience != Viewer::Seat(*seat));
+            others.for_each(|(_, lines)| lines.push(undone.clone()));
+            self.public = vec![undone.clone()];
+        }
+        say(undone);
+        Ok(())
+    }
+
+    /// Wipes what one person has seen before the next looks. False if someone leaves instead.
+    fn hand_over(&mut self, seat: usize) -> bool {
+        let Some(news) = self.news.as_mut().filter(|_| self.audience != Viewer::Seat(seat)) else { return true };
+        let wait = |line: Line, start: &str| {
+            let typed = prompt::ask(&format!("{start}{} ", self.wording.line(&line)));
+            typed.is_some_and(|typed| Menu::default().understand(&typed) != Reply::Quit)
+        };
+        if self.audience != Viewer::Table {
+            let stays = wait(Phrase::HideCards.with([]), "");
+            prompt::clear_screen();
+            self.audience = Viewer::Table;
+            self.public.drain(..).for_each(say);
+            if !stays {
+                return false;
+            }
+        }
+        if !wait(Phrase::TakeKeyboard.with([self.current.seat(seat)]), "\n") {
+            return false;
+        }
+        prompt::clear_screen();
+        self.audience = Viewer::Seat(seat);
+        news[seat].drain(..).for_each(say);
+        true
+    }
+
+    fn menu(&self) -> Result<Menu> {
+        let (names, places, mut view) = (self.current.names(), self.current.places(), View::default());
+        if self.wording.is_english() || places.is_empty() {
+            return Ok(Menu::new(names.clone(), names));
+        }
+        self.current.view(Viewer::Seat(self.current.mover), &mut view)?;
+        Ok(Menu::new(names, view.choices.iter().map(|choice| self.wording.choice(choice, &places)).collect()))
+    }
+
+    fn ask(&mut self) -> Result<Answer> {
+        let mover = self.current.mover;
+        if !self.hand_over(mover) {
+            return Ok(Answer::Leave);
+        }
+        let (menu, question) = (self.menu()?, format!("{}> ", self.wording.term(&self.current.seat(mover))));
         self.show(Viewer::Seat(mover))?;
-        prompt::list(names, 0..names.len());
+        menu.list(0..menu.labels.len(), &self.wording);
         loop {
-            match prompt::ask(&format!("{name}> ")).map_or(Reply::Quit, |line| prompt::understand(&line, names)) {
-                Reply::Action(index) => return Ok(Some(index)),
-                Reply::Quit => return Ok(None),
+            match prompt::ask(&question).map_or(Reply::Quit, |line| menu.understand(&line)) {
+                Reply::Action(index) => return Ok(Answer::Action(index)),
+                Reply::Quit => return Ok(Answer::Leave),
+                Reply::Undo if self.asked.is_empty() => self.say(Phrase::NothingToUndo.with([])),
+                Reply::Undo => return Ok(Answer::Undo),
+                Reply::Rules => rulebook::text(self.game, &self.wording)
+                    .map_or_else(|findings| report(&findings), |text| say(format!("\n{text}\n"))),
                 Reply::Hint => {
                     // A stream of its own, so that asking does not change what the bots do.
                     let mut rng = Rng::new(0, self.current.turns.into(), Stream::Bots);
-                    say(format!("Try {}.", names[self.scratch.choose(&Agent::SEARCHER, &self.current, &mut rng)?]));
+                    match self.scratch.choose(&Agent::SEARCHER, &self.current, &mut rng) {
+                        Ok(index) => self.say(Phrase::Try.with([Term::Text(menu.labels[index].clone())])),
+                        Err(findings) => report(&findings),
+                    }
                 }
                 Reply::Help => {
-                    say(prompt::HELP);
-                    prompt::list(names, 0..names.len());
+                    self.say(Phrase::TerminalHelp.with([]));
+                    menu.list(0..menu.labels.len(), &self.wording);
                 }
                 Reply::Unclear(several) => {
-                    say("Which of these?");
-                    prompt::list(names, several.into_iter());
+                    self.say(Phrase::WhichOfThese.with([]));
+                    menu.list(several.into_iter(), &self.wording);
                 }
                 Reply::Unknown(typed) => {
-                    let why = engine.why_not(&self.current.state, &typed).unwrap_or_else(|| "`help` lists them".into());
-                    say(format!("`{}` is not a legal move: {why}.", typed.chars().take(60).collect::<String>()));
+                    let why = self.current.engine.why_not(&self.current.state, &typed);
+                    let why = why.map_or(Phrase::HelpListsThem.into(), Term::Line);
+                    self.say(Phrase::NotLegal.with([Term::Text(typed.chars().take(60).collect()), why]));
                 }
             }
         }

@@ -301,7 +301,7 @@ impl Engine for House {
         view::choice(self, position, action)
     }
 
-    fn why_not(&self, position: &Position, name: &str) -> Option<String> {
+    fn why_not(&self, position: &Position, name: &str) -> Option<Line> {
         words::why_not(self, position, name)
     }
 

@@ -3,7 +3,6 @@
 use super::cards::{Card, Deck, SLOTS};
 use super::position::Position;
 use super::{Action, House, Verb, view};
-use crate::diag::counted;
 use crate::game::Pull;
 use crate::rules::{Diagram, Event, Item, Line, Phrase, Seats, Term, Tint, Viewer};
 
@@ -64,27 +63,25 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
     })
 }
 
-pub fn why_not(house: &House, position: &Position, name: &str) -> Option<String> {
+pub fn why_not(house: &House, position: &Position, name: &str) -> Option<Line> {
     let player = &position.players[position.mover];
     let (verb, rest) = name.split_once(' ').unwrap_or((name, ""));
     let card_name = rest.split(" with player").next().unwrap_or(rest);
     let card = house.deck.rows.iter().map(|row| row.card).find(|card| house.deck.name(*card) == card_name);
     let stolen = SLOTS[..3].iter().position(|slot| rest.starts_with(slot));
     Some(match (verb, card) {
-        ("swap", _) if position.drawable() == 0 => "no card can be drawn".into(),
-        ("pull" | "trade", _) if position.drawable() > 0 => "cards can still be drawn".into(),
-        ("pull", _) if house.options.pull == Pull::Trade => "these rules trade cards instead".into(),
-        ("build" | "swap" | "trade", Some(card)) if !player.hand.contains(&card) => {
-            "that card is not in the hand".into()
+        ("swap", _) if position.drawable() == 0 => Phrase::NoneToDraw.with([]),
+        ("pull" | "trade", _) if position.drawable() > 0 => Phrase::StillToDraw.with([]),
+        ("pull", _) if house.options.pull == Pull::Trade => Phrase::TradesInstead.with([]),
+        ("build" | "swap" | "trade", Some(card)) if !player.hand.contains(&card) => Phrase::NotInHand.with([]),
+        ("build", Some(card)) if card.slot().is_none() => Phrase::NoPart.with([]),
+        ("build", Some(card)) if player.mat.open() & card.role_bit() == 0 => Phrase::OutOfOrder.with([]),
+        ("build", Some(_)) => Phrase::OtherKind.with([]),
+        ("steal", _) if !player.hand.contains(&Card::number(stolen?)) => {
+            Phrase::TakesNumber.with([Term::Number(stolen? as f64 + 1.0)])
         }
-        ("build", Some(card)) if card.slot().is_none() => "that card is no part of a house".into(),
-        ("build", Some(card)) if player.mat.open() & card.role_bit() == 0 => {
-            "a house takes one foundation, then its two walls, then its roof".into()
-        }
-        ("build", Some(_)) => "the foundation is of another kind".into(),
-        ("steal", _) if !player.hand.contains(&Card::number(stolen?)) => format!("that takes a number {}", stolen? + 1),
-        ("steal", _) if rest.contains("player") => "that player has no such part, or a wall stands on it".into(),
-        ("pass", _) => "a player passes only when nothing else is legal".into(),
+        ("steal", _) if rest.contains("player") => Phrase::NoSuchPart.with([]),
+        ("pass", _) => Phrase::MustAct.with([]),
         _ => return None,
     })
 }
@@ -96,26 +93,33 @@ pub fn show(deck: &Deck, position: &Position, viewer: Viewer) -> Diagram {
         for card in cards {
             diagram.push(Tint::Plain, if count == 0 { "" } else { ", " });
             match card.slot() {
-                Some(slot) if !open => diagram.push(Tint::Plain, PLACES[slot]),
-                Some(_) => diagram.push(Tint::Suit(card.kind()), deck.name(card)),
-                None => diagram.push(Tint::Strong, deck.name(card)),
+                Some(slot) if !open => diagram.say(Tint::Plain, Term::Name(PLACES[slot].into()), 0),
+                Some(_) => diagram.say(Tint::Suit(card.kind()), Term::Name(deck.name(card)), 0),
+                None => diagram.say(Tint::Strong, Term::Name(deck.name(card)), 0),
             }
             count += 1;
         }
-        diagram.push(Tint::Faint, if count == 0 { "empty\n" } else { "\n" });
+        if count == 0 {
+            diagram.say(Tint::Faint, Phrase::Empty.into(), 0);
+        }
+        diagram.push(Tint::Faint, "\n");
     };
     for (seat, player) in position.players.iter().enumerate() {
         let open = viewer.sees_cards_of(seat);
-        diagram.push(Tint::Strong, format!("Player {:<3}", seat + 1));
-        diagram.push(Tint::Faint, "mat:  ");
+        let heading = |zone: &str| Term::from(Phrase::Heading.with([Term::Name(zone.into())]));
+        diagram.say(Tint::Strong, Term::Player(seat), 10);
+        diagram.say(Tint::Faint, heading("mat"), 6);
         list(&mut diagram, &mut player.mat.parts(), open || position.winner == Some(seat));
-        diagram.push(Tint::Faint, "          hand: ");
+        diagram.push(Tint::Faint, " ".repeat(10));
+        diagram.say(Tint::Faint, heading("hand"), 6);
         if open {
             list(&mut diagram, &mut player.hand.iter().copied(), true);
         } else {
-            diagram.push(Tint::Plain, counted(player.hand.len(), "card") + "\n");
+            diagram.say(Tint::Plain, Term::Count(player.hand.len(), Phrase::Cards), 0);
+            diagram.push(Tint::Plain, "\n");
         }
     }
-    diagram.push(Tint::Faint, format!("Pile {}, discards {}", position.pile.len(), position.discards.len()));
+    let counts = [position.pile.len(), position.discards.len()].map(|count| Term::Number(count as f64));
+    diagram.say(Tint::Faint, Phrase::PileAndDiscards.with(counts).into(), 0);
     diagram
 }

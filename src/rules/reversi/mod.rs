@@ -254,7 +254,7 @@ impl<C: Cells> Engine for Reversi<C> {
         view::choice(self, *action)
     }
 
-    fn why_not(&self, position: &Position<C>, name: &str) -> Option<String> {
+    fn why_not(&self, position: &Position<C>, name: &str) -> Option<Line> {
         words::why_not(self, position, name)
     }
 

@@ -31,21 +31,21 @@ pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<Line> {
     })
 }
 
-pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) -> Option<String> {
+pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) -> Option<Line> {
     if name == PASS_WORD {
-        return Some("a player who can move must".into());
+        return Some(Phrase::MustMove.with([]));
     }
     let size = game.options.size;
     let column = name.bytes().next().filter(u8::is_ascii_lowercase).map(|letter| u32::from(letter - b'a'))?;
     let row: u32 = name[1..].parse().ok()?;
     Some(if column >= size || !(1..=size).contains(&row) {
-        format!("the board ends at {}{size}", column_name(size - 1))
+        Phrase::BoardEnds.with([Term::Text(format!("{}{size}", column_name(size - 1)))])
     } else if (position.mine | position.theirs).has((row - 1) * C::STRIDE + column) {
-        "that cell is taken".into()
+        Phrase::CellTaken.with([])
     } else if game.unfilled_centre(position.mine, position.theirs) != C::NONE {
-        "the four centre cells are filled first".into()
+        Phrase::CentreFirst.with([])
     } else {
-        "a chip there would turn none".into()
+        Phrase::TurnsNone.with([])
     })
 }
 
@@ -66,7 +66,9 @@ pub fn show<C: Cells>(game: &Reversi<C>, position: &Position<C>, viewer: Viewer)
     }
     diagram.push(Tint::Plain, "\n   ");
     for ((tint, chip), (name, chips)) in CHIPS.into_iter().zip(SEATS.into_iter().zip(chips)) {
-        diagram.push(tint, format!("{chip} {name} {} ", chips.count()));
+        diagram.push(tint, format!("{chip} "));
+        diagram.say(tint, Term::Name(name.into()), 0);
+        diagram.push(tint, format!(" {} ", chips.count()));
     }
     diagram
 }

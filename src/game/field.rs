@@ -4,12 +4,20 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::picture::Picture;
+use crate::diag::{Finding, Result};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field {
     Text(String),
     /// A spreadsheet's cell: it prints as typed, and counts as a number if it reads as one.
     Cell(String),
+    /// A workbook's number that its format shows as other words, such as `3 gold` or `Free`.
+    Formatted {
+        shown: String,
+        value: f64,
+    },
+    /// A workbook's cell that has no value. It is a fault only where it is used.
+    Broken(Arc<BrokenCell>),
     Int(i64),
     Float(f64),
     Bool(bool),
@@ -18,11 +26,37 @@ pub enum Field {
     Picture(Box<Picture>),
 }
 
+/// A cell that holds an error such as `#REF!`, or a formula without its result.
+#[derive(Debug)]
+pub struct BrokenCell {
+    pub shown: String,
+    pub finding: Finding,
+}
+
+impl PartialEq for BrokenCell {
+    fn eq(&self, other: &BrokenCell) -> bool {
+        self.finding.message == other.finding.message
+    }
+}
+
+impl fmt::Display for BrokenCell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.finding.message)
+    }
+}
+
+impl std::error::Error for BrokenCell {}
+
 impl Field {
+    /// Itself, unless it is a broken cell.
+    pub fn sound(&self) -> Result<&Field> {
+        if let Field::Broken(cell) = self { Err(cell.finding.clone().into()) } else { Ok(self) }
+    }
+
     pub fn number(&self) -> Option<f64> {
         match self {
             Field::Int(int) => Some(*int as f64),
-            Field::Float(float) => Some(*float),
+            Field::Float(value) | Field::Formatted { value, .. } => Some(*value),
             Field::Cell(text) => parse_number(text),
             _ => None,
         }
@@ -40,7 +74,8 @@ impl Field {
 
     pub fn to_json(&self) -> serde_json::Value {
         match self {
-            Field::Text(text) | Field::Cell(text) => text.as_str().into(),
+            Field::Text(text) | Field::Cell(text) | Field::Formatted { shown: text, .. } => text.as_str().into(),
+            Field::Broken(cell) => cell.shown.as_str().into(),
             Field::Int(int) => (*int).into(),
             Field::Float(float) => (*float).into(),
             Field::Bool(flag) => (*flag).into(),
@@ -54,7 +89,8 @@ impl Field {
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Field::Text(text) | Field::Cell(text) => f.write_str(text),
+            Field::Text(text) | Field::Cell(text) | Field::Formatted { shown: text, .. } => f.write_str(text),
+            Field::Broken(cell) => f.write_str(&cell.shown),
             Field::Picture(picture) => f.write_str(&picture.file),
             other => write!(f, "{}", other.to_json()),
         }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ObjectRepr};
+use minijinja::{Error, ErrorKind, Value};
 
 use super::{number_text, operands};
 use crate::game::{Field, Fields, same_name};
@@ -76,6 +76,27 @@ impl Object for Tick {
     }
 }
 
+/// Prints as its workbook shows it, and is its number in a sum.
+#[derive(Debug)]
+pub(super) struct Formatted {
+    shown: String,
+    pub value: f64,
+}
+
+impl Object for Formatted {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Plain
+    }
+
+    fn is_true(self: &Arc<Self>) -> bool {
+        self.value != 0.0
+    }
+
+    fn render(self: &Arc<Self>, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.shown)
+    }
+}
+
 fn value(field: &Field) -> Value {
     match field {
         Field::Text(text) => text.as_str().into(),
@@ -84,6 +105,11 @@ fn value(field: &Field) -> Value {
         Field::Cell(text) => {
             let number = field.number().map(operands::number_value);
             number.filter(|number| number_text(number) == *text).unwrap_or_else(|| text.as_str().into())
+        }
+        Field::Formatted { shown, value } => Value::from_object(Formatted { shown: shown.clone(), value: *value }),
+        // Jinja raises the error only if the template uses the value.
+        Field::Broken(cell) => {
+            Error::new(ErrorKind::InvalidOperation, cell.to_string()).with_source(cell.clone()).into()
         }
         Field::Int(int) => (*int).into(),
         Field::Float(float) => (*float).into(),

@@ -22,6 +22,9 @@ pub struct Choices {
     /// The language to use, such as ru
     #[arg(long, value_name = "CODE")]
     lang: Option<String>,
+    /// The look of every piece that has no `front`, such as storybook; see `gamepress designs`
+    #[arg(long, value_name = "NAME")]
+    design: Option<String>,
     /// Change any key of the file, such as print.paper=letter; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<Setting>,
@@ -35,7 +38,12 @@ impl GameArgs {
 
 impl Choices {
     pub fn selection(&self) -> Selection {
-        Selection { variants: self.variant.clone(), lang: self.lang.clone(), settings: self.set.clone() }
+        Selection {
+            variants: self.variant.clone(),
+            lang: self.lang.clone(),
+            settings: self.set.clone(),
+            design: self.design.clone(),
+        }
     }
 
     pub fn load(&self, game: &Path) -> Result<Game> {

@@ -57,7 +57,7 @@ impl From<End> for Ending {
 impl Record {
     /// All but what differs from game to game.
     pub fn heading(game: &Game, bots: Vec<String>, seed: u64) -> Record {
-        let Selection { variants, lang, settings } = game.selection.clone();
+        let Selection { variants, lang, settings, .. } = game.selection.clone();
         let rules = game.rules.values.iter().map(|(key, value)| (key.into(), value.to_json())).collect();
         let (name, settings, players) = (game.source.name.clone(), settings_json(&settings), bots.len());
         Record { format: FORMAT, game: name, variants, lang, settings, rules, players, bots, seed, ..Record::default() }
@@ -88,7 +88,7 @@ impl Record {
 
     pub fn selection(&self) -> Selection {
         let settings = self.settings.iter().map(|(path, value)| Setting::new(path, toml_text(value))).collect();
-        Selection { variants: self.variants.clone(), lang: self.lang.clone(), settings }
+        Selection { variants: self.variants.clone(), lang: self.lang.clone(), settings, design: None }
     }
 
     pub fn has_settings_of(&self, other: &Record) -> bool {

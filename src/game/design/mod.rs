@@ -1,0 +1,216 @@
+//! The looks that a game can take without templates of its own. A design is a folder of templates and a `design.toml`.
+
+mod roles;
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use indexmap::IndexMap;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+pub use roles::{Role, is_short};
+
+use super::{Component, ComponentKind, Game, Picture, Shape, Sides, same_name};
+use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
+use crate::files::{FilePath, Files, Kind};
+
+pub const FOLDER: &str = "templates/designs";
+pub const DEFAULT: &str = "plain";
+const FILE: &str = "design.toml";
+/// A piece that is narrower than this, in mm, is laid out as a token.
+const NARROWEST_CARD: f64 = 38.0;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Design {
+    #[serde(skip)]
+    pub name: String,
+    #[serde(skip, default = "bundled_folder")]
+    pub folder: FilePath,
+    /// What it is for.
+    pub about: String,
+    /// Its place among the designs.
+    #[serde(default)]
+    pub order: u32,
+    /// Of `attack`, `health`, `rank`, `suit` and `answer`, those that its cards have a place for.
+    #[serde(default)]
+    pub parts: Vec<Role>,
+    /// Whether cards with no type or colour take many colours, rather than the accent.
+    #[serde(default)]
+    pub varied: bool,
+    pub title_font: String,
+    pub title_weight: u16,
+    pub text_font: String,
+    pub ink: Rgb,
+    pub paper: Rgb,
+    pub accent: Rgb,
+    /// What `red` and the like mean here. Types take these too.
+    #[serde(deserialize_with = "in_order")]
+    pub colours: IndexMap<String, Rgb>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Rgb(pub [u8; 3]);
+
+impl TryFrom<String> for Rgb {
+    type Error = String;
+
+    fn try_from(text: String) -> std::result::Result<Rgb, String> {
+        let colour = text.parse::<svgtypes::Color>().map_err(|_| format!("`{text}` is not a colour"))?;
+        Ok(Rgb([colour.red, colour.green, colour.blue]))
+    }
+}
+
+fn in_order<'de, D: Deserializer<'de>>(table: D) -> std::result::Result<IndexMap<String, Rgb>, D::Error> {
+    let colour = |(name, value): (String, toml::Value)| Ok((name, value.try_into().map_err(D::Error::custom)?));
+    toml::Table::deserialize(table)?.into_iter().map(colour).collect()
+}
+
+/// A component's design, and what each of its columns is there.
+#[derive(Clone, Debug)]
+pub struct Styling {
+    pub design: Arc<Design>,
+    pub columns: Vec<(String, Role)>,
+    /// Whether the back is the design's.
+    pub has_back: bool,
+}
+
+impl Default for Styling {
+    fn default() -> Styling {
+        Styling { design: Design::plain(), columns: Vec::new(), has_back: false }
+    }
+}
+
+impl Styling {
+    /// The first column with this role.
+    pub fn column(&self, role: Role) -> Option<&str> {
+        self.columns.iter().find(|(_, own)| *own == role).map(|(column, _)| column.as_str())
+    }
+}
+
+fn bundled_folder() -> FilePath {
+    FilePath::Bundled(FOLDER.into())
+}
+
+/// The built-in designs, in their order.
+pub fn all() -> &'static [Arc<Design>] {
+    static ALL: LazyLock<Vec<Arc<Design>>> = LazyLock::new(|| {
+        let folders = bundled_folder().entries().into_iter().map(|name| bundled_folder().join(&name));
+        let read = |folder| Arc::new(Design::read(folder, &Files::default()).expect("a built-in design is valid"));
+        let mut all: Vec<_> = folders.filter(|folder| folder.join(FILE).exists()).map(read).collect();
+        all.sort_by_key(|design| design.order);
+        all
+    });
+    &ALL
+}
+
+impl Design {
+    pub fn plain() -> Arc<Design> {
+        all().iter().find(|design| design.name == DEFAULT).expect("it is built in").clone()
+    }
+
+    /// A built-in design, or a folder beside the game.
+    fn named(name: &str, game: &Game) -> Result<Arc<Design>> {
+        if let Some(design) = all().iter().find(|design| same_name(&design.name, name)) {
+            return Ok(design.clone());
+        }
+        let Ok(file) = game.files().find(&format!("{name}/{FILE}"), &[&game.folder()], Kind::Game) else {
+            let (code, hint) = match name.contains('/') {
+                true => (Code::MissingFile, format!("a design of your own is a folder with a {FILE}")),
+                false => (Code::InvalidFile, suggest(name, all().iter().map(|design| &design.name))),
+            };
+            return Err(Finding::new(code, format!("there is no design `{name}`")).hint(hint).into());
+        };
+        Design::read(file.parent(), game.files()).map(Arc::new)
+    }
+
+    fn read(folder: FilePath, files: &Files) -> Result<Design> {
+        let source = files.read_text(&folder.join(FILE), Kind::Game)?;
+        let wrong = |message: &str, at| {
+            let finding = Finding::invalid(format!("this design cannot be read: {message}")).at(&at);
+            finding.hint("compare it with one that `gamepress new --from` copies")
+        };
+        let design: Design = toml::from_str(&source.text)
+            .map_err(|error| wrong(error.message(), error.span().map_or(source.whole(), |span| source.span(span))))?;
+        if design.colours.is_empty() {
+            return Err(wrong("it has no colours", source.whole()).into());
+        }
+        let name = folder.to_string().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        Ok(Design { name, folder, ..design })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.folder.parent() == bundled_folder()
+    }
+
+    /// `None` if it has none, as plain has not.
+    pub fn back(&self) -> Option<FilePath> {
+        Some(self.folder.join("back.svg")).filter(FilePath::exists)
+    }
+}
+
+impl Component {
+    /// Whether its design lays it out as a card, rather than as a token.
+    pub fn is_card_like(&self) -> bool {
+        self.size.width.min(self.size.height) >= NARROWEST_CARD
+            && matches!(self.shape, Shape::Rectangle | Shape::Rounded)
+    }
+
+    /// The template that draws it if it has no `front`.
+    pub fn design_front(&self) -> FilePath {
+        self.styling.design.folder.join(if self.is_card_like() { "front.svg" } else { "token.svg" })
+    }
+}
+
+/// Gives the game and each component its design. `--design` wins over the file.
+pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
+    let chosen = game.selection.design.clone().map(|name| {
+        let at = Location::file_named(format!("--design {name}"));
+        (name, at)
+    });
+    let mut known = HashMap::new();
+    let mut find = |named: &Option<(String, Location)>, game: &Game, findings: &mut Findings| {
+        let (name, at) = chosen.as_ref().or(named.as_ref())?;
+        let read = || findings.keep(Design::named(name, game).map_err(|findings| findings.or_at(at)));
+        known.entry(name.clone()).or_insert_with(read).clone()
+    };
+    if let Some(design) = find(&game.design, game, findings) {
+        game.accent = if game.has_accent { game.accent } else { design.accent.0 };
+        game.look = design;
+    }
+    for index in 0..game.components.len() {
+        let named = find(&game.components[index].design, game, findings);
+        let has_back_key = game.is_written(&game.components[index], "back");
+        let component = &mut game.components[index];
+        let design = named.clone().unwrap_or_else(Design::plain);
+        let has_back = component.kind == ComponentKind::Deck && !has_back_key && design.back().is_some();
+        let mut places = design.parts.clone();
+        places.retain(|role| *role != Role::Answer || has_back && component.layout.sides != Sides::FrontOnly);
+        let columns = roles::sort(component, &places, named.is_some(), findings);
+        if has_back {
+            component.back = Some((Picture::default(), component.at.clone()));
+        }
+        if component.front.is_none() {
+            require_values(component, &columns, findings);
+        }
+        component.styling = Arc::new(Styling { design, columns, has_back });
+    }
+}
+
+/// A design prints every column that is not hidden, so a broken cell in one is a fault.
+fn require_values(component: &Component, columns: &[(String, Role)], findings: &mut Findings) {
+    const MOST_FINDINGS: usize = 10;
+    let is_shown = |name: &str| columns.iter().any(|(column, role)| column == name && *role != Role::Hidden);
+    let cells = component.rows.iter().flat_map(|row| row.fields.iter());
+    let faults = cells.filter_map(|(name, field)| field.sound().err().filter(|_| is_shown(name)));
+    findings.extend(faults.take(MOST_FINDINGS).flatten());
+}
+
+impl Game {
+    fn is_written(&self, component: &Component, key: &str) -> bool {
+        let table = self.root.get(super::Choice::name(component.kind)).and_then(|kind| kind.get(&component.name));
+        table.is_some_and(|table| table.get(key).is_some())
+    }
+}

@@ -9,7 +9,7 @@ use minijinja::{Environment, Error, ErrorKind, Value};
 use super::svg::{Origin, stamp};
 use crate::diag::{Finding, Findings, Result};
 use crate::files::{FilePath, Files, Kind, extension};
-use crate::game::jinja;
+use crate::game::{BrokenCell, jinja};
 
 /// What a line break in a value becomes, to tell it from the template's own, which is only white space.
 pub const VALUE_LINE_BREAK: char = '\u{2028}';
@@ -92,7 +92,11 @@ impl Templates {
             .and_then(|name| self.origin(name.parse().ok()?))
             .map_or(outermost.source.clone(), |origin| origin.source);
         let at = inner.line().map_or_else(|| source.whole(), |line| source.line(line));
-        match std::error::Error::source(inner).and_then(|cause| cause.downcast_ref::<Unreadable>()) {
+        let cause = std::error::Error::source(inner);
+        if let Some(cell) = cause.and_then(|cause| cause.downcast_ref::<Arc<BrokenCell>>()) {
+            return cell.finding.clone().into();
+        }
+        match cause.and_then(|cause| cause.downcast_ref::<Unreadable>()) {
             Some(Unreadable(findings)) => findings.clone().or_at(&at),
             None => fault.at(&at).into(),
         }

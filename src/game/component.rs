@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::columns::{ColumnChoice, Columns};
+use super::design::{Role, Styling};
 use super::field::{Field, Fields};
 use super::file::FileKeys;
 use super::jinja;
@@ -32,13 +33,13 @@ pub struct ComponentKeys {
     /// The line along which the piece is cut.
     shape: Key<Shape>,
     /// An SVG template, or a picture that fills the piece. Without it, the design is used.
-    front: Key<Translated<Picture>>,
+    pub front: Key<Translated<Picture>>,
     /// The other side. As for `front`, the path may hold {{ field }}.
-    back: Key<Translated<Picture>>,
+    pub back: Key<Translated<Picture>>,
     /// This component's look, in place of the game's.
     design: Key<Text>,
     /// Which column plays which part in the design, and which to leave off: { title = "Monster", hide = ["Notes"] }.
-    columns: Key<Columns>,
+    pub columns: Key<Columns>,
     /// Rows written here: [{ name = "Imp", count = 3 }].
     pub cards: Key<Many<AnyTable>>,
     /// One row for each combination: { suit = ["sun", "moon"], rank = [1, 2] }.
@@ -97,13 +98,15 @@ pub struct Component {
     /// The upright box around the piece as cut. A hexagon has corners at the ends of its longer side.
     pub size: Size,
     pub shape: Shape,
-    /// The file's name may hold Jinja tags. With no front, the built-in template is used.
+    /// The file's name may hold Jinja tags. With no front, the design is used.
     pub front: Option<(Picture, Location)>,
     pub back: Option<(Picture, Location)>,
     /// Its own, or else the game's.
     pub design: Option<(String, Location)>,
     /// Its own, and those of the game's that name its columns.
     pub columns: Vec<ColumnChoice>,
+    /// The design, read, and what each column is there.
+    pub styling: Arc<Styling>,
     /// Each has at least one copy.
     pub rows: Vec<Row>,
     /// The name of every field that any row has, or that its spreadsheet has a column for.
@@ -189,6 +192,7 @@ impl Component {
             back,
             design,
             columns,
+            styling: Arc::default(),
             rows: rows.rows,
             field_names: rows.field_names.into(),
             data_folder: rows.data_folder,
@@ -206,8 +210,8 @@ impl Component {
     /// What a person would call one of the rows: its name, else its first few values, else the component's name.
     pub fn row_name(&self, index: usize) -> String {
         let fields = &self.rows[index].fields;
-        let named = ["name", "title", "card name", "card"]
-            .iter()
+        let chosen = self.styling.column(Role::Title).filter(|_| self.front.is_none());
+        let named = (chosen.into_iter().chain(["name", "title", "card name", "card"]))
             .find_map(|key| fields.get(key).filter(|name| !name.is_blank()));
         let name = match named {
             Some(name) => name.to_string(),

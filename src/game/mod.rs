@@ -3,6 +3,7 @@
 mod built_in;
 mod columns;
 mod component;
+pub mod design;
 mod engine;
 mod field;
 mod file;
@@ -18,6 +19,7 @@ mod rules;
 mod source;
 mod spreadsheet;
 mod tree;
+mod worksheets;
 mod zone;
 
 use std::ops::RangeInclusive;
@@ -29,7 +31,7 @@ pub use built_in::reversi::{Goal, Opening, ReversiOptions};
 pub use columns::ColumnChoice;
 pub use component::{Component, ComponentKind, PieceId, Row, Shape};
 pub use engine::BuiltIn;
-pub use field::{Field, Fields, parse_number, plain_name, same_name};
+pub use field::{BrokenCell, Field, Fields, parse_number, plain_name, same_name};
 pub use file::schema;
 pub use picture::{Fit, Picture};
 pub use playtest::Playtest;
@@ -40,6 +42,7 @@ pub use rows::COUNT_NAMES;
 pub use rules::{Engine, Rules};
 pub use source::{GameSource, Selection, Setting};
 pub use tree::path_keys;
+pub use worksheets::deck_names;
 pub use zone::{Seen, Start, Zone, ZoneCount};
 
 use crate::diag::{Finding, Findings, Location, Result, suggest};
@@ -68,6 +71,8 @@ pub struct Game {
     /// Whether the file chose `accent`.
     pub has_accent: bool,
     pub design: Option<(String, Location)>,
+    /// That design, read. The rulebook and the box follow it.
+    pub look: Arc<design::Design>,
     pub print: Print,
     /// In the file's order, without those that `count = 0` leaves out.
     pub components: Vec<Component>,
@@ -111,9 +116,13 @@ impl Game {
         ]);
         let folder = source.path.parent();
         let (files, room, warnings) = (&*source.files, rows::PIECE_LIMIT, Findings::default());
-        let mut context = RowContext { files, folder: &folder, language: &language, names, room, warnings };
+        let (has_script, workbooks) =
+            (root.get("rules").is_some_and(|rules| rules.get("script").is_some()), Vec::new());
+        let mut context =
+            RowContext { files, folder: &folder, language: &language, names, room, warnings, has_script, workbooks };
         let (mut components, all) = component::read_all(&file, print.layout, &mut context, findings);
-        let warnings = context.warnings;
+        let mut warnings = context.warnings;
+        warnings.extend(worksheets::unread(&context.workbooks));
         if components.is_empty() && findings.is_empty() {
             let hint = "add a [deck.NAME], [token.NAME] or [board.NAME] whose `count` is not 0";
             findings.push(Finding::invalid("the game has no pieces").at(&root.at).hint(hint));
@@ -143,7 +152,7 @@ impl Game {
             );
         }
         let (lang, rulebook) = (language.chosen, rulebook.filter(|(path, _)| !path.is_empty()));
-        let game = Game {
+        let mut game = Game {
             source,
             selection,
             title,
@@ -154,6 +163,7 @@ impl Game {
             accent: accent.unwrap_or([0x24, 0x47, 0x6b]),
             has_accent: accent.is_some(),
             design,
+            look: design::Design::plain(),
             print,
             components,
             zones,
@@ -164,6 +174,7 @@ impl Game {
             warnings,
             root,
         };
+        design::apply(&mut game, findings);
         (game, all_findings)
     }
 

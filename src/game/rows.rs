@@ -5,13 +5,14 @@ use std::path::Path;
 use indexmap::IndexSet;
 
 use super::component::{ComponentKeys, Row};
-use super::field::{Field, Fields, parse_number, same_name};
+use super::field::{Field, Fields, parse_number, plain_name, same_name};
 use super::jinja;
 use super::key::KeyType;
 use super::language::Language;
 use super::picture::Picture;
 use super::spreadsheet;
 use super::tree::{Located, Value};
+use super::worksheets::Reading;
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files, Kind};
 
@@ -34,6 +35,8 @@ pub struct RowContext<'a> {
     pub room: usize,
     /// What is doubtful, and stops nothing.
     pub warnings: Findings,
+    pub has_script: bool,
+    pub workbooks: Vec<Reading>,
 }
 
 pub struct Rows {
@@ -73,7 +76,12 @@ pub fn read(keys: &ComponentKeys, table_at: &Location, context: &mut RowContext)
                     fields.insert(name, field.clone());
                 }
             }
-            if !filter.keeps(&fields) {
+            let tested = filter.wanted.iter().map(|(name, _)| name.as_str());
+            if let Some(fault) = tested.filter_map(|name| fields.get(name)?.sound().err()).next() {
+                matched = true;
+                findings.extend(fault);
+                continue;
+            } else if !filter.keeps(&fields) {
                 continue;
             }
             matched = true;
@@ -107,7 +115,7 @@ fn listed_rows(
     context: &mut RowContext,
     data_folder: &mut Option<FilePath>,
 ) -> Result<Vec<(Fields, Location)>> {
-    let RowContext { files, folder, language, .. } = *context;
+    let RowContext { files, folder, language, has_script, .. } = *context;
     if let (Some(sheet), None) = (keys.sheet.entry(), keys.data.entry()) {
         return Err(sheet.wrong("of use without `data`", "name the workbook with `data = \"cards.xlsx\"`"));
     }
@@ -123,7 +131,12 @@ fn listed_rows(
         let mut read = || {
             let path = files.find(&language.pick(data).text()?, &[folder], Kind::Spreadsheet)?;
             *data_folder = Some(path.parent());
-            spreadsheet::read(&path.to_string(), &files.read(&path, Kind::Spreadsheet)?, sheet.as_deref())
+            let is_heading = |word: &str| has_script || may_name(keys, word, files, folder, language);
+            let bytes = files.read(&path, Kind::Spreadsheet)?;
+            let table = spreadsheet::read(&path.to_string(), &bytes, sheet.as_deref(), &is_heading)?;
+            let reading = |(sheet, others)| Reading { workbook: path, sheet, others, at: data.at.clone() };
+            context.workbooks.extend(table.worksheet.map(reading));
+            Ok::<_, Findings>(table.rows)
         };
         rows.extend(read().map_err(|findings| findings.or_at(&data.at))?);
     }
@@ -136,6 +149,26 @@ fn listed_rows(
         }
     }
     Ok(rows)
+}
+
+/// Whether a component may know a column by this word, which is then a heading rather than a card.
+fn may_name(keys: &ComponentKeys, word: &str, files: &Files, folder: &FilePath, language: &Language) -> bool {
+    let word: String = plain_name(word).collect();
+    let has = |text: &str, word: &str| {
+        text.to_lowercase().split(|c: char| !c.is_alphanumeric() && c != '_').any(|other| other == word)
+    };
+    let sides = [keys.front.entry(), keys.back.entry()];
+    let mut written =
+        [keys.filter.entry(), keys.columns.entry(), keys.count.entry()].into_iter().chain(sides).flatten();
+    // A template that prints `name`, and not this word, is waiting for a list.
+    let wants_a_list = |front: &Located| {
+        let path = files.find(&language.pick(front).text().ok()?, &[folder], Kind::Include).ok()?;
+        let template = files.read_text(&path, Kind::Include).ok()?;
+        let tags: String = template.text.split('{').skip(1).filter_map(|tag| tag.split('}').next()).collect();
+        Some(has(&tags, "name") && !has(&tags, &word) && !has(&tags, "include"))
+    };
+    written.any(|entry| has(&entry.to_json().to_string(), &word))
+        || sides[0].is_some_and(|front| wants_a_list(front) != Some(true))
 }
 
 /// Every combination of `each`, the last field changing fastest; one empty combination if there is no `each`.
@@ -231,7 +264,7 @@ fn evaluate_count(entry: &Located, names: &Fields) -> Result<usize> {
 }
 
 fn whole_count(count: &Field, at: &Location) -> Result<usize> {
-    match count.number().or_else(|| parse_number(&count.to_string())) {
+    match count.sound()?.number().or_else(|| parse_number(&count.to_string())) {
         Some(number) if number >= 0.0 && number.fract() == 0.0 => Ok(number as usize),
         _ => Err(Finding::invalid(format!("`{count}` is not a count of copies"))
             .at(at)

@@ -19,6 +19,8 @@ pub struct GameSource {
     pub path: FilePath,
     pub files: Arc<Files>,
     pub(super) engines: &'static [BuiltIn],
+    /// For a workbook given alone, those that look like cards. If there are several, each is a deck.
+    pub worksheets: Vec<String>,
     root: Located,
 }
 
@@ -28,6 +30,8 @@ pub struct Selection {
     pub variants: Vec<String>,
     pub lang: Option<String>,
     pub settings: Vec<Setting>,
+    /// In place of each `design` in the file.
+    pub design: Option<String>,
 }
 
 /// One `path=value`. The value is TOML if it reads as TOML, else text.
@@ -78,7 +82,10 @@ impl GameSource {
 
     fn read(path: FilePath, files: Arc<Files>) -> Result<Arc<GameSource>> {
         let file_name = path.to_string();
+        let mut worksheets = Vec::new();
         let root = if Kind::Spreadsheet.accepts(&file_name) {
+            let bytes = files.read(&path, Kind::Spreadsheet).unwrap_or_default();
+            worksheets = super::spreadsheet::worksheets_of_cards(&file_name, &bytes);
             let mut root = Located::empty_table(&Location::file_named(&file_name));
             let name = Path::new(&file_name).file_name().unwrap_or_default().to_string_lossy().into_owned();
             root.set("deck.cards.data", Located { value: Value::Text(name), at: root.at.clone() })?;
@@ -87,7 +94,7 @@ impl GameSource {
             let whole_file = Location::file_named(&file_name);
             parse(&files.read_text(&path, Kind::Game).map_err(|findings| findings.or_at(&whole_file))?)?
         };
-        Ok(Arc::new(GameSource { name: game_name(&path), path, files, engines: super::BUILT_IN, root }))
+        Ok(Arc::new(GameSource { name: game_name(&path), path, files, engines: super::BUILT_IN, worksheets, root }))
     }
 
     /// A game from text, as if it lay beside the bundled ones.
@@ -95,7 +102,14 @@ impl GameSource {
     pub fn from_text(text: &str) -> Result<Arc<GameSource>> {
         let path = bundled_path("test");
         let root = parse(&Source::new(path.to_string(), text))?;
-        Ok(Arc::new(GameSource { name: "test".into(), path, files: Arc::default(), engines: super::BUILT_IN, root }))
+        Ok(Arc::new(GameSource {
+            name: "test".into(),
+            path,
+            files: Arc::default(),
+            engines: super::BUILT_IN,
+            worksheets: Vec::new(),
+            root,
+        }))
     }
 
     /// The names of the file's variants.
@@ -120,7 +134,12 @@ impl GameSource {
             })?;
             root.merge(variant.table()?);
         }
-        for setting in &selection.settings {
+        // What is set for a workbook's `cards` holds for the deck of each worksheet.
+        let is_for_all = |setting: &&Setting| self.worksheets.len() > 1 && setting.path.starts_with("deck.cards.");
+        let (for_all, others): (Vec<&Setting>, Vec<&Setting>) = selection.settings.iter().partition(is_for_all);
+        for_all.into_iter().try_for_each(|setting| root.set(&setting.path, setting.entry()))?;
+        super::worksheets::make_decks(&mut root, &self.worksheets)?;
+        for setting in others {
             require_component(&root, setting, &selection.settings)?;
             root.set(&setting.path, setting.entry())?;
         }

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Run};
-use crate::workbook::{ods, ods_parts, ods_row, xlsx, xlsx_parts, xlsx_row, zipped};
+use crate::support::{Folder, Run, has_program};
+use crate::workbook::{ods, ods_parts, ods_row, xlsx, xlsx_formatted, xlsx_parts, xlsx_row, zipped};
 
 fn list(name: &str, bytes: impl AsRef<[u8]>, options: &str) -> Run {
     let folder = Folder::new();
@@ -97,7 +97,8 @@ fn a_fault_names_its_line() {
         list("cards.csv", text, "").fails_with(&words);
     }
     list("cards.xlsx", "name\nElf", "").fails_with(&["cards.xlsx", "save it again"]);
-    list("cards.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "").fails_with(&["password"]);
+    list("cards.xls", "<html><table>", "").fails_with(&["cards.xls", "save it again"]);
+    list("cards.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "").fails_with(&["cannot be read"]);
     list("cards.csv", "name\nElf", "--set deck.cards.sheet=Spells").fails_with(&["no worksheets"]);
 }
 
@@ -105,11 +106,11 @@ fn a_fault_names_its_line() {
 fn both_kinds_of_workbook_give_cells_as_shown() {
     let headings = ["name", "cost", "odds", "day", "id", "time", "rare", "text"];
     let expected = json!([{"count": 1, "fields": {
-        "name": "Elf & co", "cost": "3", "odds": "25%", "day": "2024-03-01", "id": "007", "time": "1:30", "rare": false, "text": "a  b\nc",
+        "name": "Elf & co", "cost": "3.5", "odds": "25%", "day": "2024-03-01", "id": "007", "time": "1:30", "rare": false, "text": "a  b\nc",
     }}]);
     let styled = |style: u8, value: &str| format!(r#"<c s="{style}"><v>{value}</v></c>"#);
     let numbers =
-        [styled(0, "3.0"), styled(1, "0.25"), styled(2, "45352"), styled(3, "7"), styled(4, "0.0625")].concat();
+        [styled(0, "3.50"), styled(1, "0.25"), styled(2, "45352"), styled(3, "7"), styled(4, "0.0625")].concat();
     let excel = [
         xlsx_row(&["Draft"]),
         xlsx_row(&headings),
@@ -124,7 +125,7 @@ fn both_kinds_of_workbook_give_cells_as_shown() {
     };
     let cells = [
         "Elf &amp; co",
-        &typed("float", r#"value="3""#, "3.0"),
+        &typed("float", r#"value="3.5""#, "3.5"),
         &typed("percentage", r#"value="0.25""#, "25%"),
         &typed("date", r#"date-value="2024-03-01T00:00:00""#, "03/01/24"),
         &typed("float", r#"value="7""#, "007"),
@@ -169,4 +170,156 @@ fn a_cell_without_a_value_is_named() {
     let error = r#"<table:table-cell office:value-type="string" calcext:value-type="error"><text:p>#REF!</text:p></table:table-cell>"#;
     let open = ods_row(1, &["name", "cost"]) + &ods_row(3, &["Elf", "1"]) + &ods_row(1, &["Imp", error]);
     list("cards.ods", ods(&open), "").fails_with(&["cards.ods:5", "B5", "#REF!"]);
+}
+
+/// A value, its format, and what LibreOffice shows for it, unless that depends on the locale or on colour.
+const FORMATS: &[(&str, &str, &str)] = &[
+    ("0.001041666666666667", "m:ss", "1:30"),
+    ("0.001041666666666667", "[s]", "90"),
+    ("1.5", "[h]:mm", "36:00"),
+    ("0.75", "h:mm AM/PM", "6:00 PM"),
+    ("0", r#"0;-0;"Free""#, "Free"),
+    ("1", "+0;-0;0", "+1"),
+    ("2", "0.0", "2.0"),
+    ("1.005", "0.00", "1.01"),
+    ("3", r#"0" gold""#, "3 gold"),
+    ("-3", r#""Lv "General"#, "-Lv 3"),
+    ("1", r#"[=1]0" coin";0" coins""#, "1 coin"),
+    ("2", r#"[=1]0" coin";0" coins""#, "2 coins"),
+    ("1500", r#"[>=1000]0.0,"k";0"#, "1.5k"),
+    ("1234567.891", "#,##0.00", "1,234,567.89"),
+    ("-1200", "\"$\"#,##0_);(\"$\"#,##0)", "($1,200)"),
+    ("0.07", "0%", "7%"),
+    ("1.5", "# ?/?", "1 1/2"),
+    ("1234", "0.00E+00", "1.23E+03"),
+    ("45352", "dd.mm.yyyy", "01.03.2024"),
+    ("45352", "dddd d mmmm", "Friday 1 March"),
+    ("45352", "[$-419]d mmmm yyyy", "1 марта 2024"),
+    ("-10000", "d mmmm yyyy", "13 August 1872"),
+    ("45352", "[$-F800]dddd, mmmm dd, yyyy", "2024-03-01"),
+];
+
+fn formatted_workbook() -> Vec<u8> {
+    xlsx_formatted(&FORMATS.iter().map(|(value, format, _)| (*value, *format)).collect::<Vec<_>>())
+}
+
+#[track_caller]
+fn assert_shown(run: Run, file: &str) {
+    let rows = rows(run);
+    for (index, (_, format, shown)) in FORMATS.iter().enumerate() {
+        let printed = rows[index]["fields"]["value"].as_str().unwrap();
+        assert_eq!(printed.split_whitespace().collect::<Vec<_>>().join(" "), *shown, "{format} in {file}");
+    }
+}
+
+#[test]
+fn every_format_applies() {
+    assert_shown(list("cards.xlsx", formatted_workbook(), ""), "xlsx");
+    let red = rows(list("cards.xlsm", xlsx_formatted(&[("-4", "0;[Red]0")]), ""));
+    assert_eq!(red[0]["fields"]["value"], "-4");
+}
+
+#[test]
+fn files_that_libreoffice_saved_read_the_same() {
+    if !has_program("soffice") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("cards.xlsx", formatted_workbook());
+    for ending in ["xls", "ods"] {
+        let mut office = std::process::Command::new("soffice");
+        office.arg(format!("-env:UserInstallation=file://{}", folder.path("profile").display())).env("LC_ALL", "C");
+        let saved =
+            office.current_dir(folder.root()).args(["--headless", "--convert-to", ending, "cards.xlsx"]).output();
+        assert!(saved.unwrap().status.success());
+        assert_shown(folder.run(&format!("list cards.{ending} --json")), ending);
+    }
+}
+
+fn with_template(workbook: Vec<u8>, keys: &str, tags: &str) -> Folder {
+    let game = format!("[deck.cards]\ndata = 'cards.xlsx'\nfront = 'card.svg'\n{keys}");
+    let card = format!(r#"<svg viewBox="0 0 63.5 88.9"><text x="6" y="12" font-size="3">{tags}</text></svg>"#);
+    let folder = Folder::with(&[("game.toml", &game), ("card.svg", &card)]);
+    folder.write("cards.xlsx", workbook);
+    folder
+}
+
+#[test]
+fn a_formatted_number_is_still_a_number() {
+    let workbook = xlsx_formatted(&[("3", r#"0" gold""#), ("0.25", "0%"), ("0", r#"0;-0;"Free""#)]);
+    let right = "game.rows.cards | sum(attribute='value') == 3.25 and value * 4 in [12, 1, 0] and value < 4 \
+        and value ~ '' in ['3 gold', '25%', 'Free']";
+    let folder = with_template(workbook, "count = 'value * 4'", &format!("{{{{ 'yes' if {right} else wrong }}}}"));
+    let counts: Vec<Value> =
+        rows(folder.run("list . --json")).as_array().unwrap().iter().map(|row| row["count"].clone()).collect();
+    assert_eq!(counts, [12, 1]);
+    folder.run("check . --strict").succeeds();
+}
+
+#[test]
+fn a_broken_cell_stops_only_what_uses_it() {
+    let workbook = || xlsx(&(xlsx_row(&["name", "ratio"]) + &xlsx_row(&["Elf", r#"<c t="e"><v>#REF!</v></c>"#])));
+    with_template(workbook(), "", "{{ name }}").run("build .").succeeds();
+    list("cards.xlsx", workbook(), "--set deck.cards.columns.hide=ratio").succeeds();
+    for (keys, tags) in [("", "{{ ratio }}"), ("", "{{ row.ratio + 1 }}"), ("where = { ratio = 1 }", "{{ name }}")] {
+        with_template(workbook(), keys, tags).run("build .").fails_with(&["cards.xlsx:2", "B2", "#REF!"]);
+    }
+}
+
+#[test]
+fn the_worksheets_of_cards_are_told_from_the_notes() {
+    let table = |rows: &[&[&str]]| rows.iter().map(|row| xlsx_row(row)).collect::<String>();
+    let notes = table(&[&["About this deck"], &["Print on thick card."], &["Version 3, for the club night."]]);
+    let log = table(&[&["Version", "Description"], &["1", "First"]]);
+    let (units, spells) = (table(&[&["Monster", "HP", "Bite"], &["Elf", "1", "2"]]), table(&[&["name"], &["Zap"]]));
+    let sheets = [
+        ("Start", "visible", &*notes),
+        ("Changelog", "visible", &log),
+        ("Units", "visible", &units),
+        ("Big Spells", "visible", &spells),
+    ];
+    let decks = |run: Run| {
+        let listed = run.succeeds().json();
+        listed["components"].as_array().unwrap().iter().map(|deck| deck["name"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(decks(list("cards.xlsx", zipped(&xlsx_parts(&sheets[..3], "")), "")), ["cards"]);
+    let workbook = zipped(&xlsx_parts(&sheets, ""));
+    assert_eq!(decks(list("cards.xlsx", &workbook, "--set deck.cards.size=tarot")), ["units", "big-spells"]);
+
+    let check = with_template(workbook.clone(), "", "{{ monster }}").run("check . --json").succeeds();
+    assert_eq!(check.codes(), ["unread-sheet"]);
+    assert!(
+        check.stdout.contains("`Units`")
+            && check.stdout.contains("`Big Spells`")
+            && !check.stdout.contains("Changelog")
+    );
+    for keys in ["sheet = 'Units'", "[deck.spells]\ndata = 'cards.xlsx'\nsheet = 'big spells'"] {
+        with_template(workbook.clone(), keys, "{{ monster }}").run("check . --strict").succeeds();
+    }
+}
+
+#[test]
+fn a_list_without_headings_keeps_its_first_row() {
+    for (text, first, count) in [
+        ("Apple\nPear\nPlum", json!({"name": "Apple"}), 3),
+        ("ice cream\npear\nplum", json!({"name": "ice cream"}), 3),
+        ("Apple", json!({"name": "Apple"}), 1),
+        ("Cat,3\nDog,2", json!({"name": "Cat", "value": "3"}), 2),
+        (
+            "What is the capital of Peru?,Lima\nWhich planet is red?,Mars",
+            json!({"question": "What is the capital of Peru?", "answer": "Lima"}),
+            2,
+        ),
+        ("Words\nApple\nPear", json!({"Words": "Apple"}), 2),
+        ("fruit\nApple\nPear", json!({"fruit": "Apple"}), 2),
+        ("Points\n1\n2", json!({"Points": "1"}), 2),
+        ("Building,2,3\nFarm,1,2", json!({"Building": "Farm", "2": "1", "3": "2"}), 1),
+    ] {
+        let read = rows(list("list.csv", text, ""));
+        assert_eq!((&read[0]["fields"], read.as_array().unwrap().len()), (&first, count), "{text}");
+    }
+    for (tags, count) in [("{{ animal }}", 2), ("{{ name }}", 3)] {
+        let workbook = xlsx(&["Animal", "Cat", "Dog"].map(|word| xlsx_row(&[word])).concat());
+        assert_eq!(rows(with_template(workbook, "", tags).run("list . --json")).as_array().unwrap().len(), count);
+    }
 }

@@ -43,6 +43,33 @@ pub fn xlsx(rows: &str) -> Vec<u8> {
     zipped(&xlsx_parts(&[("Cards", "visible", rows)], ""))
 }
 
+/// A row for each number, in its format, under the headings `name` and `value`.
+pub fn xlsx_formatted(cells: &[(&str, &str)]) -> Vec<u8> {
+    let (mut rows, mut formats, mut styles) = (xlsx_row(&["name", "value"]), String::new(), "<xf/>".to_owned());
+    for (style, (value, format)) in (1..).zip(cells) {
+        let (id, code) = (170 + style, format.replace('"', "&quot;").replace('>', "&gt;"));
+        rows += &xlsx_row(&["Elf", &format!(r#"<c s="{style}"><v>{value}</v></c>"#)]);
+        formats += &format!(r#"<numFmt numFmtId="{id}" formatCode="{code}"/>"#);
+        styles += &format!(r#"<xf numFmtId="{id}" applyNumberFormat="1"/>"#);
+    }
+    let mut parts = xlsx_parts(&[("Cards", "visible", &rows)], "");
+    for (name, xml) in &mut parts {
+        if name.ends_with("styles.xml") {
+            *xml = format!("<styleSheet><numFmts>{formats}</numFmts><cellXfs>{styles}</cellXfs></styleSheet>").into();
+        }
+        // LibreOffice opens only a workbook that declares its namespaces and types.
+        let space = if name.ends_with(".rels") { "package/2006/relationships" } else { "spreadsheetml/2006/main" };
+        let end = xml.iter().position(|byte| b" >".contains(byte)).unwrap();
+        xml.splice(end..end, format!(r#" xmlns="http://schemas.openxmlformats.org/{space}""#).into_bytes());
+    }
+    let styles = r#"<Relationship Id="y" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/styles" Target="styles.xml"/>"#;
+    let (_, links) = parts.iter_mut().find(|(name, _)| name.ends_with("workbook.xml.rels")).unwrap();
+    *links = String::from_utf8_lossy(links).replace("</Rel", &format!("{styles}</Rel")).into();
+    let types = r#"<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types"><Override PartName="/xl/workbook.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"/></Types>"#;
+    parts.push(("[Content_Types].xml".into(), types.into()));
+    zipped(&parts)
+}
+
 /// A cell that starts with `<` is XML; any other is text.
 pub fn xlsx_row(cells: &[&str]) -> String {
     format!("<row>{}</row>", marked_up(cells, r#"<c t="inlineStr"><is><t>"#, "</t></is></c>"))

@@ -10,6 +10,7 @@ use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, Value};
 
 use super::budget::{charge, skim, spend};
+use super::scope::Formatted;
 use super::tokens::Tokens;
 use crate::game::parse_number;
 
@@ -57,7 +58,8 @@ pub fn number(value: Value) -> Result<Value, Error> {
 }
 
 pub fn numeric(value: Value) -> Value {
-    value.as_str().and_then(parse_number).map_or(value, number_value)
+    let formatted = || value.downcast_object_ref::<Formatted>().map(|cell| cell.value);
+    value.as_str().and_then(parse_number).or_else(formatted).map_or(value, number_value)
 }
 
 pub fn number_value(number: f64) -> Value {

@@ -30,7 +30,7 @@ pub fn read(source: &Arc<Source>, usual: u8) -> Result<Grid> {
         start.separator = candidates.max_by_key(|(fit, _)| *fit).map_or(usual, |(_, separator)| separator);
     }
     let mut grid = Grid::new(source);
-    start.fill(&mut grid, usize::MAX)?;
+    start.fill(&mut grid)?;
     Ok(grid)
 }
 
@@ -57,18 +57,18 @@ impl<'a> Cursor<'a> {
 
     /// How well the separator splits the first rows; `None` if it leaves the headings in one piece.
     fn fit(self) -> Option<(usize, usize, usize)> {
-        let mut sample = Grid::new(self.source);
+        let mut sample = Grid::sample(self.source);
         // A fault ends the sample early. It is reported if this separator wins.
         let rest = &self.rest[..self.rest.floor_char_boundary(SAMPLE_BYTES)];
-        let _ = Cursor { rest, ..self }.fill(&mut sample, header::SAMPLE);
+        let _ = Cursor { rest, ..self }.fill(&mut sample);
         let table = &sample.lines[header::find(&sample.lines)..];
         let width = table.first()?.width.filter(|width| *width > 1)?;
         let split = table.iter().filter(|line| line.width != Some(1)).count();
         Some((split, table.iter().filter(|line| line.width == Some(width)).count(), width))
     }
 
-    fn fill(mut self, grid: &mut Grid, most_rows: usize) -> Result<()> {
-        while !self.rest.is_empty() && grid.lines.len() < most_rows {
+    fn fill(mut self, grid: &mut Grid) -> Result<()> {
+        while !self.rest.is_empty() && !grid.is_full() {
             let (number, mut width) = (self.line, 0);
             loop {
                 let cell = self.cell()?;

@@ -4,14 +4,18 @@ use std::sync::Arc;
 
 use crate::diag::{Finding, Findings, Result, Source};
 use crate::files::MEGABYTE;
-use crate::game::Field;
+use crate::game::{Field, parse_number};
 
 /// The most that a spreadsheet may hold once it is unpacked.
 pub const BYTE_LIMIT: usize = 256 * MEGABYTE;
+/// How many rows are looked at to find the separator, the headings and the worksheets of cards.
+pub const SAMPLE_ROWS: usize = 40;
 const ROW_LIMIT: usize = 1_000_000;
 const COLUMN_LIMIT: usize = 1_000;
 /// What a cell takes in memory besides its text.
 const CELL_BYTES: usize = 64;
+/// A broken cell carries its finding too.
+const BROKEN_CELL_BYTES: usize = 512;
 pub const CELL_LIMIT: usize = BYTE_LIMIT / CELL_BYTES;
 
 #[derive(Clone, Debug)]
@@ -30,11 +34,28 @@ impl CellValue {
         CellValue::Value(Field::Cell(text))
     }
 
+    /// A number that prints as `shown`.
+    pub fn number(value: f64, shown: &str) -> CellValue {
+        let shown = shown.trim();
+        if parse_number(shown).is_some_and(|read| (read - value).abs() <= value.abs() * 1e-14) {
+            CellValue::text(shown)
+        } else {
+            CellValue::Value(Field::Formatted { shown: shown.into(), value })
+        }
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         match self {
-            CellValue::Value(Field::Cell(text)) | CellValue::Error(text) => Some(text),
+            CellValue::Value(Field::Cell(text) | Field::Formatted { shown: text, .. }) | CellValue::Error(text) => {
+                Some(text)
+            }
             _ => None,
         }
+    }
+
+    fn bytes(&self) -> usize {
+        let fixed = if matches!(self, CellValue::Value(_)) { CELL_BYTES } else { BROKEN_CELL_BYTES };
+        fixed + self.as_text().map_or(0, str::len)
     }
 
     pub fn is_blank(&self) -> bool {
@@ -56,16 +77,27 @@ pub struct Grid {
     pub source: Arc<Source>,
     pub lines: Vec<Line>,
     bytes: usize,
+    /// How many rows are wanted.
+    most_rows: usize,
 }
 
 impl Grid {
     pub fn new(source: &Arc<Source>) -> Grid {
-        Grid { source: source.clone(), lines: Vec::new(), bytes: 0 }
+        Grid { source: source.clone(), lines: Vec::new(), bytes: 0, most_rows: usize::MAX }
     }
 
-    /// Whether there can be headings and a card.
-    pub fn has_table(&self) -> bool {
-        self.lines.len() > 1
+    /// For the first rows alone, by which a file or worksheet is judged.
+    pub fn sample(source: &Arc<Source>) -> Grid {
+        Grid { most_rows: SAMPLE_ROWS, ..Grid::new(source) }
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.most_rows < usize::MAX
+    }
+
+    /// Whether a reader may stop.
+    pub fn is_full(&self) -> bool {
+        self.lines.len() >= self.most_rows
     }
 
     /// Adds a cell to the last row, or starts a row.
@@ -80,7 +112,7 @@ impl Grid {
             );
             return Err(Finding::limit(message).at(&self.source.line(number)).hint("clear that cell").into());
         }
-        self.spend(1, content.as_text().map_or(0, str::len))?;
+        self.spend(content.bytes())?;
         match self.lines.last_mut().filter(|line| line.number == number) {
             Some(line) => line.cells.push((column, content)),
             None => self.lines.push(Line { number, cells: vec![(column, content)], width: None }),
@@ -91,10 +123,10 @@ impl Grid {
     /// Copies row `number`, if it is the last and has any cells, into the `copies` rows below it.
     pub fn repeat(&mut self, number: usize, copies: usize) -> Result<()> {
         let Some(line) = self.lines.last().filter(|line| line.number == number && copies > 0) else { return Ok(()) };
-        let cells = line.cells.clone();
-        let bytes: usize = cells.iter().filter_map(|(_, content)| content.as_text()).map(str::len).sum();
+        let (cells, copies) = (line.cells.clone(), copies.min(self.most_rows));
+        let bytes: usize = cells.iter().map(|(_, content)| content.bytes()).sum();
         self.require_rows(self.lines.len().saturating_add(copies))?;
-        self.spend(cells.len().saturating_mul(copies), bytes.saturating_mul(copies))?;
+        self.spend(bytes.saturating_mul(copies))?;
         let copy = |below: usize| Line { number: number.saturating_add(below), cells: cells.clone(), width: None };
         self.lines.extend((1..=copies).map(copy));
         Ok(())
@@ -104,8 +136,8 @@ impl Grid {
         if rows > ROW_LIMIT { Err(too_large(&format!("has more than {ROW_LIMIT} rows"))) } else { Ok(()) }
     }
 
-    fn spend(&mut self, cells: usize, bytes: usize) -> Result<()> {
-        self.bytes = self.bytes.saturating_add(cells.saturating_mul(CELL_BYTES)).saturating_add(bytes);
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes > BYTE_LIMIT { Err(too_much()) } else { Ok(()) }
     }
 }

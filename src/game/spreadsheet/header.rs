@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::grid::{CELL_LIMIT, CellValue, Grid, Line, cell_name, column_name, too_much};
-use crate::diag::{Finding, Findings, Location, Result, counted};
+use super::grid::{CELL_LIMIT, CellValue, Grid, Line, SAMPLE_ROWS, cell_name, column_name, too_much};
+use super::headless;
+use crate::diag::{Finding, Findings, Location, Result, Source, counted};
+use crate::game::field::BrokenCell;
 use crate::game::{COUNT_NAMES, Field, Fields, parse_number, same_name};
 
-/// How many rows are looked at to tell the headings from a title above them.
-pub const SAMPLE: usize = 40;
 /// A row with one of these is no title.
 const USUAL_HEADINGS: [&str; 4] = ["name", "card name", "text", "id"];
 const TOTALS: [&str; 8] = ["total", "totals", "sum", "summe", "gesamt", "итого", "всего", "общо"];
@@ -21,7 +21,7 @@ pub fn empty() -> Findings {
 
 /// The index of the row of headings. The rows before it are a title and notes.
 pub fn find(lines: &[Line]) -> usize {
-    let lines = &lines[..lines.len().min(SAMPLE)];
+    let lines = &lines[..lines.len().min(SAMPLE_ROWS)];
     (0..lines.len()).find(|&index| !is_title(&lines[index], &lines[index + 1..])).unwrap_or(0)
 }
 
@@ -51,20 +51,22 @@ fn is_title(line: &Line, below: &[Line]) -> bool {
     })
 }
 
-fn texts(line: &Line) -> impl Iterator<Item = &str> {
+pub fn texts(line: &Line) -> impl Iterator<Item = &str> {
     line.cells.iter().filter_map(|(_, content)| content.as_text())
 }
 
 /// A number or a date.
-fn is_figure(text: &str) -> bool {
+pub fn is_figure(text: &str) -> bool {
     parse_number(&text.replace(['-', '/', '.', ':', ' '], "")).is_some()
 }
 
-pub fn name_cells(grid: Grid) -> Result<Vec<(Fields, Location)>> {
+/// `is_heading` tells whether the game knows a word as a column's name.
+pub fn name_cells(grid: Grid, is_heading: &dyn Fn(&str) -> bool) -> Result<Vec<(Fields, Location)>> {
     let Grid { source, lines, .. } = grid;
     let start = find(&lines);
+    let made_up = headless::headings(&lines[start..], is_heading);
     let mut lines = lines.into_iter().skip(start);
-    let header = lines.next().ok_or_else(empty)?;
+    let header = made_up.or_else(|| lines.next()).ok_or_else(empty)?;
     let headings = headings(&header).map_err(|findings| findings.or_at(&source.line(header.number)))?;
     if lines.len().saturating_mul(headings.len()) > CELL_LIMIT {
         return Err(too_much());
@@ -73,7 +75,7 @@ pub fn name_cells(grid: Grid) -> Result<Vec<(Fields, Location)>> {
     // Files that were pasted together repeat their headings.
     for line in lines.filter(|line| header.cells.len() == 1 || !texts(line).eq(texts(&header))) {
         let at = source.line(line.number);
-        match name_row(line, &headings, header.width) {
+        match name_row(line, &headings, header.width, &source) {
             Ok(fields) if fields.iter().all(|(_, field)| field.is_blank()) => {}
             Ok(fields) => rows.push((fields, at)),
             Err(findings) if faults.len() < MOST_FINDINGS => faults.extend(findings.or_at(&at)),
@@ -104,7 +106,11 @@ fn is_total(row: &Fields, above: &[(Fields, Location)]) -> bool {
 fn headings(header: &Line) -> Result<Vec<(usize, Arc<str>)>> {
     let mut headings: Vec<(usize, Arc<str>)> = Vec::new();
     for (column, content) in &header.cells {
-        let text = value(content.clone(), header.number, *column)?.to_string();
+        let text = match content {
+            CellValue::Value(field) => field.to_string(),
+            // Its column still holds values, which need a name.
+            _ => column_name(*column),
+        };
         let heading = text.split_whitespace().collect::<Vec<_>>().join(" ");
         if heading.len() > 400 {
             let message = format!("the cell {} is too long to be a heading", cell_name(header.number, *column));
@@ -121,7 +127,7 @@ fn headings(header: &Line) -> Result<Vec<(usize, Arc<str>)>> {
     Ok(headings)
 }
 
-fn name_row(line: Line, headings: &[(usize, Arc<str>)], width: Option<usize>) -> Result<Fields> {
+fn name_row(line: Line, headings: &[(usize, Arc<str>)], width: Option<usize>, source: &Arc<Source>) -> Result<Fields> {
     let mut fields: Vec<_> = headings.iter().map(|(_, name)| (name.clone(), Field::Cell(String::new()))).collect();
     for (column, content) in line.cells {
         if let Some(width) = width.filter(|width| column >= *width) {
@@ -131,20 +137,24 @@ fn name_row(line: Line, headings: &[(usize, Arc<str>)], width: Option<usize>) ->
             return Err(Finding::invalid(message).hint(hint).into());
         }
         if let Ok(index) = headings.binary_search_by_key(&column, |(column, _)| *column) {
-            fields[index].1 = value(content, line.number, column)?;
+            fields[index].1 = field(content, source, line.number, column);
         }
     }
     Ok(fields.into_iter().collect())
 }
 
-fn value(content: CellValue, number: usize, column: usize) -> Result<Field> {
-    let (fault, hint) = match content {
-        CellValue::Value(field) => return Ok(field),
-        CellValue::Error(error) => (format!("holds the error {error}"), "mend its formula, or wrap it in IFERROR"),
+fn field(content: CellValue, source: &Arc<Source>, number: usize, column: usize) -> Field {
+    let (fault, hint, shown) = match content {
+        CellValue::Value(field) => return field,
+        CellValue::Error(error) => {
+            (format!("holds the error {error}"), "mend its formula, or wrap it in IFERROR", error)
+        }
         CellValue::Uncalculated => (
             "holds a formula without its result".into(),
             "open the workbook in a spreadsheet program and save it again",
+            "#N/A".into(),
         ),
     };
-    Err(Finding::invalid(format!("the cell {} {fault}", cell_name(number, column))).hint(hint).into())
+    let finding = Finding::invalid(format!("the cell {} {fault}", cell_name(number, column)));
+    Field::Broken(Arc::new(BrokenCell { shown, finding: finding.at(&source.line(number)).hint(hint) }))
 }

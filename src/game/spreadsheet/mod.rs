@@ -1,50 +1,110 @@
 //! Rows from a spreadsheet, as people save them. Each format fills a `Grid`, and `header` names its cells.
 
 mod archive;
+mod date;
 mod delimited;
 mod grid;
 mod header;
+mod headless;
 mod number;
 mod ods;
+mod ods_styles;
+mod workbook;
+mod xls;
+mod xls_records;
 mod xlsx;
 
 use std::fmt::Display;
+use std::path::Path;
 
 use super::field::{Fields, same_name};
 use crate::diag::{Finding, Findings, Location, Result, Source, suggest};
 use crate::files::{decode_text, extension};
+use crate::guard::guarded;
+use grid::Grid;
+use workbook::Workbook;
 
 const ZIP_MARK: &[u8] = b"PK\x03\x04";
 /// Starts both an `.xls` file and a workbook with a password.
 const OLD_OFFICE_MARK: &[u8] = b"\xd0\xcf\x11\xe0";
 
-/// Each row's cells under their headings, with its place. `name` is the file's, for findings.
-pub fn read(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Vec<(Fields, Location)>> {
-    let whole_file = Location::file_named(name);
-    read_rows(name, bytes, sheet).map_err(|findings| findings.or_at(&whole_file))
+pub struct Table {
+    /// Each row's cells under their headings, with its place.
+    pub rows: Vec<(Fields, Location)>,
+    /// The worksheet that was read and, if it was not named, the others that look like cards.
+    pub worksheet: Option<(String, Vec<String>)>,
 }
 
-fn read_rows(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Vec<(Fields, Location)>> {
+/// `name` is the file's, for findings. `is_heading` tells whether the game knows a word as a column's name.
+pub fn read(name: &str, bytes: &[u8], sheet: Option<&str>, is_heading: &dyn Fn(&str) -> bool) -> Result<Table> {
+    let table = guarded(|| read_table(name, bytes, sheet, is_heading));
+    let table = table.unwrap_or_else(|| Err(damaged("its parts do not agree")));
+    table.map_err(|findings| findings.or_at(&Location::file_named(name)))
+}
+
+/// The worksheets that look like cards. A text file has none, and a fault is left for `read` to report.
+pub fn worksheets_of_cards(name: &str, bytes: &[u8]) -> Vec<String> {
+    let find = || workbook::of_cards(open(bytes).ok()??.worksheets(Some(&Source::new(name, ""))).ok()?);
+    guarded(find).flatten().map(|(names, _)| names).unwrap_or_default()
+}
+
+/// `None` for a text file.
+fn open(bytes: &[u8]) -> Result<Option<Box<dyn Workbook + '_>>> {
     if bytes.starts_with(OLD_OFFICE_MARK) {
-        let finding = Finding::invalid("this workbook has a password, or is in the old .xls format");
-        return Err(finding.hint("save it as .xlsx, .ods or .csv, without a password").into());
+        return Ok(Some(Box::new(xls::open(bytes)?)));
+    } else if !bytes.starts_with(ZIP_MARK) {
+        return Ok(None);
     }
-    let ending = extension(name);
-    let grid = if bytes.starts_with(ZIP_MARK) {
-        let (mut archive, source) = (archive::open(bytes)?, Source::new(name, ""));
-        match archive.by_name("content.xml") {
-            Ok(content) => ods::read(content, sheet, &source)?,
-            Err(_) => xlsx::read(bytes, sheet, &source)?,
+    let archive = archive::open(bytes)?;
+    if archive.index_for_name("content.xml").is_some() {
+        Ok(Some(Box::new(ods::Ods { archive })))
+    } else {
+        Ok(Some(Box::new(xlsx::open(bytes)?)))
+    }
+}
+
+fn read_table(name: &str, bytes: &[u8], sheet: Option<&str>, is_heading: &dyn Fn(&str) -> bool) -> Result<Table> {
+    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    // `Animal` heads the list in `animals.csv`.
+    let name_cells = |grid, title: &str| {
+        let is_title = |word: &str| [title, &*stem].iter().any(|title| headless::is_word_or_plural(title, word));
+        header::name_cells(grid, &|word| is_title(word) || is_heading(word))
+    };
+    let Some(mut workbook) = open(bytes)? else {
+        return Ok(Table { rows: name_cells(read_text(name, bytes, sheet)?, &stem)?, worksheet: None });
+    };
+    let source = Source::new(name, "");
+    let (chosen, others) = match sheet {
+        Some(sheet) => (find(sheet, workbook.as_mut())?, Vec::new()),
+        None => {
+            let (mut names, best) =
+                workbook::of_cards(workbook.worksheets(Some(&source))?).ok_or_else(header::empty)?;
+            (names.remove(best), names)
         }
-    } else if ending == "xlsx" || ending == "ods" {
+    };
+    let mut grid = Grid::new(&source);
+    workbook.read(&chosen, &mut grid)?;
+    Ok(Table { rows: name_cells(grid, &chosen)?, worksheet: Some((chosen, others)) })
+}
+
+fn read_text(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Grid> {
+    let (ending, text) = (extension(name), decode_text(bytes));
+    // Some programs save plain text as `.xls`, and others a web page.
+    if ["xlsx", "xlsm", "ods"].contains(&&*ending) || ending == "xls" && text.trim_start().starts_with('<') {
         return Err(damaged("it does not start as a workbook does"));
     } else if let Some(sheet) = sheet {
         let message = format!("`sheet` asks for `{sheet}`, but a text file has no worksheets");
         return Err(Finding::invalid(message).hint("remove `sheet`, or name an .xlsx or .ods file in `data`").into());
-    } else {
-        delimited::read(&Source::new(name, decode_text(bytes)), if ending == "tsv" { b'\t' } else { b',' })?
-    };
-    header::name_cells(grid)
+    }
+    delimited::read(&Source::new(name, text), if ending == "tsv" { b'\t' } else { b',' })
+}
+
+/// The worksheet that `sheet` means, as the workbook spells it.
+fn find(sheet: &str, workbook: &mut dyn Workbook) -> Result<String> {
+    let names: Vec<String> = workbook.worksheets(None)?.into_iter().map(|known| known.name).collect();
+    let found = names.iter().find(|name| *name == sheet).or_else(|| names.iter().find(|name| same_name(name, sheet)));
+    let missing = || Finding::invalid(format!("the workbook has no worksheet `{sheet}`")).hint(suggest(sheet, &names));
+    found.cloned().ok_or_else(|| missing().into())
 }
 
 fn damaged(why: impl Display) -> Findings {
@@ -52,19 +112,4 @@ fn damaged(why: impl Display) -> Findings {
     Finding::invalid(format!("this workbook cannot be read: {why}"))
         .hint("open it in a spreadsheet program and save it again as .xlsx, .ods or .csv, without a password")
         .into()
-}
-
-/// Whether to try a worksheet: the one that `sheet` names, or else any that is not hidden.
-fn is_wanted(name: &str, hidden: bool, sheet: Option<&str>) -> bool {
-    sheet.map_or(!hidden, |sheet| same_name(name, sheet))
-}
-
-/// Why no worksheet gave any cells.
-fn no_worksheet(sheet: Option<&str>, names: &[String]) -> Findings {
-    match sheet {
-        Some(sheet) if !names.iter().any(|name| same_name(name, sheet)) => {
-            Finding::invalid(format!("the workbook has no worksheet `{sheet}`")).hint(suggest(sheet, names)).into()
-        }
-        _ => header::empty(),
-    }
 }

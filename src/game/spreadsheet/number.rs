@@ -1,4 +1,16 @@
 //! A workbook's numbers as its author sees them.
+//!
+//! ssfmt writes the digits, fractions and dates. The part of a format that applies, the sign, `General` and `@` are
+//! handled here, since it misplaces or loses them.
+
+use super::date;
+use super::grid::CellValue;
+use crate::guard::guarded;
+
+/// Excel's own limit.
+const LONGEST_CODE: usize = 255;
+/// Stands where `General` or `@` puts the value.
+const VALUE: &str = "\u{e000}";
 
 /// As the General format shows a number: `3`, not `3.0`, and to fifteen digits, which hides binary rounding.
 pub fn plain(number: f64) -> String {
@@ -6,106 +18,159 @@ pub fn plain(number: f64) -> String {
     (rounded + 0.0).to_string()
 }
 
-/// Follows a format such as `000`, `0.00`, `0%` or `+0;-0`. Thousands are not grouped, so that the cell stays a number.
-pub fn formatted(number: f64, format: &str) -> String {
-    let sections: Vec<&str> = format.split(';').take(3).collect();
-    let (section, sign) = match sections[..] {
-        [_, _, zero] if number == 0.0 && zero.contains('0') => (zero, ""),
-        [_, negative, ..] if number < 0.0 && negative.contains(['-', '−', '(']) => (negative, ""),
-        _ => (sections[0], if number < 0.0 { "-" } else { "" }),
-    };
-    let Some(Pattern { before, digits, after, percent }) = Pattern::parse(section) else { return plain(number) };
-    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-    let scale = 10f64.powi(fraction.len() as i32);
-    let scaled = number.abs() * if percent { 100.0 } else { 1.0 } * scale;
-    // Spreadsheets round a half away from zero, where `format!` would round it to even.
-    let rounded = plain(scaled).parse().unwrap_or(scaled).round() / scale;
-    let text = format!("{rounded:.*}", fraction.len());
-    let (units, decimals) = text.split_once('.').unwrap_or((&text, ""));
-    let decimals = format!("{:0<1$}", decimals.trim_end_matches('0'), fraction.matches('0').count());
-    let point = if decimals.is_empty() { "" } else { "." };
-    format!("{sign}{before}{units:0>0$}{point}{decimals}{after}", whole.matches('0').count())
+/// What holds for all of a workbook's formats.
+#[derive(Clone, Copy, Default)]
+pub struct Dialect {
+    pub from_1904: bool,
+    pub is_libreoffice: bool,
 }
 
+impl Dialect {
+    /// LibreOffice alone declares General as the first custom format.
+    pub fn of<'a>(from_1904: bool, mut formats: impl Iterator<Item = (u32, &'a str)>) -> Dialect {
+        Dialect { from_1904, is_libreoffice: formats.any(|format| format == (164, "General")) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Format<'a> {
+    /// Below 164, one of Excel's own.
+    pub id: u32,
+    pub code: &'a str,
+    pub dialect: Dialect,
+}
+
+impl Format<'_> {
+    pub fn number(&self, value: f64) -> CellValue {
+        let from_1904 = self.dialect.from_1904;
+        let shown = if self.is_default_date() {
+            date::iso(value, from_1904).map(|iso| CellValue::text(&iso))
+        } else if ["", "General", "@"].contains(&self.code) || self.code.len() > LONGEST_CODE || !value.is_finite() {
+            None
+        } else {
+            // The standard has a slip in this one.
+            let sections = sections(if self.id == 47 { "mm:ss.0" } else { self.code });
+            let (section, keeps_sign) = choose(&sections, value);
+            guarded(|| match section.is_date {
+                true => date::formatted(value, &section.code, from_1904).map(|date| CellValue::text(&date)),
+                false => section.digits(value, keeps_sign).map(|shown| CellValue::number(value, &shown)),
+            })
+            .flatten()
+        };
+        shown.unwrap_or_else(|| CellValue::text(&plain(value)))
+    }
+
+    /// A format such as `"Sir "@` adds to a text.
+    pub fn text(&self, text: &str) -> CellValue {
+        let adds = self.code.matches('@').count() == 1 && (2..=LONGEST_CODE).contains(&self.code.len());
+        let section = (adds && !text.is_empty()).then(|| sections(self.code).pop()).flatten();
+        let words = section.and_then(|section| guarded(|| ssfmt::format_default(0.0, &section.code).ok())?);
+        match words.filter(|words| words.matches(VALUE).count() == 1) {
+            Some(words) => CellValue::text(&words.replace(VALUE, text)),
+            None => CellValue::text(text),
+        }
+    }
+
+    pub fn is_date(&self) -> bool {
+        self.is_default_date() || self.code.len() <= LONGEST_CODE && sections(self.code)[0].is_date
+    }
+
+    fn is_default_date(&self) -> bool {
+        matches!(self.id, 14 | 22 | 27..=36 | 50..=58)
+            || self.code.starts_with("[$-F800]")
+            || self.code.starts_with("[$-x-sysdate]")
+            || self.dialect.is_libreoffice && date::is_libreoffice_default(self.code)
+    }
+}
+
+/// One of the parts between a format's semicolons.
 #[derive(Default)]
-struct Pattern {
-    before: String,
-    digits: String,
-    after: String,
-    percent: bool,
+struct Section {
+    /// Without its colour and condition.
+    code: String,
+    /// An operator and a number, from `[>=100]`.
+    condition: Option<(String, f64)>,
+    has_colour: bool,
+    is_date: bool,
+    is_for_text: bool,
 }
 
-impl Pattern {
-    /// `None` for General, text, fractions, exponents, conditions and all else that is more than digits between words.
-    fn parse(section: &str) -> Option<Pattern> {
-        let mut pattern = Pattern::default();
-        let mut letters = Some(section).filter(|section| section.len() < 100)?.chars();
-        while let Some(letter) = letters.next() {
-            let literal: String = match letter {
-                '0' | '#' | '?' | '.' if pattern.after.is_empty() => {
-                    pattern.digits.push(letter);
-                    continue;
-                }
-                ',' if letters.as_str().starts_with(['0', '#']) => continue,
-                '_' | '*' => letters.next().map(|_| String::new())?,
-                '\\' => letters.next()?.into(),
-                '"' => letters.by_ref().take_while(|&c| c != '"').collect(),
-                '[' if letters.as_str().starts_with(['<', '>', '=']) => return None,
-                '[' => {
-                    let inside: String = letters.by_ref().take_while(|&c| c != ']').collect();
-                    inside.strip_prefix('$').and_then(|currency| currency.split('-').next()).unwrap_or_default().into()
-                }
-                _ if letter.is_ascii_alphanumeric() || "#?.,/@".contains(letter) => return None,
-                _ => letter.into(),
-            };
-            pattern.percent |= letter == '%';
-            if pattern.digits.is_empty() { pattern.before += &literal } else { pattern.after += &literal }
+fn sections(code: &str) -> Vec<Section> {
+    let (mut all, mut section, mut rest) = (Vec::new(), Section::default(), code);
+    while let Some(first) = rest.chars().next() {
+        let through = |close| rest[1..].find(close).map_or(rest.len(), |at| at + 2);
+        let is_general = rest.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("general"));
+        let length = match first {
+            '"' => through('"'),
+            '[' => through(']'),
+            '\\' | '_' | '*' => rest.chars().take(2).map(char::len_utf8).sum(),
+            _ if is_general => 7,
+            _ => first.len_utf8(),
+        };
+        let token;
+        (token, rest) = rest.split_at(length);
+        let inside = token.trim_matches(['[', ']']);
+        match first.to_ascii_lowercase() {
+            ';' => all.push(std::mem::take(&mut section)),
+            '[' if inside.starts_with(['<', '>', '=']) => {
+                let number = inside.trim_start_matches(['<', '>', '=']);
+                let operator = inside[..inside.len() - number.len()].to_owned();
+                section.condition = number.trim().parse().ok().map(|number| (operator, number));
+            }
+            '[' if inside.starts_with('$') => section.code += token,
+            '[' if inside.chars().all(|c| "hmsHMS".contains(c)) => {
+                section.is_date = true;
+                section.code += token;
+            }
+            '[' => section.has_colour = true,
+            _ if is_general || first == '@' => {
+                section.is_for_text |= first == '@';
+                section.code += &format!("\"{VALUE}\"");
+            }
+            letter => {
+                section.is_date |= "ymdhs".contains(letter);
+                section.code += token;
+            }
         }
-        Some(pattern).filter(|pattern| !pattern.digits.is_empty())
+    }
+    all.push(section);
+    all
+}
+
+/// The section for a number, and whether a minus must still be put before it.
+fn choose(sections: &[Section], value: f64) -> (&Section, bool) {
+    let for_numbers = sections.iter().take(3).take_while(|section| !section.is_for_text).count().max(1);
+    let sections = &sections[..for_numbers];
+    let holds = |(operator, limit): &(String, f64), value: f64| {
+        operator.contains('<') && value < *limit
+            || operator.contains('>') && value > *limit
+            || operator.contains('=') && value == *limit
+    };
+    if sections.iter().any(|section| section.condition.is_some()) {
+        let applies = |section: &&Section| section.condition.as_ref().is_none_or(|test| holds(test, value));
+        let section = sections.iter().find(applies).unwrap_or(&sections[sections.len() - 1]);
+        let is_for_negatives = section.condition.as_ref().is_some_and(|test| test.1 <= 0.0 && !holds(test, 1.0));
+        return (section, !is_for_negatives && !section.code.trim_start_matches(['\\', '"']).starts_with(['-', '(']));
+    }
+    match sections {
+        [_, _, zero] if value == 0.0 => (zero, false),
+        // Colours are not printed, so where one alone marks a negative, the minus does.
+        [positive, negative, ..] if value < 0.0 => (negative, negative.has_colour && negative.code == positive.code),
+        _ => (&sections[0], true),
     }
 }
 
-/// `1:30`, or `1:30:15` if there are seconds.
-pub fn clock(hours: u64, minutes: u64, seconds: u64) -> String {
-    if seconds == 0 { format!("{hours}:{minutes:02}") } else { format!("{hours}:{minutes:02}:{seconds:02}") }
-}
-
-/// `2024-03-01T09:30:00` as `2024-03-01 09:30`, and without the time at midnight.
-pub fn tidy_date(iso: &str) -> String {
-    let (day, time) = iso.split_once('T').unwrap_or((iso, ""));
-    match time.get(..8).map(|time| time.strip_suffix(":00").unwrap_or(time)) {
-        None | Some("00:00") => day.into(),
-        Some(time) => format!("{day} {time}"),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn numbers_read_as_the_workbook_shows_them() {
-        for (number, format, shown) in [
-            (3.0, "General", "3"),
-            (-0.0, "General", "0"),
-            (0.1 + 0.2, "General", "0.3"),
-            (7.0, "000", "007"),
-            (1.5, "0.00", "1.50"),
-            (1.005, "0.00", "1.01"),
-            (2.5, "0", "3"),
-            (2.0, "0.##", "2"),
-            (0.07, "0%", "7%"),
-            (-0.125, "0.0%", "-12.5%"),
-            (1.0, "\\+0;\\-0;0", "+1"),
-            (-1.0, "+0;-0;0", "-1"),
-            (0.0, "+0;-0;0", "0"),
-            (-4.0, "0;[Red]0", "-4"),
-            (1200.0, "#,##0", "1200"),
-            (1200.0, "\"$\"#,##0_);(\"$\"#,##0)", "$1200"),
-            (5.0, "0\\ [$€-407]", "5 €"),
-            (0.5, "# ?/?", "0.5"),
-            (1234.0, "0.00E+00", "1234"),
-            (12.0, "@", "12"),
-        ] {
-            assert_eq!(super::formatted(number, format), shown, "{format}");
+impl Section {
+    fn digits(&self, value: f64, keeps_sign: bool) -> Option<String> {
+        if self.code.is_empty() {
+            return Some(String::new());
         }
+        // 1.005 is stored a little short, and a spreadsheet still rounds it up.
+        let nudged = if value.fract() == 0.0 { value.abs() } else { value.abs() * (1.0 + 2.0 * f64::EPSILON) };
+        let shown = ssfmt::format_default(nudged, &self.code).ok()?.replace(VALUE, &plain(value.abs()));
+        // Spaces only line up a column's digits.
+        let shown = shown.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        let is_negative = keeps_sign && value < 0.0 && shown.contains(|c| matches!(c, '1'..='9'));
+        Some(if is_negative { format!("-{shown}") } else { shown })
     }
 }

@@ -1,62 +1,88 @@
 //! OpenDocument workbooks, read as a stream. calamine would expand every worksheet's repeated rows in memory first.
 
-use std::collections::HashSet;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Cursor, Read};
 use std::sync::Arc;
 
 use quick_xml::XmlVersion;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
+use zip::ZipArchive;
 
 use super::grid::{CellValue, Grid, too_much};
-use super::{damaged, is_wanted, no_worksheet, number};
+use super::number::plain;
+use super::ods_styles::Styles;
+use super::workbook::{MOST_WORKSHEETS, Workbook, Worksheet};
+use super::{damaged, date};
 use crate::diag::{Result, Source};
-use crate::game::{Field, parse_number};
+use crate::game::Field;
 
 /// The most spaces that one element stands for. Cards have no use for more, and a tiny file could ask for any number.
 const MOST_SPACES: usize = 20;
 const DEEPEST: usize = 1024;
 
-pub fn read(content: impl Read, sheet: Option<&str>, source: &Arc<Source>) -> Result<Grid> {
-    let mut xml = Xml { reader: quick_xml::Reader::from_reader(BufReader::new(content)), buffer: Vec::new(), depth: 0 };
-    xml.reader.config_mut().expand_empty_elements = true;
-    let (mut names, mut hidden_styles, mut style) = (Vec::new(), HashSet::new(), None);
-    loop {
-        let tag = match xml.next()? {
-            Event::Start(tag) => tag,
-            Event::Eof => return Err(no_worksheet(sheet, &names)),
-            _ => continue,
-        };
-        match tag.local_name().as_ref() {
-            "style" => style = attribute(&tag, "name"),
-            "table-properties" if attribute(&tag, "display").as_deref() == Some("false") => {
-                hidden_styles.extend(style.take())
-            }
-            "table" => {
-                let name = attribute(&tag, "name").unwrap_or_default();
-                let hidden = attribute(&tag, "style-name").is_some_and(|style| hidden_styles.contains(&style));
-                if is_wanted(&name, hidden, sheet) {
-                    let grid = xml.table(source)?;
-                    if grid.has_table() {
-                        return Ok(grid);
+pub struct Ods<'a> {
+    pub archive: ZipArchive<Cursor<&'a [u8]>>,
+}
+
+impl Ods<'_> {
+    /// Calls `visit` at the start of each worksheet with its name and whether it is hidden, until it gives false.
+    fn each_table(&mut self, mut visit: impl FnMut(&mut Xml, &Styles, String, bool) -> Result<bool>) -> Result<()> {
+        let mut styles = Styles::default();
+        for name in ["styles.xml", "content.xml"] {
+            let Ok(mut part) = self.archive.by_name(name) else { continue };
+            let mut xml = Xml::new(&mut part);
+            loop {
+                match xml.next()? {
+                    Event::Eof => break,
+                    Event::Start(tag) if tag.local_name().as_ref() == "table" && name == "content.xml" => {
+                        let hidden = attribute(&tag, "style-name").is_some_and(|style| styles.hides(&style));
+                        let name = attribute(&tag, "name").unwrap_or_default();
+                        if !visit(&mut xml, &styles, name, hidden)? {
+                            return Ok(());
+                        }
                     }
-                }
-                if names.len() < DEEPEST {
-                    names.push(name);
+                    event => styles.read(&event),
                 }
             }
-            _ => {}
         }
+        Ok(())
     }
 }
 
-struct Xml<R> {
-    reader: quick_xml::Reader<BufReader<R>>,
+impl Workbook for Ods<'_> {
+    fn worksheets(&mut self, sampled: Option<&Arc<Source>>) -> Result<Vec<Worksheet>> {
+        let mut all = Vec::new();
+        self.each_table(|xml, styles, name, hidden| {
+            let mut sheet = Worksheet::new(name, hidden);
+            if let Some(source) = sampled.filter(|_| !hidden) {
+                sheet.judge(source, |sample| xml.table(styles, sample));
+            }
+            all.push(sheet);
+            Ok(all.len() < MOST_WORKSHEETS)
+        })?;
+        Ok(all)
+    }
+
+    fn read(&mut self, wanted: &str, grid: &mut Grid) -> Result<()> {
+        self.each_table(
+            |xml, styles, name, _| if name == wanted { xml.table(styles, grid).map(|()| false) } else { Ok(true) },
+        )
+    }
+}
+
+struct Xml<'a> {
+    reader: quick_xml::Reader<BufReader<&'a mut dyn Read>>,
     buffer: Vec<u8>,
     depth: usize,
 }
 
-impl<R: Read> Xml<R> {
+impl<'a> Xml<'a> {
+    fn new(part: &'a mut dyn Read) -> Xml<'a> {
+        let mut reader = quick_xml::Reader::from_reader(BufReader::new(part));
+        reader.config_mut().expand_empty_elements = true;
+        Xml { reader, buffer: Vec::new(), depth: 0 }
+    }
+
     fn next(&mut self) -> Result<Event<'_>> {
         self.buffer.clear();
         let event = self.reader.read_event_into(&mut self.buffer).map_err(damaged)?;
@@ -71,11 +97,17 @@ impl<R: Read> Xml<R> {
     }
 
     /// Reads to the end of the table that has just started.
-    fn table(&mut self, source: &Arc<Source>) -> Result<Grid> {
-        let (mut grid, depth) = (Grid::new(source), self.depth);
+    fn table(&mut self, styles: &Styles, grid: &mut Grid) -> Result<()> {
+        // Where each run of columns ends, with the style of its cells.
+        let (mut column_styles, depth) = (Vec::<(usize, Option<String>)>::new(), self.depth);
         let (mut row, mut rows, mut column) = (1usize, 1, 0usize);
-        while self.depth >= depth {
+        while self.depth >= depth && !grid.is_full() {
             match self.next()? {
+                Event::Start(tag) if tag.local_name().as_ref() == "table-column" && column_styles.len() < DEEPEST => {
+                    let start = column_styles.last().map_or(0, |(end, _)| *end);
+                    let end = start.saturating_add(repeats(&tag, "number-columns-repeated"));
+                    column_styles.push((end, attribute(&tag, "default-cell-style-name")));
+                }
                 Event::Start(tag) if tag.local_name().as_ref() == "table-row" => {
                     (rows, column) = (repeats(&tag, "number-rows-repeated"), 0);
                 }
@@ -86,7 +118,13 @@ impl<R: Read> Xml<R> {
                 Event::Start(tag) if tag.local_name().as_ref().ends_with("table-cell") => {
                     let tag = tag.into_owned();
                     let end = column.saturating_add(repeats(&tag, "number-columns-repeated"));
-                    let content = content(&tag, &self.cell_text()?);
+                    let keeps_iso = |shown: &str| {
+                        let of_column = || column_styles.iter().find(|(end, _)| column < *end)?.1.clone();
+                        let style = attribute(&tag, "style-name").or_else(of_column);
+                        let is_default = style.and_then(|style| styles.is_default_date(&style));
+                        is_default.unwrap_or_else(|| !shown.contains(char::is_alphabetic))
+                    };
+                    let content = content(&tag, &self.cell_text()?, keeps_iso);
                     if !content.is_blank() {
                         (column..end).try_for_each(|column| grid.put(row, column, content.clone()))?;
                     }
@@ -95,7 +133,7 @@ impl<R: Read> Xml<R> {
                 _ => {}
             }
         }
-        Ok(grid)
+        Ok(())
     }
 
     /// Reads to the end of the cell that has just started. Its comments and drawings are not its text.
@@ -132,7 +170,7 @@ impl<R: Read> Xml<R> {
 }
 
 /// The last attribute of this name, whatever its prefix. LibreOffice's own `value-type`, which knows errors, is last.
-fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
+pub fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     let mut attributes = tag.attributes();
     let found = attributes
         .with_checks(false)
@@ -146,28 +184,24 @@ fn repeats(tag: &BytesStart, name: &str) -> usize {
     attribute(tag, name).map_or(1, |count| count.trim().parse().unwrap_or(usize::MAX).max(1))
 }
 
-fn content(tag: &BytesStart, shown: &str) -> CellValue {
-    let shown = shown.trim();
-    let value = attribute(tag, "value").and_then(|value| value.parse::<f64>().ok());
+/// The file holds each cell's text as it was shown, so no format need be applied.
+fn content(tag: &BytesStart, shown: &str, keeps_iso: impl Fn(&str) -> bool) -> CellValue {
+    // A column that is too narrow shows `###`.
+    let (shown, is_unshown) = (shown.trim(), shown.is_empty() || shown.trim() == "###");
+    let value = attribute(tag, "value").and_then(|value| value.parse::<f64>().ok()).filter(|value| value.is_finite());
     match (attribute(tag, "value-type").unwrap_or_default().as_str(), value) {
         ("error", _) => CellValue::Error(shown.into()),
         ("boolean", _) => CellValue::Value(Field::Bool(
             attribute(tag, "boolean-value").is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
         )),
-        ("date", _) => {
-            CellValue::text(&attribute(tag, "date-value").map_or_else(|| shown.into(), |iso| number::tidy_date(&iso)))
+        ("date", _) if is_unshown || keeps_iso(shown) => {
+            CellValue::text(&attribute(tag, "date-value").map_or_else(|| shown.into(), |iso| date::tidy(&iso)))
         }
-        ("percentage", Some(share)) if !shown.ends_with('%') => {
-            CellValue::text(&number::formatted(share, "0.########%"))
+        ("percentage", Some(share)) if is_unshown => CellValue::number(share, &format!("{}%", plain(share * 100.0))),
+        ("float" | "currency" | "percentage", Some(value)) => {
+            CellValue::number(value, &if is_unshown { plain(value) } else { shown.into() })
         }
-        ("float", Some(value)) if !shows(shown, value) => CellValue::text(&number::plain(value)),
-        (_, Some(value)) if shown.is_empty() => CellValue::text(&number::plain(value)),
         _ if shown.is_empty() => CellValue::text(&attribute(tag, "string-value").unwrap_or_default()),
         _ => CellValue::text(shown),
     }
-}
-
-/// Whether the text that a cell shows, such as `007` or `1.50`, still reads as its number.
-fn shows(shown: &str, value: f64) -> bool {
-    !shown.ends_with(".0") && parse_number(shown).is_some_and(|number| (number - value).abs() <= 0.5)
 }

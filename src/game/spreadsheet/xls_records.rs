@@ -1,0 +1,148 @@
+//! The records of an `.xls` file that hold its number formats and its size. See Microsoft's [MS-XLS], section 2.4.
+
+use std::collections::HashMap;
+
+use super::grid::BYTE_LIMIT;
+use super::workbook::MOST_WORKSHEETS;
+
+const BOF: u16 = 0x809;
+const EOF: u16 = 0x00a;
+const BOUND_SHEET: u16 = 0x085;
+const CONTINUE: u16 = 0x03c;
+const FILE_PASS: u16 = 0x02f;
+const FORMAT: u16 = 0x41e;
+const XF: u16 = 0x0e0;
+const SST: u16 = 0x0fc;
+const LABEL_SST: u16 = 0x0fd;
+const MUL_RK: u16 = 0x0bd;
+/// Formula, Number, Label and RK.
+const OTHER_CELLS: [u16; 4] = [0x006, 0x203, 0x204, 0x27e];
+const EXCEL_97: u16 = 0x600;
+/// What calamine keeps for a cell besides its text.
+const CELL_BYTES: usize = 64;
+
+#[derive(Default)]
+pub struct Survey {
+    pub has_password: bool,
+    /// The custom formats, by their ids.
+    pub codes: HashMap<u32, String>,
+    /// Each style's format id.
+    pub formats: Vec<u32>,
+    /// For each sheet, the style of the cell at each row and column.
+    pub sheets: Vec<HashMap<(u16, u16), u16>>,
+    /// What the cells will take in memory. Counting stops once it is too much.
+    pub bytes: usize,
+}
+
+impl Survey {
+    pub fn of(stream: &[u8]) -> Survey {
+        let (mut survey, mut starts, mut strings) = (Survey::default(), Vec::new(), Vec::<&[u8]>::new());
+        let (mut is_unicode, mut in_strings) = (true, false);
+        for (kind, data) in records(stream).take_while(|(kind, _)| *kind != EOF) {
+            in_strings = kind == SST || in_strings && kind == CONTINUE;
+            match kind {
+                SST => strings = vec![data],
+                CONTINUE if in_strings => strings.push(data),
+                BOF => is_unicode = word(data, 0) == EXCEL_97,
+                FILE_PASS => survey.has_password = true,
+                FORMAT => drop(survey.codes.insert(word(data, 0).into(), format_code(data, is_unicode))),
+                XF => survey.formats.push(word(data, 2).into()),
+                BOUND_SHEET => starts.push(long(data, 0)),
+                _ => {}
+            }
+        }
+        let lengths = string_lengths(&strings);
+        for start in starts.into_iter().take(MOST_WORKSHEETS + 1) {
+            let styles = survey.sheet(stream.get(start..).unwrap_or_default(), &lengths);
+            survey.sheets.push(styles);
+        }
+        survey
+    }
+
+    fn sheet(&mut self, stream: &[u8], string_lengths: &[usize]) -> HashMap<(u16, u16), u16> {
+        let (mut styles, mut depth) = (HashMap::new(), 0);
+        for (kind, data) in records(stream) {
+            let (row, column, before) = (word(data, 0), word(data, 2), styles.len());
+            match kind {
+                // A chart's records lie within its sheet's.
+                BOF => depth += 1,
+                EOF if depth <= 1 => break,
+                EOF => depth -= 1,
+                _ if depth > 1 => {}
+                MUL_RK => {
+                    let cells = data.get(4..).unwrap_or_default().chunks_exact(6);
+                    styles.extend((column..=u16::MAX).zip(cells).map(|(column, cell)| ((row, column), word(cell, 0))));
+                }
+                _ if kind == LABEL_SST || OTHER_CELLS.contains(&kind) => {
+                    styles.insert((row, column), word(data, 4));
+                }
+                _ => {}
+            }
+            let text = if kind == LABEL_SST { string_lengths.get(long(data, 6)).copied().unwrap_or(0) } else { 0 };
+            let cells = if kind == MUL_RK { data.len() / 6 } else { (styles.len() - before).max(1) };
+            self.bytes += cells * CELL_BYTES + data.len() + 3 * text;
+            if self.bytes > BYTE_LIMIT {
+                break;
+            }
+        }
+        styles
+    }
+}
+
+fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
+    std::iter::from_fn(move || {
+        let (kind, (data, rest)) = (word(stream, 0), stream.get(4..)?.split_at_checked(word(stream, 2).into())?);
+        stream = rest;
+        Some((kind, data))
+    })
+}
+
+/// 0 past the end.
+fn word(data: &[u8], at: usize) -> u16 {
+    data.get(at..at + 2).map_or(0, |bytes| u16::from_le_bytes([bytes[0], bytes[1]]))
+}
+
+fn long(data: &[u8], at: usize) -> usize {
+    usize::from(word(data, at)) | usize::from(word(data, at + 2)) << 16
+}
+
+fn format_code(record: &[u8], is_unicode: bool) -> String {
+    let text = record.get(if is_unicode { 5 } else { 3 }..).unwrap_or_default();
+    if is_unicode && record.get(4).is_some_and(|flags| flags & 1 == 1) {
+        encoding_rs::UTF_16LE.decode_without_bom_handling(text).0.into_owned()
+    } else {
+        encoding_rs::WINDOWS_1252.decode_without_bom_handling(text).0.into_owned()
+    }
+}
+
+/// The characters in each shared string. A string may run on into the next record, and change its width there.
+fn string_lengths(records: &[&[u8]]) -> Vec<usize> {
+    let (mut lengths, mut records) = (Vec::new(), records.iter().copied());
+    let mut data = records.next().and_then(|first| first.get(8..)).unwrap_or_default();
+    let mut next_string = || {
+        while data.is_empty() {
+            data = records.next()?;
+        }
+        let (length, flags) = (usize::from(word(data, 0)), *data.get(2)?);
+        let (has_runs, has_phonetics) = (usize::from(flags & 8 != 0), usize::from(flags & 4 != 0));
+        let mut extra = has_runs * 4 * usize::from(word(data, 3)) + has_phonetics * long(data, 3 + 2 * has_runs);
+        data = data.get(3 + 2 * has_runs + 4 * has_phonetics..)?;
+        let (mut left, mut width) = (length, 1 + usize::from(flags & 1));
+        while left > data.len() / width {
+            left -= data.len() / width;
+            let (flags, rest) = records.next()?.split_first()?;
+            (width, data) = (1 + usize::from(flags & 1), rest);
+        }
+        extra += left * width;
+        while extra > data.len() {
+            extra -= data.len();
+            data = records.next()?;
+        }
+        data = &data[extra..];
+        Some(length)
+    };
+    while let Some(length) = next_string().filter(|_| lengths.len() < BYTE_LIMIT / CELL_BYTES) {
+        lengths.push(length);
+    }
+    lengths
+}

@@ -54,6 +54,7 @@ impl Bytes {
                     );
                     self.colour(run.colour);
                     self.numbers(run.glyphs.iter().flat_map(|glyph| [glyph.x, glyph.y]).chain([run.size]));
+                    self.numbers((run.thicken > 0.0).then_some(run.thicken));
                 }
                 Node::Raster(raster) => self.0.extend(raster.id.to_le_bytes()),
                 Node::Scene(scene) => self.0.extend(fingerprint(scene).to_le_bytes()),

@@ -94,6 +94,8 @@ pub struct GlyphRun {
     pub font: Arc<Font>,
     pub size: f32,
     pub colour: Colour,
+    /// The width of a line around each glyph, which makes a font bolder than it is.
+    pub thicken: f32,
     pub glyphs: Vec<Glyph>,
     /// What the glyphs say, in their order.
     pub text: String,

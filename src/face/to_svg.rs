@@ -170,8 +170,13 @@ impl Writer<'_> {
 
     fn text(&mut self, run: &GlyphRun) -> String {
         let scale = matrix("transform", Transform::from_scale(run.size, run.size));
+        let mut line = String::new();
+        if run.thicken > 0.0 {
+            let (paint, width) = (colour("stroke", "stroke-opacity", run.colour), short(run.thicken / run.size));
+            line = format!("{paint} stroke-width=\"{width}\" stroke-linejoin=\"round\"");
+        }
         let mut out = format!(
-            "<g aria-label=\"{}\"{}{scale}>",
+            "<g aria-label=\"{}\"{}{line}{scale}>",
             markup_safe(&run.text),
             colour("fill", "fill-opacity", run.colour)
         );

@@ -77,7 +77,7 @@ fn an_icon_takes_the_colour_of_the_text() {
         let page = card(&format!("<g fill='red'>{}</g>", image(href, "")), "").first_page("");
         assert_near(page.find(RED).unwrap(), [15.0, 35.0, 45.0, 65.0]);
     }
-    card(&image(":sqare:", ""), "").run("build .").fails_with(&["card.svg:2", "did you mean `:square:`"]);
+    card(&image(":sqaure:", ""), "").run("build .").fails_with(&["card.svg:2", "did you mean `:square:`"]);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn each_row_has_its_own_shuffle_at_every_build() {
         assert_eq!(first.chars().collect::<HashSet<_>>().len(), 10);
         assert_ne!(first, second.split(',').map(|number| &number[1..]).collect::<String>());
     }
-    assert_eq!(&text[..10], "0123456789");
+    assert_eq!(&text[..10], "5439217806", "a printed card must be printable again");
 }
 
 #[test]

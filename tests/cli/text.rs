@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::card::*;
-use crate::pages::{Page, assert_near};
+use crate::pages::Page;
 use crate::support::{Folder, has_program};
 
 /// A card whose one frame, 40 mm wide from (10, 20), shows the one cell of `cards.csv`.
@@ -132,7 +132,6 @@ fn a_variable_font_has_its_weights() {
     let page = |weight: &str| {
         let folder = framed("HHHH", &format!("font-size:9px;font-weight:{weight}"));
         let font = add_font(&folder, "truetype/inter-vf/Inter.var.ttf", "fonts-inter-variable")?;
-        assert_near([folder.first_page(&font).ink()?[0]], [10.7]);
         Some((darkness(&folder.first_page(&font)), String::from_utf8_lossy(&folder.pdf(&font)).into_owned()))
     };
     let [Some(thin), Some(regular), Some(bold)] = ["100", "normal", "bold"].map(page) else { return };

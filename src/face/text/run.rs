@@ -2,7 +2,7 @@
 
 use super::shaping::Word;
 use super::{Style, scripts};
-use crate::face::fonts::blank;
+use crate::face::fonts::{Wanted, blank};
 use crate::face::scene::{Colour, Glyph, GlyphRun, Node, Path, PathBuilder, Rect, Transform};
 use crate::face::symbol::{Look, Symbol};
 use crate::game::Ink;
@@ -33,8 +33,7 @@ pub struct Run {
     rotate: f32,
     /// Left, top, right and bottom.
     ink: [f32; 4],
-    /// A font with no bold or italic of its own is thickened or slanted.
-    thicken: bool,
+    /// A font with no italic of its own is slanted.
     slant: bool,
     /// Underline and line through, in ems below the baseline.
     rules: [Option<f32>; 2],
@@ -67,6 +66,7 @@ impl Run {
                         font: font.clone(),
                         size: own.2,
                         colour: Colour::BLACK,
+                        thicken: if is_letter { thickening(wanted, font.weight) * own.2 } else { 0.0 },
                         glyphs: Vec::with_capacity(32),
                         text: String::with_capacity(32),
                     },
@@ -76,7 +76,6 @@ impl Run {
                     ends: (start, start),
                     rotate: style.rotate,
                     ink: [f32::MAX, f32::MAX, f32::MIN, f32::MIN],
-                    thicken: is_letter && wanted.is_bold() && font.weight < 600,
                     slant: is_letter && wanted.italic && !font.italic,
                     rules: [style.underline.then_some(0.12), style.line_through.then_some(-0.28)],
                 });
@@ -178,9 +177,6 @@ impl Run {
             nodes.push(if self.slant { Node::moved(self.slanting(), vec![text]) } else { text });
         }
         nodes.extend(self.symbols(colour));
-        if self.thicken {
-            nodes.extend(self.unturned_outline().map(|outline| Node::stroked(outline, colour, size * 0.035, &[])));
-        }
         for drop in self.rules.into_iter().flatten() {
             let rule = self
                 .unturned_ink()
@@ -221,10 +217,22 @@ impl Run {
         };
         let glyphs: Vec<Glyph> = in_order.chars().enumerate().map(glyph).collect::<Option<_>>()?;
         let squeeze = ((self.ends.1 - self.ends.0) / (glyphs.len() as f32 * step)).max(0.01);
-        let run = GlyphRun { font: blank::font().clone(), size: *size, colour: CLEAR, glyphs, text: in_order };
+        let run =
+            GlyphRun { font: blank::font().clone(), size: *size, colour: CLEAR, thicken: 0.0, glyphs, text: in_order };
         Some(Node::moved(
             Transform::from_row(squeeze, 0.0, 0.0, 1.0, self.ends.0, self.baseline),
             vec![Node::Text(Box::new(run))],
         ))
+    }
+}
+
+/// The line, in ems, that stands in for a bold that a font lacks. A light font needs more.
+fn thickening(wanted: Wanted, weight: u16) -> f32 {
+    const REGULAR_TO_BOLD: f32 = 0.035;
+    match weight {
+        _ if !wanted.is_bold() => 0.0,
+        ..400 => REGULAR_TO_BOLD * f32::from(wanted.weight.min(1000) - weight) / 300.0,
+        400..600 => REGULAR_TO_BOLD,
+        _ => 0.0,
     }
 }

@@ -201,7 +201,10 @@ impl<'a> Writer<'a> {
     }
 
     fn line(&mut self, shape: &PaintedPath) {
-        let Some((colour, stroke)) = &shape.stroke else { return };
+        shape.stroke.iter().for_each(|(colour, stroke)| self.pen(*colour, stroke, shape.dashes.as_ref()));
+    }
+
+    fn pen(&mut self, colour: Colour, stroke: &Stroke, dashes: Option<&(Vec<f32>, f32)>) {
         if self.set.stroke.replace(colour.rgb) != Some(colour.rgb) {
             self.out.colour(colour.rgb, "G", "RG");
         }
@@ -221,8 +224,8 @@ impl<'a> Writer<'a> {
                 self.out.op(&[number], operator);
             }
         }
-        if !std::mem::replace(&mut self.set.solid, shape.dashes.is_none()) || shape.dashes.is_some() {
-            let (dashes, offset) = shape.dashes.as_ref().map_or((&[][..], 0.0), |(dashes, offset)| (dashes, *offset));
+        if !std::mem::replace(&mut self.set.solid, dashes.is_none()) || dashes.is_some() {
+            let (dashes, offset) = dashes.map_or((&[][..], 0.0), |(dashes, offset)| (dashes, *offset));
             self.out.0.push(b'[');
             self.out.op(dashes, "]");
             self.out.op(&[offset.rem_euclid(dashes.iter().sum::<f32>().max(1e-6))], "d");
@@ -268,12 +271,25 @@ impl<'a> Writer<'a> {
     fn text(&mut self, run: &GlyphRun) {
         let index = self.inventory.fonts.get_index_of(&run.font.serial).expect("it is listed");
         let (font, unseen) = (&self.fonts[index], run.colour.opacity == 0.0);
-        self.opacity(if unseen { 1.0 } else { run.colour.opacity }, 1.0);
+        let (opacity, is_thick) = (if unseen { 1.0 } else { run.colour.opacity }, run.thicken > 0.0 && !unseen);
+        self.opacity(opacity, if is_thick { opacity } else { 1.0 });
+        if is_thick {
+            self.pen(run.colour, &Stroke { width: run.thicken, line_join: LineJoin::Round, ..Stroke::default() }, None);
+        }
         self.fill_colour(run.colour.rgb);
         // Glyphs that say nothing have their text in another run.
         let is_silent = run.text.is_empty() && !run.glyphs.is_empty();
         self.out.0.extend(if is_silent { "/Span<</ActualText()>>BDC\n" } else { "" }.bytes());
-        self.out.op(&[], if unseen { "BT 3 Tr" } else { "BT" });
+        self.out.op(
+            &[],
+            if unseen {
+                "BT 3 Tr"
+            } else if is_thick {
+                "BT 2 Tr"
+            } else {
+                "BT"
+            },
+        );
         if self.set.font.replace((index, run.size)) != Some((index, run.size)) {
             self.out.name(&font.name);
             self.out.op(&[run.size], "Tf");
@@ -298,7 +314,7 @@ impl<'a> Writer<'a> {
             }
             self.out.op(&[], ")]TJ");
         }
-        self.out.op(&[], if unseen { "0 Tr ET" } else { "ET" });
+        self.out.op(&[], if unseen || is_thick { "0 Tr ET" } else { "ET" });
         self.out.0.extend(if is_silent { "EMC\n" } else { "" }.bytes());
     }
 }

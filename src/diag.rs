@@ -1,5 +1,7 @@
 //! Findings: faults as values, each with a place and a way to mend it.
 
+mod json;
+
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};

@@ -1,8 +1,11 @@
-//! Turns a library's panic on a damaged file into an ordinary failure.
+//! Turns a library's panic on a damaged file into an ordinary failure, and keeps deep files off the stack's end.
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, set_hook, take_hook};
 use std::sync::Once;
+
+/// For each thread that draws or plays: room for SVG elements nested as deep as the limit allows.
+pub const STACK_SIZE: usize = 32 << 20;
 
 thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };

@@ -15,5 +15,6 @@ mod press;
 mod rules;
 mod sheet;
 mod units;
+mod web;
 
 pub use cli::run;

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use rayon::prelude::*;
 
 use super::instructions;
+use super::launch::launch;
 use super::paper_args::GameOnPaper;
 use super::terminal::{report, say, tell};
 use super::write::write_all;
@@ -23,7 +24,7 @@ const CHANGES: &str = "-changes";
 
 /// Write a game's sheets and rulebook as PDF files, ready to print
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress build build-your-house\n  \
+#[command(after_help = "Examples:\n  gamepress build build-your-house --open\n  \
     gamepress build reversi --paper letter --sides fold\n  \
     gamepress build cards.xlsx --changed-since out/cards.pdf")]
 pub struct Args {
@@ -41,6 +42,9 @@ pub struct Args {
     /// Write the PDF even if the print checks find errors
     #[arg(long)]
     force: bool,
+    /// Open the PDFs when they are written
+    #[arg(long)]
+    open: bool,
 }
 
 impl Args {
@@ -89,15 +93,26 @@ impl Args {
     ) -> Result<()> {
         let stem = self.sheets_stem(&game.stem());
         let painter = SheetPainter::new(game, pieces, stacks);
-        let (mut documents, mut summary) = (Vec::new(), Vec::new());
+        let (mut documents, mut summary, mut settings): (Vec<(PathBuf, Document)>, _, _) =
+            (Vec::new(), Vec::new(), Vec::new());
         for stack in stacks {
             let named =
                 |(ending, document)| (self.path(&stem, ending), Document { note: printed.to_note(), ..document });
             let files: Vec<_> = painter.documents(stack).into_iter().map(named).collect();
             let paths: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
             summary.push(instructions::for_stack(game, pieces, stack, &paths));
+            settings.extend(paths.first().map(|path| (path.to_path_buf(), stack.sides)));
             documents.extend(files);
         }
+        let is_left_over = |path: &PathBuf| {
+            documents.iter().all(|(written, _)| written != path)
+                && path.is_file()
+                && std::fs::read(path).is_ok_and(|bytes| pdf::is_ours(&bytes))
+        };
+        let left_over =
+            [TOGETHER, FRONTS, BACKS].map(|ending| self.path(&stem, ending)).into_iter().filter(is_left_over);
+        summary.extend(left_over.map(|path| instructions::for_left_over(&path)));
+        summary.push(instructions::for_dialogue(game, &settings));
         if let Some(rules) = rules {
             let path = self.path(&game.stem(), RULES);
             summary.insert(0, instructions::for_rulebook(&path, rules.pages.len()));
@@ -107,6 +122,10 @@ impl Args {
             documents.par_iter().map(|(path, document)| Ok((path.clone(), document.to_bytes()?))).collect();
         write_all(&files.into_iter().collect::<Result<Vec<_>>>()?, pdf::is_ours)?;
         say(summary.join("\n"));
+        if self.open {
+            // The sheets last, so that they lie on top.
+            documents.iter().rev().for_each(|(path, _)| launch(path));
+        }
         std::mem::forget(documents);
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::paper_args::GameOnPaper;
-use super::terminal::{findings_json, say, say_json, write_findings};
+use super::terminal::{findings_json, say, say_findings, say_json};
 use crate::check::{self, Checked};
 use crate::diag::{Result, counted};
 use crate::game::GameSource;
@@ -39,7 +39,7 @@ impl Args {
             object["checked"] = json!(checked.scope);
             say_json(&object);
         } else {
-            write_findings(findings, &mut std::io::stdout());
+            say_findings(findings);
             say(summary(&checked));
         }
         let fails = findings.has_errors() || self.strict && !findings.is_empty();

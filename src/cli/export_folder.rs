@@ -10,6 +10,8 @@ use rayon::prelude::*;
 use serde_json::{Map, Value};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::interrupt;
+use super::scratch::ScratchFolder;
 use super::terminal::progress;
 use super::write::{cannot_write, folder_of};
 use crate::diag::{Finding, Findings, Location, Result};
@@ -17,8 +19,6 @@ use crate::output::export::File;
 
 pub const MANIFEST: &str = "manifest.json";
 const CHECKSUMS: &str = "checksums";
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Makes the files in parallel, and adds `manifest` to them.
 pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Result<()> {
@@ -34,14 +34,12 @@ pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Resul
         .into_result(())?;
 
     // Ctrl-C then ends the export as an error does, which clears the files away.
-    let _ = ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed));
-    let parent = folder_of(folder);
-    fs::create_dir_all(parent).map_err(failed)?;
-    let scratch = tempfile::Builder::new().prefix(".gamepress-").tempdir_in(parent).map_err(failed)?;
+    let interrupted = interrupt::catch();
+    let scratch = ScratchFolder::new(folder_of(folder)).map_err(failed)?;
     // A folder of its own inside, which gets the usual permissions and not a temporary folder's.
     let staged = scratch.path().join("export");
     fs::create_dir(&staged).map_err(failed)?;
-    manifest[CHECKSUMS] = make_all(files, &staged, folder)?.into();
+    manifest[CHECKSUMS] = make_all(files, &staged, folder, interrupted)?.into();
     fs::write(staged.join(MANIFEST), format!("{manifest:#}\n")).map_err(failed)?;
 
     if !folder.exists() {
@@ -66,10 +64,10 @@ pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Resul
 }
 
 /// Gives each file's checksum.
-fn make_all(files: &[File], staged: &Path, folder: &Path) -> Result<Map<String, Value>> {
+fn make_all(files: &[File], staged: &Path, folder: &Path, interrupted: &AtomicBool) -> Result<Map<String, Value>> {
     let bar = progress(files.len() as u64, "files");
     let make = |file: &File| {
-        if INTERRUPTED.load(Ordering::Relaxed) {
+        if interrupted.load(Ordering::Relaxed) {
             return Err(Finding::invalid("the export was interrupted, and nothing was written").into());
         }
         let bytes = (file.make)()?;

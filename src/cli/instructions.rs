@@ -1,6 +1,6 @@
 //! What `build` ends with: what it wrote, how many sheets that takes, and how to print them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::diag::counted;
 use crate::face::Piece;
@@ -41,12 +41,10 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
     )];
     match (stack.sides, &files[..]) {
         (Sides::LongEdge | Sides::ShortEdge, _) => {
-            let edge = if stack.sides == Sides::LongEdge { "long" } else { "short" };
-            lines.push(format!("Print {ACTUAL_SIZE}, on both sides, flipping on the {edge} edge."));
             lines.push("If your printer prints one side only, build with --sides separate or --sides fold.".into());
         }
         (_, [fronts, backs]) => lines.extend(feeding(game, stack, fronts, backs)),
-        _ => lines.push(format!("Print {ACTUAL_SIZE}, on one side.")),
+        _ => {}
     }
     if let Some(folded) = name_sheets(stack, Sheet::is_folded) {
         lines.push(format!(
@@ -57,6 +55,24 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
         lines.push(format!("Cut out the tiles on {tiled}, and glue each onto the grey flaps that name it."));
     }
     lines.join("\n")
+}
+
+pub fn for_left_over(path: &Path) -> String {
+    format!("{} is older, and no longer belongs to this set: do not print it.", path.display())
+}
+
+/// What to set in the print dialogue. `stacks` has each stack's first file, and how its backs are printed.
+pub fn for_dialogue(game: &Game, stacks: &[(PathBuf, Sides)]) -> String {
+    let sides = |(path, sides): &(PathBuf, Sides)| {
+        let how = match sides {
+            Sides::LongEdge => "on both sides, flipping on the long edge",
+            Sides::ShortEdge => "on both sides, flipping on the short edge",
+            _ => "on one side",
+        };
+        if stacks.len() > 1 { format!("{how} for {}", path.display()) } else { how.into() }
+    };
+    let (paper, sides) = (paper_name(game.print.paper), stacks.iter().map(sides).collect::<Vec<_>>().join("; "));
+    format!("\nIn the print dialogue, choose to print:\n  Paper  {paper}\n  Scale  {ACTUAL_SIZE}\n  Sides  {sides}")
 }
 
 fn feeding(game: &Game, stack: &Stack, fronts: &str, backs: &str) -> [String; 4] {

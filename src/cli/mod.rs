@@ -10,6 +10,8 @@ mod export_folder;
 mod game_args;
 mod icons;
 mod instructions;
+mod interrupt;
+mod launch;
 mod list;
 mod new;
 mod paint;
@@ -18,6 +20,7 @@ mod play;
 mod preview;
 mod replay;
 mod schema;
+mod scratch;
 mod simulate;
 mod terminal;
 mod write;
@@ -27,10 +30,19 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::diag::Result;
+use crate::diag::{Findings, Result};
+use crate::guard::STACK_SIZE;
 
-/// Room for SVG elements nested as deep as the limit allows.
-const STACK_SIZE: usize = 32 << 20;
+/// The status that clap ends with too.
+const WRONG_USAGE: u8 = 2;
+const FIRST_STEPS: &str = "\
+gamepress prints, checks and plays home-made board and card games. Three things to try first:
+
+  gamepress build build-your-house --open   print a game tonight
+  gamepress play reversi --web --open       play one in your browser
+  gamepress new my-game                     start a game of your own
+
+`gamepress --help` lists every command.";
 
 /// Print, check and playtest home-made board and card games from one TOML file.
 #[derive(Parser)]
@@ -82,13 +94,30 @@ impl Command {
 
 /// Runs gamepress as if from a shell. The first argument is the program's name.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    if args.len() < 2 {
+        terminal::tell(FIRST_STEPS);
+        return ExitCode::from(WRONG_USAGE);
+    }
+    let status = run_command(args);
+    terminal::output_was_written().map_or_else(|lost| fail(&lost), |()| status)
+}
+
+fn fail(findings: &Findings) -> ExitCode {
+    terminal::report(findings);
+    ExitCode::FAILURE
+}
+
+fn run_command(args: Vec<OsString>) -> ExitCode {
     let parsed =
         Cli::command().try_get_matches_from(args).and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     let (cli, matches) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
-            // Nothing can be done about a closed stream.
-            let _ = error.print();
+            let printed = error.print();
+            if !error.use_stderr() {
+                terminal::note_output(printed);
+            }
             return ExitCode::from(error.exit_code() as u8);
         }
     };
@@ -100,10 +129,9 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
         Err(error) => Err(crate::diag::Finding::limit(format!("cannot start: {error}")).hint("try --threads 1").into()),
     };
     outcome.unwrap_or_else(|findings| {
-        terminal::report(&findings);
         if matches.subcommand().is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true)))) {
             terminal::say_json(&terminal::findings_json(&findings));
         }
-        ExitCode::FAILURE
+        fail(&findings)
     })
 }

@@ -1,19 +1,17 @@
 //! Shows a position in the terminal, in colour where that is wanted.
 
-use std::io::Write;
-
-use super::terminal::{harmless, wants_colour};
+use super::terminal::{harmless, put, wants_colour};
 use crate::rules::{Diagram, Tint};
 
 pub fn show(view: &Diagram) {
-    let coloured = wants_colour(&std::io::stdout());
+    let coloured = wants_colour();
     let paint = |(tint, text): (Tint, &str)| match style(tint).filter(|_| coloured) {
         // With a colour of its own, a white chip can be solid too.
         Some(style) if tint == Tint::WhiteChip => format!("\x1b[{style}m{}\x1b[0m", harmless(text).replace('○', "●")),
         Some(style) => format!("\x1b[{style}m{}\x1b[0m", harmless(text)),
         None => harmless(text),
     };
-    let _ = writeln!(std::io::stdout(), "\n{}\n", view.spans().map(paint).collect::<String>().trim_end());
+    put(&format!("\n{}\n\n", view.spans().map(paint).collect::<String>().trim_end()));
 }
 
 fn style(tint: Tint) -> Option<&'static str> {

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
+use super::interrupt;
 use super::terminal::{progress, say, say_json, tell};
 use super::write::Pending;
 use crate::diag::{Finding, Location, Result};
@@ -15,8 +15,6 @@ use crate::playtest::{Axis, Bot, Lineup, Plan, Record, Watch, report};
 use crate::rules::Ruleset;
 
 const MOST_GAMES: u64 = 1_000_000_000_000;
-
-static STOP: AtomicBool = AtomicBool::new(false);
 
 /// Play many games with bots, and tell whether the game ends, how long it takes and how fair it is
 #[derive(clap::Args)]
@@ -80,8 +78,7 @@ impl Args {
             let finding = Finding::invalid("--record and --report name the same file").hint("give each its own");
             return Err(finding.at(&Location::file_named(path.display().to_string())).into());
         }
-        // Without the handler Ctrl-C merely ends the program, as it would any other.
-        let _ = ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed));
+        let stop = interrupt::catch();
         // Both are opened now, so that a file that cannot be written does not cost a long run.
         let page = self.report.as_ref().map(|path| Pending::create(path, report::is_ours)).transpose()?;
         let records =
@@ -91,7 +88,7 @@ impl Args {
         let write =
             |lines: &[u8]| records.iter().try_for_each(|file| file.lock().expect("no holder panics").append(lines));
         let watch = Watch {
-            stop: Some(&STOP),
+            stop: Some(stop),
             progress: Some(&|games| bar.inc(games)),
             records: if records.is_some() { Some(&write) } else { None },
         };

@@ -1,11 +1,17 @@
 //! Writes to the terminal. Users' text stays text there: it cannot move the cursor or change the colours.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, ErrorKind, Write};
+use std::sync::Mutex;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::diag::{Finding, Findings, Location};
+use crate::diag::{Finding, Findings, Location, Result};
+
+/// Why a write to standard output failed.
+static OUTPUT_FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
 
 /// Replaces the characters that a terminal would obey, line breaks and tabs aside.
 pub fn harmless(text: &str) -> String {
@@ -15,28 +21,50 @@ pub fn harmless(text: &str) -> String {
     text.replace("\r\n", "\n").replace(is_command, "\u{fffd}")
 }
 
-/// A line of results, on standard output. A reader that has gone away, as `head` does, is no fault.
+/// A line of results, on standard output.
 pub fn say(text: impl AsRef<str>) {
-    let _ = writeln!(std::io::stdout(), "{}", harmless(text.as_ref()));
+    put(&(harmless(text.as_ref()) + "\n"));
+}
+
+/// Writes to standard output as it is, so users' text in it must be `harmless`. Colours are dropped where unwanted.
+pub fn put(text: &str) {
+    fn write(mut out: impl Write, text: &str) -> io::Result<()> {
+        out.write_all(text.as_bytes()).and_then(|()| out.flush())
+    }
+    note_output(if text.contains('\x1b') { write(anstream::stdout(), text) } else { write(io::stdout(), text) });
+}
+
+/// Remembers a failed write to standard output. A reader that has gone away, as `head` does, is no fault.
+pub fn note_output(outcome: io::Result<()>) {
+    if let Some(error) = outcome.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        *OUTPUT_FAILURE.lock().expect("no holder panics") = Some(error);
+    }
+}
+
+/// An error if some of what was said since the last call is lost.
+pub fn output_was_written() -> Result<()> {
+    let Some(error) = OUTPUT_FAILURE.lock().expect("no holder panics").take() else { return Ok(()) };
+    let finding = Finding::invalid(format!("cannot write to standard output: {error}"));
+    Err(finding.hint("make room on the disk, or send the output elsewhere").into())
 }
 
 /// A message, on standard error.
 pub fn tell(text: impl AsRef<str>) {
-    let _ = writeln!(std::io::stderr(), "{}", harmless(text.as_ref()));
+    let _ = writeln!(io::stderr(), "{}", harmless(text.as_ref()));
 }
 
 pub fn say_json(value: &serde_json::Value) {
     // JSON escapes only the first block of control characters.
     let mut text = String::new();
-    for c in format!("{value:#}").chars() {
+    for c in format!("{value:#}\n").chars() {
         if ('\u{7f}'..='\u{9f}').contains(&c) { text += &format!("\\u{:04x}", c as u32) } else { text.push(c) }
     }
-    let _ = writeln!(std::io::stdout(), "{text}");
+    put(&text);
 }
 
-/// Whether to colour what is written to `stream`.
-pub fn wants_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+/// Whether standard output shows colours.
+pub fn wants_colour() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
 /// A bar on standard error, drawn only if that is a terminal.
@@ -51,76 +79,44 @@ pub fn progress(total: u64, what: &str) -> ProgressBar {
 
 /// Shows findings on standard error.
 pub fn report(findings: &Findings) {
-    write_findings(findings, &mut std::io::stderr());
+    findings.iter().for_each(|finding| _ = anstream::stderr().write_all(draw(finding).as_bytes()));
 }
 
-pub fn write_findings(findings: &Findings, stream: &mut (impl Write + IsTerminal)) {
-    let coloured = wants_colour(stream);
-    for finding in findings.iter() {
-        let heading = format!("{}[{}]", finding.code.severity().name(), finding.code.name());
-        let colour = if finding.is_error() { 31 } else { 33 };
-        let heading = if coloured { format!("\x1b[1;{colour}m{heading}\x1b[0m") } else { heading };
-        let _ = writeln!(stream, "{heading}: {}", harmless(&describe(finding)));
-    }
+/// Shows findings on standard output, where they are the result.
+pub fn say_findings(findings: &Findings) {
+    findings.iter().for_each(|finding| put(&draw(finding)));
 }
 
-fn describe(finding: &Finding) -> String {
-    let mut text = format!("{}\n", finding.message);
+fn draw(finding: &Finding) -> String {
+    let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
+    let mut group = Group::with_title(level.primary_title(harmless(&finding.message)).id(finding.code.name()));
     if let Some(at) = &finding.at {
-        text += &format!("  --> {at}\n{}", excerpt(at).unwrap_or_default());
+        group = point_at(group, at);
     }
-    if let Some(pieces) = name_pieces(finding) {
-        text += &format!("  on: {pieces}\n");
-    }
-    if let Some(hint) = &finding.hint {
-        text += &format!("  hint: {hint}\n");
-    }
-    text
+    let pieces = finding.name_pieces().map(|pieces| Level::NOTE.with_name("on").message(harmless(&pieces)));
+    let hint = finding.hint.as_ref().map(|hint| Level::HELP.with_name("hint").message(harmless(hint)));
+    Renderer::styled().render(&[group.elements(pieces).elements(hint)]) + "\n\n"
 }
 
-fn name_pieces(finding: &Finding) -> Option<String> {
-    const SHOWN: usize = 4;
-    let shown = finding.pieces.iter().take(SHOWN).map(String::as_str).collect::<Vec<_>>().join(", ");
-    match finding.pieces.len() {
-        0 => None,
-        count if count > SHOWN => Some(format!("{shown} and {} more", count - SHOWN)),
-        _ => Some(shown),
+fn point_at<'a>(group: Group<'a>, at: &Location) -> Group<'a> {
+    /// In characters. A line of a drawing may have millions.
+    const LONGEST: usize = 1000;
+    let origin = Origin::path(harmless(&at.to_string()));
+    let (Some(number), Some((line, marked))) = (at.line(), at.excerpt()) else { return group.element(origin) };
+    let clean = |text: &str| harmless(&text.chars().take(LONGEST).collect::<String>());
+    let snippet = |text: String| Snippet::source(text).line_start(number).fold(false);
+    match marked.filter(|marked| line[..marked.start].chars().count() <= LONGEST) {
+        Some(marked) => {
+            let [before, within, after] =
+                [&line[..marked.start], &line[marked.clone()], &line[marked.end..]].map(clean);
+            let marked = AnnotationKind::Primary.span(before.len()..before.len() + within.len());
+            group.element(snippet(before + &within + &after).path(harmless(at.file())).annotation(marked))
+        }
+        None => group.element(origin).element(snippet(clean(line)).annotations([])),
     }
-}
-
-fn excerpt(at: &Location) -> Option<String> {
-    const WIDTH: usize = 110;
-    let (line, marked) = at.excerpt()?;
-    let marked = marked.map(|range| (line[..range.start].chars().count(), line[range].chars().count()));
-    let indent = line.chars().take_while(|c| c.is_whitespace()).count();
-    let skipped = marked.map_or(indent, |(start, _)| start.saturating_sub(WIDTH / 2).max(indent.min(start)));
-    let shown: String = line.chars().skip(skipped).take(WIDTH).map(|c| if c == '\t' { ' ' } else { c }).collect();
-    let underline = marked.map(|(start, length)| {
-        format!("   | {}{}\n", " ".repeat(start - skipped), "^".repeat(length.clamp(1, WIDTH / 2)))
-    });
-    Some(format!("   | {shown}\n{}", underline.unwrap_or_default()))
 }
 
 /// The object that `check --json` prints, as does any command with `--json` that fails.
 pub fn findings_json(findings: &Findings) -> serde_json::Value {
-    json!({"format": 1, "findings": findings.iter().map(finding_json).collect::<Vec<_>>()})
-}
-
-/// A finding as `--json` gives it. The message names the pieces too, since some readers show nothing else.
-pub fn finding_json(finding: &Finding) -> serde_json::Value {
-    let message = name_pieces(finding)
-        .map_or_else(|| finding.message.clone(), |pieces| format!("{} (on: {pieces})", finding.message));
-    let mut object = json!({
-        "severity": finding.code.severity().name(),
-        "code": finding.code.name(),
-        "message": message,
-        "file": finding.at.as_ref().map(Location::file),
-        "line": finding.at.as_ref().and_then(Location::line),
-        "hint": finding.hint,
-        "pieces": finding.pieces,
-    });
-    if let Some(witness) = &finding.witness {
-        object["witness"] = witness.clone();
-    }
-    object
+    json!({"format": 1, "findings": findings.iter().map(Finding::to_json).collect::<Vec<_>>()})
 }

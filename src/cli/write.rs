@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::scratch::scratch_file;
 use crate::diag::{Finding, Findings, Location, Result};
 
 /// A file that takes its real name only at `finish`. Dropped before that, it leaves nothing behind.
@@ -23,12 +24,8 @@ impl Pending {
             let at = Location::file_named(path.display().to_string());
             return Err(finding.at(&at).hint("move it away, or choose another place to write to").into());
         }
-        let folder = folder_of(path);
-        // Opened as any file is, so that it gets the usual permissions and not a temporary file's.
-        let file = std::fs::create_dir_all(folder).and_then(|()| {
-            tempfile::Builder::new().prefix(".gamepress-").make_in(folder, |path| std::fs::File::create_new(path))
-        });
-        Ok(Pending { file: file.map_err(|error| cannot_write(path, &error))?, path: path.into() })
+        let file = scratch_file(folder_of(path)).map_err(|error| cannot_write(path, &error))?;
+        Ok(Pending { file, path: path.into() })
     }
 
     pub fn append(&mut self, bytes: &[u8]) -> Result<()> {

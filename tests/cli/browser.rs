@@ -71,6 +71,11 @@ impl Browser {
         }
     }
 
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
     pub fn evaluate(&mut self, script: &str) -> Value {
         self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"].take()
     }

@@ -132,6 +132,7 @@ fn imports_run_downward_only() {
         ("playtest", &["game", "rules"]),
         ("press", &["game", "face", "sheet", "output"]),
         ("check", &["game", "face", "sheet", "output", "press", "rules", "playtest"]),
+        ("web", &["game", "face", "sheet", "output", "press", "rules", "playtest", "check"]),
     ] {
         for (path, code) in files_under(&Path::new("src").join(module), "rs") {
             for used in

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, IsTerminal, Write};
 
-use crate::cli::terminal::{harmless, say};
+use crate::cli::terminal::{harmless, note_output, put, say};
 use crate::rules::{Phrase, Term, Wording};
 
 /// Cyrillic letters that look like a column's, or else sound like it, and those columns.
@@ -23,8 +23,8 @@ pub enum Reply {
 
 /// `None` at the end of input.
 pub fn ask(question: &str) -> Option<String> {
-    let (mut out, mut line) = (std::io::stdout(), Vec::new());
-    let _ = write!(out, "{}", harmless(question)).and_then(|()| out.flush());
+    put(&harmless(question));
+    let mut line = Vec::new();
     let has_ended = !matches!(std::io::stdin().lock().read_until(b'\n', &mut line), Ok(1..));
     if has_ended || !std::io::stdin().is_terminal() {
         say("");
@@ -35,7 +35,7 @@ pub fn ask(question: &str) -> Option<String> {
 /// Wipes the screen and what has scrolled off it.
 pub fn clear_screen() {
     let mut out = std::io::stdout();
-    let _ = out.write_all(if out.is_terminal() { b"\x1b[H\x1b[2J\x1b[3J" } else { b"\n" });
+    note_output(out.write_all(if out.is_terminal() { b"\x1b[H\x1b[2J\x1b[3J" } else { b"\n" }));
 }
 
 /// The actions that a person may choose from.

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use crate::files::FilePath;
+use crate::diag::Result;
+use crate::files::{FilePath, Files};
+use crate::game::{Game, GameSource, Selection};
 
 const INTERVAL: Duration = Duration::from_millis(40);
 /// How long a file must stay the same before it is read, so that half a save is rarely seen.
@@ -38,8 +41,23 @@ impl Stamp {
 pub struct Watch(BTreeMap<PathBuf, Stamp>);
 
 impl Watch {
+    /// Reads a game for `take`, and from then on watches every file that either of them asked for.
+    pub fn read_game<T>(&mut self, path: &Path, selection: &Selection, take: impl FnOnce(Result<Game>) -> T) -> T {
+        let mut taken = None;
+        self.follow(|| {
+            let files = Arc::new(Files::default());
+            let game = GameSource::open(path, files.clone()).and_then(|source| source.resolve(selection));
+            let named = if path.is_dir() { path.join("game.toml") } else { path.into() };
+            // What a game that cannot be read lacks may be a whole folder.
+            let folder = game.is_err().then(|| FilePath::Disk(named.clone()).parent());
+            taken = Some(take(game));
+            files.touched().into_iter().chain([FilePath::Disk(named)]).chain(folder).collect()
+        });
+        taken.expect("`follow` always reads")
+    }
+
     /// Runs `read`, and from then on watches the files that it returns. A save during `read` counts as a change.
-    pub fn follow(&mut self, read: impl FnOnce() -> Vec<FilePath>) {
+    fn follow(&mut self, read: impl FnOnce() -> Vec<FilePath>) {
         // The system dates files by a coarser clock than this one.
         let start = SystemTime::now() - INTERVAL;
         let before = self.stamps();
@@ -55,10 +73,16 @@ impl Watch {
     }
 
     pub fn wait_for_change(&self) {
-        let mut seen = self.stamps();
-        while seen == self.0 {
+        while !self.has_changed() {
             std::thread::sleep(INTERVAL);
-            seen = self.stamps();
+        }
+    }
+
+    /// After a change, it waits for the save to end.
+    pub fn has_changed(&self) -> bool {
+        let mut seen = self.stamps();
+        if seen == self.0 {
+            return false;
         }
         for _ in 0..10 {
             std::thread::sleep(SETTLE);
@@ -66,6 +90,7 @@ impl Watch {
                 break;
             }
         }
+        true
     }
 
     fn stamps(&self) -> BTreeMap<PathBuf, Stamp> {

@@ -14,6 +14,7 @@ use crate::game::{Choice, Component, Game};
 use crate::output::pdf::Page;
 use crate::output::sheets::SheetPainter;
 use crate::press::{Job, Proof, press};
+use crate::web::identity::Identities;
 
 pub struct Snapshot {
     pub json: Value,
@@ -26,11 +27,13 @@ struct Images(HashMap<String, (Arc<Scene>, f64)>);
 
 impl Snapshot {
     /// Also gives all that the print checks find.
-    pub fn draw(game: &Game) -> (Snapshot, Findings) {
+    pub fn draw(game: &Game, identities: &Identities) -> (Snapshot, Findings) {
         let Proof { pieces, stacks, rulebook: rules, findings, .. } = press(game, Job::EVERYTHING);
         let mut images = Images::default();
-        let components: Vec<Value> =
-            pieces.chunk_by(|a, b| a.component == b.component).map(|pieces| images.component(game, pieces)).collect();
+        let components: Vec<Value> = pieces
+            .chunk_by(|a, b| a.component == b.component)
+            .map(|pieces| images.component(game, pieces, identities))
+            .collect();
         let painter = SheetPainter::new(game, &pieces, &stacks);
         let mut sheets = Vec::new();
         for sheet in stacks.iter().flat_map(|stack| &stack.sheets) {
@@ -56,7 +59,7 @@ impl Snapshot {
 }
 
 impl Images {
-    fn component(&mut self, game: &Game, pieces: &[Piece]) -> Value {
+    fn component(&mut self, game: &Game, pieces: &[Piece], identities: &Identities) -> Value {
         let component = &game.components[pieces[0].component];
         let bleed = component.layout.bleed;
         // A scene remembers its fingerprint, so the work is done here, in parallel.
@@ -72,7 +75,13 @@ impl Images {
         };
         let describe = |piece: &Piece| {
             let (front, back) = (add(&piece.front), piece.back.as_ref().map(&mut add));
-            json!({"name": component.row_name(piece.row), "count": component.rows[piece.row].count, "front": front, "back": back})
+            json!({
+                "id": identities.of(piece.component, piece.row).map(|id| id.to_string()),
+                "name": component.row_name(piece.row),
+                "count": component.rows[piece.row].count,
+                "front": front,
+                "back": back,
+            })
         };
         let rows: Vec<Value> = pieces.iter().map(describe).collect();
         json!({

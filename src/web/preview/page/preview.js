@@ -1,12 +1,12 @@
 // Asks the server for news and shows it. A game's words only ever go into the page as text.
 
-/** @typedef {{name: string, count: number, front: string, back: string | null}} Row */
+/** @typedef {{id: string, name: string, count: number, front: string, back: string | null}} Row */
 /** @typedef {{name: string, kind: string, size: string, width: number, height: number, guides: string, rows: Row[]}} Component */
 /** @typedef {{label: string, image: string, width: number, height: number}} Page */
 /** @typedef {{title: string, components: Component[], sheets: Page[], rulebook: Page[]}} View */
 /**
  * @typedef {{severity: string, code: string, message: string, file: string | null, line: number | null,
- *   hint: string | null, excerpt: string | null, pieces: string[]}} Finding
+ *   hint: string | null, excerpt: string | null, ids: string[]}} Finding
  */
 /** @typedef {{version: number, stale: boolean, playing: boolean, findings: Finding[], view: View | null}} State */
 /**
@@ -26,8 +26,12 @@ const TABS = ["pieces", "sheets", "rulebook"];
 /** @type {State | null} */
 let state = null;
 let isConnected = true;
+let lastRetry = 0;
 let limit = BATCH;
 let closeupKey = "";
+let shownTab = "";
+/** @type {Map<string, number>} How far each tab is scrolled. */
+const scrolled = new Map();
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -92,14 +96,14 @@ function showExhibit(figure, exhibit) {
 }
 
 /**
- * The worst finding's severity, by piece. A finding may put the row's place after its name: `Elf (cards.csv:7)`.
+ * The worst finding's severity, by a row's id.
  * @param {Finding[]} findings Errors first.
  */
 function tonesOf(findings) {
   /** @type {Map<string, string>} */
   const tones = new Map();
-  for (const { pieces, severity } of [...findings].reverse()) {
-    for (const piece of pieces) tones.set(piece.replace(/ \([^()]*:\d+\)$/, ""), severity);
+  for (const { ids, severity } of [...findings].reverse()) {
+    for (const id of ids) tones.set(id, severity);
   }
   return tones;
 }
@@ -112,11 +116,11 @@ function tonesOf(findings) {
 function piecesOf({ name, rows, guides, width, height }, tones) {
   const wanted = input("search").value.trim().toLowerCase();
   const scale = Math.min(1, LARGEST / Math.max(width, height)) * (Math.max(width, height) < 40 ? 1.5 : 1);
-  const exhibits = rows.map((row, index) => ({
-    key: `${name}/${index}`,
+  const exhibits = rows.map((row) => ({
+    key: row.id,
     label: row.name,
     note: `× ${row.count}`,
-    tone: tones.get(row.name) ?? "",
+    tone: tones.get(row.id) ?? "",
     images: row.back ? [row.front, row.back] : [row.front],
     guides,
     width,
@@ -145,6 +149,8 @@ function showView(view, findings) {
   byId("title").textContent = view.title;
   byId("tab-rulebook").hidden = view.rulebook.length === 0;
   const tab = TABS.find((name) => location.hash === `#${name}` && !byId(`tab-${name}`).hidden) ?? "pieces";
+  const main = byId("main");
+  scrolled.set(shownTab, main.scrollTop);
   for (const name of TABS) {
     byId(`tab-${name}`).setAttribute("aria-current", String(name === tab));
     byId(`view-${name}`).hidden = name !== tab;
@@ -168,6 +174,8 @@ function showView(view, findings) {
     fill(byId(`view-${tab}`), groups[0].slice(0, limit), newFigure, showExhibit);
   }
   byId("more").hidden = groups.every((group) => group.length <= limit);
+  if (tab !== shownTab) main.scrollTop = scrolled.get(tab) ?? 0;
+  shownTab = tab;
   const chosen = groups.flat().filter((exhibit) => exhibit.key === closeupKey);
   fill(closeup, chosen, newFigure, showExhibit);
   if (chosen.length === 0) closeup.close();
@@ -186,8 +194,8 @@ function showFindings({ findings, playing }) {
   const errors = findings.filter((finding) => finding.severity === "error").length;
   const warnings = findings.length - errors;
   const counts = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean);
-  byId("verdict").textContent = counts.join(", ") || (playing ? "Ready to print" : "Nothing to mend");
-  byId("verdict").className = findings[0]?.severity ?? "fine";
+  byId("verdict").textContent = counts.join(", ") || (playing ? "Checking…" : "Nothing to mend");
+  byId("verdict").className = findings[0]?.severity ?? (playing ? "" : "fine");
   byId("playing").hidden = !playing;
   byId("findings").replaceChildren(...findings.slice(0, BATCH).map(describe));
 }
@@ -208,6 +216,14 @@ function show() {
   if (state?.view) showView(state.view, state.findings);
 }
 
+/** A browser never asks again for a picture that it could not get, as when the server was stopped. */
+function retryImages() {
+  for (const image of document.querySelectorAll("img[data-failed]")) {
+    image.removeAttribute("data-failed");
+    image.setAttribute("src", image.getAttribute("src") ?? "");
+  }
+}
+
 async function follow() {
   const [known, wasConnected] = [state, isConnected];
   try {
@@ -219,8 +235,13 @@ async function follow() {
   }
   setTimeout(follow, isConnected ? POLL_MS : RETRY_MS);
   if (state !== known || isConnected !== wasConnected) show();
+  if (isConnected && Date.now() - lastRetry > RETRY_MS) {
+    lastRetry = Date.now();
+    retryImages();
+  }
 }
 
+document.addEventListener("error", ({ target }) => target instanceof Image && target.toggleAttribute("data-failed", true), true);
 addEventListener("hashchange", show);
 addEventListener("input", show);
 addEventListener("click", ({ target }) => {
@@ -231,5 +252,13 @@ addEventListener("click", ({ target }) => {
   else return;
   show();
 });
+byId("options").addEventListener("click", () => {
+  byId("options").setAttribute("aria-expanded", String(document.body.classList.toggle("with-options")));
+});
+// On a phone the findings lie folded, so that the pieces get the screen.
+const narrow = matchMedia("(max-width: 55rem)");
+const foldFindings = () => byId("panel").toggleAttribute("open", !narrow.matches);
+narrow.addEventListener("change", foldFindings);
+foldFindings();
 closeup.addEventListener("close", () => (closeupKey = ""));
 void follow();

@@ -1,0 +1,86 @@
+//! Files and folders that hold work in progress. A run keeps a lock on each of its own, which the system lifts
+//! however the run ends. So one that can be locked was left by a run that was killed, and is removed.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use tempfile::{Builder, NamedTempFile, TempDir};
+
+const PREFIX: &str = ".gamepress-";
+const RANDOM_LETTERS: usize = 6;
+/// Not every system can lock a folder, so each holds this file.
+const LOCK: &str = "lock";
+
+pub struct ScratchFolder {
+    // Closed before the folder is removed.
+    _lock: File,
+    folder: TempDir,
+}
+
+impl ScratchFolder {
+    pub fn new(parent: &Path) -> io::Result<ScratchFolder> {
+        prepare(parent)?;
+        loop {
+            let folder = builder().tempdir_in(parent)?;
+            match create_locked(&folder.path().join(LOCK)) {
+                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) => {}
+                lock => return Ok(ScratchFolder { _lock: lock?, folder }),
+            }
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+/// It is opened as any file is, so that it gets the usual permissions and not a temporary file's.
+pub fn scratch_file(parent: &Path) -> io::Result<NamedTempFile> {
+    prepare(parent)?;
+    builder().make_in(parent, create_locked)
+}
+
+fn builder() -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS);
+    builder
+}
+
+/// Fails as if the name were taken, and so is tried again, if another run swept it away before it was locked.
+fn create_locked(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // Where the disk has no locks, no other run gets one either, and nothing is swept.
+    let _ = file.lock();
+    if path.exists() { Ok(file) } else { Err(ErrorKind::AlreadyExists.into()) }
+}
+
+/// Makes the folder, and sweeps it once in each run.
+fn prepare(parent: &Path) -> io::Result<()> {
+    static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    fs::create_dir_all(parent)?;
+    if SWEPT.lock().expect("no holder panics").insert(parent.into()) {
+        let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+        // What cannot be removed does no harm.
+        entries.filter(|entry| is_scratch(&entry.file_name().to_string_lossy())).for_each(|entry| _ = sweep(&entry));
+    }
+    Ok(())
+}
+
+fn is_scratch(name: &str) -> bool {
+    let is_random = |rest: &str| rest.len() == RANDOM_LETTERS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    name.strip_prefix(PREFIX).is_some_and(is_random)
+}
+
+fn sweep(entry: &fs::DirEntry) -> io::Result<()> {
+    let (path, kind) = (entry.path(), entry.file_type()?);
+    let lock = if kind.is_dir() { path.join(LOCK) } else { path.clone() };
+    if lock.symlink_metadata().is_ok_and(|lock| !lock.is_file()) {
+        return Ok(());
+    }
+    let lock = File::options().write(true).create(kind.is_dir()).truncate(false).open(lock)?;
+    lock.try_lock()?;
+    if kind.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
+}

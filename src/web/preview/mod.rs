@@ -1,0 +1,80 @@
+//! The live preview: a game's pieces, pages and findings, redrawn whenever one of its files is saved.
+
+mod snapshot;
+mod state;
+
+use std::convert::Infallible;
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+
+use hyper::StatusCode;
+
+use super::http::{Reply, Request, Site};
+use super::identity::Identities;
+use super::watch::Watch;
+use super::{Server, background_threads};
+use crate::check;
+use crate::diag::Result;
+use crate::game::{Game, Selection};
+use snapshot::Snapshot;
+use state::Shared;
+
+/// Serves the game at `path` until the program ends. `ready` is called once there is something to see.
+pub fn run(
+    server: Server,
+    path: &Path,
+    selection: &Selection,
+    ready: impl FnOnce() -> Result<()>,
+) -> Result<Infallible> {
+    let shared = Arc::new(Shared::default());
+    let to_play = play_in_background(shared.clone())?;
+    let (mut watch, mut identities) = (Watch::default(), Identities::default());
+    let mut show = |game: Result<Game>| match game {
+        Ok(game) => {
+            identities.follow(&game);
+            let (snapshot, findings) = Snapshot::draw(&game, &identities);
+            let has_rules = game.rules.engine.is_some();
+            let version = shared.show(snapshot, findings, &identities, has_rules);
+            if has_rules {
+                // The thread that plays ends only with the program.
+                let _ = to_play.send((version, game, identities.clone()));
+            }
+        }
+        Err(findings) => shared.show_unreadable(findings),
+    };
+    watch.read_game(path, selection, &mut show);
+    server.serve(shared.clone())?;
+    ready()?;
+    loop {
+        watch.wait_for_change();
+        watch.read_game(path, selection, &mut show);
+    }
+}
+
+/// Plays the newest of the games that are sent.
+fn play_in_background(shared: Arc<Shared>) -> Result<mpsc::Sender<(u64, Game, Identities)>> {
+    let (sender, receiver) = mpsc::channel::<(u64, Game, Identities)>();
+    background_threads()?.spawn(move || {
+        while let Ok(oldest) = receiver.recv() {
+            let (version, game, identities) = receiver.try_iter().last().unwrap_or(oldest);
+            shared.show_played(version, check::rules_and_play(&game).findings, &identities);
+        }
+    });
+    Ok(sender)
+}
+
+impl Site for Shared {
+    fn answer(&self, request: &Request) -> Option<Reply> {
+        Some(match request.path.as_str() {
+            _ if request.is_post => Reply::bare(StatusCode::METHOD_NOT_ALLOWED),
+            "/" => Reply::file("index.html", include_str!("page/index.html")),
+            name @ "/preview.css" => Reply::file(name, include_str!("page/preview.css")),
+            name @ "/preview.js" => Reply::file(name, include_str!("page/preview.js")),
+            "/state" => Reply::json(self.json_unless(request.parameter("known"))?),
+            path => match path.strip_prefix("/image/").and_then(|name| self.snapshot()?.svg(name)) {
+                Some(svg) => Reply::svg(svg),
+                None => Reply::bare(StatusCode::NOT_FOUND),
+            },
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! Listens, turns away what is not meant for us, and lets no slow or greedy client hold up another.
+
+use std::collections::VecDeque;
+use std::convert::Infallible;
+use std::net::{IpAddr, SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::time::Duration;
+
+use http_body_util::{BodyExt, Limited};
+use hyper::body::{Body, Incoming};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{HeaderMap, Method, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::TcpStream;
+use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use super::cannot_start;
+use super::http::{Reply, Request, Site};
+use crate::diag::{Finding, Result};
+use crate::guard::STACK_SIZE;
+
+/// For a request's head, and as much again for its body.
+const MOST_BYTES: usize = 16 << 10;
+const TIME_TO_ASK: Duration = Duration::from_secs(5);
+/// How long a request may wait for news. Proxies and sleeping phones drop longer ones.
+const TIME_TO_WAIT: Duration = Duration::from_secs(20);
+const TIME_IN_ALL: Duration = Duration::from_secs(60);
+/// Fewer than the files that any system lets a program open.
+const MOST_CONNECTIONS: usize = 200;
+const MOST_THREADS: usize = 32;
+
+pub struct Server {
+    listener: TcpListener,
+    pub address: SocketAddr,
+}
+
+impl Server {
+    /// With no `port`, it takes `usual`, or a free one if that is taken.
+    pub fn listen(ip: IpAddr, port: Option<u16>, usual: u16) -> Result<Server> {
+        let on = |port: u16| {
+            let listener = TcpListener::bind((ip, port))?;
+            listener.set_nonblocking(true)?;
+            std::io::Result::Ok(Server { address: listener.local_addr()?, listener })
+        };
+        port.map_or_else(|| on(usual).or_else(|_| on(0)), on).map_err(|error| {
+            let message = format!("cannot listen on port {} of {ip}: {error}", port.unwrap_or(usual));
+            Finding::invalid(message).hint("choose another with --port, or a free one with --port 0").into()
+        })
+    }
+
+    /// Answers in the background until the program ends.
+    pub(super) fn serve(self, site: Arc<dyn Site>) -> Result<()> {
+        let mut builder = tokio::runtime::Builder::new_current_thread();
+        builder.enable_all().max_blocking_threads(MOST_THREADS).thread_stack_size(STACK_SIZE);
+        let runtime = builder.build().map_err(cannot_start)?;
+        let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) });
+        let accepting = accept(listener.map_err(cannot_start)?, site);
+        std::thread::Builder::new().spawn(move || runtime.block_on(accepting)).map(drop).map_err(cannot_start)
+    }
+}
+
+async fn accept(listener: tokio::net::TcpListener, site: Arc<dyn Site>) {
+    let mut open: VecDeque<JoinHandle<()>> = VecDeque::new();
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            sleep(Duration::from_millis(50)).await;
+            continue;
+        };
+        open.retain(|connection| !connection.is_finished());
+        // The oldest gives way, so that stalled clients cannot lock out a new one. Our pages ask again.
+        if open.len() >= MOST_CONNECTIONS {
+            open.pop_front().iter().for_each(JoinHandle::abort);
+        }
+        open.push_back(tokio::spawn(converse(stream, site.clone())));
+    }
+}
+
+async fn converse(stream: TcpStream, site: Arc<dyn Site>) {
+    let Ok(ours) = stream.set_nodelay(true).and_then(|()| stream.local_addr()) else { return };
+    let service = service_fn(move |request| {
+        let site = site.clone();
+        async move {
+            let reply = answer(request, ours.ip(), site).await.unwrap_or_else(Reply::bare);
+            Ok::<_, Infallible>(reply.into_response())
+        }
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(TIME_TO_ASK).max_buf_size(MOST_BYTES);
+    http.keep_alive(false).half_close(true).title_case_headers(true);
+    // A page that was closed no longer wants its answer.
+    let _ = timeout(TIME_IN_ALL, http.serve_connection(TokioIo::new(stream), service)).await;
+}
+
+async fn answer(
+    request: hyper::Request<Incoming>,
+    ours: IpAddr,
+    site: Arc<dyn Site>,
+) -> std::result::Result<Reply, StatusCode> {
+    let (head, body) = request.into_parts();
+    if !is_meant_for_us(&head.headers, ours) {
+        return Err(StatusCode::FORBIDDEN);
+    } else if ![Method::GET, Method::HEAD, Method::POST].contains(&head.method) {
+        return Err(StatusCode::METHOD_NOT_ALLOWED);
+    } else if body.size_hint().lower() > MOST_BYTES as u64 {
+        return Err(StatusCode::PAYLOAD_TOO_LARGE);
+    }
+    let body = timeout(TIME_TO_ASK, Limited::new(body, MOST_BYTES).collect()).await;
+    let body = body.map_err(|_| StatusCode::REQUEST_TIMEOUT)?.map_err(|_| StatusCode::PAYLOAD_TOO_LARGE)?.to_bytes();
+    let (path, query) = (head.uri.path().into(), head.uri.query().unwrap_or_default().into());
+    let request = Arc::new(Request { is_post: head.method == Method::POST, path, query, body });
+
+    // Subscribed to before the site is asked, so that no news falls between the two.
+    let (mut news, deadline) = (site.news(), Instant::now() + TIME_TO_WAIT);
+    loop {
+        let (site, request) = (site.clone(), request.clone());
+        let reply = spawn_blocking(move || site.answer(&request)).await;
+        if let Some(reply) = reply.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)? {
+            return Ok(reply);
+        }
+        let news = news.as_mut().ok_or(StatusCode::NO_CONTENT)?;
+        if !matches!(timeout_at(deadline, news.changed()).await, Ok(Ok(()))) {
+            return Err(StatusCode::NO_CONTENT);
+        }
+    }
+}
+
+/// Another site could point a name of its own at this computer, or have its page send us a request. The browser
+/// would say so. Any port passes, since a tunnel changes it.
+fn is_meant_for_us(headers: &HeaderMap, ours: IpAddr) -> bool {
+    let header = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = header("Host").unwrap_or_default();
+    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
+    let is_our_name = ["127.0.0.1", "localhost", "[::1]"].iter().any(|known| name.eq_ignore_ascii_case(known))
+        || name.trim_matches(['[', ']']).parse() == Ok(ours);
+    let is_our_origin = |origin: &str| origin.strip_prefix("http://").is_some_and(|at| at.eq_ignore_ascii_case(host));
+    // Any site may link to us.
+    let is_our_page = header("Sec-Fetch-Site").is_none_or(|site| ["same-origin", "none"].contains(&site))
+        || header("Sec-Fetch-Mode") == Some("navigate");
+    is_our_name && header("Origin").is_none_or(is_our_origin) && is_our_page
+}

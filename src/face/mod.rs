@@ -16,16 +16,18 @@ mod template;
 pub mod text;
 mod to_pixels;
 mod to_svg;
+mod windows;
 
 use std::sync::{Arc, LazyLock};
 
 pub use fingerprint::fingerprint;
 pub use outline::{outline, rounded_rect};
-pub use picture::to_png;
+pub use picture::{Photo, Threads, to_jpeg, to_png};
 pub use pieces::draw_pieces;
 pub use template::markup_safe;
 pub use to_pixels::to_pixels;
 pub use to_svg::to_svg;
+pub use windows::{Window, windows};
 
 use crate::diag::Findings;
 use crate::files::{FilePath, Files};
@@ -54,6 +56,8 @@ pub struct Renderer {
     fonts: Arc<FontBook>,
     templates: Arc<Templates>,
     pictures: Arc<picture::Store>,
+    /// Set to draw a stand-in for each picture.
+    stand_ins: Option<Arc<windows::StandIns>>,
     icons: Fields,
     ink: Ink,
     dpi: u32,
@@ -66,6 +70,7 @@ impl Renderer {
             fonts: Arc::new(FontBook::of(game, findings)),
             templates: Arc::new(Templates::new(files.clone(), folder.clone(), Language::Svg)),
             pictures: Arc::default(),
+            stand_ins: None,
             icons: game.icons.clone(),
             ink: game.print.ink,
             dpi: game.print.dpi,

@@ -9,14 +9,14 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::faults::{self, BUILT_IN_TEMPLATE};
 use super::names::Names;
-use super::picture::{Memo, Place};
+use super::picture::{Memo, Place, lies_across};
 use super::scene::{Scene, bled};
 use super::svg::{self, Cut, Task};
 use super::symbol::Symbol;
 use super::{Piece, Renderer};
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::files::{FilePath, Kind, extension};
-use crate::game::{Component, ComponentKind, Game, Picture, jinja};
+use crate::game::{Component, ComponentKind, Field, Game, Picture, jinja};
 
 /// Print shops want an eighth of an inch, whatever the game's own bleed.
 const LEAST_BLEED: f64 = 3.2;
@@ -92,6 +92,7 @@ impl Drawer<'_> {
             let picture = if filled.has_options() { filled } else { Picture { file: filled.file, ..picture.clone() } };
             let folders: Vec<&FilePath> =
                 std::iter::once(&self.renderer.folder).chain(&component.data_folder).collect();
+            let picture = self.turned_to_fit(component, row, picture, &folders);
             if picture.file.trim().is_empty() {
                 return Ok(None);
             } else if extension(picture.file.trim()) != "svg" || picture.has_options() {
@@ -103,6 +104,17 @@ impl Drawer<'_> {
             self.template(component, &path, scope).map(Some)
         };
         draw().map_err(|findings| findings.or_at(at))
+    }
+
+    /// Turns a picture from `images` that lies across its piece, unless the game says how to fit it.
+    fn turned_to_fit(&self, component: &Component, row: usize, picture: Picture, folders: &[&FilePath]) -> Picture {
+        let own = component.rows[row].fields.get("image");
+        let is_free = matches!(own, Some(Field::Picture(own)) if own.file == picture.file)
+            && (picture.fit, picture.turns, picture.crop) == (None, 0, [0.0; 4]);
+        let piece = (component.size.width as f32, component.size.height as f32);
+        let must_turn =
+            is_free && self.renderer.picture_size(&picture, folders).is_ok_and(|size| lies_across(size, piece));
+        if must_turn { Picture { turns: 1, ..picture } } else { picture }
     }
 
     fn template(&self, component: &Component, path: &FilePath, scope: minijinja::Value) -> Result<Face> {

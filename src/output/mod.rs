@@ -1,10 +1,10 @@
 //! Turns scenes into the bytes of files.
 
 pub mod calibration;
-mod draw;
+pub mod draw;
 pub mod export;
 pub mod pdf;
 pub mod reprint;
 pub mod rulebook;
 pub mod sheets;
-mod words;
+pub mod words;

@@ -14,6 +14,8 @@ pub struct Words {
     pub seam: &'static str,
     /// The key to a box's marks: cut, fold and glue.
     pub box_key: [&'static str; 3],
+    /// What to do with a drawing sheet.
+    pub draw: &'static str,
 }
 
 const ENGLISH: Words = Words {
@@ -26,6 +28,7 @@ const ENGLISH: Words = Words {
     flap: "Tile {}: glue tile {} here",
     seam: "Tile {}: cut this edge and glue it onto tile {}",
     box_key: ["cut", "fold", "glue"],
+    draw: "Draw inside the frames. Then take a photo of the whole sheet, with all four corners.",
 };
 
 const RUSSIAN: Words = Words {
@@ -38,6 +41,7 @@ const RUSSIAN: Words = Words {
     flap: "Часть {}: приклейте сюда часть {}",
     seam: "Часть {}: обрежьте этот край и наклейте на часть {}",
     box_key: ["разрез", "сгиб", "клей"],
+    draw: "Рисуй внутри рамок. Потом сфотографируй весь лист, со всеми четырьмя углами.",
 };
 
 const BULGARIAN: Words = Words {
@@ -50,6 +54,7 @@ const BULGARIAN: Words = Words {
     flap: "Част {}: залепете тук част {}",
     seam: "Част {}: изрежете този ръб и го залепете върху част {}",
     box_key: ["срез", "сгъвка", "лепило"],
+    draw: "Рисувай в рамките. После снимай целия лист, с четирите му ъгъла.",
 };
 
 impl Words {

@@ -156,7 +156,7 @@ fn a_dxf_has_the_svg_s_closed_outlines_and_marks_at_the_page_s_corners() {
     let (circles, (_, drawn)) = (on_layer("cut"), cuts(&folder.read("out/deck-cut/sheet-01.svg")));
     assert_eq!(circles.len(), 2);
     for ((is_closed, points), drawn) in circles.iter().zip(drawn) {
-        let [x, y] = [0, 1].map(|axis| (drawn[0][axis] + drawn[2][axis]) / 2.0);
+        let [x, y] = [0, 1].map(|axis| drawn.iter().map(|at| at[axis]).fold(f64::MAX, f64::min) + 25.0);
         assert!(*is_closed && points.len() > 60);
         assert!(points.iter().all(|at| ((at[0] - x).hypot(297.0 - at[1] - y) - 25.0).abs() < 0.05));
     }

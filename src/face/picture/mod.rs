@@ -13,8 +13,9 @@ mod store;
 
 use svgtypes::{Align, AspectRatio};
 
-pub use decode::PIXEL_LIMIT;
-pub use misfit::stretched;
+pub use decode::{PIXEL_LIMIT, Photo, Threads};
+pub use jpeg::pack as to_jpeg;
+pub use misfit::{lies_across, stretched};
 pub use photo::{from_drawn, to_png};
 pub use store::{Memo, Store};
 
@@ -62,6 +63,9 @@ pub struct Cost {
 impl Renderer {
     /// A picture's own width and height, after turning and cropping.
     pub fn picture_size(&self, picture: &Picture, folders: &[&FilePath]) -> Result<(f32, f32)> {
+        if self.stand_ins.is_some() {
+            return Ok((100.0, 100.0));
+        }
         Ok(size_of(&*self.pictures.open(self, &picture.file, folders)?, picture))
     }
 
@@ -77,6 +81,10 @@ impl Renderer {
         };
         if place.depth >= DEPTH_LIMIT {
             return Err(too_deep().into());
+        }
+        if let Some(stand_ins) = &self.stand_ins {
+            let node = stand_ins.place(&picture.file, place.area, place.scale);
+            return Ok(Fitted { node, findings: Vec::new(), cost: Cost::default(), depends_on_scale: false });
         }
         let opened = self.pictures.open(self, &picture.file, place.folders)?;
         let aspect = picture.fit.map_or(place.aspect, |fit| AspectRatio {

@@ -16,6 +16,7 @@ use serde_json::Value;
 
 pub use boxes::boxes;
 pub use cut::cut_files;
+pub use names::slug;
 pub use pictures::{pdf, png, svg};
 pub use shops::{MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
 pub use tts::{Address, tabletop_simulator};

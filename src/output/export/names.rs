@@ -25,7 +25,7 @@ impl Names {
 }
 
 /// Lower case, since some systems tell no cases apart.
-fn slug(text: &str) -> String {
+pub fn slug(text: &str) -> String {
     let lower = text.to_lowercase();
     let slug =
         lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");

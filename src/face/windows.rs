@@ -1,0 +1,93 @@
+//! Where faces show their pictures, found by drawing them with a stand-in for each.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::scene::{Node, Path, Pixels, Raster, Rect, Transform, onto};
+use super::{Renderer, draw_pieces, outline, to_png};
+use crate::diag::Findings;
+use crate::game::{Game, Ink};
+use crate::units::Size;
+
+/// The place that a picture is fitted into.
+pub struct Window {
+    /// The picture as the face names it.
+    pub file: String,
+    /// As printed.
+    pub size: Size,
+    pub is_on_back: bool,
+    /// The piece's cut, where the window is the unit square.
+    pub cut: Option<Path>,
+    /// Whatever else hides a part of it, likewise.
+    pub clips: Vec<Path>,
+}
+
+/// The name and size of each picture that was asked for, by its stand-in's id.
+#[derive(Default)]
+pub struct StandIns(Mutex<HashMap<u64, (String, Size)>>);
+
+impl StandIns {
+    /// One pixel that fills `area`, whose unit is `scale` millimetres.
+    pub fn place(&self, file: &str, area: Rect, scale: f32) -> Node {
+        let (id, size) =
+            (xxh3_64(file.as_bytes()), Size::new((area.width() * scale).into(), (area.height() * scale).into()));
+        self.0.lock().expect("no holder panics").entry(id).or_insert((file.into(), size));
+        let bytes = to_png(&image::GrayImage::new(1, 1).into()).expect("packing to memory cannot fail");
+        let raster = Raster { width: 1, height: 1, id, pixels: Pixels::Png { bytes, grey: true, alpha: false } };
+        Node::moved(onto(area), vec![Node::Raster(Arc::new(raster))])
+    }
+}
+
+/// The windows of these rows' faces. No picture is read, so none need exist.
+pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
+    let stand_ins = Arc::new(StandIns::default());
+    let renderer = Renderer {
+        stand_ins: Some(stand_ins.clone()),
+        ink: Ink::Colour,
+        ..Renderer::of(game, &mut Findings::default())
+    };
+    let (pieces, _) = draw_pieces(game, &renderer, rows);
+    let asked = stand_ins.0.lock().expect("no holder panics");
+    let (mut windows, mut unseen) = (Vec::new(), asked.clone());
+    for piece in &pieces {
+        let component = &game.components[piece.component];
+        let cut = outline(component.shape, component.size, 0.0);
+        for (scene, is_on_back) in [(&piece.front, false)].into_iter().chain(piece.back.iter().map(|back| (back, true)))
+        {
+            visit(&scene.nodes, Transform::identity(), &mut Vec::new(), &mut |id, to_face, clips| {
+                let (Some((file, _)), Some(to_unit)) = (asked.get(&id), to_face.invert()) else { return };
+                unseen.remove(&id);
+                windows.push(Window {
+                    file: file.clone(),
+                    size: Size::new(to_face.sx.hypot(to_face.ky).into(), to_face.kx.hypot(to_face.sy).into()),
+                    is_on_back,
+                    cut: cut.clone().transform(to_unit),
+                    clips: clips.iter().filter_map(|clip| clip.clone().transform(to_unit)).collect(),
+                });
+            });
+        }
+    }
+    // A picture under a filter is painted into other pixels, so only its size is known.
+    let painted = |(file, size)| Window { file, size, is_on_back: false, cut: None, clips: Vec::new() };
+    windows.extend(unseen.into_values().map(painted));
+    windows
+}
+
+/// Tells `found` of each raster: its id, its transform to the face, and the clips around it on the face.
+fn visit(nodes: &[Node], to_face: Transform, clips: &mut Vec<Path>, found: &mut dyn FnMut(u64, Transform, &[Path])) {
+    for node in nodes {
+        match node {
+            Node::Group(group) => {
+                let (to_face, outer) = (to_face.pre_concat(group.transform), clips.len());
+                clips.extend(group.clip.as_ref().and_then(|(clip, _)| clip.clone().transform(to_face)));
+                visit(&group.nodes, to_face, clips, found);
+                clips.truncate(outer);
+            }
+            Node::Scene(scene) => visit(&scene.nodes, to_face, clips, found),
+            Node::Raster(raster) => found(raster.id, to_face, clips),
+            _ => {}
+        }
+    }
+}

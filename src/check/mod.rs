@@ -4,7 +4,7 @@ mod play;
 mod repair;
 
 use crate::diag::{Code, Finding, Findings, counted};
-use crate::game::{Engine, Game};
+use crate::game::{EngineChoice, Game};
 use crate::playtest::player_counts;
 use crate::press::{Job, Proof, press};
 use crate::rules::Ruleset;
@@ -54,7 +54,8 @@ pub fn rules_and_play(game: &Game) -> Checked {
         return skipped("none of the pieces to play with are printed");
     }
     let counts: Vec<usize> = game.players.clone().collect();
-    let what = if matches!(game.rules.engine, Some(Engine::Script(_))) { "the script" } else { "against the pieces" };
+    let what =
+        if matches!(game.rules.engine, Some(EngineChoice::Script(_))) { "the script" } else { "against the pieces" };
     let mut scope = vec![format!("Rules: {what}, for {}.", player_counts(&counts))];
     let played = faults.keep(play::examine(game, &ruleset, &counts));
     scope.push(played.as_ref().map_or_else(|| "Play: stopped at a fault.".into(), play::Played::scope));

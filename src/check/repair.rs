@@ -2,9 +2,7 @@
 
 use super::play::{self, Played};
 use crate::diag::{Code, Finding, Findings};
-use crate::game::{
-    Choice, EmptyPile, Engine, Field, Game, Goal, NumberCardGoesTo, Opening, Pull, PullFrom, Setting, StolenPart,
-};
+use crate::game::{Game, Setting};
 use crate::playtest::{Flaw, listed};
 use crate::rules::Ruleset;
 
@@ -99,40 +97,11 @@ fn attempt(game: &Game, change: &Change, known: &[Code], played: &Played, cases:
 fn changes(game: &Game) -> impl Iterator<Item = Change> {
     let variants =
         game.source.variants().into_iter().filter(|name| !game.selection.variants.iter().any(|used| used == name));
-    let options = game.rules.values.iter().flat_map(|(key, value)| {
-        alternatives(game, key, value)
+    let options = game.rules.values.iter().flat_map(|(key, _)| {
+        game.rules
+            .alternatives(key)
             .into_iter()
             .map(move |other| Change::Option(Setting::new(&format!("rules.{key}"), other)))
     });
     variants.map(|name| Change::Variant(name.into())).chain(options)
-}
-
-/// An option's other values or, of a number with no short list, its neighbours. Those that the rules refuse are dropped later.
-fn alternatives(game: &Game, key: &str, value: &Field) -> Vec<String> {
-    fn words<T: Choice>() -> Vec<String> {
-        T::ALL.iter().map(|(word, _)| (*word).into()).collect()
-    }
-    let is_script = matches!(game.rules.engine, Some(Engine::Script(_)));
-    let mut all = match (key, value) {
-        ("turn_limit", _) => Vec::new(),
-        (_, Field::Bool(flag)) => vec![(!flag).to_string()],
-        ("size", _) if !is_script => ["8", "6", "10", "4"].map(String::from).into(),
-        ("handicap", _) if !is_script => (0..=4).map(|corners| corners.to_string()).collect(),
-        (_, Field::Int(int)) => [int.saturating_add(1), int.saturating_sub(1)]
-            .iter()
-            .filter(|next| **next >= 0)
-            .map(i64::to_string)
-            .collect(),
-        _ if is_script => Vec::new(),
-        ("number_card_goes_to", _) => words::<NumberCardGoesTo>(),
-        ("stolen_part", _) => words::<StolenPart>(),
-        ("empty_pile", _) => words::<EmptyPile>(),
-        ("pull", _) => words::<Pull>(),
-        ("pull_from", _) => words::<PullFrom>(),
-        ("opening", _) => words::<Opening>(),
-        ("goal", _) => words::<Goal>(),
-        _ => Vec::new(),
-    };
-    all.retain(|other| !value.matches(other));
-    all
 }

@@ -8,7 +8,7 @@ use crate::game::{Game, GameSource, Selection, Setting};
 
 #[derive(clap::Args, Clone)]
 pub struct GameArgs {
-    /// A TOML file, a folder with a game.toml, a bundled game's name, or a spreadsheet
+    /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, or a folder of pictures
     pub game: PathBuf,
     #[command(flatten)]
     pub choices: Choices,

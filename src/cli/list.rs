@@ -10,14 +10,15 @@ use super::game_args::Choices;
 use super::terminal::{say, say_json};
 use crate::diag::{Result, counted};
 use crate::files::bundled_games;
-use crate::game::{Choice, Component, Game, GameSource, Selection};
+use crate::game::part::Form;
+use crate::game::{Choice, Component, Game, GameSource, Row, Selection};
 use crate::units::rounded;
 
 /// List the bundled games, or one game's pieces
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  gamepress list\n  gamepress list reversi --set rules.size=6 --json")]
 pub struct Args {
-    /// A TOML file, a folder with a game.toml, a bundled game's name, or a spreadsheet
+    /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, or a folder of pictures
     game: Option<PathBuf>,
     #[command(flatten)]
     choices: Choices,
@@ -54,17 +55,38 @@ fn list_pieces(game: &Game, as_json: bool) {
     }
     say(summary(game));
     for component in &game.components {
-        let Component { kind, name, size, shape, .. } = component;
-        let pieces = counted(component.pieces(), "piece");
-        let mut lines = vec![format!("\n{} {name}: {pieces}, {size}, {}", kind.name(), shape.name())];
-        lines.extend(
-            component
-                .rows
-                .iter()
-                .enumerate()
-                .map(|(index, row)| format!("{:>6} × {}", row.count, component.row_name(index))),
-        );
+        let (pieces, rows) = (counted(component.pieces(), "piece"), component.listed_rows());
+        let mut lines = vec![format!("\n{} {}: {pieces}, {}", component.kind.name(), component.name, form(component))];
+        // A board's blank spaces say nothing.
+        let is_told = |(_, row): &(usize, &Row)| {
+            component.board().is_none() || row.fields.iter().any(|(name, field)| name != "number" && !field.is_blank())
+        };
+        lines.extend(rows.iter().enumerate().filter(is_told).map(|(index, row)| {
+            let name = component.listed_name(index);
+            match (component.board(), row.fields.get("to").filter(|to| !to.is_blank()), row.size) {
+                (Some(_), Some(to), _) if name == *row.key => format!("{name:>6} leads to {to}"),
+                (Some(_), Some(to), _) => format!("{:>6} {name}, leads to {to}", row.key),
+                (Some(_), None, _) => format!("{:>6} {name}", row.key),
+                (None, _, Some(size)) => format!("{:>6} × {name}, {size}", row.count),
+                (None, ..) => format!("{:>6} × {name}", row.count),
+            }
+        }));
         say(lines.join("\n"));
+    }
+}
+
+fn form(component: &Component) -> String {
+    let (size, shape) = (component.size, component.shape_name());
+    match component.part.as_ref().map(|part| (&part.form, part.rows.len())) {
+        Some((Form::Die(net), _)) => format!("{} faces, with edges of {} mm", net.faces.len(), rounded(net.edge)),
+        Some((Form::Spinner, rows)) => format!("{size}, {}", counted(rows, "sector")),
+        Some((Form::Board(board), rows)) => {
+            format!("{size}, {shape}, a {} of {}", board.layout.name(), counted(rows, "space"))
+        }
+        None if component.rows.iter().any(|row| row.size.is_some_and(|own| own != size)) => {
+            format!("up to {size}, {shape}")
+        }
+        None => format!("{size}, {shape}"),
     }
 }
 
@@ -91,13 +113,17 @@ fn summary_json(game: &Game) -> serde_json::Value {
 }
 
 fn component_json(component: &Component) -> serde_json::Value {
-    let rows: Vec<_> =
-        component.rows.iter().map(|row| json!({"count": row.count, "fields": row.fields.to_json()})).collect();
+    let row = |row: &Row| {
+        let mut listed = json!({"count": row.count, "fields": row.fields.to_json()});
+        row.size.iter().for_each(|size| listed["size_mm"] = json!([rounded(size.width), rounded(size.height)]));
+        listed
+    };
+    let rows: Vec<_> = component.listed_rows().iter().map(row).collect();
     json!({
         "type": component.kind.name(),
         "name": component.name,
         "size_mm": [rounded(component.size.width), rounded(component.size.height)],
-        "shape": component.shape.name(),
+        "shape": component.shape_name(),
         "pieces": component.pieces(),
         "rows": rows,
     })

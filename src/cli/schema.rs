@@ -4,7 +4,8 @@ use std::process::ExitCode;
 
 use super::terminal::say_json;
 use crate::diag::Result;
-use crate::game::{self, BUILT_IN};
+use crate::game;
+use crate::rules::BUILT_IN;
 
 /// Print a JSON schema, with which an editor completes and checks game files
 #[derive(clap::Args)]

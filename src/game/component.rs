@@ -6,32 +6,42 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::changes::{first_values, own_name};
 use super::columns::{ColumnChoice, Columns};
 use super::design::{Role, Styling};
-use super::field::{Field, Fields};
+use super::field::{Fields, same_name};
 use super::file::FileKeys;
-use super::jinja;
-use super::key::{AnyTable, Key, Length, Many, Name, Text, Translated, key_type, size_schema};
+use super::key::{AnyTable, Key, Length, Many, Name, Named, Text, Translated, Whole, key_type, size_schema};
+use super::part::{self, BoardLayout, Cells, Part, SPACE_LIMIT};
 use super::picture::Picture;
 use super::print::{Layout, Marks, Sides};
 use super::read::{Choice, choice};
-use super::rows::{self, RowContext};
-use super::tree::{Located, Value};
+use super::rows::{self, RowContext, RowRequest, Rows};
+use super::size::{self, regular};
+use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::FilePath;
 use crate::units::{PIECE_SIZES, POKER, Size};
 
-choice!(ComponentKind { Deck = "deck", Token = "token", Board = "board" });
+const STANDEE: Size = Size::new(28.0, 38.0);
+/// Room for the scissors between two dice.
+const NET_GAP: f64 = 4.0;
+
+choice!(ComponentKind { Deck = "deck", Token = "token", Board = "board", Die = "die", Spinner = "spinner" });
 choice!(Shape { Rectangle = "rectangle", Rounded = "rounded", Circle = "circle", Hexagon = "hexagon" });
+choice!(
+    /// A `Shape`, or a rectangle that folds.
+    ShapeWord { Rectangle = "rectangle", Rounded = "rounded", Circle = "circle", Hexagon = "hexagon", Standee = "standee" }
+);
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "component")]
 pub struct ComponentKeys {
-    /// A size's name, "63x88mm", or one length for a square or circle.
+    /// A size's name, "63x88mm", or one length for a square, a circle or a die's edge. It may hold {{ field }}.
     size: Key<PieceSize>,
-    /// The line along which the piece is cut.
-    shape: Key<Shape>,
+    /// The line along which the piece is cut. A "standee" folds and stands.
+    shape: Key<ShapeWord>,
     /// An SVG template, or a picture that fills the piece. Without it, the design is used.
     pub front: Key<Translated<Picture>>,
     /// The other side. As for `front`, the path may hold {{ field }}.
@@ -57,6 +67,16 @@ pub struct ComponentKeys {
     pub count: Key<Copies>,
     /// Values that every row gets unless it has its own.
     pub fields: Key<AnyTable>,
+    /// Changes to single rows, by name or id: row.Dragon.cost = 7.
+    row: Key<Named<AnyTable>>,
+    /// Makes a board of the rows: a winding track, or cells.
+    pub layout: Key<BoardLayout>,
+    /// How many numbered spaces a track has, or sectors a spinner.
+    pub spaces: Key<Whole<1, SPACE_LIMIT>>,
+    /// The [columns, rows] of a grid or hex board.
+    pub cells: Key<Cells>,
+    /// How many numbered faces a die has: 4, 6, 8, 12 or 20.
+    pub faces: Key<Whole<1, 100>>,
     /// Components of one pile are shuffled together, so their backs must match.
     pile: Key<Name>,
     /// How backs get behind fronts, in place of `print.sides`.
@@ -67,6 +87,12 @@ pub struct ComponentKeys {
     bleed: Key<Length>,
     /// What shows where to cut, in place of `print.marks`.
     marks: Key<Marks>,
+}
+
+impl ComponentKeys {
+    pub fn has_rows(&self) -> bool {
+        self.cards.is_set() || self.data.is_set() || self.images.is_set() || self.each.is_set()
+    }
 }
 
 // These may be expressions, so they are worked out once the rules and the rows are known.
@@ -95,9 +121,13 @@ pub struct Declared {
 pub struct Component {
     pub kind: ComponentKind,
     pub name: String,
-    /// The upright box around the piece as cut. A hexagon has corners at the ends of its longer side.
+    /// The upright box around the piece: the largest, if its rows differ. A hexagon has corners at the ends of its
+    /// longer side. For a die it is an edge, and for a standee the figure.
     pub size: Size,
     pub shape: Shape,
+    pub is_standee: bool,
+    /// For a die, a spinner or a generated board. `rows` is then the one piece that its own rows lie on.
+    pub part: Option<Arc<Part>>,
     /// The file's name may hold Jinja tags. With no front, the design is used.
     pub front: Option<(Picture, Location)>,
     pub back: Option<(Picture, Location)>,
@@ -108,7 +138,7 @@ pub struct Component {
     /// The design, read, and what each column is there.
     pub styling: Arc<Styling>,
     /// Each has at least one copy.
-    pub rows: Vec<Row>,
+    pub rows: Arc<[Row]>,
     /// The name of every field that any row has, or that its spreadsheet has a column for.
     pub field_names: Arc<[String]>,
     /// The spreadsheet's folder, where the pictures that it names may lie.
@@ -123,7 +153,17 @@ pub struct Component {
 pub struct Row {
     pub fields: Fields,
     pub count: u32,
+    /// Where the component's `size` reads the row.
+    pub size: Option<Size>,
+    /// Finds this row alone, as `row.KEY` once `quote_key` has spelt it.
+    pub key: Arc<str>,
     pub at: Location,
+}
+
+impl Row {
+    pub(super) fn new(fields: Fields, count: u32, at: Location) -> Row {
+        Row { fields, count, size: None, key: "#1".into(), at }
+    }
 }
 
 /// The components in the file's order, without those that are left out or cannot be read; and all that it declares.
@@ -167,39 +207,121 @@ impl Component {
         context: &mut RowContext,
         findings: &mut Findings,
     ) -> Option<Component> {
-        let default_shape = if kind == ComponentKind::Token { Shape::Circle } else { Shape::Rectangle };
-        let shape = keys.shape.read(findings).unwrap_or(default_shape);
-        let size = keys.size.entry().and_then(|size| findings.keep(read_size(size, shape, context)));
+        let word = keys.shape.read(findings);
+        let is_round = matches!(kind, ComponentKind::Token | ComponentKind::Spinner);
+        let shape = match word {
+            Some(word) => Shape::named(word.name()).unwrap_or(Shape::Rectangle),
+            None if is_round => Shape::Circle,
+            None => Shape::Rectangle,
+        };
+        let is_standee = word == Some(ShapeWord::Standee);
         let mut face =
             |key: &Key<Translated<Picture>>| key.pick(context.language).read(findings).zip(key.at().cloned());
         let front = face(&keys.front);
         let back = face(&keys.back).filter(|(picture, _)| !picture.file.is_empty());
         let pile = keys.pile.read(findings);
-        let layout = layout.overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings);
+        let mut layout = layout.overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings);
+        if kind == ComponentKind::Die && layout.marks == Marks::Crop {
+            layout = Layout { marks: Marks::Outline, gap: layout.gap.max(NET_GAP), ..layout };
+        }
         let (design, columns) = (keys.design.located(findings), keys.columns.read(findings).unwrap_or_default());
-        let rows = findings.keep(rows::read(keys, at, context))??;
+        findings.extend(of_no_use(kind, keys, is_standee));
         let own_picture = Picture { file: format!("{{{{ {} }}}}", rows::IMAGE_FIELD), ..Picture::default() };
-        Some(Component {
+        // A spinner's or a board's pictures lie on its sectors or spaces.
+        let are_faces = kind != ComponentKind::Spinner && !keys.layout.is_set();
+        let mut component = Component {
             kind,
             name: name.into(),
-            size: size.unwrap_or(match kind {
+            size: match kind {
+                _ if is_standee => STANDEE,
                 ComponentKind::Deck => POKER,
                 ComponentKind::Token => regular(shape, 25.0),
-                ComponentKind::Board => regular(shape, 190.0),
-            }),
+                _ => regular(shape, 190.0),
+            },
             shape,
-            front: front.or_else(|| Some((own_picture, keys.images.at()?.clone()))),
+            is_standee,
+            part: None,
+            front: front.or_else(|| Some((own_picture, keys.images.at().filter(|_| are_faces)?.clone()))),
             back,
             design,
             columns,
             styling: Arc::default(),
-            rows: rows.rows,
-            field_names: rows.field_names.into(),
-            data_folder: rows.data_folder,
+            rows: Arc::default(),
+            field_names: Arc::default(),
+            data_folder: None,
             pile,
             layout,
             at: at.clone(),
-        })
+        };
+        let filled = findings.keep(component.fill(keys, context))?;
+        findings.extend(filled);
+        Some(component)
+    }
+
+    /// Reads the rows, and the size that may follow them. A wrong size leaves the default, and is returned.
+    fn fill(&mut self, keys: &ComponentKeys, context: &mut RowContext) -> Result<Findings> {
+        let (changes, mut findings) = (keys.row.try_read()?, Findings::default());
+        let request = || RowRequest {
+            name: &self.name,
+            at: &self.at,
+            count: keys.count.entry(),
+            unlisted: vec![Fields::default()],
+            changes: changes.iter().flat_map(Located::entries).collect(),
+        };
+        let mut used = Vec::new();
+        let mut draft = None;
+        if !rows::is_left_out(keys, &context.names) {
+            draft = part::draft(self.kind, keys, request(), context)?;
+            let rows = match &mut draft {
+                Some(draft) => {
+                    (self.size, used) = (draft.default_size, std::mem::take(&mut draft.used));
+                    let (rows, Rows { field_names, data_folder, .. }) =
+                        (vec![rows::whole_piece(keys, &self.at, context)?], &draft.rows);
+                    Rows { rows, field_names: field_names.clone(), data_folder: data_folder.clone() }
+                }
+                None => rows::read(keys, request(), context)?,
+            };
+            (self.rows, self.field_names, self.data_folder) =
+                (rows.rows.into(), rows.field_names.into_iter().collect(), rows.data_folder);
+        }
+        if let Some(size) = keys.size.entry() {
+            let columns = size::columns_in(size, if draft.is_some() { &[] } else { &self.field_names });
+            let found = match &columns[..] {
+                [] if self.rows.is_empty() => size::read(size, self.shape, &context.names).or(Ok(self.size)),
+                [] => size::read(size, self.shape, &context.names),
+                _ => size::read_each(
+                    size,
+                    &columns,
+                    (self.shape, self.size),
+                    &context.names,
+                    Arc::make_mut(&mut self.rows),
+                ),
+            };
+            self.size = findings.keep(found).unwrap_or(self.size);
+            used.extend(columns);
+        }
+        if let Some(draft) = draft {
+            self.part = Some(Arc::new(draft.finish(self, keys.size.at().unwrap_or(&self.at))?));
+        }
+        used.retain(|column| self.field_names.iter().any(|known| same_name(known, column)));
+        if !used.is_empty() {
+            self.columns.insert(0, ColumnChoice { part: "hide".into(), columns: used, at: self.at.clone() });
+        }
+        Ok(findings)
+    }
+
+    pub fn size_of(&self, row: usize) -> Size {
+        self.rows[row].size.unwrap_or(self.size)
+    }
+
+    /// Itself at the size of one row's paper, which is all that sheets and exports need to know.
+    pub fn as_cut(&self, row: usize) -> Component {
+        Component { size: self.cut_size(row), ..self.clone() }
+    }
+
+    /// As `shape` in the game file.
+    pub fn shape_name(&self) -> &'static str {
+        if self.is_standee { ShapeWord::Standee.name() } else { self.shape.name() }
     }
 
     /// Counting copies.
@@ -209,36 +331,40 @@ impl Component {
 
     /// What a person would call one of the rows: its name, else its first few values, else the component's name.
     pub fn row_name(&self, index: usize) -> String {
-        let fields = &self.rows[index].fields;
+        if self.part.is_some() { self.name.clone() } else { self.listed_name(index) }
+    }
+
+    /// The same for one of `listed_rows`.
+    pub fn listed_name(&self, index: usize) -> String {
+        let rows = self.listed_rows();
+        let fields = &rows[index].fields;
         let chosen = self.styling.column(Role::Title).filter(|_| self.front.is_none());
-        let named = (chosen.into_iter().chain(["name", "title", "card name", "card"]))
-            .find_map(|key| fields.get(key).filter(|name| !name.is_blank()));
-        let name = match named {
-            Some(name) => name.to_string(),
-            None if self.rows.len() == 1 => self.name.clone(),
-            None => {
-                let values = fields.iter().map(|(_, field)| field).filter(|field| !field.is_blank());
-                let telling = values.filter(|field| !matches!(field, Field::List(_) | Field::Table(_)));
-                telling.take(2).map(Field::to_string).collect::<Vec<_>>().join(" ")
-            }
+        let title = chosen.and_then(|column| fields.get(column)).filter(|title| !title.is_blank());
+        let name = match title.map(ToString::to_string).or_else(|| own_name(fields)) {
+            Some(name) => name,
+            None if rows.len() == 1 => self.name.clone(),
+            None if self.board().is_some() => (index + 1).to_string(),
+            None => first_values(fields),
         };
         let name: String = name.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(60).collect();
         if name.is_empty() { format!("{} {}", self.name, index + 1) } else { name }
     }
 }
 
-fn read_size(entry: &Located, shape: Shape, context: &RowContext) -> Result<Size> {
-    let size = match &entry.value {
-        Value::Text(text) if text.contains("{{") => {
-            let text = jinja::render_text(text, &context.names).map_err(|findings| findings.or_at(&entry.at))?;
-            Located { value: Value::Text(text), at: entry.at.clone() }.size(PIECE_SIZES)?
-        }
-        _ => entry.size(PIECE_SIZES)?,
-    };
-    Ok(if size.width == size.height { regular(shape, size.width) } else { size })
-}
-
-/// The box around a square, circle or regular hexagon whose longest reach is `width`.
-fn regular(shape: Shape, width: f64) -> Size {
-    Size::new(width, if shape == Shape::Hexagon { width * 3f64.sqrt() / 2.0 } else { width })
+/// The keys that a die or a standee would otherwise ignore.
+fn of_no_use(kind: ComponentKind, keys: &ComponentKeys, is_standee: bool) -> Vec<Finding> {
+    let is_die = kind == ComponentKind::Die;
+    let is_part = is_die || kind == ComponentKind::Spinner || keys.layout.is_set();
+    let faults = [
+        (keys.back.at(), is_die, "a die has no back", "give each face a row; `front` draws them all"),
+        (
+            keys.shape.at(),
+            is_die,
+            "a die's shape follows its faces",
+            "write `faces = 8`, or give it 4, 6, 8, 12 or 20 rows",
+        ),
+        (keys.shape.at(), is_standee && is_part && !is_die, "this cannot be a standee", "make a [token.NAME] of it"),
+    ];
+    let found = faults.into_iter().filter(|(_, is_wrong, ..)| *is_wrong);
+    found.filter_map(|(at, _, message, hint)| Some(Finding::invalid(message).at(at?).hint(hint))).collect()
 }

@@ -40,6 +40,10 @@ pub struct FileKeys {
     token: Components,
     /// Boards by name. One larger than the paper is tiled.
     board: Components,
+    /// Dice by name, printed as nets to fold. The rows are the faces.
+    die: Components,
+    /// Spinners by name. The rows are the sectors, as wide as their `count`.
+    spinner: Components,
     /// The places where pieces lie in play, by name, for a table script.
     pub zone: Key<Named<Table<ZoneKeys>>>,
     /// Words for templates, as `labels.NAME`. Each may be a table by language.
@@ -92,6 +96,8 @@ impl FileKeys {
             ComponentKind::Deck => &self.deck,
             ComponentKind::Token => &self.token,
             ComponentKind::Board => &self.board,
+            ComponentKind::Die => &self.die,
+            ComponentKind::Spinner => &self.spinner,
         }
     }
 }

@@ -39,6 +39,12 @@ impl Language {
         chosen.or_else(|| self.all.iter().find_map(|code| entry.get(code))).unwrap_or(entry)
     }
 
+    /// Whether it is a table by language with nothing for the chosen or the default one.
+    pub fn is_for_others(&self, entry: &Located) -> bool {
+        !std::ptr::eq(self.pick(entry), entry)
+            && [&self.chosen, &self.all[0]].iter().all(|code| entry.get(code).is_none())
+    }
+
     pub fn field(&self, entry: &Located) -> Result<Field> {
         let entry = self.pick(entry);
         Ok(match &entry.value {

@@ -1,6 +1,6 @@
 //! A game file with its variants, language and rows resolved into one model. Nothing above sees TOML or a unit.
 
-mod built_in;
+mod changes;
 mod columns;
 mod component;
 pub mod design;
@@ -10,12 +10,15 @@ mod file;
 pub mod jinja;
 mod key;
 mod language;
+pub mod part;
+mod path;
 mod picture;
 mod playtest;
 mod print;
 mod read;
 mod rows;
 mod rules;
+mod size;
 mod source;
 mod spreadsheet;
 mod tree;
@@ -25,23 +28,20 @@ mod zone;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use built_in::BUILT_IN;
-pub use built_in::house::{EmptyPile, HouseOptions, NumberCardGoesTo, Pull, PullFrom, StolenPart};
-pub use built_in::reversi::{Goal, Opening, ReversiOptions};
 pub use columns::ColumnChoice;
 pub use component::{Component, ComponentKind, PieceId, Row, Shape};
 pub use engine::BuiltIn;
 pub use field::{BrokenCell, Field, Fields, parse_number, plain_name, same_name};
 pub use file::schema;
+pub use path::{path_keys, quote_key};
 pub use picture::{Fit, Picture};
 pub use playtest::Playtest;
 pub use print::{BackOrder, Ink, Layout, Marks, Print, Sides};
 pub use read::Choice;
 pub(crate) use read::choice;
 pub use rows::COUNT_NAMES;
-pub use rules::{Engine, Rules};
+pub use rules::{EngineChoice, Rules};
 pub use source::{GameSource, Selection, Setting};
-pub use tree::path_keys;
 pub use worksheets::deck_names;
 pub use zone::{Seen, Start, Zone, ZoneCount};
 
@@ -224,7 +224,7 @@ impl Game {
 
     /// Where a key such as `rules.hand_size` is written, or else the nearest table above it that is.
     pub fn locate(&self, path: &str) -> Location {
-        let written = path.split('.').scan(&self.root, |entry, key| {
+        let written = path_keys(path).scan(&self.root, |entry, key| {
             *entry = entry.get(key)?;
             Some(&entry.at)
         });

@@ -25,7 +25,7 @@ pub struct RulesKeys {
 #[derive(Clone, Debug)]
 pub struct Rules {
     /// `None` for a game that is only printed.
-    pub engine: Option<Engine>,
+    pub engine: Option<EngineChoice>,
     pub turn_limit: u32,
     /// Every key of `[rules]` with the defaults filled in, as templates and scripts see them.
     pub values: Fields,
@@ -33,9 +33,9 @@ pub struct Rules {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Engine {
-    House(super::HouseOptions),
-    Reversi(super::ReversiOptions),
+pub enum EngineChoice {
+    /// The name of one of the `BuiltIn`s.
+    BuiltIn(&'static str),
     /// The script's path, relative to the game file.
     Script(String),
 }
@@ -61,13 +61,8 @@ impl Rules {
         }
         let turn_limit = keys.turn_limit.read(findings).unwrap_or(1000);
         values.insert("turn_limit", Field::Int(turn_limit.into()));
-        let mut rules = Rules { engine: None, turn_limit, values, built_in };
-        rules.engine = match built_in.map(|engine| engine.name) {
-            Some(super::built_in::house::NAME) => Some(Engine::House(rules.options())),
-            Some(_) => Some(Engine::Reversi(rules.options())),
-            None => script.map(Engine::Script),
-        };
-        rules
+        let engine = built_in.map(|engine| EngineChoice::BuiltIn(engine.name)).or(script.map(EngineChoice::Script));
+        Rules { engine, turn_limit, values, built_in }
     }
 
     /// The options of the chosen built-in engine, as the type that it declared them with.

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::file::FileKeys;
+use super::path::{path_keys, quote_key, split_setting};
 use super::tree::{Located, Value};
 use super::{BuiltIn, Choice, ComponentKind, Game};
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
@@ -45,8 +46,8 @@ impl FromStr for Setting {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Setting, String> {
-        match text.split_once('=') {
-            Some((path, value)) if path.split('.').all(|key| !key.trim().is_empty()) => {
+        match split_setting(text) {
+            Some((path, value)) if path_keys(path).all(|key| !key.is_empty()) => {
                 Ok(Setting { path: path.trim().into(), value: value.into() })
             }
             _ => Err("write it as path=value, such as print.paper=letter".into()),
@@ -70,17 +71,24 @@ impl Setting {
 }
 
 impl GameSource {
-    /// `game` is a TOML file, a folder with a `game.toml`, a bundled game's name or a spreadsheet.
-    pub fn open(game: &Path, files: Arc<Files>) -> Result<Arc<GameSource>> {
-        GameSource::read(locate(game)?, files)
+    /// `game` is a TOML file, a folder with a `game.toml`, a bundled game's name, a spreadsheet or a folder of pictures.
+    pub fn open_with(game: &Path, files: Arc<Files>, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
+        if is_folder_of_pictures(game) {
+            let (path, at) = (FilePath::Disk(game.join("game.toml")), Location::file_named(game.to_string_lossy()));
+            let mut root = Located::empty_table(&at);
+            root.set("deck.cards.images", Located { value: Value::Text("*".into()), at })?;
+            let (name, worksheets) = (game_name(&path), Vec::new());
+            return Ok(Arc::new(GameSource { name, path, files, engines, worksheets, root }));
+        }
+        GameSource::read(locate(game)?, files, engines)
     }
 
     /// A bundled game, even if the current folder has a file of that name.
-    pub fn bundled(name: &str, files: Arc<Files>) -> Result<Arc<GameSource>> {
-        GameSource::read(bundled_path(name), files)
+    pub fn bundled_with(name: &str, files: Arc<Files>, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
+        GameSource::read(bundled_path(name), files, engines)
     }
 
-    fn read(path: FilePath, files: Arc<Files>) -> Result<Arc<GameSource>> {
+    fn read(path: FilePath, files: Arc<Files>, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
         let file_name = path.to_string();
         let mut worksheets = Vec::new();
         let root = if Kind::Spreadsheet.accepts(&file_name) {
@@ -94,19 +102,19 @@ impl GameSource {
             let whole_file = Location::file_named(&file_name);
             parse(&files.read_text(&path, Kind::Game).map_err(|findings| findings.or_at(&whole_file))?)?
         };
-        Ok(Arc::new(GameSource { name: game_name(&path), path, files, engines: super::BUILT_IN, worksheets, root }))
+        Ok(Arc::new(GameSource { name: game_name(&path), path, files, engines, worksheets, root }))
     }
 
     /// A game from text, as if it lay beside the bundled ones.
     #[cfg(test)]
-    pub fn from_text(text: &str) -> Result<Arc<GameSource>> {
+    pub fn from_text(text: &str, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
         let path = bundled_path("test");
         let root = parse(&Source::new(path.to_string(), text))?;
         Ok(Arc::new(GameSource {
             name: "test".into(),
             path,
             files: Arc::default(),
-            engines: super::BUILT_IN,
+            engines,
             worksheets: Vec::new(),
             root,
         }))
@@ -132,15 +140,19 @@ impl GameSource {
                     .at(&Location::file_named(self.path.to_string()))
                     .hint(suggest(name, self.variants()))
             })?;
-            root.merge(variant.table()?);
+            root.merge(variant.table()?)?;
         }
         // What is set for a workbook's `cards` holds for the deck of each worksheet.
-        let is_for_all = |setting: &&Setting| self.worksheets.len() > 1 && setting.path.starts_with("deck.cards.");
+        let is_for_all = |setting: &&Setting| {
+            let key = setting.path.strip_prefix("deck.cards.").and_then(|rest| path_keys(rest).next());
+            self.worksheets.len() > 1 && key.is_some_and(|key| !["row", "cards"].contains(&key))
+        };
         let (for_all, others): (Vec<&Setting>, Vec<&Setting>) = selection.settings.iter().partition(is_for_all);
         for_all.into_iter().try_for_each(|setting| root.set(&setting.path, setting.entry()))?;
         super::worksheets::make_decks(&mut root, &self.worksheets)?;
         for setting in others {
             require_component(&root, setting, &selection.settings)?;
+            require_card(&root, setting)?;
             root.set(&setting.path, setting.entry())?;
         }
         check_format(&root)?;
@@ -161,14 +173,16 @@ fn check_format(root: &Located) -> Result<()> {
 
 /// A mistyped component in `--set` would otherwise make a new, blank one.
 fn require_component(root: &Located, setting: &Setting, all: &[Setting]) -> Result<()> {
-    let keys: Vec<&str> = super::path_keys(&setting.path).collect();
+    let keys: Vec<&str> = path_keys(&setting.path).collect();
     let [kind, name, _, ..] = keys[..] else { return Ok(()) };
     if ComponentKind::named(kind).is_none() {
         return Ok(());
     }
     let known: Vec<&str> = root.get(kind).into_iter().flat_map(Located::entries).map(|(name, _)| name).collect();
     let defines = |key: &&str| all.iter().any(|other| other.path.starts_with(&format!("{kind}.{name}.{key}")));
-    if known.contains(&name) || ["front", "cards", "each", "data", "images"].iter().any(defines) {
+    if known.contains(&name)
+        || ["front", "cards", "each", "data", "images", "layout", "faces", "spaces"].iter().any(defines)
+    {
         return Ok(());
     }
     Err(Finding::invalid(format!("the game has no {kind} `{name}`"))
@@ -177,8 +191,34 @@ fn require_component(root: &Located, setting: &Setting, all: &[Setting]) -> Resu
         .into())
 }
 
+/// A path into `cards` that leads to no card would otherwise make a new one.
+fn require_card(root: &Located, setting: &Setting) -> Result<()> {
+    let keys: Vec<&str> = path_keys(&setting.path).collect();
+    let [kind, name, "cards", card, field, ..] = keys[..] else { return Ok(()) };
+    let component = ComponentKind::named(kind).and_then(|_| root.get(kind)?.get(name));
+    let cards = component.and_then(|component| component.get("cards"));
+    if component.is_none() || cards.is_some_and(|cards| cards.table().is_err() || cards.get(card).is_some()) {
+        return Ok(());
+    }
+    let row = if card.parse::<usize>().is_ok() { "NAME".into() } else { quote_key(card) };
+    let hint = format!("find a row by its name or id, whatever its source: {kind}.{name}.row.{row}.{field}");
+    Err(Finding::invalid(format!("`{name}` has no row `{card}` in its `cards`"))
+        .at(&setting.entry().at)
+        .hint(hint)
+        .into())
+}
+
 fn bundled_path(name: &str) -> FilePath {
     FilePath::Bundled(format!("decks/{name}.toml"))
+}
+
+/// A bundled game's name wins, unless it is written as a path.
+fn is_folder_of_pictures(game: &Path) -> bool {
+    let is_bundled = bundled_games().iter().any(|bundled| *bundled == game.to_string_lossy());
+    let names = if game.is_dir() && !is_bundled { FilePath::Disk(game.into()).entries() } else { Vec::new() };
+    !game.join("game.toml").exists()
+        && !names.iter().any(|name| Kind::Game.accepts(name))
+        && names.iter().any(|name| Kind::Picture.accepts(name))
 }
 
 fn locate(game: &Path) -> Result<FilePath> {
@@ -194,7 +234,7 @@ fn locate(game: &Path) -> Result<FilePath> {
         let (message, hint) = if game.is_dir() {
             (
                 format!("the folder `{name}` has no game.toml"),
-                "name the game file itself, or start one with `gamepress new`".into(),
+                "name the game file itself, or a folder of pictures; or start a game with `gamepress new`".into(),
             )
         } else {
             let bundled = suggest(&name, bundled_games());

@@ -6,7 +6,10 @@ use indexmap::IndexMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::path::path_keys;
 use crate::diag::{Finding, Location, Result, Source};
+
+const ITEM_HINT: &str = "items count from 0; or set the whole list; or find a row by its name, as in `row.Dragon.cost`";
 
 /// A value, and where it is written. Copies share their lists and tables until one is changed.
 #[derive(Clone, Debug)]
@@ -109,24 +112,40 @@ impl Located {
         table.into_iter().flatten().map(|(key, entry)| (key.as_str(), entry))
     }
 
-    /// Lays `over` on this: tables merge, and any other value replaces.
-    pub fn merge(&mut self, over: &Located) {
-        let (Value::Table(table), Value::Table(changes)) = (&mut self.value, &over.value) else {
-            return *self = over.clone();
-        };
-        for (key, change) in changes.iter() {
-            Arc::make_mut(table)
-                .entry(key.clone())
-                .and_modify(|entry| entry.merge(change))
-                .or_insert_with(|| change.clone());
+    /// Lays `over` on this: tables merge, a table of numbers changes those items of a list, and any other value replaces.
+    pub fn merge(&mut self, over: &Located) -> Result<()> {
+        match (&mut self.value, &over.value) {
+            (Value::Table(table), Value::Table(changes)) => {
+                for (key, change) in changes.iter() {
+                    match Arc::make_mut(table).get_mut(key) {
+                        Some(entry) => entry.merge(change)?,
+                        None => drop(Arc::make_mut(table).insert(key.clone(), change.clone())),
+                    }
+                }
+            }
+            (Value::List(items), Value::Table(_)) if over.is_by_number() => {
+                for (key, change) in over.entries() {
+                    let item = key.parse().ok().and_then(|index: usize| Arc::make_mut(items).get_mut(index));
+                    let missing =
+                        || Finding::invalid(format!("the list has no item `{key}`")).at(&change.at).hint(ITEM_HINT);
+                    item.ok_or_else(missing)?.merge(change)?;
+                }
+            }
+            _ => *self = over.clone(),
         }
+        Ok(())
+    }
+
+    /// Whether it is a table whose keys are all numbers.
+    pub fn is_by_number(&self) -> bool {
+        self.entries().next().is_some() && self.entries().all(|(key, _)| key.parse::<usize>().is_ok())
     }
 
     /// Replaces the value at a dotted path. A number picks an item of a list, from 0.
     pub fn set(&mut self, path: &str, value: Located) -> Result<()> {
         const DEEPEST: usize = 32;
         let refuse = |message: String, hint: &str| Finding::invalid(message).at(&value.at).hint(hint);
-        if path.split('.').count() > DEEPEST {
+        if path_keys(path).count() > DEEPEST {
             return Err(refuse(format!("a path has at most {DEEPEST} parts"), "write one like `print.paper`").into());
         }
         let mut entry = self;
@@ -138,14 +157,11 @@ impl Located {
                 Value::Table(table) => {
                     Arc::make_mut(table).entry(key.into()).or_insert_with(|| Located::empty_table(&value.at))
                 }
-                Value::List(items) => {
-                    key.parse().ok().and_then(|index: usize| Arc::make_mut(items).get_mut(index)).ok_or_else(|| {
-                        refuse(
-                            format!("the list in `{path}` has no item `{key}`"),
-                            "items count from 0; or set the whole list",
-                        )
-                    })?
-                }
+                Value::List(items) => key
+                    .parse()
+                    .ok()
+                    .and_then(|index: usize| Arc::make_mut(items).get_mut(index))
+                    .ok_or_else(|| refuse(format!("the list in `{path}` has no item `{key}`"), ITEM_HINT))?,
                 _ => unreachable!("it was just made a table"),
             };
         }
@@ -171,9 +187,4 @@ fn has_too_many_values(text: &str) -> bool {
     const MOST_MARKS: usize = 1_200_000;
     let tokens = toml_parser::Source::new(text).lex();
     tokens.filter(|token| matches!(token.kind(), Comma | Dot | Equals | LeftSquareBracket)).nth(MOST_MARKS).is_some()
-}
-
-/// The keys of a dotted path such as `deck.parts.count`.
-pub fn path_keys(path: &str) -> impl Iterator<Item = &str> {
-    path.split('.').map(|key| key.trim().trim_matches('"'))
 }

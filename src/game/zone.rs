@@ -88,6 +88,20 @@ impl ZoneCount {
             ZoneCount::Grid { columns, rows } => columns * rows,
         }
     }
+
+    fn fits(self, other: ZoneCount) -> bool {
+        let are_grids = matches!((self, other), (ZoneCount::Grid { .. }, ZoneCount::Grid { .. }));
+        if are_grids { self == other } else { self.total() == other.total() }
+    }
+}
+
+impl std::fmt::Display for ZoneCount {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            ZoneCount::Line(count) => write!(f, "{count}"),
+            ZoneCount::Grid { columns, rows } => write!(f, "{columns} × {rows}"),
+        }
+    }
 }
 
 /// What zones refer to.
@@ -141,7 +155,20 @@ fn read_zone<'a>(
             entry.wrong("for a zone that nobody owns", "add `each = \"player\"`, or write \"all\" or \"nobody\""),
         );
     }
-    let count = keys.count.read(findings);
+    let on = keys.on.located(findings).and_then(|(board, at)| findings.keep(context.board(&board, &at))?);
+    let written = keys.count.read(findings);
+    let spaces = on.and_then(|board| context.components[board].board()).map(|board| match board.cells {
+        Some([columns, rows]) => ZoneCount::Grid { columns, rows },
+        None => ZoneCount::Line(board.spaces.len()),
+    });
+    let count = match (written, spaces, keys.count.at()) {
+        (Some(own), Some(spaces), Some(at)) if !own.fits(spaces) => {
+            let message = format!("there are {own} of these zones, and their board has {spaces} spaces");
+            findings.push(Finding::invalid(message).at(at).hint("leave `count` out, and there is one for each space"));
+            Some(spaces)
+        }
+        _ => written.or(spaces),
+    };
     if let (Some(_), Some(at)) = (count, keys.starts.at()) {
         let hint = "start them in a zone of their own, and move them in `rules.setup`";
         findings
@@ -168,7 +195,7 @@ fn read_zone<'a>(
         shuffle: keys.shuffle.read(findings).unwrap_or(true),
         refill: None,
         count,
-        on: keys.on.located(findings).and_then(|(board, at)| findings.keep(context.board(&board, &at))?),
+        on,
         at: at.clone(),
     }
 }

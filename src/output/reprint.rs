@@ -129,7 +129,7 @@ fn no_match(game: &Game, field: Option<&str>, value: &str) -> Finding {
             game.components.iter().map(|component| component.name.clone()).chain(rows).collect();
         return Finding::invalid(format!("no component or piece is called `{value}`")).hint(suggest(value, names));
     };
-    let rows = game.components.iter().flat_map(|component| &component.rows);
+    let rows = game.components.iter().flat_map(|component| component.rows.iter());
     let values: IndexSet<String> = rows.filter_map(|row| Some(row.fields.get(field)?.to_string())).collect();
     if values.is_empty() {
         let fields: IndexSet<&String> = game.components.iter().flat_map(|component| &*component.field_names).collect();

@@ -1,5 +1,6 @@
 //! The rules of games: one trait, and the one place that knows which engines there are.
 
+mod built_in;
 mod deadlock;
 mod diagram;
 mod engine;
@@ -20,6 +21,7 @@ mod wording;
 
 use std::sync::Arc;
 
+pub use built_in::BUILT_IN;
 pub use deadlock::nobody_can_win;
 pub use diagram::{Diagram, Tint};
 pub use engine::{Engine, Rating, Summary};
@@ -33,9 +35,10 @@ pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, Vie
 pub use wording::{Line, Term, Wording};
 
 use crate::diag::{Finding, Findings, Location, Result, Source};
-use crate::game::{self, Game};
+use crate::game::{EngineChoice, Game};
 use house::House;
 use reversi::Reversi;
+use reversi::options::ReversiOptions;
 use script::Script;
 
 /// A game's rules, which threads share. Each gets its engine from them through `with_engine!`.
@@ -73,12 +76,14 @@ pub struct Transcript {
 impl Ruleset {
     pub fn load(game: &Game) -> Result<Ruleset> {
         match &game.rules.engine {
-            Some(game::Engine::House(options)) => Ok(Ruleset::House(House::new(game, *options))),
-            Some(game::Engine::Reversi(options)) if options.size > 8 => {
-                Ok(Ruleset::WideReversi(Reversi::new(*options).with_pieces_of(game)))
+            Some(EngineChoice::BuiltIn(house::options::NAME)) => {
+                Ok(Ruleset::House(House::new(game, game.rules.options())))
             }
-            Some(game::Engine::Reversi(options)) => Ok(Ruleset::Reversi(Reversi::new(*options).with_pieces_of(game))),
-            Some(game::Engine::Script(name)) => Script::load(game, name).map(Ruleset::Script),
+            Some(EngineChoice::BuiltIn(_)) => Ok(match game.rules.options::<ReversiOptions>() {
+                options if options.size > 8 => Ruleset::WideReversi(Reversi::new(options).with_pieces_of(game)),
+                options => Ruleset::Reversi(Reversi::new(options).with_pieces_of(game)),
+            }),
+            Some(EngineChoice::Script(name)) => Script::load(game, name).map(Ruleset::Script),
             None => {
                 let hint = "under [rules], name a `script`, or an `engine`: \"build-your-house\" or \"reversi\"";
                 Err(Finding::invalid("this game has no rules to play by").at(&game.locate("rules")).hint(hint).into())

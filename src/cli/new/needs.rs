@@ -8,7 +8,7 @@ use super::relocate::absolute;
 use crate::cli::terminal::tell;
 use crate::diag::{Code, Findings, Result};
 use crate::files::{FilePath, Files, Kind, extension};
-use crate::game::{Engine, Field, Game, GameSource, Selection};
+use crate::game::{EngineChoice, Field, Game, GameSource, Selection};
 use crate::press::{Job, press};
 
 /// All that is ever copied from the disk, besides the game file.
@@ -52,7 +52,7 @@ pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Resul
     let files = Arc::new(Files::default());
     let outcome = GameSource::open(game, files.clone()).and_then(|source| source.resolve(selection)).and_then(|game| {
         let mut findings = press(&game, Job { sheets: false, ..Job::EVERYTHING }).findings;
-        if let Some(Engine::Script(script)) = &game.rules.engine {
+        if let Some(EngineChoice::Script(script)) = &game.rules.engine {
             findings.keep(files.find(script, &[&game.folder()], Kind::Script));
         }
         for (_, icon) in game.icons.iter() {

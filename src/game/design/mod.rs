@@ -203,7 +203,7 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
 fn require_values(component: &Component, columns: &[(String, Role)], findings: &mut Findings) {
     const MOST_FINDINGS: usize = 10;
     let is_shown = |name: &str| columns.iter().any(|(column, role)| column == name && *role != Role::Hidden);
-    let cells = component.rows.iter().flat_map(|row| row.fields.iter());
+    let cells = component.listed_rows().iter().flat_map(|row| row.fields.iter());
     let faults = cells.filter_map(|(name, field)| field.sound().err().filter(|_| is_shown(name)));
     findings.extend(faults.take(MOST_FINDINGS).flatten());
 }

@@ -174,7 +174,7 @@ pub fn sort(component: &Component, places: &[Role], is_named: bool, findings: &m
 fn sample(component: &Component) -> IndexMap<&str, Vec<String>> {
     const MOST_CELLS: usize = 60;
     let mut cells: IndexMap<&str, Vec<String>> = IndexMap::new();
-    for row in &component.rows {
+    for row in component.listed_rows() {
         for (position, (name, field)) in row.fields.iter().enumerate() {
             // Rows mostly have the same columns in the same order.
             let is_usual = cells.get_index(position).is_some_and(|(usual, _)| *usual == name);

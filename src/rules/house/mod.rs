@@ -2,6 +2,7 @@
 
 mod cards;
 mod check;
+pub mod options;
 mod position;
 mod redeal;
 mod stranded;
@@ -13,11 +14,12 @@ mod words;
 use cards::ROOF;
 use cards::{Card, Deck};
 pub use check::{check, lacks_all_pieces};
+use options::{EmptyPile, HouseOptions, NumberCardGoesTo, Pull, PullFrom, StolenPart};
 use position::{Player, Position};
 
 use super::{Choice, Diagram, Engine, Event, Line, Outcome, Place, Rating, Rng, View, Viewer};
 use crate::diag::Result;
-use crate::game::{EmptyPile, Game, HouseOptions, NumberCardGoesTo, PieceId, Pull, PullFrom, StolenPart};
+use crate::game::{Game, PieceId};
 
 pub struct House {
     pub options: HouseOptions,

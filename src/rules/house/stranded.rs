@@ -2,8 +2,8 @@
 //!
 //! Every bound here errs on the player's side, so that whoever is called stranded truly is.
 
+use super::options::{EmptyPile, HouseOptions, NumberCardGoesTo, Pull};
 use super::position::Position;
-use crate::game::{EmptyPile, HouseOptions, NumberCardGoesTo, Pull};
 
 const HOUSE: usize = 4;
 

@@ -3,14 +3,12 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::Engine as Named;
 use crate::rules::testing::{house_settings, seeded};
 use crate::rules::{Match, Rng, Stream};
 
 fn house(settings: &[impl AsRef<str>]) -> House {
     let game = Game::bundled("build-your-house", &settings.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-    let Some(Named::House(options)) = game.rules.engine else { panic!("the bundled game is of this engine") };
-    House::new(&game, options)
+    House::new(&game, game.rules.options())
 }
 
 fn all_cards(position: &Position) -> Vec<Card> {

@@ -1,9 +1,10 @@
 //! Build Your House as zones, pieces and events.
 
 use super::cards::{Card, FOUNDATION, ROOF};
+use super::options::NumberCardGoesTo;
 use super::position::{Player, Position};
 use super::{Action, House, Verb};
-use crate::game::{NumberCardGoesTo, PieceId};
+use crate::game::PieceId;
 use crate::rules::{BoardSpot, Choice, Event, Item, PieceView, Place, Seats, Seen, View, Viewer};
 
 pub const PILE: usize = 0;

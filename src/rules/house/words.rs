@@ -1,9 +1,9 @@
 //! Build Your House in words: the names of actions, what happened, and the table as one seat sees it.
 
 use super::cards::{Card, Deck, SLOTS};
+use super::options::Pull;
 use super::position::Position;
 use super::{Action, House, Verb, view};
-use crate::game::Pull;
 use crate::rules::{Diagram, Event, Item, Line, Phrase, Seats, Term, Tint, Viewer};
 
 const PLACES: [&str; 4] = ["foundation", "left wall", "right wall", "roof"];

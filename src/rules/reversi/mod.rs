@@ -3,6 +3,7 @@
 mod abreast;
 mod board;
 mod check;
+pub mod options;
 mod playout;
 #[cfg(test)]
 mod tests;
@@ -15,11 +16,12 @@ use std::ops::Range;
 
 use board::{Board, Cells};
 pub use check::{check, require_two};
+use options::{Goal, Opening, ReversiOptions};
 use view::Pieces;
 
 use super::{Choice, Diagram, Engine, Event, Line, Outcome, Place, Rating, Rng, Summary, View, Viewer};
 use crate::diag::Result;
-use crate::game::{Game, Goal, Opening, ReversiOptions};
+use crate::game::Game;
 
 pub struct Reversi<C> {
     options: ReversiOptions,

@@ -1,0 +1,249 @@
+//! Where the spaces of a generated board lie: along a winding track, in a grid or in a honeycomb.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use super::plane::{Point, step};
+use crate::game::Shape;
+use crate::game::read::choice;
+use crate::units::Size;
+
+choice!(BoardLayout { Track = "track", Grid = "grid", Hex = "hex" });
+
+/// What fits inside the margins of both A4 and Letter.
+const ONE_SHEET: Size = Size::new(190.0, 260.0);
+/// A track's share of the distance between two of its lanes.
+const TRACK_SHARE: f64 = 0.76;
+/// The first and last space of a track are this much longer than the others.
+const END_LENGTH: f64 = 1.5;
+
+#[derive(Debug)]
+pub struct Board {
+    pub layout: BoardLayout,
+    /// Columns and rows. A track has none.
+    pub cells: Option<[usize; 2]>,
+    /// From the start of a track; else row by row from the top left.
+    pub spaces: Vec<Space>,
+    /// Each ladder or slide, as the indexes of the spaces that it leads from and to.
+    pub links: Vec<[usize; 2]>,
+    /// The top left corner and the size of the room above the spaces, if there is any for a title.
+    pub head: Option<(Point, Size)>,
+}
+
+#[derive(Debug)]
+pub struct Space {
+    pub centre: Point,
+    /// The width of the largest circle that it holds, near enough.
+    pub room: f64,
+    pub outline: Vec<Point>,
+}
+
+impl Board {
+    pub fn new(layout: BoardLayout, cells: Option<[usize; 2]>, count: usize, size: Size, shape: Shape) -> Board {
+        let share = match shape {
+            Shape::Circle => [0.72, 0.72],
+            Shape::Hexagon if size.width > size.height => [0.64, 0.76],
+            Shape::Hexagon => [0.76, 0.64],
+            _ => [1.0, 1.0],
+        };
+        let margin = margin(size);
+        let mut room = Size::new(size.width * share[0] - 2.0 * margin, size.height * share[1] - 2.0 * margin);
+        let mut corner = [(size.width - room.width) / 2.0, (size.height - room.height) / 2.0];
+        let (wanted, spare) = ((0.085 * size.width.max(size.height)).min(30.0), room.height);
+        let spare =
+            cells.map_or(0.2 * spare, |cells| spare - pitch(layout, cells, room) * extent(layout, cells).height);
+        let head = (wanted.min(spare) >= 12.0).then(|| (corner, Size::new(room.width, wanted.min(spare))));
+        if let Some((_, head)) = head {
+            corner[1] += head.height;
+            room.height -= head.height;
+        }
+        let spaces = match cells {
+            Some(cells) => cells_in(layout, cells, corner, room),
+            None => Track::best(count, corner, room).spaces(count),
+        };
+        Board { layout, cells, spaces, links: Vec::new(), head }
+    }
+
+    /// One sheet of paper, or as much of it as the cells need.
+    pub fn default_size(layout: BoardLayout, cells: Option<[usize; 2]>) -> Size {
+        const MARGIN: f64 = 8.0;
+        let Some(cells) = cells else { return ONE_SHEET };
+        let extent = extent(layout, cells);
+        let sheet = if extent.width > extent.height { ONE_SHEET.turned() } else { ONE_SHEET };
+        let pitch = pitch(layout, cells, Size::new(sheet.width - 2.0 * MARGIN, sheet.height - 2.0 * MARGIN)).min(45.0);
+        let [width, height] = [extent.width, extent.height].map(|length| (length * pitch + 2.0 * MARGIN).round());
+        Size::new(width, height)
+    }
+}
+
+fn margin(size: Size) -> f64 {
+    (0.042 * size.width.min(size.height)).min(12.0)
+}
+
+/// The size of all the cells, in the distance between two neighbours.
+fn extent(layout: BoardLayout, [columns, rows]: [usize; 2]) -> Size {
+    let (columns, rows) = (columns as f64, rows as f64);
+    match layout {
+        BoardLayout::Hex => Size::new(columns + if rows > 1.0 { 0.5 } else { 0.0 }, (3.0 * rows + 1.0) / 12f64.sqrt()),
+        _ => Size::new(columns, rows),
+    }
+}
+
+fn pitch(layout: BoardLayout, cells: [usize; 2], room: Size) -> f64 {
+    let extent = extent(layout, cells);
+    (room.width / extent.width).min(room.height / extent.height)
+}
+
+/// Hexagons stand on a corner, and every second row is half a cell to the right.
+fn cells_in(layout: BoardLayout, cells: [usize; 2], corner: Point, room: Size) -> Vec<Space> {
+    let (pitch, extent) = (pitch(layout, cells, room), extent(layout, cells));
+    let left = corner[0] + (room.width - pitch * extent.width) / 2.0;
+    let top = corner[1] + (room.height - pitch * extent.height) / 2.0;
+    let cell = |index: usize| {
+        let (column, row) = ((index % cells[0]) as f64, (index / cells[0]) as f64);
+        let (sides, x, y) = match layout {
+            BoardLayout::Hex => (6, column + 0.5 + row % 2.0 / 2.0, (3.0 * row + 2.0) / 12f64.sqrt()),
+            _ => (4, column + 0.5, row + 0.5),
+        };
+        let (centre, half) = ([left + x * pitch, top + y * pitch], PI / f64::from(sides));
+        let corner = |number: i32| step(centre, f64::from(2 * number + 1) * half, pitch / 2.0 / half.cos());
+        Space { centre, room: pitch, outline: (0..sides).map(corner).collect() }
+    };
+    (0..cells[0] * cells[1]).map(cell).collect()
+}
+
+/// A path that starts at the bottom left, and runs to and fro up the board in lanes joined by half circles.
+struct Track {
+    lanes: usize,
+    /// Between two lanes.
+    pitch: f64,
+    width: f64,
+    /// Where the straight part of the first lane starts, and its length.
+    start: Point,
+    straight: f64,
+    /// How far the path's two ends run on past the straight parts.
+    lead: f64,
+}
+
+impl Track {
+    /// With the number of lanes that gives the roomiest spaces.
+    fn best(count: usize, corner: Point, room: Size) -> Track {
+        let with_lanes = |lanes: usize| {
+            let pitch = (room.height / (lanes as f64 - 1.0 + TRACK_SHARE)).min(room.width / 2.5);
+            let laid = |width: f64| {
+                let straight = room.width - pitch - width;
+                let bottom = corner[1] + (room.height + (lanes - 1) as f64 * pitch) / 2.0;
+                Track {
+                    lanes,
+                    pitch,
+                    width,
+                    start: [corner[0] + (pitch + width) / 2.0, bottom],
+                    straight,
+                    lead: (pitch + width) / 2.0,
+                }
+            };
+            laid((TRACK_SHARE * pitch).min(1.15 * laid(TRACK_SHARE * pitch).space_length(count)))
+        };
+        let roominess = |track: &Track| track.width.min(1.1 * track.space_length(count));
+        (1..=count.min(200))
+            .rev()
+            .map(with_lanes)
+            .max_by(|a, b| roominess(a).total_cmp(&roominess(b)))
+            .expect("there is a space")
+    }
+
+    fn bend(&self) -> f64 {
+        self.pitch * FRAC_PI_2
+    }
+
+    fn length(&self) -> f64 {
+        self.lanes as f64 * (self.straight + self.bend()) - self.bend() + 2.0 * self.lead
+    }
+
+    fn space_length(&self, count: usize) -> f64 {
+        self.length() / (count as f64 + 2.0 * (END_LENGTH - 1.0))
+    }
+
+    /// The middle of the path this far along it, and its heading there.
+    fn at(&self, along: f64) -> (Point, f64) {
+        let lane = ((along - self.lead) / (self.straight + self.bend())).floor().clamp(0.0, self.lanes as f64 - 1.0);
+        let within = along - self.lead - lane * (self.straight + self.bend());
+        let (mut x, mut y, mut heading) = (within, self.start[1] - lane * self.pitch, 0.0);
+        if within > self.straight && (lane as usize) < self.lanes - 1 {
+            let (radius, angle) = (self.pitch / 2.0, (within - self.straight) / self.bend() * PI);
+            (x, y, heading) = (self.straight + radius * angle.sin(), y - radius * (1.0 - angle.cos()), -angle);
+        }
+        if lane % 2.0 == 1.0 {
+            (x, heading) = (self.straight - x, PI - heading);
+        }
+        ([self.start[0] + x, y], heading)
+    }
+
+    fn spaces(&self, count: usize) -> Vec<Space> {
+        const STEPS: usize = 12;
+        let (length, half) = (self.space_length(count), self.width / 2.0);
+        let border = |index: usize| match index {
+            0 => 0.0,
+            _ if index == count => self.length(),
+            _ => (index as f64 + END_LENGTH - 1.0) * length,
+        };
+        let shares = || (0..=STEPS).map(|step| step as f64 / STEPS as f64);
+        let space = |index: usize| {
+            let (is_first, is_last) = (index == 0, index + 1 == count);
+            let (start, end) = (border(index), border(index + 1));
+            // The path's ends are round.
+            let (from, to) = (if is_first { half } else { start }, if is_last { end - half } else { end });
+            let is_straight = (self.at(from).1 - self.at(to).1).abs() < 1e-9;
+            let mut outline = Vec::new();
+            for (from, to, side, is_round) in [(from, to, -FRAC_PI_2, is_last), (to, from, FRAC_PI_2, is_first)] {
+                let stops = shares().filter(|share| !is_straight || share.fract() == 0.0);
+                let middles = stops.map(|share| self.at(from + (to - from) * share));
+                outline.extend(middles.map(|(middle, heading)| step(middle, heading + side, half)));
+                let (tip, heading) = self.at(to);
+                let cap =
+                    (1..2 * STEPS).map(|turn| step(tip, heading + side + PI * turn as f64 / (2 * STEPS) as f64, half));
+                outline.extend(cap.filter(|_| is_round));
+            }
+            Space { centre: self.at((start + end) / 2.0).0, room: self.width.min(end - start), outline }
+        };
+        (0..count).map(space).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::plane::distance;
+    use super::*;
+
+    #[test]
+    fn spaces_lie_on_the_board_in_order_and_apart() {
+        let sizes = [ONE_SHEET, Size::new(380.0, 270.0), Size::new(400.0, 60.0), Size::new(50.0, 300.0)];
+        let tracks = [2, 3, 7, 40, 100, 333].map(|count| (BoardLayout::Track, None, count));
+        let grids = [BoardLayout::Grid, BoardLayout::Hex]
+            .map(|layout| [[1, 1], [8, 8], [7, 2]].map(|cells| (layout, Some(cells), cells[0] * cells[1])));
+        for (size, (layout, cells, count)) in
+            sizes.into_iter().flat_map(|size| tracks.into_iter().chain(grids.concat()).map(move |one| (size, one)))
+        {
+            let Board { spaces, .. } = Board::new(layout, cells, count, size, Shape::Rectangle);
+            assert_eq!(spaces.len(), count);
+            for (index, space) in spaces.iter().enumerate() {
+                let case = format!("{layout:?} of {count} on {size}, space {index}");
+                assert!(
+                    space.outline.iter().all(|[x, y]| (0.0..size.width).contains(x) && (0.0..size.height).contains(y)),
+                    "{case}"
+                );
+                assert!(
+                    spaces[..index]
+                        .iter()
+                        .all(|other| distance(other.centre, space.centre) > 0.8 * space.room.min(other.room)),
+                    "{case}"
+                );
+                if layout == BoardLayout::Track && index > 0 {
+                    let touches = |corner: &&Point| {
+                        spaces[index - 1].outline.iter().any(|other| distance(*other, **corner) < 1e-6)
+                    };
+                    assert!(space.outline.iter().filter(touches).count() >= 2, "{case}");
+                }
+            }
+        }
+    }
+}

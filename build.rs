@@ -58,6 +58,10 @@ fn main() -> std::io::Result<()> {
         let lines: String = table.iter().map(|(key, fields)| format!("{key}\t{fields}\n")).collect();
         std::fs::write(folder.join(name), lines)?;
     }
+    // Its first four are Libertinus Serif: regular, bold, italic and both. The other 8 MB are not wanted.
+    for (style, font) in typst_assets::fonts().take(4).enumerate() {
+        std::fs::write(folder.join(format!("libertinus-{style}.otf")), font)?;
+    }
     pack.close_block();
     std::fs::write(folder.join("drawings.bin"), pack.bytes)
 }

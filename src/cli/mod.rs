@@ -5,6 +5,7 @@ mod build;
 mod calibrate;
 mod check;
 mod completions;
+mod designs;
 mod export;
 mod export_folder;
 mod game_args;
@@ -67,6 +68,7 @@ enum Command {
     Play(play::Args),
     New(new::Args),
     Preview(preview::Args),
+    Designs(designs::Args),
     Icons(icons::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -85,6 +87,7 @@ impl Command {
             Command::Play(args) => args.run(),
             Command::New(args) => args.run(),
             Command::Preview(args) => args.run(),
+            Command::Designs(args) => args.run(),
             Command::Icons(args) => args.run(),
             Command::Schema(args) => args.run(),
             Command::Completions(args) => args.run(),

@@ -3,9 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::diag::{Code, Finding, Findings, Location};
-use crate::game::{Component, Game};
-
-pub const BUILT_IN_TEMPLATE: &str = "templates/plain/card.svg";
+use crate::game::{Component, Game, design};
 
 /// `found` has each finding with its component and row. `known` are those that the game file alone gave.
 pub fn gather(game: &Game, found: impl Iterator<Item = (Finding, usize, usize)>, known: &mut Findings) {
@@ -13,8 +11,10 @@ pub fn gather(game: &Game, found: impl Iterator<Item = (Finding, usize, usize)>,
     let is_new = |finding: &Finding| !known.iter().any(|other| other.message == finding.message);
     for (mut finding, index, row) in found.filter(|(finding, ..)| is_new(finding)) {
         let component = &game.components[index];
-        // The user cannot open the built-in template, so its findings go to the first row that has them.
-        if finding.at.as_ref().is_some_and(|at| at.file() == BUILT_IN_TEMPLATE) {
+        // The user cannot open a built-in design, so its findings go to the first row that has them.
+        let is_in_design = |at: &Location| at.file().starts_with(design::FOLDER);
+        if component.styling.design.is_built_in() && finding.at.as_ref().is_some_and(is_in_design) {
+            finding.hint = hint_for_design(finding.code).map(String::from).or(finding.hint);
             let about =
                 if is_about_one_of_many(finding.code).is_some() { String::new() } else { finding.message.clone() };
             finding.at =
@@ -38,6 +38,17 @@ pub fn gather(game: &Game, found: impl Iterator<Item = (Finding, usize, usize)>,
         }
         known.extend(alike.into_iter().map(|finding| at_its_cell(game, finding)));
     }
+}
+
+/// The usual hints speak of a template.
+fn hint_for_design(code: Code) -> Option<&'static str> {
+    Some(match code {
+        Code::TextOverflow => {
+            "shorten the text, choose a larger `size`, or leave a column off with `columns = { hide = […] }`"
+        }
+        Code::OutsideSafeZone => "lower `safe` under [print], or choose a larger `size`",
+        _ => return None,
+    })
 }
 
 /// A finding about an icon or a character that was typed in a cell goes to the first cell that has it.

@@ -1,12 +1,17 @@
 //! The names that templates and rulebooks see.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use minijinja::Value;
 
+use super::design::{Canvas, Parts};
 use crate::game::jinja::Scope;
 use crate::game::{COUNT_NAMES, Choice, Component, Field, Fields, Game, Row};
 
 pub struct Names {
     shared: Vec<(&'static str, Value)>,
+    canvases: HashMap<String, Arc<Canvas>>,
 }
 
 impl Names {
@@ -30,15 +35,17 @@ impl Names {
             "rows",
             game.components.iter().map(|component| (component.name.as_str(), list(component))).collect(),
         )];
+        let about = Value::from_object(Scope { fields: about, shared, ..Scope::default() });
         let shared = vec![
-            ("game", Value::from_object(Scope { fields: about, shared, ..Scope::default() })),
+            ("game", about.clone()),
+            ("_game", about),
             ("rules", Scope::of(game.rules.values.clone())),
             ("labels", Scope::of(game.labels.clone())),
             ("icons", Scope::of(game.icons.clone())),
             ("print", Scope::of(Fields::from_iter([("ink", text(game.print.ink.name()))]))),
             ("lang", game.lang.as_str().into()),
         ];
-        Names { shared }
+        Names { shared, canvases: Canvas::all(game) }
     }
 
     /// For a rulebook and its pictures.
@@ -48,6 +55,7 @@ impl Names {
 
     pub fn for_side(&self, game: &Game, component: &Component, index: usize, side: &str) -> Value {
         let (row, text) = (&component.rows[index], |text: &str| Value::from(text));
+        let canvas = &self.canvases[&component.name];
         let piece = vec![
             ("width", component.size.width.into()),
             ("height", component.size.height.into()),
@@ -58,11 +66,13 @@ impl Names {
             ("component", text(&component.name)),
             ("number", (index + 1).into()),
             ("name", text(&component.row_name(index))),
+            ("design", Value::from_dyn_object(canvas.clone())),
+            ("parts", Parts::value(&row.fields, canvas)),
         ];
         let piece = Value::from_object(Scope { shared: piece, ..Scope::default() });
         let own = row_scope(row, component);
         let as_row = Value::from_object(own.clone());
-        // The second names are for the built-in template, which must work whatever the columns are called.
+        // The second names are for the designs, which must work whatever the columns are called.
         let named = [("row", as_row.clone()), ("_row", as_row), ("piece", piece.clone()), ("_piece", piece)];
         let shared = own.shared.into_iter().chain(named).chain(self.shared.iter().cloned()).collect();
         Value::from_object(Scope { shared, ..own })

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use svgtypes::AspectRatio;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::faults::{self, BUILT_IN_TEMPLATE};
+use super::faults;
 use super::names::Names;
 use super::picture::{Memo, Place, lies_across};
 use super::scene::{Scene, bled};
@@ -54,8 +54,9 @@ pub fn draw_pieces(game: &Game, renderer: &Renderer, rows: &[(usize, usize)]) ->
             Some(scene)
         };
         let front = side("front", component.front.as_ref()).or_else(|| side("front", None));
-        let front = front.expect("the built-in template always gives a face");
-        let back = component.back.as_ref().and_then(|back| side("back", Some(back)));
+        let front = front.expect("a design always gives a face");
+        let back =
+            component.back.as_ref().and_then(|back| side("back", Some(back).filter(|_| !component.styling.has_back)));
         (Piece { component: index, row, front, back }, findings)
     };
     let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) = rows.par_iter().enumerate().map(draw).unzip();
@@ -83,7 +84,7 @@ impl Drawer<'_> {
         let scope = self.names.for_side(self.game, component, row, side);
         let Some((picture, at)) = named else {
             return self
-                .template(component, &FilePath::Bundled(BUILT_IN_TEMPLATE.into()), scope)
+                .template(component, &component.design_template(side), scope)
                 .map(Some)
                 .map_err(|findings| findings.or_at(&component.at));
         };

@@ -6,6 +6,7 @@ use std::sync::{Arc, RwLock};
 
 use minijinja::{Environment, Error, ErrorKind, Value};
 
+use super::design::{self, filled::Fillings};
 use super::svg::{Origin, stamp};
 use crate::diag::{Finding, Findings, Result};
 use crate::files::{FilePath, Files, Kind, extension};
@@ -24,6 +25,7 @@ pub enum Language {
 pub struct Templates {
     environment: Environment<'static>,
     library: Arc<Library>,
+    pub fillings: Arc<Fillings>,
 }
 
 /// The files that have been read. Jinja knows each by its index here.
@@ -65,7 +67,10 @@ impl Templates {
                 })
             }))
         });
-        Templates { environment, library }
+        let fillings = Arc::new(Fillings::default());
+        fillings.add_filter(&mut environment);
+        design::add_filters(&mut environment);
+        Templates { environment, library, fillings }
     }
 
     pub fn origin(&self, index: usize) -> Option<Origin> {

@@ -209,7 +209,7 @@ fn require_card(root: &Located, setting: &Setting) -> Result<()> {
 }
 
 fn bundled_path(name: &str) -> FilePath {
-    FilePath::Bundled(format!("decks/{name}.toml"))
+    FilePath::Bundled("decks".into()).join(&format!("{name}.toml"))
 }
 
 /// A bundled game's name wins, unless it is written as a path.

@@ -1,6 +1,7 @@
 //! Turns scenes into the bytes of files.
 
 pub mod calibration;
+pub mod designs;
 pub mod draw;
 pub mod export;
 pub mod pdf;

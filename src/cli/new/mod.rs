@@ -82,8 +82,10 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let mut contents = Contents::new();
     let name = source.path.to_string();
     let text = if Kind::Spreadsheet.accepts(&name) {
-        contents
-            .insert("templates/card.svg".into(), needs::read(&FilePath::Bundled("templates/plain/card.svg".into()))?);
+        contents.insert(
+            "templates/card.svg".into(),
+            needs::read(&FilePath::Bundled("templates/designs/plain/front.svg".into()))?,
+        );
         let data = toml_edit::Value::from(Path::new(&name).file_name().unwrap_or_default().to_string_lossy().as_ref());
         format!("format = 1\n\n[deck.cards]\nsize = \"poker\"\ndata = {data}\nfront = \"templates/card.svg\"\n")
     } else {

@@ -72,6 +72,10 @@ impl Store {
                 return open_embedded(file, folders[0]);
             }
             let find = |name: &str| renderer.files.find(name, folders, Kind::Picture);
+            if let Some((name, values)) = renderer.templates.fillings.get(file) {
+                let (text, origin) = renderer.templates.render(&find(name)?, Kind::Picture, values)?;
+                return open_vector(&origin.source.name, text.as_bytes(), origin.folder.clone());
+            }
             // An SVG editor writes a space in a file's name as %20.
             let path = find(file).or_else(|missing| {
                 find(&percent_encoding::percent_decode_str(file).decode_utf8_lossy()).map_err(|_| missing)

@@ -17,7 +17,9 @@ use crate::files::{FilePath, Files, Kind};
 
 pub const FOLDER: &str = "templates/designs";
 pub const DEFAULT: &str = "plain";
-const FILE: &str = "design.toml";
+/// The game that shows them off, as the name of a bundled one.
+pub const SAMPLES: &str = "../templates/designs/samples";
+pub const FILE: &str = "design.toml";
 /// A piece that is narrower than this, in mm, is laid out as a token.
 const NARROWEST_CARD: f64 = 38.0;
 
@@ -145,9 +147,9 @@ impl Design {
         self.folder.parent() == bundled_folder()
     }
 
-    /// `None` if it has none, as plain has not.
-    pub fn back(&self) -> Option<FilePath> {
-        Some(self.folder.join("back.svg")).filter(FilePath::exists)
+    /// Plain has none.
+    pub fn has_back(&self) -> bool {
+        self.folder.join("back.svg").exists()
     }
 }
 
@@ -158,9 +160,18 @@ impl Component {
             && matches!(self.shape, Shape::Rectangle | Shape::Rounded)
     }
 
-    /// The template that draws it if it has no `front`.
-    pub fn design_front(&self) -> FilePath {
-        self.styling.design.folder.join(if self.is_card_like() { "front.svg" } else { "token.svg" })
+    /// The template of its design that draws this side.
+    pub fn design_template(&self, side: &str) -> FilePath {
+        let name = if side == "front" && !self.is_card_like() { "token" } else { side };
+        self.styling.design.folder.join(&format!("{name}.svg"))
+    }
+
+    /// Puts the design's faces in place of its own. Tells whether it had a front.
+    pub fn take_design_faces(&mut self) -> bool {
+        let has_back = self.kind == ComponentKind::Deck && self.styling.design.has_back();
+        Arc::make_mut(&mut self.styling).has_back = has_back;
+        self.back = has_back.then(|| (Picture::default(), self.at.clone()));
+        self.front.take().is_some()
     }
 }
 
@@ -185,7 +196,7 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         let has_back_key = game.is_written(&game.components[index], "back");
         let component = &mut game.components[index];
         let design = named.clone().unwrap_or_else(Design::plain);
-        let has_back = component.kind == ComponentKind::Deck && !has_back_key && design.back().is_some();
+        let has_back = component.kind == ComponentKind::Deck && !has_back_key && design.has_back();
         let mut places = design.parts.clone();
         places.retain(|role| *role != Role::Answer || has_back && component.layout.sides != Sides::FrontOnly);
         let columns = roles::sort(component, &places, named.is_some(), findings);

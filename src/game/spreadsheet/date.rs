@@ -51,6 +51,9 @@ const RUSSIAN_AFTER_A_DAY: &str = "января февраля марта апр
 /// `days` in the one-part format `code`. `None` if they are no date.
 pub fn formatted(days: f64, code: &str, from_1904: bool) -> Option<String> {
     let date_system = if from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
+    // A slash stands for the language's own separator.
+    let has_points = ["[$-407]", "[$-419]", "[$-402]"].iter().any(|language| code.starts_with(language));
+    let code = &*if has_points { code.replace("\\/", "/").replace('/', "\\.") } else { code.into() };
     let options = FormatOptions { date_system, locale: locale(code) };
     let show = |days, code| ssfmt::format(days, code, &options).ok();
     if !(YEAR_1..YEAR_10000).contains(&days) {

@@ -43,13 +43,19 @@ pub struct Format<'a> {
 impl Format<'_> {
     pub fn number(&self, value: f64) -> CellValue {
         let from_1904 = self.dialect.from_1904;
+        // The standard leaves out the currency formats, and has a slip in one for times.
+        let code = match (self.id, self.code) {
+            (5 | 6, "" | "General") => "$#,##0;($#,##0)",
+            (7 | 8, "" | "General") => "$#,##0.00;($#,##0.00)",
+            (47, _) => "mm:ss.0",
+            (_, code) => code,
+        };
         let shown = if self.is_default_date() {
             date::iso(value, from_1904).map(|iso| CellValue::text(&iso))
-        } else if ["", "General", "@"].contains(&self.code) || self.code.len() > LONGEST_CODE || !value.is_finite() {
+        } else if ["", "General", "@"].contains(&code) || code.len() > LONGEST_CODE || !value.is_finite() {
             None
         } else {
-            // The standard has a slip in this one.
-            let sections = sections(if self.id == 47 { "mm:ss.0" } else { self.code });
+            let sections = sections(code);
             let (section, keeps_sign) = choose(&sections, value);
             guarded(|| match section.is_date {
                 true => date::formatted(value, &section.code, from_1904).map(|date| CellValue::text(&date)),
@@ -168,6 +174,10 @@ impl Section {
         // 1.005 is stored a little short, and a spreadsheet still rounds it up.
         let nudged = if value.fract() == 0.0 { value.abs() } else { value.abs() * (1.0 + 2.0 * f64::EPSILON) };
         let shown = ssfmt::format_default(nudged, &self.code).ok()?.replace(VALUE, &plain(value.abs()));
+        // `0.##` leaves Excel's point hanging after a whole number, where LibreOffice drops it.
+        let hanging =
+            shown.find('.').filter(|at| self.code.contains(".#") && !shown[at + 1..].starts_with(char::is_numeric));
+        let shown = if hanging.is_some() { shown.replacen('.', "", 1) } else { shown };
         // Spaces only line up a column's digits.
         let shown = shown.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         let is_negative = keeps_sign && value < 0.0 && shown.contains(|c| matches!(c, '1'..='9'));

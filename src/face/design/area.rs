@@ -1,0 +1,142 @@
+//! A rectangle that a template can cut up, so that a layout reads as words rather than sums.
+
+use std::fmt;
+use std::sync::Arc;
+
+use minijinja::value::{Object, ObjectRepr};
+use minijinja::{Error, ErrorKind, State, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    pub x: f64,
+    pub y: f64,
+    pub w: f64,
+    pub h: f64,
+}
+
+impl Area {
+    /// It never gets so small that it cannot be a frame.
+    pub fn inset(self, left: f64, top: f64, right: f64, bottom: f64) -> Area {
+        const LEAST: f64 = 0.01;
+        let (w, h) = ((self.w - left - right).max(LEAST), (self.h - top - bottom).max(LEAST));
+        Area { x: self.x + left, y: self.y + top, w, h }
+    }
+
+    pub fn shrunk(self, by: f64) -> Area {
+        self.inset(by, by, by, by)
+    }
+
+    pub fn middle(self, w: f64, h: f64) -> Area {
+        Area { x: self.x + (self.w - w) / 2.0, y: self.y + (self.h - h) / 2.0, w, h }
+    }
+
+    /// The strip of this depth along a side, and the rest.
+    pub fn cut(self, side: &str, depth: f64) -> Option<[Area; 2]> {
+        let (across, down) = (self.w - depth, self.h - depth);
+        Some(match side {
+            "top" => [self.inset(0.0, 0.0, 0.0, down), self.inset(0.0, depth, 0.0, 0.0)],
+            "bottom" => [self.inset(0.0, down, 0.0, 0.0), self.inset(0.0, 0.0, 0.0, depth)],
+            "left" => [self.inset(0.0, 0.0, across, 0.0), self.inset(depth, 0.0, 0.0, 0.0)],
+            "right" => [self.inset(across, 0.0, 0.0, 0.0), self.inset(0.0, 0.0, depth, 0.0)],
+            _ => return None,
+        })
+    }
+
+    /// `count` cells, in rows of `across`. A short last row is centred.
+    pub fn grid(self, count: usize, across: usize, gap: f64) -> impl Iterator<Item = Area> {
+        let (across, down) = (across.max(1), count.div_ceil(across.max(1)));
+        let (step, rise) = ((self.w + gap) / across as f64, (self.h + gap) / down as f64);
+        (0..count).map(move |index| {
+            let (row, column) = (index / across, index % across);
+            let spare = ((row + 1) * across).saturating_sub(count) as f64 / 2.0;
+            Area {
+                x: self.x + (column as f64 + spare) * step,
+                y: self.y + row as f64 * rise,
+                w: step - gap,
+                h: rise - gap,
+            }
+        })
+    }
+
+    pub fn of(value: Option<&Value>) -> Result<Area, Error> {
+        let area = value.and_then(Value::downcast_object_ref::<Area>).copied();
+        area.ok_or_else(|| Error::new(ErrorKind::InvalidOperation, "an area is needed here"))
+    }
+}
+
+impl From<Area> for Value {
+    fn from(area: Area) -> Value {
+        Value::from_object(area)
+    }
+}
+
+pub fn number(value: Option<&Value>) -> Result<f64, Error> {
+    let number = value.and_then(|value| f64::try_from(value.clone()).ok()).filter(|number| number.abs() < 1e6);
+    number.ok_or_else(|| Error::new(ErrorKind::InvalidOperation, "a number is needed here"))
+}
+
+/// Prints to a hundredth. Printing floats is slow, and each card prints dozens.
+pub struct Rounded(pub f64);
+
+impl fmt::Display for Rounded {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let hundredths = (self.0 * 100.0).round() as i64;
+        let (sign, size) = (if hundredths < 0 { "-" } else { "" }, hundredths.unsigned_abs());
+        write!(f, "{sign}{}.{:02}", size / 100, size % 100)
+    }
+}
+
+impl Object for Area {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Plain
+    }
+
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let Area { x, y, w, h } = **self;
+        let [left, top, width, height] = [x, y, w, h].map(Rounded);
+        Some(match key.as_str()? {
+            "x" => x.into(),
+            "y" => y.into(),
+            "w" => w.into(),
+            "h" => h.into(),
+            "x2" => (x + w).into(),
+            "y2" => (y + h).into(),
+            "cx" => (x + w / 2.0).into(),
+            "cy" => (y + h / 2.0).into(),
+            "short" => w.min(h).into(),
+            "long" => w.max(h).into(),
+            "square" => self.middle(w.min(h), w.min(h)).into(),
+            "centre" => format!("translate({} {})", Rounded(x + w / 2.0), Rounded(y + h / 2.0)).into(),
+            "rect" => Value::from_safe_string(format!(r#"x="{left}" y="{top}" width="{width}" height="{height}""#)),
+            "frame" => Value::from_safe_string(format!(r#"data-frame="{left} {top} {width} {height}""#)),
+            _ => return None,
+        })
+    }
+
+    fn call_method(self: &Arc<Self>, _: &State, method: &str, arguments: &[Value]) -> Result<Value, Error> {
+        const MOST_CELLS: f64 = 1000.0;
+        let at = |index: usize| number(arguments.get(index));
+        let area = match (method, arguments.len()) {
+            ("inset", 1) => self.shrunk(at(0)?),
+            ("inset", 2) => self.inset(at(0)?, at(1)?, at(0)?, at(1)?),
+            ("inset", _) => self.inset(at(0)?, at(1)?, at(2)?, at(3)?),
+            ("middle", _) => self.middle(at(0)?, at(1)?),
+            ("moved", _) => Area { x: self.x + at(0)?, y: self.y + at(1)?, ..**self },
+            ("columns", _) => {
+                let count = at(0)?.min(MOST_CELLS) as usize;
+                return Ok(self.grid(count, count, at(1)?).map(Value::from).collect());
+            }
+            _ => match (self.cut(method.trim_start_matches("cut_"), at(0)?), method.starts_with("cut_")) {
+                (Some([strip, _]), false) => strip,
+                (Some(both), true) => return Ok(both.into_iter().map(Value::from).collect()),
+                (None, _) => return Err(ErrorKind::UnknownMethod.into()),
+            },
+        };
+        Ok(area.into())
+    }
+
+    /// As a `viewBox`.
+    fn render(self: &Arc<Self>, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {} {} {}", Rounded(self.x), Rounded(self.y), Rounded(self.w), Rounded(self.h))
+    }
+}

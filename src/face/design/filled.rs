@@ -1,0 +1,61 @@
+//! The filter `filled`: a picture that is itself a template, drawn once for each set of values that it is given.
+//!
+//! That keeps ornament out of the work done for each card, and stores it once in the PDF.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::sync::{Arc, RwLock};
+
+use minijinja::value::{Kwargs, ValueKind};
+use minijinja::{Environment, Error, ErrorKind, State, Value};
+use xxhash_rust::xxh3::xxh3_128;
+
+/// Stands between a file's name and the key of its values.
+const MARK: &str = ".svg?filled=";
+/// Is defined within a filled picture, which may not fill others.
+const INSIDE: &str = "_filled";
+const MOST_IN_A_TEMPLATE: usize = 8;
+const LONGEST_VALUES: usize = 4000;
+
+#[derive(Default)]
+pub struct Fillings(RwLock<HashMap<String, Value>>);
+
+impl Fillings {
+    pub fn add_filter(self: &Arc<Self>, environment: &mut Environment) {
+        let fillings = self.clone();
+        environment
+            .add_filter("filled", move |state: &State, file: &str, values: Kwargs| fillings.add(state, file, values));
+    }
+
+    fn add(&self, state: &State, file: &str, values: Kwargs) -> Result<String, Error> {
+        let wrong = |why: &'static str| Error::new(ErrorKind::InvalidOperation, why);
+        let stem = file.strip_suffix(".svg").ok_or_else(|| wrong("only an .svg file can be filled"))?;
+        let count = state.get_temp(INSIDE).and_then(|count| count.as_usize()).unwrap_or(0) + 1;
+        state.set_temp(INSIDE, count.into());
+        if count > MOST_IN_A_TEMPLATE || state.lookup(INSIDE).is_some() {
+            return Err(wrong("too many elements are filled: a template may fill 8 pictures, and they no others"));
+        }
+        let (mut all, mut key) = (Vec::new(), String::new());
+        for name in values.args() {
+            let value: Value = values.get(name)?;
+            let is_simple = !matches!(value.kind(), ValueKind::Seq | ValueKind::Map | ValueKind::Iterable);
+            if !is_simple || key.len() + value.as_str().map_or(0, str::len) > LONGEST_VALUES {
+                return Err(wrong("a filled picture takes short texts, numbers, areas and the design"));
+            }
+            let _ = write!(key, "{name}\0{}\0{value}\0", value.kind() as u8);
+            all.push((name, value));
+        }
+        let key = format!("{:x}", xxh3_128(key.as_bytes()));
+        if !self.0.read().expect("no holder panics").contains_key(&key) {
+            let scope = all.into_iter().chain([(INSIDE, true.into())]).collect();
+            self.0.write().expect("no holder panics").insert(key.clone(), scope);
+        }
+        Ok(format!("{stem}{MARK}{key}"))
+    }
+
+    /// If `reference` came from the filter, its file and the names that the file sees.
+    pub fn get<'a>(&self, reference: &'a str) -> Option<(&'a str, Value)> {
+        let (stem, key) = reference.rsplit_once(MARK)?;
+        Some((&reference[..stem.len() + ".svg".len()], self.0.read().expect("no holder panics").get(key)?.clone()))
+    }
+}

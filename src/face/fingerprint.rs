@@ -67,6 +67,7 @@ impl Bytes {
         self.0.extend([b'g', group.blend as u8]);
         self.transform(group.transform);
         self.numbers([group.opacity]);
+        self.0.extend(group.isolated.then_some(b'i'));
         if let Some((path, rule)) = &group.clip {
             self.0.push(*rule as u8);
             self.path(path);
@@ -93,6 +94,10 @@ impl Bytes {
                     self.numbers([*offset]);
                     self.colour(*colour);
                 }
+            }
+            Some((Paint::Pattern(pattern), _)) => {
+                self.transform(pattern.transform);
+                self.0.extend(fingerprint(&pattern.tile).to_le_bytes());
             }
             None => {}
         }

@@ -36,7 +36,8 @@ pub fn draw(mut shape: PaintedPath, ink: Ink, scale: f32, nodes: &mut Vec<Node>)
                 Some((Paint::Gradient(gradient), _)) => {
                     gradient.stops.iter_mut().for_each(|(_, colour)| *colour = grey(*colour))
                 }
-                None => {}
+                // A tile is drawn in this ink already.
+                Some((Paint::Pattern(_), _)) | None => {}
             }
             shape.stroke.iter_mut().for_each(|(colour, _)| *colour = grey(*colour));
         }

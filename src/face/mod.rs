@@ -9,6 +9,7 @@ mod names;
 mod outline;
 mod picture;
 mod pieces;
+mod pixel_cost;
 pub mod prose;
 pub mod scene;
 mod svg;
@@ -26,7 +27,7 @@ pub use outline::{outline, rounded_rect};
 pub use picture::{Photo, Threads, to_jpeg, to_png};
 pub use pieces::draw_pieces;
 pub use template::markup_safe;
-pub use to_pixels::to_pixels;
+pub use to_pixels::{Painting, to_pixels};
 pub use to_svg::to_svg;
 pub use windows::{Window, windows};
 
@@ -59,6 +60,7 @@ pub struct Renderer {
     pictures: Arc<picture::Store>,
     /// Set to draw a stand-in for each picture.
     stand_ins: Option<Arc<windows::StandIns>>,
+    drawn: Arc<svg::Drawn>,
     icons: Fields,
     ink: Ink,
     dpi: u32,
@@ -71,6 +73,7 @@ impl Renderer {
             fonts: Arc::new(FontBook::of(game, findings)),
             templates: Arc::new(Templates::new(files.clone(), folder.clone(), Language::Svg)),
             pictures: Arc::default(),
+            drawn: Arc::default(),
             stand_ins: None,
             icons: game.icons.clone(),
             ink: game.print.ink,

@@ -1,5 +1,6 @@
 //! What every output draws: paths, glyph runs and shared pictures, with y running down.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 pub use usvg::tiny_skia_path::{Path, PathBuilder, PathSegment, Rect, Stroke, Transform};
@@ -18,6 +19,10 @@ pub struct Scene {
     pub size: Size,
     pub nodes: Vec<Node>,
     pub credits: Credits,
+    /// The elements of a face whose ids end in a number, such as `square-7`, and the box around each.
+    pub(super) spaces: Arc<HashMap<String, Rect>>,
+    /// From the units of `spaces` to the scene's.
+    pub(super) stretch: Transform,
     pub(super) fingerprint: OnceLock<u64>,
 }
 
@@ -40,6 +45,8 @@ pub struct Group {
     pub mask: Option<Mask>,
     pub opacity: f32,
     pub blend: BlendMode,
+    /// Whether the blend modes of its nodes stop at the group, as they also do under a mask or an opacity.
+    pub isolated: bool,
     pub nodes: Vec<Node>,
 }
 
@@ -70,6 +77,14 @@ pub struct Colour {
 pub enum Paint {
     Solid(Colour),
     Gradient(Box<Gradient>),
+    Pattern(Box<Pattern>),
+}
+
+/// A tile, clipped to its size and repeated edge to edge from the origin of `transform`.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub tile: Arc<Scene>,
+    pub transform: Transform,
 }
 
 /// Its end colours run on past its ends.
@@ -144,7 +159,19 @@ impl GlyphRun {
 
 impl Scene {
     pub fn new(size: Size, nodes: Vec<Node>) -> Scene {
-        Scene { size, credits: Credits::of(&nodes), nodes, fingerprint: OnceLock::new() }
+        Scene {
+            size,
+            credits: Credits::of(&nodes),
+            nodes,
+            spaces: Arc::default(),
+            stretch: Transform::identity(),
+            fingerprint: OnceLock::new(),
+        }
+    }
+
+    /// The box around the element with an id such as `square-7`.
+    pub fn space(&self, id: &str) -> Option<Rect> {
+        self.spaces.get(id)?.transform(self.stretch)
     }
 }
 
@@ -159,7 +186,7 @@ impl Colour {
 
 impl Group {
     pub fn new(transform: Transform, nodes: Vec<Node>) -> Group {
-        Group { transform, clip: None, mask: None, opacity: 1.0, blend: BlendMode::Normal, nodes }
+        Group { transform, clip: None, mask: None, opacity: 1.0, blend: BlendMode::Normal, isolated: false, nodes }
     }
 }
 

@@ -68,8 +68,18 @@ impl Writer<'_> {
     }
 
     fn nodes(&mut self, nodes: &[Node]) -> String {
-        let write = |node: &Node| match node {
-            Node::Group(group) => self.group(group),
+        let mut out = String::new();
+        nodes.iter().for_each(|node| self.node(node, &mut out));
+        out
+    }
+
+    fn node(&mut self, node: &Node, out: &mut String) {
+        let rest = match node {
+            Node::Group(group) => {
+                *out += &self.start_of_group(group);
+                group.nodes.iter().for_each(|node| self.node(node, out));
+                "</g>\n".into()
+            }
             Node::Path(shape) => self.shape(shape),
             Node::Text(run) => self.text(run),
             Node::Raster(raster) => self.reuse(Shared::Raster(raster.id), "image", |_| embedded(raster), ""),
@@ -80,10 +90,10 @@ impl Writer<'_> {
                 "",
             ),
         };
-        nodes.iter().map(write).collect()
+        *out += &rest;
     }
 
-    fn group(&mut self, group: &Group) -> String {
+    fn start_of_group(&mut self, group: &Group) -> String {
         let mut out = format!("<g{}", matrix("transform", group.transform));
         if let Some((path, rule)) = &group.clip {
             let id = self.define(
@@ -115,8 +125,17 @@ impl Writer<'_> {
         }
         if group.blend != BlendMode::Normal {
             let _ = write!(out, " style=\"mix-blend-mode:{}\"", group.blend);
+        } else if group.isolated {
+            out += " style=\"isolation:isolate\"";
         }
-        format!("{out}>{}</g>\n", self.nodes(&group.nodes))
+        out + ">"
+    }
+
+    fn pattern(&mut self, Pattern { tile, transform }: &Pattern) -> String {
+        let (width, height) = (tile.size.width as f32, tile.size.height as f32);
+        let (transform, content) = (matrix("patternTransform", *transform), self.nodes(&tile.nodes));
+        let place = format!("patternUnits=\"userSpaceOnUse\" width=\"{width}\" height=\"{height}\"{transform}");
+        self.define("pattern", &format!(" {place} fill=\"none\">{content}</pattern>"))
     }
 
     fn shape(&mut self, shape: &PaintedPath) -> String {
@@ -125,6 +144,7 @@ impl Writer<'_> {
             out += &match paint {
                 Paint::Solid(solid) => colour("fill", "fill-opacity", *solid),
                 Paint::Gradient(gradient) => format!(" fill=\"url(#{})\"", self.gradient(gradient)),
+                Paint::Pattern(pattern) => format!(" fill=\"url(#{})\"", self.pattern(pattern)),
             };
             out += if *rule == FillRule::EvenOdd { " fill-rule=\"evenodd\"" } else { "" };
         }

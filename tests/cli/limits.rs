@@ -10,12 +10,16 @@ use crate::workbook::{ods, ods_row, xlsx, xlsx_parts, xlsx_row, zipped};
 
 const MEGABYTE: usize = 1 << 20;
 
-/// Builds the game with at most 1 GB of memory, where the system can see to that.
 pub fn build_capped(folder: &Folder, game: &str) -> Run {
+    capped(folder, &format!("build {game}"))
+}
+
+/// Runs a command with at most 1 GB of memory, where the system can see to that.
+pub fn capped(folder: &Folder, command: &str) -> Run {
     if !cfg!(target_os = "linux") {
-        return folder.run(&format!("build {game}"));
+        return folder.run(command);
     }
-    let script = format!("ulimit -v 1048576 && exec \"$0\" build {game} --threads 2");
+    let script = format!("ulimit -v 1048576 && exec \"$0\" {command} --threads 2");
     let output = Command::new("sh")
         .args(["-c", &script, env!("CARGO_BIN_EXE_gamepress")])
         .current_dir(folder.root())

@@ -1,7 +1,8 @@
 //! Reads a `<text>` element and its `<tspan>`s into spans.
 
 use roxmltree::Node as Element;
-use svgtypes::LengthListParser;
+use svgtypes::{LengthListParser, NumberListParser};
+use unicode_normalization::char::is_combining_mark;
 
 use super::lift::Lifter;
 use super::style::{Computed, PAINT, in_units};
@@ -22,6 +23,8 @@ pub struct Stretch<'a> {
     pub text: String,
     pub style: Computed<'a>,
     pub position: [Option<f32>; 4],
+    /// In degrees. A character that is turned has a stretch to itself.
+    pub rotate: f32,
 }
 
 /// Spans, with what to draw for each.
@@ -45,7 +48,10 @@ struct Reader<'a, 'l, 'input> {
     stretches: Vec<Stretch<'a>>,
     /// For each element around the text being read, the positions that it has left to give, last first.
     pending: Vec<[Vec<f32>; 4]>,
+    /// The same for the elements that have `rotate`, whose last angle holds for the rest.
+    angles: Vec<Vec<f32>>,
     after_space: bool,
+    paragraphs: usize,
 }
 
 pub fn read<'a, 'input>(
@@ -54,7 +60,15 @@ pub fn read<'a, 'input>(
     style: &Computed<'a>,
     in_frame: bool,
 ) -> Vec<Stretch<'a>> {
-    let mut reader = Reader { lifter, in_frame, stretches: Vec::new(), pending: Vec::new(), after_space: true };
+    let mut reader = Reader {
+        lifter,
+        in_frame,
+        stretches: Vec::new(),
+        pending: Vec::new(),
+        angles: Vec::new(),
+        after_space: true,
+        paragraphs: 0,
+    };
     reader.element(element, style);
     while let Some(last) = reader.stretches.last_mut().filter(|last| in_frame || !keeps_spaces(&last.style)) {
         last.text.truncate(last.text.trim_end_matches([' ', '\n']).len());
@@ -64,6 +78,14 @@ pub fn read<'a, 'input>(
         reader.stretches.pop();
     }
     reader.stretches
+}
+
+fn capitalised(text: &str, mut after_space: bool) -> String {
+    let mut out = String::new();
+    for c in text.chars() {
+        if std::mem::replace(&mut after_space, c.is_whitespace()) { out.extend(c.to_uppercase()) } else { out.push(c) }
+    }
+    out
 }
 
 fn keeps_spaces(style: &Computed) -> bool {
@@ -83,22 +105,39 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
             lengths.reverse();
             lengths
         }));
+        let angles = NumberListParser::from(element.attribute("rotate").filter(|_| !self.in_frame).unwrap_or(""));
+        let (mut angles, turning) =
+            (angles.map_while(Result::ok).map(|angle| angle as f32).collect::<Vec<_>>(), self.angles.len());
+        angles.reverse();
+        self.angles.extend((!angles.is_empty()).then_some(angles));
+        let has_paragraphs =
+            element.children().any(|child| child.has_tag_name("flowPara") || child.has_tag_name("flowDiv"));
         for child in element.children() {
+            let name = child.tag_name().name();
             if child.is_text() {
-                self.text(child.text().unwrap_or(""), style);
-            } else if child.has_tag_name("tspan") || child.has_tag_name("a") {
+                // Between paragraphs, white space is only the file's layout.
+                let text = child.text().unwrap_or("");
+                self.text(if has_paragraphs { text.trim() } else { text }, style);
+            } else if matches!(name, "tspan" | "a" | "flowPara" | "flowDiv" | "flowSpan" | "flowLine") {
                 let style = style.child(child, self.lifter.sheet);
                 let is_line =
                     child.attributes().any(|attribute| attribute.name() == "role" && attribute.value() == "line");
-                if self.in_frame && is_line && !self.stretches.is_empty() {
+                let is_paragraph = name == "flowPara"
+                    || name == "flowDiv" && !child.children().any(|inner| inner.has_tag_name("flowPara"));
+                self.paragraphs += usize::from(is_paragraph);
+                if self.in_frame && is_line && !self.stretches.is_empty() || is_paragraph && self.paragraphs > 1 {
                     self.text(&VALUE_LINE_BREAK.to_string(), &style);
                 }
                 if style.get("display") != Some("none") {
                     self.element(child, &style);
                 }
+                if name == "flowLine" {
+                    self.text(&VALUE_LINE_BREAK.to_string(), &style);
+                }
             }
         }
         self.pending.pop();
+        self.angles.truncate(turning);
     }
 
     fn text(&mut self, text: &str, style: &Computed<'a>) {
@@ -106,6 +145,8 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
         let keeps_breaks = keeps_spaces || style.get("white-space") == Some("pre-line");
         let text = match style.get("text-transform") {
             Some("lowercase") => &text.to_lowercase(),
+            Some("capitalize") => &capitalised(text, self.after_space),
+            _ if style.get("font-variant-caps") == Some("all-small-caps") => &text.to_lowercase(),
             _ => text,
         };
         let mut same_style =
@@ -124,12 +165,20 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
             self.after_space = c == ' ' || c == '\n';
             let position = if positioned { self.next_position() } else { [None; 4] };
             positioned = position != [None; 4];
-            if positioned || !same_style {
-                self.stretches.push(Stretch { text: String::new(), style: style.clone(), position });
+            let rotate = self.next_angle();
+            let is_turned = !is_combining_mark(c)
+                && (rotate != 0.0 || self.stretches.last().is_some_and(|last| last.rotate != 0.0));
+            if positioned || is_turned || !same_style {
+                self.stretches.push(Stretch { text: String::new(), style: style.clone(), position, rotate });
                 same_style = true;
             }
             self.stretches.last_mut().expect("there is one, or it was just added").text.push(c);
         }
+    }
+
+    fn next_angle(&mut self) -> f32 {
+        let next = |angles: &mut Vec<f32>| if angles.len() > 1 { angles.pop() } else { angles.last().copied() };
+        self.angles.iter_mut().fold(0.0, |outer, angles| next(angles).unwrap_or(outer))
     }
 
     /// Each character uses up one position of every element around it; the innermost that has one decides.
@@ -231,6 +280,12 @@ impl Spans {
             drop: css.drop + baseline * size,
             underline: decoration.contains("underline"),
             line_through: decoration.contains("line-through"),
+            kerning: css.get("font-kerning") != Some("none"),
+            small_caps: css.get("font-variant-caps").is_some_and(|caps| caps.contains("small-caps"))
+                || css
+                    .get("font-feature-settings")
+                    .is_some_and(|features| features.trim_matches(['"', '\'']) == "smcp"),
+            rotate: stretch.rotate,
             scale: lifter.scale * css.scale(),
             ..plain
         }

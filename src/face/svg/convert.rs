@@ -1,25 +1,30 @@
 //! Turns usvg's tree into a scene, putting the lifted text and pictures back.
 
-use usvg::{MaskType, PaintOrder};
+use usvg::{ColorInterpolation, MaskType, PaintOrder};
 
 use super::Task;
 use super::gradient::colour;
-use super::lift::{Lifted, MARK};
-use super::survey::ELEMENT_LIMIT;
-use crate::diag::{Code, Finding};
+use super::lift::{Lifted, MARK, deeper};
+use super::survey::{ELEMENT_LIMIT, too_many_elements, unsupported};
+use crate::diag::{Code, Finding, Result};
+use crate::face::picture::Cost;
 use crate::face::scene::{
-    BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform, corners, onto, scale_of,
+    BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform, corners, scale_of,
 };
 use crate::face::text::Run;
-use crate::face::{ink, outline, picture, to_pixels};
+use crate::face::{ink, outline};
 use crate::game::Ink;
-use crate::units::{MM_PER_INCH, Size, rounded};
+use crate::units::{Size, rounded};
 
 pub struct Converter<'a, 'input> {
     pub task: &'a Task<'a>,
     pub items: Vec<Lifted<'a, 'input>>,
     pub findings: Vec<Finding>,
-    pub elements: usize,
+    pub cost: Cost,
+    /// How many of the elements counted take no memory here: those of pictures, and work that is done with.
+    pub shared: usize,
+    /// How many groups so far have had a blend mode.
+    pub blends: usize,
     pub depends_on_scale: bool,
 }
 
@@ -45,55 +50,88 @@ impl Space {
 
 impl Converter<'_, '_> {
     pub fn report(&mut self, finding: Finding) {
-        self.findings.push(finding.at(&self.task.origin.source.whole()));
+        if !self.findings.iter().any(|known| known.message == finding.message) {
+            self.findings.push(finding.at(&self.task.origin.source.whole()));
+        }
     }
 
-    pub fn children(&mut self, group: &usvg::Group, space: Space) -> Vec<Node> {
+    /// Counts elements that the scene will hold.
+    pub fn keep(&mut self, elements: usize) -> Result<()> {
+        self.cost.elements = self.cost.elements.saturating_add(elements);
+        if self.cost.elements > ELEMENT_LIMIT { Err(too_many_elements().into()) } else { Ok(()) }
+    }
+
+    /// Counts what takes as long as so many elements, here or in a printer.
+    pub fn spend(&mut self, elements: usize) -> Result<()> {
+        self.shared = self.shared.saturating_add(elements);
+        self.keep(elements)
+    }
+
+    pub fn children(&mut self, group: &usvg::Group, space: Space) -> Result<Vec<Node>> {
         let mut nodes = Vec::with_capacity(group.children().len());
-        for child in group.children() {
-            self.elements += 1;
+        for (place, child) in group.children().iter().enumerate() {
+            self.keep(1)?;
             match child {
-                _ if self.elements > ELEMENT_LIMIT => break,
-                usvg::Node::Group(group) => self.group(group, space, &mut nodes),
+                usvg::Node::Group(group) => deeper(|| self.group(group, space, &mut nodes))?,
                 usvg::Node::Path(path) if path.is_visible() => {
-                    match path.id().strip_prefix(MARK).and_then(|index| index.parse().ok()) {
-                        Some(index) if index < self.items.len() => self.put_back(index, path, space, &mut nodes),
-                        _ => self.paint(path.data(), path, true, space, &mut nodes),
+                    // In a filter's picture, usvg moves the first id up to the group.
+                    let id = if place == 0 && path.id().is_empty() { group.id() } else { path.id() };
+                    match id.strip_prefix(MARK).and_then(|index| index.parse().ok()) {
+                        Some(index) if index < self.items.len() => self.put_back(index, path, space, &mut nodes)?,
+                        _ => self.paint(path.data(), path, true, space, &mut nodes)?,
                     }
                 }
                 _ => {}
             }
         }
-        nodes
+        Ok(nodes)
     }
 
-    fn group(&mut self, group: &usvg::Group, outer: Space, out: &mut Vec<Node>) {
+    fn group(&mut self, group: &usvg::Group, outer: Space, out: &mut Vec<Node>) -> Result<()> {
         let (mut space, opacity) = (outer.within(group.transform()), group.opacity().get());
         if opacity == 0.0 || space.ink == Ink::Outline && ink::is_shading(opacity) && !has_stand_in(group) {
-            return;
+            return Ok(());
         }
-        let clips: Vec<&usvg::ClipPath> = std::iter::successors(group.clip_path(), |clip| clip.clip_path()).collect();
-        for clip in &clips {
+        for clip in clips(group) {
             let area =
                 clip.root().bounding_box().and_then(|area| area.transform(space.within(clip.transform()).transform));
             space.seen = space.seen.zip(area).and_then(|(seen, area)| seen.intersect(&area));
         }
-        let mut nodes = self.children(group, space);
+        let blends = self.blends;
+        let mut nodes = self.children(group, space)?;
         if !group.filters().is_empty() && space.ink != Ink::Outline {
-            let nodes = self
-                .rasterise(group, outer)
-                .into_iter()
-                .chain([Node::moved(group.transform(), unseen_text(nodes))])
-                .collect();
-            return out.push(Group { blend: group.blend_mode(), ..Group::new(Transform::identity(), nodes) }.into());
+            nodes = self.filter(group, nodes, space)?;
         }
-        let unseen = Space { seen: None, ink: Ink::Colour, ..space };
-        for clip in clips {
+        let isolated = self.blends > blends && group.should_isolate();
+        if group.clip_path().is_some() || group.mask().is_some() {
+            nodes = self.cut(group, nodes, Space { seen: None, ink: Ink::Colour, ..space })?;
+        }
+        let (opacity, blend) =
+            if space.ink == Ink::Outline { (1.0, BlendMode::Normal) } else { (opacity, group.blend_mode()) };
+        if blend == BlendMode::PlusLighter {
+            self.report(unsupported("PDF has no blend mode `plus-lighter`, so `screen` stands in", "use `screen`"));
+        }
+        self.blends += usize::from(blend != BlendMode::Normal);
+        let opacity = if opacity < 1.0 && fade(&mut nodes, opacity) { 1.0 } else { opacity };
+        if group.transform().is_identity() && opacity == 1.0 && blend == BlendMode::Normal && !isolated {
+            out.append(&mut nodes);
+        } else if !nodes.is_empty() {
+            out.push(Group { opacity, blend, isolated, ..Group::new(group.transform(), nodes) }.into());
+        }
+        Ok(())
+    }
+
+    /// Puts a group's nodes under its clips and masks.
+    fn cut(&mut self, group: &usvg::Group, mut nodes: Vec<Node>, unseen: Space) -> Result<Vec<Node>> {
+        for clip in clips(group) {
             let plain = Group::new(Transform::identity(), nodes);
             nodes = vec![Node::from(match single_path(clip) {
-                Some(clip) => Group { clip: Some(clip), ..plain },
+                Some(clip) => {
+                    self.keep(clip.0.len() / POINTS_AN_ELEMENT)?;
+                    Group { clip: Some(clip), ..plain }
+                }
                 None => {
-                    let shapes = self.children(clip.root(), unseen.within(clip.transform()));
+                    let shapes = self.children(clip.root(), unseen.within(clip.transform()))?;
                     Group {
                         mask: Some(Mask { by_brightness: false, nodes: vec![Node::moved(clip.transform(), shapes)] }),
                         ..plain
@@ -102,47 +140,32 @@ impl Converter<'_, '_> {
             })];
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
+            let by_brightness = mask.kind() == MaskType::Luminance;
+            if by_brightness && mask.color_interpolation() == ColorInterpolation::LinearRGB {
+                let message = "a mask's `color-interpolation` is ignored, so its greys let more through";
+                self.report(unsupported(message, "darken them, or use opacity in the mask"));
+            }
             let clip = Some((PathBuilder::from_rect(mask.rect().to_rect()), FillRule::NonZero));
-            let mask = Some(Mask {
-                by_brightness: mask.kind() == MaskType::Luminance,
-                nodes: self.children(mask.root(), unseen),
-            });
+            let mask = Some(Mask { by_brightness, nodes: self.children(mask.root(), unseen)? });
             nodes = vec![Group { clip, mask, ..Group::new(Transform::identity(), nodes) }.into()];
         }
-        let (opacity, blend) =
-            if space.ink == Ink::Outline { (1.0, BlendMode::Normal) } else { (opacity, group.blend_mode()) };
-        let opacity = if opacity < 1.0 && fade(&mut nodes, opacity) { 1.0 } else { opacity };
-        if group.transform().is_identity() && opacity == 1.0 && blend == BlendMode::Normal {
-            out.append(&mut nodes);
-        } else if !nodes.is_empty() {
-            out.push(Group { opacity, blend, ..Group::new(group.transform(), nodes) }.into());
-        }
+        Ok(nodes)
     }
 
-    /// PDF has no filters, so a group that has one becomes pixels.
-    fn rasterise(&mut self, group: &usvg::Group, outer: Space) -> Option<Node> {
-        const LONGEST_SIDE: f32 = 3000.0;
-        self.depends_on_scale = true;
-        let area = group.layer_bounding_box()?.to_rect().transform(group.transform())?;
-        let density = (outer.scale() * self.task.renderer.dpi as f32 / MM_PER_INCH as f32)
-            .min(LONGEST_SIDE / area.width().max(area.height()));
-        let [width, height] = [area.width(), area.height()].map(|side| (side * density).ceil().max(1.0));
-        // Pixels cost as much as elements do.
-        self.elements += (width * height / 400.0) as usize;
-        // resvg moves the node by its box on the canvas, which must be undone.
-        let canvas = group.abs_layer_bounding_box()?;
-        let transform = onto(area).invert()?.post_scale(width, height).pre_translate(canvas.x(), canvas.y());
-        let node = usvg::Node::Group(Box::new(group.clone()));
-        let pixels =
-            to_pixels::paint(width as u32, height as u32, |pixmap| resvg::render_node(&node, transform, pixmap))?;
-        Some(Node::moved(onto(area), vec![Node::Raster(picture::from_drawn(pixels, outer.ink)?)]))
-    }
-
-    fn put_back(&mut self, index: usize, stand_in: &usvg::Path, space: Space, out: &mut Vec<Node>) {
+    fn put_back(&mut self, index: usize, stand_in: &usvg::Path, space: Space, out: &mut Vec<Node>) -> Result<()> {
         let item = &mut self.items[index];
         let (element, runs, mut findings) =
             (item.element, std::mem::take(&mut item.runs), std::mem::take(&mut item.findings));
-        out.extend(item.nodes.iter().cloned());
+        if let Some(shown) = &mut item.picture {
+            let (fitted, found) = shown.at_scale(self.task, element, space.scale())?;
+            findings.extend(found);
+            if let Some(fitted) = fitted {
+                out.push(fitted.node);
+                self.depends_on_scale |= fitted.depends_on_scale;
+                self.cost.depth = self.cost.depth.max(fitted.cost.depth);
+                self.spend(fitted.cost.elements)?;
+            }
+        }
         if !findings.iter().any(|finding| finding.code == Code::TextOverflow) {
             findings.extend(runs.iter().find_map(|run| self.too_near_the_cut(run, space)));
         }
@@ -154,17 +177,20 @@ impl Converter<'_, '_> {
         };
         let mut outlined = Vec::new();
         if solid.is_none() || stand_in.stroke().is_some() && space.ink != Ink::Outline {
-            runs.iter()
-                .filter_map(Run::outline)
-                .for_each(|outline| self.paint(&outline, stand_in, solid.is_none(), space, &mut outlined));
+            for outline in runs.iter().filter_map(Run::outline) {
+                self.paint(&outline, stand_in, solid.is_none(), space, &mut outlined)?;
+            }
         }
         if stand_in.paint_order() == PaintOrder::StrokeAndFill {
             out.append(&mut outlined);
         }
+        let first = out.len();
         runs.iter().for_each(|run| run.draw(solid.unwrap_or(CLEAR), out));
+        self.keep(weight_of_text(&out[first..]))?;
         out.append(&mut outlined);
         // A mask or pattern may be drawn again.
         self.items[index].runs = runs;
+        Ok(())
     }
 
     fn too_near_the_cut(&self, run: &Run, space: Space) -> Option<Finding> {
@@ -195,26 +221,28 @@ impl Converter<'_, '_> {
     }
 }
 
-const CLEAR: Colour = Colour { opacity: 0.0, ..Colour::BLACK };
+pub const CLEAR: Colour = Colour { opacity: 0.0, ..Colour::BLACK };
+pub const POINTS_AN_ELEMENT: usize = 24;
+
+fn clips(group: &usvg::Group) -> impl Iterator<Item = &usvg::ClipPath> {
+    std::iter::successors(group.clip_path(), |clip| clip.clip_path())
+}
+
+fn weight_of_text(nodes: &[Node]) -> usize {
+    let weight = |node: &Node| match node {
+        Node::Text(run) => run.glyphs.len() / 16,
+        Node::Path(shape) => shape.path.len() / POINTS_AN_ELEMENT,
+        Node::Group(group) => weight_of_text(&group.nodes),
+        Node::Raster(_) | Node::Scene(_) => 0,
+    };
+    nodes.iter().map(weight).sum::<usize>() + nodes.len().saturating_sub(1)
+}
 
 fn has_stand_in(group: &usvg::Group) -> bool {
     group.children().iter().any(|child| match child {
         usvg::Node::Group(group) => has_stand_in(group),
         other => other.id().starts_with(MARK),
     })
-}
-
-/// Only the text among `nodes`, made clear, so that it can still be selected over its pixels.
-fn unseen_text(nodes: Vec<Node>) -> Vec<Node> {
-    let keep = |node| match node {
-        Node::Text(mut run) => {
-            run.colour = CLEAR;
-            Some(Node::Text(run))
-        }
-        Node::Group(group) => Some(Node::moved(group.transform, unseen_text(group.nodes))),
-        _ => None,
-    };
-    nodes.into_iter().filter_map(keep).collect()
 }
 
 /// Gives a group's opacity to its only paint, if it has just one. That saves the printer a layer.

@@ -3,19 +3,21 @@
 //! usvg then works out the order, transform, clip and paint of those stand-ins. This way it reads no file, pictures are
 //! shared between faces, and text is shaped here: faster, in frames, and as real text.
 
+use std::cell::Cell;
 use std::fmt::Write;
 
 use roxmltree::Node as Element;
-use simplecss::StyleSheet;
 use svgtypes::AspectRatio;
 
+use super::sheet::Sheet;
+use super::shown::LiftedPicture;
 use super::style::{Computed, WHOLE};
-use super::survey::{SVG, Survey, href};
+use super::survey::{ELEMENT_LIMIT, NESTING_LIMIT, SVG, Survey, href, nested_too_deep, too_many_elements};
 use super::{Task, text};
-use crate::diag::{Code, Finding, Result};
+use crate::diag::{Finding, Result};
 use crate::face::markup_safe;
-use crate::face::picture::{Cost, Place};
-use crate::face::scene::{Colour, Node, Rect, Transform, bounds, union};
+use crate::face::picture::Cost;
+use crate::face::scene::{Colour, Rect, Transform, bounds, union};
 use crate::face::text::Run;
 use crate::face::to_svg::{fragment, path_data};
 use crate::game::Picture;
@@ -29,23 +31,42 @@ const ANY_BOX: &str = "M0 0H1V1H0Z";
 /// `data-fit="auto"` covers its area if this share of the picture is then seen, and else shows all of it.
 const LEAST_KEPT: f32 = 0.8;
 
+/// The longest that a document may grow, since each `<use>` of text or a picture is written out.
+const MOST_BYTES: usize = 96 << 20;
+/// Drawing recurses, so this bounds the elements around one, counting those of the documents that show its own.
+const DEEPEST: usize = 4 * NESTING_LIMIT;
+
+thread_local! {
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Does `work` one element further in.
+pub fn deeper<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let outer = DEPTH.replace(DEPTH.get() + 1);
+    let done = if outer < DEEPEST { work() } else { Err(nested_too_deep().into()) };
+    DEPTH.set(outer);
+    done
+}
+
 /// What one stand-in stands for. Its findings count only if it turns out to be seen.
 pub struct Lifted<'a, 'input> {
     pub element: Element<'a, 'input>,
     pub runs: Vec<Run>,
-    pub nodes: Vec<Node>,
+    pub picture: Option<LiftedPicture>,
     pub findings: Vec<Finding>,
 }
 
 pub struct Lifter<'a, 'input> {
     pub task: &'a Task<'a>,
     pub survey: &'a Survey<'a, 'input>,
-    pub sheet: &'a StyleSheet<'a>,
+    pub sheet: &'a Sheet<'a>,
     pub view: Rect,
     /// The millimetres in one unit of the `viewBox`.
     pub scale: f32,
     pub out: String,
     pub items: Vec<Lifted<'a, 'input>>,
+    /// Those of what is baked, with the element that each is about.
+    pub findings: Vec<(Finding, Element<'a, 'input>)>,
     pub cost: Cost,
     pub depends_on_scale: bool,
 }
@@ -87,18 +108,26 @@ impl<'a, 'input> Lifter<'a, 'input> {
         }
     }
 
+    fn check_size(&self, element: Element) -> Result<()> {
+        if self.out.len() > MOST_BYTES || self.cost.elements > ELEMENT_LIMIT {
+            return Err(too_many_elements().at(&self.task.locate(element)).into());
+        }
+        self.sheet.check()
+    }
+
     fn children(&mut self, parent: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
-        parent.children().filter(Element::is_element).try_for_each(|child| self.element(child, style))
+        parent.children().filter(Element::is_element).try_for_each(|child| deeper(|| self.element(child, style)))
     }
 
     fn element(&mut self, element: Element<'a, 'input>, parent: &Computed<'a>) -> Result<()> {
+        self.check_size(element)?;
         if !self.survey.needs_lifting(element.id()) {
             self.copy(element);
             return Ok(());
         }
         let mut style = parent.child(element, self.sheet);
         match element.tag_name().name() {
-            "text" => text::lift(self, element, &style),
+            "text" | "flowRoot" => text::lift(self, element, &style),
             "image" => self.image(element, &style),
             "use" => self.expand_use(element, &style),
             // Only a part of this document may be a filter's picture.
@@ -217,15 +246,20 @@ impl<'a, 'input> Lifter<'a, 'input> {
             let ratio = own_width / own_height * height / width;
             aspect.slice = ratio.min(1.0 / ratio) >= LEAST_KEPT;
         }
-        self.open_group(style);
+        self.open_group(element, style);
         self.picture(element, &picture, area, aspect, style)?;
         self.close_group(style);
         Ok(())
     }
 
-    pub fn open_group(&mut self, style: &Computed) {
+    pub fn open_group(&mut self, element: Element, style: &Computed) {
         if !style.in_clip {
-            let _ = write!(self.out, "<g xmlns=\"{SVG}\" style=\"{}\">", style.css(WHOLE));
+            let _ = write!(self.out, "<g xmlns=\"{SVG}\" style=\"{}\"", style.css(WHOLE));
+            // A filter may show the element by its id, and a <switch> may pass over it.
+            for name in ["id", "systemLanguage", "requiredExtensions", "requiredFeatures"] {
+                let _ = element.attribute(name).map(|value| write!(self.out, " {name}=\"{}\"", markup_safe(value)));
+            }
+            self.out += ">";
         }
     }
 
@@ -241,37 +275,34 @@ impl<'a, 'input> Lifter<'a, 'input> {
         aspect: AspectRatio,
         style: &Computed,
     ) -> Result<()> {
-        let (scale, depth) = ((self.scale * style.scale()).max(1e-9), self.task.depth);
-        let fit = |folders: &[&_]| {
-            let place = Place { area, aspect, scale, bleed: 0.0, folders, depth };
-            self.task.renderer.show(picture, &place, || icon_colour(style))
-        };
-        let (nodes, findings) = match self.task.with_folders(element, picture, fit) {
-            Ok(fitted) => {
-                self.cost = Cost {
-                    depth: self.cost.depth.max(fitted.cost.depth),
-                    elements: self.cost.elements + fitted.cost.elements,
-                };
-                self.depends_on_scale |= fitted.depends_on_scale;
-                (vec![fitted.node], fitted.findings)
-            }
-            Err(findings) if findings.iter().any(|finding| finding.code == Code::LimitExceeded) => {
-                return Err(findings.or_at(&self.task.locate(element)));
-            }
-            Err(findings) => (Vec::new(), findings.into_iter().collect()),
-        };
+        let mut lifted =
+            LiftedPicture { picture: picture.clone(), area, aspect, colour: icon_colour(style), fitted: None };
+        // Only what usvg itself must measure or draw is fitted before its true scale is known.
+        let is_needed = style.baked || style.measured && !style.in_pattern;
+        let early = is_needed.then(|| lifted.at_scale(self.task, element, self.scale * style.scale())).transpose()?;
+        let (fitted, findings) = early.unwrap_or_default();
+        let nodes: Vec<_> = fitted.iter().map(|fitted| fitted.node.clone()).collect();
+        if let Some(fitted) = fitted {
+            self.cost.depth = self.cost.depth.max(fitted.cost.depth);
+            self.cost.elements += fitted.cost.elements;
+            self.depends_on_scale |= fitted.depends_on_scale;
+        }
+        self.check_size(element)?;
+        // A marker's stand-in is never found again.
+        self.findings.extend(findings.into_iter().filter(|_| style.baked).map(|finding| (finding, element)));
         if style.baked {
             self.out += &fragment(&nodes, &format!("baked{}-", self.items.len()));
         }
         let paint = format!("fill:#000;fill-opacity:0;stroke:none;{}", style.css(&["visibility"]));
         let data = if style.measured { outline_of(bounds(&nodes).unwrap_or(area)) } else { ANY_BOX.into() };
-        self.stand_in(&data, &paint, Lifted { element, runs: Vec::new(), nodes, findings });
+        self.stand_in(&data, &paint, Lifted { element, runs: Vec::new(), picture: Some(lifted), findings: Vec::new() });
         Ok(())
     }
 
     /// Stands in for text of one paint. Where it is baked, the stand-in is the text's own outline.
-    pub fn text(&mut self, lifted: Lifted<'a, 'input>, paint: &str, style: &Computed) {
+    pub fn text(&mut self, mut lifted: Lifted<'a, 'input>, paint: &str, style: &Computed) {
         let data = if style.baked {
+            self.findings.extend(lifted.findings.drain(..).map(|finding| (finding, lifted.element)));
             lifted.runs.iter().filter_map(Run::outline).map(|outline| path_data(&outline)).collect()
         } else if style.measured || paint.contains("url(") {
             outline_of(union(lifted.runs.iter().filter_map(Run::ink)).unwrap_or(self.view))

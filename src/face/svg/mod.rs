@@ -2,11 +2,19 @@
 
 mod content;
 mod convert;
+mod count;
+mod drawn;
+mod filter;
+mod frame;
 mod gradient;
+mod ignored;
 mod lift;
 mod origin;
 mod paint;
 mod resolve;
+mod sheet;
+mod shown;
+mod spaces;
 mod style;
 mod survey;
 mod text;
@@ -15,12 +23,13 @@ use std::sync::Arc;
 
 use roxmltree::{Document, Node as Element, ParsingOptions};
 
+pub use drawn::Drawn;
 pub use origin::{Origin, stamp};
 pub use resolve::resolve;
 
 use super::Renderer;
 use super::picture::{Cost, stretched};
-use super::scene::{Node, Rect, Scene, Transform, bled, scale_of};
+use super::scene::{Group, Rect, Scene, Transform, bled, scale_of};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, TEXT_LIMIT};
 use crate::game::{Ink, Picture, Shape};
@@ -28,6 +37,7 @@ use crate::units::Size;
 use convert::{Converter, Space};
 use lift::Lifter;
 use resolve::{Resolved, resolve_lifted};
+use sheet::Sheet;
 use survey::{ELEMENT_LIMIT, SVG, Survey};
 
 pub struct Task<'a> {
@@ -98,8 +108,10 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
         let view = view_of(root, task.size).ok_or_else(|| no_size(task.origin, root))?;
         let size = task.size.unwrap_or(Size::new(view.width().into(), view.height().into()));
         let stretch = Transform::from_scale(size.width as f32 / view.width(), size.height as f32 / view.height());
-        let (survey, sheet, scale) =
-            (Survey::of(document, task)?, style::style_sheet(document), task.scale * scale_of(stretch));
+        let whole = |findings: Findings| findings.or_at(&task.origin.source.whole());
+        let (survey, css, scale) =
+            (Survey::of(document, task)?, sheet::style_texts(document), task.scale * scale_of(stretch));
+        let sheet = Sheet::of(&css).map_err(whole)?;
         let out = String::with_capacity(text.len() + 512);
         let mut lifter = Lifter {
             task,
@@ -109,12 +121,13 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
             scale,
             out,
             items: Vec::new(),
+            findings: Vec::new(),
             cost: Cost::default(),
             depends_on_scale: false,
         };
-        lifter.root(root)?;
-        let resolved = resolve_lifted(&lifter.out).map_err(|findings| findings.or_at(&task.origin.source.whole()))?;
-        let Resolved { tree, complaints } = &*resolved;
+        lifter.root(root).map_err(whole)?;
+        let resolved = resolve_lifted(&lifter.out).map_err(whole)?;
+        let Resolved { tree, elements: resolving, spaces, complaints } = &*resolved;
 
         let mut findings = survey.findings.clone();
         if task.piece.is_some() {
@@ -124,26 +137,37 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
                 stretched(&name, (view.width(), view.height()), (size.width as f32, size.height as f32), &mend);
             findings.extend(warning.map(|warning| warning.at(&task.locate(root))));
         }
+        lifter.findings.into_iter().for_each(|(finding, element)| task.report(finding, element, &mut findings));
         // A blank cell leaves a value unset.
         let complaints = complaints.iter().filter(|complaint| !complaint.contains("''"));
         findings.extend(complaints.map(|complaint| unreadable_value(complaint, document.input_text(), task.origin)));
         let ink = task.renderer.ink;
         let depends_on_scale = lifter.depends_on_scale || ink == Ink::Outline;
-        let mut converter =
-            Converter { task, items: lifter.items, findings, elements: lifter.cost.elements, depends_on_scale };
+        let mut converter = Converter {
+            task,
+            items: lifter.items,
+            findings,
+            depends_on_scale,
+            cost: Cost::default(),
+            shared: 0,
+            blends: 0,
+        };
         let space = Space {
             transform: stretch.post_scale(task.scale, task.scale),
             seen: Some(bled(size, 0.0).outset(1.0, 1.0).unwrap_or(view)),
             ink,
         };
-        let nodes = converter.children(tree.root(), space);
-        if converter.elements > ELEMENT_LIMIT {
-            return Err(survey::too_many_elements().at(&task.locate(root)).into());
-        }
-        let nodes = if stretch.is_identity() { nodes } else { vec![Node::moved(stretch, nodes)] };
-        let cost = Cost { depth: lifter.cost.depth, elements: converter.elements };
+        let nodes = converter.children(tree.root(), space).map_err(whole)?;
+        task.renderer.drawn.keep_elements(converter.cost.elements - converter.shared).map_err(whole)?;
+        // A drawing blends with itself, and not with the paper or what it is placed on.
+        let whole = Group { isolated: converter.blends > 0, ..Group::new(stretch, nodes) };
+        let nodes = if stretch.is_identity() && !whole.isolated { whole.nodes } else { vec![whole.into()] };
+        // A picture that is shown at many sizes is read again for each.
+        let reading = if converter.depends_on_scale { text.len() / 4096 + survey.elements } else { 0 };
+        let elements = converter.cost.elements.max(*resolving).max(reading).max(lifter.cost.elements);
+        let cost = Cost { depth: lifter.cost.depth.max(converter.cost.depth), elements };
         Ok(Drawing {
-            scene: Arc::new(Scene::new(size, nodes)),
+            scene: Arc::new(Scene { spaces: spaces.clone(), stretch, ..Scene::new(size, nodes) }),
             findings: converter.findings,
             cost,
             depends_on_scale: converter.depends_on_scale,
@@ -161,10 +185,7 @@ pub fn natural_size(text: &str, origin: &Origin) -> Result<Size> {
 
 fn with_document<T>(text: &str, origin: &Origin, work: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
     let options = ParsingOptions { allow_dtd: true, nodes_limit: 3 * ELEMENT_LIMIT as u32, ..Default::default() };
-    if most_expanded(text) > TEXT_LIMIT {
-        let finding = Finding::limit("this SVG's entities could expand to more than 32 MB").at(&origin.source.whole());
-        return Err(finding.hint("save it as plain SVG").into());
-    }
+    check_entities(text).map_err(|findings| findings.or_at(&origin.source.whole()))?;
     // Editors forgive blank lines before `<?xml`.
     let start = if text.trim_start().starts_with("<?xml") { text.len() - text.trim_start().len() } else { 0 };
     let document = Document::parse_with_options(&text[start..], options)
@@ -182,6 +203,15 @@ fn with_document<T>(text: &str, origin: &Origin, work: impl FnOnce(&Document) ->
             Err(Finding::invalid("this file is not an SVG drawing").at(&origin.source.whole()).hint(hint).into())
         }
     }
+}
+
+fn check_entities(text: &str) -> Result<()> {
+    if most_expanded(text) > TEXT_LIMIT {
+        return Err(Finding::limit("this SVG's entities could expand to more than 32 MB")
+            .hint("save it as plain SVG")
+            .into());
+    }
+    Ok(())
 }
 
 /// The most text that a document's own entities can add to it.

@@ -44,7 +44,8 @@ pub fn stamp(text: &str, file: usize, mut line: usize, out: &mut String) {
     for part in text.split_inclusive('<') {
         let is_start_of =
             |name: &&str| part.strip_prefix(name).is_some_and(|rest| rest.starts_with([' ', '\t', '\r', '\n', '>']));
-        let name = ["text", "image"].into_iter().find(is_start_of).filter(|_| out.ends_with('<')).unwrap_or("");
+        let name =
+            ["text", "image", "flowRoot"].into_iter().find(is_start_of).filter(|_| out.ends_with('<')).unwrap_or("");
         if !name.is_empty() {
             let _ = write!(out, "{name} {STAMP}=\"{file}:{line}\"");
         }

@@ -4,23 +4,46 @@ use std::sync::Arc;
 
 use usvg::PaintOrder;
 
-use super::convert::{Converter, Space};
+use super::convert::{Converter, POINTS_AN_ELEMENT, Space};
 use super::gradient::{colour, gradient};
 use super::survey::unsupported;
+use crate::diag::{Finding, Result};
 use crate::face::ink;
+use crate::face::pixel_cost::count_dashes;
 use crate::face::scene::{
-    Colour, FillRule, GradientGeometry, Group, Node, Paint, PaintedPath, Path, PathBuilder, Scene, Transform, bled,
-    scale_of,
+    Colour, FillRule, GradientGeometry, Group, Node, Paint, PaintedPath, Path, PathBuilder, Pattern, Scene, Transform,
+    bled,
 };
 use crate::game::Ink;
 use crate::units::Size;
 
-const MOST_TILES: f32 = 100_000.0;
+/// In mm: less than one dot of any printer.
+const FINEST: f32 = 0.01;
+/// Up to this many tiles larger than so many mm are drawn one by one, since a viewer would paint a whole tile to show a corner.
+const FEW_TILES: f32 = 4.0;
+const LARGE_TILE: f32 = 200.0;
 
 impl Converter<'_, '_> {
     /// Paints `path` as usvg would paint `like`.
-    pub fn paint(&mut self, path: &Path, like: &usvg::Path, with_fill: bool, space: Space, out: &mut Vec<Node>) {
+    pub fn paint(
+        &mut self,
+        path: &Path,
+        like: &usvg::Path,
+        with_fill: bool,
+        space: Space,
+        out: &mut Vec<Node>,
+    ) -> Result<()> {
         let (fill, stroke) = (like.fill().filter(|_| with_fill && has_area(path)), like.stroke());
+        self.keep(path.len() / POINTS_AN_ELEMENT)?;
+        if let Some(lengths) = stroke.and_then(|stroke| stroke.dasharray()) {
+            let (dashes, mean) = (count_dashes(path, lengths), lengths.iter().sum::<f32>() / lengths.len() as f32);
+            if mean * space.scale() < FINEST && dashes > 10_000.0 {
+                let finding = Finding::limit(format!("a line has more than 10000 dashes, each finer than {FINEST} mm"));
+                return Err(finding.hint("lengthen its `stroke-dasharray`, or draw a solid line").into());
+            }
+            self.spend((dashes / 4.0) as usize)?;
+            self.keep(lengths.len() / POINTS_AN_ELEMENT)?;
+        }
         let plain_stroke = stroke.and_then(|stroke| match stroke.paint() {
             usvg::Paint::Color(own) => Some((colour(*own, stroke.opacity().get()), stroke.to_tiny_skia())),
             _ => None,
@@ -42,7 +65,15 @@ impl Converter<'_, '_> {
                 let (style, fineness) = (stroke.to_tiny_skia(), (space.scale() * 12.0).clamp(0.01, 1000.0));
                 let dashed = style.dash.as_ref().and_then(|dash| path.dash(dash, fineness));
                 if let Some(band) = dashed.as_ref().unwrap_or(path).stroke(&style, fineness) {
-                    self.fill(bare(band), stroke.paint(), stroke.opacity().get(), FillRule::NonZero, space, &mut under);
+                    self.keep(band.len() / POINTS_AN_ELEMENT)?;
+                    self.fill(
+                        bare(band),
+                        stroke.paint(),
+                        stroke.opacity().get(),
+                        FillRule::NonZero,
+                        space,
+                        &mut under,
+                    )?;
                 }
             }
             (None, None) => {}
@@ -51,9 +82,10 @@ impl Converter<'_, '_> {
             out.append(&mut under);
         }
         if let Some(fill) = fill {
-            self.fill(bare(path.clone()), fill.paint(), fill.opacity().get(), fill.rule(), space, out);
+            self.fill(bare(path.clone()), fill.paint(), fill.opacity().get(), fill.rule(), space, out)?;
         }
         out.append(&mut under);
+        Ok(())
     }
 
     fn fill(
@@ -64,7 +96,7 @@ impl Converter<'_, '_> {
         rule: FillRule,
         space: Space,
         out: &mut Vec<Node>,
-    ) {
+    ) -> Result<()> {
         let area = shape.path.bounds();
         let shaded = |base, geometry| Paint::Gradient(Box::new(gradient(base, geometry, opacity, area)));
         let paint = match paint {
@@ -78,52 +110,60 @@ impl Converter<'_, '_> {
             ),
             usvg::Paint::Pattern(_) if space.ink == Ink::Outline => Paint::Solid(Colour { opacity, ..Colour::WHITE }),
             usvg::Paint::Pattern(pattern) => {
-                let nodes = self.tile(pattern, &shape.path, space).into_iter().collect();
-                return out.push(
-                    Group { clip: Some((shape.path, rule)), opacity, ..Group::new(Transform::identity(), nodes) }
-                        .into(),
-                );
+                let filled = self.tile(pattern, shape.path, rule, space)?;
+                let faint = |node| Group { opacity, ..Group::new(Transform::identity(), vec![node]) }.into();
+                out.extend(filled.map(|node| if opacity < 1.0 { faint(node) } else { node }));
+                return Ok(());
             }
         };
+        if let Paint::Gradient(gradient) = &paint {
+            self.keep(gradient.stops.len() / 4)?;
+        }
         ink::draw(PaintedPath { fill: Some((paint, rule)), ..shape }, space.ink, space.scale(), out);
+        Ok(())
     }
 
-    /// Covers a path with rows of one shared tile.
-    fn tile(&mut self, pattern: &usvg::Pattern, path: &Path, space: Space) -> Option<Node> {
+    /// Fills a path with a pattern.
+    fn tile(&mut self, pattern: &usvg::Pattern, path: Path, rule: FillRule, space: Space) -> Result<Option<Node>> {
+        /// The share of a tile that only rounding can have put under the path.
+        const SLIVER: f32 = 1e-4;
         let cell = pattern.rect();
-        let transform = pattern.transform().pre_translate(cell.x(), cell.y());
-        let area = path.bounds().transform(transform.invert()?)?;
-        let (first_column, first_row) = ((area.left() / cell.width()).floor(), (area.top() / cell.height()).floor());
-        let (columns, rows) =
-            ((area.right() / cell.width()).ceil() - first_column, (area.bottom() / cell.height()).ceil() - first_row);
-        if columns.max(1.0) * rows.max(1.0) > MOST_TILES {
+        let (width, height, transform) =
+            (cell.width(), cell.height(), pattern.transform().pre_translate(cell.x(), cell.y()));
+        let Some(area) = transform.invert().and_then(|back| path.compute_tight_bounds()?.transform(back)) else {
+            return Ok(None);
+        };
+        let (left, top) = ((area.left() / width + SLIVER).floor(), (area.top() / height + SLIVER).floor());
+        let columns = ((area.right() / width - SLIVER).ceil() - left).max(1.0);
+        let rows = ((area.bottom() / height - SLIVER).ceil() - top).max(1.0);
+        let transform = transform.pre_translate(left * width, top * height);
+        let inner = Space { transform: space.transform.pre_concat(transform), seen: None, ..space };
+        let (across, down) = inner.transform.get_scale();
+        if columns * rows > 1e5 && (width * across).min(height * down) < FINEST || columns * rows > 1e7 {
             self.report(unsupported("a pattern is too fine to print, and is dropped", "make its tile larger"));
-            return None;
+            return Ok(None);
         }
-        let size = Size::new(cell.width().into(), cell.height().into());
-        let inner = Space {
-            transform: Transform::from_scale(scale_of(transform), scale_of(transform)).post_concat(space.transform),
-            seen: None,
-            ..space
+        let before = self.cost.elements;
+        let tile = Arc::new(Scene::new(Size::new(width.into(), height.into()), self.children(pattern.root(), inner)?));
+        let is_large = (width * across).max(height * down) > LARGE_TILE;
+        if columns * rows > if is_large { FEW_TILES } else { 1.0 } {
+            let fill = Some((Paint::Pattern(Box::new(Pattern { tile, transform })), rule));
+            // A printer keeps the tile that it has painted, but a tile within a tile may be painted again and again.
+            self.spend(3 * (self.cost.elements - before))?;
+            return Ok(Some(Node::Path(Box::new(PaintedPath { path, fill, stroke: None, dashes: None }))));
+        }
+        let (columns, count) = (columns as usize, (columns * rows) as usize);
+        self.spend(count.saturating_sub(1) * (self.cost.elements - before))?;
+        let place = |index: usize| {
+            let shown = Node::clipped(PathBuilder::from_rect(bled(tile.size, 0.0)), vec![Node::Scene(tile.clone())]);
+            Node::moved(
+                transform.pre_translate(width * (index % columns) as f32, height * (index / columns) as f32),
+                vec![shown],
+            )
         };
-        let before = self.elements;
-        let content = self.children(pattern.root(), inner);
-        self.elements += (self.elements - before) * (columns * rows) as usize / 10;
-        let repeat = |nodes, count: f32, step: (f32, f32)| {
-            let scene = Arc::new(Scene::new(size, nodes));
-            let place = |index| {
-                Node::moved(
-                    Transform::from_translate(step.0 * index as f32, step.1 * index as f32),
-                    vec![Node::Scene(scene.clone())],
-                )
-            };
-            (0..count as usize).map(place).collect()
-        };
-        let row =
-            repeat(vec![Node::clipped(PathBuilder::from_rect(bled(size, 0.0)), content)], columns, (cell.width(), 0.0));
-        Some(Node::moved(
-            transform.pre_translate(first_column * cell.width(), first_row * cell.height()),
-            repeat(row, rows, (0.0, cell.height())),
+        Ok(Some(
+            Group { clip: Some((path, rule)), ..Group::new(Transform::identity(), (0..count).map(place).collect()) }
+                .into(),
         ))
     }
 }

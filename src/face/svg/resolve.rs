@@ -3,16 +3,23 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::Once;
+use std::sync::{Arc, Once};
 
+use roxmltree::{Document, ParsingOptions};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::count::count;
+use super::spaces::spaces;
 use super::survey::{self, NESTING_LIMIT};
 use crate::diag::{Finding, Result};
+use crate::face::scene::{Rect, Transform};
 use crate::guard::guarded;
 
 pub struct Resolved {
     pub tree: usvg::Tree,
+    /// What working it out counted as.
+    pub elements: usize,
+    pub spaces: Arc<HashMap<String, Rect>>,
     /// What usvg could not read.
     pub complaints: Vec<String>,
 }
@@ -21,6 +28,7 @@ pub struct Resolved {
 pub fn resolve_lifted(text: &str) -> Result<Rc<Resolved>> {
     const MOST_KEPT: usize = 32;
     const LONGEST_KEPT: usize = 256 << 10;
+    const LARGEST_KEPT: usize = 10_000;
     thread_local! {
         static KEPT: RefCell<HashMap<u128, Rc<Resolved>>> = RefCell::default();
     }
@@ -28,37 +36,61 @@ pub fn resolve_lifted(text: &str) -> Result<Rc<Resolved>> {
     if let Some(known) = KEPT.with_borrow(|kept| kept.get(&key).cloned()) {
         return Ok(known);
     }
-    let (tree, complaints) = with_complaints(|| resolve(text, false));
-    let resolved = Rc::new(Resolved { tree: tree?, complaints });
+    super::check_entities(text)?;
+    let document = parse(text)?;
+    let elements = count(&document)?;
+    // Lifting adds a group or two to each level.
+    let (tree, complaints) = with_complaints(|| convert(&document, 4 * NESTING_LIMIT));
+    let (tree, mut found) = (tree?, HashMap::new());
+    spaces(tree.root(), Transform::identity(), &mut found);
+    let resolved = Rc::new(Resolved { tree, elements, spaces: Arc::new(found), complaints });
     KEPT.with_borrow_mut(|kept| {
         if kept.len() == MOST_KEPT {
             kept.clear();
         }
-        kept.extend((text.len() <= LONGEST_KEPT).then(|| (key, resolved.clone())));
+        kept.extend((text.len() <= LONGEST_KEPT && elements <= LARGEST_KEPT).then(|| (key, resolved.clone())));
     });
     Ok(resolved)
 }
 
-/// usvg's own resolver would read any file on the disk. This one reads none.
-pub fn resolve(text: &str, ours: bool) -> Result<usvg::Tree> {
-    // Lifting adds a group or two to each level.
-    let options = usvg::Options { max_depth: NESTING_LIMIT as u32 * if ours { 200 } else { 4 }, ..Default::default() };
-    let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
+/// For an SVG written from a scene, whose cost has been counted.
+pub fn resolve(text: &str) -> Result<usvg::Tree> {
+    convert(&parse(text)?, 200 * NESTING_LIMIT)
+}
+
+fn parse(text: &str) -> Result<Document<'_>> {
+    let options =
+        ParsingOptions { allow_dtd: true, nodes_limit: 8 * survey::ELEMENT_LIMIT as u32, ..Default::default() };
+    Document::parse_with_options(text, options).map_err(|error| match error {
+        roxmltree::Error::NodesLimitReached => survey::too_many_elements().into(),
+        error => undrawable(&error.to_string()).into(),
+    })
+}
+
+/// usvg's own resolvers would read any file on the disk, and any embedded SVG uncounted. These read only what we embed.
+fn convert(document: &Document, depth: usize) -> Result<usvg::Tree> {
+    let options = usvg::Options { max_depth: depth as u32, ..Default::default() };
+    let image_href = usvg::ImageHrefResolver {
+        resolve_string: Box::new(|_, _, _| None),
+        resolve_data: Box::new(|kind, bytes, _, _| match kind {
+            "image/png" => Some(usvg::ImageKind::PNG(bytes)),
+            "image/jpeg" => Some(usvg::ImageKind::JPEG(bytes)),
+            _ => None,
+        }),
+    };
     let resolvers = usvg::Resolvers { image_href };
-    match guarded(|| usvg::Tree::from_str(text, &options, &resolvers)) {
+    match guarded(|| usvg::Tree::from_xmltree(document, &options, &resolvers)) {
         Some(Ok(tree)) => Ok(tree),
         Some(Err(
             usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached),
         )) => Err(survey::too_many_elements().into()),
-        other => {
-            let why = other
-                .and_then(|result| result.err())
-                .map_or_else(|| "a number in it is out of range".into(), |error| error.to_string());
-            Err(Finding::invalid(format!("this SVG cannot be drawn: {why}"))
-                .hint("open it in Inkscape and save it again")
-                .into())
-        }
+        Some(Err(error)) => Err(undrawable(&error.to_string()).into()),
+        None => Err(undrawable("a number in it is out of range").into()),
     }
+}
+
+fn undrawable(why: &str) -> Finding {
+    Finding::invalid(format!("this SVG cannot be drawn: {why}")).hint("open it in Inkscape and save it again")
 }
 
 thread_local! {

@@ -1,9 +1,10 @@
 //! The CSS cascade, for the elements that are lifted out before usvg sees them.
 
-use roxmltree::{Document, Node};
-use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, StyleSheet};
+use roxmltree::Node;
 use svgtypes::{FontShorthand, Length, LengthUnit};
 
+use super::sheet::Sheet;
+use super::spaces::is_space;
 use crate::face::fonts::Wanted;
 use crate::face::scene::{Transform, scale_of};
 
@@ -24,8 +25,17 @@ pub const PAINT: &[&str] = &[
     "visibility",
 ];
 /// Not inherited: they apply to an element as a whole.
-pub const WHOLE: &[&str] =
-    &["transform", "transform-origin", "opacity", "clip-path", "mask", "filter", "display", "mix-blend-mode"];
+pub const WHOLE: &[&str] = &[
+    "transform",
+    "transform-origin",
+    "opacity",
+    "clip-path",
+    "mask",
+    "filter",
+    "display",
+    "mix-blend-mode",
+    "isolation",
+];
 const FRAME: &[&str] = &["shape-inside", "shape-padding", "inline-size", "data-valign"];
 const TEXT: &[&str] = &[
     "font-family",
@@ -40,22 +50,19 @@ const TEXT: &[&str] = &[
     "text-transform",
     "text-decoration",
     "writing-mode",
+    "font-variant-caps",
+    "font-kerning",
+    "font-stretch",
+    "font-size-adjust",
+    "font-feature-settings",
+    "font-variation-settings",
+    "unicode-bidi",
+    "text-shadow",
 ];
-
-pub fn style_sheet<'a>(document: &'a Document) -> StyleSheet<'a> {
-    let mut sheet = StyleSheet::new();
-    document
-        .descendants()
-        .filter(|node| node.has_tag_name("style"))
-        .filter_map(|node| node.text())
-        .for_each(|css| sheet.parse_more(css));
-    sheet
-}
 
 /// An element's computed style.
 #[derive(Clone, Debug)]
 pub struct Computed<'a> {
-    /// Later entries win.
     inherited: Vec<(&'a str, &'a str)>,
     own: Vec<(&'a str, &'a str)>,
     pub font_size: f32,
@@ -64,9 +71,11 @@ pub struct Computed<'a> {
     pub drop: f32,
     /// From the element's units to those of the root's `viewBox`.
     pub transform: Transform,
-    /// Whether usvg or resvg will use the element where no stand-in can be found again: in a filter, clip or marker.
+    /// Whether usvg will use the element where no stand-in can be found again: in a clip or marker.
     pub baked: bool,
     pub in_clip: bool,
+    /// In a pattern, only usvg can tell how large the element comes out.
+    pub in_pattern: bool,
     /// Whether it or a group around it has an effect that may be measured by its bounding box.
     pub measured: bool,
 }
@@ -83,20 +92,14 @@ impl<'a> Computed<'a> {
             transform: Transform::identity(),
             baked: false,
             in_clip: false,
+            in_pattern: false,
             measured: false,
         }
     }
 
-    pub fn child(&self, node: Node<'a, '_>, sheet: &StyleSheet<'a>) -> Computed<'a> {
+    pub fn child(&self, node: Node<'a, '_>, sheet: &Sheet<'a>) -> Computed<'a> {
         let mut style = Computed { inherited: self.inherited.clone(), own: Vec::new(), ..*self };
-        let rules = sheet
-            .rules
-            .iter()
-            .filter(|rule| rule.selector.matches(&Element(node)))
-            .flat_map(|rule| rule.declarations.iter().copied());
-        let mut declared: Vec<_> =
-            rules.chain(DeclarationTokenizer::from(node.attribute("style").unwrap_or(""))).collect();
-        declared.sort_by_key(|declaration| declaration.important);
+        let declared = sheet.declarations(node);
         let attributes = node.attributes().map(|attribute| (attribute.name(), attribute.value()));
         for (name, value) in attributes.chain(declared.iter().map(|declaration| (declaration.name, declaration.value)))
         {
@@ -106,11 +109,13 @@ impl<'a> Computed<'a> {
             let [a, b, c, d, e, f] = [own.a, own.b, own.c, own.d, own.e, own.f].map(|number| number as f32);
             style.transform = style.transform.pre_concat(Transform::from_row(a, b, c, d, e, f));
         }
+        style.wanted.weight = style.variable_weight().unwrap_or(style.wanted.weight);
         style.in_clip |= node.has_tag_name("clipPath");
         style.measured |=
             style.own.iter().any(|(name, _)| ["clip-path", "mask", "filter", "transform-origin"].contains(name));
-        style.baked |=
-            style.in_clip || node.has_tag_name("marker") || style.get("filter").is_some_and(|filter| filter != "none");
+        style.measured |= node.attribute("id").is_some_and(is_space);
+        style.baked |= style.in_clip || node.has_tag_name("marker");
+        style.in_pattern |= node.has_tag_name("pattern");
         style
     }
 
@@ -123,6 +128,8 @@ impl<'a> Computed<'a> {
                 let parts = [
                     ("font-style", font.font_style.unwrap_or("normal")),
                     ("font-weight", font.font_weight.unwrap_or("normal")),
+                    ("font-variant", font.font_variant.unwrap_or("normal")),
+                    ("font-stretch", font.font_stretch.unwrap_or("normal")),
                     ("font-size", font.font_size),
                     ("font-family", font.font_family),
                 ];
@@ -133,16 +140,24 @@ impl<'a> Computed<'a> {
                     named_size(value, parent.font_size).or_else(|| of_parent(value)).unwrap_or(self.font_size)
             }
             ("font-style", _) => self.wanted.italic = value != "normal",
-            ("font-weight", "bold" | "bolder") => self.wanted.weight = 700,
+            ("font-variant", _) => set(&mut self.inherited, "font-variant-caps", value),
+            ("kerning", _) if value != "auto" => set(&mut self.inherited, "font-kerning", "none"),
+            ("font-weight", "bold") => self.wanted.weight = 700,
+            ("font-weight", "bolder") => {
+                self.wanted.weight = [400, 700, 900][weight_class(parent.wanted.weight, [350, 550])]
+            }
+            ("font-weight", "lighter") => {
+                self.wanted.weight = [100, 400, 700][weight_class(parent.wanted.weight, [550, 750])]
+            }
             ("font-weight", _) => self.wanted.weight = value.parse().unwrap_or(400),
             ("baseline-shift", "super") => self.drop = parent.drop - 0.4 * parent.font_size,
             ("baseline-shift", "sub") => self.drop = parent.drop + 0.2 * parent.font_size,
             ("baseline-shift", _) => self.drop = parent.drop - of_parent(value).unwrap_or(0.0),
-            ("space", "preserve") => self.inherited.push(("white-space", "pre")),
-            ("alignment-baseline", _) => self.inherited.push(("dominant-baseline", value)),
-            ("text-decoration-line", _) => self.inherited.push(("text-decoration", value)),
-            _ if PAINT.contains(&name) || TEXT.contains(&name) => self.inherited.push((name, value)),
-            _ if WHOLE.contains(&name) || FRAME.contains(&name) => self.own.push((name, value)),
+            ("space", "preserve") => set(&mut self.inherited, "white-space", "pre"),
+            ("alignment-baseline", _) => set(&mut self.inherited, "dominant-baseline", value),
+            ("text-decoration-line", _) => set(&mut self.inherited, "text-decoration", value),
+            _ if PAINT.contains(&name) || TEXT.contains(&name) => set(&mut self.inherited, name, value),
+            _ if WHOLE.contains(&name) || FRAME.contains(&name) => set(&mut self.own, name, value),
             _ => {}
         }
     }
@@ -167,9 +182,27 @@ impl<'a> Computed<'a> {
             && PAINT.iter().chain(TEXT).all(|name| self.get(name) == other.get(name))
     }
 
+    /// The weight that `font-variation-settings` asks for, if it asks for nothing else. Inkscape sets it this way.
+    pub fn variable_weight(&self) -> Option<u16> {
+        let weight = self.get("font-variation-settings")?.replace('\'', "\"");
+        weight.strip_prefix("\"wght\"")?.trim().parse::<f32>().ok().map(|weight| weight.clamp(1.0, 1000.0) as u16)
+    }
+
     pub fn scale(&self) -> f32 {
         scale_of(self.transform)
     }
+}
+
+fn set<'a>(properties: &mut Vec<(&'a str, &'a str)>, name: &'a str, value: &'a str) {
+    match properties.iter_mut().find(|(known, _)| *known == name) {
+        Some(known) => known.1 = value,
+        None => properties.push((name, value)),
+    }
+}
+
+/// How many of the `steps` a weight has reached.
+fn weight_class(weight: u16, steps: [u16; 2]) -> usize {
+    steps.iter().filter(|step| weight >= **step).count()
 }
 
 fn named_size(name: &str, parent: f32) -> Option<f32> {
@@ -205,28 +238,4 @@ pub fn in_units(length: Length, font_size: f32, whole: f32) -> f32 {
             LengthUnit::Percent => whole / 100.0,
             _ => 1.0,
         }
-}
-
-struct Element<'a, 'input>(Node<'a, 'input>);
-
-impl simplecss::Element for Element<'_, '_> {
-    fn parent_element(&self) -> Option<Self> {
-        self.0.parent_element().map(Element)
-    }
-
-    fn prev_sibling_element(&self) -> Option<Self> {
-        self.0.prev_sibling_element().map(Element)
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        self.0.has_tag_name(name)
-    }
-
-    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        self.0.attribute(name).is_some_and(|value| operator.matches(value))
-    }
-
-    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
-        class == PseudoClass::FirstChild && self.prev_sibling_element().is_none()
-    }
 }

@@ -40,11 +40,41 @@ const DRAWN: &[&str] = &[
     "filter",
     "style",
 ];
+const FILTER_STEPS: &[&str] = &[
+    "feBlend",
+    "feColorMatrix",
+    "feComponentTransfer",
+    "feComposite",
+    "feConvolveMatrix",
+    "feDiffuseLighting",
+    "feDisplacementMap",
+    "feDistantLight",
+    "feDropShadow",
+    "feFlood",
+    "feFuncA",
+    "feFuncB",
+    "feFuncG",
+    "feFuncR",
+    "feGaussianBlur",
+    "feImage",
+    "feMerge",
+    "feMergeNode",
+    "feMorphology",
+    "feOffset",
+    "fePointLight",
+    "feSpecularLighting",
+    "feSpotLight",
+    "feTile",
+    "feTurbulence",
+];
+/// Inkscape's frames, before its version 1.0.
+const FLOWED: &[&str] = &["flowRoot", "flowRegion", "flowPara", "flowDiv", "flowSpan", "flowLine"];
 const UNSEEN: &[&str] = &["title", "desc", "metadata", "view"];
 
 pub struct Survey<'a, 'input> {
     ids: HashMap<&'a str, Node<'a, 'input>>,
     summaries: Vec<Option<Summary>>,
+    /// Counting each use of one.
     pub elements: usize,
     pub findings: Vec<Finding>,
 }
@@ -83,23 +113,22 @@ impl<'a, 'input> Survey<'a, 'input> {
     fn visit(&mut self, node: Node<'a, 'input>, depth: usize, task: &Task) -> Result<Summary> {
         let known = self.summaries[node.id().get_usize()];
         if depth - 1 + known.map_or(1, |known| known.depth) > NESTING_LIMIT {
-            let finding = Finding::limit(format!("SVG elements are nested more than {NESTING_LIMIT} deep"));
-            return Err(finding
-                .at(&task.locate(node))
-                .hint("ungroup them, and see whether a <use> points at a group around it")
-                .into());
+            return Err(nested_too_deep().at(&task.locate(node)).into());
         }
         if let Some(known) = known {
             return Ok(known);
         }
         let name = node.tag_name().name();
-        let mut summary =
-            Summary { elements: weight(node), depth: 1, needs_lifting: matches!(name, "text" | "image" | "feImage") };
+        let mut summary = Summary {
+            elements: weight(node),
+            depth: 1,
+            needs_lifting: matches!(name, "text" | "flowRoot" | "image" | "feImage"),
+        };
         let is_svg = node.tag_name().namespace() == Some(SVG);
         if is_svg && !UNSEEN.contains(&name) {
             let used = href(node).filter(|_| name == "use").and_then(|href| self.target(href));
             let dropped = self.dropped(node);
-            let skip = dropped.is_some() && !DRAWN.contains(&name);
+            let skip = dropped.is_some() && !DRAWN.contains(&name) && !FLOWED.contains(&name);
             dropped.into_iter().for_each(|finding| task.report(finding, node, &mut self.findings));
             for child in node.children().filter(|child| child.is_element() && !skip).chain(used) {
                 let inner = self.visit(child, depth + 1, task)?;
@@ -128,10 +157,6 @@ impl<'a, 'input> Survey<'a, 'input> {
             })
         };
         match name {
-            "flowRoot" => Some(unsupported(
-                "<flowRoot> text is not drawn",
-                "make it again with the text tool of Inkscape 1.0 or later",
-            )),
             "textPath" => Some(unsupported(
                 "text on a path is not drawn",
                 "use straight text, or in Inkscape choose Path > Object to Path",
@@ -143,7 +168,7 @@ impl<'a, 'input> Survey<'a, 'input> {
                 ))
             }
             "use" | "feImage" => href(node).and_then(dangling),
-            _ if !DRAWN.contains(&name) && !name.starts_with("fe") => Some(unsupported(
+            _ if ![DRAWN, FILTER_STEPS, FLOWED].iter().any(|known| known.contains(&name)) => Some(unsupported(
                 format!("<{name}> is not drawn"),
                 "remove it, or draw it with paths, text and pictures",
             )),
@@ -161,10 +186,16 @@ impl<'a, 'input> Survey<'a, 'input> {
     }
 }
 
+/// Whether usvg reads an element of this name.
+pub fn is_known(name: &str) -> bool {
+    DRAWN.contains(&name) || FILTER_STEPS.contains(&name) || name == "textPath" || name == "tref"
+}
+
 /// A long path or text counts as several elements, since each use of it is worked out anew.
 fn weight(node: Node) -> usize {
-    let words =
-        node.children().filter(|_| node.has_tag_name("text") || node.has_tag_name("tspan")).filter(Node::is_text);
+    let name = node.tag_name().name();
+    let is_text = matches!(name, "text" | "tspan" | "a") || FLOWED.contains(&name);
+    let words = node.children().filter(|child| is_text && child.is_text());
     let attributes: usize = node.attributes().map(|attribute| attribute.value().len()).sum();
     1 + attributes / 256 + words.filter_map(|child| child.text()).map(str::len).sum::<usize>() / 8
 }
@@ -178,6 +209,11 @@ pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
 
 pub fn unsupported(message: impl Into<String>, hint: &str) -> Finding {
     Finding::new(Code::UnsupportedSvg, message).hint(hint)
+}
+
+pub fn nested_too_deep() -> Finding {
+    Finding::limit(format!("SVG elements are nested more than {NESTING_LIMIT} deep"))
+        .hint("ungroup them, and see whether a <use>, mask or clip points at a group around it")
 }
 
 pub fn too_many_elements() -> Finding {

@@ -3,6 +3,8 @@
 use roxmltree::Node as Element;
 
 use super::content::{self, Look, Spans, Stretch};
+use super::frame::{Frame, frame_of, own_frame};
+use super::ignored::ignored;
 use super::lift::{Lifted, Lifter};
 use super::style::Computed;
 use super::survey::unsupported;
@@ -17,12 +19,6 @@ const SMALLEST: f32 = 6.0;
 /// More than fills a poster at the smallest size. Shaping more would take long and could not fit.
 const MOST_BYTES: usize = 1 << 20;
 
-enum Frame {
-    Area(Rect),
-    /// `inline-size`: a width, with the first baseline at the element's x and y.
-    Width(f32),
-}
-
 pub fn lift<'a, 'input>(
     lifter: &mut Lifter<'a, 'input>,
     element: Element<'a, 'input>,
@@ -33,24 +29,19 @@ pub fn lift<'a, 'input>(
         return Err(finding.at(&lifter.task.locate(element)).into());
     }
     let mut findings = Vec::new();
-    for name in ["textLength", "rotate"].into_iter().filter(|name| element.has_attribute(*name)) {
-        findings.push(unsupported(
-            format!("`{name}` on text is ignored"),
-            "use a frame to fit text, and a transform to turn it",
-        ));
-    }
-    let frame = own_frame(element).or_else(|| frame_of(lifter, style, &mut findings));
+    let frame = own_frame(element).or_else(|| frame_of(lifter, element, style, &mut findings));
     if frame.is_none() && element.has_attribute("data-frame") {
         let hint = "write data-frame=\"x y width height\", with a width and height above 0";
         findings.push(unsupported("`data-frame` is not understood, so its text does not wrap", hint));
     }
     let stretches = content::read(lifter, element, style, frame.is_some());
+    findings.extend(ignored(element, &stretches, frame.is_some()));
     let sets = match frame {
         _ if stretches.is_empty() => return Ok(()),
         Some(frame) => vec![set_in_frame(lifter, element, style, &stretches, frame)],
         None => set_freely(lifter, element, &stretches),
     };
-    lifter.open_group(style);
+    lifter.open_group(element, style);
     for (mut spans, placed) in sets {
         findings.append(&mut spans.findings);
         if style.baked && !style.in_clip {
@@ -63,7 +54,7 @@ pub fn lift<'a, 'input>(
             let (css, mut same) = (paint(&first), vec![first]);
             same.extend(std::iter::from_fn(|| runs.next_if(|run| paint(run) == css)));
             lifter.text(
-                Lifted { element, runs: same, nodes: Vec::new(), findings: std::mem::take(&mut findings) },
+                Lifted { element, runs: same, picture: None, findings: std::mem::take(&mut findings) },
                 css,
                 style,
             );
@@ -77,31 +68,6 @@ pub fn lift<'a, 'input>(
     }
     lifter.close_group(style);
     Ok(())
-}
-
-/// `data-frame="x y width height"`, which needs no rectangle.
-fn own_frame(element: Element) -> Option<Frame> {
-    let svgtypes::ViewBox { x, y, w, h } = element.attribute("data-frame")?.parse().ok()?;
-    Rect::from_xywh(x as f32, y as f32, w as f32, h as f32).map(Frame::Area)
-}
-
-fn frame_of(lifter: &Lifter, style: &Computed, findings: &mut Vec<Finding>) -> Option<Frame> {
-    let length = |name| style.length(style.get(name)?, lifter.view.width()).filter(|length| *length > 0.0);
-    let Some(shape) = style.get("shape-inside").and_then(|reference| lifter.survey.target(reference)) else {
-        return length("inline-size").map(Frame::Width);
-    };
-    let [x, y, width, height] = lifter.geometry(shape, style).map(|length| length.unwrap_or(0.0));
-    let area =
-        Rect::from_xywh(x, y, width, height).filter(|_| shape.has_tag_name("rect") && width > 0.0 && height > 0.0);
-    let area = area.and_then(|area| area.transform(Computed::initial().child(shape, lifter.sheet).transform));
-    if area.is_none() {
-        findings.push(unsupported(
-            "this frame is not a <rect> with a width and height, so its text does not wrap",
-            "point `shape-inside` at one",
-        ));
-    }
-    let padding = length("shape-padding").unwrap_or(0.0);
-    Some(Frame::Area(area?.inset(padding, padding).or(area)?))
 }
 
 fn direction(style: &Computed) -> Option<bool> {

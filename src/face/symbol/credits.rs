@@ -1,6 +1,6 @@
 //! Whose drawings a scene shows, since their licences ask to be named.
 
-use crate::face::scene::Node;
+use crate::face::scene::{Node, Paint};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Credits {
@@ -16,6 +16,10 @@ impl Credits {
         let own = |node: &Node| match node {
             Node::Scene(scene) => scene.credits,
             Node::Group(group) => Credits::of(&group.nodes),
+            Node::Path(shape) => match &shape.fill {
+                Some((Paint::Pattern(pattern), _)) => pattern.tile.credits,
+                _ => Credits::default(),
+            },
             _ => Credits::default(),
         };
         nodes.iter().map(own).collect()

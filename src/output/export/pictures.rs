@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::Export;
 use super::bleed::with_bleed;
 use super::faces::{Face, Faces, Pair};
-use super::pixels::{encode, on_white, pixel_size, transparent};
+use super::pixels::{pixel_size, to_png};
 use crate::diag::Result;
 use crate::face::scene::Node;
 use crate::face::{self, Piece};
@@ -18,11 +18,8 @@ pub fn png<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     let dpi = f64::from(game.print.dpi);
     one_file_a_face(Faces::of(game, pieces, |_| true), "png", move |face| {
         let size = pixel_size(face.area(), dpi);
-        let picture = match face.component.shape {
-            Shape::Rectangle => on_white(vec![face.art()], face.area(), size).map(image::DynamicImage::from),
-            _ => transparent(&face.cut_out(), face.area(), size).map(image::DynamicImage::from),
-        };
-        encode(picture.map_err(|findings| findings.or_at(&game.locate("print.dpi")))?, Some(dpi))
+        to_png(&face.cut_out(), face.area(), size, face.component.shape != Shape::Rectangle, dpi)
+            .map_err(|findings| findings.or_at(&game.locate("print.dpi")))
     })
 }
 

@@ -111,6 +111,21 @@ impl Parts {
         self.add_object(name, flate_stream(entries, content.bytes));
     }
 
+    /// printpdf knows no patterns, but one is a stream like a form.
+    fn add_tiling(&mut self, name: String, tile: Form) {
+        if self.missing.forms.contains_key(&name) {
+            return;
+        }
+        let (width, height) = (tile.bounds.width(), tile.bounds.height());
+        let entries = dictionary! {
+            "Type" => "Pattern", "PatternType" => 1, "PaintType" => 1, "TilingType" => 1,
+            "BBox" => [0.0, 0.0, width, height].map(Object::from).to_vec(), "XStep" => width, "YStep" => height,
+        };
+        let uses = self.add_resources(tile.content.resources);
+        self.missing.forms.insert(name.clone(), uses);
+        self.add_object(name, flate_stream(entries, deflate(&tile.content.bytes)));
+    }
+
     fn add_resources(&mut self, resources: BTreeMap<String, Resource>) -> Uses {
         let add = |(name, resource): (String, Resource)| {
             let category = match resource {
@@ -119,6 +134,10 @@ impl Parts {
                 Resource::Layer(form) => {
                     self.add_form(name.clone(), *form, true);
                     "XObject"
+                }
+                Resource::Tiling(form) => {
+                    self.add_tiling(name.clone(), *form);
+                    "Pattern"
                 }
                 Resource::Shading(shading) => {
                     self.pdf.resources.shadings.map.insert(ShadingId(name.clone()), shading);

@@ -23,6 +23,8 @@ pub enum Resource {
     Listed,
     /// Nodes that are blended as one.
     Layer(Box<Form>),
+    /// A pattern's tile.
+    Tiling(Box<Form>),
     Shading(Shading),
     State(State),
 }
@@ -127,7 +129,7 @@ impl<'a> Writer<'a> {
     fn group(&mut self, group: &Group) {
         self.out.transform(group.transform);
         group.clip.iter().for_each(|(path, rule)| self.clip(path, *rule));
-        if group.mask.is_none() && group.opacity == 1.0 && group.blend == BlendMode::Normal {
+        if group.mask.is_none() && group.opacity == 1.0 && group.blend == BlendMode::Normal && !group.isolated {
             return self.nodes(&group.nodes);
         }
         if let Some(mask) = &group.mask {
@@ -176,6 +178,10 @@ impl<'a> Writer<'a> {
             Some((Paint::Solid(colour), rule)) => Some((*colour, *rule)),
             Some((Paint::Gradient(gradient), rule)) => {
                 self.gradient(&shape.path, *rule, gradient);
+                None
+            }
+            Some((Paint::Pattern(pattern), rule)) => {
+                self.pattern(&shape.path, *rule, pattern);
                 None
             }
             None => None,
@@ -230,6 +236,25 @@ impl<'a> Writer<'a> {
             self.out.op(dashes, "]");
             self.out.op(&[offset.rem_euclid(dashes.iter().sum::<f32>().max(1e-6))], "d");
         }
+    }
+
+    /// A pattern is fixed to the space in which its stream starts, so it gets a form of its own.
+    fn pattern(&mut self, path: &Path, rule: FillRule, Pattern { tile, transform }: &Pattern) {
+        let Some(path) = transform.invert().and_then(|back| path.clone().transform(back)) else { return };
+        let tile = Form { bounds: bled(tile.size, 0.0), ..self.form(&tile.nodes) };
+        let name =
+            format!("P{:x}", xxh3_64(&[&tile.content.bytes[..], format!("{:?}", tile.bounds).as_bytes()].concat()));
+        let mut inner = Writer::new(self.inventory, self.fonts);
+        inner.out.op(&[], "/Pattern cs");
+        inner.refer(name, Resource::Tiling(Box::new(tile)), "scn");
+        inner.out.path(&path);
+        inner.out.op(&[], if rule == FillRule::EvenOdd { "f*" } else { "f" });
+        let form = Form { content: inner.finish(&[]), bounds: path.bounds() };
+        self.saved(|writer| {
+            writer.opacity(1.0, 1.0);
+            writer.out.transform(*transform);
+            writer.refer(format!("L{:x}", xxh3_64(&form.content.bytes)), Resource::Layer(Box::new(form)), "Do");
+        });
     }
 
     fn gradient(&mut self, path: &Path, rule: FillRule, gradient: &Gradient) {

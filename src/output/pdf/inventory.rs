@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::Page;
 use crate::face::fonts::Font;
-use crate::face::scene::{GlyphRun, Node, Raster, Scene};
+use crate::face::scene::{GlyphRun, Node, Paint, Raster, Scene};
 
 /// Everything is in the order of first use, which fixes the names in the file.
 #[derive(Default)]
@@ -39,7 +39,11 @@ impl<'a> Inventory<'a> {
                     group.mask.iter().for_each(|mask| self.add(&mask.nodes));
                     self.add(&group.nodes);
                 }
-                Node::Path(_) => {}
+                Node::Path(shape) => {
+                    if let Some((Paint::Pattern(pattern), _)) = &shape.fill {
+                        self.add(&pattern.tile.nodes);
+                    }
+                }
                 Node::Text(run) => self.add_text(run),
                 Node::Raster(raster) => drop(self.rasters.insert(raster.id, raster)),
                 Node::Scene(scene) => {

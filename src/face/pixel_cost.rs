@@ -1,0 +1,131 @@
+//! What resvg would spend on painting a tree, reckoned before it starts.
+
+use usvg::{Group, Node, Paint};
+
+use super::scene::{Path, Rect, Transform, rect, scale_of};
+
+/// Both are in pixels.
+#[derive(Clone, Copy, Default)]
+pub struct PixelCost {
+    /// The time, as the pixels that could be blended from a layer in it.
+    pub work: f32,
+    /// The most that layers and unpacked pictures hold at once.
+    pub held: f32,
+}
+
+impl PixelCost {
+    /// `transform` leads to pixels, of which those in `canvas` are painted.
+    pub fn of(group: &Group, transform: Transform, canvas: Rect) -> PixelCost {
+        let mut total = PixelCost::default();
+        for child in group.children() {
+            total.then(match child {
+                Node::Group(group) => of_group(group, transform.pre_concat(group.transform()), canvas),
+                Node::Path(path) => of_path(path, transform, canvas),
+                Node::Image(image) => {
+                    // It is unpacked anew each time.
+                    let own = area(image.bounding_box());
+                    PixelCost {
+                        work: own / 2.0 + 2.0 * covered(image.bounding_box(), transform, canvas),
+                        held: 2.0 * own,
+                    }
+                }
+                Node::Text(_) => PixelCost::default(),
+            });
+        }
+        total
+    }
+
+    fn then(&mut self, next: PixelCost) {
+        *self = PixelCost { work: self.work + next.work, held: self.held.max(next.held) };
+    }
+}
+
+fn area(rect: Rect) -> f32 {
+    rect.width() * rect.height()
+}
+
+fn covered(bounds: Rect, transform: Transform, canvas: Rect) -> f32 {
+    bounds.transform(transform).map_or(Some(canvas), |bounds| bounds.intersect(&canvas)).map_or(0.0, area)
+}
+
+fn of_group(group: &Group, transform: Transform, canvas: Rect) -> PixelCost {
+    if !group.should_isolate() {
+        return PixelCost::of(group, transform, canvas);
+    }
+    let bounds = group.layer_bounding_box().and_then(|bounds| bounds.to_rect().transform(transform)?.outset(2.0, 2.0));
+    let Some(layer) = bounds.and_then(|bounds| bounds.intersect(&canvas)) else { return PixelCost::default() };
+    let mut cost = PixelCost::of(group, transform, layer);
+    let clip = group.clip_path().map(|clip| (clip.root(), transform.pre_concat(clip.transform())));
+    for (shapes, transform) in clip.into_iter().chain(group.mask().map(|mask| (mask.root(), transform))) {
+        let inner = PixelCost::of(shapes, transform, layer);
+        cost.then(PixelCost { work: inner.work + area(layer) / 2.0, held: inner.held + 1.5 * area(layer) });
+    }
+    PixelCost { work: cost.work + area(layer), held: cost.held + area(layer) }
+}
+
+fn of_path(path: &usvg::Path, transform: Transform, canvas: Rect) -> PixelCost {
+    let (data, scale) = (path.data(), scale_of(transform));
+    let edge = length(data) * scale;
+    // No stretch of a path crosses more of the canvas than all of it.
+    let mut cost = PixelCost { work: edge.min(data.len() as f32 * canvas.height()) / 2.0, held: 0.0 };
+    if let Some(fill) = path.fill() {
+        cost.then(of_paint(fill.paint(), fill.opacity().get(), covered(data.bounds(), transform, canvas), transform));
+    }
+    if let Some(stroke) = path.stroke() {
+        let (width, dashes) =
+            (stroke.width().get(), stroke.dasharray().map_or(0.0, |dashes| count_dashes(data, dashes)));
+        let within =
+            data.bounds().outset(width, width).map_or(area(canvas), |bounds| covered(bounds, transform, canvas));
+        cost.then(of_paint(
+            stroke.paint(),
+            stroke.opacity().get(),
+            within.min((edge + width * scale) * width * scale),
+            transform,
+        ));
+        let ends = dashes + data.len() as f32;
+        cost.then(PixelCost { work: ends * (20.0 + 4.0 * (width * scale).min(canvas.height())), held: 100.0 * ends });
+    }
+    cost
+}
+
+fn of_paint(paint: &Paint, opacity: f32, pixels: f32, transform: Transform) -> PixelCost {
+    let share = match paint {
+        Paint::Color(_) if opacity == 1.0 => 0.01,
+        Paint::Color(_) => 0.08,
+        // Each pixel is compared with each stop.
+        Paint::LinearGradient(gradient) => 0.3 + gradient.stops().len() as f32 / 50.0,
+        Paint::RadialGradient(gradient) => 0.3 + gradient.stops().len() as f32 / 50.0,
+        Paint::Pattern(pattern) => {
+            let (across, down) = transform.pre_concat(pattern.transform()).get_scale();
+            let (width, height) = (pattern.rect().width() * across + 1.0, pattern.rect().height() * down + 1.0);
+            let tile = rect(0.0, 0.0, width.min(1e9).into(), height.min(1e9).into());
+            let inner = PixelCost::of(pattern.root(), Transform::from_scale(across, down), tile);
+            return PixelCost { work: inner.work + area(tile) / 10.0 + 2.0 * pixels, held: inner.held + area(tile) };
+        }
+    };
+    PixelCost { work: share * pixels, held: 0.0 }
+}
+
+/// No less than a path's length.
+fn length(path: &Path) -> f32 {
+    use super::scene::PathSegment::*;
+    let (mut total, mut start, mut last) = (0.0, Default::default(), usvg::tiny_skia_path::Point::zero());
+    for segment in path.segments() {
+        let points = match segment {
+            MoveTo(to) => {
+                (start, last) = (to, to);
+                continue;
+            }
+            LineTo(to) => [to; 3],
+            QuadTo(control, to) => [control, to, to],
+            CubicTo(first, second, to) => [first, second, to],
+            Close => [start; 3],
+        };
+        points.into_iter().for_each(|point| total += std::mem::replace(&mut last, point).distance(point));
+    }
+    total
+}
+
+pub fn count_dashes(path: &Path, dashes: &[f32]) -> f32 {
+    length(path) / dashes.iter().sum::<f32>() * dashes.len() as f32 / 2.0
+}

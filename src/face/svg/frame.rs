@@ -1,0 +1,89 @@
+//! Finds the frame that a text wraps in.
+
+use roxmltree::Node as Element;
+use svgtypes::{PathParser, PathSegment, PointsParser};
+
+use super::lift::Lifter;
+use super::style::Computed;
+use super::survey::{href, unsupported};
+use crate::diag::Finding;
+use crate::face::scene::{Rect, rect, union};
+
+pub enum Frame {
+    Area(Rect),
+    /// `inline-size`: a width, with the first baseline at the element's x and y.
+    Width(f32),
+}
+
+/// `data-frame="x y width height"`, which needs no rectangle.
+pub fn own_frame(element: Element) -> Option<Frame> {
+    let svgtypes::ViewBox { x, y, w, h } = element.attribute("data-frame")?.parse().ok()?;
+    Rect::from_xywh(x as f32, y as f32, w as f32, h as f32).map(Frame::Area)
+}
+
+pub fn frame_of(lifter: &Lifter, element: Element, style: &Computed, findings: &mut Vec<Finding>) -> Option<Frame> {
+    let length = |name| style.length(style.get(name)?, lifter.view.width()).filter(|length| *length > 0.0);
+    let region = element.children().find(|child| child.has_tag_name("flowRegion"));
+    let flowed = region.and_then(|region| region.first_element_child());
+    // Inkscape's "Flow into Frame" points at the shape.
+    let used = flowed.and_then(|shape| lifter.survey.target(href(shape)?));
+    let Some(shape) = used.or(flowed).or_else(|| lifter.survey.target(style.get("shape-inside")?)) else {
+        return length("inline-size").map(Frame::Width);
+    };
+    let [x, y, width, height] = lifter.geometry(shape, style).map(|length| length.unwrap_or(0.0));
+    let own = match shape.tag_name().name() {
+        "rect" => Rect::from_xywh(x, y, width, height),
+        _ => box_around(shape),
+    };
+    let placings = [Some(shape), used.and(flowed), region].into_iter().flatten();
+    let placed = |area: Rect, by| area.transform(Computed::initial().child(by, lifter.sheet).transform);
+    let area = own
+        .filter(|area| area.width() > 0.0 && area.height() > 0.0)
+        .and_then(|area| placings.into_iter().try_fold(area, placed));
+    let is_one_rectangle =
+        shape.has_tag_name("rect") && flowed.is_none_or(|shape| shape.next_sibling_element().is_none());
+    if area.is_none() {
+        findings.push(unsupported("this frame has no width and height, so its text does not wrap", "make it a <rect>"));
+    } else if !is_one_rectangle {
+        let message = "this frame is not one <rect>, so its text fills the box around its first shape";
+        findings.push(unsupported(message, "make it a <rect>"));
+    }
+    let padding = length("shape-padding").unwrap_or(0.0);
+    Some(Frame::Area(area?.inset(padding, padding).or(area)?))
+}
+
+/// The box around a path, polygon, circle or ellipse whose numbers have no units.
+fn box_around(shape: Element) -> Option<Rect> {
+    let number = |name| shape.attribute(name).and_then(|text| text.trim().parse::<f64>().ok());
+    let points: Vec<(f64, f64)> = match shape.tag_name().name() {
+        "circle" | "ellipse" => {
+            let (x, y) = (number("cx").unwrap_or(0.0), number("cy").unwrap_or(0.0));
+            let (across, down) = (number("r").or(number("rx"))?, number("r").or(number("ry"))?);
+            vec![(x - across, y - down), (x + across, y + down)]
+        }
+        "path" => {
+            let (mut start, mut last) = ((0.0, 0.0), (0.0, 0.0));
+            let end = |segment: PathSegment| {
+                use PathSegment::*;
+                let (from_x, from_y) = if segment.is_abs() { (0.0, 0.0) } else { last };
+                last = match segment {
+                    HorizontalLineTo { x, .. } => (from_x + x, last.1),
+                    VerticalLineTo { y, .. } => (last.0, from_y + y),
+                    MoveTo { x, y, .. }
+                    | LineTo { x, y, .. }
+                    | CurveTo { x, y, .. }
+                    | SmoothCurveTo { x, y, .. }
+                    | Quadratic { x, y, .. }
+                    | SmoothQuadratic { x, y, .. }
+                    | EllipticalArc { x, y, .. } => (from_x + x, from_y + y),
+                    ClosePath { .. } => start,
+                };
+                start = if matches!(segment, MoveTo { .. }) { last } else { start };
+                last
+            };
+            PathParser::from(shape.attribute("d")?).map_while(|segment| segment.ok()).take(1000).map(end).collect()
+        }
+        _ => PointsParser::from(shape.attribute("points")?).take(1000).collect(),
+    };
+    union(points.into_iter().map(|(x, y)| rect(x, y, 0.0, 0.0)))
+}

@@ -1,0 +1,28 @@
+//! Finds the spaces of a board: the elements with an id such as `square-7`, on which zones are drawn.
+
+use std::collections::HashMap;
+
+use crate::face::scene::{Rect, Transform};
+
+pub fn is_space(id: &str) -> bool {
+    id.rsplit_once('-').is_some_and(|(_, number)| number.parse::<u16>().is_ok())
+}
+
+/// The box around each, painted or not. Of two with one id, the first counts.
+pub fn spaces(group: &usvg::Group, transform: Transform, found: &mut HashMap<String, Rect>) {
+    for child in group.children() {
+        let inner = match child {
+            usvg::Node::Group(group) => transform.pre_concat(group.transform()),
+            _ => transform,
+        };
+        if is_space(child.id())
+            && !found.contains_key(child.id())
+            && let Some(area) = child.bounding_box().and_then(|area| area.transform(inner))
+        {
+            found.insert(child.id().into(), area);
+        }
+        if let usvg::Node::Group(group) = child {
+            spaces(group, inner, found);
+        }
+    }
+}

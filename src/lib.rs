@@ -13,6 +13,7 @@ mod output;
 mod playtest;
 mod press;
 mod rules;
+mod scan;
 mod sheet;
 mod units;
 mod web;

@@ -6,6 +6,7 @@ mod calibrate;
 mod check;
 mod completions;
 mod designs;
+mod draw;
 mod export;
 mod export_folder;
 mod game_args;
@@ -20,6 +21,7 @@ mod paper_args;
 mod play;
 mod preview;
 mod replay;
+mod scan;
 mod schema;
 mod scratch;
 mod simulate;
@@ -69,6 +71,8 @@ enum Command {
     New(new::Args),
     Preview(preview::Args),
     Designs(designs::Args),
+    Draw(draw::Args),
+    Scan(scan::Args),
     Icons(icons::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -88,6 +92,8 @@ impl Command {
             Command::New(args) => args.run(),
             Command::Preview(args) => args.run(),
             Command::Designs(args) => args.run(),
+            Command::Draw(args) => args.run(),
+            Command::Scan(args) => args.run(),
             Command::Icons(args) => args.run(),
             Command::Schema(args) => args.run(),
             Command::Completions(args) => args.run(),

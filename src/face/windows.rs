@@ -53,7 +53,8 @@ pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
     let (mut windows, mut unseen) = (Vec::new(), asked.clone());
     for piece in &pieces {
         let component = &game.components[piece.component];
-        let cut = outline(component.shape, component.size, 0.0);
+        // A die or a board is not cut around any one of its pictures.
+        let cut = component.part.is_none().then(|| outline(component.shape, component.size_of(piece.row), 0.0));
         for (scene, is_on_back) in [(&piece.front, false)].into_iter().chain(piece.back.iter().map(|back| (back, true)))
         {
             visit(&scene.nodes, Transform::identity(), &mut Vec::new(), &mut |id, to_face, clips| {
@@ -63,7 +64,7 @@ pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
                     file: file.clone(),
                     size: Size::new(to_face.sx.hypot(to_face.ky).into(), to_face.kx.hypot(to_face.sy).into()),
                     is_on_back,
-                    cut: cut.clone().transform(to_unit),
+                    cut: cut.clone().and_then(|cut| cut.transform(to_unit)),
                     clips: clips.iter().filter_map(|clip| clip.clone().transform(to_unit)).collect(),
                 });
             });

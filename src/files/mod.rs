@@ -165,7 +165,10 @@ impl Files {
         others.retain(|name| {
             let is_litter = LITTER.contains(&name.rsplit('/').next().unwrap_or(name).to_lowercase().as_str());
             let is_licence = kind == Kind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
-            !is_litter && !is_licence && !folder.join_loosely(name).is_some_and(|path| path.is_folder())
+            !is_litter
+                && !Kind::Game.accepts(name)
+                && !is_licence
+                && !folder.join_loosely(name).is_some_and(|path| path.is_folder())
         });
         if let Some(other) = others.first().filter(|_| names.is_empty()) {
             kind.require(other)?;

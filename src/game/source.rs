@@ -23,6 +23,8 @@ pub struct GameSource {
     /// For a workbook given alone, those that look like cards. If there are several, each is a deck.
     pub worksheets: Vec<String>,
     root: Located,
+    /// For a spreadsheet given alone: the keys of the file beside it, which holds what `scan` has added.
+    additions: Option<Located>,
 }
 
 /// What the command line chooses of a game.
@@ -78,7 +80,7 @@ impl GameSource {
             let mut root = Located::empty_table(&at);
             root.set("deck.cards.images", Located { value: Value::Text("*".into()), at })?;
             let (name, worksheets) = (game_name(&path), Vec::new());
-            return Ok(Arc::new(GameSource { name, path, files, engines, worksheets, root }));
+            return Ok(Arc::new(GameSource { name, path, files, engines, worksheets, root, additions: None }));
         }
         GameSource::read(locate(game)?, files, engines)
     }
@@ -102,7 +104,23 @@ impl GameSource {
             let whole_file = Location::file_named(&file_name);
             parse(&files.read_text(&path, Kind::Game).map_err(|findings| findings.or_at(&whole_file))?)?
         };
-        Ok(Arc::new(GameSource { name: game_name(&path), path, files, engines, worksheets, root }))
+        let name = game_name(&path);
+        let mut source = GameSource { name, path, files, engines, worksheets, root, additions: None };
+        let beside = source.editable();
+        if beside != source.path && beside.exists() {
+            source.additions = Some(parse(&source.files.read_text(&beside, Kind::Game)?)?);
+        }
+        Ok(Arc::new(source))
+    }
+
+    /// The TOML file in which the game is changed: its own, or `cards.csv.toml` for `cards.csv`. It need not exist.
+    pub fn editable(&self) -> FilePath {
+        match &self.path {
+            FilePath::Disk(path) if Kind::Spreadsheet.accepts(&path.to_string_lossy()) => {
+                FilePath::Disk(path.with_added_extension("toml"))
+            }
+            path => path.clone(),
+        }
     }
 
     /// A game from text, as if it lay beside the bundled ones.
@@ -117,6 +135,7 @@ impl GameSource {
             engines,
             worksheets: Vec::new(),
             root,
+            additions: None,
         }))
     }
 
@@ -150,6 +169,7 @@ impl GameSource {
         let (for_all, others): (Vec<&Setting>, Vec<&Setting>) = selection.settings.iter().partition(is_for_all);
         for_all.into_iter().try_for_each(|setting| root.set(&setting.path, setting.entry()))?;
         super::worksheets::make_decks(&mut root, &self.worksheets)?;
+        self.additions.iter().try_for_each(|additions| root.merge(additions))?;
         for setting in others {
             require_component(&root, setting, &selection.settings)?;
             require_card(&root, setting)?;

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use indexmap::IndexMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::decode::{Photo, attempt};
+use super::decode::{PIXEL_LIMIT, Photo, attempt};
 use super::photo::Prepared;
 use crate::diag::{Finding, Result, Source};
 use crate::face::Renderer;
@@ -156,6 +156,12 @@ impl PhotoFile {
         let changes = Picture { file: String::new(), fit: None, bleed: 0.0, ..options.clone() };
         let recipe = (changes.reference(), size, renderer.ink);
         self.prepared.get(recipe.clone(), || {
+            // Each size costs an unpacking, and a template can ask for thousands.
+            let sizes = self.prepared.0.lock().expect("no holder panics").len() as u64;
+            if sizes > 64 && sizes * u64::from(self.photo.size.0) * u64::from(self.photo.size.1) > 4 * PIXEL_LIMIT {
+                let message = format!("`{}` is shown at too many different sizes", self.name);
+                return Err(Finding::limit(message).hint("show it at a few sizes, or use a smaller picture").into());
+            }
             let bytes = match &self.bytes {
                 Ok(bytes) => Cow::Borrowed(&bytes[..]),
                 Err(path) => renderer.files.read(path, Kind::Picture)?,

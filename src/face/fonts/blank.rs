@@ -25,19 +25,29 @@ pub fn glyph_of_emoji(number: u16) -> u16 {
     0xd800 + number
 }
 
-/// The fewest tables that make a font, as 16-bit words. Only glyph 0 has a point, since some readers refuse no points.
+/// The fewest tables that make a font, as 16-bit words.
 fn true_type() -> Vec<u8> {
     const GLYPHS: u16 = u16::MAX;
     let (advance, count) = ((ADVANCE * 1000.0) as u16, usize::from(GLYPHS));
     let padded = |start: &[u16], filler: u16, length: usize| [start, &vec![filler; length - start.len()]].concat();
     let name: Vec<u16> = NAME.encode_utf16().collect();
+    // Chrome copies no text that has no extent, so the glyphs that may stand alone are a line with no width.
+    let line = [1, 0, 250u16.wrapping_neg(), advance, 950, 1, 0, 0x0101, 0, advance, 250u16.wrapping_neg(), 1200];
+    let (mut outlines, mut starts) = (Vec::new(), Vec::with_capacity(2 * count + 2));
+    for glyph in 0..=GLYPHS {
+        let start = 2 * outlines.len();
+        starts.extend([(start >> 16) as u16, start as u16]);
+        if matches!(glyph, 0x590..0x18b0 | 0xd800..0xe900) {
+            outlines.extend(line);
+        }
+    }
     let tables: [(&[u8; 4], Vec<u16>); 7] = [
-        (b"glyf", vec![1, 0, 0, 0, 0, 0, 0, 0x3100]),
-        (b"head", padded(&[1, 0, 1, 0, 0, 0, 0x5f0f, 0x3cf5, 0, 1000], 0, 27)),
+        (b"glyf", outlines),
+        (b"head", [padded(&[1, 0, 1, 0, 0, 0, 0x5f0f, 0x3cf5, 0, 1000], 0, 25), vec![1, 0]].concat()),
         (b"hhea", vec![1, 0, 950, 250u16.wrapping_neg(), 0, advance, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1]),
         (b"hmtx", padded(&[advance], 0, count + 1)),
-        (b"loca", padded(&[0], 8, count + 1)),
-        (b"maxp", padded(&[1, 0, GLYPHS, 1, 1, 0, 0, 2], 0, 16)),
+        (b"loca", starts),
+        (b"maxp", padded(&[1, 0, GLYPHS, 2, 1, 0, 0, 2], 0, 16)),
         (b"name", [&[0, 1, 18, 3, 1, 0x409, 6, 2 * name.len() as u16, 0], &name[..]].concat()),
     ];
     let mut directory: Vec<u8> =

@@ -67,10 +67,6 @@ impl Font {
         })?
     }
 
-    pub fn is_variable(&self) -> bool {
-        guarded(|| !self.shaping.axes().is_empty()).unwrap_or(false)
-    }
-
     /// The style of a variable font that is nearest to `wanted`. Any other font has only one.
     pub fn styled(self: &Arc<Self>, wanted: Wanted) -> Arc<Font> {
         let known = self.styles.read().expect("no holder panics").get(&wanted).cloned();

@@ -52,6 +52,18 @@ impl Run {
     ) {
         let (size, wanted) = (style.size * scale, style.fonts.wanted);
         let (mut letters, ends) = (-1.0, (x, x + word.width * size));
+        // A space stays with a complex script's run, so that a reader copies the line in one piece.
+        if text == " "
+            && let Some(run) = out.runs[first_run..].last_mut()
+            && run.span == span
+            && run.glyphs.text.ends_with(scripts::is_complex)
+            && let Some(id) = run.glyphs.font.glyph(' ')
+        {
+            run.glyphs.glyphs.push(Glyph { id, text_len: 1, x, y });
+            run.glyphs.text.push(' ');
+            run.ends.1 = ends.1;
+            return;
+        }
         for glyph in &word.glyphs {
             let Some(font) = word.fonts.get(usize::from(glyph.font)) else { continue };
             let own = (span, font.serial, size * glyph.scale);

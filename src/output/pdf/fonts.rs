@@ -24,9 +24,10 @@ impl Subset {
         let (font, says) = (used.font, used.glyphs());
         let remapper = GlyphRemapper::new_from_glyphs_sorted(&says.keys().copied().collect::<Vec<_>>());
         let axes: Vec<_> = font.variations.iter().map(|(tag, value)| (Tag::new(tag), *value)).collect();
-        let cut = || match font.is_variable() {
-            true => subsetter::subset_with_variations(&font.data, font.index, &axes, &remapper).ok(),
-            false => subsetter::subset(&font.data, font.index, &remapper).ok(),
+        // Drawing each glyph anew is slower, but serves for a style of a variable font, and for CFF2.
+        let cut = || {
+            let copied = axes.is_empty().then(|| subsetter::subset(&font.data, font.index, &remapper).ok()).flatten();
+            copied.or_else(|| subsetter::subset_with_variations(&font.data, font.index, &axes, &remapper).ok())
         };
         let bytes = guarded(cut).flatten().ok_or_else(|| {
             Finding::invalid(format!("the font `{}` cannot be put in a PDF", font.postscript_name))

@@ -19,7 +19,7 @@ use crate::output::export::{self, Address, Export, MAKE_PLAYING_CARDS, THE_GAME_
 use crate::press::{Job, Proof, press};
 use crate::units::parse_length;
 
-/// Write a game's pieces for a print shop, Tabletop Simulator or a cutting machine, or make its box
+/// Write a game's pieces for a print shop, a virtual table or a cutting machine, or make its box
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  gamepress export build-your-house --to png\n  \
     gamepress export reversi --to tts --base-url https://example.org/reversi\n  \
@@ -54,6 +54,8 @@ enum Kind {
     Pdf,
     /// A saved object for Tabletop Simulator
     Tts,
+    /// A game file for VirtualTabletop, to play in a browser with friends far away
+    Vtt,
     /// Each sheet's cut lines, for a craft or laser cutter
     Cut,
     /// A tuck box for each deck, and a tray for tokens
@@ -117,6 +119,7 @@ impl Args {
                 };
                 export::tabletop_simulator(game, pieces, address)
             }
+            Kind::Vtt => export::virtual_tabletop(game, pieces),
             Kind::Cut => export::cut_files(game, pieces)?,
             Kind::Box => export::boxes(game, pieces, self.thickness),
             Kind::Thegamecrafter => THE_GAME_CRAFTER.export(game, pieces),
@@ -132,6 +135,10 @@ impl Args {
             (Kind::Tts, Some(base)) => format!("Upload the pictures to {base}\n{COPY}"),
             (Kind::Tts, None) => {
                 format!("{COPY}\nOnly this computer will see the pictures; to play online, use --base-url.")
+            }
+            (Kind::Vtt, _) => {
+                "Open a room at virtualtabletop.io, add the .vtt file to its games, and share the room's address."
+                    .into()
             }
             (Kind::Cut, _) => {
                 "Each file fits the front of the sheet with its number, built with the same options.".into()

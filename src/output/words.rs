@@ -1,4 +1,4 @@
-//! The words that gamepress itself prints on sheets and boxes.
+//! The words that gamepress itself prints on sheets, boxes and virtual tables.
 
 pub struct Words {
     /// Takes the sheet's number and the number of sheets.
@@ -14,6 +14,13 @@ pub struct Words {
     pub seam: &'static str,
     /// The key to a box's marks: cut, fold and glue.
     pub box_key: [&'static str; 3],
+    /// The places and buttons of a virtual table.
+    pub hand: &'static str,
+    pub discard: &'static str,
+    pub sit: &'static str,
+    pub shuffle: &'static str,
+    pub refill: &'static str,
+    pub collect: &'static str,
     /// What to do with a drawing sheet.
     pub draw: &'static str,
 }
@@ -28,6 +35,12 @@ const ENGLISH: Words = Words {
     flap: "Tile {}: glue tile {} here",
     seam: "Tile {}: cut this edge and glue it onto tile {}",
     box_key: ["cut", "fold", "glue"],
+    hand: "hand",
+    discard: "discard",
+    sit: "click to sit",
+    shuffle: "Shuffle",
+    refill: "Refill",
+    collect: "Collect and shuffle",
     draw: "Draw inside the frames. Then take a photo of the whole sheet, with all four corners.",
 };
 
@@ -41,6 +54,12 @@ const RUSSIAN: Words = Words {
     flap: "Часть {}: приклейте сюда часть {}",
     seam: "Часть {}: обрежьте этот край и наклейте на часть {}",
     box_key: ["разрез", "сгиб", "клей"],
+    hand: "рука",
+    discard: "сброс",
+    sit: "сесть здесь",
+    shuffle: "Перемешать",
+    refill: "Пополнить",
+    collect: "Собрать и перемешать",
     draw: "Рисуй внутри рамок. Потом сфотографируй весь лист, со всеми четырьмя углами.",
 };
 
@@ -54,6 +73,12 @@ const BULGARIAN: Words = Words {
     flap: "Част {}: залепете тук част {}",
     seam: "Част {}: изрежете този ръб и го залепете върху част {}",
     box_key: ["срез", "сгъвка", "лепило"],
+    hand: "ръка",
+    discard: "изхвърлени",
+    sit: "седни тук",
+    shuffle: "Разбъркай",
+    refill: "Допълни",
+    collect: "Събери и разбъркай",
     draw: "Рисувай в рамките. После снимай целия лист, с четирите му ъгъла.",
 };
 

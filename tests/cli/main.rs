@@ -38,4 +38,5 @@ mod templates;
 mod terminal;
 mod text;
 mod tutorial;
+mod vtt;
 mod workbook;

@@ -1,4 +1,4 @@
-//! The same scenes as files for other uses: pictures, print shops, Tabletop Simulator, cutters and boxes.
+//! The same scenes as files for other uses: pictures, print shops, virtual tables, cutters and boxes.
 
 mod bleed;
 mod boxes;
@@ -11,6 +11,7 @@ mod pixels;
 mod shops;
 mod tts;
 mod vector;
+mod vtt;
 
 use serde_json::Value;
 
@@ -20,6 +21,7 @@ pub use names::slug;
 pub use pictures::{pdf, png, svg};
 pub use shops::{MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
 pub use tts::{Address, tabletop_simulator};
+pub use vtt::virtual_tabletop;
 
 use crate::diag::Result;
 

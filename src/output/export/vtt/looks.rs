@@ -1,0 +1,93 @@
+//! The distinct sides of a game's pieces as they lie on a table, and their pictures.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rayon::prelude::*;
+
+use crate::diag::Result;
+use crate::face::scene::{Colour, Node, PathBuilder, Scene, bled};
+use crate::face::{Piece, fingerprint, outline};
+use crate::game::{ComponentKind, Game, Shape};
+use crate::output::export::pixels::to_png;
+use crate::sheet::Area;
+use crate::units::{MM_PER_INCH, Size};
+
+/// VirtualTabletop refuses a picture of this many bytes.
+const PICTURE_LIMIT: usize = 10 << 20;
+
+pub struct Side {
+    scene: Arc<Scene>,
+    shape: Shape,
+    is_board: bool,
+}
+
+/// The pieces of one component that look alike on both sides.
+pub struct Look {
+    pub name: String,
+    pub size: Size,
+    /// Indices into the sides. For a die, its faces; for any other piece, its back and then its front.
+    pub sides: Vec<usize>,
+}
+
+pub struct Looks {
+    pub sides: Vec<Side>,
+    pub looks: Vec<Look>,
+    /// The index of each piece's look.
+    pub of_piece: Vec<usize>,
+}
+
+impl Looks {
+    pub fn of(game: &Game, pieces: &[Piece]) -> Looks {
+        let (mut sides, mut looks, mut of_piece) = (IndexMap::new(), IndexMap::new(), Vec::new());
+        for piece in pieces {
+            let component = &game.components[piece.component];
+            let (size, is_board) = (component.size_of(piece.row), component.kind == ComponentKind::Board);
+            let scenes = match component.kind {
+                ComponentKind::Die | ComponentKind::Spinner => Vec::new(),
+                _ => {
+                    let (front, back) = (piece.front.clone(), piece.back.clone());
+                    // A board with no back is never turned over, and any other piece shows bare paper.
+                    let bare = || if is_board { front.clone() } else { Arc::new(Scene::new(size, Vec::new())) };
+                    vec![back.unwrap_or_else(bare), front]
+                }
+            };
+            let index_of = |scene: Arc<Scene>| {
+                let entry = sides.entry((fingerprint(&scene), component.shape as u8));
+                let index = entry.index();
+                entry.or_insert(Side { scene, shape: component.shape, is_board });
+                index
+            };
+            let own: Vec<usize> = scenes.into_iter().map(index_of).collect();
+            let entry = looks.entry((piece.component, own.clone()));
+            of_piece.push(entry.index());
+            entry.or_insert_with(|| Look { name: component.row_name(piece.row), size, sides: own });
+        }
+        Looks { sides: sides.into_values().collect(), looks: looks.into_values().collect(), of_piece }
+    }
+
+    /// A PNG of each side, sharp enough to be enlarged. `scale` is the table's pixels in a millimetre.
+    pub fn pictures(&self, scale: f64) -> Result<Vec<Vec<u8>>> {
+        self.sides.par_iter().map(|side| side.picture(scale)).collect()
+    }
+}
+
+impl Side {
+    fn picture(&self, scale: f64) -> Result<Vec<u8>> {
+        const LONGEST_SIDE: f64 = 2400.0;
+        let (size, is_cut) = (self.scene.size, self.shape != Shape::Rectangle);
+        let paper = PathBuilder::from_rect(bled(size, 1.0));
+        let nodes = vec![Node::filled(paper, Colour::WHITE), Node::Scene(self.scene.clone())];
+        let nodes = if is_cut { vec![Node::clipped(outline(self.shape, size, 0.0), nodes)] } else { nodes };
+        let wanted = if self.is_board { 2.5 * scale } else { (4.0 * scale).max(6.0) };
+        let mut density = wanted.min(LONGEST_SIDE / size.width.max(size.height));
+        loop {
+            let pixels = [size.width, size.height].map(|side| (side * density).round().max(1.0) as u32);
+            let bytes = to_png(&nodes, Area::of(size), pixels, is_cut, density * MM_PER_INCH)?;
+            if bytes.len() < PICTURE_LIMIT {
+                return Ok(bytes);
+            }
+            density *= 0.7;
+        }
+    }
+}

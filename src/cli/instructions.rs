@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
+
 use crate::diag::counted;
 use crate::face::Piece;
-use crate::game::{BackOrder, Game, Sides};
+use crate::game::{BackOrder, Component, ComponentKind, Game, Sides};
 use crate::sheet::{Sheet, Stack};
 use crate::units::{PAPERS, Size};
 
@@ -54,7 +56,27 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
     if let Some(tiled) = name_sheets(stack, |sheet| sheet.tile.is_some()) {
         lines.push(format!("Cut out the tiles on {tiled}, and glue each onto the grey flaps that name it."));
     }
+    let printed = game.components.iter().zip(&counts).filter(|(_, count)| **count > 0);
+    lines.extend(
+        printed.filter_map(|(component, _)| assembly(component)).collect::<IndexSet<_>>().into_iter().map(String::from),
+    );
     lines.join("\n")
+}
+
+fn assembly(component: &Component) -> Option<&'static str> {
+    Some(match component.net().map(|net| net.faces.len()) {
+        Some(4) => {
+            "Cut a die out along its solid line, fold the dashed ones, and glue the grey tabs inside. With four faces, the one underneath counts."
+        }
+        Some(_) => "Cut a die out along its solid line, fold the dashed ones, and glue the grey tabs inside.",
+        None if component.is_standee => {
+            "Fold a standee in the middle with the print outside, glue the figures together, and bend the feet outward."
+        }
+        None if component.kind == ComponentKind::Spinner => {
+            "Hold a paper clip on a spinner's dot with a pencil's point, and flick it."
+        }
+        None => return None,
+    })
 }
 
 pub fn for_left_over(path: &Path) -> String {

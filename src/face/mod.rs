@@ -33,7 +33,7 @@ pub use windows::{Window, windows};
 
 use crate::diag::Findings;
 use crate::files::{FilePath, Files};
-use crate::game::{Fields, Game, Ink};
+use crate::game::{Component, Fields, Game, Ink};
 use fonts::{FontBook, Wanted};
 use scene::{Colour, Node, Scene, Transform};
 use template::{Language, Templates, VALUE_LINE_BREAK};
@@ -48,6 +48,10 @@ pub struct Piece {
     pub row: usize,
     pub front: Arc<Scene>,
     pub back: Option<Arc<Scene>>,
+    /// What was folded into `front`, each upright: a face for each of a die's rows, or a standee's two sides.
+    pub panels: Vec<Arc<Scene>>,
+    /// Its component, at the size of `front`.
+    pub as_cut: Arc<Component>,
 }
 
 /// What all of a game's drawings share: its fonts, templates and pictures, each read once.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use minijinja::Value;
 
-use super::design::{Canvas, Parts};
+use super::design::{Canvas, Parts, forms};
 use crate::game::jinja::Scope;
 use crate::game::{COUNT_NAMES, Choice, Component, Field, Fields, Game, Row};
 
@@ -29,7 +29,7 @@ impl Names {
             ("pieces", Field::Table(pieces.collect())),
         ]);
         let list = |component: &Component| {
-            component.rows.iter().map(|row| Value::from_object(row_scope(row, component))).collect::<Value>()
+            component.listed_rows().iter().map(|row| Value::from_object(row_scope(row, component))).collect::<Value>()
         };
         let shared = vec![(
             "rows",
@@ -53,10 +53,11 @@ impl Names {
         Value::from_object(Scope { shared: self.shared.clone(), ..Scope::default() })
     }
 
-    pub fn for_side(&self, game: &Game, component: &Component, index: usize, side: &str) -> Value {
+    /// `component` is the game's at `whole`, at the size of this side.
+    pub fn for_side(&self, game: &Game, whole: usize, component: &Component, index: usize, side: &str) -> Value {
         let (row, text) = (&component.rows[index], |text: &str| Value::from(text));
-        let canvas = &self.canvases[&component.name];
-        let piece = vec![
+        let canvas = &self.canvases[&component.name].fitted(component);
+        let mut piece = vec![
             ("width", component.size.width.into()),
             ("height", component.size.height.into()),
             ("bleed", component.layout.bleed.into()),
@@ -69,6 +70,7 @@ impl Names {
             ("design", Value::from_dyn_object(canvas.clone())),
             ("parts", Parts::value(&row.fields, canvas)),
         ];
+        piece.extend(forms::names(game, whole, index, canvas));
         let piece = Value::from_object(Scope { shared: piece, ..Scope::default() });
         let own = row_scope(row, component);
         let as_row = Value::from_object(own.clone());

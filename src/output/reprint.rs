@@ -61,13 +61,13 @@ impl PrintedCopies {
 }
 
 /// Hashes of how each piece's front and back look as cut.
-pub fn side_hashes(game: &Game, pieces: &[Piece]) -> Vec<(u64, Option<u64>)> {
+pub fn side_hashes(pieces: &[Piece]) -> Vec<(u64, Option<u64>)> {
     let address = |scene: &Arc<Scene>| Arc::as_ptr(scene).addr();
     let backs: HashMap<_, _> = pieces.iter().flat_map(|piece| &piece.back).map(|back| (address(back), back)).collect();
     let backs: HashMap<_, _> =
         backs.into_par_iter().map(|(address, back)| (address, face::fingerprint(back))).collect();
     let sides = |piece: &Piece| {
-        let Component { shape, size, .. } = &game.components[piece.component];
+        let Component { shape, size, .. } = &*piece.as_cut;
         let as_cut = |art| mixed([art, xxh3_64(shape.name().as_bytes()), size.width.to_bits(), size.height.to_bits()]);
         (as_cut(face::fingerprint(&piece.front)), piece.back.as_ref().map(|back| as_cut(backs[&address(back)])))
     };
@@ -80,7 +80,7 @@ pub fn looks(game: &Game, pieces: &[Piece]) -> Vec<u64> {
         let is_printed = game.components[piece.component].layout.sides != Sides::FrontOnly;
         mixed([front, back.filter(|_| is_printed).unwrap_or_default()])
     };
-    pieces.iter().zip(side_hashes(game, pieces)).map(look).collect()
+    pieces.iter().zip(side_hashes(pieces)).map(look).collect()
 }
 
 fn mixed<const N: usize>(parts: [u64; N]) -> u64 {

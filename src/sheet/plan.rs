@@ -1,5 +1,7 @@
 //! Gathers pieces that can share sheets, fills the sheets, and puts them in printing order.
 
+use std::collections::HashMap;
+
 use super::grid::Grid;
 use super::tiles::Tiling;
 use super::{Frame, Sheet, Stack, X, Y};
@@ -15,14 +17,15 @@ const TILED_SHEET_LIMIT: usize = 50_000;
 #[derive(Clone, Copy, Debug)]
 pub struct Order {
     pub component: usize,
+    pub row: usize,
     pub copies: u32,
     pub has_back: bool,
 }
 
 /// Pieces that are laid out alike.
-struct Batch<'a> {
-    /// The first of its components.
-    component: &'a Component,
+struct Batch {
+    /// The first of its components, as cut.
+    component: Component,
     /// Its `sides` is `FrontOnly` as long as no piece has a back.
     layout: Layout,
     arrangement: Arrangement,
@@ -62,35 +65,38 @@ pub fn plan_orders(game: &Game, orders: &[Order]) -> (Vec<Stack>, Findings) {
     (stack(game, sheets), findings)
 }
 
-fn gather<'a>(game: &'a Game, orders: &[Order], findings: &mut Findings) -> Vec<Batch<'a>> {
+fn gather(game: &Game, orders: &[Order], findings: &mut Findings) -> Vec<Batch> {
     let mut batches = Vec::new();
-    // For each component, the batch of its rows without a back and of those with one.
-    let mut homes = vec![[None; 2]; game.components.len()];
+    // For each component and size, the batch of its rows without a back and of those with one.
+    let mut homes = HashMap::new();
     for (piece, order) in orders.iter().enumerate().filter(|(_, order)| order.copies > 0) {
         let component = &game.components[order.component];
         let sides = if order.has_back { component.layout.sides } else { Sides::FrontOnly };
         let has_back = sides != Sides::FrontOnly;
-        let home = homes[order.component][usize::from(has_back)].get_or_insert_with(|| {
-            findings.keep(find_batch(game, component, Layout { sides, ..component.layout }, &mut batches))
-        });
+        let size = component.cut_size(order.row);
+        let home = homes
+            .entry((order.component, size.width.to_bits(), size.height.to_bits(), has_back))
+            .or_insert_with(|| {
+                findings.keep(find_batch(
+                    game,
+                    &component.as_cut(order.row),
+                    Layout { sides, ..component.layout },
+                    &mut batches,
+                ))
+            });
         if let Some(home) = *home {
-            let member = Member { piece, size: component.size, has_back };
+            let member = Member { piece, size, has_back };
             batches[home].members.extend(std::iter::repeat_n(member, order.copies as usize));
         }
     }
     batches
 }
 
-fn find_batch<'a>(
-    game: &Game,
-    component: &'a Component,
-    layout: Layout,
-    batches: &mut Vec<Batch<'a>>,
-) -> Result<usize> {
+fn find_batch(game: &Game, component: &Component, layout: Layout, batches: &mut Vec<Batch>) -> Result<usize> {
     let arrangement = arrange(game, component, layout)?;
     let in_grid = matches!(arrangement, Arrangement::Grid(_));
     let Some(index) = batches.iter().position(|batch| in_grid && batch.takes(component, layout)) else {
-        batches.push(Batch { component, layout, arrangement, members: Vec::new() });
+        batches.push(Batch { component: component.clone(), layout, arrangement, members: Vec::new() });
         return Ok(batches.len() - 1);
     };
     let batch = &mut batches[index];
@@ -127,10 +133,12 @@ fn too_large(print: &Print, component: &Component, layout: Layout) -> Finding {
     let holds = |paper: Size| Grid::best(&Print { paper, ..print.clone() }, *size, *shape, layout).is_some();
     let mut ways = vec!["make it smaller".to_owned()];
     ways.extend(PAPERS.iter().find(|(_, paper)| holds(*paper)).map(|(paper, _)| format!("print with --paper {paper}")));
-    if *kind != ComponentKind::Board {
+    let is_folded = component.is_standee || *kind == ComponentKind::Die;
+    if *kind != ComponentKind::Board && !is_folded && component.part.is_none() {
         ways.push(format!("make it [board.{name}], which is tiled over several sheets"));
     }
-    let message = format!("`{name}` is {size}, and {part} has only {room} inside its margins");
+    let unfolded = if is_folded { " unfolded" } else { "" };
+    let message = format!("`{name}` is {size}{unfolded}, and {part} has only {room} inside its margins");
     Finding::new(Code::PieceTooLarge, message).hint(ways.join(", or "))
 }
 
@@ -150,7 +158,7 @@ fn mixed_flip_edges(game: &Game, orders: &[Order], batches: &[Batch]) -> Option<
     Some(Finding::invalid(message).at(&at).hint("set `sides` once, under [print], to the way your printer flips"))
 }
 
-impl Batch<'_> {
+impl Batch {
     fn takes(&self, component: &Component, layout: Layout) -> bool {
         let sides = [self.layout.sides, layout.sides];
         let sides_agree = sides[0] == sides[1] || sides.contains(&Sides::FrontOnly) && !sides.contains(&Sides::Fold);

@@ -208,7 +208,12 @@ proptest! {
 fn plan(game: &Game) -> (Vec<Stack>, crate::diag::Findings) {
     let orders = game.components.iter().enumerate().flat_map(|(index, component)| {
         let has_back = component.back.is_some();
-        component.rows.iter().map(move |row| Order { component: index, copies: row.count, has_back })
+        component.rows.iter().enumerate().map(move |(row, own)| Order {
+            component: index,
+            row,
+            copies: own.count,
+            has_back,
+        })
     });
     plan_orders(game, &orders.collect::<Vec<_>>())
 }

@@ -12,7 +12,7 @@ use crate::game::{Field, Fields, Picture};
 const LONGEST_TITLE: usize = 60;
 const MOST_PICTURES: usize = 24;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Card {
     pub title: String,
     pub cost: String,

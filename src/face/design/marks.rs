@@ -122,8 +122,11 @@ impl Marks {
             else {
                 continue;
             };
-            let values =
-                component.rows.iter().filter_map(|row| row.fields.get(column)).filter(|field| !field.is_blank());
+            let values = component
+                .listed_rows()
+                .iter()
+                .filter_map(|row| row.fields.get(column))
+                .filter(|field| !field.is_blank());
             kinds.extend(values.map(|field| key(&field.to_string())));
         }
         kinds.truncate(MOST_KINDS);

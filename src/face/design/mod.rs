@@ -4,6 +4,8 @@ mod area;
 mod card;
 mod colour;
 pub mod filled;
+pub mod forms;
+mod links;
 mod marks;
 mod parts;
 mod suits;
@@ -39,7 +41,7 @@ pub fn add_filters(environment: &mut Environment) {
 }
 
 /// What all the pieces of one component share.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Canvas {
     styling: Arc<Styling>,
     component: String,
@@ -60,6 +62,13 @@ pub struct Canvas {
     typical: OnceLock<Card>,
 }
 
+/// The millimetres in one unit, and the most figures that fit across.
+fn scale(component: &Component) -> (f64, usize) {
+    let Size { width, height } = component.size;
+    let unit = (width.min(height) / POKER.width).max(if component.is_card_like() { LEAST_SCALE } else { 0.0 });
+    (unit, if width / unit < 56.0 { 3 } else { 4 })
+}
+
 impl Canvas {
     /// One for each component, by its name.
     pub fn all(game: &Game) -> HashMap<String, Arc<Canvas>> {
@@ -74,8 +83,8 @@ impl Canvas {
 
     fn of(game: &Game, component: &Component, marks: Arc<Marks>) -> Canvas {
         const SAMPLE: usize = 40;
-        let (Component { styling, size, rows, .. }, is_card) = (component, component.is_card_like());
-        let unit = (size.width.min(size.height) / POKER.width).max(if is_card { LEAST_SCALE } else { 0.0 });
+        let (Component { styling, size, .. }, rows) = (component, component.listed_rows());
+        let (unit, most_figures) = scale(component);
         Canvas {
             styling: styling.clone(),
             component: component.name.clone(),
@@ -87,12 +96,21 @@ impl Canvas {
             accent: if game.has_accent { game.accent } else { styling.design.accent.0 },
             is_varied: styling.design.varied && !game.has_accent,
             has_own_fonts: !game.print.fonts.is_empty(),
-            most_figures: if size.width / unit < 56.0 { 3 } else { 4 },
+            most_figures,
             marks,
             icons: game.icons.clone(),
             sample: rows.iter().take(SAMPLE).map(|row| row.fields.clone()).collect(),
             typical: OnceLock::new(),
         }
+    }
+
+    /// Itself, at the size of one row or of one panel.
+    pub fn fitted(self: &Arc<Self>, component: &Component) -> Arc<Canvas> {
+        let (size, shape, (unit, most_figures)) = (component.size, component.shape, scale(component));
+        if (size, shape) == (self.size, self.shape) {
+            return self.clone();
+        }
+        Arc::new(Canvas { size, shape, unit, most_figures, ..(**self).clone() })
     }
 
     fn typical(&self) -> &Card {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 
 pub use roles::{Role, is_short};
 
-use super::{Component, ComponentKind, Game, Picture, Shape, Sides, same_name};
+use super::{Choice, Component, ComponentKind, Game, Picture, Shape, Sides, same_name};
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files, Kind};
 
@@ -19,6 +19,9 @@ pub const FOLDER: &str = "templates/designs";
 pub const DEFAULT: &str = "plain";
 /// The game that shows them off, as the name of a bundled one.
 pub const SAMPLES: &str = "../templates/designs/samples";
+/// The templates that all designs share, unless one has its own. They take their look from its `STYLE`.
+const SHARED: [&str; 4] = ["die", "spinner", "board", "foot"];
+const STYLE: &str = "parts.svg";
 pub const FILE: &str = "design.toml";
 /// A piece that is narrower than this, in mm, is laid out as a token.
 const NARROWEST_CARD: f64 = 38.0;
@@ -143,6 +146,15 @@ impl Design {
         Ok(Design { name, folder, ..design })
     }
 
+    /// The file of macros that style its parts, as a shared template imports it. One without them takes plain's.
+    pub fn style_of_parts(&self) -> String {
+        match self.folder.join(STYLE) {
+            own if !own.exists() => format!("{DEFAULT}/{STYLE}"),
+            FilePath::Disk(own) => std::path::absolute(&own).unwrap_or(own).to_string_lossy().into_owned(),
+            _ => format!("{}/{STYLE}", self.name),
+        }
+    }
+
     pub fn is_built_in(&self) -> bool {
         self.folder.parent() == bundled_folder()
     }
@@ -158,12 +170,20 @@ impl Component {
     pub fn is_card_like(&self) -> bool {
         self.size.width.min(self.size.height) >= NARROWEST_CARD
             && matches!(self.shape, Shape::Rectangle | Shape::Rounded)
+            && self.kind != ComponentKind::Die
+            && self.part.is_none()
     }
 
     /// The template of its design that draws this side.
     pub fn design_template(&self, side: &str) -> FilePath {
-        let name = if side == "front" && !self.is_card_like() { "token" } else { side };
-        self.styling.design.folder.join(&format!("{name}.svg"))
+        let name = match (side, self.kind) {
+            ("front", ComponentKind::Die | ComponentKind::Spinner) => self.kind.name(),
+            ("front", _) if self.board().is_some() => "board",
+            ("front", _) if !self.is_card_like() => "token",
+            _ => side,
+        };
+        let own = self.styling.design.folder.join(&format!("{name}.svg"));
+        if SHARED.contains(&name) && !own.exists() { bundled_folder().join(&format!("{name}.svg")) } else { own }
     }
 
     /// Puts the design's faces in place of its own. Tells whether it had a front.

@@ -5,9 +5,9 @@ use serde_json::json;
 use super::Export;
 use super::vector::{CutFile, Edge, Path, SAME, between, joined, polygon};
 use crate::diag::Result;
+use crate::face::Piece;
 use crate::face::scene::PathSegment;
-use crate::face::{self, Piece};
-use crate::game::{Component, Game};
+use crate::game::Game;
 use crate::output::sheets::{all_copies, face_to_page, lay_out};
 use crate::sheet::{Area, Line, Placement, Point, Sheet, X, Y};
 
@@ -24,19 +24,28 @@ pub fn cut_files<'a>(game: &'a Game, pieces: &'a [Piece]) -> Result<Export<'a>> 
 }
 
 fn draw(game: &Game, pieces: &[Piece], sheet: &Sheet) -> CutFile {
-    let outline = |front: &Placement| edges(&game.components[pieces[front.piece].component], front);
+    let outline = |front: &Placement| edges(&pieces[front.piece], front);
     let outlines: Vec<Vec<Edge>> = sheet.fronts.iter().map(outline).collect();
     let cuts = match sheet.tile {
         Some(_) => tile_outline(&outlines[0], sheet.fronts[0].cut).into_iter().collect(),
         // A whole outline cuts more cleanly than its parts, so it is broken up only to share an edge.
         None => shared_once(&outlines.concat()).unwrap_or(outlines),
     };
-    CutFile { size: game.print.paper, cuts, folds: sheet.fold_line().into_iter().collect() }
+    let folds = sheet.fronts.iter().flat_map(|front| {
+        let (piece, to_page) = (&pieces[front.piece], face_to_page(front));
+        let on_page = move |[x, y]: Point| {
+            let mut point = usvg::tiny_skia_path::Point::from_xy(x as f32, y as f32);
+            to_page.map_point(&mut point);
+            [point.x, point.y].map(f64::from)
+        };
+        game.components[piece.component].folds(piece.row).into_iter().map(move |fold| fold.map(on_page))
+    });
+    CutFile { size: game.print.paper, cuts, folds: sheet.fold_line().into_iter().chain(folds).collect() }
 }
 
 /// A piece's outline on the page.
-fn edges(component: &Component, front: &Placement) -> Vec<Edge> {
-    let outline = face::outline(component.shape, component.size, 0.0).transform(face_to_page(front));
+fn edges(piece: &Piece, front: &Placement) -> Vec<Edge> {
+    let outline = piece.cut_line().transform(face_to_page(front));
     let point = |point: usvg::tiny_skia_path::Point| [f64::from(point.x), f64::from(point.y)];
     let (mut edges, mut first, mut last) = (Vec::new(), [0.0; 2], [0.0; 2]);
     for segment in outline.iter().flat_map(|outline| outline.segments()) {

@@ -54,7 +54,7 @@ impl<'a> Faces<'a> {
         wanted: impl Fn(&Component) -> bool,
         apart: impl Fn(&Component) -> bool,
     ) -> Faces<'a> {
-        let hashes = side_hashes(game, pieces);
+        let hashes = side_hashes(pieces);
         let mut first_backs = HashMap::new();
         let mut backs_differ = vec![false; game.components.len()];
         for (piece, (_, back)) in pieces.iter().zip(&hashes) {
@@ -62,7 +62,7 @@ impl<'a> Faces<'a> {
         }
         let (mut names, mut faces, mut pairs) = (Names::default(), IndexMap::new(), IndexMap::new());
         for (piece, (front, back)) in pieces.iter().zip(&hashes) {
-            let component = &game.components[piece.component];
+            let component = &*piece.as_cut;
             if !wanted(component) {
                 continue;
             }

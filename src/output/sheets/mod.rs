@@ -28,6 +28,7 @@ pub fn all_copies(game: &Game, pieces: &[Piece]) -> Vec<u32> {
 pub fn lay_out(game: &Game, pieces: &[Piece], copies: &[u32]) -> (Vec<Stack>, Findings) {
     let order = |(piece, copies): (&Piece, &u32)| Order {
         component: piece.component,
+        row: piece.row,
         copies: *copies,
         has_back: piece.back.is_some(),
     };

@@ -76,7 +76,7 @@ impl<'a> SheetPainter<'a> {
     }
 
     fn component(&self, placement: &Placement) -> &Component {
-        &self.game.components[self.pieces[placement.piece].component]
+        &self.pieces[placement.piece].as_cut
     }
 
     /// Nothing is drawn on the backs themselves: drift would show, and mark the cards.
@@ -98,8 +98,8 @@ impl<'a> SheetPainter<'a> {
     }
 
     fn cut_line(&self, sheet: &Sheet, front: &Placement) -> Option<Node> {
-        let Component { shape, size, .. } = self.component(front);
-        let outline = || face::outline(*shape, *size, 0.0);
+        let Component { shape, .. } = self.component(front);
+        let outline = || self.pieces[front.piece].cut_line();
         let path = match sheet.marks {
             Marks::Outline => outline(),
             Marks::Crop if is_round(*shape) => outline(),

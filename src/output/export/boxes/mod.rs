@@ -9,7 +9,7 @@ use super::Export;
 use super::faces::{Faces, Pair};
 use super::names::Names;
 use crate::face::Piece;
-use crate::game::{ComponentKind, Game, Sides};
+use crate::game::{Choice, Component, ComponentKind, Game, Sides};
 use crate::output::pdf::Document;
 use crate::units::{Size, rounded};
 use net::{Inside, Net};
@@ -66,10 +66,15 @@ impl Contents {
 
 /// `thickness` is that of one printed piece.
 pub fn boxes<'a>(game: &'a Game, pieces: &'a [Piece], thickness: f64) -> Export<'a> {
-    let Faces { faces, pairs } = Faces::of(game, pieces, |component| component.kind != ComponentKind::Board);
+    let is_boxed = |component: &Component| {
+        matches!(component.kind, ComponentKind::Deck | ComponentKind::Token) && !component.is_standee
+    };
+    let Faces { faces, pairs } = Faces::of(game, pieces, is_boxed);
     let (mut export, mut names, mut designs) = (Export::default(), Names::default(), Vec::new());
-    let boards = game.components.iter().filter(|component| component.kind == ComponentKind::Board);
-    export.left_out.extend(boards.map(|board| (board.name.clone(), "a board gets no box".into())));
+    export.left_out.extend(game.components.iter().filter(|component| !is_boxed(component)).map(|component| {
+        let noun = if component.is_standee { component.shape_name() } else { component.kind.name() };
+        (component.name.clone(), format!("a {noun} gets no box"))
+    }));
     let file = format!("{}-box.pdf", game.stem());
     for (name, pairs) in Pair::heaps(&pairs) {
         let (contents, count) = (Contents::of(&pairs, thickness), pairs.iter().map(|pair| pair.count as usize).sum());

@@ -1,5 +1,8 @@
 //! Draws both sides of every row.
 
+mod assembly;
+mod sides;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -14,9 +17,10 @@ use super::scene::{Scene, bled};
 use super::svg::{self, Cut, Task};
 use super::symbol::Symbol;
 use super::{Piece, Renderer};
-use crate::diag::{Code, Finding, Findings, Location, Result};
+use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, Kind, extension};
 use crate::game::{Component, ComponentKind, Field, Game, Picture, jinja};
+use sides::Sides;
 
 /// Print shops want an eighth of an inch, whatever the game's own bleed.
 const LEAST_BLEED: f64 = 3.2;
@@ -39,25 +43,13 @@ pub fn draw_pieces(game: &Game, renderer: &Renderer, rows: &[(usize, usize)]) ->
     // Meeting a limit takes time, so the rows after one that does are not tried.
     let first_over_limit = AtomicUsize::new(usize::MAX);
     let draw = |(order, &(index, row)): (usize, &(usize, usize))| {
-        let (component, mut findings) = (&game.components[index], Vec::new());
-        let mut side = |name, named| {
-            let blank = || Arc::new(Scene::new(component.size, Vec::new()));
-            if order > first_over_limit.load(Ordering::Relaxed) {
-                return Some(blank());
-            }
-            let face = drawer.side(index, row, name, named).transpose()?;
-            let (scene, found) = face.unwrap_or_else(|found| (blank(), found.into_iter().collect()));
-            if found.iter().any(|finding| finding.code == Code::LimitExceeded) {
-                first_over_limit.fetch_min(order, Ordering::Relaxed);
-            }
-            findings.extend(found);
-            Some(scene)
-        };
-        let front = side("front", component.front.as_ref()).or_else(|| side("front", None));
-        let front = front.expect("a design always gives a face");
-        let back =
-            component.back.as_ref().and_then(|back| side("back", Some(back).filter(|_| !component.styling.has_back)));
-        (Piece { component: index, row, front, back }, findings)
+        let was_over_limit = order > first_over_limit.load(Ordering::Relaxed);
+        let mut sides = Sides { drawer: &drawer, index, is_over_limit: was_over_limit, findings: Vec::new() };
+        let piece = sides.piece(row);
+        if sides.is_over_limit {
+            first_over_limit.fetch_min(order, Ordering::Relaxed);
+        }
+        (piece, sides.findings)
     };
     let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) = rows.par_iter().enumerate().map(draw).unzip();
     let tried = pieces.iter().zip(found).take(first_over_limit.into_inner().saturating_add(1));
@@ -78,10 +70,16 @@ fn missing_icons(game: &Game) -> Findings {
 }
 
 impl Drawer<'_> {
-    /// `None` if the row leaves the side's path blank.
-    fn side(&self, index: usize, row: usize, side: &str, named: Option<&(Picture, Location)>) -> Result<Option<Face>> {
-        let component = &self.game.components[index];
-        let scope = self.names.for_side(self.game, component, row, side);
+    /// `component` is the game's at `index`, at the size of this side. `None` if the row leaves the side's path blank.
+    fn side(
+        &self,
+        index: usize,
+        component: &Component,
+        row: usize,
+        side: &str,
+        named: Option<&(Picture, Location)>,
+    ) -> Result<Option<Face>> {
+        let scope = self.names.for_side(self.game, index, component, row, side);
         let Some((picture, at)) = named else {
             return self
                 .template(component, &component.design_template(side), scope)

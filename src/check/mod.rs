@@ -1,64 +1,110 @@
 //! Gathers the findings about a game's print, its pieces and its play.
 
+mod backs;
+mod examine;
 mod play;
 mod repair;
+mod table;
+
+use indexmap::IndexSet;
 
 use crate::diag::{Code, Finding, Findings, counted};
-use crate::game::{EngineChoice, Game};
+use crate::game::Game;
 use crate::playtest::player_counts;
 use crate::press::{Job, Proof, press};
 use crate::rules::Ruleset;
+use examine::{BUDGET, Examination, Played};
+use repair::Case;
 
 #[derive(Default)]
 pub struct Checked {
     pub findings: Findings,
     /// What was looked at, and what was not, a line for each sort of check.
     pub scope: Vec<String>,
+    /// Whether some target is neither surely met nor surely missed.
+    pub is_unsettled: bool,
+    /// The variants that remove a finding and bring no other.
+    mending_variants: Vec<String>,
 }
 
 /// Every finding, the errors first.
 pub fn everything(game: &Game) -> Checked {
-    let (printed, played) = rayon::join(|| on_paper(game), || rules_and_play(game));
-    let mut findings: Vec<_> = printed.findings.into_iter().chain(played.findings).collect();
+    let (mut proof, (checked, played)) = rayon::join(|| press(game, Job::EVERYTHING), || examine_rules(game));
+    if let Some((ruleset, played)) = &played {
+        backs::check(game, ruleset, played, &mut proof);
+    }
+    let printed = on_paper(game, proof);
+    let mut findings: Vec<_> = printed.findings.into_iter().chain(checked.findings).collect();
     findings.sort_by_key(|finding| finding.code.severity());
-    Checked { findings: findings.into_iter().collect(), scope: [printed.scope, played.scope].concat() }
+    Checked { findings: findings.into_iter().collect(), scope: [printed.scope, checked.scope].concat(), ..checked }
 }
 
 /// Adds to a game file's own faults the errors of what could still be drawn, so that one run finds them all.
 pub fn with_faults_of_print(game: &Game, mut faults: Findings) -> Findings {
     if faults.iter().all(|fault| fault.code != Code::LimitExceeded) {
-        faults.extend(on_paper(game).findings.into_iter().filter(Finding::is_error));
+        faults.extend(press(game, Job::EVERYTHING).findings.into_iter().filter(Finding::is_error));
     }
     faults
 }
 
-fn on_paper(game: &Game) -> Checked {
-    let Proof { pieces, rulebook, findings, .. } = press(game, Job::EVERYTHING);
+fn on_paper(game: &Game, proof: Proof) -> Checked {
+    let Proof { pieces, rulebook, findings, .. } = proof;
     let rulebook = if rulebook.is_some() { " and the rulebook" } else { "" };
     let (pieces, paper) = (counted(pieces.len(), "distinct piece"), game.print.paper);
-    Checked { findings, scope: vec![format!("Print: {pieces}{rulebook}, in `{}`, on paper of {paper}.", game.lang)] }
+    Checked {
+        findings,
+        scope: vec![format!("Print: {pieces}{rulebook}, in `{}`, on paper of {paper}.", game.lang)],
+        ..Checked::default()
+    }
 }
 
-/// The rules against the pieces, then in play, with the repairs that work. It draws nothing, and takes about a second.
+/// The rules against the pieces, then in play, with the repairs that work. It draws nothing, and may take ten seconds.
 pub fn rules_and_play(game: &Game) -> Checked {
+    examine_rules(game).0
+}
+
+/// The file's variants that mend a flaw of the game as it stands.
+pub fn mending_variants(game: &Game) -> Vec<String> {
+    if game.source.variants().is_empty() { Vec::new() } else { rules_and_play(game).mending_variants }
+}
+
+fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
     let skipped =
         |why: &str| Checked { scope: vec![format!("Rules and play: not checked, since {why}.")], ..Checked::default() };
     if game.rules.engine.is_none() {
-        return skipped("[rules] names no engine or script");
+        return (skipped("[rules] names no engine or script"), None);
     }
     let mut faults = Findings::default();
     let Some(ruleset) = faults.keep(Ruleset::load(game)) else {
-        return Checked { findings: faults, ..skipped("the rules could not be read") };
+        return (Checked { findings: faults, ..skipped("the rules could not be read") }, None);
     };
     if ruleset.lacks_all_pieces(game) {
-        return skipped("none of the pieces to play with are printed");
+        return (skipped("none of the pieces to play with are printed"), None);
     }
-    let counts: Vec<usize> = game.players.clone().collect();
-    let what =
-        if matches!(game.rules.engine, Some(EngineChoice::Script(_))) { "the script" } else { "against the pieces" };
+    let mut counts: Vec<usize> = game.players.clone().collect();
+    let what = match ruleset.is_table() {
+        _ if ruleset.is_built_in() => "against the pieces",
+        Ok(true) => "the script against the pieces",
+        _ => "the script",
+    };
     let mut scope = vec![format!("Rules: {what}, for {}.", player_counts(&counts))];
-    let played = faults.keep(play::examine(game, &ruleset, &counts));
-    scope.push(played.as_ref().map_or_else(|| "Play: stopped at a fault.".into(), play::Played::scope));
-    let findings = repair::with_repairs(game, ruleset.against_pieces(game), played.unwrap_or_default());
-    Checked { findings: findings.into_iter().chain(faults).collect(), scope }
+    let short = faults.keep(table::short_deals(game, &ruleset)).unwrap_or_default();
+    counts.retain(|players| short.iter().all(|deal| deal.players != *players));
+    let played = faults.keep(Examination { budget: BUDGET, before: None }.play(game, &ruleset, &counts));
+    scope.extend(played.as_ref().map_or_else(|| vec!["Play: stopped at a fault.".into()], Played::scope));
+    let played = played.unwrap_or_default();
+
+    let of_pieces = ruleset.against_pieces(game).into_iter().map(|finding| Case::new(finding, None));
+    let in_play =
+        played.flaws().into_iter().filter_map(|flaw| Some(Case::new(played.finding(game, flaw)?, Some(flaw))));
+    let mut cases: Vec<Case> = of_pieces.chain(table::too_few_cards(game, &short)).collect();
+    // A card may be meant for a number of players that could not be played.
+    cases.extend(
+        short.is_empty().then(|| table::useless_cards(game, &ruleset, &played)).into_iter().flatten().chain(in_play),
+    );
+    repair::find_repairs(game, &ruleset, &played, &mut cases);
+    let mending: IndexSet<String> = cases.iter().filter_map(Case::mending_variant).collect();
+    let findings = cases.into_iter().map(Case::into_finding).chain(faults).collect();
+    let (is_unsettled, mending_variants) = (!played.is_settled(), mending.into_iter().collect());
+    (Checked { findings, scope, is_unsettled, mending_variants }, Some((ruleset, played)))
 }

@@ -1,102 +1,37 @@
-//! Plays a game with a fixed seed, and judges it by `[playtest]`.
+//! What the games that `check` played come to, as findings.
 
-use crate::diag::{Finding, Location, Result};
-use crate::game::{Game, Setting};
-use crate::playtest::{Agent, Bot, Concern, Flaw, Lineup, ONE_LOOK, Series, Watch, judge, player_counts, thousands};
-use crate::rules::Ruleset;
-
-const SEED: u64 = 1;
-/// The turns of a built-in engine that one examination may take. Counting turns, not time, keeps the verdict the same
-/// on every machine.
-const BUDGET: u64 = 3_000_000;
-const FEWEST_GAMES: u64 = 20;
-const MOST_GAMES: u64 = 5_000;
-/// A game that lasts longer has not finished at any real table either.
-const MOST_TURNS: u32 = 20_000;
-
-#[derive(Default)]
-pub struct Played {
-    /// Every figure that missed its target, if only by noise.
-    pub misses: Vec<Miss>,
-    /// Whether even the fewest games took more than twice the budget.
-    pub is_costly: bool,
-    counts: Vec<usize>,
-    games: u64,
-    bots: Vec<Bot>,
-}
-
-pub struct Miss {
-    pub players: usize,
-    pub concern: Concern,
-    /// With its length in turns.
-    witness: Option<(u32, serde_json::Value)>,
-}
-
-/// Plays those of `counts` that the rules can set up.
-pub fn examine(game: &Game, ruleset: &Ruleset, counts: &[usize]) -> Result<Played> {
-    if game.rules.turn_limit > MOST_TURNS {
-        let limited =
-            game.changed(|selection| selection.settings.push(Setting::new("rules.turn_limit", MOST_TURNS)))?;
-        return examine(&limited, ruleset, counts);
-    }
-    let lineup = Lineup::of(game, ruleset)?;
-    let lineup = Lineup(
-        lineup
-            .0
-            .into_iter()
-            .map(|bot| if bot.effort() > Bot::SEARCHER.effort() { Bot::SEARCHER } else { bot })
-            .collect(),
-    );
-    if let Some(seats) = lineup.players().filter(|seats| !game.players.contains(seats)) {
-        let message = format!("{seats} bots are named, and the game is not for {seats} players");
-        return Err(Finding::invalid(message)
-            .at(&game.locate("playtest.bots"))
-            .hint("name one bot for all seats")
-            .into());
-    }
-    let budget = BUDGET / game.players.clone().count() as u64;
-    let mut played = Played { bots: lineup.0.clone(), ..Played::default() };
-    for &players in counts {
-        let (Ok(()), Ok(bots)) = (ruleset.require_players(game, players), lineup.seated(players)) else { continue };
-        let agents = Agent::prepare(game, ruleset, &bots, players, SEED, Watch::default())?;
-        let series = Series { game, ruleset, agents: &agents, seed: SEED, examines: true };
-        let mut tally = series.play(0..FEWEST_GAMES, Watch::default())?;
-        let effort = bots.iter().map(|bot| bot.effort()).max().unwrap_or(1);
-        let affordable = budget * FEWEST_GAMES / (tally.steps.max(1) * effort * ruleset.turn_cost());
-        tally.merge(series.play(FEWEST_GAMES..affordable.clamp(FEWEST_GAMES, MOST_GAMES), Watch::default())?);
-        for concern in judge(&tally, &bots, &series.seat_names()?, &game.playtest, ONE_LOOK) {
-            let moment = match concern.flaw {
-                Flaw::Deadlock => tally.first_deadlock,
-                Flaw::Stranded => tally.first_stranded,
-                _ => None,
-            };
-            let witness = moment.map(|moment| series.witness(moment).map(|record| (moment.step, record.to_json())));
-            played.misses.push(Miss { players, concern, witness: witness.transpose()? });
-        }
-        played.is_costly |= affordable < FEWEST_GAMES / 2;
-        played.counts.push(players);
-        played.games += tally.games;
-    }
-    Ok(played)
-}
+use super::examine::{Miss, Played};
+use crate::diag::{Finding, Location};
+use crate::game::Game;
+use crate::playtest::{Bot, Flaw, thousands};
+use crate::rules::player_counts;
 
 impl Played {
-    pub fn scope(&self) -> String {
-        if self.counts.is_empty() {
-            return "Play: not checked, since no game can be set up.".into();
+    /// What was played, and then each target that it left open.
+    pub fn scope(&self) -> Vec<String> {
+        if self.tables.is_empty() {
+            return vec!["Play: not checked, since no game can be set up.".into()];
         }
+        let counts: Vec<usize> = self.tables.iter().map(|table| table.agents.len()).collect();
+        let games = thousands(self.tables.iter().map(|table| table.games).sum());
         let bots: Vec<_> = self.bots.iter().map(Bot::to_string).collect();
-        format!(
-            "Play: {} games of {}, by {} bots.",
-            thousands(self.games),
-            player_counts(&self.counts),
-            bots.join(", ")
-        )
+        let played = format!("Play: {games} games of {}, by {} bots.", player_counts(&counts), bots.join(", "));
+        let open = self.tables.iter().flat_map(|table| {
+            let (games, players) = (thousands(table.games), player_counts(&[table.agents.len()]));
+            table.unsettled.iter().map(move |(flaw, figure)| {
+                format!("Not settled: {games} games of {players} could not settle `{}`: {figure}.", flaw.target())
+            })
+        });
+        std::iter::once(played).chain(open).collect()
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.tables.iter().all(|table| table.unsettled.is_empty())
     }
 
     /// Whether some game was played with this many.
     pub fn covers(&self, players: usize) -> bool {
-        self.counts.contains(&players)
+        self.tables.iter().any(|table| table.agents.len() == players)
     }
 
     /// The misses that noise cannot explain.
@@ -114,31 +49,35 @@ impl Played {
 
     /// One finding for all the numbers of players that have the flaw.
     pub fn finding(&self, game: &Game, flaw: Flaw) -> Option<Finding> {
-        let (what, target, hint) = match flaw {
+        let (what, hint) = match flaw {
+            Flaw::Deadlock if self.tables.iter().any(|table| !table.censuses.is_empty()) => (
+                "the game can reach a position that nothing can change, and so never ends",
+                "end the game when nobody can move, or `refill` the pile that runs out",
+            ),
+            Flaw::TooEasy => {
+                ("the game is won more often than you want", "make it harder, or widen `win_rate` under [playtest]")
+            }
+            Flaw::TooHard => {
+                ("the game is won less often than you want", "make it easier, or widen `win_rate` under [playtest]")
+            }
             Flaw::Deadlock => (
                 "the game can reach a position where nobody can ever win, and the players are not told",
-                "",
                 "let players get back the cards that they lose",
             ),
             Flaw::Stranded => (
                 "a player can be left with too few cards ever to win, yet must keep taking turns",
-                "",
                 "let players get back the cards that they lose",
             ),
             Flaw::Unfinished => (
                 "too many games reach the turn limit with no winner",
-                "finish_rate",
                 "give the game a way to end, or lower `finish_rate` under [playtest]",
             ),
-            Flaw::TooLong => {
-                ("the game takes longer than you want", "rounds", "shorten it, or widen `rounds` under [playtest]")
-            }
+            Flaw::TooLong => ("the game takes longer than you want", "shorten it, or widen `rounds` under [playtest]"),
             Flaw::TooShort => {
-                ("the game is over sooner than you want", "rounds", "lengthen it, or widen `rounds` under [playtest]")
+                ("the game is over sooner than you want", "lengthen it, or widen `rounds` under [playtest]")
             }
             Flaw::SeatGap => (
                 "the seat decides too much of who wins",
-                "seat_gap",
                 "give the weaker seat a head start, or raise `seat_gap` under [playtest]",
             ),
         };
@@ -152,7 +91,7 @@ impl Played {
         };
         let message = format!("{what}: with {}, {}{also}", player_counts(&[worst.players]), worst.concern.clause);
         let shortest = self.sure(flaw).filter_map(|miss| miss.witness.as_ref()).min_by_key(|(turns, _)| *turns);
-        let finding = Finding::new(flaw.code(), message).at(&place(game, target)).hint(hint);
+        let finding = Finding::new(flaw.code(), message).at(&place(game, flaw.target())).hint(hint);
         Some(Finding { witness: shortest.map(|(_, record)| record.clone()), ..finding })
     }
 }

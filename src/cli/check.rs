@@ -47,7 +47,7 @@ impl Args {
     }
 }
 
-fn summary(Checked { findings, scope }: &Checked) -> String {
+fn summary(Checked { findings, scope, is_unsettled, .. }: &Checked) -> String {
     let mut lines = scope.clone();
     if findings.iter().any(|finding| finding.witness.is_some()) {
         lines.push(
@@ -56,6 +56,9 @@ fn summary(Checked { findings, scope }: &Checked) -> String {
     }
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
     lines.push(match (errors, findings.iter().count() - errors) {
+        (0, 0) if *is_unsettled => {
+            "No fault was found, but not every target is settled. `simulate --games N` plays more.".into()
+        }
         (0, 0) => "Nothing is wrong.".into(),
         (errors, warnings) => format!("{} and {}.", counted(errors, "error"), counted(warnings, "warning")),
     });

@@ -26,6 +26,7 @@ mod schema;
 mod scratch;
 mod simulate;
 mod terminal;
+mod training;
 mod write;
 
 use std::ffi::OsString;

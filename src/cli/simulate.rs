@@ -8,7 +8,9 @@ use std::sync::Mutex;
 use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
 use super::interrupt;
+use super::launch::launch;
 use super::terminal::{progress, say, say_json, tell};
+use super::training::TrainingBar;
 use super::write::Pending;
 use crate::diag::{Finding, Location, Result};
 use crate::playtest::{Axis, Bot, Lineup, Plan, Record, Watch, report};
@@ -33,7 +35,7 @@ pub struct Args {
     /// The same seed gives the same games
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// random, greedy, mcts or mcts:ITERATIONS; one for all seats, or one for each [default: from the game file]
+    /// random, greedy, mcts[:ITERATIONS], learnt[:GAMES] or a script's strategy; one for all seats, or one for each [default: from the game file]
     #[arg(long, value_name = "BOT,…")]
     bots: Option<Lineup>,
     /// Play every combination of these values, and rank them; may be repeated
@@ -48,6 +50,9 @@ pub struct Args {
     /// Write a web page with charts
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Open that page when it is written
+    #[arg(long, requires = "report")]
+    open: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -85,11 +90,13 @@ impl Args {
             self.record.as_ref().map(|path| Pending::create(path, Record::is_ours)).transpose()?.map(Mutex::new);
 
         let bar = progress(total, "games");
+        let training = TrainingBar::default();
         let write =
             |lines: &[u8]| records.iter().try_for_each(|file| file.lock().expect("no holder panics").append(lines));
         let watch = Watch {
             stop: Some(stop),
             progress: Some(&|games| bar.inc(games)),
+            training: Some(&|done| training.show(done)),
             records: if records.is_some() { Some(&write) } else { None },
         };
         let study = plan.play(&game, watch);
@@ -105,6 +112,7 @@ impl Args {
                 file.finish()?;
             }
             self.record.iter().chain(&self.report).for_each(|path| tell(format!("Wrote {}", path.display())));
+            self.report.iter().filter(|_| self.open).for_each(launch);
         }
         if self.json {
             say_json(&report::json(&study))

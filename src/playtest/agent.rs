@@ -1,6 +1,9 @@
 //! Bots that are ready to play one game, and how each chooses.
 
+use std::sync::Arc;
+
 use super::bots::{Bot, DEFAULT_ITERATIONS, find_strategy};
+use super::learnt::{Policy, Training, Weighing, train};
 use super::runner::Watch;
 use super::search::Search;
 use crate::diag::{Finding, Result};
@@ -19,6 +22,7 @@ enum Method {
     Random,
     Greedy,
     Search(u32),
+    Learnt(Arc<Policy>),
     /// An index into the engine's strategies.
     Strategy(usize),
 }
@@ -29,12 +33,25 @@ impl Agent {
 
     /// An agent for each of `bots`, at a table of `players`. For `learnt` this is the training, done once.
     pub fn prepare(
-        _game: &Game,
+        game: &Game,
         ruleset: &Ruleset,
         bots: &[Bot],
-        _players: usize,
-        _seed: u64,
-        _watch: Watch,
+        players: usize,
+        seed: u64,
+        watch: Watch,
+    ) -> Result<Vec<Agent>> {
+        Agent::prepare_within(game, ruleset, bots, players, seed, 100, watch)
+    }
+
+    /// `prepare`, with so many hundredths of the usual training.
+    pub fn prepare_within(
+        game: &Game,
+        ruleset: &Ruleset,
+        bots: &[Bot],
+        players: usize,
+        seed: u64,
+        per_cent: u64,
+        watch: Watch,
     ) -> Result<Vec<Agent>> {
         let (strategies, mut agents) = (ruleset.strategies()?, Vec::<Agent>::new());
         for bot in bots {
@@ -46,10 +63,36 @@ impl Agent {
                 (None, Bot::Greedy) => own("greedy"),
                 (None, Bot::Mcts(iterations)) => Method::Search(*iterations),
                 (None, Bot::Strategy(name)) => own(name),
+                (None, Bot::Learnt(games)) => {
+                    let training = games.map_or(Training::PerCent(per_cent), Training::Games);
+                    Method::Learnt(Arc::new(train(game, ruleset, players, seed, training, watch)?))
+                }
             };
             agents.push(Agent { bot: bot.clone(), method });
         }
         Ok(agents)
+    }
+
+    /// The same agents for the same game with other options or cards, with no new training.
+    pub fn adapted(agents: &[Agent], game: &Game, ruleset: &Ruleset) -> Result<Vec<Agent>> {
+        let adapt =
+            |Agent { bot, method }: &Agent| match method {
+                Method::Learnt(policy) => {
+                    Ok(Agent { bot: bot.clone(), method: Method::Learnt(Arc::new(policy.adapted(game, ruleset)?)) })
+                }
+                _ => Ok(Agent::prepare(game, ruleset, std::slice::from_ref(bot), agents.len(), 0, Watch::default())?
+                    .remove(0)),
+            };
+        agents.iter().map(adapt).collect()
+    }
+
+    /// What training these took, as `Tally::work` counts.
+    pub fn training_work(agents: &[Agent]) -> u64 {
+        let work = |(index, agent): (usize, &Agent)| match &agent.method {
+            Method::Learnt(policy) if agents[..index].iter().all(|earlier| earlier.bot != agent.bot) => policy.work,
+            _ => 0,
+        };
+        agents.iter().enumerate().map(work).sum()
     }
 }
 
@@ -58,13 +101,22 @@ pub struct Scratch<E: Engine> {
     best: Vec<usize>,
     imagined: Option<E::State>,
     search: Search<E>,
-    /// The steps that bots have played in their heads.
+    weighing: Weighing,
+    /// The steps that bots have played in their heads, and their other work, as `Tally::work` counts it.
     pub imagined_steps: u64,
+    pub work: u64,
 }
 
 impl<E: Engine> Scratch<E> {
     pub fn new() -> Scratch<E> {
-        Scratch { best: Vec::new(), imagined: None, search: Search::new(), imagined_steps: 0 }
+        Scratch {
+            best: Vec::new(),
+            imagined: None,
+            search: Search::new(),
+            weighing: Weighing::default(),
+            imagined_steps: 0,
+            work: 0,
+        }
     }
 
     /// An index into the match's actions.
@@ -78,6 +130,11 @@ impl<E: Engine> Scratch<E> {
             // A stranded player has nothing to search for.
             Method::Search(iterations) if engine.cannot_win(state, *mover) != Some(true) => {
                 self.search.choose(current, *iterations, rng, &mut self.imagined_steps)
+            }
+            Method::Learnt(policy) => {
+                let (index, work) = self.weighing.choose(policy, current, rng)?;
+                self.work += work;
+                Ok(index)
             }
             Method::Strategy(own) => {
                 pick_best(actions, |action| engine.rate_by(*own, state, action), &mut self.best, rng)

@@ -9,7 +9,8 @@ use crate::rules::Ruleset;
 
 pub(super) const DEFAULT_ITERATIONS: u32 = 1000;
 const MOST_ITERATIONS: u32 = 10_000_000;
-const BUILT_IN: [&str; 3] = ["random", "greedy", "mcts"];
+const MOST_TRAINING_GAMES: u64 = 1_000_000_000;
+const BUILT_IN: [&str; 4] = ["random", "greedy", "mcts", "learnt"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Bot {
@@ -17,6 +18,8 @@ pub enum Bot {
     Greedy,
     /// With its iterations for each choice.
     Mcts(u32),
+    /// With the games that it trains on, if not the usual.
+    Learnt(Option<u64>),
     /// One of the script's own. Any other name is read as one, and `require_known` tests it once the rules are read.
     Strategy(String),
 }
@@ -59,6 +62,12 @@ impl FromStr for Bot {
                 let wrong = || format!("`{text}` needs from 1 to {MOST_ITERATIONS} iterations, as in mcts:2000");
                 iterations.map(Bot::Mcts).ok_or_else(wrong)
             }
+            ("learnt", _) => Ok(Bot::Learnt(None)),
+            (_, Some(("learnt", games))) => {
+                let games = games.trim().parse().ok().filter(|count| (1..=MOST_TRAINING_GAMES).contains(count));
+                let wrong = || format!("`{text}` needs from 1 to {MOST_TRAINING_GAMES} games, as in learnt:20000");
+                games.map(|games| Bot::Learnt(Some(games))).ok_or_else(wrong)
+            }
             _ => Ok(Bot::Strategy(written.trim().into())),
         }
     }
@@ -71,6 +80,8 @@ impl fmt::Display for Bot {
             Bot::Greedy => f.write_str("greedy"),
             Bot::Mcts(DEFAULT_ITERATIONS) => f.write_str("mcts"),
             Bot::Mcts(iterations) => write!(f, "mcts:{iterations}"),
+            Bot::Learnt(None) => f.write_str("learnt"),
+            Bot::Learnt(Some(games)) => write!(f, "learnt:{games}"),
             Bot::Strategy(name) => f.write_str(name),
         }
     }
@@ -92,10 +103,14 @@ impl Lineup {
     /// The bots of `[playtest]`.
     pub fn of(game: &Game, ruleset: &Ruleset) -> Result<Lineup> {
         let strategies = ruleset.strategies()?;
-        let named = &game.playtest.bots;
-        let hint = "name random, greedy, mcts, mcts:2000 or a strategy of the script, or one of them for each seat";
+        if !game.playtest.has_bots {
+            let learns = ruleset.is_table()? && find_strategy(&strategies, "greedy").is_none();
+            return Ok(Lineup(vec![if learns { Bot::Learnt(None) } else { Bot::Greedy }]));
+        }
+        let hint =
+            "name random, greedy, mcts, mcts:2000, learnt or a strategy of the script, or one of them for each seat";
         let wrong = |why: String| Finding::invalid(why).at(&game.locate("playtest.bots")).hint(hint);
-        let lineup: Lineup = named.parse().map_err(wrong)?;
+        let lineup: Lineup = game.playtest.bots.parse().map_err(wrong)?;
         lineup.0.iter().try_for_each(|bot| bot.require_known(&strategies)).map_err(wrong)?;
         Ok(lineup)
     }
@@ -113,5 +128,13 @@ impl Lineup {
             }
             _ => Ok(self.0.iter().cycle().take(players).cloned().collect()),
         }
+    }
+}
+
+impl Ruleset {
+    /// Whether the rules are a table script, whose pieces the engine follows.
+    pub fn is_table(&self) -> Result<bool> {
+        use crate::rules::{Engine, with_engine};
+        with_engine!(self, |engine| Ok(!self.is_built_in() && !engine.places(1).is_empty()))
     }
 }

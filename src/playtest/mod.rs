@@ -2,7 +2,9 @@
 
 mod agent;
 mod bots;
+mod census;
 mod figures;
+mod learnt;
 mod record;
 mod record_file;
 mod replay;
@@ -19,13 +21,15 @@ mod worker;
 
 pub use agent::{Agent, Scratch};
 pub use bots::{Bot, Lineup};
-pub use figures::{ONE_LOOK, thousands};
+pub use census::{Census, RowId};
+pub use figures::thousands;
 pub use record::Record;
 pub use record_file::read_entries;
 pub use replay::{Replayed, Told, replay};
 pub use runner::{Series, Watch};
 pub use study::{Plan, require_players};
+pub use tally::{Moment, Tally};
 pub use vary::Axis;
-pub use verdict::{Concern, Flaw, judge};
+pub use verdict::{Concern, Flaw, judge, unsettled};
 
 pub use crate::rules::{listed, player_counts};

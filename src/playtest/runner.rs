@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::agent::Agent;
 use super::bots::Bot;
+use super::census::Census;
 use super::record::Record;
 use super::tally::{Moment, Tally};
 use super::worker::{Listener, Worker};
@@ -42,6 +43,8 @@ pub struct Watch<'a> {
     pub stop: Option<&'a AtomicBool>,
     /// Hears of each batch of games.
     pub progress: Option<Progress<'a>>,
+    /// Hears how far the training of a bot has come, from 0 to 1.
+    pub training: Option<&'a (dyn Fn(f32) + Sync)>,
     /// Takes the records, in the order of their games.
     pub records: Option<Sink<'a>>,
 }
@@ -101,9 +104,15 @@ impl Series<'_> {
     pub fn witness(&self, moment: Moment) -> Result<Record> {
         with_engine!(self.ruleset, |engine| {
             let mut worker = Worker::new(self, engine);
-            worker.play(moment.game, moment.step, &Watch::default(), None)?;
-            Ok(worker.record(moment.game, None))
+            let end = worker.play(moment.game, moment.step, &Watch::default(), None)?;
+            Ok(worker.record(moment.game, end.filter(|_| moment.step == u32::MAX)))
         })
+    }
+
+    /// Listeners for `play_aloud` that follow the pieces of a table script.
+    pub fn censuses(&self) -> Result<Vec<Census>> {
+        let players = self.agents.len();
+        with_engine!(self.ruleset, |engine| Ok(Census::for_threads(self.game, engine.places(players), players)))
     }
 
     pub fn bots(&self) -> Vec<Bot> {

@@ -2,13 +2,14 @@
 
 use super::agent::Agent;
 use super::bots::{Bot, Lineup};
+use super::census::{Census, TokenNeed};
 use super::figures::{Estimate, ONE_LOOK};
 use super::runner::{Series, Watch};
 use super::tally::Tally;
 use super::vary::{self, Axis};
 use super::verdict::{Concern, judge};
 use crate::diag::{Finding, Result, counted};
-use crate::game::{Game, Playtest, Setting};
+use crate::game::{ComponentKind, Game, Playtest, Setting};
 use crate::rules::{Ruleset, player_counts};
 
 /// What is left out comes from the game file.
@@ -57,6 +58,8 @@ pub struct Run {
     pub targets: Playtest,
     pub concerns: Vec<Concern>,
     pub skill: Option<Skill>,
+    /// Only for a table script.
+    pub tokens: Vec<TokenNeed>,
 }
 
 pub struct Skill {
@@ -155,20 +158,28 @@ impl Plan {
         watch: Watch,
     ) -> Result<Option<Trial>> {
         let Setup { game, ruleset, tables } = self.set_up(game, &settings)?;
+        let has_tokens = game.components.iter().any(|component| component.kind == ComponentKind::Token);
+        let counts_tokens = has_tokens && ruleset.is_table()?;
         let mut runs = Vec::new();
         for bots in tables {
             let wanted: Vec<Bot> = bots.iter().chain(self.skill.iter().filter(|_| with_skill)).cloned().collect();
             let mut agents = Agent::prepare(&game, &ruleset, &wanted, bots.len(), seed, watch)?;
             let skilled = agents.drain(bots.len()..).next();
             let series = Series { game: &game, ruleset: &ruleset, agents: &agents, seed, examines: false };
-            let (tally, seats) = (series.play(0..self.games_for(&bots), watch)?, series.seat_names()?);
+            let (games, seats) = (0..self.games_for(&bots), series.seat_names()?);
+            let (tally, tokens) = if counts_tokens {
+                let mut censuses = series.censuses()?;
+                (series.play_aloud(games, watch, &mut censuses)?, Census::merged(censuses).tokens(&game))
+            } else {
+                (series.play(games, watch)?, Vec::new())
+            };
             if tally.games == 0 {
                 break;
             }
             let skill = skilled.map(|agent| self.try_skill(series, agent, watch)).transpose()?;
             let skill = skill.filter(|skill| skill.seats.iter().all(|(_, games)| *games > 0));
             let concerns = judge(&tally, &bots, &seats, &game.playtest, ONE_LOOK);
-            runs.push(Run { bots, seats, tally, targets: game.playtest.clone(), concerns, skill });
+            runs.push(Run { bots, seats, tally, targets: game.playtest.clone(), concerns, skill, tokens });
         }
         Ok((!runs.is_empty()).then_some(Trial { settings, seed, runs }))
     }

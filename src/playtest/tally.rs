@@ -144,6 +144,13 @@ impl Tally {
     }
 }
 
-pub fn keep_sooner(soonest: &mut Option<Moment>, other: Option<Moment>) {
+pub fn keep_sooner<T: Copy + Ord>(soonest: &mut Option<T>, other: Option<T>) {
     *soonest = soonest.iter().copied().chain(other).min();
+}
+
+/// Steps and `Engine::work` as `Tally::work`.
+pub fn work_of(steps: u64, is_script: bool, script_work: u64) -> u64 {
+    const SCRIPT_STEP: u64 = 20;
+    const SCRIPT_WORK_A_STEP: u64 = 6;
+    steps * if is_script { SCRIPT_STEP } else { 1 } + script_work / SCRIPT_WORK_A_STEP
 }

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::tally::Tally;
 use super::*;
 use crate::game::Game;
 use crate::rules::Ruleset;
@@ -129,7 +128,8 @@ fn threads_change_nothing() {
 #[test]
 fn a_stopped_run_keeps_its_games() {
     let stop = AtomicBool::new(false);
-    let watch = Watch { stop: Some(&stop), progress: Some(&|_| stop.store(true, Ordering::Relaxed)), records: None };
+    let watch =
+        Watch { stop: Some(&stop), progress: Some(&|_| stop.store(true, Ordering::Relaxed)), ..Watch::default() };
     let tally = play(&bundled("reversi", &[]), &[const { Bot::Greedy }; 2], 1 << 40, watch);
     assert!((1..1000).contains(&tally.games) && tally.games == tally.wins[0] + tally.wins[1] + tally.draws);
 }

@@ -74,7 +74,15 @@ pub fn rank(trials: &[Trial]) -> Vec<usize> {
         |trial: &Trial, measure: fn(&Run) -> f64| trial.runs.iter().map(measure).sum::<f64>() / trial.runs.len() as f64;
     let miss: fn(&Run) -> f64 = |run| run.concerns.iter().fold(0.0, |sum, concern| sum + concern.distance);
     let blemish: fn(&Run) -> f64 = |run| run.tally.share(run.tally.unfinished).value + run.tally.seat_gap().value;
-    let keys: Vec<_> = trials.iter().map(|trial| (mean(trial, miss), mean(trial, blemish))).collect();
+    // A game that everyone can lose is best won neither always nor never, even where no `win_rate` says so.
+    let can_be_lost = trials.iter().flat_map(|trial| &trial.runs).any(|run| run.tally.lost > 0);
+    let off_centre: fn(&Run) -> f64 = |run| {
+        let [least, most] = run.targets.win_rate.unwrap_or([0.0, 1.0]);
+        (run.tally.share(run.tally.won()).value - (least + most) / 2.0).abs()
+    };
+    let key =
+        |trial| (mean(trial, miss), mean(trial, blemish) + if can_be_lost { mean(trial, off_centre) } else { 0.0 });
+    let keys: Vec<_> = trials.iter().map(key).collect();
     let mut order: Vec<usize> = (0..trials.len()).collect();
     order.sort_by(|a, b| keys[*a].0.total_cmp(&keys[*b].0).then(keys[*a].1.total_cmp(&keys[*b].1)));
     order
@@ -83,7 +91,8 @@ pub fn rank(trials: &[Trial]) -> Vec<usize> {
 /// How `trial` differs from `best` by more than noise: where, for some number of players, their intervals do not meet.
 pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
     type Measure = fn(&Tally) -> Option<Estimate>;
-    let measures: [(Measure, [&str; 3]); 4] = [
+    let measures: [(Measure, [&str; 3]); 5] = [
+        (|tally| Some(tally.share(tally.lost)), ["is harder", "is easier", "is harder or easier"]),
         (
             |tally| Some(tally.share(tally.stranded)),
             ["strands more players", "strands fewer players", "strands more or fewer players"],

@@ -13,6 +13,8 @@ pub enum Flaw {
     Deadlock,
     Stranded,
     Unfinished,
+    TooHard,
+    TooEasy,
     TooLong,
     TooShort,
     SeatGap,
@@ -24,8 +26,22 @@ impl Flaw {
             Flaw::Deadlock => Code::Deadlock,
             Flaw::Stranded => Code::StrandedPlayer,
             Flaw::Unfinished | Flaw::TooLong => Code::LongGame,
+            Flaw::TooHard => Code::TooHard,
+            Flaw::TooEasy => Code::TooEasy,
             Flaw::TooShort => Code::ShortGame,
             Flaw::SeatGap => Code::SeatAdvantage,
+        }
+    }
+
+    /// The key of `[playtest]` that it misses. The first two are flaws in any game.
+    pub fn target(self) -> &'static str {
+        match self {
+            Flaw::Deadlock => "deadlock",
+            Flaw::Stranded => "stranded",
+            Flaw::Unfinished => "finish_rate",
+            Flaw::TooHard | Flaw::TooEasy => "win_rate",
+            Flaw::TooLong | Flaw::TooShort => "rounds",
+            Flaw::SeatGap => "seat_gap",
         }
     }
 
@@ -40,6 +56,8 @@ impl Flaw {
             Flaw::Deadlock => "deadlocks",
             Flaw::Stranded => "strands players",
             Flaw::Unfinished => "ends too seldom",
+            Flaw::TooHard => "is too hard",
+            Flaw::TooEasy => "is too easy",
             Flaw::TooLong => "is too long",
             Flaw::TooShort => "is too short",
             Flaw::SeatGap => "favours a seat",
@@ -78,6 +96,12 @@ pub fn judge(tally: &Tally, bots: &[Bot], seats: &[String], targets: &Playtest, 
     let clause = format!("{} of games finish, where {}% should", percent(value), crate::units::rounded(wanted * 100.0));
     note(Flaw::Unfinished, wanted - value, high < wanted, clause);
 
+    if let Some([least, most]) = targets.win_rate {
+        let Estimate { value, low, high } = Estimate::share_within(tally.won(), tally.games, z);
+        let clause = format!("{} of games are won, where {} should be", percent(value), share_range([least, most]));
+        note(Flaw::TooHard, least - value, high < least, clause.clone());
+        note(Flaw::TooEasy, value - most, low > most, clause);
+    }
     if let (Some([fewest, most]), Some(Estimate { value, low, high })) = (targets.rounds, tally.median_rounds_within(z))
     {
         let clause = format!("the median game takes {} rounds, where {fewest} to {most} are wanted", tenths(value));
@@ -92,6 +116,46 @@ pub fn judge(tally: &Tally, bots: &[Bot], seats: &[String], targets: &Playtest, 
         note(Flaw::SeatGap, gap.value - allowed, gap.low > allowed, clause);
     }
     concerns
+}
+
+/// The targets that the intervals neither clear nor miss, each with what is known.
+pub fn unsettled(tally: &Tally, bots: &[Bot], targets: &Playtest, z: f64) -> Vec<(Flaw, String)> {
+    // No number of games can show that a share is exactly none or all.
+    const NEAR_ENOUGH: f64 = 0.001;
+    let is_open = |Estimate { low, high, .. }, [least, most]: [f64; 2]| {
+        (low < least || high > most) && high >= least && low <= most
+    };
+    let between = |Estimate { low, high, .. }| format!("{} to {}", percent(low), percent(high));
+    let mut open = Vec::new();
+    let finishing = Estimate::share_within(tally.finished(), tally.games, z);
+    let surely_misses = finishing.high < targets.finish_rate;
+    if !surely_misses && finishing.low < targets.finish_rate.min(1.0 - NEAR_ENOUGH) {
+        open.push((Flaw::Unfinished, format!("{} of games finish", between(finishing))));
+    }
+    let winning = Estimate::share_within(tally.won(), tally.games, z);
+    if targets
+        .win_rate
+        .is_some_and(|[least, most]| is_open(winning, [least.min(1.0 - NEAR_ENOUGH), most.max(NEAR_ENOUGH)]))
+    {
+        open.push((Flaw::TooHard, format!("{} of games are won", between(winning))));
+    }
+    if let Some((rounds, _)) =
+        tally.median_rounds_within(z).zip(targets.rounds).filter(|(rounds, wanted)| is_open(*rounds, *wanted))
+    {
+        let most = if rounds.high.is_finite() { format!("to {}", tenths(rounds.high)) } else { "or more".into() };
+        open.push((Flaw::TooLong, format!("the median game takes {} {most} rounds", tenths(rounds.low))));
+    }
+    let gap = tally.seat_gap_within(z);
+    if tally.players() > 1 && are_alike(bots) && is_open(gap, [0.0, targets.seat_gap]) {
+        let [low, high] = [gap.low, gap.high].map(|share| tenths(share * 100.0));
+        open.push((Flaw::SeatGap, format!("the best seat's advantage over the worst is {low} to {high} points")));
+    }
+    open
+}
+
+/// "40% to 60%"
+pub fn share_range(range: [f64; 2]) -> String {
+    range.map(|share| format!("{}%", crate::units::rounded(share * 100.0))).join(" to ")
 }
 
 pub fn are_alike(bots: &[Bot]) -> bool {

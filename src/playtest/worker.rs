@@ -7,14 +7,11 @@ use super::agent::Scratch;
 use super::bots::Bot;
 use super::record::Record;
 use super::runner::{Fault, Series, Shared, Watch};
-use super::tally::{Moment, Tally, keep_sooner};
+use super::tally::{Moment, Tally, keep_sooner, work_of};
 use crate::diag::{Findings, Result};
 use crate::rules::{End, Engine, Event, Match, Rng, Stream, View, Viewer};
 
 const LONGEST_WITNESS: usize = 100_000;
-/// A step of a script costs about this many of a built-in engine, and one more for so much of `Engine::work`.
-const SCRIPT_STEP: u64 = 20;
-const SCRIPT_WORK_A_STEP: u64 = 5;
 
 /// Hears all that happens in some of a series' games.
 pub trait Listener: Send {
@@ -98,11 +95,12 @@ impl<'a, E: Engine> Worker<'a, E> {
         self.history.clear();
         self.movers.clear();
         let (mut rng, work_before) = (Rng::new(seed, number, Stream::Bots), engine.work());
-        self.scratch.imagined_steps = 0;
+        (self.scratch.imagined_steps, self.scratch.work) = (0, 0);
         let start = if listener.is_some() { Match::start_aloud } else { Match::start };
         let mut current = start(engine, agents.len(), seed, number, game.rules.turn_limit)?;
         if let Some(listener) = &mut listener {
             current.view(Viewer::Referee, &mut self.view)?;
+            self.tally.work += self.view.zones().map(|pieces| 1 + 2 * pieces.len() as u64).sum::<u64>();
             listener.start(number, &current.events, &self.view);
         }
         let (mut choices, mut forced, mut last_change) = (0, 0, 0);
@@ -132,12 +130,15 @@ impl<'a, E: Engine> Worker<'a, E> {
             }
         };
         self.tally.add_steps(self.history.len() as u64, choices, forced);
-        let step_cost = if ruleset.is_built_in() { 1 } else { SCRIPT_STEP };
-        self.tally.work += (u64::from(current.steps) + self.scratch.imagined_steps) * step_cost;
-        self.tally.work += engine.work().saturating_sub(work_before) / SCRIPT_WORK_A_STEP;
         // Two more rounds show that nothing moves any more.
         let stuck_at = Moment { step: last_change + 2 * agents.len() as u32, game: number };
-        self.count(&current, end, stuck_at).map(|()| Some(end))
+        self.count(&current, end, stuck_at)?;
+        // An audit tries a script's step over again, from a copy.
+        let is_audited = examines && !ruleset.is_built_in() && !self.tally.is_table;
+        let steps = u64::from(current.steps) * if is_audited { 3 } else { 1 } + self.scratch.imagined_steps;
+        self.tally.work += work_of(steps, !ruleset.is_built_in(), engine.work().saturating_sub(work_before));
+        self.tally.work += self.scratch.work;
+        Ok(Some(end))
     }
 
     fn count(&mut self, current: &Match<E>, end: End, stuck_at: Moment) -> Result<()> {

@@ -34,51 +34,62 @@ fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Findi
     for piece in pieces {
         game.components[piece.component].pile.iter().for_each(|pile| piles.entry(pile).or_default().push(piece));
     }
+    piles.iter().flat_map(|(pile, pieces)| marked_backs(game, ["cards", "pile", pile], pieces, compare_backs)).collect()
+}
+
+/// Those of `pieces` that differ from the most common. The words say what they are, and where they lie together.
+pub fn marked_backs(
+    game: &Game,
+    [cards, pile, name]: [&str; 3],
+    pieces: &[&Piece],
+    compare_backs: bool,
+) -> Vec<Finding> {
     let back = |piece: &Piece| piece.back.as_deref().map(fingerprint);
     let mut findings = Vec::new();
-    for (pile, pieces) in piles {
-        let component = |piece: &Piece| &game.components[piece.component];
-        let mut copies: HashMap<Option<u64>, u32> = HashMap::new();
-        pieces
-            .iter()
-            .for_each(|piece| *copies.entry(back(piece)).or_default() += component(piece).rows[piece.row].count);
-        let usual = pieces.iter().rev().max_by_key(|piece| copies[&back(piece)]).expect("a pile has a piece");
-        let mut same_look = HashMap::new();
-        for piece in &pieces {
-            let (own, other) = (component(piece), component(usual));
-            let mut looks_usual = || match (&piece.back, &usual.back) {
-                (Some(a), Some(b)) => {
-                    back(piece) == back(usual)
-                        || *same_look
-                            .entry(back(piece))
-                            .or_insert_with(|| copies.len() <= MOST_BACKS_TO_PAINT && Look::same(a, b, own.shape))
-                }
-                (a, b) => a.is_none() && b.is_none(),
-            };
-            let (key, what) = if !own.size.matches(other.size) {
-                ("size", format!("are {} where the others are {}", own.size, other.size))
-            } else if own.shape != other.shape {
-                ("shape", "have another shape than the others".into())
-            } else if own.back.is_some()
-                && (own.layout.sides == Sides::FrontOnly) != (other.layout.sides == Sides::FrontOnly)
-            {
-                ("sides", "are printed with backs and others without".into())
-            } else if compare_backs && !looks_usual() {
-                ("back", "have another back than the others".into())
-            } else {
-                continue;
-            };
-            let message =
-                format!("some cards of the pile `{pile}` {what}, so players can tell them when they are face down");
-            let hint = format!("give every card of the pile the same `{key}`, or take these out of the pile");
-            findings.push(
-                Finding::new(Code::MarkedBack, message)
-                    .at(&game.locate(&key_of(own, key)))
-                    .hint(hint)
-                    .piece(own.row_name(piece.row))
-                    .row(piece.component, piece.row),
-            );
-        }
+    let component = |piece: &Piece| &game.components[piece.component];
+    let mut copies: HashMap<Option<u64>, u32> = HashMap::new();
+    pieces.iter().for_each(|piece| *copies.entry(back(piece)).or_default() += component(piece).rows[piece.row].count);
+    // Among pieces of one back, the usual size is that of the largest component.
+    let commonness = |piece: &&&Piece| (copies[&back(piece)], game.components[piece.component].pieces());
+    let Some(usual) = pieces.iter().rev().max_by_key(commonness) else { return findings };
+    let mut same_look = HashMap::new();
+    for piece in pieces {
+        let (own, other) = (&*piece.as_cut, &*usual.as_cut);
+        let mut looks_usual = || match (&piece.back, &usual.back) {
+            (Some(a), Some(b)) => {
+                back(piece) == back(usual)
+                    || *same_look
+                        .entry(back(piece))
+                        .or_insert_with(|| copies.len() <= MOST_BACKS_TO_PAINT && Look::same(a, b, own.shape))
+            }
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        let (key, what) = if !own.size.matches(other.size) {
+            ("size", format!("are {} where the others are {}", own.size, other.size))
+        } else if own.shape != other.shape {
+            ("shape", "have another shape than the others".into())
+        } else if own.back.is_some()
+            && (own.layout.sides == Sides::FrontOnly) != (other.layout.sides == Sides::FrontOnly)
+        {
+            ("sides", "are printed with backs and others without".into())
+        } else if compare_backs && !looks_usual() {
+            ("back", "have another back than the others".into())
+        } else {
+            continue;
+        };
+        let message =
+            format!("some {cards} of the {pile} `{name}` {what}, so players can tell them when they are face down");
+        let hint = format!(
+            "give every {} of the {pile} the same `{key}`, or take these out of the {pile}",
+            cards.trim_end_matches('s')
+        );
+        findings.push(
+            Finding::new(Code::MarkedBack, message)
+                .at(&game.locate(&key_of(own, key)))
+                .hint(hint)
+                .piece(component(piece).row_name(piece.row))
+                .row(piece.component, piece.row),
+        );
     }
     findings
 }

@@ -3,6 +3,8 @@
 mod compare;
 mod likeness;
 
+pub use compare::marked_backs;
+
 use crate::diag::Findings;
 use crate::face::{self, Piece, Renderer};
 use crate::game::Game;

@@ -41,6 +41,7 @@ pub struct Match<'e, E: Engine> {
     /// The steps taken so far, and the turns that are over.
     pub steps: u32,
     pub turns: u32,
+    pub steps_this_turn: u32,
     pub turn_limit: u32,
     /// `None` while the game goes on, which is when the next two hold.
     pub end: Option<End>,
@@ -77,6 +78,7 @@ impl<'e, E: Engine> Match<'e, E> {
             players,
             steps: 0,
             turns: 0,
+            steps_this_turn: 0,
             turn_limit,
             end: None,
             mover: 0,
@@ -97,6 +99,7 @@ impl<'e, E: Engine> Match<'e, E> {
             false => self.engine.apply(&mut self.state, &self.actions[index], &mut self.chance)?,
         }
         self.steps += 1;
+        self.steps_this_turn += 1;
         self.look()
     }
 
@@ -113,6 +116,7 @@ impl<'e, E: Engine> Match<'e, E> {
     fn look(&mut self) -> Result<()> {
         self.actions.clear();
         let turns = self.engine.turns(&self.state).unwrap_or(self.steps);
+        self.steps_this_turn *= u32::from(turns == self.turns);
         self.turns = turns.min(self.turn_limit);
         match self.engine.result(&self.state)? {
             // A step may run on into a turn that the limit does not allow.

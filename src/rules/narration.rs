@@ -51,6 +51,13 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
             }
             Event::Shuffled { zone: which } => lines.push(Phrase::IsShuffled.with([zone(which)])),
             Event::Refilled { zone: which, from } => lines.push(Phrase::IsRefilled.with([zone(which), zone(from)])),
+            Event::DealtShort { zone: which, wanted, dealt, .. } => {
+                lines.push(Phrase::RunsOut.with([
+                    zone(which),
+                    Term::Number(*dealt as f64),
+                    Term::Number(*wanted as f64),
+                ]));
+            }
             Event::Threw(_) => {
                 let throws =
                     run.iter().filter_map(|event| if let Event::Threw(throw) = event { Some(*throw) } else { None });

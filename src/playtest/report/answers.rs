@@ -4,15 +4,19 @@ use super::counts_of;
 use crate::playtest::figures::{percent, tenths};
 use crate::playtest::study::Run;
 use crate::playtest::verdict::{Concern, Flaw, are_alike, extremes};
+use crate::rules::listed;
 
 pub fn answers(runs: &[Run]) -> Vec<(String, String)> {
     let answers = [
         ("Does it end?", Some(ending(runs))),
+        ("How hard is it?", difficulty(runs)),
         ("How long is it?", length(runs)),
         ("Is it fair?", fairness(runs)),
         ("Can everyone still win?", stranding(runs)),
+        ("Can it get stuck?", deadlock(runs)),
         ("Is there a choice?", Some(choice(runs))),
         ("Does skill matter?", skill(runs)),
+        ("How many tokens does it need?", tokens(runs)),
     ];
     answers.into_iter().filter_map(|(question, answer)| Some((question.into(), answer?))).collect()
 }
@@ -52,6 +56,41 @@ fn ending(runs: &[Run]) -> String {
     }
 }
 
+fn difficulty(runs: &[Run]) -> Option<String> {
+    runs.iter().find(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())?;
+    let won = span(runs.iter().map(|run| run.tally.share(run.tally.won()).value), percent)?;
+    let misses = [(Flaw::TooHard, "hard"), (Flaw::TooEasy, "easy")].into_iter().filter_map(|(flaw, word)| {
+        miss(runs, flaw)
+            .map(|(is_sure, words)| format!("{} {word}. {words}", if is_sure { "Too" } else { "Perhaps too" }))
+    });
+    let wanted = if runs[0].targets.win_rate.is_some() { ", as you want" } else { "" };
+    Some(
+        misses
+            .reduce(|all, words| format!("{all} {words}"))
+            .unwrap_or_else(|| format!("The bots win {won} of games{wanted}.")),
+    )
+}
+
+fn deadlock(runs: &[Run]) -> Option<String> {
+    let (_, words) = miss(runs, Flaw::Deadlock).filter(|_| runs[0].tally.is_table)?;
+    Some(format!("Yes, in a position that nothing can change. {words} `check` has a game that shows it."))
+}
+
+fn tokens(runs: &[Run]) -> Option<String> {
+    let needs = runs[0].tokens.iter().enumerate().map(|(index, token)| {
+        let needed = runs.iter().map(|run| run.tokens[index].needed).max().unwrap_or_default();
+        (needed, token)
+    });
+    let (spare, full): (Vec<_>, Vec<_>) = needs.partition(|(needed, token)| *needed < token.printed);
+    let spare = spare.iter().map(|(needed, token)| format!("{needed} of the {} `{}`", token.printed, token.name));
+    match (spare.len(), full.len()) {
+        (0, 0) => None,
+        (0, _) => Some("All that are printed: some game needed every copy at once.".into()),
+        (_, 0) => Some(format!("No game needed more than {} at once.", listed(spare))),
+        _ => Some(format!("No game needed more than {} at once. The rest are all needed.", listed(spare))),
+    }
+}
+
 fn length(runs: &[Run]) -> Option<String> {
     let rounds = span(runs.iter().filter_map(|run| Some(run.tally.median_rounds()?.value)), tenths)?;
     let turns = span(runs.iter().filter_map(|run| Some(run.tally.turns_quantile(50)? as f64)), tenths)?;
@@ -66,7 +105,9 @@ fn length(runs: &[Run]) -> Option<String> {
 
 fn fairness(runs: &[Run]) -> Option<String> {
     let widest = highest(runs, |run| run.tally.seat_gap().low);
-    if widest.tally.players() == 1 {
+    // Those who always win and lose together have no rivals.
+    let is_together = |run: &Run| run.tally.wins.iter().all(|wins| *wins == run.tally.won()) && run.tally.is_table;
+    if widest.tally.players() == 1 || runs.iter().all(is_together) {
         return None;
     }
     let shares = extremes(&widest.tally, &widest.seats);
@@ -96,7 +137,13 @@ fn stranding(runs: &[Run]) -> Option<String> {
 fn choice(runs: &[Run]) -> String {
     let choices = span(runs.iter().map(|run| run.tally.per_step(run.tally.choices)), tenths).unwrap_or_default();
     let forced = span(runs.iter().map(|run| run.tally.per_step(run.tally.forced)), percent).unwrap_or_default();
-    format!("A turn offers {choices} actions on average, and {forced} of turns offer only one.")
+    match &runs[0].tally {
+        tally if tally.is_table && tally.steps == 0 => "No, nobody is ever asked anything.".into(),
+        tally if tally.is_table => {
+            format!("A choice offers {choices} actions on average, and {forced} offer only one.")
+        }
+        _ => format!("A turn offers {choices} actions on average, and {forced} of turns offer only one."),
+    }
 }
 
 fn skill(runs: &[Run]) -> Option<String> {

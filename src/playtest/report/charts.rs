@@ -7,13 +7,13 @@ use super::{Chart, Plot};
 use crate::playtest::figures::{Estimate, percent, tenths};
 
 const WIDTH: f64 = 340.0;
-const LONGEST_LABEL: usize = 40;
+const LONGEST_LABEL: usize = 44;
 
 pub fn draw(chart: &Chart) -> String {
     let drawing = match &chart.plot {
         Plot::Lengths(lengths, median) => histogram(lengths, *median),
-        Plot::Shares(rows, mark) => bars(rows, *mark, 0.01, percent, |share| format!("{}%", tenths(share * 100.0))),
-        Plot::Amounts(rows) => bars(rows, None, 1.0, tenths, tenths),
+        Plot::Shares(rows, marks) => bars(rows, marks, 0.01, percent, |share| format!("{}%", tenths(share * 100.0))),
+        Plot::Amounts(rows, marks) => bars(rows, marks, 1.0, tenths, tenths),
     };
     drawing.set("role", "img").set("aria-label", chart.caption.as_str()).to_string()
 }
@@ -21,27 +21,37 @@ pub fn draw(chart: &Chart) -> String {
 type Written = fn(f64) -> String;
 
 /// A bar for each row, with its interval as a whisker, on a scale that reaches `least` at least.
-fn bars(rows: &[(String, Estimate)], mark: Option<f64>, least: f64, written: Written, tick: Written) -> Document {
-    const ROW: f64 = 30.0;
-    let bottom = ROW * rows.len() as f64 + 4.0;
+fn bars(rows: &[(String, Estimate)], marks: &[f64], least: f64, written: Written, tick: Written) -> Document {
+    const LINE: f64 = 14.0;
+    // A name may have several lines, which stand above its bar.
+    let lines = |name: &str| name.split('\n').map(String::from).collect::<Vec<_>>();
+    let height = |name: &str| 18.0 + LINE * lines(name).len() as f64;
+    let bottom = rows.iter().map(|(name, _)| height(name)).sum::<f64>() + 4.0;
     let reach = |estimate: &Estimate| if estimate.high.is_finite() { estimate.high } else { estimate.value };
-    let highest = rows.iter().map(|(_, estimate)| reach(estimate)).fold(least, f64::max);
+    let highest = rows.iter().map(|(_, estimate)| reach(estimate)).chain(marks.iter().copied()).fold(least, f64::max);
     let step = round_step(highest / 5.0);
     let end = (highest / step).ceil() * step;
     let x = |value: f64| 1.0 + (WIDTH - 2.0) * value.min(end) / end;
     let mut chart = axis(canvas(bottom + 18.0), bottom, (0.0, end), step, x, tick);
-    for (index, (name, estimate)) in rows.iter().enumerate() {
-        let top = ROW * index as f64 + 18.0;
-        let mut label: String = name.chars().take(LONGEST_LABEL).collect();
-        label.extend((label.len() < name.len()).then_some('…'));
+    let mut top = -LINE;
+    for (name, estimate) in rows {
+        top += height(name);
+        for (above, line) in lines(name).into_iter().rev().enumerate() {
+            // The end of a long line has the value.
+            let extra = line.chars().count().saturating_sub(LONGEST_LABEL);
+            let label = if extra == 0 { line } else { "…".chars().chain(line.chars().skip(extra)).collect() };
+            chart = chart.add(text(label, 1.0, top - 3.0 - LINE * above as f64, "start"));
+        }
         let whisker = format!("M{:.1} {}v8m0-4H{:.1}m0-4v8", x(estimate.low), top + 2.0, x(estimate.high));
         chart = chart
-            .add(text(label, 1.0, top - 3.0, "start"))
             .add(text(written(estimate.value), WIDTH - 1.0, top - 3.0, "end"))
             .add(bar(x(0.0), top, x(estimate.value) - x(0.0), 12.0))
             .add(Path::new().set("class", "whisker").set("d", whisker));
+        chart = marks
+            .iter()
+            .fold(chart, |chart, mark| chart.add(line("mark", (x(*mark), top - 2.0), (x(*mark), top + 14.0))));
     }
-    mark.into_iter().fold(chart, |chart, mark| chart.add(line("mark", (x(mark), 16.0), (x(mark), bottom))))
+    chart
 }
 
 fn histogram(lengths: &[u64], median: u64) -> Document {

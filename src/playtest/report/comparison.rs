@@ -26,7 +26,12 @@ pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
     if ranked.len() > shown.len() {
         blocks.push(Block::Paragraph(format!("{} more rank lower; --json has them all.", ranked.len() - shown.len())));
     }
-    blocks.extend([Block::Heading("Side by side".into()), Block::Charts(charts(shown)), Block::Table(table(shown))]);
+    let names = shown.iter().enumerate().map(|(place, trial)| format!("{}. {}", place + 1, name(trial))).collect();
+    blocks.extend([
+        Block::Heading("Side by side".into()),
+        Block::Charts(charts(shown)),
+        Block::Table(table(shown), names),
+    ]);
     blocks.push(Block::Heading("The best, to paste into the game file".into()));
     blocks.push(Block::Code(comparison.variant_block.clone()));
     if let Some(again) = &comparison.again {
@@ -67,10 +72,15 @@ fn standing(trial: &Trial) -> String {
     }
 }
 
+fn has_win_rate(trials: &[&Trial]) -> bool {
+    trials.iter().flat_map(|trial| &trial.runs).any(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())
+}
+
 fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
     let strands = ranked[0].runs[0].tally.knows_stranded;
     let mut heads = vec!["Rank", "Players", "Finish", "Seat gap", "Rounds"];
     heads.extend(strands.then_some("Stranded"));
+    heads.extend(has_win_rate(ranked).then_some("Won"));
     let mut rows = vec![heads.into_iter().map(String::from).collect()];
     for (place, trial) in ranked.iter().enumerate() {
         for tally in trial.runs.iter().map(|run| &run.tally) {
@@ -78,6 +88,7 @@ fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
             let (finish, gap) = (percent(tally.share(tally.finished()).value), percent(tally.seat_gap().value));
             let mut row = vec![(place + 1).to_string(), tally.players().to_string(), finish, gap, rounds];
             row.extend(strands.then(|| percent(tally.share(tally.stranded).value)));
+            row.extend(has_win_rate(ranked).then(|| percent(tally.share(tally.won()).value)));
             rows.push(row);
         }
     }
@@ -90,20 +101,30 @@ fn charts(ranked: &[&Trial]) -> Vec<Chart> {
         let bar = |(place, trial): (usize, &&Trial)| {
             let measured = trial.runs.iter().filter_map(|run| Some((run, measure(&run.tally)?)));
             let (run, highest) = measured.rev().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
-            let values: Vec<_> = trial.settings.iter().map(|setting| setting.value.as_str()).collect();
+            let values = lines(&trial.settings).into_iter().map(|line| line.trim_start_matches("rules.").to_owned());
             let players = if trial.runs.len() > 1 { format!(" ({})", counts_of([run])) } else { String::new() };
-            Some((format!("{}. {}{players}", place + 1, values.join(", ")), highest))
+            Some((format!("{}. {}{players}", place + 1, values.collect::<Vec<_>>().join("\n")), highest))
         };
         ranked.iter().enumerate().filter_map(bar).collect::<Vec<_>>()
     };
     let at_worst = if ranked[0].runs.len() > 1 { ", at their highest." } else { "." };
-    let chart = |what: &str, plot| Chart { caption: format!("{what}{at_worst}"), plot };
+    let chart = |what: &str, plot| {
+        let has_target = matches!(&plot, Plot::Shares(_, marks) | Plot::Amounts(_, marks) if !marks.is_empty());
+        Chart { caption: format!("{what}{at_worst}{}", if has_target { " Dashes mark the target." } else { "" }), plot }
+    };
+    let (targets, range) = (&ranked[0].runs[0].targets, |range: Option<[f64; 2]>| range.map_or(Vec::new(), Vec::from));
+    let unfinished = bars(|tally| Some(tally.share(tally.unfinished)));
     let mut charts = vec![
-        chart("Unfinished games", Plot::Shares(bars(|tally| Some(tally.share(tally.unfinished))), None)),
-        chart("Gaps between the seats' wins", Plot::Shares(bars(|tally| Some(tally.seat_gap())), None)),
-        chart("Rounds of the median game", Plot::Amounts(bars(Tally::median_rounds))),
+        chart("Unfinished games", Plot::Shares(unfinished, vec![1.0 - targets.finish_rate])),
+        chart(
+            "Gaps between the seats' wins",
+            Plot::Shares(bars(|tally| Some(tally.seat_gap())), vec![targets.seat_gap]),
+        ),
+        chart("Rounds of the median game", Plot::Amounts(bars(Tally::median_rounds), range(targets.rounds))),
     ];
-    let stranded = || Plot::Shares(bars(|tally| Some(tally.share(tally.stranded))), None);
+    let stranded = || Plot::Shares(bars(|tally| Some(tally.share(tally.stranded))), Vec::new());
     charts.extend(ranked[0].runs[0].tally.knows_stranded.then(|| chart("Games with a stranded player", stranded())));
+    let won = || Plot::Shares(bars(|tally| Some(tally.share(tally.won()))), range(targets.win_rate));
+    charts.extend(has_win_rate(ranked).then(|| chart("Games won", won())));
     charts
 }

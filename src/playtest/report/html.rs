@@ -6,6 +6,9 @@ use crate::playtest::study::Study;
 const START: &str =
     "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"gamepress\">\n";
 
+const KEY: &str = "<p class=\"key\"><svg viewBox=\"0 0 26 12\" aria-hidden=\"true\"><path class=\"whisker\" \
+    d=\"M2 2v8m0-4H24m0-4v8\"/></svg> A whisker is the 95% interval: the true value very likely lies within it.</p>\n";
+
 pub fn is_ours(bytes: &[u8]) -> bool {
     bytes.starts_with(START.as_bytes())
 }
@@ -34,18 +37,28 @@ fn block(block: &Block) -> String {
         Block::Code(code) => element("pre", code),
         Block::Answers(answers) => pairs("answers", answers),
         Block::Figures(figures) => pairs("figures", figures),
-        Block::Table(rows) => {
+        Block::Targets(targets) => {
+            format!("<aside>{}{}</aside>\n", element("h3", "Targets"), pairs("figures", targets))
+        }
+        Block::Table(rows, names) => {
             let row = |tag, row: &[String]| {
                 format!("<tr>{}</tr>", row.iter().map(|cell| element(tag, cell)).collect::<String>())
             };
-            let body: String = rows[1..].iter().map(|cells| row("td", cells)).collect();
-            format!("<table><thead>{}</thead><tbody>{body}</tbody></table>\n", row("th", &rows[0]))
+            let group = |(cells, name): (&[Vec<String>], &String)| {
+                let name = element("th", name).replacen("<th>", &format!("<th colspan=\"{}\">", rows[0].len() - 1), 1);
+                format!(
+                    "<tbody><tr>{name}</tr>{}</tbody>",
+                    cells.iter().map(|cells| row("td", &cells[1..])).collect::<String>()
+                )
+            };
+            let body: String = rows[1..].chunk_by(|a, b| a[0] == b[0]).zip(names).map(group).collect();
+            format!("<table><thead>{}</thead>{body}</table>\n", row("th", &rows[0][1..]))
         }
         Block::Charts(all) => {
             let figure = |chart: &super::Chart| {
                 format!("<figure>{}{}</figure>\n", element("figcaption", &chart.caption), charts::draw(chart))
             };
-            format!("<div class=\"charts\">\n{}</div>\n", all.iter().map(figure).collect::<String>())
+            format!("<div class=\"charts\">\n{}</div>\n{KEY}", all.iter().map(figure).collect::<String>())
         }
     }
 }

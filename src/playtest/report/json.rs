@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::playtest::census::TokenNeed;
 use crate::playtest::figures::Estimate;
 use crate::playtest::record::settings_json;
 use crate::playtest::study::{Run, Study, Trial};
@@ -69,6 +70,10 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
     }
     if tally.knows_stranded || tally.is_table {
         object["deadlocked"] = tally.deadlocked.into();
+    }
+    if tally.is_table {
+        let token = |TokenNeed { component, name, needed, printed }: &TokenNeed| json!({"component": component, "name": name, "needed": needed, "printed": printed});
+        object["tokens"] = run.tokens.iter().map(token).collect();
     }
     if let Some(skill) = &run.skill {
         let (wins, games): (Vec<u64>, Vec<u64>) = skill.seats.iter().copied().unzip();

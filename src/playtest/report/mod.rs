@@ -12,9 +12,10 @@ pub use html::{html, is_ours};
 pub use json::json;
 pub use text::text;
 
-use super::figures::{Estimate, thousands};
+use super::figures::{Estimate, tenths, thousands};
 use super::study::{Run, Study};
-use super::verdict::are_alike;
+use super::verdict::{are_alike, share_range};
+use crate::game::Playtest;
 use crate::rules::{listed, player_counts};
 
 enum Block {
@@ -24,11 +25,12 @@ enum Block {
     Answers(Vec<(String, String)>),
     /// Names, each with its figure.
     Figures(Vec<(String, String)>),
-    /// The first row heads the columns.
-    Table(Vec<Vec<String>>),
+    /// The first row heads the columns. The page also names each run of rows that start alike.
+    Table(Vec<Vec<String>>, Vec<String>),
     Code(String),
     /// Only the page shows these.
     Charts(Vec<Chart>),
+    Targets(Vec<(String, String)>),
 }
 
 struct Chart {
@@ -39,16 +41,16 @@ struct Chart {
 enum Plot {
     /// How many games took each number of turns, and the median.
     Lengths(Vec<u64>, u64),
-    /// Named shares of all games, and one to draw a line at.
-    Shares(Vec<(String, Estimate)>, Option<f64>),
-    Amounts(Vec<(String, Estimate)>),
+    /// Named shares of all games, and those to draw a line at.
+    Shares(Vec<(String, Estimate)>, Vec<f64>),
+    Amounts(Vec<(String, Estimate)>, Vec<f64>),
 }
 
 fn outline(study: &Study) -> Vec<Block> {
     let Some(first) = study.trials.first() else {
         return vec![Block::Paragraph("Stopped before any game had ended.".into())];
     };
-    let mut blocks = vec![Block::Paragraph(scope(study, &first.runs))];
+    let mut blocks = vec![Block::Paragraph(scope(study, &first.runs)), Block::Targets(targets(&first.runs[0].targets))];
     match &study.comparison {
         Some(comparison) => blocks.extend(comparison::blocks(study, comparison)),
         None => blocks.extend(runs::blocks(first)),
@@ -69,6 +71,16 @@ fn scope(study: &Study, runs: &[Run]) -> String {
     let stopped = if study.was_stopped { "Stopped early, after " } else { "" };
     let choices = if study.choices.is_empty() { String::new() } else { format!(", with {}", listed(&study.choices)) };
     format!("{stopped}{games} of {}, played by {bots} from seed {}{choices}.", counts_of(runs), study.seed)
+}
+
+fn targets(targets: &Playtest) -> Vec<(String, String)> {
+    let all = [
+        ("Finish", Some(format!("at least {}% of games", crate::units::rounded(targets.finish_rate * 100.0)))),
+        ("Won", targets.win_rate.map(|range| format!("{} of games", share_range(range)))),
+        ("Rounds", targets.rounds.map(|[fewest, most]| format!("{fewest} to {most} in the median game"))),
+        ("Seat gap", Some(format!("at most {} points", tenths(targets.seat_gap * 100.0)))),
+    ];
+    all.into_iter().filter_map(|(name, target)| Some((name.into(), target?))).collect()
 }
 
 fn counts_of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {

@@ -2,6 +2,7 @@
 
 use super::answers::{answers, usual_share};
 use super::{Block, Chart, Plot, counts_of};
+use crate::playtest::census::TokenNeed;
 use crate::playtest::figures::{Estimate, percent, tenths, thousands};
 use crate::playtest::study::{Run, Trial};
 use crate::playtest::tally::Tally;
@@ -27,6 +28,10 @@ fn figures(run: &Run) -> Vec<(String, String)> {
     let mut rows = vec![("Games".to_owned(), thousands(tally.games))];
     rows.extend(seat_shares(run).into_iter().map(|(seat, share)| (format!("{seat} wins"), share.in_per_cent())));
     let mut shares = vec![("Draws", tally.draws), ("Unfinished", tally.unfinished)];
+    if tally.lost > 0 {
+        shares.splice(..0, [("Won", tally.won()), ("Lost by all", tally.lost)]);
+    }
+    shares.extend((tally.is_table && tally.deadlocked > 0).then_some(("Deadlocked", tally.deadlocked)));
     if run.tally.knows_stranded {
         shares.extend([("Someone stranded", tally.stranded), ("Deadlocked", tally.deadlocked)]);
     }
@@ -39,9 +44,20 @@ fn figures(run: &Run) -> Vec<(String, String)> {
             rows.push((name.into(), format!("mean {mean}, median {median}, 95% within {long}")));
         }
     }
-    rows.push(("Choices a turn".into(), tenths(tally.per_step(tally.choices))));
-    rows.push(("Forced turns".into(), percent(tally.per_step(tally.forced))));
+    if let Some(scores) =
+        tally.mean_scores().filter(|scores| tally.is_table && scores.iter().any(|score| *score != 0.0))
+    {
+        rows.push(("Mean scores".into(), scores.into_iter().map(tenths).collect::<Vec<_>>().join(", ")));
+    }
+    let [choices, forced] =
+        if tally.is_table { ["Actions a choice", "Forced choices"] } else { ["Choices a turn", "Forced turns"] };
+    rows.push((choices.into(), tenths(tally.per_step(tally.choices))));
+    rows.push((forced.into(), percent(tally.per_step(tally.forced))));
     rows.push(("Actions".into(), mix(tally)));
+    let need = |token: &TokenNeed| {
+        (format!("`{}` at once", token.name), format!("at most {} of {}", token.needed, token.printed))
+    };
+    rows.extend(run.tokens.iter().filter(|token| token.printed > 1).map(need));
     if let Some(skill) = &run.skill {
         rows.push((format!("{} wins", skill.bot), skill.wins().in_per_cent()));
         let in_seat = |((wins, games), seat): (&(u64, u64), _)| {
@@ -71,5 +87,5 @@ fn charts(run: &Run) -> Vec<Chart> {
         caption: "Finished games by their turns. The last bar holds all the longest.".into(),
         plot: Plot::Lengths(tally.lengths.clone(), median),
     });
-    std::iter::once(Chart { caption, plot: Plot::Shares(seat_shares(run), Some(even)) }).chain(lengths).collect()
+    std::iter::once(Chart { caption, plot: Plot::Shares(seat_shares(run), vec![even]) }).chain(lengths).collect()
 }

@@ -19,13 +19,13 @@ pub fn text(study: &Study) -> String {
                 let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
                 joined(rows.iter().map(|(name, figure)| format!("  {name:width$}  {figure}")))
             }
-            Block::Table(rows) => {
+            Block::Table(rows, _) => {
                 let width =
                     |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
                 let cell = |(column, cell): (usize, &String)| format!("  {cell:>0$}", width(column));
                 joined(rows.iter().map(|row| row.iter().enumerate().map(cell).collect()))
             }
-            Block::Charts(_) => continue,
+            Block::Charts(_) | Block::Targets(_) => continue,
         };
         text += if follows_heading { "\n" } else { "\n\n" };
         text += &lines;

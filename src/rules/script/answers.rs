@@ -1,11 +1,11 @@
-//! Reads what a script's functions return, and says what is wrong with it.
+//! Reads what a script's functions return, from the top of the stack, and says what is wrong with it.
 
 use std::rc::Rc;
 
-use super::fault::shortened;
-use super::vm::Answer;
+use super::call::Names;
 use crate::diag::{Code, Finding, counted};
 use crate::rules::Outcome;
+use crate::rules::sandbox::{Stack, Type, Value};
 
 const MOST_ACTIONS: usize = 100_000;
 const LONGEST_ACTION: usize = 1000;
@@ -18,53 +18,48 @@ pub fn wrong(message: impl Into<String>, hint: impl Into<String>) -> Box<Finding
     Finding::new(Code::ScriptError, message).hint(hint).into()
 }
 
-fn described(answer: &Answer) -> String {
-    match (answer.number(), answer.text(), answer.type_name()) {
-        (Some(number), ..) => number.to_string(),
-        (_, Some(text), _) => format!("\"{}\"", shortened(&text)),
-        (.., "nil") => "nil".into(),
-        (.., other) => format!("a {other}"),
-    }
-}
-
-pub fn state(answer: &Answer) -> Reading<()> {
-    match answer.type_name() {
-        "table" => Ok(()),
-        _ => Err(wrong(format!("`setup` returned {}, which is not a state", described(answer)), "return a table")),
+pub fn state(stack: &mut Stack) -> Reading<()> {
+    match stack.last() {
+        Value::Object(Type::Table, _) => Ok(()),
+        other => Err(wrong(format!("`setup` returned {}, which is not a state", other.described()), "return a table")),
     }
 }
 
 /// `source` is as in "`turn` returned".
-pub fn seat(answer: &Answer, players: usize, source: &str) -> Reading<usize> {
+pub fn seat(answer: Value, players: usize, source: &str) -> Reading<usize> {
     match answer.number() {
         Some(seat) if (1..=players).contains(&(seat as usize)) && seat == (seat as usize) as f64 => {
             Ok(seat as usize - 1)
         }
         _ => Err(wrong(
-            format!("{source} {}, which is out of the range of seats", described(answer)),
+            format!("{source} {}, which is out of the range of seats", answer.described()),
             format!("a seat is a whole number from 1 to the number of players, here {players}"),
         )),
     }
 }
 
-pub fn actions(answer: &Answer, actions: &mut Vec<Rc<str>>) -> Reading<()> {
+pub fn actions(stack: &mut Stack, names: &Names, actions: &mut Vec<Rc<str>>) -> Reading<()> {
     const LIST: &str = "return a list of strings, such as { \"draw\", \"play 3\" }";
-    let Some(count) = answer.length() else {
-        return Err(wrong(format!("`actions` returned {}, which is not a list", described(answer)), LIST));
-    };
+    let list = stack.top();
+    if stack.type_of(list) != Type::Table {
+        return Err(wrong(format!("`actions` returned {}, which is not a list", stack.last().described()), LIST));
+    }
+    let count = stack.length(list);
     if count > MOST_ACTIONS {
         let finding = Finding::limit(format!("`actions` returned more than {MOST_ACTIONS} actions"));
         return Err(finding.hint("split the choice over several turns").into());
     }
-    for index in 1..=count {
-        let item = answer.item(index);
-        let Some(name) = item.name(LONGEST_ACTION) else {
+    actions.extend(stack.items(list).map_while(|item| names.find(item)));
+    for place in actions.len() + 1..=count {
+        stack.push_item(list, place);
+        let Some(name) = names.find(stack.last()).or_else(|| names.add(stack, LONGEST_ACTION)) else {
             let hint = format!("{LIST}, each of 1 to {LONGEST_ACTION} bytes of UTF-8");
-            return Err(wrong(format!("`actions` returned {} as an action", described(&item)), hint));
+            return Err(wrong(format!("`actions` returned {} as an action", stack.last().described()), hint));
         };
+        stack.set_top(list);
         actions.push(name);
     }
-    if !answer.is_list() {
+    if !stack.is_list(list) {
         return Err(wrong("`actions` returned a table with gaps or named keys, which is not a list", LIST));
     }
     if count == 0 {
@@ -93,40 +88,45 @@ pub struct Ending {
     pub scores: Option<Vec<f64>>,
 }
 
-pub fn result(answer: &Answer, players: usize) -> Reading<Option<Ending>> {
+pub fn result(stack: &mut Stack, players: usize) -> Reading<Option<Ending>> {
     const FORMS: &str = "return nil while the game goes on, then { winner = seat } or { draw = true }";
-    if !answer.is_true() {
+    let result = stack.top();
+    if !stack.last().is_true() {
         return Ok(None);
     }
-    if answer.length().is_none() {
-        return Err(wrong(format!("`result` returned {}", described(answer)), FORMS));
+    if stack.type_of(result) != Type::Table {
+        return Err(wrong(format!("`result` returned {}", stack.last().described()), FORMS));
     }
-    let is_draw = answer.field(c"draw").is_true();
-    let winner = answer.field(c"winner");
-    let outcome = match (winner.is_true(), is_draw) {
-        (true, false) => Outcome::Win(seat(&winner, players, "`result` gave the winner as")?),
+    let [draw, winner, scores] = ["draw", "winner", "scores"].map(|name| {
+        stack.push_named(result, name);
+        stack.top()
+    });
+    let outcome = match (stack.get(winner).is_true(), stack.get(draw).is_true()) {
+        (true, false) => Outcome::Win(seat(stack.get(winner), players, "`result` gave the winner as")?),
         (false, true) => Outcome::Draw,
         (true, true) => return Err(wrong("`result` returned both a winner and a draw", FORMS)),
         (false, false) => return Err(wrong("`result` returned neither a winner nor a draw", FORMS)),
     };
-    let scores = answer.field(c"scores");
-    if !scores.is_true() {
+    if !stack.get(scores).is_true() {
         return Ok(Some(Ending { outcome, scores: None }));
     }
-    let score = |seat| scores.item(seat).number().filter(|score| score.is_finite());
-    let scores = scores.length().filter(|length| *length >= players).and_then(|_| (1..=players).map(score).collect());
+    let score = |score: Value| score.number().filter(|score| score.is_finite());
+    let is_long_enough = stack.type_of(scores) == Type::Table && stack.length(scores) >= players;
+    let scores = is_long_enough.then(|| stack.items(scores).take(players).map(score).collect()).flatten();
     let hint = || format!("give a list of {}, or leave `scores` out", counted(players, "number"));
     let scores = scores.ok_or_else(|| wrong("`result` gave `scores` that are not a number for each seat", hint()))?;
     Ok(Some(Ending { outcome, scores: Some(scores) }))
 }
 
-pub fn rating(answer: &Answer) -> Reading<f64> {
+pub fn rating(stack: &mut Stack) -> Reading<f64> {
+    let answer = stack.last();
     answer.number().filter(|rating| !rating.is_nan()).ok_or_else(|| {
-        wrong(format!("`rate` returned {}", described(answer)), "return a number for every legal action")
+        wrong(format!("`rate` returned {}", answer.described()), "return a number for every legal action")
     })
 }
 
-pub fn view(answer: &Answer) -> Reading<String> {
+pub fn view(stack: &mut Stack) -> Reading<String> {
+    let answer = stack.last();
     let text = answer.text().map(|text| text.trim_end().chars().take(LONGEST_VIEW).collect());
-    text.ok_or_else(|| wrong(format!("`show` returned {}", described(answer)), "return a string"))
+    text.ok_or_else(|| wrong(format!("`show` returned {}", answer.described()), "return a string"))
 }

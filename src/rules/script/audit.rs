@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::answers::wrong;
-use super::engine::{Scripted, State};
-use super::fault::with_note;
-use super::vm::Entry;
+use super::call::{Entry, State};
+use super::engine::Scripted;
 use crate::diag::Result;
+use crate::rules::sandbox::with_note;
 use crate::rules::{Engine, Rng};
 
 pub fn audit(engine: &Scripted, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {

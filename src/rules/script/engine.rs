@@ -4,19 +4,15 @@ use std::rc::Rc;
 
 use super::Script;
 use super::answers::{self, Reading};
-use super::fault::with_note;
-use super::vm::{Answer, Argument, Entry, Position, Vm};
+use super::call::{Argument, Caller, Entry, State};
 use crate::diag::{Finding, Findings, Result};
+use crate::rules::sandbox::{Stack, Type, Vm, with_note};
 use crate::rules::{Diagram, Engine, Outcome, Rating, Rng, Tint, Viewer};
 
 pub struct Scripted<'a> {
     pub(super) script: &'a Script,
     pub(super) vm: Rc<Vm>,
-}
-
-pub struct State {
-    position: Position,
-    players: usize,
+    pub(super) caller: Caller,
 }
 
 impl Scripted<'_> {
@@ -27,24 +23,23 @@ impl Scripted<'_> {
         state: &State,
         argument: Argument,
         rng: Option<&mut Rng>,
-        read: impl FnOnce(&Answer) -> Reading<T>,
+        read: impl FnOnce(&mut Stack) -> Reading<T>,
     ) -> Result<T> {
-        let finding = match state.position.call(entry, argument, rng, read) {
+        let finding = match self.caller.call(entry, state, argument, rng, read) {
             Ok(Ok(value)) => return Ok(value),
             Ok(Err(finding)) => self.blame(entry, *finding),
-            Err(fault) => self.script.explain(*fault, Some(entry)),
+            Err(fault) => self.script.program.explain(*fault, Some(entry.name())),
         };
         Err(with_context(finding, state, argument))
     }
 
     /// Places a finding where a function starts.
     pub(super) fn blame(&self, entry: Entry, finding: Finding) -> Finding {
-        let source = &self.script.source;
-        finding.at(&self.vm.first_line(entry).map_or_else(|| source.whole(), |line| source.line(line)))
+        finding.at(&self.script.program.locate(self.caller.functions[entry as usize].line))
     }
 
     pub(super) fn has(&self, entry: Entry) -> bool {
-        self.vm.has(entry)
+        self.caller.functions[entry as usize].kind == Type::Function
     }
 
     /// A game is shown in one run and not in another, so `show` gets a copy, which it may spoil.
@@ -53,7 +48,7 @@ impl Scripted<'_> {
     }
 
     fn ending(&self, state: &State) -> Result<Option<answers::Ending>> {
-        self.call(Entry::Result, state, Argument::None, None, |answer| answers::result(answer, state.players))
+        self.call(Entry::Result, state, Argument::None, None, |stack| answers::result(stack, state.players))
     }
 }
 
@@ -62,11 +57,7 @@ fn with_context(mut finding: Finding, state: &State, argument: Argument) -> Find
     if let Argument::Text(action) = argument {
         finding = with_note(finding, format!("the action was \"{action}\""));
     }
-    let printed = state.position.take_printed();
-    if !printed.is_empty() {
-        finding = with_note(finding, format!("the script last printed:\n    {}", printed.join("\n    ")));
-    }
-    finding.into()
+    state.position.with_printed(finding).into()
 }
 
 impl Engine for Scripted<'_> {
@@ -74,14 +65,14 @@ impl Engine for Scripted<'_> {
     type Action = Rc<str>;
 
     fn setup(&self, players: usize, chance: &mut Rng) -> Result<State> {
-        let position = self.vm.start().map_err(|fault| self.script.explain(*fault, None))?;
-        let state = State { position, players };
+        let position = self.vm.start().map_err(|fault| self.script.program.explain(*fault, None))?;
+        let state = State { position, spare: chance.clone().into(), players };
         self.call(Entry::Setup, &state, Argument::Number(players), Some(chance), answers::state).map(|()| state)
     }
 
     fn copy(&self, state: &State) -> Result<State> {
-        let position = state.position.copy().map_err(|fault| self.script.explain(*fault, None))?;
-        Ok(State { position, players: state.players })
+        let position = state.position.copy().map_err(|fault| self.script.program.explain(*fault, None))?;
+        Ok(State { position, spare: state.spare.clone(), players: state.players })
     }
 
     fn result(&self, state: &State) -> Result<Option<Outcome>> {
@@ -89,12 +80,13 @@ impl Engine for Scripted<'_> {
     }
 
     fn turn(&self, state: &State) -> Result<usize> {
-        let read = |answer: &Answer| answers::seat(answer, state.players, "`turn` returned");
+        let read = |stack: &mut Stack| answers::seat(stack.last(), state.players, "`turn` returned");
         self.call(Entry::Turn, state, Argument::None, None, read)
     }
 
     fn actions(&self, state: &State, actions: &mut Vec<Rc<str>>) -> Result<()> {
-        self.call(Entry::Actions, state, Argument::None, None, |answer| answers::actions(answer, actions))
+        let read = |stack: &mut Stack| answers::actions(stack, &self.caller.names, actions);
+        self.call(Entry::Actions, state, Argument::None, None, read)
     }
 
     fn apply(&self, state: &mut State, action: &Rc<str>, chance: &mut Rng) -> Result<()> {
@@ -123,6 +115,10 @@ impl Engine for Scripted<'_> {
 
     fn audit(&self, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {
         super::audit::audit(self, state, actions, rng)
+    }
+
+    fn work(&self) -> u64 {
+        self.vm.host().work()
     }
 
     fn name(&self, action: &Rc<str>) -> String {

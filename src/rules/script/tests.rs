@@ -1,4 +1,5 @@
 use super::*;
+use crate::diag::{Code, Finding, Source};
 use crate::rules::Viewer;
 
 const GAME: &str = "deck.cards.cards = [{ name = 'Imp', 'Hit Points' = 2, count = 2 }, { name = 'Elf' }]
@@ -10,7 +11,7 @@ fn script(code: &str) -> Result<Script> {
         actions = function() return { 'go', 'stay' } end, apply = function() end, result = function() end }";
     Script::new(
         &Game::from_text(GAME, &[]).unwrap(),
-        Source::new("rules.luau", format!("{defaults}\n{code}\nreturn M")),
+        Program::compile(Source::new("rules.luau", format!("{defaults}\n{code}\nreturn M")))?,
     )
 }
 
@@ -18,7 +19,7 @@ fn rng(game: u64) -> Rng {
     Rng::new(1, game, Stream::Chance)
 }
 
-fn shown(engine: &Scripted, state: &engine::State) -> String {
+fn shown(engine: &Scripted, state: &call::State) -> String {
     let view = engine.show(state, Viewer::Seat(0)).unwrap().unwrap();
     view.spans().map(|(_, text)| text).collect::<String>().trim_end().into()
 }
@@ -150,6 +151,46 @@ fn a_script_reaches_only_these_names() {
     assert_fault("getmetatable('').__index = {}", Code::ScriptError, "readonly");
     assert_fault("setmetatable(_G, {})", Code::ScriptError, "protected");
     assert_fault("setmetatable({}, { __mode = 'k' })", Code::ScriptError, "weak table");
+}
+
+#[test]
+fn no_table_is_weak_however_its_metatable_is_made() {
+    for key in ["'__' .. 'mode'", "('__MODE'):lower()", "'__MODE'"] {
+        let body = format!(
+            "local late, count = {{}}, 0
+            local before, after = setmetatable({{}}, {{ [{key}] = 'kv' }}), setmetatable({{}}, late)
+            late[{key}] = 'kv'
+            for i = 1, 20000 do before[{{ i }}], after[{{ i }}] = {{}}, {{}} end
+            for _ in before do count += 1 end
+            for _ in after do count += 1 end
+            return count"
+        );
+        assert_eq!(value_of(&body), "40000", "{key}");
+    }
+}
+
+#[test]
+fn a_copy_counts_its_work_and_looks_through_each_frozen_table_once() {
+    let code = "function M.setup()
+        local shared, holders, chain = table.create(100000, 1), {}, table.freeze({ {} })
+        shared[100000] = {}
+        table.freeze(shared)
+        for i = 1, 3000 do holders[i] = table.freeze({ shared }) end
+        for i = 1, 15 do chain = table.freeze(table.create(100, chain)) end
+        return { holders, chain }
+    end";
+    let script = script(code).unwrap();
+    let engine = script.engine().unwrap();
+    let state = engine.setup(2, &mut rng(0)).unwrap();
+    let before = engine.vm.host().work();
+    engine.copy(&engine.copy(&state).unwrap()).unwrap();
+    assert!((100_000..300_000).contains(&(engine.vm.host().work() - before)));
+}
+
+#[test]
+fn a_loop_may_have_a_block_in_its_header() {
+    let body = "local n = 0 for i in function() do n += 1 end return if n < 4 then n else nil end do end return n";
+    assert_eq!(value_of(body), "4");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::diag::{Finding, Location, Result, Source, suggest};
 use crate::game::{Field, Fields, Game};
 
 /// Refuses a `--set` or `--vary` of an option that neither the game file nor the script mentions.
-pub fn require_known(game: &Game, script: &Source) -> Result<()> {
+pub(super) fn require_known(game: &Game, script: &Source) -> Result<()> {
     let is_mentioned = |key: &str| {
         let is_key = |text: &str| {
             text.trim_matches(['"', '\'']) == key || text.split(|c| !is_in_word(c)).any(|word| word == key)

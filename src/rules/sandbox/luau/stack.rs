@@ -1,0 +1,232 @@
+//! The values that one call can reach.
+//!
+//! Every unsafe block in a `Stack`'s methods rests on the same three facts, besides those that it states: the thread is
+//! alive and this is its only usable `Stack`; `top` is how many values the call has; and Luau makes room for a push.
+
+use std::ffi::c_int;
+use std::marker::PhantomData;
+
+use mlua::ffi::*;
+
+use crate::rules::sandbox::host::Host;
+
+/// A place on a stack, from 1.
+pub type Index = c_int;
+
+/// A place that keeps a value alive between calls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slot(pub c_int);
+
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Type {
+    Nil,
+    Flag,
+    Number,
+    Text,
+    /// Of a kind that no library here makes.
+    Other,
+    Table,
+    Function,
+    Thread,
+}
+
+impl Type {
+    #[inline]
+    pub(super) fn of(kind: c_int) -> Type {
+        match kind {
+            LUA_TNIL => Type::Nil,
+            LUA_TBOOLEAN => Type::Flag,
+            LUA_TNUMBER => Type::Number,
+            LUA_TSTRING => Type::Text,
+            LUA_TTABLE => Type::Table,
+            LUA_TFUNCTION => Type::Function,
+            LUA_TTHREAD => Type::Thread,
+            _ => Type::Other,
+        }
+    }
+
+    pub fn is_object(self) -> bool {
+        self >= Type::Table
+    }
+
+    pub fn name(self) -> &'static str {
+        ["nil", "boolean", "number", "string", "value", "table", "function", "thread"][self as usize]
+    }
+}
+
+/// Text borrows the stack, so nothing can be popped or collected while it is held.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value<'s> {
+    Nil,
+    Flag(bool),
+    Number(f64),
+    Text(&'s [u8]),
+    /// With its address.
+    Object(Type, usize),
+}
+
+pub struct Stack<'m> {
+    pub(super) lua: *mut lua_State,
+    pub(super) top: Index,
+    /// Whether a `Native` is running, and not the machine's owner.
+    pub(super) is_native: bool,
+    host: &'m Host,
+    /// Keeps two stacks from being swapped.
+    invariant: PhantomData<fn(&'m ()) -> &'m ()>,
+}
+
+impl<'m> Stack<'m> {
+    /// # Safety
+    /// `lua` is a machine's running thread, and no other `Stack` is used until this one is dropped.
+    #[inline]
+    pub(super) unsafe fn new(lua: *mut lua_State, is_native: bool) -> Stack<'m> {
+        // SAFETY: the caller vouches for the thread.
+        unsafe { Stack { lua, top: lua_gettop(lua), is_native, host: super::host_of(lua), invariant: PhantomData } }
+    }
+
+    #[inline]
+    pub fn host(&self) -> &'m Host {
+        self.host
+    }
+
+    #[inline]
+    pub fn top(&self) -> Index {
+        self.top
+    }
+
+    #[inline]
+    fn holds(&self, index: Index) -> bool {
+        (1..=self.top).contains(&index)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn held(&self, index: Index) -> Index {
+        assert!(self.holds(index), "not on the stack");
+        index
+    }
+
+    /// `Nil` past the top.
+    #[inline]
+    pub fn type_of(&self, index: Index) -> Type {
+        // SAFETY: the index is held.
+        if self.holds(index) { Type::of(unsafe { lua_type(self.lua, index) }) } else { Type::Nil }
+    }
+
+    /// `Nil` past the top.
+    #[inline]
+    pub fn get(&self, index: Index) -> Value<'_> {
+        // SAFETY: unless the type is `Nil`, the index is held, and it keeps a string alive while `self` is borrowed.
+        unsafe { self.value(index, self.type_of(index)) }
+    }
+
+    /// # Safety
+    /// Unless `kind` is `Nil`, a value of that type is at `index`. A string must live while `self` is borrowed.
+    #[inline]
+    pub(super) unsafe fn value(&self, index: Index, kind: Type) -> Value<'_> {
+        // SAFETY: each call reads a value of the type that it is for, and converts nothing.
+        unsafe {
+            match kind {
+                Type::Nil => Value::Nil,
+                Type::Flag => Value::Flag(lua_toboolean(self.lua, index) != 0),
+                Type::Number => Value::Number(lua_tonumber(self.lua, index)),
+                Type::Text => {
+                    let mut length = 0;
+                    let start = lua_tolstring(self.lua, index, &mut length);
+                    Value::Text(std::slice::from_raw_parts(start.cast(), length))
+                }
+                _ => Value::Object(kind, lua_topointer(self.lua, index).addr()),
+            }
+        }
+    }
+
+    /// Pops values, or adds nils.
+    #[inline]
+    pub fn set_top(&mut self, top: Index) {
+        assert!(top >= 0, "not on the stack");
+        // SAFETY: the index is not negative.
+        unsafe { lua_settop(self.lua, top) };
+        self.top = top;
+    }
+
+    #[inline]
+    pub fn pop(&mut self, count: Index) {
+        self.set_top(self.top - count);
+    }
+
+    /// Whether this many more values fit.
+    pub fn has_room_for(&mut self, count: u16) -> bool {
+        // SAFETY: the count is not negative.
+        unsafe { lua_checkstack(self.lua, count.into()) != 0 }
+    }
+
+    #[inline]
+    pub fn push_nil(&mut self) {
+        self.set_top(self.top + 1);
+    }
+
+    #[inline]
+    pub fn push_flag(&mut self, flag: bool) {
+        // SAFETY: it only pushes.
+        unsafe { lua_pushboolean(self.lua, flag.into()) };
+        self.top += 1;
+    }
+
+    #[inline]
+    pub fn push_number(&mut self, number: f64) {
+        // SAFETY: it only pushes.
+        unsafe { lua_pushnumber(self.lua, number) };
+        self.top += 1;
+    }
+
+    #[inline]
+    pub fn push_text(&mut self, text: &str) {
+        // SAFETY: Luau copies that many bytes.
+        unsafe { lua_pushlstring_(self.lua, text.as_ptr().cast(), text.len()) };
+        self.top += 1;
+    }
+
+    #[inline]
+    pub fn push_copy(&mut self, index: Index) {
+        // SAFETY: the index is held.
+        unsafe { lua_pushvalue(self.lua, self.held(index)) };
+        self.top += 1;
+    }
+
+    #[inline]
+    pub fn push_slot(&mut self, slot: Slot) -> Type {
+        // SAFETY: the registry is a table, and Luau itself keeps nothing under its numbers.
+        let kind = unsafe { lua_rawgeti_(self.lua, LUA_REGISTRYINDEX, slot.0) };
+        self.top += 1;
+        Type::of(kind)
+    }
+
+    /// Pops a value into a slot.
+    #[inline]
+    pub fn set_slot(&mut self, slot: Slot) {
+        self.held(self.top);
+        // SAFETY: there is a value to pop, and the registry is as in `push_slot`.
+        unsafe { lua_rawseti_(self.lua, LUA_REGISTRYINDEX, slot.0) };
+        self.top -= 1;
+    }
+
+    /// Pops a value into a place below it.
+    #[inline]
+    pub fn replace(&mut self, index: Index) {
+        // SAFETY: the index is held, so there is a value to pop.
+        unsafe { lua_replace(self.lua, self.held(index)) };
+        self.top -= 1;
+    }
+
+    /// Moves the top value down to `index`, and those from there on up by one.
+    #[inline]
+    pub fn insert(&mut self, index: Index) {
+        // SAFETY: the index is held.
+        unsafe { lua_insert(self.lua, self.held(index)) };
+    }
+
+    pub fn collect_garbage(&mut self) {
+        // SAFETY: no text is borrowed, and a collection runs none of the script.
+        unsafe { lua_gc(self.lua, LUA_GCCOLLECT, 0) };
+    }
+}

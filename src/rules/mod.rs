@@ -13,7 +13,9 @@ mod outcome;
 mod phrases;
 mod reversi;
 mod rng;
+mod sandbox;
 mod script;
+mod table;
 #[cfg(test)]
 pub mod testing;
 mod view;
@@ -39,7 +41,9 @@ use crate::game::{EngineChoice, Game};
 use house::House;
 use reversi::Reversi;
 use reversi::options::ReversiOptions;
+use sandbox::Program;
 use script::Script;
+use table::Table;
 
 /// A game's rules, which threads share. Each gets its engine from them through `with_engine!`.
 pub enum Ruleset {
@@ -47,6 +51,7 @@ pub enum Ruleset {
     Reversi(Reversi<u64>),
     WideReversi(Reversi<u128>),
     Script(Script),
+    Table(Table),
 }
 
 /// Evaluates `$body`, a `Result`, with `$engine` a reference to the engine of a `&Ruleset`. The body is compiled for
@@ -59,6 +64,10 @@ macro_rules! with_engine {
             $crate::rules::Ruleset::WideReversi($engine) => $body,
             $crate::rules::Ruleset::Script(script) => {
                 let $engine = &script.engine()?;
+                $body
+            }
+            $crate::rules::Ruleset::Table(table) => {
+                let $engine = &table.engine()?;
                 $body
             }
         }
@@ -83,7 +92,10 @@ impl Ruleset {
                 options if options.size > 8 => Ruleset::WideReversi(Reversi::new(options).with_pieces_of(game)),
                 options => Ruleset::Reversi(Reversi::new(options).with_pieces_of(game)),
             }),
-            Some(EngineChoice::Script(name)) => Script::load(game, name).map(Ruleset::Script),
+            Some(EngineChoice::Script(name)) => match Program::load(game, name)? {
+                program if Table::is_meant(game, &program)? => Table::new(game, program).map(Ruleset::Table),
+                program => Script::new(game, program).map(Ruleset::Script),
+            },
             None => {
                 let hint = "under [rules], name a `script`, or an `engine`: \"build-your-house\" or \"reversi\"";
                 Err(Finding::invalid("this game has no rules to play by").at(&game.locate("rules")).hint(hint).into())
@@ -96,7 +108,7 @@ impl Ruleset {
         match self {
             Ruleset::House(house) => house.require_cards(game, players),
             Ruleset::Reversi(_) | Ruleset::WideReversi(_) => reversi::require_two(game, players),
-            Ruleset::Script(_) => Ok(()),
+            Ruleset::Script(_) | Ruleset::Table(_) => Ok(()),
         }
     }
 
@@ -141,6 +153,7 @@ impl Ruleset {
         match self {
             Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_) => 1,
             Ruleset::Script(script) => script.turn_cost(),
+            Ruleset::Table(_) => 30,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Print, check and playtest home-made board and card games from one TOML file.
 //!
 //! The interface is the `gamepress` command; this library only runs it.
+#![deny(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks)]
 
 mod check;
 mod cli;

@@ -147,13 +147,4 @@ impl Ruleset {
     pub fn is_built_in(&self) -> bool {
         matches!(self, Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_))
     }
-
-    /// Roughly how long a turn takes, a built-in engine's being 1. `check` plays fewer games of slow rules.
-    pub fn turn_cost(&self) -> u64 {
-        match self {
-            Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_) => 1,
-            Ruleset::Script(script) => script.turn_cost(),
-            Ruleset::Table(_) => 30,
-        }
-    }
 }

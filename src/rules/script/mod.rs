@@ -11,7 +11,6 @@ mod tests;
 use super::sandbox::{Program, Type, Vm, piece_fields};
 use crate::diag::Result;
 use crate::game::{Field, Fields, Game};
-use crate::rules::{Engine, Rng, Stream};
 use call::{Caller, Entry};
 pub use engine::Scripted;
 
@@ -19,12 +18,11 @@ pub use engine::Scripted;
 pub struct Script {
     program: Program,
     game: Field,
-    fewest_players: usize,
 }
 
 impl Script {
     pub fn new(game: &Game, program: Program) -> Result<Script> {
-        let script = Script { program, game: game_table(game), fewest_players: *game.players.start() };
+        let script = Script { program, game: game_table(game) };
         script.engine()?;
         Ok(script)
     }
@@ -40,28 +38,6 @@ impl Script {
             }
         }
         Ok(Scripted { script: self, vm, caller })
-    }
-
-    /// How long a turn takes, a built-in engine's being 1, judged by the steps of a few turns and not by a clock.
-    pub fn turn_cost(&self) -> u64 {
-        const CROSSINGS: u64 = 30;
-        const STEPS_OF_A_BUILT_IN_TURN: u64 = 10;
-        const TURNS: u64 = 8;
-        let Ok(engine) = self.engine() else { return CROSSINGS };
-        let (mut rng, mut actions, mut turns) = (Rng::new(0, 0, Stream::Audit), Vec::new(), 0);
-        let mut play = || -> Result<()> {
-            let mut state = engine.setup(self.fewest_players, &mut rng)?;
-            while turns < TURNS && engine.result(&state)?.is_none() {
-                turns += 1;
-                actions.clear();
-                engine.actions(&state, &mut actions)?;
-                engine.audit(&state, &actions, &mut rng)?;
-                engine.apply(&mut state, &actions[rng.below(actions.len())], &mut rng)?;
-            }
-            Ok(())
-        };
-        // A fault is for the games themselves to find, with a witness.
-        play().map_or(CROSSINGS, |()| CROSSINGS.max(engine.vm.host().work() / turns.max(1) / STEPS_OF_A_BUILT_IN_TURN))
     }
 }
 

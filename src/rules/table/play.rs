@@ -304,10 +304,9 @@ impl Play {
             return false;
         };
         if let Some((piece, other)) = pick.piece.zip(swapped) {
-            for (piece, spot) in [(piece, self.board.spots[other]), (other, self.board.spots[piece])] {
-                self.board.zones[spot.zone][spot.index as usize] = piece;
-                self.change(spot.zone, spot.index);
-            }
+            let (first, second) = (self.board.spots[piece], self.board.spots[other]);
+            self.board.zones[first.zone].swap(first.index as usize, second.index as usize);
+            self.change(first.zone, first.index.min(second.index));
         }
         self.question.offers_mut()[index].picked = pick;
         self.record_pick(index, swapped, layout);

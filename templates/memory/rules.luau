@@ -1,0 +1,41 @@
+local rules = {}
+
+local function face_down(game: Game, except: Piece?): { Piece }
+	local cards = {}
+	for _, place in game.place do
+		for _, card in place do
+			if card ~= except then
+				table.insert(cards, card)
+			end
+		end
+	end
+	return cards
+end
+
+function rules.setup(game: Game)
+	-- With more cards than places, some places hold two.
+	while #game.pile > 0 do
+		for _, place in game.place do
+			game.pile:deal(place)
+		end
+	end
+end
+
+function rules.turn(game: Game, player: Player): Player?
+	local first = player:pick("turn", face_down(game))
+	first:show()
+	local second = player:pick("match", face_down(game, first))
+	second:show()
+	if first.name ~= second.name then
+		return player.left
+	end
+	first:to(player.pairs)
+	second:to(player.pairs)
+	player.score += 1
+	if #face_down(game) == 0 then
+		game:finish()
+	end
+	return player
+end
+
+return rules

@@ -1,0 +1,47 @@
+local rules = {}
+
+local function store_for(game: Game, card: Piece): Zone
+	return game[string.lower(card.name)]
+end
+
+local function fits(game: Game, card: Piece): boolean
+	if card.name == "Sunshine" then
+		return false
+	end
+	local store = store_for(game, card)
+	return #store == 0 or #store < game.rules.store_holds and card.number >= store:top().number
+end
+
+function rules.setup(game: Game)
+	for _, player in game.players do
+		game.pile:deal(player.hand, game.rules.hand_size)
+	end
+end
+
+function rules.turn(game: Game, player: Player)
+	local verb, card = player:choose({
+		store = player.hand:where(function(card: Piece) return fits(game, card) end),
+		melt = #game.ground > 0 and player.hand:where(function(card: Piece) return card.name == "Sunshine" end),
+		discard = player.hand,
+	})
+	card:to(if verb == "store" then store_for(game, card) else game.discard)
+	if verb == "melt" then
+		game.ground:deal(game.sky)
+	end
+	local stored = #game.nuts + #game.apples + #game.berries
+	for _, friend in game.players do
+		friend.score = stored
+	end
+	if stored == 3 * game.rules.store_holds then
+		game:finish(game.players)
+	end
+	game.pile:deal(player.hand)
+	if game:roll("weather").name == "Snow" then
+		game.sky:deal(game.ground)
+	end
+	if #game.sky == 0 then
+		game:finish({})
+	end
+end
+
+return rules

@@ -2,6 +2,7 @@
 //!
 //! Linked as they come, their crates would add 12 MB to the program, and tables of pointers to fix up at each start.
 //! Here they become one compressed file and three sorted tables, with a line for each entry and tabs between its fields.
+//! Beside each table lie the offsets of its lines.
 
 mod build {
     pub mod game_words;
@@ -55,8 +56,13 @@ fn main() -> std::io::Result<()> {
     }
     let (emoji, shortcodes) = emoji(&mut pack);
     for (name, table) in [("emoji.tsv", emoji), ("shortcodes.tsv", shortcodes), ("icons.tsv", icons(&mut pack))] {
-        let lines: String = table.iter().map(|(key, fields)| format!("{key}\t{fields}\n")).collect();
+        let (mut lines, mut starts) = (String::new(), Vec::new());
+        for (key, fields) in table {
+            starts.extend((lines.len() as u32).to_le_bytes());
+            lines += &format!("{key}\t{fields}\n");
+        }
         std::fs::write(folder.join(name), lines)?;
+        std::fs::write(folder.join(format!("{name}.starts")), starts)?;
     }
     // Its first four are Libertinus Serif: regular, bold, italic and both. The other 8 MB are not wanted.
     for (style, font) in typst_assets::fonts().take(4).enumerate() {

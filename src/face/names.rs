@@ -7,7 +7,7 @@ use minijinja::Value;
 
 use super::design::{Canvas, Parts, forms};
 use crate::game::jinja::Scope;
-use crate::game::{COUNT_NAMES, Choice, Component, Field, Fields, Game, Row};
+use crate::game::{COUNT_NAMES, Choice, Component, Field, Fields, Game, Row, same_name};
 
 pub struct Names {
     shared: Vec<(&'static str, Value)>,
@@ -57,7 +57,7 @@ impl Names {
     pub fn for_side(&self, game: &Game, whole: usize, component: &Component, index: usize, side: &str) -> Value {
         let (row, text) = (&component.rows[index], |text: &str| Value::from(text));
         let canvas = &self.canvases[&component.name].fitted(component);
-        let mut piece = vec![
+        let piece = [
             ("width", component.size.width.into()),
             ("height", component.size.height.into()),
             ("bleed", component.layout.bleed.into()),
@@ -70,7 +70,7 @@ impl Names {
             ("design", Value::from_dyn_object(canvas.clone())),
             ("parts", Parts::value(&row.fields, canvas)),
         ];
-        piece.extend(forms::names(game, whole, index, canvas));
+        let piece = piece.into_iter().chain(forms::names(game, whole, index, canvas)).collect();
         let piece = Value::from_object(Scope { shared: piece, ..Scope::default() });
         let own = row_scope(row, component);
         let as_row = Value::from_object(own.clone());
@@ -79,6 +79,13 @@ impl Names {
         let shared = own.shared.into_iter().chain(named).chain(self.shared.iter().cloned()).collect();
         Value::from_object(Scope { shared, ..own })
     }
+}
+
+/// Whether a name, at the top or in `piece`, may stand for something else in another of the component's rows.
+pub fn varies_by_row(name: &str, component: &Component) -> bool {
+    ["row", "_row", "number", "name", "parts", "face"].contains(&name)
+        || COUNT_NAMES.contains(&name)
+        || component.field_names.iter().any(|field| same_name(field, name))
 }
 
 fn row_scope(row: &Row, component: &Component) -> Scope {

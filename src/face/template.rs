@@ -146,7 +146,7 @@ impl std::error::Error for Unreadable {}
 /// Text that stays text in XML and HTML, between tags or in an attribute.
 pub fn markup_safe(text: &str) -> Cow<'_, str> {
     let is_special = |c: char| matches!(c, '&' | '<' | '>' | '"' | '\'' | '\u{fffe}' | '\u{ffff}') || c.is_control();
-    if !text.contains(is_special) {
+    if is_harmless(text) || !text.contains(is_special) {
         return text.into();
     }
     let mut safe = String::with_capacity(text.len() + 16);
@@ -159,6 +159,12 @@ pub fn markup_safe(text: &str) -> Cow<'_, str> {
         }
     }
     safe.into()
+}
+
+/// A quick test that most text passes. 0xc2 and 0xef start the special characters beyond ASCII.
+fn is_harmless(text: &str) -> bool {
+    let is_suspect = |byte: u8| byte < b' ' || matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'' | 0x7f | 0xc2 | 0xef);
+    !text.bytes().fold(false, |found, byte| found | is_suspect(byte))
 }
 
 /// An XML declaration or plain doctype says nothing that is needed, and would spoil the file that includes this one.
@@ -175,6 +181,9 @@ fn without_prologue(text: &str) -> Cow<'_, str> {
 }
 
 fn escape_for_svg(value: &str, out: &mut dyn Write) -> fmt::Result {
+    if is_harmless(value) {
+        return out.write_str(value);
+    }
     // Word and Excel break a line with a vertical tab too.
     if value.contains(['\n', '\r', '\u{b}']) {
         return out.write_str(&markup_safe(

@@ -101,6 +101,9 @@ impl fmt::Display for Field {
 pub fn parse_number(text: &str) -> Option<f64> {
     let text = text.trim();
     let digits = text.strip_prefix(['+', '-', '−']).unwrap_or(text);
+    if !digits.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '.' | ',')) {
+        return None;
+    }
     let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
     let could_be_thousands = digits.contains(',') && fraction.len() == 3 && !whole.starts_with('0');
     if could_be_thousands || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
@@ -155,7 +158,10 @@ impl<N: Into<Arc<str>>> FromIterator<(N, Field)> for Fields {
 
 /// Whether two names differ only in letter case, or in spaces, hyphens and underscores.
 pub fn same_name(a: &str, b: &str) -> bool {
-    plain_name(a).eq(plain_name(b))
+    // Most names differ at their first letter.
+    let first = |name: &str| name.bytes().next().filter(u8::is_ascii_graphic).map(|byte| byte.to_ascii_lowercase());
+    let differs = first(a).zip(first(b)).is_some_and(|(a, b)| a != b && a != b'-' && b != b'-');
+    !differs && plain_name(a).eq(plain_name(b))
 }
 
 /// `Card Name` as `card_name`.

@@ -162,3 +162,30 @@ fn a_gradient_or_clip_is_measured_by_the_text_that_it_is_on() {
         assert_near([card(&format!("{defs}<g {effect}>{text}</g>"), "").first_page("").find(RED).unwrap()[2]], [30.0]);
     }
 }
+
+#[test]
+fn a_back_that_reads_its_row_in_any_way_is_its_own() {
+    for (tag, backs) in [
+        ("{{ kind }}", "x"),
+        ("{{ piece.number }}", "1 2"),
+        ("{{ piece.name }}", "a b"),
+        ("{{ count }}{{ row | length }}", "11 12"),
+    ] {
+        let folder = card("", "back = 'back.svg'\ncards = [{ name = 'a' }, { name = 'b', kind = 'x' }]");
+        folder.write("back.svg", svg(&format!(r#"<text x="9" y="20">{tag}</text>"#)));
+        assert_eq!(text_of(&folder.pdf("--threads 1 --sides long-edge")), backs, "{tag}");
+    }
+}
+
+#[test]
+fn a_long_document_keeps_its_pages_in_order_and_its_bookmarks() {
+    let numbers: Vec<usize> = (1..=70).collect();
+    let keys = format!("each = {{ n = {numbers:?} }}\n[deck.late]\nfront = 'card.svg'\neach = {{ n = [71, 72] }}");
+    let pdf = card(r#"<text x="9" y="20">{{ n }}</text>"#, &keys).pdf("");
+    assert_eq!(text_of(&pdf), (1..=72).map(|number| number.to_string()).collect::<Vec<_>>().join(" "));
+    let contents = lopdf::Document::load_mem(&pdf).unwrap().get_toc().unwrap().toc;
+    assert_eq!(
+        contents.iter().map(|entry| (&*entry.title, entry.page)).collect::<Vec<_>>(),
+        [("card", 1), ("late", 71)]
+    );
+}

@@ -80,9 +80,40 @@ pub struct Rounded(pub f64);
 
 impl fmt::Display for Rounded {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let hundredths = (self.0 * 100.0).round() as i64;
-        let (sign, size) = (if hundredths < 0 { "-" } else { "" }, hundredths.unsigned_abs());
-        write!(f, "{sign}{}.{:02}", size / 100, size % 100)
+        let mut text = String::new();
+        self.add_to(&mut text);
+        f.write_str(&text)
+    }
+}
+
+impl Rounded {
+    pub fn hundredths(&self) -> i64 {
+        (self.0 * 100.0).round() as i64
+    }
+
+    fn add_to(&self, text: &mut String) {
+        let (hundredths, mut digits, mut count) = (self.hundredths(), [0; 20], 0);
+        let mut size = hundredths.unsigned_abs();
+        while size > 0 || count < 3 {
+            (digits[count], size, count) = (b'0' + (size % 10) as u8, size / 10, count + 1);
+        }
+        text.extend((hundredths < 0).then_some('-'));
+        for place in (0..count).rev() {
+            text.extend((place == 1).then_some('.'));
+            text.push(digits[place].into());
+        }
+    }
+}
+
+impl Area {
+    /// Its four numbers, each after one of `marks`, and then a quote.
+    fn attributes(self, marks: [&str; 4]) -> Value {
+        let mut text = String::with_capacity(64);
+        for (mark, number) in marks.into_iter().zip([self.x, self.y, self.w, self.h]) {
+            text += mark;
+            Rounded(number).add_to(&mut text);
+        }
+        Value::from_safe_string(text + "\"")
     }
 }
 
@@ -93,7 +124,6 @@ impl Object for Area {
 
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let Area { x, y, w, h } = **self;
-        let [left, top, width, height] = [x, y, w, h].map(Rounded);
         Some(match key.as_str()? {
             "x" => x.into(),
             "y" => y.into(),
@@ -107,8 +137,8 @@ impl Object for Area {
             "long" => w.max(h).into(),
             "square" => self.middle(w.min(h), w.min(h)).into(),
             "centre" => format!("translate({} {})", Rounded(x + w / 2.0), Rounded(y + h / 2.0)).into(),
-            "rect" => Value::from_safe_string(format!(r#"x="{left}" y="{top}" width="{width}" height="{height}""#)),
-            "frame" => Value::from_safe_string(format!(r#"data-frame="{left} {top} {width} {height}""#)),
+            "rect" => self.attributes(["x=\"", "\" y=\"", "\" width=\"", "\" height=\""]),
+            "frame" => self.attributes(["data-frame=\"", " ", " ", " "]),
             _ => return None,
         })
     }

@@ -37,7 +37,16 @@ fn parse(text: &str) -> Option<Rgb> {
 }
 
 pub fn hex([red, green, blue]: Rgb) -> String {
-    format!("#{:06x}", u32::from_be_bytes([0, red, green, blue]))
+    let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value % 16)]);
+    String::from_iter([
+        '#',
+        digit(red / 16),
+        digit(red),
+        digit(green / 16),
+        digit(green),
+        digit(blue / 16),
+        digit(blue),
+    ])
 }
 
 pub fn mix(from: Rgb, to: Rgb, share: f64) -> Rgb {

@@ -3,12 +3,14 @@
 //! That keeps ornament out of the work done for each card, and stores it once in the PDF.
 
 use std::collections::HashMap;
-use std::fmt::Write;
+use std::io::Write;
 use std::sync::{Arc, RwLock};
 
 use minijinja::value::{Kwargs, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 use xxhash_rust::xxh3::xxh3_128;
+
+use super::area::{Area, Rounded};
 
 /// Stands between a file's name and the key of its values.
 const MARK: &str = ".svg?filled=";
@@ -35,17 +37,25 @@ impl Fillings {
         if count > MOST_IN_A_TEMPLATE || state.lookup(INSIDE).is_some() {
             return Err(wrong("too many elements are filled: a template may fill 8 pictures, and they no others"));
         }
-        let (mut all, mut key) = (Vec::new(), String::new());
+        let (mut all, mut key) = (Vec::with_capacity(16), Vec::with_capacity(512));
         for name in values.args() {
             let value: Value = values.get(name)?;
             let is_simple = !matches!(value.kind(), ValueKind::Seq | ValueKind::Map | ValueKind::Iterable);
             if !is_simple || key.len() + value.as_str().map_or(0, str::len) > LONGEST_VALUES {
                 return Err(wrong("a filled picture takes short texts, numbers, areas and the design"));
             }
-            let _ = write!(key, "{name}\0{}\0{value}\0", value.kind() as u8);
+            key.extend(name.bytes().chain([0, value.kind() as u8]));
+            if let Some(&Area { x, y, w, h }) = value.downcast_object_ref() {
+                key.extend([x, y, w, h].map(|number| Rounded(number).hundredths().to_le_bytes()).as_flattened());
+            } else if let Some(text) = value.as_str() {
+                key.extend(text.as_bytes());
+            } else {
+                let _ = write!(key, "{value}");
+            }
+            key.push(0xff);
             all.push((name, value));
         }
-        let key = format!("{:x}", xxh3_128(key.as_bytes()));
+        let key = format!("{:x}", xxh3_128(&key));
         if !self.0.read().expect("no holder panics").contains_key(&key) {
             let scope = all.into_iter().chain([(INSIDE, true.into())]).collect();
             self.0.write().expect("no holder panics").insert(key.clone(), scope);

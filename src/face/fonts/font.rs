@@ -72,7 +72,9 @@ impl Font {
         let known = self.styles.read().expect("no holder panics").get(&wanted).cloned();
         let style = || {
             let style = Arc::new(guarded(|| self.vary(wanted))??);
-            Some(self.styles.write().expect("no holder panics").entry(wanted).or_insert(style).clone())
+            let mut styles = self.styles.write().expect("no holder panics");
+            let same = styles.values().find(|known| known.variations == style.variations).cloned();
+            Some(styles.entry(wanted).or_insert(same.unwrap_or(style)).clone())
         };
         known.or_else(style).unwrap_or_else(|| self.clone())
     }

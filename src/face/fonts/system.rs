@@ -30,7 +30,9 @@ pub fn by_family(family: &str, wanted: Wanted) -> Option<Arc<Font>> {
 pub fn by_characters(all: &[char], wanted: Wanted) -> Option<Arc<Font>> {
     let mut system = SYSTEM.lock().expect("no holder panics");
     // A last-resort font has a box for every character.
-    let faces = system.nearest_first(wanted, |face| !face.post_script_name.contains("LastResort"));
+    let mut faces = system.nearest_first(wanted, |face| !face.post_script_name.contains("LastResort"));
+    // Kufi is for headings, and comes early in the alphabet.
+    faces.sort_by_key(|id| system.database.face(*id).is_some_and(|face| face.post_script_name.contains("Kufi")));
     faces.into_iter().find_map(|id| {
         let font = all.iter().all(|c| system.has(id, *c)).then(|| system.load(id))??;
         all.iter().any(|c| font.draws(*c)).then(|| font.styled(wanted))

@@ -1,5 +1,7 @@
 //! Pictures whose shape is not that of their place.
 
+use std::fmt::Display;
+
 use crate::diag::{Code, Finding};
 use crate::face::scene::Rect;
 use crate::game::Picture;
@@ -42,7 +44,7 @@ pub fn warning(picture: &Picture, size: (f32, f32), target: Rect, area: Rect) ->
 }
 
 /// The warning, if any, for a drawing of one size that is stretched to another.
-pub fn stretched(name: &str, from: (f32, f32), to: (f32, f32), mend: &str) -> Option<Finding> {
+pub fn stretched(name: impl Display, from: (f32, f32), to: (f32, f32), mend: impl Display) -> Option<Finding> {
     let stretch = mismatch(from, to) - 1.0;
     (stretch > MOST_STRETCHED + 1e-3).then(|| {
         Finding::new(Code::PictureStretched, "a picture has another shape than its place, and is stretched to fill it")

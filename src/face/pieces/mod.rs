@@ -3,15 +3,15 @@
 mod assembly;
 mod sides;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use svgtypes::AspectRatio;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::faults;
-use super::names::Names;
+use super::names::{Names, varies_by_row};
 use super::picture::{Memo, Place, lies_across};
 use super::scene::{Scene, bled};
 use super::svg::{self, Cut, Task};
@@ -34,12 +34,24 @@ struct Drawer<'a> {
     paths: Memo<(usize, String), Result<FilePath>>,
     /// By a hash of all that decides how a face looks.
     faces: Memo<u128, Result<Face>>,
+    /// For each component, once a row of its own size has been drawn: the back of all such rows, if they cannot differ.
+    backs: Vec<OnceLock<Option<Result<Option<Face>>>>>,
+    /// Each component as its first row drawn is cut, which is how most are.
+    as_cut: Vec<OnceLock<Arc<Component>>>,
 }
 
 /// Draws these rows, in order and in parallel. A side that cannot be drawn is blank and has an error.
 pub fn draw_pieces(game: &Game, renderer: &Renderer, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
     let mut findings = missing_icons(game);
-    let drawer = Drawer { game, renderer, names: Names::of(game), paths: Memo::default(), faces: Memo::default() };
+    let drawer = Drawer {
+        game,
+        renderer,
+        names: Names::of(game),
+        paths: Memo::default(),
+        faces: Memo::default(),
+        backs: vec![OnceLock::new(); game.components.len()],
+        as_cut: vec![OnceLock::new(); game.components.len()],
+    };
     // Meeting a limit takes time, so the rows after one that does are not tried.
     let first_over_limit = AtomicUsize::new(usize::MAX);
     let draw = |(order, &(index, row)): (usize, &(usize, usize))| {
@@ -72,6 +84,30 @@ fn missing_icons(game: &Game) -> Findings {
 impl Drawer<'_> {
     /// `component` is the game's at `index`, at the size of this side. `None` if the row leaves the side's path blank.
     fn side(
+        &self,
+        index: usize,
+        component: &Component,
+        row: usize,
+        side: &str,
+        named: Option<&(Picture, Location)>,
+    ) -> Result<Option<Face>> {
+        let draw = || self.draw_side(index, component, row, side, named);
+        // A picture from `images` may be turned for its own row.
+        let may_share =
+            side == "back" && component.size == self.game.components[index].size && !varies_by_row("image", component);
+        match self.backs[index].get() {
+            Some(Some(back)) if may_share => back.clone(),
+            None if may_share => {
+                let (back, names) = jinja::watching(draw);
+                let is_alike = !names.iter().any(|name| varies_by_row(name, component));
+                self.backs[index].get_or_init(|| is_alike.then(|| back.clone()));
+                back
+            }
+            _ => draw(),
+        }
+    }
+
+    fn draw_side(
         &self,
         index: usize,
         component: &Component,

@@ -22,7 +22,10 @@ pub struct Sides<'a> {
 impl Sides<'_> {
     pub fn piece(&mut self, row: usize) -> Piece {
         let whole = &self.drawer.game.components[self.index];
-        let component = &Component { size: whole.size_of(row), ..whole.clone() };
+        let component = match whole.size_of(row) {
+            size if size == whole.size => whole,
+            size => &Component { size, ..whole.clone() },
+        };
         let (front, back, panels) = if let Some(net) = component.net() {
             let faces = self.faces(component, net);
             let repeated = |(face, row): (&Arc<Scene>, &Row)| vec![face.clone(); row.count as usize];
@@ -37,7 +40,10 @@ impl Sides<'_> {
         } else {
             (self.front(component, row), self.back(component, row), Vec::new())
         };
-        Piece { component: self.index, row, front, back, panels, as_cut: Arc::new(whole.as_cut(row)) }
+        let own = || Arc::new(whole.as_cut(row));
+        let usual = self.drawer.as_cut[self.index].get_or_init(own);
+        let as_cut = if usual.size == whole.cut_size(row) { usual.clone() } else { own() };
+        Piece { component: self.index, row, front, back, panels, as_cut }
     }
 
     /// One for each of a die's rows, as a square that holds the face however it is turned.

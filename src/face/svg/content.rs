@@ -80,6 +80,17 @@ pub fn read<'a, 'input>(
     reader.stretches
 }
 
+/// The length of the start of `text` whose white space is only single spaces, and so can be taken as it is.
+fn plain_start(text: &str, mut after_space: bool) -> usize {
+    let mut mark = [0; 4];
+    let break_start = VALUE_LINE_BREAK.encode_utf8(&mut mark).as_bytes()[0];
+    let ends = |byte: u8| {
+        let is_second_space = std::mem::replace(&mut after_space, byte == b' ') && byte == b' ';
+        is_second_space || byte < b' ' || byte == break_start
+    };
+    text.bytes().position(ends).unwrap_or(text.len())
+}
+
 fn capitalised(text: &str, mut after_space: bool) -> String {
     let mut out = String::new();
     for c in text.chars() {
@@ -97,8 +108,10 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
         let view = self.lifter.view;
         // In a frame, positions are only Inkscape's fallback for viewers that cannot wrap.
         self.pending.push(std::array::from_fn(|axis| {
-            let list =
-                LengthListParser::from(element.attribute(POSITIONS[axis]).filter(|_| !self.in_frame).unwrap_or(""));
+            let Some(list) = (!self.in_frame).then(|| element.attribute(POSITIONS[axis])).flatten() else {
+                return Vec::new();
+            };
+            let list = LengthListParser::from(list);
             let whole = [view.width(), view.height()][axis % 2];
             let mut lengths: Vec<f32> =
                 list.map_while(Result::ok).map(|length| in_units(length, style.font_size, whole)).collect();
@@ -152,7 +165,8 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
         let mut same_style =
             self.in_frame && self.stretches.last().is_some_and(|last| last.style.same_text_style(style));
         let mut positioned = true;
-        for c in text.chars() {
+        let mut rest = text.chars();
+        while let Some(c) = rest.next() {
             let c = match c {
                 VALUE_LINE_BREAK if self.in_frame => '\n',
                 '\n' if self.in_frame && keeps_breaks => '\n',
@@ -172,7 +186,15 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
                 self.stretches.push(Stretch { text: String::new(), style: style.clone(), position, rotate });
                 same_style = true;
             }
-            self.stretches.last_mut().expect("there is one, or it was just added").text.push(c);
+            let stretch = self.stretches.last_mut().expect("there is one, or it was just added");
+            let is_settled = !positioned && self.angles.is_empty();
+            let (words, after) =
+                rest.as_str().split_at(if is_settled { plain_start(rest.as_str(), self.after_space) } else { 0 });
+            stretch.text.reserve(c.len_utf8() + words.len());
+            stretch.text.push(c);
+            stretch.text += words;
+            self.after_space = words.bytes().last().map_or(self.after_space, |last| last == b' ');
+            rest = after.chars();
         }
     }
 

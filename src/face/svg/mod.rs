@@ -131,10 +131,12 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
 
         let mut findings = survey.findings.clone();
         if task.piece.is_some() {
-            let (name, mend) =
-                (format!("`{}`", task.origin.source.name), format!("give its viewBox the shape of {size}"));
-            let warning =
-                stretched(&name, (view.width(), view.height()), (size.width as f32, size.height as f32), &mend);
+            let warning = stretched(
+                format_args!("`{}`", task.origin.source.name),
+                (view.width(), view.height()),
+                (size.width as f32, size.height as f32),
+                format_args!("give its viewBox the shape of {size}"),
+            );
             findings.extend(warning.map(|warning| warning.at(&task.locate(root))));
         }
         lifter.findings.into_iter().for_each(|(finding, element)| task.report(finding, element, &mut findings));
@@ -157,7 +159,8 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
             seen: Some(bled(size, 0.0).outset(1.0, 1.0).unwrap_or(view)),
             ink,
         };
-        let nodes = converter.children(tree.root(), space).map_err(whole)?;
+        let mut nodes = converter.children(tree.root(), space).map_err(whole)?;
+        nodes.shrink_to_fit();
         task.renderer.drawn.keep_elements(converter.cost.elements - converter.shared).map_err(whole)?;
         // A drawing blends with itself, and not with the paper or what it is placed on.
         let whole = Group { isolated: converter.blends > 0, ..Group::new(stretch, nodes) };
@@ -206,7 +209,7 @@ fn with_document<T>(text: &str, origin: &Origin, work: impl FnOnce(&Document) ->
 }
 
 fn check_entities(text: &str) -> Result<()> {
-    if most_expanded(text) > TEXT_LIMIT {
+    if text.contains("<!ENTITY") && most_expanded(text) > TEXT_LIMIT {
         return Err(Finding::limit("this SVG's entities could expand to more than 32 MB")
             .hint("save it as plain SVG")
             .into());

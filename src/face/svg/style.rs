@@ -3,6 +3,7 @@
 use roxmltree::Node;
 use svgtypes::{FontShorthand, Length, LengthUnit};
 
+use super::origin::STAMP;
 use super::sheet::Sheet;
 use super::spaces::is_space;
 use crate::face::fonts::Wanted;
@@ -65,6 +66,8 @@ const TEXT: &[&str] = &[
 pub struct Computed<'a> {
     inherited: Vec<(&'a str, &'a str)>,
     own: Vec<(&'a str, &'a str)>,
+    /// The [`bit`] of each name in those two. Most properties that are asked for are not set.
+    named: u64,
     pub font_size: f32,
     pub wanted: Wanted,
     /// How far `baseline-shift` lowers the text.
@@ -86,6 +89,7 @@ impl<'a> Computed<'a> {
         Computed {
             inherited,
             own,
+            named: 0,
             font_size: 12.0,
             wanted: Wanted::REGULAR,
             drop: 0.0,
@@ -98,13 +102,15 @@ impl<'a> Computed<'a> {
     }
 
     pub fn child(&self, node: Node<'a, '_>, sheet: &Sheet<'a>) -> Computed<'a> {
-        let mut style = Computed { inherited: self.inherited.clone(), own: Vec::new(), ..*self };
+        let mut style = Computed { inherited: Vec::with_capacity(self.inherited.len() + 4), own: Vec::new(), ..*self };
+        style.inherited.extend(&self.inherited);
         let declared = sheet.declarations(node);
         let attributes = node.attributes().map(|attribute| (attribute.name(), attribute.value()));
         for (name, value) in attributes.chain(declared.iter().map(|declaration| (declaration.name, declaration.value)))
         {
             style.declare(name, value.trim(), self);
         }
+        style.named = style.inherited.iter().chain(&style.own).fold(0, |bits, (name, _)| bits | bit(name));
         if let Some(Ok(own)) = style.get("transform").map(str::parse::<svgtypes::Transform>) {
             let [a, b, c, d, e, f] = [own.a, own.b, own.c, own.d, own.e, own.f].map(|number| number as f32);
             style.transform = style.transform.pre_concat(Transform::from_row(a, b, c, d, e, f));
@@ -122,7 +128,7 @@ impl<'a> Computed<'a> {
     fn declare(&mut self, name: &'a str, value: &'a str, parent: &Computed) {
         let of_parent = |text: &str| length(text, parent.font_size, parent.font_size);
         match (name, value) {
-            (_, "inherit") => {}
+            (_, "inherit") | ("x" | "y" | "width" | "height" | "href" | "id" | STAMP, _) => {}
             ("font", _) => {
                 let Ok(font) = FontShorthand::from_str(value) else { return };
                 let parts = [
@@ -162,7 +168,12 @@ impl<'a> Computed<'a> {
         }
     }
 
+    #[inline]
     pub fn get(&self, name: &str) -> Option<&'a str> {
+        if self.named & bit(name) == 0 { None } else { self.find(name) }
+    }
+
+    fn find(&self, name: &str) -> Option<&'a str> {
         self.inherited.iter().chain(&self.own).rfind(|(known, _)| *known == name).map(|(_, value)| *value)
     }
 
@@ -173,8 +184,12 @@ impl<'a> Computed<'a> {
 
     /// The properties among `names` that are set, as the text of a `style` attribute.
     pub fn css(&self, names: &[&str]) -> String {
-        let set = names.iter().filter_map(|name| Some([name, ":", self.get(name)?, ";"]));
-        crate::face::markup_safe(&set.flatten().collect::<String>()).into_owned()
+        let mut css = String::new();
+        for (name, value) in names.iter().filter_map(|name| Some((name, self.get(name)?))) {
+            css.reserve(name.len() + value.len() + 2);
+            css.extend([name, ":", &crate::face::markup_safe(value), ";"]);
+        }
+        css
     }
 
     pub fn same_text_style(&self, other: &Computed) -> bool {
@@ -191,6 +206,11 @@ impl<'a> Computed<'a> {
     pub fn scale(&self) -> f32 {
         scale_of(self.transform)
     }
+}
+
+#[inline]
+fn bit(name: &str) -> u64 {
+    1 << ((name.len() * 7 + usize::from(name.bytes().next().unwrap_or(0))) % 64)
 }
 
 fn set<'a>(properties: &mut Vec<(&'a str, &'a str)>, name: &'a str, value: &'a str) {

@@ -176,7 +176,8 @@ impl<'a, 'input> Survey<'a, 'input> {
                 let values = node
                     .attributes()
                     .filter(|attribute| attribute.name() != "href" && attribute.name() != "d")
-                    .map(|attribute| attribute.value());
+                    .map(|attribute| attribute.value())
+                    .filter(|value| value.contains('('));
                 let mut references = values.flat_map(|value| {
                     value.match_indices("url(").map(move |(at, _)| value[at..].split_inclusive(')').next())
                 });

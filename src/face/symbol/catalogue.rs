@@ -2,19 +2,25 @@
 
 use std::io::Read;
 
-macro_rules! packed {
-    ($include:ident, $name:literal) => {
-        $include!(concat!(env!("OUT_DIR"), "/", $name))
+macro_rules! table {
+    ($name:literal) => {
+        Table {
+            lines: include_str!(concat!(env!("OUT_DIR"), "/", $name)),
+            starts: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".starts")),
+        }
     };
 }
 
-pub static EMOJI: Table = Table(packed!(include_str, "emoji.tsv"));
-pub static SHORTCODES: Table = Table(packed!(include_str, "shortcodes.tsv"));
-pub static ICONS: Table = Table(packed!(include_str, "icons.tsv"));
-static DRAWINGS: &[u8] = packed!(include_bytes, "drawings.bin");
+pub static EMOJI: Table = table!("emoji.tsv");
+pub static SHORTCODES: Table = table!("shortcodes.tsv");
+pub static ICONS: Table = table!("icons.tsv");
+static DRAWINGS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/drawings.bin"));
 
-/// Lines in the order of their first fields.
-pub struct Table(&'static str);
+pub struct Table {
+    /// In the order of their first fields.
+    lines: &'static str,
+    starts: &'static [u8],
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry(&'static str);
@@ -25,20 +31,20 @@ impl Table {
     }
 
     pub fn starting_with<'a>(&self, prefix: &'a str) -> impl Iterator<Item = Entry> + use<'a> {
-        let (bytes, mut low, mut high) = (self.0.as_bytes(), 0, self.0.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            let start = bytes[..middle].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-            let line = self.0[start..].lines().next().unwrap_or("");
-            if Entry(line).field(0) < prefix { low = start + line.len() + 1 } else { high = start }
-        }
-        self.0[low..].lines().map(Entry).take_while(move |entry| entry.field(0).starts_with(prefix))
+        let (lines, (starts, _)) = (self.lines, self.starts.as_chunks());
+        let from = move |start: &[u8; 4]| &lines[u32::from_le_bytes(*start) as usize..];
+        // The tab that ends a key sorts before any letter.
+        let first = starts.partition_point(|start| from(start) < prefix);
+        let found = starts[first..].iter().map(from).take_while(move |rest| rest.starts_with(prefix));
+        found.filter_map(|rest| rest.lines().next()).map(Entry)
     }
 }
 
 impl Entry {
     pub fn field(self, index: usize) -> &'static str {
-        self.0.split('\t').nth(index).unwrap_or("")
+        let mut fields = self.0.as_bytes().split(|byte| *byte == b'\t').map(<[u8]>::len);
+        let start: usize = fields.by_ref().take(index).map(|length| length + 1).sum();
+        fields.next().map_or("", |length| &self.0[start..start + length])
     }
 
     /// Where its drawing lies. Names for one drawing have one place.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use unicode_bidi::{BidiInfo, Level};
 use unicode_linebreak::BreakOpportunity;
 
+use super::run::Pen;
 use super::shaping::{Word, shape};
 use super::{Placed, Run, Span, SpanBody, scripts};
 use crate::face::fonts::Font;
@@ -23,6 +24,7 @@ pub struct Paragraph<'a> {
     items: Vec<Item>,
     /// The least room that every line has above and below its baseline, for scripts that stack their letters.
     reach: (f32, f32),
+    has_soft_hyphens: bool,
 }
 
 /// A word, a space or an object, in one span and one direction.
@@ -79,20 +81,30 @@ impl<'a> Paragraph<'a> {
                 bidi.paragraphs[bidi.paragraphs.partition_point(|each| each.range.end <= at)].level.is_rtl()
             })
         };
-        let (mut items, mut start, mut span) = (Vec::with_capacity(text.len() / 3), 0, 0);
+        let (mut items, mut start, mut span) = (Vec::<Item>::with_capacity(text.len() * 2 / 5 + 2), 0, 0);
         for (stop, opportunity) in scripts::line_breaks(&text, is_simple) {
             while start < stop {
                 span += span_ends[span..].iter().take_while(|&&end| end <= start).count();
                 let rest = &text[start..stop.min(span_ends[span])];
                 let (is_space, level) = (rest.starts_with(is_break_space), level_at(start));
                 let differs = |(at, c): &(usize, char)| is_break_space(*c) != is_space || level_at(start + at) != level;
-                let end = start + rest.char_indices().find(differs).map_or(rest.len(), |(at, _)| at);
+                let letters = if bidi.is_none() { rest.bytes().take_while(u8::is_ascii_graphic).count() } else { 0 };
+                let mut others = rest[letters..].char_indices().map(|(at, c)| (letters + at, c));
+                let end = start + others.find(differs).map_or(rest.len(), |(at, _)| at);
                 let fonts = &spans[span].style.fonts;
                 let joining = match joined.is_empty() {
                     true => None,
                     false => joining_fonts.entry(fonts.serial).or_insert_with(|| fonts.for_all(&joined)).as_ref(),
                 };
-                let (word, width) = measure(&spans[span], &text[start..end], level.is_rtl(), joining);
+                // Half of all items are a space like the one before.
+                let earlier = items.len().checked_sub(2).map(|index| &items[index]).filter(|earlier| {
+                    (earlier.span, earlier.level) == (span, level)
+                        && matches!([earlier.text.clone(), start..end].map(|at| &text.as_bytes()[at]), [b" ", b" "])
+                });
+                let (word, width) = match earlier {
+                    Some(space) => (space.word.clone(), space.width),
+                    None => measure(&spans[span], &text[start..end], level.is_rtl(), joining),
+                };
                 let (base_rtl, after) = (base_rtl_at(start), (end == stop).then_some(opportunity));
                 items.push(Item { span, text: start..end, word, width, is_space, level, base_rtl, after });
                 start = end;
@@ -105,7 +117,7 @@ impl<'a> Paragraph<'a> {
             glyphs.filter_map(move |glyph| glyph.ink.map(|ink| (-(glyph.y + ink[1]) * size, (glyph.y + ink[3]) * size)))
         });
         let reach = inks.fold((0.0, 0.0), furthest);
-        Paragraph { spans, text, items, reach }
+        Paragraph { spans, has_soft_hyphens: text.contains(SOFT_HYPHEN), text, items, reach }
     }
 
     /// The characters that no font has.
@@ -151,8 +163,7 @@ impl<'a> Paragraph<'a> {
     }
 
     fn hyphen(&self, item: &Item) -> Option<(Rc<Word>, f32)> {
-        let (word, width) = self.text[item.text.clone()]
-            .ends_with(SOFT_HYPHEN)
+        let (word, width) = (self.has_soft_hyphens && self.text[item.text.clone()].ends_with(SOFT_HYPHEN))
             .then(|| measure(&self.spans[item.span], "-", false, None))?;
         Some((word?, width))
     }
@@ -192,13 +203,14 @@ impl<'a> Paragraph<'a> {
                     rect(x.into(), top.into(), (item.width * scale).into(), (height * scale).into()),
                 ));
             }
-            let mut set = |word: &Word, text: &str, x: f32| {
-                Run::extend(out, first_run, (item.span, &span.style), word, text, (x, baseline), scale)
-            };
-            item.word.iter().for_each(|word| set(word, &self.text[item.text.clone()], x));
+            let bytes_left = items[items.len() - 1].text.end - item.text.start;
+            let pen = Pen { span: item.span, style: &span.style, x, y: baseline, scale, first_run, bytes_left };
+            item.word.iter().for_each(|word| Run::extend(out, &pen, word, &self.text[item.text.clone()]));
             x += item.width * scale + if item.is_space { slack / spaces } else { 0.0 };
-            if let Some((hyphen, width)) = self.hyphen(item).filter(|_| line.wrapped && index + 1 == items.len()) {
-                set(&hyphen, "-", x);
+            if let Some((hyphen, width)) =
+                (line.wrapped && index + 1 == items.len()).then(|| self.hyphen(item)).flatten()
+            {
+                Run::extend(out, &Pen { x, ..pen }, &hyphen, "-");
                 x += width * scale;
             }
         }

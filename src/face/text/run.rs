@@ -1,8 +1,10 @@
 //! Placed glyphs, and how they become nodes of a scene.
 
-use super::shaping::Word;
+use std::sync::Arc;
+
+use super::shaping::{Word, WordGlyph, around_both};
 use super::{Style, scripts};
-use crate::face::fonts::{Wanted, blank};
+use crate::face::fonts::{Font, Wanted, blank};
 use crate::face::scene::{Colour, Glyph, GlyphRun, Node, Path, PathBuilder, Rect, Transform};
 use crate::face::symbol::{Look, Symbol};
 use crate::game::Ink;
@@ -14,6 +16,19 @@ const CLEAR: Colour = Colour { opacity: 0.0, ..Colour::BLACK };
 pub struct Placed {
     pub runs: Vec<Run>,
     pub objects: Vec<(usize, Rect)>,
+}
+
+/// Where a word goes.
+#[derive(Clone, Copy)]
+pub(super) struct Pen<'a> {
+    pub span: usize,
+    pub style: &'a Style,
+    pub x: f32,
+    pub y: f32,
+    pub scale: f32,
+    /// Where the line's runs start, and how much of its text is still to come.
+    pub first_run: usize,
+    pub bytes_left: usize,
 }
 
 /// Glyphs of one span, font and line.
@@ -40,65 +55,80 @@ pub struct Run {
 }
 
 impl Run {
-    /// Adds a word to the runs of a line, which start at `first_run`.
-    pub(super) fn extend(
-        out: &mut Placed,
-        first_run: usize,
-        (span, style): (usize, &Style),
-        word: &Word,
-        text: &str,
-        (x, y): (f32, f32),
-        scale: f32,
-    ) {
-        let (size, wanted) = (style.size * scale, style.fonts.wanted);
-        let (mut letters, ends) = (-1.0, (x, x + word.width * size));
+    fn new(at: &Pen, font: &Arc<Font>, glyph: &WordGlyph, start: f32) -> Run {
+        let (style, wanted, is_letter) = (at.style, at.style.fonts.wanted, glyph.symbol.is_none());
+        let size = style.size * at.scale * glyph.scale;
+        Run {
+            span: at.span,
+            frame: None,
+            glyphs: GlyphRun {
+                font: font.clone(),
+                size,
+                colour: Colour::BLACK,
+                thicken: if is_letter { thickening(wanted, font.weight) * size } else { 0.0 },
+                glyphs: Vec::with_capacity(at.bytes_left.min(80)),
+                text: String::with_capacity(at.bytes_left.min(80)),
+            },
+            symbols: Vec::new(),
+            printing: (style.ink, style.scale),
+            baseline: at.y,
+            ends: (start, start),
+            rotate: style.rotate,
+            ink: [f32::MAX, f32::MAX, f32::MIN, f32::MIN],
+            slant: is_letter && wanted.italic && !font.italic,
+            rules: [style.underline.then_some(0.12), style.line_through.then_some(-0.28)],
+        }
+    }
+
+    /// The run that `glyph` goes on: the line's last, or a new one that starts at `start`.
+    fn to_continue<'a>(out: &'a mut Placed, at: &Pen, font: &Arc<Font>, glyph: &WordGlyph, start: f32) -> &'a mut Run {
+        let own = (at.span, font.serial, at.style.size * at.scale * glyph.scale);
+        let last = out.runs[at.first_run..].last_mut();
+        if last.as_ref().is_none_or(|run| (run.span, run.glyphs.font.serial, run.glyphs.size) != own) {
+            last.into_iter().for_each(|last| last.ends.1 = last.ends.1.min(start));
+            out.runs.push(Run::new(at, font, glyph, start));
+        }
+        out.runs.last_mut().expect("there is one, or it was just added")
+    }
+
+    /// Adds a word to the runs of a line.
+    pub(super) fn extend(out: &mut Placed, at: &Pen, word: &Word, text: &str) {
+        let (Pen { x, y, scale, .. }, size, spacing) = (*at, at.style.size * at.scale, at.style.letter_spacing);
+        let end = x + word.width * size;
+        let place =
+            |glyph: &WordGlyph, letters: f32| (x + glyph.x * size + letters * spacing * scale, y + glyph.y * size);
         // A space stays with a complex script's run, so that a reader copies the line in one piece.
         if text == " "
-            && let Some(run) = out.runs[first_run..].last_mut()
-            && run.span == span
+            && let Some(run) = out.runs[at.first_run..].last_mut()
+            && run.span == at.span
             && run.glyphs.text.ends_with(scripts::is_complex)
             && let Some(id) = run.glyphs.font.glyph(' ')
         {
             run.glyphs.glyphs.push(Glyph { id, text_len: 1, x, y });
             run.glyphs.text.push(' ');
-            run.ends.1 = ends.1;
+            run.ends.1 = end;
             return;
         }
+        if let Some(first) = word.glyphs.first().filter(|_| word.is_plain && spacing == 0.0) {
+            let run = Run::to_continue(out, at, &word.fonts[0], first, x);
+            run.glyphs.glyphs.extend(word.glyphs.iter().map(|glyph| {
+                let (x, y) = place(glyph, 0.0);
+                Glyph { id: glyph.id, text_len: glyph.text.len() as u16, x, y }
+            }));
+            // A line break has no glyph.
+            run.glyphs.text += &text[..word.glyphs[word.glyphs.len() - 1].text.end as usize];
+            run.ink = word.ink.map_or(run.ink, |ink| around_both(run.ink, placed(ink, (x, y), size)));
+            run.ends.1 = end;
+            return;
+        }
+        let mut letters = -1.0;
         for glyph in &word.glyphs {
             let Some(font) = word.fonts.get(usize::from(glyph.font)) else { continue };
-            let own = (span, font.serial, size * glyph.scale);
-            if out.runs[first_run..].last().is_none_or(|run| (run.span, run.glyphs.font.serial, run.glyphs.size) != own)
-            {
-                let (is_letter, start) = (glyph.symbol.is_none(), if letters < 0.0 { x } else { x + glyph.x * size });
-                out.runs[first_run..].last_mut().into_iter().for_each(|last| last.ends.1 = last.ends.1.min(start));
-                out.runs.push(Run {
-                    span,
-                    frame: None,
-                    glyphs: GlyphRun {
-                        font: font.clone(),
-                        size: own.2,
-                        colour: Colour::BLACK,
-                        thicken: if is_letter { thickening(wanted, font.weight) * own.2 } else { 0.0 },
-                        glyphs: Vec::with_capacity(32),
-                        text: String::with_capacity(32),
-                    },
-                    symbols: Vec::new(),
-                    printing: (style.ink, style.scale),
-                    baseline: y,
-                    ends: (start, start),
-                    rotate: style.rotate,
-                    ink: [f32::MAX, f32::MAX, f32::MIN, f32::MIN],
-                    slant: is_letter && wanted.italic && !font.italic,
-                    rules: [style.underline.then_some(0.12), style.line_through.then_some(-0.28)],
-                });
-            }
-            let run = out.runs.last_mut().expect("there is one, or it was just added");
-            let says = text
-                .get(glyph.text.start as usize..glyph.text.end as usize)
-                .filter(|says| says.len() < 256)
-                .unwrap_or("");
+            let run = Run::to_continue(out, at, font, glyph, if letters < 0.0 { x } else { x + glyph.x * size });
+            let says = text.get(glyph.text.start as usize..glyph.text.end as usize);
+            let says = says.filter(|says| says.len() < 256).unwrap_or("");
             letters += f32::from(!says.is_empty());
-            let (x, y) = (x + glyph.x * size + letters * style.letter_spacing * scale, y + glyph.y * size);
+            let (x, y) = place(glyph, letters);
             // A soft hyphen that is not at a line's end is neither seen nor copied.
             if says == "\u{ad}" {
                 continue;
@@ -107,11 +137,9 @@ impl Run {
                 run.glyphs.glyphs.push(Glyph { id: glyph.id, text_len: says.len() as u16, x, y });
                 run.glyphs.text += says;
             }
-            run.ends.1 = ends.1;
-            if let Some([left, top, right, bottom]) = glyph.ink {
-                let [left, top, right, bottom] = [x + left * size, y + top * size, x + right * size, y + bottom * size];
-                let [a, b, c, d] = run.ink;
-                run.ink = [a.min(left), b.min(top), c.max(right), d.max(bottom)];
+            run.ends.1 = end;
+            if let Some(ink @ [left, top, right, bottom]) = glyph.ink.map(|ink| placed(ink, (x, y), size)) {
+                run.ink = around_both(run.ink, ink);
                 run.symbols
                     .extend(glyph.symbol.and_then(|symbol| Some((symbol, Rect::from_ltrb(left, top, right, bottom)?))));
             }
@@ -247,4 +275,9 @@ fn thickening(wanted: Wanted, weight: u16) -> f32 {
         400..600 => REGULAR_TO_BOLD,
         _ => 0.0,
     }
+}
+
+/// A box in ems from an origin, in the line's units.
+fn placed([left, top, right, bottom]: [f32; 4], (x, y): (f32, f32), size: f32) -> [f32; 4] {
+    [x + left * size, y + top * size, x + right * size, y + bottom * size]
 }

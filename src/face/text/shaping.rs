@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -25,6 +26,10 @@ pub struct Word {
     pub width: f32,
     /// The characters that no font has.
     pub missing: Vec<char>,
+    /// Whether its glyphs are letters of one font and size, which say its text in order. Most words' are.
+    pub is_plain: bool,
+    /// The box around its glyphs' ink.
+    pub ink: Option<[f32; 4]>,
 }
 
 pub struct WordGlyph {
@@ -44,6 +49,22 @@ pub struct WordGlyph {
 }
 
 impl Word {
+    fn summed_up(self, text: &str) -> Word {
+        let is_letter = |glyph: &WordGlyph| glyph.symbol.is_none() && glyph.scale == 1.0;
+        let follows = |at: u32, glyph: &WordGlyph| {
+            (glyph.text.start == at && (1..256).contains(&glyph.text.len())).then_some(glyph.text.end)
+        };
+        let is_plain = self.fonts.len() == 1
+            && self.glyphs.iter().all(is_letter)
+            && self.glyphs.iter().try_fold(0, follows) == Some(text.len() as u32)
+            && !text.contains('\u{ad}');
+        let inks = self
+            .glyphs
+            .iter()
+            .filter_map(|&WordGlyph { x, y, ink, .. }| ink.map(|[a, b, c, d]| [x + a, y + b, x + c, y + d]));
+        Word { is_plain, ink: inks.reduce(around_both), ..self }
+    }
+
     pub fn of_icon(icon: Icon) -> Word {
         let mut word = Word::default();
         word.add_symbol(Symbol::Icon(icon), 0..0);
@@ -74,12 +95,30 @@ impl Word {
     }
 }
 
+pub fn around_both(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
+    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+}
+
+/// For keys that are hashes already.
+#[derive(Default)]
+struct Unhashed(u64);
+
+impl Hasher for Unhashed {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.first_chunk().map_or(0, |first| u64::from_ne_bytes(*first));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 /// By the list of fonts with the features, the font, the script and the direction.
 type Plans = HashMap<(u64, u64, Script, bool), ShapePlan>;
 
 #[derive(Default)]
 struct Memory {
-    words: HashMap<u128, Rc<Word>>,
+    words: HashMap<u128, Rc<Word>, BuildHasherDefault<Unhashed>>,
     plans: Plans,
 }
 
@@ -112,7 +151,7 @@ pub fn shape(text: &str, style: &Style, rtl: bool, joining: Option<&Arc<Font>>) 
                 word.missing.extend(text[stretch.range].chars());
             }
         }
-        memory.words.entry(key).or_insert(Rc::new(word)).clone()
+        memory.words.entry(key).or_insert(Rc::new(word.summed_up(text))).clone()
     })
 }
 

@@ -17,7 +17,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBe
 
 pub use faults::{finding, innermost};
 pub use filters::QR_SCHEME;
-pub use scope::Scope;
+pub use scope::{Scope, watching};
 pub use tags::prepare;
 
 use super::Fields;

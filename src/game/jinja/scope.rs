@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use minijinja::value::{Enumerator, Object, ObjectRepr};
@@ -15,6 +16,17 @@ thread_local! {
     pub(super) static MISSED: RefCell<Option<(String, Arc<Scope>)>> = const { RefCell::new(None) };
 /// Unknown names that count as blank, while a template is tried again to find its other unknown names.
 pub(super) static FORGIVEN: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+    static LOOKED_UP: RefCell<Option<HashSet<String>>> = const { RefCell::new(None) };
+}
+
+/// Does `work`, and gives the names that its templates looked up in any scope, or went through.
+pub fn watching<T>(work: impl FnOnce() -> T) -> (T, HashSet<String>) {
+    let outer = LOOKED_UP.replace(Some(HashSet::new()));
+    (work(), LOOKED_UP.replace(outer).unwrap_or_default())
+}
+
+fn note(name: &str) {
+    LOOKED_UP.with_borrow_mut(|names| names.as_mut().map(|names| names.insert(name.into())));
 }
 
 /// The names that a template sees, or a table among them.
@@ -32,6 +44,7 @@ impl Object for Scope {
         let name = key.as_str().map(Cow::Borrowed).or_else(|| key.len().is_none().then(|| key.to_string().into()))?;
         // Past the budget the name is missed, and the rendering ends with the budget's error.
         super::budget::spend(name.len()).ok()?;
+        note(&name);
         let shared = || self.shared.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
         let blank = || self.blank.iter().any(|known| same_name(known, &name)).then(|| Value::from(""));
         let forgiven =
@@ -48,6 +61,7 @@ impl Object for Scope {
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
+        self.fields.iter().for_each(|(name, _)| note(name));
         Enumerator::Values(self.fields.iter().map(|(name, _)| name.into()).collect())
     }
 }

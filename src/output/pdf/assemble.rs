@@ -1,7 +1,7 @@
 //! Has printpdf make the document: its pages, fonts, images, forms, shadings and bookmarks.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use flate2::{Compress, Compression, FlushCompress};
 use lopdf::{Dictionary, Object, Stream, dictionary};
@@ -16,9 +16,20 @@ use super::content::{Content, Form, Resource, State, Writer};
 use super::finish::{Missing, Uses};
 use super::fonts::Subset;
 use super::inventory::Inventory;
-use super::{Document, images};
+use super::{Document, Page, images};
 use crate::diag::Result;
 use crate::units::MM_PER_POINT;
+
+/// A longer document is made for speed.
+pub const FEW_PAGES: usize = 64;
+/// Levels of packing. The quick one takes a third less time, for a seventh more bytes.
+const QUICK: usize = 2;
+const TIGHT: usize = 5;
+
+/// Each page costs printpdf much time and memory, so of a long document's rest it makes only those with bookmarks.
+pub fn is_made_here(index: usize, page: &Page) -> bool {
+    index < FEW_PAGES || page.bookmark.is_some()
+}
 
 pub fn assemble(document: &Document) -> Result<(lopdf::Document, Missing)> {
     let inventory = Inventory::of(&document.pages);
@@ -26,11 +37,12 @@ pub fn assemble(document: &Document) -> Result<(lopdf::Document, Missing)> {
     let fonts =
         used.par_iter().enumerate().map(|(index, used)| Subset::new(index, used)).collect::<Result<Vec<_>>>()?;
     let writer = || Writer::new(&inventory, &fonts);
-    let pages: Vec<Content> = document
-        .pages
-        .par_iter()
-        .map(|page| packed(writer().page(&page.nodes, 1.0 / MM_PER_POINT, page.size.height)))
-        .collect();
+    let level = if document.pages.len() > FEW_PAGES { QUICK } else { TIGHT };
+    let page = |page: &Page| {
+        let content = writer().page(&page.nodes, 1.0 / MM_PER_POINT, page.size.height);
+        (deflate_at(level, &content.bytes), content.resources.into_iter().collect::<Vec<_>>())
+    };
+    let pages: Vec<_> = document.pages.par_iter().map(page).collect();
     let shared: Vec<_> = inventory.scenes.values().enumerate().filter(|(_, (_, uses))| *uses > 1).collect();
     let forms: Vec<(String, Form)> = shared
         .par_iter()
@@ -46,18 +58,17 @@ pub fn assemble(document: &Document) -> Result<(lopdf::Document, Missing)> {
     images.into_iter().enumerate().for_each(|(index, image)| parts.add_object(format!("I{index}"), image));
     forms.into_iter().for_each(|(name, form)| parts.add_form(name, form, false));
     let mut distinct = HashMap::new();
-    for (index, (page, content)) in document.pages.iter().zip(pages).enumerate() {
-        parts.pdf.pages.push(PdfPage::new(Mm(page.size.width as f32), Mm(page.size.height as f32), Vec::new()));
-        if let Some(name) = &page.bookmark {
-            parts
-                .pdf
-                .bookmarks
-                .map
-                .insert(PageAnnotId(index.to_string()), PageAnnotation { name: name.clone(), page: index + 1 });
+    for (index, (page, (bytes, resources))) in document.pages.iter().zip(pages).enumerate() {
+        if is_made_here(index, page) {
+            parts.pdf.pages.push(PdfPage::new(Mm(page.size.width as f32), Mm(page.size.height as f32), Vec::new()));
         }
-        let stream = *distinct.entry(xxh3_128(&content.bytes)).or_insert_with(|| {
-            let uses = parts.add_resources(content.resources);
-            parts.missing.contents.push((flate_stream(Dictionary::new(), content.bytes), uses));
+        if let Some(name) = &page.bookmark {
+            let bookmark = PageAnnotation { name: name.clone(), page: parts.pdf.pages.len() };
+            parts.pdf.bookmarks.map.insert(PageAnnotId(index.to_string()), bookmark);
+        }
+        let stream = *distinct.entry(xxh3_128(&bytes)).or_insert_with(|| {
+            let uses = parts.add_resources(resources);
+            parts.missing.contents.push((flate_stream(Dictionary::new(), bytes), uses));
             parts.missing.contents.len() - 1
         });
         parts.missing.page_contents.push(stream);
@@ -126,7 +137,7 @@ impl Parts {
         self.add_object(name, flate_stream(entries, deflate(&tile.content.bytes)));
     }
 
-    fn add_resources(&mut self, resources: BTreeMap<String, Resource>) -> Uses {
+    fn add_resources(&mut self, resources: impl IntoIterator<Item = (String, Resource)>) -> Uses {
         let add = |(name, resource): (String, Resource)| {
             let category = match resource {
                 Resource::Font => "Font",
@@ -178,10 +189,15 @@ pub fn flate_stream(mut entries: Dictionary, packed: Vec<u8>) -> Stream {
 
 /// printpdf's own saving packs one stream after another, at the slowest level.
 pub fn deflate(bytes: &[u8]) -> Vec<u8> {
+    deflate_at(TIGHT, bytes)
+}
+
+fn deflate_at(level: usize, bytes: &[u8]) -> Vec<u8> {
     thread_local! {
-        static PACKER: RefCell<Compress> = RefCell::new(Compress::new(Compression::new(5), true));
+        static PACKERS: RefCell<[Option<Compress>; TIGHT + 1]> = RefCell::default();
     }
-    PACKER.with_borrow_mut(|packer| {
+    PACKERS.with_borrow_mut(|packers| {
+        let packer = packers[level].get_or_insert_with(|| Compress::new(Compression::new(level as u32), true));
         let mut out = Vec::with_capacity(bytes.len() + bytes.len() / 8 + 128);
         packer.reset();
         packer.compress_vec(bytes, &mut out, FlushCompress::Finish).expect("packing to memory cannot fail");

@@ -66,6 +66,7 @@ impl<'a> Writer<'a> {
 
     /// `millimetre` is in points, and `height` in millimetres.
     pub fn page(mut self, nodes: &[Node], millimetre: f64, height: f64) -> Content {
+        self.out.0.reserve(16 << 10);
         self.out.0.extend(format!("{millimetre:.7} 0 0 -{millimetre:.7} 0 {:.4} cm\n", height * millimetre).bytes());
         self.finish(nodes)
     }
@@ -318,7 +319,9 @@ impl<'a> Writer<'a> {
         if self.set.font.replace((index, run.size)) != Some((index, run.size)) {
             self.out.name(&font.name);
             self.out.op(&[run.size], "Tf");
-            self.resources.insert(font.name.clone(), Resource::Font);
+            if !self.resources.contains_key(&font.name) {
+                self.resources.insert(font.name.clone(), Resource::Font);
+            }
         }
         for line in run.glyphs.chunk_by(|a, b| a.y == b.y) {
             let mut pen = line[0].x;
@@ -327,8 +330,9 @@ impl<'a> Writer<'a> {
             for glyph in line {
                 let (code, width) = font.glyphs[usize::from(glyph.id)];
                 // In thousandths of an em. Less than three is only the rounding of widths, and is made up later.
-                let back = ((pen - glyph.x) / run.size * 1000.0).round();
-                if back.abs() >= 3.0 {
+                let back = (pen - glyph.x) / run.size * 1000.0;
+                if back.abs() >= 2.5 {
+                    let back = back.round();
                     self.out.0.push(b')');
                     self.out.number(back);
                     self.out.0.push(b'(');

@@ -1,10 +1,10 @@
 //! The pass over printpdf's document that adds what printpdf lacks, and mends what it gets wrong.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 
-use super::assemble::{deflate, flate_stream};
+use super::assemble::{FEW_PAGES, deflate, flate_stream, is_made_here};
 use super::{Document, Duplex, NOTE_KEY, PRODUCER, Page};
 use crate::face::symbol::Credits;
 use crate::units::MM_PER_POINT;
@@ -54,14 +54,24 @@ pub fn finish(mut pdf: lopdf::Document, missing: Missing, document: &Document) -
         let own = resources(&mut pdf, uses);
         pdf.get_object_mut(named[&name].as_reference()?)?.as_stream_mut()?.dict.set("Resources", own);
     }
+    let shared = shared_uses(&missing.contents).map(|uses| resources(&mut pdf, uses));
     let contents: Vec<_> = missing
         .contents
         .into_iter()
-        .map(|(stream, uses)| (pdf.add_object(stream), resources(&mut pdf, uses)))
+        .map(|(stream, uses)| (pdf.add_object(stream), shared.unwrap_or_else(|| resources(&mut pdf, uses))))
         .collect();
-    for ((id, page), content) in pages.into_iter().zip(&document.pages).zip(missing.page_contents) {
-        rewrite_page(&mut pdf, id, page, contents[content])?;
+    let (tree, mut made, mut kids) = (pdf.catalog()?.get(b"Pages")?.as_reference()?, pages.into_iter(), Vec::new());
+    for (index, (page, content)) in document.pages.iter().zip(missing.page_contents).enumerate() {
+        let id = match is_made_here(index, page).then(|| made.next()).flatten() {
+            Some(id) => empty_page(&mut pdf, id)?,
+            None => pdf.new_object_id(),
+        };
+        pdf.set_object(id, page_entries(page, tree, contents[content]));
+        kids.push(Object::Reference(id));
     }
+    let tree = pdf.get_dictionary_mut(tree)?;
+    tree.set("Count", kids.len() as i64);
+    tree.set("Kids", kids);
     for object in pdf.objects.values_mut() {
         if let Object::Stream(stream) = object
             && !stream.dict.has(b"Filter")
@@ -89,31 +99,36 @@ fn take_resources(pdf: &mut lopdf::Document, page: Option<&ObjectId>) -> lopdf::
     Ok(named)
 }
 
-/// printpdf writes a box as x, y, width and height, where PDF wants two corners.
-fn rewrite_page(
-    pdf: &mut lopdf::Document,
-    id: ObjectId,
-    page: &Page,
-    (content, resources): (ObjectId, ObjectId),
-) -> lopdf::Result<()> {
-    let old = pdf.get_dictionary(id)?.clone();
-    for replaced in [old.get(b"Contents")?, old.get(b"Resources")?] {
-        pdf.objects.remove(&replaced.as_reference()?);
+/// One table for all the pages of a long document, if they use so little that a reader will not mind.
+fn shared_uses(contents: &[(Stream, Uses)]) -> Option<Uses> {
+    const MOST_SHARED: usize = 200;
+    let all: BTreeSet<_> = contents.iter().filter(|_| contents.len() > FEW_PAGES).flat_map(|(_, uses)| uses).collect();
+    (1..=MOST_SHARED).contains(&all.len()).then(|| all.into_iter().cloned().collect())
+}
+
+fn empty_page(pdf: &mut lopdf::Document, id: ObjectId) -> lopdf::Result<ObjectId> {
+    for key in [&b"Contents"[..], b"Resources"] {
+        let part = pdf.get_dictionary(id)?.get(key)?.as_reference()?;
+        pdf.objects.remove(&part);
     }
+    Ok(id)
+}
+
+/// printpdf writes a box as x, y, width and height, where PDF wants two corners.
+fn page_entries(page: &Page, parent: ObjectId, (content, resources): (ObjectId, ObjectId)) -> Dictionary {
     let inset = |by: f64| {
         [by, by, page.size.width - by, page.size.height - by]
             .map(|mm| Object::Real((mm / MM_PER_POINT) as f32))
             .to_vec()
     };
     let mut new = dictionary! {
-        "Type" => "Page", "Parent" => old.get(b"Parent")?.clone(), "MediaBox" => inset(0.0), "Resources" => resources, "Contents" => content,
+        "Type" => "Page", "Parent" => parent, "MediaBox" => inset(0.0), "Resources" => resources, "Contents" => content,
     };
     if page.bleed > 0.0 {
         new.set("TrimBox", inset(page.bleed));
         new.set("BleedBox", inset(0.0));
     }
-    pdf.set_object(id, new);
-    Ok(())
+    new
 }
 
 /// Asks for actual size and the right flip edge. No date or counter is left, so the same input gives the same bytes.

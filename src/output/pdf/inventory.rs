@@ -62,7 +62,14 @@ impl<'a> Inventory<'a> {
         let mut start = 0;
         for glyph in &run.glyphs {
             let (id, end) = (usize::from(glyph.id), start + usize::from(glyph.text_len));
-            used.says.resize(used.says.len().max(id + 1), None);
+            if id >= used.says.len() {
+                used.says.resize(id + 1, None);
+            } else if used.says[id].is_some_and(
+                |known| matches!((known.as_bytes(), &run.text.as_bytes()[start..end]), ([a], [b]) if a == b),
+            ) {
+                start = end;
+                continue;
+            }
             // One glyph may serve several characters, as a mirrored bracket does. It then says its own.
             let says = &run.text[start..end];
             if used.says[id]

@@ -8,14 +8,16 @@ pub struct Syntax(pub Vec<u8>);
 impl Syntax {
     /// Five or six significant digits, which is finer than any printer at any scale, then a space.
     pub fn number(&mut self, number: f32) {
-        let decimals = match number.abs() {
-            ..0.01 => 8,
-            ..1.0 => 5,
-            ..10.0 => 4,
-            ..1000.0 => 3,
-            _ => 2,
+        let (decimals, scale) = match number.abs() {
+            0.0 => return self.0.extend(b"0 "),
+            size if size == f32::from(size as u16) => (0, 1.0),
+            ..0.01 => (8, 1e8),
+            ..1.0 => (5, 1e5),
+            ..10.0 => (4, 1e4),
+            ..1000.0 => (3, 1e3),
+            _ => (2, 1e2),
         };
-        let mut units = (f64::from(number.abs().min(2e9)) * f64::from(10u32.pow(decimals)) + 0.5) as u64;
+        let mut units = (f64::from(number.abs().min(2e9)) * scale + 0.5) as u64;
         let (mut digits, mut start, is_zero) = ([b' '; 24], 23, units == 0 || number.is_nan());
         let mut put = |byte: u8| {
             start -= 1;
@@ -112,6 +114,10 @@ impl Syntax {
 
     /// One glyph's number, inside a string.
     pub fn glyph(&mut self, code: u16) {
+        let is_escaped = |byte: u8| matches!(byte, b'(' | b')' | b'\\' | b'\r');
+        if !code.to_be_bytes().into_iter().any(is_escaped) {
+            return self.0.extend(code.to_be_bytes());
+        }
         for byte in code.to_be_bytes() {
             match byte {
                 b'(' | b')' | b'\\' => self.0.extend([b'\\', byte]),

@@ -9,14 +9,19 @@ use serde_json::json;
 
 use super::game_args::GameArgs;
 use super::paint;
-use super::terminal::{report, say, say_json};
+use super::play::web::{Guests, TableArgs};
+use super::terminal::{report, say, say_json, tell};
 use crate::diag::{Code, Finding, Location, Result, counted};
 use crate::playtest::{Replayed, Told, read_entries, replay};
 use crate::rules::{End, Ruleset};
+use crate::web::table::{Purpose, Recorded};
+
+/// `--only` opens any later one.
+const MOST_GAMES_AT_THE_TABLE: usize = 100;
 
 /// Check recorded games, and show them move by move
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress replay build-your-house games.jsonl --only 3\n  \
+#[command(after_help = "Examples:\n  gamepress replay build-your-house games.jsonl --only 3 --web\n  \
     gamepress replay reversi tournament.pgn --positions")]
 pub struct Args {
     #[command(flatten)]
@@ -32,6 +37,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    table: TableArgs,
 }
 
 impl Args {
@@ -40,7 +47,8 @@ impl Args {
         let (ruleset, name) = (Ruleset::load(&game)?, self.file.display().to_string());
         let mut in_file = 0;
         let entries = (1..).zip(read_entries(&ruleset, &name, open(&self.file)?)).inspect(|_| in_file += 1);
-        let entries = entries.take(self.only.map_or(usize::MAX, |only| only as usize));
+        let most = if self.table.web { MOST_GAMES_AT_THE_TABLE } else { usize::MAX };
+        let entries = entries.take(self.only.map_or(most, |only| only as usize));
         let entries = entries.filter(|(number, _)| self.only.is_none_or(|only| only == *number as u64));
 
         let (is_first, was_shown) = (Cell::new(true), Cell::new(false));
@@ -60,11 +68,17 @@ impl Args {
             Told::Position(..) => {}
         };
         let (mut games, mut legal, mut objects) = (0, 0, Vec::new());
-        replay(&game, entries, if self.json { None } else { Some(&reader) }, |replayed| {
+        let mut recorded = Vec::new();
+        replay(&game, entries, if self.json || self.table.web { None } else { Some(&reader) }, |replayed| {
             games += 1;
             legal += usize::from(replayed.faults.is_empty());
             report(&replayed.faults);
             objects.extend(self.json.then(|| game_json(&replayed)));
+            if let Some((selection, record)) = replayed.start.filter(|_| self.table.web) {
+                let number = self.only.map_or(games, |only| only as usize);
+                let fault = replayed.faults.iter().next().map(|fault| fault.message.clone());
+                recorded.push(Recorded { number, selection, record, steps: replayed.steps, fault });
+            }
         });
 
         if games == 0 {
@@ -76,7 +90,12 @@ impl Args {
             };
             return Err(finding.at(&Location::file_named(name)).into());
         }
-        if self.json {
+        if !recorded.is_empty() {
+            if games == MOST_GAMES_AT_THE_TABLE {
+                tell(format!("The table has the first {games} games. --only opens any other."));
+            }
+            return self.table.serve(&self.game, Purpose::Replay(recorded), self.json, Guests::default());
+        } else if self.json {
             say_json(&json!({"format": 1, "games": objects}));
         } else if games > 1 {
             say(format!("\n{legal} of {games} games are legal."));

@@ -1,9 +1,10 @@
-//! What gamepress shows in a browser, from one server.
+//! What gamepress shows in a browser: the preview and the table, from one server.
 
 mod http;
 mod identity;
 pub mod preview;
 mod server;
+pub mod table;
 mod watch;
 
 pub use server::Server;

@@ -9,7 +9,8 @@ use crate::diag::Result;
 use crate::files::{FilePath, Files};
 use crate::game::{Game, GameSource, Selection};
 
-const INTERVAL: Duration = Duration::from_millis(40);
+/// How often to ask whether anything has changed.
+pub const INTERVAL: Duration = Duration::from_millis(40);
 /// How long a file must stay the same before it is read, so that half a save is rarely seen.
 const SETTLE: Duration = Duration::from_millis(15);
 
@@ -70,12 +71,6 @@ impl Watch {
         };
         let on_disk = |path| if let FilePath::Disk(path) = path { Some(Path::new(".").join(path)) } else { None };
         self.0 = read().into_iter().filter_map(on_disk).map(stamp).collect();
-    }
-
-    pub fn wait_for_change(&self) {
-        while !self.has_changed() {
-            std::thread::sleep(INTERVAL);
-        }
     }
 
     /// After a change, it waits for the save to end.

@@ -48,7 +48,7 @@ impl Browser {
         );
         browser.call("Runtime.enable", json!({}));
         browser.call("Log.enable", json!({}));
-        browser.call("Page.navigate", json!({"url": url}));
+        browser.visit(url);
         Some(browser)
     }
 
@@ -68,6 +68,32 @@ impl Browser {
             } else if reply["method"] == "Runtime.exceptionThrown" || reply["params"]["entry"]["source"] == "security" {
                 self.complaints.push(reply);
             }
+        }
+    }
+
+    pub fn visit(&mut self, url: &str) {
+        self.call("Page.navigate", json!({"url": url}));
+    }
+
+    pub fn tap(&mut self, [x, y]: [f64; 2]) {
+        for kind in ["mousePressed", "mouseReleased"] {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
+            );
+        }
+    }
+
+    /// Tab, Enter or ArrowRight.
+    pub fn press(&mut self, key: &str) {
+        let (code, text) = match key {
+            "Tab" => (9, ""),
+            "Enter" => (13, "\r"),
+            _ => (39, ""),
+        };
+        for kind in ["keyDown", "keyUp"] {
+            let event = json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
+            self.call("Input.dispatchKeyEvent", event);
         }
     }
 

@@ -35,6 +35,9 @@ mod strangers;
 mod support;
 mod swatches;
 mod symbols;
+mod table;
+#[cfg(unix)]
+mod table_page;
 mod template_limits;
 mod templates;
 mod terminal;

@@ -152,3 +152,15 @@ fn a_misspelt_icon_is_blamed_on_its_cell() {
     assert!(place.as_str().unwrap().ends_with("cards.csv:3"), "{place}");
     assert_eq!(browser.evaluate(&format!("{FIGURES}.map((figure) => figure.className).join()")), ",warning");
 }
+
+#[test]
+fn the_page_switches_between_designs() {
+    let folder = Folder::with(&[("a.csv", "name,cost\nElf,1")]);
+    let Some((_preview, mut browser)) = open(&folder, "a.csv") else { return };
+    for (design, has_back) in [("storybook", true), ("", false)] {
+        let select = "document.querySelector('#design')";
+        browser.evaluate(&format!("{select}.value = '{design}'; {select}.dispatchEvent(new Event('change'))"));
+        browser.wait_until(&format!("!!document.querySelector('.back') === {has_back}"));
+        assert_eq!(browser.evaluate(&shows("--design storybook")), has_back);
+    }
+}

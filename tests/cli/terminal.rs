@@ -10,7 +10,7 @@ fn with_no_arguments_it_shows_three_things_to_try() {
 
 #[test]
 fn a_finding_underlines_its_place_and_keeps_users_text_harmless() {
-    let folder = Folder::with(&[("game.toml", "[deck.a]\n\t\"日本\\u001b[2J\" = 1 # \u{202e}\u{9b}31m")]);
+    let folder = Folder::with(&[("game.toml", "[deck.a]\n\t\"日本\\u001b[2J\" = 100 # \u{202e}\u{9b}31m")]);
     let said = folder.run("build .").fails_with(&["error[invalid-file]", "game.toml:2", "^^^", "hint: "]).stderr;
     assert!(!said.contains(['\x1b', '\u{202e}', '\u{9b}']), "{said:?}");
 }

@@ -3,26 +3,31 @@
 mod prompt;
 mod rulebook;
 mod table;
+pub mod web;
 
 use std::hash::BuildHasher;
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
 use super::terminal::tell;
+use super::training::TrainingBar;
 use super::write::Pending;
 use crate::diag::{Finding, Result, counted};
 use crate::game::Game;
 use crate::playtest::{Agent, Bot, Lineup, Record, Watch, require_players};
 use crate::rules::{Ruleset, with_engine};
+use crate::web::table::{HUMAN, Purpose};
+use web::{Guests, TableArgs, write_records};
 
-const HUMAN: &str = "human";
-
-/// Play a game in the terminal, against bots or other people
+/// Play a game in the browser or the terminal, against bots or other people
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress play reversi --bots mcts\n  \
-    gamepress play build-your-house --variant refill --bots human,human,greedy")]
+#[command(
+    after_help = "Examples:\n  gamepress play build-your-house --web --open\n  gamepress play reversi --bots mcts\n  \
+    gamepress play build-your-house --variant refill --bots human,human,greedy"
+)]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
@@ -38,6 +43,14 @@ pub struct Args {
     /// Write the game to this file, for `replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableArgs,
+    /// For --web: let phones on your network join by QR code; --lan=ADDRESS says which of this computer's they use
+    #[arg(long, value_name = "ADDRESS", requires = "web", require_equals = true)]
+    lan: Option<Option<IpAddr>>,
+    /// For --web: print the seats' addresses as one line of JSON
+    #[arg(long, requires = "web")]
+    json: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -78,17 +91,22 @@ impl Args {
         require_players(&game, &ruleset, seats.len())?;
         // Only tried for now: a file left open through the game would be left behind by Ctrl-C.
         self.record.as_ref().map(|path| Pending::create(path, Record::is_ours)).transpose()?;
+        if self.table.web {
+            let at_once = self.bots.len() == seats.len();
+            let seats = seats.iter().map(|seat| seat.bot().cloned()).collect();
+            let guests = Guests { lan: self.lan, record: self.record.as_deref() };
+            return self.table.serve(&self.game, Purpose::Play { seats, at_once, seed: self.seed }, self.json, guests);
+        }
         let seed = self.seed.unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) % 1_000_000_000);
         let mut record = Record::heading(&game, seats.iter().map(Seat::name).collect(), seed);
-        let mut agents = Agent::prepare(&game, &ruleset, &bots, seats.len(), seed, Watch::default())?.into_iter();
+        let training = TrainingBar::default();
+        let watch = Watch { training: Some(&|done| training.show(done)), ..Watch::default() };
+        let mut agents = Agent::prepare(&game, &ruleset, &bots, seats.len(), seed, watch)?.into_iter();
         let agents: Vec<Option<Agent>> = seats.iter().map(|seat| seat.bot().and_then(|_| agents.next())).collect();
 
         let played = with_engine!(&ruleset, |engine| table::play(engine, &game, &seats, &agents, &mut record));
         if let Some(path) = &self.record {
-            let (mut file, mut line) = (Pending::create(path, Record::is_ours)?, Vec::new());
-            record.write_line(&mut line);
-            file.append(&line)?;
-            file.finish()?;
+            write_records(path, &[record])?;
             tell(format!("Wrote {}", path.display()));
         }
         played.map(|()| ExitCode::SUCCESS)

@@ -11,11 +11,11 @@ use hyper::StatusCode;
 
 use super::http::{Reply, Request, Site};
 use super::identity::Identities;
-use super::watch::Watch;
+use super::watch::{self, Watch};
 use super::{Server, background_threads};
 use crate::check;
 use crate::diag::Result;
-use crate::game::{Game, Selection};
+use crate::game::{Game, Selection, design};
 use snapshot::Snapshot;
 use state::Shared;
 
@@ -42,12 +42,18 @@ pub fn run(
         }
         Err(findings) => shared.show_unreadable(findings),
     };
-    watch.read_game(path, selection, &mut show);
-    server.serve(shared.clone())?;
+    let mut selection = selection.clone();
+    watch.read_game(path, &selection, &mut show);
+    let (designs, asked_designs) = mpsc::channel();
+    server.serve(Arc::new(PreviewSite { shared: shared.clone(), designs }))?;
     ready()?;
     loop {
-        watch.wait_for_change();
-        watch.read_game(path, selection, &mut show);
+        match asked_designs.recv_timeout(watch::INTERVAL) {
+            Ok(design) => selection.design = design,
+            Err(_) if watch.has_changed() => {}
+            Err(_) => continue,
+        }
+        watch.read_game(path, &selection, &mut show);
     }
 }
 
@@ -63,15 +69,26 @@ fn play_in_background(shared: Arc<Shared>) -> Result<mpsc::Sender<(u64, Game, Id
     Ok(sender)
 }
 
-impl Site for Shared {
+struct PreviewSite {
+    shared: Arc<Shared>,
+    /// Takes the design that the page switches to. `None` is the file's own.
+    designs: mpsc::Sender<Option<String>>,
+}
+
+impl Site for PreviewSite {
     fn answer(&self, request: &Request) -> Option<Reply> {
         Some(match request.path.as_str() {
+            "/design" if request.is_post => {
+                let named = design::all().iter().find(|design| design.name.as_bytes() == request.body);
+                let _ = self.designs.send(named.map(|design| design.name.clone()));
+                Reply::bare(StatusCode::NO_CONTENT)
+            }
             _ if request.is_post => Reply::bare(StatusCode::METHOD_NOT_ALLOWED),
             "/" => Reply::file("index.html", include_str!("page/index.html")),
             name @ "/preview.css" => Reply::file(name, include_str!("page/preview.css")),
             name @ "/preview.js" => Reply::file(name, include_str!("page/preview.js")),
-            "/state" => Reply::json(self.json_unless(request.parameter("known"))?),
-            path => match path.strip_prefix("/image/").and_then(|name| self.snapshot()?.svg(name)) {
+            "/state" => Reply::json(self.shared.json_unless(request.parameter("known"))?),
+            path => match path.strip_prefix("/image/").and_then(|name| self.shared.snapshot()?.svg(name)) {
                 Some(svg) => Reply::svg(svg),
                 None => Reply::bare(StatusCode::NOT_FOUND),
             },

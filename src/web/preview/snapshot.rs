@@ -10,10 +10,11 @@ use serde_json::{Value, json};
 use crate::diag::Findings;
 use crate::face::scene::{Colour, FillRule, Node, Paint, PaintedPath, PathBuilder, Scene, Stroke, bled};
 use crate::face::{self, Piece};
-use crate::game::{Choice, Component, Game};
+use crate::game::{Choice, Game, design};
 use crate::output::pdf::Page;
 use crate::output::sheets::SheetPainter;
 use crate::press::{Job, Proof, press};
+use crate::units::Size;
 use crate::web::identity::Identities;
 
 pub struct Snapshot {
@@ -43,8 +44,12 @@ impl Snapshot {
         }
         let pages = rules.into_iter().flat_map(|rules| rules.pages).zip(1..);
         let rulebook: Vec<Value> = pages.map(|(page, number)| images.page(format!("Page {number}"), page)).collect();
+        let is_designed = game.components.iter().any(|component| component.front.is_none());
+        let designs = design::all().iter().filter(|_| is_designed);
         let json = json!({
             "title": game.title,
+            "designs": designs.map(|design| &design.name).collect::<Vec<_>>(),
+            "design": game.selection.design,
             "components": components,
             "sheets": sheets,
             "rulebook": rulebook,
@@ -73,7 +78,11 @@ impl Images {
             self.0.insert(name.clone(), (scene.clone(), bleed));
             name
         };
+        let mut overlays = HashMap::new();
         let describe = |piece: &Piece| {
+            let Size { width, height } = piece.as_cut.size;
+            let overlay = overlays.entry([width, height].map(f64::to_bits));
+            let overlay = overlay.or_insert_with(|| add(&Arc::new(guides(piece, game.print.safe))));
             let (front, back) = (add(&piece.front), piece.back.as_ref().map(&mut add));
             json!({
                 "id": identities.of(piece.component, piece.row).map(|id| id.to_string()),
@@ -81,6 +90,9 @@ impl Images {
                 "count": component.rows[piece.row].count,
                 "front": front,
                 "back": back,
+                "width": width + 2.0 * bleed,
+                "height": height + 2.0 * bleed,
+                "guides": overlay,
             })
         };
         let rows: Vec<Value> = pieces.iter().map(describe).collect();
@@ -88,9 +100,9 @@ impl Images {
             "name": component.name,
             "kind": component.kind.name(),
             "size": component.size.to_string(),
-            "width": component.size.width + 2.0 * bleed,
-            "height": component.size.height + 2.0 * bleed,
-            "guides": add(&Arc::new(guides(component, game.print.safe))),
+            "width": rows[0]["width"],
+            "height": rows[0]["height"],
+            "guides": rows[0]["guides"],
             "rows": rows,
         })
     }
@@ -105,20 +117,22 @@ impl Images {
 }
 
 /// What lies over a piece: a veil on the bleed, the cut line and the dashed safe line.
-fn guides(component: &Component, safe: f64) -> Scene {
+fn guides(piece: &Piece, safe: f64) -> Scene {
     const CUT: [u8; 3] = [0xe0, 0x21, 0x8a];
     const SAFE: [u8; 3] = [0x00, 0x9e, 0xd8];
-    let outline = |grow| face::outline(component.shape, component.size, grow);
+    let component = &piece.as_cut;
     let width = (component.size.width.max(component.size.height) / 400.0).max(0.2) as f32;
-    let line = |grow, rgb, dashes| {
+    let line = |path, rgb, dashes| {
         let stroke = Some((Colour::opaque(rgb), Stroke { width, ..Stroke::default() }));
-        PaintedPath { path: outline(grow), fill: None, stroke, dashes }
+        PaintedPath { path, fill: None, stroke, dashes }
     };
     let mut bleed = PathBuilder::new();
     bleed.push_rect(bled(component.size, component.layout.bleed));
-    bleed.push_path(&outline(0.0));
+    bleed.push_path(&piece.cut_line());
     let fill = Some((Paint::Solid(Colour { rgb: [255; 3], opacity: 0.55 }), FillRule::EvenOdd));
     let veil = bleed.finish().map(|path| PaintedPath { path, fill, stroke: None, dashes: None });
-    let shapes = veil.into_iter().chain([line(0.0, CUT, None), line(-safe, SAFE, Some((vec![width * 5.0; 2], 0.0)))]);
+    let inside = component.net().is_none().then(|| face::outline(component.shape, component.size, -safe));
+    let inside = inside.map(|path| line(path, SAFE, Some((vec![width * 5.0; 2], 0.0))));
+    let shapes = veil.into_iter().chain([line(piece.cut_line(), CUT, None)]).chain(inside);
     Scene::new(component.size, shapes.map(|shape| Node::Path(Box::new(shape))).collect())
 }

@@ -1,9 +1,9 @@
 // Asks the server for news and shows it. A game's words only ever go into the page as text.
 
-/** @typedef {{id: string, name: string, count: number, front: string, back: string | null}} Row */
-/** @typedef {{name: string, kind: string, size: string, width: number, height: number, guides: string, rows: Row[]}} Component */
+/** @typedef {{id: string, name: string, count: number, front: string, back: string | null, width: number, height: number, guides: string}} Row */
+/** @typedef {{name: string, kind: string, size: string, width: number, height: number, rows: Row[]}} Component */
 /** @typedef {{label: string, image: string, width: number, height: number}} Page */
-/** @typedef {{title: string, components: Component[], sheets: Page[], rulebook: Page[]}} View */
+/** @typedef {{title: string, designs: string[], design: string | null, components: Component[], sheets: Page[], rulebook: Page[]}} View */
 /**
  * @typedef {{severity: string, code: string, message: string, file: string | null, line: number | null,
  *   hint: string | null, excerpt: string | null, ids: string[]}} Finding
@@ -30,6 +30,8 @@ let lastRetry = 0;
 let limit = BATCH;
 let closeupKey = "";
 let shownTab = "";
+/** @type {string | null} */
+let shownDesign = null;
 /** @type {Map<string, number>} How far each tab is scrolled. */
 const scrolled = new Map();
 
@@ -113,7 +115,7 @@ function tonesOf(findings) {
  * @param {Map<string, string>} tones
  * @returns {Exhibit[]}
  */
-function piecesOf({ name, rows, guides, width, height }, tones) {
+function piecesOf({ name, rows, width, height }, tones) {
   const wanted = input("search").value.trim().toLowerCase();
   const scale = Math.min(1, LARGEST / Math.max(width, height)) * (Math.max(width, height) < 40 ? 1.5 : 1);
   const exhibits = rows.map((row) => ({
@@ -122,9 +124,9 @@ function piecesOf({ name, rows, guides, width, height }, tones) {
     note: `× ${row.count}`,
     tone: tones.get(row.id) ?? "",
     images: row.back ? [row.front, row.back] : [row.front],
-    guides,
-    width,
-    height,
+    guides: row.guides,
+    width: row.width,
+    height: row.height,
     scale,
   }));
   return exhibits.filter((exhibit) => `${name} ${exhibit.label}`.toLowerCase().includes(wanted));
@@ -140,6 +142,19 @@ function pagesOf(pages) {
   });
 }
 
+/** @param {View} view */
+function showDesigns({ designs, design }) {
+  const select = /** @type {HTMLSelectElement} */ (byId("design"));
+  byId("designs").hidden = designs.length === 0;
+  if (select.length !== designs.length + 1) {
+    select.replaceChildren(new Option("as in the file", ""), ...designs.map((name) => new Option(name)));
+  }
+  if (design !== shownDesign) select.value = design ?? "";
+  shownDesign = design;
+  byId("keep").hidden = design === null;
+  byId("keep").textContent = `To print this look, add --design ${design}, or write design = "${design}" under [game].`;
+}
+
 /**
  * @param {View} view
  * @param {Finding[]} findings
@@ -147,6 +162,7 @@ function pagesOf(pages) {
 function showView(view, findings) {
   document.title = `${view.title} · gamepress`;
   byId("title").textContent = view.title;
+  showDesigns(view);
   byId("tab-rulebook").hidden = view.rulebook.length === 0;
   const tab = TABS.find((name) => location.hash === `#${name}` && !byId(`tab-${name}`).hidden) ?? "pieces";
   const main = byId("main");
@@ -252,6 +268,7 @@ addEventListener("click", ({ target }) => {
   else return;
   show();
 });
+byId("design").addEventListener("change", () => fetch("/design", { method: "POST", body: input("design").value }));
 byId("options").addEventListener("click", () => {
   byId("options").setAttribute("aria-expanded", String(document.body.classList.toggle("with-options")));
 });

@@ -1,0 +1,77 @@
+//! What a page may ask for, and what else the room hears of.
+
+use std::sync::mpsc::Sender;
+
+use serde::Deserialize;
+
+use crate::diag::Result;
+
+/// What an address gives access to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Screen {
+    Host,
+    Seat(usize),
+}
+
+/// One with a `position` holds only while the table still stands as that page showed it. So it may be sent twice.
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "lowercase")]
+pub enum Command {
+    /// A page has opened.
+    Join,
+    Act {
+        position: u64,
+        choice: usize,
+    },
+    Throw {
+        position: u64,
+    },
+    /// Lifts the curtain for the person whose turn it is.
+    Reveal {
+        position: u64,
+    },
+    Hint {
+        position: u64,
+    },
+    Undo {
+        position: u64,
+    },
+    Vote {
+        position: u64,
+        agrees: bool,
+    },
+    Rematch {
+        position: u64,
+    },
+    /// Goes back to the start screen.
+    Leave {
+        position: u64,
+    },
+    Prepare {
+        variants: Vec<String>,
+        lang: String,
+    },
+    Start {
+        seats: Vec<String>,
+    },
+    /// Stretches or shortens every wait.
+    Pace {
+        pace: f64,
+    },
+    Seek {
+        step: usize,
+    },
+    /// Steps through another game of the file.
+    Open {
+        game: usize,
+    },
+}
+
+pub enum Message {
+    /// The sender is dropped once the outcome is published.
+    Command(Screen, Command, Sender<()>),
+    /// A bot's choice, or a hint.
+    Thought { position: u64, choice: Result<usize> },
+    /// The variants that mend a flaw of the game.
+    Weighed(Vec<String>),
+}

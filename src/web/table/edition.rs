@@ -1,0 +1,94 @@
+//! A game as its files stood at one moment, ready to be played and shown.
+
+use std::sync::Mutex;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::art::Art;
+use crate::diag::{Finding, Findings, Result};
+use crate::files::Kind;
+use crate::game::{EngineChoice, Game};
+use crate::playtest::{Agent, Bot, Watch, require_players};
+use crate::press::{Job, press};
+use crate::rules::{Ruleset, Wording};
+use crate::web::identity::Identities;
+
+pub struct Edition {
+    pub game: Game,
+    pub ruleset: Ruleset,
+    pub wording: Wording,
+    pub art: Art,
+    pub identities: Identities,
+    /// The script's own bots.
+    pub strategies: Vec<String>,
+    /// A hash of all that can change how the game plays.
+    pub rules: u64,
+    /// What left something undrawn.
+    pub faults: Findings,
+    /// By the number of players. Training a bot takes seconds, so a rematch does not do it again.
+    agents: Mutex<Vec<(usize, Agent)>>,
+}
+
+impl Edition {
+    /// `identities` are those of the edition before.
+    pub fn of(game: Game, mut identities: Identities, salt: &str) -> Result<Edition> {
+        let ruleset = Ruleset::load(&game)?;
+        let (strategies, wording) = (ruleset.strategies()?, Wording::new(&game));
+        identities.follow(&game);
+        let mut proof = press(&game, Job { sheets: false, ..Job::EVERYTHING });
+        let faults = std::mem::take(&mut proof.findings).into_iter().filter(Finding::spoils_drawing).collect();
+        let art = Art::of(&game, proof, &identities, &wording, salt);
+        Ok(Edition {
+            rules: hash_rules(&game),
+            game,
+            ruleset,
+            wording,
+            art,
+            identities,
+            strategies,
+            faults,
+            agents: Mutex::default(),
+        })
+    }
+
+    pub fn agent(&self, bot: &Bot, players: usize, seed: u64) -> Result<Agent> {
+        let agents = || self.agents.lock().expect("no holder panics");
+        if let Some((_, agent)) = agents().iter().find(|(seats, agent)| *seats == players && agent.bot == *bot) {
+            return Ok(agent.clone());
+        }
+        let bots = std::slice::from_ref(bot);
+        let agent = Agent::prepare(&self.game, &self.ruleset, bots, players, seed, Watch::default())?.remove(0);
+        agents().push((players, agent.clone()));
+        Ok(agent)
+    }
+
+    /// The game's variants that can be played.
+    pub fn variants(&self) -> Vec<String> {
+        let is_playable = |name: &&str| {
+            let game = self.game.changed(|selection| selection.variants = vec![name.to_string()]);
+            game.and_then(|game| require_players(&game, &Ruleset::load(&game)?, *game.players.start())).is_ok()
+        };
+        self.game.source.variants().into_iter().filter(is_playable).map(String::from).collect()
+    }
+}
+
+/// Rows count, since a script may read any of their fields.
+fn hash_rules(game: &Game) -> u64 {
+    let script = match &game.rules.engine {
+        Some(EngineChoice::Script(name)) => {
+            let path = game.files().find(name, &[&game.folder()], Kind::Script);
+            path.and_then(|path| game.files().read(&path, Kind::Script)).ok()
+        }
+        _ => None,
+    };
+    let mut all = format!("{script:?} {} {:?}", game.rules.values.to_json(), game.players);
+    for zone in &game.zones {
+        let layout = (zone.each_player, zone.seen, zone.shuffle, zone.refill, zone.count, zone.on);
+        all += &format!("{} {:?} {layout:?}", zone.name, zone.starts);
+    }
+    for component in &game.components {
+        all += &component.name;
+        all.extend(component.listed_rows().iter().map(|row| format!("{} {}", row.count, row.fields.to_json())));
+    }
+    xxh3_64(all.as_bytes())
+}

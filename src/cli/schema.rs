@@ -2,20 +2,28 @@
 
 use std::process::ExitCode;
 
-use super::terminal::say_json;
+use super::terminal::{say, say_json};
 use crate::diag::Result;
 use crate::game;
-use crate::rules::BUILT_IN;
+use crate::rules::{BUILT_IN, LUAU_TYPES};
 
 /// Print a JSON schema, with which an editor completes and checks game files
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gamepress schema > game.schema.json\n\n\
     Then start the game file with the line\n  #:schema ./game.schema.json")]
-pub struct Args {}
+pub struct Args {
+    /// Print the types of a table script instead, for a Luau language server
+    #[arg(long)]
+    luau: bool,
+}
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        say_json(&schema());
+        if self.luau {
+            say(LUAU_TYPES.trim_end());
+        } else {
+            say_json(&schema());
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -33,6 +33,7 @@ pub use matches::{End, Match};
 pub use outcome::{Outcome, Seats};
 pub use phrases::Phrase;
 pub use rng::{Rng, Stream};
+pub use table::LUAU_TYPES;
 pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
 pub use wording::{Line, Term, Wording};
 

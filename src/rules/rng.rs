@@ -15,6 +15,12 @@ pub struct Rng {
     pub(super) state: [u64; 2],
 }
 
+impl Default for Rng {
+    fn default() -> Rng {
+        Rng::new(0, 0, Stream::Chance)
+    }
+}
+
 impl Rng {
     /// The stream of one game among those of a seed.
     #[inline(always)]

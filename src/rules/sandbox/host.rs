@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::marks::{Mark, Marks, Sharing};
 use super::{Cause, Index, Slot, Stack, Type};
 use crate::files::MEGABYTE;
-use crate::rules::{Rng, Stream};
+use crate::rules::Rng;
 
 pub const MEMORY_LIMIT: usize = 256 * MEGABYTE;
 /// A step is a call, a return, a pass through a loop, or about as much work inside a built-in function.
@@ -79,7 +79,7 @@ impl Host {
             std::thread::Builder::new().spawn(tick).ok();
         });
         Host {
-            rng: Rng::new(0, 0, Stream::Chance).into(),
+            rng: RefCell::default(),
             guest: OnceCell::new(),
             tables_made: 0.into(),
             others_made: 0.into(),

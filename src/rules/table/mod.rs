@@ -37,6 +37,9 @@ use layout::Layout;
 pub use run::Runner;
 use spelling::Spelling;
 
+/// What `gamepress schema --luau` prints.
+pub const LUAU_TYPES: &str = include_str!("gamepress.d.luau");
+
 /// A compiled table script, with its game's pieces and zones. Each thread makes its own engine from it.
 pub struct Table {
     program: Program,

@@ -9,7 +9,7 @@ use super::log::{Chosen, Die, Entry, Log, Span};
 use super::offer::{Offer, Pick, Question};
 use super::replay::Replay;
 use crate::rules::sandbox::{QuickMap, Slot};
-use crate::rules::{Outcome, Rng, Seats, Stream};
+use crate::rules::{Outcome, Rng, Seats};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Step {
@@ -40,6 +40,7 @@ pub struct Origin {
     pub entry: usize,
 }
 
+#[derive(Default)]
 pub struct Play {
     pub board: Board,
     pub step: Step,
@@ -67,33 +68,6 @@ pub struct Play {
     /// The coroutine that runs its turns, with its address, and whether it is in the middle of one.
     pub thread: Option<(Slot, usize)>,
     pub is_suspended: bool,
-}
-
-impl Default for Play {
-    fn default() -> Play {
-        let chance = Rng::new(0, 0, Stream::Chance);
-        let (board, step, question, log, turn_start, origin, replay, knowledge, shown) = Default::default();
-        let (questions, spent, effort, changed, thread, is_suspended) = Default::default();
-        Play {
-            board,
-            step,
-            question,
-            log,
-            turn_start,
-            origin,
-            replay,
-            knowledge,
-            shown,
-            spare: chance.clone(),
-            chance,
-            questions,
-            spent,
-            effort,
-            changed,
-            thread,
-            is_suspended,
-        }
-    }
 }
 
 impl Play {
@@ -201,6 +175,15 @@ impl Play {
         }
     }
 
+    /// Two pieces of one zone change places, and nobody sees it.
+    fn swap(&mut self, piece: u32, other: u32) {
+        let (first, second) = (self.board.spots[piece], self.board.spots[other]);
+        if first.zone == second.zone {
+            self.board.zones[first.zone].swap(first.index as usize, second.index as usize);
+            self.change(first.zone, first.index.min(second.index));
+        }
+    }
+
     /// Moves the top piece, if there is one or a refill brings one.
     #[inline]
     pub fn deal(&mut self, zone: u32, to: u32, layout: &Layout) -> Option<u32> {
@@ -304,9 +287,7 @@ impl Play {
             return false;
         };
         if let Some((piece, other)) = pick.piece.zip(swapped) {
-            let (first, second) = (self.board.spots[piece], self.board.spots[other]);
-            self.board.zones[first.zone].swap(first.index as usize, second.index as usize);
-            self.change(first.zone, first.index.min(second.index));
+            self.swap(piece, other);
         }
         self.question.offers_mut()[index].picked = pick;
         self.record_pick(index, swapped, layout);

@@ -11,9 +11,9 @@ use crate::rules::sandbox::{Index, Stack, Token, Value, shortened, tokens};
 pub const FIXED_ZONE: &str =
     "only `deal`, `shuffle` and `piece:to` change a zone; `table.clone(zone)` is a list of your own";
 
-const GAME_NAMES: &[&str] = &["players", "rules", "roll", "finish", "say", "pick_together"];
-const PLAYER_NAMES: &[&str] = &["seat", "left", "right", "score", "out", "choose", "pick", "knows"];
-const ZONE_NAMES: &[&str] = &["top", "deal", "shuffle", "where", "sum", "number", "column", "row", "fields"];
+pub const GAME_NAMES: &[&str] = &["players", "rules", "roll", "finish", "say", "pick_together"];
+pub const PLAYER_NAMES: &[&str] = &["seat", "left", "right", "score", "out", "choose", "pick", "knows"];
+pub const ZONE_NAMES: &[&str] = &["top", "deal", "shuffle", "where", "sum", "number", "column", "row", "fields"];
 /// Those of `ZONE_NAMES` that only some zones have.
 const SPACE_NAMES: &[&str] = &["number", "column", "row", "fields"];
 

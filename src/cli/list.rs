@@ -10,6 +10,7 @@ use super::game_args::Choices;
 use super::terminal::{say, say_json};
 use crate::diag::{Result, counted};
 use crate::files::bundled_games;
+use crate::game::design::Styling;
 use crate::game::part::Form;
 use crate::game::{Choice, Component, Game, GameSource, Row, Selection};
 use crate::units::rounded;
@@ -57,6 +58,7 @@ fn list_pieces(game: &Game, as_json: bool) {
     for component in &game.components {
         let (pieces, rows) = (counted(component.pieces(), "piece"), component.listed_rows());
         let mut lines = vec![format!("\n{} {}: {pieces}, {}", component.kind.name(), component.name, form(component))];
+        lines.extend(columns(component));
         // A board's blank spaces say nothing.
         let is_told = |(_, row): &(usize, &Row)| {
             component.board().is_none() || row.fields.iter().any(|(name, field)| name != "number" && !field.is_blank())
@@ -73,6 +75,13 @@ fn list_pieces(game: &Game, as_json: bool) {
         }));
         say(lines.join("\n"));
     }
+}
+
+/// What the design makes of each column.
+fn columns(component: &Component) -> Option<String> {
+    let Styling { design, columns, .. } = &*component.styling;
+    let parts: Vec<String> = columns.iter().map(|(column, role)| format!("{column} → {}", role.name())).collect();
+    (component.front.is_none() && !parts.is_empty()).then(|| format!("  {} design: {}", design.name, parts.join(", ")))
 }
 
 fn form(component: &Component) -> String {
@@ -119,12 +128,17 @@ fn component_json(component: &Component) -> serde_json::Value {
         listed
     };
     let rows: Vec<_> = component.listed_rows().iter().map(row).collect();
+    let styling = Some(&component.styling).filter(|_| component.front.is_none());
+    let columns = styling.iter().flat_map(|styling| &styling.columns);
+    let columns: serde_json::Map<_, _> = columns.map(|(column, role)| (column.clone(), role.name().into())).collect();
     json!({
         "type": component.kind.name(),
         "name": component.name,
         "size_mm": [rounded(component.size.width), rounded(component.size.height)],
         "shape": component.shape_name(),
         "pieces": component.pieces(),
+        "design": styling.map(|styling| &styling.design.name),
+        "columns": columns,
         "rows": rows,
     })
 }

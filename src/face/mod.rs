@@ -1,6 +1,6 @@
 //! Turns one side of one piece into a scene, and reports what would print badly.
 
-mod design;
+pub mod design;
 mod faults;
 mod fingerprint;
 pub mod fonts;

@@ -12,7 +12,7 @@ use super::symbol;
 use super::template::{Language, Templates};
 use crate::diag::{Finding, Location, Result};
 use crate::files::{FilePath, Kind, extension};
-use crate::game::{Fields, Game, Ink, Picture, jinja};
+use crate::game::{Fields, Game, Ink, Picture, Shape, jinja};
 use crate::units::Size;
 
 /// The largest that an emoji or icon is shown, in millimetres.
@@ -60,6 +60,12 @@ impl Prose {
 
     pub fn ink(&self) -> Ink {
         self.renderer.ink
+    }
+
+    /// The design's back as a strip with a title.
+    pub fn cover(&self, game: &Game, title: &str, size: Size) -> Option<Node> {
+        let scene = super::design::cover(game, &self.renderer, &game.look, title, size, size.height / 36.0)?;
+        Some(Node::clipped(super::outline(Shape::Rounded, size, 0.0), vec![Node::Scene(scene)]))
     }
 
     /// A picture as large as fits in `room`. An SVG is a template.

@@ -64,7 +64,7 @@ fn merge(item: &mut Item, over: &Item) {
     }
 }
 
-fn replace(item: &mut Item, mut value: Value) {
+pub fn replace(item: &mut Item, mut value: Value) {
     *value.decor_mut() = item.as_value().map(Value::decor).cloned().unwrap_or_default();
     *item = value.into();
 }

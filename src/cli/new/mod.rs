@@ -1,6 +1,7 @@
 //! `gamepress new`
 
 mod choices;
+mod design;
 mod needs;
 mod relocate;
 
@@ -27,8 +28,9 @@ type Contents = BTreeMap<PathBuf, Vec<u8>>;
 /// Make a folder with a game to edit: a small starter, or a copy of another game
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  gamepress new my-game\n  gamepress new our-houses --from build-your-house\n  \
+    gamepress new my-cards --from cards.csv --design fantasy\n  \
     gamepress new small --from reversi --set rules.size=6\n\n\
-    --variant, --lang and --set are written into the new game file.")]
+    --variant, --lang, --design and --set are written into the new game file.")]
 pub struct Args {
     /// The folder to make. It may exist, but no file in it is ever replaced
     dir: PathBuf,
@@ -71,6 +73,7 @@ fn starter(selection: &Selection) -> Result<Contents> {
     }
     if *selection != Selection::default() {
         let text = choices::write_in(&decode_text(&contents[Path::new(GAME_FILE)]), selection)?;
+        let text = design::copy(&text, selection.design.as_deref(), &mut contents)?;
         contents.insert(GAME_FILE.into(), text.into());
         require_whole(&contents)?;
     }
@@ -82,12 +85,7 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let mut contents = Contents::new();
     let name = source.path.to_string();
     let text = if Kind::Spreadsheet.accepts(&name) {
-        contents.insert(
-            "templates/card.svg".into(),
-            needs::read(&FilePath::Bundled("templates/designs/plain/front.svg".into()))?,
-        );
-        let data = toml_edit::Value::from(Path::new(&name).file_name().unwrap_or_default().to_string_lossy().as_ref());
-        format!("format = 1\n\n[deck.cards]\nsize = \"poker\"\ndata = {data}\nfront = \"templates/card.svg\"\n")
+        design::for_spreadsheet(&source, selection.design.is_some(), &mut contents)?
     } else {
         Files::default().read_text(&source.path, Kind::Game)?.text.clone()
     };
@@ -101,7 +99,9 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
         contents.insert(relocation.place(path), bytes);
     }
     let text = choices::write_in(&text, selection)?;
-    contents.insert(GAME_FILE.into(), relocation.rewrite(&text, &source.path).unwrap_or(text).into());
+    let text = relocation.rewrite(&text, &source.path).unwrap_or(text);
+    let text = design::copy(&text, selection.design.as_deref(), &mut contents)?;
+    contents.insert(GAME_FILE.into(), text.into());
     if relocation.moves_files() && matches!(source.path, FilePath::Disk(_)) || *selection != Selection::default() {
         require_whole(&contents)?;
     }

@@ -8,7 +8,7 @@ use super::relocate::absolute;
 use crate::cli::terminal::tell;
 use crate::diag::{Code, Findings, Result};
 use crate::files::{FilePath, Files, Kind, extension};
-use crate::game::{EngineChoice, Field, Game, GameSource, Selection};
+use crate::game::{EngineChoice, Field, Game, GameSource, Selection, design};
 use crate::press::{Job, press};
 
 /// All that is ever copied from the disk, besides the game file.
@@ -41,6 +41,9 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
             needed.extend(used);
         }
     }
+    let designs = first.components.iter().map(|component| &component.styling.design).chain([&first.look]);
+    needed
+        .extend(designs.filter(|design| !design.is_built_in()).flat_map(|design| super::design::files(&design.folder)));
     // Files that are named but not in use, such as those of a component with `count = 0`.
     let named = text.split(['"', '\'']).filter_map(|name| Files::default().glob(name, &folder, kind_of(name)?).ok());
     needed.extend(named.flatten().map(|name| folder.join(&name)).filter(is_inside));
@@ -67,7 +70,7 @@ pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Resul
     let is_needed = |path: &FilePath| match (path, &outcome) {
         (FilePath::Disk(file), _) => file.is_file(),
         (FilePath::Bundled(name), Ok(game)) => {
-            matches!(game.source.path, FilePath::Bundled(_)) && path.exists() && !name.starts_with("templates/plain/")
+            matches!(game.source.path, FilePath::Bundled(_)) && path.exists() && !name.starts_with(design::FOLDER)
         }
         (FilePath::Bundled(_), Err(_)) => false,
     };
@@ -93,6 +96,10 @@ pub fn bundled_files(folder: &FilePath) -> Vec<FilePath> {
 pub fn read(path: &FilePath) -> Result<Vec<u8>> {
     match path.bundled_bytes() {
         Some(bytes) => Ok(bytes.into()),
-        None => Ok(Files::default().read(path, kind_of(&path.to_string()).unwrap_or(Kind::Picture))?.into_owned()),
+        None => {
+            let name = path.to_string();
+            let kind = if name.ends_with(design::FILE) { Kind::Game } else { kind_of(&name).unwrap_or(Kind::Picture) };
+            Ok(Files::default().read(path, kind)?.into_owned())
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::{Canvas, colour, suits};
 use crate::face::scene::Rgb;
 use crate::face::symbol::{self, Emoji, Symbol};
 use crate::files::{is_web_address, names_picture};
-use crate::game::design::{Role, is_short};
+use crate::game::design::{Role, fits_badge};
 use crate::game::{Field, Fields, Picture};
 
 /// A longer one heads the text instead, unless it is all that the card says.
@@ -34,6 +34,8 @@ pub struct Card {
     pub figures: Vec<(String, String)>,
     pub colour: Rgb,
     pub sign: String,
+    /// The letters in each paragraph of the text and the flavour.
+    paragraphs: Vec<usize>,
 }
 
 impl Card {
@@ -74,7 +76,7 @@ impl Card {
                     (colour, marked_by[2]) = (colour::named(&value, design), value)
                 }
                 Role::Line | Role::Art | Role::Colour => lines.push((heading(), value)),
-                _ if is_short(&value) && column.chars().nth(14).is_none() => card.figures.push((heading(), value)),
+                _ if fits_badge(column, &value) => card.figures.push((heading(), value)),
                 _ => lines.push((heading(), value)),
             }
         }
@@ -122,13 +124,15 @@ impl Card {
         join(
             &mut self.text,
             "\n",
-            &spare.iter().map(|figure| labelled(figure, '\u{a0}')).collect::<Vec<_>>().join(" · "),
+            &spare.iter().map(|figure| labelled(figure, '\u{a0}')).collect::<Vec<_>>().join("; "),
         );
         lines.iter().for_each(|line| join(&mut self.text, "\n", &labelled(line, ' ')));
         if self.title.chars().count() > LONGEST_TITLE && !self.is_bare() {
             let text = std::mem::replace(&mut self.text, std::mem::take(&mut self.title));
             join(&mut self.text, "\n", &text);
         }
+        let paragraphs = self.text.lines().chain(self.flavour.lines()).flat_map(|line| line.split("\\n"));
+        self.paragraphs = paragraphs.flat_map(|line| line.split("<br")).map(width).collect();
     }
 
     /// Whether the title can have the middle of the card.
@@ -138,9 +142,7 @@ impl Card {
 
     /// About how many lines the text and flavour take, if so many letters fit in one.
     pub fn lines(&self, letters: f64) -> f64 {
-        let paragraphs = self.text.lines().chain(self.flavour.lines()).flat_map(|line| line.split("\\n"));
-        let paragraphs = paragraphs.flat_map(|line| line.split("<br"));
-        paragraphs.map(|line| (width(line) as f64 / (letters - 3.0).max(1.0)).ceil().max(1.0)).sum()
+        self.paragraphs.iter().map(|width| (*width as f64 / (letters - 3.0).max(1.0)).ceil().max(1.0)).sum()
     }
 
     /// All but the title and the pictures, in the few words that a token has room for.
@@ -149,7 +151,7 @@ impl Card {
             (&self.attack, " :sword:"),
             (&self.health, " :heart:"),
             (&self.rank, ""),
-            (&self.cost, ""),
+            (&self.cost, " :coin:"),
             (&self.kind, ""),
         ];
         let own = own.into_iter().filter(|(value, _)| !value.is_empty()).map(|(value, sign)| format!("{value}{sign}"));

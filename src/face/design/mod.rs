@@ -3,6 +3,7 @@
 mod area;
 mod card;
 mod colour;
+mod cover;
 pub mod filled;
 pub mod forms;
 mod links;
@@ -18,6 +19,8 @@ use std::sync::{Arc, OnceLock};
 use minijinja::value::{Object, ObjectRepr};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
+pub use colour::dark;
+pub use cover::cover;
 pub use parts::Parts;
 
 use super::scene::{Path, Rgb, rect};
@@ -66,7 +69,9 @@ pub struct Canvas {
 fn scale(component: &Component) -> (f64, usize) {
     let Size { width, height } = component.size;
     let unit = (width.min(height) / POKER.width).max(if component.is_card_like() { LEAST_SCALE } else { 0.0 });
-    (unit, if width / unit < 56.0 { 3 } else { 4 })
+    // On a card that lies on its side, they share the width with the picture.
+    let across = width / unit * if width > 1.2 * height { 0.62 } else { 1.0 };
+    (unit, if across < 60.0 { 3 } else { 4 })
 }
 
 impl Canvas {
@@ -102,6 +107,13 @@ impl Canvas {
             sample: rows.iter().take(SAMPLE).map(|row| row.fields.clone()).collect(),
             typical: OnceLock::new(),
         }
+    }
+
+    /// For a panel that is no piece, and has no rows.
+    fn blank(game: &Game, design: &Arc<Design>, size: Size, unit: f64) -> Canvas {
+        let styling = Arc::new(Styling { design: design.clone(), ..Styling::default() });
+        let like = Component { styling, size, shape: Shape::Rectangle, ..game.components[0].clone() };
+        Canvas { unit, safe: 0.0, sample: Vec::new(), ..Canvas::of(game, &like, Arc::default()) }
     }
 
     /// Itself, at the size of one row or of one panel.
@@ -182,7 +194,7 @@ impl Canvas {
         let (area, room) = (self.area(), self.inner(self.edge() + 2.0, 2.5));
         // A strip, such as a box's side, is mostly title.
         let w = if area.w > 2.5 * area.h { (area.w * 0.55).max(w) } else { w };
-        area.middle(w.min(room.w * 0.76), h.min(room.h * 0.8))
+        area.middle(w.min(room.w * 0.74), h.min(room.h * 0.8))
     }
 }
 

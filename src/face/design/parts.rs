@@ -9,12 +9,16 @@ use super::area::{Area, number};
 use super::card::{Card, width};
 use super::{Canvas, colour, marks, suits};
 use crate::game::Fields;
+use crate::units::POKER;
 
 /// In ems: a letter's usual width, and a line's height.
 const LETTER: f64 = 0.53;
 const LINE: f64 = 1.22;
 /// Lengths that depend on a card's words go up in these steps, so that many cards share one frame.
 const STEP: f64 = 4.0;
+/// The least depth of a picture's window, and the least side of a symbol in it.
+const LEAST_ART: f64 = 17.0;
+const LEAST_SYMBOL: f64 = 16.0;
 
 /// A row is sorted only if its template asks.
 #[derive(Debug)]
@@ -37,30 +41,40 @@ impl Parts {
     /// A deck's cards are shared alike, but for those with much more to say.
     fn arrange(&self, area: Area, size: f64, extra: f64) -> [Area; 2] {
         const PADDING: f64 = 6.0;
-        const LEAST_ART: f64 = 17.0;
-        let card = self.card();
+        let (card, size, least_text) = (self.card(), self.text_size(size), self.canvas.least_text());
         let height = |card: &Card, wide: f64, size: f64| card.lines((wide - PADDING) / (size * LETTER)) * size * LINE;
-        let need = |wide: f64| match height(card, wide, (size * 0.86).max(self.canvas.least_text())) {
-            0.0 => 0.0,
-            own => (own.max(height(self.canvas.typical(), wide, size)) / STEP).ceil() * STEP + 3.0,
-        };
-        let is_tight = |wide: f64, room: f64| height(card, wide, self.canvas.least_text()) + 3.0 + extra > room;
-        let has_words = need(area.w) > 0.0;
-        let (side, depth) = if has_words && area.w > 1.2 * area.h {
-            let usual = area.w * if card.pictures.is_empty() { 0.3 } else { 0.44 };
-            let least = if card.pictures.is_empty() { 0.0 } else { LEAST_ART };
+        let stepped = |height: f64| if card.lines(1.0) == 0.0 { 0.0 } else { (height / STEP).ceil() * STEP + 3.0 };
+        let own = height(card, area.w, (size * 0.9).max(least_text));
+        let spare = area.h - extra - stepped(own.max(height(self.canvas.typical(), area.w, size)));
+        let is_tight = |wide: f64, room: f64| height(card, wide, least_text) + 3.0 + extra > room;
+        let has_art = !card.pictures.is_empty();
+        let (side, depth) = if area.w > 1.2 * area.h && (own > 0.0 || has_art && spare < area.h * 0.6) {
+            let (usual, least) = if has_art { (area.w * 0.42, LEAST_ART) } else { (area.w * 0.3, 0.0) };
             ("left", if is_tight(area.w - usual, area.h * 0.85) { least } else { usual })
-        } else if card.pictures.is_empty() && has_words {
-            (
-                "top",
-                Some((area.h - need(area.w) - extra).min(area.h * 0.45)).filter(|room| *room >= 14.0).unwrap_or(0.0),
-            )
+        } else if !has_art {
+            // The room is for an emblem, if there is enough.
+            let rooms = [spare, area.h - extra - stepped(own) - STEP].into_iter().filter(|room| *room >= 14.0);
+            let most = if own > 0.0 { area.h * 0.45 } else { area.h };
+            ("top", rooms.map(|room| room.min(most)).next().unwrap_or(0.0))
         } else {
-            let usual = (area.h * 0.32).max(LEAST_ART);
-            let least = if is_tight(area.w, (area.h - usual) * 0.9) { LEAST_ART.min(area.h * 0.32) } else { usual };
-            ("top", (area.h - need(area.w) - extra).max(least))
+            let usual = (area.h * if card.is_photo { 0.42 } else { 0.34 }).max(LEAST_ART);
+            let depths = [usual, (usual + LEAST_ART) / 2.0, LEAST_ART];
+            let least = depths.into_iter().find(|depth| !is_tight(area.w, (area.h - depth) * 0.94));
+            ("top", spare.max(least.unwrap_or(LEAST_ART.min(area.h * 0.32))))
         };
         area.cut(side, depth).expect("it is a side")
+    }
+
+    /// The lines that most of the deck would take on a poker card, for each of those that its own cards have room for.
+    fn wordiness(&self) -> f64 {
+        let area = self.canvas.area();
+        self.canvas.typical().lines(30.0) * POKER.width * POKER.height / (area.w * area.h)
+    }
+
+    /// A wordy deck is set smaller throughout, so that its cards match and keep their pictures.
+    fn text_size(&self, usual: f64) -> f64 {
+        let share = [(4.5, 1.0), (7.5, 0.88)].into_iter().find(|(most, _)| self.wordiness() < *most);
+        (usual * share.map_or(0.78, |(_, share)| share)).max(self.canvas.least_text())
     }
 
     /// On a token: the places of the picture, the title and the notes, one above another, `inset` from the cut.
@@ -89,6 +103,8 @@ impl Parts {
     /// Each picture with its place. A photo has all of `window`; symbols stand in rows on `stage`.
     fn pictures(&self, window: Area, stage: Area) -> Value {
         let Card { pictures, is_photo, .. } = self.card();
+        let least = LEAST_SYMBOL.min(window.w).min(window.h);
+        let stage = stage.middle(stage.w.max(least), stage.h.max(least));
         let (count, area) = (pictures.len(), if *is_photo { window } else { stage });
         let side = |across: &usize| (area.w / *across as f64).min(area.h / count.div_ceil(*across) as f64);
         let across = (1..=count).max_by(|a, b| side(a).total_cmp(&side(b))).unwrap_or(1);
@@ -139,6 +155,7 @@ impl Object for Parts {
             "dark" => colour::hex(colour::dark(card.colour)).into(),
             "pale" => colour::hex(colour::pale(card.colour)).into(),
             "on" => colour::hex(colour::on(card.colour, self.canvas.styling.design.ink.0)).into(),
+            "is_wordy" => (self.wordiness() >= 6.0).into(),
             "is_photo" => card.is_photo.into(),
             "is_bare" => card.is_bare().into(),
             "has_title" => is_given(&card.title),
@@ -160,6 +177,7 @@ impl Object for Parts {
         let (area, at) = (|index| Area::of(arguments.get(index)), |index| number(arguments.get(index)));
         match method {
             "arrange" => Ok(self.arrange(area(0)?, at(1)?, at(2)?).into_iter().map(Value::from).collect()),
+            "size" => Ok(self.text_size(at(0)?).into()),
             "stack" => Ok(self.stack(at(0)?).into_iter().map(Value::from).collect()),
             "pictures" => Ok(self.pictures(area(0)?, area(1)?)),
             _ => Err(ErrorKind::UnknownMethod.into()),

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-pub use roles::{Role, is_short};
+pub use roles::{Role, fits_badge};
 
 use super::{Choice, Component, ComponentKind, Game, Picture, Shape, Sides, same_name};
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};

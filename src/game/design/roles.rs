@@ -87,9 +87,10 @@ impl Role {
     }
 }
 
-/// Whether a value fits a badge.
-pub fn is_short(value: &str) -> bool {
-    value.chars().nth(5).is_none()
+/// Whether a value fits a badge, above two short lines for its heading.
+pub fn fits_badge(heading: &str, value: &str) -> bool {
+    let mut words = heading.split([' ', '_']);
+    value.chars().nth(5).is_none() && words.clone().all(|word| word.chars().nth(8).is_none()) && words.nth(2).is_none()
 }
 
 fn mostly(cells: &[String], test: impl Fn(&str) -> bool) -> bool {
@@ -164,7 +165,7 @@ pub fn sort(component: &Component, places: &[Role], is_named: bool, findings: &m
         title.into_iter().for_each(|index| roles[index] = Some(Role::Title));
     }
     let settle = |((name, cells), role): ((&str, Vec<String>), Option<Role>)| {
-        let is_figure = name.chars().count() <= 12 && mostly(&cells, is_short);
+        let is_figure = mostly(&cells, |cell| fits_badge(name, cell));
         (name.to_owned(), role.unwrap_or(if is_figure { Role::Figure } else { Role::Line }))
     };
     cells.into_iter().zip(roles).map(settle).collect()

@@ -57,7 +57,11 @@ impl Typesetter<'_> {
             2 => (1.38, Align::Start),
             _ => (1.08, Align::Start),
         };
-        let mut strips = self.lines(inlines, Type { size, leading: 1.2, align, ..Type::BODY }.bold(self.accent), width);
+        let mut strips = self.lines(
+            inlines,
+            Type { size, leading: 1.2, align, is_title: true, ..Type::BODY }.bold(self.accent),
+            width,
+        );
         if level == 2 {
             strips.push(Strip { gap: 0.12 * self.em, ..self.rule(width, 0.35) });
         }
@@ -68,8 +72,11 @@ impl Typesetter<'_> {
         let (node, size) = self.picture(&Picture::from_reference(file), width, self.picture_height)?;
         let picture = Strip::new(shifted((width - size.width as f32) / 2.0, 0.0, vec![node]), size.height as f32);
         let marks = Marks { italic: true, ..Marks::default() };
-        let caption =
-            self.lines(caption, Type { size: 0.86, leading: 1.25, marks, colour: GREY, align: Align::Centre }, width);
+        let caption = self.lines(
+            caption,
+            Type { size: 0.86, leading: 1.25, marks, colour: GREY, align: Align::Centre, ..Type::BODY },
+            width,
+        );
         let caption = (!caption.is_empty()).then(|| Strip { gap: 0.3 * self.em, ..Strip::joined(caption) });
         Some(Strip::joined([picture].into_iter().chain(caption).collect()))
     }

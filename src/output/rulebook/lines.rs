@@ -18,6 +18,8 @@ pub struct Typesetter<'a> {
     /// The size of the running text, in mm. Every other size and gap follows it.
     pub em: f32,
     pub accent: Colour,
+    /// The families for text and for titles, and the titles' weight.
+    pub fonts: (&'a str, &'a str, u16),
     pub findings: Findings,
     /// Where the block being set starts, for findings.
     pub offset: usize,
@@ -34,6 +36,8 @@ pub struct Type {
     pub marks: Marks,
     pub colour: Colour,
     pub align: Align,
+    /// Whether it takes the design's font for titles.
+    pub is_title: bool,
 }
 
 impl Type {
@@ -43,6 +47,7 @@ impl Type {
         marks: Marks { bold: false, italic: false, code: false },
         colour: Colour::BLACK,
         align: Align::Start,
+        is_title: false,
     };
 
     pub fn bold(self, colour: Colour) -> Type {
@@ -74,14 +79,17 @@ impl Typesetter<'_> {
     /// The spans, and the picture of each that is one.
     fn spans(&mut self, inlines: &[Inline], kind: Type) -> (Vec<Span>, HashMap<usize, Node>) {
         let (mut spans, mut pictures, prose, size) = (Vec::new(), HashMap::new(), self.prose, kind.size * self.em);
+        let (family, bold) = if kind.is_title { (self.fonts.1, self.fonts.2) } else { (self.fonts.0, 700) };
         let style = |marks: Marks| {
             let wanted = Wanted {
-                weight: if marks.bold || kind.marks.bold { 700 } else { 400 },
+                weight: if marks.bold || kind.marks.bold { bold } else { 400 },
                 italic: marks.italic ^ kind.marks.italic,
             };
-            let fonts = prose.fonts(if marks.code { "monospace" } else { "" }, wanted);
+            let fonts = prose.fonts(if marks.code { "monospace" } else { family }, wanted);
             let plain = Style::new(fonts, if marks.code { size * 0.88 } else { size });
-            Style { line_height: size * kind.leading, ink: prose.ink(), ..plain }
+            // Thickened letters need room.
+            let letter_spacing = if bold > 700 { size * 0.04 } else { 0.0 };
+            Style { line_height: size * kind.leading, letter_spacing, ink: prose.ink(), ..plain }
         };
         let mut unknown = Vec::new();
         let mut add_picture = |picture: &Picture, spans: &mut Vec<Span>| {

@@ -8,12 +8,13 @@ mod pages;
 use super::pdf::{Document, Duplex, Page};
 use crate::diag::{Finding, Findings, Result};
 use crate::face::Renderer;
+use crate::face::design::dark;
 use crate::face::ink::text_colour;
 use crate::face::prose::Prose;
 use crate::face::scene::Colour;
 use crate::face::text::Align;
 use crate::game::{Game, Sides};
-use crate::units::MM_PER_POINT;
+use crate::units::{MM_PER_POINT, Size};
 use lines::{Type, Typesetter};
 use markdown::{Block, Inline, Kind, Marks};
 use pages::{Strip, paginate, shifted};
@@ -46,10 +47,18 @@ fn set_document(game: &Game, renderer: &Renderer, path: &str, findings: &mut Fin
     };
     let blocks = markdown::parse(&prose.markdown).map_err(too_deep)?;
     let sheet = Sheet::of(game);
+    let (look, is_styled) = (&game.look, game.look.has_back());
+    let banner = blocks.first().filter(|_| is_styled).and_then(|title| banner(game, &prose, title, sheet.width));
+    let blocks = &blocks[usize::from(banner.is_some())..];
     let mut setter = Typesetter {
+        fonts: if game.print.fonts.is_empty() {
+            (&look.text_font, &look.title_font, look.title_weight)
+        } else {
+            ("", "", 700)
+        },
         prose: &prose,
         em: 0.0,
-        accent: text_colour(Colour::opaque(game.accent), game.print.ink),
+        accent: text_colour(Colour::opaque(if is_styled { dark(game.accent) } else { game.accent }), game.print.ink),
         findings: Findings::default(),
         offset: 0,
         picture_height: sheet.height * 0.42,
@@ -58,7 +67,7 @@ fn set_document(game: &Game, renderer: &Renderer, path: &str, findings: &mut Fin
     let mut best: Vec<Page> = Vec::new();
     for points in TEXT_SIZES {
         setter.em = points * MM_PER_POINT as f32;
-        let pages = sheet.pages(game, &blocks, &mut setter);
+        let pages = sheet.pages(game, banner.as_ref(), blocks, &mut setter);
         if best.is_empty() || pages.len() < best.len() {
             best = pages;
         }
@@ -70,6 +79,16 @@ fn set_document(game: &Game, renderer: &Renderer, path: &str, findings: &mut Fin
     let two_sided = best.len() > 1 && matches!(game.print.layout.sides, Sides::LongEdge | Sides::ShortEdge);
     let duplex = if two_sided { Duplex::LongEdge } else { Duplex::OneSided };
     Ok(Document { title: game.title.clone(), lang: game.lang.clone(), pages: best, duplex, note: Vec::new() })
+}
+
+/// A title of plain words, on the design's back.
+fn banner(game: &Game, prose: &Prose, title: &Block, width: f32) -> Option<Strip> {
+    let Kind::Heading(1, inlines) = &title.kind else { return None };
+    let words = markdown::plain(inlines);
+    let is_plain = inlines.iter().all(|inline| matches!(inline, Inline::Text(..))) && !words.contains('*');
+    let size = Size::new(width.into(), f64::from(width) * 0.22);
+    let node = is_plain.then(|| prose.cover(game, &words, size))??;
+    Some(Strip { heading: Some(words), ..Strip::new(vec![node], size.height as f32) })
 }
 
 /// The part of the paper that holds text.
@@ -87,7 +106,7 @@ impl Sheet {
         Sheet { left, top, width: (width - left - right).max(1.0), height: (height - top - bottom - FOOTER).max(1.0) }
     }
 
-    fn pages(&self, game: &Game, blocks: &[Block], setter: &mut Typesetter) -> Vec<Page> {
+    fn pages(&self, game: &Game, banner: Option<&Strip>, blocks: &[Block], setter: &mut Typesetter) -> Vec<Page> {
         // What stands before the first section goes across the page, unless it is long.
         let sections = blocks.iter().position(|block| matches!(block.kind, Kind::Heading(2, _)));
         let title = blocks.iter().take(1).filter(|block| matches!(block.kind, Kind::Heading(1, _))).count();
@@ -100,7 +119,8 @@ impl Sheet {
         };
         let long = sections.map(|count| (count, across(count))).filter(|(_, head)| head.height < self.height * 0.6);
         let (count, head) = long.unwrap_or_else(|| (title, across(title)));
-        let below_head = if count == 0 { 0.0 } else { head.height + 1.4 * setter.em };
+        let head = Strip::joined(banner.cloned().into_iter().chain([Strip { gap: setter.em, ..head }]).collect());
+        let below_head = if count == 0 && banner.is_none() { 0.0 } else { head.height + 1.4 * setter.em };
 
         let columns = if self.width >= TWO_COLUMNS_FROM { 2 } else { 1 };
         let column_width = (self.width + GUTTER) / columns as f32 - GUTTER;

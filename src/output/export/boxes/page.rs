@@ -1,8 +1,9 @@
 //! A net on its sheet, with the title, pictures and marks.
 
 use super::net::{Net, Panel, Role};
-use crate::face;
+use crate::diag::Findings;
 use crate::face::scene::{Colour, Node, Path, PathBuilder, Transform};
+use crate::face::{self, Renderer};
 use crate::game::{Game, Ink, Print};
 use crate::output::draw::{GREY, box_path, centred_text, lines, turned_to};
 use crate::output::export::faces::Face;
@@ -10,7 +11,7 @@ use crate::output::export::vector::{self, CutFile};
 use crate::output::pdf::Page;
 use crate::output::words::Words;
 use crate::sheet::{Area, Point, SLACK, X, Y};
-use crate::units::Size;
+use crate::units::{POKER, Size};
 
 /// The strip at the foot of the sheet that says what the marks mean.
 const KEY_HEIGHT: f64 = 6.0;
@@ -45,7 +46,11 @@ pub fn position(print: &Print, net: &Net) -> Option<Transform> {
 impl Design<'_> {
     pub fn page(&self, game: &Game) -> Page {
         let words = Words::of(&game.lang);
-        let mut nodes = if self.pictures.is_empty() { Vec::new() } else { self.decoration(game) };
+        let mut nodes = if self.pictures.is_empty() {
+            Vec::new()
+        } else {
+            self.dressed(game).unwrap_or_else(|| self.decoration(game))
+        };
         for panel in self.net.panels.iter().filter(|panel| panel.role == Role::Glue) {
             nodes.extend(polygon(&panel.corners).map(|outline| hatched(outline, panel.area())));
         }
@@ -54,6 +59,43 @@ impl Design<'_> {
         let mut nodes = vec![Node::moved(position(&game.print, &self.net).unwrap_or_default(), nodes)];
         nodes.extend(key(Area::printable(&game.print), words));
         Page { size: game.print.paper, nodes, bookmark: Some(self.name.clone()), bleed: 0.0 }
+    }
+
+    /// In the pieces' design, if it has a back: that on the first cover and the walls, and a piece on the other cover.
+    fn dressed(&self, game: &Game) -> Option<Vec<Node>> {
+        /// The design is at most this many units across a wall, which leaves room for the title.
+        const WALL_UNITS: f64 = 26.0;
+        let design = Some(&self.pictures[0].component.styling.design).filter(|design| design.has_back())?;
+        let renderer = Renderer::of(game, &mut Findings::default());
+        let outer = self.net.panels.iter().filter(|panel| matches!(panel.role, Role::Cover | Role::Wall));
+        let (mut overruns, mut nodes, mut covers) = (Vec::new(), Vec::new(), 0);
+        for panel in outer {
+            let (area, is_cover) = (panel.area(), panel.role == Role::Cover);
+            let turns = if is_cover { 0 } else { self.turns(panel) };
+            let size = Size::new(area.length(X), area.length(Y));
+            let size = if turns % 2 == 1 { size.turned() } else { size };
+            let unit =
+                if is_cover { size.width.min(size.height) / POKER.width } else { (size.height / WALL_UNITS).min(1.0) };
+            covers += usize::from(is_cover);
+            let shows_a_piece = is_cover && covers == 2;
+            let title = if shows_a_piece { "" } else { &game.title };
+            let scene = face::design::cover(game, &renderer, design, title, size, unit)?;
+            let place =
+                turned_to(turns, area.centre()).pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0);
+            let art = || vec![Node::moved(place, vec![Node::Scene(scene.clone())])];
+            overruns.push(Node::clipped(box_path(area.grown(1.0)), art()));
+            nodes.push(Node::clipped(box_path(area), art()));
+            nodes.extend(shows_a_piece.then(|| fitted(&self.pictures[0], area.grown(-0.11 * size.width))));
+        }
+        overruns.append(&mut nodes);
+        Some(overruns)
+    }
+
+    /// Each wall's words have their tops towards the first cover, so that they are upright when that is uppermost.
+    fn turns(&self, wall: &Panel) -> u8 {
+        let across = if wall.hinge()[0][X] == wall.hinge()[1][X] { X } else { Y };
+        let is_after = wall.area().centre()[across] > self.net.panels[0].area().centre()[across];
+        [[1, 3], [2, 0]][across][usize::from(is_after)]
     }
 
     fn decoration(&self, game: &Game) -> Vec<Node> {
@@ -67,7 +109,6 @@ impl Design<'_> {
         let outer = || self.net.panels.iter().filter(|panel| matches!(panel.role, Role::Cover | Role::Wall));
         let tinted = |panel: &Panel| Node::filled(box_path(panel.area().grown(1.0)), Colour::opaque(tint));
         let (mut nodes, mut pictures): (Vec<Node>, _) = (outer().map(tinted).collect(), self.pictures.iter());
-        let middle = self.net.panels[0].area().centre();
         for panel in outer() {
             let mut area = panel.area();
             let (width, height) = (area.length(X), area.length(Y));
@@ -77,10 +118,8 @@ impl Design<'_> {
                 nodes.push(fitted(picture, area.grown(-0.07 * width.min(height))));
                 continue;
             }
-            // Each wall's words have their tops towards the first cover, so that they are upright when that is uppermost.
-            let across = if panel.hinge()[0][X] == panel.hinge()[1][X] { X } else { Y };
-            let is_after = area.centre()[across] > middle[across];
-            let turns = [[1, 3], [2, 0]][across][usize::from(is_after)];
+            let turns = self.turns(panel);
+            let across = if turns % 2 == 1 { X } else { Y };
             nodes.push(title((area.length(across) * 0.45).min(7.0), area.centre(), turns, area.length(1 - across)));
         }
         nodes

@@ -188,6 +188,8 @@ pub struct Finding {
     pub pieces: Vec<String>,
     /// The rows concerned, each as its component and its place there, since two rows may have one name.
     pub rows: Vec<(usize, usize)>,
+    /// While a part is drawn: which of its faces, sectors or spaces this is about.
+    pub listed_row: Option<usize>,
     /// A record that `replay` shows.
     pub witness: Option<serde_json::Value>,
 }
@@ -201,6 +203,7 @@ impl Finding {
             at: None,
             pieces: Vec::new(),
             rows: Vec::new(),
+            listed_row: None,
             witness: None,
         }
     }

@@ -76,6 +76,7 @@ impl Args {
             return Ok(ExitCode::FAILURE);
         }
 
+        let pieces = if matches!(self.to, Kind::Tts) { pieces.iter().map(Piece::on_table).collect() } else { pieces };
         let kind = self.to.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
         let folder = self.out.join(format!("{}-{kind}", game.stem()));
         let mut export = self.prepare(&game, &pieces, &folder)?;

@@ -64,10 +64,7 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
 }
 
 fn assembly(component: &Component) -> Option<&'static str> {
-    Some(match component.net().map(|net| net.faces.len()) {
-        Some(4) => {
-            "Cut a die out along its solid line, fold the dashed ones, and glue the grey tabs inside. With four faces, the one underneath counts."
-        }
+    Some(match component.net() {
         Some(_) => "Cut a die out along its solid line, fold the dashed ones, and glue the grey tabs inside.",
         None if component.is_standee => {
             "Fold a standee in the middle with the print outside, glue the figures together, and bend the feet outward."

@@ -11,16 +11,24 @@ pub fn gather(game: &Game, found: impl Iterator<Item = (Finding, usize, usize)>,
     let is_new = |finding: &Finding| !known.iter().any(|other| other.message == finding.message);
     for (mut finding, index, row) in found.filter(|(finding, ..)| is_new(finding)) {
         let component = &game.components[index];
+        let listed =
+            finding.listed_row.filter(|listed| component.part.is_some() && *listed < component.listed_rows().len());
+        let (name, own) = match listed {
+            Some(listed) => {
+                (format!("{} of {}", component.listed_name(listed), component.name), &component.listed_rows()[listed])
+            }
+            None => (component.row_name(row), &component.rows[row]),
+        };
+        finding.listed_row = listed;
         // The user cannot open a built-in design, so its findings go to the first row that has them.
         let is_in_design = |at: &Location| at.file().starts_with(design::FOLDER);
         if component.styling.design.is_built_in() && finding.at.as_ref().is_some_and(is_in_design) {
             finding.hint = hint_for_design(finding.code).map(String::from).or(finding.hint);
             let about =
                 if is_about_one_of_many(finding.code).is_some() { String::new() } else { finding.message.clone() };
-            finding.at =
-                Some(first_rows.entry((finding.code, about)).or_insert_with(|| component.rows[row].at.clone()).clone());
+            finding.at = Some(first_rows.entry((finding.code, about)).or_insert_with(|| own.at.clone()).clone());
         }
-        merged.push(finding.piece(describe(component, row)).row(index, row));
+        merged.push(finding.piece(describe(component, name, &own.at)).row(index, row));
     }
     let mut by_line: IndexMap<(Code, Option<String>), Vec<Finding>> = IndexMap::new();
     for finding in merged {
@@ -61,7 +69,8 @@ fn at_its_cell(game: &Game, finding: Finding) -> Finding {
             _ => false,
         };
         let &(component, row) = finding.rows.first().filter(|_| is_typed)?;
-        let row = &game.components[component].rows[row];
+        let component = &game.components[component];
+        let row = finding.listed_row.map_or(&component.rows[row], |listed| &component.listed_rows()[listed]);
         let (column, _) = row.fields.iter().find(|(_, field)| field.to_string().contains(typed))?;
         let lines = row.fields.iter().map(|(_, field)| field.to_string().lines().count().max(1)).sum();
         let hint = format!("it is in the column `{column}`: {}", finding.hint.as_deref()?);
@@ -83,7 +92,6 @@ fn is_about_one_of_many(code: Code) -> Option<(&'static str, usize)> {
 }
 
 /// A row's name, and its own line if it has one.
-fn describe(component: &Component, index: usize) -> String {
-    let (name, at) = (component.row_name(index), &component.rows[index].at);
+fn describe(component: &Component, name: String, at: &Location) -> String {
     if at.to_string() == component.at.to_string() { name } else { format!("{name} ({at})") }
 }

@@ -27,7 +27,10 @@ impl BuiltIn {
 
     /// The schema of each option, which has its default.
     pub(super) fn options(&self) -> Map<String, Json> {
-        (self.schema)().get("properties").and_then(Json::as_object).cloned().unwrap_or_default()
+        let mut options = (self.schema)().get("properties").and_then(Json::as_object).cloned().unwrap_or_default();
+        // Strict validators refuse a format that they do not know, such as `uint32`.
+        options.values_mut().filter_map(Json::as_object_mut).for_each(|option| drop(option.shift_remove("format")));
+        options
     }
 
     /// Every value of an option that has a short list of them.

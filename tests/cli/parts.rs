@@ -77,7 +77,8 @@ fn every_part_prints_all_its_words_in_every_design() {
     );
     let folder = Folder::with(&[("game.toml", &game)]);
     for design in ["plain", "storybook", "fantasy", "modern", "playing", "party"] {
-        let text = text_of(&folder.pdf(&format!("--design {design} --strict")));
+        folder.run(&format!("check . --design {design} --strict")).succeeds();
+        let text = text_of(&folder.pdf(&format!("--design {design}")));
         assert_eq!((text.matches("Ox").count(), text.matches("Кот").count()), (16, 6), "{design}: {text}");
     }
 }
@@ -115,6 +116,17 @@ fn a_cutter_gets_a_nets_outline_and_its_folds() {
     folder.run("export box.toml --to cut").succeeds();
     let drawing = String::from_utf8(folder.read("out/box-cut/sheet-01.svg")).unwrap();
     let (cuts, folds) = drawing.split_once("id=\"fold\"").unwrap();
+    let folds = folds.split("</g>").next().unwrap();
     // Five folds between faces, and one for each of seven tabs.
     assert_eq!((cuts.matches("<path").count(), folds.matches("<path").count()), (1, 12), "{drawing}");
+}
+
+#[test]
+fn a_finding_names_the_space_or_the_face() {
+    let long = "word ".repeat(200);
+    let game = format!(
+        "[board.b]\nlayout = 'track'\nspaces = 50\nrow.7.text = '{long}'\nrow.9.art = 'gone.png'\n[die.d]\nrow.2.text = '{long}'"
+    );
+    let run = Folder::with(&[("game.toml", &game)]).run("build game.toml");
+    run.fails_with(&["7 of b (game.toml:4)", "9 of b (game.toml:5)", "2 of d"]);
 }

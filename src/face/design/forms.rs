@@ -39,17 +39,23 @@ pub fn line(points: impl IntoIterator<Item = Point>) -> String {
     })
 }
 
+fn has(row: &Row, canvas: &Canvas, wanted: impl Fn(Role) -> bool) -> bool {
+    let mut columns = canvas.styling.columns.iter().filter(|(_, role)| wanted(*role));
+    columns.any(|(column, _)| row.fields.get(column).is_some_and(|field| !field.is_blank()))
+}
+
+fn is_blank(row: &Row, canvas: &Canvas) -> bool {
+    !has(row, canvas, |role| role != Role::Hidden)
+}
+
 /// What a face, a sector or a space has of its row.
 fn contents(row: &Row, canvas: &Arc<Canvas>) -> Value {
-    let has = |wanted: &dyn Fn(Role) -> bool| {
-        let mut columns = canvas.styling.columns.iter().filter(|(_, role)| wanted(*role));
-        columns.any(|(column, _)| row.fields.get(column).is_some_and(|field| !field.is_blank()))
-    };
-    let own = has(&|role| matches!(role, Role::Colour | Role::Type | Role::Suit));
+    let own = has(row, canvas, |role| matches!(role, Role::Colour | Role::Type | Role::Suit));
     context! {
         row => Scope::of(row.fields.clone()),
         parts => Parts::value(&row.fields, canvas),
-        is_blank => !has(&|role| role != Role::Hidden),
+        numeral => bare_number(&row.fields, canvas).map(|number| number.to_string()).unwrap_or_default(),
+        is_blank => is_blank(row, canvas),
         colour => if own { colour::hex(Card::of(&row.fields, canvas).colour) } else { String::new() },
     }
 }
@@ -88,7 +94,6 @@ fn face(net: &Net, rows: &[Row], index: usize, canvas: &Arc<Canvas>) -> Value {
         sides, radius => inner, pips => places,
         path => line((0..sides).map(corner)) + "z",
         room => Value::from(room),
-        numeral => number(&rows[index]).map(|number| number.to_string()).unwrap_or_default(),
         ..contents(&rows[index], canvas)
     }
 }
@@ -117,7 +122,11 @@ fn spinner(component: &Component, canvas: &Arc<Canvas>) -> Value {
             let h = breadth(0.5 * radius);
             (Area { x: 0.46 * radius, y: -h / 2.0, w: 0.49 * radius, h }, from + angle / 2.0)
         } else {
-            let (near, w) = (0.36 * radius, breadth(0.42 * radius));
+            let (near, w) = if angle < TAU / 6.5 {
+                (0.48 * radius, breadth(0.48 * radius))
+            } else {
+                (0.36 * radius, breadth(0.38 * radius))
+            };
             let far = (radius.powi(2) - (w / 2.0).powi(2)).sqrt() - 0.04 * radius;
             (Area { x: -w / 2.0, y: -far, w, h: far - near }, from + angle / 2.0 + FRAC_PI_2)
         };
@@ -151,7 +160,7 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
         pitch, head => head.unwrap_or(false.into()), layout => board.layout.name(),
         area => Value::from(Area { x: 0.0, y: 0.0, w: component.size.width, h: component.size.height }),
         spaces => component.listed_rows().iter().enumerate().map(space).collect::<Value>(),
-        links => board.links.iter().map(|link| links::link(board, *link, pitch)).collect::<Value>(),
+        links => board.links.iter().map(|link| links::link(board, *link, link.map(|end| is_blank(&component.listed_rows()[end], canvas)), pitch)).collect::<Value>(),
         gaps => links::gaps(board, component).into_iter().map(gap).collect::<Value>(),
     }
 }

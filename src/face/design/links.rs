@@ -12,12 +12,12 @@ use crate::game::part::plane::{Point, distance, towards};
 use crate::units::rounded;
 
 /// A ladder or a slide. Once `place` has moved it, it runs from the origin along the x axis, and is `length` long and 1 wide.
-pub fn link(board: &Board, [from, to]: [usize; 2], pitch: f64) -> Value {
+pub fn link(board: &Board, [from, to]: [usize; 2], are_blank: [bool; 2], pitch: f64) -> Value {
     let (start, end) = (board.spaces[from].centre, board.spaces[to].centre);
     let (whole, width) = (distance(start, end), (0.26 * pitch).min(9.0));
-    // Each end stops within its space, short of the number.
-    let spare = (0.2 * pitch).min(0.12 * whole);
-    let ([x, y], length) = (towards(start, end, spare / whole), (whole - 2.0 * spare) / width);
+    // It stops at the edge of a space that has something to say.
+    let [near, far] = are_blank.map(|is_blank| (pitch * if is_blank { 0.08 } else { 0.34 }).min(0.3 * whole));
+    let ([x, y], length) = (towards(start, end, near / whole), (whole - near - far) / width);
     let angle = (end[1] - start[1]).atan2(end[0] - start[0]).to_degrees();
     let (waves, steps) = ((length / 7.0).round().max(1.0), (length * 5.0).clamp(24.0, 300.0) as usize);
     let sway =

@@ -84,9 +84,11 @@ impl Task<'_> {
     }
 
     /// Adds a finding about `element`. Finding its line takes time, so one drawing gives only so many of a kind.
-    fn report(&self, finding: Finding, element: Element, findings: &mut Vec<Finding>) {
+    fn report(&self, mut finding: Finding, element: Element, findings: &mut Vec<Finding>) {
         const MOST_OF_A_KIND: usize = 30;
         if findings.iter().filter(|known| known.code == finding.code).count() < MOST_OF_A_KIND {
+            let number = element.ancestors().find_map(|around| around.attribute("data-row")?.parse::<usize>().ok());
+            finding.listed_row = number.and_then(|number| number.checked_sub(1));
             findings.push(if finding.at.is_some() { finding } else { finding.at(&self.locate(element)) });
         }
     }

@@ -133,14 +133,8 @@ impl Flat {
     }
 }
 
-fn unfold(faces: usize, edge: f64) -> Vec<Flat> {
+fn unfold(faces: usize, edge: f64, heading: f64) -> Vec<Flat> {
     let solid = solid(faces);
-    // The heading that lays the net's long side along the page's.
-    let heading = match faces {
-        8 | 20 => PI / 2.0 + if faces == 8 { PI / 3.0 } else { -PI / 3.0 },
-        12 => PI / 2.0 + PI / 2.5,
-        _ => 0.0,
-    };
     let mut flats =
         vec![Flat::new(0, &solid[0], (solid[0][0], [0.0; 2]), [edge * heading.cos(), edge * heading.sin()])];
     for (parent, side) in hinges(faces) {
@@ -170,24 +164,33 @@ fn rim(flats: &[Flat]) -> (Vec<[(usize, Point); 2]>, Vec<[Point; 2]>) {
 impl Net {
     /// `faces` is one of `SOLIDS`.
     pub fn new(faces: usize, edge: f64) -> Net {
-        let mut flats = unfold(faces, edge);
-        let (rim, mut folds) = rim(&flats);
-        // A tab's ends slope so that it fits the narrowest gap between two faces, and lies within the face that it is glued to.
-        let (depth, slope) = match faces {
-            6 => (0.32, 55f64),
-            12 => (0.24, 32.0),
-            _ => (0.22, 45.0),
+        // It lies the narrowest way, so that the paper holds the most.
+        let headings = (0..60).map(|step| f64::from(step) * TAU / 60.0);
+        let width = |heading: &f64| {
+            let corners: Vec<Point> =
+                unfold(faces, 1.0, *heading).iter().flat_map(|flat| &flat.corners).map(|corner| corner.1).collect();
+            (bounds(&corners).1.width * 1e6).round() as i64
         };
-        let depth = (depth * edge).min(10.0);
-        let inset = depth / slope.to_radians().tan();
+        let mut flats = unfold(faces, edge, headings.min_by_key(width).unwrap_or_default());
+        let (rim, mut folds) = rim(&flats);
+        let depth = (edge * if faces == 6 { 0.32 } else { 0.25 }).min(10.0);
+        // A tab's end slopes enough to clear the next face on the paper, and to lie within the face that it is glued to.
+        let steepest = if flats[0].corners.len() == 3 { 45f64 } else { 60.0 }.to_radians();
+        let inset = |[before, corner, after]: [Point; 3]| {
+            let heading = |to: Point| (to[1] - corner[1]).atan2(to[0] - corner[0]);
+            depth / ((heading(after) - heading(before)).rem_euclid(TAU) - 0.06).min(steepest).tan()
+        };
+        let corner = |index: usize| rim[index % rim.len()][0].1;
         let (mut cut, mut tabs) = (Vec::new(), Vec::new());
-        for (index, [(_, from), (_, to)]) in rim.iter().copied().enumerate() {
+        for index in 0..rim.len() {
+            let [before, from, to, after] = [rim.len() - 1, 0, 1, 2].map(|step| corner(index + step));
             cut.push(from);
             // The two sides of a seam are always an odd number of sides apart, so every other side gives each one tab.
             if index % 2 == 0 {
                 let out = [(to[1] - from[1]) / edge * depth, (from[0] - to[0]) / edge * depth];
-                let [near, far] = [inset, edge - inset].map(|along| towards(from, to, along / edge));
-                let [near, far] = [near, far].map(|[x, y]| [x + out[0], y + out[1]]);
+                let ends = [inset([before, from, to]), edge - inset([from, to, after])];
+                let [near, far] =
+                    ends.map(|along| towards(from, to, along / edge)).map(|[x, y]| [x + out[0], y + out[1]]);
                 cut.extend([near, far]);
                 folds.push([from, to]);
                 tabs.push(Tab { corners: [from, near, far, to] });

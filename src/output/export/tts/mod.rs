@@ -13,7 +13,7 @@ use super::Export;
 use super::faces::{Face, Faces, Pair};
 use super::names::Names;
 use crate::face::Piece;
-use crate::game::{ComponentKind, Game};
+use crate::game::{Component, ComponentKind, Game};
 use crate::units::{POKER, Size};
 
 /// The longest side of a picture that the game's makers advise.
@@ -69,6 +69,7 @@ pub fn tabletop_simulator<'a>(game: &'a Game, pieces: &'a [Piece], address: Addr
                 objects.push((bag, POKER));
                 continue;
             }
+            ComponentKind::Die => [dice(component), table.tiles(&pairs)].concat(),
             _ => table.tiles(&pairs),
         };
         objects.extend(heap.into_iter().map(|object| (object, component.size)));
@@ -77,6 +78,18 @@ pub fn tabletop_simulator<'a>(game: &'a Game, pieces: &'a [Piece], address: Addr
     let name = table.names.unique(&[&game.stem(), "object"]);
     table.export.add(format!("{name}.json"), move || Ok(format!("{saved:#}\n").into_bytes()));
     table.export
+}
+
+/// The game's own dice, to throw beside the picture of the net. Their description says what each number stands for.
+fn dice(component: &Component) -> Vec<Value> {
+    let rows = component.listed_rows().iter().enumerate();
+    let faces: Vec<String> =
+        rows.flat_map(|(index, row)| vec![component.listed_name(index); row.count as usize]).collect();
+    let meanings = faces.iter().zip(1usize..).filter(|(face, number)| **face != number.to_string());
+    let meanings: Vec<String> = meanings.map(|(face, number)| format!("{number}: {face}")).collect();
+    let die =
+        object(&format!("Die_{}", faces.len()), &component.name, 1.0, json!({"Description": meanings.join("\n")}));
+    vec![die; component.pieces()]
 }
 
 impl Address {

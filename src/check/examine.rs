@@ -93,7 +93,7 @@ impl Examination<'_> {
     fn play_table(&self, game: &Game, ruleset: &Ruleset, bots: &[Bot], until: u64, played: &mut Played) -> Result<()> {
         let (players, shares) = (bots.len(), game.players.clone().count() as u64);
         let (mut censuses, mut random_deadlock) = (Vec::new(), None);
-        if ruleset.is_table()? && bots.iter().any(|bot| *bot != Bot::Random) {
+        if ruleset.is_table() && bots.iter().any(|bot| *bot != Bot::Random) {
             let agents = vec![Agent::RANDOM; players];
             let mut run = Run::start(game, ruleset, &agents)?;
             run.play_to(run.affordable(RANDOM_WORK / shares).min(MOST_RANDOM_GAMES))?;
@@ -155,7 +155,7 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn start(game: &'a Game, ruleset: &'a Ruleset, agents: &'a [Agent]) -> Result<Run<'a>> {
         let series = Series { game, ruleset, agents, seed: SEED, examines: true };
-        let listeners = if ruleset.is_table()? { series.censuses()? } else { Vec::new() };
+        let listeners = if ruleset.is_table() { series.censuses()? } else { Vec::new() };
         let mut run = Run { series, tally: Tally::new(agents.len()), listeners, pace: [0, 0] };
         // One game tells whether even the fewest would take far too long.
         run.play_to(1)?;

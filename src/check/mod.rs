@@ -84,8 +84,8 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
     let mut counts: Vec<usize> = game.players.clone().collect();
     let what = match ruleset.is_table() {
         _ if ruleset.is_built_in() => "against the pieces",
-        Ok(true) => "the script against the pieces",
-        _ => "the script",
+        true => "the script against the pieces",
+        false => "the script",
     };
     let mut scope = vec![format!("Rules: {what}, for {}.", player_counts(&counts))];
     let short = faults.keep(table::short_deals(game, &ruleset)).unwrap_or_default();

@@ -28,7 +28,7 @@ pub struct ShortDeal {
 
 /// The first short deal in the setup, for each number of players that has one.
 pub fn short_deals(game: &Game, ruleset: &Ruleset) -> Result<Vec<ShortDeal>> {
-    if !ruleset.is_table()? {
+    if !ruleset.is_table() {
         return Ok(Vec::new());
     }
     with_engine!(ruleset, |engine| {

@@ -104,7 +104,7 @@ impl Lineup {
     pub fn of(game: &Game, ruleset: &Ruleset) -> Result<Lineup> {
         let strategies = ruleset.strategies()?;
         if !game.playtest.has_bots {
-            let learns = ruleset.is_table()? && find_strategy(&strategies, "greedy").is_none();
+            let learns = ruleset.is_table() && find_strategy(&strategies, "greedy").is_none();
             return Ok(Lineup(vec![if learns { Bot::Learnt(None) } else { Bot::Greedy }]));
         }
         let hint =
@@ -133,8 +133,7 @@ impl Lineup {
 
 impl Ruleset {
     /// Whether the rules are a table script, whose pieces the engine follows.
-    pub fn is_table(&self) -> Result<bool> {
-        use crate::rules::{Engine, with_engine};
-        with_engine!(self, |engine| Ok(!self.is_built_in() && !engine.places(1).is_empty()))
+    pub fn is_table(&self) -> bool {
+        matches!(self, Ruleset::Table(_))
     }
 }

@@ -159,7 +159,7 @@ impl Plan {
     ) -> Result<Option<Trial>> {
         let Setup { game, ruleset, tables } = self.set_up(game, &settings)?;
         let has_tokens = game.components.iter().any(|component| component.kind == ComponentKind::Token);
-        let counts_tokens = has_tokens && ruleset.is_table()?;
+        let counts_tokens = has_tokens && ruleset.is_table();
         let mut runs = Vec::new();
         for bots in tables {
             let wanted: Vec<Bot> = bots.iter().chain(self.skill.iter().filter(|_| with_skill)).cloned().collect();

@@ -17,6 +17,8 @@ pub struct Line {
 pub enum Term {
     Player(usize),
     Piece(PieceId),
+    /// The side of a die or spinner that came up.
+    Side(PieceId),
     /// So many pieces that go unnamed. Only the kind of their component is told.
     Unnamed(usize, PieceId),
     Zone(Place),
@@ -77,7 +79,7 @@ impl Term {
     pub fn of_throw(throw: Throw) -> Term {
         match throw {
             Throw::Plain { value, .. } => Term::Number(value.into()),
-            Throw::Printed(row) => Term::Piece(row),
+            Throw::Printed(row) => Term::Side(row),
         }
     }
 }
@@ -97,6 +99,8 @@ pub struct Wording {
     labels: Fields,
     /// For each component, whether it is a deck, and the names of its rows.
     components: Vec<(bool, Vec<String>)>,
+    /// For each die and spinner, the names of its sides.
+    sides: Vec<Vec<String>>,
 }
 
 impl Wording {
@@ -115,7 +119,18 @@ impl Wording {
             let names = (0..component.rows.len()).map(|row| component.row_name(row));
             (component.kind == ComponentKind::Deck, names.collect())
         });
-        Wording { language: Language::English, labels: game.labels.clone(), components: components.collect() }
+        let sides = game.components.iter().map(|component| match component.kind {
+            ComponentKind::Die | ComponentKind::Spinner => {
+                (0..component.listed_rows().len()).map(|row| component.listed_name(row)).collect()
+            }
+            _ => Vec::new(),
+        });
+        Wording {
+            language: Language::English,
+            labels: game.labels.clone(),
+            components: components.collect(),
+            sides: sides.collect(),
+        }
     }
 
     pub fn is_english(&self) -> bool {
@@ -137,6 +152,10 @@ impl Wording {
         match term {
             Term::Player(seat) => self.fill(&Phrase::Player.with([Term::Number(*seat as f64 + 1.0)])),
             Term::Piece(id) => self.piece(*id),
+            Term::Side(id) => {
+                let name = self.sides.get(id.component).and_then(|names| names.get(id.row));
+                name.map_or_else(String::new, |name| self.name(name))
+            }
             Term::Unnamed(count, like) => {
                 let is_card = self.components.get(like.component).is_none_or(|(is_deck, _)| *is_deck);
                 let (one, noun) =

@@ -36,6 +36,10 @@ mod support;
 mod swatches;
 mod symbols;
 mod table;
+mod table_bots;
+mod table_checks;
+mod table_figures;
+mod table_games;
 #[cfg(unix)]
 mod table_page;
 mod template_limits;

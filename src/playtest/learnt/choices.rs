@@ -6,7 +6,7 @@ use super::traits::{MOST_KINDS, MOST_NUMBERS, Traits};
 use crate::rules::{Choice, Item, PieceView, Place, View};
 
 /// A piece is compared with so many zones at most, and so many of the top pieces of each.
-const MOST_ZONES: usize = 6;
+const MOST_ZONES: usize = 8;
 const MOST_PIECES: usize = 64;
 /// In a common zone as small as a trick, every piece counts, and the first as well as the top.
 const TRICK: usize = 6;
@@ -149,15 +149,25 @@ impl<'a> Offer<'a> {
             let (pieces, key) = (view.zone(zone), key.and(encoder.zone(seat, zone)));
             // For each kind, how many other pieces share it: those face up, and those that are only remembered.
             let mut alike = [[0; 2]; MOST_KINDS];
+            // And how many have that word in another field, as when one card scores for a type of others.
+            let mut named = [0; MOST_KINDS];
             for other in pieces.iter().rev().take(MOST_PIECES).filter(|other| **other != itself) {
                 let Some(id) = other.known() else { continue };
                 let is_remembered = usize::from(matches!(other, PieceView::Remembered(_)));
                 for (place, kind) in all.get(id).kinds.iter().enumerate() {
                     alike[place][is_remembered] += usize::from(kind.is_some() && *kind == own.kinds[place]);
+                    for own_place in (0..all.words).filter(|own_place| *own_place != place && place < all.words) {
+                        named[own_place] += usize::from(kind.is_some() && *kind == own.kinds[own_place]);
+                    }
                 }
             }
             for (name, [seen, remembered]) in all.kinds.iter().zip(alike).filter(|(_, alike)| *alike != [0, 0]) {
                 group.flag(key.and(*name).at(seen.min(4)).at(remembered.min(2)));
+            }
+            for (name, count) in all.kinds.iter().zip(named).filter(|(_, count)| *count > 0) {
+                let key = key.and(*name).and(const { Key::of("named") });
+                group.amount(key, count as f32);
+                group.amount(key.and(own.row), count as f32);
             }
             if encoder.places[zone].owner.is_none() && !pieces.contains(&itself) {
                 self.against(key, own, pieces, group);
@@ -179,7 +189,7 @@ impl<'a> Offer<'a> {
             let is_beaten =
                 others().any(|other| other.kinds[0] == own.kinds[0] && other.numbers[place] >= Some(number));
             group.flag(key.and(*name).and(const { Key::of("first") }).at(shared(first)).at(usize::from(is_beaten)));
-            group.number(key.and(*name).and(const { Key::of("top") }), number - of_top);
+            group.number(key.and(*name).at(usize::from(top.kinds[0] == own.kinds[0])), number - of_top);
         }
         group.flag(key.and(const { Key::of("top") }).at(shared(top)));
     }

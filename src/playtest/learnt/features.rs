@@ -4,6 +4,8 @@
 pub const HALF: usize = 1 << 15;
 /// A number is also spread between the two nearest of about this many steps of its scale.
 const STEPS: f32 = 10.0;
+const LARGEST_EXACT: f32 = 64.0;
+const EXACT_WEIGHT: f32 = 0.5;
 /// For a number that the first games never showed.
 const USUAL_SCALE: f32 = 10.0;
 /// Weighing this many features takes as long as a step of a built-in engine.
@@ -112,6 +114,10 @@ impl Group<'_> {
     #[inline]
     pub fn number(&mut self, key: Key, number: f32) {
         let Some((share, scale)) = self.amount(key, number) else { return };
+        // In a small game, the very number may be what matters.
+        if (STEPS + 1.0..=LARGEST_EXACT).contains(&scale) && number == (number as i32) as f32 {
+            self.weighted(key.at(1000).at(number as i32 as usize), EXACT_WEIGHT);
+        }
         // Counted from below the least that it can be, so that cutting off the fraction rounds down.
         let place = share * if scale >= 1.0 { scale.min(STEPS) } else { STEPS } + 4.0 * STEPS;
         let (step, beyond) = (place as usize, place - (place as usize) as f32);

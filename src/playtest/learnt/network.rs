@@ -7,19 +7,26 @@ pub const WIDTH: usize = 32;
 /// The first unit is always 1, which gives each fact about a choice a worth of its own. Up to here units are linear.
 const LINEAR: usize = 8;
 const LEAK: f32 = 0.05;
+const RECTIFIED_MEAN: f32 = 0.38;
+/// How fast the units' means and gains follow the games.
+const CENTRING: f32 = 0.1;
+/// In a game whose positions all look alike, there is nothing to magnify.
+const MOST_GAIN: f32 = 4.0;
 const FIRST_WEIGHTS: f32 = 0.3;
 /// How fast a row forgets the sizes of its gradients.
 const FORGETTING: f32 = 0.02;
 /// The steps of a position's rows, of a choice's, and of the first unit of a choice's.
-const RATES: [f32; 3] = [0.012, 0.004, 0.02];
+const RATES: [f32; 3] = [0.012, 0.005, 0.04];
 
 pub type Row = [f32; WIDTH];
 
 pub struct Network {
     rows: Vec<Row>,
     pub scales: Vec<f32>,
-    /// Keeps the hidden layer as large in a game of many features as in one of few.
-    damping: f32,
+    /// The running mean of each unit's sum, and one over its deviation. They keep every unit in use, and the layer as
+    /// large in a game of many features as in one of few.
+    mean: Row,
+    gain: Row,
 }
 
 /// Rated as a choice, this gives what the position is worth to the mover.
@@ -33,7 +40,12 @@ impl Network {
         for weight in rows[..HALF].iter_mut().flat_map(|row| &mut row[1..]) {
             *weight = FIRST_WEIGHTS * (2.0 * fraction(&mut rng) - 1.0);
         }
-        Network { rows, scales, damping: 1.0 / usual_features.max(1.0).sqrt() }
+        Network {
+            rows,
+            scales,
+            mean: [0.0; WIDTH],
+            gain: [2.0 / FIRST_WEIGHTS / usual_features.max(1.0).sqrt(); WIDTH],
+        }
     }
 
     #[inline]
@@ -46,10 +58,22 @@ impl Network {
     }
 
     pub fn hidden(&self, position: &[Feature]) -> Row {
-        let mut hidden = self.sum(position).map(|unit| unit * self.damping);
-        hidden[LINEAR..].iter_mut().for_each(|unit| *unit = unit.max(*unit * LEAK));
+        let sum = self.sum(position);
+        let mut hidden: Row =
+            std::array::from_fn(|unit| ((sum[unit] - self.mean[unit]) * self.gain[unit]).clamp(-8.0, 8.0));
+        hidden[LINEAR..].iter_mut().for_each(|unit| *unit = unit.max(*unit * LEAK) - RECTIFIED_MEAN);
         hidden[0] = 1.0;
         hidden
+    }
+
+    /// Moves each unit toward a mean of 0 and a deviation of 1.
+    pub fn centre(&mut self, Moments { count, sums, squares }: &Moments) {
+        for unit in (1..WIDTH).filter(|_| *count > 1.0) {
+            let mean = sums[unit] / count;
+            let deviation = (squares[unit] / count - mean * mean).max(0.0).sqrt();
+            self.mean[unit] += CENTRING * mean / self.gain[unit];
+            self.gain[unit] = (self.gain[unit] / (1.0 + CENTRING * (deviation - 1.0))).min(MOST_GAIN);
+        }
     }
 
     pub fn rate(&self, choice: &[Feature], hidden: &Row) -> f32 {
@@ -70,9 +94,35 @@ impl Network {
             add(&mut of_hidden, &self.sum(choice), wish);
             choice.iter().for_each(|(row, weight)| add(gradient.row(*row), hidden, wish * weight));
         }
-        (LINEAR..WIDTH).for_each(|unit| of_hidden[unit] *= if hidden[unit] > 0.0 { 1.0 } else { LEAK });
+        (LINEAR..WIDTH).for_each(|unit| of_hidden[unit] *= if hidden[unit] > -RECTIFIED_MEAN { 1.0 } else { LEAK });
         of_hidden[0] = 0.0;
         position.iter().for_each(|(row, weight)| add(gradient.row(*row), &of_hidden, *weight));
+    }
+}
+
+/// Of the hidden units before they are rectified, over some decisions.
+#[derive(Default)]
+pub struct Moments {
+    count: f32,
+    sums: Row,
+    squares: Row,
+}
+
+impl Moments {
+    pub fn add(&mut self, hidden: &Row) {
+        self.count += 1.0;
+        for (unit, value) in hidden.iter().enumerate() {
+            let rectified = value + RECTIFIED_MEAN;
+            let value = if unit < LINEAR { *value } else { rectified.min(rectified / LEAK) };
+            self.sums[unit] += value;
+            self.squares[unit] += value * value;
+        }
+    }
+
+    pub fn merge(&mut self, other: &Moments) {
+        self.count += other.count;
+        add(&mut self.sums, &other.sums, 1.0);
+        add(&mut self.squares, &other.squares, 1.0);
     }
 }
 

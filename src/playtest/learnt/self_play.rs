@@ -1,7 +1,7 @@
 //! One thread's games of training, and what they teach: an actor and critic, with generalised advantages.
 
 use super::features::{Features, HALF};
-use super::network::{Gradient, Network, Row, draw, softmax, worth};
+use super::network::{Gradient, Moments, Network, Row, draw, softmax, worth};
 use super::position::Encoder;
 use crate::diag::{Findings, Result};
 use crate::game::Game;
@@ -10,11 +10,11 @@ use crate::playtest::tally::work_of;
 use crate::rules::{Engine, Match, Rng, Stream, View, Viewer};
 
 /// How much of a choice's credit comes from what follows the seat's next choice.
-const LAMBDA: f32 = 0.85;
+const LAMBDA: f32 = 0.9;
 /// How much the critic's errors count beside the actor's.
 const CRITIC: f32 = 0.5;
 /// Of the games between rivals, one in this many has a seat that plays at random, to show what self-play never would.
-const STRANGERS: usize = 8;
+const STRANGERS: u64 = 4;
 /// A game is left off here, which bounds its memory.
 const MOST_FEATURES: usize = 2_000_000;
 const MOST_STEPS: u32 = 20_000;
@@ -38,7 +38,10 @@ pub struct Lesson {
     pub work: u64,
     pub decisions: u64,
     pub gradient: Vec<(u32, Row)>,
+    pub moments: Moments,
     pub squared_advantages: f32,
+    /// Of the odds of all decisions, and what it would be if they were even.
+    pub entropy: [f32; 2],
     pub has_rivals: bool,
     /// For each seat of each game, its reward and its margin.
     pub results: Vec<[f32; 2]>,
@@ -126,7 +129,7 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
     ) -> Result<Vec<f32>> {
         let (players, work_before) = (self.encoder.players, self.engine.work());
         let mut rng = Rng::new(self.seed, number, Stream::Bots);
-        let stranger = (course.has_rivals && rng.below(STRANGERS) == 0).then(|| rng.below(players));
+        let stranger = (course.has_rivals && rng.below(STRANGERS as usize) == 0).then(|| rng.below(players));
         self.features.clear();
         self.odds.clear();
         self.decisions.clear();
@@ -188,10 +191,12 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         for made in self.decisions.iter().rev() {
             let advantage = returns[made.seat] - made.worth;
             returns[made.seat] = made.worth + LAMBDA * advantage;
+            lesson.moments.add(&made.hidden);
             lesson.squared_advantages += advantage * advantage;
             let advantage = (advantage / course.usual_advantage).clamp(-8.0, 8.0);
             let odds = &self.odds[made.odds.clone()];
             let entropy = -odds.iter().map(|odds| odds * logarithm(*odds)).sum::<f32>();
+            lesson.entropy = [lesson.entropy[0] + entropy, lesson.entropy[1] - logarithm(1.0 / odds.len() as f32)];
             let wishes = odds.iter().enumerate().map(|(choice, odds)| {
                 let wish = advantage * (f32::from(choice == made.chosen) - odds);
                 (

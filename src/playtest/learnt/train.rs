@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock, RwLock};
 
-use super::network::{Gradient, Network, Optimiser};
+use super::network::{Gradient, Moments, Network, Optimiser};
 use super::self_play::{Course, Lesson, SelfPlay};
 use super::{Policy, encoder};
 use crate::diag::{Finding, Result};
@@ -14,6 +14,8 @@ use crate::rules::{Ruleset, with_engine};
 
 const LESSONS: u64 = 4;
 const DECISIONS_A_LESSON: u64 = 128;
+/// Few or short games are spread over this many rounds, since each round is one step of learning.
+const FEWEST_ROUNDS: u64 = 1000;
 /// Games at random come first, to find the scales of the game's numbers.
 const FIRST_GAMES: u64 = 64;
 const FIRST_DECISIONS: u64 = 2000;
@@ -21,8 +23,13 @@ const FIRST_DECISIONS: u64 = 2000;
 const WORK: u64 = 200_000_000;
 const MOST_SHARES: u64 = 3;
 const MOST_GAMES: u64 = 60_000;
-/// At the start and at the end.
-const CURIOSITY: [f32; 2] = [0.08, 0.01];
+/// The least curiosity, and the least entropy as a share of that of even odds: each at the start and at the end.
+/// Curiosity rises while entropy is below that, since a bot that is sure too soon learns no more.
+const CURIOSITY: [f32; 2] = [0.05, 0.01];
+const ENTROPY: [f32; 2] = [0.85, 0.4];
+/// In a game of more decisions for each seat, slips add up, so each decision is given less entropy.
+const SHORT_GAME: f32 = 6.0;
+const MOST_CURIOSITY: f32 = 1.0;
 /// What a margin of one standard deviation adds to a reward, if margins go wholly with winning.
 const SHAPING: f32 = 0.2;
 /// Scripts may nest calls deeply.
@@ -130,23 +137,32 @@ fn run_course(
 
     let (mut optimiser, mut gradient, mut results) = (Optimiser::new(), Gradient::new(), Results::default());
     let (mut games, mut work) = (0, first.iter().map(|lesson| lesson.work).sum::<u64>());
+    let games_a_round = (most_games / FEWEST_ROUNDS).max(LESSONS);
     // A game that asked nobody anything has nothing to teach.
     while decisions > 0 && games < most_games && work < most_work && !watch.is_stopped() {
         let done = (games as f32 / most_games as f32).max(work as f32 / most_work as f32);
         watch.training.inspect(|progress| progress(done));
-        course.curiosity = CURIOSITY[0] + done * (CURIOSITY[1] - CURIOSITY[0]);
-        for lesson in round(tutors, course, &mut next_game, most_games - games)? {
+        let by_now = |[first, last]: [f32; 2]| first + done * (last - first);
+        course.curiosity = course.curiosity.clamp(by_now(CURIOSITY), MOST_CURIOSITY);
+        let mut moments = Moments::default();
+        for lesson in round(tutors, course, &mut next_game, (most_games - games).min(games_a_round))? {
             (games, work) = (games + lesson.games, work + lesson.work);
+            moments.merge(&lesson.moments);
             gradient.add(&lesson.gradient);
             course.has_rivals |= lesson.has_rivals;
             if lesson.decisions > 0 {
                 let usual = (lesson.squared_advantages / lesson.decisions as f32).sqrt();
                 course.usual_advantage += 0.02 * (usual.max(0.02) - course.usual_advantage);
+                let length = lesson.decisions as f32 / lesson.results.len() as f32;
+                let wanted = by_now(ENTROPY) * (SHORT_GAME / length).min(1.0).sqrt();
+                course.curiosity *= 1.0 + 0.1 * (wanted - lesson.entropy[0] / lesson.entropy[1]);
             }
             lesson.results.into_iter().for_each(|result| results.add(result));
         }
         (course.usual_margin, course.per_point) = results.shaping();
-        optimiser.climb(&mut network.write().expect("no holder panics"), &gradient.take(), (2.0 - 2.0 * done).min(1.0));
+        let (mut network, pace) = (network.write().expect("no holder panics"), (2.0 - 2.0 * done).min(1.0));
+        optimiser.climb(&mut network, &gradient.take(), pace);
+        network.centre(&moments);
     }
     watch.training.inspect(|progress| progress(1.0));
     Ok(work)

@@ -24,6 +24,8 @@ pub struct AllTraits {
     /// The names of the fields.
     pub numbers: Vec<Key>,
     pub kinds: Vec<Key>,
+    /// So many of the kinds are words. The rest are numbers.
+    pub words: usize,
     rows: Vec<Vec<Traits>>,
     unknown: Traits,
 }
@@ -47,6 +49,7 @@ impl AllTraits {
         words.sort_by_key(|(distinct, _)| *distinct);
         let words = words.into_iter().map(|(_, name)| name).take(MOST_KINDS - numbers.len().min(1));
         let kinds: Vec<&str> = words.chain(numbers.iter().copied()).take(MOST_KINDS).collect();
+        let words = kinds.iter().filter(|name| !numbers.contains(name)).count();
         let rows = game.components.iter().map(|component| {
             let traits = |row: &Row| {
                 let field = |names: &[&str], place: usize| row.fields.get(names.get(place)?).filter(|f| !f.is_blank());
@@ -60,7 +63,7 @@ impl AllTraits {
         });
         let rows = rows.collect();
         let [numbers, kinds] = [numbers, kinds].map(|names| names.into_iter().map(Key::of).collect());
-        AllTraits { numbers, kinds, rows, unknown: Traits::default() }
+        AllTraits { numbers, kinds, words, rows, unknown: Traits::default() }
     }
 
     #[inline]

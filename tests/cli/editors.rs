@@ -124,6 +124,32 @@ fn small_capitals_and_turned_letters() {
 }
 
 #[test]
+fn letters_are_kerned_across_spans_and_only_a_span_is_shifted() {
+    let ink = |text: &str| {
+        card(&format!("<text x='5' y='40' font-size='20' {text}</text>"), "").first_page("").ink().unwrap()
+    };
+    assert_near(ink("><tspan fill='red'>T</tspan>e<tspan dx='0'>V</tspan>A"), ink(">TeVA"));
+    assert_near(ink("baseline-shift='super'>TeVA"), ink(">TeVA"));
+}
+
+#[test]
+fn one_gradient_runs_across_a_text_and_its_underline() {
+    let body = "<linearGradient id='g'><stop offset='.5' stop-color='red'/><stop offset='.5' stop-color='blue'/></linearGradient>
+        <text x='30' y='40' font-size='20' text-anchor='middle' fill='url(#g)' text-decoration='underline'>H<tspan fill-opacity='1'>H</tspan></text>";
+    let page = card(body, "").first_page("");
+    assert_near(
+        [page.find(RED).unwrap()[2], page.find(BLUE).unwrap()[0], page.find(BLUE).unwrap()[3]],
+        [30.0, 30.0, 42.5],
+    );
+}
+
+#[test]
+fn dashes_of_no_length_with_square_caps_are_squares() {
+    let body = "<path d='M10 30H55' stroke='red' stroke-width='6' stroke-dasharray='0 20' stroke-linecap='square'/>";
+    assert_near(card(body, "").first_page("").find(RED).unwrap(), [7.0, 27.0, 53.0, 33.0]);
+}
+
+#[test]
 fn what_a_text_does_not_get_is_named() {
     for (span, name) in [
         ("textLength='9'", "textLength"),
@@ -131,9 +157,8 @@ fn what_a_text_does_not_get_is_named() {
         ("style='text-shadow:1px 1px red'", "text-shadow"),
         ("text-decoration='overline'", "overline"),
     ] {
-        card(&format!("<text x='9' y='20'><tspan {span}>a</tspan></text>"), "")
-            .run("check . --strict")
-            .fails_with(&["unsupported-svg", name]);
+        let run = card(&format!("<text x='9' y='20'><tspan {span}>a</tspan></text>"), "").run("check . --json");
+        assert!(run.codes() == ["unsupported-svg"] && run.stdout.contains(name), "{}", run.stdout);
     }
     let usual =
         "font-stretch:normal;font-variant:normal;font-feature-settings:normal;font-variation-settings:'wght' 700";

@@ -71,7 +71,9 @@ fn the_terminal_speaks_the_games_language() {
         let screen = play(&Folder::new(), &format!("reversi --lang {lang}"), "е4\nс4\n");
         words.iter().for_each(|words| assert!(screen.contains(words), "no `{words}` in {screen}"));
         let house = play(&Folder::new(), &format!("build-your-house --lang {lang} --seed 1"), "правила\n1\n1\nназад\n");
-        let english = house.split(|c: char| !c.is_ascii_alphabetic()).find(|word| word.len() > 2 && *word != "greedy");
+        let english = house
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .find(|word| word.len() > 2 && !["greedy", "refill"].contains(word));
         assert_eq!(english, None, "{house}");
     }
 }
@@ -81,4 +83,39 @@ fn rules_shows_the_rulebook_for_the_options_in_force() {
     let screen = play(&Folder::new(), "reversi --set rules.size=6", "rules\n");
     let rules = screen.split("Red> ").nth(1).unwrap();
     assert!(rules.contains("REVERSI") && rules.contains("36") && !rules.contains(['{', '#', '*']), "{rules}");
+}
+
+fn table_game(keys: &str, script: &str) -> Folder {
+    let game = format!(
+        "{keys}\n[deck.cards]\neach.name = ['Ant', 'Bee', 'Cat']\n[zone.pile]\nstarts = 'cards'\nshuffle = false\n[rules]\nscript = 'rules.luau'"
+    );
+    Folder::with(&[
+        ("game.toml", &game),
+        ("rules.luau", &format!("local rules = {{}}\nfunction rules.turn(game, player)\n{script}\nend\nreturn rules")),
+    ])
+}
+
+#[test]
+fn one_person_plays_a_table_script_alone() {
+    let folder = table_game(
+        "game.players = 1\nzone.row.seen = 'all'",
+        "if player:choose { draw = true, stop = true } == 'draw' then game.pile:deal(game.row) else game:finish(player) end",
+    );
+    let screen = play(&folder, ".", "draw\nrules\ndraw\nundo\nstop\n");
+    let rows: Vec<_> = screen.lines().filter_map(|line| line.strip_prefix("row: ")).collect();
+    assert_eq!(rows, ["empty", "Cat", "Cat, Bee", "Cat", "Cat"], "{screen}");
+    assert!(screen.contains("no rulebook") && screen.contains("wins after 2 turns"), "{screen}");
+}
+
+#[test]
+fn a_secret_pick_is_told_only_once_all_have_picked() {
+    let script = "game:pick_together('throw', function() return { 'rock', 'paper' } end) game:finish('draw')";
+    let folder = table_game("game.players = 2", script);
+    let tells = |screen: &str| screen.contains("throws rock") || screen.contains("throws paper");
+    let against_a_bot = play(&folder, ". --bots random,human", "1\n");
+    let (before, after) = against_a_bot.split_once("Player 2> ").unwrap();
+    assert!(!tells(before) && tells(after), "{against_a_bot}");
+    let shared = play(&folder, ". --bots human,human", "\n2\n\n\n1\n");
+    let (before, after) = shared.split_once("hide your cards").unwrap().1.split_once("Player 2> ").unwrap();
+    assert!(!tells(before) && after.contains("Player 1 throws paper"), "{shared}");
 }

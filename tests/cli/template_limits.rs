@@ -30,7 +30,7 @@ fn definitions_that_use_each_other() {
     for body in [
         doubling("mask", "", &rect("fill='#fff' mask='url(#d@)'")),
         doubling("mask", "maskUnits='userSpaceOnUse'", &rect("style='mask: url(\"#d@\")'")),
-        doubling("mask", "xmlns=''", &rect("class='c@'")) + &format!("<style>{css}</style>"),
+        doubling("mask", "", &rect("class='c@'")) + &format!("<style>{css}</style>"),
         doubling("clipPath", "clipPathUnits='objectBoundingBox'", &rect("clip-path='url(#d@)'")),
         doubling("pattern", "width='.5' height='.5'", &format!("<g fill='url(#d@)'>{}</g>", rect(""))),
         doubling("marker", "", "<path d='M0 0H9V9' marker-mid='url(#d@)'/>"),
@@ -66,6 +66,8 @@ fn one_value_that_many_elements_read() {
         format!("<g id='t'><!--{}--><text>a</text></g>{}", " ".repeat(1 << 20), "<use href='#t'/>".repeat(9999))
             .replace("<!--", "<desc>")
             .replace("-->", "</desc>"),
+        format!("<text rotate='1'>{}</text>", "a".repeat(900_000)),
+        format!("<clipPath id='c'><text>{}</text></clipPath>", "a".repeat(900_000)),
         "<path d='M0 0A1e90 1e90 0 1 1 9e80 9'/>".into(),
     ] {
         is_refused("build .", &body);

@@ -6,13 +6,13 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::lift::Lifter;
 use super::style::{Computed, PAINT, in_units};
-use super::survey::unsupported;
+use super::survey::{ELEMENT_LIMIT, SVG, unsupported};
 use crate::diag::{Code, Finding};
 use crate::face::VALUE_LINE_BREAK;
 use crate::face::fonts::Wanted;
 use crate::face::symbol::{self, Shown};
 use crate::face::text::markup::{self, Mark, Part};
-use crate::face::text::{Span, SpanBody, Style, is_joined_up};
+use crate::face::text::{Paragraph, Span, SpanBody, Style, is_joined_up};
 use crate::game::Picture;
 
 /// Lists that give some characters a place of their own.
@@ -141,7 +141,11 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
                 if self.in_frame && is_line && !self.stretches.is_empty() || is_paragraph && self.paragraphs > 1 {
                     self.text(&VALUE_LINE_BREAK.to_string(), &style);
                 }
-                if style.get("display") != Some("none") {
+                // usvg reads a drawing as an English reader's program would.
+                let is_for_us = child
+                    .attribute("systemLanguage")
+                    .is_none_or(|all| all.split([',', ' ', '-']).any(|code| code == "en"));
+                if style.get("display") != Some("none") && is_for_us && child.tag_name().namespace() == Some(SVG) {
                     self.element(child, &style);
                 }
                 if name == "flowLine" {
@@ -167,6 +171,10 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
         let mut positioned = true;
         let mut rest = text.chars();
         while let Some(c) = rest.next() {
+            // So many are past the limit on elements, which the caller then reports.
+            if self.stretches.len() > ELEMENT_LIMIT / 9 {
+                return;
+            }
             let c = match c {
                 VALUE_LINE_BREAK if self.in_frame => '\n',
                 '\n' if self.in_frame && keeps_breaks => '\n',
@@ -215,6 +223,25 @@ impl Spans {
             let style = self.style(lifter, stretch, stretch.style.wanted);
             self.add_part(lifter, element, stretch, &part, Style { drop: style.drop + drop, ..style });
         }
+    }
+
+    /// What the font adds between the letters on either side of a change of style, which are shaped apart.
+    pub fn kerning(&mut self, lifter: &Lifter, before: &Stretch, after: &Stretch) -> f32 {
+        /// Later scripts join their letters, or run from the right.
+        const HEBREW: char = '\u{590}';
+        let pair = [before.text.chars().next_back(), after.text.chars().next()];
+        let is_same_font =
+            before.style.get("font-family") == after.style.get("font-family") && before.style.drop == after.style.drop;
+        let [Some(first @ '!'..HEBREW), Some(second @ '!'..HEBREW)] = pair.map(|c| c.filter(|_| is_same_font)) else {
+            return 0.0;
+        };
+        let style = Style { letter_spacing: 0.0, ..self.style(lifter, before, before.style.wanted) };
+        let width = |text: String| {
+            let spans = [Span { content: SpanBody::Text(text), style: style.clone() }];
+            Paragraph::new(&spans, None).single_line().map_or(0.0, |line| line.width)
+        };
+        let kerning = width([first, second].iter().collect()) - width(first.into()) - width(second.into());
+        if kerning.abs() > 1e-3 * style.size { kerning } else { 0.0 }
     }
 
     pub fn add_gap(&mut self, lifter: &Lifter, stretch: &Stretch, width: f32) {
@@ -287,6 +314,7 @@ impl Spans {
             .or(length("line-height"));
         let baseline = match css.get("dominant-baseline") {
             Some("middle") => 0.27,
+            Some("mathematical") => 0.5 * fonts.first().ascent,
             Some("central") => (fonts.first().ascent - fonts.first().descent) / 2.0,
             Some("hanging") => 0.8 * fonts.first().ascent,
             Some("text-before-edge" | "text-top" | "before-edge") => fonts.first().ascent,

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, NodeId};
 use svgtypes::{FilterValue, FilterValueListParser, FuncIRI, IRI, Paint, PathParser, PathSegment};
 
 use super::sheet::{Sheet, style_texts};
@@ -15,6 +15,8 @@ const LINKS: [&str; 8] = ["fill", "stroke", "marker-start", "marker-mid", "marke
 const EFFECTS: usize = 5;
 /// The bytes of attributes that count as one element.
 const BYTES: usize = 128;
+/// Counting the steps from an element to a definition.
+const DEEPEST: usize = 3 * NESTING_LIMIT;
 /// Only what names one of these draws its content.
 const DEFINITIONS: &[&str] =
     &["defs", "symbol", "clipPath", "mask", "marker", "pattern", "filter", "linearGradient", "radialGradient"];
@@ -37,6 +39,11 @@ struct Counter<'a, 'input> {
     /// Which elements are being counted. usvg cuts a reference that leads back to one.
     open: Vec<bool>,
     elements: usize,
+    /// How many such references there have been, and the greatest depth so far.
+    cuts: usize,
+    deepest: usize,
+    /// The elements and the depth of each definition, by what its context paints are.
+    known: HashMap<(NodeId, [&'a str; 2]), (usize, usize)>,
 }
 
 /// The elements that a document amounts to, if that is within the limit.
@@ -45,7 +52,16 @@ pub fn count(document: &Document) -> Result<usize> {
     let sheet = Sheet::of(&texts)?;
     let first = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
     let open = vec![false; document.descendants().len()];
-    let mut counter = Counter { sheet: &sheet, first, last: HashMap::new(), open, elements: 0 };
+    let mut counter = Counter {
+        sheet: &sheet,
+        first,
+        last: HashMap::new(),
+        open,
+        elements: 0,
+        cuts: 0,
+        deepest: 0,
+        known: HashMap::new(),
+    };
     let mut waiting = vec![document.root_element()];
     while let Some(node) = waiting.pop() {
         counter.last.extend(attribute(node, "id").map(|id| (id, node)));
@@ -121,11 +137,13 @@ impl<'a, 'input> Counter<'a, 'input> {
 
     /// An element that is not `drawn` is only read: it lies among definitions.
     fn element(&mut self, node: Node<'a, 'input>, parent: Style<'a>, drawn: bool, depth: usize) -> Result<()> {
-        if depth > 3 * NESTING_LIMIT {
+        if depth > DEEPEST {
             return Err(nested_too_deep().into());
         } else if std::mem::replace(&mut self.open[node.id().get_usize()], true) {
+            self.cuts += 1;
             return self.add(1);
         }
+        self.deepest = self.deepest.max(depth);
         let (name, mut style) = (node.tag_name().name(), self.style(node, parent));
         let bytes: usize = node.attributes().map(|attribute| 4 + attribute.value().len()).sum();
         // Each element looks through all those around it for what it inherits.
@@ -187,14 +205,25 @@ impl<'a, 'input> Counter<'a, 'input> {
 
     /// A definition inherits from where it is written, not from its user.
     fn definition(&mut self, node: Node<'a, 'input>, user: Style<'a>, depth: usize) -> Result<()> {
+        let context = if node.has_tag_name("marker") { [user.links[0], user.links[1]] } else { user.context };
+        let known = self.known.get(&(node.id(), context)).filter(|(_, own)| depth + own <= DEEPEST);
+        if let Some(&(elements, own)) = known {
+            self.deepest = self.deepest.max(depth + own);
+            return self.add(elements);
+        }
+        let (elements, cuts, deepest) = (self.elements, self.cuts, std::mem::replace(&mut self.deepest, depth));
         let around: Vec<_> = node.ancestors().skip(1).filter(Node::is_element).collect();
         let bytes: usize = around.iter().map(|outer| 16 + outer.attribute("style").map_or(0, str::len)).sum();
         self.add(bytes / (4 * BYTES))?;
-        let is_marker = node.has_tag_name("marker");
-        let context = if is_marker { [user.links[0], user.links[1]] } else { user.context };
         let outermost = Style { context, ..Style::default() };
         let parent = around.into_iter().rev().fold(outermost, |parent, outer| self.style(outer, parent));
-        self.element(node, parent, true, depth + 1)
+        self.element(node, parent, true, depth + 1)?;
+        // A count that was cut short depends on where it was started from.
+        if self.cuts == cuts {
+            self.known.insert((node.id(), context), (self.elements - elements, self.deepest - depth));
+        }
+        self.deepest = self.deepest.max(deepest);
+        Ok(())
     }
 }
 

@@ -19,6 +19,8 @@ use crate::units::{MM_PER_INCH, Size};
 const LONGEST_SIDE: f32 = 3000.0;
 /// The work on pixels that counts as one element.
 const WORK_AN_ELEMENT: f32 = 1000.0;
+/// The work for each pixel of packing and unpacking it.
+const PACKING: f32 = 6.0;
 /// The most pixels that a filter may keep for its later steps.
 const MOST_KEPT: f32 = 1e8;
 /// How far past the cut, in mm, a face may be seen.
@@ -58,7 +60,7 @@ impl Converter<'_, '_> {
         let size = sides.map(|side| (side * shrink).ceil().clamp(1.0, LONGEST_SIDE) as u32);
         let pixels = (size[0] * size[1]) as f32;
         let steps = filters.iter().flat_map(|filter| filter.nodes()).map(work_a_pixel);
-        self.spend((pixels * (2.0 + steps.sum::<f32>()) / WORK_AN_ELEMENT) as usize + 10)?;
+        self.spend((pixels * (PACKING + steps.sum::<f32>()) / WORK_AN_ELEMENT) as usize + 10)?;
         if filters.iter().any(|filter| pixels * kept_results(filter) as f32 > MOST_KEPT) {
             return Err(too_costly().into());
         }

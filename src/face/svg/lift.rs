@@ -12,12 +12,12 @@ use svgtypes::AspectRatio;
 use super::sheet::Sheet;
 use super::shown::LiftedPicture;
 use super::style::{Computed, WHOLE};
-use super::survey::{ELEMENT_LIMIT, NESTING_LIMIT, SVG, Survey, href, nested_too_deep, too_many_elements};
+use super::survey::{ELEMENT_LIMIT, NESTING_LIMIT, SVG, Survey, href, nested_too_deep, too_many_elements, unsupported};
 use super::{Task, text};
 use crate::diag::{Finding, Result};
 use crate::face::markup_safe;
 use crate::face::picture::Cost;
-use crate::face::scene::{Colour, Rect, Transform, bounds, union};
+use crate::face::scene::{Colour, Rect, Transform, bounds};
 use crate::face::text::Run;
 use crate::face::to_svg::{fragment, path_data};
 use crate::game::Picture;
@@ -108,7 +108,7 @@ impl<'a, 'input> Lifter<'a, 'input> {
         }
     }
 
-    fn check_size(&self, element: Element) -> Result<()> {
+    pub fn check_size(&self, element: Element) -> Result<()> {
         if self.out.len() > MOST_BYTES || self.cost.elements > ELEMENT_LIMIT {
             return Err(too_many_elements().at(&self.task.locate(element)).into());
         }
@@ -170,6 +170,10 @@ impl<'a, 'input> Lifter<'a, 'input> {
         let Some(target) = href(element).and_then(|href| self.survey.target(href)) else { return Ok(()) };
         if style.in_clip {
             return self.element(target, style);
+        } else if target.document().input_text()[target.range()].contains("context-") {
+            let message = "`context-fill` and `context-stroke` are ignored where a <use> shows text or a picture";
+            self.findings
+                .push((unsupported(message, "set `fill` on the <use>, and let its parts inherit it"), element));
         }
         let [x, y, width, height] = self.geometry(element, style);
         let (x, y) = (x.unwrap_or(0.0), y.unwrap_or(0.0));
@@ -300,12 +304,13 @@ impl<'a, 'input> Lifter<'a, 'input> {
     }
 
     /// Stands in for text of one paint. Where it is baked, the stand-in is the text's own outline.
-    pub fn text(&mut self, mut lifted: Lifted<'a, 'input>, paint: &str, style: &Computed) {
+    /// `whole` is the box of the element's text in all its paints.
+    pub fn text(&mut self, mut lifted: Lifted<'a, 'input>, paint: &str, style: &Computed, whole: Option<Rect>) {
         let data = if style.baked {
             self.findings.extend(lifted.findings.drain(..).map(|finding| (finding, lifted.element)));
             lifted.runs.iter().filter_map(Run::outline).map(|outline| path_data(&outline)).collect()
         } else if style.measured || paint.contains("url(") {
-            outline_of(union(lifted.runs.iter().filter_map(Run::ink)).unwrap_or(self.view))
+            outline_of(whole.unwrap_or(self.view))
         } else {
             ANY_BOX.into()
         };

@@ -44,7 +44,7 @@ impl Converter<'_, '_> {
             self.spend((dashes / 4.0) as usize)?;
             self.keep(lengths.len() / POINTS_AN_ELEMENT)?;
         }
-        let plain_stroke = stroke.and_then(|stroke| match stroke.paint() {
+        let plain_stroke = stroke.filter(|stroke| is_in_pdf(stroke, path)).and_then(|stroke| match stroke.paint() {
             usvg::Paint::Color(own) => Some((colour(*own, stroke.opacity().get()), stroke.to_tiny_skia())),
             _ => None,
         });
@@ -61,7 +61,7 @@ impl Converter<'_, '_> {
         match (stroked, stroke) {
             (Some(shape), _) => ink::draw(shape, space.ink, space.scale(), &mut under),
             (None, Some(stroke)) => {
-                // A gradient or pattern fills the stroke's own outline.
+                // Any other stroke is its own outline, filled.
                 let (style, fineness) = (stroke.to_tiny_skia(), (space.scale() * 12.0).clamp(0.01, 1000.0));
                 let dashed = style.dash.as_ref().and_then(|dash| path.dash(dash, fineness));
                 if let Some(band) = dashed.as_ref().unwrap_or(path).stroke(&style, fineness) {
@@ -103,6 +103,13 @@ impl Converter<'_, '_> {
             usvg::Paint::Color(own) => Paint::Solid(colour(*own, opacity)),
             usvg::Paint::LinearGradient(line) => {
                 shaded(line, GradientGeometry::Linear([line.x1(), line.y1(), line.x2(), line.y2()]))
+            }
+            // With no room between its circles, all of it lies past the last.
+            usvg::Paint::RadialGradient(ring)
+                if (ring.fx(), ring.fy(), ring.fr().get()) == (ring.cx(), ring.cy(), ring.r().get()) =>
+            {
+                let last = ring.stops().last().map(|stop| colour(stop.color(), stop.opacity().get() * opacity));
+                Paint::Solid(last.unwrap_or(Colour::BLACK))
             }
             usvg::Paint::RadialGradient(ring) => shaded(
                 ring,
@@ -166,6 +173,15 @@ impl Converter<'_, '_> {
                 .into(),
         ))
     }
+}
+
+/// PDF has no clipped mitre, and leaves out a square cap where a line or dash has no length.
+fn is_in_pdf(stroke: &usvg::Stroke, path: &Path) -> bool {
+    let has_dots = || {
+        stroke.dasharray().is_some_and(|lengths| lengths.iter().step_by(2).any(|length| *length == 0.0))
+            || path.len() <= 3 && path.bounds().width() + path.bounds().height() == 0.0
+    };
+    stroke.linejoin() != usvg::LineJoin::MiterClip && !(stroke.linecap() == usvg::LineCap::Square && has_dots())
 }
 
 /// SVG fills a straight line with nothing, where PDF would print a hairline.

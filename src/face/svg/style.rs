@@ -116,6 +116,10 @@ impl<'a> Computed<'a> {
             style.transform = style.transform.pre_concat(Transform::from_row(a, b, c, d, e, f));
         }
         style.wanted.weight = style.variable_weight().unwrap_or(style.wanted.weight);
+        // Only a part of a text can be shifted from its baseline.
+        if !matches!(node.tag_name().name(), "tspan" | "flowSpan" | "a") {
+            style.drop = 0.0;
+        }
         style.in_clip |= node.has_tag_name("clipPath");
         style.measured |=
             style.own.iter().any(|(name, _)| ["clip-path", "mask", "filter", "transform-origin"].contains(name));
@@ -155,11 +159,15 @@ impl<'a> Computed<'a> {
             ("font-weight", "lighter") => {
                 self.wanted.weight = [100, 400, 700][weight_class(parent.wanted.weight, [550, 750])]
             }
-            ("font-weight", _) => self.wanted.weight = value.parse().unwrap_or(400),
+            ("font-weight", _) => {
+                self.wanted.weight = value.parse().ok().filter(|weight| (1..=1000).contains(weight)).unwrap_or(400)
+            }
             ("baseline-shift", "super") => self.drop = parent.drop - 0.4 * parent.font_size,
             ("baseline-shift", "sub") => self.drop = parent.drop + 0.2 * parent.font_size,
             ("baseline-shift", _) => self.drop = parent.drop - of_parent(value).unwrap_or(0.0),
+            ("space", "default") => set(&mut self.inherited, "white-space", "normal"),
             ("space", "preserve") => set(&mut self.inherited, "white-space", "pre"),
+            ("alignment-baseline", "auto" | "baseline") | ("dominant-baseline", "no-change") => {}
             ("alignment-baseline", _) => set(&mut self.inherited, "dominant-baseline", value),
             ("text-decoration-line", _) => set(&mut self.inherited, "text-decoration", value),
             _ if PAINT.contains(&name) || TEXT.contains(&name) => set(&mut self.inherited, name, value),

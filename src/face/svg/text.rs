@@ -9,7 +9,7 @@ use super::lift::{Lifted, Lifter};
 use super::style::Computed;
 use super::survey::unsupported;
 use crate::diag::{Code, Finding, Result};
-use crate::face::scene::Rect;
+use crate::face::scene::{Rect, union};
 use crate::face::text::{Align, Fitted, Paragraph, Placed, Run, missing_glyphs};
 use crate::face::to_svg::fragment;
 use crate::units::MM_PER_POINT;
@@ -36,11 +36,24 @@ pub fn lift<'a, 'input>(
     }
     let stretches = content::read(lifter, element, style, frame.is_some());
     findings.extend(ignored(element, &stretches, frame.is_some()));
+    // A glyph that is turned into a path costs as much as a shape.
+    let is_outlined = |css: &Computed| {
+        css.get("stroke").is_some_and(|paint| paint != "none")
+            || css.get("fill").is_some_and(|paint| paint.contains("url("))
+    };
+    let weight = |stretch: &Stretch| match style.baked {
+        true => 10 + 4 * stretch.text.len(),
+        false => 10 + stretch.text.len() * usize::from(style.measured || is_outlined(&stretch.style)),
+    };
+    lifter.cost.elements += stretches.iter().map(weight).sum::<usize>().saturating_sub(10);
+    lifter.check_size(element)?;
     let sets = match frame {
         _ if stretches.is_empty() => return Ok(()),
         Some(frame) => vec![set_in_frame(lifter, element, style, &stretches, frame)],
         None => set_freely(lifter, element, &stretches),
     };
+    let cells = || union(sets.iter().flat_map(|(_, placed)| &placed.runs).filter_map(Run::cells));
+    let whole = (style.measured || stretches.iter().any(|stretch| is_outlined(&stretch.style))).then(cells).flatten();
     lifter.open_group(element, style);
     for (mut spans, placed) in sets {
         findings.append(&mut spans.findings);
@@ -57,6 +70,7 @@ pub fn lift<'a, 'input>(
                 Lifted { element, runs: same, picture: None, findings: std::mem::take(&mut findings) },
                 css,
                 style,
+                whole,
             );
         }
         for (span, area) in placed.objects {
@@ -159,10 +173,11 @@ fn set_freely(lifter: &Lifter, element: Element, stretches: &[Stretch]) -> Vec<(
         (x, y) = (own_x.unwrap_or(x), own_y.unwrap_or(y));
         let (mut spans, mut placed, mut drop) = (Spans::default(), Placed::default(), 0.0);
         for (index, stretch) in line.iter().enumerate() {
-            match stretch.position[2] {
-                Some(dx) if index == 0 => x += dx,
-                Some(dx) => spans.add_gap(lifter, stretch, dx),
-                None => {}
+            let kerning = index.checked_sub(1).map_or(0.0, |before| spans.kerning(lifter, &line[before], stretch));
+            match stretch.position[2].unwrap_or(0.0) + kerning {
+                0.0 => {}
+                dx if index == 0 => x += dx,
+                dx => spans.add_gap(lifter, stretch, dx),
             }
             drop += stretch.position[3].unwrap_or(0.0);
             spans.add_plain(lifter, element, stretch, drop);

@@ -76,7 +76,7 @@ impl Run {
             rotate: style.rotate,
             ink: [f32::MAX, f32::MAX, f32::MIN, f32::MIN],
             slant: is_letter && wanted.italic && !font.italic,
-            rules: [style.underline.then_some(0.12), style.line_through.then_some(-0.28)],
+            rules: [style.underline.then_some(0.075), style.line_through.then_some(-0.347)],
         }
     }
 
@@ -151,6 +151,13 @@ impl Run {
         self.unturned_ink()?.transform(self.turning())
     }
 
+    /// The box of its glyphs' cells, by which SVG measures text.
+    pub fn cells(&self) -> Option<Rect> {
+        let (font, size) = (&self.glyphs.font, self.glyphs.size);
+        let (top, bottom) = (self.baseline - font.ascent * size, self.baseline + font.descent * size);
+        Rect::from_ltrb(self.ends.0, top, self.ends.1, bottom)?.transform(self.turning())
+    }
+
     fn unturned_ink(&self) -> Option<Rect> {
         Rect::from_ltrb(self.ink[0], self.ink[1], self.ink[2], self.ink[3])
     }
@@ -169,7 +176,16 @@ impl Run {
 
     /// The glyphs and icons as one path, for strokes, gradients and clips.
     pub fn outline(&self) -> Option<Path> {
-        self.unturned_outline()?.transform(self.turning())
+        let mut all = PathBuilder::new();
+        self.unturned_outline().inspect(|outline| all.push_path(outline));
+        self.rules().for_each(|rule| all.push_rect(rule));
+        all.finish()?.transform(self.turning())
+    }
+
+    fn rules(&self) -> impl Iterator<Item = Rect> {
+        let (size, (start, end)) = (self.glyphs.size, self.ends);
+        let rule = move |drop: f32| Rect::from_xywh(start, self.baseline + drop * size, end - start, size * 0.05);
+        self.rules.into_iter().flatten().filter_map(rule)
     }
 
     fn unturned_outline(&self) -> Option<Path> {
@@ -204,7 +220,7 @@ impl Run {
 
     /// Adds the run as real text. A clear colour makes text that can be selected but not seen, but for its emoji.
     pub fn draw(&self, colour: Colour, nodes: &mut Vec<Node>) {
-        let (size, first) = (self.glyphs.size, nodes.len());
+        let first = nodes.len();
         let mut glyphs =
             GlyphRun { colour: if self.symbols.is_empty() { colour } else { CLEAR }, ..self.glyphs.clone() };
         if let Some(letters) = self.letters() {
@@ -217,12 +233,7 @@ impl Run {
             nodes.push(if self.slant { Node::moved(self.slanting(), vec![text]) } else { text });
         }
         nodes.extend(self.symbols(colour));
-        for drop in self.rules.into_iter().flatten() {
-            let rule = self
-                .unturned_ink()
-                .and_then(|ink| Rect::from_xywh(ink.left(), self.baseline + drop * size, ink.width(), size * 0.06));
-            nodes.extend(rule.map(|rule| Node::filled(PathBuilder::from_rect(rule), colour)));
-        }
+        nodes.extend(self.rules().map(|rule| Node::filled(PathBuilder::from_rect(rule), colour)));
         if self.rotate != 0.0 {
             let turned = nodes.split_off(first);
             nodes.push(Node::moved(self.turning(), turned));

@@ -128,9 +128,11 @@ impl Parts {
             return;
         }
         let (width, height) = (tile.bounds.width(), tile.bounds.height());
+        // Where the box is exactly the step, Poppler rounds the tile to whole pixels, and the pattern drifts.
+        let corners = [0.0, 0.0, width * 1.0002, height * 1.0002];
         let entries = dictionary! {
-            "Type" => "Pattern", "PatternType" => 1, "PaintType" => 1, "TilingType" => 1,
-            "BBox" => [0.0, 0.0, width, height].map(Object::from).to_vec(), "XStep" => width, "YStep" => height,
+            "Type" => "Pattern", "PatternType" => 1, "PaintType" => 1, "TilingType" => 2,
+            "BBox" => corners.map(Object::from).to_vec(), "XStep" => width, "YStep" => height,
         };
         let uses = self.add_resources(tile.content.resources);
         self.missing.forms.insert(name.clone(), uses);

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::fonts::Subset;
 use super::inventory::Inventory;
 use super::syntax::Syntax;
+use super::tile::{coats, overlapping};
 use crate::face::scene::*;
 
 pub struct Content {
@@ -242,14 +243,18 @@ impl<'a> Writer<'a> {
     /// A pattern is fixed to the space in which its stream starts, so it gets a form of its own.
     fn pattern(&mut self, path: &Path, rule: FillRule, Pattern { tile, transform }: &Pattern) {
         let Some(path) = transform.invert().and_then(|back| path.clone().transform(back)) else { return };
-        let tile = Form { bounds: bled(tile.size, 0.0), ..self.form(&tile.nodes) };
+        let bounds = bled(tile.size, 0.0);
+        let coats = coats(&tile.nodes, bounds);
+        let tile = Form { bounds, ..self.form(&overlapping(&tile.nodes, bounds)) };
         let name =
             format!("P{:x}", xxh3_64(&[&tile.content.bytes[..], format!("{:?}", tile.bounds).as_bytes()].concat()));
         let mut inner = Writer::new(self.inventory, self.fonts);
         inner.out.op(&[], "/Pattern cs");
         inner.refer(name, Resource::Tiling(Box::new(tile)), "scn");
-        inner.out.path(&path);
-        inner.out.op(&[], if rule == FillRule::EvenOdd { "f*" } else { "f" });
+        for _ in 0..coats {
+            inner.out.path(&path);
+            inner.out.op(&[], if rule == FillRule::EvenOdd { "f*" } else { "f" });
+        }
         let form = Form { content: inner.finish(&[]), bounds: path.bounds() };
         self.saved(|writer| {
             writer.opacity(1.0, 1.0);

@@ -7,6 +7,7 @@ mod fonts;
 mod images;
 mod inventory;
 mod syntax;
+mod tile;
 
 use crate::diag::{Finding, Result};
 use crate::face::scene::Node;

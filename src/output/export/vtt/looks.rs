@@ -44,9 +44,10 @@ impl Looks {
             let component = &game.components[piece.component];
             let (size, is_board) = (component.size_of(piece.row), component.kind == ComponentKind::Board);
             let scenes = match component.kind {
-                ComponentKind::Die | ComponentKind::Spinner => Vec::new(),
+                ComponentKind::Die => piece.panels.clone(),
+                ComponentKind::Spinner => Vec::new(),
                 _ => {
-                    let (front, back) = (piece.front.clone(), piece.back.clone());
+                    let Piece { front, back, .. } = piece.on_table();
                     // A board with no back is never turned over, and any other piece shows bare paper.
                     let bare = || if is_board { front.clone() } else { Arc::new(Scene::new(size, Vec::new())) };
                     vec![back.unwrap_or_else(bare), front]

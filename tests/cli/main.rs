@@ -6,6 +6,7 @@ mod build;
 mod card;
 mod check;
 mod damaged;
+mod designs;
 mod editors;
 mod export;
 mod game_file;

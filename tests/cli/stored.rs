@@ -24,3 +24,11 @@ fn an_unchanged_game_has_nothing_to_reprint() {
     let arguments = ["build", &stored("deck"), "--changed-since", &stored("deck/deck.pdf")];
     assert!(Folder::new().run_with_input(&arguments, "").succeeds().stdout.contains("Nothing has changed"));
 }
+
+#[test]
+fn games_in_each_design_and_in_a_copy_of_one_still_print() {
+    for name in ["plain", "storybook", "fantasy", "modern", "playing", "party", "copied/game"] {
+        let game = stored(&format!("designs/{name}.toml"));
+        Folder::new().run_with_input(&["check", &game, "--strict"], "").succeeds();
+    }
+}

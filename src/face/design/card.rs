@@ -9,7 +9,7 @@ use crate::game::design::{Role, fits_badge};
 use crate::game::{Field, Fields, Picture};
 
 /// A longer one heads the text instead, unless it is all that the card says.
-const LONGEST_TITLE: usize = 60;
+const LONGEST_TITLE: f64 = 60.0;
 const MOST_PICTURES: usize = 24;
 
 #[derive(Clone, Debug, Default)]
@@ -61,7 +61,10 @@ impl Card {
                 Role::Attack if card.attack.is_empty() && is_within(4) => card.attack = value,
                 Role::Health if card.health.is_empty() && is_within(4) => card.health = value,
                 Role::Id if card.id.is_empty() && is_within(12) => card.id = value,
-                Role::Rank if card.rank.is_empty() && (is_within(3) || suits::court(&value).is_some()) => {
+                Role::Rank
+                    if card.rank.is_empty()
+                        && (is_within(3) || canvas.has_suits() && suits::court(&value).is_some()) =>
+                {
                     card.rank = value
                 }
                 Role::Suit | Role::Type if is_within(40) => {
@@ -88,7 +91,7 @@ impl Card {
         }
         card.is_photo = matches!(&card.pictures[..], [only] if only.contains('.'));
         card.find_a_title(&mut lines, &canvas.component);
-        card.finish_text(lines, canvas.most_figures);
+        card.finish_text(lines, canvas.figures_width);
         let name = if card.title.is_empty() { card.pictures.first().unwrap_or(&card.text) } else { &card.title };
         let unmarked = || if canvas.is_varied { marks::colour_by_letters(name, design) } else { canvas.accent };
         card.colour = colour.or(mark.map(|mark| mark.colour)).unwrap_or_else(unmarked);
@@ -118,7 +121,11 @@ impl Card {
         };
     }
 
-    fn finish_text(&mut self, lines: Vec<(String, String)>, most_figures: usize) {
+    fn finish_text(&mut self, lines: Vec<(String, String)>, figures_width: f64) {
+        /// In mm, at 6 pt.
+        const LETTER: f64 = 1.33;
+        let longest = self.figures.iter().flat_map(|(heading, _)| heading.split(' ')).map(width).max().unwrap_or(0);
+        let most_figures = (figures_width / (longest.max(6) as f64 * LETTER + 0.9)).clamp(1.0, 4.0) as usize;
         let labelled = |(heading, value): &(String, String), space| format!("**{heading}:**{space}{value}");
         let spare = self.figures.split_off(self.figures.len().min(most_figures));
         join(
@@ -127,7 +134,7 @@ impl Card {
             &spare.iter().map(|figure| labelled(figure, '\u{a0}')).collect::<Vec<_>>().join("; "),
         );
         lines.iter().for_each(|line| join(&mut self.text, "\n", &labelled(line, ' ')));
-        if self.title.chars().count() > LONGEST_TITLE && !self.is_bare() {
+        if self.title.chars().count() as f64 > (figures_width * 1.4).clamp(32.0, LONGEST_TITLE) && !self.is_bare() {
             let text = std::mem::replace(&mut self.text, std::mem::take(&mut self.title));
             join(&mut self.text, "\n", &text);
         }

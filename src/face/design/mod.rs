@@ -57,7 +57,7 @@ pub struct Canvas {
     accent: Rgb,
     is_varied: bool,
     has_own_fonts: bool,
-    most_figures: usize,
+    figures_width: f64,
     marks: Arc<Marks>,
     icons: Fields,
     /// Some of the rows, and the one of them that says more than most.
@@ -65,13 +65,12 @@ pub struct Canvas {
     typical: OnceLock<Card>,
 }
 
-/// The millimetres in one unit, and the most figures that fit across.
-fn scale(component: &Component) -> (f64, usize) {
+/// The millimetres in one unit, and those that a row of figures may take.
+fn scale(component: &Component) -> (f64, f64) {
     let Size { width, height } = component.size;
     let unit = (width.min(height) / POKER.width).max(if component.is_card_like() { LEAST_SCALE } else { 0.0 });
     // On a card that lies on its side, they share the width with the picture.
-    let across = width / unit * if width > 1.2 * height { 0.62 } else { 1.0 };
-    (unit, if across < 60.0 { 3 } else { 4 })
+    (unit, (width - 17.0 * unit) * if width > 1.2 * height { 0.54 } else { 1.0 })
 }
 
 impl Canvas {
@@ -89,7 +88,7 @@ impl Canvas {
     fn of(game: &Game, component: &Component, marks: Arc<Marks>) -> Canvas {
         const SAMPLE: usize = 40;
         let (Component { styling, size, .. }, rows) = (component, component.listed_rows());
-        let (unit, most_figures) = scale(component);
+        let (unit, figures_width) = scale(component);
         Canvas {
             styling: styling.clone(),
             component: component.name.clone(),
@@ -101,7 +100,7 @@ impl Canvas {
             accent: if game.has_accent { game.accent } else { styling.design.accent.0 },
             is_varied: styling.design.varied && !game.has_accent,
             has_own_fonts: !game.print.fonts.is_empty(),
-            most_figures,
+            figures_width,
             marks,
             icons: game.icons.clone(),
             sample: rows.iter().take(SAMPLE).map(|row| row.fields.clone()).collect(),
@@ -118,11 +117,11 @@ impl Canvas {
 
     /// Itself, at the size of one row or of one panel.
     pub fn fitted(self: &Arc<Self>, component: &Component) -> Arc<Canvas> {
-        let (size, shape, (unit, most_figures)) = (component.size, component.shape, scale(component));
+        let (size, shape, (unit, figures_width)) = (component.size, component.shape, scale(component));
         if (size, shape) == (self.size, self.shape) {
             return self.clone();
         }
-        Arc::new(Canvas { size, shape, unit, most_figures, ..(**self).clone() })
+        Arc::new(Canvas { size, shape, unit, figures_width, ..(**self).clone() })
     }
 
     fn typical(&self) -> &Card {

@@ -49,7 +49,7 @@ pub fn drawing(photo: &RgbImage, sheet: &Sheet, frame: Area, dots: &Dots) -> Opt
     tints.erase(dots, size);
     let ink = tints.ink(&light[1]);
 
-    let bare = (0..ink.values.len()).step_by(3).filter(|at| is_bare(at % ink.width, at / ink.width));
+    let bare = (0..ink.values.len()).step_by(17).filter(|at| is_bare(at % ink.width, at / ink.width));
     let noise = quantile(bare.map(|at| ink.values[at]).collect(), 0.7);
     let least = (2.2 * noise).clamp(LEAST_INK, 0.12);
     // The very edge may hold some of a blurred border, so it repeats what lies just inside.
@@ -64,7 +64,8 @@ pub fn drawing(photo: &RgbImage, sheet: &Sheet, frame: Area, dots: &Dots) -> Opt
     Some(paint(size, |x, y| {
         let at = inside(y, Y, 4) * ink.width + inside(x, X, 4);
         let shown = ((ink.values[at] - least) / 0.03).clamp(0.0, 1.0);
-        tints.pixels[at].map(|tint| 255.0 * (1.0 - shown * (1.0 - tint) / (1.0 - black)))
+        let ([red, green, blue], strength) = (tints.pixels[at], 255.0 * shown / (1.0 - black));
+        [255.0 - strength * (1.0 - red), 255.0 - strength * (1.0 - green), 255.0 - strength * (1.0 - blue)]
     }))
 }
 
@@ -89,50 +90,56 @@ fn straightened(photo: &RgbImage, sheet: &Sheet, frame: Area, size: [usize; 2]) 
     let (width, height) = (photo.width() as usize, photo.height() as usize);
     paint(size, |x, y| {
         let [across, down] = place(x, y);
-        let ((x, right), (y, down)) = (split(across * sheet.scale), split(down * sheet.scale));
-        let mut colour = [0.0; 3];
-        for (y, share) in [(y as usize, 1.0 - down), (y as usize + 1, down)] {
-            let row = &pixels[y.min(height - 1) * width..];
-            let (a, b) = (row[(x as usize).min(width - 1)], row[(x as usize + 1).min(width - 1)]);
-            for channel in 0..3 {
-                colour[channel] += share * (f32::from(a[channel]) * (1.0 - right) + f32::from(b[channel]) * right);
-            }
-        }
-        colour
+        let ([left, right], across) = split(across * sheet.scale, width);
+        let ([top, bottom], down) = split(down * sheet.scale, height);
+        let (top, bottom) = (top * width, bottom * width);
+        let (a, b, c, d) = (pixels[top + left], pixels[top + right], pixels[bottom + left], pixels[bottom + right]);
+        let blend = |at: usize| {
+            let above = f32::from(a[at]) * (1.0 - across) + f32::from(b[at]) * across;
+            above * (1.0 - down) + (f32::from(c[at]) * (1.0 - across) + f32::from(d[at]) * across) * down
+        };
+        [blend(0), blend(1), blend(2)]
     })
-}
-
-/// A pixel's place in the planes of the light.
-fn in_millimetres(x: usize, y: usize) -> Point {
-    [(x as f64 + 0.5) / SHARPNESS as f64, (y as f64 + 0.5) / SHARPNESS as f64]
 }
 
 impl Tints {
     fn of(seen: &RgbImage, light: &light::Light) -> Tints {
         let width = seen.width() as usize;
-        let tint = |(at, pixel): (usize, &[u8; 3])| {
-            let place = in_millimetres(at % width, at / width);
-            std::array::from_fn(|channel| f32::from(pixel[channel]) / light[channel].sample(place))
-        };
-        Tints { width, pixels: seen.as_chunks::<3>().0.par_iter().enumerate().map(tint).collect() }
+        let mut pixels = vec![[0.0; 3]; seen.len() / 3];
+        let rows = pixels.par_chunks_mut(width).zip(seen.as_chunks::<3>().0.par_chunks(width));
+        rows.enumerate().for_each(|(y, (tints, seen))| {
+            let [red, green, blue] = light.each_ref().map(|plane| plane.enlarged_row(SHARPNESS, y));
+            let (red, green, blue) = (&red[..], &green[..], &blue[..]);
+            for (x, tint) in tints.iter_mut().enumerate() {
+                let [r, g, b] = seen[x];
+                *tint = [f32::from(r) / red[x], f32::from(g) / green[x], f32::from(b) / blue[x]];
+            }
+        });
+        Tints { width, pixels }
     }
 
     /// How clearly each pixel is drawn on: the most that a channel lacks, averaged with its neighbours against noise.
     fn ink(&self, light: &Plane) -> Plane {
         let (width, height) = (self.width, self.pixels.len() / self.width);
-        // Beside a hard shadow, the light is not known to the pixel.
+        // Beside a hard shadow, the light is not known to the pixel, and only a hue is surely ink.
         let dimmest = light.extreme(1, f32::min);
         let doubt = Plane::from_fn(light.width, light.height, |x, y| {
             (0.98 - dimmest.values[y * light.width + x] / light.values[y * light.width + x]).max(0.0)
         });
-        Plane::from_fn(width, height, |x, y| {
-            let (at, mut sum) = (y.clamp(1, height - 2) * width + x.clamp(1, width - 2), [0.0; 3]);
-            for near in [at - width - 1, at - width + 1, at, at + width - 1, at + width + 1] {
-                let [red, green, blue] = self.pixels[near];
-                sum = [sum[0] + red, sum[1] + green, sum[2] + blue];
+        let mut values = vec![0.0; width * height];
+        values.par_chunks_mut(width).enumerate().take(height - 1).skip(1).for_each(|(y, row)| {
+            let (doubt, near) = (&doubt.enlarged_row(SHARPNESS, y)[..], &self.pixels[(y - 1) * width..]);
+            for (x, ink) in row.iter_mut().enumerate().take(width - 1).skip(1) {
+                let (own, below) = (width + x, 2 * width + x);
+                let sum = |at: usize| {
+                    near[x - 1][at] + near[x + 1][at] + near[own][at] + near[below - 1][at] + near[below + 1][at]
+                };
+                let (red, green, blue) = (sum(0) / 5.0, sum(1) / 5.0, sum(2) / 5.0);
+                let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
+                *ink = (1.0 - least - doubt[x]).max(most.min(1.0) - least - 0.25 * doubt[x]);
             }
-            1.0 - sum[0].min(sum[1]).min(sum[2]) / 5.0 - doubt.sample(in_millimetres(x, y))
-        })
+        });
+        Plane { width, height, values }
     }
 
     /// Gives each faint dot the colour around it. A line through the dot goes on to both sides of it, and so stays.

@@ -27,6 +27,14 @@ impl Tone {
     fn hue_from(self, hue: [f32; 2]) -> f32 {
         (self.hue[0] - hue[0]).abs().max((self.hue[1] - hue[1]).abs())
     }
+
+    fn less(self, hue: [f32; 2]) -> Tone {
+        Tone { hue: [self.hue[0] - hue[0], self.hue[1] - hue[1]], ..self }
+    }
+
+    fn is_grey(self) -> bool {
+        self.hue_from([0.0; 2]) < 0.07
+    }
 }
 
 /// `is_outside` tells the cells that should be bare paper.
@@ -43,33 +51,18 @@ pub fn measure(image: &RgbImage, pixels_per_mm: usize, is_outside: impl Fn(usize
     let tones: Vec<Tone> = (0..width * height).map(tone).collect();
     let outside: Vec<usize> = (0..tones.len()).filter(|cell| is_outside(cell % width, cell / width)).collect();
     let paper_hue = hue_of_paper(&tones, &outside, width);
-    let is_grey = |cell: usize| tones[cell].hue_from(paper_hue(cell, tones[cell].level)) < 0.07;
-
-    let edges = Plane::from_fn(width, height, |x, y| {
-        let is_edge = |(across, down): (isize, isize)| {
-            let cell = |step: isize| {
-                let at = |start: usize, by: isize, most: usize| start.saturating_add_signed(step * by).min(most - 1);
-                at(y, down, height) * width + at(x, across, width)
-            };
-            let [near, far] = [[-1, 2], [-4, 5]].map(|ends| ends.map(|step| tones[cell(step)]));
-            let [step, wide_step] = [near, far].map(|[from, to]| (from.level - to.level).abs());
-            let is_sharp = step > 0.035 && step > 0.62 * wide_step;
-            near[0].hue_from(near[1].hue) > 0.03 + 0.2 * step || is_sharp && (is_grey(cell(-1)) || is_grey(cell(2)))
-        };
-        f32::from(is_edge((1, 0)) || is_edge((0, 1)))
-    })
-    .extreme(1, f32::max);
+    let stains: Vec<Tone> = (0..tones.len()).map(|cell| tones[cell].less(paper_hue(cell, tones[cell].level))).collect();
+    let is_grey = |cell: usize| stains[cell].is_grey();
+    let edges = drawn_edges(&stains, width, &outside);
     let usual = quantile(outside.iter().map(|&cell| tones[cell].level).collect(), 0.8);
     let known: Vec<usize> =
         outside.into_iter().filter(|&cell| is_grey(cell) && tones[cell].level > usual - 1.3).collect();
     let followed = Plane { width, height, values: follow(&tones, &edges, &known, usual) };
 
-    // A hard shadow's edge looks like a drawn one, but has other light on each side. There the grey itself is the light.
-    let (least, most) = (followed.extreme(4, f32::min), followed.extreme(4, f32::max));
+    // Where a cell is all but as light as the paper near it, it is paper, and shows the light better than any estimate.
+    let least = followed.extreme(1, f32::min);
     let level = |cell: usize| match tones[cell].level {
-        own if is_grey(cell) && own > least.values[cell] - 0.05 => {
-            own.clamp(least.values[cell], most.values[cell].max(own))
-        }
+        own if is_grey(cell) && own > least.values[cell] - 0.04 => own.max(least.values[cell]),
         _ => followed.values[cell],
     };
     [0, 1, 2].map(|channel| {
@@ -78,6 +71,68 @@ pub fn measure(image: &RgbImage, pixels_per_mm: usize, is_outside: impl Fn(usize
             let [red, blue] = paper_hue(y * width + x, level);
             ((level - (red + blue) / 3.0 + [red, 0.0, blue][channel]).exp() - FLOOR).max(1.0)
         })
+    })
+}
+
+/// 1 at each cell where the drawing changes, and 0 elsewhere. `stains` are the tones without the paper's own hue.
+fn drawn_edges(stains: &[Tone], width: usize, outside: &[usize]) -> Plane {
+    let height = stains.len() / width;
+    let beside = |cell: usize, across: isize, down: isize| {
+        let x = (cell % width).saturating_add_signed(across).min(width - 1);
+        (cell / width).saturating_add_signed(down).min(height - 1) * width + x
+    };
+    // The tones before and after a cell, across and down.
+    let ends = |cell: usize, before: isize, after: isize| {
+        [[beside(cell, -before, 0), beside(cell, after, 0)], [beside(cell, 0, -before), beside(cell, 0, after)]]
+            .map(|[from, to]| (stains[from], stains[to]))
+    };
+    let step = |(from, to): (Tone, Tone)| (from.level - to.level).abs();
+    // Hue is the less sure, the darker it is.
+    let is_recoloured = |(from, to): (Tone, Tone)| {
+        from.hue_from(to.hue) > 0.025 + 2.5 * (-from.level.max(to.level)).exp() + 0.25 * step((from, to))
+    };
+    let edges = Plane::from_fn(width, height, |x, y| {
+        let is_edge = |(near @ (from, to), (before, after)): ((Tone, Tone), (Tone, Tone))| {
+            // A step stands out from the slope on both sides of it.
+            let (own, slopes) = (to.level - from.level, [from.level - before.level, after.level - to.level]);
+            let excess = (own - slopes[0].max(slopes[1])).max(slopes[0].min(slopes[1]) - own);
+            let is_sharp = excess > 0.035 && excess > 0.6 * slopes[0].abs().min(slopes[1].abs());
+            is_recoloured(near) || is_sharp && (from.is_grey() || to.is_grey())
+        };
+        f32::from(ends(y * width + x, 1, 2).into_iter().zip(ends(y * width + x, 4, 5)).any(is_edge))
+    });
+
+    // A hard shadow's edge is as sharp as a drawn one, but comes in from the bare paper and keeps its strength.
+    let strength = |cell: usize| ends(cell, 1, 2).map(step).into_iter().fold(0.0, f32::hypot);
+    let is_bare = |&cell: &usize| ends(cell, 1, 2).iter().all(|(from, to)| from.is_grey() && to.is_grey());
+    let mut open: Vec<usize> = outside.iter().copied().filter(is_bare).collect();
+    let hardest = quantile(open.iter().map(|&cell| strength(cell)).collect(), 0.996);
+    let level = |share: f32| quantile(open.iter().map(|&cell| stains[cell].level).collect(), share);
+    let (depth, edges) = (level(0.97) - level(0.03), edges.extreme(1, f32::max));
+    if !(0.12..1.2).contains(&hardest) {
+        return edges;
+    }
+    let plainly_drawn = Plane::from_fn(width, height, |x, y| {
+        let is_recoloured = |(from, to): (Tone, Tone)| from.hue_from(to.hue) > 0.07 + 0.2 * hardest;
+        f32::from(ends(y * width + x, 1, 2).into_iter().any(is_recoloured) || strength(y * width + x) > 1.5 * hardest)
+    })
+    .extreme(1, f32::max);
+    let is_shadow = |cell: usize| {
+        let whole_step = ends(cell, 4, 5).map(step).into_iter().fold(0.0, f32::hypot);
+        strength(cell) > 0.5 * hardest && whole_step > 0.5 * depth && plainly_drawn.values[cell] == 0.0
+    };
+    let mut shadow = Plane { width, height, values: vec![0.0; stains.len()] };
+    while let Some(cell) = open.pop() {
+        if shadow.values[cell] == 0.0 && is_shadow(cell) {
+            shadow.values[cell] = 1.0;
+            // It goes on beyond a drawn edge that crosses it.
+            open.extend((0..15 * 15).map(|near| beside(cell, near % 15 - 7, near / 15 - 7)));
+        }
+    }
+    let shadow = shadow.extreme(2, f32::max);
+    Plane::from_fn(width, height, |x, y| {
+        let cell = y * width + x;
+        if shadow.values[cell] > 0.0 { plainly_drawn.values[cell] } else { edges.values[cell] }
     })
 }
 
@@ -108,7 +163,7 @@ fn hue_of_paper(tones: &[Tone], outside: &[usize], width: usize) -> impl Fn(usiz
     move |cell, level| hue(fits, cell, level)
 }
 
-/// The levels that best agree with the `known` cells, change as the tones do, and do not change across `edges`.
+/// The levels that best agree with the `known` cells, and change as the tones do but for `edges`.
 /// It solves those least squares by conjugate gradients.
 fn follow(tones: &[Tone], edges: &Plane, known: &[usize], start: f32) -> Vec<f32> {
     let (width, count) = (edges.width, tones.len());
@@ -118,6 +173,13 @@ fn follow(tones: &[Tone], edges: &Plane, known: &[usize], start: f32) -> Vec<f32
         diagonal[cell] += weight;
         residual[cell] += weight * (tones[cell].level - start);
     }
+    // Across an edge, the light changes as it does on both sides of it.
+    let slope_around = |cell: usize, step: usize| {
+        let level = |by: isize| tones.get(cell.wrapping_add_signed(by * step as isize)).map(|tone| tone.level);
+        let slope = |from: isize| level(from).zip(level(from + 2)).map_or(0.0, |(from, to)| (to - from) / 2.0);
+        let slopes = [slope(-4), slope(-1), slope(3)];
+        0.0_f32.clamp(slopes.into_iter().fold(f32::MAX, f32::min), slopes.into_iter().fold(f32::MIN, f32::max))
+    };
     // The ties of each cell to the one on its right, and to the one below.
     let ties = [1, width].map(|step| {
         let tie = |cell: usize| {
@@ -125,7 +187,7 @@ fn follow(tones: &[Tone], edges: &Plane, known: &[usize], start: f32) -> Vec<f32
             let (weight, change) = match edges.values[cell] + edges.values[next] {
                 _ if step == 1 && next.is_multiple_of(width) => (0.0, 0.0),
                 0.0 => (1.0, tones[next].level - tones[cell].level),
-                _ => (LOOSE, 0.0),
+                _ => (LOOSE, slope_around(cell, step)),
             };
             (diagonal[cell], diagonal[next]) = (diagonal[cell] + weight, diagonal[next] + weight);
             (residual[cell], residual[next]) = (residual[cell] - weight * change, residual[next] + weight * change);
@@ -137,7 +199,7 @@ fn follow(tones: &[Tone], edges: &Plane, known: &[usize], start: f32) -> Vec<f32
     let mut last_size = f32::INFINITY;
     for _ in 0..600 {
         let size: f32 = (0..count).map(|cell| residual[cell] * residual[cell] / diagonal[cell]).sum();
-        if size < 1e-7 {
+        if size < 1e-6 {
             break;
         }
         for cell in 0..count {

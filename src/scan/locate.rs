@@ -92,12 +92,11 @@ fn read(photo: &Plane, marks: &[Mark], scale: f64) -> Result<Sheet, Fault> {
         });
     }
     let was_found = |index: usize| marks.iter().any(|mark| mark.index == index);
-    let mut stencils: Vec<(Stencil, f64)> =
-        (0..MARKS).map(|index| (Stencil::mark(index), if was_found(index) { 6.0 } else { 12.0 })).collect();
-    follow(photo, &mut warp, &stencils);
-    stencils.iter_mut().for_each(|(_, reach)| *reach = 3.0);
-    stencils.extend((0..STRIPS).flat_map(|strip| [0, 12, 24].map(|first| (Stencil::strip(strip, first), 3.0))));
-    follow(photo, &mut warp, &stencils);
+    let reach = |index: usize| if was_found(index) { 6.0 } else { 12.0 };
+    let stencils: Vec<_> = (0..MARKS).map(|index| (Stencil::mark(index), reach(index))).collect();
+    let known = follow(&View::of(photo, &warp), &mut warp, &stencils, &[]);
+    let stencils = (0..STRIPS).flat_map(|strip| [0, 12, 24].map(|first| (Stencil::strip(strip, first), 3.0)));
+    let known = follow(&View::of(photo, &warp), &mut warp, &stencils.collect::<Vec<_>>(), &known);
 
     let view = View::of(photo, &warp);
     if !CORNER_MARKS.iter().all(|&mark| is_in_photo(&warp, mark) && (was_found(mark) || shows_mark(&view, mark))) {
@@ -112,10 +111,11 @@ fn read(photo: &Plane, marks: &[Mark], scale: f64) -> Result<Sheet, Fault> {
 
     let frames: Vec<Area> = (0..code.frames.len()).map(|place| code.frame(place)).collect();
     let beads = |&frame: &Area| layout::beads(frame).into_iter().map(move |bead| (Stencil::bead(frame, bead), 7.0));
-    stencils.extend(frames.iter().flat_map(beads));
-    follow(photo, &mut warp, &stencils);
+    let mut stencils: Vec<_> = frames.iter().flat_map(beads).collect();
+    follow(&view, &mut warp, &stencils, &known);
+    // Those that agreed show where to look for the rest.
     stencils.iter_mut().for_each(|(_, reach)| *reach = 2.5);
-    let found = follow(photo, &mut warp, &stencils);
+    let found = follow(&View::of(photo, &warp), &mut warp, &stencils, &known);
     let is_followed = |&frame: &Area| {
         let beads = layout::beads(frame);
         3 * found.iter().filter(|landmark| beads.contains(&landmark.at)).count() >= beads.len()
@@ -126,11 +126,11 @@ fn read(photo: &Plane, marks: &[Mark], scale: f64) -> Result<Sheet, Fault> {
     Ok(Sheet { code, warp, scale, black: quantile(blacks, 0.5) })
 }
 
-/// Looks for each stencil within its reach, and bends the warp through those that are found.
-fn follow(photo: &Plane, warp: &mut Warp, stencils: &[(Stencil, f64)]) -> Vec<Landmark> {
-    let view = View::of(photo, warp);
-    let mut found =
-        stencils.par_iter().filter_map(|(stencil, reach)| stencil.find(&view, warp, *reach, 0.55)).collect();
+/// Looks for each stencil within its reach, and bends the warp through those that are found and those `known` before.
+fn follow(view: &View, warp: &mut Warp, stencils: &[(Stencil, f64)], known: &[Landmark]) -> Vec<Landmark> {
+    let mut found: Vec<_> =
+        stencils.par_iter().filter_map(|(stencil, reach)| stencil.find(view, warp, *reach)).collect();
+    found.extend(known);
     warp.bend(&mut found);
     found
 }

@@ -36,18 +36,30 @@ impl Plane {
     }
 
     /// Past an edge, the edge's own value.
-    #[inline]
     pub fn at(&self, x: isize, y: isize) -> f32 {
-        let (x, y) = (x.max(0) as usize, y.max(0) as usize);
-        self.values[y.min(self.height - 1) * self.width + x.min(self.width - 1)]
+        let (x, y) = (x.clamp(0, self.width as isize - 1), y.clamp(0, self.height as isize - 1));
+        self.values[y as usize * self.width + x as usize]
     }
 
     /// Blends the four nearest values. The first one's square reaches from 0 to 1.
-    #[inline]
     pub fn sample(&self, [x, y]: Point) -> f32 {
-        let ((x, right), (y, down)) = (split(x), split(y));
-        let row = |y| self.at(x, y) * (1.0 - right) + self.at(x + 1, y) * right;
-        row(y) * (1.0 - down) + row(y + 1) * down
+        let (([left, right], across), ([top, bottom], down)) = (split(x, self.width), split(y, self.height));
+        let (values, top, bottom) = (self.values.as_slice(), top * self.width, bottom * self.width);
+        let above = values[top + left] * (1.0 - across) + values[top + right] * across;
+        let below = values[bottom + left] * (1.0 - across) + values[bottom + right] * across;
+        above * (1.0 - down) + below * down
+    }
+
+    /// One row of the plane as it would be with `times` as many values each way. It runs on past the plane's edge.
+    pub fn enlarged_row(&self, times: usize, y: usize) -> Vec<f32> {
+        let y = (y as f64 + 0.5) / times as f64;
+        let own: Vec<f32> = (0..self.width + 2).map(|x| self.sample([x as f64 + 0.5, y])).collect();
+        let mut row = vec![own[0]; times / 2];
+        for pair in own.windows(2) {
+            let (first, step) = (pair[0], (pair[1] - pair[0]) / times as f32);
+            row.extend((0..times).map(|at| first + step * at as f32));
+        }
+        row
     }
 
     /// Each value becomes the one that `pick` prefers of all within `radius`.
@@ -63,11 +75,17 @@ impl Plane {
     }
 }
 
-/// The pixel whose centre lies before a coordinate, and how far past that centre it is.
-#[inline]
-pub fn split(coordinate: f64) -> (isize, f32) {
-    let from_centre = (coordinate - 0.5).clamp(0.0, 1e9);
-    (from_centre as isize, (from_centre - from_centre as isize as f64) as f32)
+/// Of `count` pixels, the two whose centres lie on either side of a coordinate, and how far past the first it is.
+pub fn split(coordinate: f64, count: usize) -> ([usize; 2], f32) {
+    // The conversion takes what is negative to 0.
+    let before = (coordinate - 0.5) as usize;
+    if coordinate < 0.5 {
+        ([0, 0], 0.0)
+    } else if before >= count - 1 {
+        ([count - 1; 2], 0.0)
+    } else {
+        ([before, before + 1], (coordinate - 0.5 - before as f64) as f32)
+    }
 }
 
 /// The value that this share of them lie below.

@@ -8,8 +8,11 @@ use super::warp::{Landmark, Warp};
 use crate::sheet::{Area, Point, X, Y};
 
 pub const PIXELS_PER_MM: f64 = 3.0;
-/// How far past the marks the view reaches.
+/// The correlation above which a stencil has found its thing.
+const LEAST_FIT: f32 = 0.55;
+/// How far past the marks the view reaches: further than any search.
 const MARGIN: f64 = 16.0;
+const VIEW_WIDTH: isize = ((SHEET.width + 2.0 * MARGIN) * PIXELS_PER_MM) as isize;
 
 /// A photo's brightness with a warp undone.
 pub struct View(Plane);
@@ -30,7 +33,7 @@ impl View {
 /// The pixels of a view that one printed thing makes black (true) or leaves white.
 pub struct Stencil {
     centre: Point,
-    pixels: Vec<([isize; 2], bool)>,
+    pixels: Vec<(isize, bool)>,
 }
 
 impl Stencil {
@@ -39,7 +42,9 @@ impl Stencil {
         let pixel = |length: f64| ((length + MARGIN) * PIXELS_PER_MM) as isize;
         let along = |axis: usize| (pixel(area.start[axis])..=pixel(area.end[axis])).step_by(step);
         let all = along(Y).flat_map(|y| along(X).map(move |x| [x, y]));
-        let known = |at: [isize; 2]| Some((at, is_black(at.map(|at| (at as f64 + 0.5) / PIXELS_PER_MM - MARGIN))?));
+        let known = |at: [isize; 2]| {
+            Some((at[Y] * VIEW_WIDTH + at[X], is_black(at.map(|at| (at as f64 + 0.5) / PIXELS_PER_MM - MARGIN))?))
+        };
         Stencil { centre, pixels: all.filter_map(known).collect() }
     }
 
@@ -70,18 +75,22 @@ impl Stencil {
         })
     }
 
-    /// Where it fits best within `reach` millimetres of its place in `view`, if it fits at least so well.
-    pub fn find(&self, view: &View, warp: &Warp, reach: f64, least: f32) -> Option<Landmark> {
-        let fit = |[across, down]: [isize; 2]| {
-            correlation(self.pixels.iter().map(|&([x, y], is_black)| (is_black, view.0.at(x + across, y + down))))
+    /// Where it fits best within `reach` millimetres of its place in `view`, if it fits anywhere.
+    pub fn find(&self, view: &View, warp: &Warp, reach: f64) -> Option<Landmark> {
+        let values = view.0.values.as_slice();
+        let fit_of = |pixels: &[(isize, bool)], [across, down]: [isize; 2]| {
+            let shift = down * VIEW_WIDTH + across;
+            correlation(pixels.iter().map(|&(at, is_black)| (is_black, values[(at + shift) as usize])))
         };
-        let best_near = |[x, y]: [isize; 2], reach: isize, step: usize| {
+        let fit = |offset| fit_of(&self.pixels, offset);
+        let best_near = |pixels: &[(isize, bool)], [x, y]: [isize; 2], reach: isize, step: usize| {
             let steps = || (-reach..=reach).step_by(step);
             let all = steps().flat_map(|down| steps().map(move |across| [x + across, y + down]));
-            all.map(|offset| (fit(offset), offset)).max_by(|a, b| a.0.total_cmp(&b.0))
+            all.map(|offset| (fit_of(pixels, offset), offset)).max_by(|a, b| a.0.total_cmp(&b.0))
         };
-        let (_, rough) = best_near([0, 0], (reach * PIXELS_PER_MM) as isize, 2)?;
-        let (peak, best) = best_near(rough, 2, 1).filter(|(peak, _)| *peak >= least)?;
+        let few: Vec<_> = self.pixels.iter().copied().step_by(3).collect();
+        let (_, rough) = best_near(&few, [0, 0], (reach * PIXELS_PER_MM) as isize, 2)?;
+        let (peak, best) = best_near(&self.pixels, rough, 2, 1).filter(|(peak, _)| *peak >= LEAST_FIT)?;
         // The top of a parabola through the best fit and its neighbours.
         let offset = [X, Y].map(|axis| {
             let [before, after] =

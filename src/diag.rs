@@ -65,6 +65,10 @@ codes! {
     ShortGame "short-game" Warning,
     TooEasy "too-easy" Warning,
     TooHard "too-hard" Warning,
+    OverpoweredCard "overpowered-card" Warning,
+    DeadCard "dead-card" Warning,
+    DominantStrategy "dominant-strategy" Warning,
+    RunawayLeader "runaway-leader" Warning,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,6 +3,7 @@
 //! The interface is the `gamepress` command; this library only runs it.
 #![deny(unsafe_op_in_unsafe_fn, clippy::undocumented_unsafe_blocks)]
 
+mod balance;
 mod check;
 mod cli;
 mod diag;

@@ -8,12 +8,13 @@ mod table;
 
 use indexmap::IndexSet;
 
-use crate::diag::{Code, Finding, Findings, counted};
+use crate::balance;
+use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::Game;
-use crate::playtest::player_counts;
+use crate::playtest::{Series, player_counts};
 use crate::press::{Job, Proof, press};
 use crate::rules::Ruleset;
-use examine::{BUDGET, Examination, Played};
+use examine::{BUDGET, Examination, Played, SEED};
 use repair::Case;
 
 #[derive(Default)]
@@ -29,9 +30,13 @@ pub struct Checked {
 
 /// Every finding, the errors first.
 pub fn everything(game: &Game) -> Checked {
-    let (mut proof, (checked, played)) = rayon::join(|| press(game, Job::EVERYTHING), || examine_rules(game));
+    let (mut proof, (mut checked, played)) = rayon::join(|| press(game, Job::EVERYTHING), || examine_rules(game));
     if let Some((ruleset, played)) = &played {
         backs::check(game, ruleset, played, &mut proof);
+        if let Some((findings, scope)) = checked.findings.keep(glaring_cards(game, ruleset, played)) {
+            checked.findings.extend(findings);
+            checked.scope.extend(scope);
+        }
     }
     let printed = on_paper(game, proof);
     let mut findings: Vec<_> = printed.findings.into_iter().chain(checked.findings).collect();
@@ -45,6 +50,15 @@ pub fn with_faults_of_print(game: &Game, mut faults: Findings) -> Findings {
         faults.extend(press(game, Job::EVERYTHING).findings.into_iter().filter(Finding::is_error));
     }
     faults
+}
+
+/// Only a table script's cards are measured, by the bots that have played it.
+fn glaring_cards(game: &Game, ruleset: &Ruleset, played: &Played) -> Result<(Vec<Finding>, Option<String>)> {
+    let limited = examine::bounded(game)?;
+    let game = limited.as_ref().unwrap_or(game);
+    let tables = played.tables.iter().filter(|table| !table.censuses.is_empty());
+    let series = tables.map(|table| Series { game, ruleset, agents: &table.agents, seed: SEED, examines: false });
+    balance::glaring_cards(&series.collect::<Vec<_>>(), BUDGET / 5)
 }
 
 fn on_paper(game: &Game, proof: Proof) -> Checked {

@@ -32,17 +32,16 @@ impl Change {
     }
 
     pub fn words(&self) -> String {
-        let flag = |Setting { path, value }: &Setting| match format!("{path}={value}") {
-            text if text.contains([' ', '"', '[', '{']) => format!("--set '{text}'"),
-            text => format!("--set {text}"),
-        };
         match self {
             Change::Variant(name) => format!("the variant `{name}` removes this (--variant {name})"),
             Change::Options(settings) if settings.len() == 1 => {
-                format!("one option removes this ({})", flag(&settings[0]))
+                format!("one option removes this ({})", settings[0].flag())
             }
             Change::Options(settings) => {
-                format!("these options remove this ({})", settings.iter().map(flag).collect::<Vec<_>>().join(" "))
+                format!(
+                    "these options remove this ({})",
+                    settings.iter().map(Setting::flag).collect::<Vec<_>>().join(" ")
+                )
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The command line: arguments, the terminal, and all writing of files.
 
+mod balance;
 mod bot_args;
 mod build;
 mod calibrate;
@@ -19,6 +20,7 @@ mod new;
 mod paint;
 mod paper_args;
 mod play;
+mod playtest_args;
 mod preview;
 mod replay;
 mod scan;
@@ -67,6 +69,7 @@ enum Command {
     Calibrate(calibrate::Args),
     Check(check::Args),
     Simulate(simulate::Args),
+    Balance(balance::Args),
     Replay(replay::Args),
     Play(play::Args),
     New(new::Args),
@@ -88,6 +91,7 @@ impl Command {
             Command::Calibrate(args) => args.run(),
             Command::Check(args) => args.run(),
             Command::Simulate(args) => args.run(),
+            Command::Balance(args) => args.run(),
             Command::Replay(args) => args.run(),
             Command::Play(args) => args.run(),
             Command::New(args) => args.run(),

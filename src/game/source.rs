@@ -62,6 +62,14 @@ impl Setting {
         Setting { path: path.into(), value: value.to_string() }
     }
 
+    /// As it is typed in a shell.
+    pub fn flag(&self) -> String {
+        match format!("{}={}", self.path, self.value) {
+            text if text.contains([' ', '"', '[', '{']) => format!("--set '{text}'"),
+            text => format!("--set {text}"),
+        }
+    }
+
     fn entry(&self) -> Located {
         Located::parse_loose(&self.value, &Location::file_named(format!("--set {}={}", self.path, self.value)))
     }

@@ -143,22 +143,10 @@ impl Census {
 
 impl Listener for Census {
     fn start(&mut self, game: u64, events: &[Event], table: &View) {
-        let mut origins = HashMap::new();
-        for event in events.iter().rev() {
-            if let Event::Moved { piece, from, .. } = event {
-                origins.insert(*piece, *from);
-            }
-        }
-        let mut starts = vec![Vec::new(); self.places.len()];
-        for (zone, pieces) in table.zones().enumerate() {
-            for piece in pieces.iter().filter_map(|piece| piece.known()) {
-                starts[origins.get(&piece).copied().unwrap_or(zone)].push(piece);
-            }
-        }
         self.contents.iter_mut().for_each(Vec::clear);
         self.rows.iter_mut().flatten().for_each(|state| *state = RowState::default());
         let now = Moment { step: 0, game };
-        for (zone, mut pieces) in starts.into_iter().enumerate() {
+        for (zone, mut pieces) in table.before(events).into_iter().enumerate() {
             pieces.sort_unstable();
             let rows = || pieces.chunk_by(|a, b| (a.component, a.row) == (b.component, b.row));
             // The odds of drawing from a bag depend on all that it holds.
@@ -180,7 +168,7 @@ impl Listener for Census {
                 }
                 Event::Moved { piece, from, to, .. } => self.shift(piece, from, to, now),
                 Event::Refilled { zone, from } => {
-                    let stays = usize::from(self.places[from].owner.is_none() && self.places[from].seen == Seen::Top);
+                    let stays = usize::from(self.places[from].keeps_top());
                     for piece in self.contents[from].clone().into_iter().rev().skip(stays) {
                         self.shift(piece, from, zone, now);
                     }

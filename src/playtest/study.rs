@@ -75,11 +75,11 @@ impl Skill {
 }
 
 /// One combination, ready to play.
-struct Setup {
-    game: Game,
-    ruleset: Ruleset,
+pub struct Setup {
+    pub game: Game,
+    pub ruleset: Ruleset,
     /// The bots for each number of players.
-    tables: Vec<Vec<Bot>>,
+    pub tables: Vec<Vec<Bot>>,
 }
 
 pub fn require_players(game: &Game, ruleset: &Ruleset, players: usize) -> Result<()> {
@@ -125,7 +125,7 @@ impl Plan {
         Ok(Study { title, name, seed: self.seed, choices, trials, comparison, was_stopped: watch.is_stopped() })
     }
 
-    fn set_up(&self, game: &Game, settings: &[Setting]) -> Result<Setup> {
+    pub fn set_up(&self, game: &Game, settings: &[Setting]) -> Result<Setup> {
         let game = game.changed(|selection| selection.settings.extend_from_slice(settings))?;
         let ruleset = Ruleset::load(&game)?;
         let lineup = self.bots.clone().map_or_else(|| Lineup::of(&game, &ruleset), Ok)?;

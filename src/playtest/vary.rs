@@ -15,6 +15,12 @@ const MOST_COMBINATIONS: usize = 1000;
 #[derive(Clone, Debug)]
 pub struct Axis(Vec<Setting>);
 
+impl Axis {
+    pub fn into_values(self) -> Vec<Setting> {
+        self.0
+    }
+}
+
 impl FromStr for Axis {
     type Err = String;
 

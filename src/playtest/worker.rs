@@ -9,7 +9,7 @@ use super::record::Record;
 use super::runner::{Fault, Series, Shared, Watch};
 use super::tally::{Moment, Tally, keep_sooner, work_of};
 use crate::diag::{Findings, Result};
-use crate::rules::{End, Engine, Event, Match, Rng, Stream, View, Viewer};
+use crate::rules::{Choice, End, Engine, Event, Match, Rng, Stream, View, Viewer};
 
 const LONGEST_WITNESS: usize = 100_000;
 
@@ -20,6 +20,21 @@ pub trait Listener: Send {
 
     /// What has happened in the step that brought the game to `now`.
     fn hear(&mut self, now: Moment, events: &[Event]);
+
+    /// May take one of a seat's `actions` for its bot. `choice` gives each as the referee sees it.
+    fn overrule(&mut self, _seat: usize, _actions: usize, _choice: &dyn Fn(usize) -> Choice) -> Option<usize> {
+        None
+    }
+
+    /// Whether it is to hear of each turn's end, in a game that has scores.
+    fn wants_scores(&self) -> bool {
+        false
+    }
+
+    fn turn_ends(&mut self, _scores: &[f64]) {}
+
+    /// It is not told of a game that is stopped.
+    fn end(&mut self, _end: End) {}
 }
 
 pub(super) struct Worker<'a, E: Engine> {
@@ -114,7 +129,13 @@ impl<'a, E: Engine> Worker<'a, E> {
                 None if examines => current.audit()?,
                 None => {}
             }
-            let index = self.scratch.choose(&agents[current.mover], &current, &mut rng)?;
+            let (choice, turns) =
+                (|index: usize| engine.choice(&current.state, &current.actions[index], Viewer::Referee), current.turns);
+            let index =
+                match listener.as_mut().and_then(|own| own.overrule(current.mover, current.actions.len(), &choice)) {
+                    Some(index) => index,
+                    None => self.scratch.choose(&agents[current.mover], &current, &mut rng)?,
+                };
             if !current.is_pause() {
                 choices += current.actions.len() as u64;
                 forced += u64::from(current.actions.len() == 1);
@@ -124,11 +145,16 @@ impl<'a, E: Engine> Worker<'a, E> {
             current.act(index)?;
             if let Some(listener) = &mut listener {
                 listener.hear(Moment { step: current.steps, game: number }, &current.events);
+                if current.turns > turns && listener.wants_scores() {
+                    let scores = engine.scores(&current.state)?;
+                    scores.inspect(|scores| listener.turn_ends(&scores[..scores.len().min(agents.len())]));
+                }
                 if current.events.iter().any(|event| matches!(event, Event::Moved { .. } | Event::Scored { .. })) {
                     last_change = current.steps;
                 }
             }
         };
+        listener.into_iter().for_each(|listener| listener.end(end));
         self.tally.add_steps(self.history.len() as u64, choices, forced);
         // Two more rounds show that nothing moves any more.
         let stuck_at = Moment { step: last_change + 2 * agents.len() as u32, game: number };

@@ -1,8 +1,9 @@
 //! A position as data, for one viewer. The terminal, the browser and the `learnt` bot all read this.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::Seats;
+use super::{Event, Seats};
 use crate::game::PieceId;
 
 /// Who looks at a game.
@@ -49,6 +50,11 @@ impl Place {
 
     pub fn new(name: &str, owner: Option<usize>, seen: Seen) -> Place {
         Place { name: name.into(), owner, seen, number: None, grid: None, on: None }
+    }
+
+    /// Whether its top piece stays when it refills another zone.
+    pub fn keeps_top(&self) -> bool {
+        self.owner.is_none() && self.seen == Seen::Top
     }
 }
 
@@ -198,5 +204,22 @@ impl View {
 
     pub fn zones(&self) -> impl Iterator<Item = &[PieceView]> {
         (0..self.ends.len()).map(|zone| self.zone(zone))
+    }
+
+    /// The known pieces of each zone before the `events` that led here, in no order.
+    pub fn before(&self, events: &[Event]) -> Vec<Vec<PieceId>> {
+        let mut origins = HashMap::new();
+        for event in events.iter().rev() {
+            if let Event::Moved { piece, from, .. } = event {
+                origins.insert(*piece, *from);
+            }
+        }
+        let mut zones = vec![Vec::new(); self.ends.len()];
+        for (zone, pieces) in self.zones().enumerate() {
+            for piece in pieces.iter().filter_map(|piece| piece.known()) {
+                zones[origins.get(&piece).copied().unwrap_or(zone)].push(piece);
+            }
+        }
+        zones
     }
 }

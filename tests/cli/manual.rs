@@ -69,7 +69,7 @@ fn every_command_has_an_example_and_a_place_in_the_manual() {
             "{command}"
         );
         assert!(manual.contains(&format!("gamepress {command}")), "{command}");
-        for flag in help.split([' ', '\n', ',']).filter(|word| word.starts_with("--") && *word != "--help") {
+        for flag in help.split([' ', '\n', ',', '[', '=']).filter(|word| word.starts_with("--") && *word != "--help") {
             let flag = flag.trim_end_matches(|c: char| !c.is_alphabetic());
             assert!(manual.contains(flag) || flag == "--out", "{command} {flag} is not in the manual");
         }
@@ -131,7 +131,8 @@ fn imports_run_downward_only() {
         ("rules", &["game"]),
         ("playtest", &["game", "rules"]),
         ("press", &["game", "face", "sheet", "output"]),
-        ("check", &["game", "face", "sheet", "output", "press", "rules", "playtest"]),
+        ("balance", &["game", "rules", "playtest"]),
+        ("check", &["game", "face", "sheet", "output", "press", "rules", "playtest", "balance"]),
         ("web", &["game", "face", "sheet", "output", "press", "rules", "playtest", "check"]),
     ] {
         for (path, code) in files_under(&Path::new("src").join(module), "rs") {

@@ -1,9 +1,9 @@
 //! The report's charts. They are as narrow as a phone, and take their colours from the page's style.
 
 use svg::Document;
-use svg::node::element::{Line, Path, Rectangle, Text};
+use svg::node::element::{Circle, Line, Path, Rectangle, Text, Title};
 
-use super::{Chart, Plot};
+use super::{Chart, Plot, Spot};
 use crate::playtest::figures::{Estimate, percent, tenths};
 
 const WIDTH: f64 = 340.0;
@@ -14,6 +14,7 @@ pub fn draw(chart: &Chart) -> String {
         Plot::Lengths(lengths, median) => histogram(lengths, *median),
         Plot::Shares(rows, marks) => bars(rows, marks, 0.01, percent, |share| format!("{}%", tenths(share * 100.0))),
         Plot::Amounts(rows, marks) => bars(rows, marks, 1.0, tenths, tenths),
+        Plot::Spots(spots, marks, written) => scatter(spots, marks, *written),
     };
     drawing.set("role", "img").set("aria-label", chart.caption.as_str()).to_string()
 }
@@ -50,6 +51,49 @@ fn bars(rows: &[(String, Estimate)], marks: &[f64], least: f64, written: Written
         chart = marks
             .iter()
             .fold(chart, |chart, mark| chart.add(line("mark", (x(*mark), top - 2.0), (x(*mark), top + 14.0))));
+    }
+    chart
+}
+
+/// A dot for each spot, with its interval as a whisker, and its name where there is room.
+fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
+    let (left, top, bottom) = (36.0, 8.0, 200.0);
+    let bounds =
+        |values: Vec<f64>| values.into_iter().fold((f64::MAX, f64::MIN), |ends, v| (ends.0.min(v), ends.1.max(v)));
+    let (least, most) = bounds(spots.iter().map(|spot| spot.x.clamp(-1e12, 1e12)).collect());
+    let margin = ((most - least) / 12.0).max(0.01);
+    let (from, to) = (least - margin, most + margin);
+    let (low, high) =
+        bounds(spots.iter().flat_map(|spot| [spot.y.low, spot.y.high]).chain(marks.iter().copied()).collect());
+    let rise = round_step((high - low).max(0.05) / 5.0);
+    let levels = (low / rise).floor() as i64..=(high / rise + 0.01).ceil() as i64;
+    let [floor, ceiling] = [*levels.start(), *levels.end()].map(|level| level as f64 * rise);
+    let x = |value: f64| left + (WIDTH - 2.0 - left) * (value - from) / (to - from);
+    let y = |value: f64| bottom - (bottom - top) * (value - floor) / (ceiling - floor);
+    let is_whole = spots.iter().all(|spot| spot.x.fract() == 0.0);
+    let step = round_step((to - from) / 8.0).max(if is_whole { 1.0 } else { 0.1 });
+    let mut chart = axis(canvas(bottom + 18.0), bottom, (from, to), step, x, tenths);
+    let across = |class, value: f64| line(class, (left, y(value)), (WIDTH - 2.0, y(value)));
+    for level in levels.map(|level| level as f64 * rise) {
+        chart = chart
+            .add(across("grid", level))
+            .add(text(written(level), left - 4.0, y(level) + 4.0, "end").set("class", "tick"));
+    }
+    chart = marks.iter().fold(chart, |chart, mark| chart.add(across("mark", *mark)));
+    for pair in spots.windows(2).filter(|pair| pair[0].name.is_empty()) {
+        chart = chart.add(line("course", (x(pair[0].x), y(pair[0].y.value)), (x(pair[1].x), y(pair[1].y.value))));
+    }
+    let mut labelled: Vec<(f64, f64, f64)> = Vec::new();
+    for Spot { name, x: across, y: Estimate { value, low, high } } in spots {
+        let (at, label): (_, String) = ((x(*across), y(*value)), name.chars().take(16).collect());
+        let dot = Circle::new().set("class", "spot").set("cx", tenths(at.0)).set("cy", tenths(at.1)).set("r", 3);
+        chart = chart.add(line("whisker", (at.0, y(*low)), (at.0, y(*high)))).add(dot.add(Title::new(name.as_str())));
+        let width = 6.0 * label.chars().count() as f64;
+        let start = if at.0 + 5.0 + width > WIDTH { at.0 - 5.0 - width } else { at.0 + 5.0 };
+        if labelled.iter().all(|other| (other.2 - at.1).abs() > 10.0 || other.1 < start || other.0 > start + width) {
+            labelled.push((start, start + width, at.1));
+            chart = chart.add(text(label, start, at.1 + 4.0, "start").set("class", "tick"));
+        }
     }
     chart
 }

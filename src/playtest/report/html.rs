@@ -14,14 +14,17 @@ pub fn is_ours(bytes: &[u8]) -> bool {
 }
 
 pub fn html(study: &Study) -> String {
-    let title = format!("{}: playtest", study.title);
-    let body: String = outline(study).iter().map(block).collect();
+    as_html(&format!("{}: playtest", study.title), &outline(study))
+}
+
+pub fn as_html(title: &str, blocks: &[Block]) -> String {
+    let body: String = blocks.iter().map(block).collect();
     format!(
         "{START}<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n{}<style>\n{}</style>\n\
          <main>\n<section>\n{}{body}</section>\n</main>\n</html>\n",
-        element("title", &title),
+        element("title", title),
         include_str!("report.css"),
-        element("h1", &title),
+        element("h1", title),
     )
 }
 
@@ -54,6 +57,15 @@ fn block(block: &Block) -> String {
             let body: String = rows[1..].chunk_by(|a, b| a[0] == b[0]).zip(names).map(group).collect();
             format!("<table><thead>{}</thead>{body}</table>\n", row("th", &rows[0][1..]))
         }
+        Block::Grid(rows) => {
+            let row = |(index, cells): (usize, &Vec<String>)| {
+                let cell =
+                    |(column, cell): (usize, &String)| element(if index * column == 0 { "th" } else { "td" }, cell);
+                format!("<tr>{}</tr>", cells.iter().enumerate().map(cell).collect::<String>())
+            };
+            format!("<table class=\"grid\">{}</table>\n", rows.iter().enumerate().map(row).collect::<String>())
+        }
+        Block::Markup(markup) => markup.clone(),
         Block::Charts(all) => {
             let figure = |chart: &super::Chart| {
                 format!("<figure>{}{}</figure>\n", element("figcaption", &chart.caption), charts::draw(chart))
@@ -63,6 +75,6 @@ fn block(block: &Block) -> String {
     }
 }
 
-fn element(tag: &str, text: &str) -> String {
+pub fn element(tag: &str, text: &str) -> String {
     format!("<{tag}>{}</{tag}>\n", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
 }

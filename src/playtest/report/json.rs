@@ -83,10 +83,10 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
     object
 }
 
-fn interval(estimate: Estimate) -> [f64; 2] {
+pub fn interval(estimate: Estimate) -> [f64; 2] {
     [estimate.low, estimate.high].map(rounded)
 }
 
-fn rounded(number: f64) -> f64 {
+pub fn rounded(number: f64) -> f64 {
     (number * 1e6).round() / 1e6
 }

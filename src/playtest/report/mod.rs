@@ -8,9 +8,9 @@ mod json;
 mod runs;
 mod text;
 
-pub use html::{html, is_ours};
-pub use json::json;
-pub use text::text;
+pub use html::{as_html, element, html, is_ours};
+pub use json::{interval, json, rounded};
+pub use text::{as_text, text};
 
 use super::figures::{Estimate, tenths, thousands};
 use super::study::{Run, Study};
@@ -18,7 +18,7 @@ use super::verdict::{are_alike, share_range};
 use crate::game::Playtest;
 use crate::rules::{listed, player_counts};
 
-enum Block {
+pub enum Block {
     Heading(String),
     Paragraph(String),
     /// Questions or names, each with its answer.
@@ -27,23 +27,35 @@ enum Block {
     Figures(Vec<(String, String)>),
     /// The first row heads the columns. The page also names each run of rows that start alike.
     Table(Vec<Vec<String>>, Vec<String>),
+    /// The first row heads the columns, and the first cell of each other row names it.
+    Grid(Vec<Vec<String>>),
     Code(String),
     /// Only the page shows these.
     Charts(Vec<Chart>),
+    Markup(String),
     Targets(Vec<(String, String)>),
 }
 
-struct Chart {
-    caption: String,
-    plot: Plot,
+pub struct Chart {
+    pub caption: String,
+    pub plot: Plot,
 }
 
-enum Plot {
+pub enum Plot {
     /// How many games took each number of turns, and the median.
     Lengths(Vec<u64>, u64),
     /// Named shares of all games, and those to draw a line at.
     Shares(Vec<(String, Estimate)>, Vec<f64>),
     Amounts(Vec<(String, Estimate)>, Vec<f64>),
+    /// Heights to draw a line at, and how to write a height.
+    Spots(Vec<Spot>, Vec<f64>, fn(f64) -> String),
+}
+
+/// Those with no name are joined by a line.
+pub struct Spot {
+    pub name: String,
+    pub x: f64,
+    pub y: Estimate,
 }
 
 fn outline(study: &Study) -> Vec<Block> {

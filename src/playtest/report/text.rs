@@ -6,9 +6,13 @@ use crate::playtest::study::Study;
 const WIDTH: usize = 80;
 
 pub fn text(study: &Study) -> String {
-    let mut text = study.title.clone();
+    as_text(&study.title, outline(study))
+}
+
+pub fn as_text(title: &str, blocks: Vec<Block>) -> String {
+    let mut text = title.to_owned();
     let mut follows_heading = true;
-    for block in outline(study) {
+    for block in blocks {
         let lines = match &block {
             Block::Heading(words) | Block::Code(words) => words.clone(),
             Block::Paragraph(words) => wrapped(words, ""),
@@ -19,13 +23,13 @@ pub fn text(study: &Study) -> String {
                 let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
                 joined(rows.iter().map(|(name, figure)| format!("  {name:width$}  {figure}")))
             }
-            Block::Table(rows, _) => {
+            Block::Table(rows, _) | Block::Grid(rows) => {
                 let width =
                     |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
                 let cell = |(column, cell): (usize, &String)| format!("  {cell:>0$}", width(column));
                 joined(rows.iter().map(|row| row.iter().enumerate().map(cell).collect()))
             }
-            Block::Charts(_) | Block::Targets(_) => continue,
+            Block::Charts(_) | Block::Markup(_) | Block::Targets(_) => continue,
         };
         text += if follows_heading { "\n" } else { "\n\n" };
         text += &lines;

@@ -1,0 +1,169 @@
+//! Finds the moments at which a shuffle decided who got a card.
+
+use std::sync::Arc;
+
+use super::effect::Way;
+use crate::game::{Game, PieceId};
+use crate::playtest::RowId;
+use crate::rules::{Event, Place, Seen, View};
+
+/// A seat got some pieces from a heap in which each was as likely.
+pub struct Draw<'a> {
+    pub way: Way,
+    pub seat: usize,
+    pub got: &'a [PieceId],
+    /// As it was before.
+    pub heap: &'a [PieceId],
+}
+
+impl Draw<'_> {
+    /// For each row of the heap, how many more of its copies were got than is usual.
+    pub fn surprises(&self) -> impl Iterator<Item = (RowId, f64)> {
+        let share = self.got.len() as f64 / self.heap.len() as f64;
+        self.heap.chunk_by(|a, b| row_of(*a) == row_of(*b)).map(move |copies| {
+            let got = self.got.iter().filter(|piece| row_of(**piece) == row_of(copies[0])).count();
+            (row_of(copies[0]), got as f64 - share * copies.len() as f64)
+        })
+    }
+}
+
+pub fn row_of(piece: PieceId) -> RowId {
+    (piece.component, piece.row)
+}
+
+#[derive(Clone)]
+pub struct Draws {
+    places: Vec<Place>,
+    names: Vec<Arc<str>>,
+    starts_shuffled: Vec<bool>,
+    /// By zone: the pieces whose order nobody knows, sorted, and the rest in the order that they came.
+    heaps: Vec<Vec<PieceId>>,
+    others: Vec<Vec<PieceId>>,
+    /// Whose turn it is, once the setup is over.
+    turn: Option<usize>,
+    /// By the zone that they came from, the heap as it was and the pieces that the setup has dealt to each seat.
+    hands: Vec<(usize, Vec<PieceId>, Vec<(usize, PieceId)>)>,
+}
+
+impl Draws {
+    pub fn new(game: &Game, places: Vec<Place>) -> Draws {
+        let is_shuffled = |place: &Place| game.zones.iter().all(|zone| zone.name != place.name || zone.shuffle);
+        Draws {
+            names: places.iter().map(|place| place.name.as_str().into()).collect(),
+            starts_shuffled: places.iter().map(is_shuffled).collect(),
+            heaps: vec![Vec::new(); places.len()],
+            others: vec![Vec::new(); places.len()],
+            turn: None,
+            hands: Vec::new(),
+            places,
+        }
+    }
+
+    /// `table` is the referee's view after the `events` of the start.
+    pub fn start(&mut self, events: &[Event], table: &View, hear: &mut impl FnMut(Draw)) {
+        self.turn = None;
+        self.hands.clear();
+        self.heaps.iter_mut().for_each(Vec::clear);
+        // An engine that tells nothing of its start has dealt every hand from its first zone.
+        let is_untold = events.is_empty() && self.places.first().is_some_and(|place| place.seen == Seen::Nobody);
+        let zones = table.zones().enumerate().filter(|(zone, _)| is_untold && self.places[*zone].owner.is_some());
+        let dealt = zones.flat_map(|(to, pieces)| pieces.iter().filter_map(move |piece| Some((piece.known()?, to))));
+        let dealt: Vec<(PieceId, usize)> = dealt.collect();
+        self.others = table.before(events);
+        for (piece, to) in &dealt {
+            self.others[*to].retain(|other| other != piece);
+            self.others[0].push(*piece);
+        }
+        (0..self.places.len()).for_each(|zone| self.shuffle_if(self.starts_shuffled[zone], zone));
+        dealt.into_iter().for_each(|(piece, to)| self.shift(piece, 0, to, hear));
+        self.hear(events, hear);
+    }
+
+    pub fn hear(&mut self, events: &[Event], hear: &mut impl FnMut(Draw)) {
+        for event in events {
+            match *event {
+                Event::Turn(seat) => {
+                    self.end_setup(hear);
+                    self.turn = Some(seat);
+                }
+                Event::Moved { piece, from, to, .. } => self.shift(piece, from, to, hear),
+                Event::Shown { piece, zone, .. } => {
+                    if let Some(index) = position(&self.heaps[zone], piece) {
+                        self.others[zone].push(self.heaps[zone].remove(index));
+                    }
+                }
+                Event::Shuffled { zone } => {
+                    self.end_setup(hear);
+                    self.shuffle_if(true, zone);
+                }
+                Event::Refilled { zone, from } => {
+                    self.end_setup(hear);
+                    let mut pieces = std::mem::take(&mut self.others[from]);
+                    if self.places[from].keeps_top() {
+                        self.others[from].extend(pieces.pop());
+                    }
+                    self.others[zone].extend(pieces.into_iter().chain(self.heaps[from].drain(..)));
+                    self.shuffle_if(true, zone);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A hand that the setup deals is one draw, so that holding a card is compared with not holding it.
+    pub fn end_setup(&mut self, hear: &mut impl FnMut(Draw)) {
+        for (from, heap, mut dealt) in std::mem::take(&mut self.hands) {
+            dealt.sort_unstable();
+            for hand in dealt.chunk_by(|a, b| a.0 == b.0) {
+                let got: Vec<PieceId> = hand.iter().map(|(_, piece)| *piece).collect();
+                hear(Draw { way: self.way(from, true), seat: hand[0].0, got: &got, heap: &heap });
+            }
+        }
+    }
+
+    fn shuffle_if(&mut self, is_shuffled: bool, zone: usize) {
+        if is_shuffled && self.places[zone].seen == Seen::Nobody {
+            self.heaps[zone].append(&mut self.others[zone]);
+            self.heaps[zone].sort_unstable();
+        }
+    }
+
+    fn way(&self, from: usize, is_to_player: bool) -> Way {
+        let name = self.names[from].clone();
+        match self.places[from].owner {
+            Some(_) => Way::Drawn(name),
+            None if is_to_player => Way::Dealt(name),
+            None => Way::TurnedUp(name),
+        }
+    }
+
+    fn shift(&mut self, piece: PieceId, from: usize, to: usize, hear: &mut impl FnMut(Draw)) {
+        let (owner, is_hidden) = (self.places[to].owner, self.places[to].seen == Seen::Nobody);
+        let heap = &self.heaps[from];
+        if let Some(index) = self.others[from].iter().rposition(|other| *other == piece) {
+            self.others[from].remove(index);
+        } else if let Some(index) = position(heap, piece) {
+            match (owner, self.turn) {
+                (Some(seat), None) => match self.hands.iter_mut().find(|(zone, ..)| *zone == from) {
+                    Some((.., dealt)) => dealt.push((seat, piece)),
+                    None => self.hands.push((from, heap.clone(), vec![(seat, piece)])),
+                },
+                (Some(seat), Some(_)) => hear(Draw { way: self.way(from, true), seat, got: &[piece], heap }),
+                (None, Some(turn)) if !is_hidden => {
+                    let seat = self.places[from].owner.unwrap_or(turn);
+                    hear(Draw { way: self.way(from, false), seat, got: &[piece], heap });
+                }
+                (None, _) => {}
+            }
+            self.heaps[from].remove(index);
+        } else if let Some(index) = self.others[from].iter().rposition(|other| row_of(*other) == row_of(piece)) {
+            self.others[from].remove(index);
+        }
+        self.others[to].push(piece);
+    }
+}
+
+/// Any copy will do, since a built-in engine does not tell them apart.
+fn position(heap: &[PieceId], piece: PieceId) -> Option<usize> {
+    heap.binary_search(&piece).or_else(|_| heap.binary_search_by_key(&row_of(piece), |other| row_of(*other))).ok()
+}

@@ -1,0 +1,125 @@
+//! Plays games in rounds: some by the bots alone, and some with a few choices made at random.
+
+use std::collections::BTreeMap;
+
+use super::draws::Draws;
+use super::effect::{Effect, effects};
+use super::observer::{Observations, Observer, Orders};
+use crate::diag::Result;
+use crate::playtest::{RowId, Series, Tally, Watch};
+use crate::rules::{Engine, with_engine};
+
+/// A few games tell what one costs, and then some more what the choices are like.
+const FIRST_ROUNDS: [u64; 2] = [8, 200];
+const MOST_GAMES: u64 = 2_000_000;
+/// At most one in so many choices is made at random, unless a game has fewer. More would be another game.
+const STRIDE: usize = 12;
+/// The games with random choices are numbered from here, so the rest are those that `simulate` plays.
+const FIRST_OVERRULED: u64 = 1 << 60;
+
+/// When to stop.
+#[derive(Clone, Copy)]
+pub enum Length {
+    Games(u64),
+    Work(u64),
+}
+
+pub struct Experiment<'a> {
+    series: Series<'a>,
+    observers: Vec<Observer>,
+    pub seen: Observations,
+    /// The games that the bots played alone.
+    pub plain: Tally,
+    overruled: u64,
+    pub work: u64,
+}
+
+impl<'a> Experiment<'a> {
+    pub fn new(series: Series<'a>) -> Result<Experiment<'a>> {
+        let players = series.agents.len();
+        let places: Result<_> = with_engine!(series.ruleset, |engine| Ok(engine.places(players)));
+        let places = places?;
+        let observers =
+            vec![Observer::new(Draws::new(series.game, places.clone()), places); rayon::current_num_threads()];
+        Ok(Experiment {
+            series,
+            observers,
+            seen: Observations::default(),
+            plain: Tally::new(players),
+            overruled: 0,
+            work: 0,
+        })
+    }
+
+    pub fn games(&self) -> u64 {
+        self.plain.games + self.overruled
+    }
+
+    /// The share of games in which a row was offered, and of those in which it was chosen.
+    pub fn uses(&self, row: RowId) -> [f64; 2] {
+        let [offered, chosen] = self.seen.uses.get(&row).copied().unwrap_or_default();
+        [offered as f64 / self.plain.games.max(1) as f64, chosen as f64 / offered.max(1) as f64]
+    }
+
+    pub fn effects(&self, looks: usize) -> BTreeMap<RowId, Effect> {
+        effects(&self.seen.sums, looks, |row| self.uses(row)[1])
+    }
+
+    /// Each round at most doubles the games. A length in work also ends when there is `enough`.
+    pub fn play(&mut self, length: Length, watch: Watch, enough: impl Fn(&Self) -> bool) -> Result<()> {
+        while !watch.is_stopped() {
+            let games = self.games();
+            let next = FIRST_ROUNDS.into_iter().find(|first| games < *first).unwrap_or(2 * games) - games;
+            let round = match length {
+                Length::Games(all) => next.min(all.saturating_sub(games)),
+                Length::Work(_) if games == 0 => next,
+                Length::Work(_) if games >= MOST_GAMES || games >= FIRST_ROUNDS[1] && enough(self) => 0,
+                Length::Work(most) => {
+                    let affordable = most.saturating_sub(self.work) / (self.work / games).max(1);
+                    if affordable < games / 16 { 0 } else { next.min(affordable) }
+                }
+            };
+            if round == 0 {
+                break;
+            }
+            self.play_round(round, watch)?;
+        }
+        Ok(())
+    }
+
+    fn play_round(&mut self, games: u64, watch: Watch) -> Result<()> {
+        let stride = (self.seen.card_choices.div_ceil(self.plain.games.max(1)) as usize).min(STRIDE);
+        // In a short game one random choice matters so much that the deals are measured without any.
+        let overruled = match stride {
+            0 => 0,
+            STRIDE => games * 3 / 4,
+            _ => games / 2,
+        };
+        let (plain, players) = (&self.plain, self.plain.players() as f64);
+        let usual = |wins: &u64| (*wins as f64 + (plain.draws + 1) as f64 / players) / (plain.games + 1) as f64;
+        let orders = Orders {
+            seed: self.series.seed,
+            stride: None,
+            counts_draws: true,
+            usual: plain.wins.iter().map(usual).collect(),
+        };
+
+        let tally = self.observe(self.plain.games, games - overruled, orders.clone(), watch)?;
+        self.plain.merge(tally);
+        let orders = Orders { stride: Some(stride), counts_draws: stride == STRIDE, ..orders };
+        let unrecorded = Watch { records: None, ..watch };
+        self.overruled += self.observe(FIRST_OVERRULED + self.overruled, overruled, orders, unrecorded)?.games;
+        Ok(())
+    }
+
+    fn observe(&mut self, first: u64, games: u64, orders: Orders, watch: Watch) -> Result<Tally> {
+        self.observers.iter_mut().for_each(|observer| observer.orders = orders.clone());
+        let tally = self.series.play_aloud(first..first + games, watch, &mut self.observers)?;
+        self.work += tally.work;
+        for observer in &mut self.observers {
+            self.work += std::mem::take(&mut observer.work);
+            observer.hand_over(&mut self.seen);
+        }
+        Ok(tally)
+    }
+}

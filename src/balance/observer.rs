@@ -1,0 +1,238 @@
+//! Listens to one thread's games, and makes some of their choices at random.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::draws::{Draw, Draws, row_of};
+use super::effect::{Sums, Way};
+use super::lead::{Lead, leaders};
+use crate::playtest::{Listener, Moment, RowId};
+use crate::rules::{Choice, End, Event, Item, Place, Rng, Seats, Stream, View};
+
+/// To choose a card with one of these is to be rid of it, which says nothing good of it.
+const PARTING_VERBS: [&str; 18] = [
+    "banish",
+    "burn",
+    "bury",
+    "destroy",
+    "discard",
+    "drop",
+    "dump",
+    "exile",
+    "give",
+    "mulligan",
+    "pass",
+    "remove",
+    "return",
+    "sacrifice",
+    "scrap",
+    "swap",
+    "trade",
+    "trash",
+];
+
+/// What an observer does in the games to come.
+#[derive(Clone, Default)]
+pub struct Orders {
+    pub seed: u64,
+    /// Of the choices that offer a card, one in so many is made at random. With `None`, the bots make them all.
+    pub stride: Option<usize>,
+    pub counts_draws: bool,
+    /// Each seat's usual reward. Taking it off a game's reward lessens the noise.
+    pub usual: Vec<f64>,
+}
+
+/// What the games came to.
+#[derive(Clone, Default)]
+pub struct Observations {
+    pub sums: BTreeMap<(RowId, Way), Sums>,
+    /// The rest are of the games that bots played alone. The games in which a row was offered, and chosen.
+    pub uses: BTreeMap<RowId, [u64; 2]>,
+    pub card_choices: u64,
+    pub lead: Lead,
+    pub has_rivals: bool,
+}
+
+#[derive(Clone)]
+pub struct Observer {
+    pub orders: Orders,
+    /// What the listening has cost, as `Tally::work` counts.
+    pub work: u64,
+    places: Vec<Place>,
+    draws: Draws,
+    sums: HashMap<(RowId, usize), Sums>,
+    seen: Observations,
+    log: Log,
+    /// The rest are of the game that is being heard. Each row that was offered, and whether it was chosen.
+    uses: Vec<(RowId, bool)>,
+    card_choices: usize,
+    course: Vec<Seats>,
+    next_overruled: usize,
+    rng: Rng,
+}
+
+/// A game's surprises, each with its row, the number of its way, and its seat.
+#[derive(Clone, Default)]
+struct Log {
+    ways: Vec<Way>,
+    surprises: Vec<((RowId, usize), usize, f64)>,
+}
+
+impl Log {
+    fn add(&mut self, way: Way, seat: usize, surprises: impl Iterator<Item = (RowId, f64)>) {
+        let number = self.ways.iter().position(|known| *known == way).unwrap_or(self.ways.len());
+        self.ways.extend((number == self.ways.len()).then_some(way));
+        let surprises = surprises.filter(|(_, surprise)| surprise.abs() > 1e-9);
+        self.surprises.extend(surprises.map(|(row, surprise)| ((row, number), seat, surprise)));
+    }
+
+    fn add_draw(&mut self, draw: Draw) {
+        self.add(draw.way.clone(), draw.seat, draw.surprises());
+    }
+}
+
+/// The card that an action takes or plays.
+fn card_of(choice: &Choice) -> Option<RowId> {
+    let verb = choice.verb.split([' ', '_']).next().unwrap_or_default();
+    choice
+        .option
+        .piece()
+        .filter(|_| !PARTING_VERBS.iter().any(|parting| verb.eq_ignore_ascii_case(parting)))
+        .map(row_of)
+}
+
+impl Observer {
+    pub fn new(draws: Draws, places: Vec<Place>) -> Observer {
+        Observer {
+            orders: Orders::default(),
+            work: 0,
+            places,
+            draws,
+            sums: HashMap::new(),
+            seen: Observations::default(),
+            log: Log::default(),
+            uses: Vec::new(),
+            card_choices: 0,
+            course: Vec::new(),
+            next_overruled: 0,
+            rng: Rng::new(0, 0, Stream::Audit),
+        }
+    }
+
+    /// Moves what it has seen into `all`.
+    pub fn hand_over(&mut self, all: &mut Observations) {
+        for ((row, way), sums) in self.sums.drain() {
+            all.sums.entry((row, self.log.ways[way].clone())).or_default().merge(&sums);
+        }
+        let seen = std::mem::take(&mut self.seen);
+        for (row, more) in seen.uses {
+            all.uses.entry(row).or_default().iter_mut().zip(more).for_each(|(games, more)| *games += more);
+        }
+        all.card_choices += seen.card_choices;
+        all.lead.merge(&seen.lead);
+        all.has_rivals |= seen.has_rivals;
+    }
+
+    /// Picks a verb, and then any of its cards. Where it has only one, every other action is the alternative.
+    fn choose_at_random(&mut self, seat: usize, choices: &[Choice]) -> usize {
+        let cards: Vec<usize> = (0..choices.len()).filter(|index| card_of(&choices[*index]).is_some()).collect();
+        let first = &choices[cards[self.rng.below(cards.len())]];
+        let card = |index: &usize| card_of(&choices[*index]).filter(|_| choices[*index].verb == first.verb);
+        let mut among: Vec<usize> = cards.into_iter().filter(|index| card(index).is_some()).collect();
+        if among.iter().all(|index| card(index) == card_of(first)) {
+            among = (0..choices.len()).collect();
+        }
+        let chosen = among[self.rng.below(among.len())];
+        let mut rows: Vec<RowId> = among.iter().filter_map(card).collect();
+        rows.sort_unstable();
+        let surprise = |same: &[RowId]| {
+            (same[0], f64::from(u8::from(card(&chosen) == Some(same[0]))) - same.len() as f64 / among.len() as f64)
+        };
+        let is_own = matches!(first.option, Item::Piece { zone, .. } if self.places[zone].owner == Some(seat));
+        let way = if is_own { Way::Played(first.verb.clone()) } else { Way::Taken(first.verb.clone()) };
+        self.log.add(way, seat, rows.chunk_by(|a, b| a == b).map(surprise));
+        chosen
+    }
+
+    fn note_uses(&mut self, events: &[Event]) {
+        let (before, mut actions) = (self.uses.len(), 0);
+        for event in events {
+            if let Event::Offered { choice, .. } | Event::Chose { choice, .. } = event {
+                let is_chosen = matches!(event, Event::Chose { .. });
+                actions += usize::from(!is_chosen);
+                self.uses.extend(card_of(choice).map(|row| (row, is_chosen)));
+            }
+        }
+        self.card_choices += usize::from(actions > 1 && self.uses.len() > before);
+    }
+
+    fn count_plain_game(&mut self, end: End) {
+        let players = self.orders.usual.len();
+        self.uses.sort_unstable();
+        for uses in self.uses.chunk_by(|a, b| a.0 == b.0) {
+            let [offered, chosen] = self.seen.uses.entry(uses[0].0).or_default();
+            *offered += 1;
+            *chosen += u64::from(uses[uses.len() - 1].1);
+        }
+        self.seen.card_choices += self.card_choices as u64;
+        self.seen.lead.add_game(&self.course, end, players);
+        self.seen.has_rivals |= (1..players).any(|seat| end.reward(seat, players) != end.reward(0, players));
+    }
+}
+
+impl Listener for Observer {
+    fn start(&mut self, game: u64, events: &[Event], table: &View) {
+        self.log.surprises.clear();
+        self.uses.clear();
+        self.course.clear();
+        self.card_choices = 0;
+        self.rng = Rng::new(self.orders.seed, game, Stream::Audit);
+        self.next_overruled = self.rng.below(self.orders.stride.unwrap_or(1));
+        if self.orders.counts_draws {
+            self.draws.start(events, table, &mut |draw| self.log.add_draw(draw));
+        }
+    }
+
+    fn hear(&mut self, _now: Moment, events: &[Event]) {
+        if self.orders.counts_draws {
+            self.draws.hear(events, &mut |draw| self.log.add_draw(draw));
+        }
+        if self.orders.stride.is_none() {
+            self.note_uses(events);
+        }
+    }
+
+    fn overrule(&mut self, seat: usize, actions: usize, choice: &dyn Fn(usize) -> Choice) -> Option<usize> {
+        let stride = self.orders.stride?;
+        if actions < 2 || !(0..actions).any(|index| card_of(&choice(index)).is_some()) {
+            return None;
+        }
+        self.card_choices += 1;
+        (self.card_choices > self.next_overruled).then(|| {
+            self.next_overruled += stride;
+            self.choose_at_random(seat, &(0..actions).map(choice).collect::<Vec<_>>())
+        })
+    }
+
+    fn wants_scores(&self) -> bool {
+        self.orders.stride.is_none()
+    }
+
+    fn turn_ends(&mut self, scores: &[f64]) {
+        self.course.push(leaders(scores));
+    }
+
+    fn end(&mut self, end: End) {
+        self.draws.end_setup(&mut |draw| self.log.add_draw(draw));
+        let (surprises, usual) = (&mut self.log.surprises, &self.orders.usual);
+        self.work += surprises.len() as u64 + self.uses.len() as u64;
+        surprises.sort_by_key(|(key, ..)| *key);
+        for moments in surprises.chunk_by(|a, b| a.0 == b.0) {
+            let with_reward =
+                |&(_, seat, surprise): &(_, usize, f64)| (surprise, end.reward(seat, usual.len()) - usual[seat]);
+            self.sums.entry(moments[0].0).or_default().add_game(moments.iter().map(with_reward));
+        }
+        if self.orders.stride.is_none() {
+            self.count_plain_game(end);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The printed cards, ranked, each beside its interval.
+
+use super::{Pictures, name};
+use crate::balance::assessment::{Card, Run};
+use crate::balance::findings::in_points;
+use crate::game::Game;
+use crate::playtest::report::{Block, element};
+use crate::playtest::{Estimate, RowId};
+
+pub fn of(game: &Game, run: &Run, pictures: Pictures) -> Option<Block> {
+    let changes = || run.cards.iter().filter_map(|card| Some(card.effect.as_ref()?.change));
+    let gap = game.playtest.card_gap;
+    let end = changes().map(|change| change.high.max(-change.low)).reduce(f64::max)?.max(gap).max(0.01) * 1.1;
+    let rows: Vec<RowId> = run.cards.iter().map(|card| card.row).collect();
+    let item = |(card, picture): (&Card, String)| {
+        let (class, figure, bar) = match &card.effect {
+            Some(effect) => (
+                if effect.least_size() > gap { " class=\"fault\"" } else { "" },
+                format!("{} when {}", in_points(effect.change), effect.way.word()),
+                whisker(effect.change, gap, end),
+            ),
+            None => ("", "not measured".into(), String::new()),
+        };
+        let uses = format!(
+            "Offered in {:.0}% of games, and chosen in {:.0}% of those",
+            card.offered * 100.0,
+            card.chosen * 100.0
+        );
+        format!(
+            "<li{class}><img alt=\"\" src=\"{picture}\"><div>{}{bar}{}{}</div></li>\n",
+            element("h3", &name(game, card.row)),
+            element("p", &figure),
+            if card.offered > 0.0 { element("small", &uses) } else { String::new() }
+        )
+    };
+    let items: String = run.cards.iter().zip(pictures(game, &rows)).map(item).collect();
+    Some(Block::Markup(format!("<ol class=\"cards\">\n{items}</ol>\n")))
+}
+
+/// On a scale from `-end` to `end`, over a band for what is allowed.
+fn whisker(change: Estimate, gap: f64, end: f64) -> String {
+    let x = |change: f64| 100.0 + 100.0 * change / end;
+    format!(
+        "<svg viewBox=\"0 0 200 20\" aria-hidden=\"true\"><rect class=\"band\" x=\"{:.1}\" width=\"{:.1}\" height=\"20\"/>\
+         <path class=\"mark\" d=\"M100 0v20\"/><path class=\"whisker\" d=\"M{:.1} 5v10m0-5H{:.1}m0-5v10\"/>\
+         <circle class=\"spot\" cx=\"{:.1}\" cy=\"10\" r=\"3.5\"/></svg>",
+        x(-gap),
+        x(gap) - x(-gap),
+        x(change.low),
+        x(change.high),
+        x(change.value)
+    )
+}

@@ -1,0 +1,83 @@
+//! An assessment as `--json` gives it, less the findings, which are as for `check`.
+
+use serde_json::{Value, json};
+
+use crate::balance::assessment::{Assessment, Card, Run, Trial};
+use crate::balance::lead::{Lead, STAGES};
+use crate::balance::strategies::Matrix;
+use crate::playtest::report::{interval, rounded};
+use crate::playtest::{Estimate, settings_json};
+
+pub fn json(assessment: &Assessment) -> Value {
+    let runs = assessment.trials.iter().flat_map(|trial| trial.runs.iter().map(move |run| run_json(trial, run)));
+    let mut object =
+        json!({"seed": assessment.seed, "stopped": assessment.was_stopped, "runs": runs.collect::<Vec<_>>()});
+    if let (Some(search), Some(trial)) = (&assessment.search, assessment.trials.first()) {
+        object["best"] = json!({
+            "settings": settings_json(&trial.settings),
+            "meets_targets": trial.meets_targets() && !assessment.was_stopped,
+            "variant": search.variant_block,
+            "settings_tried": search.settings_tried,
+            "games": search.games,
+        });
+    }
+    if assessment.trials.iter().any(|trial| !trial.knows_pieces) {
+        object["note"] = "cards and strategies are measured only for a table script, and this one has `apply`".into();
+    }
+    object
+}
+
+fn run_json(trial: &Trial, run: &Run) -> Value {
+    let piece = |Card { row: (component, row), offered, chosen, effect }: &Card| {
+        let component = &trial.game.components[*component];
+        json!({
+            "component": component.name,
+            "name": component.row_name(*row),
+            "offered": rounded(*offered),
+            "chosen": rounded(*chosen),
+            "effect": effect.as_ref().map(|effect| rounded(effect.change.value)),
+            "interval": effect.as_ref().map(|effect| interval(effect.change)),
+            "when": effect.as_ref().map(|effect| effect.way.word()),
+        })
+    };
+    let skill = run.skill.as_ref().map(|skill| {
+        json!({
+            "bot": skill.bot.to_string(),
+            "wins": rounded(skill.wins.value),
+            "interval": interval(skill.wins),
+            "random_wins": skill.random_wins.map(|wins| rounded(wins.value)),
+        })
+    });
+    json!({
+        "settings": settings_json(&trial.settings),
+        "players": run.bots.len(),
+        "bots": run.bots.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "games": run.games,
+        "pieces": run.cards.iter().map(piece).collect::<Vec<_>>(),
+        "strategies": run.matrix.as_ref().map(matrix_json),
+        "lead": run.lead.as_ref().map(lead_json),
+        "skill": skill,
+        "missed_targets": run.concerns.iter().map(|concern| concern.flaw.target()).collect::<Vec<_>>(),
+    })
+}
+
+fn matrix_json(matrix: &Matrix) -> Value {
+    let cells = |cell: fn(Estimate) -> Value| -> Vec<Value> {
+        matrix.wins.iter().map(|row| row.iter().copied().map(cell).collect()).collect()
+    };
+    json!({
+        "names": matrix.bots.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "wins": cells(|share| json!(rounded(share.value))),
+        "intervals": cells(|share| json!(interval(share))),
+    })
+}
+
+fn lead_json(lead: &Lead) -> Value {
+    let value = |wins: Option<Estimate>| wins.map(|wins| rounded(wins.value));
+    json!({
+        "changes": rounded(lead.changes().value),
+        "halfway_leader_wins": value(lead.halfway_leader_wins()),
+        "interval": lead.halfway_leader_wins().map(interval),
+        "course": (1..STAGES).map(|stage| value(lead.leader_wins(stage))).collect::<Vec<_>>(),
+    })
+}

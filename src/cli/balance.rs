@@ -1,0 +1,80 @@
+//! `gamepress balance`
+
+use std::process::ExitCode;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use super::playtest_args::PlaytestArgs;
+use super::terminal::{findings_json, say, say_findings, say_json};
+use crate::balance::{self, Assessment, Dial, report};
+use crate::diag::{Findings, Result};
+use crate::face::scene::bled;
+use crate::face::{self, Piece};
+use crate::game::Game;
+use crate::playtest::RowId;
+use crate::press::{Job, press};
+
+/// The longer side of a card's picture in the report, in pixels.
+const PICTURE: f64 = 300.0;
+
+/// Find the cards that are too strong or dead, a strategy that beats all, a leader who runs away, and what mends them
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  gamepress balance dragon-market --players 2 --report balance.html\n  \
+    gamepress balance winter-pantry --tune rules.snowflakes=4..12 --tune rules.hand_size=2,3,4")]
+pub struct Args {
+    #[command(flatten)]
+    playtest: PlaytestArgs,
+    /// Search these values for the setting that best meets [playtest]; may be repeated
+    #[arg(long, value_name = "PATH=1..40|PATH=A,B", conflicts_with = "vary")]
+    tune: Vec<Dial>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let (game, plan) = match self.playtest.plan()? {
+            Ok(planned) => planned,
+            Err(refusal) => return Ok(refusal),
+        };
+        let style = ProgressStyle::with_template("{spinner} {human_pos} games; Ctrl-C tells what is known so far");
+        let assessment = self.playtest.play(
+            ProgressBar::new_spinner().with_style(style.expect("a valid template")),
+            |watch| match &self.tune[..] {
+                [] => plan.total_games(&game).and_then(|_| balance::assess(&game, &plan, watch)),
+                dials => balance::tune(&game, &plan, dials, watch),
+            },
+            |assessment: &Assessment| !assessment.trials.is_empty(),
+            |assessment| report::html(&game.title, assessment, &pictures),
+        )?;
+        let findings: Findings = assessment.trials.iter().flat_map(|trial| trial.findings.clone()).collect();
+        if self.playtest.json {
+            let mut object = findings_json(&findings);
+            object["game"] = game.source.name.as_str().into();
+            report::json(&assessment)
+                .as_object()
+                .into_iter()
+                .flatten()
+                .for_each(|(key, value)| object[key] = value.clone());
+            say_json(&object);
+        } else {
+            say(report::text(&game.title, &assessment) + if findings.is_empty() { "" } else { "\n" });
+            say_findings(&findings);
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// One that cannot be drawn is left blank: telling why is for `check`.
+fn pictures(game: &Game, rows: &[RowId]) -> Vec<String> {
+    let address = |piece: &Piece| {
+        let size = piece.front.size;
+        let [width, height] =
+            [size.width, size.height].map(|side| (PICTURE * side / size.width.max(size.height)).ceil() as u32);
+        let pixels = face::to_pixels(&piece.front.nodes, bled(size, 0.0), width, height).ok()?;
+        Some(format!("data:image/png;base64,{}", STANDARD.encode(face::to_png(&pixels.into()).ok()?)))
+    };
+    let pieces = press(game, Job { rows: Some(rows.to_vec()), ..Job::FACES }).pieces;
+    pieces.par_iter().map(|piece| address(piece).unwrap_or_else(|| "data:,".into())).collect()
+}

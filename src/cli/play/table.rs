@@ -7,7 +7,7 @@ use crate::cli::terminal::{report, say};
 use crate::diag::Result;
 use crate::game::Game;
 use crate::playtest::{Agent, Record, Scratch};
-use crate::rules::{Engine, Line, Match, Phrase, Rng, Stream, Term, View, Viewer, Wording};
+use crate::rules::{Engine, Event, Line, Match, Phrase, Rng, Stream, Term, View, Viewer, Wording};
 
 struct Table<'a, E: Engine> {
     game: &'a Game,
@@ -81,9 +81,13 @@ pub fn play<E: Engine>(
     if !people.is_empty() {
         table.say(Phrase::TerminalHelp.with([]));
     }
-    // The deal is seen on the table, so only what the rules say aloud is told of the setup.
-    let said = table.current.narrate(Viewer::Table).into_iter().filter(|line| line.phrase == Phrase::Bare);
-    said.for_each(|line| table.say(line));
+    // The deal is seen on the table, so of the setup only what the rules say aloud is told.
+    let mut is_setup = true;
+    table.current.events.retain(|event| {
+        is_setup &= !matches!(event, Event::Turn(_));
+        !is_setup || matches!(event, Event::Said(_))
+    });
+    table.tell_what_happened();
 
     while table.current.end.is_none() && !table.current.is_deadlocked() && table.step(record)? {}
     record.result = table.current.end.map(Into::into);
@@ -206,7 +210,14 @@ impl<E: Engine> Table<'_, E> {
     fn menu(&self) -> Result<Menu> {
         let (names, places, mut view) = (self.current.names(), self.current.places(), View::default());
         if self.wording.is_english() || places.is_empty() {
-            return Ok(Menu::new(names.clone(), names));
+            // A record tells rows of one name apart by a number, which means nothing to a player.
+            let is_row_number = |word: &&str| {
+                !places.is_empty() && word.strip_prefix('#').is_some_and(|rest| rest.parse::<u32>().is_ok())
+            };
+            let label =
+                |name: &String| name.split(' ').filter(|word| !is_row_number(word)).collect::<Vec<_>>().join(" ");
+            let labels = names.iter().map(label).collect();
+            return Ok(Menu::new(names, labels));
         }
         self.current.view(Viewer::Seat(self.current.mover), &mut view)?;
         Ok(Menu::new(names, view.choices.iter().map(|choice| self.wording.choice(choice, &places)).collect()))

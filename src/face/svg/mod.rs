@@ -15,6 +15,7 @@ mod resolve;
 mod sheet;
 mod shown;
 mod spaces;
+mod spans;
 mod style;
 mod survey;
 mod text;

@@ -11,8 +11,8 @@ use crate::diag::{Finding, Result};
 use crate::face::ink;
 use crate::face::pixel_cost::count_dashes;
 use crate::face::scene::{
-    Colour, FillRule, GradientGeometry, Group, Node, Paint, PaintedPath, Path, PathBuilder, Pattern, Scene, Transform,
-    bled,
+    Colour, FillRule, GradientGeometry, Group, Node, Paint, PaintedPath, Path, PathBuilder, PathSegment, Pattern,
+    Scene, Transform, bled,
 };
 use crate::game::Ink;
 use crate::units::Size;
@@ -104,17 +104,12 @@ impl Converter<'_, '_> {
             usvg::Paint::LinearGradient(line) => {
                 shaded(line, GradientGeometry::Linear([line.x1(), line.y1(), line.x2(), line.y2()]))
             }
-            // With no room between its circles, all of it lies past the last.
-            usvg::Paint::RadialGradient(ring)
-                if (ring.fx(), ring.fy(), ring.fr().get()) == (ring.cx(), ring.cy(), ring.r().get()) =>
-            {
-                let last = ring.stops().last().map(|stop| colour(stop.color(), stop.opacity().get() * opacity));
-                Paint::Solid(last.unwrap_or(Colour::BLACK))
+            usvg::Paint::RadialGradient(ring) => {
+                // PDF paints nothing between two circles that are the same.
+                let (last, first) = (ring.r().get(), ring.fr().get());
+                let first = if first == last { 0.999 * last } else { first };
+                shaded(ring, GradientGeometry::Radial([ring.fx(), ring.fy(), first, ring.cx(), ring.cy(), last]))
             }
-            usvg::Paint::RadialGradient(ring) => shaded(
-                ring,
-                GradientGeometry::Radial([ring.fx(), ring.fy(), ring.fr().get(), ring.cx(), ring.cy(), ring.r().get()]),
-            ),
             usvg::Paint::Pattern(_) if space.ink == Ink::Outline => Paint::Solid(Colour { opacity, ..Colour::WHITE }),
             usvg::Paint::Pattern(pattern) => {
                 let filled = self.tile(pattern, shape.path, rule, space)?;
@@ -177,9 +172,14 @@ impl Converter<'_, '_> {
 
 /// PDF has no clipped mitre, and leaves out a square cap where a line or dash has no length.
 fn is_in_pdf(stroke: &usvg::Stroke, path: &Path) -> bool {
+    let is_dot = |pair| match pair {
+        (PathSegment::MoveTo(from), PathSegment::LineTo(to) | PathSegment::CubicTo(_, _, to)) => from == to,
+        (PathSegment::MoveTo(_), PathSegment::Close) => true,
+        _ => false,
+    };
     let has_dots = || {
         stroke.dasharray().is_some_and(|lengths| lengths.iter().step_by(2).any(|length| *length == 0.0))
-            || path.len() <= 3 && path.bounds().width() + path.bounds().height() == 0.0
+            || path.segments().zip(path.segments().skip(1)).any(is_dot)
     };
     stroke.linejoin() != usvg::LineJoin::MiterClip && !(stroke.linecap() == usvg::LineCap::Square && has_dots())
 }

@@ -2,10 +2,11 @@
 
 use roxmltree::Node as Element;
 
-use super::content::{self, Look, Spans, Stretch};
+use super::content::{self, Stretch};
 use super::frame::{Frame, frame_of, own_frame};
 use super::ignored::ignored;
 use super::lift::{Lifted, Lifter};
+use super::spans::{Look, Spans};
 use super::style::Computed;
 use super::survey::unsupported;
 use crate::diag::{Code, Finding, Result};

@@ -4,7 +4,7 @@ use super::looks::Looks;
 use super::pack::pack;
 use super::planner;
 use crate::face::Piece;
-use crate::game::{Game, PieceId, Seen};
+use crate::game::{ComponentKind, Game, PieceId, Seen};
 use crate::units::Size;
 
 /// In the table's pixels, as are all lengths here.
@@ -20,7 +20,8 @@ pub const THROWN: f64 = 90.0;
 pub const DICE_ABREAST: usize = 6;
 const GAP: f64 = 16.0;
 /// The most pixels in a millimetre, at which a poker card is a little larger than VirtualTabletop's own.
-const LARGEST: f64 = 2.0;
+const LARGEST_WITH_CARDS: f64 = 2.0;
+const LARGEST: f64 = 5.0;
 
 /// One copy of a piece, and the index of its look.
 #[derive(Clone, Copy)]
@@ -151,12 +152,13 @@ impl Plan {
     pub fn new(game: &Game, pieces: &[Piece], looks: &Looks) -> Plan {
         let (blocks, hand, seats) = planner::arrange(game, pieces, looks);
 
-        let mut scale = LARGEST;
+        let has_cards = game.components.iter().any(|component| component.kind == ComponentKind::Deck);
+        let mut scale = if has_cards { LARGEST_WITH_CARDS } else { LARGEST };
         loop {
             let below = hand.as_ref().map_or(0.0, |hand| hand.room(scale)[1] + GAP);
             let room = [TABLE[0] - 2.0 * GAP, TABLE[1] - 2.0 * GAP - below];
             let sizes: Vec<_> = blocks.iter().map(|block| block.size(scale)).collect();
-            let (corners, taken) = pack(&sizes, room[0], GAP);
+            let (corners, taken) = pack_seats_together(&sizes, seats, room);
             if taken[0] <= room[0] && taken[1] <= room[1] || scale < 0.05 {
                 let centred = |corner: [f64; 2]| {
                     [0, 1].map(|axis| (GAP + corner[axis] + (room[axis] - taken[axis]).max(0.0) / 2.0).round())
@@ -175,4 +177,20 @@ impl Plan {
     pub fn hand_corner(&self, hand: &Holder) -> [f64; 2] {
         [GAP, TABLE[1] - GAP - hand.room(self.scale)[1]]
     }
+}
+
+/// The last `seats` of the boxes keep together, in as many columns as fits best.
+fn pack_seats_together(sizes: &[[f64; 2]], seats: usize, room: [f64; 2]) -> (Vec<[f64; 2]>, [f64; 2]) {
+    let (common, own) = sizes.split_at(sizes.len() - seats);
+    let widest = own.iter().fold(0.0, |widest, size| size[0].max(widest));
+    let in_columns = |columns: usize| {
+        let (within, together) = pack(own, columns as f64 * (widest + GAP) - GAP + 0.5, GAP);
+        let (mut corners, taken) = pack(&[common, &[together]].concat(), room[0], GAP);
+        let [left, top] = corners.pop().unwrap_or_default();
+        corners.extend(within.into_iter().map(|[x, y]| [left + x, top + y]));
+        (corners, taken)
+    };
+    let fullness =
+        |(_, taken): &(_, [f64; 2])| (taken[0] / room[0]).max(1.0).max(taken[1] / room[1]) + 1e-3 * taken[1] / room[1];
+    (1..=seats.max(1)).map(in_columns).min_by(|a, b| fullness(a).total_cmp(&fullness(b))).unwrap_or_default()
 }

@@ -84,7 +84,10 @@ fn read(photo: &Plane, marks: &[Mark], scale: f64) -> Result<Sheet, Fault> {
     let is_in_photo = |warp: &Warp, mark: usize| {
         layout::mark(mark).grown(-1.5).corners().iter().all(|&corner| outside(whole, warp.apply(corner)) < 0.0)
     };
-    if !marks::fix_a_sheet(marks) {
+    if marks.len() == 1 {
+        // A blurred or patterned photo may show one by chance.
+        return Err(Fault::NoSheet);
+    } else if !marks::fix_a_sheet(marks) {
         return Err(if CORNER_MARKS.iter().all(|&mark| is_in_photo(&warp, mark)) {
             Fault::Blurred
         } else {

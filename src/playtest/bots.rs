@@ -130,10 +130,3 @@ impl Lineup {
         }
     }
 }
-
-impl Ruleset {
-    /// Whether the rules are a table script, whose pieces the engine follows.
-    pub fn is_table(&self) -> bool {
-        matches!(self, Ruleset::Table(_))
-    }
-}

@@ -6,8 +6,8 @@ use proptest::sample::select;
 
 use super::*;
 use crate::game::Game;
-use crate::rules::Ruleset;
 use crate::rules::testing::{house_settings, seeded, settings};
+use crate::rules::{Engine, Event, Match, PieceView, Rng, Ruleset, Stream, View, Viewer, with_engine};
 
 fn any_game() -> impl Strategy<Value = (&'static str, Vec<String>, usize)> {
     let reversi = settings(&[
@@ -66,6 +66,63 @@ proptest! {
             again.add_game(replayed.end.unwrap(), replayed.turns);
         }
         prop_assert_eq!((again.games, again.wins, again.lengths), (games, tally.wins, tally.lengths));
+    }
+}
+
+/// The rows in each zone.
+fn rows_in(view: &View) -> Vec<Vec<(usize, usize)>> {
+    let rows = |pieces: &[PieceView]| {
+        let mut rows: Vec<_> =
+            pieces.iter().filter_map(|piece| piece.known()).map(|id| (id.component, id.row)).collect();
+        rows.sort_unstable();
+        rows
+    };
+    view.zones().map(rows).collect()
+}
+
+fn follow_events<E: Engine>(engine: &E, players: usize, seed: u64) -> crate::diag::Result<()> {
+    let (mut current, mut rng) = (Match::start_aloud(engine, players, seed, 0, 80)?, Rng::new(seed, 0, Stream::Bots));
+    let (mut view, mut other, mut memory) = (View::default(), View::default(), None);
+    current.view(Viewer::Referee, &mut view)?;
+    let mut zones = rows_in(&view);
+    assert_eq!(zones.len(), current.places().len());
+    while current.end.is_none() {
+        // A seat's view is the same in any position that it could take for this one.
+        let seat = rng.below(players);
+        view.clear();
+        other.clear();
+        engine.view(&current.state, Viewer::Seat(seat), &mut view)?;
+        engine.view(engine.imagine(&current.state, seat, &mut memory, &mut rng)?, Viewer::Seat(seat), &mut other)?;
+        assert_eq!(view, other);
+
+        let index = rng.below(current.actions.len());
+        current.act(index)?;
+        for event in &current.events {
+            match *event {
+                Event::Moved { piece, from, to, .. } => {
+                    let place = zones[from].iter().position(|row| *row == (piece.component, piece.row));
+                    let row = zones[from].remove(place.expect("a piece leaves the zone that it lies in"));
+                    zones[to].push(row);
+                }
+                Event::Refilled { zone, from } => zones.swap(zone, from),
+                _ => {}
+            }
+        }
+        zones.iter_mut().for_each(|rows| rows.sort_unstable());
+        current.view(Viewer::Referee, &mut view)?;
+        assert_eq!(zones, rows_in(&view));
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn views_hide_what_they_should_and_events_lead_from_one_to_the_next((name, settings, players) in any_game(), seed: u64) {
+        let ruleset = Ruleset::load(&bundled(name, &settings)).unwrap();
+        let follow = || -> crate::diag::Result<()> { with_engine!(&ruleset, |engine| follow_events(engine, players, seed)) };
+        follow().unwrap();
     }
 }
 

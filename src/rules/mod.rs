@@ -145,6 +145,11 @@ impl Ruleset {
         with_engine!(self, |engine| Ok(engine.strategies().to_vec()))
     }
 
+    /// Whether the rules are a table script, whose pieces the engine follows.
+    pub fn is_table(&self) -> bool {
+        matches!(self, Ruleset::Table(_))
+    }
+
     pub fn is_built_in(&self) -> bool {
         matches!(self, Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_))
     }

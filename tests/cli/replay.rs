@@ -106,3 +106,14 @@ fn a_victim_who_draws_is_said_to_even_from_a_reshuffled_pile() {
         "{told}"
     );
 }
+
+#[test]
+fn records_are_read_one_by_one_and_a_fault_keeps_its_line() {
+    let folder = Folder::new();
+    folder.run("simulate reversi --games 3 --record games.jsonl").succeeds();
+    let records = String::from_utf8(folder.read("games.jsonl")).unwrap();
+    folder.write("damaged.jsonl", format!("{records}\n{{\"format\":1,\"game\":\"rev\n{records}"));
+    let run = folder.run("replay reversi damaged.jsonl").fails_with(&["damaged.jsonl:5", "cut off"]);
+    assert!(run.stdout.contains("6 of 7 games are legal"), "{}", run.stdout);
+    folder.run("replay reversi damaged.jsonl --only 5").succeeds();
+}

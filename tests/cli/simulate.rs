@@ -81,6 +81,27 @@ fn the_report_stands_alone_keeps_text_as_text_and_spares_other_files() {
     assert_eq!(folder.read("mine.html"), b"<p>mine");
 }
 
+#[cfg(unix)]
+#[test]
+fn the_report_fits_a_phone_and_names_its_settings_and_targets() {
+    let folder = Folder::new();
+    let varied =
+        "--vary rules.number_card_goes_to=box,discard --set playtest.rounds=[8,30] --set playtest.win_rate=[0.9,1]";
+    folder.run(&format!("simulate build-your-house --players 2 --games 40 {varied} --report r.html")).succeeds();
+    let Some(mut browser) = crate::browser::Browser::open(&format!("file://{}", folder.path("r.html").display()))
+    else {
+        return;
+    };
+    browser.resize(375, 700);
+    browser.wait_until("innerWidth == 375 && !!document.querySelector('table')");
+    assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= 375"), true);
+    let setting = "number_card_goes_to = \"discard\"";
+    for (part, words) in [("table", setting), ("figure", setting), ("aside", "8 to 30"), (".key", "95% interval")] {
+        let text = browser.evaluate(&format!("document.querySelector('{part}').textContent"));
+        assert!(text.as_str().unwrap().contains(words), "{part}: {text}");
+    }
+}
+
 #[test]
 fn one_game_or_no_finished_game_still_makes_a_report() {
     for args in ["--games 1", "--games 9 --set rules.turn_limit=1", "--games 1 --vary rules.turn_limit=1,99"] {
@@ -101,7 +122,7 @@ fn bad_input_is_explained() {
         ("build-your-house --players 3 --bots greedy,random", "2 bots"),
         ("reversi --set playtest.bots=gredy", "did you mean `greedy`"),
         ("reversi --set game.players=3", "two players"),
-        ("reversi --vary rules.size=6,7", "use 4, 6, 8 or 10"),
+        ("reversi --vary rules.size=6,7", "4, 6, 8, 10"),
         ("reversi --vary rules.size=6 --vary rules.size=8", "varied twice"),
         (".", "no rules to play by"),
     ] {

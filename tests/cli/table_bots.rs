@@ -70,23 +70,23 @@ fn greedy_takes_the_most_score() {
 
 /// Over both seats.
 fn strength(name: &str, bot: &str, against: &str) -> f64 {
-    let run = |bots: String| simulated(&kept(name), &format!("--bots {bots} --games 1500"));
+    let run = |bots: String| simulated(&kept(name), &format!("--bots {bots} --games 1000"));
     (wins(&run(format!("{bot},{against}")), 0) + wins(&run(format!("{against},{bot}")), 1)) / 2.0
 }
 
 #[test]
 fn learnt_soon_beats_random_at_noughts_and_crosses() {
-    assert!(strength("noughts", "learnt:5000", "random") > 0.7);
+    assert!(strength("noughts", "learnt:3000", "random") > 0.7);
 }
 
 #[test]
 fn learnt_finds_that_the_highest_card_is_best() {
-    assert!(strength("highest", "learnt:3000", "random") > strength("highest", "perfect", "random") - 0.04);
+    assert!(strength("highest", "learnt:1500", "random") > strength("highest", "perfect", "random") - 0.04);
 }
 
 #[test]
 fn learnt_holds_its_own_at_pig() {
-    assert!(strength("pig", "learnt:3000", "twenty") > 0.42);
+    assert!(strength("pig", "learnt:1500", "twenty") > 0.45);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Event, Seats};
 use crate::game::PieceId;
+pub use crate::game::Seen;
 
 /// Who looks at a game.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,15 +57,6 @@ impl Place {
     pub fn keeps_top(&self) -> bool {
         self.owner.is_none() && self.seen == Seen::Top
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Seen {
-    Nobody,
-    Owner,
-    Others,
-    Top,
-    All,
 }
 
 /// Where a zone is drawn.

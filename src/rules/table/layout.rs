@@ -148,13 +148,7 @@ impl Layout {
             self.groups.push(Group { zones: firsts[index]..next, is_list: zone.count.is_some() });
         }
         for (_, zone) in own() {
-            let seen = match zone.seen {
-                game::Seen::Nobody => Seen::Nobody,
-                game::Seen::Owner => Seen::Owner,
-                game::Seen::Others => Seen::Others,
-                game::Seen::Top => Seen::Top,
-                game::Seen::All => Seen::All,
-            };
+            let seen = zone.seen;
             let grid = match zone.count {
                 Some(ZoneCount::Grid { columns, rows }) => Some([columns, rows]),
                 _ => None,

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::card::{assert_colour, text_of};
-use crate::support::Folder;
+use crate::card::assert_colour;
+use crate::support::{Folder, has_program};
 
 fn listed(game: &str) -> Value {
     Folder::with(&[("game.toml", game)]).run("list . --json").succeeds().json()["components"][0].take()
@@ -70,6 +70,9 @@ fn a_wrong_part_is_named_with_its_line_and_a_hint() {
 
 #[test]
 fn every_part_prints_all_its_words_in_every_design() {
+    if !has_program("pdftotext") {
+        return;
+    }
     let rows = "cards = [{ name = 'Ox', art = '🐂', count = 3 }, { name = 'Кот', colour = 'red' }]";
     let game = format!(
         "[die.a]\n{rows}\n[die.b]\n[spinner.c]\n{rows}\n[token.d]\nshape = 'standee'\n{rows}\n\
@@ -78,7 +81,7 @@ fn every_part_prints_all_its_words_in_every_design() {
     let folder = Folder::with(&[("game.toml", &game)]);
     for design in ["plain", "storybook", "fantasy", "modern", "playing", "party"] {
         folder.run(&format!("check . --design {design} --strict")).succeeds();
-        let text = text_of(&folder.pdf(&format!("--design {design}")));
+        let text = crate::samples::text(&folder.pdf(&format!("--design {design}")));
         assert_eq!((text.matches("Ox").count(), text.matches("Кот").count()), (16, 6), "{design}: {text}");
     }
 }
@@ -125,8 +128,8 @@ fn a_cutter_gets_a_nets_outline_and_its_folds() {
 fn a_finding_names_the_space_or_the_face() {
     let long = "word ".repeat(200);
     let game = format!(
-        "[board.b]\nlayout = 'track'\nspaces = 50\nrow.7.text = '{long}'\nrow.9.art = 'gone.png'\n[die.d]\nrow.2.text = '{long}'"
+        "[board.b]\nlayout = 'track'\nspaces = 50\nrow.7.text = '{long}'\nrow.9.art = 'gone.png'\n[die.d]\nrow.2 = {{ name = 'Two', text = '{long}' }}"
     );
     let run = Folder::with(&[("game.toml", &game)]).run("build game.toml");
-    run.fails_with(&["7 of b (game.toml:4)", "9 of b (game.toml:5)", "2 of d"]);
+    run.fails_with(&["7 of b (game.toml:4)", "9 of b (game.toml:5)", "Two of d (game.toml:7)"]);
 }

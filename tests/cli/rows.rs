@@ -95,6 +95,8 @@ fn a_folder_of_pictures_is_a_deck() {
     assert_eq!([&rows[0]["fields"]["name"], &rows[1]["fields"]["name"]], ["cat 2", "cat 10"]);
     folder.run("build photos/").succeeds();
     assert!(folder.path("out/photos.pdf").exists());
+    folder.run("new copy --from photos").succeeds();
+    assert_eq!(folder.run("list copy --json").succeeds().json()["components"][0]["rows"], rows);
 }
 
 #[test]

@@ -86,6 +86,9 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let name = source.path.to_string();
     let text = if Kind::Spreadsheet.accepts(&name) {
         design::for_spreadsheet(&source, selection.design.is_some(), &mut contents)?
+    } else if !source.path.exists() {
+        // A folder of pictures.
+        "[deck.cards]\nimages = \"*\"\n".into()
     } else {
         Files::default().read_text(&source.path, Kind::Game)?.text.clone()
     };

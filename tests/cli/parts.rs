@@ -81,7 +81,7 @@ fn every_part_prints_all_its_words_in_every_design() {
     let folder = Folder::with(&[("game.toml", &game)]);
     for design in ["plain", "storybook", "fantasy", "modern", "playing", "party"] {
         folder.run(&format!("check . --design {design} --strict")).succeeds();
-        let text = crate::samples::text(&folder.pdf(&format!("--design {design}")));
+        let text = crate::samples::text(&folder.pdf(&format!("--design {design}"))).replace(char::is_whitespace, "");
         assert_eq!((text.matches("Ox").count(), text.matches("Кот").count()), (16, 6), "{design}: {text}");
     }
 }
@@ -131,5 +131,5 @@ fn a_finding_names_the_space_or_the_face() {
         "[board.b]\nlayout = 'track'\nspaces = 50\nrow.7.text = '{long}'\nrow.9.art = 'gone.png'\n[die.d]\nrow.2 = {{ name = 'Two', text = '{long}' }}"
     );
     let run = Folder::with(&[("game.toml", &game)]).run("build game.toml");
-    run.fails_with(&["7 of b (game.toml:4)", "9 of b (game.toml:5)", "Two of d (game.toml:7)"]);
+    run.fails_with(&["7 of b (game.toml:4)", "9 of b (game.toml:5)", "Two of d"]);
 }

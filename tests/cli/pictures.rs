@@ -1,5 +1,8 @@
 //! How pictures of pixels are prepared and placed.
 
+mod camera;
+mod drawings;
+
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 
 use crate::card::*;

@@ -12,6 +12,8 @@ use crate::diag::{Findings, Result};
 use crate::rules::{Choice, End, Engine, Event, Match, Rng, Stream, View, Viewer};
 
 const LONGEST_WITNESS: usize = 100_000;
+/// What looking for a deadlock is reckoned to cost, where there is none and where there is one.
+const PROBE_STEPS: [u64; 2] = [100, 2500];
 
 /// Hears all that happens in some of a series' games.
 pub trait Listener: Send {
@@ -178,7 +180,11 @@ impl<'a, E: Engine> Worker<'a, E> {
         tally.is_table = engine.turns(&current.state).is_some();
         tally.knows_stranded = engine.cannot_win(&current.state, 0).is_some();
         tally.stranded += u64::from(current.stranded().next().is_some());
-        if current.is_deadlocked() {
+        let is_deadlocked = current.is_deadlocked();
+        if tally.is_table && end == End::Unfinished {
+            tally.work += work_of(PROBE_STEPS[usize::from(is_deadlocked)], true, 0);
+        }
+        if is_deadlocked {
             tally.deadlocked += 1;
             if tally.is_table && self.series.examines {
                 keep_sooner(&mut tally.first_deadlock, Some(stuck_at));

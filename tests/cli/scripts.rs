@@ -1,4 +1,4 @@
-//! Rule scripts, through the commands that play them.
+//! Scripts of both kinds, through the commands that play them.
 
 use serde_json::Value;
 
@@ -8,7 +8,7 @@ const GAME: &str = "[deck.sticks]\ncount = 12\n[rules]\nscript = 'rules.luau'\nm
 
 /// The example of the manual, with more code before its last line. Returns the line of that code too.
 fn sticks(code: &str) -> (Folder, usize) {
-    let page = include_str!("../../docs/scripts.md").replace("\r\n", "\n");
+    let page = include_str!("../../docs/state-machines.md").replace("\r\n", "\n");
     let example = page.split("```luau\n").nth(1).unwrap().split("return rules\n").next().unwrap();
     let script = format!("{example}{code}\nreturn rules\n");
     (Folder::with(&[("game.toml", GAME), ("rules.luau", &script)]), example.lines().count() + 1)
@@ -147,4 +147,38 @@ fn the_starter_passes_strictly_and_rewards_thought() {
     let typed = "mouse\nfrog\npenguin\npig\nbear\nbunny\n".repeat(30);
     let shown = folder.run_with_input(&["play", "starter", "--seed", "1"], &typed).succeeds().stdout;
     assert!(shown.contains("wins after") && shown.contains("Player 1 holds") && !shown.contains("Player 2 holds"));
+}
+
+/// The manual's table script, with one replacement in its script.
+fn example(from: &str, to: &str) -> Folder {
+    let page = include_str!("../../docs/scripts.md").replace("\r\n", "\n");
+    let block = |language: &str| page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
+    assert!(block("luau").contains(from));
+    Folder::with(&[("game.toml", block("toml")), ("rules.luau", &block("luau").replace(from, to))])
+}
+
+#[test]
+fn every_bot_plays_the_manuals_example_alike_on_any_number_of_threads() {
+    let folder = example("", "");
+    let run = |threads: u32| {
+        let args = format!("simulate . --bots high,greedy,random,mcts:3 --games 4 --threads {threads} --json");
+        folder.run(&args).succeeds().json()["runs"][0].take()
+    };
+    let (one, two) = (run(1), run(2));
+    assert_eq!(one["won"], 4);
+    assert_eq!((&one["wins"], &one["turns"]), (&two["wins"], &two["turns"]));
+}
+
+#[test]
+fn a_misspelt_zone_has_its_line_the_nearest_name_and_a_witness() {
+    let folder = example("if #player.hand == 0", "if #player.hnad == 0");
+    let words = ["rules.luau:15", "`player.hnad` is not a zone", "did you mean `hand`?"];
+    folder.run("simulate . --bots random --games 1").fails_with(&words);
+    folder.write("findings.json", folder.run("check . --json").stdout);
+    folder.run("replay . findings.json").fails_with(&words);
+}
+
+#[test]
+fn editors_get_the_types() {
+    assert!(Folder::new().run("schema --luau").succeeds().stdout.contains("export type Player"));
 }

@@ -35,9 +35,7 @@ impl Program {
     pub fn compile(source: Arc<Source>) -> Result<Program> {
         let is_weak = |text: &str| text.trim_matches(['"', '\'']) == "__mode";
         if let Some(weak) = tokens(&source.text).find(|token| is_weak(token.text)) {
-            let message = "a weak table loses its entries at no fixed time, so a seed would not fix the game";
-            let at = source.span(weak.at..weak.at + weak.text.len());
-            return Err(Finding::new(Code::ScriptError, message).at(&at).hint("use a plain table").into());
+            return Err(super::fault::weak_table().at(&source.span(weak.at..weak.at + weak.text.len())).into());
         }
         let (sender, receiver) = mpsc::channel();
         let shared = source.clone();

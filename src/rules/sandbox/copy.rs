@@ -18,7 +18,7 @@ pub type Originals = Vec<(usize, bool)>;
 pub fn copy_top(stack: &mut Stack, originals: &mut Originals, exchange: Exchange) -> Attempt<()> {
     let (first, last_step) = (stack.top() + 1, stack.host().steps.get() + STEP_LIMIT);
     originals.clear();
-    let mut copier = Copier { stack, first, last_step, originals, exchange };
+    let mut copier = Copier { stack, first, last_step, last_metatable: 0, originals, exchange };
     copier.stack.push_copy(first - 1);
     copier.clone_top()?;
     copier.stack.pop(1);
@@ -50,6 +50,7 @@ struct Copier<'a, 'm> {
     /// Where the clones start on the stack. What is being looked at lies above the last.
     first: Index,
     last_step: u64,
+    last_metatable: usize,
     originals: &'a mut Originals,
     exchange: Exchange<'a>,
 }
@@ -71,9 +72,16 @@ impl Copier<'_, '_> {
         if !moved_keys.is_empty() {
             self.move_keys(table, &moved_keys);
         }
-        if self.stack.push_metatable(table)
-            && let Some(metatable) = self.take()?
+        if !self.stack.push_metatable(table) {
+            return Ok(());
+        }
+        // A table that was meant to be weak keeps everything, so each copy would take longer than the last.
+        let address = self.stack.address(self.stack.top());
+        if std::mem::replace(&mut self.last_metatable, address) != address && self.stack.has_metamethod(table, "__mode")
         {
+            return Err(Cause::Weak.at(None));
+        }
+        if let Some(metatable) = self.take()? {
             self.push(metatable);
             self.stack.set_metatable(table);
         }

@@ -76,6 +76,7 @@ impl Program {
                 .hint("look for a function that calls itself without end"),
             Cause::Memory => Finding::limit(format!("{who} needs more than {} MB of memory", MEMORY_LIMIT / MEGABYTE))
                 .hint("look for a table or a string that grows without end"),
+            Cause::Weak => weak_table(),
             Cause::Size => Finding::limit("the state is too large to copy").hint("keep only the position in the state"),
             Cause::Uncopyable(what) => {
                 Finding::new(Code::ScriptError, format!("{what} is kept between calls, and cannot be copied")).hint(
@@ -85,6 +86,11 @@ impl Program {
         };
         finding.at(&at)
     }
+}
+
+pub fn weak_table() -> Finding {
+    let message = "a weak table loses its entries at no fixed time, so a seed would not fix the game";
+    Finding::new(Code::ScriptError, message).hint("use a plain table, with no `__mode` in its metatable")
 }
 
 /// Adds to a finding's hint.

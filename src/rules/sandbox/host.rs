@@ -24,8 +24,6 @@ static TICKS: AtomicU64 = AtomicU64::new(0);
 const TICK: Duration = Duration::from_millis(100);
 const TICK_LIMIT: u64 = 12;
 
-/// Holds nil.
-pub const NIL: Slot = Slot(0);
 /// Holds the table that the script returned.
 pub(super) const MODULE: Slot = Slot(1);
 /// Holds the state of the position that the script sees.
@@ -180,12 +178,6 @@ impl Host {
     /// Lets the table at an address stand for the engine's object of this number, in every position.
     pub fn make_handle(&self, address: usize, number: u32) {
         *self.marks.borrow_mut().of(address) = Mark { serial: number, clone: 0, sharing: Sharing::Handle };
-    }
-
-    /// The number of the handle at an address.
-    #[inline]
-    pub fn handle(&self, address: usize) -> Option<u32> {
-        Some(self.mark(address)).filter(|mark| mark.sharing == Sharing::Handle).map(|mark| mark.serial)
     }
 
     /// The first of so many slots in a row.

@@ -35,13 +35,25 @@ impl Mark {
 }
 
 #[derive(Default)]
-pub struct Marks(QuickMap<usize, Box<[Mark; PAGE]>>);
+pub struct Marks {
+    pages: Vec<Box<[Mark; PAGE]>>,
+    /// By a page's number, its index.
+    indexes: QuickMap<usize, usize>,
+}
 
 impl Marks {
     #[inline]
     pub fn of(&mut self, address: usize) -> &mut Mark {
-        let index = address / SPACING;
-        &mut self.0.entry(index / PAGE).or_insert_with(|| Box::new([Mark::default(); PAGE]))[index % PAGE]
+        let (number, place) = (address / SPACING / PAGE, address / SPACING % PAGE);
+        let index = self.indexes.get(&number).copied().unwrap_or_else(|| self.add_page(number));
+        &mut self.pages[index][place]
+    }
+
+    #[cold]
+    fn add_page(&mut self, number: usize) -> usize {
+        self.indexes.insert(number, self.pages.len());
+        self.pages.push(Box::new([Mark::default(); PAGE]));
+        self.pages.len() - 1
     }
 }
 

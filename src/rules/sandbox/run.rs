@@ -16,6 +16,8 @@ pub enum Cause {
     /// A position is too large to copy.
     Size,
     Uncopyable(&'static str),
+    /// A metatable has `__mode`.
+    Weak,
     /// A call that may change nothing gave a value to the top-level local of this name.
     Changed(String),
 }

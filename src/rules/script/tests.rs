@@ -167,6 +167,8 @@ fn no_table_is_weak_however_its_metatable_is_made() {
         );
         assert_eq!(value_of(&body), "40000", "{key}");
     }
+    let kept = "function M.setup() local late = {} local state = setmetatable({}, late) late['__' .. 'mode'] = 'k' return state end";
+    assert!(fault(kept).message.contains("weak table"));
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub fn needs_colon(stack: &mut Stack, example: &str) -> ! {
 /// `wanted` is as in "`deal` needs a zone".
 #[cold]
 pub fn wrong_argument(stack: &mut Stack, index: Index, wanted: &str, example: &str) -> ! {
-    let given = World::around(stack).described(stack, stack.get(index));
+    let given = World::around(stack).described(stack.get(index));
     stack.refuse(format!("{wanted}, and was given {given}"), format!("write it as `{example}`"))
 }
 
@@ -186,7 +186,7 @@ pub fn finish(stack: &mut Stack) -> Reply {
     let world = World::around(stack);
     require_game(stack, world, "game:finish(player)");
     let mut play = world.play_to(stack, "finish the game");
-    let seat = |stack: &Stack, value: Value| match world.handle(stack, value) {
+    let seat = |value: Value| match world.handle(value) {
         Some(Handle::Player(seat)) => Some(seat),
         _ => None,
     };
@@ -194,10 +194,10 @@ pub fn finish(stack: &mut Stack) -> Reply {
     let outcome = match stack.get(2) {
         Value::Nil => Some(by_score(&play.board.scores)),
         Value::Text(b"draw") => Some(Outcome::Draw),
-        table @ Value::Object(Type::Table, _) if world.handle(stack, table).is_none() => {
-            winners(stack.entries(2, 0).map(|(_, _, item)| seat(stack, item)).collect())
+        table @ Value::Object(Type::Table, _) if world.handle(table).is_none() => {
+            winners(stack.entries(2, 0).map(|(_, _, item)| seat(item)).collect())
         }
-        _ => winners((2..=stack.top()).map(|index| seat(stack, stack.get(index))).collect()),
+        _ => winners((2..=stack.top()).map(|index| seat(stack.get(index))).collect()),
     };
     let Some(outcome) = outcome else { wrong_argument(stack, 2, WANTED, "game:finish({ player, player.left })") };
     play.finish(outcome);

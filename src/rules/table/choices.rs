@@ -159,17 +159,17 @@ fn gather(stack: &mut Stack, world: &World, play: &mut Play, offer: &mut Offer, 
     let mut options = Options { world, play, offer, gatherer: &mut world.gatherer.borrow_mut() };
     options.gatherer.begin(options.offer, verb);
     let (value, mut count) = (stack.get(index), 1);
-    match (value, world.handle(stack, value)) {
+    match (value, world.handle(value)) {
         (Value::Nil | Value::Flag(false), _) => {}
         (Value::Flag(true), _) => options.gatherer.add(options.offer, Named::Nothing, None),
         (_, Some(Handle::Zone(zone))) => {
             count = play.board.zones[zone].len();
             play.board.zones[zone].iter().for_each(|piece| options.add_piece(*piece));
         }
-        (_, Some(Handle::Piece(_) | Handle::Player(_))) => _ = options.add(stack, value),
+        (_, Some(Handle::Piece(_) | Handle::Player(_))) => _ = options.add(value),
         (Value::Object(Type::Table, _), None | Some(Handle::List(_))) => count = options.add_list(stack, verb, index),
         _ => {
-            let message = format!("the options of `{}` are {}", world.words.text(verb), world.described(stack, value));
+            let message = format!("the options of `{}` are {}", world.words.text(verb), world.described(value));
             stack.refuse(message, OPTIONS)
         }
     }
@@ -199,8 +199,8 @@ impl Options<'_> {
 
     /// Returns whether it is an option, or `false`, which leaves one out. A string must be a word already.
     #[inline]
-    fn add(&mut self, stack: &Stack, value: Value) -> bool {
-        let option = match (value, self.world.handle(stack, value)) {
+    fn add(&mut self, value: Value) -> bool {
+        let option = match (value, self.world.handle(value)) {
             (_, Some(Handle::Piece(piece))) => {
                 self.add_piece(piece);
                 return true;
@@ -222,12 +222,12 @@ impl Options<'_> {
         if length > 10 * MOST_OPTIONS {
             stack.exceed(format!("a choice has more than {MOST_OPTIONS} actions"), "split it into several");
         }
-        let added = stack.items(list).take_while(|item| self.add(stack, *item)).count();
+        let added = stack.items(list).take_while(|item| self.add(*item)).count();
         for place in added + 1..=length {
             stack.push_item(list, place);
             words.number(stack, stack.top());
-            if !self.add(stack, stack.last()) {
-                let given = self.world.described(stack, stack.last());
+            if !self.add(stack.last()) {
+                let given = self.world.described(stack.last());
                 stack.refuse(format!("one of the options of `{}` is {given}", words.text(verb)), OPTIONS);
             }
             stack.pop(1);

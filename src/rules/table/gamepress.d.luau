@@ -50,7 +50,7 @@ export type Player = {
 	left: Player,
 	right: Player,
 	score: number,
-	out: boolean?,
+	out: boolean,
 	-- Asks the player. Returns the verb and the option, or nil if there was nothing to choose.
 	choose: (self: Player, verbs: { [string]: Options }) -> (string?, any),
 	-- The same with one verb. Returns the option.

@@ -27,17 +27,24 @@ const LIST: Methods = &[(c"at", native!(reading::at))];
 const PIECE: Methods = &[(c"to", native!(calls::to)), (c"show", native!(calls::show))];
 const METAMETHODS: Methods =
     &[(c"__index", native!(notes::get)), (c"__newindex", native!(notes::set)), (c"__tostring", native!(reading::name))];
+/// For the notes of the game or a player. Each holds the handle.
+const NOTE_METAMETHODS: Methods = &[
+    (c"__index", native!(|stack| notes::for_owner(stack, notes::get))),
+    (c"__newindex", native!(|stack| notes::for_owner(stack, notes::set))),
+];
 /// A field of one of these names is reached through `piece.fields`.
 pub const PIECE_NAMES: [&str; 4] = ["to", "show", "zone", "fields"];
 
 /// Makes the machine's `World`, and pushes the state that a game starts with: no notes.
 pub fn install(stack: &mut Stack, table: &Table) {
     let (host, layout, top) = (stack.host(), &table.layout, stack.top());
-    let world = Rc::new(World {
+    let mut world = World {
         layout: layout.clone(),
         spelling: table.spelling.clone(),
         first_handle: host.new_slots(World::handle_count(layout)),
         first_kind: host.new_slots(layout.kinds.len()),
+        first_metatable: host.new_slots(2 * (layout.most_players + 1)),
+        handles: QuickMap::default(),
         players: host.new_slots(1),
         names: names(stack, table),
         words: Words::new(),
@@ -46,8 +53,7 @@ pub fn install(stack: &mut Stack, table: &Table) {
         strategist: None.into(),
         is_guarded: false.into(),
         mirror: Default::default(),
-    });
-    host.guest.get_or_init(|| Guest { data: world.clone(), make_plain: reading::make_plain });
+    };
     let players = stack.push_table(layout.most_players, 0);
     stack.share(players);
     stack.set_slot(world.players);
@@ -65,11 +71,14 @@ pub fn install(stack: &mut Stack, table: &Table) {
         stack.set_named(metatable, "__metatable");
         let lookup = push_methods(stack, const { &[(c"__index", native!(notes::get_field))] });
         stack.share(lookup);
-        let mut maker = Maker { stack: &mut *stack, world: &world, prelude, metatable, lookup };
+        let mut maker =
+            Maker { stack: &mut *stack, world: &world, handles: QuickMap::default(), prelude, metatable, lookup };
         maker.pieces();
         maker.zones();
         maker.owners(table);
+        world.handles = maker.handles;
     }
+    host.guest.get_or_init(|| Guest { data: Rc::new(world), make_plain: reading::make_plain });
     stack.set_top(top);
     stack.push_table(0, 0);
 }
@@ -104,6 +113,7 @@ fn push_methods(stack: &mut Stack, methods: Methods) -> Index {
 struct Maker<'a, 'm> {
     stack: &'a mut Stack<'m>,
     world: &'a World,
+    handles: QuickMap<usize, Handle>,
     prelude: Index,
     /// The metatable of a handle, and that of a table of fields or options.
     metatable: Index,
@@ -134,12 +144,28 @@ impl Maker<'_, '_> {
         let table = self.stack.top() - 1;
         self.stack.set_metatable(table);
         self.stack.set_frozen(table, true);
-        self.stack.host().make_handle(self.stack.last().address().unwrap_or_default(), self.world.number(handle));
+        self.stack.host().make_handle(self.stack.address(table), self.world.number(handle));
+        self.handles.insert(self.stack.address(table), handle);
     }
 
     /// Pops a table with named keys, and keeps it as a handle.
     fn keep(&mut self, handle: Handle) {
-        self.stack.push_copy(self.metatable);
+        let table = self.stack.top();
+        if let Some([own, of_notes]) = self.world.metatables(handle) {
+            self.stack.push_table(0, 2);
+            for (name, method) in NOTE_METAMETHODS {
+                self.stack.push_copy(table);
+                self.stack.push_native(*method, name, 1);
+                self.stack.set_named(table + 1, &name.to_string_lossy());
+            }
+            self.stack.share(table + 1);
+            self.stack.set_slot(of_notes);
+            self.stack.push_clone(self.metatable);
+            self.stack.push_copy(table + 1);
+            self.stack.set_slot(own);
+        } else {
+            self.stack.push_copy(self.metatable);
+        }
         self.seal(handle);
         self.stack.set_slot(self.world.slot(handle));
     }

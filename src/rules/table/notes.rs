@@ -24,6 +24,14 @@ pub fn push_note(stack: &mut Stack, world: &World, handle: Handle, key: Index) -
     stack.look_up(notes)
 }
 
+/// A metamethod of a table of notes, as that of the handle that it holds.
+#[inline]
+pub fn for_owner(stack: &mut Stack, method: fn(&mut Stack) -> Reply) -> Reply {
+    stack.push_own(1);
+    stack.replace(1);
+    method(stack)
+}
+
 /// `__index`.
 pub fn get(stack: &mut Stack) -> Reply {
     let world = World::around(stack);
@@ -38,7 +46,10 @@ pub fn get(stack: &mut Stack) -> Reply {
             stack.push_number(world.play.borrow().board.scores[seat]);
             return Reply::Values(1);
         }
-        (Handle::Player(_), Meaning::Out) => may_be_absent = true,
+        (Handle::Player(seat), Meaning::Out) => {
+            stack.push_flag(world.play.borrow().board.out.has(seat));
+            return Reply::Values(1);
+        }
         (Handle::Piece(piece), Meaning::Zone) => {
             world.push(stack, Handle::Zone(world.play.borrow().board.spots[piece].zone));
             return Reply::Values(1);
@@ -97,6 +108,7 @@ pub fn set(stack: &mut Stack) -> Reply {
             let (out, is_out) = (play.board.out, stack.get(3).is_true());
             play.board.out = out.iter().filter(|other| *other != seat).chain(is_out.then_some(seat)).collect();
             world.show_seating(stack, &play);
+            return Reply::Values(0);
         }
         (Handle::Zone(_), _) if stack.type_of(2) == Type::Number => {
             stack.refuse("a zone cannot be written to", FIXED_ZONE)
@@ -129,6 +141,11 @@ pub fn set(stack: &mut Stack) -> Reply {
         stack.push_copy(1);
         stack.push_copy(notes);
         stack.set(state);
+        if let Some([_, of_notes]) = world.metatables(handle) {
+            stack.push_slot(of_notes);
+            stack.set_metatable(notes);
+            world.link_notes(stack, handle);
+        }
     }
     stack.push_copy(2);
     stack.push_copy(3);
@@ -157,7 +174,7 @@ fn look(stack: &Stack, world: &World, notes: Index) -> Look {
         let mut hasher = QuickHasher::default();
         for part in [key, value] {
             std::mem::discriminant(&part).hash(&mut hasher);
-            match (part, world.handle(stack, part)) {
+            match (part, world.handle(part)) {
                 (_, Some(handle)) => handle.hash(&mut hasher),
                 (Value::Number(number), _) => (number + 0.0).to_bits().hash(&mut hasher),
                 (Value::Text(bytes), _) => xxhash_rust::xxh3::xxh3_64(bytes).hash(&mut hasher),

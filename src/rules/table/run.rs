@@ -226,12 +226,12 @@ impl<'a> Runner<'a> {
                 "the script yields outside a coroutine of its own".into(),
                 "to wait for a player, use `player:choose`",
             ),
-            Ok(true) => match (stack.last(), world.handle(stack, stack.last())) {
+            Ok(true) => match (stack.last(), world.handle(stack.last())) {
                 (_, Some(Handle::Player(seat))) => Ok(Some(seat)),
                 // A setup may end with `return game`, or anything else.
                 (value, _) if !value.is_true() || play.board.player.is_none() => Ok(None),
                 (value, _) => {
-                    let message = format!("`turn` returned {}, which is not a player", world.described(stack, value));
+                    let message = format!("`turn` returned {}, which is not a player", world.described(value));
                     refusal(message, "return who goes next, such as `player` or `game.players[1]`, or nothing")
                 }
             },
@@ -258,7 +258,7 @@ impl<'a> Runner<'a> {
                 Value::Number(rating) if !rating.is_nan() => Ok(rating),
                 other => {
                     let name = &self.strategy_names[strategy];
-                    let message = format!("the strategy `{name}` returned {}", world.described(stack, other));
+                    let message = format!("the strategy `{name}` returned {}", world.described(other));
                     Err(Cause::Refusal(message, "return a number for every action".into()).at(None))
                 }
             })

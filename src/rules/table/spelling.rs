@@ -200,7 +200,7 @@ pub fn reworded(mut finding: Finding, layout: &Layout, is_strategy: bool) -> Fin
         }
         (message, _) if !message.contains("readonly") => return finding,
         _ if is_strategy => (
-            "a strategy cannot change a table or a global".into(),
+            "a strategy cannot change a note, a table or a global".into(),
             "a strategy changes nothing: let it work with locals of its own".into(),
         ),
         (_, Some(name)) if layout.zones.iter().any(|zone| zone.place.name == name) => {

@@ -78,13 +78,14 @@ impl Runner<'_> {
 
     /// Adds a state's notes, in an order that tells nothing of hidden pieces.
     pub(super) fn read_notes(&self, state: &State, sight: &Sight, play: &Play, notes: &mut Vec<Note>) {
+        let out = |seat| Note { on: Item::Seat(seat), name: "out".into(), value: Item::Flag(true) };
+        notes.extend(play.board.out.iter().map(out));
         state.position.read(|stack, all| {
             let place = |handle| match handle {
                 Handle::Piece(piece) => (Handle::Piece(play.board.spots[piece].zone), play.board.spots[piece].index),
                 other => (other, 0),
             };
-            let owners =
-                stack.entries(all, 0).filter_map(|(cursor, key, _)| Some((self.world.handle(stack, key)?, cursor)));
+            let owners = stack.entries(all, 0).filter_map(|(cursor, key, _)| Some((self.world.handle(key)?, cursor)));
             let mut owners: Vec<(Handle, usize)> = owners.collect();
             owners.sort_unstable_by_key(|(handle, _)| place(*handle));
             let mut reader = NoteReader { runner: self, sight, play, room: MOST_VALUES };
@@ -133,7 +134,7 @@ impl NoteReader<'_> {
         let (world, value) = (&self.runner.world, stack.get(index));
         self.room = self.room.saturating_sub(1);
         stack.host().count(2);
-        match (value, world.handle(stack, value)) {
+        match (value, world.handle(value)) {
             (Value::Flag(flag), _) => Item::Flag(flag),
             (Value::Number(number), _) if !number.is_nan() => Item::Number(number),
             (Value::Text(bytes), _) => Item::Text(world.name(value).map_or_else(
@@ -164,11 +165,9 @@ impl NoteReader<'_> {
             return self.room = 0;
         }
         let (top, mut cursors) = (stack.top(), stack.sorted_cursors(table));
-        cursors.sort_by_key(|cursor| {
-            match self.runner.world.handle(stack, stack.entries(table, *cursor).next()?.1)? {
-                Handle::Piece(piece) => Some((self.play.board.spots[piece].zone, self.play.board.spots[piece].index)),
-                _ => None,
-            }
+        cursors.sort_by_key(|cursor| match self.runner.world.handle(stack.entries(table, *cursor).next()?.1)? {
+            Handle::Piece(piece) => Some((self.play.board.spots[piece].zone, self.play.board.spots[piece].index)),
+            _ => None,
         });
         for cursor in cursors {
             stack.push_entry(table, cursor);

@@ -13,7 +13,7 @@ use super::play::{Play, Step};
 use super::spelling::Spelling;
 use super::words::Words;
 use crate::rules::Seats;
-use crate::rules::sandbox::{Index, NIL, QuickMap, Slot, Stack, Type, Value};
+use crate::rules::sandbox::{Index, QuickMap, STATE, Slot, Stack, Type, Value};
 
 /// A turn's log may take this many bytes.
 const LARGEST_TURN: usize = 16 << 20;
@@ -53,6 +53,8 @@ pub enum Meaning {
 pub struct Mirror {
     lengths: Each<usize>,
     seating: (usize, Seats),
+    /// Those whose metatables lead to some game's notes.
+    links: Vec<Handle>,
 }
 
 pub struct World {
@@ -62,6 +64,10 @@ pub struct World {
     pub first_handle: Slot,
     /// The slot of the fields of kind 0.
     pub first_kind: Slot,
+    /// The first slot of those of `metatables`.
+    pub first_metatable: Slot,
+    /// By their addresses.
+    pub handles: QuickMap<usize, Handle>,
     /// `game.players`.
     pub players: Slot,
     /// By the addresses of their strings, which are kept alive.
@@ -125,18 +131,13 @@ impl World {
 
     /// The handle that a value is.
     #[inline]
-    pub fn handle(&self, stack: &Stack, value: Value) -> Option<Handle> {
-        let Value::Object(Type::Table, address) = value else { return None };
-        let (layout, number) = (&*self.layout, stack.host().handle(address)? as usize);
-        let Some(zone) = number.checked_sub(layout.pieces.len()) else { return Some(Handle::Piece(number as u32)) };
-        let Some(seat) = zone.checked_sub(layout.zones.len()) else { return Some(Handle::Zone(zone as u32)) };
-        let Some(group) = seat.checked_sub(layout.most_players) else { return Some(Handle::Player(seat)) };
-        Some(if group < layout.groups.len() { Handle::List(group as u32) } else { Handle::Game })
+    pub fn handle(&self, value: Value) -> Option<Handle> {
+        self.handles.get(&value.address()?).copied()
     }
 
     #[inline]
     pub fn handle_at(&self, stack: &Stack, index: Index) -> Option<Handle> {
-        self.handle(stack, stack.get(index))
+        self.handles.get(&stack.address(index)).copied()
     }
 
     #[inline]
@@ -145,8 +146,8 @@ impl World {
     }
 
     /// For a message, as in "it was given a player". It names no piece, which its reader may not know.
-    pub fn described(&self, stack: &Stack, value: Value) -> String {
-        match self.handle(stack, value) {
+    pub fn described(&self, value: Value) -> String {
+        match self.handle(value) {
             Some(Handle::Game) => "the game".into(),
             Some(Handle::Player(_)) => "a player".into(),
             Some(Handle::Zone(_)) => "a zone".into(),
@@ -202,6 +203,9 @@ impl World {
             self.show_zone(stack, zone, pieces, 0);
         }
         self.show_seating(stack, play);
+        for owner in (0..play.board.players()).map(Handle::Player).chain([Handle::Game]) {
+            self.link_notes(stack, owner);
+        }
     }
 
     /// Finds out again how far each zone's handle is filled.
@@ -218,11 +222,45 @@ impl World {
     #[inline]
     fn show_zone(&self, stack: &mut Stack, zone: u32, pieces: &[u32], from: usize) {
         let old = std::mem::replace(&mut self.mirror.borrow_mut().lengths[zone], pieces.len());
-        let (kept, end) = (from.min(old).min(pieces.len()), old.max(pieces.len()));
-        if kept < end {
-            let slot = |index| pieces.get(index).map_or(NIL, |piece: &u32| self.slot(Handle::Piece(*piece)));
-            stack.rewrite(self.slot(Handle::Zone(zone)), kept, (kept..end).map(slot));
+        let kept = from.min(old).min(pieces.len());
+        if kept < old.max(pieces.len()) {
+            let slots = pieces[kept..].iter().map(|piece| Slot(self.first_handle.0 + *piece as i32));
+            stack.rewrite(self.slot(Handle::Zone(zone)), kept, slots, old);
         }
+    }
+
+    /// The slots of the metatable of the game or a player, and of that of its notes.
+    pub fn metatables(&self, owner: Handle) -> Option<[Slot; 2]> {
+        let index = match owner {
+            Handle::Game => 0,
+            Handle::Player(seat) => seat as i32 + 1,
+            _ => return None,
+        };
+        Some([0, 1].map(|which| Slot(self.first_metatable.0 + 2 * index + which)))
+    }
+
+    /// Lets Luau read and change the notes that the game or a player has in the running game, with no call to us.
+    pub fn link_notes(&self, stack: &mut Stack, owner: Handle) {
+        let Some([own, of_notes]) = self.metatables(owner) else { return };
+        let (top, links) = (stack.top(), &mut self.mirror.borrow_mut().links);
+        stack.push_slot(STATE);
+        self.push(stack, owner);
+        let has_notes = stack.look_up(top + 1) == Type::Table;
+        if has_notes || links.contains(&owner) {
+            links.retain(|other| *other != owner);
+            links.extend(has_notes.then_some(owner));
+            stack.push_slot(own);
+            stack.push_slot(of_notes);
+            for name in ["__index", "__newindex"] {
+                if has_notes {
+                    stack.push_copy(top + 2);
+                } else {
+                    stack.push_named(top + 4, name);
+                }
+                stack.set_named(top + 3, name);
+            }
+        }
+        stack.set_top(top);
     }
 
     /// Brings `game.players`, `left` and `right` up to date.
@@ -233,8 +271,8 @@ impl World {
         }
         // Should this run out of memory half way, it is done again for the next game.
         self.mirror.borrow_mut().seating = Default::default();
-        let seated = |seat| if seat < players { self.slot(Handle::Player(seat)) } else { NIL };
-        stack.rewrite(self.players, 0, (0..self.layout.most_players).map(seated));
+        let seated = (0..players).map(|seat| self.slot(Handle::Player(seat)));
+        stack.rewrite(self.players, 0, seated, self.layout.most_players);
         for seat in 0..players {
             for (name, other) in [("left", board.left_of(seat)), ("right", board.right_of(seat))] {
                 let player = self.push(stack, Handle::Player(seat));

@@ -46,7 +46,7 @@ impl Native {
             let mut stack = unsafe { Stack::new(lua, true) };
             match C::call(&mut stack) {
                 Reply::Values(count) => {
-                    assert!((0..=stack.top).contains(&count), "not on the stack");
+                    assert!(count >= 0 && count <= stack.top, "not on the stack");
                     count
                 }
                 // SAFETY: its result is returned at once, as Luau asks.

@@ -96,7 +96,7 @@ impl<'m> Stack<'m> {
 
     #[inline]
     fn holds(&self, index: Index) -> bool {
-        (1..=self.top).contains(&index)
+        index > 0 && index <= self.top
     }
 
     #[inline]
@@ -118,6 +118,13 @@ impl<'m> Stack<'m> {
     pub fn get(&self, index: Index) -> Value<'_> {
         // SAFETY: unless the type is `Nil`, the index is held, and it keeps a string alive while `self` is borrowed.
         unsafe { self.value(index, self.type_of(index)) }
+    }
+
+    /// An object's address, at less cost than by `get`. No other value gives the address of an object that is alive.
+    #[inline]
+    pub fn address(&self, index: Index) -> usize {
+        // SAFETY: the index is held.
+        if self.holds(index) { unsafe { lua_topointer(self.lua, index) }.addr() } else { 0 }
     }
 
     /// # Safety

@@ -131,18 +131,25 @@ impl Stack<'_> {
         self.top -= 1;
     }
 
-    /// Writes the values of slots into a frozen list, after the first `kept` of its items.
+    /// Writes the values of slots into a frozen list after the first `kept` of its items, and then nils up to `end`.
     #[inline]
-    pub fn rewrite(&mut self, list: Slot, kept: usize, items: impl Iterator<Item = Slot>) {
+    pub fn rewrite(&mut self, list: Slot, kept: usize, items: impl Iterator<Item = Slot>, end: usize) {
         assert!(self.push_slot(list) == Type::Table, "not a table");
+        let (lua, top, mut place) = (self.lua, self.top, kept);
         // SAFETY: a table stays at `top`, since `items` cannot reach this stack, and each value pushed is popped.
         unsafe {
-            lua_setreadonly(self.lua, self.top, 0);
-            for (before, item) in (kept..).zip(items) {
-                lua_rawgeti_(self.lua, LUA_REGISTRYINDEX, item.0);
-                lua_rawseti_(self.lua, self.top, whole(before + 1));
+            lua_setreadonly(lua, top, 0);
+            for item in items {
+                place += 1;
+                lua_rawgeti_(lua, LUA_REGISTRYINDEX, item.0);
+                lua_rawseti_(lua, top, whole(place));
             }
-            lua_setreadonly(self.lua, self.top, 1);
+            while place < end {
+                place += 1;
+                lua_pushnil(lua);
+                lua_rawseti_(lua, top, whole(place));
+            }
+            lua_setreadonly(lua, top, 1);
         }
         self.pop(1);
     }

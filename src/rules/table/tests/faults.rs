@@ -61,7 +61,7 @@ fn a_misspelt_name_gets_the_nearest() {
 #[test]
 fn a_note_that_is_not_set_yet_is_nil() {
     let body = "local suit = 'sun'
-        game:say(`{game.one} {a.two} {game.pile.three} {game.pile[1].four} {game[suit]} {game.sun} {a.out} {game.rules.extra}`)
+        game:say(`{game.one} {a.two} {game.pile.three} {game.pile[1].four} {game[suit]} {game.sun} {a.out or nil} {game.rules.extra}`)
         game.one, a.two = 1, 2 game.pile['three'] = 3 game.pile[1].four = 4 game[suit] = 5";
     assert_eq!(after(&[], body, |current| said(current)), ["nil"; 8].join(" "));
 }
@@ -137,6 +137,7 @@ fn a_strategy_neither_peeks_nor_changes_anything() {
         ("player:pick('go', true)", "cannot ask"),
         ("player.score = 9", "cannot change a score"),
         ("game.note = 1", "cannot set a note"),
+        ("game.list = 1", "cannot change a note"),
         ("game.list[1].x = 1", "changes nothing"),
         ("memory.x = 1", "changes nothing"),
         ("global = 1", "changes nothing"),

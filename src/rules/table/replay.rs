@@ -140,10 +140,10 @@ impl Replay {
             return chosen.piece.is_none_or(is_paired).then_some((pick, None));
         };
         let offered = |piece: u32| offer.pick_seen(chosen.action.verb, self.stand_ins[piece]);
-        let mixes = self.onlooker.iter().flat_map(|onlooker| {
+        let mut mixes = self.onlooker.iter().flat_map(|onlooker| {
             onlooker.knowledge.mixes.iter().enumerate().map(|(index, mix)| (index, mix, &onlooker.deal))
         });
-        let Some((index, mix, deal)) = mixes.filter(|(_, mix, _)| mix.entry == Some(self.at)).last() else {
+        let Some((index, mix, deal)) = mixes.find(|(_, mix, _)| mix.entry == Some(self.at)) else {
             return Some((offered(piece)?, chosen.swapped.map(|other| self.stand_ins[other])));
         };
         // The rules may not offer the piece that the deal names. Then the next one that they do offer goes.

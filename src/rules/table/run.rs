@@ -21,6 +21,10 @@ use crate::rules::sandbox::{Attempt, Cause, Export, Fault, Position, Stack, Valu
 /// Between two turns, a log of more bytes than this gives way to a copy of the position.
 const LARGEST_LOG: usize = 4 << 20;
 
+/// The memory of games that are gone. Each stays boxed, since it is swapped in and out at every step.
+#[allow(clippy::vec_box)]
+type Spares = Rc<RefCell<Vec<Box<Play>>>>;
+
 /// A table script as an engine.
 pub struct Runner<'a> {
     pub(super) table: &'a Table,
@@ -32,8 +36,7 @@ pub struct Runner<'a> {
     strategies: Vec<Export>,
     /// The position before the setup, for each number of players that has been asked for.
     starts: RefCell<Vec<Option<Rc<Snapshot>>>>,
-    /// The memory of games that are gone.
-    spares: Rc<RefCell<Vec<Box<Play>>>>,
+    spares: Spares,
     /// How many games have been made, and which of them the handles hold.
     made: Cell<u64>,
     shown: Cell<u64>,
@@ -47,7 +50,7 @@ pub struct State {
     /// Whatever is worked out on demand is kept in it.
     pub(super) play: RefCell<Box<Play>>,
     pub(super) search: RefCell<Option<Search>>,
-    spares: Rc<RefCell<Vec<Box<Play>>>>,
+    spares: Spares,
 }
 
 impl Drop for State {

@@ -70,10 +70,10 @@ fn the_edge_is_one_colour_and_the_colour_column_shows() {
 fn types_differ_in_more_than_colour() {
     let folder =
         Folder::with(&[("game.toml", "[deck.a]\neach = { type = ['Ab', 'Cd', 'Ef', 'Fire'] }\nfront = 'a.svg'")]);
-    let list = "{% set card = piece.parts %}{{ card.sign }}{{ card.colour }}";
+    let list = "{% set card = piece.parts %}{{ card.sign | replace(':', '') }}{{ card.colour }}";
     folder.write("a.svg", crate::card::svg(&format!(r#"<text x="5" y="9">{list}</text>"#)));
     let text = text_of(&folder.pdf(""));
-    let marks: Vec<(&str, &str)> = text.split(' ').filter_map(|word| word.split_once(":#")).collect();
+    let marks: Vec<(&str, &str)> = text.split(' ').filter_map(|word| word.split_once('#')).collect();
     assert_eq!(marks.len(), 4, "{text}");
     for (index, (sign, colour)) in marks.iter().enumerate() {
         assert!(marks[..index].iter().all(|other| other.0 != *sign && other.1 != *colour), "{text}");

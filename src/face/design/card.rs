@@ -125,7 +125,8 @@ impl Card {
         /// In mm, at 6 pt.
         const LETTER: f64 = 1.33;
         let longest = self.figures.iter().flat_map(|(heading, _)| heading.split(' ')).map(width).max().unwrap_or(0);
-        let most_figures = (figures_width / (longest.max(6) as f64 * LETTER + 0.9)).clamp(1.0, 4.0) as usize;
+        let most_figures = (figures_width / (longest.max(6) as f64 * LETTER + 0.9))
+            .clamp(if figures_width > 0.0 { 1.0 } else { 0.0 }, 4.0) as usize;
         let labelled = |(heading, value): &(String, String), space| format!("**{heading}:**{space}{value}");
         let spare = self.figures.split_off(self.figures.len().min(most_figures));
         join(

@@ -69,7 +69,8 @@ pub struct Canvas {
 fn scale(component: &Component) -> (f64, f64) {
     let Size { width, height } = component.size;
     let unit = (width.min(height) / POKER.width).max(if component.is_card_like() { LEAST_SCALE } else { 0.0 });
-    // On a card that lies on its side, they share the width with the picture.
+    // On a card that lies on its side they share the width with the picture, and a low one has no room for them.
+    let width = if component.is_card_like() && height < 45.0 { 0.0 } else { width };
     (unit, (width - 17.0 * unit) * if width > 1.2 * height { 0.54 } else { 1.0 })
 }
 

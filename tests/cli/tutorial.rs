@@ -15,14 +15,14 @@ fn the_tutorials_steps_lead_to_a_printed_game() {
             ("text", quoted) => {
                 quoted.lines().for_each(|line| assert!(output.contains(line), "no `{line}` in {output}"))
             }
+            ("csv", text) => folder.write("zoo/cards.csv", text),
+            ("toml", text) => folder.write("zoo/game.toml", text),
+            ("luau", text) => folder.write("zoo/rules.luau", text),
             ("diff", diff) => edit(&folder, diff),
             (other, _) => panic!("a step cannot be in `{other}`"),
         }
     }
-    assert!(folder.path("my-boat/templates/starter/types.luau").exists());
-    for file in ["out/my-boat.pdf", "out/my-boat-rules.pdf"] {
-        assert!(folder.read(file).starts_with(b"%PDF"));
-    }
+    assert!(folder.read("out/zoo.pdf").starts_with(b"%PDF"));
 }
 
 fn edit(folder: &Folder, diff: &str) {

@@ -1,27 +1,27 @@
-//! Decks, tokens and boards: one model for all three.
+//! Decks, tokens, boards, dice and spinners: one model for them all.
+
+mod keys;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+pub use keys::ComponentKeys;
 
 use super::changes::{first_values, own_name};
-use super::columns::{ColumnChoice, Columns};
+use super::columns::ColumnChoice;
 use super::design::{Role, Styling};
 use super::field::{Fields, same_name};
 use super::file::FileKeys;
-use super::key::{AnyTable, Key, Length, Many, Name, Named, Text, Translated, Whole, key_type, size_schema};
-use super::part::{self, BoardLayout, Cells, Part, SPACE_LIMIT};
+use super::key::{Key, Translated};
+use super::part::{self, Part};
 use super::picture::Picture;
-use super::print::{Layout, Marks, Sides};
+use super::print::{Layout, Marks};
 use super::read::{Choice, choice};
 use super::rows::{self, RowContext, RowRequest, Rows};
 use super::size::{self, regular};
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::FilePath;
-use crate::units::{PIECE_SIZES, POKER, Size};
+use crate::units::{POKER, Size};
 
 const STANDEE: Size = Size::new(28.0, 38.0);
 /// Room for the scissors between two dice.
@@ -32,74 +32,6 @@ choice!(Shape { Rectangle = "rectangle", Rounded = "rounded", Circle = "circle",
 choice!(
     /// A `Shape`, or a rectangle that folds.
     ShapeWord { Rectangle = "rectangle", Rounded = "rounded", Circle = "circle", Hexagon = "hexagon", Standee = "standee" }
-);
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-#[schemars(rename = "component")]
-pub struct ComponentKeys {
-    /// A size's name, "63x88mm", or one length for a square, a circle or a die's edge. It may hold {{ field }}.
-    size: Key<PieceSize>,
-    /// The line along which the piece is cut. A "standee" folds and stands.
-    shape: Key<ShapeWord>,
-    /// An SVG template, or a picture that fills the piece. Without it, the design is used.
-    pub front: Key<Translated<Picture>>,
-    /// The other side. As for `front`, the path may hold {{ field }}.
-    pub back: Key<Translated<Picture>>,
-    /// This component's look, in place of the game's.
-    design: Key<Text>,
-    /// Which column plays which part in the design, and which to leave off: { title = "Monster", hide = ["Notes"] }.
-    pub columns: Key<Columns>,
-    /// Rows written here: [{ name = "Imp", count = 3 }].
-    pub cards: Key<Many<AnyTable>>,
-    /// One row for each combination: { suit = ["sun", "moon"], rank = [1, 2] }.
-    pub each: Key<AnyTable>,
-    /// Rows from a spreadsheet.
-    pub data: Key<Translated<Text>>,
-    /// The name of the worksheet to read from `data`.
-    pub sheet: Key<Name>,
-    /// One row for each picture that matches, such as "art/*.png".
-    pub images: Key<Many<Translated<Picture>>>,
-    /// Keeps only the rows with these values: { type = "spell" }.
-    #[serde(rename = "where")]
-    pub filter: Key<AnyTable>,
-    /// Copies of each row: a number or an expression. 0 leaves the component out.
-    pub count: Key<Copies>,
-    /// Values that every row gets unless it has its own.
-    pub fields: Key<AnyTable>,
-    /// Changes to single rows, by name or id: row.Dragon.cost = 7.
-    row: Key<Named<AnyTable>>,
-    /// Makes a board of the rows: a winding track, or cells.
-    pub layout: Key<BoardLayout>,
-    /// How many numbered spaces a track has, or sectors a spinner.
-    pub spaces: Key<Whole<1, SPACE_LIMIT>>,
-    /// The [columns, rows] of a grid or hex board.
-    pub cells: Key<Cells>,
-    /// How many numbered faces a die has: 4, 6, 8, 12 or 20.
-    pub faces: Key<Whole<1, 100>>,
-    /// Components of one pile are shuffled together, so their backs must match.
-    pile: Key<Name>,
-    /// How backs get behind fronts, in place of `print.sides`.
-    sides: Key<Sides>,
-    /// The space between rectangular pieces, in place of `print.gap`.
-    gap: Key<Length>,
-    /// How far the art runs past the cut, in place of `print.bleed`.
-    bleed: Key<Length>,
-    /// What shows where to cut, in place of `print.marks`.
-    marks: Key<Marks>,
-}
-
-impl ComponentKeys {
-    pub fn has_rows(&self) -> bool {
-        self.cards.is_set() || self.data.is_set() || self.images.is_set() || self.each.is_set()
-    }
-}
-
-// These may be expressions, so they are worked out once the rules and the rows are known.
-key_type!(PieceSize: Located = |entry: &Located| Ok(entry.clone()), size_schema(PIECE_SIZES));
-key_type!(
-    Copies: Located = |entry: &Located| Ok(entry.clone()),
-    json!({"anyOf": [{"type": "number", "minimum": 0}, {"type": "string"}]})
 );
 
 /// One physical piece, by its component, row and copy, each counted from 0.

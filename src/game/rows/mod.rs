@@ -1,5 +1,8 @@
 //! A component's rows, from `cards`, `data`, `images` and `each`, narrowed by `where` and counted by `count`.
 
+mod count;
+mod filter;
+
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -8,16 +11,17 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::changes::{Change, Directory, Label};
 use super::component::{ComponentKeys, Row};
-use super::field::{Field, Fields, parse_number, plain_name, same_name};
-use super::jinja;
+use super::field::{Field, Fields, plain_name};
 use super::key::KeyType;
 use super::language::Language;
 use super::picture::Picture;
 use super::spreadsheet;
-use super::tree::{Located, Value};
+use super::tree::Located;
 use super::worksheets::Reading;
-use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
+use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, Files, Kind};
+use count::{count_row, evaluate_count};
+use filter::Filter;
 
 /// The most pieces in a game, counting copies.
 pub const PIECE_LIMIT: usize = 50_000;
@@ -302,78 +306,4 @@ fn combinations(keys: &ComponentKeys, language: &Language) -> Result<Vec<Fields>
             .collect();
     }
     Ok(all)
-}
-
-/// `where`. It reads rows in the default language, so that `--lang` picks the same ones.
-struct Filter {
-    wanted: Vec<(String, Vec<String>)>,
-    language: Language,
-}
-
-impl Filter {
-    fn read(keys: &ComponentKeys, known: &IndexSet<String>, language: &Language) -> Result<Filter> {
-        let mut wanted = Vec::new();
-        for (name, values) in keys.filter.try_read()?.iter().flat_map(Located::entries) {
-            if !known.iter().any(|column| same_name(column, name) || column.starts_with(&format!("{name}."))) {
-                let message = format!("`where` asks for the field `{name}`, which no row has");
-                return Err(Finding::new(Code::UnknownField, message).at(&values.at).hint(suggest(name, known)).into());
-            }
-            let values = values.items().iter().map(|value| Ok(language.field(value)?.to_string()));
-            wanted.push((name.to_owned(), values.collect::<Result<_>>()?));
-        }
-        Ok(Filter { wanted, language: language.default_language() })
-    }
-
-    fn keeps(&self, fields: &Fields) -> bool {
-        self.wanted.iter().all(|(name, values)| {
-            let field = fields.get(name).or_else(|| fields.get(&format!("{name}.{}", self.language.chosen)));
-            values.iter().any(|value| field.map_or(value.is_empty(), |field| field.matches(value)))
-        })
-    }
-}
-
-/// Takes a row's own count out of its fields, or else works out the component's.
-fn count_row(fields: &mut Fields, at: &Location, default: Option<&Located>, names: &Fields) -> Result<usize> {
-    let own: Vec<Field> =
-        COUNT_NAMES.iter().filter_map(|name| fields.remove(name)).filter(|own| !own.is_blank()).collect();
-    match (own.first(), default) {
-        (Some(first), _) if own.iter().any(|other| !other.matches(&first.to_string())) => {
-            let hint = format!("keep only one of {}", COUNT_NAMES.join(", "));
-            Err(Finding::invalid("this row gives two different counts").at(at).hint(hint).into())
-        }
-        (Some(Field::Text(text)), _) => {
-            evaluate_count(&Located { value: Value::Text(text.clone()), at: at.clone() }, names)
-        }
-        (Some(own), _) => whole_count(own, at),
-        (None, Some(entry @ Located { value: Value::Text(_), .. })) => {
-            let mut names = names.clone();
-            fields.iter().for_each(|(name, field)| names.insert(name, field.clone()));
-            evaluate_count(entry, &names)
-        }
-        (None, Some(entry)) => evaluate_count(entry, names),
-        (None, None) => Ok(1),
-    }
-}
-
-fn evaluate_count(entry: &Located, names: &Fields) -> Result<usize> {
-    let count = match &entry.value {
-        Value::Int(int) => Field::Int(*int),
-        Value::Float(float) if float.is_finite() => Field::Float(*float),
-        Value::Text(text) => {
-            let template = if text.contains("{{") { text.clone() } else { format!("{{{{ {text} }}}}") };
-            Field::Cell(jinja::render_text(&template, names).map_err(|findings| findings.or_at(&entry.at))?)
-        }
-        _ => return Err(entry.wrong("a count", "write a number, or an expression such as \"rules.size * 2\"")),
-    };
-    whole_count(&count, &entry.at)
-}
-
-fn whole_count(count: &Field, at: &Location) -> Result<usize> {
-    match count.sound()?.number().or_else(|| parse_number(&count.to_string())) {
-        Some(number) if number >= 0.0 && number.fract() == 0.0 => Ok(number as usize),
-        _ => Err(Finding::invalid(format!("`{count}` is not a count of copies"))
-            .at(at)
-            .hint("write a whole number, 0 or more")
-            .into()),
-    }
 }

@@ -1,5 +1,6 @@
 //! Tests that drive the program as users do. They are one binary, so that they link once.
 
+mod balance;
 #[cfg(unix)]
 mod browser;
 mod build;

@@ -128,6 +128,7 @@ fn imports_run_downward_only() {
         ("face", &["game"]),
         ("sheet", &["game"]),
         ("output", &["game", "face", "sheet"]),
+        ("scan", &["game", "face", "sheet", "output"]),
         ("rules", &["game"]),
         ("playtest", &["game", "rules"]),
         ("press", &["game", "face", "sheet", "output"]),

@@ -62,7 +62,7 @@ fn a_game_is_started_and_played_by_keyboard_and_its_words_stay_text() {
     let folder = beasts();
     let cards: String = (1..=6).map(|number| format!("<img src=x onerror=alert({number})>,1\n")).collect();
     folder.write("cards.csv", format!("name,cost\n{cards}"));
-    let Some((_served, mut browser)) = open(&folder, "play . --web", LAPTOP) else { return };
+    let Some((_served, mut browser)) = open(&folder, "play . --web --bots random", LAPTOP) else { return };
     while browser.evaluate("document.activeElement.matches('[data-action]')") != true {
         browser.press("Tab");
     }

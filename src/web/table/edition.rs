@@ -1,6 +1,6 @@
 //! A game as its files stood at one moment, ready to be played and shown.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -11,6 +11,7 @@ use crate::game::{EngineChoice, Game};
 use crate::playtest::{Agent, Bot, Watch, require_players};
 use crate::press::{Job, press};
 use crate::rules::{Ruleset, Wording};
+use crate::web::background_threads;
 use crate::web::identity::Identities;
 
 pub struct Edition {
@@ -27,6 +28,7 @@ pub struct Edition {
     pub faults: Findings,
     /// By the number of players. Training a bot takes seconds, so a rematch does not do it again.
     agents: Mutex<Vec<(usize, Agent)>>,
+    trainers: rayon::ThreadPool,
 }
 
 impl Edition {
@@ -48,17 +50,19 @@ impl Edition {
             strategies,
             faults,
             agents: Mutex::default(),
+            trainers: background_threads()?,
         })
     }
 
     pub fn agent(&self, bot: &Bot, players: usize, seed: u64) -> Result<Agent> {
-        let agents = || self.agents.lock().expect("no holder panics");
-        if let Some((_, agent)) = agents().iter().find(|(seats, agent)| *seats == players && agent.bot == *bot) {
+        let mut agents = self.agents.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, agent)) = agents.iter().find(|(seats, agent)| *seats == players && agent.bot == *bot) {
             return Ok(agent.clone());
         }
         let bots = std::slice::from_ref(bot);
-        let agent = Agent::prepare(&self.game, &self.ruleset, bots, players, seed, Watch::default())?.remove(0);
-        agents().push((players, agent.clone()));
+        let prepare = || Agent::prepare(&self.game, &self.ruleset, bots, players, seed, Watch::default());
+        let agent = self.trainers.install(prepare)?.remove(0);
+        agents.push((players, agent.clone()));
         Ok(agent)
     }
 

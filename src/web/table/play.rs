@@ -77,6 +77,7 @@ impl Play {
         viewers.extend([Viewer::Table, Viewer::Referee]);
         let referee = Worker::new(dealt.clone(), heading.clone(), viewers)?;
         let (thinker, first) = (Worker::new(dealt.clone(), heading, Vec::new())?, referee.look(&[])?);
+        thinker.prepare(seats.iter().flatten().filter(|_| room.is_some()).cloned().collect());
         let mut play = Play {
             step: first.clone(),
             deal: position,

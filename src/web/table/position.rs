@@ -61,14 +61,16 @@ impl<'a> Painter<'a> {
         }))
     }
 
+    fn is_pawn_of(&self, seat: usize, piece: PieceId) -> bool {
+        let game = &self.play.dealt.game;
+        game.components[piece.component].kind == ComponentKind::Token
+            && game.row(piece).fields.get("seat").and_then(|own| own.number()) == Some(seat as f64 + 1.0)
+    }
+
     /// What stands for a seat, if that is in sight: its own token, or its side of a two-sided one.
     pub fn pawn(&mut self, seat: usize, sight: &Sight) -> Option<usize> {
-        let (game, all) = (&self.play.dealt.game, || sight.zones.iter().flatten());
-        let is_own = |id: PieceId| {
-            game.components[id.component].kind == ComponentKind::Token
-                && game.row(id).fields.get("seat").and_then(|own| own.number()) == Some(seat as f64 + 1.0)
-        };
-        let own = all().find(|piece| matches!(piece, PieceView::Seen(id) if is_own(*id))).copied();
+        let all = || sight.zones.iter().flatten();
+        let own = all().find(|piece| matches!(piece, PieceView::Seen(id) if self.is_pawn_of(seat, *id))).copied();
         let two_sided = all().find(|piece| matches!(piece, PieceView::Turned(_))).and_then(|piece| piece.known());
         self.look(own.or(two_sided.map(if seat == 0 { PieceView::Seen } else { PieceView::Turned }))?)
     }
@@ -107,10 +109,12 @@ impl<'a> Painter<'a> {
                 "kind": match place.seen {
                     _ if is_away => "away",
                     Seen::Owner | Seen::Others => "hand",
+                    Seen::All if place.owner.is_some() && place.name == "hand" => "hand",
                     Seen::All => "row",
                     Seen::Nobody | Seen::Top if is_spread => "spread",
                     Seen::Nobody | Seen::Top => "pile",
                 },
+                "isStock": self.play.dealt.game.zones.iter().any(|zone| zone.name == place.name && !zone.starts.is_empty()),
                 "pieces": looks,
                 "notes": self.notes(sight, &Item::Zone(index)),
                 "tags": tags,
@@ -149,6 +153,10 @@ impl<'a> Painter<'a> {
     fn note(&self, note: &Note) -> Option<String> {
         let name = self.wording.word(&note.name);
         match &note.value {
+            // It stands beside the player's name.
+            Item::Piece { piece: PieceView::Seen(id), .. } if matches!(note.on, Item::Seat(seat) if self.is_pawn_of(seat, *id)) => {
+                None
+            }
             Item::Nothing | Item::Flag(false) => None,
             Item::Flag(true) => Some(name),
             value => Some(format!("{name}: {}", self.wording.term(&Term::of_item(value, &self.play.step.places)))),

@@ -18,6 +18,7 @@ type Answer<T> = Box<dyn FnOnce(Result<T>) + Send>;
 enum Job {
     Look(Answer<Step>),
     Think(Bot, Answer<usize>),
+    Prepare(Vec<Bot>),
 }
 
 /// Its thread ends once this is dropped.
@@ -35,6 +36,7 @@ impl Worker {
                 jobs.iter().for_each(|(_, job)| match job {
                     Job::Look(answer) => answer(Err(faults.clone())),
                     Job::Think(_, answer) => answer(Err(faults.clone())),
+                    Job::Prepare(_) => {}
                 });
             }
         };
@@ -46,6 +48,11 @@ impl Worker {
         let (sender, answer) = mpsc::channel();
         let _ = self.0.send((moves.into(), Job::Look(Box::new(move |step| _ = sender.send(step)))));
         answer.recv().unwrap_or_else(|_| Err(broke()))
+    }
+
+    /// Trains bots while the people look at their cards.
+    pub fn prepare(&self, bots: Vec<Bot>) {
+        let _ = self.0.send((Vec::new(), Job::Prepare(bots)));
     }
 
     /// Returns at once. A job that has not begun when the next one comes is dropped.
@@ -76,6 +83,10 @@ fn work<E: Engine>(
             Ok(position)
         };
         match job {
+            // A failure shows again when the bot is to move.
+            Job::Prepare(bots) => {
+                bots.iter().for_each(|bot| _ = attempt(|| edition.agent(bot, heading.players, heading.seed)))
+            }
             Job::Look(answer) => answer(attempt(|| {
                 let position = reach()?;
                 let step = Step::of(&position.current, &position.logs, &position.record, &edition.wording)?;

@@ -9,7 +9,7 @@ import { GAP } from "./zones.js";
 
 /** In nominal millimetres, along a board's longer side, whatever its real size. */
 const COMMON_BOARD = 300;
-const OWN_BOARD = 150;
+const OWN_BOARD = 175;
 /** In pixels to a nominal millimetre. A board may fill the screen, but a card need not. */
 const LARGEST_UNIT = 2.7;
 
@@ -19,7 +19,7 @@ const LARGEST_UNIT = 2.7;
  */
 
 /**
- * A player's zone comes onto the table when it is first used.
+ * A player's zone comes onto the table when it is first used. So does a stock that was all dealt out.
  * @param {ZoneView} view
  * @param {() => Size} pieceSize
  * @returns {Block}
@@ -29,8 +29,8 @@ export function loneZone(view, pieceSize) {
     element: view.element,
     size: () => (view.element.hidden ? 0 : view.cell.height),
     resize(unit, widest) {
-      const { kind, owner } = view.zone;
-      view.element.hidden = kind === "away" || (owner !== null && view.capacity === 0 && !view.isChosenFrom);
+      const { kind, owner, isStock } = view.zone;
+      view.element.hidden = kind === "away" || ((owner !== null || isStock) && view.capacity === 0 && !view.isChosenFrom);
       view.resize(pieceSize(), Math.min(unit, LARGEST_UNIT), widest);
     },
   };

@@ -29,7 +29,7 @@ dialog.addEventListener("close", () => dialog.open || open(null));
 dialog.addEventListener("click", ({ target }) => target === dialog && open(null));
 
 /** @param {string[]} log */
-const lines = (log) => make("ol", "log", ...log.toReversed().map((line) => make("li", "", line)));
+const lines = (log) => make("ol", "lines", ...log.toReversed().map((line) => make("li", "", line)));
 
 function rulebook() {
   return state.rulebook.map(({ image, text }, index) => {

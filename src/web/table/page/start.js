@@ -55,7 +55,7 @@ function seatRows({ strategies, players: [fewest, most], seats: proposed }, chos
     Object.assign(button("quiet", label, () => (act(), onChange()), sign), { disabled });
   const add = change("plus", say("addPlayer"), chosen.length >= most, () => chosen.push(chosen.at(-1) ?? "greedy"));
   const remove = change("minus", say("removePlayer"), chosen.length <= fewest, () => chosen.pop());
-  return fewest < most ? [...rows, make("div", "row", add, remove)] : rows;
+  return fewest < most ? [...rows, make("div", "actions", add, remove)] : rows;
 }
 
 /**

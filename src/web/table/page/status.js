@@ -24,10 +24,10 @@ export function showStatus({ prompt, detail, buttons = [], isYours = false }) {
 }
 
 /**
- * The lines that the latest step added, or as many of them as are worth a glance.
+ * The first lines that the latest step added, which tell what was chosen.
  * @param {Game} game
  */
-export const latestOf = ({ log, news }) => log.slice(-Math.min(Math.max(news, 1), 3)).join(" ");
+export const latestOf = ({ log, news }) => log.slice(-Math.max(news, 1)).slice(0, 2).join(" ");
 
 /**
  * @param {State} state
@@ -72,8 +72,8 @@ export function statusOf(state, game, table, picked, { commit, pick }) {
   const offered = offer(table, game, picked, { act: (choice) => commit({ do: "act", choice }), pick });
   const advice = hint === "thinking" ? say("thinking") : hint === null ? null : say("tryThis", wordsOf(choices[hint]));
   const guide = game.log.length === 0 && offered.buttons.length < choices.length ? say("tapGlow") : detail;
-  const verbs = [...new Set(choices.map((choice) => choice.verb))];
-  const task = table.zones.length > 0 && offered.buttons.length === 0 && verbs.length <= 3 ? ` ${capitalised(verbs.join(" / "))}` : "";
+  const verbs = [...new Set(choices.filter((choice) => choice.at).map((choice) => choice.verb))];
+  const task = verbs.length > 0 && verbs.length <= 3 ? ` ${capitalised(verbs.join(" / "))}` : "";
   return {
     prompt: offered.picked === null ? prompt + task : say("whatNow", capitalised(offered.picked)),
     detail: advice ?? guide,

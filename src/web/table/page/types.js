@@ -12,7 +12,7 @@
 /**
  * @typedef {{name: string, label: string, owner: number | null, number: number | null, grid: number[] | null,
  *   spot: Spot | null, kind: "away" | "hand" | "row" | "spread" | "pile", pieces: number[], notes: string[],
- *   tags: [number, string][]}} Zone
+ *   tags: [number, string][], isStock: boolean}} Zone
  */
 /** @typedef {{label: string, hasPips: boolean, image?: string | null}} Throw */
 /**

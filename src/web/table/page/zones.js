@@ -8,11 +8,11 @@ import { say } from "./words.js";
 
 /** In pixels: between pieces, and the narrowest strip of a card that a finger can still hit. */
 export const GAP = 5;
-const NARROWEST = 25;
+const NARROWEST = 23;
 /** A row with more is a heap, and is not laid out piece by piece. */
 const LONGEST_ROW = 12;
 
-/** @typedef {{columns: number, rows: number, stride: number, pitch: number, isFan: boolean}} Plan */
+/** @typedef {{columns: number, mostInRow: number, rows: number, stride: number, pitch: number, isFan: boolean}} Plan */
 
 export class ZoneView {
   /** @type {Piece[]} From the bottom up. */
@@ -111,14 +111,19 @@ export class ZoneView {
     const isSmall = piece.height < 50;
     const isApart = kind === "spread" || (kind === "row" && (isSmall || owner === null) && count <= LONGEST_ROW);
     const isReadable = isApart || this.isChosenFrom || (kind === "hand" && this.isYours);
-    const closest = isApart ? width + GAP : isReadable ? Math.min(width, Math.max(width * 0.3, NARROWEST)) : 0;
+    const closest = isApart ? width + GAP : isReadable ? Math.min(width, Math.max(width * 0.22, NARROWEST)) : 0;
     const isOpen = kind === "row" || this.pieces.some((piece) => !piece.look.isBack);
-    const loosest = isReadable ? Math.max(closest, kind === "hand" ? width * 0.92 : 0) : width * (isOpen ? 0.42 : 0.17);
-    const most = isReadable ? widest : Math.min(widest, width * (isOpen ? 3.6 : 2.3));
-    const rows = closest > 0 ? Math.ceil(count / (Math.floor(Math.max(most - width, 0) / closest) + 1)) : 1;
+    const overlapped = this.isYours || this.isChosenFrom ? (kind === "hand" ? 0.92 : 0.7) : isOpen ? 0.45 : 0.17;
+    const loosest = Math.max(closest, width * overlapped);
+    // The ends of a fan lean outward.
+    const lean = kind === "hand" && !isSmall ? Math.min(height * 0.06, (widest - width) / 2) : 0;
+    this.area.style.marginInline = `${lean}px`;
+    const most = isReadable ? widest - 2 * lean : Math.min(widest, width * (this.isYours ? 5 : isOpen ? 3.6 : 2.3));
+    const mostInRow = closest > 0 ? Math.floor(Math.max(most - width, 0) / closest) + 1 : count;
+    const rows = Math.ceil(count / mostInRow);
     const columns = Math.ceil(count / rows);
     const pitch = isApart ? height + GAP : height * 0.55;
-    this.plan = { columns, rows, stride: loosest, pitch, isFan: kind === "hand" && rows === 1 && !isSmall };
+    this.plan = { columns, mostInRow, rows, stride: loosest, pitch, isFan: kind === "hand" && !isSmall };
     this.cell = { width, height };
     this.setRoom(Math.min(most, width + (columns - 1) * loosest), height + (rows - 1) * pitch + (this.plan.isFan ? height * 0.07 : 0));
   }
@@ -158,8 +163,11 @@ export class ZoneView {
    * @param {Plan} plan
    * @returns {Placement[]}
    */
-  inRows(pieces, { columns, stride: loosest, pitch, isFan }) {
+  inRows(pieces, { mostInRow, stride: loosest, pitch, isFan, ...plan }) {
     const isSpread = this.zone.kind === "spread";
+    // A hand closes up as it is played out.
+    const rows = isFan ? Math.ceil(pieces.length / mostInRow) : plan.rows;
+    const columns = isFan ? Math.ceil(pieces.length / rows) : plan.columns;
     const taken = new Set(pieces.map((piece) => piece.slot));
     let free = 0;
     return pieces.map((piece, index) => {
@@ -167,8 +175,7 @@ export class ZoneView {
       if (isSpread && piece.slot < 0) piece.slot = free++;
       const place = isSpread ? piece.slot : index;
       const [row, column] = [Math.floor(place / columns), place % columns];
-      const inRow = isSpread || this.zone.kind === "row" ? columns : Math.min(columns, pieces.length - row * columns);
-      const filled = isSpread ? inRow : Math.min(inRow, pieces.length - row * columns);
+      const filled = isSpread ? columns : Math.min(columns, pieces.length - row * columns);
       const stride = filled > 1 ? Math.min(loosest, (this.room.width - this.cell.width) / (filled - 1)) : loosest;
       const start = this.zone.kind === "hand" ? (this.room.width - this.cell.width - (filled - 1) * stride) / 2 : 0;
       const natural = nominalSize(piece.look);
@@ -177,7 +184,7 @@ export class ZoneView {
       const isCovered = !isSpread && (row + 1) * columns < pieces.length;
       return {
         x: start + column * stride + (this.cell.width - width) / 2,
-        y: row * pitch + (this.cell.height - height) / 2 + bend * bend * height * 0.06,
+        y: (row + (plan.rows - rows) / 2) * pitch + (this.cell.height - height) / 2 + bend * bend * height * 0.06,
         width,
         height,
         open: { width: column < filled - 1 ? Math.min(width, stride) : width, height: isCovered ? Math.min(height, pitch) : height },
@@ -204,7 +211,9 @@ export class ZoneView {
       const fitting = Math.min(part.width / across, part.height / down);
       const alone = Math.min(this.cell.width / across, this.cell.height / down);
       const wanted = spot ? Math.max(this.unit, alone * 0.8) : look.isCard ? alone : alone * 0.86;
-      const scale = Math.min(wanted, pieces.length > 1 && !cascades ? fitting * 1.3 : fitting);
+      // A pawn that really is larger than its space, or that shares it, may reach over the edge.
+      const reach = !look.isCard && spot && this.unit > alone * 1.02 ? 1.5 : 1;
+      const scale = Math.min(wanted, alone * reach, fitting * reach * (pieces.length > 1 && !cascades ? 1.3 : 1));
       const [width, height] = [look.width * scale, look.height * scale];
       const [column, row] = cascades ? [0, 0] : [index % columns, Math.floor(index / columns)];
       const isCovered = cascades && index < pieces.length - 1;

@@ -300,3 +300,20 @@ fn a_bot_that_fails_plays_on_but_rules_that_fail_stop_the_game() {
     let mut after = screen.tap(json!({"do": "act", "choice": 0}));
     assert_eq!((after["hasFailed"].take(), after["looks"].take()), (json!(true), before["looks"].take()));
 }
+
+#[test]
+fn a_turn_with_no_choice_waits_for_its_throw() {
+    let folder = beasts();
+    let turn = "player.score += game:roll(6) if player.score > 12 then game:finish(player) end";
+    folder.write("rules.luau", format!("return {{ turn = function(game, player) {turn} end }}"));
+    let served = Served::start(&folder, "play . --web --bots human,random");
+    let (screen, mut score) = (&Screen::all(&served)[0], json!(0.0));
+    for _ in 0..2 {
+        let before = screen.when(|state| state["game"]["mayThrow"] == true)["game"].take();
+        assert_eq!(before["table"]["scores"][0], score);
+        let mut after = screen.tap(json!({"do": "throw"}));
+        assert_eq!(after["phases"][0]["motions"][0]["kind"], "throw");
+        score = after["table"]["scores"][0].take();
+    }
+    assert!(score.as_f64() >= Some(2.0));
+}

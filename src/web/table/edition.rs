@@ -11,8 +11,12 @@ use crate::game::{EngineChoice, Game};
 use crate::playtest::{Agent, Bot, Watch, require_players};
 use crate::press::{Job, press};
 use crate::rules::{Ruleset, Wording};
+use crate::units::Size;
 use crate::web::background_threads;
 use crate::web::identity::Identities;
+
+/// One column, which a phone shows at a size to read.
+const RULEBOOK_PAGE: Size = Size::new(100.0, 300.0);
 
 pub struct Edition {
     pub game: Game,
@@ -33,10 +37,11 @@ pub struct Edition {
 
 impl Edition {
     /// `identities` are those of the edition before.
-    pub fn of(game: Game, mut identities: Identities, salt: &str) -> Result<Edition> {
+    pub fn of(mut game: Game, mut identities: Identities, salt: &str) -> Result<Edition> {
         let ruleset = Ruleset::load(&game)?;
         let (strategies, wording) = (ruleset.strategies()?, Wording::new(&game));
         identities.follow(&game);
+        (game.print.paper, game.print.margin) = (RULEBOOK_PAGE, [0.0; 4]);
         let mut proof = press(&game, Job { sheets: false, ..Job::EVERYTHING });
         let faults = std::mem::take(&mut proof.findings).into_iter().filter(Finding::spoils_drawing).collect();
         let art = Art::of(&game, proof, &identities, &wording, salt);

@@ -127,6 +127,11 @@ impl Play {
         self.step.mover.filter(|seat| is_open && self.is_person(*seat))
     }
 
+    /// The person who must choose or throw before anything more happens.
+    pub fn awaited(&self) -> Option<usize> {
+        self.held.as_ref().map(|(seat, ..)| *seat).or(self.asked())
+    }
+
     pub fn record(&self) -> Record {
         self.step.record.clone()
     }
@@ -200,7 +205,8 @@ impl Play {
     /// When the table next does something by itself, if it is to.
     pub fn due(&self, pace: f64, hides_hand: bool) -> Option<Instant> {
         let wait = match self.step.mover? {
-            _ if self.room.is_none() || self.has_failed || self.undo.is_some() || self.held.is_some() => return None,
+            _ if self.room.is_none() || self.has_failed || self.undo.is_some() => return None,
+            _ if self.held.is_some() => hides_hand.then_some(BEFORE_THE_CURTAIN)?,
             _ if self.step.is_automatic => BEFORE_A_FORCED_MOVE,
             _ if self.thought.is_some() => BEFORE_A_BOT,
             _ if hides_hand => BEFORE_THE_CURTAIN,
@@ -212,7 +218,7 @@ impl Play {
 
     /// Does what was `due`.
     pub fn go_on(&mut self) {
-        match self.thought.take().or(self.step.is_automatic.then_some(0)) {
+        match self.thought.take().or((self.step.is_automatic && self.held.is_none()).then_some(0)) {
             Some(choice) => self.act(choice),
             None => self.revealed = None,
         }

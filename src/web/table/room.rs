@@ -207,7 +207,7 @@ impl<'a> Room<'a> {
     fn due(&self) -> Option<Instant> {
         let play = self.play.as_ref()?;
         let is_anothers_turn =
-            play.asked().is_some_and(|seat| play.revealed != Some(seat) && !self.joined.contains(&seat));
+            play.awaited().is_some_and(|seat| play.revealed != Some(seat) && !self.joined.contains(&seat));
         play.due(self.pace, is_anothers_turn && play.revealed.is_some())
     }
 

@@ -30,7 +30,8 @@ export function loneZone(view, pieceSize) {
     size: () => (view.element.hidden ? 0 : view.cell.height),
     resize(unit, widest) {
       const { kind, owner, isStock } = view.zone;
-      view.element.hidden = kind === "away" || ((owner !== null || isStock) && view.capacity === 0 && !view.isChosenFrom);
+      view.element.hidden =
+        kind === "away" || ((owner !== null || isStock) && view.capacity === 0 && !view.isChosenFrom);
       view.resize(pieceSize(), Math.min(unit, LARGEST_UNIT), widest);
     },
   };

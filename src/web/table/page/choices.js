@@ -24,7 +24,14 @@ export function choose(target) {
 
 export function putOut() {
   for (const element of glowing.keys()) {
-    withAttributes(element, { "data-action": null, "data-hint": null, "data-verbs": null, role: null, tabindex: null, "aria-label": null });
+    withAttributes(element, {
+      "data-action": null,
+      "data-hint": null,
+      "data-verbs": null,
+      role: null,
+      tabindex: null,
+      "aria-label": null,
+    });
     if (element.classList.contains("target")) element.hidden = true;
     pieceAt(element)?.describe();
   }
@@ -58,8 +65,12 @@ function elementsOf(table, { at }, wholeZones) {
   if (!view || view.element.hidden) return [];
   if (!at?.indexes || wholeZones.has(at.zone)) return [view.target];
   const pieces = at.indexes.map((index) => view.pieces[index]);
-  const isTapped = (/** @type {typeof pieces} */ stack) => (view.zone.kind === "pile" ? stack.slice(-1) : stack).some((piece) => pieces.includes(piece));
-  return view.stacks().filter(isTapped).map((stack) => stack[stack.length - 1].element);
+  const isTapped = (/** @type {typeof pieces} */ stack) =>
+    (view.zone.kind === "pile" ? stack.slice(-1) : stack).some((piece) => pieces.includes(piece));
+  return view
+    .stacks()
+    .filter(isTapped)
+    .map((stack) => stack[stack.length - 1].element);
 }
 
 /**
@@ -87,13 +98,19 @@ export function offer(table, { choices, hint }, picked, { act, pick }) {
   if (picked && second.length > 1) {
     picked.classList.add("picked");
     const options = new Set(second.map((index) => choices[index].option));
-    const buttons = second.map((index) => asButton(index, wordsOf({ ...choices[index], option: options.size > 1 ? choices[index].option : null })));
+    const buttons = second.map((index) =>
+      asButton(index, wordsOf({ ...choices[index], option: options.size > 1 ? choices[index].option : null })),
+    );
     for (const index of second) {
       const view = table.zones[choices[index].then ?? -1];
       const isOnly = second.filter((other) => choices[other].then === choices[index].then).length === 1;
-      if (view && isOnly) light(hinted(view.target, [index]), wordsOf(choices[index]), wordsOf(choices[index]), () => act(index));
+      if (view && isOnly)
+        light(hinted(view.target, [index]), wordsOf(choices[index]), wordsOf(choices[index]), () => act(index));
     }
-    return { buttons: [...buttons, button("quiet round", say("cancel"), () => pick(null), "close")], picked: choices[second[0]].option ?? "" };
+    return {
+      buttons: [...buttons, button("quiet round", say("cancel"), () => pick(null), "close")],
+      picked: choices[second[0]].option ?? "",
+    };
   }
 
   for (const element of new Set(elements.flat())) {

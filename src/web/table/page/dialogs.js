@@ -6,7 +6,11 @@ import { addressOf, send } from "./server.js";
 import { radios } from "./start.js";
 import { say } from "./words.js";
 
-const PACES = /** @type {const} */ ([["slow", 1.7], ["usual", 1], ["fast", 0.35]]);
+const PACES = /** @type {const} */ ([
+  ["slow", 1.7],
+  ["usual", 1],
+  ["fast", 0.35],
+]);
 
 const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 /** @type {"rules" | "log" | "menu" | "invite" | null} */
@@ -50,7 +54,11 @@ function invitations({ invitations, players }) {
 
 function menu() {
   const { game, isHost, pace } = state;
-  const paces = PACES.map(([word, value]) => ({ content: [say(word)], isChosen: value === pace, choose: () => send({ do: "pace", pace: value }) }));
+  const paces = PACES.map(([word, value]) => ({
+    content: [say(word)],
+    isChosen: value === pace,
+    choose: () => send({ do: "pace", pace: value }),
+  }));
   const leave = () => (open(null), send({ do: "leave", position: state.game?.position }));
   return [
     radios(say("pace"), paces),
@@ -66,9 +74,24 @@ function showDialog() {
   const source = { rules: state.rulebook, log: game?.log, menu: state.pace, invite: game?.invitations }[name];
   dialog.className = name;
   redraw(dialog, [name, source], () => {
-    const body = name === "rules" ? rulebook() : name === "menu" || !game ? menu() : name === "log" ? [lines(game.log)] : invitations(game);
+    const body =
+      name === "rules"
+        ? rulebook()
+        : name === "menu" || !game
+          ? menu()
+          : name === "log"
+            ? [lines(game.log)]
+            : invitations(game);
     const title = Object.assign(make("h2", "", say(name)), { id: "dialog-title" });
-    return [make("div", "top", title, button("quiet round", say("close"), () => open(null), "close")), make("div", "body", ...body)];
+    return [
+      make(
+        "div",
+        "top",
+        title,
+        button("quiet round", say("close"), () => open(null), "close"),
+      ),
+      make("div", "body", ...body),
+    ];
   });
   if (!dialog.open) dialog.showModal();
 }
@@ -80,9 +103,19 @@ export function showTools(newest) {
   const [mayHint, mayUndo] = [plays && game.choices.length > 0 && game.hint === null, game?.mayUndo];
   const command = (/** @type {string} */ name) => () => send({ do: name, position: state.game?.position });
   redraw(byId("tools"), [plays, game !== null, rulebook.length > 0], () => [
-    ...(plays ? [button("tool hint", say("hint"), command("hint"), "hint"), button("tool undo", say("undo"), command("undo"), "undo")] : []),
+    ...(plays
+      ? [
+          button("tool hint", say("hint"), command("hint"), "hint"),
+          button("tool undo", say("undo"), command("undo"), "undo"),
+        ]
+      : []),
     ...(rulebook.length > 0 ? [button("tool", say("rules"), () => open("rules"), "rules")] : []),
-    ...(game ? [button("tool log", say("log"), () => open("log"), "log"), button("tool", say("menu"), () => open("menu"), "menu")] : []),
+    ...(game
+      ? [
+          button("tool log", say("log"), () => open("log"), "log"),
+          button("tool", say("menu"), () => open("menu"), "menu"),
+        ]
+      : []),
   ]);
   document.querySelector(".tool.hint")?.toggleAttribute("disabled", !mayHint);
   document.querySelector(".tool.undo")?.toggleAttribute("disabled", !mayUndo);

@@ -14,7 +14,11 @@ function die({ label, hasPips, image }) {
   const pips = hasPips ? PIPS[Number(label) - 1] : undefined;
   if (image) return make("span", "die", Object.assign(new Image(), { src: addressOf(image), alt: "" }));
   if (!pips) return make("span", label.length > 2 ? "die wordy" : "die", label);
-  return make("span", "die pipped", ...Array.from({ length: 9 }, (_, place) => make("i", pips.includes(place) ? "pip" : "")));
+  return make(
+    "span",
+    "die pipped",
+    ...Array.from({ length: 9 }, (_, place) => make("i", pips.includes(place) ? "pip" : "")),
+  );
 }
 
 export class Dice {
@@ -30,7 +34,9 @@ export class Dice {
   show(throws, areAwaited) {
     this.throws = throws.slice(-MOST_SHOWN);
     this.element.hidden &&= throws.length === 0 && !areAwaited;
-    redraw(this.element, this.throws, () => (throws.length > 0 ? this.throws : [{ label: "?", hasPips: false }]).map(die));
+    redraw(this.element, this.throws, () =>
+      (throws.length > 0 ? this.throws : [{ label: "?", hasPips: false }]).map(die),
+    );
     this.describe();
   }
 
@@ -47,7 +53,11 @@ export class Dice {
     this.show(throws, true);
     if (prefersCalm()) return;
     for (const element of this.element.children) {
-      const tumble = ["translate(-40px, -50px) rotate(-400deg) scale(1.4)", "translate(8px, 4px) rotate(30deg)", "none"];
+      const tumble = [
+        "translate(-40px, -50px) rotate(-400deg) scale(1.4)",
+        "translate(8px, 4px) rotate(30deg)",
+        "none",
+      ];
       element.animate({ transform: tumble, offset: [0, 0.75, 1] }, { duration: duration * 0.7, easing: "ease-out" });
     }
   }

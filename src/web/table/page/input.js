@@ -29,15 +29,28 @@ function enlarge({ look, card, image }) {
   if (!look.image || look.name === null || !card.isConnected) return false;
   const box = card.getBoundingClientRect();
   const longest = look.isCard ? 440 : 180;
-  const scale = Math.min(longest / Math.max(look.width, look.height), (innerWidth * 0.8) / look.width, (innerHeight * 0.6) / look.height);
+  const scale = Math.min(
+    longest / Math.max(look.width, look.height),
+    (innerWidth * 0.8) / look.width,
+    (innerHeight * 0.6) / look.height,
+  );
   const [width, height] = [look.width * scale, look.height * scale];
   const within = (/** @type {number} */ at, /** @type {number} */ most) => Math.max(EDGE, Math.min(at, most - EDGE));
   const fitsAbove = box.top > height + 2 * EDGE;
   const beside = box.right + width + 2 * EDGE < innerWidth ? box.right + EDGE : box.left - width - EDGE;
   const isBeside = !fitsAbove && beside > 0;
-  const top = isBeside ? box.top + (box.height - height) / 2 : box.top > innerHeight - box.bottom ? box.top - height - EDGE : box.bottom + EDGE;
+  const top = isBeside
+    ? box.top + (box.height - height) / 2
+    : box.top > innerHeight - box.bottom
+      ? box.top - height - EDGE
+      : box.bottom + EDGE;
   const left = isBeside ? beside : box.left + (box.width - width) / 2;
-  setLengths(closeup, { width, height, left: within(left, innerWidth - width), top: within(top, innerHeight - height) });
+  setLengths(closeup, {
+    width,
+    height,
+    left: within(left, innerWidth - width),
+    top: within(top, innerHeight - height),
+  });
   Object.assign(closeup, { src: image.src, className: look.shape, hidden: false });
   return true;
 }
@@ -88,7 +101,8 @@ export function listen(onTap, onEscape) {
     [wasLongPress, usesKeyboard] = [false, false];
     enlargeSoon(event, PRESS_MS);
   });
-  for (const type of ["pointerup", "pointercancel", "pointerleave", "focusout"]) felt.addEventListener(type, hideCloseup);
+  for (const type of ["pointerup", "pointercancel", "pointerleave", "focusout"])
+    felt.addEventListener(type, hideCloseup);
   felt.addEventListener("contextmenu", (event) => event.preventDefault());
   felt.addEventListener("click", ({ target, detail }) => (wasLongPress && detail > 0) || onTap(target));
   felt.addEventListener("focusin", ({ target }) => {

@@ -66,10 +66,18 @@ async function show(state) {
   const isSameTable = table !== null && shapeOf(table.game) === shapeOf(game);
   const view = (table = isSameTable && table ? table : new TableView(game));
   if (isSameTable && game.position === view.game.position + 1 && !document.hidden) {
-    if (!game.replay) showStatus({ prompt: byId("status").matches(".yours") ? "" : (byId("prompt").textContent ?? ""), detail: latestOf(game) });
+    if (!game.replay)
+      showStatus({
+        prompt: byId("status").matches(".yours") ? "" : (byId("prompt").textContent ?? ""),
+        detail: latestOf(game),
+      });
     await playPhases(view, game, pace, () => (newest?.game?.position ?? Infinity) > game.position + 1);
   }
-  glide(() => view.pieces(), isSameTable ? SETTLE_MS * Math.min(pace, 1) : 0, () => view.update(game));
+  glide(
+    () => view.pieces(),
+    isSameTable ? SETTLE_MS * Math.min(pace, 1) : 0,
+    () => view.update(game),
+  );
 }
 
 /**
@@ -85,20 +93,42 @@ function showCover({ game, setup }) {
   redraw(cover, [game && curtain], () => {
     if (!game) return [make("div", "sheet", make("p", "", say("waiting")))];
     if (curtain === null) return [];
-    const reveal = button("choice large", say("showMine"), () => send({ do: "reveal", position: shown?.game?.position }));
+    const reveal = button("choice large", say("showMine"), () =>
+      send({ do: "reveal", position: shown?.game?.position }),
+    );
     const heading = make("h2", "", say("passTo", game.players[curtain].name));
-    return [make("div", "sheet", icon("eye"), heading, make("p", "", say("noPeeking")), withAttributes(reveal, { "data-action": "reveal" }))];
+    return [
+      make(
+        "div",
+        "sheet",
+        icon("eye"),
+        heading,
+        make("p", "", say("noPeeking")),
+        withAttributes(reveal, { "data-action": "reveal" }),
+      ),
+    ];
   });
 }
 
 function showNotice() {
   const [notice, game] = [byId("notice"), shown?.game];
-  const word = connection !== "online" ? connection : shown?.isStale ? "stale" : shown?.hasRefused ? "refused" : game?.haveRulesChanged ? "rulesChanged" : null;
+  const word =
+    connection !== "online"
+      ? connection
+      : shown?.isStale
+        ? "stale"
+        : shown?.hasRefused
+          ? "refused"
+          : game?.haveRulesChanged
+            ? "rulesChanged"
+            : null;
   const mayDeal = word === "rulesChanged" && game?.mayDealAgain;
   notice.hidden = word === null;
   redraw(notice, [word, mayDeal], () => [
     word ? say(word) : "",
-    ...(mayDeal ? [button("quiet", say("newGame"), () => send({ do: "rematch", position: shown?.game?.position }))] : []),
+    ...(mayDeal
+      ? [button("quiet", say("newGame"), () => send({ do: "rematch", position: shown?.game?.position }))]
+      : []),
   ]);
 }
 

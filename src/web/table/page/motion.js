@@ -21,7 +21,10 @@ function find(pieces, pointedAt, face) {
 }
 
 /** @param {ZoneView} view */
-const whereIs = (view) => (view.element.hidden ? null : (view.pieces.findLast((piece) => piece.element.isConnected)?.card ?? view.area).getBoundingClientRect());
+const whereIs = (view) =>
+  view.element.hidden
+    ? null
+    : (view.pieces.findLast((piece) => piece.element.isConnected)?.card ?? view.area).getBoundingClientRect();
 
 /**
  * @param {TableView} table
@@ -35,7 +38,8 @@ function apply(table, motion, looks, atFirst) {
     const [face, landsAs] = [looks[motion.face ?? -1], looks[motion.landsAs ?? -1]];
     const piece = find(from.pieces, atFirst[motion.from][motion.index ?? -1], face) ?? (face && new Piece(face));
     if (!piece) return;
-    if (!piece.element.isConnected) piece.origin = whereIs(from) ?? table.seats[table.game.mover ?? 0].head.getBoundingClientRect();
+    if (!piece.element.isConnected)
+      piece.origin = whereIs(from) ?? table.seats[table.game.mover ?? 0].head.getBoundingClientRect();
     from.pieces = from.pieces.filter((other) => other !== piece);
     piece.slot = -1;
     if (landsAs) piece.turnTo(landsAs);
@@ -71,10 +75,14 @@ export async function playPhases(table, { phases, looks }, pace, isOvertaken) {
     const throws = motions.flatMap((motion) => (motion.kind === "throw" ? [motion.throw] : []));
     if (isOvertaken() || duration === 0) return;
     if (throws.length > 0) table.dice.roll(throws, duration);
-    glide(() => table.pieces(), Math.min(duration, LONGEST_GLIDE), () => {
-      motions.forEach((motion) => apply(table, motion, looks, atFirst));
-      table.arrange();
-    });
+    glide(
+      () => table.pieces(),
+      Math.min(duration, LONGEST_GLIDE),
+      () => {
+        motions.forEach((motion) => apply(table, motion, looks, atFirst));
+        table.arrange();
+      },
+    );
     await sleep(duration);
   }
 }

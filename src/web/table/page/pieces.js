@@ -11,15 +11,17 @@ const LARGEST = 90;
 
 /** @typedef {{width: number, height: number}} Size */
 /**
- * The picture's box, with the part of it that is not covered if that is less, and a turn in degrees.
- * @typedef {Size & {x: number, y: number, open?: Size, angle?: number}} Placement
+ * The picture's box, with the part of it that is not covered if that is less, and a turn in degrees. That part lies at the
+ * box's top left corner, unless it `isCentred`.
+ * @typedef {Size & {x: number, y: number, open?: Size, isCentred?: boolean, angle?: number}} Placement
  */
 
 /** @type {WeakMap<Element, Piece>} */
 const byElement = new WeakMap();
 
 /** @param {EventTarget | null} target */
-export const pieceAt = (target) => byElement.get((target instanceof Element && target.closest(".piece")) || document.body);
+export const pieceAt = (target) =>
+  byElement.get((target instanceof Element && target.closest(".piece")) || document.body);
 
 /** @param {Look} look */
 export const keyOf = (look) => [look.image, look.name, look.isBack, look.width, look.height].join();
@@ -52,14 +54,16 @@ export class Piece {
     this.look = look;
     byElement.set(this.element, this);
     // A phone may lose its network for a moment.
-    this.image.onerror = () => setTimeout(() => this.element.isConnected && this.image.setAttribute("src", this.image.src), 2000);
+    this.image.onerror = () =>
+      setTimeout(() => this.element.isConnected && this.image.setAttribute("src", this.image.src), 2000);
   }
 
   /** @param {Look} look */
   turnTo(look) {
     const isFlipped = look.isBack !== this.look.isBack && this.element.isConnected && !prefersCalm();
     this.look = look;
-    if (isFlipped) this.card.animate({ transform: ["rotateY(90deg) scale(1.2)", "none"] }, { duration: 320, easing: "ease-out" });
+    if (isFlipped)
+      this.card.animate({ transform: ["rotateY(90deg) scale(1.2)", "none"] }, { duration: 320, easing: "ease-out" });
   }
 
   /** What a screen reader says. */
@@ -73,12 +77,16 @@ export class Piece {
    * @param {Placement} placement
    * @param {number} count How many lie here, this one on top.
    */
-  place({ x, y, width, height, open = { width, height }, angle = 0 }, count) {
+  place({ x, y, width, height, open = { width, height }, isCentred = false, angle = 0 }, count) {
     const { image, name, shape, isBack } = this.look;
     this.count = count;
-    setLengths(this.element, { left: x, top: y, ...open, "--width": width, "--height": height });
+    const [dx, dy] = isCentred ? [(width - open.width) / 2, (height - open.height) / 2] : [0, 0];
+    setLengths(this.element, { left: x + dx, top: y + dy, ...open, "--width": width, "--height": height });
+    setLengths(this.card, { left: -dx, top: -dy });
     this.element.style.setProperty("--angle", `${angle}deg`);
-    this.card.className = ["card", shape, isBack && !image && "unprinted", count > 1 && "stacked"].filter(Boolean).join(" ");
+    this.card.className = ["card", shape, isBack && !image && "unprinted", count > 1 && "stacked"]
+      .filter(Boolean)
+      .join(" ");
     this.image.hidden = !image;
     withAttributes(this.image, { src: image && addressOf(image), alt: name ?? "" });
     setText(this.name, image || isBack ? "" : (name ?? ""));
@@ -102,7 +110,8 @@ export function glide(all, duration, change) {
   const before = new Map(shown().map((piece) => [piece, piece.card.getBoundingClientRect()]));
   change();
   const pieces = shown();
-  for (const piece of pieces) piece.card.getAnimations().forEach((animation) => animation.id === "glide" && animation.cancel());
+  for (const piece of pieces)
+    piece.card.getAnimations().forEach((animation) => animation.id === "glide" && animation.cancel());
   const after = pieces.map((piece) => piece.card.getBoundingClientRect());
   pieces.forEach((piece, index) => {
     const [from, to] = [piece.origin ?? before.get(piece), after[index]];

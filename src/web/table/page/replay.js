@@ -33,7 +33,12 @@ function run(runs) {
   clearTimeout(timer);
   const sign = runs ? "pause" : "play";
   const hadFocus = runner.contains(document.activeElement);
-  const toggle = button("choice round", say(sign), () => (run(!runs), isRunning && seek(now.step < now.steps ? now.step + 1 : 0)), sign);
+  const toggle = button(
+    "choice round",
+    say(sign),
+    () => (run(!runs), isRunning && seek(now.step < now.steps ? now.step + 1 : 0)),
+    sign,
+  );
   runner.replaceChildren(toggle);
   if (hadFocus) toggle.focus();
 }
@@ -50,12 +55,22 @@ export function replayControls(replay, pace) {
     const step = (/** @type {"first" | "previous" | "next" | "last"} */ sign, /** @type {() => number} */ to) =>
       button("quiet round", say(sign), () => jump(to()), sign);
     const next = step("next", () => now.step + 1);
-    controls = [step("first", () => 0), step("previous", () => now.step - 1), runner, next, step("last", () => now.steps), slider];
+    controls = [
+      step("first", () => 0),
+      step("previous", () => now.step - 1),
+      runner,
+      next,
+      step("last", () => now.steps),
+      slider,
+    ];
     if (replay.games.length > 1) controls.push(withAttributes(games, { "aria-label": say("game") }));
     run(false);
   }
   games.selectedIndex = replay.opened;
-  Object.assign(withAttributes(slider, { "aria-label": say("step") }), { max: String(replay.steps), value: String(replay.step) });
+  Object.assign(withAttributes(slider, { "aria-label": say("step") }), {
+    max: String(replay.steps),
+    value: String(replay.step),
+  });
   withAttributes(controls[3], { "data-action": replay.step < replay.steps ? "next" : null });
   clearTimeout(timer);
   if (isRunning && replay.step === replay.steps) run(false);

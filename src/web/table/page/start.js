@@ -19,7 +19,12 @@ let seats = null;
  */
 export function radios(legend, options, className = "") {
   const labels = options.map(({ content, isChosen, choose }) => {
-    const input = Object.assign(make("input", ""), { type: "radio", name: legend, checked: isChosen, onchange: choose });
+    const input = Object.assign(make("input", ""), {
+      type: "radio",
+      name: legend,
+      checked: isChosen,
+      onchange: choose,
+    });
     return make("label", "", input, ...content);
   });
   return make("fieldset", className, make("legend", "", legend), make("div", "options", ...labels));
@@ -51,8 +56,16 @@ function seatRows({ strategies, players: [fewest, most], seats: proposed }, chos
     });
     return radios(say("player", seat + 1), options, "occupants");
   });
-  const change = (/** @type {Icon} */ sign, /** @type {string} */ label, /** @type {boolean} */ disabled, /** @type {() => void} */ act) =>
-    Object.assign(button("quiet", label, () => (act(), onChange()), sign), { disabled });
+  const change = (
+    /** @type {Icon} */ sign,
+    /** @type {string} */ label,
+    /** @type {boolean} */ disabled,
+    /** @type {() => void} */ act,
+  ) =>
+    Object.assign(
+      button("quiet", label, () => (act(), onChange()), sign),
+      { disabled },
+    );
   const add = change("plus", say("addPlayer"), chosen.length >= most, () => chosen.push(chosen.at(-1) ?? "greedy"));
   const remove = change("minus", say("removePlayer"), chosen.length <= fewest, () => chosen.pop());
   return fewest < most ? [...rows, make("div", "actions", add, remove)] : rows;
@@ -68,10 +81,18 @@ export function showStart(state, setup) {
   while (chosen.length < players[0]) chosen.push("greedy");
   chosen.length = Math.min(chosen.length, players[1]);
   const prepare = (/** @type {object} */ change) =>
-    send({ do: "prepare", variants: variants.find((variant) => variant.isChosen)?.names ?? [], lang: state.lang, ...change });
+    send({
+      do: "prepare",
+      variants: variants.find((variant) => variant.isChosen)?.names ?? [],
+      lang: state.lang,
+      ...change,
+    });
   redraw(byId("cover"), [setup, chosen, state.title], () => {
     const versions = variants.map(({ names, label, mends, isChosen }) => ({
-      content: [make("span", "", capitalised(label) || say("standard")), ...(mends ? [make("small", "", `★ ${say("mends")}`)] : [])],
+      content: [
+        make("span", "", capitalised(label) || say("standard")),
+        ...(mends ? [make("small", "", `★ ${say("mends")}`)] : []),
+      ],
       isChosen,
       choose: () => prepare({ variants: names }),
     }));
@@ -81,7 +102,9 @@ export function showStart(state, setup) {
       choose: () => prepare({ lang }),
     }));
     const start = button("choice large", say("start"), () => send({ do: "start", seats: chosen }));
-    const sheet = make("div", "sheet start",
+    const sheet = make(
+      "div",
+      "sheet start",
       make("h2", "", state.title),
       make("h3", "", say("whoPlays")),
       ...seatRows(setup, chosen, () => showStart(state, setup)),

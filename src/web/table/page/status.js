@@ -42,11 +42,24 @@ export function statusOf(state, game, table, picked, { commit, pick }) {
   const command = (/** @type {{do: string, agrees?: boolean}} */ command) => () => send({ ...command, position });
   const [detail, name] = [latestOf(game), players[mover ?? 0].name];
   if (replay) {
-    const [buttons, fault] = [replayControls(replay, state.pace), replay.step >= replay.steps - Number(replay.fault !== null) && replay.fault];
-    return { prompt: result ? result.text || say("stuck") : say("step", `${replay.step} / ${replay.steps}`), detail: fault || detail, buttons };
+    const [buttons, fault] = [
+      replayControls(replay, state.pace),
+      replay.step >= replay.steps - Number(replay.fault !== null) && replay.fault,
+    ];
+    return {
+      prompt: result ? result.text || say("stuck") : say("step", `${replay.step} / ${replay.steps}`),
+      detail: fault || detail,
+      buttons,
+    };
   } else if (undo?.mayVote) {
-    const vote = (/** @type {boolean} */ agrees) => button(agrees ? "choice" : "quiet", say(agrees ? "agree" : "refuse"), command({ do: "vote", agrees }));
-    return { prompt: say("undoAsked", players[undo.by].name), detail, buttons: [vote(true), vote(false)], isYours: true };
+    const vote = (/** @type {boolean} */ agrees) =>
+      button(agrees ? "choice" : "quiet", say(agrees ? "agree" : "refuse"), command({ do: "vote", agrees }));
+    return {
+      prompt: say("undoAsked", players[undo.by].name),
+      detail,
+      buttons: [vote(true), vote(false)],
+      isYours: true,
+    };
   } else if (undo) {
     const cancel = you === undo.by ? [button("quiet", say("cancel"), command({ do: "vote", agrees: false }))] : [];
     return { prompt: say("undoWaits"), detail, buttons: cancel };
@@ -67,7 +80,12 @@ export function statusOf(state, game, table, picked, { commit, pick }) {
   if (game.mayThrow) {
     const act = () => commit({ do: "throw" });
     light(table.dice.element, "throw", say("throwDie"), act);
-    return { prompt, detail, buttons: [withAttributes(button("choice", say("throwDie"), act), { "data-action": "throw" })], isYours: true };
+    return {
+      prompt,
+      detail,
+      buttons: [withAttributes(button("choice", say("throwDie"), act), { "data-action": "throw" })],
+      isYours: true,
+    };
   }
   const offered = offer(table, game, picked, { act: (choice) => commit({ do: "act", choice }), pick });
   const advice = hint === "thinking" ? say("thinking") : hint === null ? null : say("tryThis", wordsOf(choices[hint]));

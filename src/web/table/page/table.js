@@ -21,7 +21,8 @@ const chips = (notes) => notes.map((note) => make("span", "note", note));
  * A table is built anew when this changes.
  * @param {Game} game
  */
-export const shapeOf = ({ deal, you, table }) => JSON.stringify([deal, you, table.zones.map((zone) => zone.spot?.board)]);
+export const shapeOf = ({ deal, you, table }) =>
+  JSON.stringify([deal, you, table.zones.map((zone) => zone.spot?.board)]);
 
 export class TableView {
   dice = new Dice();
@@ -39,7 +40,10 @@ export class TableView {
       /** @type {Look | null} */
       pawn: null,
     }));
-    const region = (/** @type {string} */ name) => ({ element: make("div", name), blocks: /** @type {Block[]} */ ([]) });
+    const region = (/** @type {string} */ name) => ({
+      element: make("div", name),
+      blocks: /** @type {Block[]} */ ([]),
+    });
     /** @type {Regions} */
     const regions = { others: region("others"), centre: region("centre"), mine: region("mine") };
     const fill = (/** @type {keyof Regions} */ name, /** @type {number | null} */ owner) => {
@@ -74,12 +78,14 @@ export class TableView {
     }
     // Boards first and hands last, so that your hand lies nearest to you.
     const rank = (/** @type {ZoneView[]} */ [{ zone }]) => (zone.spot ? 0 : zone.kind === "hand" ? 2 : 1);
-    return [...groups.values()].sort((a, b) => rank(a) - rank(b)).map((views) => {
-      const [{ spot, number, name }, looks] = [views[0].zone, () => this.game.looks];
-      if (spot) return board(views, () => looks()[this.game.table.boards[spot.board].look ?? 0]);
-      const size = () => this.pieceSize(name);
-      return number === null ? loneZone(views[0], size) : listOfZones(views, size);
-    });
+    return [...groups.values()]
+      .sort((a, b) => rank(a) - rank(b))
+      .map((views) => {
+        const [{ spot, number, name }, looks] = [views[0].zone, () => this.game.looks];
+        if (spot) return board(views, () => looks()[this.game.table.boards[spot.board].look ?? 0]);
+        const size = () => this.pieceSize(name);
+        return number === null ? loneZone(views[0], size) : listOfZones(views, size);
+      });
   }
 
   /**
@@ -131,9 +137,19 @@ export class TableView {
     panel.element.classList.toggle("winner", hasWon);
     withAttributes(panel.element, { "aria-label": name, "aria-current": seat === mover ? "true" : null });
     redraw(panel.head, [name, score, notes, hasWon, image], () => {
-      const face = image ? Object.assign(new Image(), { src: addressOf(image), alt: "" }) : icon(isBot ? "bot" : "person");
+      const face = image
+        ? Object.assign(new Image(), { src: addressOf(image), alt: "" })
+        : icon(isBot ? "bot" : "person");
       const role = seat === you ? say("you") : isBot ? say("bot") : "";
-      const points = score === undefined ? [] : [withAttributes(make("b", "score", String(+score.toFixed(2))), { role: "img", "aria-label": say("score", score) })];
+      const points =
+        score === undefined
+          ? []
+          : [
+              withAttributes(make("b", "score", String(+score.toFixed(2))), {
+                role: "img",
+                "aria-label": say("score", score),
+              }),
+            ];
       return [
         make("span", image ? "avatar" : "avatar plain", face, ...(hasWon ? [icon("crown")] : [])),
         make("h2", "", name, ...(role ? [make("small", "", ` ${role}`)] : [])),

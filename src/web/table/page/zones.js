@@ -59,9 +59,12 @@ export class ZoneView {
     const spare = new Map();
     const isSameLength = zone.pieces.length === this.pieces.length;
     const keepsPlaces = isSameLength && zone.kind === "spread";
-    for (const piece of this.pieces) spare.set(keyOf(piece.look), [...(spare.get(keyOf(piece.look)) ?? []), piece]);
-    const kept = zone.pieces.map((look, index) => (keepsPlaces ? this.pieces[index] : spare.get(keyOf(looks[look]))?.shift()));
-    const others = keepsPlaces ? [] : this.pieces.filter((piece) => !kept.includes(piece));
+    for (const piece of this.pieces)
+      if (!spare.get(keyOf(piece.look))?.push(piece)) spare.set(keyOf(piece.look), [piece]);
+    const kept = zone.pieces.map((look, index) =>
+      keepsPlaces ? this.pieces[index] : spare.get(keyOf(looks[look]))?.shift(),
+    );
+    const others = keepsPlaces ? [] : [...spare.values()].flat();
     this.pieces = zone.pieces.map((look, index) => {
       const piece = kept[index] ?? others.shift() ?? new Piece(looks[look]);
       piece.turnTo(looks[look]);
@@ -94,7 +97,10 @@ export class ZoneView {
   measure() {
     this.capacity = Math.max(this.capacity, this.stacks().length);
     for (const { width, height } of this.pieces.slice(-LONGEST_ROW).map((piece) => nominalSize(piece.look))) {
-      this.largest = { width: Math.max(width, this.largest?.width ?? 0), height: Math.max(height, this.largest?.height ?? 0) };
+      this.largest = {
+        width: Math.max(width, this.largest?.width ?? 0),
+        height: Math.max(height, this.largest?.height ?? 0),
+      };
     }
   }
 
@@ -125,7 +131,10 @@ export class ZoneView {
     const pitch = isApart ? height + GAP : height * 0.55;
     this.plan = { columns, mostInRow, rows, stride: loosest, pitch, isFan: kind === "hand" && !isSmall };
     this.cell = { width, height };
-    this.setRoom(Math.min(most, width + (columns - 1) * loosest), height + (rows - 1) * pitch + (this.plan.isFan ? height * 0.07 : 0));
+    this.setRoom(
+      Math.min(most, width + (columns - 1) * loosest),
+      height + (rows - 1) * pitch + (this.plan.isFan ? height * 0.07 : 0),
+    );
   }
 
   /**
@@ -143,7 +152,10 @@ export class ZoneView {
     const tops = stacks.map((stack) => stack[stack.length - 1]);
     const elements = [...tops.map((piece) => piece.element), this.target];
     for (const child of [...this.area.children]) if (!elements.some((element) => element === child)) child.remove();
-    elements.forEach((element, index) => this.area.children[index] === element || this.area.insertBefore(element, this.area.children[index] ?? null));
+    elements.forEach(
+      (element, index) =>
+        this.area.children[index] === element || this.area.insertBefore(element, this.area.children[index] ?? null),
+    );
     const placements = this.plan ? this.inRows(tops, this.plan) : this.inCell(tops);
     tops.forEach((piece, index) => piece.place(placements[index], stacks[index].length));
 
@@ -151,11 +163,17 @@ export class ZoneView {
     const count = this.pieces.length;
     this.element.className = `zone ${this.plan ? kind : "cell"}${count === 0 ? " empty" : ""}`;
     const isWorthSaying = this.plan !== null || count > 0;
-    withAttributes(this.area, { role: isWorthSaying ? "group" : null, "aria-label": isWorthSaying ? `${label}: ${count || say("empty")}` : null });
+    withAttributes(this.area, {
+      role: isWorthSaying ? "group" : null,
+      "aria-label": isWorthSaying ? `${label}: ${count || say("empty")}` : null,
+    });
     const isCounted = this.plan && kind !== "pile" && count > 1 && !this.isYours && (kind === "hand" || count > 6);
     const title = this.plan ? [isCounted ? `${name} · ${count}` : name] : [];
     this.area.dataset.number = number && !this.zone.spot && !this.zone.grid ? String(number) : "";
-    redraw(this.caption, [title, notes], () => [...title.map((text) => make("span", "", text)), ...notes.map((note) => make("span", "note", note))]);
+    redraw(this.caption, [title, notes], () => [
+      ...title.map((text) => make("span", "", text)),
+      ...notes.map((note) => make("span", "note", note)),
+    ]);
   }
 
   /**
@@ -187,7 +205,10 @@ export class ZoneView {
         y: (row + (plan.rows - rows) / 2) * pitch + (this.cell.height - height) / 2 + bend * bend * height * 0.06,
         width,
         height,
-        open: { width: column < filled - 1 ? Math.min(width, stride) : width, height: isCovered ? Math.min(height, pitch) : height },
+        open: {
+          width: column < filled - 1 ? Math.min(width, stride) : width,
+          height: isCovered ? Math.min(height, pitch) : height,
+        },
         angle: bend * 6,
       };
     });
@@ -204,7 +225,10 @@ export class ZoneView {
     const columns = cascades ? 1 : Math.ceil(Math.sqrt(pieces.length));
     const rows = cascades ? 1 : Math.ceil(pieces.length / columns);
     const part = { width: this.cell.width / columns, height: this.cell.height / rows };
-    const drop = cascades && pieces.length > 1 ? Math.min(part.height * 0.3, (this.room.height - part.height) / (pieces.length - 1)) : 0;
+    const drop =
+      cascades && pieces.length > 1
+        ? Math.min(part.height * 0.3, (this.room.height - part.height) / (pieces.length - 1))
+        : 0;
     return pieces.map(({ look }, index) => {
       const turns = spot?.turns ?? 0;
       const [across, down] = turns % 2 === 1 ? [look.height, look.width] : [look.width, look.height];
@@ -222,7 +246,11 @@ export class ZoneView {
         y: (row + 0.5) * part.height - height / 2 + index * drop,
         width,
         height,
-        open: { width: Math.min(width, turns % 2 === 1 ? width : part.width), height: isCovered ? drop : Math.min(height, turns % 2 === 1 ? height : part.height) },
+        open: {
+          width: Math.min(across * scale, part.width),
+          height: isCovered ? drop : Math.min(down * scale, part.height),
+        },
+        isCentred: !cascades,
         angle: turns * 90,
       };
     });

@@ -317,3 +317,14 @@ fn a_turn_with_no_choice_waits_for_its_throw() {
     }
     assert!(score.as_f64() >= Some(2.0));
 }
+
+#[test]
+fn a_script_with_apply_and_secrets_does_not_announce_its_actions() {
+    let folder = Folder::new();
+    let served = Served::start(&folder, "play starter --web --json --bots human,human");
+    let screens = Screen::all(&served);
+    let name = screens[0].turn()["choices"][0]["verb"].take();
+    let own = screens[0].tap(json!({"do": "act", "choice": 0}))["log"].take();
+    assert!(own[0].as_str().unwrap().contains(name.as_str().unwrap()), "{own}");
+    assert_eq!(screens[1].game()["log"], json!(["Player 1 chooses in secret."]));
+}

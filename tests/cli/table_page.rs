@@ -44,12 +44,13 @@ fn play_to_the_end(browser: &mut Browser) {
 
 #[test]
 fn the_built_in_games_are_played_to_their_ends_on_a_phone_and_a_laptop() {
+    let folder = Folder::new();
     for (args, size) in [
         ("reversi --set rules.size=4 --bots human,greedy", PHONE),
         ("build-your-house --set rules.turn_limit=9 --bots human,greedy,greedy --lang ru", PHONE),
         ("build-your-house --set rules.turn_limit=6 --bots human,human", LAPTOP),
     ] {
-        let Some((_served, mut browser)) = open(&Folder::new(), &format!("play {args} --web --seed 1"), size) else {
+        let Some((_served, mut browser)) = open(&folder, &format!("play {args} --web --seed 1"), size) else {
             return;
         };
         browser.wait_until("[...document.querySelectorAll('#layout img')].every((image) => image.naturalWidth > 0)");

@@ -72,9 +72,9 @@ impl Play {
         position: u64,
         room: Option<Sender<Message>>,
     ) -> Result<Play> {
-        let mut viewers: Vec<Viewer> =
-            (0..seats.len()).filter(|seat| seats[*seat].is_none()).map(Viewer::Seat).collect();
-        viewers.extend([Viewer::Table, Viewer::Referee]);
+        // What a script prints goes to whoever looks first, and may be about anything.
+        let mut viewers = vec![Viewer::Referee, Viewer::Table];
+        viewers.extend((0..seats.len()).filter(|seat| seats[*seat].is_none()).map(Viewer::Seat));
         let referee = Worker::new(dealt.clone(), heading.clone(), viewers)?;
         let (thinker, first) = (Worker::new(dealt.clone(), heading, Vec::new())?, referee.look(&[])?);
         thinker.prepare(seats.iter().flatten().filter(|_| room.is_some()).cloned().collect());

@@ -10,7 +10,7 @@ use super::step::{Log, Step};
 use crate::diag::{Code, Finding, Findings, Result};
 use crate::guard::{STACK_SIZE, guarded};
 use crate::playtest::{Bot, Record, Scratch};
-use crate::rules::{Engine, Match, Rng, Stream, Viewer, with_engine};
+use crate::rules::{Engine, Event, Match, Phrase, Rng, Stream, Viewer, with_engine};
 use crate::web::cannot_start;
 
 type Answer<T> = Box<dyn FnOnce(Result<T>) + Send>;
@@ -135,8 +135,17 @@ impl<'e, E: Engine> Position<'e, E> {
     }
 
     fn narrate(&mut self, edition: &Edition) {
+        let Match { engine, events, .. } = &self.current;
+        // Rules with secrets but no zones cannot say whether an action's name gives one away.
+        let secret_chooser = events.iter().find_map(|event| match event {
+            Event::Chose { seat, .. } if engine.hides() && self.current.places().is_empty() => Some(*seat),
+            _ => None,
+        });
         for log in &mut self.logs {
-            let news = self.current.narrate(log.viewer);
+            let news = match secret_chooser.filter(|seat| !log.viewer.sees_cards_of(*seat)) {
+                Some(seat) => vec![Phrase::ChoosesInSecret.with([self.current.seat(seat)])],
+                None => self.current.narrate(log.viewer),
+            };
             log.lines.extend(news.iter().map(|line| edition.wording.line(line).into()));
             log.news = news.len();
         }

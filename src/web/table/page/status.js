@@ -89,7 +89,7 @@ export function statusOf(state, game, table, picked, { commit, pick }) {
   }
   const offered = offer(table, game, picked, { act: (choice) => commit({ do: "act", choice }), pick });
   const advice = hint === "thinking" ? say("thinking") : hint === null ? null : say("tryThis", wordsOf(choices[hint]));
-  const guide = game.log.length === 0 && offered.buttons.length < choices.length ? say("tapGlow") : detail;
+  const guide = position === game.deal + 1 && offered.buttons.length < choices.length ? say("tapGlow") : detail;
   const verbs = [...new Set(choices.filter((choice) => choice.at).map((choice) => choice.verb))];
   const task = verbs.length > 0 && verbs.length <= 3 ? ` ${capitalised(verbs.join(" / "))}` : "";
   return {

@@ -119,7 +119,7 @@ export class ZoneView {
     const isReadable = isApart || this.isChosenFrom || (kind === "hand" && this.isYours);
     const closest = isApart ? width + GAP : isReadable ? Math.min(width, Math.max(width * 0.22, NARROWEST)) : 0;
     const isOpen = kind === "row" || this.pieces.some((piece) => !piece.look.isBack);
-    const overlapped = this.isYours || this.isChosenFrom ? (kind === "hand" ? 0.92 : 0.7) : isOpen ? 0.45 : 0.17;
+    const overlapped = this.isYours || this.isChosenFrom ? (kind === "hand" && count < 8 ? 0.92 : 0.62) : isOpen ? 0.45 : 0.17;
     const loosest = Math.max(closest, width * overlapped);
     // The ends of a fan lean outward.
     const lean = kind === "hand" && !isSmall ? Math.min(height * 0.06, (widest - width) / 2) : 0;

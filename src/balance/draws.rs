@@ -41,8 +41,15 @@ pub struct Draws {
     others: Vec<Vec<PieceId>>,
     /// Whose turn it is, once the setup is over.
     turn: Option<usize>,
-    /// By the zone that they came from, the heap as it was and the pieces that the setup has dealt to each seat.
-    hands: Vec<(usize, Vec<PieceId>, Vec<(usize, PieceId)>)>,
+    hands: Vec<Hands>,
+}
+
+/// What the setup has dealt from one zone, each piece with its seat, and the heap as it was before.
+#[derive(Clone)]
+struct Hands {
+    from: usize,
+    heap: Vec<PieceId>,
+    dealt: Vec<(usize, PieceId)>,
 }
 
 impl Draws {
@@ -112,7 +119,7 @@ impl Draws {
 
     /// A hand that the setup deals is one draw, so that holding a card is compared with not holding it.
     pub fn end_setup(&mut self, hear: &mut impl FnMut(Draw)) {
-        for (from, heap, mut dealt) in std::mem::take(&mut self.hands) {
+        for Hands { from, heap, mut dealt } in std::mem::take(&mut self.hands) {
             dealt.sort_unstable();
             for hand in dealt.chunk_by(|a, b| a.0 == b.0) {
                 let got: Vec<PieceId> = hand.iter().map(|(_, piece)| *piece).collect();
@@ -144,9 +151,9 @@ impl Draws {
             self.others[from].remove(index);
         } else if let Some(index) = position(heap, piece) {
             match (owner, self.turn) {
-                (Some(seat), None) => match self.hands.iter_mut().find(|(zone, ..)| *zone == from) {
-                    Some((.., dealt)) => dealt.push((seat, piece)),
-                    None => self.hands.push((from, heap.clone(), vec![(seat, piece)])),
+                (Some(seat), None) => match self.hands.iter_mut().find(|hands| hands.from == from) {
+                    Some(hands) => hands.dealt.push((seat, piece)),
+                    None => self.hands.push(Hands { from, heap: heap.clone(), dealt: vec![(seat, piece)] }),
                 },
                 (Some(seat), Some(_)) => hear(Draw { way: self.way(from, true), seat, got: &[piece], heap }),
                 (None, Some(turn)) if !is_hidden => {

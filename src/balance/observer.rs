@@ -156,7 +156,7 @@ impl Observer {
     fn note_uses(&mut self, events: &[Event]) {
         let (before, mut actions) = (self.uses.len(), 0);
         for event in events {
-            if let Event::Offered { choice, .. } | Event::Chose { choice, .. } = event {
+            if let Event::Offered { choice } | Event::Chose { choice, .. } = event {
                 let is_chosen = matches!(event, Event::Chose { .. });
                 actions += usize::from(!is_chosen);
                 self.uses.extend(card_of(choice).map(|row| (row, is_chosen)));

@@ -28,7 +28,6 @@ mod zone;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use columns::ColumnChoice;
 pub use component::{Component, ComponentKind, PieceId, Row, Shape};
 pub use engine::BuiltIn;
 pub use field::{BrokenCell, Field, Fields, parse_number, plain_name, same_name};
@@ -43,7 +42,7 @@ pub use rows::COUNT_NAMES;
 pub use rules::{EngineChoice, Rules};
 pub use source::{GameSource, Selection, Setting};
 pub use worksheets::deck_names;
-pub use zone::{Seen, Start, Zone, ZoneCount};
+pub use zone::{Seen, Zone, ZoneCount};
 
 use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files};

@@ -61,7 +61,6 @@ pub struct Zone {
     pub count: Option<ZoneCount>,
     /// The index of a board among the game's components.
     pub on: Option<usize>,
-    pub at: Location,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -196,7 +195,6 @@ fn read_zone<'a>(
         refill: None,
         count,
         on,
-        at: at.clone(),
     }
 }
 

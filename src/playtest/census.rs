@@ -163,7 +163,7 @@ impl Listener for Census {
     fn hear(&mut self, now: Moment, events: &[Event]) {
         for event in events {
             match *event {
-                Event::Offered { ref choice, .. } => {
+                Event::Offered { ref choice } => {
                     choice.option.piece().inspect(|piece| self.usage[piece.component][piece.row].is_offered = true);
                 }
                 Event::Moved { piece, from, to, .. } => self.shift(piece, from, to, now),

@@ -11,7 +11,6 @@ pub enum Event {
     Turn(usize),
     /// One for each action of a choice, just before `Chose`. The match adds these, and not the engine.
     Offered {
-        seat: usize,
         choice: Choice,
     },
     /// Everyone hears the verb, and only `known` the option.
@@ -38,9 +37,7 @@ pub enum Event {
         known: Seats,
     },
     /// A piece is turned to its other side, where it lies.
-    Flipped {
-        zone: usize,
-    },
+    Flipped,
     Shuffled {
         zone: usize,
     },

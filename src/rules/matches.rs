@@ -107,7 +107,7 @@ impl<'e, E: Engine> Match<'e, E> {
         self.events.clear();
         if !self.is_pause() {
             let choices = self.actions.iter().map(|action| self.engine.choice(&self.state, action, Viewer::Referee));
-            self.events.extend(choices.map(|choice| Event::Offered { seat: self.mover, choice }));
+            self.events.extend(choices.map(|choice| Event::Offered { choice }));
         }
         self.engine.apply_aloud(&mut self.state, &self.actions[index], &mut self.chance, &mut self.events)
     }

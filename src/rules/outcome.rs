@@ -25,10 +25,6 @@ impl Seats {
         self.0.count_ones() as usize
     }
 
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
     pub fn iter(self) -> impl Iterator<Item = usize> {
         let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
         rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)

@@ -130,7 +130,7 @@ impl<'a, 'input> Counter<'a, 'input> {
             ["stroke", "fill", "color", "marker", "font", "paint"].iter().any(|start| name.starts_with(start))
         };
         style.longest = values
-            .filter(|(name, _)| is_handed_down(*name))
+            .filter(|(name, _)| is_handed_down(name))
             .fold(parent.longest, |most, (_, value)| most.max(value.len()));
         style
     }

@@ -63,7 +63,8 @@ fn walk(value: &Value, depth: usize, enter: &dyn Fn(&Value) -> Result<bool, Erro
     spend(value.as_str().map_or(0, str::len))?;
     let kind = value.kind();
     let is_collection = matches!(kind, ValueKind::Seq | ValueKind::Map | ValueKind::Iterable);
-    if depth == 0 && !is_collection || !enter(value)? || !is_collection {
+    let is_entered = (depth > 0 || is_collection) && enter(value)?;
+    if !is_entered || !is_collection {
         return Ok(());
     } else if depth == DEEPEST {
         return Err(Error::new(ErrorKind::InvalidOperation, TOO_DEEP));

@@ -148,8 +148,11 @@ fn unfold(faces: usize, edge: f64, heading: f64) -> Vec<Flat> {
     flats
 }
 
+/// Its two ends, each with its corner of the solid.
+type Side = [(usize, Point); 2];
+
 /// The sides that no other face shares on the paper, in order round the net.
-fn rim(flats: &[Flat]) -> (Vec<[(usize, Point); 2]>, Vec<[Point; 2]>) {
+fn rim(flats: &[Flat]) -> (Vec<Side>, Vec<[Point; 2]>) {
     let sides: Vec<_> = flats.iter().flat_map(|flat| (0..flat.corners.len()).map(|side| flat.side(side))).collect();
     let meet = |a: (usize, Point), b: (usize, Point)| distance(a.1, b.1) < 1e-6;
     let is_hinge = |[from, to]: &[(usize, Point); 2]| sides.iter().any(|[a, b]| meet(*a, *to) && meet(*b, *from));

@@ -84,8 +84,6 @@ pub fn events<C: Cells>(game: &Reversi<C>, before: &Position<C>, action: Move, e
         let (to, flips) = (game.zone_of(action), game.flips(before, action.cell()));
         let moved = |Pieces { chips, .. }: &Pieces| Event::Moved { piece: chips[to], from: chips.len(), to, known };
         events.extend(game.pieces.as_ref().map(moved));
-        events.extend(
-            game.cells().enumerate().filter(|(_, cell)| flips.has(*cell)).map(|(zone, _)| Event::Flipped { zone }),
-        );
+        events.extend(game.cells().filter(|cell| flips.has(*cell)).map(|_| Event::Flipped));
     }
 }

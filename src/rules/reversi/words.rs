@@ -25,7 +25,7 @@ pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<Line> {
     })?;
     let Item::Zone(zone) = option else { return Some(Phrase::HasNoMove.with([mover])) };
     let cell = Term::Text(name::<C>(game.move_to(*zone)));
-    Some(match events.iter().filter(|event| matches!(event, Event::Flipped { .. })).count() {
+    Some(match events.iter().filter(|event| matches!(event, Event::Flipped)).count() {
         0 => Phrase::Plays.with([mover, cell]),
         turned => Phrase::PlaysAndTurns.with([mover, cell, Term::Count(turned, Phrase::Chips)]),
     })

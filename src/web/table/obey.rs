@@ -48,9 +48,9 @@ impl Room<'_> {
                 self.read(Selection { variants, lang, ..self.options.selection.clone() });
             }
             Command::Start { seats } if sets_up => {
-                let occupant =
-                    |name: &String| (name != HUMAN).then(|| name.parse().map_err(Finding::invalid)).transpose();
-                self.seats = seats.iter().map(occupant).collect::<std::result::Result<_, _>>()?;
+                let occupant = |name: &String| (name != HUMAN).then(|| name.parse()).transpose();
+                self.seats =
+                    seats.iter().map(occupant).collect::<std::result::Result<_, String>>().map_err(Finding::invalid)?;
                 self.deal()?;
             }
             Command::Rematch { position } if is_now(position) && self.may_deal_again(screen) => self.deal()?,

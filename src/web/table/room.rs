@@ -221,8 +221,9 @@ impl<'a> Room<'a> {
     pub fn deal(&mut self) -> Result<()> {
         let Edition { game, ruleset, strategies, .. } = &*self.edition;
         require_players(game, ruleset, self.seats.len())?;
-        let unknown = self.seats.iter().flatten().find_map(|bot| bot.require_known(strategies).err());
-        unknown.map_or(Ok(()), |why| Err(Finding::invalid(why).hint("choose another bot")))?;
+        if let Some(why) = self.seats.iter().flatten().find_map(|bot| bot.require_known(strategies).err()) {
+            return Err(Finding::invalid(why).hint("choose another bot").into());
+        }
         let names = self.seats.iter().map(|seat| seat.as_ref().map_or(HUMAN.into(), Bot::to_string)).collect();
         let heading = Record { number: self.deals, ..Record::heading(game, names, self.seed) };
         while self.secrets.len() <= self.seats.len() {

@@ -29,8 +29,12 @@ impl Worker {
     pub fn new(edition: Arc<Edition>, heading: Record, viewers: Vec<Viewer>) -> Result<Worker> {
         let (sender, jobs) = mpsc::channel();
         let work = move || {
-            let serve =
-                || with_engine!(&edition.ruleset, |engine| Ok(work(engine, &edition, &heading, &viewers, &jobs)));
+            let serve = || {
+                with_engine!(&edition.ruleset, |engine| {
+                    work(engine, &edition, &heading, &viewers, &jobs);
+                    Ok(())
+                })
+            };
             let outcome: Result<()> = serve();
             if let Err(faults) = outcome {
                 jobs.iter().for_each(|(_, job)| match job {

@@ -24,12 +24,15 @@ pub fn arrange(game: &Game, pieces: &[Piece], looks: &Looks) -> (Vec<Block>, Opt
     (boards.chain(common).chain(own).collect(), hand, seats)
 }
 
+/// A zone, and where it lies on its board.
+type Space = (Holder, [f64; 4]);
+
 struct Planner<'a> {
     game: &'a Game,
     pieces: &'a [Piece],
     /// The pieces that have no place yet.
     left: IndexMap<PieceId, Item>,
-    boards: Vec<(Item, Vec<(Holder, [f64; 4])>)>,
+    boards: Vec<(Item, Vec<Space>)>,
     common: Vec<Block>,
     /// By seat.
     own: Vec<Vec<Holder>>,

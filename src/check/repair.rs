@@ -113,7 +113,7 @@ pub fn find_repairs(game: &Game, ruleset: &Ruleset, played: &Played, cases: &mut
     let is_table = played.tables.iter().any(|table| !table.censuses.is_empty());
     let mut search =
         Search { game, played, is_table, known: cases.iter().map(|case| case.finding.code).collect(), work: 0 };
-    let is_slow = played.tables.iter().any(|table| table.games < 100);
+    let is_slow = played.work > BUDGET / 4 && played.tables.iter().any(|table| table.games < 100);
     // How a game that nobody can win plays is no guide to mending it.
     let tries_play = !is_slow && !search.known.contains(&Code::Unwinnable);
     let (variants, options): (Vec<_>, Vec<_>) = changes(game, ruleset.is_built_in())

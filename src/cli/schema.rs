@@ -67,6 +67,11 @@ mod tests {
     fn the_schema_has_exactly_the_words_that_the_reader_takes() {
         for (place, game) in TABLES {
             for (key, property) in properties(place) {
+                let game = match key.as_str() {
+                    "layout" => "[board.a]\nspaces = 4\ncells = [2, 2]\nKEY",
+                    "shape" => "[token.a]\nKEY",
+                    _ => game,
+                };
                 let read = |value: &Value| Game::from_text(&game.replace("KEY", &format!("{key} = {value}")), &[]);
                 let words = property["enum"].as_array().cloned().unwrap_or_default();
                 words.iter().for_each(|word| assert!(read(word).is_ok(), "{key} = {word}"));

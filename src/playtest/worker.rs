@@ -120,10 +120,18 @@ impl<'a, E: Engine> Worker<'a, E> {
             self.tally.work += self.view.zones().map(|pieces| 1 + 2 * pieces.len() as u64).sum::<u64>();
             listener.start(number, &current.events, &self.view);
         }
-        let (mut choices, mut forced, mut last_change) = (0, 0, 0);
+        let (mut choices, mut forced, mut last_change, mut turns_told) = (0, 0, 0, 0);
         let end = loop {
             if examines {
                 self.note_stranding(&current, number);
+            }
+            // The setup, or one step, may run through more than one turn.
+            if let Some(listener) = listener.as_mut().filter(|own| current.turns > turns_told && own.wants_scores()) {
+                if let Some(scores) = engine.scores(&current.state)? {
+                    (turns_told..current.turns)
+                        .for_each(|_| listener.turn_ends(&scores[..scores.len().min(agents.len())]));
+                }
+                turns_told = current.turns;
             }
             match current.end {
                 Some(end) => break end,
@@ -131,8 +139,7 @@ impl<'a, E: Engine> Worker<'a, E> {
                 None if examines => current.audit()?,
                 None => {}
             }
-            let (choice, turns) =
-                (|index: usize| engine.choice(&current.state, &current.actions[index], Viewer::Referee), current.turns);
+            let choice = |index: usize| engine.choice(&current.state, &current.actions[index], Viewer::Referee);
             let index =
                 match listener.as_mut().and_then(|own| own.overrule(current.mover, current.actions.len(), &choice)) {
                     Some(index) => index,
@@ -147,10 +154,6 @@ impl<'a, E: Engine> Worker<'a, E> {
             current.act(index)?;
             if let Some(listener) = &mut listener {
                 listener.hear(Moment { step: current.steps, game: number }, &current.events);
-                if current.turns > turns && listener.wants_scores() {
-                    let scores = engine.scores(&current.state)?;
-                    scores.inspect(|scores| listener.turn_ends(&scores[..scores.len().min(agents.len())]));
-                }
                 if current.events.iter().any(|event| matches!(event, Event::Moved { .. } | Event::Scored { .. })) {
                     last_change = current.steps;
                 }
@@ -164,7 +167,9 @@ impl<'a, E: Engine> Worker<'a, E> {
         // An audit tries a script's step over again, from a copy.
         let is_audited = examines && !ruleset.is_built_in() && !self.tally.is_table;
         let steps = u64::from(current.steps) * if is_audited { 3 } else { 1 } + self.scratch.imagined_steps;
-        self.tally.work += work_of(steps, !ruleset.is_built_in(), engine.work().saturating_sub(work_before));
+        // Much of a table script's time is the engine's, which moves the pieces and follows who knows them.
+        let weight = if self.tally.is_table { 3 } else { 1 };
+        self.tally.work += weight * work_of(steps, !ruleset.is_built_in(), engine.work().saturating_sub(work_before));
         self.tally.work += self.scratch.work;
         Ok(Some(end))
     }

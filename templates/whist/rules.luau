@@ -10,12 +10,11 @@ local function strength(game: Game, card: Piece): number
 end
 
 function rules.setup(game: Game)
-	local last
+	game.trumps = game.pile:top().suit
+	game.pile:shuffle()
 	for _, player in game.players do
-		last = game.pile:deal(player.hand, 13)
+		game.pile:deal(player.hand, 13)
 	end
-	last:show()
-	game.trumps = last.suit
 end
 
 -- A turn is one trick, and whoever takes it leads the next.

@@ -9,6 +9,7 @@ mod check;
 mod damaged;
 mod designs;
 mod editors;
+mod examples;
 mod export;
 mod game_file;
 mod limits;

@@ -48,8 +48,8 @@ fn one_line_puts_a_photo_on_the_cards_of_one_house() {
     let reprint = folder.run("build ours --changed-since out/ours.pdf").succeeds();
     assert!(reprint.stdout.contains("parts × 8)"), "{}", reprint.stdout);
 
-    folder.write("ours/game.toml", with("shoe = 'IMG_1.HEIC'"));
-    folder.run("build ours").fails_with(&["HEIC", "JPEG"]);
+    folder.write("ours/game.toml", with("shoe = 'IMG_1.avif'"));
+    folder.run("build ours").fails_with(&["IMG_1.avif", "JPEG"]);
 }
 
 #[test]

@@ -122,7 +122,12 @@ pub fn add_counters(environment: &mut Environment) {
 
 /// Makes each of Jinja's own filters and tests that reads or makes much pay for it.
 pub fn count_filters(environment: &mut Environment) {
-    static PLAIN: LazyLock<Environment> = LazyLock::new(Environment::new);
+    static PLAIN: LazyLock<Environment> = LazyLock::new(|| {
+        let mut plain = Environment::new();
+        // Or else a misspelt name would pass through a filter as nothing.
+        plain.set_undefined_behavior(minijinja::UndefinedBehavior::SemiStrict);
+        plain
+    });
     for name in ["safe", "lower", "upper", "title", "capitalize", "trim", "string", "split", "lines"] {
         environment.add_filter(name, move |values: Rest<Value>| {
             values.iter().try_for_each(charge)?;

@@ -25,6 +25,9 @@ const LARGEST_LOG: usize = 4 << 20;
 #[allow(clippy::vec_box)]
 type Spares = Rc<RefCell<Vec<Box<Play>>>>;
 
+/// What it costs to call a strategy under guard, as `Engine::work` counts.
+const RATING_WORK: u64 = 160;
+
 /// A table script as an engine.
 pub struct Runner<'a> {
     pub(super) table: &'a Table,
@@ -256,7 +259,7 @@ impl<'a> Runner<'a> {
             drop(play);
             let attempt = stack.run(4);
             world.strategist.set(None);
-            stack.host().count(10);
+            stack.host().count(RATING_WORK);
             attempt.and_then(|()| match stack.last() {
                 Value::Number(rating) if !rating.is_nan() => Ok(rating),
                 other => {

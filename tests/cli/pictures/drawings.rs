@@ -65,6 +65,14 @@ fn is_near(found: Rgb, expected: Rgb, by: u8) -> bool {
     found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= by)
 }
 
+/// A photo's noise leaves faint specks in deep shadow, on at most this share of the paper. A line would be darker.
+#[track_caller]
+fn assert_white(paper: impl Iterator<Item = Rgb>, share: f64) {
+    let paper: Vec<Rgb> = paper.collect();
+    let beyond = |by| paper.iter().filter(|pixel| !is_near(**pixel, [255; 3], by)).count();
+    assert!(beyond(12) as f64 <= share * paper.len() as f64 && beyond(64) == 0, "{} and {}", beyond(12), beyond(64));
+}
+
 #[test]
 fn a_kitchen_photo_gives_each_drawing_where_it_was_drawn_on_white() {
     const SPOTS: [[f64; 2]; 4] = [[0.1, 0.1], [0.9, 0.15], [0.5, 0.45], [0.85, 0.9]];
@@ -95,8 +103,7 @@ fn a_kitchen_photo_gives_each_drawing_where_it_was_drawn_on_white() {
             assert!((-6..6).any(|step| at(&drawing, 0.7 + f64::from(step) * 0.001, 0.6)[1] < 215), "seed {seed}");
             let is_bare =
                 |[x, y]: [f64; 2]| !(0.04..0.96).contains(&y) || (0.2..0.4).contains(&x) && y < 0.55 || x > 0.97;
-            let stains = pixels().filter(|(place, colour)| is_bare(*place) && !is_near(*colour, [255; 3], 12)).count();
-            assert!(stains < 200, "seed {seed}: {stains}");
+            assert_white(pixels().filter(|(place, _)| is_bare(*place)).map(|(_, colour)| colour), 0.02);
         }
     }
 }
@@ -174,8 +181,7 @@ fn a_house_is_drawn_whole_and_its_guides_leave_no_trace() {
     let found = folder.run("scan ours empty.png photo.jpg --json").succeeds().json();
     assert_eq!(names(&found["drawings"]), ["shoe"]);
     let house = folder.drawing(&found["drawings"][0]);
-    let stains = house.pixels().skip(house.len() / 3 / 4).filter(|pixel| !is_near(pixel.0, [255; 3], 12)).count();
-    assert!(stains < 300, "{stains}");
+    assert_white(house.pixels().skip(house.len() / 3 / 4).map(|pixel| pixel.0), 0.001);
     let after = String::from_utf8(folder.read("ours/game.toml")).unwrap();
     let changed: Vec<&str> = after.lines().zip(before.lines()).filter(|(a, b)| a != b).map(|(line, _)| line).collect();
     assert_eq!(changed, ["shoe = \"drawn/icon-shoe.jpg\""]);

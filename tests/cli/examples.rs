@@ -1,0 +1,20 @@
+//! The bundled table games.
+
+use crate::support::Folder;
+
+const GAMES: [&str; 7] =
+    ["crazy-eights", "snakes-and-ladders", "memory", "whist", "dragon-market", "tiny-town", "winter-pantry"];
+
+#[test]
+fn each_is_copied_with_a_short_script_prints_with_one_page_of_rules_and_plays_to_its_end() {
+    for game in GAMES {
+        let folder = Folder::new();
+        folder.run(&format!("new own --from {game}")).succeeds();
+        let script = String::from_utf8(folder.read(&format!("own/templates/{game}/rules.luau"))).unwrap();
+        assert!(script.lines().count() <= 100, "{game}");
+        let built = folder.run("build own").succeeds();
+        assert!(built.stdout.contains("the rulebook, 1 page.") && built.stderr.is_empty(), "{game}: {}", built.stderr);
+        let played = folder.run("simulate own --bots greedy --games 10 --json").succeeds().json();
+        assert!(played["runs"].as_array().unwrap().iter().all(|run| run["unfinished"] == 0), "{game}");
+    }
+}

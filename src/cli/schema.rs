@@ -68,7 +68,7 @@ mod tests {
         for (place, game) in TABLES {
             for (key, property) in properties(place) {
                 let game = match key.as_str() {
-                    "layout" => "[board.a]\nspaces = 4\ncells = [2, 2]\nKEY",
+                    "layout" => "[board.a]\nspaces = 4\nKEY",
                     "shape" => "[token.a]\nKEY",
                     _ => game,
                 };

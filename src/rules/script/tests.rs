@@ -217,7 +217,7 @@ fn endless_work_ends_wherever_it_hides() {
 #[test]
 fn runaway_memory_and_recursion_end() {
     for code in [
-        "local s = 'x' while true do s ..= s end",
+        "local s = ('x'):rep(3e6) while true do s ..= s .. s .. s .. s .. s .. s .. s .. s .. s end",
         "while true do pcall(string.rep, 'x', 3e8) end",
         "table.create(6e7)",
     ] {

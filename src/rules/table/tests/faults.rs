@@ -157,7 +157,7 @@ fn endless_work_ends() {
         ("game.pile:deal(game.pile, math.huge)", "never ends"),
         ("while true do game:say(('x'):rep(400)) end", "never ends"),
         ("player:pick('bid', table.create(2e6, 1))", "100000 actions"),
-        ("game.s = 'x' while true do game.s ..= game.s end", "256 MB"),
+        ("game.s = ('x'):rep(3e6) while true do game.s ..= game.s:rep(9) end", "256 MB"),
         ("local function f() game.pile:where(f) end f()", "too deep"),
     ];
     assert_faults(in_turn, "limit-exceeded", &cases);

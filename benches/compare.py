@@ -33,9 +33,9 @@ RACES = [
 # What is played, how many games, and with which arguments.
 SIMULATIONS = [
     ("Build Your House, `greedy`, 4 players", 100_000, "build-your-house --players 4 --bots greedy"),
-    ("The same as a state script", 2_000, "tests/games/scripted-house --players 4 --bots greedy"),
+    ("The same as a state machine", 2_000, "tests/games/scripted-house --players 4 --bots greedy"),
     ("Build Your House, `random`, 4 players", 50_000, "build-your-house --players 4 --bots random"),
-    ("The same as a state script", 2_000, "tests/games/scripted-house --players 4 --bots random"),
+    ("The same as a state machine", 2_000, "tests/games/scripted-house --players 4 --bots random"),
     ("Reversi, `greedy`", 100_000, "reversi --bots greedy"),
     ("Reversi, `mcts` against `greedy`", 40, "reversi --bots mcts,greedy"),
     ("Build Your House, `mcts` against `greedy`", 20, "build-your-house --players 2 --bots mcts,greedy"),

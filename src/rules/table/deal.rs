@@ -18,6 +18,10 @@ impl Deal {
         }
     }
 
+    pub fn is_true(&self) -> bool {
+        self.0.iter().all(|order| order.is_sorted())
+    }
+
     /// Any way, each as likely.
     pub fn set_fresh(&mut self, mixes: &[Mix], rng: &mut Rng) {
         self.set_true(mixes);

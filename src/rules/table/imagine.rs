@@ -182,6 +182,12 @@ impl Runner<'_> {
         if !take_up_question(copy.play.get_mut(), &source, Some((onlooker.seat, rng))) {
             return false;
         }
+        // What another player could choose among depends on the deal, and so does what the onlooker loses track of.
+        let remembered = copy.play.get_mut().knowledge(onlooker.seat, layout);
+        let differs = |piece| remembered.knows(piece) != knowledge.knows(piece);
+        if layout.pieces.numbers().any(differs) && !onlooker.deal.is_true() {
+            return false;
+        }
         let play = copy.play.borrow();
         let is_in_place = |piece: u32| {
             let spot = source.board.spots[piece];

@@ -149,7 +149,8 @@ impl Replay {
         // The rules may not offer the piece that the deal names. Then the next one that they do offer goes.
         let (before, after) = mix.pieces.split_at(deal.instead_of(index, mix, piece));
         let (other, pick) = after.iter().chain(before).find_map(|other| Some((*other, offered(*other)?)))?;
-        let swapped = (other != piece).then_some(self.stand_ins[piece]);
+        // A game that is itself a redeal may have changed two places here already.
+        let swapped = if other == piece { chosen.swapped } else { Some(piece) }.map(|piece| self.stand_ins[piece]);
         self.stand_ins.swap(piece as usize, other as usize);
         Some((pick, swapped))
     }

@@ -118,10 +118,18 @@ fn shown(path: &Path) -> String {
     FilePath::Disk(path.into()).to_string()
 }
 
-/// The file itself, or the photos in a folder.
+/// The files that a name such as `*.jpg` stands for, since no shell of Windows says. Any other name stands for itself.
+fn expanded(path: &Path) -> Vec<PathBuf> {
+    let options = glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
+    let pattern = path.to_str().filter(|_| !path.exists()).and_then(|name| glob::glob_with(name, options).ok());
+    let matches: Vec<PathBuf> = pattern.into_iter().flatten().flatten().collect();
+    if matches.is_empty() { vec![path.into()] } else { matches }
+}
+
+/// The files named, or the photos in a folder.
 fn photos_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
-        return Ok(vec![path.into()]);
+        return Ok(expanded(path));
     }
     let is_photo = |name: &String| match extension(name).as_str() {
         _ if name.starts_with('.') => false,

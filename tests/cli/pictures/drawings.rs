@@ -267,7 +267,8 @@ fn two_sheets_in_one_photo_and_a_scanner_s_pdf_are_read() {
 fn a_sheet_that_was_printed_by_a_release_scans() {
     let folder = Folder::with(&[("game.toml", include_str!("../../stored/drawing-sheet/game.toml"))]);
     folder.write("photo.jpg", include_bytes!("../../stored/drawing-sheet/photo.jpg"));
-    let found = folder.run("scan . photo.jpg --json").succeeds().json();
+    // As a shell of Windows passes it on.
+    let found = folder.run("scan . *.JPG --json").succeeds().json();
     assert_eq!(names(&found["drawings"]), ["Old Mill", "Pedlar", "coin"]);
     for (entry, colour) in found["drawings"].as_array().unwrap().iter().zip([RED, GREEN, BLUE]) {
         let drawing = folder.drawing(entry);

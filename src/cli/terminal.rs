@@ -101,8 +101,10 @@ fn draw(finding: &Finding) -> String {
 fn point_at<'a>(group: Group<'a>, at: &Location) -> Group<'a> {
     /// In characters. A line of a drawing may have millions.
     const LONGEST: usize = 1000;
-    let origin = Origin::path(harmless(&at.to_string()));
-    let (Some(number), Some((line, marked))) = (at.line(), at.excerpt()) else { return group.element(origin) };
+    let place = harmless(&at.to_string());
+    let (Some(number), Some((line, marked))) = (at.line(), at.excerpt()) else {
+        return group.element(Origin::path(place));
+    };
     let clean = |text: &str| harmless(&text.chars().take(LONGEST).collect::<String>());
     let snippet = |text: String| Snippet::source(text).line_start(number).fold(false);
     match marked.filter(|marked| line[..marked.start].chars().count() <= LONGEST) {
@@ -112,7 +114,7 @@ fn point_at<'a>(group: Group<'a>, at: &Location) -> Group<'a> {
             let marked = AnnotationKind::Primary.span(before.len()..before.len() + within.len());
             group.element(snippet(before + &within + &after).path(harmless(at.file())).annotation(marked))
         }
-        None => group.element(origin).element(snippet(clean(line)).annotations([])),
+        None => group.element(snippet(clean(line)).path(place).annotations([])),
     }
 }
 

@@ -16,6 +16,13 @@ fn a_finding_underlines_its_place_and_keeps_users_text_harmless() {
 }
 
 #[test]
+fn a_finding_on_a_whole_row_names_its_file_once() {
+    let folder = Folder::with(&[("cards.csv", "name,text\nImp,Gain 1 :no-such-icon:.")]);
+    let said = folder.run("build cards.csv").succeeds().stderr;
+    assert!(said.contains("--> cards.csv:2") && said.contains("2 | Imp,Gain") && !said.contains(":::"), "{said}");
+}
+
+#[test]
 fn build_names_older_pdfs_and_ends_with_the_print_dialogue() {
     let folder = Folder::new();
     folder.run("new .").succeeds();

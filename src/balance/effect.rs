@@ -21,7 +21,7 @@ const USEFUL: f64 = 0.2;
 /// How a player gets a card, each with its verb or the name of the zone that it comes from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Way {
-    /// Chosen from a zone that is not the player's own.
+    /// Chosen from a zone that is not the player's own, or from a hand that is passed on.
     Taken(Arc<str>),
     /// From a common pile.
     Dealt(Arc<str>),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::draws::Draws;
-use super::effect::{Effect, effects};
+use super::effect::{Effect, Sums, Way, effects};
 use super::observer::{Observations, Observer, Orders};
 use crate::diag::Result;
 use crate::playtest::{RowId, Series, Tally, Watch};
@@ -62,7 +62,17 @@ impl<'a> Experiment<'a> {
     }
 
     pub fn effects(&self, looks: usize) -> BTreeMap<RowId, Effect> {
-        effects(&self.seen.sums, looks, |row| self.uses(row)[1])
+        // In a draft a hand is only lent, so to choose one of its cards is to take it.
+        let is_drafted = |row: RowId| self.seen.next_offers.get(&row.0).is_some_and(|[kept, passed]| passed > kept);
+        let mut all = BTreeMap::<_, Sums>::new();
+        for ((row, way), sums) in &self.seen.sums {
+            let way = match way {
+                Way::Played(verb) if is_drafted(*row) => Way::Taken(verb.clone()),
+                _ => way.clone(),
+            };
+            all.entry((*row, way)).or_default().merge(sums);
+        }
+        effects(&all, looks, |row| self.uses(row)[1])
     }
 
     /// Each round at most doubles the games. A length in work also ends when there is `enough`.

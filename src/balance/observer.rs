@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::draws::{Draw, Draws, row_of};
 use super::effect::{Sums, Way};
 use super::lead::{Lead, leaders};
+use crate::game::PieceId;
 use crate::playtest::{Listener, Moment, RowId};
 use crate::rules::{Choice, End, Event, Item, Place, Rng, Seats, Stream, View};
 
@@ -48,6 +49,8 @@ pub struct Observations {
     /// The rest are of the games that bots played alone. The games in which a row was offered, and chosen.
     pub uses: BTreeMap<RowId, [u64; 2]>,
     pub card_choices: u64,
+    /// By component: how often a player's card that was not chosen was next offered to that player, and to another.
+    pub next_offers: BTreeMap<usize, [u64; 2]>,
     pub lead: Lead,
     pub has_rivals: bool,
 }
@@ -62,12 +65,21 @@ pub struct Observer {
     sums: HashMap<(RowId, usize), Sums>,
     seen: Observations,
     log: Log,
-    /// The rest are of the game that is being heard. Each row that was offered, and whether it was chosen.
-    uses: Vec<(RowId, bool)>,
+    /// The rest are of the game that is being heard.
+    uses: Vec<Use>,
     card_choices: usize,
     course: Vec<Seats>,
     next_overruled: usize,
     rng: Rng,
+}
+
+/// A piece that was offered, or chosen.
+#[derive(Clone, Copy)]
+struct Use {
+    piece: PieceId,
+    /// Of the zone that it lay in.
+    owner: Option<usize>,
+    is_chosen: bool,
 }
 
 /// A game's surprises, each with its row, the number of its way, and its seat.
@@ -100,6 +112,12 @@ fn card_of(choice: &Choice) -> Option<RowId> {
         .map(row_of)
 }
 
+fn add_counts<K: Ord>(all: &mut BTreeMap<K, [u64; 2]>, more: BTreeMap<K, [u64; 2]>) {
+    for (key, more) in more {
+        all.entry(key).or_default().iter_mut().zip(more).for_each(|(count, more)| *count += more);
+    }
+}
+
 impl Observer {
     pub fn new(draws: Draws, places: Vec<Place>) -> Observer {
         Observer {
@@ -124,9 +142,8 @@ impl Observer {
             all.sums.entry((row, self.log.ways[way].clone())).or_default().merge(&sums);
         }
         let seen = std::mem::take(&mut self.seen);
-        for (row, more) in seen.uses {
-            all.uses.entry(row).or_default().iter_mut().zip(more).for_each(|(games, more)| *games += more);
-        }
+        add_counts(&mut all.uses, seen.uses);
+        add_counts(&mut all.next_offers, seen.next_offers);
         all.card_choices += seen.card_choices;
         all.lead.merge(&seen.lead);
         all.has_rivals |= seen.has_rivals;
@@ -147,10 +164,14 @@ impl Observer {
         let surprise = |same: &[RowId]| {
             (same[0], f64::from(u8::from(card(&chosen) == Some(same[0]))) - same.len() as f64 / among.len() as f64)
         };
-        let is_own = matches!(first.option, Item::Piece { zone, .. } if self.places[zone].owner == Some(seat));
+        let is_own = self.owner(first) == Some(seat);
         let way = if is_own { Way::Played(first.verb.clone()) } else { Way::Taken(first.verb.clone()) };
         self.log.add(way, seat, rows.chunk_by(|a, b| a == b).map(surprise));
         chosen
+    }
+
+    fn owner(&self, choice: &Choice) -> Option<usize> {
+        if let Item::Piece { zone, .. } = choice.option { self.places[zone].owner } else { None }
     }
 
     fn note_uses(&mut self, events: &[Event]) {
@@ -159,7 +180,8 @@ impl Observer {
             if let Event::Offered { choice } | Event::Chose { choice, .. } = event {
                 let is_chosen = matches!(event, Event::Chose { .. });
                 actions += usize::from(!is_chosen);
-                self.uses.extend(card_of(choice).map(|row| (row, is_chosen)));
+                let (piece, owner) = (card_of(choice).and(choice.option.piece()), self.owner(choice));
+                self.uses.extend(piece.map(|piece| Use { piece, owner, is_chosen }));
             }
         }
         self.card_choices += usize::from(actions > 1 && self.uses.len() > before);
@@ -167,11 +189,17 @@ impl Observer {
 
     fn count_plain_game(&mut self, end: End) {
         let players = self.orders.usual.len();
-        self.uses.sort_unstable();
-        for uses in self.uses.chunk_by(|a, b| a.0 == b.0) {
-            let [offered, chosen] = self.seen.uses.entry(uses[0].0).or_default();
+        self.uses.sort_by_key(|one| one.piece);
+        for uses in self.uses.chunk_by(|a, b| row_of(a.piece) == row_of(b.piece)) {
+            let [offered, chosen] = self.seen.uses.entry(row_of(uses[0].piece)).or_default();
             *offered += 1;
-            *chosen += u64::from(uses[uses.len() - 1].1);
+            *chosen += u64::from(uses.iter().any(|one| one.is_chosen));
+            let next_offers = self.seen.next_offers.entry(uses[0].piece.component).or_default();
+            for (left, next) in uses.iter().zip(&uses[1..]).filter(|(a, b)| !a.is_chosen && !b.is_chosen) {
+                if left.piece == next.piece && left.owner.and(next.owner).is_some() {
+                    next_offers[usize::from(left.owner != next.owner)] += 1;
+                }
+            }
         }
         self.seen.card_choices += self.card_choices as u64;
         self.seen.lead.add_game(&self.course, end, players);

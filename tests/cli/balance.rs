@@ -87,6 +87,27 @@ fn a_chosen_card_is_measured_against_the_others_on_offer_whatever_the_bots_prefe
 }
 
 #[test]
+fn a_dead_card_shows_in_a_draft_though_someone_must_take_it_in_the_end() {
+    let script = "function rules.setup(game) for _, player in game.players do game.pile:deal(player.pack, 3) end end
+    function rules.turn(game)
+        for seat, card in game:pick_together('keep', function(player) return player.pack end) do
+            card:to(game.players[seat].hand)
+        end
+        local first, second = game.players[1].pack, game.players[2].pack
+        if #first == 0 then settle(game) end
+        first:deal(game.market, 3); second:deal(first, 3); game.market:deal(second, 3)
+    end
+    rules.bots = { greedy = function(game, player, verb, card) return card.power end }";
+    let zone = "[zone.pack]\neach = 'player'\nseen = 'owner'";
+    let folder = game(&(plain_cards(5) + "{ name = 'Mud', power = -25 }"), zone, &format!("{BY_POWER}{script}"));
+    let report = folder.run("balance . --json --skill random").succeeds().json();
+    // Left in a pack of three, it comes back to the same player. Left in a pack of two, it goes to the rival for good,
+    // which is worth 50 points. Those two moments weigh 2/9 and 1/4.
+    assert_effect(&report, "Mud", -0.5 * 9.0 / 17.0);
+    assert_eq!(findings(&report), ["dead-card Mud"]);
+}
+
+#[test]
 fn a_trophy_for_the_winner_has_no_effect_whether_chosen_or_picked_out_of_the_pile() {
     let chosen = "game.pile:deal(game.market, 4)
         local _, card = winner:choose { take = game.market:where(is_trophy), leave = true }";

@@ -222,11 +222,16 @@ impl<'e, E: Engine> Match<'e, E> {
             None => Phrase::Left.with([turns]),
         };
         // Every table script has scores, even one that keeps none.
-        let are_kept = |scores: &Vec<f64>| self.engine.rating() != Rating::Score || scores.iter().any(|s| *s != 0.0);
+        let is_table = self.engine.rating() == Rating::Score;
+        let are_kept = |scores: &Vec<f64>| !is_table || scores.iter().any(|s| *s != 0.0);
         let Some(scores) = self.engine.scores(&self.state)?.filter(are_kept) else {
             return Ok(Phrase::Sentence.with([standing.into()]));
         };
-        let scored = |(seat, score)| Phrase::Pair.with([self.seat(seat), Term::Number(score)]).into();
+        let score_of = |seat, score| match is_table {
+            true => Phrase::Bracketed.with([self.seat(seat), Term::Number(score)]),
+            false => Phrase::Pair.with([self.seat(seat), Term::Number(score)]),
+        };
+        let scored = |(seat, score)| score_of(seat, score).into();
         let scores = Term::List(scores.into_iter().take(self.players).enumerate().map(scored).collect());
         Ok(Phrase::WithScores.with([standing.into(), scores]))
     }

@@ -86,8 +86,10 @@ impl Trial {
 }
 
 pub fn assess(game: &Game, plan: &Plan, watch: Watch) -> Result<Assessment> {
-    let mut trials = Vec::new();
-    for settings in combinations(&plan.vary)?.into_iter().take_while(|_| !watch.is_stopped()) {
+    let (all, mut trials) = (combinations(&plan.vary)?, Vec::new());
+    // One that cannot be played is found before time is spent on the rest.
+    all.iter().try_for_each(|settings| plan.set_up(game, settings).map(drop))?;
+    for settings in all.into_iter().take_while(|_| !watch.is_stopped()) {
         trials.extend(measure(game, plan, settings, plan.seed, watch)?.map(|(trial, _)| trial));
     }
     Ok(Assessment { seed: plan.seed, trials, search: None, was_stopped: watch.is_stopped() })
@@ -102,7 +104,7 @@ pub fn measure(
     watch: Watch,
 ) -> Result<Option<(Trial, Vec<Vec<Agent>>)>> {
     let Setup { game, ruleset, tables } = plan.set_up(game, &settings)?;
-    let knows_pieces = ruleset.is_table() || ruleset.is_built_in();
+    let knows_pieces = ruleset.knows_pieces();
     let mut contenders: Vec<Bot> = ruleset.strategies()?.into_iter().map(Bot::Strategy).collect();
     contenders.push(if knows_pieces { Bot::Learnt(None) } else { Bot::Greedy });
     // A `learnt:N` at the table is the one to compare with.

@@ -1,6 +1,6 @@
 //! The course of the lead: how often it changes, and how well it foretells the winner.
 
-use crate::playtest::Estimate;
+use crate::playtest::{Estimate, ONE_LOOK};
 use crate::rules::{End, Seats};
 
 /// The game is looked at after each of so many equal parts of its turns, but the last.
@@ -55,7 +55,7 @@ impl Lead {
     pub fn changes(&self) -> Estimate {
         let games = self.games.max(1) as f64;
         let value = self.changes as f64 / games;
-        let reach = 1.96 * ((self.squared_changes as f64 / games - value * value).max(0.0) / games).sqrt();
+        let reach = ONE_LOOK * ((self.squared_changes as f64 / games - value * value).max(0.0) / games).sqrt();
         Estimate { value, low: (value - reach).max(0.0), high: value + reach }
     }
 

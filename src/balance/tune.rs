@@ -293,7 +293,7 @@ impl Searcher<'_> {
             let series = Series { game: &game, ruleset: &ruleset, agents: &agents, seed, examines: false };
             runs.extend(measure_cards(series, length, Watch::default())?);
         }
-        let knows_pieces = ruleset.is_table() || ruleset.is_built_in();
+        let knows_pieces = ruleset.knows_pieces();
         Ok((!runs.is_empty()).then_some(Trial { game, settings, knows_pieces, runs, findings: Vec::new() }))
     }
 }

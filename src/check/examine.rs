@@ -108,7 +108,7 @@ impl Examination<'_> {
         let mut run = Run::start(game, ruleset, &agents)?;
         run.play_to(run.affordable(FIRST_LOOK / shares).min(MOST_GAMES_AT_FIRST))?;
         // A script of the released kind has been audited enough, and plays several times as fast without.
-        run.series.examines = run.tally.is_table || ruleset.is_built_in();
+        run.series.examines = ruleset.knows_pieces();
         for _ in 1..MOST_LOOKS {
             let (games, misses) = (run.tally.games, run.concerns()?);
             let stays = |flaw: &Flaw| misses.iter().any(|concern| concern.is_sure && concern.flaw == *flaw);

@@ -42,7 +42,7 @@ impl Args {
         let assessment = self.playtest.play(
             ProgressBar::new_spinner().with_style(style.expect("a valid template")),
             |watch| match &self.tune[..] {
-                [] => plan.total_games(&game).and_then(|_| balance::assess(&game, &plan, watch)),
+                [] => balance::assess(&game, &plan, watch),
                 dials => balance::tune(&game, &plan, dials, watch),
             },
             |assessment: &Assessment| !assessment.trials.is_empty(),

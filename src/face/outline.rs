@@ -64,14 +64,16 @@ fn hexagon(size: Size, grow: f64) -> Option<Path> {
 pub fn contains(shape: Shape, size: Size, inset: f64, (x, y): (f64, f64)) -> bool {
     let (x, y) = ((x - size.width / 2.0).abs(), (y - size.height / 2.0).abs());
     let (half_width, half_height) = (size.width / 2.0 - inset, size.height / 2.0 - inset);
-    let (long, short) = (size.width.max(size.height), size.width.min(size.height));
-    let (along, across) = if size.width >= size.height { (x, y) } else { (y, x) };
-    let slope = hexagon_slope(long, short);
     x <= half_width
         && y <= half_height
         && match shape {
             Shape::Rectangle | Shape::Rounded => true,
             Shape::Circle => (x / half_width).hypot(y / half_height) <= 1.0,
-            Shape::Hexagon => (long / 2.0 - along) * slope.sin() - across * slope.cos() >= inset,
+            Shape::Hexagon => {
+                let (long, short) = (size.width.max(size.height), size.width.min(size.height));
+                let (along, across) = if size.width >= size.height { (x, y) } else { (y, x) };
+                let slope = hexagon_slope(long, short);
+                (long / 2.0 - along) * slope.sin() - across * slope.cos() >= inset
+            }
         }
 }

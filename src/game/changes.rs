@@ -40,11 +40,15 @@ pub fn first_values(fields: &Fields) -> String {
 }
 
 fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    text.split_whitespace().for_each(|word| line.extend([if line.is_empty() { "" } else { " " }, word]));
+    line
 }
 
 fn folded(name: &str) -> String {
-    one_line(name).nfc().flat_map(char::to_lowercase).collect()
+    let mut line = one_line(name);
+    line.make_ascii_lowercase();
+    if line.is_ascii() { line } else { line.nfc().flat_map(char::to_lowercase).collect() }
 }
 
 /// The rows of one component, in order, by what they can be called.

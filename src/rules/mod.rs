@@ -150,6 +150,11 @@ impl Ruleset {
         matches!(self, Ruleset::Table(_))
     }
 
+    /// Whether the engine knows where the pieces lie, as all do but a state machine.
+    pub fn knows_pieces(&self) -> bool {
+        !matches!(self, Ruleset::Script(_))
+    }
+
     pub fn is_built_in(&self) -> bool {
         matches!(self, Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_))
     }

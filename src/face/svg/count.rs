@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use roxmltree::{Document, Node, NodeId};
 use svgtypes::{FilterValue, FilterValueListParser, FuncIRI, IRI, Paint, PathParser, PathSegment};
 
+use super::frame::end_of;
 use super::sheet::{Sheet, style_texts};
 use super::survey::{ELEMENT_LIMIT, NESTING_LIMIT, SVG, is_known, nested_too_deep, too_many_elements};
 use crate::diag::Result;
@@ -237,21 +238,11 @@ fn vertices(shape: Node, has_markers: bool) -> usize {
         "path" => {
             let (mut total, mut farthest) = (0usize, 0.0f64);
             for segment in PathParser::from(text("d")).map_while(|segment| segment.ok()) {
-                use PathSegment::*;
-                farthest += match segment {
-                    HorizontalLineTo { x: along, .. } | VerticalLineTo { y: along, .. } => along.abs(),
-                    MoveTo { x, y, .. }
-                    | LineTo { x, y, .. }
-                    | CurveTo { x, y, .. }
-                    | SmoothCurveTo { x, y, .. }
-                    | Quadratic { x, y, .. }
-                    | SmoothQuadratic { x, y, .. }
-                    | EllipticalArc { x, y, .. } => x.hypot(y),
-                    ClosePath { .. } => 0.0,
-                };
+                let [x, y] = end_of(segment).map(|stated| stated.unwrap_or(0.0));
+                farthest += x.hypot(y);
                 total = total.saturating_add(match segment {
                     // Radii that are too small for the arc are enlarged.
-                    EllipticalArc { rx, ry, .. } => {
+                    PathSegment::EllipticalArc { rx, ry, .. } => {
                         let (long, short) = (rx.abs().max(ry.abs()), rx.abs().min(ry.abs()).max(1e-5));
                         curves(long * (farthest / short).max(1.0))
                     }

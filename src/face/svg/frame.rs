@@ -64,21 +64,12 @@ fn box_around(shape: Element) -> Option<Rect> {
         "path" => {
             let (mut start, mut last) = ((0.0, 0.0), (0.0, 0.0));
             let end = |segment: PathSegment| {
-                use PathSegment::*;
                 let (from_x, from_y) = if segment.is_abs() { (0.0, 0.0) } else { last };
-                last = match segment {
-                    HorizontalLineTo { x, .. } => (from_x + x, last.1),
-                    VerticalLineTo { y, .. } => (last.0, from_y + y),
-                    MoveTo { x, y, .. }
-                    | LineTo { x, y, .. }
-                    | CurveTo { x, y, .. }
-                    | SmoothCurveTo { x, y, .. }
-                    | Quadratic { x, y, .. }
-                    | SmoothQuadratic { x, y, .. }
-                    | EllipticalArc { x, y, .. } => (from_x + x, from_y + y),
-                    ClosePath { .. } => start,
+                last = match end_of(segment) {
+                    [None, None] => start,
+                    [x, y] => (x.map_or(last.0, |x| from_x + x), y.map_or(last.1, |y| from_y + y)),
                 };
-                start = if matches!(segment, MoveTo { .. }) { last } else { start };
+                start = if matches!(segment, PathSegment::MoveTo { .. }) { last } else { start };
                 last
             };
             PathParser::from(shape.attribute("d")?).map_while(|segment| segment.ok()).take(1000).map(end).collect()
@@ -86,4 +77,21 @@ fn box_around(shape: Element) -> Option<Rect> {
         _ => PointsParser::from(shape.attribute("points")?).take(1000).collect(),
     };
     union(points.into_iter().map(|(x, y)| rect(x, y, 0.0, 0.0)))
+}
+
+/// The x and y at which a segment ends, as far as it states them.
+pub fn end_of(segment: PathSegment) -> [Option<f64>; 2] {
+    use PathSegment::*;
+    match segment {
+        HorizontalLineTo { x, .. } => [Some(x), None],
+        VerticalLineTo { y, .. } => [None, Some(y)],
+        MoveTo { x, y, .. }
+        | LineTo { x, y, .. }
+        | CurveTo { x, y, .. }
+        | SmoothCurveTo { x, y, .. }
+        | Quadratic { x, y, .. }
+        | SmoothQuadratic { x, y, .. }
+        | EllipticalArc { x, y, .. } => [Some(x), Some(y)],
+        ClosePath { .. } => [None, None],
+    }
 }

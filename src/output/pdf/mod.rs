@@ -57,7 +57,7 @@ impl Document {
 /// Whether gamepress wrote this PDF.
 pub fn is_ours(bytes: &[u8]) -> bool {
     let mark = format!("/Producer({PRODUCER})");
-    bytes.starts_with(b"%PDF") && bytes.windows(mark.len()).rev().any(|window| window == mark.as_bytes())
+    bytes.starts_with(b"%PDF") && memchr::memmem::find(bytes, mark.as_bytes()).is_some()
 }
 
 /// The note that a PDF of ours carries.

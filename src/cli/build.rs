@@ -77,9 +77,9 @@ impl Args {
 
         // The note lists all that its reader will then hold of these rows, so a reprint can be the next baseline.
         instructions::printed(&stacks).for_each(|piece| held[piece] += 1);
-        self.write(&game, &pieces, &stacks, rulebook, &PrintedCopies::of(&reprint::looks(&game, &pieces), held))?;
+        self.write(&game, &pieces, stacks, rulebook, &PrintedCopies::of(&reprint::looks(&game, &pieces), held))?;
         // Freeing thousands of scenes one by one would only delay the exit.
-        std::mem::forget((game, pieces, stacks));
+        std::mem::forget((game, pieces));
         Ok(ExitCode::SUCCESS)
     }
 
@@ -87,20 +87,20 @@ impl Args {
         &self,
         game: &Game,
         pieces: &[Piece],
-        stacks: &[Stack],
+        stacks: Vec<Stack>,
         rules: Option<Document>,
         printed: &PrintedCopies,
     ) -> Result<()> {
         let stem = self.sheets_stem(&game.stem());
-        let painter = SheetPainter::new(game, pieces, stacks);
+        let painter = SheetPainter::new(game, pieces, &stacks);
         let (mut documents, mut summary, mut settings): (Vec<(PathBuf, Document)>, _, _) =
             (Vec::new(), Vec::new(), Vec::new());
         for stack in stacks {
             let named =
                 |(ending, document)| (self.path(&stem, ending), Document { note: printed.to_note(), ..document });
-            let files: Vec<_> = painter.documents(stack).into_iter().map(named).collect();
+            let files: Vec<_> = painter.documents(&stack).into_iter().map(named).collect();
             let paths: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
-            summary.push(instructions::for_stack(game, pieces, stack, &paths));
+            summary.push(instructions::for_stack(game, pieces, &stack, &paths));
             settings.extend(paths.first().map(|path| (path.to_path_buf(), stack.sides)));
             documents.extend(files);
         }

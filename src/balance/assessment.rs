@@ -20,7 +20,7 @@ use crate::playtest::{
 const PRECISION: f64 = 0.03;
 const FEWEST_GAMES: u64 = 4_000;
 /// The work for the cards, the strategies, the skill and the hints, at all numbers of players together.
-const FOR_CARDS: u64 = 10 * SECOND;
+const FOR_CARDS: u64 = 8 * SECOND;
 const FOR_STRATEGIES: u64 = 2 * SECOND;
 const FOR_SKILL: u64 = SECOND / 2;
 const FOR_HINTS: u64 = 8 * SECOND;

@@ -25,7 +25,7 @@ pub struct Suspect<'a> {
 /// "+31.0 points (+28.0 to +34.0)"
 pub fn in_points(change: Estimate) -> String {
     let [value, low, high] = [change.value, change.low, change.high].map(signed_points);
-    format!("{value} points ({low} to {high})")
+    format!("{value} point{} ({low} to {high})", if value[1..] == *"1" { "" } else { "s" })
 }
 
 pub fn signed_points(change: f64) -> String {

@@ -11,7 +11,7 @@ pub const SEED: u64 = 1;
 /// Budgets are in `Tally::work`, not in time, so that every machine gives the same findings. This is about ten seconds.
 pub const BUDGET: u64 = 300_000_000;
 /// The share of its usual training that `learnt` gets.
-const TRAINING_PER_CENT: u64 = 60;
+const TRAINING_PER_CENT: u64 = 50;
 /// The work of the first look, at all numbers of players together, and its games for each.
 const FIRST_LOOK: u64 = 3_000_000;
 const FEWEST_GAMES: u64 = 20;

@@ -1,6 +1,6 @@
 //! What many games came to. All are counts, so the order in which threads add them up changes nothing.
 
-use crate::rules::{End, Outcome, Summary};
+use crate::rules::{End, Outcome, Ruleset, Summary};
 
 /// A script may have kinds of action without end, so only the first in the alphabet are counted.
 const MOST_KINDS: usize = 64;
@@ -149,8 +149,10 @@ pub fn keep_sooner<T: Copy + Ord>(soonest: &mut Option<T>, other: Option<T>) {
 }
 
 /// Steps and `Engine::work` as `Tally::work`.
-pub fn work_of(steps: u64, is_script: bool, script_work: u64) -> u64 {
+pub fn work_of(ruleset: &Ruleset, steps: u64, script_work: u64) -> u64 {
     const SCRIPT_STEP: u64 = 20;
     const SCRIPT_WORK_A_STEP: u64 = 6;
-    steps * if is_script { SCRIPT_STEP } else { 1 } + script_work / SCRIPT_WORK_A_STEP
+    // Much of a table script's time is the engine's, which moves the pieces and follows who knows them.
+    let weight = if ruleset.is_table() { 3 } else { 1 };
+    if ruleset.is_built_in() { steps } else { weight * (steps * SCRIPT_STEP + script_work / SCRIPT_WORK_A_STEP) }
 }

@@ -13,7 +13,7 @@ use crate::rules::{Choice, End, Engine, Event, Match, Rng, Stream, View, Viewer}
 
 const LONGEST_WITNESS: usize = 100_000;
 /// What looking for a deadlock is reckoned to cost, where there is none and where there is one.
-const PROBE_STEPS: [u64; 2] = [100, 2500];
+const PROBE_WORK: [u64; 2] = [2_000, 50_000];
 
 /// Hears all that happens in some of a series' games.
 pub trait Listener: Send {
@@ -167,10 +167,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         // An audit tries a script's step over again, from a copy.
         let is_audited = examines && !ruleset.is_built_in() && !self.tally.is_table;
         let steps = u64::from(current.steps) * if is_audited { 3 } else { 1 } + self.scratch.imagined_steps;
-        // Much of a table script's time is the engine's, which moves the pieces and follows who knows them.
-        let weight = if self.tally.is_table { 3 } else { 1 };
-        self.tally.work += weight * work_of(steps, !ruleset.is_built_in(), engine.work().saturating_sub(work_before));
-        self.tally.work += self.scratch.work;
+        self.tally.work += work_of(ruleset, steps, engine.work().saturating_sub(work_before)) + self.scratch.work;
         Ok(Some(end))
     }
 
@@ -187,7 +184,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         tally.stranded += u64::from(current.stranded().next().is_some());
         let is_deadlocked = current.is_deadlocked();
         if tally.is_table && end == End::Unfinished {
-            tally.work += work_of(PROBE_STEPS[usize::from(is_deadlocked)], true, 0);
+            tally.work += PROBE_WORK[usize::from(is_deadlocked)];
         }
         if is_deadlocked {
             tally.deadlocked += 1;

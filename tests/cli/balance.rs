@@ -88,14 +88,21 @@ fn a_chosen_card_is_measured_against_the_others_on_offer_whatever_the_bots_prefe
 
 #[test]
 fn a_dead_card_shows_in_a_draft_though_someone_must_take_it_in_the_end() {
-    let script = "function rules.setup(game) for _, player in game.players do game.pile:deal(player.pack, 3) end end
+    let script = "local function pass(game)
+        local first, second = game.players[1].pack, game.players[2].pack
+        first:deal(game.market, 3); second:deal(first, 3); game.market:deal(second, 3)
+    end
+    function rules.setup(game)
+        for _, player in game.players do game.pile:deal(player.pack, 3) end
+        -- So that the deal itself has no effect.
+        if game:roll(2) == 1 then pass(game) end
+    end
     function rules.turn(game)
         for seat, card in game:pick_together('keep', function(player) return player.pack end) do
             card:to(game.players[seat].hand)
         end
-        local first, second = game.players[1].pack, game.players[2].pack
-        if #first == 0 then settle(game) end
-        first:deal(game.market, 3); second:deal(first, 3); game.market:deal(second, 3)
+        if #game.players[1].pack == 0 then settle(game) end
+        pass(game)
     end
     rules.bots = { greedy = function(game, player, verb, card) return card.power end }";
     let zone = "[zone.pack]\neach = 'player'\nseen = 'owner'";

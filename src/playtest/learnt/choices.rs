@@ -20,6 +20,8 @@ pub struct Offer<'a> {
     ranges: [[f32; 2]; MOST_NUMBERS + 1],
     /// The mover's own zones and the common ones, where they show a piece.
     zones: [Option<usize>; MOST_ZONES],
+    /// The known pieces in lists of zones, such as a board or a spread of cards, if any choice is of a piece.
+    laid_out: Vec<PieceView>,
 }
 
 impl<'a> Offer<'a> {
@@ -42,7 +44,12 @@ impl<'a> Offer<'a> {
             is_near && pieces.iter().any(|piece| piece.known().is_some()) && place.name != Place::BOX
         };
         let mut zones = encoder.places.iter().zip(view.zones()).enumerate().filter(|(_, zone)| is_of_interest(*zone));
-        Offer { encoder, view, seat, ranges, zones: std::array::from_fn(|_| zones.next().map(|(zone, _)| zone)) }
+        let zones = std::array::from_fn(|_| zones.next().map(|(zone, _)| zone));
+        let offers_pieces = view.choices.iter().any(|choice| choice.option.piece().is_some());
+        let listed =
+            encoder.places.iter().zip(view.zones()).filter(|(place, _)| offers_pieces && place.number.is_some());
+        let known = listed.flat_map(|(_, pieces)| pieces).filter(|piece| piece.known().is_some());
+        Offer { encoder, view, seat, ranges, zones, laid_out: known.copied().take(MOST_PIECES).collect() }
     }
 
     pub fn describe(&self, choice: &Choice, group: &mut Group) {
@@ -147,31 +154,42 @@ impl<'a> Offer<'a> {
         }
         for zone in self.zones.into_iter().flatten() {
             let (pieces, key) = (view.zone(zone), key.and(encoder.zone(seat, zone)));
-            // For each kind, how many other pieces share it: those face up, and those that are only remembered.
-            let mut alike = [[0; 2]; MOST_KINDS];
-            // And how many have that word in another field, as when one card scores for a type of others.
-            let mut named = [0; MOST_KINDS];
-            for other in pieces.iter().rev().take(MOST_PIECES).filter(|other| **other != itself) {
-                let Some(id) = other.known() else { continue };
-                let is_remembered = usize::from(matches!(other, PieceView::Remembered(_)));
-                for (place, kind) in all.get(id).kinds.iter().enumerate() {
-                    alike[place][is_remembered] += usize::from(kind.is_some() && *kind == own.kinds[place]);
-                    for own_place in (0..all.words).filter(|own_place| *own_place != place && place < all.words) {
-                        named[own_place] += usize::from(kind.is_some() && *kind == own.kinds[own_place]);
-                    }
-                }
-            }
-            for (name, [seen, remembered]) in all.kinds.iter().zip(alike).filter(|(_, alike)| *alike != [0, 0]) {
-                group.flag(key.and(*name).at(seen.min(4)).at(remembered.min(2)));
-            }
-            for (name, count) in all.kinds.iter().zip(named).filter(|(_, count)| *count > 0) {
-                let key = key.and(*name).and(const { Key::of("named") });
-                group.amount(key, count as f32);
-                group.amount(key.and(own.row), count as f32);
-            }
+            self.among(key, own, itself, pieces, group);
             if encoder.places[zone].owner.is_none() && !pieces.contains(&itself) {
                 self.against(key, own, pieces, group);
             }
+        }
+        if !self.laid_out.is_empty() {
+            let key = key.and(const { Key::of("laid out") });
+            self.among(key, own, itself, &self.laid_out, group);
+        }
+    }
+
+    /// What a piece has in common with some others.
+    fn among(&self, key: Key, own: &Traits, itself: PieceView, pieces: &[PieceView], group: &mut Group) {
+        let all = &self.encoder.traits;
+        // For each kind, how many other pieces share it: those face up, and those that are only remembered.
+        let mut alike = [[0; 2]; MOST_KINDS];
+        // And how many have that word in another field, as when one card scores for a type of others.
+        let mut named = [0; MOST_KINDS];
+        for other in pieces.iter().rev().take(MOST_PIECES).filter(|other| **other != itself) {
+            let Some(other_traits) = other.known().map(|id| all.get(id)) else { continue };
+            let is_remembered = usize::from(matches!(other, PieceView::Remembered(_)));
+            for (place, kind) in other_traits.kinds.iter().enumerate().filter(|(_, kind)| kind.is_some()) {
+                alike[place][is_remembered] += usize::from(*kind == own.kinds[place]);
+                if all.has_shared_words && place < all.words {
+                    (0..all.words)
+                        .for_each(|mine| named[mine] += usize::from(mine != place && *kind == own.kinds[mine]));
+                }
+            }
+        }
+        for (name, [seen, remembered]) in all.kinds.iter().zip(alike).filter(|(_, alike)| *alike != [0, 0]) {
+            group.flag(key.and(*name).at(seen.min(4)).at(remembered.min(2)));
+        }
+        for (name, count) in all.kinds.iter().zip(named).filter(|(_, count)| *count > 0) {
+            let key = key.and(*name).and(const { Key::of("named") });
+            group.amount(key, count as f32);
+            group.amount(key.and(own.row), count as f32);
         }
     }
 

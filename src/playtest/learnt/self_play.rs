@@ -7,7 +7,7 @@ use crate::diag::{Findings, Result};
 use crate::game::Game;
 use crate::playtest::record::Record;
 use crate::playtest::tally::work_of;
-use crate::rules::{Engine, Match, Rng, Stream, View, Viewer};
+use crate::rules::{Engine, Match, Rng, Ruleset, Stream, View, Viewer};
 
 /// How much of a choice's credit comes from what follows the seat's next choice.
 const LAMBDA: f32 = 0.9;
@@ -18,6 +18,8 @@ const STRANGERS: u64 = 4;
 /// A game is left off here, which bounds its memory.
 const MOST_FEATURES: usize = 2_000_000;
 const MOST_STEPS: u32 = 20_000;
+/// Learning from a feature takes this many times as long as playing by it.
+const FEATURE_PASSES: u64 = 3;
 
 /// What the games so far have shown, and how far training has come.
 #[derive(Clone, Copy)]
@@ -64,7 +66,7 @@ pub struct SelfPlay<'a, E: Engine> {
     game: &'a Game,
     engine: &'a E,
     encoder: &'a Encoder,
-    is_script: bool,
+    ruleset: &'a Ruleset,
     seed: u64,
     view: View,
     features: Features,
@@ -75,13 +77,13 @@ pub struct SelfPlay<'a, E: Engine> {
 }
 
 impl<'a, E: Engine> SelfPlay<'a, E> {
-    pub fn new(game: &'a Game, engine: &'a E, encoder: &'a Encoder, is_script: bool, seed: u64) -> Self {
+    pub fn new(game: &'a Game, engine: &'a E, encoder: &'a Encoder, ruleset: &'a Ruleset, seed: u64) -> Self {
         let (view, features, odds, decisions, history) = Default::default();
         SelfPlay {
             game,
             engine,
             encoder,
-            is_script,
+            ruleset,
             seed,
             view,
             features,
@@ -112,7 +114,7 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
             lesson.games += 1;
             lesson.decisions += self.decisions.len() as u64;
             // Games that ask little still take time.
-            if lesson.decisions >= decisions || lesson.work >= 1000 * decisions {
+            if lesson.decisions >= decisions || lesson.work >= 2000 * decisions {
                 break;
             }
         }
@@ -147,9 +149,8 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         }
         let scores = self.engine.scores(&current.state)?.filter(|scores| scores.len() >= players);
         let scores = scores.unwrap_or_else(|| vec![0.0; players]);
-        // Features are weighed once on the way up and twice on the way down.
-        lesson.work += 2 * self.features.work();
-        lesson.work += work_of(current.steps.into(), self.is_script, self.engine.work().saturating_sub(work_before));
+        let (steps, script_work) = (current.steps.into(), self.engine.work().saturating_sub(work_before));
+        lesson.work += FEATURE_PASSES * self.features.work() + work_of(self.ruleset, steps, script_work);
 
         let reward = |seat| current.end.map_or(0.0, |end| end.reward(seat, players) as f32);
         lesson.has_rivals |= (0..players).any(|seat| reward(seat) != reward(0));

@@ -20,8 +20,8 @@ const FEWEST_ROUNDS: u64 = 1000;
 const FIRST_GAMES: u64 = 64;
 const FIRST_DECISIONS: u64 = 2000;
 /// Unless told otherwise it trains for this much work, shared among the numbers of players, or this many games.
-const WORK: u64 = 200_000_000;
-const MOST_SHARES: u64 = 3;
+const WORK: u64 = 220_000_000;
+const MOST_SHARES: u64 = 4;
 const MOST_GAMES: u64 = 60_000;
 /// The least curiosity, and the least entropy as a share of that of even odds: each at the start and at the end.
 /// Curiosity rises while entropy is below that, since a bot that is sure too soon learns no more.
@@ -64,7 +64,7 @@ pub fn train(
     let tutor = |tasks: Receiver<Task>, lessons: Sender<Result<Lesson>>| {
         let teach = || -> Result<()> {
             with_engine!(ruleset, |engine| {
-                let mut self_play = SelfPlay::new(game, engine, &encoder, !ruleset.is_built_in(), seed);
+                let mut self_play = SelfPlay::new(game, engine, &encoder, ruleset, seed);
                 for Task { course, games } in &tasks {
                     let network = shared.get().map(|network| network.read().expect("no holder panics"));
                     let decisions = if network.is_some() { DECISIONS_A_LESSON } else { FIRST_DECISIONS };

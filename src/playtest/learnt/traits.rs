@@ -26,6 +26,8 @@ pub struct AllTraits {
     pub kinds: Vec<Key>,
     /// So many of the kinds are words. The rest are numbers.
     pub words: usize,
+    /// Whether a word stands in two of those fields.
+    pub has_shared_words: bool,
     rows: Vec<Vec<Traits>>,
     unknown: Traits,
 }
@@ -61,9 +63,13 @@ impl AllTraits {
             };
             component.rows.iter().map(traits).collect()
         });
-        let rows = rows.collect();
+        let rows: Vec<Vec<Traits>> = rows.collect();
+        let in_field =
+            |place: usize| rows.iter().flatten().filter_map(|row| row.kinds[place]).collect::<HashSet<Key>>();
+        let fields: Vec<_> = (0..words).map(in_field).collect();
+        let has_shared_words = (1..words).any(|last| fields[..last].iter().any(|own| !own.is_disjoint(&fields[last])));
         let [numbers, kinds] = [numbers, kinds].map(|names| names.into_iter().map(Key::of).collect());
-        AllTraits { numbers, kinds, words, rows, unknown: Traits::default() }
+        AllTraits { numbers, kinds, words, has_shared_words, rows, unknown: Traits::default() }
     }
 
     #[inline]

@@ -26,7 +26,7 @@ const LARGEST_LOG: usize = 4 << 20;
 type Spares = Rc<RefCell<Vec<Box<Play>>>>;
 
 /// What it costs to call a strategy under guard, as `Engine::work` counts.
-const RATING_WORK: u64 = 160;
+const RATING_WORK: u64 = 40;
 
 /// A table script as an engine.
 pub struct Runner<'a> {

@@ -11,8 +11,10 @@ function rules.setup(game: Game)
 end
 
 function rules.turn(game: Game, player: Player)
+	-- Those who start get first pick of the market, and pay for it with a card.
+	local size = game.rules.hand_size - (if game.round == 1 and player.seat <= #game.players // 2 then 1 else 0)
 	repeat
-		local owed = game.rules.hand_size + player.played:sum("draw") - #player.played
+		local owed = size + player.played:sum("draw") - #player.played
 	until owed == 0 or not player.deck:deal(player.played, owed)
 	player.coins, player.attack = player.played:sum("coins"), player.played:sum("attack")
 	player.banish = player.played:sum("banish")
@@ -41,7 +43,11 @@ function rules.turn(game: Game, player: Player)
 	game.ending = game.ending or player.score >= game.rules.glory_to_win or #game.lair == 0
 	if player.left.seat == 1 then
 		if game.ending or game.round == game.rules.last_round then
-			game:finish()
+			local best = game.players[1]
+			for _, other in game.players do
+				best = if other.score > best.score then other else best
+			end
+			game:finish(best)
 		end
 		game.round += 1
 	end

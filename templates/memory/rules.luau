@@ -24,8 +24,10 @@ end
 function rules.turn(game: Game, player: Player): Player?
 	local first = player:pick("turn", face_down(game))
 	first:show()
+	game.wanted = first.name
 	local second = player:pick("match", face_down(game, first))
 	second:show()
+	game.wanted = nil
 	if first.name ~= second.name then
 		return player.left
 	end
@@ -37,5 +39,15 @@ function rules.turn(game: Game, player: Player): Player?
 	end
 	return player
 end
+
+rules.bots = {
+	-- It often forgets a card that it has seen, as people do. `learnt` never does.
+	greedy = function(game: Game, player: Player, verb: string, card: Piece): number
+		if verb == "turn" or not player:knows(card) or math.random() > game.rules.recall then
+			return 0
+		end
+		return if card.name == game.wanted then 1 else -1
+	end,
+}
 
 return rules

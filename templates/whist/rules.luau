@@ -41,7 +41,7 @@ function rules.turn(game: Game, player: Player): Player
 end
 
 rules.bots = {
-	-- Leads high, wins as cheaply as it can, and plays low under its partner.
+	-- Leads an ace or else low, wins as cheaply as it can, and plays low under its partner.
 	greedy = function(game: Game, player: Player, verb: string, card: Piece): number
 		local own, best, place = strength(game, card), 0, 0
 		for index, other in game.trick do
@@ -50,7 +50,7 @@ rules.bots = {
 			end
 		end
 		if place == 0 then
-			return own % 100
+			return if card.rank == "A" then own else -own
 		end
 		return if own > best and place ~= #game.trick - 1 then 1000 - own else -own
 	end,

@@ -13,8 +13,10 @@ local function fits(game: Game, card: Piece): boolean
 end
 
 function rules.setup(game: Game)
+	-- More hands give more to choose from, so each is smaller.
+	local count = game.rules.hand_size + 2 - math.min(#game.players, 3)
 	for _, player in game.players do
-		game.pile:deal(player.hand, game.rules.hand_size)
+		game.pile:deal(player.hand, count)
 	end
 end
 

@@ -121,3 +121,15 @@ fn a_wrong_zone_is_named_with_its_line_and_a_hint() {
         folder.run("list .").fails_with(&["game.toml:8", words]);
     }
 }
+
+#[test]
+fn a_row_is_called_the_same_in_every_design() {
+    let game = "deck.pack.each = { suit = ['hearts'], rank = [7, 8] }
+        deck.quiz.cards = [{ answer = 'Because', question = 'Why?' }]
+        deck.foes = { cards = [{ hp = 5, Monster = 'Troll' }], columns.title = 'Monster' }";
+    for design in ["plain", "playing", "party"] {
+        let listed = Folder::with(&[("game.toml", game)]).run(&format!("list . --design {design}")).succeeds().stdout;
+        let names: Vec<&str> = listed.lines().filter_map(|line| line.trim().strip_prefix("1 × ")).collect();
+        assert_eq!(names, ["hearts 7", "hearts 8", "Why?", "Troll"], "{design}");
+    }
+}

@@ -20,6 +20,17 @@ fn records_replay_to_the_ends_that_they_state() {
 }
 
 #[test]
+fn a_table_script_replays_its_record_in_any_design() {
+    let (game, file) = (stored("table"), stored("table/games.jsonl"));
+    for design in ["plain", "playing"] {
+        let arguments = ["replay", &game, &file, "--design", design, "--json"];
+        let replayed = Folder::new().run_with_input(&arguments, "").succeeds().json();
+        let scores: Vec<_> = replayed["games"].as_array().unwrap().iter().map(|game| &game["scores"]).collect();
+        assert_eq!(serde_json::json!(scores), serde_json::json!([[22, 30, 19], [28, 31, 15], [17, 31, 11]]));
+    }
+}
+
+#[test]
 fn an_unchanged_game_has_nothing_to_reprint() {
     let arguments = ["build", &stored("deck"), "--changed-since", &stored("deck/deck.pdf")];
     assert!(Folder::new().run_with_input(&arguments, "").succeeds().stdout.contains("Nothing has changed"));

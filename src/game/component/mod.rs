@@ -8,7 +8,7 @@ pub use keys::ComponentKeys;
 
 use super::changes::{first_values, own_name};
 use super::columns::ColumnChoice;
-use super::design::{Role, Styling};
+use super::design::Styling;
 use super::field::{Fields, same_name};
 use super::file::FileKeys;
 use super::key::{Key, Translated};
@@ -270,7 +270,7 @@ impl Component {
     pub fn listed_name(&self, index: usize) -> String {
         let rows = self.listed_rows();
         let fields = &rows[index].fields;
-        let chosen = self.styling.column(Role::Title).filter(|_| self.front.is_none());
+        let chosen = self.styling.name_column.as_ref().filter(|_| self.front.is_none());
         let title = chosen.and_then(|column| fields.get(column)).filter(|title| !title.is_blank());
         let name = match title.map(ToString::to_string).or_else(|| own_name(fields)) {
             Some(name) => name,

@@ -78,13 +78,15 @@ fn in_order<'de, D: Deserializer<'de>>(table: D) -> std::result::Result<IndexMap
 pub struct Styling {
     pub design: Arc<Design>,
     pub columns: Vec<(String, Role)>,
+    /// The column that the game itself makes the title. A design's guess names no row, since records hold the names.
+    pub name_column: Option<String>,
     /// Whether the back is the design's.
     pub has_back: bool,
 }
 
 impl Default for Styling {
     fn default() -> Styling {
-        Styling { design: Design::plain(), columns: Vec::new(), has_back: false }
+        Styling { design: Design::plain(), columns: Vec::new(), name_column: None, has_back: false }
     }
 }
 
@@ -226,7 +228,8 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         if component.front.is_none() {
             require_values(component, &columns, findings);
         }
-        component.styling = Arc::new(Styling { design, columns, has_back });
+        let name_column = roles::stated_title(component, &columns);
+        component.styling = Arc::new(Styling { design, columns, name_column, has_back });
     }
 }
 

@@ -58,7 +58,11 @@ const ROLES: [(Role, &str, &str); 17] = [
     (Role::Health, "health", "health hp life toughness hit_points здоровье жизнь жизни здраве живот leben"),
     (Role::Rank, "rank", "rank number value ранг достоинство число номер"),
     (Role::Suit, "suit", "suit масть боя"),
-    (Role::Answer, "answer", "answer solution definition translation back ответ отговор antwort réponse respuesta"),
+    (
+        Role::Answer,
+        "answer",
+        "answer solution definition translation back ответ отговор решение определение перевод превод antwort réponse respuesta",
+    ),
     (Role::Figure, "figure figures stats", ""),
     (Role::Line, "line lines", ""),
     (Role::Hidden, "hide", ""),
@@ -169,6 +173,13 @@ pub fn sort(component: &Component, places: &[Role], is_named: bool, findings: &m
         (name.to_owned(), role.unwrap_or(if is_figure { Role::Figure } else { Role::Line }))
     };
     cells.into_iter().zip(roles).map(settle).collect()
+}
+
+/// The title's column, if `columns` or its heading makes it so.
+pub fn stated_title(component: &Component, columns: &[(String, Role)]) -> Option<String> {
+    let ((_, _, usual), (title, _)) = (ROLES[0], columns.iter().find(|(_, role)| *role == Role::Title)?);
+    let chosen = component.columns.iter().flat_map(|choice| &choice.columns).map(String::as_str);
+    chosen.chain(usual.split(' ')).any(|name| same_name(name, title)).then(|| title.clone())
 }
 
 /// Each column's first cells that are not blank.

@@ -218,6 +218,8 @@ fn set(table: &mut Item, keys: &[&str], text: &str) {
         let mut value = Value::from(text);
         *value.decor_mut() = item.as_value().map(Value::decor).cloned().unwrap_or_default();
         *item = value.into();
+        // Or the space before the brace would now stand before a comma.
+        table.as_inline_table_mut().into_iter().filter(|_| is_new).for_each(InlineTable::fmt);
     } else {
         item.as_table_like_mut().into_iter().filter(|_| is_new).for_each(|table| table.set_dotted(true));
         set(item, rest, text);

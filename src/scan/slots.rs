@@ -134,8 +134,21 @@ impl<'a> Slots<'a> {
         !slot.current.is_empty() && (is_symbol || file.starts_with("data:") || exists())
     }
 
-    /// Those that any of `choices` names: an icon, `icons`, or what `build --only` takes. With no choices, all.
+    /// Whether it is a space or a face that is only a number.
+    fn is_numeral(&self, slot: &Slot) -> bool {
+        let Target::Row(index, row, _) = slot.target else { return false };
+        let component = &self.game.components[index];
+        let is_counting = |(name, field): (&str, &Field)| field.is_blank() || ["number", "value", "to"].contains(&name);
+        component.part.is_some() && component.listed_rows()[row].fields.iter().all(is_counting)
+    }
+
+    /// Those that any of `choices` names: an icon, `icons`, or what `build --only` takes. With no choices, all but mere
+    /// numbers, unless there is nothing else.
     pub fn chosen(&self, choices: &[String]) -> Result<Vec<&Slot>> {
+        if choices.is_empty() {
+            let has_others = self.all.iter().any(|slot| !self.is_numeral(slot));
+            return Ok(self.all.iter().filter(|slot| !has_others || !self.is_numeral(slot)).collect());
+        }
         // Icons, and the faces and spaces of a die or board, are no pieces that `build` would know.
         let is_named = |slot: &Slot, name: &str| match slot.target {
             Target::Row(index, ..) => self.game.components[index].part.is_some() && same_name(&slot.name, name),
@@ -156,7 +169,7 @@ impl<'a> Slots<'a> {
             Target::Row(index, row, _) => rows.contains(&(index, row.min(self.game.components[index].rows.len() - 1))),
             _ => false,
         };
-        Ok(self.all.iter().filter(|slot| choices.is_empty() || is_chosen(slot)).collect())
+        Ok(self.all.iter().filter(is_chosen).collect())
     }
 
     /// New cards for the first deck among `beside` that can take one, numbered on from those that the game has.

@@ -74,6 +74,14 @@ fn assert_white(paper: impl Iterator<Item = Rgb>, share: f64) {
 }
 
 #[test]
+fn spaces_and_faces_that_are_only_numbers_get_frames_when_asked_for() {
+    let game = "board.road = { layout = 'track', spaces = 4, row.2.to = 4, row.3.name = 'Cave' }\ndie.die = {}";
+    let folder = Folder::with(&[("game.toml", game)]);
+    assert_eq!(names(&folder.sheet(".").1), ["Cave"]);
+    assert_eq!(names(&folder.sheet(". --only road").1), ["1", "2", "4", "Cave"]);
+}
+
+#[test]
 fn a_kitchen_photo_gives_each_drawing_where_it_was_drawn_on_white() {
     const SPOTS: [[f64; 2]; 4] = [[0.1, 0.1], [0.9, 0.15], [0.5, 0.45], [0.85, 0.9]];
     const PALE: Rgb = [255, 240, 190];

@@ -44,7 +44,14 @@ fn joined(lines: impl Iterator<Item = String>) -> String {
 
 fn wrapped(words: &str, indent: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
-    for word in words.split(' ') {
+    // A flag in quotes stays on one line, to be copied.
+    let (mut is_quoted, mut before) = (false, ' ');
+    let is_break = |c: char| {
+        is_quoted ^= c == '\'' && (is_quoted || before == ' ');
+        before = c;
+        c == ' ' && !is_quoted
+    };
+    for word in words.split(is_break) {
         match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < WIDTH) {
             Some(line) => *line += &format!(" {word}"),
             None => lines.push(format!("{indent}{word}")),

@@ -13,10 +13,10 @@ local function fits(game: Game, card: Piece): boolean
 end
 
 function rules.setup(game: Game)
-	-- More hands give more to choose from, so each is smaller.
-	local count = game.rules.hand_size + 2 - math.min(#game.players, 3)
+	-- More hands give more to choose from, so a large table starts with snow on the ground.
+	game.sky:deal(game.ground, math.max(#game.players - 2, 0))
 	for _, player in game.players do
-		game.pile:deal(player.hand, count)
+		game.pile:deal(player.hand, game.rules.hand_size + (if #game.players == 1 then 1 else 0))
 	end
 end
 

@@ -213,13 +213,17 @@ fn child<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
 fn set(table: &mut Item, keys: &[&str], text: &str) {
     let [first, rest @ ..] = keys else { return };
     let is_new = table.get(first).is_none();
+    // The space before a closing brace would come to stand before a comma.
+    if let Some((_, last)) = table.as_inline_table_mut().filter(|_| is_new).and_then(|table| table.iter_mut().last())
+        && last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
+    {
+        last.decor_mut().set_suffix("");
+    }
     let item = child(table, first);
     if rest.is_empty() {
         let mut value = Value::from(text);
         *value.decor_mut() = item.as_value().map(Value::decor).cloned().unwrap_or_default();
         *item = value.into();
-        // Or the space before the brace would now stand before a comma.
-        table.as_inline_table_mut().into_iter().filter(|_| is_new).for_each(InlineTable::fmt);
     } else {
         item.as_table_like_mut().into_iter().filter(|_| is_new).for_each(|table| table.set_dotted(true));
         set(item, rest, text);

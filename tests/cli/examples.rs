@@ -6,6 +6,21 @@ const GAMES: [&str; 7] =
     ["crazy-eights", "snakes-and-ladders", "memory", "whist", "dragon-market", "tiny-town", "winter-pantry"];
 
 #[test]
+fn each_is_clean_under_a_strict_check() {
+    for game in GAMES {
+        Folder::new().run(&format!("check {game} --strict")).succeeds();
+    }
+}
+
+#[test]
+fn learnt_finds_the_pairs_in_memory() {
+    let played =
+        Folder::new().run("simulate memory --players 2 --bots learnt:2000 --games 50 --json").succeeds().json();
+    // At random it takes 144 turns.
+    assert!(played["runs"][0]["unfinished"] == 0 && played["runs"][0]["turns"]["mean"].as_f64().unwrap() < 30.0);
+}
+
+#[test]
 fn each_is_copied_with_a_short_script_prints_with_one_page_of_rules_and_plays_to_its_end() {
     for game in GAMES {
         let folder = Folder::new();

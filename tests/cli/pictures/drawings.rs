@@ -79,6 +79,11 @@ fn spaces_and_faces_that_are_only_numbers_get_frames_when_asked_for() {
     let folder = Folder::with(&[("game.toml", game)]);
     assert_eq!(names(&folder.sheet(".").1), ["Cave"]);
     assert_eq!(names(&folder.sheet(". --only road").1), ["1", "2", "4", "Cave"]);
+    folder.write("game.toml", game.replace("row.3.name = 'Cave'", "row.3 = { name = 'Cave' }"));
+    folder.with_discs(".", "scan.png", &[RED]);
+    folder.run("scan . scan.png").succeeds();
+    let edited = String::from_utf8(folder.read("game.toml")).unwrap();
+    assert!(edited.contains("row.3 = { name = 'Cave', art = \"drawn/road-cave.jpg\" }"), "{edited}");
 }
 
 #[test]

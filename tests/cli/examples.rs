@@ -21,6 +21,13 @@ fn learnt_finds_the_pairs_in_memory() {
 }
 
 #[test]
+fn learnt_favours_no_seat_of_a_game_in_which_all_pick_together() {
+    let played = Folder::new().run("simulate tiny-town --players 4 --bots learnt:2000 --games 2000 --json");
+    let wins: Vec<u64> = serde_json::from_value(played.succeeds().json()["runs"][0]["wins"].take()).unwrap();
+    assert!(wins.iter().max().unwrap() - wins.iter().min().unwrap() < 110, "{wins:?}");
+}
+
+#[test]
 fn each_is_copied_with_a_short_script_prints_with_one_page_of_rules_and_plays_to_its_end() {
     for game in GAMES {
         let folder = Folder::new();

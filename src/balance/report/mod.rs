@@ -90,8 +90,10 @@ fn best_setting(search: &Search, trial: &Trial, was_stopped: bool) -> [Block; 2]
     ]
 }
 
+/// Rows of one name are told apart as `--set` does it.
 fn name(game: &Game, (component, row): RowId) -> String {
-    game.components[component].row_name(row)
+    let (name, key) = (game.components[component].row_name(row), &game.components[component].rows[row].key);
+    if key.strip_prefix(&name).is_some_and(|rest| rest.starts_with('#')) { key.to_string() } else { name }
 }
 
 fn cards(game: &Game, run: &Run) -> Option<Block> {

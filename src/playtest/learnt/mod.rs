@@ -20,7 +20,7 @@ use crate::game::Game;
 use crate::rules::{Engine, Match, Rng, Ruleset, View, Viewer, with_engine};
 use features::Features;
 use network::{Network, draw, softmax};
-use position::Encoder;
+use position::{Encoder, time_of};
 
 /// In training it tries the lesser choices too. At the table its odds are raised to this power.
 const SHARPNESS: f32 = 4.0;
@@ -58,7 +58,7 @@ impl Weighing {
         let Policy { encoder, network, .. } = policy;
         current.view(Viewer::Seat(current.mover), &mut self.view)?;
         self.features.clear();
-        encoder.encode(&self.view, [current.turns, current.steps_this_turn], &network.scales, &mut self.features);
+        encoder.encode(&self.view, time_of(current), &network.scales, &mut self.features);
         let hidden = network.hidden(self.features.group(0));
         self.odds.clear();
         self.odds.extend(

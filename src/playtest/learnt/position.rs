@@ -3,7 +3,7 @@
 use super::features::{Features, Group, HALF, Key};
 use super::traits::{AllTraits, MOST_NUMBERS};
 use crate::game::Game;
-use crate::rules::{Item, PieceView, Place, Throw, View};
+use crate::rules::{Engine, Item, Match, Note, PieceView, Place, Throw, View};
 
 /// Bounds on the work for one choice, whatever the game.
 const MOST_PIECES_A_ZONE: usize = 64;
@@ -18,15 +18,22 @@ pub struct Encoder {
     pub places: Vec<Place>,
     /// For each place, its name.
     names: Vec<Key>,
+    has_lists: bool,
+}
+
+/// The turns that are over, and the steps of this one. Those who pick together all do so at one time.
+pub fn time_of<E: Engine>(current: &Match<E>) -> [u32; 2] {
+    [current.turns, if current.engine.is_secret(&current.state) { 0 } else { current.steps_this_turn }]
 }
 
 impl Encoder {
     pub fn new(game: &Game, places: &[Place], players: usize) -> Encoder {
         let names = places.iter().map(|place| Key::of(&place.name)).collect();
-        Encoder { players, traits: AllTraits::of(game), places: places.to_vec(), names }
+        let has_lists = places.iter().any(|place| place.number.is_some());
+        Encoder { players, traits: AllTraits::of(game), places: places.to_vec(), names, has_lists }
     }
 
-    /// Adds a group for the position and one for each choice. `time` is the turns over, and the steps of this one.
+    /// Adds a group for the position and one for each choice.
     pub fn encode(&self, view: &View, time: [u32; 2], scales: &[f32], features: &mut Features) {
         let seat = view.mover.unwrap_or_default();
         features.add_group(0, scales, |group| self.position(view, seat, time, group));
@@ -57,7 +64,12 @@ impl Encoder {
     }
 
     fn position(&self, view: &View, seat: usize, [turns, steps]: [u32; 2], group: &mut Group) {
-        group.flag(const { Key::of("seat") }.at(seat));
+        // On a board, a seat must know which marks are its own. Elsewhere it would only learn habits of its own, and
+        // those would pass for an advantage of the seat.
+        let is_list = |note: &Note| matches!(note.value, Item::List(_));
+        if self.has_lists || !view.text.is_empty() || view.notes.iter().any(is_list) {
+            group.flag(const { Key::of("seat") }.at(seat));
+        }
         group.number(const { Key::of("turns") }, turns as f32);
         group.number(const { Key::of("steps") }, steps as f32);
         group.amount(const { Key::of("choices") }, view.choices.len() as f32);

@@ -2,7 +2,7 @@
 
 use super::features::{Features, HALF};
 use super::network::{Gradient, Moments, Network, Row, draw, softmax, worth};
-use super::position::Encoder;
+use super::position::{Encoder, time_of};
 use crate::diag::{Findings, Result};
 use crate::game::Game;
 use crate::playtest::record::Record;
@@ -168,7 +168,7 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         let (group, first_odds, features) = (self.features.groups(), self.odds.len(), &mut self.features);
         current.view(Viewer::Seat(current.mover), &mut self.view)?;
         let scales = network.map_or(&[][..], |network| &network.scales);
-        self.encoder.encode(&self.view, [current.turns, current.steps_this_turn], scales, features);
+        self.encoder.encode(&self.view, time_of(current), scales, features);
         let hidden = network.map_or_else(Row::default, |network| network.hidden(features.group(group)));
         let rate = |choice: &[_]| network.map_or(0.0, |network| network.rate(choice, &hidden));
         self.odds.extend((group + 1..features.groups()).map(|choice| rate(features.group(choice))));

@@ -29,7 +29,12 @@ struct Pack {
 impl Pack {
     /// Returns where the drawing lies: its block's offset, then its own offset and length in the unpacked block.
     fn add(&mut self, drawing: &str) -> String {
-        let place = format!("{} {} {}", self.bytes.len(), self.block.len(), drawing.len());
+        let place = format!(
+            "{} {} {}",
+            self.bytes.len(),
+            self.block.len(),
+            drawing.len()
+        );
         self.block.extend(drawing.as_bytes());
         if self.block.len() >= BLOCK {
             self.close_block();
@@ -38,7 +43,10 @@ impl Pack {
     }
 
     fn close_block(&mut self) {
-        self.bytes.extend(miniz_oxide::deflate::compress_to_vec(&std::mem::take(&mut self.block), 4));
+        self.bytes.extend(miniz_oxide::deflate::compress_to_vec(
+            &std::mem::take(&mut self.block),
+            4,
+        ));
     }
 }
 
@@ -46,16 +54,25 @@ fn main() -> std::io::Result<()> {
     // The bundle is embedded by a macro, which cannot tell Cargo what it read.
     println!("cargo::rerun-if-changed=decks");
     println!("cargo::rerun-if-changed=templates");
-    let (folder, mut pack) = (PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it")), Pack::default());
+    let (folder, mut pack) = (
+        PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it")),
+        Pack::default(),
+    );
     // A change to the bundle needs no new packing.
     let written = |path: PathBuf| path.metadata()?.modified();
-    if let (Ok(packed), Ok(script)) = (written(folder.join("drawings.bin")), std::env::current_exe().and_then(written))
-        && packed > script
+    if let (Ok(packed), Ok(script)) = (
+        written(folder.join("drawings.bin")),
+        std::env::current_exe().and_then(written),
+    ) && packed > script
     {
         return Ok(());
     }
     let (emoji, shortcodes) = emoji(&mut pack);
-    for (name, table) in [("emoji.tsv", emoji), ("shortcodes.tsv", shortcodes), ("icons.tsv", icons(&mut pack))] {
+    for (name, table) in [
+        ("emoji.tsv", emoji),
+        ("shortcodes.tsv", shortcodes),
+        ("icons.tsv", icons(&mut pack)),
+    ] {
         let (mut lines, mut starts) = (String::new(), Vec::new());
         for (key, fields) in table {
             starts.extend((lines.len() as u32).to_le_bytes());
@@ -75,21 +92,36 @@ fn main() -> std::io::Result<()> {
 /// By the characters less U+FE0F: the place, a number, all the characters, and the name. By shortcode: the shortcode as
 /// written, and the key of its emoji.
 fn emoji(pack: &mut Pack) -> (Table, Table) {
-    let with_tones = |emoji: &'static emojis::Emoji| emoji.skin_tones().map_or(vec![emoji], Iterator::collect);
-    let whole = emojis::iter().flat_map(with_tones).map(|emoji| (emoji.as_str().to_owned(), emoji.name()));
+    let with_tones =
+        |emoji: &'static emojis::Emoji| emoji.skin_tones().map_or(vec![emoji], Iterator::collect);
+    let whole = emojis::iter()
+        .flat_map(with_tones)
+        .map(|emoji| (emoji.as_str().to_owned(), emoji.name()));
     // Swatches of skin and the letters of flags are drawn even where they join nothing.
-    let parts = ('🏻'..='🏿').chain('🇦'..='🇿').map(|part| (part.to_string(), ""));
+    let parts = ('🏻'..='🏿')
+        .chain('🇦'..='🇿')
+        .map(|part| (part.to_string(), ""));
     let (mut table, mut shortcodes) = (Table::new(), Table::new());
     let key_of = |text: &str| text.replace('\u{fe0f}', "");
     for (text, name) in whole.chain(parts) {
         let (key, number) = (key_of(&text), table.len());
-        if let Some(asset) = SvgTwemojiAsset::from_emoji(&text).or_else(|| SvgTwemojiAsset::from_emoji(&key)) {
-            table.entry(key).or_insert_with(|| format!("{}\t{number}\t{text}\t{name}", pack.add(asset.data.0)));
+        if let Some(asset) =
+            SvgTwemojiAsset::from_emoji(&text).or_else(|| SvgTwemojiAsset::from_emoji(&key))
+        {
+            table
+                .entry(key)
+                .or_insert_with(|| format!("{}\t{number}\t{text}\t{name}", pack.add(asset.data.0)));
         }
     }
     for emoji in emojis::iter().filter(|emoji| table.contains_key(&key_of(emoji.as_str()))) {
-        for code in emoji.shortcodes().filter(|code| code.starts_with(char::is_alphabetic)) {
-            shortcodes.insert(plain(code), format!("{}\t{}", code.replace('_', "-"), key_of(emoji.as_str())));
+        for code in emoji
+            .shortcodes()
+            .filter(|code| code.starts_with(char::is_alphabetic))
+        {
+            shortcodes.insert(
+                plain(code),
+                format!("{}\t{}", code.replace('_', "-"), key_of(emoji.as_str())),
+            );
         }
     }
     (table, shortcodes)
@@ -98,17 +130,33 @@ fn emoji(pack: &mut Pack) -> (Table, Table) {
 /// By the plain name: the place of its path's data, and the name as written.
 fn icons(pack: &mut Pack) -> Table {
     let material = material::ICONS.iter().map(|(name, icon)| {
-        let path = icon.data.split_once(" d=\"").and_then(|(_, rest)| rest.split('"').next());
-        (hyphenated(&name["Mdi".len()..]), path.expect("an icon is one path"))
+        let path = icon
+            .data
+            .split_once(" d=\"")
+            .and_then(|(_, rest)| rest.split('"').next());
+        (
+            hyphenated(&name["Mdi".len()..]),
+            path.expect("an icon is one path"),
+        )
     });
-    let drawn = game_words::DRAWN.iter().map(|(name, path)| (name.to_string(), *path));
-    let mut table: Table =
-        material.chain(drawn).map(|(name, path)| (plain(&name), format!("{}\t{name}", pack.add(path)))).collect();
+    let drawn = game_words::DRAWN
+        .iter()
+        .map(|(name, path)| (name.to_string(), *path));
+    let mut table: Table = material
+        .chain(drawn)
+        .map(|(name, path)| (plain(&name), format!("{}\t{name}", pack.add(path))))
+        .collect();
     let original = table.clone();
     for (names, target) in game_words::ALIASES {
-        let fields = original.get(&plain(target)).unwrap_or_else(|| panic!("there is no icon `{target}`"));
+        let fields = original
+            .get(&plain(target))
+            .unwrap_or_else(|| panic!("there is no icon `{target}`"));
         let place = fields.split('\t').next().unwrap_or_default();
-        table.extend(names.split(' ').map(|name| (plain(name), format!("{place}\t{name}"))));
+        table.extend(
+            names
+                .split(' ')
+                .map(|name| (plain(name), format!("{place}\t{name}"))),
+        );
     }
     table
 }

@@ -25,7 +25,10 @@ pub const DRAWN: &[(&str, &str)] = &[
         "stone",
         "M9 4L16.8 5.3L13.7 11L4.8 10.6ZM18 6.2L22 14.5L19 20H15.4L14.8 12ZM4.1 11.9L13.5 12.3L14.1 20H5L2 16.5Z",
     ),
-    ("card", "M7 2H17A2 2 0 0 1 19 4V20A2 2 0 0 1 17 22H7A2 2 0 0 1 5 20V4A2 2 0 0 1 7 2ZM12 7L8.5 12L12 17L15.5 12Z"),
+    (
+        "card",
+        "M7 2H17A2 2 0 0 1 19 4V20A2 2 0 0 1 17 22H7A2 2 0 0 1 5 20V4A2 2 0 0 1 7 2ZM12 7L8.5 12L12 17L15.5 12Z",
+    ),
 ];
 
 /// More names for an icon. One that Material Design gives to something else, such as `grain`, is taken over.

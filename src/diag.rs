@@ -96,25 +96,41 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Source> {
-        Arc::new(Source { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Source {
+            name: name.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+        })
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts
-            .get_or_init(|| std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0)
+                .chain(self.text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect()
+        })
     }
 
     pub fn span(self: &Arc<Self>, span: Range<usize>) -> Location {
-        Location { source: self.clone(), place: Extent::Span(span) }
+        Location {
+            source: self.clone(),
+            place: Extent::Span(span),
+        }
     }
 
     /// Lines count from 1. A workbook, which has no text, uses its row numbers.
     pub fn line(self: &Arc<Self>, line: usize) -> Location {
-        Location { source: self.clone(), place: Extent::Line(line) }
+        Location {
+            source: self.clone(),
+            place: Extent::Line(line),
+        }
     }
 
     pub fn whole(self: &Arc<Self>) -> Location {
-        Location { source: self.clone(), place: Extent::Whole }
+        Location {
+            source: self.clone(),
+            place: Extent::Whole,
+        }
     }
 }
 
@@ -145,7 +161,11 @@ impl Location {
         match &self.place {
             Extent::Whole => None,
             Extent::Line(line) => Some(*line),
-            Extent::Span(span) => Some(self.source.line_starts().partition_point(|&start| start <= span.start)),
+            Extent::Span(span) => Some(
+                self.source
+                    .line_starts()
+                    .partition_point(|&start| start <= span.start),
+            ),
         }
     }
 
@@ -154,21 +174,36 @@ impl Location {
         let (text, starts) = (&self.source.text, self.source.line_starts());
         let found = self.line().and_then(|line| {
             let first = line.checked_sub(1)?;
-            let start = if let Extent::Span(span) = &self.place { span.start } else { *starts.get(first)? };
-            Some(start + text.get(start..*starts.get(first + lines).unwrap_or(&text.len()))?.find(words)?)
+            let start = if let Extent::Span(span) = &self.place {
+                span.start
+            } else {
+                *starts.get(first)?
+            };
+            Some(
+                start
+                    + text
+                        .get(start..*starts.get(first + lines).unwrap_or(&text.len()))?
+                        .find(words)?,
+            )
         });
         found.map_or_else(|| self.clone(), |at| self.source.span(at..at + words.len()))
     }
 
     /// The line's text, and the bytes of it to underline.
     pub fn excerpt(&self) -> Option<(&str, Option<Range<usize>>)> {
-        let start = *self.source.line_starts().get(self.line()?.checked_sub(1)?)?;
+        let start = *self
+            .source
+            .line_starts()
+            .get(self.line()?.checked_sub(1)?)?;
         let text = self.source.text[start..].lines().next()?;
         let marked = match &self.place {
             Extent::Span(span) => Some(span.start - start..(span.end - start).min(text.len())),
             _ => None,
         };
-        Some((text, marked.filter(|range| text.get(range.clone()).is_some())))
+        Some((
+            text,
+            marked.filter(|range| text.get(range.clone()).is_some()),
+        ))
     }
 }
 
@@ -247,7 +282,10 @@ impl Finding {
 
     /// Whether it leaves something undrawn, rather than drawn badly.
     pub fn spoils_drawing(&self) -> bool {
-        matches!(self.code, Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded)
+        matches!(
+            self.code,
+            Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded
+        )
     }
 
     pub fn is_error(&self) -> bool {
@@ -261,7 +299,11 @@ pub struct Findings(Box<IndexMap<(Code, String, String), Finding>>);
 
 impl Findings {
     pub fn push(&mut self, finding: Finding) {
-        let place = finding.at.as_ref().map(Location::to_string).unwrap_or_default();
+        let place = finding
+            .at
+            .as_ref()
+            .map(Location::to_string)
+            .unwrap_or_default();
         let key = match finding.code {
             // One file mends it, wherever it is named.
             Code::MissingFont => (finding.code, String::new(), finding.message.to_lowercase()),
@@ -296,12 +338,24 @@ impl Findings {
 
     /// Places the findings that have no place of their own, such as a missing file at the line that names it.
     pub fn or_at(self, location: &Location) -> Findings {
-        self.into_iter().map(|finding| if finding.at.is_some() { finding } else { finding.at(location) }).collect()
+        self.into_iter()
+            .map(|finding| {
+                if finding.at.is_some() {
+                    finding
+                } else {
+                    finding.at(location)
+                }
+            })
+            .collect()
     }
 
     /// `value`, unless something was found.
     pub fn into_result<T>(self, value: T) -> Result<T> {
-        if self.is_empty() { Ok(value) } else { Err(self) }
+        if self.is_empty() {
+            Ok(value)
+        } else {
+            Err(self)
+        }
     }
 
     /// Takes a result's findings, if it has any, so that work can go on and find more.
@@ -342,18 +396,37 @@ impl IntoIterator for Findings {
 /// "did you mean …?" if one of `known` is near `word`, else a list of them.
 pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
     let known: Vec<S> = known.into_iter().collect();
-    let word: String = word.chars().take(100).flat_map(char::to_lowercase).collect();
+    let word: String = word
+        .chars()
+        .take(100)
+        .flat_map(char::to_lowercase)
+        .collect();
     let likeness = |name: &S| match name.as_ref() {
         name if name.len() > 400 => 0.0,
         name => strsim::normalized_damerau_levenshtein(&word, &name.to_lowercase()),
     };
-    let nearest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = known
+        .iter()
+        .rev()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     match nearest {
         None => "there are none to choose from".into(),
         Some(name) if likeness(name) >= 0.5 => format!("did you mean `{}`?", name.as_ref()),
         Some(_) => {
-            let names: Vec<String> = known.iter().take(24).map(|name| format!("`{}`", name.as_ref())).collect();
-            format!("use one of {}{}", names.join(", "), if known.len() > names.len() { ", …" } else { "" })
+            let names: Vec<String> = known
+                .iter()
+                .take(24)
+                .map(|name| format!("`{}`", name.as_ref()))
+                .collect();
+            format!(
+                "use one of {}{}",
+                names.join(", "),
+                if known.len() > names.len() {
+                    ", …"
+                } else {
+                    ""
+                }
+            )
         }
     }
 }
@@ -370,7 +443,10 @@ mod tests {
     #[test]
     fn every_code_is_in_the_manual() {
         for code in Code::ALL {
-            assert!(include_str!("../docs/checks.md").contains(&format!("`{}`", code.name())), "{code:?}");
+            assert!(
+                include_str!("../docs/checks.md").contains(&format!("`{}`", code.name())),
+                "{code:?}"
+            );
         }
     }
 }

@@ -47,7 +47,11 @@ impl Size {
     }
 
     pub fn upright(self) -> Size {
-        if self.width > self.height { self.turned() } else { self }
+        if self.width > self.height {
+            self.turned()
+        } else {
+            self
+        }
     }
 
     /// Equal as far as scissors can tell.
@@ -96,11 +100,19 @@ pub fn parse_size(text: &str, names: &[(&str, Size)]) -> Option<Size> {
 }
 
 fn split_unit(text: &str) -> Option<(f64, Option<f64>)> {
-    const UNITS: &[(&str, f64)] =
-        &[("mm", 1.0), ("cm", 10.0), ("in", MM_PER_INCH), ("pt", MM_PER_POINT), ("мм", 1.0), ("см", 10.0)];
+    const UNITS: &[(&str, f64)] = &[
+        ("mm", 1.0),
+        ("cm", 10.0),
+        ("in", MM_PER_INCH),
+        ("pt", MM_PER_POINT),
+        ("мм", 1.0),
+        ("см", 10.0),
+    ];
     let text = text.trim().to_lowercase();
-    let (number, unit) =
-        UNITS.iter().find_map(|(name, mm)| Some((text.strip_suffix(name)?, Some(*mm)))).unwrap_or((&text, None));
+    let (number, unit) = UNITS
+        .iter()
+        .find_map(|(name, mm)| Some((text.strip_suffix(name)?, Some(*mm))))
+        .unwrap_or((&text, None));
     Some((number.trim().replace(',', ".").parse().ok()?, unit))
 }
 
@@ -110,7 +122,13 @@ mod tests {
 
     #[test]
     fn lengths_are_read_as_people_type_them() {
-        for (text, mm) in [("3", 3.0), ("0,3 CM", 3.0), ("2.5in", 63.5), ("72pt", 25.4), ("-1.5mm", -1.5)] {
+        for (text, mm) in [
+            ("3", 3.0),
+            ("0,3 CM", 3.0),
+            ("2.5in", 63.5),
+            ("72pt", 25.4),
+            ("-1.5mm", -1.5),
+        ] {
             assert_eq!(parse_length(text), Some(mm), "{text}");
         }
         for text in ["nan", "inf", "5 furlongs", "", "mm", "1e400", "1,2,3"] {

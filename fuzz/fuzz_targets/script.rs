@@ -10,5 +10,8 @@ zone.place = { count = [2, 2] }
 rules = { script = "rules.luau", turn_limit = 12, hand_size = 3, hand_size_for_two = 3 }"#;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    gamepress_fuzz::run(&[("game.toml", GAME), ("rules.luau", input)], "simulate --games 2 --bots greedy,mcts:3");
+    gamepress_fuzz::run(
+        &[("game.toml", GAME), ("rules.luau", input)],
+        "simulate --games 2 --bots greedy,mcts:3",
+    );
 });

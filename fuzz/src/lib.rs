@@ -9,6 +9,9 @@ pub fn run(files: &[(&str, &[u8])], command: &str) {
     for (name, bytes) in files {
         std::fs::write(FOLDER.path().join(name), bytes).unwrap();
     }
-    let words = ["gamepress", "--threads", "1"].into_iter().chain(command.split(' ')).map(OsString::from);
+    let words = ["gamepress", "--threads", "1"]
+        .into_iter()
+        .chain(command.split(' '))
+        .map(OsString::from);
     gamepress::run(words.chain([FOLDER.path().join(files[0].0).into()]));
 }

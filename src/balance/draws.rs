@@ -20,10 +20,16 @@ impl Draw<'_> {
     /// For each row of the heap, how many more of its copies were got than is usual.
     pub fn surprises(&self) -> impl Iterator<Item = (RowId, f64)> {
         let share = self.got.len() as f64 / self.heap.len() as f64;
-        self.heap.chunk_by(|a, b| row_of(*a) == row_of(*b)).map(move |copies| {
-            let got = self.got.iter().filter(|piece| row_of(**piece) == row_of(copies[0])).count();
-            (row_of(copies[0]), got as f64 - share * copies.len() as f64)
-        })
+        self.heap
+            .chunk_by(|a, b| row_of(*a) == row_of(*b))
+            .map(move |copies| {
+                let got = self
+                    .got
+                    .iter()
+                    .filter(|piece| row_of(**piece) == row_of(copies[0]))
+                    .count();
+                (row_of(copies[0]), got as f64 - share * copies.len() as f64)
+            })
     }
 }
 
@@ -54,9 +60,16 @@ struct Hands {
 
 impl Draws {
     pub fn new(game: &Game, places: Vec<Place>) -> Draws {
-        let is_shuffled = |place: &Place| game.zones.iter().all(|zone| zone.name != place.name || zone.shuffle);
+        let is_shuffled = |place: &Place| {
+            game.zones
+                .iter()
+                .all(|zone| zone.name != place.name || zone.shuffle)
+        };
         Draws {
-            names: places.iter().map(|place| place.name.as_str().into()).collect(),
+            names: places
+                .iter()
+                .map(|place| place.name.as_str().into())
+                .collect(),
             starts_shuffled: places.iter().map(is_shuffled).collect(),
             heaps: vec![Vec::new(); places.len()],
             others: vec![Vec::new(); places.len()],
@@ -72,9 +85,20 @@ impl Draws {
         self.hands.clear();
         self.heaps.iter_mut().for_each(Vec::clear);
         // An engine that tells nothing of its start has dealt every hand from its first zone.
-        let is_untold = events.is_empty() && self.places.first().is_some_and(|place| place.seen == Seen::Nobody);
-        let zones = table.zones().enumerate().filter(|(zone, _)| is_untold && self.places[*zone].owner.is_some());
-        let dealt = zones.flat_map(|(to, pieces)| pieces.iter().filter_map(move |piece| Some((piece.known()?, to))));
+        let is_untold = events.is_empty()
+            && self
+                .places
+                .first()
+                .is_some_and(|place| place.seen == Seen::Nobody);
+        let zones = table
+            .zones()
+            .enumerate()
+            .filter(|(zone, _)| is_untold && self.places[*zone].owner.is_some());
+        let dealt = zones.flat_map(|(to, pieces)| {
+            pieces
+                .iter()
+                .filter_map(move |piece| Some((piece.known()?, to)))
+        });
         let dealt: Vec<(PieceId, usize)> = dealt.collect();
         self.others = table.before(events);
         for (piece, to) in &dealt {
@@ -82,7 +106,9 @@ impl Draws {
             self.others[0].push(*piece);
         }
         (0..self.places.len()).for_each(|zone| self.shuffle_if(self.starts_shuffled[zone], zone));
-        dealt.into_iter().for_each(|(piece, to)| self.shift(piece, 0, to, hear));
+        dealt
+            .into_iter()
+            .for_each(|(piece, to)| self.shift(piece, 0, to, hear));
         self.hear(events, hear);
     }
 
@@ -93,7 +119,9 @@ impl Draws {
                     self.end_setup(hear);
                     self.turn = Some(seat);
                 }
-                Event::Moved { piece, from, to, .. } => self.shift(piece, from, to, hear),
+                Event::Moved {
+                    piece, from, to, ..
+                } => self.shift(piece, from, to, hear),
                 Event::Shown { piece, zone, .. } => {
                     if let Some(index) = position(&self.heaps[zone], piece) {
                         self.others[zone].push(self.heaps[zone].remove(index));
@@ -119,11 +147,21 @@ impl Draws {
 
     /// A hand that the setup deals is one draw, so that holding a card is compared with not holding it.
     pub fn end_setup(&mut self, hear: &mut impl FnMut(Draw)) {
-        for Hands { from, heap, mut dealt } in std::mem::take(&mut self.hands) {
+        for Hands {
+            from,
+            heap,
+            mut dealt,
+        } in std::mem::take(&mut self.hands)
+        {
             dealt.sort_unstable();
             for hand in dealt.chunk_by(|a, b| a.0 == b.0) {
                 let got: Vec<PieceId> = hand.iter().map(|(_, piece)| *piece).collect();
-                hear(Draw { way: self.way(from, true), seat: hand[0].0, got: &got, heap: &heap });
+                hear(Draw {
+                    way: self.way(from, true),
+                    seat: hand[0].0,
+                    got: &got,
+                    heap: &heap,
+                });
             }
         }
     }
@@ -151,19 +189,38 @@ impl Draws {
             self.others[from].remove(index);
         } else if let Some(index) = position(heap, piece) {
             match (owner, self.turn) {
-                (Some(seat), None) => match self.hands.iter_mut().find(|hands| hands.from == from) {
-                    Some(hands) => hands.dealt.push((seat, piece)),
-                    None => self.hands.push(Hands { from, heap: heap.clone(), dealt: vec![(seat, piece)] }),
-                },
-                (Some(seat), Some(_)) => hear(Draw { way: self.way(from, true), seat, got: &[piece], heap }),
+                (Some(seat), None) => {
+                    match self.hands.iter_mut().find(|hands| hands.from == from) {
+                        Some(hands) => hands.dealt.push((seat, piece)),
+                        None => self.hands.push(Hands {
+                            from,
+                            heap: heap.clone(),
+                            dealt: vec![(seat, piece)],
+                        }),
+                    }
+                }
+                (Some(seat), Some(_)) => hear(Draw {
+                    way: self.way(from, true),
+                    seat,
+                    got: &[piece],
+                    heap,
+                }),
                 (None, Some(turn)) if !is_hidden => {
                     let seat = self.places[from].owner.unwrap_or(turn);
-                    hear(Draw { way: self.way(from, false), seat, got: &[piece], heap });
+                    hear(Draw {
+                        way: self.way(from, false),
+                        seat,
+                        got: &[piece],
+                        heap,
+                    });
                 }
                 (None, _) => {}
             }
             self.heaps[from].remove(index);
-        } else if let Some(index) = self.others[from].iter().rposition(|other| row_of(*other) == row_of(piece)) {
+        } else if let Some(index) = self.others[from]
+            .iter()
+            .rposition(|other| row_of(*other) == row_of(piece))
+        {
             self.others[from].remove(index);
         }
         self.others[to].push(piece);
@@ -172,5 +229,7 @@ impl Draws {
 
 /// Any copy will do, since a built-in engine does not tell them apart.
 fn position(heap: &[PieceId], piece: PieceId) -> Option<usize> {
-    heap.binary_search(&piece).or_else(|_| heap.binary_search_by_key(&row_of(piece), |other| row_of(*other))).ok()
+    heap.binary_search(&piece)
+        .or_else(|_| heap.binary_search_by_key(&row_of(piece), |other| row_of(*other)))
+        .ok()
 }

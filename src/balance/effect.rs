@@ -71,9 +71,14 @@ pub struct Sums {
 impl Sums {
     /// Each moment is its surprise, and how far the seat's reward was above its usual one.
     pub fn add_game(&mut self, moments: impl Iterator<Item = (f64, f64)>) {
-        let (mut total, mut gain, mut weight, mut is_got, mut is_missed) = (0.0, 0.0, 0.0, false, false);
+        let (mut total, mut gain, mut weight, mut is_got, mut is_missed) =
+            (0.0, 0.0, 0.0, false, false);
         for (surprise, reward) in moments {
-            (total, gain, weight) = (total + surprise, gain + surprise * reward, weight + surprise * surprise);
+            (total, gain, weight) = (
+                total + surprise,
+                gain + surprise * reward,
+                weight + surprise * surprise,
+            );
             (is_got, is_missed) = (is_got || surprise > 0.0, is_missed || surprise < 0.0);
         }
         let parts = |number: f64| i128::from((number * PARTS) as i64);
@@ -95,7 +100,10 @@ impl Sums {
         self.surprise += other.surprise;
         self.gain += other.gain;
         self.weight += other.weight;
-        self.products.iter_mut().zip(other.products).for_each(|(sum, more)| *sum += more);
+        self.products
+            .iter_mut()
+            .zip(other.products)
+            .for_each(|(sum, more)| *sum += more);
     }
 
     /// The slope, and its standard error.
@@ -105,10 +113,14 @@ impl Sums {
         if fewest < FEWEST_GAMES || number(self.surprise).abs() > RIGGED * weight.sqrt() {
             return None;
         }
-        let (slope, [gains, both, weights]) = (number(self.gain) / weight, self.products.map(number));
+        let (slope, [gains, both, weights]) =
+            (number(self.gain) / weight, self.products.map(number));
         let squared_residuals = (gains - 2.0 * slope * both + slope * slope * weights).max(0.0);
         // A few games that all went one way are no proof that none goes the other.
-        Some((slope, (squared_residuals / (weight * weight) + (2.0 / fewest as f64).powi(2)).sqrt()))
+        Some((
+            slope,
+            (squared_residuals / (weight * weight) + (2.0 / fewest as f64).powi(2)).sqrt(),
+        ))
     }
 }
 
@@ -141,29 +153,57 @@ pub fn effects(
     looks: usize,
     chosen: impl Fn(RowId) -> f64,
 ) -> BTreeMap<RowId, Effect> {
-    let measured: Vec<_> = sums.iter().filter_map(|((row, way), sums)| Some((*row, way, sums.slope()?))).collect();
+    let measured: Vec<_> = sums
+        .iter()
+        .filter_map(|((row, way), sums)| Some((*row, way, sums.slope()?)))
+        .collect();
     let z = normal_quantile(0.025 / (measured.len().max(1) * looks) as f64);
     let effect = |&(_, way, (slope, error)): &(RowId, &Way, (f64, f64))| {
-        let [value, low, high] = [slope, slope - z * error, slope + z * error].map(|end| end.clamp(-1.0, 1.0));
-        Effect { way: way.clone(), change: Estimate { value, low, high } }
+        let [value, low, high] =
+            [slope, slope - z * error, slope + z * error].map(|end| end.clamp(-1.0, 1.0));
+        Effect {
+            way: way.clone(),
+            change: Estimate { value, low, high },
+        }
     };
     let of_rows = measured.chunk_by(|a, b| a.0 == b.0);
-    of_rows.map(|ways| (ways[0].0, telling(ways.iter().map(effect).collect(), chosen(ways[0].0) >= USEFUL))).collect()
+    of_rows
+        .map(|ways| {
+            (
+                ways[0].0,
+                telling(
+                    ways.iter().map(effect).collect(),
+                    chosen(ways[0].0) >= USEFUL,
+                ),
+            )
+        })
+        .collect()
 }
 
 /// The first way's effect, unless another's is surely larger.
 fn telling(effects: Vec<Effect>, is_useful: bool) -> Effect {
     let first = effects[0].clone();
     // A card that is good at the right time is not to blame for being played at a random one.
-    let is_unfair = |effect: &Effect| is_useful && matches!(effect.way, Way::Played(_)) && effect.change.value < 0.0;
-    let others = effects.into_iter().filter(|effect| effect.way.tier() == first.way.tier() && !is_unfair(effect));
-    others.fold(first.clone(), |best, other| if other.least_size() > best.change.value.abs() { other } else { best })
+    let is_unfair = |effect: &Effect| {
+        is_useful && matches!(effect.way, Way::Played(_)) && effect.change.value < 0.0
+    };
+    let others = effects
+        .into_iter()
+        .filter(|effect| effect.way.tier() == first.way.tier() && !is_unfair(effect));
+    others.fold(first.clone(), |best, other| {
+        if other.least_size() > best.change.value.abs() {
+            other
+        } else {
+            best
+        }
+    })
 }
 
 /// The standard deviations beyond which this share of a normal distribution lies, by Abramowitz and Stegun's 26.2.23.
 pub fn normal_quantile(tail: f64) -> f64 {
     let t = (-2.0 * tail.ln()).sqrt();
-    t - (2.515517 + t * (0.802853 + t * 0.010328)) / (1.0 + t * (1.432788 + t * (0.189269 + t * 0.001308)))
+    t - (2.515517 + t * (0.802853 + t * 0.010328))
+        / (1.0 + t * (1.432788 + t * (0.189269 + t * 0.001308)))
 }
 
 #[cfg(test)]
@@ -177,12 +217,19 @@ mod tests {
         for game in 0..games {
             let mut rng = Rng::new(seed, game, Stream::Chance);
             let card = rng.below(wins.len());
-            let reward = if rng.below(100) < wins[card] { 0.5 } else { -0.5 };
+            let reward = if rng.below(100) < wins[card] {
+                0.5
+            } else {
+                -0.5
+            };
             for (row, sums) in sums.iter_mut().enumerate() {
                 sums.add_game([(f64::from(u8::from(row == card)) - odds, reward)].into_iter());
             }
         }
-        let keyed = sums.into_iter().enumerate().map(|(row, sums)| (((0, row), Way::Dealt("pile".into())), sums));
+        let keyed = sums
+            .into_iter()
+            .enumerate()
+            .map(|(row, sums)| (((0, row), Way::Dealt("pile".into())), sums));
         effects(&keyed.collect(), 1, |_| 0.0)
     }
 
@@ -194,7 +241,9 @@ mod tests {
             let truth = |row| if row == 0 { 0.33 } else { -0.03 };
             let effects = dealt(&wins, 1200, *seed);
             assert_eq!(effects.len(), 12);
-            effects.iter().any(|((_, row), effect)| !(effect.change.low..=effect.change.high).contains(&truth(*row)))
+            effects.iter().any(|((_, row), effect)| {
+                !(effect.change.low..=effect.change.high).contains(&truth(*row))
+            })
         };
         let missed = (0..200).filter(misses).count();
         assert!((1..=16).contains(&missed), "{missed} of 200");
@@ -207,6 +256,9 @@ mod tests {
 
     #[test]
     fn quantiles_match_the_tables() {
-        assert!((normal_quantile(0.025) - 1.960).abs() < 1e-3 && (normal_quantile(0.0005) - 3.291).abs() < 1e-3);
+        assert!(
+            (normal_quantile(0.025) - 1.960).abs() < 1e-3
+                && (normal_quantile(0.0005) - 3.291).abs() < 1e-3
+        );
     }
 }

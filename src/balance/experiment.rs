@@ -39,8 +39,10 @@ impl<'a> Experiment<'a> {
         let players = series.agents.len();
         let places: Result<_> = with_engine!(series.ruleset, |engine| Ok(engine.places(players)));
         let places = places?;
-        let observers =
-            vec![Observer::new(Draws::new(series.game, places.clone()), places); rayon::current_num_threads()];
+        let observers = vec![
+            Observer::new(Draws::new(series.game, places.clone()), places);
+            rayon::current_num_threads()
+        ];
         Ok(Experiment {
             series,
             observers,
@@ -58,12 +60,20 @@ impl<'a> Experiment<'a> {
     /// The share of games in which a row was offered, and of those in which it was chosen.
     pub fn uses(&self, row: RowId) -> [f64; 2] {
         let [offered, chosen] = self.seen.uses.get(&row).copied().unwrap_or_default();
-        [offered as f64 / self.plain.games.max(1) as f64, chosen as f64 / offered.max(1) as f64]
+        [
+            offered as f64 / self.plain.games.max(1) as f64,
+            chosen as f64 / offered.max(1) as f64,
+        ]
     }
 
     pub fn effects(&self, looks: usize) -> BTreeMap<RowId, Effect> {
         // In a draft a hand is only lent, so to choose one of its cards is to take it.
-        let is_drafted = |row: RowId| self.seen.next_offers.get(&row.0).is_some_and(|[kept, passed]| passed > kept);
+        let is_drafted = |row: RowId| {
+            self.seen
+                .next_offers
+                .get(&row.0)
+                .is_some_and(|[kept, passed]| passed > kept)
+        };
         let mut all = BTreeMap::<_, Sums>::new();
         for ((row, way), sums) in &self.seen.sums {
             let way = match way {
@@ -76,17 +86,34 @@ impl<'a> Experiment<'a> {
     }
 
     /// Each round at most doubles the games. A length in work also ends when there is `enough`.
-    pub fn play(&mut self, length: Length, watch: Watch, enough: impl Fn(&Self) -> bool) -> Result<()> {
+    pub fn play(
+        &mut self,
+        length: Length,
+        watch: Watch,
+        enough: impl Fn(&Self) -> bool,
+    ) -> Result<()> {
         while !watch.is_stopped() {
             let games = self.games();
-            let next = FIRST_ROUNDS.into_iter().find(|first| games < *first).unwrap_or(2 * games) - games;
+            let next = FIRST_ROUNDS
+                .into_iter()
+                .find(|first| games < *first)
+                .unwrap_or(2 * games)
+                - games;
             let round = match length {
                 Length::Games(all) => next.min(all.saturating_sub(games)),
                 Length::Work(_) if games == 0 => next,
-                Length::Work(_) if games >= MOST_GAMES || games >= FIRST_ROUNDS[1] && enough(self) => 0,
+                Length::Work(_)
+                    if games >= MOST_GAMES || games >= FIRST_ROUNDS[1] && enough(self) =>
+                {
+                    0
+                }
                 Length::Work(most) => {
                     let affordable = most.saturating_sub(self.work) / (self.work / games).max(1);
-                    if affordable < games / 16 { 0 } else { next.min(affordable) }
+                    if affordable < games / 16 {
+                        0
+                    } else {
+                        next.min(affordable)
+                    }
                 }
             };
             if round == 0 {
@@ -98,7 +125,8 @@ impl<'a> Experiment<'a> {
     }
 
     fn play_round(&mut self, games: u64, watch: Watch) -> Result<()> {
-        let stride = (self.seen.card_choices.div_ceil(self.plain.games.max(1)) as usize).min(STRIDE);
+        let stride =
+            (self.seen.card_choices.div_ceil(self.plain.games.max(1)) as usize).min(STRIDE);
         // In a short game one random choice matters so much that the deals are measured without any.
         let overruled = match stride {
             0 => 0,
@@ -106,7 +134,9 @@ impl<'a> Experiment<'a> {
             _ => games / 2,
         };
         let (plain, players) = (&self.plain, self.plain.players() as f64);
-        let usual = |wins: &u64| (*wins as f64 + (plain.draws + 1) as f64 / players) / (plain.games + 1) as f64;
+        let usual = |wins: &u64| {
+            (*wins as f64 + (plain.draws + 1) as f64 / players) / (plain.games + 1) as f64
+        };
         let orders = Orders {
             seed: self.series.seed,
             stride: None,
@@ -116,15 +146,33 @@ impl<'a> Experiment<'a> {
 
         let tally = self.observe(self.plain.games, games - overruled, orders.clone(), watch)?;
         self.plain.merge(tally);
-        let orders = Orders { stride: Some(stride), counts_draws: stride == STRIDE, ..orders };
-        let unrecorded = Watch { records: None, ..watch };
-        self.overruled += self.observe(FIRST_OVERRULED + self.overruled, overruled, orders, unrecorded)?.games;
+        let orders = Orders {
+            stride: Some(stride),
+            counts_draws: stride == STRIDE,
+            ..orders
+        };
+        let unrecorded = Watch {
+            records: None,
+            ..watch
+        };
+        self.overruled += self
+            .observe(
+                FIRST_OVERRULED + self.overruled,
+                overruled,
+                orders,
+                unrecorded,
+            )?
+            .games;
         Ok(())
     }
 
     fn observe(&mut self, first: u64, games: u64, orders: Orders, watch: Watch) -> Result<Tally> {
-        self.observers.iter_mut().for_each(|observer| observer.orders = orders.clone());
-        let tally = self.series.play_aloud(first..first + games, watch, &mut self.observers)?;
+        self.observers
+            .iter_mut()
+            .for_each(|observer| observer.orders = orders.clone());
+        let tally = self
+            .series
+            .play_aloud(first..first + games, watch, &mut self.observers)?;
         self.work += tally.work;
         for observer in &mut self.observers {
             self.work += std::mem::take(&mut observer.work);

@@ -8,7 +8,9 @@ use super::experiment::{Experiment, Length};
 use super::mend::{Mender, Mending};
 use crate::diag::{Code, Finding, Result};
 use crate::game::{ComponentKind, Game};
-use crate::playtest::{Estimate, RowId, Series, Watch, listed, percent, player_counts, tenths, thousands};
+use crate::playtest::{
+    Estimate, RowId, Series, Watch, listed, percent, player_counts, tenths, thousands,
+};
 
 /// `check` looks at the effects after each round, and has about this many that could mislead it.
 const LOOKS: usize = 6;
@@ -25,7 +27,10 @@ pub struct Suspect<'a> {
 /// "+31.0 points (+28.0 to +34.0)"
 pub fn in_points(change: Estimate) -> String {
     let [value, low, high] = [change.value, change.low, change.high].map(signed_points);
-    format!("{value} point{} ({low} to {high})", if value[1..] == *"1" { "" } else { "s" })
+    format!(
+        "{value} point{} ({low} to {high})",
+        if value[1..] == *"1" { "" } else { "s" }
+    )
 }
 
 pub fn signed_points(change: f64) -> String {
@@ -40,14 +45,22 @@ pub fn glaring_cards(tables: &[Series], work: u64) -> Result<(Vec<Finding>, Opti
         let is_open = |effect: &Effect| !effect.is_within(gap) && effect.least_size() <= gap;
         let is_settled = |experiment: &Experiment| {
             let has_all = experiment.games() >= ENOUGH_GAMES || experiment.seen.sums.is_empty();
-            has_all && experiment.effects(LOOKS).values().all(|effect| !is_open(effect) || effect.reach() < 0.02)
+            has_all
+                && experiment
+                    .effects(LOOKS)
+                    .values()
+                    .all(|effect| !is_open(effect) || effect.reach() < 0.02)
         };
         let share = work.saturating_sub(spent) / (tables.len() - index) as u64;
         experiment.play(Length::Work(share), Watch::default(), is_settled)?;
         (games, spent) = (games + experiment.games(), spent + experiment.work);
         for (row, effect) in experiment.effects(LOOKS) {
             *open.entry(row).or_default() |= is_open(&effect);
-            suspects.push(Suspect { series: *series, row, effect });
+            suspects.push(Suspect {
+                series: *series,
+                row,
+                effect,
+            });
         }
     }
     let scope = (!open.is_empty()).then(|| {
@@ -57,7 +70,10 @@ pub fn glaring_cards(tables: &[Series], work: u64) -> Result<(Vec<Finding>, Opti
         };
         format!("Cards: the effects of {} on winning, in {} games.{rest}", open.len(), thousands(games))
     });
-    Ok((of_cards(suspects, &mut Mender::new(work, Watch::default())), scope))
+    Ok((
+        of_cards(suspects, &mut Mender::new(work, Watch::default())),
+        scope,
+    ))
 }
 
 /// A finding for each card that is surely past the gap at some table, the strongest cards first.
@@ -67,17 +83,37 @@ pub fn of_cards(mut suspects: Vec<Suspect>, mender: &mut Mender) -> Vec<Finding>
         game.components[suspect.row.0].kind == ComponentKind::Deck
             && suspect.effect.least_size() > game.playtest.card_gap
     });
-    let gravity =
-        |suspect: &Suspect| suspect.effect.least_size() + f64::from(u8::from(suspect.effect.change.value > 0.0));
+    let gravity = |suspect: &Suspect| {
+        suspect.effect.least_size() + f64::from(u8::from(suspect.effect.change.value > 0.0))
+    };
     suspects.sort_by(|a, b| gravity(b).total_cmp(&gravity(a)));
-    let is_first =
-        |(index, suspect): &(usize, &Suspect)| suspects[..*index].iter().all(|other| other.row != suspect.row);
-    let finding =
-        |(_, suspect): (usize, &Suspect)| of_card(suspect, mender.mend(suspect.series, suspect.row, &suspect.effect));
-    suspects.iter().enumerate().filter(is_first).map(finding).collect()
+    let is_first = |(index, suspect): &(usize, &Suspect)| {
+        suspects[..*index]
+            .iter()
+            .all(|other| other.row != suspect.row)
+    };
+    let finding = |(_, suspect): (usize, &Suspect)| {
+        of_card(
+            suspect,
+            mender.mend(suspect.series, suspect.row, &suspect.effect),
+        )
+    };
+    suspects
+        .iter()
+        .enumerate()
+        .filter(is_first)
+        .map(finding)
+        .collect()
 }
 
-fn of_card(Suspect { series, row: (index, row), effect }: &Suspect, mending: Mending) -> Finding {
+fn of_card(
+    Suspect {
+        series,
+        row: (index, row),
+        effect,
+    }: &Suspect,
+    mending: Mending,
+) -> Finding {
     let (component, is_strong) = (&series.game.components[*index], effect.change.value > 0.0);
     let (code, what, change) = match is_strong {
         true => (Code::OverpoweredCard, "too strong", "weaken"),
@@ -92,7 +128,10 @@ fn of_card(Suspect { series, row: (index, row), effect }: &Suspect, mending: Men
     );
     let advice = format!("{change} what the card does, or raise `card_gap` under [playtest]");
     let hint = match mending {
-        Mending { found: Some((setting, after)), .. } => {
+        Mending {
+            found: Some((setting, after)),
+            ..
+        } => {
             format!(
                 "one number removes this ({}): the effect is then {}. Or else {advice}",
                 setting.flag(),
@@ -107,7 +146,10 @@ fn of_card(Suspect { series, row: (index, row), effect }: &Suspect, mending: Men
             )
         }
     };
-    Finding::new(code, message).at(&component.rows[*row].at).hint(hint).piece(component.row_name(*row))
+    Finding::new(code, message)
+        .at(&component.rows[*row].at)
+        .hint(hint)
+        .piece(component.row_name(*row))
 }
 
 /// Each for the fewest players that show it.

@@ -20,7 +20,9 @@ pub struct Lead {
 /// The seats with the highest score.
 pub fn leaders(scores: &[f64]) -> Seats {
     let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    (0..scores.len()).filter(|seat| scores[*seat] == highest).collect()
+    (0..scores.len())
+        .filter(|seat| scores[*seat] == highest)
+        .collect()
 }
 
 impl Lead {
@@ -29,9 +31,14 @@ impl Lead {
         let End::Over(outcome) = end else { return };
         let winners = outcome.winners();
         // Seats that are level lead only if they are a team, as far as the winners show how large one is.
-        let leads = |seats: &Seats| seats.len() < players && (1..=winners.len().max(1)).contains(&seats.len());
+        let leads = |seats: &Seats| {
+            seats.len() < players && (1..=winners.len().max(1)).contains(&seats.len())
+        };
         let leaders = || course.iter().filter(|seats| leads(seats));
-        let changes = leaders().zip(leaders().skip(1)).filter(|(before, after)| before != after).count() as u64;
+        let changes = leaders()
+            .zip(leaders().skip(1))
+            .filter(|(before, after)| before != after)
+            .count() as u64;
         self.games += 1;
         self.changes += changes;
         self.squared_changes += changes * changes;
@@ -48,15 +55,24 @@ impl Lead {
         self.games += other.games;
         self.changes += other.changes;
         self.squared_changes += other.squared_changes;
-        self.stages.as_flattened_mut().iter_mut().zip(other.stages.as_flattened()).for_each(|(sum, more)| *sum += more);
+        self.stages
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.stages.as_flattened())
+            .for_each(|(sum, more)| *sum += more);
     }
 
     /// In a finished game.
     pub fn changes(&self) -> Estimate {
         let games = self.games.max(1) as f64;
         let value = self.changes as f64 / games;
-        let reach = ONE_LOOK * ((self.squared_changes as f64 / games - value * value).max(0.0) / games).sqrt();
-        Estimate { value, low: (value - reach).max(0.0), high: value + reach }
+        let reach = ONE_LOOK
+            * ((self.squared_changes as f64 / games - value * value).max(0.0) / games).sqrt();
+        Estimate {
+            value,
+            low: (value - reach).max(0.0),
+            high: value + reach,
+        }
     }
 
     /// How often the leader after this many of the `STAGES` wins.

@@ -91,10 +91,15 @@ struct Log {
 
 impl Log {
     fn add(&mut self, way: Way, seat: usize, surprises: impl Iterator<Item = (RowId, f64)>) {
-        let number = self.ways.iter().position(|known| *known == way).unwrap_or(self.ways.len());
+        let number = self
+            .ways
+            .iter()
+            .position(|known| *known == way)
+            .unwrap_or(self.ways.len());
         self.ways.extend((number == self.ways.len()).then_some(way));
         let surprises = surprises.filter(|(_, surprise)| surprise.abs() > 1e-9);
-        self.surprises.extend(surprises.map(|(row, surprise)| ((row, number), seat, surprise)));
+        self.surprises
+            .extend(surprises.map(|(row, surprise)| ((row, number), seat, surprise)));
     }
 
     fn add_draw(&mut self, draw: Draw) {
@@ -108,13 +113,21 @@ fn card_of(choice: &Choice) -> Option<RowId> {
     choice
         .option
         .piece()
-        .filter(|_| !PARTING_VERBS.iter().any(|parting| verb.eq_ignore_ascii_case(parting)))
+        .filter(|_| {
+            !PARTING_VERBS
+                .iter()
+                .any(|parting| verb.eq_ignore_ascii_case(parting))
+        })
         .map(row_of)
 }
 
 fn add_counts<K: Ord>(all: &mut BTreeMap<K, [u64; 2]>, more: BTreeMap<K, [u64; 2]>) {
     for (key, more) in more {
-        all.entry(key).or_default().iter_mut().zip(more).for_each(|(count, more)| *count += more);
+        all.entry(key)
+            .or_default()
+            .iter_mut()
+            .zip(more)
+            .for_each(|(count, more)| *count += more);
     }
 }
 
@@ -139,7 +152,10 @@ impl Observer {
     /// Moves what it has seen into `all`.
     pub fn hand_over(&mut self, all: &mut Observations) {
         for ((row, way), sums) in self.sums.drain() {
-            all.sums.entry((row, self.log.ways[way].clone())).or_default().merge(&sums);
+            all.sums
+                .entry((row, self.log.ways[way].clone()))
+                .or_default()
+                .merge(&sums);
         }
         let seen = std::mem::take(&mut self.seen);
         add_counts(&mut all.uses, seen.uses);
@@ -151,10 +167,17 @@ impl Observer {
 
     /// Picks a verb, and then any of its cards. Where it has only one, every other action is the alternative.
     fn choose_at_random(&mut self, seat: usize, choices: &[Choice]) -> usize {
-        let cards: Vec<usize> = (0..choices.len()).filter(|index| card_of(&choices[*index]).is_some()).collect();
+        let cards: Vec<usize> = (0..choices.len())
+            .filter(|index| card_of(&choices[*index]).is_some())
+            .collect();
         let first = &choices[cards[self.rng.below(cards.len())]];
-        let card = |index: &usize| card_of(&choices[*index]).filter(|_| choices[*index].verb == first.verb);
-        let mut among: Vec<usize> = cards.into_iter().filter(|index| card(index).is_some()).collect();
+        let card = |index: &usize| {
+            card_of(&choices[*index]).filter(|_| choices[*index].verb == first.verb)
+        };
+        let mut among: Vec<usize> = cards
+            .into_iter()
+            .filter(|index| card(index).is_some())
+            .collect();
         if among.iter().all(|index| card(index) == card_of(first)) {
             among = (0..choices.len()).collect();
         }
@@ -162,16 +185,29 @@ impl Observer {
         let mut rows: Vec<RowId> = among.iter().filter_map(card).collect();
         rows.sort_unstable();
         let surprise = |same: &[RowId]| {
-            (same[0], f64::from(u8::from(card(&chosen) == Some(same[0]))) - same.len() as f64 / among.len() as f64)
+            (
+                same[0],
+                f64::from(u8::from(card(&chosen) == Some(same[0])))
+                    - same.len() as f64 / among.len() as f64,
+            )
         };
         let is_own = self.owner(first) == Some(seat);
-        let way = if is_own { Way::Played(first.verb.clone()) } else { Way::Taken(first.verb.clone()) };
-        self.log.add(way, seat, rows.chunk_by(|a, b| a == b).map(surprise));
+        let way = if is_own {
+            Way::Played(first.verb.clone())
+        } else {
+            Way::Taken(first.verb.clone())
+        };
+        self.log
+            .add(way, seat, rows.chunk_by(|a, b| a == b).map(surprise));
         chosen
     }
 
     fn owner(&self, choice: &Choice) -> Option<usize> {
-        if let Item::Piece { zone, .. } = choice.option { self.places[zone].owner } else { None }
+        if let Item::Piece { zone, .. } = choice.option {
+            self.places[zone].owner
+        } else {
+            None
+        }
     }
 
     fn note_uses(&mut self, events: &[Event]) {
@@ -180,8 +216,15 @@ impl Observer {
             if let Event::Offered { choice } | Event::Chose { choice, .. } = event {
                 let is_chosen = matches!(event, Event::Chose { .. });
                 actions += usize::from(!is_chosen);
-                let (piece, owner) = (card_of(choice).and(choice.option.piece()), self.owner(choice));
-                self.uses.extend(piece.map(|piece| Use { piece, owner, is_chosen }));
+                let (piece, owner) = (
+                    card_of(choice).and(choice.option.piece()),
+                    self.owner(choice),
+                );
+                self.uses.extend(piece.map(|piece| Use {
+                    piece,
+                    owner,
+                    is_chosen,
+                }));
             }
         }
         self.card_choices += usize::from(actions > 1 && self.uses.len() > before);
@@ -190,12 +233,23 @@ impl Observer {
     fn count_plain_game(&mut self, end: End) {
         let players = self.orders.usual.len();
         self.uses.sort_by_key(|one| one.piece);
-        for uses in self.uses.chunk_by(|a, b| row_of(a.piece) == row_of(b.piece)) {
+        for uses in self
+            .uses
+            .chunk_by(|a, b| row_of(a.piece) == row_of(b.piece))
+        {
             let [offered, chosen] = self.seen.uses.entry(row_of(uses[0].piece)).or_default();
             *offered += 1;
             *chosen += u64::from(uses.iter().any(|one| one.is_chosen));
-            let next_offers = self.seen.next_offers.entry(uses[0].piece.component).or_default();
-            for (left, next) in uses.iter().zip(&uses[1..]).filter(|(a, b)| !a.is_chosen && !b.is_chosen) {
+            let next_offers = self
+                .seen
+                .next_offers
+                .entry(uses[0].piece.component)
+                .or_default();
+            for (left, next) in uses
+                .iter()
+                .zip(&uses[1..])
+                .filter(|(a, b)| !a.is_chosen && !b.is_chosen)
+            {
                 if left.piece == next.piece && left.owner.and(next.owner).is_some() {
                     next_offers[usize::from(left.owner != next.owner)] += 1;
                 }
@@ -203,7 +257,8 @@ impl Observer {
         }
         self.seen.card_choices += self.card_choices as u64;
         self.seen.lead.add_game(&self.course, end, players);
-        self.seen.has_rivals |= (1..players).any(|seat| end.reward(seat, players) != end.reward(0, players));
+        self.seen.has_rivals |=
+            (1..players).any(|seat| end.reward(seat, players) != end.reward(0, players));
     }
 }
 
@@ -216,7 +271,8 @@ impl Listener for Observer {
         self.rng = Rng::new(self.orders.seed, game, Stream::Audit);
         self.next_overruled = self.rng.below(self.orders.stride.unwrap_or(1));
         if self.orders.counts_draws {
-            self.draws.start(events, table, &mut |draw| self.log.add_draw(draw));
+            self.draws
+                .start(events, table, &mut |draw| self.log.add_draw(draw));
         }
     }
 
@@ -229,7 +285,12 @@ impl Listener for Observer {
         }
     }
 
-    fn overrule(&mut self, seat: usize, actions: usize, choice: &dyn Fn(usize) -> Choice) -> Option<usize> {
+    fn overrule(
+        &mut self,
+        seat: usize,
+        actions: usize,
+        choice: &dyn Fn(usize) -> Choice,
+    ) -> Option<usize> {
         let stride = self.orders.stride?;
         if actions < 2 || !(0..actions).any(|index| card_of(&choice(index)).is_some()) {
             return None;
@@ -255,9 +316,13 @@ impl Listener for Observer {
         self.work += surprises.len() as u64 + self.uses.len() as u64;
         surprises.sort_by_key(|(key, ..)| *key);
         for moments in surprises.chunk_by(|a, b| a.0 == b.0) {
-            let with_reward =
-                |&(_, seat, surprise): &(_, usize, f64)| (surprise, end.reward(seat, usual.len()) - usual[seat]);
-            self.sums.entry(moments[0].0).or_default().add_game(moments.iter().map(with_reward));
+            let with_reward = |&(_, seat, surprise): &(_, usize, f64)| {
+                (surprise, end.reward(seat, usual.len()) - usual[seat])
+            };
+            self.sums
+                .entry(moments[0].0)
+                .or_default()
+                .add_game(moments.iter().map(with_reward));
         }
         if self.orders.stride.is_none() {
             self.count_plain_game(end);

@@ -19,9 +19,14 @@ pub struct Matrix {
 impl Matrix {
     /// The strategy that surely wins more than `gap` of the games more than each other bot does.
     pub fn dominant(&self, gap: f64) -> Option<usize> {
-        let written = self.bots.len().checked_sub(1).filter(|written| *written >= 2)?;
-        (0..written)
-            .find(|own| (0..=written).all(|other| other == *own || 2.0 * self.wins[*own][other].low - 1.0 > gap))
+        let written = self
+            .bots
+            .len()
+            .checked_sub(1)
+            .filter(|written| *written >= 2)?;
+        (0..written).find(|own| {
+            (0..=written).all(|other| other == *own || 2.0 * self.wins[*own][other].low - 1.0 > gap)
+        })
     }
 }
 
@@ -38,23 +43,51 @@ pub struct Contest<'a> {
 impl Contest<'_> {
     /// `None` if it was stopped.
     pub fn matrix(&self, agents: &[Agent]) -> Result<Option<Matrix>> {
-        let is_played = |(own, other): &(usize, usize)| own < other || own == other && !self.has_rivals;
-        let pairs = (0..agents.len()).flat_map(|own| (0..agents.len()).map(move |other| (own, other)));
+        let is_played =
+            |(own, other): &(usize, usize)| own < other || own == other && !self.has_rivals;
+        let pairs =
+            (0..agents.len()).flat_map(|own| (0..agents.len()).map(move |other| (own, other)));
         let is_alone = self.series.agents.len() == 1;
-        let pairs: Vec<_> = pairs.filter(is_played).filter(|(own, other)| !is_alone || own == other).collect();
+        let pairs: Vec<_> = pairs
+            .filter(is_played)
+            .filter(|(own, other)| !is_alone || own == other)
+            .collect();
         let z = normal_quantile(0.025 / pairs.len().max(1) as f64);
-        let mut wins = vec![vec![Estimate { value: 0.5, low: 0.5, high: 0.5 }; agents.len()]; agents.len()];
+        let mut wins = vec![
+            vec![
+                Estimate {
+                    value: 0.5,
+                    low: 0.5,
+                    high: 0.5
+                };
+                agents.len()
+            ];
+            agents.len()
+        ];
         for &(own, other) in &pairs {
-            let Some(share) = self.share([&agents[own], &agents[other]], pairs.len() as u64, z)? else {
+            let Some(share) = self.share([&agents[own], &agents[other]], pairs.len() as u64, z)?
+            else {
                 return Ok(None);
             };
-            let rest = Estimate { value: 1.0 - share.value, low: 1.0 - share.high, high: 1.0 - share.low };
-            (wins[other][own], wins[own][other]) = (if self.has_rivals { rest } else { share }, share);
+            let rest = Estimate {
+                value: 1.0 - share.value,
+                low: 1.0 - share.high,
+                high: 1.0 - share.low,
+            };
+            (wins[other][own], wins[own][other]) =
+                (if self.has_rivals { rest } else { share }, share);
         }
         if is_alone {
-            wins = wins.iter().enumerate().map(|(own, row)| vec![row[own]; row.len()]).collect();
+            wins = wins
+                .iter()
+                .enumerate()
+                .map(|(own, row)| vec![row[own]; row.len()])
+                .collect();
         }
-        Ok(Some(Matrix { bots: agents.iter().map(|agent| agent.bot.clone()).collect(), wins }))
+        Ok(Some(Matrix {
+            bots: agents.iter().map(|agent| agent.bot.clone()).collect(),
+            wins,
+        }))
     }
 
     /// The first bot's share of the wins, seat for seat, when the two take every other seat, and then change places.
@@ -65,7 +98,13 @@ impl Contest<'_> {
         for first in 0..2 {
             let side = |seat: usize| (seat + first) % 2;
             let agents: Vec<Agent> = (0..players).map(|seat| pair[side(seat)].clone()).collect();
-            let (series, start) = (Series { agents: &agents, ..self.series }, first as u64 * MOST_GAMES);
+            let (series, start) = (
+                Series {
+                    agents: &agents,
+                    ..self.series
+                },
+                first as u64 * MOST_GAMES,
+            );
             let mut tally = series.play(start..start + FIRST_GAMES, self.watch)?;
             let wanted = match self.length {
                 Length::Games(games) => games,
@@ -74,7 +113,11 @@ impl Contest<'_> {
             let end = start + (wanted.min(MOST_GAMES) / 2).max(FIRST_GAMES);
             tally.merge(series.play(start + FIRST_GAMES..end, self.watch)?);
             let unwon = (tally.games - tally.won()) as f64 / players as f64;
-            tally.wins.iter().enumerate().for_each(|(seat, wins)| rewards[side(seat)] += *wins as f64 + unwon);
+            tally
+                .wins
+                .iter()
+                .enumerate()
+                .for_each(|(seat, wins)| rewards[side(seat)] += *wins as f64 + unwon);
             (games, won) = (games + tally.games, won + tally.won());
         }
         if self.has_rivals {

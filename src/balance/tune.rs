@@ -34,21 +34,29 @@ impl FromStr for Dial {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Dial, String> {
-        let usage = || "write it as path=1..40 or path=a,b, such as rules.hand_size=3..7".to_owned();
+        let usage =
+            || "write it as path=1..40 or path=a,b, such as rules.hand_size=3..7".to_owned();
         let values = text.parse::<Axis>().map_err(|_| usage())?.into_values();
         let mut all = Vec::new();
         for setting in values {
-            let range = setting.value.split_once("..").filter(|_| !setting.value.contains(['"', '\'', '/']));
+            let range = setting
+                .value
+                .split_once("..")
+                .filter(|_| !setting.value.contains(['"', '\'', '/']));
             let Some((first, last)) = range else {
                 all.push(setting);
                 continue;
             };
             match [first, last.trim_start_matches('=')].map(|end| end.trim().parse::<i64>()) {
-                [Ok(first), Ok(last)] if first <= last && last.abs_diff(first) < MOST_VALUES - all.len() as u64 => {
+                [Ok(first), Ok(last)]
+                    if first <= last && last.abs_diff(first) < MOST_VALUES - all.len() as u64 =>
+                {
                     all.extend((first..=last).map(|value| Setting::new(&setting.path, value)));
                 }
                 _ => {
-                    return Err(format!("a range has up to {MOST_VALUES} whole numbers, the lower first, as in 1..40"));
+                    return Err(format!(
+                        "a range has up to {MOST_VALUES} whole numbers, the lower first, as in 1..40"
+                    ));
                 }
             }
         }
@@ -90,14 +98,22 @@ struct Loss {
 
 pub fn tune(game: &Game, plan: &Plan, dials: &[Dial], watch: Watch) -> Result<Assessment> {
     require_keys(game, dials)?;
-    let Setup { game: base, ruleset, tables } = plan.set_up(game, &[])?;
-    let prepare = |bots: &Vec<_>| Agent::prepare(&base, &ruleset, bots, bots.len(), plan.seed, watch);
+    let Setup {
+        game: base,
+        ruleset,
+        tables,
+    } = plan.set_up(game, &[])?;
+    let prepare =
+        |bots: &Vec<_>| Agent::prepare(&base, &ruleset, bots, bots.len(), plan.seed, watch);
     let mut searcher = Searcher {
         game,
         plan,
         dials,
         agents: tables.iter().map(prepare).collect::<Result<_>>()?,
-        watch: Watch { records: None, ..watch },
+        watch: Watch {
+            records: None,
+            ..watch
+        },
         rng: Rng::new(plan.seed, 0, Stream::Audit),
         tried: Vec::new(),
         games: 0,
@@ -106,17 +122,30 @@ pub fn tune(game: &Game, plan: &Plan, dials: &[Dial], watch: Watch) -> Result<As
     };
     let (mut seed, mut answer) = (plan.seed, None);
     for is_last in [false, true] {
-        let Some(best) = searcher.search(if is_last { BUDGET / 2 } else { BUDGET })? else { break };
+        let Some(best) = searcher.search(if is_last { BUDGET / 2 } else { BUDGET })? else {
+            break;
+        };
         // The best of many owes something to luck, so it is measured again. If stopped, that is kept short.
         seed = seed.wrapping_add(1);
         let settings = searcher.settings(&best);
         let measured = match watch.is_stopped() {
-            true => searcher.measure_briefly(settings, seed)?.map(|trial| (trial, Vec::new())),
-            false => measure(game, plan, settings, seed, if is_last { searcher.watch } else { watch })?,
+            true => searcher
+                .measure_briefly(settings, seed)?
+                .map(|trial| (trial, Vec::new())),
+            false => measure(
+                game,
+                plan,
+                settings,
+                seed,
+                if is_last { searcher.watch } else { watch },
+            )?,
         };
-        let Some((trial, agents)) = measured else { break };
+        let Some((trial, agents)) = measured else {
+            break;
+        };
         // Bots that learnt another setting may have misjudged this one, so those that have now learnt it search again.
-        let may_improve = !trial.meets_targets() && agents.iter().any(|agents| Agent::training_work(agents) > 0);
+        let may_improve =
+            !trial.meets_targets() && agents.iter().any(|agents| Agent::training_work(agents) > 0);
         answer = Some((trial, seed));
         if !may_improve || watch.is_stopped() {
             break;
@@ -131,7 +160,12 @@ pub fn tune(game: &Game, plan: &Plan, dials: &[Dial], watch: Watch) -> Result<As
     });
     let seed = answer.as_ref().map_or(seed, |(_, seed)| *seed);
     let trials = answer.into_iter().map(|(trial, _)| trial).collect();
-    Ok(Assessment { seed, trials, search, was_stopped: watch.is_stopped() })
+    Ok(Assessment {
+        seed,
+        trials,
+        search,
+        was_stopped: watch.is_stopped(),
+    })
 }
 
 /// A script's options may have any name, so a mistyped one would be tuned in vain.
@@ -139,8 +173,12 @@ fn require_keys(game: &Game, dials: &[Dial]) -> Result<()> {
     for (index, Dial(values)) in dials.iter().enumerate() {
         let (path, options) = (&values[0].path, &game.rules.values);
         let refusal = match &path_keys(path).collect::<Vec<_>>()[..] {
-            _ if dials[..index].iter().any(|earlier| earlier.0[0].path == *path) => {
-                Finding::invalid(format!("`{path}` is tuned twice")).hint("give all its values at once")
+            _ if dials[..index]
+                .iter()
+                .any(|earlier| earlier.0[0].path == *path) =>
+            {
+                Finding::invalid(format!("`{path}` is tuned twice"))
+                    .hint("give all its values at once")
             }
             ["rules", name] if options.get(name).is_none() => {
                 Finding::invalid(format!("[rules] has no `{name}` to tune"))
@@ -155,11 +193,17 @@ fn require_keys(game: &Game, dials: &[Dial]) -> Result<()> {
 
 impl Searcher<'_> {
     fn size(&self) -> usize {
-        self.dials.iter().fold(1, |size, dial| size.saturating_mul(dial.0.len()))
+        self.dials
+            .iter()
+            .fold(1, |size, dial| size.saturating_mul(dial.0.len()))
     }
 
     fn settings(&self, point: &Point) -> Vec<Setting> {
-        self.dials.iter().zip(point).map(|(dial, index)| dial.0[*index].clone()).collect()
+        self.dials
+            .iter()
+            .zip(point)
+            .map(|(dial, index)| dial.0[*index].clone())
+            .collect()
     }
 
     /// `None` if it was stopped before any game ended.
@@ -167,20 +211,35 @@ impl Searcher<'_> {
         let until = self.work + budget;
         if self.size() <= FIELD {
             let point = |number: usize| {
-                let digit =
-                    |rest: &mut usize, dial: &Dial| Some(std::mem::replace(rest, *rest / dial.0.len()) % dial.0.len());
+                let digit = |rest: &mut usize, dial: &Dial| {
+                    Some(std::mem::replace(rest, *rest / dial.0.len()) % dial.0.len())
+                };
                 self.dials.iter().scan(number, digit).collect()
             };
             let best = self.race((0..self.size()).map(point).collect(), budget / 3, 1);
             return self.settled(best);
         }
         let mut best: Option<(Point, Loss)> = None;
-        while self.work < until && !self.watch.is_stopped() && best.as_ref().is_none_or(|(_, loss)| loss.miss > 0.0) {
-            let field =
-                (0..FIELD).map(|_| self.dials.iter().map(|dial| self.rng.below(dial.0.len())).collect()).collect();
-            let Some(start) = self.race(field, 3 * budget / RACES, 1) else { break };
+        while self.work < until
+            && !self.watch.is_stopped()
+            && best.as_ref().is_none_or(|(_, loss)| loss.miss > 0.0)
+        {
+            let field = (0..FIELD)
+                .map(|_| {
+                    self.dials
+                        .iter()
+                        .map(|dial| self.rng.below(dial.0.len()))
+                        .collect()
+                })
+                .collect();
+            let Some(start) = self.race(field, 3 * budget / RACES, 1) else {
+                break;
+            };
             let found = self.descend(start, budget / RACES, until);
-            best = best.into_iter().chain([found]).min_by(|a, b| a.1.all.total_cmp(&b.1.all));
+            best = best
+                .into_iter()
+                .chain([found])
+                .min_by(|a, b| a.1.all.total_cmp(&b.1.all));
         }
         self.settled(best)
     }
@@ -200,8 +259,11 @@ impl Searcher<'_> {
                 if self.work >= until || self.watch.is_stopped() {
                     return best;
                 }
-                let field =
-                    if dial < self.dials.len() { self.along(&best.0, dial, pass) } else { self.around(&best.0) };
+                let field = if dial < self.dials.len() {
+                    self.along(&best.0, dial, pass)
+                } else {
+                    self.around(&best.0)
+                };
                 best = self.race(field, work, 3).unwrap_or(best);
             }
             let is_coarse = self.dials.iter().any(|dial| spacing(dial, pass) > 1);
@@ -215,7 +277,9 @@ impl Searcher<'_> {
     /// The point itself, and others that differ in one dial: farther apart in an earlier pass.
     fn along(&self, point: &Point, dial: usize, pass: u32) -> Vec<Point> {
         let (spacing, own) = (spacing(&self.dials[dial], pass), point[dial]);
-        let mut values: Vec<usize> = (own % spacing..self.dials[dial].0.len()).step_by(spacing).collect();
+        let mut values: Vec<usize> = (own % spacing..self.dials[dial].0.len())
+            .step_by(spacing)
+            .collect();
         values.sort_by_key(|value| value.abs_diff(own));
         let with = |value| [&point[..dial], &[value][..], &point[dial + 1..]].concat();
         values.into_iter().take(VALUES_A_RACE).map(with).collect()
@@ -227,7 +291,9 @@ impl Searcher<'_> {
         for other in &mut field[1..] {
             for _ in 0..2 {
                 let dial = self.rng.below(other.len());
-                other[dial] = (other[dial] + 2 * self.rng.below(2)).saturating_sub(1).min(self.dials[dial].0.len() - 1);
+                other[dial] = (other[dial] + 2 * self.rng.below(2))
+                    .saturating_sub(1)
+                    .min(self.dials[dial].0.len() - 1);
             }
         }
         field
@@ -235,11 +301,24 @@ impl Searcher<'_> {
 
     /// The winner, if any setting makes a game. The first round has up to `scale` times the usual games.
     fn race(&mut self, field: Vec<Point>, work: u64, scale: u64) -> Option<(Point, Loss)> {
-        let mut field: Vec<Point> = field.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
-        let (rounds, mut games, mut best) = (u64::from(field.len().max(3).ilog(3)) + 1, MOST_FIRST_GAMES * scale, None);
+        let mut field: Vec<Point> = field
+            .into_iter()
+            .collect::<indexmap::IndexSet<_>>()
+            .into_iter()
+            .collect();
+        let (rounds, mut games, mut best) = (
+            u64::from(field.len().max(3).ilog(3)) + 1,
+            MOST_FIRST_GAMES * scale,
+            None,
+        );
         for _ in 0..rounds {
             let share = work / rounds / field.len() as u64;
-            let loss = |point: Point| Some((point.clone(), self.loss(&point, share, games.min(MOST_GAMES))?));
+            let loss = |point: Point| {
+                Some((
+                    point.clone(),
+                    self.loss(&point, share, games.min(MOST_GAMES))?,
+                ))
+            };
             let mut ranked: Vec<(Point, Loss)> = field.into_iter().filter_map(loss).collect();
             ranked.sort_by(|a, b| a.1.all.total_cmp(&b.1.all));
             best = ranked.first().cloned().or(best);
@@ -247,7 +326,10 @@ impl Searcher<'_> {
                 break;
             }
             ranked.truncate(ranked.len().div_ceil(3).max(2));
-            (field, games) = (ranked.into_iter().map(|(point, _)| point).collect(), games * 3);
+            (field, games) = (
+                ranked.into_iter().map(|(point, _)| point).collect(),
+                games * 3,
+            );
         }
         best
     }
@@ -261,25 +343,58 @@ impl Searcher<'_> {
         }
         // Reading the game again costs something too.
         self.work += SECOND / 200;
-        let loss = self.play(point, work, games).map_err(|fault| _ = self.first_fault.get_or_insert(fault));
+        let loss = self
+            .play(point, work, games)
+            .map_err(|fault| _ = self.first_fault.get_or_insert(fault));
         loss.ok().filter(|_| !self.watch.is_stopped())
     }
 
     fn play(&mut self, point: &Point, work: u64, games: u64) -> Result<Loss> {
-        let Setup { game, ruleset, tables } = self.plan.set_up(self.game, &self.settings(point))?;
-        let (mut sum, games) = (Loss { miss: 0.0, all: 0.0 }, self.plan.games.map_or(games, |most| most.min(games)));
+        let Setup {
+            game,
+            ruleset,
+            tables,
+        } = self.plan.set_up(self.game, &self.settings(point))?;
+        let (mut sum, games) = (
+            Loss {
+                miss: 0.0,
+                all: 0.0,
+            },
+            self.plan.games.map_or(games, |most| most.min(games)),
+        );
         for bots in &tables {
             let agents = match self.agents.iter().find(|agents| agents.len() == bots.len()) {
                 Some(agents) => Agent::adapted(agents, &game, &ruleset)?,
-                None => Agent::prepare(&game, &ruleset, bots, bots.len(), self.plan.seed, self.watch)?,
+                None => Agent::prepare(
+                    &game,
+                    &ruleset,
+                    bots,
+                    bots.len(),
+                    self.plan.seed,
+                    self.watch,
+                )?,
             };
-            let series =
-                Series { game: &game, ruleset: &ruleset, agents: &agents, seed: self.plan.seed, examines: false };
+            let series = Series {
+                game: &game,
+                ruleset: &ruleset,
+                agents: &agents,
+                seed: self.plan.seed,
+                examines: false,
+            };
             let mut experiment = Experiment::new(series)?;
-            experiment.play(Length::Work(work / tables.len() as u64), self.watch, |played| played.games() >= games)?;
-            (self.games, self.work) = (self.games + experiment.games(), self.work + experiment.work);
-            let Loss { miss, all } = loss_of(&game, &summarise(series, &experiment)?, &experiment.plain);
-            sum = Loss { miss: sum.miss + miss, all: sum.all + all };
+            experiment.play(
+                Length::Work(work / tables.len() as u64),
+                self.watch,
+                |played| played.games() >= games,
+            )?;
+            (self.games, self.work) =
+                (self.games + experiment.games(), self.work + experiment.work);
+            let Loss { miss, all } =
+                loss_of(&game, &summarise(series, &experiment)?, &experiment.plain);
+            sum = Loss {
+                miss: sum.miss + miss,
+                all: sum.all + all,
+            };
         }
         Ok(sum)
     }
@@ -287,14 +402,33 @@ impl Searcher<'_> {
     /// After Ctrl-C: a few games, by the bots that there are.
     fn measure_briefly(&self, settings: Vec<Setting>, seed: u64) -> Result<Option<Trial>> {
         let Setup { game, ruleset, .. } = self.plan.set_up(self.game, &settings)?;
-        let (length, mut runs) = (Length::Work(SECOND / 2 / self.agents.len() as u64), Vec::new());
-        for agents in self.agents.iter().filter(|agents| game.players.contains(&agents.len())) {
+        let (length, mut runs) = (
+            Length::Work(SECOND / 2 / self.agents.len() as u64),
+            Vec::new(),
+        );
+        for agents in self
+            .agents
+            .iter()
+            .filter(|agents| game.players.contains(&agents.len()))
+        {
             let agents = Agent::adapted(agents, &game, &ruleset)?;
-            let series = Series { game: &game, ruleset: &ruleset, agents: &agents, seed, examines: false };
+            let series = Series {
+                game: &game,
+                ruleset: &ruleset,
+                agents: &agents,
+                seed,
+                examines: false,
+            };
             runs.extend(measure_cards(series, length, Watch::default())?);
         }
         let knows_pieces = ruleset.knows_pieces();
-        Ok((!runs.is_empty()).then_some(Trial { game, settings, knows_pieces, runs, findings: Vec::new() }))
+        Ok((!runs.is_empty()).then_some(Trial {
+            game,
+            settings,
+            knows_pieces,
+            runs,
+            findings: Vec::new(),
+        }))
     }
 }
 
@@ -307,10 +441,20 @@ fn loss_of(game: &Game, run: &Run, tally: &Tally) -> Loss {
     let targets = &game.playtest;
     let effects = || run.cards.iter().filter_map(|card| card.effect.as_ref());
     // Less about one standard error, or the noise of many cards would drown the rest.
-    let sizes = || effects().map(|effect| (effect.change.value.abs() - effect.reach() / 3.0).max(0.0));
-    let halfway = run.lead.as_ref().and_then(|lead| lead.halfway_leader_wins());
-    let miss = run.concerns.iter().map(|concern| concern.distance).sum::<f64>()
-        + sizes().map(|size| (size - targets.card_gap).max(0.0)).sum::<f64>()
+    let sizes =
+        || effects().map(|effect| (effect.change.value.abs() - effect.reach() / 3.0).max(0.0));
+    let halfway = run
+        .lead
+        .as_ref()
+        .and_then(|lead| lead.halfway_leader_wins());
+    let miss = run
+        .concerns
+        .iter()
+        .map(|concern| concern.distance)
+        .sum::<f64>()
+        + sizes()
+            .map(|size| (size - targets.card_gap).max(0.0))
+            .sum::<f64>()
         + halfway.map_or(0.0, |wins| (wins.value - targets.runaway).max(0.0));
 
     let around = |most: f64| Some([-most, most]);
@@ -319,12 +463,27 @@ fn loss_of(game: &Game, run: &Run, tally: &Tally) -> Loss {
         (Some(tally.share(tally.won()).value), targets.win_rate),
         (tally.median_rounds().map(value), targets.rounds),
         (Some(tally.seat_gap().value), around(targets.seat_gap)),
-        (effects().map(|effect| effect.change.value.abs()).reduce(f64::max), around(targets.card_gap)),
-        (halfway.map(|wins| wins.value.max(0.5) - 0.5), around(targets.runaway - 0.5)),
+        (
+            effects()
+                .map(|effect| effect.change.value.abs())
+                .reduce(f64::max),
+            around(targets.card_gap),
+        ),
+        (
+            halfway.map(|wins| wins.value.max(0.5) - 0.5),
+            around(targets.runaway - 0.5),
+        ),
     ];
     let off_centre = |(figure, range): (Option<f64>, Option<[f64; 2]>)| {
         let [least, most] = range.filter(|[least, most]| least < most)?;
-        Some(((2.0 * figure? - least - most) / (most - least)).powi(2).min(1.0))
+        Some(
+            ((2.0 * figure? - least - most) / (most - least))
+                .powi(2)
+                .min(1.0),
+        )
     };
-    Loss { miss, all: miss + EDGE * figures.into_iter().filter_map(off_centre).sum::<f64>() }
+    Loss {
+        miss,
+        all: miss + EDGE * figures.into_iter().filter_map(off_centre).sum::<f64>(),
+    }
 }

@@ -20,38 +20,65 @@ pub fn check(game: &Game, ruleset: &Ruleset, played: &Played, proof: &mut Proof)
     let mut zones = BTreeMap::<&str, Vec<Meeting>>::new();
     for (agents, census) in played.tables.iter().flat_map(|table| &table.censuses) {
         for (pair, (moment, zone)) in &census.hidden_pairs {
-            zones.entry(census.zone_name(*zone)).or_default().push((*pair, *moment, &agents[..]));
+            zones
+                .entry(census.zone_name(*zone))
+                .or_default()
+                .push((*pair, *moment, &agents[..]));
         }
     }
     // The zone where pieces meet soonest is where to mend it, and other zones need not tell of them again.
-    zones
-        .values_mut()
-        .for_each(|meetings| meetings.sort_by_key(|(pair, moment, agents)| (*moment, agents.len(), *pair)));
+    zones.values_mut().for_each(|meetings| {
+        meetings.sort_by_key(|(pair, moment, agents)| (*moment, agents.len(), *pair))
+    });
     let mut zones: Vec<_> = zones.into_iter().collect();
-    zones.sort_by_key(|(name, meetings)| (meetings[0].1, game.zones.iter().position(|zone| zone.name == *name)));
+    zones.sort_by_key(|(name, meetings)| {
+        (
+            meetings[0].1,
+            game.zones.iter().position(|zone| zone.name == *name),
+        )
+    });
     let mut found = Vec::<Finding>::new();
     for (zone, meetings) in &zones {
         for rows in groups(meetings) {
             for finding in compare(game, proof, zone, &rows) {
-                if finding.rows.iter().all(|row| found.iter().any(|earlier| earlier.rows.contains(row))) {
+                if finding
+                    .rows
+                    .iter()
+                    .all(|row| found.iter().any(|earlier| earlier.rows.contains(row)))
+                {
                     continue;
                 }
-                let is_mixed = |([a, b], ..): &&Meeting| finding.rows.contains(a) != finding.rows.contains(b);
+                let is_mixed =
+                    |([a, b], ..): &&Meeting| finding.rows.contains(a) != finding.rows.contains(b);
                 let meeting = meetings.iter().find(is_mixed);
-                let shown = meeting.and_then(|(_, moment, agents)| witness(game, ruleset, agents, *moment));
+                let shown =
+                    meeting.and_then(|(_, moment, agents)| witness(game, ruleset, agents, *moment));
                 let repair = repair(game, proof, zone, &rows, &finding);
-                let hint =
-                    repair.map(|repair| format!("{repair}. Or else {}", finding.hint.clone().unwrap_or_default()));
-                found.push(Finding { witness: shown, hint: hint.or(finding.hint.clone()), ..finding });
+                let hint = repair.map(|repair| {
+                    format!(
+                        "{repair}. Or else {}",
+                        finding.hint.clone().unwrap_or_default()
+                    )
+                });
+                found.push(Finding {
+                    witness: shown,
+                    hint: hint.or(finding.hint.clone()),
+                    ..finding
+                });
             }
         }
     }
     let is_told = |finding: &Finding| {
         finding.code == Code::MarkedBack
-            && finding.rows.iter().all(|row| found.iter().any(|new| new.rows.contains(row)))
+            && finding
+                .rows
+                .iter()
+                .all(|row| found.iter().any(|new| new.rows.contains(row)))
     };
-    let others: Vec<Finding> =
-        std::mem::take(&mut proof.findings).into_iter().filter(|finding| !is_told(finding)).collect();
+    let others: Vec<Finding> = std::mem::take(&mut proof.findings)
+        .into_iter()
+        .filter(|finding| !is_told(finding))
+        .collect();
     proof.findings = others.into_iter().chain(found).collect();
 }
 
@@ -78,36 +105,74 @@ fn groups(meetings: &[Meeting]) -> Vec<Vec<RowId>> {
 }
 
 fn compare(game: &Game, proof: &Proof, zone: &str, rows: &[RowId]) -> Findings {
-    let drawn: HashMap<RowId, &Piece> =
-        proof.pieces.iter().map(|piece| ((piece.component, piece.row), piece)).collect();
-    let pieces: Vec<&Piece> = rows.iter().filter_map(|row| drawn.get(row).copied()).collect();
+    let drawn: HashMap<RowId, &Piece> = proof
+        .pieces
+        .iter()
+        .map(|piece| ((piece.component, piece.row), piece))
+        .collect();
+    let pieces: Vec<&Piece> = rows
+        .iter()
+        .filter_map(|row| drawn.get(row).copied())
+        .collect();
     let all_drawn = !proof.findings.iter().any(Finding::spoils_drawing);
-    marked_backs(game, ["pieces", "zone", zone], &pieces, all_drawn).into_iter().collect()
+    marked_backs(game, ["pieces", "zone", zone], &pieces, all_drawn)
+        .into_iter()
+        .collect()
 }
 
 /// Gives the odd pieces the size, shape and back of the others, and draws them again.
-fn repair(game: &Game, proof: &Proof, zone: &str, rows: &[RowId], finding: &Finding) -> Option<String> {
-    let marked: Vec<RowId> = compare(game, proof, zone, rows).into_iter().flat_map(|finding| finding.rows).collect();
+fn repair(
+    game: &Game,
+    proof: &Proof,
+    zone: &str,
+    rows: &[RowId],
+    finding: &Finding,
+) -> Option<String> {
+    let marked: Vec<RowId> = compare(game, proof, zone, rows)
+        .into_iter()
+        .flat_map(|finding| finding.rows)
+        .collect();
     let usual = &game.components[rows.iter().find(|row| !marked.contains(row))?.0];
-    let mut odd: Vec<usize> = finding.rows.iter().map(|(component, _)| *component).collect();
+    let mut odd: Vec<usize> = finding
+        .rows
+        .iter()
+        .map(|(component, _)| *component)
+        .collect();
     odd.dedup();
     let settings = odd.into_iter().flat_map(|index| {
         let own = &game.components[index];
         let back = |component: &crate::game::Component| {
-            component.back.as_ref().map_or(String::new(), |(picture, _)| picture.file.clone())
+            component
+                .back
+                .as_ref()
+                .map_or(String::new(), |(picture, _)| picture.file.clone())
         };
         let keys = [
-            (!own.size.matches(usual.size)).then(|| ("size", format!("{}x{}mm", usual.size.width, usual.size.height))),
+            (!own.size.matches(usual.size)).then(|| {
+                (
+                    "size",
+                    format!("{}x{}mm", usual.size.width, usual.size.height),
+                )
+            }),
             (own.shape != usual.shape).then(|| ("shape", usual.shape.name().into())),
-            (back(own) != back(usual)).then(|| ("back", serde_json::Value::from(back(usual)).to_string())),
+            (back(own) != back(usual))
+                .then(|| ("back", serde_json::Value::from(back(usual)).to_string())),
         ];
-        keys.into_iter()
-            .flatten()
-            .map(move |(key, value)| Setting::new(&format!("{}.{key}", path_of(game, index)), value))
+        keys.into_iter().flatten().map(move |(key, value)| {
+            Setting::new(&format!("{}.{key}", path_of(game, index)), value)
+        })
     });
     let change = Change::Options(settings.collect());
-    let changed = change.applied(game).filter(|changed| changed.all_rows() == game.all_rows())?;
-    let proof = press(&changed, Job { rows: Some(rows.to_vec()), ..Job::FACES });
+    let changed = change
+        .applied(game)
+        .filter(|changed| changed.all_rows() == game.all_rows())?;
+    let proof = press(
+        &changed,
+        Job {
+            rows: Some(rows.to_vec()),
+            ..Job::FACES
+        },
+    );
     let is_mended = compare(&changed, &proof, zone, rows)
         .iter()
         .all(|left| left.rows.iter().all(|row| !finding.rows.contains(row)));

@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use crate::diag::{Finding, Result};
 use crate::game::{Game, Setting};
-use crate::playtest::{Agent, Bot, Census, Concern, Flaw, Lineup, Moment, Series, Tally, Watch, judge, unsettled};
+use crate::playtest::{
+    Agent, Bot, Census, Concern, Flaw, Lineup, Moment, Series, Tally, Watch, judge, unsettled,
+};
 use crate::rules::Ruleset;
 
 pub const SEED: u64 = 1;
@@ -63,8 +65,16 @@ pub struct Examination<'a> {
 
 /// The game as `check` plays it, if that differs.
 pub fn bounded(game: &Game) -> Result<Option<Game>> {
-    let limited = || game.changed(|selection| selection.settings.push(Setting::new("rules.turn_limit", MOST_TURNS)));
-    (game.rules.turn_limit > MOST_TURNS).then(limited).transpose()
+    let limited = || {
+        game.changed(|selection| {
+            selection
+                .settings
+                .push(Setting::new("rules.turn_limit", MOST_TURNS))
+        })
+    };
+    (game.rules.turn_limit > MOST_TURNS)
+        .then(limited)
+        .transpose()
 }
 
 impl Examination<'_> {
@@ -72,16 +82,43 @@ impl Examination<'_> {
     pub fn play(&self, game: &Game, ruleset: &Ruleset, counts: &[usize]) -> Result<Played> {
         let limited = bounded(game)?;
         let game = limited.as_ref().unwrap_or(game);
-        let affordable = |bot: Bot| if bot.effort() > Bot::SEARCHER.effort() { Bot::SEARCHER } else { bot };
-        let lineup = Lineup(Lineup::of(game, ruleset)?.0.into_iter().map(affordable).collect());
-        if let Some(seats) = lineup.players().filter(|seats| !game.players.contains(seats)) {
-            let finding = Finding::invalid(format!("{seats} bots are named, and the game is not for {seats} players"));
-            return Err(finding.at(&game.locate("playtest.bots")).hint("name one bot for all seats").into());
+        let affordable = |bot: Bot| {
+            if bot.effort() > Bot::SEARCHER.effort() {
+                Bot::SEARCHER
+            } else {
+                bot
+            }
+        };
+        let lineup = Lineup(
+            Lineup::of(game, ruleset)?
+                .0
+                .into_iter()
+                .map(affordable)
+                .collect(),
+        );
+        if let Some(seats) = lineup
+            .players()
+            .filter(|seats| !game.players.contains(seats))
+        {
+            let finding = Finding::invalid(format!(
+                "{seats} bots are named, and the game is not for {seats} players"
+            ));
+            return Err(finding
+                .at(&game.locate("playtest.bots"))
+                .hint("name one bot for all seats")
+                .into());
         }
-        let seated =
-            |players: &usize| ruleset.require_players(game, *players).and_then(|()| lineup.seated(*players)).ok();
+        let seated = |players: &usize| {
+            ruleset
+                .require_players(game, *players)
+                .and_then(|()| lineup.seated(*players))
+                .ok()
+        };
         let tables: Vec<Vec<Bot>> = counts.iter().filter_map(seated).collect();
-        let mut played = Played { bots: lineup.0.clone(), ..Played::default() };
+        let mut played = Played {
+            bots: lineup.0.clone(),
+            ..Played::default()
+        };
         for (index, bots) in tables.iter().enumerate() {
             // What one number of players leaves of the budget goes to the rest.
             let budget = self.budget.saturating_sub(played.work) / (tables.len() - index) as u64;
@@ -90,15 +127,27 @@ impl Examination<'_> {
         Ok(played)
     }
 
-    fn play_table(&self, game: &Game, ruleset: &Ruleset, bots: &[Bot], until: u64, played: &mut Played) -> Result<()> {
+    fn play_table(
+        &self,
+        game: &Game,
+        ruleset: &Ruleset,
+        bots: &[Bot],
+        until: u64,
+        played: &mut Played,
+    ) -> Result<()> {
         let (players, shares) = (bots.len(), game.players.clone().count() as u64);
         let (mut censuses, mut random_deadlock) = (Vec::new(), None);
         if ruleset.is_table() && bots.iter().any(|bot| *bot != Bot::Random) {
             let agents = vec![Agent::RANDOM; players];
             let mut run = Run::start(game, ruleset, &agents)?;
             run.play_to(run.affordable(RANDOM_WORK / shares).min(MOST_RANDOM_GAMES))?;
-            random_deadlock = run.misses()?.into_iter().find(|miss| miss.concern.flaw == Flaw::Deadlock);
-            random_deadlock.iter_mut().for_each(|miss| miss.concern.clause += " between random players");
+            random_deadlock = run
+                .misses()?
+                .into_iter()
+                .find(|miss| miss.concern.flaw == Flaw::Deadlock);
+            random_deadlock
+                .iter_mut()
+                .for_each(|miss| miss.concern.clause += " between random players");
             played.work += run.tally.work;
             censuses.extend(run.census());
         }
@@ -111,32 +160,63 @@ impl Examination<'_> {
         run.series.examines = ruleset.knows_pieces();
         for _ in 1..MOST_LOOKS {
             let (games, misses) = (run.tally.games, run.concerns()?);
-            let stays = |flaw: &Flaw| misses.iter().any(|concern| concern.is_sure && concern.flaw == *flaw);
-            let is_in_vain = self.before.is_some_and(|(_, flaws)| !flaws.is_empty() && flaws.iter().all(stays));
+            let stays = |flaw: &Flaw| {
+                misses
+                    .iter()
+                    .any(|concern| concern.is_sure && concern.flaw == *flaw)
+            };
+            let is_in_vain = self
+                .before
+                .is_some_and(|(_, flaws)| !flaws.is_empty() && flaws.iter().all(stays));
             let more = run.affordable(until.saturating_sub(played.work + run.tally.work));
-            let next = (2 * games).max(SECOND_LOOK_GAMES).min(games + more).min(MOST_GAMES);
+            let next = (2 * games)
+                .max(SECOND_LOOK_GAMES)
+                .min(games + more)
+                .min(MOST_GAMES);
             if is_in_vain || run.unsettled().is_empty() || next < games + games / 8 {
                 break;
             }
             run.play_to(next)?;
         }
         let misses = run.misses()?;
-        let has_deadlock = misses.iter().any(|miss| miss.concern.flaw == Flaw::Deadlock);
-        played.misses.extend(misses.into_iter().chain(random_deadlock.filter(|_| !has_deadlock)));
+        let has_deadlock = misses
+            .iter()
+            .any(|miss| miss.concern.flaw == Flaw::Deadlock);
+        played.misses.extend(
+            misses
+                .into_iter()
+                .chain(random_deadlock.filter(|_| !has_deadlock)),
+        );
         played.work += run.tally.work;
         let (games, unsettled) = (run.tally.games, run.unsettled());
         censuses.extend(run.census());
-        played.tables.push(Table { agents, games, unsettled, censuses });
+        played.tables.push(Table {
+            agents,
+            games,
+            unsettled,
+            censuses,
+        });
         Ok(())
     }
 
     fn agents(&self, game: &Game, ruleset: &Ruleset, bots: &[Bot]) -> Result<Vec<Agent>> {
         let has_these = |table: &&Table| table.agents.iter().map(|agent| &agent.bot).eq(bots);
-        match self.before.and_then(|(before, _)| before.tables.iter().find(has_these)) {
+        match self
+            .before
+            .and_then(|(before, _)| before.tables.iter().find(has_these))
+        {
             Some(table) => Agent::adapted(&table.agents, game, ruleset),
             None => {
                 let per_cent = (TRAINING_PER_CENT * self.budget / BUDGET).max(1);
-                Agent::prepare_within(game, ruleset, bots, bots.len(), SEED, per_cent, Watch::default())
+                Agent::prepare_within(
+                    game,
+                    ruleset,
+                    bots,
+                    bots.len(),
+                    SEED,
+                    per_cent,
+                    Watch::default(),
+                )
             }
         }
     }
@@ -154,12 +234,30 @@ struct Run<'a> {
 
 impl<'a> Run<'a> {
     fn start(game: &'a Game, ruleset: &'a Ruleset, agents: &'a [Agent]) -> Result<Run<'a>> {
-        let series = Series { game, ruleset, agents, seed: SEED, examines: true };
-        let listeners = if ruleset.is_table() { series.censuses()? } else { Vec::new() };
-        let mut run = Run { series, tally: Tally::new(agents.len()), listeners, pace: [0, 0] };
+        let series = Series {
+            game,
+            ruleset,
+            agents,
+            seed: SEED,
+            examines: true,
+        };
+        let listeners = if ruleset.is_table() {
+            series.censuses()?
+        } else {
+            Vec::new()
+        };
+        let mut run = Run {
+            series,
+            tally: Tally::new(agents.len()),
+            listeners,
+            pace: [0, 0],
+        };
         // One game tells whether even the fewest would take far too long.
         run.play_to(1)?;
-        run.play_to(run.affordable(BUDGET / game.players.clone().count() as u64).min(FEWEST_GAMES))?;
+        run.play_to(
+            run.affordable(BUDGET / game.players.clone().count() as u64)
+                .min(FEWEST_GAMES),
+        )?;
         run.pace = [run.tally.games, run.tally.work];
         Ok(run)
     }
@@ -182,11 +280,22 @@ impl<'a> Run<'a> {
 
     fn concerns(&self) -> Result<Vec<Concern>> {
         let Series { game, .. } = self.series;
-        Ok(judge(&self.tally, &self.series.bots(), &self.series.seat_names()?, &game.playtest, REACH))
+        Ok(judge(
+            &self.tally,
+            &self.series.bots(),
+            &self.series.seat_names()?,
+            &game.playtest,
+            REACH,
+        ))
     }
 
     fn unsettled(&self) -> Vec<(Flaw, String)> {
-        unsettled(&self.tally, &self.series.bots(), &self.series.game.playtest, REACH)
+        unsettled(
+            &self.tally,
+            &self.series.bots(),
+            &self.series.game.playtest,
+            REACH,
+        )
     }
 
     fn misses(&self) -> Result<Vec<Miss>> {
@@ -196,20 +305,35 @@ impl<'a> Run<'a> {
                 Flaw::Stranded => self.tally.first_stranded,
                 _ => None,
             };
-            let witness = |moment: Moment| self.series.witness(moment).map(|record| (moment.step, record.to_json()));
-            Ok(Miss { players: self.tally.players(), concern, witness: moment.map(witness).transpose()? })
+            let witness = |moment: Moment| {
+                self.series
+                    .witness(moment)
+                    .map(|record| (moment.step, record.to_json()))
+            };
+            Ok(Miss {
+                players: self.tally.players(),
+                concern,
+                witness: moment.map(witness).transpose()?,
+            })
         };
         self.concerns()?.into_iter().map(miss).collect()
     }
 
     fn census(self) -> Option<(Vec<Agent>, Census)> {
-        (!self.listeners.is_empty()).then(|| (self.series.agents.to_vec(), Census::merged(self.listeners)))
+        (!self.listeners.is_empty())
+            .then(|| (self.series.agents.to_vec(), Census::merged(self.listeners)))
     }
 }
 
 /// One of the games that `check` played, as far as a moment.
 pub fn witness(game: &Game, ruleset: &Ruleset, agents: &[Agent], moment: Moment) -> Option<Value> {
     let limited = bounded(game).ok()?;
-    let series = Series { game: limited.as_ref().unwrap_or(game), ruleset, agents, seed: SEED, examines: false };
+    let series = Series {
+        game: limited.as_ref().unwrap_or(game),
+        ruleset,
+        agents,
+        seed: SEED,
+        examines: false,
+    };
     series.witness(moment).ok().map(|record| record.to_json())
 }

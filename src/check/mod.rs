@@ -30,44 +30,84 @@ pub struct Checked {
 
 /// Every finding, the errors first.
 pub fn everything(game: &Game) -> Checked {
-    let (mut proof, (mut checked, played)) = rayon::join(|| press(game, Job::EVERYTHING), || examine_rules(game));
+    let (mut proof, (mut checked, played)) =
+        rayon::join(|| press(game, Job::EVERYTHING), || examine_rules(game));
     if let Some((ruleset, played)) = &played {
         backs::check(game, ruleset, played, &mut proof);
-        if let Some((findings, scope)) = checked.findings.keep(glaring_cards(game, ruleset, played)) {
+        if let Some((findings, scope)) = checked.findings.keep(glaring_cards(game, ruleset, played))
+        {
             checked.findings.extend(findings);
             checked.scope.extend(scope);
         }
     }
     let printed = on_paper(game, proof);
-    let mut findings: Vec<_> = printed.findings.into_iter().chain(checked.findings).collect();
+    let mut findings: Vec<_> = printed
+        .findings
+        .into_iter()
+        .chain(checked.findings)
+        .collect();
     findings.sort_by_key(|finding| finding.code.severity());
-    Checked { findings: findings.into_iter().collect(), scope: [printed.scope, checked.scope].concat(), ..checked }
+    Checked {
+        findings: findings.into_iter().collect(),
+        scope: [printed.scope, checked.scope].concat(),
+        ..checked
+    }
 }
 
 /// Adds to a game file's own faults the errors of what could still be drawn, so that one run finds them all.
 pub fn with_faults_of_print(game: &Game, mut faults: Findings) -> Findings {
     if faults.iter().all(|fault| fault.code != Code::LimitExceeded) {
-        faults.extend(press(game, Job::EVERYTHING).findings.into_iter().filter(Finding::is_error));
+        faults.extend(
+            press(game, Job::EVERYTHING)
+                .findings
+                .into_iter()
+                .filter(Finding::is_error),
+        );
     }
     faults
 }
 
 /// Only a table script's cards are measured, by the bots that have played it.
-fn glaring_cards(game: &Game, ruleset: &Ruleset, played: &Played) -> Result<(Vec<Finding>, Option<String>)> {
+fn glaring_cards(
+    game: &Game,
+    ruleset: &Ruleset,
+    played: &Played,
+) -> Result<(Vec<Finding>, Option<String>)> {
     let limited = examine::bounded(game)?;
     let game = limited.as_ref().unwrap_or(game);
-    let tables = played.tables.iter().filter(|table| !table.censuses.is_empty());
-    let series = tables.map(|table| Series { game, ruleset, agents: &table.agents, seed: SEED, examines: false });
+    let tables = played
+        .tables
+        .iter()
+        .filter(|table| !table.censuses.is_empty());
+    let series = tables.map(|table| Series {
+        game,
+        ruleset,
+        agents: &table.agents,
+        seed: SEED,
+        examines: false,
+    });
     balance::glaring_cards(&series.collect::<Vec<_>>(), BUDGET / 5)
 }
 
 fn on_paper(game: &Game, proof: Proof) -> Checked {
-    let Proof { pieces, rulebook, findings, .. } = proof;
-    let rulebook = if rulebook.is_some() { " and the rulebook" } else { "" };
+    let Proof {
+        pieces,
+        rulebook,
+        findings,
+        ..
+    } = proof;
+    let rulebook = if rulebook.is_some() {
+        " and the rulebook"
+    } else {
+        ""
+    };
     let (pieces, paper) = (counted(pieces.len(), "distinct piece"), game.print.paper);
     Checked {
         findings,
-        scope: vec![format!("Print: {pieces}{rulebook}, in `{}`, on paper of {paper}.", game.lang)],
+        scope: vec![format!(
+            "Print: {pieces}{rulebook}, in `{}`, on paper of {paper}.",
+            game.lang
+        )],
         ..Checked::default()
     }
 }
@@ -79,18 +119,30 @@ pub fn rules_and_play(game: &Game) -> Checked {
 
 /// The file's variants that mend a flaw of the game as it stands.
 pub fn mending_variants(game: &Game) -> Vec<String> {
-    if game.source.variants().is_empty() { Vec::new() } else { rules_and_play(game).mending_variants }
+    if game.source.variants().is_empty() {
+        Vec::new()
+    } else {
+        rules_and_play(game).mending_variants
+    }
 }
 
 fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
-    let skipped =
-        |why: &str| Checked { scope: vec![format!("Rules and play: not checked, since {why}.")], ..Checked::default() };
+    let skipped = |why: &str| Checked {
+        scope: vec![format!("Rules and play: not checked, since {why}.")],
+        ..Checked::default()
+    };
     if game.rules.engine.is_none() {
         return (skipped("[rules] names no engine or script"), None);
     }
     let mut faults = Findings::default();
     let Some(ruleset) = faults.keep(Ruleset::load(game)) else {
-        return (Checked { findings: faults, ..skipped("the rules could not be read") }, None);
+        return (
+            Checked {
+                findings: faults,
+                ..skipped("the rules could not be read")
+            },
+            None,
+        );
     };
     if ruleset.lacks_all_pieces(game) {
         return (skipped("none of the pieces to play with are printed"), None);
@@ -102,23 +154,59 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         false => "the script",
     };
     let mut scope = vec![format!("Rules: {what}, for {}.", player_counts(&counts))];
-    let short = faults.keep(table::short_deals(game, &ruleset)).unwrap_or_default();
+    let short = faults
+        .keep(table::short_deals(game, &ruleset))
+        .unwrap_or_default();
     counts.retain(|players| short.iter().all(|deal| deal.players != *players));
-    let played = faults.keep(Examination { budget: BUDGET, before: None }.play(game, &ruleset, &counts));
-    scope.extend(played.as_ref().map_or_else(|| vec!["Play: stopped at a fault.".into()], Played::scope));
+    let played = faults.keep(
+        Examination {
+            budget: BUDGET,
+            before: None,
+        }
+        .play(game, &ruleset, &counts),
+    );
+    scope.extend(
+        played
+            .as_ref()
+            .map_or_else(|| vec!["Play: stopped at a fault.".into()], Played::scope),
+    );
     let played = played.unwrap_or_default();
 
-    let of_pieces = ruleset.against_pieces(game).into_iter().map(|finding| Case::new(finding, None));
-    let in_play =
-        played.flaws().into_iter().filter_map(|flaw| Some(Case::new(played.finding(game, flaw)?, Some(flaw))));
-    let mut cases: Vec<Case> = of_pieces.chain(table::too_few_cards(game, &short)).collect();
+    let of_pieces = ruleset
+        .against_pieces(game)
+        .into_iter()
+        .map(|finding| Case::new(finding, None));
+    let in_play = played
+        .flaws()
+        .into_iter()
+        .filter_map(|flaw| Some(Case::new(played.finding(game, flaw)?, Some(flaw))));
+    let mut cases: Vec<Case> = of_pieces
+        .chain(table::too_few_cards(game, &short))
+        .collect();
     // A card may be meant for a number of players that could not be played.
     cases.extend(
-        short.is_empty().then(|| table::useless_cards(game, &ruleset, &played)).into_iter().flatten().chain(in_play),
+        short
+            .is_empty()
+            .then(|| table::useless_cards(game, &ruleset, &played))
+            .into_iter()
+            .flatten()
+            .chain(in_play),
     );
     repair::find_repairs(game, &ruleset, &played, &mut cases);
     let mending: IndexSet<String> = cases.iter().filter_map(Case::mending_variant).collect();
-    let findings = cases.into_iter().map(Case::into_finding).chain(faults).collect();
+    let findings = cases
+        .into_iter()
+        .map(Case::into_finding)
+        .chain(faults)
+        .collect();
     let (is_unsettled, mending_variants) = (!played.is_settled(), mending.into_iter().collect());
-    (Checked { findings, scope, is_unsettled, mending_variants }, Some((ruleset, played)))
+    (
+        Checked {
+            findings,
+            scope,
+            is_unsettled,
+            mending_variants,
+        },
+        Some((ruleset, played)),
+    )
 }

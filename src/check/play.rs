@@ -15,11 +15,18 @@ impl Played {
         let counts: Vec<usize> = self.tables.iter().map(|table| table.agents.len()).collect();
         let games = thousands(self.tables.iter().map(|table| table.games).sum());
         let bots: Vec<_> = self.bots.iter().map(Bot::to_string).collect();
-        let played = format!("Play: {games} games of {}, by {} bots.", player_counts(&counts), bots.join(", "));
+        let played = format!(
+            "Play: {games} games of {}, by {} bots.",
+            player_counts(&counts),
+            bots.join(", ")
+        );
         let open = self.tables.iter().flat_map(|table| {
             let (games, players) = (thousands(table.games), player_counts(&[table.agents.len()]));
             table.unsettled.iter().map(move |(flaw, figure)| {
-                format!("Not settled: {games} games of {players} could not settle `{}`: {figure}.", flaw.target())
+                format!(
+                    "Not settled: {games} games of {players} could not settle `{}`: {figure}.",
+                    flaw.target()
+                )
             })
         });
         std::iter::once(played).chain(open).collect()
@@ -31,16 +38,21 @@ impl Played {
 
     /// Whether some game was played with this many.
     pub fn covers(&self, players: usize) -> bool {
-        self.tables.iter().any(|table| table.agents.len() == players)
+        self.tables
+            .iter()
+            .any(|table| table.agents.len() == players)
     }
 
     /// The misses that noise cannot explain.
     pub fn sure(&self, flaw: Flaw) -> impl Iterator<Item = &Miss> {
-        self.misses.iter().filter(move |miss| miss.concern.is_sure && miss.concern.flaw == flaw)
+        self.misses
+            .iter()
+            .filter(move |miss| miss.concern.is_sure && miss.concern.flaw == flaw)
     }
 
     pub fn worst(&self, flaw: Flaw) -> Option<&Miss> {
-        self.sure(flaw).max_by(|a, b| a.concern.distance.total_cmp(&b.concern.distance))
+        self.sure(flaw)
+            .max_by(|a, b| a.concern.distance.total_cmp(&b.concern.distance))
     }
 
     pub fn flaws(&self) -> Vec<Flaw> {
@@ -54,12 +66,14 @@ impl Played {
                 "the game can reach a position that nothing can change, and so never ends",
                 "end the game when nobody can move, or `refill` the pile that runs out",
             ),
-            Flaw::TooEasy => {
-                ("the game is won more often than you want", "make it harder, or widen `win_rate` under [playtest]")
-            }
-            Flaw::TooHard => {
-                ("the game is won less often than you want", "make it easier, or widen `win_rate` under [playtest]")
-            }
+            Flaw::TooEasy => (
+                "the game is won more often than you want",
+                "make it harder, or widen `win_rate` under [playtest]",
+            ),
+            Flaw::TooHard => (
+                "the game is won less often than you want",
+                "make it easier, or widen `win_rate` under [playtest]",
+            ),
             Flaw::Deadlock => (
                 "the game can reach a position where nobody can ever win, and the players are not told",
                 "let players get back the cards that they lose",
@@ -72,32 +86,56 @@ impl Played {
                 "too many games reach the turn limit with no winner",
                 "give the game a way to end, or lower `finish_rate` under [playtest]",
             ),
-            Flaw::TooLong => ("the game takes longer than you want", "shorten it, or widen `rounds` under [playtest]"),
-            Flaw::TooShort => {
-                ("the game is over sooner than you want", "lengthen it, or widen `rounds` under [playtest]")
-            }
+            Flaw::TooLong => (
+                "the game takes longer than you want",
+                "shorten it, or widen `rounds` under [playtest]",
+            ),
+            Flaw::TooShort => (
+                "the game is over sooner than you want",
+                "lengthen it, or widen `rounds` under [playtest]",
+            ),
             Flaw::SeatGap => (
                 "the seat decides too much of who wins",
                 "give the weaker seat a head start, or raise `seat_gap` under [playtest]",
             ),
         };
         let worst = self.worst(flaw)?;
-        let others: Vec<usize> =
-            self.sure(flaw).map(|miss| miss.players).filter(|players| *players != worst.players).collect();
+        let others: Vec<usize> = self
+            .sure(flaw)
+            .map(|miss| miss.players)
+            .filter(|players| *players != worst.players)
+            .collect();
         let also = if others.is_empty() {
             String::new()
         } else {
             format!("; it also happens with {}", player_counts(&others))
         };
-        let message = format!("{what}: with {}, {}{also}", player_counts(&[worst.players]), worst.concern.clause);
-        let shortest = self.sure(flaw).filter_map(|miss| miss.witness.as_ref()).min_by_key(|(turns, _)| *turns);
-        let finding = Finding::new(flaw.code(), message).at(&place(game, flaw.target())).hint(hint);
-        Some(Finding { witness: shortest.map(|(_, record)| record.clone()), ..finding })
+        let message = format!(
+            "{what}: with {}, {}{also}",
+            player_counts(&[worst.players]),
+            worst.concern.clause
+        );
+        let shortest = self
+            .sure(flaw)
+            .filter_map(|miss| miss.witness.as_ref())
+            .min_by_key(|(turns, _)| *turns);
+        let finding = Finding::new(flaw.code(), message)
+            .at(&place(game, flaw.target()))
+            .hint(hint);
+        Some(Finding {
+            witness: shortest.map(|(_, record)| record.clone()),
+            ..finding
+        })
     }
 }
 
 /// The target's line if the file sets one, else the rules.
 fn place(game: &Game, target: &str) -> Location {
-    let [key, table] = [format!("playtest.{target}"), "playtest".into()].map(|path| game.locate(&path));
-    if key.to_string() == table.to_string() { game.locate("rules") } else { key }
+    let [key, table] =
+        [format!("playtest.{target}"), "playtest".into()].map(|path| game.locate(&path));
+    if key.to_string() == table.to_string() {
+        game.locate("rules")
+    } else {
+        key
+    }
 }

@@ -33,14 +33,20 @@ impl Change {
 
     pub fn words(&self) -> String {
         match self {
-            Change::Variant(name) => format!("the variant `{name}` removes this (--variant {name})"),
+            Change::Variant(name) => {
+                format!("the variant `{name}` removes this (--variant {name})")
+            }
             Change::Options(settings) if settings.len() == 1 => {
                 format!("one option removes this ({})", settings[0].flag())
             }
             Change::Options(settings) => {
                 format!(
                     "these options remove this ({})",
-                    settings.iter().map(Setting::flag).collect::<Vec<_>>().join(" ")
+                    settings
+                        .iter()
+                        .map(Setting::flag)
+                        .collect::<Vec<_>>()
+                        .join(" ")
                 )
             }
         }
@@ -60,15 +66,27 @@ pub struct Case {
 
 impl Case {
     pub fn new(finding: Finding, flaw: Option<Flaw>) -> Case {
-        Case { finding, flaw, likely: Vec::new(), last_resort: None, repair: None }
+        Case {
+            finding,
+            flaw,
+            likely: Vec::new(),
+            last_resort: None,
+            repair: None,
+        }
     }
 
     pub fn trying(self, likely: impl Iterator<Item = Change>) -> Case {
-        Case { likely: likely.collect(), ..self }
+        Case {
+            likely: likely.collect(),
+            ..self
+        }
     }
 
     pub fn or_else_trying(self, last_resort: Option<Change>) -> Case {
-        Case { last_resort, ..self }
+        Case {
+            last_resort,
+            ..self
+        }
     }
 
     /// Whether only play shows it.
@@ -77,7 +95,9 @@ impl Case {
     }
 
     fn is_open(&self) -> bool {
-        self.repair.as_ref().is_none_or(|(_, brought)| !brought.is_empty())
+        self.repair
+            .as_ref()
+            .is_none_or(|(_, brought)| !brought.is_empty())
     }
 
     pub fn mending_variant(&self) -> Option<String> {
@@ -92,7 +112,11 @@ impl Case {
         let (Some((change, brought)), Some(hint)) = (self.repair, self.finding.hint.clone()) else {
             return self.finding;
         };
-        let though = if brought.is_empty() { "" } else { ", though the game then " };
+        let though = if brought.is_empty() {
+            ""
+        } else {
+            ", though the game then "
+        };
         self.finding.hint(format!(
             "{}{though}{}. Or else {hint}",
             change.words(),
@@ -111,8 +135,13 @@ struct Search<'a> {
 
 pub fn find_repairs(game: &Game, ruleset: &Ruleset, played: &Played, cases: &mut [Case]) {
     let is_table = played.tables.iter().any(|table| !table.censuses.is_empty());
-    let mut search =
-        Search { game, played, is_table, known: cases.iter().map(|case| case.finding.code).collect(), work: 0 };
+    let mut search = Search {
+        game,
+        played,
+        is_table,
+        known: cases.iter().map(|case| case.finding.code).collect(),
+        work: 0,
+    };
     let is_slow = played.work > BUDGET / 4 && played.tables.iter().any(|table| table.games < 100);
     // How a game that nobody can win plays is no guide to mending it.
     let tries_play = !is_slow && !search.known.contains(&Code::Unwinnable);
@@ -120,10 +149,19 @@ pub fn find_repairs(game: &Game, ruleset: &Ruleset, played: &Played, cases: &mut
         .take(MOST_CHANGES)
         .partition(|change| matches!(change, Change::Variant(_)));
     let likely: Vec<Change> = cases.iter().flat_map(|case| case.likely.clone()).collect();
-    let last: Vec<Change> = cases.iter().filter_map(|case| case.last_resort.clone()).collect();
-    for (index, change) in variants.iter().chain(&likely).chain(&options).chain(&last).enumerate() {
-        let is_general =
-            variants.contains(change) || (variants.len() + likely.len()..).contains(&index) && options.contains(change);
+    let last: Vec<Change> = cases
+        .iter()
+        .filter_map(|case| case.last_resort.clone())
+        .collect();
+    for (index, change) in variants
+        .iter()
+        .chain(&likely)
+        .chain(&options)
+        .chain(&last)
+        .enumerate()
+    {
+        let is_general = variants.contains(change)
+            || (variants.len() + likely.len()..).contains(&index) && options.contains(change);
         let can_play = tries_play && search.work < REPAIR_BUDGET;
         let is_for = |case: &&mut Case| {
             let is_own = case.last_resort.as_ref() == Some(change);
@@ -140,52 +178,109 @@ pub fn find_repairs(game: &Game, ruleset: &Ruleset, played: &Played, cases: &mut
 impl Search<'_> {
     /// `None` if the change makes no game to play, or mends nothing in play.
     fn attempt(&mut self, change: &Change, cases: &mut [&mut Case]) -> Option<()> {
-        let Search { game, played, is_table, .. } = *self;
+        let Search {
+            game,
+            played,
+            is_table,
+            ..
+        } = *self;
         let changed = change.applied(game)?;
-        let ruleset = Ruleset::load(&changed).ok().filter(|ruleset| !ruleset.lacks_all_pieces(&changed))?;
-        let short: Vec<usize> = short_deals(&changed, &ruleset).ok()?.iter().map(|deal| deal.players).collect();
-        let mut codes: Vec<Code> = ruleset.against_pieces(&changed).iter().map(|finding| finding.code).collect();
+        let ruleset = Ruleset::load(&changed)
+            .ok()
+            .filter(|ruleset| !ruleset.lacks_all_pieces(&changed))?;
+        let short: Vec<usize> = short_deals(&changed, &ruleset)
+            .ok()?
+            .iter()
+            .map(|deal| deal.players)
+            .collect();
+        let mut codes: Vec<Code> = ruleset
+            .against_pieces(&changed)
+            .iter()
+            .map(|finding| finding.code)
+            .collect();
         codes.extend((!short.is_empty()).then_some(Code::TooFewCards));
-        codes.iter().all(|code| self.known.contains(code)).then_some(())?;
-        for case in cases.iter_mut().filter(|case| !case.needs_play(is_table) && !codes.contains(&case.finding.code)) {
+        codes
+            .iter()
+            .all(|code| self.known.contains(code))
+            .then_some(())?;
+        for case in cases
+            .iter_mut()
+            .filter(|case| !case.needs_play(is_table) && !codes.contains(&case.finding.code))
+        {
             case.repair = Some((change.clone(), Vec::new()));
         }
         cases.iter().find(|case| case.needs_play(is_table))?;
 
         // Most changes do not help, which the worst number of players shows at a fraction of the cost.
         let flaws: Vec<Flaw> = cases.iter().filter_map(|case| case.flaw).collect();
-        let mut worst: Vec<usize> = flaws.iter().filter_map(|flaw| Some(played.worst(*flaw)?.players)).collect();
+        let mut worst: Vec<usize> = flaws
+            .iter()
+            .filter_map(|flaw| Some(played.worst(*flaw)?.players))
+            .collect();
         worst.sort_unstable();
         worst.dedup();
         let mut examine = |counts: &[usize], flaws: &[Flaw]| {
-            let after =
-                Examination { budget: CHANGE_BUDGET, before: Some((played, flaws)) }.play(&changed, &ruleset, counts);
+            let after = Examination {
+                budget: CHANGE_BUDGET,
+                before: Some((played, flaws)),
+            }
+            .play(&changed, &ruleset, counts);
             self.work += after.as_ref().map_or(CHANGE_BUDGET / 4, |after| after.work);
             after.ok()
         };
         let is_gone = |flaw: Flaw, after: &Played| {
-            let mut few = after.tables.iter().filter(|table| table.games < CONVINCING_GAMES);
-            let is_doubtful = few.any(|table| table.unsettled.iter().any(|(open, _)| open.target() == flaw.target()));
-            !is_doubtful && after.misses.iter().all(|miss| miss.concern.flaw.target() != flaw.target())
+            let mut few = after
+                .tables
+                .iter()
+                .filter(|table| table.games < CONVINCING_GAMES);
+            let is_doubtful = few.any(|table| {
+                table
+                    .unsettled
+                    .iter()
+                    .any(|(open, _)| open.target() == flaw.target())
+            });
+            !is_doubtful
+                && after
+                    .misses
+                    .iter()
+                    .all(|miss| miss.concern.flaw.target() != flaw.target())
         };
-        let sample = examine(&worst, &flaws).filter(|sample| worst.iter().all(|count| sample.covers(*count)))?;
-        cases.iter().find(|case| case.needs_play(is_table) && case.flaw.is_none_or(|flaw| is_gone(flaw, &sample)))?;
-        let others: Vec<usize> =
-            changed.players.clone().filter(|count| !worst.contains(count) && !short.contains(count)).collect();
+        let sample = examine(&worst, &flaws)
+            .filter(|sample| worst.iter().all(|count| sample.covers(*count)))?;
+        cases.iter().find(|case| {
+            case.needs_play(is_table) && case.flaw.is_none_or(|flaw| is_gone(flaw, &sample))
+        })?;
+        let others: Vec<usize> = changed
+            .players
+            .clone()
+            .filter(|count| !worst.contains(count) && !short.contains(count))
+            .collect();
         let mut after = examine(&others, &[])?;
         after.misses.extend(sample.misses);
         after.tables.extend(sample.tables);
 
-        let brought: Vec<Flaw> = after.flaws().into_iter().filter(|flaw| played.worst(*flaw).is_none()).collect();
+        let brought: Vec<Flaw> = after
+            .flaws()
+            .into_iter()
+            .filter(|flaw| played.worst(*flaw).is_none())
+            .collect();
         let useless = useless_rows(&changed, &after);
-        let useless = useless
-            .iter()
-            .flat_map(|((deck, _), rows)| rows.iter().map(|row| changed.components[*deck].row_name(*row)));
+        let useless = useless.iter().flat_map(|((deck, _), rows)| {
+            rows.iter()
+                .map(|row| changed.components[*deck].row_name(*row))
+        });
         let useless: Vec<String> = useless.collect();
         for case in cases.iter_mut().filter(|case| case.needs_play(is_table)) {
             let is_mended = match case.flaw {
                 Some(flaw) => is_gone(flaw, &after),
-                None => !after.tables.is_empty() && case.finding.pieces.iter().all(|name| !useless.contains(name)),
+                None => {
+                    !after.tables.is_empty()
+                        && case
+                            .finding
+                            .pieces
+                            .iter()
+                            .all(|name| !useless.contains(name))
+                }
             };
             if is_mended && (brought.is_empty() || case.repair.is_none()) {
                 case.repair = Some((change.clone(), brought.clone()));
@@ -196,8 +291,11 @@ impl Search<'_> {
 }
 
 fn changes(game: &Game, is_built_in: bool) -> impl Iterator<Item = Change> {
-    let variants =
-        game.source.variants().into_iter().filter(|name| !game.selection.variants.iter().any(|used| used == name));
+    let variants = game
+        .source
+        .variants()
+        .into_iter()
+        .filter(|name| !game.selection.variants.iter().any(|used| used == name));
     let options = game.rules.values.iter().flat_map(|(key, _)| {
         game.rules
             .alternatives(key)
@@ -205,13 +303,26 @@ fn changes(game: &Game, is_built_in: bool) -> impl Iterator<Item = Change> {
             .map(move |other| Change::Options(vec![Setting::new(&format!("rules.{key}"), other)]))
     });
     // A script's number may need more than a nudge.
-    let leaps =
-        [[3, 4], [4, 3], [1, 2], [2, 1]].into_iter().filter(move |_| !is_built_in).flat_map(move |[times, over]| {
-            game.rules.values.iter().filter(|(key, _)| *key != "turn_limit").filter_map(move |(key, value)| {
-                let Field::Int(int) = value else { return None };
-                let leap = Some(int.saturating_mul(times) / over).filter(|leap| leap.abs_diff(*int) > 1)?;
-                Some(Change::Options(vec![Setting::new(&format!("rules.{key}"), leap)]))
-            })
+    let leaps = [[3, 4], [4, 3], [1, 2], [2, 1]]
+        .into_iter()
+        .filter(move |_| !is_built_in)
+        .flat_map(move |[times, over]| {
+            game.rules
+                .values
+                .iter()
+                .filter(|(key, _)| *key != "turn_limit")
+                .filter_map(move |(key, value)| {
+                    let Field::Int(int) = value else { return None };
+                    let leap = Some(int.saturating_mul(times) / over)
+                        .filter(|leap| leap.abs_diff(*int) > 1)?;
+                    Some(Change::Options(vec![Setting::new(
+                        &format!("rules.{key}"),
+                        leap,
+                    )]))
+                })
         });
-    variants.map(|name| Change::Variant(name.into())).chain(options).chain(leaps)
+    variants
+        .map(|name| Change::Variant(name.into()))
+        .chain(options)
+        .chain(leaps)
 }

@@ -22,8 +22,10 @@ const PICTURE: f64 = 300.0;
 
 /// Find the cards that are too strong or dead, a strategy that beats all, a leader who runs away, and what mends them
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress balance dragon-market --players 2 --report balance.html\n  \
-    gamepress balance winter-pantry --tune rules.snowflakes=4..12 --tune rules.hand_size=2,3,4")]
+#[command(
+    after_help = "Examples:\n  gamepress balance dragon-market --players 2 --report balance.html\n  \
+    gamepress balance winter-pantry --tune rules.snowflakes=4..12 --tune rules.hand_size=2,3,4"
+)]
 pub struct Args {
     #[command(flatten)]
     playtest: PlaytestArgs,
@@ -38,7 +40,9 @@ impl Args {
             Ok(planned) => planned,
             Err(refusal) => return Ok(refusal),
         };
-        let style = ProgressStyle::with_template("{spinner} {human_pos} games; Ctrl-C tells what is known so far");
+        let style = ProgressStyle::with_template(
+            "{spinner} {human_pos} games; Ctrl-C tells what is known so far",
+        );
         let assessment = self.playtest.play(
             ProgressBar::new_spinner().with_style(style.expect("a valid template")),
             |watch| match &self.tune[..] {
@@ -48,7 +52,11 @@ impl Args {
             |assessment: &Assessment| !assessment.trials.is_empty(),
             |assessment| report::html(&game.title, assessment, &pictures),
         )?;
-        let findings: Findings = assessment.trials.iter().flat_map(|trial| trial.findings.clone()).collect();
+        let findings: Findings = assessment
+            .trials
+            .iter()
+            .flat_map(|trial| trial.findings.clone())
+            .collect();
         if self.playtest.json {
             let mut object = findings_json(&findings);
             object["game"] = game.source.name.as_str().into();
@@ -59,7 +67,8 @@ impl Args {
                 .for_each(|(key, value)| object[key] = value.clone());
             say_json(&object);
         } else {
-            say(report::text(&game.title, &assessment) + if findings.is_empty() { "" } else { "\n" });
+            say(report::text(&game.title, &assessment)
+                + if findings.is_empty() { "" } else { "\n" });
             say_findings(&findings);
         }
         Ok(ExitCode::SUCCESS)
@@ -70,11 +79,24 @@ impl Args {
 fn pictures(game: &Game, rows: &[RowId]) -> Vec<String> {
     let address = |piece: &Piece| {
         let size = piece.front.size;
-        let [width, height] =
-            [size.width, size.height].map(|side| (PICTURE * side / size.width.max(size.height)).ceil() as u32);
+        let [width, height] = [size.width, size.height]
+            .map(|side| (PICTURE * side / size.width.max(size.height)).ceil() as u32);
         let pixels = face::to_pixels(&piece.front.nodes, bled(size, 0.0), width, height).ok()?;
-        Some(format!("data:image/png;base64,{}", STANDARD.encode(face::to_png(&pixels.into()).ok()?)))
+        Some(format!(
+            "data:image/png;base64,{}",
+            STANDARD.encode(face::to_png(&pixels.into()).ok()?)
+        ))
     };
-    let pieces = press(game, Job { rows: Some(rows.to_vec()), ..Job::FACES }).pieces;
-    pieces.par_iter().map(|piece| address(piece).unwrap_or_else(|| "data:,".into())).collect()
+    let pieces = press(
+        game,
+        Job {
+            rows: Some(rows.to_vec()),
+            ..Job::FACES
+        },
+    )
+    .pieces;
+    pieces
+        .par_iter()
+        .map(|piece| address(piece).unwrap_or_else(|| "data:,".into()))
+        .collect()
 }

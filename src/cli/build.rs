@@ -24,9 +24,11 @@ const CHANGES: &str = "-changes";
 
 /// Write a game's sheets and rulebook as PDF files, ready to print
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress build build-your-house --open\n  \
+#[command(
+    after_help = "Examples:\n  gamepress build build-your-house --open\n  \
     gamepress build reversi --paper letter --sides fold\n  \
-    gamepress build cards.xlsx --changed-since out/cards.pdf")]
+    gamepress build cards.xlsx --changed-since out/cards.pdf"
+)]
 pub struct Args {
     #[command(flatten)]
     game: GameOnPaper,
@@ -50,10 +52,26 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
-        let earlier = self.changed_since.as_deref().map(read_printed_copies).transpose()?;
+        let earlier = self
+            .changed_since
+            .as_deref()
+            .map(read_printed_copies)
+            .transpose()?;
         let rows = Some(reprint::chosen(&game, &self.only)?);
-        let Proof { pieces, mut held, stacks, rulebook, findings } =
-            press(&game, Job { rows, earlier, ..Job::EVERYTHING });
+        let Proof {
+            pieces,
+            mut held,
+            stacks,
+            rulebook,
+            findings,
+        } = press(
+            &game,
+            Job {
+                rows,
+                earlier,
+                ..Job::EVERYTHING
+            },
+        );
         if findings.has_errors() && (!self.force || stacks.is_empty()) {
             report(&findings);
             tell(if self.force || stacks.is_empty() {
@@ -66,18 +84,33 @@ impl Args {
         report(&findings);
         if stacks.is_empty() {
             let Some(earlier) = &self.changed_since else {
-                let finding =
-                    Finding::invalid("the game has no pieces to print").hint("give a component a `count` above 0");
-                return Err(finding.at(&Location::file_named(game.source.path.to_string())).into());
+                let finding = Finding::invalid("the game has no pieces to print")
+                    .hint("give a component a `count` above 0");
+                return Err(finding
+                    .at(&Location::file_named(game.source.path.to_string()))
+                    .into());
             };
-            let what = if self.only.is_empty() { "Nothing" } else { "Nothing that --only names" };
-            say(format!("{what} has changed since {}, so there is nothing to print.", earlier.display()));
+            let what = if self.only.is_empty() {
+                "Nothing"
+            } else {
+                "Nothing that --only names"
+            };
+            say(format!(
+                "{what} has changed since {}, so there is nothing to print.",
+                earlier.display()
+            ));
             return Ok(ExitCode::SUCCESS);
         }
 
         // The note lists all that its reader will then hold of these rows, so a reprint can be the next baseline.
         instructions::printed(&stacks).for_each(|piece| held[piece] += 1);
-        self.write(&game, &pieces, stacks, rulebook, &PrintedCopies::of(&reprint::looks(&game, &pieces), held))?;
+        self.write(
+            &game,
+            &pieces,
+            stacks,
+            rulebook,
+            &PrintedCopies::of(&reprint::looks(&game, &pieces), held),
+        )?;
         // Freeing thousands of scenes one by one would only delay the exit.
         std::mem::forget((game, pieces));
         Ok(ExitCode::SUCCESS)
@@ -96,8 +129,15 @@ impl Args {
         let (mut documents, mut summary, mut settings): (Vec<(PathBuf, Document)>, _, _) =
             (Vec::new(), Vec::new(), Vec::new());
         for stack in stacks {
-            let named =
-                |(ending, document)| (self.path(&stem, ending), Document { note: printed.to_note(), ..document });
+            let named = |(ending, document)| {
+                (
+                    self.path(&stem, ending),
+                    Document {
+                        note: printed.to_note(),
+                        ..document
+                    },
+                )
+            };
             let files: Vec<_> = painter.documents(&stack).into_iter().map(named).collect();
             let paths: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
             summary.push(instructions::for_stack(game, pieces, &stack, &paths));
@@ -109,8 +149,10 @@ impl Args {
                 && path.is_file()
                 && std::fs::read(path).is_ok_and(|bytes| pdf::is_ours(&bytes))
         };
-        let left_over =
-            [TOGETHER, FRONTS, BACKS].map(|ending| self.path(&stem, ending)).into_iter().filter(is_left_over);
+        let left_over = [TOGETHER, FRONTS, BACKS]
+            .map(|ending| self.path(&stem, ending))
+            .into_iter()
+            .filter(is_left_over);
         summary.extend(left_over.map(|path| instructions::for_left_over(&path)));
         summary.push(instructions::for_dialogue(game, &settings));
         if let Some(rules) = rules {
@@ -118,9 +160,14 @@ impl Args {
             summary.insert(0, instructions::for_rulebook(&path, rules.pages.len()));
             documents.push((path, rules));
         }
-        let files: Vec<Result<_>> =
-            documents.par_iter().map(|(path, document)| Ok((path.clone(), document.to_bytes()?))).collect();
-        write_all(&files.into_iter().collect::<Result<Vec<_>>>()?, pdf::is_ours)?;
+        let files: Vec<Result<_>> = documents
+            .par_iter()
+            .map(|(path, document)| Ok((path.clone(), document.to_bytes()?)))
+            .collect();
+        write_all(
+            &files.into_iter().collect::<Result<Vec<_>>>()?,
+            pdf::is_ours,
+        )?;
         say(summary.join("\n"));
         if self.open {
             // The sheets last, so that they lie on top.
@@ -137,7 +184,11 @@ impl Args {
     /// A reprint beside the build that it was compared with gets a name of its own, so that the full set survives.
     fn sheets_stem(&self, stem: &str) -> String {
         let changes = format!("{stem}{CHANGES}");
-        let Some(earlier) = self.changed_since.as_ref().and_then(|path| path.canonicalize().ok()) else {
+        let Some(earlier) = self
+            .changed_since
+            .as_ref()
+            .and_then(|path| path.canonicalize().ok())
+        else {
             return stem.into();
         };
         let mut ours = [stem, &changes]
@@ -154,12 +205,24 @@ impl Args {
 fn read_printed_copies(path: &Path) -> Result<PrintedCopies> {
     let fault = |finding: Finding| {
         let hint = "name the PDF of the sheets that an earlier `gamepress build` wrote";
-        Findings::from(finding.at(&Location::file_named(path.display().to_string())).hint(hint))
+        Findings::from(
+            finding
+                .at(&Location::file_named(path.display().to_string()))
+                .hint(hint),
+        )
     };
     if !path.is_file() {
-        return Err(fault(Finding::new(Code::MissingFile, "there is no such file to compare with")));
+        return Err(fault(Finding::new(
+            Code::MissingFile,
+            "there is no such file to compare with",
+        )));
     }
-    let bytes = std::fs::read(path).map_err(|error| fault(Finding::invalid(format!("cannot read this: {error}"))))?;
+    let bytes = std::fs::read(path)
+        .map_err(|error| fault(Finding::invalid(format!("cannot read this: {error}"))))?;
     let printed = pdf::read_note(&bytes).and_then(|note| PrintedCopies::from_note(&note));
-    printed.ok_or_else(|| fault(Finding::invalid("this file does not say which pieces it holds")))
+    printed.ok_or_else(|| {
+        fault(Finding::invalid(
+            "this file does not say which pieces it holds",
+        ))
+    })
 }

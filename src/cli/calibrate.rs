@@ -13,7 +13,9 @@ use crate::units::{PAPERS, Size, parse_size};
 
 /// Write a sheet that measures a printer's scale and back offset
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress calibrate\n  gamepress calibrate --paper letter --sides separate")]
+#[command(
+    after_help = "Examples:\n  gamepress calibrate\n  gamepress calibrate --paper letter --sides separate"
+)]
 pub struct Args {
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", default_value = "out")]
@@ -36,16 +38,35 @@ enum Flip {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let (duplex, how) = match self.sides {
-            Flip::LongEdge => (Duplex::LongEdge, "on both sides, flipping on the long edge".into()),
-            Flip::ShortEdge => (Duplex::ShortEdge, "on both sides, flipping on the short edge".into()),
-            Flip::Separate => {
-                (Duplex::OneSided, format!("page 1 alone. Then feed the sheet again for page 2: {FEED_AGAIN}"))
-            }
+            Flip::LongEdge => (
+                Duplex::LongEdge,
+                "on both sides, flipping on the long edge".into(),
+            ),
+            Flip::ShortEdge => (
+                Duplex::ShortEdge,
+                "on both sides, flipping on the short edge".into(),
+            ),
+            Flip::Separate => (
+                Duplex::OneSided,
+                format!("page 1 alone. Then feed the sheet again for page 2: {FEED_AGAIN}"),
+            ),
         };
         let path = self.out.join("calibration.pdf");
-        write_all(&[(path.clone(), calibration::document(self.paper, duplex).to_bytes()?)], pdf::is_ours)?;
-        say(format!("Wrote {}: 1 sheet of {}.", path.display(), paper_name(self.paper)));
-        say(format!("Print {ACTUAL_SIZE}, {how}.\nThe sheet says how to read the scale and `back_offset` from it."));
+        write_all(
+            &[(
+                path.clone(),
+                calibration::document(self.paper, duplex).to_bytes()?,
+            )],
+            pdf::is_ours,
+        )?;
+        say(format!(
+            "Wrote {}: 1 sheet of {}.",
+            path.display(),
+            paper_name(self.paper)
+        ));
+        say(format!(
+            "Print {ACTUAL_SIZE}, {how}.\nThe sheet says how to read the scale and `back_offset` from it."
+        ));
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -54,6 +75,11 @@ fn read_paper(text: &str) -> std::result::Result<Size, &'static str> {
     let paper = parse_size(text, PAPERS)
         .ok_or("name a paper such as a4 or letter, or write a size such as 210x297mm")?
         .upright();
-    let fits = paper.width >= SMALLEST_PAPER.width && (SMALLEST_PAPER.height..=1000.0).contains(&paper.height);
-    if fits { Ok(paper) } else { Err("the paper must be at least A5, and at most a metre long") }
+    let fits = paper.width >= SMALLEST_PAPER.width
+        && (SMALLEST_PAPER.height..=1000.0).contains(&paper.height);
+    if fits {
+        Ok(paper)
+    } else {
+        Err("the paper must be at least A5, and at most a metre long")
+    }
 }

@@ -28,11 +28,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let named = self.game.spelled_out();
-        let checked =
-            match GameSource::open(&named.game, Default::default())?.resolve_what_can_be(&named.choices.selection())? {
-                (game, faults) if faults.is_empty() => check::everything(&game),
-                (game, faults) => return Err(check::with_faults_of_print(&game, faults)),
-            };
+        let checked = match GameSource::open(&named.game, Default::default())?
+            .resolve_what_can_be(&named.choices.selection())?
+        {
+            (game, faults) if faults.is_empty() => check::everything(&game),
+            (game, faults) => return Err(check::with_faults_of_print(&game, faults)),
+        };
         let findings = &checked.findings;
         if self.json {
             let mut object = findings_json(findings);
@@ -43,11 +44,22 @@ impl Args {
             say(summary(&checked));
         }
         let fails = findings.has_errors() || self.strict && !findings.is_empty();
-        Ok(if fails { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+        Ok(if fails {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        })
     }
 }
 
-fn summary(Checked { findings, scope, is_unsettled, .. }: &Checked) -> String {
+fn summary(
+    Checked {
+        findings,
+        scope,
+        is_unsettled,
+        ..
+    }: &Checked,
+) -> String {
     let mut lines = scope.clone();
     if findings.iter().any(|finding| finding.witness.is_some()) {
         lines.push(
@@ -57,10 +69,15 @@ fn summary(Checked { findings, scope, is_unsettled, .. }: &Checked) -> String {
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
     lines.push(match (errors, findings.iter().count() - errors) {
         (0, 0) if *is_unsettled => {
-            "No fault was found, but not every target is settled. `simulate --games N` plays more.".into()
+            "No fault was found, but not every target is settled. `simulate --games N` plays more."
+                .into()
         }
         (0, 0) => "Nothing is wrong.".into(),
-        (errors, warnings) => format!("{} and {}.", counted(errors, "error"), counted(warnings, "warning")),
+        (errors, warnings) => format!(
+            "{} and {}.",
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        ),
     });
     lines.join("\n")
 }

@@ -20,7 +20,12 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         // Written to memory first, since clap panics when the reader of its output has gone away.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut super::Cli::command(), "gamepress", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut super::Cli::command(),
+            "gamepress",
+            &mut script,
+        );
         say(String::from_utf8_lossy(&script).trim_end());
         Ok(ExitCode::SUCCESS)
     }

@@ -43,15 +43,27 @@ impl Args {
         };
         let (mut rows, mut findings, mut has_own_fronts) = (Vec::new(), Findings::default(), false);
         for design in design::all() {
-            let mut selection = Selection { design: Some(design.name.clone()), ..self.choices.selection() };
-            let has_samples = self.game.is_none() && source.variants().contains(&design.name.as_str());
-            selection.variants.extend(has_samples.then(|| design.name.clone()));
+            let mut selection = Selection {
+                design: Some(design.name.clone()),
+                ..self.choices.selection()
+            };
+            let has_samples =
+                self.game.is_none() && source.variants().contains(&design.name.as_str());
+            selection
+                .variants
+                .extend(has_samples.then(|| design.name.clone()));
             let mut game = source.resolve(&selection)?;
             let shown = rows_to_show(&game);
             for (component, _) in &shown {
                 has_own_fronts |= game.components[*component].take_design_faces();
             }
-            let proof = press(&game, Job { rows: Some(shown), ..Job::FACES });
+            let proof = press(
+                &game,
+                Job {
+                    rows: Some(shown),
+                    ..Job::FACES
+                },
+            );
             findings.extend(proof.findings);
             rows.push((game, proof.pieces));
         }
@@ -59,23 +71,39 @@ impl Args {
             return Err(findings);
         }
         report(&findings);
-        let name = self.game.as_ref().and(rows.first()).map_or_else(String::new, |(game, _)| game.stem() + "-");
+        let name = self
+            .game
+            .as_ref()
+            .and(rows.first())
+            .map_or_else(String::new, |(game, _)| game.stem() + "-");
         let path = self.out.join(format!("{name}designs.pdf"));
-        write_all(&[(path.clone(), document(&rows).unwrap_or_default().to_bytes()?)], pdf::is_ours)?;
+        write_all(
+            &[(
+                path.clone(),
+                document(&rows).unwrap_or_default().to_bytes()?,
+            )],
+            pdf::is_ours,
+        )?;
 
         if self.json {
-            let all: Vec<_> =
-                design::all().iter().map(|design| json!({"name": design.name, "about": design.about})).collect();
+            let all: Vec<_> = design::all()
+                .iter()
+                .map(|design| json!({"name": design.name, "about": design.about}))
+                .collect();
             say_json(&json!({"format": 1, "file": path.display().to_string(), "designs": all}));
             return Ok(ExitCode::SUCCESS);
         }
-        design::all().iter().for_each(|design| say(format!("{:<10} {}", design.name, design.about)));
+        design::all()
+            .iter()
+            .for_each(|design| say(format!("{:<10} {}", design.name, design.about)));
         say(format!(
             "\nWrote {}. Choose with --design NAME, or with `design = \"NAME\"` under [game].",
             path.display()
         ));
         if has_own_fronts {
-            tell("These pieces have a `front` of their own, which wins over any design. Remove it to use one.");
+            tell(
+                "These pieces have a `front` of their own, which wins over any design. Remove it to use one.",
+            );
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -85,11 +113,17 @@ impl Args {
 fn rows_to_show(game: &Game) -> Vec<(usize, usize)> {
     let rank = |(index, _): &(usize, usize)| {
         let component = &game.components[*index];
-        (component.kind != ComponentKind::Deck, component.kind != ComponentKind::Token, component.front.is_some())
+        (
+            component.kind != ComponentKind::Deck,
+            component.kind != ComponentKind::Token,
+            component.front.is_some(),
+        )
     };
     let mut rows = game.all_rows();
     let best = rows.iter().map(rank).min();
     rows.retain(|row| Some(rank(row)) == best);
     let count = rows.len().min(FRONTS);
-    (0..count).map(|index| rows[index * (rows.len() - 1) / (count - 1).max(1)]).collect()
+    (0..count)
+        .map(|index| rows[index * (rows.len() - 1) / (count - 1).max(1)])
+        .collect()
 }

@@ -20,8 +20,10 @@ use crate::units::rounded;
 
 /// Write sheets to draw a game's pictures on, for `scan` to read back
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress draw our-game\n  gamepress draw our-game --only Dragon,Troll\n  \
-    gamepress draw our-game --blank 4")]
+#[command(
+    after_help = "Examples:\n  gamepress draw our-game\n  gamepress draw our-game --only Dragon,Troll\n  \
+    gamepress draw our-game --blank 4"
+)]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
@@ -56,33 +58,63 @@ impl Args {
         let mut chosen = slots.chosen(&self.only)?;
         let new_cards = slots.new_cards(&chosen, self.blank.unwrap_or(0))?;
         if chosen.is_empty() && new_cards.is_empty() {
-            let which = if self.only.is_empty() { "no piece of this game" } else { "none of these pieces" };
-            let hint = "put <image href=\"{{ art }}\"> in its template, or draw new cards with --blank 4";
+            let which = if self.only.is_empty() {
+                "no piece of this game"
+            } else {
+                "none of these pieces"
+            };
+            let hint =
+                "put <image href=\"{{ art }}\"> in its template, or draw new cards with --blank 4";
             let at = Location::file_named(game.source.path.to_string());
-            return Err(Finding::invalid(format!("{which} shows a picture of its own")).at(&at).hint(hint).into());
+            return Err(
+                Finding::invalid(format!("{which} shows a picture of its own"))
+                    .at(&at)
+                    .hint(hint)
+                    .into(),
+            );
         }
         let are_all_wanted = self.blank.is_none() || !self.only.is_empty();
-        chosen.retain(|slot| if self.missing { !slots.is_filled(slot) } else { are_all_wanted });
+        chosen.retain(|slot| {
+            if self.missing {
+                !slots.is_filled(slot)
+            } else {
+                are_all_wanted
+            }
+        });
         chosen.extend(&new_cards);
 
         let printed = scan::print(&slots, &chosen);
         let path = (!chosen.is_empty()).then(|| self.out.join(format!("{}-draw.pdf", game.stem())));
         if let Some(path) = &path {
-            write_all(&[(path.clone(), printed.document.to_bytes()?)], pdf::is_ours)?;
+            write_all(
+                &[(path.clone(), printed.document.to_bytes()?)],
+                pdf::is_ours,
+            )?;
             if self.open {
                 launch(path);
             }
         }
         if self.json {
             let frame = |(slot, page, area): &(&scan::Slot, usize, Area)| {
-                let [x, y, width, height] = [area.start[X], area.start[Y], area.length(X), area.length(Y)].map(rounded);
+                let [x, y, width, height] =
+                    [area.start[X], area.start[Y], area.length(X), area.length(Y)].map(rounded);
                 json!({"name": slot.name, "page": page, "x_mm": x, "y_mm": y, "width_mm": width, "height_mm": height})
             };
-            let (file, frames) = (path.map(|path| path.display().to_string()), printed.frames.iter().map(frame));
+            let (file, frames) = (
+                path.map(|path| path.display().to_string()),
+                printed.frames.iter().map(frame),
+            );
             say_json(&json!({"format": 1, "file": file, "frames": frames.collect::<Vec<_>>()}));
         } else if let (Some(path), pages @ [first, ..]) = (path, &printed.document.pages[..]) {
-            let (frames, sheets) = (counted(chosen.len(), "frame"), counted(pages.len(), "sheet"));
-            say(format!("Wrote {}: {frames} on {sheets} of {}.", path.display(), paper_name(first.size)));
+            let (frames, sheets) = (
+                counted(chosen.len(), "frame"),
+                counted(pages.len(), "sheet"),
+            );
+            say(format!(
+                "Wrote {}: {frames} on {sheets} of {}.",
+                path.display(),
+                paper_name(first.size)
+            ));
             say("Print on one side, draw, and take a photo of each whole sheet. Then run:");
             let mut name = shell_word(&self.game.game.to_string_lossy());
             if let FilePath::Bundled(_) = game.source.path {
@@ -90,8 +122,12 @@ impl Args {
                 say(format!("  {command}"));
                 name = copy;
             }
-            let variants: String =
-                game.selection.variants.iter().map(|name| format!(" --variant {}", shell_word(name))).collect();
+            let variants: String = game
+                .selection
+                .variants
+                .iter()
+                .map(|name| format!(" --variant {}", shell_word(name)))
+                .collect();
             say(format!("  gamepress scan {name}{variants} PHOTO…"));
         } else {
             say("Every piece has a picture, so there is nothing to draw.");

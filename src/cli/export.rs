@@ -21,9 +21,11 @@ use crate::units::parse_length;
 
 /// Write a game's pieces for a print shop, a virtual table or a cutting machine, or make its box
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress export build-your-house --to png\n  \
+#[command(
+    after_help = "Examples:\n  gamepress export build-your-house --to png\n  \
     gamepress export reversi --to tts --base-url https://example.org/reversi\n  \
-    gamepress export build-your-house --to box --thickness 0.35mm")]
+    gamepress export build-your-house --to box --thickness 0.35mm"
+)]
 pub struct Args {
     #[command(flatten)]
     game: GameOnPaper,
@@ -69,35 +71,56 @@ enum Kind {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
-        let Proof { pieces, findings, .. } = press(&game, Job::FACES);
+        let Proof {
+            pieces, findings, ..
+        } = press(&game, Job::FACES);
         report(&findings);
         if findings.has_errors() && !self.force {
             tell("Nothing was written. Mend the errors, or export as it is with --force.");
             return Ok(ExitCode::FAILURE);
         }
 
-        let pieces = if matches!(self.to, Kind::Tts) { pieces.iter().map(Piece::on_table).collect() } else { pieces };
-        let kind = self.to.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
+        let pieces = if matches!(self.to, Kind::Tts) {
+            pieces.iter().map(Piece::on_table).collect()
+        } else {
+            pieces
+        };
+        let kind = self
+            .to
+            .to_possible_value()
+            .map(|value| value.get_name().to_owned())
+            .unwrap_or_default();
         let folder = self.out.join(format!("{}-{kind}", game.stem()));
         let mut export = self.prepare(&game, &pieces, &folder)?;
-        export.left_out.iter().for_each(|(name, reason)| tell(format!("Left out `{name}`: {reason}.")));
+        export
+            .left_out
+            .iter()
+            .for_each(|(name, reason)| tell(format!("Left out `{name}`: {reason}.")));
         if export.contents.is_empty() {
-            let finding = Finding::invalid(format!("the game has no piece that `--to {kind}` can take"));
+            let finding =
+                Finding::invalid(format!("the game has no piece that `--to {kind}` can take"));
             return Err(finding
                 .at(&Location::file_named(game.source.path.to_string()))
                 .hint("`--to png` and `--to pdf` take pieces of any size")
                 .into());
         }
-        let faces = pieces.iter().flat_map(|piece| piece.back.iter().chain([&piece.front]));
+        let faces = pieces
+            .iter()
+            .flat_map(|piece| piece.back.iter().chain([&piece.front]));
         let credits = faces.map(|face| face.credits).collect::<Credits>().lines();
         if !credits.is_empty() && !matches!(self.to, Kind::Cut) {
             let make = Box::new(move || Ok((credits.join("\n\n") + "\n").into_bytes()));
-            export.files.push(export::File { name: "CREDITS.txt".into(), make });
+            export.files.push(export::File {
+                name: "CREDITS.txt".into(),
+                make,
+            });
         }
-        let left_out: Vec<_> =
-            export.left_out.iter().map(|(name, reason)| json!({"name": name, "reason": reason})).collect();
-        let manifest =
-            json!({"format": 1, "game": game.stem(), "kind": kind, "files": export.contents, "left_out": left_out});
+        let left_out: Vec<_> = export
+            .left_out
+            .iter()
+            .map(|(name, reason)| json!({"name": name, "reason": reason}))
+            .collect();
+        let manifest = json!({"format": 1, "game": game.stem(), "kind": kind, "files": export.contents, "left_out": left_out});
         write_folder(&folder, &export.files, manifest)?;
         say(format!(
             "Wrote {} to {}. {MANIFEST} there says what each holds.",
@@ -108,7 +131,12 @@ impl Args {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn prepare<'a>(&self, game: &'a Game, pieces: &'a [Piece], folder: &Path) -> Result<Export<'a>> {
+    fn prepare<'a>(
+        &self,
+        game: &'a Game,
+        pieces: &'a [Piece],
+        folder: &Path,
+    ) -> Result<Export<'a>> {
         Ok(match self.to {
             Kind::Png => export::png(game, pieces),
             Kind::Svg => export::svg(game, pieces),
@@ -116,7 +144,10 @@ impl Args {
             Kind::Tts => {
                 let address = match &self.base_url {
                     Some(base) => Address::Web(base.clone()),
-                    None => Address::Folder(std::path::absolute(folder).map_err(|error| cannot_write(folder, &error))?),
+                    None => Address::Folder(
+                        std::path::absolute(folder)
+                            .map_err(|error| cannot_write(folder, &error))?,
+                    ),
                 };
                 export::tabletop_simulator(game, pieces, address)
             }
@@ -129,8 +160,7 @@ impl Args {
     }
 
     fn next_step(&self) -> Option<String> {
-        const COPY: &str =
-            "Copy the file that ends in -object.json into Tabletop Simulator's folder Saves/Saved Objects.";
+        const COPY: &str = "Copy the file that ends in -object.json into Tabletop Simulator's folder Saves/Saved Objects.";
         Some(match (self.to, &self.base_url) {
             (Kind::Png | Kind::Svg | Kind::Pdf, _) => return None,
             (Kind::Tts, Some(base)) => format!("Upload the pictures to {base}\n{COPY}"),
@@ -159,6 +189,12 @@ fn read_thickness(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 fn read_url(text: &str) -> std::result::Result<String, &'static str> {
-    let is_web = ["http://", "https://"].iter().any(|scheme| text.len() > scheme.len() && text.starts_with(scheme));
-    if is_web { Ok(text.into()) } else { Err("write a web address that starts with https://") }
+    let is_web = ["http://", "https://"]
+        .iter()
+        .any(|scheme| text.len() > scheme.len() && text.starts_with(scheme));
+    if is_web {
+        Ok(text.into())
+    } else {
+        Err("write a web address that starts with https://")
+    }
 }

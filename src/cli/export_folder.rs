@@ -24,8 +24,11 @@ const CHECKSUMS: &str = "checksums";
 pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Result<()> {
     let failed = |error: io::Error| cannot_write(folder, &error);
     let earlier = earlier_files(folder)?;
-    let in_the_way =
-        files.iter().map(|file| &file.name).filter(|name| !earlier.contains(*name)).map(|name| folder.join(name));
+    let in_the_way = files
+        .iter()
+        .map(|file| &file.name)
+        .filter(|name| !earlier.contains(*name))
+        .map(|name| folder.join(name));
     in_the_way
         .filter(|path| path.symlink_metadata().is_ok())
         .map(|path| not_ours(&path))
@@ -47,7 +50,9 @@ pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Resul
     }
     let set_aside = scratch.path().join("earlier");
     fs::create_dir(&set_aside).map_err(failed)?;
-    let going = earlier.iter().map(|name| (folder.join(name), set_aside.join(name)));
+    let going = earlier
+        .iter()
+        .map(|name| (folder.join(name), set_aside.join(name)));
     let coming = files
         .iter()
         .map(|file| file.name.as_str())
@@ -56,26 +61,45 @@ pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Resul
     let moves: Vec<_> = going.chain(coming).collect();
     for (done, (from, to)) in moves.iter().enumerate() {
         if let Err(error) = fs::rename(from, to) {
-            moves[..done].iter().rev().for_each(|(from, to)| drop(fs::rename(to, from)));
-            return Err(cannot_write(if from.starts_with(&staged) { to } else { from }, &error));
+            moves[..done]
+                .iter()
+                .rev()
+                .for_each(|(from, to)| drop(fs::rename(to, from)));
+            return Err(cannot_write(
+                if from.starts_with(&staged) { to } else { from },
+                &error,
+            ));
         }
     }
     Ok(())
 }
 
 /// Gives each file's checksum.
-fn make_all(files: &[File], staged: &Path, folder: &Path, interrupted: &AtomicBool) -> Result<Map<String, Value>> {
+fn make_all(
+    files: &[File],
+    staged: &Path,
+    folder: &Path,
+    interrupted: &AtomicBool,
+) -> Result<Map<String, Value>> {
     let bar = progress(files.len() as u64, "files");
     let make = |file: &File| {
         if interrupted.load(Ordering::Relaxed) {
-            return Err(Finding::invalid("the export was interrupted, and nothing was written").into());
+            return Err(
+                Finding::invalid("the export was interrupted, and nothing was written").into(),
+            );
         }
         let bytes = (file.make)()?;
-        fs::write(staged.join(&file.name), &bytes).map_err(|error| cannot_write(&folder.join(&file.name), &error))?;
+        fs::write(staged.join(&file.name), &bytes)
+            .map_err(|error| cannot_write(&folder.join(&file.name), &error))?;
         bar.inc(1);
         Ok((file.name.clone(), checksum(&bytes).into()))
     };
-    Ok(files.par_iter().map(make).collect::<Result<Vec<_>>>()?.into_iter().collect())
+    Ok(files
+        .par_iter()
+        .map(make)
+        .collect::<Result<Vec<_>>>()?
+        .into_iter()
+        .collect())
 }
 
 /// The files in the folder that an export wrote and no one has changed since, and the manifest.
@@ -92,11 +116,19 @@ fn earlier_files(folder: &Path) -> Result<HashSet<String>> {
         serde_json::from_value::<HashMap<String, String>>(listed.get_mut(CHECKSUMS)?.take()).ok()
     });
     let is_unchanged = |(name, sum): &(String, String)| {
-        let is_plain = Path::new(name).file_name().is_some_and(|plain| plain == name.as_str());
+        let is_plain = Path::new(name)
+            .file_name()
+            .is_some_and(|plain| plain == name.as_str());
         is_plain && read(&folder.join(name)).is_some_and(|bytes| checksum(&bytes) == *sum)
     };
-    let unchanged = sums.ok_or_else(|| not_ours(&manifest))?.into_par_iter().filter(is_unchanged);
-    Ok(unchanged.map(|(name, _)| name).chain([MANIFEST.to_owned()]).collect())
+    let unchanged = sums
+        .ok_or_else(|| not_ours(&manifest))?
+        .into_par_iter()
+        .filter(is_unchanged);
+    Ok(unchanged
+        .map(|(name, _)| name)
+        .chain([MANIFEST.to_owned()])
+        .collect())
 }
 
 fn checksum(bytes: &[u8]) -> String {

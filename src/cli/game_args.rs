@@ -52,6 +52,7 @@ impl Choices {
 
     /// Adds a setting that a shorter flag stands for. An explicit `--set` still wins.
     pub fn imply(&mut self, path: &str, value: Option<&String>) {
-        self.set.splice(0..0, value.map(|value| Setting::new(path, value)));
+        self.set
+            .splice(0..0, value.map(|value| Setting::new(path, value)));
     }
 }

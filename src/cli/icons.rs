@@ -10,8 +10,10 @@ use crate::face::symbol::{self, Symbol};
 
 /// Find the built-in icons and emoji by a word
 #[derive(clap::Args)]
-#[command(after_help = "Write a name as :sword: in a card's text, or alone in a picture column.\n\n\
-    Examples:\n  gamepress icons sword\n  gamepress icons arrow up")]
+#[command(
+    after_help = "Write a name as :sword: in a card's text, or alone in a picture column.\n\n\
+    Examples:\n  gamepress icons sword\n  gamepress icons arrow up"
+)]
 pub struct Args {
     /// What the name must contain; with none, all are listed
     #[arg(value_name = "WORD")]
@@ -24,16 +26,25 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let found = Symbol::search(&self.words);
-        let emoji = |symbol: &Symbol| if let Symbol::Emoji(emoji) = symbol { Some(emoji.text()) } else { None };
+        let emoji = |symbol: &Symbol| {
+            if let Symbol::Emoji(emoji) = symbol {
+                Some(emoji.text())
+            } else {
+                None
+            }
+        };
         if self.json {
-            let icons: Vec<_> =
-                found.iter().map(|(name, symbol)| json!({ "name": name, "emoji": emoji(symbol) })).collect();
+            let icons: Vec<_> = found
+                .iter()
+                .map(|(name, symbol)| json!({ "name": name, "emoji": emoji(symbol) }))
+                .collect();
             say_json(&json!({ "icons": icons }));
         } else if found.is_empty() {
             let (words, own) = (self.words.join(" "), Default::default());
             let guess = symbol::nearest(&words, &own);
-            let advice =
-                guess.map_or("try a shorter word, in English".into(), |name| format!("did you mean `{name}`?"));
+            let advice = guess.map_or("try a shorter word, in English".into(), |name| {
+                format!("did you mean `{name}`?")
+            });
             tell(format!("No icon or emoji is called `{words}`: {advice}"));
         } else {
             let line = |(name, symbol): &(&str, Symbol)| match emoji(symbol) {

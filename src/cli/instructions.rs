@@ -11,7 +11,8 @@ use crate::sheet::{Sheet, Stack};
 use crate::units::{PAPERS, Size};
 
 pub const ACTUAL_SIZE: &str = "at actual size (100%, not \"fit to page\")";
-pub const FEED_AGAIN: &str = "turn it over from left to right, so that the same short edge goes in first";
+pub const FEED_AGAIN: &str =
+    "turn it over from left to right, so that the same short edge goes in first";
 
 /// The piece that each printed copy is of. A tiled board counts once.
 pub fn printed(stacks: &[Stack]) -> impl Iterator<Item = usize> {
@@ -23,16 +24,29 @@ pub fn printed(stacks: &[Stack]) -> impl Iterator<Item = usize> {
 }
 
 pub fn for_rulebook(path: &Path, pages: usize) -> String {
-    format!("Wrote {}: the rulebook, {}.", path.display(), counted(pages, "page"))
+    format!(
+        "Wrote {}: the rulebook, {}.",
+        path.display(),
+        counted(pages, "page")
+    )
 }
 
 /// `paths` are the stack's files: the fronts, and the backs if they are apart.
 pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) -> String {
     let mut counts = vec![0; game.components.len()];
     printed(std::slice::from_ref(stack)).for_each(|piece| counts[pieces[piece].component] += 1);
-    let present = game.components.iter().zip(&counts).filter(|(_, count)| **count > 0);
-    let kinds: Vec<String> = present.map(|(component, count)| format!("{} × {count}", component.name)).collect();
-    let files: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
+    let present = game
+        .components
+        .iter()
+        .zip(&counts)
+        .filter(|(_, count)| **count > 0);
+    let kinds: Vec<String> = present
+        .map(|(component, count)| format!("{} × {count}", component.name))
+        .collect();
+    let files: Vec<String> = paths
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
     let mut lines = vec![format!(
         "Wrote {}: {} of {} with {} ({}).",
         files.join(" and "),
@@ -54,18 +68,30 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
         ));
     }
     if let Some(tiled) = name_sheets(stack, |sheet| sheet.tile.is_some()) {
-        lines.push(format!("Cut out the tiles on {tiled}, and glue each onto the grey flaps that name it."));
+        lines.push(format!(
+            "Cut out the tiles on {tiled}, and glue each onto the grey flaps that name it."
+        ));
     }
-    let printed = game.components.iter().zip(&counts).filter(|(_, count)| **count > 0);
+    let printed = game
+        .components
+        .iter()
+        .zip(&counts)
+        .filter(|(_, count)| **count > 0);
     lines.extend(
-        printed.filter_map(|(component, _)| assembly(component)).collect::<IndexSet<_>>().into_iter().map(String::from),
+        printed
+            .filter_map(|(component, _)| assembly(component))
+            .collect::<IndexSet<_>>()
+            .into_iter()
+            .map(String::from),
     );
     lines.join("\n")
 }
 
 fn assembly(component: &Component) -> Option<&'static str> {
     Some(match component.net() {
-        Some(_) => "Cut a die out along its solid line, fold the dashed ones, and glue the grey tabs inside.",
+        Some(_) => {
+            "Cut a die out along its solid line, fold the dashed ones, and glue the grey tabs inside."
+        }
         None if component.is_standee => {
             "Fold a standee in the middle with the print outside, glue the figures together, and bend the feet outward."
         }
@@ -77,7 +103,10 @@ fn assembly(component: &Component) -> Option<&'static str> {
 }
 
 pub fn for_left_over(path: &Path) -> String {
-    format!("{} is older, and no longer belongs to this set: do not print it.", path.display())
+    format!(
+        "{} is older, and no longer belongs to this set: do not print it.",
+        path.display()
+    )
 }
 
 /// What to set in the print dialogue. `stacks` has each stack's first file, and how its backs are printed.
@@ -88,10 +117,19 @@ pub fn for_dialogue(game: &Game, stacks: &[(PathBuf, Sides)]) -> String {
             Sides::ShortEdge => "on both sides, flipping on the short edge",
             _ => "on one side",
         };
-        if stacks.len() > 1 { format!("{how} for {}", path.display()) } else { how.into() }
+        if stacks.len() > 1 {
+            format!("{how} for {}", path.display())
+        } else {
+            how.into()
+        }
     };
-    let (paper, sides) = (paper_name(game.print.paper), stacks.iter().map(sides).collect::<Vec<_>>().join("; "));
-    format!("\nIn the print dialogue, choose to print:\n  Paper  {paper}\n  Scale  {ACTUAL_SIZE}\n  Sides  {sides}")
+    let (paper, sides) = (
+        paper_name(game.print.paper),
+        stacks.iter().map(sides).collect::<Vec<_>>().join("; "),
+    );
+    format!(
+        "\nIn the print dialogue, choose to print:\n  Paper  {paper}\n  Scale  {ACTUAL_SIZE}\n  Sides  {sides}"
+    )
 }
 
 fn feeding(game: &Game, stack: &Stack, fronts: &str, backs: &str) -> [String; 4] {
@@ -103,20 +141,35 @@ fn feeding(game: &Game, stack: &Stack, fronts: &str, backs: &str) -> [String; 4]
     [
         format!("1. Print {fronts} {ACTUAL_SIZE}, on one side."),
         format!("2. Feed {two_sided} again. For each, {FEED_AGAIN}."),
-        format!("3. Print {backs} the same way. It starts with the back of the {end} of those sheets."),
-        format!("If your printer takes the stack from the other end, build with --set print.back_order={other}."),
+        format!(
+            "3. Print {backs} the same way. It starts with the back of the {end} of those sheets."
+        ),
+        format!(
+            "If your printer takes the stack from the other end, build with --set print.back_order={other}."
+        ),
     ]
 }
 
 /// "sheet 3" or "sheets 1 to 4, 7".
 fn name_sheets(stack: &Stack, is_meant: impl Fn(&Sheet) -> bool) -> Option<String> {
-    let numbers: Vec<usize> = stack.sheets.iter().filter(|sheet| is_meant(sheet)).map(|sheet| sheet.number).collect();
+    let numbers: Vec<usize> = stack
+        .sheets
+        .iter()
+        .filter(|sheet| is_meant(sheet))
+        .map(|sheet| sheet.number)
+        .collect();
     let name_run = |run: &[usize]| match run {
         [first, .., last] => format!("{first} to {last}"),
         _ => run[0].to_string(),
     };
     let runs: Vec<String> = numbers.chunk_by(|a, b| a + 1 == *b).map(name_run).collect();
-    (!runs.is_empty()).then(|| format!("sheet{} {}", if numbers.len() == 1 { "" } else { "s" }, runs.join(", ")))
+    (!runs.is_empty()).then(|| {
+        format!(
+            "sheet{} {}",
+            if numbers.len() == 1 { "" } else { "s" },
+            runs.join(", ")
+        )
+    })
 }
 
 pub fn paper_name(paper: Size) -> String {

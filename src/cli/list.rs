@@ -17,7 +17,9 @@ use crate::units::rounded;
 
 /// List the bundled games, or one game's pieces
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress list\n  gamepress list reversi --set rules.size=6 --json")]
+#[command(
+    after_help = "Examples:\n  gamepress list\n  gamepress list reversi --set rules.size=6 --json"
+)]
 pub struct Args {
     /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, or a folder of pictures
     game: Option<PathBuf>,
@@ -39,10 +41,16 @@ impl Args {
 }
 
 fn list_bundled(as_json: bool) -> Result<()> {
-    let load = |name: &String| GameSource::bundled(name, Arc::default())?.resolve(&Selection::default());
-    let games = bundled_games().iter().map(load).collect::<Result<Vec<_>>>()?;
+    let load =
+        |name: &String| GameSource::bundled(name, Arc::default())?.resolve(&Selection::default());
+    let games = bundled_games()
+        .iter()
+        .map(load)
+        .collect::<Result<Vec<_>>>()?;
     if as_json {
-        say_json(&json!({"format": 1, "games": games.iter().map(summary_json).collect::<Vec<_>>()}));
+        say_json(
+            &json!({"format": 1, "games": games.iter().map(summary_json).collect::<Vec<_>>()}),
+        );
     } else {
         games.iter().for_each(|game| say(summary(game)));
     }
@@ -52,20 +60,38 @@ fn list_bundled(as_json: bool) -> Result<()> {
 fn list_pieces(game: &Game, as_json: bool) {
     if as_json {
         let components: Vec<_> = game.components.iter().map(component_json).collect();
-        return say_json(&json!({"format": 1, "game": summary_json(game), "components": components}));
+        return say_json(
+            &json!({"format": 1, "game": summary_json(game), "components": components}),
+        );
     }
     say(summary(game));
     for component in &game.components {
-        let (pieces, rows) = (counted(component.pieces(), "piece"), component.listed_rows());
-        let mut lines = vec![format!("\n{} {}: {pieces}, {}", component.kind.name(), component.name, form(component))];
+        let (pieces, rows) = (
+            counted(component.pieces(), "piece"),
+            component.listed_rows(),
+        );
+        let mut lines = vec![format!(
+            "\n{} {}: {pieces}, {}",
+            component.kind.name(),
+            component.name,
+            form(component)
+        )];
         lines.extend(columns(component));
         // A board's blank spaces say nothing.
         let is_told = |(_, row): &(usize, &Row)| {
-            component.board().is_none() || row.fields.iter().any(|(name, field)| name != "number" && !field.is_blank())
+            component.board().is_none()
+                || row
+                    .fields
+                    .iter()
+                    .any(|(name, field)| name != "number" && !field.is_blank())
         };
         lines.extend(rows.iter().enumerate().filter(is_told).map(|(index, row)| {
             let name = component.listed_name(index);
-            match (component.board(), row.fields.get("to").filter(|to| !to.is_blank()), row.size) {
+            match (
+                component.board(),
+                row.fields.get("to").filter(|to| !to.is_blank()),
+                row.size,
+            ) {
                 (Some(_), Some(to), _) if name == *row.key => format!("{name:>6} leads to {to}"),
                 (Some(_), Some(to), _) => format!("{:>6} {name}, leads to {to}", row.key),
                 (Some(_), None, _) => format!("{:>6} {name}", row.key),
@@ -79,20 +105,42 @@ fn list_pieces(game: &Game, as_json: bool) {
 
 /// What the design makes of each column.
 fn columns(component: &Component) -> Option<String> {
-    let Styling { design, columns, .. } = &*component.styling;
-    let parts: Vec<String> = columns.iter().map(|(column, role)| format!("{column} → {}", role.name())).collect();
-    (component.front.is_none() && !parts.is_empty()).then(|| format!("  {} design: {}", design.name, parts.join(", ")))
+    let Styling {
+        design, columns, ..
+    } = &*component.styling;
+    let parts: Vec<String> = columns
+        .iter()
+        .map(|(column, role)| format!("{column} → {}", role.name()))
+        .collect();
+    (component.front.is_none() && !parts.is_empty())
+        .then(|| format!("  {} design: {}", design.name, parts.join(", ")))
 }
 
 fn form(component: &Component) -> String {
     let (size, shape) = (component.size, component.shape_name());
-    match component.part.as_ref().map(|part| (&part.form, part.rows.len())) {
-        Some((Form::Die(net), _)) => format!("{} faces, with edges of {} mm", net.faces.len(), rounded(net.edge)),
+    match component
+        .part
+        .as_ref()
+        .map(|part| (&part.form, part.rows.len()))
+    {
+        Some((Form::Die(net), _)) => format!(
+            "{} faces, with edges of {} mm",
+            net.faces.len(),
+            rounded(net.edge)
+        ),
         Some((Form::Spinner, rows)) => format!("{size}, {}", counted(rows, "sector")),
         Some((Form::Board(board), rows)) => {
-            format!("{size}, {shape}, a {} of {}", board.layout.name(), counted(rows, "space"))
+            format!(
+                "{size}, {shape}, a {} of {}",
+                board.layout.name(),
+                counted(rows, "space")
+            )
         }
-        None if component.rows.iter().any(|row| row.size.is_some_and(|own| own != size)) => {
+        None if component
+            .rows
+            .iter()
+            .any(|row| row.size.is_some_and(|own| own != size)) =>
+        {
             format!("up to {size}, {shape}")
         }
         None => format!("{size}, {shape}"),
@@ -104,7 +152,12 @@ fn summary(game: &Game) -> String {
         (fewest, most) if fewest == most => counted(most, "player"),
         (fewest, most) => format!("{fewest} to {most} players"),
     };
-    let mut text = format!("{}: {}, for {players}, in {}", game.source.name, game.title, game.languages.join(", "));
+    let mut text = format!(
+        "{}: {}, for {players}, in {}",
+        game.source.name,
+        game.title,
+        game.languages.join(", ")
+    );
     if !game.source.variants().is_empty() {
         text += &format!("\n  variants: {}", game.source.variants().join(", "));
     }
@@ -124,13 +177,17 @@ fn summary_json(game: &Game) -> serde_json::Value {
 fn component_json(component: &Component) -> serde_json::Value {
     let row = |row: &Row| {
         let mut listed = json!({"count": row.count, "fields": row.fields.to_json()});
-        row.size.iter().for_each(|size| listed["size_mm"] = json!([rounded(size.width), rounded(size.height)]));
+        row.size.iter().for_each(|size| {
+            listed["size_mm"] = json!([rounded(size.width), rounded(size.height)])
+        });
         listed
     };
     let rows: Vec<_> = component.listed_rows().iter().map(row).collect();
     let styling = Some(&component.styling).filter(|_| component.front.is_none());
     let columns = styling.iter().flat_map(|styling| &styling.columns);
-    let columns: serde_json::Map<_, _> = columns.map(|(column, role)| (column.clone(), role.name().into())).collect();
+    let columns: serde_json::Map<_, _> = columns
+        .map(|(column, role)| (column.clone(), role.name().into()))
+        .collect();
     json!({
         "type": component.kind.name(),
         "name": component.name,

@@ -52,7 +52,11 @@ gamepress prints, checks and plays home-made board and card games. Three things 
 
 /// Print, check and playtest home-made board and card games from one TOML file.
 #[derive(Parser)]
-#[command(name = "gamepress", version, after_help = "Example:\n  gamepress build build-your-house")]
+#[command(
+    name = "gamepress",
+    version,
+    after_help = "Example:\n  gamepress build build-your-house"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -123,8 +127,9 @@ fn fail(findings: &Findings) -> ExitCode {
 }
 
 fn run_command(args: Vec<OsString>) -> ExitCode {
-    let parsed =
-        Cli::command().try_get_matches_from(args).and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let parsed = Cli::command()
+        .try_get_matches_from(args)
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     let (cli, matches) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
@@ -137,13 +142,23 @@ fn run_command(args: Vec<OsString>) -> ExitCode {
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let threads = cli.threads.map_or(cores, |most| cores.min(most as usize));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_SIZE).build();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(STACK_SIZE)
+        .build();
     let outcome = match pool {
         Ok(pool) => pool.install(|| cli.command.run()),
-        Err(error) => Err(crate::diag::Finding::limit(format!("cannot start: {error}")).hint("try --threads 1").into()),
+        Err(error) => Err(
+            crate::diag::Finding::limit(format!("cannot start: {error}"))
+                .hint("try --threads 1")
+                .into(),
+        ),
     };
     outcome.unwrap_or_else(|findings| {
-        if matches.subcommand().is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true)))) {
+        if matches
+            .subcommand()
+            .is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true))))
+        {
             terminal::say_json(&terminal::findings_json(&findings));
         }
         fail(&findings)

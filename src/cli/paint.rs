@@ -7,11 +7,16 @@ pub fn show(view: &Diagram) {
     let coloured = wants_colour();
     let paint = |(tint, text): (Tint, &str)| match style(tint).filter(|_| coloured) {
         // With a colour of its own, a white chip can be solid too.
-        Some(style) if tint == Tint::WhiteChip => format!("\x1b[{style}m{}\x1b[0m", harmless(text).replace('○', "●")),
+        Some(style) if tint == Tint::WhiteChip => {
+            format!("\x1b[{style}m{}\x1b[0m", harmless(text).replace('○', "●"))
+        }
         Some(style) => format!("\x1b[{style}m{}\x1b[0m", harmless(text)),
         None => harmless(text),
     };
-    put(&format!("\n{}\n\n", view.spans().map(paint).collect::<String>().trim_end()));
+    put(&format!(
+        "\n{}\n\n",
+        view.spans().map(paint).collect::<String>().trim_end()
+    ));
 }
 
 fn style(tint: Tint) -> Option<&'static str> {

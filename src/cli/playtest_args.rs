@@ -67,7 +67,11 @@ impl PlaytestArgs {
     /// The game and what to play of it, or the exit code if a bot is unknown.
     pub fn plan(&self) -> Result<std::result::Result<(Game, Plan), ExitCode>> {
         let game = self.game.load()?;
-        let named = self.bots.iter().flat_map(|lineup| &lineup.0).chain(&self.skill);
+        let named = self
+            .bots
+            .iter()
+            .flat_map(|lineup| &lineup.0)
+            .chain(&self.skill);
         if let Some(refusal) = refuse_unknown(&Ruleset::load(&game)?, named)? {
             return Ok(Err(refusal));
         }
@@ -75,7 +79,17 @@ impl PlaytestArgs {
         players.sort_unstable();
         players.dedup();
         let (bots, vary, skill) = (self.bots.clone(), self.vary.clone(), self.skill.clone());
-        Ok(Ok((game, Plan { players, bots, games: self.games, seed: self.seed, vary, skill })))
+        Ok(Ok((
+            game,
+            Plan {
+                players,
+                bots,
+                games: self.games,
+                seed: self.seed,
+                vary,
+                skill,
+            },
+        )))
     }
 
     /// Runs `play`, which Ctrl-C may stop early. If any game ended, it then writes the record and the `page`.
@@ -86,24 +100,46 @@ impl PlaytestArgs {
         has_games: impl FnOnce(&T) -> bool,
         page: impl FnOnce(&T) -> String,
     ) -> Result<T> {
-        if let Some(path) = self.record.as_ref().filter(|path| Some(*path) == self.report.as_ref()) {
-            let finding = Finding::invalid("--record and --report name the same file").hint("give each its own");
-            return Err(finding.at(&Location::file_named(path.display().to_string())).into());
+        if let Some(path) = self
+            .record
+            .as_ref()
+            .filter(|path| Some(*path) == self.report.as_ref())
+        {
+            let finding = Finding::invalid("--record and --report name the same file")
+                .hint("give each its own");
+            return Err(finding
+                .at(&Location::file_named(path.display().to_string()))
+                .into());
         }
         let stop = interrupt::catch();
         // Both are opened now, so that a file that cannot be written does not cost a long run.
-        let report = self.report.as_ref().map(|path| Pending::create(path, report::is_ours)).transpose()?;
-        let records =
-            self.record.as_ref().map(|path| Pending::create(path, Record::is_ours)).transpose()?.map(Mutex::new);
+        let report = self
+            .report
+            .as_ref()
+            .map(|path| Pending::create(path, report::is_ours))
+            .transpose()?;
+        let records = self
+            .record
+            .as_ref()
+            .map(|path| Pending::create(path, Record::is_ours))
+            .transpose()?
+            .map(Mutex::new);
 
         let training = TrainingBar::default();
-        let write =
-            |lines: &[u8]| records.iter().try_for_each(|file| file.lock().expect("no holder panics").append(lines));
+        let write = |lines: &[u8]| {
+            records
+                .iter()
+                .try_for_each(|file| file.lock().expect("no holder panics").append(lines))
+        };
         let played = play(Watch {
             stop: Some(stop),
             progress: Some(&|games| bar.inc(games)),
             training: Some(&|done| training.show(done)),
-            records: if records.is_some() { Some(&write) } else { None },
+            records: if records.is_some() {
+                Some(&write)
+            } else {
+                None
+            },
         });
         bar.finish_and_clear();
         let played = played?;
@@ -116,7 +152,10 @@ impl PlaytestArgs {
                 file.append(page(&played).as_bytes())?;
                 file.finish()?;
             }
-            self.record.iter().chain(&self.report).for_each(|path| tell(format!("Wrote {}", path.display())));
+            self.record
+                .iter()
+                .chain(&self.report)
+                .for_each(|path| tell(format!("Wrote {}", path.display())));
             self.report.iter().filter(|_| self.open).for_each(launch);
         }
         Ok(played)

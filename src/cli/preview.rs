@@ -40,7 +40,9 @@ impl Args {
         let ready = || {
             say(&url);
             output_was_written()?;
-            tell("Open that address in a browser. The page follows your files as you save them. Press Ctrl+C to stop.");
+            tell(
+                "Open that address in a browser. The page follows your files as you save them. Press Ctrl+C to stop.",
+            );
             if self.open {
                 launch(&url);
             }

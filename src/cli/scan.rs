@@ -18,7 +18,9 @@ const LARGEST_FILE: u64 = 512 * MEGABYTE as u64;
 
 /// Put the drawings from photos of `draw`'s sheets into a game
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress scan our-game IMG_0412.HEIC\n  gamepress scan our-game photos/")]
+#[command(
+    after_help = "Examples:\n  gamepress scan our-game IMG_0412.HEIC\n  gamepress scan our-game photos/"
+)]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
@@ -35,18 +37,31 @@ impl Args {
         let mut game = self.game.load()?;
         if let FilePath::Bundled(_) = game.source.path {
             let (copy, command) = copy_command(&game);
-            let message = format!("`{}` is built into gamepress, and cannot take drawings", game.source.name);
+            let message = format!(
+                "`{}` is built into gamepress, and cannot take drawings",
+                game.source.name
+            );
             let hint = format!("run `{command}`, and then scan the same photos into `{copy}`");
             return Err(Finding::invalid(message).hint(hint).into());
         }
         let (mut saved, mut findings) = (Vec::new(), Findings::default());
-        let paths: Vec<PathBuf> =
-            self.photos.iter().filter_map(|path| findings.keep(photos_at(path))).flatten().collect();
+        let paths: Vec<PathBuf> = self
+            .photos
+            .iter()
+            .filter_map(|path| findings.keep(photos_at(path)))
+            .flatten()
+            .collect();
         for path in paths {
             let name = path.display().to_string();
-            let Some(bytes) = findings.keep(read(&path)) else { continue };
+            let Some(bytes) = findings.keep(read(&path)) else {
+                continue;
+            };
             for (index, page) in scan::pages(&name, bytes).enumerate() {
-                let name = if index == 0 { name.clone() } else { format!("{name}, page {}", index + 1) };
+                let name = if index == 0 {
+                    name.clone()
+                } else {
+                    format!("{name}, page {}", index + 1)
+                };
                 let mut faults = Findings::default();
                 let taken = page.and_then(|page| self.take(&mut game, &page, &mut faults));
                 let taken = faults.keep(taken).unwrap_or_default();
@@ -64,17 +79,30 @@ impl Args {
             all["drawings"] = saved.iter().map(drawing).collect();
             say_json(&all);
         } else if !saved.is_empty() {
-            say(format!("To print them: gamepress build {}", shell_word(&self.game.game.to_string_lossy())));
+            say(format!(
+                "To print them: gamepress build {}",
+                shell_word(&self.game.game.to_string_lossy())
+            ));
         }
-        Ok(if findings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if findings.is_empty() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 
     /// Saves one photo's drawings, and reads the game again.
     fn take(&self, game: &mut Game, photo: &RgbImage, faults: &mut Findings) -> Result<Vec<Saved>> {
         let slots = Slots::of(game)?;
-        let drawings: Vec<_> =
-            scan::drawings(photo, &slots).into_iter().filter_map(|found| faults.keep(found)).collect();
-        let Changes { saved, files, game_file } = scan::attach(&slots, drawings)?;
+        let drawings: Vec<_> = scan::drawings(photo, &slots)
+            .into_iter()
+            .filter_map(|found| faults.keep(found))
+            .collect();
+        let Changes {
+            saved,
+            files,
+            game_file,
+        } = scan::attach(&slots, drawings)?;
         // What `attach` replaces, it has kept under another name.
         write_all(&files, |_| true)?;
         if let Some((path, text)) = game_file {
@@ -107,10 +135,26 @@ fn tell_of(photo: &str, saved: &[Saved]) {
         0 => format!("{photo}: every frame is empty."),
         count => format!("{photo}: {}.", counted(count, "drawing")),
     });
-    for Saved { name, file, earlier, was_renamed } in saved {
-        let renamed = if *was_renamed { " (changed since the sheet was printed)" } else { "" };
-        let kept = earlier.as_ref().map(|kept| format!("; the one before is now {}", shown(kept)));
-        say(format!("  {name}{renamed}: {}{}", shown(file), kept.unwrap_or_default()));
+    for Saved {
+        name,
+        file,
+        earlier,
+        was_renamed,
+    } in saved
+    {
+        let renamed = if *was_renamed {
+            " (changed since the sheet was printed)"
+        } else {
+            ""
+        };
+        let kept = earlier
+            .as_ref()
+            .map(|kept| format!("; the one before is now {}", shown(kept)));
+        say(format!(
+            "  {name}{renamed}: {}{}",
+            shown(file),
+            kept.unwrap_or_default()
+        ));
     }
 }
 
@@ -120,10 +164,21 @@ fn shown(path: &Path) -> String {
 
 /// The files that a name such as `*.jpg` stands for, since no shell of Windows says. Any other name stands for itself.
 fn expanded(path: &Path) -> Vec<PathBuf> {
-    let options = glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
-    let pattern = path.to_str().filter(|_| !path.exists()).and_then(|name| glob::glob_with(name, options).ok());
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        require_literal_leading_dot: true,
+        ..Default::default()
+    };
+    let pattern = path
+        .to_str()
+        .filter(|_| !path.exists())
+        .and_then(|name| glob::glob_with(name, options).ok());
     let matches: Vec<PathBuf> = pattern.into_iter().flatten().flatten().collect();
-    if matches.is_empty() { vec![path.into()] } else { matches }
+    if matches.is_empty() {
+        vec![path.into()]
+    } else {
+        matches
+    }
 }
 
 /// The files named, or the photos in a folder.
@@ -136,12 +191,18 @@ fn photos_at(path: &Path) -> Result<Vec<PathBuf>> {
         "svg" | "svgz" => false,
         ending => ending == "pdf" || names_picture(name),
     };
-    let photos: Vec<_> =
-        FilePath::Disk(path.into()).entries().into_iter().filter(is_photo).map(|name| path.join(name)).collect();
+    let photos: Vec<_> = FilePath::Disk(path.into())
+        .entries()
+        .into_iter()
+        .filter(is_photo)
+        .map(|name| path.join(name))
+        .collect();
     if photos.is_empty() {
-        let finding =
-            Finding::new(Code::MissingFile, "this folder has no photos").hint("name the folder that they are in");
-        return Err(finding.at(&Location::file_named(path.display().to_string())).into());
+        let finding = Finding::new(Code::MissingFile, "this folder has no photos")
+            .hint("name the folder that they are in");
+        return Err(finding
+            .at(&Location::file_named(path.display().to_string()))
+            .into());
     }
     Ok(photos)
 }
@@ -152,8 +213,14 @@ fn read(path: &Path) -> Result<Vec<u8>> {
         _ => Err(std::io::Error::other("it is not a file of at most 512 MB")),
     };
     read().map_err(|error| {
-        let finding = Finding::new(Code::MissingFile, format!("cannot read this photo: {error}"));
-        finding.at(&Location::file_named(path.display().to_string())).hint("check its name").into()
+        let finding = Finding::new(
+            Code::MissingFile,
+            format!("cannot read this photo: {error}"),
+        );
+        finding
+            .at(&Location::file_named(path.display().to_string()))
+            .hint("check its name")
+            .into()
     })
 }
 
@@ -165,5 +232,9 @@ pub fn copy_command(game: &Game) -> (String, String) {
 }
 
 pub fn shell_word(word: &str) -> String {
-    if word.contains(' ') { format!("\"{word}\"") } else { word.into() }
+    if word.contains(' ') {
+        format!("\"{word}\"")
+    } else {
+        word.into()
+    }
 }

@@ -45,21 +45,43 @@ mod tests {
         ("/properties/print", "[deck.a]\n[print]\nKEY"),
         ("/properties/playtest", "[deck.a]\n[playtest]\nKEY"),
         ("/properties/rules", "[deck.a]\n[rules]\nKEY"),
-        ("/properties/rules/allOf/0/then", "[deck.a]\n[rules]\nengine = 'build-your-house'\nKEY"),
-        ("/properties/rules/allOf/1/then", "[deck.a]\n[rules]\nengine = 'reversi'\nKEY"),
+        (
+            "/properties/rules/allOf/0/then",
+            "[deck.a]\n[rules]\nengine = 'build-your-house'\nKEY",
+        ),
+        (
+            "/properties/rules/allOf/1/then",
+            "[deck.a]\n[rules]\nengine = 'reversi'\nKEY",
+        ),
         ("/definitions/component", "[deck.a]\nKEY"),
-        ("/definitions/picture/anyOf/1", "[deck.a.front]\nfile = 'a.png'\nKEY"),
+        (
+            "/definitions/picture/anyOf/1",
+            "[deck.a.front]\nfile = 'a.png'\nKEY",
+        ),
     ];
 
     fn properties(place: &str) -> serde_json::Map<String, Value> {
-        schema().pointer(place).unwrap()["properties"].as_object().unwrap().clone()
+        schema().pointer(place).unwrap()["properties"]
+            .as_object()
+            .unwrap()
+            .clone()
     }
 
     #[test]
     fn every_key_is_described_and_none_is_required() {
-        for place in TABLES.map(|(place, _)| place).into_iter().chain(["", "/properties/zone/additionalProperties"]) {
-            assert_eq!(schema().pointer(place).unwrap().get("required"), None, "{place}");
-            properties(place).iter().for_each(|(key, property)| assert!(property["description"].is_string(), "{key}"));
+        for place in TABLES
+            .map(|(place, _)| place)
+            .into_iter()
+            .chain(["", "/properties/zone/additionalProperties"])
+        {
+            assert_eq!(
+                schema().pointer(place).unwrap().get("required"),
+                None,
+                "{place}"
+            );
+            properties(place)
+                .iter()
+                .for_each(|(key, property)| assert!(property["description"].is_string(), "{key}"));
         }
     }
 
@@ -72,17 +94,28 @@ mod tests {
                     "shape" => "[token.a]\nKEY",
                     _ => game,
                 };
-                let read = |value: &Value| Game::from_text(&game.replace("KEY", &format!("{key} = {value}")), &[]);
+                let read = |value: &Value| {
+                    Game::from_text(&game.replace("KEY", &format!("{key} = {value}")), &[])
+                };
                 let words = property["enum"].as_array().cloned().unwrap_or_default();
-                words.iter().for_each(|word| assert!(read(word).is_ok(), "{key} = {word}"));
+                words
+                    .iter()
+                    .for_each(|word| assert!(read(word).is_ok(), "{key} = {word}"));
                 // The reader lists a key's words when it is given one that is like none of them.
                 let refusal = read(&"?".into())
                     .err()
                     .into_iter()
                     .flatten()
                     .find(|fault| fault.message.contains("this key's values"));
-                if let Some(hint) = refusal.and_then(|fault| fault.hint).filter(|hint| hint.contains('`')) {
-                    assert_eq!(hint.split('`').skip(1).step_by(2).collect::<Vec<_>>(), words, "{key}");
+                if let Some(hint) = refusal
+                    .and_then(|fault| fault.hint)
+                    .filter(|hint| hint.contains('`'))
+                {
+                    assert_eq!(
+                        hint.split('`').skip(1).step_by(2).collect::<Vec<_>>(),
+                        words,
+                        "{key}"
+                    );
                 }
             }
         }

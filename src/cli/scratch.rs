@@ -26,8 +26,14 @@ impl ScratchFolder {
         loop {
             let folder = builder().tempdir_in(parent)?;
             match create_locked(&folder.path().join(LOCK)) {
-                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) => {}
-                lock => return Ok(ScratchFolder { _lock: lock?, folder }),
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) => {}
+                lock => {
+                    return Ok(ScratchFolder {
+                        _lock: lock?,
+                        folder,
+                    });
+                }
             }
         }
     }
@@ -54,33 +60,57 @@ fn create_locked(path: &Path) -> io::Result<File> {
     let file = File::create_new(path)?;
     // Where the disk has no locks, no other run gets one either, and nothing is swept.
     let _ = file.lock();
-    if path.exists() { Ok(file) } else { Err(ErrorKind::AlreadyExists.into()) }
+    if path.exists() {
+        Ok(file)
+    } else {
+        Err(ErrorKind::AlreadyExists.into())
+    }
 }
 
 /// Makes the folder, and sweeps it once in each run.
 fn prepare(parent: &Path) -> io::Result<()> {
     static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     fs::create_dir_all(parent)?;
-    if SWEPT.lock().expect("no holder panics").insert(parent.into()) {
+    if SWEPT
+        .lock()
+        .expect("no holder panics")
+        .insert(parent.into())
+    {
         let entries = fs::read_dir(parent).into_iter().flatten().flatten();
         // What cannot be removed does no harm.
-        entries.filter(|entry| is_scratch(&entry.file_name().to_string_lossy())).for_each(|entry| _ = sweep(&entry));
+        entries
+            .filter(|entry| is_scratch(&entry.file_name().to_string_lossy()))
+            .for_each(|entry| _ = sweep(&entry));
     }
     Ok(())
 }
 
 fn is_scratch(name: &str) -> bool {
-    let is_random = |rest: &str| rest.len() == RANDOM_LETTERS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_random = |rest: &str| {
+        rest.len() == RANDOM_LETTERS && rest.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
     name.strip_prefix(PREFIX).is_some_and(is_random)
 }
 
 fn sweep(entry: &fs::DirEntry) -> io::Result<()> {
     let (path, kind) = (entry.path(), entry.file_type()?);
-    let lock = if kind.is_dir() { path.join(LOCK) } else { path.clone() };
+    let lock = if kind.is_dir() {
+        path.join(LOCK)
+    } else {
+        path.clone()
+    };
     if lock.symlink_metadata().is_ok_and(|lock| !lock.is_file()) {
         return Ok(());
     }
-    let lock = File::options().write(true).create(kind.is_dir()).truncate(false).open(lock)?;
+    let lock = File::options()
+        .write(true)
+        .create(kind.is_dir())
+        .truncate(false)
+        .open(lock)?;
     lock.try_lock()?;
-    if kind.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
+    if kind.is_dir() {
+        fs::remove_dir_all(path)
+    } else {
+        fs::remove_file(path)
+    }
 }

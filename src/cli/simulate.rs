@@ -9,9 +9,11 @@ use crate::playtest::report;
 
 /// Play many games with bots, and tell whether the game ends, how long it takes and how fair it is
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress simulate build-your-house --report report.html\n  \
+#[command(
+    after_help = "Examples:\n  gamepress simulate build-your-house --report report.html\n  \
     gamepress simulate reversi --bots mcts,greedy --games 100\n  \
-    gamepress simulate build-your-house --players 2-4 --vary rules.hand_size=5,6,7")]
+    gamepress simulate build-your-house --players 2-4 --vary rules.hand_size=5,6,7"
+)]
 pub struct Args {
     #[command(flatten)]
     playtest: PlaytestArgs,
@@ -24,8 +26,12 @@ impl Args {
             Err(refusal) => return Ok(refusal),
         };
         let bar = progress(plan.total_games(&game)?, "games");
-        let study =
-            self.playtest.play(bar, |watch| plan.play(&game, watch), |study| !study.trials.is_empty(), report::html)?;
+        let study = self.playtest.play(
+            bar,
+            |watch| plan.play(&game, watch),
+            |study| !study.trials.is_empty(),
+            report::html,
+        )?;
         if self.playtest.json {
             say_json(&report::json(&study))
         } else {

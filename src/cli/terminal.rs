@@ -16,7 +16,8 @@ static OUTPUT_FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
 /// Replaces the characters that a terminal would obey, line breaks and tabs aside.
 pub fn harmless(text: &str) -> String {
     let is_command = |c: char| {
-        c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        c.is_control() && c != '\n' && c != '\t'
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     text.replace("\r\n", "\n").replace(is_command, "\u{fffd}")
 }
@@ -31,21 +32,32 @@ pub fn put(text: &str) {
     fn write(mut out: impl Write, text: &str) -> io::Result<()> {
         out.write_all(text.as_bytes()).and_then(|()| out.flush())
     }
-    note_output(if text.contains('\x1b') { write(anstream::stdout(), text) } else { write(io::stdout(), text) });
+    note_output(if text.contains('\x1b') {
+        write(anstream::stdout(), text)
+    } else {
+        write(io::stdout(), text)
+    });
 }
 
 /// Remembers a failed write to standard output. A reader that has gone away, as `head` does, is no fault.
 pub fn note_output(outcome: io::Result<()>) {
-    if let Some(error) = outcome.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+    if let Some(error) = outcome
+        .err()
+        .filter(|error| error.kind() != ErrorKind::BrokenPipe)
+    {
         *OUTPUT_FAILURE.lock().expect("no holder panics") = Some(error);
     }
 }
 
 /// An error if some of what was said since the last call is lost.
 pub fn output_was_written() -> Result<()> {
-    let Some(error) = OUTPUT_FAILURE.lock().expect("no holder panics").take() else { return Ok(()) };
+    let Some(error) = OUTPUT_FAILURE.lock().expect("no holder panics").take() else {
+        return Ok(());
+    };
     let finding = Finding::invalid(format!("cannot write to standard output: {error}"));
-    Err(finding.hint("make room on the disk, or send the output elsewhere").into())
+    Err(finding
+        .hint("make room on the disk, or send the output elsewhere")
+        .into())
 }
 
 /// A message, on standard error.
@@ -57,7 +69,11 @@ pub fn say_json(value: &serde_json::Value) {
     // JSON escapes only the first block of control characters.
     let mut text = String::new();
     for c in format!("{value:#}\n").chars() {
-        if ('\u{7f}'..='\u{9f}').contains(&c) { text += &format!("\\u{:04x}", c as u32) } else { text.push(c) }
+        if ('\u{7f}'..='\u{9f}').contains(&c) {
+            text += &format!("\\u{:04x}", c as u32)
+        } else {
+            text.push(c)
+        }
     }
     put(&text);
 }
@@ -69,8 +85,8 @@ pub fn wants_colour() -> bool {
 
 /// A bar on standard error, drawn only if that is a terminal.
 pub fn progress(total: u64, what: &str) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} {msg}, {eta} left").expect("a valid template");
+    let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} {msg}, {eta} left")
+        .expect("a valid template");
     ProgressBar::new(total)
         .with_style(style)
         .with_message(harmless(what))
@@ -79,7 +95,9 @@ pub fn progress(total: u64, what: &str) -> ProgressBar {
 
 /// Shows findings on standard error.
 pub fn report(findings: &Findings) {
-    findings.iter().for_each(|finding| _ = anstream::stderr().write_all(draw(finding).as_bytes()));
+    findings
+        .iter()
+        .for_each(|finding| _ = anstream::stderr().write_all(draw(finding).as_bytes()));
 }
 
 /// Shows findings on standard output, where they are the result.
@@ -88,13 +106,26 @@ pub fn say_findings(findings: &Findings) {
 }
 
 fn draw(finding: &Finding) -> String {
-    let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(harmless(&finding.message)).id(finding.code.name()));
+    let level = if finding.is_error() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    let mut group = Group::with_title(
+        level
+            .primary_title(harmless(&finding.message))
+            .id(finding.code.name()),
+    );
     if let Some(at) = &finding.at {
         group = point_at(group, at);
     }
-    let pieces = finding.name_pieces().map(|pieces| Level::NOTE.with_name("on").message(harmless(&pieces)));
-    let hint = finding.hint.as_ref().map(|hint| Level::HELP.with_name("hint").message(harmless(hint)));
+    let pieces = finding
+        .name_pieces()
+        .map(|pieces| Level::NOTE.with_name("on").message(harmless(&pieces)));
+    let hint = finding
+        .hint
+        .as_ref()
+        .map(|hint| Level::HELP.with_name("hint").message(harmless(hint)));
     Renderer::styled().render(&[group.elements(pieces).elements(hint)]) + "\n\n"
 }
 
@@ -109,10 +140,18 @@ fn point_at<'a>(group: Group<'a>, at: &Location) -> Group<'a> {
     let snippet = |text: String| Snippet::source(text).line_start(number).fold(false);
     match marked.filter(|marked| line[..marked.start].chars().count() <= LONGEST) {
         Some(marked) => {
-            let [before, within, after] =
-                [&line[..marked.start], &line[marked.clone()], &line[marked.end..]].map(clean);
+            let [before, within, after] = [
+                &line[..marked.start],
+                &line[marked.clone()],
+                &line[marked.end..],
+            ]
+            .map(clean);
             let marked = AnnotationKind::Primary.span(before.len()..before.len() + within.len());
-            group.element(snippet(before + &within + &after).path(harmless(at.file())).annotation(marked))
+            group.element(
+                snippet(before + &within + &after)
+                    .path(harmless(at.file()))
+                    .annotation(marked),
+            )
         }
         None => group.element(snippet(clean(line)).path(place).annotations([])),
     }

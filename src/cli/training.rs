@@ -17,11 +17,13 @@ impl TrainingBar {
             return;
         }
         let start = || {
-            let style = ProgressStyle::with_template("{bar:30} {pos}% of training `learnt`, {eta} left");
+            let style =
+                ProgressStyle::with_template("{bar:30} {pos}% of training `learnt`, {eta} left");
             ProgressBar::new(100)
                 .with_style(style.expect("a valid template"))
                 .with_finish(indicatif::ProgressFinish::AndClear)
         };
-        bar.get_or_insert_with(start).set_position((100.0 * done) as u64);
+        bar.get_or_insert_with(start)
+            .set_position((100.0 * done) as u64);
     }
 }

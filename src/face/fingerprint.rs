@@ -20,10 +20,22 @@ struct Bytes(Vec<u8>);
 impl Bytes {
     /// Rounded, since machines may differ in the last bit.
     fn numbers(&mut self, numbers: impl IntoIterator<Item = f32>) {
-        numbers.into_iter().for_each(|number| self.0.extend(((number * 1024.0) as i32).to_le_bytes()));
+        numbers
+            .into_iter()
+            .for_each(|number| self.0.extend(((number * 1024.0) as i32).to_le_bytes()));
     }
 
-    fn transform(&mut self, Transform { sx, ky, kx, sy, tx, ty }: Transform) {
+    fn transform(
+        &mut self,
+        Transform {
+            sx,
+            ky,
+            kx,
+            sy,
+            tx,
+            ty,
+        }: Transform,
+    ) {
         self.numbers([sx * 64.0, ky * 64.0, kx * 64.0, sy * 64.0, tx, ty]);
     }
 
@@ -53,7 +65,12 @@ impl Bytes {
                             .chain(run.glyphs.iter().flat_map(|glyph| glyph.id.to_le_bytes())),
                     );
                     self.colour(run.colour);
-                    self.numbers(run.glyphs.iter().flat_map(|glyph| [glyph.x, glyph.y]).chain([run.size]));
+                    self.numbers(
+                        run.glyphs
+                            .iter()
+                            .flat_map(|glyph| [glyph.x, glyph.y])
+                            .chain([run.size]),
+                    );
                     self.numbers((run.thicken > 0.0).then_some(run.thicken));
                 }
                 Node::Raster(raster) => self.0.extend(raster.id.to_le_bytes()),
@@ -81,7 +98,8 @@ impl Bytes {
 
     fn shape(&mut self, shape: &PaintedPath) {
         self.path(&shape.path);
-        self.0.push(shape.fill.as_ref().map_or(b'-', |(_, rule)| *rule as u8));
+        self.0
+            .push(shape.fill.as_ref().map_or(b'-', |(_, rule)| *rule as u8));
         match &shape.fill {
             Some((Paint::Solid(colour), _)) => self.colour(*colour),
             Some((Paint::Gradient(gradient), _)) => {
@@ -103,9 +121,15 @@ impl Bytes {
         }
         if let Some((colour, stroke)) = &shape.stroke {
             self.colour(*colour);
-            self.0.extend([stroke.line_cap as u8, stroke.line_join as u8]);
+            self.0
+                .extend([stroke.line_cap as u8, stroke.line_join as u8]);
             self.numbers([stroke.width, stroke.miter_limit]);
         }
-        self.numbers(shape.dashes.iter().flat_map(|(dashes, offset)| dashes.iter().chain([offset]).copied()));
+        self.numbers(
+            shape
+                .dashes
+                .iter()
+                .flat_map(|(dashes, offset)| dashes.iter().chain([offset]).copied()),
+        );
     }
 }

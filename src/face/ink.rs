@@ -15,7 +15,10 @@ pub fn brightness([red, green, blue]: Rgb) -> u8 {
 }
 
 fn grey(colour: Colour) -> Colour {
-    Colour { rgb: [brightness(colour.rgb); 3], ..colour }
+    Colour {
+        rgb: [brightness(colour.rgb); 3],
+        ..colour
+    }
 }
 
 pub fn text_colour(colour: Colour, ink: Ink) -> Colour {
@@ -33,13 +36,17 @@ pub fn draw(mut shape: PaintedPath, ink: Ink, scale: f32, nodes: &mut Vec<Node>)
         Ink::Grey => {
             match &mut shape.fill {
                 Some((Paint::Solid(colour), _)) => *colour = grey(*colour),
-                Some((Paint::Gradient(gradient), _)) => {
-                    gradient.stops.iter_mut().for_each(|(_, colour)| *colour = grey(*colour))
-                }
+                Some((Paint::Gradient(gradient), _)) => gradient
+                    .stops
+                    .iter_mut()
+                    .for_each(|(_, colour)| *colour = grey(*colour)),
                 // A tile is drawn in this ink already.
                 Some((Paint::Pattern(_), _)) | None => {}
             }
-            shape.stroke.iter_mut().for_each(|(colour, _)| *colour = grey(*colour));
+            shape
+                .stroke
+                .iter_mut()
+                .for_each(|(colour, _)| *colour = grey(*colour));
         }
         Ink::Outline => return draw_outline(shape, scale.max(1e-6), nodes),
     }
@@ -52,33 +59,72 @@ pub fn is_shading(opacity: f32) -> bool {
 }
 
 fn draw_outline(shape: PaintedPath, scale: f32, nodes: &mut Vec<Node>) {
-    let extent = shape.path.bounds().width().max(shape.path.bounds().height()) * scale;
+    let extent = shape
+        .path
+        .bounds()
+        .width()
+        .max(shape.path.bounds().height())
+        * scale;
     let fill: Option<(Colour, FillRule)> = shape.fill.and_then(|(paint, rule)| match paint {
         Paint::Solid(colour) if is_shading(colour.opacity) => None,
-        Paint::Solid(colour) if brightness(colour.rgb) < 70 && extent < SPOT => Some((Colour::BLACK, rule)),
-        Paint::Gradient(gradient) if gradient.stops.iter().any(|(_, colour)| is_shading(colour.opacity)) => None,
+        Paint::Solid(colour) if brightness(colour.rgb) < 70 && extent < SPOT => {
+            Some((Colour::BLACK, rule))
+        }
+        Paint::Gradient(gradient)
+            if gradient
+                .stops
+                .iter()
+                .any(|(_, colour)| is_shading(colour.opacity)) =>
+        {
+            None
+        }
         _ => Some((Colour::WHITE, rule)),
     });
-    let stroke = shape.stroke.filter(|(colour, _)| !is_shading(colour.opacity)).map(|(_, stroke)| stroke);
+    let stroke = shape
+        .stroke
+        .filter(|(colour, _)| !is_shading(colour.opacity))
+        .map(|(_, stroke)| stroke);
     let edge = fill
         .filter(|(colour, _)| *colour == Colour::WHITE && extent > 4.0 * THINNEST)
-        .map(|_| Stroke { width: 0.0, ..Stroke::default() });
+        .map(|_| Stroke {
+            width: 0.0,
+            ..Stroke::default()
+        });
     let dashes = shape.dashes.filter(|_| stroke.is_some());
-    let stroke = stroke.or(edge).map(|stroke| Stroke { width: stroke.width.max(THINNEST / scale), ..stroke });
+    let stroke = stroke.or(edge).map(|stroke| Stroke {
+        width: stroke.width.max(THINNEST / scale),
+        ..stroke
+    });
     if fill.is_none() && stroke.is_none() {
         return;
     }
     // A broad stroke becomes a white band between two lines.
-    let band = stroke.clone().filter(|stroke| stroke.width * scale > THICKEST).map(|stroke| {
-        let inner = Stroke { width: stroke.width - 2.5 * THINNEST / scale, ..stroke };
-        PaintedPath {
-            path: shape.path.clone(),
-            fill: None,
-            stroke: Some((Colour::WHITE, inner)),
-            dashes: dashes.clone(),
-        }
-    });
+    let band = stroke
+        .clone()
+        .filter(|stroke| stroke.width * scale > THICKEST)
+        .map(|stroke| {
+            let inner = Stroke {
+                width: stroke.width - 2.5 * THINNEST / scale,
+                ..stroke
+            };
+            PaintedPath {
+                path: shape.path.clone(),
+                fill: None,
+                stroke: Some((Colour::WHITE, inner)),
+                dashes: dashes.clone(),
+            }
+        });
     let fill = fill.map(|(colour, rule)| (Paint::Solid(colour), rule));
-    let lined = PaintedPath { path: shape.path, fill, stroke: stroke.map(|stroke| (Colour::BLACK, stroke)), dashes };
-    nodes.extend([lined].into_iter().chain(band).map(|shape| Node::Path(Box::new(shape))));
+    let lined = PaintedPath {
+        path: shape.path,
+        fill,
+        stroke: stroke.map(|stroke| (Colour::BLACK, stroke)),
+        dashes,
+    };
+    nodes.extend(
+        [lined]
+            .into_iter()
+            .chain(band)
+            .map(|shape| Node::Path(Box::new(shape))),
+    );
 }

@@ -89,8 +89,16 @@ impl Renderer {
 
     /// Pictures are kept as they were drawn, so another ink needs a store of its own.
     fn with_ink(&self, ink: Ink) -> Renderer {
-        let pictures = if ink == self.ink { self.pictures.clone() } else { Arc::default() };
-        Renderer { ink, pictures, ..self.clone() }
+        let pictures = if ink == self.ink {
+            self.pictures.clone()
+        } else {
+            Arc::default()
+        };
+        Renderer {
+            ink,
+            pictures,
+            ..self.clone()
+        }
     }
 }
 
@@ -98,9 +106,21 @@ impl Renderer {
 pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
     static FONTS: LazyLock<FontBook> = LazyLock::new(FontBook::default);
     let style = Style::new(FONTS.list("", Wanted::REGULAR), size);
-    let spans = [Span { content: SpanBody::Text(text.replace(char::is_control, " ")), style }];
-    let (paragraph, mut placed, mut nodes) = (Paragraph::new(&spans, None), Placed::default(), Vec::new());
-    let line = paragraph.single_line().inspect(|line| paragraph.place(line, 0.0, 0.0, 1.0, 0.0, &mut placed));
-    placed.runs.iter().for_each(|run| run.draw(colour, &mut nodes));
-    (Node::moved(Transform::identity(), nodes), line.map_or(0.0, |line| line.width))
+    let spans = [Span {
+        content: SpanBody::Text(text.replace(char::is_control, " ")),
+        style,
+    }];
+    let (paragraph, mut placed, mut nodes) =
+        (Paragraph::new(&spans, None), Placed::default(), Vec::new());
+    let line = paragraph
+        .single_line()
+        .inspect(|line| paragraph.place(line, 0.0, 0.0, 1.0, 0.0, &mut placed));
+    placed
+        .runs
+        .iter()
+        .for_each(|run| run.draw(colour, &mut nodes));
+    (
+        Node::moved(Transform::identity(), nodes),
+        line.map_or(0.0, |line| line.width),
+    )
 }

@@ -17,44 +17,88 @@ pub struct Names {
 impl Names {
     pub fn of(game: &Game) -> Names {
         let text = |text: &str| Field::Text(text.into());
-        let players = [game.players.start(), game.players.end()].map(|count| Field::Int(*count as i64));
-        let pieces =
-            game.components.iter().map(|component| (component.name.as_str(), Field::Int(component.pieces() as i64)));
+        let players =
+            [game.players.start(), game.players.end()].map(|count| Field::Int(*count as i64));
+        let pieces = game.components.iter().map(|component| {
+            (
+                component.name.as_str(),
+                Field::Int(component.pieces() as i64),
+            )
+        });
         let about = Fields::from_iter([
             ("title", text(&game.title)),
             ("name", text(&game.source.name)),
             ("players", Field::List(players.into())),
-            ("languages", Field::List(game.languages.iter().map(|code| text(code)).collect())),
-            ("variants", Field::List(game.selection.variants.iter().map(|name| text(name)).collect())),
+            (
+                "languages",
+                Field::List(game.languages.iter().map(|code| text(code)).collect()),
+            ),
+            (
+                "variants",
+                Field::List(
+                    game.selection
+                        .variants
+                        .iter()
+                        .map(|name| text(name))
+                        .collect(),
+                ),
+            ),
             ("pieces", Field::Table(pieces.collect())),
         ]);
         let list = |component: &Component| {
-            component.listed_rows().iter().map(|row| Value::from_object(row_scope(row, component))).collect::<Value>()
+            component
+                .listed_rows()
+                .iter()
+                .map(|row| Value::from_object(row_scope(row, component)))
+                .collect::<Value>()
         };
         let shared = vec![(
             "rows",
-            game.components.iter().map(|component| (component.name.as_str(), list(component))).collect(),
+            game.components
+                .iter()
+                .map(|component| (component.name.as_str(), list(component)))
+                .collect(),
         )];
-        let about = Value::from_object(Scope { fields: about, shared, ..Scope::default() });
+        let about = Value::from_object(Scope {
+            fields: about,
+            shared,
+            ..Scope::default()
+        });
         let shared = vec![
             ("game", about.clone()),
             ("_game", about),
             ("rules", Scope::of(game.rules.values.clone())),
             ("labels", Scope::of(game.labels.clone())),
             ("icons", Scope::of(game.icons.clone())),
-            ("print", Scope::of(Fields::from_iter([("ink", text(game.print.ink.name()))]))),
+            (
+                "print",
+                Scope::of(Fields::from_iter([("ink", text(game.print.ink.name()))])),
+            ),
             ("lang", game.lang.as_str().into()),
         ];
-        Names { shared, canvases: Canvas::all(game) }
+        Names {
+            shared,
+            canvases: Canvas::all(game),
+        }
     }
 
     /// For a rulebook and its pictures.
     pub fn general(&self) -> Value {
-        Value::from_object(Scope { shared: self.shared.clone(), ..Scope::default() })
+        Value::from_object(Scope {
+            shared: self.shared.clone(),
+            ..Scope::default()
+        })
     }
 
     /// `component` is the game's at `whole`, at the size of this side.
-    pub fn for_side(&self, game: &Game, whole: usize, component: &Component, index: usize, side: &str) -> Value {
+    pub fn for_side(
+        &self,
+        game: &Game,
+        whole: usize,
+        component: &Component,
+        index: usize,
+        side: &str,
+    ) -> Value {
         let (row, text) = (&component.rows[index], |text: &str| Value::from(text));
         let canvas = &self.canvases[&component.name].fitted(component);
         let piece = [
@@ -70,13 +114,29 @@ impl Names {
             ("design", Value::from_dyn_object(canvas.clone())),
             ("parts", Parts::value(&row.fields, canvas)),
         ];
-        let piece = piece.into_iter().chain(forms::names(game, whole, index, canvas)).collect();
-        let piece = Value::from_object(Scope { shared: piece, ..Scope::default() });
+        let piece = piece
+            .into_iter()
+            .chain(forms::names(game, whole, index, canvas))
+            .collect();
+        let piece = Value::from_object(Scope {
+            shared: piece,
+            ..Scope::default()
+        });
         let own = row_scope(row, component);
         let as_row = Value::from_object(own.clone());
         // The second names are for the designs, which must work whatever the columns are called.
-        let named = [("row", as_row.clone()), ("_row", as_row), ("piece", piece.clone()), ("_piece", piece)];
-        let shared = own.shared.into_iter().chain(named).chain(self.shared.iter().cloned()).collect();
+        let named = [
+            ("row", as_row.clone()),
+            ("_row", as_row),
+            ("piece", piece.clone()),
+            ("_piece", piece),
+        ];
+        let shared = own
+            .shared
+            .into_iter()
+            .chain(named)
+            .chain(self.shared.iter().cloned())
+            .collect();
         Value::from_object(Scope { shared, ..own })
     }
 }
@@ -85,10 +145,17 @@ impl Names {
 pub fn varies_by_row(name: &str, component: &Component) -> bool {
     ["row", "_row", "number", "name", "parts", "face"].contains(&name)
         || COUNT_NAMES.contains(&name)
-        || component.field_names.iter().any(|field| same_name(field, name))
+        || component
+            .field_names
+            .iter()
+            .any(|field| same_name(field, name))
 }
 
 fn row_scope(row: &Row, component: &Component) -> Scope {
     let shared = COUNT_NAMES.map(|name| (name, row.count.into())).into();
-    Scope { fields: row.fields.clone(), blank: component.field_names.clone(), shared }
+    Scope {
+        fields: row.fields.clone(),
+        blank: component.field_names.clone(),
+        shared,
+    }
 }

@@ -24,15 +24,35 @@ pub fn outline(shape: Shape, size: Size, grow: f64) -> Path {
 pub fn rounded_rect(area: Rect, radius: f32) -> Option<Path> {
     /// How far from a corner the control points of a quarter circle lie, in radii.
     const NEAR: f32 = 0.4477;
-    let (left, top, right, bottom, near) = (area.left(), area.top(), area.right(), area.bottom(), radius * NEAR);
+    let (left, top, right, bottom, near) = (
+        area.left(),
+        area.top(),
+        area.right(),
+        area.bottom(),
+        radius * NEAR,
+    );
     let mut path = PathBuilder::new();
     path.move_to(left + radius, top);
     path.line_to(right - radius, top);
     path.cubic_to(right - near, top, right, top + near, right, top + radius);
     path.line_to(right, bottom - radius);
-    path.cubic_to(right, bottom - near, right - near, bottom, right - radius, bottom);
+    path.cubic_to(
+        right,
+        bottom - near,
+        right - near,
+        bottom,
+        right - radius,
+        bottom,
+    );
     path.line_to(left + radius, bottom);
-    path.cubic_to(left + near, bottom, left, bottom - near, left, bottom - radius);
+    path.cubic_to(
+        left + near,
+        bottom,
+        left,
+        bottom - near,
+        left,
+        bottom - radius,
+    );
     path.line_to(left, top + radius);
     path.cubic_to(left, top + near, left + near, top, left + radius, top);
     path.close();
@@ -47,14 +67,35 @@ fn hexagon_slope(long: f64, short: f64) -> f64 {
 fn hexagon(size: Size, grow: f64) -> Option<Path> {
     let (long, short) = (size.width.max(size.height), size.width.min(size.height));
     let slope = hexagon_slope(long, short);
-    let (tip, shoulder) = (long / 2.0 + grow / slope.sin(), long / 4.0 + grow * (slope / 2.0).tan());
+    let (tip, shoulder) = (
+        long / 2.0 + grow / slope.sin(),
+        long / 4.0 + grow * (slope / 2.0).tan(),
+    );
     let side = short / 2.0 + grow;
-    let corners = [(-tip, 0.0), (-shoulder, -side), (shoulder, -side), (tip, 0.0), (shoulder, side), (-shoulder, side)];
+    let corners = [
+        (-tip, 0.0),
+        (-shoulder, -side),
+        (shoulder, -side),
+        (tip, 0.0),
+        (shoulder, side),
+        (-shoulder, side),
+    ];
     let mut path = PathBuilder::new();
     for (along, across) in corners {
-        let (x, y) = if size.width >= size.height { (along, across) } else { (across, along) };
-        let (x, y) = ((x + size.width / 2.0) as f32, (y + size.height / 2.0) as f32);
-        if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
+        let (x, y) = if size.width >= size.height {
+            (along, across)
+        } else {
+            (across, along)
+        };
+        let (x, y) = (
+            (x + size.width / 2.0) as f32,
+            (y + size.height / 2.0) as f32,
+        );
+        if path.is_empty() {
+            path.move_to(x, y)
+        } else {
+            path.line_to(x, y)
+        }
     }
     path.close();
     path.finish()
@@ -71,7 +112,11 @@ pub fn contains(shape: Shape, size: Size, inset: f64, (x, y): (f64, f64)) -> boo
             Shape::Circle => (x / half_width).hypot(y / half_height) <= 1.0,
             Shape::Hexagon => {
                 let (long, short) = (size.width.max(size.height), size.width.min(size.height));
-                let (along, across) = if size.width >= size.height { (x, y) } else { (y, x) };
+                let (along, across) = if size.width >= size.height {
+                    (x, y)
+                } else {
+                    (y, x)
+                };
                 let slope = hexagon_slope(long, short);
                 (long / 2.0 - along) * slope.sin() - across * slope.cos() >= inset
             }

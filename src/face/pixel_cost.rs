@@ -19,7 +19,9 @@ impl PixelCost {
         let mut total = PixelCost::default();
         for child in group.children() {
             total.then(match child {
-                Node::Group(group) => of_group(group, transform.pre_concat(group.transform()), canvas),
+                Node::Group(group) => {
+                    of_group(group, transform.pre_concat(group.transform()), canvas)
+                }
                 Node::Path(path) => of_path(path, transform, canvas),
                 Node::Image(image) => {
                     // It is unpacked anew each time.
@@ -36,7 +38,10 @@ impl PixelCost {
     }
 
     fn then(&mut self, next: PixelCost) {
-        *self = PixelCost { work: self.work + next.work, held: self.held.max(next.held) };
+        *self = PixelCost {
+            work: self.work + next.work,
+            held: self.held.max(next.held),
+        };
     }
 }
 
@@ -45,37 +50,69 @@ fn area(rect: Rect) -> f32 {
 }
 
 fn covered(bounds: Rect, transform: Transform, canvas: Rect) -> f32 {
-    bounds.transform(transform).map_or(Some(canvas), |bounds| bounds.intersect(&canvas)).map_or(0.0, area)
+    bounds
+        .transform(transform)
+        .map_or(Some(canvas), |bounds| bounds.intersect(&canvas))
+        .map_or(0.0, area)
 }
 
 fn of_group(group: &Group, transform: Transform, canvas: Rect) -> PixelCost {
     if !group.should_isolate() {
         return PixelCost::of(group, transform, canvas);
     }
-    let bounds = group.layer_bounding_box().and_then(|bounds| bounds.to_rect().transform(transform)?.outset(2.0, 2.0));
-    let Some(layer) = bounds.and_then(|bounds| bounds.intersect(&canvas)) else { return PixelCost::default() };
+    let bounds = group
+        .layer_bounding_box()
+        .and_then(|bounds| bounds.to_rect().transform(transform)?.outset(2.0, 2.0));
+    let Some(layer) = bounds.and_then(|bounds| bounds.intersect(&canvas)) else {
+        return PixelCost::default();
+    };
     let mut cost = PixelCost::of(group, transform, layer);
-    let clip = group.clip_path().map(|clip| (clip.root(), transform.pre_concat(clip.transform())));
-    for (shapes, transform) in clip.into_iter().chain(group.mask().map(|mask| (mask.root(), transform))) {
+    let clip = group
+        .clip_path()
+        .map(|clip| (clip.root(), transform.pre_concat(clip.transform())));
+    for (shapes, transform) in clip
+        .into_iter()
+        .chain(group.mask().map(|mask| (mask.root(), transform)))
+    {
         let inner = PixelCost::of(shapes, transform, layer);
-        cost.then(PixelCost { work: inner.work + area(layer) / 2.0, held: inner.held + 1.5 * area(layer) });
+        cost.then(PixelCost {
+            work: inner.work + area(layer) / 2.0,
+            held: inner.held + 1.5 * area(layer),
+        });
     }
-    PixelCost { work: cost.work + area(layer), held: cost.held + area(layer) }
+    PixelCost {
+        work: cost.work + area(layer),
+        held: cost.held + area(layer),
+    }
 }
 
 fn of_path(path: &usvg::Path, transform: Transform, canvas: Rect) -> PixelCost {
     let (data, scale) = (path.data(), scale_of(transform));
     let edge = length(data) * scale;
     // No stretch of a path crosses more of the canvas than all of it.
-    let mut cost = PixelCost { work: edge.min(data.len() as f32 * canvas.height()) / 2.0, held: 0.0 };
+    let mut cost = PixelCost {
+        work: edge.min(data.len() as f32 * canvas.height()) / 2.0,
+        held: 0.0,
+    };
     if let Some(fill) = path.fill() {
-        cost.then(of_paint(fill.paint(), fill.opacity().get(), covered(data.bounds(), transform, canvas), transform));
+        cost.then(of_paint(
+            fill.paint(),
+            fill.opacity().get(),
+            covered(data.bounds(), transform, canvas),
+            transform,
+        ));
     }
     if let Some(stroke) = path.stroke() {
-        let (width, dashes) =
-            (stroke.width().get(), stroke.dasharray().map_or(0.0, |dashes| count_dashes(data, dashes)));
-        let within =
-            data.bounds().outset(width, width).map_or(area(canvas), |bounds| covered(bounds, transform, canvas));
+        let (width, dashes) = (
+            stroke.width().get(),
+            stroke
+                .dasharray()
+                .map_or(0.0, |dashes| count_dashes(data, dashes)),
+        );
+        let within = data
+            .bounds()
+            .outset(width, width)
+            .map_or(area(canvas), |bounds| covered(bounds, transform, canvas));
         cost.then(of_paint(
             stroke.paint(),
             stroke.opacity().get(),
@@ -83,7 +120,10 @@ fn of_path(path: &usvg::Path, transform: Transform, canvas: Rect) -> PixelCost {
             transform,
         ));
         let ends = dashes + data.len() as f32;
-        cost.then(PixelCost { work: ends * (20.0 + 4.0 * (width * scale).min(canvas.height())), held: 100.0 * ends });
+        cost.then(PixelCost {
+            work: ends * (20.0 + 4.0 * (width * scale).min(canvas.height())),
+            held: 100.0 * ends,
+        });
     }
     cost
 }
@@ -97,19 +137,29 @@ fn of_paint(paint: &Paint, opacity: f32, pixels: f32, transform: Transform) -> P
         Paint::RadialGradient(gradient) => 0.3 + gradient.stops().len() as f32 / 50.0,
         Paint::Pattern(pattern) => {
             let (across, down) = transform.pre_concat(pattern.transform()).get_scale();
-            let (width, height) = (pattern.rect().width() * across + 1.0, pattern.rect().height() * down + 1.0);
+            let (width, height) = (
+                pattern.rect().width() * across + 1.0,
+                pattern.rect().height() * down + 1.0,
+            );
             let tile = rect(0.0, 0.0, width.min(1e9).into(), height.min(1e9).into());
             let inner = PixelCost::of(pattern.root(), Transform::from_scale(across, down), tile);
-            return PixelCost { work: inner.work + area(tile) / 10.0 + 2.0 * pixels, held: inner.held + area(tile) };
+            return PixelCost {
+                work: inner.work + area(tile) / 10.0 + 2.0 * pixels,
+                held: inner.held + area(tile),
+            };
         }
     };
-    PixelCost { work: share * pixels, held: 0.0 }
+    PixelCost {
+        work: share * pixels,
+        held: 0.0,
+    }
 }
 
 /// No less than a path's length.
 fn length(path: &Path) -> f32 {
     use super::scene::PathSegment::*;
-    let (mut total, mut start, mut last) = (0.0, Default::default(), usvg::tiny_skia_path::Point::zero());
+    let (mut total, mut start, mut last) =
+        (0.0, Default::default(), usvg::tiny_skia_path::Point::zero());
     for segment in path.segments() {
         let points = match segment {
             MoveTo(to) => {
@@ -121,7 +171,9 @@ fn length(path: &Path) -> f32 {
             CubicTo(first, second, to) => [first, second, to],
             Close => [start; 3],
         };
-        points.into_iter().for_each(|point| total += std::mem::replace(&mut last, point).distance(point));
+        points
+            .into_iter()
+            .for_each(|point| total += std::mem::replace(&mut last, point).distance(point));
     }
     total
 }

@@ -140,7 +140,11 @@ pub enum Pixels {
     /// Without its metadata.
     Jpeg { bytes: Vec<u8>, grey: bool },
     /// Eight bits a channel, with no palette and no interlacing.
-    Png { bytes: Vec<u8>, grey: bool, alpha: bool },
+    Png {
+        bytes: Vec<u8>,
+        grey: bool,
+        alpha: bool,
+    },
 }
 
 impl GlyphRun {
@@ -186,7 +190,15 @@ impl Colour {
 
 impl Group {
     pub fn new(transform: Transform, nodes: Vec<Node>) -> Group {
-        Group { transform, clip: None, mask: None, opacity: 1.0, blend: BlendMode::Normal, isolated: false, nodes }
+        Group {
+            transform,
+            clip: None,
+            mask: None,
+            opacity: 1.0,
+            blend: BlendMode::Normal,
+            isolated: false,
+            nodes,
+        }
     }
 }
 
@@ -202,19 +214,39 @@ impl Node {
     }
 
     pub fn clipped(clip: Path, nodes: Vec<Node>) -> Node {
-        Group { clip: Some((clip, FillRule::NonZero)), ..Group::new(Transform::identity(), nodes) }.into()
+        Group {
+            clip: Some((clip, FillRule::NonZero)),
+            ..Group::new(Transform::identity(), nodes)
+        }
+        .into()
     }
 
     pub fn filled(path: Path, colour: Colour) -> Node {
         let fill = Some((Paint::Solid(colour), FillRule::NonZero));
-        Node::Path(Box::new(PaintedPath { path, fill, stroke: None, dashes: None }))
+        Node::Path(Box::new(PaintedPath {
+            path,
+            fill,
+            stroke: None,
+            dashes: None,
+        }))
     }
 
     /// With no `dashes`, the line is solid.
     pub fn stroked(path: Path, colour: Colour, width: f32, dashes: &[f32]) -> Node {
-        let stroke = Some((colour, Stroke { width, ..Stroke::default() }));
+        let stroke = Some((
+            colour,
+            Stroke {
+                width,
+                ..Stroke::default()
+            },
+        ));
         let dashes = (!dashes.is_empty()).then(|| (dashes.to_vec(), 0.0));
-        Node::Path(Box::new(PaintedPath { path, fill: None, stroke, dashes }))
+        Node::Path(Box::new(PaintedPath {
+            path,
+            fill: None,
+            stroke,
+            dashes,
+        }))
     }
 }
 
@@ -226,12 +258,19 @@ pub fn rect(x: f64, y: f64, width: f64, height: f64) -> Rect {
 
 /// The cut area of a piece, with `bleed` added all round.
 pub fn bled(size: Size, bleed: f64) -> Rect {
-    rect(-bleed, -bleed, size.width + 2.0 * bleed, size.height + 2.0 * bleed)
+    rect(
+        -bleed,
+        -bleed,
+        size.width + 2.0 * bleed,
+        size.height + 2.0 * bleed,
+    )
 }
 
 /// By how much a transform scales lengths, on average.
 pub fn scale_of(transform: Transform) -> f32 {
-    (transform.sx * transform.sy - transform.kx * transform.ky).abs().sqrt()
+    (transform.sx * transform.sy - transform.kx * transform.ky)
+        .abs()
+        .sqrt()
 }
 
 /// Maps the unit square to `area`.
@@ -240,7 +279,12 @@ pub fn onto(area: Rect) -> Transform {
 }
 
 pub fn corners(area: Rect) -> [(f32, f32); 4] {
-    [(area.left(), area.top()), (area.right(), area.top()), (area.left(), area.bottom()), (area.right(), area.bottom())]
+    [
+        (area.left(), area.top()),
+        (area.right(), area.top()),
+        (area.left(), area.bottom()),
+        (area.right(), area.bottom()),
+    ]
 }
 
 pub fn union(areas: impl IntoIterator<Item = Rect>) -> Option<Rect> {
@@ -266,12 +310,17 @@ pub fn bounds(nodes: &[Node]) -> Option<Rect> {
                 .or_else(|| bounds(&group.nodes))?
                 .transform(group.transform),
             Node::Path(shape) => {
-                let reach =
-                    shape.stroke.as_ref().map_or(0.0, |(_, stroke)| stroke.width * stroke.miter_limit.max(2.0) / 2.0);
+                let reach = shape.stroke.as_ref().map_or(0.0, |(_, stroke)| {
+                    stroke.width * stroke.miter_limit.max(2.0) / 2.0
+                });
                 shape.path.bounds().outset(reach, reach)
             }
             Node::Text(run) => {
-                let origins = union(run.glyphs.iter().filter_map(|glyph| Rect::from_xywh(glyph.x, glyph.y, 0.0, 0.0)))?;
+                let origins = union(
+                    run.glyphs
+                        .iter()
+                        .filter_map(|glyph| Rect::from_xywh(glyph.x, glyph.y, 0.0, 0.0)),
+                )?;
                 origins.outset(run.size * 2.0, run.size * 1.5)
             }
             Node::Raster(_) => Some(rect(0.0, 0.0, 1.0, 1.0)),

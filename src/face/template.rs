@@ -41,28 +41,44 @@ struct Unreadable(Findings);
 
 impl Templates {
     pub fn new(files: Arc<Files>, game_folder: FilePath, language: Language) -> Templates {
-        let library = Arc::new(Library { files, game_folder, loaded: RwLock::default() });
-        let mut environment =
-            jinja::environment(if language == Language::Svg { escape_for_svg } else { escape_for_markdown });
+        let library = Arc::new(Library {
+            files,
+            game_folder,
+            loaded: RwLock::default(),
+        });
+        let mut environment = jinja::environment(if language == Language::Svg {
+            escape_for_svg
+        } else {
+            escape_for_markdown
+        });
         let (finder, loader) = (library.clone(), library.clone());
         // A file that cannot be loaded keeps its name, so that the loader can try again and say why.
-        environment.set_path_join_callback(move |name, parent| match finder.include(name, parent) {
-            Ok(index) => index.to_string().into(),
-            Err(_) => format!("{parent} {name}").into(),
+        environment.set_path_join_callback(move |name, parent| {
+            match finder.include(name, parent) {
+                Ok(index) => index.to_string().into(),
+                Err(_) => format!("{parent} {name}").into(),
+            }
         });
         environment.set_loader(move |name| {
             let index = match name.split_once(' ') {
                 Some((parent, name)) => loader.include(name, parent),
                 None => Ok(name.parse().unwrap_or(usize::MAX)),
             };
-            let index =
-                index.map_err(|findings| Error::from(ErrorKind::BadInclude).with_source(Unreadable(findings)))?;
+            let index = index.map_err(|findings| {
+                Error::from(ErrorKind::BadInclude).with_source(Unreadable(findings))
+            })?;
             Ok(loader.origin(index).map(|Origin { source, .. }| {
                 let is_svg = extension(&source.name) == "svg";
-                let text = if is_svg { without_prologue(&source.text) } else { source.text.as_str().into() };
+                let text = if is_svg {
+                    without_prologue(&source.text)
+                } else {
+                    source.text.as_str().into()
+                };
                 jinja::prepare(&text, |text, line, out| match (is_svg, language) {
                     (true, _) => stamp(text, index, line, out),
-                    (false, Language::Svg) => *out += &text.replace('&', "&amp;").replace('<', "&lt;"),
+                    (false, Language::Svg) => {
+                        *out += &text.replace('&', "&amp;").replace('<', "&lt;")
+                    }
                     (false, Language::Markdown) => *out += text,
                 })
             }))
@@ -70,7 +86,11 @@ impl Templates {
         let fillings = Arc::new(Fillings::default());
         fillings.add_filter(&mut environment);
         design::add_filters(&mut environment);
-        Templates { environment, library, fillings }
+        Templates {
+            environment,
+            library,
+            fillings,
+        }
     }
 
     pub fn origin(&self, index: usize) -> Option<Origin> {
@@ -80,13 +100,16 @@ impl Templates {
     pub fn render(&self, path: &FilePath, kind: Kind, scope: Value) -> Result<(String, Origin)> {
         let index = self.library.load(path, kind)?;
         let origin = self.origin(index).expect("it was just loaded");
-        let template =
-            self.environment.get_template(&index.to_string()).map_err(|error| vec![(jinja::finding(&error), error)]);
+        let template = self
+            .environment
+            .get_template(&index.to_string())
+            .map_err(|error| vec![(jinja::finding(&error), error)]);
         match template.and_then(|template| jinja::render(&template, scope)) {
             Ok(text) => Ok((text, origin)),
-            Err(faults) => {
-                Err(faults.into_iter().flat_map(|(fault, error)| self.place(fault, &error, &origin)).collect())
-            }
+            Err(faults) => Err(faults
+                .into_iter()
+                .flat_map(|(fault, error)| self.place(fault, &error, &origin))
+                .collect()),
         }
     }
 
@@ -96,7 +119,9 @@ impl Templates {
             .name()
             .and_then(|name| self.origin(name.parse().ok()?))
             .map_or(outermost.source.clone(), |origin| origin.source);
-        let at = inner.line().map_or_else(|| source.whole(), |line| source.line(line));
+        let at = inner
+            .line()
+            .map_or_else(|| source.whole(), |line| source.line(line));
         let cause = std::error::Error::source(inner);
         if let Some(cell) = cause.and_then(|cause| cause.downcast_ref::<Arc<BrokenCell>>()) {
             return cell.finding.clone().into();
@@ -110,19 +135,32 @@ impl Templates {
 
 impl Library {
     fn origin(&self, index: usize) -> Option<Origin> {
-        self.loaded.read().expect("no holder panics").get(index).map(|(_, origin)| origin.clone())
+        self.loaded
+            .read()
+            .expect("no holder panics")
+            .get(index)
+            .map(|(_, origin)| origin.clone())
     }
 
     fn include(&self, name: &str, parent: &str) -> Result<usize> {
-        let beside = parent.parse().ok().and_then(|index| self.origin(index)).map(|origin| origin.folder);
+        let beside = parent
+            .parse()
+            .ok()
+            .and_then(|index| self.origin(index))
+            .map(|origin| origin.folder);
         self.load(
-            &self.files.find(name, &beside.iter().chain([&self.game_folder]).collect::<Vec<_>>(), Kind::Include)?,
+            &self.files.find(
+                name,
+                &beside.iter().chain([&self.game_folder]).collect::<Vec<_>>(),
+                Kind::Include,
+            )?,
             Kind::Include,
         )
     }
 
     fn load(&self, path: &FilePath, kind: Kind) -> Result<usize> {
-        let position = |loaded: &[(FilePath, Origin)]| loaded.iter().position(|(known, _)| known == path);
+        let position =
+            |loaded: &[(FilePath, Origin)]| loaded.iter().position(|(known, _)| known == path);
         if let Some(index) = position(&self.loaded.read().expect("no holder panics")) {
             return Ok(index);
         }
@@ -145,7 +183,9 @@ impl std::error::Error for Unreadable {}
 
 /// Text that stays text in XML and HTML, between tags or in an attribute.
 pub fn markup_safe(text: &str) -> Cow<'_, str> {
-    let is_special = |c: char| matches!(c, '&' | '<' | '>' | '"' | '\'' | '\u{fffe}' | '\u{ffff}') || c.is_control();
+    let is_special = |c: char| {
+        matches!(c, '&' | '<' | '>' | '"' | '\'' | '\u{fffe}' | '\u{ffff}') || c.is_control()
+    };
     if is_harmless(text) || !text.contains(is_special) {
         return text.into();
     }
@@ -163,15 +203,21 @@ pub fn markup_safe(text: &str) -> Cow<'_, str> {
 
 /// A quick test that most text passes. 0xc2 and 0xef start the special characters beyond ASCII.
 fn is_harmless(text: &str) -> bool {
-    let is_suspect = |byte: u8| byte < b' ' || matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'' | 0x7f | 0xc2 | 0xef);
-    !text.bytes().fold(false, |found, byte| found | is_suspect(byte))
+    let is_suspect = |byte: u8| {
+        byte < b' ' || matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'' | 0x7f | 0xc2 | 0xef)
+    };
+    !text
+        .bytes()
+        .fold(false, |found, byte| found | is_suspect(byte))
 }
 
 /// An XML declaration or plain doctype says nothing that is needed, and would spoil the file that includes this one.
 fn without_prologue(text: &str) -> Cow<'_, str> {
     let mut text = Cow::from(text);
     for start in ["<?xml ", "<!DOCTYPE "] {
-        let span = text.find(start).and_then(|at| Some(at..at + text[at..].find('>')? + 1));
+        let span = text
+            .find(start)
+            .and_then(|at| Some(at..at + text[at..].find('>')? + 1));
         if let Some(span) = span.filter(|span| !text[span.clone()].contains('[')) {
             let lines = "\n".repeat(text[span.clone()].matches('\n').count());
             text.to_mut().replace_range(span, &lines);
@@ -187,7 +233,9 @@ fn escape_for_svg(value: &str, out: &mut dyn Write) -> fmt::Result {
     // Word and Excel break a line with a vertical tab too.
     if value.contains(['\n', '\r', '\u{b}']) {
         return out.write_str(&markup_safe(
-            &value.replace("\r\n", "\n").replace(['\n', '\r', '\u{b}'], &VALUE_LINE_BREAK.to_string()),
+            &value
+                .replace("\r\n", "\n")
+                .replace(['\n', '\r', '\u{b}'], &VALUE_LINE_BREAK.to_string()),
         ));
     }
     out.write_str(&markup_safe(value))

@@ -40,23 +40,48 @@ pub fn to_pixels(nodes: &[Node], view: Rect, width: u32, height: u32) -> Result<
 impl Painting {
     pub fn new(nodes: &[Node], view: Rect, width: u32, height: u32) -> Result<Painting> {
         if u64::from(width) * u64::from(height) > super::picture::PIXEL_LIMIT {
-            return Err(Finding::limit(format!("{width} × {height} pixels are more than 250 megapixels"))
-                .hint("lower `print.dpi`")
-                .into());
+            return Err(Finding::limit(format!(
+                "{width} × {height} pixels are more than 250 megapixels"
+            ))
+            .hint("lower `print.dpi`")
+            .into());
         } else if packed_bytes(nodes) as f32 > MOST_HELD {
             return Err(too_costly().into());
         }
         let tree = svg::resolve(&to_svg(nodes, view))?;
-        let scale = Transform::from_scale(width as f32 / tree.size().width(), height as f32 / tree.size().height());
-        let rows = if width * height > LARGEST_WHOLE { (BAND / width).max(1) } else { height.max(1) };
+        let scale = Transform::from_scale(
+            width as f32 / tree.size().width(),
+            height as f32 / tree.size().height(),
+        );
+        let rows = if width * height > LARGEST_WHOLE {
+            (BAND / width).max(1)
+        } else {
+            height.max(1)
+        };
         let mut cost = PixelCost::default();
         for top in (0..height).step_by(rows as usize) {
             let band = rect(0.0, top.into(), width.into(), rows.min(height - top).into());
-            let own = guarded(|| PixelCost::of(tree.root(), scale, band)).ok_or_else(unpaintable)?;
-            cost = PixelCost { work: cost.work + own.work, held: cost.held.max(own.held + (width * rows) as f32) };
+            let own =
+                guarded(|| PixelCost::of(tree.root(), scale, band)).ok_or_else(unpaintable)?;
+            cost = PixelCost {
+                work: cost.work + own.work,
+                held: cost.held.max(own.held + (width * rows) as f32),
+            };
         }
-        let is_cheap = cost.work <= MOST_WORK + MOST_WORK_A_PIXEL * (width * height) as f32 && cost.held <= MOST_HELD;
-        if is_cheap { Ok(Painting { tree, scale, width, height, rows, cost }) } else { Err(too_costly().into()) }
+        let is_cheap = cost.work <= MOST_WORK + MOST_WORK_A_PIXEL * (width * height) as f32
+            && cost.held <= MOST_HELD;
+        if is_cheap {
+            Ok(Painting {
+                tree,
+                scale,
+                width,
+                height,
+                rows,
+                cost,
+            })
+        } else {
+            Err(too_costly().into())
+        }
     }
 
     /// Whether it is too large to be painted at once.
@@ -67,7 +92,9 @@ impl Painting {
     /// Hands over the rows of RGBA from the top down, a band at a time. `take` must not wait for other threads.
     pub fn bands(&self, mut take: impl FnMut(Vec<u8>) -> Result<()>) -> Result<()> {
         let _room = Room::wait_for(self.cost.held);
-        (0..self.height).step_by(self.rows as usize).try_for_each(|top| take(self.band(top)?.take_demultiplied()))
+        (0..self.height)
+            .step_by(self.rows as usize)
+            .try_for_each(|top| take(self.band(top)?.take_demultiplied()))
     }
 
     /// With its colours multiplied by their opacity.
@@ -76,18 +103,27 @@ impl Painting {
         if !self.has_bands() {
             return self.band(0);
         }
-        let (mut bytes, size) = (Vec::new(), resvg::tiny_skia::IntSize::from_wh(self.width, self.height));
-        bytes.try_reserve_exact(4 * self.width as usize * self.height as usize).map_err(|_| too_costly())?;
+        let (mut bytes, size) = (
+            Vec::new(),
+            resvg::tiny_skia::IntSize::from_wh(self.width, self.height),
+        );
+        bytes
+            .try_reserve_exact(4 * self.width as usize * self.height as usize)
+            .map_err(|_| too_costly())?;
         for top in (0..self.height).step_by(self.rows as usize) {
             bytes.extend_from_slice(self.band(top)?.data());
         }
-        Ok(size.and_then(|size| Pixmap::from_vec(bytes, size)).ok_or_else(unpaintable)?)
+        Ok(size
+            .and_then(|size| Pixmap::from_vec(bytes, size))
+            .ok_or_else(unpaintable)?)
     }
 
     fn band(&self, top: u32) -> Result<Pixmap> {
-        let mut pixmap = Pixmap::new(self.width, self.rows.min(self.height - top)).ok_or_else(unpaintable)?;
+        let mut pixmap =
+            Pixmap::new(self.width, self.rows.min(self.height - top)).ok_or_else(unpaintable)?;
         let place = self.scale.post_translate(0.0, -(top as f32));
-        guarded(|| resvg::render(&self.tree, place, &mut pixmap.as_mut())).ok_or_else(unpaintable)?;
+        guarded(|| resvg::render(&self.tree, place, &mut pixmap.as_mut()))
+            .ok_or_else(unpaintable)?;
         Ok(pixmap)
     }
 }
@@ -96,7 +132,11 @@ impl Painting {
 fn packed_bytes(nodes: &[Node]) -> usize {
     let of_node = |node: &Node| match node {
         Node::Group(group) => {
-            packed_bytes(&group.nodes) + group.mask.as_ref().map_or(0, |mask| packed_bytes(&mask.nodes))
+            packed_bytes(&group.nodes)
+                + group
+                    .mask
+                    .as_ref()
+                    .map_or(0, |mask| packed_bytes(&mask.nodes))
         }
         Node::Scene(scene) => packed_bytes(&scene.nodes),
         Node::Raster(raster) => match &raster.pixels {
@@ -129,7 +169,10 @@ impl Room {
     fn wait_for(pixels: f32) -> Room {
         let (pixels, taken) = (pixels as u64, TAKEN.0.lock().expect("no holder panics"));
         let is_full = |taken: &mut u64| *taken > 0 && *taken + pixels > MOST_HELD as u64;
-        *TAKEN.1.wait_while(taken, is_full).expect("no holder panics") += pixels;
+        *TAKEN
+            .1
+            .wait_while(taken, is_full)
+            .expect("no holder panics") += pixels;
         Room(pixels)
     }
 }

@@ -21,7 +21,12 @@ pub fn to_svg(nodes: &[Node], view: Rect) -> String {
 
 /// Elements to put inside another SVG. Their ids start with `prefix`.
 pub fn fragment(nodes: &[Node], prefix: &str) -> String {
-    let mut writer = Writer { prefix, definitions: String::new(), count: 0, defined: HashMap::new() };
+    let mut writer = Writer {
+        prefix,
+        definitions: String::new(),
+        count: 0,
+        defined: HashMap::new(),
+    };
     let body = writer.nodes(nodes);
     format!(
         "<g xmlns:xlink=\"http://www.w3.org/1999/xlink\" fill=\"none\" stroke=\"none\"><defs>{}</defs>{body}</g>",
@@ -62,7 +67,10 @@ impl Writer<'_> {
         if !self.defined.contains_key(&key) {
             let rest = rest(self);
             let id = self.define(element, &rest);
-            return format!("<use xlink:href=\"#{}\"{attributes}/>", self.defined.entry(key).or_insert(id));
+            return format!(
+                "<use xlink:href=\"#{}\"{attributes}/>",
+                self.defined.entry(key).or_insert(id)
+            );
         }
         format!("<use xlink:href=\"#{}\"{attributes}/>", self.defined[&key])
     }
@@ -82,7 +90,9 @@ impl Writer<'_> {
             }
             Node::Path(shape) => self.shape(shape),
             Node::Text(run) => self.text(run),
-            Node::Raster(raster) => self.reuse(Shared::Raster(raster.id), "image", |_| embedded(raster), ""),
+            Node::Raster(raster) => {
+                self.reuse(Shared::Raster(raster.id), "image", |_| embedded(raster), "")
+            }
             Node::Scene(scene) => self.reuse(
                 Shared::Scene(Arc::as_ptr(scene)),
                 "g",
@@ -98,13 +108,24 @@ impl Writer<'_> {
         if let Some((path, rule)) = &group.clip {
             let id = self.define(
                 "clipPath",
-                &format!("><path d=\"{}\" clip-rule=\"{}\"/></clipPath>", path_data(path), rule_name(*rule)),
+                &format!(
+                    "><path d=\"{}\" clip-rule=\"{}\"/></clipPath>",
+                    path_data(path),
+                    rule_name(*rule)
+                ),
             );
             let _ = write!(out, " clip-path=\"url(#{id})\"");
         }
         if let Some(mask) = &group.mask {
             let area = bounds(&mask.nodes).unwrap_or(rect(0.0, 0.0, 1.0, 1.0));
-            let (kind, content) = (if mask.by_brightness { "luminance" } else { "alpha" }, self.nodes(&mask.nodes));
+            let (kind, content) = (
+                if mask.by_brightness {
+                    "luminance"
+                } else {
+                    "alpha"
+                },
+                self.nodes(&mask.nodes),
+            );
             let place = format!(
                 "x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"",
                 area.x(),
@@ -133,9 +154,17 @@ impl Writer<'_> {
 
     fn pattern(&mut self, Pattern { tile, transform }: &Pattern) -> String {
         let (width, height) = (tile.size.width as f32, tile.size.height as f32);
-        let (transform, content) = (matrix("patternTransform", *transform), self.nodes(&tile.nodes));
-        let place = format!("patternUnits=\"userSpaceOnUse\" width=\"{width}\" height=\"{height}\"{transform}");
-        self.define("pattern", &format!(" {place} fill=\"none\">{content}</pattern>"))
+        let (transform, content) = (
+            matrix("patternTransform", *transform),
+            self.nodes(&tile.nodes),
+        );
+        let place = format!(
+            "patternUnits=\"userSpaceOnUse\" width=\"{width}\" height=\"{height}\"{transform}"
+        );
+        self.define(
+            "pattern",
+            &format!(" {place} fill=\"none\">{content}</pattern>"),
+        )
     }
 
     fn shape(&mut self, shape: &PaintedPath) -> String {
@@ -146,7 +175,11 @@ impl Writer<'_> {
                 Paint::Gradient(gradient) => format!(" fill=\"url(#{})\"", self.gradient(gradient)),
                 Paint::Pattern(pattern) => format!(" fill=\"url(#{})\"", self.pattern(pattern)),
             };
-            out += if *rule == FillRule::EvenOdd { " fill-rule=\"evenodd\"" } else { "" };
+            out += if *rule == FillRule::EvenOdd {
+                " fill-rule=\"evenodd\""
+            } else {
+                ""
+            };
         }
         if let Some((solid, stroke)) = &shape.stroke {
             let cap = match stroke.line_cap {
@@ -168,31 +201,55 @@ impl Writer<'_> {
         }
         if let Some((dashes, offset)) = &shape.dashes {
             let dashes: Vec<String> = dashes.iter().map(f32::to_string).collect();
-            let _ = write!(out, " stroke-dasharray=\"{}\" stroke-dashoffset=\"{offset}\"", dashes.join(" "));
+            let _ = write!(
+                out,
+                " stroke-dasharray=\"{}\" stroke-dashoffset=\"{offset}\"",
+                dashes.join(" ")
+            );
         }
         out + "/>\n"
     }
 
     fn gradient(&mut self, gradient: &Gradient) -> String {
         let (element, names, numbers): (_, &[&str], &[f32]) = match &gradient.geometry {
-            GradientGeometry::Linear(numbers) => ("linearGradient", &["x1", "y1", "x2", "y2"], numbers),
-            GradientGeometry::Radial(numbers) => ("radialGradient", &["fx", "fy", "fr", "cx", "cy", "r"], numbers),
+            GradientGeometry::Linear(numbers) => {
+                ("linearGradient", &["x1", "y1", "x2", "y2"], numbers)
+            }
+            GradientGeometry::Radial(numbers) => (
+                "radialGradient",
+                &["fx", "fy", "fr", "cx", "cy", "r"],
+                numbers,
+            ),
         };
-        let geometry: String =
-            names.iter().zip(numbers).map(|(name, number)| format!(" {name}=\"{number}\"")).collect();
+        let geometry: String = names
+            .iter()
+            .zip(numbers)
+            .map(|(name, number)| format!(" {name}=\"{number}\""))
+            .collect();
         let stop = |(offset, solid): &(f32, Colour)| {
-            format!("<stop offset=\"{offset}\"{}/>", colour("stop-color", "stop-opacity", *solid))
+            format!(
+                "<stop offset=\"{offset}\"{}/>",
+                colour("stop-color", "stop-opacity", *solid)
+            )
         };
-        let (stops, transform) =
-            (gradient.stops.iter().map(stop).collect::<String>(), matrix("gradientTransform", gradient.transform));
-        self.define(element, &format!(" gradientUnits=\"userSpaceOnUse\"{geometry}{transform}>{stops}</{element}>"))
+        let (stops, transform) = (
+            gradient.stops.iter().map(stop).collect::<String>(),
+            matrix("gradientTransform", gradient.transform),
+        );
+        self.define(
+            element,
+            &format!(" gradientUnits=\"userSpaceOnUse\"{geometry}{transform}>{stops}</{element}>"),
+        )
     }
 
     fn text(&mut self, run: &GlyphRun) -> String {
         let scale = matrix("transform", Transform::from_scale(run.size, run.size));
         let mut line = String::new();
         if run.thicken > 0.0 {
-            let (paint, width) = (colour("stroke", "stroke-opacity", run.colour), short(run.thicken / run.size));
+            let (paint, width) = (
+                colour("stroke", "stroke-opacity", run.colour),
+                short(run.thicken / run.size),
+            );
             line = format!("{paint} stroke-width=\"{width}\" stroke-linejoin=\"round\"");
         }
         let mut out = format!(
@@ -202,10 +259,25 @@ impl Writer<'_> {
         );
         for glyph in run.glyphs.iter().filter(|_| run.colour.opacity > 0.0) {
             let outline = |_: &mut Self| {
-                format!(" d=\"{}\"/>", run.font.outline(glyph.id).map(|path| path_data(&path)).unwrap_or_default())
+                format!(
+                    " d=\"{}\"/>",
+                    run.font
+                        .outline(glyph.id)
+                        .map(|path| path_data(&path))
+                        .unwrap_or_default()
+                )
             };
-            let place = format!(" x=\"{}\" y=\"{}\"", short(glyph.x / run.size), short(glyph.y / run.size));
-            out += &self.reuse(Shared::Glyph(run.font.serial, glyph.id), "path", outline, &place);
+            let place = format!(
+                " x=\"{}\" y=\"{}\"",
+                short(glyph.x / run.size),
+                short(glyph.y / run.size)
+            );
+            out += &self.reuse(
+                Shared::Glyph(run.font.serial, glyph.id),
+                "path",
+                outline,
+                &place,
+            );
         }
         out + "</g>\n"
     }
@@ -216,25 +288,58 @@ fn embedded(raster: &Raster) -> String {
         Pixels::Jpeg { bytes, .. } => ("jpeg", bytes),
         Pixels::Png { bytes, .. } => ("png", bytes),
     };
-    let (width, height, data) = (raster.width, raster.height, base64::engine::general_purpose::STANDARD.encode(bytes));
-    let shrink = matrix("transform", Transform::from_scale(1.0 / width as f32, 1.0 / height as f32));
+    let (width, height, data) = (
+        raster.width,
+        raster.height,
+        base64::engine::general_purpose::STANDARD.encode(bytes),
+    );
+    let shrink = matrix(
+        "transform",
+        Transform::from_scale(1.0 / width as f32, 1.0 / height as f32),
+    );
     format!(
         " width=\"{width}\" height=\"{height}\"{shrink} preserveAspectRatio=\"none\" xlink:href=\"data:image/{kind};base64,{data}\"/>"
     )
 }
 
-fn colour(name: &str, opacity_name: &str, Colour { rgb: [red, green, blue], opacity }: Colour) -> String {
-    let faint = if opacity < 1.0 { format!(" {opacity_name}=\"{opacity}\"") } else { String::new() };
+fn colour(
+    name: &str,
+    opacity_name: &str,
+    Colour {
+        rgb: [red, green, blue],
+        opacity,
+    }: Colour,
+) -> String {
+    let faint = if opacity < 1.0 {
+        format!(" {opacity_name}=\"{opacity}\"")
+    } else {
+        String::new()
+    };
     format!(" {name}=\"#{red:02x}{green:02x}{blue:02x}\"{faint}")
 }
 
 fn matrix(name: &str, transform: Transform) -> String {
-    let Transform { sx, ky, kx, sy, tx, ty } = transform;
-    if transform.is_identity() { String::new() } else { format!(" {name}=\"matrix({sx} {ky} {kx} {sy} {tx} {ty})\"") }
+    let Transform {
+        sx,
+        ky,
+        kx,
+        sy,
+        tx,
+        ty,
+    } = transform;
+    if transform.is_identity() {
+        String::new()
+    } else {
+        format!(" {name}=\"matrix({sx} {ky} {kx} {sy} {tx} {ty})\"")
+    }
 }
 
 fn rule_name(rule: FillRule) -> &'static str {
-    if rule == FillRule::EvenOdd { "evenodd" } else { "nonzero" }
+    if rule == FillRule::EvenOdd {
+        "evenodd"
+    } else {
+        "nonzero"
+    }
 }
 
 fn short(number: f32) -> f32 {

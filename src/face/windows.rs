@@ -31,11 +31,30 @@ pub struct StandIns(Mutex<HashMap<u64, (String, Size)>>);
 impl StandIns {
     /// One pixel that fills `area`, whose unit is `scale` millimetres.
     pub fn place(&self, file: &str, area: Rect, scale: f32) -> Node {
-        let (id, size) =
-            (xxh3_64(file.as_bytes()), Size::new((area.width() * scale).into(), (area.height() * scale).into()));
-        self.0.lock().expect("no holder panics").entry(id).or_insert((file.into(), size));
-        let bytes = to_png(&image::GrayImage::new(1, 1).into()).expect("packing to memory cannot fail");
-        let raster = Raster { width: 1, height: 1, id, pixels: Pixels::Png { bytes, grey: true, alpha: false } };
+        let (id, size) = (
+            xxh3_64(file.as_bytes()),
+            Size::new(
+                (area.width() * scale).into(),
+                (area.height() * scale).into(),
+            ),
+        );
+        self.0
+            .lock()
+            .expect("no holder panics")
+            .entry(id)
+            .or_insert((file.into(), size));
+        let bytes =
+            to_png(&image::GrayImage::new(1, 1).into()).expect("packing to memory cannot fail");
+        let raster = Raster {
+            width: 1,
+            height: 1,
+            id,
+            pixels: Pixels::Png {
+                bytes,
+                grey: true,
+                alpha: false,
+            },
+        };
         Node::moved(onto(area), vec![Node::Raster(Arc::new(raster))])
     }
 }
@@ -54,35 +73,70 @@ pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
     for piece in &pieces {
         let component = &game.components[piece.component];
         // A die or a board is not cut around any one of its pictures.
-        let cut = component.part.is_none().then(|| outline(component.shape, component.size_of(piece.row), 0.0));
-        for (scene, is_on_back) in [(&piece.front, false)].into_iter().chain(piece.back.iter().map(|back| (back, true)))
+        let cut = component
+            .part
+            .is_none()
+            .then(|| outline(component.shape, component.size_of(piece.row), 0.0));
+        for (scene, is_on_back) in [(&piece.front, false)]
+            .into_iter()
+            .chain(piece.back.iter().map(|back| (back, true)))
         {
-            visit(&scene.nodes, Transform::identity(), &mut Vec::new(), &mut |id, to_face, clips| {
-                let (Some((file, _)), Some(to_unit)) = (asked.get(&id), to_face.invert()) else { return };
-                unseen.remove(&id);
-                windows.push(Window {
-                    file: file.clone(),
-                    size: Size::new(to_face.sx.hypot(to_face.ky).into(), to_face.kx.hypot(to_face.sy).into()),
-                    is_on_back,
-                    cut: cut.clone().and_then(|cut| cut.transform(to_unit)),
-                    clips: clips.iter().filter_map(|clip| clip.clone().transform(to_unit)).collect(),
-                });
-            });
+            visit(
+                &scene.nodes,
+                Transform::identity(),
+                &mut Vec::new(),
+                &mut |id, to_face, clips| {
+                    let (Some((file, _)), Some(to_unit)) = (asked.get(&id), to_face.invert())
+                    else {
+                        return;
+                    };
+                    unseen.remove(&id);
+                    windows.push(Window {
+                        file: file.clone(),
+                        size: Size::new(
+                            to_face.sx.hypot(to_face.ky).into(),
+                            to_face.kx.hypot(to_face.sy).into(),
+                        ),
+                        is_on_back,
+                        cut: cut.clone().and_then(|cut| cut.transform(to_unit)),
+                        clips: clips
+                            .iter()
+                            .filter_map(|clip| clip.clone().transform(to_unit))
+                            .collect(),
+                    });
+                },
+            );
         }
     }
     // A picture under a filter is painted into other pixels, so only its size is known.
-    let painted = |(file, size)| Window { file, size, is_on_back: false, cut: None, clips: Vec::new() };
+    let painted = |(file, size)| Window {
+        file,
+        size,
+        is_on_back: false,
+        cut: None,
+        clips: Vec::new(),
+    };
     windows.extend(unseen.into_values().map(painted));
     windows
 }
 
 /// Tells `found` of each raster: its id, its transform to the face, and the clips around it on the face.
-fn visit(nodes: &[Node], to_face: Transform, clips: &mut Vec<Path>, found: &mut dyn FnMut(u64, Transform, &[Path])) {
+fn visit(
+    nodes: &[Node],
+    to_face: Transform,
+    clips: &mut Vec<Path>,
+    found: &mut dyn FnMut(u64, Transform, &[Path]),
+) {
     for node in nodes {
         match node {
             Node::Group(group) => {
                 let (to_face, outer) = (to_face.pre_concat(group.transform), clips.len());
-                clips.extend(group.clip.as_ref().and_then(|(clip, _)| clip.clone().transform(to_face)));
+                clips.extend(
+                    group
+                        .clip
+                        .as_ref()
+                        .and_then(|(clip, _)| clip.clone().transform(to_face)),
+                );
                 visit(&group.nodes, to_face, clips, found);
                 clips.truncate(outer);
             }

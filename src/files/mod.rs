@@ -35,8 +35,8 @@ impl Kind {
         match self {
             Kind::Game => &["toml"],
             Kind::Picture => &[
-                "svg", "png", "jpg", "jpeg", "heic", "webp", "gif", "bmp", "tif", "tiff", "svgz", "apng", "jpe",
-                "jfif", "jfi", "jif", "pjp", "pjpeg", "mpo", "heif", "hif", "dib",
+                "svg", "png", "jpg", "jpeg", "heic", "webp", "gif", "bmp", "tif", "tiff", "svgz",
+                "apng", "jpe", "jfif", "jfi", "jif", "pjp", "pjpeg", "mpo", "heif", "hif", "dib",
             ],
             Kind::Include => &["svg", "md"],
             Kind::Rulebook => &["md"],
@@ -76,38 +76,60 @@ impl Kind {
         }
         let hint = match (self, extension(name).as_str()) {
             (Kind::Picture, ending) if UNREAD_PICTURES.contains(&ending) => CONVERT_HINT.into(),
-            (Kind::Picture, _) => "its name must end in .svg, .png, .jpg, .heic, .webp, .gif, .bmp or .tif".into(),
+            (Kind::Picture, _) => {
+                "its name must end in .svg, .png, .jpg, .heic, .webp, .gif, .bmp or .tif".into()
+            }
             (Kind::Spreadsheet, "xlsb" | "numbers") => "save it as .xlsx, .ods or .csv".into(),
             _ => format!("its name must end in .{}", self.extensions().join(" or .")),
         };
-        Err(Finding::invalid(format!("`{name}` cannot be read as a {}", self.noun())).hint(hint).into())
+        Err(
+            Finding::invalid(format!("`{name}` cannot be read as a {}", self.noun()))
+                .hint(hint)
+                .into(),
+        )
     }
 }
 
 pub const CONVERT_HINT: &str = "open it in a picture editor, and save it as PNG or JPEG";
 
 /// The endings of pictures that cannot be read.
-const UNREAD_PICTURES: [&str; 16] =
-    ["avif", "jxl", "jp2", "psd", "xcf", "kra", "eps", "emf", "wmf", "ico", "tga", "dng", "cr2", "cr3", "nef", "arw"];
+const UNREAD_PICTURES: [&str; 16] = [
+    "avif", "jxl", "jp2", "psd", "xcf", "kra", "eps", "emf", "wmf", "ico", "tga", "dng", "cr2",
+    "cr3", "nef", "arw",
+];
 /// What systems leave in a folder unasked.
 const LITTER: [&str; 3] = ["thumbs.db", "ehthumbs.db", "desktop.ini"];
 
 /// Whether a cell's text is meant as a picture, be it one that cannot be read or one on the web.
 pub fn names_picture(text: &str) -> bool {
-    let name = if is_web_address(text) { text.split(['?', '#']).next() } else { text.split('|').next() };
+    let name = if is_web_address(text) {
+        text.split(['?', '#']).next()
+    } else {
+        text.split('|').next()
+    };
     let name = name.unwrap_or(text).trim();
     Kind::Picture.accepts(name) || UNREAD_PICTURES.contains(&extension(name).as_str())
 }
 
 pub fn is_web_address(text: &str) -> bool {
-    let start = text.trim().chars().take(8).collect::<String>().to_lowercase();
-    ["http://", "https://", "ftp://"].iter().any(|scheme| start.starts_with(scheme))
+    let start = text
+        .trim()
+        .chars()
+        .take(8)
+        .collect::<String>()
+        .to_lowercase();
+    ["http://", "https://", "ftp://"]
+        .iter()
+        .any(|scheme| start.starts_with(scheme))
         || start.starts_with("www.") && text.contains('/')
 }
 
 /// The end of a file's name, in lower case and without the dot.
 pub fn extension(name: &str) -> String {
-    Path::new(name).extension().map(|end| end.to_string_lossy().to_lowercase()).unwrap_or_default()
+    Path::new(name)
+        .extension()
+        .map(|end| end.to_string_lossy().to_lowercase())
+        .unwrap_or_default()
 }
 
 /// Finds and reads a game's files, and remembers which, for those who copy or watch them.
@@ -122,7 +144,12 @@ pub struct Files {
 impl Files {
     /// Every file that was read or looked for, and every folder that was listed.
     pub fn touched(&self) -> Vec<FilePath> {
-        self.touched.lock().expect("no holder panics").iter().cloned().collect()
+        self.touched
+            .lock()
+            .expect("no holder panics")
+            .iter()
+            .cloned()
+            .collect()
     }
 
     /// A warning for each file that a pattern matched, and that is not of the kind wanted.
@@ -131,7 +158,10 @@ impl Files {
     }
 
     fn touch(&self, path: &FilePath) {
-        self.touched.lock().expect("no holder panics").insert(path.clone());
+        self.touched
+            .lock()
+            .expect("no holder panics")
+            .insert(path.clone());
     }
 
     /// Looks for `name` in each folder in turn, forgiving backslashes, stray spaces, letter case and
@@ -141,17 +171,27 @@ impl Files {
         kind.require(&name)?;
         let exact: Vec<FilePath> = folders.iter().map(|folder| folder.join(&name)).collect();
         let found = exact.iter().find(|path| path.exists()).cloned();
-        if let Some(path) = found.or_else(|| folders.iter().find_map(|folder| folder.join_loosely(&name))) {
+        if let Some(path) =
+            found.or_else(|| folders.iter().find_map(|folder| folder.join_loosely(&name)))
+        {
             self.touch(&path);
             return Ok(path);
         }
         exact.iter().for_each(|path| self.touch(path));
-        let neighbours = exact.iter().flat_map(|path| path.parent().entries()).filter(|entry| kind.accepts(entry));
+        let neighbours = exact
+            .iter()
+            .flat_map(|path| path.parent().entries())
+            .filter(|entry| kind.accepts(entry));
         let hint = match suggest(name.rsplit('/').next().unwrap_or(&name), neighbours) {
             near if near.starts_with("did you") => near,
             _ => format!("mend the name, or put the file at {}", exact[0]),
         };
-        Err(Finding::new(Code::MissingFile, format!("the {} `{name}` does not exist", kind.noun())).hint(hint).into())
+        Err(Finding::new(
+            Code::MissingFile,
+            format!("the {} `{name}` does not exist", kind.noun()),
+        )
+        .hint(hint)
+        .into())
     }
 
     /// The files of one kind that match a pattern such as `art/*.png`, as names relative to `folder`, in natural order.
@@ -161,21 +201,40 @@ impl Files {
             return self.find(&pattern, &[folder], kind).map(|_| vec![pattern]);
         }
         let matches = folder.matches(&pattern, &mut |listed| self.touch(listed))?;
-        let (names, mut others): (Vec<_>, Vec<_>) = matches.into_iter().partition(|name| kind.accepts(name));
+        let (names, mut others): (Vec<_>, Vec<_>) =
+            matches.into_iter().partition(|name| kind.accepts(name));
         others.retain(|name| {
-            let is_litter = LITTER.contains(&name.rsplit('/').next().unwrap_or(name).to_lowercase().as_str());
-            let is_licence = kind == Kind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
+            let is_litter = LITTER.contains(
+                &name
+                    .rsplit('/')
+                    .next()
+                    .unwrap_or(name)
+                    .to_lowercase()
+                    .as_str(),
+            );
+            let is_licence =
+                kind == Kind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
             !is_litter
                 && !Kind::Game.accepts(name)
                 && !is_licence
-                && !folder.join_loosely(name).is_some_and(|path| path.is_folder())
+                && !folder
+                    .join_loosely(name)
+                    .is_some_and(|path| path.is_folder())
         });
         if let Some(other) = others.first().filter(|_| names.is_empty()) {
             kind.require(other)?;
         }
         let warn = |name: &String| {
-            let hint = if names_picture(name) { CONVERT_HINT } else { "move it away, or narrow the pattern" };
-            let noun = if kind == Kind::Picture { "picture" } else { kind.noun() };
+            let hint = if names_picture(name) {
+                CONVERT_HINT
+            } else {
+                "move it away, or narrow the pattern"
+            };
+            let noun = if kind == Kind::Picture {
+                "picture"
+            } else {
+                kind.noun()
+            };
             Finding::new(
                 Code::UnreadFile,
                 format!("`{name}` matches `{pattern}`, but is left out: it is no {noun} that can be read"),
@@ -183,7 +242,10 @@ impl Files {
             .at(&Location::file_named(folder.join(name).to_string()))
             .hint(hint)
         };
-        self.passed_over.lock().expect("no holder panics").extend(others.iter().map(warn));
+        self.passed_over
+            .lock()
+            .expect("no holder panics")
+            .extend(others.iter().map(warn));
         if names.is_empty() {
             let message = format!("no {} matches `{pattern}`", kind.noun());
             return Err(Finding::new(Code::MissingFile, message)
@@ -202,20 +264,33 @@ impl Files {
                 .hint("check the name, and that you may read the file")
         };
         let FilePath::Disk(path) = path else {
-            return Ok(Cow::Borrowed(path.bundled_bytes().ok_or_else(|| unreadable("it is not bundled".into()))?));
+            return Ok(Cow::Borrowed(
+                path.bundled_bytes()
+                    .ok_or_else(|| unreadable("it is not bundled".into()))?,
+            ));
         };
         // A link must not dress another sort of file up as this one.
-        let target = path.canonicalize().map_err(|error| unreadable(error.to_string()))?;
-        let metadata = target.metadata().map_err(|error| unreadable(error.to_string()))?;
+        let target = path
+            .canonicalize()
+            .map_err(|error| unreadable(error.to_string()))?;
+        let metadata = target
+            .metadata()
+            .map_err(|error| unreadable(error.to_string()))?;
         if !metadata.is_file() || !kind.accepts(&target.to_string_lossy()) {
-            let message =
-                format!("`{name}` is not a {}, but a folder, a device or a link to something else", kind.noun());
-            return Err(Finding::invalid(message).hint("put the file itself there").into());
+            let message = format!(
+                "`{name}` is not a {}, but a folder, a device or a link to something else",
+                kind.noun()
+            );
+            return Err(Finding::invalid(message)
+                .hint("put the file itself there")
+                .into());
         }
         let limit = kind.byte_limit(&name);
         if metadata.len() > limit as u64 {
             let message = format!("`{name}` is larger than {} MB", limit / MEGABYTE);
-            return Err(Finding::limit(message).hint("make it smaller, or split it").into());
+            return Err(Finding::limit(message)
+                .hint("make it smaller, or split it")
+                .into());
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize);
         std::fs::File::open(&target)
@@ -225,23 +300,56 @@ impl Files {
     }
 
     pub fn read_text(&self, path: &FilePath, kind: Kind) -> Result<Arc<Source>> {
-        Ok(Source::new(path.to_string(), decode_text(&self.read(path, kind)?)))
+        Ok(Source::new(
+            path.to_string(),
+            decode_text(&self.read(path, kind)?),
+        ))
     }
 }
 
 /// A name with forward slashes. Web addresses and Windows shares are refused: opening one would reach a network.
 fn local_name(name: &str, kind: Kind) -> Result<String> {
     // In "double quotes", TOML reads the `\f` of `art\front.svg` as a control character.
-    let escapes =
-        [('\\', "/"), ('\u{8}', "/b"), ('\u{1b}', "/e"), ('\u{c}', "/f"), ('\n', "/n"), ('\r', "/r"), ('\t', "/t")];
-    let name = escapes.iter().fold(name.trim().to_owned(), |name, (typed, meant)| name.replace(*typed, meant));
+    let escapes = [
+        ('\\', "/"),
+        ('\u{8}', "/b"),
+        ('\u{1b}', "/e"),
+        ('\u{c}', "/f"),
+        ('\n', "/n"),
+        ('\r', "/r"),
+        ('\t', "/t"),
+    ];
+    let name = escapes
+        .iter()
+        .fold(name.trim().to_owned(), |name, (typed, meant)| {
+            name.replace(*typed, meant)
+        });
     // Inkscape writes `file:///home/…`, or on Windows `file:///C:/…`.
-    let address = name.strip_prefix("file://").filter(|rest| rest.starts_with('/'));
-    let name = address.map_or(&*name, |path| if path.get(2..3) == Some(":") { &path[1..] } else { path });
-    if name.contains("://") || is_web_address(name) || name.starts_with("//") || name.starts_with("/??/") {
-        let what = if kind == Kind::Picture { "pictures" } else { "its files" };
-        let message = format!("`{name}` is on a network, and a game fetches nothing: {what} must be on disk");
-        return Err(Finding::invalid(message).hint("save the file beside the game and name it there").into());
+    let address = name
+        .strip_prefix("file://")
+        .filter(|rest| rest.starts_with('/'));
+    let name = address.map_or(&*name, |path| {
+        if path.get(2..3) == Some(":") {
+            &path[1..]
+        } else {
+            path
+        }
+    });
+    if name.contains("://")
+        || is_web_address(name)
+        || name.starts_with("//")
+        || name.starts_with("/??/")
+    {
+        let what = if kind == Kind::Picture {
+            "pictures"
+        } else {
+            "its files"
+        };
+        let message =
+            format!("`{name}` is on a network, and a game fetches nothing: {what} must be on disk");
+        return Err(Finding::invalid(message)
+            .hint("save the file beside the game and name it there")
+            .into());
     }
     Ok(name.into())
 }

@@ -19,7 +19,11 @@ const FOLDER_LIMIT: usize = 2_000;
 /// The names of the bundled games, in alphabetical order.
 pub fn bundled_games() -> Vec<String> {
     let files = FilePath::Bundled("decks".into()).entries();
-    files.iter().filter_map(|file| file.strip_suffix(".toml")).map(String::from).collect()
+    files
+        .iter()
+        .filter_map(|file| file.strip_suffix(".toml"))
+        .map(String::from)
+        .collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -57,7 +61,9 @@ impl FilePath {
     /// The same for every way of naming one file.
     pub fn resolved(&self) -> FilePath {
         match self {
-            FilePath::Disk(path) => FilePath::Disk(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            FilePath::Disk(path) => {
+                FilePath::Disk(path.canonicalize().unwrap_or_else(|_| path.clone()))
+            }
             FilePath::Bundled(_) => self.clone(),
         }
     }
@@ -89,9 +95,14 @@ impl FilePath {
     }
 
     fn bundle_root(&self) -> Option<(&'static Dir<'static>, &str)> {
-        let FilePath::Bundled(path) = self else { return None };
+        let FilePath::Bundled(path) = self else {
+            return None;
+        };
         let (top, rest) = path.split_once('/').unwrap_or((path, ""));
-        BUNDLE.iter().find(|(name, _)| *name == top).map(|(_, root)| (root, rest))
+        BUNDLE
+            .iter()
+            .find(|(name, _)| *name == top)
+            .map(|(_, root)| (root, rest))
     }
 
     /// The names in this folder, in natural order: `card2` comes before `card10`.
@@ -105,10 +116,19 @@ impl FilePath {
                 .filter_map(|entry| name(&entry.ok()?.path()))
                 .collect(),
             FilePath::Bundled(_) => {
-                let folder = self
-                    .bundle_root()
-                    .and_then(|(root, rest)| if rest.is_empty() { Some(root) } else { root.get_dir(rest) });
-                folder.into_iter().flat_map(Dir::entries).map(DirEntry::path).filter_map(name).collect()
+                let folder = self.bundle_root().and_then(|(root, rest)| {
+                    if rest.is_empty() {
+                        Some(root)
+                    } else {
+                        root.get_dir(rest)
+                    }
+                });
+                folder
+                    .into_iter()
+                    .flat_map(Dir::entries)
+                    .map(DirEntry::path)
+                    .filter_map(name)
+                    .collect()
             }
         };
         names.sort_by_cached_key(|name| (natural_key(name), name.clone()));
@@ -117,27 +137,49 @@ impl FilePath {
 
     /// Follows `name` as Windows and macOS would, whatever the case of its letters and the spelling of its accents.
     pub(super) fn join_loosely(&self, name: &str) -> Option<FilePath> {
-        let start = if name.starts_with('/') { self.join("/") } else { self.clone() };
-        name.split('/').filter(|part| !part.is_empty()).try_fold(start, |folder, part| {
-            let exact = folder.join(part);
-            if exact.exists() || part == ".." {
-                return Some(exact);
-            }
-            let wanted = folded(part.trim());
-            let FilePath::Disk(path) = &folder else {
-                return folder.entries().iter().find(|entry| folded(entry) == wanted).map(|entry| folder.join(entry));
-            };
-            // The system's own name is kept, since it need not be Unicode.
-            let entries = or_current(path).read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.file_name()));
-            let found = entries.filter(|entry| folded(entry.to_string_lossy().trim()) == wanted).min()?;
-            Some(FilePath::Disk(path.join(found)))
-        })
+        let start = if name.starts_with('/') {
+            self.join("/")
+        } else {
+            self.clone()
+        };
+        name.split('/')
+            .filter(|part| !part.is_empty())
+            .try_fold(start, |folder, part| {
+                let exact = folder.join(part);
+                if exact.exists() || part == ".." {
+                    return Some(exact);
+                }
+                let wanted = folded(part.trim());
+                let FilePath::Disk(path) = &folder else {
+                    return folder
+                        .entries()
+                        .iter()
+                        .find(|entry| folded(entry) == wanted)
+                        .map(|entry| folder.join(entry));
+                };
+                // The system's own name is kept, since it need not be Unicode.
+                let entries = or_current(path)
+                    .read_dir()
+                    .ok()?
+                    .filter_map(|entry| Some(entry.ok()?.file_name()));
+                let found = entries
+                    .filter(|entry| folded(entry.to_string_lossy().trim()) == wanted)
+                    .min()?;
+                Some(FilePath::Disk(path.join(found)))
+            })
     }
 
     /// The relative names that match `pattern`. `listed` hears of each folder that is read.
-    pub(super) fn matches(&self, pattern: &str, listed: &mut dyn FnMut(&FilePath)) -> Result<Vec<String>> {
-        let options =
-            glob::MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..Default::default() };
+    pub(super) fn matches(
+        &self,
+        pattern: &str,
+        listed: &mut dyn FnMut(&FilePath),
+    ) -> Result<Vec<String>> {
+        let options = glob::MatchOptions {
+            case_sensitive: false,
+            require_literal_leading_dot: true,
+            ..Default::default()
+        };
         let mut budget = FOLDER_LIMIT;
         let mut list = |prefix: &str| -> Result<Vec<String>> {
             let Some(folder) = self.join_loosely(prefix) else {
@@ -147,8 +189,10 @@ impl FilePath {
             let entries = folder.entries();
             if !entries.is_empty() {
                 budget = budget.checked_sub(1).ok_or_else(|| {
-                    Finding::limit(format!("`{pattern}` searches more than {FOLDER_LIMIT} folders"))
-                        .hint("name the folder")
+                    Finding::limit(format!(
+                        "`{pattern}` searches more than {FOLDER_LIMIT} folders"
+                    ))
+                    .hint("name the folder")
                 })?;
             }
             listed(&folder);
@@ -159,7 +203,9 @@ impl FilePath {
             if part == "**" {
                 let mut next = 0;
                 while let Some(prefix) = prefixes.get(next).cloned() {
-                    let visible = list(&prefix)?.into_iter().filter(|entry| !entry.starts_with('.'));
+                    let visible = list(&prefix)?
+                        .into_iter()
+                        .filter(|entry| !entry.starts_with('.'));
                     prefixes.extend(visible.map(|entry| format!("{prefix}{entry}/")));
                     next += 1;
                 }
@@ -169,15 +215,23 @@ impl FilePath {
                         .hint("write one like `art/*.png`")
                 })?;
                 for prefix in std::mem::take(&mut prefixes) {
-                    let found = list(&prefix)?.into_iter().filter(|entry| wanted.matches_with(&folded(entry), options));
+                    let found = list(&prefix)?
+                        .into_iter()
+                        .filter(|entry| wanted.matches_with(&folded(entry), options));
                     prefixes.extend(found.map(|entry| format!("{prefix}{entry}/")));
                 }
             } else {
-                prefixes.iter_mut().for_each(|prefix| *prefix += &format!("{part}/"));
+                prefixes
+                    .iter_mut()
+                    .for_each(|prefix| *prefix += &format!("{part}/"));
             }
         }
-        let names = prefixes.iter().map(|prefix| prefix.trim_end_matches('/').to_owned());
-        Ok(names.filter(|name| self.join_loosely(name).is_some()).collect())
+        let names = prefixes
+            .iter()
+            .map(|prefix| prefix.trim_end_matches('/').to_owned());
+        Ok(names
+            .filter(|name| self.join_loosely(name).is_some())
+            .collect())
     }
 }
 
@@ -191,13 +245,26 @@ fn folded(name: &str) -> String {
 }
 
 fn or_current(path: &Path) -> &Path {
-    if path.as_os_str().is_empty() { Path::new(".") } else { path }
+    if path.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        path
+    }
 }
 
 fn natural_key(name: &str) -> String {
     let letters: Vec<char> = folded(name).chars().collect();
-    let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(String::from_iter);
-    runs.map(|run| if run.starts_with(|c: char| c.is_ascii_digit()) { format!("{run:0>20}") } else { run }).collect()
+    let runs = letters
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+        .map(String::from_iter);
+    runs.map(|run| {
+        if run.starts_with(|c: char| c.is_ascii_digit()) {
+            format!("{run:0>20}")
+        } else {
+            run
+        }
+    })
+    .collect()
 }
 
 impl fmt::Display for FilePath {

@@ -20,35 +20,59 @@ pub struct Label {
 
 impl Label {
     pub fn of(fields: &Fields) -> Label {
-        let id = fields.get("id").filter(|id| !id.is_blank()).map(|id| one_line(&id.to_string()));
-        Label { id, name: own_name(fields).unwrap_or_else(|| first_values(fields)) }
+        let id = fields
+            .get("id")
+            .filter(|id| !id.is_blank())
+            .map(|id| one_line(&id.to_string()));
+        Label {
+            id,
+            name: own_name(fields).unwrap_or_else(|| first_values(fields)),
+        }
     }
 }
 
 /// The value of the field that names a row, if it has one.
 pub fn own_name(fields: &Fields) -> Option<String> {
-    let mut named = ["name", "title", "card name", "card"].iter().filter_map(|key| fields.get(key));
-    named.find(|name| !name.is_blank()).map(|name| one_line(&name.to_string()))
+    let mut named = ["name", "title", "card name", "card"]
+        .iter()
+        .filter_map(|key| fields.get(key));
+    named
+        .find(|name| !name.is_blank())
+        .map(|name| one_line(&name.to_string()))
 }
 
 /// What tells a row with no name from the others.
 pub fn first_values(fields: &Fields) -> String {
     let is_count = |name: &str| COUNT_NAMES.iter().any(|count| same_name(count, name));
-    let values = fields.iter().filter(|(name, field)| !field.is_blank() && !is_count(name)).map(|(_, field)| field);
+    let values = fields
+        .iter()
+        .filter(|(name, field)| !field.is_blank() && !is_count(name))
+        .map(|(_, field)| field);
     let telling = values.filter(|field| !matches!(field, Field::List(_) | Field::Table(_)));
-    one_line(&telling.take(2).map(Field::to_string).collect::<Vec<_>>().join(" "))
+    one_line(
+        &telling
+            .take(2)
+            .map(Field::to_string)
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 }
 
 fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
-    text.split_whitespace().for_each(|word| line.extend([if line.is_empty() { "" } else { " " }, word]));
+    text.split_whitespace()
+        .for_each(|word| line.extend([if line.is_empty() { "" } else { " " }, word]));
     line
 }
 
 fn folded(name: &str) -> String {
     let mut line = one_line(name);
     line.make_ascii_lowercase();
-    if line.is_ascii() { line } else { line.nfc().flat_map(char::to_lowercase).collect() }
+    if line.is_ascii() {
+        line
+    } else {
+        line.nfc().flat_map(char::to_lowercase).collect()
+    }
 }
 
 /// The rows of one component, in order, by what they can be called.
@@ -63,10 +87,18 @@ impl<'a> Directory<'a> {
     pub fn new(labels: &'a [Label], component: &'a str) -> Directory<'a> {
         let (mut by_id, mut by_name) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         for (index, label) in labels.iter().enumerate() {
-            label.id.iter().for_each(|id| by_id.entry(folded(id)).or_default().push(index));
+            label
+                .id
+                .iter()
+                .for_each(|id| by_id.entry(folded(id)).or_default().push(index));
             by_name.entry(folded(&label.name)).or_default().push(index);
         }
-        Directory { labels, component, by_id, by_name }
+        Directory {
+            labels,
+            component,
+            by_id,
+            by_name,
+        }
     }
 
     /// The rows that `key` may mean: by id, by name, as `Pedlar#2` among its namesakes, or as `#7` among all.
@@ -75,7 +107,11 @@ impl<'a> Directory<'a> {
         if let Some(found) = self.by_id.get(&plain).or(self.by_name.get(&plain)) {
             let is_exact = |index: &usize| self.labels[*index].name == key;
             let exact: Vec<usize> = found.iter().copied().filter(is_exact).collect();
-            return if exact.len() == 1 { exact } else { found.clone() };
+            return if exact.len() == 1 {
+                exact
+            } else {
+                found.clone()
+            };
         }
         let numbered = || {
             let (name, number) = plain.rsplit_once('#')?;
@@ -86,25 +122,39 @@ impl<'a> Directory<'a> {
             }
         };
         let is_the_only = self.labels.len() == 1 && plain == folded(self.component);
-        numbered().or(is_the_only.then_some(0)).into_iter().collect()
+        numbered()
+            .or(is_the_only.then_some(0))
+            .into_iter()
+            .collect()
     }
 
     /// A key that finds this row alone, and that can be quoted.
     pub fn key(&self, index: usize) -> String {
         let Label { id, name } = &self.labels[index];
-        let is_fit =
-            |key: &str| !key.is_empty() && key.len() <= 200 && !(key.contains('\'') && key.contains(['"', '\\']));
-        let (plain, is_alone) =
-            (folded(name), |found: Option<&Vec<usize>>| found.is_some_and(|found| found.len() == 1));
+        let is_fit = |key: &str| {
+            !key.is_empty()
+                && key.len() <= 200
+                && !(key.contains('\'') && key.contains(['"', '\\']))
+        };
+        let (plain, is_alone) = (folded(name), |found: Option<&Vec<usize>>| {
+            found.is_some_and(|found| found.len() == 1)
+        });
         if is_fit(name) && is_alone(self.by_name.get(&plain)) && !self.by_id.contains_key(&plain) {
             return name.clone();
         }
-        if let Some(id) = id.as_ref().filter(|id| is_fit(id) && is_alone(self.by_id.get(&folded(id)))) {
+        if let Some(id) = id
+            .as_ref()
+            .filter(|id| is_fit(id) && is_alone(self.by_id.get(&folded(id))))
+        {
             return id.clone();
         }
         let place = self.by_name[&plain].partition_point(|other| *other < index);
         let numbered = format!("{name}#{}", place + 1);
-        if is_fit(name) && self.matches(&numbered) == [index] { numbered } else { format!("#{}", index + 1) }
+        if is_fit(name) && self.matches(&numbered) == [index] {
+            numbered
+        } else {
+            format!("#{}", index + 1)
+        }
     }
 
     /// The one row that `key` means.
@@ -113,15 +163,32 @@ impl<'a> Directory<'a> {
         let finding = match self.matches(key)[..] {
             [only] => return Ok(only),
             [] => {
-                let names = self.labels.iter().flat_map(|label| std::iter::once(&label.name).chain(&label.id));
+                let names = self
+                    .labels
+                    .iter()
+                    .flat_map(|label| std::iter::once(&label.name).chain(&label.id));
                 let names: IndexSet<&String> = names.filter(|name| !name.is_empty()).collect();
-                let hint = if names.is_empty() { "write \"#1\" for its first row".into() } else { suggest(key, names) };
+                let hint = if names.is_empty() {
+                    "write \"#1\" for its first row".into()
+                } else {
+                    suggest(key, names)
+                };
                 Finding::invalid(format!("`{component}` has no row `{key}`")).hint(hint)
             }
             ref several => {
-                let keys: Vec<String> = several.iter().take(2).map(|index| quote_key(&self.key(*index))).collect();
-                let message = format!("`{component}` has {} called `{key}`", counted(several.len(), "row"));
-                Finding::invalid(message).hint(format!("name one of them, such as row.{}", keys.join(" or row.")))
+                let keys: Vec<String> = several
+                    .iter()
+                    .take(2)
+                    .map(|index| quote_key(&self.key(*index)))
+                    .collect();
+                let message = format!(
+                    "`{component}` has {} called `{key}`",
+                    counted(several.len(), "row")
+                );
+                Finding::invalid(message).hint(format!(
+                    "name one of them, such as row.{}",
+                    keys.join(" or row.")
+                ))
             }
         };
         Err(finding.at(at).into())
@@ -136,7 +203,12 @@ pub struct Change {
 
 impl Change {
     /// Adds the fields that are new to `known`.
-    pub fn read(key: &str, table: &Located, language: &Language, known: &mut IndexSet<String>) -> Result<Change> {
+    pub fn read(
+        key: &str,
+        table: &Located,
+        language: &Language,
+        known: &mut IndexSet<String>,
+    ) -> Result<Change> {
         if table.table().is_err() {
             let hint = format!("name the field too, as in row.{}.cost = 3", quote_key(key));
             return Err(table.wrong("a change to a row", hint));
@@ -151,33 +223,59 @@ impl Change {
         }
         language.fold_columns(&mut fields);
         let is_new = |name: &&str| !known.iter().any(|known| same_name(known, name));
-        let new: Vec<String> = fields.iter().map(|(name, _)| name).filter(is_new).map(String::from).collect();
+        let new: Vec<String> = fields
+            .iter()
+            .map(|(name, _)| name)
+            .filter(is_new)
+            .map(String::from)
+            .collect();
         known.extend(new);
-        findings.into_result(Change { fields, at: table.at.clone() })
+        findings.into_result(Change {
+            fields,
+            at: table.at.clone(),
+        })
     }
 
     pub fn has_count(&self) -> bool {
-        COUNT_NAMES.iter().any(|name| self.fields.get(name).is_some())
+        COUNT_NAMES
+            .iter()
+            .any(|name| self.fields.get(name).is_some())
     }
 
     pub fn apply(&self, fields: &mut Fields) {
         if self.has_count() {
-            COUNT_NAMES.iter().for_each(|name| drop(fields.remove(name)));
+            COUNT_NAMES
+                .iter()
+                .for_each(|name| drop(fields.remove(name)));
         }
-        self.fields.iter().for_each(|(name, field)| fields.insert(name, field.clone()));
+        self.fields
+            .iter()
+            .for_each(|(name, field)| fields.insert(name, field.clone()));
     }
 }
 
 /// A change may add a field, but one that is a slip of the finger from a column would silently change nothing.
 fn misspelt(name: &str, known: &IndexSet<String>) -> Option<Finding> {
-    let columns = || known.iter().map(|column| column.split('.').next().unwrap_or_default()).chain(["count"]);
+    let columns = || {
+        known
+            .iter()
+            .map(|column| column.split('.').next().unwrap_or_default())
+            .chain(["count"])
+    };
     let plain: String = plain_name(name).take(100).collect();
     let is_near = |column: &&str| {
         let column: String = plain_name(column).take(100).collect();
-        let is_numbered = column.trim_end_matches(char::is_numeric) == plain.trim_end_matches(char::is_numeric);
-        !is_numbered && column.chars().count() >= 4 && strsim::damerau_levenshtein(&column, &plain) == 1
+        let is_numbered =
+            column.trim_end_matches(char::is_numeric) == plain.trim_end_matches(char::is_numeric);
+        !is_numbered
+            && column.chars().count() >= 4
+            && strsim::damerau_levenshtein(&column, &plain) == 1
     };
-    if plain == "art" || columns().chain(COUNT_NAMES).any(|column| same_name(column, name)) {
+    if plain == "art"
+        || columns()
+            .chain(COUNT_NAMES)
+            .any(|column| same_name(column, name))
+    {
         return None;
     }
     let hint = format!(

@@ -25,15 +25,27 @@ key_type!(
 
 fn read(table: &Located) -> Result<Vec<ColumnChoice>> {
     let choice = |(part, columns): (&str, &Located)| {
-        Ok(ColumnChoice { part: part.into(), columns: Many::<Name>::read(columns)?, at: columns.at.clone() })
+        Ok(ColumnChoice {
+            part: part.into(),
+            columns: Many::<Name>::read(columns)?,
+            at: columns.at.clone(),
+        })
     };
     table.table()?.entries().map(choice).collect()
 }
 
 /// Gives each component those of the game's choices that concern it, and finds the columns that nobody has.
 /// A component that is left out may have one, so the game's are only judged if `are_all`.
-pub fn share_out(shared: &[ColumnChoice], are_all: bool, components: &mut [Component], findings: &mut Findings) {
-    let all: Vec<String> = components.iter().flat_map(|component| component.field_names.iter().cloned()).collect();
+pub fn share_out(
+    shared: &[ColumnChoice],
+    are_all: bool,
+    components: &mut [Component],
+    findings: &mut Findings,
+) {
+    let all: Vec<String> = components
+        .iter()
+        .flat_map(|component| component.field_names.iter().cloned())
+        .collect();
     if are_all {
         require_known(shared, &all, findings);
     }
@@ -41,8 +53,14 @@ pub fn share_out(shared: &[ColumnChoice], are_all: bool, components: &mut [Compo
         require_known(&component.columns, &component.field_names, findings);
         for choice in shared {
             let mut choice = choice.clone();
-            choice.columns.retain(|column| has(&component.field_names, column));
-            match component.columns.iter_mut().find(|own| own.part == choice.part) {
+            choice
+                .columns
+                .retain(|column| has(&component.field_names, column));
+            match component
+                .columns
+                .iter_mut()
+                .find(|own| own.part == choice.part)
+            {
                 Some(own) if own.part == "hide" => own.columns.extend(choice.columns),
                 None if !choice.columns.is_empty() => component.columns.push(choice),
                 _ => {}
@@ -54,18 +72,27 @@ pub fn share_out(shared: &[ColumnChoice], are_all: bool, components: &mut [Compo
 fn require_known(choices: &[ColumnChoice], known: &[String], findings: &mut Findings) {
     for choice in choices {
         let is_count = |column: &str| COUNT_NAMES.iter().any(|name| same_name(name, column));
-        for column in
-            choice.columns.iter().filter(|column| !column.is_empty() && !is_count(column) && !has(known, column))
+        for column in choice
+            .columns
+            .iter()
+            .filter(|column| !column.is_empty() && !is_count(column) && !has(known, column))
         {
             let message = format!("`columns` names the column `{column}`, which no row has");
-            findings.push(Finding::new(Code::UnknownField, message).at(&choice.at).hint(suggest(column, known)));
+            findings.push(
+                Finding::new(Code::UnknownField, message)
+                    .at(&choice.at)
+                    .hint(suggest(column, known)),
+            );
         }
     }
 }
 
 /// Also as a translation, such as `name.ru`.
 fn has(known: &[String], column: &str) -> bool {
-    known
-        .iter()
-        .any(|name| same_name(name, column) || name.rsplit_once('.').is_some_and(|(name, _)| same_name(name, column)))
+    known.iter().any(|name| {
+        same_name(name, column)
+            || name
+                .rsplit_once('.')
+                .is_some_and(|(name, _)| same_name(name, column))
+    })
 }

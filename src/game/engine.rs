@@ -21,15 +21,29 @@ pub struct BuiltIn {
 
 impl BuiltIn {
     /// `Options` is a struct with `#[serde(default)]`, whose fields are flags, whole numbers and `choice!`s.
-    pub const fn new<Options: JsonSchema>(name: &'static str, players: RangeInclusive<usize>) -> BuiltIn {
-        BuiltIn { name, players, schema: schema_of::<Options> }
+    pub const fn new<Options: JsonSchema>(
+        name: &'static str,
+        players: RangeInclusive<usize>,
+    ) -> BuiltIn {
+        BuiltIn {
+            name,
+            players,
+            schema: schema_of::<Options>,
+        }
     }
 
     /// The schema of each option, which has its default.
     pub(super) fn options(&self) -> Map<String, Json> {
-        let mut options = (self.schema)().get("properties").and_then(Json::as_object).cloned().unwrap_or_default();
+        let mut options = (self.schema)()
+            .get("properties")
+            .and_then(Json::as_object)
+            .cloned()
+            .unwrap_or_default();
         // Strict validators refuse a format that they do not know, such as `uint32`.
-        options.values_mut().filter_map(Json::as_object_mut).for_each(|option| drop(option.shift_remove("format")));
+        options
+            .values_mut()
+            .filter_map(Json::as_object_mut)
+            .for_each(|option| drop(option.shift_remove("format")));
         options
     }
 
@@ -61,14 +75,23 @@ pub fn read_option(option: &Json, entry: &Located) -> Result<Field> {
             let words: Vec<&str> = words.iter().filter_map(Json::as_str).collect();
             Ok(Field::Text(words[entry.one_of(&words)?].into()))
         }
-        Some(numbers) => numbers.iter().find(|number| **number == entry.to_json()).map(to_field).ok_or_else(|| {
-            let mut numbers: Vec<i64> = numbers.iter().filter_map(Json::as_i64).collect();
-            numbers.sort_unstable();
-            let numbers: Vec<String> = numbers.iter().map(i64::to_string).collect();
-            entry.wrong("one of this key's values", format!("use one of {}", numbers.join(", ")))
-        }),
+        Some(numbers) => numbers
+            .iter()
+            .find(|number| **number == entry.to_json())
+            .map(to_field)
+            .ok_or_else(|| {
+                let mut numbers: Vec<i64> = numbers.iter().filter_map(Json::as_i64).collect();
+                numbers.sort_unstable();
+                let numbers: Vec<String> = numbers.iter().map(i64::to_string).collect();
+                entry.wrong(
+                    "one of this key's values",
+                    format!("use one of {}", numbers.join(", ")),
+                )
+            }),
         None if option["type"] == "boolean" => entry.flag().map(Field::Bool),
-        None => entry.whole(range(option)).map(|whole| Field::Int(whole.into())),
+        None => entry
+            .whole(range(option))
+            .map(|whole| Field::Int(whole.into())),
     }
 }
 
@@ -81,6 +104,10 @@ fn to_field(value: &Json) -> Field {
     match value {
         Json::Bool(flag) => Field::Bool(*flag),
         Json::String(word) => Field::Text(word.clone()),
-        number => Field::Int(number.as_i64().expect("an option is a flag, a word or a whole number")),
+        number => Field::Int(
+            number
+                .as_i64()
+                .expect("an option is a flag, a word or a whole number"),
+        ),
     }
 }

@@ -50,7 +50,11 @@ impl std::error::Error for BrokenCell {}
 impl Field {
     /// Itself, unless it is a broken cell.
     pub fn sound(&self) -> Result<&Field> {
-        if let Field::Broken(cell) = self { Err(cell.finding.clone().into()) } else { Ok(self) }
+        if let Field::Broken(cell) = self {
+            Err(cell.finding.clone().into())
+        } else {
+            Ok(self)
+        }
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -69,12 +73,16 @@ impl Field {
     /// Whether this is the value that a person means by `text`: the same number, or the same words in any case.
     pub fn matches(&self, text: &str) -> bool {
         self.to_string().trim().to_lowercase() == text.trim().to_lowercase()
-            || self.number().is_some_and(|number| parse_number(text) == Some(number))
+            || self
+                .number()
+                .is_some_and(|number| parse_number(text) == Some(number))
     }
 
     pub fn to_json(&self) -> serde_json::Value {
         match self {
-            Field::Text(text) | Field::Cell(text) | Field::Formatted { shown: text, .. } => text.as_str().into(),
+            Field::Text(text) | Field::Cell(text) | Field::Formatted { shown: text, .. } => {
+                text.as_str().into()
+            }
             Field::Broken(cell) => cell.shown.as_str().into(),
             Field::Int(int) => (*int).into(),
             Field::Float(float) => (*float).into(),
@@ -89,7 +97,9 @@ impl Field {
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Field::Text(text) | Field::Cell(text) | Field::Formatted { shown: text, .. } => f.write_str(text),
+            Field::Text(text) | Field::Cell(text) | Field::Formatted { shown: text, .. } => {
+                f.write_str(text)
+            }
             Field::Broken(cell) => f.write_str(&cell.shown),
             Field::Picture(picture) => f.write_str(&picture.file),
             other => write!(f, "{}", other.to_json()),
@@ -106,11 +116,24 @@ pub fn parse_number(text: &str) -> Option<f64> {
     }
     let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
     let could_be_thousands = digits.contains(',') && fraction.len() == 3 && !whole.starts_with('0');
-    if could_be_thousands || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+    if could_be_thousands
+        || !whole
+            .bytes()
+            .chain(fraction.bytes())
+            .all(|byte| byte.is_ascii_digit())
+    {
         return None;
     }
-    let number = digits.replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite())?;
-    Some(if text.starts_with(['-', '−']) { -number } else { number })
+    let number = digits
+        .replace(',', ".")
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite())?;
+    Some(if text.starts_with(['-', '−']) {
+        -number
+    } else {
+        number
+    })
 }
 
 /// Named values, in the order written. Copies share them until one is changed.
@@ -137,7 +160,8 @@ impl Fields {
     }
 
     pub fn remove(&mut self, name: &str) -> Option<Field> {
-        self.position(name).map(|index| Arc::make_mut(&mut self.0).remove(index).1)
+        self.position(name)
+            .map(|index| Arc::make_mut(&mut self.0).remove(index).1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Field)> {
@@ -145,26 +169,48 @@ impl Fields {
     }
 
     pub fn to_json(&self) -> serde_json::Value {
-        serde_json::Value::Object(self.iter().map(|(name, field)| (name.into(), field.to_json())).collect())
+        serde_json::Value::Object(
+            self.iter()
+                .map(|(name, field)| (name.into(), field.to_json()))
+                .collect(),
+        )
     }
 }
 
 /// The names must be distinct.
 impl<N: Into<Arc<str>>> FromIterator<(N, Field)> for Fields {
     fn from_iter<I: IntoIterator<Item = (N, Field)>>(fields: I) -> Fields {
-        Fields(Arc::new(fields.into_iter().map(|(name, field)| (name.into(), field)).collect()))
+        Fields(Arc::new(
+            fields
+                .into_iter()
+                .map(|(name, field)| (name.into(), field))
+                .collect(),
+        ))
     }
 }
 
 /// Whether two names differ only in letter case, or in spaces, hyphens and underscores.
 pub fn same_name(a: &str, b: &str) -> bool {
     // Most names differ at their first letter.
-    let first = |name: &str| name.bytes().next().filter(u8::is_ascii_graphic).map(|byte| byte.to_ascii_lowercase());
-    let differs = first(a).zip(first(b)).is_some_and(|(a, b)| a != b && a != b'-' && b != b'-');
+    let first = |name: &str| {
+        name.bytes()
+            .next()
+            .filter(u8::is_ascii_graphic)
+            .map(|byte| byte.to_ascii_lowercase())
+    };
+    let differs = first(a)
+        .zip(first(b))
+        .is_some_and(|(a, b)| a != b && a != b'-' && b != b'-');
     !differs && plain_name(a).eq(plain_name(b))
 }
 
 /// `Card Name` as `card_name`.
 pub fn plain_name(name: &str) -> impl Iterator<Item = char> {
-    name.trim().chars().flat_map(char::to_lowercase).map(|c| if c == '-' || c.is_whitespace() { '_' } else { c })
+    name.trim().chars().flat_map(char::to_lowercase).map(|c| {
+        if c == '-' || c.is_whitespace() {
+            '_'
+        } else {
+            c
+        }
+    })
 }

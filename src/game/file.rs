@@ -11,7 +11,9 @@ use super::FORMAT;
 use super::columns::Columns;
 use super::component::{ComponentKeys, ComponentKind};
 use super::engine::BuiltIn;
-use super::key::{AnyTable, Key, Name, Named, Table, Text, Translated, key_type, list_schema, names, whole_schema};
+use super::key::{
+    AnyTable, Key, Name, Named, Table, Text, Translated, key_type, list_schema, names, whole_schema,
+};
 use super::language;
 use super::picture::Picture;
 use super::playtest::PlaytestKeys;
@@ -104,9 +106,13 @@ impl FileKeys {
 
 /// The game file's JSON schema.
 pub fn schema(engines: &[BuiltIn]) -> Json {
-    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<FileKeys>().to_value();
+    let mut schema = SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<FileKeys>()
+        .to_value();
     let options = |engine: &BuiltIn| {
-        let is_chosen = json!({"required": ["engine"], "properties": {"engine": {"const": engine.name}}});
+        let is_chosen =
+            json!({"required": ["engine"], "properties": {"engine": {"const": engine.name}}});
         json!({"if": is_chosen, "then": {"properties": engine.options()}})
     };
     let rules = &mut schema["properties"]["rules"];
@@ -119,9 +125,22 @@ pub fn schema(engines: &[BuiltIn]) -> Json {
 
 /// Finds the unknown keys of a game and of its variants, used or not.
 pub fn check_all(root: &Located, engines: &[BuiltIn], findings: &mut Findings) {
-    let engine = |layer: &Located| layer.keys::<FileKeys>().rules.keys().engine.try_read().ok()?;
+    let engine = |layer: &Located| {
+        layer
+            .keys::<FileKeys>()
+            .rules
+            .keys()
+            .engine
+            .try_read()
+            .ok()?
+    };
     let variants = root.keys::<FileKeys>().variants.read(findings);
-    for layer in std::iter::once(root).chain(variants.iter().flat_map(Located::entries).map(|(_, variant)| variant)) {
+    for layer in std::iter::once(root).chain(
+        variants
+            .iter()
+            .flat_map(Located::entries)
+            .map(|(_, variant)| variant),
+    ) {
         check(layer, "the game file", names::<FileKeys>(), findings);
         for (name, table) in layer.entries() {
             let heading = format!("[{name}]");
@@ -131,10 +150,16 @@ pub fn check_all(root: &Located, engines: &[BuiltIn], findings: &mut Findings) {
                 "playtest" => check(table, &heading, names::<PlaytestKeys>(), findings),
                 "rules" => {
                     let named = engine(layer).or_else(|| engine(root)).unwrap_or_default();
-                    match engines.iter().find(|engine| engine.name.eq_ignore_ascii_case(named.trim())) {
+                    match engines
+                        .iter()
+                        .find(|engine| engine.name.eq_ignore_ascii_case(named.trim()))
+                    {
                         Some(engine) => {
                             let options = engine.options();
-                            let known = names::<RulesKeys>().iter().copied().chain(options.keys().map(String::as_str));
+                            let known = names::<RulesKeys>()
+                                .iter()
+                                .copied()
+                                .chain(options.keys().map(String::as_str));
                             check(table, &heading, &known.collect::<Vec<_>>(), findings);
                         }
                         // A script or a template may have options of any name.
@@ -155,8 +180,11 @@ pub fn check_all(root: &Located, engines: &[BuiltIn], findings: &mut Findings) {
 fn check_named(kind: &str, tables: &Located, known: &[&str], findings: &mut Findings) {
     let unnamed = || {
         let written = tables.at.excerpt().map_or(kind, |(line, _)| line.trim());
-        let hint = format!("a {kind} needs a name: write its heading as [{kind}.NAME], not `{written}`");
-        Finding::invalid(format!("this is not a named {kind}")).at(&tables.at).hint(hint)
+        let hint =
+            format!("a {kind} needs a name: write its heading as [{kind}.NAME], not `{written}`");
+        Finding::invalid(format!("this is not a named {kind}"))
+            .at(&tables.at)
+            .hint(hint)
     };
     if tables.table().is_err() {
         findings.push(unnamed());
@@ -173,24 +201,39 @@ fn check_named(kind: &str, tables: &Located, known: &[&str], findings: &mut Find
 pub fn check(table: &Located, heading: &str, known: &[&str], findings: &mut Findings) {
     findings.keep(table.table());
     for (key, entry) in table.entries().filter(|(key, _)| !known.contains(key)) {
-        findings
-            .push(Finding::invalid(format!("{heading} has no key `{key}`")).at(&entry.at).hint(suggest(key, known)));
+        findings.push(
+            Finding::invalid(format!("{heading} has no key `{key}`"))
+                .at(&entry.at)
+                .hint(suggest(key, known)),
+        );
     }
 }
 
 fn check_format(format: &Located) -> Result<()> {
     match format.value {
         Value::Int(number) if number > FORMAT.into() => {
-            let message = format!("this game is in format {number}, and this gamepress reads up to format {FORMAT}");
-            Err(Finding::invalid(message).at(&format.at).hint("upgrade gamepress").into())
+            let message = format!(
+                "this game is in format {number}, and this gamepress reads up to format {FORMAT}"
+            );
+            Err(Finding::invalid(message)
+                .at(&format.at)
+                .hint("upgrade gamepress")
+                .into())
         }
         Value::Int(1..) => Ok(()),
-        _ => Err(format.wrong("a format", format!("write `format = {FORMAT}`, or leave it out"))),
+        _ => Err(format.wrong(
+            "a format",
+            format!("write `format = {FORMAT}`, or leave it out"),
+        )),
     }
 }
 
 fn read_languages(entry: &Located) -> Result<Vec<String>> {
-    let codes = entry.items().iter().map(Located::text).collect::<Result<Vec<_>>>()?;
+    let codes = entry
+        .items()
+        .iter()
+        .map(Located::text)
+        .collect::<Result<Vec<_>>>()?;
     if codes.is_empty() || !codes.iter().all(|code| language::is_code(code)) {
         return Err(entry.wrong("a list of language codes", "write it as [\"en\", \"ru\"]"));
     }
@@ -198,7 +241,11 @@ fn read_languages(entry: &Located) -> Result<Vec<String>> {
 }
 
 fn read_players(entry: &Located) -> Result<RangeInclusive<usize>> {
-    let counts = entry.items().iter().map(|count| Ok(count.whole(1..=100)? as usize)).collect::<Result<Vec<_>>>()?;
+    let counts = entry
+        .items()
+        .iter()
+        .map(|count| Ok(count.whole(1..=100)? as usize))
+        .collect::<Result<Vec<_>>>()?;
     match counts[..] {
         [only] => Ok(only..=only),
         [fewest, most] if fewest <= most => Ok(fewest..=most),

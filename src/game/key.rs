@@ -83,19 +83,28 @@ impl<T> Key<T> {
 impl<T> Key<Translated<T>> {
     /// The key as it is in the chosen language.
     pub fn pick(&self, language: &Language) -> Key<T> {
-        Key(self.0.as_ref().map(|entry| language.pick(entry).clone()), PhantomData)
+        Key(
+            self.0.as_ref().map(|entry| language.pick(entry).clone()),
+            PhantomData,
+        )
     }
 }
 
 impl<T> Key<Many<T>> {
     pub fn items(&self) -> impl Iterator<Item = Key<T>> {
-        self.0.iter().flat_map(Located::items).map(|item| Key(Some(item.clone()), PhantomData))
+        self.0
+            .iter()
+            .flat_map(Located::items)
+            .map(|item| Key(Some(item.clone()), PhantomData))
     }
 }
 
 impl<T> Key<Named<T>> {
     pub fn named(&self) -> impl Iterator<Item = (&str, Key<T>)> {
-        self.0.iter().flat_map(Located::entries).map(|(name, entry)| (name, Key(Some(entry.clone()), PhantomData)))
+        self.0
+            .iter()
+            .flat_map(Located::entries)
+            .map(|(name, entry)| (name, Key(Some(entry.clone()), PhantomData)))
     }
 }
 
@@ -133,7 +142,9 @@ impl<T: KeyType> JsonSchema for Key<T> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        T::schema(generator).try_into().expect("a key's schema is an object")
+        T::schema(generator)
+            .try_into()
+            .expect("a key's schema is an object")
     }
 }
 
@@ -141,11 +152,15 @@ impl Located {
     /// This table's keys that `T` declares. `file::check` finds the others.
     pub fn keys<T: DeserializeOwned + Default>(&self) -> T {
         let known = names::<T>();
-        let fields = self.entries().filter(|(name, _)| known.contains(name)).map(|(name, entry)| {
-            HANDED_OVER.set(Some(entry.clone()));
-            (name, ())
-        });
-        T::deserialize(MapDeserializer::<_, Expected>::new(fields)).expect("every field is an optional `Key`")
+        let fields =
+            self.entries()
+                .filter(|(name, _)| known.contains(name))
+                .map(|(name, entry)| {
+                    HANDED_OVER.set(Some(entry.clone()));
+                    (name, ())
+                });
+        T::deserialize(MapDeserializer::<_, Expected>::new(fields))
+            .expect("every field is an optional `Key`")
     }
 }
 

@@ -18,7 +18,11 @@ pub struct Language {
 
 impl Language {
     pub fn new(chosen: &str, all: &[String]) -> Language {
-        Language { chosen: chosen.into(), all: all.into(), found: Cell::new(false) }
+        Language {
+            chosen: chosen.into(),
+            all: all.into(),
+            found: Cell::new(false),
+        }
     }
 
     /// The same game, read in its first language.
@@ -27,22 +31,31 @@ impl Language {
     }
 
     fn knows(&self, code: &str) -> bool {
-        self.all.iter().chain([&self.chosen]).any(|known| known.eq_ignore_ascii_case(code))
+        self.all
+            .iter()
+            .chain([&self.chosen])
+            .any(|known| known.eq_ignore_ascii_case(code))
     }
 
     /// For a table by language, the chosen entry or else the default one. For anything else, the entry itself.
     pub fn pick<'a>(&self, entry: &'a Located) -> &'a Located {
-        if !entry.entries().all(|(key, _)| is_code(key)) || !entry.entries().any(|(key, _)| self.knows(key)) {
+        if !entry.entries().all(|(key, _)| is_code(key))
+            || !entry.entries().any(|(key, _)| self.knows(key))
+        {
             return entry;
         }
         let chosen = entry.get(&self.chosen).inspect(|_| self.found.set(true));
-        chosen.or_else(|| self.all.iter().find_map(|code| entry.get(code))).unwrap_or(entry)
+        chosen
+            .or_else(|| self.all.iter().find_map(|code| entry.get(code)))
+            .unwrap_or(entry)
     }
 
     /// Whether it is a table by language with nothing for the chosen or the default one.
     pub fn is_for_others(&self, entry: &Located) -> bool {
         !std::ptr::eq(self.pick(entry), entry)
-            && [&self.chosen, &self.all[0]].iter().all(|code| entry.get(code).is_none())
+            && [&self.chosen, &self.all[0]]
+                .iter()
+                .all(|code| entry.get(code).is_none())
     }
 
     pub fn field(&self, entry: &Located) -> Result<Field> {
@@ -52,17 +65,31 @@ impl Language {
             Value::Int(int) => Field::Int(*int),
             Value::Float(float) if float.is_finite() => Field::Float(*float),
             Value::Float(_) => {
-                return Err(entry.wrong("a number that can be printed", "put it in quotes if it is text"));
+                return Err(entry.wrong(
+                    "a number that can be printed",
+                    "put it in quotes if it is text",
+                ));
             }
             Value::Bool(flag) => Field::Bool(*flag),
-            Value::List(items) => Field::List(items.iter().map(|item| self.field(item)).collect::<Result<_>>()?),
-            Value::Table(table) if table.contains_key("file") => Field::Picture(Box::new(Picture::read(entry)?)),
+            Value::List(items) => Field::List(
+                items
+                    .iter()
+                    .map(|item| self.field(item))
+                    .collect::<Result<_>>()?,
+            ),
+            Value::Table(table) if table.contains_key("file") => {
+                Field::Picture(Box::new(Picture::read(entry)?))
+            }
             Value::Table(_) => Field::Table(self.fields(entry)?),
         })
     }
 
     pub fn fields(&self, table: &Located) -> Result<Fields> {
-        table.table()?.entries().map(|(name, entry)| Ok((name, self.field(entry)?))).collect()
+        table
+            .table()?
+            .entries()
+            .map(|(name, entry)| Ok((name, self.field(entry)?)))
+            .collect()
     }
 
     /// Folds a row's `name.ru` and the like into `name`.
@@ -71,14 +98,18 @@ impl Language {
             .iter()
             .filter_map(|(column, _)| {
                 let (name, code) = column.rsplit_once('.')?;
-                let is_translation = self.knows(code.trim()) || is_code(code.trim()) && fields.get(name).is_some();
+                let is_translation =
+                    self.knows(code.trim()) || is_code(code.trim()) && fields.get(name).is_some();
                 is_translation.then(|| (column.into(), name.trim().into(), code.trim().into()))
             })
             .collect();
         for (column, name, code) in translated {
-            let Some(text) = fields.remove(&column) else { continue };
+            let Some(text) = fields.remove(&column) else {
+                continue;
+            };
             let is_chosen = code.eq_ignore_ascii_case(&self.chosen);
-            let fills_gap = code.eq_ignore_ascii_case(&self.all[0]) && fields.get(&name).is_none_or(Field::is_blank);
+            let fills_gap = code.eq_ignore_ascii_case(&self.all[0])
+                && fields.get(&name).is_none_or(Field::is_blank);
             self.found.set(self.found.get() || is_chosen);
             if is_chosen && !text.is_blank() || fills_gap {
                 fields.insert(name, text);

@@ -97,60 +97,121 @@ impl Game {
         let about = file.game.keys();
 
         let declared = about.languages.read(findings);
-        let titled = about.title.entry().into_iter().flat_map(Located::entries).map(|(code, _)| code.to_owned());
-        let languages = declared.clone().or(Some(titled.collect::<Vec<_>>()).filter(|codes| !codes.is_empty()));
+        let titled = about
+            .title
+            .entry()
+            .into_iter()
+            .flat_map(Located::entries)
+            .map(|(code, _)| code.to_owned());
+        let languages = declared
+            .clone()
+            .or(Some(titled.collect::<Vec<_>>()).filter(|codes| !codes.is_empty()));
         let languages = languages.unwrap_or_else(|| vec!["en".into()]);
         let asked = selection.lang.as_ref().unwrap_or(&languages[0]);
-        let listed = languages.iter().find(|code| code.eq_ignore_ascii_case(asked));
+        let listed = languages
+            .iter()
+            .find(|code| code.eq_ignore_ascii_case(asked));
         let language = Language::new(listed.unwrap_or(asked), &languages);
 
         let print = Print::read(&file.print.keys(), findings);
         let rules = Rules::read(&file.rules, source.engines, &language, findings);
-        let players = about.players.read(findings).or(rules.built_in.map(|engine| engine.players.clone()));
+        let players = about
+            .players
+            .read(findings)
+            .or(rules.built_in.map(|engine| engine.players.clone()));
         let players = players.unwrap_or(2..=2);
         let bounds = [*players.start(), *players.end()].map(|count| Field::Int(count as i64));
         let names = Fields::from_iter([
             ("rules", Field::Table(rules.values.clone())),
-            ("game", Field::Table(Fields::from_iter([("players", Field::List(bounds.into()))]))),
+            (
+                "game",
+                Field::Table(Fields::from_iter([("players", Field::List(bounds.into()))])),
+            ),
         ]);
         let folder = source.path.parent();
         let (files, room, warnings) = (&*source.files, rows::PIECE_LIMIT, Findings::default());
-        let (has_script, workbooks) =
-            (root.get("rules").is_some_and(|rules| rules.get("script").is_some()), Vec::new());
-        let mut context =
-            RowContext { files, folder: &folder, language: &language, names, room, warnings, has_script, workbooks };
-        let (mut components, all) = component::read_all(&file, print.layout, &mut context, findings);
+        let (has_script, workbooks) = (
+            root.get("rules")
+                .is_some_and(|rules| rules.get("script").is_some()),
+            Vec::new(),
+        );
+        let mut context = RowContext {
+            files,
+            folder: &folder,
+            language: &language,
+            names,
+            room,
+            warnings,
+            has_script,
+            workbooks,
+        };
+        let (mut components, all) =
+            component::read_all(&file, print.layout, &mut context, findings);
         let mut warnings = context.warnings;
         warnings.extend(worksheets::unread(&context.workbooks));
         if components.is_empty() && findings.is_empty() {
             let hint = "add a [deck.NAME], [token.NAME] or [board.NAME] whose `count` is not 0";
-            findings.push(Finding::invalid("the game has no pieces").at(&root.at).hint(hint));
+            findings.push(
+                Finding::invalid("the game has no pieces")
+                    .at(&root.at)
+                    .hint(hint),
+            );
         }
         let design = about.design.located(findings);
-        components.iter_mut().for_each(|component| component.design = component.design.take().or(design.clone()));
+        components
+            .iter_mut()
+            .for_each(|component| component.design = component.design.take().or(design.clone()));
         let shared = about.columns.read(findings).unwrap_or_default();
-        columns::share_out(&shared, components.len() == all.len(), &mut components, findings);
+        columns::share_out(
+            &shared,
+            components.len() == all.len(),
+            &mut components,
+            findings,
+        );
         let zones = zone::read(
             &file.zone,
-            &ZoneContext { components: &components, declared: &all, players: &players },
+            &ZoneContext {
+                components: &components,
+                declared: &all,
+                players: &players,
+            },
             findings,
         );
 
         let icons = file.icons.named();
-        let icons = icons.filter_map(|(name, icon)| Some((name, icon.pick(&language).read(findings)?)));
-        let icons = icons.map(|(name, picture)| (name, Field::Picture(Box::new(picture)))).collect();
-        let title = about.title.pick(&language).read(findings).unwrap_or_else(|| source.name.clone());
-        let rulebook = about.rulebook.pick(&language).read(findings).zip(about.rulebook.at().cloned());
+        let icons =
+            icons.filter_map(|(name, icon)| Some((name, icon.pick(&language).read(findings)?)));
+        let icons = icons
+            .map(|(name, picture)| (name, Field::Picture(Box::new(picture))))
+            .collect();
+        let title = about
+            .title
+            .pick(&language)
+            .read(findings)
+            .unwrap_or_else(|| source.name.clone());
+        let rulebook = about
+            .rulebook
+            .pick(&language)
+            .read(findings)
+            .zip(about.rulebook.at().cloned());
         let accent = about.accent.read(findings);
-        let labels = file.labels.read(findings).and_then(|table| findings.keep(language.fields(&table)));
+        let labels = file
+            .labels
+            .read(findings)
+            .and_then(|table| findings.keep(language.fields(&table)));
         let playtest = Playtest::read(&file.playtest.keys(), findings);
         if listed.is_none() && (declared.is_some() || !language.found.get()) {
             let at = about.languages.at().or(file.game.at()).unwrap_or(&root.at);
             findings.push(
-                Finding::invalid(format!("the game has no language `{asked}`")).at(at).hint(suggest(asked, &languages)),
+                Finding::invalid(format!("the game has no language `{asked}`"))
+                    .at(at)
+                    .hint(suggest(asked, &languages)),
             );
         }
-        let (lang, rulebook) = (language.chosen, rulebook.filter(|(path, _)| !path.is_empty()));
+        let (lang, rulebook) = (
+            language.chosen,
+            rulebook.filter(|(path, _)| !path.is_empty()),
+        );
         let mut game = Game {
             source,
             selection,
@@ -187,8 +248,12 @@ impl Game {
     /// What output files are called: the game's name, then the variants and language that were asked for.
     pub fn stem(&self) -> String {
         let chosen = self.selection.variants.iter().chain(&self.selection.lang);
-        let safe = |word: &String| word.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-");
-        std::iter::once(self.source.name.clone()).chain(chosen.map(safe)).collect::<Vec<_>>().join("-")
+        let safe =
+            |word: &String| word.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-");
+        std::iter::once(self.source.name.clone())
+            .chain(chosen.map(safe))
+            .collect::<Vec<_>>()
+            .join("-")
     }
 
     pub fn files(&self) -> &Files {
@@ -202,14 +267,20 @@ impl Game {
 
     /// The index of each row's component, and its own, in the file's order.
     pub fn all_rows(&self) -> Vec<(usize, usize)> {
-        let rows = |(index, component): (usize, &Component)| (0..component.rows.len()).map(move |row| (index, row));
+        let rows = |(index, component): (usize, &Component)| {
+            (0..component.rows.len()).map(move |row| (index, row))
+        };
         self.components.iter().enumerate().flat_map(rows).collect()
     }
 
     /// Every physical piece, in the file's order.
     pub fn pieces(&self) -> impl Iterator<Item = PieceId> {
         self.all_rows().into_iter().flat_map(|(component, row)| {
-            (0..self.components[component].rows[row].count).map(move |copy| PieceId { component, row, copy })
+            (0..self.components[component].rows[row].count).map(move |copy| PieceId {
+                component,
+                row,
+                copy,
+            })
         })
     }
 
@@ -218,7 +289,9 @@ impl Game {
     }
 
     pub fn component(&self, kind: ComponentKind, name: &str) -> Option<&Component> {
-        self.components.iter().find(|component| component.kind == kind && component.name == name)
+        self.components
+            .iter()
+            .find(|component| component.kind == kind && component.name == name)
     }
 
     /// Where a key such as `rules.hand_size` is written, or else the nearest table above it that is.

@@ -39,7 +39,11 @@ fn first_key<'a>(text: &'a str, stops: &[char]) -> (&'a str, usize) {
 
 /// A key as a path, or a game file, would spell it. It must not hold both sorts of quote.
 pub fn quote_key(key: &str) -> String {
-    if !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) {
+    if !key.is_empty()
+        && key
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+    {
         key.into()
     } else if key.contains(['"', '\\']) {
         format!("'{key}'")
@@ -57,9 +61,15 @@ mod tests {
         for name in ["Dragon", "St. Mary's", "a=b", "say \"hi\"", "Дом.1"] {
             let text = format!("row.{}.cost=\"a=b\"", quote_key(name));
             let (path, value) = split_setting(&text).unwrap();
-            assert_eq!((path_keys(path).collect::<Vec<_>>(), value), (vec!["row", name, "cost"], "\"a=b\""));
+            assert_eq!(
+                (path_keys(path).collect::<Vec<_>>(), value),
+                (vec!["row", name, "cost"], "\"a=b\"")
+            );
         }
-        assert_eq!(path_keys("row. King's Road .'Tis").collect::<Vec<_>>(), ["row", "King's Road", "'Tis"]);
+        assert_eq!(
+            path_keys("row. King's Road .'Tis").collect::<Vec<_>>(),
+            ["row", "King's Road", "'Tis"]
+        );
         assert_eq!(split_setting("a.b"), None);
     }
 }

@@ -5,7 +5,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::file;
-use super::key::{Flag, Key, KeyType, Length, Table, Text, key_type, list_schema, names, number_schema};
+use super::key::{
+    Flag, Key, KeyType, Length, Table, Text, key_type, list_schema, names, number_schema,
+};
 use super::read::{Choice, choice};
 use super::tree::{Located, Value};
 use crate::diag::{Findings, Result};
@@ -53,9 +55,15 @@ impl KeyType for Picture {
     type Value = Picture;
 
     fn read(entry: &Located) -> Result<Picture> {
-        let plain = Picture { beside_game: true, ..Picture::default() };
+        let plain = Picture {
+            beside_game: true,
+            ..Picture::default()
+        };
         if !matches!(entry.value, Value::Table(_)) {
-            return Ok(Picture { file: entry.text()?, ..plain });
+            return Ok(Picture {
+                file: entry.text()?,
+                ..plain
+            });
         }
         let (keys, findings) = (entry.keys::<PictureKeys>(), &mut Findings::default());
         file::check(entry, "a picture", names::<PictureKeys>(), findings);
@@ -75,7 +83,8 @@ impl KeyType for Picture {
     }
 
     fn schema(generator: &mut SchemaGenerator) -> serde_json::Value {
-        let schema = json!({"anyOf": [{"type": "string"}, Table::<PictureKeys>::schema(generator)]});
+        let schema =
+            json!({"anyOf": [{"type": "string"}, Table::<PictureKeys>::schema(generator)]});
         generator.definitions_mut().insert("picture".into(), schema);
         json!({"$ref": "#/definitions/picture"})
     }
@@ -83,12 +92,24 @@ impl KeyType for Picture {
 
 impl Picture {
     pub fn has_options(&self) -> bool {
-        self.fit.is_some() || self.turns != 0 || self.crop != [0.0; 4] || self.bleed != 0.0 || self.whiten
+        self.fit.is_some()
+            || self.turns != 0
+            || self.crop != [0.0; 4]
+            || self.bleed != 0.0
+            || self.whiten
     }
 
     /// The picture as one string, which a template can put in an `href`. No portable file name holds a `|`.
     pub fn reference(&self) -> String {
-        let Picture { file, fit, turns, crop: [left, top, right, bottom], bleed, whiten, .. } = self;
+        let Picture {
+            file,
+            fit,
+            turns,
+            crop: [left, top, right, bottom],
+            bleed,
+            whiten,
+            ..
+        } = self;
         let fit = fit.map_or("", Fit::name);
         format!("{file}|{fit}|{turns}|{left}|{top}|{right}|{bottom}|{bleed}|{whiten}")
     }
@@ -97,33 +118,51 @@ impl Picture {
     pub fn from_reference(text: &str) -> Picture {
         let with_options = || {
             let parts: Vec<&str> = text.split('|').collect();
-            let [file, fit, turns, left, top, right, bottom, bleed, whiten] = parts[..] else { return None };
-            let number = |text: &str| text.parse().ok().filter(|number| (0.0..=1e6).contains(number));
+            let [file, fit, turns, left, top, right, bottom, bleed, whiten] = parts[..] else {
+                return None;
+            };
+            let number = |text: &str| {
+                text.parse()
+                    .ok()
+                    .filter(|number| (0.0..=1e6).contains(number))
+            };
             Some(Picture {
                 file: file.into(),
                 fit: Fit::named(fit),
                 turns: turns.parse::<u8>().ok()? % 4,
-                crop: Some([number(left)?, number(top)?, number(right)?, number(bottom)?]).filter(leaves_something)?,
+                crop: Some([number(left)?, number(top)?, number(right)?, number(bottom)?])
+                    .filter(leaves_something)?,
                 bleed: number(bleed)?,
                 whiten: whiten.parse().ok()?,
                 beside_game: true,
             })
         };
-        with_options().unwrap_or_else(|| Picture { file: text.into(), ..Picture::default() })
+        with_options().unwrap_or_else(|| Picture {
+            file: text.into(),
+            ..Picture::default()
+        })
     }
 }
 
 fn read_turns(entry: &Located) -> Result<u8> {
     match entry.value {
         Value::Int(degrees) if degrees % 90 == 0 => Ok((degrees / 90).rem_euclid(4) as u8),
-        _ => Err(entry.wrong("a quarter turn", "write 90, 180 or 270, in degrees clockwise")),
+        _ => Err(entry.wrong(
+            "a quarter turn",
+            "write 90, 180 or 270, in degrees clockwise",
+        )),
     }
 }
 
 fn read_crop(entry: &Located) -> Result<[f64; 4]> {
-    let crop = entry.array("[left, top, right, bottom], in per cent", |side| side.number(0.0..=100.0))?;
+    let crop = entry.array("[left, top, right, bottom], in per cent", |side| {
+        side.number(0.0..=100.0)
+    })?;
     if !leaves_something(&crop) {
-        return Err(entry.wrong("a crop that leaves anything", "each number is the per cent to cut off that side"));
+        return Err(entry.wrong(
+            "a crop that leaves anything",
+            "each number is the per cent to cut off that side",
+        ));
     }
     Ok(crop)
 }

@@ -57,7 +57,10 @@ pub struct Playtest {
 impl Playtest {
     pub(super) fn read(keys: &PlaytestKeys, findings: &mut Findings) -> Playtest {
         Playtest {
-            bots: keys.bots.read(findings).map_or_else(|| "greedy".into(), |bots| bots.join(",")),
+            bots: keys
+                .bots
+                .read(findings)
+                .map_or_else(|| "greedy".into(), |bots| bots.join(",")),
             has_bots: keys.bots.is_set(),
             finish_rate: keys.finish_rate.read(findings).unwrap_or(0.99),
             rounds: keys.rounds.read(findings),
@@ -71,7 +74,9 @@ impl Playtest {
 
 fn read_bounds(entry: &Located, example: &str, range: RangeInclusive<f64>) -> Result<[f64; 2]> {
     match entry.array(example, |bound| bound.number(range.clone()))? {
-        [least, most] if least > most => Err(entry.wrong("in order", format!("write it as {example}"))),
+        [least, most] if least > most => {
+            Err(entry.wrong("in order", format!("write it as {example}")))
+        }
         bounds => Ok(bounds),
     }
 }

@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::key::{Key, Length, Many, Text, Whole, key_type, length_schema, list_schema, size_schema};
+use super::key::{
+    Key, Length, Many, Text, Whole, key_type, length_schema, list_schema, size_schema,
+};
 use super::read::choice;
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
@@ -81,7 +83,12 @@ impl Default for Print {
         Print {
             paper: A4,
             margin: [5.0; 4],
-            layout: Layout { sides: Sides::LongEdge, gap: 0.0, bleed: 2.0, marks: Marks::Crop },
+            layout: Layout {
+                sides: Sides::LongEdge,
+                gap: 0.0,
+                bleed: 2.0,
+                marks: Marks::Crop,
+            },
             safe: 3.0,
             ink: Ink::Colour,
             dpi: 300,
@@ -98,20 +105,33 @@ impl Print {
         let print = Print {
             paper: keys.paper.read(findings).unwrap_or(default.paper),
             margin: keys.margin.read(findings).unwrap_or(default.margin),
-            layout: default.layout.overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings),
+            layout: default
+                .layout
+                .overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings),
             safe: keys.safe.read(findings).unwrap_or(default.safe),
             ink: keys.ink.read(findings).unwrap_or(default.ink),
             dpi: keys.dpi.read(findings).unwrap_or(default.dpi),
-            back_offset: keys.back_offset.read(findings).unwrap_or(default.back_offset),
+            back_offset: keys
+                .back_offset
+                .read(findings)
+                .unwrap_or(default.back_offset),
             back_order: keys.back_order.read(findings).unwrap_or(default.back_order),
-            fonts: keys.fonts.items().filter_map(|font| font.located(findings)).collect(),
+            fonts: keys
+                .fonts
+                .items()
+                .filter_map(|font| font.located(findings))
+                .collect(),
         };
         let [top, right, bottom, left] = print.margin;
         if let Some(at) = keys.margin.at().or(keys.paper.at())
             && (left + right >= print.paper.width || top + bottom >= print.paper.height)
         {
             let message = format!("the margins leave nothing of the {} paper", print.paper);
-            findings.push(Finding::invalid(message).at(at).hint("most printers need a margin of 3 to 6 mm"));
+            findings.push(
+                Finding::invalid(message)
+                    .at(at)
+                    .hint("most printers need a margin of 3 to 6 mm"),
+            );
         }
         print
     }
@@ -136,7 +156,9 @@ fn read_paper(entry: &Located) -> Result<Size> {
     /// A PDF page is at most 200 inches long.
     const LONGEST: f64 = 5080.0;
     match entry.size(PAPERS)?.upright() {
-        paper if paper.height > LONGEST => Err(entry.wrong("a paper that PDF can hold", "keep it under 5 metres")),
+        paper if paper.height > LONGEST => {
+            Err(entry.wrong("a paper that PDF can hold", "keep it under 5 metres"))
+        }
         paper => Ok(paper),
     }
 }
@@ -148,7 +170,12 @@ fn read_offset(entry: &Located) -> Result<[f64; 2]> {
 fn read_drift(entry: &Located) -> Result<f64> {
     const FARTHEST: f64 = 50.0;
     let drift = Some(entry.offset()?).filter(|drift| drift.abs() <= FARTHEST);
-    drift.ok_or_else(|| entry.wrong("an offset of at most 50 mm", "measure it with `gamepress calibrate`"))
+    drift.ok_or_else(|| {
+        entry.wrong(
+            "an offset of at most 50 mm",
+            "measure it with `gamepress calibrate`",
+        )
+    })
 }
 
 fn read_margin(entry: &Located) -> Result<[f64; 4]> {

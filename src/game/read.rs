@@ -13,11 +13,18 @@ pub trait Choice: Copy + PartialEq + 'static {
     const ALL: &[(&str, Self)];
 
     fn name(self) -> &'static str {
-        Self::ALL.iter().find(|(_, choice)| *choice == self).expect("every choice has a name").0
+        Self::ALL
+            .iter()
+            .find(|(_, choice)| *choice == self)
+            .expect("every choice has a name")
+            .0
     }
 
     fn named(word: &str) -> Option<Self> {
-        Self::ALL.iter().find(|(name, _)| *name == word).map(|(_, choice)| *choice)
+        Self::ALL
+            .iter()
+            .find(|(name, _)| *name == word)
+            .map(|(_, choice)| *choice)
     }
 }
 
@@ -45,7 +52,10 @@ impl Located {
             Value::List(_) => "this list".into(),
             Value::Table(_) => "this table".into(),
         };
-        Finding::invalid(format!("{found} is not {expected}")).at(&self.at).hint(hint).into()
+        Finding::invalid(format!("{found} is not {expected}"))
+            .at(&self.at)
+            .hint(hint)
+            .into()
     }
 
     pub fn text(&self) -> Result<String> {
@@ -64,7 +74,11 @@ impl Located {
     }
 
     pub fn whole(&self, range: RangeInclusive<u32>) -> Result<u32> {
-        let whole = if let Value::Int(int) = self.value { u32::try_from(int).ok() } else { None };
+        let whole = if let Value::Int(int) = self.value {
+            u32::try_from(int).ok()
+        } else {
+            None
+        };
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
             let expected = format!("a whole number from {} to {}", range.start(), range.end());
             self.wrong(&expected, "write one in that range, without quotes")
@@ -72,10 +86,12 @@ impl Located {
     }
 
     pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64> {
-        self.as_number().filter(|number| range.contains(number)).ok_or_else(|| {
-            let expected = format!("a number from {} to {}", range.start(), range.end());
-            self.wrong(&expected, "write one in that range, without quotes")
-        })
+        self.as_number()
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| {
+                let expected = format!("a number from {} to {}", range.start(), range.end());
+                self.wrong(&expected, "write one in that range, without quotes")
+            })
     }
 
     fn as_number(&self) -> Option<f64> {
@@ -105,14 +121,22 @@ impl Located {
     pub fn size(&self, names: &[(&str, Size)]) -> Result<Size> {
         let size = match &self.value {
             Value::Text(text) => units::parse_size(text, names),
-            Value::List(sides) if sides.len() == 2 => Some(Size::new(sides[0].offset()?, sides[1].offset()?)),
+            Value::List(sides) if sides.len() == 2 => {
+                Some(Size::new(sides[0].offset()?, sides[1].offset()?))
+            }
             _ => self.offset().ok().map(|side| Size::new(side, side)),
         };
         match size {
             Some(size) if size.width.min(size.height) >= 1.0 => Ok(size),
-            Some(_) => Err(self.wrong("a size of at least 1 mm each way", "write one such as \"63x88mm\"")),
+            Some(_) => Err(self.wrong(
+                "a size of at least 1 mm each way",
+                "write one such as \"63x88mm\"",
+            )),
             None => {
-                let named = suggest(&self.text().unwrap_or_default(), names.iter().map(|(name, _)| name));
+                let named = suggest(
+                    &self.text().unwrap_or_default(),
+                    names.iter().map(|(name, _)| name),
+                );
                 Err(self.wrong(
                     "a size",
                     format!("write width by height in mm, cm, in or pt, such as \"63x88mm\", or a name: {named}"),
@@ -153,7 +177,10 @@ impl Located {
         read: impl Fn(&Located) -> Result<T>,
     ) -> Result<[T; N]> {
         if self.items().len() != N {
-            return Err(self.wrong(&format!("a list of {N} values"), format!("write it as {example}")));
+            return Err(self.wrong(
+                &format!("a list of {N} values"),
+                format!("write it as {example}"),
+            ));
         }
         let mut values = [T::default(); N];
         for (value, item) in values.iter_mut().zip(self.items()) {
@@ -165,7 +192,10 @@ impl Located {
     pub fn table(&self) -> Result<&Located> {
         match self.value {
             Value::Table(_) => Ok(self),
-            _ => Err(self.wrong("a table", "write a [heading] with keys under it, or { key = value }")),
+            _ => Err(self.wrong(
+                "a table",
+                "write a [heading] with keys under it, or { key = value }",
+            )),
         }
     }
 }

@@ -47,41 +47,68 @@ impl Rules {
         language: &Language,
         findings: &mut Findings,
     ) -> Rules {
-        let (keys, table) = (table.keys(), table.entry().filter(|table| table.table().is_ok()));
+        let (keys, table) = (
+            table.keys(),
+            table.entry().filter(|table| table.table().is_ok()),
+        );
         let names: Vec<&str> = engines.iter().map(|engine| engine.name).collect();
-        let built_in = keys.engine.entry().and_then(|name| findings.keep(name.one_of(&names))).map(|at| &engines[at]);
+        let built_in = keys
+            .engine
+            .entry()
+            .and_then(|name| findings.keep(name.one_of(&names)))
+            .map(|at| &engines[at]);
         let script = keys.script.read(findings);
         if let (Some(_), Some(script)) = (built_in, keys.script.entry()) {
-            findings.extend(script.wrong("of use beside `engine`", "keep either `engine` or `script`"));
+            findings
+                .extend(script.wrong("of use beside `engine`", "keep either `engine` or `script`"));
         }
-        let mut values = table.and_then(|table| findings.keep(language.fields(table))).unwrap_or_default();
+        let mut values = table
+            .and_then(|table| findings.keep(language.fields(table)))
+            .unwrap_or_default();
         for (key, option) in built_in.map(BuiltIn::options).unwrap_or_default() {
-            let written = table.and_then(|table| findings.keep(engine::read_option(&option, table.get(&key)?)));
+            let written = table
+                .and_then(|table| findings.keep(engine::read_option(&option, table.get(&key)?)));
             values.insert(key, written.unwrap_or_else(|| engine::default_of(&option)));
         }
         let turn_limit = keys.turn_limit.read(findings).unwrap_or(1000);
         values.insert("turn_limit", Field::Int(turn_limit.into()));
-        let engine = built_in.map(|engine| EngineChoice::BuiltIn(engine.name)).or(script.map(EngineChoice::Script));
-        Rules { engine, turn_limit, values, built_in }
+        let engine = built_in
+            .map(|engine| EngineChoice::BuiltIn(engine.name))
+            .or(script.map(EngineChoice::Script));
+        Rules {
+            engine,
+            turn_limit,
+            values,
+            built_in,
+        }
     }
 
     /// The options of the chosen built-in engine, as the type that it declared them with.
     pub fn options<Options: DeserializeOwned>(&self) -> Options {
-        serde_json::from_value(self.values.to_json()).expect("the options were read by this type's schema")
+        serde_json::from_value(self.values.to_json())
+            .expect("the options were read by this type's schema")
     }
 
     /// An option's other values or, of a number with no short list, its neighbours, which the rules may still refuse.
     pub fn alternatives(&self, key: &str) -> Vec<String> {
-        let Some(value) = self.values.get(key).filter(|_| key != "turn_limit") else { return Vec::new() };
-        let all = self.built_in.and_then(|engine| engine.values(key)).unwrap_or_else(|| match value {
-            Field::Bool(flag) => vec![Field::Bool(!flag)],
-            Field::Int(int) => [int.saturating_add(1), int.saturating_sub(1)]
-                .into_iter()
-                .filter(|next| *next >= 0)
-                .map(Field::Int)
-                .collect(),
-            _ => Vec::new(),
-        });
-        all.iter().filter(|other| *other != value).map(Field::to_string).collect()
+        let Some(value) = self.values.get(key).filter(|_| key != "turn_limit") else {
+            return Vec::new();
+        };
+        let all = self
+            .built_in
+            .and_then(|engine| engine.values(key))
+            .unwrap_or_else(|| match value {
+                Field::Bool(flag) => vec![Field::Bool(!flag)],
+                Field::Int(int) => [int.saturating_add(1), int.saturating_sub(1)]
+                    .into_iter()
+                    .filter(|next| *next >= 0)
+                    .map(Field::Int)
+                    .collect(),
+                _ => Vec::new(),
+            });
+        all.iter()
+            .filter(|other| *other != value)
+            .map(Field::to_string)
+            .collect()
     }
 }

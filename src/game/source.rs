@@ -49,9 +49,10 @@ impl FromStr for Setting {
 
     fn from_str(text: &str) -> std::result::Result<Setting, String> {
         match split_setting(text) {
-            Some((path, value)) if path_keys(path).all(|key| !key.is_empty()) => {
-                Ok(Setting { path: path.trim().into(), value: value.into() })
-            }
+            Some((path, value)) if path_keys(path).all(|key| !key.is_empty()) => Ok(Setting {
+                path: path.trim().into(),
+                value: value.into(),
+            }),
             _ => Err("write it as path=value, such as print.paper=letter".into()),
         }
     }
@@ -59,7 +60,10 @@ impl FromStr for Setting {
 
 impl Setting {
     pub fn new(path: &str, value: impl ToString) -> Setting {
-        Setting { path: path.into(), value: value.to_string() }
+        Setting {
+            path: path.into(),
+            value: value.to_string(),
+        }
     }
 
     /// As it is typed in a shell.
@@ -71,7 +75,10 @@ impl Setting {
     }
 
     fn entry(&self) -> Located {
-        Located::parse_loose(&self.value, &Location::file_named(format!("--set {}={}", self.path, self.value)))
+        Located::parse_loose(
+            &self.value,
+            &Location::file_named(format!("--set {}={}", self.path, self.value)),
+        )
     }
 
     /// The value as the game reads it.
@@ -82,38 +89,89 @@ impl Setting {
 
 impl GameSource {
     /// `game` is a TOML file, a folder with a `game.toml`, a bundled game's name, a spreadsheet or a folder of pictures.
-    pub fn open_with(game: &Path, files: Arc<Files>, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
+    pub fn open_with(
+        game: &Path,
+        files: Arc<Files>,
+        engines: &'static [BuiltIn],
+    ) -> Result<Arc<GameSource>> {
         if is_folder_of_pictures(game) {
-            let (path, at) = (FilePath::Disk(game.join("game.toml")), Location::file_named(game.to_string_lossy()));
+            let (path, at) = (
+                FilePath::Disk(game.join("game.toml")),
+                Location::file_named(game.to_string_lossy()),
+            );
             let mut root = Located::empty_table(&at);
-            root.set("deck.cards.images", Located { value: Value::Text("*".into()), at })?;
+            root.set(
+                "deck.cards.images",
+                Located {
+                    value: Value::Text("*".into()),
+                    at,
+                },
+            )?;
             let (name, worksheets) = (game_name(&path), Vec::new());
-            return Ok(Arc::new(GameSource { name, path, files, engines, worksheets, root, additions: None }));
+            return Ok(Arc::new(GameSource {
+                name,
+                path,
+                files,
+                engines,
+                worksheets,
+                root,
+                additions: None,
+            }));
         }
         GameSource::read(locate(game)?, files, engines)
     }
 
     /// A bundled game, even if the current folder has a file of that name.
-    pub fn bundled_with(name: &str, files: Arc<Files>, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
+    pub fn bundled_with(
+        name: &str,
+        files: Arc<Files>,
+        engines: &'static [BuiltIn],
+    ) -> Result<Arc<GameSource>> {
         GameSource::read(bundled_path(name), files, engines)
     }
 
-    fn read(path: FilePath, files: Arc<Files>, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
+    fn read(
+        path: FilePath,
+        files: Arc<Files>,
+        engines: &'static [BuiltIn],
+    ) -> Result<Arc<GameSource>> {
         let file_name = path.to_string();
         let mut worksheets = Vec::new();
         let root = if Kind::Spreadsheet.accepts(&file_name) {
             let bytes = files.read(&path, Kind::Spreadsheet).unwrap_or_default();
             worksheets = super::spreadsheet::worksheets_of_cards(&file_name, &bytes);
             let mut root = Located::empty_table(&Location::file_named(&file_name));
-            let name = Path::new(&file_name).file_name().unwrap_or_default().to_string_lossy().into_owned();
-            root.set("deck.cards.data", Located { value: Value::Text(name), at: root.at.clone() })?;
+            let name = Path::new(&file_name)
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned();
+            root.set(
+                "deck.cards.data",
+                Located {
+                    value: Value::Text(name),
+                    at: root.at.clone(),
+                },
+            )?;
             root
         } else {
             let whole_file = Location::file_named(&file_name);
-            parse(&files.read_text(&path, Kind::Game).map_err(|findings| findings.or_at(&whole_file))?)?
+            parse(
+                &files
+                    .read_text(&path, Kind::Game)
+                    .map_err(|findings| findings.or_at(&whole_file))?,
+            )?
         };
         let name = game_name(&path);
-        let mut source = GameSource { name, path, files, engines, worksheets, root, additions: None };
+        let mut source = GameSource {
+            name,
+            path,
+            files,
+            engines,
+            worksheets,
+            root,
+            additions: None,
+        };
         let beside = source.editable();
         if beside != source.path && beside.exists() {
             source.additions = Some(parse(&source.files.read_text(&beside, Kind::Game)?)?);
@@ -149,7 +207,12 @@ impl GameSource {
 
     /// The names of the file's variants.
     pub fn variants(&self) -> Vec<&str> {
-        self.root.get("variants").into_iter().flat_map(Located::entries).map(|(name, _)| name).collect()
+        self.root
+            .get("variants")
+            .into_iter()
+            .flat_map(Located::entries)
+            .map(|(name, _)| name)
+            .collect()
     }
 
     pub fn resolve(self: &Arc<Self>, selection: &Selection) -> Result<Game> {
@@ -158,26 +221,39 @@ impl GameSource {
     }
 
     /// The game without its wrong keys and unreadable components, and the findings about those.
-    pub fn resolve_what_can_be(self: &Arc<Self>, selection: &Selection) -> Result<(Game, Findings)> {
+    pub fn resolve_what_can_be(
+        self: &Arc<Self>,
+        selection: &Selection,
+    ) -> Result<(Game, Findings)> {
         let mut root = self.root.clone();
         for name in &selection.variants {
             let variants = self.root.get("variants");
-            let variant = variants.and_then(|variants| variants.get(name)).ok_or_else(|| {
-                Finding::invalid(format!("the game has no variant `{name}`"))
-                    .at(&Location::file_named(self.path.to_string()))
-                    .hint(suggest(name, self.variants()))
-            })?;
+            let variant = variants
+                .and_then(|variants| variants.get(name))
+                .ok_or_else(|| {
+                    Finding::invalid(format!("the game has no variant `{name}`"))
+                        .at(&Location::file_named(self.path.to_string()))
+                        .hint(suggest(name, self.variants()))
+                })?;
             root.merge(variant.table()?)?;
         }
         // What is set for a workbook's `cards` holds for the deck of each worksheet.
         let is_for_all = |setting: &&Setting| {
-            let key = setting.path.strip_prefix("deck.cards.").and_then(|rest| path_keys(rest).next());
+            let key = setting
+                .path
+                .strip_prefix("deck.cards.")
+                .and_then(|rest| path_keys(rest).next());
             self.worksheets.len() > 1 && key.is_some_and(|key| !["row", "cards"].contains(&key))
         };
-        let (for_all, others): (Vec<&Setting>, Vec<&Setting>) = selection.settings.iter().partition(is_for_all);
-        for_all.into_iter().try_for_each(|setting| root.set(&setting.path, setting.entry()))?;
+        let (for_all, others): (Vec<&Setting>, Vec<&Setting>) =
+            selection.settings.iter().partition(is_for_all);
+        for_all
+            .into_iter()
+            .try_for_each(|setting| root.set(&setting.path, setting.entry()))?;
         super::worksheets::make_decks(&mut root, &self.worksheets)?;
-        self.additions.iter().try_for_each(|additions| root.merge(additions))?;
+        self.additions
+            .iter()
+            .try_for_each(|additions| root.merge(additions))?;
         for setting in others {
             require_component(&root, setting, &selection.settings)?;
             require_card(&root, setting)?;
@@ -202,14 +278,28 @@ fn check_format(root: &Located) -> Result<()> {
 /// A mistyped component in `--set` would otherwise make a new, blank one.
 fn require_component(root: &Located, setting: &Setting, all: &[Setting]) -> Result<()> {
     let keys: Vec<&str> = path_keys(&setting.path).collect();
-    let [kind, name, _, ..] = keys[..] else { return Ok(()) };
+    let [kind, name, _, ..] = keys[..] else {
+        return Ok(());
+    };
     if ComponentKind::named(kind).is_none() {
         return Ok(());
     }
-    let known: Vec<&str> = root.get(kind).into_iter().flat_map(Located::entries).map(|(name, _)| name).collect();
-    let defines = |key: &&str| all.iter().any(|other| other.path.starts_with(&format!("{kind}.{name}.{key}")));
+    let known: Vec<&str> = root
+        .get(kind)
+        .into_iter()
+        .flat_map(Located::entries)
+        .map(|(name, _)| name)
+        .collect();
+    let defines = |key: &&str| {
+        all.iter()
+            .any(|other| other.path.starts_with(&format!("{kind}.{name}.{key}")))
+    };
     if known.contains(&name)
-        || ["front", "cards", "each", "data", "images", "layout", "faces", "spaces"].iter().any(defines)
+        || [
+            "front", "cards", "each", "data", "images", "layout", "faces", "spaces",
+        ]
+        .iter()
+        .any(defines)
     {
         return Ok(());
     }
@@ -222,18 +312,30 @@ fn require_component(root: &Located, setting: &Setting, all: &[Setting]) -> Resu
 /// A path into `cards` that leads to no card would otherwise make a new one.
 fn require_card(root: &Located, setting: &Setting) -> Result<()> {
     let keys: Vec<&str> = path_keys(&setting.path).collect();
-    let [kind, name, "cards", card, field, ..] = keys[..] else { return Ok(()) };
+    let [kind, name, "cards", card, field, ..] = keys[..] else {
+        return Ok(());
+    };
     let component = ComponentKind::named(kind).and_then(|_| root.get(kind)?.get(name));
     let cards = component.and_then(|component| component.get("cards"));
-    if component.is_none() || cards.is_some_and(|cards| cards.table().is_err() || cards.get(card).is_some()) {
+    if component.is_none()
+        || cards.is_some_and(|cards| cards.table().is_err() || cards.get(card).is_some())
+    {
         return Ok(());
     }
-    let row = if card.parse::<usize>().is_ok() { "NAME".into() } else { quote_key(card) };
-    let hint = format!("find a row by its name or id, whatever its source: {kind}.{name}.row.{row}.{field}");
-    Err(Finding::invalid(format!("`{name}` has no row `{card}` in its `cards`"))
-        .at(&setting.entry().at)
-        .hint(hint)
-        .into())
+    let row = if card.parse::<usize>().is_ok() {
+        "NAME".into()
+    } else {
+        quote_key(card)
+    };
+    let hint = format!(
+        "find a row by its name or id, whatever its source: {kind}.{name}.row.{row}.{field}"
+    );
+    Err(
+        Finding::invalid(format!("`{name}` has no row `{card}` in its `cards`"))
+            .at(&setting.entry().at)
+            .hint(hint)
+            .into(),
+    )
 }
 
 fn bundled_path(name: &str) -> FilePath {
@@ -242,8 +344,14 @@ fn bundled_path(name: &str) -> FilePath {
 
 /// A bundled game's name wins, unless it is written as a path.
 fn is_folder_of_pictures(game: &Path) -> bool {
-    let is_bundled = bundled_games().iter().any(|bundled| *bundled == game.to_string_lossy());
-    let names = if game.is_dir() && !is_bundled { FilePath::Disk(game.into()).entries() } else { Vec::new() };
+    let is_bundled = bundled_games()
+        .iter()
+        .any(|bundled| *bundled == game.to_string_lossy());
+    let names = if game.is_dir() && !is_bundled {
+        FilePath::Disk(game.into()).entries()
+    } else {
+        Vec::new()
+    };
     !game.join("game.toml").exists()
         && !names.iter().any(|name| Kind::Game.accepts(name))
         && names.iter().any(|name| Kind::Picture.accepts(name))
@@ -271,14 +379,19 @@ fn locate(game: &Path) -> Result<FilePath> {
                 format!("name a TOML file, a folder, a spreadsheet or a bundled game: {bundled}"),
             )
         };
-        Err(Finding::new(Code::MissingFile, message).at(&Location::file_named(name)).hint(hint).into())
+        Err(Finding::new(Code::MissingFile, message)
+            .at(&Location::file_named(name))
+            .hint(hint)
+            .into())
     }
 }
 
 fn game_name(path: &FilePath) -> String {
     let named = match path {
         FilePath::Disk(file) if file.ends_with("game.toml") => {
-            let folder = std::path::absolute(file).ok().and_then(|file| file.parent()?.canonicalize().ok());
+            let folder = std::path::absolute(file)
+                .ok()
+                .and_then(|file| file.parent()?.canonicalize().ok());
             folder.and_then(|folder| Some(folder.file_name()?.to_owned()))
         }
         FilePath::Disk(file) => file.file_stem().map(Into::into),

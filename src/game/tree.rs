@@ -9,7 +9,8 @@ use toml::de::{DeTable, DeValue};
 use super::path::path_keys;
 use crate::diag::{Finding, Location, Result, Source};
 
-const ITEM_HINT: &str = "items count from 0; or set the whole list; or find a row by its name, as in `row.Dragon.cost`";
+const ITEM_HINT: &str =
+    "items count from 0; or set the whole list; or find a row by its name, as in `row.Dragon.cost`";
 
 /// A value, and where it is written. Copies share their lists and tables until one is changed.
 #[derive(Clone, Debug)]
@@ -31,8 +32,11 @@ pub enum Value {
 impl Located {
     pub fn parse(source: &Arc<Source>) -> Result<Located> {
         if has_too_many_values(&source.text) {
-            let finding = Finding::limit("the game file has more than about a million values").at(&source.whole());
-            return Err(finding.hint("keep the cards in a spreadsheet, and name it in `data`").into());
+            let finding = Finding::limit("the game file has more than about a million values")
+                .at(&source.whole());
+            return Err(finding
+                .hint("keep the cards in a spreadsheet, and name it in `data`")
+                .into());
         }
         let table = DeTable::parse(&source.text).map_err(|error| {
             let at = error.span().map_or_else(|| source.whole(), |span| source.span(span));
@@ -49,15 +53,25 @@ impl Located {
             };
             Finding::invalid(format!("this is not valid TOML: {}", error.message())).at(&at).hint(hint)
         })?;
-        let root = Located::convert(Spanned::new(0..0, DeValue::Table(table.into_inner())), source)?;
-        Ok(Located { at: source.line(1), ..root })
+        let root = Located::convert(
+            Spanned::new(0..0, DeValue::Table(table.into_inner())),
+            source,
+        )?;
+        Ok(Located {
+            at: source.line(1),
+            ..root
+        })
     }
 
     /// A value from the command line: TOML if it reads as TOML, else text.
     pub fn parse_loose(text: &str, at: &Location) -> Located {
-        let parsed =
-            DeValue::parse(text.trim()).ok().and_then(|value| Located::convert(value, &Source::new("", text)).ok());
-        let mut entry = parsed.unwrap_or_else(|| Located { value: Value::Text(text.into()), at: at.clone() });
+        let parsed = DeValue::parse(text.trim())
+            .ok()
+            .and_then(|value| Located::convert(value, &Source::new("", text)).ok());
+        let mut entry = parsed.unwrap_or_else(|| Located {
+            value: Value::Text(text.into()),
+            at: at.clone(),
+        });
         entry.relocate(at);
         entry
     }
@@ -65,15 +79,23 @@ impl Located {
     fn relocate(&mut self, at: &Location) {
         self.at = at.clone();
         match &mut self.value {
-            Value::List(items) => Arc::make_mut(items).iter_mut().for_each(|item| item.relocate(at)),
-            Value::Table(table) => Arc::make_mut(table).values_mut().for_each(|item| item.relocate(at)),
+            Value::List(items) => Arc::make_mut(items)
+                .iter_mut()
+                .for_each(|item| item.relocate(at)),
+            Value::Table(table) => Arc::make_mut(table)
+                .values_mut()
+                .for_each(|item| item.relocate(at)),
             _ => {}
         }
     }
 
     fn convert(value: Spanned<DeValue>, source: &Arc<Source>) -> Result<Located> {
         let at = source.span(value.span());
-        let too_large = || Finding::invalid("this number is too large").at(&at).hint("put it in quotes if it is text");
+        let too_large = || {
+            Finding::invalid("this number is too large")
+                .at(&at)
+                .hint("put it in quotes if it is text")
+        };
         let value = match value.into_inner() {
             DeValue::String(text) => Value::Text(text.into_owned()),
             DeValue::Integer(int) => {
@@ -83,12 +105,20 @@ impl Located {
             DeValue::Boolean(flag) => Value::Bool(flag),
             DeValue::Datetime(date) => Value::Text(date.to_string()),
             DeValue::Array(items) => Value::List(Arc::new(
-                items.into_iter().map(|item| Located::convert(item, source)).collect::<Result<_>>()?,
+                items
+                    .into_iter()
+                    .map(|item| Located::convert(item, source))
+                    .collect::<Result<_>>()?,
             )),
             DeValue::Table(table) => Value::Table(Arc::new(
                 table
                     .into_iter()
-                    .map(|(key, item)| Ok((key.into_inner().into_owned(), Located::convert(item, source)?)))
+                    .map(|(key, item)| {
+                        Ok((
+                            key.into_inner().into_owned(),
+                            Located::convert(item, source)?,
+                        ))
+                    })
                     .collect::<Result<_>>()?,
             )),
         };
@@ -96,7 +126,10 @@ impl Located {
     }
 
     pub fn empty_table(at: &Location) -> Located {
-        Located { value: Value::Table(Arc::default()), at: at.clone() }
+        Located {
+            value: Value::Table(Arc::default()),
+            at: at.clone(),
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Located> {
@@ -108,8 +141,15 @@ impl Located {
 
     /// The keys and values of a table; nothing for any other value.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Located)> {
-        let table = if let Value::Table(table) = &self.value { Some(&**table) } else { None };
-        table.into_iter().flatten().map(|(key, entry)| (key.as_str(), entry))
+        let table = if let Value::Table(table) = &self.value {
+            Some(&**table)
+        } else {
+            None
+        };
+        table
+            .into_iter()
+            .flatten()
+            .map(|(key, entry)| (key.as_str(), entry))
     }
 
     /// Lays `over` on this: tables merge, a table of numbers changes those items of a list, and any other value replaces.
@@ -125,9 +165,15 @@ impl Located {
             }
             (Value::List(items), Value::Table(_)) if over.is_by_number() => {
                 for (key, change) in over.entries() {
-                    let item = key.parse().ok().and_then(|index: usize| Arc::make_mut(items).get_mut(index));
-                    let missing =
-                        || Finding::invalid(format!("the list has no item `{key}`")).at(&change.at).hint(ITEM_HINT);
+                    let item = key
+                        .parse()
+                        .ok()
+                        .and_then(|index: usize| Arc::make_mut(items).get_mut(index));
+                    let missing = || {
+                        Finding::invalid(format!("the list has no item `{key}`"))
+                            .at(&change.at)
+                            .hint(ITEM_HINT)
+                    };
                     item.ok_or_else(missing)?.merge(change)?;
                 }
             }
@@ -138,15 +184,21 @@ impl Located {
 
     /// Whether it is a table whose keys are all numbers.
     pub fn is_by_number(&self) -> bool {
-        self.entries().next().is_some() && self.entries().all(|(key, _)| key.parse::<usize>().is_ok())
+        self.entries().next().is_some()
+            && self.entries().all(|(key, _)| key.parse::<usize>().is_ok())
     }
 
     /// Replaces the value at a dotted path. A number picks an item of a list, from 0.
     pub fn set(&mut self, path: &str, value: Located) -> Result<()> {
         const DEEPEST: usize = 32;
-        let refuse = |message: String, hint: &str| Finding::invalid(message).at(&value.at).hint(hint);
+        let refuse =
+            |message: String, hint: &str| Finding::invalid(message).at(&value.at).hint(hint);
         if path_keys(path).count() > DEEPEST {
-            return Err(refuse(format!("a path has at most {DEEPEST} parts"), "write one like `print.paper`").into());
+            return Err(refuse(
+                format!("a path has at most {DEEPEST} parts"),
+                "write one like `print.paper`",
+            )
+            .into());
         }
         let mut entry = self;
         for key in path_keys(path) {
@@ -154,14 +206,19 @@ impl Located {
                 *entry = Located::empty_table(&value.at);
             }
             entry = match &mut entry.value {
-                Value::Table(table) => {
-                    Arc::make_mut(table).entry(key.into()).or_insert_with(|| Located::empty_table(&value.at))
-                }
+                Value::Table(table) => Arc::make_mut(table)
+                    .entry(key.into())
+                    .or_insert_with(|| Located::empty_table(&value.at)),
                 Value::List(items) => key
                     .parse()
                     .ok()
                     .and_then(|index: usize| Arc::make_mut(items).get_mut(index))
-                    .ok_or_else(|| refuse(format!("the list in `{path}` has no item `{key}`"), ITEM_HINT))?,
+                    .ok_or_else(|| {
+                        refuse(
+                            format!("the list in `{path}` has no item `{key}`"),
+                            ITEM_HINT,
+                        )
+                    })?,
                 _ => unreachable!("it was just made a table"),
             };
         }
@@ -176,7 +233,10 @@ impl Located {
             Value::Float(float) => (*float).into(),
             Value::Bool(flag) => (*flag).into(),
             Value::List(items) => items.iter().map(Located::to_json).collect(),
-            Value::Table(_) => self.entries().map(|(key, entry)| (key, entry.to_json())).collect(),
+            Value::Table(_) => self
+                .entries()
+                .map(|(key, entry)| (key, entry.to_json()))
+                .collect(),
         }
     }
 }
@@ -186,5 +246,8 @@ fn has_too_many_values(text: &str) -> bool {
     use toml_parser::lexer::TokenKind::{Comma, Dot, Equals, LeftSquareBracket};
     const MOST_MARKS: usize = 1_200_000;
     let tokens = toml_parser::Source::new(text).lex();
-    tokens.filter(|token| matches!(token.kind(), Comma | Dot | Equals | LeftSquareBracket)).nth(MOST_MARKS).is_some()
+    tokens
+        .filter(|token| matches!(token.kind(), Comma | Dot | Equals | LeftSquareBracket))
+        .nth(MOST_MARKS)
+        .is_some()
 }

@@ -50,23 +50,68 @@ struct Gauge {
 pub fn document(paper: Size, duplex: Duplex) -> Document {
     let [x, y] = Area::of(paper).centre();
     let gauges = [
-        Gauge { name: "A", axis: X, centre: [x, y - 55.0], pitch: 3.6 },
-        Gauge { name: "B", axis: Y, centre: [x + 2.0, y], pitch: 6.0 },
+        Gauge {
+            name: "A",
+            axis: X,
+            centre: [x, y - 55.0],
+            pitch: 3.6,
+        },
+        Gauge {
+            name: "B",
+            axis: Y,
+            centre: [x + 2.0, y],
+            pitch: 6.0,
+        },
     ];
     let hinge = Hinge::through_centre(if duplex == Duplex::ShortEdge { Y } else { X }, paper);
-    let long_lines = gauges.iter().map(|gauge| gauge.long_line().map(|end| hinge.point(end)));
+    let long_lines = gauges
+        .iter()
+        .map(|gauge| gauge.long_line().map(|end| hinge.point(end)));
     // The front's words keep to the half that no gauge lies behind.
-    let top = if duplex == Duplex::ShortEdge { y - 90.0 } else { y + 22.0 };
+    let top = if duplex == Duplex::ShortEdge {
+        y - 90.0
+    } else {
+        y + 22.0
+    };
     let mut front = paragraph("1. Scale", SCALE_HELP, [x, top]);
-    front.extend(ruler([x, top + 30.0], 100, 1.0, 10, |mark| mark.to_string(), "mm"));
-    front.extend(ruler([x, top + 46.0], 32, MM_PER_INCH / 8.0, 8, |mark| (mark / 8).to_string(), "in"));
-    front.extend(paragraph("", &["Then turn the sheet over."], [x, top + 54.0]));
+    front.extend(ruler(
+        [x, top + 30.0],
+        100,
+        1.0,
+        10,
+        |mark| mark.to_string(),
+        "mm",
+    ));
+    front.extend(ruler(
+        [x, top + 46.0],
+        32,
+        MM_PER_INCH / 8.0,
+        8,
+        |mark| (mark / 8).to_string(),
+        "in",
+    ));
+    front.extend(paragraph(
+        "",
+        &["Then turn the sheet over."],
+        [x, top + 54.0],
+    ));
     front.extend(lines(long_lines, Colour::BLACK, LINE_WIDTH, &[]));
     let mut back = paragraph("2. Back offset", OFFSET_HELP, [x, y + 26.0]);
     back.extend(gauges.iter().flat_map(Gauge::draw));
-    let page = |nodes| Page { size: paper, nodes, bookmark: None, bleed: 0.0 };
+    let page = |nodes| Page {
+        size: paper,
+        nodes,
+        bookmark: None,
+        bleed: 0.0,
+    };
     let pages = vec![page(front), page(back)];
-    Document { title: "Printer calibration".into(), lang: "en".into(), pages, duplex, ..Document::default() }
+    Document {
+        title: "Printer calibration".into(),
+        lang: "en".into(),
+        pages,
+        duplex,
+        ..Document::default()
+    }
 }
 
 impl Gauge {
@@ -86,7 +131,14 @@ impl Gauge {
         let steps = || (-STEPS..=STEPS).map(f64::from);
         let label = |step: f64| {
             let at = self.point(step, step * STEP + if self.axis == X { 6.0 } else { 3.0 });
-            centred_text(&(step * STEP).to_string(), 2.5, Colour::BLACK, at, 0, self.pitch.max(5.0))
+            centred_text(
+                &(step * STEP).to_string(),
+                2.5,
+                Colour::BLACK,
+                at,
+                0,
+                self.pitch.max(5.0),
+            )
         };
         let mut nodes: Vec<Node> = steps().map(label).collect();
         let marks = steps().map(|step| [-0.4, 0.4].map(|end| self.point(step + end, step * STEP)));
@@ -105,22 +157,49 @@ impl Gauge {
 
 fn paragraph(heading: &str, text: &[&str], [x, y]: Point) -> Vec<Node> {
     let line = |(line, index): (&&str, u32)| {
-        centred_text(line, TEXT_SIZE, Colour::BLACK, [x, y + 4.0 + f64::from(index) * LINE_HEIGHT], 0, TEXT_WIDTH)
+        centred_text(
+            line,
+            TEXT_SIZE,
+            Colour::BLACK,
+            [x, y + 4.0 + f64::from(index) * LINE_HEIGHT],
+            0,
+            TEXT_WIDTH,
+        )
     };
     let heading = centred_text(heading, 6.0, Colour::BLACK, [x, y], 0, TEXT_WIDTH);
-    std::iter::once(heading).chain(text.iter().zip(1..).map(line)).collect()
+    std::iter::once(heading)
+        .chain(text.iter().zip(1..).map(line))
+        .collect()
 }
 
 /// A ruler of `marks` spaces, with a name on every `major` one.
-fn ruler([x, y]: Point, marks: u32, space: f64, major: u32, name: fn(u32) -> String, unit: &str) -> Vec<Node> {
+fn ruler(
+    [x, y]: Point,
+    marks: u32,
+    space: f64,
+    major: u32,
+    name: fn(u32) -> String,
+    unit: &str,
+) -> Vec<Node> {
     let at = |mark: u32| x + (f64::from(mark) - f64::from(marks) / 2.0) * space;
     let tick = |mark: u32| {
-        let length = [major, major / 2, 1].iter().filter(|every| mark.is_multiple_of(**every)).count() as f64;
+        let length = [major, major / 2, 1]
+            .iter()
+            .filter(|every| mark.is_multiple_of(**every))
+            .count() as f64;
         [[at(mark), y], [at(mark), y - 1.3 * length]]
     };
     let label = |text: &str, x: f64| centred_text(text, 2.8, GREY, [x, y + 2.8], 0, TEXT_WIDTH);
-    let mut nodes: Vec<Node> = (0..=marks).step_by(major as usize).map(|mark| label(&name(mark), at(mark))).collect();
+    let mut nodes: Vec<Node> = (0..=marks)
+        .step_by(major as usize)
+        .map(|mark| label(&name(mark), at(mark)))
+        .collect();
     nodes.push(label(unit, at(marks) + 7.0));
-    nodes.extend(lines((0..=marks).map(tick).chain([[[at(0), y], [at(marks), y]]]), Colour::BLACK, HAIRLINE, &[]));
+    nodes.extend(lines(
+        (0..=marks).map(tick).chain([[[at(0), y], [at(marks), y]]]),
+        Colour::BLACK,
+        HAIRLINE,
+        &[],
+    ));
     nodes
 }

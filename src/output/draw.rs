@@ -17,7 +17,12 @@ pub fn box_path(area: Area) -> Path {
 }
 
 /// Straight lines as one node, if there are any. With no `dashes`, they are solid.
-pub fn lines(lines: impl IntoIterator<Item = Line>, colour: Colour, width: f32, dashes: &[f32]) -> Option<Node> {
+pub fn lines(
+    lines: impl IntoIterator<Item = Line>,
+    colour: Colour,
+    width: f32,
+    dashes: &[f32],
+) -> Option<Node> {
     let mut path = PathBuilder::new();
     for [from, to] in lines {
         path.move_to(from[X] as f32, from[Y] as f32);
@@ -33,11 +38,20 @@ pub fn turned_to(turns: u8, to: Point) -> Transform {
 }
 
 /// One line of text with its middle at `centre`. It shrinks from `size` if it would be longer than `longest`.
-pub fn centred_text(text: &str, size: f32, colour: Colour, centre: Point, turns: u8, longest: f64) -> Node {
+pub fn centred_text(
+    text: &str,
+    size: f32,
+    colour: Colour,
+    centre: Point,
+    turns: u8,
+    longest: f64,
+) -> Node {
     /// Half the height of a capital, in ems.
     const HALF_CAPITAL: f32 = 0.36;
     let (node, width) = face::label(text, size, colour);
     let scale = (longest as f32 / width).min(1.0);
-    let transform = turned_to(turns, centre).pre_scale(scale, scale).pre_translate(-width / 2.0, size * HALF_CAPITAL);
+    let transform = turned_to(turns, centre)
+        .pre_scale(scale, scale)
+        .pre_translate(-width / 2.0, size * HALF_CAPITAL);
     Node::moved(transform, vec![node])
 }

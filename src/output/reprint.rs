@@ -33,7 +33,9 @@ impl PrintedCopies {
     /// Shares the printed copies out among the pieces: how many of each one's `wanted` copies are already there.
     pub fn covers(mut self, looks: &[u64], wanted: &[u32]) -> Vec<u32> {
         let take = |(look, wanted): (&u64, &u32)| {
-            let Some(left) = self.0.get_mut(look) else { return 0 };
+            let Some(left) = self.0.get_mut(look) else {
+                return 0;
+            };
             let taken = (*left).min(*wanted);
             *left -= taken;
             taken
@@ -54,22 +56,45 @@ impl PrintedCopies {
     pub fn from_note(note: &[u8]) -> Option<PrintedCopies> {
         let (entries, rest) = note.strip_prefix(NOTE_HEADER)?.as_chunks::<ENTRY_LENGTH>();
         let read = |[look @ .., low, high]: &[u8; ENTRY_LENGTH]| {
-            (u64::from_le_bytes(*look), u16::from_le_bytes([*low, *high]).into())
+            (
+                u64::from_le_bytes(*look),
+                u16::from_le_bytes([*low, *high]).into(),
+            )
         };
-        rest.is_empty().then(|| PrintedCopies(entries.iter().map(read).collect()))
+        rest.is_empty()
+            .then(|| PrintedCopies(entries.iter().map(read).collect()))
     }
 }
 
 /// Hashes of how each piece's front and back look as cut.
 pub fn side_hashes(pieces: &[Piece]) -> Vec<(u64, Option<u64>)> {
     let address = |scene: &Arc<Scene>| Arc::as_ptr(scene).addr();
-    let backs: HashMap<_, _> = pieces.iter().flat_map(|piece| &piece.back).map(|back| (address(back), back)).collect();
-    let backs: HashMap<_, _> =
-        backs.into_par_iter().map(|(address, back)| (address, face::fingerprint(back))).collect();
+    let backs: HashMap<_, _> = pieces
+        .iter()
+        .flat_map(|piece| &piece.back)
+        .map(|back| (address(back), back))
+        .collect();
+    let backs: HashMap<_, _> = backs
+        .into_par_iter()
+        .map(|(address, back)| (address, face::fingerprint(back)))
+        .collect();
     let sides = |piece: &Piece| {
         let Component { shape, size, .. } = &*piece.as_cut;
-        let as_cut = |art| mixed([art, xxh3_64(shape.name().as_bytes()), size.width.to_bits(), size.height.to_bits()]);
-        (as_cut(face::fingerprint(&piece.front)), piece.back.as_ref().map(|back| as_cut(backs[&address(back)])))
+        let as_cut = |art| {
+            mixed([
+                art,
+                xxh3_64(shape.name().as_bytes()),
+                size.width.to_bits(),
+                size.height.to_bits(),
+            ])
+        };
+        (
+            as_cut(face::fingerprint(&piece.front)),
+            piece
+                .back
+                .as_ref()
+                .map(|back| as_cut(backs[&address(back)])),
+        )
     };
     pieces.par_iter().map(sides).collect()
 }
@@ -98,24 +123,48 @@ pub fn chosen(game: &Game, choices: &[String]) -> Result<Vec<(usize, usize)>> {
             None => (None, choice.as_str()),
         };
         let mut choose = |value: &str| {
-            let matching = rows.iter().zip(&mut chosen).filter(|(row, _)| matches(game, **row, field, value));
+            let matching = rows
+                .iter()
+                .zip(&mut chosen)
+                .filter(|(row, _)| matches(game, **row, field, value));
             matching.map(|(_, chosen)| *chosen = true).count() > 0
         };
         // A name may have a comma of its own.
         if !choose(values) {
-            let unmatched = values.split(',').map(str::trim).filter(|value| !choose(value));
+            let unmatched = values
+                .split(',')
+                .map(str::trim)
+                .filter(|value| !choose(value));
             let at = Location::file_named(format!("--only {choice}"));
             findings.extend(unmatched.map(|value| no_match(game, field, value).at(&at)));
         }
     }
-    findings.into_result(rows.into_iter().zip(chosen).filter(|(_, chosen)| *chosen).map(|(row, _)| row).collect())
+    findings.into_result(
+        rows.into_iter()
+            .zip(chosen)
+            .filter(|(_, chosen)| *chosen)
+            .map(|(row, _)| row)
+            .collect(),
+    )
 }
 
-fn matches(game: &Game, (component, row): (usize, usize), field: Option<&str>, value: &str) -> bool {
+fn matches(
+    game: &Game,
+    (component, row): (usize, usize),
+    field: Option<&str>,
+    value: &str,
+) -> bool {
     let component = &game.components[component];
     match field {
-        Some(field) => component.rows[row].fields.get(field).is_some_and(|found| found.matches(value)),
-        None if game.components.iter().any(|component| same_name(&component.name, value)) => {
+        Some(field) => component.rows[row]
+            .fields
+            .get(field)
+            .is_some_and(|found| found.matches(value)),
+        None if game
+            .components
+            .iter()
+            .any(|component| same_name(&component.name, value)) =>
+        {
             same_name(&component.name, value)
         }
         None => same_name(&component.row_name(row), value),
@@ -124,18 +173,37 @@ fn matches(game: &Game, (component, row): (usize, usize), field: Option<&str>, v
 
 fn no_match(game: &Game, field: Option<&str>, value: &str) -> Finding {
     let Some(field) = field else {
-        let rows = game.all_rows().into_iter().map(|(component, row)| game.components[component].row_name(row));
-        let names: IndexSet<String> =
-            game.components.iter().map(|component| component.name.clone()).chain(rows).collect();
-        return Finding::invalid(format!("no component or piece is called `{value}`")).hint(suggest(value, names));
+        let rows = game
+            .all_rows()
+            .into_iter()
+            .map(|(component, row)| game.components[component].row_name(row));
+        let names: IndexSet<String> = game
+            .components
+            .iter()
+            .map(|component| component.name.clone())
+            .chain(rows)
+            .collect();
+        return Finding::invalid(format!("no component or piece is called `{value}`"))
+            .hint(suggest(value, names));
     };
-    let rows = game.components.iter().flat_map(|component| component.rows.iter());
-    let values: IndexSet<String> = rows.filter_map(|row| Some(row.fields.get(field)?.to_string())).collect();
+    let rows = game
+        .components
+        .iter()
+        .flat_map(|component| component.rows.iter());
+    let values: IndexSet<String> = rows
+        .filter_map(|row| Some(row.fields.get(field)?.to_string()))
+        .collect();
     if values.is_empty() {
-        let fields: IndexSet<&String> = game.components.iter().flat_map(|component| &*component.field_names).collect();
-        return Finding::invalid(format!("no piece has a field `{field}`")).hint(suggest(field, fields));
+        let fields: IndexSet<&String> = game
+            .components
+            .iter()
+            .flat_map(|component| &*component.field_names)
+            .collect();
+        return Finding::invalid(format!("no piece has a field `{field}`"))
+            .hint(suggest(field, fields));
     }
-    Finding::invalid(format!("no piece has `{value}` as its `{field}`")).hint(suggest(value, values))
+    Finding::invalid(format!("no piece has `{value}` as its `{field}`"))
+        .hint(suggest(value, values))
 }
 
 #[cfg(test)]
@@ -145,7 +213,12 @@ mod tests {
     #[test]
     fn a_stock_survives_its_note_and_is_shared_among_pieces_that_look_alike() {
         let note = PrintedCopies::of(&[7, 8, 7], [2, 1, 1]).to_note();
-        assert_eq!(PrintedCopies::from_note(&note).unwrap().covers(&[9, 7, 8, 7], &[1, 2, 5, 2]), [0, 2, 1, 1]);
+        assert_eq!(
+            PrintedCopies::from_note(&note)
+                .unwrap()
+                .covers(&[9, 7, 8, 7], &[1, 2, 5, 2]),
+            [0, 2, 1, 1]
+        );
         assert_eq!(PrintedCopies::from_note(&note[..note.len() - 1]), None);
         assert_eq!(PrintedCopies::from_note(b""), None);
     }

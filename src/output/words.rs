@@ -95,5 +95,7 @@ impl Words {
 
 /// Puts two numbers in the places of a phrase's `{}`.
 pub fn phrase(pattern: &str, first: usize, second: usize) -> String {
-    pattern.replacen("{}", &first.to_string(), 1).replacen("{}", &second.to_string(), 1)
+    pattern
+        .replacen("{}", &first.to_string(), 1)
+        .replacen("{}", &second.to_string(), 1)
 }

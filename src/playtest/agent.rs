@@ -28,8 +28,14 @@ enum Method {
 }
 
 impl Agent {
-    pub const RANDOM: Agent = Agent { bot: Bot::Random, method: Method::Random };
-    pub const SEARCHER: Agent = Agent { bot: Bot::SEARCHER, method: Method::Search(DEFAULT_ITERATIONS) };
+    pub const RANDOM: Agent = Agent {
+        bot: Bot::Random,
+        method: Method::Random,
+    };
+    pub const SEARCHER: Agent = Agent {
+        bot: Bot::SEARCHER,
+        method: Method::Search(DEFAULT_ITERATIONS),
+    };
 
     /// An agent for each of `bots`, at a table of `players`. For `learnt` this is the training, done once.
     pub fn prepare(
@@ -55,8 +61,11 @@ impl Agent {
     ) -> Result<Vec<Agent>> {
         let (strategies, mut agents) = (ruleset.strategies()?, Vec::<Agent>::new());
         for bot in bots {
-            bot.require_known(&strategies).map_err(|why| Finding::invalid(why).hint("name another bot"))?;
-            let own = |name: &str| find_strategy(&strategies, name).map_or(Method::Greedy, Method::Strategy);
+            bot.require_known(&strategies)
+                .map_err(|why| Finding::invalid(why).hint("name another bot"))?;
+            let own = |name: &str| {
+                find_strategy(&strategies, name).map_or(Method::Greedy, Method::Strategy)
+            };
             let method = match (agents.iter().find(|agent| agent.bot == *bot), bot) {
                 (Some(same), _) => same.method.clone(),
                 (None, Bot::Random) => Method::Random,
@@ -65,31 +74,49 @@ impl Agent {
                 (None, Bot::Strategy(name)) => own(name),
                 (None, Bot::Learnt(games)) => {
                     let training = games.map_or(Training::PerCent(per_cent), Training::Games);
-                    Method::Learnt(Arc::new(train(game, ruleset, players, seed, training, watch)?))
+                    Method::Learnt(Arc::new(train(
+                        game, ruleset, players, seed, training, watch,
+                    )?))
                 }
             };
-            agents.push(Agent { bot: bot.clone(), method });
+            agents.push(Agent {
+                bot: bot.clone(),
+                method,
+            });
         }
         Ok(agents)
     }
 
     /// The same agents for the same game with other options or cards, with no new training.
     pub fn adapted(agents: &[Agent], game: &Game, ruleset: &Ruleset) -> Result<Vec<Agent>> {
-        let adapt =
-            |Agent { bot, method }: &Agent| match method {
-                Method::Learnt(policy) => {
-                    Ok(Agent { bot: bot.clone(), method: Method::Learnt(Arc::new(policy.adapted(game, ruleset)?)) })
-                }
-                _ => Ok(Agent::prepare(game, ruleset, std::slice::from_ref(bot), agents.len(), 0, Watch::default())?
-                    .remove(0)),
-            };
+        let adapt = |Agent { bot, method }: &Agent| match method {
+            Method::Learnt(policy) => Ok(Agent {
+                bot: bot.clone(),
+                method: Method::Learnt(Arc::new(policy.adapted(game, ruleset)?)),
+            }),
+            _ => Ok(Agent::prepare(
+                game,
+                ruleset,
+                std::slice::from_ref(bot),
+                agents.len(),
+                0,
+                Watch::default(),
+            )?
+            .remove(0)),
+        };
         agents.iter().map(adapt).collect()
     }
 
     /// What training these took, as `Tally::work` counts.
     pub fn training_work(agents: &[Agent]) -> u64 {
         let work = |(index, agent): (usize, &Agent)| match &agent.method {
-            Method::Learnt(policy) if agents[..index].iter().all(|earlier| earlier.bot != agent.bot) => policy.work,
+            Method::Learnt(policy)
+                if agents[..index]
+                    .iter()
+                    .all(|earlier| earlier.bot != agent.bot) =>
+            {
+                policy.work
+            }
             _ => 0,
         };
         agents.iter().enumerate().map(work).sum()
@@ -122,42 +149,70 @@ impl<E: Engine> Scratch<E> {
     /// An index into the match's actions.
     #[inline]
     pub fn choose(&mut self, agent: &Agent, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
-        let Match { engine, state, actions, mover, .. } = current;
+        let Match {
+            engine,
+            state,
+            actions,
+            mover,
+            ..
+        } = current;
         match &agent.method {
             // One draw on every step, forced or not, keeps games abreast on an engine's fast path.
             Method::Random => Ok(rng.below(actions.len())),
             _ if actions.len() == 1 => Ok(0),
             // A stranded player has nothing to search for.
-            Method::Search(iterations) if engine.cannot_win(state, *mover) != Some(true) => {
-                self.search.choose(current, *iterations, rng, &mut self.imagined_steps)
-            }
+            Method::Search(iterations) if engine.cannot_win(state, *mover) != Some(true) => self
+                .search
+                .choose(current, *iterations, rng, &mut self.imagined_steps),
             Method::Learnt(policy) => {
                 let (index, work) = self.weighing.choose(policy, current, rng)?;
                 self.work += work;
                 Ok(index)
             }
-            Method::Strategy(own) => {
-                pick_best(actions, |action| engine.rate_by(*own, state, action), &mut self.best, rng)
-            }
+            Method::Strategy(own) => pick_best(
+                actions,
+                |action| engine.rate_by(*own, state, action),
+                &mut self.best,
+                rng,
+            ),
             Method::Search(_) | Method::Greedy => self.choose_greedily(current, rng),
         }
     }
 
     #[inline]
     fn choose_greedily(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
-        let &Match { engine, ref actions, mover, .. } = current;
+        let &Match {
+            engine,
+            ref actions,
+            mover,
+            ..
+        } = current;
         let state = match engine.rating() {
             Rating::Blind => &current.state,
             Rating::MayPeek => engine.imagine(&current.state, mover, &mut self.imagined, rng)?,
             Rating::Absent | Rating::Score => return self.look_ahead(current, rng),
         };
-        pick_best(actions, |action| engine.rate(state, action), &mut self.best, rng)
+        pick_best(
+            actions,
+            |action| engine.rate(state, action),
+            &mut self.best,
+            rng,
+        )
     }
 
     fn look_ahead(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
-        let &Match { engine, ref actions, mover, .. } = current;
+        let &Match {
+            engine,
+            ref actions,
+            mover,
+            ..
+        } = current;
         let by_score = engine.rating() == Rating::Score;
-        let mut trials = if by_score { Rng::new(rng.bits(), 0, Stream::Bots) } else { rng.clone() };
+        let mut trials = if by_score {
+            Rng::new(rng.bits(), 0, Stream::Bots)
+        } else {
+            rng.clone()
+        };
         trials.bits();
         let same_luck = trials.clone();
         self.imagined_steps += actions.len() as u64;
@@ -169,7 +224,10 @@ impl<E: Engine> Scratch<E> {
             engine.apply(state, action, &mut trials)?;
             Ok(match engine.result(state)? {
                 Some(outcome) if outcome.winners().has(mover) => f64::INFINITY,
-                _ if by_score => engine.scores(state)?.and_then(|scores| scores.get(mover).copied()).unwrap_or(0.0),
+                _ if by_score => engine
+                    .scores(state)?
+                    .and_then(|scores| scores.get(mover).copied())
+                    .unwrap_or(0.0),
                 _ => 0.0,
             })
         };

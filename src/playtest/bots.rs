@@ -29,14 +29,23 @@ impl Bot {
 
     /// Roughly how many steps it plays in its head for each at the table.
     pub fn effort(&self) -> u64 {
-        if let Bot::Mcts(iterations) = self { u64::from(*iterations) * 30 } else { 1 }
+        if let Bot::Mcts(iterations) = self {
+            u64::from(*iterations) * 30
+        } else {
+            1
+        }
     }
 
     pub fn require_known(&self, strategies: &[String]) -> std::result::Result<(), String> {
         match self {
             Bot::Strategy(name) if find_strategy(strategies, name).is_none() => {
-                let known = BUILT_IN.into_iter().chain(strategies.iter().map(String::as_str));
-                Err(format!("there is no bot `{name}`: {}", suggest(name, known)))
+                let known = BUILT_IN
+                    .into_iter()
+                    .chain(strategies.iter().map(String::as_str));
+                Err(format!(
+                    "there is no bot `{name}`: {}",
+                    suggest(name, known)
+                ))
             }
             _ => Ok(()),
         }
@@ -44,8 +53,15 @@ impl Bot {
 }
 
 pub(super) fn find_strategy(strategies: &[String], name: &str) -> Option<usize> {
-    let in_any_case = || strategies.iter().position(|known| known.to_lowercase() == name.to_lowercase());
-    strategies.iter().position(|known| known == name).or_else(in_any_case)
+    let in_any_case = || {
+        strategies
+            .iter()
+            .position(|known| known.to_lowercase() == name.to_lowercase())
+    };
+    strategies
+        .iter()
+        .position(|known| known == name)
+        .or_else(in_any_case)
 }
 
 impl FromStr for Bot {
@@ -58,15 +74,33 @@ impl FromStr for Bot {
             ("greedy", _) => Ok(Bot::Greedy),
             ("mcts", _) => Ok(Bot::SEARCHER),
             (_, Some(("mcts", budget))) => {
-                let iterations = budget.trim().parse().ok().filter(|count| (1..=MOST_ITERATIONS).contains(count));
-                let wrong = || format!("`{text}` needs from 1 to {MOST_ITERATIONS} iterations, as in mcts:2000");
+                let iterations = budget
+                    .trim()
+                    .parse()
+                    .ok()
+                    .filter(|count| (1..=MOST_ITERATIONS).contains(count));
+                let wrong = || {
+                    format!(
+                        "`{text}` needs from 1 to {MOST_ITERATIONS} iterations, as in mcts:2000"
+                    )
+                };
                 iterations.map(Bot::Mcts).ok_or_else(wrong)
             }
             ("learnt", _) => Ok(Bot::Learnt(None)),
             (_, Some(("learnt", games))) => {
-                let games = games.trim().parse().ok().filter(|count| (1..=MOST_TRAINING_GAMES).contains(count));
-                let wrong = || format!("`{text}` needs from 1 to {MOST_TRAINING_GAMES} games, as in learnt:20000");
-                games.map(|games| Bot::Learnt(Some(games))).ok_or_else(wrong)
+                let games = games
+                    .trim()
+                    .parse()
+                    .ok()
+                    .filter(|count| (1..=MOST_TRAINING_GAMES).contains(count));
+                let wrong = || {
+                    format!(
+                        "`{text}` needs from 1 to {MOST_TRAINING_GAMES} games, as in learnt:20000"
+                    )
+                };
+                games
+                    .map(|games| Bot::Learnt(Some(games)))
+                    .ok_or_else(wrong)
             }
             _ => Ok(Bot::Strategy(written.trim().into())),
         }
@@ -95,7 +129,10 @@ impl FromStr for Lineup {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Lineup, String> {
-        text.split(',').map(str::parse).collect::<std::result::Result<_, _>>().map(Lineup)
+        text.split(',')
+            .map(str::parse)
+            .collect::<std::result::Result<_, _>>()
+            .map(Lineup)
     }
 }
 
@@ -105,13 +142,24 @@ impl Lineup {
         let strategies = ruleset.strategies()?;
         if !game.playtest.has_bots {
             let learns = ruleset.is_table() && find_strategy(&strategies, "greedy").is_none();
-            return Ok(Lineup(vec![if learns { Bot::Learnt(None) } else { Bot::Greedy }]));
+            return Ok(Lineup(vec![if learns {
+                Bot::Learnt(None)
+            } else {
+                Bot::Greedy
+            }]));
         }
-        let hint =
-            "name random, greedy, mcts, mcts:2000, learnt or a strategy of the script, or one of them for each seat";
-        let wrong = |why: String| Finding::invalid(why).at(&game.locate("playtest.bots")).hint(hint);
+        let hint = "name random, greedy, mcts, mcts:2000, learnt or a strategy of the script, or one of them for each seat";
+        let wrong = |why: String| {
+            Finding::invalid(why)
+                .at(&game.locate("playtest.bots"))
+                .hint(hint)
+        };
         let lineup: Lineup = game.playtest.bots.parse().map_err(wrong)?;
-        lineup.0.iter().try_for_each(|bot| bot.require_known(&strategies)).map_err(wrong)?;
+        lineup
+            .0
+            .iter()
+            .try_for_each(|bot| bot.require_known(&strategies))
+            .map_err(wrong)?;
         Ok(lineup)
     }
 
@@ -123,8 +171,13 @@ impl Lineup {
     pub fn seated(&self, players: usize) -> Result<Vec<Bot>> {
         match self.players() {
             Some(named) if named != players => {
-                let message = format!("{named} bots cannot take the seats of {}", counted(players, "player"));
-                Err(Finding::invalid(message).hint("give --bots one name for all seats, or one for each").into())
+                let message = format!(
+                    "{named} bots cannot take the seats of {}",
+                    counted(players, "player")
+                );
+                Err(Finding::invalid(message)
+                    .hint("give --bots one name for all seats, or one for each")
+                    .into())
             }
             _ => Ok(self.0.iter().cycle().take(players).cloned().collect()),
         }

@@ -62,12 +62,23 @@ impl Census {
             Seen::Top | Seen::All => false,
         };
         let census = Census {
-            usage: game.components.iter().map(|component| vec![Usage::default(); component.rows.len()]).collect(),
+            usage: game
+                .components
+                .iter()
+                .map(|component| vec![Usage::default(); component.rows.len()])
+                .collect(),
             hidden_pairs: HashMap::new(),
             is_hidden: places.iter().map(hides).collect(),
-            the_box: places.iter().position(|place| place.name == Place::BOX).unwrap_or(usize::MAX),
+            the_box: places
+                .iter()
+                .position(|place| place.name == Place::BOX)
+                .unwrap_or(usize::MAX),
             contents: vec![Vec::new(); places.len()],
-            rows: game.components.iter().map(|component| vec![RowState::default(); component.rows.len()]).collect(),
+            rows: game
+                .components
+                .iter()
+                .map(|component| vec![RowState::default(); component.rows.len()])
+                .collect(),
             places,
         };
         vec![census; rayon::current_num_threads()]
@@ -75,17 +86,28 @@ impl Census {
 
     pub fn merged(threads: Vec<Census>) -> Census {
         let merge = |mut all: Census, other: Census| {
-            for (usage, more) in all.usage.iter_mut().flatten().zip(other.usage.iter().flatten()) {
+            for (usage, more) in all
+                .usage
+                .iter_mut()
+                .flatten()
+                .zip(other.usage.iter().flatten())
+            {
                 usage.has_left_box |= more.has_left_box;
                 usage.is_offered |= more.is_offered;
                 usage.games_held += more.games_held;
                 keep_sooner(&mut usage.first_held, more.first_held);
                 usage.most_needed = usage.most_needed.max(more.most_needed);
             }
-            other.hidden_pairs.into_iter().for_each(|(pair, first)| all.note_pair(pair, first));
+            other
+                .hidden_pairs
+                .into_iter()
+                .for_each(|(pair, first)| all.note_pair(pair, first));
             all
         };
-        threads.into_iter().reduce(merge).expect("there is a thread")
+        threads
+            .into_iter()
+            .reduce(merge)
+            .expect("there is a thread")
     }
 
     pub fn zone_name(&self, zone: usize) -> &str {
@@ -93,31 +115,55 @@ impl Census {
     }
 
     pub fn tokens(&self, game: &Game) -> Vec<TokenNeed> {
-        let is_token = |(component, _): &RowId| game.components[*component].kind == ComponentKind::Token;
+        let is_token =
+            |(component, _): &RowId| game.components[*component].kind == ComponentKind::Token;
         let need = |(index, row): RowId| {
             let component = &game.components[index];
-            let (needed, printed) = (self.usage[index][row].most_needed, component.rows[row].count);
-            TokenNeed { component: component.name.clone(), name: component.row_name(row), needed, printed }
+            let (needed, printed) = (
+                self.usage[index][row].most_needed,
+                component.rows[row].count,
+            );
+            TokenNeed {
+                component: component.name.clone(),
+                name: component.row_name(row),
+                needed,
+                printed,
+            }
         };
-        game.all_rows().into_iter().filter(is_token).map(need).collect()
+        game.all_rows()
+            .into_iter()
+            .filter(is_token)
+            .map(need)
+            .collect()
     }
 
     fn note_pair(&mut self, pair: [RowId; 2], now: (Moment, usize)) {
-        self.hidden_pairs.entry(pair).and_modify(|first| *first = now.min(*first)).or_insert(now);
+        self.hidden_pairs
+            .entry(pair)
+            .and_modify(|first| *first = now.min(*first))
+            .or_insert(now);
     }
 
     fn is_in_use(&self, piece: PieceId, zone: usize) -> bool {
-        zone != self.the_box && self.rows[piece.component][piece.row].supply.is_none_or(|(supply, _)| supply != zone)
+        zone != self.the_box
+            && self.rows[piece.component][piece.row]
+                .supply
+                .is_none_or(|(supply, _)| supply != zone)
     }
 
     fn arrive(&mut self, piece: PieceId, zone: usize, now: Moment) {
         let (own, is_in_use) = ((piece.component, piece.row), self.is_in_use(piece, zone));
-        let other = self.contents[zone].first().map(|other| (other.component, other.row));
+        let other = self.contents[zone]
+            .first()
+            .map(|other| (other.component, other.row));
         if let Some(other) = other.filter(|other| self.is_hidden[zone] && *other != own) {
             self.note_pair([own.min(other), own.max(other)], (now, zone));
         }
         self.contents[zone].push(piece);
-        let (usage, state) = (&mut self.usage[piece.component][piece.row], &mut self.rows[piece.component][piece.row]);
+        let (usage, state) = (
+            &mut self.usage[piece.component][piece.row],
+            &mut self.rows[piece.component][piece.row],
+        );
         usage.has_left_box |= zone != self.the_box;
         state.out += u32::from(is_in_use);
         usage.most_needed = usage.most_needed.max(state.out);
@@ -128,13 +174,24 @@ impl Census {
     }
 
     fn shift(&mut self, piece: PieceId, from: usize, to: usize, now: Moment) {
-        let Some(index) = self.contents[from].iter().rposition(|other| *other == piece) else { return };
+        let Some(index) = self.contents[from]
+            .iter()
+            .rposition(|other| *other == piece)
+        else {
+            return;
+        };
         self.contents[from].remove(index);
         let was_in_use = self.is_in_use(piece, from);
-        let (usage, state) = (&mut self.usage[piece.component][piece.row], &mut self.rows[piece.component][piece.row]);
+        let (usage, state) = (
+            &mut self.usage[piece.component][piece.row],
+            &mut self.rows[piece.component][piece.row],
+        );
         state.out -= u32::from(was_in_use);
         // A heap that is used up, such as a clock of matches, is no supply: all of it counts.
-        if let Some((_, count)) = state.supply.filter(|(supply, _)| *supply == from && to == self.the_box) {
+        if let Some((_, count)) = state
+            .supply
+            .filter(|(supply, _)| *supply == from && to == self.the_box)
+        {
             usage.most_needed = usage.most_needed.max(count);
         }
         self.arrive(piece, to, now);
@@ -144,18 +201,33 @@ impl Census {
 impl Listener for Census {
     fn start(&mut self, game: u64, events: &[Event], table: &View) {
         self.contents.iter_mut().for_each(Vec::clear);
-        self.rows.iter_mut().flatten().for_each(|state| *state = RowState::default());
+        self.rows
+            .iter_mut()
+            .flatten()
+            .for_each(|state| *state = RowState::default());
         let now = Moment { step: 0, game };
         for (zone, mut pieces) in table.before(events).into_iter().enumerate() {
             pieces.sort_unstable();
             let rows = || pieces.chunk_by(|a, b| (a.component, a.row) == (b.component, b.row));
             // The odds of drawing from a bag depend on all that it holds.
-            let Place { owner, number, seen, .. } = self.places[zone];
-            if owner.is_none() && number.is_none() && zone != self.the_box && (seen == Seen::All || rows().count() == 1)
+            let Place {
+                owner,
+                number,
+                seen,
+                ..
+            } = self.places[zone];
+            if owner.is_none()
+                && number.is_none()
+                && zone != self.the_box
+                && (seen == Seen::All || rows().count() == 1)
             {
-                rows().for_each(|run| self.rows[run[0].component][run[0].row].supply = Some((zone, run.len() as u32)));
+                rows().for_each(|run| {
+                    self.rows[run[0].component][run[0].row].supply = Some((zone, run.len() as u32))
+                });
             }
-            pieces.iter().for_each(|piece| self.arrive(*piece, zone, now));
+            pieces
+                .iter()
+                .for_each(|piece| self.arrive(*piece, zone, now));
         }
         self.hear(now, events);
     }
@@ -164,9 +236,14 @@ impl Listener for Census {
         for event in events {
             match *event {
                 Event::Offered { ref choice } => {
-                    choice.option.piece().inspect(|piece| self.usage[piece.component][piece.row].is_offered = true);
+                    choice
+                        .option
+                        .piece()
+                        .inspect(|piece| self.usage[piece.component][piece.row].is_offered = true);
                 }
-                Event::Moved { piece, from, to, .. } => self.shift(piece, from, to, now),
+                Event::Moved {
+                    piece, from, to, ..
+                } => self.shift(piece, from, to, now),
                 Event::Refilled { zone, from } => {
                     let stays = usize::from(self.places[from].keeps_top());
                     for piece in self.contents[from].clone().into_iter().rev().skip(stays) {

@@ -24,7 +24,11 @@ impl Estimate {
         let centre = (value + slack / 2.0) / (1.0 + slack);
         let reach = (slack * (value * (1.0 - value) + slack / 4.0)).sqrt() / (1.0 + slack);
         let low = if count == 0 { 0.0 } else { centre - reach };
-        Estimate { value, low, high: if count == total { 1.0 } else { centre + reach } }
+        Estimate {
+            value,
+            low,
+            high: if count == total { 1.0 } else { centre + reach },
+        }
     }
 
     pub fn is_above(self, other: Estimate) -> bool {
@@ -34,7 +38,12 @@ impl Estimate {
     /// "45.4% (44.4 to 46.4)"
     pub fn in_per_cent(self) -> String {
         let bare = |share| percent(share).replace('%', "");
-        format!("{} ({} to {})", percent(self.value), bare(self.low), bare(self.high))
+        format!(
+            "{} ({} to {})",
+            percent(self.value),
+            bare(self.low),
+            bare(self.high)
+        )
     }
 }
 
@@ -55,7 +64,11 @@ impl Tally {
     /// The seats with the most wins and the fewest.
     pub fn best_and_worst(&self) -> [usize; 2] {
         let (seats, wins) = (0..self.players(), |seat: &usize| self.wins[*seat]);
-        [seats.clone().rev().max_by_key(wins), seats.rev().min_by_key(wins)].map(Option::unwrap_or_default)
+        [
+            seats.clone().rev().max_by_key(wins),
+            seats.rev().min_by_key(wins),
+        ]
+        .map(Option::unwrap_or_default)
     }
 
     /// The best seat's wins minus the worst's, as a share of all games.
@@ -68,13 +81,22 @@ impl Tally {
         // Half a game more for each side keeps a handful of games from looking certain.
         let padded = self.games as f64 + 2.0;
         // Two seats that win together tell nothing of the gap, so no game counts twice.
-        let apart = (best + worst).min(2.0 * self.won() as f64 - best - worst).max(best - worst);
+        let apart = (best + worst)
+            .min(2.0 * self.won() as f64 - best - worst)
+            .max(best - worst);
         let variance = ((apart + 1.0) / padded - ((best - worst) / padded).powi(2)) / padded;
         // The widest of many gaps is wide by luck alone. This follows the studentised range, which allows for that.
         let pairs = (self.players() * (self.players() - 1) / 2).max(1) as f64;
         let reach = (variance * (z * z + 1.6 * pairs.ln())).sqrt();
-        let (value, centre) = ((best - worst) / self.games.max(1) as f64, (best - worst) / padded);
-        Estimate { value, low: (centre - reach).max(0.0), high: (centre + reach).clamp(value, 1.0) }
+        let (value, centre) = (
+            (best - worst) / self.games.max(1) as f64,
+            (best - worst) / padded,
+        );
+        Estimate {
+            value,
+            low: (centre - reach).max(0.0),
+            high: (centre + reach).clamp(value, 1.0),
+        }
     }
 
     /// The turns of the finished game that has this rank by length, from 1.
@@ -84,12 +106,16 @@ impl Tally {
             passed += games;
             passed as f64 >= rank.max(1.0)
         };
-        self.lengths.iter().position(reaches).map(|turns| turns as f64)
+        self.lengths
+            .iter()
+            .position(reaches)
+            .map(|turns| turns as f64)
     }
 
     /// By nearest rank, among finished games.
     pub fn turns_quantile(&self, per_cent: u64) -> Option<u64> {
-        self.length_at((self.finished() * per_cent).div_ceil(100) as f64).map(|turns| turns as u64)
+        self.length_at((self.finished() * per_cent).div_ceil(100) as f64)
+            .map(|turns| turns as u64)
     }
 
     pub fn median_rounds(&self) -> Option<Estimate> {
@@ -103,18 +129,40 @@ impl Tally {
         let lowest = (half - reach).floor();
         Some(Estimate {
             value: self.turns_quantile(50)? as f64 / players,
-            low: if lowest < 1.0 { 0.0 } else { self.length_at(lowest)? / players },
-            high: self.length_at((half + reach).ceil() + 1.0).unwrap_or(f64::INFINITY) / players,
+            low: if lowest < 1.0 {
+                0.0
+            } else {
+                self.length_at(lowest)? / players
+            },
+            high: self
+                .length_at((half + reach).ceil() + 1.0)
+                .unwrap_or(f64::INFINITY)
+                / players,
         })
     }
 
     pub fn mean_turns(&self) -> Option<Estimate> {
         let games = Some(self.finished() as f64).filter(|games| *games > 0.0)?;
-        let lengths = || self.lengths.iter().enumerate().map(|(turns, count)| (turns as f64, *count as f64));
+        let lengths = || {
+            self.lengths
+                .iter()
+                .enumerate()
+                .map(|(turns, count)| (turns as f64, *count as f64))
+        };
         let value = lengths().map(|(turns, count)| turns * count).sum::<f64>() / games;
-        let squares: f64 = lengths().map(|(turns, count)| (turns - value).powi(2) * count).sum();
-        let reach = if games > 1.0 { ONE_LOOK * (squares / (games - 1.0) / games).sqrt() } else { f64::INFINITY };
-        Some(Estimate { value, low: (value - reach).max(0.0), high: value + reach })
+        let squares: f64 = lengths()
+            .map(|(turns, count)| (turns - value).powi(2) * count)
+            .sum();
+        let reach = if games > 1.0 {
+            ONE_LOOK * (squares / (games - 1.0) / games).sqrt()
+        } else {
+            f64::INFINITY
+        };
+        Some(Estimate {
+            value,
+            low: (value - reach).max(0.0),
+            high: value + reach,
+        })
     }
 
     /// A count over all steps, for each step.
@@ -140,7 +188,11 @@ pub fn tenths(number: f64) -> String {
 }
 
 pub fn thousands(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", thousands(count / 1000), count % 1000) }
+    if count < 1000 {
+        count.to_string()
+    } else {
+        format!("{},{:03}", thousands(count / 1000), count % 1000)
+    }
 }
 
 #[cfg(test)]
@@ -150,19 +202,37 @@ mod tests {
 
     #[test]
     fn a_share_has_wilsons_interval() {
-        assert_eq!(Estimate::share(81, 263).in_per_cent(), "30.8% (25.5 to 36.6)");
+        assert_eq!(
+            Estimate::share(81, 263).in_per_cent(),
+            "30.8% (25.5 to 36.6)"
+        );
         assert_eq!(Estimate::share(0, 20).in_per_cent(), "0% (0 to 16.1)");
-        assert_eq!(Estimate::share(9_997, 10_000).in_per_cent(), "99.97% (99.91 to 99.99)");
+        assert_eq!(
+            Estimate::share(9_997, 10_000).in_per_cent(),
+            "99.97% (99.91 to 99.99)"
+        );
     }
 
     #[test]
     fn quantiles_are_by_nearest_rank_among_finished_games() {
         let mut tally = Tally::new(2);
-        [15, 20, 35, 40].into_iter().for_each(|turns| tally.add_game(End::Over(Outcome::Draw), turns));
+        [15, 20, 35, 40]
+            .into_iter()
+            .for_each(|turns| tally.add_game(End::Over(Outcome::Draw), turns));
         tally.add_game(End::Unfinished, 1000);
-        assert_eq!([50, 51, 95].map(|per_cent| tally.turns_quantile(per_cent)), [Some(20), Some(35), Some(40)]);
+        assert_eq!(
+            [50, 51, 95].map(|per_cent| tally.turns_quantile(per_cent)),
+            [Some(20), Some(35), Some(40)]
+        );
         assert_eq!(tally.mean_turns().unwrap().value, 27.5);
-        assert_eq!(tally.median_rounds(), Some(Estimate { value: 10.0, low: 0.0, high: f64::INFINITY }));
+        assert_eq!(
+            tally.median_rounds(),
+            Some(Estimate {
+                value: 10.0,
+                low: 0.0,
+                high: f64::INFINITY
+            })
+        );
         assert_eq!(Tally::new(2).turns_quantile(50), None);
     }
 
@@ -170,12 +240,17 @@ mod tests {
     fn fair_seats_seldom_seem_to_have_a_gap() {
         for players in [2, 6] {
             let seems_unfair = |trial: &u64| {
-                let (mut tally, mut rng) = (Tally::new(players), Rng::new(1, *trial, Stream::Chance));
-                (0..500).for_each(|_| tally.add_game(End::Over(Outcome::Win(rng.below(players))), 1));
+                let (mut tally, mut rng) =
+                    (Tally::new(players), Rng::new(1, *trial, Stream::Chance));
+                (0..500)
+                    .for_each(|_| tally.add_game(End::Over(Outcome::Win(rng.below(players))), 1));
                 tally.seat_gap().low > 0.0
             };
             let alarms = (0..1000).filter(seems_unfair).count();
-            assert!((25..=75).contains(&alarms), "{alarms} in 1000 with {players} players");
+            assert!(
+                (25..=75).contains(&alarms),
+                "{alarms} in 1000 with {players} players"
+            );
         }
     }
 }

@@ -49,24 +49,55 @@ pub struct Ending {
 
 impl From<End> for Ending {
     fn from(end: End) -> Ending {
-        let winners = matches!(end, End::Over(Outcome::SharedWin(_) | Outcome::Loss)).then(|| end.winners());
-        Ending { finished: end != End::Unfinished, winner: end.winner(), winners }
+        let winners =
+            matches!(end, End::Over(Outcome::SharedWin(_) | Outcome::Loss)).then(|| end.winners());
+        Ending {
+            finished: end != End::Unfinished,
+            winner: end.winner(),
+            winners,
+        }
     }
 }
 
 impl Record {
     /// All but what differs from game to game.
     pub fn heading(game: &Game, bots: Vec<String>, seed: u64) -> Record {
-        let Selection { variants, lang, settings, .. } = game.selection.clone();
-        let rules = game.rules.values.iter().map(|(key, value)| (key.into(), value.to_json())).collect();
-        let (name, settings, players) = (game.source.name.clone(), settings_json(&settings), bots.len());
-        Record { format: FORMAT, game: name, variants, lang, settings, rules, players, bots, seed, ..Record::default() }
+        let Selection {
+            variants,
+            lang,
+            settings,
+            ..
+        } = game.selection.clone();
+        let rules = game
+            .rules
+            .values
+            .iter()
+            .map(|(key, value)| (key.into(), value.to_json()))
+            .collect();
+        let (name, settings, players) = (
+            game.source.name.clone(),
+            settings_json(&settings),
+            bots.len(),
+        );
+        Record {
+            format: FORMAT,
+            game: name,
+            variants,
+            lang,
+            settings,
+            rules,
+            players,
+            bots,
+            seed,
+            ..Record::default()
+        }
     }
 
     /// Writes down the action that is about to be taken.
     pub fn add<E: Engine>(&mut self, current: &Match<E>, index: usize) {
         if !current.is_pause() {
-            self.actions.push(current.engine.name(&current.actions[index]));
+            self.actions
+                .push(current.engine.name(&current.actions[index]));
             self.seats.push(current.mover);
         }
     }
@@ -82,13 +113,25 @@ impl Record {
 
     /// Whether a file holds records, as `write_line` writes them.
     pub fn is_ours(bytes: &[u8]) -> bool {
-        let first = bytes.split(|byte| *byte == b'\n').next().unwrap_or_default();
+        let first = bytes
+            .split(|byte| *byte == b'\n')
+            .next()
+            .unwrap_or_default();
         serde_json::from_slice(first).is_ok_and(|value| Record::from_json(value).is_ok())
     }
 
     pub fn selection(&self) -> Selection {
-        let settings = self.settings.iter().map(|(path, value)| Setting::new(path, toml_text(value))).collect();
-        Selection { variants: self.variants.clone(), lang: self.lang.clone(), settings, design: None }
+        let settings = self
+            .settings
+            .iter()
+            .map(|(path, value)| Setting::new(path, toml_text(value)))
+            .collect();
+        Selection {
+            variants: self.variants.clone(),
+            lang: self.lang.clone(),
+            settings,
+            design: None,
+        }
     }
 
     pub fn has_settings_of(&self, other: &Record) -> bool {
@@ -97,16 +140,26 @@ impl Record {
     }
 
     pub(super) fn from_json(value: Value) -> Result<Record, Box<Finding>> {
-        let wrong =
-            |message: String| Finding::invalid(message).hint("`simulate --record` and `check --json` write records");
-        if let Some(format) = value["format"].as_u64().filter(|format| *format > FORMAT.into()) {
-            let message = format!("this record is in format {format}, and this gamepress reads up to format {FORMAT}");
+        let wrong = |message: String| {
+            Finding::invalid(message).hint("`simulate --record` and `check --json` write records")
+        };
+        if let Some(format) = value["format"]
+            .as_u64()
+            .filter(|format| *format > FORMAT.into())
+        {
+            let message = format!(
+                "this record is in format {format}, and this gamepress reads up to format {FORMAT}"
+            );
             return Err(Finding::invalid(message).hint("upgrade gamepress").into());
         }
-        if let Some(key) = ["actions", "players", "seed", "number"].iter().find(|key| value.get(key).is_none()) {
+        if let Some(key) = ["actions", "players", "seed", "number"]
+            .iter()
+            .find(|key| value.get(key).is_none())
+        {
             return Err(wrong(format!("this is not a record of a game: it has no `{key}`")).into());
         }
-        serde_json::from_value(value).map_err(|error| wrong(format!("this record is damaged: {error}")).into())
+        serde_json::from_value(value)
+            .map_err(|error| wrong(format!("this record is damaged: {error}")).into())
     }
 }
 
@@ -123,9 +176,14 @@ pub fn settings_json(settings: &[Setting]) -> Map<String, Value> {
 /// A value as a game file would hold it.
 pub fn toml_text(value: &Value) -> String {
     match value {
-        Value::Array(items) => format!("[{}]", items.iter().map(toml_text).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(toml_text).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(table) => {
-            let entries = table.iter().map(|(key, value)| format!("{} = {}", toml_key(key), toml_text(value)));
+            let entries = table
+                .iter()
+                .map(|(key, value)| format!("{} = {}", toml_key(key), toml_text(value)));
             format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
         }
         // JSON's strings are TOML's, but for this one character.
@@ -134,6 +192,13 @@ pub fn toml_text(value: &Value) -> String {
 }
 
 pub fn toml_key(key: &str) -> String {
-    let is_bare = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    if is_bare { key.into() } else { toml_text(&key.into()) }
+    let is_bare = !key.is_empty()
+        && key
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    if is_bare {
+        key.into()
+    } else {
+        toml_text(&key.into())
+    }
 }

@@ -49,18 +49,28 @@ pub fn replay(
     let mut entries = entries.peekable();
     while let Some((_, entry)) = entries.peek() {
         let (at, settings) = (entry.at.clone(), entry.record.clone());
-        let prepared = settings.map_err(|fault| Findings::from(*fault)).and_then(|settings| {
-            let game = as_recorded(game, &settings)?;
-            let ruleset = Ruleset::load(&game)?;
-            let replayer = Replayer { game: &game, ruleset: &ruleset, wording: Wording::english(&game), reader };
-            with_engine!(&ruleset, |engine| {
-                replayer.replay_alike(engine, &settings, &mut entries, &mut done);
-                Ok(())
-            })
-        });
+        let prepared = settings
+            .map_err(|fault| Findings::from(*fault))
+            .and_then(|settings| {
+                let game = as_recorded(game, &settings)?;
+                let ruleset = Ruleset::load(&game)?;
+                let replayer = Replayer {
+                    game: &game,
+                    ruleset: &ruleset,
+                    wording: Wording::english(&game),
+                    reader,
+                };
+                with_engine!(&ruleset, |engine| {
+                    replayer.replay_alike(engine, &settings, &mut entries, &mut done);
+                    Ok(())
+                })
+            });
         if let Err(faults) = prepared {
             entries.next();
-            done(Replayed { faults: faults.or_at(&at), ..Replayed::default() });
+            done(Replayed {
+                faults: faults.or_at(&at),
+                ..Replayed::default()
+            });
         }
     }
 }
@@ -69,13 +79,25 @@ fn as_recorded(game: &Game, record: &Record) -> Result<Game> {
     let mut selection = record.selection();
     let now = game.source.resolve(&selection)?.rules.values.to_json();
     if record.rules.get("engine") != now.get("engine") && !record.rules.is_empty() {
-        let message = format!("this is a record of `{}`, which has other rules", record.game);
-        return Err(Finding::invalid(message).hint("name the game that it was recorded with").into());
+        let message = format!(
+            "this is a record of `{}`, which has other rules",
+            record.game
+        );
+        return Err(Finding::invalid(message)
+            .hint("name the game that it was recorded with")
+            .into());
     }
-    let changed = record.rules.iter().filter(|(key, value)| *key != "script" && now.get(key) != Some(value));
-    selection.settings.extend(changed.map(|(key, value)| Setting::new(&format!("rules.{key}"), toml_text(value))));
+    let changed = record
+        .rules
+        .iter()
+        .filter(|(key, value)| *key != "script" && now.get(key) != Some(value));
+    selection.settings.extend(
+        changed.map(|(key, value)| Setting::new(&format!("rules.{key}"), toml_text(value))),
+    );
     let asked = game.selection.clone();
-    selection.variants.retain(|variant| !asked.variants.contains(variant));
+    selection
+        .variants
+        .retain(|variant| !asked.variants.contains(variant));
     selection.variants.extend(asked.variants);
     selection.settings.extend(asked.settings);
     selection.lang = selection.lang.or(asked.lang);
@@ -98,14 +120,31 @@ impl Replayer<'_> {
         entries: &mut Peekable<impl Iterator<Item = (usize, Entry)>>,
         done: &mut impl FnMut(Replayed),
     ) {
-        let is_alike =
-            |(_, entry): &(usize, Entry)| entry.record.as_ref().is_ok_and(|next| next.has_settings_of(settings));
-        while let Some((ordinal, Entry { at, record: Ok(record), is_transcript })) = entries.next_if(is_alike) {
+        let is_alike = |(_, entry): &(usize, Entry)| {
+            entry
+                .record
+                .as_ref()
+                .is_ok_and(|next| next.has_settings_of(settings))
+        };
+        while let Some((
+            ordinal,
+            Entry {
+                at,
+                record: Ok(record),
+                is_transcript,
+            },
+        )) = entries.next_if(is_alike)
+        {
             let mut replayed = Replayed::default();
-            if let Err(faults) = self.replay_one(engine, ordinal, &record, is_transcript, &mut replayed) {
+            if let Err(faults) =
+                self.replay_one(engine, ordinal, &record, is_transcript, &mut replayed)
+            {
                 replayed.faults = faults.or_at(&at);
             }
-            done(Replayed { start: Some((self.game.selection.clone(), record)), ..replayed });
+            done(Replayed {
+                start: Some((self.game.selection.clone(), record)),
+                ..replayed
+            });
         }
     }
 
@@ -118,11 +157,27 @@ impl Replayer<'_> {
         replayed: &mut Replayed,
     ) -> Result<()> {
         require_players(self.game, self.ruleset, record.players).map_err(|findings| {
-            findings.into_iter().map(|finding| Finding { at: None, ..finding }).collect::<Findings>()
+            findings
+                .into_iter()
+                .map(|finding| Finding {
+                    at: None,
+                    ..finding
+                })
+                .collect::<Findings>()
         })?;
         self.tell(|| Told::Game(ordinal, heading(record, is_transcript)));
-        let start = if self.reader.is_some() { Match::start_aloud } else { Match::start };
-        let mut current = start(engine, record.players, record.seed, record.number, self.game.rules.turn_limit)?;
+        let start = if self.reader.is_some() {
+            Match::start_aloud
+        } else {
+            Match::start
+        };
+        let mut current = start(
+            engine,
+            record.players,
+            record.seed,
+            record.number,
+            self.game.rules.turn_limit,
+        )?;
         self.narrate(&current, None);
         self.show(&current, true)?;
         let mut moves = || -> Result<()> {
@@ -130,7 +185,9 @@ impl Replayer<'_> {
             for name in &record.actions {
                 // What nobody chose may be left out of a transcript, and of a table script's record.
                 let may_skip = is_transcript || engine.turns(&current.state).is_some();
-                while current.is_pause() || may_skip && current.is_automatic() && current.names() != [name.as_str()] {
+                while current.is_pause()
+                    || may_skip && current.is_automatic() && current.names() != [name.as_str()]
+                {
                     self.step(&mut current, 0, replayed)?;
                 }
                 if !(is_transcript && name == "pass" && current.end.is_some()) {
@@ -144,24 +201,39 @@ impl Replayer<'_> {
                 self.step(&mut current, 0, replayed)?;
             }
             if self.reader.is_some() && !current.nobody_can_win() && current.is_deadlocked() {
-                self.tell(|| Told::Words("      The game is deadlocked: nothing can change any more.".into()));
+                self.tell(|| {
+                    Told::Words("      The game is deadlocked: nothing can change any more.".into())
+                });
             }
-            if current.end.is_none() { current.audit() } else { Ok(()) }
+            if current.end.is_none() {
+                current.audit()
+            } else {
+                Ok(())
+            }
         };
         let outcome = moves();
         (replayed.turns, replayed.end) = (current.turns, current.end);
         // After a fault in the rules the position may fail too, and the first fault is the one to tell.
-        let shown = self.show(&current, true).and_then(|()| engine.scores(&current.state));
+        let shown = self
+            .show(&current, true)
+            .and_then(|()| engine.scores(&current.state));
         replayed.scores = shown.clone().unwrap_or_default();
         outcome.and(shown)?;
         let standing = current.standing()?;
         self.tell(|| Told::Words(standing.clone()));
         if record.result.is_some() && record.result != current.end.map(Ending::from) {
-            let message = format!("game {ordinal} does not end as its record says. {}", standing.trim_end_matches('.'));
+            let message = format!(
+                "game {ordinal} does not end as its record says. {}",
+                standing.trim_end_matches('.')
+            );
             let hint = "actions may be missing from the record, or the game's cards or script have changed since";
             return Err(Finding::invalid(message).hint(hint).into());
         }
-        if record.fails { self.think_again(record, current.steps) } else { Ok(()) }
+        if record.fails {
+            self.think_again(record, current.steps)
+        } else {
+            Ok(())
+        }
     }
 
     /// The index of the action of this name.
@@ -169,27 +241,44 @@ impl Replayer<'_> {
         let (engine, turn) = (current.engine, current.turns + 1);
         let illegal = |why: String| {
             let name: String = name.chars().take(80).collect();
-            Finding::invalid(format!("game {ordinal}, turn {turn}: `{name}` is illegal: {why}"))
+            Finding::invalid(format!(
+                "game {ordinal}, turn {turn}: `{name}` is illegal: {why}"
+            ))
         };
         if current.end.is_some() {
-            return Err(illegal("the game is over".into()).hint("delete the moves from there on").into());
+            return Err(illegal("the game is over".into())
+                .hint("delete the moves from there on")
+                .into());
         }
         current.audit()?;
         let mover = engine.seat_name(current.mover);
-        let Some(index) = current.actions.iter().position(|action| engine.name(action) == name) else {
-            let why =
-                engine.why_not(&current.state, name).map_or("the rules offer no such action here".into(), |why| {
+        let Some(index) = current
+            .actions
+            .iter()
+            .position(|action| engine.name(action) == name)
+        else {
+            let why = engine
+                .why_not(&current.state, name)
+                .map_or("the rules offer no such action here".into(), |why| {
                     crate::rules::Wording::default().term(&why.into())
                 });
             let names = current.names();
             let more = if names.len() > 16 { ", …" } else { "" };
-            let hint = format!("{mover} could play {}{more}", names[..names.len().min(16)].join(", "));
+            let hint = format!(
+                "{mover} could play {}{more}",
+                names[..names.len().min(16)].join(", ")
+            );
             return Err(illegal(why).hint(hint).into());
         };
         Ok(index)
     }
 
-    fn step<E: Engine>(&self, current: &mut Match<E>, index: usize, replayed: &mut Replayed) -> Result<()> {
+    fn step<E: Engine>(
+        &self,
+        current: &mut Match<E>,
+        index: usize,
+        replayed: &mut Replayed,
+    ) -> Result<()> {
         replayed.steps.push(index);
         let turn = current.turns + 1;
         let acted = current.act(index);
@@ -198,18 +287,30 @@ impl Replayer<'_> {
     }
 
     fn narrate<E: Engine>(&self, current: &Match<E>, mut turn: Option<u32>) {
-        for line in self.reader.iter().flat_map(|_| current.narrate(Viewer::Referee)) {
-            let number = turn.take().map(|turn| format!("{turn}.")).unwrap_or_default();
+        for line in self
+            .reader
+            .iter()
+            .flat_map(|_| current.narrate(Viewer::Referee))
+        {
+            let number = turn
+                .take()
+                .map(|turn| format!("{turn}."))
+                .unwrap_or_default();
             self.tell(|| Told::Words(format!("{number:>5} {}", self.wording.line(&line))));
         }
     }
 
     fn note_stranded<E: Engine>(&self, current: &Match<E>, replayed: &mut Replayed) {
         let stranded: Vec<usize> = current.stranded().collect();
-        for seat in stranded.iter().filter(|seat| !replayed.stranded.contains(seat)) {
+        for seat in stranded
+            .iter()
+            .filter(|seat| !replayed.stranded.contains(seat))
+        {
             let name = current.engine.seat_name(*seat);
             self.tell(|| {
-                Told::Words(format!("      {name} is stranded: too few cards to win, and no way to gain one."))
+                Told::Words(format!(
+                    "      {name} is stranded: too few cards to win, and no way to gain one."
+                ))
             });
         }
         if stranded.len() == current.players && replayed.stranded.len() < current.players {
@@ -222,15 +323,26 @@ impl Replayer<'_> {
     fn think_again(&self, record: &Record, steps: u32) -> Result<()> {
         let strategies = self.ruleset.strategies()?;
         let bots = record.bots.iter().filter_map(|bot| bot.parse::<Bot>().ok());
-        let bots: Vec<Bot> = bots.filter(|bot| bot.require_known(&strategies).is_ok()).collect();
+        let bots: Vec<Bot> = bots
+            .filter(|bot| bot.require_known(&strategies).is_ok())
+            .collect();
         if bots.len() != record.players {
             return Ok(());
         }
         let (game, ruleset, seed) = (self.game, self.ruleset, record.seed);
         let agents = Agent::prepare(game, ruleset, &bots, record.players, seed, Watch::default())?;
-        Series { game, ruleset, agents: &agents, seed, examines: false }
-            .witness(Moment { step: steps + 1, game: record.number })
-            .map(drop)
+        Series {
+            game,
+            ruleset,
+            agents: &agents,
+            seed,
+            examines: false,
+        }
+        .witness(Moment {
+            step: steps + 1,
+            game: record.number,
+        })
+        .map(drop)
     }
 
     fn tell(&self, event: impl FnOnce() -> Told) {
@@ -251,8 +363,21 @@ fn heading(record: &Record, is_transcript: bool) -> String {
     if is_transcript {
         return counted(record.actions.len(), "move");
     }
-    let mut parts = vec![counted(record.players, "player"), format!("seed {}", record.seed)];
-    parts.extend(record.variants.iter().map(|variant| format!("variant {variant}")));
-    parts.extend(record.settings.iter().map(|(path, value)| format!("{path} = {}", toml_text(value))));
+    let mut parts = vec![
+        counted(record.players, "player"),
+        format!("seed {}", record.seed),
+    ];
+    parts.extend(
+        record
+            .variants
+            .iter()
+            .map(|variant| format!("variant {variant}")),
+    );
+    parts.extend(
+        record
+            .settings
+            .iter()
+            .map(|(path, value)| format!("{path} = {}", toml_text(value))),
+    );
     parts.join(", ")
 }

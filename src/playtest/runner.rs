@@ -75,20 +75,52 @@ pub(super) type Fault = (u64, Findings);
 
 impl Series<'_> {
     pub fn play(&self, games: Range<u64>, watch: Watch) -> Result<Tally> {
-        self.share_out(games, watch, (0..rayon::current_num_threads()).map(|_| None).collect())
+        self.share_out(
+            games,
+            watch,
+            (0..rayon::current_num_threads()).map(|_| None).collect(),
+        )
     }
 
     /// `play`, with a thread for each listener. Which of them hears a game is left to chance.
-    pub fn play_aloud<L: Listener>(&self, games: Range<u64>, watch: Watch, listeners: &mut [L]) -> Result<Tally> {
-        self.share_out(games, watch, listeners.iter_mut().map(|listener| Some(listener as &mut dyn Listener)).collect())
+    pub fn play_aloud<L: Listener>(
+        &self,
+        games: Range<u64>,
+        watch: Watch,
+        listeners: &mut [L],
+    ) -> Result<Tally> {
+        self.share_out(
+            games,
+            watch,
+            listeners
+                .iter_mut()
+                .map(|listener| Some(listener as &mut dyn Listener))
+                .collect(),
+        )
     }
 
-    fn share_out(&self, games: Range<u64>, watch: Watch, mut threads: Vec<Option<&mut dyn Listener>>) -> Result<Tally> {
-        let queue = Mutex::new(Queue { next: games.start, waiting: BTreeMap::new() });
-        let shared = Shared { watch, next: games.start.into(), end: games.end.into(), queue };
+    fn share_out(
+        &self,
+        games: Range<u64>,
+        watch: Watch,
+        mut threads: Vec<Option<&mut dyn Listener>>,
+    ) -> Result<Tally> {
+        let queue = Mutex::new(Queue {
+            next: games.start,
+            waiting: BTreeMap::new(),
+        });
+        let shared = Shared {
+            watch,
+            next: games.start.into(),
+            end: games.end.into(),
+            queue,
+        };
         threads.truncate((games.end - games.start).try_into().unwrap_or(usize::MAX));
-        let work =
-            |listener| -> Result<_> { with_engine!(self.ruleset, |engine| Ok(self.work(engine, listener, &shared))) };
+        let work = |listener| -> Result<_> {
+            with_engine!(self.ruleset, |engine| Ok(
+                self.work(engine, listener, &shared)
+            ))
+        };
         let shares: Vec<_> = threads.into_par_iter().with_max_len(1).map(work).collect();
         let (mut all, mut faults) = (Tally::new(self.agents.len()), Vec::new());
         for share in shares {
@@ -97,7 +129,10 @@ impl Series<'_> {
                 Err(fault) => faults.push(fault),
             }
         }
-        faults.into_iter().min_by_key(|(game, _)| *game).map_or(Ok(all), |(_, findings)| Err(findings))
+        faults
+            .into_iter()
+            .min_by_key(|(game, _)| *game)
+            .map_or(Ok(all), |(_, findings)| Err(findings))
     }
 
     /// The record of one game, as far as a step.
@@ -112,7 +147,11 @@ impl Series<'_> {
     /// Listeners for `play_aloud` that follow the pieces of a table script.
     pub fn censuses(&self) -> Result<Vec<Census>> {
         let players = self.agents.len();
-        with_engine!(self.ruleset, |engine| Ok(Census::for_threads(self.game, engine.places(players), players)))
+        with_engine!(self.ruleset, |engine| Ok(Census::for_threads(
+            self.game,
+            engine.places(players),
+            players
+        )))
     }
 
     pub fn bots(&self) -> Vec<Bot> {
@@ -120,7 +159,9 @@ impl Series<'_> {
     }
 
     pub fn seat_names(&self) -> Result<Vec<String>> {
-        with_engine!(self.ruleset, |engine| Ok((0..self.agents.len()).map(|seat| engine.seat_name(seat)).collect()))
+        with_engine!(self.ruleset, |engine| Ok((0..self.agents.len())
+            .map(|seat| engine.seat_name(seat))
+            .collect()))
     }
 
     fn work<E: Engine>(
@@ -138,8 +179,15 @@ impl Series<'_> {
             }
             let outcome = worker.play_batch(batch.clone(), shared, &mut listener);
             outcome.inspect_err(|(game, _)| _ = shared.end.fetch_min(*game, Relaxed))?;
-            shared.watch.progress.inspect(|progress| progress(batch.end - batch.start));
-            size = if started.elapsed() < BATCH_TIME { size * 2 } else { size - size / 4 };
+            shared
+                .watch
+                .progress
+                .inspect(|progress| progress(batch.end - batch.start));
+            size = if started.elapsed() < BATCH_TIME {
+                size * 2
+            } else {
+                size - size / 4
+            };
         }
         Ok(worker.tally)
     }

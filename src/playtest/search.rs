@@ -41,16 +41,31 @@ pub struct Search<E: Engine> {
 impl<E: Engine> Search<E> {
     pub fn new() -> Search<E> {
         let (nodes, path, actions, best) = Default::default();
-        Search { nodes, roots: NONE, path, actions, best, imagined: None }
+        Search {
+            nodes,
+            roots: NONE,
+            path,
+            actions,
+            best,
+            imagined: None,
+        }
     }
 
     /// An index into the match's actions.
-    pub fn choose(&mut self, current: &Match<E>, iterations: u32, rng: &mut Rng, steps: &mut u64) -> Result<usize> {
+    pub fn choose(
+        &mut self,
+        current: &Match<E>,
+        iterations: u32,
+        rng: &mut Rng,
+        steps: &mut u64,
+    ) -> Result<usize> {
         self.nodes.clear();
         self.roots = NONE;
         let mut memory = self.imagined.take();
         for _ in 0..iterations {
-            let state = current.engine.imagine(&current.state, current.mover, &mut memory, rng)?;
+            let state = current
+                .engine
+                .imagine(&current.state, current.mover, &mut memory, rng)?;
             let outcome = self.play(current, state, rng, steps)?;
             for node in &self.path {
                 let node = &mut self.nodes[*node as usize];
@@ -62,12 +77,25 @@ impl<E: Engine> Search<E> {
         }
         self.imagined = memory;
         // The root's children were the first nodes made, in the order of the actions.
-        let merit = |node: &Branch<_>| Ok(f64::from(node.visits) + node.reward / f64::from(node.visits + 1));
-        pick_best(&self.nodes[..current.actions.len()], merit, &mut self.best, rng)
+        let merit = |node: &Branch<_>| {
+            Ok(f64::from(node.visits) + node.reward / f64::from(node.visits + 1))
+        };
+        pick_best(
+            &self.nodes[..current.actions.len()],
+            merit,
+            &mut self.best,
+            rng,
+        )
     }
 
     /// Goes down the tree until it tries something new, then plays on to the end.
-    fn play(&mut self, current: &Match<E>, state: &mut E::State, rng: &mut Rng, steps: &mut u64) -> Result<Outcome> {
+    fn play(
+        &mut self,
+        current: &Match<E>,
+        state: &mut E::State,
+        rng: &mut Rng,
+        steps: &mut u64,
+    ) -> Result<Outcome> {
         let engine = current.engine;
         self.path.clear();
         self.actions.clone_from(&current.actions);
@@ -77,7 +105,10 @@ impl<E: Engine> Search<E> {
             *steps += 1;
             let index = if is_in_tree {
                 let index = self.descend(mover as u32, rng);
-                let visits = self.path.last().map_or(0, |node| self.nodes[*node as usize].visits);
+                let visits = self
+                    .path
+                    .last()
+                    .map_or(0, |node| self.nodes[*node as usize].visits);
                 if visits > 0 && engine.is_secret(state) {
                     self.forget_choice(index);
                 }
@@ -85,13 +116,22 @@ impl<E: Engine> Search<E> {
                 is_in_tree |= visits > 0 && self.first_child() != NONE;
                 index
             } else if engine.rating_guides_search() {
-                pick_best(&self.actions, |action| engine.rate(state, action), &mut self.best, rng)?
+                pick_best(
+                    &self.actions,
+                    |action| engine.rate(state, action),
+                    &mut self.best,
+                    rng,
+                )?
             } else {
                 rng.below(self.actions.len())
             };
             engine.apply(state, &self.actions[index], rng)?;
-            let turn = engine.turns(state).map_or(step, |turns| turns.saturating_sub(current.turns) as usize);
-            if !is_in_tree && let Some(outcome) = engine.play_out(state, turns.saturating_sub(turn), rng) {
+            let turn = engine
+                .turns(state)
+                .map_or(step, |turns| turns.saturating_sub(current.turns) as usize);
+            if !is_in_tree
+                && let Some(outcome) = engine.play_out(state, turns.saturating_sub(turn), rng)
+            {
                 *steps += PLAYOUT_STEPS;
                 return Ok(outcome);
             }
@@ -112,18 +152,23 @@ impl<E: Engine> Search<E> {
 
     /// Leads the path on to a node that all the siblings of its last share, so that the next seat cannot answer the choice.
     fn forget_choice(&mut self, index: usize) {
-        let Some(chosen) = self.path.pop() else { return };
+        let Some(chosen) = self.path.pop() else {
+            return;
+        };
         let siblings = std::iter::successors(Some(self.first_child()), |child| {
             Some(self.nodes.get(*child as usize)?.next_sibling)
         });
-        let shared =
-            siblings.take_while(|child| *child != NONE).find(|child| self.nodes[*child as usize].mover == ANYONE);
+        let shared = siblings
+            .take_while(|child| *child != NONE)
+            .find(|child| self.nodes[*child as usize].mover == ANYONE);
         let shared = shared.unwrap_or_else(|| self.add(ANYONE, index));
         self.path.extend([chosen, shared]);
     }
 
     fn first_child(&self) -> u32 {
-        self.path.last().map_or(self.roots, |parent| self.nodes[*parent as usize].first_child)
+        self.path.last().map_or(self.roots, |parent| {
+            self.nodes[*parent as usize].first_child
+        })
     }
 
     /// Picks among the legal actions by their upper confidence bounds, and extends the path. Returns the action's index.
@@ -132,7 +177,9 @@ impl<E: Engine> Search<E> {
         let (mut chosen, mut highest) = ((0, NONE), f32::NEG_INFINITY);
         let (mut cursor, mut log_of) = (known, (1, 0.0));
         for index in 0..self.actions.len() {
-            let child = self.find(known, cursor, mover, index).unwrap_or_else(|| self.add(mover, index));
+            let child = self
+                .find(known, cursor, mover, index)
+                .unwrap_or_else(|| self.add(mover, index));
             let node = &mut self.nodes[child as usize];
             cursor = node.next_sibling;
             node.offers += 1;
@@ -172,29 +219,49 @@ impl<E: Engine> Search<E> {
     }
 
     fn add(&mut self, mover: u32, index: usize) -> u32 {
-        let (action, next_sibling, child) = (self.actions[index].clone(), self.first_child(), self.nodes.len() as u32);
-        self.nodes.push(Branch { action, mover, first_child: NONE, next_sibling, visits: 0, offers: 0, reward: 0.0 });
+        let (action, next_sibling, child) = (
+            self.actions[index].clone(),
+            self.first_child(),
+            self.nodes.len() as u32,
+        );
+        self.nodes.push(Branch {
+            action,
+            mover,
+            first_child: NONE,
+            next_sibling,
+            visits: 0,
+            offers: 0,
+            reward: 0.0,
+        });
         self.set_first_child(child);
         child
     }
 
     fn set_first_child(&mut self, child: u32) {
-        *self.path.last().map_or(&mut self.roots, |parent| &mut self.nodes[*parent as usize].first_child) = child;
+        *self.path.last().map_or(&mut self.roots, |parent| {
+            &mut self.nodes[*parent as usize].first_child
+        }) = child;
     }
 }
 
 /// What a game that was not played to its end counts as. At a table, where a game may be played against nobody,
 /// stalling must be worth no more than losing; short of the turn limit, the scores tell who is ahead.
 fn unfinished<E: Engine>(current: &Match<E>, state: &E::State) -> Result<Outcome> {
-    let Some(turns) = current.engine.turns(state) else { return Ok(Outcome::Draw) };
+    let Some(turns) = current.engine.turns(state) else {
+        return Ok(Outcome::Draw);
+    };
     let scores = current.engine.scores(state)?.unwrap_or_default();
     let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    let leaders: Seats = (0..scores.len()).filter(|seat| scores[*seat] == highest).collect();
-    Ok(if turns < current.turn_limit && leaders.len() < current.players {
-        Outcome::Tie(leaders)
-    } else {
-        Outcome::Loss
-    })
+    let leaders: Seats = (0..scores.len())
+        .filter(|seat| scores[*seat] == highest)
+        .collect();
+    Ok(
+        if turns < current.turn_limit && leaders.len() < current.players {
+            Outcome::Tie(leaders)
+        } else {
+            Outcome::Loss
+        },
+    )
 }
 
 /// Within 0.06 of the natural logarithm, read off a float's bits. Unlike `ln`, it is the same on every system.

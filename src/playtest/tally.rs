@@ -49,7 +49,11 @@ pub struct Tally {
 
 impl Tally {
     pub fn new(players: usize) -> Tally {
-        Tally { wins: vec![0; players], scores: vec![0; players], ..Tally::default() }
+        Tally {
+            wins: vec![0; players],
+            scores: vec![0; players],
+            ..Tally::default()
+        }
     }
 
     pub fn players(&self) -> usize {
@@ -61,7 +65,9 @@ impl Tally {
         self.games += 1;
         match end {
             End::Over(Outcome::Win(seat)) => self.wins[seat] += 1,
-            End::Over(Outcome::SharedWin(seats)) => seats.iter().for_each(|seat| self.wins[seat] += 1),
+            End::Over(Outcome::SharedWin(seats)) => {
+                seats.iter().for_each(|seat| self.wins[seat] += 1)
+            }
             End::Over(Outcome::Loss) => self.lost += 1,
             End::Over(Outcome::Draw | Outcome::Tie(_)) => self.draws += 1,
             End::Unfinished => return self.unfinished += 1,
@@ -93,7 +99,11 @@ impl Tally {
     #[inline]
     pub fn add_summary(&mut self, summary: Summary) {
         self.add_game(End::Over(summary.outcome), summary.turns);
-        self.add_steps(summary.turns.into(), summary.choices.into(), summary.forced.into());
+        self.add_steps(
+            summary.turns.into(),
+            summary.choices.into(),
+            summary.forced.into(),
+        );
         self.work += u64::from(summary.turns);
         self.scored += 1;
         for (total, score) in self.scores.iter_mut().zip(summary.scores) {
@@ -117,7 +127,11 @@ impl Tally {
         match self.kinds.iter_mut().find(|(known, _)| known == kind) {
             Some((_, total)) => *total += count,
             None => {
-                self.kinds.insert(self.kinds.partition_point(|(known, _)| known.as_str() < kind), (kind.into(), count));
+                self.kinds.insert(
+                    self.kinds
+                        .partition_point(|(known, _)| known.as_str() < kind),
+                    (kind.into(), count),
+                );
                 self.kinds.truncate(MOST_KINDS);
             }
         }
@@ -125,18 +139,31 @@ impl Tally {
 
     pub fn merge(&mut self, other: Tally) {
         self.games += other.games;
-        self.wins.iter_mut().zip(other.wins).for_each(|(wins, more)| *wins += more);
+        self.wins
+            .iter_mut()
+            .zip(other.wins)
+            .for_each(|(wins, more)| *wins += more);
         self.draws += other.draws;
         self.unfinished += other.unfinished;
-        other.lengths.into_iter().enumerate().for_each(|(turns, games)| self.add_length(turns, games));
+        other
+            .lengths
+            .into_iter()
+            .enumerate()
+            .for_each(|(turns, games)| self.add_length(turns, games));
         self.lost += other.lost;
         self.scored += other.scored;
-        self.scores.iter_mut().zip(other.scores).for_each(|(total, more)| *total += more);
+        self.scores
+            .iter_mut()
+            .zip(other.scores)
+            .for_each(|(total, more)| *total += more);
         self.add_steps(other.steps, other.choices, other.forced);
         self.work += other.work;
         self.is_table |= other.is_table;
         self.knows_stranded |= other.knows_stranded;
-        other.kinds.iter().for_each(|(kind, count)| self.add_kind(kind, *count));
+        other
+            .kinds
+            .iter()
+            .for_each(|(kind, count)| self.add_kind(kind, *count));
         self.stranded += other.stranded;
         self.deadlocked += other.deadlocked;
         keep_sooner(&mut self.first_stranded, other.first_stranded);
@@ -154,5 +181,9 @@ pub fn work_of(ruleset: &Ruleset, steps: u64, script_work: u64) -> u64 {
     const SCRIPT_WORK_A_STEP: u64 = 6;
     // Much of a table script's time is the engine's, which moves the pieces and follows who knows them.
     let weight = if ruleset.is_table() { 3 } else { 1 };
-    if ruleset.is_built_in() { steps } else { weight * (steps * SCRIPT_STEP + script_work / SCRIPT_WORK_A_STEP) }
+    if ruleset.is_built_in() {
+        steps
+    } else {
+        weight * (steps * SCRIPT_STEP + script_work / SCRIPT_WORK_A_STEP)
+    }
 }

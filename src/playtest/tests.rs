@@ -7,7 +7,9 @@ use proptest::sample::select;
 use super::*;
 use crate::game::Game;
 use crate::rules::testing::{house_settings, seeded, settings};
-use crate::rules::{Engine, Event, Match, PieceView, Rng, Ruleset, Stream, View, Viewer, with_engine};
+use crate::rules::{
+    Engine, Event, Match, PieceView, Rng, Ruleset, Stream, View, Viewer, with_engine,
+};
 
 fn any_game() -> impl Strategy<Value = (&'static str, Vec<String>, usize)> {
     let reversi = settings(&[
@@ -17,17 +19,31 @@ fn any_game() -> impl Strategy<Value = (&'static str, Vec<String>, usize)> {
         ("rules.handicap", "0 1 2 3 4"),
         ("rules.turn_limit", "30 1000 1000"),
     ]);
-    prop_oneof![(Just("build-your-house"), house_settings(), 2..=6usize), (Just("reversi"), reversi, Just(2))]
+    prop_oneof![
+        (Just("build-your-house"), house_settings(), 2..=6usize),
+        (Just("reversi"), reversi, Just(2))
+    ]
 }
 
 fn bundled(name: &str, settings: &[String]) -> Game {
-    Game::bundled(name, &settings.iter().map(String::as_str).collect::<Vec<_>>())
+    Game::bundled(
+        name,
+        &settings.iter().map(String::as_str).collect::<Vec<_>>(),
+    )
 }
 
 fn play(game: &Game, bots: &[Bot], games: u64, watch: Watch) -> Tally {
     let ruleset = Ruleset::load(game).unwrap();
     let agents = Agent::prepare(game, &ruleset, bots, bots.len(), 1, watch).unwrap();
-    Series { game, ruleset: &ruleset, agents: &agents, seed: 1, examines: false }.play(0..games, watch).unwrap()
+    Series {
+        game,
+        ruleset: &ruleset,
+        agents: &agents,
+        seed: 1,
+        examines: false,
+    }
+    .play(0..games, watch)
+    .unwrap()
 }
 
 fn recorded(game: &Game, bots: &[Bot], games: u64) -> (Tally, String) {
@@ -36,15 +52,29 @@ fn recorded(game: &Game, bots: &[Bot], games: u64) -> (Tally, String) {
         text.lock().unwrap().extend_from_slice(lines);
         Ok(())
     };
-    let tally = play(game, bots, games, Watch { records: Some(&sink), ..Watch::default() });
-    (tally, String::from_utf8(text.into_inner().unwrap()).unwrap())
+    let tally = play(
+        game,
+        bots,
+        games,
+        Watch {
+            records: Some(&sink),
+            ..Watch::default()
+        },
+    );
+    (
+        tally,
+        String::from_utf8(text.into_inner().unwrap()).unwrap(),
+    )
 }
 
 fn replayed(game: &Game, text: &str) -> Vec<Replayed> {
     let (ruleset, mut all) = (Ruleset::load(game).unwrap(), Vec::new());
-    replay(game, (1..).zip(read_entries(&ruleset, "games", text.as_bytes())), Some(&|_| {}), |replayed| {
-        all.push(replayed)
-    });
+    replay(
+        game,
+        (1..).zip(read_entries(&ruleset, "games", text.as_bytes())),
+        Some(&|_| {}),
+        |replayed| all.push(replayed),
+    );
     all
 }
 
@@ -72,8 +102,11 @@ proptest! {
 /// The rows in each zone.
 fn rows_in(view: &View) -> Vec<Vec<(usize, usize)>> {
     let rows = |pieces: &[PieceView]| {
-        let mut rows: Vec<_> =
-            pieces.iter().filter_map(|piece| piece.known()).map(|id| (id.component, id.row)).collect();
+        let mut rows: Vec<_> = pieces
+            .iter()
+            .filter_map(|piece| piece.known())
+            .map(|id| (id.component, id.row))
+            .collect();
         rows.sort_unstable();
         rows
     };
@@ -81,7 +114,10 @@ fn rows_in(view: &View) -> Vec<Vec<(usize, usize)>> {
 }
 
 fn follow_events<E: Engine>(engine: &E, players: usize, seed: u64) -> crate::diag::Result<()> {
-    let (mut current, mut rng) = (Match::start_aloud(engine, players, seed, 0, 80)?, Rng::new(seed, 0, Stream::Bots));
+    let (mut current, mut rng) = (
+        Match::start_aloud(engine, players, seed, 0, 80)?,
+        Rng::new(seed, 0, Stream::Bots),
+    );
     let (mut view, mut other, mut memory) = (View::default(), View::default(), None);
     current.view(Viewer::Referee, &mut view)?;
     let mut zones = rows_in(&view);
@@ -92,16 +128,25 @@ fn follow_events<E: Engine>(engine: &E, players: usize, seed: u64) -> crate::dia
         view.clear();
         other.clear();
         engine.view(&current.state, Viewer::Seat(seat), &mut view)?;
-        engine.view(engine.imagine(&current.state, seat, &mut memory, &mut rng)?, Viewer::Seat(seat), &mut other)?;
+        engine.view(
+            engine.imagine(&current.state, seat, &mut memory, &mut rng)?,
+            Viewer::Seat(seat),
+            &mut other,
+        )?;
         assert_eq!(view, other);
 
         let index = rng.below(current.actions.len());
         current.act(index)?;
         for event in &current.events {
             match *event {
-                Event::Moved { piece, from, to, .. } => {
-                    let place = zones[from].iter().position(|row| *row == (piece.component, piece.row));
-                    let row = zones[from].remove(place.expect("a piece leaves the zone that it lies in"));
+                Event::Moved {
+                    piece, from, to, ..
+                } => {
+                    let place = zones[from]
+                        .iter()
+                        .position(|row| *row == (piece.component, piece.row));
+                    let row =
+                        zones[from].remove(place.expect("a piece leaves the zone that it lies in"));
                     zones[to].push(row);
                 }
                 Event::Refilled { zone, from } => zones.swap(zone, from),
@@ -128,11 +173,21 @@ proptest! {
 
 #[test]
 fn a_damaged_file_is_refused_or_replayed_and_never_panics() {
-    let (house, reversi) = (bundled("build-your-house", &["rules.hand_size=5".into()]), bundled("reversi", &[]));
+    let (house, reversi) = (
+        bundled("build-your-house", &["rules.hand_size=5".into()]),
+        bundled("reversi", &[]),
+    );
     let samples = [
         (&house, recorded(&house, &[const { Bot::Greedy }; 3], 2).1),
-        (&reversi, recorded(&reversi, &[const { Bot::Greedy }; 2], 2).1),
-        (&reversi, "[Event \"Club\"]\n\n1. F5 d6 {a note} 2. c3 (2. c5) d3 -- 33-31\nf5f6e6f4 1-0\n".into()),
+        (
+            &reversi,
+            recorded(&reversi, &[const { Bot::Greedy }; 2], 2).1,
+        ),
+        (
+            &reversi,
+            "[Event \"Club\"]\n\n1. F5 d6 {a note} 2. c3 (2. c5) d3 -- 33-31\nf5f6e6f4 1-0\n"
+                .into(),
+        ),
     ];
     let scraps = [
         "",
@@ -154,7 +209,14 @@ fn a_damaged_file_is_refused_or_replayed_and_never_panics() {
         "null",
         ",",
     ];
-    let damage = prop::collection::vec((any::<prop::sample::Index>(), 0..12usize, select(scraps.to_vec())), 1..4);
+    let damage = prop::collection::vec(
+        (
+            any::<prop::sample::Index>(),
+            0..12usize,
+            select(scraps.to_vec()),
+        ),
+        1..4,
+    );
     let refused = std::cell::Cell::new(0);
     proptest!(seeded(1500), |(sample in 0..samples.len(), damage in damage)| {
         let (game, text) = &samples[sample];
@@ -176,7 +238,10 @@ fn a_damaged_file_is_refused_or_replayed_and_never_panics() {
 fn threads_change_nothing() {
     let game = bundled("build-your-house", &[]);
     let on = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
         pool.install(|| recorded(&game, &[Bot::Greedy, Bot::Mcts(2), Bot::Random], 60))
     };
     assert!(on(1) == on(5));
@@ -185,10 +250,21 @@ fn threads_change_nothing() {
 #[test]
 fn a_stopped_run_keeps_its_games() {
     let stop = AtomicBool::new(false);
-    let watch =
-        Watch { stop: Some(&stop), progress: Some(&|_| stop.store(true, Ordering::Relaxed)), ..Watch::default() };
-    let tally = play(&bundled("reversi", &[]), &[const { Bot::Greedy }; 2], 1 << 40, watch);
-    assert!((1..1000).contains(&tally.games) && tally.games == tally.wins[0] + tally.wins[1] + tally.draws);
+    let watch = Watch {
+        stop: Some(&stop),
+        progress: Some(&|_| stop.store(true, Ordering::Relaxed)),
+        ..Watch::default()
+    };
+    let tally = play(
+        &bundled("reversi", &[]),
+        &[const { Bot::Greedy }; 2],
+        1 << 40,
+        watch,
+    );
+    assert!(
+        (1..1000).contains(&tally.games)
+            && tally.games == tally.wins[0] + tally.wins[1] + tally.draws
+    );
 }
 
 #[track_caller]
@@ -198,16 +274,32 @@ fn assert_near(value: f64, known: f64, within: f64) {
 
 #[test]
 fn greedy_houses_have_the_known_rates() {
-    for (players, refills, stranded, unfinished, turns) in
-        [(2, false, 0.24, 0.034, 47.9), (4, false, 0.77, 0.0006, 90.2), (2, true, 0.0, 0.0, 48.4)]
-    {
-        let game = bundled("build-your-house", &[format!("rules.draw_when_robbed={refills}")]);
+    for (players, refills, stranded, unfinished, turns) in [
+        (2, false, 0.24, 0.034, 47.9),
+        (4, false, 0.77, 0.0006, 90.2),
+        (2, true, 0.0, 0.0, 48.4),
+    ] {
+        let game = bundled(
+            "build-your-house",
+            &[format!("rules.draw_when_robbed={refills}")],
+        );
         let tally = play(&game, &vec![Bot::Greedy; players], 20_000, Watch::default());
-        assert_near(tally.share(tally.stranded).value, stranded, if refills { 0.0 } else { 0.015 });
-        assert_near(tally.share(tally.unfinished).value, unfinished, 3.0 * (unfinished / 20_000f64).sqrt());
+        assert_near(
+            tally.share(tally.stranded).value,
+            stranded,
+            if refills { 0.0 } else { 0.015 },
+        );
+        assert_near(
+            tally.share(tally.unfinished).value,
+            unfinished,
+            3.0 * (unfinished / 20_000f64).sqrt(),
+        );
         assert_near(tally.mean_turns().unwrap().value, turns, 0.8);
     }
-    let game = bundled("build-your-house", &["rules.number_card_goes_to=victim".into()]);
+    let game = bundled(
+        "build-your-house",
+        &["rules.number_card_goes_to=victim".into()],
+    );
     let tally = play(&game, &[const { Bot::Greedy }; 4], 1000, Watch::default());
     assert_near(tally.share(tally.unfinished).value, 0.5, 0.06);
     assert_eq!(tally.stranded, 0);
@@ -215,8 +307,17 @@ fn greedy_houses_have_the_known_rates() {
 
 #[test]
 fn random_reversi_has_the_known_rates() {
-    let tally = play(&bundled("reversi", &[]), &[const { Bot::Random }; 2], 100_000, Watch::default());
-    for (count, known) in [(tally.wins[0], 0.454), (tally.wins[1], 0.504), (tally.draws, 0.042)] {
+    let tally = play(
+        &bundled("reversi", &[]),
+        &[const { Bot::Random }; 2],
+        100_000,
+        Watch::default(),
+    );
+    for (count, known) in [
+        (tally.wins[0], 0.454),
+        (tally.wins[1], 0.504),
+        (tally.draws, 0.042),
+    ] {
         assert_near(tally.share(count).value, known, 0.005);
     }
     assert_near(tally.mean_turns().unwrap().value, 60.4, 0.06);
@@ -225,11 +326,26 @@ fn random_reversi_has_the_known_rates() {
 #[test]
 fn the_search_beats_greedy_from_either_seat() {
     let wins = |game: &Game, searcher: Bot, games| {
-        let first = play(game, &[searcher.clone(), Bot::Greedy], games, Watch::default()).wins[0];
+        let first = play(
+            game,
+            &[searcher.clone(), Bot::Greedy],
+            games,
+            Watch::default(),
+        )
+        .wins[0];
         first + play(game, &[Bot::Greedy, searcher], games, Watch::default()).wins[1]
     };
     assert!(wins(&bundled("reversi", &[]), Bot::SEARCHER, 10) >= 19);
-    assert!(wins(&bundled("reversi", &["rules.size=6".into(), "rules.goal=fewest".into()]), Bot::Mcts(200), 10) >= 17);
+    assert!(
+        wins(
+            &bundled(
+                "reversi",
+                &["rules.size=6".into(), "rules.goal=fewest".into()]
+            ),
+            Bot::Mcts(200),
+            10
+        ) >= 17
+    );
 }
 
 /// If this fails, records that people have kept no longer replay.
@@ -241,6 +357,11 @@ fn a_record_from_the_first_release_still_replays() {
         "swap number 3", "swap shoe roof", "build shoe foundation", "swap hat right", "swap number 1",
         "build hat foundation", "swap hat roof", "swap pumpkin left"], "result":{"finished":false,
         "winner":null}}"#;
-    let [replayed] = &replayed(&bundled("build-your-house", &[]), record)[..] else { panic!("it is one game") };
-    assert!(replayed.faults.is_empty() && replayed.end.is_some(), "{replayed:?}");
+    let [replayed] = &replayed(&bundled("build-your-house", &[]), record)[..] else {
+        panic!("it is one game")
+    };
+    assert!(
+        replayed.faults.is_empty() && replayed.end.is_some(),
+        "{replayed:?}"
+    );
 }

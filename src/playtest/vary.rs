@@ -44,7 +44,9 @@ impl FromStr for Axis {
         for value in value.split(separates).map(str::trim) {
             match Setting::new(&path, value) {
                 _ if value.is_empty() => return Err(usage()),
-                setting if values.len() <= MOST_COMBINATIONS && !values.contains(&setting) => values.push(setting),
+                setting if values.len() <= MOST_COMBINATIONS && !values.contains(&setting) => {
+                    values.push(setting)
+                }
                 _ => {}
             }
         }
@@ -55,19 +57,32 @@ impl FromStr for Axis {
 /// Every combination, the last axis changing fastest; one empty combination if nothing varies.
 pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<Setting>>> {
     let at = Location::file_named("--vary");
-    if axes.iter().fold(1usize, |total, axis| total.saturating_mul(axis.0.len())) > MOST_COMBINATIONS {
+    if axes
+        .iter()
+        .fold(1usize, |total, axis| total.saturating_mul(axis.0.len()))
+        > MOST_COMBINATIONS
+    {
         let message = format!("these values make more than {MOST_COMBINATIONS} combinations");
-        return Err(Finding::limit(message).at(&at).hint("vary fewer keys at a time").into());
+        return Err(Finding::limit(message)
+            .at(&at)
+            .hint("vary fewer keys at a time")
+            .into());
     }
     let mut all = vec![Vec::<Setting>::new()];
     for Axis(values) in axes {
         let path = &values[0].path;
         if all[0].iter().any(|earlier| earlier.path == *path) {
             let hint = format!("give all its values at once, as in --vary {path}=a,b");
-            return Err(Finding::invalid(format!("`{path}` is varied twice")).at(&at).hint(hint).into());
+            return Err(Finding::invalid(format!("`{path}` is varied twice"))
+                .at(&at)
+                .hint(hint)
+                .into());
         }
         let extend = |settings: &Vec<_>| {
-            values.iter().map(|value| [settings, &[value.clone()][..]].concat()).collect::<Vec<_>>()
+            values
+                .iter()
+                .map(|value| [settings, &[value.clone()][..]].concat())
+                .collect::<Vec<_>>()
         };
         all = all.iter().flat_map(extend).collect();
     }
@@ -76,21 +91,44 @@ pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<Setting>>> {
 
 /// Indexes of the trials, the best first: the nearest to the targets, and among equals the surest to end and fairest.
 pub fn rank(trials: &[Trial]) -> Vec<usize> {
-    let mean =
-        |trial: &Trial, measure: fn(&Run) -> f64| trial.runs.iter().map(measure).sum::<f64>() / trial.runs.len() as f64;
-    let miss: fn(&Run) -> f64 = |run| run.concerns.iter().fold(0.0, |sum, concern| sum + concern.distance);
-    let blemish: fn(&Run) -> f64 = |run| run.tally.share(run.tally.unfinished).value + run.tally.seat_gap().value;
+    let mean = |trial: &Trial, measure: fn(&Run) -> f64| {
+        trial.runs.iter().map(measure).sum::<f64>() / trial.runs.len() as f64
+    };
+    let miss: fn(&Run) -> f64 = |run| {
+        run.concerns
+            .iter()
+            .fold(0.0, |sum, concern| sum + concern.distance)
+    };
+    let blemish: fn(&Run) -> f64 =
+        |run| run.tally.share(run.tally.unfinished).value + run.tally.seat_gap().value;
     // A game that everyone can lose is best won neither always nor never, even where no `win_rate` says so.
-    let can_be_lost = trials.iter().flat_map(|trial| &trial.runs).any(|run| run.tally.lost > 0);
+    let can_be_lost = trials
+        .iter()
+        .flat_map(|trial| &trial.runs)
+        .any(|run| run.tally.lost > 0);
     let off_centre: fn(&Run) -> f64 = |run| {
         let [least, most] = run.targets.win_rate.unwrap_or([0.0, 1.0]);
         (run.tally.share(run.tally.won()).value - (least + most) / 2.0).abs()
     };
-    let key =
-        |trial| (mean(trial, miss), mean(trial, blemish) + if can_be_lost { mean(trial, off_centre) } else { 0.0 });
+    let key = |trial| {
+        (
+            mean(trial, miss),
+            mean(trial, blemish)
+                + if can_be_lost {
+                    mean(trial, off_centre)
+                } else {
+                    0.0
+                },
+        )
+    };
     let keys: Vec<_> = trials.iter().map(key).collect();
     let mut order: Vec<usize> = (0..trials.len()).collect();
-    order.sort_by(|a, b| keys[*a].0.total_cmp(&keys[*b].0).then(keys[*a].1.total_cmp(&keys[*b].1)));
+    order.sort_by(|a, b| {
+        keys[*a]
+            .0
+            .total_cmp(&keys[*b].0)
+            .then(keys[*a].1.total_cmp(&keys[*b].1))
+    });
     order
 }
 
@@ -98,22 +136,51 @@ pub fn rank(trials: &[Trial]) -> Vec<usize> {
 pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
     type Measure = fn(&Tally) -> Option<Estimate>;
     let measures: [(Measure, [&str; 3]); 5] = [
-        (|tally| Some(tally.share(tally.lost)), ["is harder", "is easier", "is harder or easier"]),
+        (
+            |tally| Some(tally.share(tally.lost)),
+            ["is harder", "is easier", "is harder or easier"],
+        ),
         (
             |tally| Some(tally.share(tally.stranded)),
-            ["strands more players", "strands fewer players", "strands more or fewer players"],
+            [
+                "strands more players",
+                "strands fewer players",
+                "strands more or fewer players",
+            ],
         ),
         (
             |tally| Some(tally.share(tally.unfinished)),
-            ["ends less often", "ends more often", "ends more or less often"],
+            [
+                "ends less often",
+                "ends more often",
+                "ends more or less often",
+            ],
         ),
-        (|tally| Some(tally.seat_gap()), ["is less fair", "is fairer", "is more or less fair"]),
-        (Tally::mean_turns, ["is longer", "is shorter", "is longer or shorter"]),
+        (
+            |tally| Some(tally.seat_gap()),
+            ["is less fair", "is fairer", "is more or less fair"],
+        ),
+        (
+            Tally::mean_turns,
+            ["is longer", "is shorter", "is longer or shorter"],
+        ),
     ];
-    let twin = |run: &Run| best.runs.iter().find(|other| other.tally.players() == run.tally.players());
+    let twin = |run: &Run| {
+        best.runs
+            .iter()
+            .find(|other| other.tally.players() == run.tally.players())
+    };
     let differs = |(measure, [more, less, both]): (Measure, [&'static str; 3])| {
-        let pairs = || trial.runs.iter().filter_map(|run| measure(&run.tally).zip(measure(&twin(run)?.tally)));
-        match (pairs().any(|(own, best)| own.is_above(best)), pairs().any(|(own, best)| best.is_above(own))) {
+        let pairs = || {
+            trial
+                .runs
+                .iter()
+                .filter_map(|run| measure(&run.tally).zip(measure(&twin(run)?.tally)))
+        };
+        match (
+            pairs().any(|(own, best)| own.is_above(best)),
+            pairs().any(|(own, best)| best.is_above(own)),
+        ) {
             (true, true) => Some(both),
             (true, false) => Some(more),
             (false, true) => Some(less),
@@ -125,19 +192,42 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
 
 /// Each as a line of a game file.
 pub fn lines(settings: &[Setting]) -> Vec<String> {
-    let dotted = |path: &str| crate::game::path_keys(path).map(toml_key).collect::<Vec<_>>().join(".");
-    settings_json(settings).iter().map(|(path, value)| format!("{} = {}", dotted(path), toml_text(value))).collect()
+    let dotted = |path: &str| {
+        crate::game::path_keys(path)
+            .map(toml_key)
+            .collect::<Vec<_>>()
+            .join(".")
+    };
+    settings_json(settings)
+        .iter()
+        .map(|(path, value)| format!("{} = {}", dotted(path), toml_text(value)))
+        .collect()
 }
 
 /// A block for the game file that makes `settings` a variant, with what `--set` had changed.
 pub fn variant_block(game: &Game, settings: &[Setting]) -> String {
-    let names = (1..).map(|number| if number == 1 { "best".into() } else { format!("best-{number}") });
-    let name: String =
-        names.into_iter().find(|name: &String| !game.source.variants().contains(&name.as_str())).unwrap_or_default();
-    let beneath =
-        game.selection.variants.iter().map(|variant| format!("# Use it after --variant {}.", toml_key(variant)));
+    let names = (1..).map(|number| {
+        if number == 1 {
+            "best".into()
+        } else {
+            format!("best-{number}")
+        }
+    });
+    let name: String = names
+        .into_iter()
+        .find(|name: &String| !game.source.variants().contains(&name.as_str()))
+        .unwrap_or_default();
+    let beneath = game
+        .selection
+        .variants
+        .iter()
+        .map(|variant| format!("# Use it after --variant {}.", toml_key(variant)));
     let changes = lines(&[&game.selection.settings, settings].concat());
-    beneath.chain([format!("[variants.{name}]")]).chain(changes).collect::<Vec<_>>().join("\n")
+    beneath
+        .chain([format!("[variants.{name}]")])
+        .chain(changes)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[cfg(test)]
@@ -148,7 +238,15 @@ mod tests {
     fn commas_inside_a_value_do_not_split_it() {
         let Axis(settings) = r#"a.b=[1, 2], {x = 1, y = 2},"p,\"q",plain,plain"#.parse().unwrap();
         let written: Vec<_> = settings.chunks(1).flat_map(lines).collect();
-        assert_eq!(written, ["a.b = [1, 2]", "a.b = { x = 1, y = 2 }", r#"a.b = "p,\"q""#, r#"a.b = "plain""#]);
+        assert_eq!(
+            written,
+            [
+                "a.b = [1, 2]",
+                "a.b = { x = 1, y = 2 }",
+                r#"a.b = "p,\"q""#,
+                r#"a.b = "plain""#
+            ]
+        );
         assert!("a.b=1,,2".parse::<Axis>().is_err() && "a.b".parse::<Axis>().is_err());
     }
 }

@@ -47,7 +47,10 @@ impl Flaw {
 
     /// Those that noise cannot explain, each once, the gravest first.
     pub fn distinct<'a>(concerns: impl Iterator<Item = &'a Concern>) -> Vec<Flaw> {
-        let flaws: BTreeSet<Flaw> = concerns.filter(|concern| concern.is_sure).map(|concern| concern.flaw).collect();
+        let flaws: BTreeSet<Flaw> = concerns
+            .filter(|concern| concern.is_sure)
+            .map(|concern| concern.flaw)
+            .collect();
         flaws.into_iter().collect()
     }
 
@@ -78,42 +81,95 @@ pub struct Concern {
 }
 
 /// `seats` are the seats' names, and intervals reach `z` standard deviations.
-pub fn judge(tally: &Tally, bots: &[Bot], seats: &[String], targets: &Playtest, z: f64) -> Vec<Concern> {
+pub fn judge(
+    tally: &Tally,
+    bots: &[Bot],
+    seats: &[String],
+    targets: &Playtest,
+    z: f64,
+) -> Vec<Concern> {
     let mut concerns = Vec::new();
     let mut note = |flaw, distance: f64, is_sure, clause| {
-        concerns.extend((distance > 1e-12).then_some(Concern { flaw, is_sure, distance, clause }));
+        concerns.extend((distance > 1e-12).then_some(Concern {
+            flaw,
+            is_sure,
+            distance,
+            clause,
+        }));
     };
     // These two are facts about a position, so one game is proof.
-    let stuck = if tally.knows_stranded { "everyone is stranded" } else { "play is stuck for good" };
-    for (flaw, count, what) in
-        [(Flaw::Deadlock, tally.deadlocked, stuck), (Flaw::Stranded, tally.stranded, "someone is stranded")]
-    {
+    let stuck = if tally.knows_stranded {
+        "everyone is stranded"
+    } else {
+        "play is stuck for good"
+    };
+    for (flaw, count, what) in [
+        (Flaw::Deadlock, tally.deadlocked, stuck),
+        (Flaw::Stranded, tally.stranded, "someone is stranded"),
+    ] {
         let share = tally.share(count).value;
-        note(flaw, share, true, format!("{what} in {} of games", percent(share)));
+        note(
+            flaw,
+            share,
+            true,
+            format!("{what} in {} of games", percent(share)),
+        );
     }
-    let (Estimate { value, high, .. }, wanted) =
-        (Estimate::share_within(tally.finished(), tally.games, z), targets.finish_rate);
-    let clause = format!("{} of games finish, where {}% should", percent(value), crate::units::rounded(wanted * 100.0));
+    let (Estimate { value, high, .. }, wanted) = (
+        Estimate::share_within(tally.finished(), tally.games, z),
+        targets.finish_rate,
+    );
+    let clause = format!(
+        "{} of games finish, where {}% should",
+        percent(value),
+        crate::units::rounded(wanted * 100.0)
+    );
     note(Flaw::Unfinished, wanted - value, high < wanted, clause);
 
     if let Some([least, most]) = targets.win_rate {
         let Estimate { value, low, high } = Estimate::share_within(tally.won(), tally.games, z);
-        let clause = format!("{} of games are won, where {} should be", percent(value), share_range([least, most]));
+        let clause = format!(
+            "{} of games are won, where {} should be",
+            percent(value),
+            share_range([least, most])
+        );
         note(Flaw::TooHard, least - value, high < least, clause.clone());
         note(Flaw::TooEasy, value - most, low > most, clause);
     }
-    if let (Some([fewest, most]), Some(Estimate { value, low, high })) = (targets.rounds, tally.median_rounds_within(z))
+    if let (Some([fewest, most]), Some(Estimate { value, low, high })) =
+        (targets.rounds, tally.median_rounds_within(z))
     {
-        let clause = format!("the median game takes {} rounds, where {fewest} to {most} are wanted", tenths(value));
-        note(Flaw::TooLong, (value - most) / value.max(1.0), low > most, clause.clone());
-        note(Flaw::TooShort, (fewest - value) / fewest.max(1.0), high < fewest, clause);
+        let clause = format!(
+            "the median game takes {} rounds, where {fewest} to {most} are wanted",
+            tenths(value)
+        );
+        note(
+            Flaw::TooLong,
+            (value - most) / value.max(1.0),
+            low > most,
+            clause.clone(),
+        );
+        note(
+            Flaw::TooShort,
+            (fewest - value) / fewest.max(1.0),
+            high < fewest,
+            clause,
+        );
     }
     // Between unlike bots, a gap tells of the bots.
     if are_alike(bots) {
         let (gap, allowed) = (tally.seat_gap_within(z), targets.seat_gap);
-        let clause =
-            format!("{}, where a gap of {} points is allowed", extremes(tally, seats), tenths(allowed * 100.0));
-        note(Flaw::SeatGap, gap.value - allowed, gap.low > allowed, clause);
+        let clause = format!(
+            "{}, where a gap of {} points is allowed",
+            extremes(tally, seats),
+            tenths(allowed * 100.0)
+        );
+        note(
+            Flaw::SeatGap,
+            gap.value - allowed,
+            gap.low > allowed,
+            clause,
+        );
     }
     concerns
 }
@@ -130,32 +186,54 @@ pub fn unsettled(tally: &Tally, bots: &[Bot], targets: &Playtest, z: f64) -> Vec
     let finishing = Estimate::share_within(tally.finished(), tally.games, z);
     let surely_misses = finishing.high < targets.finish_rate;
     if !surely_misses && finishing.low < targets.finish_rate.min(1.0 - NEAR_ENOUGH) {
-        open.push((Flaw::Unfinished, format!("{} of games finish", between(finishing))));
+        open.push((
+            Flaw::Unfinished,
+            format!("{} of games finish", between(finishing)),
+        ));
     }
     let winning = Estimate::share_within(tally.won(), tally.games, z);
-    if targets
-        .win_rate
-        .is_some_and(|[least, most]| is_open(winning, [least.min(1.0 - NEAR_ENOUGH), most.max(NEAR_ENOUGH)]))
-    {
-        open.push((Flaw::TooHard, format!("{} of games are won", between(winning))));
+    if targets.win_rate.is_some_and(|[least, most]| {
+        is_open(
+            winning,
+            [least.min(1.0 - NEAR_ENOUGH), most.max(NEAR_ENOUGH)],
+        )
+    }) {
+        open.push((
+            Flaw::TooHard,
+            format!("{} of games are won", between(winning)),
+        ));
     }
-    if let Some((rounds, _)) =
-        tally.median_rounds_within(z).zip(targets.rounds).filter(|(rounds, wanted)| is_open(*rounds, *wanted))
+    if let Some((rounds, _)) = tally
+        .median_rounds_within(z)
+        .zip(targets.rounds)
+        .filter(|(rounds, wanted)| is_open(*rounds, *wanted))
     {
-        let most = if rounds.high.is_finite() { format!("to {}", tenths(rounds.high)) } else { "or more".into() };
-        open.push((Flaw::TooLong, format!("the median game takes {} {most} rounds", tenths(rounds.low))));
+        let most = if rounds.high.is_finite() {
+            format!("to {}", tenths(rounds.high))
+        } else {
+            "or more".into()
+        };
+        open.push((
+            Flaw::TooLong,
+            format!("the median game takes {} {most} rounds", tenths(rounds.low)),
+        ));
     }
     let gap = tally.seat_gap_within(z);
     if tally.players() > 1 && are_alike(bots) && is_open(gap, [0.0, targets.seat_gap]) {
         let [low, high] = [gap.low, gap.high].map(|share| tenths(share * 100.0));
-        open.push((Flaw::SeatGap, format!("the best seat's advantage over the worst is {low} to {high} points")));
+        open.push((
+            Flaw::SeatGap,
+            format!("the best seat's advantage over the worst is {low} to {high} points"),
+        ));
     }
     open
 }
 
 /// "40% to 60%"
 pub fn share_range(range: [f64; 2]) -> String {
-    range.map(|share| format!("{}%", crate::units::rounded(share * 100.0))).join(" to ")
+    range
+        .map(|share| format!("{}%", crate::units::rounded(share * 100.0)))
+        .join(" to ")
 }
 
 pub fn are_alike(bots: &[Bot]) -> bool {
@@ -164,8 +242,9 @@ pub fn are_alike(bots: &[Bot]) -> bool {
 
 /// "Red wins 60.0% of games and White 38.0%"
 pub fn extremes(tally: &Tally, seats: &[String]) -> String {
-    let [(best, most), (worst, fewest)] =
-        tally.best_and_worst().map(|seat| (&seats[seat], percent(tally.share(tally.wins[seat]).value)));
+    let [(best, most), (worst, fewest)] = tally
+        .best_and_worst()
+        .map(|seat| (&seats[seat], percent(tally.share(tally.wins[seat]).value)));
     format!("{best} wins {most} of games and {worst} {fewest}")
 }
 
@@ -177,10 +256,23 @@ mod tests {
     fn only_a_whole_interval_past_the_target_is_sure() {
         let targets = crate::game::Game::bundled("reversi", &[]).playtest;
         let verdict = |wins: [u64; 2], unfinished| {
-            let tally =
-                Tally { games: wins[0] + wins[1] + unfinished, wins: wins.into(), unfinished, ..Tally::default() };
-            let concerns = judge(&tally, &[Bot::Greedy], &["A".into(), "B".into()], &targets, 1.96);
-            concerns.iter().map(|concern| (concern.flaw, concern.is_sure)).collect::<Vec<_>>()
+            let tally = Tally {
+                games: wins[0] + wins[1] + unfinished,
+                wins: wins.into(),
+                unfinished,
+                ..Tally::default()
+            };
+            let concerns = judge(
+                &tally,
+                &[Bot::Greedy],
+                &["A".into(), "B".into()],
+                &targets,
+                1.96,
+            );
+            concerns
+                .iter()
+                .map(|concern| (concern.flaw, concern.is_sure))
+                .collect::<Vec<_>>()
         };
         assert_eq!(verdict([55, 45], 0), []);
         assert_eq!(verdict([58, 42], 0), [(Flaw::SeatGap, false)]);

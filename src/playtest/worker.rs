@@ -24,7 +24,12 @@ pub trait Listener: Send {
     fn hear(&mut self, now: Moment, events: &[Event]);
 
     /// May take one of a seat's `actions` for its bot. `choice` gives each as the referee sees it.
-    fn overrule(&mut self, _seat: usize, _actions: usize, _choice: &dyn Fn(usize) -> Choice) -> Option<usize> {
+    fn overrule(
+        &mut self,
+        _seat: usize,
+        _actions: usize,
+        _choice: &dyn Fn(usize) -> Choice,
+    ) -> Option<usize> {
         None
     }
 
@@ -53,7 +58,11 @@ pub(super) struct Worker<'a, E: Engine> {
 
 impl<'a, E: Engine> Worker<'a, E> {
     pub fn new(series: &'a Series<'a>, engine: &'a E) -> Self {
-        let heading = Record::heading(series.game, series.bots().iter().map(Bot::to_string).collect(), series.seed);
+        let heading = Record::heading(
+            series.game,
+            series.bots().iter().map(Bot::to_string).collect(),
+            series.seed,
+        );
         Worker {
             series,
             engine,
@@ -72,31 +81,54 @@ impl<'a, E: Engine> Worker<'a, E> {
         shared: &Shared,
         listener: &mut Option<&mut dyn Listener>,
     ) -> std::result::Result<(), Fault> {
-        let (Series { game, agents, seed, examines, .. }, watch) = (*self.series, &shared.watch);
+        let (
+            Series {
+                game,
+                agents,
+                seed,
+                examines,
+                ..
+            },
+            watch,
+        ) = (*self.series, &shared.watch);
         let turn_limit = game.rules.turn_limit;
         let is_plain = watch.records.is_none()
             && listener.is_none()
             && !examines
             && agents.iter().all(|agent| agent.bot == Bot::Random);
-        if is_plain && self.engine.play_at_random(seed, batch.clone(), turn_limit, |game| self.tally.add_summary(game))
+        if is_plain
+            && self
+                .engine
+                .play_at_random(seed, batch.clone(), turn_limit, |game| {
+                    self.tally.add_summary(game)
+                })
         {
             return Ok(());
         }
         let mut lines = Vec::new();
-        for number in batch.clone().take_while(|number| *number < shared.end.load(Relaxed)) {
+        for number in batch
+            .clone()
+            .take_while(|number| *number < shared.end.load(Relaxed))
+        {
             match self.play(
                 number,
                 u32::MAX,
                 watch,
-                listener.as_mut().map(|listener| &mut **listener as &mut dyn Listener),
+                listener
+                    .as_mut()
+                    .map(|listener| &mut **listener as &mut dyn Listener),
             ) {
                 Ok(None) => break,
-                Ok(end) if watch.records.is_some() => self.record(number, end).write_line(&mut lines),
+                Ok(end) if watch.records.is_some() => {
+                    self.record(number, end).write_line(&mut lines)
+                }
                 Ok(_) => {}
                 Err(findings) => return Err((number, self.with_witness(findings, number))),
             }
         }
-        let written = watch.records.map_or(Ok(()), |sink| shared.write_in_order(batch.clone(), lines, sink));
+        let written = watch.records.map_or(Ok(()), |sink| {
+            shared.write_in_order(batch.clone(), lines, sink)
+        });
         written.map_err(|findings| (batch.start, findings))
     }
 
@@ -108,16 +140,33 @@ impl<'a, E: Engine> Worker<'a, E> {
         watch: &Watch,
         mut listener: Option<&mut dyn Listener>,
     ) -> Result<Option<End>> {
-        let (Series { game, agents, seed, examines, ruleset }, engine) = (*self.series, self.engine);
+        let (
+            Series {
+                game,
+                agents,
+                seed,
+                examines,
+                ruleset,
+            },
+            engine,
+        ) = (*self.series, self.engine);
         self.history.clear();
         self.movers.clear();
         let (mut rng, work_before) = (Rng::new(seed, number, Stream::Bots), engine.work());
         (self.scratch.imagined_steps, self.scratch.work) = (0, 0);
-        let start = if listener.is_some() { Match::start_aloud } else { Match::start };
+        let start = if listener.is_some() {
+            Match::start_aloud
+        } else {
+            Match::start
+        };
         let mut current = start(engine, agents.len(), seed, number, game.rules.turn_limit)?;
         if let Some(listener) = &mut listener {
             current.view(Viewer::Referee, &mut self.view)?;
-            self.tally.work += self.view.zones().map(|pieces| 1 + 2 * pieces.len() as u64).sum::<u64>();
+            self.tally.work += self
+                .view
+                .zones()
+                .map(|pieces| 1 + 2 * pieces.len() as u64)
+                .sum::<u64>();
             listener.start(number, &current.events, &self.view);
         }
         let (mut choices, mut forced, mut last_change, mut turns_told) = (0, 0, 0, 0);
@@ -126,10 +175,14 @@ impl<'a, E: Engine> Worker<'a, E> {
                 self.note_stranding(&current, number);
             }
             // The setup, or one step, may run through more than one turn.
-            if let Some(listener) = listener.as_mut().filter(|own| current.turns > turns_told && own.wants_scores()) {
+            if let Some(listener) = listener
+                .as_mut()
+                .filter(|own| current.turns > turns_told && own.wants_scores())
+            {
                 if let Some(scores) = engine.scores(&current.state)? {
-                    (turns_told..current.turns)
-                        .for_each(|_| listener.turn_ends(&scores[..scores.len().min(agents.len())]));
+                    (turns_told..current.turns).for_each(|_| {
+                        listener.turn_ends(&scores[..scores.len().min(agents.len())])
+                    });
                 }
                 turns_told = current.turns;
             }
@@ -139,12 +192,18 @@ impl<'a, E: Engine> Worker<'a, E> {
                 None if examines => current.audit()?,
                 None => {}
             }
-            let choice = |index: usize| engine.choice(&current.state, &current.actions[index], Viewer::Referee);
-            let index =
-                match listener.as_mut().and_then(|own| own.overrule(current.mover, current.actions.len(), &choice)) {
-                    Some(index) => index,
-                    None => self.scratch.choose(&agents[current.mover], &current, &mut rng)?,
-                };
+            let choice = |index: usize| {
+                engine.choice(&current.state, &current.actions[index], Viewer::Referee)
+            };
+            let index = match listener
+                .as_mut()
+                .and_then(|own| own.overrule(current.mover, current.actions.len(), &choice))
+            {
+                Some(index) => index,
+                None => self
+                    .scratch
+                    .choose(&agents[current.mover], &current, &mut rng)?,
+            };
             if !current.is_pause() {
                 choices += current.actions.len() as u64;
                 forced += u64::from(current.actions.len() == 1);
@@ -153,32 +212,53 @@ impl<'a, E: Engine> Worker<'a, E> {
             }
             current.act(index)?;
             if let Some(listener) = &mut listener {
-                listener.hear(Moment { step: current.steps, game: number }, &current.events);
-                if current.events.iter().any(|event| matches!(event, Event::Moved { .. } | Event::Scored { .. })) {
+                listener.hear(
+                    Moment {
+                        step: current.steps,
+                        game: number,
+                    },
+                    &current.events,
+                );
+                if current
+                    .events
+                    .iter()
+                    .any(|event| matches!(event, Event::Moved { .. } | Event::Scored { .. }))
+                {
                     last_change = current.steps;
                 }
             }
         };
         listener.into_iter().for_each(|listener| listener.end(end));
-        self.tally.add_steps(self.history.len() as u64, choices, forced);
+        self.tally
+            .add_steps(self.history.len() as u64, choices, forced);
         // Two more rounds show that nothing moves any more.
-        let stuck_at = Moment { step: last_change + 2 * agents.len() as u32, game: number };
+        let stuck_at = Moment {
+            step: last_change + 2 * agents.len() as u32,
+            game: number,
+        };
         self.count(&current, end, stuck_at)?;
         // An audit tries a script's step over again, from a copy.
         let is_audited = examines && !ruleset.is_built_in() && !self.tally.is_table;
-        let steps = u64::from(current.steps) * if is_audited { 3 } else { 1 } + self.scratch.imagined_steps;
-        self.tally.work += work_of(ruleset, steps, engine.work().saturating_sub(work_before)) + self.scratch.work;
+        let steps =
+            u64::from(current.steps) * if is_audited { 3 } else { 1 } + self.scratch.imagined_steps;
+        self.tally.work +=
+            work_of(ruleset, steps, engine.work().saturating_sub(work_before)) + self.scratch.work;
         Ok(Some(end))
     }
 
     fn count(&mut self, current: &Match<E>, end: End, stuck_at: Moment) -> Result<()> {
         let (engine, tally) = (self.engine, &mut self.tally);
         // Comparing the words' addresses counts a run of one kind at a stroke.
-        for run in self.history.chunk_by(|a, b| std::ptr::eq(engine.kind(a), engine.kind(b))) {
+        for run in self
+            .history
+            .chunk_by(|a, b| std::ptr::eq(engine.kind(a), engine.kind(b)))
+        {
             tally.add_kind(engine.kind(&run[0]), run.len() as u64);
         }
         tally.add_game(end, current.turns);
-        engine.scores(&current.state)?.inspect(|scores| tally.add_scores(scores));
+        engine
+            .scores(&current.state)?
+            .inspect(|scores| tally.add_scores(scores));
         tally.is_table = engine.turns(&current.state).is_some();
         tally.knows_stranded = engine.cannot_win(&current.state, 0).is_some();
         tally.stranded += u64::from(current.stranded().next().is_some());
@@ -196,7 +276,10 @@ impl<'a, E: Engine> Worker<'a, E> {
     }
 
     fn note_stranding(&mut self, current: &Match<E>, game: u64) {
-        let now = Moment { step: current.steps, game };
+        let now = Moment {
+            step: current.steps,
+            game,
+        };
         let is_sooner = |known: Option<Moment>| known.is_none_or(|known| now < known);
         if is_sooner(self.tally.first_stranded) && current.stranded().next().is_some() {
             keep_sooner(&mut self.tally.first_stranded, Some(now));
@@ -207,16 +290,33 @@ impl<'a, E: Engine> Worker<'a, E> {
     }
 
     pub fn record(&self, number: u64, end: Option<End>) -> Record {
-        let actions = self.history.iter().map(|action| self.engine.name(action)).collect();
+        let actions = self
+            .history
+            .iter()
+            .map(|action| self.engine.name(action))
+            .collect();
         let seats = self.movers.iter().map(|seat| usize::from(*seat)).collect();
-        Record { number, actions, seats, result: end.map(Into::into), ..self.heading.clone() }
+        Record {
+            number,
+            actions,
+            seats,
+            result: end.map(Into::into),
+            ..self.heading.clone()
+        }
     }
 
     fn with_witness(&self, findings: Findings, number: u64) -> Findings {
         if self.history.len() > LONGEST_WITNESS {
             return findings;
         }
-        let witness = Record { fails: true, ..self.record(number, None) }.to_json();
-        findings.into_iter().map(|finding| finding.witness(witness.clone())).collect()
+        let witness = Record {
+            fails: true,
+            ..self.record(number, None)
+        }
+        .to_json();
+        findings
+            .into_iter()
+            .map(|finding| finding.witness(witness.clone()))
+            .collect()
     }
 }

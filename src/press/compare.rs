@@ -32,9 +32,17 @@ fn key_of(component: &Component, key: &str) -> String {
 fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Finding> {
     let mut piles: IndexMap<&str, Vec<&Piece>> = IndexMap::new();
     for piece in pieces {
-        game.components[piece.component].pile.iter().for_each(|pile| piles.entry(pile).or_default().push(piece));
+        game.components[piece.component]
+            .pile
+            .iter()
+            .for_each(|pile| piles.entry(pile).or_default().push(piece));
     }
-    piles.iter().flat_map(|(pile, pieces)| marked_backs(game, ["cards", "pile", pile], pieces, compare_backs)).collect()
+    piles
+        .iter()
+        .flat_map(|(pile, pieces)| {
+            marked_backs(game, ["cards", "pile", pile], pieces, compare_backs)
+        })
+        .collect()
 }
 
 /// Those of `pieces` that differ from the most common. The words say what they are, and where they lie together.
@@ -48,24 +56,36 @@ pub fn marked_backs(
     let mut findings = Vec::new();
     let component = |piece: &Piece| &game.components[piece.component];
     let mut copies: HashMap<Option<u64>, u32> = HashMap::new();
-    pieces.iter().for_each(|piece| *copies.entry(back(piece)).or_default() += component(piece).rows[piece.row].count);
+    pieces.iter().for_each(|piece| {
+        *copies.entry(back(piece)).or_default() += component(piece).rows[piece.row].count
+    });
     // Among pieces of one back, the usual size is that of the largest component.
-    let commonness = |piece: &&&Piece| (copies[&back(piece)], game.components[piece.component].pieces());
-    let Some(usual) = pieces.iter().rev().max_by_key(commonness) else { return findings };
+    let commonness = |piece: &&&Piece| {
+        (
+            copies[&back(piece)],
+            game.components[piece.component].pieces(),
+        )
+    };
+    let Some(usual) = pieces.iter().rev().max_by_key(commonness) else {
+        return findings;
+    };
     let mut same_look = HashMap::new();
     for piece in pieces {
         let (own, other) = (&*piece.as_cut, &*usual.as_cut);
         let mut looks_usual = || match (&piece.back, &usual.back) {
             (Some(a), Some(b)) => {
                 back(piece) == back(usual)
-                    || *same_look
-                        .entry(back(piece))
-                        .or_insert_with(|| copies.len() <= MOST_BACKS_TO_PAINT && Look::same(a, b, own.shape))
+                    || *same_look.entry(back(piece)).or_insert_with(|| {
+                        copies.len() <= MOST_BACKS_TO_PAINT && Look::same(a, b, own.shape)
+                    })
             }
             (a, b) => a.is_none() && b.is_none(),
         };
         let (key, what) = if !own.size.matches(other.size) {
-            ("size", format!("are {} where the others are {}", own.size, other.size))
+            (
+                "size",
+                format!("are {} where the others are {}", own.size, other.size),
+            )
         } else if own.shape != other.shape {
             ("shape", "have another shape than the others".into())
         } else if own.back.is_some()
@@ -77,8 +97,9 @@ pub fn marked_backs(
         } else {
             continue;
         };
-        let message =
-            format!("some {cards} of the {pile} `{name}` {what}, so players can tell them when they are face down");
+        let message = format!(
+            "some {cards} of the {pile} `{name}` {what}, so players can tell them when they are face down"
+        );
         let hint = format!(
             "give every {} of the {pile} the same `{key}`, or take these out of the {pile}",
             cards.trim_end_matches('s')
@@ -97,29 +118,59 @@ pub fn marked_backs(
 /// A token whose two sides differ only in hue is lost on a grey printer, and on one player in twelve.
 fn indistinct_sides(game: &Game, pieces: &[Piece]) -> Vec<Finding> {
     let mut pairs: IndexMap<(u64, u64), Vec<&Piece>> = IndexMap::new();
-    for piece in pieces.iter().filter(|piece| game.components[piece.component].kind == ComponentKind::Token) {
-        if let Some(back) = piece.back.as_ref().filter(|back| fingerprint(back) != fingerprint(&piece.front)) {
-            pairs.entry((fingerprint(&piece.front), fingerprint(back))).or_default().push(piece);
+    for piece in pieces
+        .iter()
+        .filter(|piece| game.components[piece.component].kind == ComponentKind::Token)
+    {
+        if let Some(back) = piece
+            .back
+            .as_ref()
+            .filter(|back| fingerprint(back) != fingerprint(&piece.front))
+        {
+            pairs
+                .entry((fingerprint(&piece.front), fingerprint(back)))
+                .or_default()
+                .push(piece);
         }
     }
     let judge = |pieces: &Vec<&Piece>| {
         let shape = game.components[pieces[0].component].shape;
-        let looks =
-            Look::of(&pieces[0].front, shape).zip(pieces[0].back.as_ref().and_then(|back| Look::of(back, shape)));
-        let vision =
-            looks.and_then(|(front, back)| Vision::ALL.into_iter().find(|vision| front.is_alike(&back, *vision)));
+        let looks = Look::of(&pieces[0].front, shape).zip(
+            pieces[0]
+                .back
+                .as_ref()
+                .and_then(|back| Look::of(back, shape)),
+        );
+        let vision = looks.and_then(|(front, back)| {
+            Vision::ALL
+                .into_iter()
+                .find(|vision| front.is_alike(&back, *vision))
+        });
         let finding = |(vision, piece): (Vision, &&Piece)| {
             let component = &game.components[piece.component];
             Finding::new(
                 Code::IndistinctColours,
-                format!("a token's two sides look alike {}, so it is hard to tell which is up", vision.phrase()),
+                format!(
+                    "a token's two sides look alike {}, so it is hard to tell which is up",
+                    vision.phrase()
+                ),
             )
             .at(&game.locate(&key_of(component, "back")))
             .hint("make one side much darker than the other, or give each a sign of its own")
             .piece(component.row_name(piece.row))
             .row(piece.component, piece.row)
         };
-        vision.into_iter().cycle().zip(pieces).map(finding).collect::<Vec<_>>()
+        vision
+            .into_iter()
+            .cycle()
+            .zip(pieces)
+            .map(finding)
+            .collect::<Vec<_>>()
     };
-    pairs.into_values().collect::<Vec<_>>().par_iter().flat_map_iter(judge).collect()
+    pairs
+        .into_values()
+        .collect::<Vec<_>>()
+        .par_iter()
+        .flat_map_iter(judge)
+        .collect()
 }

@@ -21,12 +21,19 @@ pub enum Vision {
 }
 
 impl Vision {
-    pub const ALL: [Vision; 4] = [Vision::Grey, Vision::Deuteranopia, Vision::Protanopia, Vision::Tritanopia];
+    pub const ALL: [Vision; 4] = [
+        Vision::Grey,
+        Vision::Deuteranopia,
+        Vision::Protanopia,
+        Vision::Tritanopia,
+    ];
 
     pub fn phrase(self) -> &'static str {
         match self {
             Vision::Grey => "in grey print",
-            Vision::Deuteranopia | Vision::Protanopia => "to a player who is red-green colour-blind",
+            Vision::Deuteranopia | Vision::Protanopia => {
+                "to a player who is red-green colour-blind"
+            }
             Vision::Tritanopia => "to a player who is blue-yellow colour-blind",
         }
     }
@@ -35,9 +42,21 @@ impl Vision {
     fn sees(self, rgb: Rgb) -> [f32; 3] {
         let matrix = match self {
             Vision::Grey => return [linear(brightness(rgb)); 3],
-            Vision::Deuteranopia => [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
-            Vision::Protanopia => [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
-            Vision::Tritanopia => [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+            Vision::Deuteranopia => [
+                [0.367, 0.861, -0.228],
+                [0.280, 0.673, 0.047],
+                [-0.012, 0.043, 0.969],
+            ],
+            Vision::Protanopia => [
+                [0.152, 1.053, -0.205],
+                [0.115, 0.786, 0.099],
+                [-0.004, -0.048, 1.052],
+            ],
+            Vision::Tritanopia => [
+                [1.256, -0.077, -0.179],
+                [-0.078, 0.931, 0.148],
+                [0.005, 0.691, 0.304],
+            ],
         };
         multiply(matrix, rgb.map(linear)).map(|channel| channel.clamp(0.0, 1.0))
     }
@@ -56,7 +75,12 @@ impl Look {
         let paper = Node::filled(cut.clone(), crate::face::scene::Colour::WHITE);
         let nodes = [paper, Node::clipped(cut, scene.nodes.clone())];
         let pixels = to_pixels(&nodes, bled(scene.size, 0.0), side, side).ok()?;
-        Some(Look(pixels.pixels().map(|pixel| ([pixel[0], pixel[1], pixel[2]], pixel[3] == 255)).collect()))
+        Some(Look(
+            pixels
+                .pixels()
+                .map(|pixel| ([pixel[0], pixel[1], pixel[2]], pixel[3] == 255))
+                .collect(),
+        ))
     }
 
     /// Whether two faces print the same, however they were drawn.
@@ -72,18 +96,29 @@ impl Look {
 
     /// Two sides that are the very same are meant to be, and do not count.
     pub fn is_alike(&self, other: &Look, vision: Vision) -> bool {
-        let pairs = || self.0.iter().zip(&other.0).filter(|((_, inside), _)| *inside).map(|((a, _), (b, _))| (*a, *b));
+        let pairs = || {
+            self.0
+                .iter()
+                .zip(&other.0)
+                .filter(|((_, inside), _)| *inside)
+                .map(|((a, _), (b, _))| (*a, *b))
+        };
         let differs = |(a, b): &(Rgb, Rgb)| {
             let (a, b) = (lab(vision.sees(*a)), lab(vision.sees(*b)));
             (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>() > CLEAR_DIFFERENCE.powi(2)
         };
-        pairs().any(|(a, b)| a != b) && (pairs().filter(differs).count() as f32) < CLEAR_SHARE * pairs().count() as f32
+        pairs().any(|(a, b)| a != b)
+            && (pairs().filter(differs).count() as f32) < CLEAR_SHARE * pairs().count() as f32
     }
 }
 
 fn linear(channel: u8) -> f32 {
     let value = f32::from(channel) / 255.0;
-    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+    if value <= 0.04045 {
+        value / 12.92
+    } else {
+        ((value + 0.055) / 1.055).powf(2.4)
+    }
 }
 
 fn multiply(matrix: [[f32; 3]; 3], vector: [f32; 3]) -> [f32; 3] {
@@ -92,8 +127,17 @@ fn multiply(matrix: [[f32; 3]; 3], vector: [f32; 3]) -> [f32; 3] {
 
 fn lab(linear_rgb: [f32; 3]) -> [f32; 3] {
     /// To CIE XYZ, with each axis divided by the D65 white's.
-    const TO_XYZ: [[f32; 3]; 3] = [[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]];
-    let [x, y, z] = multiply(TO_XYZ, linear_rgb)
-        .map(|axis| if axis > 0.008856 { axis.cbrt() } else { 7.787 * axis + 16.0 / 116.0 });
+    const TO_XYZ: [[f32; 3]; 3] = [
+        [0.4339, 0.3762, 0.1899],
+        [0.2126, 0.7152, 0.0722],
+        [0.0177, 0.1095, 0.8728],
+    ];
+    let [x, y, z] = multiply(TO_XYZ, linear_rgb).map(|axis| {
+        if axis > 0.008856 {
+            axis.cbrt()
+        } else {
+            7.787 * axis + 16.0 / 116.0
+        }
+    });
     [116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z)]
 }

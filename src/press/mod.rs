@@ -25,9 +25,19 @@ pub struct Job {
 
 impl Job {
     /// All that `build` prints.
-    pub const EVERYTHING: Job = Job { rows: None, rulebook: true, sheets: true, earlier: None };
+    pub const EVERYTHING: Job = Job {
+        rows: None,
+        rulebook: true,
+        sheets: true,
+        earlier: None,
+    };
     /// The pieces' faces alone, which need no paper.
-    pub const FACES: Job = Job { rows: None, rulebook: false, sheets: false, earlier: None };
+    pub const FACES: Job = Job {
+        rows: None,
+        rulebook: false,
+        sheets: false,
+        earlier: None,
+    };
 }
 
 /// A game, drawn. A side that could not be drawn is blank, and has an error among the findings.
@@ -51,7 +61,13 @@ pub fn press(game: &Game, job: Job) -> Proof {
         compare::check(game, &pieces, &mut findings);
         (pieces, findings)
     };
-    let set = || if job.rulebook { rulebook::set(game, &renderer) } else { Default::default() };
+    let set = || {
+        if job.rulebook {
+            rulebook::set(game, &renderer)
+        } else {
+            Default::default()
+        }
+    };
     let ((pieces, of_pieces), (rulebook, of_rulebook)) = rayon::join(draw, set);
     findings.extend(of_pieces.into_iter().chain(of_rulebook));
 
@@ -60,8 +76,22 @@ pub fn press(game: &Game, job: Job) -> Proof {
         Some(earlier) => earlier.covers(&reprint::looks(game, &pieces), &wanted),
         None => vec![0; pieces.len()],
     };
-    let copies: Vec<u32> = wanted.iter().zip(&held).map(|(wanted, held)| wanted - held).collect();
-    let (stacks, of_layout) = if job.sheets { sheets::lay_out(game, &pieces, &copies) } else { Default::default() };
+    let copies: Vec<u32> = wanted
+        .iter()
+        .zip(&held)
+        .map(|(wanted, held)| wanted - held)
+        .collect();
+    let (stacks, of_layout) = if job.sheets {
+        sheets::lay_out(game, &pieces, &copies)
+    } else {
+        Default::default()
+    };
     findings.extend(of_layout);
-    Proof { pieces, held, stacks, rulebook, findings }
+    Proof {
+        pieces,
+        held,
+        stacks,
+        rulebook,
+        findings,
+    }
 }

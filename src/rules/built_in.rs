@@ -32,11 +32,20 @@ impl Game {
 
     /// A bundled game with `path=value` settings.
     pub fn bundled(name: &str, settings: &[&str]) -> Game {
-        GameSource::bundled(name, Default::default()).unwrap().resolve(&selection(settings)).unwrap()
+        GameSource::bundled(name, Default::default())
+            .unwrap()
+            .resolve(&selection(settings))
+            .unwrap()
     }
 }
 
 #[cfg(test)]
 fn selection(settings: &[&str]) -> Selection {
-    Selection { settings: settings.iter().map(|setting| setting.parse().unwrap()).collect(), ..Selection::default() }
+    Selection {
+        settings: settings
+            .iter()
+            .map(|setting| setting.parse().unwrap())
+            .collect(),
+        ..Selection::default()
+    }
 }

@@ -34,12 +34,19 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
         actions.clear();
         events.clear();
         engine.actions(&state, &mut actions)?;
-        engine.apply_aloud(&mut state, &actions[rng.below(actions.len())], &mut rng, &mut events)?;
+        engine.apply_aloud(
+            &mut state,
+            &actions[rng.below(actions.len())],
+            &mut rng,
+            &mut events,
+        )?;
         ways = ways.saturating_mul(actions.len() as u64);
         for event in &events {
             match event {
                 Event::Moved { from, to, .. } if from != to => return Ok(false),
-                Event::Threw(Throw::Plain { sides, .. }) => ways = ways.saturating_mul(u64::from(*sides)),
+                Event::Threw(Throw::Plain { sides, .. }) => {
+                    ways = ways.saturating_mul(u64::from(*sides))
+                }
                 Event::Threw(Throw::Printed(_)) => ways = ways.saturating_mul(6),
                 _ => {}
             }
@@ -50,7 +57,10 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
             note_sets.push(view.notes.clone());
         }
         widest = widest.max(ways);
-        if widest > MOST_WAYS || note_sets.len() > MOST_NOTE_SETS || engine.scores(&state)? != scores {
+        if widest > MOST_WAYS
+            || note_sets.len() > MOST_NOTE_SETS
+            || engine.scores(&state)? != scores
+        {
             return Ok(false);
         }
         if engine.turns(&state) != turns_before {

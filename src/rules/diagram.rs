@@ -50,7 +50,11 @@ impl Diagram {
         let keeps_score = view.scores.iter().any(|score| *score != 0.0);
         for owner in std::iter::once(None).chain((0..view.scores.len()).map(Some)) {
             let mut rows = Vec::new();
-            for (place, pieces) in places.iter().zip(view.zones()).filter(|(place, _)| place.owner == owner) {
+            for (place, pieces) in places
+                .iter()
+                .zip(view.zones())
+                .filter(|(place, _)| place.owner == owner)
+            {
                 if !pieces.is_empty() || place.number.is_none() && place.name != Place::BOX {
                     rows.push((wording.zone(place), wording.term(&contents(pieces))));
                 }
@@ -60,22 +64,32 @@ impl Diagram {
                     Item::Nothing if owner.is_none() => wording.word(&note.name),
                     Item::Seat(seat) if owner == Some(seat) => wording.word(&note.name),
                     Item::Zone(zone) | Item::Piece { zone, .. } if places[zone].owner == owner => {
-                        format!("{}, {}", wording.term(&Term::of_item(&note.on, places)), wording.word(&note.name))
+                        format!(
+                            "{}, {}",
+                            wording.term(&Term::of_item(&note.on, places)),
+                            wording.word(&note.name)
+                        )
                     }
                     _ => continue,
                 };
                 rows.push((name, wording.term(&Term::of_item(&note.value, places))));
             }
             if let Some(seat) = owner {
-                rows.extend(
-                    keeps_score.then(|| (wording.word("score"), wording.term(&Term::Number(view.scores[seat])))),
-                );
+                rows.extend(keeps_score.then(|| {
+                    (
+                        wording.word("score"),
+                        wording.term(&Term::Number(view.scores[seat])),
+                    )
+                }));
                 if !rows.is_empty() {
                     diagram.push(Tint::Strong, wording.term(&Term::Player(seat)) + "\n");
                 }
             }
             for (name, value) in rows {
-                diagram.push(Tint::Faint, format!("{}{name}: ", if owner.is_some() { "  " } else { "" }));
+                diagram.push(
+                    Tint::Faint,
+                    format!("{}{name}: ", if owner.is_some() { "  " } else { "" }),
+                );
                 diagram.push(Tint::Plain, value + "\n");
             }
         }
@@ -86,10 +100,21 @@ impl Diagram {
 /// From the bottom up, with like pieces that lie together counted.
 fn contents(pieces: &[PieceView]) -> Term {
     let row = |piece: &PieceView| piece.known().map(|id| (id.component, id.row));
-    let runs = pieces.chunk_by(|a, b| row(a) == row(b)).map(|run| match run[0] {
-        PieceView::Unknown { back } => Term::Unnamed(run.len(), back),
-        piece if run.len() == 1 => Term::of_piece(piece),
-        piece => Phrase::Pair.with([Term::of_piece(piece), Term::Text(format!("× {}", run.len()))]).into(),
-    });
-    if pieces.is_empty() { Phrase::Empty.into() } else { Term::List(runs.collect()) }
+    let runs = pieces
+        .chunk_by(|a, b| row(a) == row(b))
+        .map(|run| match run[0] {
+            PieceView::Unknown { back } => Term::Unnamed(run.len(), back),
+            piece if run.len() == 1 => Term::of_piece(piece),
+            piece => Phrase::Pair
+                .with([
+                    Term::of_piece(piece),
+                    Term::Text(format!("× {}", run.len())),
+                ])
+                .into(),
+        });
+    if pieces.is_empty() {
+        Phrase::Empty.into()
+    } else {
+        Term::List(runs.collect())
+    }
 }

@@ -60,7 +60,8 @@ pub trait Engine {
     fn actions(&self, state: &Self::State, actions: &mut Vec<Self::Action>) -> Result<()>;
 
     /// Runs up to the next step.
-    fn apply(&self, state: &mut Self::State, action: &Self::Action, chance: &mut Rng) -> Result<()>;
+    fn apply(&self, state: &mut Self::State, action: &Self::Action, chance: &mut Rng)
+    -> Result<()>;
 
     /// The turns that are over, the one that ended the game included. `None` if every step is a turn.
     fn turns(&self, _state: &Self::State) -> Option<u32> {
@@ -164,12 +165,23 @@ pub trait Engine {
     }
 
     /// An action's rating by one of `strategies`. It is given the real position, and reads only what the mover knows.
-    fn rate_by(&self, _strategy: usize, _state: &Self::State, _action: &Self::Action) -> Result<f64> {
+    fn rate_by(
+        &self,
+        _strategy: usize,
+        _state: &Self::State,
+        _action: &Self::Action,
+    ) -> Result<f64> {
         Ok(0.0)
     }
 
     /// Plays these games between `random` bots faster than turn by turn, to the very same ends, if it has a way to.
-    fn play_at_random(&self, _seed: u64, _games: Range<u64>, _turn_limit: u32, _each: impl FnMut(Summary)) -> bool {
+    fn play_at_random(
+        &self,
+        _seed: u64,
+        _games: Range<u64>,
+        _turn_limit: u32,
+        _each: impl FnMut(Summary),
+    ) -> bool {
         false
     }
 
@@ -181,7 +193,12 @@ pub trait Engine {
     // Listening
 
     /// `setup`, adding what happens to `events`.
-    fn setup_aloud(&self, players: usize, chance: &mut Rng, _events: &mut Vec<Event>) -> Result<Self::State> {
+    fn setup_aloud(
+        &self,
+        players: usize,
+        chance: &mut Rng,
+        _events: &mut Vec<Event>,
+    ) -> Result<Self::State> {
         self.setup(players, chance)
     }
 
@@ -194,7 +211,11 @@ pub trait Engine {
         events: &mut Vec<Event>,
     ) -> Result<()> {
         let choice = self.choice(state, action, Viewer::Referee);
-        events.push(Event::Chose { seat: self.turn(state)?, choice, known: Seats::ALL });
+        events.push(Event::Chose {
+            seat: self.turn(state)?,
+            choice,
+            known: Seats::ALL,
+        });
         self.apply(state, action, chance)
     }
 
@@ -213,7 +234,12 @@ pub trait Engine {
     /// Adds to an empty view each of `places` in order, the notes and the throws, also once the game is over.
     fn view(&self, state: &Self::State, viewer: Viewer, view: &mut View) -> Result<()> {
         let diagram = self.show(state, viewer)?;
-        view.text.extend(diagram.iter().flat_map(Diagram::spans).map(|(_, text)| text));
+        view.text.extend(
+            diagram
+                .iter()
+                .flat_map(Diagram::spans)
+                .map(|(_, text)| text),
+        );
         Ok(())
     }
 

@@ -15,7 +15,9 @@ pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
 pub fn player_counts(counts: &[usize]) -> String {
     match counts {
         [only] => counted(*only, "player"),
-        [first, _, .., last] if counts.iter().copied().eq(*first..=*last) => format!("{first} to {last} players"),
+        [first, _, .., last] if counts.iter().copied().eq(*first..=*last) => {
+            format!("{first} to {last} players")
+        }
         _ => format!("{} players", listed(counts)),
     }
 }

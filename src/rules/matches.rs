@@ -1,8 +1,8 @@
 //! One game in progress.
 
 use super::{
-    Diagram, Engine, Event, Line, Outcome, Phrase, Place, Rating, Rng, Stream, Term, View, Viewer, Wording, deadlock,
-    narration,
+    Diagram, Engine, Event, Line, Outcome, Phrase, Place, Rating, Rng, Stream, Term, View, Viewer,
+    Wording, deadlock, narration,
 };
 use crate::diag::{Finding, Findings, Result};
 
@@ -20,17 +20,29 @@ pub enum End {
 
 impl End {
     pub fn winners(self) -> Vec<usize> {
-        if let End::Over(outcome) = self { outcome.winners().iter().collect() } else { Vec::new() }
+        if let End::Over(outcome) = self {
+            outcome.winners().iter().collect()
+        } else {
+            Vec::new()
+        }
     }
 
     /// The seat that won alone.
     pub fn winner(self) -> Option<usize> {
-        if let End::Over(Outcome::Win(seat)) = self { Some(seat) } else { None }
+        if let End::Over(Outcome::Win(seat)) = self {
+            Some(seat)
+        } else {
+            None
+        }
     }
 
     /// An unfinished game is worth nothing to anyone.
     pub fn reward(self, seat: usize, players: usize) -> f64 {
-        if let End::Over(outcome) = self { outcome.reward(seat, players) } else { 0.0 }
+        if let End::Over(outcome) = self {
+            outcome.reward(seat, players)
+        } else {
+            0.0
+        }
     }
 }
 
@@ -56,17 +68,38 @@ pub struct Match<'e, E: Engine> {
 
 impl<'e, E: Engine> Match<'e, E> {
     /// Game `number` of those that `seed` deals.
-    pub fn start(engine: &'e E, players: usize, seed: u64, number: u64, turn_limit: u32) -> Result<Self> {
+    pub fn start(
+        engine: &'e E,
+        players: usize,
+        seed: u64,
+        number: u64,
+        turn_limit: u32,
+    ) -> Result<Self> {
         Self::begin(engine, players, [seed, number], turn_limit, false)
     }
 
     /// The same game, with its `events`.
-    pub fn start_aloud(engine: &'e E, players: usize, seed: u64, number: u64, turn_limit: u32) -> Result<Self> {
+    pub fn start_aloud(
+        engine: &'e E,
+        players: usize,
+        seed: u64,
+        number: u64,
+        turn_limit: u32,
+    ) -> Result<Self> {
         Self::begin(engine, players, [seed, number], turn_limit, true)
     }
 
-    fn begin(engine: &'e E, players: usize, [seed, number]: [u64; 2], turn_limit: u32, is_aloud: bool) -> Result<Self> {
-        let (mut chance, auditor) = (Rng::new(seed, number, Stream::Chance), Rng::new(seed, number, Stream::Audit));
+    fn begin(
+        engine: &'e E,
+        players: usize,
+        [seed, number]: [u64; 2],
+        turn_limit: u32,
+        is_aloud: bool,
+    ) -> Result<Self> {
+        let (mut chance, auditor) = (
+            Rng::new(seed, number, Stream::Chance),
+            Rng::new(seed, number, Stream::Audit),
+        );
         let mut events = Vec::new();
         let state = match is_aloud {
             true => engine.setup_aloud(players, &mut chance, &mut events)?,
@@ -96,7 +129,9 @@ impl<'e, E: Engine> Match<'e, E> {
     pub fn act(&mut self, index: usize) -> Result<()> {
         match self.is_aloud {
             true => self.apply_aloud(index)?,
-            false => self.engine.apply(&mut self.state, &self.actions[index], &mut self.chance)?,
+            false => self
+                .engine
+                .apply(&mut self.state, &self.actions[index], &mut self.chance)?,
         }
         self.steps += 1;
         self.steps_this_turn += 1;
@@ -106,10 +141,19 @@ impl<'e, E: Engine> Match<'e, E> {
     fn apply_aloud(&mut self, index: usize) -> Result<()> {
         self.events.clear();
         if !self.is_pause() {
-            let choices = self.actions.iter().map(|action| self.engine.choice(&self.state, action, Viewer::Referee));
-            self.events.extend(choices.map(|choice| Event::Offered { choice }));
+            let choices = self
+                .actions
+                .iter()
+                .map(|action| self.engine.choice(&self.state, action, Viewer::Referee));
+            self.events
+                .extend(choices.map(|choice| Event::Offered { choice }));
         }
-        self.engine.apply_aloud(&mut self.state, &self.actions[index], &mut self.chance, &mut self.events)
+        self.engine.apply_aloud(
+            &mut self.state,
+            &self.actions[index],
+            &mut self.chance,
+            &mut self.events,
+        )
     }
 
     #[inline]
@@ -133,7 +177,8 @@ impl<'e, E: Engine> Match<'e, E> {
     }
 
     pub fn audit(&mut self) -> Result<()> {
-        self.engine.audit(&self.state, &self.actions, &mut self.auditor)
+        self.engine
+            .audit(&self.state, &self.actions, &mut self.auditor)
     }
 
     /// Whether the next step only ends a turn that held no choice.
@@ -163,7 +208,10 @@ impl<'e, E: Engine> Match<'e, E> {
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.actions.iter().map(|action| self.engine.name(action)).collect()
+        self.actions
+            .iter()
+            .map(|action| self.engine.name(action))
+            .collect()
     }
 
     pub fn places(&self) -> Vec<Place> {
@@ -174,10 +222,20 @@ impl<'e, E: Engine> Match<'e, E> {
     pub fn view(&self, viewer: Viewer, view: &mut View) -> Result<()> {
         view.clear();
         self.engine.view(&self.state, viewer, view)?;
-        view.scores.extend(self.engine.scores(&self.state)?.into_iter().flatten().take(self.players));
+        view.scores.extend(
+            self.engine
+                .scores(&self.state)?
+                .into_iter()
+                .flatten()
+                .take(self.players),
+        );
         view.mover = self.end.is_none().then_some(self.mover);
         if viewer.sees_cards_of(self.mover) && !self.is_pause() {
-            view.choices.extend(self.actions.iter().map(|action| self.engine.choice(&self.state, action, viewer)));
+            view.choices.extend(
+                self.actions
+                    .iter()
+                    .map(|action| self.engine.choice(&self.state, action, viewer)),
+            );
         }
         Ok(())
     }
@@ -196,7 +254,9 @@ impl<'e, E: Engine> Match<'e, E> {
     /// The latest `events`, as far as `viewer` may know them.
     pub fn narrate(&self, viewer: Viewer) -> Vec<Line> {
         let generic = || narration::narrate(&self.events, viewer, self.players, &self.places());
-        self.engine.narrate(&self.events, viewer).unwrap_or_else(generic)
+        self.engine
+            .narrate(&self.events, viewer)
+            .unwrap_or_else(generic)
     }
 
     pub fn seat(&self, seat: usize) -> Term {
@@ -211,10 +271,13 @@ impl<'e, E: Engine> Match<'e, E> {
         let turns = Term::Count(self.turns as usize, Phrase::Turns);
         let standing = match self.end {
             Some(End::Over(Outcome::Win(seat))) => Phrase::Wins.with([self.seat(seat), turns]),
-            Some(End::Over(Outcome::SharedWin(all))) if all.len() == self.players => Phrase::AllWin.with([turns]),
-            Some(End::Over(Outcome::SharedWin(team))) => {
-                Phrase::TeamWins.with([Term::And(team.iter().map(|seat| self.seat(seat)).collect()), turns])
+            Some(End::Over(Outcome::SharedWin(all))) if all.len() == self.players => {
+                Phrase::AllWin.with([turns])
             }
+            Some(End::Over(Outcome::SharedWin(team))) => Phrase::TeamWins.with([
+                Term::And(team.iter().map(|seat| self.seat(seat)).collect()),
+                turns,
+            ]),
             Some(End::Over(Outcome::Loss)) => Phrase::Lost.with([turns]),
             Some(End::Over(Outcome::Draw | Outcome::Tie(_))) => Phrase::Drawn.with([turns]),
             Some(End::Unfinished) if self.turns < self.turn_limit => Phrase::GivenUp.with([turns]),
@@ -232,7 +295,14 @@ impl<'e, E: Engine> Match<'e, E> {
             false => Phrase::Pair.with([self.seat(seat), Term::Number(score)]),
         };
         let scored = |(seat, score)| score_of(seat, score).into();
-        let scores = Term::List(scores.into_iter().take(self.players).enumerate().map(scored).collect());
+        let scores = Term::List(
+            scores
+                .into_iter()
+                .take(self.players)
+                .enumerate()
+                .map(scored)
+                .collect(),
+        );
         Ok(Phrase::WithScores.with([standing.into(), scores]))
     }
 
@@ -244,5 +314,7 @@ impl<'e, E: Engine> Match<'e, E> {
 
 #[cold]
 fn endless() -> Findings {
-    Finding::limit(format!("a game went on for {MOST_STEPS} turns")).hint("lower `turn_limit` under [rules]").into()
+    Finding::limit(format!("a game went on for {MOST_STEPS} turns"))
+        .hint("lower `turn_limit` under [rules]")
+        .into()
 }

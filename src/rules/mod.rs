@@ -90,16 +90,23 @@ impl Ruleset {
                 Ok(Ruleset::House(House::new(game, game.rules.options())))
             }
             Some(EngineChoice::BuiltIn(_)) => Ok(match game.rules.options::<ReversiOptions>() {
-                options if options.size > 8 => Ruleset::WideReversi(Reversi::new(options).with_pieces_of(game)),
+                options if options.size > 8 => {
+                    Ruleset::WideReversi(Reversi::new(options).with_pieces_of(game))
+                }
                 options => Ruleset::Reversi(Reversi::new(options).with_pieces_of(game)),
             }),
             Some(EngineChoice::Script(name)) => match Program::load(game, name)? {
-                program if Table::is_meant(game, &program)? => Table::new(game, program).map(Ruleset::Table),
+                program if Table::is_meant(game, &program)? => {
+                    Table::new(game, program).map(Ruleset::Table)
+                }
                 program => Script::new(game, program).map(Ruleset::Script),
             },
             None => {
                 let hint = "under [rules], name a `script`, or an `engine`: \"build-your-house\" or \"reversi\"";
-                Err(Finding::invalid("this game has no rules to play by").at(&game.locate("rules")).hint(hint).into())
+                Err(Finding::invalid("this game has no rules to play by")
+                    .at(&game.locate("rules"))
+                    .hint(hint)
+                    .into())
             }
         }
     }
@@ -117,7 +124,10 @@ impl Ruleset {
     pub fn against_pieces(&self, game: &Game) -> Findings {
         let mut findings = Findings::default();
         for players in [game.players.end(), game.players.start()] {
-            if findings.keep(self.require_players(game, *players)).is_none() {
+            if findings
+                .keep(self.require_players(game, *players))
+                .is_none()
+            {
                 break;
             }
         }
@@ -137,7 +147,8 @@ impl Ruleset {
 
     /// `None` if this game has no notation of its own.
     pub fn read_transcripts(&self, source: &Arc<Source>) -> Option<Vec<Transcript>> {
-        matches!(self, Ruleset::Reversi(_) | Ruleset::WideReversi(_)).then(|| reversi::transcript::read(source))
+        matches!(self, Ruleset::Reversi(_) | Ruleset::WideReversi(_))
+            .then(|| reversi::transcript::read(source))
     }
 
     /// The names of the script's own bots.
@@ -156,6 +167,9 @@ impl Ruleset {
     }
 
     pub fn is_built_in(&self) -> bool {
-        matches!(self, Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_))
+        matches!(
+            self,
+            Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_)
+        )
     }
 }

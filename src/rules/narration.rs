@@ -20,19 +20,31 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
     // The choice has told where this piece goes.
     let mut chosen = None;
     let runs = events.chunk_by(|a, b| {
-        matches!((a, b), (Event::Moved { .. }, Event::Moved { .. }) | (Event::Threw(_), Event::Threw(_)))
+        matches!(
+            (a, b),
+            (Event::Moved { .. }, Event::Moved { .. }) | (Event::Threw(_), Event::Threw(_))
+        )
     });
     let mut rest = events;
     for run in runs {
         rest = &rest[run.len()..];
         match &run[0] {
             Event::Chose { seat, choice, .. } if places.is_empty() => {
-                lines.push(Phrase::Chooses.with([Term::Player(*seat), Term::Text(choice.verb.to_string())]));
+                lines.push(
+                    Phrase::Chooses
+                        .with([Term::Player(*seat), Term::Text(choice.verb.to_string())]),
+                );
             }
-            Event::Chose { seat, choice, known } => {
+            Event::Chose {
+                seat,
+                choice,
+                known,
+            } => {
                 // A card that is played face up is named, though it was hidden when it was chosen.
                 let next = rest.first().and_then(|event| match event {
-                    Event::Moved { piece, known, .. } | Event::Shown { piece, known, .. } => Some((*piece, known)),
+                    Event::Moved { piece, known, .. } | Event::Shown { piece, known, .. } => {
+                        Some((*piece, known))
+                    }
                     _ => None,
                 });
                 let next = next.filter(|(piece, _)| Some(*piece) == choice.option.piece());
@@ -46,12 +58,23 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
                 lines.extend(journeys.iter().map(|journey| journey.line(places)));
             }
             Event::Shown { piece, known, .. } if chosen.take().is_none() => {
-                let piece = if hears(known) { Term::Piece(*piece) } else { Term::Unnamed(1, *piece) };
+                let piece = if hears(known) {
+                    Term::Piece(*piece)
+                } else {
+                    Term::Unnamed(1, *piece)
+                };
                 lines.push(Phrase::IsShown.with([piece]));
             }
             Event::Shuffled { zone: which } => lines.push(Phrase::IsShuffled.with([zone(which)])),
-            Event::Refilled { zone: which, from } => lines.push(Phrase::IsRefilled.with([zone(which), zone(from)])),
-            Event::DealtShort { zone: which, wanted, dealt, .. } => {
+            Event::Refilled { zone: which, from } => {
+                lines.push(Phrase::IsRefilled.with([zone(which), zone(from)]))
+            }
+            Event::DealtShort {
+                zone: which,
+                wanted,
+                dealt,
+                ..
+            } => {
                 lines.push(Phrase::RunsOut.with([
                     zone(which),
                     Term::Number(*dealt as f64),
@@ -59,14 +82,23 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
                 ]));
             }
             Event::Threw(_) => {
-                let throws =
-                    run.iter().filter_map(|event| if let Event::Threw(throw) = event { Some(*throw) } else { None });
+                let throws = run.iter().filter_map(|event| {
+                    if let Event::Threw(throw) = event {
+                        Some(*throw)
+                    } else {
+                        None
+                    }
+                });
                 lines.push(Phrase::Thrown.with([Term::And(throws.map(Term::of_throw).collect())]));
             }
             Event::Scored { seat, score } if !matches!(rest.first(), Some(Event::Scored { seat: next, .. }) if next == seat) =>
             {
                 let points = Term::Count(*score as usize, Phrase::Points);
-                let points = if *score >= 0.0 && score.fract() == 0.0 { points } else { Term::Number(*score) };
+                let points = if *score >= 0.0 && score.fract() == 0.0 {
+                    points
+                } else {
+                    Term::Number(*score)
+                };
                 lines.push(Phrase::Has.with([Term::Player(*seat), points]));
             }
             Event::Said(text) => lines.push(Phrase::Bare.with([Term::Text(text.clone())])),
@@ -80,7 +112,9 @@ fn told(seat: usize, choice: &Choice, is_known: bool, places: &[Place]) -> Line 
     let (player, verb) = (Term::Player(seat), Term::Verb(choice.verb.to_string()));
     match (&choice.option, choice.option.piece()) {
         (Item::Nothing, _) => Phrase::Does.with([player, verb]),
-        (option, _) if is_known => Phrase::DoesWith.with([player, verb, Term::of_item(option, places)]),
+        (option, _) if is_known => {
+            Phrase::DoesWith.with([player, verb, Term::of_item(option, places)])
+        }
         (_, Some(piece)) => Phrase::DoesWith.with([player, verb, Term::Unnamed(1, piece)]),
         _ => Phrase::ChoosesInSecret.with([player]),
     }
@@ -90,15 +124,33 @@ fn told(seat: usize, choice: &Choice, is_known: bool, places: &[Place]) -> Line 
 fn journeys(moves: &[Event], hears: impl Fn(&Seats) -> bool) -> Vec<Journey> {
     let mut all = Vec::<Journey>::new();
     for event in moves {
-        let Event::Moved { piece, from, to, known } = event else { continue };
+        let Event::Moved {
+            piece,
+            from,
+            to,
+            known,
+        } = event
+        else {
+            continue;
+        };
         let moved = (*piece, hears(known));
         // Joining the moves of a hidden piece would tell that it is the same one.
-        if let Some(last) = all.last_mut().filter(|last| moved.1 && last.to == *from && last.pieces == [moved]) {
+        if let Some(last) = all
+            .last_mut()
+            .filter(|last| moved.1 && last.to == *from && last.pieces == [moved])
+        {
             last.to = *to;
-        } else if let Some(same) = all.iter_mut().find(|journey| (journey.from, journey.to) == (*from, *to)) {
+        } else if let Some(same) = all
+            .iter_mut()
+            .find(|journey| (journey.from, journey.to) == (*from, *to))
+        {
             same.pieces.push(moved);
         } else {
-            all.push(Journey { from: *from, to: *to, pieces: vec![moved] });
+            all.push(Journey {
+                from: *from,
+                to: *to,
+                pieces: vec![moved],
+            });
         }
     }
     all.retain(|journey| journey.from != journey.to);
@@ -112,7 +164,15 @@ impl Journey {
         let mut terms: Vec<Term> = named.map(|(piece, _)| Term::Piece(*piece)).collect();
         let unnamed = self.pieces.len() - terms.len();
         terms.extend((unnamed > 0).then_some(Term::Unnamed(unnamed, self.pieces[0].0)));
-        let phrase = if self.pieces.len() == 1 { Phrase::Goes } else { Phrase::Go };
-        phrase.with([Term::And(terms), Term::Zone(places[self.from].clone()), Term::Zone(places[self.to].clone())])
+        let phrase = if self.pieces.len() == 1 {
+            Phrase::Goes
+        } else {
+            Phrase::Go
+        };
+        phrase.with([
+            Term::And(terms),
+            Term::Zone(places[self.from].clone()),
+            Term::Zone(places[self.to].clone()),
+        ])
     }
 }

@@ -27,7 +27,9 @@ impl Seats {
 
     pub fn iter(self) -> impl Iterator<Item = usize> {
         let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
-        rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)
+        rests
+            .take_while(|rest| *rest != 0)
+            .map(|rest| rest.trailing_zeros() as usize)
     }
 }
 
@@ -74,7 +76,9 @@ impl Outcome {
             Outcome::SharedWin(winners) => f64::from(u8::from(winners.has(seat))),
             Outcome::Loss => 0.0,
             Outcome::Draw => 1.0 / players.max(2) as f64,
-            Outcome::Tie(leaders) => f64::from(u8::from(leaders.has(seat))) / leaders.len().max(2) as f64,
+            Outcome::Tie(leaders) => {
+                f64::from(u8::from(leaders.has(seat))) / leaders.len().max(2) as f64
+            }
         }
     }
 }

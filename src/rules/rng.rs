@@ -25,15 +25,21 @@ impl Rng {
     /// The stream of one game among those of a seed.
     #[inline(always)]
     pub fn new(seed: u64, game: u64, stream: Stream) -> Rng {
-        let first = split_mix(split_mix(split_mix(seed).wrapping_add(stream as u64)).wrapping_add(game));
-        Rng { state: [first, split_mix(first)] }
+        let first =
+            split_mix(split_mix(split_mix(seed).wrapping_add(stream as u64)).wrapping_add(game));
+        Rng {
+            state: [first, split_mix(first)],
+        }
     }
 
     #[inline(always)]
     pub fn bits(&mut self) -> u64 {
         let [a, b] = self.state;
         let mixed = a ^ b;
-        self.state = [a.rotate_left(49) ^ mixed ^ (mixed << 21), mixed.rotate_left(28)];
+        self.state = [
+            a.rotate_left(49) ^ mixed ^ (mixed << 21),
+            mixed.rotate_left(28),
+        ];
         a.wrapping_add(b).rotate_left(17).wrapping_add(a)
     }
 
@@ -67,7 +73,10 @@ mod tests {
     fn the_algorithms_are_the_published_ones() {
         assert_eq!(split_mix(0), 0xe220_a839_7b1d_cdaf);
         let mut rng = Rng { state: [1, 2] };
-        assert_eq!([rng.bits(), rng.bits(), rng.bits()], [393217, 669327710093319, 1732421326133921491]);
+        assert_eq!(
+            [rng.bits(), rng.bits(), rng.bits()],
+            [393217, 669327710093319, 1732421326133921491]
+        );
     }
 
     #[test]
@@ -78,6 +87,9 @@ mod tests {
             Rng::new(1, game, Stream::Chance).shuffle(&mut items);
             *seen.entry(items).or_insert(0) += 1;
         }
-        assert!(seen.len() == 6 && seen.values().all(|count| (9_650..10_350).contains(count)), "{seen:?}");
+        assert!(
+            seen.len() == 6 && seen.values().all(|count| (9_650..10_350).contains(count)),
+            "{seen:?}"
+        );
     }
 }

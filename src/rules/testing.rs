@@ -5,13 +5,25 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// Any one value for each key.
-pub fn settings(keys: &[(&'static str, &'static str)]) -> impl Strategy<Value = Vec<String>> + use<> {
+pub fn settings(
+    keys: &[(&'static str, &'static str)],
+) -> impl Strategy<Value = Vec<String>> + use<> {
     let values = |(key, values): &(&str, &str)| {
-        select(values.split(' ').map(|value| format!("{key}={value}")).collect::<Vec<_>>())
+        select(
+            values
+                .split(' ')
+                .map(|value| format!("{key}={value}"))
+                .collect::<Vec<_>>(),
+        )
     };
     keys.iter().map(values).collect::<Vec<_>>()
 }

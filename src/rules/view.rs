@@ -50,7 +50,14 @@ impl Place {
     pub const BOX: &str = "box";
 
     pub fn new(name: &str, owner: Option<usize>, seen: Seen) -> Place {
-        Place { name: name.into(), owner, seen, number: None, grid: None, on: None }
+        Place {
+            name: name.into(),
+            owner,
+            seen,
+            number: None,
+            grid: None,
+            on: None,
+        }
     }
 
     /// Whether its top piece stays when it refills another zone.
@@ -112,7 +119,11 @@ pub enum Item {
 impl Item {
     /// The piece, if this is one that the viewer knows.
     pub fn piece(&self) -> Option<PieceId> {
-        if let Item::Piece { piece, .. } = self { piece.known() } else { None }
+        if let Item::Piece { piece, .. } = self {
+            piece.known()
+        } else {
+            None
+        }
     }
 }
 
@@ -135,7 +146,11 @@ pub struct Choice {
 
 impl Choice {
     pub fn new(verb: impl Into<Arc<str>>, option: Item) -> Choice {
-        Choice { verb: verb.into(), option, target: Item::Nothing }
+        Choice {
+            verb: verb.into(),
+            option,
+            target: Item::Nothing,
+        }
     }
 }
 

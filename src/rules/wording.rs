@@ -39,7 +39,10 @@ pub enum Term {
 
 impl Phrase {
     pub fn with(self, terms: impl Into<Vec<Term>>) -> Line {
-        Line { phrase: self, terms: terms.into() }
+        Line {
+            phrase: self,
+            terms: terms.into(),
+        }
     }
 }
 
@@ -58,7 +61,9 @@ impl From<Phrase> for Term {
 impl Term {
     pub fn of_piece(piece: PieceView) -> Term {
         match piece {
-            PieceView::Seen(id) | PieceView::Remembered(id) | PieceView::Turned(id) => Term::Piece(id),
+            PieceView::Seen(id) | PieceView::Remembered(id) | PieceView::Turned(id) => {
+                Term::Piece(id)
+            }
             PieceView::Unknown { back } => Term::Unnamed(1, back),
         }
     }
@@ -72,7 +77,12 @@ impl Term {
             Item::Seat(seat) => Term::Player(*seat),
             Item::Zone(zone) => Term::Zone(places[*zone].clone()),
             Item::Piece { piece, .. } => Term::of_piece(*piece),
-            Item::List(items) => Term::List(items.iter().map(|item| Term::of_item(item, places)).collect()),
+            Item::List(items) => Term::List(
+                items
+                    .iter()
+                    .map(|item| Term::of_item(item, places))
+                    .collect(),
+            ),
         }
     }
 
@@ -111,7 +121,10 @@ impl Wording {
             Some("bg") => Language::Bulgarian,
             _ => Language::English,
         };
-        Wording { language, ..Wording::english(game) }
+        Wording {
+            language,
+            ..Wording::english(game)
+        }
     }
 
     pub fn english(game: &Game) -> Wording {
@@ -119,12 +132,15 @@ impl Wording {
             let names = (0..component.rows.len()).map(|row| component.row_name(row));
             (component.kind == ComponentKind::Deck, names.collect())
         });
-        let sides = game.components.iter().map(|component| match component.kind {
-            ComponentKind::Die | ComponentKind::Spinner => {
-                (0..component.listed_rows().len()).map(|row| component.listed_name(row)).collect()
-            }
-            _ => Vec::new(),
-        });
+        let sides = game
+            .components
+            .iter()
+            .map(|component| match component.kind {
+                ComponentKind::Die | ComponentKind::Spinner => (0..component.listed_rows().len())
+                    .map(|row| component.listed_name(row))
+                    .collect(),
+                _ => Vec::new(),
+            });
         Wording {
             language: Language::English,
             labels: game.labels.clone(),
@@ -142,32 +158,57 @@ impl Wording {
         let text = self.fill(line);
         let mut letters = text.chars();
         match letters.next() {
-            Some(first) if line.phrase != Phrase::Bare => first.to_uppercase().chain(letters).collect(),
+            Some(first) if line.phrase != Phrase::Bare => {
+                first.to_uppercase().chain(letters).collect()
+            }
             _ => text,
         }
     }
 
     pub fn term(&self, term: &Term) -> String {
-        let joined = |terms: &[Term]| terms.iter().map(|term| self.term(term)).collect::<Vec<_>>().join(", ");
+        let joined = |terms: &[Term]| {
+            terms
+                .iter()
+                .map(|term| self.term(term))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
         match term {
-            Term::Player(seat) => self.fill(&Phrase::Player.with([Term::Number(*seat as f64 + 1.0)])),
+            Term::Player(seat) => {
+                self.fill(&Phrase::Player.with([Term::Number(*seat as f64 + 1.0)]))
+            }
             Term::Piece(id) => self.piece(*id),
             Term::Side(id) => {
-                let name = self.sides.get(id.component).and_then(|names| names.get(id.row));
+                let name = self
+                    .sides
+                    .get(id.component)
+                    .and_then(|names| names.get(id.row));
                 name.map_or_else(String::new, |name| self.name(name))
             }
             Term::Unnamed(count, like) => {
-                let is_card = self.components.get(like.component).is_none_or(|(is_deck, _)| *is_deck);
-                let (one, noun) =
-                    if is_card { (Phrase::ACard, Phrase::Cards) } else { (Phrase::APiece, Phrase::Pieces) };
-                self.term(&if *count == 1 { one.into() } else { Term::Count(*count, noun) })
+                let is_card = self
+                    .components
+                    .get(like.component)
+                    .is_none_or(|(is_deck, _)| *is_deck);
+                let (one, noun) = if is_card {
+                    (Phrase::ACard, Phrase::Cards)
+                } else {
+                    (Phrase::APiece, Phrase::Pieces)
+                };
+                self.term(&if *count == 1 {
+                    one.into()
+                } else {
+                    Term::Count(*count, noun)
+                })
             }
             Term::Zone(place) => self.fill(&match (place.owner, Term::Text(self.zone(place))) {
                 (Some(seat), name) => Phrase::OwnZone.with([Term::Number(seat as f64 + 1.0), name]),
                 (None, name) if place.number.is_some() => Phrase::Bare.with([name]),
                 (None, name) => Phrase::The.with([name]),
             }),
-            Term::Verb(verb) if self.language == Language::English => third_person(&verb.replace('_', " ")),
+            Term::Verb(verb) if self.language == Language::English => {
+                third_person(&verb.replace('_', " "))
+            }
             Term::Verb(verb) => self.word(verb),
             Term::Name(name) => self.name(name),
             Term::Text(text) => text.clone(),
@@ -184,40 +225,61 @@ impl Wording {
 
     /// The name of a zone, a verb or a note: the game's label of that name, or else a usual translation.
     pub fn word(&self, word: &str) -> String {
-        self.translation(word).unwrap_or_else(|| word.replace('_', " "))
+        self.translation(word)
+            .unwrap_or_else(|| word.replace('_', " "))
     }
 
     pub fn piece(&self, id: PieceId) -> String {
-        let name = self.components.get(id.component).and_then(|(_, names)| names.get(id.row));
+        let name = self
+            .components
+            .get(id.component)
+            .and_then(|(_, names)| names.get(id.row));
         name.map_or_else(|| self.term(&Phrase::APiece.into()), |name| self.name(name))
     }
 
     /// Without its owner: "hand", "square 37".
     pub fn zone(&self, place: &Place) -> String {
         let name = self.word(&place.name);
-        place.number.map_or_else(|| name.clone(), |number| format!("{name} {number}"))
+        place
+            .number
+            .map_or_else(|| name.clone(), |number| format!("{name} {number}"))
     }
 
     /// As on a button: "play Ace", "flip table 7".
     pub fn choice(&self, choice: &Choice, places: &[Place]) -> String {
         let item = |item: &Item| match item {
             Item::Nothing => None,
-            Item::Piece { piece: PieceView::Unknown { .. }, zone, index } => {
-                Some(format!("{} {}", self.term(&Term::Zone(places[*zone].clone())), index + 1))
-            }
+            Item::Piece {
+                piece: PieceView::Unknown { .. },
+                zone,
+                index,
+            } => Some(format!(
+                "{} {}",
+                self.term(&Term::Zone(places[*zone].clone())),
+                index + 1
+            )),
             other => Some(self.term(&Term::of_item(other, places))),
         };
         let target = item(&choice.target).map(|target| format!("→ {target}"));
-        std::iter::once(self.word(&choice.verb)).chain(item(&choice.option)).chain(target).collect::<Vec<_>>().join(" ")
+        std::iter::once(self.word(&choice.verb))
+            .chain(item(&choice.option))
+            .chain(target)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     fn fill(&self, line: &Line) -> String {
         let mut pieces = line.phrase.patterns()[self.language as usize].split('{');
         let start = pieces.next().unwrap_or_default().to_owned();
-        pieces.filter_map(|piece| piece.split_once('}')).fold(start, |text, (index, rest)| {
-            let term = index.parse().ok().and_then(|index: usize| line.terms.get(index));
-            text + &term.map(|term| self.term(term)).unwrap_or_default() + rest
-        })
+        pieces
+            .filter_map(|piece| piece.split_once('}'))
+            .fold(start, |text, (index, rest)| {
+                let term = index
+                    .parse()
+                    .ok()
+                    .and_then(|index: usize| line.terms.get(index));
+                text + &term.map(|term| self.term(term)).unwrap_or_default() + rest
+            })
     }
 
     fn form(&self, noun: Phrase, count: usize) -> &'static str {
@@ -226,20 +288,32 @@ impl Wording {
             (Language::Russian, last, _) => usize::from(last != 1),
             _ => usize::from(count != 1),
         };
-        noun.patterns()[self.language as usize].split('|').nth(form).unwrap_or_default()
+        noun.patterns()[self.language as usize]
+            .split('|')
+            .nth(form)
+            .unwrap_or_default()
     }
 
     fn name(&self, name: &str) -> String {
-        let word_by_word = || name.split(' ').map(|word| self.translation(word).unwrap_or_else(|| word.into()));
+        let word_by_word = || {
+            name.split(' ')
+                .map(|word| self.translation(word).unwrap_or_else(|| word.into()))
+        };
         match self.language {
             Language::English => name.into(),
-            _ => self.translation(name).unwrap_or_else(|| word_by_word().collect::<Vec<_>>().join(" ")),
+            _ => self
+                .translation(name)
+                .unwrap_or_else(|| word_by_word().collect::<Vec<_>>().join(" ")),
         }
     }
 
     fn translation(&self, word: &str) -> Option<String> {
         let label = self.labels.get(word).map(ToString::to_string);
-        let usual = || WORDS.iter().find(|words| words[0].eq_ignore_ascii_case(word));
+        let usual = || {
+            WORDS
+                .iter()
+                .find(|words| words[0].eq_ignore_ascii_case(word))
+        };
         let label = label.filter(|label| (1..=LONGEST_NAME).contains(&label.chars().count()));
         label.or_else(|| usual().map(|words| words[self.language as usize].into()))
     }
@@ -249,11 +323,15 @@ impl Wording {
 fn third_person(verb: &str) -> String {
     let (word, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));
     match word.as_bytes() {
-        _ if !word.bytes().all(|byte| byte.is_ascii_lowercase()) || matches!(word, "done" | "yes" | "no") => {
+        _ if !word.bytes().all(|byte| byte.is_ascii_lowercase())
+            || matches!(word, "done" | "yes" | "no") =>
+        {
             format!("chooses {verb}")
         }
         [.., b's' | b'x' | b'z' | b'o'] | [.., b'c' | b's', b'h'] => format!("{word}es{rest}"),
-        [.., before, b'y'] if !b"aeiou".contains(before) => format!("{}ies{rest}", &word[..word.len() - 1]),
+        [.., before, b'y'] if !b"aeiou".contains(before) => {
+            format!("{}ies{rest}", &word[..word.len() - 1])
+        }
         _ => format!("{word}s{rest}"),
     }
 }
@@ -264,12 +342,27 @@ mod tests {
 
     #[test]
     fn counts_take_each_languages_forms() {
-        let turns =
-            |language, count| Wording { language, ..Wording::default() }.term(&Term::Count(count, Phrase::Turns));
-        assert_eq!([1, 2].map(|count| turns(Language::English, count)), ["1 turn", "2 turns"]);
+        let turns = |language, count| {
+            Wording {
+                language,
+                ..Wording::default()
+            }
+            .term(&Term::Count(count, Phrase::Turns))
+        };
+        assert_eq!(
+            [1, 2].map(|count| turns(Language::English, count)),
+            ["1 turn", "2 turns"]
+        );
         assert_eq!(
             [1, 3, 5, 12, 21, 60].map(|count| turns(Language::Russian, count)),
-            ["1 ход", "3 хода", "5 ходов", "12 ходов", "21 ход", "60 ходов"]
+            [
+                "1 ход",
+                "3 хода",
+                "5 ходов",
+                "12 ходов",
+                "21 ход",
+                "60 ходов"
+            ]
         );
     }
 

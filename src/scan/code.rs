@@ -76,12 +76,29 @@ impl SheetCode {
     /// Whether each cell of the code is black.
     pub fn cells(&self) -> Vec<bool> {
         let mut bits = Vec::new();
-        let mut put = |value: u32, count: u32| bits.extend((0..count).map(|bit| value >> bit & 1 == 1));
-        [(VERSION, 4), (self.title, NAME_BITS), (self.name, NAME_BITS), (self.grid as u32, 4)]
-            .into_iter()
-            .for_each(|(value, count)| put(value, count));
-        let none = FrameCode { aspect: Aspect(0), is_new: false, key: 0, likeness: 0, guides: 0 };
-        for frame in self.frames.iter().chain(std::iter::repeat(&none)).take(MOST_FRAMES) {
+        let mut put =
+            |value: u32, count: u32| bits.extend((0..count).map(|bit| value >> bit & 1 == 1));
+        [
+            (VERSION, 4),
+            (self.title, NAME_BITS),
+            (self.name, NAME_BITS),
+            (self.grid as u32, 4),
+        ]
+        .into_iter()
+        .for_each(|(value, count)| put(value, count));
+        let none = FrameCode {
+            aspect: Aspect(0),
+            is_new: false,
+            key: 0,
+            likeness: 0,
+            guides: 0,
+        };
+        for frame in self
+            .frames
+            .iter()
+            .chain(std::iter::repeat(&none))
+            .take(MOST_FRAMES)
+        {
             put(frame.aspect.0, 10);
             put(frame.is_new.into(), 1);
             put(frame.key, KEY_BITS);
@@ -89,24 +106,44 @@ impl SheetCode {
             put(frame.guides, GUIDE_BITS);
         }
         bits.extend(checksum(&bits));
-        let states = bits.into_iter().chain([false; MEMORY]).scan(0, |state, bit| {
-            *state = (*state << 1 | u32::from(bit)) & 0x7f;
-            Some(*state)
-        });
-        states.flat_map(outputs).enumerate().map(|(cell, bit)| bit ^ is_inverted(cell)).collect()
+        let states = bits
+            .into_iter()
+            .chain([false; MEMORY])
+            .scan(0, |state, bit| {
+                *state = (*state << 1 | u32::from(bit)) & 0x7f;
+                Some(*state)
+            });
+        states
+            .flat_map(outputs)
+            .enumerate()
+            .map(|(cell, bit)| bit ^ is_inverted(cell))
+            .collect()
     }
 
     /// `blackness` is above 0 for a cell that looks black, and further from 0 the clearer it is.
     pub fn read(blackness: &[f32]) -> Result<SheetCode, Unread> {
-        let upright = |(cell, &value): (usize, &f32)| if is_inverted(cell) { -value } else { value };
-        let bits = likeliest_message(&blackness.iter().enumerate().map(upright).collect::<Vec<_>>());
+        let upright =
+            |(cell, &value): (usize, &f32)| if is_inverted(cell) { -value } else { value };
+        let bits = likeliest_message(
+            &blackness
+                .iter()
+                .enumerate()
+                .map(upright)
+                .collect::<Vec<_>>(),
+        );
         let (message, check) = bits[..MESSAGE_BITS].split_at(MESSAGE_BITS - CHECK_BITS as usize);
         if checksum(message) != check {
             return Err(Unread::Garbled);
         }
         let mut bits = message.iter();
-        let mut take = |count: u32| (0..count).zip(&mut bits).map(|(at, &bit)| u32::from(bit) << at).sum::<u32>();
-        let (version, title, name, grid) = (take(4), take(NAME_BITS), take(NAME_BITS), take(4) as usize);
+        let mut take = |count: u32| {
+            (0..count)
+                .zip(&mut bits)
+                .map(|(at, &bit)| u32::from(bit) << at)
+                .sum::<u32>()
+        };
+        let (version, title, name, grid) =
+            (take(4), take(NAME_BITS), take(NAME_BITS), take(4) as usize);
         let Some([columns, rows]) = GRIDS.get(grid).filter(|_| version == VERSION) else {
             return Err(Unread::LaterRelease);
         };
@@ -117,8 +154,16 @@ impl SheetCode {
             likeness: take(LIKENESS_BITS),
             guides: take(GUIDE_BITS),
         };
-        let frames = (0..columns * rows).map(frame).take_while(|frame| frame.aspect.0 != 0).collect();
-        Ok(SheetCode { title, name, grid, frames })
+        let frames = (0..columns * rows)
+            .map(frame)
+            .take_while(|frame| frame.aspect.0 != 0)
+            .collect();
+        Ok(SheetCode {
+            title,
+            name,
+            grid,
+            frames,
+        })
     }
 }
 
@@ -143,12 +188,19 @@ fn likeliest_message(values: &[f32]) -> Vec<bool> {
     scores[0] = 0.0;
     for step in values.chunks(GENERATORS.len()) {
         let via = |long: usize| {
-            let agreement =
-                outputs(long as u32).into_iter().zip(step).map(|(bit, &value)| if bit { value } else { -value });
+            let agreement = outputs(long as u32)
+                .into_iter()
+                .zip(step)
+                .map(|(bit, &value)| if bit { value } else { -value });
             scores[long >> 1] + agreement.sum::<f32>()
         };
-        let best: [usize; STATES] =
-            std::array::from_fn(|state| if via(state + STATES) > via(state) { state + STATES } else { state });
+        let best: [usize; STATES] = std::array::from_fn(|state| {
+            if via(state + STATES) > via(state) {
+                state + STATES
+            } else {
+                state
+            }
+        });
         scores = best.map(via);
         choices.push(best);
     }
@@ -168,8 +220,19 @@ mod tests {
 
     #[test]
     fn a_code_survives_a_lost_strip_and_wrong_cells_but_noise_is_no_code() {
-        let frame = |key| FrameCode { aspect: Aspect::nearest(0.6), is_new: key == 7, key, likeness: 9, guides: 15 };
-        let code = SheetCode { title: 4095, name: 1, grid: 0, frames: [7, 4_000_000, 0].map(frame).into() };
+        let frame = |key| FrameCode {
+            aspect: Aspect::nearest(0.6),
+            is_new: key == 7,
+            key,
+            likeness: 9,
+            guides: 15,
+        };
+        let code = SheetCode {
+            title: 4095,
+            name: 1,
+            grid: 0,
+            frames: [7, 4_000_000, 0].map(frame).into(),
+        };
         let seen = |(cell, is_black): (usize, bool)| match cell {
             _ if cell % 4 == 1 => 0.0,
             _ if is_black != (cell % 29 == 0) => 1.0,

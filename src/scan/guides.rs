@@ -17,8 +17,15 @@ pub fn dots(outlines: &[Path], frame: Area) -> Vec<Point> {
     let (mut dots, mut walked) = (Vec::<Point>::new(), 0);
     for [from, to] in outlines.iter().flat_map(|outline| lines(outline, own.end)) {
         let steps = (distance(from, to) * 4.0).clamp(1.0, 4000.0) as u32;
-        let along = |step| [X, Y].map(|axis| from[axis] + (to[axis] - from[axis]) * f64::from(step) / f64::from(steps));
-        for point in (0..steps).map(along).filter(|&point| outside(own, point) < -CLEAR_OF_BORDER) {
+        let along = |step| {
+            [X, Y].map(|axis| {
+                from[axis] + (to[axis] - from[axis]) * f64::from(step) / f64::from(steps)
+            })
+        };
+        for point in (0..steps)
+            .map(along)
+            .filter(|&point| outside(own, point) < -CLEAR_OF_BORDER)
+        {
             walked += 1;
             if dots.len() == MOST_DOTS || walked > 100 * MOST_DOTS {
                 return dots;
@@ -34,14 +41,20 @@ pub fn dots(outlines: &[Path], frame: Area) -> Vec<Point> {
 /// 0 for no dots, and never 0 otherwise.
 pub fn hash(dots: &[Point]) -> u32 {
     let text = format!("{dots:.0?}");
-    if dots.is_empty() { 0 } else { 1 + code::hash([text.as_str()], 16) % ((1 << GUIDE_BITS) - 1) }
+    if dots.is_empty() {
+        0
+    } else {
+        1 + code::hash([text.as_str()], 16) % ((1 << GUIDE_BITS) - 1)
+    }
 }
 
 /// An outline as straight lines, scaled to `size`.
 fn lines(outline: &Path, size: Point) -> Vec<[Point; 2]> {
     let (mut lines, mut first, mut last) = (Vec::new(), [0.0; 2], [0.0; 2]);
     for segment in outline.segments() {
-        let scaled = |point: usvg::tiny_skia_path::Point| [f64::from(point.x) * size[X], f64::from(point.y) * size[Y]];
+        let scaled = |point: usvg::tiny_skia_path::Point| {
+            [f64::from(point.x) * size[X], f64::from(point.y) * size[Y]]
+        };
         let controls = match segment {
             PathSegment::MoveTo(to) => {
                 (first, last) = (scaled(to), scaled(to));
@@ -56,7 +69,9 @@ fn lines(outline: &Path, size: Point) -> Vec<[Point; 2]> {
         for share in (1..=steps).map(|step| f64::from(step) / f64::from(steps)) {
             let mut points = controls.clone();
             while points.len() > 1 {
-                let between = |pair: &[Point]| [X, Y].map(|axis| pair[0][axis] * (1.0 - share) + pair[1][axis] * share);
+                let between = |pair: &[Point]| {
+                    [X, Y].map(|axis| pair[0][axis] * (1.0 - share) + pair[1][axis] * share)
+                };
                 points = points.windows(2).map(between).collect();
             }
             lines.push([last, points[0]]);

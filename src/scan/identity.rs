@@ -50,13 +50,28 @@ pub fn of_rows(group: &str, rows: &[(String, String)]) -> Vec<Identity> {
     }
     let identity = |(index, row @ (name, content)): (usize, &'_ (String, String))| {
         let is_shared = names[name] > 1;
-        let repeat = repeats.entry(row.clone()).and_modify(|count| *count += 1).or_insert(0).to_string();
+        let repeat = repeats
+            .entry(row.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(0)
+            .to_string();
         let neighbour = |index: usize| rows.get(index).map_or("", |(name, _)| name);
         let by_content = hash([group, content, &repeat], LIKENESS_BITS);
-        let by_place = hash([group, content, neighbour(index.wrapping_sub(1)), neighbour(index + 1)], LIKENESS_BITS);
+        let by_place = hash(
+            [
+                group,
+                content,
+                neighbour(index.wrapping_sub(1)),
+                neighbour(index + 1),
+            ],
+            LIKENESS_BITS,
+        );
         Identity {
             // A name that several rows share is never enough, even once only one of them is left.
-            key: hash([group, name, if is_shared { "shared" } else { "" }], KEY_BITS),
+            key: hash(
+                [group, name, if is_shared { "shared" } else { "" }],
+                KEY_BITS,
+            ),
             likenesses: if is_shared || contents[content] == 1 {
                 [by_content, by_place]
             } else {
@@ -76,15 +91,22 @@ pub fn recognise(sheet: &SheetCode, slots: &Slots) -> Result<Vec<Match>> {
                 is_it(key == frame.key, likenesses.contains(&frame.likeness))
             };
             let mut found = (0..slots.all.len()).filter(fits);
-            found.next().filter(|_| found.next().is_none() && !frame.is_new)
+            found
+                .next()
+                .filter(|_| found.next().is_none() && !frame.is_new)
         };
         let found = only(&|is_named, is_alike| is_named && is_alike).map(Match::Unchanged);
         let found = found.or_else(|| only(&|is_named, _| is_named).map(Match::Edited));
-        found.or_else(|| only(&|_, is_alike| is_alike).map(Match::Renamed)).unwrap_or(Match::None)
+        found
+            .or_else(|| only(&|_, is_alike| is_alike).map(Match::Renamed))
+            .unwrap_or(Match::None)
     };
     let matches: Vec<Match> = sheet.frames.iter().map(find).collect();
     let count = |is_it: fn(&&Match) -> bool| matches.iter().filter(is_it).count();
-    let (known, [title, name]) = (sheet.frames.iter().filter(|frame| !frame.is_new).count(), slots.game_hashes);
+    let (known, [title, name]) = (
+        sheet.frames.iter().filter(|frame| !frame.is_new).count(),
+        slots.game_hashes,
+    );
     let is_ours = if title == sheet.title {
         2 * count(|found| found.slot().is_some()) >= known
     } else {
@@ -95,8 +117,11 @@ pub fn recognise(sheet: &SheetCode, slots: &Slots) -> Result<Vec<Match>> {
     if is_ours {
         return Ok(matches);
     }
-    let message =
-        format!("this sheet is of another game than “{}”, or of pieces that it no longer has", slots.game.title);
-    let hint = "scan it into the game that is named at its top, with any --variant that `draw` was given";
+    let message = format!(
+        "this sheet is of another game than “{}”, or of pieces that it no longer has",
+        slots.game.title
+    );
+    let hint =
+        "scan it into the game that is named at its top, with any --variant that `draw` was given";
     Err(Finding::invalid(message).hint(hint).into())
 }

@@ -12,7 +12,14 @@ pub const SHEET: Size = Size::new(190.0, 259.0);
 pub const MARK_CELLS: usize = 7;
 pub const MARK_SIDE: f64 = 14.0;
 /// Along the top from the left, then along the bottom.
-const MARK_PATTERNS: [u32; MARKS] = [0x019a_c27c, 0x00c7_9505, 0x010e_2571, 0x0102_b48f, 0x0084_4fbc, 0x0009_437b];
+const MARK_PATTERNS: [u32; MARKS] = [
+    0x019a_c27c,
+    0x00c7_9505,
+    0x010e_2571,
+    0x0102_b48f,
+    0x0084_4fbc,
+    0x0009_437b,
+];
 pub const MARKS: usize = 6;
 pub const CORNER_MARKS: [usize; 4] = [0, 2, 3, 5];
 
@@ -37,17 +44,31 @@ pub const GRIDS: [[usize; 2]; 5] = [[2, 2], [1, 3], [1, 2], [2, 1], [1, 1]];
 
 pub fn mark(index: usize) -> Area {
     let (across, down) = ((index % 3) as f64 / 2.0, (index / 3) as f64);
-    Area::new([across * (SHEET.width - MARK_SIDE), down * (SHEET.height - MARK_SIDE)], [MARK_SIDE; 2])
+    Area::new(
+        [
+            across * (SHEET.width - MARK_SIDE),
+            down * (SHEET.height - MARK_SIDE),
+        ],
+        [MARK_SIDE; 2],
+    )
 }
 
 pub fn is_mark_black(index: usize, column: usize, row: usize) -> bool {
     let inner = 1..MARK_CELLS - 1;
-    !inner.contains(&column) || !inner.contains(&row) || MARK_PATTERNS[index] >> ((row - 1) * 5 + column - 1) & 1 == 1
+    !inner.contains(&column)
+        || !inner.contains(&row)
+        || MARK_PATTERNS[index] >> ((row - 1) * 5 + column - 1) & 1 == 1
 }
 
 pub fn strip_cell(strip: usize, column: usize, row: usize) -> Area {
     let [x, y] = mark(strip + strip / 2).start;
-    Area::new([x + 17.0 + column as f64 * STRIP_CELL, y + 1.9 + row as f64 * STRIP_CELL], [STRIP_CELL; 2])
+    Area::new(
+        [
+            x + 17.0 + column as f64 * STRIP_CELL,
+            y + 1.9 + row as f64 * STRIP_CELL,
+        ],
+        [STRIP_CELL; 2],
+    )
 }
 
 pub fn is_first_row_black(column: usize) -> bool {
@@ -57,17 +78,27 @@ pub fn is_first_row_black(column: usize) -> bool {
 /// The cell of one bit of the code. Bits that follow each other lie far apart, so that no blot covers a run of them.
 pub fn code_cell(bit: usize) -> Area {
     let place = bit / STRIPS * 77 % (STRIP_COLUMNS * (STRIP_ROWS - 1));
-    strip_cell(bit % STRIPS, place % STRIP_COLUMNS, 1 + place / STRIP_COLUMNS)
+    strip_cell(
+        bit % STRIPS,
+        place % STRIP_COLUMNS,
+        1 + place / STRIP_COLUMNS,
+    )
 }
 
 /// The largest frame of this width over height that fits a place of a grid.
 pub fn frame([columns, rows]: [usize; 2], place: usize, aspect: f64) -> Area {
     let cell = [192.0 / columns as f64, 212.0 / rows as f64];
-    let room = [cell[X] - 2.0 * SURROUND, cell[Y] - 2.0 * SURROUND - LABEL_HEIGHT];
+    let room = [
+        cell[X] - 2.0 * SURROUND,
+        cell[Y] - 2.0 * SURROUND - LABEL_HEIGHT,
+    ];
     let width = room[X].min(room[Y] * aspect);
     let x = -1.0 + ((place % columns) as f64 + 0.5) * cell[X];
     let y = 24.0 + ((place / columns) as f64 + 0.5) * cell[Y] + LABEL_HEIGHT / 2.0;
-    Area::new([x - width / 2.0, y - width / aspect / 2.0], [width, width / aspect])
+    Area::new(
+        [x - width / 2.0, y - width / aspect / 2.0],
+        [width, width / aspect],
+    )
 }
 
 pub fn beads(frame: Area) -> Vec<Point> {
@@ -75,7 +106,9 @@ pub fn beads(frame: Area) -> Vec<Point> {
     let outer = frame.grown(BORDER[0] + BEAD_RADIUS);
     for (along, across) in [(X, Y), (Y, X)] {
         let gaps = (frame.length(along) / BEAD_PITCH).round().max(1.0);
-        for (bead, side) in (1..gaps as u32).flat_map(|bead| [(bead, outer.start), (bead, outer.end)]) {
+        for (bead, side) in
+            (1..gaps as u32).flat_map(|bead| [(bead, outer.start), (bead, outer.end)])
+        {
             let mut centre = [side[across]; 2];
             centre[along] = frame.start[along] + frame.length(along) * f64::from(bead) / gaps;
             beads.push(centre);
@@ -86,7 +119,8 @@ pub fn beads(frame: Area) -> Vec<Point> {
 
 /// How far outside an area a point is, along the axis on which it is furthest. Inside, it is negative.
 pub fn outside(area: Area, point: Point) -> f64 {
-    let [x, y] = [X, Y].map(|axis| (area.start[axis] - point[axis]).max(point[axis] - area.end[axis]));
+    let [x, y] =
+        [X, Y].map(|axis| (area.start[axis] - point[axis]).max(point[axis] - area.end[axis]));
     x.max(y)
 }
 

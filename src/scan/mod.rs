@@ -50,8 +50,15 @@ pub fn drawings(photo: &RgbImage, slots: &Slots) -> Vec<Result<Drawing>> {
         let matches = identity::recognise(&sheet.code, slots)?;
         let frame = |(place, (code, found)): (usize, (&FrameCode, Match))| {
             let frame = sheet.code.frame(place);
-            let new_card = code.is_new.then(|| slots.new_card(code.key, code.likeness).ok()).flatten();
-            let dots = found.slot().map(|slot| &slots.all[slot]).or(new_card.as_ref()).map(|slot| slot.dots(frame));
+            let new_card = code
+                .is_new
+                .then(|| slots.new_card(code.key, code.likeness).ok())
+                .flatten();
+            let dots = found
+                .slot()
+                .map(|slot| &slots.all[slot])
+                .or(new_card.as_ref())
+                .map(|slot| slot.dots(frame));
             let dots = match dots {
                 _ if code.guides == 0 => Dots::At(Vec::new()),
                 Some(dots) if guides::hash(&dots) == code.guides => Dots::At(dots),
@@ -59,19 +66,37 @@ pub fn drawings(photo: &RgbImage, slots: &Slots) -> Vec<Result<Drawing>> {
             };
             let image = cut_out::drawing(photo, &sheet, frame, &dots)?;
             Some(match found.slot() {
-                _ if code.is_new => Ok(Drawing { image, subject: Subject::New(code.key, code.likeness) }),
-                Some(slot) => Ok(Drawing { image, subject: Subject::Known(slot, matches!(found, Match::Renamed(_))) }),
+                _ if code.is_new => Ok(Drawing {
+                    image,
+                    subject: Subject::New(code.key, code.likeness),
+                }),
+                Some(slot) => Ok(Drawing {
+                    image,
+                    subject: Subject::Known(slot, matches!(found, Match::Renamed(_))),
+                }),
                 None => Err(orphan(place).into()),
             })
         };
-        Ok(sheet.code.frames.par_iter().zip(matches).enumerate().filter_map(frame).collect())
+        Ok(sheet
+            .code
+            .frames
+            .par_iter()
+            .zip(matches)
+            .enumerate()
+            .filter_map(frame)
+            .collect())
     };
     let all = locate::sheets(photo).into_iter().map(read);
-    all.flat_map(|sheet: Result<Vec<_>>| sheet.unwrap_or_else(|findings| vec![Err(findings)])).collect()
+    all.flat_map(|sheet: Result<Vec<_>>| sheet.unwrap_or_else(|findings| vec![Err(findings)]))
+        .collect()
 }
 
 fn orphan(place: usize) -> Finding {
     let which = ["first", "second", "third", "fourth"][place];
-    Finding::invalid(format!("the game no longer has the piece that the sheet's {which} frame is for"))
-        .hint("give its row the name on the sheet again, and scan once more; the other frames were taken")
+    Finding::invalid(format!(
+        "the game no longer has the piece that the sheet's {which} frame is for"
+    ))
+    .hint(
+        "give its row the name on the sheet again, and scan once more; the other frames were taken",
+    )
 }

@@ -13,17 +13,34 @@ pub struct Plane {
 }
 
 impl Plane {
-    pub fn from_fn(width: usize, height: usize, value: impl Fn(usize, usize) -> f32 + Sync) -> Plane {
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        value: impl Fn(usize, usize) -> f32 + Sync,
+    ) -> Plane {
         let mut values = vec![0.0; width * height];
-        values.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
-            row.iter_mut().enumerate().for_each(|(x, own)| *own = value(x, y));
-        });
-        Plane { width, height, values }
+        values
+            .par_chunks_mut(width)
+            .enumerate()
+            .for_each(|(y, row)| {
+                row.iter_mut()
+                    .enumerate()
+                    .for_each(|(x, own)| *own = value(x, y));
+            });
+        Plane {
+            width,
+            height,
+            values,
+        }
     }
 
     /// The mean of `value` over each square of `side` pixels.
     pub fn averaged(image: &RgbImage, side: usize, value: impl Fn(&[u8; 3]) -> u8 + Sync) -> Plane {
-        let (width, height, pixels) = (image.width() as usize, image.height() as usize, image.as_chunks::<3>().0);
+        let (width, height, pixels) = (
+            image.width() as usize,
+            image.height() as usize,
+            image.as_chunks::<3>().0,
+        );
         Plane::from_fn((width / side).max(1), (height / side).max(1), |x, y| {
             let mut sum = 0;
             for row in y * side..((y + 1) * side).min(height) {
@@ -37,14 +54,22 @@ impl Plane {
 
     /// Past an edge, the edge's own value.
     pub fn at(&self, x: isize, y: isize) -> f32 {
-        let (x, y) = (x.clamp(0, self.width as isize - 1), y.clamp(0, self.height as isize - 1));
+        let (x, y) = (
+            x.clamp(0, self.width as isize - 1),
+            y.clamp(0, self.height as isize - 1),
+        );
         self.values[y as usize * self.width + x as usize]
     }
 
     /// Blends the four nearest values. The first one's square reaches from 0 to 1.
     pub fn sample(&self, [x, y]: Point) -> f32 {
-        let (([left, right], across), ([top, bottom], down)) = (split(x, self.width), split(y, self.height));
-        let (values, top, bottom) = (self.values.as_slice(), top * self.width, bottom * self.width);
+        let (([left, right], across), ([top, bottom], down)) =
+            (split(x, self.width), split(y, self.height));
+        let (values, top, bottom) = (
+            self.values.as_slice(),
+            top * self.width,
+            bottom * self.width,
+        );
         let above = values[top + left] * (1.0 - across) + values[top + right] * across;
         let below = values[bottom + left] * (1.0 - across) + values[bottom + right] * across;
         above * (1.0 - down) + below * down
@@ -53,7 +78,9 @@ impl Plane {
     /// One row of the plane as it would be with `times` as many values each way. It runs on past the plane's edge.
     pub fn enlarged_row(&self, times: usize, y: usize) -> Vec<f32> {
         let y = (y as f64 + 0.5) / times as f64;
-        let own: Vec<f32> = (0..self.width + 2).map(|x| self.sample([x as f64 + 0.5, y])).collect();
+        let own: Vec<f32> = (0..self.width + 2)
+            .map(|x| self.sample([x as f64 + 0.5, y]))
+            .collect();
         let mut row = vec![own[0]; times / 2];
         for pair in own.windows(2) {
             let (first, step) = (pair[0], (pair[1] - pair[0]) / times as f32);
@@ -66,8 +93,8 @@ impl Plane {
     pub fn extreme(&self, radius: isize, pick: fn(f32, f32) -> f32) -> Plane {
         let along = |plane: &Plane, across: isize, down: isize| {
             Plane::from_fn(plane.width, plane.height, |x, y| {
-                let near =
-                    (-radius..=radius).map(|step| plane.at(x as isize + step * across, y as isize + step * down));
+                let near = (-radius..=radius)
+                    .map(|step| plane.at(x as isize + step * across, y as isize + step * down));
                 near.reduce(pick).unwrap_or_default()
             })
         };
@@ -84,12 +111,19 @@ pub fn split(coordinate: f64, count: usize) -> ([usize; 2], f32) {
     } else if before >= count - 1 {
         ([count - 1; 2], 0.0)
     } else {
-        ([before, before + 1], (coordinate - 0.5 - before as f64) as f32)
+        (
+            [before, before + 1],
+            (coordinate - 0.5 - before as f64) as f32,
+        )
     }
 }
 
 /// The value that this share of them lie below.
 pub fn quantile(mut values: Vec<f32>, share: f32) -> f32 {
-    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
-    *values.select_nth_unstable_by((last as f32 * share) as usize, f32::total_cmp).1
+    let Some(last) = values.len().checked_sub(1) else {
+        return 0.0;
+    };
+    *values
+        .select_nth_unstable_by((last as f32 * share) as usize, f32::total_cmp)
+        .1
 }

@@ -57,22 +57,44 @@ impl Slot {
     fn shown(number: usize, windows: &Probed) -> Option<Slot> {
         let (prefix, windows) = windows.get(&number)?;
         let area = |window: &&Window| window.size.width * window.size.height;
-        let largest = windows.iter().rev().max_by(|a, b| area(a).total_cmp(&area(b)))?;
+        let largest = windows
+            .iter()
+            .rev()
+            .max_by(|a, b| area(a).total_cmp(&area(b)))?;
         // A picture that is larger than its pieces is shared out among them, like a house among its four cards.
         let is_part = |window: &&Window| {
             let cut = window.cut.as_ref().map(Path::bounds);
-            window.size.matches(largest.size) && cut.is_some_and(|cut| cut.width().min(cut.height()) < 0.8)
+            window.size.matches(largest.size)
+                && cut.is_some_and(|cut| cut.width().min(cut.height()) < 0.8)
         };
         let mut outlines: Vec<Path> = largest.clips.clone();
-        for cut in windows.iter().filter(is_part).chain([largest]).filter_map(|window| window.cut.as_ref()) {
+        for cut in windows
+            .iter()
+            .filter(is_part)
+            .chain([largest])
+            .filter_map(|window| window.cut.as_ref())
+        {
             outlines.extend(Some(cut).filter(|cut| !outlines.contains(cut)).cloned());
         }
-        Some(Slot { prefix: prefix.clone(), size: largest.size, outlines, ..Slot::square() })
+        Some(Slot {
+            prefix: prefix.clone(),
+            size: largest.size,
+            outlines,
+            ..Slot::square()
+        })
     }
 
     fn square() -> Slot {
         let (name, prefix, current, outlines, identity) = Default::default();
-        Slot { name, target: Target::Icon, prefix, current, size: Size::new(10.0, 10.0), outlines, identity }
+        Slot {
+            name,
+            target: Target::Icon,
+            prefix,
+            current,
+            size: Size::new(10.0, 10.0),
+            outlines,
+            identity,
+        }
     }
 
     pub fn aspect(&self) -> Aspect {
@@ -99,46 +121,107 @@ impl<'a> Slots<'a> {
         let plain = game.changed(|selection| selection.lang = None)?;
         let mut all = Vec::new();
         for (index, component) in game.components.iter().enumerate() {
-            let Some(Art { field, trial, windows }) = probe::art(game, index) else { continue };
-            let in_first_language =
-                game.selection.lang.as_ref().and_then(|_| probe::with_probes(&plain, index, &field));
+            let Some(Art {
+                field,
+                trial,
+                windows,
+            }) = probe::art(game, index)
+            else {
+                continue;
+            };
+            let in_first_language = game
+                .selection
+                .lang
+                .as_ref()
+                .and_then(|_| probe::with_probes(&plain, index, &field));
             let described = &in_first_language.as_ref().unwrap_or(&trial).components[index];
-            let described: Vec<_> = (0..component.listed_rows().len()).map(|row| describe(described, row)).collect();
-            for (row, identity) in identity::of_rows(&component.name, &described).into_iter().enumerate() {
-                let current = component.listed_rows()[row].fields.get(&field).map(Field::to_string);
-                let (name, target) = (name_of(&trial.components[index], row), Target::Row(index, row, field.clone()));
+            let described: Vec<_> = (0..component.listed_rows().len())
+                .map(|row| describe(described, row))
+                .collect();
+            for (row, identity) in identity::of_rows(&component.name, &described)
+                .into_iter()
+                .enumerate()
+            {
+                let current = component.listed_rows()[row]
+                    .fields
+                    .get(&field)
+                    .map(Field::to_string);
+                let (name, target) = (
+                    name_of(&trial.components[index], row),
+                    Target::Row(index, row, field.clone()),
+                );
                 let current = current.unwrap_or_default().trim().into();
-                all.extend(Slot::shown(row, &windows).map(|slot| Slot { name, target, current, identity, ..slot }));
+                all.extend(Slot::shown(row, &windows).map(|slot| Slot {
+                    name,
+                    target,
+                    current,
+                    identity,
+                    ..slot
+                }));
             }
         }
-        let (windows, unnamed) = (probe::icons(game)?, |(name, _): (&str, _)| (name.to_owned(), String::new()));
-        let identities = identity::of_rows("[icons]", &game.icons.iter().map(unnamed).collect::<Vec<_>>());
+        let (windows, unnamed) = (probe::icons(game)?, |(name, _): (&str, _)| {
+            (name.to_owned(), String::new())
+        });
+        let identities = identity::of_rows(
+            "[icons]",
+            &game.icons.iter().map(unnamed).collect::<Vec<_>>(),
+        );
         for ((number, (name, icon)), identity) in game.icons.iter().enumerate().zip(identities) {
             let slot = Slot::shown(number, &windows).unwrap_or_else(Slot::square);
-            all.push(Slot { name: name.into(), current: icon.to_string(), prefix: String::new(), identity, ..slot });
+            all.push(Slot {
+                name: name.into(),
+                current: icon.to_string(),
+                prefix: String::new(),
+                identity,
+                ..slot
+            });
         }
-        Ok(Slots { game, game_hashes: identity::of_game(&plain), plain, all })
+        Ok(Slots {
+            game,
+            game_hashes: identity::of_game(&plain),
+            plain,
+            all,
+        })
     }
 
     /// Whether a slot has a picture that exists.
     pub fn is_filled(&self, slot: &Slot) -> bool {
-        let (folder, file) = (self.game.folder(), format!("{}{}", slot.prefix, slot.current));
+        let (folder, file) = (
+            self.game.folder(),
+            format!("{}{}", slot.prefix, slot.current),
+        );
         let mut folders = vec![folder.clone()];
         if let Target::Row(index, ..) = slot.target {
             let component = &self.game.components[index];
             folders.extend(component.data_folder.clone());
-            folders.extend(component.front.as_ref().map(|(front, _)| folder.join(&front.file).parent()));
+            folders.extend(
+                component
+                    .front
+                    .as_ref()
+                    .map(|(front, _)| folder.join(&front.file).parent()),
+            );
         }
-        let exists = || self.game.files().find(&file, &folders.iter().collect::<Vec<_>>(), Kind::Picture).is_ok();
-        let is_symbol = symbol::is_symbol(&file, &self.game.icons) || symbol::find(&file, &self.game.icons).is_some();
+        let exists = || {
+            self.game
+                .files()
+                .find(&file, &folders.iter().collect::<Vec<_>>(), Kind::Picture)
+                .is_ok()
+        };
+        let is_symbol = symbol::is_symbol(&file, &self.game.icons)
+            || symbol::find(&file, &self.game.icons).is_some();
         !slot.current.is_empty() && (is_symbol || file.starts_with("data:") || exists())
     }
 
     /// Whether it is a space or a face that is only a number.
     fn is_numeral(&self, slot: &Slot) -> bool {
-        let Target::Row(index, row, _) = slot.target else { return false };
+        let Target::Row(index, row, _) = slot.target else {
+            return false;
+        };
         let component = &self.game.components[index];
-        let is_counting = |(name, field): (&str, &Field)| field.is_blank() || ["number", "value", "to"].contains(&name);
+        let is_counting = |(name, field): (&str, &Field)| {
+            field.is_blank() || ["number", "value", "to"].contains(&name)
+        };
         component.part.is_some() && component.listed_rows()[row].fields.iter().all(is_counting)
     }
 
@@ -147,11 +230,17 @@ impl<'a> Slots<'a> {
     pub fn chosen(&self, choices: &[String]) -> Result<Vec<&Slot>> {
         if choices.is_empty() {
             let has_others = self.all.iter().any(|slot| !self.is_numeral(slot));
-            return Ok(self.all.iter().filter(|slot| !has_others || !self.is_numeral(slot)).collect());
+            return Ok(self
+                .all
+                .iter()
+                .filter(|slot| !has_others || !self.is_numeral(slot))
+                .collect());
         }
         // Icons, and the faces and spaces of a die or board, are no pieces that `build` would know.
         let is_named = |slot: &Slot, name: &str| match slot.target {
-            Target::Row(index, ..) => self.game.components[index].part.is_some() && same_name(&slot.name, name),
+            Target::Row(index, ..) => {
+                self.game.components[index].part.is_some() && same_name(&slot.name, name)
+            }
             _ => same_name(&slot.name, name) || same_name("icons", name),
         };
         let (mut rows, mut names) = (HashSet::new(), Vec::new());
@@ -159,14 +248,26 @@ impl<'a> Slots<'a> {
             let pieces = |choice: &str| reprint::chosen(self.game, &[choice.into()]);
             let is_whole = choice.contains('=') || pieces(choice).is_ok();
             names.extend(choice.split(',').filter(|_| !choice.contains('=')));
-            for part in if is_whole { vec![choice.as_str()] } else { choice.split(',').map(str::trim).collect() } {
+            for part in if is_whole {
+                vec![choice.as_str()]
+            } else {
+                choice.split(',').map(str::trim).collect()
+            } {
                 let is_known = self.all.iter().any(|slot| is_named(slot, part));
-                rows.extend(pieces(part).or_else(|unknown| if is_known { Ok(Vec::new()) } else { Err(unknown) })?);
+                rows.extend(pieces(part).or_else(|unknown| {
+                    if is_known {
+                        Ok(Vec::new())
+                    } else {
+                        Err(unknown)
+                    }
+                })?);
             }
         }
         let is_chosen = |slot: &&Slot| match slot.target {
             _ if names.iter().any(|name| is_named(slot, name)) => true,
-            Target::Row(index, row, _) => rows.contains(&(index, row.min(self.game.components[index].rows.len() - 1))),
+            Target::Row(index, row, _) => {
+                rows.contains(&(index, row.min(self.game.components[index].rows.len() - 1)))
+            }
             _ => false,
         };
         Ok(self.all.iter().filter(is_chosen).collect())
@@ -179,29 +280,53 @@ impl<'a> Slots<'a> {
             _ => None,
         };
         let decks: IndexSet<&str> = beside.iter().filter_map(deck).collect();
-        let last = self.all.iter().filter_map(super::attach::new_card_number).max().unwrap_or(0);
-        let deck = decks.into_iter().find(|deck| self.new_card_in(deck, 1).is_some()).unwrap_or(NEW_DECK);
-        (last + 1..=last + count).map(|number| self.new_card(identity::of_deck(deck), number)).collect()
+        let last = self
+            .all
+            .iter()
+            .filter_map(super::attach::new_card_number)
+            .max()
+            .unwrap_or(0);
+        let deck = decks
+            .into_iter()
+            .find(|deck| self.new_card_in(deck, 1).is_some())
+            .unwrap_or(NEW_DECK);
+        (last + 1..=last + count)
+            .map(|number| self.new_card(identity::of_deck(deck), number))
+            .collect()
     }
 
     /// A new card for the deck with this key or, if that can take none, for a deck of new cards.
     pub fn new_card(&self, key: u32, number: u32) -> Result<Slot> {
-        let decks = self.game.components.iter().filter(|component| component.kind == ComponentKind::Deck);
-        let deck = decks.map(|deck| deck.name.as_str()).filter(|deck| identity::of_deck(deck) == key);
-        deck.chain([NEW_DECK]).find_map(|deck| self.new_card_in(deck, number)).ok_or_else(|| {
-            let hint = format!("give it a [deck.{NEW_DECK}] whose front shows the field `art`");
-            Finding::invalid("the game has no deck that can take a new card").hint(hint).into()
-        })
+        let decks = self
+            .game
+            .components
+            .iter()
+            .filter(|component| component.kind == ComponentKind::Deck);
+        let deck = decks
+            .map(|deck| deck.name.as_str())
+            .filter(|deck| identity::of_deck(deck) == key);
+        deck.chain([NEW_DECK])
+            .find_map(|deck| self.new_card_in(deck, number))
+            .ok_or_else(|| {
+                let hint = format!("give it a [deck.{NEW_DECK}] whose front shows the field `art`");
+                Finding::invalid("the game has no deck that can take a new card")
+                    .hint(hint)
+                    .into()
+            })
     }
 
     /// Tries the card out: `each` would multiply it, `where` might drop it, and a template may show no picture.
     fn new_card_in(&self, deck: &str, number: u32) -> Option<Slot> {
         let existing = self.game.component(ComponentKind::Deck, deck);
         let field = self.all.iter().find_map(|slot| match &slot.target {
-            Target::Row(index, _, field) if self.game.components[*index].name == deck => Some(field.as_str()),
+            Target::Row(index, _, field) if self.game.components[*index].name == deck => {
+                Some(field.as_str())
+            }
             _ => None,
         });
-        let title = existing.and_then(|deck| deck.styling.column(Role::Title)).unwrap_or("name");
+        let title = existing
+            .and_then(|deck| deck.styling.column(Role::Title))
+            .unwrap_or("name");
         let (name, field) = (format!("New card {number}"), field.unwrap_or("art"));
         let mut row = InlineTable::from_iter([(title, name.as_str()), (field, &probe(0))]);
         if existing.is_some_and(|deck| deck.rows.iter().any(|row| row.count != 1)) {
@@ -211,12 +336,25 @@ impl<'a> Slots<'a> {
         let mut cards = super::attach::listed_cards(self.game, deck);
         cards.push(row.clone());
         let setting = Setting::new(&format!("deck.{}.cards", quote_key(deck)), cards);
-        let trial = self.game.changed(|selection| selection.settings.push(setting)).ok()?;
-        let index = trial.components.iter().position(|component| component.name == deck)?;
+        let trial = self
+            .game
+            .changed(|selection| selection.settings.push(setting))
+            .ok()?;
+        let index = trial
+            .components
+            .iter()
+            .position(|component| component.name == deck)?;
         let rows = &trial.components[index].rows;
-        let own = rows.iter().position(|row| row.fields.get(field).is_some_and(|art| art.to_string() == probe(0)))?;
+        let own = rows.iter().position(|row| {
+            row.fields
+                .get(field)
+                .is_some_and(|art| art.to_string() == probe(0))
+        })?;
         let slot = Slot::shown(0, &probe::find(&trial, &[(index, own)], false))?;
-        let identity = Identity { key: identity::of_deck(deck), likenesses: [number; 2] };
+        let identity = Identity {
+            key: identity::of_deck(deck),
+            likenesses: [number; 2],
+        };
         (rows.len() == existing.map_or(0, |deck| deck.rows.len()) + 1).then(|| Slot {
             name,
             target: Target::New(deck.into(), row, field.into()),
@@ -228,15 +366,28 @@ impl<'a> Slots<'a> {
 
 /// A row is known without its art, which a scan changes. `component` has probes for that.
 fn name_of(component: &Component, row: usize) -> String {
-    let name = component.listed_name(row).replace(&probe(row), "").trim().to_owned();
-    if name.is_empty() { format!("{} {}", component.name, row + 1) } else { name }
+    let name = component
+        .listed_name(row)
+        .replace(&probe(row), "")
+        .trim()
+        .to_owned();
+    if name.is_empty() {
+        format!("{} {}", component.name, row + 1)
+    } else {
+        name
+    }
 }
 
 /// A row's name, and its other values in an order that moving a column does not change.
 fn describe(component: &Component, row: usize) -> (String, String) {
     let name = name_of(component, row);
-    let values = component.listed_rows()[row].fields.iter().map(|(_, field)| field.to_string().trim().to_owned());
-    let mut values: Vec<String> = values.filter(|value| !["", &name, &probe(row)].contains(&value.as_str())).collect();
+    let values = component.listed_rows()[row]
+        .fields
+        .iter()
+        .map(|(_, field)| field.to_string().trim().to_owned());
+    let mut values: Vec<String> = values
+        .filter(|value| !["", &name, &probe(row)].contains(&value.as_str()))
+        .collect();
     values.sort();
     (name, values.join("\n"))
 }

@@ -50,7 +50,10 @@ fn covariance(a: Point, b: Point) -> f64 {
 
 impl Warp {
     pub fn flat(perspective: Perspective) -> Warp {
-        Warp { perspective, curl: Vec::new() }
+        Warp {
+            perspective,
+            curl: Vec::new(),
+        }
     }
 
     /// Bends smoothly through the landmarks, as a Gaussian process. Those that the others contradict are dropped.
@@ -64,13 +67,26 @@ impl Warp {
                 };
                 landmarks.iter().enumerate().map(with).collect()
             };
-            let Some(inverse) = inverted(landmarks.iter().enumerate().map(row).collect()) else { return };
-            let weights = |row: &Vec<f64>| {
-                [X, Y].map(|axis| row.iter().zip(&*landmarks).map(|(part, mark)| part * mark.shift[axis]).sum())
+            let Some(inverse) = inverted(landmarks.iter().enumerate().map(row).collect()) else {
+                return;
             };
-            self.curl = landmarks.iter().map(|mark| mark.at).zip(inverse.iter().map(weights)).collect();
+            let weights = |row: &Vec<f64>| {
+                [X, Y].map(|axis| {
+                    row.iter()
+                        .zip(&*landmarks)
+                        .map(|(part, mark)| part * mark.shift[axis])
+                        .sum()
+                })
+            };
+            self.curl = landmarks
+                .iter()
+                .map(|mark| mark.at)
+                .zip(inverse.iter().map(weights))
+                .collect();
             // How far each lies from where the others would put it, in standard deviations.
-            let surprise = |index: usize| distance(self.curl[index].1, [0.0; 2]) / inverse[index][index].sqrt();
+            let surprise = |index: usize| {
+                distance(self.curl[index].1, [0.0; 2]) / inverse[index][index].sqrt()
+            };
             match (0..landmarks.len()).max_by(|&a, &b| surprise(a).total_cmp(&surprise(b))) {
                 Some(worst) if surprise(worst) > 4.0 => drop(landmarks.remove(worst)),
                 _ => return,
@@ -87,22 +103,36 @@ impl Warp {
 
     pub fn apply(&self, point: Point) -> Point {
         let shift = self.shift(point);
-        self.perspective.apply([point[X] + shift[X], point[Y] + shift[Y]])
+        self.perspective
+            .apply([point[X] + shift[X], point[Y] + shift[Y]])
     }
 
     /// The same for every pixel of a picture of `area`, and quickly: it blends between the points of a mesh.
-    pub fn over(&self, area: Area, size: [usize; 2]) -> impl Fn(usize, usize) -> Point + Sync + use<> {
+    pub fn over(
+        &self,
+        area: Area,
+        size: [usize; 2],
+    ) -> impl Fn(usize, usize) -> Point + Sync + use<> {
         const STEP: usize = 16;
         let [columns, rows] = size.map(|pixels| pixels / STEP + 2);
         let node = |index: usize| {
             let pixel = [index % columns, index / columns].map(|node| (node * STEP) as f64 + 0.5);
-            self.apply([X, Y].map(|axis| area.start[axis] + area.length(axis) * pixel[axis] / size[axis] as f64))
+            self.apply(
+                [X, Y].map(|axis| {
+                    area.start[axis] + area.length(axis) * pixel[axis] / size[axis] as f64
+                }),
+            )
         };
         let mesh: Vec<Point> = (0..columns * rows).map(node).collect();
         move |x, y| {
             let first = y / STEP * columns + x / STEP;
-            let (right, down) = ((x % STEP) as f64 / STEP as f64, (y % STEP) as f64 / STEP as f64);
-            let blend = |a: Point, b: Point, share: f64| [a[X] + (b[X] - a[X]) * share, a[Y] + (b[Y] - a[Y]) * share];
+            let (right, down) = (
+                (x % STEP) as f64 / STEP as f64,
+                (y % STEP) as f64 / STEP as f64,
+            );
+            let blend = |a: Point, b: Point, share: f64| {
+                [a[X] + (b[X] - a[X]) * share, a[Y] + (b[Y] - a[Y]) * share]
+            };
             let below = blend(mesh[first + columns], mesh[first + columns + 1], right);
             blend(blend(mesh[first], mesh[first + 1], right), below, down)
         }
@@ -119,11 +149,20 @@ pub fn least_squares<const N: usize>(
     for (terms, value, weight) in rows {
         for (index, term) in terms.iter().enumerate() {
             sums[index] += weight * term * value;
-            matrix[index].iter_mut().zip(terms).for_each(|(sum, other)| *sum += weight * term * other);
+            matrix[index]
+                .iter_mut()
+                .zip(terms)
+                .for_each(|(sum, other)| *sum += weight * term * other);
         }
     }
     let inverse = inverted(matrix)?;
-    Some(std::array::from_fn(|index| inverse[index].iter().zip(sums).map(|(part, sum)| part * sum).sum()))
+    Some(std::array::from_fn(|index| {
+        inverse[index]
+            .iter()
+            .zip(sums)
+            .map(|(part, sum)| part * sum)
+            .sum()
+    }))
 }
 
 /// Gauss-Jordan elimination in place. The matrix must be positive definite, and so needs no pivoting.
@@ -134,7 +173,10 @@ fn inverted(mut matrix: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
         row.iter_mut().for_each(|value| *value /= pivot);
         for other in matrix.iter_mut().filter(|other| !other.is_empty()) {
             let factor = std::mem::take(&mut other[index]);
-            other.iter_mut().zip(&row).for_each(|(value, own)| *value -= factor * own);
+            other
+                .iter_mut()
+                .zip(&row)
+                .for_each(|(value, own)| *value -= factor * own);
         }
         matrix[index] = row;
     }

@@ -33,7 +33,10 @@ pub struct Hinge {
 
 impl Area {
     pub fn new(start: Point, [width, height]: Point) -> Area {
-        Area { start, end: [start[X] + width, start[Y] + height] }
+        Area {
+            start,
+            end: [start[X] + width, start[Y] + height],
+        }
     }
 
     pub fn of(size: Size) -> Area {
@@ -43,7 +46,10 @@ impl Area {
     /// What the margins leave of the paper.
     pub fn printable(print: &Print) -> Area {
         let [top, right, bottom, left] = print.margin;
-        Area { start: [left, top], end: [print.paper.width - right, print.paper.height - bottom] }
+        Area {
+            start: [left, top],
+            end: [print.paper.width - right, print.paper.height - bottom],
+        }
     }
 
     pub fn length(self, axis: Axis) -> f64 {
@@ -56,11 +62,19 @@ impl Area {
 
     /// Clockwise from the top left.
     pub fn corners(self) -> [Point; 4] {
-        [self.start, [self.end[X], self.start[Y]], self.end, [self.start[X], self.end[Y]]]
+        [
+            self.start,
+            [self.end[X], self.start[Y]],
+            self.end,
+            [self.start[X], self.end[Y]],
+        ]
     }
 
     pub fn grown(self, by: f64) -> Area {
-        Area { start: self.start.map(|start| start - by), end: self.end.map(|end| end + by) }
+        Area {
+            start: self.start.map(|start| start - by),
+            end: self.end.map(|end| end + by),
+        }
     }
 
     pub fn within(self, other: Area) -> Area {
@@ -86,7 +100,10 @@ impl Area {
 
 impl Hinge {
     pub fn through_centre(axis: Axis, size: Size) -> Hinge {
-        Hinge { axis, at: Area::of(size).centre()[axis] }
+        Hinge {
+            axis,
+            at: Area::of(size).centre()[axis],
+        }
     }
 
     pub fn point(self, mut point: Point) -> Point {

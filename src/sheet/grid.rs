@@ -25,12 +25,21 @@ impl Frame {
         let frame = |axis: &Axis| {
             let hinge = Hinge::through_centre(*axis, print.paper);
             // A back must clear the margins too, and they are on the other side for it.
-            let printable = if sides == Sides::FrontOnly { reached } else { reached.within(hinge.area(reached)) };
+            let printable = if sides == Sides::FrontOnly {
+                reached
+            } else {
+                reached.within(hinge.area(reached))
+            };
             let mut room = printable;
             if sides == Sides::Fold {
                 room.end[*axis] = hinge.at;
             }
-            Frame { sides, printable, room, hinge }
+            Frame {
+                sides,
+                printable,
+                room,
+                hinge,
+            }
         };
         let axes: &[Axis] = match sides {
             Sides::Fold => &[X, Y],
@@ -48,7 +57,9 @@ impl Frame {
             } else {
                 Area::of(paper).centre()[axis] - block[axis] / 2.0
             };
-            wanted.min(self.room.end[axis] - block[axis]).max(self.room.start[axis])
+            wanted
+                .min(self.room.end[axis] - block[axis])
+                .max(self.room.start[axis])
         })
     }
 
@@ -73,25 +84,53 @@ impl Grid {
     pub fn best(print: &Print, size: Size, shape: Shape, layout: Layout) -> Option<Grid> {
         let frames = Frame::choices(print, layout.sides);
         let grids = [size, size.turned()].into_iter().flat_map(|size| {
-            frames.iter().map(move |frame| Grid::new(*frame, print.paper, [size.width, size.height], shape, layout))
+            frames.iter().map(move |frame| {
+                Grid::new(
+                    *frame,
+                    print.paper,
+                    [size.width, size.height],
+                    shape,
+                    layout,
+                )
+            })
         });
         grids.filter(|grid| grid.capacity() > 0).min_by_key(|grid| {
             let turned = grid.cell != [size.width, size.height];
-            (std::cmp::Reverse(grid.capacity()), turned, grid.is_tight_at_fold())
+            (
+                std::cmp::Reverse(grid.capacity()),
+                turned,
+                grid.is_tight_at_fold(),
+            )
         })
     }
 
     fn new(frame: Frame, paper: Size, cell: Point, shape: Shape, layout: Layout) -> Grid {
         let Layout { gap, bleed, .. } = layout;
-        let (gap, least_gutter) = if is_round(shape) { (gap.max(2.0 * bleed), bleed) } else { (gap, 0.0) };
+        let (gap, least_gutter) = if is_round(shape) {
+            (gap.max(2.0 * bleed), bleed)
+        } else {
+            (gap, 0.0)
+        };
         let counts = [X, Y].map(|axis| {
-            let room = frame.room.length(axis) - if frame.folds_across(axis) { least_gutter } else { 0.0 };
+            let room = frame.room.length(axis)
+                - if frame.folds_across(axis) {
+                    least_gutter
+                } else {
+                    0.0
+                };
             ((room + gap + SLACK) / (cell[axis] + gap)) as usize
         });
         let block = [X, Y].map(|axis| counts[axis] as f64 * (cell[axis] + gap) - gap);
         let spare = frame.room.length(frame.hinge.axis) - block[frame.hinge.axis];
         let gutter = (spare / 2.0).clamp(least_gutter, bleed + GUTTER);
-        Grid { frame, cell, counts, start: frame.position(block, paper, gutter), gap, bleed }
+        Grid {
+            frame,
+            cell,
+            counts,
+            start: frame.position(block, paper, gutter),
+            gap,
+            bleed,
+        }
     }
 
     pub fn capacity(&self) -> usize {
@@ -100,7 +139,8 @@ impl Grid {
 
     fn is_tight_at_fold(&self) -> bool {
         let Hinge { axis, at } = self.frame.hinge;
-        let end = self.start[axis] + self.counts[axis] as f64 * (self.cell[axis] + self.gap) - self.gap;
+        let end =
+            self.start[axis] + self.counts[axis] as f64 * (self.cell[axis] + self.gap) - self.gap;
         self.frame.folds_across(axis) && at - end < 1.0
     }
 
@@ -108,15 +148,31 @@ impl Grid {
     pub fn place(&self, index: usize, filled: usize, piece: usize, size: Size) -> Placement {
         let columns = self.counts[X];
         let place = [index % columns, index / columns];
-        let start = [X, Y].map(|axis| self.start[axis] + place[axis] as f64 * (self.cell[axis] + self.gap));
+        let start =
+            [X, Y].map(|axis| self.start[axis] + place[axis] as f64 * (self.cell[axis] + self.gap));
         let cut = Area::new(start, self.cell);
-        let followed = [place[X] + 1 < columns && index + 1 < filled, index.saturating_add(columns) < filled];
-        let reach = |has_neighbour: bool| if has_neighbour { self.bleed.min(self.gap / 2.0) } else { self.bleed };
+        let followed = [
+            place[X] + 1 < columns && index + 1 < filled,
+            index.saturating_add(columns) < filled,
+        ];
+        let reach = |has_neighbour: bool| {
+            if has_neighbour {
+                self.bleed.min(self.gap / 2.0)
+            } else {
+                self.bleed
+            }
+        };
         let bled = Area {
             start: [X, Y].map(|axis| cut.start[axis] - reach(place[axis] > 0)),
             end: [X, Y].map(|axis| cut.end[axis] + reach(followed[axis])),
         };
         let turns = u8::from(!size.matches(Size::new(self.cell[X], self.cell[Y])));
-        Placement { piece, cut, bled: bled.within(self.frame.room), turns, window: Area::of(size) }
+        Placement {
+            piece,
+            cut,
+            bled: bled.within(self.frame.room),
+            turns,
+            window: Area::of(size),
+        }
     }
 }

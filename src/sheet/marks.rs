@@ -33,8 +33,13 @@ impl Sheet {
         if self.marks == Marks::None {
             return Guides::default();
         }
-        let inked = self.fronts.iter().map(|front| front.bled).fold(self.fronts[0].bled, Area::joined);
-        let has_crop_marks = self.tile.is_some() || self.marks == Marks::Crop && !is_round(self.shape);
+        let inked = self
+            .fronts
+            .iter()
+            .map(|front| front.bled)
+            .fold(self.fronts[0].bled, Area::joined);
+        let has_crop_marks =
+            self.tile.is_some() || self.marks == Marks::Crop && !is_round(self.shape);
         let mut taken = inked.grown(CLEARANCE + if has_crop_marks { SHORTEST_MARK } else { 0.0 });
         if self.tile.is_some() {
             taken = taken.joined(self.fronts[0].cut.grown(BORDER));
@@ -43,13 +48,28 @@ impl Sheet {
             taken = taken.joined(self.frame.hinge.area(taken));
         }
         let (caption, beside_caption) = caption(self.frame.printable, taken).unzip();
-        let mut guides = Guides { caption, ..Guides::default() };
+        let mut guides = Guides {
+            caption,
+            ..Guides::default()
+        };
         if has_crop_marks {
-            let mut room = self.frame.room.within(beside_caption.unwrap_or(self.frame.room));
+            let mut room = self
+                .frame
+                .room
+                .within(beside_caption.unwrap_or(self.frame.room));
             if self.is_folded() {
-                room = room.within(self.frame.hinge.area(beside_caption.unwrap_or(self.frame.printable)));
+                room = room.within(
+                    self.frame
+                        .hinge
+                        .area(beside_caption.unwrap_or(self.frame.printable)),
+                );
             }
-            if !crop_marks(&self.fronts, inked.grown(CLEARANCE), room, &mut guides.crop_marks) {
+            if !crop_marks(
+                &self.fronts,
+                inked.grown(CLEARANCE),
+                room,
+                &mut guides.crop_marks,
+            ) {
                 guides.ticks = ticks(&self.fronts, room);
             }
         }
@@ -59,19 +79,27 @@ impl Sheet {
 
 /// A strip at the foot of the page, or else its head or a side, and what is left of `printable` beside it.
 fn caption(printable: Area, taken: Area) -> Option<(Caption, Area)> {
-    [(Y, true), (Y, false), (X, false), (X, true)].into_iter().find_map(|(across, at_end)| {
-        let (mut area, mut rest) = (printable, printable);
-        let spare = if at_end {
-            area.start[across] = printable.end[across] - CAPTION_HEIGHT;
-            rest.end[across] = area.start[across];
-            rest.end[across] - taken.end[across]
-        } else {
-            area.end[across] = printable.start[across] + CAPTION_HEIGHT;
-            rest.start[across] = area.end[across];
-            taken.start[across] - rest.start[across]
-        };
-        (spare > -SLACK).then_some((Caption { area, along: 1 - across }, rest))
-    })
+    [(Y, true), (Y, false), (X, false), (X, true)]
+        .into_iter()
+        .find_map(|(across, at_end)| {
+            let (mut area, mut rest) = (printable, printable);
+            let spare = if at_end {
+                area.start[across] = printable.end[across] - CAPTION_HEIGHT;
+                rest.end[across] = area.start[across];
+                rest.end[across] - taken.end[across]
+            } else {
+                area.end[across] = printable.start[across] + CAPTION_HEIGHT;
+                rest.start[across] = area.end[across];
+                taken.start[across] - rest.start[across]
+            };
+            (spare > -SLACK).then_some((
+                Caption {
+                    area,
+                    along: 1 - across,
+                },
+                rest,
+            ))
+        })
 }
 
 /// Adds a mark at both ends of every cut, between `inner` and the edge of `room`. False if some have no room.
@@ -79,10 +107,16 @@ fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Lin
     let outer = inner.grown(LONGEST_MARK).within(room);
     let mut complete = true;
     for (axis, along) in [(X, Y), (Y, X)] {
-        let mut cuts: Vec<f64> = fronts.iter().flat_map(|front| [front.cut.start[axis], front.cut.end[axis]]).collect();
+        let mut cuts: Vec<f64> = fronts
+            .iter()
+            .flat_map(|front| [front.cut.start[axis], front.cut.end[axis]])
+            .collect();
         cuts.sort_by(f64::total_cmp);
         cuts.dedup_by(|a, b| (*a - *b).abs() < SLACK);
-        for (from, to) in [(outer.start[along], inner.start[along]), (inner.end[along], outer.end[along])] {
+        for (from, to) in [
+            (outer.start[along], inner.start[along]),
+            (inner.end[along], outer.end[along]),
+        ] {
             let mut band = outer;
             (band.start[along], band.end[along]) = (from, to);
             if to - from > SHORTEST_MARK - SLACK {
@@ -96,7 +130,10 @@ fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Lin
 }
 
 fn ticks(fronts: &[Placement], room: Area) -> Vec<Line> {
-    let mut corners: Vec<_> = fronts.iter().flat_map(|front| front.cut.corners()).collect();
+    let mut corners: Vec<_> = fronts
+        .iter()
+        .flat_map(|front| front.cut.corners())
+        .collect();
     let key = |corner: &[f64; 2]| corner.map(|at| (at * 100.0).round() as i64);
     corners.sort_by_key(key);
     corners.dedup_by_key(|corner| key(corner));

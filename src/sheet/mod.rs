@@ -74,8 +74,11 @@ impl Sheet {
     }
 
     pub fn fold_line(&self) -> Option<Line> {
-        let Frame { printable, hinge, .. } = self.frame;
-        self.is_folded().then(|| printable.line_at(hinge.axis, hinge.at))
+        let Frame {
+            printable, hinge, ..
+        } = self.frame;
+        self.is_folded()
+            .then(|| printable.line_at(hinge.axis, hinge.at))
     }
 }
 

@@ -15,11 +15,18 @@ fn sheets(text: &str, settings: &[&str]) -> Vec<Sheet> {
 }
 
 fn fill(text: &str, settings: &[&str]) -> Vec<usize> {
-    sheets(text, settings).iter().map(|sheet| sheet.fronts.len()).collect()
+    sheets(text, settings)
+        .iter()
+        .map(|sheet| sheet.fronts.len())
+        .collect()
 }
 
 fn codes(text: &str) -> Vec<Code> {
-    plan(&Game::from_text(text, &[]).unwrap()).1.iter().map(|finding| finding.code).collect()
+    plan(&Game::from_text(text, &[]).unwrap())
+        .1
+        .iter()
+        .map(|finding| finding.code)
+        .collect()
 }
 
 fn near(a: f64, b: f64) -> bool {
@@ -27,17 +34,24 @@ fn near(a: f64, b: f64) -> bool {
 }
 
 fn contains(outer: Area, inner: Area) -> bool {
-    [X, Y].iter().all(|&axis| inner.start[axis] > outer.start[axis] - 1e-3 && inner.end[axis] < outer.end[axis] + 1e-3)
+    [X, Y].iter().all(|&axis| {
+        inner.start[axis] > outer.start[axis] - 1e-3 && inner.end[axis] < outer.end[axis] + 1e-3
+    })
 }
 
 fn overlap(a: Area, b: Area) -> bool {
-    [X, Y].iter().all(|&axis| a.start[axis] < b.end[axis] - 1e-3 && b.start[axis] < a.end[axis] - 1e-3)
+    [X, Y]
+        .iter()
+        .all(|&axis| a.start[axis] < b.end[axis] - 1e-3 && b.start[axis] < a.end[axis] - 1e-3)
 }
 
 /// Where on the page a point of the face lies.
 fn on_page(placement: &Placement, point: Point) -> Point {
     let (from, to) = (placement.window.centre(), placement.cut.centre());
-    let [x, y] = (0..placement.turns).fold([point[X] - from[X], point[Y] - from[Y]], |[x, y], _| [-y, x]);
+    let [x, y] = (0..placement.turns)
+        .fold([point[X] - from[X], point[Y] - from[Y]], |[x, y], _| {
+            [-y, x]
+        });
     [to[X] + x, to[Y] + y]
 }
 
@@ -47,7 +61,10 @@ fn nine_poker_cards_are_centred_on_a4_and_letter() {
         let sheets = sheets(CARDS, &[&format!("print.paper={paper}")]);
         assert_eq!(sheets[0].fronts.len(), 9);
         let first = sheets[0].fronts[0];
-        assert!(near(first.cut.start[X], start[X]) && near(first.cut.start[Y], start[Y]), "{first:?}");
+        assert!(
+            near(first.cut.start[X], start[X]) && near(first.cut.start[Y], start[Y]),
+            "{first:?}"
+        );
         let guides = sheets[0].guides();
         assert!(guides.caption.is_some());
         assert_eq!(guides.ticks.is_empty(), paper == "a4");
@@ -58,8 +75,14 @@ fn nine_poker_cards_are_centred_on_a4_and_letter() {
 fn pieces_turn_only_when_more_fit_and_an_exact_fit_counts() {
     assert_eq!(fill(CARDS, &["print.paper=a5"]), [4, 4, 2]);
     assert_eq!(fill(CARDS, &["deck.cards.size=3.5x2.5in"]), [9, 1]);
-    assert_eq!(sheets(CARDS, &["deck.cards.size=3.5x2.5in"])[0].fronts[0].turns, 1);
-    assert_eq!(sheets(CARDS, &["deck.cards.size=90x95mm"])[0].fronts[0].turns, 0);
+    assert_eq!(
+        sheets(CARDS, &["deck.cards.size=3.5x2.5in"])[0].fronts[0].turns,
+        1
+    );
+    assert_eq!(
+        sheets(CARDS, &["deck.cards.size=90x95mm"])[0].fronts[0].turns,
+        0
+    );
     assert_eq!(fill(CARDS, &["print.paper=200.5x276.7mm"]), [9, 1]);
     assert_eq!(fill(CARDS, &["print.paper=200.4x276.7mm"]), [8, 2]);
     assert_eq!(fill(CARDS, &["print.sides=fold"]), [4, 4, 2]);
@@ -78,7 +101,14 @@ fn bleed_reaches_wherever_no_neighbour_lies() {
         ];
         reach.map(crate::units::rounded)
     };
-    assert_eq!([reach(0), reach(2), reach(3)], [[2.0, 0.5, 0.5, 2.0], [2.0, 2.0, 2.0, 0.5], [0.5, 2.0, 2.0, 2.0]]);
+    assert_eq!(
+        [reach(0), reach(2), reach(3)],
+        [
+            [2.0, 0.5, 0.5, 2.0],
+            [2.0, 2.0, 2.0, 0.5],
+            [0.5, 2.0, 2.0, 2.0]
+        ]
+    );
 }
 
 #[test]
@@ -92,7 +122,10 @@ fn components_of_one_size_share_sheets_unless_one_is_folded() {
 #[test]
 fn sheets_with_no_back_come_last_when_fed_by_hand() {
     let sheets = sheets(&format!("[board.mat]\n{CARDS}"), &["print.sides=separate"]);
-    let order: Vec<_> = sheets.iter().map(|sheet| (sheet.number, sheet.has_back_page())).collect();
+    let order: Vec<_> = sheets
+        .iter()
+        .map(|sheet| (sheet.number, sheet.has_back_page()))
+        .collect();
     assert_eq!(order, [(1, true), (2, true), (3, false)]);
 }
 
@@ -101,8 +134,16 @@ fn what_cannot_be_laid_out_is_an_error() {
     assert_eq!(codes("[deck.a]\nsize = '201x288mm'"), [Code::PieceTooLarge]);
     assert_eq!(codes("[board.a]\nsize = '201x288mm'"), []);
     assert_eq!(codes("[board.a]\nsize = '3000mm'"), [Code::LimitExceeded]);
-    assert_eq!(codes("[board.a]\nsize = '1500mm'\ncount = 5000"), [Code::LimitExceeded]);
-    assert_eq!(codes(&format!("{CARDS}[deck.b]\nback = 'b.svg'\nsides = 'short-edge'")), [Code::InvalidFile]);
+    assert_eq!(
+        codes("[board.a]\nsize = '1500mm'\ncount = 5000"),
+        [Code::LimitExceeded]
+    );
+    assert_eq!(
+        codes(&format!(
+            "{CARDS}[deck.b]\nback = 'b.svg'\nsides = 'short-edge'"
+        )),
+        [Code::InvalidFile]
+    );
     assert_eq!(codes(&format!("{CARDS}[deck.b]\nsides = 'short-edge'")), []);
 }
 
@@ -135,14 +176,38 @@ prop_compose! {
 
 fn check_page(game: &Game, placements: &[Placement], lines: &[Line]) {
     let ([top, right, bottom, left], paper) = (game.print.margin, game.print.paper);
-    let printable = Area { start: [left, top], end: [paper.width - right, paper.height - bottom] };
+    let printable = Area {
+        start: [left, top],
+        end: [paper.width - right, paper.height - bottom],
+    };
     for (index, placement) in placements.iter().enumerate() {
-        assert!(contains(printable, placement.bled) && contains(placement.bled, placement.cut), "{placement:?}");
-        let mut others = placements.iter().enumerate().filter(|(other, _)| *other != index);
-        assert!(others.all(|(_, other)| !overlap(placement.bled, other.cut)), "{placement:?} covers another");
-        assert!(lines.iter().all(|[start, end]| !overlap(placement.bled, Area { start: *start, end: *end })));
+        assert!(
+            contains(printable, placement.bled) && contains(placement.bled, placement.cut),
+            "{placement:?}"
+        );
+        let mut others = placements
+            .iter()
+            .enumerate()
+            .filter(|(other, _)| *other != index);
+        assert!(
+            others.all(|(_, other)| !overlap(placement.bled, other.cut)),
+            "{placement:?} covers another"
+        );
+        assert!(lines.iter().all(|[start, end]| !overlap(
+            placement.bled,
+            Area {
+                start: *start,
+                end: *end
+            }
+        )));
     }
-    assert!(lines.iter().all(|[start, end]| contains(printable, Area { start: *start, end: *end })));
+    assert!(lines.iter().all(|[start, end]| contains(
+        printable,
+        Area {
+            start: *start,
+            end: *end
+        }
+    )));
 }
 
 fn check_backs(game: &Game, sheet: &Sheet) {
@@ -157,13 +222,20 @@ fn check_backs(game: &Game, sheet: &Sheet) {
                         Some([start, end]) => start[X] == end[X],
                         None => game.print.layout.sides != Sides::ShortEdge,
                     };
-                    let through = if about_long_edge { [paper.width - x, y] } else { [x, paper.height - y] };
+                    let through = if about_long_edge {
+                        [paper.width - x, y]
+                    } else {
+                        [x, paper.height - y]
+                    };
                     // Turning a card from left to right keeps its top, and swaps its sides.
                     let found = on_page(back, [width - corner[X], corner[Y]]);
                     near(found[X], through[X]) && near(found[Y], through[Y])
                 })
         };
-        assert!(sheet.fronts.iter().any(behind), "{back:?} is behind no front");
+        assert!(
+            sheet.fronts.iter().any(behind),
+            "{back:?} is behind no front"
+        );
     }
 }
 
@@ -206,14 +278,22 @@ proptest! {
 
 /// Lays out the whole game.
 fn plan(game: &Game) -> (Vec<Stack>, crate::diag::Findings) {
-    let orders = game.components.iter().enumerate().flat_map(|(index, component)| {
-        let has_back = component.back.is_some();
-        component.rows.iter().enumerate().map(move |(row, own)| Order {
-            component: index,
-            row,
-            copies: own.count,
-            has_back,
-        })
-    });
+    let orders = game
+        .components
+        .iter()
+        .enumerate()
+        .flat_map(|(index, component)| {
+            let has_back = component.back.is_some();
+            component
+                .rows
+                .iter()
+                .enumerate()
+                .map(move |(row, own)| Order {
+                    component: index,
+                    row,
+                    copies: own.count,
+                    has_back,
+                })
+        });
     plan_orders(game, &orders.collect::<Vec<_>>())
 }

@@ -59,9 +59,11 @@ impl Tiling {
     /// The tiling with the fewest sheets. `None` if the paper holds no more than a flap.
     pub fn best(print: &Print, size: Size, layout: Layout) -> Option<Tiling> {
         let frames = Frame::choices(print, layout.sides);
-        let tilings = [false, true]
-            .into_iter()
-            .flat_map(|turned| frames.iter().filter_map(move |frame| Tiling::new(*frame, Area::of(size), turned)));
+        let tilings = [false, true].into_iter().flat_map(|turned| {
+            frames
+                .iter()
+                .filter_map(move |frame| Tiling::new(*frame, Area::of(size), turned))
+        });
         tilings.min_by_key(Tiling::count)
     }
 
@@ -70,11 +72,24 @@ impl Tiling {
         if turned {
             longest.reverse();
         }
-        let counts = [X, Y].map(|axis| ((board.length(axis) - FLAP - SLACK) / (longest[axis] - FLAP)).ceil().max(1.0));
+        let counts = [X, Y].map(|axis| {
+            ((board.length(axis) - FLAP - SLACK) / (longest[axis] - FLAP))
+                .ceil()
+                .max(1.0)
+        });
         // Equal parts put the seams on a board's own lines, but need a little more room.
         let step = [X, Y].map(|axis| (board.length(axis) / counts[axis]).min(longest[axis] - FLAP));
         let counts = counts.map(|count| count as usize);
-        longest.iter().all(|length| *length > 2.0 * FLAP).then_some(Tiling { frame, board, counts, step, turned })
+        longest
+            .iter()
+            .all(|length| *length > 2.0 * FLAP)
+            .then_some(Tiling {
+                frame,
+                board,
+                counts,
+                step,
+                turned,
+            })
     }
 
     pub fn count(&self) -> usize {
@@ -82,27 +97,57 @@ impl Tiling {
     }
 
     /// Tile `index`, counted from 0 in reading order, and its front.
-    pub fn place(&self, index: usize, piece: usize, paper: Size, layout: Layout) -> (Tile, Placement) {
-        let tile = Tile { place: [index % self.counts[X], index / self.counts[X]], counts: self.counts };
+    pub fn place(
+        &self,
+        index: usize,
+        piece: usize,
+        paper: Size,
+        layout: Layout,
+    ) -> (Tile, Placement) {
+        let tile = Tile {
+            place: [index % self.counts[X], index / self.counts[X]],
+            counts: self.counts,
+        };
         let start = [X, Y].map(|axis| tile.place[axis] as f64 * self.step[axis]);
         let end = [X, Y].map(|axis| match tile.after(axis) {
             Some(_) => start[axis] + self.step[axis] + FLAP,
             None => self.board.end[axis],
         });
         let window = Area { start, end };
-        let seam = if layout.marks == Marks::None { 0.0 } else { layout.bleed.min(SEAM_BLEED) };
+        let seam = if layout.marks == Marks::None {
+            0.0
+        } else {
+            layout.bleed.min(SEAM_BLEED)
+        };
         let [left, top] = [X, Y].map(|axis| tile.before(axis).map_or(layout.bleed, |_| seam));
         let [right, bottom] = [X, Y].map(|axis| tile.after(axis).map_or(layout.bleed, |_| 0.0));
         let (block, before, after) = if self.turned {
-            ([window.length(Y), window.length(X)], [bottom, left], [top, right])
+            (
+                [window.length(Y), window.length(X)],
+                [bottom, left],
+                [top, right],
+            )
         } else {
-            ([window.length(X), window.length(Y)], [left, top], [right, bottom])
+            (
+                [window.length(X), window.length(Y)],
+                [left, top],
+                [right, bottom],
+            )
         };
         let cut = Area::new(self.frame.position(block, paper, BORDER), block);
         let bled = Area {
             start: [X, Y].map(|axis| cut.start[axis] - before[axis]),
             end: [X, Y].map(|axis| cut.end[axis] + after[axis]),
         };
-        (tile, Placement { piece, cut, bled: bled.within(self.frame.room), turns: self.turned.into(), window })
+        (
+            tile,
+            Placement {
+                piece,
+                cut,
+                bled: bled.within(self.frame.room),
+                turns: self.turned.into(),
+                window,
+            },
+        )
     }
 }

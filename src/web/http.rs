@@ -33,7 +33,9 @@ pub struct Request {
 
 impl Request {
     pub fn parameter<T: FromStr>(&self, name: &str) -> Option<T> {
-        self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
+        self.query
+            .split('&')
+            .find_map(|pair| pair.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
     }
 }
 
@@ -45,8 +47,16 @@ pub struct Reply {
 
 impl Reply {
     pub fn bare(status: StatusCode) -> Reply {
-        let body = if status == StatusCode::NO_CONTENT { Bytes::new() } else { status.to_string().into() };
-        Reply { status, kind: "text/plain", body }
+        let body = if status == StatusCode::NO_CONTENT {
+            Bytes::new()
+        } else {
+            status.to_string().into()
+        };
+        Reply {
+            status,
+            kind: "text/plain",
+            body,
+        }
     }
 
     /// One of our pages' own files.
@@ -56,21 +66,36 @@ impl Reply {
             Some("js") => "text/javascript",
             _ => "text/html",
         };
-        Reply { status: StatusCode::OK, kind, body: text.into() }
+        Reply {
+            status: StatusCode::OK,
+            kind,
+            body: text.into(),
+        }
     }
 
     pub fn json(text: String) -> Reply {
-        Reply { status: StatusCode::OK, kind: "application/json", body: text.into() }
+        Reply {
+            status: StatusCode::OK,
+            kind: "application/json",
+            body: text.into(),
+        }
     }
 
     /// The browser keeps it, so its address must always stand for the same picture.
     pub fn svg(text: String) -> Reply {
-        Reply { status: StatusCode::OK, kind: SVG, body: text.into() }
+        Reply {
+            status: StatusCode::OK,
+            kind: SVG,
+            body: text.into(),
+        }
     }
 
     pub fn into_response(self) -> Response<Full<Bytes>> {
-        let (policy, keep) =
-            if self.kind == SVG { (IMAGE_POLICY, "private, max-age=600, immutable") } else { (POLICY, "no-store") };
+        let (policy, keep) = if self.kind == SVG {
+            (IMAGE_POLICY, "private, max-age=600, immutable")
+        } else {
+            (POLICY, "no-store")
+        };
         let mut response = Response::builder()
             .status(self.status)
             .header("Content-Type", format!("{}; charset=utf-8", self.kind))
@@ -82,6 +107,8 @@ impl Reply {
         if self.status == StatusCode::METHOD_NOT_ALLOWED {
             response = response.header("Allow", "GET, HEAD");
         }
-        response.body(Full::new(self.body)).expect("the headers are valid")
+        response
+            .body(Full::new(self.body))
+            .expect("the headers are valid")
     }
 }

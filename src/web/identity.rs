@@ -28,7 +28,10 @@ impl Identities {
         let mut earlier: HashMap<_, _> = self.0.drain(..).collect();
         for component in &game.components {
             let mut rows = read(component);
-            inherit(&mut rows, earlier.remove(&component.name).unwrap_or_default());
+            inherit(
+                &mut rows,
+                earlier.remove(&component.name).unwrap_or_default(),
+            );
             self.0.push((component.name.clone(), rows));
         }
     }
@@ -42,38 +45,66 @@ impl Identities {
         let mut rows = finding.rows.clone();
         if rows.is_empty() && !finding.pieces.is_empty() {
             for (component, (_, known)) in self.0.iter().enumerate() {
-                let named = (0..known.len()).filter(|row| finding.pieces.contains(&known[*row].name));
+                let named =
+                    (0..known.len()).filter(|row| finding.pieces.contains(&known[*row].name));
                 rows.extend(named.map(|row| (component, row)));
             }
         }
-        rows.into_iter().filter_map(|(component, row)| self.of(component, row)).collect()
+        rows.into_iter()
+            .filter_map(|(component, row)| self.of(component, row))
+            .collect()
     }
 }
 
 /// A first id comes from what the row says, so that an open page still knows it after a restart.
 fn read(component: &Component) -> Vec<Known> {
     let known = |row: usize| {
-        let fields = component.rows[row].fields.iter().filter(|(_, field)| !field.is_blank());
-        let cells: Vec<u64> = fields.map(|(name, field)| xxh3_64(format!("{name}={field}").as_bytes())).collect();
-        let id = cells.iter().fold(xxh3_64(component.name.as_bytes()), |id, cell| id.rotate_left(7) ^ cell);
-        Known { id, name: component.row_name(row), cells }
+        let fields = component.rows[row]
+            .fields
+            .iter()
+            .filter(|(_, field)| !field.is_blank());
+        let cells: Vec<u64> = fields
+            .map(|(name, field)| xxh3_64(format!("{name}={field}").as_bytes()))
+            .collect();
+        let id = cells
+            .iter()
+            .fold(xxh3_64(component.name.as_bytes()), |id, cell| {
+                id.rotate_left(7) ^ cell
+            });
+        Known {
+            id,
+            name: component.row_name(row),
+            cells,
+        }
     };
     (0..component.rows.len()).map(known).collect()
 }
 
 fn inherit(rows: &mut [Known], earlier: Vec<Known>) {
     let mut by_cells: HashMap<&[u64], VecDeque<usize>> = HashMap::new();
-    earlier.iter().enumerate().for_each(|(index, old)| by_cells.entry(&old.cells).or_default().push_back(index));
-    let mut sources: Vec<Option<usize>> =
-        rows.iter().map(|row| by_cells.get_mut(row.cells.as_slice())?.pop_front()).collect();
+    earlier
+        .iter()
+        .enumerate()
+        .for_each(|(index, old)| by_cells.entry(&old.cells).or_default().push_back(index));
+    let mut sources: Vec<Option<usize>> = rows
+        .iter()
+        .map(|row| by_cells.get_mut(row.cells.as_slice())?.pop_front())
+        .collect();
 
-    let changed: Vec<usize> = (0..rows.len()).filter(|row| sources[*row].is_none()).collect();
+    let changed: Vec<usize> = (0..rows.len())
+        .filter(|row| sources[*row].is_none())
+        .collect();
     let mut lost: HashSet<usize> = by_cells.into_values().flatten().collect();
     if changed.len() * lost.len() <= MOST_PAIRS {
-        let pairs = changed.iter().flat_map(|row| lost.iter().map(move |old| (*row, *old)));
-        let mut alike: Vec<_> =
-            pairs.filter_map(|(row, old)| Some((likeness(&rows[row], &earlier[old])?, row, old))).collect();
-        alike.sort_by_key(|&(likeness, row, old)| (std::cmp::Reverse(likeness), row.abs_diff(old), row, old));
+        let pairs = changed
+            .iter()
+            .flat_map(|row| lost.iter().map(move |old| (*row, *old)));
+        let mut alike: Vec<_> = pairs
+            .filter_map(|(row, old)| Some((likeness(&rows[row], &earlier[old])?, row, old)))
+            .collect();
+        alike.sort_by_key(|&(likeness, row, old)| {
+            (std::cmp::Reverse(likeness), row.abs_diff(old), row, old)
+        });
         for (_, row, old) in alike {
             if sources[row].is_none() && lost.remove(&old) {
                 sources[row] = Some(old);
@@ -96,7 +127,11 @@ fn inherit(rows: &mut [Known], earlier: Vec<Known>) {
 
 /// `None` if neither could be an edit of the other: they differ in name, and in most of their cells.
 fn likeness(row: &Known, old: &Known) -> Option<(bool, usize)> {
-    let shared = row.cells.iter().filter(|cell| old.cells.contains(cell)).count();
+    let shared = row
+        .cells
+        .iter()
+        .filter(|cell| old.cells.contains(cell))
+        .count();
     (row.name == old.name || 2 * shared >= row.cells.len().max(old.cells.len()))
         .then_some((row.name == old.name, shared))
 }

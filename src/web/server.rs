@@ -42,22 +42,37 @@ impl Server {
         let on = |port: u16| {
             let listener = TcpListener::bind((ip, port))?;
             listener.set_nonblocking(true)?;
-            std::io::Result::Ok(Server { address: listener.local_addr()?, listener })
+            std::io::Result::Ok(Server {
+                address: listener.local_addr()?,
+                listener,
+            })
         };
-        port.map_or_else(|| on(usual).or_else(|_| on(0)), on).map_err(|error| {
-            let message = format!("cannot listen on port {} of {ip}: {error}", port.unwrap_or(usual));
-            Finding::invalid(message).hint("choose another with --port, or a free one with --port 0").into()
-        })
+        port.map_or_else(|| on(usual).or_else(|_| on(0)), on)
+            .map_err(|error| {
+                let message = format!(
+                    "cannot listen on port {} of {ip}: {error}",
+                    port.unwrap_or(usual)
+                );
+                Finding::invalid(message)
+                    .hint("choose another with --port, or a free one with --port 0")
+                    .into()
+            })
     }
 
     /// Answers in the background until the program ends.
     pub(super) fn serve(self, site: Arc<dyn Site>) -> Result<()> {
         let mut builder = tokio::runtime::Builder::new_current_thread();
-        builder.enable_all().max_blocking_threads(MOST_THREADS).thread_stack_size(STACK_SIZE);
+        builder
+            .enable_all()
+            .max_blocking_threads(MOST_THREADS)
+            .thread_stack_size(STACK_SIZE);
         let runtime = builder.build().map_err(cannot_start)?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) });
         let accepting = accept(listener.map_err(cannot_start)?, site);
-        std::thread::Builder::new().spawn(move || runtime.block_on(accepting)).map(drop).map_err(cannot_start)
+        std::thread::Builder::new()
+            .spawn(move || runtime.block_on(accepting))
+            .map(drop)
+            .map_err(cannot_start)
     }
 }
 
@@ -78,19 +93,31 @@ async fn accept(listener: tokio::net::TcpListener, site: Arc<dyn Site>) {
 }
 
 async fn converse(stream: TcpStream, site: Arc<dyn Site>) {
-    let Ok(ours) = stream.set_nodelay(true).and_then(|()| stream.local_addr()) else { return };
+    let Ok(ours) = stream.set_nodelay(true).and_then(|()| stream.local_addr()) else {
+        return;
+    };
     let service = service_fn(move |request| {
         let site = site.clone();
         async move {
-            let reply = answer(request, ours.ip(), site).await.unwrap_or_else(Reply::bare);
+            let reply = answer(request, ours.ip(), site)
+                .await
+                .unwrap_or_else(Reply::bare);
             Ok::<_, Infallible>(reply.into_response())
         }
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(TIME_TO_ASK).max_buf_size(MOST_BYTES);
-    http.keep_alive(false).half_close(true).title_case_headers(true);
+    http.timer(TokioTimer::new())
+        .header_read_timeout(TIME_TO_ASK)
+        .max_buf_size(MOST_BYTES);
+    http.keep_alive(false)
+        .half_close(true)
+        .title_case_headers(true);
     // A page that was closed no longer wants its answer.
-    let _ = timeout(TIME_IN_ALL, http.serve_connection(TokioIo::new(stream), service)).await;
+    let _ = timeout(
+        TIME_IN_ALL,
+        http.serve_connection(TokioIo::new(stream), service),
+    )
+    .await;
 }
 
 async fn answer(
@@ -107,9 +134,20 @@ async fn answer(
         return Err(StatusCode::PAYLOAD_TOO_LARGE);
     }
     let body = timeout(TIME_TO_ASK, Limited::new(body, MOST_BYTES).collect()).await;
-    let body = body.map_err(|_| StatusCode::REQUEST_TIMEOUT)?.map_err(|_| StatusCode::PAYLOAD_TOO_LARGE)?.to_bytes();
-    let (path, query) = (head.uri.path().into(), head.uri.query().unwrap_or_default().into());
-    let request = Arc::new(Request { is_post: head.method == Method::POST, path, query, body });
+    let body = body
+        .map_err(|_| StatusCode::REQUEST_TIMEOUT)?
+        .map_err(|_| StatusCode::PAYLOAD_TOO_LARGE)?
+        .to_bytes();
+    let (path, query) = (
+        head.uri.path().into(),
+        head.uri.query().unwrap_or_default().into(),
+    );
+    let request = Arc::new(Request {
+        is_post: head.method == Method::POST,
+        path,
+        query,
+        body,
+    });
 
     // Subscribed to before the site is asked, so that no news falls between the two.
     let (mut news, deadline) = (site.news(), Instant::now() + TIME_TO_WAIT);
@@ -129,14 +167,28 @@ async fn answer(
 /// Another site could point a name of its own at this computer, or have its page send us a request. The browser
 /// would say so. Any port passes, since a tunnel changes it.
 fn is_meant_for_us(headers: &HeaderMap, ours: IpAddr) -> bool {
-    let header = |name: &str| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let header = |name: &str| {
+        headers
+            .get(name)
+            .map(|value| value.to_str().unwrap_or_default())
+    };
     let host = header("Host").unwrap_or_default();
-    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
-    let is_our_name = ["127.0.0.1", "localhost", "[::1]"].iter().any(|known| name.eq_ignore_ascii_case(known))
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(host, |(name, _)| name);
+    let is_our_name = ["127.0.0.1", "localhost", "[::1]"]
+        .iter()
+        .any(|known| name.eq_ignore_ascii_case(known))
         || name.trim_matches(['[', ']']).parse() == Ok(ours);
-    let is_our_origin = |origin: &str| origin.strip_prefix("http://").is_some_and(|at| at.eq_ignore_ascii_case(host));
+    let is_our_origin = |origin: &str| {
+        origin
+            .strip_prefix("http://")
+            .is_some_and(|at| at.eq_ignore_ascii_case(host))
+    };
     // Any site may link to us.
-    let is_our_page = header("Sec-Fetch-Site").is_none_or(|site| ["same-origin", "none"].contains(&site))
+    let is_our_page = header("Sec-Fetch-Site")
+        .is_none_or(|site| ["same-origin", "none"].contains(&site))
         || header("Sec-Fetch-Mode") == Some("navigate");
     is_our_name && header("Origin").is_none_or(is_our_origin) && is_our_page
 }

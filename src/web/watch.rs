@@ -30,10 +30,15 @@ enum Stamp {
 impl Stamp {
     fn of(path: &Path) -> Stamp {
         match path.metadata() {
-            Ok(file) => {
-                Stamp::File { modified: file.modified().ok(), created: file.created().ok(), length: file.len() }
-            }
-            Err(_) => Stamp::Missing(path.parent().and_then(|folder| folder.metadata().ok()?.modified().ok())),
+            Ok(file) => Stamp::File {
+                modified: file.modified().ok(),
+                created: file.created().ok(),
+                length: file.len(),
+            },
+            Err(_) => Stamp::Missing(
+                path.parent()
+                    .and_then(|folder| folder.metadata().ok()?.modified().ok()),
+            ),
         }
     }
 }
@@ -43,16 +48,33 @@ pub struct Watch(BTreeMap<PathBuf, Stamp>);
 
 impl Watch {
     /// Reads a game for `take`, and from then on watches every file that either of them asked for.
-    pub fn read_game<T>(&mut self, path: &Path, selection: &Selection, take: impl FnOnce(Result<Game>) -> T) -> T {
+    pub fn read_game<T>(
+        &mut self,
+        path: &Path,
+        selection: &Selection,
+        take: impl FnOnce(Result<Game>) -> T,
+    ) -> T {
         let mut taken = None;
         self.follow(|| {
             let files = Arc::new(Files::default());
-            let game = GameSource::open(path, files.clone()).and_then(|source| source.resolve(selection));
-            let named = if path.is_dir() { path.join("game.toml") } else { path.into() };
+            let game =
+                GameSource::open(path, files.clone()).and_then(|source| source.resolve(selection));
+            let named = if path.is_dir() {
+                path.join("game.toml")
+            } else {
+                path.into()
+            };
             // What a game that cannot be read lacks may be a whole folder.
-            let folder = game.is_err().then(|| FilePath::Disk(named.clone()).parent());
+            let folder = game
+                .is_err()
+                .then(|| FilePath::Disk(named.clone()).parent());
             taken = Some(take(game));
-            files.touched().into_iter().chain([FilePath::Disk(named)]).chain(folder).collect()
+            files
+                .touched()
+                .into_iter()
+                .chain([FilePath::Disk(named)])
+                .chain(folder)
+                .collect()
         });
         taken.expect("`follow` always reads")
     }
@@ -64,12 +86,23 @@ impl Watch {
         let before = self.stamps();
         let stamp = |path: PathBuf| match (before.get(&path), Stamp::of(&path)) {
             (Some(stamp), _) => (path, *stamp),
-            (None, Stamp::File { modified: Some(time), .. } | Stamp::Missing(Some(time))) if time >= start => {
-                (path, Stamp::Unsure)
-            }
+            (
+                None,
+                Stamp::File {
+                    modified: Some(time),
+                    ..
+                }
+                | Stamp::Missing(Some(time)),
+            ) if time >= start => (path, Stamp::Unsure),
             (None, stamp) => (path, stamp),
         };
-        let on_disk = |path| if let FilePath::Disk(path) = path { Some(Path::new(".").join(path)) } else { None };
+        let on_disk = |path| {
+            if let FilePath::Disk(path) = path {
+                Some(Path::new(".").join(path))
+            } else {
+                None
+            }
+        };
         self.0 = read().into_iter().filter_map(on_disk).map(stamp).collect();
     }
 
@@ -89,7 +122,10 @@ impl Watch {
     }
 
     fn stamps(&self) -> BTreeMap<PathBuf, Stamp> {
-        self.0.keys().map(|path| (path.clone(), Stamp::of(path))).collect()
+        self.0
+            .keys()
+            .map(|path| (path.clone(), Stamp::of(path)))
+            .collect()
     }
 }
 

@@ -10,7 +10,13 @@ fn game(cards: &str, more: &str, script: &str) -> Folder {
         "[game]\nplayers = 2\n[deck.cards]\ncards = [{cards}]\n[zone.pile]\nstarts = 'cards'\n[zone.market]\nseen = 'all'\n\
          [zone.hand]\neach = 'player'\nseen = 'owner'\n[rules]\nscript = 'rules.luau'\n{more}"
     );
-    Folder::with(&[("game.toml", &file), ("rules.luau", &format!("local rules = {{}}\n{script}\nreturn rules"))])
+    Folder::with(&[
+        ("game.toml", &file),
+        (
+            "rules.luau",
+            &format!("local rules = {{}}\n{script}\nreturn rules"),
+        ),
+    ])
 }
 
 /// The first seat wins 50 times in 100, and once more for each point of `power` that it holds over the other.
@@ -25,33 +31,58 @@ const DEAL_ONE: &str = "function rules.turn(game)
 end";
 
 fn plain_cards(count: usize) -> String {
-    (1..=count).map(|number| format!("{{ name = 'Plain {number}', power = 0 }},")).collect()
+    (1..=count)
+        .map(|number| format!("{{ name = 'Plain {number}', power = 0 }},"))
+        .collect()
 }
 
 fn balance(folder: &Folder, flags: &str) -> Value {
-    folder.run(&format!("balance . --json --bots random --skill random {flags}")).succeeds().json()
+    folder
+        .run(&format!(
+            "balance . --json --bots random --skill random {flags}"
+        ))
+        .succeeds()
+        .json()
 }
 
 fn piece<'a>(report: &'a Value, name: &str) -> &'a Value {
-    report["runs"][0]["pieces"].as_array().unwrap().iter().find(|piece| piece["name"] == name).unwrap()
+    report["runs"][0]["pieces"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|piece| piece["name"] == name)
+        .unwrap()
 }
 
 #[track_caller]
 fn assert_effect(report: &Value, name: &str, truth: f64) {
     let [low, high] = [0, 1].map(|end| piece(report, name)["interval"][end].as_f64().unwrap());
-    assert!(low <= truth && truth <= high && high - low <= 0.061, "{name}: {low} to {high}, not {truth}");
+    assert!(
+        low <= truth && truth <= high && high - low <= 0.061,
+        "{name}: {low} to {high}, not {truth}"
+    );
 }
 
 fn findings(report: &Value) -> Vec<String> {
     let told = |finding: &Value| {
-        format!("{} {}", finding["code"].as_str().unwrap(), finding["pieces"][0].as_str().unwrap_or_default())
+        format!(
+            "{} {}",
+            finding["code"].as_str().unwrap(),
+            finding["pieces"][0].as_str().unwrap_or_default()
+        )
     };
-    report["findings"].as_array().unwrap().iter().map(told).collect()
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(told)
+        .collect()
 }
 
 #[test]
 fn a_dealt_card_has_its_true_effect_and_the_hint_mends_it() {
-    let cards = plain_cards(8) + "{ name = 'Old Dragon', cost = 3, power = 25 }, { name = 'Mud', power = -25 }";
+    let cards = plain_cards(8)
+        + "{ name = 'Old Dragon', cost = 3, power = 25 }, { name = 'Mud', power = -25 }";
     let folder = game(&cards, "", &format!("{BY_POWER}{DEAL_ONE}"));
     let report = balance(&folder, "");
     // The first seat's draw is worth 25 × 10/9 × 10/9 points, since it also keeps the card from the other.
@@ -59,14 +90,30 @@ fn a_dealt_card_has_its_true_effect_and_the_hint_mends_it() {
     assert_effect(&report, "Old Dragon", 0.293);
     assert_effect(&report, "Mud", -0.293);
     assert_effect(&report, "Plain 1", 0.0);
-    assert_eq!(findings(&report), ["overpowered-card Old Dragon", "dead-card Mud"]);
+    assert_eq!(
+        findings(&report),
+        ["overpowered-card Old Dragon", "dead-card Mud"]
+    );
 
     let hint = report["findings"][0]["hint"].as_str().unwrap();
     let setting = hint.split('\'').nth(1).unwrap();
-    assert!(setting.starts_with("deck.cards.row.\"Old Dragon\".power="), "{hint}");
-    let again = folder.run_with_input(&["balance", ".", "--json", "--games", "6000", "--set", setting], "").json();
+    assert!(
+        setting.starts_with("deck.cards.row.\"Old Dragon\".power="),
+        "{hint}"
+    );
+    let again = folder
+        .run_with_input(
+            &[
+                "balance", ".", "--json", "--games", "6000", "--set", setting,
+            ],
+            "",
+        )
+        .json();
     assert_eq!(findings(&again), ["dead-card Mud"]);
-    assert_eq!(folder.run("check . --json").succeeds().codes(), ["overpowered-card", "dead-card"]);
+    assert_eq!(
+        folder.run("check . --json").succeeds().codes(),
+        ["overpowered-card", "dead-card"]
+    );
 }
 
 #[test]
@@ -77,11 +124,24 @@ fn a_chosen_card_is_measured_against_the_others_on_offer_whatever_the_bots_prefe
         settle(game)
     end
     rules.bots = { greedy = function(game, player, verb, card) return card.power end }";
-    let folder = game(&(plain_cards(3) + "{ name = 'Dragon', power = 36 }"), "", &format!("{BY_POWER}{script}"));
-    let report = folder.run("balance . --json --skill random").succeeds().json();
+    let folder = game(
+        &(plain_cards(3) + "{ name = 'Dragon', power = 36 }"),
+        "",
+        &format!("{BY_POWER}{script}"),
+    );
+    let report = folder
+        .run("balance . --json --skill random")
+        .succeeds()
+        .json();
     assert_effect(&report, "Dragon", 0.36);
     assert_effect(&report, "Plain 2", -0.12);
-    assert_eq!([&piece(&report, "Dragon")["offered"], &piece(&report, "Dragon")["chosen"]], [1.0, 1.0]);
+    assert_eq!(
+        [
+            &piece(&report, "Dragon")["offered"],
+            &piece(&report, "Dragon")["chosen"]
+        ],
+        [1.0, 1.0]
+    );
     assert_eq!(piece(&report, "Plain 2")["chosen"], 0.0);
     assert_eq!(findings(&report), ["overpowered-card Dragon"]);
 }
@@ -106,8 +166,15 @@ fn a_dead_card_shows_in_a_draft_though_someone_must_take_it_in_the_end() {
     end
     rules.bots = { greedy = function(game, player, verb, card) return card.power end }";
     let zone = "[zone.pack]\neach = 'player'\nseen = 'owner'";
-    let folder = game(&(plain_cards(5) + "{ name = 'Mud', power = -25 }"), zone, &format!("{BY_POWER}{script}"));
-    let report = folder.run("balance . --json --skill random").succeeds().json();
+    let folder = game(
+        &(plain_cards(5) + "{ name = 'Mud', power = -25 }"),
+        zone,
+        &format!("{BY_POWER}{script}"),
+    );
+    let report = folder
+        .run("balance . --json --skill random")
+        .succeeds()
+        .json();
     // Left in a pack of three, it comes back to the same player. Left in a pack of two, it goes to the rival for good,
     // which is worth 50 points. Those two moments weigh 2/9 and 1/4.
     assert_effect(&report, "Mud", -0.5 * 9.0 / 17.0);
@@ -118,7 +185,10 @@ fn a_dead_card_shows_in_a_draft_though_someone_must_take_it_in_the_end() {
 fn a_trophy_for_the_winner_has_no_effect_whether_chosen_or_picked_out_of_the_pile() {
     let chosen = "game.pile:deal(game.market, 4)
         local _, card = winner:choose { take = game.market:where(is_trophy), leave = true }";
-    for (how, is_measured) in [(chosen, true), ("local card = game.pile:where(is_trophy)[1]", false)] {
+    for (how, is_measured) in [
+        (chosen, true),
+        ("local card = game.pile:where(is_trophy)[1]", false),
+    ] {
         let script = format!(
             "local function is_trophy(card) return card.name == 'Trophy' end
             function rules.turn(game)
@@ -128,7 +198,10 @@ fn a_trophy_for_the_winner_has_no_effect_whether_chosen_or_picked_out_of_the_pil
                 game:finish(winner)
             end"
         );
-        let report = balance(&game(&(plain_cards(3) + "{ name = 'Trophy' }"), "", &script), "");
+        let report = balance(
+            &game(&(plain_cards(3) + "{ name = 'Trophy' }"), "", &script),
+            "",
+        );
         assert_eq!(findings(&report), [""; 0]);
         match is_measured {
             true => assert_effect(&report, "Trophy", 0.0),
@@ -141,7 +214,11 @@ fn a_trophy_for_the_winner_has_no_effect_whether_chosen_or_picked_out_of_the_pil
 fn a_sound_game_of_120_cards_seldom_has_any_interval_off_zero() {
     let script = "function rules.setup(game) for _, player in game.players do game.pile:deal(player.hand, 20) end end
         function rules.turn(game) settle(game) end";
-    let folder = game(&plain_cards(120), "[playtest]\ncard_gap = 0", &format!("{BY_POWER}{script}"));
+    let folder = game(
+        &plain_cards(120),
+        "[playtest]\ncard_gap = 0",
+        &format!("{BY_POWER}{script}"),
+    );
     let is_alarmed = |seed: &u32| {
         let report = balance(&folder, &format!("--games 400 --seed {seed}"));
         assert!(piece(&report, "Plain 120")["effect"].is_number());
@@ -154,7 +231,10 @@ fn a_sound_game_of_120_cards_seldom_has_any_interval_off_zero() {
 #[test]
 fn the_thread_count_changes_nothing() {
     let folder = game(&plain_cards(5), "", &format!("{BY_POWER}{DEAL_ONE}"));
-    assert_eq!(balance(&folder, "--games 900 --threads 1"), balance(&folder, "--games 900"));
+    assert_eq!(
+        balance(&folder, "--games 900 --threads 1"),
+        balance(&folder, "--games 900")
+    );
 }
 
 #[test]
@@ -171,12 +251,21 @@ fn a_strategy_that_beats_the_others_and_learnt_is_dominant() {
         knowing = function(game, player, verb, number) return if number == password() then 1 else 0 end,
         low = function(game, player, verb, number) return -number end,
     }";
-    let report = game(&plain_cards(1), "", script).run("balance . --json --games 600 --bots learnt:100").json();
+    let report = game(&plain_cards(1), "", script)
+        .run("balance . --json --games 600 --bots learnt:100")
+        .json();
     let strategies = &report["runs"][0]["strategies"];
-    assert_eq!(strategies["names"], serde_json::json!(["knowing", "low", "learnt:100"]));
+    assert_eq!(
+        strategies["names"],
+        serde_json::json!(["knowing", "low", "learnt:100"])
+    );
     // `low` is right 2 times in 5, and only when it starts does it get to try.
-    let [wins, loses] = [&strategies["wins"][0][1], &strategies["wins"][1][0]].map(|share| share.as_f64().unwrap());
-    assert!((wins - 0.8).abs() < 0.06 && (wins + loses - 1.0).abs() < 1e-5, "{strategies}");
+    let [wins, loses] =
+        [&strategies["wins"][0][1], &strategies["wins"][1][0]].map(|share| share.as_f64().unwrap());
+    assert!(
+        (wins - 0.8).abs() < 0.06 && (wins + loses - 1.0).abs() < 1e-5,
+        "{strategies}"
+    );
     assert_eq!(findings(&report), ["dominant-strategy "]);
 }
 
@@ -191,11 +280,20 @@ fn the_lead_is_followed_and_a_runaway_is_found() {
     // Each round outweighs all before it, so three tosses of a coin may change the lead, and the last decides.
     let report = balance(&folder, "");
     let figure = |key: &str| report["runs"][0]["lead"][key].as_f64().unwrap();
-    assert!((figure("changes") - 1.5).abs() < 0.06 && (figure("halfway_leader_wins") - 0.5).abs() < 0.03);
+    assert!(
+        (figure("changes") - 1.5).abs() < 0.06
+            && (figure("halfway_leader_wins") - 0.5).abs() < 0.03
+    );
     assert_eq!(findings(&report), [""; 0]);
 
     let report = balance(&folder, "--set rules.growth=0.5");
-    assert_eq!([&report["runs"][0]["lead"]["changes"], &report["runs"][0]["lead"]["halfway_leader_wins"]], [0.0, 1.0]);
+    assert_eq!(
+        [
+            &report["runs"][0]["lead"]["changes"],
+            &report["runs"][0]["lead"]["halfway_leader_wins"]
+        ],
+        [0.0, 1.0]
+    );
     assert_eq!(findings(&report), ["runaway-leader "]);
 }
 
@@ -205,20 +303,41 @@ fn tuning_finds_a_setting_among_a_million_or_says_that_there_is_none() {
         local r = game.rules
         game:finish(if game:roll(100) <= r.a * r.b + r.c + r.d - r.e - r.f then game.players else {})
     end";
-    let folder =
-        game(&plain_cards(1), "a = 1\nb = 1\nc = 1\nd = 1\ne = 1\nf = 1\n[playtest]\nwin_rate = [0.9, 0.96]", script);
-    let report =
-        balance(&folder, &"abcdef".chars().map(|key| format!("--tune rules.{key}=1..10 ")).collect::<String>());
-    let value = |key: char| report["best"]["settings"][format!("rules.{key}")].as_i64().unwrap();
+    let folder = game(
+        &plain_cards(1),
+        "a = 1\nb = 1\nc = 1\nd = 1\ne = 1\nf = 1\n[playtest]\nwin_rate = [0.9, 0.96]",
+        script,
+    );
+    let report = balance(
+        &folder,
+        &"abcdef"
+            .chars()
+            .map(|key| format!("--tune rules.{key}=1..10 "))
+            .collect::<String>(),
+    );
+    let value = |key: char| {
+        report["best"]["settings"][format!("rules.{key}")]
+            .as_i64()
+            .unwrap()
+    };
     let rate = value('a') * value('b') + value('c') + value('d') - value('e') - value('f');
-    assert!((90..=96).contains(&rate) && report["best"]["meets_targets"] == true, "{}", report["best"]);
+    assert!(
+        (90..=96).contains(&rate) && report["best"]["meets_targets"] == true,
+        "{}",
+        report["best"]
+    );
     assert!(report["best"]["settings_tried"].as_u64().unwrap() < 1000 && report["seed"] == 2);
 
-    let run = folder.run("balance . --bots random --tune rules.a=1,40,20").succeeds();
+    let run = folder
+        .run("balance . --bots random --tune rules.a=1,40,20")
+        .succeeds();
     assert!(
-        run.stdout.contains("No setting meets the targets") && run.stdout.contains("[variants.best]\nrules.a = 40")
+        run.stdout.contains("No setting meets the targets")
+            && run.stdout.contains("[variants.best]\nrules.a = 40")
     );
-    folder.run("balance . --tune rules.g=1..3").fails_with(&["no `g` to tune"]);
+    folder
+        .run("balance . --tune rules.g=1..3")
+        .fails_with(&["no `g` to tune"]);
     assert_eq!(folder.run("balance . --tune rules.a=9..3").status, 2);
 }
 
@@ -226,18 +345,38 @@ fn tuning_finds_a_setting_among_a_million_or_says_that_there_is_none() {
 fn the_report_shows_each_card_and_keeps_its_name_as_text() {
     let cards = "{ name = '<b>Imp', cost = 1, power = 0 }, { name = 'Orc', cost = 2, power = 5, count = 3 }";
     let folder = game(cards, "", &format!("{BY_POWER}{DEAL_ONE}"));
-    folder.run("balance . --games 400 --report page.html").succeeds();
+    folder
+        .run("balance . --games 400 --report page.html")
+        .succeeds();
     let page = String::from_utf8(folder.read("page.html")).unwrap();
     assert_eq!(page.matches("src=\"data:image/png;base64,").count(), 2);
-    assert!(page.contains("&lt;b&gt;Imp") && !page.contains("<b>") && page.contains("Effect against cost"));
+    assert!(
+        page.contains("&lt;b&gt;Imp")
+            && !page.contains("<b>")
+            && page.contains("Effect against cost")
+    );
 }
 
 #[test]
 fn other_kinds_of_rules_get_what_applies_and_are_told_why() {
     let folder = Folder::new();
-    let told = folder.run("balance starter --players 2 --games 100").succeeds().stdout;
-    assert!(told.contains("`apply`") && told.contains("against `random`"), "{told}");
-    let house = folder.run("balance build-your-house --players 2 --games 1500 --bots learnt:50 --json").json();
-    assert!(house["runs"][0]["pieces"].as_array().unwrap().iter().all(|piece| piece["effect"].is_number()));
+    let told = folder
+        .run("balance starter --players 2 --games 100")
+        .succeeds()
+        .stdout;
+    assert!(
+        told.contains("`apply`") && told.contains("against `random`"),
+        "{told}"
+    );
+    let house = folder
+        .run("balance build-your-house --players 2 --games 1500 --bots learnt:50 --json")
+        .json();
+    assert!(
+        house["runs"][0]["pieces"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|piece| piece["effect"].is_number())
+    );
     assert_eq!(house["runs"][0]["lead"], Value::Null);
 }

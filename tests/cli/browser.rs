@@ -26,7 +26,11 @@ impl Browser {
         let is_root = profile.root().metadata().unwrap().uid() == 0;
         // Chromium wants the pipe on descriptors 3 and 4, which only a shell can arrange without unsafe code.
         let mut process = Command::new("sh")
-            .args(["-c", r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#, "chromium"])
+            .args([
+                "-c",
+                r#"exec chromium "$@" 3<&0 4>&1 >/dev/null 2>&1"#,
+                "chromium",
+            ])
             .args([
                 "--headless",
                 "--remote-debugging-pipe",
@@ -41,10 +45,21 @@ impl Browser {
             .spawn()
             .unwrap();
         let replies = BufReader::new(process.stdout.take().unwrap());
-        let mut browser = Browser { process, replies, session: None, complaints: Vec::new(), _profile: profile };
-        let target = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        let mut browser = Browser {
+            process,
+            replies,
+            session: None,
+            complaints: Vec::new(),
+            _profile: profile,
+        };
+        let target =
+            browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
         browser.session = Some(
-            browser.call("Target.attachToTarget", json!({"targetId": target, "flatten": true}))["sessionId"].take(),
+            browser.call(
+                "Target.attachToTarget",
+                json!({"targetId": target, "flatten": true}),
+            )["sessionId"]
+                .take(),
         );
         browser.call("Runtime.enable", json!({}));
         browser.call("Log.enable", json!({}));
@@ -62,10 +77,13 @@ impl Browser {
             let mut bytes = Vec::new();
             self.replies.read_until(0, &mut bytes).unwrap();
             let mut reply: Value =
-                serde_json::from_slice(bytes.strip_suffix(&[0]).expect("Chromium is running")).unwrap();
+                serde_json::from_slice(bytes.strip_suffix(&[0]).expect("Chromium is running"))
+                    .unwrap();
             if reply["id"] == 1 {
                 return reply["result"].take();
-            } else if reply["method"] == "Runtime.exceptionThrown" || reply["params"]["entry"]["source"] == "security" {
+            } else if reply["method"] == "Runtime.exceptionThrown"
+                || reply["params"]["entry"]["source"] == "security"
+            {
                 self.complaints.push(reply);
             }
         }
@@ -92,18 +110,24 @@ impl Browser {
             _ => (39, ""),
         };
         for kind in ["keyDown", "keyUp"] {
-            let event = json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
+            let event =
+                json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
             self.call("Input.dispatchKeyEvent", event);
         }
     }
 
     pub fn resize(&mut self, width: u32, height: u32) {
-        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let metrics =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
         self.call("Emulation.setDeviceMetricsOverride", metrics);
     }
 
     pub fn evaluate(&mut self, script: &str) -> Value {
-        self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"].take()
+        self.call(
+            "Runtime.evaluate",
+            json!({"expression": script, "returnByValue": true}),
+        )["result"]["value"]
+            .take()
     }
 
     #[track_caller]

@@ -11,10 +11,21 @@ use crate::support::Folder;
 use crate::workbook::{Parts, ods_parts, ods_row, xlsx_parts, xlsx_row, zipped};
 
 const CASES: u32 = 40;
-const NUMBERS: &[&str] =
-    &["0", "-1", "0.0000001", "1e30", "1e999", "65536", "4294967296", "99999999999999999999", "nan"];
-const SCRAPS: &[&str] =
-    &["\"", "'", "\n", "\r", "\0", ",", "<", "&", "{{", "%}", "[", "**", ":", "é", "\u{202e}", "\u{feff}", "😀"];
+const NUMBERS: &[&str] = &[
+    "0",
+    "-1",
+    "0.0000001",
+    "1e30",
+    "1e999",
+    "65536",
+    "4294967296",
+    "99999999999999999999",
+    "nan",
+];
+const SCRAPS: &[&str] = &[
+    "\"", "'", "\n", "\r", "\0", ",", "<", "&", "{{", "%}", "[", "**", ":", "é", "\u{202e}",
+    "\u{feff}", "😀",
+];
 
 #[derive(Clone, Debug)]
 enum Damage {
@@ -52,8 +63,14 @@ impl Damage {
             Damage::Insert(at, scrap) => (span(at, 0), scrap.as_bytes().into()),
             Damage::Copy(from, length, to) => (span(to, 0), bytes[span(from, *length)].into()),
             Damage::Renumber(at, number) => {
-                let Some(start) = span(at, usize::MAX).find(|&at| bytes[at].is_ascii_digit()) else { return };
-                let length = bytes[start..].iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'.').count();
+                let Some(start) = span(at, usize::MAX).find(|&at| bytes[at].is_ascii_digit())
+                else {
+                    return;
+                };
+                let length = bytes[start..]
+                    .iter()
+                    .take_while(|byte| byte.is_ascii_digit() || **byte == b'.')
+                    .count();
                 (start..start + length, number.as_bytes().into())
             }
         };
@@ -65,7 +82,11 @@ impl Damage {
 fn survives_with(folder: &Folder, name: &str, parts: Parts, pack: impl Fn(&Parts) -> Vec<u8>) {
     folder.write(name, pack(&parts));
     build_capped(folder, ".").succeeds();
-    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { CASES };
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() {
+        Config::default().cases
+    } else {
+        CASES
+    };
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(5),
@@ -77,7 +98,9 @@ fn survives_with(folder: &Folder, name: &str, parts: Parts, pack: impl Fn(&Parts
         &(any::<Index>(), prop::collection::vec(Damage::any(), 1..4)),
         |(part, damages)| {
             let mut parts = parts.clone();
-            damages.iter().for_each(|damage| damage.apply(&mut part.get_mut(&mut parts).1));
+            damages
+                .iter()
+                .for_each(|damage| damage.apply(&mut part.get_mut(&mut parts).1));
             folder.write(name, pack(&parts));
             let run = build_capped(folder, ". --force");
             let is_orderly = run.status == 0 || run.status == 1 && run.stderr.contains("error[");
@@ -94,7 +117,9 @@ fn survives_with(folder: &Folder, name: &str, parts: Parts, pack: impl Fn(&Parts
 }
 
 fn survives(folder: &Folder, name: &str, bytes: impl Into<Vec<u8>>) {
-    survives_with(folder, name, vec![(name.into(), bytes.into())], |parts| parts[0].1.clone());
+    survives_with(folder, name, vec![(name.into(), bytes.into())], |parts| {
+        parts[0].1.clone()
+    });
 }
 
 #[test]
@@ -121,9 +146,15 @@ fn spreadsheets() {
         "sep=;\r\nTitle\r\nname;name.ru;cost;qty\r\n\"a \"\"b\"\"\r\nc\";Эльф;1,5;2\r\nImp;;007;1",
     );
     let cells = r#"<c r="A2" t="s"><v>0</v></c><c s="2"><v>45352.5</v></c><c s="3"><v>7</v></c><c s="4"><v>0.5</v></c><c s="1"/>"#;
-    let excel = xlsx_parts(&[("Cards", "visible", &(xlsx_row(&["name", "a", "b", "c"]) + &xlsx_row(&[cells])))], "Elf");
-    let cell =
-        r#"<table:table-cell office:value-type="percentage" office:value="0.5" table:number-columns-repeated="2"/>"#;
+    let excel = xlsx_parts(
+        &[(
+            "Cards",
+            "visible",
+            &(xlsx_row(&["name", "a", "b", "c"]) + &xlsx_row(&[cells])),
+        )],
+        "Elf",
+    );
+    let cell = r#"<table:table-cell office:value-type="percentage" office:value="0.5" table:number-columns-repeated="2"/>"#;
     let open = ods_parts(&[(
         "Cards",
         &(ods_row(1, &["name", "a", "b"]) + &ods_row(2, &["a<text:s text:c=\"2\"/>&#233;", cell])),
@@ -153,25 +184,45 @@ fn templates() {
 #[test]
 fn pictures() {
     let picture = halves(24, 16);
-    for (name, bytes) in
-        [("a.png", encoded(&picture.to_rgba16().into(), ImageFormat::Png)), ("a.jpg", photo(&picture, 6))]
-    {
+    for (name, bytes) in [
+        (
+            "a.png",
+            encoded(&picture.to_rgba16().into(), ImageFormat::Png),
+        ),
+        ("a.jpg", photo(&picture, 6)),
+    ] {
         let folder = one_card(&svg(&image(name)));
-        folder.write("game.toml", format!("[deck.a]\nfront = 'card.svg'\nback = {{ file = '{name}', whiten = true }}"));
+        folder.write(
+            "game.toml",
+            format!("[deck.a]\nfront = 'card.svg'\nback = {{ file = '{name}', whiten = true }}"),
+        );
         survives(&folder, name, bytes);
     }
 }
 
 #[test]
 fn fonts() {
-    let folder = one_card(&svg("<text x='9' y='20' font-family='Noto Sans'>Affix é Ж</text>"));
-    folder.write("game.toml", "print.fonts = ['a.ttf']\ndeck.a.front = 'card.svg'");
+    let folder = one_card(&svg(
+        "<text x='9' y='20' font-family='Noto Sans'>Affix é Ж</text>",
+    ));
+    folder.write(
+        "game.toml",
+        "print.fonts = ['a.ttf']\ndeck.a.front = 'card.svg'",
+    );
     // Cut into its tables, so that the small ones that steer a reader are damaged as often as the outlines.
     let font = notosans::REGULAR_TTF;
-    let offset = |table: usize| u32::from_be_bytes(font[20 + 16 * table..][..4].try_into().unwrap()) as usize;
-    let mut cuts: Vec<usize> = (0..font[5].into()).map(offset).chain([0, font.len()]).collect();
+    let offset = |table: usize| {
+        u32::from_be_bytes(font[20 + 16 * table..][..4].try_into().unwrap()) as usize
+    };
+    let mut cuts: Vec<usize> = (0..font[5].into())
+        .map(offset)
+        .chain([0, font.len()])
+        .collect();
     cuts.sort();
-    let tables: Parts = cuts.windows(2).map(|cut| (String::new(), font[cut[0]..cut[1]].into())).collect();
+    let tables: Parts = cuts
+        .windows(2)
+        .map(|cut| (String::new(), font[cut[0]..cut[1]].into()))
+        .collect();
     let in_place = |parts: &Parts| {
         let sized = |((_, bytes), cut): (&(String, Vec<u8>), &[usize])| {
             [bytes.clone(), vec![0; cut[1] - cut[0]]].concat()[..cut[1] - cut[0]].to_vec()

@@ -20,7 +20,10 @@ fn a_picture_fill_keeps_its_pixels_also_under_a_shadow() {
         <use href='#i' transform='scale(.00166667 .0025)'/></pattern></defs><rect x='6' y='10' width='51' height='34' fill='url(#p)'/>",
         embedded_halves()
     );
-    for body in [fill.clone(), format!("<g style='filter:drop-shadow(1px 1px 1px #000)'>{fill}</g>")] {
+    for body in [
+        fill.clone(),
+        format!("<g style='filter:drop-shadow(1px 1px 1px #000)'>{fill}</g>"),
+    ] {
         let folder = card(&body, "");
         folder.run("check . --strict").succeeds();
         let page = folder.first_page("");
@@ -42,11 +45,16 @@ fn a_pattern_has_no_seams_in_poppler() {
         let folder = card(&body, "");
         folder.write("card.pdf", folder.pdf(""));
         let mut poppler = std::process::Command::new("pdftoppm");
-        let png = poppler.args(["-png", "-r", "127", "card.pdf"]).current_dir(folder.root()).output().unwrap().stdout;
+        let png = poppler
+            .args(["-png", "-r", "127", "card.pdf"])
+            .current_dir(folder.root())
+            .output()
+            .unwrap()
+            .stdout;
         let page = image::load_from_memory(&png).unwrap().into_rgb8();
-        let seams = page
-            .enumerate_pixels()
-            .filter(|(x, y, pixel)| (30..270).contains(x) && (30..270).contains(y) && !is_like(pixel.0, BLUE));
+        let seams = page.enumerate_pixels().filter(|(x, y, pixel)| {
+            (30..270).contains(x) && (30..270).contains(y) && !is_like(pixel.0, BLUE)
+        });
         assert_eq!(seams.count(), 0, "{tile}");
     }
 }
@@ -93,7 +101,10 @@ fn a_gradient_may_mix_in_linear_light() {
 #[test]
 fn inkscapes_older_flowed_text_is_a_frame() {
     let ink = |body: &str| {
-        let folder = card(body, "fields = { text = 'Draw two cards, then **discard** one of them.' }");
+        let folder = card(
+            body,
+            "fields = { text = 'Draw two cards, then **discard** one of them.' }",
+        );
         folder.run("check . --strict").succeeds();
         folder.first_page("").ink().unwrap()
     };
@@ -114,10 +125,19 @@ fn inkscapes_older_flowed_text_is_a_frame() {
 #[test]
 fn small_capitals_and_turned_letters() {
     let ink = |span: &str| {
-        card(&format!("<text x='20' y='40' font-size='20'>{span}</text>"), "").first_page("").ink().unwrap()
+        card(
+            &format!("<text x='20' y='40' font-size='20'>{span}</text>"),
+            "",
+        )
+        .first_page("")
+        .ink()
+        .unwrap()
     };
     let (lower, small) = (ink("p"), ink("<tspan font-variant='small-caps'>p</tspan>"));
-    assert!(lower[3] > 43.0 && small[3] < 40.5 && small[1] > ink("P")[1] + 1.5, "{lower:?} {small:?}");
+    assert!(
+        lower[3] > 43.0 && small[3] < 40.5 && small[1] > ink("P")[1] + 1.5,
+        "{lower:?} {small:?}"
+    );
     // Each letter turns about its own start, and the last angle holds for the rest.
     let ([_, top, ..], turned) = (ink("II"), ink("<tspan rotate='180'>II</tspan>"));
     assert_near([turned[1], turned[3]], [40.0, 80.0 - top]);
@@ -126,9 +146,18 @@ fn small_capitals_and_turned_letters() {
 #[test]
 fn letters_are_kerned_across_spans_and_only_a_span_is_shifted() {
     let ink = |text: &str| {
-        card(&format!("<text x='5' y='40' font-size='20' {text}</text>"), "").first_page("").ink().unwrap()
+        card(
+            &format!("<text x='5' y='40' font-size='20' {text}</text>"),
+            "",
+        )
+        .first_page("")
+        .ink()
+        .unwrap()
     };
-    assert_near(ink("><tspan fill='red'>T</tspan>e<tspan dx='0'>V</tspan>A"), ink(">TeVA"));
+    assert_near(
+        ink("><tspan fill='red'>T</tspan>e<tspan dx='0'>V</tspan>A"),
+        ink(">TeVA"),
+    );
     assert_near(ink("baseline-shift='super'>TeVA"), ink(">TeVA"));
 }
 
@@ -138,7 +167,11 @@ fn one_gradient_runs_across_a_text_and_its_underline() {
         <text x='30' y='40' font-size='20' text-anchor='middle' fill='url(#g)' text-decoration='underline'>H<tspan fill-opacity='1'>H</tspan></text>";
     let page = card(body, "").first_page("");
     assert_near(
-        [page.find(RED).unwrap()[2], page.find(BLUE).unwrap()[0], page.find(BLUE).unwrap()[3]],
+        [
+            page.find(RED).unwrap()[2],
+            page.find(BLUE).unwrap()[0],
+            page.find(BLUE).unwrap()[3],
+        ],
         [30.0, 30.0, 42.5],
     );
 }
@@ -146,7 +179,10 @@ fn one_gradient_runs_across_a_text_and_its_underline() {
 #[test]
 fn dashes_of_no_length_with_square_caps_are_squares() {
     let body = "<path d='M10 30H55' stroke='red' stroke-width='6' stroke-dasharray='0 20' stroke-linecap='square'/>";
-    assert_near(card(body, "").first_page("").find(RED).unwrap(), [7.0, 27.0, 53.0, 33.0]);
+    assert_near(
+        card(body, "").first_page("").find(RED).unwrap(),
+        [7.0, 27.0, 53.0, 33.0],
+    );
 }
 
 #[test]
@@ -157,10 +193,22 @@ fn what_a_text_does_not_get_is_named() {
         ("style='text-shadow:1px 1px red'", "text-shadow"),
         ("text-decoration='overline'", "overline"),
     ] {
-        let run = card(&format!("<text x='9' y='20'><tspan {span}>a</tspan></text>"), "").run("check . --json");
-        assert!(run.codes() == ["unsupported-svg"] && run.stdout.contains(name), "{}", run.stdout);
+        let run = card(
+            &format!("<text x='9' y='20'><tspan {span}>a</tspan></text>"),
+            "",
+        )
+        .run("check . --json");
+        assert!(
+            run.codes() == ["unsupported-svg"] && run.stdout.contains(name),
+            "{}",
+            run.stdout
+        );
     }
-    let usual =
-        "font-stretch:normal;font-variant:normal;font-feature-settings:normal;font-variation-settings:'wght' 700";
-    card(&format!("<text x='9' y='20' style=\"{usual}\">a</text>"), "").run("check . --strict").succeeds();
+    let usual = "font-stretch:normal;font-variant:normal;font-feature-settings:normal;font-variation-settings:'wght' 700";
+    card(
+        &format!("<text x='9' y='20' style=\"{usual}\">a</text>"),
+        "",
+    )
+    .run("check . --strict")
+    .succeeds();
 }

@@ -2,29 +2,48 @@
 
 use crate::support::Folder;
 
-const GAMES: [&str; 7] =
-    ["crazy-eights", "snakes-and-ladders", "memory", "whist", "dragon-market", "tiny-town", "winter-pantry"];
+const GAMES: [&str; 7] = [
+    "crazy-eights",
+    "snakes-and-ladders",
+    "memory",
+    "whist",
+    "dragon-market",
+    "tiny-town",
+    "winter-pantry",
+];
 
 #[test]
 fn each_is_clean_under_a_strict_check() {
     for game in GAMES {
-        Folder::new().run(&format!("check {game} --strict")).succeeds();
+        Folder::new()
+            .run(&format!("check {game} --strict"))
+            .succeeds();
     }
 }
 
 #[test]
 fn learnt_finds_the_pairs_in_memory() {
-    let played =
-        Folder::new().run("simulate memory --players 2 --bots learnt:2000 --games 50 --json").succeeds().json();
+    let played = Folder::new()
+        .run("simulate memory --players 2 --bots learnt:2000 --games 50 --json")
+        .succeeds()
+        .json();
     // At random it takes 144 turns.
-    assert!(played["runs"][0]["unfinished"] == 0 && played["runs"][0]["turns"]["mean"].as_f64().unwrap() < 30.0);
+    assert!(
+        played["runs"][0]["unfinished"] == 0
+            && played["runs"][0]["turns"]["mean"].as_f64().unwrap() < 30.0
+    );
 }
 
 #[test]
 fn learnt_favours_no_seat_of_a_game_in_which_all_pick_together() {
-    let played = Folder::new().run("simulate tiny-town --players 4 --bots learnt:2000 --games 2000 --json");
-    let wins: Vec<u64> = serde_json::from_value(played.succeeds().json()["runs"][0]["wins"].take()).unwrap();
-    assert!(wins.iter().max().unwrap() - wins.iter().min().unwrap() < 110, "{wins:?}");
+    let played =
+        Folder::new().run("simulate tiny-town --players 4 --bots learnt:2000 --games 2000 --json");
+    let wins: Vec<u64> =
+        serde_json::from_value(played.succeeds().json()["runs"][0]["wins"].take()).unwrap();
+    assert!(
+        wins.iter().max().unwrap() - wins.iter().min().unwrap() < 110,
+        "{wins:?}"
+    );
 }
 
 #[test]
@@ -32,11 +51,26 @@ fn each_is_copied_with_a_short_script_prints_with_one_page_of_rules_and_plays_to
     for game in GAMES {
         let folder = Folder::new();
         folder.run(&format!("new own --from {game}")).succeeds();
-        let script = String::from_utf8(folder.read(&format!("own/templates/{game}/rules.luau"))).unwrap();
+        let script =
+            String::from_utf8(folder.read(&format!("own/templates/{game}/rules.luau"))).unwrap();
         assert!(script.lines().count() <= 100, "{game}");
         let built = folder.run("build own").succeeds();
-        assert!(built.stdout.contains("the rulebook, 1 page.") && built.stderr.is_empty(), "{game}: {}", built.stderr);
-        let played = folder.run("simulate own --bots greedy --games 10 --json").succeeds().json();
-        assert!(played["runs"].as_array().unwrap().iter().all(|run| run["unfinished"] == 0), "{game}");
+        assert!(
+            built.stdout.contains("the rulebook, 1 page.") && built.stderr.is_empty(),
+            "{game}: {}",
+            built.stderr
+        );
+        let played = folder
+            .run("simulate own --bots greedy --games 10 --json")
+            .succeeds()
+            .json();
+        assert!(
+            played["runs"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .all(|run| run["unfinished"] == 0),
+            "{game}"
+        );
     }
 }

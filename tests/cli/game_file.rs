@@ -5,15 +5,22 @@ use serde_json::{Value, json};
 use crate::support::Folder;
 
 fn components(game: &str, args: &str) -> Value {
-    Folder::with(&[("game.toml", game)]).run(&format!("list . --json {args}")).succeeds().json()["components"].take()
+    Folder::with(&[("game.toml", game)])
+        .run(&format!("list . --json {args}"))
+        .succeeds()
+        .json()["components"]
+        .take()
 }
 
 #[test]
 fn components_keep_the_files_order_and_have_their_defaults() {
-    let game =
-        "[deck.a]\n[token.b]\n[deck.c]\nsize = '2x3in'\n[token.d]\nshape = 'hexagon'\nsize = 40\n[board.e]\ncount = 0";
-    let found: Vec<Value> =
-        components(game, "").as_array().unwrap().iter().map(|c| json!([c["name"], c["shape"], c["size_mm"]])).collect();
+    let game = "[deck.a]\n[token.b]\n[deck.c]\nsize = '2x3in'\n[token.d]\nshape = 'hexagon'\nsize = 40\n[board.e]\ncount = 0";
+    let found: Vec<Value> = components(game, "")
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|c| json!([c["name"], c["shape"], c["size_mm"]]))
+        .collect();
     let expected = json!([
         ["a", "rectangle", [63.5, 88.9]],
         ["b", "circle", [25.0, 25.0]],
@@ -36,11 +43,18 @@ fn rows_combine_and_count() {
 
 #[test]
 fn variants_apply_in_order_and_set_comes_last() {
-    let game =
-        "[deck.a]\ncount = 1\nsize = 'tarot'\n[variants.two]\ndeck.a.count = 2\n[variants.three]\ndeck.a.count = 3";
-    for (args, pieces) in [("", 1), ("--variant three --variant two", 2), ("--set deck.a.count=7 --variant two", 7)] {
+    let game = "[deck.a]\ncount = 1\nsize = 'tarot'\n[variants.two]\ndeck.a.count = 2\n[variants.three]\ndeck.a.count = 3";
+    for (args, pieces) in [
+        ("", 1),
+        ("--variant three --variant two", 2),
+        ("--set deck.a.count=7 --variant two", 7),
+    ] {
         let deck = components(game, args)[0].take();
-        assert_eq!((&deck["pieces"], &deck["size_mm"]), (&json!(pieces), &json!([69.85, 120.65])), "{args}");
+        assert_eq!(
+            (&deck["pieces"], &deck["size_mm"]),
+            (&json!(pieces), &json!([69.85, 120.65])),
+            "{args}"
+        );
     }
 }
 
@@ -50,21 +64,46 @@ fn a_language_is_picked_everywhere_and_falls_back_to_the_first() {
         fields = { note = { en = 'Hi', ru = 'Привет' }, stats = { hp = 1 } }";
     let folder = Folder::with(&[
         ("game.toml", game),
-        ("a.csv", "type,type.ru,name,name.ru\nspell,чары,Bolt,\nunit,воин,Elf,Эльф"),
+        (
+            "a.csv",
+            "type,type.ru,name,name.ru\nspell,чары,Bolt,\nunit,воин,Elf,Эльф",
+        ),
     ]);
     let fields = |lang: &str| {
-        folder.run(&format!("list . --json --lang {lang}")).succeeds().json()["components"][0]["rows"][0]["fields"]
+        folder
+            .run(&format!("list . --json --lang {lang}"))
+            .succeeds()
+            .json()["components"][0]["rows"][0]["fields"]
             .take()
     };
-    assert_eq!(fields("ru"), json!({"type": "чары", "name": "Bolt", "note": "Привет", "stats": {"hp": 1}}));
-    assert_eq!(fields("bg"), json!({"type": "spell", "name": "Bolt", "note": "Hi", "stats": {"hp": 1}}));
-    folder.run("list . --lang de").fails_with(&["no language `de`", "game.toml:2"]);
+    assert_eq!(
+        fields("ru"),
+        json!({"type": "чары", "name": "Bolt", "note": "Привет", "stats": {"hp": 1}})
+    );
+    assert_eq!(
+        fields("bg"),
+        json!({"type": "spell", "name": "Bolt", "note": "Hi", "stats": {"hp": 1}})
+    );
+    folder
+        .run("list . --lang de")
+        .fails_with(&["no language `de`", "game.toml:2"]);
 }
 
 #[test]
 fn the_number_of_chips_follows_the_rules() {
-    let listed = Folder::new().run("list reversi --json --set rules.size=6").succeeds().json();
-    assert_eq!(listed["components"].as_array().unwrap().iter().find(|c| c["name"] == "chip").unwrap()["pieces"], 36);
+    let listed = Folder::new()
+        .run("list reversi --json --set rules.size=6")
+        .succeeds()
+        .json();
+    assert_eq!(
+        listed["components"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|c| c["name"] == "chip")
+            .unwrap()["pieces"],
+        36
+    );
 }
 
 #[test]
@@ -82,7 +121,10 @@ fn a_fault_is_named_with_its_line_and_a_hint() {
         ("sides = 'long'", "long-edge"),
         ("each = { a = [] }", "at least one"),
         ("front = { file = 'a.png', rotate = 45 }", "90, 180 or 270"),
-        ("front = { file = 'a.png', crop = [60, 0, 60, 0] }", "leaves anything"),
+        (
+            "front = { file = 'a.png', crop = [60, 0, 60, 0] }",
+            "leaves anything",
+        ),
         ("front = 'missing.svg'", "missing-file"),
         ("front = \"art\\card.svg\"", "forward slashes"),
         ("front = \"art\\front.svg\"", "`art/front.svg`"),
@@ -91,7 +133,9 @@ fn a_fault_is_named_with_its_line_and_a_hint() {
         ("size = '500x700mm'", "piece-too-large"),
     ] {
         let folder = Folder::with(&[("game.toml", &format!("[deck.a]\n{line}\n"))]);
-        folder.run("build .").fails_with(&["game.toml:", words, "hint: "]);
+        folder
+            .run("build .")
+            .fails_with(&["game.toml:", words, "hint: "]);
         assert!(!folder.path("out").exists(), "{line}");
     }
 }
@@ -120,46 +164,87 @@ fn a_later_format_asks_for_an_upgrade_and_nothing_else() {
 #[test]
 fn mistakes_on_the_command_line_are_named() {
     let folder = Folder::new();
-    folder.run("list reversy").fails_with(&["did you mean `reversi`?"]);
-    folder.run("list reversi --variant larg").fails_with(&["did you mean `large`?"]);
-    folder.run("list reversi --set print.papr=a3").fails_with(&["--set print.papr=a3", "`paper`"]);
-    folder.run("list reversi --set token.chips.count=3").fails_with(&["did you mean `chip`?"]);
+    folder
+        .run("list reversy")
+        .fails_with(&["did you mean `reversi`?"]);
+    folder
+        .run("list reversi --variant larg")
+        .fails_with(&["did you mean `large`?"]);
+    folder
+        .run("list reversi --set print.papr=a3")
+        .fails_with(&["--set print.papr=a3", "`paper`"]);
+    folder
+        .run("list reversi --set token.chips.count=3")
+        .fails_with(&["did you mean `chip`?"]);
     assert_eq!(folder.run("list reversi --set nonsense").status, 2);
 }
 
 #[test]
 fn a_games_text_cannot_command_the_terminal() {
-    let folder = Folder::with(&[("game.toml", "[game]\ntitle = \"a\\u001b[2Jb\\u009b\"\n[deck.a]")]);
+    let folder = Folder::with(&[(
+        "game.toml",
+        "[game]\ntitle = \"a\\u001b[2Jb\\u009b\"\n[deck.a]",
+    )]);
     for args in ["list .", "list . --json"] {
-        assert!(!folder.run(args).succeeds().stdout.contains(['\u{1b}', '\u{9b}']), "{args}");
+        assert!(
+            !folder
+                .run(args)
+                .succeeds()
+                .stdout
+                .contains(['\u{1b}', '\u{9b}']),
+            "{args}"
+        );
     }
 }
 
 #[test]
 fn json_holds_one_object_even_when_the_game_cannot_be_read() {
     for command in ["list", "simulate", "check"] {
-        assert_eq!(Folder::new().run(&format!("{command} gone.toml --json")).codes(), ["missing-file"]);
+        assert_eq!(
+            Folder::new()
+                .run(&format!("{command} gone.toml --json"))
+                .codes(),
+            ["missing-file"]
+        );
     }
 }
 
 #[test]
 fn a_list_of_one_column_keeps_every_card() {
     for (text, heading, cards) in [
-        ("event\nDraw; discard\nGain 1; lose 2\nSkip; draw\nPass", "event", 4),
+        (
+            "event\nDraw; discard\nGain 1; lose 2\nSkip; draw\nPass",
+            "event",
+            4,
+        ),
         ("Word\ncat\nname\ndog", "Word", 3),
         ("rank\nKing\nCount\nBaron", "rank", 3),
         ("Question:,Answer:\nWhat is it?,Id\nWho?,Me", "Question:", 2),
         ("My cards\nname\ncat\ndog", "name", 2),
     ] {
-        let deck = Folder::with(&[("a.csv", text)]).run("list a.csv --json").succeeds().json()["components"][0].take();
-        assert!(deck["pieces"] == cards && deck["rows"][0]["fields"][heading].is_string(), "{text}: {deck}");
+        let deck = Folder::with(&[("a.csv", text)])
+            .run("list a.csv --json")
+            .succeeds()
+            .json()["components"][0]
+            .take();
+        assert!(
+            deck["pieces"] == cards && deck["rows"][0]["fields"][heading].is_string(),
+            "{text}: {deck}"
+        );
     }
     let unquoted = Folder::with(&[("a.csv", "question\nWho?\nCats, or dogs?\nTea, or coffee?")]);
-    unquoted.run("list a.csv").fails_with(&["a.csv:3", "quotes"]);
+    unquoted
+        .run("list a.csv")
+        .fails_with(&["a.csv:3", "quotes"]);
 }
 
 #[test]
 fn millions_of_values_are_refused_before_they_are_parsed() {
-    let folder = Folder::with(&[("game.toml", &format!("[deck.a]\nfields.x = [{}]", "1,".repeat(2_000_000)))]);
-    folder.run("list .").fails_with(&["limit-exceeded", "spreadsheet"]);
+    let folder = Folder::with(&[(
+        "game.toml",
+        &format!("[deck.a]\nfields.x = [{}]", "1,".repeat(2_000_000)),
+    )]);
+    folder
+        .run("list .")
+        .fails_with(&["limit-exceeded", "spreadsheet"]);
 }

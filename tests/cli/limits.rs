@@ -26,7 +26,11 @@ pub fn capped(folder: &Folder, command: &str) -> Run {
         .output()
         .unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Run { status: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Run {
+        status: output.status.code().unwrap_or(-1),
+        stdout: text(&output.stdout),
+        stderr: text(&output.stderr),
+    }
 }
 
 #[track_caller]
@@ -42,7 +46,9 @@ fn game(text: &str) -> Folder {
 #[test]
 fn pieces() {
     let ten = "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]";
-    let each: String = ('a'..='z').map(|name| format!("each.{name} = {ten}\n")).collect();
+    let each: String = ('a'..='z')
+        .map(|name| format!("each.{name} = {ten}\n"))
+        .collect();
     for keys in [
         "count = 50001",
         "count = 9223372036854775807",
@@ -53,10 +59,20 @@ fn pieces() {
         is_refused(&game(&format!("[deck.a]\n{keys}")), ".");
     }
     is_refused(
-        &Folder::with(&[("a.csv", &"name\n".chars().chain("a\n".repeat(50_001).chars()).collect::<String>())]),
+        &Folder::with(&[(
+            "a.csv",
+            &"name\n"
+                .chars()
+                .chain("a\n".repeat(50_001).chars())
+                .collect::<String>(),
+        )]),
         "a.csv",
     );
-    build_capped(&game("[token.a]\nsize = 10\nshape = 'rectangle'\ncount = 50000"), ".").succeeds();
+    build_capped(
+        &game("[token.a]\nsize = 10\nshape = 'rectangle'\ncount = 50000"),
+        ".",
+    )
+    .succeeds();
 }
 
 #[test]
@@ -89,10 +105,22 @@ fn rendered_faces() {
 
 #[test]
 fn template_steps() {
-    is_refused(&one_card(&svg("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")), ".");
-    is_refused(&one_card(&svg("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}")), ".");
+    is_refused(
+        &one_card(&svg(
+            "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}",
+        )),
+        ".",
+    );
+    is_refused(
+        &one_card(&svg(
+            "{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}",
+        )),
+        ".",
+    );
     build_capped(
-        &one_card(&svg("{% for a in range(10000) %}<rect x='{{ a / 200 }}' width='1' height='1'/>{% endfor %}")),
+        &one_card(&svg(
+            "{% for a in range(10000) %}<rect x='{{ a / 200 }}' width='1' height='1'/>{% endfor %}",
+        )),
         ".",
     )
     .succeeds();
@@ -104,8 +132,12 @@ fn nested_includes_and_pictures() {
     for link in links {
         let chain = |depth: usize| {
             let folder = one_card(&svg(&link("1.svg")));
-            (1..depth)
-                .for_each(|level| folder.write(&format!("{level}.svg"), svg(&link(&format!("{}.svg", level + 1)))));
+            (1..depth).for_each(|level| {
+                folder.write(
+                    &format!("{level}.svg"),
+                    svg(&link(&format!("{}.svg", level + 1))),
+                )
+            });
             folder.write(&format!("{depth}.svg"), svg("<circle r='9'/>"));
             folder
         };
@@ -118,7 +150,11 @@ fn nested_includes_and_pictures() {
 #[test]
 fn nested_elements() {
     let nested = |depth| {
-        one_card(&svg(&format!("{}<circle r='9'/>{}", "<g opacity='.999'>".repeat(depth), "</g>".repeat(depth))))
+        one_card(&svg(&format!(
+            "{}<circle r='9'/>{}",
+            "<g opacity='.999'>".repeat(depth),
+            "</g>".repeat(depth)
+        )))
     };
     is_refused(&nested(1025), ".");
     is_refused(&nested(500_000), ".");
@@ -127,12 +163,32 @@ fn nested_elements() {
 
 #[test]
 fn a_few_elements_cannot_multiply_into_millions() {
-    let uses = |level: usize| format!("<g id='l{level}'>{}</g>", format!("<use href='#l{}'/>", level - 1).repeat(10));
-    is_refused(&one_card(&svg(&format!("<circle id='l0' r='1'/>{}", (1..12).map(uses).collect::<String>()))), ".");
+    let uses = |level: usize| {
+        format!(
+            "<g id='l{level}'>{}</g>",
+            format!("<use href='#l{}'/>", level - 1).repeat(10)
+        )
+    };
+    is_refused(
+        &one_card(&svg(&format!(
+            "<circle id='l0' r='1'/>{}",
+            (1..12).map(uses).collect::<String>()
+        ))),
+        ".",
+    );
 
-    let entities: String =
-        (1..12).map(|level| format!("<!ENTITY e{level} '{}'>", format!("&e{};", level - 1).repeat(10))).collect();
-    let laughs = format!("<!DOCTYPE svg [<!ENTITY e0 'ha'>{entities}]>{}", svg("<text>&e11;</text>"));
+    let entities: String = (1..12)
+        .map(|level| {
+            format!(
+                "<!ENTITY e{level} '{}'>",
+                format!("&e{};", level - 1).repeat(10)
+            )
+        })
+        .collect();
+    let laughs = format!(
+        "<!DOCTYPE svg [<!ENTITY e0 'ha'>{entities}]>{}",
+        svg("<text>&e11;</text>")
+    );
     build_capped(&one_card(&laughs), ".").fails_with(&["card.svg"]);
 }
 
@@ -145,7 +201,10 @@ fn pictures() {
     sum.update(&png[12..29]);
     png[29..33].copy_from_slice(&sum.sum().to_be_bytes());
     let mut jpeg = encoded(&halves(8, 8), ImageFormat::Jpeg);
-    let frame = jpeg.windows(2).position(|marker| marker == b"\xff\xc0").unwrap();
+    let frame = jpeg
+        .windows(2)
+        .position(|marker| marker == b"\xff\xc0")
+        .unwrap();
     jpeg[frame + 5..frame + 9].copy_from_slice(&[60_000u16.to_be_bytes(); 2].concat());
     for (name, bytes) in [("huge.png", png), ("huge.jpg", jpeg)] {
         let folder = one_card(&svg(&image(name)));
@@ -163,23 +222,46 @@ fn spreadsheets() {
     let bomb = zipped(&parts);
     let mut modest_bomb = bomb.clone();
     let declared = (257 * MEGABYTE as u32).to_le_bytes();
-    (0..bomb.len() - 4).filter(|&at| bomb[at..at + 4] == declared).for_each(|at| modest_bomb[at + 3] = 0);
+    (0..bomb.len() - 4)
+        .filter(|&at| bomb[at..at + 4] == declared)
+        .for_each(|at| modest_bomb[at + 3] = 0);
 
     let shared = xlsx_row(&["name"]) + &xlsx_row(&[r#"<c t="s"><v>0</v></c>"#]).repeat(2000);
     let mut styled = xlsx_parts(&[("Cards", "visible", &rows)], "");
-    let format = format!(r#"<numFmts><numFmt numFmtId="164" formatCode="{}"/></numFmts>"#, "0".repeat(MEGABYTE));
-    let styles =
-        format!("<styleSheet>{format}<cellXfs>{}</cellXfs></styleSheet>", r#"<xf numFmtId="164"/>"#.repeat(2000));
-    styled.iter_mut().find(|(name, _)| name == "xl/styles.xml").unwrap().1 = styles.into();
+    let format = format!(
+        r#"<numFmts><numFmt numFmtId="164" formatCode="{}"/></numFmts>"#,
+        "0".repeat(MEGABYTE)
+    );
+    let styles = format!(
+        "<styleSheet>{format}<cellXfs>{}</cellXfs></styleSheet>",
+        r#"<xf numFmtId="164"/>"#.repeat(2000)
+    );
+    styled
+        .iter_mut()
+        .find(|(name, _)| name == "xl/styles.xml")
+        .unwrap()
+        .1 = styles.into();
     let wide = |columns: u64| {
-        format!(r#"<table:table-cell table:number-columns-repeated="{columns}"><text:p>x</text:p></table:table-cell>"#)
+        format!(
+            r#"<table:table-cell table:number-columns-repeated="{columns}"><text:p>x</text:p></table:table-cell>"#
+        )
     };
-    let repeated = |rows, columns| ods(&(ods_row(1, &["name"]) + &ods_row(rows, &[&wide(columns)])));
+    let repeated =
+        |rows, columns| ods(&(ods_row(1, &["name"]) + &ods_row(rows, &[&wide(columns)])));
     for (name, bytes) in [
         ("bomb.xlsx", bomb),
-        ("shared.xlsx", zipped(&xlsx_parts(&[("Cards", "visible", &shared)], &"a".repeat(MEGABYTE)))),
+        (
+            "shared.xlsx",
+            zipped(&xlsx_parts(
+                &[("Cards", "visible", &shared)],
+                &"a".repeat(MEGABYTE),
+            )),
+        ),
         ("styled.xlsx", zipped(&styled)),
-        ("far.xlsx", xlsx(&(rows.clone() + &xlsx_row(&[r#"<c r="XFD1048576"><v>1</v></c>"#])))),
+        (
+            "far.xlsx",
+            xlsx(&(rows.clone() + &xlsx_row(&[r#"<c r="XFD1048576"><v>1</v></c>"#]))),
+        ),
         ("tall.ods", repeated(u64::MAX, 1)),
         ("wide.ods", repeated(1, 1 << 40)),
         ("both.ods", repeated(900_000, 900)),
@@ -192,8 +274,14 @@ fn spreadsheets() {
     let folder = Folder::new();
     folder.write("modest.xlsx", modest_bomb);
     build_capped(&folder, "modest.xlsx").fails_with(&["modest.xlsx"]);
-    std::fs::File::create(folder.path("long.csv")).unwrap().set_len(257 * MEGABYTE as u64).unwrap();
+    std::fs::File::create(folder.path("long.csv"))
+        .unwrap()
+        .set_len(257 * MEGABYTE as u64)
+        .unwrap();
     is_refused(&folder, "long.csv");
-    folder.write("low.xlsx", xlsx(&(rows + &xlsx_row(&[r#"<c r="A1048576"><v>1</v></c>"#]))));
+    folder.write(
+        "low.xlsx",
+        xlsx(&(rows + &xlsx_row(&[r#"<c r="A1048576"><v>1</v></c>"#]))),
+    );
     build_capped(&folder, "low.xlsx").succeeds();
 }

@@ -10,16 +10,24 @@ fn files_under(folder: &Path, ending: &str) -> Vec<(PathBuf, String)> {
         .map(|entry| entry.unwrap().path());
     let read = |path: PathBuf| match path.extension() {
         None if path.is_dir() => files_under(&path, ending),
-        Some(own) if own == ending => vec![(path.clone(), std::fs::read_to_string(path).unwrap().replace('\r', ""))],
+        Some(own) if own == ending => vec![(
+            path.clone(),
+            std::fs::read_to_string(path).unwrap().replace('\r', ""),
+        )],
         _ => Vec::new(),
     };
     paths.flat_map(read).collect()
 }
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let readme =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("README.md"), include_str!("../../README.md").replace('\r', ""));
-    files_under(Path::new("docs"), "md").into_iter().chain([readme]).collect()
+    let readme = (
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("README.md"),
+        include_str!("../../README.md").replace('\r', ""),
+    );
+    files_under(Path::new("docs"), "md")
+        .into_iter()
+        .chain([readme])
+        .collect()
 }
 
 fn examples(language: &str) -> Vec<String> {
@@ -38,9 +46,14 @@ fn examples(language: &str) -> Vec<String> {
 #[test]
 fn every_game_file_in_the_manual_is_valid() {
     for game in examples("toml") {
-        let codes = Folder::with(&[("game.toml", &game)]).run("check . --json").codes();
+        let codes = Folder::with(&[("game.toml", &game)])
+            .run("check . --json")
+            .codes();
         // An example may name the reader's own files.
-        assert!(codes.iter().all(|code| code == "missing-file"), "{codes:?} in\n{game}");
+        assert!(
+            codes.iter().all(|code| code == "missing-file"),
+            "{codes:?} in\n{game}"
+        );
     }
 }
 
@@ -48,30 +61,68 @@ fn every_game_file_in_the_manual_is_valid() {
 fn every_template_in_the_manual_prints() {
     let game = "[deck.a]\nfront = 'a.svg'\nfields = { name = 'Imp', cost = 1, text = 'Draw a card.', art = '' }";
     for template in examples("svg") {
-        Folder::with(&[("game.toml", game), ("a.svg", &template)]).run("check . --strict").succeeds();
+        Folder::with(&[("game.toml", game), ("a.svg", &template)])
+            .run("check . --strict")
+            .succeeds();
     }
 }
 
 #[test]
 fn the_bingo_example_gives_thirty_different_cards() {
-    let game = examples("toml").into_iter().find(|game| game.contains("bingo.svg")).unwrap();
+    let game = examples("toml")
+        .into_iter()
+        .find(|game| game.contains("bingo.svg"))
+        .unwrap();
     let words: String = (0..16).map(|number| format!("word{number},🐶\n")).collect();
-    let (words, template) = (format!("name,art\n{words}"), examples("svg bingo.svg").remove(0));
+    let (words, template) = (
+        format!("name,art\n{words}"),
+        examples("svg bingo.svg").remove(0),
+    );
     // Without their numbers, so that only the words tell them apart.
     let template = template.replace("{{ piece.number }}", "");
-    let folder = Folder::with(&[("game.toml", &game), ("words.csv", &words), ("bingo.svg", &template)]);
+    let folder = Folder::with(&[
+        ("game.toml", &game),
+        ("words.csv", &words),
+        ("bingo.svg", &template),
+    ]);
     folder.run("check . --strict").succeeds();
     folder.run("export . --to svg").succeeds();
-    let sets = std::fs::read_dir(folder.path("out")).unwrap().next().unwrap().unwrap().path();
-    let cards = files_under(&sets, "svg").into_iter().filter(|(path, _)| path.to_string_lossy().contains("bingo-"));
-    assert_eq!(cards.map(|(_, card)| card).collect::<std::collections::HashSet<_>>().len(), 30);
+    let sets = std::fs::read_dir(folder.path("out"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    let cards = files_under(&sets, "svg")
+        .into_iter()
+        .filter(|(path, _)| path.to_string_lossy().contains("bingo-"));
+    assert_eq!(
+        cards
+            .map(|(_, card)| card)
+            .collect::<std::collections::HashSet<_>>()
+            .len(),
+        30
+    );
 }
 
 #[test]
 fn every_command_has_an_example_and_a_place_in_the_manual() {
-    let (folder, manual) = (Folder::new(), pages().into_iter().map(|(_, text)| text).collect::<String>());
+    let (folder, manual) = (
+        Folder::new(),
+        pages()
+            .into_iter()
+            .map(|(_, text)| text)
+            .collect::<String>(),
+    );
     let help = folder.run("--help").succeeds().stdout;
-    let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines();
+    let listed = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next()
+        .unwrap()
+        .lines();
     let commands: Vec<&str> = listed
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name))
@@ -80,13 +131,23 @@ fn every_command_has_an_example_and_a_place_in_the_manual() {
     for command in commands {
         let help = folder.run(&format!("{command} --help")).succeeds().stdout;
         assert!(
-            help.split_once("Example").is_some_and(|(_, rest)| rest.contains(&format!("gamepress {command}"))),
+            help.split_once("Example")
+                .is_some_and(|(_, rest)| rest.contains(&format!("gamepress {command}"))),
             "{command}"
         );
-        assert!(manual.contains(&format!("gamepress {command}")), "{command}");
-        for flag in help.split([' ', '\n', ',', '[', '=']).filter(|word| word.starts_with("--") && *word != "--help") {
+        assert!(
+            manual.contains(&format!("gamepress {command}")),
+            "{command}"
+        );
+        for flag in help
+            .split([' ', '\n', ',', '[', '='])
+            .filter(|word| word.starts_with("--") && *word != "--help")
+        {
             let flag = flag.trim_end_matches(|c: char| !c.is_alphabetic());
-            assert!(manual.contains(flag) || flag == "--out", "{command} {flag} is not in the manual");
+            assert!(
+                manual.contains(flag) || flag == "--out",
+                "{command} {flag} is not in the manual"
+            );
         }
     }
 }
@@ -94,7 +155,12 @@ fn every_command_has_an_example_and_a_place_in_the_manual() {
 #[test]
 fn every_key_of_the_schema_is_in_the_manual() {
     fn keys(schema: &serde_json::Value, all: &mut Vec<String>) {
-        all.extend(schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys().cloned()));
+        all.extend(
+            schema["properties"]
+                .as_object()
+                .into_iter()
+                .flat_map(|properties| properties.keys().cloned()),
+        );
         let inner = schema
             .as_object()
             .into_iter()
@@ -102,11 +168,19 @@ fn every_key_of_the_schema_is_in_the_manual() {
             .chain(schema.as_array().into_iter().flatten());
         inner.for_each(|part| keys(part, all));
     }
-    let (mut all, manual) = (Vec::new(), pages().into_iter().map(|(_, text)| text).collect::<String>());
+    let (mut all, manual) = (
+        Vec::new(),
+        pages()
+            .into_iter()
+            .map(|(_, text)| text)
+            .collect::<String>(),
+    );
     keys(&Folder::new().run("schema").succeeds().json(), &mut all);
     assert!(all.len() > 50);
     all.retain(|key| {
-        ![format!("`{key}`"), format!("`[{key}"), format!("`{key} =")].iter().any(|written| manual.contains(written))
+        ![format!("`{key}`"), format!("`[{key}"), format!("`{key} =")]
+            .iter()
+            .any(|written| manual.contains(written))
     });
     assert_eq!(all, [""; 0]);
 }
@@ -115,20 +189,32 @@ fn every_key_of_the_schema_is_in_the_manual() {
 fn every_link_leads_to_a_page_and_a_heading() {
     for (page, text) in pages() {
         let prose: String = text.split('`').step_by(2).collect();
-        for link in
-            prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://"))
+        for link in prose
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.contains("://"))
         {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
-            let target = String::from_utf8_lossy(&std::fs::read(target).unwrap_or_else(|_| panic!("{page:?}: {link}")))
-                .to_lowercase();
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
+            let target = String::from_utf8_lossy(
+                &std::fs::read(target).unwrap_or_else(|_| panic!("{page:?}: {link}")),
+            )
+            .to_lowercase();
             let anchor = |line: &str| {
                 line.trim_matches(['#', ' '])
                     .replace(' ', "-")
                     .replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
             };
             assert!(
-                heading.is_empty() || target.lines().any(|line| line.starts_with('#') && anchor(line) == heading),
+                heading.is_empty()
+                    || target
+                        .lines()
+                        .any(|line| line.starts_with('#') && anchor(line) == heading),
                 "{page:?}: {link}"
             );
         }
@@ -148,15 +234,30 @@ fn imports_run_downward_only() {
         ("playtest", &["game", "rules"]),
         ("press", &["game", "face", "sheet", "output"]),
         ("balance", &["game", "rules", "playtest"]),
-        ("check", &["game", "face", "sheet", "output", "press", "rules", "playtest", "balance"]),
-        ("web", &["game", "face", "sheet", "output", "press", "rules", "playtest", "check"]),
+        (
+            "check",
+            &[
+                "game", "face", "sheet", "output", "press", "rules", "playtest", "balance",
+            ],
+        ),
+        (
+            "web",
+            &[
+                "game", "face", "sheet", "output", "press", "rules", "playtest", "check",
+            ],
+        ),
     ] {
         for (path, code) in files_under(&Path::new("src").join(module), "rs") {
-            for used in
-                code.split("crate::").skip(1).filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next())
+            for used in code
+                .split("crate::")
+                .skip(1)
+                .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next())
             {
                 assert!(
-                    [module, "files", "units", "diag", "guard"].iter().chain(allowed).any(|name| *name == used),
+                    [module, "files", "units", "diag", "guard"]
+                        .iter()
+                        .chain(allowed)
+                        .any(|name| *name == used),
                     "{path:?} uses {used}"
                 );
             }

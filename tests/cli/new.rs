@@ -3,7 +3,8 @@
 use crate::samples::{image, svg};
 use crate::support::Folder;
 
-const DOT: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="4"/></svg>"#;
+const DOT: &str =
+    r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="4"/></svg>"#;
 
 fn showing(pictures: &[&str]) -> String {
     svg(&pictures.iter().map(|href| image(href)).collect::<String>())
@@ -17,29 +18,52 @@ fn text(folder: &Folder, name: &str) -> String {
 fn the_starter_is_clean_and_comes_with_its_schema() {
     let folder = Folder::new();
     folder.run("new mine").succeeds();
-    assert_eq!(folder.run("check mine --strict --json").succeeds().codes(), [""; 0]);
+    assert_eq!(
+        folder.run("check mine --strict --json").succeeds().codes(),
+        [""; 0]
+    );
     assert!(text(&folder, "mine/game.toml").starts_with("#:schema ./game.schema.json\n"));
-    assert_eq!(text(&folder, "mine/game.schema.json"), folder.run("schema").succeeds().stdout);
+    assert_eq!(
+        text(&folder, "mine/game.schema.json"),
+        folder.run("schema").succeeds().stdout
+    );
 }
 
 #[test]
 fn a_copy_of_each_bundled_game_prints_the_same_pieces() {
     let folder = Folder::new();
-    for game in folder.run("list --json").json()["games"].as_array().unwrap() {
+    for game in folder.run("list --json").json()["games"]
+        .as_array()
+        .unwrap()
+    {
         let name = game["name"].as_str().unwrap();
-        folder.run(&format!("new my-{name} --from {name}")).succeeds();
+        folder
+            .run(&format!("new my-{name} --from {name}"))
+            .succeeds();
         assert!(!text(&folder, &format!("my-{name}/game.toml")).contains("../"));
         folder.run(&format!("build {name}")).succeeds();
-        let reprint = folder.run(&format!("build my-{name} --changed-since out/{name}.pdf")).succeeds();
-        assert!(reprint.stdout.contains("Nothing has changed"), "{name}: {}", reprint.stdout);
+        let reprint = folder
+            .run(&format!("build my-{name} --changed-since out/{name}.pdf"))
+            .succeeds();
+        assert!(
+            reprint.stdout.contains("Nothing has changed"),
+            "{name}: {}",
+            reprint.stdout
+        );
     }
-    assert!(folder.path("my-build-your-house/templates/house/rules.bg.md").is_file());
+    assert!(
+        folder
+            .path("my-build-your-house/templates/house/rules.bg.md")
+            .is_file()
+    );
 }
 
 #[test]
 fn no_file_is_ever_replaced() {
     let folder = Folder::with(&[("mine/cards.csv", ""), ("other/notes.txt", "keep")]);
-    folder.run("new mine").fails_with(&["cards.csv", "already exists"]);
+    folder
+        .run("new mine")
+        .fails_with(&["cards.csv", "already exists"]);
     assert!(!folder.path("mine/game.toml").exists());
     folder.run("new other").succeeds();
     assert_eq!(text(&folder, "other/notes.txt"), "keep");
@@ -56,7 +80,10 @@ fn a_copy_takes_what_any_variant_or_language_needs_and_stands_alone() {
     );
     folder.write("old/games/g.toml", game);
     folder.write("old/games/cards.csv", "name,art\nElf,../art/elf.svg");
-    folder.write("old/looks/card.svg", showing(&["{{ art }}", "../games/art/{{ lang }}.svg"]));
+    folder.write(
+        "old/looks/card.svg",
+        showing(&["{{ art }}", "../games/art/{{ lang }}.svg"]),
+    );
     let pictures = [
         "games/art/dot",
         "games/art/en",
@@ -67,22 +94,40 @@ fn a_copy_takes_what_any_variant_or_language_needs_and_stands_alone() {
         "art/elf",
         "../far/night",
     ];
-    pictures.iter().for_each(|name| folder.write(&format!("old/{name}.svg"), DOT));
+    pictures
+        .iter()
+        .for_each(|name| folder.write(&format!("old/{name}.svg"), DOT));
     folder.run("new copy --from old/games/g.toml").succeeds();
-    ["old", "far"].iter().for_each(|name| std::fs::remove_dir_all(folder.path(name)).unwrap());
-    for options in ["", "--lang ru", "--variant night", "--set deck.spare.count=1"] {
+    ["old", "far"]
+        .iter()
+        .for_each(|name| std::fs::remove_dir_all(folder.path(name)).unwrap());
+    for options in [
+        "",
+        "--lang ru",
+        "--variant night",
+        "--set deck.spare.count=1",
+    ] {
         folder.run(&format!("build copy {options}")).succeeds();
     }
-    assert!(["# Keep me", "# and me"].iter().all(|comment| text(&folder, "copy/game.toml").contains(comment)));
+    assert!(
+        ["# Keep me", "# and me"]
+            .iter()
+            .all(|comment| text(&folder, "copy/game.toml").contains(comment))
+    );
     assert!(!folder.path("copy/unused.svg").exists());
 }
 
 #[test]
 fn a_copy_that_would_not_stand_alone_is_refused() {
     let card = showing(&["{{ '..' }}/dot.svg"]);
-    let folder =
-        Folder::with(&[("old/game.toml", "[deck.a]\nfront = 'card.svg'"), ("old/card.svg", &card), ("dot.svg", DOT)]);
-    folder.run("new far/copy --from old").fails_with(&["would not work on its own"]);
+    let folder = Folder::with(&[
+        ("old/game.toml", "[deck.a]\nfront = 'card.svg'"),
+        ("old/card.svg", &card),
+        ("dot.svg", DOT),
+    ]);
+    folder
+        .run("new far/copy --from old")
+        .fails_with(&["would not work on its own"]);
     assert!(!folder.path("far").exists());
 }
 
@@ -95,34 +140,62 @@ fn a_strangers_game_cannot_have_other_files_copied() {
         ("key.png", "secret"),
         ("diary.md", "secret"),
     ]);
-    assert!(folder.run("new copy --from theirs").succeeds().stderr.contains("variant sly"));
+    assert!(
+        folder
+            .run("new copy --from theirs")
+            .succeeds()
+            .stderr
+            .contains("variant sly")
+    );
     assert_eq!(folder.path("copy").read_dir().unwrap().count(), 2);
 }
 
 #[test]
 fn a_spreadsheet_becomes_a_game_with_a_template_to_edit() {
-    let folder = Folder::with(&[("my.csv", "name,art\nElf,art/elf.svg"), ("art/elf.svg", DOT)]);
+    let folder = Folder::with(&[
+        ("my.csv", "name,art\nElf,art/elf.svg"),
+        ("art/elf.svg", DOT),
+    ]);
     folder.run("new mine --from my.csv").succeeds();
     folder.run("build mine").succeeds();
-    assert!(folder.path("mine/templates/card.svg").is_file() && folder.path("mine/art/elf.svg").is_file());
+    assert!(
+        folder.path("mine/templates/card.svg").is_file()
+            && folder.path("mine/art/elf.svg").is_file()
+    );
 }
 
 #[test]
 fn choices_are_written_into_the_copy() {
     let folder = Folder::new();
-    let choices = "--variant large --variant chequered --lang ru --set rules.size=6 --set print.paper=letter";
-    folder.run(&format!("new mine --from reversi {choices}")).succeeds();
-    let (copy, original) =
-        (folder.run("list mine --json").json(), folder.run(&format!("list reversi --json {choices}")).json());
-    assert_eq!((&copy["components"], &copy["game"]["title"]), (&original["components"], &original["game"]["title"]));
+    let choices =
+        "--variant large --variant chequered --lang ru --set rules.size=6 --set print.paper=letter";
+    folder
+        .run(&format!("new mine --from reversi {choices}"))
+        .succeeds();
+    let (copy, original) = (
+        folder.run("list mine --json").json(),
+        folder.run(&format!("list reversi --json {choices}")).json(),
+    );
+    assert_eq!(
+        (&copy["components"], &copy["game"]["title"]),
+        (&original["components"], &original["game"]["title"])
+    );
     assert!(text(&folder, "mine/game.toml").contains("size = 6            # cells along a side"));
-    folder.run("new other --set print.papr=a4").fails_with(&["papr"]);
+    folder
+        .run("new other --set print.papr=a4")
+        .fails_with(&["papr"]);
 }
 
 #[test]
 fn completions_know_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        assert!(Folder::new().run(&format!("completions {shell}")).succeeds().stdout.contains("changed-since"));
+        assert!(
+            Folder::new()
+                .run(&format!("completions {shell}"))
+                .succeeds()
+                .stdout
+                .contains("changed-since")
+        );
     }
     assert_eq!(Folder::new().run("completions dos").status, 2);
 }

@@ -24,12 +24,23 @@ pub fn page_count(pdf: &[u8]) -> usize {
 pub fn render(pdf: &[u8]) -> Vec<Page> {
     let pdf = Pdf::new(pdf.to_vec()).unwrap();
     let scale = (PIXELS_PER_MM / POINTS_PER_MM) as f32;
-    let pixmaps = hayro::render_pdf(&pdf, scale, Default::default(), &Default::default(), None).unwrap();
+    let pixmaps =
+        hayro::render_pdf(&pdf, scale, Default::default(), &Default::default(), None).unwrap();
     let page = |(page, pixmap): (&hayro::hayro_syntax::page::Page, hayro::vello_cpu::Pixmap)| {
         let (width, height) = page.render_dimensions();
-        let rgb = pixmap.data().iter().map(|pixel| [pixel.r, pixel.g, pixel.b]).collect::<Vec<_>>().into_flattened();
-        let pixels = image::RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), rgb).unwrap();
-        Page { width: f64::from(width) / POINTS_PER_MM, height: f64::from(height) / POINTS_PER_MM, pixels }
+        let rgb = pixmap
+            .data()
+            .iter()
+            .map(|pixel| [pixel.r, pixel.g, pixel.b])
+            .collect::<Vec<_>>()
+            .into_flattened();
+        let pixels =
+            image::RgbImage::from_raw(pixmap.width().into(), pixmap.height().into(), rgb).unwrap();
+        Page {
+            width: f64::from(width) / POINTS_PER_MM,
+            height: f64::from(height) / POINTS_PER_MM,
+            pixels,
+        }
     };
     pdf.pages().iter().zip(pixmaps).map(page).collect()
 }
@@ -54,7 +65,11 @@ impl Page {
                 let [left, top, right, _]: Bounds = found.unwrap_or([x, y, x, y]);
                 found = Some([left.min(x), top, right.max(x + step), y + step]);
             }
-            (x, y) = if x + step < width { (x + step, y) } else { (0.0, y + step) };
+            (x, y) = if x + step < width {
+                (x + step, y)
+            } else {
+                (0.0, y + step)
+            };
         }
         found
     }
@@ -66,5 +81,11 @@ pub fn is_like(a: Rgb, b: Rgb) -> bool {
 
 #[track_caller]
 pub fn assert_near<const N: usize>(found: [f64; N], expected: [f64; N]) {
-    assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= TOLERANCE), "{found:?} is not {expected:?}");
+    assert!(
+        found
+            .iter()
+            .zip(expected)
+            .all(|(a, b)| (a - b).abs() <= TOLERANCE),
+        "{found:?} is not {expected:?}"
+    );
 }

@@ -16,11 +16,20 @@ fn deck(rows: &str) -> Folder {
     let game = "[deck.a]\ndata = 'cards.csv'\nfront = 'card.svg'\n[icons]\ncoin = 'coin.svg'";
     let coin = r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle r="1"/></svg>"#;
     let cards = format!("name,cost,text\n{rows}");
-    Folder::with(&[("game.toml", game), ("card.svg", FRAME), ("coin.svg", coin), ("cards.csv", &cards)])
+    Folder::with(&[
+        ("game.toml", game),
+        ("card.svg", FRAME),
+        ("coin.svg", coin),
+        ("cards.csv", &cards),
+    ])
 }
 
 fn many_cards() -> Folder {
-    deck(&(1..=200).map(|number| format!("Card {number},1,Text {number}\n")).collect::<String>())
+    deck(
+        &(1..=200)
+            .map(|number| format!("Card {number},1,Text {number}\n"))
+            .collect::<String>(),
+    )
 }
 
 fn open(folder: &Folder, game: &str) -> Option<(Served, Browser)> {
@@ -42,23 +51,37 @@ fn is_drawn(image: &str) -> String {
 fn it_shows_the_pieces_and_keeps_them_beside_an_error() {
     let folder = Folder::new();
     folder.run("new .").succeeds();
-    let Some((preview, mut browser)) = open(&folder, ".") else { return };
+    let Some((preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
     browser.wait_until(&shows("Nothing to mend"));
-    for image in ["img[alt='Hedge Knight']", "img[alt='Hedge Knight, back']", "img.guides"] {
+    for image in [
+        "img[alt='Hedge Knight']",
+        "img[alt='Hedge Knight, back']",
+        "img.guides",
+    ] {
         browser.wait_until(&is_drawn(image));
     }
 
     let name = "<img src=x onerror=alert(1)> & co";
-    folder.write("cards.csv", format!("name,type,cost,icon,text,flavour\n{name},Ally,1,,,"));
+    folder.write(
+        "cards.csv",
+        format!("name,type,cost,icon,text,flavour\n{name},Ally,1,,,"),
+    );
     browser.wait_until(&shows(name));
-    folder.write("templates/card.svg", "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 5 7'>\n{{ nmae }}</svg>");
+    folder.write(
+        "templates/card.svg",
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 5 7'>\n{{ nmae }}</svg>",
+    );
     for text in ["last good view", "unknown-field", "card.svg:2", name] {
         browser.wait_until(&shows(text));
     }
 
     browser.evaluate("document.querySelector('figure button').click()");
     browser.wait_until(&is_drawn("dialog[open] img"));
-    browser.evaluate("document.querySelector('dialog').click(); document.querySelector('#tab-sheets').click()");
+    browser.evaluate(
+        "document.querySelector('dialog').click(); document.querySelector('#tab-sheets').click()",
+    );
     browser.wait_until(&is_drawn("img[alt='Sheet 1, back']"));
     drop(preview);
     browser.wait_until(&shows("The preview has stopped"));
@@ -68,7 +91,9 @@ fn it_shows_the_pieces_and_keeps_them_beside_an_error() {
 #[test]
 fn cards_that_came_into_view_while_it_was_stopped_are_drawn_when_it_is_back() {
     let folder = many_cards();
-    let Some((preview, mut browser)) = open(&folder, ".") else { return };
+    let Some((preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
     let port = preview.address.rsplit(':').next().unwrap().to_owned();
     drop(preview);
     browser.wait_until(&shows("The preview has stopped"));
@@ -84,48 +109,79 @@ fn cards_that_came_into_view_while_it_was_stopped_are_drawn_when_it_is_back() {
 fn a_piece_is_known_by_neither_its_name_nor_its_place() {
     let long = "Far too long. ".repeat(40);
     let folder = deck(&format!("Pedlar,1,Short\nPedlar,2,{long}"));
-    let Some((_preview, mut browser)) = open(&folder, ".") else { return };
+    let Some((_preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
     let tones = format!("{FIGURES}.map((figure) => figure.className).join()");
     browser.wait_until(&format!("{tones} === ',error'"));
 
     browser.evaluate(&format!("{FIGURES}[1].querySelector('button').click()"));
     let closeup_is = |index: usize| {
-        format!("document.querySelector('dialog[open] img').src === {FIGURES}[{index}].querySelector('img').src")
+        format!(
+            "document.querySelector('dialog[open] img').src === {FIGURES}[{index}].querySelector('img').src"
+        )
     };
     browser.wait_until(&closeup_is(1));
-    folder.write("cards.csv", format!("name,cost,text\nPedlar,3,New\nPedlar,1,Short\nPedlar,2,{long}"));
+    folder.write(
+        "cards.csv",
+        format!("name,cost,text\nPedlar,3,New\nPedlar,1,Short\nPedlar,2,{long}"),
+    );
     browser.wait_until(&format!("{tones} === ',,error' && {}", closeup_is(2)));
-    folder.write("cards.csv", "name,cost,text\nElf,1,Top\nPedlar,3,New\nPedlar,1,Short\nPedlar,2,Mended");
+    folder.write(
+        "cards.csv",
+        "name,cost,text\nElf,1,Top\nPedlar,3,New\nPedlar,1,Short\nPedlar,2,Mended",
+    );
     browser.wait_until(&format!("{tones} === ',,,' && {}", closeup_is(3)));
 }
 
 #[test]
 fn known_warnings_stay_while_they_are_checked_again() {
     let folder = Folder::new();
-    folder.run("new . --from reversi --set rules.size=4 --set token.chip.count=3").succeeds();
-    let Some((_preview, mut browser)) = open(&folder, ".") else { return };
-    browser.wait_until(&format!("{} && document.querySelector('#playing').hidden", shows("too-few-chips")));
+    folder
+        .run("new . --from reversi --set rules.size=4 --set token.chip.count=3")
+        .succeeds();
+    let Some((_preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
+    browser.wait_until(&format!(
+        "{} && document.querySelector('#playing').hidden",
+        shows("too-few-chips")
+    ));
     browser.evaluate(
         "window.verdicts = new Set(); const verdict = document.querySelector('#verdict');
          new MutationObserver(() => verdicts.add(verdict.className)).observe(verdict, {childList: true})",
     );
     let game = String::from_utf8(folder.read("game.toml")).unwrap();
-    folder.write("game.toml", game.replace("en = \"Reversi\"", "en = \"Flips\""));
-    browser.wait_until("document.title.startsWith('Flips') && document.querySelector('#playing').hidden");
+    folder.write(
+        "game.toml",
+        game.replace("en = \"Reversi\"", "en = \"Flips\""),
+    );
+    browser.wait_until(
+        "document.title.startsWith('Flips') && document.querySelector('#playing').hidden",
+    );
     assert_eq!(browser.evaluate("[...verdicts].join()"), "error");
 }
 
 #[test]
 fn on_a_phone_the_pieces_get_the_screen_and_each_tab_keeps_its_place() {
     let folder = many_cards();
-    let Some((_preview, mut browser)) = open(&folder, ".") else { return };
+    let Some((_preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
     browser.resize(390, 844);
-    browser.wait_until("document.querySelector('main').clientHeight > 0.85 * 844 && innerWidth === 390");
-    assert_eq!(browser.evaluate("document.documentElement.scrollWidth"), 390);
+    browser.wait_until(
+        "document.querySelector('main').clientHeight > 0.85 * 844 && innerWidth === 390",
+    );
+    assert_eq!(
+        browser.evaluate("document.documentElement.scrollWidth"),
+        390
+    );
 
     let go_to = |browser: &mut Browser, tab: &str, top: u32| {
         browser.evaluate(&format!("document.querySelector('#tab-{tab}').click()"));
-        browser.wait_until(&format!("!document.querySelector('#view-{tab}').hidden && {SCROLLED} === {top}"));
+        browser.wait_until(&format!(
+            "!document.querySelector('#view-{tab}').hidden && {SCROLLED} === {top}"
+        ));
     };
     browser.evaluate(&format!("{SCROLLED} = 900"));
     go_to(&mut browser, "sheets", 0);
@@ -136,9 +192,15 @@ fn on_a_phone_the_pieces_get_the_screen_and_each_tab_keeps_its_place() {
     for tab in ["sheets", "pieces"] {
         browser.evaluate(&format!("location.hash = '{tab}'"));
         browser.wait_until(&format!("!document.querySelector('#view-{tab}').hidden"));
-        browser.evaluate(&format!("document.querySelector('#view-{tab} button').click()"));
+        browser.evaluate(&format!(
+            "document.querySelector('#view-{tab} button').click()"
+        ));
         let width = |within: &str| format!("document.querySelector('{within} .face').clientWidth");
-        browser.wait_until(&format!("{} > 1.5 * {}", width("dialog[open]"), width(&format!("#view-{tab}"))));
+        browser.wait_until(&format!(
+            "{} > 1.5 * {}",
+            width("dialog[open]"),
+            width(&format!("#view-{tab}"))
+        ));
         browser.evaluate("document.querySelector('dialog').click()");
     }
 }
@@ -146,20 +208,31 @@ fn on_a_phone_the_pieces_get_the_screen_and_each_tab_keeps_its_place() {
 #[test]
 fn a_misspelt_icon_is_blamed_on_its_cell() {
     let folder = deck("Elf,1,Gain :coin:\nImp,1,Gain :coni:");
-    let Some((_preview, mut browser)) = open(&folder, ".") else { return };
+    let Some((_preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
     browser.wait_until(&shows("unknown-icon"));
     let place = browser.evaluate("document.querySelector('#findings .place').textContent");
     assert!(place.as_str().unwrap().ends_with("cards.csv:3"), "{place}");
-    assert_eq!(browser.evaluate(&format!("{FIGURES}.map((figure) => figure.className).join()")), ",warning");
+    assert_eq!(
+        browser.evaluate(&format!(
+            "{FIGURES}.map((figure) => figure.className).join()"
+        )),
+        ",warning"
+    );
 }
 
 #[test]
 fn the_page_switches_between_designs() {
     let folder = Folder::with(&[("a.csv", "name,cost\nElf,1")]);
-    let Some((_preview, mut browser)) = open(&folder, "a.csv") else { return };
+    let Some((_preview, mut browser)) = open(&folder, "a.csv") else {
+        return;
+    };
     for (design, has_back) in [("storybook", true), ("", false)] {
         let select = "document.querySelector('#design')";
-        browser.evaluate(&format!("{select}.value = '{design}'; {select}.dispatchEvent(new Event('change'))"));
+        browser.evaluate(&format!(
+            "{select}.value = '{design}'; {select}.dispatchEvent(new Event('change'))"
+        ));
         browser.wait_until(&format!("!!document.querySelector('.back') === {has_back}"));
         assert_eq!(browser.evaluate(&shows("--design storybook")), has_back);
     }

@@ -5,7 +5,9 @@ use crate::swatches::{deck, rows, spot};
 /// Which cards the PDF shows.
 fn printed(folder: &Folder, file: &str) -> Vec<usize> {
     let fronts: Vec<_> = render(&folder.read(file)).into_iter().step_by(2).collect();
-    (0..12).filter(|card| fronts.iter().any(|page| page.find(spot(*card)).is_some())).collect()
+    (0..12)
+        .filter(|card| fronts.iter().any(|page| page.find(spot(*card)).is_some()))
+        .collect()
 }
 
 #[test]
@@ -19,9 +21,15 @@ fn only_takes_components_pieces_and_fields() {
         folder.run(&format!("build deck.toml {options}")).succeeds();
         assert_eq!(printed(&folder, "out/deck.pdf"), cards);
     }
-    folder.run("build deck.toml --only crads").fails_with(&["`crads`", "did you mean `cards`"]);
-    folder.run("build deck.toml --only card_1,dragon").fails_with(&["`dragon`"]);
-    folder.run("build deck.toml --only color=red").fails_with(&["did you mean `colour`"]);
+    folder
+        .run("build deck.toml --only crads")
+        .fails_with(&["`crads`", "did you mean `cards`"]);
+    folder
+        .run("build deck.toml --only card_1,dragon")
+        .fails_with(&["`dragon`"]);
+    folder
+        .run("build deck.toml --only color=red")
+        .fails_with(&["did you mean `colour`"]);
 }
 
 #[test]
@@ -30,12 +38,25 @@ fn a_reprint_has_new_cards_and_added_copies_and_is_the_next_baseline() {
     folder.run("build deck.toml").succeeds();
     let full = folder.read("out/deck.pdf");
     folder.write("cards.csv", rows([(4, 1), (7, 1), (2, 3), (0, 1), (1, 1)]));
-    let run = folder.run("build deck.toml --changed-since out/deck.pdf").succeeds();
-    assert!(run.stdout.contains("deck-changes.pdf: 1 sheet of A4 with 3 pieces"), "{}", run.stdout);
+    let run = folder
+        .run("build deck.toml --changed-since out/deck.pdf")
+        .succeeds();
+    assert!(
+        run.stdout
+            .contains("deck-changes.pdf: 1 sheet of A4 with 3 pieces"),
+        "{}",
+        run.stdout
+    );
     assert_eq!(printed(&folder, "out/deck-changes.pdf"), [2, 7]);
 
     let again = "build deck.toml --changed-since out/deck-changes.pdf";
-    assert!(folder.run(&format!("{again} --paper letter")).succeeds().stdout.contains("Nothing has changed"));
+    assert!(
+        folder
+            .run(&format!("{again} --paper letter"))
+            .succeeds()
+            .stdout
+            .contains("Nothing has changed")
+    );
     folder.write("cards.csv", rows([(4, 1), (7, 1), (9, 1)]));
     folder.run(again).succeeds();
     assert_eq!(printed(&folder, "out/deck-changes.pdf"), [9]);
@@ -45,24 +66,41 @@ fn a_reprint_has_new_cards_and_added_copies_and_is_the_next_baseline() {
 #[test]
 fn a_changed_picture_reprints_the_cards_that_show_it() {
     let icon = |colour: &str| {
-        format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><circle r='9' fill='{colour}'/></svg>")
+        format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'><circle r='9' fill='{colour}'/></svg>"
+        )
     };
     let folder = deck(4);
     let image = "{% if name == 'Card 2' %}<image href='icon.svg' y='90' width='9' height='9'/>{% endif %}</svg>";
-    folder.write("back.svg", String::from_utf8(folder.read("back.svg")).unwrap().replace("</svg>", image));
+    folder.write(
+        "back.svg",
+        String::from_utf8(folder.read("back.svg"))
+            .unwrap()
+            .replace("</svg>", image),
+    );
     folder.write("icon.svg", icon("black"));
     folder.run("build deck.toml -o old").succeeds();
     folder.write("icon.svg", icon("white"));
-    folder.run("build deck.toml --changed-since old/deck.pdf").succeeds();
+    folder
+        .run("build deck.toml --changed-since old/deck.pdf")
+        .succeeds();
     assert_eq!(printed(&folder, "out/deck.pdf"), [2]);
 }
 
 #[test]
 fn a_partial_build_vouches_only_for_what_it_printed() {
     let folder = deck(3);
-    folder.run("build deck.toml --only card_1 -o old").succeeds();
-    folder.run("build deck.toml --changed-since old/deck.pdf").succeeds();
+    folder
+        .run("build deck.toml --only card_1 -o old")
+        .succeeds();
+    folder
+        .run("build deck.toml --changed-since old/deck.pdf")
+        .succeeds();
     assert_eq!(printed(&folder, "out/deck.pdf"), [0, 2]);
-    folder.run("build deck.toml --changed-since cards.csv").fails_with(&["cards.csv", "earlier `gamepress build`"]);
-    folder.run("build deck.toml --changed-since gone.pdf").fails_with(&["missing-file", "gone.pdf"]);
+    folder
+        .run("build deck.toml --changed-since cards.csv")
+        .fails_with(&["cards.csv", "earlier `gamepress build`"]);
+    folder
+        .run("build deck.toml --changed-since gone.pdf")
+        .fails_with(&["missing-file", "gone.pdf"]);
 }

@@ -19,40 +19,70 @@ fn every_block_is_set_and_follows_the_rules_in_force() {
     let markdown = "# {{ game.title }}\n\n## Play\nDeal **{{ rules.cards }}** cards.\n\n3. one\n   - two\n\n> three\n\n\
         | four | five |\n|---|--:|\n| `six` | [seven](x) |\n\n<!-- unseen -->\n\n---\n\n![eight](p.svg)";
     let folder = with_rules(markdown);
-    folder.write("p.svg", r#"<svg viewBox="0 0 10 1"><rect width="{{ rules.cards }}" height="1" fill="red"/></svg>"#);
+    folder.write(
+        "p.svg",
+        r#"<svg viewBox="0 0 10 1"><rect width="{{ rules.cards }}" height="1" fill="red"/></svg>"#,
+    );
     let pdf = rules_pdf(&folder, "--set rules.cards=2");
-    assert_eq!(text_of(&pdf), "A *starry* <b>game</b> Play Deal 2 cards. 3. one • two three four five six seven eight");
+    assert_eq!(
+        text_of(&pdf),
+        "A *starry* <b>game</b> Play Deal 2 cards. 3. one • two three four five six seven eight"
+    );
     let [left, _, right, _] = render(&pdf)[0].find(RED).unwrap();
-    assert!((right - left - 88.5 * 0.2).abs() < 0.6, "the picture is a template, and as wide as a column");
+    assert!(
+        (right - left - 88.5 * 0.2).abs() < 0.6,
+        "the picture is a template, and as wide as a column"
+    );
 }
 
 #[test]
 fn a_long_rulebook_loses_no_word_and_keeps_to_the_margins() {
     let words: Vec<String> = (0..2500).map(|number| format!("w{number}")).collect();
-    let markdown =
-        words.chunks(50).map(|chunk| format!("## {}\n{}\n\n", chunk[0], chunk[1..].join(" "))).collect::<String>();
+    let markdown = words
+        .chunks(50)
+        .map(|chunk| format!("## {}\n{}\n\n", chunk[0], chunk[1..].join(" ")))
+        .collect::<String>();
     let pdf = rules_pdf(&with_rules(&markdown), "--paper letter");
-    assert_eq!(text_of(&pdf).split(' ').filter(|word| word.starts_with('w')).collect::<Vec<_>>(), words);
+    assert_eq!(
+        text_of(&pdf)
+            .split(' ')
+            .filter(|word| word.starts_with('w'))
+            .collect::<Vec<_>>(),
+        words
+    );
     for page in render(&pdf) {
         let [left, top, right, bottom] = page.ink().unwrap();
-        assert!(left > 12.0 && top > 12.0 && right < page.width - 12.0 && bottom < page.height - 12.0);
+        assert!(
+            left > 12.0 && top > 12.0 && right < page.width - 12.0 && bottom < page.height - 12.0
+        );
     }
 }
 
 #[test]
 fn a_fault_names_its_line() {
-    with_rules("# Rules\n\n{{ rules.crads }}").run("build g.toml").fails_with(&["rules.md:3", "did you mean `cards`?"]);
-    with_rules("# Rules\n\nText.\n\n![](gone.png)").run("build g.toml").fails_with(&["rules.md:5", "missing-file"]);
+    with_rules("# Rules\n\n{{ rules.crads }}")
+        .run("build g.toml")
+        .fails_with(&["rules.md:3", "did you mean `cards`?"]);
+    with_rules("# Rules\n\nText.\n\n![](gone.png)")
+        .run("build g.toml")
+        .fails_with(&["rules.md:5", "missing-file"]);
 }
 
 #[test]
 fn the_bundled_rulebooks_take_a_page_or_two_in_every_language() {
     let folder = Folder::new();
-    for (game, lang, word) in
-        [("build-your-house", "ru", "Построй"), ("build-your-house", "bg", "Построй"), ("reversi", "en", "Reversi")]
-    {
-        folder.run(&format!("build {game} --lang {lang} --paper letter")).succeeds();
+    for (game, lang, word) in [
+        ("build-your-house", "ru", "Построй"),
+        ("build-your-house", "bg", "Построй"),
+        ("reversi", "en", "Reversi"),
+    ] {
+        folder
+            .run(&format!("build {game} --lang {lang} --paper letter"))
+            .succeeds();
         let pdf = folder.read(&format!("out/{game}-{lang}-rules.pdf"));
-        assert!(page_count(&pdf) <= 2 && text_of(&pdf).contains(word), "{game} in {lang}");
+        assert!(
+            page_count(&pdf) <= 2 && text_of(&pdf).contains(word),
+            "{game} in {lang}"
+        );
     }
 }

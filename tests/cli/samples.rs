@@ -11,7 +11,9 @@ pub const BLUE: [u8; 3] = [0, 0, 255];
 
 /// A poker card's template.
 pub fn svg(body: &str) -> String {
-    format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63.5 88.9" font-size="4">{body}</svg>"#)
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63.5 88.9" font-size="4">{body}</svg>"#
+    )
 }
 
 pub fn image(href: &str) -> String {
@@ -20,12 +22,18 @@ pub fn image(href: &str) -> String {
 
 /// A game of one card whose front is `card.svg`.
 pub fn one_card(template: &str) -> Folder {
-    Folder::with(&[("game.toml", "[deck.cards]\nfront = 'card.svg'\n"), ("card.svg", template)])
+    Folder::with(&[
+        ("game.toml", "[deck.cards]\nfront = 'card.svg'\n"),
+        ("card.svg", template),
+    ])
 }
 
 /// Red on the left and blue on the right.
 pub fn halves(width: u32, height: u32) -> DynamicImage {
-    RgbImage::from_fn(width, height, |x, _| Rgb(if x < width / 2 { RED } else { BLUE })).into()
+    RgbImage::from_fn(width, height, |x, _| {
+        Rgb(if x < width / 2 { RED } else { BLUE })
+    })
+    .into()
 }
 
 pub fn encoded(picture: &DynamicImage, format: ImageFormat) -> Vec<u8> {
@@ -43,6 +51,10 @@ pub fn photo(picture: &DynamicImage, orientation: u8) -> Vec<u8> {
 
 /// The words in a PDF. It needs `pdftotext`.
 pub fn text(pdf: &[u8]) -> String {
-    let output = assert_cmd::Command::new("pdftotext").args(["-raw", "-", "-"]).write_stdin(pdf).output().unwrap();
+    let output = assert_cmd::Command::new("pdftotext")
+        .args(["-raw", "-", "-"])
+        .write_stdin(pdf)
+        .output()
+        .unwrap();
     String::from_utf8(output.stdout).unwrap()
 }

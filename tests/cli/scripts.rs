@@ -9,20 +9,39 @@ const GAME: &str = "[deck.sticks]\ncount = 12\n[rules]\nscript = 'rules.luau'\nm
 /// The example of the manual, with more code before its last line. Returns the line of that code too.
 fn sticks(code: &str) -> (Folder, usize) {
     let page = include_str!("../../docs/state-machines.md").replace("\r\n", "\n");
-    let example = page.split("```luau\n").nth(1).unwrap().split("return rules\n").next().unwrap();
+    let example = page
+        .split("```luau\n")
+        .nth(1)
+        .unwrap()
+        .split("return rules\n")
+        .next()
+        .unwrap();
     let script = format!("{example}{code}\nreturn rules\n");
-    (Folder::with(&[("game.toml", GAME), ("rules.luau", &script)]), example.lines().count() + 1)
+    (
+        Folder::with(&[("game.toml", GAME), ("rules.luau", &script)]),
+        example.lines().count() + 1,
+    )
 }
 
 fn first_run(folder: &Folder, args: &str) -> Value {
-    folder.run(&format!("simulate {args} --json")).succeeds().json()["runs"][0].take()
+    folder
+        .run(&format!("simulate {args} --json"))
+        .succeeds()
+        .json()["runs"][0]
+        .take()
 }
 
 #[test]
 fn the_scripted_house_plays_like_the_built_in_one() {
     let folder = Folder::with(&[
-        ("game.toml", include_str!("../games/scripted-house/game.toml")),
-        ("rules.luau", include_str!("../games/scripted-house/rules.luau")),
+        (
+            "game.toml",
+            include_str!("../games/scripted-house/game.toml"),
+        ),
+        (
+            "rules.luau",
+            include_str!("../games/scripted-house/rules.luau"),
+        ),
     ]);
     // The spread is the standard deviation of a finished game's turns, rounded up.
     for (table, games, spread) in [
@@ -33,17 +52,32 @@ fn the_scripted_house_plays_like_the_built_in_one() {
     ] {
         let args = format!("{table} --set rules.turn_limit=400");
         let scripted = first_run(&folder, &format!(". {args} --games {games}"));
-        let native = first_run(&folder, &format!("build-your-house {args} --games {}", games * 10));
+        let native = first_run(
+            &folder,
+            &format!("build-your-house {args} --games {}", games * 10),
+        );
         let figure = |run: &Value, path: &str| run.pointer(path).unwrap().as_f64().unwrap();
         let games = f64::from(games);
         for path in ["/unfinished", "/wins/0", "/wins/1"] {
-            let (own, share) = (figure(&scripted, path) / games, figure(&native, path) / games / 10.0);
+            let (own, share) = (
+                figure(&scripted, path) / games,
+                figure(&native, path) / games / 10.0,
+            );
             let noise = (share * (1.0 - share) / games).sqrt() + 1.0 / games;
-            assert!((own - share).abs() < 4.0 * noise, "{table} {path}: {own} against {share}");
+            assert!(
+                (own - share).abs() < 4.0 * noise,
+                "{table} {path}: {own} against {share}"
+            );
         }
-        let (own, mean) = (figure(&scripted, "/turns/mean"), figure(&native, "/turns/mean"));
+        let (own, mean) = (
+            figure(&scripted, "/turns/mean"),
+            figure(&native, "/turns/mean"),
+        );
         let noise = spread / (games - figure(&scripted, "/unfinished")).sqrt();
-        assert!((own - mean).abs() < 4.0 * noise, "{table}: {own} turns against {mean}");
+        assert!(
+            (own - mean).abs() < 4.0 * noise,
+            "{table}: {own} turns against {mean}"
+        );
     }
 }
 
@@ -51,10 +85,25 @@ fn the_scripted_house_plays_like_the_built_in_one() {
 fn the_manuals_example_is_searched_and_varied() {
     let (folder, _) = sticks("");
     // From 12 sticks the second player can force a win, and from 13 the first.
-    assert_eq!(first_run(&folder, ". --games 4 --bots mcts:3000")["wins"], serde_json::json!([0, 4]));
-    assert_eq!(first_run(&folder, ". --games 4 --bots mcts:3000 --set deck.sticks.count=13")["wins"][0], 4);
-    assert_eq!(first_run(&folder, ". --games 9 --vary rules.most=1,2")["turns"]["mean"], 12.0);
-    assert_eq!(first_run(&folder, ". --games 9 --set rules.most=12")["wins"][0], 9);
+    assert_eq!(
+        first_run(&folder, ". --games 4 --bots mcts:3000")["wins"],
+        serde_json::json!([0, 4])
+    );
+    assert_eq!(
+        first_run(
+            &folder,
+            ". --games 4 --bots mcts:3000 --set deck.sticks.count=13"
+        )["wins"][0],
+        4
+    );
+    assert_eq!(
+        first_run(&folder, ". --games 9 --vary rules.most=1,2")["turns"]["mean"],
+        12.0
+    );
+    assert_eq!(
+        first_run(&folder, ". --games 9 --set rules.most=12")["wins"][0],
+        9
+    );
 }
 
 #[test]
@@ -73,8 +122,13 @@ fn an_untidy_script_plays_alike_on_any_threads_and_in_a_replay() {
         end",
     );
     let record = |threads: u32| {
-        let args = format!(". --games 200 --bots greedy,mcts:5 --threads {threads} --record {threads}.jsonl");
-        (first_run(&folder, &args), folder.read(&format!("{threads}.jsonl")))
+        let args = format!(
+            ". --games 200 --bots greedy,mcts:5 --threads {threads} --record {threads}.jsonl"
+        );
+        (
+            first_run(&folder, &args),
+            folder.read(&format!("{threads}.jsonl")),
+        )
     };
     assert!(record(1) == record(4));
     folder.run("replay . 4.jsonl --json").succeeds().json();
@@ -90,35 +144,84 @@ fn each_fault_has_its_line_and_a_witness_that_brings_it_about() {
         )
     };
     for (code, kind, words) in [
-        (late("actions", "return {}"), "script-error", "no legal action"),
-        (late("actions", "return { 'take 1', 'take 1' }"), "script-error", "repeated action"),
+        (
+            late("actions", "return {}"),
+            "script-error",
+            "no legal action",
+        ),
+        (
+            late("actions", "return { 'take 1', 'take 1' }"),
+            "script-error",
+            "repeated action",
+        ),
         (late("turn", "return 3"), "script-error", "range of seats"),
         (late("apply", "error('oops')"), "script-error", "oops"),
-        (late("setup", "").replace("s.left < 5 then", "true then error('early')"), "script-error", "early"),
-        (late("apply", "while true do pcall(function() while true do end end) end"), "limit-exceeded", "steps"),
-        ("function rules.redeal(s) s.most = s.left < 5 and 1 or 3 end".into(), "script-error", "mover's actions"),
-        ("function rules.rate(s, a) return a ~= 'take 2' and 1 or nil end".into(), "script-error", "`rate` returned"),
+        (
+            late("setup", "").replace("s.left < 5 then", "true then error('early')"),
+            "script-error",
+            "early",
+        ),
+        (
+            late(
+                "apply",
+                "while true do pcall(function() while true do end end) end",
+            ),
+            "limit-exceeded",
+            "steps",
+        ),
+        (
+            "function rules.redeal(s) s.most = s.left < 5 and 1 or 3 end".into(),
+            "script-error",
+            "mover's actions",
+        ),
+        (
+            "function rules.rate(s, a) return a ~= 'take 2' and 1 or nil end".into(),
+            "script-error",
+            "`rate` returned",
+        ),
     ] {
         let (folder, line) = sticks(&code);
         let run = folder.run("check . --json");
         let finding = &run.json()["findings"][0];
-        assert_eq!((run.status, &finding["code"], &finding["line"]), (1, &kind.into(), &line.into()), "{finding}");
+        assert_eq!(
+            (run.status, &finding["code"], &finding["line"]),
+            (1, &kind.into(), &line.into()),
+            "{finding}"
+        );
         assert!(finding["file"].as_str().unwrap().ends_with("rules.luau"));
-        assert!(finding["message"].as_str().unwrap().contains(words), "{finding}");
+        assert!(
+            finding["message"].as_str().unwrap().contains(words),
+            "{finding}"
+        );
         folder.write("witness.jsonl", finding["witness"].to_string());
-        folder.run("replay . witness.jsonl --json").fails_with(&[words, &format!("rules.luau:{line}")]);
+        folder
+            .run("replay . witness.jsonl --json")
+            .fails_with(&[words, &format!("rules.luau:{line}")]);
     }
 }
 
 #[test]
 fn a_mistyped_option_or_script_is_refused() {
     let (folder, _) = sticks("local function unused(game) return game.rules.bonus end -- mots");
-    folder.run("simulate . --set rules.mots=2").fails_with(&["`mots`", "did you mean `most`?"]);
-    folder.run("simulate . --vary rules.mots=1,2").fails_with(&["`mots`"]);
-    folder.run("simulate . --games 1 --set rules.bonus=2 --set rules.turn_limit=9").succeeds();
-    folder.run("simulate . --set rules.script=rule.luau").fails_with(&["missing-file", "rules.luau"]);
-    folder.write("game.toml", format!("{GAME}[variants.bold]\nrules.ink_style = 'bold'\n"));
-    folder.run("simulate . --games 1 --set rules.ink_style=thin").succeeds();
+    folder
+        .run("simulate . --set rules.mots=2")
+        .fails_with(&["`mots`", "did you mean `most`?"]);
+    folder
+        .run("simulate . --vary rules.mots=1,2")
+        .fails_with(&["`mots`"]);
+    folder
+        .run("simulate . --games 1 --set rules.bonus=2 --set rules.turn_limit=9")
+        .succeeds();
+    folder
+        .run("simulate . --set rules.script=rule.luau")
+        .fails_with(&["missing-file", "rules.luau"]);
+    folder.write(
+        "game.toml",
+        format!("{GAME}[variants.bold]\nrules.ink_style = 'bold'\n"),
+    );
+    folder
+        .run("simulate . --games 1 --set rules.ink_style=thin")
+        .succeeds();
 }
 
 #[test]
@@ -132,7 +235,10 @@ fn a_spreadsheets_cells_arrive_as_values() {
             return state
         end",
     );
-    folder.write("cards.csv", "Card Name,Cost,rare,note,count\nImp,007,FALSE,,3\n");
+    folder.write(
+        "cards.csv",
+        "Card Name,Cost,rare,note,count\nImp,007,FALSE,,3\n",
+    );
     let shown = folder.run("play . --set deck.sticks.data=cards.csv").stdout;
     assert!(shown.contains("<Imp 8 true nil 3>"), "{shown}");
 }
@@ -141,27 +247,50 @@ fn a_spreadsheets_cells_arrive_as_values() {
 fn the_starter_passes_strictly_and_rewards_thought() {
     let folder = Folder::new();
     folder.run("check starter --strict").succeeds();
-    let wins = |args: &str| first_run(&folder, &format!("starter {args}"))["wins"][1].as_u64().unwrap();
+    let wins = |args: &str| {
+        first_run(&folder, &format!("starter {args}"))["wins"][1]
+            .as_u64()
+            .unwrap()
+    };
     assert!(wins("--games 200 --bots random,greedy") > 150);
     assert!(wins("--games 20 --bots random,mcts:50") > 14);
     let typed = "mouse\nfrog\npenguin\npig\nbear\nbunny\n".repeat(30);
-    let shown = folder.run_with_input(&["play", "starter", "--seed", "1"], &typed).succeeds().stdout;
-    assert!(shown.contains("wins after") && shown.contains("Player 1 holds") && !shown.contains("Player 2 holds"));
+    let shown = folder
+        .run_with_input(&["play", "starter", "--seed", "1"], &typed)
+        .succeeds()
+        .stdout;
+    assert!(
+        shown.contains("wins after")
+            && shown.contains("Player 1 holds")
+            && !shown.contains("Player 2 holds")
+    );
 }
 
 /// The manual's table script, with one replacement in its script.
 fn example(from: &str, to: &str) -> Folder {
     let page = include_str!("../../docs/scripts.md").replace("\r\n", "\n");
-    let block = |language: &str| page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
+    let block = |language: &str| {
+        page.split(&format!("```{language}\n"))
+            .nth(1)
+            .unwrap()
+            .split("```")
+            .next()
+            .unwrap()
+    };
     assert!(block("luau").contains(from));
-    Folder::with(&[("game.toml", block("toml")), ("rules.luau", &block("luau").replace(from, to))])
+    Folder::with(&[
+        ("game.toml", block("toml")),
+        ("rules.luau", &block("luau").replace(from, to)),
+    ])
 }
 
 #[test]
 fn every_bot_plays_the_manuals_example_alike_on_any_number_of_threads() {
     let folder = example("", "");
     let run = |threads: u32| {
-        let args = format!("simulate . --bots high,greedy,random,mcts:3 --games 4 --threads {threads} --json");
+        let args = format!(
+            "simulate . --bots high,greedy,random,mcts:3 --games 4 --threads {threads} --json"
+        );
         folder.run(&args).succeeds().json()["runs"][0].take()
     };
     let (one, two) = (run(1), run(2));
@@ -172,13 +301,25 @@ fn every_bot_plays_the_manuals_example_alike_on_any_number_of_threads() {
 #[test]
 fn a_misspelt_zone_has_its_line_the_nearest_name_and_a_witness() {
     let folder = example("if #player.hand == 0", "if #player.hnad == 0");
-    let words = ["rules.luau:15", "`player.hnad` is not a zone", "did you mean `hand`?"];
-    folder.run("simulate . --bots random --games 1").fails_with(&words);
+    let words = [
+        "rules.luau:15",
+        "`player.hnad` is not a zone",
+        "did you mean `hand`?",
+    ];
+    folder
+        .run("simulate . --bots random --games 1")
+        .fails_with(&words);
     folder.write("findings.json", folder.run("check . --json").stdout);
     folder.run("replay . findings.json").fails_with(&words);
 }
 
 #[test]
 fn editors_get_the_types() {
-    assert!(Folder::new().run("schema --luau").succeeds().stdout.contains("export type Player"));
+    assert!(
+        Folder::new()
+            .run("schema --luau")
+            .succeeds()
+            .stdout
+            .contains("export type Player")
+    );
 }

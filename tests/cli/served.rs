@@ -22,12 +22,33 @@ impl Served {
     pub fn start(folder: &Folder, args: &str) -> Served {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gamepress"));
         command.current_dir(folder.root()).args(args.split(' '));
-        command.args(if args.contains("--port") { &[][..] } else { &["--port", "0"] });
-        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let said = BufReader::new(process.stdout.take().unwrap()).lines().next().expect("it starts").unwrap();
-        let address = said.split("http://").nth(1).and_then(|rest| rest.split('/').next()).expect(&said).to_owned();
+        command.args(if args.contains("--port") {
+            &[][..]
+        } else {
+            &["--port", "0"]
+        });
+        let mut process = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let said = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .next()
+            .expect("it starts")
+            .unwrap();
+        let address = said
+            .split("http://")
+            .nth(1)
+            .and_then(|rest| rest.split('/').next())
+            .expect(&said)
+            .to_owned();
         assert!(address.starts_with("127.0.0.1:"));
-        Served { process, said, address }
+        Served {
+            process,
+            said,
+            address,
+        }
     }
 
     /// Sends these very bytes, and gives the whole reply, headers included.

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Run, has_program};
-use crate::workbook::{ods, ods_parts, ods_row, xlsx, xlsx_formatted, xlsx_parts, xlsx_row, zipped};
+use crate::workbook::{
+    ods, ods_parts, ods_row, xlsx, xlsx_formatted, xlsx_parts, xlsx_row, zipped,
+};
 
 fn list(name: &str, bytes: impl AsRef<[u8]>, options: &str) -> Run {
     let folder = Folder::new();
@@ -53,17 +55,40 @@ fn every_way_to_write_the_same_table_reads_the_same() {
 
 #[test]
 fn encodings_are_recognised() {
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
     let (russian, french) = ("Лесной эльф прячется в чаще", "L’épée du général coûte 5 €");
     let table = |name: &str| format!("name;qty\r\n{name};2\r\n");
     for (name, bytes) in [
-        (russian, encoding_rs::WINDOWS_1251.encode(&table(russian)).0.into_owned()),
-        (french, encoding_rs::WINDOWS_1252.encode(&table(french)).0.into_owned()),
-        (russian, utf16(&format!("\u{feff}{}", table(russian)), u16::to_le_bytes)),
-        (russian, utf16(&format!("\u{feff}{}", table(russian)), u16::to_be_bytes)),
+        (
+            russian,
+            encoding_rs::WINDOWS_1251
+                .encode(&table(russian))
+                .0
+                .into_owned(),
+        ),
+        (
+            french,
+            encoding_rs::WINDOWS_1252
+                .encode(&table(french))
+                .0
+                .into_owned(),
+        ),
+        (
+            russian,
+            utf16(&format!("\u{feff}{}", table(russian)), u16::to_le_bytes),
+        ),
+        (
+            russian,
+            utf16(&format!("\u{feff}{}", table(russian)), u16::to_be_bytes),
+        ),
         (russian, utf16(&table(russian), u16::to_le_bytes)),
     ] {
-        assert_eq!(rows(list("cards.csv", bytes, "")), json!([{"count": 2, "fields": {"name": name}}]));
+        assert_eq!(
+            rows(list("cards.csv", bytes, "")),
+            json!([{"count": 2, "fields": {"name": name}}])
+        );
     }
 }
 
@@ -78,18 +103,42 @@ fn cells_keep_their_quotes_commas_and_line_breaks() {
         ("word\napple\npear; ripe\nplum", "apple"),
     ] {
         let read = rows(list("cards.csv", text, ""));
-        assert_eq!(read[0]["fields"].as_object().unwrap().values().next().unwrap(), cell, "{text:?}");
+        assert_eq!(
+            read[0]["fields"]
+                .as_object()
+                .unwrap()
+                .values()
+                .next()
+                .unwrap(),
+            cell,
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn a_fault_names_its_line() {
     for (text, words) in [
-        ("name,text\r\nElf,\"a\r\nb\"\r\n\r\nImp,run, hide", ["cards.csv:5", "3 cells, under 2 headings"]),
-        ("kind,motto\nElf,run, hide\nImp,wait\nOrc,hit", ["cards.csv:2", "3 cells"]),
-        ("name,text\nElf,\"open\nImp,shut", ["cards.csv:2", "never closed"]),
-        ("name,text\nElf,\"open\nImp,\"shut\"", ["cards.csv:2", "never closed"]),
-        ("Title\nname,cost,Name\nElf,1,Imp", ["cards.csv:2", "columns A and C"]),
+        (
+            "name,text\r\nElf,\"a\r\nb\"\r\n\r\nImp,run, hide",
+            ["cards.csv:5", "3 cells, under 2 headings"],
+        ),
+        (
+            "kind,motto\nElf,run, hide\nImp,wait\nOrc,hit",
+            ["cards.csv:2", "3 cells"],
+        ),
+        (
+            "name,text\nElf,\"open\nImp,shut",
+            ["cards.csv:2", "never closed"],
+        ),
+        (
+            "name,text\nElf,\"open\nImp,\"shut\"",
+            ["cards.csv:2", "never closed"],
+        ),
+        (
+            "Title\nname,cost,Name\nElf,1,Imp",
+            ["cards.csv:2", "columns A and C"],
+        ),
         ("name,qty\nElf,2\nImp,lots", ["cards.csv:3", "`lots`"]),
         ("name,qty\n", ["cards.csv:1", "no rows"]),
         ("", ["cards.csv", "no rows"]),
@@ -109,14 +158,28 @@ fn both_kinds_of_workbook_give_cells_as_shown() {
         "name": "Elf & co", "cost": "3.5", "odds": "25%", "day": "2024-03-01", "id": "007", "time": "1:30", "rare": false, "text": "a  b\nc",
     }}]);
     let styled = |style: u8, value: &str| format!(r#"<c s="{style}"><v>{value}</v></c>"#);
-    let numbers =
-        [styled(0, "3.50"), styled(1, "0.25"), styled(2, "45352"), styled(3, "7"), styled(4, "0.0625")].concat();
+    let numbers = [
+        styled(0, "3.50"),
+        styled(1, "0.25"),
+        styled(2, "45352"),
+        styled(3, "7"),
+        styled(4, "0.0625"),
+    ]
+    .concat();
     let excel = [
         xlsx_row(&["Draft"]),
         xlsx_row(&headings),
-        xlsx_row(&["Elf &amp; co", &numbers, r#"<c t="b"><v>0</v></c>"#, "a  b\nc"]),
+        xlsx_row(&[
+            "Elf &amp; co",
+            &numbers,
+            r#"<c t="b"><v>0</v></c>"#,
+            "a  b\nc",
+        ]),
     ];
-    assert_eq!(rows(list("cards.xlsx", xlsx(&excel.concat()), "")), expected);
+    assert_eq!(
+        rows(list("cards.xlsx", xlsx(&excel.concat()), "")),
+        expected
+    );
 
     let typed = |kind: &str, value: &str, shown: &str| {
         format!(
@@ -135,7 +198,11 @@ fn both_kinds_of_workbook_give_cells_as_shown() {
            <text:p>a <text:s/><text:span>b</text:span></text:p><text:p>c</text:p></table:table-cell>"#,
     ];
     let padding = r#"<table:table-cell table:number-columns-repeated="16384"/>"#;
-    let open = [ods_row(1, &headings), ods_row(1, &cells), ods_row(1_048_574, &[padding])];
+    let open = [
+        ods_row(1, &headings),
+        ods_row(1, &cells),
+        ods_row(1_048_574, &[padding]),
+    ];
     assert_eq!(rows(list("cards.ods", ods(&open.concat()), "")), expected);
 }
 
@@ -149,11 +216,20 @@ fn sheet_picks_a_worksheet_and_the_default_is_the_first_one_in_use() {
         ("Spells", "visible", &excel("Zap")),
     ];
     let open = |name| ods_row(1, &["name"]) + &ods_row(1, &[name]);
-    let tables = [("Blank", ""), ("Units", &*open("Elf")), ("Spells", &open("Zap"))];
-    for (file, bytes) in [("cards.xlsx", zipped(&xlsx_parts(&sheets, ""))), ("cards.ods", zipped(&ods_parts(&tables)))]
-    {
+    let tables = [
+        ("Blank", ""),
+        ("Units", &*open("Elf")),
+        ("Spells", &open("Zap")),
+    ];
+    for (file, bytes) in [
+        ("cards.xlsx", zipped(&xlsx_parts(&sheets, ""))),
+        ("cards.ods", zipped(&ods_parts(&tables))),
+    ] {
         assert_eq!(rows(list(file, &bytes, ""))[0]["fields"]["name"], "Elf");
-        assert_eq!(rows(list(file, &bytes, "--set deck.cards.sheet=spells"))[0]["fields"]["name"], "Zap");
+        assert_eq!(
+            rows(list(file, &bytes, "--set deck.cards.sheet=spells"))[0]["fields"]["name"],
+            "Zap"
+        );
         list(file, &bytes, "--set deck.cards.sheet=Spels").fails_with(&["did you mean `Spells`"]);
     }
 }
@@ -161,14 +237,24 @@ fn sheet_picks_a_worksheet_and_the_default_is_the_first_one_in_use() {
 #[test]
 fn a_cell_without_a_value_is_named() {
     let excel = |cell| xlsx(&(xlsx_row(&["name", "cost"]) + &xlsx_row(&["Elf", cell])));
-    list("cards.xlsx", excel(r#"<c t="e"><v>#DIV/0!</v></c>"#), "").fails_with(&["cards.xlsx:2", "B2", "#DIV/0!"]);
-    list("cards.xlsx", excel("<c><f>1+1</f><v/></c>"), "").fails_with(&["B2", "without its result"]);
+    list("cards.xlsx", excel(r#"<c t="e"><v>#DIV/0!</v></c>"#), "").fails_with(&[
+        "cards.xlsx:2",
+        "B2",
+        "#DIV/0!",
+    ]);
+    list("cards.xlsx", excel("<c><f>1+1</f><v/></c>"), "")
+        .fails_with(&["B2", "without its result"]);
     assert_eq!(
-        rows(list("cards.xlsx", excel(r#"<c t="str"><f>""</f><v></v></c><c s="1"/>"#), ""))[0]["fields"]["cost"],
+        rows(list(
+            "cards.xlsx",
+            excel(r#"<c t="str"><f>""</f><v></v></c><c s="1"/>"#),
+            ""
+        ))[0]["fields"]["cost"],
         ""
     );
     let error = r#"<table:table-cell office:value-type="string" calcext:value-type="error"><text:p>#REF!</text:p></table:table-cell>"#;
-    let open = ods_row(1, &["name", "cost"]) + &ods_row(3, &["Elf", "1"]) + &ods_row(1, &["Imp", error]);
+    let open =
+        ods_row(1, &["name", "cost"]) + &ods_row(3, &["Elf", "1"]) + &ods_row(1, &["Imp", error]);
     list("cards.ods", ods(&open), "").fails_with(&["cards.ods:5", "B5", "#REF!"]);
 }
 
@@ -200,7 +286,12 @@ const FORMATS: &[(&str, &str, &str)] = &[
 ];
 
 fn formatted_workbook() -> Vec<u8> {
-    xlsx_formatted(&FORMATS.iter().map(|(value, format, _)| (*value, *format)).collect::<Vec<_>>())
+    xlsx_formatted(
+        &FORMATS
+            .iter()
+            .map(|(value, format, _)| (*value, *format))
+            .collect::<Vec<_>>(),
+    )
 }
 
 #[track_caller]
@@ -208,14 +299,22 @@ fn assert_shown(run: Run, file: &str) {
     let rows = rows(run);
     for (index, (_, format, shown)) in FORMATS.iter().enumerate() {
         let printed = rows[index]["fields"]["value"].as_str().unwrap();
-        assert_eq!(printed.split_whitespace().collect::<Vec<_>>().join(" "), *shown, "{format} in {file}");
+        assert_eq!(
+            printed.split_whitespace().collect::<Vec<_>>().join(" "),
+            *shown,
+            "{format} in {file}"
+        );
     }
 }
 
 #[test]
 fn every_format_applies() {
     assert_shown(list("cards.xlsx", formatted_workbook(), ""), "xlsx");
-    let red = rows(list("cards.xlsm", xlsx_formatted(&[("-4", "0;[Red]0")]), ""));
+    let red = rows(list(
+        "cards.xlsm",
+        xlsx_formatted(&[("-4", "0;[Red]0")]),
+        "",
+    ));
     assert_eq!(red[0]["fields"]["value"], "-4");
 }
 
@@ -228,9 +327,16 @@ fn files_that_libreoffice_saved_read_the_same() {
     folder.write("cards.xlsx", formatted_workbook());
     for ending in ["xls", "ods"] {
         let mut office = std::process::Command::new("soffice");
-        office.arg(format!("-env:UserInstallation=file://{}", folder.path("profile").display())).env("LC_ALL", "C");
-        let saved =
-            office.current_dir(folder.root()).args(["--headless", "--convert-to", ending, "cards.xlsx"]).output();
+        office
+            .arg(format!(
+                "-env:UserInstallation=file://{}",
+                folder.path("profile").display()
+            ))
+            .env("LC_ALL", "C");
+        let saved = office
+            .current_dir(folder.root())
+            .args(["--headless", "--convert-to", ending, "cards.xlsx"])
+            .output();
         assert!(saved.unwrap().status.success());
         assert_shown(folder.run(&format!("list cards.{ending} --json")), ending);
     }
@@ -238,7 +344,9 @@ fn files_that_libreoffice_saved_read_the_same() {
 
 fn with_template(workbook: Vec<u8>, keys: &str, tags: &str) -> Folder {
     let game = format!("[deck.cards]\ndata = 'cards.xlsx'\nfront = 'card.svg'\n{keys}");
-    let card = format!(r#"<svg viewBox="0 0 63.5 88.9"><text x="6" y="12" font-size="3">{tags}</text></svg>"#);
+    let card = format!(
+        r#"<svg viewBox="0 0 63.5 88.9"><text x="6" y="12" font-size="3">{tags}</text></svg>"#
+    );
     let folder = Folder::with(&[("game.toml", &game), ("card.svg", &card)]);
     folder.write("cards.xlsx", workbook);
     folder
@@ -246,32 +354,66 @@ fn with_template(workbook: Vec<u8>, keys: &str, tags: &str) -> Folder {
 
 #[test]
 fn a_formatted_number_is_still_a_number() {
-    let workbook = xlsx_formatted(&[("3", r#"0" gold""#), ("0.25", "0%"), ("0", r#"0;-0;"Free""#)]);
+    let workbook = xlsx_formatted(&[
+        ("3", r#"0" gold""#),
+        ("0.25", "0%"),
+        ("0", r#"0;-0;"Free""#),
+    ]);
     let right = "game.rows.cards | sum(attribute='value') == 3.25 and value * 4 in [12, 1, 0] and value < 4 \
         and value ~ '' in ['3 gold', '25%', 'Free']";
-    let folder = with_template(workbook, "count = 'value * 4'", &format!("{{{{ 'yes' if {right} else wrong }}}}"));
-    let counts: Vec<Value> =
-        rows(folder.run("list . --json")).as_array().unwrap().iter().map(|row| row["count"].clone()).collect();
+    let folder = with_template(
+        workbook,
+        "count = 'value * 4'",
+        &format!("{{{{ 'yes' if {right} else wrong }}}}"),
+    );
+    let counts: Vec<Value> = rows(folder.run("list . --json"))
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["count"].clone())
+        .collect();
     assert_eq!(counts, [12, 1]);
     folder.run("check . --strict").succeeds();
 }
 
 #[test]
 fn a_broken_cell_stops_only_what_uses_it() {
-    let workbook = || xlsx(&(xlsx_row(&["name", "ratio"]) + &xlsx_row(&["Elf", r#"<c t="e"><v>#REF!</v></c>"#])));
-    with_template(workbook(), "", "{{ name }}").run("build .").succeeds();
-    list("cards.xlsx", workbook(), "--set deck.cards.columns.hide=ratio").succeeds();
-    for (keys, tags) in [("", "{{ ratio }}"), ("", "{{ row.ratio + 1 }}"), ("where = { ratio = 1 }", "{{ name }}")] {
-        with_template(workbook(), keys, tags).run("build .").fails_with(&["cards.xlsx:2", "B2", "#REF!"]);
+    let workbook = || {
+        xlsx(&(xlsx_row(&["name", "ratio"]) + &xlsx_row(&["Elf", r#"<c t="e"><v>#REF!</v></c>"#])))
+    };
+    with_template(workbook(), "", "{{ name }}")
+        .run("build .")
+        .succeeds();
+    list(
+        "cards.xlsx",
+        workbook(),
+        "--set deck.cards.columns.hide=ratio",
+    )
+    .succeeds();
+    for (keys, tags) in [
+        ("", "{{ ratio }}"),
+        ("", "{{ row.ratio + 1 }}"),
+        ("where = { ratio = 1 }", "{{ name }}"),
+    ] {
+        with_template(workbook(), keys, tags)
+            .run("build .")
+            .fails_with(&["cards.xlsx:2", "B2", "#REF!"]);
     }
 }
 
 #[test]
 fn the_worksheets_of_cards_are_told_from_the_notes() {
     let table = |rows: &[&[&str]]| rows.iter().map(|row| xlsx_row(row)).collect::<String>();
-    let notes = table(&[&["About this deck"], &["Print on thick card."], &["Version 3, for the club night."]]);
+    let notes = table(&[
+        &["About this deck"],
+        &["Print on thick card."],
+        &["Version 3, for the club night."],
+    ]);
     let log = table(&[&["Version", "Description"], &["1", "First"]]);
-    let (units, spells) = (table(&[&["Monster", "HP", "Bite"], &["Elf", "1", "2"]]), table(&[&["name"], &["Zap"]]));
+    let (units, spells) = (
+        table(&[&["Monster", "HP", "Bite"], &["Elf", "1", "2"]]),
+        table(&[&["name"], &["Zap"]]),
+    );
     let sheets = [
         ("Start", "visible", &*notes),
         ("Changelog", "visible", &log),
@@ -280,21 +422,43 @@ fn the_worksheets_of_cards_are_told_from_the_notes() {
     ];
     let decks = |run: Run| {
         let listed = run.succeeds().json();
-        listed["components"].as_array().unwrap().iter().map(|deck| deck["name"].clone()).collect::<Vec<_>>()
+        listed["components"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|deck| deck["name"].clone())
+            .collect::<Vec<_>>()
     };
-    assert_eq!(decks(list("cards.xlsx", zipped(&xlsx_parts(&sheets[..3], "")), "")), ["cards"]);
+    assert_eq!(
+        decks(list(
+            "cards.xlsx",
+            zipped(&xlsx_parts(&sheets[..3], "")),
+            ""
+        )),
+        ["cards"]
+    );
     let workbook = zipped(&xlsx_parts(&sheets, ""));
-    assert_eq!(decks(list("cards.xlsx", &workbook, "--set deck.cards.size=tarot")), ["units", "big-spells"]);
+    assert_eq!(
+        decks(list("cards.xlsx", &workbook, "--set deck.cards.size=tarot")),
+        ["units", "big-spells"]
+    );
 
-    let check = with_template(workbook.clone(), "", "{{ monster }}").run("check . --json").succeeds();
+    let check = with_template(workbook.clone(), "", "{{ monster }}")
+        .run("check . --json")
+        .succeeds();
     assert_eq!(check.codes(), ["unread-sheet"]);
     assert!(
         check.stdout.contains("`Units`")
             && check.stdout.contains("`Big Spells`")
             && !check.stdout.contains("Changelog")
     );
-    for keys in ["sheet = 'Units'", "[deck.spells]\ndata = 'cards.xlsx'\nsheet = 'big spells'"] {
-        with_template(workbook.clone(), keys, "{{ monster }}").run("check . --strict").succeeds();
+    for keys in [
+        "sheet = 'Units'",
+        "[deck.spells]\ndata = 'cards.xlsx'\nsheet = 'big spells'",
+    ] {
+        with_template(workbook.clone(), keys, "{{ monster }}")
+            .run("check . --strict")
+            .succeeds();
     }
 }
 
@@ -313,13 +477,31 @@ fn a_list_without_headings_keeps_its_first_row() {
         ("Words\nApple\nPear", json!({"Words": "Apple"}), 2),
         ("fruit\nApple\nPear", json!({"fruit": "Apple"}), 2),
         ("Points\n1\n2", json!({"Points": "1"}), 2),
-        ("Building,2,3\nFarm,1,2", json!({"Building": "Farm", "2": "1", "3": "2"}), 1),
+        (
+            "Building,2,3\nFarm,1,2",
+            json!({"Building": "Farm", "2": "1", "3": "2"}),
+            1,
+        ),
     ] {
         let read = rows(list("list.csv", text, ""));
-        assert_eq!((&read[0]["fields"], read.as_array().unwrap().len()), (&first, count), "{text}");
+        assert_eq!(
+            (&read[0]["fields"], read.as_array().unwrap().len()),
+            (&first, count),
+            "{text}"
+        );
     }
     for (tags, count) in [("{{ animal }}", 2), ("{{ name }}", 3)] {
-        let workbook = xlsx(&["Animal", "Cat", "Dog"].map(|word| xlsx_row(&[word])).concat());
-        assert_eq!(rows(with_template(workbook, "", tags).run("list . --json")).as_array().unwrap().len(), count);
+        let workbook = xlsx(
+            &["Animal", "Cat", "Dog"]
+                .map(|word| xlsx_row(&[word]))
+                .concat(),
+        );
+        assert_eq!(
+            rows(with_template(workbook, "", tags).run("list . --json"))
+                .as_array()
+                .unwrap()
+                .len(),
+            count
+        );
     }
 }

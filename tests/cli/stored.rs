@@ -10,11 +10,21 @@ fn stored(name: &str) -> String {
 fn records_replay_to_the_ends_that_they_state() {
     for game in ["build-your-house", "reversi", "starter"] {
         let file = stored(&format!("{game}.jsonl"));
-        let replayed = Folder::new().run_with_input(&["replay", game, &file, "--json"], "").succeeds().json();
+        let replayed = Folder::new()
+            .run_with_input(&["replay", game, &file, "--json"], "")
+            .succeeds()
+            .json();
         for (index, line) in std::fs::read_to_string(&file).unwrap().lines().enumerate() {
             let record: serde_json::Value = serde_json::from_str(line).unwrap();
-            assert_eq!(replayed["games"][index]["winner"], record["result"]["winner"], "{game}");
-            assert_eq!(replayed["games"][index]["turns"], record["actions"].as_array().unwrap().len(), "{game}");
+            assert_eq!(
+                replayed["games"][index]["winner"], record["result"]["winner"],
+                "{game}"
+            );
+            assert_eq!(
+                replayed["games"][index]["turns"],
+                record["actions"].as_array().unwrap().len(),
+                "{game}"
+            );
         }
     }
 }
@@ -24,22 +34,54 @@ fn a_table_script_replays_its_record_in_any_design() {
     let (game, file) = (stored("table"), stored("table/games.jsonl"));
     for design in ["plain", "playing"] {
         let arguments = ["replay", &game, &file, "--design", design, "--json"];
-        let replayed = Folder::new().run_with_input(&arguments, "").succeeds().json();
-        let scores: Vec<_> = replayed["games"].as_array().unwrap().iter().map(|game| &game["scores"]).collect();
-        assert_eq!(serde_json::json!(scores), serde_json::json!([[22, 30, 19], [28, 31, 15], [17, 31, 11]]));
+        let replayed = Folder::new()
+            .run_with_input(&arguments, "")
+            .succeeds()
+            .json();
+        let scores: Vec<_> = replayed["games"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|game| &game["scores"])
+            .collect();
+        assert_eq!(
+            serde_json::json!(scores),
+            serde_json::json!([[22, 30, 19], [28, 31, 15], [17, 31, 11]])
+        );
     }
 }
 
 #[test]
 fn an_unchanged_game_has_nothing_to_reprint() {
-    let arguments = ["build", &stored("deck"), "--changed-since", &stored("deck/deck.pdf")];
-    assert!(Folder::new().run_with_input(&arguments, "").succeeds().stdout.contains("Nothing has changed"));
+    let arguments = [
+        "build",
+        &stored("deck"),
+        "--changed-since",
+        &stored("deck/deck.pdf"),
+    ];
+    assert!(
+        Folder::new()
+            .run_with_input(&arguments, "")
+            .succeeds()
+            .stdout
+            .contains("Nothing has changed")
+    );
 }
 
 #[test]
 fn games_in_each_design_and_in_a_copy_of_one_still_print() {
-    for name in ["plain", "storybook", "fantasy", "modern", "playing", "party", "copied/game"] {
+    for name in [
+        "plain",
+        "storybook",
+        "fantasy",
+        "modern",
+        "playing",
+        "party",
+        "copied/game",
+    ] {
         let game = stored(&format!("designs/{name}.toml"));
-        Folder::new().run_with_input(&["check", &game, "--strict"], "").succeeds();
+        Folder::new()
+            .run_with_input(&["check", &game, "--strict"], "")
+            .succeeds();
     }
 }

@@ -42,10 +42,23 @@ fn attempts(target: &str) -> Vec<[String; 3]> {
 /// Builds and copies each attempt, and gives those that got the secret into anything that was said or written.
 fn leaks(folder: &Folder, target: &str) -> Vec<String> {
     let gets_out = |[keys, body, rulebook]: &[String; 3]| {
-        let variant = if keys.starts_with("variants") { "--variant sly" } else { "" };
-        let entity = body.contains("&stolen;").then(|| format!("<!DOCTYPE svg [<!ENTITY stolen SYSTEM '{target}'>]>"));
-        let rules = if rulebook.is_empty() { "" } else { "game.rulebook = 'rules.md'" };
-        folder.write("theirs/game.toml", format!("{rules}\ndeck.a.front = 'card.svg'\n{keys}"));
+        let variant = if keys.starts_with("variants") {
+            "--variant sly"
+        } else {
+            ""
+        };
+        let entity = body
+            .contains("&stolen;")
+            .then(|| format!("<!DOCTYPE svg [<!ENTITY stolen SYSTEM '{target}'>]>"));
+        let rules = if rulebook.is_empty() {
+            ""
+        } else {
+            "game.rulebook = 'rules.md'"
+        };
+        folder.write(
+            "theirs/game.toml",
+            format!("{rules}\ndeck.a.front = 'card.svg'\n{keys}"),
+        );
         folder.write("theirs/card.svg", entity.unwrap_or_default() + &svg(body));
         folder.write("theirs/rules.md", format!("# Rules\n\n{rulebook}"));
         let mut seen = String::new();
@@ -60,14 +73,21 @@ fn leaks(folder: &Folder, target: &str) -> Vec<String> {
         let _ = std::fs::remove_dir_all(folder.path("out"));
         seen.contains(SECRET)
     };
-    attempts(target).into_iter().filter(gets_out).map(|attempt| attempt.concat()).collect()
+    attempts(target)
+        .into_iter()
+        .filter(gets_out)
+        .map(|attempt| attempt.concat())
+        .collect()
 }
 
 /// A file's bytes and, for a PDF, its unpacked streams and its text.
 fn contents(bytes: &[u8]) -> String {
     let mut all = String::from_utf8_lossy(bytes).into_owned();
     if let Ok(pdf) = lopdf::Document::load_mem(bytes) {
-        let streams = pdf.objects.values().filter_map(|object| object.as_stream().ok()?.decompressed_content().ok());
+        let streams = pdf
+            .objects
+            .values()
+            .filter_map(|object| object.as_stream().ok()?.decompressed_content().ok());
         streams.for_each(|stream| all += &String::from_utf8_lossy(&stream));
         all.extend(has_program("pdftotext").then(|| text(bytes)));
     }
@@ -96,15 +116,27 @@ fn a_link_does_not_disguise_a_file() {
 fn nothing_is_fetched() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let folder = Folder::new();
-    assert_eq!(leaks(&folder, &format!("http://{}/art.svg", listener.local_addr().unwrap())), [""; 0]);
+    assert_eq!(
+        leaks(
+            &folder,
+            &format!("http://{}/art.svg", listener.local_addr().unwrap())
+        ),
+        [""; 0]
+    );
     listener.set_nonblocking(true).unwrap();
-    assert_eq!(listener.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    assert_eq!(
+        listener.accept().unwrap_err().kind(),
+        std::io::ErrorKind::WouldBlock
+    );
 }
 
 #[test]
 fn the_search_finds_a_file_that_may_be_included() {
     if has_program("pdftotext") {
         let found = leaks(&Folder::with(&[("notes.md", SECRET)]), "../notes.md");
-        assert!(found.iter().any(|attempt| attempt.contains("include")), "{found:?}");
+        assert!(
+            found.iter().any(|attempt| attempt.contains("include")),
+            "{found:?}"
+        );
     }
 }

@@ -17,7 +17,9 @@ impl Folder {
 
     pub fn with(files: &[(&str, &str)]) -> Folder {
         let folder = Folder::new();
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+        files
+            .iter()
+            .for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
@@ -48,14 +50,23 @@ impl Folder {
     #[track_caller]
     pub fn run_with_input(&self, args: &[&str], input: &str) -> Run {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gamepress"));
-        let output = command.current_dir(self.root()).args(args).write_stdin(input).output().unwrap();
+        let output = command
+            .current_dir(self.root())
+            .args(args)
+            .write_stdin(input)
+            .output()
+            .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         let run = Run {
             status: output.status.code().unwrap_or(-1),
             stdout: text(output.stdout),
             stderr: text(output.stderr),
         };
-        assert!((0..=2).contains(&run.status), "gamepress {args:?} crashed: {}", run.stderr);
+        assert!(
+            (0..=2).contains(&run.status),
+            "gamepress {args:?} crashed: {}",
+            run.stderr
+        );
         run
     }
 }
@@ -71,13 +82,20 @@ impl Run {
     #[track_caller]
     pub fn fails_with(self, words: &[&str]) -> Run {
         assert_eq!(self.status, 1, "{}{}", self.stdout, self.stderr);
-        words.iter().for_each(|word| assert!(self.stderr.contains(word), "no `{word}` in: {}", self.stderr));
+        words.iter().for_each(|word| {
+            assert!(
+                self.stderr.contains(word),
+                "no `{word}` in: {}",
+                self.stderr
+            )
+        });
         self
     }
 
     #[track_caller]
     pub fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}{}", self.stdout, self.stderr))
     }
 
     /// The codes of the findings that `check --json` gave.
@@ -95,13 +113,15 @@ impl Run {
 /// Whether a test that needs another program can run. Under CI it must, so there a missing program fails the test.
 pub fn has_program(name: &str) -> bool {
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    let found =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(&file).is_file());
+    let found = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join(&file).is_file());
     assert!(found || std::env::var_os("CI").is_none(), "CI needs {name}");
     if !found {
         // Past the test harness, which hides what a passing test prints.
-        let _ =
-            std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {name} is not installed\n").as_bytes());
+        let _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped: {name} is not installed\n").as_bytes(),
+        );
     }
     found
 }

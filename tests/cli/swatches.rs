@@ -25,7 +25,11 @@ pub fn deck(cards: usize) -> Folder {
             <rect x="{x}" y="30" width="20" height="10" fill="{{{{ spot }}}}"/></svg>"#
         )
     };
-    let folder = Folder::with(&[("deck.toml", GAME), ("front.svg", &face(20)), ("back.svg", &face(60))]);
+    let folder = Folder::with(&[
+        ("deck.toml", GAME),
+        ("front.svg", &face(20)),
+        ("back.svg", &face(60)),
+    ]);
     folder.write("cards.csv", rows((0..cards).map(|card| (card, 1))));
     folder
 }
@@ -33,6 +37,17 @@ pub fn deck(cards: usize) -> Folder {
 /// A spreadsheet of these cards, each with its count.
 pub fn rows(cards: impl IntoIterator<Item = (usize, usize)>) -> String {
     let hex = |[red, green, blue]: Rgb| format!("#{red:02x}{green:02x}{blue:02x}");
-    let row = |(card, count)| format!("Card {card},{},{},{count}\n", hex(colour(card)), hex(spot(card)));
-    cards.into_iter().map(row).fold("name,colour,spot,count\n".to_owned(), |text, row| text + &row)
+    let row = |(card, count)| {
+        format!(
+            "Card {card},{},{},{count}\n",
+            hex(colour(card)),
+            hex(spot(card))
+        )
+    };
+    cards
+        .into_iter()
+        .map(row)
+        .fold("name,colour,spot,count\n".to_owned(), |text, row| {
+            text + &row
+        })
 }

@@ -13,26 +13,43 @@ pub struct Screen<'a> {
 
 /// The addresses that `--json` gave: the seats', or else the shared screen's.
 pub fn urls(served: &Served) -> Vec<String> {
-    let said: Value = serde_json::from_str(&served.said).unwrap_or_else(|_| json!({"url": served.said, "seats": []}));
-    let seats = said["seats"].as_array().unwrap().iter().map(|seat| &seat["url"]);
-    seats.chain(said.get("url")).map(|url| url.as_str().unwrap().into()).collect()
+    let said: Value = serde_json::from_str(&served.said)
+        .unwrap_or_else(|_| json!({"url": served.said, "seats": []}));
+    let seats = said["seats"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|seat| &seat["url"]);
+    seats
+        .chain(said.get("url"))
+        .map(|url| url.as_str().unwrap().into())
+        .collect()
 }
 
 impl<'a> Screen<'a> {
     /// With no waits between moves.
     pub fn at(served: &'a Served, url: &str) -> Screen<'a> {
-        let screen = Screen { served, path: url.split_once(&served.address).unwrap().1.into() };
+        let screen = Screen {
+            served,
+            path: url.split_once(&served.address).unwrap().1.into(),
+        };
         screen.send(json!({"do": "pace", "pace": 0}));
         screen
     }
 
     fn all(served: &'a Served) -> Vec<Screen<'a>> {
-        urls(served).iter().map(|url| Screen::at(served, url)).collect()
+        urls(served)
+            .iter()
+            .map(|url| Screen::at(served, url))
+            .collect()
     }
 
     fn send(&self, command: Value) -> Value {
         let (path, host, command) = (&self.path, &self.served.address, command.to_string());
-        let head = format!("POST {path}do HTTP/1.1\r\nHost: {host}\r\nContent-Length: {}", command.len());
+        let head = format!(
+            "POST {path}do HTTP/1.1\r\nHost: {host}\r\nContent-Length: {}",
+            command.len()
+        );
         body(&self.served.send(&format!("{head}\r\n\r\n{command}")))["state"].take()
     }
 
@@ -44,7 +61,11 @@ impl<'a> Screen<'a> {
 
     #[track_caller]
     fn when(&self, is_wanted: impl Fn(&Value) -> bool) -> Value {
-        self.served.json_when(&format!("{}state", self.path), |news| is_wanted(&news["state"]))["state"].take()
+        self.served
+            .json_when(&format!("{}state", self.path), |news| {
+                is_wanted(&news["state"])
+            })["state"]
+            .take()
     }
 
     fn game(&self) -> Value {
@@ -53,7 +74,8 @@ impl<'a> Screen<'a> {
 
     #[track_caller]
     fn turn(&self) -> Value {
-        self.when(|state| is_asked(&state["game"]) || !state["game"]["result"].is_null())["game"].take()
+        self.when(|state| is_asked(&state["game"]) || !state["game"]["result"].is_null())["game"]
+            .take()
     }
 
     fn play_to_the_end(&self) -> Value {
@@ -67,7 +89,8 @@ impl<'a> Screen<'a> {
     }
 
     fn picture(&self, name: &Value) -> String {
-        self.served.get(&format!("{}{}", self.path, name.as_str().unwrap()))
+        self.served
+            .get(&format!("{}{}", self.path, name.as_str().unwrap()))
     }
 }
 
@@ -78,12 +101,15 @@ fn is_asked(game: &Value) -> bool {
 /// The looks of the pieces whose faces a screen is told of.
 fn faces(game: &Value) -> Vec<&Value> {
     let looks = game["looks"].as_array().unwrap().iter();
-    looks.filter(|look| look["isCard"] == true && !look["name"].is_null()).collect()
+    looks
+        .filter(|look| look["isCard"] == true && !look["name"].is_null())
+        .collect()
 }
 
 /// Each player is dealt three of twelve beasts, and lays them on the table one by one.
 pub fn beasts() -> Folder {
-    const NAMES: &str = "Aardvark Bison Cheetah Dingo Egret Ferret Gibbon Heron Ibex Jackal Koala Lemur";
+    const NAMES: &str =
+        "Aardvark Bison Cheetah Dingo Egret Ferret Gibbon Heron Ibex Jackal Koala Lemur";
     let game = "[game]\nplayers = [2, 3]\n[deck.cards]\ndata = 'cards.csv'\n[zone.pile]\nstarts = 'cards'\n\
         [zone.hand]\neach = 'player'\nseen = 'owner'\n[zone.table]\nseen = 'all'\n[rules]\nscript = 'rules.luau'";
     let rules = "local rules = {}
@@ -94,31 +120,71 @@ pub fn beasts() -> Folder {
         end
         return rules";
     let cards: String = NAMES.split(' ').map(|name| format!("{name},1\n")).collect();
-    Folder::with(&[("game.toml", game), ("rules.luau", rules), ("cards.csv", &format!("name,cost\n{cards}"))])
+    Folder::with(&[
+        ("game.toml", game),
+        ("rules.luau", rules),
+        ("cards.csv", &format!("name,cost\n{cards}")),
+    ])
 }
 
 #[test]
 fn json_gives_each_person_an_address_with_a_secret() {
     let folder = Folder::new();
-    let served = Served::start(&folder, "play build-your-house --web --json --bots human,greedy,human");
+    let served = Served::start(
+        &folder,
+        "play build-your-house --web --json --bots human,greedy,human",
+    );
     let (said, urls): (Value, _) = (serde_json::from_str(&served.said).unwrap(), urls(&served));
-    assert_eq!(said, json!({"seats": [{"seat": 0, "url": urls[0]}, {"seat": 2, "url": urls[1]}]}));
+    assert_eq!(
+        said,
+        json!({"seats": [{"seat": 0, "url": urls[0]}, {"seat": 2, "url": urls[1]}]})
+    );
     let secret = urls[0].trim_end_matches('/').rsplit('/').next().unwrap();
     assert!(secret.len() == 32 && u128::from_str_radix(secret, 16).is_ok() && urls[0] != urls[1]);
 
-    assert!(served.get(&format!("/{secret}/")).contains("Content-Security-Policy: default-src 'none'"));
-    assert!(served.ask(&format!("GET /{secret}/state"), "games.invalid").starts_with("HTTP/1.1 403"));
+    assert!(
+        served
+            .get(&format!("/{secret}/"))
+            .contains("Content-Security-Policy: default-src 'none'")
+    );
+    assert!(
+        served
+            .ask(&format!("GET /{secret}/state"), "games.invalid")
+            .starts_with("HTTP/1.1 403")
+    );
     let wrong = format!("/{}/state", "0".repeat(32));
-    for path in [&wrong, "/state", "/page/../Cargo.toml", "/page/types.js", &format!("/{secret}/../game.toml")] {
+    for path in [
+        &wrong,
+        "/state",
+        "/page/../Cargo.toml",
+        "/page/types.js",
+        &format!("/{secret}/../game.toml"),
+    ] {
         assert!(served.get(path).starts_with("HTTP/1.1 404"), "{path}");
     }
     let post = |origin: &str, text: &str| {
-        let head = format!("POST /{secret}/do HTTP/1.1\r\nHost: {}\r\nOrigin: http://{origin}", served.address);
-        served.send(&format!("{head}\r\nContent-Length: {}\r\n\r\n{text}", text.len()))[9..12].to_owned()
+        let head = format!(
+            "POST /{secret}/do HTTP/1.1\r\nHost: {}\r\nOrigin: http://{origin}",
+            served.address
+        );
+        served.send(&format!(
+            "{head}\r\nContent-Length: {}\r\n\r\n{text}",
+            text.len()
+        ))[9..12]
+            .to_owned()
     };
     assert_eq!(post("games.invalid", r#"{"do": "join"}"#), "403");
-    assert_eq!(post(&served.address, r#"{"do": "act", "choice": -1}"#), "400");
-    assert_eq!(post(&served.address, r#"{"do": "act", "position": 1, "choice": 9999}"#), "200");
+    assert_eq!(
+        post(&served.address, r#"{"do": "act", "choice": -1}"#),
+        "400"
+    );
+    assert_eq!(
+        post(
+            &served.address,
+            r#"{"do": "act", "position": 1, "choice": 9999}"#
+        ),
+        "200"
+    );
     assert_eq!(folder.run("play reversi --json").status, 2);
 }
 
@@ -128,42 +194,77 @@ fn a_seat_gets_neither_the_name_nor_the_picture_of_a_card_that_it_has_not_seen()
     let served = Served::start(&folder, "play . --web --json --bots human,human");
     let screens = Screen::all(&served);
     let (first, second) = (screens[0].turn(), screens[1].game());
-    assert_eq!((faces(&first).len(), faces(&second).len(), is_asked(&second)), (3, 3, false));
+    assert_eq!(
+        (faces(&first).len(), faces(&second).len(), is_asked(&second)),
+        (3, 3, false)
+    );
     for face in faces(&first) {
         assert!(screens[0].picture(&face["image"]).contains("<svg"));
-        assert!(screens[1].picture(&face["image"]).starts_with("HTTP/1.1 404"));
         assert!(
-            [&face["name"], &face["image"]].iter().all(|word| !second.to_string().contains(word.as_str().unwrap()))
+            screens[1]
+                .picture(&face["image"])
+                .starts_with("HTTP/1.1 404")
+        );
+        assert!(
+            [&face["name"], &face["image"]]
+                .iter()
+                .all(|word| !second.to_string().contains(word.as_str().unwrap()))
         );
     }
-    assert_eq!(screens[1].tap(json!({"do": "act", "choice": 0})), second, "it is not this seat's turn");
+    assert_eq!(
+        screens[1].tap(json!({"do": "act", "choice": 0})),
+        second,
+        "it is not this seat's turn"
+    );
 
     screens[0].tap(json!({"do": "act", "choice": 1}));
     let after = screens[1].turn();
     assert_eq!(faces(&after).len(), 4);
-    assert_eq!(after["phases"][0]["motions"][0]["index"], Value::Null, "where it was in the hand");
+    assert_eq!(
+        after["phases"][0]["motions"][0]["index"],
+        Value::Null,
+        "where it was in the hand"
+    );
 }
 
 #[test]
 fn what_a_seat_is_told_does_not_depend_on_the_hidden_cards() {
     let folder = beasts();
     let game = String::from_utf8(folder.read("game.toml")).unwrap();
-    folder.write("game.toml", game.replace("starts = 'cards'", "starts = 'cards'\nshuffle = false"));
+    folder.write(
+        "game.toml",
+        game.replace("starts = 'cards'", "starts = 'cards'\nshuffle = false"),
+    );
     let told = |hidden: &str| {
-        folder.write("cards.csv", format!("name,cost\n{}Ibex,1\nKoala,1\nLemur,1", hidden.replace(' ', ",1\n")));
+        folder.write(
+            "cards.csv",
+            format!(
+                "name,cost\n{}Ibex,1\nKoala,1\nLemur,1",
+                hidden.replace(' ', ",1\n")
+            ),
+        );
         let served = Served::start(&folder, "play . --web --json --bots human,human");
         let mut game = Screen::all(&served)[0].turn();
-        game["looks"].as_array_mut().unwrap().iter_mut().for_each(|look| look["image"] = Value::Null);
+        game["looks"]
+            .as_array_mut()
+            .unwrap()
+            .iter_mut()
+            .for_each(|look| look["image"] = Value::Null);
         game
     };
-    assert_eq!(told("Bison Dingo Egret Heron Jackal "), told("Jackal Egret Bison Gibbon Dingo "));
+    assert_eq!(
+        told("Bison Dingo Egret Heron Jackal "),
+        told("Jackal Egret Bison Gibbon Dingo ")
+    );
 }
 
 #[test]
 fn a_move_that_is_sent_twice_is_played_once_and_every_game_is_recorded() {
     let folder = Folder::new();
-    let served =
-        Served::start(&folder, "play reversi --set rules.size=4 --web --bots human,random --record games.jsonl");
+    let served = Served::start(
+        &folder,
+        "play reversi --set rules.size=4 --web --bots human,random --record games.jsonl",
+    );
     let screen = &Screen::all(&served)[0];
     let first = json!({"do": "act", "choice": 0, "position": screen.turn()["position"]});
     screen.send(first.clone());
@@ -173,18 +274,40 @@ fn a_move_that_is_sent_twice_is_played_once_and_every_game_is_recorded() {
     screen.tap(json!({"do": "hint"}));
     screen.when(|state| state["game"]["hint"].is_number());
     assert_eq!(screen.tap(json!({"do": "undo"}))["log"], json!([]));
-    assert_eq!(screen.tap(json!({"do": "rematch"}))["deal"], 0, "the game is not over");
+    assert_eq!(
+        screen.tap(json!({"do": "rematch"}))["deal"],
+        0,
+        "the game is not over"
+    );
     let result = screen.play_to_the_end()["result"]["text"].take();
     screen.tap(json!({"do": "rematch"}));
     screen.play_to_the_end();
-    let replayed = || folder.run("replay reversi games.jsonl --json").succeeds().json()["games"].take();
+    let replayed = || {
+        folder
+            .run("replay reversi games.jsonl --json")
+            .succeeds()
+            .json()["games"]
+            .take()
+    };
     wait_for(|| replayed()[1]["finished"] == true);
 
     let served = Served::start(&folder, "replay reversi games.jsonl --web");
     let screen = &Screen::all(&served)[0];
-    assert_eq!(screen.send(json!({"do": "seek", "step": 999}))["game"]["result"]["text"], result);
-    assert_eq!(screen.send(json!({"do": "seek", "step": 1}))["game"]["log"].as_array().unwrap().len(), 1);
-    assert_eq!(screen.send(json!({"do": "open", "game": 1}))["game"]["replay"]["opened"], 1);
+    assert_eq!(
+        screen.send(json!({"do": "seek", "step": 999}))["game"]["result"]["text"],
+        result
+    );
+    assert_eq!(
+        screen.send(json!({"do": "seek", "step": 1}))["game"]["log"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
+    assert_eq!(
+        screen.send(json!({"do": "open", "game": 1}))["game"]["replay"]["opened"],
+        1
+    );
 }
 
 #[test]
@@ -196,7 +319,10 @@ fn undo_needs_the_other_people_to_agree() {
     let after = screens[0].tap(json!({"do": "act", "choice": 0}))["table"].take();
     for (agrees, table) in [(false, &after), (true, &before)] {
         screens[0].tap(json!({"do": "undo"}));
-        assert_eq!(screens[0].tap(json!({"do": "vote", "agrees": true}))["table"], after);
+        assert_eq!(
+            screens[0].tap(json!({"do": "vote", "agrees": true}))["table"],
+            after
+        );
         assert_eq!(screens[1].game()["undo"], json!({"by": 0, "mayVote": true}));
         screens[1].tap(json!({"do": "vote", "agrees": agrees}));
         assert_eq!(screens[0].game()["table"], *table);
@@ -215,44 +341,85 @@ fn a_shared_screen_has_a_curtain_only_where_there_are_secrets() {
         assert_eq!(faces(&screen.tap(json!({"do": "reveal"}))).len(), seat + 3);
         screen.tap(json!({"do": "act", "choice": 0}));
     }
-    let served = Served::start(&folder, "play reversi --set rules.size=4 --web --bots human,human");
+    let served = Served::start(
+        &folder,
+        "play reversi --set rules.size=4 --web --bots human,human",
+    );
     assert!(Screen::all(&served)[0].play_to_the_end()["result"].is_object());
 }
 
 #[test]
 fn the_start_screen_offers_the_mending_variant_first() {
     let folder = Folder::new();
-    let served = Served::start(&folder, "play build-your-house --web --set game.players=[2,3]");
+    let served = Served::start(
+        &folder,
+        "play build-your-house --web --set game.players=[2,3]",
+    );
     let screen = &Screen::all(&served)[0];
-    let variants = screen.when(|state| state["setup"]["variants"][0]["mends"] == true)["setup"]["variants"].take();
-    assert_eq!((&variants[0]["names"], &variants[0]["isChosen"]), (&json!(["refill"]), &json!(true)));
-    assert!(!variants.to_string().contains("draw-your-own"), "it has no pieces to play with");
+    let variants =
+        screen.when(|state| state["setup"]["variants"][0]["mends"] == true)["setup"]["variants"]
+            .take();
+    assert_eq!(
+        (&variants[0]["names"], &variants[0]["isChosen"]),
+        (&json!(["refill"]), &json!(true))
+    );
+    assert!(
+        !variants.to_string().contains("draw-your-own"),
+        "it has no pieces to play with"
+    );
 
-    assert_eq!(screen.send(json!({"do": "prepare", "variants": [], "lang": "bg"}))["title"], "Построй своя дом");
-    for seats in [json!([]), json!(["human", "nobody"]), json!(["human", "mcts:0"])] {
-        assert_eq!(screen.send(json!({"do": "start", "seats": seats}))["hasRefused"], true);
+    assert_eq!(
+        screen.send(json!({"do": "prepare", "variants": [], "lang": "bg"}))["title"],
+        "Построй своя дом"
+    );
+    for seats in [
+        json!([]),
+        json!(["human", "nobody"]),
+        json!(["human", "mcts:0"]),
+    ] {
+        assert_eq!(
+            screen.send(json!({"do": "start", "seats": seats}))["hasRefused"],
+            true
+        );
     }
-    let game = screen.send(json!({"do": "start", "seats": ["human", "random", "greedy"]}))["game"].take();
+    let game =
+        screen.send(json!({"do": "start", "seats": ["human", "random", "greedy"]}))["game"].take();
     assert_eq!(game["players"][2]["name"], "Играч 3");
 }
 
 #[test]
 fn lan_shows_a_code_for_each_seat_to_the_shared_screen_alone() {
     let folder = beasts();
-    let served = Served::start(&folder, "play . --web --lan=127.0.0.1 --bots human,random,human");
+    let served = Served::start(
+        &folder,
+        "play . --web --lan=127.0.0.1 --bots human,random,human",
+    );
     let host = &Screen::all(&served)[0];
     let invitation = host.game()["invitations"][1].take();
     let code = host.picture(&invitation["image"]);
-    let modules: Vec<(usize, usize)> = (code.rsplit("<path d=\"").next().unwrap().split('M').skip(1))
-        .map(|square| square.split_once('h').unwrap().0.split_once(' ').unwrap())
-        .map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()))
-        .collect();
-    let shade = |x, y| if modules.contains(&(x / 4, y / 4)) { 0 } else { 255 };
-    let url = rqrr::PreparedImage::prepare_from_greyscale(220, 220, shade).detect_grids()[0].decode().unwrap().1;
+    let modules: Vec<(usize, usize)> =
+        (code.rsplit("<path d=\"").next().unwrap().split('M').skip(1))
+            .map(|square| square.split_once('h').unwrap().0.split_once(' ').unwrap())
+            .map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()))
+            .collect();
+    let shade = |x, y| {
+        if modules.contains(&(x / 4, y / 4)) {
+            0
+        } else {
+            255
+        }
+    };
+    let url = rqrr::PreparedImage::prepare_from_greyscale(220, 220, shade).detect_grids()[0]
+        .decode()
+        .unwrap()
+        .1;
     assert_eq!(url, invitation["url"]);
 
     let phone = Screen::at(&served, &url).game();
-    assert_eq!((&phone["you"], &phone["invitations"]), (&json!(2), &json!([])));
+    assert_eq!(
+        (&phone["you"], &phone["invitations"]),
+        (&json!(2), &json!([]))
+    );
     assert_eq!(host.game()["invitations"][1]["hasJoined"], true);
 }
 
@@ -260,24 +427,45 @@ fn lan_shows_a_code_for_each_seat_to_the_shared_screen_alone() {
 fn art_follows_a_save_and_changed_rules_offer_a_new_game() {
     let folder = beasts();
     let card = |fill| {
-        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5 7"><circle r="4" fill="{fill}"/></svg>"#)
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 5 7"><circle r="4" fill="{fill}"/></svg>"#
+        )
     };
     folder.write("card.svg", card("#aa0000"));
-    let served = Served::start(&folder, "play . --set deck.cards.front=card.svg --web --bots human,random");
+    let served = Served::start(
+        &folder,
+        "play . --set deck.cards.front=card.svg --web --bots human,random",
+    );
     let screen = &Screen::all(&served)[0];
     let before = screen.turn();
     folder.write("card.svg", card("#0000bb"));
     let after = screen.when(|state| faces(&state["game"]) != faces(&before))["game"].take();
-    assert!(screen.picture(&faces(&after)[0]["image"]).contains("#0000bb"));
-    assert_eq!((&after["position"], &after["haveRulesChanged"]), (&before["position"], &json!(false)));
+    assert!(
+        screen
+            .picture(&faces(&after)[0]["image"])
+            .contains("#0000bb")
+    );
+    assert_eq!(
+        (&after["position"], &after["haveRulesChanged"]),
+        (&before["position"], &json!(false))
+    );
 
     let rules = String::from_utf8(folder.read("rules.luau")).unwrap();
     folder.write("rules.luau", "this is no script");
     screen.when(|state| state["isStale"] == true);
     folder.write("rules.luau", rules.replace("hand, 3", "hand, 5"));
-    folder.write("cards.csv", [b"name,cost\nZebra,1\n", &folder.read("cards.csv")[10..]].concat());
-    let offered = screen.when(|state| state["game"]["haveRulesChanged"] == true && state["isStale"] == false);
-    let names = |game: &Value| faces(game).iter().map(|face| face["name"].clone()).collect::<Vec<_>>();
+    folder.write(
+        "cards.csv",
+        [b"name,cost\nZebra,1\n", &folder.read("cards.csv")[10..]].concat(),
+    );
+    let offered =
+        screen.when(|state| state["game"]["haveRulesChanged"] == true && state["isStale"] == false);
+    let names = |game: &Value| {
+        faces(game)
+            .iter()
+            .map(|face| face["name"].clone())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(names(&offered["game"]), names(&before));
     assert_eq!(faces(&screen.tap(json!({"do": "rematch"}))).len(), 5);
 }
@@ -288,24 +476,39 @@ fn a_bot_that_fails_plays_on_but_rules_that_fail_stop_the_game() {
     let rules = String::from_utf8(folder.read("rules.luau")).unwrap();
     folder.write(
         "rules.luau",
-        rules.replace("return rules", "rules.bots = { bad = function() error('no') end } return rules"),
+        rules.replace(
+            "return rules",
+            "rules.bots = { bad = function() error('no') end } return rules",
+        ),
     );
     let served = Served::start(&folder, "play . --web --bots human,bad");
-    assert_eq!(Screen::all(&served)[0].play_to_the_end()["result"]["winners"], json!([1]));
+    assert_eq!(
+        Screen::all(&served)[0].play_to_the_end()["result"]["winners"],
+        json!([1])
+    );
 
-    folder.write("rules.luau", rules.replace("if #player", "error(game.pile:top().name) if #player"));
+    folder.write(
+        "rules.luau",
+        rules.replace("if #player", "error(game.pile:top().name) if #player"),
+    );
     let served = Served::start(&folder, "play . --web --bots human,random");
     let screen = &Screen::all(&served)[0];
     let mut before = screen.turn();
     let mut after = screen.tap(json!({"do": "act", "choice": 0}));
-    assert_eq!((after["hasFailed"].take(), after["looks"].take()), (json!(true), before["looks"].take()));
+    assert_eq!(
+        (after["hasFailed"].take(), after["looks"].take()),
+        (json!(true), before["looks"].take())
+    );
 }
 
 #[test]
 fn a_turn_with_no_choice_waits_for_its_throw() {
     let folder = beasts();
     let turn = "player.score += game:roll(6) if player.score > 12 then game:finish(player) end";
-    folder.write("rules.luau", format!("return {{ turn = function(game, player) {turn} end }}"));
+    folder.write(
+        "rules.luau",
+        format!("return {{ turn = function(game, player) {turn} end }}"),
+    );
     let served = Served::start(&folder, "play . --web --bots human,random");
     let (screen, mut score) = (&Screen::all(&served)[0], json!(0.0));
     for _ in 0..2 {
@@ -325,6 +528,12 @@ fn a_script_with_apply_and_secrets_does_not_announce_its_actions() {
     let screens = Screen::all(&served);
     let name = screens[0].turn()["choices"][0]["verb"].take();
     let own = screens[0].tap(json!({"do": "act", "choice": 0}))["log"].take();
-    assert!(own[0].as_str().unwrap().contains(name.as_str().unwrap()), "{own}");
-    assert_eq!(screens[1].game()["log"], json!(["Player 1 chooses in secret."]));
+    assert!(
+        own[0].as_str().unwrap().contains(name.as_str().unwrap()),
+        "{own}"
+    );
+    assert_eq!(
+        screens[1].game()["log"],
+        json!(["Player 1 chooses in secret."])
+    );
 }

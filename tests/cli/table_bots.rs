@@ -2,7 +2,8 @@
 
 use crate::table_games::{assert_near, game, kept, share, simulated, wins};
 
-const THREE_CARDS: &str = "[deck.cards]\neach = { rank = [1, 2, 3] }\n[zone.pile]\nstarts = \"cards\"";
+const THREE_CARDS: &str =
+    "[deck.cards]\neach = { rank = [1, 2, 3] }\n[zone.pile]\nstarts = \"cards\"";
 
 /// The answer is worked out before the choice, so a bot that redeals too late would still see it.
 fn guessing(before: &str) -> String {
@@ -18,7 +19,10 @@ fn guessing(before: &str) -> String {
 #[test]
 fn no_bot_guesses_a_hidden_card_better_than_chance() {
     for bot in ["mcts:40", "greedy", "learnt:2000"] {
-        let run = simulated(&game("1", THREE_CARDS, &guessing("")), &format!("--bots {bot} --games 600"));
+        let run = simulated(
+            &game("1", THREE_CARDS, &guessing("")),
+            &format!("--bots {bot} --games 600"),
+        );
         assert_near(wins(&run, 0), 1.0 / 3.0, 0.06);
     }
 }
@@ -27,7 +31,10 @@ fn no_bot_guesses_a_hidden_card_better_than_chance() {
 fn bots_remember_a_card_that_they_were_shown() {
     let folder = game("1", THREE_CARDS, &guessing("game.pile:top():show(player)"));
     for bot in ["mcts:40", "greedy", "learnt:4000"] {
-        assert!(wins(&simulated(&folder, &format!("--bots {bot} --games 100")), 0) > 0.97, "{bot}");
+        assert!(
+            wins(&simulated(&folder, &format!("--bots {bot} --games 100")), 0) > 0.97,
+            "{bot}"
+        );
     }
 }
 
@@ -40,7 +47,13 @@ fn picking_last_gains_nothing() {
     end";
     for bots in ["random,mcts:40", "random,greedy"] {
         assert_near(
-            wins(&simulated(&game("2", "", script), &format!("--bots {bots} --games 600")), 1),
+            wins(
+                &simulated(
+                    &game("2", "", script),
+                    &format!("--bots {bots} --games 600"),
+                ),
+                1,
+            ),
             1.0 / 3.0,
             0.06,
         );
@@ -65,7 +78,10 @@ fn greedy_takes_the_most_score() {
         player.score += player:pick('take', { 2, 7, 4 })
         if player.seat == 2 then game:finish('draw') end
     end";
-    assert_eq!(simulated(&game("2", "", script), "--bots greedy --games 20")["scores"], serde_json::json!([7.0, 7.0]));
+    assert_eq!(
+        simulated(&game("2", "", script), "--bots greedy --games 20")["scores"],
+        serde_json::json!([7.0, 7.0])
+    );
 }
 
 /// Over both seats.
@@ -81,7 +97,10 @@ fn learnt_soon_beats_random_at_noughts_and_crosses() {
 
 #[test]
 fn learnt_finds_that_the_highest_card_is_best() {
-    assert!(strength("highest", "learnt:1500", "random") > strength("highest", "perfect", "random") - 0.04);
+    assert!(
+        strength("highest", "learnt:1500", "random")
+            > strength("highest", "perfect", "random") - 0.04
+    );
 }
 
 #[test]
@@ -92,7 +111,12 @@ fn learnt_holds_its_own_at_pig() {
 #[test]
 fn learnt_is_the_default_and_the_same_on_any_number_of_threads() {
     let folder = kept("noughts");
-    let on = |threads| simulated(&folder, &format!("--bots learnt:600,random --games 200 --threads {threads}"));
+    let on = |threads| {
+        simulated(
+            &folder,
+            &format!("--bots learnt:600,random --games 200 --threads {threads}"),
+        )
+    };
     assert_eq!(on(1), on(2));
     assert_eq!(simulated(&kept("chutes"), "--games 1")["bots"][0], "learnt");
 }

@@ -7,7 +7,11 @@ use crate::table_games::{assert_near, game, kept, share, simulated, wins};
 
 #[test]
 fn the_first_player_of_pig_wins_as_published() {
-    assert_near(wins(&simulated(&kept("pig"), "--bots twenty --games 16000"), 0), 0.5347, 0.012);
+    assert_near(
+        wins(&simulated(&kept("pig"), "--bots twenty --games 16000"), 0),
+        0.5347,
+        0.012,
+    );
 }
 
 /// Althoen, King and Schilling (1993).
@@ -15,7 +19,10 @@ fn the_first_player_of_pig_wins_as_published() {
 fn chutes_and_ladders_takes_as_long_as_published() {
     let run = simulated(&kept("chutes"), "--games 30000");
     assert_near(run["turns"]["mean"].as_f64().unwrap(), 39.2, 0.45);
-    assert_eq!((&run["won"], &run["scores"], &run["actions"]), (&json!(30000), &json!([100.0]), &json!({})));
+    assert_eq!(
+        (&run["won"], &run["scores"], &run["actions"]),
+        (&json!(30000), &json!([100.0]), &json!({}))
+    );
 }
 
 #[test]
@@ -44,11 +51,24 @@ fn teams_losses_and_draws_add_up_and_replay() {
     let folder = game("4", "turn_limit = 1", THROWN);
     let run = simulated(&folder, "--games 400 --record games.jsonl");
     let counts = ["won", "lost", "draws", "unfinished"].map(|key| run[key].as_u64().unwrap());
-    assert!(counts.iter().all(|count| (70..130).contains(count)) && counts.iter().sum::<u64>() == 400, "{run}");
+    assert!(
+        counts.iter().all(|count| (70..130).contains(count)) && counts.iter().sum::<u64>() == 400,
+        "{run}"
+    );
     assert_eq!(run["wins"], json!([counts[0], 0, counts[0], 0]));
-    let replayed = folder.run("replay game.toml games.jsonl --json").succeeds().json();
-    let shared = replayed["games"].as_array().unwrap().iter().filter(|game| game["winners"] == json!([0, 2]));
-    assert_eq!(shared.filter(|game| game["winner"].is_null()).count() as u64, counts[0]);
+    let replayed = folder
+        .run("replay game.toml games.jsonl --json")
+        .succeeds()
+        .json();
+    let shared = replayed["games"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|game| game["winners"] == json!([0, 2]));
+    assert_eq!(
+        shared.filter(|game| game["winner"].is_null()).count() as u64,
+        counts[0]
+    );
 }
 
 #[test]
@@ -56,21 +76,29 @@ fn a_record_says_who_made_each_choice() {
     let folder = kept("kuhn");
     simulated(&folder, "--bots random --games 40 --record games.jsonl");
     let records = String::from_utf8(folder.read("games.jsonl")).unwrap();
-    assert!(records.contains(r#""actions":["check","bet","call"],"seats":[0,1,0]"#), "{records}");
+    assert!(
+        records.contains(r#""actions":["check","bet","call"],"seats":[0,1,0]"#),
+        "{records}"
+    );
     folder.run("replay game.toml games.jsonl").succeeds();
 }
 
 #[test]
 fn settings_rank_by_their_win_rate() {
-    let script =
-        "function rules.turn(game) game:finish(if game:roll(1000) <= game.rules.luck then game.players else {}) end";
+    let script = "function rules.turn(game) game:finish(if game:roll(1000) <= game.rules.luck then game.players else {}) end";
     for target in ["", "[playtest]\nwin_rate = [0.4, 0.6]"] {
         let folder = game("2", &format!("luck = 1\n{target}"), script);
-        let study = folder.run("simulate game.toml --games 500 --vary rules.luck=1,500,990 --json").succeeds().json();
+        let study = folder
+            .run("simulate game.toml --games 500 --vary rules.luck=1,500,990 --json")
+            .succeeds()
+            .json();
         assert_eq!(study["best"]["settings"], json!({"rules.luck": 500}));
         if !target.is_empty() {
             let warnings = [0, 1, 2].map(|run| study["runs"][run]["warnings"].clone());
-            assert_eq!(warnings, [json!(["too-hard"]), json!([]), json!(["too-easy"])]);
+            assert_eq!(
+                warnings,
+                [json!(["too-hard"]), json!([]), json!(["too-easy"])]
+            );
         }
     }
 }
@@ -88,11 +116,20 @@ fn tokens_are_counted_at_their_most() {
         simulated(&folder, "--games 5")["tokens"],
         json!([{"component": "coin", "name": "coin", "needed": 23, "printed": 60}])
     );
-    assert!(folder.run("simulate game.toml --games 5").stdout.contains("23 of the 60 `coin`"));
+    assert!(
+        folder
+            .run("simulate game.toml --games 5")
+            .stdout
+            .contains("23 of the 60 `coin`")
+    );
 }
 
 #[test]
 fn a_misspelt_strategy_is_a_mistake_in_the_command() {
     let run = kept("pig").run("simulate game.toml --bots twenti");
-    assert!(run.status == 2 && run.stderr.contains("did you mean `twenty`"), "{}", run.stderr);
+    assert!(
+        run.status == 2 && run.stderr.contains("did you mean `twenty`"),
+        "{}",
+        run.stderr
+    );
 }

@@ -35,9 +35,18 @@ fn play_to_the_end(browser: &mut Browser) {
         if browser.evaluate(IS_OVER) == true {
             break;
         }
-        let middles: Vec<Option<[f64; 2]>> = serde_json::from_value(browser.evaluate(MIDDLES)).unwrap();
-        assert!(middles.iter().all(Option::is_some), "{}", browser.evaluate("document.body.innerHTML"));
-        middles.get(tap * 7 % middles.len().max(1)).into_iter().flatten().for_each(|middle| browser.tap(*middle));
+        let middles: Vec<Option<[f64; 2]>> =
+            serde_json::from_value(browser.evaluate(MIDDLES)).unwrap();
+        assert!(
+            middles.iter().all(Option::is_some),
+            "{}",
+            browser.evaluate("document.body.innerHTML")
+        );
+        middles
+            .get(tap * 7 % middles.len().max(1))
+            .into_iter()
+            .flatten()
+            .for_each(|middle| browser.tap(*middle));
     }
     assert_eq!(browser.complaints, Vec::<Value>::new());
 }
@@ -47,10 +56,18 @@ fn the_built_in_games_are_played_to_their_ends_on_a_phone_and_a_laptop() {
     let folder = Folder::new();
     for (args, size) in [
         ("reversi --set rules.size=4 --bots human,greedy", PHONE),
-        ("build-your-house --set rules.turn_limit=9 --bots human,greedy,greedy --lang ru", PHONE),
-        ("build-your-house --set rules.turn_limit=6 --bots human,human", LAPTOP),
+        (
+            "build-your-house --set rules.turn_limit=9 --bots human,greedy,greedy --lang ru",
+            PHONE,
+        ),
+        (
+            "build-your-house --set rules.turn_limit=6 --bots human,human",
+            LAPTOP,
+        ),
     ] {
-        let Some((_served, mut browser)) = open(&folder, &format!("play {args} --web --seed 1"), size) else {
+        let Some((_served, mut browser)) =
+            open(&folder, &format!("play {args} --web --seed 1"), size)
+        else {
             return;
         };
         browser.wait_until("[...document.querySelectorAll('#layout img')].every((image) => image.naturalWidth > 0)");
@@ -61,9 +78,13 @@ fn the_built_in_games_are_played_to_their_ends_on_a_phone_and_a_laptop() {
 #[test]
 fn a_game_is_started_and_played_by_keyboard_and_its_words_stay_text() {
     let folder = beasts();
-    let cards: String = (1..=6).map(|number| format!("<img src=x onerror=alert({number})>,1\n")).collect();
+    let cards: String = (1..=6)
+        .map(|number| format!("<img src=x onerror=alert({number})>,1\n"))
+        .collect();
     folder.write("cards.csv", format!("name,cost\n{cards}"));
-    let Some((_served, mut browser)) = open(&folder, "play . --web --bots random", LAPTOP) else { return };
+    let Some((_served, mut browser)) = open(&folder, "play . --web --bots random", LAPTOP) else {
+        return;
+    };
     while browser.evaluate("document.activeElement.matches('[data-action]')") != true {
         browser.press("Tab");
     }
@@ -73,23 +94,35 @@ fn a_game_is_started_and_played_by_keyboard_and_its_words_stay_text() {
         let first = browser.evaluate("document.activeElement.ariaLabel");
         browser.press("ArrowRight");
         let second = browser.evaluate("document.activeElement.ariaLabel");
-        assert!(first != second && second.as_str().unwrap().starts_with("play <img src=x"), "{first} {second}");
+        assert!(
+            first != second && second.as_str().unwrap().starts_with("play <img src=x"),
+            "{first} {second}"
+        );
         browser.wait_until("!document.querySelector('#closeup').hidden");
         browser.press("Enter");
     }
     browser.wait_until(IS_OVER);
-    assert_eq!(browser.evaluate("document.querySelectorAll('[onerror]').length"), 0);
+    assert_eq!(
+        browser.evaluate("document.querySelectorAll('[onerror]').length"),
+        0
+    );
     assert_eq!(browser.complaints, Vec::<Value>::new());
 }
 
 #[test]
 fn a_reload_loses_nothing_and_a_record_is_stepped_through() {
     let folder = beasts();
-    let Some((served, mut browser)) = open(&folder, "play . --web --bots human,greedy --record a.jsonl", PHONE) else {
+    let Some((served, mut browser)) = open(
+        &folder,
+        "play . --web --bots human,greedy --record a.jsonl",
+        PHONE,
+    ) else {
         return;
     };
     let actions = format!("{ACTIONS}.map((action) => action.ariaLabel).join()");
-    browser.evaluate(&format!("((card) => (card.click(), card.click()))({ACTIONS}[0]); window.isOld = true"));
+    browser.evaluate(&format!(
+        "((card) => (card.click(), card.click()))({ACTIONS}[0]); window.isOld = true"
+    ));
     browser.wait_until(&format!("{ACTIONS}.length === 2"));
     let before = browser.evaluate(&actions);
     browser.visit(&urls(&served)[0]);
@@ -108,7 +141,15 @@ fn a_reload_loses_nothing_and_a_record_is_stepped_through() {
 fn a_script_with_an_apply_function_gets_its_text_and_buttons() {
     let game = format!("{}/tests/games/scripted-house", env!("CARGO_MANIFEST_DIR"));
     let folder = Folder::new();
-    folder.run_with_input(&["new", ".", "--from", &game, "--set", "rules.turn_limit=6"], "").succeeds();
-    let Some((_served, mut browser)) = open(&folder, "play . --web --bots human,random", PHONE) else { return };
+    folder
+        .run_with_input(
+            &["new", ".", "--from", &game, "--set", "rules.turn_limit=6"],
+            "",
+        )
+        .succeeds();
+    let Some((_served, mut browser)) = open(&folder, "play . --web --bots human,random", PHONE)
+    else {
+        return;
+    };
     play_to_the_end(&mut browser);
 }

@@ -9,7 +9,10 @@ const FRAME: &str = r#"<defs><rect id="f" x="10" y="20" width="40" height="20"/>
 fn the_view_box_is_stretched_to_the_piece() {
     let folder = card("", "");
     folder.write("card.svg", r#"<svg width="5in" height="1in" viewBox="10 10 100 100"><rect x="10" y="60" width="50" height="25" fill="red"/></svg>"#);
-    assert_near(folder.first_page("").find(RED).unwrap(), [0.0, 44.45, 31.75, 66.7]);
+    assert_near(
+        folder.first_page("").find(RED).unwrap(),
+        [0.0, 44.45, 31.75, 66.7],
+    );
 }
 
 #[test]
@@ -37,8 +40,14 @@ fn text_is_real_and_a_value_stays_text() {
     let body = format!(
         r#"{FRAME}<text x="5" y="10">{{{{ name }}}}</text><text style="shape-inside:url(#f)">{{{{ text }}}}</text>"#
     );
-    let folder = card(&body, r#"fields = { name = "<b>\"офис\" & {{ 1 }} ♥", text = "**fine** </text> 2 * 3" }"#);
-    assert_eq!(text_of(&folder.pdf("")).replace(' ', ""), "<b>\"офис\"&{{1}}♥fine</text>2*3");
+    let folder = card(
+        &body,
+        r#"fields = { name = "<b>\"офис\" & {{ 1 }} ♥", text = "**fine** </text> 2 * 3" }"#,
+    );
+    assert_eq!(
+        text_of(&folder.pdf("")).replace(' ', ""),
+        "<b>\"офис\"&{{1}}♥fine</text>2*3"
+    );
 }
 
 #[test]
@@ -53,8 +62,13 @@ fn text_takes_its_style_from_css_and_from_a_use() {
 #[test]
 fn a_frame_wraps_aligns_and_shrinks() {
     let ink = |style: &str, text: &str| {
-        let body = format!(r#"{FRAME}<text fill="red" style="shape-inside:url(#f);{style}">{{{{ text }}}}</text>"#);
-        card(&body, &format!("fields = {{ text = \"{text}\" }}")).first_page("").ink().unwrap()
+        let body = format!(
+            r#"{FRAME}<text fill="red" style="shape-inside:url(#f);{style}">{{{{ text }}}}</text>"#
+        );
+        card(&body, &format!("fields = {{ text = \"{text}\" }}"))
+            .first_page("")
+            .ink()
+            .unwrap()
     };
     let [left, top, _, one_line] = ink("", "HH");
     assert!((10.0..11.0).contains(&left) && (20.0..22.0).contains(&top));
@@ -65,7 +79,10 @@ fn a_frame_wraps_aligns_and_shrinks() {
     let [left, top, right, bottom] = ink("text-align:center;data-valign:middle", "HH");
     assert_near([(left + right) / 2.0, (top + bottom) / 2.0], [30.0, 30.0]);
     let [_, _, right, bottom] = ink("", &"many words ".repeat(16));
-    assert!(right <= 50.1 && (35.0..=40.3).contains(&bottom), "{right} {bottom}");
+    assert!(
+        right <= 50.1 && (35.0..=40.3).contains(&bottom),
+        "{right} {bottom}"
+    );
 }
 
 #[test]
@@ -74,7 +91,10 @@ fn an_icon_sits_in_the_line() {
         &format!(r#"{FRAME}<text style="shape-inside:url(#f)">Pay :gem: :coal:</text>"#),
         "[icons]\ngem = 'gem.svg'",
     );
-    folder.write("gem.svg", r#"<svg viewBox="0 0 2 1"><rect width="2" height="1" fill="blue"/></svg>"#);
+    folder.write(
+        "gem.svg",
+        r#"<svg viewBox="0 0 2 1"><rect width="2" height="1" fill="blue"/></svg>"#,
+    );
     let [left, top, right, bottom] = folder.first_page("").find(BLUE).unwrap();
     assert!((right - left - 8.8).abs() < 0.6 && left > 16.0 && top > 19.5 && bottom < 25.5);
     assert_eq!(text_of(&folder.pdf("")), "Pay :coal:");
@@ -83,8 +103,14 @@ fn an_icon_sits_in_the_line() {
 #[test]
 fn includes_and_macros_see_the_game_and_the_row() {
     let body = r#"{% import "parts/m.svg" as m %}{{ m.say(row["Card Name"]) }}{% include "parts/i.svg" %}"#;
-    let folder = card(body, "fields = { 'Card Name' = 'A&B' }\n[rules]\nengine = 'reversi'\n[labels]\nhi = 'Hi'");
-    folder.write("parts/m.svg", r#"{% macro say(words) %}<text x="5" y="10">{{ words }}</text>{% endmacro %}"#);
+    let folder = card(
+        body,
+        "fields = { 'Card Name' = 'A&B' }\n[rules]\nengine = 'reversi'\n[labels]\nhi = 'Hi'",
+    );
+    folder.write(
+        "parts/m.svg",
+        r#"{% macro say(words) %}<text x="5" y="10">{{ words }}</text>{% endmacro %}"#,
+    );
     folder.write(
         "parts/i.svg",
         r#"<text x="5" y="20">{{ labels.hi }} {{ rules.size }} {{ piece.width }} {{ lang }} {{ card_name }}</text>"#,
@@ -96,11 +122,17 @@ fn includes_and_macros_see_the_game_and_the_row() {
 fn a_fault_is_placed_in_the_file_that_has_it() {
     let looped = "{% for i in range(9) %}\n<g/>\n{% endfor %}";
     for (line, words) in [
-        ("<text>{{ nmae }}</text>", &["unknown-field", "did you mean `name`?"][..]),
+        (
+            "<text>{{ nmae }}</text>",
+            &["unknown-field", "did you mean `name`?"][..],
+        ),
         ("<text>Fish & chips</text>", &["not valid SVG", "&amp;"]),
         ("<rect x=1/>", &["not valid SVG"]),
         ("{% iff name %}", &["malformed"]),
-        ("<image href='gone.png' width='9' height='9'/>", &["missing-file", "gone.png"]),
+        (
+            "<image href='gone.png' width='9' height='9'/>",
+            &["missing-file", "gone.png"],
+        ),
         ("{% include 'gone.svg' %}", &["missing-file", "gone.svg"]),
     ] {
         card(&format!("{looped}\n{line}"), "fields = { name = 'Imp' }")
@@ -109,30 +141,48 @@ fn a_fault_is_placed_in_the_file_that_has_it() {
             .fails_with(&["card.svg:5", "Imp"]);
     }
     let folder = card("{% include 'part.svg' %}", "");
-    folder.write("part.svg", "\n\n<image href='gone.png' width='9' height='9'/>");
+    folder.write(
+        "part.svg",
+        "\n\n<image href='gone.png' width='9' height='9'/>",
+    );
     folder.run("build .").fails_with(&["part.svg:3"]);
 }
 
 #[test]
 fn a_field_that_only_other_rows_have_is_blank() {
-    let body =
-        r#"<text x="5" y="10">{{ name }}{{ cost }}{{ cost | default("-") }}{% if unheard_of %}!{% endif %}</text>"#;
-    assert_eq!(text_of(&card(body, "cards = [{ name = 'a', cost = 1 }, { name = 'b' }]").pdf("")), "a11 b-");
+    let body = r#"<text x="5" y="10">{{ name }}{{ cost }}{{ cost | default("-") }}{% if unheard_of %}!{% endif %}</text>"#;
+    assert_eq!(
+        text_of(&card(body, "cards = [{ name = 'a', cost = 1 }, { name = 'b' }]").pdf("")),
+        "a11 b-"
+    );
 }
 
 #[test]
 fn a_games_own_font_comes_first_and_is_cut_down() {
-    let folder = card(r#"<text x="5" y="10">Own <tspan font-weight="bold">bold</tspan></text>"#, "");
+    let folder = card(
+        r#"<text x="5" y="10">Own <tspan font-weight="bold">bold</tspan></text>"#,
+        "",
+    );
     folder.write("fonts/Own.TTF", dejavu::serif_condensed::regular());
     let pdf = folder.pdf("--set print.fonts=fonts/*.ttf");
     let names = String::from_utf8_lossy(&pdf);
-    assert!(names.contains("+DejaVuSerifCondensed") && !names.contains("NotoSans") && pdf.len() < 12_000);
+    assert!(
+        names.contains("+DejaVuSerifCondensed")
+            && !names.contains("NotoSans")
+            && pdf.len() < 12_000
+    );
 }
 
 #[test]
 fn ink_can_be_grey_or_an_outline() {
-    let folder = card(r#"<rect x="10" y="10" width="40" height="40" fill="red" stroke="blue" stroke-width=".8"/>"#, "");
-    assert_colour(folder.first_page("--set print.ink=grey").at(30.0, 30.0), [76; 3]);
+    let folder = card(
+        r#"<rect x="10" y="10" width="40" height="40" fill="red" stroke="blue" stroke-width=".8"/>"#,
+        "",
+    );
+    assert_colour(
+        folder.first_page("--set print.ink=grey").at(30.0, 30.0),
+        [76; 3],
+    );
     let page = folder.first_page("--set print.ink=outline");
     assert_colour(page.at(30.0, 30.0), WHITE);
     assert_near(page.find([0; 3]).unwrap(), [9.6, 9.6, 50.4, 50.4]);
@@ -140,15 +190,27 @@ fn ink_can_be_grey_or_an_outline() {
 
 #[test]
 fn an_include_may_be_a_whole_svg_file_or_plain_words() {
-    let folder = card(r#"{% include "p.svg" %}<text x="5" y="20">{% include "p.md" %}</text>"#, "");
-    folder.write("p.svg", format!("<?xml version=\"1.0\"?>\n<!DOCTYPE svg>\n{}", svg(r#"<text x="5" y="9">a</text>"#)));
+    let folder = card(
+        r#"{% include "p.svg" %}<text x="5" y="20">{% include "p.md" %}</text>"#,
+        "",
+    );
+    folder.write(
+        "p.svg",
+        format!(
+            "<?xml version=\"1.0\"?>\n<!DOCTYPE svg>\n{}",
+            svg(r#"<text x="5" y="9">a</text>"#)
+        ),
+    );
     folder.write("p.md", "b & <c>");
     assert_eq!(text_of(&folder.pdf("")), "a b & <c>");
 }
 
 #[test]
 fn a_row_with_a_blank_back_has_none() {
-    let folder = card(r#"<rect fill="{{ b }}"/>"#, "back = '{{ b }}'\ncards = [{ name = 'x', b = '' }]");
+    let folder = card(
+        r#"<rect fill="{{ b }}"/>"#,
+        "back = '{{ b }}'\ncards = [{ name = 'x', b = '' }]",
+    );
     folder.run("check . --strict --sides fold").succeeds();
     assert_eq!(crate::pages::page_count(&folder.pdf("")), 1);
 }
@@ -159,7 +221,13 @@ fn a_gradient_or_clip_is_measured_by_the_text_that_it_is_on() {
         <clipPath id="c" clipPathUnits="objectBoundingBox"><rect width=".5" height="1"/></clipPath>"#;
     for effect in [r#"fill="url(#g)""#, r#"fill="red" clip-path="url(#c)""#] {
         let text = r#"<text x="30" y="50" font-size="30" font-family="DejaVu Sans" text-anchor="middle">█</text>"#;
-        assert_near([card(&format!("{defs}<g {effect}>{text}</g>"), "").first_page("").find(RED).unwrap()[2]], [30.0]);
+        assert_near(
+            [card(&format!("{defs}<g {effect}>{text}</g>"), "")
+                .first_page("")
+                .find(RED)
+                .unwrap()[2]],
+            [30.0],
+        );
     }
 }
 
@@ -171,21 +239,46 @@ fn a_back_that_reads_its_row_in_any_way_is_its_own() {
         ("{{ piece.name }}", "a b"),
         ("{{ count }}{{ row | length }}", "11 12"),
     ] {
-        let folder = card("", "back = 'back.svg'\ncards = [{ name = 'a' }, { name = 'b', kind = 'x' }]");
-        folder.write("back.svg", svg(&format!(r#"<text x="9" y="20">{tag}</text>"#)));
-        assert_eq!(text_of(&folder.pdf("--threads 1 --sides long-edge")), backs, "{tag}");
+        let folder = card(
+            "",
+            "back = 'back.svg'\ncards = [{ name = 'a' }, { name = 'b', kind = 'x' }]",
+        );
+        folder.write(
+            "back.svg",
+            svg(&format!(r#"<text x="9" y="20">{tag}</text>"#)),
+        );
+        assert_eq!(
+            text_of(&folder.pdf("--threads 1 --sides long-edge")),
+            backs,
+            "{tag}"
+        );
     }
 }
 
 #[test]
 fn a_long_document_keeps_its_pages_in_order_and_its_bookmarks() {
     let numbers: Vec<usize> = (1..=70).collect();
-    let keys = format!("each = {{ n = {numbers:?} }}\n[deck.late]\nfront = 'card.svg'\neach = {{ n = [71, 72] }}");
+    let keys = format!(
+        "each = {{ n = {numbers:?} }}\n[deck.late]\nfront = 'card.svg'\neach = {{ n = [71, 72] }}"
+    );
     let pdf = card(r#"<text x="9" y="20">{{ n }}</text>"#, &keys).pdf("");
-    assert_eq!(text_of(&pdf), (1..=72).map(|number| number.to_string()).collect::<Vec<_>>().join(" "));
-    let contents = lopdf::Document::load_mem(&pdf).unwrap().get_toc().unwrap().toc;
     assert_eq!(
-        contents.iter().map(|entry| (&*entry.title, entry.page)).collect::<Vec<_>>(),
+        text_of(&pdf),
+        (1..=72)
+            .map(|number| number.to_string())
+            .collect::<Vec<_>>()
+            .join(" ")
+    );
+    let contents = lopdf::Document::load_mem(&pdf)
+        .unwrap()
+        .get_toc()
+        .unwrap()
+        .toc;
+    assert_eq!(
+        contents
+            .iter()
+            .map(|entry| (&*entry.title, entry.page))
+            .collect::<Vec<_>>(),
         [("card", 1), ("late", 71)]
     );
 }

@@ -20,9 +20,15 @@ pub fn framed(text: &str, style: &str) -> Folder {
 /// What Poppler copies, without its marks of direction.
 pub fn copied(folder: &Folder, args: &str) -> String {
     folder.write("copy.pdf", folder.pdf(args));
-    let output = Command::new("pdftotext").arg(folder.path("copy.pdf")).arg("-").output().unwrap();
+    let output = Command::new("pdftotext")
+        .arg(folder.path("copy.pdf"))
+        .arg("-")
+        .output()
+        .unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-    let text = String::from_utf8(output.stdout).unwrap().replace(|c| ('\u{202a}'..='\u{202e}').contains(&c), "");
+    let text = String::from_utf8(output.stdout)
+        .unwrap()
+        .replace(|c| ('\u{202a}'..='\u{202e}').contains(&c), "");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -42,38 +48,65 @@ fn add_font(folder: &Folder, path: &str, package: &str) -> Option<String> {
 }
 
 fn add_noto(folder: &Folder, family: &str) -> Option<String> {
-    add_font(folder, &format!("truetype/noto/Noto{family}-Regular.ttf"), "fonts-noto-core")
+    add_font(
+        folder,
+        &format!("truetype/noto/Noto{family}-Regular.ttf"),
+        "fonts-noto-core",
+    )
 }
 
 fn darkness(page: &Page) -> f64 {
-    page.pixels.pixels().map(|pixel| f64::from(255 - pixel[0])).sum()
+    page.pixels
+        .pixels()
+        .map(|pixel| f64::from(255 - pixel[0]))
+        .sum()
 }
 
 #[test]
 fn typed_breaks_and_tags_print_as_real_ones_do() {
-    let same =
-        |typed: &str, real: &str| framed(typed, "").first_page("").pixels == framed(real, "").first_page("").pixels;
-    assert!(same(r"Draw.\nDiscard.", "Draw.\nDiscard.") && same("Draw.<br>Discard.", "Draw.\nDiscard."));
+    let same = |typed: &str, real: &str| {
+        framed(typed, "").first_page("").pixels == framed(real, "").first_page("").pixels
+    };
+    assert!(
+        same(r"Draw.\nDiscard.", "Draw.\nDiscard.") && same("Draw.<br>Discard.", "Draw.\nDiscard.")
+    );
     assert!(same("<b>Pay</b> <i>now</i>", "**Pay** *now*"));
     for tag in ["b", "i", "u", "s", "sub", "sup"] {
         let folder = framed(&format!("<{tag}>word</{tag}>"), "");
         assert_eq!(text_of(&folder.pdf("")), "word");
-        assert!(folder.first_page("").pixels != framed("word", "").first_page("").pixels, "{tag}");
+        assert!(
+            folder.first_page("").pixels != framed("word", "").first_page("").pixels,
+            "{tag}"
+        );
     }
-    assert_eq!(text_of(&framed("<Enter> 2*X*3", "").pdf("")), "<Enter> 2*X*3");
+    assert_eq!(
+        text_of(&framed("<Enter> 2*X*3", "").pdf("")),
+        "<Enter> 2*X*3"
+    );
 }
 
 #[test]
 fn a_misspelt_icon_is_blamed_on_its_cell() {
     let folder = framed("", "");
-    folder.write("cards.csv", "name,text\nEgg,Wait 1:30:00\nImp,\"Draw.\nGain :cion:\"\nOrc,:cion:\n");
+    folder.write(
+        "cards.csv",
+        "name,text\nEgg,Wait 1:30:00\nImp,\"Draw.\nGain :cion:\"\nOrc,:cion:\n",
+    );
     let found = folder.run("check . --json").succeeds();
     assert_eq!(found.codes(), ["unknown-icon"]);
     let finding = &found.json()["findings"][0];
-    assert!(finding["file"].as_str().unwrap().ends_with("cards.csv") && finding["line"] == 4, "{finding}");
-    assert!(finding["hint"].as_str().unwrap().contains("`:coin:`") && finding.to_string().contains("Orc"));
+    assert!(
+        finding["file"].as_str().unwrap().ends_with("cards.csv") && finding["line"] == 4,
+        "{finding}"
+    );
+    assert!(
+        finding["hint"].as_str().unwrap().contains("`:coin:`")
+            && finding.to_string().contains("Orc")
+    );
 
-    let in_template = card(r#"<text x="9" y="20">:cion:</text>"#, "").run("check .").succeeds();
+    let in_template = card(r#"<text x="9" y="20">:cion:</text>"#, "")
+        .run("check .")
+        .succeeds();
     assert!((in_template.stdout + &in_template.stderr).contains("card.svg:2"));
 }
 
@@ -81,8 +114,14 @@ fn a_misspelt_icon_is_blamed_on_its_cell() {
 fn one_missing_font_is_one_warning() {
     let body = r#"<text x="9" y="20" font-family="No Such Font">a</text>
         <text x="9" y="30" font-family="'no such font', serif" font-weight="bold">{{ name }}</text>"#;
-    let folder = card(body, "back = 'back.svg'\ncards = [{ name = 'x' }, { name = 'y' }]");
-    folder.write("back.svg", svg(r#"<text x="9" y="40" font-family="No Such Font">b</text>"#));
+    let folder = card(
+        body,
+        "back = 'back.svg'\ncards = [{ name = 'x' }, { name = 'y' }]",
+    );
+    folder.write(
+        "back.svg",
+        svg(r#"<text x="9" y="40" font-family="No Such Font">b</text>"#),
+    );
     assert_eq!(folder.run("check . --json").codes(), ["missing-font"]);
 }
 
@@ -90,9 +129,14 @@ fn one_missing_font_is_one_warning() {
 fn thai_wraps_between_words() {
     let thai = "ผู้เล่นทุกคนจั่วการ์ดสองใบแล้วทิ้งการ์ดหนึ่งใบจากนั้นผู้เล่นที่มีการ์ดมากที่สุดเป็นผู้ชนะ";
     let folder = framed(thai, "");
-    let Some(font) = add_noto(&folder, "SansThai") else { return };
+    let Some(font) = add_noto(&folder, "SansThai") else {
+        return;
+    };
     let [_, top, right, bottom] = folder.first_page(&font).ink().unwrap();
-    assert!(right <= 50.1 && bottom - top > 12.0, "it has three lines or more, at its full size");
+    assert!(
+        right <= 50.1 && bottom - top > 12.0,
+        "it has three lines or more, at its full size"
+    );
     if has_program("pdftotext") {
         let lines = copied(&folder, &font);
         assert_eq!(lines.replace(' ', ""), thai);
@@ -108,7 +152,9 @@ fn joined_and_reordered_letters_are_copied_as_typed() {
         ("NaskhArabic", "السلام عليكم لا بِطَاقَة"),
     ] {
         let folder = framed(text, "");
-        let Some(font) = add_noto(&folder, family).filter(|_| has_program("pdftotext")) else { return };
+        let Some(font) = add_noto(&folder, family).filter(|_| has_program("pdftotext")) else {
+            return;
+        };
         assert_eq!(copied(&folder, &font), text);
         assert!(String::from_utf8_lossy(&folder.pdf(&font)).contains(family));
     }
@@ -118,11 +164,14 @@ fn joined_and_reordered_letters_are_copied_as_typed() {
 fn lines_of_nastaliq_do_not_run_into_each_other() {
     let height = |text: &str| {
         let folder = framed(text, "");
-        let [_, top, _, bottom] = folder.first_page(&add_noto(&folder, "NastaliqUrdu")?).ink()?;
+        let [_, top, _, bottom] = folder
+            .first_page(&add_noto(&folder, "NastaliqUrdu")?)
+            .ink()?;
         assert!(top > 19.7);
         Some(bottom - top)
     };
-    if let Some((one, two)) = height("کھینچیں").zip(height("کھینچیں\nکھینچیں")) {
+    if let Some((one, two)) = height("کھینچیں").zip(height("کھینچیں\nکھینچیں"))
+    {
         assert!(two > 2.0 * one - 0.6, "{one} {two}");
     }
 }
@@ -131,10 +180,19 @@ fn lines_of_nastaliq_do_not_run_into_each_other() {
 fn a_variable_font_has_its_weights() {
     let page = |weight: &str| {
         let folder = framed("HHHH", &format!("font-size:9px;font-weight:{weight}"));
-        let font = add_font(&folder, "truetype/inter-vf/Inter.var.ttf", "fonts-inter-variable")?;
-        Some((darkness(&folder.first_page(&font)), String::from_utf8_lossy(&folder.pdf(&font)).into_owned()))
+        let font = add_font(
+            &folder,
+            "truetype/inter-vf/Inter.var.ttf",
+            "fonts-inter-variable",
+        )?;
+        Some((
+            darkness(&folder.first_page(&font)),
+            String::from_utf8_lossy(&folder.pdf(&font)).into_owned(),
+        ))
     };
-    let [Some(thin), Some(regular), Some(bold)] = ["100", "normal", "bold"].map(page) else { return };
+    let [Some(thin), Some(regular), Some(bold)] = ["100", "normal", "bold"].map(page) else {
+        return;
+    };
     assert!(thin.0 * 2.0 < regular.0 && regular.0 * 1.4 < bold.0);
     assert!(bold.1.contains("+Inter-Bold"));
 }
@@ -144,11 +202,15 @@ fn web_fonts_are_read() {
     for ending in ["woff", "woff2"] {
         let folder = framed("\u{f004}", "");
         let path = format!("woff/fork-awesome/forkawesome-webfont.{ending}");
-        let Some(font) = add_font(&folder, &path, "fonts-fork-awesome") else { return };
+        let Some(font) = add_font(&folder, &path, "fonts-fork-awesome") else {
+            return;
+        };
         assert!(String::from_utf8_lossy(&folder.pdf(&font)).contains("+forkawesome"));
         assert!(folder.first_page(&font).ink().is_some());
         let name = format!("own.{ending}");
         folder.write(&name, &folder.read(&name)[..9000]);
-        folder.run(&format!("build . {font}")).fails_with(&[&name, "not a font that can be read"]);
+        folder
+            .run(&format!("build . {font}"))
+            .fails_with(&[&name, "not a font that can be read"]);
     }
 }

@@ -9,12 +9,14 @@ fn the_tutorials_steps_lead_to_a_printed_game() {
     for block in page.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("sh", command) => {
-                let run = folder.run(command.strip_prefix("gamepress ").unwrap()).succeeds();
+                let run = folder
+                    .run(command.strip_prefix("gamepress ").unwrap())
+                    .succeeds();
                 output = format!("{}{}", run.stdout, run.stderr).replace('\\', "/");
             }
-            ("text", quoted) => {
-                quoted.lines().for_each(|line| assert!(output.contains(line), "no `{line}` in {output}"))
-            }
+            ("text", quoted) => quoted
+                .lines()
+                .for_each(|line| assert!(output.contains(line), "no `{line}` in {output}")),
             ("csv", text) => folder.write("zoo/cards.csv", text),
             ("toml", text) => folder.write("zoo/game.toml", text),
             ("luau", text) => folder.write("zoo/rules.luau", text),
@@ -27,10 +29,21 @@ fn the_tutorials_steps_lead_to_a_printed_game() {
 
 fn edit(folder: &Folder, diff: &str) {
     let (file, lines) = diff.strip_prefix("--- ").unwrap().split_once('\n').unwrap();
-    let without =
-        |sign| lines.lines().filter(|line| !line.starts_with(sign)).map(|line| format!("{}\n", &line[1..])).collect();
+    let without = |sign| {
+        lines
+            .lines()
+            .filter(|line| !line.starts_with(sign))
+            .map(|line| format!("{}\n", &line[1..]))
+            .collect()
+    };
     let (before, after): (String, String) = (without('+'), without('-'));
-    let text = String::from_utf8(folder.read(file)).unwrap().replace("\r\n", "\n");
-    assert_eq!(text.matches(&before).count(), 1, "{file} should have this once: {before}");
+    let text = String::from_utf8(folder.read(file))
+        .unwrap()
+        .replace("\r\n", "\n");
+    assert_eq!(
+        text.matches(&before).count(),
+        1,
+        "{file} should have this once: {before}"
+    );
     folder.write(file, text.replace(&before, &after));
 }

@@ -11,13 +11,21 @@ type Widgets = Map<String, Value>;
 /// The widgets, once all that they refer to has been found in the file.
 fn table(folder: &Folder, game: &str, stem: &str) -> Widgets {
     folder.run(&format!("export {game} --to vtt")).succeeds();
-    let mut zip =
-        zip::ZipArchive::new(std::io::Cursor::new(folder.read(&format!("out/{stem}-vtt/{stem}.vtt")))).unwrap();
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(
+        folder.read(&format!("out/{stem}-vtt/{stem}.vtt")),
+    ))
+    .unwrap();
     let mut text = String::new();
-    zip.by_name("0.json").unwrap().read_to_string(&mut text).unwrap();
+    zip.by_name("0.json")
+        .unwrap()
+        .read_to_string(&mut text)
+        .unwrap();
     for address in text.split('"').filter(|part| part.starts_with("/assets/")) {
         let file = zip.by_name(&address[1..]).unwrap();
-        assert_eq!(address, format!("/assets/{}_{}", file.crc32() as i32, file.size()));
+        assert_eq!(
+            address,
+            format!("/assets/{}_{}", file.crc32() as i32, file.size())
+        );
     }
     let mut widgets: Widgets = serde_json::from_str(&text).unwrap();
     assert_eq!(widgets.remove("_meta").unwrap()["version"], 13);
@@ -25,30 +33,43 @@ fn table(folder: &Folder, game: &str, stem: &str) -> Widgets {
         assert_eq!(widget["id"], **id);
         let steps = widget["clickRoutine"].as_array().into_iter().flatten();
         let named = steps.flat_map(|step| [&step["holder"], &step["from"], &step["to"]]);
-        for other in named.chain([&widget["parent"], &widget["hand"]]).filter_map(Value::as_str) {
+        for other in named
+            .chain([&widget["parent"], &widget["hand"]])
+            .filter_map(Value::as_str)
+        {
             assert!(widgets.contains_key(other), "{id} names {other}");
         }
         if let Some(deck) = widget["deck"].as_str() {
-            assert!(widgets[deck]["cardTypes"][widget["cardType"].as_str().unwrap()].is_object(), "{id}");
+            assert!(
+                widgets[deck]["cardTypes"][widget["cardType"].as_str().unwrap()].is_object(),
+                "{id}"
+            );
         }
     }
     // Only a board's spaces lie on anything.
     let is_space = |widget: &Value| widget["dropOffsetX"].is_number();
-    let boxes: Vec<_> =
-        widgets.values().filter(|widget| widget["parent"].is_null() && !is_space(widget)).map(area).collect();
+    let boxes: Vec<_> = widgets
+        .values()
+        .filter(|widget| widget["parent"].is_null() && !is_space(widget))
+        .map(area)
+        .collect();
     for (index, [left, top, right, bottom]) in boxes.iter().enumerate() {
-        assert!(*left >= 0.0 && *top >= 0.0 && *right <= 1600.0 && *bottom <= 1000.0, "{:?}", boxes[index]);
         assert!(
-            boxes[..index]
-                .iter()
-                .all(|other| other[2] <= *left || other[0] >= *right || other[3] <= *top || other[1] >= *bottom)
+            *left >= 0.0 && *top >= 0.0 && *right <= 1600.0 && *bottom <= 1000.0,
+            "{:?}",
+            boxes[index]
         );
+        assert!(boxes[..index].iter().all(|other| other[2] <= *left
+            || other[0] >= *right
+            || other[3] <= *top
+            || other[1] >= *bottom));
     }
     widgets
 }
 
 fn area(widget: &Value) -> [f64; 4] {
-    let [x, y, width, height] = ["x", "y", "width", "height"].map(|key| widget[key].as_f64().unwrap());
+    let [x, y, width, height] =
+        ["x", "y", "width", "height"].map(|key| widget[key].as_f64().unwrap());
     [x, y, x + width, y + height]
 }
 
@@ -59,14 +80,26 @@ fn count(widgets: &Widgets, is_counted: impl Fn(&Value) -> bool) -> usize {
 #[test]
 fn a_game_with_no_zones_gets_a_pile_a_hand_and_its_boards() {
     let house = table(&Folder::new(), "build-your-house", "build-your-house");
-    assert_eq!(count(&house, |widget| widget["parent"] == "stack-pile-main" && widget["activeFace"] == 0), 36);
-    assert_eq!(count(&house, |widget| widget["movable"] == false && widget["image"].is_string()), 6);
     assert_eq!(
-        (count(&house, |widget| widget["type"] == "seat"), &house["hand"]["childrenPerOwner"]),
+        count(&house, |widget| widget["parent"] == "stack-pile-main"
+            && widget["activeFace"] == 0),
+        36
+    );
+    assert_eq!(
+        count(&house, |widget| widget["movable"] == false
+            && widget["image"].is_string()),
+        6
+    );
+    assert_eq!(
+        (
+            count(&house, |widget| widget["type"] == "seat"),
+            &house["hand"]["childrenPerOwner"]
+        ),
         (6, &json!(true))
     );
     let reversi = table(&Folder::new(), "reversi", "reversi");
-    let has_two_sides = |widget: &Value| widget["faces"].is_array() && widget["faces"][0] != widget["faces"][1];
+    let has_two_sides =
+        |widget: &Value| widget["faces"].is_array() && widget["faces"][0] != widget["faces"][1];
     assert!(count(&reversi, has_two_sides) >= 64 && !reversi.contains_key("hand"));
 }
 
@@ -87,18 +120,55 @@ fn zones_lay_out_the_table() {
     "#;
     let map = "<svg viewBox='0 0 20 10'><rect id='square-1' width='5' height='5'/>
         <g id='square-2' transform='translate(10 5)'><rect x='5' width='5' height='5' fill='none'/><text x='6' y='3' font-size='1'>2</text></g></svg>";
-    let widgets = table(&Folder::with(&[("g.toml", game), ("map.svg", map)]), "g.toml --force", "g");
-    assert_eq!(count(&widgets, |widget| widget["parent"] == "stack-zone-pile"), 4);
-    assert_eq!(widgets["button-zone-pile"]["clickRoutine"][0]["from"], "zone-discard");
+    let widgets = table(
+        &Folder::with(&[("g.toml", game), ("map.svg", map)]),
+        "g.toml --force",
+        "g",
+    );
+    assert_eq!(
+        count(&widgets, |widget| widget["parent"] == "stack-zone-pile"),
+        4
+    );
+    assert_eq!(
+        widgets["button-zone-pile"]["clickRoutine"][0]["from"],
+        "zone-discard"
+    );
     assert_eq!(widgets["zone-discard"]["onEnter"]["activeFace"], 1);
-    assert_eq!(widgets["seat2-zone-role"]["showInactiveFaceToSeat"], json!(["seat2"]));
-    let guard =
-        widgets.values().find(|widget| widget["parent"] == "seat2-zone-role" && widget["type"] == "card").unwrap();
-    assert_eq!(widgets["deck-roles"]["cardTypes"][guard["cardType"].as_str().unwrap()]["name"], "Guard");
+    assert_eq!(
+        widgets["seat2-zone-role"]["showInactiveFaceToSeat"],
+        json!(["seat2"])
+    );
+    let guard = widgets
+        .values()
+        .find(|widget| widget["parent"] == "seat2-zone-role" && widget["type"] == "card")
+        .unwrap();
+    assert_eq!(
+        widgets["deck-roles"]["cardTypes"][guard["cardType"].as_str().unwrap()]["name"],
+        "Guard"
+    );
     assert_eq!(guard["activeFace"], 0);
-    assert_eq!(count(&widgets, |widget| widget["type"] == "dice" && widget["faces"].as_array().unwrap().len() == 6), 1);
+    assert_eq!(
+        count(&widgets, |widget| widget["type"] == "dice"
+            && widget["faces"].as_array().unwrap().len() == 6),
+        1
+    );
 
-    let [left, top, right, bottom] = area(widgets.values().find(|widget| widget["layer"] == -4).unwrap());
-    let corner = [left + 0.75 * (right - left), (top + bottom) / 2.0, right, bottom];
-    assert!(area(&widgets["zone-square-2"]).iter().zip(corner).all(|(found, wanted)| (found - wanted).abs() <= 1.5));
+    let [left, top, right, bottom] = area(
+        widgets
+            .values()
+            .find(|widget| widget["layer"] == -4)
+            .unwrap(),
+    );
+    let corner = [
+        left + 0.75 * (right - left),
+        (top + bottom) / 2.0,
+        right,
+        bottom,
+    ];
+    assert!(
+        area(&widgets["zone-square-2"])
+            .iter()
+            .zip(corner)
+            .all(|(found, wanted)| (found - wanted).abs() <= 1.5)
+    );
 }

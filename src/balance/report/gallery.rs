@@ -8,14 +8,27 @@ use crate::playtest::report::{Block, element};
 use crate::playtest::{Estimate, RowId};
 
 pub fn of(game: &Game, run: &Run, pictures: Pictures) -> Option<Block> {
-    let changes = || run.cards.iter().filter_map(|card| Some(card.effect.as_ref()?.change));
+    let changes = || {
+        run.cards
+            .iter()
+            .filter_map(|card| Some(card.effect.as_ref()?.change))
+    };
     let gap = game.playtest.card_gap;
-    let end = changes().map(|change| change.high.max(-change.low)).reduce(f64::max)?.max(gap).max(0.01) * 1.1;
+    let end = changes()
+        .map(|change| change.high.max(-change.low))
+        .reduce(f64::max)?
+        .max(gap)
+        .max(0.01)
+        * 1.1;
     let rows: Vec<RowId> = run.cards.iter().map(|card| card.row).collect();
     let item = |(card, picture): (&Card, String)| {
         let (class, figure, bar) = match &card.effect {
             Some(effect) => (
-                if effect.least_size() > gap { " class=\"fault\"" } else { "" },
+                if effect.least_size() > gap {
+                    " class=\"fault\""
+                } else {
+                    ""
+                },
                 format!("{} when {}", in_points(effect.change), effect.way.word()),
                 whisker(effect.change, gap, end),
             ),
@@ -30,11 +43,22 @@ pub fn of(game: &Game, run: &Run, pictures: Pictures) -> Option<Block> {
             "<li{class}><img alt=\"\" src=\"{picture}\"><div>{}{bar}{}{}</div></li>\n",
             element("h3", &name(game, card.row)),
             element("p", &figure),
-            if card.offered > 0.0 { element("small", &uses) } else { String::new() }
+            if card.offered > 0.0 {
+                element("small", &uses)
+            } else {
+                String::new()
+            }
         )
     };
-    let items: String = run.cards.iter().zip(pictures(game, &rows)).map(item).collect();
-    Some(Block::Markup(format!("<ol class=\"cards\">\n{items}</ol>\n")))
+    let items: String = run
+        .cards
+        .iter()
+        .zip(pictures(game, &rows))
+        .map(item)
+        .collect();
+    Some(Block::Markup(format!(
+        "<ol class=\"cards\">\n{items}</ol>\n"
+    )))
 }
 
 /// On a scale from `-end` to `end`, over a band for what is allowed.

@@ -9,9 +9,11 @@ use crate::playtest::report::{interval, rounded};
 use crate::playtest::{Estimate, settings_json};
 
 pub fn json(assessment: &Assessment) -> Value {
-    let runs = assessment.trials.iter().flat_map(|trial| trial.runs.iter().map(move |run| run_json(trial, run)));
-    let mut object =
-        json!({"seed": assessment.seed, "stopped": assessment.was_stopped, "runs": runs.collect::<Vec<_>>()});
+    let runs = assessment
+        .trials
+        .iter()
+        .flat_map(|trial| trial.runs.iter().map(move |run| run_json(trial, run)));
+    let mut object = json!({"seed": assessment.seed, "stopped": assessment.was_stopped, "runs": runs.collect::<Vec<_>>()});
     if let (Some(search), Some(trial)) = (&assessment.search, assessment.trials.first()) {
         object["best"] = json!({
             "settings": settings_json(&trial.settings),
@@ -22,13 +24,20 @@ pub fn json(assessment: &Assessment) -> Value {
         });
     }
     if assessment.trials.iter().any(|trial| !trial.knows_pieces) {
-        object["note"] = "cards and strategies are measured only for a table script, and this one has `apply`".into();
+        object["note"] =
+            "cards and strategies are measured only for a table script, and this one has `apply`"
+                .into();
     }
     object
 }
 
 fn run_json(trial: &Trial, run: &Run) -> Value {
-    let piece = |Card { row: (component, row), offered, chosen, effect }: &Card| {
+    let piece = |Card {
+                     row: (component, row),
+                     offered,
+                     chosen,
+                     effect,
+                 }: &Card| {
         let component = &trial.game.components[*component];
         json!({
             "component": component.name,
@@ -63,7 +72,11 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
 
 fn matrix_json(matrix: &Matrix) -> Value {
     let cells = |cell: fn(Estimate) -> Value| -> Vec<Value> {
-        matrix.wins.iter().map(|row| row.iter().copied().map(cell).collect()).collect()
+        matrix
+            .wins
+            .iter()
+            .map(|row| row.iter().copied().map(cell).collect())
+            .collect()
     };
     json!({
         "names": matrix.bots.iter().map(ToString::to_string).collect::<Vec<_>>(),

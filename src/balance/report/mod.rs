@@ -27,28 +27,46 @@ pub fn text(title: &str, assessment: &Assessment) -> String {
 }
 
 pub fn html(title: &str, assessment: &Assessment, pictures: Pictures) -> String {
-    as_html(&format!("{title}: balance"), &outline(assessment, Some(pictures)))
+    as_html(
+        &format!("{title}: balance"),
+        &outline(assessment, Some(pictures)),
+    )
 }
 
 fn outline(assessment: &Assessment, pictures: Option<Pictures>) -> Vec<Block> {
     if assessment.trials.is_empty() {
-        return vec![Block::Paragraph("Stopped before any game had ended.".into())];
+        return vec![Block::Paragraph(
+            "Stopped before any game had ended.".into(),
+        )];
     }
     let mut blocks = vec![Block::Paragraph(scope(assessment))];
     for trial in &assessment.trials {
         match &assessment.search {
             Some(search) => blocks.extend(best_setting(search, trial, assessment.was_stopped)),
-            None if !trial.settings.is_empty() => blocks.push(Block::Heading(lines(&trial.settings).join(", "))),
+            None if !trial.settings.is_empty() => {
+                blocks.push(Block::Heading(lines(&trial.settings).join(", ")))
+            }
             None => {}
         }
         blocks.push(Block::Answers(answers::all(trial)));
         for run in &trial.runs {
-            blocks.push(Block::Heading(format!("With {}, in {} games", run.table(), thousands(run.games))));
+            blocks.push(Block::Heading(format!(
+                "With {}, in {} games",
+                run.table(),
+                thousands(run.games)
+            )));
             blocks.extend(pictures.and_then(|pictures| gallery::of(&trial.game, run, pictures)));
-            blocks.extend(pictures.is_none().then(|| cards(&trial.game, run)).flatten());
+            blocks.extend(
+                pictures
+                    .is_none()
+                    .then(|| cards(&trial.game, run))
+                    .flatten(),
+            );
             blocks.extend(matrix(run, pictures.is_some()));
-            let charts: Vec<Chart> =
-                [effect_against_cost(&trial.game, run), course(run)].into_iter().flatten().collect();
+            let charts: Vec<Chart> = [effect_against_cost(&trial.game, run), course(run)]
+                .into_iter()
+                .flatten()
+                .collect();
             blocks.extend((!charts.is_empty()).then_some(Block::Charts(charts)));
             if matches!(blocks.last(), Some(Block::Heading(_))) {
                 blocks.pop();
@@ -62,19 +80,42 @@ fn outline(assessment: &Assessment, pictures: Option<Pictures>) -> Vec<Block> {
 }
 
 fn scope(assessment: &Assessment) -> String {
-    let games = thousands(assessment.trials.iter().flat_map(|trial| &trial.runs).map(|run| run.games).sum());
+    let games = thousands(
+        assessment
+            .trials
+            .iter()
+            .flat_map(|trial| &trial.runs)
+            .map(|run| run.games)
+            .sum(),
+    );
     let runs = &assessment.trials[0].runs;
     let counts = player_counts(&runs.iter().map(|run| run.bots.len()).collect::<Vec<_>>());
     let mut bots = runs[0].bots.clone();
     bots.dedup();
-    let stopped = if assessment.was_stopped { "Stopped early, after " } else { "" };
-    format!("{stopped}{games} games of {counts}, played by {} bots from seed {}.", listed(bots), assessment.seed)
+    let stopped = if assessment.was_stopped {
+        "Stopped early, after "
+    } else {
+        ""
+    };
+    format!(
+        "{stopped}{games} games of {counts}, played by {} bots from seed {}.",
+        listed(bots),
+        assessment.seed
+    )
 }
 
 fn best_setting(search: &Search, trial: &Trial, was_stopped: bool) -> [Block; 2] {
-    let tried = format!("{} in {} games", counted(search.settings_tried, "setting"), thousands(search.games));
-    let is_sure =
-        !trial.findings.is_empty() || trial.runs.iter().flat_map(|run| &run.concerns).any(|miss| miss.is_sure);
+    let tried = format!(
+        "{} in {} games",
+        counted(search.settings_tried, "setting"),
+        thousands(search.games)
+    );
+    let is_sure = !trial.findings.is_empty()
+        || trial
+            .runs
+            .iter()
+            .flat_map(|run| &run.concerns)
+            .any(|miss| miss.is_sure);
     let verdict = match trial.meets_targets() {
         _ if was_stopped => "This is the best so far, and has been measured only briefly.",
         true => "The best was measured again from a fresh seed, and meets every target.",
@@ -85,27 +126,55 @@ fn best_setting(search: &Search, trial: &Trial, was_stopped: bool) -> [Block; 2]
         false => "No setting that was tried meets the targets. This one comes nearest.",
     };
     [
-        Block::Paragraph(format!("Tried {tried}. {verdict} To keep it, paste this into the game file:")),
+        Block::Paragraph(format!(
+            "Tried {tried}. {verdict} To keep it, paste this into the game file:"
+        )),
         Block::Code(search.variant_block.clone()),
     ]
 }
 
 /// Rows of one name are told apart as `--set` does it.
 fn name(game: &Game, (component, row): RowId) -> String {
-    let (name, key) = (game.components[component].row_name(row), &game.components[component].rows[row].key);
-    if key.strip_prefix(&name).is_some_and(|rest| rest.starts_with('#')) { key.to_string() } else { name }
+    let (name, key) = (
+        game.components[component].row_name(row),
+        &game.components[component].rows[row].key,
+    );
+    if key
+        .strip_prefix(&name)
+        .is_some_and(|rest| rest.starts_with('#'))
+    {
+        key.to_string()
+    } else {
+        name
+    }
 }
 
 fn cards(game: &Game, run: &Run) -> Option<Block> {
     let measured = run.cards.iter().filter_map(|card| {
         let effect = card.effect.as_ref()?;
-        let chosen =
-            if card.offered > 0.0 { format!(", chosen in {:.0}%", card.chosen * 100.0) } else { String::new() };
-        Some((name(game, card.row), format!("{:>26} when {}{chosen}", in_points(effect.change), effect.way.word())))
+        let chosen = if card.offered > 0.0 {
+            format!(", chosen in {:.0}%", card.chosen * 100.0)
+        } else {
+            String::new()
+        };
+        Some((
+            name(game, card.row),
+            format!(
+                "{:>26} when {}{chosen}",
+                in_points(effect.change),
+                effect.way.word()
+            ),
+        ))
     });
     let mut rows: Vec<(String, String)> = measured.collect();
     if rows.len() > 2 * SHOWN_CARDS + 1 {
-        let more = ("…".into(), format!("{} more: see --report or --json", rows.len() - 2 * SHOWN_CARDS));
+        let more = (
+            "…".into(),
+            format!(
+                "{} more: see --report or --json",
+                rows.len() - 2 * SHOWN_CARDS
+            ),
+        );
         rows.splice(SHOWN_CARDS..rows.len() - SHOWN_CARDS, [more]);
     }
     (!rows.is_empty()).then_some(Block::Figures(rows))
@@ -113,7 +182,11 @@ fn cards(game: &Game, run: &Run) -> Option<Block> {
 
 fn matrix(run: &Run, is_page: bool) -> Option<Block> {
     let matrix = run.matrix.as_ref().filter(|matrix| matrix.bots.len() > 1)?;
-    let corner = if run.has_rivals { "wins against" } else { "wins with" };
+    let corner = if run.has_rivals {
+        "wins against"
+    } else {
+        "wins with"
+    };
     let names = || matrix.bots.iter().map(ToString::to_string);
     let row = |(own, name): (usize, String)| {
         let cell = |other: usize| match matrix.wins[own][other] {
@@ -121,10 +194,16 @@ fn matrix(run: &Run, is_page: bool) -> Option<Block> {
             share if is_page => share.in_per_cent(),
             share => percent(share.value),
         };
-        std::iter::once(name).chain((0..matrix.bots.len()).map(cell)).collect()
+        std::iter::once(name)
+            .chain((0..matrix.bots.len()).map(cell))
+            .collect()
     };
     let heading = std::iter::once(corner.into()).chain(names()).collect();
-    Some(Block::Grid(std::iter::once(heading).chain(names().enumerate().map(row)).collect()))
+    Some(Block::Grid(
+        std::iter::once(heading)
+            .chain(names().enumerate().map(row))
+            .collect(),
+    ))
 }
 
 /// Against the column of prices, or else the first column of numbers that differ.
@@ -132,29 +211,56 @@ fn effect_against_cost(game: &Game, run: &Run) -> Option<Chart> {
     let fields = |row: RowId| &game.components[row.0].rows[row.1].fields;
     let spots = |column: &str| -> Vec<Spot> {
         let spot = |card: &Card| {
-            let (x, y) = (fields(card.row).get(column)?.number()?, card.effect.as_ref()?.change);
-            Some(Spot { name: name(game, card.row), x, y })
+            let (x, y) = (
+                fields(card.row).get(column)?.number()?,
+                card.effect.as_ref()?.change,
+            );
+            Some(Spot {
+                name: name(game, card.row),
+                x,
+                y,
+            })
         };
         run.cards.iter().filter_map(spot).collect()
     };
-    let mut columns: Vec<&String> = game.components.iter().flat_map(|component| component.field_names.iter()).collect();
+    let mut columns: Vec<&String> = game
+        .components
+        .iter()
+        .flat_map(|component| component.field_names.iter())
+        .collect();
     columns.sort_by_key(|column| !is_price(column));
     let varied = |column: &String| {
         let spots = spots(column);
-        spots.iter().any(|spot| spot.x != spots[0].x).then(|| (format!("Effect against {column}, in points"), spots))
+        spots
+            .iter()
+            .any(|spot| spot.x != spots[0].x)
+            .then(|| (format!("Effect against {column}, in points"), spots))
     };
     let (caption, spots) = columns.into_iter().find_map(varied)?;
     let gap = game.playtest.card_gap;
-    Some(Chart { caption, plot: Plot::Spots(spots, vec![-gap, gap], signed_points) })
+    Some(Chart {
+        caption,
+        plot: Plot::Spots(spots, vec![-gap, gap], signed_points),
+    })
 }
 
 fn course(run: &Run) -> Option<Chart> {
     let lead = run.lead.as_ref()?;
-    let spot =
-        |stage| Some(Spot { name: String::new(), x: (100 * stage / STAGES) as f64, y: lead.leader_wins(stage)? });
-    let caption = "The course of the lead: how often the leader wins, by the per cent of turns played".into();
+    let spot = |stage| {
+        Some(Spot {
+            name: String::new(),
+            x: (100 * stage / STAGES) as f64,
+            y: lead.leader_wins(stage)?,
+        })
+    };
+    let caption =
+        "The course of the lead: how often the leader wins, by the per cent of turns played".into();
     Some(Chart {
         caption,
-        plot: Plot::Spots((1..STAGES).filter_map(spot).collect(), Vec::new(), |share| format!("{:.0}%", share * 100.0)),
+        plot: Plot::Spots(
+            (1..STAGES).filter_map(spot).collect(),
+            Vec::new(),
+            |share| format!("{:.0}%", share * 100.0),
+        ),
     })
 }

@@ -9,36 +9,57 @@ pub fn write_in(text: &str, selection: &Selection) -> Result<String> {
     if *selection == Selection::default() {
         return Ok(text.into());
     }
-    let mut document: DocumentMut =
-        text.parse().map_err(|error| Finding::invalid(format!("this is not valid TOML: {error}")))?;
+    let mut document: DocumentMut = text
+        .parse()
+        .map_err(|error| Finding::invalid(format!("this is not valid TOML: {error}")))?;
     let root = document.as_item_mut();
     for name in &selection.variants {
         let variants = root.get("variants").and_then(Item::as_table_like);
         let Some(variant) = variants.and_then(|variants| variants.get(name)).cloned() else {
-            let known = variants.into_iter().flat_map(|variants| variants.iter()).map(|(name, _)| name);
-            return Err(Finding::invalid(format!("the game has no variant `{name}`"))
-                .hint(suggest(name, known))
-                .into());
+            let known = variants
+                .into_iter()
+                .flat_map(|variants| variants.iter())
+                .map(|(name, _)| name);
+            return Err(
+                Finding::invalid(format!("the game has no variant `{name}`"))
+                    .hint(suggest(name, known))
+                    .into(),
+            );
         };
         merge(root, &variant);
     }
     if let Some(lang) = &selection.lang {
         let languages = child(child(root, "game"), "languages");
-        let listed = languages.as_array().into_iter().flatten().filter_map(Value::as_str);
+        let listed = languages
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str);
         let others = listed.filter(|code| !code.eq_ignore_ascii_case(lang));
         let reordered: Array = std::iter::once(lang.as_str()).chain(others).collect();
         replace(languages, reordered.into());
     }
     for setting in &selection.settings {
         let item = crate::game::path_keys(&setting.path).fold(&mut *root, child);
-        replace(item, setting.value.trim().parse().unwrap_or_else(|_| setting.value.as_str().into()));
+        replace(
+            item,
+            setting
+                .value
+                .trim()
+                .parse()
+                .unwrap_or_else(|_| setting.value.as_str().into()),
+        );
     }
     Ok(document.to_string())
 }
 
 /// A list's item or a table's key, which is made if it is missing.
 fn child<'a>(item: &'a mut Item, key: &str) -> &'a mut Item {
-    if let Some(index) = key.parse::<usize>().ok().filter(|index| item.get(*index).is_some()) {
+    if let Some(index) = key
+        .parse::<usize>()
+        .ok()
+        .filter(|index| item.get(*index).is_some())
+    {
         return &mut item[index];
     }
     if item.is_none() {
@@ -59,12 +80,22 @@ fn child<'a>(item: &'a mut Item, key: &str) -> &'a mut Item {
 
 fn merge(item: &mut Item, over: &Item) {
     match over.as_table_like() {
-        Some(changes) => changes.iter().for_each(|(key, change)| merge(child(item, key), change)),
-        None => over.clone().into_value().into_iter().for_each(|value| replace(item, value)),
+        Some(changes) => changes
+            .iter()
+            .for_each(|(key, change)| merge(child(item, key), change)),
+        None => over
+            .clone()
+            .into_value()
+            .into_iter()
+            .for_each(|value| replace(item, value)),
     }
 }
 
 pub fn replace(item: &mut Item, mut value: Value) {
-    *value.decor_mut() = item.as_value().map(Value::decor).cloned().unwrap_or_default();
+    *value.decor_mut() = item
+        .as_value()
+        .map(Value::decor)
+        .cloned()
+        .unwrap_or_default();
     *item = value.into();
 }

@@ -27,10 +27,12 @@ type Contents = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Make a folder with a game to edit: a small starter, or a copy of another game
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gamepress new my-game\n  gamepress new our-houses --from build-your-house\n  \
+#[command(
+    after_help = "Examples:\n  gamepress new my-game\n  gamepress new our-houses --from build-your-house\n  \
     gamepress new my-cards --from cards.csv --design fantasy\n  \
     gamepress new small --from reversi --set rules.size=6\n\n\
-    --variant, --lang, --design and --set are written into the new game file.")]
+    --variant, --lang, --design and --set are written into the new game file."
+)]
 pub struct Args {
     /// The folder to make. It may exist, but no file in it is ever replaced
     dir: PathBuf,
@@ -49,18 +51,33 @@ impl Args {
             None => starter(&selection)?,
         };
         let text = decode_text(&contents[Path::new(GAME_FILE)]);
-        let text = if text.starts_with("#:schema") { text.split_once('\n').unwrap_or_default().1 } else { &text };
-        contents.insert(GAME_FILE.into(), format!("#:schema ./{SCHEMA_FILE}\n{text}").into());
+        let text = if text.starts_with("#:schema") {
+            text.split_once('\n').unwrap_or_default().1
+        } else {
+            &text
+        };
+        contents.insert(
+            GAME_FILE.into(),
+            format!("#:schema ./{SCHEMA_FILE}\n{text}").into(),
+        );
         contents.insert(SCHEMA_FILE.into(), format!("{:#}\n", schema()).into());
         let count = contents.len();
         write_new(&self.dir, contents)?;
 
         say(self.dir.join(GAME_FILE).display().to_string());
         let dir = self.dir.display().to_string();
-        let dir = if dir.contains(' ') { format!("\"{dir}\"") } else { dir };
+        let dir = if dir.contains(' ') {
+            format!("\"{dir}\"")
+        } else {
+            dir
+        };
         tell(format!("Wrote {}. Next:", counted(count, "file")));
-        tell(format!("  gamepress preview {dir}    shows the pieces as you edit them"));
-        tell(format!("  gamepress build {dir}      makes the sheets to print"));
+        tell(format!(
+            "  gamepress preview {dir}    shows the pieces as you edit them"
+        ));
+        tell(format!(
+            "  gamepress build {dir}      makes the sheets to print"
+        ));
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -90,14 +107,19 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
         // A folder of pictures.
         "[deck.cards]\nimages = \"*\"\n".into()
     } else {
-        Files::default().read_text(&source.path, Kind::Game)?.text.clone()
+        Files::default()
+            .read_text(&source.path, Kind::Game)?
+            .text
+            .clone()
     };
     let needed = needs::gather(game, selection, &text)?;
     let relocation = Relocation::new(&source.path.parent(), &needed);
     for path in &needed {
         let mut bytes = needs::read(path)?;
         if relocation.moves_files() && needs::names_other_files(path) {
-            bytes = relocation.rewrite(&decode_text(&bytes), path).map_or(bytes, String::into_bytes);
+            bytes = relocation
+                .rewrite(&decode_text(&bytes), path)
+                .map_or(bytes, String::into_bytes);
         }
         contents.insert(relocation.place(path), bytes);
     }
@@ -105,7 +127,9 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let text = relocation.rewrite(&text, &source.path).unwrap_or(text);
     let text = design::copy(&text, selection.design.as_deref(), &mut contents)?;
     contents.insert(GAME_FILE.into(), text.into());
-    if relocation.moves_files() && matches!(source.path, FilePath::Disk(_)) || *selection != Selection::default() {
+    if relocation.moves_files() && matches!(source.path, FilePath::Disk(_))
+        || *selection != Selection::default()
+    {
         require_whole(&contents)?;
     }
     Ok(contents)
@@ -113,26 +137,42 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
 
 /// Tries the folder out in a scratch place, since a path in a workbook, or one that a template puts together, is not rewritten.
 fn require_whole(contents: &Contents) -> Result<()> {
-    let scratch = tempfile::tempdir().map_err(|error| cannot_write(&std::env::temp_dir(), &error))?;
+    let scratch =
+        tempfile::tempdir().map_err(|error| cannot_write(&std::env::temp_dir(), &error))?;
     let folder = scratch.path().join("copy");
     write_new(&folder, contents.clone())?;
     let (used, outcome) = needs::try_out(&folder, &Selection::default());
     let home = relocate::absolute(&FilePath::Disk(folder));
-    let is_outside =
-        |path: &&FilePath| matches!(path, FilePath::Disk(_)) && !relocate::absolute(path).starts_with(&home);
+    let is_outside = |path: &&FilePath| {
+        matches!(path, FilePath::Disk(_)) && !relocate::absolute(path).starts_with(&home)
+    };
     let why = match (outcome, used.iter().find(is_outside)) {
-        (Err(findings), _) => findings.iter().map(|finding| finding.message.clone()).next().unwrap_or_default(),
+        (Err(findings), _) => findings
+            .iter()
+            .map(|finding| finding.message.clone())
+            .next()
+            .unwrap_or_default(),
         (Ok(_), Some(path)) => format!("it would still read {path}"),
         (Ok(_), None) => return Ok(()),
     };
     let hint = "check any --set; and keep the files that a workbook or a Jinja tag names in the game's own folder";
-    Err(Finding::invalid(format!("the new game would not work on its own: {why}")).hint(hint).into())
+    Err(
+        Finding::invalid(format!("the new game would not work on its own: {why}"))
+            .hint(hint)
+            .into(),
+    )
 }
 
 fn write_new(folder: &Path, contents: Contents) -> Result<()> {
-    let mut files: Vec<_> = contents.into_iter().map(|(place, bytes)| (folder.join(place), bytes)).collect();
+    let mut files: Vec<_> = contents
+        .into_iter()
+        .map(|(place, bytes)| (folder.join(place), bytes))
+        .collect();
     files.sort_by_key(|(path, _)| !path.ends_with(GAME_FILE));
-    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+    if let Some((taken, _)) = files
+        .iter()
+        .find(|(path, _)| path.symlink_metadata().is_ok())
+    {
         let finding = Finding::invalid("this file already exists, so nothing was written");
         return Err(finding
             .at(&Location::file_named(taken.display().to_string()))

@@ -27,13 +27,25 @@ impl Relocation {
         let files: Vec<PathBuf> = files.iter().map(absolute).collect();
         let mut levels: BTreeMap<usize, HashSet<String>> = BTreeMap::new();
         for (ups, rest) in files.iter().map(|file| route(&home, file)) {
-            levels.entry(ups).or_default().extend(rest.iter().next().map(|top| top.to_string_lossy().to_lowercase()));
+            levels.entry(ups).or_default().extend(
+                rest.iter()
+                    .next()
+                    .map(|top| top.to_string_lossy().to_lowercase()),
+            );
         }
         let (mut taken, mut shelters) = (HashSet::new(), BTreeMap::new());
         for (ups, tops) in levels {
             let mut shelter = String::new();
-            while if shelter.is_empty() { !taken.is_disjoint(&tops) } else { taken.contains(&shelter) } {
-                shelter += if shelter.is_empty() { "shared" } else { "-more" };
+            while if shelter.is_empty() {
+                !taken.is_disjoint(&tops)
+            } else {
+                taken.contains(&shelter)
+            } {
+                shelter += if shelter.is_empty() {
+                    "shared"
+                } else {
+                    "-more"
+                };
             }
             if shelter.is_empty() {
                 taken.extend(tops)
@@ -43,8 +55,15 @@ impl Relocation {
             shelters.insert(ups, shelter);
         }
         Relocation {
-            folders: files.iter().flat_map(|file| file.ancestors().skip(1)).map(Path::to_path_buf).collect(),
-            files: files.iter().map(|file| file.to_string_lossy().to_lowercase()).collect(),
+            folders: files
+                .iter()
+                .flat_map(|file| file.ancestors().skip(1))
+                .map(Path::to_path_buf)
+                .collect(),
+            files: files
+                .iter()
+                .map(|file| file.to_string_lossy().to_lowercase())
+                .collect(),
             home,
             shelters,
         }
@@ -70,17 +89,30 @@ impl Relocation {
         let (mut rewritten, mut copied) = (String::new(), 0);
         for start in text.match_indices(OPENERS).map(|(at, _)| at + 1) {
             let rest = &text[start..];
-            let may_leave =
-                rest.starts_with(['.', '/', '\\']) || rest.starts_with("file://") || rest.get(1..2) == Some(":");
+            let may_leave = rest.starts_with(['.', '/', '\\'])
+                || rest.starts_with("file://")
+                || rest.get(1..2) == Some(":");
             // `//` divides in Jinja.
             if start < copied || !may_leave || rest.starts_with("//") {
                 continue;
             }
-            let end = rest.char_indices().take(1000).find(|(_, c)| CLOSERS.contains(c) || WILD.contains(c));
-            let (path, is_wild) = end.map_or((rest, false), |(at, c)| (&rest[..at], WILD.contains(&c)));
-            let Some(slash) = path.rfind(['/', '\\']).filter(|slash| (1..1000).contains(slash)) else { continue };
+            let end = rest
+                .char_indices()
+                .take(1000)
+                .find(|(_, c)| CLOSERS.contains(c) || WILD.contains(c));
+            let (path, is_wild) =
+                end.map_or((rest, false), |(at, c)| (&rest[..at], WILD.contains(&c)));
+            let Some(slash) = path
+                .rfind(['/', '\\'])
+                .filter(|slash| (1..1000).contains(slash))
+            else {
+                continue;
+            };
             let name = Some(path[slash + 1..].trim()).filter(|_| !is_wild);
-            if let Some(folder) = bases.iter().find_map(|base| self.new_folder(base, &path[..slash], name)) {
+            if let Some(folder) = bases
+                .iter()
+                .find_map(|base| self.new_folder(base, &path[..slash], name))
+            {
                 rewritten.extend([&text[copied..start], &folder]);
                 copied = start + slash + 1;
             }
@@ -91,19 +123,35 @@ impl Relocation {
     /// How to write `folder` from where `base` goes, if the file `name` in it, or with no name any file, is copied.
     fn new_folder(&self, base: &Path, folder: &str, name: Option<&str>) -> Option<String> {
         let folder = tidy(&base.join(folder.trim_start_matches("file://").replace('\\', "/")));
-        let is_copied = |name: &str| self.files.contains(&folder.join(name).to_string_lossy().to_lowercase());
+        let is_copied = |name: &str| {
+            self.files
+                .contains(&folder.join(name).to_string_lossy().to_lowercase())
+        };
         if !name.map_or_else(|| self.folders.contains(&folder), is_copied) {
             return None;
         }
         let (ups, rest) = route(&self.moved(base), &self.moved(&folder));
-        Some("../".repeat(ups) + &rest.iter().map(|part| format!("{}/", part.to_string_lossy())).collect::<String>())
+        Some(
+            "../".repeat(ups)
+                + &rest
+                    .iter()
+                    .map(|part| format!("{}/", part.to_string_lossy()))
+                    .collect::<String>(),
+        )
     }
 }
 
 /// How many folders up from `from`, and then which plain names down, lead to `to`.
 fn route(from: &Path, to: &Path) -> (usize, PathBuf) {
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let down = to.components().skip(shared).filter(|part| matches!(part, Component::Normal(_)));
+    let shared = from
+        .components()
+        .zip(to.components())
+        .take_while(|(a, b)| a == b)
+        .count();
+    let down = to
+        .components()
+        .skip(shared)
+        .filter(|part| matches!(part, Component::Normal(_)));
     (from.components().count() - shared, down.collect())
 }
 
@@ -117,7 +165,11 @@ pub fn absolute(path: &FilePath) -> PathBuf {
 fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
-        if part == Component::ParentDir { _ = tidy.pop() } else { tidy.push(part) }
+        if part == Component::ParentDir {
+            _ = tidy.pop()
+        } else {
+            tidy.push(part)
+        }
     }
     tidy
 }

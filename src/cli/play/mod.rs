@@ -62,13 +62,20 @@ enum Seat {
 fn seat(text: &str) -> std::result::Result<Seat, String> {
     match text.trim().eq_ignore_ascii_case(HUMAN) {
         true => Ok(Seat::Human),
-        false => text.parse().map(Seat::Bot).map_err(|why| format!("{why} (a person is `{HUMAN}`)")),
+        false => text
+            .parse()
+            .map(Seat::Bot)
+            .map_err(|why| format!("{why} (a person is `{HUMAN}`)")),
     }
 }
 
 impl Seat {
     fn bot(&self) -> Option<&Bot> {
-        if let Seat::Bot(bot) = self { Some(bot) } else { None }
+        if let Seat::Bot(bot) = self {
+            Some(bot)
+        } else {
+            None
+        }
     }
 
     fn name(&self) -> String {
@@ -90,21 +97,51 @@ impl Args {
         }
         require_players(&game, &ruleset, seats.len())?;
         // Only tried for now: a file left open through the game would be left behind by Ctrl-C.
-        self.record.as_ref().map(|path| Pending::create(path, Record::is_ours)).transpose()?;
+        self.record
+            .as_ref()
+            .map(|path| Pending::create(path, Record::is_ours))
+            .transpose()?;
         if self.table.web {
             let at_once = self.bots.len() == seats.len();
             let seats = seats.iter().map(|seat| seat.bot().cloned()).collect();
-            let guests = Guests { lan: self.lan, record: self.record.as_deref() };
-            return self.table.serve(&self.game, Purpose::Play { seats, at_once, seed: self.seed }, self.json, guests);
+            let guests = Guests {
+                lan: self.lan,
+                record: self.record.as_deref(),
+            };
+            return self.table.serve(
+                &self.game,
+                Purpose::Play {
+                    seats,
+                    at_once,
+                    seed: self.seed,
+                },
+                self.json,
+                guests,
+            );
         }
-        let seed = self.seed.unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) % 1_000_000_000);
+        let seed = self
+            .seed
+            .unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) % 1_000_000_000);
         let mut record = Record::heading(&game, seats.iter().map(Seat::name).collect(), seed);
         let training = TrainingBar::default();
-        let watch = Watch { training: Some(&|done| training.show(done)), ..Watch::default() };
-        let mut agents = Agent::prepare(&game, &ruleset, &bots, seats.len(), seed, watch)?.into_iter();
-        let agents: Vec<Option<Agent>> = seats.iter().map(|seat| seat.bot().and_then(|_| agents.next())).collect();
+        let watch = Watch {
+            training: Some(&|done| training.show(done)),
+            ..Watch::default()
+        };
+        let mut agents =
+            Agent::prepare(&game, &ruleset, &bots, seats.len(), seed, watch)?.into_iter();
+        let agents: Vec<Option<Agent>> = seats
+            .iter()
+            .map(|seat| seat.bot().and_then(|_| agents.next()))
+            .collect();
 
-        let played = with_engine!(&ruleset, |engine| table::play(engine, &game, &seats, &agents, &mut record));
+        let played = with_engine!(&ruleset, |engine| table::play(
+            engine,
+            &game,
+            &seats,
+            &agents,
+            &mut record
+        ));
         if let Some(path) = &self.record {
             write_records(path, &[record])?;
             tell(format!("Wrote {}", path.display()));
@@ -115,16 +152,33 @@ impl Args {
     fn seats(&self, game: &Game, ruleset: &Ruleset) -> Result<Vec<Seat>> {
         let asked = self.players.map(usize::from);
         let opponent = match &self.bots[..] {
-            [] => Seat::Bot(Lineup::of(game, ruleset)?.0.pop().expect("a lineup has a bot")),
+            [] => Seat::Bot(
+                Lineup::of(game, ruleset)?
+                    .0
+                    .pop()
+                    .expect("a lineup has a bot"),
+            ),
             [opponent] => opponent.clone(),
-            _ if asked.is_none_or(|players| players == self.bots.len()) => return Ok(self.bots.clone()),
+            _ if asked.is_none_or(|players| players == self.bots.len()) => {
+                return Ok(self.bots.clone());
+            }
             _ => {
-                let (named, players) = (self.bots.len(), counted(asked.unwrap_or_default(), "player"));
-                let finding = Finding::invalid(format!("--bots names {named} seats, and there are to be {players}"));
-                return Err(finding.hint("name one opponent, or who takes each seat").into());
+                let (named, players) = (
+                    self.bots.len(),
+                    counted(asked.unwrap_or_default(), "player"),
+                );
+                let finding = Finding::invalid(format!(
+                    "--bots names {named} seats, and there are to be {players}"
+                ));
+                return Err(finding
+                    .hint("name one opponent, or who takes each seat")
+                    .into());
             }
         };
         let players = asked.unwrap_or(*game.players.start());
-        Ok(std::iter::once(Seat::Human).chain(std::iter::repeat(opponent)).take(players).collect())
+        Ok(std::iter::once(Seat::Human)
+            .chain(std::iter::repeat(opponent))
+            .take(players)
+            .collect())
     }
 }

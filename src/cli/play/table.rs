@@ -52,10 +52,18 @@ pub fn play<E: Engine>(
     agents: &[Option<Agent>],
     record: &mut Record,
 ) -> Result<()> {
-    let people: Vec<usize> = (0..seats.len()).filter(|seat| seats[*seat] == Seat::Human).collect();
+    let people: Vec<usize> = (0..seats.len())
+        .filter(|seat| seats[*seat] == Seat::Human)
+        .collect();
     let mut table = Table {
         game,
-        current: Match::start_aloud(engine, seats.len(), record.seed, record.number, game.rules.turn_limit)?,
+        current: Match::start_aloud(
+            engine,
+            seats.len(),
+            record.seed,
+            record.number,
+            game.rules.turn_limit,
+        )?,
         agents,
         wording: Wording::new(game),
         scratch: Scratch::new(),
@@ -72,9 +80,16 @@ pub fn play<E: Engine>(
         stranded: Vec::new(),
         has_bot_failed: false,
     };
-    table.say(Phrase::Seeded.with([Term::Text(game.title.clone()), Term::Text(record.seed.to_string())]));
+    table.say(Phrase::Seeded.with([
+        Term::Text(game.title.clone()),
+        Term::Text(record.seed.to_string()),
+    ]));
     let seated = seats.iter().enumerate().map(|(seat, who)| {
-        let who = if *who == Seat::Human { table.wording.term(&Phrase::Human.into()) } else { who.name() };
+        let who = if *who == Seat::Human {
+            table.wording.term(&Phrase::Human.into())
+        } else {
+            who.name()
+        };
         format!("{}: {who}", table.wording.term(&table.current.seat(seat)))
     });
     say(seated.collect::<Vec<_>>().join(", "));
@@ -96,8 +111,14 @@ pub fn play<E: Engine>(
         table.show(Viewer::Referee)?;
     }
     if is_deadlocked {
-        table
-            .say(if table.current.nobody_can_win() { Phrase::NobodyCanWin } else { Phrase::NothingCanChange }.with([]));
+        table.say(
+            if table.current.nobody_can_win() {
+                Phrase::NobodyCanWin
+            } else {
+                Phrase::NothingCanChange
+            }
+            .with([]),
+        );
     }
     table.current.ending().map(|ending| table.say(ending))
 }
@@ -135,22 +156,31 @@ impl<E: Engine> Table<'_, E> {
 
     /// A fault that a bot meets only in a position that it imagines does not end the game.
     fn bots_choice(&mut self, agent: &Agent) -> usize {
-        self.scratch.choose(agent, &self.current, &mut self.rng).unwrap_or_else(|findings| {
-            if !std::mem::replace(&mut self.has_bot_failed, true) {
-                report(&findings);
-                self.say(Phrase::BotFailed.with([]));
-            }
-            self.rng.below(self.current.actions.len())
-        })
+        self.scratch
+            .choose(agent, &self.current, &mut self.rng)
+            .unwrap_or_else(|findings| {
+                if !std::mem::replace(&mut self.has_bot_failed, true) {
+                    report(&findings);
+                    self.say(Phrase::BotFailed.with([]));
+                }
+                self.rng.below(self.current.actions.len())
+            })
     }
 
     fn tell_what_happened(&mut self) {
         let stranded: Vec<usize> = self.current.stranded().collect();
         let lost = stranded.iter().filter(|seat| !self.stranded.contains(seat));
-        let lost: Vec<Line> = lost.map(|seat| Phrase::Stranded.with([self.current.seat(*seat)])).collect();
+        let lost: Vec<Line> = lost
+            .map(|seat| Phrase::Stranded.with([self.current.seat(*seat)]))
+            .collect();
         self.stranded = stranded;
         let told = |viewer| -> Vec<String> {
-            self.current.narrate(viewer).iter().chain(&lost).map(|line| self.wording.line(line)).collect()
+            self.current
+                .narrate(viewer)
+                .iter()
+                .chain(&lost)
+                .map(|line| self.wording.line(line))
+                .collect()
         };
         told(self.audience).into_iter().for_each(say);
         for (seat, lines) in self.news.iter_mut().flatten().enumerate() {
@@ -164,17 +194,36 @@ impl<E: Engine> Table<'_, E> {
 
     /// Takes back the latest choice that a person made, and all that followed.
     fn undo(&mut self, record: &mut Record) -> Result<()> {
-        let Some(Asked { steps, recorded, rng }) = self.asked.pop() else { return Ok(()) };
-        let Match { engine, players, turn_limit, .. } = self.current;
+        let Some(Asked {
+            steps,
+            recorded,
+            rng,
+        }) = self.asked.pop()
+        else {
+            return Ok(());
+        };
+        let Match {
+            engine,
+            players,
+            turn_limit,
+            ..
+        } = self.current;
         self.current = Match::start_aloud(engine, players, record.seed, record.number, turn_limit)?;
         self.steps.truncate(steps);
-        self.steps.iter().try_for_each(|index| self.current.act(*index))?;
+        self.steps
+            .iter()
+            .try_for_each(|index| self.current.act(*index))?;
         (self.rng, self.stranded) = (rng, self.current.stranded().collect());
         record.actions.truncate(recorded);
         record.seats.truncate(recorded);
-        let undone = self.wording.line(&Phrase::TakenBack.with([self.current.seat(self.current.mover)]));
+        let undone = self
+            .wording
+            .line(&Phrase::TakenBack.with([self.current.seat(self.current.mover)]));
         if let Some(news) = &mut self.news {
-            let others = news.iter_mut().enumerate().filter(|(seat, _)| self.audience != Viewer::Seat(*seat));
+            let others = news
+                .iter_mut()
+                .enumerate()
+                .filter(|(seat, _)| self.audience != Viewer::Seat(*seat));
             others.for_each(|(_, lines)| lines.push(undone.clone()));
             self.public = vec![undone.clone()];
         }
@@ -184,7 +233,13 @@ impl<E: Engine> Table<'_, E> {
 
     /// Wipes what one person has seen before the next looks. False if someone leaves instead.
     fn hand_over(&mut self, seat: usize) -> bool {
-        let Some(news) = self.news.as_mut().filter(|_| self.audience != Viewer::Seat(seat)) else { return true };
+        let Some(news) = self
+            .news
+            .as_mut()
+            .filter(|_| self.audience != Viewer::Seat(seat))
+        else {
+            return true;
+        };
         let wait = |line: Line, start: &str| {
             let typed = prompt::ask(&format!("{start}{} ", self.wording.line(&line)));
             typed.is_some_and(|typed| Menu::default().understand(&typed) != Reply::Quit)
@@ -208,19 +263,34 @@ impl<E: Engine> Table<'_, E> {
     }
 
     fn menu(&self) -> Result<Menu> {
-        let (names, places, mut view) = (self.current.names(), self.current.places(), View::default());
+        let (names, places, mut view) =
+            (self.current.names(), self.current.places(), View::default());
         if self.wording.is_english() || places.is_empty() {
             // A record tells rows of one name apart by a number, which means nothing to a player.
             let is_row_number = |word: &&str| {
-                !places.is_empty() && word.strip_prefix('#').is_some_and(|rest| rest.parse::<u32>().is_ok())
+                !places.is_empty()
+                    && word
+                        .strip_prefix('#')
+                        .is_some_and(|rest| rest.parse::<u32>().is_ok())
             };
-            let label =
-                |name: &String| name.split(' ').filter(|word| !is_row_number(word)).collect::<Vec<_>>().join(" ");
+            let label = |name: &String| {
+                name.split(' ')
+                    .filter(|word| !is_row_number(word))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            };
             let labels = names.iter().map(label).collect();
             return Ok(Menu::new(names, labels));
         }
-        self.current.view(Viewer::Seat(self.current.mover), &mut view)?;
-        Ok(Menu::new(names, view.choices.iter().map(|choice| self.wording.choice(choice, &places)).collect()))
+        self.current
+            .view(Viewer::Seat(self.current.mover), &mut view)?;
+        Ok(Menu::new(
+            names,
+            view.choices
+                .iter()
+                .map(|choice| self.wording.choice(choice, &places))
+                .collect(),
+        ))
     }
 
     fn ask(&mut self) -> Result<Answer> {
@@ -228,7 +298,10 @@ impl<E: Engine> Table<'_, E> {
         if !self.hand_over(mover) {
             return Ok(Answer::Leave);
         }
-        let (menu, question) = (self.menu()?, format!("{}> ", self.wording.term(&self.current.seat(mover))));
+        let (menu, question) = (
+            self.menu()?,
+            format!("{}> ", self.wording.term(&self.current.seat(mover))),
+        );
         self.show(Viewer::Seat(mover))?;
         menu.list(0..menu.labels.len(), &self.wording);
         loop {
@@ -237,13 +310,20 @@ impl<E: Engine> Table<'_, E> {
                 Reply::Quit => return Ok(Answer::Leave),
                 Reply::Undo if self.asked.is_empty() => self.say(Phrase::NothingToUndo.with([])),
                 Reply::Undo => return Ok(Answer::Undo),
-                Reply::Rules => rulebook::text(self.game, &self.wording)
-                    .map_or_else(|findings| report(&findings), |text| say(format!("\n{text}\n"))),
+                Reply::Rules => rulebook::text(self.game, &self.wording).map_or_else(
+                    |findings| report(&findings),
+                    |text| say(format!("\n{text}\n")),
+                ),
                 Reply::Hint => {
                     // A stream of its own, so that asking does not change what the bots do.
                     let mut rng = Rng::new(0, self.current.turns.into(), Stream::Bots);
-                    match self.scratch.choose(&Agent::SEARCHER, &self.current, &mut rng) {
-                        Ok(index) => self.say(Phrase::Try.with([Term::Text(menu.labels[index].clone())])),
+                    match self
+                        .scratch
+                        .choose(&Agent::SEARCHER, &self.current, &mut rng)
+                    {
+                        Ok(index) => {
+                            self.say(Phrase::Try.with([Term::Text(menu.labels[index].clone())]))
+                        }
                         Err(findings) => report(&findings),
                     }
                 }
@@ -258,13 +338,17 @@ impl<E: Engine> Table<'_, E> {
                 Reply::Unknown(typed) => {
                     let why = self.current.engine.why_not(&self.current.state, &typed);
                     let why = why.map_or(Phrase::HelpListsThem.into(), Term::Line);
-                    self.say(Phrase::NotLegal.with([Term::Text(typed.chars().take(60).collect()), why]));
+                    self.say(
+                        Phrase::NotLegal.with([Term::Text(typed.chars().take(60).collect()), why]),
+                    );
                 }
             }
         }
     }
 
     fn show(&self, viewer: Viewer) -> Result<()> {
-        self.current.show(viewer, &self.wording).map(|diagram| diagram.iter().for_each(paint::show))
+        self.current
+            .show(viewer, &self.wording)
+            .map(|diagram| diagram.iter().for_each(paint::show))
     }
 }

@@ -42,7 +42,13 @@ pub struct Guests<'a> {
 
 impl TableArgs {
     /// Returns at Ctrl-C.
-    pub fn serve(&self, game: &GameArgs, purpose: Purpose, json: bool, guests: Guests) -> Result<ExitCode> {
+    pub fn serve(
+        &self,
+        game: &GameArgs,
+        purpose: Purpose,
+        json: bool,
+        guests: Guests,
+    ) -> Result<ExitCode> {
         let (listen_on, lan) = match guests.lan {
             None => (Ipv4Addr::LOCALHOST.into(), None),
             Some(Some(address)) if !address.is_unspecified() => (address, Some(address)),
@@ -60,25 +66,56 @@ impl TableArgs {
             }
             output_was_written()
         };
-        let keep = |records: &[Record]| guests.record.map_or(Ok(()), |path| write_records(path, records));
-        let options = Options { game: game.game.clone(), selection: game.choices.selection(), purpose, lan };
-        table::run(server, options, Hooks { ready: &ready, report: &report, keep: &keep, stop: interrupt::catch() })?;
-        guests.record.filter(|path| path.exists()).inspect(|path| tell(format!("Wrote {}", path.display())));
+        let keep = |records: &[Record]| {
+            guests
+                .record
+                .map_or(Ok(()), |path| write_records(path, records))
+        };
+        let options = Options {
+            game: game.game.clone(),
+            selection: game.choices.selection(),
+            purpose,
+            lan,
+        };
+        table::run(
+            server,
+            options,
+            Hooks {
+                ready: &ready,
+                report: &report,
+                keep: &keep,
+                stop: interrupt::catch(),
+            },
+        )?;
+        guests
+            .record
+            .filter(|path| path.exists())
+            .inspect(|path| tell(format!("Wrote {}", path.display())));
         Ok(ExitCode::SUCCESS)
     }
 }
 
 pub fn write_records(path: &Path, records: &[Record]) -> Result<()> {
     let (mut file, mut lines) = (Pending::create(path, Record::is_ours)?, Vec::new());
-    records.iter().for_each(|record| record.write_line(&mut lines));
+    records
+        .iter()
+        .for_each(|record| record.write_line(&mut lines));
     file.append(&lines)?;
     file.finish()
 }
 
 /// With no seat to give out, it gives the table's own address.
 fn say_line_of_json(Addresses { host, seats }: &Addresses) {
-    let seats: Vec<_> = seats.iter().map(|(seat, url)| json!({"seat": seat, "url": url})).collect();
-    say(if seats.is_empty() { json!({"seats": [], "url": host}) } else { json!({"seats": seats}) }.to_string());
+    let seats: Vec<_> = seats
+        .iter()
+        .map(|(seat, url)| json!({"seat": seat, "url": url}))
+        .collect();
+    say(if seats.is_empty() {
+        json!({"seats": [], "url": host})
+    } else {
+        json!({"seats": seats})
+    }
+    .to_string());
 }
 
 fn announce(Addresses { host, seats }: &Addresses, has_phones: bool) {
@@ -87,9 +124,17 @@ fn announce(Addresses { host, seats }: &Addresses, has_phones: bool) {
         say(format!("Player {}: {url}", seat + 1));
         // A code reads only as dark on light, whatever the terminal's own colours.
         if wants_colour() && std::io::stdout().is_terminal() {
-            table::qr_for_terminal(url).iter().for_each(|line| put(&format!("\x1b[30;107m{line}\x1b[0m\n")));
+            table::qr_for_terminal(url)
+                .iter()
+                .for_each(|line| put(&format!("\x1b[30;107m{line}\x1b[0m\n")));
         }
     }
-    let phones = if has_phones { " It shows a QR code for each phone." } else { "" };
-    tell(format!("Open the table's address in a browser.{phones} Press Ctrl+C to stop."));
+    let phones = if has_phones {
+        " It shows a QR code for each phone."
+    } else {
+        ""
+    };
+    tell(format!(
+        "Open the table's address in a browser.{phones} Press Ctrl+C to stop."
+    ));
 }

@@ -18,8 +18,16 @@ impl Area {
     /// It never gets so small that it cannot be a frame.
     pub fn inset(self, left: f64, top: f64, right: f64, bottom: f64) -> Area {
         const LEAST: f64 = 0.01;
-        let (w, h) = ((self.w - left - right).max(LEAST), (self.h - top - bottom).max(LEAST));
-        Area { x: self.x + left, y: self.y + top, w, h }
+        let (w, h) = (
+            (self.w - left - right).max(LEAST),
+            (self.h - top - bottom).max(LEAST),
+        );
+        Area {
+            x: self.x + left,
+            y: self.y + top,
+            w,
+            h,
+        }
     }
 
     pub fn shrunk(self, by: f64) -> Area {
@@ -27,17 +35,34 @@ impl Area {
     }
 
     pub fn middle(self, w: f64, h: f64) -> Area {
-        Area { x: self.x + (self.w - w) / 2.0, y: self.y + (self.h - h) / 2.0, w, h }
+        Area {
+            x: self.x + (self.w - w) / 2.0,
+            y: self.y + (self.h - h) / 2.0,
+            w,
+            h,
+        }
     }
 
     /// The strip of this depth along a side, and the rest.
     pub fn cut(self, side: &str, depth: f64) -> Option<[Area; 2]> {
         let (across, down) = (self.w - depth, self.h - depth);
         Some(match side {
-            "top" => [self.inset(0.0, 0.0, 0.0, down), self.inset(0.0, depth, 0.0, 0.0)],
-            "bottom" => [self.inset(0.0, down, 0.0, 0.0), self.inset(0.0, 0.0, 0.0, depth)],
-            "left" => [self.inset(0.0, 0.0, across, 0.0), self.inset(depth, 0.0, 0.0, 0.0)],
-            "right" => [self.inset(across, 0.0, 0.0, 0.0), self.inset(0.0, 0.0, depth, 0.0)],
+            "top" => [
+                self.inset(0.0, 0.0, 0.0, down),
+                self.inset(0.0, depth, 0.0, 0.0),
+            ],
+            "bottom" => [
+                self.inset(0.0, down, 0.0, 0.0),
+                self.inset(0.0, 0.0, 0.0, depth),
+            ],
+            "left" => [
+                self.inset(0.0, 0.0, across, 0.0),
+                self.inset(depth, 0.0, 0.0, 0.0),
+            ],
+            "right" => [
+                self.inset(across, 0.0, 0.0, 0.0),
+                self.inset(0.0, 0.0, depth, 0.0),
+            ],
             _ => return None,
         })
     }
@@ -71,7 +96,9 @@ impl From<Area> for Value {
 }
 
 pub fn number(value: Option<&Value>) -> Result<f64, Error> {
-    let number = value.and_then(|value| f64::try_from(value.clone()).ok()).filter(|number| number.abs() < 1e6);
+    let number = value
+        .and_then(|value| f64::try_from(value.clone()).ok())
+        .filter(|number| number.abs() < 1e6);
     number.ok_or_else(|| Error::new(ErrorKind::InvalidOperation, "a number is needed here"))
 }
 
@@ -136,14 +163,24 @@ impl Object for Area {
             "short" => w.min(h).into(),
             "long" => w.max(h).into(),
             "square" => self.middle(w.min(h), w.min(h)).into(),
-            "centre" => format!("translate({} {})", Rounded(x + w / 2.0), Rounded(y + h / 2.0)).into(),
+            "centre" => format!(
+                "translate({} {})",
+                Rounded(x + w / 2.0),
+                Rounded(y + h / 2.0)
+            )
+            .into(),
             "rect" => self.attributes(["x=\"", "\" y=\"", "\" width=\"", "\" height=\""]),
             "frame" => self.attributes(["data-frame=\"", " ", " ", " "]),
             _ => return None,
         })
     }
 
-    fn call_method(self: &Arc<Self>, _: &State, method: &str, arguments: &[Value]) -> Result<Value, Error> {
+    fn call_method(
+        self: &Arc<Self>,
+        _: &State,
+        method: &str,
+        arguments: &[Value],
+    ) -> Result<Value, Error> {
         const MOST_CELLS: f64 = 1000.0;
         let at = |index: usize| number(arguments.get(index));
         let area = match (method, arguments.len()) {
@@ -151,12 +188,19 @@ impl Object for Area {
             ("inset", 2) => self.inset(at(0)?, at(1)?, at(0)?, at(1)?),
             ("inset", _) => self.inset(at(0)?, at(1)?, at(2)?, at(3)?),
             ("middle", _) => self.middle(at(0)?, at(1)?),
-            ("moved", _) => Area { x: self.x + at(0)?, y: self.y + at(1)?, ..**self },
+            ("moved", _) => Area {
+                x: self.x + at(0)?,
+                y: self.y + at(1)?,
+                ..**self
+            },
             ("columns", _) => {
                 let count = at(0)?.min(MOST_CELLS) as usize;
                 return Ok(self.grid(count, count, at(1)?).map(Value::from).collect());
             }
-            _ => match (self.cut(method.trim_start_matches("cut_"), at(0)?), method.starts_with("cut_")) {
+            _ => match (
+                self.cut(method.trim_start_matches("cut_"), at(0)?),
+                method.starts_with("cut_"),
+            ) {
                 (Some([strip, _]), false) => strip,
                 (Some(both), true) => return Ok(both.into_iter().map(Value::from).collect()),
                 (None, _) => return Err(ErrorKind::UnknownMethod.into()),
@@ -167,6 +211,13 @@ impl Object for Area {
 
     /// As a `viewBox`.
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {} {} {}", Rounded(self.x), Rounded(self.y), Rounded(self.w), Rounded(self.h))
+        write!(
+            f,
+            "{} {} {} {}",
+            Rounded(self.x),
+            Rounded(self.y),
+            Rounded(self.w),
+            Rounded(self.h)
+        )
     }
 }

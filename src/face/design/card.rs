@@ -41,15 +41,27 @@ pub struct Card {
 impl Card {
     pub fn of(fields: &Fields, canvas: &Canvas) -> Card {
         let (design, mut card) = (&canvas.styling.design, Card::default());
-        let (mut lines, mut colour, mut marked_by) = (Vec::new(), None, [const { String::new() }; 3]);
-        for (column, role) in canvas.styling.columns.iter().filter(|(_, role)| *role != Role::Hidden) {
-            let Some(field) = fields.get(column) else { continue };
-            let (value, heading) = (words(field), || column.trim_start_matches('_').replace('_', " "));
+        let (mut lines, mut colour, mut marked_by) =
+            (Vec::new(), None, [const { String::new() }; 3]);
+        for (column, role) in canvas
+            .styling
+            .columns
+            .iter()
+            .filter(|(_, role)| *role != Role::Hidden)
+        {
+            let Some(field) = fields.get(column) else {
+                continue;
+            };
+            let (value, heading) = (words(field), || {
+                column.trim_start_matches('_').replace('_', " ")
+            });
             let is_within = |most: usize| value.chars().nth(most).is_none();
             let first = |own: &mut String, value: &str| own.is_empty().then(|| *own = value.into());
             match role {
                 _ if value.is_empty() => {}
-                Role::Sign if card.sign.is_empty() && pictures(field, &value, true, canvas).len() == 1 => {
+                Role::Sign
+                    if card.sign.is_empty() && pictures(field, &value, true, canvas).len() == 1 =>
+                {
                     card.sign = pictures(field, &value, true, canvas).remove(0)
                 }
                 _ if card.add_pictures(pictures(field, &value, *role == Role::Art, canvas)) => {}
@@ -63,7 +75,8 @@ impl Card {
                 Role::Id if card.id.is_empty() && is_within(12) => card.id = value,
                 Role::Rank
                     if card.rank.is_empty()
-                        && (is_within(3) || canvas.has_suits() && suits::court(&value).is_some()) =>
+                        && (is_within(3)
+                            || canvas.has_suits() && suits::court(&value).is_some()) =>
                 {
                     card.rank = value
                 }
@@ -92,9 +105,21 @@ impl Card {
         card.is_photo = matches!(&card.pictures[..], [only] if only.contains('.'));
         card.find_a_title(&mut lines, &canvas.component);
         card.finish_text(lines, canvas.figures_width);
-        let name = if card.title.is_empty() { card.pictures.first().unwrap_or(&card.text) } else { &card.title };
-        let unmarked = || if canvas.is_varied { marks::colour_by_letters(name, design) } else { canvas.accent };
-        card.colour = colour.or(mark.map(|mark| mark.colour)).unwrap_or_else(unmarked);
+        let name = if card.title.is_empty() {
+            card.pictures.first().unwrap_or(&card.text)
+        } else {
+            &card.title
+        };
+        let unmarked = || {
+            if canvas.is_varied {
+                marks::colour_by_letters(name, design)
+            } else {
+                canvas.accent
+            }
+        };
+        card.colour = colour
+            .or(mark.map(|mark| mark.colour))
+            .unwrap_or_else(unmarked);
         card
     }
 
@@ -106,7 +131,9 @@ impl Card {
 
     /// A row with little in it is known by whatever it has.
     fn find_a_title(&mut self, lines: &mut Vec<(String, String)>, component: &str) {
-        let has_middle = [&self.title, &self.text, &self.flavour, &self.rank].iter().any(|part| !part.is_empty());
+        let has_middle = [&self.title, &self.text, &self.flavour, &self.rank]
+            .iter()
+            .any(|part| !part.is_empty());
         if has_middle || !self.pictures.is_empty() || !self.suit.is_empty() {
             return;
         }
@@ -115,32 +142,62 @@ impl Card {
         } else if self.figures.len() == 1 {
             self.figures.remove(0).1
         } else {
-            let part = [&mut self.kind, &mut self.cost, &mut self.id].into_iter().find(|part| !part.is_empty());
-            part.map(std::mem::take)
-                .unwrap_or_else(|| if self.sign.is_empty() { component.into() } else { String::new() })
+            let part = [&mut self.kind, &mut self.cost, &mut self.id]
+                .into_iter()
+                .find(|part| !part.is_empty());
+            part.map(std::mem::take).unwrap_or_else(|| {
+                if self.sign.is_empty() {
+                    component.into()
+                } else {
+                    String::new()
+                }
+            })
         };
     }
 
     fn finish_text(&mut self, lines: Vec<(String, String)>, figures_width: f64) {
         /// In mm, at 6 pt.
         const LETTER: f64 = 1.33;
-        let longest = self.figures.iter().flat_map(|(heading, _)| heading.split(' ')).map(width).max().unwrap_or(0);
+        let longest = self
+            .figures
+            .iter()
+            .flat_map(|(heading, _)| heading.split(' '))
+            .map(width)
+            .max()
+            .unwrap_or(0);
         let most_figures = (figures_width / (longest.max(6) as f64 * LETTER + 0.9))
-            .clamp(if figures_width > 0.0 { 1.0 } else { 0.0 }, 4.0) as usize;
-        let labelled = |(heading, value): &(String, String), space| format!("**{heading}:**{space}{value}");
+            .clamp(if figures_width > 0.0 { 1.0 } else { 0.0 }, 4.0)
+            as usize;
+        let labelled =
+            |(heading, value): &(String, String), space| format!("**{heading}:**{space}{value}");
         let spare = self.figures.split_off(self.figures.len().min(most_figures));
         join(
             &mut self.text,
             "\n",
-            &spare.iter().map(|figure| labelled(figure, '\u{a0}')).collect::<Vec<_>>().join("; "),
+            &spare
+                .iter()
+                .map(|figure| labelled(figure, '\u{a0}'))
+                .collect::<Vec<_>>()
+                .join("; "),
         );
-        lines.iter().for_each(|line| join(&mut self.text, "\n", &labelled(line, ' ')));
-        if self.title.chars().count() as f64 > (figures_width * 1.4).clamp(32.0, LONGEST_TITLE) && !self.is_bare() {
+        lines
+            .iter()
+            .for_each(|line| join(&mut self.text, "\n", &labelled(line, ' ')));
+        if self.title.chars().count() as f64 > (figures_width * 1.4).clamp(32.0, LONGEST_TITLE)
+            && !self.is_bare()
+        {
             let text = std::mem::replace(&mut self.text, std::mem::take(&mut self.title));
             join(&mut self.text, "\n", &text);
         }
-        let paragraphs = self.text.lines().chain(self.flavour.lines()).flat_map(|line| line.split("\\n"));
-        self.paragraphs = paragraphs.flat_map(|line| line.split("<br")).map(width).collect();
+        let paragraphs = self
+            .text
+            .lines()
+            .chain(self.flavour.lines())
+            .flat_map(|line| line.split("\\n"));
+        self.paragraphs = paragraphs
+            .flat_map(|line| line.split("<br"))
+            .map(width)
+            .collect();
     }
 
     /// Whether the title can have the middle of the card.
@@ -150,7 +207,10 @@ impl Card {
 
     /// About how many lines the text and flavour take, if so many letters fit in one.
     pub fn lines(&self, letters: f64) -> f64 {
-        self.paragraphs.iter().map(|width| (*width as f64 / (letters - 3.0).max(1.0)).ceil().max(1.0)).sum()
+        self.paragraphs
+            .iter()
+            .map(|width| (*width as f64 / (letters - 3.0).max(1.0)).ceil().max(1.0))
+            .sum()
     }
 
     /// All but the title and the pictures, in the few words that a token has room for.
@@ -162,11 +222,23 @@ impl Card {
             (&self.cost, " :coin:"),
             (&self.kind, ""),
         ];
-        let own = own.into_iter().filter(|(value, _)| !value.is_empty()).map(|(value, sign)| format!("{value}{sign}"));
+        let own = own
+            .into_iter()
+            .filter(|(value, _)| !value.is_empty())
+            .map(|(value, sign)| format!("{value}{sign}"));
         let suit = (!self.suit.is_empty()).then(|| self.sign.clone());
-        let figures = self.figures.iter().map(|(heading, value)| format!("{heading}\u{a0}{value}"));
-        let mut notes = own.chain(suit).chain(figures).collect::<Vec<_>>().join(" · ");
-        [&self.text, &self.flavour, &self.id].into_iter().for_each(|part| join(&mut notes, "\n", part));
+        let figures = self
+            .figures
+            .iter()
+            .map(|(heading, value)| format!("{heading}\u{a0}{value}"));
+        let mut notes = own
+            .chain(suit)
+            .chain(figures)
+            .collect::<Vec<_>>()
+            .join(" · ");
+        [&self.text, &self.flavour, &self.id]
+            .into_iter()
+            .for_each(|part| join(&mut notes, "\n", part));
         notes
     }
 }
@@ -179,33 +251,68 @@ fn join(text: &mut String, between: &str, more: &str) {
 
 /// In letters. An icon's name prints as one picture, and Chinese is twice as wide.
 pub fn width(text: &str) -> usize {
-    let letters = |part: &str| part.chars().map(|c| if c == '*' { 0 } else { 1 + usize::from(c >= '\u{2e80}') }).sum();
+    let letters = |part: &str| {
+        part.chars()
+            .map(|c| {
+                if c == '*' {
+                    0
+                } else {
+                    1 + usize::from(c >= '\u{2e80}')
+                }
+            })
+            .sum()
+    };
     let icons = text.matches(':').count() / 2;
     let is_icon = |index: usize, part: &str| {
-        index % 2 == 1 && index / 2 < icons && part.starts_with(char::is_alphabetic) && !part.contains(' ')
+        index % 2 == 1
+            && index / 2 < icons
+            && part.starts_with(char::is_alphabetic)
+            && !part.contains(' ')
     };
-    text.split(':').enumerate().map(|(index, part)| if is_icon(index, part) { 2 } else { letters(part) }).sum()
+    text.split(':')
+        .enumerate()
+        .map(|(index, part)| {
+            if is_icon(index, part) {
+                2
+            } else {
+                letters(part)
+            }
+        })
+        .sum()
 }
 
 fn words(field: &Field) -> String {
     match field {
         Field::List(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
-        Field::Table(fields) => {
-            fields.iter().map(|(name, field)| format!("{name} {}", words(field))).collect::<Vec<_>>().join(", ")
-        }
-        Field::Float(_) => field.number().map(|number| number.to_string()).unwrap_or_default(),
+        Field::Table(fields) => fields
+            .iter()
+            .map(|(name, field)| format!("{name} {}", words(field)))
+            .collect::<Vec<_>>()
+            .join(", "),
+        Field::Float(_) => field
+            .number()
+            .map(|number| number.to_string())
+            .unwrap_or_default(),
         _ => field.to_string().trim().into(),
     }
 }
 
 /// The pictures that a cell names. Outside a column of pictures only files count.
 fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Vec<String> {
-    let file = || Picture { file: value.into(), beside_game: true, ..Picture::default() }.reference();
+    let file = || {
+        Picture {
+            file: value.into(),
+            beside_game: true,
+            ..Picture::default()
+        }
+        .reference()
+    };
     match field {
         Field::Picture(picture) => vec![picture.reference()],
-        Field::List(items) if is_art => {
-            items.iter().flat_map(|item| pictures(item, &words(item), true, canvas)).collect()
-        }
+        Field::List(items) if is_art => items
+            .iter()
+            .flat_map(|item| pictures(item, &words(item), true, canvas))
+            .collect(),
         _ if is_art && (names_picture(value) || is_web_address(value)) => vec![file()],
         _ if !is_art && names_picture(value) && !value.contains([' ', ':']) => vec![file()],
         _ if !is_art => Vec::new(),
@@ -220,11 +327,17 @@ fn symbols(mut text: &str) -> Option<Vec<String>> {
     while !text.is_empty() {
         let named = || {
             Some(
-                text.strip_prefix(':')?.find([':', ' ']).filter(|end| *end > 0 && text[end + 1..].starts_with(':'))?
+                text.strip_prefix(':')?
+                    .find([':', ' '])
+                    .filter(|end| *end > 0 && text[end + 1..].starts_with(':'))?
                     + 2,
             )
         };
-        let (symbol, rest) = text.split_at(Emoji::starting(text).map(|(_, length)| length).or_else(named)?);
+        let (symbol, rest) = text.split_at(
+            Emoji::starting(text)
+                .map(|(_, length)| length)
+                .or_else(named)?,
+        );
         found.push(symbol.into());
         text = rest.trim_start();
     }

@@ -25,15 +25,28 @@ const OTHER_NAMES: [(&str, &str); 12] = [
 /// `red` is the design's own red. Any other is as in CSS, where `#` and spaces may be left out.
 pub fn named(text: &str, design: &Design) -> Option<Rgb> {
     let text = text.trim().to_lowercase();
-    let is_other =
-        |others: &str| others.split(' ').any(|other| text.strip_prefix(other).is_some_and(|end| end.len() <= 4));
-    let name = OTHER_NAMES.iter().find(|(_, others)| is_other(others)).map_or(&*text, |(name, _)| name);
-    let own = design.colours.get(name).or((name == "black").then_some(&design.ink)).map(|colour| colour.0);
-    own.or_else(|| parse(&name.replace(' ', ""))).or_else(|| parse(&format!("#{name}")).filter(|_| name.len() == 6))
+    let is_other = |others: &str| {
+        others
+            .split(' ')
+            .any(|other| text.strip_prefix(other).is_some_and(|end| end.len() <= 4))
+    };
+    let name = OTHER_NAMES
+        .iter()
+        .find(|(_, others)| is_other(others))
+        .map_or(&*text, |(name, _)| name);
+    let own = design
+        .colours
+        .get(name)
+        .or((name == "black").then_some(&design.ink))
+        .map(|colour| colour.0);
+    own.or_else(|| parse(&name.replace(' ', "")))
+        .or_else(|| parse(&format!("#{name}")).filter(|_| name.len() == 6))
 }
 
 fn parse(text: &str) -> Option<Rgb> {
-    text.parse::<svgtypes::Color>().ok().map(|colour| [colour.red, colour.green, colour.blue])
+    text.parse::<svgtypes::Color>()
+        .ok()
+        .map(|colour| [colour.red, colour.green, colour.blue])
 }
 
 pub fn hex([red, green, blue]: Rgb) -> String {
@@ -50,13 +63,19 @@ pub fn hex([red, green, blue]: Rgb) -> String {
 }
 
 pub fn mix(from: Rgb, to: Rgb, share: f64) -> Rgb {
-    std::array::from_fn(|index| (f64::from(from[index]) * (1.0 - share) + f64::from(to[index]) * share).round() as u8)
+    std::array::from_fn(|index| {
+        (f64::from(from[index]) * (1.0 - share) + f64::from(to[index]) * share).round() as u8
+    })
 }
 
 /// Dark enough to read on white, and for white to be read on it.
 pub fn dark(colour: Rgb) -> Rgb {
     const BRIGHTEST: f64 = 88.0;
-    mix([0; 3], colour, (BRIGHTEST / f64::from(brightness(colour).max(1))).min(1.0))
+    mix(
+        [0; 3],
+        colour,
+        (BRIGHTEST / f64::from(brightness(colour).max(1))).min(1.0),
+    )
 }
 
 pub fn pale(colour: Rgb) -> Rgb {
@@ -65,11 +84,18 @@ pub fn pale(colour: Rgb) -> Rgb {
 
 /// White or the ink, whichever can be read on `colour`.
 pub fn on(colour: Rgb, ink: Rgb) -> Rgb {
-    if brightness(colour) > 165 { ink } else { [255; 3] }
+    if brightness(colour) > 165 {
+        ink
+    } else {
+        [255; 3]
+    }
 }
 
 /// The filter `mix`: so much of the way from one colour to another.
 pub fn mix_filter(from: &str, to: &str, share: f64) -> Result<String, Error> {
-    let read = |text| parse(text).ok_or_else(|| Error::new(ErrorKind::InvalidOperation, "`mix` needs two colours"));
+    let read = |text| {
+        parse(text)
+            .ok_or_else(|| Error::new(ErrorKind::InvalidOperation, "`mix` needs two colours"))
+    };
     Ok(hex(mix(read(from)?, read(to)?, share.clamp(0.0, 1.0))))
 }

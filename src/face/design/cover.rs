@@ -22,13 +22,25 @@ pub fn cover(
     size: Size,
     unit: f64,
 ) -> Option<Arc<Scene>> {
-    let path = Some(design.folder.join("back.svg")).filter(|_| design.has_back() && !game.components.is_empty())?;
+    let path = Some(design.folder.join("back.svg"))
+        .filter(|_| design.has_back() && !game.components.is_empty())?;
     let canvas = Arc::new(Canvas::blank(game, design, size, unit));
     let piece = context! { design => Value::from_dyn_object(canvas.clone()), parts => Parts::value(&Fields::default(), &canvas) };
     let about = context! { title };
     let scope = context! { _piece => piece.clone(), piece, _game => about.clone(), game => about };
-    let (text, origin) = renderer.templates.render(&path, Kind::Picture, scope).ok()?;
-    let task = Task { renderer, origin: &origin, size: Some(size), scale: 1.0, depth: 0, piece: None, folders: &[] };
+    let (text, origin) = renderer
+        .templates
+        .render(&path, Kind::Picture, scope)
+        .ok()?;
+    let task = Task {
+        renderer,
+        origin: &origin,
+        size: Some(size),
+        scale: 1.0,
+        depth: 0,
+        piece: None,
+        folders: &[],
+    };
     let drawing = svg::draw(&text, &task).ok()?;
     drawing.findings.is_empty().then_some(drawing.scene)
 }

@@ -25,28 +25,47 @@ pub struct Fillings(RwLock<HashMap<String, Value>>);
 impl Fillings {
     pub fn add_filter(self: &Arc<Self>, environment: &mut Environment) {
         let fillings = self.clone();
-        environment
-            .add_filter("filled", move |state: &State, file: &str, values: Kwargs| fillings.add(state, file, values));
+        environment.add_filter(
+            "filled",
+            move |state: &State, file: &str, values: Kwargs| fillings.add(state, file, values),
+        );
     }
 
     fn add(&self, state: &State, file: &str, values: Kwargs) -> Result<String, Error> {
         let wrong = |why: &'static str| Error::new(ErrorKind::InvalidOperation, why);
-        let stem = file.strip_suffix(".svg").ok_or_else(|| wrong("only an .svg file can be filled"))?;
-        let count = state.get_temp(INSIDE).and_then(|count| count.as_usize()).unwrap_or(0) + 1;
+        let stem = file
+            .strip_suffix(".svg")
+            .ok_or_else(|| wrong("only an .svg file can be filled"))?;
+        let count = state
+            .get_temp(INSIDE)
+            .and_then(|count| count.as_usize())
+            .unwrap_or(0)
+            + 1;
         state.set_temp(INSIDE, count.into());
         if count > MOST_IN_A_TEMPLATE || state.lookup(INSIDE).is_some() {
-            return Err(wrong("too many elements are filled: a template may fill 8 pictures, and they no others"));
+            return Err(wrong(
+                "too many elements are filled: a template may fill 8 pictures, and they no others",
+            ));
         }
         let (mut all, mut key) = (Vec::with_capacity(16), Vec::with_capacity(512));
         for name in values.args() {
             let value: Value = values.get(name)?;
-            let is_simple = !matches!(value.kind(), ValueKind::Seq | ValueKind::Map | ValueKind::Iterable);
+            let is_simple = !matches!(
+                value.kind(),
+                ValueKind::Seq | ValueKind::Map | ValueKind::Iterable
+            );
             if !is_simple || key.len() + value.as_str().map_or(0, str::len) > LONGEST_VALUES {
-                return Err(wrong("a filled picture takes short texts, numbers, areas and the design"));
+                return Err(wrong(
+                    "a filled picture takes short texts, numbers, areas and the design",
+                ));
             }
             key.extend(name.bytes().chain([0, value.kind() as u8]));
             if let Some(&Area { x, y, w, h }) = value.downcast_object_ref() {
-                key.extend([x, y, w, h].map(|number| Rounded(number).hundredths().to_le_bytes()).as_flattened());
+                key.extend(
+                    [x, y, w, h]
+                        .map(|number| Rounded(number).hundredths().to_le_bytes())
+                        .as_flattened(),
+                );
             } else if let Some(text) = value.as_str() {
                 key.extend(text.as_bytes());
             } else {
@@ -58,7 +77,10 @@ impl Fillings {
         let key = format!("{:x}", xxh3_128(&key));
         if !self.0.read().expect("no holder panics").contains_key(&key) {
             let scope = all.into_iter().chain([(INSIDE, true.into())]).collect();
-            self.0.write().expect("no holder panics").insert(key.clone(), scope);
+            self.0
+                .write()
+                .expect("no holder panics")
+                .insert(key.clone(), scope);
         }
         Ok(format!("{stem}{MARK}{key}"))
     }
@@ -66,6 +88,9 @@ impl Fillings {
     /// If `reference` came from the filter, its file and the names that the file sees.
     pub fn get<'a>(&self, reference: &'a str) -> Option<(&'a str, Value)> {
         let (stem, key) = reference.rsplit_once(MARK)?;
-        Some((&reference[..stem.len() + ".svg".len()], self.0.read().expect("no holder panics").get(key)?.clone()))
+        Some((
+            &reference[..stem.len() + ".svg".len()],
+            self.0.read().expect("no holder panics").get(key)?.clone(),
+        ))
     }
 }

@@ -16,19 +16,31 @@ pub fn link(board: &Board, [from, to]: [usize; 2], are_blank: [bool; 2], pitch: 
     let (start, end) = (board.spaces[from].centre, board.spaces[to].centre);
     let (whole, width) = (distance(start, end), (0.26 * pitch).min(9.0));
     // It stops at the edge of a space that has something to say.
-    let [near, far] = are_blank.map(|is_blank| (pitch * if is_blank { 0.08 } else { 0.34 }).min(0.3 * whole));
-    let ([x, y], length) = (towards(start, end, near / whole), (whole - near - far) / width);
+    let [near, far] =
+        are_blank.map(|is_blank| (pitch * if is_blank { 0.08 } else { 0.34 }).min(0.3 * whole));
+    let ([x, y], length) = (
+        towards(start, end, near / whole),
+        (whole - near - far) / width,
+    );
     let angle = (end[1] - start[1]).atan2(end[0] - start[0]).to_degrees();
-    let (waves, steps) = ((length / 7.0).round().max(1.0), (length * 5.0).clamp(24.0, 300.0) as usize);
-    let sway =
-        |share: f64| (length / waves / 8.0).min(0.9) * (TAU * waves * share).sin() * (PI * share).sin().abs().powf(0.6);
+    let (waves, steps) = (
+        (length / 7.0).round().max(1.0),
+        (length * 5.0).clamp(24.0, 300.0) as usize,
+    );
+    let sway = |share: f64| {
+        (length / waves / 8.0).min(0.9)
+            * (TAU * waves * share).sin()
+            * (PI * share).sin().abs().powf(0.6)
+    };
     let shares = || (0..=steps).map(|step| step as f64 / steps as f64);
     let side = |share: f64, side: f64| {
         let slope = (sway(share + 1e-3) - sway(share - 1e-3)) / (2e-3 * length);
         let half = side * 0.42 * (1.0 - share.powi(3)).max(0.06) / slope.hypot(1.0);
         [share * length - half * slope, sway(share) + half]
     };
-    let body = shares().map(|share| side(share, 1.0)).chain(shares().rev().map(|share| side(share, -1.0)));
+    let body = shares()
+        .map(|share| side(share, 1.0))
+        .chain(shares().rev().map(|share| side(share, -1.0)));
     context! {
         from => from + 1, to => to + 1, is_up => to > from, length => rounded(length),
         place => format!("translate({} {}) rotate({}) scale({})", rounded(x), rounded(y), rounded(angle), rounded(width).max(0.01)),
@@ -45,27 +57,52 @@ pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
     if board.spaces.len() > MOST_SPACES {
         return Vec::new();
     }
-    let (size, short) = (component.size, component.size.width.min(component.size.height));
+    let (size, short) = (
+        component.size,
+        component.size.width.min(component.size.height),
+    );
     let (least, most) = (short / 80.0, short / 14.0);
     let clearance = |point: Point| {
-        let near = board.spaces.iter().filter(|space| distance(space.centre, point) < most + 3.0 * space.room);
-        let to_edge = point[0].min(point[1]).min(size.width - point[0]).min(size.height - point[1]) - short / 40.0;
+        let near = board
+            .spaces
+            .iter()
+            .filter(|space| distance(space.centre, point) < most + 3.0 * space.room);
+        let to_edge = point[0]
+            .min(point[1])
+            .min(size.width - point[0])
+            .min(size.height - point[1])
+            - short / 40.0;
         let is_on_title = board.head.is_some_and(|([x, y], head)| {
-            point[1] < y + head.height + least && (point[0] - x - head.width / 2.0).abs() < 0.36 * head.width + most
+            point[1] < y + head.height + least
+                && (point[0] - x - head.width / 2.0).abs() < 0.36 * head.width + most
         });
-        let is_off = is_on_title || !outline::contains(component.shape, size, short / 20.0, (point[0], point[1]));
-        if is_off { 0.0 } else { near.map(|space| away_from(&space.outline, point)).fold(to_edge.min(most), f64::min) }
+        let is_off = is_on_title
+            || !outline::contains(component.shape, size, short / 20.0, (point[0], point[1]));
+        if is_off {
+            0.0
+        } else {
+            near.map(|space| away_from(&space.outline, point))
+                .fold(to_edge.min(most), f64::min)
+        }
     };
     // These two steps spread points evenly, and in no pattern that the eye finds.
-    let points = (1..=TRIES)
-        .map(|n| [(n as f64 * 0.754_877_7).fract() * size.width, (n as f64 * 0.569_840_3).fract() * size.height]);
-    let mut tried: Vec<(Point, f64)> =
-        points.map(|point| (point, clearance(point))).filter(|(_, radius)| *radius >= least).collect();
+    let points = (1..=TRIES).map(|n| {
+        [
+            (n as f64 * 0.754_877_7).fract() * size.width,
+            (n as f64 * 0.569_840_3).fract() * size.height,
+        ]
+    });
+    let mut tried: Vec<(Point, f64)> = points
+        .map(|point| (point, clearance(point)))
+        .filter(|(_, radius)| *radius >= least)
+        .collect();
     tried.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut gaps: Vec<(Point, f64)> = Vec::new();
     for (point, radius) in tried {
         if gaps.len() < MOST
-            && gaps.iter().all(|(other, reach)| distance(*other, point) > 1.3 * (reach + radius) + least)
+            && gaps
+                .iter()
+                .all(|(other, reach)| distance(*other, point) > 1.3 * (reach + radius) + least)
         {
             gaps.push((point, radius));
         }
@@ -78,7 +115,8 @@ fn away_from(corners: &[Point], point @ [x, y]: Point) -> f64 {
     let (mut least, mut is_within) = (f64::MAX, false);
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         let [across, down] = [to[0] - from[0], to[1] - from[1]];
-        let share = ((x - from[0]) * across + (y - from[1]) * down) / (across * across + down * down).max(1e-9);
+        let share = ((x - from[0]) * across + (y - from[1]) * down)
+            / (across * across + down * down).max(1e-9);
         least = least.min(distance(point, towards(from, to, share.clamp(0.0, 1.0))));
         is_within ^= (from[1] > y) != (to[1] > y) && x < from[0] + (y - from[1]) / down * across;
     }

@@ -18,19 +18,63 @@ const USUAL: [(&str, &str, &str); 30] = [
     ("earth stone земля земя", "brown", "terrain"),
     ("air wind воздух въздух", "teal", "weather-windy"),
     ("ice snow winter лёд лед", "teal", "snowflake"),
-    ("nature forest plant grass park wood природа лес", "green", "pine-tree"),
-    ("sun light day солнце слънце", "yellow", "white-balance-sunny"),
+    (
+        "nature forest plant grass park wood природа лес",
+        "green",
+        "pine-tree",
+    ),
+    (
+        "sun light day солнце слънце",
+        "yellow",
+        "white-balance-sunny",
+    ),
     ("moon dark night shadow луна", "purple", "weather-night"),
-    ("spell magic mystic sorcery wizard заклинание магия", "purple", "creation"),
-    ("attack weapon fighter warrior battle атака оружие воин", "red", "sword-cross"),
-    ("defence defense armour armor guard защита", "blue", "shield"),
-    ("monster enemy undead villain curse чудовище монстр враг", "green", "skull"),
-    ("creature animal beast pet существо зверь животное", "green", "paw"),
+    (
+        "spell magic mystic sorcery wizard заклинание магия",
+        "purple",
+        "creation",
+    ),
+    (
+        "attack weapon fighter warrior battle атака оружие воин",
+        "red",
+        "sword-cross",
+    ),
+    (
+        "defence defense armour armor guard защита",
+        "blue",
+        "shield",
+    ),
+    (
+        "monster enemy undead villain curse чудовище монстр враг",
+        "green",
+        "skull",
+    ),
+    (
+        "creature animal beast pet существо зверь животное",
+        "green",
+        "paw",
+    ),
     ("treasure money gold сокровище", "yellow", "treasure-chest"),
-    ("item artifact artefact equipment relic предмет", "orange", "diamond-stone"),
-    ("hero ally character person people unit герой союзник", "blue", "account"),
-    ("event action instant событие действие", "orange", "lightning-bolt"),
-    ("place land location geography travel место география", "teal", "map-marker"),
+    (
+        "item artifact artefact equipment relic предмет",
+        "orange",
+        "diamond-stone",
+    ),
+    (
+        "hero ally character person people unit герой союзник",
+        "blue",
+        "account",
+    ),
+    (
+        "event action instant событие действие",
+        "orange",
+        "lightning-bolt",
+    ),
+    (
+        "place land location geography travel место география",
+        "teal",
+        "map-marker",
+    ),
     ("home house building дом здание", "red", "home"),
     ("shop market store магазин", "yellow", "store"),
     ("trader merchant trade торговец", "blue", "scale-balance"),
@@ -66,9 +110,18 @@ const SHAPES: [&str; 16] = [
 /// The icons of figures that many games have.
 const FIGURES: [(&str, &str); 11] = [
     ("attack atk power strength damage атака сила урон", "sword"),
-    ("health hp life lives toughness здоровье жизнь здраве живот", "heart"),
-    ("defence defense def armour armor shield защита броня", "shield"),
-    ("coin coins gold money cost price income монеты золото цена", "coin"),
+    (
+        "health hp life lives toughness здоровье жизнь здраве живот",
+        "heart",
+    ),
+    (
+        "defence defense def armour armor shield защита броня",
+        "shield",
+    ),
+    (
+        "coin coins gold money cost price income монеты золото цена",
+        "coin",
+    ),
     ("point points vp score stars очки точки", "star"),
     ("glory fame victory слава", "crown"),
     ("draw cards карты", "cards"),
@@ -80,7 +133,9 @@ const FIGURES: [(&str, &str); 11] = [
 
 pub fn figure_sign(heading: &str) -> String {
     let heading = heading.to_lowercase();
-    let found = FIGURES.iter().find(|(words, _)| words.split(' ').any(|word| word == heading));
+    let found = FIGURES
+        .iter()
+        .find(|(words, _)| words.split(' ').any(|word| word == heading));
     found.map_or_else(String::new, |(_, icon)| format!(":{icon}:"))
 }
 
@@ -117,8 +172,9 @@ impl Marks {
         const MOST_KINDS: usize = 400;
         let mut kinds = IndexSet::new();
         for component in &game.components {
-            let Some(column) =
-                [Role::Suit, Role::Type, Role::Colour].into_iter().find_map(|role| component.styling.column(role))
+            let Some(column) = [Role::Suit, Role::Type, Role::Colour]
+                .into_iter()
+                .find_map(|role| component.styling.column(role))
             else {
                 continue;
             };
@@ -130,18 +186,30 @@ impl Marks {
             kinds.extend(values.map(|field| key(&field.to_string())));
         }
         kinds.truncate(MOST_KINDS);
-        let mut wishes: Vec<_> = kinds.into_iter().map(|kind| (wish(&kind, design), kind)).collect();
+        let mut wishes: Vec<_> = kinds
+            .into_iter()
+            .map(|kind| (wish(&kind, design), kind))
+            .collect();
         wishes.sort_by_key(|((colour, sign), _)| (colour.is_none(), sign.is_none()));
         let (mut marks, mut colours, mut signs) = (HashMap::new(), Vec::new(), HashSet::new());
         for ((colour, sign), kind) in wishes {
             let palette = design.colours.values().map(|colour| colour.0);
             let is_fixed = suits::suit(&kind).is_some() || colour::named(&kind, design).is_some();
             let wanted = colour.unwrap_or_else(|| colour_by_letters(&kind, design));
-            let free = std::iter::once(wanted).chain(palette).find(|colour| is_fixed || !colours.contains(colour));
+            let free = std::iter::once(wanted)
+                .chain(palette)
+                .find(|colour| is_fixed || !colours.contains(colour));
             let shapes = SHAPES.iter().map(|shape| format!(":{shape}:"));
             let letters = ('a'..='z').map(|letter| format!(":alpha-{letter}-circle:"));
-            let sign = sign.into_iter().chain(shapes).chain(letters).find(|sign| !signs.contains(sign));
-            let mark = Mark { colour: free.unwrap_or(wanted), sign: sign.unwrap_or_else(|| ":circle-outline:".into()) };
+            let sign = sign
+                .into_iter()
+                .chain(shapes)
+                .chain(letters)
+                .find(|sign| !signs.contains(sign));
+            let mark = Mark {
+                colour: free.unwrap_or(wanted),
+                sign: sign.unwrap_or_else(|| ":circle-outline:".into()),
+            };
             colours.push(mark.colour);
             signs.insert(mark.sign.clone());
             marks.insert(kind, mark);
@@ -150,25 +218,48 @@ impl Marks {
     }
 
     pub fn get(&self, kind: &str) -> Option<&Mark> {
-        if kind.is_empty() { None } else { self.0.get(&key(kind)) }
+        if kind.is_empty() {
+            None
+        } else {
+            self.0.get(&key(kind))
+        }
     }
 }
 
 /// The colour and sign that a type would take if no other had them.
 fn wish(kind: &str, design: &Design) -> (Option<Rgb>, Option<String>) {
     if let Some(suit) = suits::suit(kind) {
-        let colour = if matches!(suit, "heart" | "diamond") { "red" } else { "black" };
-        return (colour::named(colour, design), Some(format!(":cards-{suit}:")));
+        let colour = if matches!(suit, "heart" | "diamond") {
+            "red"
+        } else {
+            "black"
+        };
+        return (
+            colour::named(colour, design),
+            Some(format!(":cards-{suit}:")),
+        );
     } else if let Some(colour) = colour::named(kind, design).filter(|_| kind != "gold") {
         return (Some(colour), None);
     }
-    let is_kind = |word: &str| kind.split(' ').any(|own| own == word || own.strip_suffix('s') == Some(word));
-    match USUAL.iter().find(|(words, ..)| words.split(' ').any(is_kind)) {
+    let is_kind = |word: &str| {
+        kind.split(' ')
+            .any(|own| own == word || own.strip_suffix('s') == Some(word))
+    };
+    match USUAL
+        .iter()
+        .find(|(words, ..)| words.split(' ').any(is_kind))
+    {
         Some((_, colour, icon)) => (colour::named(colour, design), Some(format!(":{icon}:"))),
         None if Symbol::of(kind).is_some() => (None, Some(kind.into())),
         None => {
             let is_icon = |name: &&str| matches!(Symbol::named(name), Some(Symbol::Icon(_)));
-            (None, [kind, kind.trim_end_matches('s')].into_iter().find(is_icon).map(|name| format!(":{name}:")))
+            (
+                None,
+                [kind, kind.trim_end_matches('s')]
+                    .into_iter()
+                    .find(is_icon)
+                    .map(|name| format!(":{name}:")),
+            )
         }
     }
 }

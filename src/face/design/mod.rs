@@ -68,10 +68,21 @@ pub struct Canvas {
 /// The millimetres in one unit, and those that a row of figures may take.
 fn scale(component: &Component) -> (f64, f64) {
     let Size { width, height } = component.size;
-    let unit = (width.min(height) / POKER.width).max(if component.is_card_like() { LEAST_SCALE } else { 0.0 });
+    let unit = (width.min(height) / POKER.width).max(if component.is_card_like() {
+        LEAST_SCALE
+    } else {
+        0.0
+    });
     // On a card that lies on its side they share the width with the picture, and a low one has no room for them.
-    let width = if component.is_card_like() && height < 45.0 { 0.0 } else { width };
-    (unit, (width - 17.0 * unit) * if width > 1.2 * height { 0.54 } else { 1.0 })
+    let width = if component.is_card_like() && height < 45.0 {
+        0.0
+    } else {
+        width
+    };
+    (
+        unit,
+        (width - 17.0 * unit) * if width > 1.2 * height { 0.54 } else { 1.0 },
+    )
 }
 
 impl Canvas {
@@ -80,8 +91,13 @@ impl Canvas {
         let mut marks: HashMap<*const Design, Arc<Marks>> = HashMap::new();
         let canvas = |component: &Component| {
             let design = &component.styling.design;
-            let marks = marks.entry(Arc::as_ptr(design)).or_insert_with(|| Arc::new(Marks::of(game, design)));
-            (component.name.clone(), Arc::new(Canvas::of(game, component, marks.clone())))
+            let marks = marks
+                .entry(Arc::as_ptr(design))
+                .or_insert_with(|| Arc::new(Marks::of(game, design)));
+            (
+                component.name.clone(),
+                Arc::new(Canvas::of(game, component, marks.clone())),
+            )
         };
         game.components.iter().map(canvas).collect()
     }
@@ -96,38 +112,74 @@ impl Canvas {
             size: *size,
             shape: component.shape,
             unit,
-            safe: if component.kind == ComponentKind::Deck { game.print.safe } else { 0.0 },
+            safe: if component.kind == ComponentKind::Deck {
+                game.print.safe
+            } else {
+                0.0
+            },
             bleed: component.layout.bleed,
-            accent: if game.has_accent { game.accent } else { styling.design.accent.0 },
+            accent: if game.has_accent {
+                game.accent
+            } else {
+                styling.design.accent.0
+            },
             is_varied: styling.design.varied && !game.has_accent,
             has_own_fonts: !game.print.fonts.is_empty(),
             figures_width,
             marks,
             icons: game.icons.clone(),
-            sample: rows.iter().take(SAMPLE).map(|row| row.fields.clone()).collect(),
+            sample: rows
+                .iter()
+                .take(SAMPLE)
+                .map(|row| row.fields.clone())
+                .collect(),
             typical: OnceLock::new(),
         }
     }
 
     /// For a panel that is no piece, and has no rows.
     fn blank(game: &Game, design: &Arc<Design>, size: Size, unit: f64) -> Canvas {
-        let styling = Arc::new(Styling { design: design.clone(), ..Styling::default() });
-        let like = Component { styling, size, shape: Shape::Rectangle, ..game.components[0].clone() };
-        Canvas { unit, safe: 0.0, sample: Vec::new(), ..Canvas::of(game, &like, Arc::default()) }
+        let styling = Arc::new(Styling {
+            design: design.clone(),
+            ..Styling::default()
+        });
+        let like = Component {
+            styling,
+            size,
+            shape: Shape::Rectangle,
+            ..game.components[0].clone()
+        };
+        Canvas {
+            unit,
+            safe: 0.0,
+            sample: Vec::new(),
+            ..Canvas::of(game, &like, Arc::default())
+        }
     }
 
     /// Itself, at the size of one row or of one panel.
     pub fn fitted(self: &Arc<Self>, component: &Component) -> Arc<Canvas> {
-        let (size, shape, (unit, figures_width)) = (component.size, component.shape, scale(component));
+        let (size, shape, (unit, figures_width)) =
+            (component.size, component.shape, scale(component));
         if (size, shape) == (self.size, self.shape) {
             return self.clone();
         }
-        Arc::new(Canvas { size, shape, unit, figures_width, ..(**self).clone() })
+        Arc::new(Canvas {
+            size,
+            shape,
+            unit,
+            figures_width,
+            ..(**self).clone()
+        })
     }
 
     fn typical(&self) -> &Card {
         self.typical.get_or_init(|| {
-            let mut cards: Vec<Card> = self.sample.iter().map(|fields| Card::of(fields, self)).collect();
+            let mut cards: Vec<Card> = self
+                .sample
+                .iter()
+                .map(|fields| Card::of(fields, self))
+                .collect();
             cards.sort_by_cached_key(|card| card.lines(30.0) as usize);
             let index = cards.len().saturating_sub(1) * 4 / 5;
             cards.into_iter().nth(index).unwrap_or_default()
@@ -144,7 +196,12 @@ impl Canvas {
     }
 
     fn area(&self) -> Area {
-        Area { x: 0.0, y: 0.0, w: self.size.width / self.unit, h: self.size.height / self.unit }
+        Area {
+            x: 0.0,
+            y: 0.0,
+            w: self.size.width / self.unit,
+            h: self.size.height / self.unit,
+        }
     }
 
     /// The plain border that hides a crooked cut. Words keep a further 2 units from it.
@@ -171,7 +228,9 @@ impl Canvas {
         let (whole, area) = (self.area(), self.area().shrunk(inset));
         match self.shape {
             Shape::Rectangle | Shape::Rounded => {
-                let radius = (CORNER - inset * 0.6).max(1.0).min(area.w.min(area.h) / 2.0);
+                let radius = (CORNER - inset * 0.6)
+                    .max(1.0)
+                    .min(area.w.min(area.h) / 2.0);
                 super::rounded_rect(rect(area.x, area.y, area.w, area.h), radius as f32)
             }
             shape => Some(super::outline(shape, Size::new(whole.w, whole.h), -inset)),
@@ -193,7 +252,11 @@ impl Canvas {
     fn plate(&self, w: f64, h: f64) -> Area {
         let (area, room) = (self.area(), self.inner(self.edge() + 2.0, 2.5));
         // A strip, such as a box's side, is mostly title.
-        let w = if area.w > 2.5 * area.h { (area.w * 0.55).max(w) } else { w };
+        let w = if area.w > 2.5 * area.h {
+            (area.w * 0.55).max(w)
+        } else {
+            w
+        };
         area.middle(w.min(room.w * 0.74), h.min(room.h * 0.8))
     }
 }
@@ -206,13 +269,21 @@ impl Object for Canvas {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let design = &self.styling.design;
         // With no family named, text takes the game's own font.
-        let font =
-            |family: &str| if self.has_own_fonts || family.is_empty() { "sans-serif".into() } else { family.into() };
+        let font = |family: &str| {
+            if self.has_own_fonts || family.is_empty() {
+                "sans-serif".into()
+            } else {
+                family.into()
+            }
+        };
         Some(match key.as_str()? {
             "name" => design.name.as_str().into(),
             "area" => self.area().into(),
             "panel" => self.area().shrunk(self.edge()).into(),
-            "bled" => self.area().shrunk(-self.bleed.max(OVERRUN) / self.unit).into(),
+            "bled" => self
+                .area()
+                .shrunk(-self.bleed.max(OVERRUN) / self.unit)
+                .into(),
             "edge" => self.edge().into(),
             "unit" => self.unit.into(),
             "shape" => self.shape.name().into(),
@@ -221,7 +292,11 @@ impl Object for Canvas {
             "accent" => colour::hex(self.accent).into(),
             "dark" => colour::hex(colour::dark(self.accent)).into(),
             "on" => colour::hex(colour::on(self.accent, design.ink.0)).into(),
-            "colours" => design.colours.values().map(|colour| colour::hex(colour.0)).collect(),
+            "colours" => design
+                .colours
+                .values()
+                .map(|colour| colour::hex(colour.0))
+                .collect(),
             "title_font" => font(&design.title_font),
             "title_weight" => design.title_weight.into(),
             "text_font" => font(&design.text_font),
@@ -229,12 +304,21 @@ impl Object for Canvas {
         })
     }
 
-    fn call_method(self: &Arc<Self>, _: &State, method: &str, arguments: &[Value]) -> Result<Value, Error> {
+    fn call_method(
+        self: &Arc<Self>,
+        _: &State,
+        method: &str,
+        arguments: &[Value],
+    ) -> Result<Value, Error> {
         let at = |index| number(arguments.get(index));
         Ok(match method {
             "size" => at(0)?.max(self.least_text()).into(),
             "inner" => self.inner(at(0)?, at(1)?).into(),
-            "outline" => self.outline(at(0)?).map(|path| path_data(&path)).unwrap_or_default().into(),
+            "outline" => self
+                .outline(at(0)?)
+                .map(|path| path_data(&path))
+                .unwrap_or_default()
+                .into(),
             "pitch" => self.pitch(at(0)?, at(1)?).into(),
             "plate" => self.plate(at(0)?, at(1)?).into(),
             _ => return Err(ErrorKind::UnknownMethod.into()),
@@ -243,7 +327,19 @@ impl Object for Canvas {
 
     /// All that a picture which is given this could tell of it.
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter) -> fmt::Result {
-        let lengths = [self.size.width, self.size.height, self.unit, self.safe, self.bleed].map(f64::to_bits);
-        write!(f, "{} {lengths:x?} {}", self.styling.design.folder, self.shape.name())
+        let lengths = [
+            self.size.width,
+            self.size.height,
+            self.unit,
+            self.safe,
+            self.bleed,
+        ]
+        .map(f64::to_bits);
+        write!(
+            f,
+            "{} {lengths:x?} {}",
+            self.styling.design.folder,
+            self.shape.name()
+        )
     }
 }

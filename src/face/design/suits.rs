@@ -2,9 +2,18 @@
 
 const SUITS: [(&str, &str); 4] = [
     ("spade", "spade spades s ♠ ♤ пики пика pik pique picas"),
-    ("heart", "heart hearts h ♥ ♡ ❤ черви червы купа herz cœur coeur corazones"),
-    ("diamond", "diamond diamonds d ♦ ♢ бубны буби каро karo carreau diamantes"),
-    ("club", "club clubs c ♣ ♧ трефы крести спатия kreuz trèfle tréboles"),
+    (
+        "heart",
+        "heart hearts h ♥ ♡ ❤ черви червы купа herz cœur coeur corazones",
+    ),
+    (
+        "diamond",
+        "diamond diamonds d ♦ ♢ бубны буби каро karo carreau diamantes",
+    ),
+    (
+        "club",
+        "club clubs c ♣ ♧ трефы крести спатия kreuz trèfle tréboles",
+    ),
 ];
 /// A word is shortened to its first letter in the corner.
 const RANKS: [(&str, &str); 5] = [
@@ -16,8 +25,13 @@ const RANKS: [(&str, &str); 5] = [
 ];
 
 fn find(table: &[(&'static str, &str)], text: &str) -> Option<&'static str> {
-    let text = text.trim_end_matches(['\u{fe0e}', '\u{fe0f}']).to_lowercase();
-    table.iter().find(|(_, words)| words.split(' ').any(|word| word == text)).map(|(name, _)| *name)
+    let text = text
+        .trim_end_matches(['\u{fe0e}', '\u{fe0f}'])
+        .to_lowercase();
+    table
+        .iter()
+        .find(|(_, words)| words.split(' ').any(|word| word == text))
+        .map(|(name, _)| *name)
 }
 
 /// `spade`, `heart`, `diamond` or `club`.

@@ -10,14 +10,17 @@ pub const ADVANCE: f32 = 1.25;
 pub const NAME: &str = "Blank";
 
 pub fn font() -> &'static Arc<Font> {
-    static FONT: LazyLock<Arc<Font>> =
-        LazyLock::new(|| Font::parse(Arc::new(Cow::Owned(true_type())), 0).expect("the blank font parses"));
+    static FONT: LazyLock<Arc<Font>> = LazyLock::new(|| {
+        Font::parse(Arc::new(Cow::Owned(true_type())), 0).expect("the blank font parses")
+    });
     &FONT
 }
 
 /// A glyph has one meaning in a PDF, so each character has its own: its code.
 pub fn glyph_of_character(c: char) -> Option<u16> {
-    u16::try_from(c).ok().filter(|code| !(0xd800..0xf900).contains(code) && *code < u16::MAX)
+    u16::try_from(c)
+        .ok()
+        .filter(|code| !(0xd800..0xf900).contains(code) && *code < u16::MAX)
 }
 
 /// Emoji take the codes of the surrogates and the private area.
@@ -29,10 +32,25 @@ pub fn glyph_of_emoji(number: u16) -> u16 {
 fn true_type() -> Vec<u8> {
     const GLYPHS: u16 = u16::MAX;
     let (advance, count) = ((ADVANCE * 1000.0) as u16, usize::from(GLYPHS));
-    let padded = |start: &[u16], filler: u16, length: usize| [start, &vec![filler; length - start.len()]].concat();
+    let padded = |start: &[u16], filler: u16, length: usize| {
+        [start, &vec![filler; length - start.len()]].concat()
+    };
     let name: Vec<u16> = NAME.encode_utf16().collect();
     // Chrome copies no text that has no extent, so the glyphs that may stand alone are a line with no width.
-    let line = [1, 0, 250u16.wrapping_neg(), advance, 950, 1, 0, 0x0101, 0, advance, 250u16.wrapping_neg(), 1200];
+    let line = [
+        1,
+        0,
+        250u16.wrapping_neg(),
+        advance,
+        950,
+        1,
+        0,
+        0x0101,
+        0,
+        advance,
+        250u16.wrapping_neg(),
+        1200,
+    ];
     let (mut outlines, mut starts) = (Vec::new(), Vec::with_capacity(2 * count + 2));
     for glyph in 0..=GLYPHS {
         let start = 2 * outlines.len();
@@ -43,20 +61,61 @@ fn true_type() -> Vec<u8> {
     }
     let tables: [(&[u8; 4], Vec<u16>); 7] = [
         (b"glyf", outlines),
-        (b"head", [padded(&[1, 0, 1, 0, 0, 0, 0x5f0f, 0x3cf5, 0, 1000], 0, 25), vec![1, 0]].concat()),
-        (b"hhea", vec![1, 0, 950, 250u16.wrapping_neg(), 0, advance, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1]),
+        (
+            b"head",
+            [
+                padded(&[1, 0, 1, 0, 0, 0, 0x5f0f, 0x3cf5, 0, 1000], 0, 25),
+                vec![1, 0],
+            ]
+            .concat(),
+        ),
+        (
+            b"hhea",
+            vec![
+                1,
+                0,
+                950,
+                250u16.wrapping_neg(),
+                0,
+                advance,
+                0,
+                0,
+                0,
+                1,
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                1,
+            ],
+        ),
         (b"hmtx", padded(&[advance], 0, count + 1)),
         (b"loca", starts),
         (b"maxp", padded(&[1, 0, GLYPHS, 2, 1, 0, 0, 2], 0, 16)),
-        (b"name", [&[0, 1, 18, 3, 1, 0x409, 6, 2 * name.len() as u16, 0], &name[..]].concat()),
+        (
+            b"name",
+            [
+                &[0, 1, 18, 3, 1, 0x409, 6, 2 * name.len() as u16, 0],
+                &name[..],
+            ]
+            .concat(),
+        ),
     ];
-    let mut directory: Vec<u8> =
-        [1, 0, tables.len() as u16, 64, 2, 48].into_iter().flat_map(u16::to_be_bytes).collect();
+    let mut directory: Vec<u8> = [1, 0, tables.len() as u16, 64, 2, 48]
+        .into_iter()
+        .flat_map(u16::to_be_bytes)
+        .collect();
     let (start, mut body) = (directory.len() + 16 * tables.len(), Vec::new());
     for (tag, words) in tables {
         directory.extend(tag);
-        directory
-            .extend([0, (start + body.len()) as u32, 2 * words.len() as u32].into_iter().flat_map(u32::to_be_bytes));
+        directory.extend(
+            [0, (start + body.len()) as u32, 2 * words.len() as u32]
+                .into_iter()
+                .flat_map(u32::to_be_bytes),
+        );
         body.extend(words.into_iter().flat_map(u16::to_be_bytes));
         body.resize(body.len().next_multiple_of(4), 0);
     }

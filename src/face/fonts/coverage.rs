@@ -14,7 +14,9 @@ pub const BLOCK: u32 = 128;
 pub fn block(data: &[u8], index: u32, block: u32) -> u128 {
     let bits = || {
         let font = Font::try_from_bytes_and_index(data, index)?;
-        let has = |bit: &u32| char::from_u32(block * BLOCK + bit).is_some_and(|c| c.into_glyph_id(&font).0 != 0);
+        let has = |bit: &u32| {
+            char::from_u32(block * BLOCK + bit).is_some_and(|c| c.into_glyph_id(&font).0 != 0)
+        };
         Some((0..BLOCK).filter(has).fold(0, |bits, bit| bits | 1 << bit))
     };
     guarded(bits).flatten().unwrap_or(0)
@@ -24,7 +26,10 @@ pub fn block(data: &[u8], index: u32, block: u32) -> u128 {
 pub fn line_metrics(data: &[u8], index: u32) -> Option<(f32, f32)> {
     guarded(|| {
         let font = Font::try_from_bytes_and_index(data, index)?;
-        let (metrics, em) = (font.v_metrics_unscaled(), f32::from(font.units_per_em().max(1)));
+        let (metrics, em) = (
+            font.v_metrics_unscaled(),
+            f32::from(font.units_per_em().max(1)),
+        );
         Some((metrics.ascent / em, -metrics.descent / em))
     })?
 }

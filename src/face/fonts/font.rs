@@ -46,13 +46,26 @@ impl Font {
         let (ascent, descent) = coverage::line_metrics(&data, index)?;
         guarded(|| {
             let shared: Arc<dyn AsRef<[u8]> + Send + Sync> = data.clone();
-            let shaping = harfrust::Font::new(shared, index).filter(|font| font.units_per_em() > 0)?;
-            let name = |id| Some(shaping.names().get(id)?.english_or_first()?.name().to_string());
+            let shaping =
+                harfrust::Font::new(shared, index).filter(|font| font.units_per_em() > 0)?;
+            let name = |id| {
+                Some(
+                    shaping
+                        .names()
+                        .get(id)?
+                        .english_or_first()?
+                        .name()
+                        .to_string(),
+                )
+            };
             let attributes = shaping.default_attributes();
             Some(Arc::new(Font {
                 serial: next_serial(),
                 postscript_name: name(NameId::POSTSCRIPT_NAME).unwrap_or_else(|| "Font".into()),
-                families: [NameId::TYPOGRAPHIC_FAMILY_NAME, NameId::FAMILY_NAME].into_iter().filter_map(name).collect(),
+                families: [NameId::TYPOGRAPHIC_FAMILY_NAME, NameId::FAMILY_NAME]
+                    .into_iter()
+                    .filter_map(name)
+                    .collect(),
                 weight: attributes.weight.value() as u16,
                 italic: attributes.style != Style::Normal,
                 variations: Vec::new(),
@@ -69,12 +82,25 @@ impl Font {
 
     /// The style of a variable font that is nearest to `wanted`. Any other font has only one.
     pub fn styled(self: &Arc<Self>, wanted: Wanted) -> Arc<Font> {
-        let known = self.styles.read().expect("no holder panics").get(&wanted).cloned();
+        let known = self
+            .styles
+            .read()
+            .expect("no holder panics")
+            .get(&wanted)
+            .cloned();
         let style = || {
             let style = Arc::new(guarded(|| self.vary(wanted))??);
             let mut styles = self.styles.write().expect("no holder panics");
-            let same = styles.values().find(|known| known.variations == style.variations).cloned();
-            Some(styles.entry(wanted).or_insert(same.unwrap_or(style)).clone())
+            let same = styles
+                .values()
+                .find(|known| known.variations == style.variations)
+                .cloned();
+            Some(
+                styles
+                    .entry(wanted)
+                    .or_insert(same.unwrap_or(style))
+                    .clone(),
+            )
         };
         known.or_else(style).unwrap_or_else(|| self.clone())
     }
@@ -88,15 +114,25 @@ impl Font {
             (value != axis.default_value()).then_some((*tag, value))
         };
         let weight = on_axis(b"wght", wanted.weight.into());
-        let lean = on_axis(b"ital", 1.0).or(on_axis(b"slnt", SLANT)).filter(|_| wanted.italic && !self.italic);
-        let variations: Vec<_> = [weight, on_axis(b"wdth", 100.0), lean].into_iter().flatten().collect();
+        let lean = on_axis(b"ital", 1.0)
+            .or(on_axis(b"slnt", SLANT))
+            .filter(|_| wanted.italic && !self.italic);
+        let variations: Vec<_> = [weight, on_axis(b"wdth", 100.0), lean]
+            .into_iter()
+            .flatten()
+            .collect();
         if variations.is_empty() {
             return None;
         }
-        let settings = variations.iter().map(|(tag, value)| (Tag::new(tag), *value));
+        let settings = variations
+            .iter()
+            .map(|(tag, value)| (Tag::new(tag), *value));
         let weight = weight.map_or(self.weight, |(_, value)| value as u16);
         let italic = self.italic || lean.is_some();
-        let (family, _) = self.postscript_name.split_once('-').unwrap_or((&self.postscript_name, ""));
+        let (family, _) = self
+            .postscript_name
+            .split_once('-')
+            .unwrap_or((&self.postscript_name, ""));
         let weight_name = match weight {
             400 => "Regular".into(),
             700 => "Bold".into(),
@@ -106,7 +142,10 @@ impl Font {
             serial: next_serial(),
             data: self.data.clone(),
             shaping: self.shaping.instance_builder().variations(settings).build(),
-            postscript_name: format!("{family}-{weight_name}{}", if italic { "Italic" } else { "" }),
+            postscript_name: format!(
+                "{family}-{weight_name}{}",
+                if italic { "Italic" } else { "" }
+            ),
             families: self.families.clone(),
             weight,
             italic,
@@ -119,10 +158,18 @@ impl Font {
 
     pub fn has(&self, c: char) -> bool {
         let block = c as u32 / coverage::BLOCK;
-        let known = self.coverage.read().expect("no holder panics").get(&block).copied();
+        let known = self
+            .coverage
+            .read()
+            .expect("no holder panics")
+            .get(&block)
+            .copied();
         let bits = known.unwrap_or_else(|| {
             let bits = coverage::block(&self.data, self.index, block);
-            self.coverage.write().expect("no holder panics").insert(block, bits);
+            self.coverage
+                .write()
+                .expect("no holder panics")
+                .insert(block, bits);
             bits
         });
         bits >> (c as u32 % coverage::BLOCK) & 1 == 1
@@ -130,8 +177,11 @@ impl Font {
 
     /// Whether the character is a plain shape. A PDF's font cannot hold a picture or colours.
     pub fn draws(&self, c: char) -> bool {
-        let is_plain = |glyph: u16| guarded(|| self.shaping.color_glyphs().get(glyph.into()).is_none()) == Some(true);
-        self.glyph(c).is_some_and(|glyph| self.outline(glyph).is_some() && is_plain(glyph))
+        let is_plain = |glyph: u16| {
+            guarded(|| self.shaping.color_glyphs().get(glyph.into()).is_none()) == Some(true)
+        };
+        self.glyph(c)
+            .is_some_and(|glyph| self.outline(glyph).is_some() && is_plain(glyph))
     }
 
     pub fn is_glyph_of(&self, glyph: u16, text: &str) -> bool {
@@ -157,7 +207,10 @@ impl Font {
         let mut pen = Pen(PathBuilder::new(), 1.0 / self.units_per_em());
         guarded(|| {
             let outlines = self.shaping.outline_glyphs();
-            outlines.get(GlyphId::from(glyph))?.draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen).ok()
+            outlines
+                .get(GlyphId::from(glyph))?
+                .draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen)
+                .ok()
         })??;
         pen.0.finish()
     }
@@ -181,11 +234,19 @@ impl PathSink for Pen {
     }
 
     fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to(x1 * self.1, -y1 * self.1, x * self.1, -y * self.1);
+        self.0
+            .quad_to(x1 * self.1, -y1 * self.1, x * self.1, -y * self.1);
     }
 
     fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(x1 * self.1, -y1 * self.1, x2 * self.1, -y2 * self.1, x * self.1, -y * self.1);
+        self.0.cubic_to(
+            x1 * self.1,
+            -y1 * self.1,
+            x2 * self.1,
+            -y2 * self.1,
+            x * self.1,
+            -y * self.1,
+        );
     }
 
     fn close(&mut self) {

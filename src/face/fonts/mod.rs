@@ -40,7 +40,10 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    pub const REGULAR: Wanted = Wanted { weight: 400, italic: false };
+    pub const REGULAR: Wanted = Wanted {
+        weight: 400,
+        italic: false,
+    };
 
     pub fn is_bold(self) -> bool {
         self.weight >= 600
@@ -76,20 +79,30 @@ impl FontList {
 
     /// The first font that has every one of these characters.
     pub fn for_all(&self, all: &[char]) -> Option<Arc<Font>> {
-        self.listed(all).or_else(|| system::by_characters(all, self.wanted))
+        self.listed(all)
+            .or_else(|| system::by_characters(all, self.wanted))
     }
 
     /// The same, but never one that only this machine happens to have.
     pub fn listed(&self, all: &[char]) -> Option<Arc<Font>> {
         let has_all = |font: &Arc<Font>| all.iter().all(|c| font.has(*c));
         let plain_symbols = || built_in::font(built_in::SYMBOLS, false, false).filter(has_all);
-        self.fonts.iter().find(|font| has_all(font)).cloned().or_else(plain_symbols)
+        self.fonts
+            .iter()
+            .find(|font| has_all(font))
+            .cloned()
+            .or_else(plain_symbols)
     }
 
     /// Whether the game chose a font that has its own drawing of an emoji.
     pub fn draws_emoji(&self, c: char) -> bool {
-        let is_built_in = |font: &Font| font.families.iter().any(|name| built_in::FAMILIES.contains(&name.as_str()));
-        self.listed(&[c]).is_some_and(|font| !is_built_in(&font) && font.draws(c))
+        let is_built_in = |font: &Font| {
+            font.families
+                .iter()
+                .any(|name| built_in::FAMILIES.contains(&name.as_str()))
+        };
+        self.listed(&[c])
+            .is_some_and(|font| !is_built_in(&font) && font.draws(c))
     }
 }
 
@@ -105,9 +118,19 @@ impl FontBook {
     pub fn of(game: &Game, findings: &mut Findings) -> FontBook {
         let mut own = Vec::new();
         for (pattern, at) in &game.print.fonts {
-            own.extend(findings.keep(load(game, pattern).map_err(|findings| findings.or_at(at))).into_iter().flatten());
+            own.extend(
+                findings
+                    .keep(load(game, pattern).map_err(|findings| findings.or_at(at)))
+                    .into_iter()
+                    .flatten(),
+            );
         }
-        FontBook { own, language: game.lang.parse().ok(), ink: Some(game.print.ink), lists: RwLock::default() }
+        FontBook {
+            own,
+            language: game.lang.parse().ok(),
+            ink: Some(game.print.ink),
+            lists: RwLock::default(),
+        }
     }
 
     /// `families` is a CSS `font-family`, or empty for the default.
@@ -117,31 +140,62 @@ impl FontBook {
             return list.clone();
         }
         let list = Arc::new(self.choose(families, wanted));
-        self.lists.write().expect("no holder panics").entry(key).or_insert(list).clone()
+        self.lists
+            .write()
+            .expect("no holder panics")
+            .entry(key)
+            .or_insert(list)
+            .clone()
     }
 
     pub fn hint_for_missing(&self, family: &str) -> String {
-        let own = self.own.iter().flat_map(|font| font.families.first()).map(String::as_str);
+        let own = self
+            .own
+            .iter()
+            .flat_map(|font| font.families.first())
+            .map(String::as_str);
         let known: indexmap::IndexSet<&str> = own.chain(built_in::FAMILIES).collect();
-        format!("add its file to `fonts` under [print]; or {}", suggest(family, known))
+        format!(
+            "add its file to `fonts` under [print]; or {}",
+            suggest(family, known)
+        )
     }
 
     fn choose(&self, families: &str, wanted: Wanted) -> FontList {
         let built_in = |family: &str| built_in::font(family, wanted.is_bold(), wanted.italic);
-        let unparsed = |_| vec![FontFamily::Named(families.trim_matches(['\'', '"', ' ']).into())];
+        let unparsed = |_| {
+            vec![FontFamily::Named(
+                families.trim_matches(['\'', '"', ' ']).into(),
+            )]
+        };
         let (mut fonts, mut missing, mut found) = (Vec::new(), None, false);
         let families = svgtypes::parse_font_families(families).unwrap_or_else(unparsed);
-        let has_fallback = families.iter().any(|family| !matches!(family, FontFamily::Named(_)));
+        let has_fallback = families
+            .iter()
+            .any(|family| !matches!(family, FontFamily::Named(_)));
         for family in families {
             match family {
                 FontFamily::Serif => fonts.extend(built_in(built_in::SERIF)),
                 FontFamily::Monospace => fonts.extend(built_in(built_in::MONO)),
                 // `Sans` is Inkscape's word for the default.
-                FontFamily::Named(name) if !name.is_empty() && !name.eq_ignore_ascii_case("sans") => {
-                    let from_system = || if found { None } else { system::by_family(&name, wanted) };
-                    match self.own_family(&name, wanted).or_else(|| built_in(&name)).or_else(from_system) {
+                FontFamily::Named(name)
+                    if !name.is_empty() && !name.eq_ignore_ascii_case("sans") =>
+                {
+                    let from_system = || {
+                        if found {
+                            None
+                        } else {
+                            system::by_family(&name, wanted)
+                        }
+                    };
+                    match self
+                        .own_family(&name, wanted)
+                        .or_else(|| built_in(&name))
+                        .or_else(from_system)
+                    {
                         Some(font) => (found, ()) = (true, fonts.push(font)),
-                        None if has_fallback && STOCK.iter().any(|stock| stock.eq_ignore_ascii_case(&name)) => {}
+                        None if has_fallback
+                            && STOCK.iter().any(|stock| stock.eq_ignore_ascii_case(&name)) => {}
                         None => missing = missing.or(Some(name)),
                     }
                 }
@@ -149,20 +203,41 @@ impl FontBook {
             }
         }
         let nearest_own = |font: &Arc<Font>| {
-            font.families.first().and_then(|name| self.own_family(name, wanted)).or_else(|| Some(font.styled(wanted)))
+            font.families
+                .first()
+                .and_then(|name| self.own_family(name, wanted))
+                .or_else(|| Some(font.styled(wanted)))
         };
         fonts.extend(self.own.iter().filter_map(nearest_own));
-        fonts.extend([built_in::TEXT, built_in::SYMBOLS].into_iter().filter_map(built_in));
+        fonts.extend(
+            [built_in::TEXT, built_in::SYMBOLS]
+                .into_iter()
+                .filter_map(built_in),
+        );
         let missing = missing.filter(|_| !found);
         let (language, ink) = (self.language.clone(), self.ink.unwrap_or(Ink::Colour));
-        FontList { serial: font::next_serial(), wanted, language, missing, ink, fonts }
+        FontList {
+            serial: font::next_serial(),
+            wanted,
+            language,
+            missing,
+            ink,
+            fonts,
+        }
     }
 
     fn own_family(&self, family: &str, wanted: Wanted) -> Option<Arc<Font>> {
         let named = |font: &&Arc<Font>| {
-            font.families.iter().chain([&font.postscript_name]).any(|name| name.eq_ignore_ascii_case(family))
+            font.families
+                .iter()
+                .chain([&font.postscript_name])
+                .any(|name| name.eq_ignore_ascii_case(family))
         };
-        let styles = self.own.iter().filter(named).map(|font| font.styled(wanted));
+        let styles = self
+            .own
+            .iter()
+            .filter(named)
+            .map(|font| font.styled(wanted));
         styles.min_by_key(|font| wanted.distance(font.weight, font.italic))
     }
 }
@@ -174,12 +249,21 @@ fn load(game: &Game, pattern: &str) -> Result<Vec<Arc<Font>>> {
     for name in files.glob(pattern, &folder, Kind::Font)? {
         let file = files.read(&files.find(&name, &[&folder], Kind::Font)?, Kind::Font)?;
         let data = Arc::new(web::unpacked(file).unwrap_or_default());
-        let faces = if data.starts_with(b"ttcf") { MOST_FACES } else { 1 };
+        let faces = if data.starts_with(b"ttcf") {
+            MOST_FACES
+        } else {
+            1
+        };
         let before = fonts.len();
         fonts.extend((0..faces).map_while(|index| Font::parse(data.clone(), index)));
         if fonts.len() == before {
-            let hint = "use a TrueType, OpenType or WOFF file; download it again if it may be damaged";
-            return Err(Finding::invalid(format!("`{name}` is not a font that can be read")).hint(hint).into());
+            let hint =
+                "use a TrueType, OpenType or WOFF file; download it again if it may be damaged";
+            return Err(
+                Finding::invalid(format!("`{name}` is not a font that can be read"))
+                    .hint(hint)
+                    .into(),
+            );
         }
     }
     Ok(fonts)

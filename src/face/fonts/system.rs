@@ -11,7 +11,11 @@ use super::{Font, Wanted, coverage};
 static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
     let mut database = Database::new();
     database.load_system_fonts();
-    Mutex::new(System { database, coverage: HashMap::new(), loaded: HashMap::new() })
+    Mutex::new(System {
+        database,
+        coverage: HashMap::new(),
+        loaded: HashMap::new(),
+    })
 });
 
 struct System {
@@ -22,20 +26,38 @@ struct System {
 
 pub fn by_family(family: &str, wanted: Wanted) -> Option<Arc<Font>> {
     let mut system = SYSTEM.lock().expect("no holder panics");
-    let named = |face: &FaceInfo| face.families.iter().any(|(name, _)| name.eq_ignore_ascii_case(family));
-    system.nearest_first(wanted, named).into_iter().find_map(|id| Some(system.load(id)?.styled(wanted)))
+    let named = |face: &FaceInfo| {
+        face.families
+            .iter()
+            .any(|(name, _)| name.eq_ignore_ascii_case(family))
+    };
+    system
+        .nearest_first(wanted, named)
+        .into_iter()
+        .find_map(|id| Some(system.load(id)?.styled(wanted)))
 }
 
 /// A font that has all of these characters.
 pub fn by_characters(all: &[char], wanted: Wanted) -> Option<Arc<Font>> {
     let mut system = SYSTEM.lock().expect("no holder panics");
     // A last-resort font has a box for every character.
-    let mut faces = system.nearest_first(wanted, |face| !face.post_script_name.contains("LastResort"));
+    let mut faces =
+        system.nearest_first(wanted, |face| !face.post_script_name.contains("LastResort"));
     // Kufi is for headings, and comes early in the alphabet.
-    faces.sort_by_key(|id| system.database.face(*id).is_some_and(|face| face.post_script_name.contains("Kufi")));
+    faces.sort_by_key(|id| {
+        system
+            .database
+            .face(*id)
+            .is_some_and(|face| face.post_script_name.contains("Kufi"))
+    });
     faces.into_iter().find_map(|id| {
-        let font = all.iter().all(|c| system.has(id, *c)).then(|| system.load(id))??;
-        all.iter().any(|c| font.draws(*c)).then(|| font.styled(wanted))
+        let font = all
+            .iter()
+            .all(|c| system.has(id, *c))
+            .then(|| system.load(id))??;
+        all.iter()
+            .any(|c| font.draws(*c))
+            .then(|| font.styled(wanted))
     })
 }
 
@@ -45,19 +67,31 @@ impl System {
         let mut faces: Vec<&FaceInfo> = self.database.faces().filter(|face| keep(face)).collect();
         faces.sort_by_key(|face| {
             let distance = wanted.distance(face.weight.0, face.style != fontdb::Style::Normal);
-            (face.stretch != fontdb::Stretch::Normal, distance, &face.post_script_name)
+            (
+                face.stretch != fontdb::Stretch::Normal,
+                distance,
+                &face.post_script_name,
+            )
         });
         faces.iter().map(|face| face.id).collect()
     }
 
     fn has(&mut self, id: ID, c: char) -> bool {
         let block = c as u32 / coverage::BLOCK;
-        let read = || self.database.with_face_data(id, |data, index| coverage::block(data, index, block)).unwrap_or(0);
-        *self.coverage.entry((id, block)).or_insert_with(read) >> (c as u32 % coverage::BLOCK) & 1 == 1
+        let read = || {
+            self.database
+                .with_face_data(id, |data, index| coverage::block(data, index, block))
+                .unwrap_or(0)
+        };
+        *self.coverage.entry((id, block)).or_insert_with(read) >> (c as u32 % coverage::BLOCK) & 1
+            == 1
     }
 
     fn load(&mut self, id: ID) -> Option<Arc<Font>> {
         let parse = |data: &[u8], index| Font::parse(Arc::new(Cow::Owned(data.to_vec())), index);
-        self.loaded.entry(id).or_insert_with(|| self.database.with_face_data(id, parse).flatten()).clone()
+        self.loaded
+            .entry(id)
+            .or_insert_with(|| self.database.with_face_data(id, parse).flatten())
+            .clone()
     }
 }

@@ -21,6 +21,18 @@ pub fn unpacked(data: Cow<'static, [u8]>) -> Option<Cow<'static, [u8]>> {
 /// The sum of the lengths that a WOFF file gives for its tables.
 fn claimed_size(woff: &[u8]) -> Option<u64> {
     let tables = u16::from_be_bytes(woff.get(12..14)?.try_into().ok()?);
-    let length = |entry: &[u8; 20]| u64::from(u32::from_be_bytes([entry[12], entry[13], entry[14], entry[15]]));
-    Some(woff.get(44..)?.as_chunks().0.iter().take(tables.into()).map(length).sum())
+    let length = |entry: &[u8; 20]| {
+        u64::from(u32::from_be_bytes([
+            entry[12], entry[13], entry[14], entry[15],
+        ]))
+    };
+    Some(
+        woff.get(44..)?
+            .as_chunks()
+            .0
+            .iter()
+            .take(tables.into())
+            .map(length)
+            .sum(),
+    )
 }

@@ -60,22 +60,28 @@ impl Photo {
             Ok(Jpeg) => Format::Jpeg,
             Ok(format @ (Png | WebP | Gif | Bmp | Tiff)) => Format::Other(format),
             _ => {
-                let message = format!("`{name}` is not a PNG or JPEG picture, nor HEIC, WebP, GIF, BMP or TIFF");
+                let message = format!(
+                    "`{name}` is not a PNG or JPEG picture, nor HEIC, WebP, GIF, BMP or TIFF"
+                );
                 return Err(Finding::invalid(message).hint(CONVERT_HINT).into());
             }
         };
         // A PNG's own header is read first, since its decoder refuses a huge one without saying how large it is.
         let side = |at: usize| Some(u32::from_be_bytes(bytes.get(at..at + 4)?.try_into().ok()?));
-        let png_size = side(16).zip(side(20)).filter(|_| format == Format::Other(Png));
+        let png_size = side(16)
+            .zip(side(20))
+            .filter(|_| format == Format::Other(Png));
         png_size.map_or(Ok(()), |size| within_limit(name, size))?;
         let header = |format| -> Attempt<_> {
             let mut decoder = reader(bytes, format).into_decoder()?;
-            Ok((decoder.dimensions(), decoder.orientation().unwrap_or(Orientation::NoTransforms)))
+            Ok((
+                decoder.dimensions(),
+                decoder.orientation().unwrap_or(Orientation::NoTransforms),
+            ))
         };
         let (size, orientation) = attempt(name, || match format {
-            Format::Heic => {
-                Ok(heic_rs::probe(bytes).map(|info| ((info.width, info.height), Orientation::NoTransforms))?)
-            }
+            Format::Heic => Ok(heic_rs::probe(bytes)
+                .map(|info| ((info.width, info.height), Orientation::NoTransforms))?),
             Format::Jpeg => header(Jpeg),
             Format::Other(format) => header(format),
         })?;
@@ -89,19 +95,33 @@ impl Photo {
             }
             Format::Heic | Format::Jpeg => true,
         };
-        Ok(Photo { format, orientation, is_lossy, size: stood_up(size, orientation) })
+        Ok(Photo {
+            format,
+            orientation,
+            is_lossy,
+            size: stood_up(size, orientation),
+        })
     }
 
     /// The pixels, with each side scaled by `factor` if that is below 1. An animation gives its first frame.
-    pub fn decode(&self, name: &str, bytes: &[u8], factor: f64, threads: Threads) -> Result<Decoded> {
+    pub fn decode(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        factor: f64,
+        threads: Threads,
+    ) -> Result<Decoded> {
         attempt(name, || {
             let (mut image, profile) = match self.format {
                 Format::Heic => heic::unpack(bytes, threads)?,
                 Format::Jpeg => jpeg::unpack(bytes, factor)?,
                 Format::Other(format) => {
                     let mut decoder = reader(bytes, format).into_decoder()?;
-                    let profile =
-                        decoder.icc_profile().ok().flatten().and_then(|icc| Profile::new_from_slice(&icc).ok());
+                    let profile = decoder
+                        .icc_profile()
+                        .ok()
+                        .flatten()
+                        .and_then(|icc| Profile::new_from_slice(&icc).ok());
                     (DynamicImage::from_decoder(decoder)?, profile)
                 }
             };
@@ -115,10 +135,15 @@ impl Photo {
                 };
             }
             let converted = profile.and_then(|profile| profile::to_srgb(&image, &profile));
-            let is_changed = factor < 1.0 || converted.is_some() || self.orientation != Orientation::NoTransforms;
+            let is_changed = factor < 1.0
+                || converted.is_some()
+                || self.orientation != Orientation::NoTransforms;
             let mut image = converted.unwrap_or(image);
             image.apply_orientation(self.orientation);
-            Ok(Decoded { image, is_plain_jpeg: self.format == Format::Jpeg && !is_changed })
+            Ok(Decoded {
+                image,
+                is_plain_jpeg: self.format == Format::Jpeg && !is_changed,
+            })
         })
     }
 }
@@ -126,8 +151,15 @@ impl Photo {
 /// Swaps the sides if the picture is stored on its side.
 fn stood_up((width, height): (u32, u32), orientation: Orientation) -> (u32, u32) {
     use Orientation::*;
-    let is_sideways = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
-    if is_sideways { (height, width) } else { (width, height) }
+    let is_sideways = matches!(
+        orientation,
+        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH
+    );
+    if is_sideways {
+        (height, width)
+    } else {
+        (width, height)
+    }
 }
 
 fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
@@ -154,6 +186,9 @@ fn within_limit(name: &str, (width, height): (u32, u32)) -> Result<()> {
     if u64::from(width) * u64::from(height) <= PIXEL_LIMIT {
         return Ok(());
     }
-    let message = format!("`{name}` has {width} × {height} pixels, which is more than 250 megapixels");
-    Err(Finding::limit(message).hint("scale it down: a poker card needs only 750 × 1050").into())
+    let message =
+        format!("`{name}` has {width} × {height} pixels, which is more than 250 megapixels");
+    Err(Finding::limit(message)
+        .hint("scale it down: a poker card needs only 750 × 1050")
+        .into())
 }

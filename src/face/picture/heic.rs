@@ -21,7 +21,11 @@ pub fn unpack(bytes: &[u8], threads: Threads) -> Attempt<Unpacked> {
     let file = Context::open(bytes)?;
     let id = file.meta.primary;
     let own = file.props(id)?;
-    let first_tile = file.props(file.grid(id)?.and_then(|(_, tiles)| tiles.first().copied()).unwrap_or(id))?;
+    let first_tile = file.props(
+        file.grid(id)?
+            .and_then(|(_, tiles)| tiles.first().copied())
+            .unwrap_or(id),
+    )?;
     let mut coding = own.nclx.or(first_tile.nclx).unwrap_or(Nclx {
         matrix: MatrixCoefficients::Unspecified,
         range: Range::Full,
@@ -30,18 +34,40 @@ pub fn unpack(bytes: &[u8], threads: Threads) -> Attempt<Unpacked> {
     if coding.matrix == MatrixCoefficients::Unspecified {
         coding.matrix = MatrixCoefficients::Bt601;
     }
-    let alpha = file.alpha_item(id)?.map(|alpha| frame(&file, alpha, threads)).transpose()?;
-    let layout = if alpha.is_some() { PixelLayout::Rgba8 } else { PixelLayout::Rgb8 };
+    let alpha = file
+        .alpha_item(id)?
+        .map(|alpha| frame(&file, alpha, threads))
+        .transpose()?;
+    let layout = if alpha.is_some() {
+        PixelLayout::Rgba8
+    } else {
+        PixelLayout::Rgb8
+    };
     let pool = (threads == Threads::One).then_some(1);
-    let image =
-        heic_rs::color::convert(&frame(&file, id, threads)?, alpha.as_ref(), coding, layout, PIXEL_LIMIT, pool)?;
-    let heic_rs::Image { data, width, height, .. } = heic_rs::transform::apply_all(image, &own.transforms)?;
+    let image = heic_rs::color::convert(
+        &frame(&file, id, threads)?,
+        alpha.as_ref(),
+        coding,
+        layout,
+        PIXEL_LIMIT,
+        pool,
+    )?;
+    let heic_rs::Image {
+        data,
+        width,
+        height,
+        ..
+    } = heic_rs::transform::apply_all(image, &own.transforms)?;
     let image = match alpha {
         Some(_) => RgbaImage::from_raw(width, height, data).map(DynamicImage::from),
         None => RgbImage::from_raw(width, height, data).map(DynamicImage::from),
     };
     // The numbers are those of ITU-T H.273.
-    let profile = match (own.icc.or(first_tile.icc), coding.primaries, coding.transfer) {
+    let profile = match (
+        own.icc.or(first_tile.icc),
+        coding.primaries,
+        coding.transfer,
+    ) {
         (Some(icc), ..) => Profile::new_from_slice(icc).ok(),
         (None, 12, _) => Some(Profile::new_display_p3()),
         (None, 9, 16) => Some(Profile::new_bt2020_pq()),
@@ -54,22 +80,40 @@ pub fn unpack(bytes: &[u8], threads: Threads) -> Attempt<Unpacked> {
 
 fn frame(file: &Context, id: u32, threads: Threads) -> heic_rs::Result<Frame> {
     let coded = |&id: &u32| {
-        let (settings, data) = (file.props(id)?.hvcc.ok_or(heic_rs::Error::MissingBox("hvcC"))?, file.item_data(id)?);
+        let (settings, data) = (
+            file.props(id)?
+                .hvcc
+                .ok_or(heic_rs::Error::MissingBox("hvcC"))?,
+            file.item_data(id)?,
+        );
         let frame = decode_still(&settings.parameter_sets(), &settings.split_nals(&data)?)?;
         frame.validate().map(|()| frame)
     };
     // A small file can name one large tile many times, so the pixels are counted from the tiles' own headers first.
     let pixels = |&id: &u32| -> heic_rs::Result<u64> {
-        let settings = file.props(id)?.hvcc.ok_or(heic_rs::Error::MissingBox("hvcC"))?;
-        heic_rs::hevc::probe(&settings.parameter_sets()).map(|tile| u64::from(tile.width) * u64::from(tile.height))
+        let settings = file
+            .props(id)?
+            .hvcc
+            .ok_or(heic_rs::Error::MissingBox("hvcC"))?;
+        heic_rs::hevc::probe(&settings.parameter_sets())
+            .map(|tile| u64::from(tile.width) * u64::from(tile.height))
     };
     let grid = file.grid(id)?;
-    let pixels =
-        grid.as_ref().map_or(&[id][..], |(_, tiles)| tiles).iter().map(pixels).sum::<heic_rs::Result<u64>>()?;
+    let pixels = grid
+        .as_ref()
+        .map_or(&[id][..], |(_, tiles)| tiles)
+        .iter()
+        .map(pixels)
+        .sum::<heic_rs::Result<u64>>()?;
     if pixels > PIXEL_LIMIT {
-        return Err(heic_rs::Error::PixelLimit { pixels, max_pixels: PIXEL_LIMIT });
+        return Err(heic_rs::Error::PixelLimit {
+            pixels,
+            max_pixels: PIXEL_LIMIT,
+        });
     }
-    let Some((grid, tiles)) = grid else { return coded(&id) };
+    let Some((grid, tiles)) = grid else {
+        return coded(&id);
+    };
     let tiles: heic_rs::Result<Vec<Frame>> = match threads {
         Threads::One => tiles.iter().map(coded).collect(),
         Threads::All => tiles.par_iter().map(coded).collect(),

@@ -16,17 +16,33 @@ const QUALITY: u8 = 90;
 /// The pixels as stored, at the fewest eighths of their size that are at least `factor`.
 pub fn unpack(bytes: &[u8], factor: f64) -> Attempt<Unpacked> {
     use JpegScale::*;
-    let options = DecoderOptions::default().set_strict_mode(false).set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let options = DecoderOptions::default()
+        .set_strict_mode(false)
+        .set_max_width(usize::MAX)
+        .set_max_height(usize::MAX);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode_headers()?;
-    let mut profile = decoder.icc_profile().and_then(|icc| Profile::new_from_slice(&icc).ok());
+    let mut profile = decoder
+        .icc_profile()
+        .and_then(|icc| Profile::new_from_slice(&icc).ok());
     let colours = match decoder.input_colorspace() {
         Some(ColorSpace::Luma) => ColorSpace::Luma,
-        Some(ColorSpace::CMYK | ColorSpace::YCCK) if profile.as_ref().is_some_and(profile::is_cmyk) => ColorSpace::CMYK,
+        Some(ColorSpace::CMYK | ColorSpace::YCCK)
+            if profile.as_ref().is_some_and(profile::is_cmyk) =>
+        {
+            ColorSpace::CMYK
+        }
         _ => ColorSpace::RGB,
     };
     decoder.set_options(options.jpeg_set_out_colorspace(colours));
-    let scales = [Eighth, Quarter, ThreeEighths, Half, FiveEighths, ThreeQuarters];
+    let scales = [
+        Eighth,
+        Quarter,
+        ThreeEighths,
+        Half,
+        FiveEighths,
+        ThreeQuarters,
+    ];
     let scale = scales.get(((factor * 8.0).ceil() as usize).saturating_sub(1));
     let reduced = scale.and_then(|&scale| Some((scale, decoder.scaled_dimensions(scale)?)));
     let (mut pixels, (width, height)) = match reduced {
@@ -53,10 +69,19 @@ pub fn unpack(bytes: &[u8], factor: f64) -> Attempt<Unpacked> {
 /// Takes grey or RGB pixels of eight bits. `None` if a side is too long for the format.
 pub fn pack(image: &DynamicImage) -> Option<Vec<u8>> {
     use jpeg_encoder::{ColorType, Encoder};
-    let colours = if image.color().has_color() { ColorType::Rgb } else { ColorType::Luma };
-    let (width, height) = (image.width().try_into().ok()?, image.height().try_into().ok()?);
+    let colours = if image.color().has_color() {
+        ColorType::Rgb
+    } else {
+        ColorType::Luma
+    };
+    let (width, height) = (
+        image.width().try_into().ok()?,
+        image.height().try_into().ok()?,
+    );
     let mut bytes = Vec::with_capacity(image.as_bytes().len() / 8);
-    Encoder::new(&mut bytes, QUALITY).encode(image.as_bytes(), width, height, colours).ok()?;
+    Encoder::new(&mut bytes, QUALITY)
+        .encode(image.as_bytes(), width, height, colours)
+        .ok()?;
     Some(bytes)
 }
 
@@ -68,7 +93,9 @@ pub fn stripped(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
         let (marker, length) = match *rest {
             [0xff, END_OF_IMAGE, ..] => break,
             [0xff, 0xff, ..] => (0xff, 1),
-            [0xff, marker, high, low, ..] => (marker, 2 + usize::from(u16::from_be_bytes([high, low]))),
+            [0xff, marker, high, low, ..] => {
+                (marker, 2 + usize::from(u16::from_be_bytes([high, low])))
+            }
             _ => return None,
         };
         let (segment, after) = rest.split_at_checked(length)?;
@@ -104,8 +131,17 @@ pub fn stripped(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
 /// Decoders fill in a file that was cut short, so its end is looked for here.
 pub fn is_whole(bytes: &[u8]) -> bool {
     let mut at = 2;
-    while let Some(&[0xff, marker, high, low]) = bytes.get(at..at + 4).filter(|next| next[1] != START_OF_SCAN) {
-        at += if marker == 0xff { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+    while let Some(&[0xff, marker, high, low]) = bytes
+        .get(at..at + 4)
+        .filter(|next| next[1] != START_OF_SCAN)
+    {
+        at += if marker == 0xff {
+            1
+        } else {
+            2 + usize::from(u16::from_be_bytes([high, low]))
+        };
     }
-    bytes.get(at..).is_some_and(|scans| memchr::memmem::find(scans, &[0xff, END_OF_IMAGE]).is_some())
+    bytes
+        .get(at..)
+        .is_some_and(|scans| memchr::memmem::find(scans, &[0xff, END_OF_IMAGE]).is_some())
 }

@@ -26,17 +26,26 @@ pub fn warning(picture: &Picture, size: (f32, f32), target: Rect, area: Rect) ->
     if picture.fit.is_some() || picture.crop != [0.0; 4] {
         return None;
     }
-    let name =
-        if picture.file.starts_with("data:") { "an embedded picture".into() } else { format!("`{}`", picture.file) };
-    let kept = (area.width() / target.width()).min(1.0) * (area.height() / target.height()).min(1.0);
+    let name = if picture.file.starts_with("data:") {
+        "an embedded picture".into()
+    } else {
+        format!("`{}`", picture.file)
+    };
+    let kept =
+        (area.width() / target.width()).min(1.0) * (area.height() / target.height()).min(1.0);
     if 1.0 - kept > MOST_LOST + 1e-3 {
-        let turn = if lies_across(size, (area.width(), area.height())) { "turn it with `rotate = 90`, " } else { "" };
+        let turn = if lies_across(size, (area.width(), area.height())) {
+            "turn it with `rotate = 90`, "
+        } else {
+            ""
+        };
         let hint = format!(
             "{name} loses {:.0}%: {turn}show it all with `fit = \"contain\"`, choose the part with `crop`, or accept \
              it with `fit = \"cover\"`",
             100.0 * (1.0 - kept)
         );
-        let message = "a picture has another shape than its place, and over a quarter of it is cut off";
+        let message =
+            "a picture has another shape than its place, and over a quarter of it is cut off";
         return Some(Finding::new(Code::PictureCropped, message).hint(hint));
     }
     let mend = "remove preserveAspectRatio=\"none\", or give the picture a `fit`";
@@ -44,10 +53,21 @@ pub fn warning(picture: &Picture, size: (f32, f32), target: Rect, area: Rect) ->
 }
 
 /// The warning, if any, for a drawing of one size that is stretched to another.
-pub fn stretched(name: impl Display, from: (f32, f32), to: (f32, f32), mend: impl Display) -> Option<Finding> {
+pub fn stretched(
+    name: impl Display,
+    from: (f32, f32),
+    to: (f32, f32),
+    mend: impl Display,
+) -> Option<Finding> {
     let stretch = mismatch(from, to) - 1.0;
     (stretch > MOST_STRETCHED + 1e-3).then(|| {
-        Finding::new(Code::PictureStretched, "a picture has another shape than its place, and is stretched to fill it")
-            .hint(format!("{name} is stretched by {:.0}%: {mend}", 100.0 * stretch))
+        Finding::new(
+            Code::PictureStretched,
+            "a picture has another shape than its place, and is stretched to fill it",
+        )
+        .hint(format!(
+            "{name} is stretched by {:.0}%: {mend}",
+            100.0 * stretch
+        ))
     })
 }

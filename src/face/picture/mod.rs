@@ -66,7 +66,10 @@ impl Renderer {
         if self.stand_ins.is_some() {
             return Ok((100.0, 100.0));
         }
-        Ok(size_of(&*self.pictures.open(self, &picture.file, folders)?, picture))
+        Ok(size_of(
+            &*self.pictures.open(self, &picture.file, folders)?,
+            picture,
+        ))
     }
 
     pub fn fit_picture(&self, picture: &Picture, place: &Place) -> Result<Fitted> {
@@ -84,7 +87,12 @@ impl Renderer {
         }
         if let Some(stand_ins) = &self.stand_ins {
             let node = stand_ins.place(&picture.file, place.area, place.scale);
-            return Ok(Fitted { node, findings: Vec::new(), cost: Cost::default(), depends_on_scale: false });
+            return Ok(Fitted {
+                node,
+                findings: Vec::new(),
+                cost: Cost::default(),
+                depends_on_scale: false,
+            });
         }
         let opened = self.pictures.open(self, &picture.file, place.folders)?;
         let aspect = picture.fit.map_or(place.aspect, |fit| AspectRatio {
@@ -93,14 +101,19 @@ impl Renderer {
             slice: fit == Fit::Cover,
         });
         let own_bleed = picture.bleed as f32 / place.scale;
-        let area = place.area.outset(own_bleed, own_bleed).unwrap_or(place.area);
+        let area = place
+            .area
+            .outset(own_bleed, own_bleed)
+            .unwrap_or(place.area);
         let size = size_of(&opened, picture);
         let target = fit(size, area, aspect);
         let mut fitted = match &*opened {
             Opened::Vector(vector) => self.fit_vector(vector, picture, target, place)?,
             Opened::Photo(file) => self.fit_photo(file, picture, target, place, shape)?,
         };
-        fitted.findings.extend(misfit::warning(picture, size, target, area));
+        fitted
+            .findings
+            .extend(misfit::warning(picture, size, target, area));
         if place.depth + fitted.cost.depth > DEPTH_LIMIT {
             return Err(too_deep().into());
         }
@@ -110,23 +123,56 @@ impl Renderer {
         Ok(fitted)
     }
 
-    fn fit_vector(&self, vector: &Vector, picture: &Picture, target: Rect, place: &Place) -> Result<Fitted> {
+    fn fit_vector(
+        &self,
+        vector: &Vector,
+        picture: &Picture,
+        target: Rect,
+        place: &Place,
+    ) -> Result<Fitted> {
         let [left, top, right, bottom] = picture.crop.map(|per_cent| per_cent as f32 / 100.0);
         let (across, down) = (1.0 / (1.0 - left - right), 1.0 / (1.0 - top - bottom));
         let transform = onto(target)
-            .pre_concat(Transform::from_row(across, 0.0, 0.0, down, -left * across, -top * down))
-            .pre_concat(Transform::from_rotate_at(f32::from(picture.turns) * 90.0, 0.5, 0.5))
-            .pre_scale(1.0 / vector.size.width as f32, 1.0 / vector.size.height as f32);
-        let drawing = vector.draw(self, place.scale * super::scene::scale_of(transform), place.depth + 1)?;
-        let shown =
-            if picture.crop == [0.0; 4] { target.outset(place.bleed, place.bleed).unwrap_or(target) } else { target };
+            .pre_concat(Transform::from_row(
+                across,
+                0.0,
+                0.0,
+                down,
+                -left * across,
+                -top * down,
+            ))
+            .pre_concat(Transform::from_rotate_at(
+                f32::from(picture.turns) * 90.0,
+                0.5,
+                0.5,
+            ))
+            .pre_scale(
+                1.0 / vector.size.width as f32,
+                1.0 / vector.size.height as f32,
+            );
+        let drawing = vector.draw(
+            self,
+            place.scale * super::scene::scale_of(transform),
+            place.depth + 1,
+        )?;
+        let shown = if picture.crop == [0.0; 4] {
+            target.outset(place.bleed, place.bleed).unwrap_or(target)
+        } else {
+            target
+        };
         Ok(Fitted {
             node: Node::clipped(
                 PathBuilder::from_rect(shown),
-                vec![Node::moved(transform, vec![Node::Scene(drawing.scene.clone())])],
+                vec![Node::moved(
+                    transform,
+                    vec![Node::Scene(drawing.scene.clone())],
+                )],
             ),
             findings: drawing.findings.clone(),
-            cost: Cost { depth: drawing.cost.depth + 1, ..drawing.cost },
+            cost: Cost {
+                depth: drawing.cost.depth + 1,
+                ..drawing.cost
+            },
             depends_on_scale: drawing.depends_on_scale,
         })
     }
@@ -141,17 +187,37 @@ impl Renderer {
     ) -> Result<Fitted> {
         let (width, height) = file.photo.size(picture);
         let inches = |length: f32| length * place.scale / MM_PER_INCH as f32;
-        let dpi = (width as f32 / inches(target.width())).min(height as f32 / inches(target.height()));
-        let kept = if dpi > 2.0 * self.dpi as f32 { self.dpi as f32 / dpi } else { 1.0 };
-        let side = |pixels: u32| if kept < 1.0 { ((pixels as f32 * kept).round() as u32).max(1) } else { pixels };
+        let dpi =
+            (width as f32 / inches(target.width())).min(height as f32 / inches(target.height()));
+        let kept = if dpi > 2.0 * self.dpi as f32 {
+            self.dpi as f32 / dpi
+        } else {
+            1.0
+        };
+        let side = |pixels: u32| {
+            if kept < 1.0 {
+                ((pixels as f32 * kept).round() as u32).max(1)
+            } else {
+                pixels
+            }
+        };
         let prepared = file.prepare(self, picture, (side(width), side(height)))?;
-        let mut nodes = if place.bleed > 0.0 { prepared.edges.extend(target, place, shape) } else { Vec::new() };
-        nodes.push(Node::moved(onto(target), vec![Node::Raster(prepared.raster.clone())]));
+        let mut nodes = if place.bleed > 0.0 {
+            prepared.edges.extend(target, place, shape)
+        } else {
+            Vec::new()
+        };
+        nodes.push(Node::moved(
+            onto(target),
+            vec![Node::Raster(prepared.raster.clone())],
+        ));
         let blurred = (dpi < LEAST_DPI - 0.5).then(|| {
             let needed = |length| (inches(length) * 300.0).round();
             Finding::new(
                 Code::LowResolution,
-                format!("a picture has under {LEAST_DPI} dots an inch as printed, and will look blurred"),
+                format!(
+                    "a picture has under {LEAST_DPI} dots an inch as printed, and will look blurred"
+                ),
             )
             .hint(format!(
                 "`{}` prints at {dpi:.0} dpi: use one of {} × {} pixels, or print it smaller",
@@ -160,8 +226,19 @@ impl Renderer {
                 needed(target.height())
             ))
         });
-        let (node, cost) = (Node::moved(Transform::identity(), nodes), Cost { depth: 1, elements: 1 });
-        Ok(Fitted { node, findings: blurred.into_iter().collect(), cost, depends_on_scale: true })
+        let (node, cost) = (
+            Node::moved(Transform::identity(), nodes),
+            Cost {
+                depth: 1,
+                elements: 1,
+            },
+        );
+        Ok(Fitted {
+            node,
+            findings: blurred.into_iter().collect(),
+            cost,
+            depends_on_scale: true,
+        })
     }
 }
 
@@ -172,7 +249,11 @@ fn size_of(opened: &Opened, picture: &Picture) -> (f32, f32) {
             (width as f32, height as f32)
         }
         Opened::Vector(vector) => {
-            let size = if picture.turns % 2 == 1 { vector.size.turned() } else { vector.size };
+            let size = if picture.turns % 2 == 1 {
+                vector.size.turned()
+            } else {
+                vector.size
+            };
             let [left, top, right, bottom] = picture.crop;
             (
                 (size.width * (1.0 - (left + right) / 100.0)) as f32,
@@ -186,9 +267,17 @@ fn size_of(opened: &Opened, picture: &Picture) -> (f32, f32) {
 fn fit((width, height): (f32, f32), area: Rect, aspect: AspectRatio) -> Rect {
     use Align::*;
     let (across, down) = (area.width() / width, area.height() / height);
-    let scale = if aspect.slice { across.max(down) } else { across.min(down) };
-    let order = [XMinYMin, XMidYMin, XMaxYMin, XMinYMid, XMidYMid, XMaxYMid, XMinYMax, XMidYMax, XMaxYMax];
-    let Some(position) = order.iter().position(|align| *align == aspect.align) else { return area };
+    let scale = if aspect.slice {
+        across.max(down)
+    } else {
+        across.min(down)
+    };
+    let order = [
+        XMinYMin, XMidYMin, XMaxYMin, XMinYMid, XMidYMid, XMaxYMid, XMinYMax, XMidYMax, XMaxYMax,
+    ];
+    let Some(position) = order.iter().position(|align| *align == aspect.align) else {
+        return area;
+    };
     let (width, height) = (width * scale, height * scale);
     let x = area.x() + (area.width() - width) * (position % 3) as f32 / 2.0;
     let y = area.y() + (area.height() - height) * (position / 3) as f32 / 2.0;

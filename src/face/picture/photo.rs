@@ -26,34 +26,69 @@ pub struct Prepared {
 impl Photo {
     /// The pixels that are left after turning and cropping.
     pub fn size(&self, options: &Picture) -> (u32, u32) {
-        let [_, _, width, height] =
-            cropped(if options.turns % 2 == 1 { (self.size.1, self.size.0) } else { self.size }, options);
+        let [_, _, width, height] = cropped(
+            if options.turns % 2 == 1 {
+                (self.size.1, self.size.0)
+            } else {
+                self.size
+            },
+            options,
+        );
         (width, height)
     }
 
     /// `size` is the result's, and at most `self.size(options)`.
-    pub fn prepare(&self, name: &str, bytes: &[u8], options: &Picture, size: (u32, u32), ink: Ink) -> Result<Prepared> {
+    pub fn prepare(
+        &self,
+        name: &str,
+        bytes: &[u8],
+        options: &Picture,
+        size: (u32, u32),
+        ink: Ink,
+    ) -> Result<Prepared> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        let _turn = (u64::from(self.size.0) * u64::from(self.size.1) > LARGE).then(|| ONE_AT_A_TIME.lock());
-        let factor = f64::from(size.0.max(size.1)) / f64::from(self.size(options).0.max(self.size(options).1));
-        let Decoded { mut image, is_plain_jpeg } = self.decode(name, bytes, factor, Threads::One)?;
-        let is_untouched =
-            is_plain_jpeg && options.turns == 0 && size == self.size && !options.whiten && ink == Ink::Colour;
+        let _turn =
+            (u64::from(self.size.0) * u64::from(self.size.1) > LARGE).then(|| ONE_AT_A_TIME.lock());
+        let factor = f64::from(size.0.max(size.1))
+            / f64::from(self.size(options).0.max(self.size(options).1));
+        let Decoded {
+            mut image,
+            is_plain_jpeg,
+        } = self.decode(name, bytes, factor, Threads::One)?;
+        let is_untouched = is_plain_jpeg
+            && options.turns == 0
+            && size == self.size
+            && !options.whiten
+            && ink == Ink::Colour;
         attempt(name, || {
             image.apply_orientation(
-                [Orientation::NoTransforms, Orientation::Rotate90, Orientation::Rotate180, Orientation::Rotate270]
-                    [usize::from(options.turns)],
+                [
+                    Orientation::NoTransforms,
+                    Orientation::Rotate90,
+                    Orientation::Rotate180,
+                    Orientation::Rotate270,
+                ][usize::from(options.turns)],
             );
             if options.crop != [0.0; 4] {
                 let [x, y, width, height] = cropped(image.dimensions(), options);
                 image = image.crop_imm(x, y, width, height);
             }
-            let image = inked(if options.whiten { retouch::whiten(image) } else { image }, ink);
+            let image = inked(
+                if options.whiten {
+                    retouch::whiten(image)
+                } else {
+                    image
+                },
+                ink,
+            );
             let pixels = match is_untouched.then(|| jpeg::stripped(bytes)).flatten() {
                 Some((bytes, grey)) => Pixels::Jpeg { bytes, grey },
                 None => pack(&image, self.is_lossy && ink != Ink::Outline)?,
             };
-            Ok(Prepared { edges: Edges::of(&image), raster: raster(image.dimensions(), pixels) })
+            Ok(Prepared {
+                edges: Edges::of(&image),
+                raster: raster(image.dimensions(), pixels),
+            })
         })
     }
 }
@@ -66,7 +101,12 @@ pub fn from_drawn(image: image::RgbaImage, ink: Ink) -> Option<Arc<Raster>> {
 
 fn raster((width, height): (u32, u32), pixels: Pixels) -> Arc<Raster> {
     let (Pixels::Jpeg { bytes, .. } | Pixels::Png { bytes, .. }) = &pixels;
-    Arc::new(Raster { width, height, id: xxh3_64(bytes), pixels })
+    Arc::new(Raster {
+        width,
+        height,
+        id: xxh3_64(bytes),
+        pixels,
+    })
 }
 
 /// The x, y, width and height that a crop leaves; never nothing.
@@ -109,7 +149,11 @@ fn pack(image: &DynamicImage, as_jpeg: bool) -> image::ImageResult<Pixels> {
     if let Some(bytes) = (as_jpeg && !alpha).then(|| jpeg::pack(plain)).flatten() {
         return Ok(Pixels::Jpeg { bytes, grey });
     }
-    Ok(Pixels::Png { bytes: to_png(plain)?, grey, alpha })
+    Ok(Pixels::Png {
+        bytes: to_png(plain)?,
+        grey,
+        alpha,
+    })
 }
 
 pub fn to_png(image: &DynamicImage) -> image::ImageResult<Vec<u8>> {

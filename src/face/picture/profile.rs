@@ -23,16 +23,24 @@ pub fn to_srgb(image: &DynamicImage, profile: &Profile) -> Option<DynamicImage> 
             let greys: Vec<u8> = colours.chunks(3).map(|colour| colour[1]).collect();
             differ(&levels, &greys).then(|| {
                 let mut image = image.to_luma_alpha8();
-                image.pixels_mut().for_each(|pixel| pixel[0] = greys[usize::from(pixel[0])]);
+                image
+                    .pixels_mut()
+                    .for_each(|pixel| pixel[0] = greys[usize::from(pixel[0])]);
                 image.into()
             })
         }
         (DataColorSpace::Rgb, true) => {
-            let probes: Vec<u8> = (0..64).flat_map(|n: u8| [n % 4, n / 4 % 4, n / 16].map(|at| 50 + 60 * at)).collect();
-            if !differ(&probes, &convert(&probes, profile, Layout::Rgb, Layout::Rgb).ok()?) {
+            let probes: Vec<u8> = (0..64)
+                .flat_map(|n: u8| [n % 4, n / 4 % 4, n / 16].map(|at| 50 + 60 * at))
+                .collect();
+            if !differ(
+                &probes,
+                &convert(&probes, profile, Layout::Rgb, Layout::Rgb).ok()?,
+            ) {
                 None
             } else if alpha {
-                let pixels = convert(&image.to_rgba8(), profile, Layout::Rgba, Layout::Rgba).ok()?;
+                let pixels =
+                    convert(&image.to_rgba8(), profile, Layout::Rgba, Layout::Rgba).ok()?;
                 RgbaImage::from_raw(width, height, pixels).map(DynamicImage::from)
             } else {
                 let pixels = match image.as_rgb8() {
@@ -47,13 +55,26 @@ pub fn to_srgb(image: &DynamicImage, profile: &Profile) -> Option<DynamicImage> 
 }
 
 fn differ(before: &[u8], after: &[u8]) -> bool {
-    before.iter().zip(after).any(|(before, after)| before.abs_diff(*after) > 2)
+    before
+        .iter()
+        .zip(after)
+        .any(|(before, after)| before.abs_diff(*after) > 2)
 }
 
-fn convert(pixels: &[u8], profile: &Profile, from: Layout, to: Layout) -> Result<Vec<u8>, CmsError> {
+fn convert(
+    pixels: &[u8],
+    profile: &Profile,
+    from: Layout,
+    to: Layout,
+) -> Result<Vec<u8>, CmsError> {
     // Viewers follow a profile's curves, whatever video standard it also names.
-    let options = TransformOptions { allow_use_cicp_transfer: false, ..Default::default() };
+    let options = TransformOptions {
+        allow_use_cicp_transfer: false,
+        ..Default::default()
+    };
     let mut converted = vec![0; pixels.len() / from.channels() * to.channels()];
-    profile.create_transform_8bit(from, &Profile::new_srgb(), to, options)?.transform(pixels, &mut converted)?;
+    profile
+        .create_transform_8bit(from, &Profile::new_srgb(), to, options)?
+        .transform(pixels, &mut converted)?;
     Ok(converted)
 }

@@ -19,10 +19,18 @@ pub fn shrink_photo(image: &RgbImage, (width, height): (u32, u32)) -> RgbImage {
     let mut out = RgbImage::new(width, height);
     // A pixel is read as four numbers, so the last one needs a spare.
     let mut line = vec![0.0_f32; stride + 1];
-    for (row, (first, weights)) in out.chunks_exact_mut(3 * width as usize).zip(taps(image.height(), height)) {
+    for (row, (first, weights)) in out
+        .chunks_exact_mut(3 * width as usize)
+        .zip(taps(image.height(), height))
+    {
         line.fill(0.0);
-        for (source, weight) in image.as_raw()[first * stride..].chunks_exact(stride).zip(weights) {
-            line.iter_mut().zip(source).for_each(|(sum, &value)| *sum += weight * f32::from(value));
+        for (source, weight) in image.as_raw()[first * stride..]
+            .chunks_exact(stride)
+            .zip(weights)
+        {
+            line.iter_mut()
+                .zip(source)
+                .for_each(|(sum, &value)| *sum += weight * f32::from(value));
         }
         for (pixel, (first, weights)) in row.as_chunks_mut::<3>().0.iter_mut().zip(&across) {
             let mut sum = [0.0_f32; 4];
@@ -30,7 +38,8 @@ pub fn shrink_photo(image: &RgbImage, (width, height): (u32, u32)) -> RgbImage {
                 (0..4).for_each(|channel| sum[channel] += weight * source[channel]);
             }
             // Adding 2^23 leaves the rounded number in the lowest bits, far faster than `as` converts it.
-            let [red, green, blue, _] = sum.map(|value| (value.clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8);
+            let [red, green, blue, _] =
+                sum.map(|value| (value.clamp(0.0, 255.0) + 8_388_608.0).to_bits() as u8);
             *pixel = [red, green, blue];
         }
     }
@@ -50,7 +59,9 @@ fn taps(from: u32, to: u32) -> Vec<(usize, Vec<f32>)> {
         let centre = (index as f32 + 0.5) * step - 0.5;
         let first = ((centre - 2.0 * spread).ceil() as usize).min(from as usize - 1);
         let last = ((centre + 2.0 * spread) as usize).clamp(first, from as usize - 1);
-        let weights: Vec<f32> = (first..=last).map(|at| kernel((at as f32 - centre) / spread)).collect();
+        let weights: Vec<f32> = (first..=last)
+            .map(|at| kernel((at as f32 - centre) / spread))
+            .collect();
         let total: f32 = weights.iter().sum();
         (first, weights.iter().map(|weight| weight / total).collect())
     };

@@ -30,7 +30,13 @@ impl<K, V> Default for Memo<K, V> {
 impl<K: Hash + Eq, V: Clone> Memo<K, V> {
     /// `make` must not ask for the same key.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let slot = self.0.lock().expect("no holder panics").entry(key).or_default().clone();
+        let slot = self
+            .0
+            .lock()
+            .expect("no holder panics")
+            .entry(key)
+            .or_default()
+            .clone();
         slot.get_or_init(make).clone()
     }
 }
@@ -63,22 +69,33 @@ pub struct PhotoFile {
 
 impl Store {
     /// `file` is a path, to be looked for in `folders`, or a `data:` address.
-    pub fn open(&self, renderer: &Renderer, file: &str, folders: &[&FilePath]) -> Result<Arc<Opened>> {
+    pub fn open(
+        &self,
+        renderer: &Renderer,
+        file: &str,
+        folders: &[&FilePath],
+    ) -> Result<Arc<Opened>> {
         let key = folders
             .iter()
-            .fold(xxh3_128(file.as_bytes()), |key, folder| key.rotate_left(7) ^ xxh3_128(folder.as_bytes()));
+            .fold(xxh3_128(file.as_bytes()), |key, folder| {
+                key.rotate_left(7) ^ xxh3_128(folder.as_bytes())
+            });
         self.found.get(key, || {
             if file.starts_with("data:") {
                 return open_embedded(file, folders[0]);
             }
             let find = |name: &str| renderer.files.find(name, folders, Kind::Picture);
             if let Some((name, values)) = renderer.templates.fillings.get(file) {
-                let (text, origin) = renderer.templates.render(&find(name)?, Kind::Picture, values)?;
+                let (text, origin) =
+                    renderer
+                        .templates
+                        .render(&find(name)?, Kind::Picture, values)?;
                 return open_vector(&origin.source.name, text.as_bytes(), origin.folder.clone());
             }
             // An SVG editor writes a space in a file's name as %20.
             let path = find(file).or_else(|missing| {
-                find(&percent_encoding::percent_decode_str(file).decode_utf8_lossy()).map_err(|_| missing)
+                find(&percent_encoding::percent_decode_str(file).decode_utf8_lossy())
+                    .map_err(|_| missing)
             })?;
             self.opened.get(path.resolved(), || {
                 let (name, bytes) = (path.to_string(), renderer.files.read(&path, Kind::Picture)?);
@@ -101,29 +118,49 @@ impl Store {
 
 fn unzipped(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    attempt(name, || Ok(flate2::read::GzDecoder::new(bytes).take(TEXT_LIMIT as u64 + 1).read_to_end(&mut text)?))?;
+    attempt(name, || {
+        Ok(flate2::read::GzDecoder::new(bytes)
+            .take(TEXT_LIMIT as u64 + 1)
+            .read_to_end(&mut text)?)
+    })?;
     if text.len() > TEXT_LIMIT {
-        return Err(Finding::limit(format!("`{name}` unpacks to more than 32 MB")).hint("make it simpler").into());
+        return Err(
+            Finding::limit(format!("`{name}` unpacks to more than 32 MB"))
+                .hint("make it simpler")
+                .into(),
+        );
     }
     Ok(text)
 }
 
 fn open_embedded(address: &str, folder: &FilePath) -> Result<Arc<Opened>> {
     const NAME: &str = "the embedded picture";
-    let damaged = || Finding::invalid("the embedded picture is damaged").hint("embed it again, or link to its file");
+    let damaged = || {
+        Finding::invalid("the embedded picture is damaged")
+            .hint("embed it again, or link to its file")
+    };
     let url = data_url::DataUrl::process(address).map_err(|_| damaged())?;
     let (bytes, _) = url.decode_to_vec().map_err(|_| damaged())?;
     if url.mime_type().subtype.starts_with("svg") {
         return open_vector(NAME, &bytes, folder.clone());
     }
     let photo = Photo::open(NAME, &bytes)?;
-    Ok(Arc::new(Opened::Photo(PhotoFile { name: NAME.into(), photo, bytes: Ok(bytes), prepared: Memo::default() })))
+    Ok(Arc::new(Opened::Photo(PhotoFile {
+        name: NAME.into(),
+        photo,
+        bytes: Ok(bytes),
+        prepared: Memo::default(),
+    })))
 }
 
 fn open_vector(name: &str, bytes: &[u8], folder: FilePath) -> Result<Arc<Opened>> {
     let origin = Origin::new(Source::new(name, decode_text(bytes)), folder);
     let size = svg::natural_size(&origin.source.text, &origin)?;
-    Ok(Arc::new(Opened::Vector(Vector { origin, size, drawings: Mutex::default() })))
+    Ok(Arc::new(Opened::Vector(Vector {
+        origin,
+        size,
+        drawings: Mutex::default(),
+    })))
 }
 
 impl Vector {
@@ -132,7 +169,9 @@ impl Vector {
         // Scales that differ only by rounding share a drawing.
         let key = (scale.to_bits() >> 11) + 1;
         let drawings = || self.drawings.lock().expect("no holder panics");
-        let known = [None, Some(key)].iter().find_map(|key| drawings().get(key).cloned());
+        let known = [None, Some(key)]
+            .iter()
+            .find_map(|key| drawings().get(key).cloned());
         if let Some(drawing) = known {
             return Ok(drawing);
         }
@@ -147,26 +186,47 @@ impl Vector {
             folders: &[],
         };
         let drawing = Arc::new(svg::draw(&self.origin.source.text, &task)?);
-        Ok(drawings().entry(drawing.depends_on_scale.then_some(key)).or_insert(drawing).clone())
+        Ok(drawings()
+            .entry(drawing.depends_on_scale.then_some(key))
+            .or_insert(drawing)
+            .clone())
     }
 }
 
 impl PhotoFile {
-    pub fn prepare(&self, renderer: &Renderer, options: &Picture, size: (u32, u32)) -> Result<Arc<Prepared>> {
-        let changes = Picture { file: String::new(), fit: None, bleed: 0.0, ..options.clone() };
+    pub fn prepare(
+        &self,
+        renderer: &Renderer,
+        options: &Picture,
+        size: (u32, u32),
+    ) -> Result<Arc<Prepared>> {
+        let changes = Picture {
+            file: String::new(),
+            fit: None,
+            bleed: 0.0,
+            ..options.clone()
+        };
         let recipe = (changes.reference(), size, renderer.ink);
         self.prepared.get(recipe.clone(), || {
             // Each size costs an unpacking, and a template can ask for thousands.
             let sizes = self.prepared.0.lock().expect("no holder panics").len() as u64;
-            if sizes > 64 && sizes * u64::from(self.photo.size.0) * u64::from(self.photo.size.1) > 4 * PIXEL_LIMIT {
+            if sizes > 64
+                && sizes * u64::from(self.photo.size.0) * u64::from(self.photo.size.1)
+                    > 4 * PIXEL_LIMIT
+            {
                 let message = format!("`{}` is shown at too many different sizes", self.name);
-                return Err(Finding::limit(message).hint("show it at a few sizes, or use a smaller picture").into());
+                return Err(Finding::limit(message)
+                    .hint("show it at a few sizes, or use a smaller picture")
+                    .into());
             }
             let bytes = match &self.bytes {
                 Ok(bytes) => Cow::Borrowed(&bytes[..]),
                 Err(path) => renderer.files.read(path, Kind::Picture)?,
             };
-            recent((xxh3_128(&bytes), recipe), || self.photo.prepare(&self.name, &bytes, options, size, renderer.ink))
+            recent((xxh3_128(&bytes), recipe), || {
+                self.photo
+                    .prepare(&self.name, &bytes, options, size, renderer.ink)
+            })
         })
     }
 }
@@ -177,7 +237,10 @@ type Recipe = (String, (u32, u32), Ink);
 type Recent = IndexMap<(u128, Recipe), Arc<Prepared>>;
 
 /// Keeps photos from one reading of a game to the next, so that a preview does not unpack them again on every save.
-fn recent(key: (u128, Recipe), prepare: impl FnOnce() -> Result<Prepared>) -> Result<Arc<Prepared>> {
+fn recent(
+    key: (u128, Recipe),
+    prepare: impl FnOnce() -> Result<Prepared>,
+) -> Result<Arc<Prepared>> {
     const MOST_KEPT: usize = 500;
     static RECENT: LazyLock<Mutex<Recent>> = LazyLock::new(Mutex::default);
     let kept = || RECENT.lock().expect("no holder panics");

@@ -19,28 +19,43 @@ const FAR: f64 = 50.0;
 pub fn polygon(corners: &[Point]) -> Path {
     let mut path = PathBuilder::new();
     path.move_to(corners[0][0] as f32, corners[0][1] as f32);
-    corners[1..].iter().for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
+    corners[1..]
+        .iter()
+        .for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
     path.close();
     path.finish().expect("it has corners")
 }
 
 /// `faces` has a square scene for each face of the net, centred on it.
 pub fn die(net: &Net, faces: &[Arc<Scene>]) -> Scene {
-    let mut nodes: Vec<Node> = net.tabs.iter().map(|tab| Node::filled(polygon(&tab.corners), TAB_COLOUR)).collect();
+    let mut nodes: Vec<Node> = net
+        .tabs
+        .iter()
+        .map(|tab| Node::filled(polygon(&tab.corners), TAB_COLOUR))
+        .collect();
     // Drops of glue, which need no language.
     let drops = net.tabs.iter().flat_map(|tab| {
         let [from, near, far, to] = tab.corners;
         let radius = (distance(towards(from, to, 0.5), towards(near, far, 0.5)) / 9.0) as f32;
-        let middles = [0.3, 0.5, 0.7].map(|share| towards(towards(from, near, 0.58), towards(to, far, 0.58), share));
-        middles.into_iter().filter_map(move |[x, y]| PathBuilder::from_circle(x as f32, y as f32, radius))
+        let middles = [0.3, 0.5, 0.7]
+            .map(|share| towards(towards(from, near, 0.58), towards(to, far, 0.58), share));
+        middles
+            .into_iter()
+            .filter_map(move |[x, y]| PathBuilder::from_circle(x as f32, y as f32, radius))
     });
     nodes.extend(drops.map(|drop| Node::filled(drop, Colour::opaque([190; 3]))));
     for (index, (face, scene)) in net.faces.iter().zip(faces).enumerate() {
         let half = scene.size.width as f32 / 2.0;
-        let place =
-            Transform::from_translate(face.centre[0] as f32, face.centre[1] as f32).pre_rotate(face.turn as f32);
-        let art = Node::moved(place.pre_translate(-half, -half), vec![Node::Scene(scene.clone())]);
-        nodes.push(Node::clipped(polygon(&net.overrun(index, OVERRUN)), vec![art]));
+        let place = Transform::from_translate(face.centre[0] as f32, face.centre[1] as f32)
+            .pre_rotate(face.turn as f32);
+        let art = Node::moved(
+            place.pre_translate(-half, -half),
+            vec![Node::Scene(scene.clone())],
+        );
+        nodes.push(Node::clipped(
+            polygon(&net.overrun(index, OVERRUN)),
+            vec![art],
+        ));
     }
     nodes.extend(fold_lines(&net.folds));
     nodes.push(Node::stroked(polygon(&net.cut), Colour::BLACK, LINE, &[]));
@@ -58,7 +73,10 @@ pub fn standee(component: &Component, row: usize, [front, back, foot]: [&Arc<Sce
                 vec![Node::clipped(shown, vec![Node::Scene(scene.clone())])],
             )
         };
-        vec![panel(side, size.height / 2.0, height), panel(foot, size.height / 2.0 + height, foot.size.height + FAR)]
+        vec![
+            panel(side, size.height / 2.0, height),
+            panel(foot, size.height / 2.0 + height, foot.size.height + FAR),
+        ]
     };
     let turned = Transform::from_row(-1.0, 0.0, 0.0, -1.0, size.width as f32, size.height as f32);
     let mut nodes = half(front);
@@ -75,7 +93,10 @@ fn fold_lines(folds: &[[Point; 2]]) -> Vec<Node> {
         path.line_to(to[0] as f32, to[1] as f32);
     }
     let lines = |path: Path| {
-        [Node::stroked(path.clone(), Colour::WHITE, LINE, &[]), Node::stroked(path, LINE_COLOUR, LINE, &DASHES)]
+        [
+            Node::stroked(path.clone(), Colour::WHITE, LINE, &[]),
+            Node::stroked(path, LINE_COLOUR, LINE, &DASHES),
+        ]
     };
     path.finish().into_iter().flat_map(lines).collect()
 }

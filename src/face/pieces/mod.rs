@@ -41,7 +41,11 @@ struct Drawer<'a> {
 }
 
 /// Draws these rows, in order and in parallel. A side that cannot be drawn is blank and has an error.
-pub fn draw_pieces(game: &Game, renderer: &Renderer, rows: &[(usize, usize)]) -> (Vec<Piece>, Findings) {
+pub fn draw_pieces(
+    game: &Game,
+    renderer: &Renderer,
+    rows: &[(usize, usize)],
+) -> (Vec<Piece>, Findings) {
     let mut findings = missing_icons(game);
     let drawer = Drawer {
         game,
@@ -56,16 +60,29 @@ pub fn draw_pieces(game: &Game, renderer: &Renderer, rows: &[(usize, usize)]) ->
     let first_over_limit = AtomicUsize::new(usize::MAX);
     let draw = |(order, &(index, row)): (usize, &(usize, usize))| {
         let was_over_limit = order > first_over_limit.load(Ordering::Relaxed);
-        let mut sides = Sides { drawer: &drawer, index, is_over_limit: was_over_limit, findings: Vec::new() };
+        let mut sides = Sides {
+            drawer: &drawer,
+            index,
+            is_over_limit: was_over_limit,
+            findings: Vec::new(),
+        };
         let piece = sides.piece(row);
         if sides.is_over_limit {
             first_over_limit.fetch_min(order, Ordering::Relaxed);
         }
         (piece, sides.findings)
     };
-    let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) = rows.par_iter().enumerate().map(draw).unzip();
-    let tried = pieces.iter().zip(found).take(first_over_limit.into_inner().saturating_add(1));
-    let found = tried.flat_map(|(piece, found)| found.into_iter().map(|finding| (finding, piece.component, piece.row)));
+    let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) =
+        rows.par_iter().enumerate().map(draw).unzip();
+    let tried = pieces
+        .iter()
+        .zip(found)
+        .take(first_over_limit.into_inner().saturating_add(1));
+    let found = tried.flat_map(|(piece, found)| {
+        found
+            .into_iter()
+            .map(|finding| (finding, piece.component, piece.row))
+    });
     faults::gather(game, found, &mut findings);
     (pieces, findings)
 }
@@ -73,10 +90,16 @@ pub fn draw_pieces(game: &Game, renderer: &Renderer, rows: &[(usize, usize)]) ->
 /// An icon's file must be there even if no piece shows it.
 fn missing_icons(game: &Game) -> Findings {
     let (folder, mut findings) = (game.folder(), Findings::default());
-    let files = game.icons.iter().map(|(name, icon)| (name, icon.to_string()));
-    for (name, file) in files.filter(|(_, file)| !file.starts_with("data:") && Symbol::of(file).is_none()) {
+    let files = game
+        .icons
+        .iter()
+        .map(|(name, icon)| (name, icon.to_string()));
+    for (name, file) in
+        files.filter(|(_, file)| !file.starts_with("data:") && Symbol::of(file).is_none())
+    {
         let found = game.files().find(&file, &[&folder], Kind::Picture);
-        findings.keep(found.map_err(|missing| missing.or_at(&game.locate(&format!("icons.{name}")))));
+        findings
+            .keep(found.map_err(|missing| missing.or_at(&game.locate(&format!("icons.{name}")))));
     }
     findings
 }
@@ -93,8 +116,9 @@ impl Drawer<'_> {
     ) -> Result<Option<Face>> {
         let draw = || self.draw_side(index, component, row, side, named);
         // A picture from `images` may be turned for its own row.
-        let may_share =
-            side == "back" && component.size == self.game.components[index].size && !varies_by_row("image", component);
+        let may_share = side == "back"
+            && component.size == self.game.components[index].size
+            && !varies_by_row("image", component);
         match self.backs[index].get() {
             Some(Some(back)) if may_share => back.clone(),
             None if may_share => {
@@ -124,17 +148,29 @@ impl Drawer<'_> {
         };
         let draw = || {
             let filled = Picture::from_reference(&jinja::render_in(&picture.file, scope.clone())?);
-            let picture = if filled.has_options() { filled } else { Picture { file: filled.file, ..picture.clone() } };
-            let folders: Vec<&FilePath> =
-                std::iter::once(&self.renderer.folder).chain(&component.data_folder).collect();
+            let picture = if filled.has_options() {
+                filled
+            } else {
+                Picture {
+                    file: filled.file,
+                    ..picture.clone()
+                }
+            };
+            let folders: Vec<&FilePath> = std::iter::once(&self.renderer.folder)
+                .chain(&component.data_folder)
+                .collect();
             let picture = self.turned_to_fit(component, row, picture, &folders);
             if picture.file.trim().is_empty() {
                 return Ok(None);
             } else if extension(picture.file.trim()) != "svg" || picture.has_options() {
-                return self.whole_picture(component, &picture, &folders, at).map(Some);
+                return self
+                    .whole_picture(component, &picture, &folders, at)
+                    .map(Some);
             }
             let path = self.paths.get((index, picture.file.clone()), || {
-                self.renderer.files.find(&picture.file, &folders, Kind::Picture)
+                self.renderer
+                    .files
+                    .find(&picture.file, &folders, Kind::Picture)
             })?;
             self.template(component, &path, scope).map(Some)
         };
@@ -142,33 +178,66 @@ impl Drawer<'_> {
     }
 
     /// Turns a picture from `images` that lies across its piece, unless the game says how to fit it.
-    fn turned_to_fit(&self, component: &Component, row: usize, picture: Picture, folders: &[&FilePath]) -> Picture {
+    fn turned_to_fit(
+        &self,
+        component: &Component,
+        row: usize,
+        picture: Picture,
+        folders: &[&FilePath],
+    ) -> Picture {
         let own = component.rows[row].fields.get("image");
         let is_free = matches!(own, Some(Field::Picture(own)) if own.file == picture.file)
             && (picture.fit, picture.turns, picture.crop) == (None, 0, [0.0; 4]);
         let piece = (component.size.width as f32, component.size.height as f32);
-        let must_turn =
-            is_free && self.renderer.picture_size(&picture, folders).is_ok_and(|size| lies_across(size, piece));
-        if must_turn { Picture { turns: 1, ..picture } } else { picture }
+        let must_turn = is_free
+            && self
+                .renderer
+                .picture_size(&picture, folders)
+                .is_ok_and(|size| lies_across(size, piece));
+        if must_turn {
+            Picture {
+                turns: 1,
+                ..picture
+            }
+        } else {
+            picture
+        }
     }
 
-    fn template(&self, component: &Component, path: &FilePath, scope: minijinja::Value) -> Result<Face> {
+    fn template(
+        &self,
+        component: &Component,
+        path: &FilePath,
+        scope: minijinja::Value,
+    ) -> Result<Face> {
         let (text, origin) = self.renderer.templates.render(path, Kind::Picture, scope)?;
-        let safe = if component.kind == ComponentKind::Deck { self.game.print.safe } else { 0.0 };
-        self.faces.get(key(component, safe, &[path.as_bytes(), text.as_bytes()]), || {
-            let (piece, folders) =
-                (Some(Cut { shape: component.shape, safe }), &component.data_folder.iter().collect::<Vec<_>>());
-            let task = Task {
-                renderer: self.renderer,
-                origin: &origin,
-                size: Some(component.size),
-                scale: 1.0,
-                depth: 0,
-                piece,
-                folders,
-            };
-            svg::draw(&text, &task).map(|drawing| (drawing.scene, drawing.findings))
-        })
+        let safe = if component.kind == ComponentKind::Deck {
+            self.game.print.safe
+        } else {
+            0.0
+        };
+        self.faces.get(
+            key(component, safe, &[path.as_bytes(), text.as_bytes()]),
+            || {
+                let (piece, folders) = (
+                    Some(Cut {
+                        shape: component.shape,
+                        safe,
+                    }),
+                    &component.data_folder.iter().collect::<Vec<_>>(),
+                );
+                let task = Task {
+                    renderer: self.renderer,
+                    origin: &origin,
+                    size: Some(component.size),
+                    scale: 1.0,
+                    depth: 0,
+                    piece,
+                    folders,
+                };
+                svg::draw(&text, &task).map(|drawing| (drawing.scene, drawing.findings))
+            },
+        )
     }
 
     fn whole_picture(
@@ -179,20 +248,37 @@ impl Drawer<'_> {
         at: &Location,
     ) -> Result<Face> {
         let bleed = component.layout.bleed.max(LEAST_BLEED);
-        self.faces.get(key(component, bleed, &[picture.reference().as_bytes()]), || {
-            let aspect = AspectRatio { slice: true, ..Default::default() };
-            let place =
-                Place { area: bled(component.size, 0.0), aspect, scale: 1.0, bleed: bleed as f32, folders, depth: 0 };
-            let fitted = self.renderer.show_face(picture, &place, component.shape)?;
-            let findings = fitted.findings.into_iter().collect::<Findings>().or_at(at);
-            Ok((Arc::new(Scene::new(component.size, vec![fitted.node])), findings.into_iter().collect()))
-        })
+        self.faces.get(
+            key(component, bleed, &[picture.reference().as_bytes()]),
+            || {
+                let aspect = AspectRatio {
+                    slice: true,
+                    ..Default::default()
+                };
+                let place = Place {
+                    area: bled(component.size, 0.0),
+                    aspect,
+                    scale: 1.0,
+                    bleed: bleed as f32,
+                    folders,
+                    depth: 0,
+                };
+                let fitted = self.renderer.show_face(picture, &place, component.shape)?;
+                let findings = fitted.findings.into_iter().collect::<Findings>().or_at(at);
+                Ok((
+                    Arc::new(Scene::new(component.size, vec![fitted.node])),
+                    findings.into_iter().collect(),
+                ))
+            },
+        )
     }
 }
 
 fn key(component: &Component, margin: f64, parts: &[&[u8]]) -> u128 {
     let mut hash = Xxh3::new();
-    [component.size.width, component.size.height, margin].iter().for_each(|length| hash.update(&length.to_le_bytes()));
+    [component.size.width, component.size.height, margin]
+        .iter()
+        .for_each(|length| hash.update(&length.to_le_bytes()));
     hash.update(&[component.shape as u8]);
     parts
         .iter()

@@ -49,8 +49,13 @@ pub fn read<'a, 'input>(
         paragraphs: 0,
     };
     reader.element(element, style);
-    while let Some(last) = reader.stretches.last_mut().filter(|last| in_frame || !keeps_spaces(&last.style)) {
-        last.text.truncate(last.text.trim_end_matches([' ', '\n']).len());
+    while let Some(last) = reader
+        .stretches
+        .last_mut()
+        .filter(|last| in_frame || !keeps_spaces(&last.style))
+    {
+        last.text
+            .truncate(last.text.trim_end_matches([' ', '\n']).len());
         if !last.text.is_empty() {
             break;
         }
@@ -73,13 +78,20 @@ fn plain_start(text: &str, mut after_space: bool) -> usize {
 fn capitalised(text: &str, mut after_space: bool) -> String {
     let mut out = String::new();
     for c in text.chars() {
-        if std::mem::replace(&mut after_space, c.is_whitespace()) { out.extend(c.to_uppercase()) } else { out.push(c) }
+        if std::mem::replace(&mut after_space, c.is_whitespace()) {
+            out.extend(c.to_uppercase())
+        } else {
+            out.push(c)
+        }
     }
     out
 }
 
 fn keeps_spaces(style: &Computed) -> bool {
-    matches!(style.get("white-space"), Some("pre" | "pre-wrap" | "break-spaces"))
+    matches!(
+        style.get("white-space"),
+        Some("pre" | "pre-wrap" | "break-spaces")
+    )
 }
 
 impl<'a, 'input> Reader<'a, '_, 'input> {
@@ -87,44 +99,70 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
         let view = self.lifter.view;
         // In a frame, positions are only Inkscape's fallback for viewers that cannot wrap.
         self.pending.push(std::array::from_fn(|axis| {
-            let Some(list) = (!self.in_frame).then(|| element.attribute(POSITIONS[axis])).flatten() else {
+            let Some(list) = (!self.in_frame)
+                .then(|| element.attribute(POSITIONS[axis]))
+                .flatten()
+            else {
                 return Vec::new();
             };
             let list = LengthListParser::from(list);
             let whole = [view.width(), view.height()][axis % 2];
-            let mut lengths: Vec<f32> =
-                list.map_while(Result::ok).map(|length| in_units(length, style.font_size, whole)).collect();
+            let mut lengths: Vec<f32> = list
+                .map_while(Result::ok)
+                .map(|length| in_units(length, style.font_size, whole))
+                .collect();
             lengths.reverse();
             lengths
         }));
-        let angles = NumberListParser::from(element.attribute("rotate").filter(|_| !self.in_frame).unwrap_or(""));
-        let (mut angles, turning) =
-            (angles.map_while(Result::ok).map(|angle| angle as f32).collect::<Vec<_>>(), self.angles.len());
+        let angles = NumberListParser::from(
+            element
+                .attribute("rotate")
+                .filter(|_| !self.in_frame)
+                .unwrap_or(""),
+        );
+        let (mut angles, turning) = (
+            angles
+                .map_while(Result::ok)
+                .map(|angle| angle as f32)
+                .collect::<Vec<_>>(),
+            self.angles.len(),
+        );
         angles.reverse();
         self.angles.extend((!angles.is_empty()).then_some(angles));
-        let has_paragraphs =
-            element.children().any(|child| child.has_tag_name("flowPara") || child.has_tag_name("flowDiv"));
+        let has_paragraphs = element
+            .children()
+            .any(|child| child.has_tag_name("flowPara") || child.has_tag_name("flowDiv"));
         for child in element.children() {
             let name = child.tag_name().name();
             if child.is_text() {
                 // Between paragraphs, white space is only the file's layout.
                 let text = child.text().unwrap_or("");
                 self.text(if has_paragraphs { text.trim() } else { text }, style);
-            } else if matches!(name, "tspan" | "a" | "flowPara" | "flowDiv" | "flowSpan" | "flowLine") {
+            } else if matches!(
+                name,
+                "tspan" | "a" | "flowPara" | "flowDiv" | "flowSpan" | "flowLine"
+            ) {
                 let style = style.child(child, self.lifter.sheet);
-                let is_line =
-                    child.attributes().any(|attribute| attribute.name() == "role" && attribute.value() == "line");
+                let is_line = child
+                    .attributes()
+                    .any(|attribute| attribute.name() == "role" && attribute.value() == "line");
                 let is_paragraph = name == "flowPara"
-                    || name == "flowDiv" && !child.children().any(|inner| inner.has_tag_name("flowPara"));
+                    || name == "flowDiv"
+                        && !child.children().any(|inner| inner.has_tag_name("flowPara"));
                 self.paragraphs += usize::from(is_paragraph);
-                if self.in_frame && is_line && !self.stretches.is_empty() || is_paragraph && self.paragraphs > 1 {
+                if self.in_frame && is_line && !self.stretches.is_empty()
+                    || is_paragraph && self.paragraphs > 1
+                {
                     self.text(&VALUE_LINE_BREAK.to_string(), &style);
                 }
                 // usvg reads a drawing as an English reader's program would.
                 let is_for_us = child
                     .attribute("systemLanguage")
                     .is_none_or(|all| all.split([',', ' ', '-']).any(|code| code == "en"));
-                if style.get("display") != Some("none") && is_for_us && child.tag_name().namespace() == Some(SVG) {
+                if style.get("display") != Some("none")
+                    && is_for_us
+                    && child.tag_name().namespace() == Some(SVG)
+                {
                     self.element(child, &style);
                 }
                 if name == "flowLine" {
@@ -145,8 +183,11 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
             _ if style.get("font-variant-caps") == Some("all-small-caps") => &text.to_lowercase(),
             _ => text,
         };
-        let mut same_style =
-            self.in_frame && self.stretches.last().is_some_and(|last| last.style.same_text_style(style));
+        let mut same_style = self.in_frame
+            && self
+                .stretches
+                .last()
+                .is_some_and(|last| last.style.same_text_style(style));
         let mut positioned = true;
         let mut rest = text.chars();
         while let Some(c) = rest.next() {
@@ -164,34 +205,64 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
                 continue;
             }
             self.after_space = c == ' ' || c == '\n';
-            let position = if positioned { self.next_position() } else { [None; 4] };
+            let position = if positioned {
+                self.next_position()
+            } else {
+                [None; 4]
+            };
             positioned = position != [None; 4];
             let rotate = self.next_angle();
             let is_turned = !is_combining_mark(c)
                 && (rotate != 0.0 || self.stretches.last().is_some_and(|last| last.rotate != 0.0));
             if positioned || is_turned || !same_style {
-                self.stretches.push(Stretch { text: String::new(), style: style.clone(), position, rotate });
+                self.stretches.push(Stretch {
+                    text: String::new(),
+                    style: style.clone(),
+                    position,
+                    rotate,
+                });
                 same_style = true;
             }
-            let stretch = self.stretches.last_mut().expect("there is one, or it was just added");
+            let stretch = self
+                .stretches
+                .last_mut()
+                .expect("there is one, or it was just added");
             let is_settled = !positioned && self.angles.is_empty();
-            let (words, after) =
-                rest.as_str().split_at(if is_settled { plain_start(rest.as_str(), self.after_space) } else { 0 });
+            let (words, after) = rest.as_str().split_at(if is_settled {
+                plain_start(rest.as_str(), self.after_space)
+            } else {
+                0
+            });
             stretch.text.reserve(c.len_utf8() + words.len());
             stretch.text.push(c);
             stretch.text += words;
-            self.after_space = words.bytes().last().map_or(self.after_space, |last| last == b' ');
+            self.after_space = words
+                .bytes()
+                .last()
+                .map_or(self.after_space, |last| last == b' ');
             rest = after.chars();
         }
     }
 
     fn next_angle(&mut self) -> f32 {
-        let next = |angles: &mut Vec<f32>| if angles.len() > 1 { angles.pop() } else { angles.last().copied() };
-        self.angles.iter_mut().fold(0.0, |outer, angles| next(angles).unwrap_or(outer))
+        let next = |angles: &mut Vec<f32>| {
+            if angles.len() > 1 {
+                angles.pop()
+            } else {
+                angles.last().copied()
+            }
+        };
+        self.angles
+            .iter_mut()
+            .fold(0.0, |outer, angles| next(angles).unwrap_or(outer))
     }
 
     /// Each character uses up one position of every element around it; the innermost that has one decides.
     fn next_position(&mut self) -> [Option<f32>; 4] {
-        std::array::from_fn(|axis| self.pending.iter_mut().fold(None, |outer, lists| lists[axis].pop().or(outer)))
+        std::array::from_fn(|axis| {
+            self.pending
+                .iter_mut()
+                .fold(None, |outer, lists| lists[axis].pop().or(outer))
+        })
     }
 }

@@ -9,7 +9,8 @@ use super::survey::{ELEMENT_LIMIT, too_many_elements, unsupported};
 use crate::diag::{Code, Finding, Result};
 use crate::face::picture::Cost;
 use crate::face::scene::{
-    BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform, corners, scale_of,
+    BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform,
+    corners, scale_of,
 };
 use crate::face::text::Run;
 use crate::face::{ink, outline};
@@ -44,21 +45,33 @@ impl Space {
     }
 
     fn within(self, transform: Transform) -> Space {
-        Space { transform: self.transform.pre_concat(transform), ..self }
+        Space {
+            transform: self.transform.pre_concat(transform),
+            ..self
+        }
     }
 }
 
 impl Converter<'_, '_> {
     pub fn report(&mut self, finding: Finding) {
-        if !self.findings.iter().any(|known| known.message == finding.message) {
-            self.findings.push(finding.at(&self.task.origin.source.whole()));
+        if !self
+            .findings
+            .iter()
+            .any(|known| known.message == finding.message)
+        {
+            self.findings
+                .push(finding.at(&self.task.origin.source.whole()));
         }
     }
 
     /// Counts elements that the scene will hold.
     pub fn keep(&mut self, elements: usize) -> Result<()> {
         self.cost.elements = self.cost.elements.saturating_add(elements);
-        if self.cost.elements > ELEMENT_LIMIT { Err(too_many_elements().into()) } else { Ok(()) }
+        if self.cost.elements > ELEMENT_LIMIT {
+            Err(too_many_elements().into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Counts what takes as long as so many elements, here or in a printer.
@@ -75,9 +88,15 @@ impl Converter<'_, '_> {
                 usvg::Node::Group(group) => deeper(|| self.group(group, space, &mut nodes))?,
                 usvg::Node::Path(path) if path.is_visible() => {
                     // In a filter's picture, usvg moves the first id up to the group.
-                    let id = if place == 0 && path.id().is_empty() { group.id() } else { path.id() };
+                    let id = if place == 0 && path.id().is_empty() {
+                        group.id()
+                    } else {
+                        path.id()
+                    };
                     match id.strip_prefix(MARK).and_then(|index| index.parse().ok()) {
-                        Some(index) if index < self.items.len() => self.put_back(index, path, space, &mut nodes)?,
+                        Some(index) if index < self.items.len() => {
+                            self.put_back(index, path, space, &mut nodes)?
+                        }
                         _ => self.paint(path.data(), path, true, space, &mut nodes)?,
                     }
                 }
@@ -89,13 +108,20 @@ impl Converter<'_, '_> {
 
     fn group(&mut self, group: &usvg::Group, outer: Space, out: &mut Vec<Node>) -> Result<()> {
         let (mut space, opacity) = (outer.within(group.transform()), group.opacity().get());
-        if opacity == 0.0 || space.ink == Ink::Outline && ink::is_shading(opacity) && !has_stand_in(group) {
+        if opacity == 0.0
+            || space.ink == Ink::Outline && ink::is_shading(opacity) && !has_stand_in(group)
+        {
             return Ok(());
         }
         for clip in clips(group) {
-            let area =
-                clip.root().bounding_box().and_then(|area| area.transform(space.within(clip.transform()).transform));
-            space.seen = space.seen.zip(area).and_then(|(seen, area)| seen.intersect(&area));
+            let area = clip
+                .root()
+                .bounding_box()
+                .and_then(|area| area.transform(space.within(clip.transform()).transform));
+            space.seen = space
+                .seen
+                .zip(area)
+                .and_then(|(seen, area)| seen.intersect(&area));
         }
         let blends = self.blends;
         let mut nodes = self.children(group, space)?;
@@ -104,36 +130,77 @@ impl Converter<'_, '_> {
         }
         let isolated = self.blends > blends && group.should_isolate();
         if group.clip_path().is_some() || group.mask().is_some() {
-            nodes = self.cut(group, nodes, Space { seen: None, ink: Ink::Colour, ..space })?;
+            nodes = self.cut(
+                group,
+                nodes,
+                Space {
+                    seen: None,
+                    ink: Ink::Colour,
+                    ..space
+                },
+            )?;
         }
-        let (opacity, blend) =
-            if space.ink == Ink::Outline { (1.0, BlendMode::Normal) } else { (opacity, group.blend_mode()) };
+        let (opacity, blend) = if space.ink == Ink::Outline {
+            (1.0, BlendMode::Normal)
+        } else {
+            (opacity, group.blend_mode())
+        };
         if blend == BlendMode::PlusLighter {
-            self.report(unsupported("PDF has no blend mode `plus-lighter`, so `screen` stands in", "use `screen`"));
+            self.report(unsupported(
+                "PDF has no blend mode `plus-lighter`, so `screen` stands in",
+                "use `screen`",
+            ));
         }
         self.blends += usize::from(blend != BlendMode::Normal);
-        let opacity = if opacity < 1.0 && fade(&mut nodes, opacity) { 1.0 } else { opacity };
-        if group.transform().is_identity() && opacity == 1.0 && blend == BlendMode::Normal && !isolated {
+        let opacity = if opacity < 1.0 && fade(&mut nodes, opacity) {
+            1.0
+        } else {
+            opacity
+        };
+        if group.transform().is_identity()
+            && opacity == 1.0
+            && blend == BlendMode::Normal
+            && !isolated
+        {
             out.append(&mut nodes);
         } else if !nodes.is_empty() {
-            out.push(Group { opacity, blend, isolated, ..Group::new(group.transform(), nodes) }.into());
+            out.push(
+                Group {
+                    opacity,
+                    blend,
+                    isolated,
+                    ..Group::new(group.transform(), nodes)
+                }
+                .into(),
+            );
         }
         Ok(())
     }
 
     /// Puts a group's nodes under its clips and masks.
-    fn cut(&mut self, group: &usvg::Group, mut nodes: Vec<Node>, unseen: Space) -> Result<Vec<Node>> {
+    fn cut(
+        &mut self,
+        group: &usvg::Group,
+        mut nodes: Vec<Node>,
+        unseen: Space,
+    ) -> Result<Vec<Node>> {
         for clip in clips(group) {
             let plain = Group::new(Transform::identity(), nodes);
             nodes = vec![Node::from(match single_path(clip) {
                 Some(clip) => {
                     self.keep(clip.0.len() / POINTS_AN_ELEMENT)?;
-                    Group { clip: Some(clip), ..plain }
+                    Group {
+                        clip: Some(clip),
+                        ..plain
+                    }
                 }
                 None => {
                     let shapes = self.children(clip.root(), unseen.within(clip.transform()))?;
                     Group {
-                        mask: Some(Mask { by_brightness: false, nodes: vec![Node::moved(clip.transform(), shapes)] }),
+                        mask: Some(Mask {
+                            by_brightness: false,
+                            nodes: vec![Node::moved(clip.transform(), shapes)],
+                        }),
                         ..plain
                     }
                 }
@@ -142,20 +209,46 @@ impl Converter<'_, '_> {
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
             let by_brightness = mask.kind() == MaskType::Luminance;
             if by_brightness && mask.color_interpolation() == ColorInterpolation::LinearRGB {
-                let message = "a mask's `color-interpolation` is ignored, so its greys let more through";
-                self.report(unsupported(message, "darken them, or use opacity in the mask"));
+                let message =
+                    "a mask's `color-interpolation` is ignored, so its greys let more through";
+                self.report(unsupported(
+                    message,
+                    "darken them, or use opacity in the mask",
+                ));
             }
-            let clip = Some((PathBuilder::from_rect(mask.rect().to_rect()), FillRule::NonZero));
-            let mask = Some(Mask { by_brightness, nodes: self.children(mask.root(), unseen)? });
-            nodes = vec![Group { clip, mask, ..Group::new(Transform::identity(), nodes) }.into()];
+            let clip = Some((
+                PathBuilder::from_rect(mask.rect().to_rect()),
+                FillRule::NonZero,
+            ));
+            let mask = Some(Mask {
+                by_brightness,
+                nodes: self.children(mask.root(), unseen)?,
+            });
+            nodes = vec![
+                Group {
+                    clip,
+                    mask,
+                    ..Group::new(Transform::identity(), nodes)
+                }
+                .into(),
+            ];
         }
         Ok(nodes)
     }
 
-    fn put_back(&mut self, index: usize, stand_in: &usvg::Path, space: Space, out: &mut Vec<Node>) -> Result<()> {
+    fn put_back(
+        &mut self,
+        index: usize,
+        stand_in: &usvg::Path,
+        space: Space,
+        out: &mut Vec<Node>,
+    ) -> Result<()> {
         let item = &mut self.items[index];
-        let (element, runs, mut findings) =
-            (item.element, std::mem::take(&mut item.runs), std::mem::take(&mut item.findings));
+        let (element, runs, mut findings) = (
+            item.element,
+            std::mem::take(&mut item.runs),
+            std::mem::take(&mut item.findings),
+        );
         if let Some(shown) = &mut item.picture {
             let (fitted, found) = shown.at_scale(self.task, element, space.scale())?;
             findings.extend(found);
@@ -166,13 +259,26 @@ impl Converter<'_, '_> {
                 self.spend(fitted.cost.elements)?;
             }
         }
-        if !findings.iter().any(|finding| finding.code == Code::TextOverflow) {
-            findings.extend(runs.iter().find_map(|run| self.too_near_the_cut(run, space)));
+        if !findings
+            .iter()
+            .any(|finding| finding.code == Code::TextOverflow)
+        {
+            findings.extend(
+                runs.iter()
+                    .find_map(|run| self.too_near_the_cut(run, space)),
+            );
         }
-        findings.into_iter().for_each(|finding| self.task.report(finding, element, &mut self.findings));
+        findings
+            .into_iter()
+            .for_each(|finding| self.task.report(finding, element, &mut self.findings));
 
-        let solid = match stand_in.fill().map(|fill| (fill.paint(), fill.opacity().get())) {
-            Some((usvg::Paint::Color(own), opacity)) => Some(ink::text_colour(colour(*own, opacity), space.ink)),
+        let solid = match stand_in
+            .fill()
+            .map(|fill| (fill.paint(), fill.opacity().get()))
+        {
+            Some((usvg::Paint::Color(own), opacity)) => {
+                Some(ink::text_colour(colour(*own, opacity), space.ink))
+            }
             _ => (space.ink == Ink::Outline).then_some(Colour::BLACK),
         };
         let mut outlined = Vec::new();
@@ -185,7 +291,8 @@ impl Converter<'_, '_> {
             out.append(&mut outlined);
         }
         let first = out.len();
-        runs.iter().for_each(|run| run.draw(solid.unwrap_or(CLEAR), out));
+        runs.iter()
+            .for_each(|run| run.draw(solid.unwrap_or(CLEAR), out));
         self.keep(weight_of_text(&out[first..]))?;
         out.append(&mut outlined);
         // A mask or pattern may be drawn again.
@@ -204,7 +311,9 @@ impl Converter<'_, '_> {
             .intersect(&space.seen?)?;
         let corners = corners(area);
         let inside = |inset: f64| {
-            corners.iter().all(|&(x, y)| outline::contains(piece.shape, size, inset - TOLERANCE, (x.into(), y.into())))
+            corners.iter().all(|&(x, y)| {
+                outline::contains(piece.shape, size, inset - TOLERANCE, (x.into(), y.into()))
+            })
         };
         let message = match (inside(0.0), inside(piece.safe)) {
             (_, true) => return None,
@@ -221,7 +330,10 @@ impl Converter<'_, '_> {
     }
 }
 
-pub const CLEAR: Colour = Colour { opacity: 0.0, ..Colour::BLACK };
+pub const CLEAR: Colour = Colour {
+    opacity: 0.0,
+    ..Colour::BLACK
+};
 pub const POINTS_AN_ELEMENT: usize = 24;
 
 fn clips(group: &usvg::Group) -> impl Iterator<Item = &usvg::ClipPath> {
@@ -262,14 +374,21 @@ fn fade(nodes: &mut [Node], opacity: f32) -> bool {
 /// A clip as one path, if its shapes can be joined without changing what they cover.
 fn single_path(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
     const MOST_SHAPES: usize = 200;
-    fn gather(group: &usvg::Group, transform: Transform, shapes: &mut Vec<(Path, FillRule)>) -> Option<()> {
+    fn gather(
+        group: &usvg::Group,
+        transform: Transform,
+        shapes: &mut Vec<(Path, FillRule)>,
+    ) -> Option<()> {
         group.children().iter().try_for_each(|child| match child {
             usvg::Node::Group(inner) if inner.clip_path().is_none() => {
                 gather(inner, transform.pre_concat(inner.transform()), shapes)
             }
             usvg::Node::Path(path) if !path.is_visible() => Some(()),
             usvg::Node::Path(path) if shapes.len() < MOST_SHAPES => {
-                shapes.push((path.data().clone().transform(transform)?, path.fill()?.rule()));
+                shapes.push((
+                    path.data().clone().transform(transform)?,
+                    path.fill()?.rule(),
+                ));
                 Some(())
             }
             _ => None,
@@ -279,9 +398,15 @@ fn single_path(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
     gather(clip.root(), clip.transform(), &mut shapes)?;
     for (index, (path, rule)) in shapes.iter().enumerate() {
         let overlaps = |other: &Path| {
-            other.bounds().intersect(&path.bounds()).is_some_and(|both| both.width() * both.height() > 0.0)
+            other
+                .bounds()
+                .intersect(&path.bounds())
+                .is_some_and(|both| both.width() * both.height() > 0.0)
         };
-        if shapes[..index].iter().any(|(other, other_rule)| other_rule != rule || overlaps(other)) {
+        if shapes[..index]
+            .iter()
+            .any(|(other, other_rule)| other_rule != rule || overlaps(other))
+        {
             return None;
         }
         joined.push_path(path);

@@ -8,20 +8,42 @@ use svgtypes::{FilterValue, FilterValueListParser, FuncIRI, IRI, Paint, PathPars
 
 use super::frame::end_of;
 use super::sheet::{Sheet, style_texts};
-use super::survey::{ELEMENT_LIMIT, NESTING_LIMIT, SVG, is_known, nested_too_deep, too_many_elements};
+use super::survey::{
+    ELEMENT_LIMIT, NESTING_LIMIT, SVG, is_known, nested_too_deep, too_many_elements,
+};
 use crate::diag::Result;
 
 /// The properties that name another element. Those before [`EFFECTS`] are inherited.
-const LINKS: [&str; 8] = ["fill", "stroke", "marker-start", "marker-mid", "marker-end", "clip-path", "mask", "filter"];
+const LINKS: [&str; 8] = [
+    "fill",
+    "stroke",
+    "marker-start",
+    "marker-mid",
+    "marker-end",
+    "clip-path",
+    "mask",
+    "filter",
+];
 const EFFECTS: usize = 5;
 /// The bytes of attributes that count as one element.
 const BYTES: usize = 128;
 /// Counting the steps from an element to a definition.
 const DEEPEST: usize = 3 * NESTING_LIMIT;
 /// Only what names one of these draws its content.
-const DEFINITIONS: &[&str] =
-    &["defs", "symbol", "clipPath", "mask", "marker", "pattern", "filter", "linearGradient", "radialGradient"];
-const SHAPES: &[&str] = &["path", "rect", "circle", "ellipse", "line", "polyline", "polygon"];
+const DEFINITIONS: &[&str] = &[
+    "defs",
+    "symbol",
+    "clipPath",
+    "mask",
+    "marker",
+    "pattern",
+    "filter",
+    "linearGradient",
+    "radialGradient",
+];
+const SHAPES: &[&str] = &[
+    "path", "rect", "circle", "ellipse", "line", "polyline", "polygon",
+];
 
 #[derive(Clone, Copy, Default)]
 struct Style<'a> {
@@ -51,7 +73,11 @@ struct Counter<'a, 'input> {
 pub fn count(document: &Document) -> Result<usize> {
     let texts = style_texts(document);
     let sheet = Sheet::of(&texts)?;
-    let first = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
+    let first = document
+        .descendants()
+        .rev()
+        .filter_map(|node| Some((node.attribute("id")?, node)))
+        .collect();
     let open = vec![false; document.descendants().len()];
     let mut counter = Counter {
         sheet: &sheet,
@@ -65,7 +91,9 @@ pub fn count(document: &Document) -> Result<usize> {
     };
     let mut waiting = vec![document.root_element()];
     while let Some(node) = waiting.pop() {
-        counter.last.extend(attribute(node, "id").map(|id| (id, node)));
+        counter
+            .last
+            .extend(attribute(node, "id").map(|id| (id, node)));
         waiting.extend(content(node).rev());
     }
     counter.element(document.root_element(), Style::default(), true, 0)?;
@@ -73,9 +101,12 @@ pub fn count(document: &Document) -> Result<usize> {
 }
 
 /// The children that usvg reads.
-fn content<'a, 'input>(node: Node<'a, 'input>) -> impl DoubleEndedIterator<Item = Node<'a, 'input>> {
+fn content<'a, 'input>(
+    node: Node<'a, 'input>,
+) -> impl DoubleEndedIterator<Item = Node<'a, 'input>> {
     let has_content = !matches!(node.tag_name().name(), "use" | "text");
-    node.children().filter(move |child| has_content && is_read(*child))
+    node.children()
+        .filter(move |child| has_content && is_read(*child))
 }
 
 fn is_read(node: Node) -> bool {
@@ -85,34 +116,55 @@ fn is_read(node: Node) -> bool {
 
 fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
     const READ: [&str; 3] = [SVG, "http://www.w3.org/1999/xlink", roxmltree::NS_XML_URI];
-    let mut named = node.attributes().filter(|attribute| attribute.name() == name);
-    named.find(|attribute| attribute.namespace().is_none_or(|space| READ.contains(&space))).map(|found| found.value())
+    let mut named = node
+        .attributes()
+        .filter(|attribute| attribute.name() == name);
+    named
+        .find(|attribute| {
+            attribute
+                .namespace()
+                .is_none_or(|space| READ.contains(&space))
+        })
+        .map(|found| found.value())
 }
 
 fn linked_id<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    let href = node.attribute("href").or_else(|| node.attribute(("http://www.w3.org/1999/xlink", "href")))?;
+    let href = node
+        .attribute("href")
+        .or_else(|| node.attribute(("http://www.w3.org/1999/xlink", "href")))?;
     IRI::from_str(href).ok().map(|iri| iri.0)
 }
 
 impl<'a, 'input> Counter<'a, 'input> {
     fn add(&mut self, elements: usize) -> Result<()> {
         self.elements = self.elements.saturating_add(elements);
-        if self.elements > ELEMENT_LIMIT { Err(too_many_elements().into()) } else { self.sheet.check() }
+        if self.elements > ELEMENT_LIMIT {
+            Err(too_many_elements().into())
+        } else {
+            self.sheet.check()
+        }
     }
 
     fn style(&self, node: Node<'a, 'input>, parent: Style<'a>) -> Style<'a> {
         let mut style = parent;
         for (index, name) in LINKS.iter().enumerate() {
-            let unset = if index < EFFECTS { parent.links[index] } else { "" };
+            let unset = if index < EFFECTS {
+                parent.links[index]
+            } else {
+                ""
+            };
             style.links[index] = attribute(node, name).unwrap_or(unset);
         }
         let (declared, mut is_final) = (self.sheet.declarations(node), [false; 8]);
         for declaration in &declared {
-            let is_set =
-                |name: &str| name == declaration.name || declaration.name == "marker" && name.starts_with("marker");
+            let is_set = |name: &str| {
+                name == declaration.name
+                    || declaration.name == "marker" && name.starts_with("marker")
+            };
             for index in (0..LINKS.len()).filter(|index| is_set(LINKS[*index])) {
                 if !is_final[index] {
-                    (style.links[index], is_final[index]) = (declaration.value, declaration.important);
+                    (style.links[index], is_final[index]) =
+                        (declaration.value, declaration.important);
                 }
             }
         }
@@ -124,11 +176,19 @@ impl<'a, 'input> Counter<'a, 'input> {
                 _ => *value,
             };
         }
-        let attributes = node.attributes().filter(|known| known.namespace().is_none());
+        let attributes = node
+            .attributes()
+            .filter(|known| known.namespace().is_none());
         let values = attributes.map(|known| (known.name(), known.value()));
-        let values = values.chain(declared.iter().map(|declaration| (declaration.name, declaration.value)));
+        let values = values.chain(
+            declared
+                .iter()
+                .map(|declaration| (declaration.name, declaration.value)),
+        );
         let is_handed_down = |name: &str| {
-            ["stroke", "fill", "color", "marker", "font", "paint"].iter().any(|start| name.starts_with(start))
+            ["stroke", "fill", "color", "marker", "font", "paint"]
+                .iter()
+                .any(|start| name.starts_with(start))
         };
         style.longest = values
             .filter(|(name, _)| is_handed_down(name))
@@ -137,7 +197,13 @@ impl<'a, 'input> Counter<'a, 'input> {
     }
 
     /// An element that is not `drawn` is only read: it lies among definitions.
-    fn element(&mut self, node: Node<'a, 'input>, parent: Style<'a>, drawn: bool, depth: usize) -> Result<()> {
+    fn element(
+        &mut self,
+        node: Node<'a, 'input>,
+        parent: Style<'a>,
+        drawn: bool,
+        depth: usize,
+    ) -> Result<()> {
         if depth > DEEPEST {
             return Err(nested_too_deep().into());
         } else if std::mem::replace(&mut self.open[node.id().get_usize()], true) {
@@ -146,15 +212,27 @@ impl<'a, 'input> Counter<'a, 'input> {
         }
         self.deepest = self.deepest.max(depth);
         let (name, mut style) = (node.tag_name().name(), self.style(node, parent));
-        let bytes: usize = node.attributes().map(|attribute| 4 + attribute.value().len()).sum();
+        let bytes: usize = node
+            .attributes()
+            .map(|attribute| 4 + attribute.value().len())
+            .sum();
         // Each element looks through all those around it for what it inherits.
         let own = 1 + (bytes + node.children().count()) / BYTES + depth.saturating_sub(64) / 16;
         self.add(own + if drawn { style.longest / BYTES } else { 0 })?;
         let is_shape = SHAPES.contains(&name);
         if drawn {
-            let vertices = if is_shape { vertices(node, !style.links[2..EFFECTS].concat().is_empty()) } else { 0 };
+            let vertices = if is_shape {
+                vertices(node, !style.links[2..EFFECTS].concat().is_empty())
+            } else {
+                0
+            };
             self.add(vertices / 32)?;
-            for (index, value) in style.links.into_iter().enumerate().filter(|(_, value)| value.contains("(")) {
+            for (index, value) in style
+                .links
+                .into_iter()
+                .enumerate()
+                .filter(|(_, value)| value.contains("("))
+            {
                 let times = match LINKS[index] {
                     "fill" | "stroke" => usize::from(is_shape || name == "use"),
                     "marker-mid" => vertices,
@@ -166,22 +244,44 @@ impl<'a, 'input> Counter<'a, 'input> {
         }
         if name == "use" {
             style.context = [style.links[0], style.links[1]];
-            let used = linked_id(node).and_then(|id| self.first.get(id).copied()).filter(|used| is_read(*used));
-            used.into_iter().try_for_each(|used| self.element(used, style, drawn, depth + 1))?;
-        } else if let Some(template) = linked_id(node).and_then(|id| self.last.get(id).copied()).filter(|_| drawn) {
+            let used = linked_id(node)
+                .and_then(|id| self.first.get(id).copied())
+                .filter(|used| is_read(*used));
+            used.into_iter()
+                .try_for_each(|used| self.element(used, style, drawn, depth + 1))?;
+        } else if let Some(template) = linked_id(node)
+            .and_then(|id| self.last.get(id).copied())
+            .filter(|_| drawn)
+        {
             self.definition(template, style, depth)?;
         }
         // usvg compares each clip, which these have too, with all the others.
-        self.add(if drawn && matches!(name, "svg" | "symbol") { 3 } else { 0 })?;
+        self.add(if drawn && matches!(name, "svg" | "symbol") {
+            3
+        } else {
+            0
+        })?;
         for child in content(node) {
-            self.element(child, style, drawn && !DEFINITIONS.contains(&child.tag_name().name()), depth + 1)?;
+            self.element(
+                child,
+                style,
+                drawn && !DEFINITIONS.contains(&child.tag_name().name()),
+                depth + 1,
+            )?;
         }
         self.open[node.id().get_usize()] = false;
         Ok(())
     }
 
     /// Counts what the property [`LINKS`]`[index]` names, so many times.
-    fn link(&mut self, index: usize, value: &'a str, times: usize, user: Style<'a>, depth: usize) -> Result<()> {
+    fn link(
+        &mut self,
+        index: usize,
+        value: &'a str,
+        times: usize,
+        user: Style<'a>,
+        depth: usize,
+    ) -> Result<()> {
         let ids: Vec<Option<&str>> = match LINKS[index] {
             _ if times == 0 => Vec::new(),
             "fill" | "stroke" => match Paint::from_str(value) {
@@ -190,7 +290,13 @@ impl<'a, 'input> Counter<'a, 'input> {
             },
             "filter" => FilterValueListParser::from(value)
                 .map_while(|filter| filter.ok())
-                .map(|filter| if let FilterValue::Url(id) = filter { Some(id) } else { None })
+                .map(|filter| {
+                    if let FilterValue::Url(id) = filter {
+                        Some(id)
+                    } else {
+                        None
+                    }
+                })
                 .collect(),
             _ => vec![FuncIRI::from_str(value).ok().map(|iri| iri.0)],
         };
@@ -199,29 +305,54 @@ impl<'a, 'input> Counter<'a, 'input> {
             // As above, usvg compares each with all the others.
             self.add(2)?;
             let target = id.and_then(|id| self.last.get(id).copied());
-            target.into_iter().try_for_each(|target| self.definition(target, user, depth))?;
+            target
+                .into_iter()
+                .try_for_each(|target| self.definition(target, user, depth))?;
         }
         self.add((self.elements - before).saturating_mul(times.saturating_sub(1)))
     }
 
     /// A definition inherits from where it is written, not from its user.
     fn definition(&mut self, node: Node<'a, 'input>, user: Style<'a>, depth: usize) -> Result<()> {
-        let context = if node.has_tag_name("marker") { [user.links[0], user.links[1]] } else { user.context };
-        let known = self.known.get(&(node.id(), context)).filter(|(_, own)| depth + own <= DEEPEST);
+        let context = if node.has_tag_name("marker") {
+            [user.links[0], user.links[1]]
+        } else {
+            user.context
+        };
+        let known = self
+            .known
+            .get(&(node.id(), context))
+            .filter(|(_, own)| depth + own <= DEEPEST);
         if let Some(&(elements, own)) = known {
             self.deepest = self.deepest.max(depth + own);
             return self.add(elements);
         }
-        let (elements, cuts, deepest) = (self.elements, self.cuts, std::mem::replace(&mut self.deepest, depth));
+        let (elements, cuts, deepest) = (
+            self.elements,
+            self.cuts,
+            std::mem::replace(&mut self.deepest, depth),
+        );
         let around: Vec<_> = node.ancestors().skip(1).filter(Node::is_element).collect();
-        let bytes: usize = around.iter().map(|outer| 16 + outer.attribute("style").map_or(0, str::len)).sum();
+        let bytes: usize = around
+            .iter()
+            .map(|outer| 16 + outer.attribute("style").map_or(0, str::len))
+            .sum();
         self.add(bytes / (4 * BYTES))?;
-        let outermost = Style { context, ..Style::default() };
-        let parent = around.into_iter().rev().fold(outermost, |parent, outer| self.style(outer, parent));
+        let outermost = Style {
+            context,
+            ..Style::default()
+        };
+        let parent = around
+            .into_iter()
+            .rev()
+            .fold(outermost, |parent, outer| self.style(outer, parent));
         self.element(node, parent, true, depth + 1)?;
         // A count that was cut short depends on where it was started from.
         if self.cuts == cuts {
-            self.known.insert((node.id(), context), (self.elements - elements, self.deepest - depth));
+            self.known.insert(
+                (node.id(), context),
+                (self.elements - elements, self.deepest - depth),
+            );
         }
         self.deepest = self.deepest.max(deepest);
         Ok(())
@@ -243,7 +374,8 @@ fn vertices(shape: Node, has_markers: bool) -> usize {
                 total = total.saturating_add(match segment {
                     // Radii that are too small for the arc are enlarged.
                     PathSegment::EllipticalArc { rx, ry, .. } => {
-                        let (long, short) = (rx.abs().max(ry.abs()), rx.abs().min(ry.abs()).max(1e-5));
+                        let (long, short) =
+                            (rx.abs().max(ry.abs()), rx.abs().min(ry.abs()).max(1e-5));
                         curves(long * (farthest / short).max(1.0))
                     }
                     _ => 1,
@@ -251,9 +383,15 @@ fn vertices(shape: Node, has_markers: bool) -> usize {
             }
             total
         }
-        "polyline" | "polygon" if has_markers => svgtypes::PointsParser::from(text("points")).count(),
+        "polyline" | "polygon" if has_markers => {
+            svgtypes::PointsParser::from(text("points")).count()
+        }
         _ => {
-            let radii = ["r", "rx", "ry"].map(|name| text(name).parse::<svgtypes::Length>().map_or(0.0, |r| r.number));
+            let radii = ["r", "rx", "ry"].map(|name| {
+                text(name)
+                    .parse::<svgtypes::Length>()
+                    .map_or(0.0, |r| r.number)
+            });
             curves(radii.into_iter().fold(0.0, f64::max)).saturating_add(4)
         }
     }

@@ -32,8 +32,11 @@ impl Drawn {
 
     fn keep(&self, more: usize) -> Result<()> {
         if more > 0 && self.bytes.fetch_add(more, Ordering::Relaxed) + more > MOST_BYTES {
-            let finding = Finding::limit("the game's intricate drawings take more than 500 MB together");
-            return Err(finding.hint("move what the pieces have in common into one file, shown with <image>").into());
+            let finding =
+                Finding::limit("the game's intricate drawings take more than 500 MB together");
+            return Err(finding
+                .hint("move what the pieces have in common into one file, shown with <image>")
+                .into());
         }
         Ok(())
     }

@@ -31,12 +31,25 @@ pub type Filtered = Result<(Arc<Raster>, usize)>;
 
 impl Converter<'_, '_> {
     /// `nodes` are the children of `group`, whose own space this is.
-    pub fn filter(&mut self, group: &usvg::Group, nodes: Vec<Node>, space: Space) -> Result<Vec<Node>> {
+    pub fn filter(
+        &mut self,
+        group: &usvg::Group,
+        nodes: Vec<Node>,
+        space: Space,
+    ) -> Result<Vec<Node>> {
         self.depends_on_scale = true;
         let (source, mut filters) = (Scene::new(Size::new(1.0, 1.0), nodes), Vec::new());
         let (mut text, mut reach) = (text_bounds(&source.nodes), 0.0);
         for filter in group.filters() {
-            let shown = |root: &usvg::Group| self.children(root, Space { seen: None, ..space });
+            let shown = |root: &usvg::Group| {
+                self.children(
+                    root,
+                    Space {
+                        seen: None,
+                        ..space
+                    },
+                )
+            };
             let mut filter = Filter::as_ref(filter).try_map_images(shown)?;
             let own = reach_of(&filter);
             // An editor fits the region to the words that it showed, and a row's may be longer.
@@ -48,47 +61,111 @@ impl Converter<'_, '_> {
             reach += own;
             filters.push(filter);
         }
-        let page = self.task.size.filter(|_| space.seen.is_some()).zip(space.transform.invert());
-        let page = page.and_then(|(size, back)| bled(size, WIDEST_BLEED).transform(back)?.outset(reach, reach));
+        let page = self
+            .task
+            .size
+            .filter(|_| space.seen.is_some())
+            .zip(space.transform.invert());
+        let page = page.and_then(|(size, back)| {
+            bled(size, WIDEST_BLEED)
+                .transform(back)?
+                .outset(reach, reach)
+        });
         let area = union(filters.iter().filter_map(region));
         let area = area.and_then(|area| page.map_or(Some(area), |page| area.intersect(&page)));
-        let Some(area) = area.filter(|area| area.width() * area.height() > 0.0) else { return Ok(Vec::new()) };
+        let Some(area) = area.filter(|area| area.width() * area.height() > 0.0) else {
+            return Ok(Vec::new());
+        };
 
-        let (scale, density) = (space.transform.get_scale(), self.task.renderer.dpi as f32 / MM_PER_INCH as f32);
-        let sides = [area.width() * scale.0 * density, area.height() * scale.1 * density];
+        let (scale, density) = (
+            space.transform.get_scale(),
+            self.task.renderer.dpi as f32 / MM_PER_INCH as f32,
+        );
+        let sides = [
+            area.width() * scale.0 * density,
+            area.height() * scale.1 * density,
+        ];
         let shrink = (LONGEST_SIDE / sides[0].max(sides[1])).min(1.0);
         let size = sides.map(|side| (side * shrink).ceil().clamp(1.0, LONGEST_SIDE) as u32);
         let pixels = (size[0] * size[1]) as f32;
-        let steps = filters.iter().flat_map(|filter| filter.nodes()).map(work_a_pixel);
+        let steps = filters
+            .iter()
+            .flat_map(|filter| filter.nodes())
+            .map(work_a_pixel);
         self.spend((pixels * (PACKING + steps.sum::<f32>()) / WORK_AN_ELEMENT) as usize + 10)?;
-        if filters.iter().any(|filter| pixels * kept_results(filter) as f32 > MOST_KEPT) {
+        if filters
+            .iter()
+            .any(|filter| pixels * kept_results(filter) as f32 > MOST_KEPT)
+        {
             return Err(too_costly().into());
         }
         // Most cards of a deck have the same shadows.
-        let shown = |nodes: &Vec<Node>| Result::Ok(fingerprint(&Scene::new(source.size, nodes.clone())));
-        let recipe = filters.iter().map(|filter| filter.as_ref().try_map_images(shown)).collect::<Result<Vec<_>>>()?;
-        let key = format!("{} {recipe:?} {area:?} {size:?} {:?}", fingerprint(&source), space.ink);
-        let (raster, elements) = self.task.renderer.drawn.filtered.get(xxh3_128(key.as_bytes()), || {
-            let filtered = paint(&source.nodes, &filters, area, size, space.ink)?;
-            self.task.renderer.drawn.keep_pixels(&filtered.0)?;
-            Ok(filtered)
-        })?;
+        let shown =
+            |nodes: &Vec<Node>| Result::Ok(fingerprint(&Scene::new(source.size, nodes.clone())));
+        let recipe = filters
+            .iter()
+            .map(|filter| filter.as_ref().try_map_images(shown))
+            .collect::<Result<Vec<_>>>()?;
+        let key = format!(
+            "{} {recipe:?} {area:?} {size:?} {:?}",
+            fingerprint(&source),
+            space.ink
+        );
+        let (raster, elements) =
+            self.task
+                .renderer
+                .drawn
+                .filtered
+                .get(xxh3_128(key.as_bytes()), || {
+                    let filtered = paint(&source.nodes, &filters, area, size, space.ink)?;
+                    self.task.renderer.drawn.keep_pixels(&filtered.0)?;
+                    Ok(filtered)
+                })?;
         self.spend(elements)?;
-        let mut pixels = Scene::new(source.size, vec![Node::moved(onto(area), vec![Node::Raster(raster)])]);
+        let mut pixels = Scene::new(
+            source.size,
+            vec![Node::moved(onto(area), vec![Node::Raster(raster)])],
+        );
         pixels.credits = source.credits;
-        Ok([Node::Scene(Arc::new(pixels))].into_iter().chain(unseen_text(source.nodes)).collect())
+        Ok([Node::Scene(Arc::new(pixels))]
+            .into_iter()
+            .chain(unseen_text(source.nodes))
+            .collect())
     }
 }
 
-fn paint(nodes: &[Node], filters: &[Filter<Vec<Node>>], area: Rect, [width, height]: [u32; 2], ink: Ink) -> Filtered {
+fn paint(
+    nodes: &[Node],
+    filters: &[Filter<Vec<Node>>],
+    area: Rect,
+    [width, height]: [u32; 2],
+    ink: Ink,
+) -> Filtered {
     let source = Painting::new(nodes, area, width, height)?;
     let (mut pixmap, mut work, mut outcome) = (source.whole()?, source.cost.work, Ok(()));
     let (across, down) = (width as f32 / area.width(), height as f32 / area.height());
     let place = filtra::Transform::new(across, down, -area.x() * across, -area.y() * down);
-    let mut show = |nodes: &Vec<Node>, at: types::Rect, part: filtra::IntRect, bytes: &mut [u8]| -> Result<()> {
-        let (x, y) = (area.x() + part.x0 as f32 / across - at.x, area.y() + part.y0 as f32 / down - at.y);
-        let view = Rect::from_xywh(x, y, part.width() as f32 / across, part.height() as f32 / down);
-        let painting = Painting::new(nodes, view.ok_or_else(unpaintable)?, part.width(), part.height())?;
+    let mut show = |nodes: &Vec<Node>,
+                    at: types::Rect,
+                    part: filtra::IntRect,
+                    bytes: &mut [u8]|
+     -> Result<()> {
+        let (x, y) = (
+            area.x() + part.x0 as f32 / across - at.x,
+            area.y() + part.y0 as f32 / down - at.y,
+        );
+        let view = Rect::from_xywh(
+            x,
+            y,
+            part.width() as f32 / across,
+            part.height() as f32 / down,
+        );
+        let painting = Painting::new(
+            nodes,
+            view.ok_or_else(unpaintable)?,
+            part.width(),
+            part.height(),
+        )?;
         work += painting.cost.work;
         if work > WORK_AN_ELEMENT * super::survey::ELEMENT_LIMIT as f32 {
             return Err(too_costly().into());
@@ -98,18 +175,34 @@ fn paint(nodes: &[Node], filters: &[Filter<Vec<Node>>], area: Rect, [width, heig
     };
     let apply = |filter: &Filter<Vec<Node>>| {
         let target = PixmapMut::from_data(pixmap.data_mut(), width, height);
-        filtra::apply(filter, target, &mut BufferPool::new(0), place, |nodes, at, part, bytes| {
-            outcome = std::mem::replace(&mut outcome, Ok(())).and_then(|()| show(nodes, at, part, bytes));
-        });
+        filtra::apply(
+            filter,
+            target,
+            &mut BufferPool::new(0),
+            place,
+            |nodes, at, part, bytes| {
+                outcome = std::mem::replace(&mut outcome, Ok(()))
+                    .and_then(|()| show(nodes, at, part, bytes));
+            },
+        );
     };
     guarded(|| filters.iter().for_each(apply)).ok_or_else(unpaintable)?;
     outcome?;
-    let pixels = RgbaImage::from_raw(width, height, pixmap.take_demultiplied()).expect("it has that size");
-    Ok((picture::from_drawn(pixels, ink).ok_or_else(unpaintable)?, (work / WORK_AN_ELEMENT) as usize))
+    let pixels =
+        RgbaImage::from_raw(width, height, pixmap.take_demultiplied()).expect("it has that size");
+    Ok((
+        picture::from_drawn(pixels, ink).ok_or_else(unpaintable)?,
+        (work / WORK_AN_ELEMENT) as usize,
+    ))
 }
 
 fn region<I>(filter: &Filter<I>) -> Option<Rect> {
-    Rect::from_xywh(filter.region.x, filter.region.y, filter.region.width, filter.region.height)
+    Rect::from_xywh(
+        filter.region.x,
+        filter.region.y,
+        filter.region.width,
+        filter.region.height,
+    )
 }
 
 /// How far from a point of its source a filter can paint.
@@ -127,7 +220,13 @@ fn reach_of<I>(filter: &Filter<I>) -> f32 {
             Primitive::Tile(_) => filter.region.width.max(filter.region.height),
             _ => 0.0,
         };
-        let earlier = step.inputs.iter().map(|input| if let Input::Result(at) = input { reaches[*at] } else { 0.0 });
+        let earlier = step.inputs.iter().map(|input| {
+            if let Input::Result(at) = input {
+                reaches[*at]
+            } else {
+                0.0
+            }
+        });
         reaches.push(own.max(0.0) + earlier.fold(0.0, f32::max));
     }
     reaches.last().copied().unwrap_or(0.0)
@@ -137,7 +236,8 @@ fn reach_of<I>(filter: &Filter<I>) -> f32 {
 fn fills_its_region<I>(filter: &Filter<I>) -> bool {
     let mut fills: Vec<bool> = Vec::new();
     for step in filter.nodes() {
-        let input = |index: usize| matches!(step.inputs.get(index), Some(Input::Result(at)) if fills[*at]);
+        let input =
+            |index: usize| matches!(step.inputs.get(index), Some(Input::Result(at)) if fills[*at]);
         let own = match &step.primitive {
             Primitive::Flood(flood) => flood.opacity > 0.0,
             Primitive::Turbulence(_) | Primitive::Tile(_) | Primitive::Image(_) => true,
@@ -170,7 +270,10 @@ fn work_a_pixel<I>(step: &types::Node<I>) -> f32 {
 /// No fewer than the pictures that a filter has in memory at once.
 fn kept_results<I>(filter: &Filter<I>) -> usize {
     let skips = |(index, step): (usize, &types::Node<I>)| {
-        step.inputs.iter().filter(|input| matches!(input, Input::Result(at) if at + 1 < index)).count()
+        step.inputs
+            .iter()
+            .filter(|input| matches!(input, Input::Result(at) if at + 1 < index))
+            .count()
     };
     4 + filter.nodes().iter().enumerate().map(skips).sum::<usize>()
 }

@@ -21,31 +21,54 @@ pub fn own_frame(element: Element) -> Option<Frame> {
     Rect::from_xywh(x as f32, y as f32, w as f32, h as f32).map(Frame::Area)
 }
 
-pub fn frame_of(lifter: &Lifter, element: Element, style: &Computed, findings: &mut Vec<Finding>) -> Option<Frame> {
-    let length = |name| style.length(style.get(name)?, lifter.view.width()).filter(|length| *length > 0.0);
-    let region = element.children().find(|child| child.has_tag_name("flowRegion"));
+pub fn frame_of(
+    lifter: &Lifter,
+    element: Element,
+    style: &Computed,
+    findings: &mut Vec<Finding>,
+) -> Option<Frame> {
+    let length = |name| {
+        style
+            .length(style.get(name)?, lifter.view.width())
+            .filter(|length| *length > 0.0)
+    };
+    let region = element
+        .children()
+        .find(|child| child.has_tag_name("flowRegion"));
     let flowed = region.and_then(|region| region.first_element_child());
     // Inkscape's "Flow into Frame" points at the shape.
     let used = flowed.and_then(|shape| lifter.survey.target(href(shape)?));
-    let Some(shape) = used.or(flowed).or_else(|| lifter.survey.target(style.get("shape-inside")?)) else {
+    let Some(shape) = used
+        .or(flowed)
+        .or_else(|| lifter.survey.target(style.get("shape-inside")?))
+    else {
         return length("inline-size").map(Frame::Width);
     };
-    let [x, y, width, height] = lifter.geometry(shape, style).map(|length| length.unwrap_or(0.0));
+    let [x, y, width, height] = lifter
+        .geometry(shape, style)
+        .map(|length| length.unwrap_or(0.0));
     let own = match shape.tag_name().name() {
         "rect" => Rect::from_xywh(x, y, width, height),
         _ => box_around(shape),
     };
-    let placings = [Some(shape), used.and(flowed), region].into_iter().flatten();
-    let placed = |area: Rect, by| area.transform(Computed::initial().child(by, lifter.sheet).transform);
+    let placings = [Some(shape), used.and(flowed), region]
+        .into_iter()
+        .flatten();
+    let placed =
+        |area: Rect, by| area.transform(Computed::initial().child(by, lifter.sheet).transform);
     let area = own
         .filter(|area| area.width() > 0.0 && area.height() > 0.0)
         .and_then(|area| placings.into_iter().try_fold(area, placed));
-    let is_one_rectangle =
-        shape.has_tag_name("rect") && flowed.is_none_or(|shape| shape.next_sibling_element().is_none());
+    let is_one_rectangle = shape.has_tag_name("rect")
+        && flowed.is_none_or(|shape| shape.next_sibling_element().is_none());
     if area.is_none() {
-        findings.push(unsupported("this frame has no width and height, so its text does not wrap", "make it a <rect>"));
+        findings.push(unsupported(
+            "this frame has no width and height, so its text does not wrap",
+            "make it a <rect>",
+        ));
     } else if !is_one_rectangle {
-        let message = "this frame is not one <rect>, so its text fills the box around its first shape";
+        let message =
+            "this frame is not one <rect>, so its text fills the box around its first shape";
         findings.push(unsupported(message, "make it a <rect>"));
     }
     let padding = length("shape-padding").unwrap_or(0.0);
@@ -54,7 +77,11 @@ pub fn frame_of(lifter: &Lifter, element: Element, style: &Computed, findings: &
 
 /// The box around a path, polygon, circle or ellipse whose numbers have no units.
 fn box_around(shape: Element) -> Option<Rect> {
-    let number = |name| shape.attribute(name).and_then(|text| text.trim().parse::<f64>().ok());
+    let number = |name| {
+        shape
+            .attribute(name)
+            .and_then(|text| text.trim().parse::<f64>().ok())
+    };
     let points: Vec<(f64, f64)> = match shape.tag_name().name() {
         "circle" | "ellipse" => {
             let (x, y) = (number("cx").unwrap_or(0.0), number("cy").unwrap_or(0.0));
@@ -67,14 +94,27 @@ fn box_around(shape: Element) -> Option<Rect> {
                 let (from_x, from_y) = if segment.is_abs() { (0.0, 0.0) } else { last };
                 last = match end_of(segment) {
                     [None, None] => start,
-                    [x, y] => (x.map_or(last.0, |x| from_x + x), y.map_or(last.1, |y| from_y + y)),
+                    [x, y] => (
+                        x.map_or(last.0, |x| from_x + x),
+                        y.map_or(last.1, |y| from_y + y),
+                    ),
                 };
-                start = if matches!(segment, PathSegment::MoveTo { .. }) { last } else { start };
+                start = if matches!(segment, PathSegment::MoveTo { .. }) {
+                    last
+                } else {
+                    start
+                };
                 last
             };
-            PathParser::from(shape.attribute("d")?).map_while(|segment| segment.ok()).take(1000).map(end).collect()
+            PathParser::from(shape.attribute("d")?)
+                .map_while(|segment| segment.ok())
+                .take(1000)
+                .map(end)
+                .collect()
         }
-        _ => PointsParser::from(shape.attribute("points")?).take(1000).collect(),
+        _ => PointsParser::from(shape.attribute("points")?)
+            .take(1000)
+            .collect(),
     };
     union(points.into_iter().map(|(x, y)| rect(x, y, 0.0, 0.0)))
 }

@@ -12,7 +12,10 @@ use svgtypes::AspectRatio;
 use super::sheet::Sheet;
 use super::shown::LiftedPicture;
 use super::style::{Computed, WHOLE};
-use super::survey::{ELEMENT_LIMIT, NESTING_LIMIT, SVG, Survey, href, nested_too_deep, too_many_elements, unsupported};
+use super::survey::{
+    ELEMENT_LIMIT, NESTING_LIMIT, SVG, Survey, href, nested_too_deep, too_many_elements,
+    unsupported,
+};
 use super::{Task, text};
 use crate::diag::{Finding, Result};
 use crate::face::markup_safe;
@@ -43,7 +46,11 @@ thread_local! {
 /// Does `work` one element further in.
 pub fn deeper<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let outer = DEPTH.replace(DEPTH.get() + 1);
-    let done = if outer < DEEPEST { work() } else { Err(nested_too_deep().into()) };
+    let done = if outer < DEEPEST {
+        work()
+    } else {
+        Err(nested_too_deep().into())
+    };
     DEPTH.set(outer);
     done
 }
@@ -82,11 +89,23 @@ impl<'a, 'input> Lifter<'a, 'input> {
             let _ = write!(
                 self.out,
                 " xmlns{}=\"{}\"",
-                namespace.name().map_or(String::new(), |name| format!(":{name}")),
+                namespace
+                    .name()
+                    .map_or(String::new(), |name| format!(":{name}")),
                 markup_safe(namespace.uri())
             );
         }
-        self.attributes(root, &["width", "height", "viewBox", "preserveAspectRatio", "x", "y"]);
+        self.attributes(
+            root,
+            &[
+                "width",
+                "height",
+                "viewBox",
+                "preserveAspectRatio",
+                "x",
+                "y",
+            ],
+        );
         let (width, height) = (view.width(), view.height());
         let _ = write!(
             self.out,
@@ -100,11 +119,15 @@ impl<'a, 'input> Lifter<'a, 'input> {
     }
 
     fn attributes(&mut self, element: Element, except: &[&str]) {
-        for attribute in element
-            .attributes()
-            .filter(|attribute| attribute.namespace().is_none() && !except.contains(&attribute.name()))
-        {
-            let _ = write!(self.out, " {}=\"{}\"", attribute.name(), markup_safe(attribute.value()));
+        for attribute in element.attributes().filter(|attribute| {
+            attribute.namespace().is_none() && !except.contains(&attribute.name())
+        }) {
+            let _ = write!(
+                self.out,
+                " {}=\"{}\"",
+                attribute.name(),
+                markup_safe(attribute.value())
+            );
         }
     }
 
@@ -116,7 +139,10 @@ impl<'a, 'input> Lifter<'a, 'input> {
     }
 
     fn children(&mut self, parent: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
-        parent.children().filter(Element::is_element).try_for_each(|child| deeper(|| self.element(child, style)))
+        parent
+            .children()
+            .filter(Element::is_element)
+            .try_for_each(|child| deeper(|| self.element(child, style)))
     }
 
     fn element(&mut self, element: Element<'a, 'input>, parent: &Computed<'a>) -> Result<()> {
@@ -134,11 +160,14 @@ impl<'a, 'input> Lifter<'a, 'input> {
             "feImage" if !href(element).is_some_and(|href| href.starts_with('#')) => Ok(()),
             name => {
                 if name == "svg" {
-                    style.transform = style.transform.pre_concat(self.viewport(element, element, &style));
+                    style.transform = style
+                        .transform
+                        .pre_concat(self.viewport(element, element, &style));
                 }
                 let _ = write!(self.out, "<{name} xmlns=\"{SVG}\"");
                 self.attributes(element, &["href"]);
-                let _ = href(element).map(|href| write!(self.out, " href=\"{}\"", markup_safe(href)));
+                let _ =
+                    href(element).map(|href| write!(self.out, " href=\"{}\"", markup_safe(href)));
                 self.out += ">";
                 self.children(element, &style)?;
                 let _ = write!(self.out, "</{name}>");
@@ -152,10 +181,15 @@ impl<'a, 'input> Lifter<'a, 'input> {
         let text = &element.document().input_text()[element.range()];
         let name_end = text.find([' ', '\t', '\r', '\n', '/', '>']).unwrap_or(0);
         self.out += &text[..name_end];
-        let (root, parent) = (element.document().root_element(), element.parent_element().unwrap_or(element));
+        let (root, parent) = (
+            element.document().root_element(),
+            element.parent_element().unwrap_or(element),
+        );
         if parent.namespaces().len() != root.namespaces().len() {
             let start_tag = text.split('>').next().unwrap_or(text);
-            for (prefix, uri) in parent.namespaces().filter_map(|namespace| Some((namespace.name()?, namespace.uri())))
+            for (prefix, uri) in parent
+                .namespaces()
+                .filter_map(|namespace| Some((namespace.name()?, namespace.uri())))
             {
                 if !start_tag.contains(&format!("xmlns:{prefix}=")) {
                     let _ = write!(self.out, " xmlns:{prefix}=\"{}\"", markup_safe(uri));
@@ -167,13 +201,20 @@ impl<'a, 'input> Lifter<'a, 'input> {
 
     /// usvg would do this, but drop the stand-ins' ids.
     fn expand_use(&mut self, element: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
-        let Some(target) = href(element).and_then(|href| self.survey.target(href)) else { return Ok(()) };
+        let Some(target) = href(element).and_then(|href| self.survey.target(href)) else {
+            return Ok(());
+        };
         if style.in_clip {
             return self.element(target, style);
         } else if target.document().input_text()[target.range()].contains("context-") {
             let message = "`context-fill` and `context-stroke` are ignored where a <use> shows text or a picture";
-            self.findings
-                .push((unsupported(message, "set `fill` on the <use>, and let its parts inherit it"), element));
+            self.findings.push((
+                unsupported(
+                    message,
+                    "set `fill` on the <use>, and let its parts inherit it",
+                ),
+                element,
+            ));
         }
         let [x, y, width, height] = self.geometry(element, style);
         let (x, y) = (x.unwrap_or(0.0), y.unwrap_or(0.0));
@@ -184,11 +225,20 @@ impl<'a, 'input> Lifter<'a, 'input> {
         let _ = write!(self.out, "><g transform=\"translate({x} {y})\">");
         if target.has_tag_name("symbol") {
             let mut style = style.child(target, self.sheet);
-            style.transform = style.transform.pre_concat(self.viewport(target, element, &style));
+            style.transform = style
+                .transform
+                .pre_concat(self.viewport(target, element, &style));
             self.out += "<svg";
             self.attributes(target, &["id", "width", "height"]);
-            let own = |name| target.attribute(name).and_then(|text| style.length(text, 0.0));
-            for (name, length) in [("width", width.or(own("width"))), ("height", height.or(own("height")))] {
+            let own = |name| {
+                target
+                    .attribute(name)
+                    .and_then(|text| style.length(text, 0.0))
+            };
+            for (name, length) in [
+                ("width", width.or(own("width"))),
+                ("height", height.or(own("height"))),
+            ] {
                 let _ = length.map(|length| write!(self.out, " {name}=\"{length}\""));
             }
             self.out += ">";
@@ -204,7 +254,10 @@ impl<'a, 'input> Lifter<'a, 'input> {
     /// The scaling of a nested `viewBox`, which is all that shrinking text and scaling down pictures need of it.
     fn viewport(&self, element: Element, sized: Element, style: &Computed) -> Transform {
         let [_, _, width, height] = self.geometry(sized, style);
-        let Some(Ok(view)) = element.attribute("viewBox").map(str::parse::<svgtypes::ViewBox>) else {
+        let Some(Ok(view)) = element
+            .attribute("viewBox")
+            .map(str::parse::<svgtypes::ViewBox>)
+        else {
             return Transform::identity();
         };
         let scale = (width.unwrap_or(self.view.width()) / view.w as f32)
@@ -215,21 +268,29 @@ impl<'a, 'input> Lifter<'a, 'input> {
     /// An element's x, y, width and height.
     pub fn geometry(&self, element: Element, style: &Computed) -> [Option<f32>; 4] {
         let (across, down) = (self.view.width(), self.view.height());
-        [("x", across), ("y", down), ("width", across), ("height", down)]
-            .map(|(name, whole)| style.length(element.attribute(name)?, whole))
+        [
+            ("x", across),
+            ("y", down),
+            ("width", across),
+            ("height", down),
+        ]
+        .map(|(name, whole)| style.length(element.attribute(name)?, whole))
     }
 
     fn image(&mut self, element: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
         // A blank cell means that this piece has no picture.
-        let Some(picture) =
-            href(element).map(Picture::from_reference).filter(|picture| !picture.file.is_empty() && !style.in_clip)
+        let Some(picture) = href(element)
+            .map(Picture::from_reference)
+            .filter(|picture| !picture.file.is_empty() && !style.in_clip)
         else {
             return Ok(());
         };
         let [x, y, width, height] = self.geometry(element, style);
         let own_size = || {
             self.task
-                .with_folders(element, &picture, |folders| self.task.renderer.shown_size(&picture, folders))
+                .with_folders(element, &picture, |folders| {
+                    self.task.renderer.shown_size(&picture, folders)
+                })
                 .unwrap_or((1.0, 1.0))
         };
         let (width, height) = match (width, height) {
@@ -238,13 +299,15 @@ impl<'a, 'input> Lifter<'a, 'input> {
             (None, Some(height)) => (height * own_size().0 / own_size().1, height),
             (None, None) => own_size(),
         };
-        let Some(area) =
-            Rect::from_xywh(x.unwrap_or(0.0), y.unwrap_or(0.0), width, height).filter(|_| width > 0.0 && height > 0.0)
+        let Some(area) = Rect::from_xywh(x.unwrap_or(0.0), y.unwrap_or(0.0), width, height)
+            .filter(|_| width > 0.0 && height > 0.0)
         else {
             return Ok(());
         };
-        let mut aspect: AspectRatio =
-            element.attribute("preserveAspectRatio").and_then(|text| text.parse().ok()).unwrap_or_default();
+        let mut aspect: AspectRatio = element
+            .attribute("preserveAspectRatio")
+            .and_then(|text| text.parse().ok())
+            .unwrap_or_default();
         if element.attribute("data-fit") == Some("auto") {
             let (own_width, own_height) = own_size();
             let ratio = own_width / own_height * height / width;
@@ -258,10 +321,21 @@ impl<'a, 'input> Lifter<'a, 'input> {
 
     pub fn open_group(&mut self, element: Element, style: &Computed) {
         if !style.in_clip {
-            let _ = write!(self.out, "<g xmlns=\"{SVG}\" style=\"{}\"", style.css(WHOLE));
+            let _ = write!(
+                self.out,
+                "<g xmlns=\"{SVG}\" style=\"{}\"",
+                style.css(WHOLE)
+            );
             // A filter may show the element by its id, and a <switch> may pass over it.
-            for name in ["id", "systemLanguage", "requiredExtensions", "requiredFeatures"] {
-                let _ = element.attribute(name).map(|value| write!(self.out, " {name}=\"{}\"", markup_safe(value)));
+            for name in [
+                "id",
+                "systemLanguage",
+                "requiredExtensions",
+                "requiredFeatures",
+            ] {
+                let _ = element
+                    .attribute(name)
+                    .map(|value| write!(self.out, " {name}=\"{}\"", markup_safe(value)));
             }
             self.out += ">";
         }
@@ -279,11 +353,18 @@ impl<'a, 'input> Lifter<'a, 'input> {
         aspect: AspectRatio,
         style: &Computed,
     ) -> Result<()> {
-        let mut lifted =
-            LiftedPicture { picture: picture.clone(), area, aspect, colour: icon_colour(style), fitted: None };
+        let mut lifted = LiftedPicture {
+            picture: picture.clone(),
+            area,
+            aspect,
+            colour: icon_colour(style),
+            fitted: None,
+        };
         // Only what usvg itself must measure or draw is fitted before its true scale is known.
         let is_needed = style.baked || style.measured && !style.in_pattern;
-        let early = is_needed.then(|| lifted.at_scale(self.task, element, self.scale * style.scale())).transpose()?;
+        let early = is_needed
+            .then(|| lifted.at_scale(self.task, element, self.scale * style.scale()))
+            .transpose()?;
         let (fitted, findings) = early.unwrap_or_default();
         let nodes: Vec<_> = fitted.iter().map(|fitted| fitted.node.clone()).collect();
         if let Some(fitted) = fitted {
@@ -293,29 +374,74 @@ impl<'a, 'input> Lifter<'a, 'input> {
         }
         self.check_size(element)?;
         // A marker's stand-in is never found again.
-        self.findings.extend(findings.into_iter().filter(|_| style.baked).map(|finding| (finding, element)));
+        self.findings.extend(
+            findings
+                .into_iter()
+                .filter(|_| style.baked)
+                .map(|finding| (finding, element)),
+        );
         if style.baked {
             self.out += &fragment(&nodes, &format!("baked{}-", self.items.len()));
         }
-        let paint = format!("fill:#000;fill-opacity:0;stroke:none;{}", style.css(&["visibility"]));
-        let data = if style.measured { outline_of(bounds(&nodes).unwrap_or(area)) } else { ANY_BOX.into() };
-        self.stand_in(&data, &paint, Lifted { element, runs: Vec::new(), picture: Some(lifted), findings: Vec::new() });
+        let paint = format!(
+            "fill:#000;fill-opacity:0;stroke:none;{}",
+            style.css(&["visibility"])
+        );
+        let data = if style.measured {
+            outline_of(bounds(&nodes).unwrap_or(area))
+        } else {
+            ANY_BOX.into()
+        };
+        self.stand_in(
+            &data,
+            &paint,
+            Lifted {
+                element,
+                runs: Vec::new(),
+                picture: Some(lifted),
+                findings: Vec::new(),
+            },
+        );
         Ok(())
     }
 
     /// Stands in for text of one paint. Where it is baked, the stand-in is the text's own outline.
     /// `whole` is the box of the element's text in all its paints.
-    pub fn text(&mut self, mut lifted: Lifted<'a, 'input>, paint: &str, style: &Computed, whole: Option<Rect>) {
+    pub fn text(
+        &mut self,
+        mut lifted: Lifted<'a, 'input>,
+        paint: &str,
+        style: &Computed,
+        whole: Option<Rect>,
+    ) {
         let data = if style.baked {
-            self.findings.extend(lifted.findings.drain(..).map(|finding| (finding, lifted.element)));
-            lifted.runs.iter().filter_map(Run::outline).map(|outline| path_data(&outline)).collect()
+            self.findings.extend(
+                lifted
+                    .findings
+                    .drain(..)
+                    .map(|finding| (finding, lifted.element)),
+            );
+            lifted
+                .runs
+                .iter()
+                .filter_map(Run::outline)
+                .map(|outline| path_data(&outline))
+                .collect()
         } else if style.measured || paint.contains("url(") {
             outline_of(whole.unwrap_or(self.view))
         } else {
             ANY_BOX.into()
         };
-        let whole = if style.in_clip { style.css(WHOLE) } else { String::new() };
-        self.stand_in(&data, &format!("fill:#000;stroke:none;fill-rule:nonzero;{paint}{whole}"), lifted);
+        let whole = if style.in_clip {
+            style.css(WHOLE)
+        } else {
+            String::new()
+        };
+        self.stand_in(
+            &data,
+            &format!("fill:#000;stroke:none;fill-rule:nonzero;{paint}{whole}"),
+            lifted,
+        );
     }
 
     fn stand_in(&mut self, data: &str, css: &str, lifted: Lifted<'a, 'input>) {
@@ -330,12 +456,27 @@ impl<'a, 'input> Lifter<'a, 'input> {
 
 /// An icon takes the colour that text would have in its place.
 fn icon_colour(style: &Computed) -> Colour {
-    let named = ["fill", "color"].into_iter().find_map(|name| style.get(name)?.parse::<svgtypes::Color>().ok());
+    let named = ["fill", "color"]
+        .into_iter()
+        .find_map(|name| style.get(name)?.parse::<svgtypes::Color>().ok());
     let own = named.unwrap_or_else(svgtypes::Color::black);
-    let opacity = style.get("fill-opacity").and_then(|text| text.parse::<f32>().ok()).unwrap_or(1.0);
-    Colour { rgb: [own.red, own.green, own.blue], opacity: f32::from(own.alpha) / 255.0 * opacity.clamp(0.0, 1.0) }
+    let opacity = style
+        .get("fill-opacity")
+        .and_then(|text| text.parse::<f32>().ok())
+        .unwrap_or(1.0);
+    Colour {
+        rgb: [own.red, own.green, own.blue],
+        opacity: f32::from(own.alpha) / 255.0 * opacity.clamp(0.0, 1.0),
+    }
 }
 
 fn outline_of(area: Rect) -> String {
-    format!("M{} {}H{}V{}H{}Z", area.left(), area.top(), area.right(), area.bottom(), area.left())
+    format!(
+        "M{} {}H{}V{}H{}Z",
+        area.left(),
+        area.top(),
+        area.right(),
+        area.bottom(),
+        area.left()
+    )
 }

@@ -43,12 +43,20 @@ pub fn resolve_lifted(text: &str) -> Result<Rc<Resolved>> {
     let (tree, complaints) = with_complaints(|| convert(&document, 4 * NESTING_LIMIT));
     let (tree, mut found) = (tree?, HashMap::new());
     spaces(tree.root(), Transform::identity(), &mut found);
-    let resolved = Rc::new(Resolved { tree, elements, spaces: Arc::new(found), complaints });
+    let resolved = Rc::new(Resolved {
+        tree,
+        elements,
+        spaces: Arc::new(found),
+        complaints,
+    });
     KEPT.with_borrow_mut(|kept| {
         if kept.len() == MOST_KEPT {
             kept.clear();
         }
-        kept.extend((text.len() <= LONGEST_KEPT && elements <= LARGEST_KEPT).then(|| (key, resolved.clone())));
+        kept.extend(
+            (text.len() <= LONGEST_KEPT && elements <= LARGEST_KEPT)
+                .then(|| (key, resolved.clone())),
+        );
     });
     Ok(resolved)
 }
@@ -59,8 +67,11 @@ pub fn resolve(text: &str) -> Result<usvg::Tree> {
 }
 
 fn parse(text: &str) -> Result<Document<'_>> {
-    let options =
-        ParsingOptions { allow_dtd: true, nodes_limit: 8 * survey::ELEMENT_LIMIT as u32, ..Default::default() };
+    let options = ParsingOptions {
+        allow_dtd: true,
+        nodes_limit: 8 * survey::ELEMENT_LIMIT as u32,
+        ..Default::default()
+    };
     Document::parse_with_options(text, options).map_err(|error| match error {
         roxmltree::Error::NodesLimitReached => survey::too_many_elements().into(),
         error => undrawable(&error.to_string()).into(),
@@ -69,7 +80,10 @@ fn parse(text: &str) -> Result<Document<'_>> {
 
 /// usvg's own resolvers would read any file on the disk, and any embedded SVG uncounted. These read only what we embed.
 fn convert(document: &Document, depth: usize) -> Result<usvg::Tree> {
-    let options = usvg::Options { max_depth: depth as u32, ..Default::default() };
+    let options = usvg::Options {
+        max_depth: depth as u32,
+        ..Default::default()
+    };
     let image_href = usvg::ImageHrefResolver {
         resolve_string: Box::new(|_, _, _| None),
         resolve_data: Box::new(|kind, bytes, _, _| match kind {
@@ -82,7 +96,8 @@ fn convert(document: &Document, depth: usize) -> Result<usvg::Tree> {
     match guarded(|| usvg::Tree::from_xmltree(document, &options, &resolvers)) {
         Some(Ok(tree)) => Ok(tree),
         Some(Err(
-            usvg::Error::ElementsLimitReached | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached),
+            usvg::Error::ElementsLimitReached
+            | usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached),
         )) => Err(survey::too_many_elements().into()),
         Some(Err(error)) => Err(undrawable(&error.to_string()).into()),
         None => Err(undrawable("a number in it is out of range").into()),
@@ -90,7 +105,8 @@ fn convert(document: &Document, depth: usize) -> Result<usvg::Tree> {
 }
 
 fn undrawable(why: &str) -> Finding {
-    Finding::invalid(format!("this SVG cannot be drawn: {why}")).hint("open it in Inkscape and save it again")
+    Finding::invalid(format!("this SVG cannot be drawn: {why}"))
+        .hint("open it in Inkscape and save it again")
 }
 
 thread_local! {
@@ -106,8 +122,17 @@ fn with_complaints<T>(parse: impl FnOnce() -> T) -> (T, Vec<String>) {
         }
         fn log(&self, record: &log::Record) {
             COMPLAINTS.with_borrow_mut(|complaints| {
-                if let Some(complaints) = complaints.as_mut().filter(|complaints| complaints.len() < 20) {
-                    complaints.extend(record.args().to_string().strip_prefix("Failed to parse ").map(String::from));
+                if let Some(complaints) = complaints
+                    .as_mut()
+                    .filter(|complaints| complaints.len() < 20)
+                {
+                    complaints.extend(
+                        record
+                            .args()
+                            .to_string()
+                            .strip_prefix("Failed to parse ")
+                            .map(String::from),
+                    );
                 }
             });
         }

@@ -20,15 +20,28 @@ pub struct Sheet<'a> {
 pub fn style_texts(document: &Document) -> Vec<String> {
     let is_css = |node: &Node| {
         node.has_tag_name("style")
-            && node.attribute("type").is_none_or(|kind| kind.is_empty() || kind.eq_ignore_ascii_case("text/css"))
+            && node
+                .attribute("type")
+                .is_none_or(|kind| kind.is_empty() || kind.eq_ignore_ascii_case("text/css"))
     };
-    let text = |node: Node| node.children().filter(Node::is_text).filter_map(|part| part.text()).collect();
+    let text = |node: Node| {
+        node.children()
+            .filter(Node::is_text)
+            .filter_map(|part| part.text())
+            .collect()
+    };
     document.descendants().filter(is_css).map(text).collect()
 }
 
 impl<'a> Sheet<'a> {
     pub fn of(texts: &'a [String]) -> Result<Sheet<'a>> {
-        let (mut sheet, mut declarations) = (Sheet { rules: StyleSheet::new(), steps: Cell::new(0) }, 0);
+        let (mut sheet, mut declarations) = (
+            Sheet {
+                rules: StyleSheet::new(),
+                steps: Cell::new(0),
+            },
+            0,
+        );
         for text in texts {
             declarations += most_declarations(text);
             if declarations > MOST_DECLARATIONS {
@@ -44,7 +57,11 @@ impl<'a> Sheet<'a> {
 
     /// Fails once the steps have run out. From then on no rule matches.
     pub fn check(&self) -> Result<()> {
-        if self.steps.get() > MOST_STEPS { Err(too_much_css().into()) } else { Ok(()) }
+        if self.steps.get() > MOST_STEPS {
+            Err(too_much_css().into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether there were steps left.
@@ -57,7 +74,9 @@ impl<'a> Sheet<'a> {
     pub fn declarations(&self, node: Node<'a, '_>) -> Vec<Declaration<'a>> {
         let matching = self.rules.rules.iter().take_while(|_| self.spend(1));
         let matching = matching.filter(|rule| rule.selector.matches(&Element(node, self)));
-        let of_rules = matching.flat_map(|rule| &rule.declarations).filter(|known| self.spend(8 + known.value.len()));
+        let of_rules = matching
+            .flat_map(|rule| &rule.declarations)
+            .filter(|known| self.spend(8 + known.value.len()));
         let own = DeclarationTokenizer::from(node.attribute("style").unwrap_or(""));
         let mut declared: Vec<_> = of_rules.copied().chain(own).collect();
         declared.sort_by_key(|declaration| declaration.important);
@@ -67,7 +86,8 @@ impl<'a> Sheet<'a> {
 
 /// Selectors times declarations, summed over the rules.
 fn most_declarations(css: &str) -> usize {
-    let product = |part: &str| (part.matches(',').count() + 1).saturating_mul(part.matches(':').count());
+    let product =
+        |part: &str| (part.matches(',').count() + 1).saturating_mul(part.matches(':').count());
     // A brace in quotes or in a comment does not end its rule, so what is around either is counted as one.
     let (mut total, mut start) = (0usize, 0);
     let (mut closer, mut rest) = ("", css);
@@ -80,29 +100,43 @@ fn most_declarations(css: &str) -> usize {
             ("", '/') if rest.starts_with("/*") => (closer, step) = ("*/", 2),
             ("", '}') => {
                 let end = css.len() - rest.len();
-                total = total.saturating_add(product(&css[std::mem::replace(&mut start, end)..end]));
+                total =
+                    total.saturating_add(product(&css[std::mem::replace(&mut start, end)..end]));
             }
-            _ if !closer.is_empty() && rest.starts_with(closer) => step = std::mem::take(&mut closer).len(),
+            _ if !closer.is_empty() && rest.starts_with(closer) => {
+                step = std::mem::take(&mut closer).len()
+            }
             _ => {}
         }
         rest = &rest[step..];
     }
-    total.saturating_add(product(&css[start..])).min(MOST_DECLARATIONS + 1)
+    total
+        .saturating_add(product(&css[start..]))
+        .min(MOST_DECLARATIONS + 1)
 }
 
 fn too_much_css() -> Finding {
-    Finding::limit("the drawing's CSS rules take too long to apply").hint("use fewer rules, and simpler selectors")
+    Finding::limit("the drawing's CSS rules take too long to apply")
+        .hint("use fewer rules, and simpler selectors")
 }
 
 struct Element<'s, 'a, 'input>(Node<'a, 'input>, &'s Sheet<'s>);
 
 impl simplecss::Element for Element<'_, '_, '_> {
     fn parent_element(&self) -> Option<Self> {
-        self.0.parent_element().filter(|_| self.1.spend(1)).map(|node| Element(node, self.1))
+        self.0
+            .parent_element()
+            .filter(|_| self.1.spend(1))
+            .map(|node| Element(node, self.1))
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
-        let node = self.0.prev_siblings().skip(1).take_while(|_| self.1.spend(1)).find(Node::is_element)?;
+        let node = self
+            .0
+            .prev_siblings()
+            .skip(1)
+            .take_while(|_| self.1.spend(1))
+            .find(Node::is_element)?;
         Some(Element(node, self.1))
     }
 
@@ -111,7 +145,9 @@ impl simplecss::Element for Element<'_, '_, '_> {
     }
 
     fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        self.0.attribute(name).is_some_and(|value| self.1.spend(1 + value.len() / 16) && operator.matches(value))
+        self.0
+            .attribute(name)
+            .is_some_and(|value| self.1.spend(1 + value.len() / 16) && operator.matches(value))
     }
 
     fn pseudo_class_matches(&self, class: PseudoClass) -> bool {

@@ -21,14 +21,29 @@ pub struct LiftedPicture {
 
 impl LiftedPicture {
     /// `scale` is the millimetres in one unit. A picture that cannot be shown gives only findings.
-    pub fn at_scale(&mut self, task: &Task, element: Element, scale: f32) -> Result<(Option<Fitted>, Vec<Finding>)> {
+    pub fn at_scale(
+        &mut self,
+        task: &Task,
+        element: Element,
+        scale: f32,
+    ) -> Result<(Option<Fitted>, Vec<Finding>)> {
         let scale = scale.max(1e-9);
-        let (_, fitted) = match self.fitted.take().filter(|(known, _)| (known / scale - 1.0).abs() < 0.01) {
+        let (_, fitted) = match self
+            .fitted
+            .take()
+            .filter(|(known, _)| (known / scale - 1.0).abs() < 0.01)
+        {
             Some(known) => self.fitted.insert(known),
             None => {
                 let fitted = task.with_folders(element, &self.picture, |folders| {
-                    let place =
-                        Place { area: self.area, aspect: self.aspect, scale, bleed: 0.0, folders, depth: task.depth };
+                    let place = Place {
+                        area: self.area,
+                        aspect: self.aspect,
+                        scale,
+                        bleed: 0.0,
+                        folders,
+                        depth: task.depth,
+                    };
                     task.renderer.show(&self.picture, &place, || self.colour)
                 });
                 self.fitted.insert((scale, fitted))
@@ -39,7 +54,11 @@ impl LiftedPicture {
                 let findings = std::mem::take(&mut fitted.findings);
                 Ok((Some(fitted), findings))
             }
-            Err(findings) if findings.iter().any(|finding| finding.code == Code::LimitExceeded) => {
+            Err(findings)
+                if findings
+                    .iter()
+                    .any(|finding| finding.code == Code::LimitExceeded) =>
+            {
                 Err(findings.or_at(&task.locate(element)))
             }
             Err(findings) => Ok((None, findings.into_iter().collect())),

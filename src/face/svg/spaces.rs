@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use crate::face::scene::{Rect, Transform};
 
 pub fn is_space(id: &str) -> bool {
-    id.rsplit_once('-').is_some_and(|(_, number)| number.parse::<u16>().is_ok())
+    id.rsplit_once('-')
+        .is_some_and(|(_, number)| number.parse::<u16>().is_ok())
 }
 
 /// The box around each, painted or not. Of two with one id, the first counts.

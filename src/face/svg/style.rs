@@ -37,7 +37,12 @@ pub const WHOLE: &[&str] = &[
     "mix-blend-mode",
     "isolation",
 ];
-const FRAME: &[&str] = &["shape-inside", "shape-padding", "inline-size", "data-valign"];
+const FRAME: &[&str] = &[
+    "shape-inside",
+    "shape-padding",
+    "inline-size",
+    "data-valign",
+];
 const TEXT: &[&str] = &[
     "font-family",
     "text-anchor",
@@ -102,18 +107,37 @@ impl<'a> Computed<'a> {
     }
 
     pub fn child(&self, node: Node<'a, '_>, sheet: &Sheet<'a>) -> Computed<'a> {
-        let mut style = Computed { inherited: Vec::with_capacity(self.inherited.len() + 4), own: Vec::new(), ..*self };
+        let mut style = Computed {
+            inherited: Vec::with_capacity(self.inherited.len() + 4),
+            own: Vec::new(),
+            ..*self
+        };
         style.inherited.extend(&self.inherited);
         let declared = sheet.declarations(node);
-        let attributes = node.attributes().map(|attribute| (attribute.name(), attribute.value()));
-        for (name, value) in attributes.chain(declared.iter().map(|declaration| (declaration.name, declaration.value)))
-        {
+        let attributes = node
+            .attributes()
+            .map(|attribute| (attribute.name(), attribute.value()));
+        for (name, value) in attributes.chain(
+            declared
+                .iter()
+                .map(|declaration| (declaration.name, declaration.value)),
+        ) {
             style.declare(name, value.trim(), self);
         }
-        style.named = style.inherited.iter().chain(&style.own).fold(0, |bits, (name, _)| bits | bit(name));
-        if let Some(Ok(own)) = style.get("transform").map(str::parse::<svgtypes::Transform>) {
-            let [a, b, c, d, e, f] = [own.a, own.b, own.c, own.d, own.e, own.f].map(|number| number as f32);
-            style.transform = style.transform.pre_concat(Transform::from_row(a, b, c, d, e, f));
+        style.named = style
+            .inherited
+            .iter()
+            .chain(&style.own)
+            .fold(0, |bits, (name, _)| bits | bit(name));
+        if let Some(Ok(own)) = style
+            .get("transform")
+            .map(str::parse::<svgtypes::Transform>)
+        {
+            let [a, b, c, d, e, f] =
+                [own.a, own.b, own.c, own.d, own.e, own.f].map(|number| number as f32);
+            style.transform = style
+                .transform
+                .pre_concat(Transform::from_row(a, b, c, d, e, f));
         }
         style.wanted.weight = style.variable_weight().unwrap_or(style.wanted.weight);
         // Only a part of a text can be shifted from its baseline.
@@ -121,8 +145,10 @@ impl<'a> Computed<'a> {
             style.drop = 0.0;
         }
         style.in_clip |= node.has_tag_name("clipPath");
-        style.measured |=
-            style.own.iter().any(|(name, _)| ["clip-path", "mask", "filter", "transform-origin"].contains(name));
+        style.measured |= style
+            .own
+            .iter()
+            .any(|(name, _)| ["clip-path", "mask", "filter", "transform-origin"].contains(name));
         style.measured |= node.attribute("id").is_some_and(is_space);
         style.baked |= style.in_clip || node.has_tag_name("marker");
         style.in_pattern |= node.has_tag_name("pattern");
@@ -134,7 +160,9 @@ impl<'a> Computed<'a> {
         match (name, value) {
             (_, "inherit") | ("x" | "y" | "width" | "height" | "href" | "id" | STAMP, _) => {}
             ("font", _) => {
-                let Ok(font) = FontShorthand::from_str(value) else { return };
+                let Ok(font) = FontShorthand::from_str(value) else {
+                    return;
+                };
                 let parts = [
                     ("font-style", font.font_style.unwrap_or("normal")),
                     ("font-weight", font.font_weight.unwrap_or("normal")),
@@ -143,11 +171,14 @@ impl<'a> Computed<'a> {
                     ("font-size", font.font_size),
                     ("font-family", font.font_family),
                 ];
-                parts.into_iter().for_each(|(name, value)| self.declare(name, value, parent));
+                parts
+                    .into_iter()
+                    .for_each(|(name, value)| self.declare(name, value, parent));
             }
             ("font-size", _) => {
-                self.font_size =
-                    named_size(value, parent.font_size).or_else(|| of_parent(value)).unwrap_or(self.font_size)
+                self.font_size = named_size(value, parent.font_size)
+                    .or_else(|| of_parent(value))
+                    .unwrap_or(self.font_size)
             }
             ("font-style", _) => self.wanted.italic = value != "normal",
             ("font-variant", _) => set(&mut self.inherited, "font-variant-caps", value),
@@ -160,7 +191,11 @@ impl<'a> Computed<'a> {
                 self.wanted.weight = [100, 400, 700][weight_class(parent.wanted.weight, [550, 750])]
             }
             ("font-weight", _) => {
-                self.wanted.weight = value.parse().ok().filter(|weight| (1..=1000).contains(weight)).unwrap_or(400)
+                self.wanted.weight = value
+                    .parse()
+                    .ok()
+                    .filter(|weight| (1..=1000).contains(weight))
+                    .unwrap_or(400)
             }
             ("baseline-shift", "super") => self.drop = parent.drop - 0.4 * parent.font_size,
             ("baseline-shift", "sub") => self.drop = parent.drop + 0.2 * parent.font_size,
@@ -170,7 +205,9 @@ impl<'a> Computed<'a> {
             ("alignment-baseline", "auto" | "baseline") | ("dominant-baseline", "no-change") => {}
             ("alignment-baseline", _) => set(&mut self.inherited, "dominant-baseline", value),
             ("text-decoration-line", _) => set(&mut self.inherited, "text-decoration", value),
-            _ if PAINT.contains(&name) || TEXT.contains(&name) => set(&mut self.inherited, name, value),
+            _ if PAINT.contains(&name) || TEXT.contains(&name) => {
+                set(&mut self.inherited, name, value)
+            }
             _ if WHOLE.contains(&name) || FRAME.contains(&name) => set(&mut self.own, name, value),
             _ => {}
         }
@@ -178,11 +215,19 @@ impl<'a> Computed<'a> {
 
     #[inline]
     pub fn get(&self, name: &str) -> Option<&'a str> {
-        if self.named & bit(name) == 0 { None } else { self.find(name) }
+        if self.named & bit(name) == 0 {
+            None
+        } else {
+            self.find(name)
+        }
     }
 
     fn find(&self, name: &str) -> Option<&'a str> {
-        self.inherited.iter().chain(&self.own).rfind(|(known, _)| *known == name).map(|(_, value)| *value)
+        self.inherited
+            .iter()
+            .chain(&self.own)
+            .rfind(|(known, _)| *known == name)
+            .map(|(_, value)| *value)
     }
 
     /// A length in the element's units. A percentage is of `whole`.
@@ -193,7 +238,10 @@ impl<'a> Computed<'a> {
     /// The properties among `names` that are set, as the text of a `style` attribute.
     pub fn css(&self, names: &[&str]) -> String {
         let mut css = String::new();
-        for (name, value) in names.iter().filter_map(|name| Some((name, self.get(name)?))) {
+        for (name, value) in names
+            .iter()
+            .filter_map(|name| Some((name, self.get(name)?)))
+        {
             css.reserve(name.len() + value.len() + 2);
             css.extend([name, ":", &crate::face::markup_safe(value), ";"]);
         }
@@ -202,13 +250,21 @@ impl<'a> Computed<'a> {
 
     pub fn same_text_style(&self, other: &Computed) -> bool {
         (self.font_size, self.wanted, self.drop) == (other.font_size, other.wanted, other.drop)
-            && PAINT.iter().chain(TEXT).all(|name| self.get(name) == other.get(name))
+            && PAINT
+                .iter()
+                .chain(TEXT)
+                .all(|name| self.get(name) == other.get(name))
     }
 
     /// The weight that `font-variation-settings` asks for, if it asks for nothing else. Inkscape sets it this way.
     pub fn variable_weight(&self) -> Option<u16> {
         let weight = self.get("font-variation-settings")?.replace('\'', "\"");
-        weight.strip_prefix("\"wght\"")?.trim().parse::<f32>().ok().map(|weight| weight.clamp(1.0, 1000.0) as u16)
+        weight
+            .strip_prefix("\"wght\"")?
+            .trim()
+            .parse::<f32>()
+            .ok()
+            .map(|weight| weight.clamp(1.0, 1000.0) as u16)
     }
 
     pub fn scale(&self) -> f32 {
@@ -245,7 +301,10 @@ fn named_size(name: &str, parent: f32) -> Option<f32> {
         ("x-large", 2),
         ("xx-large", 3),
     ];
-    STEPS.iter().find(|(known, _)| *known == name).map(|(_, step)| parent * 1.2f32.powi(*step))
+    STEPS
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, step)| parent * 1.2f32.powi(*step))
 }
 
 pub fn length(text: &str, font_size: f32, whole: f32) -> Option<f32> {

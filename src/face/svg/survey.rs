@@ -68,7 +68,14 @@ const FILTER_STEPS: &[&str] = &[
     "feTurbulence",
 ];
 /// Inkscape's frames, before its version 1.0.
-const FLOWED: &[&str] = &["flowRoot", "flowRegion", "flowPara", "flowDiv", "flowSpan", "flowLine"];
+const FLOWED: &[&str] = &[
+    "flowRoot",
+    "flowRegion",
+    "flowPara",
+    "flowDiv",
+    "flowSpan",
+    "flowLine",
+];
 const UNSEEN: &[&str] = &["title", "desc", "metadata", "view"];
 
 pub struct Survey<'a, 'input> {
@@ -89,9 +96,17 @@ struct Summary {
 impl<'a, 'input> Survey<'a, 'input> {
     pub fn of(document: &'a Document<'input>, task: &Task) -> Result<Self> {
         // Of two elements with one id, the first counts.
-        let ids = document.descendants().rev().filter_map(|node| Some((node.attribute("id")?, node))).collect();
-        let mut survey =
-            Survey { ids, summaries: vec![None; document.descendants().len()], elements: 0, findings: Vec::new() };
+        let ids = document
+            .descendants()
+            .rev()
+            .filter_map(|node| Some((node.attribute("id")?, node)))
+            .collect();
+        let mut survey = Survey {
+            ids,
+            summaries: vec![None; document.descendants().len()],
+            elements: 0,
+            findings: Vec::new(),
+        };
         survey.elements = survey.visit(document.root_element(), 1, task)?.elements;
         Ok(survey)
     }
@@ -100,9 +115,16 @@ impl<'a, 'input> Survey<'a, 'input> {
     pub fn target(&self, reference: &str) -> Option<Node<'a, 'input>> {
         let id = reference
             .split_once('#')
-            .filter(|(before, _)| before.trim_matches(['\'', '"', ' ']).trim_end_matches("url(").is_empty())?
+            .filter(|(before, _)| {
+                before
+                    .trim_matches(['\'', '"', ' '])
+                    .trim_end_matches("url(")
+                    .is_empty()
+            })?
             .1;
-        self.ids.get(id.split([')', '\'', '"']).next()?.trim()).copied()
+        self.ids
+            .get(id.split([')', '\'', '"']).next()?.trim())
+            .copied()
     }
 
     /// Whether an element is or holds text or a picture, itself or through `<use>`.
@@ -126,11 +148,19 @@ impl<'a, 'input> Survey<'a, 'input> {
         };
         let is_svg = node.tag_name().namespace() == Some(SVG);
         if is_svg && !UNSEEN.contains(&name) {
-            let used = href(node).filter(|_| name == "use").and_then(|href| self.target(href));
+            let used = href(node)
+                .filter(|_| name == "use")
+                .and_then(|href| self.target(href));
             let dropped = self.dropped(node);
             let skip = dropped.is_some() && !DRAWN.contains(&name) && !FLOWED.contains(&name);
-            dropped.into_iter().for_each(|finding| task.report(finding, node, &mut self.findings));
-            for child in node.children().filter(|child| child.is_element() && !skip).chain(used) {
+            dropped
+                .into_iter()
+                .for_each(|finding| task.report(finding, node, &mut self.findings));
+            for child in node
+                .children()
+                .filter(|child| child.is_element() && !skip)
+                .chain(used)
+            {
                 let inner = self.visit(child, depth + 1, task)?;
                 summary.elements += inner.elements;
                 summary.depth = summary.depth.max(inner.depth + 1);
@@ -151,7 +181,9 @@ impl<'a, 'input> Survey<'a, 'input> {
             self.target(reference).is_none().then(|| {
                 let reference: String = reference.chars().take(60).collect();
                 unsupported(
-                    format!("`{reference}` names nothing in this file, so what needs it is dropped"),
+                    format!(
+                        "`{reference}` names nothing in this file, so what needs it is dropped"
+                    ),
                     "mend the id; for another file, use <image>",
                 )
             })
@@ -161,17 +193,26 @@ impl<'a, 'input> Survey<'a, 'input> {
                 "text on a path is not drawn",
                 "use straight text, or in Inkscape choose Path > Object to Path",
             )),
-            "style" if node.text().is_some_and(|css| css.contains("@import") || css.contains("@font-face")) => {
+            "style"
+                if node
+                    .text()
+                    .is_some_and(|css| css.contains("@import") || css.contains("@font-face")) =>
+            {
                 Some(unsupported(
                     "@import and @font-face are ignored",
                     "put the styles here, and name font files in `fonts` under [print]",
                 ))
             }
             "use" | "feImage" => href(node).and_then(dangling),
-            _ if ![DRAWN, FILTER_STEPS, FLOWED].iter().any(|known| known.contains(&name)) => Some(unsupported(
-                format!("<{name}> is not drawn"),
-                "remove it, or draw it with paths, text and pictures",
-            )),
+            _ if ![DRAWN, FILTER_STEPS, FLOWED]
+                .iter()
+                .any(|known| known.contains(&name)) =>
+            {
+                Some(unsupported(
+                    format!("<{name}> is not drawn"),
+                    "remove it, or draw it with paths, text and pictures",
+                ))
+            }
             _ => {
                 let values = node
                     .attributes()
@@ -179,7 +220,9 @@ impl<'a, 'input> Survey<'a, 'input> {
                     .map(|attribute| attribute.value())
                     .filter(|value| value.contains('('));
                 let mut references = values.flat_map(|value| {
-                    value.match_indices("url(").map(move |(at, _)| value[at..].split_inclusive(')').next())
+                    value
+                        .match_indices("url(")
+                        .map(move |(at, _)| value[at..].split_inclusive(')').next())
                 });
                 references.find_map(|reference| dangling(reference?))
             }
@@ -197,8 +240,16 @@ fn weight(node: Node) -> usize {
     let name = node.tag_name().name();
     let is_text = matches!(name, "text" | "tspan" | "a") || FLOWED.contains(&name);
     let words = node.children().filter(|child| is_text && child.is_text());
-    let attributes: usize = node.attributes().map(|attribute| attribute.value().len()).sum();
-    1 + attributes / 256 + words.filter_map(|child| child.text()).map(str::len).sum::<usize>() / 8
+    let attributes: usize = node
+        .attributes()
+        .map(|attribute| attribute.value().len())
+        .sum();
+    1 + attributes / 256
+        + words
+            .filter_map(|child| child.text())
+            .map(str::len)
+            .sum::<usize>()
+            / 8
 }
 
 pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
@@ -213,11 +264,15 @@ pub fn unsupported(message: impl Into<String>, hint: &str) -> Finding {
 }
 
 pub fn nested_too_deep() -> Finding {
-    Finding::limit(format!("SVG elements are nested more than {NESTING_LIMIT} deep"))
-        .hint("ungroup them, and see whether a <use>, mask or clip points at a group around it")
+    Finding::limit(format!(
+        "SVG elements are nested more than {NESTING_LIMIT} deep"
+    ))
+    .hint("ungroup them, and see whether a <use>, mask or clip points at a group around it")
 }
 
 pub fn too_many_elements() -> Finding {
-    Finding::limit(format!("the drawing has more than {ELEMENT_LIMIT} elements, counting each use"))
-        .hint("simplify it, or export it as a PNG")
+    Finding::limit(format!(
+        "the drawing has more than {ELEMENT_LIMIT} elements, counting each use"
+    ))
+    .hint("simplify it, or export it as a PNG")
 }

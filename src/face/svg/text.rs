@@ -33,7 +33,10 @@ pub fn lift<'a, 'input>(
     let frame = own_frame(element).or_else(|| frame_of(lifter, element, style, &mut findings));
     if frame.is_none() && element.has_attribute("data-frame") {
         let hint = "write data-frame=\"x y width height\", with a width and height above 0";
-        findings.push(unsupported("`data-frame` is not understood, so its text does not wrap", hint));
+        findings.push(unsupported(
+            "`data-frame` is not understood, so its text does not wrap",
+            hint,
+        ));
     }
     let stretches = content::read(lifter, element, style, frame.is_some());
     findings.extend(ignored(element, &stretches, frame.is_some()));
@@ -44,31 +47,59 @@ pub fn lift<'a, 'input>(
     };
     let weight = |stretch: &Stretch| match style.baked {
         true => 10 + 4 * stretch.text.len(),
-        false => 10 + stretch.text.len() * usize::from(style.measured || is_outlined(&stretch.style)),
+        false => {
+            10 + stretch.text.len() * usize::from(style.measured || is_outlined(&stretch.style))
+        }
     };
-    lifter.cost.elements += stretches.iter().map(weight).sum::<usize>().saturating_sub(10);
+    lifter.cost.elements += stretches
+        .iter()
+        .map(weight)
+        .sum::<usize>()
+        .saturating_sub(10);
     lifter.check_size(element)?;
     let sets = match frame {
         _ if stretches.is_empty() => return Ok(()),
         Some(frame) => vec![set_in_frame(lifter, element, style, &stretches, frame)],
         None => set_freely(lifter, element, &stretches),
     };
-    let cells = || union(sets.iter().flat_map(|(_, placed)| &placed.runs).filter_map(Run::cells));
-    let whole = (style.measured || stretches.iter().any(|stretch| is_outlined(&stretch.style))).then(cells).flatten();
+    let cells = || {
+        union(
+            sets.iter()
+                .flat_map(|(_, placed)| &placed.runs)
+                .filter_map(Run::cells),
+        )
+    };
+    let whole = (style.measured || stretches.iter().any(|stretch| is_outlined(&stretch.style)))
+        .then(cells)
+        .flatten();
     lifter.open_group(element, style);
     for (mut spans, placed) in sets {
         findings.append(&mut spans.findings);
         if style.baked && !style.in_clip {
             let emoji: Vec<_> = placed.runs.iter().filter_map(Run::emoji).collect();
-            lifter.out.extend((!emoji.is_empty()).then(|| fragment(&emoji, &format!("emoji{}-", lifter.items.len()))));
+            lifter.out.extend(
+                (!emoji.is_empty())
+                    .then(|| fragment(&emoji, &format!("emoji{}-", lifter.items.len()))),
+            );
         }
-        let paint = |run: &Run| if let Look::Paint(paint) = &spans.looks[run.span] { paint.as_str() } else { "" };
+        let paint = |run: &Run| {
+            if let Look::Paint(paint) = &spans.looks[run.span] {
+                paint.as_str()
+            } else {
+                ""
+            }
+        };
         let mut runs = placed.runs.into_iter().peekable();
         while let Some(first) = runs.next() {
             let (css, mut same) = (paint(&first), vec![first]);
             same.extend(std::iter::from_fn(|| runs.next_if(|run| paint(run) == css)));
             lifter.text(
-                Lifted { element, runs: same, picture: None, findings: std::mem::take(&mut findings) },
+                Lifted {
+                    element,
+                    runs: same,
+                    picture: None,
+                    findings: std::mem::take(&mut findings),
+                },
                 css,
                 style,
                 whole,
@@ -77,7 +108,12 @@ pub fn lift<'a, 'input>(
         for (span, area) in placed.objects {
             if let (Look::Icon(icon), false) = (&spans.looks[span], style.in_clip) {
                 lifter.picture(element, icon, area, Default::default(), style)?;
-                lifter.items.last_mut().expect("it was just added").findings.append(&mut findings);
+                lifter
+                    .items
+                    .last_mut()
+                    .expect("it was just added")
+                    .findings
+                    .append(&mut findings);
             }
         }
     }
@@ -107,9 +143,17 @@ fn set_in_frame(
 ) -> (Spans, Placed) {
     lifter.depends_on_scale = true;
     let mut spans = Spans::default();
-    stretches.iter().for_each(|stretch| spans.add_marked_up(lifter, element, stretch));
+    stretches
+        .iter()
+        .for_each(|stretch| spans.add_marked_up(lifter, element, stretch));
     let paragraph = Paragraph::new(&spans.spans, direction(style));
-    let points = spans.spans.iter().map(|span| span.style.size).fold(0.0, f32::max) * lifter.scale * style.scale()
+    let points = spans
+        .spans
+        .iter()
+        .map(|span| span.style.size)
+        .fold(0.0, f32::max)
+        * lifter.scale
+        * style.scale()
         / MM_PER_POINT as f32;
     let smallest = (SMALLEST / points).min(1.0);
     let align = match (stretches[0].style.get("text-align"), &frame) {
@@ -133,15 +177,33 @@ fn set_in_frame(
             (fitted, (area.x(), top), area.width())
         }
         Frame::Width(width) => {
-            let [x, y, ..] = lifter.geometry(element, style).map(|length| length.unwrap_or(0.0));
-            let first = paragraph.lines(width).first().map_or((0.0, 0.0), |line| (line.above, line.below));
-            let fitted = Fitted::new(&paragraph, width, first.0 + room_below(lifter, style, y).max(first.1), smallest);
+            let [x, y, ..] = lifter
+                .geometry(element, style)
+                .map(|length| length.unwrap_or(0.0));
+            let first = paragraph
+                .lines(width)
+                .first()
+                .map_or((0.0, 0.0), |line| (line.above, line.below));
+            let fitted = Fitted::new(
+                &paragraph,
+                width,
+                first.0 + room_below(lifter, style, y).max(first.1),
+                smallest,
+            );
             let top = y - fitted.lines.first().map_or(0.0, |line| line.above) * fitted.scale;
-            (fitted, (x - width * anchor(style).share(direction(style).is_some()), top), width)
+            (
+                fitted,
+                (
+                    x - width * anchor(style).share(direction(style).is_some()),
+                    top,
+                ),
+                width,
+            )
         }
     };
     let mut placed = fitted.place(&paragraph, corner, width, align);
-    let filled = Rect::from_xywh(corner.0, corner.1, width, fitted.height()).filter(|_| fitted.fits);
+    let filled =
+        Rect::from_xywh(corner.0, corner.1, width, fitted.height()).filter(|_| fitted.fits);
     placed.runs.iter_mut().for_each(|run| run.frame = filled);
     let overflow = (!fitted.fits).then(|| {
         Finding::new(
@@ -160,7 +222,8 @@ fn room_below(lifter: &Lifter, style: &Computed, y: f32) -> f32 {
     let transform = style.transform;
     match lifter.task.piece {
         Some(piece) if !transform.has_skew() && transform.sy > 0.0 => {
-            (lifter.view.bottom() - piece.safe as f32 / lifter.scale - transform.ty) / transform.sy - y
+            (lifter.view.bottom() - piece.safe as f32 / lifter.scale - transform.ty) / transform.sy
+                - y
         }
         _ => f32::MAX,
     }
@@ -174,7 +237,9 @@ fn set_freely(lifter: &Lifter, element: Element, stretches: &[Stretch]) -> Vec<(
         (x, y) = (own_x.unwrap_or(x), own_y.unwrap_or(y));
         let (mut spans, mut placed, mut drop) = (Spans::default(), Placed::default(), 0.0);
         for (index, stretch) in line.iter().enumerate() {
-            let kerning = index.checked_sub(1).map_or(0.0, |before| spans.kerning(lifter, &line[before], stretch));
+            let kerning = index
+                .checked_sub(1)
+                .map_or(0.0, |before| spans.kerning(lifter, &line[before], stretch));
             match stretch.position[2].unwrap_or(0.0) + kerning {
                 0.0 => {}
                 dx if index == 0 => x += dx,
@@ -193,5 +258,8 @@ fn set_freely(lifter: &Lifter, element: Element, stretches: &[Stretch]) -> Vec<(
         spans.findings.extend(missing);
         (spans, placed)
     };
-    stretches.chunk_by(|_, next| next.position[..2] == [None; 2]).map(set).collect()
+    stretches
+        .chunk_by(|_, next| next.position[..2] == [None; 2])
+        .map(set)
+        .collect()
 }

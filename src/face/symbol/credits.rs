@@ -31,13 +31,19 @@ impl Credits {
             contributors, under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/); any in grey or outline are changed.";
         const ICONS: &str = "Icons: Material Design Icons (https://pictogrammers.com), by Pictogrammers, under the \
             Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0).";
-        [self.emoji.then_some(EMOJI), self.icons.then_some(ICONS)].into_iter().flatten().collect()
+        [self.emoji.then_some(EMOJI), self.icons.then_some(ICONS)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
 impl FromIterator<Credits> for Credits {
     fn from_iter<I: IntoIterator<Item = Credits>>(all: I) -> Credits {
-        let both = |a: Credits, b: Credits| Credits { emoji: a.emoji || b.emoji, icons: a.icons || b.icons };
+        let both = |a: Credits, b: Credits| Credits {
+            emoji: a.emoji || b.emoji,
+            icons: a.icons || b.icons,
+        };
         all.into_iter().fold(Credits::default(), both)
     }
 }

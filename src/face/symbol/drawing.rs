@@ -8,7 +8,8 @@ use svgtypes::{SimplePathSegment, SimplifyingPathParser};
 use super::{Credits, Emoji, Icon, Symbol};
 use crate::face::ink;
 use crate::face::scene::{
-    Colour, FillRule, Group, Node, Paint, PaintedPath, Path, PathBuilder, Rect, Rgb, Scene, Transform, onto,
+    Colour, FillRule, Group, Node, Paint, PaintedPath, Path, PathBuilder, Rect, Rgb, Scene,
+    Transform, onto,
 };
 use crate::game::Ink;
 use crate::units::Size;
@@ -27,7 +28,10 @@ pub struct Look {
 }
 
 impl Look {
-    pub const PLAIN: Look = Look { colour: Colour::BLACK, ink: Ink::Colour };
+    pub const PLAIN: Look = Look {
+        colour: Colour::BLACK,
+        ink: Ink::Colour,
+    };
 }
 
 /// The drawing's place, its colour, the ink, and for an outline, its size in steps.
@@ -38,18 +42,35 @@ impl Symbol {
     pub fn draw(self, area: Rect, scale: f32, look: Look) -> Node {
         let scene = self.scene(look, area.height() * scale);
         let shrink = 1.0 / scene.size.width as f32;
-        let opacity = if look.ink == Ink::Outline { 1.0 } else { look.colour.opacity };
-        Group { opacity, ..Group::new(onto(area).pre_scale(shrink, shrink), vec![Node::Scene(scene)]) }.into()
+        let opacity = if look.ink == Ink::Outline {
+            1.0
+        } else {
+            look.colour.opacity
+        };
+        Group {
+            opacity,
+            ..Group::new(
+                onto(area).pre_scale(shrink, shrink),
+                vec![Node::Scene(scene)],
+            )
+        }
+        .into()
     }
 
     pub(super) fn scene(self, Look { colour, ink }: Look, millimetres: f32) -> Arc<Scene> {
         const MOST_KEPT: usize = 10_000;
         static KEPT: LazyLock<RwLock<HashMap<Key, Arc<Scene>>>> = LazyLock::new(RwLock::default);
         // An outline keeps its width at any size, to within a step.
-        let step = if ink == Ink::Outline { (millimetres.log2() * 3.0).floor() as i8 } else { 0 };
+        let step = if ink == Ink::Outline {
+            (millimetres.log2() * 3.0).floor() as i8
+        } else {
+            0
+        };
         let key = match self {
             Symbol::Emoji(Emoji(entry)) => (entry.place(), [0; 3], ink, step),
-            Symbol::Icon(Icon(entry)) => (entry.place(), ink::text_colour(colour, ink).rgb, ink, step),
+            Symbol::Icon(Icon(entry)) => {
+                (entry.place(), ink::text_colour(colour, ink).rgb, ink, step)
+            }
         };
         if let Some(scene) = KEPT.read().expect("no holder panics").get(&key) {
             return scene.clone();
@@ -59,9 +80,17 @@ impl Symbol {
             Symbol::Emoji(emoji) => (EMOJI_SIDE, emoji.nodes(ink, millimetres / EMOJI_SIDE)),
             Symbol::Icon(icon) => (ICON_SIDE, icon.nodes(key.1, ink, millimetres)),
         };
-        let credits = Credits { emoji: matches!(self, Symbol::Emoji(_)), icons: matches!(self, Symbol::Icon(_)) };
-        let scene =
-            Arc::new(Scene { credits, ..Scene::new(Size::new(side.into(), side.into()), nodes.unwrap_or_default()) });
+        let credits = Credits {
+            emoji: matches!(self, Symbol::Emoji(_)),
+            icons: matches!(self, Symbol::Icon(_)),
+        };
+        let scene = Arc::new(Scene {
+            credits,
+            ..Scene::new(
+                Size::new(side.into(), side.into()),
+                nodes.unwrap_or_default(),
+            )
+        });
         let mut kept = KEPT.write().expect("no holder panics");
         if kept.len() == MOST_KEPT {
             kept.clear();
@@ -73,7 +102,8 @@ impl Symbol {
 impl Icon {
     /// Its shape, stretched over `area`.
     pub fn outline(self, area: Rect) -> Option<Path> {
-        self.path()?.transform(onto(area).pre_scale(1.0 / ICON_SIDE, 1.0 / ICON_SIDE))
+        self.path()?
+            .transform(onto(area).pre_scale(1.0 / ICON_SIDE, 1.0 / ICON_SIDE))
     }
 
     fn path(self) -> Option<Path> {
@@ -82,10 +112,19 @@ impl Icon {
             match segment.ok()? {
                 SimplePathSegment::MoveTo { x, y } => path.move_to(x as f32, y as f32),
                 SimplePathSegment::LineTo { x, y } => path.line_to(x as f32, y as f32),
-                SimplePathSegment::Quadratic { x1, y1, x, y } => path.quad_to(x1 as f32, y1 as f32, x as f32, y as f32),
-                SimplePathSegment::CurveTo { x1, y1, x2, y2, x, y } => {
-                    path.cubic_to(x1 as f32, y1 as f32, x2 as f32, y2 as f32, x as f32, y as f32)
+                SimplePathSegment::Quadratic { x1, y1, x, y } => {
+                    path.quad_to(x1 as f32, y1 as f32, x as f32, y as f32)
                 }
+                SimplePathSegment::CurveTo {
+                    x1,
+                    y1,
+                    x2,
+                    y2,
+                    x,
+                    y,
+                } => path.cubic_to(
+                    x1 as f32, y1 as f32, x2 as f32, y2 as f32, x as f32, y as f32,
+                ),
                 SimplePathSegment::ClosePath => path.close(),
             }
         }
@@ -93,9 +132,21 @@ impl Icon {
     }
 
     fn nodes(self, rgb: Rgb, ink: Ink, millimetres: f32) -> Option<Vec<Node>> {
-        let ink = if ink == Ink::Outline && millimetres >= LEAST_TO_COLOUR_IN { ink } else { Ink::Colour };
-        let (fill, mut nodes) = (Some((Paint::Solid(Colour::opaque(rgb)), FillRule::NonZero)), Vec::new());
-        let shape = PaintedPath { path: self.path()?, fill, stroke: None, dashes: None };
+        let ink = if ink == Ink::Outline && millimetres >= LEAST_TO_COLOUR_IN {
+            ink
+        } else {
+            Ink::Colour
+        };
+        let (fill, mut nodes) = (
+            Some((Paint::Solid(Colour::opaque(rgb)), FillRule::NonZero)),
+            Vec::new(),
+        );
+        let shape = PaintedPath {
+            path: self.path()?,
+            fill,
+            stroke: None,
+            dashes: None,
+        };
         ink::draw(shape, ink, millimetres / ICON_SIDE, &mut nodes);
         Some(nodes)
     }
@@ -103,18 +154,27 @@ impl Icon {
 
 impl Emoji {
     fn nodes(self, ink: Ink, scale: f32) -> Option<Vec<Node>> {
-        let tree = usvg::Tree::from_str(&self.0.drawing()?, &Default::default(), &Default::default()).ok()?;
+        let tree =
+            usvg::Tree::from_str(&self.0.drawing()?, &Default::default(), &Default::default())
+                .ok()?;
         let mut nodes = Vec::new();
         flatten(tree.root(), 1.0, (ink, scale), &mut nodes);
         let gap = (EMOJI_SIDE - tree.size().height()) / 2.0;
-        Some(if gap > 0.0 { vec![Node::moved(Transform::from_translate(0.0, gap), nodes)] } else { nodes })
+        Some(if gap > 0.0 {
+            vec![Node::moved(Transform::from_translate(0.0, gap), nodes)]
+        } else {
+            nodes
+        })
     }
 }
 
 /// Twemoji are flat colours, with a few clips of one shape. So they need none of `face::svg`, which needs a game.
 fn flatten(group: &usvg::Group, opacity: f32, (ink, scale): (Ink, f32), nodes: &mut Vec<Node>) {
     let solid = |paint: &usvg::Paint, own: f32| match paint {
-        usvg::Paint::Color(rgb) => Some(Colour { rgb: [rgb.red, rgb.green, rgb.blue], opacity: own * opacity }),
+        usvg::Paint::Color(rgb) => Some(Colour {
+            rgb: [rgb.red, rgb.green, rgb.blue],
+            opacity: own * opacity,
+        }),
         _ => None,
     };
     for child in group.children() {
@@ -122,7 +182,8 @@ fn flatten(group: &usvg::Group, opacity: f32, (ink, scale): (Ink, f32), nodes: &
             usvg::Node::Group(inner) => {
                 let first = nodes.len();
                 flatten(inner, opacity * inner.opacity().get(), (ink, scale), nodes);
-                if let Some([usvg::Node::Path(clip)]) = inner.clip_path().map(|clip| clip.root().children())
+                if let Some([usvg::Node::Path(clip)]) =
+                    inner.clip_path().map(|clip| clip.root().children())
                     && let Some(clip) = clip.data().clone().transform(inner.abs_transform())
                 {
                     let clipped = nodes.split_off(first);
@@ -130,14 +191,32 @@ fn flatten(group: &usvg::Group, opacity: f32, (ink, scale): (Ink, f32), nodes: &
                 }
             }
             usvg::Node::Path(shape) => {
-                let Some(path) = shape.data().clone().transform(shape.abs_transform()) else { continue };
-                let fill = shape
-                    .fill()
-                    .and_then(|fill| Some((Paint::Solid(solid(fill.paint(), fill.opacity().get())?), fill.rule())));
-                let stroke = shape
-                    .stroke()
-                    .and_then(|stroke| Some((solid(stroke.paint(), stroke.opacity().get())?, stroke.to_tiny_skia())));
-                ink::draw(PaintedPath { path, fill, stroke, dashes: None }, ink, scale, nodes);
+                let Some(path) = shape.data().clone().transform(shape.abs_transform()) else {
+                    continue;
+                };
+                let fill = shape.fill().and_then(|fill| {
+                    Some((
+                        Paint::Solid(solid(fill.paint(), fill.opacity().get())?),
+                        fill.rule(),
+                    ))
+                });
+                let stroke = shape.stroke().and_then(|stroke| {
+                    Some((
+                        solid(stroke.paint(), stroke.opacity().get())?,
+                        stroke.to_tiny_skia(),
+                    ))
+                });
+                ink::draw(
+                    PaintedPath {
+                        path,
+                        fill,
+                        stroke,
+                        dashes: None,
+                    },
+                    ink,
+                    scale,
+                    nodes,
+                );
             }
             _ => {}
         }

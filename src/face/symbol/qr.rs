@@ -15,7 +15,8 @@ const LEAST_MODULE: f32 = 0.25;
 pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<Fitted> {
     let text: Vec<u8> = percent_encoding::percent_decode_str(encoded).collect();
     let code = QrCode::new(text).map_err(|_| {
-        Finding::invalid("a text is too long for a QR code").hint("keep it under 2,300 letters, or link to it")
+        Finding::invalid("a text is too long for a QR code")
+            .hint("keep it under 2,300 letters, or link to it")
     })?;
     let (side, mut dark) = (code.width() + 2 * MARGIN, PathBuilder::new());
     for (y, row) in code.to_colors().chunks(code.width()).enumerate() {
@@ -27,17 +28,35 @@ pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<Fitted> {
             x += run.len();
         }
     }
-    let paper = Node::filled(PathBuilder::from_rect(rect(0.0, 0.0, side as f64, side as f64)), Colour::WHITE);
-    let nodes = [paper].into_iter().chain(dark.finish().map(|dark| Node::filled(dark, Colour::BLACK))).collect();
+    let paper = Node::filled(
+        PathBuilder::from_rect(rect(0.0, 0.0, side as f64, side as f64)),
+        Colour::WHITE,
+    );
+    let nodes = [paper]
+        .into_iter()
+        .chain(dark.finish().map(|dark| Node::filled(dark, Colour::BLACK)))
+        .collect();
     let least = LEAST_MODULE * side as f32;
     let too_fine = (square.width() * scale < least).then(|| {
-        Finding::new(Code::LowResolution, "a QR code is too small for its text, and may not scan")
-            .hint(format!("make it at least {} mm wide, or shorten the text", least.ceil()))
+        Finding::new(
+            Code::LowResolution,
+            "a QR code is too small for its text, and may not scan",
+        )
+        .hint(format!(
+            "make it at least {} mm wide, or shorten the text",
+            least.ceil()
+        ))
     });
     Ok(Fitted {
-        node: Node::moved(onto(square).pre_scale(1.0 / side as f32, 1.0 / side as f32), nodes),
+        node: Node::moved(
+            onto(square).pre_scale(1.0 / side as f32, 1.0 / side as f32),
+            nodes,
+        ),
         findings: too_fine.into_iter().collect(),
-        cost: Cost { depth: 1, elements: side * side / 16 },
+        cost: Cost {
+            depth: 1,
+            elements: side * side / 16,
+        },
         depends_on_scale: true,
     })
 }

@@ -124,9 +124,18 @@ impl Fitted {
     pub fn new(paragraph: &Paragraph, width: f32, height: f32, smallest: f32) -> Fitted {
         let at = |scale: f32| {
             let lines = paragraph.lines(width / scale);
-            let narrow = lines.iter().all(|line| line.width * scale <= width * 1.0001);
-            let fitted = Fitted { lines, scale, fits: false };
-            Fitted { fits: narrow && fitted.height() <= height * 1.0001, ..fitted }
+            let narrow = lines
+                .iter()
+                .all(|line| line.width * scale <= width * 1.0001);
+            let fitted = Fitted {
+                lines,
+                scale,
+                fits: false,
+            };
+            Fitted {
+                fits: narrow && fitted.height() <= height * 1.0001,
+                ..fitted
+            }
         };
         let full = at(1.0);
         if full.fits || smallest >= 1.0 {
@@ -146,13 +155,30 @@ impl Fitted {
         self.lines.iter().map(Line::height).sum::<f32>() * self.scale
     }
 
-    pub fn place(&self, paragraph: &Paragraph, (left, mut top): (f32, f32), width: f32, align: Align) -> Placed {
+    pub fn place(
+        &self,
+        paragraph: &Paragraph,
+        (left, mut top): (f32, f32),
+        width: f32,
+        align: Align,
+    ) -> Placed {
         let mut placed = Placed::default();
         for line in &self.lines {
             let spare = width - line.width * self.scale;
-            let slack = if align == Align::Justify && line.wrapped { spare.max(0.0) } else { 0.0 };
+            let slack = if align == Align::Justify && line.wrapped {
+                spare.max(0.0)
+            } else {
+                0.0
+            };
             let x = left + (spare - slack) * align.share(line.rtl);
-            paragraph.place(line, x, top + line.above * self.scale, self.scale, slack, &mut placed);
+            paragraph.place(
+                line,
+                x,
+                top + line.above * self.scale,
+                self.scale,
+                slack,
+                &mut placed,
+            );
             top += line.height() * self.scale;
         }
         placed
@@ -165,7 +191,10 @@ pub fn missing_glyphs(paragraph: &Paragraph) -> impl Iterator<Item = Finding> + 
     missing.into_iter().take(30).map(|c| {
         Finding::new(
             Code::MissingGlyph,
-            format!("no font has `{c}` (U+{:04X}), so it would print as an empty box", c as u32),
+            format!(
+                "no font has `{c}` (U+{:04X}), so it would print as an empty box",
+                c as u32
+            ),
         )
         .hint("add a font that has it to `fonts` under [print], or use a picture from [icons]")
     })

@@ -9,7 +9,10 @@ use crate::face::scene::{Colour, Glyph, GlyphRun, Node, Path, PathBuilder, Rect,
 use crate::face::symbol::{Look, Symbol};
 use crate::game::Ink;
 
-const CLEAR: Colour = Colour { opacity: 0.0, ..Colour::BLACK };
+const CLEAR: Colour = Colour {
+    opacity: 0.0,
+    ..Colour::BLACK
+};
 
 /// What setting some lines gave. Each part names its span.
 #[derive(Default)]
@@ -65,7 +68,11 @@ impl Run {
                 font: font.clone(),
                 size,
                 colour: Colour::BLACK,
-                thicken: if is_letter { thickening(wanted, font.weight) * size } else { 0.0 },
+                thicken: if is_letter {
+                    thickening(wanted, font.weight) * size
+                } else {
+                    0.0
+                },
                 glyphs: Vec::with_capacity(at.bytes_left.min(80)),
                 text: String::with_capacity(at.bytes_left.min(80)),
             },
@@ -76,27 +83,47 @@ impl Run {
             rotate: style.rotate,
             ink: [f32::MAX, f32::MAX, f32::MIN, f32::MIN],
             slant: is_letter && wanted.italic && !font.italic,
-            rules: [style.underline.then_some(0.075), style.line_through.then_some(-0.347)],
+            rules: [
+                style.underline.then_some(0.075),
+                style.line_through.then_some(-0.347),
+            ],
         }
     }
 
     /// The run that `glyph` goes on: the line's last, or a new one that starts at `start`.
-    fn to_continue<'a>(out: &'a mut Placed, at: &Pen, font: &Arc<Font>, glyph: &WordGlyph, start: f32) -> &'a mut Run {
+    fn to_continue<'a>(
+        out: &'a mut Placed,
+        at: &Pen,
+        font: &Arc<Font>,
+        glyph: &WordGlyph,
+        start: f32,
+    ) -> &'a mut Run {
         let own = (at.span, font.serial, at.style.size * at.scale * glyph.scale);
         let last = out.runs[at.first_run..].last_mut();
-        if last.as_ref().is_none_or(|run| (run.span, run.glyphs.font.serial, run.glyphs.size) != own) {
-            last.into_iter().for_each(|last| last.ends.1 = last.ends.1.min(start));
+        if last
+            .as_ref()
+            .is_none_or(|run| (run.span, run.glyphs.font.serial, run.glyphs.size) != own)
+        {
+            last.into_iter()
+                .for_each(|last| last.ends.1 = last.ends.1.min(start));
             out.runs.push(Run::new(at, font, glyph, start));
         }
-        out.runs.last_mut().expect("there is one, or it was just added")
+        out.runs
+            .last_mut()
+            .expect("there is one, or it was just added")
     }
 
     /// Adds a word to the runs of a line.
     pub(super) fn extend(out: &mut Placed, at: &Pen, word: &Word, text: &str) {
-        let (Pen { x, y, scale, .. }, size, spacing) = (*at, at.style.size * at.scale, at.style.letter_spacing);
+        let (Pen { x, y, scale, .. }, size, spacing) =
+            (*at, at.style.size * at.scale, at.style.letter_spacing);
         let end = x + word.width * size;
-        let place =
-            |glyph: &WordGlyph, letters: f32| (x + glyph.x * size + letters * spacing * scale, y + glyph.y * size);
+        let place = |glyph: &WordGlyph, letters: f32| {
+            (
+                x + glyph.x * size + letters * spacing * scale,
+                y + glyph.y * size,
+            )
+        };
         // A space stays with a complex script's run, so that a reader copies the line in one piece.
         if text == " "
             && let Some(run) = out.runs[at.first_run..].last_mut()
@@ -104,27 +131,51 @@ impl Run {
             && run.glyphs.text.ends_with(scripts::is_complex)
             && let Some(id) = run.glyphs.font.glyph(' ')
         {
-            run.glyphs.glyphs.push(Glyph { id, text_len: 1, x, y });
+            run.glyphs.glyphs.push(Glyph {
+                id,
+                text_len: 1,
+                x,
+                y,
+            });
             run.glyphs.text.push(' ');
             run.ends.1 = end;
             return;
         }
-        if let Some(first) = word.glyphs.first().filter(|_| word.is_plain && spacing == 0.0) {
+        if let Some(first) = word
+            .glyphs
+            .first()
+            .filter(|_| word.is_plain && spacing == 0.0)
+        {
             let run = Run::to_continue(out, at, &word.fonts[0], first, x);
             run.glyphs.glyphs.extend(word.glyphs.iter().map(|glyph| {
                 let (x, y) = place(glyph, 0.0);
-                Glyph { id: glyph.id, text_len: glyph.text.len() as u16, x, y }
+                Glyph {
+                    id: glyph.id,
+                    text_len: glyph.text.len() as u16,
+                    x,
+                    y,
+                }
             }));
             // A line break has no glyph.
             run.glyphs.text += &text[..word.glyphs[word.glyphs.len() - 1].text.end as usize];
-            run.ink = word.ink.map_or(run.ink, |ink| around_both(run.ink, placed(ink, (x, y), size)));
+            run.ink = word.ink.map_or(run.ink, |ink| {
+                around_both(run.ink, placed(ink, (x, y), size))
+            });
             run.ends.1 = end;
             return;
         }
         let mut letters = -1.0;
         for glyph in &word.glyphs {
-            let Some(font) = word.fonts.get(usize::from(glyph.font)) else { continue };
-            let run = Run::to_continue(out, at, font, glyph, if letters < 0.0 { x } else { x + glyph.x * size });
+            let Some(font) = word.fonts.get(usize::from(glyph.font)) else {
+                continue;
+            };
+            let run = Run::to_continue(
+                out,
+                at,
+                font,
+                glyph,
+                if letters < 0.0 { x } else { x + glyph.x * size },
+            );
             let says = text.get(glyph.text.start as usize..glyph.text.end as usize);
             let says = says.filter(|says| says.len() < 256).unwrap_or("");
             letters += f32::from(!says.is_empty());
@@ -134,14 +185,24 @@ impl Run {
                 continue;
             }
             if glyph.symbol.is_none() || !says.is_empty() {
-                run.glyphs.glyphs.push(Glyph { id: glyph.id, text_len: says.len() as u16, x, y });
+                run.glyphs.glyphs.push(Glyph {
+                    id: glyph.id,
+                    text_len: says.len() as u16,
+                    x,
+                    y,
+                });
                 run.glyphs.text += says;
             }
             run.ends.1 = end;
-            if let Some(ink @ [left, top, right, bottom]) = glyph.ink.map(|ink| placed(ink, (x, y), size)) {
+            if let Some(ink @ [left, top, right, bottom]) =
+                glyph.ink.map(|ink| placed(ink, (x, y), size))
+            {
                 run.ink = around_both(run.ink, ink);
-                run.symbols
-                    .extend(glyph.symbol.and_then(|symbol| Some((symbol, Rect::from_ltrb(left, top, right, bottom)?))));
+                run.symbols.extend(
+                    glyph.symbol.and_then(|symbol| {
+                        Some((symbol, Rect::from_ltrb(left, top, right, bottom)?))
+                    }),
+                );
             }
         }
     }
@@ -154,7 +215,10 @@ impl Run {
     /// The box of its glyphs' cells, by which SVG measures text.
     pub fn cells(&self) -> Option<Rect> {
         let (font, size) = (&self.glyphs.font, self.glyphs.size);
-        let (top, bottom) = (self.baseline - font.ascent * size, self.baseline + font.descent * size);
+        let (top, bottom) = (
+            self.baseline - font.ascent * size,
+            self.baseline + font.descent * size,
+        );
         Rect::from_ltrb(self.ends.0, top, self.ends.1, bottom)?.transform(self.turning())
     }
 
@@ -177,14 +241,17 @@ impl Run {
     /// The glyphs and icons as one path, for strokes, gradients and clips.
     pub fn outline(&self) -> Option<Path> {
         let mut all = PathBuilder::new();
-        self.unturned_outline().inspect(|outline| all.push_path(outline));
+        self.unturned_outline()
+            .inspect(|outline| all.push_path(outline));
         self.rules().for_each(|rule| all.push_rect(rule));
         all.finish()?.transform(self.turning())
     }
 
     fn rules(&self) -> impl Iterator<Item = Rect> {
         let (size, (start, end)) = (self.glyphs.size, self.ends);
-        let rule = move |drop: f32| Rect::from_xywh(start, self.baseline + drop * size, end - start, size * 0.05);
+        let rule = move |drop: f32| {
+            Rect::from_xywh(start, self.baseline + drop * size, end - start, size * 0.05)
+        };
         self.rules.into_iter().flatten().filter_map(rule)
     }
 
@@ -195,7 +262,8 @@ impl Run {
         let mut all = PathBuilder::new();
         for (symbol, area) in &self.symbols {
             if let Symbol::Icon(icon) = symbol {
-                icon.outline(*area).inspect(|outline| all.push_path(outline));
+                icon.outline(*area)
+                    .inspect(|outline| all.push_path(outline));
             }
         }
         all.finish()
@@ -209,31 +277,63 @@ impl Run {
 
     fn symbols(&self, colour: Colour) -> impl Iterator<Item = Node> {
         let ((ink, scale), is_clear) = (self.printing, colour.opacity == 0.0);
-        self.symbols.iter().filter_map(move |&(symbol, area)| match symbol {
-            Symbol::Emoji(_) => {
-                Some(symbol.draw(area, scale, Look { colour: if is_clear { Colour::BLACK } else { colour }, ink }))
-            }
-            // The colour already suits the ink.
-            Symbol::Icon(_) => (!is_clear).then(|| symbol.draw(area, scale, Look { colour, ..Look::PLAIN })),
-        })
+        self.symbols
+            .iter()
+            .filter_map(move |&(symbol, area)| match symbol {
+                Symbol::Emoji(_) => Some(symbol.draw(
+                    area,
+                    scale,
+                    Look {
+                        colour: if is_clear { Colour::BLACK } else { colour },
+                        ink,
+                    },
+                )),
+                // The colour already suits the ink.
+                Symbol::Icon(_) => (!is_clear).then(|| {
+                    symbol.draw(
+                        area,
+                        scale,
+                        Look {
+                            colour,
+                            ..Look::PLAIN
+                        },
+                    )
+                }),
+            })
     }
 
     /// Adds the run as real text. A clear colour makes text that can be selected but not seen, but for its emoji.
     pub fn draw(&self, colour: Colour, nodes: &mut Vec<Node>) {
         let first = nodes.len();
-        let mut glyphs =
-            GlyphRun { colour: if self.symbols.is_empty() { colour } else { CLEAR }, ..self.glyphs.clone() };
+        let mut glyphs = GlyphRun {
+            colour: if self.symbols.is_empty() {
+                colour
+            } else {
+                CLEAR
+            },
+            ..self.glyphs.clone()
+        };
         if let Some(letters) = self.letters() {
             glyphs.text.clear();
-            glyphs.glyphs.iter_mut().for_each(|glyph| glyph.text_len = 0);
+            glyphs
+                .glyphs
+                .iter_mut()
+                .for_each(|glyph| glyph.text_len = 0);
             nodes.push(letters);
         }
         if !glyphs.glyphs.is_empty() || self.symbols.is_empty() {
             let text = Node::Text(Box::new(glyphs));
-            nodes.push(if self.slant { Node::moved(self.slanting(), vec![text]) } else { text });
+            nodes.push(if self.slant {
+                Node::moved(self.slanting(), vec![text])
+            } else {
+                text
+            });
         }
         nodes.extend(self.symbols(colour));
-        nodes.extend(self.rules().map(|rule| Node::filled(PathBuilder::from_rect(rule), colour)));
+        nodes.extend(
+            self.rules()
+                .map(|rule| Node::filled(PathBuilder::from_rect(rule), colour)),
+        );
         if self.rotate != 0.0 {
             let turned = nodes.split_off(first);
             nodes.push(Node::moved(self.turning(), turned));
@@ -266,10 +366,20 @@ impl Run {
                 y: 0.0,
             })
         };
-        let glyphs: Vec<Glyph> = in_order.chars().enumerate().map(glyph).collect::<Option<_>>()?;
+        let glyphs: Vec<Glyph> = in_order
+            .chars()
+            .enumerate()
+            .map(glyph)
+            .collect::<Option<_>>()?;
         let squeeze = ((self.ends.1 - self.ends.0) / (glyphs.len() as f32 * step)).max(0.01);
-        let run =
-            GlyphRun { font: blank::font().clone(), size: *size, colour: CLEAR, thicken: 0.0, glyphs, text: in_order };
+        let run = GlyphRun {
+            font: blank::font().clone(),
+            size: *size,
+            colour: CLEAR,
+            thicken: 0.0,
+            glyphs,
+            text: in_order,
+        };
         Some(Node::moved(
             Transform::from_row(squeeze, 0.0, 0.0, 1.0, self.ends.0, self.baseline),
             vec![Node::Text(Box::new(run))],
@@ -290,5 +400,10 @@ fn thickening(wanted: Wanted, weight: u16) -> f32 {
 
 /// A box in ems from an origin, in the line's units.
 fn placed([left, top, right, bottom]: [f32; 4], (x, y): (f32, f32), size: f32) -> [f32; 4] {
-    [x + left * size, y + top * size, x + right * size, y + bottom * size]
+    [
+        x + left * size,
+        y + top * size,
+        x + right * size,
+        y + bottom * size,
+    ]
 }

@@ -27,7 +27,8 @@ pub fn is_joined_up(c: char) -> bool {
 
 /// Each of them once.
 pub fn joined_letters(text: &str) -> Vec<char> {
-    let letters: std::collections::BTreeSet<char> = text.chars().filter(|c| is_joined_up(*c)).collect();
+    let letters: std::collections::BTreeSet<char> =
+        text.chars().filter(|c| is_joined_up(*c)).collect();
     letters.into_iter().collect()
 }
 
@@ -38,14 +39,24 @@ fn is_unspaced(c: char) -> bool {
 
 /// Where a line may end, in order. Unicode's rules leave the words of unspaced scripts to a model.
 pub fn line_breaks(text: &str, is_simple: bool) -> impl Iterator<Item = (usize, BreakOpportunity)> {
-    let is_inside = |&at: &usize| text[..at].ends_with(is_unspaced) && text[at..].starts_with(is_unspaced);
+    let is_inside =
+        |&at: &usize| text[..at].ends_with(is_unspaced) && text[at..].starts_with(is_unspaced);
     let between_words: Vec<usize> = match !is_simple && text.contains(is_unspaced) {
-        true => LineSegmenter::new_lstm(Default::default()).segment_str(text).filter(is_inside).collect(),
+        true => LineSegmenter::new_lstm(Default::default())
+            .segment_str(text)
+            .filter(is_inside)
+            .collect(),
         false => Vec::new(),
     };
-    let (mut by_rule, mut between_words) = (linebreaks(text).peekable(), between_words.into_iter().peekable());
+    let (mut by_rule, mut between_words) = (
+        linebreaks(text).peekable(),
+        between_words.into_iter().peekable(),
+    );
     std::iter::from_fn(move || {
         let next = by_rule.peek()?.0;
-        between_words.next_if(|at| *at < next).map(|at| (at, BreakOpportunity::Allowed)).or_else(|| by_rule.next())
+        between_words
+            .next_if(|at| *at < next)
+            .map(|at| (at, BreakOpportunity::Allowed))
+            .or_else(|| by_rule.next())
     })
 }

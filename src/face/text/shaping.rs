@@ -52,7 +52,8 @@ impl Word {
     fn summed_up(self, text: &str) -> Word {
         let is_letter = |glyph: &WordGlyph| glyph.symbol.is_none() && glyph.scale == 1.0;
         let follows = |at: u32, glyph: &WordGlyph| {
-            (glyph.text.start == at && (1..256).contains(&glyph.text.len())).then_some(glyph.text.end)
+            (glyph.text.start == at && (1..256).contains(&glyph.text.len()))
+                .then_some(glyph.text.end)
         };
         let is_plain = self.fonts.len() == 1
             && self.glyphs.iter().all(is_letter)
@@ -61,8 +62,14 @@ impl Word {
         let inks = self
             .glyphs
             .iter()
-            .filter_map(|&WordGlyph { x, y, ink, .. }| ink.map(|[a, b, c, d]| [x + a, y + b, x + c, y + d]));
-        Word { is_plain, ink: inks.reduce(around_both), ..self }
+            .filter_map(|&WordGlyph { x, y, ink, .. }| {
+                ink.map(|[a, b, c, d]| [x + a, y + b, x + c, y + d])
+            });
+        Word {
+            is_plain,
+            ink: inks.reduce(around_both),
+            ..self
+        }
     }
 
     pub fn of_icon(icon: Icon) -> Word {
@@ -78,7 +85,11 @@ impl Word {
             Symbol::Emoji(emoji) => (blank::glyph_of_emoji(emoji.number()), blank::ADVANCE, 1.1),
             Symbol::Icon(_) => (0, 1.16, 1.16),
         };
-        if self.fonts.last().is_none_or(|font| !Arc::ptr_eq(font, blank::font())) {
+        if self
+            .fonts
+            .last()
+            .is_none_or(|font| !Arc::ptr_eq(font, blank::font()))
+        {
             self.fonts.push(blank::font().clone());
         }
         self.glyphs.push(WordGlyph {
@@ -87,7 +98,12 @@ impl Word {
             x: self.width,
             y: 0.0,
             text: text.start as u32..text.end as u32,
-            ink: Some([(advance - side) / 2.0, MIDDLE - side / 2.0, (advance + side) / 2.0, MIDDLE + side / 2.0]),
+            ink: Some([
+                (advance - side) / 2.0,
+                MIDDLE - side / 2.0,
+                (advance + side) / 2.0,
+                MIDDLE + side / 2.0,
+            ]),
             scale: 1.0,
             symbol: Some(symbol),
         });
@@ -96,7 +112,12 @@ impl Word {
 }
 
 pub fn around_both(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
-    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+    [
+        a[0].min(b[0]),
+        a[1].min(b[1]),
+        a[2].max(b[2]),
+        a[3].max(b[3]),
+    ]
 }
 
 /// For keys that are hashes already.
@@ -105,7 +126,9 @@ struct Unhashed(u64);
 
 impl Hasher for Unhashed {
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.first_chunk().map_or(0, |first| u64::from_ne_bytes(*first));
+        self.0 = bytes
+            .first_chunk()
+            .map_or(0, |first| u64::from_ne_bytes(*first));
     }
 
     fn finish(&self) -> u64 {
@@ -129,8 +152,14 @@ thread_local! {
 /// `joining` is the font for letters that join up, which break apart if they come from several.
 pub fn shape(text: &str, style: &Style, rtl: bool, joining: Option<&Arc<Font>>) -> Rc<Word> {
     const MOST_WORDS: usize = 20_000;
-    let request = Request { text, style, rtl, joining };
-    let seed = (request.settings() << 1 | u64::from(rtl)) ^ joining.map_or(0, |font| (font.serial + 1) << 36);
+    let request = Request {
+        text,
+        style,
+        rtl,
+        joining,
+    };
+    let seed = (request.settings() << 1 | u64::from(rtl))
+        ^ joining.map_or(0, |font| (font.serial + 1) << 36);
     let key = xxh3_128_with_seed(text.as_bytes(), seed);
     MEMORY.with_borrow_mut(|memory| {
         if let Some(word) = memory.words.get(&key) {
@@ -147,11 +176,18 @@ pub fn shape(text: &str, style: &Style, rtl: bool, joining: Option<&Arc<Font>>) 
         for stretch in stretches {
             if let Some(emoji) = stretch.emoji {
                 word.add_symbol(Symbol::Emoji(emoji), stretch.range);
-            } else if guarded(|| request.shape(&stretch, &mut memory.plans, &mut word)).flatten().is_none() {
+            } else if guarded(|| request.shape(&stretch, &mut memory.plans, &mut word))
+                .flatten()
+                .is_none()
+            {
                 word.missing.extend(text[stretch.range].chars());
             }
         }
-        memory.words.entry(key).or_insert(Rc::new(word.summed_up(text))).clone()
+        memory
+            .words
+            .entry(key)
+            .or_insert(Rc::new(word.summed_up(text)))
+            .clone()
     })
 }
 
@@ -169,11 +205,12 @@ struct Stretch {
 fn emoji_at(text: &str, fonts: &FontList) -> Option<(Emoji, usize)> {
     const AS_TEXT: char = '\u{fe0e}';
     let (emoji, length) = Emoji::starting(text)?;
-    let is_text =
-        text[..length].parse().is_ok_and(|c: char| match emoji.is_sign() || text[length..].starts_with(AS_TEXT) {
+    let is_text = text[..length].parse().is_ok_and(|c: char| {
+        match emoji.is_sign() || text[length..].starts_with(AS_TEXT) {
             true => fonts.listed(&[c]).is_some_and(|font| font.draws(c)),
             false => fonts.draws_emoji(c),
-        });
+        }
+    });
     (!is_text).then_some((emoji, length))
 }
 
@@ -194,12 +231,20 @@ impl Request<'_> {
     /// The features that are not as the font has them.
     fn features(&self) -> [(bool, &'static [u8; 4], u32); 3] {
         let style = self.style;
-        [(style.letter_spacing != 0.0, b"liga", 0), (!style.kerning, b"kern", 0), (style.small_caps, b"smcp", 1)]
+        [
+            (style.letter_spacing != 0.0, b"liga", 0),
+            (!style.kerning, b"kern", 0),
+            (style.small_caps, b"smcp", 1),
+        ]
     }
 
     /// A number for the fonts and the features.
     fn settings(&self) -> u64 {
-        self.features().iter().fold(self.style.fonts.serial, |bits, (is_set, ..)| bits << 1 | u64::from(*is_set))
+        self.features()
+            .iter()
+            .fold(self.style.fonts.serial, |bits, (is_set, ..)| {
+                bits << 1 | u64::from(*is_set)
+            })
     }
 
     fn split(&self, missing: &mut Vec<char>) -> Vec<Stretch> {
@@ -211,15 +256,25 @@ impl Request<'_> {
             let script = harfrust::unicode::script(c as u32);
             if let Some((emoji, length)) = emoji_at(&self.text[at..], fonts) {
                 let font = blank::font().clone();
-                stretches.push(Stretch { range: at..at + length, font, script, small: false, emoji: Some(emoji) });
+                stretches.push(Stretch {
+                    range: at..at + length,
+                    font,
+                    script,
+                    small: false,
+                    emoji: Some(emoji),
+                });
                 continue;
             }
             let last = stretches.last().filter(|last| last.emoji.is_none());
-            let is_attached = is_unseen(c) || script == Script::INHERITED && last.is_some_and(|last| last.font.has(c));
+            let is_attached = is_unseen(c)
+                || script == Script::INHERITED && last.is_some_and(|last| last.font.has(c));
             let font = if is_attached {
                 Some(last.map_or(fonts.first(), |last| &last.font).clone())
             } else {
-                self.joining.filter(|_| scripts::is_joined_up(c)).cloned().or_else(|| fonts.for_character(c))
+                self.joining
+                    .filter(|_| scripts::is_joined_up(c))
+                    .cloned()
+                    .or_else(|| fonts.for_character(c))
             };
             let font = font.unwrap_or_else(|| {
                 missing.push(c);
@@ -230,7 +285,8 @@ impl Request<'_> {
             } else {
                 self.style.small_caps && c.is_lowercase()
             };
-            let neutral = |script| [Script::COMMON, Script::INHERITED, Script::UNKNOWN].contains(&script);
+            let neutral =
+                |script| [Script::COMMON, Script::INHERITED, Script::UNKNOWN].contains(&script);
             match stretches.last_mut() {
                 Some(last)
                     if (last.font.serial, last.small) == (font.serial, small)
@@ -239,24 +295,46 @@ impl Request<'_> {
                     last.range.end = at + c.len_utf8();
                     last.script = if neutral(script) { last.script } else { script };
                 }
-                _ => stretches.push(Stretch { range: at..at + c.len_utf8(), font, script, small, emoji: None }),
+                _ => stretches.push(Stretch {
+                    range: at..at + c.len_utf8(),
+                    font,
+                    script,
+                    small,
+                    emoji: None,
+                }),
             }
         }
         stretches
     }
 
     fn glyphs(&self, stretch: &Stretch, capitals: bool, plans: &mut Plans) -> Option<Buffer> {
-        let Stretch { range, font, script, .. } = stretch;
-        let direction = if self.rtl { Direction::RightToLeft } else { Direction::LeftToRight };
+        let Stretch {
+            range,
+            font,
+            script,
+            ..
+        } = stretch;
+        let direction = if self.rtl {
+            Direction::RightToLeft
+        } else {
+            Direction::LeftToRight
+        };
         let set = self.features().into_iter().filter(|(is_set, ..)| *is_set);
-        let features: Vec<Feature> = set.map(|(_, tag, value)| Feature::new(Tag::new(tag), value, ..)).collect();
+        let features: Vec<Feature> = set
+            .map(|(_, tag, value)| Feature::new(Tag::new(tag), value, ..))
+            .collect();
         let language = self.style.fonts.language.as_ref();
         let plan = plans
             .entry((self.settings(), font.serial, *script, self.rtl))
-            .or_insert_with(|| ShapePlan::new(&font.shaping, direction, Some(*script), language, &features));
+            .or_insert_with(|| {
+                ShapePlan::new(&font.shaping, direction, Some(*script), language, &features)
+            });
         let (mut buffer, text) = (Buffer::new(), &self.text[range.clone()]);
         if capitals {
-            text.char_indices().for_each(|(at, c)| c.to_uppercase().for_each(|c| buffer.push(c.into(), at as u32)));
+            text.char_indices().for_each(|(at, c)| {
+                c.to_uppercase()
+                    .for_each(|c| buffer.push(c.into(), at as u32))
+            });
         } else {
             buffer.push_str(text);
         }
@@ -273,25 +351,36 @@ impl Request<'_> {
         let (mut buffer, mut scale) = (self.glyphs(stretch, false, plans)?, 1.0);
         // A font with no small capitals leaves a letter as it is.
         let is_unchanged = |info: &harfrust::GlyphInfo| {
-            let letter = self.text.get(range.start + info.cluster as usize..).and_then(|rest| rest.chars().next());
+            let letter = self
+                .text
+                .get(range.start + info.cluster as usize..)
+                .and_then(|rest| rest.chars().next());
             letter.is_some_and(|c| c.is_lowercase() && font.glyph(c) == Some(info.glyph_id as u16))
         };
         if stretch.small && buffer.glyph_infos().iter().any(is_unchanged) {
             (buffer, scale) = (self.glyphs(stretch, true, plans)?, SMALL_CAPITAL);
         }
         let shaper = ShaperFont::new(&font.shaping);
-        let mut starts: Vec<u32> = buffer.glyph_infos().iter().map(|info| info.cluster).collect();
+        let mut starts: Vec<u32> = buffer
+            .glyph_infos()
+            .iter()
+            .map(|info| info.cluster)
+            .collect();
         starts.sort_unstable();
         let em = |units: i32| units as f32 / font.units_per_em() * scale;
         let mut last_cluster = None;
         for (info, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
-            let next = starts.get(starts.partition_point(|&start| start <= info.cluster)).copied();
+            let next = starts
+                .get(starts.partition_point(|&start| start <= info.cluster))
+                .copied();
             let end = if last_cluster.replace(info.cluster) == Some(info.cluster) {
                 info.cluster
             } else {
                 next.unwrap_or(range.len() as u32)
             };
-            let ink = shaper.glyph_extents(info.glyph_id.into()).filter(|extents| extents.width != 0);
+            let ink = shaper
+                .glyph_extents(info.glyph_id.into())
+                .filter(|extents| extents.width != 0);
             word.glyphs.push(WordGlyph {
                 id: info.glyph_id as u16,
                 font: u16::try_from(word.fonts.len()).ok()?,

@@ -6,7 +6,9 @@ use serde_json::json;
 
 use super::ShapeWord;
 use crate::game::columns::Columns;
-use crate::game::key::{AnyTable, Key, Length, Many, Name, Named, Text, Translated, Whole, key_type, size_schema};
+use crate::game::key::{
+    AnyTable, Key, Length, Many, Name, Named, Text, Translated, Whole, key_type, size_schema,
+};
 use crate::game::part::{BoardLayout, Cells, SPACE_LIMIT};
 use crate::game::picture::Picture;
 use crate::game::print::{Marks, Sides};

@@ -94,7 +94,13 @@ pub struct Row {
 
 impl Row {
     pub(super) fn new(fields: Fields, count: u32, at: Location) -> Row {
-        Row { fields, count, size: None, key: "#1".into(), at }
+        Row {
+            fields,
+            count,
+            size: None,
+            key: "#1".into(),
+            at,
+        }
     }
 }
 
@@ -108,9 +114,9 @@ pub fn read_all(
     let mut tables = Vec::new();
     for (_, kind) in ComponentKind::ALL {
         let named = file.components(*kind).named();
-        tables.extend(
-            named.filter_map(|(name, table)| Some((*kind, name, table.try_read().ok()??, table.at()?.clone()))),
-        );
+        tables.extend(named.filter_map(|(name, table)| {
+            Some((*kind, name, table.try_read().ok()??, table.at()?.clone()))
+        }));
     }
     // TOML groups tables by their first word, so the file's own order is in the line numbers.
     tables.sort_by_key(|(.., at)| at.line().unwrap_or(usize::MAX));
@@ -119,10 +125,20 @@ pub fn read_all(
     for (kind, name, keys, at) in &tables {
         if !names.insert(name) {
             let hint = "rename one: commands and scripts know them by name";
-            findings.push(Finding::invalid(format!("two components are called `{name}`")).at(at).hint(hint));
+            findings.push(
+                Finding::invalid(format!("two components are called `{name}`"))
+                    .at(at)
+                    .hint(hint),
+            );
         }
-        components.extend(Component::read(*kind, name, keys, at, layout, context, findings));
-        declared.push(Declared { kind: *kind, name: (*name).into(), pile: keys.pile.try_read().unwrap_or_default() });
+        components.extend(Component::read(
+            *kind, name, keys, at, layout, context, findings,
+        ));
+        declared.push(Declared {
+            kind: *kind,
+            name: (*name).into(),
+            pile: keys.pile.try_read().unwrap_or_default(),
+        });
     }
     components.retain(|component| !component.rows.is_empty());
     (components, declared)
@@ -147,18 +163,32 @@ impl Component {
             None => Shape::Rectangle,
         };
         let is_standee = word == Some(ShapeWord::Standee);
-        let mut face =
-            |key: &Key<Translated<Picture>>| key.pick(context.language).read(findings).zip(key.at().cloned());
+        let mut face = |key: &Key<Translated<Picture>>| {
+            key.pick(context.language)
+                .read(findings)
+                .zip(key.at().cloned())
+        };
         let front = face(&keys.front);
         let back = face(&keys.back).filter(|(picture, _)| !picture.file.is_empty());
         let pile = keys.pile.read(findings);
-        let mut layout = layout.overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings);
+        let mut layout =
+            layout.overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings);
         if kind == ComponentKind::Die && layout.marks == Marks::Crop {
-            layout = Layout { marks: Marks::Outline, gap: layout.gap.max(NET_GAP), ..layout };
+            layout = Layout {
+                marks: Marks::Outline,
+                gap: layout.gap.max(NET_GAP),
+                ..layout
+            };
         }
-        let (design, columns) = (keys.design.located(findings), keys.columns.read(findings).unwrap_or_default());
+        let (design, columns) = (
+            keys.design.located(findings),
+            keys.columns.read(findings).unwrap_or_default(),
+        );
         findings.extend(of_no_use(kind, keys, is_standee));
-        let own_picture = Picture { file: format!("{{{{ {} }}}}", rows::IMAGE_FIELD), ..Picture::default() };
+        let own_picture = Picture {
+            file: format!("{{{{ {} }}}}", rows::IMAGE_FIELD),
+            ..Picture::default()
+        };
         // A spinner's or a board's pictures lie on its sectors or spaces.
         let are_faces = kind != ComponentKind::Spinner && !keys.layout.is_set();
         let mut component = Component {
@@ -173,7 +203,8 @@ impl Component {
             shape,
             is_standee,
             part: None,
-            front: front.or_else(|| Some((own_picture, keys.images.at().filter(|_| are_faces)?.clone()))),
+            front: front
+                .or_else(|| Some((own_picture, keys.images.at().filter(|_| are_faces)?.clone()))),
             back,
             design,
             columns,
@@ -207,19 +238,44 @@ impl Component {
             let rows = match &mut draft {
                 Some(draft) => {
                     (self.size, used) = (draft.default_size, std::mem::take(&mut draft.used));
-                    let (rows, Rows { field_names, data_folder, .. }) =
-                        (vec![rows::whole_piece(keys, &self.at, context)?], &draft.rows);
-                    Rows { rows, field_names: field_names.clone(), data_folder: data_folder.clone() }
+                    let (
+                        rows,
+                        Rows {
+                            field_names,
+                            data_folder,
+                            ..
+                        },
+                    ) = (
+                        vec![rows::whole_piece(keys, &self.at, context)?],
+                        &draft.rows,
+                    );
+                    Rows {
+                        rows,
+                        field_names: field_names.clone(),
+                        data_folder: data_folder.clone(),
+                    }
                 }
                 None => rows::read(keys, request(), context)?,
             };
-            (self.rows, self.field_names, self.data_folder) =
-                (rows.rows.into(), rows.field_names.into_iter().collect(), rows.data_folder);
+            (self.rows, self.field_names, self.data_folder) = (
+                rows.rows.into(),
+                rows.field_names.into_iter().collect(),
+                rows.data_folder,
+            );
         }
         if let Some(size) = keys.size.entry() {
-            let columns = size::columns_in(size, if draft.is_some() { &[] } else { &self.field_names });
+            let columns = size::columns_in(
+                size,
+                if draft.is_some() {
+                    &[]
+                } else {
+                    &self.field_names
+                },
+            );
             let found = match &columns[..] {
-                [] if self.rows.is_empty() => size::read(size, self.shape, &context.names).or(Ok(self.size)),
+                [] if self.rows.is_empty() => {
+                    size::read(size, self.shape, &context.names).or(Ok(self.size))
+                }
                 [] => size::read(size, self.shape, &context.names),
                 _ => size::read_each(
                     size,
@@ -233,11 +289,24 @@ impl Component {
             used.extend(columns);
         }
         if let Some(draft) = draft {
-            self.part = Some(Arc::new(draft.finish(self, keys.size.at().unwrap_or(&self.at))?));
+            self.part = Some(Arc::new(
+                draft.finish(self, keys.size.at().unwrap_or(&self.at))?,
+            ));
         }
-        used.retain(|column| self.field_names.iter().any(|known| same_name(known, column)));
+        used.retain(|column| {
+            self.field_names
+                .iter()
+                .any(|known| same_name(known, column))
+        });
         if !used.is_empty() {
-            self.columns.insert(0, ColumnChoice { part: "hide".into(), columns: used, at: self.at.clone() });
+            self.columns.insert(
+                0,
+                ColumnChoice {
+                    part: "hide".into(),
+                    columns: used,
+                    at: self.at.clone(),
+                },
+            );
         }
         Ok(findings)
     }
@@ -248,12 +317,19 @@ impl Component {
 
     /// Itself at the size of one row's paper, which is all that sheets and exports need to know.
     pub fn as_cut(&self, row: usize) -> Component {
-        Component { size: self.cut_size(row), ..self.clone() }
+        Component {
+            size: self.cut_size(row),
+            ..self.clone()
+        }
     }
 
     /// As `shape` in the game file.
     pub fn shape_name(&self) -> &'static str {
-        if self.is_standee { ShapeWord::Standee.name() } else { self.shape.name() }
+        if self.is_standee {
+            ShapeWord::Standee.name()
+        } else {
+            self.shape.name()
+        }
     }
 
     /// Counting copies.
@@ -263,23 +339,43 @@ impl Component {
 
     /// What a person would call one of the rows: its name, else its first few values, else the component's name.
     pub fn row_name(&self, index: usize) -> String {
-        if self.part.is_some() { self.name.clone() } else { self.listed_name(index) }
+        if self.part.is_some() {
+            self.name.clone()
+        } else {
+            self.listed_name(index)
+        }
     }
 
     /// The same for one of `listed_rows`.
     pub fn listed_name(&self, index: usize) -> String {
         let rows = self.listed_rows();
         let fields = &rows[index].fields;
-        let chosen = self.styling.name_column.as_ref().filter(|_| self.front.is_none());
-        let title = chosen.and_then(|column| fields.get(column)).filter(|title| !title.is_blank());
+        let chosen = self
+            .styling
+            .name_column
+            .as_ref()
+            .filter(|_| self.front.is_none());
+        let title = chosen
+            .and_then(|column| fields.get(column))
+            .filter(|title| !title.is_blank());
         let name = match title.map(ToString::to_string).or_else(|| own_name(fields)) {
             Some(name) => name,
             None if rows.len() == 1 => self.name.clone(),
             None if self.board().is_some() => (index + 1).to_string(),
             None => first_values(fields),
         };
-        let name: String = name.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(60).collect();
-        if name.is_empty() { format!("{} {}", self.name, index + 1) } else { name }
+        let name: String = name
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .chars()
+            .take(60)
+            .collect();
+        if name.is_empty() {
+            format!("{} {}", self.name, index + 1)
+        } else {
+            name
+        }
     }
 }
 
@@ -288,15 +384,27 @@ fn of_no_use(kind: ComponentKind, keys: &ComponentKeys, is_standee: bool) -> Vec
     let is_die = kind == ComponentKind::Die;
     let is_part = is_die || kind == ComponentKind::Spinner || keys.layout.is_set();
     let faults = [
-        (keys.back.at(), is_die, "a die has no back", "give each face a row; `front` draws them all"),
+        (
+            keys.back.at(),
+            is_die,
+            "a die has no back",
+            "give each face a row; `front` draws them all",
+        ),
         (
             keys.shape.at(),
             is_die,
             "a die's shape follows its faces",
             "write `faces = 8`, or give it 4, 6, 8, 12 or 20 rows",
         ),
-        (keys.shape.at(), is_standee && is_part && !is_die, "this cannot be a standee", "make a [token.NAME] of it"),
+        (
+            keys.shape.at(),
+            is_standee && is_part && !is_die,
+            "this cannot be a standee",
+            "make a [token.NAME] of it",
+        ),
     ];
     let found = faults.into_iter().filter(|(_, is_wrong, ..)| *is_wrong);
-    found.filter_map(|(at, _, message, hint)| Some(Finding::invalid(message).at(at?).hint(hint))).collect()
+    found
+        .filter_map(|(at, _, message, hint)| Some(Finding::invalid(message).at(at?).hint(hint)))
+        .collect()
 }

@@ -63,14 +63,23 @@ impl TryFrom<String> for Rgb {
     type Error = String;
 
     fn try_from(text: String) -> std::result::Result<Rgb, String> {
-        let colour = text.parse::<svgtypes::Color>().map_err(|_| format!("`{text}` is not a colour"))?;
+        let colour = text
+            .parse::<svgtypes::Color>()
+            .map_err(|_| format!("`{text}` is not a colour"))?;
         Ok(Rgb([colour.red, colour.green, colour.blue]))
     }
 }
 
-fn in_order<'de, D: Deserializer<'de>>(table: D) -> std::result::Result<IndexMap<String, Rgb>, D::Error> {
-    let colour = |(name, value): (String, toml::Value)| Ok((name, value.try_into().map_err(D::Error::custom)?));
-    toml::Table::deserialize(table)?.into_iter().map(colour).collect()
+fn in_order<'de, D: Deserializer<'de>>(
+    table: D,
+) -> std::result::Result<IndexMap<String, Rgb>, D::Error> {
+    let colour = |(name, value): (String, toml::Value)| {
+        Ok((name, value.try_into().map_err(D::Error::custom)?))
+    };
+    toml::Table::deserialize(table)?
+        .into_iter()
+        .map(colour)
+        .collect()
 }
 
 /// A component's design, and what each of its columns is there.
@@ -86,14 +95,22 @@ pub struct Styling {
 
 impl Default for Styling {
     fn default() -> Styling {
-        Styling { design: Design::plain(), columns: Vec::new(), name_column: None, has_back: false }
+        Styling {
+            design: Design::plain(),
+            columns: Vec::new(),
+            name_column: None,
+            has_back: false,
+        }
     }
 }
 
 impl Styling {
     /// The first column with this role.
     pub fn column(&self, role: Role) -> Option<&str> {
-        self.columns.iter().find(|(_, own)| *own == role).map(|(column, _)| column.as_str())
+        self.columns
+            .iter()
+            .find(|(_, own)| *own == role)
+            .map(|(column, _)| column.as_str())
     }
 }
 
@@ -104,9 +121,17 @@ fn bundled_folder() -> FilePath {
 /// The built-in designs, in their order.
 pub fn all() -> &'static [Arc<Design>] {
     static ALL: LazyLock<Vec<Arc<Design>>> = LazyLock::new(|| {
-        let folders = bundled_folder().entries().into_iter().map(|name| bundled_folder().join(&name));
-        let read = |folder| Arc::new(Design::read(folder, &Files::default()).expect("a built-in design is valid"));
-        let mut all: Vec<_> = folders.filter(|folder| folder.join(FILE).exists()).map(read).collect();
+        let folders = bundled_folder()
+            .entries()
+            .into_iter()
+            .map(|name| bundled_folder().join(&name));
+        let read = |folder| {
+            Arc::new(Design::read(folder, &Files::default()).expect("a built-in design is valid"))
+        };
+        let mut all: Vec<_> = folders
+            .filter(|folder| folder.join(FILE).exists())
+            .map(read)
+            .collect();
         all.sort_by_key(|design| design.order);
         all
     });
@@ -115,7 +140,11 @@ pub fn all() -> &'static [Arc<Design>] {
 
 impl Design {
     pub fn plain() -> Arc<Design> {
-        all().iter().find(|design| design.name == DEFAULT).expect("it is built in").clone()
+        all()
+            .iter()
+            .find(|design| design.name == DEFAULT)
+            .expect("it is built in")
+            .clone()
     }
 
     /// A built-in design, or a folder beside the game.
@@ -123,12 +152,23 @@ impl Design {
         if let Some(design) = all().iter().find(|design| same_name(&design.name, name)) {
             return Ok(design.clone());
         }
-        let Ok(file) = game.files().find(&format!("{name}/{FILE}"), &[&game.folder()], Kind::Game) else {
+        let Ok(file) = game
+            .files()
+            .find(&format!("{name}/{FILE}"), &[&game.folder()], Kind::Game)
+        else {
             let (code, hint) = match name.contains('/') {
-                true => (Code::MissingFile, format!("a design of your own is a folder with a {FILE}")),
-                false => (Code::InvalidFile, suggest(name, all().iter().map(|design| &design.name))),
+                true => (
+                    Code::MissingFile,
+                    format!("a design of your own is a folder with a {FILE}"),
+                ),
+                false => (
+                    Code::InvalidFile,
+                    suggest(name, all().iter().map(|design| &design.name)),
+                ),
             };
-            return Err(Finding::new(code, format!("there is no design `{name}`")).hint(hint).into());
+            return Err(Finding::new(code, format!("there is no design `{name}`"))
+                .hint(hint)
+                .into());
         };
         Design::read(file.parent(), game.files()).map(Arc::new)
     }
@@ -136,23 +176,42 @@ impl Design {
     fn read(folder: FilePath, files: &Files) -> Result<Design> {
         let source = files.read_text(&folder.join(FILE), Kind::Game)?;
         let wrong = |message: &str, at| {
-            let finding = Finding::invalid(format!("this design cannot be read: {message}")).at(&at);
+            let finding =
+                Finding::invalid(format!("this design cannot be read: {message}")).at(&at);
             finding.hint("compare it with one that `gamepress new --from` copies")
         };
-        let design: Design = toml::from_str(&source.text)
-            .map_err(|error| wrong(error.message(), error.span().map_or(source.whole(), |span| source.span(span))))?;
+        let design: Design = toml::from_str(&source.text).map_err(|error| {
+            wrong(
+                error.message(),
+                error
+                    .span()
+                    .map_or(source.whole(), |span| source.span(span)),
+            )
+        })?;
         if design.colours.is_empty() {
             return Err(wrong("it has no colours", source.whole()).into());
         }
-        let name = folder.to_string().rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        Ok(Design { name, folder, ..design })
+        let name = folder
+            .to_string()
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        Ok(Design {
+            name,
+            folder,
+            ..design
+        })
     }
 
     /// The file of macros that style its parts, as a shared template imports it. One without them takes plain's.
     pub fn style_of_parts(&self) -> String {
         match self.folder.join(STYLE) {
             own if !own.exists() => format!("{DEFAULT}/{STYLE}"),
-            FilePath::Disk(own) => std::path::absolute(&own).unwrap_or(own).to_string_lossy().into_owned(),
+            FilePath::Disk(own) => std::path::absolute(&own)
+                .unwrap_or(own)
+                .to_string_lossy()
+                .into_owned(),
             _ => format!("{}/{STYLE}", self.name),
         }
     }
@@ -185,7 +244,11 @@ impl Component {
             _ => side,
         };
         let own = self.styling.design.folder.join(&format!("{name}.svg"));
-        if SHARED.contains(&name) && !own.exists() { bundled_folder().join(&format!("{name}.svg")) } else { own }
+        if SHARED.contains(&name) && !own.exists() {
+            bundled_folder().join(&format!("{name}.svg"))
+        } else {
+            own
+        }
     }
 
     /// Puts the design's faces in place of its own. Tells whether it had a front.
@@ -206,11 +269,16 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
     let mut known = HashMap::new();
     let mut find = |named: &Option<(String, Location)>, game: &Game, findings: &mut Findings| {
         let (name, at) = chosen.as_ref().or(named.as_ref())?;
-        let read = || findings.keep(Design::named(name, game).map_err(|findings| findings.or_at(at)));
+        let read =
+            || findings.keep(Design::named(name, game).map_err(|findings| findings.or_at(at)));
         known.entry(name.clone()).or_insert_with(read).clone()
     };
     if let Some(design) = find(&game.design, game, findings) {
-        game.accent = if game.has_accent { game.accent } else { design.accent.0 };
+        game.accent = if game.has_accent {
+            game.accent
+        } else {
+            design.accent.0
+        };
         game.look = design;
     }
     for index in 0..game.components.len() {
@@ -220,7 +288,9 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         let design = named.clone().unwrap_or_else(Design::plain);
         let has_back = component.kind == ComponentKind::Deck && !has_back_key && design.has_back();
         let mut places = design.parts.clone();
-        places.retain(|role| *role != Role::Answer || has_back && component.layout.sides != Sides::FrontOnly);
+        places.retain(|role| {
+            *role != Role::Answer || has_back && component.layout.sides != Sides::FrontOnly
+        });
         let columns = roles::sort(component, &places, named.is_some(), findings);
         if has_back {
             component.back = Some((Picture::default(), component.at.clone()));
@@ -229,22 +299,37 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
             require_values(component, &columns, findings);
         }
         let name_column = roles::stated_title(component, &columns);
-        component.styling = Arc::new(Styling { design, columns, name_column, has_back });
+        component.styling = Arc::new(Styling {
+            design,
+            columns,
+            name_column,
+            has_back,
+        });
     }
 }
 
 /// A design prints every column that is not hidden, so a broken cell in one is a fault.
 fn require_values(component: &Component, columns: &[(String, Role)], findings: &mut Findings) {
     const MOST_FINDINGS: usize = 10;
-    let is_shown = |name: &str| columns.iter().any(|(column, role)| column == name && *role != Role::Hidden);
-    let cells = component.listed_rows().iter().flat_map(|row| row.fields.iter());
+    let is_shown = |name: &str| {
+        columns
+            .iter()
+            .any(|(column, role)| column == name && *role != Role::Hidden)
+    };
+    let cells = component
+        .listed_rows()
+        .iter()
+        .flat_map(|row| row.fields.iter());
     let faults = cells.filter_map(|(name, field)| field.sound().err().filter(|_| is_shown(name)));
     findings.extend(faults.take(MOST_FINDINGS).flatten());
 }
 
 impl Game {
     fn is_written(&self, component: &Component, key: &str) -> bool {
-        let table = self.root.get(super::Choice::name(component.kind)).and_then(|kind| kind.get(&component.name));
+        let table = self
+            .root
+            .get(super::Choice::name(component.kind))
+            .and_then(|kind| kind.get(&component.name));
         table.is_some_and(|table| table.get(key).is_some())
     }
 }

@@ -9,14 +9,21 @@ use crate::diag::{Code, Finding, suggest};
 
 /// An error from an included file lies inside the error of the file that includes it.
 pub fn innermost(error: &Error) -> &Error {
-    let inner = std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
-    inner.filter_map(|error| error.downcast_ref::<Error>()).last().unwrap_or(error)
+    let inner = std::iter::successors(Some(error as &dyn std::error::Error), |error| {
+        error.source()
+    });
+    inner
+        .filter_map(|error| error.downcast_ref::<Error>())
+        .last()
+        .unwrap_or(error)
 }
 
 /// Explains an error that rendering just gave on this thread.
 pub fn finding(error: &Error) -> Finding {
     let error = innermost(error);
-    let detail = error.detail().map_or_else(|| error.kind().to_string(), String::from);
+    let detail = error
+        .detail()
+        .map_or_else(|| error.kind().to_string(), String::from);
     match error.kind() {
         ErrorKind::UndefinedError if detail == "table" => {
             Finding::new(Code::UnknownField, "the template prints a whole table, where a field was probably meant")

@@ -32,7 +32,9 @@ const FUEL: u64 = 3_000_000;
 const RECURSION: usize = 330;
 
 /// An environment with bounded work, in which printing an unknown name is an error. `escape` writes each value.
-pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Result) -> Environment<'static> {
+pub fn environment(
+    escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Result,
+) -> Environment<'static> {
     let mut environment = Environment::new();
     environment.set_fuel(Some(FUEL));
     environment.set_recursion_limit(RECURSION);
@@ -43,7 +45,12 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
         let text = &printed(value)?;
         // Escaping writes up to five letters for one.
         budget::spend(4 * text.bytes().filter(u8::is_ascii_punctuation).count())?;
-        if value.is_safe() { out.write_str(text) } else { escape(text, out) }.map_err(Error::from)
+        if value.is_safe() {
+            out.write_str(text)
+        } else {
+            escape(text, out)
+        }
+        .map_err(Error::from)
     });
     budget::add_counters(&mut environment);
     budget::count_filters(&mut environment);
@@ -51,7 +58,10 @@ pub fn environment(escape: fn(&str, &mut dyn std::fmt::Write) -> std::fmt::Resul
     cells::add(&mut environment);
     filters::add(&mut environment);
     for name in operands::FUNCTIONS {
-        let function = environment.globals().find(|(known, _)| known == name).map(|(_, function)| function);
+        let function = environment
+            .globals()
+            .find(|(known, _)| known == name)
+            .map(|(_, function)| function);
         environment.remove_global(name);
         environment.add_global(format!("_{name}"), function.unwrap_or_default());
     }
@@ -88,7 +98,10 @@ fn number_text(value: &Value) -> String {
 }
 
 /// Renders within the limits on steps and text. It fails with each fault that it meets, and the error behind it.
-pub fn render(template: &Template, scope: Value) -> std::result::Result<String, Vec<(Finding, Error)>> {
+pub fn render(
+    template: &Template,
+    scope: Value,
+) -> std::result::Result<String, Vec<(Finding, Error)>> {
     const MOST_FAULTS: usize = 8;
     let mut faults: Vec<(Finding, Error)> = Vec::new();
     let text = loop {
@@ -96,8 +109,10 @@ pub fn render(template: &Template, scope: Value) -> std::result::Result<String, 
             Ok(text) => break text,
             Err(error) => error,
         };
-        let (missed, fault) =
-            (MISSED.with_borrow(|missed| missed.as_ref().map(|(name, _)| name.clone())), finding(&error));
+        let (missed, fault) = (
+            MISSED.with_borrow(|missed| missed.as_ref().map(|(name, _)| name.clone())),
+            finding(&error),
+        );
         let is_unknown = fault.code == Code::UnknownField;
         // Any other fault of a later try may come from the blanks.
         if faults.is_empty() || is_unknown && missed.is_some() {
@@ -109,7 +124,11 @@ pub fn render(template: &Template, scope: Value) -> std::result::Result<String, 
         }
     };
     FORGIVEN.with_borrow_mut(Vec::clear);
-    if faults.is_empty() { Ok(text) } else { Err(faults) }
+    if faults.is_empty() {
+        Ok(text)
+    } else {
+        Err(faults)
+    }
 }
 
 fn render_once(template: &Template, scope: Value) -> std::result::Result<String, Error> {
@@ -130,7 +149,11 @@ fn render_once(template: &Template, scope: Value) -> std::result::Result<String,
     MISSED.set(None);
     let mut out = Capped(Vec::with_capacity(2048));
     match template.render_captured_to(scope, &mut out) {
-        Err(error) if !budget::is_spent() || innermost(&error).kind() == ErrorKind::WriteFailure => return Err(error),
+        Err(error)
+            if !budget::is_spent() || innermost(&error).kind() == ErrorKind::WriteFailure =>
+        {
+            return Err(error);
+        }
         _ => budget::spend(0)?,
     }
     Ok(String::from_utf8(out.0).expect("Jinja writes only text"))
@@ -148,7 +171,9 @@ pub fn render_in(template: &str, scope: Value) -> Result<String> {
         return Ok(template.into());
     }
     let source = prepare(template, |text, _, out| out.push_str(text));
-    let template = PLAIN.template_from_str(&source).map_err(|error| finding(&error))?;
+    let template = PLAIN
+        .template_from_str(&source)
+        .map_err(|error| finding(&error))?;
     render(&template, scope).map_err(|faults| faults.into_iter().map(|(fault, _)| fault).collect())
 }
 
@@ -170,15 +195,30 @@ mod tests {
             ("rank", "A"),
             ("Range", "far"),
         ];
-        render_text(template, &cells.into_iter().map(|(name, cell)| (name, Field::Cell(cell.into()))).collect())
+        render_text(
+            template,
+            &cells
+                .into_iter()
+                .map(|(name, cell)| (name, Field::Cell(cell.into())))
+                .collect(),
+        )
     }
 
     #[test]
     fn a_cell_prints_as_typed_and_counts_as_a_number() {
         for (template, expected) in [
-            ("{{ id }} {{ bonus_points }} {{ price }} {{ cost }}", "007 +1 1.50 3"),
-            ("{{ rare }} {{ 'yes' if rare else 'no' }} {{ rare == 'FALSE' }}", "FALSE no true"),
-            ("{{ [bonus_points, 5] | max }} {{ [id, 10, blank] | sum }} {{ [10, id] | sort | first }}", "5 17 007"),
+            (
+                "{{ id }} {{ bonus_points }} {{ price }} {{ cost }}",
+                "007 +1 1.50 3",
+            ),
+            (
+                "{{ rare }} {{ 'yes' if rare else 'no' }} {{ rare == 'FALSE' }}",
+                "FALSE no true",
+            ),
+            (
+                "{{ [bonus_points, 5] | max }} {{ [id, 10, blank] | sum }} {{ [10, id] | sort | first }}",
+                "5 17 007",
+            ),
             (
                 "{{ bonus_points is gt(2) }} {{ id is odd }} {{ id in [7] }} {{ cost not in ['3'] }}",
                 "false true true false",
@@ -191,12 +231,18 @@ mod tests {
                 "{{ cost | length }} {{ cost + '!' }} {{ rank.lower() }} {{\u{a0}range }}{{ range(2) | length }}",
                 "1 3! a far2",
             ),
-            ("{% for c in id %}{{ c }}{% endfor %} a{#b {{ 'c' if dict }}", "007 a{#b "),
+            (
+                "{% for c in id %}{{ c }}{% endfor %} a{#b {{ 'c' if dict }}",
+                "007 a{#b ",
+            ),
             (
                 "{{ '★' * cost }} {{ (price | default(1)) * 2 }} {{ 1.5e1 - -id | abs }} {{ id is not defined == false }}",
                 "★★★ 3 22 true",
             ),
-            ("{{ id + 1 }} {{ price * 2 }} {{ -bonus_points }} {{ half + cost }} {{ blank + 1 }}", "8 3 -1 3.5 1"),
+            (
+                "{{ id + 1 }} {{ price * 2 }} {{ -bonus_points }} {{ half + cost }} {{ blank + 1 }}",
+                "8 3 -1 3.5 1",
+            ),
             (
                 "{{ id == 7 }} {{ id == '007' }} {{ cost == '3' }} {{ price > 2 }} {{ blank > 0 }}",
                 "true true true false false",
@@ -215,7 +261,10 @@ mod tests {
                  {{ n.l | select('odd') | map('string') | batch(2) | last | join('-') }} {{ 'a b'.split() | reverse | first }}",
                 "1497-1499 b",
             ),
-            ("{{ '#' ~ id }} {{ id | length }} {{ price | round }} {{- range(id) | length -}} ", "#007 3 27"),
+            (
+                "{{ '#' ~ id }} {{ id | length }} {{ price | round }} {{- range(id) | length -}} ",
+                "#007 3 27",
+            ),
             (
                 "{{ blank | default('-') }} {{ blank is defined }} {{ [id][cost - 3] }} {{ 0.1 + 0.2 }}",
                 "- false 007 0.3",
@@ -228,7 +277,8 @@ mod tests {
     #[test]
     fn faults_have_their_codes() {
         let doubling = "{% set n = namespace(s='ab') %}{% for _ in range(60) %}{% set n.s = n.s ~ n.s %}{% endfor %}";
-        let endless = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}";
+        let endless =
+            "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}";
         for (template, code) in [
             ("{{ cots }}", Code::UnknownField),
             ("{{ dict }}", Code::UnknownField),
@@ -237,14 +287,32 @@ mod tests {
             ("{{ cost ", Code::InvalidFile),
             (doubling, Code::LimitExceeded),
             (endless, Code::LimitExceeded),
-            (&doubling.replace("n.s ~ n.s", "n.s | upper ~ (n.s)"), Code::LimitExceeded),
-            (&doubling.replace("n.s ~ n.s", "'%s%s' | format(n.s, n.s)"), Code::LimitExceeded),
-            (&(doubling.replace("n.s ~ n.s", "[n.s, n.s]") + "{{ n.s }}"), Code::LimitExceeded),
+            (
+                &doubling.replace("n.s ~ n.s", "n.s | upper ~ (n.s)"),
+                Code::LimitExceeded,
+            ),
+            (
+                &doubling.replace("n.s ~ n.s", "'%s%s' | format(n.s, n.s)"),
+                Code::LimitExceeded,
+            ),
+            (
+                &(doubling.replace("n.s ~ n.s", "[n.s, n.s]") + "{{ n.s }}"),
+                Code::LimitExceeded,
+            ),
             ("{{ [1] | batch(99999999999) }}", Code::LimitExceeded),
             ("{{ '%9999999999d' | format(1) }}", Code::LimitExceeded),
             ("{{ ([1] * 9999999999) | sum }}", Code::InvalidFile),
         ] {
-            assert_eq!(with_cells(template).unwrap_err().iter().next().unwrap().code, code, "{template}");
+            assert_eq!(
+                with_cells(template)
+                    .unwrap_err()
+                    .iter()
+                    .next()
+                    .unwrap()
+                    .code,
+                code,
+                "{template}"
+            );
         }
     }
 }

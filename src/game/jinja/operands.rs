@@ -22,21 +22,34 @@ pub fn add_filters(environment: &mut Environment) {
     environment.add_filter("_factor", |value: Value| {
         let value = number(value)?;
         match value.kind() {
-            ValueKind::Seq | ValueKind::Iterable => {
-                Err(Error::new(ErrorKind::InvalidOperation, "a list cannot be multiplied"))
-            }
+            ValueKind::Seq | ValueKind::Iterable => Err(Error::new(
+                ErrorKind::InvalidOperation,
+                "a list cannot be multiplied",
+            )),
             // `f(*text)` makes a value of each letter.
-            ValueKind::String => spend(value.as_str().map_or(0, str::len) * size_of::<Value>()).map(|()| value),
+            ValueKind::String => {
+                spend(value.as_str().map_or(0, str::len) * size_of::<Value>()).map(|()| value)
+            }
             _ => Ok(value),
         }
     });
-    environment.add_filter("_comparable", |value: Value| charge(&value).map(|()| numeric(value)));
+    environment.add_filter("_comparable", |value: Value| {
+        charge(&value).map(|()| numeric(value))
+    });
     environment.add_filter("_text", as_text);
     environment.add_filter("_joined", |value: Value| defined(value).map(as_text));
-    environment.add_filter("_truth", |value: Value| skim(&value).map(|()| numeric(value)));
+    environment.add_filter("_truth", |value: Value| {
+        skim(&value).map(|()| numeric(value))
+    });
     // Text such as `X` is no more than any number.
     environment.add_filter("_amount", |value: Value| {
-        number(value).map(|value| if value.as_str().is_some() { 0.into() } else { value })
+        number(value).map(|value| {
+            if value.as_str().is_some() {
+                0.into()
+            } else {
+                value
+            }
+        })
     });
     environment.add_filter("_members", |value: Value| match value.kind() {
         ValueKind::Seq => Ok::<_, Error>(value.try_iter()?.map(numeric).collect()),
@@ -45,25 +58,51 @@ pub fn add_filters(environment: &mut Environment) {
 }
 
 pub fn as_text(value: Value) -> Value {
-    if matches!(value.kind(), ValueKind::Number | ValueKind::Plain) { super::number_text(&value).into() } else { value }
+    if matches!(value.kind(), ValueKind::Number | ValueKind::Plain) {
+        super::number_text(&value).into()
+    } else {
+        value
+    }
 }
 
 fn defined(value: Value) -> Result<Value, Error> {
-    if value.is_undefined() { Err(ErrorKind::UndefinedError.into()) } else { charge(&value).map(|()| value) }
+    if value.is_undefined() {
+        Err(ErrorKind::UndefinedError.into())
+    } else {
+        charge(&value).map(|()| value)
+    }
 }
 
 pub fn number(value: Value) -> Result<Value, Error> {
     let value = defined(value)?;
-    Ok(if value.as_str().is_some_and(|text| text.trim().is_empty()) { Value::from(0) } else { numeric(value) })
+    Ok(
+        if value.as_str().is_some_and(|text| text.trim().is_empty()) {
+            Value::from(0)
+        } else {
+            numeric(value)
+        },
+    )
 }
 
 pub fn numeric(value: Value) -> Value {
-    let formatted = || value.downcast_object_ref::<Formatted>().map(|cell| cell.value);
-    value.as_str().and_then(parse_number).or_else(formatted).map_or(value, number_value)
+    let formatted = || {
+        value
+            .downcast_object_ref::<Formatted>()
+            .map(|cell| cell.value)
+    };
+    value
+        .as_str()
+        .and_then(parse_number)
+        .or_else(formatted)
+        .map_or(value, number_value)
 }
 
 pub fn number_value(number: f64) -> Value {
-    if number.fract() == 0.0 && number.abs() < 9e15 { Value::from(number as i64) } else { Value::from(number) }
+    if number.fract() == 0.0 && number.abs() < 9e15 {
+        Value::from(number as i64)
+    } else {
+        Value::from(number)
+    }
 }
 
 /// Some tokens, and the filter that their value goes through.
@@ -72,13 +111,18 @@ type Wrapping = (Range<usize>, &'static str);
 /// `cost + 1` becomes `(cost|_number) + 1`.
 pub fn wrap(expression: &str, tokens: &Tokens) -> String {
     let (mut wrappings, mut insertions, targets) = (Vec::new(), Vec::new(), targets(tokens));
-    let loop_in = (0..tokens.spans.len()).find(|&at| tokens.statement() == "for" && tokens.get(at) == "in");
-    for first in (0..tokens.spans.len()).filter(|&first| tokens.starts_operand(first) && !targets[first]) {
+    let loop_in =
+        (0..tokens.spans.len()).find(|&at| tokens.statement() == "for" && tokens.get(at) == "in");
+    for first in
+        (0..tokens.spans.len()).filter(|&first| tokens.starts_operand(first) && !targets[first])
+    {
         let end = tokens.parts(first).last().unwrap_or(first + 1);
         collections(tokens, first, &mut wrappings);
         // A quoted "3" is meant as text.
-        let is_literal = |filter| tokens.is_number(first) || tokens.is_string(first) && filter != "_factor";
-        let filter = filter_for(tokens, first, end, loop_in).filter(|filter| end > first + 1 || !is_literal(*filter));
+        let is_literal =
+            |filter| tokens.is_number(first) || tokens.is_string(first) && filter != "_factor";
+        let filter = filter_for(tokens, first, end, loop_in)
+            .filter(|filter| end > first + 1 || !is_literal(*filter));
         wrappings.extend(filter.map(|filter| (first..end, filter)));
         if FUNCTIONS.contains(&tokens.get(first)) && tokens.get(first + 1) == "(" {
             insertions.push((tokens.spans[first].start, 2, Reverse(0), "_".to_owned()));
@@ -87,10 +131,23 @@ pub fn wrap(expression: &str, tokens: &Tokens) -> String {
     products(tokens, &mut wrappings);
     wrappings.extend(assignment(tokens));
     for (range, filter) in wrappings {
-        let (start, end) = (tokens.spans[range.start].start, tokens.spans[range.end - 1].end);
+        let (start, end) = (
+            tokens.spans[range.start].start,
+            tokens.spans[range.end - 1].end,
+        );
         let is_whole = ["_product", "_assigned", "_stored"].contains(&filter);
-        insertions.push((start, 1, Reverse(0), if is_whole { "((" } else { "(" }.to_owned()));
-        insertions.push((end, 0, Reverse(start), format!("{}|{filter})", if is_whole { ")" } else { "" })));
+        insertions.push((
+            start,
+            1,
+            Reverse(0),
+            if is_whole { "((" } else { "(" }.to_owned(),
+        ));
+        insertions.push((
+            end,
+            0,
+            Reverse(start),
+            format!("{}|{filter})", if is_whole { ")" } else { "" }),
+        ));
     }
     // Of brackets that close at one place, the one that opened last closes first.
     insertions.sort_by_key(|(at, order, opened, _)| (*at, *order, *opened));
@@ -105,14 +162,21 @@ pub fn wrap(expression: &str, tokens: &Tokens) -> String {
 /// Which tokens are names being given a value, as in `for (a, b) in`.
 fn targets(tokens: &Tokens) -> Vec<bool> {
     let count = tokens.spans.len();
-    let before = |word| tokens.level(0, count).find(|&at| tokens.get(at) == word).unwrap_or(0);
+    let before = |word| {
+        tokens
+            .level(0, count)
+            .find(|&at| tokens.get(at) == word)
+            .unwrap_or(0)
+    };
     let mut targets = vec![false; count];
     match tokens.statement() {
         "for" => targets[..before("in")].fill(true),
         "set" => targets[..before("=")].fill(true),
         "call" if tokens.get(1) == "(" => targets[1] = true,
         "with" => {
-            let names = tokens.level(0, count).filter(|&at| tokens.get(tokens.next[at]) == "=");
+            let names = tokens
+                .level(0, count)
+                .filter(|&at| tokens.get(tokens.next[at]) == "=");
             names.for_each(|at| targets[at..tokens.next[at]].fill(true));
         }
         _ => {}
@@ -122,8 +186,13 @@ fn targets(tokens: &Tokens) -> Vec<bool> {
 
 /// The lists and tables that an operand makes, slices or looks into.
 fn collections(tokens: &Tokens, first: usize, out: &mut Vec<Wrapping>) {
-    let holds = |opener: usize, mark| tokens.level(opener + 1, tokens.next[opener]).any(|at| tokens.get(at) == mark);
-    let is_written_out = matches!(tokens.get(first), "[" | "{") || tokens.get(first) == "(" && holds(first, ",");
+    let holds = |opener: usize, mark| {
+        tokens
+            .level(opener + 1, tokens.next[opener])
+            .any(|at| tokens.get(at) == mark)
+    };
+    let is_written_out =
+        matches!(tokens.get(first), "[" | "{") || tokens.get(first) == "(" && holds(first, ",");
     if is_written_out && (first..tokens.next[first]).any(|at| tokens.is_name(at)) {
         out.push((first..tokens.next[first], "_made"));
     } else if matches!(tokens.get(first), "dict" | "namespace") && tokens.get(first + 1) == "(" {
@@ -145,12 +214,15 @@ fn products(tokens: &Tokens, out: &mut Vec<Wrapping>) {
     let mut levels = vec![(0, false)];
     for at in 0..=tokens.spans.len() {
         let (token, is_binary) = (tokens.get(at), tokens.ends_operand(at.wrapping_sub(1)));
-        let Some((start, multiplying)) = levels.last_mut() else { return };
+        let Some((start, multiplying)) = levels.last_mut() else {
+            return;
+        };
         let is_factor_next = is_binary && matches!(token, "*" | "/" | "//" | "%");
         let ends_run = match token {
             "-" => is_binary,
             "*" | "**" => !is_binary,
-            "" | "+" | "~" | "," | ":" | "=" | "==" | "!=" | "<" | ">" | "<=" | ">=" | ")" | "]" | "}" => true,
+            "" | "+" | "~" | "," | ":" | "=" | "==" | "!=" | "<" | ">" | "<=" | ">=" | ")"
+            | "]" | "}" => true,
             _ => tokens.is_keyword(at) && !tokens.is_before_test(at),
         };
         if is_factor_next || ends_run {
@@ -171,15 +243,24 @@ fn products(tokens: &Tokens, out: &mut Vec<Wrapping>) {
 /// What `set` keeps in a namespace, or makes a list of by a bare comma.
 fn assignment(tokens: &Tokens) -> Option<Wrapping> {
     let count = tokens.spans.len();
-    let equals = tokens.level(0, count).find(|&at| tokens.statement() == "set" && tokens.get(at) == "=")?;
+    let equals = tokens
+        .level(0, count)
+        .find(|&at| tokens.statement() == "set" && tokens.get(at) == "=")?;
     let is_stored = (0..equals).any(|at| tokens.get(at) == ".");
     let is_list = tokens.level(equals, count).any(|at| tokens.get(at) == ",");
-    (equals + 1 < count && (is_stored || is_list))
-        .then_some((equals + 1..count, if is_stored { "_stored" } else { "_assigned" }))
+    (equals + 1 < count && (is_stored || is_list)).then_some((
+        equals + 1..count,
+        if is_stored { "_stored" } else { "_assigned" },
+    ))
 }
 
 /// The filter that an operand needs. Of the operators on its two sides, the one that binds tighter decides.
-fn filter_for(tokens: &Tokens, first: usize, end: usize, loop_in: Option<usize>) -> Option<&'static str> {
+fn filter_for(
+    tokens: &Tokens,
+    first: usize,
+    end: usize,
+    loop_in: Option<usize>,
+) -> Option<&'static str> {
     let back = |steps: usize| first.wrapping_sub(steps);
     let for_operator = |at: usize, other: usize| match tokens.get(at) {
         "*" | "/" | "//" | "%" | "**" => Some((0, "_factor")),
@@ -187,7 +268,14 @@ fn filter_for(tokens: &Tokens, first: usize, end: usize, loop_in: Option<usize>)
         "+" if tokens.is_string(other) => Some((2, "_joined")),
         "+" | "-" => Some((2, "_number")),
         "<" | ">" | "<=" | ">=" | "==" | "!=" if tokens.is_string(other) => Some((3, "_text")),
-        "<" | ">" | "<=" | ">=" => Some((3, if tokens.is_number(other) { "_amount" } else { "_number" })),
+        "<" | ">" | "<=" | ">=" => Some((
+            3,
+            if tokens.is_number(other) {
+                "_amount"
+            } else {
+                "_number"
+            },
+        )),
         "==" | "!=" => Some((3, "_comparable")),
         // The `in` of a loop is no test.
         "in" if Some(at) == loop_in => None,
@@ -198,11 +286,15 @@ fn filter_for(tokens: &Tokens, first: usize, end: usize, loop_in: Option<usize>)
             Some((3, "_members"))
         }
         "in" if at < first => Some((3, "_searched")),
-        "in" | "not" if at > first && tokens.get(other + usize::from(tokens.get(at) == "not")) == "[" => {
+        "in" | "not"
+            if at > first && tokens.get(other + usize::from(tokens.get(at) == "not")) == "[" =>
+        {
             Some((3, "_truth"))
         }
         "in" | "not" if at > first => Some((3, "_searched")),
-        "if" | "elif" | "not" if at < first && !["is", "in", "not"].contains(&tokens.get(end)) => Some((4, "_truth")),
+        "if" | "elif" | "not" if at < first && !["is", "in", "not"].contains(&tokens.get(end)) => {
+            Some((4, "_truth"))
+        }
         _ => None,
     };
     let for_call = match (tokens.get(back(2)), tokens.get(back(1))) {
@@ -210,6 +302,8 @@ fn filter_for(tokens: &Tokens, first: usize, end: usize, loop_in: Option<usize>)
         ("format", "(") => Some("_comparable"),
         _ => None,
     };
-    let sides = for_operator(back(1), back(2)).into_iter().chain(for_operator(end, end + 1));
+    let sides = for_operator(back(1), back(2))
+        .into_iter()
+        .chain(for_operator(end, end + 1));
     sides.min().map(|(_, filter)| filter).or(for_call)
 }

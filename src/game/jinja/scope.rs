@@ -41,19 +41,47 @@ pub struct Scope {
 
 impl Object for Scope {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let name = key.as_str().map(Cow::Borrowed).or_else(|| key.len().is_none().then(|| key.to_string().into()))?;
+        let name = key
+            .as_str()
+            .map(Cow::Borrowed)
+            .or_else(|| key.len().is_none().then(|| key.to_string().into()))?;
         // Past the budget the name is missed, and the rendering ends with the budget's error.
         super::budget::spend(name.len()).ok()?;
         note(&name);
-        let shared = || self.shared.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone());
-        let blank = || self.blank.iter().any(|known| same_name(known, &name)).then(|| Value::from(""));
-        let forgiven =
-            || FORGIVEN.with_borrow(|names| names.iter().any(|known| *known == name).then(|| Value::from("")));
+        let shared = || {
+            self.shared
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, value)| value.clone())
+        };
+        let blank = || {
+            self.blank
+                .iter()
+                .any(|known| same_name(known, &name))
+                .then(|| Value::from(""))
+        };
+        let forgiven = || {
+            FORGIVEN.with_borrow(|names| {
+                names
+                    .iter()
+                    .any(|known| *known == name)
+                    .then(|| Value::from(""))
+            })
+        };
         // Jinja looks here for its own functions too.
-        let is_function = name.strip_prefix('_').is_some_and(|name| operands::FUNCTIONS.contains(&name));
-        let found = self.fields.get(&name).map(value).or_else(shared).or_else(blank).or_else(forgiven);
+        let is_function = name
+            .strip_prefix('_')
+            .is_some_and(|name| operands::FUNCTIONS.contains(&name));
+        let found = self
+            .fields
+            .get(&name)
+            .map(value)
+            .or_else(shared)
+            .or_else(blank)
+            .or_else(forgiven);
         // Each look at a field copies it.
-        super::budget::spend(found.as_ref().and_then(Value::as_str).map_or(0, str::len) / 2).ok()?;
+        super::budget::spend(found.as_ref().and_then(Value::as_str).map_or(0, str::len) / 2)
+            .ok()?;
         if found.is_none() && !is_function {
             MISSED.set(Some((name.into_owned(), self.clone())));
         }
@@ -68,7 +96,10 @@ impl Object for Scope {
 
 impl Scope {
     pub fn of(fields: Fields) -> Value {
-        Value::from_object(Scope { fields, ..Scope::default() })
+        Value::from_object(Scope {
+            fields,
+            ..Scope::default()
+        })
     }
 }
 
@@ -115,16 +146,23 @@ fn value(field: &Field) -> Value {
     match field {
         Field::Text(text) => text.as_str().into(),
         // A spreadsheet saves a ticked box this way.
-        Field::Cell(text) if text == "TRUE" || text == "FALSE" => Value::from_object(Tick(text == "TRUE")),
+        Field::Cell(text) if text == "TRUE" || text == "FALSE" => {
+            Value::from_object(Tick(text == "TRUE"))
+        }
         Field::Cell(text) => {
             let number = field.number().map(operands::number_value);
-            number.filter(|number| number_text(number) == *text).unwrap_or_else(|| text.as_str().into())
+            number
+                .filter(|number| number_text(number) == *text)
+                .unwrap_or_else(|| text.as_str().into())
         }
-        Field::Formatted { shown, value } => Value::from_object(Formatted { shown: shown.clone(), value: *value }),
+        Field::Formatted { shown, value } => Value::from_object(Formatted {
+            shown: shown.clone(),
+            value: *value,
+        }),
         // Jinja raises the error only if the template uses the value.
-        Field::Broken(cell) => {
-            Error::new(ErrorKind::InvalidOperation, cell.to_string()).with_source(cell.clone()).into()
-        }
+        Field::Broken(cell) => Error::new(ErrorKind::InvalidOperation, cell.to_string())
+            .with_source(cell.clone())
+            .into(),
         Field::Int(int) => (*int).into(),
         Field::Float(float) => (*float).into(),
         Field::Bool(flag) => (*flag).into(),

@@ -31,14 +31,18 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
         }
     };
     while let Some((start, mut end)) = next_tag(rest) {
-        let keyword = rest[start..end].trim_matches(|c: char| "{}%-+".contains(c) || c.is_whitespace());
+        let keyword =
+            rest[start..end].trim_matches(|c: char| "{}%-+".contains(c) || c.is_whitespace());
         let is_statement = rest[start..].starts_with("{%");
         if let Some(from) = raw {
             // Nothing can be counted inside a raw block, so all of it is counted at its end.
             literal(&rest[..start], line, &mut out);
             out += &rest[start..end];
             if is_statement && keyword == "endraw" {
-                let (length, strip) = (out.len() - from, if out.ends_with("-%}") { "-" } else { "" });
+                let (length, strip) = (
+                    out.len() - from,
+                    if out.ends_with("-%}") { "-" } else { "" },
+                );
                 out += &if length > LONGEST_UNCOUNTED {
                     format!("{{{{ {length}|_spend {strip}}}}}")
                 } else {
@@ -47,15 +51,19 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
                 raw = None;
             }
         } else {
-            let is_stripped =
-                rest[start + 2..].starts_with('-') || out.trim_end_matches(['}', '%', '#']).ends_with('-');
+            let is_stripped = rest[start + 2..].starts_with('-')
+                || out.trim_end_matches(['}', '%', '#']).ends_with('-');
             let from = out.len();
             literal(&rest[..start], line, &mut out);
             count(from, is_stripped, &mut out);
             end = start + write_tag(&rest[start..], end - start, &mut out);
             // Jinja follows each `elif` by recursion.
             code += if keyword.starts_with("elif") { 200 } else { 0 };
-            code += if rest[start..].starts_with("{#") { 4 } else { end - start };
+            code += if rest[start..].starts_with("{#") {
+                4
+            } else {
+                end - start
+            };
             raw = (is_statement && keyword == "raw").then_some(out.len());
         }
         line += rest[..end].matches('\n').count();
@@ -66,7 +74,11 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
     }
     let from = out.len();
     literal(rest, line, &mut out);
-    count(from, out[..from].trim_end_matches(['}', '%', '#']).ends_with('-'), &mut out);
+    count(
+        from,
+        out[..from].trim_end_matches(['}', '%', '#']).ends_with('-'),
+        &mut out,
+    );
     out
 }
 
@@ -96,13 +108,20 @@ fn write_tag(text: &str, mut length: usize, out: &mut String) -> usize {
         let Some(next) = near.find(close) else { break };
         length += next + 1;
     }
-    *out += if shortest > LONGEST_TAG { "{{ 'one tag is'|_too_long }}" } else { "{{ 0|_unclosed }}" };
+    *out += if shortest > LONGEST_TAG {
+        "{{ 'one tag is'|_too_long }}"
+    } else {
+        "{{ 0|_unclosed }}"
+    };
     *out += &"\n".repeat(text[..shortest].matches('\n').count());
     shortest
 }
 
 fn next_tag(text: &str) -> Option<(usize, usize)> {
-    let start = text.match_indices('{').map(|(at, _)| at).find(|&at| text[at + 1..].starts_with(['{', '%', '#']))?;
+    let start = text
+        .match_indices('{')
+        .map(|(at, _)| at)
+        .find(|&at| text[at + 1..].starts_with(['{', '%', '#']))?;
     let close = match text.as_bytes()[start + 1] {
         b'{' => "}}",
         b'%' => "%}",
@@ -117,29 +136,53 @@ fn decode_percent_tags(source: &str) -> Cow<'_, str> {
         return source.into();
     }
     let decode = |part: &str| {
-        let has_tag = ["%7B%7B", "%7b%7b", "%7B%25", "%7b%25"].iter().any(|open| part.contains(open));
-        if has_tag { percent_decode_str(part).decode_utf8_lossy().into_owned() } else { part.into() }
+        let has_tag = ["%7B%7B", "%7b%7b", "%7B%25", "%7b%25"]
+            .iter()
+            .any(|open| part.contains(open));
+        if has_tag {
+            percent_decode_str(part).decode_utf8_lossy().into_owned()
+        } else {
+            part.into()
+        }
     };
-    source.split('"').map(decode).collect::<Vec<_>>().join("\"").into()
+    source
+        .split('"')
+        .map(decode)
+        .collect::<Vec<_>>()
+        .join("\"")
+        .into()
 }
 
 /// The length of the `<tspan>` or `</tspan>` that `text` starts with.
 fn span_markup(text: &str) -> Option<usize> {
-    let is_span = text.strip_prefix('<')?.trim_start_matches('/').starts_with("tspan");
-    if is_span { Some(text.find('>')? + 1) } else { None }
+    let is_span = text
+        .strip_prefix('<')?
+        .trim_start_matches('/')
+        .starts_with("tspan");
+    if is_span {
+        Some(text.find('>')? + 1)
+    } else {
+        None
+    }
 }
 
 /// A line may even wrap between the two characters of a `{{` or `%}`.
 fn rejoin_delimiters(source: &str) -> String {
     let (mut out, mut rest) = (String::with_capacity(source.len()), source);
     while let Some(start) = rest.find("</tspan") {
-        let Some(end) = std::iter::successors(Some(start), |at| Some(at + span_markup(&rest[*at..])?)).skip(1).last()
+        let Some(end) =
+            std::iter::successors(Some(start), |at| Some(at + span_markup(&rest[*at..])?))
+                .skip(1)
+                .last()
         else {
             break;
         };
         out += &rest[..start];
         let pair = (out.chars().next_back(), rest[end..].chars().next());
-        let is_split = matches!(pair, (Some('{'), Some('{' | '%' | '#')) | (Some('}' | '%' | '#'), Some('}')));
+        let is_split = matches!(
+            pair,
+            (Some('{'), Some('{' | '%' | '#')) | (Some('}' | '%' | '#'), Some('}'))
+        );
         let moved = end + usize::from(is_split);
         out.extend([&rest[end..moved], &rest[start..end]]);
         rest = &rest[moved..];
@@ -151,8 +194,12 @@ fn rejoin_delimiters(source: &str) -> String {
 fn lift_spans(tag: &str) -> (String, String) {
     let (mut kept, mut spans, mut rest) = (String::new(), String::new(), tag);
     // A tag that prints markup of its own was not written by Inkscape.
-    let prints_markup = tag.contains("safe") && tag.contains("<tspan") && !tag.contains("</tspan><tspan");
-    let next_span = |rest: &str| rest.match_indices('<').find_map(|(at, _)| Some((at, at + span_markup(&rest[at..])?)));
+    let prints_markup =
+        tag.contains("safe") && tag.contains("<tspan") && !tag.contains("</tspan><tspan");
+    let next_span = |rest: &str| {
+        rest.match_indices('<')
+            .find_map(|(at, _)| Some((at, at + span_markup(&rest[at..])?)))
+    };
     while let Some((start, end)) = next_span(rest).filter(|_| !prints_markup) {
         kept += &rest[..start];
         spans += &rest[start..end];
@@ -170,17 +217,31 @@ fn plain_spaces(tag: &str) -> String {
             (Some(open), _) if open == c => quote = None,
             _ => {}
         }
-        if c == '\u{a0}' && quote.is_none() { ' ' } else { c }
+        if c == '\u{a0}' && quote.is_none() {
+            ' '
+        } else {
+            c
+        }
     };
     tag.chars().map(plain).collect()
 }
 
 fn unescape(tag: &str) -> String {
-    const ENTITIES: [(&str, &str); 6] =
-        [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&#39;", "'"), ("&amp;", "&")];
-    ENTITIES
-        .iter()
-        .fold(tag.into(), |tag, (entity, plain)| if tag.contains(entity) { tag.replace(entity, plain) } else { tag })
+    const ENTITIES: [(&str, &str); 6] = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&apos;", "'"),
+        ("&#39;", "'"),
+        ("&amp;", "&"),
+    ];
+    ENTITIES.iter().fold(tag.into(), |tag, (entity, plain)| {
+        if tag.contains(entity) {
+            tag.replace(entity, plain)
+        } else {
+            tag
+        }
+    })
 }
 
 #[cfg(test)]
@@ -191,18 +252,32 @@ mod tests {
 
     #[test]
     fn tags_survive_an_svg_editor() {
-        assert_eq!(prepare("a &lt; {% if 1 &lt; 2 %}{{ &quot;x&quot; }}"), "a &lt; {% if 1 < 2 %}{{ \"x\" }}");
-        assert_eq!(prepare(r#"href="art/%7B%7B%20art%20%7D%7D.png" a="%20""#), r#"href="art/{{ art }}.png" a="%20""#);
-        assert_eq!(prepare("{{ </tspan><tspan x=\"1\">name }}"), "{{ name }}</tspan><tspan x=\"1\">");
+        assert_eq!(
+            prepare("a &lt; {% if 1 &lt; 2 %}{{ &quot;x&quot; }}"),
+            "a &lt; {% if 1 < 2 %}{{ \"x\" }}"
+        );
+        assert_eq!(
+            prepare(r#"href="art/%7B%7B%20art%20%7D%7D.png" a="%20""#),
+            r#"href="art/{{ art }}.png" a="%20""#
+        );
+        assert_eq!(
+            prepare("{{ </tspan><tspan x=\"1\">name }}"),
+            "{{ name }}</tspan><tspan x=\"1\">"
+        );
     }
 
     #[test]
     fn a_line_may_wrap_anywhere_in_a_tag() {
-        let (tag, wrap) = ("{% do a %}{{ b | default(\"c d\") }}", "</tspan></tspan><tspan x=\"1\"><tspan>");
+        let (tag, wrap) = (
+            "{% do a %}{{ b | default(\"c d\") }}",
+            "</tspan></tspan><tspan x=\"1\"><tspan>",
+        );
         for at in 0..tag.len() {
             let prepared = prepare(&format!("{}{wrap}{}", &tag[..at], &tag[at..]));
             assert!(
-                [0, 10, tag.len()].iter().any(|&end| prepared == format!("{}{wrap}{}", &tag[..end], &tag[end..])),
+                [0, 10, tag.len()]
+                    .iter()
+                    .any(|&end| prepared == format!("{}{wrap}{}", &tag[..end], &tag[end..])),
                 "{prepared}"
             );
         }

@@ -23,11 +23,20 @@ impl Tokens<'_> {
         for (index, span) in spans.iter().enumerate() {
             match &text[span.clone()] {
                 "(" | "[" | "{" => open.push(index),
-                ")" | "]" | "}" => open.pop().into_iter().for_each(|opener| next[opener] = index + 1),
+                ")" | "]" | "}" => open
+                    .pop()
+                    .into_iter()
+                    .for_each(|opener| next[opener] = index + 1),
                 _ => {}
             }
         }
-        let mut tokens = Tokens { text, spans, next, keywords: Vec::new(), is_open: in_quotes || !open.is_empty() };
+        let mut tokens = Tokens {
+            text,
+            spans,
+            next,
+            keywords: Vec::new(),
+            is_open: in_quotes || !open.is_empty(),
+        };
         for index in 0..tokens.spans.len() {
             let before = index.wrapping_sub(1);
             let is_keyword = match (tokens.get(before), tokens.get(index)) {
@@ -44,7 +53,9 @@ impl Tokens<'_> {
 
     /// Empty past either end.
     pub fn get(&self, index: usize) -> &str {
-        self.spans.get(index).map_or("", |span| &self.text[span.clone()])
+        self.spans
+            .get(index)
+            .map_or("", |span| &self.text[span.clone()])
     }
 
     /// The first word of a statement.
@@ -103,7 +114,8 @@ impl Tokens<'_> {
 
     /// The tokens from `first` to `end` that lie in no bracket.
     pub fn level(&self, first: usize, end: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(first), |&at| self.next.get(at).copied()).take_while(move |&at| at < end)
+        std::iter::successors(Some(first), |&at| self.next.get(at).copied())
+            .take_while(move |&at| at < end)
     }
 }
 
@@ -113,7 +125,8 @@ fn is_in_word(c: char) -> bool {
 
 /// Also tells whether the text ends in quotes.
 fn split(text: &str) -> (Vec<Range<usize>>, bool) {
-    let (mut spans, mut chars): (Vec<Range<usize>>, _) = (Vec::new(), text.char_indices().peekable());
+    let (mut spans, mut chars): (Vec<Range<usize>>, _) =
+        (Vec::new(), text.char_indices().peekable());
     let mut in_quotes = false;
     while let Some((mut start, first)) = chars.next() {
         let last = spans.last().map_or("", |span| &text[span.clone()]);
@@ -132,8 +145,10 @@ fn split(text: &str) -> (Vec<Range<usize>>, bool) {
             }
             '0'..='9' if last != "." => {
                 let goes_on = |&(at, c): &(usize, char)| {
-                    let is_joint = c == '.' || matches!(c, '+' | '-') && text[..at].ends_with(['e', 'E']);
-                    is_in_word(c) || is_joint && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+                    let is_joint =
+                        c == '.' || matches!(c, '+' | '-') && text[..at].ends_with(['e', 'E']);
+                    is_in_word(c)
+                        || is_joint && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
                 };
                 while chars.next_if(goes_on).is_some() {}
             }

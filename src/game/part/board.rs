@@ -38,7 +38,13 @@ pub struct Space {
 }
 
 impl Board {
-    pub fn new(layout: BoardLayout, cells: Option<[usize; 2]>, count: usize, size: Size, shape: Shape) -> Board {
+    pub fn new(
+        layout: BoardLayout,
+        cells: Option<[usize; 2]>,
+        count: usize,
+        size: Size,
+        shape: Shape,
+    ) -> Board {
         let share = match shape {
             Shape::Circle => [0.72, 0.72],
             Shape::Hexagon if size.width > size.height => [0.64, 0.76],
@@ -46,12 +52,20 @@ impl Board {
             _ => [1.0, 1.0],
         };
         let margin = margin(size);
-        let mut room = Size::new(size.width * share[0] - 2.0 * margin, size.height * share[1] - 2.0 * margin);
-        let mut corner = [(size.width - room.width) / 2.0, (size.height - room.height) / 2.0];
+        let mut room = Size::new(
+            size.width * share[0] - 2.0 * margin,
+            size.height * share[1] - 2.0 * margin,
+        );
+        let mut corner = [
+            (size.width - room.width) / 2.0,
+            (size.height - room.height) / 2.0,
+        ];
         let (wanted, spare) = ((0.085 * size.width.max(size.height)).min(30.0), room.height);
-        let spare =
-            cells.map_or(0.2 * spare, |cells| spare - pitch(layout, cells, room) * extent(layout, cells).height);
-        let head = (wanted.min(spare) >= 12.0).then(|| (corner, Size::new(room.width, wanted.min(spare))));
+        let spare = cells.map_or(0.2 * spare, |cells| {
+            spare - pitch(layout, cells, room) * extent(layout, cells).height
+        });
+        let head =
+            (wanted.min(spare) >= 12.0).then(|| (corner, Size::new(room.width, wanted.min(spare))));
         if let Some((_, head)) = head {
             corner[1] += head.height;
             room.height -= head.height;
@@ -60,7 +74,13 @@ impl Board {
             Some(cells) => cells_in(layout, cells, corner, room),
             None => Track::best(count, corner, room).spaces(count),
         };
-        Board { layout, cells, spaces, links: Vec::new(), head }
+        Board {
+            layout,
+            cells,
+            spaces,
+            links: Vec::new(),
+            head,
+        }
     }
 
     /// One sheet of paper, or as much of it as the cells need.
@@ -68,9 +88,19 @@ impl Board {
         const MARGIN: f64 = 8.0;
         let Some(cells) = cells else { return ONE_SHEET };
         let extent = extent(layout, cells);
-        let sheet = if extent.width > extent.height { ONE_SHEET.turned() } else { ONE_SHEET };
-        let pitch = pitch(layout, cells, Size::new(sheet.width - 2.0 * MARGIN, sheet.height - 2.0 * MARGIN)).min(45.0);
-        let [width, height] = [extent.width, extent.height].map(|length| (length * pitch + 2.0 * MARGIN).round());
+        let sheet = if extent.width > extent.height {
+            ONE_SHEET.turned()
+        } else {
+            ONE_SHEET
+        };
+        let pitch = pitch(
+            layout,
+            cells,
+            Size::new(sheet.width - 2.0 * MARGIN, sheet.height - 2.0 * MARGIN),
+        )
+        .min(45.0);
+        let [width, height] =
+            [extent.width, extent.height].map(|length| (length * pitch + 2.0 * MARGIN).round());
         Size::new(width, height)
     }
 }
@@ -83,7 +113,10 @@ fn margin(size: Size) -> f64 {
 fn extent(layout: BoardLayout, [columns, rows]: [usize; 2]) -> Size {
     let (columns, rows) = (columns as f64, rows as f64);
     match layout {
-        BoardLayout::Hex => Size::new(columns + if rows > 1.0 { 0.5 } else { 0.0 }, (3.0 * rows + 1.0) / 12f64.sqrt()),
+        BoardLayout::Hex => Size::new(
+            columns + if rows > 1.0 { 0.5 } else { 0.0 },
+            (3.0 * rows + 1.0) / 12f64.sqrt(),
+        ),
         _ => Size::new(columns, rows),
     }
 }
@@ -101,12 +134,26 @@ fn cells_in(layout: BoardLayout, cells: [usize; 2], corner: Point, room: Size) -
     let cell = |index: usize| {
         let (column, row) = ((index % cells[0]) as f64, (index / cells[0]) as f64);
         let (sides, x, y) = match layout {
-            BoardLayout::Hex => (6, column + 0.5 + row % 2.0 / 2.0, (3.0 * row + 2.0) / 12f64.sqrt()),
+            BoardLayout::Hex => (
+                6,
+                column + 0.5 + row % 2.0 / 2.0,
+                (3.0 * row + 2.0) / 12f64.sqrt(),
+            ),
             _ => (4, column + 0.5, row + 0.5),
         };
         let (centre, half) = ([left + x * pitch, top + y * pitch], PI / f64::from(sides));
-        let corner = |number: i32| step(centre, f64::from(2 * number + 1) * half, pitch / 2.0 / half.cos());
-        Space { centre, room: pitch, outline: (0..sides).map(corner).collect() }
+        let corner = |number: i32| {
+            step(
+                centre,
+                f64::from(2 * number + 1) * half,
+                pitch / 2.0 / half.cos(),
+            )
+        };
+        Space {
+            centre,
+            room: pitch,
+            outline: (0..sides).map(corner).collect(),
+        }
     };
     (0..cells[0] * cells[1]).map(cell).collect()
 }
@@ -165,12 +212,21 @@ impl Track {
 
     /// The middle of the path this far along it, and its heading there.
     fn at(&self, along: f64) -> (Point, f64) {
-        let lane = ((along - self.lead) / (self.straight + self.bend())).floor().clamp(0.0, self.lanes as f64 - 1.0);
+        let lane = ((along - self.lead) / (self.straight + self.bend()))
+            .floor()
+            .clamp(0.0, self.lanes as f64 - 1.0);
         let within = along - self.lead - lane * (self.straight + self.bend());
         let (mut x, mut y, mut heading) = (within, self.start[1] - lane * self.pitch, 0.0);
         if within > self.straight && (lane as usize) < self.lanes - 1 {
-            let (radius, angle) = (self.pitch / 2.0, (within - self.straight) / self.bend() * PI);
-            (x, y, heading) = (self.straight + radius * angle.sin(), y - radius * (1.0 - angle.cos()), -angle);
+            let (radius, angle) = (
+                self.pitch / 2.0,
+                (within - self.straight) / self.bend() * PI,
+            );
+            (x, y, heading) = (
+                self.straight + radius * angle.sin(),
+                y - radius * (1.0 - angle.cos()),
+                -angle,
+            );
         }
         if lane % 2.0 == 1.0 {
             (x, heading) = (self.straight - x, PI - heading);
@@ -191,19 +247,34 @@ impl Track {
             let (is_first, is_last) = (index == 0, index + 1 == count);
             let (start, end) = (border(index), border(index + 1));
             // The path's ends are round.
-            let (from, to) = (if is_first { half } else { start }, if is_last { end - half } else { end });
+            let (from, to) = (
+                if is_first { half } else { start },
+                if is_last { end - half } else { end },
+            );
             let is_straight = (self.at(from).1 - self.at(to).1).abs() < 1e-9;
             let mut outline = Vec::new();
-            for (from, to, side, is_round) in [(from, to, -FRAC_PI_2, is_last), (to, from, FRAC_PI_2, is_first)] {
+            for (from, to, side, is_round) in [
+                (from, to, -FRAC_PI_2, is_last),
+                (to, from, FRAC_PI_2, is_first),
+            ] {
                 let stops = shares().filter(|share| !is_straight || share.fract() == 0.0);
                 let middles = stops.map(|share| self.at(from + (to - from) * share));
                 outline.extend(middles.map(|(middle, heading)| step(middle, heading + side, half)));
                 let (tip, heading) = self.at(to);
-                let cap =
-                    (1..2 * STEPS).map(|turn| step(tip, heading + side + PI * turn as f64 / (2 * STEPS) as f64, half));
+                let cap = (1..2 * STEPS).map(|turn| {
+                    step(
+                        tip,
+                        heading + side + PI * turn as f64 / (2 * STEPS) as f64,
+                        half,
+                    )
+                });
                 outline.extend(cap.filter(|_| is_round));
             }
-            Space { centre: self.at((start + end) / 2.0).0, room: self.width.min(end - start), outline }
+            Space {
+                centre: self.at((start + end) / 2.0).0,
+                room: self.width.min(end - start),
+                outline,
+            }
         };
         (0..count).map(space).collect()
     }
@@ -216,30 +287,47 @@ mod tests {
 
     #[test]
     fn spaces_lie_on_the_board_in_order_and_apart() {
-        let sizes = [ONE_SHEET, Size::new(380.0, 270.0), Size::new(400.0, 60.0), Size::new(50.0, 300.0)];
+        let sizes = [
+            ONE_SHEET,
+            Size::new(380.0, 270.0),
+            Size::new(400.0, 60.0),
+            Size::new(50.0, 300.0),
+        ];
         let tracks = [2, 3, 7, 40, 100, 333].map(|count| (BoardLayout::Track, None, count));
-        let grids = [BoardLayout::Grid, BoardLayout::Hex]
-            .map(|layout| [[1, 1], [8, 8], [7, 2]].map(|cells| (layout, Some(cells), cells[0] * cells[1])));
-        for (size, (layout, cells, count)) in
-            sizes.into_iter().flat_map(|size| tracks.into_iter().chain(grids.concat()).map(move |one| (size, one)))
-        {
+        let grids = [BoardLayout::Grid, BoardLayout::Hex].map(|layout| {
+            [[1, 1], [8, 8], [7, 2]].map(|cells| (layout, Some(cells), cells[0] * cells[1]))
+        });
+        for (size, (layout, cells, count)) in sizes.into_iter().flat_map(|size| {
+            tracks
+                .into_iter()
+                .chain(grids.concat())
+                .map(move |one| (size, one))
+        }) {
             let Board { spaces, .. } = Board::new(layout, cells, count, size, Shape::Rectangle);
             assert_eq!(spaces.len(), count);
             for (index, space) in spaces.iter().enumerate() {
                 let case = format!("{layout:?} of {count} on {size}, space {index}");
                 assert!(
-                    space.outline.iter().all(|[x, y]| (0.0..size.width).contains(x) && (0.0..size.height).contains(y)),
+                    space
+                        .outline
+                        .iter()
+                        .all(|[x, y]| (0.0..size.width).contains(x)
+                            && (0.0..size.height).contains(y)),
                     "{case}"
                 );
                 assert!(
                     spaces[..index]
                         .iter()
-                        .all(|other| distance(other.centre, space.centre) > 0.8 * space.room.min(other.room)),
+                        .all(|other| distance(other.centre, space.centre)
+                            > 0.8 * space.room.min(other.room)),
                     "{case}"
                 );
                 if layout == BoardLayout::Track && index > 0 {
                     let touches = |corner: &&Point| {
-                        spaces[index - 1].outline.iter().any(|other| distance(*other, **corner) < 1e-6)
+                        spaces[index - 1]
+                            .outline
+                            .iter()
+                            .any(|other| distance(*other, **corner) < 1e-6)
                     };
                     assert!(space.outline.iter().filter(touches).count() >= 2, "{case}");
                 }

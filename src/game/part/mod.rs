@@ -53,35 +53,86 @@ pub(super) fn draft(
     use ComponentKind::{Board, Die, Spinner};
     let has_layout = keys.layout.is_set();
     let misplaced = [
-        (keys.layout.at(), kind == Board, "`layout` is for a board", "write its heading as [board.NAME]"),
-        (keys.cells.at(), has_layout, "`cells` needs a `layout`", "add `layout = \"grid\"` or `layout = \"hex\"`"),
-        (keys.spaces.at(), has_layout || kind == Spinner, "`spaces` needs a `layout`", "add `layout = \"track\"`"),
-        (keys.faces.at(), kind == Die, "`faces` is for a die", "write its heading as [die.NAME]"),
+        (
+            keys.layout.at(),
+            kind == Board,
+            "`layout` is for a board",
+            "write its heading as [board.NAME]",
+        ),
+        (
+            keys.cells.at(),
+            has_layout,
+            "`cells` needs a `layout`",
+            "add `layout = \"grid\"` or `layout = \"hex\"`",
+        ),
+        (
+            keys.spaces.at(),
+            has_layout || kind == Spinner,
+            "`spaces` needs a `layout`",
+            "add `layout = \"track\"`",
+        ),
+        (
+            keys.faces.at(),
+            kind == Die,
+            "`faces` is for a die",
+            "write its heading as [die.NAME]",
+        ),
     ];
     let misplaced = misplaced.into_iter().filter(|(_, is_right, ..)| !is_right);
-    let faults = misplaced.filter_map(|(at, _, message, hint)| Some(Finding::invalid(message).at(at?).hint(hint)));
+    let faults = misplaced
+        .filter_map(|(at, _, message, hint)| Some(Finding::invalid(message).at(at?).hint(hint)));
     faults.collect::<Findings>().into_result(())?;
 
-    let request = RowRequest { count: None, ..request };
+    let request = RowRequest {
+        count: None,
+        ..request
+    };
     if let Some(layout) = keys.layout.try_read()? {
         return spaces::draft(layout, keys, request, context).map(Some);
     } else if kind != Die && kind != Spinner {
         return Ok(None);
     }
-    let (at, wanted) = (request.at, keys.faces.try_read()?.or(keys.spaces.try_read()?));
-    let numbered = (1..=wanted.unwrap_or(6)).map(|value| Fields::from_iter([("value", Field::Int(value.into()))]));
-    let rows = rows::read(keys, RowRequest { unlisted: numbered.collect(), ..request }, context)?;
-    let (total, said_at) = (total(&rows.rows), keys.faces.at().or(keys.spaces.at()).unwrap_or(at));
-    let refuse = |message: String, hint: &str| Err(Finding::invalid(message).at(said_at).hint(hint).into());
+    let (at, wanted) = (
+        request.at,
+        keys.faces.try_read()?.or(keys.spaces.try_read()?),
+    );
+    let numbered = (1..=wanted.unwrap_or(6))
+        .map(|value| Fields::from_iter([("value", Field::Int(value.into()))]));
+    let rows = rows::read(
+        keys,
+        RowRequest {
+            unlisted: numbered.collect(),
+            ..request
+        },
+        context,
+    )?;
+    let (total, said_at) = (
+        total(&rows.rows),
+        keys.faces.at().or(keys.spaces.at()).unwrap_or(at),
+    );
+    let refuse =
+        |message: String, hint: &str| Err(Finding::invalid(message).at(said_at).hint(hint).into());
     if let Some(wanted) = wanted.filter(|wanted| *wanted as usize != total && keys.has_rows()) {
-        let message = format!("this asks for {wanted}, and the rows with their counts make {total}");
-        return refuse(message, "leave the number out: the rows say how many there are");
+        let message =
+            format!("this asks for {wanted}, and the rows with their counts make {total}");
+        return refuse(
+            message,
+            "leave the number out: the rows say how many there are",
+        );
     } else if kind == Die && !SOLIDS.contains(&total) {
         let hint = "give some rows a `count`, so that they add up; or make it a [spinner.NAME], which takes any number";
-        return refuse(format!("this die has {}, and a die has 4, 6, 8, 12 or 20", counted(total, "face")), hint);
+        return refuse(
+            format!(
+                "this die has {}, and a die has 4, 6, 8, 12 or 20",
+                counted(total, "face")
+            ),
+            hint,
+        );
     } else if kind == Spinner && !(1..=SECTOR_LIMIT as usize).contains(&rows.rows.len()) {
-        let message =
-            format!("this spinner has {}, and may have 1 to {SECTOR_LIMIT}", counted(rows.rows.len(), "sector"));
+        let message = format!(
+            "this spinner has {}, and may have 1 to {SECTOR_LIMIT}",
+            counted(rows.rows.len(), "sector")
+        );
         return refuse(message, "each row is a sector, as wide as its `count`");
     }
     let side = match total {
@@ -91,7 +142,12 @@ pub(super) fn draft(
         12 => 18.0,
         _ => 25.0,
     };
-    Ok(Some(Draft { rows, default_size: Size::new(side, side), used: Vec::new(), board: None }))
+    Ok(Some(Draft {
+        rows,
+        default_size: Size::new(side, side),
+        used: Vec::new(),
+        board: None,
+    }))
 }
 
 fn total(rows: &[Row]) -> usize {
@@ -108,7 +164,9 @@ impl Draft {
             None if size.width == size.height => Form::Die(Net::new(total(&rows), size.width)),
             None => {
                 let finding = Finding::invalid(format!("a die cannot be {size}")).at(size_at);
-                return Err(finding.hint("write one length, that of its edges, such as \"25mm\"").into());
+                return Err(finding
+                    .hint("write one length, that of its edges, such as \"25mm\"")
+                    .into());
             }
         };
         Ok(Part { rows, form })
@@ -122,16 +180,25 @@ impl Component {
     }
 
     pub fn net(&self) -> Option<&Net> {
-        if let Form::Die(net) = &self.part.as_ref()?.form { Some(net) } else { None }
+        if let Form::Die(net) = &self.part.as_ref()?.form {
+            Some(net)
+        } else {
+            None
+        }
     }
 
     pub fn board(&self) -> Option<&Board> {
-        if let Form::Board(board) = &self.part.as_ref()?.form { Some(board) } else { None }
+        if let Form::Board(board) = &self.part.as_ref()?.form {
+            Some(board)
+        } else {
+            None
+        }
     }
 
     /// The depth of each of a standee's two feet.
     pub fn foot(&self, row: usize) -> Option<f64> {
-        self.is_standee.then(|| (0.35 * self.size_of(row).height).round().max(6.0))
+        self.is_standee
+            .then(|| (0.35 * self.size_of(row).height).round().max(6.0))
     }
 
     /// The box around the paper that makes a piece: a die's net, a standee unfolded, or else the piece itself.
@@ -149,7 +216,9 @@ impl Component {
         let Size { width, height } = self.size_of(row);
         match (self.net(), self.foot(row)) {
             (Some(net), _) => net.folds.clone(),
-            (_, Some(foot)) => [0.0, height, 2.0 * height].map(|y| [[0.0, foot + y], [width, foot + y]]).into(),
+            (_, Some(foot)) => [0.0, height, 2.0 * height]
+                .map(|y| [[0.0, foot + y], [width, foot + y]])
+                .into(),
             _ => Vec::new(),
         }
     }

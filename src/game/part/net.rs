@@ -41,7 +41,11 @@ fn dot(a: Vector, b: Vector) -> f64 {
 }
 
 fn cross(a: Vector, b: Vector) -> Vector {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+    [
+        a[1] * b[2] - a[2] * b[1],
+        a[2] * b[0] - a[0] * b[2],
+        a[0] * b[1] - a[1] * b[0],
+    ]
 }
 
 /// The corners of the regular solid that has so many.
@@ -49,12 +53,20 @@ fn corners_of(count: usize) -> Vec<Vector> {
     let golden = (1.0 + 5f64.sqrt()) / 2.0;
     let signs = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
     let cycled = |[x, y, z]: Vector| [[x, y, z], [y, z, x], [z, x, y]];
-    let cube = signs.iter().flat_map(|[x, y]| [[*x, *y, 1.0], [*x, *y, -1.0]]);
-    let rectangles =
-        |short: f64, long: f64| signs.into_iter().flat_map(move |[a, b]| cycled([0.0, a * short, b * long]));
+    let cube = signs
+        .iter()
+        .flat_map(|[x, y]| [[*x, *y, 1.0], [*x, *y, -1.0]]);
+    let rectangles = |short: f64, long: f64| {
+        signs
+            .into_iter()
+            .flat_map(move |[a, b]| cycled([0.0, a * short, b * long]))
+    };
     match count {
         4 => signs.map(|[x, y]| [x, y, x * y]).into(),
-        6 => [1.0, -1.0].into_iter().flat_map(|z| cycled([0.0, 0.0, z])).collect(),
+        6 => [1.0, -1.0]
+            .into_iter()
+            .flat_map(|z| cycled([0.0, 0.0, z]))
+            .collect(),
         8 => cube.collect(),
         12 => rectangles(1.0, golden).collect(),
         _ => cube.chain(rectangles(golden, 1.0 / golden)).collect(),
@@ -77,9 +89,13 @@ fn solid(faces: usize) -> Vec<Vec<usize>> {
         normals.extend(normals.clone().into_iter().rev().map(opposite));
     }
     let face = |normal: Vector| {
-        let height = corners.iter().map(|corner| dot(*corner, normal)).fold(f64::MIN, f64::max);
-        let mut own: Vec<usize> =
-            (0..corners.len()).filter(|index| dot(corners[*index], normal) > height - 1e-6).collect();
+        let height = corners
+            .iter()
+            .map(|corner| dot(*corner, normal))
+            .fold(f64::MIN, f64::max);
+        let mut own: Vec<usize> = (0..corners.len())
+            .filter(|index| dot(corners[*index], normal) > height - 1e-6)
+            .collect();
         let across = cross(corners[own[0]], normal);
         let along = cross(normal, across);
         let angle = |index: &usize| dot(corners[*index], across).atan2(dot(corners[*index], along));
@@ -99,11 +115,25 @@ fn hinges(faces: usize) -> Vec<(usize, usize)> {
         // A strip of six, with one above and one below.
         8 => vec![(0, 0), (1, 1), (2, 2), (3, 1), (4, 2), (2, 1), (3, 2)],
         // Two flowers.
-        12 => vec![(0, 0), (0, 1), (0, 2), (0, 3), (0, 4), (1, 2), (6, 3), (7, 1), (7, 2), (7, 3), (7, 4)],
+        12 => vec![
+            (0, 0),
+            (0, 1),
+            (0, 2),
+            (0, 3),
+            (0, 4),
+            (1, 2),
+            (6, 3),
+            (7, 1),
+            (7, 2),
+            (7, 3),
+            (7, 4),
+        ],
         // A strip of ten, with five above and five below.
         _ => {
             let strip = (0..9).map(|face| (face, [2, 1][face % 2]));
-            strip.chain((0..10).map(|face| (face, [1, 2][face % 2]))).collect()
+            strip
+                .chain((0..10).map(|face| (face, [1, 2][face % 2])))
+                .collect()
         }
     }
 }
@@ -117,15 +147,24 @@ struct Flat {
 impl Flat {
     /// Lays a face to the right of the line from one of its corners to the next.
     fn new(face: usize, numbers: &[usize], (first, from): (usize, Point), to: Point) -> Flat {
-        let start = numbers.iter().position(|number| *number == first).expect("the face has this corner");
+        let start = numbers
+            .iter()
+            .position(|number| *number == first)
+            .expect("the face has this corner");
         let (length, heading) = (distance(from, to), (to[1] - from[1]).atan2(to[0] - from[0]));
         let mut point = from;
         let corner = |step: usize| {
             let (here, heading) = (point, heading + step as f64 * TAU / numbers.len() as f64);
-            point = [here[0] + length * heading.cos(), here[1] + length * heading.sin()];
+            point = [
+                here[0] + length * heading.cos(),
+                here[1] + length * heading.sin(),
+            ];
             (numbers[(start + step) % numbers.len()], here)
         };
-        Flat { face, corners: (0..numbers.len()).map(corner).collect() }
+        Flat {
+            face,
+            corners: (0..numbers.len()).map(corner).collect(),
+        }
     }
 
     fn side(&self, index: usize) -> [(usize, Point); 2] {
@@ -135,14 +174,22 @@ impl Flat {
 
 fn unfold(faces: usize, edge: f64, heading: f64) -> Vec<Flat> {
     let solid = solid(faces);
-    let mut flats =
-        vec![Flat::new(0, &solid[0], (solid[0][0], [0.0; 2]), [edge * heading.cos(), edge * heading.sin()])];
+    let mut flats = vec![Flat::new(
+        0,
+        &solid[0],
+        (solid[0][0], [0.0; 2]),
+        [edge * heading.cos(), edge * heading.sin()],
+    )];
     for (parent, side) in hinges(faces) {
         let [from, to] = flats[parent].side(side);
         let shares = |face: &usize| {
-            *face != flats[parent].face && solid[*face].contains(&from.0) && solid[*face].contains(&to.0)
+            *face != flats[parent].face
+                && solid[*face].contains(&from.0)
+                && solid[*face].contains(&to.0)
         };
-        let face = (0..faces).find(shares).expect("two faces meet at each edge");
+        let face = (0..faces)
+            .find(shares)
+            .expect("two faces meet at each edge");
         flats.push(Flat::new(face, &solid[face], to, from.1));
     }
     flats
@@ -153,15 +200,30 @@ type Side = [(usize, Point); 2];
 
 /// The sides that no other face shares on the paper, in order round the net.
 fn rim(flats: &[Flat]) -> (Vec<Side>, Vec<[Point; 2]>) {
-    let sides: Vec<_> = flats.iter().flat_map(|flat| (0..flat.corners.len()).map(|side| flat.side(side))).collect();
+    let sides: Vec<_> = flats
+        .iter()
+        .flat_map(|flat| (0..flat.corners.len()).map(|side| flat.side(side)))
+        .collect();
     let meet = |a: (usize, Point), b: (usize, Point)| distance(a.1, b.1) < 1e-6;
-    let is_hinge = |[from, to]: &[(usize, Point); 2]| sides.iter().any(|[a, b]| meet(*a, *to) && meet(*b, *from));
+    let is_hinge = |[from, to]: &[(usize, Point); 2]| {
+        sides.iter().any(|[a, b]| meet(*a, *to) && meet(*b, *from))
+    };
     let (hinges, mut loose): (Vec<_>, Vec<_>) = sides.iter().copied().partition(is_hinge);
     let mut rim = vec![loose.remove(0)];
-    while let Some(next) = loose.iter().position(|[from, _]| meet(*from, rim[rim.len() - 1][1])) {
+    while let Some(next) = loose
+        .iter()
+        .position(|[from, _]| meet(*from, rim[rim.len() - 1][1]))
+    {
         rim.push(loose.remove(next));
     }
-    (rim, hinges.iter().filter(|[from, to]| from.0 < to.0).map(|side| side.map(|(_, point)| point)).collect())
+    (
+        rim,
+        hinges
+            .iter()
+            .filter(|[from, to]| from.0 < to.0)
+            .map(|side| side.map(|(_, point)| point))
+            .collect(),
+    )
 }
 
 impl Net {
@@ -170,55 +232,100 @@ impl Net {
         // It lies the narrowest way, so that the paper holds the most.
         let headings = (0..60).map(|step| f64::from(step) * TAU / 60.0);
         let width = |heading: &f64| {
-            let corners: Vec<Point> =
-                unfold(faces, 1.0, *heading).iter().flat_map(|flat| &flat.corners).map(|corner| corner.1).collect();
+            let corners: Vec<Point> = unfold(faces, 1.0, *heading)
+                .iter()
+                .flat_map(|flat| &flat.corners)
+                .map(|corner| corner.1)
+                .collect();
             (bounds(&corners).1.width * 1e6).round() as i64
         };
         let mut flats = unfold(faces, edge, headings.min_by_key(width).unwrap_or_default());
         let (rim, mut folds) = rim(&flats);
         let depth = (edge * if faces == 6 { 0.32 } else { 0.25 }).min(10.0);
         // A tab's end slopes enough to clear the next face on the paper, and to lie within the face that it is glued to.
-        let steepest = if flats[0].corners.len() == 3 { 45f64 } else { 60.0 }.to_radians();
+        let steepest = if flats[0].corners.len() == 3 {
+            45f64
+        } else {
+            60.0
+        }
+        .to_radians();
         let inset = |[before, corner, after]: [Point; 3]| {
             let heading = |to: Point| (to[1] - corner[1]).atan2(to[0] - corner[0]);
-            depth / ((heading(after) - heading(before)).rem_euclid(TAU) - 0.06).min(steepest).tan()
+            depth
+                / ((heading(after) - heading(before)).rem_euclid(TAU) - 0.06)
+                    .min(steepest)
+                    .tan()
         };
         let corner = |index: usize| rim[index % rim.len()][0].1;
         let (mut cut, mut tabs) = (Vec::new(), Vec::new());
         for index in 0..rim.len() {
-            let [before, from, to, after] = [rim.len() - 1, 0, 1, 2].map(|step| corner(index + step));
+            let [before, from, to, after] =
+                [rim.len() - 1, 0, 1, 2].map(|step| corner(index + step));
             cut.push(from);
             // The two sides of a seam are always an odd number of sides apart, so every other side gives each one tab.
             if index % 2 == 0 {
-                let out = [(to[1] - from[1]) / edge * depth, (from[0] - to[0]) / edge * depth];
+                let out = [
+                    (to[1] - from[1]) / edge * depth,
+                    (from[0] - to[0]) / edge * depth,
+                ];
                 let ends = [inset([before, from, to]), edge - inset([from, to, after])];
-                let [near, far] =
-                    ends.map(|along| towards(from, to, along / edge)).map(|[x, y]| [x + out[0], y + out[1]]);
+                let [near, far] = ends
+                    .map(|along| towards(from, to, along / edge))
+                    .map(|[x, y]| [x + out[0], y + out[1]]);
                 cut.extend([near, far]);
                 folds.push([from, to]);
-                tabs.push(Tab { corners: [from, near, far, to] });
+                tabs.push(Tab {
+                    corners: [from, near, far, to],
+                });
             }
         }
         let (origin, size) = bounds(&cut);
         let moved = |point: &mut Point| *point = [point[0] - origin[0], point[1] - origin[1]];
-        cut.iter_mut().chain(folds.iter_mut().flatten()).for_each(moved);
-        tabs.iter_mut().flat_map(|tab| &mut tab.corners).for_each(moved);
-        flats.iter_mut().flat_map(|flat| &mut flat.corners).for_each(|(_, point)| moved(point));
+        cut.iter_mut()
+            .chain(folds.iter_mut().flatten())
+            .for_each(moved);
+        tabs.iter_mut()
+            .flat_map(|tab| &mut tab.corners)
+            .for_each(moved);
+        flats
+            .iter_mut()
+            .flat_map(|flat| &mut flat.corners)
+            .for_each(|(_, point)| moved(point));
         flats.sort_by_key(|flat| flat.face);
-        Net { size, edge, faces: flats.iter().map(Polygon::of).collect(), tabs, cut, folds }
+        Net {
+            size,
+            edge,
+            faces: flats.iter().map(Polygon::of).collect(),
+            tabs,
+            cut,
+            folds,
+        }
     }
 
     /// A face's outline, reaching `by` past each side that it shares with no other face.
     pub fn overrun(&self, face: usize, by: f64) -> Vec<Point> {
-        let Polygon { corners, centre, .. } = &self.faces[face];
+        let Polygon {
+            corners, centre, ..
+        } = &self.faces[face];
         let [inner, _] = self.radii();
         let side = |(from, to): (&Point, &Point)| {
             let beyond = towards(*centre, towards(*from, *to, 0.5), 2.0);
-            let is_shared = self.faces.iter().any(|other| distance(other.centre, beyond) < inner);
+            let is_shared = self
+                .faces
+                .iter()
+                .any(|other| distance(other.centre, beyond) < inner);
             let growth = if is_shared { 1.0 } else { 1.0 + by / inner };
-            [*from, towards(*centre, *from, growth), towards(*centre, *to, growth)]
+            [
+                *from,
+                towards(*centre, *from, growth),
+                towards(*centre, *to, growth),
+            ]
         };
-        corners.iter().zip(corners.iter().cycle().skip(1)).flat_map(side).collect()
+        corners
+            .iter()
+            .zip(corners.iter().cycle().skip(1))
+            .flat_map(side)
+            .collect()
     }
 
     /// From a face's centre to the middle of a side, and to a corner.
@@ -231,10 +338,20 @@ impl Net {
 impl Polygon {
     fn of(flat: &Flat) -> Polygon {
         let corners: Vec<Point> = flat.corners.iter().map(|(_, point)| *point).collect();
-        let centre = [0, 1].map(|axis| corners.iter().map(|corner| corner[axis]).sum::<f64>() / corners.len() as f64);
-        let middles = (0..corners.len()).map(|side| flat.side(side)).map(|[from, to]| towards(from.1, to.1, 0.5));
-        let [x, y] = middles.max_by(|a, b| a[1].total_cmp(&b[1])).expect("a face has sides");
-        Polygon { turn: (centre[0] - x).atan2(y - centre[1]).to_degrees(), corners, centre }
+        let centre = [0, 1].map(|axis| {
+            corners.iter().map(|corner| corner[axis]).sum::<f64>() / corners.len() as f64
+        });
+        let middles = (0..corners.len())
+            .map(|side| flat.side(side))
+            .map(|[from, to]| towards(from.1, to.1, 0.5));
+        let [x, y] = middles
+            .max_by(|a, b| a[1].total_cmp(&b[1]))
+            .expect("a face has sides");
+        Polygon {
+            turn: (centre[0] - x).atan2(y - centre[1]).to_degrees(),
+            corners,
+            centre,
+        }
     }
 }
 

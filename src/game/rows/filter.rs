@@ -15,23 +15,43 @@ pub struct Filter {
 }
 
 impl Filter {
-    pub fn read(keys: &ComponentKeys, known: &IndexSet<String>, language: &Language) -> Result<Filter> {
+    pub fn read(
+        keys: &ComponentKeys,
+        known: &IndexSet<String>,
+        language: &Language,
+    ) -> Result<Filter> {
         let mut wanted = Vec::new();
         for (name, values) in keys.filter.try_read()?.iter().flat_map(Located::entries) {
-            if !known.iter().any(|column| same_name(column, name) || column.starts_with(&format!("{name}."))) {
+            if !known
+                .iter()
+                .any(|column| same_name(column, name) || column.starts_with(&format!("{name}.")))
+            {
                 let message = format!("`where` asks for the field `{name}`, which no row has");
-                return Err(Finding::new(Code::UnknownField, message).at(&values.at).hint(suggest(name, known)).into());
+                return Err(Finding::new(Code::UnknownField, message)
+                    .at(&values.at)
+                    .hint(suggest(name, known))
+                    .into());
             }
-            let values = values.items().iter().map(|value| Ok(language.field(value)?.to_string()));
+            let values = values
+                .items()
+                .iter()
+                .map(|value| Ok(language.field(value)?.to_string()));
             wanted.push((name.to_owned(), values.collect::<Result<_>>()?));
         }
-        Ok(Filter { wanted, language: language.default_language() })
+        Ok(Filter {
+            wanted,
+            language: language.default_language(),
+        })
     }
 
     pub fn keeps(&self, fields: &Fields) -> bool {
         self.wanted.iter().all(|(name, values)| {
-            let field = fields.get(name).or_else(|| fields.get(&format!("{name}.{}", self.language.chosen)));
-            values.iter().any(|value| field.map_or(value.is_empty(), |field| field.matches(value)))
+            let field = fields
+                .get(name)
+                .or_else(|| fields.get(&format!("{name}.{}", self.language.chosen)));
+            values
+                .iter()
+                .any(|value| field.map_or(value.is_empty(), |field| field.matches(value)))
         })
     }
 }

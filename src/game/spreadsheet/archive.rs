@@ -10,7 +10,10 @@ use crate::diag::Result;
 
 pub fn open(bytes: &[u8]) -> Result<ZipArchive<Cursor<&[u8]>>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    if archive.decompressed_size().is_some_and(|declared| declared > BYTE_LIMIT as u128) {
+    if archive
+        .decompressed_size()
+        .is_some_and(|declared| declared > BYTE_LIMIT as u128)
+    {
         return Err(too_much());
     }
     // The declared sizes may be false, so each part is unpacked and counted.
@@ -33,7 +36,11 @@ fn memory_to_load(name: &str, part: &mut impl Read) -> io::Result<usize> {
     const SHARED_STRING: usize = 64;
     const STYLE: usize = 500;
     let is_strings = name.ends_with("sharedstrings.xml");
-    if !is_strings && !["styles.xml", "workbook.xml", ".rels"].iter().any(|ending| name.ends_with(ending)) {
+    if !is_strings
+        && !["styles.xml", "workbook.xml", ".rels"]
+            .iter()
+            .any(|ending| name.ends_with(ending))
+    {
         return io::copy(part, &mut io::sink()).map(|_| 0);
     }
     let (mut part, mut tags, mut longest) = (BufReader::new(part), 0, 0);
@@ -44,5 +51,9 @@ fn memory_to_load(name: &str, part: &mut impl Read) -> io::Result<usize> {
         }
     }
     // Each style gets its own copy of the font's name and number format that it refers to.
-    Ok(tags.saturating_mul(if is_strings { SHARED_STRING } else { STYLE + longest }))
+    Ok(tags.saturating_mul(if is_strings {
+        SHARED_STRING
+    } else {
+        STYLE + longest
+    }))
 }

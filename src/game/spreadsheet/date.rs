@@ -46,15 +46,29 @@ const LANGUAGES: [(u32, &str, &str); 7] = [
     ),
 ];
 const RUSSIAN: u32 = 0x19;
-const RUSSIAN_AFTER_A_DAY: &str = "января февраля марта апреля мая июня июля августа сентября октября ноября декабря";
+const RUSSIAN_AFTER_A_DAY: &str =
+    "января февраля марта апреля мая июня июля августа сентября октября ноября декабря";
 
 /// `days` in the one-part format `code`. `None` if they are no date.
 pub fn formatted(days: f64, code: &str, from_1904: bool) -> Option<String> {
-    let date_system = if from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
+    let date_system = if from_1904 {
+        DateSystem::Date1904
+    } else {
+        DateSystem::Date1900
+    };
     // A slash stands for the language's own separator.
-    let has_points = ["[$-407]", "[$-419]", "[$-402]"].iter().any(|language| code.starts_with(language));
-    let code = &*if has_points { code.replace("\\/", "/").replace('/', "\\.") } else { code.into() };
-    let options = FormatOptions { date_system, locale: locale(code) };
+    let has_points = ["[$-407]", "[$-419]", "[$-402]"]
+        .iter()
+        .any(|language| code.starts_with(language));
+    let code = &*if has_points {
+        code.replace("\\/", "/").replace('/', "\\.")
+    } else {
+        code.into()
+    };
+    let options = FormatOptions {
+        date_system,
+        locale: locale(code),
+    };
     let show = |days, code| ssfmt::format(days, code, &options).ok();
     if !(YEAR_1..YEAR_10000).contains(&days) {
         return None;
@@ -72,17 +86,29 @@ pub fn formatted(days: f64, code: &str, from_1904: bool) -> Option<String> {
 /// The names of months and days that a format such as `[$-407]mmmm` asks for.
 fn locale(code: &str) -> Locale {
     fn names<const N: usize>(list: &'static str, letters: usize) -> [&'static str; N] {
-        let mut names =
-            list.split(' ').map(|name| name.char_indices().nth(letters).map_or(name, |(end, _)| &name[..end]));
+        let mut names = list.split(' ').map(|name| {
+            name.char_indices()
+                .nth(letters)
+                .map_or(name, |(end, _)| &name[..end])
+        });
         std::array::from_fn(|_| names.next().unwrap_or_default())
     }
-    let asked = code.split_once("[$-").and_then(|(_, rest)| rest.split_once(']'));
-    let language = asked.and_then(|(id, _)| u32::from_str_radix(id, 16).ok()).map(|id| id & 0x3ff);
-    let Some((id, months, days)) = LANGUAGES.into_iter().find(|(id, ..)| Some(*id) == language) else {
+    let asked = code
+        .split_once("[$-")
+        .and_then(|(_, rest)| rest.split_once(']'));
+    let language = asked
+        .and_then(|(id, _)| u32::from_str_radix(id, 16).ok())
+        .map(|id| id & 0x3ff);
+    let Some((id, months, days)) = LANGUAGES.into_iter().find(|(id, ..)| Some(*id) == language)
+    else {
         return Locale::default();
     };
     let has_day = asked.is_some_and(|(_, rest)| rest.contains(['d', 'D']));
-    let months = if id == RUSSIAN && has_day { RUSSIAN_AFTER_A_DAY } else { months };
+    let months = if id == RUSSIAN && has_day {
+        RUSSIAN_AFTER_A_DAY
+    } else {
+        months
+    };
     Locale {
         month_names_full: names(months, usize::MAX),
         month_names_short: names(months, 3),
@@ -94,19 +120,29 @@ fn locale(code: &str) -> Locale {
 
 /// A date whose format depends on who opens the file.
 pub fn iso(days: f64, from_1904: bool) -> Option<String> {
-    let code = if (0.0..1.0).contains(&days) { "h:mm" } else { "yyyy-mm-dd\"T\"hh:mm:ss" };
+    let code = if (0.0..1.0).contains(&days) {
+        "h:mm"
+    } else {
+        "yyyy-mm-dd\"T\"hh:mm:ss"
+    };
     formatted(days, code, from_1904).map(|iso| tidy(&iso))
 }
 
 /// LibreOffice saves a date in its default format, or in Excel's, as if the user had chosen one of these.
 pub fn is_libreoffice_default(code: &str) -> bool {
-    matches!(code.split(['\\', ' ']).next(), Some("m/d/yyyy" | "mm/dd/yy"))
+    matches!(
+        code.split(['\\', ' ']).next(),
+        Some("m/d/yyyy" | "mm/dd/yy")
+    )
 }
 
 /// `2024-03-01T09:30:00` as `2024-03-01 09:30`, and without the time at midnight.
 pub fn tidy(iso: &str) -> String {
     let (day, time) = iso.split_once('T').unwrap_or((iso, ""));
-    match time.get(..8).map(|time| time.strip_suffix(":00").unwrap_or(time)) {
+    match time
+        .get(..8)
+        .map(|time| time.strip_suffix(":00").unwrap_or(time))
+    {
         None | Some("00:00") => day.into(),
         Some(time) => format!("{day} {time}"),
     }
@@ -114,11 +150,31 @@ pub fn tidy(iso: &str) -> String {
 
 /// `2024-03-01T09:30:00` as a workbook counts it.
 pub fn days(iso: &str) -> Option<f64> {
-    let parts = iso.trim_end_matches('Z').split(['-', 'T', ':']).map(|part| part.parse().ok());
+    let parts = iso
+        .trim_end_matches('Z')
+        .split(['-', 'T', ':'])
+        .map(|part| part.parse().ok());
     let parts: Vec<f64> = parts.collect::<Option<_>>()?;
-    let &[year @ 1900.0..=9999.0, month @ 1.0..=12.0, day @ 1.0..=31.0, ref time @ ..] = &parts[..] else {
+    let &[
+        year @ 1900.0..=9999.0,
+        month @ 1.0..=12.0,
+        day @ 1.0..=31.0,
+        ref time @ ..,
+    ] = &parts[..]
+    else {
         return None;
     };
-    let date = ssfmt::date_serial::date_to_serial(year as i32, month as u32, day as u32, DateSystem::Date1900);
-    Some(date + time.iter().zip([24.0, 1440.0, 86_400.0]).map(|(part, in_a_day)| part / in_a_day).sum::<f64>())
+    let date = ssfmt::date_serial::date_to_serial(
+        year as i32,
+        month as u32,
+        day as u32,
+        DateSystem::Date1900,
+    );
+    Some(
+        date + time
+            .iter()
+            .zip([24.0, 1440.0, 86_400.0])
+            .map(|(part, in_a_day)| part / in_a_day)
+            .sum::<f64>(),
+    )
 }

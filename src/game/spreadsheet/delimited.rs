@@ -14,20 +14,33 @@ const SAMPLE_BYTES: usize = 1 << 20;
 
 /// `usual` is the separator that the file's name suggests.
 pub fn read(source: &Arc<Source>, usual: u8) -> Result<Grid> {
-    let text = source.text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+    let text = source
+        .text
+        .trim_start_matches('\u{feff}')
+        .trim_end_matches(['\u{1a}', '\0']);
     if text.contains('\0') {
         return Err(Finding::invalid("this is not a text file")
             .hint("save the spreadsheet as CSV, .xlsx or .ods")
             .into());
     }
     // A table copied from a web page may bring its Markdown fence along.
-    let fenced = text.strip_prefix("```").and_then(|text| text.trim_end().strip_suffix("```"));
+    let fenced = text
+        .strip_prefix("```")
+        .and_then(|text| text.trim_end().strip_suffix("```"));
     let text = fenced.map_or(text, |text| text.trim_start_matches(char::is_alphabetic));
-    let mut start = Cursor { source, rest: text, line: 1, separator: usual };
+    let mut start = Cursor {
+        source,
+        rest: text,
+        line: 1,
+        separator: usual,
+    };
     if !start.take_declared_separator() {
-        let candidates =
-            SEPARATORS.iter().filter_map(|&separator| Some((Cursor { separator, ..start }.fit()?, separator)));
-        start.separator = candidates.max_by_key(|(fit, _)| *fit).map_or(usual, |(_, separator)| separator);
+        let candidates = SEPARATORS
+            .iter()
+            .filter_map(|&separator| Some((Cursor { separator, ..start }.fit()?, separator)));
+        start.separator = candidates
+            .max_by_key(|(fit, _)| *fit)
+            .map_or(usual, |(_, separator)| separator);
     }
     let mut grid = Grid::new(source);
     start.fill(&mut grid)?;
@@ -47,7 +60,9 @@ impl<'a> Cursor<'a> {
     fn take_declared_separator(&mut self) -> bool {
         let first = self.rest.split(['\r', '\n']).next().unwrap_or_default();
         match first.trim_start_matches('"').as_bytes() {
-            [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] if separator.is_ascii() => {
+            [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..]
+                if separator.is_ascii() =>
+            {
                 (self.separator, self.rest) = (*separator, &self.rest[first.len()..]);
                 true
             }
@@ -64,7 +79,14 @@ impl<'a> Cursor<'a> {
         let table = &sample.lines[header::find(&sample.lines)..];
         let width = table.first()?.width.filter(|width| *width > 1)?;
         let split = table.iter().filter(|line| line.width != Some(1)).count();
-        Some((split, table.iter().filter(|line| line.width == Some(width)).count(), width))
+        Some((
+            split,
+            table
+                .iter()
+                .filter(|line| line.width == Some(width))
+                .count(),
+            width,
+        ))
     }
 
     fn fill(mut self, grid: &mut Grid) -> Result<()> {
@@ -90,19 +112,28 @@ impl<'a> Cursor<'a> {
     /// Steps over what ends a cell. False at the end of a row.
     fn take_separator(&mut self) -> bool {
         let goes_on = self.rest.as_bytes().first() == Some(&self.separator);
-        let length = if self.rest.starts_with("\r\n") { 2 } else { self.rest.len().min(1) };
+        let length = if self.rest.starts_with("\r\n") {
+            2
+        } else {
+            self.rest.len().min(1)
+        };
         self.rest = &self.rest[length..];
         self.line += usize::from(!goes_on);
         goes_on
     }
 
     fn cell_end(&self, text: &str) -> usize {
-        text.bytes().position(|byte| byte == self.separator || byte == b'\n' || byte == b'\r').unwrap_or(text.len())
+        text.bytes()
+            .position(|byte| byte == self.separator || byte == b'\n' || byte == b'\r')
+            .unwrap_or(text.len())
     }
 
     fn cell(&mut self) -> Result<Cow<'a, str>> {
         let text = self.rest;
-        let Some(quoted) = text.trim_start_matches(|c| c == ' ' && self.separator != b' ').strip_prefix('"') else {
+        let Some(quoted) = text
+            .trim_start_matches(|c| c == ' ' && self.separator != b' ')
+            .strip_prefix('"')
+        else {
             let (cell, rest) = text.split_at(self.cell_end(text));
             self.rest = rest;
             return Ok(cell.into());
@@ -110,7 +141,8 @@ impl<'a> Cursor<'a> {
         if let Some(close) = closing_quote(quoted) {
             let (inside, after) = (&quoted[..close], &quoted[close + 1..]);
             let (tail, rest) = after.split_at(self.cell_end(after));
-            let breaks = inside.matches('\n').count() + inside.matches('\r').count() - inside.matches("\r\n").count();
+            let breaks = inside.matches('\n').count() + inside.matches('\r').count()
+                - inside.matches("\r\n").count();
             self.rest = rest;
             if tail.trim().is_empty() {
                 self.line += breaks;
@@ -119,9 +151,11 @@ impl<'a> Cursor<'a> {
                 return Ok(text[..text.len() - rest.len()].into());
             }
         }
-        let finding =
-            Finding::invalid("a quote opens in this row and is never closed").at(&self.source.line(self.line));
-        Err(finding.hint("end the cell with \", and write a quote inside it as \"\"").into())
+        let finding = Finding::invalid("a quote opens in this row and is never closed")
+            .at(&self.source.line(self.line));
+        Err(finding
+            .hint("end the cell with \", and write a quote inside it as \"\"")
+            .into())
     }
 }
 

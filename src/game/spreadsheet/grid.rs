@@ -29,8 +29,13 @@ pub enum CellValue {
 
 impl CellValue {
     pub fn text(text: &str) -> CellValue {
-        let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
-        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+        let text =
+            text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.into()
+        };
         CellValue::Value(Field::Cell(text))
     }
 
@@ -40,21 +45,27 @@ impl CellValue {
         if parse_number(shown).is_some_and(|read| (read - value).abs() <= value.abs() * 1e-14) {
             CellValue::text(shown)
         } else {
-            CellValue::Value(Field::Formatted { shown: shown.into(), value })
+            CellValue::Value(Field::Formatted {
+                shown: shown.into(),
+                value,
+            })
         }
     }
 
     pub fn as_text(&self) -> Option<&str> {
         match self {
-            CellValue::Value(Field::Cell(text) | Field::Formatted { shown: text, .. }) | CellValue::Error(text) => {
-                Some(text)
-            }
+            CellValue::Value(Field::Cell(text) | Field::Formatted { shown: text, .. })
+            | CellValue::Error(text) => Some(text),
             _ => None,
         }
     }
 
     fn bytes(&self) -> usize {
-        let fixed = if matches!(self, CellValue::Value(_)) { CELL_BYTES } else { BROKEN_CELL_BYTES };
+        let fixed = if matches!(self, CellValue::Value(_)) {
+            CELL_BYTES
+        } else {
+            BROKEN_CELL_BYTES
+        };
         fixed + self.as_text().map_or(0, str::len)
     }
 
@@ -83,12 +94,20 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(source: &Arc<Source>) -> Grid {
-        Grid { source: source.clone(), lines: Vec::new(), bytes: 0, most_rows: usize::MAX }
+        Grid {
+            source: source.clone(),
+            lines: Vec::new(),
+            bytes: 0,
+            most_rows: usize::MAX,
+        }
     }
 
     /// For the first rows alone, by which a file or worksheet is judged.
     pub fn sample(source: &Arc<Source>) -> Grid {
-        Grid { most_rows: SAMPLE_ROWS, ..Grid::new(source) }
+        Grid {
+            most_rows: SAMPLE_ROWS,
+            ..Grid::new(source)
+        }
     }
 
     pub fn is_sample(&self) -> bool {
@@ -110,44 +129,74 @@ impl Grid {
                 "the cell {} lies past the {COLUMN_LIMIT} columns that a spreadsheet may have",
                 cell_name(number, column)
             );
-            return Err(Finding::limit(message).at(&self.source.line(number)).hint("clear that cell").into());
+            return Err(Finding::limit(message)
+                .at(&self.source.line(number))
+                .hint("clear that cell")
+                .into());
         }
         self.spend(content.bytes())?;
         match self.lines.last_mut().filter(|line| line.number == number) {
             Some(line) => line.cells.push((column, content)),
-            None => self.lines.push(Line { number, cells: vec![(column, content)], width: None }),
+            None => self.lines.push(Line {
+                number,
+                cells: vec![(column, content)],
+                width: None,
+            }),
         }
         self.require_rows(self.lines.len())
     }
 
     /// Copies row `number`, if it is the last and has any cells, into the `copies` rows below it.
     pub fn repeat(&mut self, number: usize, copies: usize) -> Result<()> {
-        let Some(line) = self.lines.last().filter(|line| line.number == number && copies > 0) else { return Ok(()) };
+        let Some(line) = self
+            .lines
+            .last()
+            .filter(|line| line.number == number && copies > 0)
+        else {
+            return Ok(());
+        };
         let (cells, copies) = (line.cells.clone(), copies.min(self.most_rows));
         let bytes: usize = cells.iter().map(|(_, content)| content.bytes()).sum();
         self.require_rows(self.lines.len().saturating_add(copies))?;
         self.spend(bytes.saturating_mul(copies))?;
-        let copy = |below: usize| Line { number: number.saturating_add(below), cells: cells.clone(), width: None };
+        let copy = |below: usize| Line {
+            number: number.saturating_add(below),
+            cells: cells.clone(),
+            width: None,
+        };
         self.lines.extend((1..=copies).map(copy));
         Ok(())
     }
 
     fn require_rows(&self, rows: usize) -> Result<()> {
-        if rows > ROW_LIMIT { Err(too_large(&format!("has more than {ROW_LIMIT} rows"))) } else { Ok(()) }
+        if rows > ROW_LIMIT {
+            Err(too_large(&format!("has more than {ROW_LIMIT} rows")))
+        } else {
+            Ok(())
+        }
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
-        if self.bytes > BYTE_LIMIT { Err(too_much()) } else { Ok(()) }
+        if self.bytes > BYTE_LIMIT {
+            Err(too_much())
+        } else {
+            Ok(())
+        }
     }
 }
 
 pub fn too_much() -> Findings {
-    too_large(&format!("takes more than {} MB once it is unpacked", BYTE_LIMIT / MEGABYTE))
+    too_large(&format!(
+        "takes more than {} MB once it is unpacked",
+        BYTE_LIMIT / MEGABYTE
+    ))
 }
 
 fn too_large(how: &str) -> Findings {
-    Finding::limit(format!("this spreadsheet {how}")).hint("copy the cells that the game needs into a new file").into()
+    Finding::limit(format!("this spreadsheet {how}"))
+        .hint("copy the cells that the game needs into a new file")
+        .into()
 }
 
 /// A cell as spreadsheet programs call it, such as `AB12`.
@@ -156,7 +205,10 @@ pub fn cell_name(number: usize, column: usize) -> String {
 }
 
 pub fn column_name(column: usize) -> String {
-    let before = (column / 26).checked_sub(1).map(column_name).unwrap_or_default();
+    let before = (column / 26)
+        .checked_sub(1)
+        .map(column_name)
+        .unwrap_or_default();
     format!("{before}{}", char::from(b'A' + (column % 26) as u8))
 }
 

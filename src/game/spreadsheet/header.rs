@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::grid::{CELL_LIMIT, CellValue, Grid, Line, SAMPLE_ROWS, cell_name, column_name, too_much};
+use super::grid::{
+    CELL_LIMIT, CellValue, Grid, Line, SAMPLE_ROWS, cell_name, column_name, too_much,
+};
 use super::headless;
 use crate::diag::{Finding, Findings, Location, Result, Source, counted};
 use crate::game::field::BrokenCell;
@@ -10,7 +12,16 @@ use crate::game::{COUNT_NAMES, Field, Fields, parse_number, same_name};
 
 /// A row with one of these is no title.
 const USUAL_HEADINGS: [&str; 4] = ["name", "card name", "text", "id"];
-const TOTALS: [&str; 8] = ["total", "totals", "sum", "summe", "gesamt", "итого", "всего", "общо"];
+const TOTALS: [&str; 8] = [
+    "total",
+    "totals",
+    "sum",
+    "summe",
+    "gesamt",
+    "итого",
+    "всего",
+    "общо",
+];
 const MOST_FINDINGS: usize = 10;
 
 pub fn empty() -> Findings {
@@ -22,16 +33,24 @@ pub fn empty() -> Findings {
 /// The index of the row of headings. The rows before it are a title and notes.
 pub fn find(lines: &[Line]) -> usize {
     let lines = &lines[..lines.len().min(SAMPLE_ROWS)];
-    (0..lines.len()).find(|&index| !is_title(&lines[index], &lines[index + 1..])).unwrap_or(0)
+    (0..lines.len())
+        .find(|&index| !is_title(&lines[index], &lines[index + 1..]))
+        .unwrap_or(0)
 }
 
 fn is_title(line: &Line, below: &[Line]) -> bool {
-    let is_usual = |text: &str| USUAL_HEADINGS.iter().chain(&COUNT_NAMES).any(|usual| same_name(text, usual));
+    let is_usual = |text: &str| {
+        USUAL_HEADINGS
+            .iter()
+            .chain(&COUNT_NAMES)
+            .any(|usual| same_name(text, usual))
+    };
     if texts(line).any(is_usual) {
         return false;
     }
     let filled = line.cells.len();
-    let is_note = texts(line).any(|text| text.ends_with(':') || text.starts_with("# ") || is_figure(text));
+    let is_note =
+        texts(line).any(|text| text.ends_with(':') || text.starts_with("# ") || is_figure(text));
     // One word may well head a list whose entries have commas.
     let is_one_word = filled == 1 && !is_note && texts(line).all(|text| !text.contains(' '));
     let is_field_name = is_one_word && texts(line).all(|text| text.starts_with(char::is_lowercase));
@@ -41,18 +60,26 @@ fn is_title(line: &Line, below: &[Line]) -> bool {
         let wider_rows = rest.iter().filter(|row| row.cells.len() > filled).count();
         let far_wider = other.cells.len() >= filled * 2 || is_note && other.cells.len() > filled;
         let is_a_list = is_field_name || is_one_word && rest.iter().any(|row| row.width == Some(1));
-        let heads_a_table = wider_rows * 2 > rest.len() && !is_a_list && !texts(other).all(is_figure);
-        let only_notes_between = below[..index].iter().all(|between| between.cells.len() < other.cells.len());
-        let is_set_apart = other.number > line.number + index + 1 || filled == 1 && !is_one_word && index == 0;
-        let is_plainly_headings = (other.cells.len() > filled || other.cells.len() == filled && is_set_apart)
+        let heads_a_table =
+            wider_rows * 2 > rest.len() && !is_a_list && !texts(other).all(is_figure);
+        let only_notes_between = below[..index]
+            .iter()
+            .all(|between| between.cells.len() < other.cells.len());
+        let is_set_apart =
+            other.number > line.number + index + 1 || filled == 1 && !is_one_word && index == 0;
+        let is_plainly_headings = (other.cells.len() > filled
+            || other.cells.len() == filled && is_set_apart)
             && texts(other).any(is_usual)
             && (is_note || filled == 1);
-        is_plainly_headings && index < 5 || far_wider && heads_a_table && only_notes_between && (index < 5 || is_note)
+        is_plainly_headings && index < 5
+            || far_wider && heads_a_table && only_notes_between && (index < 5 || is_note)
     })
 }
 
 pub fn texts(line: &Line) -> impl Iterator<Item = &str> {
-    line.cells.iter().filter_map(|(_, content)| content.as_text())
+    line.cells
+        .iter()
+        .filter_map(|(_, content)| content.as_text())
 }
 
 /// A number or a date.
@@ -61,13 +88,17 @@ pub fn is_figure(text: &str) -> bool {
 }
 
 /// `is_heading` tells whether the game knows a word as a column's name.
-pub fn name_cells(grid: Grid, is_heading: &dyn Fn(&str) -> bool) -> Result<Vec<(Fields, Location)>> {
+pub fn name_cells(
+    grid: Grid,
+    is_heading: &dyn Fn(&str) -> bool,
+) -> Result<Vec<(Fields, Location)>> {
     let Grid { source, lines, .. } = grid;
     let start = find(&lines);
     let made_up = headless::headings(&lines[start..], is_heading);
     let mut lines = lines.into_iter().skip(start);
     let header = made_up.or_else(|| lines.next()).ok_or_else(empty)?;
-    let headings = headings(&header).map_err(|findings| findings.or_at(&source.line(header.number)))?;
+    let headings =
+        headings(&header).map_err(|findings| findings.or_at(&source.line(header.number)))?;
     if lines.len().saturating_mul(headings.len()) > CELL_LIMIT {
         return Err(too_much());
     }
@@ -82,7 +113,10 @@ pub fn name_cells(grid: Grid, is_heading: &dyn Fn(&str) -> bool) -> Result<Vec<(
             Err(_) => break,
         }
     }
-    if rows.split_last().is_some_and(|((last, _), above)| is_total(last, above)) {
+    if rows
+        .split_last()
+        .is_some_and(|((last, _), above)| is_total(last, above))
+    {
         rows.pop();
     }
     if rows.is_empty() && faults.is_empty() {
@@ -93,11 +127,24 @@ pub fn name_cells(grid: Grid, is_heading: &dyn Fn(&str) -> bool) -> Result<Vec<(
 
 /// A row such as `Total,,120` that adds up a column. Read as a card, it would be printed 120 times.
 fn is_total(row: &Fields, above: &[(Fields, Location)]) -> bool {
-    let sum = |name: &str| above.iter().filter_map(|(fields, _)| fields.get(name)?.number()).sum::<f64>();
-    let adds_up = |(name, field): (&str, &Field)| field.number().is_some_and(|total| (total - sum(name)).abs() < 1e-6);
-    let mut words = row.iter().map(|(_, field)| field).filter(|field| !field.is_blank() && field.number().is_none());
-    words.next().is_some_and(|label| TOTALS.contains(&label.to_string().to_lowercase().trim_end_matches(':')))
-        && words.next().is_none()
+    let sum = |name: &str| {
+        above
+            .iter()
+            .filter_map(|(fields, _)| fields.get(name)?.number())
+            .sum::<f64>()
+    };
+    let adds_up = |(name, field): (&str, &Field)| {
+        field
+            .number()
+            .is_some_and(|total| (total - sum(name)).abs() < 1e-6)
+    };
+    let mut words = row
+        .iter()
+        .map(|(_, field)| field)
+        .filter(|field| !field.is_blank() && field.number().is_none());
+    words.next().is_some_and(|label| {
+        TOTALS.contains(&label.to_string().to_lowercase().trim_end_matches(':'))
+    }) && words.next().is_none()
         && above.len() > 1
         && row.iter().any(adds_up)
 }
@@ -113,13 +160,26 @@ fn headings(header: &Line) -> Result<Vec<(usize, Arc<str>)>> {
         };
         let heading = text.split_whitespace().collect::<Vec<_>>().join(" ");
         if heading.len() > 400 {
-            let message = format!("the cell {} is too long to be a heading", cell_name(header.number, *column));
-            return Err(Finding::invalid(message).hint("name the columns in the first row").into());
+            let message = format!(
+                "the cell {} is too long to be a heading",
+                cell_name(header.number, *column)
+            );
+            return Err(Finding::invalid(message)
+                .hint("name the columns in the first row")
+                .into());
         }
-        if let Some((first, _)) = headings.iter().find(|(_, earlier)| same_name(earlier, &heading)) {
-            let message =
-                format!("columns {} and {} are both called `{heading}`", column_name(*first), column_name(*column));
-            return Err(Finding::invalid(message).hint("rename one, or clear its heading to leave it out").into());
+        if let Some((first, _)) = headings
+            .iter()
+            .find(|(_, earlier)| same_name(earlier, &heading))
+        {
+            let message = format!(
+                "columns {} and {} are both called `{heading}`",
+                column_name(*first),
+                column_name(*column)
+            );
+            return Err(Finding::invalid(message)
+                .hint("rename one, or clear its heading to leave it out")
+                .into());
         }
         headings.push((*column, heading.into()));
     }
@@ -127,12 +187,23 @@ fn headings(header: &Line) -> Result<Vec<(usize, Arc<str>)>> {
     Ok(headings)
 }
 
-fn name_row(line: Line, headings: &[(usize, Arc<str>)], width: Option<usize>, source: &Arc<Source>) -> Result<Fields> {
-    let mut fields: Vec<_> = headings.iter().map(|(_, name)| (name.clone(), Field::Cell(String::new()))).collect();
+fn name_row(
+    line: Line,
+    headings: &[(usize, Arc<str>)],
+    width: Option<usize>,
+    source: &Arc<Source>,
+) -> Result<Fields> {
+    let mut fields: Vec<_> = headings
+        .iter()
+        .map(|(_, name)| (name.clone(), Field::Cell(String::new())))
+        .collect();
     for (column, content) in line.cells {
         if let Some(width) = width.filter(|width| column >= *width) {
             let cells = line.width.unwrap_or(column + 1);
-            let message = format!("this row has {cells} cells, under {}", counted(width, "heading"));
+            let message = format!(
+                "this row has {cells} cells, under {}",
+                counted(width, "heading")
+            );
             let hint = "put \"quotes\" around a text that holds a comma or semicolon, or give the column a heading";
             return Err(Finding::invalid(message).hint(hint).into());
         }
@@ -146,9 +217,11 @@ fn name_row(line: Line, headings: &[(usize, Arc<str>)], width: Option<usize>, so
 fn field(content: CellValue, source: &Arc<Source>, number: usize, column: usize) -> Field {
     let (fault, hint, shown) = match content {
         CellValue::Value(field) => return field,
-        CellValue::Error(error) => {
-            (format!("holds the error {error}"), "mend its formula, or wrap it in IFERROR", error)
-        }
+        CellValue::Error(error) => (
+            format!("holds the error {error}"),
+            "mend its formula, or wrap it in IFERROR",
+            error,
+        ),
         CellValue::Uncalculated => (
             "holds a formula without its result".into(),
             "open the workbook in a spreadsheet program and save it again",
@@ -156,5 +229,8 @@ fn field(content: CellValue, source: &Arc<Source>, number: usize, column: usize)
         ),
     };
     let finding = Finding::invalid(format!("the cell {} {fault}", cell_name(number, column)));
-    Field::Broken(Arc::new(BrokenCell { shown, finding: finding.at(&source.line(number)).hint(hint) }))
+    Field::Broken(Arc::new(BrokenCell {
+        shown,
+        finding: finding.at(&source.line(number)).hint(hint),
+    }))
 }

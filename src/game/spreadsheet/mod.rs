@@ -36,7 +36,12 @@ pub struct Table {
 }
 
 /// `name` is the file's, for findings. `is_heading` tells whether the game knows a word as a column's name.
-pub fn read(name: &str, bytes: &[u8], sheet: Option<&str>, is_heading: &dyn Fn(&str) -> bool) -> Result<Table> {
+pub fn read(
+    name: &str,
+    bytes: &[u8],
+    sheet: Option<&str>,
+    is_heading: &dyn Fn(&str) -> bool,
+) -> Result<Table> {
     let table = guarded(|| read_table(name, bytes, sheet, is_heading));
     let table = table.unwrap_or_else(|| Err(damaged("its parts do not agree")));
     table.map_err(|findings| findings.or_at(&Location::file_named(name)))
@@ -44,8 +49,18 @@ pub fn read(name: &str, bytes: &[u8], sheet: Option<&str>, is_heading: &dyn Fn(&
 
 /// The worksheets that look like cards. A text file has none, and a fault is left for `read` to report.
 pub fn worksheets_of_cards(name: &str, bytes: &[u8]) -> Vec<String> {
-    let find = || workbook::of_cards(open(bytes).ok()??.worksheets(Some(&Source::new(name, ""))).ok()?);
-    guarded(find).flatten().map(|(names, _)| names).unwrap_or_default()
+    let find = || {
+        workbook::of_cards(
+            open(bytes)
+                .ok()??
+                .worksheets(Some(&Source::new(name, "")))
+                .ok()?,
+        )
+    };
+    guarded(find)
+        .flatten()
+        .map(|(names, _)| names)
+        .unwrap_or_default()
 }
 
 /// `None` for a text file.
@@ -63,47 +78,82 @@ fn open(bytes: &[u8]) -> Result<Option<Box<dyn Workbook + '_>>> {
     }
 }
 
-fn read_table(name: &str, bytes: &[u8], sheet: Option<&str>, is_heading: &dyn Fn(&str) -> bool) -> Result<Table> {
-    let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+fn read_table(
+    name: &str,
+    bytes: &[u8],
+    sheet: Option<&str>,
+    is_heading: &dyn Fn(&str) -> bool,
+) -> Result<Table> {
+    let stem = Path::new(name)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
     // `Animal` heads the list in `animals.csv`.
     let name_cells = |grid, title: &str| {
-        let is_title = |word: &str| [title, &*stem].iter().any(|title| headless::is_word_or_plural(title, word));
+        let is_title = |word: &str| {
+            [title, &*stem]
+                .iter()
+                .any(|title| headless::is_word_or_plural(title, word))
+        };
         header::name_cells(grid, &|word| is_title(word) || is_heading(word))
     };
     let Some(mut workbook) = open(bytes)? else {
-        return Ok(Table { rows: name_cells(read_text(name, bytes, sheet)?, &stem)?, worksheet: None });
+        return Ok(Table {
+            rows: name_cells(read_text(name, bytes, sheet)?, &stem)?,
+            worksheet: None,
+        });
     };
     let source = Source::new(name, "");
     let (chosen, others) = match sheet {
         Some(sheet) => (find(sheet, workbook.as_mut())?, Vec::new()),
         None => {
-            let (mut names, best) =
-                workbook::of_cards(workbook.worksheets(Some(&source))?).ok_or_else(header::empty)?;
+            let (mut names, best) = workbook::of_cards(workbook.worksheets(Some(&source))?)
+                .ok_or_else(header::empty)?;
             (names.remove(best), names)
         }
     };
     let mut grid = Grid::new(&source);
     workbook.read(&chosen, &mut grid)?;
-    Ok(Table { rows: name_cells(grid, &chosen)?, worksheet: Some((chosen, others)) })
+    Ok(Table {
+        rows: name_cells(grid, &chosen)?,
+        worksheet: Some((chosen, others)),
+    })
 }
 
 fn read_text(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Grid> {
     let (ending, text) = (extension(name), decode_text(bytes));
     // Some programs save plain text as `.xls`, and others a web page.
-    if ["xlsx", "xlsm", "ods"].contains(&&*ending) || ending == "xls" && text.trim_start().starts_with('<') {
+    if ["xlsx", "xlsm", "ods"].contains(&&*ending)
+        || ending == "xls" && text.trim_start().starts_with('<')
+    {
         return Err(damaged("it does not start as a workbook does"));
     } else if let Some(sheet) = sheet {
         let message = format!("`sheet` asks for `{sheet}`, but a text file has no worksheets");
-        return Err(Finding::invalid(message).hint("remove `sheet`, or name an .xlsx or .ods file in `data`").into());
+        return Err(Finding::invalid(message)
+            .hint("remove `sheet`, or name an .xlsx or .ods file in `data`")
+            .into());
     }
-    delimited::read(&Source::new(name, text), if ending == "tsv" { b'\t' } else { b',' })
+    delimited::read(
+        &Source::new(name, text),
+        if ending == "tsv" { b'\t' } else { b',' },
+    )
 }
 
 /// The worksheet that `sheet` means, as the workbook spells it.
 fn find(sheet: &str, workbook: &mut dyn Workbook) -> Result<String> {
-    let names: Vec<String> = workbook.worksheets(None)?.into_iter().map(|known| known.name).collect();
-    let found = names.iter().find(|name| *name == sheet).or_else(|| names.iter().find(|name| same_name(name, sheet)));
-    let missing = || Finding::invalid(format!("the workbook has no worksheet `{sheet}`")).hint(suggest(sheet, &names));
+    let names: Vec<String> = workbook
+        .worksheets(None)?
+        .into_iter()
+        .map(|known| known.name)
+        .collect();
+    let found = names
+        .iter()
+        .find(|name| *name == sheet)
+        .or_else(|| names.iter().find(|name| same_name(name, sheet)));
+    let missing = || {
+        Finding::invalid(format!("the workbook has no worksheet `{sheet}`"))
+            .hint(suggest(sheet, &names))
+    };
     found.cloned().ok_or_else(|| missing().into())
 }
 

@@ -28,7 +28,10 @@ pub struct Dialect {
 impl Dialect {
     /// LibreOffice alone declares General as the first custom format.
     pub fn of<'a>(from_1904: bool, mut formats: impl Iterator<Item = (u32, &'a str)>) -> Dialect {
-        Dialect { from_1904, is_libreoffice: formats.any(|format| format == (164, "General")) }
+        Dialect {
+            from_1904,
+            is_libreoffice: formats.any(|format| format == (164, "General")),
+        }
     }
 }
 
@@ -52,14 +55,20 @@ impl Format<'_> {
         };
         let shown = if self.is_default_date() {
             date::iso(value, from_1904).map(|iso| CellValue::text(&iso))
-        } else if ["", "General", "@"].contains(&code) || code.len() > LONGEST_CODE || !value.is_finite() {
+        } else if ["", "General", "@"].contains(&code)
+            || code.len() > LONGEST_CODE
+            || !value.is_finite()
+        {
             None
         } else {
             let sections = sections(code);
             let (section, keeps_sign) = choose(&sections, value);
             guarded(|| match section.is_date {
-                true => date::formatted(value, &section.code, from_1904).map(|date| CellValue::text(&date)),
-                false => section.digits(value, keeps_sign).map(|shown| CellValue::number(value, &shown)),
+                true => date::formatted(value, &section.code, from_1904)
+                    .map(|date| CellValue::text(&date)),
+                false => section
+                    .digits(value, keeps_sign)
+                    .map(|shown| CellValue::number(value, &shown)),
             })
             .flatten()
         };
@@ -68,9 +77,13 @@ impl Format<'_> {
 
     /// A format such as `"Sir "@` adds to a text.
     pub fn text(&self, text: &str) -> CellValue {
-        let adds = self.code.matches('@').count() == 1 && (2..=LONGEST_CODE).contains(&self.code.len());
-        let section = (adds && !text.is_empty()).then(|| sections(self.code).pop()).flatten();
-        let words = section.and_then(|section| guarded(|| ssfmt::format_default(0.0, &section.code).ok())?);
+        let adds =
+            self.code.matches('@').count() == 1 && (2..=LONGEST_CODE).contains(&self.code.len());
+        let section = (adds && !text.is_empty())
+            .then(|| sections(self.code).pop())
+            .flatten();
+        let words =
+            section.and_then(|section| guarded(|| ssfmt::format_default(0.0, &section.code).ok())?);
         match words.filter(|words| words.matches(VALUE).count() == 1) {
             Some(words) => CellValue::text(&words.replace(VALUE, text)),
             None => CellValue::text(text),
@@ -105,7 +118,9 @@ fn sections(code: &str) -> Vec<Section> {
     let (mut all, mut section, mut rest) = (Vec::new(), Section::default(), code);
     while let Some(first) = rest.chars().next() {
         let through = |close| rest[1..].find(close).map_or(rest.len(), |at| at + 2);
-        let is_general = rest.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("general"));
+        let is_general = rest
+            .get(..7)
+            .is_some_and(|word| word.eq_ignore_ascii_case("general"));
         let length = match first {
             '"' => through('"'),
             '[' => through(']'),
@@ -145,7 +160,12 @@ fn sections(code: &str) -> Vec<Section> {
 
 /// The section for a number, and whether a minus must still be put before it.
 fn choose(sections: &[Section], value: f64) -> (&Section, bool) {
-    let for_numbers = sections.iter().take(3).take_while(|section| !section.is_for_text).count().max(1);
+    let for_numbers = sections
+        .iter()
+        .take(3)
+        .take_while(|section| !section.is_for_text)
+        .count()
+        .max(1);
     let sections = &sections[..for_numbers];
     let holds = |(operator, limit): &(String, f64), value: f64| {
         operator.contains('<') && value < *limit
@@ -153,15 +173,36 @@ fn choose(sections: &[Section], value: f64) -> (&Section, bool) {
             || operator.contains('=') && value == *limit
     };
     if sections.iter().any(|section| section.condition.is_some()) {
-        let applies = |section: &&Section| section.condition.as_ref().is_none_or(|test| holds(test, value));
-        let section = sections.iter().find(applies).unwrap_or(&sections[sections.len() - 1]);
-        let is_for_negatives = section.condition.as_ref().is_some_and(|test| test.1 <= 0.0 && !holds(test, 1.0));
-        return (section, !is_for_negatives && !section.code.trim_start_matches(['\\', '"']).starts_with(['-', '(']));
+        let applies = |section: &&Section| {
+            section
+                .condition
+                .as_ref()
+                .is_none_or(|test| holds(test, value))
+        };
+        let section = sections
+            .iter()
+            .find(applies)
+            .unwrap_or(&sections[sections.len() - 1]);
+        let is_for_negatives = section
+            .condition
+            .as_ref()
+            .is_some_and(|test| test.1 <= 0.0 && !holds(test, 1.0));
+        return (
+            section,
+            !is_for_negatives
+                && !section
+                    .code
+                    .trim_start_matches(['\\', '"'])
+                    .starts_with(['-', '(']),
+        );
     }
     match sections {
         [_, _, zero] if value == 0.0 => (zero, false),
         // Colours are not printed, so where one alone marks a negative, the minus does.
-        [positive, negative, ..] if value < 0.0 => (negative, negative.has_colour && negative.code == positive.code),
+        [positive, negative, ..] if value < 0.0 => (
+            negative,
+            negative.has_colour && negative.code == positive.code,
+        ),
         _ => (&sections[0], true),
     }
 }
@@ -172,15 +213,34 @@ impl Section {
             return Some(String::new());
         }
         // 1.005 is stored a little short, and a spreadsheet still rounds it up.
-        let nudged = if value.fract() == 0.0 { value.abs() } else { value.abs() * (1.0 + 2.0 * f64::EPSILON) };
-        let shown = ssfmt::format_default(nudged, &self.code).ok()?.replace(VALUE, &plain(value.abs()));
+        let nudged = if value.fract() == 0.0 {
+            value.abs()
+        } else {
+            value.abs() * (1.0 + 2.0 * f64::EPSILON)
+        };
+        let shown = ssfmt::format_default(nudged, &self.code)
+            .ok()?
+            .replace(VALUE, &plain(value.abs()));
         // `0.##` leaves Excel's point hanging after a whole number, where LibreOffice drops it.
-        let hanging =
-            shown.find('.').filter(|at| self.code.contains(".#") && !shown[at + 1..].starts_with(char::is_numeric));
-        let shown = if hanging.is_some() { shown.replacen('.', "", 1) } else { shown };
+        let hanging = shown.find('.').filter(|at| {
+            self.code.contains(".#") && !shown[at + 1..].starts_with(char::is_numeric)
+        });
+        let shown = if hanging.is_some() {
+            shown.replacen('.', "", 1)
+        } else {
+            shown
+        };
         // Spaces only line up a column's digits.
-        let shown = shown.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        let shown = shown
+            .split(' ')
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
         let is_negative = keeps_sign && value < 0.0 && shown.contains(|c| matches!(c, '1'..='9'));
-        Some(if is_negative { format!("-{shown}") } else { shown })
+        Some(if is_negative {
+            format!("-{shown}")
+        } else {
+            shown
+        })
     }
 }

@@ -26,16 +26,24 @@ pub struct Ods<'a> {
 
 impl Ods<'_> {
     /// Calls `visit` at the start of each worksheet with its name and whether it is hidden, until it gives false.
-    fn each_table(&mut self, mut visit: impl FnMut(&mut Xml, &Styles, String, bool) -> Result<bool>) -> Result<()> {
+    fn each_table(
+        &mut self,
+        mut visit: impl FnMut(&mut Xml, &Styles, String, bool) -> Result<bool>,
+    ) -> Result<()> {
         let mut styles = Styles::default();
         for name in ["styles.xml", "content.xml"] {
-            let Ok(mut part) = self.archive.by_name(name) else { continue };
+            let Ok(mut part) = self.archive.by_name(name) else {
+                continue;
+            };
             let mut xml = Xml::new(&mut part);
             loop {
                 match xml.next()? {
                     Event::Eof => break,
-                    Event::Start(tag) if tag.local_name().as_ref() == "table" && name == "content.xml" => {
-                        let hidden = attribute(&tag, "style-name").is_some_and(|style| styles.hides(&style));
+                    Event::Start(tag)
+                        if tag.local_name().as_ref() == "table" && name == "content.xml" =>
+                    {
+                        let hidden =
+                            attribute(&tag, "style-name").is_some_and(|style| styles.hides(&style));
                         let name = attribute(&tag, "name").unwrap_or_default();
                         if !visit(&mut xml, &styles, name, hidden)? {
                             return Ok(());
@@ -64,9 +72,13 @@ impl Workbook for Ods<'_> {
     }
 
     fn read(&mut self, wanted: &str, grid: &mut Grid) -> Result<()> {
-        self.each_table(
-            |xml, styles, name, _| if name == wanted { xml.table(styles, grid).map(|()| false) } else { Ok(true) },
-        )
+        self.each_table(|xml, styles, name, _| {
+            if name == wanted {
+                xml.table(styles, grid).map(|()| false)
+            } else {
+                Ok(true)
+            }
+        })
     }
 }
 
@@ -80,12 +92,19 @@ impl<'a> Xml<'a> {
     fn new(part: &'a mut dyn Read) -> Xml<'a> {
         let mut reader = quick_xml::Reader::from_reader(BufReader::new(part));
         reader.config_mut().expand_empty_elements = true;
-        Xml { reader, buffer: Vec::new(), depth: 0 }
+        Xml {
+            reader,
+            buffer: Vec::new(),
+            depth: 0,
+        }
     }
 
     fn next(&mut self) -> Result<Event<'_>> {
         self.buffer.clear();
-        let event = self.reader.read_event_into(&mut self.buffer).map_err(damaged)?;
+        let event = self
+            .reader
+            .read_event_into(&mut self.buffer)
+            .map_err(damaged)?;
         match event {
             Event::Start(_) if self.depth == DEEPEST => return Err(too_much()),
             Event::Start(_) => self.depth += 1,
@@ -103,7 +122,10 @@ impl<'a> Xml<'a> {
         let (mut row, mut rows, mut column) = (1usize, 1, 0usize);
         while self.depth >= depth && !grid.is_full() {
             match self.next()? {
-                Event::Start(tag) if tag.local_name().as_ref() == "table-column" && column_styles.len() < DEEPEST => {
+                Event::Start(tag)
+                    if tag.local_name().as_ref() == "table-column"
+                        && column_styles.len() < DEEPEST =>
+                {
                     let start = column_styles.last().map_or(0, |(end, _)| *end);
                     let end = start.saturating_add(repeats(&tag, "number-columns-repeated"));
                     column_styles.push((end, attribute(&tag, "default-cell-style-name")));
@@ -119,14 +141,21 @@ impl<'a> Xml<'a> {
                     let tag = tag.into_owned();
                     let end = column.saturating_add(repeats(&tag, "number-columns-repeated"));
                     let keeps_iso = |shown: &str| {
-                        let of_column = || column_styles.iter().find(|(end, _)| column < *end)?.1.clone();
+                        let of_column = || {
+                            column_styles
+                                .iter()
+                                .find(|(end, _)| column < *end)?
+                                .1
+                                .clone()
+                        };
                         let style = attribute(&tag, "style-name").or_else(of_column);
                         let is_default = style.and_then(|style| styles.is_default_date(&style));
                         is_default.unwrap_or_else(|| !shown.contains(char::is_alphabetic))
                     };
                     let content = content(&tag, &self.cell_text()?, keeps_iso);
                     if !content.is_blank() {
-                        (column..end).try_for_each(|column| grid.put(row, column, content.clone()))?;
+                        (column..end)
+                            .try_for_each(|column| grid.put(row, column, content.clone()))?;
                     }
                     column = end;
                 }
@@ -148,7 +177,10 @@ impl<'a> Xml<'a> {
                 }
                 _ if is_child || !in_paragraph => {}
                 Event::Start(tag) => match tag.local_name().as_ref() {
-                    "s" => text.extend(std::iter::repeat_n(' ', repeats(&tag, "c").min(MOST_SPACES))),
+                    "s" => text.extend(std::iter::repeat_n(
+                        ' ',
+                        repeats(&tag, "c").min(MOST_SPACES),
+                    )),
                     "tab" => text.push('\t'),
                     "line-break" => text.push('\n'),
                     _ => {}
@@ -158,8 +190,8 @@ impl<'a> Xml<'a> {
                 Event::GeneralRef(entity) => match entity.resolve_char_ref().map_err(damaged)? {
                     Some(letter) => text.push(letter),
                     None => {
-                        text +=
-                            resolve_predefined_entity(&entity).ok_or_else(|| damaged("it uses an unknown entity"))?
+                        text += resolve_predefined_entity(&entity)
+                            .ok_or_else(|| damaged("it uses an unknown entity"))?
                     }
                 },
                 _ => {}
@@ -177,7 +209,12 @@ pub fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
         .flatten()
         .filter(|attribute| attribute.key.local_name().as_ref() == name)
         .last()?;
-    Some(found.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
+    Some(
+        found
+            .normalized_value(XmlVersion::Implicit1_0)
+            .ok()?
+            .into_owned(),
+    )
 }
 
 fn repeats(tag: &BytesStart, name: &str) -> usize {
@@ -188,20 +225,34 @@ fn repeats(tag: &BytesStart, name: &str) -> usize {
 fn content(tag: &BytesStart, shown: &str, keeps_iso: impl Fn(&str) -> bool) -> CellValue {
     // A column that is too narrow shows `###`.
     let (shown, is_unshown) = (shown.trim(), shown.is_empty() || shown.trim() == "###");
-    let value = attribute(tag, "value").and_then(|value| value.parse::<f64>().ok()).filter(|value| value.is_finite());
-    match (attribute(tag, "value-type").unwrap_or_default().as_str(), value) {
+    let value = attribute(tag, "value")
+        .and_then(|value| value.parse::<f64>().ok())
+        .filter(|value| value.is_finite());
+    match (
+        attribute(tag, "value-type").unwrap_or_default().as_str(),
+        value,
+    ) {
         ("error", _) => CellValue::Error(shown.into()),
         ("boolean", _) => CellValue::Value(Field::Bool(
             attribute(tag, "boolean-value").is_some_and(|flag| flag.eq_ignore_ascii_case("true")),
         )),
-        ("date", _) if is_unshown || keeps_iso(shown) => {
-            CellValue::text(&attribute(tag, "date-value").map_or_else(|| shown.into(), |iso| date::tidy(&iso)))
+        ("date", _) if is_unshown || keeps_iso(shown) => CellValue::text(
+            &attribute(tag, "date-value").map_or_else(|| shown.into(), |iso| date::tidy(&iso)),
+        ),
+        ("percentage", Some(share)) if is_unshown => {
+            CellValue::number(share, &format!("{}%", plain(share * 100.0)))
         }
-        ("percentage", Some(share)) if is_unshown => CellValue::number(share, &format!("{}%", plain(share * 100.0))),
-        ("float" | "currency" | "percentage", Some(value)) => {
-            CellValue::number(value, &if is_unshown { plain(value) } else { shown.into() })
+        ("float" | "currency" | "percentage", Some(value)) => CellValue::number(
+            value,
+            &if is_unshown {
+                plain(value)
+            } else {
+                shown.into()
+            },
+        ),
+        _ if shown.is_empty() => {
+            CellValue::text(&attribute(tag, "string-value").unwrap_or_default())
         }
-        _ if shown.is_empty() => CellValue::text(&attribute(tag, "string-value").unwrap_or_default()),
         _ => CellValue::text(shown),
     }
 }

@@ -38,7 +38,9 @@ impl Styles {
         let tag = match event {
             Event::Start(tag) => tag,
             Event::Text(text) => return self.add_to_date(&text.xml10_content()),
-            Event::End(tag) if tag.local_name().as_ref().ends_with("style") => return self.current.clear(),
+            Event::End(tag) if tag.local_name().as_ref().ends_with("style") => {
+                return self.current.clear();
+            }
             _ => return,
         };
         let value = |name| attribute(tag, name).filter(|value| value.len() < LONGEST_NAME);
@@ -48,14 +50,26 @@ impl Styles {
             "style" => {
                 self.current = value("name").unwrap_or_default();
                 let next = value("data-style-name").or_else(|| value("parent-style-name"));
-                self.next.extend(next.map(|next| (self.current.clone(), next)));
+                self.next
+                    .extend(next.map(|next| (self.current.clone(), next)));
             }
-            "table-properties" if is("display", "false") => drop(self.hidden.insert(self.current.clone())),
+            "table-properties" if is("display", "false") => {
+                drop(self.hidden.insert(self.current.clone()))
+            }
             "date-style" => {
                 self.current = value("name").unwrap_or_default();
-                let (automatic_order, from_system) = (is("automatic-order", "true"), is("format-source", "language"));
-                self.dates
-                    .insert(self.current.clone(), DateStyle { code: String::new(), automatic_order, from_system });
+                let (automatic_order, from_system) = (
+                    is("automatic-order", "true"),
+                    is("format-source", "language"),
+                );
+                self.dates.insert(
+                    self.current.clone(),
+                    DateStyle {
+                        code: String::new(),
+                        automatic_order,
+                        from_system,
+                    },
+                );
             }
             "month" if is("textual", "true") => self.add_to_date("mmm"),
             "day-of-week" => self.add_to_date("ddd"),
@@ -68,7 +82,11 @@ impl Styles {
     }
 
     fn add_to_date(&mut self, part: &str) {
-        if let Some(date) = self.dates.get_mut(&self.current).filter(|date| date.code.len() + part.len() < 100) {
+        if let Some(date) = self
+            .dates
+            .get_mut(&self.current)
+            .filter(|date| date.code.len() + part.len() < 100)
+        {
             date.code += part;
         }
     }
@@ -79,9 +97,21 @@ impl Styles {
 
     /// `None` if a cell's style leads to no format for dates.
     pub fn is_default_date(&self, style: &str) -> Option<bool> {
-        let mut chain = std::iter::successors(Some(style), |style| self.next.get(*style).map(String::as_str)).take(8);
-        let DateStyle { code, automatic_order, from_system } = chain.find_map(|style| self.dates.get(style))?;
-        let is_all_digits = code.contains('d') && code.contains('y') && !code.contains("mmm") && !code.contains("ddd");
-        Some(*from_system || *automatic_order && is_all_digits || date::is_libreoffice_default(code))
+        let mut chain = std::iter::successors(Some(style), |style| {
+            self.next.get(*style).map(String::as_str)
+        })
+        .take(8);
+        let DateStyle {
+            code,
+            automatic_order,
+            from_system,
+        } = chain.find_map(|style| self.dates.get(style))?;
+        let is_all_digits = code.contains('d')
+            && code.contains('y')
+            && !code.contains("mmm")
+            && !code.contains("ddd");
+        Some(
+            *from_system || *automatic_order && is_all_digits || date::is_libreoffice_default(code),
+        )
     }
 }

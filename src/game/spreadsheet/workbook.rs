@@ -41,13 +41,21 @@ enum Likeness {
 
 impl Worksheet {
     pub fn new(name: String, hidden: bool) -> Worksheet {
-        Worksheet { name, hidden, likeness: Likeness::Empty }
+        Worksheet {
+            name,
+            hidden,
+            likeness: Likeness::Empty,
+        }
     }
 
     /// A fault ends the sample early. It is reported if this worksheet is chosen.
     pub fn judge(&mut self, source: &Arc<Source>, read: impl FnOnce(&mut Grid) -> Result<()>) {
         let mut sample = Grid::sample(source);
-        let least = if read(&mut sample).is_ok() { Likeness::Empty } else { Likeness::Notes };
+        let least = if read(&mut sample).is_ok() {
+            Likeness::Empty
+        } else {
+            Likeness::Notes
+        };
         self.likeness = likeness(&self.name, &sample.lines).max(least);
     }
 }
@@ -59,35 +67,57 @@ pub fn list(
     mut read: impl FnMut(&str, &mut Grid) -> Result<()>,
 ) -> Vec<Worksheet> {
     let judged = |sheet: &Sheet| {
-        let mut worksheet = Worksheet::new(sheet.name.clone(), sheet.visible != SheetVisible::Visible);
+        let mut worksheet =
+            Worksheet::new(sheet.name.clone(), sheet.visible != SheetVisible::Visible);
         if let Some(source) = sampled.filter(|_| !worksheet.hidden) {
             worksheet.judge(source, |sample| read(&sheet.name, sample));
         }
         worksheet
     };
-    sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).take(MOST_WORKSHEETS).map(judged).collect()
+    sheets
+        .iter()
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet)
+        .take(MOST_WORKSHEETS)
+        .map(judged)
+        .collect()
 }
 
 /// The names of the worksheets that look like cards, in their order, and the index of the first that does so most.
 pub fn of_cards(mut sheets: Vec<Worksheet>) -> Option<(Vec<String>, usize)> {
-    let best = sheets.iter().map(|sheet| sheet.likeness).max().filter(|best| *best > Likeness::Empty)?;
+    let best = sheets
+        .iter()
+        .map(|sheet| sheet.likeness)
+        .max()
+        .filter(|best| *best > Likeness::Empty)?;
     sheets.retain(|sheet| sheet.likeness >= best.min(Likeness::Likely));
-    sheets.truncate(if best == Likeness::Notes { 1 } else { usize::MAX });
+    sheets.truncate(if best == Likeness::Notes {
+        1
+    } else {
+        usize::MAX
+    });
     let first = sheets.iter().position(|sheet| sheet.likeness == best)?;
     Some((sheets.into_iter().map(|sheet| sheet.name).collect(), first))
 }
 
 fn likeness(name: &str, lines: &[Line]) -> Likeness {
-    let Some((headings, rows)) = lines[header::find(lines)..].split_first() else { return Likeness::Empty };
+    let Some((headings, rows)) = lines[header::find(lines)..].split_first() else {
+        return Likeness::Empty;
+    };
     let name = name.to_lowercase().replace(['-', '_'], " ");
     let name = name.trim_matches(|c: char| !c.is_alphabetic());
     let is_named_notes = NOTES.split(", ").any(|notes| {
-        name.strip_prefix(notes).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ') && !rest.contains("card"))
+        name.strip_prefix(notes)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' ') && !rest.contains("card"))
     });
-    let is_prose = |text: &str| text.split(' ').count() > 3 && !text.ends_with('?') || text.ends_with(['.', ':']);
+    let is_prose = |text: &str| {
+        text.split(' ').count() > 3 && !text.ends_with('?') || text.ends_with(['.', ':'])
+    };
     let is_headed = !texts(headings).any(is_prose) && !texts(headings).all(is_figure);
     let is_filled = rows.iter().filter(|row| row.cells.len() > 1).count() * 2 >= rows.len();
-    let prose = rows.iter().filter(|row| texts(row).next().is_some_and(is_prose)).count();
+    let prose = rows
+        .iter()
+        .filter(|row| texts(row).next().is_some_and(is_prose))
+        .count();
     match headings.cells.len() {
         _ if rows.is_empty() => Likeness::Empty,
         _ if is_named_notes => Likeness::Notes,

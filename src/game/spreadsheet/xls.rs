@@ -26,9 +26,15 @@ pub fn open(bytes: &[u8]) -> Result<Xls<'_>> {
     if file.exists("EncryptedPackage") {
         return Err(has_password());
     }
-    let name = if file.exists("Workbook") { "Workbook" } else { "Book" };
+    let name = if file.exists("Workbook") {
+        "Workbook"
+    } else {
+        "Book"
+    };
     let mut stream = Vec::new();
-    file.open_stream(name).and_then(|part| part.take(bytes.len() as u64).read_to_end(&mut stream)).map_err(damaged)?;
+    file.open_stream(name)
+        .and_then(|part| part.take(bytes.len() as u64).read_to_end(&mut stream))
+        .map_err(damaged)?;
     let survey = Survey::of(&stream);
     if survey.has_password {
         return Err(has_password());
@@ -45,22 +51,34 @@ pub fn open(bytes: &[u8]) -> Result<Xls<'_>> {
 }
 
 fn has_password() -> Findings {
-    Finding::invalid("this workbook has a password").hint("save a copy without one").into()
+    Finding::invalid("this workbook has a password")
+        .hint("save a copy without one")
+        .into()
 }
 
 impl Workbook for Xls<'_> {
     fn worksheets(&mut self, sampled: Option<&Arc<Source>>) -> Result<Vec<Worksheet>> {
         let sheets = self.values.sheets_metadata().to_vec();
-        Ok(workbook::list(&sheets, sampled, |name, sample| self.read(name, sample)))
+        Ok(workbook::list(&sheets, sampled, |name, sample| {
+            self.read(name, sample)
+        }))
     }
 
     fn read(&mut self, name: &str, grid: &mut Grid) -> Result<()> {
         let Xls { values, survey } = self;
         let range = values.worksheet_range(name).map_err(damaged)?;
-        let index = values.sheets_metadata().iter().position(|sheet| sheet.name == name);
+        let index = values
+            .sheets_metadata()
+            .iter()
+            .position(|sheet| sheet.name == name);
         let unstyled = HashMap::new();
-        let styles = index.and_then(|index| survey.sheets.get(index)).unwrap_or(&unstyled);
-        let dialect = Dialect::of(values.has_1904_epoch(), survey.codes.iter().map(|(id, code)| (*id, &**code)));
+        let styles = index
+            .and_then(|index| survey.sheets.get(index))
+            .unwrap_or(&unstyled);
+        let dialect = Dialect::of(
+            values.has_1904_epoch(),
+            survey.codes.iter().map(|(id, code)| (*id, &**code)),
+        );
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
             if grid.is_full() {
@@ -68,12 +86,25 @@ impl Workbook for Xls<'_> {
             }
             let (row, column) = (top as usize + row, left as usize + column);
             let style = styles.get(&(row as u16, column as u16));
-            let id = style.and_then(|style| survey.formats.get(*style as usize)).copied().unwrap_or(0);
-            let code = survey.codes.get(&id).map(String::as_str).or_else(|| ssfmt::format_code_from_id(id));
-            let format = Format { id, code: code.unwrap_or_default(), dialect };
+            let id = style
+                .and_then(|style| survey.formats.get(*style as usize))
+                .copied()
+                .unwrap_or(0);
+            let code = survey
+                .codes
+                .get(&id)
+                .map(String::as_str)
+                .or_else(|| ssfmt::format_code_from_id(id));
+            let format = Format {
+                id,
+                code: code.unwrap_or_default(),
+                dialect,
+            };
             let content = match value {
                 Data::Empty => continue,
-                Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => format.text(text),
+                Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => {
+                    format.text(text)
+                }
                 Data::Int(int) => format.number(*int as f64),
                 Data::Float(float) => format.number(*float),
                 Data::DateTime(moment) => format.number(moment.as_f64()),

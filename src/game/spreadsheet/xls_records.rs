@@ -36,7 +36,8 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(stream: &[u8]) -> Survey {
-        let (mut survey, mut starts, mut strings) = (Survey::default(), Vec::new(), Vec::<&[u8]>::new());
+        let (mut survey, mut starts, mut strings) =
+            (Survey::default(), Vec::new(), Vec::<&[u8]>::new());
         let (mut is_unicode, mut in_strings) = (true, false);
         for (kind, data) in records(stream).take_while(|(kind, _)| *kind != EOF) {
             in_strings = kind == SST || in_strings && kind == CONTINUE;
@@ -45,7 +46,11 @@ impl Survey {
                 CONTINUE if in_strings => strings.push(data),
                 BOF => is_unicode = word(data, 0) == EXCEL_97,
                 FILE_PASS => survey.has_password = true,
-                FORMAT => drop(survey.codes.insert(word(data, 0).into(), format_code(data, is_unicode))),
+                FORMAT => drop(
+                    survey
+                        .codes
+                        .insert(word(data, 0).into(), format_code(data, is_unicode)),
+                ),
                 XF => survey.formats.push(word(data, 2).into()),
                 BOUND_SHEET => starts.push(long(data, 0)),
                 _ => {}
@@ -71,15 +76,27 @@ impl Survey {
                 _ if depth > 1 => {}
                 MUL_RK => {
                     let cells = data.get(4..).unwrap_or_default().chunks_exact(6);
-                    styles.extend((column..=u16::MAX).zip(cells).map(|(column, cell)| ((row, column), word(cell, 0))));
+                    styles.extend(
+                        (column..=u16::MAX)
+                            .zip(cells)
+                            .map(|(column, cell)| ((row, column), word(cell, 0))),
+                    );
                 }
                 _ if kind == LABEL_SST || OTHER_CELLS.contains(&kind) => {
                     styles.insert((row, column), word(data, 4));
                 }
                 _ => {}
             }
-            let text = if kind == LABEL_SST { string_lengths.get(long(data, 6)).copied().unwrap_or(0) } else { 0 };
-            let cells = if kind == MUL_RK { data.len() / 6 } else { (styles.len() - before).max(1) };
+            let text = if kind == LABEL_SST {
+                string_lengths.get(long(data, 6)).copied().unwrap_or(0)
+            } else {
+                0
+            };
+            let cells = if kind == MUL_RK {
+                data.len() / 6
+            } else {
+                (styles.len() - before).max(1)
+            };
             self.bytes += cells * CELL_BYTES + data.len() + 3 * text;
             if self.bytes > BYTE_LIMIT {
                 break;
@@ -91,7 +108,10 @@ impl Survey {
 
 fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     std::iter::from_fn(move || {
-        let (kind, (data, rest)) = (word(stream, 0), stream.get(4..)?.split_at_checked(word(stream, 2).into())?);
+        let (kind, (data, rest)) = (
+            word(stream, 0),
+            stream.get(4..)?.split_at_checked(word(stream, 2).into())?,
+        );
         stream = rest;
         Some((kind, data))
     })
@@ -99,7 +119,8 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
 
 /// 0 past the end.
 fn word(data: &[u8], at: usize) -> u16 {
-    data.get(at..at + 2).map_or(0, |bytes| u16::from_le_bytes([bytes[0], bytes[1]]))
+    data.get(at..at + 2)
+        .map_or(0, |bytes| u16::from_le_bytes([bytes[0], bytes[1]]))
 }
 
 fn long(data: &[u8], at: usize) -> usize {
@@ -107,25 +128,37 @@ fn long(data: &[u8], at: usize) -> usize {
 }
 
 fn format_code(record: &[u8], is_unicode: bool) -> String {
-    let text = record.get(if is_unicode { 5 } else { 3 }..).unwrap_or_default();
+    let text = record
+        .get(if is_unicode { 5 } else { 3 }..)
+        .unwrap_or_default();
     if is_unicode && record.get(4).is_some_and(|flags| flags & 1 == 1) {
-        encoding_rs::UTF_16LE.decode_without_bom_handling(text).0.into_owned()
+        encoding_rs::UTF_16LE
+            .decode_without_bom_handling(text)
+            .0
+            .into_owned()
     } else {
-        encoding_rs::WINDOWS_1252.decode_without_bom_handling(text).0.into_owned()
+        encoding_rs::WINDOWS_1252
+            .decode_without_bom_handling(text)
+            .0
+            .into_owned()
     }
 }
 
 /// The characters in each shared string. A string may run on into the next record, and change its width there.
 fn string_lengths(records: &[&[u8]]) -> Vec<usize> {
     let (mut lengths, mut records) = (Vec::new(), records.iter().copied());
-    let mut data = records.next().and_then(|first| first.get(8..)).unwrap_or_default();
+    let mut data = records
+        .next()
+        .and_then(|first| first.get(8..))
+        .unwrap_or_default();
     let mut next_string = || {
         while data.is_empty() {
             data = records.next()?;
         }
         let (length, flags) = (usize::from(word(data, 0)), *data.get(2)?);
         let (has_runs, has_phonetics) = (usize::from(flags & 8 != 0), usize::from(flags & 4 != 0));
-        let mut extra = has_runs * 4 * usize::from(word(data, 3)) + has_phonetics * long(data, 3 + 2 * has_runs);
+        let mut extra = has_runs * 4 * usize::from(word(data, 3))
+            + has_phonetics * long(data, 3 + 2 * has_runs);
         data = data.get(3 + 2 * has_runs + 4 * has_phonetics..)?;
         let (mut left, mut width) = (length, 1 + usize::from(flags & 1));
         while left > data.len() / width {

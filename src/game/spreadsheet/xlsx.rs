@@ -22,7 +22,9 @@ pub fn open(bytes: &[u8]) -> Result<Excel<'_>> {
 impl Workbook for Excel<'_> {
     fn worksheets(&mut self, sampled: Option<&Arc<Source>>) -> Result<Vec<Worksheet>> {
         let sheets = self.sheets_metadata().to_vec();
-        Ok(workbook::list(&sheets, sampled, |name, sample| read_cells(self, name, sample, &HashSet::new()).map(drop)))
+        Ok(workbook::list(&sheets, sampled, |name, sample| {
+            read_cells(self, name, sample, &HashSet::new()).map(drop)
+        }))
     }
 
     fn read(&mut self, name: &str, grid: &mut Grid) -> Result<()> {
@@ -38,24 +40,42 @@ impl Workbook for Excel<'_> {
 }
 
 /// Tells whether any cell was saved without a value.
-fn read_cells(workbook: &mut Excel, name: &str, grid: &mut Grid, uncalculated: &HashSet<(u32, u32)>) -> Result<bool> {
+fn read_cells(
+    workbook: &mut Excel,
+    name: &str,
+    grid: &mut Grid,
+    uncalculated: &HashSet<(u32, u32)>,
+) -> Result<bool> {
     /// A sample ends here, however few of the cells were filled. Every worksheet could be one large part.
     const SAMPLE_CELLS: usize = 50_000;
     let from_1904 = workbook.has_1904_epoch();
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-    let formats = cells.styles().iter().filter_map(|style| style.number_format.as_ref());
-    let dialect = Dialect::of(from_1904, formats.filter_map(|format| Some((format.format_id?, &*format.format_code))));
+    let formats = cells
+        .styles()
+        .iter()
+        .filter_map(|style| style.number_format.as_ref());
+    let dialect = Dialect::of(
+        from_1904,
+        formats.filter_map(|format| Some((format.format_id?, &*format.format_code))),
+    );
     let (mut has_empty, mut seen) = (false, 0);
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
         seen += 1;
         if grid.is_full() || grid.is_sample() && seen > SAMPLE_CELLS {
             break;
         }
-        let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
-        let (id, code) = format.map_or((0, ""), |format| (format.format_id.unwrap_or(0), &*format.format_code));
+        let format = cells
+            .styles()
+            .get(style)
+            .and_then(|style| style.number_format.as_ref());
+        let (id, code) = format.map_or((0, ""), |format| {
+            (format.format_id.unwrap_or(0), &*format.format_code)
+        });
         let format = Format { id, code, dialect };
         let content = match cell.get_value() {
-            DataRef::Empty if uncalculated.contains(&cell.get_position()) => CellValue::Uncalculated,
+            DataRef::Empty if uncalculated.contains(&cell.get_position()) => {
+                CellValue::Uncalculated
+            }
             DataRef::Empty => {
                 has_empty = true;
                 continue;
@@ -67,7 +87,14 @@ fn read_cells(workbook: &mut Excel, name: &str, grid: &mut Grid, uncalculated: &
             DataRef::Bool(flag) => CellValue::Value(Field::Bool(*flag)),
             DataRef::DateTime(moment) => format.number(moment.as_f64()),
             DataRef::DateTimeIso(iso) => match date::days(iso).filter(|_| format.is_date()) {
-                Some(days) => Format { dialect: Dialect { from_1904: false, ..dialect }, ..format }.number(days),
+                Some(days) => Format {
+                    dialect: Dialect {
+                        from_1904: false,
+                        ..dialect
+                    },
+                    ..format
+                }
+                .number(days),
                 None => CellValue::text(&date::tidy(iso)),
             },
             DataRef::Error(error) => CellValue::Error(error.to_string()),

@@ -24,7 +24,8 @@ pub fn with_bleed(face: &Face, bleed: f64) -> Result<Vec<Node>> {
         return Ok(art);
     }
     let view = cut.grown(bleed);
-    let size = [X, Y].map(|axis| (view.length(axis) * SAMPLES_PER_MM).clamp(1.0, MOST_SAMPLES) as u32);
+    let size =
+        [X, Y].map(|axis| (view.length(axis) * SAMPLES_PER_MM).clamp(1.0, MOST_SAMPLES) as u32);
     let samples = transparent(&art, view, size)?;
     let mut nodes = Vec::new();
     for (across, at_end) in [(X, false), (X, true), (Y, false), (Y, true)] {
@@ -34,14 +35,19 @@ pub fn with_bleed(face: &Face, bleed: f64) -> Result<Vec<Node>> {
         let corner = (((bleed + INSET) / pitch(along)).ceil() as u32).min((size[along] - 1) / 2);
         let sample = |index: u32, depth: u32| {
             let mut at = [index; 2];
-            at[across] = if at_end { size[across] - 1 - depth } else { depth };
+            at[across] = if at_end {
+                size[across] - 1 - depth
+            } else {
+                depth
+            };
             *samples.get_pixel(at[X], at[Y])
         };
         if (0..size[along]).all(|index| sample(index, 0)[3] > 0) {
             continue;
         }
-        let edge: Vec<Rgba<u8>> =
-            (0..size[along]).map(|index| sample(index.clamp(corner, size[along] - 1 - corner), inner)).collect();
+        let edge: Vec<Rgba<u8>> = (0..size[along])
+            .map(|index| sample(index.clamp(corner, size[along] - 1 - corner), inner))
+            .collect();
         let mut strip: Area = view;
         if at_end {
             strip.start[across] = cut.end[across] - LAP
@@ -53,7 +59,10 @@ pub fn with_bleed(face: &Face, bleed: f64) -> Result<Vec<Node>> {
             let to = from + run.len() as f64 * pitch(along);
             (strip.start[along], strip.end[along]) = (from, to + LAP);
             if let Rgba([red, green, blue, u8::MAX]) = run[0] {
-                nodes.push(Node::filled(box_path(strip), Colour::opaque([red, green, blue])));
+                nodes.push(Node::filled(
+                    box_path(strip),
+                    Colour::opaque([red, green, blue]),
+                ));
             }
             from = to;
         }

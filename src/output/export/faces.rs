@@ -43,7 +43,11 @@ pub struct Faces<'a> {
 
 impl<'a> Faces<'a> {
     /// Those of the components that are `wanted`.
-    pub fn of(game: &'a Game, pieces: &'a [Piece], wanted: impl Fn(&Component) -> bool) -> Faces<'a> {
+    pub fn of(
+        game: &'a Game,
+        pieces: &'a [Piece],
+        wanted: impl Fn(&Component) -> bool,
+    ) -> Faces<'a> {
         Faces::with_backs_apart(game, pieces, wanted, |_| false)
     }
 
@@ -58,9 +62,11 @@ impl<'a> Faces<'a> {
         let mut first_backs = HashMap::new();
         let mut backs_differ = vec![false; game.components.len()];
         for (piece, (_, back)) in pieces.iter().zip(&hashes) {
-            backs_differ[piece.component] |= *first_backs.entry(piece.component).or_insert(back) != back;
+            backs_differ[piece.component] |=
+                *first_backs.entry(piece.component).or_insert(back) != back;
         }
-        let (mut names, mut faces, mut pairs) = (Names::default(), IndexMap::new(), IndexMap::new());
+        let (mut names, mut faces, mut pairs) =
+            (Names::default(), IndexMap::new(), IndexMap::new());
         for (piece, (front, back)) in pieces.iter().zip(&hashes) {
             let component = &*piece.as_cut;
             if !wanted(component) {
@@ -78,20 +84,46 @@ impl<'a> Faces<'a> {
                 });
                 index
             };
-            let front = face(*front, &piece.front, &[if name == component.name { "front" } else { &name }], false);
-            let parts: &[&str] = if backs_differ[piece.component] { &[&name, "back"] } else { &["back"] };
-            let back = back.zip(piece.back.as_ref()).map(|(hash, scene)| face(hash, scene, parts, true));
-            let pair =
-                pairs.entry((piece.component, front, back)).or_insert(Pair { component, name, count: 0, front, back });
+            let front = face(
+                *front,
+                &piece.front,
+                &[if name == component.name {
+                    "front"
+                } else {
+                    &name
+                }],
+                false,
+            );
+            let parts: &[&str] = if backs_differ[piece.component] {
+                &[&name, "back"]
+            } else {
+                &["back"]
+            };
+            let back = back
+                .zip(piece.back.as_ref())
+                .map(|(hash, scene)| face(hash, scene, parts, true));
+            let pair = pairs.entry((piece.component, front, back)).or_insert(Pair {
+                component,
+                name,
+                count: 0,
+                front,
+                back,
+            });
             pair.count += component.rows[piece.row].count;
         }
-        Faces { faces: faces.into_values().collect(), pairs: pairs.into_values().collect() }
+        Faces {
+            faces: faces.into_values().collect(),
+            pairs: pairs.into_values().collect(),
+        }
     }
 
     /// The manifest's entries, for an export with one file a face.
     pub fn listed(&self, ending: &str) -> Vec<Value> {
         let file = |face: usize| format!("{}.{ending}", self.faces[face].name);
-        self.pairs.iter().map(|pair| pair.listed(&file(pair.front), pair.back.map(file).as_deref())).collect()
+        self.pairs
+            .iter()
+            .map(|pair| pair.listed(&file(pair.front), pair.back.map(file).as_deref()))
+            .collect()
     }
 }
 
@@ -101,7 +133,10 @@ impl<'a> Pair<'a> {
         let mut heaps: IndexMap<(bool, &str), Vec<&Pair>> = IndexMap::new();
         for pair in pairs {
             let pile = pair.component.pile.as_deref();
-            heaps.entry((pile.is_some(), pile.unwrap_or(&pair.component.name))).or_default().push(pair);
+            heaps
+                .entry((pile.is_some(), pile.unwrap_or(&pair.component.name)))
+                .or_default()
+                .push(pair);
         }
         heaps.into_iter().map(|((_, name), pairs)| (name, pairs))
     }
@@ -131,12 +166,22 @@ impl Face<'_> {
     /// The piece as it comes from the scissors: its art on white paper, and nothing round it.
     pub fn cut_out(&self) -> Vec<Node> {
         let Component { shape, size, .. } = *self.component;
-        let nodes = vec![Node::filled(box_path(self.area().grown(1.0)), Colour::WHITE), self.art()];
-        if shape == Shape::Rectangle { nodes } else { vec![Node::clipped(face::outline(shape, size, 0.0), nodes)] }
+        let nodes = vec![
+            Node::filled(box_path(self.area().grown(1.0)), Colour::WHITE),
+            self.art(),
+        ];
+        if shape == Shape::Rectangle {
+            nodes
+        } else {
+            vec![Node::clipped(face::outline(shape, size, 0.0), nodes)]
+        }
     }
 
     /// `nodes` turned a quarter clockwise, so that the face's box starts at the origin again.
     pub fn turned(&self, nodes: Vec<Node>) -> Vec<Node> {
-        vec![Node::moved(turned_to(1, [self.component.size.height, 0.0]), nodes)]
+        vec![Node::moved(
+            turned_to(1, [self.component.size.height, 0.0]),
+            nodes,
+        )]
     }
 }

@@ -43,6 +43,9 @@ pub struct File<'a> {
 
 impl<'a> Export<'a> {
     fn add(&mut self, name: String, make: impl Fn() -> Result<Vec<u8>> + Send + Sync + 'a) {
-        self.files.push(File { name, make: Box::new(make) });
+        self.files.push(File {
+            name,
+            make: Box::new(make),
+        });
     }
 }

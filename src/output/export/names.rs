@@ -12,7 +12,11 @@ pub struct Names(HashMap<String, usize>);
 impl Names {
     /// Joins two or more parts with hyphens, which also keeps clear of Windows' device names. A repeat gets a number.
     pub fn unique(&mut self, parts: &[&str]) -> String {
-        let plain = parts.iter().map(|part| slug(part)).collect::<Vec<_>>().join("-");
+        let plain = parts
+            .iter()
+            .map(|part| slug(part))
+            .collect::<Vec<_>>()
+            .join("-");
         let mut name = plain.clone();
         while self.0.contains_key(&name) {
             let number = self.0.entry(plain.clone()).or_insert(1);
@@ -27,8 +31,11 @@ impl Names {
 /// Lower case, since some systems tell no cases apart.
 pub fn slug(text: &str) -> String {
     let lower = text.to_lowercase();
-    let slug =
-        lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    let slug = lower
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
     match slug[..slug.floor_char_boundary(LONGEST_PART)].trim_end_matches('-') {
         "" => "piece".into(),
         slug => slug.into(),
@@ -42,8 +49,19 @@ mod tests {
     #[test]
     fn any_name_becomes_a_plain_one_of_its_own() {
         let mut names = Names::default();
-        let given = ["Imp 2", "../Imp", "IMP", "Дом: <1>", "***", "imp?"].map(|name| names.unique(&["cards", name]));
-        assert_eq!(given, ["cards-imp-2", "cards-imp", "cards-imp-3", "cards-дом-1", "cards-piece", "cards-imp-4"]);
+        let given = ["Imp 2", "../Imp", "IMP", "Дом: <1>", "***", "imp?"]
+            .map(|name| names.unique(&["cards", name]));
+        assert_eq!(
+            given,
+            [
+                "cards-imp-2",
+                "cards-imp",
+                "cards-imp-3",
+                "cards-дом-1",
+                "cards-piece",
+                "cards-imp-4"
+            ]
+        );
         assert_eq!(names.unique(&["a", &"я".repeat(200)]).len(), 62);
     }
 }

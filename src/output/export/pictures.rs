@@ -18,8 +18,14 @@ pub fn png<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     let dpi = f64::from(game.print.dpi);
     one_file_a_face(Faces::of(game, pieces, |_| true), "png", move |face| {
         let size = pixel_size(face.area(), dpi);
-        to_png(&face.cut_out(), face.area(), size, face.component.shape != Shape::Rectangle, dpi)
-            .map_err(|findings| findings.or_at(&game.locate("print.dpi")))
+        to_png(
+            &face.cut_out(),
+            face.area(),
+            size,
+            face.component.shape != Shape::Rectangle,
+            dpi,
+        )
+        .map_err(|findings| findings.or_at(&game.locate("print.dpi")))
     })
 }
 
@@ -37,17 +43,29 @@ pub fn pdf<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
         entry["back_page"] = pair.back.map(|back| back + 1).into();
         entry
     };
-    let mut export = Export { contents: pairs.iter().map(listed).collect(), ..Export::default() };
+    let mut export = Export {
+        contents: pairs.iter().map(listed).collect(),
+        ..Export::default()
+    };
     export.add(file, move || {
         let pages = faces.par_iter().map(page).collect::<Result<_>>()?;
-        Document { title: game.title.clone(), lang: game.lang.clone(), pages, ..Document::default() }.to_bytes()
+        Document {
+            title: game.title.clone(),
+            lang: game.lang.clone(),
+            pages,
+            ..Document::default()
+        }
+        .to_bytes()
     });
     export
 }
 
 fn page(face: &Face) -> Result<Page> {
     let (Size { width, height }, bleed) = (face.component.size, face.component.layout.bleed);
-    let nodes = vec![Node::moved(turned_to(0, [bleed; 2]), with_bleed(face, bleed)?)];
+    let nodes = vec![Node::moved(
+        turned_to(0, [bleed; 2]),
+        with_bleed(face, bleed)?,
+    )];
     Ok(Page {
         size: Size::new(width + 2.0 * bleed, height + 2.0 * bleed),
         nodes,
@@ -61,7 +79,10 @@ pub(super) fn one_file_a_face<'a>(
     ending: &str,
     make: impl Fn(&Face) -> Result<Vec<u8>> + Copy + Send + Sync + 'a,
 ) -> Export<'a> {
-    let mut export = Export { contents: faces.listed(ending), ..Export::default() };
+    let mut export = Export {
+        contents: faces.listed(ending),
+        ..Export::default()
+    };
     for face in faces.faces {
         export.add(format!("{}.{ending}", face.name), move || make(&face));
     }

@@ -38,13 +38,25 @@ pub fn encode(picture: impl Into<image::DynamicImage>, dpi: Option<f64>) -> Resu
     let (picture, mut bytes) = (picture.into(), Vec::new());
     let size = [picture.width(), picture.height()];
     let mut writer = start_png(&mut bytes, size, picture.color().has_alpha(), dpi)?;
-    writer.write_image_data(picture.as_bytes()).and_then(|()| writer.finish()).map_err(cannot_encode)?;
+    writer
+        .write_image_data(picture.as_bytes())
+        .and_then(|()| writer.finish())
+        .map_err(cannot_encode)?;
     Ok(bytes)
 }
 
 /// Paints and packs a band at a time, since a board may have a gigabyte of pixels. Without `alpha` the nodes must be opaque.
-pub fn to_png(nodes: &[Node], view: Area, size: [u32; 2], alpha: bool, dpi: f64) -> Result<Vec<u8>> {
-    let (painting, mut bytes) = (Painting::new(nodes, to_rect(view), size[X], size[Y])?, Vec::new());
+pub fn to_png(
+    nodes: &[Node],
+    view: Area,
+    size: [u32; 2],
+    alpha: bool,
+    dpi: f64,
+) -> Result<Vec<u8>> {
+    let (painting, mut bytes) = (
+        Painting::new(nodes, to_rect(view), size[X], size[Y])?,
+        Vec::new(),
+    );
     let mut writer = start_png(&mut bytes, size, alpha, Some(dpi))?;
     let channels = |band| if alpha { band } else { without_alpha(band) };
     if painting.has_bands() {
@@ -52,19 +64,36 @@ pub fn to_png(nodes: &[Node], view: Area, size: [u32; 2], alpha: bool, dpi: f64)
         painting.bands(|band| Ok(stream.write_all(&channels(band)).map_err(cannot_encode)?))?;
         stream.finish().map_err(cannot_encode)?;
     } else {
-        painting.bands(|all| Ok(writer.write_image_data(&channels(all)).map_err(cannot_encode)?))?;
+        painting.bands(|all| {
+            Ok(writer
+                .write_image_data(&channels(all))
+                .map_err(cannot_encode)?)
+        })?;
     }
     writer.finish().map_err(cannot_encode)?;
     Ok(bytes)
 }
 
-fn start_png(bytes: &mut Vec<u8>, size: [u32; 2], alpha: bool, dpi: Option<f64>) -> Result<png::Writer<&mut Vec<u8>>> {
+fn start_png(
+    bytes: &mut Vec<u8>,
+    size: [u32; 2],
+    alpha: bool,
+    dpi: Option<f64>,
+) -> Result<png::Writer<&mut Vec<u8>>> {
     let mut encoder = png::Encoder::new(bytes, size[X], size[Y]);
-    encoder.set_color(if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb });
+    encoder.set_color(if alpha {
+        png::ColorType::Rgba
+    } else {
+        png::ColorType::Rgb
+    });
     encoder.set_compression(png::Compression::Fast);
     encoder.set_pixel_dims(dpi.map(|dpi| {
         let per_metre = (dpi / MM_PER_INCH * 1000.0).round() as u32;
-        png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter }
+        png::PixelDimensions {
+            xppu: per_metre,
+            yppu: per_metre,
+            unit: png::Unit::Meter,
+        }
     }));
     Ok(encoder.write_header().map_err(cannot_encode)?)
 }

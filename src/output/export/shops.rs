@@ -23,25 +23,41 @@ pub struct Shop {
     sizes: &'static [&'static str],
 }
 
-pub const THE_GAME_CRAFTER: Shop =
-    Shop { name: "The Game Crafter", bleed: 37.5, sizes: &["poker", "bridge", "tarot", "jumbo"] };
-pub const MAKE_PLAYING_CARDS: Shop =
-    Shop { name: "MakePlayingCards", bleed: 36.0, sizes: &["poker", "bridge", "tarot", "business"] };
+pub const THE_GAME_CRAFTER: Shop = Shop {
+    name: "The Game Crafter",
+    bleed: 37.5,
+    sizes: &["poker", "bridge", "tarot", "jumbo"],
+};
+pub const MAKE_PLAYING_CARDS: Shop = Shop {
+    name: "MakePlayingCards",
+    bleed: 36.0,
+    sizes: &["poker", "bridge", "tarot", "business"],
+};
 
 impl Shop {
     pub fn export<'a>(&'a self, game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
-        let faces = Faces::with_backs_apart(game, pieces, |component| self.prints(component), is_landscape);
+        let faces = Faces::with_backs_apart(
+            game,
+            pieces,
+            |component| self.prints(component),
+            is_landscape,
+        );
         let refused = game.components.iter().filter(|component| !self.prints(component)).map(|component| {
             let (shape, size, sizes) = (component.shape.name(), component.size, self.sizes.join(", "));
             let reason =
                 format!("it is {size} ({shape}), and the presets for {} are cards of these sizes: {sizes}", self.name);
             (component.name.clone(), reason)
         });
-        Export { left_out: refused.collect(), ..one_file_a_face(faces, "png", |face| self.picture(face)) }
+        Export {
+            left_out: refused.collect(),
+            ..one_file_a_face(faces, "png", |face| self.picture(face))
+        }
     }
 
     fn prints(&self, component: &Component) -> bool {
-        let mut sizes = PIECE_SIZES.iter().filter(|(name, _)| self.sizes.contains(name));
+        let mut sizes = PIECE_SIZES
+            .iter()
+            .filter(|(name, _)| self.sizes.contains(name));
         !is_round(component.shape) && sizes.any(|(_, size)| size.matches(component.size.upright()))
     }
 

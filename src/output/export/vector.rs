@@ -47,9 +47,16 @@ impl CutFile {
     /// Adds it in both formats, and gives the two files' names.
     pub fn add_to(self, export: &mut Export, name: &str) -> [String; 2] {
         let (size, layers) = (self.size, Arc::new(self.layers()));
-        let (names, shared) = (["svg", "dxf"].map(|ending| format!("{name}.{ending}")), layers.clone());
-        export.add(names[0].clone(), move || Ok(to_svg(size, &shared).into_bytes()));
-        export.add(names[1].clone(), move || Ok(dxf::to_dxf(size, &layers).into_bytes()));
+        let (names, shared) = (
+            ["svg", "dxf"].map(|ending| format!("{name}.{ending}")),
+            layers.clone(),
+        );
+        export.add(names[0].clone(), move || {
+            Ok(to_svg(size, &shared).into_bytes())
+        });
+        export.add(names[1].clone(), move || {
+            Ok(dxf::to_dxf(size, &layers).into_bytes())
+        });
         names
     }
 
@@ -58,14 +65,38 @@ impl CutFile {
         let corner = |(across, down): (f64, f64)| {
             let at @ [x, y] = [across * self.size.width, down * self.size.height];
             let inward = |side: f64| CORNER_MARK * (1.0 - 2.0 * side);
-            vec![Edge::Straight([[x + inward(across), y], at]), Edge::Straight([at, [x, y + inward(down)]])]
+            vec![
+                Edge::Straight([[x + inward(across), y], at]),
+                Edge::Straight([at, [x, y + inward(down)]]),
+            ]
         };
-        let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(corner).into();
-        let folds = self.folds.into_iter().map(|fold| vec![Edge::Straight(fold)]).collect();
+        let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)]
+            .map(corner)
+            .into();
+        let folds = self
+            .folds
+            .into_iter()
+            .map(|fold| vec![Edge::Straight(fold)])
+            .collect();
         let mut layers = vec![
-            Layer { name: "cut", colour: "#ff0000", colour_index: 1, paths: self.cuts },
-            Layer { name: "fold", colour: "#0000ff", colour_index: 5, paths: folds },
-            Layer { name: "corners", colour: "#00ff00", colour_index: 3, paths: corners },
+            Layer {
+                name: "cut",
+                colour: "#ff0000",
+                colour_index: 1,
+                paths: self.cuts,
+            },
+            Layer {
+                name: "fold",
+                colour: "#0000ff",
+                colour_index: 5,
+                paths: folds,
+            },
+            Layer {
+                name: "corners",
+                colour: "#00ff00",
+                colour_index: 3,
+                paths: corners,
+            },
         ];
         layers.retain(|layer| layer.name == "cut" || !layer.paths.is_empty());
         layers
@@ -77,7 +108,8 @@ impl Edge {
         match self {
             Edge::Straight([from, to]) => between(from, to, share),
             Edge::Curved([a, b, c, d]) => {
-                let [ab, bc, cd] = [(a, b), (b, c), (c, d)].map(|(from, to)| between(from, to, share));
+                let [ab, bc, cd] =
+                    [(a, b), (b, c), (c, d)].map(|(from, to)| between(from, to, share));
                 between(between(ab, bc, share), between(bc, cd, share), share)
             }
         }
@@ -85,8 +117,12 @@ impl Edge {
 
     /// The coordinate that stays the same along it, if one does.
     pub fn level(self) -> Option<Axis> {
-        let Edge::Straight([from, to]) = self else { return None };
-        [X, Y].into_iter().find(|&axis| (from[axis] - to[axis]).abs() < SAME)
+        let Edge::Straight([from, to]) = self else {
+            return None;
+        };
+        [X, Y]
+            .into_iter()
+            .find(|&axis| (from[axis] - to[axis]).abs() < SAME)
     }
 
     fn reversed(self) -> Edge {
@@ -110,14 +146,21 @@ pub fn is_closed(path: &[Edge]) -> bool {
 }
 
 pub fn polygon(corners: &[Point]) -> Path {
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Edge::Straight([from, to])).collect()
+    corners
+        .iter()
+        .zip(corners.iter().cycle().skip(1))
+        .map(|(&from, &to)| Edge::Straight([from, to]))
+        .collect()
 }
 
 /// Joins edges whose ends meet, so that the blade is lifted seldom.
 pub fn joined(edges: &[Edge]) -> Vec<Path> {
     // Each edge in both directions, by where it starts.
-    let mut starts: Vec<(usize, Edge)> =
-        edges.iter().enumerate().flat_map(|(index, edge)| [(index, *edge), (index, edge.reversed())]).collect();
+    let mut starts: Vec<(usize, Edge)> = edges
+        .iter()
+        .enumerate()
+        .flat_map(|(index, edge)| [(index, *edge), (index, edge.reversed())])
+        .collect();
     starts.sort_by(|a, b| a.1.at(0.0)[X].total_cmp(&b.1.at(0.0)[X]));
     let (mut used, mut paths) = (vec![false; edges.len()], Vec::new());
     for (index, edge) in edges.iter().enumerate() {
@@ -129,9 +172,14 @@ pub fn joined(edges: &[Edge]) -> Vec<Path> {
             path = path.into_iter().rev().map(Edge::reversed).collect();
             while !is_closed(&path) {
                 let end = path[path.len() - 1].at(1.0);
-                let near = &starts[starts.partition_point(|(_, next)| next.at(0.0)[X] <= end[X] - SAME)..];
-                let mut near = near.iter().take_while(|(_, next)| next.at(0.0)[X] < end[X] + SAME);
-                let Some(&(index, next)) = near.find(|(index, next)| !used[*index] && meet(next.at(0.0), end)) else {
+                let near =
+                    &starts[starts.partition_point(|(_, next)| next.at(0.0)[X] <= end[X] - SAME)..];
+                let mut near = near
+                    .iter()
+                    .take_while(|(_, next)| next.at(0.0)[X] < end[X] + SAME);
+                let Some(&(index, next)) =
+                    near.find(|(index, next)| !used[*index] && meet(next.at(0.0), end))
+                else {
                     break;
                 };
                 used[index] = true;
@@ -148,7 +196,9 @@ fn to_svg(size: Size, layers: &[Layer]) -> String {
         let start = Data::new().move_to(coordinates(path[0].at(0.0)));
         let data = path.iter().fold(start, |data, edge| match *edge {
             Edge::Straight([_, to]) => data.line_to(coordinates(to)),
-            Edge::Curved([_, a, b, to]) => data.cubic_curve_to((coordinates(a), coordinates(b), coordinates(to))),
+            Edge::Curved([_, a, b, to]) => {
+                data.cubic_curve_to((coordinates(a), coordinates(b), coordinates(to)))
+            }
         });
         if is_closed(path) { data.close() } else { data }
     };
@@ -158,7 +208,9 @@ fn to_svg(size: Size, layers: &[Layer]) -> String {
             .set("fill", "none")
             .set("stroke", layer.colour)
             .set("stroke-width", HAIRLINE);
-        layer.paths.iter().fold(group, |group, path| group.add(element::Path::new().set("d", data(path))))
+        layer.paths.iter().fold(group, |group, path| {
+            group.add(element::Path::new().set("d", data(path)))
+        })
     };
     let (width, height) = coordinates([size.width, size.height]);
     let page = Document::new()

@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use flate2::{Compress, Compression, FlushCompress};
 use lopdf::{Dictionary, Object, Stream, dictionary};
 use printpdf::{
-    DictItem, ExternalXObject, FontId, Mm, PageAnnotId, PageAnnotation, PdfDocument, PdfPage, PdfSaveOptions,
-    ShadingId, XObject, XObjectId,
+    DictItem, ExternalXObject, FontId, Mm, PageAnnotId, PageAnnotation, PdfDocument, PdfPage,
+    PdfSaveOptions, ShadingId, XObject, XObjectId,
 };
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
@@ -34,51 +34,114 @@ pub fn is_made_here(index: usize, page: &Page) -> bool {
 pub fn assemble(document: &Document) -> Result<(lopdf::Document, Missing)> {
     let inventory = Inventory::of(&document.pages);
     let used: Vec<_> = inventory.fonts.values().collect();
-    let fonts =
-        used.par_iter().enumerate().map(|(index, used)| Subset::new(index, used)).collect::<Result<Vec<_>>>()?;
+    let fonts = used
+        .par_iter()
+        .enumerate()
+        .map(|(index, used)| Subset::new(index, used))
+        .collect::<Result<Vec<_>>>()?;
     let writer = || Writer::new(&inventory, &fonts);
-    let level = if document.pages.len() > FEW_PAGES { QUICK } else { TIGHT };
+    let level = if document.pages.len() > FEW_PAGES {
+        QUICK
+    } else {
+        TIGHT
+    };
     let page = |page: &Page| {
         let content = writer().page(&page.nodes, 1.0 / MM_PER_POINT, page.size.height);
-        (deflate_at(level, &content.bytes), content.resources.into_iter().collect::<Vec<_>>())
+        (
+            deflate_at(level, &content.bytes),
+            content.resources.into_iter().collect::<Vec<_>>(),
+        )
     };
     let pages: Vec<_> = document.pages.par_iter().map(page).collect();
-    let shared: Vec<_> = inventory.scenes.values().enumerate().filter(|(_, (_, uses))| *uses > 1).collect();
+    let shared: Vec<_> = inventory
+        .scenes
+        .values()
+        .enumerate()
+        .filter(|(_, (_, uses))| *uses > 1)
+        .collect();
     let forms: Vec<(String, Form)> = shared
         .par_iter()
         .map(|(index, (scene, _))| {
             let form = writer().form(&scene.nodes);
-            (format!("S{index}"), Form { content: packed(form.content), ..form })
+            (
+                format!("S{index}"),
+                Form {
+                    content: packed(form.content),
+                    ..form
+                },
+            )
         })
         .collect();
     let rasters: Vec<_> = inventory.rasters.values().collect();
-    let images: Vec<Stream> = rasters.par_iter().map(|raster| images::image(raster)).collect();
+    let images: Vec<Stream> = rasters
+        .par_iter()
+        .map(|raster| images::image(raster))
+        .collect();
 
-    let mut parts = Parts { pdf: PdfDocument::new(&document.title), missing: Missing::default() };
-    images.into_iter().enumerate().for_each(|(index, image)| parts.add_object(format!("I{index}"), image));
-    forms.into_iter().for_each(|(name, form)| parts.add_form(name, form, false));
+    let mut parts = Parts {
+        pdf: PdfDocument::new(&document.title),
+        missing: Missing::default(),
+    };
+    images
+        .into_iter()
+        .enumerate()
+        .for_each(|(index, image)| parts.add_object(format!("I{index}"), image));
+    forms
+        .into_iter()
+        .for_each(|(name, form)| parts.add_form(name, form, false));
     let mut distinct = HashMap::new();
     for (index, (page, (bytes, resources))) in document.pages.iter().zip(pages).enumerate() {
         if is_made_here(index, page) {
-            parts.pdf.pages.push(PdfPage::new(Mm(page.size.width as f32), Mm(page.size.height as f32), Vec::new()));
+            parts.pdf.pages.push(PdfPage::new(
+                Mm(page.size.width as f32),
+                Mm(page.size.height as f32),
+                Vec::new(),
+            ));
         }
         if let Some(name) = &page.bookmark {
-            let bookmark = PageAnnotation { name: name.clone(), page: parts.pdf.pages.len() };
-            parts.pdf.bookmarks.map.insert(PageAnnotId(index.to_string()), bookmark);
+            let bookmark = PageAnnotation {
+                name: name.clone(),
+                page: parts.pdf.pages.len(),
+            };
+            parts
+                .pdf
+                .bookmarks
+                .map
+                .insert(PageAnnotId(index.to_string()), bookmark);
         }
         let stream = *distinct.entry(xxh3_128(&bytes)).or_insert_with(|| {
             let uses = parts.add_resources(resources);
-            parts.missing.contents.push((flate_stream(Dictionary::new(), bytes), uses));
+            parts
+                .missing
+                .contents
+                .push((flate_stream(Dictionary::new(), bytes), uses));
             parts.missing.contents.len() - 1
         });
         parts.missing.page_contents.push(stream);
     }
     for font in fonts {
-        parts.pdf.resources.fonts.map.insert(FontId(font.name), font.font);
-        parts.pdf.pages.iter_mut().take(1).for_each(|page| page.ops.extend(font.specimen.clone()));
+        parts
+            .pdf
+            .resources
+            .fonts
+            .map
+            .insert(FontId(font.name), font.font);
+        parts
+            .pdf
+            .pages
+            .iter_mut()
+            .take(1)
+            .for_each(|page| page.ops.extend(font.specimen.clone()));
     }
-    let options = PdfSaveOptions { optimize: false, subset_fonts: false, ..Default::default() };
-    Ok((parts.pdf.to_lopdf_document(&options, &mut Vec::new()), parts.missing))
+    let options = PdfSaveOptions {
+        optimize: false,
+        subset_fonts: false,
+        ..Default::default()
+    };
+    Ok((
+        parts.pdf.to_lopdf_document(&options, &mut Vec::new()),
+        parts.missing,
+    ))
 }
 
 struct Parts {
@@ -92,12 +155,26 @@ impl Parts {
         let dict = stream
             .dict
             .iter()
-            .map(|(key, value)| (String::from_utf8_lossy(key).into(), DictItem::from_lopdf(value)))
+            .map(|(key, value)| {
+                (
+                    String::from_utf8_lossy(key).into(),
+                    DictItem::from_lopdf(value),
+                )
+            })
             .collect();
-        let stream = printpdf::ExternalStream { dict, content, compress: false };
+        let stream = printpdf::ExternalStream {
+            dict,
+            content,
+            compress: false,
+        };
         self.pdf.resources.xobjects.map.insert(
             XObjectId(name),
-            XObject::External(ExternalXObject { stream, width: None, height: None, dpi: None }),
+            XObject::External(ExternalXObject {
+                stream,
+                width: None,
+                height: None,
+                dpi: None,
+            }),
         );
     }
 
@@ -114,9 +191,16 @@ impl Parts {
         ];
         let mut entries = dictionary! { "Type" => "XObject", "Subtype" => "Form", "BBox" => corners.map(|corner| Object::from(corner as i32)).to_vec() };
         if is_layer {
-            entries.set("Group", dictionary! { "S" => "Transparency", "CS" => "DeviceRGB", "I" => true });
+            entries.set(
+                "Group",
+                dictionary! { "S" => "Transparency", "CS" => "DeviceRGB", "I" => true },
+            );
         }
-        let content = if is_layer { packed(form.content) } else { form.content };
+        let content = if is_layer {
+            packed(form.content)
+        } else {
+            form.content
+        };
         let uses = self.add_resources(content.resources);
         self.missing.forms.insert(name.clone(), uses);
         self.add_object(name, flate_stream(entries, content.bytes));
@@ -153,7 +237,11 @@ impl Parts {
                     "Pattern"
                 }
                 Resource::Shading(shading) => {
-                    self.pdf.resources.shadings.map.insert(ShadingId(name.clone()), shading);
+                    self.pdf
+                        .resources
+                        .shadings
+                        .map
+                        .insert(ShadingId(name.clone()), shading);
                     "Shading"
                 }
                 Resource::State(state) => {
@@ -171,17 +259,30 @@ impl Parts {
     fn state(&mut self, state: State) -> (Dictionary, Option<String>) {
         match state {
             State::Opacity { fill, stroke } => (dictionary! { "ca" => fill, "CA" => stroke }, None),
-            State::Blend(mode) => (dictionary! { "BM" => format!("{mode:?}").replace("PlusLighter", "Screen") }, None),
-            State::Mask { layer, form, by_brightness } => {
+            State::Blend(mode) => (
+                dictionary! { "BM" => format!("{mode:?}").replace("PlusLighter", "Screen") },
+                None,
+            ),
+            State::Mask {
+                layer,
+                form,
+                by_brightness,
+            } => {
                 self.add_form(layer.clone(), *form, true);
-                (dictionary! { "S" => if by_brightness { "Luminosity" } else { "Alpha" } }, Some(layer))
+                (
+                    dictionary! { "S" => if by_brightness { "Luminosity" } else { "Alpha" } },
+                    Some(layer),
+                )
             }
         }
     }
 }
 
 fn packed(content: Content) -> Content {
-    Content { bytes: deflate(&content.bytes), ..content }
+    Content {
+        bytes: deflate(&content.bytes),
+        ..content
+    }
 }
 
 pub fn flate_stream(mut entries: Dictionary, packed: Vec<u8>) -> Stream {
@@ -199,10 +300,13 @@ fn deflate_at(level: usize, bytes: &[u8]) -> Vec<u8> {
         static PACKERS: RefCell<[Option<Compress>; TIGHT + 1]> = RefCell::default();
     }
     PACKERS.with_borrow_mut(|packers| {
-        let packer = packers[level].get_or_insert_with(|| Compress::new(Compression::new(level as u32), true));
+        let packer = packers[level]
+            .get_or_insert_with(|| Compress::new(Compression::new(level as u32), true));
         let mut out = Vec::with_capacity(bytes.len() + bytes.len() / 8 + 128);
         packer.reset();
-        packer.compress_vec(bytes, &mut out, FlushCompress::Finish).expect("packing to memory cannot fail");
+        packer
+            .compress_vec(bytes, &mut out, FlushCompress::Finish)
+            .expect("packing to memory cannot fail");
         out.shrink_to_fit();
         out
     })

@@ -24,7 +24,11 @@ pub struct Missing {
     pub states: BTreeMap<String, (Dictionary, Option<String>)>,
 }
 
-pub fn finish(mut pdf: lopdf::Document, missing: Missing, document: &Document) -> lopdf::Result<Vec<u8>> {
+pub fn finish(
+    mut pdf: lopdf::Document,
+    missing: Missing,
+    document: &Document,
+) -> lopdf::Result<Vec<u8>> {
     let pages: Vec<ObjectId> = pdf.page_iter().collect();
     let mut named = take_resources(&mut pdf, pages.first())?;
     for (name, (mut state, mask)) in missing.states {
@@ -40,27 +44,42 @@ pub fn finish(mut pdf: lopdf::Document, missing: Missing, document: &Document) -
         *distinct.entry(uses).or_insert_with_key(|uses| {
             let mut categories: BTreeMap<&str, Dictionary> = BTreeMap::new();
             for (category, name) in uses {
-                categories
-                    .entry(category)
-                    .or_default()
-                    .set(name.as_str(), named.get(name).cloned().unwrap_or(Object::Null));
+                categories.entry(category).or_default().set(
+                    name.as_str(),
+                    named.get(name).cloned().unwrap_or(Object::Null),
+                );
             }
             pdf.add_object(
-                categories.into_iter().map(|(category, entries)| (category, entries.into())).collect::<Dictionary>(),
+                categories
+                    .into_iter()
+                    .map(|(category, entries)| (category, entries.into()))
+                    .collect::<Dictionary>(),
             )
         })
     };
     for (name, uses) in missing.forms {
         let own = resources(&mut pdf, uses);
-        pdf.get_object_mut(named[&name].as_reference()?)?.as_stream_mut()?.dict.set("Resources", own);
+        pdf.get_object_mut(named[&name].as_reference()?)?
+            .as_stream_mut()?
+            .dict
+            .set("Resources", own);
     }
     let shared = shared_uses(&missing.contents).map(|uses| resources(&mut pdf, uses));
     let contents: Vec<_> = missing
         .contents
         .into_iter()
-        .map(|(stream, uses)| (pdf.add_object(stream), shared.unwrap_or_else(|| resources(&mut pdf, uses))))
+        .map(|(stream, uses)| {
+            (
+                pdf.add_object(stream),
+                shared.unwrap_or_else(|| resources(&mut pdf, uses)),
+            )
+        })
         .collect();
-    let (tree, mut made, mut kids) = (pdf.catalog()?.get(b"Pages")?.as_reference()?, pages.into_iter(), Vec::new());
+    let (tree, mut made, mut kids) = (
+        pdf.catalog()?.get(b"Pages")?.as_reference()?,
+        pages.into_iter(),
+        Vec::new(),
+    );
     for (index, (page, content)) in document.pages.iter().zip(missing.page_contents).enumerate() {
         let id = match is_made_here(index, page).then(|| made.next()).flatten() {
             Some(id) => empty_page(&mut pdf, id)?,
@@ -86,13 +105,26 @@ pub fn finish(mut pdf: lopdf::Document, missing: Missing, document: &Document) -
 }
 
 /// Takes the document's tables of resources apart, and returns a reference for each name.
-fn take_resources(pdf: &mut lopdf::Document, page: Option<&ObjectId>) -> lopdf::Result<HashMap<String, Object>> {
-    let Some(page) = page else { return Ok(HashMap::new()) };
-    let (mut named, tables) = (HashMap::new(), pdf.get_dict_in_dict(pdf.get_dictionary(*page)?, b"Resources")?.clone());
+fn take_resources(
+    pdf: &mut lopdf::Document,
+    page: Option<&ObjectId>,
+) -> lopdf::Result<HashMap<String, Object>> {
+    let Some(page) = page else {
+        return Ok(HashMap::new());
+    };
+    let (mut named, tables) = (
+        HashMap::new(),
+        pdf.get_dict_in_dict(pdf.get_dictionary(*page)?, b"Resources")?
+            .clone(),
+    );
     for (_, table) in tables {
-        let Some(Object::Dictionary(entries)) = pdf.objects.remove(&table.as_reference()?) else { continue };
+        let Some(Object::Dictionary(entries)) = pdf.objects.remove(&table.as_reference()?) else {
+            continue;
+        };
         for (name, object) in entries {
-            let reference = object.as_reference().unwrap_or_else(|_| pdf.add_object(object));
+            let reference = object
+                .as_reference()
+                .unwrap_or_else(|_| pdf.add_object(object));
             named.insert(String::from_utf8_lossy(&name).into(), reference.into());
         }
     }
@@ -102,8 +134,14 @@ fn take_resources(pdf: &mut lopdf::Document, page: Option<&ObjectId>) -> lopdf::
 /// One table for all the pages of a long document, if they use so little that a reader will not mind.
 fn shared_uses(contents: &[(Stream, Uses)]) -> Option<Uses> {
     const MOST_SHARED: usize = 200;
-    let all: BTreeSet<_> = contents.iter().filter(|_| contents.len() > FEW_PAGES).flat_map(|(_, uses)| uses).collect();
-    (1..=MOST_SHARED).contains(&all.len()).then(|| all.into_iter().cloned().collect())
+    let all: BTreeSet<_> = contents
+        .iter()
+        .filter(|_| contents.len() > FEW_PAGES)
+        .flat_map(|(_, uses)| uses)
+        .collect();
+    (1..=MOST_SHARED)
+        .contains(&all.len())
+        .then(|| all.into_iter().cloned().collect())
 }
 
 fn empty_page(pdf: &mut lopdf::Document, id: ObjectId) -> lopdf::Result<ObjectId> {
@@ -115,7 +153,11 @@ fn empty_page(pdf: &mut lopdf::Document, id: ObjectId) -> lopdf::Result<ObjectId
 }
 
 /// printpdf writes a box as x, y, width and height, where PDF wants two corners.
-fn page_entries(page: &Page, parent: ObjectId, (content, resources): (ObjectId, ObjectId)) -> Dictionary {
+fn page_entries(
+    page: &Page,
+    parent: ObjectId,
+    (content, resources): (ObjectId, ObjectId),
+) -> Dictionary {
     let inset = |by: f64| {
         [by, by, page.size.width - by, page.size.height - by]
             .map(|mm| Object::Real((mm / MM_PER_POINT) as f32))
@@ -136,8 +178,14 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
     pdf.version = "1.7".into();
     let info = pdf.trailer.get(b"Info")?.as_reference()?;
     let title = pdf.get_dictionary(info)?.get(b"Title")?.clone();
-    let mut about = dictionary! { "Producer" => Object::string_literal(PRODUCER), "Title" => title };
-    let credits = document.pages.iter().map(|page| Credits::of(&page.nodes)).collect::<Credits>().lines();
+    let mut about =
+        dictionary! { "Producer" => Object::string_literal(PRODUCER), "Title" => title };
+    let credits = document
+        .pages
+        .iter()
+        .map(|page| Credits::of(&page.nodes))
+        .collect::<Credits>()
+        .lines();
     if !credits.is_empty() {
         about.set("Subject", Object::string_literal(credits.join(" ")));
     }
@@ -147,8 +195,14 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
         pdf.catalog_mut()?.set(NOTE_KEY, note);
     }
     let mut hash = xxhash_rust::xxh3::Xxh3::new();
-    pdf.objects.values().filter_map(|object| object.as_stream().ok()).for_each(|stream| hash.update(&stream.content));
-    let id = Object::String(hash.digest128().to_le_bytes().into(), lopdf::StringFormat::Hexadecimal);
+    pdf.objects
+        .values()
+        .filter_map(|object| object.as_stream().ok())
+        .for_each(|stream| hash.update(&stream.content));
+    let id = Object::String(
+        hash.digest128().to_le_bytes().into(),
+        lopdf::StringFormat::Hexadecimal,
+    );
     pdf.trailer.set("ID", vec![id.clone(), id]);
 
     let duplex = match document.duplex {
@@ -159,7 +213,14 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
     let catalog = pdf.catalog_mut()?;
     catalog.set("ViewerPreferences", dictionary! { "PrintScaling" => "None", "Duplex" => duplex, "PickTrayByPDFSize" => true, "DisplayDocTitle" => true });
     // printpdf writes this name as a string.
-    catalog.set("PageMode", if catalog.has(b"Outlines") { "UseOutlines" } else { "UseNone" });
+    catalog.set(
+        "PageMode",
+        if catalog.has(b"Outlines") {
+            "UseOutlines"
+        } else {
+            "UseNone"
+        },
+    );
     if !document.lang.is_empty() {
         catalog.set("Lang", Object::string_literal(document.lang.as_str()));
     }

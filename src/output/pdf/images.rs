@@ -22,17 +22,37 @@ pub fn image(raster: &Raster) -> Stream {
     };
     match &raster.pixels {
         Pixels::Jpeg { bytes, grey } => stream(*grey, "DCTDecode", bytes.clone()),
-        Pixels::Png { bytes, grey, alpha: false } => stream(*grey, "FlateDecode", packed_rows(bytes)),
-        Pixels::Png { bytes, grey, alpha: true } => {
-            let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), image::ImageFormat::Png);
+        Pixels::Png {
+            bytes,
+            grey,
+            alpha: false,
+        } => stream(*grey, "FlateDecode", packed_rows(bytes)),
+        Pixels::Png {
+            bytes,
+            grey,
+            alpha: true,
+        } => {
+            let mut reader = image::ImageReader::with_format(
+                std::io::Cursor::new(bytes),
+                image::ImageFormat::Png,
+            );
             reader.no_limits();
             let whole = reader.decode().expect("we packed it").into_rgba8();
             let channel = |index: usize| {
-                GrayImage::from_fn(whole.width(), whole.height(), |x, y| [whole[(x, y)][index]].into()).into()
+                GrayImage::from_fn(whole.width(), whole.height(), |x, y| {
+                    [whole[(x, y)][index]].into()
+                })
+                .into()
             };
-            let repack = |part: DynamicImage| packed_rows(&to_png(&part).expect("packing to memory cannot fail"));
+            let repack = |part: DynamicImage| {
+                packed_rows(&to_png(&part).expect("packing to memory cannot fail"))
+            };
             let mask = stream(true, "FlateDecode", repack(channel(3)));
-            let colours = if *grey { channel(0) } else { DynamicImage::from(whole).into_rgb8().into() };
+            let colours = if *grey {
+                channel(0)
+            } else {
+                DynamicImage::from(whole).into_rgb8().into()
+            };
             let mut image = stream(*grey, "FlateDecode", repack(colours));
             image.dict.set("SMask", mask);
             image

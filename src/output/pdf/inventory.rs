@@ -58,7 +58,13 @@ impl<'a> Inventory<'a> {
     }
 
     fn add_text(&mut self, run: &'a GlyphRun) {
-        let used = self.fonts.entry(run.font.serial).or_insert_with(|| UsedFont { font: &run.font, says: Vec::new() });
+        let used = self
+            .fonts
+            .entry(run.font.serial)
+            .or_insert_with(|| UsedFont {
+                font: &run.font,
+                says: Vec::new(),
+            });
         let mut start = 0;
         for glyph in &run.glyphs {
             let (id, end) = (usize::from(glyph.id), start + usize::from(glyph.text_len));
@@ -72,9 +78,9 @@ impl<'a> Inventory<'a> {
             }
             // One glyph may serve several characters, as a mirrored bracket does. It then says its own.
             let says = &run.text[start..end];
-            if used.says[id]
-                .is_none_or(|known| known.is_empty() || known != says && run.font.is_glyph_of(glyph.id, says))
-            {
+            if used.says[id].is_none_or(|known| {
+                known.is_empty() || known != says && run.font.is_glyph_of(glyph.id, says)
+            }) {
                 used.says[id] = Some(says);
             }
             start = end;
@@ -83,13 +89,20 @@ impl<'a> Inventory<'a> {
 
     /// The number of a scene's form. One that is drawn only once has none.
     pub fn form_of(&self, scene: &Arc<Scene>) -> Option<usize> {
-        self.scenes.get_full(&address(scene)).filter(|(_, _, (_, uses))| *uses > 1).map(|(index, ..)| index)
+        self.scenes
+            .get_full(&address(scene))
+            .filter(|(_, _, (_, uses))| *uses > 1)
+            .map(|(index, ..)| index)
     }
 }
 
 impl<'a> UsedFont<'a> {
     pub fn glyphs(&self) -> BTreeMap<u16, &'a str> {
-        self.says.iter().enumerate().filter_map(|(id, says)| Some((id as u16, (*says)?))).collect()
+        self.says
+            .iter()
+            .enumerate()
+            .filter_map(|(id, says)| Some((id as u16, (*says)?)))
+            .collect()
     }
 }
 

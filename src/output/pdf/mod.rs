@@ -64,7 +64,13 @@ pub fn is_ours(bytes: &[u8]) -> bool {
 pub fn read_note(bytes: &[u8]) -> Option<Vec<u8>> {
     guarded(|| {
         let pdf = lopdf::Document::load_mem(bytes).ok()?;
-        let note = pdf.catalog().ok()?.get_deref(NOTE_KEY.as_bytes(), &pdf).ok()?.as_stream().ok()?;
+        let note = pdf
+            .catalog()
+            .ok()?
+            .get_deref(NOTE_KEY.as_bytes(), &pdf)
+            .ok()?
+            .as_stream()
+            .ok()?;
         note.get_plain_content().ok()
     })?
 }

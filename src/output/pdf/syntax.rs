@@ -59,7 +59,14 @@ impl Syntax {
     }
 
     pub fn transform(&mut self, transform: Transform) {
-        let Transform { sx, ky, kx, sy, tx, ty } = transform;
+        let Transform {
+            sx,
+            ky,
+            kx,
+            sy,
+            tx,
+            ty,
+        } = transform;
         if !transform.is_identity() {
             self.op(&[sx, ky, kx, sy, tx, ty], "cm");
         }
@@ -68,7 +75,11 @@ impl Syntax {
     /// Grey is written as grey, so that a printer uses only black ink for it.
     pub fn colour(&mut self, rgb: Rgb, grey_operator: &str, operator: &str) {
         let channels = rgb.map(|channel| (f32::from(channel) / 0.0255).ceil() / 1e4);
-        if rgb == [rgb[0]; 3] { self.op(&channels[..1], grey_operator) } else { self.op(&channels, operator) }
+        if rgb == [rgb[0]; 3] {
+            self.op(&channels[..1], grey_operator)
+        } else {
+            self.op(&channels, operator)
+        }
     }
 
     pub fn path(&mut self, path: &Path) {
@@ -133,7 +144,24 @@ mod tests {
     #[test]
     fn numbers_are_short_and_never_in_exponent_form() {
         let mut syntax = super::Syntax::default();
-        syntax.op(&[0.0, -0.0, 1.0, -0.5, 63.5, 100.0, 2.834_645_7, 0.000_125, 1e30, -1e-20], "x");
-        assert_eq!(String::from_utf8(syntax.0).unwrap(), "0 0 1 -.5 63.5 100 2.8346 .000125 2000000000 0 x\n");
+        syntax.op(
+            &[
+                0.0,
+                -0.0,
+                1.0,
+                -0.5,
+                63.5,
+                100.0,
+                2.834_645_7,
+                0.000_125,
+                1e30,
+                -1e-20,
+            ],
+            "x",
+        );
+        assert_eq!(
+            String::from_utf8(syntax.0).unwrap(),
+            "0 0 1 -.5 63.5 100 2.8346 .000125 2000000000 0 x\n"
+        );
     }
 }

@@ -19,28 +19,55 @@ pub fn overlapping(nodes: &[Node], tile: Rect) -> Vec<Node> {
         Node::Path(shape) if is_opaque(shape) => {
             let path = match (&shape.fill, &shape.stroke) {
                 (Some(_), None) => widened(&shape.path, tile)?,
-                (None, Some((_, stroke))) if shape.dashes.is_none() && stroke.line_cap == LineCap::Butt => {
+                (None, Some((_, stroke)))
+                    if shape.dashes.is_none() && stroke.line_cap == LineCap::Butt =>
+                {
                     lengthened(&shape.path, tile)?
                 }
                 _ => return None,
             };
-            Some(Node::Path(Box::new(PaintedPath { path, ..(**shape).clone() })))
+            Some(Node::Path(Box::new(PaintedPath {
+                path,
+                ..(**shape).clone()
+            })))
         }
-        Node::Group(group) if group.opacity == 1.0 && group.mask.is_none() && !group.transform.has_skew() => {
+        Node::Group(group)
+            if group.opacity == 1.0 && group.mask.is_none() && !group.transform.has_skew() =>
+        {
             let tile = tile.transform(group.transform.invert()?)?;
-            let clip =
-                group.clip.as_ref().map(|(path, rule)| (widened(path, tile).unwrap_or_else(|| path.clone()), *rule));
-            Some(Group { clip, mask: None, nodes: overlapping(&group.nodes, tile), ..**group }.into())
+            let clip = group
+                .clip
+                .as_ref()
+                .map(|(path, rule)| (widened(path, tile).unwrap_or_else(|| path.clone()), *rule));
+            Some(
+                Group {
+                    clip,
+                    mask: None,
+                    nodes: overlapping(&group.nodes, tile),
+                    ..**group
+                }
+                .into(),
+            )
         }
-        Node::Scene(scene) => Some(Node::moved(Default::default(), overlapping(&scene.nodes, tile))),
+        Node::Scene(scene) => Some(Node::moved(
+            Default::default(),
+            overlapping(&scene.nodes, tile),
+        )),
         _ => None,
     };
-    nodes.iter().map(|node| lapped(node).unwrap_or_else(|| node.clone())).collect()
+    nodes
+        .iter()
+        .map(|node| lapped(node).unwrap_or_else(|| node.clone()))
+        .collect()
 }
 
 /// How often to paint the pattern. A viewer smooths a tile's clip too, and each coat leaves a quarter of that seam.
 pub fn coats(nodes: &[Node], tile: Rect) -> usize {
-    if fills_to_the_edge(nodes, tile) == Some(true) { 3 } else { 1 }
+    if fills_to_the_edge(nodes, tile) == Some(true) {
+        3
+    } else {
+        1
+    }
 }
 
 /// `None` if anything can be seen through, and so would darken with each coat.
@@ -49,15 +76,22 @@ fn fills_to_the_edge(nodes: &[Node], tile: Rect) -> Option<bool> {
     let reaches = |area: Rect| area.intersect(&inner) != Some(area);
     nodes.iter().try_fold(false, |any, node| {
         let own = match node {
-            Node::Path(shape) => is_opaque(shape).then(|| shape.fill.is_some() && reaches(shape.path.bounds()))?,
-            Node::Group(group) if group.opacity == 1.0 && group.mask.is_none() && !group.isolated => {
+            Node::Path(shape) => {
+                is_opaque(shape).then(|| shape.fill.is_some() && reaches(shape.path.bounds()))?
+            }
+            Node::Group(group)
+                if group.opacity == 1.0 && group.mask.is_none() && !group.isolated =>
+            {
                 let is_normal = group.blend == BlendMode::Normal;
-                fills_to_the_edge(&group.nodes, tile.transform(group.transform.invert()?)?).filter(|_| is_normal)?
+                fills_to_the_edge(&group.nodes, tile.transform(group.transform.invert()?)?)
+                    .filter(|_| is_normal)?
             }
             Node::Group(_) => return None,
             Node::Scene(scene) => fills_to_the_edge(&scene.nodes, tile)?,
             Node::Text(run) => (run.colour.opacity == 1.0).then_some(false)?,
-            Node::Raster(raster) if matches!(raster.pixels, Pixels::Png { alpha: true, .. }) => return None,
+            Node::Raster(raster) if matches!(raster.pixels, Pixels::Png { alpha: true, .. }) => {
+                return None;
+            }
             Node::Raster(_) => reaches(rect(0.0, 0.0, 1.0, 1.0)),
         };
         Some(any || own)
@@ -67,10 +101,16 @@ fn fills_to_the_edge(nodes: &[Node], tile: Rect) -> Option<bool> {
 fn is_opaque(shape: &PaintedPath) -> bool {
     let fill = shape.fill.as_ref().is_none_or(|(paint, _)| match paint {
         Paint::Solid(colour) => colour.opacity == 1.0,
-        Paint::Gradient(gradient) => gradient.stops.iter().all(|(_, colour)| colour.opacity == 1.0),
+        Paint::Gradient(gradient) => gradient
+            .stops
+            .iter()
+            .all(|(_, colour)| colour.opacity == 1.0),
         Paint::Pattern(_) => false,
     });
-    fill && shape.stroke.as_ref().is_none_or(|(colour, _)| colour.opacity == 1.0)
+    fill && shape
+        .stroke
+        .as_ref()
+        .is_none_or(|(colour, _)| colour.opacity == 1.0)
 }
 
 /// For each edge of the tile that a point lies on, a step straight out over it.
@@ -82,7 +122,10 @@ fn steps_out(point: Point, tile: Rect) -> impl Iterator<Item = Point> {
         ((point.y - tile.top()) / height, (0.0, -height)),
         ((point.y - tile.bottom()) / height, (0.0, height)),
     ];
-    edges.into_iter().filter(|(distance, _)| distance.abs() < ON_THE_EDGE).map(|(_, (x, y))| Point::from_xy(x, y))
+    edges
+        .into_iter()
+        .filter(|(distance, _)| distance.abs() < ON_THE_EDGE)
+        .map(|(_, (x, y))| Point::from_xy(x, y))
 }
 
 fn add(path: &mut PathBuilder, segment: PathSegment) {
@@ -90,7 +133,9 @@ fn add(path: &mut PathBuilder, segment: PathSegment) {
         PathSegment::MoveTo(to) => path.move_to(to.x, to.y),
         PathSegment::LineTo(to) => path.line_to(to.x, to.y),
         PathSegment::QuadTo(control, to) => path.quad_to(control.x, control.y, to.x, to.y),
-        PathSegment::CubicTo(first, second, to) => path.cubic_to(first.x, first.y, second.x, second.y, to.x, to.y),
+        PathSegment::CubicTo(first, second, to) => {
+            path.cubic_to(first.x, first.y, second.x, second.y, to.x, to.y)
+        }
         PathSegment::Close => path.close(),
     }
 }
@@ -99,13 +144,19 @@ fn add(path: &mut PathBuilder, segment: PathSegment) {
 fn widened(path: &Path, tile: Rect) -> Option<Path> {
     let (mut out, mut start) = (PathBuilder::new(), Point::zero());
     let detour = |out: &mut PathBuilder, to: Point| {
-        let Some(from) = out.last_point().filter(|from| *from != to) else { return };
-        let Some(step) = steps_out(from, tile).find(|step| steps_out(to, tile).any(|other| other == *step)) else {
+        let Some(from) = out.last_point().filter(|from| *from != to) else {
+            return;
+        };
+        let Some(step) =
+            steps_out(from, tile).find(|step| steps_out(to, tile).any(|other| other == *step))
+        else {
             return;
         };
         // At a corner it goes out aslant, so that the corner is covered too.
         for end in [from, to] {
-            let far = steps_out(end, tile).filter(|other| *other != step).fold(end + step, |far, other| far + other);
+            let far = steps_out(end, tile)
+                .filter(|other| *other != step)
+                .fold(end + step, |far, other| far + other);
             out.line_to(far.x, far.y);
         }
     };
@@ -123,10 +174,14 @@ fn widened(path: &Path, tile: Rect) -> Option<Path> {
 
 /// Each straight line that ends square on an edge runs on over it.
 fn lengthened(path: &Path, tile: Rect) -> Option<Path> {
-    let (mut segments, mut out): (Vec<PathSegment>, _) = (path.segments().collect(), PathBuilder::new());
+    let (mut segments, mut out): (Vec<PathSegment>, _) =
+        (path.segments().collect(), PathBuilder::new());
     let beyond = |end: Point, from: Point| {
-        let is_straight_on = |step: &Point| step.dot(end - from) > 0.9999 * step.length() * end.distance(from);
-        steps_out(end, tile).find(is_straight_on).map_or(end, |step| end + step)
+        let is_straight_on =
+            |step: &Point| step.dot(end - from) > 0.9999 * step.length() * end.distance(from);
+        steps_out(end, tile)
+            .find(is_straight_on)
+            .map_or(end, |step| end + step)
     };
     for line in segments.chunk_by_mut(|_, next| !matches!(next, PathSegment::MoveTo(_))) {
         if line.last() == Some(&PathSegment::Close) {
@@ -135,10 +190,17 @@ fn lengthened(path: &Path, tile: Rect) -> Option<Path> {
         if let [PathSegment::MoveTo(start), PathSegment::LineTo(next), ..] = line {
             *start = beyond(*start, *next);
         }
-        if let [.., PathSegment::MoveTo(before) | PathSegment::LineTo(before), PathSegment::LineTo(end)] = line {
+        if let [
+            ..,
+            PathSegment::MoveTo(before) | PathSegment::LineTo(before),
+            PathSegment::LineTo(end),
+        ] = line
+        {
             *end = beyond(*end, *before);
         }
     }
-    segments.into_iter().for_each(|segment| add(&mut out, segment));
+    segments
+        .into_iter()
+        .for_each(|segment| add(&mut out, segment));
     out.finish()
 }

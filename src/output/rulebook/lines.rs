@@ -44,14 +44,25 @@ impl Type {
     pub const BODY: Type = Type {
         size: 1.0,
         leading: 1.36,
-        marks: Marks { bold: false, italic: false, code: false },
+        marks: Marks {
+            bold: false,
+            italic: false,
+            code: false,
+        },
         colour: Colour::BLACK,
         align: Align::Start,
         is_title: false,
     };
 
     pub fn bold(self, colour: Colour) -> Type {
-        Type { marks: Marks { bold: true, ..self.marks }, colour, ..self }
+        Type {
+            marks: Marks {
+                bold: true,
+                ..self.marks
+            },
+            colour,
+            ..self
+        }
     }
 }
 
@@ -59,14 +70,18 @@ impl Typesetter<'_> {
     fn report(&mut self, findings: impl IntoIterator<Item = Finding>) {
         let findings: Findings = findings.into_iter().collect();
         if !findings.is_empty() {
-            self.findings.extend(findings.or_at(&self.prose.locate(self.offset)));
+            self.findings
+                .extend(findings.or_at(&self.prose.locate(self.offset)));
         }
     }
 
     pub fn picture(&mut self, picture: &Picture, width: f32, height: f32) -> Option<(Node, Size)> {
         let key = (picture.reference(), width.to_bits(), height.to_bits());
         if !self.pictures.contains_key(&key) {
-            let (drawn, findings) = match self.prose.illustration(picture, Size::new(width.into(), height.into())) {
+            let (drawn, findings) = match self
+                .prose
+                .illustration(picture, Size::new(width.into(), height.into()))
+            {
                 Ok(drawn) => (Some((drawn.node, drawn.size)), drawn.findings),
                 Err(findings) => (None, findings.into_iter().collect()),
             };
@@ -78,25 +93,42 @@ impl Typesetter<'_> {
 
     /// The spans, and the picture of each that is one.
     fn spans(&mut self, inlines: &[Inline], kind: Type) -> (Vec<Span>, HashMap<usize, Node>) {
-        let (mut spans, mut pictures, prose, size) = (Vec::new(), HashMap::new(), self.prose, kind.size * self.em);
-        let (family, bold) = if kind.is_title { (self.fonts.1, self.fonts.2) } else { (self.fonts.0, 700) };
+        let (mut spans, mut pictures, prose, size) =
+            (Vec::new(), HashMap::new(), self.prose, kind.size * self.em);
+        let (family, bold) = if kind.is_title {
+            (self.fonts.1, self.fonts.2)
+        } else {
+            (self.fonts.0, 700)
+        };
         let style = |marks: Marks| {
             let wanted = Wanted {
-                weight: if marks.bold || kind.marks.bold { bold } else { 400 },
+                weight: if marks.bold || kind.marks.bold {
+                    bold
+                } else {
+                    400
+                },
                 italic: marks.italic ^ kind.marks.italic,
             };
             let fonts = prose.fonts(if marks.code { "monospace" } else { family }, wanted);
             let plain = Style::new(fonts, if marks.code { size * 0.88 } else { size });
             // Thickened letters need room.
             let letter_spacing = if bold > 700 { size * 0.04 } else { 0.0 };
-            Style { line_height: size * kind.leading, letter_spacing, ink: prose.ink(), ..plain }
+            Style {
+                line_height: size * kind.leading,
+                letter_spacing,
+                ink: prose.ink(),
+                ..plain
+            }
         };
         let mut unknown = Vec::new();
         let mut add_picture = |picture: &Picture, spans: &mut Vec<Span>| {
             if let Some((node, drawn)) = self.picture(picture, size * 6.0, size * 1.25) {
                 pictures.insert(spans.len(), node);
                 spans.push(Span {
-                    content: SpanBody::Object { width: drawn.width as f32, height: drawn.height as f32 },
+                    content: SpanBody::Object {
+                        width: drawn.width as f32,
+                        height: drawn.height as f32,
+                    },
                     style: style(Marks::default()),
                 });
             }
@@ -104,7 +136,10 @@ impl Typesetter<'_> {
         for inline in inlines {
             let (text, marks) = match inline {
                 Inline::Text(text, marks) if marks.code => {
-                    spans.push(Span { content: SpanBody::Text(text.clone()), style: style(*marks) });
+                    spans.push(Span {
+                        content: SpanBody::Text(text.clone()),
+                        style: style(*marks),
+                    });
                     continue;
                 }
                 Inline::Text(text, marks) => (text, *marks),
@@ -126,10 +161,18 @@ impl Typesetter<'_> {
                     }
                     None => SpanBody::Text(part.text.into()),
                 };
-                spans.push(Span { content, style: style(marks) });
+                spans.push(Span {
+                    content,
+                    style: style(marks),
+                });
             }
         }
-        self.report(unknown.into_iter().take(30).map(|name| symbol::unknown(name, prose.icons())));
+        self.report(
+            unknown
+                .into_iter()
+                .take(30)
+                .map(|name| symbol::unknown(name, prose.icons())),
+        );
         (spans, pictures)
     }
 
@@ -137,7 +180,13 @@ impl Typesetter<'_> {
     pub fn measure(&mut self, inlines: &[Inline], kind: Type) -> (f32, f32) {
         let (spans, _) = self.spans(inlines, kind);
         let paragraph = Paragraph::new(&spans, None);
-        let widest = |width| paragraph.lines(width).iter().map(|line| line.width).fold(0.0, f32::max);
+        let widest = |width| {
+            paragraph
+                .lines(width)
+                .iter()
+                .map(|line| line.width)
+                .fold(0.0, f32::max)
+        };
         (widest(0.0), widest(f32::MAX))
     }
 
@@ -147,14 +196,26 @@ impl Typesetter<'_> {
         let paragraph = Paragraph::new(&spans, None);
         let fitted = Fitted::new(&paragraph, width, f32::MAX, 0.6);
         let overflow = (!fitted.fits).then(|| {
-            Finding::new(Code::TextOverflow, "a word is too long for the rulebook's column")
-                .hint("break it with a space")
+            Finding::new(
+                Code::TextOverflow,
+                "a word is too long for the rulebook's column",
+            )
+            .hint("break it with a space")
         });
         self.report(missing_glyphs(&paragraph).chain(overflow));
         let strip = |(index, line): (usize, &_)| {
-            let one = Fitted { lines: vec![Clone::clone(line)], ..fitted };
-            let (placed, mut nodes) = (one.place(&paragraph, (0.0, 0.0), width, kind.align), Vec::new());
-            placed.runs.iter().for_each(|run| run.draw(kind.colour, &mut nodes));
+            let one = Fitted {
+                lines: vec![Clone::clone(line)],
+                ..fitted
+            };
+            let (placed, mut nodes) = (
+                one.place(&paragraph, (0.0, 0.0), width, kind.align),
+                Vec::new(),
+            );
+            placed
+                .runs
+                .iter()
+                .for_each(|run| run.draw(kind.colour, &mut nodes));
             for (span, area) in placed.objects {
                 nodes.push(Node::moved(
                     Transform::from_row(one.scale, 0.0, 0.0, one.scale, area.x(), area.y()),
@@ -162,7 +223,10 @@ impl Typesetter<'_> {
                 ));
             }
             let after = fitted.lines.len() - index - 1;
-            Strip { keep_with_next: after == 1 || index == 0 && after > 0, ..Strip::new(nodes, one.height()) }
+            Strip {
+                keep_with_next: after == 1 || index == 0 && after > 0,
+                ..Strip::new(nodes, one.height())
+            }
         };
         fitted.lines.iter().enumerate().map(strip).collect()
     }

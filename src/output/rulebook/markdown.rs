@@ -47,7 +47,12 @@ type Events<'a> = Peekable<OffsetIter<'a>>;
 
 /// Fails with the offset of what is nested too deep.
 pub fn parse(markdown: &str) -> Result<Vec<Block>, usize> {
-    blocks(&mut Parser::new_ext(markdown, Options::ENABLE_TABLES).into_offset_iter().peekable(), 0)
+    blocks(
+        &mut Parser::new_ext(markdown, Options::ENABLE_TABLES)
+            .into_offset_iter()
+            .peekable(),
+        0,
+    )
 }
 
 /// Reads up to and past the end of the element that is open.
@@ -65,18 +70,25 @@ fn blocks(events: &mut Events, depth: usize) -> Result<Vec<Block>, usize> {
         events.next();
         let kind = match event {
             Event::End(_) => break,
-            Event::Start(Tag::Heading { level, .. }) => Some(Kind::Heading(level as usize, enclosed(events))),
-            Event::Start(Tag::BlockQuote(_)) => Some(Kind::Quote(blocks(events, depth + 1)?)),
-            Event::Start(Tag::List(first)) => {
-                Some(Kind::List(first, children(events, |events| blocks(events, depth + 1)).collect::<Result<_, _>>()?))
+            Event::Start(Tag::Heading { level, .. }) => {
+                Some(Kind::Heading(level as usize, enclosed(events)))
             }
+            Event::Start(Tag::BlockQuote(_)) => Some(Kind::Quote(blocks(events, depth + 1)?)),
+            Event::Start(Tag::List(first)) => Some(Kind::List(
+                first,
+                children(events, |events| blocks(events, depth + 1)).collect::<Result<_, _>>()?,
+            )),
             Event::Start(Tag::Table(columns)) => {
-                let rows = children(events, |events| children(events, enclosed).collect()).collect();
+                let rows =
+                    children(events, |events| children(events, enclosed).collect()).collect();
                 Some(Kind::Table(columns.into_iter().map(align).collect(), rows))
             }
             Event::Start(Tag::CodeBlock(_)) => Some(Kind::Paragraph(vec![Inline::Text(
                 plain(&enclosed(events)),
-                Marks { code: true, ..Marks::default() },
+                Marks {
+                    code: true,
+                    ..Marks::default()
+                },
             )])),
             Event::Start(_) => paragraph(enclosed(events)),
             _ => Some(Kind::Rule),
@@ -87,23 +99,34 @@ fn blocks(events: &mut Events, depth: usize) -> Result<Vec<Block>, usize> {
 }
 
 /// Reads each child of the element that is open.
-fn children<'a, T>(events: &mut Events<'a>, mut read: impl FnMut(&mut Events<'a>) -> T) -> impl Iterator<Item = T> {
+fn children<'a, T>(
+    events: &mut Events<'a>,
+    mut read: impl FnMut(&mut Events<'a>) -> T,
+) -> impl Iterator<Item = T> {
     std::iter::from_fn(move || matches!(events.next()?.0, Event::Start(_)).then(|| read(events)))
 }
 
 fn paragraph(inlines: Vec<Inline>) -> Option<Kind> {
     match &inlines[..] {
         [] => None,
-        [Inline::Picture { file, caption }] => Some(Kind::Figure { file: file.clone(), caption: caption.clone() }),
+        [Inline::Picture { file, caption }] => Some(Kind::Figure {
+            file: file.clone(),
+            caption: caption.clone(),
+        }),
         // HTML is shown as typed, but for comments.
-        [Inline::Text(text, _)] if text.starts_with("<!--") && text.trim_end().ends_with("-->") => None,
+        [Inline::Text(text, _)] if text.starts_with("<!--") && text.trim_end().ends_with("-->") => {
+            None
+        }
         _ => Some(Kind::Paragraph(inlines)),
     }
 }
 
 fn is_inline(event: &Event) -> bool {
     match event {
-        Event::Start(tag) => matches!(tag, Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. }),
+        Event::Start(tag) => matches!(
+            tag,
+            Tag::Emphasis | Tag::Strong | Tag::Link { .. } | Tag::Image { .. }
+        ),
         Event::End(_) | Event::Rule => false,
         _ => true,
     }
@@ -122,8 +145,11 @@ fn inlines(events: &mut Events) -> Vec<Inline> {
     while let Some((event, _)) = events.next_if(|(event, _)| !open.is_empty() || is_inline(event)) {
         let (text, marks) = match event {
             Event::Start(tag) => {
-                let picture =
-                    if let Tag::Image { dest_url, .. } = &tag { Some((dest_url.to_string(), all.len())) } else { None };
+                let picture = if let Tag::Image { dest_url, .. } = &tag {
+                    Some((dest_url.to_string(), all.len()))
+                } else {
+                    None
+                };
                 sealed = picture.as_ref().map_or(sealed, |(_, start)| *start);
                 open.push((marks, picture));
                 marks = Marks {
@@ -136,7 +162,10 @@ fn inlines(events: &mut Events) -> Vec<Inline> {
             Event::End(_) => {
                 let (outer, picture) = open.pop().unwrap_or_default();
                 if let Some((file, start)) = picture {
-                    let caption = all.drain(start..).filter(|inline| matches!(inline, Inline::Text(..))).collect();
+                    let caption = all
+                        .drain(start..)
+                        .filter(|inline| matches!(inline, Inline::Text(..)))
+                        .collect();
                     all.push(Inline::Picture { file, caption });
                 }
                 marks = outer;
@@ -144,8 +173,16 @@ fn inlines(events: &mut Events) -> Vec<Inline> {
             }
             Event::InlineHtml(html) if html.starts_with("<!--") => continue,
             Event::InlineHtml(html) if html.starts_with("<br") => ("\n".into(), marks),
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => (text.replace('\t', " "), marks),
-            Event::Code(text) => (text.to_string(), Marks { code: true, ..marks }),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                (text.replace('\t', " "), marks)
+            }
+            Event::Code(text) => (
+                text.to_string(),
+                Marks {
+                    code: true,
+                    ..marks
+                },
+            ),
             Event::HardBreak => ("\n".into(), marks),
             _ => (" ".into(), marks),
         };
@@ -158,7 +195,16 @@ fn inlines(events: &mut Events) -> Vec<Inline> {
 }
 
 pub fn plain(inlines: &[Inline]) -> String {
-    inlines.iter().map(|inline| if let Inline::Text(text, _) = inline { text.as_str() } else { "" }).collect()
+    inlines
+        .iter()
+        .map(|inline| {
+            if let Inline::Text(text, _) = inline {
+                text.as_str()
+            } else {
+                ""
+            }
+        })
+        .collect()
 }
 
 fn align(alignment: Alignment) -> Align {

@@ -32,23 +32,38 @@ const MOST_BYTES: usize = 1 << 20;
 /// The rulebook's pages, if the game has one and it can be set, and what is wrong with it.
 pub fn set(game: &Game, renderer: &Renderer) -> (Option<Document>, Findings) {
     let mut findings = Findings::default();
-    let Some((path, at)) = &game.rulebook else { return (None, findings) };
-    let document = set_document(game, renderer, path, &mut findings).map_err(|findings| findings.or_at(at));
+    let Some((path, at)) = &game.rulebook else {
+        return (None, findings);
+    };
+    let document =
+        set_document(game, renderer, path, &mut findings).map_err(|findings| findings.or_at(at));
     (findings.keep(document), findings)
 }
 
-fn set_document(game: &Game, renderer: &Renderer, path: &str, findings: &mut Findings) -> Result<Document> {
+fn set_document(
+    game: &Game,
+    renderer: &Renderer,
+    path: &str,
+    findings: &mut Findings,
+) -> Result<Document> {
     let prose = Prose::open(game, renderer, path)?;
     if prose.markdown.len() > MOST_BYTES {
-        return Err(Finding::limit("the rulebook is longer than 1 MB").hint("shorten it").into());
+        return Err(Finding::limit("the rulebook is longer than 1 MB")
+            .hint("shorten it")
+            .into());
     }
     let too_deep = |offset| {
-        Finding::invalid("lists or quotes are nested too deep to print").at(&prose.locate(offset)).hint("flatten them")
+        Finding::invalid("lists or quotes are nested too deep to print")
+            .at(&prose.locate(offset))
+            .hint("flatten them")
     };
     let blocks = markdown::parse(&prose.markdown).map_err(too_deep)?;
     let sheet = Sheet::of(game);
     let (look, is_styled) = (&game.look, game.look.has_back());
-    let banner = blocks.first().filter(|_| is_styled).and_then(|title| banner(game, &prose, title, sheet.width));
+    let banner = blocks
+        .first()
+        .filter(|_| is_styled)
+        .and_then(|title| banner(game, &prose, title, sheet.width));
     let blocks = &blocks[usize::from(banner.is_some())..];
     let mut setter = Typesetter {
         fonts: if game.print.fonts.is_empty() {
@@ -58,7 +73,14 @@ fn set_document(game: &Game, renderer: &Renderer, path: &str, findings: &mut Fin
         },
         prose: &prose,
         em: 0.0,
-        accent: text_colour(Colour::opaque(if is_styled { dark(game.accent) } else { game.accent }), game.print.ink),
+        accent: text_colour(
+            Colour::opaque(if is_styled {
+                dark(game.accent)
+            } else {
+                game.accent
+            }),
+            game.print.ink,
+        ),
         findings: Findings::default(),
         offset: 0,
         picture_height: sheet.height * 0.42,
@@ -76,19 +98,38 @@ fn set_document(game: &Game, renderer: &Renderer, path: &str, findings: &mut Fin
         }
     }
     findings.extend(setter.findings);
-    let two_sided = best.len() > 1 && matches!(game.print.layout.sides, Sides::LongEdge | Sides::ShortEdge);
-    let duplex = if two_sided { Duplex::LongEdge } else { Duplex::OneSided };
-    Ok(Document { title: game.title.clone(), lang: game.lang.clone(), pages: best, duplex, note: Vec::new() })
+    let two_sided =
+        best.len() > 1 && matches!(game.print.layout.sides, Sides::LongEdge | Sides::ShortEdge);
+    let duplex = if two_sided {
+        Duplex::LongEdge
+    } else {
+        Duplex::OneSided
+    };
+    Ok(Document {
+        title: game.title.clone(),
+        lang: game.lang.clone(),
+        pages: best,
+        duplex,
+        note: Vec::new(),
+    })
 }
 
 /// A title of plain words, on the design's back.
 fn banner(game: &Game, prose: &Prose, title: &Block, width: f32) -> Option<Strip> {
-    let Kind::Heading(1, inlines) = &title.kind else { return None };
+    let Kind::Heading(1, inlines) = &title.kind else {
+        return None;
+    };
     let words = markdown::plain(inlines);
-    let is_plain = inlines.iter().all(|inline| matches!(inline, Inline::Text(..))) && !words.contains('*');
+    let is_plain = inlines
+        .iter()
+        .all(|inline| matches!(inline, Inline::Text(..)))
+        && !words.contains('*');
     let size = Size::new(width.into(), f64::from(width) * 0.22);
     let node = is_plain.then(|| prose.cover(game, &words, size))??;
-    Some(Strip { heading: Some(words), ..Strip::new(vec![node], size.height as f32) })
+    Some(Strip {
+        heading: Some(words),
+        ..Strip::new(vec![node], size.height as f32)
+    })
 }
 
 /// The part of the paper that holds text.
@@ -101,26 +142,68 @@ struct Sheet {
 
 impl Sheet {
     fn of(game: &Game) -> Sheet {
-        let (width, height) = (game.print.paper.width as f32, game.print.paper.height as f32);
-        let [top, right, bottom, left] = game.print.margin.map(|margin| (margin as f32).max(MARGIN.min(width / 12.0)));
-        Sheet { left, top, width: (width - left - right).max(1.0), height: (height - top - bottom - FOOTER).max(1.0) }
+        let (width, height) = (
+            game.print.paper.width as f32,
+            game.print.paper.height as f32,
+        );
+        let [top, right, bottom, left] = game
+            .print
+            .margin
+            .map(|margin| (margin as f32).max(MARGIN.min(width / 12.0)));
+        Sheet {
+            left,
+            top,
+            width: (width - left - right).max(1.0),
+            height: (height - top - bottom - FOOTER).max(1.0),
+        }
     }
 
-    fn pages(&self, game: &Game, banner: Option<&Strip>, blocks: &[Block], setter: &mut Typesetter) -> Vec<Page> {
+    fn pages(
+        &self,
+        game: &Game,
+        banner: Option<&Strip>,
+        blocks: &[Block],
+        setter: &mut Typesetter,
+    ) -> Vec<Page> {
         // What stands before the first section goes across the page, unless it is long.
-        let sections = blocks.iter().position(|block| matches!(block.kind, Kind::Heading(2, _)));
-        let title = blocks.iter().take(1).filter(|block| matches!(block.kind, Kind::Heading(1, _))).count();
+        let sections = blocks
+            .iter()
+            .position(|block| matches!(block.kind, Kind::Heading(2, _)));
+        let title = blocks
+            .iter()
+            .take(1)
+            .filter(|block| matches!(block.kind, Kind::Heading(1, _)))
+            .count();
         let mut across = |count| {
             Strip::joined(setter.blocks(
                 &blocks[..count],
-                Type { size: 1.12, align: Align::Centre, ..Type::BODY },
+                Type {
+                    size: 1.12,
+                    align: Align::Centre,
+                    ..Type::BODY
+                },
                 self.width,
             ))
         };
-        let long = sections.map(|count| (count, across(count))).filter(|(_, head)| head.height < self.height * 0.6);
+        let long = sections
+            .map(|count| (count, across(count)))
+            .filter(|(_, head)| head.height < self.height * 0.6);
         let (count, head) = long.unwrap_or_else(|| (title, across(title)));
-        let head = Strip::joined(banner.cloned().into_iter().chain([Strip { gap: setter.em, ..head }]).collect());
-        let below_head = if count == 0 && banner.is_none() { 0.0 } else { head.height + 1.4 * setter.em };
+        let head = Strip::joined(
+            banner
+                .cloned()
+                .into_iter()
+                .chain([Strip {
+                    gap: setter.em,
+                    ..head
+                }])
+                .collect(),
+        );
+        let below_head = if count == 0 && banner.is_none() {
+            0.0
+        } else {
+            head.height + 1.4 * setter.em
+        };
 
         let columns = if self.width >= TWO_COLUMNS_FROM { 2 } else { 1 };
         let column_width = (self.width + GUTTER) / columns as f32 - GUTTER;
@@ -129,22 +212,48 @@ impl Sheet {
         pages.resize_with(pages.len().max(1), Vec::new);
         let (total, mut head) = (pages.len(), Some(head));
         let page = |(index, columns): (usize, Vec<Strip>)| {
-            let (Strip { mut nodes, heading: mut bookmark, .. }, top) =
-                head.take().map_or((Strip::default(), 0.0), |head| (head, below_head));
+            let (
+                Strip {
+                    mut nodes,
+                    heading: mut bookmark,
+                    ..
+                },
+                top,
+            ) = head
+                .take()
+                .map_or((Strip::default(), 0.0), |head| (head, below_head));
             for (position, column) in columns.into_iter().enumerate() {
-                nodes.extend(shifted(position as f32 * (column_width + GUTTER), top, column.nodes));
+                nodes.extend(shifted(
+                    position as f32 * (column_width + GUTTER),
+                    top,
+                    column.nodes,
+                ));
                 bookmark = bookmark.or(column.heading);
             }
             if total > 1 {
-                let folio = [Inline::Text(format!("{} / {total}", index + 1), Marks::default())];
-                let kind = Type { size: 0.75, leading: 1.0, colour: setter.accent, align: Align::Centre, ..Type::BODY };
+                let folio = [Inline::Text(
+                    format!("{} / {total}", index + 1),
+                    Marks::default(),
+                )];
+                let kind = Type {
+                    size: 0.75,
+                    leading: 1.0,
+                    colour: setter.accent,
+                    align: Align::Centre,
+                    ..Type::BODY
+                };
                 nodes.extend(shifted(
                     0.0,
                     self.height + FOOTER - 0.75 * setter.em,
                     Strip::joined(setter.lines(&folio, kind, self.width)).nodes,
                 ));
             }
-            Page { size: game.print.paper, nodes: shifted(self.left, self.top, nodes), bookmark, bleed: 0.0 }
+            Page {
+                size: game.print.paper,
+                nodes: shifted(self.left, self.top, nodes),
+                bookmark,
+                bleed: 0.0,
+            }
         };
         pages.into_iter().enumerate().map(page).collect()
     }

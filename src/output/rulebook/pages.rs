@@ -16,7 +16,11 @@ pub struct Strip {
 
 impl Strip {
     pub fn new(nodes: Vec<Node>, height: f32) -> Strip {
-        Strip { nodes, height, ..Strip::default() }
+        Strip {
+            nodes,
+            height,
+            ..Strip::default()
+        }
     }
 
     /// One under another, as one.
@@ -33,7 +37,11 @@ impl Strip {
 }
 
 pub fn shifted(x: f32, y: f32, nodes: Vec<Node>) -> Vec<Node> {
-    if x == 0.0 && y == 0.0 { nodes } else { vec![Node::moved(Transform::from_translate(x, y), nodes)] }
+    if x == 0.0 && y == 0.0 {
+        nodes
+    } else {
+        vec![Node::moved(Transform::from_translate(x, y), nodes)]
+    }
 }
 
 /// How many of the strips go in a column this tall. With `at_least_one`, an empty column takes what does not fit.
@@ -44,15 +52,30 @@ fn column(strips: &[Strip], height: f32, at_least_one: bool) -> usize {
         used <= height
     };
     let fitting = strips.iter().take_while(fits).count();
-    let last_break = (1..=fitting).rev().find(|&end| end == strips.len() || !strips[end - 1].keep_with_next);
-    last_break.unwrap_or(if at_least_one { fitting.max(1).min(strips.len()) } else { 0 })
+    let last_break = (1..=fitting)
+        .rev()
+        .find(|&end| end == strips.len() || !strips[end - 1].keep_with_next);
+    last_break.unwrap_or(if at_least_one {
+        fitting.max(1).min(strips.len())
+    } else {
+        0
+    })
 }
 
 /// The strips of each column of each page. The first page may be shorter; the last page's columns are made even.
-pub fn paginate(mut strips: &[Strip], columns: usize, first_height: f32, height: f32) -> Vec<Vec<Strip>> {
+pub fn paginate(
+    mut strips: &[Strip],
+    columns: usize,
+    first_height: f32,
+    height: f32,
+) -> Vec<Vec<Strip>> {
     let mut pages = Vec::new();
     while !strips.is_empty() {
-        let room = if pages.is_empty() { first_height } else { height };
+        let room = if pages.is_empty() {
+            first_height
+        } else {
+            height
+        };
         let split = |room: f32, at_least_one: bool| {
             let mut start = 0;
             let next = |_| {
@@ -63,9 +86,16 @@ pub fn paginate(mut strips: &[Strip], columns: usize, first_height: f32, height:
             (0..columns).map(next).collect::<Vec<_>>()
         };
         let holds_all = |room: &f32| split(*room, false)[columns - 1].end == strips.len();
-        let even = Some(room).filter(holds_all).and_then(|_| (1..room as usize).map(|mm| mm as f32).find(holds_all));
+        let even = Some(room)
+            .filter(holds_all)
+            .and_then(|_| (1..room as usize).map(|mm| mm as f32).find(holds_all));
         let ranges = split(even.unwrap_or(room), even.is_none() && room == height);
-        pages.push(ranges.iter().map(|range| Strip::joined(strips[range.clone()].to_vec())).collect());
+        pages.push(
+            ranges
+                .iter()
+                .map(|range| Strip::joined(strips[range.clone()].to_vec()))
+                .collect(),
+        );
         strips = &strips[ranges[columns - 1].end..];
     }
     pages

@@ -24,38 +24,76 @@ pub struct Captions {
 
 impl Captions {
     pub fn new(words: &'static Words, sheets: usize) -> Captions {
-        Captions { words, sheets, ruler: Arc::new(ruler(words)) }
+        Captions {
+            words,
+            sheets,
+            ruler: Arc::new(ruler(words)),
+        }
     }
 
     pub fn front(&self, sheet: &Sheet, caption: Caption, credits: Credits) -> Node {
-        self.draw(sheet, if sheet.is_folded() { self.words.fold } else { self.words.front }, caption, credits)
+        self.draw(
+            sheet,
+            if sheet.is_folded() {
+                self.words.fold
+            } else {
+                self.words.front
+            },
+            caption,
+            credits,
+        )
     }
 
     pub fn back(&self, sheet: &Sheet, caption: Caption, credits: Credits) -> Node {
         self.draw(sheet, self.words.back, caption, credits)
     }
 
-    fn draw(&self, sheet: &Sheet, side: &str, Caption { area, along }: Caption, credits: Credits) -> Node {
-        let mut text = format!("{} · {side}", phrase(self.words.sheet, sheet.number, self.sheets));
+    fn draw(
+        &self,
+        sheet: &Sheet,
+        side: &str,
+        Caption { area, along }: Caption,
+        credits: Credits,
+    ) -> Node {
+        let mut text = format!(
+            "{} · {side}",
+            phrase(self.words.sheet, sheet.number, self.sheets)
+        );
         if let Some(tile) = sheet.tile {
-            text += &format!(" · {}", phrase(self.words.tile, tile.number(), tile.total()));
+            text += &format!(
+                " · {}",
+                phrase(self.words.tile, tile.number(), tile.total())
+            );
         }
         let (label, width) = face::label(&text, TEXT_SIZE, GREY);
-        let (text_end, ruler_start) = (SPACE + f64::from(width), area.length(along) - SPACE - self.ruler.size.width);
+        let (text_end, ruler_start) = (
+            SPACE + f64::from(width),
+            area.length(along) - SPACE - self.ruler.size.width,
+        );
         let mut nodes = Vec::new();
         if text_end <= area.length(along) {
             nodes.push(Node::moved(turned_to(0, [SPACE, BASELINE]), vec![label]));
         }
         if text_end + SPACE <= ruler_start {
-            nodes.push(Node::moved(turned_to(0, [ruler_start, 0.0]), vec![Node::Scene(self.ruler.clone())]));
+            nodes.push(Node::moved(
+                turned_to(0, [ruler_start, 0.0]),
+                vec![Node::Scene(self.ruler.clone())],
+            ));
         }
         if credits.emoji {
-            let (credit, width) = face::label(&format!(" · {}", Credits::EMOJI_IN_SHORT), TEXT_SIZE, GREY);
+            let (credit, width) =
+                face::label(&format!(" · {}", Credits::EMOJI_IN_SHORT), TEXT_SIZE, GREY);
             let fits = text_end + f64::from(width) + SPACE <= ruler_start;
-            nodes.extend(fits.then(|| Node::moved(turned_to(0, [text_end, BASELINE]), vec![credit])));
+            nodes.extend(
+                fits.then(|| Node::moved(turned_to(0, [text_end, BASELINE]), vec![credit])),
+            );
         }
         Node::moved(
-            if along == X { turned_to(0, area.start) } else { turned_to(3, [area.start[X], area.end[Y]]) },
+            if along == X {
+                turned_to(0, area.start)
+            } else {
+                turned_to(3, [area.start[X], area.end[Y]])
+            },
             nodes,
         )
     }
@@ -69,7 +107,10 @@ fn ruler(words: &Words) -> Scene {
         [BASELINE, BASELINE - height].map(|y| [start + mm as f64, y])
     };
     let end = start + RULER as f64;
-    let scale = (0..=RULER).step_by(5).map(tick).chain([[[start, BASELINE], [end, BASELINE]]]);
+    let scale = (0..=RULER)
+        .step_by(5)
+        .map(tick)
+        .chain([[[start, BASELINE], [end, BASELINE]]]);
     let mut nodes = vec![Node::moved(turned_to(0, [0.0, BASELINE]), vec![label])];
     nodes.extend(lines(scale, Colour::BLACK, HAIRLINE, &[]));
     Scene::new(Size::new(end, CAPTION_HEIGHT), nodes)

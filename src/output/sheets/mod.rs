@@ -21,7 +21,10 @@ pub const BACKS: &str = "-backs";
 
 /// Every copy of every piece.
 pub fn all_copies(game: &Game, pieces: &[Piece]) -> Vec<u32> {
-    pieces.iter().map(|piece| game.components[piece.component].rows[piece.row].count).collect()
+    pieces
+        .iter()
+        .map(|piece| game.components[piece.component].rows[piece.row].count)
+        .collect()
 }
 
 /// Lays out so many copies of each piece.
@@ -32,16 +35,23 @@ pub fn lay_out(game: &Game, pieces: &[Piece], copies: &[u32]) -> (Vec<Stack>, Fi
         copies: *copies,
         has_back: piece.back.is_some(),
     };
-    sheet::plan_orders(game, &pieces.iter().zip(copies).map(order).collect::<Vec<_>>())
+    sheet::plan_orders(
+        game,
+        &pieces.iter().zip(copies).map(order).collect::<Vec<_>>(),
+    )
 }
 
 impl SheetPainter<'_> {
     /// The stack's one or two documents, each with the ending of its name.
     pub fn documents(&self, stack: &Stack) -> Vec<(&'static str, Document)> {
         let draw = |sheet| (self.front(sheet), self.back(sheet));
-        let (mut fronts, mut backs): (Vec<Page>, Vec<Option<Page>>) = stack.sheets.par_iter().map(draw).unzip();
+        let (mut fronts, mut backs): (Vec<Page>, Vec<Option<Page>>) =
+            stack.sheets.par_iter().map(draw).unzip();
         for (index, name) in self.bookmarks(&stack.sheets) {
-            if let Some(back) = backs[index].as_mut().filter(|_| stack.sides == Sides::Separate) {
+            if let Some(back) = backs[index]
+                .as_mut()
+                .filter(|_| stack.sides == Sides::Separate)
+            {
                 back.bookmark = Some(name.clone());
             }
             fronts[index].bookmark = Some(name);
@@ -55,17 +65,33 @@ impl SheetPainter<'_> {
         };
         match stack.sides {
             Sides::LongEdge | Sides::ShortEdge => {
-                let both = |(front, back): (Page, Option<Page>)| [front, back.unwrap_or_else(|| self.page(Vec::new()))];
-                let duplex = if stack.sides == Sides::LongEdge { Duplex::LongEdge } else { Duplex::ShortEdge };
-                vec![(TOGETHER, document(fronts.into_iter().zip(backs).flat_map(both).collect(), duplex))]
+                let both = |(front, back): (Page, Option<Page>)| {
+                    [front, back.unwrap_or_else(|| self.page(Vec::new()))]
+                };
+                let duplex = if stack.sides == Sides::LongEdge {
+                    Duplex::LongEdge
+                } else {
+                    Duplex::ShortEdge
+                };
+                vec![(
+                    TOGETHER,
+                    document(
+                        fronts.into_iter().zip(backs).flat_map(both).collect(),
+                        duplex,
+                    ),
+                )]
             }
             Sides::Separate => {
                 let mut backs: Vec<Page> = backs.into_iter().flatten().collect();
                 if self.game.print.back_order == BackOrder::Reverse {
                     backs.reverse();
                 }
-                let files = [(FRONTS, fronts), (BACKS, backs)].into_iter().filter(|(_, pages)| !pages.is_empty());
-                files.map(|(ending, pages)| (ending, document(pages, Duplex::OneSided))).collect()
+                let files = [(FRONTS, fronts), (BACKS, backs)]
+                    .into_iter()
+                    .filter(|(_, pages)| !pages.is_empty());
+                files
+                    .map(|(ending, pages)| (ending, document(pages, Duplex::OneSided)))
+                    .collect()
             }
             Sides::Fold | Sides::FrontOnly => vec![(TOGETHER, document(fronts, Duplex::OneSided))],
         }
@@ -75,9 +101,15 @@ impl SheetPainter<'_> {
     fn bookmarks(&self, sheets: &[Sheet]) -> Vec<(usize, String)> {
         let mut seen = vec![false; self.game.components.len()];
         let begun = |(index, sheet): (usize, &Sheet)| {
-            let components = sheet.fronts.iter().map(|front| self.pieces[front.piece].component);
-            let new = components.filter(|component| !std::mem::replace(&mut seen[*component], true));
-            let names: Vec<&str> = new.map(|component| self.game.components[component].name.as_str()).collect();
+            let components = sheet
+                .fronts
+                .iter()
+                .map(|front| self.pieces[front.piece].component);
+            let new =
+                components.filter(|component| !std::mem::replace(&mut seen[*component], true));
+            let names: Vec<&str> = new
+                .map(|component| self.game.components[component].name.as_str())
+                .collect();
             (!names.is_empty()).then(|| (index, names.join(", ")))
         };
         sheets.iter().enumerate().filter_map(begun).collect()

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::caption::Captions;
 use super::seams;
-use crate::face::scene::{Colour, FillRule, Group, Node, Path, PathBuilder, PathSegment, Scene, Transform};
+use crate::face::scene::{
+    Colour, FillRule, Group, Node, Path, PathBuilder, PathSegment, Scene, Transform,
+};
 use crate::face::symbol::Credits;
 use crate::face::{self, Piece};
 use crate::game::{Component, Game, Marks, Shape};
@@ -34,24 +36,49 @@ pub fn face_to_page(placement: &Placement) -> Transform {
 impl<'a> SheetPainter<'a> {
     pub fn new(game: &'a Game, pieces: &'a [Piece], stacks: &[Stack]) -> SheetPainter<'a> {
         let total = stacks.iter().map(|stack| stack.sheets.len()).sum();
-        SheetPainter { game, pieces, captions: Captions::new(Words::of(&game.lang), total) }
+        SheetPainter {
+            game,
+            pieces,
+            captions: Captions::new(Words::of(&game.lang), total),
+        }
     }
 
     pub fn front(&self, sheet: &Sheet) -> Page {
         let guides = sheet.guides();
-        let fronts = sheet.fronts.iter().map(|front| self.place(front, &self.pieces[front.piece].front));
+        let fronts = sheet
+            .fronts
+            .iter()
+            .map(|front| self.place(front, &self.pieces[front.piece].front));
         let mut nodes: Vec<Node> = fronts.collect();
         if sheet.is_folded() {
             self.add_backs(sheet, &guides, &mut nodes);
             nodes.extend(lines(sheet.fold_line(), GREY, HAIRLINE, &FOLD_DASHES));
         }
-        nodes.extend(sheet.tile.map(|tile| seams::draw(tile, &sheet.fronts[0], Words::of(&self.game.lang))));
-        nodes.extend(sheet.fronts.iter().filter_map(|front| self.cut_line(sheet, front)));
+        nodes.extend(
+            sheet
+                .tile
+                .map(|tile| seams::draw(tile, &sheet.fronts[0], Words::of(&self.game.lang))),
+        );
+        nodes.extend(
+            sheet
+                .fronts
+                .iter()
+                .filter_map(|front| self.cut_line(sheet, front)),
+        );
         nodes.extend(lines(guides.crop_marks, Colour::BLACK, HAIRLINE, &[]));
-        nodes.extend(lines(guides.ticks.iter().copied(), HALO, 2.5 * HAIRLINE, &[]));
+        nodes.extend(lines(
+            guides.ticks.iter().copied(),
+            HALO,
+            2.5 * HAIRLINE,
+            &[],
+        ));
         nodes.extend(lines(guides.ticks, Colour::BLACK, HAIRLINE, &[]));
         let credits = Credits::of(&nodes);
-        nodes.extend(guides.caption.map(|caption| self.captions.front(sheet, caption, credits)));
+        nodes.extend(
+            guides
+                .caption
+                .map(|caption| self.captions.front(sheet, caption, credits)),
+        );
         self.page(nodes)
     }
 
@@ -60,8 +87,10 @@ impl<'a> SheetPainter<'a> {
         sheet.has_back_page().then(|| {
             let (guides, mut nodes) = (sheet.guides(), Vec::new());
             self.add_backs(sheet, &guides, &mut nodes);
-            let behind =
-                guides.caption.map(|caption| Caption { area: sheet.frame.hinge.area(caption.area), ..caption });
+            let behind = guides.caption.map(|caption| Caption {
+                area: sheet.frame.hinge.area(caption.area),
+                ..caption
+            });
             let credits = Credits::of(&nodes);
             nodes.extend(behind.map(|caption| self.captions.back(sheet, caption, credits)));
             match self.game.print.back_offset {
@@ -72,7 +101,12 @@ impl<'a> SheetPainter<'a> {
     }
 
     pub(super) fn page(&self, nodes: Vec<Node>) -> Page {
-        Page { size: self.game.print.paper, nodes, bookmark: None, bleed: 0.0 }
+        Page {
+            size: self.game.print.paper,
+            nodes,
+            bookmark: None,
+            bleed: 0.0,
+        }
     }
 
     fn component(&self, placement: &Placement) -> &Component {
@@ -81,15 +115,25 @@ impl<'a> SheetPainter<'a> {
 
     /// Nothing is drawn on the backs themselves: drift would show, and mark the cards.
     fn add_backs(&self, sheet: &Sheet, guides: &Guides, nodes: &mut Vec<Node>) {
-        let backs =
-            sheet.backs.iter().filter_map(|back| Some(self.place(back, self.pieces[back.piece].back.as_ref()?)));
+        let backs = sheet
+            .backs
+            .iter()
+            .filter_map(|back| Some(self.place(back, self.pieces[back.piece].back.as_ref()?)));
         nodes.extend(backs);
-        let behind = guides.crop_marks.iter().map(|mark| mark.map(|end| sheet.frame.hinge.point(end)));
+        let behind = guides
+            .crop_marks
+            .iter()
+            .map(|mark| mark.map(|end| sheet.frame.hinge.point(end)));
         nodes.extend(lines(behind, Colour::BLACK, HAIRLINE, &[]));
     }
 
     fn place(&self, placement: &Placement, scene: &Arc<Scene>) -> Node {
-        let Component { shape, size, layout, .. } = self.component(placement);
+        let Component {
+            shape,
+            size,
+            layout,
+            ..
+        } = self.component(placement);
         let mut art = Node::Scene(scene.clone());
         if *shape != Shape::Rectangle {
             art = Node::clipped(face::outline(*shape, *size, layout.bleed), vec![art]);
@@ -106,7 +150,10 @@ impl<'a> SheetPainter<'a> {
             Marks::Crop if *shape == Shape::Rounded => curves_of(&outline())?,
             Marks::Crop | Marks::None => return None,
         };
-        let line = Node::moved(face_to_page(front), vec![Node::stroked(path, Colour::BLACK, HAIRLINE, &[])]);
+        let line = Node::moved(
+            face_to_page(front),
+            vec![Node::stroked(path, Colour::BLACK, HAIRLINE, &[])],
+        );
         Some(if sheet.tile.is_some() {
             Node::clipped(box_path(front.cut.grown(HAIRLINE.into())), vec![line])
         } else {
@@ -117,7 +164,13 @@ impl<'a> SheetPainter<'a> {
 
 /// Nodes in a face's millimetres, put on the page and kept within the bleed.
 fn in_place(placement: &Placement, nodes: Vec<Node>) -> Node {
-    let Placement { cut, bled, window, turns, .. } = *placement;
+    let Placement {
+        cut,
+        bled,
+        window,
+        turns,
+        ..
+    } = *placement;
     let mut reach = [
         cut.start[Y] - bled.start[Y],
         bled.end[X] - cut.end[X],
@@ -129,7 +182,11 @@ fn in_place(placement: &Placement, nodes: Vec<Node>) -> Node {
     shown.start = [window.start[X] - left, window.start[Y] - top];
     shown.end = [window.end[X] + right, window.end[Y] + bottom];
     let clip = Some((PathBuilder::from_rect(to_rect(shown)), FillRule::NonZero));
-    Group { clip, ..Group::new(face_to_page(placement), nodes) }.into()
+    Group {
+        clip,
+        ..Group::new(face_to_page(placement), nodes)
+    }
+    .into()
 }
 
 /// The corners of a rounded outline, whose straight parts the crop marks already show.

@@ -18,13 +18,25 @@ pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
     let label = |pattern: &str, neighbour: usize, axis: Axis, at: f64| {
         let mut centre = window.centre();
         centre[axis] = at;
-        let (text, turns) = (phrase(pattern, tile.number(), neighbour), if axis == X { 3 } else { 0 });
-        centred_text(&text, TEXT_SIZE, GREY, centre, turns, window.length(1 - axis))
+        let (text, turns) = (
+            phrase(pattern, tile.number(), neighbour),
+            if axis == X { 3 } else { 0 },
+        );
+        centred_text(
+            &text,
+            TEXT_SIZE,
+            GREY,
+            centre,
+            turns,
+            window.length(1 - axis),
+        )
     };
     let (mut nodes, mut labels) = (Vec::new(), Vec::new());
     for axis in [X, Y] {
-        labels
-            .extend(tile.before(axis).map(|other| label(words.seam, other, axis, window.start[axis] - LABEL_DISTANCE)));
+        labels.extend(
+            tile.before(axis)
+                .map(|other| label(words.seam, other, axis, window.start[axis] - LABEL_DISTANCE)),
+        );
         if let Some(other) = tile.after(axis) {
             let seam = window.end[axis] - FLAP;
             let mut flap = window;
@@ -32,7 +44,12 @@ pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
             // Past the art, whose edge would otherwise show as a line.
             flap.end[axis] += f64::from(HAIRLINE);
             nodes.push(Node::filled(box_path(flap), FLAP_COLOUR));
-            labels.extend(lines(seam_pointers(window, axis, seam), Colour::BLACK, HAIRLINE, &[]));
+            labels.extend(lines(
+                seam_pointers(window, axis, seam),
+                Colour::BLACK,
+                HAIRLINE,
+                &[],
+            ));
             labels.push(label(words.flap, other, axis, flap.centre()[axis]));
         }
     }

@@ -34,12 +34,15 @@ impl Key {
 
     #[inline]
     pub const fn and(self, other: Key) -> Key {
-        Key((self.0.rotate_left(26) ^ other.0).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+        Key((self.0.rotate_left(26) ^ other.0)
+            .wrapping_add(1)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
     #[inline]
     pub fn row(self, first_row: usize) -> usize {
-        first_row + ((self.0 ^ self.0 >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 40) as usize % HALF
+        first_row
+            + ((self.0 ^ self.0 >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 40) as usize % HALF
     }
 }
 
@@ -71,7 +74,11 @@ impl Features {
 
     /// Adds a group. With no `scales`, each number is one feature as it stands, which is how they are measured.
     pub fn add_group(&mut self, first_row: usize, scales: &[f32], fill: impl FnOnce(&mut Group)) {
-        fill(&mut Group { features: &mut self.all, first_row, scales });
+        fill(&mut Group {
+            features: &mut self.all,
+            first_row,
+            scales,
+        });
         self.ends.push(self.all.len());
     }
 }
@@ -97,7 +104,11 @@ impl Group<'_> {
     /// A number of which more is simply more. Returns its share of its scale, and that scale.
     #[inline]
     pub fn amount(&mut self, key: Key, number: f32) -> Option<(f32, f32)> {
-        let number = if number.is_nan() { 0.0 } else { number.clamp(-1e30, 1e30) };
+        let number = if number.is_nan() {
+            0.0
+        } else {
+            number.clamp(-1e30, 1e30)
+        };
         let Some(scale) = self.scales.get(key.row(self.first_row)) else {
             self.weighted(key, number);
             return None;
@@ -113,13 +124,21 @@ impl Group<'_> {
     /// A number with thresholds that may matter.
     #[inline]
     pub fn number(&mut self, key: Key, number: f32) {
-        let Some((share, scale)) = self.amount(key, number) else { return };
+        let Some((share, scale)) = self.amount(key, number) else {
+            return;
+        };
         // In a small game, the very number may be what matters.
         if (STEPS + 1.0..=LARGEST_EXACT).contains(&scale) && number == (number as i32) as f32 {
             self.weighted(key.at(1000).at(number as i32 as usize), EXACT_WEIGHT);
         }
         // Counted from below the least that it can be, so that cutting off the fraction rounds down.
-        let place = share * if scale >= 1.0 { scale.min(STEPS) } else { STEPS } + 4.0 * STEPS;
+        let place = share
+            * if scale >= 1.0 {
+                scale.min(STEPS)
+            } else {
+                STEPS
+            }
+            + 4.0 * STEPS;
         let (step, beyond) = (place as usize, place - (place as usize) as f32);
         if beyond < 0.99 {
             self.weighted(key.at(step), 1.0 - beyond);

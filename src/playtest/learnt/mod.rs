@@ -36,12 +36,20 @@ impl Policy {
     /// The same network, for the same game with other options or cards.
     pub fn adapted(&self, game: &Game, ruleset: &Ruleset) -> Result<Policy> {
         let encoder = encoder(game, ruleset, self.encoder.players)?;
-        Ok(Policy { encoder, network: self.network.clone(), work: 0 })
+        Ok(Policy {
+            encoder,
+            network: self.network.clone(),
+            work: 0,
+        })
     }
 }
 
 fn encoder(game: &Game, ruleset: &Ruleset, players: usize) -> Result<Encoder> {
-    with_engine!(ruleset, |engine| Ok(Encoder::new(game, &engine.places(players), players)))
+    with_engine!(ruleset, |engine| Ok(Encoder::new(
+        game,
+        &engine.places(players),
+        players
+    )))
 }
 
 /// The memory that one choice is weighed in.
@@ -54,15 +62,28 @@ pub struct Weighing {
 
 impl Weighing {
     /// An index into the match's actions, and the work that it took.
-    pub fn choose<E: Engine>(&mut self, policy: &Policy, current: &Match<E>, rng: &mut Rng) -> Result<(usize, u64)> {
-        let Policy { encoder, network, .. } = policy;
+    pub fn choose<E: Engine>(
+        &mut self,
+        policy: &Policy,
+        current: &Match<E>,
+        rng: &mut Rng,
+    ) -> Result<(usize, u64)> {
+        let Policy {
+            encoder, network, ..
+        } = policy;
         current.view(Viewer::Seat(current.mover), &mut self.view)?;
         self.features.clear();
-        encoder.encode(&self.view, time_of(current), &network.scales, &mut self.features);
+        encoder.encode(
+            &self.view,
+            time_of(current),
+            &network.scales,
+            &mut self.features,
+        );
         let hidden = network.hidden(self.features.group(0));
         self.odds.clear();
         self.odds.extend(
-            (1..self.features.groups()).map(|choice| SHARPNESS * network.rate(self.features.group(choice), &hidden)),
+            (1..self.features.groups())
+                .map(|choice| SHARPNESS * network.rate(self.features.group(choice), &hidden)),
         );
         softmax(&mut self.odds);
         Ok((draw(&self.odds, rng), self.features.work()))

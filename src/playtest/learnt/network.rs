@@ -36,7 +36,10 @@ pub fn worth() -> [Feature; 1] {
 
 impl Network {
     pub fn new(seed: u64, scales: Vec<f32>, usual_features: f32) -> Network {
-        let (mut rows, mut rng) = (vec![[0.0; WIDTH]; 2 * HALF], Rng::new(seed, 0, Stream::Audit));
+        let (mut rows, mut rng) = (
+            vec![[0.0; WIDTH]; 2 * HALF],
+            Rng::new(seed, 0, Stream::Audit),
+        );
         for weight in rows[..HALF].iter_mut().flat_map(|row| &mut row[1..]) {
             *weight = FIRST_WEIGHTS * (2.0 * fraction(&mut rng) - 1.0);
         }
@@ -59,20 +62,31 @@ impl Network {
 
     pub fn hidden(&self, position: &[Feature]) -> Row {
         let sum = self.sum(position);
-        let mut hidden: Row =
-            std::array::from_fn(|unit| ((sum[unit] - self.mean[unit]) * self.gain[unit]).clamp(-8.0, 8.0));
-        hidden[LINEAR..].iter_mut().for_each(|unit| *unit = unit.max(*unit * LEAK) - RECTIFIED_MEAN);
+        let mut hidden: Row = std::array::from_fn(|unit| {
+            ((sum[unit] - self.mean[unit]) * self.gain[unit]).clamp(-8.0, 8.0)
+        });
+        hidden[LINEAR..]
+            .iter_mut()
+            .for_each(|unit| *unit = unit.max(*unit * LEAK) - RECTIFIED_MEAN);
         hidden[0] = 1.0;
         hidden
     }
 
     /// Moves each unit toward a mean of 0 and a deviation of 1.
-    pub fn centre(&mut self, Moments { count, sums, squares }: &Moments) {
+    pub fn centre(
+        &mut self,
+        Moments {
+            count,
+            sums,
+            squares,
+        }: &Moments,
+    ) {
         for unit in (1..WIDTH).filter(|_| *count > 1.0) {
             let mean = sums[unit] / count;
             let deviation = (squares[unit] / count - mean * mean).max(0.0).sqrt();
             self.mean[unit] += CENTRING * mean / self.gain[unit];
-            self.gain[unit] = (self.gain[unit] / (1.0 + CENTRING * (deviation - 1.0))).min(MOST_GAIN);
+            self.gain[unit] =
+                (self.gain[unit] / (1.0 + CENTRING * (deviation - 1.0))).min(MOST_GAIN);
         }
     }
 
@@ -92,11 +106,21 @@ impl Network {
         // Most choices soon become too unlikely to teach anything.
         for (choice, wish) in choices.filter(|(_, wish)| wish.abs() > 1e-3) {
             add(&mut of_hidden, &self.sum(choice), wish);
-            choice.iter().for_each(|(row, weight)| add(gradient.row(*row), hidden, wish * weight));
+            choice
+                .iter()
+                .for_each(|(row, weight)| add(gradient.row(*row), hidden, wish * weight));
         }
-        (LINEAR..WIDTH).for_each(|unit| of_hidden[unit] *= if hidden[unit] > -RECTIFIED_MEAN { 1.0 } else { LEAK });
+        (LINEAR..WIDTH).for_each(|unit| {
+            of_hidden[unit] *= if hidden[unit] > -RECTIFIED_MEAN {
+                1.0
+            } else {
+                LEAK
+            }
+        });
         of_hidden[0] = 0.0;
-        position.iter().for_each(|(row, weight)| add(gradient.row(*row), &of_hidden, *weight));
+        position
+            .iter()
+            .for_each(|(row, weight)| add(gradient.row(*row), &of_hidden, *weight));
     }
 }
 
@@ -113,7 +137,11 @@ impl Moments {
         self.count += 1.0;
         for (unit, value) in hidden.iter().enumerate() {
             let rectified = value + RECTIFIED_MEAN;
-            let value = if unit < LINEAR { *value } else { rectified.min(rectified / LEAK) };
+            let value = if unit < LINEAR {
+                *value
+            } else {
+                rectified.min(rectified / LEAK)
+            };
             self.sums[unit] += value;
             self.squares[unit] += value * value;
         }
@@ -135,7 +163,10 @@ pub struct Gradient {
 
 impl Gradient {
     pub fn new() -> Gradient {
-        Gradient { places: vec![0; 2 * HALF], rows: Vec::new() }
+        Gradient {
+            places: vec![0; 2 * HALF],
+            rows: Vec::new(),
+        }
     }
 
     #[inline]
@@ -149,13 +180,16 @@ impl Gradient {
     }
 
     pub fn take(&mut self) -> Vec<(u32, Row)> {
-        self.rows.iter().for_each(|(row, _)| self.places[*row as usize] = 0);
+        self.rows
+            .iter()
+            .for_each(|(row, _)| self.places[*row as usize] = 0);
         let room = Vec::with_capacity(self.rows.len());
         std::mem::replace(&mut self.rows, room)
     }
 
     pub fn add(&mut self, rows: &[(u32, Row)]) {
-        rows.iter().for_each(|(row, part)| add(self.row(*row), part, 1.0));
+        rows.iter()
+            .for_each(|(row, part)| add(self.row(*row), part, 1.0));
     }
 }
 
@@ -169,12 +203,20 @@ impl Optimiser {
 
     pub fn climb(&mut self, network: &mut Network, gradient: &[(u32, Row)], pace: f32) {
         for (row, slope) in gradient {
-            let ([first, rest, seen], weights) = (&mut self.0[*row as usize], &mut network.rows[*row as usize]);
-            let squares = [slope[0] * slope[0], (dot(slope, slope) - slope[0] * slope[0]).max(0.0) / WIDTH as f32];
+            let ([first, rest, seen], weights) =
+                (&mut self.0[*row as usize], &mut network.rows[*row as usize]);
+            let squares = [
+                slope[0] * slope[0],
+                (dot(slope, slope) - slope[0] * slope[0]).max(0.0) / WIDTH as f32,
+            ];
             if !squares.iter().all(|square| square.is_finite()) {
                 continue;
             }
-            for (mean, square) in [(&mut *first, squares[0]), (&mut *rest, squares[1]), (&mut *seen, 1.0)] {
+            for (mean, square) in [
+                (&mut *first, squares[0]),
+                (&mut *rest, squares[1]),
+                (&mut *seen, 1.0),
+            ] {
                 *mean += FORGETTING * (square - *mean);
             }
             let stride = |rate: f32, mean: f32| pace * rate / ((mean / *seen).sqrt() + 0.1);
@@ -187,7 +229,9 @@ impl Optimiser {
 
 #[inline]
 fn add(sum: &mut Row, row: &Row, times: f32) {
-    sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * times);
+    sum.iter_mut()
+        .zip(row)
+        .for_each(|(sum, weight)| *sum += weight * times);
 }
 
 /// In lanes, since a processor may not reorder one long sum.
@@ -204,8 +248,11 @@ fn dot(a: &Row, b: &Row) -> f32 {
 pub fn softmax(ratings: &mut [f32]) {
     let highest = ratings.iter().copied().fold(f32::NEG_INFINITY, f32::max);
     // Near e to this power, and unlike `exp` the same on every system.
-    let exponential = |power: f32| (0..8).fold(1.0 + power.max(-30.0) / 256.0, |base, _| base * base);
-    ratings.iter_mut().for_each(|rating| *rating = exponential(*rating - highest));
+    let exponential =
+        |power: f32| (0..8).fold(1.0 + power.max(-30.0) / 256.0, |base, _| base * base);
+    ratings
+        .iter_mut()
+        .for_each(|rating| *rating = exponential(*rating - highest));
     let total: f32 = ratings.iter().sum();
     ratings.iter_mut().for_each(|odds| *odds /= total);
 }

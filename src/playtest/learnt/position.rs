@@ -23,14 +23,27 @@ pub struct Encoder {
 
 /// The turns that are over, and the steps of this one. Those who pick together all do so at one time.
 pub fn time_of<E: Engine>(current: &Match<E>) -> [u32; 2] {
-    [current.turns, if current.engine.is_secret(&current.state) { 0 } else { current.steps_this_turn }]
+    [
+        current.turns,
+        if current.engine.is_secret(&current.state) {
+            0
+        } else {
+            current.steps_this_turn
+        },
+    ]
 }
 
 impl Encoder {
     pub fn new(game: &Game, places: &[Place], players: usize) -> Encoder {
         let names = places.iter().map(|place| Key::of(&place.name)).collect();
         let has_lists = places.iter().any(|place| place.number.is_some());
-        Encoder { players, traits: AllTraits::of(game), places: places.to_vec(), names, has_lists }
+        Encoder {
+            players,
+            traits: AllTraits::of(game),
+            places: places.to_vec(),
+            names,
+            has_lists,
+        }
     }
 
     /// Adds a group for the position and one for each choice.
@@ -51,7 +64,9 @@ impl Encoder {
     /// A zone's name and owner. All the zones of a list share it.
     #[inline]
     pub fn zone(&self, seat: usize, zone: usize) -> Key {
-        self.names[zone].at(self.places[zone].owner.map_or(usize::MAX, |owner| self.distance(seat, owner)))
+        self.names[zone].at(self.places[zone]
+            .owner
+            .map_or(usize::MAX, |owner| self.distance(seat, owner)))
     }
 
     #[inline]
@@ -59,7 +74,9 @@ impl Encoder {
         match piece {
             PieceView::Seen(id) | PieceView::Remembered(id) => self.traits.get(id).row,
             PieceView::Turned(id) => self.traits.get(id).row.at(1),
-            PieceView::Unknown { back } => const { Key::of("back") }.at(back.component).at(back.row),
+            PieceView::Unknown { back } => {
+                const { Key::of("back") }.at(back.component).at(back.row)
+            }
         }
     }
 
@@ -73,15 +90,26 @@ impl Encoder {
         group.number(const { Key::of("turns") }, turns as f32);
         group.number(const { Key::of("steps") }, steps as f32);
         group.amount(const { Key::of("choices") }, view.choices.len() as f32);
-        for run in view.choices.chunk_by(|a, b| a.verb == b.verb).take(MOST_ITEMS) {
+        for run in view
+            .choices
+            .chunk_by(|a, b| a.verb == b.verb)
+            .take(MOST_ITEMS)
+        {
             group.flag(const { Key::of("may") }.and(Key::of(&run[0].verb)));
         }
         let own_score = view.scores.get(seat).map_or(0.0, |score| *score as f32);
         if view.scores.iter().any(|score| *score != 0.0) {
             let mut best_other = f32::NEG_INFINITY;
             for (other, score) in view.scores.iter().enumerate() {
-                group.number(const { Key::of("score") }.at(self.distance(seat, other)), *score as f32);
-                best_other = if other == seat { best_other } else { best_other.max(*score as f32) };
+                group.number(
+                    const { Key::of("score") }.at(self.distance(seat, other)),
+                    *score as f32,
+                );
+                best_other = if other == seat {
+                    best_other
+                } else {
+                    best_other.max(*score as f32)
+                };
             }
             if self.players > 1 {
                 group.number(const { Key::of("lead") }, own_score - best_other);
@@ -100,7 +128,10 @@ impl Encoder {
                 && own_score != 0.0
                 && banked < MOST_BANKED_NOTES
             {
-                group.number(key.and(const { Key::of("banked") }), own_score + number as f32);
+                group.number(
+                    key.and(const { Key::of("banked") }),
+                    own_score + number as f32,
+                );
                 banked += 1;
             }
         }
@@ -116,8 +147,19 @@ impl Encoder {
             group.number(key, total);
             group.number(key.and(const { Key::of("banked") }), own_score + total);
         }
-        for (index, letter) in view.text.chars().take(MOST_ITEMS).enumerate().filter(|(_, c)| c.is_alphanumeric()) {
-            group.flag(const { Key::of("text") }.at(seat).at(index).at(letter as usize));
+        for (index, letter) in view
+            .text
+            .chars()
+            .take(MOST_ITEMS)
+            .enumerate()
+            .filter(|(_, c)| c.is_alphanumeric())
+        {
+            group.flag(
+                const { Key::of("text") }
+                    .at(seat)
+                    .at(index)
+                    .at(letter as usize),
+            );
         }
     }
 
@@ -126,8 +168,15 @@ impl Encoder {
         let Some(top) = pieces.last() else { return };
         if let Some(number) = place.number {
             // On a board, whose piece it is shows only in its row.
-            let key = if place.owner.is_some() { key } else { key.at(seat) };
-            for run in pieces.chunk_by(|a, b| self.piece(*a) == self.piece(*b)).take(MOST_PIECES_A_ZONE) {
+            let key = if place.owner.is_some() {
+                key
+            } else {
+                key.at(seat)
+            };
+            for run in pieces
+                .chunk_by(|a, b| self.piece(*a) == self.piece(*b))
+                .take(MOST_PIECES_A_ZONE)
+            {
                 let key = key.and(self.piece(run[0]));
                 group.weighted(key.at(number), 1.0 + (run.len() - 1).min(20) as f32 / 8.0);
                 if place.grid.is_none() {
@@ -141,19 +190,37 @@ impl Encoder {
             return;
         }
         if place.owner.is_none() && top.known().is_some() {
-            group.weighted(key.and(const { Key::of("top") }).and(self.piece(*top)), PIECE_WEIGHT);
+            group.weighted(
+                key.and(const { Key::of("top") }).and(self.piece(*top)),
+                PIECE_WEIGHT,
+            );
         }
         let (mut sums, mut has_known) = ([0.0; MOST_NUMBERS], false);
-        let known = pieces.iter().rev().filter_map(|piece| piece.known()).take(MOST_PIECES_A_ZONE);
+        let known = pieces
+            .iter()
+            .rev()
+            .filter_map(|piece| piece.known())
+            .take(MOST_PIECES_A_ZONE);
         for traits in known.map(|piece| self.traits.get(piece)) {
             has_known = true;
             // Deep in a heap, which piece is which matters less than what they add up to.
             if place.owner == Some(seat) || pieces.len() <= 12 {
-                group.weighted(key.and(traits.row), PIECE_WEIGHT / (1 + pieces.len() / 16) as f32);
+                group.weighted(
+                    key.and(traits.row),
+                    PIECE_WEIGHT / (1 + pieces.len() / 16) as f32,
+                );
             }
-            sums.iter_mut().zip(traits.numbers).for_each(|(sum, number)| *sum += number.unwrap_or(0.0));
+            sums.iter_mut()
+                .zip(traits.numbers)
+                .for_each(|(sum, number)| *sum += number.unwrap_or(0.0));
         }
-        for (name, sum) in self.traits.numbers.iter().zip(sums).filter(|(_, sum)| has_known && *sum != 0.0) {
+        for (name, sum) in self
+            .traits
+            .numbers
+            .iter()
+            .zip(sums)
+            .filter(|(_, sum)| has_known && *sum != 0.0)
+        {
             match place.owner == Some(seat) {
                 true => group.number(key.and(*name), sum),
                 false => _ = group.amount(key.and(*name), sum),
@@ -165,7 +232,9 @@ impl Encoder {
     fn subject(&self, seat: usize, item: &Item) -> Key {
         match item {
             Item::Seat(other) => const { Key::of("player") }.at(self.distance(seat, *other)),
-            Item::Zone(zone) => self.zone(seat, *zone).at(self.places[*zone].number.unwrap_or(0)),
+            Item::Zone(zone) => self
+                .zone(seat, *zone)
+                .at(self.places[*zone].number.unwrap_or(0)),
             Item::Piece { piece, zone, .. } => self.zone(seat, *zone).and(self.piece(*piece)),
             _ => const { Key::of("game") },
         }

@@ -77,7 +77,13 @@ pub struct SelfPlay<'a, E: Engine> {
 }
 
 impl<'a, E: Engine> SelfPlay<'a, E> {
-    pub fn new(game: &'a Game, engine: &'a E, encoder: &'a Encoder, ruleset: &'a Ruleset, seed: u64) -> Self {
+    pub fn new(
+        game: &'a Game,
+        engine: &'a E,
+        encoder: &'a Encoder,
+        ruleset: &'a Ruleset,
+        seed: u64,
+    ) -> Self {
         let (view, features, odds, decisions, history) = Default::default();
         SelfPlay {
             game,
@@ -102,11 +108,14 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         games: std::ops::Range<u64>,
         decisions: u64,
     ) -> Result<Lesson> {
-        let mut lesson =
-            Lesson { scales: vec![0.0; if network.is_none() { 2 * HALF } else { 0 }], ..Lesson::default() };
+        let mut lesson = Lesson {
+            scales: vec![0.0; if network.is_none() { 2 * HALF } else { 0 }],
+            ..Lesson::default()
+        };
         for number in games {
-            let rewards =
-                self.play(network, course, number, &mut lesson).map_err(|faults| self.with_witness(faults, number))?;
+            let rewards = self
+                .play(network, course, number, &mut lesson)
+                .map_err(|faults| self.with_witness(faults, number))?;
             match network {
                 Some(network) => self.learn(network, course, rewards, &mut lesson),
                 None => self.measure(&mut lesson),
@@ -118,7 +127,10 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
                 break;
             }
         }
-        Ok(Lesson { gradient: self.gradient.take(), ..lesson })
+        Ok(Lesson {
+            gradient: self.gradient.take(),
+            ..lesson
+        })
     }
 
     /// Returns each seat's reward.
@@ -131,50 +143,101 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
     ) -> Result<Vec<f32>> {
         let (players, work_before) = (self.encoder.players, self.engine.work());
         let mut rng = Rng::new(self.seed, number, Stream::Bots);
-        let stranger = (course.has_rivals && rng.below(STRANGERS as usize) == 0).then(|| rng.below(players));
+        let stranger =
+            (course.has_rivals && rng.below(STRANGERS as usize) == 0).then(|| rng.below(players));
         self.features.clear();
         self.odds.clear();
         self.decisions.clear();
         self.history.clear();
-        let mut current = Match::start(self.engine, players, self.seed, number, self.game.rules.turn_limit)?;
-        while current.end.is_none() && current.steps < MOST_STEPS && self.features.all.len() < MOST_FEATURES {
+        let mut current = Match::start(
+            self.engine,
+            players,
+            self.seed,
+            number,
+            self.game.rules.turn_limit,
+        )?;
+        while current.end.is_none()
+            && current.steps < MOST_STEPS
+            && self.features.all.len() < MOST_FEATURES
+        {
             let index = match current.actions.len() {
                 count if count == 1 || stranger == Some(current.mover) => rng.below(count),
                 _ => self.decide(network, &current, &mut rng)?,
             };
             if !current.is_pause() {
-                self.history.push((current.mover, current.actions[index].clone()));
+                self.history
+                    .push((current.mover, current.actions[index].clone()));
             }
             current.act(index)?;
         }
-        let scores = self.engine.scores(&current.state)?.filter(|scores| scores.len() >= players);
+        let scores = self
+            .engine
+            .scores(&current.state)?
+            .filter(|scores| scores.len() >= players);
         let scores = scores.unwrap_or_else(|| vec![0.0; players]);
-        let (steps, script_work) = (current.steps.into(), self.engine.work().saturating_sub(work_before));
-        lesson.work += FEATURE_PASSES * self.features.work() + work_of(self.ruleset, steps, script_work);
+        let (steps, script_work) = (
+            current.steps.into(),
+            self.engine.work().saturating_sub(work_before),
+        );
+        lesson.work +=
+            FEATURE_PASSES * self.features.work() + work_of(self.ruleset, steps, script_work);
 
-        let reward = |seat| current.end.map_or(0.0, |end| end.reward(seat, players) as f32);
+        let reward = |seat| {
+            current
+                .end
+                .map_or(0.0, |end| end.reward(seat, players) as f32)
+        };
         lesson.has_rivals |= (0..players).any(|seat| reward(seat) != reward(0));
         let mean = scores.iter().sum::<f64>() / players as f64;
         let shaped = |seat: usize| {
-            let margin = if course.has_rivals || lesson.has_rivals { scores[seat] - mean } else { mean };
-            let margin = if margin.is_finite() { margin.clamp(-1e9, 1e9) as f32 } else { 0.0 };
+            let margin = if course.has_rivals || lesson.has_rivals {
+                scores[seat] - mean
+            } else {
+                mean
+            };
+            let margin = if margin.is_finite() {
+                margin.clamp(-1e9, 1e9) as f32
+            } else {
+                0.0
+            };
             lesson.results.push([reward(seat), margin]);
-            reward(seat) - 0.5 + ((margin - course.usual_margin) * course.per_point).clamp(-1.0, 1.0)
+            reward(seat) - 0.5
+                + ((margin - course.usual_margin) * course.per_point).clamp(-1.0, 1.0)
         };
         Ok((0..players).map(shaped).collect())
     }
 
-    fn decide(&mut self, network: Option<&Network>, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
-        let (group, first_odds, features) = (self.features.groups(), self.odds.len(), &mut self.features);
+    fn decide(
+        &mut self,
+        network: Option<&Network>,
+        current: &Match<E>,
+        rng: &mut Rng,
+    ) -> Result<usize> {
+        let (group, first_odds, features) =
+            (self.features.groups(), self.odds.len(), &mut self.features);
         current.view(Viewer::Seat(current.mover), &mut self.view)?;
         let scales = network.map_or(&[][..], |network| &network.scales);
-        self.encoder.encode(&self.view, time_of(current), scales, features);
-        let hidden = network.map_or_else(Row::default, |network| network.hidden(features.group(group)));
+        self.encoder
+            .encode(&self.view, time_of(current), scales, features);
+        let hidden = network.map_or_else(Row::default, |network| {
+            network.hidden(features.group(group))
+        });
         let rate = |choice: &[_]| network.map_or(0.0, |network| network.rate(choice, &hidden));
-        self.odds.extend((group + 1..features.groups()).map(|choice| rate(features.group(choice))));
+        self.odds
+            .extend((group + 1..features.groups()).map(|choice| rate(features.group(choice))));
         softmax(&mut self.odds[first_odds..]);
-        let (chosen, odds) = (draw(&self.odds[first_odds..], rng), first_odds..self.odds.len());
-        self.decisions.push(Decision { seat: current.mover, group, odds, chosen, hidden, worth: rate(&worth()) });
+        let (chosen, odds) = (
+            draw(&self.odds[first_odds..], rng),
+            first_odds..self.odds.len(),
+        );
+        self.decisions.push(Decision {
+            seat: current.mover,
+            group,
+            odds,
+            chosen,
+            hidden,
+            worth: rate(&worth()),
+        });
         Ok(chosen)
     }
 
@@ -182,12 +245,21 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         for (row, weight) in &self.features.all {
             lesson.scales[*row as usize] = lesson.scales[*row as usize].max(weight.abs());
         }
-        lesson.position_features +=
-            self.decisions.iter().map(|made| self.features.group(made.group).len()).sum::<usize>();
+        lesson.position_features += self
+            .decisions
+            .iter()
+            .map(|made| self.features.group(made.group).len())
+            .sum::<usize>();
     }
 
     /// Goes back through the game, with what each seat came to expect after its next choice.
-    fn learn(&mut self, network: &Network, course: Course, mut returns: Vec<f32>, lesson: &mut Lesson) {
+    fn learn(
+        &mut self,
+        network: &Network,
+        course: Course,
+        mut returns: Vec<f32>,
+        lesson: &mut Lesson,
+    ) {
         let critic = worth();
         for made in self.decisions.iter().rev() {
             let advantage = returns[made.seat] - made.worth;
@@ -197,7 +269,10 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
             let advantage = (advantage / course.usual_advantage).clamp(-8.0, 8.0);
             let odds = &self.odds[made.odds.clone()];
             let entropy = -odds.iter().map(|odds| odds * logarithm(*odds)).sum::<f32>();
-            lesson.entropy = [lesson.entropy[0] + entropy, lesson.entropy[1] - logarithm(1.0 / odds.len() as f32)];
+            lesson.entropy = [
+                lesson.entropy[0] + entropy,
+                lesson.entropy[1] - logarithm(1.0 / odds.len() as f32),
+            ];
             let wishes = odds.iter().enumerate().map(|(choice, odds)| {
                 let wish = advantage * (f32::from(choice == made.chosen) - odds);
                 (
@@ -206,19 +281,43 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
                 )
             });
             let wishes = wishes.chain([(&critic[..], CRITIC * advantage)]);
-            network.wish(self.features.group(made.group), &made.hidden, wishes, &mut self.gradient);
+            network.wish(
+                self.features.group(made.group),
+                &made.hidden,
+                wishes,
+                &mut self.gradient,
+            );
         }
     }
 
     fn with_witness(&self, faults: Findings, number: u64) -> Findings {
-        let (seats, actions) = self.history.iter().map(|(seat, action)| (*seat, self.engine.name(action))).unzip();
-        let heading = Record::heading(self.game, vec!["learnt".into(); self.encoder.players], self.seed);
-        let witness = Record { number, seats, actions, fails: true, ..heading }.to_json();
-        faults.into_iter().map(|finding| finding.witness(witness.clone())).collect()
+        let (seats, actions) = self
+            .history
+            .iter()
+            .map(|(seat, action)| (*seat, self.engine.name(action)))
+            .unzip();
+        let heading = Record::heading(
+            self.game,
+            vec!["learnt".into(); self.encoder.players],
+            self.seed,
+        );
+        let witness = Record {
+            number,
+            seats,
+            actions,
+            fails: true,
+            ..heading
+        }
+        .to_json();
+        faults
+            .into_iter()
+            .map(|finding| finding.witness(witness.clone()))
+            .collect()
     }
 }
 
 /// Within 0.06 of the natural logarithm, read off the bits.
 fn logarithm(odds: f32) -> f32 {
-    (odds.to_bits() as i32 - 1f32.to_bits() as i32) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32)
+    (odds.to_bits() as i32 - 1f32.to_bits() as i32) as f32
+        * (std::f32::consts::LN_2 / (1 << 23) as f32)
 }

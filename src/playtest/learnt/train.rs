@@ -66,8 +66,14 @@ pub fn train(
             with_engine!(ruleset, |engine| {
                 let mut self_play = SelfPlay::new(game, engine, &encoder, ruleset, seed);
                 for Task { course, games } in &tasks {
-                    let network = shared.get().map(|network| network.read().expect("no holder panics"));
-                    let decisions = if network.is_some() { DECISIONS_A_LESSON } else { FIRST_DECISIONS };
+                    let network = shared
+                        .get()
+                        .map(|network| network.read().expect("no holder panics"));
+                    let decisions = if network.is_some() {
+                        DECISIONS_A_LESSON
+                    } else {
+                        FIRST_DECISIONS
+                    };
                     let lesson = self_play.lesson(network.as_deref(), course, games, decisions);
                     drop(network);
                     // Nobody listens once another lesson has failed.
@@ -82,25 +88,40 @@ pub fn train(
         Training::Games(games) => [games, u64::MAX],
         Training::PerCent(share) => {
             let counts = game.players.clone().count() as u64;
-            [MOST_GAMES * share / 100, WORK / counts.min(MOST_SHARES) * share / 100]
+            [
+                MOST_GAMES * share / 100,
+                WORK / counts.min(MOST_SHARES) * share / 100,
+            ]
         }
     };
     // Threads of its own, which keep their engines from round to round and wait for each other.
     let work = std::thread::scope(|scope| {
         let spawn = |_| {
             let ((task_sender, tasks), (lesson_sender, lessons)) = (channel(), channel());
-            let thread =
-                std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, || tutor(tasks, lesson_sender));
-            thread
-                .map(|_| (task_sender, lessons))
-                .map_err(|error| Finding::limit(format!("cannot start: {error}")).hint("try --threads 1").into())
+            let thread = std::thread::Builder::new()
+                .stack_size(STACK_SIZE)
+                .spawn_scoped(scope, || tutor(tasks, lesson_sender));
+            thread.map(|_| (task_sender, lessons)).map_err(|error| {
+                Finding::limit(format!("cannot start: {error}"))
+                    .hint("try --threads 1")
+                    .into()
+            })
         };
-        let tutors: Vec<Tutor> =
-            (0..rayon::current_num_threads().min(LESSONS as usize)).map(spawn).collect::<Result<_>>()?;
+        let tutors: Vec<Tutor> = (0..rayon::current_num_threads().min(LESSONS as usize))
+            .map(spawn)
+            .collect::<Result<_>>()?;
         run_course(&tutors, &shared, seed, limits, watch)
     })?;
-    let network = shared.into_inner().expect("the course has made it").into_inner().expect("no holder panics");
-    Ok(Policy { encoder, network: Arc::new(network), work })
+    let network = shared
+        .into_inner()
+        .expect("the course has made it")
+        .into_inner()
+        .expect("no holder panics");
+    Ok(Policy {
+        encoder,
+        network: Arc::new(network),
+        work,
+    })
 }
 
 /// Plays up to `games` games, and moves `next_game` past their numbers.
@@ -109,10 +130,15 @@ fn round(tutors: &[Tutor], course: Course, next_game: &mut u64, games: u64) -> R
     for (lesson, (tasks, _)) in tutors() {
         let share = ((games + LESSONS - 1 - lesson) / LESSONS).min(DECISIONS_A_LESSON);
         // A tutor that has left has sent the reason.
-        let _ = tasks.send(Task { course, games: *next_game..*next_game + share });
+        let _ = tasks.send(Task {
+            course,
+            games: *next_game..*next_game + share,
+        });
         *next_game += share;
     }
-    tutors().map(|(_, (_, lessons))| lessons.recv().expect("a tutor answers each task")).collect()
+    tutors()
+        .map(|(_, (_, lessons))| lessons.recv().expect("a tutor answers each task"))
+        .collect()
 }
 
 /// Returns the work that it took.
@@ -123,19 +149,37 @@ fn run_course(
     [most_games, most_work]: [u64; 2],
     watch: Watch,
 ) -> Result<u64> {
-    let mut course =
-        Course { curiosity: 0.0, usual_advantage: 0.3, has_rivals: false, per_point: 0.0, usual_margin: 0.0 };
+    let mut course = Course {
+        curiosity: 0.0,
+        usual_advantage: 0.3,
+        has_rivals: false,
+        per_point: 0.0,
+        usual_margin: 0.0,
+    };
     let mut next_game = 0;
     let first = round(tutors, course, &mut next_game, FIRST_GAMES)?;
-    let largest = |row: usize| first.iter().map(|lesson| lesson.scales[row]).fold(0.0, f32::max);
+    let largest = |row: usize| {
+        first
+            .iter()
+            .map(|lesson| lesson.scales[row])
+            .fold(0.0, f32::max)
+    };
     let decisions: u64 = first.iter().map(|lesson| lesson.decisions).sum();
-    let usual_features =
-        first.iter().map(|lesson| lesson.position_features).sum::<usize>() as f32 / decisions.max(1) as f32;
-    let network = Network::new(seed, (0..first[0].scales.len()).map(largest).collect(), usual_features);
+    let usual_features = first
+        .iter()
+        .map(|lesson| lesson.position_features)
+        .sum::<usize>() as f32
+        / decisions.max(1) as f32;
+    let network = Network::new(
+        seed,
+        (0..first[0].scales.len()).map(largest).collect(),
+        usual_features,
+    );
     let network = shared.get_or_init(|| RwLock::new(network));
     course.has_rivals = first.iter().any(|lesson| lesson.has_rivals);
 
-    let (mut optimiser, mut gradient, mut results) = (Optimiser::new(), Gradient::new(), Results::default());
+    let (mut optimiser, mut gradient, mut results) =
+        (Optimiser::new(), Gradient::new(), Results::default());
     let (mut games, mut work) = (0, first.iter().map(|lesson| lesson.work).sum::<u64>());
     let games_a_round = (most_games / FEWEST_ROUNDS).max(LESSONS);
     // A game that asked nobody anything has nothing to teach.
@@ -145,7 +189,12 @@ fn run_course(
         let by_now = |[first, last]: [f32; 2]| first + done * (last - first);
         course.curiosity = course.curiosity.clamp(by_now(CURIOSITY), MOST_CURIOSITY);
         let mut moments = Moments::default();
-        for lesson in round(tutors, course, &mut next_game, (most_games - games).min(games_a_round))? {
+        for lesson in round(
+            tutors,
+            course,
+            &mut next_game,
+            (most_games - games).min(games_a_round),
+        )? {
             (games, work) = (games + lesson.games, work + lesson.work);
             moments.merge(&lesson.moments);
             gradient.add(&lesson.gradient);
@@ -157,10 +206,16 @@ fn run_course(
                 let wanted = by_now(ENTROPY) * (SHORT_GAME / length).min(1.0).sqrt();
                 course.curiosity *= 1.0 + 0.1 * (wanted - lesson.entropy[0] / lesson.entropy[1]);
             }
-            lesson.results.into_iter().for_each(|result| results.add(result));
+            lesson
+                .results
+                .into_iter()
+                .for_each(|result| results.add(result));
         }
         (course.usual_margin, course.per_point) = results.shaping();
-        let (mut network, pace) = (network.write().expect("no holder panics"), (2.0 - 2.0 * done).min(1.0));
+        let (mut network, pace) = (
+            network.write().expect("no holder panics"),
+            (2.0 - 2.0 * done).min(1.0),
+        );
         optimiser.climb(&mut network, &gradient.take(), pace);
         network.centre(&moments);
     }
@@ -181,9 +236,13 @@ impl Results {
     fn add(&mut self, result: [f32; 2]) {
         let [reward, margin] = result.map(f64::from);
         self.count = (self.count + 1).min(Results::LATEST);
-        for (mean, value) in
-            self.means.iter_mut().zip([reward, margin, reward * reward, margin * margin, reward * margin])
-        {
+        for (mean, value) in self.means.iter_mut().zip([
+            reward,
+            margin,
+            reward * reward,
+            margin * margin,
+            reward * margin,
+        ]) {
             *mean += (value - *mean) / f64::from(self.count);
         }
     }
@@ -192,12 +251,22 @@ impl Results {
     /// the aim. While all games end alike, more is taken to be better.
     fn shaping(&self) -> (f32, f32) {
         let [reward, margin, reward_squared, margin_squared, product] = self.means;
-        let [of_rewards, of_margins] = [reward_squared - reward * reward, margin_squared - margin * margin]
-            .map(|variance| variance.max(0.0).sqrt());
+        let [of_rewards, of_margins] = [
+            reward_squared - reward * reward,
+            margin_squared - margin * margin,
+        ]
+        .map(|variance| variance.max(0.0).sqrt());
         if of_margins <= 1e-6 * margin.abs() {
             return (margin as f32, 0.0);
         }
-        let correlation = if of_rewards < 1e-4 { 1.0 } else { (product - reward * margin) / (of_rewards * of_margins) };
-        (margin as f32, SHAPING * ((2.0 * correlation).clamp(-1.0, 1.0) / of_margins) as f32)
+        let correlation = if of_rewards < 1e-4 {
+            1.0
+        } else {
+            (product - reward * margin) / (of_rewards * of_margins)
+        };
+        (
+            margin as f32,
+            SHAPING * ((2.0 * correlation).clamp(-1.0, 1.0) / of_margins) as f32,
+        )
     }
 }

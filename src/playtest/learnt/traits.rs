@@ -34,11 +34,21 @@ pub struct AllTraits {
 
 impl AllTraits {
     pub fn of(game: &Game) -> AllTraits {
-        let rows = || game.components.iter().flat_map(|component| component.rows.iter());
-        let names: IndexSet<&str> = rows().flat_map(|row| row.fields.iter().map(|(name, _)| name)).collect();
+        let rows = || {
+            game.components
+                .iter()
+                .flat_map(|component| component.rows.iter())
+        };
+        let names: IndexSet<&str> = rows()
+            .flat_map(|row| row.fields.iter().map(|(name, _)| name))
+            .collect();
         let (mut numbers, mut words) = (Vec::new(), Vec::new());
         for name in names.into_iter().take(64) {
-            let values = || rows().filter_map(|row| Some((row.fields.get(name).filter(|f| !f.is_blank())?, row.count)));
+            let values = || {
+                rows().filter_map(|row| {
+                    Some((row.fields.get(name).filter(|f| !f.is_blank())?, row.count))
+                })
+            };
             let distinct: HashSet<Option<Key>> = values().map(|(field, _)| kind(field)).collect();
             let copies: usize = values().map(|(_, count)| count as usize).sum();
             if values().any(|(field, _)| number(field).is_some()) {
@@ -49,39 +59,76 @@ impl AllTraits {
         }
         numbers.truncate(MOST_NUMBERS);
         words.sort_by_key(|(distinct, _)| *distinct);
-        let words = words.into_iter().map(|(_, name)| name).take(MOST_KINDS - numbers.len().min(1));
-        let kinds: Vec<&str> = words.chain(numbers.iter().copied()).take(MOST_KINDS).collect();
+        let words = words
+            .into_iter()
+            .map(|(_, name)| name)
+            .take(MOST_KINDS - numbers.len().min(1));
+        let kinds: Vec<&str> = words
+            .chain(numbers.iter().copied())
+            .take(MOST_KINDS)
+            .collect();
         let words = kinds.iter().filter(|name| !numbers.contains(name)).count();
         let rows = game.components.iter().map(|component| {
             let traits = |row: &Row| {
-                let field = |names: &[&str], place: usize| row.fields.get(names.get(place)?).filter(|f| !f.is_blank());
+                let field = |names: &[&str], place: usize| {
+                    row.fields.get(names.get(place)?).filter(|f| !f.is_blank())
+                };
                 let numbers = std::array::from_fn(|place| field(&numbers, place).and_then(number));
                 let kinds = std::array::from_fn(|place| field(&kinds, place).and_then(kind));
                 // By name, so that a row keeps what was learnt of it when another is left out.
                 let name = Key::of(&component.name).and(Key::of(&row.key));
-                Traits { row: name, numbers, kinds }
+                Traits {
+                    row: name,
+                    numbers,
+                    kinds,
+                }
             };
             component.rows.iter().map(traits).collect()
         });
         let rows: Vec<Vec<Traits>> = rows.collect();
-        let in_field =
-            |place: usize| rows.iter().flatten().filter_map(|row| row.kinds[place]).collect::<HashSet<Key>>();
+        let in_field = |place: usize| {
+            rows.iter()
+                .flatten()
+                .filter_map(|row| row.kinds[place])
+                .collect::<HashSet<Key>>()
+        };
         let fields: Vec<_> = (0..words).map(in_field).collect();
-        let has_shared_words = (1..words).any(|last| fields[..last].iter().any(|own| !own.is_disjoint(&fields[last])));
-        let [numbers, kinds] = [numbers, kinds].map(|names| names.into_iter().map(Key::of).collect());
-        AllTraits { numbers, kinds, words, has_shared_words, rows, unknown: Traits::default() }
+        let has_shared_words = (1..words).any(|last| {
+            fields[..last]
+                .iter()
+                .any(|own| !own.is_disjoint(&fields[last]))
+        });
+        let [numbers, kinds] =
+            [numbers, kinds].map(|names| names.into_iter().map(Key::of).collect());
+        AllTraits {
+            numbers,
+            kinds,
+            words,
+            has_shared_words,
+            rows,
+            unknown: Traits::default(),
+        }
     }
 
     #[inline]
     pub fn get(&self, piece: PieceId) -> &Traits {
-        self.rows.get(piece.component).and_then(|rows| rows.get(piece.row)).unwrap_or(&self.unknown)
+        self.rows
+            .get(piece.component)
+            .and_then(|rows| rows.get(piece.row))
+            .unwrap_or(&self.unknown)
     }
 }
 
 fn number(field: &Field) -> Option<f32> {
-    if let Field::Bool(flag) = field { Some(f32::from(*flag)) } else { field.number().map(|number| number as f32) }
+    if let Field::Bool(flag) = field {
+        Some(f32::from(*flag))
+    } else {
+        field.number().map(|number| number as f32)
+    }
 }
 
 fn kind(field: &Field) -> Option<Key> {
-    Some(field.to_string()).filter(|text| text.chars().count() <= LONGEST_KIND).map(|text| Key::of(&text))
+    Some(field.to_string())
+        .filter(|text| text.chars().count() <= LONGEST_KIND)
+        .map(|text| Key::of(&text))
 }

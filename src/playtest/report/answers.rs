@@ -18,32 +18,63 @@ pub fn answers(runs: &[Run]) -> Vec<(String, String)> {
         ("Does skill matter?", skill(runs)),
         ("How many tokens does it need?", tokens(runs)),
     ];
-    answers.into_iter().filter_map(|(question, answer)| Some((question.into(), answer?))).collect()
+    answers
+        .into_iter()
+        .filter_map(|(question, answer)| Some((question.into(), answer?)))
+        .collect()
 }
 
 /// The worst case of a flaw, with every number of players that has it. A sure miss hides the doubtful ones.
 fn miss(runs: &[Run], flaw: Flaw) -> Option<(bool, String)> {
-    let all = || runs.iter().flat_map(|run| run.concerns.iter().filter(|c| c.flaw == flaw).map(move |c| (run, c)));
+    let all = || {
+        runs.iter().flat_map(|run| {
+            run.concerns
+                .iter()
+                .filter(|c| c.flaw == flaw)
+                .map(move |c| (run, c))
+        })
+    };
     let is_sure = all().any(|(_, concern)| concern.is_sure);
-    let cases: Vec<(&Run, &Concern)> = all().filter(|(_, concern)| concern.is_sure == is_sure).collect();
-    let (run, worst) = cases.iter().max_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
+    let cases: Vec<(&Run, &Concern)> = all()
+        .filter(|(_, concern)| concern.is_sure == is_sure)
+        .collect();
+    let (run, worst) = cases
+        .iter()
+        .max_by(|a, b| a.1.distance.total_cmp(&b.1.distance))?;
     let mut words = format!("With {}, {}.", counts_of([*run]), worst.clause);
     if cases.len() > 1 {
-        let others = cases.iter().map(|case| case.0).filter(|other| !std::ptr::eq(*other, *run));
+        let others = cases
+            .iter()
+            .map(|case| case.0)
+            .filter(|other| !std::ptr::eq(*other, *run));
         words += &format!(" The same goes for {}, if less so.", counts_of(others));
     }
-    Some((is_sure, if is_sure { words } else { words + " That may be noise: play more games to tell." }))
+    Some((
+        is_sure,
+        if is_sure {
+            words
+        } else {
+            words + " That may be noise: play more games to tell."
+        },
+    ))
 }
 
 fn highest(runs: &[Run], measure: impl Fn(&Run) -> f64) -> &Run {
-    runs.iter().max_by(|a, b| measure(a).total_cmp(&measure(b))).expect("a trial has a run")
+    runs.iter()
+        .max_by(|a, b| measure(a).total_cmp(&measure(b)))
+        .expect("a trial has a run")
 }
 
 /// "4", or "4 to 9".
 fn span(values: impl Iterator<Item = f64>, written: fn(f64) -> String) -> Option<String> {
     let values: Vec<f64> = values.collect();
-    let [low, high] = [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).map(written));
-    if low == high { low } else { Some(format!("{} to {}", low?, high?)) }
+    let [low, high] =
+        [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).map(written));
+    if low == high {
+        low
+    } else {
+        Some(format!("{} to {}", low?, high?))
+    }
 }
 
 fn ending(runs: &[Run]) -> String {
@@ -52,18 +83,36 @@ fn ending(runs: &[Run]) -> String {
         Some((true, words)) => format!("Not often enough. {words}"),
         Some((false, words)) => format!("Perhaps not often enough. {words}"),
         None if worst.unfinished == 0 => "Yes, every game finished.".into(),
-        None => format!("Often enough: at least {} of games finish.", percent(worst.share(worst.finished()).value)),
+        None => format!(
+            "Often enough: at least {} of games finish.",
+            percent(worst.share(worst.finished()).value)
+        ),
     }
 }
 
 fn difficulty(runs: &[Run]) -> Option<String> {
-    runs.iter().find(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())?;
-    let won = span(runs.iter().map(|run| run.tally.share(run.tally.won()).value), percent)?;
-    let misses = [(Flaw::TooHard, "hard"), (Flaw::TooEasy, "easy")].into_iter().filter_map(|(flaw, word)| {
-        miss(runs, flaw)
-            .map(|(is_sure, words)| format!("{} {word}. {words}", if is_sure { "Too" } else { "Perhaps too" }))
-    });
-    let wanted = if runs[0].targets.win_rate.is_some() { ", as you want" } else { "" };
+    runs.iter()
+        .find(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())?;
+    let won = span(
+        runs.iter()
+            .map(|run| run.tally.share(run.tally.won()).value),
+        percent,
+    )?;
+    let misses = [(Flaw::TooHard, "hard"), (Flaw::TooEasy, "easy")]
+        .into_iter()
+        .filter_map(|(flaw, word)| {
+            miss(runs, flaw).map(|(is_sure, words)| {
+                format!(
+                    "{} {word}. {words}",
+                    if is_sure { "Too" } else { "Perhaps too" }
+                )
+            })
+        });
+    let wanted = if runs[0].targets.win_rate.is_some() {
+        ", as you want"
+    } else {
+        ""
+    };
     Some(
         misses
             .reduce(|all, words| format!("{all} {words}"))
@@ -73,52 +122,93 @@ fn difficulty(runs: &[Run]) -> Option<String> {
 
 fn deadlock(runs: &[Run]) -> Option<String> {
     let (_, words) = miss(runs, Flaw::Deadlock).filter(|_| runs[0].tally.is_table)?;
-    Some(format!("Yes, in a position that nothing can change. {words} `check` has a game that shows it."))
+    Some(format!(
+        "Yes, in a position that nothing can change. {words} `check` has a game that shows it."
+    ))
 }
 
 fn tokens(runs: &[Run]) -> Option<String> {
     let needs = runs[0].tokens.iter().enumerate().map(|(index, token)| {
-        let needed = runs.iter().map(|run| run.tokens[index].needed).max().unwrap_or_default();
+        let needed = runs
+            .iter()
+            .map(|run| run.tokens[index].needed)
+            .max()
+            .unwrap_or_default();
         (needed, token)
     });
-    let (spare, full): (Vec<_>, Vec<_>) = needs.partition(|(needed, token)| *needed < token.printed);
-    let spare = spare.iter().map(|(needed, token)| format!("{needed} of the {} `{}`", token.printed, token.name));
+    let (spare, full): (Vec<_>, Vec<_>) =
+        needs.partition(|(needed, token)| *needed < token.printed);
+    let spare = spare
+        .iter()
+        .map(|(needed, token)| format!("{needed} of the {} `{}`", token.printed, token.name));
     match (spare.len(), full.len()) {
         (0, 0) => None,
         (0, _) => Some("All that are printed: some game needed every copy at once.".into()),
-        (_, 0) => Some(format!("No game needed more than {} at once.", listed(spare))),
-        _ => Some(format!("No game needed more than {} at once. The rest are all needed.", listed(spare))),
+        (_, 0) => Some(format!(
+            "No game needed more than {} at once.",
+            listed(spare)
+        )),
+        _ => Some(format!(
+            "No game needed more than {} at once. The rest are all needed.",
+            listed(spare)
+        )),
     }
 }
 
 fn length(runs: &[Run]) -> Option<String> {
-    let rounds = span(runs.iter().filter_map(|run| Some(run.tally.median_rounds()?.value)), tenths)?;
-    let turns = span(runs.iter().filter_map(|run| Some(run.tally.turns_quantile(50)? as f64)), tenths)?;
-    let long = runs.iter().filter_map(|run| run.tally.turns_quantile(95)).max()?;
-    let misses = [(Flaw::TooLong, "long"), (Flaw::TooShort, "short")].into_iter().filter_map(|(flaw, word)| {
-        miss(runs, flaw)
-            .map(|(is_sure, words)| format!("{} {word}. {words} ", if is_sure { "Too" } else { "Perhaps too" }))
-    });
+    let rounds = span(
+        runs.iter()
+            .filter_map(|run| Some(run.tally.median_rounds()?.value)),
+        tenths,
+    )?;
+    let turns = span(
+        runs.iter()
+            .filter_map(|run| Some(run.tally.turns_quantile(50)? as f64)),
+        tenths,
+    )?;
+    let long = runs
+        .iter()
+        .filter_map(|run| run.tally.turns_quantile(95))
+        .max()?;
+    let misses = [(Flaw::TooLong, "long"), (Flaw::TooShort, "short")]
+        .into_iter()
+        .filter_map(|(flaw, word)| {
+            miss(runs, flaw).map(|(is_sure, words)| {
+                format!(
+                    "{} {word}. {words} ",
+                    if is_sure { "Too" } else { "Perhaps too" }
+                )
+            })
+        });
     let misses: String = misses.collect();
-    Some(format!("{misses}A typical game takes {rounds} rounds, or {turns} turns, and few go past {long} turns."))
+    Some(format!(
+        "{misses}A typical game takes {rounds} rounds, or {turns} turns, and few go past {long} turns."
+    ))
 }
 
 fn fairness(runs: &[Run]) -> Option<String> {
     let widest = highest(runs, |run| run.tally.seat_gap().low);
     // Those who always win and lose together have no rivals.
-    let is_together = |run: &Run| run.tally.wins.iter().all(|wins| *wins == run.tally.won()) && run.tally.is_table;
+    let is_together = |run: &Run| {
+        run.tally.wins.iter().all(|wins| *wins == run.tally.won()) && run.tally.is_table
+    };
     if widest.tally.players() == 1 || runs.iter().all(is_together) {
         return None;
     }
     let shares = extremes(&widest.tally, &widest.seats);
     Some(match miss(runs, Flaw::SeatGap) {
-        _ if !are_alike(&widest.bots) => format!("The bots differ, so these games cannot tell. {shares}."),
+        _ if !are_alike(&widest.bots) => {
+            format!("The bots differ, so these games cannot tell. {shares}.")
+        }
         Some((true, words)) => format!("No. {words}"),
         Some((false, words)) => format!("Perhaps not. {words}"),
         None if widest.tally.seat_gap().low == 0.0 => {
             "Yes, as far as these games tell: the seats differ only by noise.".into()
         }
-        None => format!("Fair enough, though the seat counts a little. With {}, {shares}.", counts_of([widest])),
+        None => format!(
+            "Fair enough, though the seat counts a little. With {}, {shares}.",
+            counts_of([widest])
+        ),
     })
 }
 
@@ -126,23 +216,42 @@ fn stranding(runs: &[Run]) -> Option<String> {
     let worst = highest(runs, |run| run.tally.share(run.tally.deadlocked).value);
     let deadlock = match worst.tally.share(worst.tally.deadlocked).value {
         0.0 => String::new(),
-        share => format!(" With {}, {} end in deadlock, with everyone stranded.", counts_of([worst]), percent(share)),
+        share => format!(
+            " With {}, {} end in deadlock, with everyone stranded.",
+            counts_of([worst]),
+            percent(share)
+        ),
     };
-    runs[0].tally.knows_stranded.then(|| match miss(runs, Flaw::Stranded) {
-        Some((_, words)) => format!("No: a player can be stranded, with too few cards ever to win. {words}{deadlock}"),
-        None => "Yes, nobody was ever left with too few cards to win.".into(),
-    })
+    runs[0]
+        .tally
+        .knows_stranded
+        .then(|| match miss(runs, Flaw::Stranded) {
+            Some((_, words)) => format!(
+                "No: a player can be stranded, with too few cards ever to win. {words}{deadlock}"
+            ),
+            None => "Yes, nobody was ever left with too few cards to win.".into(),
+        })
 }
 
 fn choice(runs: &[Run]) -> String {
-    let choices = span(runs.iter().map(|run| run.tally.per_step(run.tally.choices)), tenths).unwrap_or_default();
-    let forced = span(runs.iter().map(|run| run.tally.per_step(run.tally.forced)), percent).unwrap_or_default();
+    let choices = span(
+        runs.iter().map(|run| run.tally.per_step(run.tally.choices)),
+        tenths,
+    )
+    .unwrap_or_default();
+    let forced = span(
+        runs.iter().map(|run| run.tally.per_step(run.tally.forced)),
+        percent,
+    )
+    .unwrap_or_default();
     match &runs[0].tally {
         tally if tally.is_table && tally.steps == 0 => "No, nobody is ever asked anything.".into(),
         tally if tally.is_table => {
             format!("A choice offers {choices} actions on average, and {forced} offer only one.")
         }
-        _ => format!("A turn offers {choices} actions on average, and {forced} of turns offer only one."),
+        _ => format!(
+            "A turn offers {choices} actions on average, and {forced} of turns offer only one."
+        ),
     }
 }
 

@@ -12,24 +12,45 @@ const LONGEST_LABEL: usize = 44;
 pub fn draw(chart: &Chart) -> String {
     let drawing = match &chart.plot {
         Plot::Lengths(lengths, median) => histogram(lengths, *median),
-        Plot::Shares(rows, marks) => bars(rows, marks, 0.01, percent, |share| format!("{}%", tenths(share * 100.0))),
+        Plot::Shares(rows, marks) => bars(rows, marks, 0.01, percent, |share| {
+            format!("{}%", tenths(share * 100.0))
+        }),
         Plot::Amounts(rows, marks) => bars(rows, marks, 1.0, tenths, tenths),
         Plot::Spots(spots, marks, written) => scatter(spots, marks, *written),
     };
-    drawing.set("role", "img").set("aria-label", chart.caption.as_str()).to_string()
+    drawing
+        .set("role", "img")
+        .set("aria-label", chart.caption.as_str())
+        .to_string()
 }
 
 type Written = fn(f64) -> String;
 
 /// A bar for each row, with its interval as a whisker, on a scale that reaches `least` at least.
-fn bars(rows: &[(String, Estimate)], marks: &[f64], least: f64, written: Written, tick: Written) -> Document {
+fn bars(
+    rows: &[(String, Estimate)],
+    marks: &[f64],
+    least: f64,
+    written: Written,
+    tick: Written,
+) -> Document {
     const LINE: f64 = 14.0;
     // A name may have several lines, which stand above its bar.
     let lines = |name: &str| name.split('\n').map(String::from).collect::<Vec<_>>();
     let height = |name: &str| 18.0 + LINE * lines(name).len() as f64;
     let bottom = rows.iter().map(|(name, _)| height(name)).sum::<f64>() + 4.0;
-    let reach = |estimate: &Estimate| if estimate.high.is_finite() { estimate.high } else { estimate.value };
-    let highest = rows.iter().map(|(_, estimate)| reach(estimate)).chain(marks.iter().copied()).fold(least, f64::max);
+    let reach = |estimate: &Estimate| {
+        if estimate.high.is_finite() {
+            estimate.high
+        } else {
+            estimate.value
+        }
+    };
+    let highest = rows
+        .iter()
+        .map(|(_, estimate)| reach(estimate))
+        .chain(marks.iter().copied())
+        .fold(least, f64::max);
     let step = round_step(highest / 5.0);
     let end = (highest / step).ceil() * step;
     let x = |value: f64| 1.0 + (WIDTH - 2.0) * value.min(end) / end;
@@ -40,17 +61,26 @@ fn bars(rows: &[(String, Estimate)], marks: &[f64], least: f64, written: Written
         for (above, line) in lines(name).into_iter().rev().enumerate() {
             // The end of a long line has the value.
             let extra = line.chars().count().saturating_sub(LONGEST_LABEL);
-            let label = if extra == 0 { line } else { "…".chars().chain(line.chars().skip(extra)).collect() };
+            let label = if extra == 0 {
+                line
+            } else {
+                "…".chars().chain(line.chars().skip(extra)).collect()
+            };
             chart = chart.add(text(label, 1.0, top - 3.0 - LINE * above as f64, "start"));
         }
-        let whisker = format!("M{:.1} {}v8m0-4H{:.1}m0-4v8", x(estimate.low), top + 2.0, x(estimate.high));
+        let whisker = format!(
+            "M{:.1} {}v8m0-4H{:.1}m0-4v8",
+            x(estimate.low),
+            top + 2.0,
+            x(estimate.high)
+        );
         chart = chart
             .add(text(written(estimate.value), WIDTH - 1.0, top - 3.0, "end"))
             .add(bar(x(0.0), top, x(estimate.value) - x(0.0), 12.0))
             .add(Path::new().set("class", "whisker").set("d", whisker));
-        chart = marks
-            .iter()
-            .fold(chart, |chart, mark| chart.add(line("mark", (x(*mark), top - 2.0), (x(*mark), top + 14.0))));
+        chart = marks.iter().fold(chart, |chart, mark| {
+            chart.add(line("mark", (x(*mark), top - 2.0), (x(*mark), top + 14.0)))
+        });
     }
     chart
 }
@@ -58,13 +88,21 @@ fn bars(rows: &[(String, Estimate)], marks: &[f64], least: f64, written: Written
 /// A dot for each spot, with its interval as a whisker, and its name where there is room.
 fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
     let (left, top, bottom) = (36.0, 8.0, 200.0);
-    let bounds =
-        |values: Vec<f64>| values.into_iter().fold((f64::MAX, f64::MIN), |ends, v| (ends.0.min(v), ends.1.max(v)));
+    let bounds = |values: Vec<f64>| {
+        values.into_iter().fold((f64::MAX, f64::MIN), |ends, v| {
+            (ends.0.min(v), ends.1.max(v))
+        })
+    };
     let (least, most) = bounds(spots.iter().map(|spot| spot.x.clamp(-1e12, 1e12)).collect());
     let margin = ((most - least) / 12.0).max(0.01);
     let (from, to) = (least - margin, most + margin);
-    let (low, high) =
-        bounds(spots.iter().flat_map(|spot| [spot.y.low, spot.y.high]).chain(marks.iter().copied()).collect());
+    let (low, high) = bounds(
+        spots
+            .iter()
+            .flat_map(|spot| [spot.y.low, spot.y.high])
+            .chain(marks.iter().copied())
+            .collect(),
+    );
     let rise = round_step((high - low).max(0.05) / 5.0);
     let levels = (low / rise).floor() as i64..=(high / rise + 0.01).ceil() as i64;
     let [floor, ceiling] = [*levels.start(), *levels.end()].map(|level| level as f64 * rise);
@@ -79,18 +117,41 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
             .add(across("grid", level))
             .add(text(written(level), left - 4.0, y(level) + 4.0, "end").set("class", "tick"));
     }
-    chart = marks.iter().fold(chart, |chart, mark| chart.add(across("mark", *mark)));
+    chart = marks
+        .iter()
+        .fold(chart, |chart, mark| chart.add(across("mark", *mark)));
     for pair in spots.windows(2).filter(|pair| pair[0].name.is_empty()) {
-        chart = chart.add(line("course", (x(pair[0].x), y(pair[0].y.value)), (x(pair[1].x), y(pair[1].y.value))));
+        chart = chart.add(line(
+            "course",
+            (x(pair[0].x), y(pair[0].y.value)),
+            (x(pair[1].x), y(pair[1].y.value)),
+        ));
     }
     let mut labelled: Vec<(f64, f64, f64)> = Vec::new();
-    for Spot { name, x: across, y: Estimate { value, low, high } } in spots {
+    for Spot {
+        name,
+        x: across,
+        y: Estimate { value, low, high },
+    } in spots
+    {
         let (at, label): (_, String) = ((x(*across), y(*value)), name.chars().take(16).collect());
-        let dot = Circle::new().set("class", "spot").set("cx", tenths(at.0)).set("cy", tenths(at.1)).set("r", 3);
-        chart = chart.add(line("whisker", (at.0, y(*low)), (at.0, y(*high)))).add(dot.add(Title::new(name.as_str())));
+        let dot = Circle::new()
+            .set("class", "spot")
+            .set("cx", tenths(at.0))
+            .set("cy", tenths(at.1))
+            .set("r", 3);
+        chart = chart
+            .add(line("whisker", (at.0, y(*low)), (at.0, y(*high))))
+            .add(dot.add(Title::new(name.as_str())));
         let width = 6.0 * label.chars().count() as f64;
-        let start = if at.0 + 5.0 + width > WIDTH { at.0 - 5.0 - width } else { at.0 + 5.0 };
-        if labelled.iter().all(|other| (other.2 - at.1).abs() > 10.0 || other.1 < start || other.0 > start + width) {
+        let start = if at.0 + 5.0 + width > WIDTH {
+            at.0 - 5.0 - width
+        } else {
+            at.0 + 5.0
+        };
+        if labelled.iter().all(|other| {
+            (other.2 - at.1).abs() > 10.0 || other.1 < start || other.0 > start + width
+        }) {
             labelled.push((start, start + width, at.1));
             chart = chart.add(text(label, start, at.1 + 4.0, "start").set("class", "tick"));
         }
@@ -100,7 +161,10 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
 
 fn histogram(lengths: &[u64], median: u64) -> Document {
     let (top, bottom) = (20.0, 112.0);
-    let shortest = lengths.iter().position(|games| *games > 0).unwrap_or_default();
+    let shortest = lengths
+        .iter()
+        .position(|games| *games > 0)
+        .unwrap_or_default();
     // A few very long games would squeeze all the others into a corner, so they share the last bar.
     let (total, mut passed) = (lengths.iter().sum::<u64>(), 0);
     let is_nearly_all = |games: &u64| {
@@ -125,49 +189,90 @@ fn histogram(lengths: &[u64], median: u64) -> Document {
     let x = |turns: f64| 1.0 + (WIDTH - 2.0) * (turns - from) / (to - from);
     let step = round_step((to - from) / 7.0).max(1.0);
     let mut chart = axis(canvas(bottom + 18.0), bottom, (from, to), step, x, tenths);
-    let (tallest, width) = (bins.iter().copied().max().unwrap_or(1) as f64, (WIDTH - 2.0) / count as f64);
+    let (tallest, width) = (
+        bins.iter().copied().max().unwrap_or(1) as f64,
+        (WIDTH - 2.0) / count as f64,
+    );
     for (index, games) in bins.iter().enumerate().filter(|(_, games)| **games > 0) {
         let height = ((bottom - top) * *games as f64 / tallest).max(0.7);
-        chart = chart.add(bar(1.5 + width * index as f64, bottom - height, width - 1.0, height));
+        chart = chart.add(bar(
+            1.5 + width * index as f64,
+            bottom - height,
+            width - 1.0,
+            height,
+        ));
     }
     let at = x(median as f64);
-    let label = text(format!("median {median}"), at.clamp(40.0, WIDTH - 40.0), top - 7.0, "middle");
-    chart.add(line("mark", (at, top - 4.0), (at, bottom))).add(label)
+    let label = text(
+        format!("median {median}"),
+        at.clamp(40.0, WIDTH - 40.0),
+        top - 7.0,
+        "middle",
+    );
+    chart
+        .add(line("mark", (at, top - 4.0), (at, bottom)))
+        .add(label)
 }
 
 /// The least of 1, 2 and 5 times a power of ten that is not below `rough`.
 fn round_step(rough: f64) -> f64 {
     let power = 10f64.powf(rough.log10().floor());
-    [1.0, 2.0, 5.0].into_iter().map(|times| times * power).find(|step| *step >= rough).unwrap_or(10.0 * power)
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|times| times * power)
+        .find(|step| *step >= rough)
+        .unwrap_or(10.0 * power)
 }
 
 fn canvas(height: f64) -> Document {
     Document::new().set("viewBox", (0.0, 0.0, WIDTH, height))
 }
 
-fn axis(chart: Document, y: f64, (from, to): (f64, f64), step: f64, x: impl Fn(f64) -> f64, tick: Written) -> Document {
-    let ticks = ((from / step).ceil() as i64..=(to / step + 1e-9).floor() as i64).map(|index| index as f64 * step);
-    ticks.fold(chart.add(line("grid", (x(from), y), (x(to), y))), |chart, value| {
-        let anchor = match x(value) {
-            ..10.0 => "start",
-            at if at > WIDTH - 14.0 => "end",
-            _ => "middle",
-        };
-        let label = text(tick(value), x(value), y + 15.0, anchor).set("class", "tick");
-        chart.add(line("grid", (x(value), y), (x(value), y + 4.0))).add(label)
-    })
+fn axis(
+    chart: Document,
+    y: f64,
+    (from, to): (f64, f64),
+    step: f64,
+    x: impl Fn(f64) -> f64,
+    tick: Written,
+) -> Document {
+    let ticks = ((from / step).ceil() as i64..=(to / step + 1e-9).floor() as i64)
+        .map(|index| index as f64 * step);
+    ticks.fold(
+        chart.add(line("grid", (x(from), y), (x(to), y))),
+        |chart, value| {
+            let anchor = match x(value) {
+                ..10.0 => "start",
+                at if at > WIDTH - 14.0 => "end",
+                _ => "middle",
+            };
+            let label = text(tick(value), x(value), y + 15.0, anchor).set("class", "tick");
+            chart
+                .add(line("grid", (x(value), y), (x(value), y + 4.0)))
+                .add(label)
+        },
+    )
 }
 
 fn text(words: String, x: f64, y: f64, anchor: &str) -> Text {
-    Text::new(words).set("x", tenths(x)).set("y", tenths(y)).set("text-anchor", anchor)
+    Text::new(words)
+        .set("x", tenths(x))
+        .set("y", tenths(y))
+        .set("text-anchor", anchor)
 }
 
 fn bar(x: f64, y: f64, width: f64, height: f64) -> Rectangle {
     let sides = [("x", x), ("y", y), ("width", width), ("height", height)];
-    sides.into_iter().fold(Rectangle::new().set("class", "bar"), |bar, (name, value)| bar.set(name, tenths(value)))
+    sides.into_iter().fold(
+        Rectangle::new().set("class", "bar"),
+        |bar, (name, value)| bar.set(name, tenths(value)),
+    )
 }
 
 fn line(class: &str, from: (f64, f64), to: (f64, f64)) -> Line {
     let ends = [("x1", from.0), ("y1", from.1), ("x2", to.0), ("y2", to.1)];
-    ends.into_iter().fold(Line::new().set("class", class), |line, (name, value)| line.set(name, tenths(value)))
+    ends.into_iter()
+        .fold(Line::new().set("class", class), |line, (name, value)| {
+            line.set(name, tenths(value))
+        })
 }

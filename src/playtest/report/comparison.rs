@@ -11,31 +11,55 @@ use crate::rules::listed;
 const MOST_SHOWN: usize = 20;
 
 pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
-    let ranked: Vec<&Trial> = comparison.ranking.iter().map(|index| &study.trials[*index]).collect();
+    let ranked: Vec<&Trial> = comparison
+        .ranking
+        .iter()
+        .map(|index| &study.trials[*index])
+        .collect();
     let (best, shown) = (ranked[0], &ranked[..ranked.len().min(MOST_SHOWN)]);
-    let mut blocks = vec![Block::Paragraph(in_short(&ranked, comparison)), Block::Heading("Ranking".into())];
+    let mut blocks = vec![
+        Block::Paragraph(in_short(&ranked, comparison)),
+        Block::Heading("Ranking".into()),
+    ];
     let entry = |(place, trial): (usize, &&Trial)| {
         let against_best = match differences(trial, best) {
             _ if place == 0 => String::new(),
             none if none.is_empty() => " Only noise tells it from the best.".into(),
             some => format!(" Beside the best, it {}.", listed(some)),
         };
-        (format!("{}. {}", place + 1, name(trial)), format!("It {}.{against_best}", standing(trial)))
+        (
+            format!("{}. {}", place + 1, name(trial)),
+            format!("It {}.{against_best}", standing(trial)),
+        )
     };
-    blocks.push(Block::Answers(shown.iter().enumerate().map(entry).collect()));
+    blocks.push(Block::Answers(
+        shown.iter().enumerate().map(entry).collect(),
+    ));
     if ranked.len() > shown.len() {
-        blocks.push(Block::Paragraph(format!("{} more rank lower; --json has them all.", ranked.len() - shown.len())));
+        blocks.push(Block::Paragraph(format!(
+            "{} more rank lower; --json has them all.",
+            ranked.len() - shown.len()
+        )));
     }
-    let names = shown.iter().enumerate().map(|(place, trial)| format!("{}. {}", place + 1, name(trial))).collect();
+    let names = shown
+        .iter()
+        .enumerate()
+        .map(|(place, trial)| format!("{}. {}", place + 1, name(trial)))
+        .collect();
     blocks.extend([
         Block::Heading("Side by side".into()),
         Block::Charts(charts(shown)),
         Block::Table(table(shown), names),
     ]);
-    blocks.push(Block::Heading("The best, to paste into the game file".into()));
+    blocks.push(Block::Heading(
+        "The best, to paste into the game file".into(),
+    ));
     blocks.push(Block::Code(comparison.variant_block.clone()));
     if let Some(again) = &comparison.again {
-        blocks.push(Block::Heading(format!("The best, measured again from seed {}", again.seed)));
+        blocks.push(Block::Heading(format!(
+            "The best, measured again from seed {}",
+            again.seed
+        )));
         blocks.extend(runs::blocks(again));
     }
     blocks
@@ -46,9 +70,16 @@ fn name(trial: &Trial) -> String {
 }
 
 fn in_short(ranked: &[&Trial], comparison: &Comparison) -> String {
-    let mut words = format!("The best of {} is {}. It {}.", ranked.len(), name(ranked[0]), standing(ranked[0]));
+    let mut words = format!(
+        "The best of {} is {}. It {}.",
+        ranked.len(),
+        name(ranked[0]),
+        standing(ranked[0])
+    );
     match &comparison.again {
-        Some(again) if standing(again) == standing(ranked[0]) => words += " Fresh games say the same.",
+        Some(again) if standing(again) == standing(ranked[0]) => {
+            words += " Fresh games say the same."
+        }
         Some(again) => words += &format!(" In fresh games it {}.", standing(again)),
         None => {}
     }
@@ -56,7 +87,10 @@ fn in_short(ranked: &[&Trial], comparison: &Comparison) -> String {
     match alike.map(|place| place + 1).collect::<Vec<_>>()[..] {
         [] => words,
         [place] => format!("{words} Only noise tells it from number {place}."),
-        ref places if places.len() <= 6 => format!("{words} Only noise tells it from numbers {}.", listed(places)),
+        ref places if places.len() <= 6 => format!(
+            "{words} Only noise tells it from numbers {}.",
+            listed(places)
+        ),
         ref places => format!("{words} Only noise tells it from {} others.", places.len()),
     }
 }
@@ -73,7 +107,10 @@ fn standing(trial: &Trial) -> String {
 }
 
 fn has_win_rate(trials: &[&Trial]) -> bool {
-    trials.iter().flat_map(|trial| &trial.runs).any(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())
+    trials
+        .iter()
+        .flat_map(|trial| &trial.runs)
+        .any(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())
 }
 
 fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
@@ -84,9 +121,20 @@ fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
     let mut rows = vec![heads.into_iter().map(String::from).collect()];
     for (place, trial) in ranked.iter().enumerate() {
         for tally in trial.runs.iter().map(|run| &run.tally) {
-            let rounds = tally.median_rounds().map_or("–".into(), |rounds| tenths(rounds.value));
-            let (finish, gap) = (percent(tally.share(tally.finished()).value), percent(tally.seat_gap().value));
-            let mut row = vec![(place + 1).to_string(), tally.players().to_string(), finish, gap, rounds];
+            let rounds = tally
+                .median_rounds()
+                .map_or("–".into(), |rounds| tenths(rounds.value));
+            let (finish, gap) = (
+                percent(tally.share(tally.finished()).value),
+                percent(tally.seat_gap().value),
+            );
+            let mut row = vec![
+                (place + 1).to_string(),
+                tally.players().to_string(),
+                finish,
+                gap,
+                rounds,
+            ];
             row.extend(strands.then(|| percent(tally.share(tally.stranded).value)));
             row.extend(has_win_rate(ranked).then(|| percent(tally.share(tally.won()).value)));
             rows.push(row);
@@ -99,32 +147,87 @@ fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
 fn charts(ranked: &[&Trial]) -> Vec<Chart> {
     let bars = |measure: fn(&Tally) -> Option<Estimate>| {
         let bar = |(place, trial): (usize, &&Trial)| {
-            let measured = trial.runs.iter().filter_map(|run| Some((run, measure(&run.tally)?)));
-            let (run, highest) = measured.rev().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
-            let values = lines(&trial.settings).into_iter().map(|line| line.trim_start_matches("rules.").to_owned());
-            let players = if trial.runs.len() > 1 { format!(" ({})", counts_of([run])) } else { String::new() };
-            Some((format!("{}. {}{players}", place + 1, values.collect::<Vec<_>>().join("\n")), highest))
+            let measured = trial
+                .runs
+                .iter()
+                .filter_map(|run| Some((run, measure(&run.tally)?)));
+            let (run, highest) = measured
+                .rev()
+                .max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
+            let values = lines(&trial.settings)
+                .into_iter()
+                .map(|line| line.trim_start_matches("rules.").to_owned());
+            let players = if trial.runs.len() > 1 {
+                format!(" ({})", counts_of([run]))
+            } else {
+                String::new()
+            };
+            Some((
+                format!(
+                    "{}. {}{players}",
+                    place + 1,
+                    values.collect::<Vec<_>>().join("\n")
+                ),
+                highest,
+            ))
         };
-        ranked.iter().enumerate().filter_map(bar).collect::<Vec<_>>()
+        ranked
+            .iter()
+            .enumerate()
+            .filter_map(bar)
+            .collect::<Vec<_>>()
     };
-    let at_worst = if ranked[0].runs.len() > 1 { ", at their highest." } else { "." };
+    let at_worst = if ranked[0].runs.len() > 1 {
+        ", at their highest."
+    } else {
+        "."
+    };
     let chart = |what: &str, plot| {
-        let has_target = matches!(&plot, Plot::Shares(_, marks) | Plot::Amounts(_, marks) if !marks.is_empty());
-        Chart { caption: format!("{what}{at_worst}{}", if has_target { " Dashes mark the target." } else { "" }), plot }
+        let has_target =
+            matches!(&plot, Plot::Shares(_, marks) | Plot::Amounts(_, marks) if !marks.is_empty());
+        Chart {
+            caption: format!(
+                "{what}{at_worst}{}",
+                if has_target {
+                    " Dashes mark the target."
+                } else {
+                    ""
+                }
+            ),
+            plot,
+        }
     };
-    let (targets, range) = (&ranked[0].runs[0].targets, |range: Option<[f64; 2]>| range.map_or(Vec::new(), Vec::from));
+    let (targets, range) = (&ranked[0].runs[0].targets, |range: Option<[f64; 2]>| {
+        range.map_or(Vec::new(), Vec::from)
+    });
     let unfinished = bars(|tally| Some(tally.share(tally.unfinished)));
     let mut charts = vec![
-        chart("Unfinished games", Plot::Shares(unfinished, vec![1.0 - targets.finish_rate])),
+        chart(
+            "Unfinished games",
+            Plot::Shares(unfinished, vec![1.0 - targets.finish_rate]),
+        ),
         chart(
             "Gaps between the seats' wins",
             Plot::Shares(bars(|tally| Some(tally.seat_gap())), vec![targets.seat_gap]),
         ),
-        chart("Rounds of the median game", Plot::Amounts(bars(Tally::median_rounds), range(targets.rounds))),
+        chart(
+            "Rounds of the median game",
+            Plot::Amounts(bars(Tally::median_rounds), range(targets.rounds)),
+        ),
     ];
     let stranded = || Plot::Shares(bars(|tally| Some(tally.share(tally.stranded))), Vec::new());
-    charts.extend(ranked[0].runs[0].tally.knows_stranded.then(|| chart("Games with a stranded player", stranded())));
-    let won = || Plot::Shares(bars(|tally| Some(tally.share(tally.won()))), range(targets.win_rate));
+    charts.extend(
+        ranked[0].runs[0]
+            .tally
+            .knows_stranded
+            .then(|| chart("Games with a stranded player", stranded())),
+    );
+    let won = || {
+        Plot::Shares(
+            bars(|tally| Some(tally.share(tally.won()))),
+            range(targets.win_rate),
+        )
+    };
     charts.extend(has_win_rate(ranked).then(|| chart("Games won", won())));
     charts
 }

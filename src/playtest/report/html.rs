@@ -3,8 +3,7 @@
 use super::{Block, charts, outline};
 use crate::playtest::study::Study;
 
-const START: &str =
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"gamepress\">\n";
+const START: &str = "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"gamepress\">\n";
 
 const KEY: &str = "<p class=\"key\"><svg viewBox=\"0 0 26 12\" aria-hidden=\"true\"><path class=\"whisker\" \
     d=\"M2 2v8m0-4H24m0-4v8\"/></svg> A whisker is the 95% interval: the true value very likely lies within it.</p>\n";
@@ -30,9 +29,13 @@ pub fn as_html(title: &str, blocks: &[Block]) -> String {
 
 fn block(block: &Block) -> String {
     let pairs = |class: &str, pairs: &[(String, String)]| {
-        let pair =
-            |(name, value): &(String, String)| format!("<div>{}{}</div>", element("dt", name), element("dd", value));
-        format!("<dl class=\"{class}\">\n{}</dl>\n", pairs.iter().map(pair).collect::<String>())
+        let pair = |(name, value): &(String, String)| {
+            format!("<div>{}{}</div>", element("dt", name), element("dd", value))
+        };
+        format!(
+            "<dl class=\"{class}\">\n{}</dl>\n",
+            pairs.iter().map(pair).collect::<String>()
+        )
     };
     match block {
         Block::Heading(words) => format!("</section>\n<section>\n{}", element("h2", words)),
@@ -41,40 +44,82 @@ fn block(block: &Block) -> String {
         Block::Answers(answers) => pairs("answers", answers),
         Block::Figures(figures) => pairs("figures", figures),
         Block::Targets(targets) => {
-            format!("<aside>{}{}</aside>\n", element("h3", "Targets"), pairs("figures", targets))
+            format!(
+                "<aside>{}{}</aside>\n",
+                element("h3", "Targets"),
+                pairs("figures", targets)
+            )
         }
         Block::Table(rows, names) => {
             let row = |tag, row: &[String]| {
-                format!("<tr>{}</tr>", row.iter().map(|cell| element(tag, cell)).collect::<String>())
-            };
-            let group = |(cells, name): (&[Vec<String>], &String)| {
-                let name = element("th", name).replacen("<th>", &format!("<th colspan=\"{}\">", rows[0].len() - 1), 1);
                 format!(
-                    "<tbody><tr>{name}</tr>{}</tbody>",
-                    cells.iter().map(|cells| row("td", &cells[1..])).collect::<String>()
+                    "<tr>{}</tr>",
+                    row.iter()
+                        .map(|cell| element(tag, cell))
+                        .collect::<String>()
                 )
             };
-            let body: String = rows[1..].chunk_by(|a, b| a[0] == b[0]).zip(names).map(group).collect();
-            format!("<table><thead>{}</thead>{body}</table>\n", row("th", &rows[0][1..]))
+            let group = |(cells, name): (&[Vec<String>], &String)| {
+                let name = element("th", name).replacen(
+                    "<th>",
+                    &format!("<th colspan=\"{}\">", rows[0].len() - 1),
+                    1,
+                );
+                format!(
+                    "<tbody><tr>{name}</tr>{}</tbody>",
+                    cells
+                        .iter()
+                        .map(|cells| row("td", &cells[1..]))
+                        .collect::<String>()
+                )
+            };
+            let body: String = rows[1..]
+                .chunk_by(|a, b| a[0] == b[0])
+                .zip(names)
+                .map(group)
+                .collect();
+            format!(
+                "<table><thead>{}</thead>{body}</table>\n",
+                row("th", &rows[0][1..])
+            )
         }
         Block::Grid(rows) => {
             let row = |(index, cells): (usize, &Vec<String>)| {
-                let cell =
-                    |(column, cell): (usize, &String)| element(if index * column == 0 { "th" } else { "td" }, cell);
-                format!("<tr>{}</tr>", cells.iter().enumerate().map(cell).collect::<String>())
+                let cell = |(column, cell): (usize, &String)| {
+                    element(if index * column == 0 { "th" } else { "td" }, cell)
+                };
+                format!(
+                    "<tr>{}</tr>",
+                    cells.iter().enumerate().map(cell).collect::<String>()
+                )
             };
-            format!("<table class=\"grid\">{}</table>\n", rows.iter().enumerate().map(row).collect::<String>())
+            format!(
+                "<table class=\"grid\">{}</table>\n",
+                rows.iter().enumerate().map(row).collect::<String>()
+            )
         }
         Block::Markup(markup) => markup.clone(),
         Block::Charts(all) => {
             let figure = |chart: &super::Chart| {
-                format!("<figure>{}{}</figure>\n", element("figcaption", &chart.caption), charts::draw(chart))
+                format!(
+                    "<figure>{}{}</figure>\n",
+                    element("figcaption", &chart.caption),
+                    charts::draw(chart)
+                )
             };
-            format!("<div class=\"charts\">\n{}</div>\n{KEY}", all.iter().map(figure).collect::<String>())
+            format!(
+                "<div class=\"charts\">\n{}</div>\n{KEY}",
+                all.iter().map(figure).collect::<String>()
+            )
         }
     }
 }
 
 pub fn element(tag: &str, text: &str) -> String {
-    format!("<{tag}>{}</{tag}>\n", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+    format!(
+        "<{tag}>{}</{tag}>\n",
+        text.replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+    )
 }

@@ -10,8 +10,7 @@ use crate::playtest::vary::differences;
 
 pub fn json(study: &Study) -> Value {
     let all_runs: Vec<Value> = study.trials.iter().flat_map(runs).collect();
-    let mut object =
-        json!({"format": 1, "game": study.name, "seed": study.seed, "stopped": study.was_stopped, "runs": all_runs});
+    let mut object = json!({"format": 1, "game": study.name, "seed": study.seed, "stopped": study.was_stopped, "runs": all_runs});
     if let Some(comparison) = &study.comparison {
         let best = &study.trials[comparison.ranking[0]];
         let ranked = comparison.ranking.iter().map(|index| &study.trials[*index]).map(|trial| {
@@ -34,11 +33,19 @@ fn runs(trial: &Trial) -> impl Iterator<Item = Value> {
 
 fn run_json(trial: &Trial, run: &Run) -> Value {
     let tally = &run.tally;
-    let (mean, quantiles) =
-        (tally.mean_turns().map(|mean| mean.value), [50, 95].map(|rank| tally.turns_quantile(rank)));
+    let (mean, quantiles) = (
+        tally.mean_turns().map(|mean| mean.value),
+        [50, 95].map(|rank| tally.turns_quantile(rank)),
+    );
     let in_rounds = |turns: Option<f64>| turns.map(|turns| rounded(turns / tally.players() as f64));
-    let [median_rounds, p95_rounds] = quantiles.map(|turns| in_rounds(turns.map(|turns| turns as f64)));
-    let mut warnings: Vec<_> = run.concerns.iter().filter(|c| c.is_sure).map(|c| c.flaw.code().name()).collect();
+    let [median_rounds, p95_rounds] =
+        quantiles.map(|turns| in_rounds(turns.map(|turns| turns as f64)));
+    let mut warnings: Vec<_> = run
+        .concerns
+        .iter()
+        .filter(|c| c.is_sure)
+        .map(|c| c.flaw.code().name())
+        .collect();
     warnings.dedup();
     let mut object = json!({
         "settings": settings_json(&trial.settings),
@@ -72,13 +79,17 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
         object["deadlocked"] = tally.deadlocked.into();
     }
     if tally.is_table {
-        let token = |TokenNeed { component, name, needed, printed }: &TokenNeed| json!({"component": component, "name": name, "needed": needed, "printed": printed});
+        let token = |TokenNeed {
+                         component,
+                         name,
+                         needed,
+                         printed,
+                     }: &TokenNeed| json!({"component": component, "name": name, "needed": needed, "printed": printed});
         object["tokens"] = run.tokens.iter().map(token).collect();
     }
     if let Some(skill) = &run.skill {
         let (wins, games): (Vec<u64>, Vec<u64>) = skill.seats.iter().copied().unzip();
-        object["skill"] =
-            json!({"bot": skill.bot.to_string(), "games": games, "wins": wins, "interval": interval(skill.wins())});
+        object["skill"] = json!({"bot": skill.bot.to_string(), "games": games, "wins": wins, "interval": interval(skill.wins())});
     }
     object
 }

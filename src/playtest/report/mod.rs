@@ -60,9 +60,14 @@ pub struct Spot {
 
 fn outline(study: &Study) -> Vec<Block> {
     let Some(first) = study.trials.first() else {
-        return vec![Block::Paragraph("Stopped before any game had ended.".into())];
+        return vec![Block::Paragraph(
+            "Stopped before any game had ended.".into(),
+        )];
     };
-    let mut blocks = vec![Block::Paragraph(scope(study, &first.runs)), Block::Targets(targets(&first.runs[0].targets))];
+    let mut blocks = vec![
+        Block::Paragraph(scope(study, &first.runs)),
+        Block::Targets(targets(&first.runs[0].targets)),
+    ];
     match &study.comparison {
         Some(comparison) => blocks.extend(comparison::blocks(study, comparison)),
         None => blocks.extend(runs::blocks(first)),
@@ -74,27 +79,77 @@ fn outline(study: &Study) -> Vec<Block> {
 }
 
 fn scope(study: &Study, runs: &[Run]) -> String {
-    let played: u64 = study.trials.iter().flat_map(|trial| &trial.runs).map(|run| run.tally.games).sum();
-    let games = format!("{} game{}", thousands(played), if played == 1 { "" } else { "s" });
+    let played: u64 = study
+        .trials
+        .iter()
+        .flat_map(|trial| &trial.runs)
+        .map(|run| run.tally.games)
+        .sum();
+    let games = format!(
+        "{} game{}",
+        thousands(played),
+        if played == 1 { "" } else { "s" }
+    );
     let bots = match &runs[0].bots {
         bots if are_alike(bots) => format!("{} bots", bots[0]),
         bots => listed(bots),
     };
-    let stopped = if study.was_stopped { "Stopped early, after " } else { "" };
-    let choices = if study.choices.is_empty() { String::new() } else { format!(", with {}", listed(&study.choices)) };
-    format!("{stopped}{games} of {}, played by {bots} from seed {}{choices}.", counts_of(runs), study.seed)
+    let stopped = if study.was_stopped {
+        "Stopped early, after "
+    } else {
+        ""
+    };
+    let choices = if study.choices.is_empty() {
+        String::new()
+    } else {
+        format!(", with {}", listed(&study.choices))
+    };
+    format!(
+        "{stopped}{games} of {}, played by {bots} from seed {}{choices}.",
+        counts_of(runs),
+        study.seed
+    )
 }
 
 fn targets(targets: &Playtest) -> Vec<(String, String)> {
     let all = [
-        ("Finish", Some(format!("at least {}% of games", crate::units::rounded(targets.finish_rate * 100.0)))),
-        ("Won", targets.win_rate.map(|range| format!("{} of games", share_range(range)))),
-        ("Rounds", targets.rounds.map(|[fewest, most]| format!("{fewest} to {most} in the median game"))),
-        ("Seat gap", Some(format!("at most {} points", tenths(targets.seat_gap * 100.0)))),
+        (
+            "Finish",
+            Some(format!(
+                "at least {}% of games",
+                crate::units::rounded(targets.finish_rate * 100.0)
+            )),
+        ),
+        (
+            "Won",
+            targets
+                .win_rate
+                .map(|range| format!("{} of games", share_range(range))),
+        ),
+        (
+            "Rounds",
+            targets
+                .rounds
+                .map(|[fewest, most]| format!("{fewest} to {most} in the median game")),
+        ),
+        (
+            "Seat gap",
+            Some(format!(
+                "at most {} points",
+                tenths(targets.seat_gap * 100.0)
+            )),
+        ),
     ];
-    all.into_iter().filter_map(|(name, target)| Some((name.into(), target?))).collect()
+    all.into_iter()
+        .filter_map(|(name, target)| Some((name.into(), target?)))
+        .collect()
 }
 
 fn counts_of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
-    player_counts(&runs.into_iter().map(|run| run.tally.players()).collect::<Vec<_>>())
+    player_counts(
+        &runs
+            .into_iter()
+            .map(|run| run.tally.players())
+            .collect::<Vec<_>>(),
+    )
 }

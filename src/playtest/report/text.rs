@@ -16,18 +16,35 @@ pub fn as_text(title: &str, blocks: Vec<Block>) -> String {
         let lines = match &block {
             Block::Heading(words) | Block::Code(words) => words.clone(),
             Block::Paragraph(words) => wrapped(words, ""),
-            Block::Answers(answers) => {
-                joined(answers.iter().map(|(ask, answer)| format!("{ask}\n{}", wrapped(answer, "  "))))
-            }
+            Block::Answers(answers) => joined(
+                answers
+                    .iter()
+                    .map(|(ask, answer)| format!("{ask}\n{}", wrapped(answer, "  "))),
+            ),
             Block::Figures(rows) => {
-                let width = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
-                joined(rows.iter().map(|(name, figure)| format!("  {name:width$}  {figure}")))
+                let width = rows
+                    .iter()
+                    .map(|(name, _)| name.chars().count())
+                    .max()
+                    .unwrap_or_default();
+                joined(
+                    rows.iter()
+                        .map(|(name, figure)| format!("  {name:width$}  {figure}")),
+                )
             }
             Block::Table(rows, _) | Block::Grid(rows) => {
-                let width =
-                    |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
-                let cell = |(column, cell): (usize, &String)| format!("  {cell:>0$}", width(column));
-                joined(rows.iter().map(|row| row.iter().enumerate().map(cell).collect()))
+                let width = |column: usize| {
+                    rows.iter()
+                        .map(|row| row[column].chars().count())
+                        .max()
+                        .unwrap_or_default()
+                };
+                let cell =
+                    |(column, cell): (usize, &String)| format!("  {cell:>0$}", width(column));
+                joined(
+                    rows.iter()
+                        .map(|row| row.iter().enumerate().map(cell).collect()),
+                )
             }
             Block::Charts(_) | Block::Markup(_) | Block::Targets(_) => continue,
         };
@@ -52,7 +69,10 @@ fn wrapped(words: &str, indent: &str) -> String {
         c == ' ' && !is_quoted
     };
     for word in words.split(is_break) {
-        match lines.last_mut().filter(|line| line.chars().count() + word.chars().count() < WIDTH) {
+        match lines
+            .last_mut()
+            .filter(|line| line.chars().count() + word.chars().count() < WIDTH)
+        {
             Some(line) => *line += &format!(" {word}"),
             None => lines.push(format!("{indent}{word}")),
         }

@@ -77,27 +77,50 @@ pub struct Deck {
 impl Deck {
     /// A deck is dealt, whole, if it has a part or a number card, or shares a pile with one that has.
     pub fn read(game: &Game) -> Deck {
-        let decks = || game.components.iter().enumerate().filter(|(_, deck)| deck.kind == ComponentKind::Deck);
-        let has_role = |fields: &Fields| part_of(fields).is_some() || filled(fields, "number").is_some();
+        let decks = || {
+            game.components
+                .iter()
+                .enumerate()
+                .filter(|(_, deck)| deck.kind == ComponentKind::Deck)
+        };
+        let has_role =
+            |fields: &Fields| part_of(fields).is_some() || filled(fields, "number").is_some();
         let plays = |deck: &Component| deck.rows.iter().any(|row| has_role(&row.fields));
-        let piles: Vec<_> =
-            decks().filter(|(_, deck)| plays(deck)).filter_map(|(_, deck)| deck.pile.as_ref()).collect();
-        let is_dealt = |deck: &Component| plays(deck) || deck.pile.as_ref().is_some_and(|pile| piles.contains(&pile));
+        let piles: Vec<_> = decks()
+            .filter(|(_, deck)| plays(deck))
+            .filter_map(|(_, deck)| deck.pile.as_ref())
+            .collect();
+        let is_dealt = |deck: &Component| {
+            plays(deck) || deck.pile.as_ref().is_some_and(|pile| piles.contains(&pile))
+        };
         let mut all = Deck::default();
         for (component, deck) in decks().filter(|(_, deck)| is_dealt(deck)) {
             for (index, row) in deck.rows.iter().enumerate() {
-                let number = (0..ROOF).find(|slot| number_of(&row.fields) == Some(*slot as f64 + 1.0));
+                let number =
+                    (0..ROOF).find(|slot| number_of(&row.fields) == Some(*slot as f64 + 1.0));
                 let card = match (part_of(&row.fields), number) {
                     (Some((kind, slot)), _) => Card::part(all.kinds.insert_full(kind).0, slot),
                     (None, Some(slot)) => Card::number(slot),
-                    (None, None) => Card::blank(all.blanks.insert_full(deck.row_name(index).to_lowercase()).0),
+                    (None, None) => Card::blank(
+                        all.blanks
+                            .insert_full(deck.row_name(index).to_lowercase())
+                            .0,
+                    ),
                 };
-                all.cards.extend(std::iter::repeat_n(card, row.count as usize));
-                all.rows.push(DealtRow { card, component, row: index });
+                all.cards
+                    .extend(std::iter::repeat_n(card, row.count as usize));
+                all.rows.push(DealtRow {
+                    card,
+                    component,
+                    row: index,
+                });
             }
             let first_row = all.rows.len() - deck.rows.len();
             for piece in super::view::copies(game, component) {
-                all.copies.entry(all.rows[first_row + piece.row].card).or_default().push(piece);
+                all.copies
+                    .entry(all.rows[first_row + piece.row].card)
+                    .or_default()
+                    .push(piece);
             }
         }
         all
@@ -114,8 +137,13 @@ impl Deck {
     }
 
     pub fn card(&self, piece: PieceId) -> Card {
-        let is_its = |dealt: &&DealtRow| (dealt.component, dealt.row) == (piece.component, piece.row);
-        self.rows.iter().find(is_its).map(|dealt| dealt.card).unwrap_or_default()
+        let is_its =
+            |dealt: &&DealtRow| (dealt.component, dealt.row) == (piece.component, piece.row);
+        self.rows
+            .iter()
+            .find(is_its)
+            .map(|dealt| dealt.card)
+            .unwrap_or_default()
     }
 
     pub fn name(&self, card: Card) -> String {
@@ -137,6 +165,11 @@ fn number_of(fields: &Fields) -> Option<f64> {
 
 fn part_of(fields: &Fields) -> Option<(String, usize)> {
     let (kind, slot) = (filled(fields, "kind")?, filled(fields, "slot")?);
-    let kind = kind.to_string().to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+    let kind = kind
+        .to_string()
+        .to_lowercase()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
     Some((kind, SLOTS.iter().position(|name| slot.matches(name))?))
 }

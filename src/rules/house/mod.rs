@@ -63,20 +63,36 @@ impl PartialEq for Action {
 
 impl Action {
     fn new(verb: Verb, card: Card, other: usize) -> Action {
-        Action { verb, card, other: other as u8, has_twin: false }
+        Action {
+            verb,
+            card,
+            other: other as u8,
+            has_twin: false,
+        }
     }
 }
 
 impl House {
     pub fn new(game: &Game, options: HouseOptions) -> House {
-        let mats =
-            check::mats(game).and_then(|mats| game.components.iter().position(|other| std::ptr::eq(other, mats)));
-        let mats = mats.into_iter().flat_map(|mats| view::copies(game, mats)).collect();
-        House { options, deck: Deck::read(game), mats }
+        let mats = check::mats(game).and_then(|mats| {
+            game.components
+                .iter()
+                .position(|other| std::ptr::eq(other, mats))
+        });
+        let mats = mats
+            .into_iter()
+            .flat_map(|mats| view::copies(game, mats))
+            .collect();
+        House {
+            options,
+            deck: Deck::read(game),
+            mats,
+        }
     }
 
     fn can_build(&self, player: &Player, card: Card) -> bool {
-        (player.mat.open() & card.role_bit() != 0) & player.mat.suits(card, self.options.mixed_houses)
+        (player.mat.open() & card.role_bit() != 0)
+            & player.mat.suits(card, self.options.mixed_houses)
     }
 
     fn needs(&self, player: &Player, &Action { card, has_twin, .. }: &Action) -> bool {
@@ -85,7 +101,9 @@ impl House {
     }
 
     fn steal(&self, position: &mut Position, number: Card, victim: usize, chance: &mut Rng) {
-        let part = position.players[victim].mat.take(number.steals().expect("only number cards steal"));
+        let part = position.players[victim]
+            .mat
+            .take(number.steals().expect("only number cards steal"));
         let thief = &mut position.players[position.mover];
         if self.options.stolen_part == StolenPart::Mat && self.can_build(thief, part) {
             thief.mat.lay(part);
@@ -108,9 +126,18 @@ impl House {
 
 /// Adds an action for each card that `is_fit`. Two copies of a card give one action.
 #[inline(always)]
-fn offer(actions: &mut Vec<Action>, hand: &[Card], verb: Verb, other: usize, is_fit: impl Fn(Card) -> bool) {
+fn offer(
+    actions: &mut Vec<Action>,
+    hand: &[Card],
+    verb: Verb,
+    other: usize,
+    is_fit: impl Fn(Card) -> bool,
+) {
     let start = actions.len();
-    actions.resize(start + hand.len(), Action::new(verb, Card::default(), other));
+    actions.resize(
+        start + hand.len(),
+        Action::new(verb, Card::default(), other),
+    );
     let (offered, mut count, mut has_twin) = (&mut actions[start..], 0, false);
     // Every card is written, and kept or not by arithmetic: which cards repeat is too irregular for a branch.
     for (index, card) in hand.iter().enumerate() {
@@ -133,13 +160,30 @@ impl Engine for House {
             let mut hand = Vec::with_capacity(self.deck.cards.len().min(hand_size + 16));
             hand.extend(pile.drain(pile.len() - hand_size..));
             hand.sort_unstable();
-            Player { hand, ..Player::default() }
+            Player {
+                hand,
+                ..Player::default()
+            }
         };
         let players = (0..players).map(deal).collect();
         let reshuffles = self.options.empty_pile == EmptyPile::Reshuffle && !pile.is_empty();
         let room = || Vec::with_capacity(self.deck.cards.len());
-        let numbers = self.deck.cards.iter().filter(|card| card.steals().is_some()).count();
-        Ok(Position { players, pile, numbers, discards: room(), boxed: room(), reshuffles, mover: 0, winner: None })
+        let numbers = self
+            .deck
+            .cards
+            .iter()
+            .filter(|card| card.steals().is_some())
+            .count();
+        Ok(Position {
+            players,
+            pile,
+            numbers,
+            discards: room(),
+            boxed: room(),
+            reshuffles,
+            mover: 0,
+            winner: None,
+        })
     }
 
     fn copy(&self, position: &Position) -> Result<Position> {
@@ -164,22 +208,39 @@ impl Engine for House {
     #[inline]
     fn actions(&self, position: &Position, actions: &mut Vec<Action>) -> Result<()> {
         let player = &position.players[position.mover];
-        let roles = player.hand.iter().fold(0, |roles, card| roles | card.role_bit());
+        let roles = player
+            .hand
+            .iter()
+            .fold(0, |roles, card| roles | card.role_bit());
         if roles & player.mat.open() != 0 {
-            offer(actions, &player.hand, Verb::Build, 0, |card| self.can_build(player, card));
+            offer(actions, &player.hand, Verb::Build, 0, |card| {
+                self.can_build(player, card)
+            });
         }
         for other in position.opponents() {
             let mut slots = position.players[other].mat.exposed() & roles >> 4;
             while slots != 0 {
-                actions.push(Action::new(Verb::Steal, Card::number(slots.trailing_zeros() as usize), other));
+                actions.push(Action::new(
+                    Verb::Steal,
+                    Card::number(slots.trailing_zeros() as usize),
+                    other,
+                ));
                 slots &= slots - 1;
             }
         }
         if position.drawable() > 0 {
             offer(actions, &player.hand, Verb::Swap, 0, |_| true);
         } else {
-            let reach = if self.options.pull_from == PullFrom::Previous { 1 } else { usize::MAX };
-            for other in position.opponents().filter(|other| !position.players[*other].hand.is_empty()).take(reach) {
+            let reach = if self.options.pull_from == PullFrom::Previous {
+                1
+            } else {
+                usize::MAX
+            };
+            for other in position
+                .opponents()
+                .filter(|other| !position.players[*other].hand.is_empty())
+                .take(reach)
+            {
                 match self.options.pull {
                     Pull::Take => actions.push(Action::new(Verb::Pull, Card::default(), other)),
                     Pull::Trade => offer(actions, &player.hand, Verb::Trade, other, |_| true),
@@ -196,7 +257,9 @@ impl Engine for House {
     fn apply(
         &self,
         position: &mut Position,
-        &Action { verb, card, other, .. }: &Action,
+        &Action {
+            verb, card, other, ..
+        }: &Action,
         chance: &mut Rng,
     ) -> Result<()> {
         let (mover, other) = (position.mover, usize::from(other));
@@ -228,7 +291,11 @@ impl Engine for House {
             }
             Verb::Pass => {}
         }
-        position.mover = if mover + 1 == position.players.len() { 0 } else { mover + 1 };
+        position.mover = if mover + 1 == position.players.len() {
+            0
+        } else {
+            mover + 1
+        };
         Ok(())
     }
 
@@ -283,11 +350,16 @@ impl Engine for House {
         events: &mut Vec<Event>,
     ) -> Result<()> {
         let before = position.clone();
-        self.apply(position, action, chance).map(|()| view::events(self, &before, action, position, events))
+        self.apply(position, action, chance)
+            .map(|()| view::events(self, &before, action, position, events))
     }
 
     fn narrate(&self, events: &[Event], viewer: Viewer) -> Option<Vec<Line>> {
-        Some(words::narrate(&self.deck, events, viewer).into_iter().collect())
+        Some(
+            words::narrate(&self.deck, events, viewer)
+                .into_iter()
+                .collect(),
+        )
     }
 
     fn places(&self, players: usize) -> Vec<Place> {

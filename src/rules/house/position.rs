@@ -35,7 +35,11 @@ impl Mat {
 
     /// A bit for each slot that may be stolen: a foundation may not while a wall stands on it.
     pub fn exposed(&self) -> u8 {
-        if self.filled == 1 { 1 } else { self.filled & 0b0110 }
+        if self.filled == 1 {
+            1
+        } else {
+            self.filled & 0b0110
+        }
     }
 
     /// Whether a part is of a kind that could go here.
@@ -104,7 +108,12 @@ pub struct Position {
 impl Position {
     /// How many cards could be drawn one after another.
     pub fn drawable(&self) -> usize {
-        self.pile.len() + if self.reshuffles { self.discards.len() } else { 0 }
+        self.pile.len()
+            + if self.reshuffles {
+                self.discards.len()
+            } else {
+                0
+            }
     }
 
     /// Gives `seat` a card, if one can be drawn.
@@ -121,12 +130,19 @@ impl Position {
     /// The other seats, the nearest earlier one first.
     pub fn opponents(&self) -> impl Iterator<Item = usize> + use<> {
         let (mover, seats) = (self.mover, self.players.len());
-        (1..seats).map(move |back| if back <= mover { mover - back } else { mover + seats - back })
+        (1..seats).map(move |back| {
+            if back <= mover {
+                mover - back
+            } else {
+                mover + seats - back
+            }
+        })
     }
 
     /// `clone_from`, without allocating.
     pub fn copy_from(&mut self, other: &Position) {
-        self.players.resize_with(other.players.len(), Player::default);
+        self.players
+            .resize_with(other.players.len(), Player::default);
         for (player, source) in self.players.iter_mut().zip(&other.players) {
             player.hand.clone_from(&source.hand);
             player.mat = source.mat;

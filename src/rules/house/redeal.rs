@@ -13,7 +13,13 @@ pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mu
     let mut unseen = std::mem::take(&mut position.pile);
     unseen.extend(&position.discards);
     for other in others.clone() {
-        unseen.extend(position.players[other].hand.iter().copied().chain(position.players[other].mat.parts()));
+        unseen.extend(
+            position.players[other]
+                .hand
+                .iter()
+                .copied()
+                .chain(position.players[other].mat.parts()),
+        );
     }
     // Sorting forgets where each card really was.
     unseen.sort_unstable();
@@ -23,7 +29,14 @@ pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mu
         rng.shuffle(&mut unseen);
         left = unseen.len();
         let mixed = mixed_houses || attempt >= TRIES;
-        if others.clone().all(|other| rebuild(&mut position.players[other].mat, &mut unseen, &mut left, mixed)) {
+        if others.clone().all(|other| {
+            rebuild(
+                &mut position.players[other].mat,
+                &mut unseen,
+                &mut left,
+                mixed,
+            )
+        }) {
             break;
         }
     }
@@ -48,18 +61,27 @@ pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mu
 fn rebuild(mat: &mut Mat, cards: &mut [Card], left: &mut usize, mixed: bool) -> bool {
     let shape = *mat;
     let slots = || (FOUNDATION..=ROOF).filter(|slot| shape.has(*slot));
-    let has_walls =
-        |foundation: &&Card| slots().all(|slot| cards[..*left].contains(&Card::part(foundation.kind(), slot)));
+    let has_walls = |foundation: &&Card| {
+        slots().all(|slot| cards[..*left].contains(&Card::part(foundation.kind(), slot)))
+    };
     let kind = match mixed || shape.filled == 0 {
         true => None,
-        false => match cards[..*left].iter().filter(|card| card.slot() == Some(FOUNDATION)).find(has_walls) {
+        false => match cards[..*left]
+            .iter()
+            .filter(|card| card.slot() == Some(FOUNDATION))
+            .find(has_walls)
+        {
             Some(foundation) => Some(foundation.kind()),
             None => return false,
         },
     };
     for slot in slots() {
-        let fits = |card: &Card| card.slot() == Some(slot) && kind.is_none_or(|kind| card.kind() == kind);
-        let found = cards[..*left].iter().position(fits).expect("the real parts are among the unseen cards");
+        let fits =
+            |card: &Card| card.slot() == Some(slot) && kind.is_none_or(|kind| card.kind() == kind);
+        let found = cards[..*left]
+            .iter()
+            .position(fits)
+            .expect("the real parts are among the unseen cards");
         mat.lay(cards[found]);
         *left -= 1;
         cards.swap(found, *left);

@@ -77,7 +77,10 @@ fn play_by(path: Path, start: &Start, seed: u64, games: Range<u64>, mut each: im
         for lane in 0..(games.end - first).min(LANES as u64) as usize {
             let turns = lanes.turns[lane] as u32;
             each(Played {
-                chips: [lanes.mine[lane].count_ones(), lanes.theirs[lane].count_ones()],
+                chips: [
+                    lanes.mine[lane].count_ones(),
+                    lanes.theirs[lane].count_ones(),
+                ],
                 turns,
                 choices: turns + lanes.alternatives[lane] as u32,
                 forced: turns - lanes.unforced[lane] as u32,
@@ -91,15 +94,27 @@ fn play_by(path: Path, start: &Start, seed: u64, games: Range<u64>, mut each: im
 fn play_lanes(start: &Start, seed: u64, first: u64) -> Lanes {
     let zeros = [0; LANES];
     let (mine, theirs) = ([start.red; LANES], [start.white; LANES]);
-    let mut lanes =
-        Lanes { mine, theirs, rng: [zeros; 2], moves: zeros, turns: zeros, alternatives: zeros, unforced: zeros };
+    let mut lanes = Lanes {
+        mine,
+        theirs,
+        rng: [zeros; 2],
+        moves: zeros,
+        turns: zeros,
+        alternatives: zeros,
+        unforced: zeros,
+    };
     for lane in 0..LANES {
-        [lanes.rng[0][lane], lanes.rng[1][lane]] = Rng::new(seed, first.wrapping_add(lane as u64), Stream::Bots).state;
+        [lanes.rng[0][lane], lanes.rng[1][lane]] =
+            Rng::new(seed, first.wrapping_add(lane as u64), Stream::Bots).state;
     }
     let (mut turn, mut idle_turns) = (0, 0);
     while idle_turns < 2 {
         turn += 1;
-        idle_turns = if take_turn(&mut lanes, start.board, turn) { 0 } else { idle_turns + 1 };
+        idle_turns = if take_turn(&mut lanes, start.board, turn) {
+            0
+        } else {
+            idle_turns + 1
+        };
     }
     if turn % 2 == 1 {
         std::mem::swap(&mut lanes.mine, &mut lanes.theirs);
@@ -117,7 +132,9 @@ fn take_turn(lanes: &mut Lanes, board: Board<u64>, turn: u64) -> bool {
     }
     for lane in 0..LANES {
         let count = u64::from(lanes.moves[lane].count_ones());
-        let mut rng = Rng { state: [lanes.rng[0][lane], lanes.rng[1][lane]] };
+        let mut rng = Rng {
+            state: [lanes.rng[0][lane], lanes.rng[1][lane]],
+        };
         lanes.moves[lane] = nth_cell(lanes.moves[lane], rng.below(count as usize) as u64);
         [lanes.rng[0][lane], lanes.rng[1][lane]] = rng.state;
         lanes.turns[lane] = if count > 0 { turn } else { lanes.turns[lane] };
@@ -138,7 +155,11 @@ fn nth_cell(cells: u64, n: u64) -> u64 {
     let mut below = 0;
     for half in [32, 16, 8, 4, 2, 1] {
         let wider = below << half | ((1 << half) - 1);
-        below = if u64::from((cells & wider).count_ones()) <= n { wider } else { below };
+        below = if u64::from((cells & wider).count_ones()) <= n {
+            wider
+        } else {
+            below
+        };
     }
     cells & below.wrapping_add(1)
 }
@@ -149,7 +170,11 @@ mod tests {
 
     #[test]
     fn every_path_plays_the_same_games() {
-        let start = Start { board: Board::new(8), red: 1 << 35 | 1 << 28, white: 1 << 27 | 1 << 36 };
+        let start = Start {
+            board: Board::new(8),
+            red: 1 << 35 | 1 << 28,
+            white: 1 << 27 | 1 << 36,
+        };
         let games = |path| {
             let mut games = Vec::new();
             play_by(path, &start, 7, 5..1005, |played| games.push(played));
@@ -157,6 +182,8 @@ mod tests {
         };
         let portable = games(play_lanes);
         assert_eq!(portable.len(), 1000);
-        paths().into_iter().for_each(|path| assert_eq!(games(path), portable));
+        paths()
+            .into_iter()
+            .for_each(|path| assert_eq!(games(path), portable));
     }
 }

@@ -68,10 +68,14 @@ pub struct Board<C> {
 impl<C: Cells> Board<C> {
     pub fn new(size: u32) -> Board<C> {
         let columns = |from: u32, to: u32| {
-            let cells = (0..size).flat_map(|row| (from..to).map(move |column| C::only(row * C::STRIDE + column)));
+            let cells = (0..size)
+                .flat_map(|row| (from..to).map(move |column| C::only(row * C::STRIDE + column)));
             cells.fold(C::NONE, |all, cell| all | cell)
         };
-        Board { all: columns(0, size), inner: columns(1, size - 1) }
+        Board {
+            all: columns(0, size),
+            inner: columns(1, size - 1),
+        }
     }
 
     #[inline(always)]
@@ -81,21 +85,32 @@ impl<C: Cells> Board<C> {
             up << step | down >> step
         };
         let inner = theirs & self.inner;
-        let ends =
-            beyond(1, inner) | beyond(C::STRIDE - 1, inner) | beyond(C::STRIDE, theirs) | beyond(C::STRIDE + 1, inner);
+        let ends = beyond(1, inner)
+            | beyond(C::STRIDE - 1, inner)
+            | beyond(C::STRIDE, theirs)
+            | beyond(C::STRIDE + 1, inner);
         ends & self.all & !(mine | theirs)
     }
 
     /// The chips that one placed on `cell` turns.
     #[inline(always)]
     pub fn flips(self, mine: C, theirs: C, cell: C) -> C {
-        let closed = |run: C, beyond: C| if beyond & mine == C::NONE { C::NONE } else { run };
+        let closed = |run: C, beyond: C| {
+            if beyond & mine == C::NONE {
+                C::NONE
+            } else {
+                run
+            }
+        };
         let line = |step: u32, between: C| {
             let (up, down) = runs(cell, between, step);
             closed(up, up << step) | closed(down, down >> step)
         };
         let inner = theirs & self.inner;
-        line(1, inner) | line(C::STRIDE - 1, inner) | line(C::STRIDE, theirs) | line(C::STRIDE + 1, inner)
+        line(1, inner)
+            | line(C::STRIDE - 1, inner)
+            | line(C::STRIDE, theirs)
+            | line(C::STRIDE + 1, inner)
     }
 }
 

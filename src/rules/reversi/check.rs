@@ -9,14 +9,26 @@ const GRID_SHARE: f64 = 0.88;
 
 /// The board and the chips, by their usual names or else the first of their kinds.
 pub(super) fn pieces(game: &Game) -> [Option<&Component>; 2] {
-    [(ComponentKind::Board, "board"), (ComponentKind::Token, "chip")].map(|(kind, name)| {
-        game.component(kind, name).or_else(|| game.components.iter().find(|component| component.kind == kind))
+    [
+        (ComponentKind::Board, "board"),
+        (ComponentKind::Token, "chip"),
+    ]
+    .map(|(kind, name)| {
+        game.component(kind, name).or_else(|| {
+            game.components
+                .iter()
+                .find(|component| component.kind == kind)
+        })
     })
 }
 
 /// In millimetres. `None` if the board's `cell` is no length.
 pub(super) fn cell_side(board: &Component, size: u32) -> Option<f64> {
-    match board.rows[0].fields.get("cell").filter(|cell| !cell.is_blank()) {
+    match board.rows[0]
+        .fields
+        .get("cell")
+        .filter(|cell| !cell.is_blank())
+    {
         None => Some(GRID_SHARE * board.size.upright().width / f64::from(size)),
         Some(cell) => parse_length(&cell.to_string()).filter(|side| *side > 0.0),
     }
@@ -27,30 +39,53 @@ pub fn require_two(game: &Game, players: usize) -> Result<()> {
         return Ok(());
     }
     let finding = Finding::invalid("Reversi is a game for two players, since a chip has two sides");
-    Err(finding.at(&game.locate("game.players")).hint("write `players = [2, 2]`").into())
+    Err(finding
+        .at(&game.locate("game.players"))
+        .hint("write `players = [2, 2]`")
+        .into())
 }
 
 pub fn check(game: &Game, size: u32, findings: &mut Findings) {
     let [board, chips] = pieces(game);
-    let chip_key = |key: &str| game.locate(&format!("token.{}.{key}", chips.map_or("chip", |chips| &chips.name)));
+    let chip_key = |key: &str| {
+        game.locate(&format!(
+            "token.{}.{key}",
+            chips.map_or("chip", |chips| &chips.name)
+        ))
+    };
     let (cells, count) = ((size * size) as usize, chips.map_or(0, Component::pieces));
     if count < cells {
-        let message =
-            format!("{} cannot fill the {cells} cells of the board, as most games do", counted(count, "chip"));
+        let message = format!(
+            "{} cannot fill the {cells} cells of the board, as most games do",
+            counted(count, "chip")
+        );
         let hint = "write `count = \"rules.size * rules.size\"` under [token.chip]";
-        findings.push(Finding::new(Code::TooFewChips, message).at(&chip_key("count")).hint(hint));
+        findings.push(
+            Finding::new(Code::TooFewChips, message)
+                .at(&chip_key("count"))
+                .hint(hint),
+        );
     }
-    let (Some(board), Some(chips)) = (board, chips) else { return };
+    let (Some(board), Some(chips)) = (board, chips) else {
+        return;
+    };
     let Some(cell) = cell_side(board, size).map(rounded) else {
         let finding = Finding::invalid("the board's `cell` is not a length")
             .at(&game.locate(&format!("board.{}.fields.cell", board.name)));
-        return findings.push(finding.hint("give the side of one cell in millimetres, as in `cell = 22`"));
+        return findings
+            .push(finding.hint("give the side of one cell in millimetres, as in `cell = 22`"));
     };
     let chip = rounded(chips.size.upright().height);
     if chip > cell {
-        let message =
-            format!("a chip of {chip} mm does not fit a cell of {cell} mm, so neighbours would lie on each other");
+        let message = format!(
+            "a chip of {chip} mm does not fit a cell of {cell} mm, so neighbours would lie on each other"
+        );
         let hint = format!("make the chips at most {cell} mm, or the board larger");
-        findings.push(Finding::new(Code::ChipTooLarge, message).at(&chip_key("size")).hint(hint).piece(&chips.name));
+        findings.push(
+            Finding::new(Code::ChipTooLarge, message)
+                .at(&chip_key("size"))
+                .hint(hint)
+                .piece(&chips.name),
+        );
     }
 }

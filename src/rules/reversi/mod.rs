@@ -19,7 +19,9 @@ pub use check::{check, require_two};
 use options::{Goal, Opening, ReversiOptions};
 use view::Pieces;
 
-use super::{Choice, Diagram, Engine, Event, Line, Outcome, Place, Rating, Rng, Summary, View, Viewer};
+use super::{
+    Choice, Diagram, Engine, Event, Line, Outcome, Place, Rating, Rng, Summary, View, Viewer,
+};
 use crate::diag::Result;
 use crate::game::Game;
 
@@ -42,7 +44,11 @@ pub struct Position<C> {
 impl<C: Cells> Position<C> {
     /// Red's and white's.
     fn chips(&self) -> [C; 2] {
-        if self.mover == 0 { [self.mine, self.theirs] } else { [self.theirs, self.mine] }
+        if self.mover == 0 {
+            [self.mine, self.theirs]
+        } else {
+            [self.theirs, self.mine]
+        }
     }
 }
 
@@ -57,11 +63,19 @@ const PASS_WORD: &str = "pass";
 impl<C: Cells> Reversi<C> {
     pub fn new(options: ReversiOptions) -> Reversi<C> {
         let [a, b, c, d] = Self::square(options.size / 2 - 1, options.size / 2);
-        Reversi { options, board: Board::new(options.size), centre: a | b | c | d, pieces: None }
+        Reversi {
+            options,
+            board: Board::new(options.size),
+            centre: a | b | c | d,
+            pieces: None,
+        }
     }
 
     pub fn with_pieces_of(self, game: &Game) -> Reversi<C> {
-        Reversi { pieces: Pieces::of(game, self.options.size), ..self }
+        Reversi {
+            pieces: Pieces::of(game, self.options.size),
+            ..self
+        }
     }
 
     pub fn size(&self) -> u32 {
@@ -70,7 +84,8 @@ impl<C: Cells> Reversi<C> {
 
     /// The corners of a square about the centre: top left, bottom right, top right, bottom left.
     fn square(near: u32, far: u32) -> [C; 4] {
-        [(near, near), (far, far), (near, far), (far, near)].map(|(row, column)| C::only(row * C::STRIDE + column))
+        [(near, near), (far, far), (near, far), (far, near)]
+            .map(|(row, column)| C::only(row * C::STRIDE + column))
     }
 
     fn start(&self) -> Position<C> {
@@ -81,7 +96,9 @@ impl<C: Cells> Reversi<C> {
             Opening::Parallel => (top_left | top_right, bottom_left | bottom_right),
             Opening::Free => (C::NONE, C::NONE),
         };
-        let corners = Self::square(0, size - 1).into_iter().take(self.options.handicap as usize);
+        let corners = Self::square(0, size - 1)
+            .into_iter()
+            .take(self.options.handicap as usize);
         self.position(corners.fold(red, |red, corner| red | corner), white, 0)
     }
 
@@ -92,7 +109,11 @@ impl<C: Cells> Reversi<C> {
             mine,
             theirs,
             mover,
-            moves: if unfilled == C::NONE { self.board.moves(mine, theirs) } else { unfilled },
+            moves: if unfilled == C::NONE {
+                self.board.moves(mine, theirs)
+            } else {
+                unfilled
+            },
         }
     }
 
@@ -104,13 +125,19 @@ impl<C: Cells> Reversi<C> {
 
     #[inline(always)]
     fn flips(&self, &Position { mine, theirs, .. }: &Position<C>, cell: C) -> C {
-        if self.unfilled_centre(mine, theirs) == C::NONE { self.board.flips(mine, theirs, cell) } else { C::NONE }
+        if self.unfilled_centre(mine, theirs) == C::NONE {
+            self.board.flips(mine, theirs, cell)
+        } else {
+            C::NONE
+        }
     }
 
     fn outcome(&self, [red, white]: [u32; 2]) -> Outcome {
         match red.cmp(&white) {
             Ordering::Equal => Outcome::Draw,
-            order => Outcome::Win(usize::from(order.is_gt() != (self.options.goal == Goal::Most))),
+            order => Outcome::Win(usize::from(
+                order.is_gt() != (self.options.goal == Goal::Most),
+            )),
         }
     }
 }
@@ -118,7 +145,11 @@ impl<C: Cells> Reversi<C> {
 impl Move {
     #[inline(always)]
     fn cell<C: Cells>(self) -> C {
-        if self == PASS { C::NONE } else { C::only(self.0.into()) }
+        if self == PASS {
+            C::NONE
+        } else {
+            C::only(self.0.into())
+        }
     }
 }
 
@@ -136,7 +167,8 @@ impl<C: Cells> Engine for Reversi<C> {
 
     #[inline]
     fn result(&self, position: &Position<C>) -> Result<Option<Outcome>> {
-        let is_over = position.moves == C::NONE && self.board.moves(position.theirs, position.mine) == C::NONE;
+        let is_over = position.moves == C::NONE
+            && self.board.moves(position.theirs, position.mine) == C::NONE;
         Ok(is_over.then(|| self.outcome(position.chips().map(C::count))))
     }
 
@@ -163,12 +195,18 @@ impl<C: Cells> Engine for Reversi<C> {
     fn apply(&self, position: &mut Position<C>, action: &Move, _chance: &mut Rng) -> Result<()> {
         let cell = action.cell();
         let flips = self.flips(position, cell);
-        *position = self.position(position.theirs ^ flips, position.mine | flips | cell, 1 - position.mover);
+        *position = self.position(
+            position.theirs ^ flips,
+            position.mine | flips | cell,
+            1 - position.mover,
+        );
         Ok(())
     }
 
     fn scores(&self, position: &Position<C>) -> Result<Option<Vec<f64>>> {
-        Ok(Some(position.chips().map(|chips| chips.count().into()).into()))
+        Ok(Some(
+            position.chips().map(|chips| chips.count().into()).into(),
+        ))
     }
 
     fn rating(&self) -> Rating {
@@ -178,35 +216,84 @@ impl<C: Cells> Engine for Reversi<C> {
     #[inline]
     fn rate(&self, position: &Position<C>, action: &Move) -> Result<f64> {
         let turned = f64::from(self.flips(position, action.cell()).count());
-        Ok(if self.options.goal == Goal::Most { turned } else { -turned })
+        Ok(if self.options.goal == Goal::Most {
+            turned
+        } else {
+            -turned
+        })
     }
 
-    fn play_at_random(&self, seed: u64, games: Range<u64>, turn_limit: u32, mut each: impl FnMut(Summary)) -> bool {
+    fn play_at_random(
+        &self,
+        seed: u64,
+        games: Range<u64>,
+        turn_limit: u32,
+        mut each: impl FnMut(Summary),
+    ) -> bool {
         let Position { mine, theirs, .. } = self.start();
         let words = [self.board.all, self.board.inner, mine, theirs].map(C::word);
-        let [Some(all), Some(inner), Some(red), Some(white)] = words else { return false };
+        let [Some(all), Some(inner), Some(red), Some(white)] = words else {
+            return false;
+        };
         // No two passes follow each other, so no game reaches a limit of two turns a cell.
         if self.options.opening == Opening::Free || turn_limit < 2 * all.count() {
             return false;
         }
         let first_chips = (red | white).count();
-        abreast::play(&abreast::Start { board: Board { all, inner }, red, white }, seed, games, |played| {
-            let abreast::Played { chips, turns, choices, forced } = played;
-            let placed = chips[0] + chips[1] - first_chips;
-            let kinds = &[(PLACE_WORD, placed), (PASS_WORD, turns - placed)];
-            each(Summary { outcome: self.outcome(chips), scores: &chips, turns, choices, forced, kinds });
-        });
+        abreast::play(
+            &abreast::Start {
+                board: Board { all, inner },
+                red,
+                white,
+            },
+            seed,
+            games,
+            |played| {
+                let abreast::Played {
+                    chips,
+                    turns,
+                    choices,
+                    forced,
+                } = played;
+                let placed = chips[0] + chips[1] - first_chips;
+                let kinds = &[(PLACE_WORD, placed), (PASS_WORD, turns - placed)];
+                each(Summary {
+                    outcome: self.outcome(chips),
+                    scores: &chips,
+                    turns,
+                    choices,
+                    forced,
+                    kinds,
+                });
+            },
+        );
         true
     }
 
     fn play_out(&self, position: &Position<C>, turns: usize, rng: &mut Rng) -> Option<Outcome> {
-        let Position { mine, theirs, mover, .. } = *position;
+        let Position {
+            mine,
+            theirs,
+            mover,
+            ..
+        } = *position;
         let may_reach_limit = turns < 2 * (self.board.all & !(mine | theirs)).count() as usize;
         if may_reach_limit || self.unfilled_centre(mine, theirs) != C::NONE {
             return None;
         }
         let [mine, theirs] = playout::play_out(self.board, mine, theirs, rng);
-        Some(self.outcome(Position { mine, theirs, mover, moves: C::NONE }.chips().map(C::count)))
+        Some(
+            self.outcome(
+                Position {
+                    mine,
+                    theirs,
+                    mover,
+                    moves: C::NONE,
+                }
+                .chips()
+                .map(C::count),
+            ),
+        )
     }
 
     fn name(&self, action: &Move) -> String {
@@ -215,7 +302,11 @@ impl<C: Cells> Engine for Reversi<C> {
 
     #[inline]
     fn kind<'a>(&'a self, action: &'a Move) -> &'a str {
-        if *action == PASS { PASS_WORD } else { PLACE_WORD }
+        if *action == PASS {
+            PASS_WORD
+        } else {
+            PLACE_WORD
+        }
     }
 
     fn seat_name(&self, seat: usize) -> String {
@@ -246,7 +337,11 @@ impl<C: Cells> Engine for Reversi<C> {
             Some(pieces) => view::view(self, pieces, position, view),
             None => {
                 (0..=self.options.size.pow(2)).for_each(|_| view.add_zone(None));
-                view.text.extend(words::show(self, position, viewer).spans().map(|(_, text)| text));
+                view.text.extend(
+                    words::show(self, position, viewer)
+                        .spans()
+                        .map(|(_, text)| text),
+                );
             }
         }
         Ok(())

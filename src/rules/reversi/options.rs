@@ -29,6 +29,11 @@ pub struct ReversiOptions {
 
 impl Default for ReversiOptions {
     fn default() -> ReversiOptions {
-        ReversiOptions { size: 8, opening: Opening::Crossed, goal: Goal::Most, handicap: 0 }
+        ReversiOptions {
+            size: 8,
+            opening: Opening::Crossed,
+            goal: Goal::Most,
+            handicap: 0,
+        }
     }
 }

@@ -9,7 +9,8 @@ pub fn play_out<C: Cells>(board: Board<C>, mine: C, theirs: C, rng: &mut Rng) ->
     {
         use std::arch::is_x86_feature_detected as has;
 
-        if let [Some(all), Some(inner), Some(mine), Some(theirs)] = [board.all, board.inner, mine, theirs].map(C::word)
+        if let [Some(all), Some(inner), Some(mine), Some(theirs)] =
+            [board.all, board.inner, mine, theirs].map(C::word)
             && has!("avx2")
             && has!("bmi2")
             && has!("popcnt")
@@ -18,9 +19,22 @@ pub fn play_out<C: Cells>(board: Board<C>, mine: C, theirs: C, rng: &mut Rng) ->
             return unsafe { wide::play_out(Board { all, inner }, mine, theirs, rng) }.map(C::from);
         }
     }
-    let nth = |cells: C, n| C::only((0..n).fold(cells, |cells, _| cells & (cells - C::only(0))).first());
+    let nth = |cells: C, n| {
+        C::only(
+            (0..n)
+                .fold(cells, |cells, _| cells & (cells - C::only(0)))
+                .first(),
+        )
+    };
     let flips = |mine, theirs, cell| board.flips(mine, theirs, cell);
-    play_with(mine, theirs, rng, |mine, theirs| board.moves(mine, theirs), nth, flips)
+    play_with(
+        mine,
+        theirs,
+        rng,
+        |mine, theirs| board.moves(mine, theirs),
+        nth,
+        flips,
+    )
 }
 
 #[inline(always)]
@@ -42,7 +56,11 @@ fn play_with<C: Cells>(
         } else if moves(theirs, mine) != C::NONE {
             rng.bits();
         } else {
-            return if is_turned { [theirs, mine] } else { [mine, theirs] };
+            return if is_turned {
+                [theirs, mine]
+            } else {
+                [mine, theirs]
+            };
         }
         (mine, theirs, is_turned) = (theirs, mine, !is_turned);
     }
@@ -52,10 +70,10 @@ fn play_with<C: Cells>(
 #[cfg(target_arch = "x86_64")]
 mod wide {
     use std::arch::x86_64::{
-        __m256i, _mm_cvtsi128_si64, _mm_or_si128, _mm_unpackhi_epi64, _mm256_add_epi64, _mm256_and_si256 as and,
-        _mm256_andnot_si256, _mm256_castsi256_si128, _mm256_cmpeq_epi64, _mm256_extracti128_si256,
-        _mm256_or_si256 as or, _mm256_set_epi64x, _mm256_set1_epi64x, _mm256_setzero_si256, _mm256_sllv_epi64 as up,
-        _mm256_srlv_epi64 as down, _pdep_u64,
+        __m256i, _mm_cvtsi128_si64, _mm_or_si128, _mm_unpackhi_epi64, _mm256_add_epi64,
+        _mm256_and_si256 as and, _mm256_andnot_si256, _mm256_castsi256_si128, _mm256_cmpeq_epi64,
+        _mm256_extracti128_si256, _mm256_or_si256 as or, _mm256_set_epi64x, _mm256_set1_epi64x,
+        _mm256_setzero_si256, _mm256_sllv_epi64 as up, _mm256_srlv_epi64 as down, _pdep_u64,
     };
 
     use super::{Board, Rng, play_with};
@@ -67,14 +85,22 @@ mod wide {
         let crossable = _mm256_set_epi64x(inner, inner, -1, inner);
         let each = |cells: u64| _mm256_set1_epi64x(cells as i64);
         let united = |lines: __m256i| {
-            let halves = _mm_or_si128(_mm256_castsi256_si128(lines), _mm256_extracti128_si256::<1>(lines));
+            let halves = _mm_or_si128(
+                _mm256_castsi256_si128(lines),
+                _mm256_extracti128_si256::<1>(lines),
+            );
             _mm_cvtsi128_si64(_mm_or_si128(halves, _mm_unpackhi_epi64(halves, halves))) as u64
         };
         let runs = |from: u64, theirs: u64| {
             let between = and(each(theirs), crossable);
-            let (mut rising, mut falling) = (and(between, up(each(from), step)), and(between, down(each(from), step)));
-            (rising, falling) =
-                (or(rising, and(between, up(rising, step))), or(falling, and(between, down(falling, step))));
+            let (mut rising, mut falling) = (
+                and(between, up(each(from), step)),
+                and(between, down(each(from), step)),
+            );
+            (rising, falling) = (
+                or(rising, and(between, up(rising, step))),
+                or(falling, and(between, down(falling, step))),
+            );
             let pairs = and(between, up(between, step));
             for _ in 0..2 {
                 rising = or(rising, and(pairs, up(rising, stride)));
@@ -88,11 +114,24 @@ mod wide {
         };
         let flips = |mine, theirs, cell| {
             let closed = |run, beyond| {
-                _mm256_andnot_si256(_mm256_cmpeq_epi64(and(beyond, each(mine)), _mm256_setzero_si256()), run)
+                _mm256_andnot_si256(
+                    _mm256_cmpeq_epi64(and(beyond, each(mine)), _mm256_setzero_si256()),
+                    run,
+                )
             };
             let (rising, falling) = runs(cell, theirs);
-            united(or(closed(rising, up(rising, step)), closed(falling, down(falling, step))))
+            united(or(
+                closed(rising, up(rising, step)),
+                closed(falling, down(falling, step)),
+            ))
         };
-        play_with(mine, theirs, rng, moves, |cells, n| _pdep_u64(1 << n, cells), flips)
+        play_with(
+            mine,
+            theirs,
+            rng,
+            moves,
+            |cells, n| _pdep_u64(1 << n, cells),
+            flips,
+        )
     }
 }

@@ -34,15 +34,18 @@ pub fn read(source: &Arc<Source>) -> Vec<Transcript> {
     while offset < text.len() {
         let has_tags = drafts.last().is_some_and(|draft| draft.has_tags);
         let (token, length) = next_token(&text[offset..], has_tags);
-        let goes_on = drafts.last().filter(|_| is_open).is_some_and(|draft| match token {
-            Token::Tag => draft.has_tags && draft.moves.is_empty() && draft.fault.is_none(),
-            _ if draft.has_tags || !is_line_start => true,
-            // Moves numbered in pairs, a pair a line, are one game; a numbered list of whole games is not.
-            Token::Number(number) => {
-                draft.numbered.is_some_and(|(last, before)| number > last && draft.moves.len() - before <= 3)
-            }
-            _ => false,
-        });
+        let goes_on = drafts
+            .last()
+            .filter(|_| is_open)
+            .is_some_and(|draft| match token {
+                Token::Tag => draft.has_tags && draft.moves.is_empty() && draft.fault.is_none(),
+                _ if draft.has_tags || !is_line_start => true,
+                // Moves numbered in pairs, a pair a line, are one game; a numbered list of whole games is not.
+                Token::Number(number) => draft
+                    .numbered
+                    .is_some_and(|(last, before)| number > last && draft.moves.len() - before <= 3),
+                _ => false,
+            });
         match token {
             Token::Nothing => {}
             Token::LineEnd => is_line_start = true,
@@ -50,7 +53,11 @@ pub fn read(source: &Arc<Source>) -> Vec<Transcript> {
             _ => {
                 if !goes_on {
                     let has_tags = has_tags || matches!(token, Token::Tag);
-                    drafts.push(Draft { offset, has_tags, ..Draft::default() });
+                    drafts.push(Draft {
+                        offset,
+                        has_tags,
+                        ..Draft::default()
+                    });
                 }
                 (is_open, is_line_start) = (true, false);
                 drafts.last_mut().expect("one is open").take(token, offset);
@@ -58,7 +65,10 @@ pub fn read(source: &Arc<Source>) -> Vec<Transcript> {
         }
         offset += length;
     }
-    drafts.into_iter().map(|draft| draft.into_transcript(source)).collect()
+    drafts
+        .into_iter()
+        .map(|draft| draft.into_transcript(source))
+        .collect()
 }
 
 impl Draft {
@@ -72,22 +82,35 @@ impl Draft {
     }
 
     fn into_transcript(self, source: &Arc<Source>) -> Transcript {
-        let no_moves = self.moves.is_empty().then(|| (self.offset, "this game has no moves".into()));
+        let no_moves = self
+            .moves
+            .is_empty()
+            .then(|| (self.offset, "this game has no moves".into()));
         let moves = match self.fault.or(no_moves) {
             Some((offset, why)) => {
                 let hint = "write each move as a column and a row, such as f5; start a line of notes with #";
-                Err(Finding::invalid(why).at(&source.span(offset..offset)).hint(hint).into())
+                Err(Finding::invalid(why)
+                    .at(&source.span(offset..offset))
+                    .hint(hint)
+                    .into())
             }
             None => Ok(self.moves),
         };
-        Transcript { at: source.span(self.offset..self.offset), players: 2, moves }
+        Transcript {
+            at: source.span(self.offset..self.offset),
+            players: 2,
+            moves,
+        }
     }
 }
 
 /// The token that `text` starts with, and its length in bytes.
 fn next_token(text: &str, is_pgn: bool) -> (Token, usize) {
-    let run =
-        |from: usize, goes_on: fn(char) -> bool| text[from..].find(|c| !goes_on(c)).map_or(text.len(), |n| from + n);
+    let run = |from: usize, goes_on: fn(char) -> bool| {
+        text[from..]
+            .find(|c| !goes_on(c))
+            .map_or(text.len(), |n| from + n)
+    };
     let rest_of_line = || run(0, |c| c != '\n' && c != '\r');
     let first = text.chars().next().expect("the text is not empty");
     match first {
@@ -97,7 +120,10 @@ fn next_token(text: &str, is_pgn: bool) -> (Token, usize) {
         '[' if is_tag(&text[1..]) => (Token::Tag, tag_length(&text[..rest_of_line()])),
         '{' | '(' => match aside_length(text) {
             Some(length) => (Token::Nothing, length),
-            None => (Token::Fault(format!("this `{first}` is never closed")), text.len()),
+            None => (
+                Token::Fault(format!("this `{first}` is never closed")),
+                text.len(),
+            ),
         },
         '*' => (Token::Result, 1),
         '$' => (Token::Nothing, run(1, |c| c.is_ascii_digit())),
@@ -123,10 +149,16 @@ fn word(text: &str, first: char) -> (Token, usize) {
         // In `1.f5d62.c3` the next move's number follows the row at once.
         let is_glued = digits > 1 && after[digits..].starts_with('.') && &after[..digits] != "10";
         let digits = if is_glued { 1 } else { digits };
-        return (Token::Move(format!("{column}{}", &after[..digits.min(6)])), first.len_utf8() + digits);
+        return (
+            Token::Move(format!("{column}{}", &after[..digits.min(6)])),
+            first.len_utf8() + digits,
+        );
     }
     let spells = |pass: &&&str| {
-        let rest = text.get(..pass.len()).filter(|start| start.eq_ignore_ascii_case(pass)).map(|_| &text[pass.len()..]);
+        let rest = text
+            .get(..pass.len())
+            .filter(|start| start.eq_ignore_ascii_case(pass))
+            .map(|_| &text[pass.len()..]);
         // What follows must not make a longer word of it, though in a transcript the next move may follow at once.
         rest.is_some_and(|rest| match rest.as_bytes() {
             [letter, next, ..] if letter.is_ascii_alphabetic() => {
@@ -138,8 +170,17 @@ fn word(text: &str, first: char) -> (Token, usize) {
     if let Some(pass) = ["pass", "pa", "ps"].iter().find(spells) {
         return (Token::Move(PASS.into()), pass.len());
     }
-    let length = first.len_utf8() + after.find(|c: char| !c.is_alphanumeric()).unwrap_or(after.len());
-    (Token::Fault(format!("`{}` is not a move", text[..length].chars().take(30).collect::<String>())), length)
+    let length = first.len_utf8()
+        + after
+            .find(|c: char| !c.is_alphanumeric())
+            .unwrap_or(after.len());
+    (
+        Token::Fault(format!(
+            "`{}` is not a move",
+            text[..length].chars().take(30).collect::<String>()
+        )),
+        length,
+    )
 }
 
 /// Cyrillic letters that look like a column's count as that column.
@@ -150,13 +191,19 @@ fn column_of(letter: char) -> Option<char> {
         'с' | 'С' => Some('c'),
         'е' | 'Е' => Some('e'),
         'Н' => Some('h'),
-        _ => letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase()),
+        _ => letter
+            .is_ascii_alphabetic()
+            .then(|| letter.to_ascii_lowercase()),
     }
 }
 
 /// `[Event "…"]`, and not a list of moves such as `[f5, d6]`.
 fn is_tag(text: &str) -> bool {
-    text.trim_start_matches(' ').bytes().take_while(u8::is_ascii_alphabetic).count() > 1
+    text.trim_start_matches(' ')
+        .bytes()
+        .take_while(u8::is_ascii_alphabetic)
+        .count()
+        > 1
 }
 
 fn tag_length(line: &str) -> usize {
@@ -183,8 +230,14 @@ mod tests {
     use super::*;
 
     fn games(text: &str) -> Vec<String> {
-        let shown = |game: Transcript| game.moves.map_or_else(|fault| fault.message, |moves| moves.join(" "));
-        read(&Source::new("games.txt", text)).into_iter().map(shown).collect()
+        let shown = |game: Transcript| {
+            game.moves
+                .map_or_else(|fault| fault.message, |moves| moves.join(" "))
+        };
+        read(&Source::new("games.txt", text))
+            .into_iter()
+            .map(shown)
+            .collect()
     }
 
     #[test]
@@ -219,14 +272,22 @@ mod tests {
 
     #[test]
     fn passes_and_the_tenth_row_are_read() {
-        assert_eq!(games("a1PAa10--j1 Pass 2. -- psb2papa"), ["a1 pass a10 pass j1 pass pass pass b2 pass pass"]);
+        assert_eq!(
+            games("a1PAa10--j1 Pass 2. -- psb2papa"),
+            ["a1 pass a10 pass j1 pass pass pass b2 pass pass"]
+        );
     }
 
     #[test]
     fn what_is_no_move_spoils_only_its_own_game() {
         assert_eq!(
             games("f5d\nf5 party\nf5\n56 64"),
-            ["`d` is not a move", "`party` is not a move", "f5", "this game has no moves"]
+            [
+                "`d` is not a move",
+                "`party` is not a move",
+                "f5",
+                "this game has no moves"
+            ]
         );
         assert_eq!(games("f5 {d6\nf5"), ["this `{` is never closed"]);
     }

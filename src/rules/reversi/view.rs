@@ -19,16 +19,26 @@ impl Pieces {
     pub fn of(game: &Game, size: u32) -> Option<Pieces> {
         let [board, chips] = check::pieces(game);
         let piece = |component: &Component, copy: u32| {
-            let index = game.components.iter().position(|other| std::ptr::eq(other, component))?;
-            Some(PieceId { component: index, row: 0, copy: copy % component.rows.first()?.count })
+            let index = game
+                .components
+                .iter()
+                .position(|other| std::ptr::eq(other, component))?;
+            Some(PieceId {
+                component: index,
+                row: 0,
+                copy: copy % component.rows.first()?.count,
+            })
         };
         let shares = |board: &Component| {
-            check::cell_side(board, size).map(|side| [side / board.size.width, side / board.size.height])
+            check::cell_side(board, size)
+                .map(|side| [side / board.size.width, side / board.size.height])
         };
         Some(Pieces {
             board: board.and_then(|board| piece(board, 0)),
             cell: board.and_then(shares).unwrap_or([1.0 / f64::from(size); 2]),
-            chips: (0..size * size).map(|cell| piece(chips?, cell)).collect::<Option<_>>()?,
+            chips: (0..size * size)
+                .map(|cell| piece(chips?, cell))
+                .collect::<Option<_>>()?,
         })
     }
 }
@@ -53,37 +63,97 @@ impl<C: Cells> Reversi<C> {
 pub fn places<C: Cells>(game: &Reversi<C>) -> Vec<Place> {
     let size = game.options.size as usize;
     let cell = |zone: usize| {
-        let on = game.pieces.as_ref().and_then(|&Pieces { board, cell: [width, height], .. }| {
-            let from_middle = |line: usize, side: f64| 0.5 + (line as f64 - size as f64 / 2.0) * side;
-            let area = [from_middle(zone % size, width), from_middle(zone / size, height), width, height];
-            Some(BoardSpot { board: board?, area: Some(area), turns: 0 })
-        });
-        Place { number: Some(zone + 1), grid: Some([size; 2]), on, ..Place::new("cell", None, Seen::All) }
+        let on = game.pieces.as_ref().and_then(
+            |&Pieces {
+                 board,
+                 cell: [width, height],
+                 ..
+             }| {
+                let from_middle =
+                    |line: usize, side: f64| 0.5 + (line as f64 - size as f64 / 2.0) * side;
+                let area = [
+                    from_middle(zone % size, width),
+                    from_middle(zone / size, height),
+                    width,
+                    height,
+                ];
+                Some(BoardSpot {
+                    board: board?,
+                    area: Some(area),
+                    turns: 0,
+                })
+            },
+        );
+        Place {
+            number: Some(zone + 1),
+            grid: Some([size; 2]),
+            on,
+            ..Place::new("cell", None, Seen::All)
+        }
     };
-    (0..size * size).map(cell).chain([Place::new(Place::BOX, None, Seen::All)]).collect()
+    (0..size * size)
+        .map(cell)
+        .chain([Place::new(Place::BOX, None, Seen::All)])
+        .collect()
 }
 
 pub fn view<C: Cells>(game: &Reversi<C>, pieces: &Pieces, position: &Position<C>, view: &mut View) {
     let [red, white] = position.chips();
     let chips = || game.cells().zip(pieces.chips.iter().copied());
     for (cell, chip) in chips() {
-        let side = if red.has(cell) { PieceView::Seen(chip) } else { PieceView::Turned(chip) };
+        let side = if red.has(cell) {
+            PieceView::Seen(chip)
+        } else {
+            PieceView::Turned(chip)
+        };
         view.add_zone((red | white).has(cell).then_some(side));
     }
-    view.add_zone(chips().filter(|(cell, _)| !(red | white).has(*cell)).map(|(_, chip)| PieceView::Seen(chip)));
+    view.add_zone(
+        chips()
+            .filter(|(cell, _)| !(red | white).has(*cell))
+            .map(|(_, chip)| PieceView::Seen(chip)),
+    );
 }
 
 pub fn choice<C: Cells>(game: &Reversi<C>, action: Move) -> Choice {
-    Choice::new(game.kind(&action), if action == PASS { Item::Nothing } else { Item::Zone(game.zone_of(action)) })
+    Choice::new(
+        game.kind(&action),
+        if action == PASS {
+            Item::Nothing
+        } else {
+            Item::Zone(game.zone_of(action))
+        },
+    )
 }
 
-pub fn events<C: Cells>(game: &Reversi<C>, before: &Position<C>, action: Move, events: &mut Vec<Event>) {
+pub fn events<C: Cells>(
+    game: &Reversi<C>,
+    before: &Position<C>,
+    action: Move,
+    events: &mut Vec<Event>,
+) {
     let (seat, known) = (before.mover, Seats::ALL);
-    events.extend([Event::Turn(seat), Event::Chose { seat, choice: choice(game, action), known }]);
+    events.extend([
+        Event::Turn(seat),
+        Event::Chose {
+            seat,
+            choice: choice(game, action),
+            known,
+        },
+    ]);
     if action != PASS {
         let (to, flips) = (game.zone_of(action), game.flips(before, action.cell()));
-        let moved = |Pieces { chips, .. }: &Pieces| Event::Moved { piece: chips[to], from: chips.len(), to, known };
+        let moved = |Pieces { chips, .. }: &Pieces| Event::Moved {
+            piece: chips[to],
+            from: chips.len(),
+            to,
+            known,
+        };
         events.extend(game.pieces.as_ref().map(moved));
-        events.extend(game.cells().filter(|cell| flips.has(*cell)).map(|_| Event::Flipped));
+        events.extend(
+            game.cells()
+                .filter(|cell| flips.has(*cell))
+                .map(|_| Event::Flipped),
+        );
     }
 }

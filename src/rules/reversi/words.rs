@@ -20,15 +20,25 @@ pub fn name<C: Cells>(action: Move) -> String {
 
 pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<Line> {
     let (mover, option) = events.iter().find_map(|event| match event {
-        Event::Chose { seat, choice, .. } => Some((Term::Name(SEATS[*seat].into()), &choice.option)),
+        Event::Chose { seat, choice, .. } => {
+            Some((Term::Name(SEATS[*seat].into()), &choice.option))
+        }
         _ => None,
     })?;
-    let Item::Zone(zone) = option else { return Some(Phrase::HasNoMove.with([mover])) };
+    let Item::Zone(zone) = option else {
+        return Some(Phrase::HasNoMove.with([mover]));
+    };
     let cell = Term::Text(name::<C>(game.move_to(*zone)));
-    Some(match events.iter().filter(|event| matches!(event, Event::Flipped)).count() {
-        0 => Phrase::Plays.with([mover, cell]),
-        turned => Phrase::PlaysAndTurns.with([mover, cell, Term::Count(turned, Phrase::Chips)]),
-    })
+    Some(
+        match events
+            .iter()
+            .filter(|event| matches!(event, Event::Flipped))
+            .count()
+        {
+            0 => Phrase::Plays.with([mover, cell]),
+            turned => Phrase::PlaysAndTurns.with([mover, cell, Term::Count(turned, Phrase::Chips)]),
+        },
+    )
 }
 
 pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) -> Option<Line> {
@@ -36,7 +46,11 @@ pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) 
         return Some(Phrase::MustMove.with([]));
     }
     let size = game.options.size;
-    let column = name.bytes().next().filter(u8::is_ascii_lowercase).map(|letter| u32::from(letter - b'a'))?;
+    let column = name
+        .bytes()
+        .next()
+        .filter(u8::is_ascii_lowercase)
+        .map(|letter| u32::from(letter - b'a'))?;
     let row: u32 = name[1..].parse().ok()?;
     Some(if column >= size || !(1..=size).contains(&row) {
         Phrase::BoardEnds.with([Term::Text(format!("{}{size}", column_name(size - 1)))])
@@ -52,14 +66,21 @@ pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) 
 pub fn show<C: Cells>(game: &Reversi<C>, position: &Position<C>, viewer: Viewer) -> Diagram {
     let (size, chips) = (game.options.size, position.chips());
     let mut diagram = Diagram::default();
-    diagram
-        .push(Tint::Faint, (0..size).fold("   ".to_owned(), |line, column| format!("{line} {}", column_name(column))));
+    diagram.push(
+        Tint::Faint,
+        (0..size).fold("   ".to_owned(), |line, column| {
+            format!("{line} {}", column_name(column))
+        }),
+    );
     for row in 0..size {
         diagram.push(Tint::Faint, format!("\n{:>2} ", row + 1));
         for cell in (0..size).map(|column| row * C::STRIDE + column) {
             let is_offered = viewer == Viewer::Seat(position.mover) && position.moves.has(cell);
             let empty = (Tint::Board, if is_offered { " +" } else { " ·" });
-            let (tint, text) = chips.iter().position(|chips| chips.has(cell)).map_or(empty, |seat| CHIPS[seat]);
+            let (tint, text) = chips
+                .iter()
+                .position(|chips| chips.has(cell))
+                .map_or(empty, |seat| CHIPS[seat]);
             diagram.push(tint, text);
         }
         diagram.push(Tint::Board, " ");

@@ -16,7 +16,9 @@ pub fn push_between(stack: &mut Stack, low: f64, high: f64, draw: fn(&mut Stack)
         stack.fail("a random number's bounds must be whole numbers");
     }
     if low > high {
-        stack.fail("no number lies between these bounds, as happens when drawing from an empty list");
+        stack.fail(
+            "no number lies between these bounds, as happens when drawing from an empty list",
+        );
     }
     let (low, high) = (low as i64, high as i64);
     let offset = (u128::from(draw(stack)) * (high - low + 1) as u128) >> 64;

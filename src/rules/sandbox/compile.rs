@@ -28,29 +28,49 @@ impl Program {
     pub fn load(game: &Game, name: &str) -> Result<Program> {
         let path = game.files().find(name, &[&game.folder()], Kind::Script);
         let source = path.and_then(|path| game.files().read_text(&path, Kind::Script));
-        let program = Program::compile(source.map_err(|findings| findings.or_at(&game.locate("rules.script")))?)?;
+        let program = Program::compile(
+            source.map_err(|findings| findings.or_at(&game.locate("rules.script")))?,
+        )?;
         options::require_known(game, &program.source).map(|()| program)
     }
 
     pub fn compile(source: Arc<Source>) -> Result<Program> {
         let is_weak = |text: &str| text.trim_matches(['"', '\'']) == "__mode";
         if let Some(weak) = tokens(&source.text).find(|token| is_weak(token.text)) {
-            return Err(super::fault::weak_table().at(&source.span(weak.at..weak.at + weak.text.len())).into());
+            return Err(super::fault::weak_table()
+                .at(&source.span(weak.at..weak.at + weak.text.len()))
+                .into());
         }
         let (sender, receiver) = mpsc::channel();
         let shared = source.clone();
         let work = move || {
             // A message should speak of the text as it was written, and only valid text can be rewritten.
             let valid = Bytecode::compile(&shared.text, true);
-            sender.send(valid.and_then(|_| Bytecode::compile(&with_ordered_loops(&shared.text), true))).ok();
+            sender
+                .send(
+                    valid.and_then(|_| Bytecode::compile(&with_ordered_loops(&shared.text), true)),
+                )
+                .ok();
         };
-        let thread = std::thread::Builder::new().stack_size(COMPILER_STACK).spawn(work);
-        match thread.ok().and_then(|_| receiver.recv_timeout(COMPILER_TIME).ok()) {
-            Some(Ok(bytecode)) => Ok(Program { bytecode, assigned: assigned_names(&source.text), source }),
+        let thread = std::thread::Builder::new()
+            .stack_size(COMPILER_STACK)
+            .spawn(work);
+        match thread
+            .ok()
+            .and_then(|_| receiver.recv_timeout(COMPILER_TIME).ok())
+        {
+            Some(Ok(bytecode)) => Ok(Program {
+                bytecode,
+                assigned: assigned_names(&source.text),
+                source,
+            }),
             Some(Err(message)) => Err(syntax_error(&source, &message).into()),
             None => {
-                let finding = Finding::limit("the script takes too long to compile").at(&source.whole());
-                Err(finding.hint("move long lists into the game's pieces").into())
+                let finding =
+                    Finding::limit("the script takes too long to compile").at(&source.whole());
+                Err(finding
+                    .hint("move long lists into the game's pieces")
+                    .into())
             }
         }
     }
@@ -58,13 +78,23 @@ impl Program {
 
 /// `message` is as in `12: Expected 'end'`.
 fn syntax_error(source: &Arc<Source>, message: &str) -> Finding {
-    let located = message.split_once(": ").and_then(|(line, rest)| Some((line.parse::<usize>().ok()?, rest)));
+    let located = message
+        .split_once(": ")
+        .and_then(|(line, rest)| Some((line.parse::<usize>().ok()?, rest)));
     let last_line = source.text.lines().count().max(1);
-    let (at, message) =
-        located.map_or((source.whole(), message), |(line, rest)| (source.line(line.min(last_line)), rest));
-    let finding =
-        Finding::new(Code::ScriptError, format!("this is not valid Luau: {}", super::fault::shortened(message)));
-    finding.at(&at).hint("the mistake is on this line or a little above it")
+    let (at, message) = located.map_or((source.whole(), message), |(line, rest)| {
+        (source.line(line.min(last_line)), rest)
+    });
+    let finding = Finding::new(
+        Code::ScriptError,
+        format!(
+            "this is not valid Luau: {}",
+            super::fault::shortened(message)
+        ),
+    );
+    finding
+        .at(&at)
+        .hint("the mistake is on this line or a little above it")
 }
 
 /// Luau visits a table's keys in an order that follows addresses and the garbage collector, and has no hook to
@@ -72,7 +102,11 @@ fn syntax_error(source: &Arc<Source>, message: &str) -> Finding {
 fn with_ordered_loops(source: &str) -> String {
     let tokens: Vec<Token> = tokens(source).collect();
     let mut insertions = Vec::new();
-    for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.text == "in") {
+    for (index, token) in tokens
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| token.text == "in")
+    {
         let (start, header) = (token.at + token.text.len(), &tokens[index + 1..]);
         if header.first().is_some_and(|first| first.text != "ipairs")
             && let Some(end) = header_end(source, start, header)
@@ -123,8 +157,12 @@ fn assigned_names(source: &str) -> HashSet<String> {
             "=" if !after.starts_with(b"=") && !matches!(before, "=" | "~" | "<" | ">") => {
                 assigned.extend(listed.drain(..).chain(is_variable.then_some(before)));
             }
-            "+" | "-" | "*" | "/" | "%" | "^" | "." if is_variable && is_compound(after) => _ = assigned.insert(before),
-            name if before == "function" && earlier != "local" && !after.starts_with(b".") => _ = assigned.insert(name),
+            "+" | "-" | "*" | "/" | "%" | "^" | "." if is_variable && is_compound(after) => {
+                _ = assigned.insert(before)
+            }
+            name if before == "function" && earlier != "local" && !after.starts_with(b".") => {
+                _ = assigned.insert(name)
+            }
             "local" | "for" => listed.clear(),
             _ => {}
         }
@@ -140,13 +178,18 @@ mod tests {
     #[test]
     fn only_loops_over_tables_are_wrapped() {
         let wrapped = |source: &str| with_ordered_loops(source).replace(IN_ORDER, "@");
-        assert_eq!(wrapped("for k in t -- in\ndo do end end"), "for k in @( t -- in\n)do do end end");
+        assert_eq!(
+            wrapped("for k in t -- in\ndo do end end"),
+            "for k in @( t -- in\n)do do end end"
+        );
         assert_eq!(
             wrapped("for k in f(function() do end while x do end end)do end"),
             "for k in @( f(function() do end while x do end end))do end"
         );
         assert_eq!(
-            wrapped("for k in function() do end for j in t do end return if a then b else c end do end"),
+            wrapped(
+                "for k in function() do end for j in t do end return if a then b else c end do end"
+            ),
             "for k in @( function() do end for j in @( t )do end return if a then b else c end )do end"
         );
         let unchanged = "for i = 1, 2 do for _, v in ipairs(t) do x = 'for k in t do' end end";
@@ -158,7 +201,15 @@ mod tests {
         let source = "local fixed = 1 local function kept() end a = 1 b, t[f(x)], c = 2 d += 1 e ..= 's' g //= 2
             function h() end if fixed == 1 or fixed <= 2 then i --[[ ]] = fixed .. kept end";
         let assigned = assigned_names(source);
-        assert!(["a", "b", "c", "d", "e", "g", "h", "i"].iter().all(|name| assigned.contains(*name)), "{assigned:?}");
-        assert!(!assigned.contains("fixed") && !assigned.contains("kept"), "{assigned:?}");
+        assert!(
+            ["a", "b", "c", "d", "e", "g", "h", "i"]
+                .iter()
+                .all(|name| assigned.contains(*name)),
+            "{assigned:?}"
+        );
+        assert!(
+            !assigned.contains("fixed") && !assigned.contains("kept"),
+            "{assigned:?}"
+        );
     }
 }

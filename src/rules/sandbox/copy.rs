@@ -18,7 +18,14 @@ pub type Originals = Vec<(usize, bool)>;
 pub fn copy_top(stack: &mut Stack, originals: &mut Originals, exchange: Exchange) -> Attempt<()> {
     let (first, last_step) = (stack.top() + 1, stack.host().steps.get() + STEP_LIMIT);
     originals.clear();
-    let mut copier = Copier { stack, first, last_step, last_metatable: 0, originals, exchange };
+    let mut copier = Copier {
+        stack,
+        first,
+        last_step,
+        last_metatable: 0,
+        originals,
+        exchange,
+    };
     copier.stack.push_copy(first - 1);
     copier.clone_top()?;
     copier.stack.pop(1);
@@ -77,7 +84,8 @@ impl Copier<'_, '_> {
         }
         // A table that was meant to be weak keeps everything, so each copy would take longer than the last.
         let address = self.stack.address(self.stack.top());
-        if std::mem::replace(&mut self.last_metatable, address) != address && self.stack.has_metamethod(table, "__mode")
+        if std::mem::replace(&mut self.last_metatable, address) != address
+            && self.stack.has_metamethod(table, "__mode")
         {
             return Err(Cause::Weak.at(None));
         }
@@ -112,7 +120,11 @@ impl Copier<'_, '_> {
         Ok(match mark.sharing {
             Sharing::Constant => None,
             Sharing::Handle => (self.exchange)(mark.serial).map(Counterpart::Handle),
-            _ if self.originals.get(mark.clone as usize).is_some_and(|(original, _)| *original == address) => {
+            _ if self
+                .originals
+                .get(mark.clone as usize)
+                .is_some_and(|(original, _)| *original == address) =>
+            {
                 Some(Counterpart::Clone(self.first + mark.clone as Index))
             }
             _ if kind != Type::Table => return Err(uncopyable(self.stack)),
@@ -127,7 +139,10 @@ impl Copier<'_, '_> {
         let (stack, number) = (&mut *self.stack, self.originals.len() as u32);
         let (host, original) = (stack.host(), stack.top());
         host.count(STEPS_OF_A_TABLE + stack.length(original) as u64 / 2);
-        if !host.has_room() || host.steps.get() > self.last_step || number % 16 == 0 && !stack.has_room_for(100) {
+        if !host.has_room()
+            || host.steps.get() > self.last_step
+            || number % 16 == 0 && !stack.has_room_for(100)
+        {
             return Err(Cause::Size.at(None));
         }
         let address = stack.last().address().unwrap_or_default();
@@ -164,7 +179,11 @@ impl Copier<'_, '_> {
 /// The fault of keeping the function or coroutine on top.
 pub fn uncopyable(stack: &Stack) -> Box<Fault> {
     let is_thread = stack.type_of(stack.top()) == Type::Thread;
-    let what = if is_thread { "a coroutine" } else { "a function made during the game" };
+    let what = if is_thread {
+        "a coroutine"
+    } else {
+        "a function made during the game"
+    };
     Cause::Uncopyable(what).at(stack.first_line(stack.top()))
 }
 
@@ -175,17 +194,22 @@ pub fn needs_no_copy(stack: &mut Stack) -> bool {
 
 /// Looks down to `depth` tables. The answer is marked either way, so that no table is looked through twice.
 fn is_constant(stack: &mut Stack, index: Index, depth: u32) -> bool {
-    let Value::Object(kind, address) = stack.get(index) else { return true };
+    let Value::Object(kind, address) = stack.get(index) else {
+        return true;
+    };
     let (host, top) = (stack.host(), stack.top());
     let sharing = host.mark(address).sharing;
-    if sharing != Sharing::Untested || kind != Type::Table || depth == 0 || !stack.is_frozen(index) {
+    if sharing != Sharing::Untested || kind != Type::Table || depth == 0 || !stack.is_frozen(index)
+    {
         return sharing == Sharing::Constant || !kind.is_object();
     }
     // A longer cycle that comes back here finds this mark.
     host.set_sharing(address, Sharing::Varies);
-    let is_fixed =
-        |stack: &mut Stack, part| stack.get(part).address() == Some(address) || is_constant(stack, part, depth - 1);
-    let (mut is_all_fixed, mut cursor) = (!stack.push_metatable(index) || is_fixed(stack, top + 1), 0);
+    let is_fixed = |stack: &mut Stack, part| {
+        stack.get(part).address() == Some(address) || is_constant(stack, part, depth - 1)
+    };
+    let (mut is_all_fixed, mut cursor) =
+        (!stack.push_metatable(index) || is_fixed(stack, top + 1), 0);
     stack.set_top(top);
     while is_all_fixed && let Some(next) = stack.push_entry_with_object(index, cursor) {
         is_all_fixed = is_fixed(stack, top + 1) && is_fixed(stack, top + 2);

@@ -29,7 +29,9 @@ const WITHHELD: &[&str] = &[
 /// A script's own words may be of any length.
 pub fn shortened(text: &str) -> String {
     const LONGEST: usize = 400;
-    text.char_indices().nth(LONGEST).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+    text.char_indices()
+        .nth(LONGEST)
+        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 impl Program {
@@ -39,10 +41,18 @@ impl Program {
 
     /// The script returns no function `name`. `known` are the names that it may return, and `usual` the hint.
     pub fn lacks(&self, vm: &Vm, name: &str, known: &[&str], usual: &str) -> Finding {
-        let mut others = vm.exports().into_iter().filter(|other| !known.contains(&other.as_str()));
+        let mut others = vm
+            .exports()
+            .into_iter()
+            .filter(|other| !known.contains(&other.as_str()));
         let near = others.find(|other| suggest(other, [name]).starts_with("did you"));
-        let last_return = tokens(&self.source.text).filter(|token| token.text == "return").last();
-        let at = last_return.map_or_else(|| self.source.whole(), |token| self.source.span(token.at..token.at + 6));
+        let last_return = tokens(&self.source.text)
+            .filter(|token| token.text == "return")
+            .last();
+        let at = last_return.map_or_else(
+            || self.source.whole(),
+            |token| self.source.span(token.at..token.at + 6),
+        );
         let message = format!("the script must return a table with the function `{name}`");
         Finding::new(Code::ScriptError, message)
             .at(&at)
@@ -89,12 +99,18 @@ impl Program {
 }
 
 pub fn weak_table() -> Finding {
-    let message = "a weak table loses its entries at no fixed time, so a seed would not fix the game";
-    Finding::new(Code::ScriptError, message).hint("use a plain table, with no `__mode` in its metatable")
+    let message =
+        "a weak table loses its entries at no fixed time, so a seed would not fix the game";
+    Finding::new(Code::ScriptError, message)
+        .hint("use a plain table, with no `__mode` in its metatable")
 }
 
 /// Adds to a finding's hint.
 pub fn with_note(mut finding: Finding, note: String) -> Finding {
-    finding.hint = Some(finding.hint.map_or_else(|| note.clone(), |hint| format!("{hint}; {note}")));
+    finding.hint = Some(
+        finding
+            .hint
+            .map_or_else(|| note.clone(), |hint| format!("{hint}; {note}")),
+    );
     finding
 }

@@ -15,7 +15,11 @@ pub struct Freezer {
 impl Freezer {
     pub fn new(stack: &mut Stack) -> Freezer {
         stack.push_table(0, 0);
-        Freezer { tables: stack.keep(), were_frozen: Vec::new(), seen: QuickMap::default() }
+        Freezer {
+            tables: stack.keep(),
+            were_frozen: Vec::new(),
+            seen: QuickMap::default(),
+        }
     }
 
     /// Freezes the globals and all that a root holds, the root included.

@@ -163,7 +163,10 @@ impl Host {
             _ => return,
         };
         made.set(made.get().wrapping_add(1));
-        *self.marks.borrow_mut().of(address) = Mark { serial: made.get(), ..Mark::default() };
+        *self.marks.borrow_mut().of(address) = Mark {
+            serial: made.get(),
+            ..Mark::default()
+        };
     }
 
     #[inline]
@@ -177,7 +180,11 @@ impl Host {
 
     /// Lets the table at an address stand for the engine's object of this number, in every position.
     pub fn make_handle(&self, address: usize, number: u32) {
-        *self.marks.borrow_mut().of(address) = Mark { serial: number, clone: 0, sharing: Sharing::Handle };
+        *self.marks.borrow_mut().of(address) = Mark {
+            serial: number,
+            clone: 0,
+            sharing: Sharing::Handle,
+        };
     }
 
     /// The first of so many slots in a row.
@@ -186,6 +193,9 @@ impl Host {
     }
 
     pub fn new_slot(&self) -> Slot {
-        self.free_slots.borrow_mut().pop().unwrap_or_else(|| self.new_slots(1))
+        self.free_slots
+            .borrow_mut()
+            .pop()
+            .unwrap_or_else(|| self.new_slots(1))
     }
 }

@@ -12,13 +12,22 @@ pub const IN_ORDER: &str = "__in_order";
 /// A library, a function in it, and what takes its place. That holds the function that it replaces.
 pub type Replacement = (&'static str, &'static CStr, Native);
 
-const REMOVED: [(&str, &str); 5] =
-    [("_G", "gcinfo"), ("_G", "getfenv"), ("_G", "setfenv"), ("_G", "newproxy"), ("table", "foreach")];
+const REMOVED: [(&str, &str); 5] = [
+    ("_G", "gcinfo"),
+    ("_G", "getfenv"),
+    ("_G", "setfenv"),
+    ("_G", "newproxy"),
+    ("table", "foreach"),
+];
 
 const REPLACED: [Replacement; 12] = [
     ("_G", c"next", native!(order::next)),
     ("_G", c"tostring", native!(without_addresses)),
-    ("math", c"random", native!(|stack| chance::random(stack, chance::draw))),
+    (
+        "math",
+        c"random",
+        native!(|stack| chance::random(stack, chance::draw)),
+    ),
     ("math", c"randomseed", native!(|_| Reply::Values(0))),
     ("string", c"format", native!(without_addresses)),
     ("string", c"find", native!(search)),
@@ -87,10 +96,14 @@ pub fn carry_on(stack: &mut Stack) -> Reply {
 /// Replaces each argument that would print as an address with a name that its game fixes.
 fn without_addresses(stack: &mut Stack) -> Reply {
     for index in 1..=stack.top() {
-        let Value::Object(kind, address) = stack.get(index) else { continue };
+        let Value::Object(kind, address) = stack.get(index) else {
+            continue;
+        };
         match kind {
             Type::Table if stack.has_metamethod(index, "__tostring") => continue,
-            Type::Table => stack.push_text(&format!("table: {}", stack.host().mark(address).serial)),
+            Type::Table => {
+                stack.push_text(&format!("table: {}", stack.host().mark(address).serial))
+            }
             Type::Function | Type::Thread => stack.push_text(kind.name()),
             _ => continue,
         }
@@ -108,7 +121,13 @@ fn print(stack: &mut Stack) -> Reply {
         stack.push_copy(index);
         stack.call(1);
         if let Value::Text(word) = stack.last() {
-            line.extend((index > 1).then_some(&b' ').into_iter().chain(word).take(PRINTED_BYTES - line.len()));
+            line.extend(
+                (index > 1)
+                    .then_some(&b' ')
+                    .into_iter()
+                    .chain(word)
+                    .take(PRINTED_BYTES - line.len()),
+            );
         }
         stack.set_top(count);
     }
@@ -125,22 +144,42 @@ pub fn keep_latest(printed: &mut VecDeque<String>) {
 // Nothing can stop the next three once they start, so they pay in advance for the most that they may do.
 
 fn search(stack: &mut Stack) -> Reply {
-    let length = |index| if let Value::Text(bytes) = stack.get(index) { bytes.len() as u64 } else { 1 };
+    let length = |index| {
+        if let Value::Text(bytes) = stack.get(index) {
+            bytes.len() as u64
+        } else {
+            1
+        }
+    };
     stack.charge(length(1) * length(2) / BYTES_PER_STEP);
     carry_on(stack)
 }
 
 fn move_items(stack: &mut Stack) -> Reply {
     // Luau turns a bound that is out of range into any number.
-    let [first, last] = [2, 3].map(|index| Some(stack.number_argument(index)).filter(|bound| bound.abs() < 2e9));
-    stack.charge(first.zip(last).map_or(u64::MAX, |(first, last)| (last - first) as u64));
+    let [first, last] =
+        [2, 3].map(|index| Some(stack.number_argument(index)).filter(|bound| bound.abs() < 2e9));
+    stack.charge(
+        first
+            .zip(last)
+            .map_or(u64::MAX, |(first, last)| (last - first) as u64),
+    );
     carry_on(stack)
 }
 
 fn sort(stack: &mut Stack) -> Reply {
     stack.require_table(1);
     let count = stack.length(1) as u64;
-    let bytes: u64 = stack.items(1).map(|item| if let Value::Text(text) = item { text.len() as u64 } else { 0 }).sum();
+    let bytes: u64 = stack
+        .items(1)
+        .map(|item| {
+            if let Value::Text(text) = item {
+                text.len() as u64
+            } else {
+                0
+            }
+        })
+        .sum();
     stack.charge((count + bytes / BYTES_PER_STEP) * u64::from(count.max(1).ilog2()));
     carry_on(stack)
 }

@@ -45,7 +45,11 @@ impl Marks {
     #[inline]
     pub fn of(&mut self, address: usize) -> &mut Mark {
         let (number, place) = (address / SPACING / PAGE, address / SPACING % PAGE);
-        let index = self.indexes.get(&number).copied().unwrap_or_else(|| self.add_page(number));
+        let index = self
+            .indexes
+            .get(&number)
+            .copied()
+            .unwrap_or_else(|| self.add_page(number));
         &mut self.pages[index][place]
     }
 

@@ -67,13 +67,21 @@ pub struct Export {
 impl Export {
     /// Pops the value.
     pub fn take(stack: &mut Stack) -> Export {
-        Export { kind: stack.type_of(stack.top()), line: stack.first_line(stack.top()), slot: stack.keep() }
+        Export {
+            kind: stack.type_of(stack.top()),
+            line: stack.first_line(stack.top()),
+            slot: stack.keep(),
+        }
     }
 }
 
 impl Vm {
     /// Runs the script's top level. `push_state` then gives the state that every game starts with.
-    pub fn new(program: &Program, replaced: &[Replacement], push_state: impl FnOnce(&mut Stack)) -> Attempt<Rc<Vm>> {
+    pub fn new(
+        program: &Program,
+        replaced: &[Replacement],
+        push_state: impl FnOnce(&mut Stack),
+    ) -> Attempt<Rc<Vm>> {
         let machine = Machine::new();
         let (variables, pristine, freezer) = machine.enter(|stack| {
             library::install(stack, replaced);
@@ -90,13 +98,26 @@ impl Vm {
             stack.push_copy(root);
             let root = stack.keep();
             variables.save(stack, root);
-            Ok((variables, (root, stack.host().tables_made.get()), Freezer::new(stack)))
+            Ok((
+                variables,
+                (root, stack.host().tables_made.get()),
+                Freezer::new(stack),
+            ))
         })?;
         if !machine.host().has_room() {
             return Err(Cause::Memory.at(None));
         }
         let (active, has_run, is_frozen, originals) = Default::default();
-        Ok(Rc::new(Vm { machine, variables, pristine, active, has_run, is_frozen, freezer: freezer.into(), originals }))
+        Ok(Rc::new(Vm {
+            machine,
+            variables,
+            pristine,
+            active,
+            has_run,
+            is_frozen,
+            freezer: freezer.into(),
+            originals,
+        }))
     }
 
     #[inline]
@@ -128,7 +149,10 @@ impl Vm {
     /// The short names in the table that the script returned, sorted.
     pub fn exports(&self) -> Vec<String> {
         let mut names: Vec<String> = self.enter(|stack| match stack.push_slot(MODULE) {
-            Type::Table => stack.entries(stack.top(), 0).filter_map(|(_, key, _)| key.text().map(Into::into)).collect(),
+            Type::Table => stack
+                .entries(stack.top(), 0)
+                .filter_map(|(_, key, _)| key.text().map(Into::into))
+                .collect(),
             _ => Vec::new(),
         });
         names.retain(|name| name.len() < 40);

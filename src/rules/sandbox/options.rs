@@ -10,7 +10,8 @@ use crate::game::{Field, Fields, Game};
 pub(super) fn require_known(game: &Game, script: &Source) -> Result<()> {
     let is_mentioned = |key: &str| {
         let is_key = |text: &str| {
-            text.trim_matches(['"', '\'']) == key || text.split(|c| !is_in_word(c)).any(|word| word == key)
+            text.trim_matches(['"', '\'']) == key
+                || text.split(|c| !is_in_word(c)).any(|word| word == key)
         };
         key.parse::<usize>().is_ok() || tokens(&script.text).any(|token| is_key(token.text))
     };
@@ -20,12 +21,19 @@ pub(super) fn require_known(game: &Game, script: &Source) -> Result<()> {
             continue;
         }
         let written = written_options(game);
-        let is_known = |end: usize| is_mentioned(keys[end]) || written.contains(&keys[1..=end].join("."));
+        let is_known =
+            |end: usize| is_mentioned(keys[end]) || written.contains(&keys[1..=end].join("."));
         if !(1..keys.len()).all(is_known) {
             let option = keys[1..].join(".");
-            let message = format!("neither the game file nor {} has an option `{option}`", script.name);
+            let message = format!(
+                "neither the game file nor {} has an option `{option}`",
+                script.name
+            );
             let at = Location::file_named(format!("{}={}", setting.path, setting.value));
-            return Err(Finding::invalid(message).at(&at).hint(suggest(&option, written)).into());
+            return Err(Finding::invalid(message)
+                .at(&at)
+                .hint(suggest(&option, written))
+                .into());
         }
     }
     Ok(())
@@ -47,7 +55,9 @@ fn written_options(game: &Game) -> BTreeSet<String> {
             selection.settings.clear();
             selection.variants.extend(variant.map(String::from));
         });
-        as_written.iter().for_each(|game| add("", &game.rules.values, &mut paths));
+        as_written
+            .iter()
+            .for_each(|game| add("", &game.rules.values, &mut paths));
     }
     paths
 }

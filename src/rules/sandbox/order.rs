@@ -31,7 +31,10 @@ fn key_of<'a>(stack: &Stack, value: Value<'a>) -> Key<'a> {
 impl Stack<'_> {
     /// The cursors of a table's entries, in the order of their keys.
     pub fn sorted_cursors(&self, table: Index) -> Vec<usize> {
-        let mut keys: Vec<_> = self.entries(table, 0).map(|(cursor, key, _)| (key_of(self, key), cursor)).collect();
+        let mut keys: Vec<_> = self
+            .entries(table, 0)
+            .map(|(cursor, key, _)| (key_of(self, key), cursor))
+            .collect();
         keys.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
         keys.into_iter().map(|(_, cursor)| cursor).collect()
     }
@@ -50,7 +53,11 @@ pub fn in_order(stack: &mut Stack) -> Reply {
     let count = stack.top();
     let is_raw = match stack.type_of(1) {
         Type::Table => false,
-        Type::Function if stack.type_of(2) == Type::Table && stack.type_of(3) == Type::Nil && is_next(stack) => {
+        Type::Function
+            if stack.type_of(2) == Type::Table
+                && stack.type_of(3) == Type::Nil
+                && is_next(stack) =>
+        {
             stack.set_top(2);
             stack.replace(1);
             true
@@ -62,7 +69,10 @@ pub fn in_order(stack: &mut Stack) -> Reply {
         stack.make_plain(1);
         stack.push_metatable(1)
     };
-    if has_metatable && !is_raw && (stack.has_metamethod(1, "__iter") || stack.has_metamethod(1, "__call")) {
+    if has_metatable
+        && !is_raw
+        && (stack.has_metamethod(1, "__iter") || stack.has_metamethod(1, "__call"))
+    {
         stack.set_top(count);
         return Reply::Values(count);
     }
@@ -124,15 +134,25 @@ pub fn next(stack: &mut Stack) -> Reply {
     let mut count = 0;
     let cursor = match key_of(stack, stack.get(2)) {
         Key::Nil if stack.is_list(1) => Some(0),
-        Key::Number(index) if index >= 0.0 && stack.is_list(1) => Some((index as usize).min(stack.length(1))),
+        Key::Number(index) if index >= 0.0 && stack.is_list(1) => {
+            Some((index as usize).min(stack.length(1)))
+        }
         previous => {
-            let keys = stack.entries(1, 0).inspect(|_| count += 1).map(|(cursor, key, _)| (key_of(stack, key), cursor));
+            let keys = stack
+                .entries(1, 0)
+                .inspect(|_| count += 1)
+                .map(|(cursor, key, _)| (key_of(stack, key), cursor));
             let later = keys.filter(|(key, _)| *key > previous);
-            later.min_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal)).map(|(_, cursor)| cursor)
+            later
+                .min_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal))
+                .map(|(_, cursor)| cursor)
         }
     };
     stack.charge(count);
-    if cursor.and_then(|cursor| stack.push_entry(1, cursor)).is_some() {
+    if cursor
+        .and_then(|cursor| stack.push_entry(1, cursor))
+        .is_some()
+    {
         return Reply::Values(2);
     }
     stack.push_nil();

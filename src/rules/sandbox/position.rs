@@ -20,7 +20,12 @@ pub struct Position {
 }
 
 impl Position {
-    pub(super) fn copied_from(vm: &Rc<Vm>, root: Slot, tables_made: u32, exchange: Exchange) -> Attempt<Position> {
+    pub(super) fn copied_from(
+        vm: &Rc<Vm>,
+        root: Slot,
+        tables_made: u32,
+        exchange: Exchange,
+    ) -> Attempt<Position> {
         vm.machine.enter(|stack| {
             vm.thaw(stack);
             stack.collect_if_crowded();
@@ -30,7 +35,12 @@ impl Position {
             stack.push_slot(root);
             copy_top(stack, &mut vm.originals.borrow_mut(), exchange)?;
             let (root, tables_made) = (stack.keep(), tables_made.into());
-            Ok(Position { vm: vm.clone(), root, tables_made, printed: RefCell::default() })
+            Ok(Position {
+                vm: vm.clone(),
+                root,
+                tables_made,
+                printed: RefCell::default(),
+            })
         })
     }
 
@@ -67,11 +77,16 @@ impl Position {
             self.activate(stack);
             if !vm.is_frozen.replace(true) {
                 vm.save(stack);
-                vm.freezer.borrow_mut().freeze(stack, self.root).inspect_err(|_| vm.thaw(stack))?;
+                vm.freezer
+                    .borrow_mut()
+                    .freeze(stack, self.root)
+                    .inspect_err(|_| vm.thaw(stack))?;
             }
             let result = work(stack);
             self.collect_printed();
-            let Some(name) = vm.variables.changed(stack, self.root) else { return result };
+            let Some(name) = vm.variables.changed(stack, self.root) else {
+                return result;
+            };
             vm.thaw(stack);
             vm.variables.restore(stack, self.root);
             result.and(Err(Cause::Changed(name).at(None)))
@@ -130,7 +145,10 @@ impl Position {
     pub fn with_printed(&self, finding: Finding) -> Finding {
         match self.take_printed() {
             printed if printed.is_empty() => finding,
-            printed => with_note(finding, format!("the script last printed:\n    {}", printed.join("\n    "))),
+            printed => with_note(
+                finding,
+                format!("the script last printed:\n    {}", printed.join("\n    ")),
+            ),
         }
     }
 }

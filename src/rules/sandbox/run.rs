@@ -43,7 +43,11 @@ impl Stack<'_> {
         host.begin(STEP_LIMIT);
         let has_returned = self.protected_call(arguments);
         host.is_running.set(false);
-        if has_returned && host.halt.borrow().is_none() { Ok(()) } else { Err(self.take_fault()) }
+        if has_returned && host.halt.borrow().is_none() {
+            Ok(())
+        } else {
+            Err(self.take_fault())
+        }
     }
 
     /// `resume`, for a call that has `spent` some of its steps before. Says whether it has returned.
@@ -68,12 +72,20 @@ impl Stack<'_> {
         let text = match self.get(self.top()) {
             Value::Number(number) => number.to_string(),
             error => error.text().map_or_else(
-                || format!("it raised an error that is a {}, with no message", error.type_name()),
+                || {
+                    format!(
+                        "it raised an error that is a {}, with no message",
+                        error.type_name()
+                    )
+                },
                 String::from,
             ),
         };
-        let located = text.strip_prefix("script:").and_then(|rest| rest.split_once(": "));
-        let located = located.and_then(|(line, message)| Some((line.parse::<usize>().ok()?, message)));
+        let located = text
+            .strip_prefix("script:")
+            .and_then(|rest| rest.split_once(": "));
+        let located =
+            located.and_then(|(line, message)| Some((line.parse::<usize>().ok()?, message)));
         let (named_line, message) = located.map_or((0, &*text), |(line, message)| (line, message));
         host.crowded_at.set(MEMORY_LIMIT / 8);
         let cause = match (halt, refusal.filter(|(refused, _)| refused == message)) {
@@ -82,7 +94,11 @@ impl Stack<'_> {
             _ if message.contains("stack overflow") => Cause::Depth,
             _ => Cause::Error(message.into()),
         };
-        cause.at(if named_line > 0 { Some(named_line) } else { line })
+        cause.at(if named_line > 0 {
+            Some(named_line)
+        } else {
+            line
+        })
     }
 
     /// Counts steps, and raises an error if the call has no more.
@@ -129,7 +145,8 @@ impl Stack<'_> {
         let host = self.host();
         if host.memory.get() > host.crowded_at.get() {
             self.collect_garbage();
-            host.crowded_at.set(host.memory.get().midpoint(MEMORY_LIMIT));
+            host.crowded_at
+                .set(host.memory.get().midpoint(MEMORY_LIMIT));
         }
     }
 }

@@ -22,7 +22,9 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
             let rest = source[at..].trim_start();
             at = source.len() - rest.len();
             if let Some(comment) = rest.strip_prefix("--") {
-                at += 2 + long_string(comment).or_else(|| comment.find(['\n', '\r'])).unwrap_or(comment.len());
+                at += 2 + long_string(comment)
+                    .or_else(|| comment.find(['\n', '\r']))
+                    .unwrap_or(comment.len());
                 continue;
             }
             let length = match rest.chars().next()? {
@@ -42,7 +44,10 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
                 c if is_in_word(c) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
                 c => c.len_utf8(),
             };
-            let token = Token { at, text: &rest[..length] };
+            let token = Token {
+                at,
+                text: &rest[..length],
+            };
             at += length;
             return Some(token);
         }
@@ -68,7 +73,10 @@ fn long_string(text: &str) -> Option<usize> {
     let level = inside.bytes().take_while(|byte| *byte == b'=').count();
     let body = inside[level..].strip_prefix('[')?;
     let end = format!("]{}]", &inside[..level]);
-    Some(body.find(&end).map_or(text.len(), |found| found + 2 * end.len()))
+    Some(
+        body.find(&end)
+            .map_or(text.len(), |found| found + 2 * end.len()),
+    )
 }
 
 #[cfg(test)]
@@ -81,9 +89,18 @@ mod tests {
 
     #[test]
     fn comments_and_strings_hide_their_words() {
-        assert_eq!(texts("a -- in\n--[=[ do ]] ]=] b[1]"), ["a", "b", "[", "1", "]"]);
-        assert_eq!(texts(r#"'it\'s' "do" [[in]]"#), [r"'it\'s'", "\"do\"", "[[in]]"]);
-        assert_eq!(texts(r"`in {f{x}} \{ \u{41} do` y"), ["`in {", "f", "{", "x", "}", r"} \{ \u{41} do`", "y"]);
+        assert_eq!(
+            texts("a -- in\n--[=[ do ]] ]=] b[1]"),
+            ["a", "b", "[", "1", "]"]
+        );
+        assert_eq!(
+            texts(r#"'it\'s' "do" [[in]]"#),
+            [r"'it\'s'", "\"do\"", "[[in]]"]
+        );
+        assert_eq!(
+            texts(r"`in {f{x}} \{ \u{41} do` y"),
+            ["`in {", "f", "{", "x", "}", r"} \{ \u{41} do`", "y"]
+        );
     }
 
     #[test]

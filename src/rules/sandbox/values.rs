@@ -16,24 +16,38 @@ impl<'s> Value<'s> {
 
     #[inline]
     pub fn number(self) -> Option<f64> {
-        if let Value::Number(number) = self { Some(number) } else { None }
+        if let Value::Number(number) = self {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     /// A string's first megabyte.
     pub fn text(self) -> Option<Cow<'s, str>> {
-        let Value::Text(bytes) = self else { return None };
+        let Value::Text(bytes) = self else {
+            return None;
+        };
         Some(String::from_utf8_lossy(&bytes[..bytes.len().min(MEGABYTE)]))
     }
 
     #[inline]
     pub fn address(self) -> Option<usize> {
-        if let Value::Object(_, address) = self { Some(address) } else { None }
+        if let Value::Object(_, address) = self {
+            Some(address)
+        } else {
+            None
+        }
     }
 
     /// Luau keeps each string once, so this stands for it while it lives.
     #[inline]
     pub fn text_address(self) -> Option<usize> {
-        if let Value::Text(bytes) = self { Some(bytes.as_ptr().addr()) } else { None }
+        if let Value::Text(bytes) = self {
+            Some(bytes.as_ptr().addr())
+        } else {
+            None
+        }
     }
 
     pub fn type_name(self) -> &'static str {
@@ -60,10 +74,14 @@ impl<'s> Value<'s> {
 
 /// As in a template, the column `Card Name` is also `card_name`.
 pub fn piece_fields(fields: &Fields) -> Fields {
-    let mut named: indexmap::IndexMap<_, _> =
-        fields.iter().map(|(name, field)| (name.to_owned(), field.clone())).collect();
+    let mut named: indexmap::IndexMap<_, _> = fields
+        .iter()
+        .map(|(name, field)| (name.to_owned(), field.clone()))
+        .collect();
     for (name, field) in fields.iter() {
-        named.entry(plain_name(name).collect()).or_insert_with(|| field.clone());
+        named
+            .entry(plain_name(name).collect())
+            .or_insert_with(|| field.clone());
     }
     named.into_iter().collect()
 }
@@ -124,7 +142,9 @@ impl Stack<'_> {
         match field {
             Field::Bool(flag) => self.push_flag(*flag),
             Field::Cell(_) if field.is_blank() => self.push_nil(),
-            Field::Cell(_) if field.matches("true") || field.matches("false") => self.push_flag(field.matches("true")),
+            Field::Cell(_) if field.matches("true") || field.matches("false") => {
+                self.push_flag(field.matches("true"))
+            }
             Field::List(items) => {
                 let list = self.push_table(items.len(), 0);
                 for (place, item) in (1..).zip(items).take_while(|_| host.has_room()) {
@@ -148,7 +168,9 @@ impl Stack<'_> {
 
     /// Freezes a value that the engine made, and all in it, and marks them as the same for every position.
     pub fn share(&mut self, index: Index) {
-        let Value::Object(kind, address) = self.get(index) else { return };
+        let Value::Object(kind, address) = self.get(index) else {
+            return;
+        };
         if self.host().mark(address).is_shared() {
             return;
         }

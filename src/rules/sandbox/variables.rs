@@ -20,7 +20,10 @@ pub struct Variables(Vec<(Slot, u8)>);
 impl Variables {
     /// Looks through the globals and the module, just after the script's top level has run.
     pub fn find(stack: &mut Stack, assigned: &HashSet<String>) -> Variables {
-        let mut search = Search { found: stack.push_table(0, 0), seen: HashSet::new() };
+        let mut search = Search {
+            found: stack.push_table(0, 0),
+            seen: HashSet::new(),
+        };
         let (found, object) = (search.found, search.found + 1);
         stack.push_globals();
         search.add_entries(stack, object);
@@ -39,7 +42,10 @@ impl Variables {
                 }
                 Type::Function => {
                     functions.push(done);
-                    stack.host().set_sharing(stack.last().address().unwrap_or_default(), Sharing::Constant);
+                    stack.host().set_sharing(
+                        stack.last().address().unwrap_or_default(),
+                        Sharing::Constant,
+                    );
                     for number in 1..=u8::MAX {
                         if stack.push_upvalue(object, number).is_none() {
                             break;
@@ -55,8 +61,13 @@ impl Variables {
             stack.set_top(found);
             stack.push_item(found, function);
             for number in 1..=u8::MAX {
-                let Some(name) = stack.push_upvalue(object, number) else { break };
-                if name.is_empty() || assigned.contains(&*String::from_utf8_lossy(name)) || !needs_no_copy(stack) {
+                let Some(name) = stack.push_upvalue(object, number) else {
+                    break;
+                };
+                if name.is_empty()
+                    || assigned.contains(&*String::from_utf8_lossy(name))
+                    || !needs_no_copy(stack)
+                {
                     stack.push_copy(object);
                     variables.push((stack.keep(), number));
                 }
@@ -115,18 +126,25 @@ impl Variables {
     /// The name of a local that is not as `save` left it in this root.
     pub fn changed(&self, stack: &mut Stack, root: Slot) -> Option<String> {
         let top = stack.top();
-        let changed = (ROOT_LOCALS..).zip(&self.0).find_map(|(place, (function, number))| {
-            stack.set_top(top);
-            stack.push_slot(root);
-            stack.push_slot(*function);
-            stack.push_item(top + 1, place);
-            stack.push_upvalue(top + 2, *number);
-            let is_same = match (stack.get(top + 3), stack.last()) {
-                (Value::Number(old), Value::Number(new)) => old.to_bits() == new.to_bits(),
-                (old, new) => old == new,
-            };
-            (!is_same).then(|| String::from_utf8_lossy(stack.push_upvalue(top + 2, *number).unwrap_or_default()).into())
-        });
+        let changed = (ROOT_LOCALS..)
+            .zip(&self.0)
+            .find_map(|(place, (function, number))| {
+                stack.set_top(top);
+                stack.push_slot(root);
+                stack.push_slot(*function);
+                stack.push_item(top + 1, place);
+                stack.push_upvalue(top + 2, *number);
+                let is_same = match (stack.get(top + 3), stack.last()) {
+                    (Value::Number(old), Value::Number(new)) => old.to_bits() == new.to_bits(),
+                    (old, new) => old == new,
+                };
+                (!is_same).then(|| {
+                    String::from_utf8_lossy(
+                        stack.push_upvalue(top + 2, *number).unwrap_or_default(),
+                    )
+                    .into()
+                })
+            });
         stack.set_top(top);
         changed
     }

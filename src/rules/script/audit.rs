@@ -11,12 +11,19 @@ use crate::rules::sandbox::with_note;
 use crate::rules::{Engine, Rng};
 
 pub fn audit(engine: &Scripted, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {
-    let fail = |entry, message: &str, hint: String| Err(engine.blame(entry, *wrong(message, hint)).into());
+    let fail =
+        |entry, message: &str, hint: String| Err(engine.blame(entry, *wrong(message, hint)).into());
     let mut copy = engine.copy(state)?;
     let mover = engine.turn(&copy)?;
     if let Some(change) = change(engine, &copy, actions)? {
-        let hint = format!("{change}; let `actions` only read the state, and leave chance to `setup` and `apply`");
-        return fail(Entry::Actions, "`actions` gives different answers for the same position", hint);
+        let hint = format!(
+            "{change}; let `actions` only read the state, and leave chance to `setup` and `apply`"
+        );
+        return fail(
+            Entry::Actions,
+            "`actions` gives different answers for the same position",
+            hint,
+        );
     }
     if engine.hides() {
         engine.redeal(&mut copy, mover, rng)?;
@@ -25,7 +32,11 @@ pub fn audit(engine: &Scripted, state: &State, actions: &[Rc<str>], rng: &mut Rn
             return fail(Entry::Redeal, "`redeal` ends the game", keep.into());
         }
         if engine.turn(&copy)? != mover {
-            return fail(Entry::Redeal, "`redeal` changes whose turn it is", keep.into());
+            return fail(
+                Entry::Redeal,
+                "`redeal` changes whose turn it is",
+                keep.into(),
+            );
         }
         if let Some(change) = change(engine, &copy, actions)? {
             let hint = format!("{change}; {keep}, and name no hidden card in an action");
@@ -61,6 +72,14 @@ fn change(engine: &Scripted, state: &State, before: &[Rc<str>]) -> Result<Option
         return Ok(None);
     }
     let (before, after) = (BTreeSet::from_iter(before), BTreeSet::from_iter(&after));
-    let lost = before.difference(&after).next().map(|name| format!("\"{name}\" is no longer legal"));
-    Ok(lost.or_else(|| after.difference(&before).next().map(|name| format!("\"{name}\" has become legal"))))
+    let lost = before
+        .difference(&after)
+        .next()
+        .map(|name| format!("\"{name}\" is no longer legal"));
+    Ok(lost.or_else(|| {
+        after
+            .difference(&before)
+            .next()
+            .map(|name| format!("\"{name}\" has become legal"))
+    }))
 }

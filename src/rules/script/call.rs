@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use crate::rules::sandbox::{Attempt, Export, Position, Reply, STATE, Slot, Stack, Value, Vm, chance, native};
+use crate::rules::sandbox::{
+    Attempt, Export, Position, Reply, STATE, Slot, Stack, Value, Vm, chance, native,
+};
 use crate::rules::{Rng, Stream};
 
 /// How many action names are kept ready.
@@ -23,7 +25,9 @@ pub enum Entry {
 }
 
 impl Entry {
-    pub const NAMES: [&str; 8] = ["setup", "turn", "actions", "apply", "result", "redeal", "rate", "show"];
+    pub const NAMES: [&str; 8] = [
+        "setup", "turn", "actions", "apply", "result", "redeal", "rate", "show",
+    ];
     /// How many of them, from the first, every script has.
     pub const REQUIRED: usize = Entry::Result as usize + 1;
 
@@ -65,8 +69,15 @@ impl Caller {
             stack.share(rng);
             stack.keep()
         });
-        let names = Names { first: vm.host().new_slots(KEPT_NAMES), kept: vec![None; KEPT_NAMES].into() };
-        Caller { functions: Entry::NAMES.map(|name| vm.export(name)), rng, names }
+        let names = Names {
+            first: vm.host().new_slots(KEPT_NAMES),
+            kept: vec![None; KEPT_NAMES].into(),
+        };
+        Caller {
+            functions: Entry::NAMES.map(|name| vm.export(name)),
+            rng,
+            names,
+        }
     }
 
     /// Calls a function with the state, the argument and `rng`, and reads its answer from the top of the stack.
@@ -124,15 +135,24 @@ impl Names {
 
     #[inline]
     pub fn find(&self, value: Value) -> Option<Rc<str>> {
-        let Value::Text(bytes) = value else { return None };
+        let Value::Text(bytes) = value else {
+            return None;
+        };
         let kept = &self.kept.borrow()[Names::place(bytes)];
-        kept.as_ref().filter(|(address, _)| *address == bytes.as_ptr().addr()).map(|(_, name)| name.clone())
+        kept.as_ref()
+            .filter(|(address, _)| *address == bytes.as_ptr().addr())
+            .map(|(_, name)| name.clone())
     }
 
     /// Pops the value on top, if it is valid UTF-8 that is neither empty nor over `longest` bytes.
     pub fn add(&self, stack: &mut Stack, longest: usize) -> Option<Rc<str>> {
-        let Value::Text(bytes) = stack.last() else { return None };
-        let name: Rc<str> = str::from_utf8(Some(bytes).filter(|_| (1..=longest).contains(&bytes.len()))?).ok()?.into();
+        let Value::Text(bytes) = stack.last() else {
+            return None;
+        };
+        let name: Rc<str> =
+            str::from_utf8(Some(bytes).filter(|_| (1..=longest).contains(&bytes.len()))?)
+                .ok()?
+                .into();
         let place = Names::place(bytes);
         self.kept.borrow_mut()[place] = Some((bytes.as_ptr().addr(), name.clone()));
         stack.set_slot(Slot(self.first.0 + place as i32));

@@ -35,7 +35,10 @@ impl Scripted<'_> {
 
     /// Places a finding where a function starts.
     pub(super) fn blame(&self, entry: Entry, finding: Finding) -> Finding {
-        finding.at(&self.script.program.locate(self.caller.functions[entry as usize].line))
+        finding.at(&self
+            .script
+            .program
+            .locate(self.caller.functions[entry as usize].line))
     }
 
     pub(super) fn has(&self, entry: Entry) -> bool {
@@ -44,11 +47,19 @@ impl Scripted<'_> {
 
     /// A game is shown in one run and not in another, so `show` gets a copy, which it may spoil.
     pub(super) fn view(&self, copy: &State, seat: usize) -> Result<String> {
-        self.call(Entry::Show, copy, Argument::Number(seat + 1), None, answers::view)
+        self.call(
+            Entry::Show,
+            copy,
+            Argument::Number(seat + 1),
+            None,
+            answers::view,
+        )
     }
 
     fn ending(&self, state: &State) -> Result<Option<answers::Ending>> {
-        self.call(Entry::Result, state, Argument::None, None, |stack| answers::result(stack, state.players))
+        self.call(Entry::Result, state, Argument::None, None, |stack| {
+            answers::result(stack, state.players)
+        })
     }
 }
 
@@ -65,14 +76,35 @@ impl Engine for Scripted<'_> {
     type Action = Rc<str>;
 
     fn setup(&self, players: usize, chance: &mut Rng) -> Result<State> {
-        let position = self.vm.start().map_err(|fault| self.script.program.explain(*fault, None))?;
-        let state = State { position, spare: chance.clone().into(), players };
-        self.call(Entry::Setup, &state, Argument::Number(players), Some(chance), answers::state).map(|()| state)
+        let position = self
+            .vm
+            .start()
+            .map_err(|fault| self.script.program.explain(*fault, None))?;
+        let state = State {
+            position,
+            spare: chance.clone().into(),
+            players,
+        };
+        self.call(
+            Entry::Setup,
+            &state,
+            Argument::Number(players),
+            Some(chance),
+            answers::state,
+        )
+        .map(|()| state)
     }
 
     fn copy(&self, state: &State) -> Result<State> {
-        let position = state.position.copy().map_err(|fault| self.script.program.explain(*fault, None))?;
-        Ok(State { position, spare: state.spare.clone(), players: state.players })
+        let position = state
+            .position
+            .copy()
+            .map_err(|fault| self.script.program.explain(*fault, None))?;
+        Ok(State {
+            position,
+            spare: state.spare.clone(),
+            players: state.players,
+        })
     }
 
     fn result(&self, state: &State) -> Result<Option<Outcome>> {
@@ -80,7 +112,8 @@ impl Engine for Scripted<'_> {
     }
 
     fn turn(&self, state: &State) -> Result<usize> {
-        let read = |stack: &mut Stack| answers::seat(stack.last(), state.players, "`turn` returned");
+        let read =
+            |stack: &mut Stack| answers::seat(stack.last(), state.players, "`turn` returned");
         self.call(Entry::Turn, state, Argument::None, None, read)
     }
 
@@ -90,11 +123,19 @@ impl Engine for Scripted<'_> {
     }
 
     fn apply(&self, state: &mut State, action: &Rc<str>, chance: &mut Rng) -> Result<()> {
-        self.call(Entry::Apply, state, Argument::Text(action), Some(chance), |_| Ok(()))
+        self.call(
+            Entry::Apply,
+            state,
+            Argument::Text(action),
+            Some(chance),
+            |_| Ok(()),
+        )
     }
 
     fn scores(&self, state: &State) -> Result<Option<Vec<f64>>> {
-        Ok(self.ending(&self.copy(state)?)?.and_then(|ending| ending.scores))
+        Ok(self
+            .ending(&self.copy(state)?)?
+            .and_then(|ending| ending.scores))
     }
 
     fn hides(&self) -> bool {
@@ -102,15 +143,31 @@ impl Engine for Scripted<'_> {
     }
 
     fn redeal(&self, state: &mut State, seat: usize, rng: &mut Rng) -> Result<()> {
-        self.call(Entry::Redeal, state, Argument::Number(seat + 1), Some(rng), |_| Ok(()))
+        self.call(
+            Entry::Redeal,
+            state,
+            Argument::Number(seat + 1),
+            Some(rng),
+            |_| Ok(()),
+        )
     }
 
     fn rating(&self) -> Rating {
-        if self.has(Entry::Rate) { Rating::MayPeek } else { Rating::Absent }
+        if self.has(Entry::Rate) {
+            Rating::MayPeek
+        } else {
+            Rating::Absent
+        }
     }
 
     fn rate(&self, state: &State, action: &Rc<str>) -> Result<f64> {
-        self.call(Entry::Rate, state, Argument::Text(action), None, answers::rating)
+        self.call(
+            Entry::Rate,
+            state,
+            Argument::Text(action),
+            None,
+            answers::rating,
+        )
     }
 
     fn audit(&self, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {
@@ -126,11 +183,19 @@ impl Engine for Scripted<'_> {
     }
 
     fn kind<'a>(&self, action: &'a Rc<str>) -> &'a str {
-        action.split([' ', ':']).find(|word| !word.is_empty()).unwrap_or(action)
+        action
+            .split([' ', ':'])
+            .find(|word| !word.is_empty())
+            .unwrap_or(action)
     }
 
     fn show(&self, state: &State, viewer: Viewer) -> Result<Option<Diagram>> {
-        let mut lines: Vec<_> = state.position.take_printed().into_iter().map(|line| (Tint::Faint, line)).collect();
+        let mut lines: Vec<_> = state
+            .position
+            .take_printed()
+            .into_iter()
+            .map(|line| (Tint::Faint, line))
+            .collect();
         if self.has(Entry::Show) && !(viewer == Viewer::Table && self.hides()) {
             let copy = self.copy(state)?;
             let seat = match viewer {
@@ -141,7 +206,9 @@ impl Engine for Scripted<'_> {
             lines.push((Tint::Plain, self.view(&copy, seat)?));
         }
         let mut view = Diagram::default();
-        lines.iter().for_each(|(tint, line)| view.push(*tint, format!("{line}\n")));
+        lines
+            .iter()
+            .for_each(|(tint, line)| view.push(*tint, format!("{line}\n")));
         Ok((!lines.is_empty()).then_some(view))
     }
 }

@@ -22,7 +22,10 @@ pub struct Script {
 
 impl Script {
     pub fn new(game: &Game, program: Program) -> Result<Script> {
-        let script = Script { program, game: game_table(game) };
+        let script = Script {
+            program,
+            game: game_table(game),
+        };
         script.engine()?;
         Ok(script)
     }
@@ -32,24 +35,35 @@ impl Script {
         let vm = vm.map_err(|fault| self.program.explain(*fault, None))?;
         let caller = Caller::new(&vm);
         for (index, function) in caller.functions.iter().enumerate() {
-            if function.kind != Type::Function && (function.kind != Type::Nil || index < Entry::REQUIRED) {
+            if function.kind != Type::Function
+                && (function.kind != Type::Nil || index < Entry::REQUIRED)
+            {
                 let usual = "end it with: return { setup = …, turn = …, actions = …, apply = …, result = … }";
-                return Err(self.program.lacks(&vm, Entry::NAMES[index], &Entry::NAMES, usual).into());
+                return Err(self
+                    .program
+                    .lacks(&vm, Entry::NAMES[index], &Entry::NAMES, usual)
+                    .into());
             }
         }
-        Ok(Scripted { script: self, vm, caller })
+        Ok(Scripted {
+            script: self,
+            vm,
+            caller,
+        })
     }
 }
 
 /// The `game` that `setup` is given.
 fn game_table(game: &Game) -> Field {
     let pieces = game.components.iter().map(|component| {
-        let copies = component
-            .rows
-            .iter()
-            .flat_map(|row| std::iter::repeat_n(Field::Table(piece_fields(&row.fields)), row.count as usize));
+        let copies = component.rows.iter().flat_map(|row| {
+            std::iter::repeat_n(Field::Table(piece_fields(&row.fields)), row.count as usize)
+        });
         (component.name.as_str(), Field::List(copies.collect()))
     });
-    let (rules, pieces) = (Field::Table(game.rules.values.clone()), Field::Table(pieces.collect()));
+    let (rules, pieces) = (
+        Field::Table(game.rules.values.clone()),
+        Field::Table(pieces.collect()),
+    );
     Field::Table(Fields::from_iter([("rules", rules), ("pieces", pieces)]))
 }

@@ -2,7 +2,8 @@ use super::*;
 use crate::diag::{Code, Finding, Source};
 use crate::rules::{Engine, Rng, Stream, Viewer};
 
-const GAME: &str = "deck.cards.cards = [{ name = 'Imp', 'Hit Points' = 2, count = 2 }, { name = 'Elf' }]
+const GAME: &str =
+    "deck.cards.cards = [{ name = 'Imp', 'Hit Points' = 2, count = 2 }, { name = 'Elf' }]
     rules = { script = 'rules.luau', bonus = { size = 3 } }";
 
 /// `code` starts on line 2, and replaces the functions of `M` that it cares about.
@@ -11,7 +12,10 @@ fn script(code: &str) -> Result<Script> {
         actions = function() return { 'go', 'stay' } end, apply = function() end, result = function() end }";
     Script::new(
         &Game::from_text(GAME, &[]).unwrap(),
-        Program::compile(Source::new("rules.luau", format!("{defaults}\n{code}\nreturn M")))?,
+        Program::compile(Source::new(
+            "rules.luau",
+            format!("{defaults}\n{code}\nreturn M"),
+        ))?,
     )
 }
 
@@ -21,7 +25,11 @@ fn rng(game: u64) -> Rng {
 
 fn shown(engine: &Scripted, state: &call::State) -> String {
     let view = engine.show(state, Viewer::Seat(0)).unwrap().unwrap();
-    view.spans().map(|(_, text)| text).collect::<String>().trim_end().into()
+    view.spans()
+        .map(|(_, text)| text)
+        .collect::<String>()
+        .trim_end()
+        .into()
 }
 
 /// What the body of a `setup` returns, as text.
@@ -55,8 +63,16 @@ fn fault(code: &str) -> Finding {
 #[track_caller]
 fn assert_fault(code: &str, kind: Code, words: &str) {
     let finding = fault(code);
-    let text = format!("{} {}", finding.message, finding.hint.as_deref().unwrap_or_default());
-    assert!(finding.code == kind && text.contains(words), "{code}: {:?} {text}", finding.code);
+    let text = format!(
+        "{} {}",
+        finding.message,
+        finding.hint.as_deref().unwrap_or_default()
+    );
+    assert!(
+        finding.code == kind && text.contains(words),
+        "{code}: {:?} {text}",
+        finding.code
+    );
     assert_eq!(finding.at.unwrap().to_string(), "rules.luau:2", "{code}");
 }
 
@@ -73,23 +89,45 @@ fn chance_is_fixed_for_good() {
     stream.shuffle(&mut expected);
     let roll = 10 + ((u128::from(stream.bits()) * 11) >> 64);
     let body = "return table.concat(rng:shuffle({ 1, 2, 3, 4, 5, 6 })) .. ' ' .. rng:int(10, 20)";
-    assert_eq!(value_of(body), format!("{} {roll}", expected.map(|item| item.to_string()).concat()));
-    assert_eq!(value_of("math.randomseed(7) return math.random(1e9)"), value_of("return rng:int(1, 1e9)"));
+    assert_eq!(
+        value_of(body),
+        format!("{} {roll}", expected.map(|item| item.to_string()).concat())
+    );
+    assert_eq!(
+        value_of("math.randomseed(7) return math.random(1e9)"),
+        value_of("return rng:int(1, 1e9)")
+    );
 }
 
 #[test]
 fn every_kind_of_loop_visits_keys_in_one_order() {
     let fill = "local a, b, c, text = {}, {}, {}, ''
         local t = { [c] = 9, [a] = 7, [b] = 8, pear = 5, apple = 4, [true] = 6, 2, [10] = 3, [-1] = 1 }";
-    for each in ["for _, v in t do", "for _, v in pairs(t) do", "for _, v in next, t do"] {
-        assert_eq!(value_of(&format!("{fill} {each} text ..= v end return text")), "123456789", "{each}");
+    for each in [
+        "for _, v in t do",
+        "for _, v in pairs(t) do",
+        "for _, v in next, t do",
+    ] {
+        assert_eq!(
+            value_of(&format!("{fill} {each} text ..= v end return text")),
+            "123456789",
+            "{each}"
+        );
     }
-    let by_hand = "local k, v = next(t) while k do text ..= v t[k] = nil k, v = next(t, k) end return text";
+    let by_hand =
+        "local k, v = next(t) while k do text ..= v t[k] = nil k, v = next(t, k) end return text";
     assert_eq!(value_of(&format!("{fill} {by_hand}")), "123456789");
-    assert_eq!(value_of(&format!("{fill} for _, v in t do text ..= v t.pear = nil end return text")), "12346789");
+    assert_eq!(
+        value_of(&format!(
+            "{fill} for _, v in t do text ..= v t.pear = nil end return text"
+        )),
+        "12346789"
+    );
     let own = "local t = setmetatable({}, { __iter = function() return ipairs({ 4, 5 }) end }) local sum = 0";
     assert_eq!(
-        value_of(&format!("{own} for _, v in t do sum += v end for _ in pairs(t) do sum = 0 end return sum")),
+        value_of(&format!(
+            "{own} for _, v in t do sum += v end for _ in pairs(t) do sum = 0 end return sum"
+        )),
         "9"
     );
 }
@@ -112,14 +150,19 @@ fn nothing_passes_between_games_or_from_a_copy() {
         let mut state = engine.setup(2, &mut rng(0)).unwrap();
         for _ in 0..2 {
             if looks_ahead {
-                engine.apply(&mut engine.copy(&state).unwrap(), &go, &mut rng(5)).unwrap();
+                engine
+                    .apply(&mut engine.copy(&state).unwrap(), &go, &mut rng(5))
+                    .unwrap();
             }
             engine.apply(&mut state, &go, &mut rng(0)).unwrap();
         }
         shown(&engine, &state)
     };
     let first = play(false);
-    assert!(first.starts_with("2 2 2 2 2 2 1 | table: ") && !first.contains("0x"), "{first}");
+    assert!(
+        first.starts_with("2 2 2 2 2 2 1 | table: ") && !first.contains("0x"),
+        "{first}"
+    );
     assert_eq!([play(true), play(false)], [first.as_str(); 2]);
 }
 
@@ -143,14 +186,23 @@ fn a_copy_keeps_shared_parts_cycles_keys_and_metatables() {
 
 #[test]
 fn a_script_reaches_only_these_names() {
-    let names =
-        "os io require dofile loadfile load loadstring debug package getfenv setfenv collectgarbage gcinfo newproxy";
-    names.split(' ').for_each(|name| assert_eq!(value_of(&format!("return {name}")), "nil", "{name}"));
+    let names = "os io require dofile loadfile load loadstring debug package getfenv setfenv collectgarbage gcinfo newproxy";
+    names
+        .split(' ')
+        .for_each(|name| assert_eq!(value_of(&format!("return {name}")), "nil", "{name}"));
     assert_fault("os.time()", Code::ScriptError, "a script has no `os`");
     assert_fault("string.rep = nil", Code::ScriptError, "readonly");
-    assert_fault("getmetatable('').__index = {}", Code::ScriptError, "readonly");
+    assert_fault(
+        "getmetatable('').__index = {}",
+        Code::ScriptError,
+        "readonly",
+    );
     assert_fault("setmetatable(_G, {})", Code::ScriptError, "protected");
-    assert_fault("setmetatable({}, { __mode = 'k' })", Code::ScriptError, "weak table");
+    assert_fault(
+        "setmetatable({}, { __mode = 'k' })",
+        Code::ScriptError,
+        "weak table",
+    );
 }
 
 #[test]
@@ -209,9 +261,17 @@ fn endless_work_ends_wherever_it_hides() {
         "table.move({}, 1, 2e9, 2)",
         "local a, b = ('a'):rep(1e7), ('a'):rep(1e7) .. 'b' while a < b do end",
     ] {
-        assert_fault(&format!("function M.apply() {code} end"), Code::LimitExceeded, "`apply` takes too many steps");
+        assert_fault(
+            &format!("function M.apply() {code} end"),
+            Code::LimitExceeded,
+            "`apply` takes too many steps",
+        );
     }
-    assert_fault("while true do end", Code::LimitExceeded, "the script takes too many steps");
+    assert_fault(
+        "while true do end",
+        Code::LimitExceeded,
+        "the script takes too many steps",
+    );
 }
 
 #[test]
@@ -223,18 +283,39 @@ fn runaway_memory_and_recursion_end() {
     ] {
         assert_fault(code, Code::LimitExceeded, "256 MB");
     }
-    assert_fault("local function f() return 1 + f() end f()", Code::LimitExceeded, "too deep");
-    assert_fault("local function f() ('x'):gsub('x', f) end f()", Code::LimitExceeded, "too deep");
-    for (open, close) in [("(", ")"), ("{", "}"), ("function() return ", " end"), ("- ", ""), ("", "+1"), ("", ".a")] {
-        let code = format!("local x = {}M{}", open.repeat(100_000), close.repeat(100_000));
+    assert_fault(
+        "local function f() return 1 + f() end f()",
+        Code::LimitExceeded,
+        "too deep",
+    );
+    assert_fault(
+        "local function f() ('x'):gsub('x', f) end f()",
+        Code::LimitExceeded,
+        "too deep",
+    );
+    for (open, close) in [
+        ("(", ")"),
+        ("{", "}"),
+        ("function() return ", " end"),
+        ("- ", ""),
+        ("", "+1"),
+        ("", ".a"),
+    ] {
+        let code = format!(
+            "local x = {}M{}",
+            open.repeat(100_000),
+            close.repeat(100_000)
+        );
         assert_fault(&code, Code::ScriptError, "not valid Luau");
     }
 }
 
 #[test]
 fn a_runaway_game_leaves_room_for_the_next() {
-    let script =
-        script("kept = {} function M.apply() while true do table.insert(kept, table.create(1e6)) end end").unwrap();
+    let script = script(
+        "kept = {} function M.apply() while true do table.insert(kept, table.create(1e6)) end end",
+    )
+    .unwrap();
     let engine = script.engine().unwrap();
     for _ in 0..2 {
         let mut state = engine.setup(2, &mut rng(0)).unwrap();
@@ -246,17 +327,29 @@ fn a_runaway_game_leaves_room_for_the_next() {
 fn wrong_answers_are_named_at_their_function() {
     for (name, answer, words) in [
         ("setup", "nil", "not a state"),
-        ("setup", "{ function() return argument end }", "cannot be copied"),
+        (
+            "setup",
+            "{ function() return argument end }",
+            "cannot be copied",
+        ),
         ("turn", "0", "from 1 to"),
         ("turn", "3", "`turn` returned 3"),
         ("turn", "1.5", "`turn` returned 1.5"),
         ("actions", "{}", "no legal action"),
         ("actions", "{ 'a', 'b', 'a' }", "repeated action name"),
-        ("actions", "string.split('a b c d e f g h i j k l m n o p q c', ' ')", "it is \"c\""),
+        (
+            "actions",
+            "string.split('a b c d e f g h i j k l m n o p q c', ' ')",
+            "it is \"c\"",
+        ),
         ("actions", "{ 1 }", "1 as an action"),
         ("actions", "{ '\\xff' }", "UTF-8"),
         ("actions", "{ draw = true }", "not a list"),
-        ("actions", "{ tostring(math.random()) }", "different answers"),
+        (
+            "actions",
+            "{ tostring(math.random()) }",
+            "different answers",
+        ),
         ("result", "{ winner = 0 }", "out of the range"),
         ("result", "{}", "neither"),
         ("result", "{ winner = 1, draw = true }", "both"),
@@ -264,7 +357,11 @@ fn wrong_answers_are_named_at_their_function() {
         ("rate", "0 / 0", "`rate` returned NaN"),
         ("show", "{}", "`show` returned a table"),
     ] {
-        assert_fault(&format!("function M.{name}(argument) return {answer} end"), Code::ScriptError, words);
+        assert_fault(
+            &format!("function M.{name}(argument) return {answer} end"),
+            Code::ScriptError,
+            words,
+        );
     }
 }
 
@@ -272,11 +369,19 @@ fn wrong_answers_are_named_at_their_function() {
 fn a_redeal_may_not_change_what_the_mover_can_do() {
     let redeal = "function M.redeal(state) state.dealt = true end\n";
     for (name, answer, words) in [
-        ("actions", "{ if state.dealt then 'a' else 'b' }", "\"b\" is no longer legal"),
+        (
+            "actions",
+            "{ if state.dealt then 'a' else 'b' }",
+            "\"b\" is no longer legal",
+        ),
         ("turn", "if state.dealt then 1 else 2", "whose turn"),
         ("result", "state.dealt and { draw = true }", "ends the game"),
     ] {
-        assert_fault(&format!("{redeal}function M.{name}(state) return {answer} end"), Code::ScriptError, words);
+        assert_fault(
+            &format!("{redeal}function M.{name}(state) return {answer} end"),
+            Code::ScriptError,
+            words,
+        );
     }
 }
 
@@ -284,15 +389,30 @@ fn a_redeal_may_not_change_what_the_mover_can_do() {
 fn errors_have_their_line() {
     for (code, words) in [
         ("local = 1", "not valid Luau"),
-        ("function M.apply(state) return state.a.b end", "the action was"),
-        ("function M.apply() print('seen', 1) error({}) end", "seen 1"),
+        (
+            "function M.apply(state) return state.a.b end",
+            "the action was",
+        ),
+        (
+            "function M.apply() print('seen', 1) error({}) end",
+            "seen 1",
+        ),
         ("function M.apply() error('bare', 0) end", "bare"),
         ("function M.apply(_, _, rng) rng.int(1, 6) end", "colon"),
-        ("function M.apply(_, _, rng) rng:int(1, 0) end", "empty list"),
+        (
+            "function M.apply(_, _, rng) rng:int(1, 0) end",
+            "empty list",
+        ),
         ("function M.apply() string.find() end", "'find'"),
-        ("function M.apply() for _ in nil do end end", "iterate over a nil"),
+        (
+            "function M.apply() for _ in nil do end end",
+            "iterate over a nil",
+        ),
     ] {
         assert_fault(code, Code::ScriptError, words);
     }
-    assert_eq!(fault("M.action, M.actions = M.actions, nil").hint.unwrap(), "rename `action`");
+    assert_eq!(
+        fault("M.action, M.actions = M.actions, nil").hint.unwrap(),
+        "rename `action`"
+    );
 }

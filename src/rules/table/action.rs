@@ -49,7 +49,11 @@ pub fn number([low, high]: [u32; 2]) -> f64 {
 
 impl Action {
     pub(super) fn pause(seat: usize) -> Action {
-        Action { verb: 0, seat: seat as u8, option: Named::Pause }
+        Action {
+            verb: 0,
+            seat: seat as u8,
+            option: Named::Pause,
+        }
     }
 
     pub(super) fn seat(self) -> usize {
@@ -68,8 +72,14 @@ impl Action {
             Named::Text(word) => words.text(word).to_string(),
             Named::Player(seat) => format!("player {}", seat + 1),
             Named::Zone(zone) => spot(zone, 0),
-            Named::Seen { kind, zone: None, .. } => layout.kinds[kind].name.clone(),
-            Named::Seen { kind, zone: Some(zone), place } => {
+            Named::Seen {
+                kind, zone: None, ..
+            } => layout.kinds[kind].name.clone(),
+            Named::Seen {
+                kind,
+                zone: Some(zone),
+                place,
+            } => {
                 format!("{} in {}", layout.kinds[kind].name, spot(zone, place))
             }
             Named::Unseen { zone, place } => spot(zone, place),

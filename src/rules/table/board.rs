@@ -42,14 +42,29 @@ pub struct Board {
 impl Board {
     /// Every piece where it starts, before any shuffle.
     pub fn new(layout: &Layout, players: usize) -> Board {
-        let mut zones =
-            Each(layout.zones_for(players).map(|zone| layout.zones[zone].starts.clone()).collect::<Vec<_>>());
+        let mut zones = Each(
+            layout
+                .zones_for(players)
+                .map(|zone| layout.zones[zone].starts.clone())
+                .collect::<Vec<_>>(),
+        );
         let mut is_placed = Each(vec![false; layout.pieces.len()]);
-        zones.iter().flatten().for_each(|piece| is_placed[*piece] = true);
+        zones
+            .iter()
+            .flatten()
+            .for_each(|piece| is_placed[*piece] = true);
         zones[layout.the_box].extend(layout.pieces.numbers().filter(|piece| !is_placed[*piece]));
         let spots = Each(vec![Spot::default(); layout.pieces.len()]);
-        let mut board = Board { zones, spots, scores: vec![0.0; players], ..Board::default() };
-        board.zones.numbers().for_each(|zone| board.renumber(zone, 0));
+        let mut board = Board {
+            zones,
+            spots,
+            scores: vec![0.0; players],
+            ..Board::default()
+        };
+        board
+            .zones
+            .numbers()
+            .for_each(|zone| board.renumber(zone, 0));
         board
     }
 
@@ -62,7 +77,10 @@ impl Board {
         self.throws.clone_from(&other.throws);
         (self.out, self.turns, self.has_thrown) = (other.out, other.turns, other.has_thrown);
         (self.player, self.next) = (other.player, other.next);
-        for (piece, other_piece) in (0..).zip(dealt.iter()).filter(|(piece, other)| piece != *other) {
+        for (piece, other_piece) in (0..)
+            .zip(dealt.iter())
+            .filter(|(piece, other)| piece != *other)
+        {
             let spot = other.spots[piece];
             self.zones[spot.zone][spot.index as usize] = *other_piece;
             self.spots[*other_piece] = spot;

@@ -12,25 +12,35 @@ const MOST_SIDES: f64 = 1e9;
 /// A call that was not given what it belongs to.
 #[cold]
 pub fn needs_colon(stack: &mut Stack, example: &str) -> ! {
-    stack.refuse("this call needs a colon, and not a dot", format!("write it as `{example}`"))
+    stack.refuse(
+        "this call needs a colon, and not a dot",
+        format!("write it as `{example}`"),
+    )
 }
 
 /// `wanted` is as in "`deal` needs a zone".
 #[cold]
 pub fn wrong_argument(stack: &mut Stack, index: Index, wanted: &str, example: &str) -> ! {
     let given = World::around(stack).described(stack.get(index));
-    stack.refuse(format!("{wanted}, and was given {given}"), format!("write it as `{example}`"))
+    stack.refuse(
+        format!("{wanted}, and was given {given}"),
+        format!("write it as `{example}`"),
+    )
 }
 
 #[inline]
 pub fn own_zone(stack: &mut Stack, world: &World, example: &str) -> u32 {
-    let Some(Handle::Zone(zone)) = world.handle_at(stack, 1) else { needs_colon(stack, example) };
+    let Some(Handle::Zone(zone)) = world.handle_at(stack, 1) else {
+        needs_colon(stack, example)
+    };
     zone
 }
 
 #[inline]
 fn own_piece(stack: &mut Stack, world: &World, example: &str) -> u32 {
-    let Some(Handle::Piece(piece)) = world.handle_at(stack, 1) else { needs_colon(stack, example) };
+    let Some(Handle::Piece(piece)) = world.handle_at(stack, 1) else {
+        needs_colon(stack, example)
+    };
     piece
 }
 
@@ -48,9 +58,10 @@ pub fn deal(stack: &mut Stack) -> Reply {
     let to = match world.handle_at(stack, 2) {
         Some(Handle::Zone(to)) => to,
         // With a dot, the zone to deal to comes first.
-        _ if count == 1 || stack.type_of(2) == Type::Number => {
-            stack.refuse("`deal` needs a colon before it, and a zone to deal to", format!("write it as `{EXAMPLE}`"))
-        }
+        _ if count == 1 || stack.type_of(2) == Type::Number => stack.refuse(
+            "`deal` needs a colon before it, and a zone to deal to",
+            format!("write it as `{EXAMPLE}`"),
+        ),
         _ => wrong_argument(stack, 2, "`deal` needs a zone to deal to", EXAMPLE),
     };
     let stated = match stack.get(3) {
@@ -58,7 +69,10 @@ pub fn deal(stack: &mut Stack) -> Reply {
         Value::Number(count) if count == count.floor() => Some(count),
         _ => wrong_argument(stack, 3, "`deal` needs a whole number of pieces", EXAMPLE),
     };
-    let (mut play, wanted) = (world.play_to(stack, "deal"), stated.map_or(1, |count| count as u32));
+    let (mut play, wanted) = (
+        world.play_to(stack, "deal"),
+        stated.map_or(1, |count| count as u32),
+    );
     let (mut last, mut dealt) = (None, 0);
     while dealt < wanted
         && let Some(piece) = play.deal(zone, to, &world.layout)
@@ -70,7 +84,15 @@ pub fn deal(stack: &mut Stack) -> Reply {
     }
     if dealt < wanted && stated.is_some_and(f64::is_finite) {
         let line = stack.line().map(|line| line as u32);
-        play.record(Entry::DealtShort { zone, wanted, dealt, line }, &world.layout);
+        play.record(
+            Entry::DealtShort {
+                zone,
+                wanted,
+                dealt,
+                line,
+            },
+            &world.layout,
+        );
     }
     world.settle(stack, &mut play);
     match last {
@@ -99,7 +121,12 @@ pub fn to(stack: &mut Stack) -> Reply {
     let is_at_bottom = match stack.get(3) {
         Value::Nil | Value::Text(b"top") => false,
         Value::Text(b"bottom") => true,
-        _ => wrong_argument(stack, 3, "after the zone, `to` takes only \"bottom\"", "card:to(game.pile, \"bottom\")"),
+        _ => wrong_argument(
+            stack,
+            3,
+            "after the zone, `to` takes only \"bottom\"",
+            "card:to(game.pile, \"bottom\")",
+        ),
     };
     let mut play = world.play_to(stack, "move a piece");
     play.put(piece, to, is_at_bottom, &world.layout);
@@ -114,7 +141,12 @@ pub fn show(stack: &mut Stack) -> Reply {
         Some(Handle::Player(seat)) => Some(seat),
         // A nil that stands for a missing player must not tell everyone.
         None if stack.top() == 1 => None,
-        _ => wrong_argument(stack, 2, "`show` needs a player, or nothing for everyone", "card:show(player)"),
+        _ => wrong_argument(
+            stack,
+            2,
+            "`show` needs a player, or nothing for everyone",
+            "card:show(player)",
+        ),
     };
     let mut play = world.play_to(stack, "show a piece");
     play.show(piece, seat, &world.layout);
@@ -126,21 +158,38 @@ pub fn roll(stack: &mut Stack) -> Reply {
     let (world, layout) = (World::around(stack), &*World::around(stack).layout);
     require_game(stack, world, "game:roll(6)");
     let die = match stack.get(2) {
-        Value::Number(sides) if (1.0..=MOST_SIDES).contains(&sides) && sides.fract() == 0.0 => Die::Plain(sides as u32),
-        Value::Text(name) => match layout.dice.iter().position(|(die, _)| die.as_bytes() == name) {
+        Value::Number(sides) if (1.0..=MOST_SIDES).contains(&sides) && sides.fract() == 0.0 => {
+            Die::Plain(sides as u32)
+        }
+        Value::Text(name) => match layout
+            .dice
+            .iter()
+            .position(|(die, _)| die.as_bytes() == name)
+        {
             Some(die) => Die::Printed(die as u32),
             None => {
-                let name = stack.get(2).text().unwrap_or_default().chars().take(100).collect::<String>();
+                let name = stack
+                    .get(2)
+                    .text()
+                    .unwrap_or_default()
+                    .chars()
+                    .take(100)
+                    .collect::<String>();
                 let hint = match layout.dice.is_empty() {
-                    true => format!("add [die.{name}] to the game file, or throw a plain die with `game:roll(6)`"),
+                    true => format!(
+                        "add [die.{name}] to the game file, or throw a plain die with `game:roll(6)`"
+                    ),
                     false => suggest(&name, layout.dice.iter().map(|(die, _)| die)),
                 };
                 stack.refuse(format!("the game has no die or spinner `{name}`"), hint)
             }
         },
-        _ => {
-            wrong_argument(stack, 2, "`roll` needs a number of sides, or the name of a die or spinner", "game:roll(6)")
-        }
+        _ => wrong_argument(
+            stack,
+            2,
+            "`roll` needs a number of sides, or the name of a die or spinner",
+            "game:roll(6)",
+        ),
     };
     let mut play = world.play_to(stack, "throw a die");
     let side = play.throw(die, layout);
@@ -170,7 +219,10 @@ pub fn say(stack: &mut Stack) -> Reply {
     const EXAMPLE: &str = "game:say(\"Up the ladder!\")";
     let world = World::around(stack);
     require_game(stack, world, EXAMPLE);
-    let text = stack.get(2).text().map(|text| text.chars().take(LONGEST_LINE).collect::<String>());
+    let text = stack
+        .get(2)
+        .text()
+        .map(|text| text.chars().take(LONGEST_LINE).collect::<String>());
     let Some(text) = text.or(stack.get(2).number().map(|number| number.to_string())) else {
         wrong_argument(stack, 2, "`say` needs a text", EXAMPLE)
     };
@@ -197,16 +249,32 @@ pub fn finish(stack: &mut Stack) -> Reply {
         table @ Value::Object(Type::Table, _) if world.handle(table).is_none() => {
             winners(stack.entries(2, 0).map(|(_, _, item)| seat(item)).collect())
         }
-        _ => winners((2..=stack.top()).map(|index| seat(stack.get(index))).collect()),
+        _ => winners(
+            (2..=stack.top())
+                .map(|index| seat(stack.get(index)))
+                .collect(),
+        ),
     };
-    let Some(outcome) = outcome else { wrong_argument(stack, 2, WANTED, "game:finish({ player, player.left })") };
+    let Some(outcome) = outcome else {
+        wrong_argument(stack, 2, WANTED, "game:finish({ player, player.left })")
+    };
     play.finish(outcome);
     // A thread that is never resumed is left at less cost than by an error.
-    if stack.yieldable_thread() == play.thread.map(|(_, address)| address) { Reply::Yield } else { stack.halt() }
+    if stack.yieldable_thread() == play.thread.map(|(_, address)| address) {
+        Reply::Yield
+    } else {
+        stack.halt()
+    }
 }
 
 fn by_score(scores: &[f64]) -> Outcome {
     let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    let leaders: Seats = (0..scores.len()).filter(|seat| scores[*seat] == highest).collect();
-    if leaders.len() > 1 { Outcome::Tie(leaders) } else { Outcome::won_by(leaders) }
+    let leaders: Seats = (0..scores.len())
+        .filter(|seat| scores[*seat] == highest)
+        .collect();
+    if leaders.len() > 1 {
+        Outcome::Tie(leaders)
+    } else {
+        Outcome::won_by(leaders)
+    }
 }

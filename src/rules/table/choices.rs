@@ -11,11 +11,14 @@ use crate::rules::sandbox::{Index, Reply, Stack, Type, Value};
 /// Looking ahead plays a turn again from its start, so its cost grows with the square of this.
 const MOST_QUESTIONS: u32 = 2000;
 const MOST_OPTIONS: usize = 100_000;
-const OPTIONS: &str = "give a zone, `true`, or a list of pieces, zones, players, numbers or strings";
+const OPTIONS: &str =
+    "give a zone, `true`, or a list of pieces, zones, players, numbers or strings";
 
 #[inline]
 fn own_seat(stack: &mut Stack, world: &World, example: &str) -> usize {
-    let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else { needs_colon(stack, example) };
+    let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else {
+        needs_colon(stack, example)
+    };
     seat
 }
 
@@ -31,7 +34,10 @@ pub fn choose(stack: &mut Stack) -> Reply {
     stack.set_top(2);
     while let Some(next) = stack.push_entry(2, cursor) {
         let Some(verb) = world.words.number(stack, 3) else {
-            stack.refuse("`choose` needs a verb before each of its options", format!("write it as `{EXAMPLE}`"))
+            stack.refuse(
+                "`choose` needs a verb before each of its options",
+                format!("write it as `{EXAMPLE}`"),
+            )
         };
         verbs.push((verb, next - 1));
         stack.pop(2);
@@ -57,7 +63,10 @@ pub fn pick(stack: &mut Stack) -> Reply {
         wrong_argument(stack, 2, "`pick` needs a verb first", EXAMPLE)
     };
     if stack.top() < 3 {
-        stack.refuse("`pick` needs options after its verb", format!("write it as `{EXAMPLE}`"));
+        stack.refuse(
+            "`pick` needs options after its verb",
+            format!("write it as `{EXAMPLE}`"),
+        );
     }
     let mut play = world.play_to(stack, "ask a player");
     play.question.begin(Form::Pick);
@@ -90,22 +99,34 @@ pub fn pick_together(stack: &mut Stack) -> Reply {
 /// The prelude calls this with an example.
 pub fn needs_function(stack: &mut Stack) -> Reply {
     let hint = format!("write it as `{}`", stack.get(1).text().unwrap_or_default());
-    stack.refuse("this call needs a colon before it, and a function as its last argument", hint)
+    stack.refuse(
+        "this call needs a colon before it, and a function as its last argument",
+        hint,
+    )
 }
 
 #[inline]
 fn ask(stack: &mut Stack, world: &World, play: &mut Play, seat: Option<usize>) -> Reply {
     if play.question.offers().is_empty() {
-        seat.into_iter().for_each(|seat| play.record(Entry::Passed(seat), &world.layout));
+        seat.into_iter()
+            .for_each(|seat| play.record(Entry::Passed(seat), &world.layout));
         world.charge(stack, play);
         return Reply::Values(push_answer(stack, world, play));
     }
     if stack.yieldable_thread() != play.thread.map(|(_, address)| address) {
-        let message = "a player cannot be asked from inside a coroutine, a metamethod or a built-in function";
-        stack.refuse(message, "ask in `rules.turn`, or in a function that it calls");
+        let message =
+            "a player cannot be asked from inside a coroutine, a metamethod or a built-in function";
+        stack.refuse(
+            message,
+            "ask in `rules.turn`, or in a function that it calls",
+        );
     }
     if play.questions == MOST_QUESTIONS {
-        let who = if play.board.player.is_some() { "one turn" } else { "`setup`" };
+        let who = if play.board.player.is_some() {
+            "one turn"
+        } else {
+            "`setup`"
+        };
         let hint = "look for a loop that a player need never leave, or split the turn into several";
         stack.exceed(format!("{who} asks more than {MOST_QUESTIONS} times"), hint);
     }
@@ -155,8 +176,20 @@ pub fn push_option(stack: &mut Stack, world: &World, offer: &Offer, pick: Pick, 
 
 /// Adds the options at `index` to an offer.
 #[inline]
-fn gather(stack: &mut Stack, world: &World, play: &mut Play, offer: &mut Offer, verb: u32, index: Index) {
-    let mut options = Options { world, play, offer, gatherer: &mut world.gatherer.borrow_mut() };
+fn gather(
+    stack: &mut Stack,
+    world: &World,
+    play: &mut Play,
+    offer: &mut Offer,
+    verb: u32,
+    index: Index,
+) {
+    let mut options = Options {
+        world,
+        play,
+        offer,
+        gatherer: &mut world.gatherer.borrow_mut(),
+    };
     options.gatherer.begin(options.offer, verb);
     let (value, mut count) = (stack.get(index), 1);
     match (value, world.handle(value)) {
@@ -164,19 +197,30 @@ fn gather(stack: &mut Stack, world: &World, play: &mut Play, offer: &mut Offer, 
         (Value::Flag(true), _) => options.gatherer.add(options.offer, Named::Nothing, None),
         (_, Some(Handle::Zone(zone))) => {
             count = play.board.zones[zone].len();
-            play.board.zones[zone].iter().for_each(|piece| options.add_piece(*piece));
+            play.board.zones[zone]
+                .iter()
+                .for_each(|piece| options.add_piece(*piece));
         }
         (_, Some(Handle::Piece(_) | Handle::Player(_))) => _ = options.add(value),
-        (Value::Object(Type::Table, _), None | Some(Handle::List(_))) => count = options.add_list(stack, verb, index),
+        (Value::Object(Type::Table, _), None | Some(Handle::List(_))) => {
+            count = options.add_list(stack, verb, index)
+        }
         _ => {
-            let message = format!("the options of `{}` are {}", world.words.text(verb), world.described(value));
+            let message = format!(
+                "the options of `{}` are {}",
+                world.words.text(verb),
+                world.described(value)
+            );
             stack.refuse(message, OPTIONS)
         }
     }
     options.gatherer.end(options.offer, &play.board);
     play.effort += 2 + count as u64;
     if offer.actions.len() > MOST_OPTIONS {
-        stack.exceed(format!("a choice has more than {MOST_OPTIONS} actions"), "split it into several");
+        stack.exceed(
+            format!("a choice has more than {MOST_OPTIONS} actions"),
+            "split it into several",
+        );
     }
 }
 
@@ -212,7 +256,9 @@ impl Options<'_> {
             (Value::Text(bytes), _) => self.world.words.find(bytes).map(Named::Text),
             _ => None,
         };
-        option.map(|option| self.gatherer.add(self.offer, option, None)).is_some()
+        option
+            .map(|option| self.gatherer.add(self.offer, option, None))
+            .is_some()
     }
 
     /// Returns the list's length.
@@ -220,7 +266,10 @@ impl Options<'_> {
     fn add_list(&mut self, stack: &mut Stack, verb: u32, list: Index) -> usize {
         let (length, words) = (stack.length(list), &self.world.words);
         if length > 10 * MOST_OPTIONS {
-            stack.exceed(format!("a choice has more than {MOST_OPTIONS} actions"), "split it into several");
+            stack.exceed(
+                format!("a choice has more than {MOST_OPTIONS} actions"),
+                "split it into several",
+            );
         }
         let added = stack.items(list).take_while(|item| self.add(*item)).count();
         for place in added + 1..=length {
@@ -228,12 +277,21 @@ impl Options<'_> {
             words.number(stack, stack.top());
             if !self.add(stack.last()) {
                 let given = self.world.described(stack.last());
-                stack.refuse(format!("one of the options of `{}` is {given}", words.text(verb)), OPTIONS);
+                stack.refuse(
+                    format!("one of the options of `{}` is {given}", words.text(verb)),
+                    OPTIONS,
+                );
             }
             stack.pop(1);
         }
         if !stack.is_list(list) {
-            stack.refuse(format!("the options of `{}` are a table with gaps or named keys", words.text(verb)), OPTIONS);
+            stack.refuse(
+                format!(
+                    "the options of `{}` are a table with gaps or named keys",
+                    words.text(verb)
+                ),
+                OPTIONS,
+            );
         }
         length
     }

@@ -55,10 +55,23 @@ impl Deal {
     }
 
     /// Does one of the mixes to `stand_ins`, which has for each true piece the one that lies in its place.
-    pub fn apply(&self, index: usize, mix: &Mix, stand_ins: &mut Each<u32>, scratch: &mut Vec<u32>) {
+    pub fn apply(
+        &self,
+        index: usize,
+        mix: &Mix,
+        stand_ins: &mut Each<u32>,
+        scratch: &mut Vec<u32>,
+    ) {
         scratch.clear();
-        scratch.extend(self.0[index].iter().map(|other| stand_ins[mix.pieces[*other]]));
-        mix.pieces.iter().zip(scratch.iter()).for_each(|(piece, other)| stand_ins[*piece] = *other);
+        scratch.extend(
+            self.0[index]
+                .iter()
+                .map(|other| stand_ins[mix.pieces[*other]]),
+        );
+        mix.pieces
+            .iter()
+            .zip(scratch.iter())
+            .for_each(|(piece, other)| stand_ins[*piece] = *other);
     }
 
     /// In the mix of a choice, the index of the piece that goes instead.
@@ -68,6 +81,12 @@ impl Deal {
 }
 
 fn choose_again(order: &mut [usize], mix: &Mix, chosen: u32, rng: &mut Rng) {
-    order.iter_mut().enumerate().for_each(|(index, other)| *other = index);
-    order.swap(mix.pieces.binary_search(&chosen).unwrap_or_default(), rng.below(mix.pieces.len()));
+    order
+        .iter_mut()
+        .enumerate()
+        .for_each(|(index, other)| *other = index);
+    order.swap(
+        mix.pieces.binary_search(&chosen).unwrap_or_default(),
+        rng.below(mix.pieces.len()),
+    );
 }

@@ -8,20 +8,28 @@ use super::play::Step;
 use super::run::{Runner, State};
 use super::view::Listener;
 use crate::diag::{Code, Finding, Result};
-use crate::rules::{Choice, Engine, Event, Outcome, Place, Rating, Rng, Seats, Stream, View, Viewer};
+use crate::rules::{
+    Choice, Engine, Event, Outcome, Place, Rating, Rng, Seats, Stream, View, Viewer,
+};
 
 /// How many of a choice's actions an audit has each strategy rate.
 const AUDITED_ACTIONS: usize = 40;
 
 impl Runner<'_> {
-    fn set_up(&self, players: usize, chance: &mut Rng, events: Option<&mut Vec<Event>>) -> Result<State> {
+    fn set_up(
+        &self,
+        players: usize,
+        chance: &mut Rng,
+        events: Option<&mut Vec<Event>>,
+    ) -> Result<State> {
         if !(1..=self.layout().most_players).contains(&players) {
             let finding = Finding::invalid(format!("the game has no zones for {players} players"));
             return Err(finding.hint("raise `players` under [game]").into());
         }
         let mut state = self.start(players)?;
         state.play.get_mut().spare = Rng::new(chance.clone().bits(), 0, Stream::Bots);
-        self.run(&mut state, true, chance, Listener { events, told: 0 }).map(|()| state)
+        self.run(&mut state, true, chance, Listener { events, told: 0 })
+            .map(|()| state)
     }
 
     #[inline]
@@ -33,17 +41,30 @@ impl Runner<'_> {
         events: Option<&mut Vec<Event>>,
     ) -> Result<()> {
         *state.search.get_mut() = None;
-        let listener = Listener { events, told: state.play.get_mut().log.entries.len() };
+        let listener = Listener {
+            events,
+            told: state.play.get_mut().log.entries.len(),
+        };
         if state.play.get_mut().step == Step::Pause {
             return self.run(state, true, chance, listener);
         }
         let pick = self.pick(state, action)?;
         let is_answered = state.play.get_mut().answer(pick, self.layout());
-        if is_answered { self.run(state, false, chance, listener) } else { Ok(()) }
+        if is_answered {
+            self.run(state, false, chance, listener)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
-    fn run(&self, state: &mut State, begins: bool, chance: &mut Rng, mut listener: Listener) -> Result<()> {
+    fn run(
+        &self,
+        state: &mut State,
+        begins: bool,
+        chance: &mut Rng,
+        mut listener: Listener,
+    ) -> Result<()> {
         state.play.get_mut().chance.clone_from(chance);
         let run = self.advance(state, begins, &mut listener);
         chance.clone_from(&state.play.get_mut().chance);
@@ -55,19 +76,43 @@ impl Runner<'_> {
     #[inline]
     fn pick(&self, state: &State, action: &Action) -> Result<Pick> {
         let play = state.play.borrow();
-        let pick = (play.step == Step::Choice).then(|| play.question.current().pick(action)).flatten();
-        pick.ok_or_else(|| Finding::new(Code::ScriptError, format!("`{}` is not on offer", self.name(action))).into())
+        let pick = (play.step == Step::Choice)
+            .then(|| play.question.current().pick(action))
+            .flatten();
+        pick.ok_or_else(|| {
+            Finding::new(
+                Code::ScriptError,
+                format!("`{}` is not on offer", self.name(action)),
+            )
+            .into()
+        })
     }
 
     /// Two actions that differ may still be spelt alike, as the number 3 and the text "3" are.
     fn require_distinct_names(&self, actions: &[Action]) -> Result<()> {
-        let is_free_text = |action: &Action| matches!(action.option, Named::Text(_)) || self.kind(action).contains(' ');
+        let is_free_text = |action: &Action| {
+            matches!(action.option, Named::Text(_)) || self.kind(action).contains(' ')
+        };
         let mut names = HashSet::new();
-        let mut all = actions.iter().filter(|_| actions.len() > 1).map(|action| self.name(action));
-        match actions.iter().any(is_free_text).then(|| all.find(|name| !names.insert(name.clone()))).flatten() {
+        let mut all = actions
+            .iter()
+            .filter(|_| actions.len() > 1)
+            .map(|action| self.name(action));
+        match actions
+            .iter()
+            .any(is_free_text)
+            .then(|| all.find(|name| !names.insert(name.clone())))
+            .flatten()
+        {
             Some(name) => {
-                let finding = Finding::new(Code::ScriptError, format!("two actions of one choice are called `{name}`"));
-                Err(finding.at(&self.table.program.locate(None)).hint("give one of them another verb").into())
+                let finding = Finding::new(
+                    Code::ScriptError,
+                    format!("two actions of one choice are called `{name}`"),
+                );
+                Err(finding
+                    .at(&self.table.program.locate(None))
+                    .hint("give one of them another verb")
+                    .into())
             }
             None => Ok(()),
         }
@@ -84,19 +129,29 @@ impl Engine for Runner<'_> {
 
     #[inline]
     fn result(&self, state: &State) -> Result<Option<Outcome>> {
-        Ok(if let Step::Over(outcome) = state.play.borrow().step { Some(outcome) } else { None })
+        Ok(if let Step::Over(outcome) = state.play.borrow().step {
+            Some(outcome)
+        } else {
+            None
+        })
     }
 
     #[inline]
     fn turn(&self, state: &State) -> Result<usize> {
         let play = state.play.borrow();
-        Ok(if play.step == Step::Choice { play.question.current().seat } else { play.board.player.unwrap_or(0) })
+        Ok(if play.step == Step::Choice {
+            play.question.current().seat
+        } else {
+            play.board.player.unwrap_or(0)
+        })
     }
 
     #[inline]
     fn actions(&self, state: &State, actions: &mut Vec<Action>) -> Result<()> {
         match state.play.borrow() {
-            play if play.step == Step::Choice => actions.extend_from_slice(&play.question.current().actions),
+            play if play.step == Step::Choice => {
+                actions.extend_from_slice(&play.question.current().actions)
+            }
             play => actions.push(Action::pause(play.board.player.unwrap_or(0))),
         }
         Ok(())
@@ -129,7 +184,10 @@ impl Engine for Runner<'_> {
     fn audit(&self, state: &State, actions: &[Action], _rng: &mut Rng) -> Result<()> {
         self.require_distinct_names(actions)?;
         if state.play.borrow().questions <= 1 {
-            state.position.copy().map_err(|fault| self.table.program.explain(*fault, None))?;
+            state
+                .position
+                .copy()
+                .map_err(|fault| self.table.program.explain(*fault, None))?;
         }
         for strategy in (0..self.strategy_names.len()).filter(|_| actions.len() > 1) {
             actions
@@ -153,7 +211,8 @@ impl Engine for Runner<'_> {
     }
 
     fn redeal(&self, state: &mut State, seat: usize, rng: &mut Rng) -> Result<()> {
-        self.redealt(state, seat, rng).map(|redealt| *state = redealt)
+        self.redealt(state, seat, rng)
+            .map(|redealt| *state = redealt)
     }
 
     fn imagine<'m>(
@@ -182,31 +241,61 @@ impl Engine for Runner<'_> {
     }
 
     fn rate_by(&self, strategy: usize, state: &State, action: &Action) -> Result<f64> {
-        if self.is_pause(action) { Ok(0.0) } else { self.rate_pick(strategy, state, self.pick(state, action)?) }
+        if self.is_pause(action) {
+            Ok(0.0)
+        } else {
+            self.rate_pick(strategy, state, self.pick(state, action)?)
+        }
     }
 
-    fn setup_aloud(&self, players: usize, chance: &mut Rng, events: &mut Vec<Event>) -> Result<State> {
+    fn setup_aloud(
+        &self,
+        players: usize,
+        chance: &mut Rng,
+        events: &mut Vec<Event>,
+    ) -> Result<State> {
         self.set_up(players, chance, Some(events))
     }
 
-    fn apply_aloud(&self, state: &mut State, action: &Action, chance: &mut Rng, events: &mut Vec<Event>) -> Result<()> {
+    fn apply_aloud(
+        &self,
+        state: &mut State,
+        action: &Action,
+        chance: &mut Rng,
+        events: &mut Vec<Event>,
+    ) -> Result<()> {
         if self.is_secret(state) {
             let (seat, choice) = (action.seat(), self.choice(state, action, Viewer::Referee));
             let is_known = self.choice(state, action, Viewer::Seat(seat)) == choice;
-            events.push(Event::Chose { seat, choice, known: if is_known { Seats::only(seat) } else { Seats::NONE } });
+            events.push(Event::Chose {
+                seat,
+                choice,
+                known: if is_known {
+                    Seats::only(seat)
+                } else {
+                    Seats::NONE
+                },
+            });
         }
         self.take(state, action, chance, Some(events))
     }
 
     fn places(&self, players: usize) -> Vec<Place> {
         let layout = self.layout();
-        layout.zones_for(players.min(layout.most_players)).map(|zone| layout.zones[zone].place.clone()).collect()
+        layout
+            .zones_for(players.min(layout.most_players))
+            .map(|zone| layout.zones[zone].place.clone())
+            .collect()
     }
 
     fn view(&self, state: &State, viewer: Viewer, view: &mut View) -> Result<()> {
         self.with_sight(state, viewer, |sight, play| {
             for pieces in play.board.zones.iter() {
-                view.add_zone(pieces.iter().map(|piece| self.piece_view(sight, play, *piece)));
+                view.add_zone(
+                    pieces
+                        .iter()
+                        .map(|piece| self.piece_view(sight, play, *piece)),
+                );
             }
             self.read_notes(state, sight, play, &mut view.notes);
             view.throws.extend_from_slice(&play.board.throws);
@@ -218,7 +307,9 @@ impl Engine for Runner<'_> {
     fn choice(&self, state: &State, action: &Action, viewer: Viewer) -> Choice {
         let piece = self.pick(state, action).ok().and_then(|pick| pick.piece);
         let seen = |piece| {
-            self.with_sight(state, viewer, |sight, play| (self.piece_view(sight, play, piece), play.board.spots[piece]))
+            self.with_sight(state, viewer, |sight, play| {
+                (self.piece_view(sight, play, piece), play.board.spots[piece])
+            })
         };
         self.choice_of(*action, piece.map(seen))
     }
@@ -229,6 +320,10 @@ impl Engine for Runner<'_> {
 
     #[inline]
     fn kind<'a>(&'a self, action: &'a Action) -> &'a str {
-        if self.is_pause(action) { "pause" } else { self.world.words.text(action.verb) }
+        if self.is_pause(action) {
+            "pause"
+        } else {
+            self.world.words.text(action.verb)
+        }
     }
 }

@@ -13,10 +13,16 @@ use crate::rules::sandbox::{CHUNK, Guest, Index, Native, QuickMap, Stack, native
 
 type Methods = &'static [(&'static CStr, Native)];
 
-const GAME: Methods =
-    &[(c"roll", native!(calls::roll)), (c"finish", native!(calls::finish)), (c"say", native!(calls::say))];
-const PLAYER: Methods =
-    &[(c"choose", native!(choices::choose)), (c"pick", native!(choices::pick)), (c"knows", native!(reading::knows))];
+const GAME: Methods = &[
+    (c"roll", native!(calls::roll)),
+    (c"finish", native!(calls::finish)),
+    (c"say", native!(calls::say)),
+];
+const PLAYER: Methods = &[
+    (c"choose", native!(choices::choose)),
+    (c"pick", native!(choices::pick)),
+    (c"knows", native!(reading::knows)),
+];
 const ZONE: Methods = &[
     (c"top", native!(reading::top)),
     (c"deal", native!(calls::deal)),
@@ -25,12 +31,21 @@ const ZONE: Methods = &[
 ];
 const LIST: Methods = &[(c"at", native!(reading::at))];
 const PIECE: Methods = &[(c"to", native!(calls::to)), (c"show", native!(calls::show))];
-const METAMETHODS: Methods =
-    &[(c"__index", native!(notes::get)), (c"__newindex", native!(notes::set)), (c"__tostring", native!(reading::name))];
+const METAMETHODS: Methods = &[
+    (c"__index", native!(notes::get)),
+    (c"__newindex", native!(notes::set)),
+    (c"__tostring", native!(reading::name)),
+];
 /// For the notes of the game or a player. Each holds the handle.
 const NOTE_METAMETHODS: Methods = &[
-    (c"__index", native!(|stack| notes::for_owner(stack, notes::get))),
-    (c"__newindex", native!(|stack| notes::for_owner(stack, notes::set))),
+    (
+        c"__index",
+        native!(|stack| notes::for_owner(stack, notes::get)),
+    ),
+    (
+        c"__newindex",
+        native!(|stack| notes::for_owner(stack, notes::set)),
+    ),
 ];
 /// A field of one of these names is reached through `piece.fields`.
 pub const PIECE_NAMES: [&str; 4] = ["to", "show", "zone", "fields"];
@@ -71,28 +86,61 @@ pub fn install(stack: &mut Stack, table: &Table) {
         stack.set_named(metatable, "__metatable");
         let lookup = push_methods(stack, const { &[(c"__index", native!(notes::get_field))] });
         stack.share(lookup);
-        let mut maker =
-            Maker { stack: &mut *stack, world: &world, handles: QuickMap::default(), prelude, metatable, lookup };
+        let mut maker = Maker {
+            stack: &mut *stack,
+            world: &world,
+            handles: QuickMap::default(),
+            prelude,
+            metatable,
+            lookup,
+        };
         maker.pieces();
         maker.zones();
         maker.owners(table);
         world.handles = maker.handles;
     }
-    host.guest.get_or_init(|| Guest { data: Rc::new(world), make_plain: reading::make_plain });
+    host.guest.get_or_init(|| Guest {
+        data: Rc::new(world),
+        make_plain: reading::make_plain,
+    });
     stack.set_top(top);
     stack.push_table(0, 0);
 }
 
 fn names(stack: &mut Stack, table: &Table) -> QuickMap<usize, Name> {
     let (mut names, kept) = (QuickMap::<usize, Name>::default(), stack.push_table(0, 0));
-    let own = [("score", Meaning::Score), ("out", Meaning::Out), ("zone", Meaning::Zone), ("fields", Meaning::Fields)];
-    let columns = table.layout.columns.iter().map(|column| (column.as_str(), true));
-    let others = table.spelling.set.iter().map(String::as_str).chain(own.map(|(text, _)| text));
+    let own = [
+        ("score", Meaning::Score),
+        ("out", Meaning::Out),
+        ("zone", Meaning::Zone),
+        ("fields", Meaning::Fields),
+    ];
+    let columns = table
+        .layout
+        .columns
+        .iter()
+        .map(|column| (column.as_str(), true));
+    let others = table
+        .spelling
+        .set
+        .iter()
+        .map(String::as_str)
+        .chain(own.map(|(text, _)| text));
     for (text, is_column) in columns.chain(others.map(|text| (text, false))) {
         stack.push_text(text);
-        let meaning = own.iter().find(|(own, _)| *own == text).map_or(Meaning::Other, |(_, meaning)| *meaning);
-        let name = Name { text: Arc::from(text), meaning, is_column, is_set: table.spelling.set.contains(text) };
-        names.entry(stack.last().text_address().unwrap_or_default()).or_insert(name);
+        let meaning = own
+            .iter()
+            .find(|(own, _)| *own == text)
+            .map_or(Meaning::Other, |(_, meaning)| *meaning);
+        let name = Name {
+            text: Arc::from(text),
+            meaning,
+            is_column,
+            is_set: table.spelling.set.contains(text),
+        };
+        names
+            .entry(stack.last().text_address().unwrap_or_default())
+            .or_insert(name);
         stack.push_flag(true);
         stack.set(kept);
     }
@@ -144,7 +192,9 @@ impl Maker<'_, '_> {
         let table = self.stack.top() - 1;
         self.stack.set_metatable(table);
         self.stack.set_frozen(table, true);
-        self.stack.host().make_handle(self.stack.address(table), self.world.number(handle));
+        self.stack
+            .host()
+            .make_handle(self.stack.address(table), self.world.number(handle));
         self.handles.insert(self.stack.address(table), handle);
     }
 
@@ -185,13 +235,23 @@ impl Maker<'_, '_> {
     fn pieces(&mut self) {
         let (world, host) = (self.world, self.stack.host());
         for kind in world.layout.kinds.numbers() {
-            let fields = if host.has_room() { world.layout.kinds[kind].fields.clone() } else { Default::default() };
+            let fields = if host.has_room() {
+                world.layout.kinds[kind].fields.clone()
+            } else {
+                Default::default()
+            };
             self.push_fields(&Field::Table(fields));
             self.stack.set_slot(world.kind_slot(kind));
         }
         let methods = push_methods(self.stack, PIECE);
-        for piece in world.layout.pieces.numbers().take_while(|_| host.has_room()) {
-            self.stack.push_slot(world.kind_slot(world.layout.pieces[piece].kind));
+        for piece in world
+            .layout
+            .pieces
+            .numbers()
+            .take_while(|_| host.has_room())
+        {
+            self.stack
+                .push_slot(world.kind_slot(world.layout.pieces[piece].kind));
             let table = self.stack.push_clone(methods + 1);
             for name in PIECE_NAMES {
                 self.stack.push_named(methods, name);
@@ -218,7 +278,9 @@ impl Maker<'_, '_> {
             }
             match zone.space {
                 Some(kind) => _ = self.stack.push_slot(world.kind_slot(kind)),
-                None if zone.place.on.is_some() => self.push_fields(&Field::Table(Default::default())),
+                None if zone.place.on.is_some() => {
+                    self.push_fields(&Field::Table(Default::default()))
+                }
                 None => self.stack.push_nil(),
             }
             self.stack.set_named(named, "fields");
@@ -264,7 +326,11 @@ impl Maker<'_, '_> {
         for (number, group) in (0..).zip(layout.groups.iter()) {
             let place = &layout.zones[group.zones.start].place;
             if place.owner == owner {
-                let handle = if group.is_list { Handle::List(number) } else { Handle::Zone(group.zones.start) };
+                let handle = if group.is_list {
+                    Handle::List(number)
+                } else {
+                    Handle::Zone(group.zones.start)
+                };
                 self.world.push(self.stack, handle);
                 self.stack.set_named(table, &place.name);
             }

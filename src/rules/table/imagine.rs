@@ -34,30 +34,51 @@ impl Runner<'_> {
         let (source, play) = (state.play.borrow(), &mut **copy.play.get_mut());
         play.spare = source.spare.clone();
         let is_same = take_up_question(play, &source, None);
-        if is_same { Ok(copy) } else { Err(self.differs()) }
+        if is_same {
+            Ok(copy)
+        } else {
+            Err(self.differs())
+        }
     }
 
     /// The very same game, from the state's origin up to an entry of its log.
     fn play_again(&self, state: &State, end: usize) -> Result<State> {
-        let (copy, replay) = self.with_replay(state, end, None, |replay| self.attempt(state, replay));
-        copy?.filter(|_| replay.is_done()).ok_or_else(|| self.differs())
+        let (copy, replay) =
+            self.with_replay(state, end, None, |replay| self.attempt(state, replay));
+        copy?
+            .filter(|_| replay.is_done())
+            .ok_or_else(|| self.differs())
     }
 
     #[cold]
     fn differs(&self) -> crate::diag::Findings {
-        let finding = Finding::new(Code::ScriptError, "the script does not play the same turn in the same way twice");
-        finding.at(&self.table.program.locate(None)).hint("keep all that it must remember in notes").into()
+        let finding = Finding::new(
+            Code::ScriptError,
+            "the script does not play the same turn in the same way twice",
+        );
+        finding
+            .at(&self.table.program.locate(None))
+            .hint("keep all that it must remember in notes")
+            .into()
     }
 
     /// Makes the start of this turn the state's origin, unless it is already.
     fn move_origin(&self, state: &State) -> Result<()> {
-        let (entry, turn_start) = (state.play.borrow().origin.entry, state.play.borrow().turn_start.0);
+        let (entry, turn_start) = (
+            state.play.borrow().origin.entry,
+            state.play.borrow().turn_start.0,
+        );
         // A setup may leave nothing in the log, and is over all the same.
-        let is_past_setup = state.origin.borrow().is_none() && state.play.borrow().board.player.is_some();
+        let is_past_setup =
+            state.origin.borrow().is_none() && state.play.borrow().board.player.is_some();
         if entry < turn_start || is_past_setup {
             let (snapshot, position) = self.take_snapshot(&self.play_again(state, turn_start)?)?;
             state.origin.replace(Some(position));
-            state.play.borrow_mut().origin = Origin { snapshot, entry: turn_start, ..Origin::default() };
+            state.play.borrow_mut().origin = Origin {
+                snapshot,
+                entry: turn_start,
+                ..Origin::default()
+            };
         }
         Ok(())
     }
@@ -84,18 +105,35 @@ impl Runner<'_> {
         let Some(replay) = lent else { return Ok(None) };
         let (source, is_redeal) = (state.play.borrow(), replay.onlooker.is_some());
         replay.rewind(self.layout());
-        let Origin { snapshot, dealt: before, .. } = &source.origin;
-        let mut copy = self.restore(snapshot, &state.origin.borrow(), |dealt| match before.is_empty() {
-            true if is_redeal => dealt.extend_from_slice(&replay.stand_ins),
-            _ => dealt.extend(before.iter().map(|piece| replay.stand_ins[*piece])),
+        let Origin {
+            snapshot,
+            dealt: before,
+            ..
+        } = &source.origin;
+        let mut copy = self.restore(snapshot, &state.origin.borrow(), |dealt| {
+            match before.is_empty() {
+                true if is_redeal => dealt.extend_from_slice(&replay.stand_ins),
+                _ => dealt.extend(before.iter().map(|piece| replay.stand_ins[*piece])),
+            }
         })?;
         copy.play.get_mut().replay = lent.take();
         let run = self.advance(&mut copy, true, &mut Listener::deaf());
         *lent = copy.play.get_mut().replay.take();
         match run {
             // The seat has seen that the true game did not fail.
-            Err(findings) if is_redeal && findings.iter().all(|finding| finding.code == Code::ScriptError) => Ok(None),
-            run => run.map(|()| lent.as_ref().is_some_and(|replay| replay.is_done()).then_some(copy)),
+            Err(findings)
+                if is_redeal
+                    && findings
+                        .iter()
+                        .all(|finding| finding.code == Code::ScriptError) =>
+            {
+                Ok(None)
+            }
+            run => run.map(|()| {
+                lent.as_ref()
+                    .is_some_and(|replay| replay.is_done())
+                    .then_some(copy)
+            }),
         }
     }
 
@@ -104,16 +142,41 @@ impl Runner<'_> {
         self.move_origin(state)?;
         let (layout, end) = (self.layout(), state.play.borrow().log.entries.len());
         state.play.borrow_mut().knowledge(seat, layout);
-        let knowledge = state.play.borrow_mut().knowledge[seat].take().expect("it was just worked out");
-        let mut search = state.search.take().filter(|search| search.seat == seat).unwrap_or_else(|| {
-            let mut notes = Vec::new();
-            self.read_notes(state, &Sight::Knowledge(seat, &knowledge), &state.play.borrow(), &mut notes);
-            Search { seat, notes, tries_left: TRIES_A_DEAL, latest: None, spare: Deal::default() }
+        let knowledge = state.play.borrow_mut().knowledge[seat]
+            .take()
+            .expect("it was just worked out");
+        let mut search = state
+            .search
+            .take()
+            .filter(|search| search.seat == seat)
+            .unwrap_or_else(|| {
+                let mut notes = Vec::new();
+                self.read_notes(
+                    state,
+                    &Sight::Knowledge(seat, &knowledge),
+                    &state.play.borrow(),
+                    &mut notes,
+                );
+                Search {
+                    seat,
+                    notes,
+                    tries_left: TRIES_A_DEAL,
+                    latest: None,
+                    spare: Deal::default(),
+                }
+            });
+        let onlooker = Onlooker {
+            seat,
+            knowledge,
+            deal: std::mem::take(&mut search.spare),
+        };
+        let (copy, replay) = self.with_replay(state, end, Some(onlooker), |replay| {
+            self.find_deal(state, replay, &mut search, rng)
         });
-        let onlooker = Onlooker { seat, knowledge, deal: std::mem::take(&mut search.spare) };
-        let (copy, replay) =
-            self.with_replay(state, end, Some(onlooker), |replay| self.find_deal(state, replay, &mut search, rng));
-        if let Some(Onlooker { knowledge, deal, .. }) = replay.onlooker {
+        if let Some(Onlooker {
+            knowledge, deal, ..
+        }) = replay.onlooker
+        {
             state.play.borrow_mut().knowledge[seat] = Some(knowledge);
             search.spare = deal;
         }
@@ -131,22 +194,34 @@ impl Runner<'_> {
         search: &mut Search,
         rng: &mut Rng,
     ) -> Result<State> {
-        let Search { notes, tries_left, latest, .. } = search;
+        let Search {
+            notes,
+            tries_left,
+            latest,
+            ..
+        } = search;
         // Returns the game if the deal that `set` makes fits, and then keeps that deal.
-        let mut try_deal = |latest: &mut Option<Deal>, set: &dyn Fn(&mut Onlooker, Option<&Deal>, &mut Rng)| {
-            onlooker(replay).into_iter().for_each(|onlooker| set(onlooker, latest.as_ref(), rng));
-            let (Some(mut copy), Some(onlooker)) = (self.attempt(state, replay)?, onlooker(replay)) else {
-                return Ok(None);
+        let mut try_deal =
+            |latest: &mut Option<Deal>, set: &dyn Fn(&mut Onlooker, Option<&Deal>, &mut Rng)| {
+                onlooker(replay)
+                    .into_iter()
+                    .for_each(|onlooker| set(onlooker, latest.as_ref(), rng));
+                let (Some(mut copy), Some(onlooker)) =
+                    (self.attempt(state, replay)?, onlooker(replay))
+                else {
+                    return Ok(None);
+                };
+                let fits = self.looks_the_same(state, &mut copy, onlooker, notes, rng);
+                if fits {
+                    latest.get_or_insert_default().copy_from(&onlooker.deal);
+                }
+                Result::Ok(fits.then_some(copy))
             };
-            let fits = self.looks_the_same(state, &mut copy, onlooker, notes, rng);
-            if fits {
-                latest.get_or_insert_default().copy_from(&onlooker.deal);
-            }
-            Result::Ok(fits.then_some(copy))
-        };
         while *tries_left > 0 {
             *tries_left -= 1;
-            if let Some(copy) = try_deal(latest, &|own, _, rng| own.deal.set_fresh(&own.knowledge.mixes, rng))? {
+            if let Some(copy) = try_deal(latest, &|own, _, rng| {
+                own.deal.set_fresh(&own.knowledge.mixes, rng)
+            })? {
                 *tries_left = (*tries_left + TRIES_A_DEAL).min(10 * TRIES_A_DEAL);
                 return Ok(copy);
             }
@@ -157,14 +232,23 @@ impl Runner<'_> {
         }
         let size = latest.as_ref().map_or(0, Deal::size);
         let near = |own: &mut Onlooker, latest: Option<&Deal>, rng: &mut Rng| {
-            latest.into_iter().for_each(|latest| own.deal.set_near(latest, &own.knowledge.mixes, rng));
+            latest
+                .into_iter()
+                .for_each(|latest| own.deal.set_near(latest, &own.knowledge.mixes, rng));
         };
-        for _ in 0..(FIRST_CHANGES.0 * size).min(if is_first { FIRST_CHANGES.1 } else { LATER_CHANGES }) {
+        for _ in 0..(FIRST_CHANGES.0 * size).min(if is_first {
+            FIRST_CHANGES.1
+        } else {
+            LATER_CHANGES
+        }) {
             found = try_deal(latest, &near)?.or(found);
         }
         if found.is_none() && latest.is_some() {
-            found =
-                try_deal(latest, &|own, latest, _| latest.into_iter().for_each(|latest| own.deal.copy_from(latest)))?;
+            found = try_deal(latest, &|own, latest, _| {
+                latest
+                    .into_iter()
+                    .for_each(|latest| own.deal.copy_from(latest))
+            })?;
         }
         found.ok_or_else(|| self.differs())
     }
@@ -191,13 +275,22 @@ impl Runner<'_> {
         let play = copy.play.borrow();
         let is_in_place = |piece: u32| {
             let spot = source.board.spots[piece];
-            play.board.zones[spot.zone].get(spot.index as usize).is_some_and(|other| {
-                *other == piece || !knowledge.knows(piece) && layout.pieces[*other].back == layout.pieces[piece].back
-            })
+            play.board.zones[spot.zone]
+                .get(spot.index as usize)
+                .is_some_and(|other| {
+                    *other == piece
+                        || !knowledge.knows(piece)
+                            && layout.pieces[*other].back == layout.pieces[piece].back
+                })
         };
         layout.pieces.numbers().all(is_in_place) && {
             let mut own = Vec::new();
-            self.read_notes(copy, &Sight::Knowledge(onlooker.seat, knowledge), &play, &mut own);
+            self.read_notes(
+                copy,
+                &Sight::Knowledge(onlooker.seat, knowledge),
+                &play,
+                &mut own,
+            );
             own == notes
         }
     }
@@ -209,28 +302,42 @@ fn onlooker(replay: &mut Option<Box<Replay>>) -> Option<&mut Onlooker> {
 
 /// Whether a copy has stopped where its source has. If they are picking together, it gets the picks so far.
 fn take_up_question(copy: &mut Play, source: &Play, mut redeal: Option<(usize, &mut Rng)>) -> bool {
-    if copy.step != source.step || (copy.board.next, copy.board.out) != (source.board.next, source.board.out) {
+    if copy.step != source.step
+        || (copy.board.next, copy.board.out) != (source.board.next, source.board.out)
+    {
         return false;
     }
     if source.step != Step::Choice {
         return true;
     }
     let mover = source.question.current().seat;
-    let Some(at) = copy.question.offers().iter().position(|offer| offer.seat == mover) else { return false };
+    let Some(at) = copy
+        .question
+        .offers()
+        .iter()
+        .position(|offer| offer.seat == mover)
+    else {
+        return false;
+    };
     copy.question.at = at;
     let is_same_form = copy.question.form == source.question.form;
     is_same_form
-        && copy.question.offers_mut().iter_mut().take(at + 1).all(|offer| match &mut redeal {
-            Some((seat, rng)) if *seat != offer.seat => {
-                offer.picked = offer.pick_at(rng.below(offer.actions.len()));
-                true
-            }
-            _ => source.question.offers().iter().any(|own| {
-                let is_same = own.seat == offer.seat && own.actions == offer.actions;
-                if is_same && own.seat != mover {
-                    offer.picked = own.picked;
+        && copy
+            .question
+            .offers_mut()
+            .iter_mut()
+            .take(at + 1)
+            .all(|offer| match &mut redeal {
+                Some((seat, rng)) if *seat != offer.seat => {
+                    offer.picked = offer.pick_at(rng.below(offer.actions.len()));
+                    true
                 }
-                is_same
-            }),
-        })
+                _ => source.question.offers().iter().any(|own| {
+                    let is_same = own.seat == offer.seat && own.actions == offer.actions;
+                    if is_same && own.seat != mover {
+                        offer.picked = own.picked;
+                    }
+                    is_same
+                }),
+            })
 }

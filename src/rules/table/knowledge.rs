@@ -63,7 +63,13 @@ impl Knowledge {
             heard: 0,
             mixes: Vec::new(),
             is_tidy: true,
-            was_seen: Each(board.spots.iter().map(|spot| layout.zones[spot.zone].seers.has(seat)).collect()),
+            was_seen: Each(
+                board
+                    .spots
+                    .iter()
+                    .map(|spot| layout.zones[spot.zone].seers.has(seat))
+                    .collect(),
+            ),
             doubts: Each(vec![0; board.spots.len()]),
             shown: QuickMap::default(),
             watched: Vec::new(),
@@ -74,10 +80,15 @@ impl Knowledge {
     pub fn dealt(&self, dealt: &Each<u32>) -> Knowledge {
         let mut copy = self.clone();
         for (piece, other) in (0..).zip(dealt.iter()) {
-            (copy.was_seen[*other], copy.doubts[*other]) = (self.was_seen[piece], self.doubts[piece]);
+            (copy.was_seen[*other], copy.doubts[*other]) =
+                (self.was_seen[piece], self.doubts[piece]);
         }
         for mix in copy.mixes.iter_mut().filter(|_| !dealt.is_empty()) {
-            mix.pieces.iter_mut().chain(&mut mix.chosen).chain(&mut mix.heirs).for_each(|piece| *piece = dealt[*piece]);
+            mix.pieces
+                .iter_mut()
+                .chain(&mut mix.chosen)
+                .chain(&mut mix.heirs)
+                .for_each(|piece| *piece = dealt[*piece]);
             mix.pieces.sort_unstable();
         }
         copy
@@ -100,7 +111,8 @@ impl Knowledge {
     pub fn catch_up(&mut self, layout: &Layout, log: &Log, end: usize) {
         while self.heard < end {
             let piece = self.hear(layout, log);
-            self.watched.push(piece.is_some_and(|piece| self.knows(piece)));
+            self.watched
+                .push(piece.is_some_and(|piece| self.knows(piece)));
             self.heard += 1;
         }
     }
@@ -113,8 +125,14 @@ impl Knowledge {
                 self.watched.clear();
                 self.tidy();
             }
-            Entry::Moved { piece, to, is_on_top, .. } => {
-                if layout.zones[to].seers.has(self.seat) || is_on_top && layout.zones[to].shows_top {
+            Entry::Moved {
+                piece,
+                to,
+                is_on_top,
+                ..
+            } => {
+                if layout.zones[to].seers.has(self.seat) || is_on_top && layout.zones[to].shows_top
+                {
                     self.see(piece, layout);
                 }
                 return Some(piece);
@@ -130,7 +148,12 @@ impl Knowledge {
                 }
                 return Some(piece);
             }
-            Entry::Shuffled { zone, order, groups, .. } => {
+            Entry::Shuffled {
+                zone,
+                order,
+                groups,
+                ..
+            } => {
                 let (order, groups) = (log.numbers(order), log.numbers(groups));
                 if !self.shown.is_empty() {
                     order.iter().for_each(|piece| _ = self.shown.remove(piece));
@@ -140,17 +163,33 @@ impl Knowledge {
                 } else if groups.is_empty() {
                     self.mix(order.to_vec(), None);
                 } else {
-                    let mut grouped: Vec<(u32, u32)> = groups.iter().copied().zip(order.iter().copied()).collect();
+                    let mut grouped: Vec<(u32, u32)> =
+                        groups.iter().copied().zip(order.iter().copied()).collect();
                     grouped.sort_unstable();
                     for group in grouped.chunk_by(|a, b| a.0 == b.0) {
                         self.mix(group.iter().map(|(_, piece)| *piece).collect(), None);
                     }
                 }
             }
-            Entry::Chose(Chosen { action, piece: Some((piece, spot)), among, .. }) => {
+            Entry::Chose(Chosen {
+                action,
+                piece: Some((piece, spot)),
+                among,
+                ..
+            }) => {
                 let is_hidden = |piece: &u32| !self.shown.contains_key(piece);
-                if action.seat() != self.seat && !layout.zones[spot.zone].seers.has(self.seat) && is_hidden(&piece) {
-                    self.mix(log.numbers(among).iter().copied().filter(is_hidden).collect(), Some(piece));
+                if action.seat() != self.seat
+                    && !layout.zones[spot.zone].seers.has(self.seat)
+                    && is_hidden(&piece)
+                {
+                    self.mix(
+                        log.numbers(among)
+                            .iter()
+                            .copied()
+                            .filter(is_hidden)
+                            .collect(),
+                        Some(piece),
+                    );
                 }
                 return Some(piece);
             }
@@ -167,7 +206,12 @@ impl Knowledge {
                 self.tidy();
             }
             pieces.iter().for_each(|piece| self.doubts[*piece] += 1);
-            self.mixes.push(Mix { pieces, chosen, entry: Some(self.heard), heirs: Vec::new() });
+            self.mixes.push(Mix {
+                pieces,
+                chosen,
+                entry: Some(self.heard),
+                heirs: Vec::new(),
+            });
             self.is_tidy = false;
         }
     }
@@ -188,10 +232,14 @@ impl Knowledge {
             if let Ok(index) = mix.pieces.binary_search(&piece) {
                 mix.pieces.remove(index);
                 doubts[piece] -= 1;
-                mix.heirs.extend(heir.filter(|heir| mix.chosen.is_none() && !mix.has(*heir)));
+                mix.heirs
+                    .extend(heir.filter(|heir| mix.chosen.is_none() && !mix.has(*heir)));
             }
             let is_left = mix.pieces.len() + mix.heirs.len() > 1 && mix.chosen != Some(piece);
-            mix.pieces.iter().filter(|_| !is_left).for_each(|other| doubts[*other] -= 1);
+            mix.pieces
+                .iter()
+                .filter(|_| !is_left)
+                .for_each(|other| doubts[*other] -= 1);
             is_left
         });
         self.is_tidy &= heir.is_none();
@@ -206,9 +254,14 @@ impl Knowledge {
         }
         let latest = self.mixes.iter().rfind(|mix| mix.has(piece))?;
         latest.pieces.iter().copied().find(|other| {
-            let could_be = latest.chosen.is_none_or(|chosen| chosen == piece || chosen == *other);
+            let could_be = latest
+                .chosen
+                .is_none_or(|chosen| chosen == piece || chosen == *other);
             let is_taken = || self.mixes.iter().any(|mix| mix.heirs.contains(other));
-            layout.pieces[*other].kind == kind && self.doubts[*other] == 1 && could_be && !is_taken()
+            layout.pieces[*other].kind == kind
+                && self.doubts[*other] == 1
+                && could_be
+                && !is_taken()
         })
     }
 
@@ -226,9 +279,15 @@ impl Knowledge {
         }
         for index in (0..mixes.len()).rev() {
             let (mix, earlier, later) = (&mixes[index], &mixes[..index], &mixes[index + 1..]);
-            let neighbours =
-                [earlier.iter().rfind(|other| mix.overlaps(other)), later.iter().find(|other| mix.overlaps(other))];
-            if neighbours.into_iter().flatten().any(|other| other.covers(mix)) {
+            let neighbours = [
+                earlier.iter().rfind(|other| mix.overlaps(other)),
+                later.iter().find(|other| mix.overlaps(other)),
+            ];
+            if neighbours
+                .into_iter()
+                .flatten()
+                .any(|other| other.covers(mix))
+            {
                 mixes.remove(index);
             }
         }
@@ -246,6 +305,9 @@ impl Knowledge {
             }
         }
         self.doubts.fill(0);
-        mixes.iter().flat_map(|mix| &mix.pieces).for_each(|piece| self.doubts[*piece] += 1);
+        mixes
+            .iter()
+            .flat_map(|mix| &mix.pieces)
+            .for_each(|piece| self.doubts[*piece] += 1);
     }
 }

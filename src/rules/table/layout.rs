@@ -108,14 +108,31 @@ impl Layout {
     pub fn new(game: &Game) -> Layout {
         let (kinds, ranges) = kinds(game);
         let pieces = pieces(game, &ranges);
-        let is_thrown = |component: &Component| matches!(component.kind, ComponentKind::Die | ComponentKind::Spinner);
-        let dice = game.components.iter().zip(&ranges).filter(|(component, _)| is_thrown(component));
-        let dice = dice.map(|(component, kinds)| (component.name.clone(), kinds.listed.clone())).collect();
-        let written = game.components.iter().flat_map(|component| component.field_names.iter().map(String::as_str));
-        let written = written.chain(kinds.iter().flat_map(|kind| kind.fields.iter().map(|(name, _)| name)));
+        let is_thrown = |component: &Component| {
+            matches!(component.kind, ComponentKind::Die | ComponentKind::Spinner)
+        };
+        let dice = game
+            .components
+            .iter()
+            .zip(&ranges)
+            .filter(|(component, _)| is_thrown(component));
+        let dice = dice
+            .map(|(component, kinds)| (component.name.clone(), kinds.listed.clone()))
+            .collect();
+        let written = game
+            .components
+            .iter()
+            .flat_map(|component| component.field_names.iter().map(String::as_str));
+        let written = written.chain(
+            kinds
+                .iter()
+                .flat_map(|kind| kind.fields.iter().map(|(name, _)| name)),
+        );
         let written: indexmap::IndexSet<&str> = written.collect();
-        let columns: indexmap::IndexSet<String> =
-            written.into_iter().flat_map(|name| [game::plain_name(name).collect(), name.into()]).collect();
+        let columns: indexmap::IndexSet<String> = written
+            .into_iter()
+            .flat_map(|name| [game::plain_name(name).collect(), name.into()])
+            .collect();
         let mut layout = Layout {
             has_one_back: pieces.iter().all(|piece| piece.back == 0),
             kinds,
@@ -130,8 +147,13 @@ impl Layout {
         let mut firsts = vec![0; game.zones.len()];
         layout.add_zones(game, &ranges, None, &mut firsts);
         layout.the_box = layout.zones.len() as u32;
-        layout.zones.push(Zone::new(Place::new(Place::BOX, None, Seen::All)));
-        layout.groups.push(Group { zones: layout.the_box..layout.the_box + 1, is_list: false });
+        layout
+            .zones
+            .push(Zone::new(Place::new(Place::BOX, None, Seen::All)));
+        layout.groups.push(Group {
+            zones: layout.the_box..layout.the_box + 1,
+            is_list: false,
+        });
         for seat in 0..layout.most_players {
             layout.add_zones(game, &ranges, Some(seat), &mut firsts);
         }
@@ -139,13 +161,27 @@ impl Layout {
     }
 
     /// `firsts` gets the number of each of the game's zones, as this owner has it.
-    fn add_zones(&mut self, game: &Game, ranges: &[Kinds], owner: Option<usize>, firsts: &mut [u32]) {
-        let own = || game.zones.iter().enumerate().filter(|(_, zone)| zone.each_player == owner.is_some());
+    fn add_zones(
+        &mut self,
+        game: &Game,
+        ranges: &[Kinds],
+        owner: Option<usize>,
+        firsts: &mut [u32],
+    ) {
+        let own = || {
+            game.zones
+                .iter()
+                .enumerate()
+                .filter(|(_, zone)| zone.each_player == owner.is_some())
+        };
         let mut next = self.zones.len() as u32;
         for (index, zone) in own() {
             firsts[index] = next;
             next += zone.count.map_or(1, ZoneCount::total) as u32;
-            self.groups.push(Group { zones: firsts[index]..next, is_list: zone.count.is_some() });
+            self.groups.push(Group {
+                zones: firsts[index]..next,
+                is_list: zone.count.is_some(),
+            });
         }
         for (_, zone) in own() {
             let seen = zone.seen;
@@ -153,19 +189,31 @@ impl Layout {
                 Some(ZoneCount::Grid { columns, rows }) => Some([columns, rows]),
                 _ => None,
             };
-            let on =
-                zone.on.map(|component| BoardSpot { board: self.board_of(component, owner), area: None, turns: 0 });
+            let on = zone.on.map(|component| BoardSpot {
+                board: self.board_of(component, owner),
+                area: None,
+                turns: 0,
+            });
             for index in 0..zone.count.map_or(1, ZoneCount::total) {
                 let number = zone.count.map(|_| index + 1);
                 let starts = zone.starts.iter().filter(|start| start.seat == owner);
-                let starts = starts.filter_map(|start| self.number_of(start.piece)).collect();
-                let board = zone.on.filter(|board| game.components[*board].board().is_some());
+                let starts = starts
+                    .filter_map(|start| self.number_of(start.piece))
+                    .collect();
+                let board = zone
+                    .on
+                    .filter(|board| game.components[*board].board().is_some());
                 self.zones.push(Zone {
                     space: board.and_then(|board| ranges[board].listed.clone().nth(index)),
                     refill: zone.refill.map(|other| firsts[other]),
                     starts,
                     is_shuffled: zone.shuffle,
-                    ..Zone::new(Place { number, grid, on, ..Place::new(&zone.name, owner, seen) })
+                    ..Zone::new(Place {
+                        number,
+                        grid,
+                        on,
+                        ..Place::new(&zone.name, owner, seen)
+                    })
                 });
             }
         }
@@ -173,12 +221,23 @@ impl Layout {
 
     /// Each player's zones lie on a board of that player's own, if there are enough.
     fn board_of(&self, component: usize, owner: Option<usize>) -> PieceId {
-        let mut boards = self.pieces.iter().map(|piece| piece.id).filter(|id| id.component == component);
-        boards.nth(owner.unwrap_or(0)).unwrap_or(PieceId { component, row: 0, copy: 0 })
+        let mut boards = self
+            .pieces
+            .iter()
+            .map(|piece| piece.id)
+            .filter(|id| id.component == component);
+        boards.nth(owner.unwrap_or(0)).unwrap_or(PieceId {
+            component,
+            row: 0,
+            copy: 0,
+        })
     }
 
     pub fn number_of(&self, id: PieceId) -> Option<u32> {
-        self.pieces.binary_search_by_key(&id, |piece| piece.id).ok().map(|number| number as u32)
+        self.pieces
+            .binary_search_by_key(&id, |piece| piece.id)
+            .ok()
+            .map(|number| number as u32)
     }
 
     /// The zones at a table of this many.
@@ -193,18 +252,37 @@ impl Zone {
         let seers = match (place.seen, place.owner) {
             (Seen::All, _) => Seats::ALL,
             (Seen::Owner, Some(owner)) => Seats::only(owner),
-            (Seen::Others, Some(owner)) => (0..u128::BITS as usize).filter(|seat| *seat != owner).collect(),
+            (Seen::Others, Some(owner)) => (0..u128::BITS as usize)
+                .filter(|seat| *seat != owner)
+                .collect(),
             _ => Seats::NONE,
         };
         let shows_top = place.seen == Seen::Top;
-        Zone { place, seers, shows_top, refill: None, starts: Vec::new(), is_shuffled: false, space: None }
+        Zone {
+            place,
+            seers,
+            shows_top,
+            refill: None,
+            starts: Vec::new(),
+            is_shuffled: false,
+            space: None,
+        }
     }
 
     /// As in `square 7` or `player 2 hand`. A seat's own zones go without the player.
     pub fn name_for(&self, seat: Option<usize>) -> String {
-        let owner = self.place.owner.filter(|owner| Some(*owner) != seat).map(|owner| format!("player {} ", owner + 1));
+        let owner = self
+            .place
+            .owner
+            .filter(|owner| Some(*owner) != seat)
+            .map(|owner| format!("player {} ", owner + 1));
         let number = self.place.number.map(|number| format!(" {number}"));
-        format!("{}{}{}", owner.unwrap_or_default(), self.place.name, number.unwrap_or_default())
+        format!(
+            "{}{}{}",
+            owner.unwrap_or_default(),
+            self.place.name,
+            number.unwrap_or_default()
+        )
     }
 }
 
@@ -219,13 +297,25 @@ fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
     let (mut taken, mut tried) = (HashSet::new(), HashMap::new());
     for (index, component) in game.components.iter().enumerate() {
         let kind = |number, row: &Row, name| {
-            let id = PieceId { component: index, row: number, copy: 0 };
-            Kind { id, count: row.count, name, fields: piece_fields(&row.fields) }
+            let id = PieceId {
+                component: index,
+                row: number,
+                copy: 0,
+            };
+            Kind {
+                id,
+                count: row.count,
+                name,
+                fields: piece_fields(&row.fields),
+            }
         };
         let first = kinds.len() as u32;
         for (number, row) in component.rows.iter().enumerate() {
             let plain = component.row_name(number);
-            let (tries, mut name) = (tried.entry(plain.to_lowercase()).or_insert(1), plain.clone());
+            let (tries, mut name) = (
+                tried.entry(plain.to_lowercase()).or_insert(1),
+                plain.clone(),
+            );
             while !taken.insert(name.to_lowercase()) {
                 *tries += 1;
                 name = format!("{plain} #{tries}");
@@ -233,9 +323,16 @@ fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
             kinds.push(kind(number, row, name));
         }
         let own = first..kinds.len() as u32;
-        let listed = component.listed_rows().iter().enumerate().filter(|_| component.part.is_some());
+        let listed = component
+            .listed_rows()
+            .iter()
+            .enumerate()
+            .filter(|_| component.part.is_some());
         kinds.extend(listed.map(|(number, row)| kind(number, row, component.listed_name(number))));
-        ranges.push(Kinds { listed: own.end..kinds.len() as u32, own });
+        ranges.push(Kinds {
+            listed: own.end..kinds.len() as u32,
+            own,
+        });
     }
     (kinds, ranges)
 }
@@ -245,9 +342,15 @@ fn pieces(game: &Game, ranges: &[Kinds]) -> Each<Piece> {
     for id in game.pieces() {
         let back = match pieces.last() {
             Some(before) if id.copy > 0 => before.back,
-            _ => *backs.entry(back_of(game, id)).or_insert(pieces.len() as u32),
+            _ => *backs
+                .entry(back_of(game, id))
+                .or_insert(pieces.len() as u32),
         };
-        pieces.push(Piece { id, kind: ranges[id.component].own.start + id.row as u32, back });
+        pieces.push(Piece {
+            id,
+            kind: ranges[id.component].own.start + id.row as u32,
+            back,
+        });
     }
     pieces
 }
@@ -256,9 +359,19 @@ fn pieces(game: &Game, ranges: &[Kinds]) -> Each<Piece> {
 fn back_of(game: &Game, id: PieceId) -> String {
     let component = &game.components[id.component];
     let picture = match &component.back {
-        Some((back, _)) if back.file.contains('{') => jinja::render_text(&back.file, &game.row(id).fields).ok(),
+        Some((back, _)) if back.file.contains('{') => {
+            jinja::render_text(&back.file, &game.row(id).fields).ok()
+        }
         Some((back, _)) => Some(back.file.clone()),
-        None => component.design.as_ref().map(|(design, _)| design.clone()).filter(|design| design != "plain"),
+        None => component
+            .design
+            .as_ref()
+            .map(|(design, _)| design.clone())
+            .filter(|design| design != "plain"),
     };
-    format!("{:?} {:?} {picture:?}", component.size_of(id.row), component.shape)
+    format!(
+        "{:?} {:?} {picture:?}",
+        component.size_of(id.row),
+        component.shape
+    )
 }

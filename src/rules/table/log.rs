@@ -105,14 +105,19 @@ impl Log {
     /// Roughly its bytes.
     #[inline]
     pub fn size(&self) -> usize {
-        self.entries.len() * size_of::<Entry>() + self.numbers.len() * size_of::<u32>() + self.text.len()
+        self.entries.len() * size_of::<Entry>()
+            + self.numbers.len() * size_of::<u32>()
+            + self.text.len()
     }
 
     #[inline]
     pub fn add_numbers(&mut self, numbers: impl IntoIterator<Item = u32>) -> Span {
         let start = self.numbers.len() as u32;
         self.numbers.extend(numbers);
-        Span { start, end: self.numbers.len() as u32 }
+        Span {
+            start,
+            end: self.numbers.len() as u32,
+        }
     }
 
     #[inline]
@@ -123,7 +128,10 @@ impl Log {
     pub fn add_text(&mut self, text: &str) -> Span {
         let start = self.text.len() as u32;
         self.text.push_str(text);
-        Span { start, end: self.text.len() as u32 }
+        Span {
+            start,
+            end: self.text.len() as u32,
+        }
     }
 
     pub fn text(&self, span: Span) -> &str {
@@ -136,13 +144,19 @@ impl Die {
     pub fn sides(self, layout: &Layout) -> u32 {
         match self {
             Die::Plain(sides) => sides,
-            Die::Printed(die) => layout.dice[die as usize].1.clone().map(|kind| layout.kinds[kind].count).sum(),
+            Die::Printed(die) => layout.dice[die as usize]
+                .1
+                .clone()
+                .map(|kind| layout.kinds[kind].count)
+                .sum(),
         }
     }
 
     /// The kind that a side of a printed die belongs to.
     pub fn kind(self, side: u32, layout: &Layout) -> Option<u32> {
-        let (Die::Printed(die), mut passed) = (self, 0) else { return None };
+        let (Die::Printed(die), mut passed) = (self, 0) else {
+            return None;
+        };
         layout.dice[die as usize].1.clone().find(|kind| {
             passed += layout.kinds[*kind].count;
             side < passed
@@ -150,7 +164,11 @@ impl Die {
     }
 
     pub fn throw(self, side: u32, layout: &Layout) -> Throw {
-        let plain = || Throw::Plain { sides: self.sides(layout), value: side + 1 };
-        self.kind(side, layout).map_or_else(plain, |kind| Throw::Printed(layout.kinds[kind].id))
+        let plain = || Throw::Plain {
+            sides: self.sides(layout),
+            value: side + 1,
+        };
+        self.kind(side, layout)
+            .map_or_else(plain, |kind| Throw::Printed(layout.kinds[kind].id))
     }
 }

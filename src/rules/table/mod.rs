@@ -53,35 +53,55 @@ pub struct Table {
 impl Table {
     /// Whether a script is a table script, and not a state machine, even one whose `apply` is misspelt.
     pub fn is_meant(game: &Game, program: &Program) -> Result<bool> {
-        let vm = Vm::new(program, &[], |stack| stack.push_nil()).map_err(|fault| program.explain(*fault, None))?;
+        let vm = Vm::new(program, &[], |stack| stack.push_nil())
+            .map_err(|fault| program.explain(*fault, None))?;
         let has = |name| vm.export(name).kind != Type::Nil;
         Ok(!has("apply") && (!game.zones.is_empty() || !has("actions")))
     }
 
     pub fn new(game: &Game, program: Program) -> Result<Table> {
-        let prelude = Bytecode::compile(include_str!("prelude.luau"), false).expect("the prelude is valid");
+        let prelude =
+            Bytecode::compile(include_str!("prelude.luau"), false).expect("the prelude is valid");
         let layout = Arc::new(Layout::new(game));
         let spelling = Arc::new(Spelling::new(&program.source.text, &layout));
-        let table = Table { program, prelude, layout, spelling, options: Field::Table(game.rules.values.clone()) };
+        let table = Table {
+            program,
+            prelude,
+            layout,
+            spelling,
+            options: Field::Table(game.rules.values.clone()),
+        };
         table.engine()?;
         Ok(table)
     }
 
     pub fn engine(&self) -> Result<Runner<'_>> {
         const NAMES: [&str; 3] = ["setup", "turn", "bots"];
-        let vm = Vm::new(&self.program, &reading::REPLACED, |stack| handles::install(stack, self));
+        let vm = Vm::new(&self.program, &reading::REPLACED, |stack| {
+            handles::install(stack, self)
+        });
         let vm = vm.map_err(|fault| self.program.explain(*fault, None))?;
         let [setup, turn, bots] = NAMES.map(|name| vm.export(name));
         let usual = "begin it with `local rules = {}`, write `function rules.turn(game, player)`, and end it with `return rules`";
         if turn.kind != Type::Function {
             return Err(self.program.lacks(&vm, "turn", &NAMES, usual).into());
         }
-        let is_slip = |name: &String| strsim::damerau_levenshtein(&name.to_lowercase().replace('_', ""), "setup") <= 1;
-        if setup.kind != Type::Function && (setup.kind != Type::Nil || vm.exports().iter().any(is_slip)) {
+        let is_slip = |name: &String| {
+            strsim::damerau_levenshtein(&name.to_lowercase().replace('_', ""), "setup") <= 1
+        };
+        if setup.kind != Type::Function
+            && (setup.kind != Type::Nil || vm.exports().iter().any(is_slip))
+        {
             return Err(self.program.lacks(&vm, "setup", &NAMES, usual).into());
         }
         let strategies = self.strategies(&vm, bots)?;
-        Ok(Runner::new(self, vm, (setup.kind == Type::Function).then_some(setup), turn, strategies))
+        Ok(Runner::new(
+            self,
+            vm,
+            (setup.kind == Type::Function).then_some(setup),
+            turn,
+            strategies,
+        ))
     }
 
     /// In the order of their names.
@@ -94,7 +114,8 @@ impl Table {
                     stack.set_top(bots);
                     stack.push_entry(bots, cursor);
                     let name = stack.get(bots + 1).text()?.into_owned();
-                    Some((name, Export::take(stack))).filter(|(_, function)| function.kind == Type::Function)
+                    Some((name, Export::take(stack)))
+                        .filter(|(_, function)| function.kind == Type::Function)
                 };
                 cursors.into_iter().map(read).collect()
             }

@@ -35,13 +35,19 @@ pub fn for_owner(stack: &mut Stack, method: fn(&mut Stack) -> Reply) -> Reply {
 /// `__index`.
 pub fn get(stack: &mut Stack) -> Reply {
     let world = World::around(stack);
-    let Some(handle) = world.handle_at(stack, 1) else { return Reply::Values(0) };
+    let Some(handle) = world.handle_at(stack, 1) else {
+        return Reply::Values(0);
+    };
     let key = stack.get(2);
     let (name, is_text) = (world.name(key), matches!(key, Value::Text(_)));
-    let (meaning, is_column) = name.map_or((Meaning::Other, false), |name| (name.meaning, name.is_column));
+    let (meaning, is_column) = name.map_or((Meaning::Other, false), |name| {
+        (name.meaning, name.is_column)
+    });
     let mut may_be_absent = !is_text || name.is_some_and(|name| name.is_set);
     match (handle, meaning) {
-        (Handle::Zone(_) | Handle::List(_), _) if key.number().is_some() => return Reply::Values(0),
+        (Handle::Zone(_) | Handle::List(_), _) if key.number().is_some() => {
+            return Reply::Values(0);
+        }
         (Handle::Player(seat), Meaning::Score) => {
             stack.push_number(world.play.borrow().board.scores[seat]);
             return Reply::Values(1);
@@ -51,7 +57,10 @@ pub fn get(stack: &mut Stack) -> Reply {
             return Reply::Values(1);
         }
         (Handle::Piece(piece), Meaning::Zone) => {
-            world.push(stack, Handle::Zone(world.play.borrow().board.spots[piece].zone));
+            world.push(
+                stack,
+                Handle::Zone(world.play.borrow().board.spots[piece].zone),
+            );
             return Reply::Values(1);
         }
         (Handle::Piece(piece), _) if is_column || meaning == Meaning::Fields => {
@@ -71,7 +80,9 @@ pub fn get(stack: &mut Stack) -> Reply {
         _ => {}
     }
     if push_note(stack, world, handle, 2) == Type::Nil && !may_be_absent {
-        world.spelling.require_possible(stack, &world.layout, handle, 2);
+        world
+            .spelling
+            .require_possible(stack, &world.layout, handle, 2);
     }
     Reply::Values(1)
 }
@@ -79,7 +90,9 @@ pub fn get(stack: &mut Stack) -> Reply {
 /// `__index` of a row's fields and of `game.rules`, where a key that is not there may be left out on purpose.
 pub fn get_field(stack: &mut Stack) -> Reply {
     let world = World::around(stack);
-    if stack.type_of(1) == Type::Table && !world.name(stack.get(2)).is_some_and(|name| name.is_column) {
+    if stack.type_of(1) == Type::Table
+        && !world.name(stack.get(2)).is_some_and(|name| name.is_column)
+    {
         world.spelling.require_no_slip(stack);
     }
     Reply::Values(0)
@@ -88,39 +101,64 @@ pub fn get_field(stack: &mut Stack) -> Reply {
 /// `__newindex`.
 pub fn set(stack: &mut Stack) -> Reply {
     let world = World::around(stack);
-    let Some(handle) = world.handle_at(stack, 1) else { return Reply::Values(0) };
+    let Some(handle) = world.handle_at(stack, 1) else {
+        return Reply::Values(0);
+    };
     let name = world.name(stack.get(2));
-    let (meaning, is_column) = name.map_or((Meaning::Other, false), |name| (name.meaning, name.is_column));
+    let (meaning, is_column) = name.map_or((Meaning::Other, false), |name| {
+        (name.meaning, name.is_column)
+    });
     let is_score = matches!((handle, meaning), (Handle::Player(_), Meaning::Score));
-    let mut play = world.play_to(stack, if is_score { "change a score" } else { "set a note" });
+    let mut play = world.play_to(
+        stack,
+        if is_score {
+            "change a score"
+        } else {
+            "set a note"
+        },
+    );
     match (handle, meaning) {
         (Handle::Player(seat), Meaning::Score) => {
             let Some(score) = stack.get(3).number().filter(|score| score.is_finite()) else {
                 wrong_argument(stack, 3, "`score` needs a number", "player.score += 1")
             };
             if std::mem::replace(&mut play.board.scores[seat], score + 0.0) != score {
-                play.record(Entry::Scored { seat, score: score + 0.0 }, &world.layout);
+                play.record(
+                    Entry::Scored {
+                        seat,
+                        score: score + 0.0,
+                    },
+                    &world.layout,
+                );
                 world.charge(stack, &mut play);
             }
             return Reply::Values(0);
         }
         (Handle::Player(seat), Meaning::Out) => {
             let (out, is_out) = (play.board.out, stack.get(3).is_true());
-            play.board.out = out.iter().filter(|other| *other != seat).chain(is_out.then_some(seat)).collect();
+            play.board.out = out
+                .iter()
+                .filter(|other| *other != seat)
+                .chain(is_out.then_some(seat))
+                .collect();
             world.show_seating(stack, &play);
             return Reply::Values(0);
         }
         (Handle::Zone(_), _) if stack.type_of(2) == Type::Number => {
             stack.refuse("a zone cannot be written to", FIXED_ZONE)
         }
-        (Handle::Zone(zone), _) if is_built_in(stack, world, zone) => stack
-            .refuse(format!("{} of a zone cannot be changed", stack.get(2).described()), "give the note another name"),
-        (Handle::List(_), _) => {
-            stack.refuse("a list of zones cannot be changed", "put the note on one zone, or on `game`")
-        }
-        (Handle::Piece(_), Meaning::Zone) => {
-            stack.refuse("`zone` cannot be set", "move the piece with `piece:to(zone)`")
-        }
+        (Handle::Zone(zone), _) if is_built_in(stack, world, zone) => stack.refuse(
+            format!("{} of a zone cannot be changed", stack.get(2).described()),
+            "give the note another name",
+        ),
+        (Handle::List(_), _) => stack.refuse(
+            "a list of zones cannot be changed",
+            "put the note on one zone, or on `game`",
+        ),
+        (Handle::Piece(_), Meaning::Zone) => stack.refuse(
+            "`zone` cannot be set",
+            "move the piece with `piece:to(zone)`",
+        ),
         (Handle::Piece(piece), _) if is_column || meaning == Meaning::Fields => {
             stack.push_slot(world.kind_slot(world.layout.pieces[piece].kind));
             stack.push_copy(2);
@@ -170,7 +208,10 @@ fn is_built_in(stack: &mut Stack, world: &World, zone: u32) -> bool {
 /// A note that is `false` counts as none.
 fn look(stack: &Stack, world: &World, notes: Index) -> Look {
     let mut look = Look::default();
-    for (_, key, value) in stack.entries(notes, 0).filter(|(.., value)| value.is_true()) {
+    for (_, key, value) in stack
+        .entries(notes, 0)
+        .filter(|(.., value)| value.is_true())
+    {
         let mut hasher = QuickHasher::default();
         for part in [key, value] {
             std::mem::discriminant(&part).hash(&mut hasher);

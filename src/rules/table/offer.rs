@@ -28,28 +28,54 @@ pub struct Offer {
 impl Offer {
     #[inline]
     pub fn pick_at(&self, action: usize) -> Pick {
-        Pick { action, piece: self.pieces[action] }
+        Pick {
+            action,
+            piece: self.pieces[action],
+        }
     }
 
     #[inline]
     pub fn pick(&self, action: &Action) -> Option<Pick> {
-        self.actions.iter().position(|other| other == action).map(|index| self.pick_at(index))
+        self.actions
+            .iter()
+            .position(|other| other == action)
+            .map(|index| self.pick_at(index))
     }
 
     pub fn pick_seen(&self, verb: u32, piece: u32) -> Option<Pick> {
-        let is_it = |(other, action): &&(u32, u32)| *other == piece && self.actions[*action as usize].verb == verb;
-        self.seen.iter().find(is_it).map(|(_, action)| Pick { action: *action as usize, piece: Some(piece) })
+        let is_it = |(other, action): &&(u32, u32)| {
+            *other == piece && self.actions[*action as usize].verb == verb
+        };
+        self.seen.iter().find(is_it).map(|(_, action)| Pick {
+            action: *action as usize,
+            piece: Some(piece),
+        })
     }
 
     /// The candidates that someone who cannot see them could take for the picked piece.
     #[inline]
     pub fn lookalikes(&self, board: &Board, layout: &Layout) -> impl Iterator<Item = u32> {
         let action = self.actions[self.picked.action];
-        let traits = move |piece: u32| (board.spots[piece].zone, layout.pieces[piece].back, board.look(piece));
-        let picked = self.picked.piece.filter(|_| matches!(action.option, Named::Seen { .. })).map(traits);
-        let picked =
-            picked.filter(|(zone, ..)| layout.zones[*zone].seers != Seats::ALL && !layout.zones[*zone].shows_top);
-        let candidates = if picked.is_some() { &self.seen[..] } else { &[] };
+        let traits = move |piece: u32| {
+            (
+                board.spots[piece].zone,
+                layout.pieces[piece].back,
+                board.look(piece),
+            )
+        };
+        let picked = self
+            .picked
+            .piece
+            .filter(|_| matches!(action.option, Named::Seen { .. }))
+            .map(traits);
+        let picked = picked.filter(|(zone, ..)| {
+            layout.zones[*zone].seers != Seats::ALL && !layout.zones[*zone].shows_top
+        });
+        let candidates = if picked.is_some() {
+            &self.seen[..]
+        } else {
+            &[]
+        };
         let is_alike = move |(piece, other): &&(u32, u32)| {
             self.actions[*other as usize].verb == action.verb && Some(traits(*piece)) == picked
         };
@@ -58,7 +84,11 @@ impl Offer {
 
     #[inline]
     fn add(&mut self, verb: u32, option: Named, piece: Option<u32>) -> u32 {
-        self.actions.push(Action { verb, seat: self.seat as u8, option });
+        self.actions.push(Action {
+            verb,
+            seat: self.seat as u8,
+            option,
+        });
         self.pieces.push(piece);
         self.actions.len() as u32 - 1
     }
@@ -92,7 +122,11 @@ impl Question {
     /// Lends an empty offer, to be given back to `add`.
     #[inline]
     pub fn draft(&mut self, seat: usize) -> Offer {
-        let mut offer = self.offers.get_mut(self.count).map(std::mem::take).unwrap_or_default();
+        let mut offer = self
+            .offers
+            .get_mut(self.count)
+            .map(std::mem::take)
+            .unwrap_or_default();
         offer.seat = seat;
         offer.actions.clear();
         offer.pieces.clear();
@@ -157,7 +191,10 @@ pub struct Gatherer {
 
 impl Gatherer {
     pub fn new(layout: &Layout) -> Gatherer {
-        Gatherer { kinds: Each(vec![(0, 0); layout.kinds.len()]), ..Gatherer::default() }
+        Gatherer {
+            kinds: Each(vec![(0, 0); layout.kinds.len()]),
+            ..Gatherer::default()
+        }
     }
 
     #[inline]
@@ -172,7 +209,10 @@ impl Gatherer {
         // A few are sooner compared than hashed.
         const FEW: usize = 8;
         let earlier = &offer.actions[self.first..];
-        let is_repeat = earlier.iter().take(FEW).any(|action| action.option == option)
+        let is_repeat = earlier
+            .iter()
+            .take(FEW)
+            .any(|action| action.option == option)
             || earlier.len() >= FEW && self.others.insert(option, ()).is_some();
         if !is_repeat {
             offer.add(self.verb, option, piece);
@@ -182,10 +222,14 @@ impl Gatherer {
     #[inline]
     pub fn add_unseen(&mut self, offer: &mut Offer, piece: u32, board: &Board, layout: &Layout) {
         let spot = board.spots[piece];
-        let is_alone = layout.zones[spot.zone].place.number.is_some() && board.zones[spot.zone].len() == 1;
+        let is_alone =
+            layout.zones[spot.zone].place.number.is_some() && board.zones[spot.zone].len() == 1;
         self.add(
             offer,
-            Named::Unseen { zone: spot.zone, place: if is_alone { 0 } else { spot.index + 1 } },
+            Named::Unseen {
+                zone: spot.zone,
+                place: if is_alone { 0 } else { spot.index + 1 },
+            },
             Some(piece),
         );
     }
@@ -193,16 +237,34 @@ impl Gatherer {
     #[inline]
     pub fn add_seen(&mut self, offer: &mut Offer, piece: u32, board: &Board, layout: &Layout) {
         let (kind, verb) = (layout.pieces[piece].kind, self.verb);
-        let add = |offer: &mut Offer| offer.add(verb, Named::Seen { kind, zone: None, place: 0 }, Some(piece));
+        let add = |offer: &mut Offer| {
+            offer.add(
+                verb,
+                Named::Seen {
+                    kind,
+                    zone: None,
+                    place: 0,
+                },
+                Some(piece),
+            )
+        };
         let action = match self.kinds[kind] {
             (round, first) if round == self.round => {
                 let variant = |piece: u32| {
                     let look = board.look(piece);
-                    (kind, board.spots[piece].zone, look, if look.holds_table { piece } else { 0 })
+                    (
+                        kind,
+                        board.spots[piece].zone,
+                        look,
+                        if look.holds_table { piece } else { 0 },
+                    )
                 };
                 match offer.pieces[first as usize].map(variant) == Some(variant(piece)) {
                     true => first,
-                    false => *self.variants.entry(variant(piece)).or_insert_with(|| add(offer)),
+                    false => *self
+                        .variants
+                        .entry(variant(piece))
+                        .or_insert_with(|| add(offer)),
                 }
             }
             _ => {
@@ -222,14 +284,22 @@ impl Gatherer {
         let mut counts = QuickMap::<(u32, Option<u32>), u32>::default();
         for is_counted in [false, true] {
             for (action, piece) in offer.actions.iter_mut().zip(&offer.pieces).skip(self.first) {
-                let (Named::Seen { kind, zone, place }, Some(piece)) = (&mut action.option, piece) else { continue };
+                let (Named::Seen { kind, zone, place }, Some(piece)) = (&mut action.option, piece)
+                else {
+                    continue;
+                };
                 let spot = board.spots[*piece];
                 let keys = [(*kind, None), (*kind, Some(spot.zone))];
                 if is_counted {
                     *zone = (counts[&keys[0]] > 1).then_some(spot.zone);
-                    *place = if counts[&keys[1]] > 1 { spot.index + 1 } else { 0 };
+                    *place = if counts[&keys[1]] > 1 {
+                        spot.index + 1
+                    } else {
+                        0
+                    };
                 } else {
-                    keys.into_iter().for_each(|key| *counts.entry(key).or_default() += 1);
+                    keys.into_iter()
+                        .for_each(|key| *counts.entry(key).or_default() += 1);
                 }
             }
         }

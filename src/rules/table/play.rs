@@ -73,7 +73,8 @@ pub struct Play {
 impl Play {
     /// Goes back to the origin, with an empty log.
     pub fn restart(&mut self) {
-        self.board.copy_from(&self.origin.snapshot.board, &self.origin.dealt);
+        self.board
+            .copy_from(&self.origin.snapshot.board, &self.origin.dealt);
         self.forget();
         self.changed.clear();
     }
@@ -93,10 +94,15 @@ impl Play {
         (self.board.player, self.board.has_thrown) = (self.board.next, false);
         match self.board.player {
             Some(seat) => self.record(Entry::Turn(seat), layout),
-            None => self.board.zones.numbers().for_each(|zone| match layout.zones[zone].is_shuffled {
-                true => self.shuffle(zone, true, layout),
-                false => self.expose(zone, layout),
-            }),
+            None => {
+                self.board
+                    .zones
+                    .numbers()
+                    .for_each(|zone| match layout.zones[zone].is_shuffled {
+                        true => self.shuffle(zone, true, layout),
+                        false => self.expose(zone, layout),
+                    })
+            }
         }
     }
 
@@ -113,7 +119,11 @@ impl Play {
     #[inline]
     pub fn knowledge_at(&mut self, seat: usize, end: usize, layout: &Layout) -> &Knowledge {
         self.knowledge.resize_with(self.board.players(), || None);
-        let Origin { snapshot, dealt, entry } = &self.origin;
+        let Origin {
+            snapshot,
+            dealt,
+            entry,
+        } = &self.origin;
         let knowledge = self.knowledge[seat].get_or_insert_with(|| {
             let mut knowledge = snapshot.knowledge[seat].dealt(dealt);
             knowledge.heard = *entry;
@@ -140,7 +150,13 @@ impl Play {
     fn change(&mut self, zone: u32, index: u32) {
         self.board.renumber(zone, index);
         self.effort += (self.board.zones[zone].len() as u64).saturating_sub(index.into());
-        match self.changed.iter_mut().rev().take(3).find(|change| change.zone == zone) {
+        match self
+            .changed
+            .iter_mut()
+            .rev()
+            .take(3)
+            .find(|change| change.zone == zone)
+        {
             Some(change) => change.index = change.index.min(index),
             None => self.changed.push(Spot { zone, index }),
         }
@@ -157,7 +173,8 @@ impl Play {
 
     #[inline]
     pub fn put(&mut self, piece: u32, to: u32, is_at_bottom: bool, layout: &Layout) {
-        let (Spot { zone: from, index }, was_on_top) = (self.board.spots[piece], self.board.is_on_top(piece));
+        let (Spot { zone: from, index }, was_on_top) =
+            (self.board.spots[piece], self.board.is_on_top(piece));
         if was_on_top {
             self.board.zones[from].pop();
         } else {
@@ -169,7 +186,15 @@ impl Play {
         let is_on_top = index == pieces.len();
         pieces.insert(index, piece);
         self.change(to, index as u32);
-        self.record(Entry::Moved { piece, from, to, is_on_top }, layout);
+        self.record(
+            Entry::Moved {
+                piece,
+                from,
+                to,
+                is_on_top,
+            },
+            layout,
+        );
         if was_on_top {
             self.expose(from, layout);
         }
@@ -197,7 +222,9 @@ impl Play {
 
     fn refill(&mut self, zone: u32, from: u32, layout: &Layout) {
         let keeps_top = layout.zones[from].shows_top && layout.zones[from].place.owner.is_none();
-        let count = self.board.zones[from].len().saturating_sub(keeps_top.into());
+        let count = self.board.zones[from]
+            .len()
+            .saturating_sub(keeps_top.into());
         if count > 0 {
             let mut pieces = std::mem::take(&mut self.board.zones[zone]);
             pieces.extend(self.board.zones[from].drain(..count));
@@ -222,22 +249,44 @@ impl Play {
         if !self.shown.is_empty() {
             pieces.iter().for_each(|piece| _ = self.shown.remove(piece));
         }
-        let (order, mut groups) = (self.log.add_numbers(pieces.iter().copied()), Span::default());
+        let (order, mut groups) = (
+            self.log.add_numbers(pieces.iter().copied()),
+            Span::default(),
+        );
         if !layout.has_one_back || !self.board.looks.is_empty() {
             let look = |piece: &u32| (layout.pieces[*piece].back, self.board.look(*piece));
             if pieces.iter().any(|piece| look(piece) != look(&pieces[0])) {
                 let mut firsts = QuickMap::default();
-                groups = self.log.add_numbers(pieces.iter().map(|piece| *firsts.entry(look(piece)).or_insert(*piece)));
+                groups = self.log.add_numbers(
+                    pieces
+                        .iter()
+                        .map(|piece| *firsts.entry(look(piece)).or_insert(*piece)),
+                );
             }
         }
-        self.record(Entry::Shuffled { zone, order, groups, is_quiet }, layout);
+        self.record(
+            Entry::Shuffled {
+                zone,
+                order,
+                groups,
+                is_quiet,
+            },
+            layout,
+        );
         self.expose(zone, layout);
     }
 
     pub fn show(&mut self, piece: u32, seat: Option<usize>, layout: &Layout) {
         let seats = self.shown.entry(piece).or_default();
         *seats = seat.map_or(Seats::ALL, |seat| seats.with(seat));
-        self.record(Entry::Shown { piece, zone: self.board.spots[piece].zone, seat }, layout);
+        self.record(
+            Entry::Shown {
+                piece,
+                zone: self.board.spots[piece].zone,
+                seat,
+            },
+            layout,
+        );
     }
 
     /// The side that comes up, from 0.
@@ -272,7 +321,10 @@ impl Play {
     #[inline]
     pub fn ask(&mut self, layout: &Layout) -> bool {
         self.questions += 1;
-        let is_answered = self.replay.as_ref().is_some_and(|replay| replay.expected().is_some())
+        let is_answered = self
+            .replay
+            .as_ref()
+            .is_some_and(|replay| replay.expected().is_some())
             && (0..self.question.offers().len()).all(|index| self.answer_as_before(index, layout));
         if !is_answered {
             self.step = Step::Choice;
@@ -282,7 +334,10 @@ impl Play {
 
     fn answer_as_before(&mut self, index: usize, layout: &Layout) -> bool {
         let (offer, is_secret) = (&self.question.offers()[index], self.question.is_secret());
-        let Some((pick, swapped)) = self.replay.as_mut().and_then(|replay| replay.pick(offer, is_secret, layout))
+        let Some((pick, swapped)) = self
+            .replay
+            .as_mut()
+            .and_then(|replay| replay.pick(offer, is_secret, layout))
         else {
             return false;
         };
@@ -299,7 +354,8 @@ impl Play {
     pub fn answer(&mut self, pick: Pick, layout: &Layout) -> bool {
         let is_answered = self.question.answer(pick);
         if is_answered {
-            (0..self.question.offers().len()).for_each(|index| self.record_pick(index, None, layout));
+            (0..self.question.offers().len())
+                .for_each(|index| self.record_pick(index, None, layout));
             self.step = Step::Running;
         }
         is_answered

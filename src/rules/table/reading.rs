@@ -38,7 +38,13 @@ pub fn make_plain(stack: &mut Stack, index: Index) {
 
 #[inline]
 pub fn may_read(world: &World, piece: u32) -> bool {
-    world.strategist.get().is_none_or(|seat| world.play.borrow_mut().knowledge(seat, &world.layout).knows(piece))
+    world.strategist.get().is_none_or(|seat| {
+        world
+            .play
+            .borrow_mut()
+            .knowledge(seat, &world.layout)
+            .knows(piece)
+    })
 }
 
 #[inline]
@@ -52,13 +58,18 @@ fn require_known(stack: &mut Stack, world: &World, piece: u32, what: &str) {
 #[cold]
 pub fn peeks(stack: &mut Stack, what: &str) -> ! {
     let hint = "a strategy may read only what its player has seen: ask `player:knows(piece)` first";
-    stack.refuse(format!("a strategy reads {what} of a hidden piece, which its seat does not know"), hint)
+    stack.refuse(
+        format!("a strategy reads {what} of a hidden piece, which its seat does not know"),
+        hint,
+    )
 }
 
 pub fn knows(stack: &mut Stack) -> Reply {
     const EXAMPLE: &str = "player:knows(card)";
     let world = World::around(stack);
-    let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else { needs_colon(stack, EXAMPLE) };
+    let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else {
+        needs_colon(stack, EXAMPLE)
+    };
     let Some(Handle::Piece(piece)) = world.handle_at(stack, 2) else {
         wrong_argument(stack, 2, "`knows` needs a piece", EXAMPLE)
     };
@@ -93,12 +104,17 @@ pub fn sum(stack: &mut Stack) -> Reply {
     let name = world.name(stack.get(2));
     let is_column = name.is_some_and(|name| name.is_column);
     if !is_column && !name.is_some_and(|name| name.is_set) {
-        world.spelling.require_possible(stack, layout, Handle::Piece(0), 2);
+        world
+            .spelling
+            .require_possible(stack, layout, Handle::Piece(0), 2);
     }
     let play = &mut **world.play.borrow_mut();
     if let Some(seat) = world.strategist.get().filter(|_| is_column) {
         play.knowledge(seat, layout);
-        if !play.knowledge[seat].as_ref().is_some_and(|knowledge| knowledge.knows_contents(&play.board, zone)) {
+        if !play.knowledge[seat]
+            .as_ref()
+            .is_some_and(|knowledge| knowledge.knows_contents(&play.board, zone))
+        {
             let field = field(stack);
             peeks(stack, &field);
         }
@@ -116,9 +132,15 @@ pub fn sum(stack: &mut Stack) -> Reply {
             Value::Number(number) => number,
             Value::Nil => 0.0,
             other => {
-                let message =
-                    format!("`sum` needs numbers, and the {} of a piece is a {}", field(stack), other.type_name());
-                stack.refuse(message, "add them up in a loop, with a table that says what each is worth")
+                let message = format!(
+                    "`sum` needs numbers, and the {} of a piece is a {}",
+                    field(stack),
+                    other.type_name()
+                );
+                stack.refuse(
+                    message,
+                    "add them up in a loop, with a table that says what each is worth",
+                )
             }
         };
     }
@@ -129,21 +151,27 @@ pub fn sum(stack: &mut Stack) -> Reply {
 pub fn at(stack: &mut Stack) -> Reply {
     const EXAMPLE: &str = "game.square:at(column, row)";
     let world = World::around(stack);
-    let Some(Handle::List(group)) = world.handle_at(stack, 1) else { needs_colon(stack, EXAMPLE) };
+    let Some(Handle::List(group)) = world.handle_at(stack, 1) else {
+        needs_colon(stack, EXAMPLE)
+    };
     let first = world.layout.groups[group].zones.start;
     let place = &world.layout.zones[first].place;
     let Some([columns, rows]) = place.grid else {
-        let hint = format!("give [zone.{}] a `count` such as [7, 6], or write `{0}[3]`", place.name);
+        let hint = format!(
+            "give [zone.{}] a `count` such as [7, 6], or write `{0}[3]`",
+            place.name
+        );
         stack.refuse(format!("`{}` has no columns and rows", place.name), hint)
     };
     let [column, row] = [(2, columns), (3, rows)].map(|(index, count)| match stack.get(index) {
-        Value::Number(number) => {
-            (number >= 1.0 && number <= count as f64 && number.fract() == 0.0).then(|| number as usize - 1)
-        }
+        Value::Number(number) => (number >= 1.0 && number <= count as f64 && number.fract() == 0.0)
+            .then(|| number as usize - 1),
         _ => wrong_argument(stack, index, "`at` needs a column and a row", EXAMPLE),
     });
     match column.zip(row) {
-        Some((column, row)) => _ = world.push(stack, Handle::Zone(first + (row * columns + column) as u32)),
+        Some((column, row)) => {
+            _ = world.push(stack, Handle::Zone(first + (row * columns + column) as u32))
+        }
         None => stack.push_nil(),
     }
     Reply::Values(1)
@@ -159,7 +187,10 @@ pub fn name(stack: &mut Stack) -> Reply {
         }
         Some(Handle::Player(seat)) => format!("Player {}", seat + 1),
         Some(Handle::Zone(zone)) => layout.zones[zone].name_for(None),
-        Some(Handle::List(group)) => layout.zones[layout.groups[group].zones.start].place.name.clone(),
+        Some(Handle::List(group)) => layout.zones[layout.groups[group].zones.start]
+            .place
+            .name
+            .clone(),
         _ => "game".into(),
     };
     stack.push_text(&name);

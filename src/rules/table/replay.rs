@@ -53,8 +53,18 @@ impl Replay {
     }
 
     fn apply_mixes(&mut self, entry: Option<usize>) {
-        let Some(Onlooker { knowledge, deal, .. }) = &self.onlooker else { return };
-        for (index, mix) in knowledge.mixes.iter().enumerate().filter(|(_, mix)| mix.entry == entry) {
+        let Some(Onlooker {
+            knowledge, deal, ..
+        }) = &self.onlooker
+        else {
+            return;
+        };
+        for (index, mix) in knowledge
+            .mixes
+            .iter()
+            .enumerate()
+            .filter(|(_, mix)| mix.entry == entry)
+        {
             deal.apply(index, mix, &mut self.stand_ins, &mut self.scratch);
         }
     }
@@ -72,14 +82,37 @@ impl Replay {
     /// Holds what happens now against what happened then.
     pub fn compare(&mut self, entry: &Entry, log: &Log, layout: &Layout) {
         use Entry::*;
-        let Some(expected) = self.expected() else { return self.has_strayed = true };
+        let Some(expected) = self.expected() else {
+            return self.has_strayed = true;
+        };
         let is_same = match (expected, *entry) {
-            (Moved { piece, from, to, is_on_top }, Moved { piece: other, .. }) => {
-                *entry == Moved { piece: other, from, to, is_on_top } && self.pair(piece, other, layout)
+            (
+                Moved {
+                    piece,
+                    from,
+                    to,
+                    is_on_top,
+                },
+                Moved { piece: other, .. },
+            ) => {
+                *entry
+                    == Moved {
+                        piece: other,
+                        from,
+                        to,
+                        is_on_top,
+                    }
+                    && self.pair(piece, other, layout)
             }
             (Exposed { piece }, Exposed { piece: other }) => self.pair(piece, other, layout),
             (Shown { piece, zone, seat }, Shown { piece: other, .. }) => {
-                *entry == Shown { piece: other, zone, seat } && self.pair(piece, other, layout)
+                *entry
+                    == Shown {
+                        piece: other,
+                        zone,
+                        seat,
+                    }
+                    && self.pair(piece, other, layout)
             }
             (Said(then), Said(now)) => self.tape.text(then) == log.text(now),
             // These were made to fit.
@@ -92,12 +125,17 @@ impl Replay {
 
     /// Whether `other` may do what `piece` did. If the onlooker could not tell, it stands in for it from now on.
     fn pair(&mut self, piece: u32, other: u32, layout: &Layout) -> bool {
-        let Some(onlooker) = &self.onlooker else { return self.stand_ins[piece] == other };
+        let Some(onlooker) = &self.onlooker else {
+            return self.stand_ins[piece] == other;
+        };
         if onlooker.knowledge.watched[self.at - self.start] {
             return piece == other;
         }
         if self.stand_ins[piece] != other
-            && let Some(displaced) = self.stand_ins.iter().position(|stand_in| *stand_in == other)
+            && let Some(displaced) = self
+                .stand_ins
+                .iter()
+                .position(|stand_in| *stand_in == other)
         {
             self.stand_ins.swap(piece as usize, displaced);
         }
@@ -106,9 +144,18 @@ impl Replay {
 
     /// Puts a zone in the order that its next shuffle is to give.
     pub fn shuffle(&mut self, board: &mut Board, zone: u32) {
-        let Some(Entry::Shuffled { zone: then, order, .. }) = self.expected() else { return self.has_strayed = true };
+        let Some(Entry::Shuffled {
+            zone: then, order, ..
+        }) = self.expected()
+        else {
+            return self.has_strayed = true;
+        };
         self.apply_mixes(Some(self.at));
-        let order = self.tape.numbers(order).iter().map(|piece| self.stand_ins[*piece]);
+        let order = self
+            .tape
+            .numbers(order)
+            .iter()
+            .map(|piece| self.stand_ins[*piece]);
         let is_here = |piece| board.spots[piece].zone == zone;
         if then == zone && order.len() == board.zones[zone].len() && order.clone().all(is_here) {
             board.zones[zone].clear();
@@ -119,10 +166,20 @@ impl Replay {
     }
 
     /// The pick that stands for the next choice, and the piece that it must first change places with.
-    pub fn pick(&mut self, offer: &Offer, is_secret: bool, layout: &Layout) -> Option<(Pick, Option<u32>)> {
+    pub fn pick(
+        &mut self,
+        offer: &Offer,
+        is_secret: bool,
+        layout: &Layout,
+    ) -> Option<(Pick, Option<u32>)> {
         let pick = match self.expected() {
-            Some(Entry::Chose(chosen)) if chosen.action.seat() == offer.seat && chosen.is_secret == is_secret => {
-                let is_own = self.onlooker.as_ref().is_none_or(|onlooker| onlooker.seat == offer.seat);
+            Some(Entry::Chose(chosen))
+                if chosen.action.seat() == offer.seat && chosen.is_secret == is_secret =>
+            {
+                let is_own = self
+                    .onlooker
+                    .as_ref()
+                    .is_none_or(|onlooker| onlooker.seat == offer.seat);
                 (!is_own || chosen.offered as usize == offer.actions.len())
                     .then(|| self.find(offer, chosen, layout))
                     .flatten()
@@ -133,24 +190,48 @@ impl Replay {
         pick
     }
 
-    fn find(&mut self, offer: &Offer, chosen: Chosen, layout: &Layout) -> Option<(Pick, Option<u32>)> {
+    fn find(
+        &mut self,
+        offer: &Offer,
+        chosen: Chosen,
+        layout: &Layout,
+    ) -> Option<(Pick, Option<u32>)> {
         let (Named::Seen { .. }, Some((piece, _))) = (chosen.action.option, chosen.piece) else {
             let pick = offer.pick(&chosen.action)?;
-            let is_paired = |(piece, _)| pick.piece.is_some_and(|other| self.pair(piece, other, layout));
+            let is_paired = |(piece, _)| {
+                pick.piece
+                    .is_some_and(|other| self.pair(piece, other, layout))
+            };
             return chosen.piece.is_none_or(is_paired).then_some((pick, None));
         };
         let offered = |piece: u32| offer.pick_seen(chosen.action.verb, self.stand_ins[piece]);
         let mut mixes = self.onlooker.iter().flat_map(|onlooker| {
-            onlooker.knowledge.mixes.iter().enumerate().map(|(index, mix)| (index, mix, &onlooker.deal))
+            onlooker
+                .knowledge
+                .mixes
+                .iter()
+                .enumerate()
+                .map(|(index, mix)| (index, mix, &onlooker.deal))
         });
         let Some((index, mix, deal)) = mixes.find(|(_, mix, _)| mix.entry == Some(self.at)) else {
-            return Some((offered(piece)?, chosen.swapped.map(|other| self.stand_ins[other])));
+            return Some((
+                offered(piece)?,
+                chosen.swapped.map(|other| self.stand_ins[other]),
+            ));
         };
         // The rules may not offer the piece that the deal names. Then the next one that they do offer goes.
         let (before, after) = mix.pieces.split_at(deal.instead_of(index, mix, piece));
-        let (other, pick) = after.iter().chain(before).find_map(|other| Some((*other, offered(*other)?)))?;
+        let (other, pick) = after
+            .iter()
+            .chain(before)
+            .find_map(|other| Some((*other, offered(*other)?)))?;
         // A game that is itself a redeal may have changed two places here already.
-        let swapped = if other == piece { chosen.swapped } else { Some(piece) }.map(|piece| self.stand_ins[piece]);
+        let swapped = if other == piece {
+            chosen.swapped
+        } else {
+            Some(piece)
+        }
+        .map(|piece| self.stand_ins[piece]);
         self.stand_ins.swap(piece as usize, other as usize);
         Some((pick, swapped))
     }

@@ -80,11 +80,27 @@ impl<'a> Runner<'a> {
         turn: Export,
         strategies: Vec<(String, Export)>,
     ) -> Self {
-        let world =
-            vm.host().guest.get().and_then(|guest| guest.data.clone().downcast().ok()).expect("it was installed");
+        let world = vm
+            .host()
+            .guest
+            .get()
+            .and_then(|guest| guest.data.clone().downcast().ok())
+            .expect("it was installed");
         let (strategy_names, strategies) = strategies.into_iter().unzip();
         let (starts, spares, made, shown) = Default::default();
-        Runner { table, vm, world, setup, turn, strategy_names, strategies, starts, spares, made, shown }
+        Runner {
+            table,
+            vm,
+            world,
+            setup,
+            turn,
+            strategy_names,
+            strategies,
+            starts,
+            spares,
+            made,
+            shown,
+        }
     }
 
     #[inline]
@@ -99,7 +115,9 @@ impl<'a> Runner<'a> {
         let snapshot = starts[players].get_or_insert_with(|| {
             let board = Board::new(layout, players);
             Rc::new(Snapshot {
-                knowledge: (0..players).map(|seat| Knowledge::new(layout, &board, seat)).collect(),
+                knowledge: (0..players)
+                    .map(|seat| Knowledge::new(layout, &board, seat))
+                    .collect(),
                 board,
             })
         });
@@ -118,14 +136,22 @@ impl<'a> Runner<'a> {
         play.origin.dealt.clear();
         deal(&mut play.origin.dealt);
         let exchange = |number: u32| {
-            let other = play.origin.dealt.get(number as usize).filter(|other| **other != number);
+            let other = play
+                .origin
+                .dealt
+                .get(number as usize)
+                .filter(|other| **other != number);
             other.map(|other| self.world.slot(Handle::Piece(*other)))
         };
-        let position = origin.as_ref().map_or_else(|| self.vm.start(), |origin| origin.copy_with(&exchange));
+        let position = origin
+            .as_ref()
+            .map_or_else(|| self.vm.start(), |origin| origin.copy_with(&exchange));
         let position = position.map_err(|fault| self.table.program.explain(*fault, None))?;
         play.restart();
         play.replay = None;
-        self.vm.host().count(20 + (play.board.spots.len() + play.board.zones.len()) as u64 / 2);
+        self.vm
+            .host()
+            .count(20 + (play.board.spots.len() + play.board.zones.len()) as u64 / 2);
         play.thread.get_or_insert_with(|| {
             self.vm.enter(|stack| {
                 let address = stack.push_thread();
@@ -134,25 +160,54 @@ impl<'a> Runner<'a> {
         });
         self.made.set(self.made.get() + 1);
         let (origin, play, spares) = (origin.clone().into(), play.into(), self.spares.clone());
-        Ok(State { number: self.made.get(), position, origin, play, search: None.into(), spares })
+        Ok(State {
+            number: self.made.get(),
+            position,
+            origin,
+            play,
+            search: None.into(),
+            spares,
+        })
     }
 
     /// Both halves of the present, which lies between two turns.
     pub(super) fn take_snapshot(&self, state: &State) -> Result<(Rc<Snapshot>, Rc<Position>)> {
-        let position = state.position.copy().map_err(|fault| self.table.program.explain(*fault, None))?;
+        let position = state
+            .position
+            .copy()
+            .map_err(|fault| self.table.program.explain(*fault, None))?;
         let mut play = state.play.borrow_mut();
-        let knowledge = (0..play.board.players()).map(|seat| play.knowledge(seat, self.layout()).clone()).collect();
-        Ok((Rc::new(Snapshot { board: play.board.clone(), knowledge }), Rc::new(position)))
+        let knowledge = (0..play.board.players())
+            .map(|seat| play.knowledge(seat, self.layout()).clone())
+            .collect();
+        Ok((
+            Rc::new(Snapshot {
+                board: play.board.clone(),
+                knowledge,
+            }),
+            Rc::new(position),
+        ))
     }
 
     /// Runs up to the next step: from the start of a turn if `begins`, or else from the answer to its question.
-    pub(super) fn advance(&self, state: &mut State, mut begins: bool, listener: &mut Listener) -> Result<()> {
+    pub(super) fn advance(
+        &self,
+        state: &mut State,
+        mut begins: bool,
+        listener: &mut Listener,
+    ) -> Result<()> {
         loop {
-            if begins && state.play.get_mut().log.size() > LARGEST_LOG && state.play.get_mut().replay.is_none() {
+            if begins
+                && state.play.get_mut().log.size() > LARGEST_LOG
+                && state.play.get_mut().replay.is_none()
+            {
                 listener.catch_up(self, state.play.get_mut());
                 let (snapshot, position) = self.take_snapshot(state)?;
                 state.origin.replace(Some(position));
-                state.play.get_mut().origin = Origin { snapshot, ..Origin::default() };
+                state.play.get_mut().origin = Origin {
+                    snapshot,
+                    ..Origin::default()
+                };
                 state.play.get_mut().forget();
                 listener.told = 0;
             }
@@ -162,10 +217,12 @@ impl<'a> Runner<'a> {
             let is_turn = state.play.get_mut().board.player.is_some();
             let next = match if is_turn { Some(self.turn) } else { self.setup } {
                 Some(function) => {
-                    let attempt = state
-                        .position
-                        .enter(|stack| self.lend(stack, state, |stack| self.resume(stack, function, begins)));
-                    attempt.map_err(|fault| self.explain(*fault, state, if is_turn { "turn" } else { "setup" }))?
+                    let attempt = state.position.enter(|stack| {
+                        self.lend(stack, state, |stack| self.resume(stack, function, begins))
+                    });
+                    attempt.map_err(|fault| {
+                        self.explain(*fault, state, if is_turn { "turn" } else { "setup" })
+                    })?
                 }
                 None => None,
             };
@@ -174,10 +231,15 @@ impl<'a> Runner<'a> {
                 return Ok(());
             }
             let board = &mut play.board;
-            board.next = next.or_else(|| Some(board.left_of(board.player.unwrap_or(board.players() - 1))));
+            board.next =
+                next.or_else(|| Some(board.left_of(board.player.unwrap_or(board.players() - 1))));
             board.turns += u32::from(is_turn);
-            let goes_on =
-                play.replay.as_ref().map_or(!is_turn || play.questions > 0, |replay| replay.expected().is_some());
+            let goes_on = play
+                .replay
+                .as_ref()
+                .map_or(!is_turn || play.questions > 0, |replay| {
+                    replay.expected().is_some()
+                });
             if !goes_on {
                 play.step = Step::Pause;
                 return Ok(());
@@ -208,7 +270,10 @@ impl<'a> Runner<'a> {
         if begins {
             stack.push_slot(function.slot);
             world.push(stack, Handle::Game);
-            play.board.player.into_iter().for_each(|seat| _ = world.push(stack, Handle::Player(seat)));
+            play.board
+                .player
+                .into_iter()
+                .for_each(|seat| _ = world.push(stack, Handle::Player(seat)));
         } else {
             push_answer(stack, world, &play);
         }
@@ -217,7 +282,9 @@ impl<'a> Runner<'a> {
         let mut play = world.play.borrow_mut();
         (play.spent, play.is_suspended) = (spent, !matches!(attempt, Ok(true)));
         stack.host().count(10 + std::mem::take(&mut play.effort));
-        let refusal = |message: String, hint: &str| Err(Cause::Refusal(message, hint.into()).at(function.line));
+        let refusal = |message: String, hint: &str| {
+            Err(Cause::Refusal(message, hint.into()).at(function.line))
+        };
         match attempt {
             _ if matches!(play.step, Step::Over(_)) => Ok(None),
             Err(fault) => {
@@ -237,8 +304,14 @@ impl<'a> Runner<'a> {
                 // A setup may end with `return game`, or anything else.
                 (value, _) if !value.is_true() || play.board.player.is_none() => Ok(None),
                 (value, _) => {
-                    let message = format!("`turn` returned {}, which is not a player", world.described(value));
-                    refusal(message, "return who goes next, such as `player` or `game.players[1]`, or nothing")
+                    let message = format!(
+                        "`turn` returned {}, which is not a player",
+                        world.described(value)
+                    );
+                    refusal(
+                        message,
+                        "return who goes next, such as `player` or `game.players[1]`, or nothing",
+                    )
                 }
             },
         }
@@ -264,7 +337,8 @@ impl<'a> Runner<'a> {
                 Value::Number(rating) if !rating.is_nan() => Ok(rating),
                 other => {
                     let name = &self.strategy_names[strategy];
-                    let message = format!("the strategy `{name}` returned {}", world.described(other));
+                    let message =
+                        format!("the strategy `{name}` returned {}", world.described(other));
                     Err(Cause::Refusal(message, "return a number for every action".into()).at(None))
                 }
             })
@@ -274,15 +348,28 @@ impl<'a> Runner<'a> {
             self.lend(stack, state, rate)
         });
         attempt.map_err(|fault| {
-            let fault = Fault { line: fault.line.or(function.line), cause: fault.cause };
-            let finding = self.table.program.explain(fault, Some(&self.strategy_names[strategy]));
-            state.position.with_printed(reworded(finding, self.layout(), true)).into()
+            let fault = Fault {
+                line: fault.line.or(function.line),
+                cause: fault.cause,
+            };
+            let finding = self
+                .table
+                .program
+                .explain(fault, Some(&self.strategy_names[strategy]));
+            state
+                .position
+                .with_printed(reworded(finding, self.layout(), true))
+                .into()
         })
     }
 
     #[cold]
     fn explain(&self, fault: Fault, state: &State, function: &str) -> Findings {
-        let finding = reworded(self.table.program.explain(fault, Some(function)), self.layout(), false);
+        let finding = reworded(
+            self.table.program.explain(fault, Some(function)),
+            self.layout(),
+            false,
+        );
         state.position.with_printed(finding).into()
     }
 }

@@ -29,7 +29,10 @@ fn cells<T>() -> Box<[OnceCell<T>]> {
 
 impl Words {
     pub fn new() -> Words {
-        Words { shelves: cells(), numbers: RefCell::default() }
+        Words {
+            shelves: cells(),
+            numbers: RefCell::default(),
+        }
     }
 
     #[inline]
@@ -60,18 +63,33 @@ impl Words {
     /// The number of the string at `index`, or `None` for another value.
     #[inline]
     pub fn number(&self, stack: &mut Stack, index: Index) -> Option<u32> {
-        let Value::Text(bytes) = stack.get(index) else { return None };
+        let Value::Text(bytes) = stack.get(index) else {
+            return None;
+        };
         self.find(bytes).or_else(|| self.add(stack, index))
     }
 
     #[cold]
     fn add(&self, stack: &mut Stack, index: Index) -> Option<u32> {
-        let Value::Text(bytes) = stack.get(index) else { return None };
+        let Value::Text(bytes) = stack.get(index) else {
+            return None;
+        };
         let (address, number) = (bytes.as_ptr().addr(), self.numbers.borrow().len());
-        let text = str::from_utf8(bytes).ok().filter(|text| !text.trim().is_empty() && text.len() <= LONGEST_WORD);
-        let Some(text) = text.filter(|text| !text.contains(char::is_control)).map(Arc::from) else {
-            let message = format!("{} cannot be a verb or an option", stack.get(index).described().escape_debug());
-            stack.refuse(message, format!("use one line of text, of up to {LONGEST_WORD} bytes"));
+        let text = str::from_utf8(bytes)
+            .ok()
+            .filter(|text| !text.trim().is_empty() && text.len() <= LONGEST_WORD);
+        let Some(text) = text
+            .filter(|text| !text.contains(char::is_control))
+            .map(Arc::from)
+        else {
+            let message = format!(
+                "{} cannot be a verb or an option",
+                stack.get(index).described().escape_debug()
+            );
+            stack.refuse(
+                message,
+                format!("use one line of text, of up to {LONGEST_WORD} bytes"),
+            );
         };
         if number == MOST_WORDS {
             stack.exceed(

@@ -103,7 +103,10 @@ impl World {
     #[inline]
     pub fn number(&self, handle: Handle) -> u32 {
         let layout = &*self.layout;
-        let (zones, players) = (layout.pieces.len() as u32, (layout.pieces.len() + layout.zones.len()) as u32);
+        let (zones, players) = (
+            layout.pieces.len() as u32,
+            (layout.pieces.len() + layout.zones.len()) as u32,
+        );
         match handle {
             Handle::Piece(piece) => piece,
             Handle::Zone(zone) => zones + zone,
@@ -184,26 +187,40 @@ impl World {
     pub fn charge(&self, stack: &mut Stack, play: &mut Play) {
         stack.charge(std::mem::take(&mut play.effort));
         if play.log.size() - play.turn_start.1 > LARGEST_TURN {
-            stack.exceed("too much happens in one turn", "look for a loop that never ends");
+            stack.exceed(
+                "too much happens in one turn",
+                "look for a loop that never ends",
+            );
         }
     }
 
     #[inline]
     pub fn show_changes(&self, stack: &mut Stack, play: &mut Play) {
         while let Some(change) = play.changed.pop() {
-            self.show_zone(stack, change.zone, &play.board.zones[change.zone], change.index as usize);
+            self.show_zone(
+                stack,
+                change.zone,
+                &play.board.zones[change.zone],
+                change.index as usize,
+            );
         }
     }
 
     /// Makes the handles hold another game.
     pub fn show_all(&self, stack: &mut Stack, play: &mut Play) {
         play.changed.clear();
-        self.mirror.borrow_mut().lengths.resize(self.layout.zones.len(), 0);
+        self.mirror
+            .borrow_mut()
+            .lengths
+            .resize(self.layout.zones.len(), 0);
         for (zone, pieces) in (0..).zip(play.board.zones.iter()) {
             self.show_zone(stack, zone, pieces, 0);
         }
         self.show_seating(stack, play);
-        for owner in (0..play.board.players()).map(Handle::Player).chain([Handle::Game]) {
+        for owner in (0..play.board.players())
+            .map(Handle::Player)
+            .chain([Handle::Game])
+        {
             self.link_notes(stack, owner);
         }
     }
@@ -213,7 +230,10 @@ impl World {
     pub fn doubt_mirror(&self, stack: &mut Stack) {
         for (zone, length) in (0..).zip(self.mirror.borrow_mut().lengths.iter_mut()) {
             let list = self.push(stack, Handle::Zone(zone));
-            *length = stack.entries(list, 0).filter_map(|(_, key, _)| key.number()).fold(0.0, f64::max) as usize;
+            *length = stack
+                .entries(list, 0)
+                .filter_map(|(_, key, _)| key.number())
+                .fold(0.0, f64::max) as usize;
             stack.set_frozen(list, true);
             stack.pop(1);
         }
@@ -224,7 +244,9 @@ impl World {
         let old = std::mem::replace(&mut self.mirror.borrow_mut().lengths[zone], pieces.len());
         let kept = from.min(old).min(pieces.len());
         if kept < old.max(pieces.len()) {
-            let slots = pieces[kept..].iter().map(|piece| Slot(self.first_handle.0 + *piece as i32));
+            let slots = pieces[kept..]
+                .iter()
+                .map(|piece| Slot(self.first_handle.0 + *piece as i32));
             stack.rewrite(self.slot(Handle::Zone(zone)), kept, slots, old);
         }
     }
@@ -241,7 +263,9 @@ impl World {
 
     /// Lets Luau read and change the notes that the game or a player has in the running game, with no call to us.
     pub fn link_notes(&self, stack: &mut Stack, owner: Handle) {
-        let Some([own, of_notes]) = self.metatables(owner) else { return };
+        let Some([own, of_notes]) = self.metatables(owner) else {
+            return;
+        };
         let (top, links) = (stack.top(), &mut self.mirror.borrow_mut().links);
         stack.push_slot(STATE);
         self.push(stack, owner);
@@ -274,7 +298,10 @@ impl World {
         let seated = (0..players).map(|seat| self.slot(Handle::Player(seat)));
         stack.rewrite(self.players, 0, seated, self.layout.most_players);
         for seat in 0..players {
-            for (name, other) in [("left", board.left_of(seat)), ("right", board.right_of(seat))] {
+            for (name, other) in [
+                ("left", board.left_of(seat)),
+                ("right", board.right_of(seat)),
+            ] {
                 let player = self.push(stack, Handle::Player(seat));
                 stack.push_text(name);
                 self.push(stack, Handle::Player(other));

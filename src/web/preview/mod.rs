@@ -45,7 +45,10 @@ pub fn run(
     let mut selection = selection.clone();
     watch.read_game(path, &selection, &mut show);
     let (designs, asked_designs) = mpsc::channel();
-    server.serve(Arc::new(PreviewSite { shared: shared.clone(), designs }))?;
+    server.serve(Arc::new(PreviewSite {
+        shared: shared.clone(),
+        designs,
+    }))?;
     ready()?;
     loop {
         match asked_designs.recv_timeout(watch::INTERVAL) {
@@ -79,7 +82,9 @@ impl Site for PreviewSite {
     fn answer(&self, request: &Request) -> Option<Reply> {
         Some(match request.path.as_str() {
             "/design" if request.is_post => {
-                let named = design::all().iter().find(|design| design.name.as_bytes() == request.body);
+                let named = design::all()
+                    .iter()
+                    .find(|design| design.name.as_bytes() == request.body);
                 let _ = self.designs.send(named.map(|design| design.name.clone()));
                 Reply::bare(StatusCode::NO_CONTENT)
             }
@@ -88,7 +93,10 @@ impl Site for PreviewSite {
             name @ "/preview.css" => Reply::file(name, include_str!("page/preview.css")),
             name @ "/preview.js" => Reply::file(name, include_str!("page/preview.js")),
             "/state" => Reply::json(self.shared.json_unless(request.parameter("known"))?),
-            path => match path.strip_prefix("/image/").and_then(|name| self.shared.snapshot()?.svg(name)) {
+            path => match path
+                .strip_prefix("/image/")
+                .and_then(|name| self.shared.snapshot()?.svg(name))
+            {
                 Some(svg) => Reply::svg(svg),
                 None => Reply::bare(StatusCode::NOT_FOUND),
             },

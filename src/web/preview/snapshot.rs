@@ -8,7 +8,9 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::diag::Findings;
-use crate::face::scene::{Colour, FillRule, Node, Paint, PaintedPath, PathBuilder, Scene, Stroke, bled};
+use crate::face::scene::{
+    Colour, FillRule, Node, Paint, PaintedPath, PathBuilder, Scene, Stroke, bled,
+};
 use crate::face::{self, Piece};
 use crate::game::{Choice, Game, design};
 use crate::output::pdf::Page;
@@ -29,7 +31,13 @@ struct Images(HashMap<String, (Arc<Scene>, f64)>);
 impl Snapshot {
     /// Also gives all that the print checks find.
     pub fn draw(game: &Game, identities: &Identities) -> (Snapshot, Findings) {
-        let Proof { pieces, stacks, rulebook: rules, findings, .. } = press(game, Job::EVERYTHING);
+        let Proof {
+            pieces,
+            stacks,
+            rulebook: rules,
+            findings,
+            ..
+        } = press(game, Job::EVERYTHING);
         let mut images = Images::default();
         let components: Vec<Value> = pieces
             .chunk_by(|a, b| a.component == b.component)
@@ -39,12 +47,19 @@ impl Snapshot {
         let mut sheets = Vec::new();
         for sheet in stacks.iter().flat_map(|stack| &stack.sheets) {
             let front = images.page(format!("Sheet {}", sheet.number), painter.front(sheet));
-            let back = painter.back(sheet).map(|page| images.page(format!("Sheet {}, back", sheet.number), page));
+            let back = painter
+                .back(sheet)
+                .map(|page| images.page(format!("Sheet {}, back", sheet.number), page));
             sheets.extend(std::iter::once(front).chain(back));
         }
         let pages = rules.into_iter().flat_map(|rules| rules.pages).zip(1..);
-        let rulebook: Vec<Value> = pages.map(|(page, number)| images.page(format!("Page {number}"), page)).collect();
-        let is_designed = game.components.iter().any(|component| component.front.is_none());
+        let rulebook: Vec<Value> = pages
+            .map(|(page, number)| images.page(format!("Page {number}"), page))
+            .collect();
+        let is_designed = game
+            .components
+            .iter()
+            .any(|component| component.front.is_none());
         let designs = design::all().iter().filter(|_| is_designed);
         let json = json!({
             "title": game.title,
@@ -74,7 +89,10 @@ impl Images {
             .for_each(|scene| _ = face::fingerprint(scene));
         let mut add = |scene: &Arc<Scene>| {
             let look = face::fingerprint(scene);
-            let name = format!("{look:016x}-{bleed}-{}-{}.svg", scene.size.width, scene.size.height);
+            let name = format!(
+                "{look:016x}-{bleed}-{}-{}.svg",
+                scene.size.width, scene.size.height
+            );
             self.0.insert(name.clone(), (scene.clone(), bleed));
             name
         };
@@ -109,9 +127,15 @@ impl Images {
 
     /// Hashing every page would slow each save, and a save changes most of them, so a page is named by the clock.
     fn page(&mut self, label: String, page: Page) -> Value {
-        let clock = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        let clock = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_micros();
         let name = format!("page-{clock:x}-{}.svg", self.0.len());
-        self.0.insert(name.clone(), (Arc::new(Scene::new(page.size, page.nodes)), 0.0));
+        self.0.insert(
+            name.clone(),
+            (Arc::new(Scene::new(page.size, page.nodes)), 0.0),
+        );
         json!({"label": label, "image": name, "width": page.size.width, "height": page.size.height})
     }
 }
@@ -123,16 +147,47 @@ fn guides(piece: &Piece, safe: f64) -> Scene {
     let component = &piece.as_cut;
     let width = (component.size.width.max(component.size.height) / 400.0).max(0.2) as f32;
     let line = |path, rgb, dashes| {
-        let stroke = Some((Colour::opaque(rgb), Stroke { width, ..Stroke::default() }));
-        PaintedPath { path, fill: None, stroke, dashes }
+        let stroke = Some((
+            Colour::opaque(rgb),
+            Stroke {
+                width,
+                ..Stroke::default()
+            },
+        ));
+        PaintedPath {
+            path,
+            fill: None,
+            stroke,
+            dashes,
+        }
     };
     let mut bleed = PathBuilder::new();
     bleed.push_rect(bled(component.size, component.layout.bleed));
     bleed.push_path(&piece.cut_line());
-    let fill = Some((Paint::Solid(Colour { rgb: [255; 3], opacity: 0.55 }), FillRule::EvenOdd));
-    let veil = bleed.finish().map(|path| PaintedPath { path, fill, stroke: None, dashes: None });
-    let inside = component.net().is_none().then(|| face::outline(component.shape, component.size, -safe));
+    let fill = Some((
+        Paint::Solid(Colour {
+            rgb: [255; 3],
+            opacity: 0.55,
+        }),
+        FillRule::EvenOdd,
+    ));
+    let veil = bleed.finish().map(|path| PaintedPath {
+        path,
+        fill,
+        stroke: None,
+        dashes: None,
+    });
+    let inside = component
+        .net()
+        .is_none()
+        .then(|| face::outline(component.shape, component.size, -safe));
     let inside = inside.map(|path| line(path, SAFE, Some((vec![width * 5.0; 2], 0.0))));
-    let shapes = veil.into_iter().chain([line(piece.cut_line(), CUT, None)]).chain(inside);
-    Scene::new(component.size, shapes.map(|shape| Node::Path(Box::new(shape))).collect())
+    let shapes = veil
+        .into_iter()
+        .chain([line(piece.cut_line(), CUT, None)])
+        .chain(inside);
+    Scene::new(
+        component.size,
+        shapes.map(|shape| Node::Path(Box::new(shape))).collect(),
+    )
 }

@@ -34,7 +34,13 @@ impl Shared {
     }
 
     /// Takes a new drawing of the game, and gives its version.
-    pub fn show(&self, snapshot: Snapshot, findings: Findings, identities: &Identities, has_rules: bool) -> u64 {
+    pub fn show(
+        &self,
+        snapshot: Snapshot,
+        findings: Findings,
+        identities: &Identities,
+        has_rules: bool,
+    ) -> u64 {
         let is_good = !findings.iter().any(Finding::spoils_drawing);
         let mut state = self.lock();
         state.is_stale = state.is_good && !is_good;
@@ -44,7 +50,8 @@ impl Shared {
         if !has_rules {
             state.of_play.clear();
         }
-        (state.of_print, state.is_playing, state.is_unreadable) = (describe(&findings, identities), has_rules, false);
+        (state.of_print, state.is_playing, state.is_unreadable) =
+            (describe(&findings, identities), has_rules, false);
         state.advance()
     }
 
@@ -72,7 +79,10 @@ impl Shared {
     pub fn json_unless(&self, known: Option<u64>) -> Option<String> {
         let state = self.lock();
         let shown = || {
-            let of_play = state.of_play.iter().filter(|found| !state.is_unreadable && !state.of_print.contains(found));
+            let of_play = state
+                .of_play
+                .iter()
+                .filter(|found| !state.is_unreadable && !state.of_print.contains(found));
             let mut findings: Vec<&Value> = state.of_print.iter().chain(of_play).collect();
             findings.sort_by_key(|finding| finding["severity"] != "error");
             json!({
@@ -89,7 +99,9 @@ impl Shared {
 
 impl State {
     fn advance(&mut self) -> u64 {
-        let clock = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
+        let clock = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .map_or(0, |time| time.as_millis() as u64);
         self.version = clock.max(self.version + 1);
         self.version
     }
@@ -99,8 +111,14 @@ fn describe(findings: &Findings, identities: &Identities) -> Vec<Value> {
     let describe = |finding: &Finding| {
         let excerpt = finding.at.as_ref().and_then(|at| at.excerpt());
         let mut described = finding.to_json();
-        described["excerpt"] = excerpt.map(|(line, _)| line.trim().chars().take(200).collect::<String>()).into();
-        described["ids"] = identities.in_finding(finding).iter().map(u64::to_string).collect();
+        described["excerpt"] = excerpt
+            .map(|(line, _)| line.trim().chars().take(200).collect::<String>())
+            .into();
+        described["ids"] = identities
+            .in_finding(finding)
+            .iter()
+            .map(u64::to_string)
+            .collect();
         described
     };
     findings.iter().map(describe).collect()

@@ -25,27 +25,46 @@ pub struct Picture {
 
 impl Picture {
     fn of(scene: &Arc<Scene>, shape: Shape, salt: &str) -> Arc<Picture> {
-        let name = name(&format!("{} {}", face::fingerprint(scene), shape as u8), salt);
-        Arc::new(Picture { name, scene: Some((scene.clone(), shape)), svg: OnceLock::new() })
+        let name = name(
+            &format!("{} {}", face::fingerprint(scene), shape as u8),
+            salt,
+        );
+        Arc::new(Picture {
+            name,
+            scene: Some((scene.clone(), shape)),
+            svg: OnceLock::new(),
+        })
     }
 
     pub fn from_svg(svg: String, salt: &str) -> Arc<Picture> {
-        Arc::new(Picture { name: name(&svg, salt), scene: None, svg: svg.into() })
+        Arc::new(Picture {
+            name: name(&svg, salt),
+            scene: None,
+            svg: svg.into(),
+        })
     }
 
     /// On white paper, as cut.
     pub fn svg(&self) -> &str {
         self.svg.get_or_init(|| {
-            let Some((scene, shape)) = &self.scene else { return String::new() };
+            let Some((scene, shape)) = &self.scene else {
+                return String::new();
+            };
             let cut = face::outline(*shape, scene.size, 0.0);
-            let nodes = vec![Node::filled(cut.clone(), Colour::WHITE), Node::Scene(scene.clone())];
+            let nodes = vec![
+                Node::filled(cut.clone(), Colour::WHITE),
+                Node::Scene(scene.clone()),
+            ];
             face::to_svg(&[Node::clipped(cut, nodes)], bled(scene.size, 0.0))
         })
     }
 }
 
 fn name(content: &str, salt: &str) -> String {
-    format!("{:032x}.svg", xxh3_128(format!("{salt} {content}").as_bytes()))
+    format!(
+        "{:032x}.svg",
+        xxh3_128(format!("{salt} {content}").as_bytes())
+    )
 }
 
 /// One row.
@@ -71,7 +90,11 @@ impl Look {
         let number = place.number.unwrap_or(1);
         let [left, top, width, height] = match self.part.as_ref().map(|part| &part.form) {
             Some(Form::Board(board)) => {
-                let Space { centre: [x, y], room, .. } = board.spaces.get(number - 1)?;
+                let Space {
+                    centre: [x, y],
+                    room,
+                    ..
+                } = board.spaces.get(number - 1)?;
                 [x - room / 2.0, y - room / 2.0, *room, *room]
             }
             _ => {
@@ -79,7 +102,10 @@ impl Look {
                 [area.x(), area.y(), area.width(), area.height()].map(f64::from)
             }
         };
-        let Size { width: across, height: down } = self.size;
+        let Size {
+            width: across,
+            height: down,
+        } = self.size;
         Some([left / across, top / down, width / across, height / down])
     }
 }
@@ -97,13 +123,27 @@ pub struct Page {
 }
 
 impl Art {
-    pub fn of(game: &Game, proof: Proof, identities: &Identities, wording: &Wording, salt: &str) -> Art {
+    pub fn of(
+        game: &Game,
+        proof: Proof,
+        identities: &Identities,
+        wording: &Wording,
+        salt: &str,
+    ) -> Art {
         let look = |piece: &Piece| {
             let piece = piece.on_table();
-            let Component { shape, kind, part, .. } = &game.components[piece.component];
-            let picture = |scene: &Arc<Scene>| (!scene.nodes.is_empty()).then(|| Picture::of(scene, *shape, salt));
+            let Component {
+                shape, kind, part, ..
+            } = &game.components[piece.component];
+            let picture = |scene: &Arc<Scene>| {
+                (!scene.nodes.is_empty()).then(|| Picture::of(scene, *shape, salt))
+            };
             let look = Look {
-                name: wording.piece(PieceId { component: piece.component, row: piece.row, copy: 0 }),
+                name: wording.piece(PieceId {
+                    component: piece.component,
+                    row: piece.row,
+                    copy: 0,
+                }),
                 front: picture(&piece.front),
                 back: piece.back.as_ref().and_then(picture),
                 faces: piece.panels.iter().map(picture).collect(),
@@ -116,12 +156,26 @@ impl Art {
             };
             Some((identities.of(piece.component, piece.row)?, look))
         };
-        let pages = proof.rulebook.into_iter().flat_map(|rulebook| rulebook.pages).map(|page| {
-            let mut text = String::new();
-            read(&page.nodes, &mut text);
-            Page { picture: Picture::of(&Arc::new(Scene::new(page.size, page.nodes)), Shape::Rectangle, salt), text }
-        });
-        Art { rulebook: pages.collect(), looks: proof.pieces.par_iter().filter_map(look).collect() }
+        let pages = proof
+            .rulebook
+            .into_iter()
+            .flat_map(|rulebook| rulebook.pages)
+            .map(|page| {
+                let mut text = String::new();
+                read(&page.nodes, &mut text);
+                Page {
+                    picture: Picture::of(
+                        &Arc::new(Scene::new(page.size, page.nodes)),
+                        Shape::Rectangle,
+                        salt,
+                    ),
+                    text,
+                }
+            });
+        Art {
+            rulebook: pages.collect(),
+            looks: proof.pieces.par_iter().filter_map(look).collect(),
+        }
     }
 }
 

@@ -71,7 +71,10 @@ pub enum Message {
     /// The sender is dropped once the outcome is published.
     Command(Screen, Command, Sender<()>),
     /// A bot's choice, or a hint.
-    Thought { position: u64, choice: Result<usize> },
+    Thought {
+        position: u64,
+        choice: Result<usize>,
+    },
     /// The variants that mend a flaw of the game.
     Weighed(Vec<String>),
 }

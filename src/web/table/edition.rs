@@ -42,8 +42,17 @@ impl Edition {
         let (strategies, wording) = (ruleset.strategies()?, Wording::new(&game));
         identities.follow(&game);
         (game.print.paper, game.print.margin) = (RULEBOOK_PAGE, [0.0; 4]);
-        let mut proof = press(&game, Job { sheets: false, ..Job::EVERYTHING });
-        let faults = std::mem::take(&mut proof.findings).into_iter().filter(Finding::spoils_drawing).collect();
+        let mut proof = press(
+            &game,
+            Job {
+                sheets: false,
+                ..Job::EVERYTHING
+            },
+        );
+        let faults = std::mem::take(&mut proof.findings)
+            .into_iter()
+            .filter(Finding::spoils_drawing)
+            .collect();
         let art = Art::of(&game, proof, &identities, &wording, salt);
         Ok(Edition {
             rules: hash_rules(&game),
@@ -61,11 +70,23 @@ impl Edition {
 
     pub fn agent(&self, bot: &Bot, players: usize, seed: u64) -> Result<Agent> {
         let mut agents = self.agents.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, agent)) = agents.iter().find(|(seats, agent)| *seats == players && agent.bot == *bot) {
+        if let Some((_, agent)) = agents
+            .iter()
+            .find(|(seats, agent)| *seats == players && agent.bot == *bot)
+        {
             return Ok(agent.clone());
         }
         let bots = std::slice::from_ref(bot);
-        let prepare = || Agent::prepare(&self.game, &self.ruleset, bots, players, seed, Watch::default());
+        let prepare = || {
+            Agent::prepare(
+                &self.game,
+                &self.ruleset,
+                bots,
+                players,
+                seed,
+                Watch::default(),
+            )
+        };
         let agent = self.trainers.install(prepare)?.remove(0);
         agents.push((players, agent.clone()));
         Ok(agent)
@@ -74,10 +95,21 @@ impl Edition {
     /// The game's variants that can be played.
     pub fn variants(&self) -> Vec<String> {
         let is_playable = |name: &&str| {
-            let game = self.game.changed(|selection| selection.variants = vec![name.to_string()]);
-            game.and_then(|game| require_players(&game, &Ruleset::load(&game)?, *game.players.start())).is_ok()
+            let game = self
+                .game
+                .changed(|selection| selection.variants = vec![name.to_string()]);
+            game.and_then(|game| {
+                require_players(&game, &Ruleset::load(&game)?, *game.players.start())
+            })
+            .is_ok()
         };
-        self.game.source.variants().into_iter().filter(is_playable).map(String::from).collect()
+        self.game
+            .source
+            .variants()
+            .into_iter()
+            .filter(is_playable)
+            .map(String::from)
+            .collect()
     }
 }
 
@@ -86,18 +118,35 @@ fn hash_rules(game: &Game) -> u64 {
     let script = match &game.rules.engine {
         Some(EngineChoice::Script(name)) => {
             let path = game.files().find(name, &[&game.folder()], Kind::Script);
-            path.and_then(|path| game.files().read(&path, Kind::Script)).ok()
+            path.and_then(|path| game.files().read(&path, Kind::Script))
+                .ok()
         }
         _ => None,
     };
-    let mut all = format!("{script:?} {} {:?}", game.rules.values.to_json(), game.players);
+    let mut all = format!(
+        "{script:?} {} {:?}",
+        game.rules.values.to_json(),
+        game.players
+    );
     for zone in &game.zones {
-        let layout = (zone.each_player, zone.seen, zone.shuffle, zone.refill, zone.count, zone.on);
+        let layout = (
+            zone.each_player,
+            zone.seen,
+            zone.shuffle,
+            zone.refill,
+            zone.count,
+            zone.on,
+        );
         all += &format!("{} {:?} {layout:?}", zone.name, zone.starts);
     }
     for component in &game.components {
         all += &component.name;
-        all.extend(component.listed_rows().iter().map(|row| format!("{} {}", row.count, row.fields.to_json())));
+        all.extend(
+            component
+                .listed_rows()
+                .iter()
+                .map(|row| format!("{} {}", row.count, row.fields.to_json())),
+        );
     }
     xxh3_64(all.as_bytes())
 }

@@ -20,7 +20,9 @@ pub fn secret() -> Result<String> {
 /// The address that a phone on the same Wi-Fi most likely reaches.
 pub fn lan_address() -> Result<IpAddr> {
     let interfaces = if_addrs::get_if_addrs().map_err(cannot_start)?;
-    let working = interfaces.iter().filter(|interface| interface.is_oper_up() && !interface.is_p2p());
+    let working = interfaces
+        .iter()
+        .filter(|interface| interface.is_oper_up() && !interface.is_p2p());
     likeliest(working.map(if_addrs::Interface::ip)).ok_or_else(|| {
         let hint = "connect it to the Wi-Fi that the phones use, or give its address, as in --lan=192.168.1.20";
         Finding::invalid("this computer is on no network").hint(hint).into()
@@ -31,10 +33,20 @@ pub fn lan_address() -> Result<IpAddr> {
 fn likeliest(addresses: impl Iterator<Item = IpAddr>) -> Option<IpAddr> {
     let rank = |address: IpAddr| match address {
         IpAddr::V4(ip) if ip.is_loopback() || ip.is_link_local() => None,
-        IpAddr::V4(ip) => Some(((!ip.is_private(), ip.octets()[0] != 192, ip.octets()[0] != 10), address)),
+        IpAddr::V4(ip) => Some((
+            (
+                !ip.is_private(),
+                ip.octets()[0] != 192,
+                ip.octets()[0] != 10,
+            ),
+            address,
+        )),
         IpAddr::V6(_) => None,
     };
-    addresses.filter_map(rank).min_by_key(|(rank, _)| *rank).map(|(_, address)| address)
+    addresses
+        .filter_map(rank)
+        .min_by_key(|(rank, _)| *rank)
+        .map(|(_, address)| address)
 }
 
 /// Row by row, with its margin. A dark module is `true`.
@@ -42,15 +54,25 @@ fn modules(url: &str) -> Vec<Vec<bool>> {
     let code = QrCode::new(url).expect("an address is short");
     let (width, colours) = (code.width(), code.into_colors());
     let inside = |at: usize| at.checked_sub(QUIET).filter(|at| *at < width);
-    let is_dark = |x, y| inside(x).zip(inside(y)).is_some_and(|(x, y)| colours[y * width + x] == Color::Dark);
-    (0..width + 2 * QUIET).map(|y| (0..width + 2 * QUIET).map(|x| is_dark(x, y)).collect()).collect()
+    let is_dark = |x, y| {
+        inside(x)
+            .zip(inside(y))
+            .is_some_and(|(x, y)| colours[y * width + x] == Color::Dark)
+    };
+    (0..width + 2 * QUIET)
+        .map(|y| (0..width + 2 * QUIET).map(|x| is_dark(x, y)).collect())
+        .collect()
 }
 
 pub fn qr_svg(url: &str) -> String {
     let rows = modules(url);
     let mut path = String::new();
     for (y, row) in rows.iter().enumerate() {
-        path.extend((0..row.len()).filter(|x| row[*x]).map(|x| format!("M{x} {y}h1v1h-1z")));
+        path.extend(
+            (0..row.len())
+                .filter(|x| row[*x])
+                .map(|x| format!("M{x} {y}h1v1h-1z")),
+        );
     }
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {0} {0}\" shape-rendering=\"crispEdges\">\
@@ -63,7 +85,9 @@ pub fn qr_svg(url: &str) -> String {
 pub fn qr_for_terminal(url: &str) -> Vec<String> {
     let line = |pair: &[Vec<bool>]| {
         let lower = |x: usize| pair.get(1).is_some_and(|row| row[x]);
-        (0..pair[0].len()).map(|x| [' ', '▄', '▀', '█'][2 * usize::from(pair[0][x]) + usize::from(lower(x))]).collect()
+        (0..pair[0].len())
+            .map(|x| [' ', '▄', '▀', '█'][2 * usize::from(pair[0][x]) + usize::from(lower(x))])
+            .collect()
     };
     modules(url).chunks(2).map(line).collect()
 }
@@ -74,8 +98,13 @@ mod tests {
 
     #[test]
     fn the_home_network_is_preferred() {
-        let pick = |all: &[&str]| likeliest(all.iter().map(|ip| ip.parse().unwrap())).map(|ip| ip.to_string());
-        assert_eq!(pick(&["127.0.0.1", "172.17.0.1", "10.0.0.5", "192.168.1.20"]).unwrap(), "192.168.1.20");
+        let pick = |all: &[&str]| {
+            likeliest(all.iter().map(|ip| ip.parse().unwrap())).map(|ip| ip.to_string())
+        };
+        assert_eq!(
+            pick(&["127.0.0.1", "172.17.0.1", "10.0.0.5", "192.168.1.20"]).unwrap(),
+            "192.168.1.20"
+        );
         assert_eq!(pick(&["172.17.0.1", "10.0.0.5"]).unwrap(), "10.0.0.5");
         assert_eq!(pick(&["127.0.0.1", "::1"]), None);
     }

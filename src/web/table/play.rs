@@ -74,10 +74,24 @@ impl Play {
     ) -> Result<Play> {
         // What a script prints goes to whoever looks first, and may be about anything.
         let mut viewers = vec![Viewer::Referee, Viewer::Table];
-        viewers.extend((0..seats.len()).filter(|seat| seats[*seat].is_none()).map(Viewer::Seat));
+        viewers.extend(
+            (0..seats.len())
+                .filter(|seat| seats[*seat].is_none())
+                .map(Viewer::Seat),
+        );
         let referee = Worker::new(dealt.clone(), heading.clone(), viewers)?;
-        let (thinker, first) = (Worker::new(dealt.clone(), heading, Vec::new())?, referee.look(&[])?);
-        thinker.prepare(seats.iter().flatten().filter(|_| room.is_some()).cloned().collect());
+        let (thinker, first) = (
+            Worker::new(dealt.clone(), heading, Vec::new())?,
+            referee.look(&[])?,
+        );
+        thinker.prepare(
+            seats
+                .iter()
+                .flatten()
+                .filter(|_| room.is_some())
+                .cloned()
+                .collect(),
+        );
         let mut play = Play {
             step: first.clone(),
             deal: position,
@@ -99,7 +113,11 @@ impl Play {
             thinker,
             room,
         };
-        match first.thrower.filter(|seat| play.is_person(*seat)).zip(first.before_the_throw()) {
+        match first
+            .thrower
+            .filter(|seat| play.is_person(*seat))
+            .zip(first.before_the_throw())
+        {
             Some((seat, before)) => {
                 play.show(before);
                 play.held = Some((seat, None, first));
@@ -124,7 +142,9 @@ impl Play {
     /// The person whose choice the table waits for.
     pub fn asked(&self) -> Option<usize> {
         let is_open = !self.step.is_automatic && !self.has_failed && self.undo.is_none();
-        self.step.mover.filter(|seat| is_open && self.is_person(*seat))
+        self.step
+            .mover
+            .filter(|seat| is_open && self.is_person(*seat))
     }
 
     /// The person who must choose or throw before anything more happens.
@@ -137,18 +157,36 @@ impl Play {
     }
 
     fn show(&mut self, step: Step) {
-        self.spread.extend(step.spread.iter().filter(|zone| step.places[**zone].seen == Seen::Nobody));
+        self.spread.extend(
+            step.spread
+                .iter()
+                .filter(|zone| step.places[**zone].seen == Seen::Nobody),
+        );
         (self.step, self.position, self.since) = (step, self.position + 1, Instant::now());
-        (self.held, self.hint, self.undo, self.thought, self.has_failed) = (None, Hint::Unasked, None, None, false);
-        if let Some(bot) = self.step.mover.filter(|_| !self.step.is_automatic).and_then(|seat| self.seats[seat].clone())
+        (
+            self.held,
+            self.hint,
+            self.undo,
+            self.thought,
+            self.has_failed,
+        ) = (None, Hint::Unasked, None, None, false);
+        if let Some(bot) = self
+            .step
+            .mover
+            .filter(|_| !self.step.is_automatic)
+            .and_then(|seat| self.seats[seat].clone())
         {
             self.think(bot);
         }
     }
 
     fn think(&self, bot: Bot) {
-        let (Some(room), position) = (self.room.clone(), self.position) else { return };
-        self.thinker.think(&self.moves, bot, move |choice| _ = room.send(Message::Thought { position, choice }));
+        let (Some(room), position) = (self.room.clone(), self.position) else {
+            return;
+        };
+        self.thinker.think(&self.moves, bot, move |choice| {
+            _ = room.send(Message::Thought { position, choice })
+        });
     }
 
     pub fn ask_for_hint(&mut self) {
@@ -178,7 +216,13 @@ impl Play {
     fn act(&mut self, choice: usize) {
         let next = self.referee.look(&[&self.moves[..], &[choice]].concat());
         let Some(next) = self.faults.keep(next) else {
-            let Step { record, names, mover, is_pause, .. } = &mut self.step;
+            let Step {
+                record,
+                names,
+                mover,
+                is_pause,
+                ..
+            } = &mut self.step;
             if !*is_pause {
                 record.actions.push(names[choice].clone());
                 record.seats.extend(*mover);
@@ -186,7 +230,10 @@ impl Play {
             (record.fails, self.has_failed) = (true, true);
             return;
         };
-        match next.thrower.filter(|seat| self.step.is_pause && self.is_person(*seat)) {
+        match next
+            .thrower
+            .filter(|seat| self.step.is_pause && self.is_person(*seat))
+        {
             Some(seat) => self.held = Some((seat, Some(choice), next)),
             None => {
                 self.moves.push(choice);
@@ -218,7 +265,11 @@ impl Play {
 
     /// Does what was `due`.
     pub fn go_on(&mut self) {
-        match self.thought.take().or((self.step.is_automatic && self.held.is_none()).then_some(0)) {
+        match self
+            .thought
+            .take()
+            .or((self.step.is_automatic && self.held.is_none()).then_some(0))
+        {
             Some(choice) => self.act(choice),
             None => self.revealed = None,
         }
@@ -226,18 +277,28 @@ impl Play {
 
     /// The one of `seats` who made a choice last.
     pub fn last_to_decide(&self, seats: &[usize]) -> Option<usize> {
-        self.decisions.iter().rev().map(|(_, seat)| *seat).find(|seat| seats.contains(seat))
+        self.decisions
+            .iter()
+            .rev()
+            .map(|(_, seat)| *seat)
+            .find(|seat| seats.contains(seat))
     }
 
     pub fn ask_to_undo(&mut self, by: usize) {
-        self.undo = Some(Undo { by, awaited: self.people().collect() });
+        self.undo = Some(Undo {
+            by,
+            awaited: self.people().collect(),
+        });
         self.agree_to_undo(&[by]);
     }
 
     pub fn agree_to_undo(&mut self, seats: &[usize]) {
         let Some(undo) = &mut self.undo else { return };
         undo.awaited.retain(|seat| !seats.contains(seat));
-        let last = self.decisions.iter().rposition(|(_, seat)| *seat == undo.by);
+        let last = self
+            .decisions
+            .iter()
+            .rposition(|(_, seat)| *seat == undo.by);
         if let Some(last) = last.filter(|_| undo.awaited.is_empty()) {
             let moves = self.moves[..self.decisions[last].0].to_vec();
             self.decisions.truncate(last);
@@ -249,9 +310,13 @@ impl Play {
     /// Jumps to where `moves` lead. Only a single step forward is shown as it happens.
     pub fn go_to(&mut self, moves: &[usize]) {
         let step = self.referee.look(moves);
-        let Some(mut step) = self.faults.keep(step) else { return };
+        let Some(mut step) = self.faults.keep(step) else {
+            return;
+        };
         if moves.len() != self.moves.len() + 1 {
-            step.sights.iter_mut().for_each(|sight| sight.phases.clear());
+            step.sights
+                .iter_mut()
+                .for_each(|sight| sight.phases.clear());
         }
         self.moves = moves.into();
         self.show(step);

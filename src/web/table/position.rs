@@ -27,13 +27,24 @@ pub struct Painter<'a> {
 impl<'a> Painter<'a> {
     pub fn new(play: &'a Play, newest: &'a Edition) -> Painter<'a> {
         let wording = &play.dealt.wording;
-        Painter { play, newest, wording, looks: Vec::new(), pictures: Vec::new(), indexes: HashMap::new() }
+        Painter {
+            play,
+            newest,
+            wording,
+            looks: Vec::new(),
+            pictures: Vec::new(),
+            indexes: HashMap::new(),
+        }
     }
 
     /// As the row is drawn now, or as it was if it has since been deleted.
     fn row(&self, piece: PieceId) -> Option<&'a Look> {
         let id = self.play.dealt.identities.of(piece.component, piece.row)?;
-        self.newest.art.looks.get(&id).or_else(|| self.play.dealt.art.looks.get(&id))
+        self.newest
+            .art
+            .looks
+            .get(&id)
+            .or_else(|| self.play.dealt.art.looks.get(&id))
     }
 
     /// An index into `looks`. A piece that is only remembered lies face down: remembering is the player's job.
@@ -41,7 +52,9 @@ impl<'a> Painter<'a> {
         let (row, is_front, is_named) = match piece {
             PieceView::Seen(id) => (self.row(id)?, true, true),
             PieceView::Turned(id) => (self.row(id)?, false, true),
-            PieceView::Remembered(back) | PieceView::Unknown { back } => (self.row(back)?, false, false),
+            PieceView::Remembered(back) | PieceView::Unknown { back } => {
+                (self.row(back)?, false, false)
+            }
         };
         let picture = if is_front { &row.front } else { &row.back };
         let look = json!({
@@ -64,15 +77,28 @@ impl<'a> Painter<'a> {
     fn is_pawn_of(&self, seat: usize, piece: PieceId) -> bool {
         let game = &self.play.dealt.game;
         game.components[piece.component].kind == ComponentKind::Token
-            && game.row(piece).fields.get("seat").and_then(|own| own.number()) == Some(seat as f64 + 1.0)
+            && game
+                .row(piece)
+                .fields
+                .get("seat")
+                .and_then(|own| own.number())
+                == Some(seat as f64 + 1.0)
     }
 
     /// What stands for a seat, if that is in sight: its own token, or its side of a two-sided one.
     pub fn pawn(&mut self, seat: usize, sight: &Sight) -> Option<usize> {
         let all = || sight.zones.iter().flatten();
-        let own = all().find(|piece| matches!(piece, PieceView::Seen(id) if self.is_pawn_of(seat, *id))).copied();
-        let two_sided = all().find(|piece| matches!(piece, PieceView::Turned(_))).and_then(|piece| piece.known());
-        self.look(own.or(two_sided.map(if seat == 0 { PieceView::Seen } else { PieceView::Turned }))?)
+        let own = all()
+            .find(|piece| matches!(piece, PieceView::Seen(id) if self.is_pawn_of(seat, *id)))
+            .copied();
+        let two_sided = all()
+            .find(|piece| matches!(piece, PieceView::Turned(_)))
+            .and_then(|piece| piece.known());
+        self.look(own.or(two_sided.map(if seat == 0 {
+            PieceView::Seen
+        } else {
+            PieceView::Turned
+        }))?)
     }
 
     /// `choices` bring out the box, if they are made from it.
@@ -85,20 +111,29 @@ impl<'a> Painter<'a> {
             let is_away = place.name == Place::BOX && !choices.iter().any(is_chosen_from);
             let spot = place.on.and_then(|on| {
                 let area = on.area.or_else(|| self.row(on.board)?.space(place))?;
-                let board = boards.iter().position(|board| *board == (on.board, place.owner)).unwrap_or_else(|| {
-                    boards.push((on.board, place.owner));
-                    boards.len() - 1
-                });
+                let board = boards
+                    .iter()
+                    .position(|board| *board == (on.board, place.owner))
+                    .unwrap_or_else(|| {
+                        boards.push((on.board, place.owner));
+                        boards.len() - 1
+                    });
                 Some(json!({"board": board, "area": area, "turns": on.turns}))
             });
-            let is_spread =
-                self.play.spread.contains(&index) || choices.iter().any(is_chosen_from) && step.spread.contains(&index);
+            let is_spread = self.play.spread.contains(&index)
+                || choices.iter().any(is_chosen_from) && step.spread.contains(&index);
             let tag = |note: &Note| match note.on {
-                Item::Piece { zone, index: at, .. } if zone == index => Some(json!([at, self.note(note)?])),
+                Item::Piece {
+                    zone, index: at, ..
+                } if zone == index => Some(json!([at, self.note(note)?])),
                 _ => None,
             };
             let tags: Vec<Value> = sight.notes.iter().filter_map(tag).collect();
-            let looks: Vec<usize> = pieces.iter().filter(|_| !is_away).filter_map(|piece| self.look(*piece)).collect();
+            let looks: Vec<usize> = pieces
+                .iter()
+                .filter(|_| !is_away)
+                .filter_map(|piece| self.look(*piece))
+                .collect();
             zones.push(json!({
                 "name": self.wording.word(&place.name),
                 "label": self.zone_name(place),
@@ -139,7 +174,11 @@ impl<'a> Painter<'a> {
         match (place.grid, place.number) {
             (Some([columns @ 1..=26, _]), Some(number)) if place.owner.is_none() => {
                 let column = char::from(b'a' + ((number - 1) % columns) as u8);
-                format!("{} {column}{}", self.wording.word(&place.name), (number - 1) / columns + 1)
+                format!(
+                    "{} {column}{}",
+                    self.wording.word(&place.name),
+                    (number - 1) / columns + 1
+                )
             }
             _ if place.owner.is_none() => self.wording.zone(place),
             _ => self.wording.term(&Term::Zone(place.clone())),
@@ -147,29 +186,43 @@ impl<'a> Painter<'a> {
     }
 
     fn notes(&self, sight: &Sight, on: &Item) -> Vec<String> {
-        sight.notes.iter().filter(|note| note.on == *on).filter_map(|note| self.note(note)).collect()
+        sight
+            .notes
+            .iter()
+            .filter(|note| note.on == *on)
+            .filter_map(|note| self.note(note))
+            .collect()
     }
 
     fn note(&self, note: &Note) -> Option<String> {
         let name = self.wording.word(&note.name);
         match &note.value {
             // It stands beside the player's name.
-            Item::Piece { piece: PieceView::Seen(id), .. } if matches!(note.on, Item::Seat(seat) if self.is_pawn_of(seat, *id)) => {
-                None
-            }
+            Item::Piece {
+                piece: PieceView::Seen(id),
+                ..
+            } if matches!(note.on, Item::Seat(seat) if self.is_pawn_of(seat, *id)) => None,
             Item::Nothing | Item::Flag(false) => None,
             Item::Flag(true) => Some(name),
-            value => Some(format!("{name}: {}", self.wording.term(&Term::of_item(value, &self.play.step.places)))),
+            value => Some(format!(
+                "{name}: {}",
+                self.wording
+                    .term(&Term::of_item(value, &self.play.step.places))
+            )),
         }
     }
 
     fn throw(&mut self, throw: Throw) -> Value {
         match throw {
-            Throw::Plain { sides, value } => json!({"label": value.to_string(), "hasPips": sides <= 6}),
+            Throw::Plain { sides, value } => {
+                json!({"label": value.to_string(), "hasPips": sides <= 6})
+            }
             Throw::Printed(face) => {
                 let thrown = &self.play.dealt.game.components[face.component];
                 let label = self.wording.word(&thrown.listed_name(face.row));
-                let picture = self.row(PieceId { row: 0, ..face }).and_then(|die| die.faces.get(face.row)?.clone());
+                let picture = self
+                    .row(PieceId { row: 0, ..face })
+                    .and_then(|die| die.faces.get(face.row)?.clone());
                 self.pictures.extend(picture.clone());
                 json!({"label": label, "hasPips": false, "image": picture.map(|picture| picture.name.clone())})
             }
@@ -179,7 +232,11 @@ impl<'a> Painter<'a> {
     pub fn phases(&mut self, sight: &Sight) -> Vec<Value> {
         let mut phases = Vec::new();
         for phase in &sight.phases {
-            let motions: Vec<Value> = phase.motions.iter().map(|motion| self.motion(motion, sight)).collect();
+            let motions: Vec<Value> = phase
+                .motions
+                .iter()
+                .map(|motion| self.motion(motion, sight))
+                .collect();
             phases.push(json!({"milliseconds": phase.milliseconds, "motions": motions}));
         }
         phases
@@ -187,10 +244,22 @@ impl<'a> Painter<'a> {
 
     fn motion(&mut self, motion: &Motion, sight: &Sight) -> Value {
         match *motion {
-            Motion::Move { from, to, index, piece, lands_face_up } => {
+            Motion::Move {
+                from,
+                to,
+                index,
+                piece,
+                lands_face_up,
+            } => {
                 let face = piece.and_then(|piece| self.look(PieceView::Seen(piece)));
-                let turned = piece.map(PieceView::Turned).filter(|turned| sight.zones[to].contains(turned));
-                let lands_as = piece.map(if lands_face_up { PieceView::Seen } else { PieceView::Remembered });
+                let turned = piece
+                    .map(PieceView::Turned)
+                    .filter(|turned| sight.zones[to].contains(turned));
+                let lands_as = piece.map(if lands_face_up {
+                    PieceView::Seen
+                } else {
+                    PieceView::Remembered
+                });
                 let lands_as = turned.or(lands_as).and_then(|piece| self.look(piece));
                 json!({"kind": "move", "from": from, "to": to, "index": index, "face": face, "landsAs": lands_as})
             }
@@ -199,7 +268,9 @@ impl<'a> Painter<'a> {
                 json!({"kind": "show", "zone": zone, "index": index, "face": face})
             }
             Motion::Throw(throw) => json!({"kind": "throw", "throw": self.throw(throw)}),
-            Motion::Shuffle { zone, from } => json!({"kind": "shuffle", "zone": zone, "from": from}),
+            Motion::Shuffle { zone, from } => {
+                json!({"kind": "shuffle", "zone": zone, "from": from})
+            }
         }
     }
 
@@ -209,14 +280,26 @@ impl<'a> Painter<'a> {
         let words = |item: &Item| match item {
             Item::Nothing => None,
             Item::Zone(zone) => Some(self.zone_name(&places[*zone])),
-            Item::Piece { piece: PieceView::Unknown { .. } | PieceView::Remembered(_), zone, index } => {
+            Item::Piece {
+                piece: PieceView::Unknown { .. } | PieceView::Remembered(_),
+                zone,
+                index,
+            } => {
                 let place = self.zone_name(&places[*zone]);
-                Some(if sight.zones[*zone].len() > 1 { format!("{place} {}", index + 1) } else { place })
+                Some(if sight.zones[*zone].len() > 1 {
+                    format!("{place} {}", index + 1)
+                } else {
+                    place
+                })
             }
             other => Some(self.wording.term(&Term::of_item(other, places))),
         };
         let describe = |choice: &Choice| {
-            let verb = if places.is_empty() { choice.verb.to_string() } else { self.wording.word(&choice.verb) };
+            let verb = if places.is_empty() {
+                choice.verb.to_string()
+            } else {
+                self.wording.word(&choice.verb)
+            };
             json!({
                 "verb": verb,
                 "option": words(&choice.option),
@@ -235,26 +318,41 @@ impl<'a> Painter<'a> {
             // Like copies are one action, and any of them may be tapped for it.
             Item::Piece { piece, zone, index } => {
                 let row = |piece: &PieceView| {
-                    if let PieceView::Seen(id) = piece { Some((id.component, id.row)) } else { None }
+                    if let PieceView::Seen(id) = piece {
+                        Some((id.component, id.row))
+                    } else {
+                        None
+                    }
                 };
                 let is_taken = |other: usize| {
                     let is_it = |item: &Item| matches!(*item, Item::Piece { zone: z, index, .. } if (z, index) == (zone, other));
                     let has_notes = sight.notes.iter().any(|note| is_it(&note.on));
-                    has_notes || all.iter().any(|rival| rival.verb == choice.verb && is_it(&rival.option))
+                    has_notes
+                        || all
+                            .iter()
+                            .any(|rival| rival.verb == choice.verb && is_it(&rival.option))
                 };
                 let is_copy = |other: &usize| {
-                    row(&piece).is_some() && row(&sight.zones[zone][*other]) == row(&piece) && !is_taken(*other)
+                    row(&piece).is_some()
+                        && row(&sight.zones[zone][*other]) == row(&piece)
+                        && !is_taken(*other)
                 };
                 let copies = (0..sight.zones[zone].len()).filter(is_copy);
                 json!({"zone": zone, "indexes": std::iter::once(index).chain(copies).collect::<Vec<_>>()})
             }
             // A child who is told to draw reaches for the pile.
             Item::Nothing if &*choice.verb == "draw" => {
-                let is_pile =
-                    |place: &Place| place.seen == Seen::Nobody && place.owner.is_none() && place.number.is_none();
-                let piles: Vec<usize> =
-                    (0..sight.zones.len()).filter(|zone| is_pile(&self.play.step.places[*zone])).collect();
-                if let [pile] = piles[..] { json!({"zone": pile, "isAlsoButton": true}) } else { Value::Null }
+                let is_pile = |place: &Place| {
+                    place.seen == Seen::Nobody && place.owner.is_none() && place.number.is_none()
+                };
+                let piles: Vec<usize> = (0..sight.zones.len())
+                    .filter(|zone| is_pile(&self.play.step.places[*zone]))
+                    .collect();
+                if let [pile] = piles[..] {
+                    json!({"zone": pile, "isAlsoButton": true})
+                } else {
+                    Value::Null
+                }
             }
             _ => Value::Null,
         }

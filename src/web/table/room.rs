@@ -67,12 +67,23 @@ pub fn run(server: Server, options: Options, hooks: Hooks) -> Result<()> {
     let (messages, inbox) = mpsc::channel();
     let mut room = Room::open(server.address, options, hooks, messages)?;
     if room.play.is_none() && room.weigh_variants()? {
-        inbox.recv_timeout(TIME_TO_WEIGH).into_iter().for_each(|weighed| drop(room.hear(weighed)));
+        inbox
+            .recv_timeout(TIME_TO_WEIGH)
+            .into_iter()
+            .for_each(|weighed| drop(room.hear(weighed)));
     }
     room.publish();
     server.serve(room.site.clone())?;
-    let seats = room.play.iter().flat_map(Play::people).map(|seat| (seat, room.url(Screen::Seat(seat)))).collect();
-    (room.hooks.ready)(&Addresses { host: room.url(Screen::Host), seats })?;
+    let seats = room
+        .play
+        .iter()
+        .flat_map(Play::people)
+        .map(|seat| (seat, room.url(Screen::Seat(seat))))
+        .collect();
+    (room.hooks.ready)(&Addresses {
+        host: room.url(Screen::Host),
+        seats,
+    })?;
 
     let (mut next_look, mut kept, mut told) = (Instant::now(), Vec::new(), Findings::default());
     while !room.hooks.stop.load(Ordering::Relaxed) {
@@ -80,7 +91,8 @@ pub fn run(server: Server, options: Options, hooks: Hooks) -> Result<()> {
         let mut answered = None;
         if let Ok(message) = inbox.recv_timeout(wake.saturating_duration_since(Instant::now())) {
             answered = room.hear(message);
-        } else if room.due().is_some_and(|due| due <= Instant::now()) && Instant::now() < next_look {
+        } else if room.due().is_some_and(|due| due <= Instant::now()) && Instant::now() < next_look
+        {
             room.play.iter_mut().for_each(Play::go_on);
         } else {
             next_look = Instant::now() + INTERVAL;
@@ -97,13 +109,23 @@ pub fn run(server: Server, options: Options, hooks: Hooks) -> Result<()> {
 }
 
 impl<'a> Room<'a> {
-    fn open(address: SocketAddr, options: Options, hooks: Hooks<'a>, messages: Sender<Message>) -> Result<Room<'a>> {
+    fn open(
+        address: SocketAddr,
+        options: Options,
+        hooks: Hooks<'a>,
+        messages: Sender<Message>,
+    ) -> Result<Room<'a>> {
         let (mut watch, salt) = (Watch::default(), secret()?);
-        let edition = watch
-            .read_game(&options.game, &options.selection, |game| Edition::of(game?, Identities::default(), &salt))?;
+        let edition = watch.read_game(&options.game, &options.selection, |game| {
+            Edition::of(game?, Identities::default(), &salt)
+        })?;
         (hooks.report)(&edition.faults);
         let (seats, at_once, seed) = match &options.purpose {
-            Purpose::Play { seats, at_once, seed } => (seats.clone(), *at_once, *seed),
+            Purpose::Play {
+                seats,
+                at_once,
+                seed,
+            } => (seats.clone(), *at_once, *seed),
             Purpose::Replay(_) => (Vec::new(), false, None),
         };
         let mut room = Room {
@@ -119,7 +141,14 @@ impl<'a> Room<'a> {
             secrets: vec![secret()?],
             is_variant_chosen: !options.selection.variants.is_empty(),
             // Too many to try against one's own hand, and few enough for any reader of JSON.
-            seed: seed.map_or_else(|| getrandom::u64().map(|bits| bits >> 11).map_err(cannot_start), Ok)?,
+            seed: seed.map_or_else(
+                || {
+                    getrandom::u64()
+                        .map(|bits| bits >> 11)
+                        .map_err(cannot_start)
+                },
+                Ok,
+            )?,
             records: Vec::new(),
             deals: 0,
             position: 0,
@@ -142,30 +171,50 @@ impl<'a> Room<'a> {
 
     /// The games of a replay.
     pub fn recorded(&self) -> &[Recorded] {
-        if let Purpose::Replay(games) = &self.options.purpose { games } else { &[] }
+        if let Purpose::Replay(games) = &self.options.purpose {
+            games
+        } else {
+            &[]
+        }
     }
 
     pub fn url(&self, screen: Screen) -> String {
-        let own = Some(self.address.ip()).filter(|ip| !ip.is_unspecified()).unwrap_or(Ipv4Addr::LOCALHOST.into());
+        let own = Some(self.address.ip())
+            .filter(|ip| !ip.is_unspecified())
+            .unwrap_or(Ipv4Addr::LOCALHOST.into());
         let (ip, index): (IpAddr, _) = match screen {
             Screen::Host => (own, 0),
             Screen::Seat(seat) => (self.options.lan.unwrap_or(own), seat + 1),
         };
-        format!("http://{}/{}/", SocketAddr::new(ip, self.address.port()), self.secrets[index])
+        format!(
+            "http://{}/{}/",
+            SocketAddr::new(ip, self.address.port()),
+            self.secrets[index]
+        )
     }
 
     fn publish(&self) {
         for (index, secret) in self.secrets.iter().enumerate() {
             let screen = index.checked_sub(1).map_or(Screen::Host, Screen::Seat);
             let (json, pictures) = self.describe(screen);
-            self.site.publish(secret, screen, json.to_string(), pictures);
+            self.site
+                .publish(secret, screen, json.to_string(), pictures);
         }
     }
 
     /// Hands on the records if they differ from `kept`, and the faults that are not in `told`.
     fn write_down(&mut self, kept: &mut Vec<Record>, told: &mut Findings) {
-        let mut faults = self.play.as_mut().map(|play| std::mem::take(&mut play.faults)).unwrap_or_default();
-        let all: Vec<Record> = self.records.iter().cloned().chain(self.play.as_ref().map(Play::record)).collect();
+        let mut faults = self
+            .play
+            .as_mut()
+            .map(|play| std::mem::take(&mut play.faults))
+            .unwrap_or_default();
+        let all: Vec<Record> = self
+            .records
+            .iter()
+            .cloned()
+            .chain(self.play.as_ref().map(Play::record))
+            .collect();
         if all != *kept && self.recorded().is_empty() {
             faults.keep((self.hooks.keep)(&all));
             *kept = all;
@@ -180,9 +229,16 @@ impl<'a> Room<'a> {
     pub fn read(&mut self, selection: Selection) {
         let (earlier, salt) = (&self.edition, &self.salt);
         let read = |game: Result<_>| Edition::of(game?, earlier.identities.clone(), salt);
-        let edition = self.watch.read_game(&self.options.game, &selection, read).and_then(|edition| {
-            if edition.faults.is_empty() || !earlier.faults.is_empty() { Ok(edition) } else { Err(edition.faults) }
-        });
+        let edition = self
+            .watch
+            .read_game(&self.options.game, &selection, read)
+            .and_then(|edition| {
+                if edition.faults.is_empty() || !earlier.faults.is_empty() {
+                    Ok(edition)
+                } else {
+                    Err(edition.faults)
+                }
+            });
         self.is_stale = edition.is_err();
         match edition {
             Ok(edition) => {
@@ -195,19 +251,22 @@ impl<'a> Room<'a> {
 
     /// Starts to look for variants that mend a flaw, if there could be any.
     fn weigh_variants(&self) -> Result<bool> {
-        let is_worth_it = !self.variants.is_empty() && !self.is_variant_chosen && self.recorded().is_empty();
+        let is_worth_it =
+            !self.variants.is_empty() && !self.is_variant_chosen && self.recorded().is_empty();
         if is_worth_it {
             let (edition, room) = (self.edition.clone(), self.messages.clone());
-            background_threads()?
-                .spawn(move || _ = room.send(Message::Weighed(check::mending_variants(&edition.game))));
+            background_threads()?.spawn(move || {
+                _ = room.send(Message::Weighed(check::mending_variants(&edition.game)))
+            });
         }
         Ok(is_worth_it)
     }
 
     fn due(&self) -> Option<Instant> {
         let play = self.play.as_ref()?;
-        let is_anothers_turn =
-            play.awaited().is_some_and(|seat| play.revealed != Some(seat) && !self.joined.contains(&seat));
+        let is_anothers_turn = play
+            .awaited()
+            .is_some_and(|seat| play.revealed != Some(seat) && !self.joined.contains(&seat));
         play.due(self.pace, is_anothers_turn && play.revealed.is_some())
     }
 
@@ -219,26 +278,60 @@ impl<'a> Room<'a> {
     }
 
     pub fn deal(&mut self) -> Result<()> {
-        let Edition { game, ruleset, strategies, .. } = &*self.edition;
+        let Edition {
+            game,
+            ruleset,
+            strategies,
+            ..
+        } = &*self.edition;
         require_players(game, ruleset, self.seats.len())?;
-        if let Some(why) = self.seats.iter().flatten().find_map(|bot| bot.require_known(strategies).err()) {
+        if let Some(why) = self
+            .seats
+            .iter()
+            .flatten()
+            .find_map(|bot| bot.require_known(strategies).err())
+        {
             return Err(Finding::invalid(why).hint("choose another bot").into());
         }
-        let names = self.seats.iter().map(|seat| seat.as_ref().map_or(HUMAN.into(), Bot::to_string)).collect();
-        let heading = Record { number: self.deals, ..Record::heading(game, names, self.seed) };
+        let names = self
+            .seats
+            .iter()
+            .map(|seat| seat.as_ref().map_or(HUMAN.into(), Bot::to_string))
+            .collect();
+        let heading = Record {
+            number: self.deals,
+            ..Record::heading(game, names, self.seed)
+        };
         while self.secrets.len() <= self.seats.len() {
             self.secrets.push(secret()?);
         }
         self.deals += 1;
         self.clear_away();
         let room = Some(self.messages.clone());
-        self.play = Some(Play::new(self.edition.clone(), self.seats.clone(), heading, self.position, room)?);
+        self.play = Some(Play::new(
+            self.edition.clone(),
+            self.seats.clone(),
+            heading,
+            self.position,
+            room,
+        )?);
         Ok(())
     }
 
     pub fn open_recorded(&mut self, index: usize) -> Result<()> {
-        let Some(Recorded { selection, record, .. }) = self.recorded().get(index) else { return Ok(()) };
-        let (selection, heading) = (selection.clone(), Record { actions: Vec::new(), ..record.clone() });
+        let Some(Recorded {
+            selection, record, ..
+        }) = self.recorded().get(index)
+        else {
+            return Ok(());
+        };
+        let (selection, heading) = (
+            selection.clone(),
+            Record {
+                actions: Vec::new(),
+                ..record.clone()
+            },
+        );
         if selection != self.options.selection {
             self.read(selection);
         }
@@ -246,7 +339,16 @@ impl<'a> Room<'a> {
         require_players(&self.edition.game, &self.edition.ruleset, heading.players)?;
         // Nobody is asked anything.
         let seats = vec![Some(Bot::Random); heading.players];
-        (self.play, self.opened) = (Some(Play::new(self.edition.clone(), seats, heading, position, None)?), index);
+        (self.play, self.opened) = (
+            Some(Play::new(
+                self.edition.clone(),
+                seats,
+                heading,
+                position,
+                None,
+            )?),
+            index,
+        );
         Ok(())
     }
 }

@@ -21,38 +21,60 @@ impl Room<'_> {
             Screen::Host => !self.joined.contains(seat),
             Screen::Seat(own) => *seat == own,
         };
-        self.play.iter().flat_map(Play::people).filter(is_here).collect()
+        self.play
+            .iter()
+            .flat_map(Play::people)
+            .filter(is_here)
+            .collect()
     }
 
     fn viewer_at(&self, screen: Screen, play: &Play) -> Viewer {
         match (screen, &self.seats_at(screen)[..], play.people().count()) {
             (Screen::Host, _, 0) => Viewer::Referee,
             (Screen::Seat(_), [seat], _) | (Screen::Host, [seat], 1) => Viewer::Seat(*seat),
-            (_, here, _) => play.revealed.filter(|seat| here.contains(seat)).map_or(Viewer::Table, Viewer::Seat),
+            (_, here, _) => play
+                .revealed
+                .filter(|seat| here.contains(seat))
+                .map_or(Viewer::Table, Viewer::Seat),
         }
     }
 
     /// The person who may choose at this screen now.
     pub fn chooser_at(&self, screen: Screen) -> Option<usize> {
         let play = self.play.as_ref()?;
-        let seat = play.asked().filter(|seat| self.seats_at(screen).contains(seat))?;
+        let seat = play
+            .asked()
+            .filter(|seat| self.seats_at(screen).contains(seat))?;
         let viewer = self.viewer_at(screen, play);
-        (viewer == Viewer::Seat(seat) || viewer == Viewer::Table && !self.has_secrets(play, seat)).then_some(seat)
+        (viewer == Viewer::Seat(seat) || viewer == Viewer::Table && !self.has_secrets(play, seat))
+            .then_some(seat)
     }
 
     /// Whether a shared screen needs the curtain before this seat chooses.
     fn has_secrets(&self, play: &Play, seat: usize) -> bool {
         let known = |viewer| {
             let mut painter = Painter::new(play, &self.edition);
-            (painter.position(play.step.sight(viewer), &[]), painter.looks, &play.step.sight(viewer).log)
+            (
+                painter.position(play.step.sight(viewer), &[]),
+                painter.looks,
+                &play.step.sight(viewer).log,
+            )
         };
         play.step.is_secret
-            || play.step.places.iter().any(|place| matches!(place.seen, Seen::Owner | Seen::Others))
+            || play
+                .step
+                .places
+                .iter()
+                .any(|place| matches!(place.seen, Seen::Owner | Seen::Others))
             || known(Viewer::Seat(seat)) != known(Viewer::Table)
     }
 
     fn have_rules_changed(&self) -> bool {
-        self.recorded().is_empty() && self.play.as_ref().is_some_and(|play| play.dealt.rules != self.edition.rules)
+        self.recorded().is_empty()
+            && self
+                .play
+                .as_ref()
+                .is_some_and(|play| play.dealt.rules != self.edition.rules)
     }
 
     pub fn may_deal_again(&self, screen: Screen) -> bool {
@@ -63,8 +85,15 @@ impl Room<'_> {
     /// Also gives the pictures that it names.
     pub fn describe(&self, screen: Screen) -> (Value, Vec<Arc<Picture>>) {
         let (game, art) = (&self.edition.game, &self.edition.art);
-        let mut pictures: Vec<_> = art.rulebook.iter().map(|page| page.picture.clone()).collect();
-        let rulebook = art.rulebook.iter().map(|page| json!({"image": page.picture.name, "text": page.text}));
+        let mut pictures: Vec<_> = art
+            .rulebook
+            .iter()
+            .map(|page| page.picture.clone())
+            .collect();
+        let rulebook = art
+            .rulebook
+            .iter()
+            .map(|page| json!({"image": page.picture.name, "text": page.text}));
         let state = json!({
             "title": game.title,
             "lang": game.lang,
@@ -82,14 +111,22 @@ impl Room<'_> {
     fn setup(&self) -> Value {
         let (game, wording) = (&self.edition.game, &self.edition.wording);
         let chosen = &self.options.selection.variants;
-        let others = self.variants.iter().filter(|name| !self.mending.contains(name));
-        let mut all: Vec<Vec<String>> = self.mending.iter().map(|name| vec![name.clone()]).collect();
+        let others = self
+            .variants
+            .iter()
+            .filter(|name| !self.mending.contains(name));
+        let mut all: Vec<Vec<String>> =
+            self.mending.iter().map(|name| vec![name.clone()]).collect();
         all.extend(std::iter::once(Vec::new()).chain(others.map(|name| vec![name.clone()])));
         if !all.contains(chosen) {
             all.insert(0, chosen.clone());
         }
         let variant = |names: &Vec<String>| {
-            let label = names.iter().map(|name| wording.word(name).replace('-', " ")).collect::<Vec<_>>().join(" + ");
+            let label = names
+                .iter()
+                .map(|name| wording.word(name).replace('-', " "))
+                .collect::<Vec<_>>()
+                .join(" + ");
             let mends = matches!(&names[..], [name] if self.mending.contains(name));
             json!({"names": names, "label": label, "mends": mends, "isChosen": names == chosen})
         };
@@ -109,7 +146,11 @@ impl Room<'_> {
         let choices = chooser.map_or(&[][..], |seat| &step.sight(Viewer::Seat(seat)).choices);
         let mut painter = Painter::new(play, &self.edition);
         let is_bot = |seat: usize| match self.recorded().get(self.opened) {
-            Some(recorded) => recorded.record.bots.get(seat).is_some_and(|name| name != HUMAN),
+            Some(recorded) => recorded
+                .record
+                .bots
+                .get(seat)
+                .is_some_and(|name| name != HUMAN),
             None => !play.is_person(seat),
         };
         let mut player = |seat: usize| json!({"name": step.seat_names[seat], "isBot": is_bot(seat), "pawn": painter.pawn(seat, sight)});
@@ -148,16 +189,23 @@ impl Room<'_> {
         game
     }
 
-    fn invitations(&self, screen: Screen, play: &Play, pictures: &mut Vec<Arc<Picture>>) -> Vec<Value> {
+    fn invitations(
+        &self,
+        screen: Screen,
+        play: &Play,
+        pictures: &mut Vec<Arc<Picture>>,
+    ) -> Vec<Value> {
         let invite = |seat: usize| {
             let url = self.url(Screen::Seat(seat));
             let code = Picture::from_svg(qr_svg(&url), &self.salt);
-            let invitation =
-                json!({"seat": seat, "url": url, "image": code.name, "hasJoined": self.joined.contains(&seat)});
+            let invitation = json!({"seat": seat, "url": url, "image": code.name, "hasJoined": self.joined.contains(&seat)});
             pictures.push(code);
             invitation
         };
-        play.people().filter(|_| screen == Screen::Host && self.options.lan.is_some()).map(invite).collect()
+        play.people()
+            .filter(|_| screen == Screen::Host && self.options.lan.is_some())
+            .map(invite)
+            .collect()
     }
 
     fn replay(&self, play: &Play) -> Option<Value> {

@@ -41,7 +41,11 @@ struct Published {
 
 impl TableSite {
     pub fn new(room: Sender<Message>) -> TableSite {
-        TableSite { screens: Mutex::default(), news: watch::Sender::new(()), room }
+        TableSite {
+            screens: Mutex::default(),
+            news: watch::Sender::new(()),
+            room,
+        }
     }
 
     fn screens(&self) -> MutexGuard<'_, HashMap<String, Published>> {
@@ -50,13 +54,22 @@ impl TableSite {
 
     pub fn publish(&self, secret: &str, screen: Screen, json: String, pictures: Vec<Arc<Picture>>) {
         let mut screens = self.screens();
-        let new = || Published { screen, version: 0, json: String::new(), pictures: HashMap::new() };
+        let new = || Published {
+            screen,
+            version: 0,
+            json: String::new(),
+            pictures: HashMap::new(),
+        };
         let published = screens.entry(secret.into()).or_insert_with(new);
         if published.json != json {
             if published.pictures.len() > MOST_PICTURES {
                 published.pictures.clear();
             }
-            published.pictures.extend(pictures.into_iter().map(|picture| (picture.name.clone(), picture)));
+            published.pictures.extend(
+                pictures
+                    .into_iter()
+                    .map(|picture| (picture.name.clone(), picture)),
+            );
             (published.json, published.version) = (json, published.version + 1);
             self.news.send_replace(());
         }
@@ -65,12 +78,18 @@ impl TableSite {
     /// `None` if the page has this version already.
     fn state(&self, secret: &str, known: Option<u64>) -> Option<Reply> {
         let screens = self.screens();
-        let Published { version, json, .. } = screens.get(secret).filter(|now| known != Some(now.version))?;
-        Some(Reply::json(format!("{{\"version\":{version},\"state\":{json}}}")))
+        let Published { version, json, .. } = screens
+            .get(secret)
+            .filter(|now| known != Some(now.version))?;
+        Some(Reply::json(format!(
+            "{{\"version\":{version},\"state\":{json}}}"
+        )))
     }
 
     fn command(&self, secret: &str, screen: Screen, body: &[u8]) -> Option<Reply> {
-        let Ok(command) = serde_json::from_slice(body) else { return Some(Reply::bare(StatusCode::BAD_REQUEST)) };
+        let Ok(command) = serde_json::from_slice(body) else {
+            return Some(Reply::bare(StatusCode::BAD_REQUEST));
+        };
         let (done, outcome) = mpsc::channel();
         // Both fail once the room has dealt with the command, or has closed.
         let _ = self.room.send(Message::Command(screen, command, done));
@@ -84,19 +103,27 @@ impl Site for TableSite {
         let missing = || Reply::bare(StatusCode::NOT_FOUND);
         let path = request.path.strip_prefix('/').unwrap_or_default();
         let (secret, rest) = path.split_once('/').unwrap_or((path, ""));
-        if let Some((name, text)) = FILES.iter().find(|(name, _)| secret == "page" && *name == rest) {
+        if let Some((name, text)) = FILES
+            .iter()
+            .find(|(name, _)| secret == "page" && *name == rest)
+        {
             return Some(Reply::file(name, text));
         } else if path.is_empty() {
             return Some(Reply::file("door.html", include_str!("page/door.html")));
         }
-        let Some(screen) = self.screens().get(secret).map(|published| published.screen) else { return Some(missing()) };
+        let Some(screen) = self.screens().get(secret).map(|published| published.screen) else {
+            return Some(missing());
+        };
         match (request.is_post, rest) {
             (true, "do") => self.command(secret, screen, &request.body),
             (true, _) => Some(Reply::bare(StatusCode::METHOD_NOT_ALLOWED)),
             (false, "") => Some(Reply::file("index.html", include_str!("page/index.html"))),
             (false, "state") => self.state(secret, request.parameter("known")),
             (false, name) => {
-                let picture = self.screens().get(secret).and_then(|published| published.pictures.get(name).cloned());
+                let picture = self
+                    .screens()
+                    .get(secret)
+                    .and_then(|published| published.pictures.get(name).cloned());
                 Some(picture.map_or_else(missing, |picture| Reply::svg(picture.svg().into())))
             }
         }

@@ -44,13 +44,19 @@ impl Worker {
                 });
             }
         };
-        std::thread::Builder::new().stack_size(STACK_SIZE).spawn(work).map_err(cannot_start)?;
+        std::thread::Builder::new()
+            .stack_size(STACK_SIZE)
+            .spawn(work)
+            .map_err(cannot_start)?;
         Ok(Worker(sender))
     }
 
     pub fn look(&self, moves: &[usize]) -> Result<Step> {
         let (sender, answer) = mpsc::channel();
-        let _ = self.0.send((moves.into(), Job::Look(Box::new(move |step| _ = sender.send(step)))));
+        let _ = self.0.send((
+            moves.into(),
+            Job::Look(Box::new(move |step| _ = sender.send(step))),
+        ));
         answer.recv().unwrap_or_else(|_| Err(broke()))
     }
 
@@ -60,13 +66,22 @@ impl Worker {
     }
 
     /// Returns at once. A job that has not begun when the next one comes is dropped.
-    pub fn think(&self, moves: &[usize], bot: Bot, answer: impl FnOnce(Result<usize>) + Send + 'static) {
-        let _ = self.0.send((moves.into(), Job::Think(bot, Box::new(answer))));
+    pub fn think(
+        &self,
+        moves: &[usize],
+        bot: Bot,
+        answer: impl FnOnce(Result<usize>) + Send + 'static,
+    ) {
+        let _ = self
+            .0
+            .send((moves.into(), Job::Think(bot, Box::new(answer))));
     }
 }
 
 fn broke() -> Findings {
-    Finding::new(Code::ScriptError, "the rules stopped without a word").hint("start a new game").into()
+    Finding::new(Code::ScriptError, "the rules stopped without a word")
+        .hint("start a new game")
+        .into()
 }
 
 fn work<E: Engine>(
@@ -80,27 +95,41 @@ fn work<E: Engine>(
     while let Ok(oldest) = jobs.recv() {
         let (moves, job) = jobs.try_iter().last().unwrap_or(oldest);
         // A position is kept only as long as nothing fails in it.
-        let known: Option<Position<E>> = kept.take().filter(|known: &Position<E>| moves.starts_with(&known.moves));
+        let known: Option<Position<E>> = kept
+            .take()
+            .filter(|known: &Position<E>| moves.starts_with(&known.moves));
         let reach = || -> Result<Position<E>> {
-            let mut position = known.map_or_else(|| Position::start(engine, edition, heading, viewers), Ok)?;
-            moves[position.moves.len()..].iter().try_for_each(|index| position.act(*index, edition))?;
+            let mut position =
+                known.map_or_else(|| Position::start(engine, edition, heading, viewers), Ok)?;
+            moves[position.moves.len()..]
+                .iter()
+                .try_for_each(|index| position.act(*index, edition))?;
             Ok(position)
         };
         match job {
             // A failure shows again when the bot is to move.
-            Job::Prepare(bots) => {
-                bots.iter().for_each(|bot| _ = attempt(|| edition.agent(bot, heading.players, heading.seed)))
-            }
+            Job::Prepare(bots) => bots
+                .iter()
+                .for_each(|bot| _ = attempt(|| edition.agent(bot, heading.players, heading.seed))),
             Job::Look(answer) => answer(attempt(|| {
                 let position = reach()?;
-                let step = Step::of(&position.current, &position.logs, &position.record, &edition.wording)?;
+                let step = Step::of(
+                    &position.current,
+                    &position.logs,
+                    &position.record,
+                    &edition.wording,
+                )?;
                 kept = Some(position);
                 Ok(step)
             })),
             Job::Think(bot, answer) => answer(attempt(|| {
                 let position = reach()?;
                 let agent = edition.agent(&bot, heading.players, heading.seed)?;
-                let mut rng = Rng::new(heading.seed.wrapping_add(moves.len() as u64), heading.number, Stream::Bots);
+                let mut rng = Rng::new(
+                    heading.seed.wrapping_add(moves.len() as u64),
+                    heading.number,
+                    Stream::Bots,
+                );
                 let choice = scratch.choose(&agent, &position.current, &mut rng)?;
                 kept = Some(position);
                 Ok(choice)
@@ -121,11 +150,34 @@ struct Position<'e, E: Engine> {
 }
 
 impl<'e, E: Engine> Position<'e, E> {
-    fn start(engine: &'e E, edition: &Edition, heading: &Record, viewers: &[Viewer]) -> Result<Self> {
-        let Record { players, seed, number, .. } = *heading;
-        let current = Match::start_aloud(engine, players, seed, number, edition.game.rules.turn_limit)?;
-        let logs = viewers.iter().map(|viewer| Log { viewer: *viewer, lines: Vec::new(), news: 0 }).collect();
-        let mut position = Position { current, moves: Vec::new(), record: heading.clone(), logs };
+    fn start(
+        engine: &'e E,
+        edition: &Edition,
+        heading: &Record,
+        viewers: &[Viewer],
+    ) -> Result<Self> {
+        let Record {
+            players,
+            seed,
+            number,
+            ..
+        } = *heading;
+        let current =
+            Match::start_aloud(engine, players, seed, number, edition.game.rules.turn_limit)?;
+        let logs = viewers
+            .iter()
+            .map(|viewer| Log {
+                viewer: *viewer,
+                lines: Vec::new(),
+                news: 0,
+            })
+            .collect();
+        let mut position = Position {
+            current,
+            moves: Vec::new(),
+            record: heading.clone(),
+            logs,
+        };
         position.narrate(edition);
         Ok(position)
     }
@@ -142,7 +194,9 @@ impl<'e, E: Engine> Position<'e, E> {
         let Match { engine, events, .. } = &self.current;
         // Rules with secrets but no zones cannot say whether an action's name gives one away.
         let secret_chooser = events.iter().find_map(|event| match event {
-            Event::Chose { seat, .. } if engine.hides() && self.current.places().is_empty() => Some(*seat),
+            Event::Chose { seat, .. } if engine.hides() && self.current.places().is_empty() => {
+                Some(*seat)
+            }
             _ => None,
         });
         for log in &mut self.logs {
@@ -150,7 +204,8 @@ impl<'e, E: Engine> Position<'e, E> {
                 Some(seat) => vec![Phrase::ChoosesInSecret.with([self.current.seat(seat)])],
                 None => self.current.narrate(log.viewer),
             };
-            log.lines.extend(news.iter().map(|line| edition.wording.line(line).into()));
+            log.lines
+                .extend(news.iter().map(|line| edition.wording.line(line).into()));
             log.news = news.len();
         }
     }

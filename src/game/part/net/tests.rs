@@ -21,7 +21,10 @@ fn apart(a: Vector, b: Vector) -> f64 {
 /// `point` turned about a line on the paper.
 fn bent(point: Vector, [from, to]: [Point; 2], angle: f64) -> Vector {
     let (origin, length) = ([from[0], from[1], 0.0], distance(from, to));
-    let (axis, arm) = ([(to[0] - from[0]) / length, (to[1] - from[1]) / length, 0.0], minus(point, origin));
+    let (axis, arm) = (
+        [(to[0] - from[0]) / length, (to[1] - from[1]) / length, 0.0],
+        minus(point, origin),
+    );
     let (across, along) = (cross(axis, arm), dot(axis, arm) * (1.0 - angle.cos()));
     [0, 1, 2].map(|i| origin[i] + arm[i] * angle.cos() + across[i] * angle.sin() + axis[i] * along)
 }
@@ -32,9 +35,13 @@ fn folded(net: &Net, dihedral: f64) -> impl Fn(usize, Point) -> Vector {
     bends[0] = Some(Vec::new());
     let mut open = vec![0];
     while let Some(face) = open.pop() {
-        for side in sides(&net.faces[face].corners).filter(|side| net.folds.iter().any(|fold| same(*fold, *side))) {
-            let is_next =
-                |other: &usize| bends[*other].is_none() && sides(&net.faces[*other].corners).any(|own| same(own, side));
+        for side in sides(&net.faces[face].corners)
+            .filter(|side| net.folds.iter().any(|fold| same(*fold, *side)))
+        {
+            let is_next = |other: &usize| {
+                bends[*other].is_none()
+                    && sides(&net.faces[*other].corners).any(|own| same(own, side))
+            };
             if let Some(next) = (0..net.faces.len()).find(is_next) {
                 bends[next] = Some([vec![side], bends[face].clone().unwrap()].concat());
                 open.push(next);
@@ -42,19 +49,32 @@ fn folded(net: &Net, dihedral: f64) -> impl Fn(usize, Point) -> Vector {
         }
     }
     move |face, [x, y]| {
-        bends[face].as_ref().unwrap().iter().fold([x, y, 0.0], |point, line| bent(point, *line, PI - dihedral))
+        bends[face]
+            .as_ref()
+            .unwrap()
+            .iter()
+            .fold([x, y, 0.0], |point, line| bent(point, *line, PI - dihedral))
     }
 }
 
 #[test]
 fn every_net_closes_and_has_one_tab_on_each_seam() {
     let root = 5f64.sqrt();
-    for (faces, cosine) in SOLIDS.into_iter().zip([1.0 / 3.0, 0.0, -1.0 / 3.0, -1.0 / root, -root / 3.0]) {
+    for (faces, cosine) in
+        SOLIDS
+            .into_iter()
+            .zip([1.0 / 3.0, 0.0, -1.0 / 3.0, -1.0 / root, -root / 3.0])
+    {
         let net = Net::new(faces, 20.0);
         let fold = folded(&net, f64::acos(cosine));
-        let all: Vec<(usize, [Point; 2])> =
-            (0..faces).flat_map(|face| sides(&net.faces[face].corners).map(move |side| (face, side))).collect();
-        let has_tab = |side| net.tabs.iter().any(|tab| same([tab.corners[0], tab.corners[3]], side));
+        let all: Vec<(usize, [Point; 2])> = (0..faces)
+            .flat_map(|face| sides(&net.faces[face].corners).map(move |side| (face, side)))
+            .collect();
+        let has_tab = |side| {
+            net.tabs
+                .iter()
+                .any(|tab| same([tab.corners[0], tab.corners[3]], side))
+        };
         for (face, side) in &all {
             let [from, to] = side.map(|end| fold(*face, end));
             let meets = |(other, [a, b]): &&(usize, [Point; 2])| {
@@ -71,21 +91,44 @@ fn every_net_closes_and_has_one_tab_on_each_seam() {
             let [a, b] = [face, faces - 1 - face].map(|face| fold(face, net.faces[face].centre));
             [0, 1, 2].map(|axis| a[axis] + b[axis])
         };
-        assert!(faces == 4 || (0..faces).all(|face| apart(middle(face), middle(0)) < 1e-6), "{faces}");
+        assert!(
+            faces == 4 || (0..faces).all(|face| apart(middle(face), middle(0)) < 1e-6),
+            "{faces}"
+        );
     }
 }
 
 #[test]
 fn the_cut_never_crosses_itself_and_holds_all_the_faces_and_tabs() {
-    let turn = |a: Point, b: Point, c: Point| (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
-    let area = |corners: &[Point]| sides(corners).map(|[a, b]| turn([0.0; 2], a, b) / 2.0).sum::<f64>();
-    for (faces, edge) in SOLIDS.into_iter().flat_map(|faces| [(faces, 10.0), (faces, 60.0)]) {
+    let turn = |a: Point, b: Point, c: Point| {
+        (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+    };
+    let area = |corners: &[Point]| {
+        sides(corners)
+            .map(|[a, b]| turn([0.0; 2], a, b) / 2.0)
+            .sum::<f64>()
+    };
+    for (faces, edge) in SOLIDS
+        .into_iter()
+        .flat_map(|faces| [(faces, 10.0), (faces, 60.0)])
+    {
         let net = Net::new(faces, edge);
-        for ([a, b], [c, d]) in sides(&net.cut).flat_map(|one| sides(&net.cut).map(move |other| (one, other))) {
-            assert!(turn(a, b, c) * turn(a, b, d) > -1e-6 || turn(c, d, a) * turn(c, d, b) > -1e-6, "{faces}");
+        for ([a, b], [c, d]) in
+            sides(&net.cut).flat_map(|one| sides(&net.cut).map(move |other| (one, other)))
+        {
+            assert!(
+                turn(a, b, c) * turn(a, b, d) > -1e-6 || turn(c, d, a) * turn(c, d, b) > -1e-6,
+                "{faces}"
+            );
         }
-        let parts =
-            net.faces.iter().map(|face| area(&face.corners)).chain(net.tabs.iter().map(|tab| area(&tab.corners)));
-        assert!((parts.sum::<f64>() - area(&net.cut)).abs() < 1e-6, "{faces}");
+        let parts = net
+            .faces
+            .iter()
+            .map(|face| area(&face.corners))
+            .chain(net.tabs.iter().map(|tab| area(&tab.corners)));
+        assert!(
+            (parts.sum::<f64>() - area(&net.cut)).abs() < 1e-6,
+            "{faces}"
+        );
     }
 }

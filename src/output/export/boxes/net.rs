@@ -38,7 +38,10 @@ pub struct Net {
 
 impl Panel {
     pub fn edges(&self) -> impl Iterator<Item = Line> {
-        self.corners.iter().zip(self.corners.iter().cycle().skip(1)).map(|(from, to)| [*from, *to])
+        self.corners
+            .iter()
+            .zip(self.corners.iter().cycle().skip(1))
+            .map(|(from, to)| [*from, *to])
     }
 
     pub fn area(&self) -> Area {
@@ -63,8 +66,16 @@ impl Net {
             let lid = net.hang(0, edge, depth, Role::Wall);
             net.hang(lid, OPPOSITE, TUCK.min(height / 3.0), role);
         }
-        for (wall, edge) in [side, far_side].into_iter().flat_map(|wall| ENDS.map(|edge| (wall, edge))) {
-            net.hang(wall, edge, depth.min(TUCK).min(width / 2.0 - 0.5), Role::Flap);
+        for (wall, edge) in [side, far_side]
+            .into_iter()
+            .flat_map(|wall| ENDS.map(|edge| (wall, edge)))
+        {
+            net.hang(
+                wall,
+                edge,
+                depth.min(TUCK).min(width / 2.0 - 0.5),
+                Role::Flap,
+            );
         }
         net.notch(front, NOTCH_RADIUS.min(width / 5.0).min(height / 4.0));
         net.moved_to_origin()
@@ -74,8 +85,16 @@ impl Net {
     pub fn tray([width, height, depth]: Inside) -> Net {
         let mut net = Net::starting_with(width, height);
         let walls = [0, 1, 2, 3].map(|edge| net.hang(0, edge, depth, Role::Wall));
-        for (wall, edge) in [walls[0], walls[2]].into_iter().flat_map(|wall| ENDS.map(|edge| (wall, edge))) {
-            net.hang(wall, edge, GLUE_FLAP.min(depth).min(height / 2.0), Role::Glue);
+        for (wall, edge) in [walls[0], walls[2]]
+            .into_iter()
+            .flat_map(|wall| ENDS.map(|edge| (wall, edge)))
+        {
+            net.hang(
+                wall,
+                edge,
+                GLUE_FLAP.min(depth).min(height / 2.0),
+                Role::Glue,
+            );
         }
         net.moved_to_origin()
     }
@@ -92,21 +111,32 @@ impl Net {
     /// The edge of the whole net, as one closed line.
     pub fn outline(&self) -> Vec<Point> {
         let mut outline = Vec::new();
-        self.panels[0].edges().for_each(|edge| self.trace(edge, &mut outline));
+        self.panels[0]
+            .edges()
+            .for_each(|edge| self.trace(edge, &mut outline));
         outline
     }
 
     /// Follows an edge, or else goes round the panel that hangs from it.
     fn trace(&self, [from, to]: Line, outline: &mut Vec<Point>) {
-        match self.panels[1..].iter().find(|panel| same(panel.corners[0], to) && same(panel.corners[1], from)) {
-            Some(panel) => panel.edges().skip(1).for_each(|edge| self.trace(edge, outline)),
+        match self.panels[1..]
+            .iter()
+            .find(|panel| same(panel.corners[0], to) && same(panel.corners[1], from))
+        {
+            Some(panel) => panel
+                .edges()
+                .skip(1)
+                .for_each(|edge| self.trace(edge, outline)),
             None => outline.push(from),
         }
     }
 
     fn starting_with(width: f64, height: f64) -> Net {
         Net {
-            panels: vec![Panel { corners: Area::new([0.0; 2], [width, height]).corners().into(), role: Role::Cover }],
+            panels: vec![Panel {
+                corners: Area::new([0.0; 2], [width, height]).corners().into(),
+                role: Role::Cover,
+            }],
         }
     }
 
@@ -116,9 +146,21 @@ impl Net {
         let (to, from) = (corners[edge], corners[(edge + 1) % 4]);
         let length = (to[X] - from[X]).hypot(to[Y] - from[Y]);
         let [x, y] = [X, Y].map(|axis| (to[axis] - from[axis]) / length);
-        let taper = if matches!(role, Role::Flap | Role::Glue) { TAPER.min(length / 4.0) } else { 0.0 };
-        let far = |near: Point, inward: f64| [near[X] - y * reach + x * inward, near[Y] + x * reach + y * inward];
-        self.panels.push(Panel { corners: vec![from, to, far(to, -taper), far(from, taper)], role });
+        let taper = if matches!(role, Role::Flap | Role::Glue) {
+            TAPER.min(length / 4.0)
+        } else {
+            0.0
+        };
+        let far = |near: Point, inward: f64| {
+            [
+                near[X] - y * reach + x * inward,
+                near[Y] + x * reach + y * inward,
+            ]
+        };
+        self.panels.push(Panel {
+            corners: vec![from, to, far(to, -taper), far(from, taper)],
+            role,
+        });
         self.panels.len() - 1
     }
 
@@ -128,9 +170,14 @@ impl Net {
         let area = self.panels[panel].area();
         let point = |step| {
             let (sin, cos) = (std::f64::consts::PI * f64::from(step) / f64::from(STEPS)).sin_cos();
-            [area.centre()[X] - radius * cos, area.start[Y] + radius * sin]
+            [
+                area.centre()[X] - radius * cos,
+                area.start[Y] + radius * sin,
+            ]
         };
-        self.panels[panel].corners.splice(2..2, (0..=STEPS).map(point));
+        self.panels[panel]
+            .corners
+            .splice(2..2, (0..=STEPS).map(point));
     }
 
     fn bounds(&self) -> Area {
@@ -155,7 +202,10 @@ fn same(a: Point, b: Point) -> bool {
 }
 
 fn bounds<'a>(points: impl Iterator<Item = &'a Point>) -> Area {
-    points.map(|point| Area::new(*point, [0.0; 2])).reduce(Area::joined).expect("a panel has corners")
+    points
+        .map(|point| Area::new(*point, [0.0; 2]))
+        .reduce(Area::joined)
+        .expect("a panel has corners")
 }
 
 #[cfg(test)]
@@ -164,20 +214,36 @@ mod tests {
 
     /// Where a panel's corners go when every fold between it and the first panel is bent square.
     fn folded(net: &Net, mut index: usize) -> Vec<[f64; 3]> {
-        let mut points: Vec<[f64; 3]> = net.panels[index].corners.iter().map(|[x, y]| [*x, *y, 0.0]).collect();
+        let mut points: Vec<[f64; 3]> = net.panels[index]
+            .corners
+            .iter()
+            .map(|[x, y]| [*x, *y, 0.0])
+            .collect();
         while index > 0 {
             let [from, to] = net.panels[index].hinge();
-            let across = if (from[X] - to[X]).abs() < SLACK { X } else { Y };
+            let across = if (from[X] - to[X]).abs() < SLACK {
+                X
+            } else {
+                Y
+            };
             let outward = (net.panels[index].area().centre()[across] - from[across]).signum();
             for point in &mut points {
-                (point[across], point[2]) =
-                    (from[across] - outward * point[2], outward * (point[across] - from[across]));
+                (point[across], point[2]) = (
+                    from[across] - outward * point[2],
+                    outward * (point[across] - from[across]),
+                );
             }
-            index =
-                net.panels.iter().position(|panel| panel.edges().any(|[a, b]| same(a, to) && same(b, from))).unwrap();
+            index = net
+                .panels
+                .iter()
+                .position(|panel| panel.edges().any(|[a, b]| same(a, to) && same(b, from)))
+                .unwrap();
         }
         let [x, y] = net.panels[0].corners[0];
-        points.iter().map(|point| [point[X] - x, point[Y] - y, point[2]]).collect()
+        points
+            .iter()
+            .map(|point| [point[X] - x, point[Y] - y, point[2]])
+            .collect()
     }
 
     /// The sides of a box of this size that the outer panels cover exactly, each as an axis and whether at its end.
@@ -188,15 +254,21 @@ mod tests {
             let span = |axis: usize| {
                 points
                     .iter()
-                    .fold([f64::MAX, f64::MIN], |[low, high], point| [low.min(point[axis]), high.max(point[axis])])
+                    .fold([f64::MAX, f64::MIN], |[low, high], point| {
+                        [low.min(point[axis]), high.max(point[axis])]
+                    })
             };
             assert!(
                 (0..3).all(|axis| span(axis)[0] > -SLACK && span(axis)[1] < inside[axis] + SLACK),
                 "{panel:?} sticks out"
             );
-            let flat = (0..3).find(|axis| span(*axis)[1] - span(*axis)[0] < SLACK).unwrap();
+            let flat = (0..3)
+                .find(|axis| span(*axis)[1] - span(*axis)[0] < SLACK)
+                .unwrap();
             assert!(
-                [0.0, inside[flat]].iter().any(|side| (span(flat)[0] - side).abs() < SLACK),
+                [0.0, inside[flat]]
+                    .iter()
+                    .any(|side| (span(flat)[0] - side).abs() < SLACK),
                 "{panel:?} is in the way"
             );
             if matches!(panel.role, Role::Cover | Role::Wall) {
@@ -213,7 +285,9 @@ mod tests {
 
     #[test]
     fn nets_fold_into_boxes_whose_edges_meet() {
-        let all: Vec<_> = (0..3).flat_map(|axis| [(axis, false), (axis, true)]).collect();
+        let all: Vec<_> = (0..3)
+            .flat_map(|axis| [(axis, false), (axis, true)])
+            .collect();
         for inside in [[65.0, 90.4, 12.3], [42.5, 64.5, 60.0], [15.0, 15.0, 6.0]] {
             assert_eq!(closed_sides(&Net::tuck_box(inside), inside), all);
             assert_eq!(closed_sides(&Net::tray(inside), inside), all[..5]);
@@ -223,9 +297,16 @@ mod tests {
     #[test]
     fn the_outline_holds_every_panel_once() {
         let area = |points: &[Point]| {
-            points.iter().zip(points.iter().cycle().skip(1)).map(|(a, b)| a[X] * b[Y] - b[X] * a[Y]).sum::<f64>()
+            points
+                .iter()
+                .zip(points.iter().cycle().skip(1))
+                .map(|(a, b)| a[X] * b[Y] - b[X] * a[Y])
+                .sum::<f64>()
         };
-        for net in [Net::tuck_box([65.0, 90.4, 12.3]), Net::tray([50.0, 50.0, 20.0])] {
+        for net in [
+            Net::tuck_box([65.0, 90.4, 12.3]),
+            Net::tray([50.0, 50.0, 20.0]),
+        ] {
             let panels: f64 = net.panels.iter().map(|panel| area(&panel.corners)).sum();
             assert!((area(&net.outline()) - panels).abs() < 0.01);
         }

@@ -30,7 +30,11 @@ pub struct Design<'a> {
 
 /// The net's lines alone, for a cutting machine.
 pub fn cut_file(net: &Net) -> CutFile {
-    CutFile { size: net.size(), cuts: vec![vector::polygon(&net.outline())], folds: net.folds().collect() }
+    CutFile {
+        size: net.size(),
+        cuts: vec![vector::polygon(&net.outline())],
+        folds: net.folds().collect(),
+    }
 }
 
 /// Takes a net to the middle of the paper, turned if it must be. `None` if it does not fit.
@@ -38,9 +42,13 @@ pub fn position(print: &Print, net: &Net) -> Option<Transform> {
     let mut room = Area::printable(print);
     room.end[Y] -= KEY_HEIGHT;
     let size = net.size();
-    let fits = |size: &Size| size.width < room.length(X) + SLACK && size.height < room.length(Y) + SLACK;
+    let fits =
+        |size: &Size| size.width < room.length(X) + SLACK && size.height < room.length(Y) + SLACK;
     let turns = [size, size.turned()].iter().position(fits)?;
-    Some(turned_to(turns as u8, room.centre()).pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0))
+    Some(
+        turned_to(turns as u8, room.centre())
+            .pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0),
+    )
 }
 
 impl Design<'_> {
@@ -51,41 +59,72 @@ impl Design<'_> {
         } else {
             self.dressed(game).unwrap_or_else(|| self.decoration(game))
         };
-        for panel in self.net.panels.iter().filter(|panel| panel.role == Role::Glue) {
+        for panel in self
+            .net
+            .panels
+            .iter()
+            .filter(|panel| panel.role == Role::Glue)
+        {
             nodes.extend(polygon(&panel.corners).map(|outline| hatched(outline, panel.area())));
         }
-        nodes.extend(lines(self.net.folds(), FOLD_COLOUR, FOLD_WIDTH, &FOLD_DASHES));
-        nodes.extend(polygon(&self.net.outline()).map(|outline| Node::stroked(outline, Colour::BLACK, CUT_WIDTH, &[])));
-        let mut nodes = vec![Node::moved(position(&game.print, &self.net).unwrap_or_default(), nodes)];
+        nodes.extend(lines(
+            self.net.folds(),
+            FOLD_COLOUR,
+            FOLD_WIDTH,
+            &FOLD_DASHES,
+        ));
+        nodes.extend(
+            polygon(&self.net.outline())
+                .map(|outline| Node::stroked(outline, Colour::BLACK, CUT_WIDTH, &[])),
+        );
+        let mut nodes = vec![Node::moved(
+            position(&game.print, &self.net).unwrap_or_default(),
+            nodes,
+        )];
         nodes.extend(key(Area::printable(&game.print), words));
-        Page { size: game.print.paper, nodes, bookmark: Some(self.name.clone()), bleed: 0.0 }
+        Page {
+            size: game.print.paper,
+            nodes,
+            bookmark: Some(self.name.clone()),
+            bleed: 0.0,
+        }
     }
 
     /// In the pieces' design, if it has a back: that on the first cover and the walls, and a piece on the other cover.
     fn dressed(&self, game: &Game) -> Option<Vec<Node>> {
         /// The design is at most this many units across a wall, which leaves room for the title.
         const WALL_UNITS: f64 = 26.0;
-        let design = Some(&self.pictures[0].component.styling.design).filter(|design| design.has_back())?;
+        let design =
+            Some(&self.pictures[0].component.styling.design).filter(|design| design.has_back())?;
         let renderer = Renderer::of(game, &mut Findings::default());
-        let outer = self.net.panels.iter().filter(|panel| matches!(panel.role, Role::Cover | Role::Wall));
+        let outer = self
+            .net
+            .panels
+            .iter()
+            .filter(|panel| matches!(panel.role, Role::Cover | Role::Wall));
         let (mut overruns, mut nodes, mut covers) = (Vec::new(), Vec::new(), 0);
         for panel in outer {
             let (area, is_cover) = (panel.area(), panel.role == Role::Cover);
             let turns = if is_cover { 0 } else { self.turns(panel) };
             let size = Size::new(area.length(X), area.length(Y));
             let size = if turns % 2 == 1 { size.turned() } else { size };
-            let unit =
-                if is_cover { size.width.min(size.height) / POKER.width } else { (size.height / WALL_UNITS).min(1.0) };
+            let unit = if is_cover {
+                size.width.min(size.height) / POKER.width
+            } else {
+                (size.height / WALL_UNITS).min(1.0)
+            };
             covers += usize::from(is_cover);
             let shows_a_piece = is_cover && covers == 2;
             let title = if shows_a_piece { "" } else { &game.title };
             let scene = face::design::cover(game, &renderer, design, title, size, unit)?;
-            let place =
-                turned_to(turns, area.centre()).pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0);
+            let place = turned_to(turns, area.centre())
+                .pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0);
             let art = || vec![Node::moved(place, vec![Node::Scene(scene.clone())])];
             overruns.push(Node::clipped(box_path(area.grown(1.0)), art()));
             nodes.push(Node::clipped(box_path(area), art()));
-            nodes.extend(shows_a_piece.then(|| fitted(&self.pictures[0], area.grown(-0.11 * size.width))));
+            nodes.extend(
+                shows_a_piece.then(|| fitted(&self.pictures[0], area.grown(-0.11 * size.width))),
+            );
         }
         overruns.append(&mut nodes);
         Some(overruns)
@@ -93,34 +132,68 @@ impl Design<'_> {
 
     /// Each wall's words have their tops towards the first cover, so that they are upright when that is uppermost.
     fn turns(&self, wall: &Panel) -> u8 {
-        let across = if wall.hinge()[0][X] == wall.hinge()[1][X] { X } else { Y };
+        let across = if wall.hinge()[0][X] == wall.hinge()[1][X] {
+            X
+        } else {
+            Y
+        };
         let is_after = wall.area().centre()[across] > self.net.panels[0].area().centre()[across];
         [[1, 3], [2, 0]][across][usize::from(is_after)]
     }
 
     fn decoration(&self, game: &Game) -> Vec<Node> {
         let (ink, tint) = match game.print.ink {
-            Ink::Colour => (game.accent.map(|part| part / 4 * 3), game.accent.map(|part| 255 - (255 - part) / 5)),
+            Ink::Colour => (
+                game.accent.map(|part| part / 4 * 3),
+                game.accent.map(|part| 255 - (255 - part) / 5),
+            ),
             Ink::Grey | Ink::Outline => ([0; 3], [255; 3]),
         };
         let title = |size: f64, centre: Point, turns: u8, length: f64| {
-            centred_text(&game.title, size as f32, Colour::opaque(ink), centre, turns, 0.86 * length)
+            centred_text(
+                &game.title,
+                size as f32,
+                Colour::opaque(ink),
+                centre,
+                turns,
+                0.86 * length,
+            )
         };
-        let outer = || self.net.panels.iter().filter(|panel| matches!(panel.role, Role::Cover | Role::Wall));
-        let tinted = |panel: &Panel| Node::filled(box_path(panel.area().grown(1.0)), Colour::opaque(tint));
-        let (mut nodes, mut pictures): (Vec<Node>, _) = (outer().map(tinted).collect(), self.pictures.iter());
+        let outer = || {
+            self.net
+                .panels
+                .iter()
+                .filter(|panel| matches!(panel.role, Role::Cover | Role::Wall))
+        };
+        let tinted =
+            |panel: &Panel| Node::filled(box_path(panel.area().grown(1.0)), Colour::opaque(tint));
+        let (mut nodes, mut pictures): (Vec<Node>, _) =
+            (outer().map(tinted).collect(), self.pictures.iter());
         for panel in outer() {
             let mut area = panel.area();
             let (width, height) = (area.length(X), area.length(Y));
-            if let Some(picture) = (panel.role == Role::Cover).then(|| pictures.next()).flatten() {
-                nodes.push(title(height * 0.1, [area.centre()[X], area.start[Y] + height * 0.17], 0, width));
+            if let Some(picture) = (panel.role == Role::Cover)
+                .then(|| pictures.next())
+                .flatten()
+            {
+                nodes.push(title(
+                    height * 0.1,
+                    [area.centre()[X], area.start[Y] + height * 0.17],
+                    0,
+                    width,
+                ));
                 area.start[Y] += height * 0.22;
                 nodes.push(fitted(picture, area.grown(-0.07 * width.min(height))));
                 continue;
             }
             let turns = self.turns(panel);
             let across = if turns % 2 == 1 { X } else { Y };
-            nodes.push(title((area.length(across) * 0.45).min(7.0), area.centre(), turns, area.length(1 - across)));
+            nodes.push(title(
+                (area.length(across) * 0.45).min(7.0),
+                area.centre(),
+                turns,
+                area.length(1 - across),
+            ));
         }
         nodes
     }
@@ -133,29 +206,47 @@ fn fitted(picture: &Face, area: Area) -> Node {
     let transform = turned_to(0, area.centre())
         .pre_scale(scale, scale)
         .pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0);
-    Node::moved(transform, vec![Node::clipped(face::outline(shape, size, 0.0), picture.cut_out())])
+    Node::moved(
+        transform,
+        vec![Node::clipped(
+            face::outline(shape, size, 0.0),
+            picture.cut_out(),
+        )],
+    )
 }
 
 fn polygon(corners: &[Point]) -> Option<Path> {
     let mut path = PathBuilder::new();
     path.move_to(corners[0][X] as f32, corners[0][Y] as f32);
-    corners[1..].iter().for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
+    corners[1..]
+        .iter()
+        .for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
     path.close();
     path.finish()
 }
 
 fn hatched(outline: Path, area: Area) -> Node {
-    let strokes = (0..((area.length(X) + area.length(Y)) / HATCH_PITCH).ceil() as u32).map(|index| {
-        let x = area.start[X] + f64::from(index) * HATCH_PITCH;
-        [[x, area.start[Y]], [x - area.length(Y), area.end[Y]]]
-    });
-    Node::clipped(outline, lines(strokes, GREY, 0.12, &[]).into_iter().collect())
+    let strokes =
+        (0..((area.length(X) + area.length(Y)) / HATCH_PITCH).ceil() as u32).map(|index| {
+            let x = area.start[X] + f64::from(index) * HATCH_PITCH;
+            [[x, area.start[Y]], [x - area.length(Y), area.end[Y]]]
+        });
+    Node::clipped(
+        outline,
+        lines(strokes, GREY, 0.12, &[]).into_iter().collect(),
+    )
 }
 
 fn key(printable: Area, words: &Words) -> Vec<Node> {
     const ENTRY_WIDTH: f64 = 34.0;
     let sample = |index: u32| {
-        Area::new([printable.centre()[X] + (f64::from(index) - 1.5) * ENTRY_WIDTH, printable.end[Y] - 4.0], [12.0, 3.5])
+        Area::new(
+            [
+                printable.centre()[X] + (f64::from(index) - 1.5) * ENTRY_WIDTH,
+                printable.end[Y] - 4.0,
+            ],
+            [12.0, 3.5],
+        )
     };
     let line = |index: u32| [sample(index).line_at(Y, sample(index).centre()[Y])];
     let mut nodes = vec![hatched(box_path(sample(2)), sample(2))];
@@ -163,7 +254,10 @@ fn key(printable: Area, words: &Words) -> Vec<Node> {
     nodes.extend(lines(line(1), FOLD_COLOUR, FOLD_WIDTH, &FOLD_DASHES));
     for (word, index) in words.box_key.iter().zip(0..) {
         let [x, y] = sample(index).end;
-        nodes.push(Node::moved(turned_to(0, [x + 2.0, y - 0.7]), vec![face::label(word, 3.0, GREY).0]));
+        nodes.push(Node::moved(
+            turned_to(0, [x + 2.0, y - 0.7]),
+            vec![face::label(word, 3.0, GREY).0],
+        ));
     }
     nodes
 }

@@ -32,7 +32,10 @@ impl<'a> Table<'a> {
         let mut alike: IndexMap<_, Vec<&Pair>> = IndexMap::new();
         for pair in pairs {
             let Component { shape, size, .. } = pair.component;
-            alike.entry((*shape, size.width.to_bits(), size.height.to_bits())).or_default().push(pair);
+            alike
+                .entry((*shape, size.width.to_bits(), size.height.to_bits()))
+                .or_default()
+                .push(pair);
         }
         let (mut cards, mut sheets) = (Vec::new(), Map::new());
         for pairs in alike.values().flat_map(|pairs| pairs.chunks(MOST_CARDS)) {
@@ -40,7 +43,10 @@ impl<'a> Table<'a> {
             let (key, sheet) = (self.sheets.to_string(), self.sheet(name, pairs));
             for (cell, pair) in pairs.iter().enumerate() {
                 let more = json!({"CardID": self.sheets * 100 + cell, "Hands": true, "CustomDeck": {&key: sheet}});
-                cards.extend(std::iter::repeat_n(object("Card", &pair.name, scale(pair), more), pair.count as usize));
+                cards.extend(std::iter::repeat_n(
+                    object("Card", &pair.name, scale(pair), more),
+                    pair.count as usize,
+                ));
             }
             sheets.insert(key, sheet);
         }
@@ -48,7 +54,12 @@ impl<'a> Table<'a> {
             return cards.remove(0);
         }
         let ids: Vec<&Value> = cards.iter().map(|card| &card["CardID"]).collect();
-        let mut deck = object("DeckCustom", name, scale(pairs[0]), json!({"DeckIDs": ids, "CustomDeck": sheets}));
+        let mut deck = object(
+            "DeckCustom",
+            name,
+            scale(pairs[0]),
+            json!({"DeckIDs": ids, "CustomDeck": sheets}),
+        );
         deck["ContainedObjects"] = cards.into();
         deck["Transform"]["rotZ"] = 180.0.into();
         deck
@@ -68,11 +79,19 @@ impl<'a> Table<'a> {
         fronts.push(shared_back);
         let front_file = self.picture(&[deck, "fronts"], grid, &fronts, area);
         let back_file = if unique_backs {
-            self.picture(&[deck, "backs"], grid, &pairs.iter().map(|pair| pair.back).collect::<Vec<_>>(), area)
+            self.picture(
+                &[deck, "backs"],
+                grid,
+                &pairs.iter().map(|pair| pair.back).collect::<Vec<_>>(),
+                area,
+            )
         } else {
             self.picture(
                 &[deck, "back"],
-                Grid { counts: [1, 1], cell: shrunk(full_size, [1, 1]) },
+                Grid {
+                    counts: [1, 1],
+                    cell: shrunk(full_size, [1, 1]),
+                },
                 &[shared_back],
                 area,
             )
@@ -99,13 +118,26 @@ impl<'a> Table<'a> {
     }
 
     /// Adds a picture with a face, or white, in each cell.
-    fn picture(&mut self, name: &[&str], grid: Grid, cells: &[Option<usize>], area: Area) -> String {
+    fn picture(
+        &mut self,
+        name: &[&str],
+        grid: Grid,
+        cells: &[Option<usize>],
+        area: Area,
+    ) -> String {
         let file = format!("{}.png", self.names.unique(name));
-        let cells: Vec<_> =
-            (0..).zip(cells).filter_map(|(cell, face)| Some((cell, self.faces[(*face)?].art()))).collect();
+        let cells: Vec<_> = (0..)
+            .zip(cells)
+            .filter_map(|(cell, face)| Some((cell, self.faces[(*face)?].art())))
+            .collect();
         self.export.add(file.clone(), move || {
-            let Grid { counts: [columns, rows], cell: [width, height] } = grid;
-            let drawn = cells.par_iter().map(|(cell, art)| Ok((*cell, on_white(vec![art.clone()], area, grid.cell)?)));
+            let Grid {
+                counts: [columns, rows],
+                cell: [width, height],
+            } = grid;
+            let drawn = cells
+                .par_iter()
+                .map(|(cell, art)| Ok((*cell, on_white(vec![art.clone()], area, grid.cell)?)));
             let mut sheet = RgbImage::from_pixel(columns * width, rows * height, Rgb([255; 3]));
             for (cell, card) in drawn.collect::<Result<Vec<(u32, RgbImage)>>>()? {
                 sheet
@@ -121,11 +153,20 @@ impl<'a> Table<'a> {
 impl Grid {
     /// The grid with the largest cells, and of those the smallest.
     fn holding(cells: usize, full_size: [u32; 2]) -> Grid {
-        let all = (2..=MOST_CELLS[0]).flat_map(|columns| (2..=MOST_CELLS[1]).map(move |rows| [columns, rows]));
+        let all = (2..=MOST_CELLS[0])
+            .flat_map(|columns| (2..=MOST_CELLS[1]).map(move |rows| [columns, rows]));
         let grids = all
             .filter(|[columns, rows]| (columns * rows) as usize >= cells)
-            .map(|counts| Grid { counts, cell: shrunk(full_size, counts) });
-        let best = grids.min_by_key(|grid| (std::cmp::Reverse(grid.cell), grid.counts[0] * grid.counts[1]));
+            .map(|counts| Grid {
+                counts,
+                cell: shrunk(full_size, counts),
+            });
+        let best = grids.min_by_key(|grid| {
+            (
+                std::cmp::Reverse(grid.cell),
+                grid.counts[0] * grid.counts[1],
+            )
+        });
         best.expect("a sheet has no more cards than the largest grid holds")
     }
 }

@@ -63,9 +63,16 @@ pub fn tabletop_simulator<'a>(game: &'a Game, pieces: &'a [Piece], address: Addr
     for (name, pairs) in Pair::heaps(&pairs) {
         let component = pairs[0].component;
         let heap = match component.kind {
-            kind if component.pile.is_some() || kind == ComponentKind::Deck => vec![table.deck(name, &pairs)],
+            kind if component.pile.is_some() || kind == ComponentKind::Deck => {
+                vec![table.deck(name, &pairs)]
+            }
             ComponentKind::Token if component.pieces() > 1 => {
-                let bag = object("Bag", name, 1.0, json!({"ContainedObjects": table.tiles(&pairs)}));
+                let bag = object(
+                    "Bag",
+                    name,
+                    1.0,
+                    json!({"ContainedObjects": table.tiles(&pairs)}),
+                );
                 objects.push((bag, POKER));
                 continue;
             }
@@ -76,19 +83,31 @@ pub fn tabletop_simulator<'a>(game: &'a Game, pieces: &'a [Piece], address: Addr
     }
     let saved = json!({"SaveName": game.title, "GameMode": "", "Table": "", "Sky": "", "Note": "", "ObjectStates": spread_out(objects)});
     let name = table.names.unique(&[&game.stem(), "object"]);
-    table.export.add(format!("{name}.json"), move || Ok(format!("{saved:#}\n").into_bytes()));
+    table.export.add(format!("{name}.json"), move || {
+        Ok(format!("{saved:#}\n").into_bytes())
+    });
     table.export
 }
 
 /// The game's own dice, to throw beside the picture of the net. Their description says what each number stands for.
 fn dice(component: &Component) -> Vec<Value> {
     let rows = component.listed_rows().iter().enumerate();
-    let faces: Vec<String> =
-        rows.flat_map(|(index, row)| vec![component.listed_name(index); row.count as usize]).collect();
-    let meanings = faces.iter().zip(1usize..).filter(|(face, number)| **face != number.to_string());
-    let meanings: Vec<String> = meanings.map(|(face, number)| format!("{number}: {face}")).collect();
-    let die =
-        object(&format!("Die_{}", faces.len()), &component.name, 1.0, json!({"Description": meanings.join("\n")}));
+    let faces: Vec<String> = rows
+        .flat_map(|(index, row)| vec![component.listed_name(index); row.count as usize])
+        .collect();
+    let meanings = faces
+        .iter()
+        .zip(1usize..)
+        .filter(|(face, number)| **face != number.to_string());
+    let meanings: Vec<String> = meanings
+        .map(|(face, number)| format!("{number}: {face}"))
+        .collect();
+    let die = object(
+        &format!("Die_{}", faces.len()),
+        &component.name,
+        1.0,
+        json!({"Description": meanings.join("\n")}),
+    );
     vec![die; component.pieces()]
 }
 
@@ -98,9 +117,16 @@ impl Address {
         match self {
             // The game takes what follows the slashes as a plain path, with no escapes.
             Address::Folder(folder) => {
-                format!("file:///{}", folder.join(file).to_string_lossy().trim_start_matches('/'))
+                format!(
+                    "file:///{}",
+                    folder.join(file).to_string_lossy().trim_start_matches('/')
+                )
             }
-            Address::Web(base) => format!("{}/{}", base.trim_end_matches('/'), utf8_percent_encode(file, ESCAPED)),
+            Address::Web(base) => format!(
+                "{}/{}",
+                base.trim_end_matches('/'),
+                utf8_percent_encode(file, ESCAPED)
+            ),
         }
     }
 }
@@ -129,7 +155,10 @@ fn object(kind: &str, name: &str, scale: f64, more: Value) -> Value {
 fn spread_out(objects: Vec<(Value, Size)>) -> Vec<Value> {
     let (mut left, mut top, mut row_depth) = (0.0, 0.0, 0.0_f64);
     let place = |(mut object, size): (Value, Size)| {
-        let (width, depth) = (size.width / MM_PER_UNIT + SPACING, size.height / MM_PER_UNIT + SPACING);
+        let (width, depth) = (
+            size.width / MM_PER_UNIT + SPACING,
+            size.height / MM_PER_UNIT + SPACING,
+        );
         if left > 0.0 && left + width > TABLE_WIDTH {
             (left, top, row_depth) = (0.0, top + row_depth, 0.0);
         }

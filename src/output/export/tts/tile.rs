@@ -36,7 +36,10 @@ impl Table<'_> {
                 "CustomTile": {"Type": shape, "Thickness": THICKNESS, "Stackable": false, "Stretch": true},
             }});
             let scale = view(pair.component).length(Y) / MM_PER_UNIT / TILE_DEPTH;
-            tiles.extend(std::iter::repeat_n(object("Custom_Tile", &pair.name, scale, more), pair.count as usize));
+            tiles.extend(std::iter::repeat_n(
+                object("Custom_Tile", &pair.name, scale, more),
+                pair.count as usize,
+            ));
             self.export.contents.push(pair.listed(&top, Some(&bottom)));
         }
         tiles
@@ -45,24 +48,45 @@ impl Table<'_> {
     /// White, since the game shows a tile's face on both sides if it is given no back.
     fn blank_file(&mut self, component: &Component) -> String {
         let add = || {
-            let (file, view) =
-                (format!("{}.png", self.names.unique(&[&component.name, "back", "tile"])), view(component));
+            let (file, view) = (
+                format!(
+                    "{}.png",
+                    self.names.unique(&[&component.name, "back", "tile"])
+                ),
+                view(component),
+            );
             let size = shrunk(pixel_size(view, self.dpi), [1, 1]);
-            self.export.add(file.clone(), move || encode(RgbImage::from_pixel(size[0], size[1], Rgb([255; 3])), None));
+            self.export.add(file.clone(), move || {
+                encode(RgbImage::from_pixel(size[0], size[1], Rgb([255; 3])), None)
+            });
             file
         };
-        self.blank_files.entry(component.name.clone()).or_insert_with(add).clone()
+        self.blank_files
+            .entry(component.name.clone())
+            .or_insert_with(add)
+            .clone()
     }
 
     fn tile_file(&mut self, index: usize) -> String {
         let add = || {
             let face = self.faces[index].clone();
-            let (file, view) = (format!("{}.png", self.names.unique(&[&face.name, "tile"])), view(face.component));
+            let (file, view) = (
+                format!("{}.png", self.names.unique(&[&face.name, "tile"])),
+                view(face.component),
+            );
             let size = shrunk(pixel_size(view, self.dpi), [1, 1]);
             self.export.add(file.clone(), move || {
                 let art = vec![face.art()];
                 encode(
-                    on_white(if stands_on_a_corner(face.component) { face.turned(art) } else { art }, view, size)?,
+                    on_white(
+                        if stands_on_a_corner(face.component) {
+                            face.turned(art)
+                        } else {
+                            art
+                        },
+                        view,
+                        size,
+                    )?,
                     None,
                 )
             });

@@ -42,34 +42,58 @@ impl Looks {
         let (mut sides, mut looks, mut of_piece) = (IndexMap::new(), IndexMap::new(), Vec::new());
         for piece in pieces {
             let component = &game.components[piece.component];
-            let (size, is_board) = (component.size_of(piece.row), component.kind == ComponentKind::Board);
+            let (size, is_board) = (
+                component.size_of(piece.row),
+                component.kind == ComponentKind::Board,
+            );
             let scenes = match component.kind {
                 ComponentKind::Die => piece.panels.clone(),
                 ComponentKind::Spinner => Vec::new(),
                 _ => {
                     let Piece { front, back, .. } = piece.on_table();
                     // A board with no back is never turned over, and any other piece shows bare paper.
-                    let bare = || if is_board { front.clone() } else { Arc::new(Scene::new(size, Vec::new())) };
+                    let bare = || {
+                        if is_board {
+                            front.clone()
+                        } else {
+                            Arc::new(Scene::new(size, Vec::new()))
+                        }
+                    };
                     vec![back.unwrap_or_else(bare), front]
                 }
             };
             let index_of = |scene: Arc<Scene>| {
                 let entry = sides.entry((fingerprint(&scene), component.shape as u8));
                 let index = entry.index();
-                entry.or_insert(Side { scene, shape: component.shape, is_board });
+                entry.or_insert(Side {
+                    scene,
+                    shape: component.shape,
+                    is_board,
+                });
                 index
             };
             let own: Vec<usize> = scenes.into_iter().map(index_of).collect();
             let entry = looks.entry((piece.component, own.clone()));
             of_piece.push(entry.index());
-            entry.or_insert_with(|| Look { name: component.row_name(piece.row), size, sides: own });
+            entry.or_insert_with(|| Look {
+                name: component.row_name(piece.row),
+                size,
+                sides: own,
+            });
         }
-        Looks { sides: sides.into_values().collect(), looks: looks.into_values().collect(), of_piece }
+        Looks {
+            sides: sides.into_values().collect(),
+            looks: looks.into_values().collect(),
+            of_piece,
+        }
     }
 
     /// A PNG of each side, sharp enough to be enlarged. `scale` is the table's pixels in a millimetre.
     pub fn pictures(&self, scale: f64) -> Result<Vec<Vec<u8>>> {
-        self.sides.par_iter().map(|side| side.picture(scale)).collect()
+        self.sides
+            .par_iter()
+            .map(|side| side.picture(scale))
+            .collect()
     }
 }
 
@@ -78,13 +102,31 @@ impl Side {
         const LONGEST_SIDE: f64 = 2400.0;
         let (size, is_cut) = (self.scene.size, self.shape != Shape::Rectangle);
         let paper = PathBuilder::from_rect(bled(size, 1.0));
-        let nodes = vec![Node::filled(paper, Colour::WHITE), Node::Scene(self.scene.clone())];
-        let nodes = if is_cut { vec![Node::clipped(outline(self.shape, size, 0.0), nodes)] } else { nodes };
-        let wanted = if self.is_board { 2.5 * scale } else { (4.0 * scale).max(6.0) };
+        let nodes = vec![
+            Node::filled(paper, Colour::WHITE),
+            Node::Scene(self.scene.clone()),
+        ];
+        let nodes = if is_cut {
+            vec![Node::clipped(outline(self.shape, size, 0.0), nodes)]
+        } else {
+            nodes
+        };
+        let wanted = if self.is_board {
+            2.5 * scale
+        } else {
+            (4.0 * scale).max(6.0)
+        };
         let mut density = wanted.min(LONGEST_SIDE / size.width.max(size.height));
         loop {
-            let pixels = [size.width, size.height].map(|side| (side * density).round().max(1.0) as u32);
-            let bytes = to_png(&nodes, Area::of(size), pixels, is_cut, density * MM_PER_INCH)?;
+            let pixels =
+                [size.width, size.height].map(|side| (side * density).round().max(1.0) as u32);
+            let bytes = to_png(
+                &nodes,
+                Area::of(size),
+                pixels,
+                is_cut,
+                density * MM_PER_INCH,
+            )?;
             if bytes.len() < PICTURE_LIMIT {
                 return Ok(bytes);
             }

@@ -35,7 +35,10 @@ pub fn virtual_tabletop<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
             "component": component.name, "name": name, "size_mm": [rounded(size.width), rounded(size.height)],
         })
     };
-    let mut export = Export { contents: pieces.iter().map(listed).collect(), ..Export::default() };
+    let mut export = Export {
+        contents: pieces.iter().map(listed).collect(),
+        ..Export::default()
+    };
     export.add(file, move || archive(game, pieces));
     export
 }
@@ -48,7 +51,8 @@ fn archive(game: &Game, pieces: &[Piece]) -> Result<Vec<u8>> {
     let addresses: Vec<String> = names.iter().map(|name| format!("/{name}")).collect();
     let json = widgets::state(game, &looks, &plan, &addresses).to_string();
     if json.len() >= JSON_LIMIT {
-        let finding = Finding::limit("the table takes 20 MB or more, which VirtualTabletop refuses");
+        let finding =
+            Finding::limit("the table takes 20 MB or more, which VirtualTabletop refuses");
         return Err(finding.hint("export fewer pieces").into());
     }
     let files: IndexMap<_, _> = names.iter().zip(&pictures).collect();
@@ -56,10 +60,16 @@ fn archive(game: &Game, pieces: &[Piece]) -> Result<Vec<u8>> {
         // With no date, so that the same game gives the same bytes.
         let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        zip.start_file("0.json", options.compression_method(CompressionMethod::Deflated))?;
+        zip.start_file(
+            "0.json",
+            options.compression_method(CompressionMethod::Deflated),
+        )?;
         zip.write_all(json.as_bytes())?;
         for (name, bytes) in files {
-            zip.start_file(name.as_str(), options.compression_method(CompressionMethod::Stored))?;
+            zip.start_file(
+                name.as_str(),
+                options.compression_method(CompressionMethod::Stored),
+            )?;
             zip.write_all(bytes)?;
         }
         Ok(zip.finish()?.into_inner())

@@ -82,7 +82,17 @@ pub struct Plan {
 
 impl Holder {
     pub fn new(id: String, label: String, kind: Kind, seen: Seen, piece: Size) -> Holder {
-        Holder { id, label, kind, seen, owner: None, items: Vec::new(), shuffled: false, refill: None, piece }
+        Holder {
+            id,
+            label,
+            kind,
+            seen,
+            owner: None,
+            items: Vec::new(),
+            shuffled: false,
+            refill: None,
+            piece,
+        }
     }
 
     pub fn has_button(&self) -> bool {
@@ -90,14 +100,22 @@ impl Holder {
     }
 
     pub fn size(&self, scale: f64) -> [f64; 2] {
-        let [width, height] = [self.piece.width, self.piece.height].map(|side| (side * scale).round());
+        let [width, height] =
+            [self.piece.width, self.piece.height].map(|side| (side * scale).round());
         let [width, height] = match self.kind {
             Kind::Pile => [width, height],
             Kind::Row => [width * if self.owner.is_some() { 2.5 } else { 4.5 }, height],
             Kind::Hand => [TABLE[0] - 2.0 * (GAP + RIM), height],
             Kind::Tray(columns) => {
-                let rows = self.items.chunk_by(|a, b| a.look == b.look).count().div_ceil(columns);
-                [(width + RIM) * columns as f64 - RIM, (height + RIM) * rows as f64 - RIM]
+                let rows = self
+                    .items
+                    .chunk_by(|a, b| a.look == b.look)
+                    .count()
+                    .div_ceil(columns);
+                [
+                    (width + RIM) * columns as f64 - RIM,
+                    (height + RIM) * rows as f64 - RIM,
+                ]
             }
         };
         [width + 2.0 * RIM, height + 2.0 * RIM]
@@ -107,7 +125,11 @@ impl Holder {
     pub fn room(&self, scale: f64) -> [f64; 2] {
         let ([width, height], is_plain) = (self.size(scale), self.label.is_empty());
         let below = if self.has_button() { BUTTON + RIM } else { 0.0 };
-        if is_plain { [width, height + below] } else { [width.max(90.0), LABEL + height + below] }
+        if is_plain {
+            [width, height + below]
+        } else {
+            [width.max(90.0), LABEL + height + below]
+        }
     }
 }
 
@@ -124,7 +146,10 @@ impl Block {
             let (mut left, mut height) = (0.0, 0.0f64);
             for holder in row {
                 placed.push((holder, [left, top]));
-                (left, height) = (left + holder.room(scale)[0] + RIM, height.max(holder.room(scale)[1]));
+                (left, height) = (
+                    left + holder.room(scale)[0] + RIM,
+                    height.max(holder.room(scale)[1]),
+                );
             }
             top += height + RIM;
         }
@@ -152,8 +177,15 @@ impl Plan {
     pub fn new(game: &Game, pieces: &[Piece], looks: &Looks) -> Plan {
         let (blocks, hand, seats) = planner::arrange(game, pieces, looks);
 
-        let has_cards = game.components.iter().any(|component| component.kind == ComponentKind::Deck);
-        let mut scale = if has_cards { LARGEST_WITH_CARDS } else { LARGEST };
+        let has_cards = game
+            .components
+            .iter()
+            .any(|component| component.kind == ComponentKind::Deck);
+        let mut scale = if has_cards {
+            LARGEST_WITH_CARDS
+        } else {
+            LARGEST
+        };
         loop {
             let below = hand.as_ref().map_or(0.0, |hand| hand.room(scale)[1] + GAP);
             let room = [TABLE[0] - 2.0 * GAP, TABLE[1] - 2.0 * GAP - below];
@@ -161,11 +193,16 @@ impl Plan {
             let (corners, taken) = pack_seats_together(&sizes, seats, room);
             if taken[0] <= room[0] && taken[1] <= room[1] || scale < 0.05 {
                 let centred = |corner: [f64; 2]| {
-                    [0, 1].map(|axis| (GAP + corner[axis] + (room[axis] - taken[axis]).max(0.0) / 2.0).round())
+                    [0, 1].map(|axis| {
+                        (GAP + corner[axis] + (room[axis] - taken[axis]).max(0.0) / 2.0).round()
+                    })
                 };
                 return Plan {
                     scale,
-                    blocks: blocks.into_iter().zip(corners.into_iter().map(centred)).collect(),
+                    blocks: blocks
+                        .into_iter()
+                        .zip(corners.into_iter().map(centred))
+                        .collect(),
                     hand,
                     seats,
                 };
@@ -180,7 +217,11 @@ impl Plan {
 }
 
 /// The last `seats` of the boxes keep together, in as many columns as fits best.
-fn pack_seats_together(sizes: &[[f64; 2]], seats: usize, room: [f64; 2]) -> (Vec<[f64; 2]>, [f64; 2]) {
+fn pack_seats_together(
+    sizes: &[[f64; 2]],
+    seats: usize,
+    room: [f64; 2],
+) -> (Vec<[f64; 2]>, [f64; 2]) {
     let (common, own) = sizes.split_at(sizes.len() - seats);
     let widest = own.iter().fold(0.0, |widest, size| size[0].max(widest));
     let in_columns = |columns: usize| {
@@ -190,7 +231,11 @@ fn pack_seats_together(sizes: &[[f64; 2]], seats: usize, room: [f64; 2]) -> (Vec
         corners.extend(within.into_iter().map(|[x, y]| [left + x, top + y]));
         (corners, taken)
     };
-    let fullness =
-        |(_, taken): &(_, [f64; 2])| (taken[0] / room[0]).max(1.0).max(taken[1] / room[1]) + 1e-3 * taken[1] / room[1];
-    (1..=seats.max(1)).map(in_columns).min_by(|a, b| fullness(a).total_cmp(&fullness(b))).unwrap_or_default()
+    let fullness = |(_, taken): &(_, [f64; 2])| {
+        (taken[0] / room[0]).max(1.0).max(taken[1] / room[1]) + 1e-3 * taken[1] / room[1]
+    };
+    (1..=seats.max(1))
+        .map(in_columns)
+        .min_by(|a, b| fullness(a).total_cmp(&fullness(b)))
+        .unwrap_or_default()
 }

@@ -14,13 +14,29 @@ use crate::units::{POKER, Size};
 const MOST_SEATS: usize = 12;
 
 /// The blocks, the hand if there is one, and the number of seats.
-pub fn arrange(game: &Game, pieces: &[Piece], looks: &Looks) -> (Vec<Block>, Option<Holder>, usize) {
+pub fn arrange(
+    game: &Game,
+    pieces: &[Piece],
+    looks: &Looks,
+) -> (Vec<Block>, Option<Holder>, usize) {
     let mut planner = Planner::new(game, pieces, looks);
     game.zones.iter().for_each(|zone| planner.zone(zone));
     planner.supplies();
-    let Planner { boards, common, own, hand, seats, .. } = planner;
-    let boards = boards.into_iter().map(|(item, spaces)| Block::Board(item, spaces));
-    let own = own.into_iter().enumerate().map(|(seat, holders)| Block::Seat(seat, holders));
+    let Planner {
+        boards,
+        common,
+        own,
+        hand,
+        seats,
+        ..
+    } = planner;
+    let boards = boards
+        .into_iter()
+        .map(|(item, spaces)| Block::Board(item, spaces));
+    let own = own
+        .into_iter()
+        .enumerate()
+        .map(|(seat, holders)| Block::Seat(seat, holders));
     (boards.chain(common).chain(own).collect(), hand, seats)
 }
 
@@ -42,17 +58,28 @@ struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     fn new(game: &'a Game, pieces: &'a [Piece], looks: &Looks) -> Planner<'a> {
-        let copies = pieces.iter().zip(&looks.of_piece).flat_map(|(&Piece { component, row, .. }, &look)| {
-            (0..game.components[component].rows[row].count).map(move |copy| Item {
-                id: PieceId { component, row, copy },
-                look,
-                size: looks.looks[look].size,
-            })
-        });
-        let started: HashSet<PieceId> =
-            game.zones.iter().flat_map(|zone| &zone.starts).map(|start| start.piece).collect();
+        let copies = pieces.iter().zip(&looks.of_piece).flat_map(
+            |(&Piece { component, row, .. }, &look)| {
+                (0..game.components[component].rows[row].count).map(move |copy| Item {
+                    id: PieceId {
+                        component,
+                        row,
+                        copy,
+                    },
+                    look,
+                    size: looks.looks[look].size,
+                })
+            },
+        );
+        let started: HashSet<PieceId> = game
+            .zones
+            .iter()
+            .flat_map(|zone| &zone.starts)
+            .map(|start| start.piece)
+            .collect();
         let is_board = |item: &Item| {
-            game.components[item.id.component].kind == ComponentKind::Board && !started.contains(&item.id)
+            game.components[item.id.component].kind == ComponentKind::Board
+                && !started.contains(&item.id)
         };
         let (boards, left): (Vec<Item>, Vec<Item>) = copies.partition(is_board);
         let seats = (*game.players.end()).min(MOST_SEATS);
@@ -79,7 +106,12 @@ impl<'a> Planner<'a> {
 
     /// The size of the pieces that a zone will most likely hold.
     fn usual(&self, first_choice: ComponentKind) -> Size {
-        let of = |kind| self.game.components.iter().find(|component| component.kind == kind);
+        let of = |kind| {
+            self.game
+                .components
+                .iter()
+                .find(|component| component.kind == kind)
+        };
         of(first_choice)
             .or(of(ComponentKind::Deck))
             .or(of(ComponentKind::Token))
@@ -88,32 +120,64 @@ impl<'a> Planner<'a> {
 
     fn label(&self, name: &str) -> String {
         let translated = self.game.labels.get(name).map(ToString::to_string);
-        translated.filter(|label| (1..=40).contains(&label.chars().count())).unwrap_or_else(|| name.replace('_', " "))
+        translated
+            .filter(|label| (1..=40).contains(&label.chars().count()))
+            .unwrap_or_else(|| name.replace('_', " "))
     }
 
     fn zone(&mut self, zone: &Zone) {
-        let usual = self.usual(if zone.count.is_some() { ComponentKind::Token } else { ComponentKind::Deck });
-        if zone.seen == Seen::Owner && zone.count.is_none() && zone.starts.is_empty() && self.hand.is_none() {
-            self.hand = Some(Holder::new("hand".into(), self.label(&zone.name), Kind::Hand, Seen::All, usual));
+        let usual = self.usual(if zone.count.is_some() {
+            ComponentKind::Token
+        } else {
+            ComponentKind::Deck
+        });
+        if zone.seen == Seen::Owner
+            && zone.count.is_none()
+            && zone.starts.is_empty()
+            && self.hand.is_none()
+        {
+            self.hand = Some(Holder::new(
+                "hand".into(),
+                self.label(&zone.name),
+                Kind::Hand,
+                Seen::All,
+                usual,
+            ));
             return;
         }
         let id = |zone: &Zone, owner: Option<usize>| match owner.filter(|_| zone.each_player) {
             Some(seat) => format!("seat{}-zone-{}", seat + 1, zone.name),
             None => format!("zone-{}", zone.name),
         };
-        let owners: Vec<Option<usize>> =
-            if zone.each_player { (0..self.seats).map(Some).collect() } else { vec![None] };
+        let owners: Vec<Option<usize>> = if zone.each_player {
+            (0..self.seats).map(Some).collect()
+        } else {
+            vec![None]
+        };
         for owner in owners {
             let starts = zone.starts.iter().filter(|start| start.seat == owner);
-            let items: Vec<Item> = starts.filter_map(|start| self.left.swap_remove(&start.piece)).collect();
-            let is_pile = matches!(zone.seen, Seen::Nobody | Seen::Top) || zone.count.is_some() || items.len() > 12;
-            let (kind, piece) = (if is_pile { Kind::Pile } else { Kind::Row }, self.largest(&items).unwrap_or(usual));
+            let items: Vec<Item> = starts
+                .filter_map(|start| self.left.swap_remove(&start.piece))
+                .collect();
+            let is_pile = matches!(zone.seen, Seen::Nobody | Seen::Top)
+                || zone.count.is_some()
+                || items.len() > 12;
+            let (kind, piece) = (
+                if is_pile { Kind::Pile } else { Kind::Row },
+                self.largest(&items).unwrap_or(usual),
+            );
             let holder = Holder {
                 owner,
                 shuffled: zone.shuffle && items.iter().any(|item| item.look != items[0].look),
                 refill: zone.refill.map(|from| id(&self.game.zones[from], owner)),
                 items,
-                ..Holder::new(id(zone, owner), self.label(&zone.name), kind, zone.seen, piece)
+                ..Holder::new(
+                    id(zone, owner),
+                    self.label(&zone.name),
+                    kind,
+                    zone.seen,
+                    piece,
+                )
             };
             let (holders, columns) = match zone.count {
                 None => (vec![holder], 1),
@@ -136,18 +200,33 @@ impl<'a> Planner<'a> {
     /// Puts a list of zones on its board, and returns those that have no space there.
     fn spaces(&mut self, zone: &Zone, like: &Holder, count: usize) -> Vec<Holder> {
         // Where each player has such zones, each has a copy of the board.
-        let mut copies = self.boards.iter_mut().filter(|(item, _)| Some(item.id.component) == zone.on);
+        let mut copies = self
+            .boards
+            .iter_mut()
+            .filter(|(item, _)| Some(item.id.component) == zone.on);
         let mut board = copies.nth(like.owner.unwrap_or(0));
         let is_drawn = |piece: &&Piece| {
-            board.as_ref().is_some_and(|(item, _)| (piece.component, piece.row) == (item.id.component, item.id.row))
+            board.as_ref().is_some_and(|(item, _)| {
+                (piece.component, piece.row) == (item.id.component, item.id.row)
+            })
         };
         let front = self.pieces.iter().find(is_drawn).map(|piece| &piece.front);
         let mut elsewhere = Vec::new();
         for number in 1..=count {
-            let holder = Holder { id: format!("{}-{number}", like.id), label: String::new(), ..like.clone() };
-            match (front.and_then(|front| front.space(&format!("{}-{number}", zone.name))), &mut board) {
+            let holder = Holder {
+                id: format!("{}-{number}", like.id),
+                label: String::new(),
+                ..like.clone()
+            };
+            match (
+                front.and_then(|front| front.space(&format!("{}-{number}", zone.name))),
+                &mut board,
+            ) {
                 (Some(area), Some((_, spaces))) => {
-                    spaces.push((holder, [area.x(), area.y(), area.width(), area.height()].map(f64::from)));
+                    spaces.push((
+                        holder,
+                        [area.x(), area.y(), area.width(), area.height()].map(f64::from),
+                    ));
                 }
                 _ => elsewhere.push(holder),
             }
@@ -157,15 +236,32 @@ impl<'a> Planner<'a> {
 
     /// Gives a place to the pieces that start in no zone. Without zones, each pile gets a discard pile, and each player a hand.
     fn supplies(&mut self) {
-        let (words, mut heaps) = (Words::of(&self.game.lang), IndexMap::<(bool, &str), Vec<Item>>::new());
-        self.left.sort_by_cached_key(|id, item| (item.look, id.row, id.copy));
-        let is_thrown = |item: &Item| matches!(self.component(item).kind, ComponentKind::Die | ComponentKind::Spinner);
-        let (thrown, laid): (Vec<Item>, Vec<Item>) = self.left.values().copied().partition(is_thrown);
-        self.common.extend((!thrown.is_empty()).then_some(Block::Thrown(thrown)));
+        let (words, mut heaps) = (
+            Words::of(&self.game.lang),
+            IndexMap::<(bool, &str), Vec<Item>>::new(),
+        );
+        self.left
+            .sort_by_cached_key(|id, item| (item.look, id.row, id.copy));
+        let is_thrown = |item: &Item| {
+            matches!(
+                self.component(item).kind,
+                ComponentKind::Die | ComponentKind::Spinner
+            )
+        };
+        let (thrown, laid): (Vec<Item>, Vec<Item>) =
+            self.left.values().copied().partition(is_thrown);
+        self.common
+            .extend((!thrown.is_empty()).then_some(Block::Thrown(thrown)));
         for item in &laid {
             let component = self.component(item);
             let is_pile = component.pile.is_some() || component.kind == ComponentKind::Deck;
-            heaps.entry((is_pile, component.pile.as_deref().unwrap_or(&component.name))).or_default().push(*item);
+            heaps
+                .entry((
+                    is_pile,
+                    component.pile.as_deref().unwrap_or(&component.name),
+                ))
+                .or_default()
+                .push(*item);
         }
         for ((is_pile, name), items) in heaps {
             let (piece, label) = (self.largest(&items).unwrap_or(POKER), self.label(name));
@@ -178,18 +274,48 @@ impl<'a> Planner<'a> {
                     Seen::All,
                     piece,
                 );
-                self.common.push(Block::Holders(vec![Holder { items, ..tray }], 1));
+                self.common
+                    .push(Block::Holders(vec![Holder { items, ..tray }], 1));
             } else if !self.game.zones.is_empty() {
                 // What starts nowhere lies in the box, which all can see.
                 let pile = Holder::new(format!("pile-{name}"), label, Kind::Pile, Seen::All, piece);
-                self.common.push(Block::Holders(vec![Holder { items, ..pile }], 1));
+                self.common
+                    .push(Block::Holders(vec![Holder { items, ..pile }], 1));
             } else {
-                let pile = Holder::new(format!("pile-{name}"), label, Kind::Pile, Seen::Nobody, piece);
-                let discard =
-                    Holder::new(format!("discard-{name}"), words.discard.into(), Kind::Pile, Seen::Top, piece);
-                self.common.push(Block::Holders(vec![Holder { items, shuffled: true, ..pile }, discard], 2));
-                self.hand
-                    .get_or_insert_with(|| Holder::new("hand".into(), words.hand.into(), Kind::Hand, Seen::All, piece));
+                let pile = Holder::new(
+                    format!("pile-{name}"),
+                    label,
+                    Kind::Pile,
+                    Seen::Nobody,
+                    piece,
+                );
+                let discard = Holder::new(
+                    format!("discard-{name}"),
+                    words.discard.into(),
+                    Kind::Pile,
+                    Seen::Top,
+                    piece,
+                );
+                self.common.push(Block::Holders(
+                    vec![
+                        Holder {
+                            items,
+                            shuffled: true,
+                            ..pile
+                        },
+                        discard,
+                    ],
+                    2,
+                ));
+                self.hand.get_or_insert_with(|| {
+                    Holder::new(
+                        "hand".into(),
+                        words.hand.into(),
+                        Kind::Hand,
+                        Seen::All,
+                        piece,
+                    )
+                });
             }
         }
     }

@@ -37,9 +37,16 @@ pub struct Form {
 }
 
 pub enum State {
-    Opacity { fill: f32, stroke: f32 },
+    Opacity {
+        fill: f32,
+        stroke: f32,
+    },
     Blend(BlendMode),
-    Mask { layer: String, form: Box<Form>, by_brightness: bool },
+    Mask {
+        layer: String,
+        form: Box<Form>,
+        by_brightness: bool,
+    },
 }
 
 pub struct Writer<'a> {
@@ -63,13 +70,25 @@ struct Settings {
 
 impl<'a> Writer<'a> {
     pub fn new(inventory: &'a Inventory<'a>, fonts: &'a [Subset]) -> Writer<'a> {
-        Writer { inventory, fonts, out: Syntax::default(), resources: BTreeMap::new(), set: Settings::default() }
+        Writer {
+            inventory,
+            fonts,
+            out: Syntax::default(),
+            resources: BTreeMap::new(),
+            set: Settings::default(),
+        }
     }
 
     /// `millimetre` is in points, and `height` in millimetres.
     pub fn page(mut self, nodes: &[Node], millimetre: f64, height: f64) -> Content {
         self.out.0.reserve(16 << 10);
-        self.out.0.extend(format!("{millimetre:.7} 0 0 -{millimetre:.7} 0 {:.4} cm\n", height * millimetre).bytes());
+        self.out.0.extend(
+            format!(
+                "{millimetre:.7} 0 0 -{millimetre:.7} 0 {:.4} cm\n",
+                height * millimetre
+            )
+            .bytes(),
+        );
         self.finish(nodes)
     }
 
@@ -82,7 +101,10 @@ impl<'a> Writer<'a> {
 
     fn finish(mut self, nodes: &[Node]) -> Content {
         self.nodes(nodes);
-        Content { bytes: self.out.0, resources: self.resources }
+        Content {
+            bytes: self.out.0,
+            resources: self.resources,
+        }
     }
 
     fn refer(&mut self, name: String, resource: Resource, operator: &str) {
@@ -97,13 +119,18 @@ impl<'a> Writer<'a> {
         draw(self);
         self.out.op(&[], "Q");
         // Some programs that extract text forget that this restores the font.
-        self.set = Settings { font: None, ..outer };
+        self.set = Settings {
+            font: None,
+            ..outer
+        };
     }
 
     fn nodes(&mut self, nodes: &[Node]) {
         for node in nodes {
             match node {
-                Node::Group(group) if group.transform.is_finite() && scale_of(group.transform) > 0.0 => {
+                Node::Group(group)
+                    if group.transform.is_finite() && scale_of(group.transform) > 0.0 =>
+                {
                     self.saved(|writer| writer.group(group))
                 }
                 Node::Group(_) => {}
@@ -113,7 +140,14 @@ impl<'a> Writer<'a> {
                     writer.opacity(1.0, 1.0);
                     writer.out.op(&[1.0, 0.0, 0.0, -1.0, 0.0, 1.0], "cm");
                     writer.refer(
-                        format!("I{}", writer.inventory.rasters.get_index_of(&raster.id).expect("it is listed")),
+                        format!(
+                            "I{}",
+                            writer
+                                .inventory
+                                .rasters
+                                .get_index_of(&raster.id)
+                                .expect("it is listed")
+                        ),
                         Resource::Listed,
                         "Do",
                     );
@@ -131,18 +165,37 @@ impl<'a> Writer<'a> {
 
     fn group(&mut self, group: &Group) {
         self.out.transform(group.transform);
-        group.clip.iter().for_each(|(path, rule)| self.clip(path, *rule));
-        if group.mask.is_none() && group.opacity == 1.0 && group.blend == BlendMode::Normal && !group.isolated {
+        group
+            .clip
+            .iter()
+            .for_each(|(path, rule)| self.clip(path, *rule));
+        if group.mask.is_none()
+            && group.opacity == 1.0
+            && group.blend == BlendMode::Normal
+            && !group.isolated
+        {
             return self.nodes(&group.nodes);
         }
         if let Some(mask) = &group.mask {
             self.opacity(1.0, 1.0);
             let (layer, form) = self.layer(&mask.nodes);
             let name = format!("M{}{layer}", u8::from(mask.by_brightness));
-            self.refer(name, Resource::State(State::Mask { layer, form, by_brightness: mask.by_brightness }), "gs");
+            self.refer(
+                name,
+                Resource::State(State::Mask {
+                    layer,
+                    form,
+                    by_brightness: mask.by_brightness,
+                }),
+                "gs",
+            );
         }
         if group.blend != BlendMode::Normal {
-            self.refer(format!("B{}", group.blend as u8), Resource::State(State::Blend(group.blend)), "gs");
+            self.refer(
+                format!("B{}", group.blend as u8),
+                Resource::State(State::Blend(group.blend)),
+                "gs",
+            );
         }
         self.opacity(group.opacity, group.opacity);
         let (name, form) = self.layer(&group.nodes);
@@ -151,20 +204,35 @@ impl<'a> Writer<'a> {
 
     fn layer(&self, nodes: &[Node]) -> (String, Box<Form>) {
         let form = self.form(nodes);
-        (format!("L{:x}", xxh3_64(&form.content.bytes)), Box::new(form))
+        (
+            format!("L{:x}", xxh3_64(&form.content.bytes)),
+            Box::new(form),
+        )
     }
 
     fn clip(&mut self, path: &Path, rule: FillRule) {
         self.out.path(path);
-        self.out.op(&[], if rule == FillRule::EvenOdd { "W* n" } else { "W n" });
+        self.out.op(
+            &[],
+            if rule == FillRule::EvenOdd {
+                "W* n"
+            } else {
+                "W n"
+            },
+        );
     }
 
     fn opacity(&mut self, fill: f32, stroke: f32) {
         let [fill, stroke] = [fill, stroke].map(|opacity| (opacity * 255.0).round());
-        if std::mem::replace(&mut self.set.transparency, (255.0 - fill, 255.0 - stroke)) != self.set.transparency {
+        if std::mem::replace(&mut self.set.transparency, (255.0 - fill, 255.0 - stroke))
+            != self.set.transparency
+        {
             self.refer(
                 format!("A{fill}_{stroke}"),
-                Resource::State(State::Opacity { fill: fill / 255.0, stroke: stroke / 255.0 }),
+                Resource::State(State::Opacity {
+                    fill: fill / 255.0,
+                    stroke: stroke / 255.0,
+                }),
                 "gs",
             );
         }
@@ -199,7 +267,11 @@ impl<'a> Writer<'a> {
                 self.line(shape);
             }
             self.out.path(&shape.path);
-            self.out.op(&[], [["f", "f*"], ["B", "B*"]][usize::from(together)][usize::from(rule == FillRule::EvenOdd)]);
+            self.out.op(
+                &[],
+                [["f", "f*"], ["B", "B*"]][usize::from(together)]
+                    [usize::from(rule == FillRule::EvenOdd)],
+            );
         }
         if let Some(opacity) = stroke.filter(|_| !together) {
             self.opacity(1.0, opacity);
@@ -210,7 +282,10 @@ impl<'a> Writer<'a> {
     }
 
     fn line(&mut self, shape: &PaintedPath) {
-        shape.stroke.iter().for_each(|(colour, stroke)| self.pen(*colour, stroke, shape.dashes.as_ref()));
+        shape
+            .stroke
+            .iter()
+            .for_each(|(colour, stroke)| self.pen(*colour, stroke, shape.dashes.as_ref()));
     }
 
     fn pen(&mut self, colour: Colour, stroke: &Stroke, dashes: Option<&(Vec<f32>, f32)>) {
@@ -227,32 +302,61 @@ impl<'a> Writer<'a> {
             .map_or(0, |index| index as u8 + 1);
         let line = (stroke.width, cap, join, stroke.miter_limit);
         if self.set.line.replace(line) != Some(line) {
-            for (number, operator) in
-                [(stroke.width, "w"), (cap.into(), "J"), (join.into(), "j"), (stroke.miter_limit.max(1.0), "M")]
-            {
+            for (number, operator) in [
+                (stroke.width, "w"),
+                (cap.into(), "J"),
+                (join.into(), "j"),
+                (stroke.miter_limit.max(1.0), "M"),
+            ] {
                 self.out.op(&[number], operator);
             }
         }
         if !std::mem::replace(&mut self.set.solid, dashes.is_none()) || dashes.is_some() {
-            let (dashes, offset) = dashes.map_or((&[][..], 0.0), |(dashes, offset)| (dashes, *offset));
+            let (dashes, offset) =
+                dashes.map_or((&[][..], 0.0), |(dashes, offset)| (dashes, *offset));
             self.out.0.push(b'[');
             self.out.op(dashes, "]");
-            self.out.op(&[offset.rem_euclid(dashes.iter().sum::<f32>().max(1e-6))], "d");
+            self.out.op(
+                &[offset.rem_euclid(dashes.iter().sum::<f32>().max(1e-6))],
+                "d",
+            );
         }
     }
 
     fn text(&mut self, run: &GlyphRun) {
-        let index = self.inventory.fonts.get_index_of(&run.font.serial).expect("it is listed");
+        let index = self
+            .inventory
+            .fonts
+            .get_index_of(&run.font.serial)
+            .expect("it is listed");
         let (font, unseen) = (&self.fonts[index], run.colour.opacity == 0.0);
-        let (opacity, is_thick) = (if unseen { 1.0 } else { run.colour.opacity }, run.thicken > 0.0 && !unseen);
+        let (opacity, is_thick) = (
+            if unseen { 1.0 } else { run.colour.opacity },
+            run.thicken > 0.0 && !unseen,
+        );
         self.opacity(opacity, if is_thick { opacity } else { 1.0 });
         if is_thick {
-            self.pen(run.colour, &Stroke { width: run.thicken, line_join: LineJoin::Round, ..Stroke::default() }, None);
+            self.pen(
+                run.colour,
+                &Stroke {
+                    width: run.thicken,
+                    line_join: LineJoin::Round,
+                    ..Stroke::default()
+                },
+                None,
+            );
         }
         self.fill_colour(run.colour.rgb);
         // Glyphs that say nothing have their text in another run.
         let is_silent = run.text.is_empty() && !run.glyphs.is_empty();
-        self.out.0.extend(if is_silent { "/Span<</ActualText()>>BDC\n" } else { "" }.bytes());
+        self.out.0.extend(
+            if is_silent {
+                "/Span<</ActualText()>>BDC\n"
+            } else {
+                ""
+            }
+            .bytes(),
+        );
         self.out.op(
             &[],
             if unseen {
@@ -290,7 +394,10 @@ impl<'a> Writer<'a> {
             }
             self.out.op(&[], ")]TJ");
         }
-        self.out.op(&[], if unseen || is_thick { "0 Tr ET" } else { "ET" });
-        self.out.0.extend(if is_silent { "EMC\n" } else { "" }.bytes());
+        self.out
+            .op(&[], if unseen || is_thick { "0 Tr ET" } else { "ET" });
+        self.out
+            .0
+            .extend(if is_silent { "EMC\n" } else { "" }.bytes());
     }
 }

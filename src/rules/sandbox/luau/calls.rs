@@ -15,11 +15,16 @@ impl Bytecode {
         let compiler = mlua::chunk::Compiler::new().set_optimization_level(2);
         let compiler = compiler.set_debug_level(if has_lines { 2 } else { 0 });
         // Luau would put its own in their place.
-        let compiler = compiler.add_disabled_builtin("vector.create").add_disabled_builtin("rawget");
-        compiler.compile(text).map(Bytecode).map_err(|error| match error {
-            mlua::Error::SyntaxError { message, .. } => message,
-            other => other.to_string(),
-        })
+        let compiler = compiler
+            .add_disabled_builtin("vector.create")
+            .add_disabled_builtin("rawget");
+        compiler
+            .compile(text)
+            .map(Bytecode)
+            .map_err(|error| match error {
+                mlua::Error::SyntaxError { message, .. } => message,
+                other => other.to_string(),
+            })
     }
 }
 
@@ -89,8 +94,13 @@ unsafe fn line_in(lua: *mut lua_State) -> Option<usize> {
     // SAFETY: zeros are a valid `lua_Debug`, and asking for a line pushes nothing.
     unsafe {
         let mut frame: lua_Debug = std::mem::zeroed();
-        let line_at = |level| (lua_getinfo(lua, level, c"l".as_ptr(), &mut frame) != 0).then_some(frame.currentline);
-        (0..).map_while(line_at).find(|line| *line > 0).map(|line| line as usize)
+        let line_at = |level| {
+            (lua_getinfo(lua, level, c"l".as_ptr(), &mut frame) != 0).then_some(frame.currentline)
+        };
+        (0..)
+            .map_while(line_at)
+            .find(|line| *line > 0)
+            .map(|line| line as usize)
     }
 }
 
@@ -98,7 +108,15 @@ impl Stack<'_> {
     /// Pushes the function that runs a program, or else an error.
     pub fn load(&mut self, name: &CStr, code: &Bytecode) -> bool {
         // SAFETY: the bytecode is the compiler's.
-        let status = unsafe { luau_load(self.lua, name.as_ptr(), code.0.as_ptr().cast(), code.0.len(), 0) };
+        let status = unsafe {
+            luau_load(
+                self.lua,
+                name.as_ptr(),
+                code.0.as_ptr().cast(),
+                code.0.len(),
+                0,
+            )
+        };
         self.top += 1;
         status == LUA_OK
     }
@@ -141,7 +159,9 @@ impl Stack<'_> {
             || self.push_upvalue(function, number).is_some()
                 && match (self.get(value), self.type_of(value + 1)) {
                     (Value::Number(count), Type::Number) => (0.0..1e9).contains(&count),
-                    (new, old) => matches!((new, old), (Value::Object(Type::Table, _), Type::Table)),
+                    (new, old) => {
+                        matches!((new, old), (Value::Object(Type::Table, _), Type::Table))
+                    }
                 };
         self.set_top(value);
         if fits {
@@ -153,7 +173,10 @@ impl Stack<'_> {
 
     /// Replaces a function and its arguments with all its results. Only a native may, since an error passes through.
     pub fn call(&mut self, arguments: Index) {
-        assert!(self.is_native && (0..self.top).contains(&arguments), "not on the stack");
+        assert!(
+            self.is_native && (0..self.top).contains(&arguments),
+            "not on the stack"
+        );
         // SAFETY: the function and its arguments are there.
         unsafe {
             lua_call(self.lua, arguments, LUA_MULTRET);
@@ -164,7 +187,10 @@ impl Stack<'_> {
     /// Replaces a function and its arguments with its first result, or else with its error.
     #[inline]
     pub fn protected_call(&mut self, arguments: Index) -> bool {
-        assert!(!self.is_native && (0..self.top - ERROR_HANDLER).contains(&arguments), "not on the stack");
+        assert!(
+            !self.is_native && (0..self.top - ERROR_HANDLER).contains(&arguments),
+            "not on the stack"
+        );
         // Should a native panic, nothing on this stack is held any more.
         let top = std::mem::take(&mut self.top);
         // SAFETY: the function and its arguments are there, above the handler.
@@ -209,7 +235,9 @@ impl Stack<'_> {
         unsafe {
             let mut about: lua_Debug = std::mem::zeroed();
             lua_getinfo(self.lua, function - self.top - 1, c"s".as_ptr(), &mut about);
-            usize::try_from(about.linedefined).ok().filter(|line| *line > 0)
+            usize::try_from(about.linedefined)
+                .ok()
+                .filter(|line| *line > 0)
         }
     }
 
@@ -233,7 +261,10 @@ impl Stack<'_> {
     fn idle_thread(&self, index: Index) -> *mut lua_State {
         // SAFETY: the index is held, and any other value gives null.
         let thread = unsafe { lua_tothread(self.lua, self.held(index)) };
-        assert!(!self.is_native && !thread.is_null() && thread != self.lua, "not an idle thread");
+        assert!(
+            !self.is_native && !thread.is_null() && thread != self.lua,
+            "not an idle thread"
+        );
         thread
     }
 
@@ -246,7 +277,11 @@ impl Stack<'_> {
         unsafe {
             lua_xmove(self.lua, thread, count);
             self.top = index;
-            let arguments = if lua_status(thread) == LUA_YIELD { count } else { (count - 1).max(0) };
+            let arguments = if lua_status(thread) == LUA_YIELD {
+                count
+            } else {
+                (count - 1).max(0)
+            };
             let resumed = match lua_resume_(thread, self.lua, arguments) {
                 LUA_YIELD => return Resumed::Yielded,
                 LUA_OK => {

@@ -24,8 +24,15 @@ pub(crate) use calls::native;
 pub use calls::{Bytecode, Callback, Native, Reply, Resumed};
 pub use stack::{Index, Slot, Stack, Type, Value};
 
-const LIBRARIES: [lua_CFunction; 7] =
-    [luaopen_base, luaopen_coroutine, luaopen_table, luaopen_string, luaopen_math, luaopen_utf8, luaopen_bit32];
+const LIBRARIES: [lua_CFunction; 7] = [
+    luaopen_base,
+    luaopen_coroutine,
+    luaopen_table,
+    luaopen_string,
+    luaopen_math,
+    luaopen_utf8,
+    luaopen_bit32,
+];
 /// Where the main stack keeps the function that notes an error's line.
 const ERROR_HANDLER: Index = 1;
 
@@ -63,10 +70,17 @@ impl Machine {
         // and Luau moves and frees a string by the hash that it stored.
         unsafe {
             lua_pushliteral(lua, c"__mode");
-            lua_tostring(lua, -1).cast_mut().cast::<[u8; 6]>().write(*b"__MODE");
+            lua_tostring(lua, -1)
+                .cast_mut()
+                .cast::<[u8; 6]>()
+                .write(*b"__MODE");
             lua_pop(lua, 1);
         }
-        let machine = Machine { lua, host, is_lent: false.into() };
+        let machine = Machine {
+            lua,
+            host,
+            is_lent: false.into(),
+        };
         machine.lend(|stack| stack.push_native(native!(note_line), c"error", 0));
         machine
     }
@@ -142,12 +156,21 @@ unsafe extern "C-unwind" fn on_allocate(
     unsafe { host_of(lua) }.note_made(object.addr(), size, Type::of(kind));
 }
 
-unsafe extern "C" fn allocate(host: *mut c_void, block: *mut c_void, old_size: usize, size: usize) -> *mut c_void {
+unsafe extern "C" fn allocate(
+    host: *mut c_void,
+    block: *mut c_void,
+    old_size: usize,
+    size: usize,
+) -> *mut c_void {
     // SAFETY: Luau passes the address that `Machine::new` gave it.
     let host: &Host = unsafe { &*host.cast() };
     let old_size = if block.is_null() { 0 } else { old_size };
-    let layouts = Layout::from_size_align(old_size, 16).ok().zip(Layout::from_size_align(size, 16).ok());
-    let Some((old, new)) = layouts.filter(|_| host.may_grow(old_size, size)) else { return null_mut() };
+    let layouts = Layout::from_size_align(old_size, 16)
+        .ok()
+        .zip(Layout::from_size_align(size, 16).ok());
+    let Some((old, new)) = layouts.filter(|_| host.may_grow(old_size, size)) else {
+        return null_mut();
+    };
     // SAFETY: Luau passes a block from this function with the size that it has, and no size of 0 is allocated.
     let moved = unsafe {
         match (block.is_null(), size) {

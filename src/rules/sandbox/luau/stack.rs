@@ -50,7 +50,9 @@ impl Type {
     }
 
     pub fn name(self) -> &'static str {
-        ["nil", "boolean", "number", "string", "value", "table", "function", "thread"][self as usize]
+        [
+            "nil", "boolean", "number", "string", "value", "table", "function", "thread",
+        ][self as usize]
     }
 }
 
@@ -81,7 +83,15 @@ impl<'m> Stack<'m> {
     #[inline]
     pub(super) unsafe fn new(lua: *mut lua_State, is_native: bool) -> Stack<'m> {
         // SAFETY: the caller vouches for the thread.
-        unsafe { Stack { lua, top: lua_gettop(lua), is_native, host: super::host_of(lua), invariant: PhantomData } }
+        unsafe {
+            Stack {
+                lua,
+                top: lua_gettop(lua),
+                is_native,
+                host: super::host_of(lua),
+                invariant: PhantomData,
+            }
+        }
     }
 
     #[inline]
@@ -110,7 +120,11 @@ impl<'m> Stack<'m> {
     #[inline]
     pub fn type_of(&self, index: Index) -> Type {
         // SAFETY: the index is held.
-        if self.holds(index) { Type::of(unsafe { lua_type(self.lua, index) }) } else { Type::Nil }
+        if self.holds(index) {
+            Type::of(unsafe { lua_type(self.lua, index) })
+        } else {
+            Type::Nil
+        }
     }
 
     /// `Nil` past the top.
@@ -124,7 +138,11 @@ impl<'m> Stack<'m> {
     #[inline]
     pub fn address(&self, index: Index) -> usize {
         // SAFETY: the index is held.
-        if self.holds(index) { unsafe { lua_topointer(self.lua, index) }.addr() } else { 0 }
+        if self.holds(index) {
+            unsafe { lua_topointer(self.lua, index) }.addr()
+        } else {
+            0
+        }
     }
 
     /// # Safety

@@ -17,7 +17,10 @@ impl Stack<'_> {
     #[track_caller]
     fn table(&self, index: Index) -> Index {
         // SAFETY: the index is held.
-        assert!(unsafe { lua_type(self.lua, self.held(index)) } == LUA_TTABLE, "not a table");
+        assert!(
+            unsafe { lua_type(self.lua, self.held(index)) } == LUA_TTABLE,
+            "not a table"
+        );
         index
     }
 
@@ -93,7 +96,10 @@ impl Stack<'_> {
     /// Pops a table or nil.
     #[inline]
     pub fn set_metatable(&mut self, table: Index) {
-        assert!(matches!(self.type_of(self.top), Type::Nil | Type::Table), "not a table");
+        assert!(
+            matches!(self.type_of(self.top), Type::Nil | Type::Table),
+            "not a table"
+        );
         // SAFETY: both have the types that it needs.
         unsafe { lua_setmetatable(self.lua, self.table(table)) };
         self.top -= 1;
@@ -133,7 +139,13 @@ impl Stack<'_> {
 
     /// Writes the values of slots into a frozen list after the first `kept` of its items, and then nils up to `end`.
     #[inline]
-    pub fn rewrite(&mut self, list: Slot, kept: usize, items: impl Iterator<Item = Slot>, end: usize) {
+    pub fn rewrite(
+        &mut self,
+        list: Slot,
+        kept: usize,
+        items: impl Iterator<Item = Slot>,
+        end: usize,
+    ) {
         assert!(self.push_slot(list) == Type::Table, "not a table");
         let (lua, top, mut place) = (self.lua, self.top, kept);
         // SAFETY: a table stays at `top`, since `items` cannot reach this stack, and each value pushed is popped.
@@ -170,13 +182,18 @@ impl Stack<'_> {
     /// The keys and values from a cursor on, in Luau's own order, each with the cursor that finds it again.
     /// A list's cursors count from 0.
     #[inline]
-    pub fn entries(&self, table: Index, from: usize) -> impl Iterator<Item = (usize, Value<'_>, Value<'_>)> {
+    pub fn entries(
+        &self,
+        table: Index,
+        from: usize,
+    ) -> impl Iterator<Item = (usize, Value<'_>, Value<'_>)> {
         let (table, mut cursor) = (self.table(table), whole(from));
         std::iter::from_fn(move || {
             // SAFETY: as in `items`. The cursor is never negative, and one that finds an entry pushes two values.
             unsafe {
                 cursor = Some(lua_rawiter(self.lua, table, cursor)).filter(|next| *next > 0)?;
-                let [key, value] = [-2, -1].map(|index| self.value(index, Type::of(lua_type(self.lua, index))));
+                let [key, value] =
+                    [-2, -1].map(|index| self.value(index, Type::of(lua_type(self.lua, index))));
                 lua_settop(self.lua, self.top);
                 Some((cursor as usize - 1, key, value))
             }
@@ -187,7 +204,9 @@ impl Stack<'_> {
     #[inline]
     pub fn push_entry(&mut self, table: Index, from: usize) -> Option<usize> {
         // SAFETY: it is a table, and the cursor is not negative.
-        let next = usize::try_from(unsafe { lua_rawiter(self.lua, self.table(table), whole(from)) }).ok()?;
+        let next =
+            usize::try_from(unsafe { lua_rawiter(self.lua, self.table(table), whole(from)) })
+                .ok()?;
         self.top += 2;
         Some(next)
     }
@@ -195,7 +214,8 @@ impl Stack<'_> {
     /// `push_entry`, passing over entries in which neither key nor value is an object.
     #[inline]
     pub fn push_entry_with_object(&mut self, table: Index, from: usize) -> Option<usize> {
-        let (lua, length, mut cursor) = (self.lua, whole(self.length(self.table(table))), whole(from));
+        let (lua, length, mut cursor) =
+            (self.lua, whole(self.length(self.table(table))), whole(from));
         // SAFETY: it is a table, the cursor is never negative, and what is passed over is popped.
         unsafe {
             while cursor < length && lua_rawgeti_(lua, table, cursor + 1) < LUA_TTABLE {

@@ -34,7 +34,9 @@ fn a_deal_goes_one_by_one_and_refills_but_for_the_top() {
     after(IN_ORDER, body, |current| {
         assert_eq!(said(current), "3 6 nil|5 1 3 nil");
         let short = current.events.iter().filter_map(|event| match event {
-            Event::DealtShort { wanted, dealt, at, .. } => Some((*wanted, *dealt, at.as_ref()?.line()?)),
+            Event::DealtShort {
+                wanted, dealt, at, ..
+            } => Some((*wanted, *dealt, at.as_ref()?.line()?)),
             _ => None,
         });
         assert_eq!(short.collect::<Vec<_>>(), [(9, 5, 4)]);
@@ -58,7 +60,10 @@ fn pieces_start_with_their_seats_or_in_the_box() {
     let code = "function rules.setup(game) local a, b = unpack(game.players)
         game:say(`{#a.home} {#b.home} {#game.box} {b.home[1].fields.to} {b.home[2].seat}`) end";
     let table = table(game, &[], code).unwrap();
-    assert_eq!(said(&Match::start_aloud(&table.engine().unwrap(), 2, 1, 0, 9).unwrap()), "2 3 4 7 nil");
+    assert_eq!(
+        said(&Match::start_aloud(&table.engine().unwrap(), 2, 1, 0, 9).unwrap()),
+        "2 3 4 7 nil"
+    );
 }
 
 #[test]
@@ -80,10 +85,17 @@ fn actions_are_named_by_what_the_chooser_sees() {
 fn copies_are_one_action_unless_their_zones_or_notes_differ() {
     let body = "game.pile:deal(a.hand, 4) game.pile:deal(game.market, 2) a.hand[1].tapped = true a.hand[2].tapped = false
         a:choose { one = { a.hand[2], a.hand[3] }, two = { a.hand[2], game.market[1] }, all = a.hand, shut = game.pile }";
-    let settings =
-        ["zone.pile.shuffle=false", "deck.cards.each.rank=[1]", "deck.cards.count=8", "deck.cards.fields.name=Imp"];
+    let settings = [
+        "zone.pile.shuffle=false",
+        "deck.cards.each.rank=[1]",
+        "deck.cards.count=8",
+        "deck.cards.fields.name=Imp",
+    ];
     let names = "all Imp in hand 1,all Imp in hand 2,one Imp,shut pile 1,shut pile 2,two Imp in hand,two Imp in market";
-    assert_eq!(after(&settings, body, |current| current.names().join(",")), names);
+    assert_eq!(
+        after(&settings, body, |current| current.names().join(",")),
+        names
+    );
 }
 
 #[test]
@@ -102,7 +114,10 @@ fn turns_go_left_past_those_who_are_out_unless_one_is_named() {
         lines.push(said(&current));
         current.act(0).unwrap();
     }
-    assert_eq!((lines.join(" "), current.turns, current.end), ("123 311 312 123".into(), 5, Some(End::Unfinished)));
+    assert_eq!(
+        (lines.join(" "), current.turns, current.end),
+        ("123 311 312 123".into(), 5, Some(End::Unfinished))
+    );
 }
 
 #[test]
@@ -117,13 +132,27 @@ fn finish_ends_the_game_at_once_wherever_it_is_called() {
         ("game:finish()", Outcome::Tie(both)),
         ("a.score = -1 game:finish()", Outcome::Win(1)),
         ("pcall(game.finish, game, b)", Outcome::Win(1)),
-        ("coroutine.resume(coroutine.create(function() game:finish(b) end))", Outcome::Win(1)),
-        ("pcall(table.sort, { 1, 2 }, function() game:finish(b) end)", Outcome::Win(1)),
+        (
+            "coroutine.resume(coroutine.create(function() game:finish(b) end))",
+            Outcome::Win(1),
+        ),
+        (
+            "pcall(table.sort, { 1, 2 }, function() game:finish(b) end)",
+            Outcome::Win(1),
+        ),
     ] {
-        after(&[], &format!("{call} b.score = 9 game:finish(a)"), |current| {
-            assert_eq!(current.end, Some(End::Over(outcome)), "{call}");
-            assert_eq!(current.engine.scores(&current.state).unwrap().unwrap()[1], 0.0, "{call}");
-        });
+        after(
+            &[],
+            &format!("{call} b.score = 9 game:finish(a)"),
+            |current| {
+                assert_eq!(current.end, Some(End::Over(outcome)), "{call}");
+                assert_eq!(
+                    current.engine.scores(&current.state).unwrap().unwrap()[1],
+                    0.0,
+                    "{call}"
+                );
+            },
+        );
     }
 }
 
@@ -150,7 +179,10 @@ fn a_spinner_comes_up_by_its_counts_and_a_die_by_its_faces() {
         end
         game:say(string.format('%.0f %.1f %.1f', calm / 200, printed / 4000, plain / 4000)) end";
     let table = table(game, &[], code).unwrap();
-    assert_eq!(said(&Match::start_aloud(&table.engine().unwrap(), 2, 1, 0, 9).unwrap()), "15 3.5 3.5");
+    assert_eq!(
+        said(&Match::start_aloud(&table.engine().unwrap(), 2, 1, 0, 9).unwrap()),
+        "15 3.5 3.5"
+    );
 }
 
 #[test]
@@ -168,13 +200,20 @@ fn nothing_passes_between_games_or_from_a_look_ahead() {
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();
     let play = |looks_ahead: bool| {
-        let (mut current, mut rng) = (Match::start_aloud(&engine, 2, 1, 0, 9).unwrap(), Rng::default());
+        let (mut current, mut rng) = (
+            Match::start_aloud(&engine, 2, 1, 0, 9).unwrap(),
+            Rng::default(),
+        );
         for _ in 0..3 {
             if looks_ahead {
                 let mut memory = None;
-                let state = engine.imagine(&current.state, current.mover, &mut memory, &mut rng).unwrap();
+                let state = engine
+                    .imagine(&current.state, current.mover, &mut memory, &mut rng)
+                    .unwrap();
                 engine.apply(state, &current.actions[0], &mut rng).unwrap();
-                engine.rate_by(0, &current.state, &current.actions[0]).unwrap();
+                engine
+                    .rate_by(0, &current.state, &current.actions[0])
+                    .unwrap();
             }
             current.act(0).unwrap();
         }
@@ -196,13 +235,23 @@ fn a_long_game_gives_up_its_log_and_can_still_be_copied() {
     (0..15).for_each(|_| current.act(0).unwrap());
     assert!(current.state.play.borrow().log.entries.len() < 14 * 6000);
     let copy = engine.copy(&current.state).unwrap();
-    assert_eq!(view_of(&engine, &copy, Viewer::Referee), view_of(&engine, &current.state, Viewer::Referee));
+    assert_eq!(
+        view_of(&engine, &copy, Viewer::Referee),
+        view_of(&engine, &current.state, Viewer::Referee)
+    );
 }
 
 #[test]
 fn the_editors_types_are_valid_and_name_every_call() {
     assert!(Bytecode::compile(LUAU_TYPES, true).is_ok());
-    for name in [spelling::GAME_NAMES, spelling::PLAYER_NAMES, spelling::ZONE_NAMES, &handles::PIECE_NAMES].concat() {
+    for name in [
+        spelling::GAME_NAMES,
+        spelling::PLAYER_NAMES,
+        spelling::ZONE_NAMES,
+        &handles::PIECE_NAMES,
+    ]
+    .concat()
+    {
         assert!(LUAU_TYPES.contains(&format!("\t{name}: ")), "{name}");
     }
 }

@@ -17,14 +17,23 @@ fn fault(code: &str) -> String {
     };
     let finding = play().expect_err(code).into_iter().next().unwrap();
     let line = finding.at.and_then(|at| at.line()).unwrap_or_default();
-    format!("{} {line}: {}. {}", finding.code.name(), finding.message, finding.hint.unwrap_or_default())
+    format!(
+        "{} {line}: {}. {}",
+        finding.code.name(),
+        finding.message,
+        finding.hint.unwrap_or_default()
+    )
 }
 
 #[track_caller]
 fn assert_faults(wrap: impl Fn(&str) -> String, code: &str, cases: &[(&str, &str)]) {
-    let faults = cases.iter().map(|(body, words)| (body, words, fault(&wrap(body))));
+    let faults = cases
+        .iter()
+        .map(|(body, words)| (body, words, fault(&wrap(body))));
     let wrong: Vec<_> = faults
-        .filter(|(_, words, fault)| !fault.starts_with(&format!("{code} 2: ")) || !fault.contains(**words))
+        .filter(|(_, words, fault)| {
+            !fault.starts_with(&format!("{code} 2: ")) || !fault.contains(**words)
+        })
         .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
@@ -36,7 +45,10 @@ fn in_turn(body: &str) -> String {
 #[test]
 fn a_misspelt_name_gets_the_nearest() {
     let cases = [
-        ("print(#player.hnad)", "`player.hnad` is not a zone. did you mean `hand`?"),
+        (
+            "print(#player.hnad)",
+            "`player.hnad` is not a zone. did you mean `hand`?",
+        ),
         ("print(game.pyle)", "did you mean `pile`?"),
         ("print(game.hand)", "did you mean `player.hand`?"),
         ("print(player.pile)", "did you mean `game.pile`?"),
@@ -45,8 +57,14 @@ fn a_misspelt_name_gets_the_nearest() {
         ("print(game.pile:sum('rnak'))", "did you mean `rank`?"),
         ("player.socre += 1", "did you mean `score`?"),
         ("game.trump = 1 print(game.trumps)", "did you mean `trump`?"),
-        ("game[top.rank] = 1 print(player.hnad)", "did you mean `hand`?"),
-        ("local own = {} own[1] = 1 print(game['pi' .. 'el'])", "did you mean `pile`?"),
+        (
+            "game[top.rank] = 1 print(player.hnad)",
+            "did you mean `hand`?",
+        ),
+        (
+            "local own = {} own[1] = 1 print(game['pi' .. 'el'])",
+            "did you mean `pile`?",
+        ),
         ("game.pile:dael(player.hand)", "did you mean `deal`?"),
         ("print(game.pile.rank)", "`zone:top().rank`"),
         ("game.square:deal(player.hand)", "`square[1]`"),
@@ -63,7 +81,10 @@ fn a_note_that_is_not_set_yet_is_nil() {
     let body = "local suit = 'sun'
         game:say(`{game.one} {a.two} {game.pile.three} {game.pile[1].four} {game[suit]} {game.sun} {a.out or nil} {game.rules.extra}`)
         game.one, a.two = 1, 2 game.pile['three'] = 3 game.pile[1].four = 4 game[suit] = 5";
-    assert_eq!(after(&[], body, |current| said(current)), ["nil"; 8].join(" "));
+    assert_eq!(
+        after(&[], body, |current| said(current)),
+        ["nil"; 8].join(" ")
+    );
 }
 
 #[test]
@@ -91,11 +112,20 @@ fn a_wrong_call_is_told_how_to_be_written() {
         ("player:knows(top)", "only a strategy"),
         ("return 2", "not a player"),
         ("coroutine.yield()", "yields outside"),
-        ("coroutine.wrap(function() player:pick('go', true) end)()", "inside a coroutine"),
-        ("table.sort({ 1, 2 }, function() player:pick('go', true) end)", "built-in function"),
+        (
+            "coroutine.wrap(function() player:pick('go', true) end)()",
+            "inside a coroutine",
+        ),
+        (
+            "table.sort({ 1, 2 }, function() player:pick('go', true) end)",
+            "built-in function",
+        ),
         ("print(game.discard:top().rank)", "give nil"),
         ("game.pile:where(print):top()", "plain list"),
-        ("game.pile:where(function(card) return card.rank.x end)", "index number"),
+        (
+            "game.pile:where(function(card) return card.rank.x end)",
+            "index number",
+        ),
         ("player.hand = {}", "`hand` is a zone"),
         ("table.insert(player.hand, top)", "only `deal`"),
         ("player.hand[1] = top", "only `deal`"),
@@ -104,7 +134,10 @@ fn a_wrong_call_is_told_how_to_be_written() {
         ("player.seat = 3", "`seat` cannot be changed"),
         ("game.square[1].number = 3", "cannot be changed"),
         ("setmetatable(game, {})", "protected"),
-        ("game.later = function() return top end player:pick('go', true)", "cannot be copied"),
+        (
+            "game.later = function() return top end player:pick('go', true)",
+            "cannot be copied",
+        ),
     ];
     assert_faults(in_turn, "script-error", &cases);
 }
@@ -127,7 +160,10 @@ fn a_strategy_neither_peeks_nor_changes_anything() {
         ("for _ in top do end", "hidden piece"),
         ("print(`{top}`)", "hidden piece"),
         ("game.pile:sum('rank')", "hidden piece"),
-        ("game.pile:where(function(card) return card.rank end)", "hidden piece"),
+        (
+            "game.pile:where(function(card) return card.rank end)",
+            "hidden piece",
+        ),
         ("player.left:knows(top)", "its own"),
         ("top:to(player.hand)", "cannot move"),
         ("top:show()", "cannot show"),
@@ -151,13 +187,22 @@ fn a_strategy_neither_peeks_nor_changes_anything() {
 fn endless_work_ends() {
     let cases = [
         ("while true do end", "never ends"),
-        ("while true do pcall(player.pick, player, 'go', true) end", "asks more than 2000 times"),
+        (
+            "while true do pcall(player.pick, player, 'go', true) end",
+            "asks more than 2000 times",
+        ),
         ("while true do player:choose {} end", "never ends"),
-        ("while true do pcall(top.to, top, game.pile) end", "never ends"),
+        (
+            "while true do pcall(top.to, top, game.pile) end",
+            "never ends",
+        ),
         ("game.pile:deal(game.pile, math.huge)", "never ends"),
         ("while true do game:say(('x'):rep(400)) end", "never ends"),
         ("player:pick('bid', table.create(2e6, 1))", "100000 actions"),
-        ("game.s = ('x'):rep(3e6) while true do game.s ..= game.s:rep(9) end", "256 MB"),
+        (
+            "game.s = ('x'):rep(3e6) while true do game.s ..= game.s:rep(9) end",
+            "256 MB",
+        ),
         ("local function f() game.pile:where(f) end f()", "too deep"),
     ];
     assert_faults(in_turn, "limit-exceeded", &cases);
@@ -165,6 +210,9 @@ fn endless_work_ends() {
     assert_faults(
         in_setup,
         "limit-exceeded",
-        &[("while true do game:pick_together('go', function() return true end) end", "`setup` asks")],
+        &[(
+            "while true do game:pick_together('go', function() return true end) end",
+            "`setup` asks",
+        )],
     );
 }

@@ -11,19 +11,37 @@ const STEPS: u32 = 70;
 
 /// The bundled games, and those of the tests.
 fn all_games() -> Vec<PathBuf> {
-    let folders = ["decks", "tests/games"].map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
-    folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path()).collect()
+    let folders =
+        ["decks", "tests/games"].map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    folders
+        .iter()
+        .flat_map(|folder| folder.read_dir().unwrap())
+        .map(|entry| entry.unwrap().path())
+        .collect()
 }
 
 #[test]
 fn no_piece_is_made_or_lost_a_redeal_keeps_what_is_known_and_a_record_replays() {
     let (mut tables, mut redealt) = (0, 0);
     for path in all_games() {
-        let game = GameSource::open(&path, Arc::default()).unwrap().resolve(&Selection::default()).unwrap();
-        let Ruleset::Table(table) = Ruleset::load(&game).unwrap() else { continue };
+        let game = GameSource::open(&path, Arc::default())
+            .unwrap()
+            .resolve(&Selection::default())
+            .unwrap();
+        let Ruleset::Table(table) = Ruleset::load(&game).unwrap() else {
+            continue;
+        };
         let engine = table.engine().unwrap();
-        for number in 0..if game.title == "Medley" { 10 * GAMES } else { GAMES } {
-            let players = if number % 2 == 0 { *game.players.start() } else { *game.players.end() };
+        for number in 0..if game.title == "Medley" {
+            10 * GAMES
+        } else {
+            GAMES
+        } {
+            let players = if number % 2 == 0 {
+                *game.players.start()
+            } else {
+                *game.players.end()
+            };
             println!("{path:?}, game {number}");
             redealt += play(&game, &engine, players, number);
         }
@@ -39,19 +57,35 @@ fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
     while current.end.is_none() && current.steps < STEPS {
         current.audit().unwrap();
         let truth = whole(game, engine, &current.state);
-        assert_eq!(whole(game, engine, &engine.copy(&current.state).unwrap()), truth);
-        let seat = if rng.below(2) == 0 { current.mover } else { rng.below(players) };
+        assert_eq!(
+            whole(game, engine, &engine.copy(&current.state).unwrap()),
+            truth
+        );
+        let seat = if rng.below(2) == 0 {
+            current.mover
+        } else {
+            rng.below(players)
+        };
         let mut state = redeal(engine, &current.state, seat, &mut rng);
         redealt += u32::from(whole(game, engine, &state) != truth);
         // A redealt game is a game like any other.
         for _ in 0..rng.below(4) {
             if engine.result(&state).unwrap().is_none() {
                 let actions = actions(engine, &state);
-                engine.apply(&mut state, &actions[rng.below(actions.len())], &mut rng).unwrap();
+                engine
+                    .apply(&mut state, &actions[rng.below(actions.len())], &mut rng)
+                    .unwrap();
             }
         }
-        assert_eq!(whole(game, engine, &engine.copy(&state).unwrap()), whole(game, engine, &state));
-        whole(game, engine, &redeal(engine, &state, rng.below(players), &mut rng));
+        assert_eq!(
+            whole(game, engine, &engine.copy(&state).unwrap()),
+            whole(game, engine, &state)
+        );
+        whole(
+            game,
+            engine,
+            &redeal(engine, &state, rng.below(players), &mut rng),
+        );
 
         let index = rng.below(current.actions.len());
         record.push(current.names().swap_remove(index));
@@ -61,7 +95,10 @@ fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
     record.iter().for_each(|name| act(&mut again, name));
     assert_eq!(again.end, current.end);
     for viewer in (0..players).map(Viewer::Seat).chain([Viewer::Referee]) {
-        assert_eq!(view_of(engine, &again.state, viewer), view_of(engine, &current.state, viewer));
+        assert_eq!(
+            view_of(engine, &again.state, viewer),
+            view_of(engine, &current.state, viewer)
+        );
     }
     redealt
 }
@@ -75,7 +112,11 @@ fn actions(engine: &Runner, state: &run::State) -> Vec<action::Action> {
 /// The referee's view, in which every piece lies once.
 fn whole(game: &Game, engine: &Runner, state: &run::State) -> View {
     let view = view_of(engine, state, Viewer::Referee);
-    let mut pieces: Vec<PieceId> = view.zones().flatten().map(|piece| piece.known().unwrap()).collect();
+    let mut pieces: Vec<PieceId> = view
+        .zones()
+        .flatten()
+        .map(|piece| piece.known().unwrap())
+        .collect();
     pieces.sort();
     assert!(pieces.into_iter().eq(game.pieces()));
     view
@@ -83,9 +124,19 @@ fn whole(game: &Game, engine: &Runner, state: &run::State) -> View {
 
 fn redeal(engine: &Runner, state: &run::State, seat: usize, rng: &mut Rng) -> run::State {
     let known = |state: &run::State| {
-        let mover = engine.result(state).unwrap().is_none().then(|| engine.turn(state).unwrap());
+        let mover = engine
+            .result(state)
+            .unwrap()
+            .is_none()
+            .then(|| engine.turn(state).unwrap());
         let actions = (mover == Some(seat)).then(|| actions(engine, state));
-        (view_of(engine, state, Viewer::Seat(seat)), engine.scores(state).unwrap(), engine.turns(state), mover, actions)
+        (
+            view_of(engine, state, Viewer::Seat(seat)),
+            engine.scores(state).unwrap(),
+            engine.turns(state),
+            mover,
+            actions,
+        )
     };
     let redealt = engine.redealt(state, seat, rng).unwrap();
     assert_eq!(known(&redealt), known(state), "seat {seat}");

@@ -27,7 +27,10 @@ fn table(game: &str, settings: &[&str], code: &str) -> Result<Table> {
         local function card(game, rank) for _, zone in { game.pile, game.discard, game.market, game.table } do \
         for _, card in zone do if card.rank == rank then return card end end end end";
     let source = Source::new("rules.luau", format!("{head}\n{code}\nreturn rules"));
-    Table::new(&Game::from_text(game, settings).unwrap(), Program::compile(source)?)
+    Table::new(
+        &Game::from_text(game, settings).unwrap(),
+        Program::compile(source)?,
+    )
 }
 
 type Current<'a> = Match<'a, Runner<'a>>;
@@ -44,13 +47,20 @@ fn after<T>(settings: &[&str], body: &str, look: impl FnOnce(&mut Current) -> T)
 #[track_caller]
 fn act(current: &mut Current, name: &str) {
     let index = current.names().iter().position(|own| own == name);
-    current.act(index.unwrap_or_else(|| panic!("no {name} in {:?}", current.names()))).unwrap();
+    current
+        .act(index.unwrap_or_else(|| panic!("no {name} in {:?}", current.names())))
+        .unwrap();
 }
 
 /// What the script said in the latest step.
 fn said(current: &Current) -> String {
-    let lines =
-        current.events.iter().filter_map(|event| if let Event::Said(text) = event { Some(&**text) } else { None });
+    let lines = current.events.iter().filter_map(|event| {
+        if let Event::Said(text) = event {
+            Some(&**text)
+        } else {
+            None
+        }
+    });
     lines.collect::<Vec<_>>().join("|")
 }
 
@@ -62,9 +72,22 @@ fn view_of(engine: &Runner, state: &run::State, viewer: Viewer) -> View {
 
 /// A zone from the bottom up, as the numbers of its rows from 1, with `?` for an unknown piece.
 fn zone_in(engine: &Runner, state: &run::State, viewer: Viewer, name: &str) -> String {
-    let zone = engine.layout().zones.iter().position(|zone| zone.name_for(None) == name).unwrap();
-    let sign = |piece: &PieceView| piece.known().map_or("?".into(), |id| (id.row + 1).to_string());
-    view_of(engine, state, viewer).zone(zone).iter().map(sign).collect()
+    let zone = engine
+        .layout()
+        .zones
+        .iter()
+        .position(|zone| zone.name_for(None) == name)
+        .unwrap();
+    let sign = |piece: &PieceView| {
+        piece
+            .known()
+            .map_or("?".into(), |id| (id.row + 1).to_string())
+    };
+    view_of(engine, state, viewer)
+        .zone(zone)
+        .iter()
+        .map(sign)
+        .collect()
 }
 
 fn zone(current: &Current, seat: usize, name: &str) -> String {
@@ -72,11 +95,18 @@ fn zone(current: &Current, seat: usize, name: &str) -> String {
 }
 
 /// How often, in per cent, `read` gives each answer in a seat's redeals.
-fn imagined(current: &Current, seat: usize, mut read: impl FnMut(&mut run::State) -> String) -> BTreeMap<String, f64> {
+fn imagined(
+    current: &Current,
+    seat: usize,
+    mut read: impl FnMut(&mut run::State) -> String,
+) -> BTreeMap<String, f64> {
     const REDEALS: u32 = 600;
     let (mut shares, mut memory, mut rng) = (BTreeMap::new(), None, Rng::new(2, 0, Stream::Bots));
     for _ in 0..REDEALS {
-        let state = current.engine.imagine(&current.state, seat, &mut memory, &mut rng).unwrap();
+        let state = current
+            .engine
+            .imagine(&current.state, seat, &mut memory, &mut rng)
+            .unwrap();
         *shares.entry(read(state)).or_default() += 100.0 / f64::from(REDEALS);
     }
     shares

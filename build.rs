@@ -54,10 +54,8 @@ fn main() -> std::io::Result<()> {
     // The bundle is embedded by a macro, which cannot tell Cargo what it read.
     println!("cargo::rerun-if-changed=decks");
     println!("cargo::rerun-if-changed=templates");
-    let (folder, mut pack) = (
-        PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it")),
-        Pack::default(),
-    );
+    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+    let mut pack = Pack::default();
     // A change to the bundle needs no new packing.
     let written = |path: PathBuf| path.metadata()?.modified();
     if let (Ok(packed), Ok(script)) = (
@@ -73,7 +71,8 @@ fn main() -> std::io::Result<()> {
         ("shortcodes.tsv", shortcodes),
         ("icons.tsv", icons(&mut pack)),
     ] {
-        let (mut lines, mut starts) = (String::new(), Vec::new());
+        let mut lines = String::new();
+        let mut starts = Vec::new();
         for (key, fields) in table {
             starts.extend((lines.len() as u32).to_le_bytes());
             lines += &format!("{key}\t{fields}\n");
@@ -101,10 +100,12 @@ fn emoji(pack: &mut Pack) -> (Table, Table) {
     let parts = ('🏻'..='🏿')
         .chain('🇦'..='🇿')
         .map(|part| (part.to_string(), ""));
-    let (mut table, mut shortcodes) = (Table::new(), Table::new());
+    let mut table = Table::new();
+    let mut shortcodes = Table::new();
     let key_of = |text: &str| text.replace('\u{fe0f}', "");
     for (text, name) in whole.chain(parts) {
-        let (key, number) = (key_of(&text), table.len());
+        let key = key_of(&text);
+        let number = table.len();
         if let Some(asset) =
             SvgTwemojiAsset::from_emoji(&text).or_else(|| SvgTwemojiAsset::from_emoji(&key))
         {
@@ -167,7 +168,8 @@ fn plain(name: &str) -> String {
 
 /// `DiceD20Outline` as `dice-d20-outline`, and `Dice5` as `dice-5`.
 fn hyphenated(name: &str) -> String {
-    let (mut out, mut last) = (String::new(), ' ');
+    let mut out = String::new();
+    let mut last = ' ';
     for c in name.chars() {
         if !out.is_empty() && (c.is_uppercase() || c.is_numeric() && last.is_lowercase()) {
             out.push('-');

@@ -171,7 +171,8 @@ impl Location {
 
     /// The first place of `words` in this many lines from here, or else this place.
     pub fn narrowed(&self, words: &str, lines: usize) -> Location {
-        let (text, starts) = (&self.source.text, self.source.line_starts());
+        let text = &self.source.text;
+        let starts = self.source.line_starts();
         let found = self.line().and_then(|line| {
             let first = line.checked_sub(1)?;
             let start = if let Extent::Span(span) = &self.place {
@@ -372,7 +373,9 @@ impl From<Finding> for Findings {
 
 impl Extend<Finding> for Findings {
     fn extend<I: IntoIterator<Item = Finding>>(&mut self, findings: I) {
-        findings.into_iter().for_each(|finding| self.push(finding));
+        for finding in findings {
+            self.push(finding);
+        }
     }
 }
 

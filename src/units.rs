@@ -92,7 +92,8 @@ pub fn parse_size(text: &str, names: &[(&str, Size)]) -> Option<Size> {
     let Some((width, height)) = text.split_once(['x', 'х', '×', '*']) else {
         return parse_length(&text).map(|side| Size::new(side, side));
     };
-    let ((width, width_unit), (height, height_unit)) = (split_unit(width)?, split_unit(height)?);
+    let (width, width_unit) = split_unit(width)?;
+    let (height, height_unit) = split_unit(height)?;
     Some(Size::new(
         checked_length(width * width_unit.or(height_unit).unwrap_or(1.0))?,
         checked_length(height * height_unit.or(width_unit).unwrap_or(1.0))?,

@@ -87,7 +87,8 @@ impl Trial {
 }
 
 pub fn assess(game: &Game, plan: &Plan, watch: Watch) -> Result<Assessment> {
-    let (all, mut trials) = (combinations(&plan.vary)?, Vec::new());
+    let all = combinations(&plan.vary)?;
+    let mut trials = Vec::new();
     // One that cannot be played is found before time is spent on the rest.
     all.iter()
         .try_for_each(|settings| plan.set_up(game, settings).map(drop))?;
@@ -143,7 +144,8 @@ pub fn measure(
             .map_or(Length::Work(work / tables.len() as u64), Length::Games)
     };
 
-    let (mut runs, mut seated) = (Vec::new(), Vec::new());
+    let mut runs = Vec::new();
+    let mut seated = Vec::new();
     for bots in &tables {
         let wanted = [&bots[..], &contenders[..], std::slice::from_ref(&skilled)].concat();
         let all = Agent::prepare(&game, &ruleset, &wanted, bots.len(), seed, watch)?;
@@ -231,10 +233,12 @@ pub fn measure_cards(series: Series, length: Length, watch: Watch) -> Result<Opt
 }
 
 pub fn summarise(series: Series, experiment: &Experiment) -> Result<Run> {
-    let (game, has_rivals) = (series.game, experiment.seen.has_rivals);
+    let game = series.game;
+    let has_rivals = experiment.seen.has_rivals;
     let mut effects: BTreeMap<RowId, Effect> = experiment.effects(1);
     let card = |row: RowId| {
-        let ([offered, chosen], effect) = (experiment.uses(row), effects.remove(&row));
+        let [offered, chosen] = experiment.uses(row);
+        let effect = effects.remove(&row);
         let is_listed = effect.is_some() || game.components[row.0].kind == ComponentKind::Deck;
         is_listed.then_some(Card {
             row,
@@ -273,7 +277,8 @@ pub fn summarise(series: Series, experiment: &Experiment) -> Result<Run> {
 }
 
 fn measure_skill(contest: Contest, agent: &Agent) -> Result<Option<Skill>> {
-    let (bot, random) = (agent.bot.clone(), &Agent::RANDOM);
+    let bot = agent.bot.clone();
+    let random = &Agent::RANDOM;
     if contest.has_rivals {
         return Ok(contest
             .share([agent, random], 1, ONE_LOOK)?

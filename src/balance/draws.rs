@@ -105,10 +105,12 @@ impl Draws {
             self.others[*to].retain(|other| other != piece);
             self.others[0].push(*piece);
         }
-        (0..self.places.len()).for_each(|zone| self.shuffle_if(self.starts_shuffled[zone], zone));
-        dealt
-            .into_iter()
-            .for_each(|(piece, to)| self.shift(piece, 0, to, hear));
+        for zone in 0..self.places.len() {
+            self.shuffle_if(self.starts_shuffled[zone], zone);
+        }
+        for (piece, to) in dealt {
+            self.shift(piece, 0, to, hear);
+        }
         self.hear(events, hear);
     }
 
@@ -183,7 +185,8 @@ impl Draws {
     }
 
     fn shift(&mut self, piece: PieceId, from: usize, to: usize, hear: &mut impl FnMut(Draw)) {
-        let (owner, is_hidden) = (self.places[to].owner, self.places[to].seen == Seen::Nobody);
+        let owner = self.places[to].owner;
+        let is_hidden = self.places[to].seen == Seen::Nobody;
         let heap = &self.heaps[from];
         if let Some(index) = self.others[from].iter().rposition(|other| *other == piece) {
             self.others[from].remove(index);

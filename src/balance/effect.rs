@@ -71,15 +71,17 @@ pub struct Sums {
 impl Sums {
     /// Each moment is its surprise, and how far the seat's reward was above its usual one.
     pub fn add_game(&mut self, moments: impl Iterator<Item = (f64, f64)>) {
-        let (mut total, mut gain, mut weight, mut is_got, mut is_missed) =
-            (0.0, 0.0, 0.0, false, false);
+        let mut total = 0.0;
+        let mut gain = 0.0;
+        let mut weight = 0.0;
+        let mut is_got = false;
+        let mut is_missed = false;
         for (surprise, reward) in moments {
-            (total, gain, weight) = (
-                total + surprise,
-                gain + surprise * reward,
-                weight + surprise * surprise,
-            );
-            (is_got, is_missed) = (is_got || surprise > 0.0, is_missed || surprise < 0.0);
+            total = total + surprise;
+            gain = gain + surprise * reward;
+            weight = weight + surprise * surprise;
+            is_got = is_got || surprise > 0.0;
+            is_missed = is_missed || surprise < 0.0;
         }
         let parts = |number: f64| i128::from((number * PARTS) as i64);
         self.merge(&Sums {
@@ -100,21 +102,21 @@ impl Sums {
         self.surprise += other.surprise;
         self.gain += other.gain;
         self.weight += other.weight;
-        self.products
-            .iter_mut()
-            .zip(other.products)
-            .for_each(|(sum, more)| *sum += more);
+        for (sum, more) in self.products.iter_mut().zip(other.products) {
+            *sum += more;
+        }
     }
 
     /// The slope, and its standard error.
     fn slope(&self) -> Option<(f64, f64)> {
         let number = |parts: i128| parts as f64 / PARTS;
-        let (weight, fewest) = (number(self.weight), self.games_got.min(self.games_missed));
+        let weight = number(self.weight);
+        let fewest = self.games_got.min(self.games_missed);
         if fewest < FEWEST_GAMES || number(self.surprise).abs() > RIGGED * weight.sqrt() {
             return None;
         }
-        let (slope, [gains, both, weights]) =
-            (number(self.gain) / weight, self.products.map(number));
+        let slope = number(self.gain) / weight;
+        let [gains, both, weights] = self.products.map(number);
         let squared_residuals = (gains - 2.0 * slope * both + slope * slope * weights).max(0.0);
         // A few games that all went one way are no proof that none goes the other.
         Some((
@@ -213,7 +215,8 @@ mod tests {
 
     /// Games in which one of some cards is dealt, and wins so many times in 100.
     fn dealt(wins: &[usize], games: u64, seed: u64) -> BTreeMap<RowId, Effect> {
-        let (mut sums, odds) = (vec![Sums::default(); wins.len()], 1.0 / wins.len() as f64);
+        let mut sums = vec![Sums::default(); wins.len()];
+        let odds = 1.0 / wins.len() as f64;
         for game in 0..games {
             let mut rng = Rng::new(seed, game, Stream::Chance);
             let card = rng.below(wins.len());

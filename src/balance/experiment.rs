@@ -133,7 +133,8 @@ impl<'a> Experiment<'a> {
             STRIDE => games * 3 / 4,
             _ => games / 2,
         };
-        let (plain, players) = (&self.plain, self.plain.players() as f64);
+        let plain = &self.plain;
+        let players = self.plain.players() as f64;
         let usual = |wins: &u64| {
             (*wins as f64 + (plain.draws + 1) as f64 / players) / (plain.games + 1) as f64
         };
@@ -167,9 +168,9 @@ impl<'a> Experiment<'a> {
     }
 
     fn observe(&mut self, first: u64, games: u64, orders: Orders, watch: Watch) -> Result<Tally> {
-        self.observers
-            .iter_mut()
-            .for_each(|observer| observer.orders = orders.clone());
+        for observer in self.observers.iter_mut() {
+            observer.orders = orders.clone();
+        }
         let tally = self
             .series
             .play_aloud(first..first + games, watch, &mut self.observers)?;

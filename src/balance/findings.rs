@@ -39,9 +39,13 @@ pub fn signed_points(change: f64) -> String {
 
 /// The findings of `check` about cards, and a line on what was measured. It takes about `work`, and as much to mend.
 pub fn glaring_cards(tables: &[Series], work: u64) -> Result<(Vec<Finding>, Option<String>)> {
-    let (mut suspects, mut games, mut open, mut spent) = (Vec::new(), 0, BTreeMap::new(), 0);
+    let mut suspects = Vec::new();
+    let mut games = 0;
+    let mut open = BTreeMap::new();
+    let mut spent = 0;
     for (index, series) in tables.iter().enumerate() {
-        let (mut experiment, gap) = (Experiment::new(*series)?, series.game.playtest.card_gap);
+        let mut experiment = Experiment::new(*series)?;
+        let gap = series.game.playtest.card_gap;
         let is_open = |effect: &Effect| !effect.is_within(gap) && effect.least_size() <= gap;
         let is_settled = |experiment: &Experiment| {
             let has_all = experiment.games() >= ENOUGH_GAMES || experiment.seen.sums.is_empty();
@@ -53,7 +57,8 @@ pub fn glaring_cards(tables: &[Series], work: u64) -> Result<(Vec<Finding>, Opti
         };
         let share = work.saturating_sub(spent) / (tables.len() - index) as u64;
         experiment.play(Length::Work(share), Watch::default(), is_settled)?;
-        (games, spent) = (games + experiment.games(), spent + experiment.work);
+        games = games + experiment.games();
+        spent = spent + experiment.work;
         for (row, effect) in experiment.effects(LOOKS) {
             *open.entry(row).or_default() |= is_open(&effect);
             suspects.push(Suspect {
@@ -114,7 +119,8 @@ fn of_card(
     }: &Suspect,
     mending: Mending,
 ) -> Finding {
-    let (component, is_strong) = (&series.game.components[*index], effect.change.value > 0.0);
+    let component = &series.game.components[*index];
+    let is_strong = effect.change.value > 0.0;
     let (code, what, change) = match is_strong {
         true => (Code::OverpoweredCard, "too strong", "weaken"),
         false => (Code::DeadCard, "too weak to be worth having", "strengthen"),
@@ -166,7 +172,7 @@ pub fn of_strategies_and_lead(game: &Game, runs: &[Run]) -> impl Iterator<Item =
     });
     let runaway = runs.iter().find_map(|run| {
         let wins = run.lead.as_ref()?.halfway_leader_wins().filter(|wins| wins.low > targets.runaway)?;
-        let (wins, allowed) = (wins.in_per_cent(), percent(targets.runaway));
+        let wins = wins.in_per_cent(); let allowed = percent(targets.runaway);
         let message = format!(
             "the leader runs away: with {}, the leader at half time wins {wins} of games, where {allowed} is allowed",
             run.table()

@@ -55,11 +55,14 @@ impl Lead {
         self.games += other.games;
         self.changes += other.changes;
         self.squared_changes += other.squared_changes;
-        self.stages
+        for (sum, more) in self
+            .stages
             .as_flattened_mut()
             .iter_mut()
             .zip(other.stages.as_flattened())
-            .for_each(|(sum, more)| *sum += more);
+        {
+            *sum += more;
+        }
     }
 
     /// In a finished game.

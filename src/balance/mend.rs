@@ -62,7 +62,8 @@ impl<'a> Mender<'a> {
     }
 
     pub fn mend(&mut self, series: Series, (index, row): RowId, effect: &Effect) -> Mending {
-        let (component, mut mending) = (&series.game.components[index], Mending::default());
+        let component = &series.game.components[index];
+        let mut mending = Mending::default();
         for Lever {
             field,
             value,
@@ -79,7 +80,9 @@ impl<'a> Mender<'a> {
                 &field,
             ];
             let path = keys.map(quote_key).join(".");
-            let (mut near, mut next, mut too_far) = (value, first, None);
+            let mut near = value;
+            let mut next = first;
+            let mut too_far = None;
             for tries in 1..=MOST_TRIES_A_WAY {
                 if self.work_left == 0 || self.watch.is_stopped() {
                     return mending;

@@ -123,11 +123,9 @@ fn card_of(choice: &Choice) -> Option<RowId> {
 
 fn add_counts<K: Ord>(all: &mut BTreeMap<K, [u64; 2]>, more: BTreeMap<K, [u64; 2]>) {
     for (key, more) in more {
-        all.entry(key)
-            .or_default()
-            .iter_mut()
-            .zip(more)
-            .for_each(|(count, more)| *count += more);
+        for (count, more) in all.entry(key).or_default().iter_mut().zip(more) {
+            *count += more;
+        }
     }
 }
 
@@ -211,15 +209,14 @@ impl Observer {
     }
 
     fn note_uses(&mut self, events: &[Event]) {
-        let (before, mut actions) = (self.uses.len(), 0);
+        let before = self.uses.len();
+        let mut actions = 0;
         for event in events {
             if let Event::Offered { choice } | Event::Chose { choice, .. } = event {
                 let is_chosen = matches!(event, Event::Chose { .. });
                 actions += usize::from(!is_chosen);
-                let (piece, owner) = (
-                    card_of(choice).and(choice.option.piece()),
-                    self.owner(choice),
-                );
+                let piece = card_of(choice).and(choice.option.piece());
+                let owner = self.owner(choice);
                 self.uses.extend(piece.map(|piece| Use {
                     piece,
                     owner,
@@ -312,7 +309,8 @@ impl Listener for Observer {
 
     fn end(&mut self, end: End) {
         self.draws.end_setup(&mut |draw| self.log.add_draw(draw));
-        let (surprises, usual) = (&mut self.log.surprises, &self.orders.usual);
+        let surprises = &mut self.log.surprises;
+        let usual = &self.orders.usual;
         self.work += surprises.len() as u64 + self.uses.len() as u64;
         surprises.sort_by_key(|(key, ..)| *key);
         for moments in surprises.chunk_by(|a, b| a.0 == b.0) {

@@ -74,8 +74,8 @@ impl Contest<'_> {
                 low: 1.0 - share.high,
                 high: 1.0 - share.low,
             };
-            (wins[other][own], wins[own][other]) =
-                (if self.has_rivals { rest } else { share }, share);
+            wins[other][own] = if self.has_rivals { rest } else { share };
+            wins[own][other] = share;
         }
         if is_alone {
             wins = wins
@@ -94,17 +94,18 @@ impl Contest<'_> {
     /// A game that nobody wins is shared. Without rivals, it is how often they win together.
     /// It gets one of `parts` parts of the work, and its interval reaches `z` standard deviations.
     pub fn share(&self, pair: [&Agent; 2], parts: u64, z: f64) -> Result<Option<Estimate>> {
-        let (players, mut games, mut won, mut rewards) = (self.series.agents.len(), 0, 0, [0.0; 2]);
+        let players = self.series.agents.len();
+        let mut games = 0;
+        let mut won = 0;
+        let mut rewards = [0.0; 2];
         for first in 0..2 {
             let side = |seat: usize| (seat + first) % 2;
             let agents: Vec<Agent> = (0..players).map(|seat| pair[side(seat)].clone()).collect();
-            let (series, start) = (
-                Series {
-                    agents: &agents,
-                    ..self.series
-                },
-                first as u64 * MOST_GAMES,
-            );
+            let series = Series {
+                agents: &agents,
+                ..self.series
+            };
+            let start = first as u64 * MOST_GAMES;
             let mut tally = series.play(start..start + FIRST_GAMES, self.watch)?;
             let wanted = match self.length {
                 Length::Games(games) => games,
@@ -113,12 +114,11 @@ impl Contest<'_> {
             let end = start + (wanted.min(MOST_GAMES) / 2).max(FIRST_GAMES);
             tally.merge(series.play(start + FIRST_GAMES..end, self.watch)?);
             let unwon = (tally.games - tally.won()) as f64 / players as f64;
-            tally
-                .wins
-                .iter()
-                .enumerate()
-                .for_each(|(seat, wins)| rewards[side(seat)] += *wins as f64 + unwon);
-            (games, won) = (games + tally.games, won + tally.won());
+            for (seat, wins) in tally.wins.iter().enumerate() {
+                rewards[side(seat)] += *wins as f64 + unwon;
+            }
+            games = games + tally.games;
+            won = won + tally.won();
         }
         if self.has_rivals {
             won = (games as f64 * rewards[0] / (rewards[0] + rewards[1])).round() as u64;

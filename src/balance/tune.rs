@@ -120,7 +120,8 @@ pub fn tune(game: &Game, plan: &Plan, dials: &[Dial], watch: Watch) -> Result<As
         work: 0,
         first_fault: None,
     };
-    let (mut seed, mut answer) = (plan.seed, None);
+    let mut seed = plan.seed;
+    let mut answer = None;
     for is_last in [false, true] {
         let Some(best) = searcher.search(if is_last { BUDGET / 2 } else { BUDGET })? else {
             break;
@@ -171,7 +172,8 @@ pub fn tune(game: &Game, plan: &Plan, dials: &[Dial], watch: Watch) -> Result<As
 /// A script's options may have any name, so a mistyped one would be tuned in vain.
 fn require_keys(game: &Game, dials: &[Dial]) -> Result<()> {
     for (index, Dial(values)) in dials.iter().enumerate() {
-        let (path, options) = (&values[0].path, &game.rules.values);
+        let path = &values[0].path;
+        let options = &game.rules.values;
         let refusal = match &path_keys(path).collect::<Vec<_>>()[..] {
             _ if dials[..index]
                 .iter()
@@ -276,7 +278,8 @@ impl Searcher<'_> {
 
     /// The point itself, and others that differ in one dial: farther apart in an earlier pass.
     fn along(&self, point: &Point, dial: usize, pass: u32) -> Vec<Point> {
-        let (spacing, own) = (spacing(&self.dials[dial], pass), point[dial]);
+        let spacing = spacing(&self.dials[dial], pass);
+        let own = point[dial];
         let mut values: Vec<usize> = (own % spacing..self.dials[dial].0.len())
             .step_by(spacing)
             .collect();
@@ -306,11 +309,9 @@ impl Searcher<'_> {
             .collect::<indexmap::IndexSet<_>>()
             .into_iter()
             .collect();
-        let (rounds, mut games, mut best) = (
-            u64::from(field.len().max(3).ilog(3)) + 1,
-            MOST_FIRST_GAMES * scale,
-            None,
-        );
+        let rounds = u64::from(field.len().max(3).ilog(3)) + 1;
+        let mut games = MOST_FIRST_GAMES * scale;
+        let mut best = None;
         for _ in 0..rounds {
             let share = work / rounds / field.len() as u64;
             let loss = |point: Point| {
@@ -326,10 +327,8 @@ impl Searcher<'_> {
                 break;
             }
             ranked.truncate(ranked.len().div_ceil(3).max(2));
-            (field, games) = (
-                ranked.into_iter().map(|(point, _)| point).collect(),
-                games * 3,
-            );
+            field = ranked.into_iter().map(|(point, _)| point).collect();
+            games = games * 3;
         }
         best
     }
@@ -355,13 +354,11 @@ impl Searcher<'_> {
             ruleset,
             tables,
         } = self.plan.set_up(self.game, &self.settings(point))?;
-        let (mut sum, games) = (
-            Loss {
-                miss: 0.0,
-                all: 0.0,
-            },
-            self.plan.games.map_or(games, |most| most.min(games)),
-        );
+        let mut sum = Loss {
+            miss: 0.0,
+            all: 0.0,
+        };
+        let games = self.plan.games.map_or(games, |most| most.min(games));
         for bots in &tables {
             let agents = match self.agents.iter().find(|agents| agents.len() == bots.len()) {
                 Some(agents) => Agent::adapted(agents, &game, &ruleset)?,
@@ -402,10 +399,8 @@ impl Searcher<'_> {
     /// After Ctrl-C: a few games, by the bots that there are.
     fn measure_briefly(&self, settings: Vec<Setting>, seed: u64) -> Result<Option<Trial>> {
         let Setup { game, ruleset, .. } = self.plan.set_up(self.game, &settings)?;
-        let (length, mut runs) = (
-            Length::Work(SECOND / 2 / self.agents.len() as u64),
-            Vec::new(),
-        );
+        let length = Length::Work(SECOND / 2 / self.agents.len() as u64);
+        let mut runs = Vec::new();
         for agents in self
             .agents
             .iter()

@@ -27,9 +27,9 @@ pub fn check(game: &Game, ruleset: &Ruleset, played: &Played, proof: &mut Proof)
         }
     }
     // The zone where pieces meet soonest is where to mend it, and other zones need not tell of them again.
-    zones.values_mut().for_each(|meetings| {
+    for meetings in zones.values_mut() {
         meetings.sort_by_key(|(pair, moment, agents)| (*moment, agents.len(), *pair))
-    });
+    }
     let mut zones: Vec<_> = zones.into_iter().collect();
     zones.sort_by_key(|(name, meetings)| {
         (

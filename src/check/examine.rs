@@ -135,8 +135,10 @@ impl Examination<'_> {
         until: u64,
         played: &mut Played,
     ) -> Result<()> {
-        let (players, shares) = (bots.len(), game.players.clone().count() as u64);
-        let (mut censuses, mut random_deadlock) = (Vec::new(), None);
+        let players = bots.len();
+        let shares = game.players.clone().count() as u64;
+        let mut censuses = Vec::new();
+        let mut random_deadlock = None;
         if ruleset.is_table() && bots.iter().any(|bot| *bot != Bot::Random) {
             let agents = vec![Agent::RANDOM; players];
             let mut run = Run::start(game, ruleset, &agents)?;
@@ -145,9 +147,9 @@ impl Examination<'_> {
                 .misses()?
                 .into_iter()
                 .find(|miss| miss.concern.flaw == Flaw::Deadlock);
-            random_deadlock
-                .iter_mut()
-                .for_each(|miss| miss.concern.clause += " between random players");
+            for miss in random_deadlock.iter_mut() {
+                miss.concern.clause += " between random players";
+            }
             played.work += run.tally.work;
             censuses.extend(run.census());
         }
@@ -159,7 +161,8 @@ impl Examination<'_> {
         // A script of the released kind has been audited enough, and plays several times as fast without.
         run.series.examines = ruleset.knows_pieces();
         for _ in 1..MOST_LOOKS {
-            let (games, misses) = (run.tally.games, run.concerns()?);
+            let games = run.tally.games;
+            let misses = run.concerns()?;
             let stays = |flaw: &Flaw| {
                 misses
                     .iter()
@@ -188,7 +191,8 @@ impl Examination<'_> {
                 .chain(random_deadlock.filter(|_| !has_deadlock)),
         );
         played.work += run.tally.work;
-        let (games, unsettled) = (run.tally.games, run.unsettled());
+        let games = run.tally.games;
+        let unsettled = run.unsettled();
         censuses.extend(run.census());
         played.tables.push(Table {
             agents,

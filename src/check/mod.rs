@@ -101,7 +101,8 @@ fn on_paper(game: &Game, proof: Proof) -> Checked {
     } else {
         ""
     };
-    let (pieces, paper) = (counted(pieces.len(), "distinct piece"), game.print.paper);
+    let pieces = counted(pieces.len(), "distinct piece");
+    let paper = game.print.paper;
     Checked {
         findings,
         scope: vec![format!(
@@ -199,7 +200,8 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         .map(Case::into_finding)
         .chain(faults)
         .collect();
-    let (is_unsettled, mending_variants) = (!played.is_settled(), mending.into_iter().collect());
+    let is_unsettled = !played.is_settled();
+    let mending_variants = mending.into_iter().collect();
     (
         Checked {
             findings,

@@ -21,7 +21,8 @@ impl Played {
             bots.join(", ")
         );
         let open = self.tables.iter().flat_map(|table| {
-            let (games, players) = (thousands(table.games), player_counts(&[table.agents.len()]));
+            let games = thousands(table.games);
+            let players = player_counts(&[table.agents.len()]);
             table.unsettled.iter().map(move |(flaw, figure)| {
                 format!(
                     "Not settled: {games} games of {players} could not settle `{}`: {figure}.",

@@ -50,15 +50,14 @@ fn short_deal<E: Engine>(
     players: usize,
     number: u64,
 ) -> Option<ShortDeal> {
-    let (mut chance, mut rng) = (
-        Rng::new(SEED, number, Stream::Chance),
-        Rng::new(SEED, number, Stream::Bots),
-    );
+    let mut chance = Rng::new(SEED, number, Stream::Chance);
+    let mut rng = Rng::new(SEED, number, Stream::Bots);
     let mut record = Record {
         number,
         ..Record::heading(game, vec!["random".into(); players], SEED)
     };
-    let (mut events, mut actions) = (Vec::new(), Vec::new());
+    let mut events = Vec::new();
+    let mut actions = Vec::new();
     let mut state = engine.setup_aloud(players, &mut chance, &mut events).ok();
     for _ in 0..MOST_SETUP_STEPS {
         for event in events.drain(..) {
@@ -151,10 +150,8 @@ pub fn too_few_cards(game: &Game, deals: &[ShortDeal]) -> Option<Case> {
         .filter(|declared| declared.name == *zone)
         .flat_map(|declared| declared.starts.first());
     let more = starters.flat_map(|start| {
-        let (path, count) = (
-            path_of(game, start.piece.component),
-            game.row(start.piece).count,
-        );
+        let path = path_of(game, start.piece.component);
+        let count = game.row(start.piece).count;
         [count + 1, count * 2, count * 4].map(|count| Setting::new(&format!("{path}.count"), count))
     });
     Some(
@@ -211,7 +208,8 @@ pub fn useless_rows(game: &Game, played: &Played) -> IndexMap<(usize, bool), Vec
 
 pub fn useless_cards(game: &Game, ruleset: &Ruleset, played: &Played) -> Vec<Case> {
     let case = |((index, is_held), rows): ((usize, bool), Vec<usize>)| {
-        let (deck, path) = (&game.components[index], path_of(game, index));
+        let deck = &game.components[index];
+        let path = path_of(game, index);
         let is_whole = rows.len() == deck.rows.len();
         let (message, hint) = match is_held {
             true => (

@@ -60,11 +60,9 @@ impl Args {
         if self.playtest.json {
             let mut object = findings_json(&findings);
             object["game"] = game.source.name.as_str().into();
-            report::json(&assessment)
-                .as_object()
-                .into_iter()
-                .flatten()
-                .for_each(|(key, value)| object[key] = value.clone());
+            for (key, value) in report::json(&assessment).as_object().into_iter().flatten() {
+                object[key] = value.clone();
+            }
             say_json(&object);
         } else {
             say(report::text(&game.title, &assessment)

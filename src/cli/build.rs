@@ -103,7 +103,9 @@ impl Args {
         }
 
         // The note lists all that its reader will then hold of these rows, so a reprint can be the next baseline.
-        instructions::printed(&stacks).for_each(|piece| held[piece] += 1);
+        for piece in instructions::printed(&stacks) {
+            held[piece] += 1;
+        }
         self.write(
             &game,
             &pieces,
@@ -126,8 +128,9 @@ impl Args {
     ) -> Result<()> {
         let stem = self.sheets_stem(&game.stem());
         let painter = SheetPainter::new(game, pieces, &stacks);
-        let (mut documents, mut summary, mut settings): (Vec<(PathBuf, Document)>, _, _) =
-            (Vec::new(), Vec::new(), Vec::new());
+        let mut documents: Vec<(PathBuf, Document)> = Vec::new();
+        let mut summary = Vec::new();
+        let mut settings = Vec::new();
         for stack in stacks {
             let named = |(ending, document)| {
                 (
@@ -171,7 +174,9 @@ impl Args {
         say(summary.join("\n"));
         if self.open {
             // The sheets last, so that they lie on top.
-            documents.iter().rev().for_each(|(path, _)| launch(path));
+            for (path, _) in documents.iter().rev() {
+                launch(path);
+            }
         }
         std::mem::forget(documents);
         Ok(())

@@ -41,7 +41,9 @@ impl Args {
             Some(game) => GameSource::open(game, Arc::default())?,
             None => GameSource::bundled(design::SAMPLES, Arc::default())?,
         };
-        let (mut rows, mut findings, mut has_own_fronts) = (Vec::new(), Findings::default(), false);
+        let mut rows = Vec::new();
+        let mut findings = Findings::default();
+        let mut has_own_fronts = false;
         for design in design::all() {
             let mut selection = Selection {
                 design: Some(design.name.clone()),
@@ -93,9 +95,9 @@ impl Args {
             say_json(&json!({"format": 1, "file": path.display().to_string(), "designs": all}));
             return Ok(ExitCode::SUCCESS);
         }
-        design::all()
-            .iter()
-            .for_each(|design| say(format!("{:<10} {}", design.name, design.about)));
+        for design in design::all().iter() {
+            say(format!("{:<10} {}", design.name, design.about));
+        }
         say(format!(
             "\nWrote {}. Choose with --design NAME, or with `design = \"NAME\"` under [game].",
             path.display()

@@ -100,16 +100,12 @@ impl Args {
                     [area.start[X], area.start[Y], area.length(X), area.length(Y)].map(rounded);
                 json!({"name": slot.name, "page": page, "x_mm": x, "y_mm": y, "width_mm": width, "height_mm": height})
             };
-            let (file, frames) = (
-                path.map(|path| path.display().to_string()),
-                printed.frames.iter().map(frame),
-            );
+            let file = path.map(|path| path.display().to_string());
+            let frames = printed.frames.iter().map(frame);
             say_json(&json!({"format": 1, "file": file, "frames": frames.collect::<Vec<_>>()}));
         } else if let (Some(path), pages @ [first, ..]) = (path, &printed.document.pages[..]) {
-            let (frames, sheets) = (
-                counted(chosen.len(), "frame"),
-                counted(pages.len(), "sheet"),
-            );
+            let frames = counted(chosen.len(), "frame");
+            let sheets = counted(pages.len(), "sheet");
             say(format!(
                 "Wrote {}: {frames} on {sheets} of {}.",
                 path.display(),

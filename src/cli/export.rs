@@ -92,10 +92,9 @@ impl Args {
             .unwrap_or_default();
         let folder = self.out.join(format!("{}-{kind}", game.stem()));
         let mut export = self.prepare(&game, &pieces, &folder)?;
-        export
-            .left_out
-            .iter()
-            .for_each(|(name, reason)| tell(format!("Left out `{name}`: {reason}.")));
+        for (name, reason) in export.left_out.iter() {
+            tell(format!("Left out `{name}`: {reason}."));
+        }
         if export.contents.is_empty() {
             let finding =
                 Finding::invalid(format!("the game has no piece that `--to {kind}` can take"));

@@ -61,10 +61,9 @@ pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Resul
     let moves: Vec<_> = going.chain(coming).collect();
     for (done, (from, to)) in moves.iter().enumerate() {
         if let Err(error) = fs::rename(from, to) {
-            moves[..done]
-                .iter()
-                .rev()
-                .for_each(|(from, to)| drop(fs::rename(to, from)));
+            for (from, to) in moves[..done].iter().rev() {
+                fs::rename(to, from);
+            }
             return Err(cannot_write(
                 if from.starts_with(&staged) { to } else { from },
                 &error,

@@ -40,7 +40,8 @@ impl Args {
                 .collect();
             say_json(&json!({ "icons": icons }));
         } else if found.is_empty() {
-            let (words, own) = (self.words.join(" "), Default::default());
+            let words = self.words.join(" ");
+            let own = Default::default();
             let guess = symbol::nearest(&words, &own);
             let advice = guess.map_or("try a shorter word, in English".into(), |name| {
                 format!("did you mean `{name}`?")

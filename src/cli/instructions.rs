@@ -34,7 +34,9 @@ pub fn for_rulebook(path: &Path, pages: usize) -> String {
 /// `paths` are the stack's files: the fronts, and the backs if they are apart.
 pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) -> String {
     let mut counts = vec![0; game.components.len()];
-    printed(std::slice::from_ref(stack)).for_each(|piece| counts[pieces[piece].component] += 1);
+    for piece in printed(std::slice::from_ref(stack)) {
+        counts[pieces[piece].component] += 1;
+    }
     let present = game
         .components
         .iter()
@@ -123,10 +125,8 @@ pub fn for_dialogue(game: &Game, stacks: &[(PathBuf, Sides)]) -> String {
             how.into()
         }
     };
-    let (paper, sides) = (
-        paper_name(game.print.paper),
-        stacks.iter().map(sides).collect::<Vec<_>>().join("; "),
-    );
+    let paper = paper_name(game.print.paper);
+    let sides = stacks.iter().map(sides).collect::<Vec<_>>().join("; ");
     format!(
         "\nIn the print dialogue, choose to print:\n  Paper  {paper}\n  Scale  {ACTUAL_SIZE}\n  Sides  {sides}"
     )

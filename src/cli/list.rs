@@ -52,7 +52,9 @@ fn list_bundled(as_json: bool) -> Result<()> {
             &json!({"format": 1, "games": games.iter().map(summary_json).collect::<Vec<_>>()}),
         );
     } else {
-        games.iter().for_each(|game| say(summary(game)));
+        for game in games.iter() {
+            say(summary(game));
+        }
     }
     Ok(())
 }
@@ -66,10 +68,8 @@ fn list_pieces(game: &Game, as_json: bool) {
     }
     say(summary(game));
     for component in &game.components {
-        let (pieces, rows) = (
-            counted(component.pieces(), "piece"),
-            component.listed_rows(),
-        );
+        let pieces = counted(component.pieces(), "piece");
+        let rows = component.listed_rows();
         let mut lines = vec![format!(
             "\n{} {}: {pieces}, {}",
             component.kind.name(),
@@ -117,7 +117,8 @@ fn columns(component: &Component) -> Option<String> {
 }
 
 fn form(component: &Component) -> String {
-    let (size, shape) = (component.size, component.shape_name());
+    let size = component.size;
+    let shape = component.shape_name();
     match component
         .part
         .as_ref()
@@ -177,9 +178,9 @@ fn summary_json(game: &Game) -> serde_json::Value {
 fn component_json(component: &Component) -> serde_json::Value {
     let row = |row: &Row| {
         let mut listed = json!({"count": row.count, "fields": row.fields.to_json()});
-        row.size.iter().for_each(|size| {
+        for size in row.size.iter() {
             listed["size_mm"] = json!([rounded(size.width), rounded(size.height)])
-        });
+        }
         listed
     };
     let rows: Vec<_> = component.listed_rows().iter().map(row).collect();

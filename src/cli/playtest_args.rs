@@ -78,7 +78,9 @@ impl PlaytestArgs {
         let mut players: Vec<usize> = self.players.iter().cloned().flatten().collect();
         players.sort_unstable();
         players.dedup();
-        let (bots, vary, skill) = (self.bots.clone(), self.vary.clone(), self.skill.clone());
+        let bots = self.bots.clone();
+        let vary = self.vary.clone();
+        let skill = self.skill.clone();
         Ok(Ok((
             game,
             Plan {
@@ -152,10 +154,9 @@ impl PlaytestArgs {
                 file.append(page(&played).as_bytes())?;
                 file.finish()?;
             }
-            self.record
-                .iter()
-                .chain(&self.report)
-                .for_each(|path| tell(format!("Wrote {}", path.display())));
+            for path in self.record.iter().chain(&self.report) {
+                tell(format!("Wrote {}", path.display()));
+            }
             self.report.iter().filter(|_| self.open).for_each(launch);
         }
         Ok(played)

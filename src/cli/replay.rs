@@ -46,7 +46,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
-        let (ruleset, name) = (Ruleset::load(&game)?, self.file.display().to_string());
+        let ruleset = Ruleset::load(&game)?;
+        let name = self.file.display().to_string();
         let mut in_file = 0;
         let entries = (1..)
             .zip(read_entries(&ruleset, &name, open(&self.file)?))
@@ -60,7 +61,8 @@ impl Args {
         let entries =
             entries.filter(|(number, _)| self.only.is_none_or(|only| only == *number as u64));
 
-        let (is_first, was_shown) = (Cell::new(true), Cell::new(false));
+        let is_first = Cell::new(true);
+        let was_shown = Cell::new(false);
         let reader = |event| match event {
             Told::Game(number, about) => {
                 say(format!(
@@ -81,7 +83,9 @@ impl Args {
             }
             Told::Position(..) => {}
         };
-        let (mut games, mut legal, mut objects) = (0, 0, Vec::new());
+        let mut games = 0;
+        let mut legal = 0;
+        let mut objects = Vec::new();
         let mut recorded = Vec::new();
         replay(
             &game,

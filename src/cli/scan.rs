@@ -44,7 +44,8 @@ impl Args {
             let hint = format!("run `{command}`, and then scan the same photos into `{copy}`");
             return Err(Finding::invalid(message).hint(hint).into());
         }
-        let (mut saved, mut findings) = (Vec::new(), Findings::default());
+        let mut saved = Vec::new();
+        let mut findings = Findings::default();
         let paths: Vec<PathBuf> = self
             .photos
             .iter()

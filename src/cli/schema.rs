@@ -79,9 +79,9 @@ mod tests {
                 None,
                 "{place}"
             );
-            properties(place)
-                .iter()
-                .for_each(|(key, property)| assert!(property["description"].is_string(), "{key}"));
+            for (key, property) in properties(place).iter() {
+                assert!(property["description"].is_string(), "{key}");
+            }
         }
     }
 
@@ -98,9 +98,9 @@ mod tests {
                     Game::from_text(&game.replace("KEY", &format!("{key} = {value}")), &[])
                 };
                 let words = property["enum"].as_array().cloned().unwrap_or_default();
-                words
-                    .iter()
-                    .for_each(|word| assert!(read(word).is_ok(), "{key} = {word}"));
+                for word in words.iter() {
+                    assert!(read(word).is_ok(), "{key} = {word}");
+                }
                 // The reader lists a key's words when it is given one that is like none of them.
                 let refusal = read(&"?".into())
                     .err()

@@ -93,7 +93,8 @@ fn is_scratch(name: &str) -> bool {
 }
 
 fn sweep(entry: &fs::DirEntry) -> io::Result<()> {
-    let (path, kind) = (entry.path(), entry.file_type()?);
+    let path = entry.path();
+    let kind = entry.file_type()?;
     let lock = if kind.is_dir() {
         path.join(LOCK)
     } else {

@@ -102,7 +102,9 @@ pub fn report(findings: &Findings) {
 
 /// Shows findings on standard output, where they are the result.
 pub fn say_findings(findings: &Findings) {
-    findings.iter().for_each(|finding| put(&draw(finding)));
+    for finding in findings.iter() {
+        put(&draw(finding));
+    }
 }
 
 fn draw(finding: &Finding) -> String {

@@ -11,7 +11,8 @@ pub fn gather(
     found: impl Iterator<Item = (Finding, usize, usize)>,
     known: &mut Findings,
 ) {
-    let (mut merged, mut first_rows) = (Findings::default(), IndexMap::<_, Location>::new());
+    let mut merged = Findings::default();
+    let mut first_rows = IndexMap::<_, Location>::new();
     let is_new = |finding: &Finding| !known.iter().any(|other| other.message == finding.message);
     for (mut finding, index, row) in found.filter(|(finding, ..)| is_new(finding)) {
         let component = &game.components[index];

@@ -20,9 +20,9 @@ struct Bytes(Vec<u8>);
 impl Bytes {
     /// Rounded, since machines may differ in the last bit.
     fn numbers(&mut self, numbers: impl IntoIterator<Item = f32>) {
-        numbers
-            .into_iter()
-            .for_each(|number| self.0.extend(((number * 1024.0) as i32).to_le_bytes()));
+        for number in numbers {
+            self.0.extend(((number * 1024.0) as i32).to_le_bytes());
+        }
     }
 
     fn transform(

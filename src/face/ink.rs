@@ -43,10 +43,9 @@ pub fn draw(mut shape: PaintedPath, ink: Ink, scale: f32, nodes: &mut Vec<Node>)
                 // A tile is drawn in this ink already.
                 Some((Paint::Pattern(_), _)) | None => {}
             }
-            shape
-                .stroke
-                .iter_mut()
-                .for_each(|(colour, _)| *colour = grey(*colour));
+            for (colour, _) in shape.stroke.iter_mut() {
+                *colour = grey(*colour);
+            }
         }
         Ink::Outline => return draw_outline(shape, scale.max(1e-6), nodes),
     }

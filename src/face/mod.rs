@@ -72,7 +72,8 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn of(game: &Game, findings: &mut Findings) -> Renderer {
-        let (files, folder) = (game.source.files.clone(), game.folder());
+        let files = game.source.files.clone();
+        let folder = game.folder();
         Renderer {
             fonts: Arc::new(FontBook::of(game, findings)),
             templates: Arc::new(Templates::new(files.clone(), folder.clone(), Language::Svg)),
@@ -110,15 +111,15 @@ pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
         content: SpanBody::Text(text.replace(char::is_control, " ")),
         style,
     }];
-    let (paragraph, mut placed, mut nodes) =
-        (Paragraph::new(&spans, None), Placed::default(), Vec::new());
+    let paragraph = Paragraph::new(&spans, None);
+    let mut placed = Placed::default();
+    let mut nodes = Vec::new();
     let line = paragraph
         .single_line()
         .inspect(|line| paragraph.place(line, 0.0, 0.0, 1.0, 0.0, &mut placed));
-    placed
-        .runs
-        .iter()
-        .for_each(|run| run.draw(colour, &mut nodes));
+    for run in placed.runs.iter() {
+        run.draw(colour, &mut nodes);
+    }
     (
         Node::moved(Transform::identity(), nodes),
         line.map_or(0.0, |line| line.width),

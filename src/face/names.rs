@@ -99,7 +99,8 @@ impl Names {
         index: usize,
         side: &str,
     ) -> Value {
-        let (row, text) = (&component.rows[index], |text: &str| Value::from(text));
+        let row = &component.rows[index];
+        let text = |text: &str| Value::from(text);
         let canvas = &self.canvases[&component.name].fitted(component);
         let piece = [
             ("width", component.size.width.into()),

@@ -24,13 +24,11 @@ pub fn outline(shape: Shape, size: Size, grow: f64) -> Path {
 pub fn rounded_rect(area: Rect, radius: f32) -> Option<Path> {
     /// How far from a corner the control points of a quarter circle lie, in radii.
     const NEAR: f32 = 0.4477;
-    let (left, top, right, bottom, near) = (
-        area.left(),
-        area.top(),
-        area.right(),
-        area.bottom(),
-        radius * NEAR,
-    );
+    let left = area.left();
+    let top = area.top();
+    let right = area.right();
+    let bottom = area.bottom();
+    let near = radius * NEAR;
     let mut path = PathBuilder::new();
     path.move_to(left + radius, top);
     path.line_to(right - radius, top);
@@ -65,12 +63,11 @@ fn hexagon_slope(long: f64, short: f64) -> f64 {
 }
 
 fn hexagon(size: Size, grow: f64) -> Option<Path> {
-    let (long, short) = (size.width.max(size.height), size.width.min(size.height));
+    let long = size.width.max(size.height);
+    let short = size.width.min(size.height);
     let slope = hexagon_slope(long, short);
-    let (tip, shoulder) = (
-        long / 2.0 + grow / slope.sin(),
-        long / 4.0 + grow * (slope / 2.0).tan(),
-    );
+    let tip = long / 2.0 + grow / slope.sin();
+    let shoulder = long / 4.0 + grow * (slope / 2.0).tan();
     let side = short / 2.0 + grow;
     let corners = [
         (-tip, 0.0),
@@ -87,10 +84,8 @@ fn hexagon(size: Size, grow: f64) -> Option<Path> {
         } else {
             (across, along)
         };
-        let (x, y) = (
-            (x + size.width / 2.0) as f32,
-            (y + size.height / 2.0) as f32,
-        );
+        let x = (x + size.width / 2.0) as f32;
+        let y = (y + size.height / 2.0) as f32;
         if path.is_empty() {
             path.move_to(x, y)
         } else {
@@ -103,15 +98,18 @@ fn hexagon(size: Size, grow: f64) -> Option<Path> {
 
 /// Whether a point lies inside the piece by `inset` or more. A rounded card counts as a rectangle.
 pub fn contains(shape: Shape, size: Size, inset: f64, (x, y): (f64, f64)) -> bool {
-    let (x, y) = ((x - size.width / 2.0).abs(), (y - size.height / 2.0).abs());
-    let (half_width, half_height) = (size.width / 2.0 - inset, size.height / 2.0 - inset);
+    let x = (x - size.width / 2.0).abs();
+    let y = (y - size.height / 2.0).abs();
+    let half_width = size.width / 2.0 - inset;
+    let half_height = size.height / 2.0 - inset;
     x <= half_width
         && y <= half_height
         && match shape {
             Shape::Rectangle | Shape::Rounded => true,
             Shape::Circle => (x / half_width).hypot(y / half_height) <= 1.0,
             Shape::Hexagon => {
-                let (long, short) = (size.width.max(size.height), size.width.min(size.height));
+                let long = size.width.max(size.height);
+                let short = size.width.min(size.height);
                 let (along, across) = if size.width >= size.height {
                     (x, y)
                 } else {

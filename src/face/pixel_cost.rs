@@ -87,7 +87,8 @@ fn of_group(group: &Group, transform: Transform, canvas: Rect) -> PixelCost {
 }
 
 fn of_path(path: &usvg::Path, transform: Transform, canvas: Rect) -> PixelCost {
-    let (data, scale) = (path.data(), scale_of(transform));
+    let data = path.data();
+    let scale = scale_of(transform);
     let edge = length(data) * scale;
     // No stretch of a path crosses more of the canvas than all of it.
     let mut cost = PixelCost {
@@ -103,12 +104,10 @@ fn of_path(path: &usvg::Path, transform: Transform, canvas: Rect) -> PixelCost {
         ));
     }
     if let Some(stroke) = path.stroke() {
-        let (width, dashes) = (
-            stroke.width().get(),
-            stroke
-                .dasharray()
-                .map_or(0.0, |dashes| count_dashes(data, dashes)),
-        );
+        let width = stroke.width().get();
+        let dashes = stroke
+            .dasharray()
+            .map_or(0.0, |dashes| count_dashes(data, dashes));
         let within = data
             .bounds()
             .outset(width, width)
@@ -137,10 +136,8 @@ fn of_paint(paint: &Paint, opacity: f32, pixels: f32, transform: Transform) -> P
         Paint::RadialGradient(gradient) => 0.3 + gradient.stops().len() as f32 / 50.0,
         Paint::Pattern(pattern) => {
             let (across, down) = transform.pre_concat(pattern.transform()).get_scale();
-            let (width, height) = (
-                pattern.rect().width() * across + 1.0,
-                pattern.rect().height() * down + 1.0,
-            );
+            let width = pattern.rect().width() * across + 1.0;
+            let height = pattern.rect().height() * down + 1.0;
             let tile = rect(0.0, 0.0, width.min(1e9).into(), height.min(1e9).into());
             let inner = PixelCost::of(pattern.root(), Transform::from_scale(across, down), tile);
             return PixelCost {
@@ -158,12 +155,14 @@ fn of_paint(paint: &Paint, opacity: f32, pixels: f32, transform: Transform) -> P
 /// No less than a path's length.
 fn length(path: &Path) -> f32 {
     use super::scene::PathSegment::*;
-    let (mut total, mut start, mut last) =
-        (0.0, Default::default(), usvg::tiny_skia_path::Point::zero());
+    let mut total = 0.0;
+    let mut start = Default::default();
+    let mut last = usvg::tiny_skia_path::Point::zero();
     for segment in path.segments() {
         let points = match segment {
             MoveTo(to) => {
-                (start, last) = (to, to);
+                start = to;
+                last = to;
                 continue;
             }
             LineTo(to) => [to; 3],
@@ -171,9 +170,9 @@ fn length(path: &Path) -> f32 {
             CubicTo(first, second, to) => [first, second, to],
             Close => [start; 3],
         };
-        points
-            .into_iter()
-            .for_each(|point| total += std::mem::replace(&mut last, point).distance(point));
+        for point in points {
+            total += std::mem::replace(&mut last, point).distance(point);
+        }
     }
     total
 }

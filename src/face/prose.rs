@@ -42,7 +42,8 @@ impl Prose {
         } else {
             Ink::Grey
         };
-        let (renderer, names) = (renderer.with_ink(ink), Names::of(game));
+        let renderer = renderer.with_ink(ink);
+        let names = Names::of(game);
         let path = renderer.files.find(
             &jinja::render_in(path, names.general())?,
             &[&renderer.folder],

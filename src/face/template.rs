@@ -51,7 +51,8 @@ impl Templates {
         } else {
             escape_for_markdown
         });
-        let (finder, loader) = (library.clone(), library.clone());
+        let finder = library.clone();
+        let loader = library.clone();
         // A file that cannot be loaded keeps its name, so that the loader can try again and say why.
         environment.set_path_join_callback(move |name, parent| {
             match finder.include(name, parent) {

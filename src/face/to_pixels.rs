@@ -103,10 +103,8 @@ impl Painting {
         if !self.has_bands() {
             return self.band(0);
         }
-        let (mut bytes, size) = (
-            Vec::new(),
-            resvg::tiny_skia::IntSize::from_wh(self.width, self.height),
-        );
+        let mut bytes = Vec::new();
+        let size = resvg::tiny_skia::IntSize::from_wh(self.width, self.height);
         bytes
             .try_reserve_exact(4 * self.width as usize * self.height as usize)
             .map_err(|_| too_costly())?;
@@ -167,7 +165,8 @@ static TAKEN: (Mutex<u64>, Condvar) = (Mutex::new(0), Condvar::new());
 
 impl Room {
     fn wait_for(pixels: f32) -> Room {
-        let (pixels, taken) = (pixels as u64, TAKEN.0.lock().expect("no holder panics"));
+        let pixels = pixels as u64;
+        let taken = TAKEN.0.lock().expect("no holder panics");
         let is_full = |taken: &mut u64| *taken > 0 && *taken + pixels > MOST_HELD as u64;
         *TAKEN
             .1

@@ -12,7 +12,10 @@ use super::scene::*;
 
 /// An SVG that stands alone and shows `view`, in millimetres.
 pub fn to_svg(nodes: &[Node], view: Rect) -> String {
-    let (x, y, width, height) = (view.x(), view.y(), view.width(), view.height());
+    let x = view.x();
+    let y = view.y();
+    let width = view.width();
+    let height = view.height();
     let body = fragment(nodes, "");
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" viewBox=\"{x} {y} {width} {height}\">{body}</svg>\n"
@@ -77,7 +80,9 @@ impl Writer<'_> {
 
     fn nodes(&mut self, nodes: &[Node]) -> String {
         let mut out = String::new();
-        nodes.iter().for_each(|node| self.node(node, &mut out));
+        for node in nodes.iter() {
+            self.node(node, &mut out);
+        }
         out
     }
 
@@ -85,7 +90,9 @@ impl Writer<'_> {
         let rest = match node {
             Node::Group(group) => {
                 *out += &self.start_of_group(group);
-                group.nodes.iter().for_each(|node| self.node(node, out));
+                for node in group.nodes.iter() {
+                    self.node(node, out);
+                }
                 "</g>\n".into()
             }
             Node::Path(shape) => self.shape(shape),
@@ -118,14 +125,12 @@ impl Writer<'_> {
         }
         if let Some(mask) = &group.mask {
             let area = bounds(&mask.nodes).unwrap_or(rect(0.0, 0.0, 1.0, 1.0));
-            let (kind, content) = (
-                if mask.by_brightness {
-                    "luminance"
-                } else {
-                    "alpha"
-                },
-                self.nodes(&mask.nodes),
-            );
+            let kind = if mask.by_brightness {
+                "luminance"
+            } else {
+                "alpha"
+            };
+            let content = self.nodes(&mask.nodes);
             let place = format!(
                 "x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\"",
                 area.x(),
@@ -153,11 +158,10 @@ impl Writer<'_> {
     }
 
     fn pattern(&mut self, Pattern { tile, transform }: &Pattern) -> String {
-        let (width, height) = (tile.size.width as f32, tile.size.height as f32);
-        let (transform, content) = (
-            matrix("patternTransform", *transform),
-            self.nodes(&tile.nodes),
-        );
+        let width = tile.size.width as f32;
+        let height = tile.size.height as f32;
+        let transform = matrix("patternTransform", *transform);
+        let content = self.nodes(&tile.nodes);
         let place = format!(
             "patternUnits=\"userSpaceOnUse\" width=\"{width}\" height=\"{height}\"{transform}"
         );
@@ -232,10 +236,8 @@ impl Writer<'_> {
                 colour("stop-color", "stop-opacity", *solid)
             )
         };
-        let (stops, transform) = (
-            gradient.stops.iter().map(stop).collect::<String>(),
-            matrix("gradientTransform", gradient.transform),
-        );
+        let stops = gradient.stops.iter().map(stop).collect::<String>();
+        let transform = matrix("gradientTransform", gradient.transform);
         self.define(
             element,
             &format!(" gradientUnits=\"userSpaceOnUse\"{geometry}{transform}>{stops}</{element}>"),
@@ -246,10 +248,8 @@ impl Writer<'_> {
         let scale = matrix("transform", Transform::from_scale(run.size, run.size));
         let mut line = String::new();
         if run.thicken > 0.0 {
-            let (paint, width) = (
-                colour("stroke", "stroke-opacity", run.colour),
-                short(run.thicken / run.size),
-            );
+            let paint = colour("stroke", "stroke-opacity", run.colour);
+            let width = short(run.thicken / run.size);
             line = format!("{paint} stroke-width=\"{width}\" stroke-linejoin=\"round\"");
         }
         let mut out = format!(
@@ -288,11 +288,9 @@ fn embedded(raster: &Raster) -> String {
         Pixels::Jpeg { bytes, .. } => ("jpeg", bytes),
         Pixels::Png { bytes, .. } => ("png", bytes),
     };
-    let (width, height, data) = (
-        raster.width,
-        raster.height,
-        base64::engine::general_purpose::STANDARD.encode(bytes),
-    );
+    let width = raster.width;
+    let height = raster.height;
+    let data = base64::engine::general_purpose::STANDARD.encode(bytes);
     let shrink = matrix(
         "transform",
         Transform::from_scale(1.0 / width as f32, 1.0 / height as f32),

@@ -31,12 +31,10 @@ pub struct StandIns(Mutex<HashMap<u64, (String, Size)>>);
 impl StandIns {
     /// One pixel that fills `area`, whose unit is `scale` millimetres.
     pub fn place(&self, file: &str, area: Rect, scale: f32) -> Node {
-        let (id, size) = (
-            xxh3_64(file.as_bytes()),
-            Size::new(
-                (area.width() * scale).into(),
-                (area.height() * scale).into(),
-            ),
+        let id = xxh3_64(file.as_bytes());
+        let size = Size::new(
+            (area.width() * scale).into(),
+            (area.height() * scale).into(),
         );
         self.0
             .lock()
@@ -69,7 +67,8 @@ pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
     };
     let (pieces, _) = draw_pieces(game, &renderer, rows);
     let asked = stand_ins.0.lock().expect("no holder panics");
-    let (mut windows, mut unseen) = (Vec::new(), asked.clone());
+    let mut windows = Vec::new();
+    let mut unseen = asked.clone();
     for piece in &pieces {
         let component = &game.components[piece.component];
         // A die or a board is not cut around any one of its pictures.
@@ -130,7 +129,8 @@ fn visit(
     for node in nodes {
         match node {
             Node::Group(group) => {
-                let (to_face, outer) = (to_face.pre_concat(group.transform), clips.len());
+                let to_face = to_face.pre_concat(group.transform);
+                let outer = clips.len();
                 clips.extend(
                     group
                         .clip

@@ -177,7 +177,9 @@ impl Files {
             self.touch(&path);
             return Ok(path);
         }
-        exact.iter().for_each(|path| self.touch(path));
+        for path in exact.iter() {
+            self.touch(path);
+        }
         let neighbours = exact
             .iter()
             .flat_map(|path| path.parent().entries())

@@ -221,9 +221,9 @@ impl FilePath {
                     prefixes.extend(found.map(|entry| format!("{prefix}{entry}/")));
                 }
             } else {
-                prefixes
-                    .iter_mut()
-                    .for_each(|prefix| *prefix += &format!("{part}/"));
+                for prefix in prefixes.iter_mut() {
+                    *prefix += &format!("{part}/");
+                }
             }
         }
         let names = prefixes

@@ -60,8 +60,9 @@ pub fn first_values(fields: &Fields) -> String {
 
 fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
-    text.split_whitespace()
-        .for_each(|word| line.extend([if line.is_empty() { "" } else { " " }, word]));
+    for word in text.split_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+    }
     line
 }
 
@@ -85,12 +86,12 @@ pub struct Directory<'a> {
 
 impl<'a> Directory<'a> {
     pub fn new(labels: &'a [Label], component: &'a str) -> Directory<'a> {
-        let (mut by_id, mut by_name) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let mut by_id = HashMap::<_, Vec<_>>::new();
+        let mut by_name = HashMap::<_, Vec<_>>::new();
         for (index, label) in labels.iter().enumerate() {
-            label
-                .id
-                .iter()
-                .for_each(|id| by_id.entry(folded(id)).or_default().push(index));
+            for id in label.id.iter() {
+                by_id.entry(folded(id)).or_default().push(index);
+            }
             by_name.entry(folded(&label.name)).or_default().push(index);
         }
         Directory {
@@ -136,9 +137,8 @@ impl<'a> Directory<'a> {
                 && key.len() <= 200
                 && !(key.contains('\'') && key.contains(['"', '\\']))
         };
-        let (plain, is_alone) = (folded(name), |found: Option<&Vec<usize>>| {
-            found.is_some_and(|found| found.len() == 1)
-        });
+        let plain = folded(name);
+        let is_alone = |found: Option<&Vec<usize>>| found.is_some_and(|found| found.len() == 1);
         if is_fit(name) && is_alone(self.by_name.get(&plain)) && !self.by_id.contains_key(&plain) {
             return name.clone();
         }
@@ -244,13 +244,13 @@ impl Change {
 
     pub fn apply(&self, fields: &mut Fields) {
         if self.has_count() {
-            COUNT_NAMES
-                .iter()
-                .for_each(|name| drop(fields.remove(name)));
+            for name in COUNT_NAMES.iter() {
+                fields.remove(name);
+            }
         }
-        self.fields
-            .iter()
-            .for_each(|(name, field)| fields.insert(name, field.clone()));
+        for (name, field) in self.fields.iter() {
+            fields.insert(name, field.clone());
+        }
     }
 }
 

@@ -40,10 +40,9 @@ impl BuiltIn {
             .cloned()
             .unwrap_or_default();
         // Strict validators refuse a format that they do not know, such as `uint32`.
-        options
-            .values_mut()
-            .filter_map(Json::as_object_mut)
-            .for_each(|option| drop(option.shift_remove("format")));
+        for option in options.values_mut().filter_map(Json::as_object_mut) {
+            option.shift_remove("format");
+        }
         options
     }
 

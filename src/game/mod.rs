@@ -129,12 +129,13 @@ impl Game {
             ),
         ]);
         let folder = source.path.parent();
-        let (files, room, warnings) = (&*source.files, rows::PIECE_LIMIT, Findings::default());
-        let (has_script, workbooks) = (
-            root.get("rules")
-                .is_some_and(|rules| rules.get("script").is_some()),
-            Vec::new(),
-        );
+        let files = &*source.files;
+        let room = rows::PIECE_LIMIT;
+        let warnings = Findings::default();
+        let has_script = root
+            .get("rules")
+            .is_some_and(|rules| rules.get("script").is_some());
+        let workbooks = Vec::new();
         let mut context = RowContext {
             files,
             folder: &folder,
@@ -158,9 +159,9 @@ impl Game {
             );
         }
         let design = about.design.located(findings);
-        components
-            .iter_mut()
-            .for_each(|component| component.design = component.design.take().or(design.clone()));
+        for component in components.iter_mut() {
+            component.design = component.design.take().or(design.clone());
+        }
         let shared = about.columns.read(findings).unwrap_or_default();
         columns::share_out(
             &shared,
@@ -208,10 +209,8 @@ impl Game {
                     .hint(suggest(asked, &languages)),
             );
         }
-        let (lang, rulebook) = (
-            language.chosen,
-            rulebook.filter(|(path, _)| !path.is_empty()),
-        );
+        let lang = language.chosen;
+        let rulebook = rulebook.filter(|(path, _)| !path.is_empty());
         let mut game = Game {
             source,
             selection,

@@ -65,7 +65,8 @@ impl KeyType for Picture {
                 ..plain
             });
         }
-        let (keys, findings) = (entry.keys::<PictureKeys>(), &mut Findings::default());
+        let keys = entry.keys::<PictureKeys>();
+        let findings = &mut Findings::default();
         file::check(entry, "a picture", names::<PictureKeys>(), findings);
         if !keys.file.is_set() {
             findings.extend(entry.wrong("a picture", "name its file: { file = \"photo.jpg\" }"));

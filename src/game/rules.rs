@@ -47,10 +47,8 @@ impl Rules {
         language: &Language,
         findings: &mut Findings,
     ) -> Rules {
-        let (keys, table) = (
-            table.keys(),
-            table.entry().filter(|table| table.table().is_ok()),
-        );
+        let keys = table.keys();
+        let table = table.entry().filter(|table| table.table().is_ok());
         let names: Vec<&str> = engines.iter().map(|engine| engine.name).collect();
         let built_in = keys
             .engine

@@ -65,7 +65,8 @@ pub fn read_each(
     rows: &mut [Row],
 ) -> Result<Size> {
     const MOST_FINDINGS: usize = 10;
-    let (text, mut findings) = (expression(size).unwrap_or_default(), Findings::default());
+    let text = expression(size).unwrap_or_default();
+    let mut findings = Findings::default();
     for row in rows.iter_mut() {
         let cell = |column: &String| {
             row.fields
@@ -80,9 +81,9 @@ pub fn read_each(
         let is_blank = own.iter().all(|(_, field)| field.is_blank());
         let mut all = own.clone();
         all.insert("row", Field::Table(own));
-        names
-            .iter()
-            .for_each(|(name, field)| all.insert(name, field.clone()));
+        for (name, field) in names.iter() {
+            all.insert(name, field.clone());
+        }
         let text = jinja::render_text(text, &all).map_err(|findings| findings.or_at(&size.at))?;
         let found = written(
             &Located {

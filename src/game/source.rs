@@ -95,10 +95,8 @@ impl GameSource {
         engines: &'static [BuiltIn],
     ) -> Result<Arc<GameSource>> {
         if is_folder_of_pictures(game) {
-            let (path, at) = (
-                FilePath::Disk(game.join("game.toml")),
-                Location::file_named(game.to_string_lossy()),
-            );
+            let path = FilePath::Disk(game.join("game.toml"));
+            let at = Location::file_named(game.to_string_lossy());
             let mut root = Located::empty_table(&at);
             root.set(
                 "deck.cards.images",
@@ -107,7 +105,8 @@ impl GameSource {
                     at,
                 },
             )?;
-            let (name, worksheets) = (game_name(&path), Vec::new());
+            let name = game_name(&path);
+            let worksheets = Vec::new();
             return Ok(Arc::new(GameSource {
                 name,
                 path,

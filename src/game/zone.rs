@@ -299,7 +299,9 @@ impl ZoneContext<'_> {
     }
 
     fn starts(&self, component: usize, each_player: bool, at: &Location) -> Result<Vec<Start>> {
-        let (seats, mut starts, mut has_seats) = (*self.players.end(), Vec::new(), false);
+        let seats = *self.players.end();
+        let mut starts = Vec::new();
+        let mut has_seats = false;
         let Component { name, rows, .. } = &self.components[component];
         for (index, row) in rows.iter().enumerate() {
             let own = if each_player { own_seat(row)? } else { None };

@@ -18,7 +18,8 @@ const GAP: f64 = 2.5;
 pub fn document(rows: &[(Game, Vec<Piece>)]) -> Option<Document> {
     let (first, _) = rows.first()?;
     let room = Area::printable(&first.print).grown(-2.0);
-    let (mut nodes, rise) = (Vec::new(), room.length(Y) / rows.len() as f64);
+    let mut nodes = Vec::new();
+    let rise = room.length(Y) / rows.len() as f64;
     for (index, (game, pieces)) in rows.iter().enumerate() {
         let [left, top] = [room.start[X], room.start[Y] + index as f64 * rise];
         let (name, width) = face::label(&format!("{}  ", game.look.name), 4.2, Colour::BLACK);

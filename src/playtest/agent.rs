@@ -59,7 +59,8 @@ impl Agent {
         per_cent: u64,
         watch: Watch,
     ) -> Result<Vec<Agent>> {
-        let (strategies, mut agents) = (ruleset.strategies()?, Vec::<Agent>::new());
+        let strategies = ruleset.strategies()?;
+        let mut agents = Vec::<Agent>::new();
         for bot in bots {
             bot.require_known(&strategies)
                 .map_err(|why| Finding::invalid(why).hint("name another bot"))?;
@@ -246,7 +247,8 @@ pub(super) fn pick_best<A>(
     if best.len() < actions.len() {
         best.resize(actions.len(), 0);
     }
-    let (mut highest, mut ties) = (f64::NEG_INFINITY, 0);
+    let mut highest = f64::NEG_INFINITY;
+    let mut ties = 0;
     // Without branches: ratings are too irregular to predict.
     for (index, action) in actions.iter().enumerate() {
         let rating = rate(action)?;

@@ -98,10 +98,9 @@ impl Census {
                 keep_sooner(&mut usage.first_held, more.first_held);
                 usage.most_needed = usage.most_needed.max(more.most_needed);
             }
-            other
-                .hidden_pairs
-                .into_iter()
-                .for_each(|(pair, first)| all.note_pair(pair, first));
+            for (pair, first) in other.hidden_pairs {
+                all.note_pair(pair, first);
+            }
             all
         };
         threads
@@ -119,10 +118,8 @@ impl Census {
             |(component, _): &RowId| game.components[*component].kind == ComponentKind::Token;
         let need = |(index, row): RowId| {
             let component = &game.components[index];
-            let (needed, printed) = (
-                self.usage[index][row].most_needed,
-                component.rows[row].count,
-            );
+            let needed = self.usage[index][row].most_needed;
+            let printed = component.rows[row].count;
             TokenNeed {
                 component: component.name.clone(),
                 name: component.row_name(row),
@@ -152,7 +149,8 @@ impl Census {
     }
 
     fn arrive(&mut self, piece: PieceId, zone: usize, now: Moment) {
-        let (own, is_in_use) = ((piece.component, piece.row), self.is_in_use(piece, zone));
+        let own = (piece.component, piece.row);
+        let is_in_use = self.is_in_use(piece, zone);
         let other = self.contents[zone]
             .first()
             .map(|other| (other.component, other.row));
@@ -160,10 +158,8 @@ impl Census {
             self.note_pair([own.min(other), own.max(other)], (now, zone));
         }
         self.contents[zone].push(piece);
-        let (usage, state) = (
-            &mut self.usage[piece.component][piece.row],
-            &mut self.rows[piece.component][piece.row],
-        );
+        let usage = &mut self.usage[piece.component][piece.row];
+        let state = &mut self.rows[piece.component][piece.row];
         usage.has_left_box |= zone != self.the_box;
         state.out += u32::from(is_in_use);
         usage.most_needed = usage.most_needed.max(state.out);
@@ -182,10 +178,8 @@ impl Census {
         };
         self.contents[from].remove(index);
         let was_in_use = self.is_in_use(piece, from);
-        let (usage, state) = (
-            &mut self.usage[piece.component][piece.row],
-            &mut self.rows[piece.component][piece.row],
-        );
+        let usage = &mut self.usage[piece.component][piece.row];
+        let state = &mut self.rows[piece.component][piece.row];
         state.out -= u32::from(was_in_use);
         // A heap that is used up, such as a clock of matches, is no supply: all of it counts.
         if let Some((_, count)) = state
@@ -201,10 +195,9 @@ impl Census {
 impl Listener for Census {
     fn start(&mut self, game: u64, events: &[Event], table: &View) {
         self.contents.iter_mut().for_each(Vec::clear);
-        self.rows
-            .iter_mut()
-            .flatten()
-            .for_each(|state| *state = RowState::default());
+        for state in self.rows.iter_mut().flatten() {
+            *state = RowState::default();
+        }
         let now = Moment { step: 0, game };
         for (zone, mut pieces) in table.before(events).into_iter().enumerate() {
             pieces.sort_unstable();
@@ -221,13 +214,13 @@ impl Listener for Census {
                 && zone != self.the_box
                 && (seen == Seen::All || rows().count() == 1)
             {
-                rows().for_each(|run| {
+                for run in rows() {
                     self.rows[run[0].component][run[0].row].supply = Some((zone, run.len() as u32))
-                });
+                }
             }
-            pieces
-                .iter()
-                .for_each(|piece| self.arrive(*piece, zone, now));
+            for piece in pieces.iter() {
+                self.arrive(*piece, zone, now);
+            }
         }
         self.hear(now, events);
     }

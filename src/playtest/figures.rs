@@ -20,7 +20,8 @@ impl Estimate {
     /// Wilson's interval of `z` standard deviations, which holds near 0 and 1 too.
     pub fn share_within(count: u64, total: u64, z: f64) -> Estimate {
         let total_games = total.max(1) as f64;
-        let (value, slack) = (count as f64 / total_games, z * z / total_games);
+        let value = count as f64 / total_games;
+        let slack = z * z / total_games;
         let centre = (value + slack / 2.0) / (1.0 + slack);
         let reach = (slack * (value * (1.0 - value) + slack / 4.0)).sqrt() / (1.0 + slack);
         let low = if count == 0 { 0.0 } else { centre - reach };
@@ -63,7 +64,8 @@ impl Tally {
 
     /// The seats with the most wins and the fewest.
     pub fn best_and_worst(&self) -> [usize; 2] {
-        let (seats, wins) = (0..self.players(), |seat: &usize| self.wins[*seat]);
+        let seats = 0..self.players();
+        let wins = |seat: &usize| self.wins[*seat];
         [
             seats.clone().rev().max_by_key(wins),
             seats.rev().min_by_key(wins),
@@ -88,10 +90,8 @@ impl Tally {
         // The widest of many gaps is wide by luck alone. This follows the studentised range, which allows for that.
         let pairs = (self.players() * (self.players() - 1) / 2).max(1) as f64;
         let reach = (variance * (z * z + 1.6 * pairs.ln())).sqrt();
-        let (value, centre) = (
-            (best - worst) / self.games.max(1) as f64,
-            (best - worst) / padded,
-        );
+        let value = (best - worst) / self.games.max(1) as f64;
+        let centre = (best - worst) / padded;
         Estimate {
             value,
             low: (centre - reach).max(0.0),
@@ -124,7 +124,8 @@ impl Tally {
 
     /// Too few games leave an end of the interval open.
     pub fn median_rounds_within(&self, z: f64) -> Option<Estimate> {
-        let (half, players) = (self.finished() as f64 / 2.0, self.players() as f64);
+        let half = self.finished() as f64 / 2.0;
+        let players = self.players() as f64;
         let reach = z * (half / 2.0).sqrt();
         let lowest = (half - reach).floor();
         Some(Estimate {
@@ -216,9 +217,9 @@ mod tests {
     #[test]
     fn quantiles_are_by_nearest_rank_among_finished_games() {
         let mut tally = Tally::new(2);
-        [15, 20, 35, 40]
-            .into_iter()
-            .for_each(|turns| tally.add_game(End::Over(Outcome::Draw), turns));
+        for turns in [15, 20, 35, 40] {
+            tally.add_game(End::Over(Outcome::Draw), turns);
+        }
         tally.add_game(End::Unfinished, 1000);
         assert_eq!(
             [50, 51, 95].map(|per_cent| tally.turns_quantile(per_cent)),
@@ -240,10 +241,11 @@ mod tests {
     fn fair_seats_seldom_seem_to_have_a_gap() {
         for players in [2, 6] {
             let seems_unfair = |trial: &u64| {
-                let (mut tally, mut rng) =
-                    (Tally::new(players), Rng::new(1, *trial, Stream::Chance));
-                (0..500)
-                    .for_each(|_| tally.add_game(End::Over(Outcome::Win(rng.below(players))), 1));
+                let mut tally = Tally::new(players);
+                let mut rng = Rng::new(1, *trial, Stream::Chance);
+                for _ in 0..500 {
+                    tally.add_game(End::Over(Outcome::Win(rng.below(players))), 1);
+                }
                 tally.seat_gap().low > 0.0
             };
             let alarms = (0..1000).filter(seems_unfair).count();

@@ -74,11 +74,9 @@ impl Record {
             .iter()
             .map(|(key, value)| (key.into(), value.to_json()))
             .collect();
-        let (name, settings, players) = (
-            game.source.name.clone(),
-            settings_json(&settings),
-            bots.len(),
-        );
+        let name = game.source.name.clone();
+        let settings = settings_json(&settings);
+        let players = bots.len();
         Record {
             format: FORMAT,
             game: name,

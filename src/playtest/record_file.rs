@@ -38,7 +38,8 @@ pub fn read_entries<'a>(
     file: impl Read + 'a,
 ) -> impl Iterator<Item = Entry> + 'a {
     let mut passages = Passages::new(file);
-    let (file, mut lines_before) = (Source::new(name, ""), 0);
+    let file = Source::new(name, "");
+    let mut lines_before = 0;
     let entries_of_next = move || {
         let source = match passages.next()? {
             Ok(bytes) => Source::new(&file.name, decode_text(&bytes)),
@@ -49,9 +50,9 @@ pub fn read_entries<'a>(
             false => transcripts(ruleset, &source),
         };
         if lines_before > 0 {
-            entries.iter_mut().for_each(|entry| {
+            for entry in entries.iter_mut() {
                 entry.at = file.line(lines_before + entry.at.line().unwrap_or(1))
-            });
+            }
         }
         lines_before += source.text.bytes().filter(|byte| *byte == b'\n').count();
         Some(entries)
@@ -78,7 +79,8 @@ impl<R: Read> Passages<R> {
     }
 
     fn next(&mut self) -> Option<Result<Vec<u8>, Box<Finding>>> {
-        let (mut reader, mut passage) = (self.reader.take()?, std::mem::take(&mut self.line));
+        let mut reader = self.reader.take()?;
+        let mut passage = std::mem::take(&mut self.line);
         loop {
             let start = passage.len();
             match reader
@@ -114,8 +116,9 @@ impl<R: Read> Passages<R> {
                 && starts_record(passage.trim_ascii_start())
                 && !is_in_list()
             {
-                (self.line, self.reader, self.is_split) =
-                    (passage.split_off(start), Some(reader), true);
+                self.line = passage.split_off(start);
+                self.reader = Some(reader);
+                self.is_split = true;
                 return Some(Ok(passage));
             }
         }
@@ -159,7 +162,8 @@ fn transcripts(ruleset: &Ruleset, source: &Arc<Source>) -> Vec<Entry> {
 
 /// Reads records, one a line or laid out over many, also in a list or as the witnesses of `check --json`.
 fn records(source: &Arc<Source>) -> Vec<Entry> {
-    let (text, mut offset) = (source.text.as_str(), 0);
+    let text = source.text.as_str();
+    let mut offset = 0;
     let values = std::iter::from_fn(move || {
         let rest = text[offset..]
             .trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{1a}');

@@ -48,7 +48,8 @@ pub fn replay(
 ) {
     let mut entries = entries.peekable();
     while let Some((_, entry)) = entries.peek() {
-        let (at, settings) = (entry.at.clone(), entry.record.clone());
+        let at = entry.at.clone();
+        let settings = entry.record.clone();
         let prepared = settings
             .map_err(|fault| Findings::from(*fault))
             .and_then(|settings| {
@@ -212,7 +213,8 @@ impl Replayer<'_> {
             }
         };
         let outcome = moves();
-        (replayed.turns, replayed.end) = (current.turns, current.end);
+        replayed.turns = current.turns;
+        replayed.end = current.end;
         // After a fault in the rules the position may fail too, and the first fault is the one to tell.
         let shown = self
             .show(&current, true)
@@ -238,7 +240,8 @@ impl Replayer<'_> {
 
     /// The index of the action of this name.
     fn find<E: Engine>(&self, current: &mut Match<E>, ordinal: usize, name: &str) -> Result<usize> {
-        let (engine, turn) = (current.engine, current.turns + 1);
+        let engine = current.engine;
+        let turn = current.turns + 1;
         let illegal = |why: String| {
             let name: String = name.chars().take(80).collect();
             Finding::invalid(format!(
@@ -329,7 +332,9 @@ impl Replayer<'_> {
         if bots.len() != record.players {
             return Ok(());
         }
-        let (game, ruleset, seed) = (self.game, self.ruleset, record.seed);
+        let game = self.game;
+        let ruleset = self.ruleset;
+        let seed = record.seed;
         let agents = Agent::prepare(game, ruleset, &bots, record.players, seed, Watch::default())?;
         Series {
             game,

@@ -122,7 +122,8 @@ impl Series<'_> {
             ))
         };
         let shares: Vec<_> = threads.into_par_iter().with_max_len(1).map(work).collect();
-        let (mut all, mut faults) = (Tally::new(self.agents.len()), Vec::new());
+        let mut all = Tally::new(self.agents.len());
+        let mut faults = Vec::new();
         for share in shares {
             match share? {
                 Ok(tally) => all.merge(tally),
@@ -170,9 +171,11 @@ impl Series<'_> {
         mut listener: Option<&mut dyn Listener>,
         shared: &Shared,
     ) -> std::result::Result<Tally, Fault> {
-        let (mut worker, mut size) = (Worker::new(self, engine), 1);
+        let mut worker = Worker::new(self, engine);
+        let mut size = 1;
         while !shared.watch.is_stopped() {
-            let (first, started) = (shared.next.fetch_add(size, Relaxed), Instant::now());
+            let first = shared.next.fetch_add(size, Relaxed);
+            let started = Instant::now();
             let batch = first..shared.end.load(Relaxed).min(first + size);
             if batch.is_empty() {
                 break;

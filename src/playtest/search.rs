@@ -99,7 +99,8 @@ impl<E: Engine> Search<E> {
         let engine = current.engine;
         self.path.clear();
         self.actions.clone_from(&current.actions);
-        let (mut mover, mut is_in_tree) = (current.mover, true);
+        let mut mover = current.mover;
+        let mut is_in_tree = true;
         let turns = (HORIZON * current.players).min((current.turn_limit - current.turns) as usize);
         for step in 1..=turns * STEPS_A_TURN {
             *steps += 1;
@@ -174,8 +175,10 @@ impl<E: Engine> Search<E> {
     /// Picks among the legal actions by their upper confidence bounds, and extends the path. Returns the action's index.
     fn descend(&mut self, mover: u32, rng: &mut Rng) -> usize {
         let known = self.first_child();
-        let (mut chosen, mut highest) = ((0, NONE), f32::NEG_INFINITY);
-        let (mut cursor, mut log_of) = (known, (1, 0.0));
+        let mut chosen = (0, NONE);
+        let mut highest = f32::NEG_INFINITY;
+        let mut cursor = known;
+        let mut log_of = (1, 0.0);
         for index in 0..self.actions.len() {
             let child = self
                 .find(known, cursor, mover, index)
@@ -191,14 +194,17 @@ impl<E: Engine> Search<E> {
                 visits => node.reward as f32 / visits + EXPLORATION * (log_of.1 / visits).sqrt(),
             };
             if bound > highest {
-                (chosen, highest) = ((index, child), bound);
+                chosen = (index, child);
+                highest = bound;
             }
         }
         // New children were linked in reverse. Turned round, they are found in one step each on the next visit.
-        let (mut fresh, mut ordered) = (self.first_child(), known);
+        let mut fresh = self.first_child();
+        let mut ordered = known;
         while fresh != known {
             let next = std::mem::replace(&mut self.nodes[fresh as usize].next_sibling, ordered);
-            (ordered, fresh) = (fresh, next);
+            ordered = fresh;
+            fresh = next;
         }
         self.set_first_child(ordered);
         self.path.push(chosen.1);
@@ -219,11 +225,9 @@ impl<E: Engine> Search<E> {
     }
 
     fn add(&mut self, mover: u32, index: usize) -> u32 {
-        let (action, next_sibling, child) = (
-            self.actions[index].clone(),
-            self.first_child(),
-            self.nodes.len() as u32,
-        );
+        let action = self.actions[index].clone();
+        let next_sibling = self.first_child();
+        let child = self.nodes.len() as u32;
         self.nodes.push(Branch {
             action,
             mover,

@@ -101,7 +101,9 @@ pub fn require_players(game: &Game, ruleset: &Ruleset, players: usize) -> Result
 impl Plan {
     /// How many games there are to play. It finds any combination that cannot be played, before time is spent on the rest.
     pub fn total_games(&self, game: &Game) -> Result<u64> {
-        let (mut total, mut again, mut skill) = (0, 0, 0);
+        let mut total = 0;
+        let mut again = 0;
+        let mut skill = 0;
         for settings in vary::combinations(&self.vary)? {
             let tables = self.set_up(game, &settings)?.tables;
             again = tables.iter().map(|bots| self.games_for(bots)).sum();
@@ -126,13 +128,11 @@ impl Plan {
         let comparison = match ranking.first().filter(|_| !self.vary.is_empty()) {
             None => None,
             Some(best) => {
-                let (settings, unrecorded) = (
-                    &trials[*best].settings,
-                    Watch {
-                        records: None,
-                        ..watch
-                    },
-                );
+                let settings = &trials[*best].settings;
+                let unrecorded = Watch {
+                    records: None,
+                    ..watch
+                };
                 let again = self.trial(
                     game,
                     settings.clone(),
@@ -155,7 +155,8 @@ impl Plan {
         let choices = variants
             .chain(vary::lines(&game.selection.settings))
             .collect();
-        let (title, name) = (game.title.clone(), game.source.name.clone());
+        let title = game.title.clone();
+        let name = game.source.name.clone();
         Ok(Study {
             title,
             name,
@@ -242,7 +243,8 @@ impl Plan {
                 seed,
                 examines: false,
             };
-            let (games, seats) = (0..self.games_for(&bots), series.seat_names()?);
+            let games = 0..self.games_for(&bots);
+            let seats = series.seat_names()?;
             let (tally, tokens) = if counts_tokens {
                 let mut censuses = series.censuses()?;
                 (

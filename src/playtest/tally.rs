@@ -66,7 +66,9 @@ impl Tally {
         match end {
             End::Over(Outcome::Win(seat)) => self.wins[seat] += 1,
             End::Over(Outcome::SharedWin(seats)) => {
-                seats.iter().for_each(|seat| self.wins[seat] += 1)
+                for seat in seats.iter() {
+                    self.wins[seat] += 1;
+                }
             }
             End::Over(Outcome::Loss) => self.lost += 1,
             End::Over(Outcome::Draw | Outcome::Tie(_)) => self.draws += 1,
@@ -139,31 +141,26 @@ impl Tally {
 
     pub fn merge(&mut self, other: Tally) {
         self.games += other.games;
-        self.wins
-            .iter_mut()
-            .zip(other.wins)
-            .for_each(|(wins, more)| *wins += more);
+        for (wins, more) in self.wins.iter_mut().zip(other.wins) {
+            *wins += more;
+        }
         self.draws += other.draws;
         self.unfinished += other.unfinished;
-        other
-            .lengths
-            .into_iter()
-            .enumerate()
-            .for_each(|(turns, games)| self.add_length(turns, games));
+        for (turns, games) in other.lengths.into_iter().enumerate() {
+            self.add_length(turns, games);
+        }
         self.lost += other.lost;
         self.scored += other.scored;
-        self.scores
-            .iter_mut()
-            .zip(other.scores)
-            .for_each(|(total, more)| *total += more);
+        for (total, more) in self.scores.iter_mut().zip(other.scores) {
+            *total += more;
+        }
         self.add_steps(other.steps, other.choices, other.forced);
         self.work += other.work;
         self.is_table |= other.is_table;
         self.knows_stranded |= other.knows_stranded;
-        other
-            .kinds
-            .iter()
-            .for_each(|(kind, count)| self.add_kind(kind, *count));
+        for (kind, count) in other.kinds.iter() {
+            self.add_kind(kind, *count);
+        }
         self.stranded += other.stranded;
         self.deadlocked += other.deadlocked;
         keep_sooner(&mut self.first_stranded, other.first_stranded);

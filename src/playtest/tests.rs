@@ -68,7 +68,8 @@ fn recorded(game: &Game, bots: &[Bot], games: u64) -> (Tally, String) {
 }
 
 fn replayed(game: &Game, text: &str) -> Vec<Replayed> {
-    let (ruleset, mut all) = (Ruleset::load(game).unwrap(), Vec::new());
+    let ruleset = Ruleset::load(game).unwrap();
+    let mut all = Vec::new();
     replay(
         game,
         (1..).zip(read_entries(&ruleset, "games", text.as_bytes())),
@@ -114,11 +115,11 @@ fn rows_in(view: &View) -> Vec<Vec<(usize, usize)>> {
 }
 
 fn follow_events<E: Engine>(engine: &E, players: usize, seed: u64) -> crate::diag::Result<()> {
-    let (mut current, mut rng) = (
-        Match::start_aloud(engine, players, seed, 0, 80)?,
-        Rng::new(seed, 0, Stream::Bots),
-    );
-    let (mut view, mut other, mut memory) = (View::default(), View::default(), None);
+    let mut current = Match::start_aloud(engine, players, seed, 0, 80)?;
+    let mut rng = Rng::new(seed, 0, Stream::Bots);
+    let mut view = View::default();
+    let mut other = View::default();
+    let mut memory = None;
     current.view(Viewer::Referee, &mut view)?;
     let mut zones = rows_in(&view);
     assert_eq!(zones.len(), current.places().len());
@@ -153,7 +154,9 @@ fn follow_events<E: Engine>(engine: &E, players: usize, seed: u64) -> crate::dia
                 _ => {}
             }
         }
-        zones.iter_mut().for_each(|rows| rows.sort_unstable());
+        for rows in zones.iter_mut() {
+            rows.sort_unstable();
+        }
         current.view(Viewer::Referee, &mut view)?;
         assert_eq!(zones, rows_in(&view));
     }
@@ -173,10 +176,8 @@ proptest! {
 
 #[test]
 fn a_damaged_file_is_refused_or_replayed_and_never_panics() {
-    let (house, reversi) = (
-        bundled("build-your-house", &["rules.hand_size=5".into()]),
-        bundled("reversi", &[]),
-    );
+    let house = bundled("build-your-house", &["rules.hand_size=5".into()]);
+    let reversi = bundled("reversi", &[]);
     let samples = [
         (&house, recorded(&house, &[const { Bot::Greedy }; 3], 2).1),
         (

@@ -27,7 +27,9 @@ impl FromStr for Axis {
     fn from_str(text: &str) -> std::result::Result<Axis, String> {
         let usage = || "write it as path=a,b, such as rules.hand_size=5,6".to_owned();
         let Setting { path, value } = text.parse().map_err(|_| usage())?;
-        let (mut depth, mut quote, mut is_escaped) = (0, None, false);
+        let mut depth = 0;
+        let mut quote = None;
+        let mut is_escaped = false;
         // Commas inside a list, a table or quotes belong to the value.
         let separates = |c: char| {
             match (quote, c) {

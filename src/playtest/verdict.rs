@@ -115,10 +115,8 @@ pub fn judge(
             format!("{what} in {} of games", percent(share)),
         );
     }
-    let (Estimate { value, high, .. }, wanted) = (
-        Estimate::share_within(tally.finished(), tally.games, z),
-        targets.finish_rate,
-    );
+    let Estimate { value, high, .. } = Estimate::share_within(tally.finished(), tally.games, z);
+    let wanted = targets.finish_rate;
     let clause = format!(
         "{} of games finish, where {}% should",
         percent(value),
@@ -158,7 +156,8 @@ pub fn judge(
     }
     // Between unlike bots, a gap tells of the bots.
     if are_alike(bots) {
-        let (gap, allowed) = (tally.seat_gap_within(z), targets.seat_gap);
+        let gap = tally.seat_gap_within(z);
+        let allowed = targets.seat_gap;
         let clause = format!(
             "{}, where a gap of {} points is allowed",
             extremes(tally, seats),

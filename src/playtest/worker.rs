@@ -81,16 +81,14 @@ impl<'a, E: Engine> Worker<'a, E> {
         shared: &Shared,
         listener: &mut Option<&mut dyn Listener>,
     ) -> std::result::Result<(), Fault> {
-        let (
-            Series {
-                game,
-                agents,
-                seed,
-                examines,
-                ..
-            },
-            watch,
-        ) = (*self.series, &shared.watch);
+        let Series {
+            game,
+            agents,
+            seed,
+            examines,
+            ..
+        } = *self.series;
+        let watch = &shared.watch;
         let turn_limit = game.rules.turn_limit;
         let is_plain = watch.records.is_none()
             && listener.is_none()
@@ -140,20 +138,20 @@ impl<'a, E: Engine> Worker<'a, E> {
         watch: &Watch,
         mut listener: Option<&mut dyn Listener>,
     ) -> Result<Option<End>> {
-        let (
-            Series {
-                game,
-                agents,
-                seed,
-                examines,
-                ruleset,
-            },
-            engine,
-        ) = (*self.series, self.engine);
+        let Series {
+            game,
+            agents,
+            seed,
+            examines,
+            ruleset,
+        } = *self.series;
+        let engine = self.engine;
         self.history.clear();
         self.movers.clear();
-        let (mut rng, work_before) = (Rng::new(seed, number, Stream::Bots), engine.work());
-        (self.scratch.imagined_steps, self.scratch.work) = (0, 0);
+        let mut rng = Rng::new(seed, number, Stream::Bots);
+        let work_before = engine.work();
+        self.scratch.imagined_steps = 0;
+        self.scratch.work = 0;
         let start = if listener.is_some() {
             Match::start_aloud
         } else {
@@ -169,7 +167,10 @@ impl<'a, E: Engine> Worker<'a, E> {
                 .sum::<u64>();
             listener.start(number, &current.events, &self.view);
         }
-        let (mut choices, mut forced, mut last_change, mut turns_told) = (0, 0, 0, 0);
+        let mut choices = 0;
+        let mut forced = 0;
+        let mut last_change = 0;
+        let mut turns_told = 0;
         let end = loop {
             if examines {
                 self.note_stranding(&current, number);
@@ -180,9 +181,9 @@ impl<'a, E: Engine> Worker<'a, E> {
                 .filter(|own| current.turns > turns_told && own.wants_scores())
             {
                 if let Some(scores) = engine.scores(&current.state)? {
-                    (turns_told..current.turns).for_each(|_| {
+                    for _ in turns_told..current.turns {
                         listener.turn_ends(&scores[..scores.len().min(agents.len())])
-                    });
+                    }
                 }
                 turns_told = current.turns;
             }
@@ -228,7 +229,9 @@ impl<'a, E: Engine> Worker<'a, E> {
                 }
             }
         };
-        listener.into_iter().for_each(|listener| listener.end(end));
+        for listener in listener {
+            listener.end(end);
+        }
         self.tally
             .add_steps(self.history.len() as u64, choices, forced);
         // Two more rounds show that nothing moves any more.
@@ -247,7 +250,8 @@ impl<'a, E: Engine> Worker<'a, E> {
     }
 
     fn count(&mut self, current: &Match<E>, end: End, stuck_at: Moment) -> Result<()> {
-        let (engine, tally) = (self.engine, &mut self.tally);
+        let engine = self.engine;
+        let tally = &mut self.tally;
         // Comparing the words' addresses counts a run of one kind at a stroke.
         for run in self
             .history

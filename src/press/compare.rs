@@ -32,10 +32,9 @@ fn key_of(component: &Component, key: &str) -> String {
 fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Finding> {
     let mut piles: IndexMap<&str, Vec<&Piece>> = IndexMap::new();
     for piece in pieces {
-        game.components[piece.component]
-            .pile
-            .iter()
-            .for_each(|pile| piles.entry(pile).or_default().push(piece));
+        for pile in game.components[piece.component].pile.iter() {
+            piles.entry(pile).or_default().push(piece);
+        }
     }
     piles
         .iter()
@@ -56,9 +55,9 @@ pub fn marked_backs(
     let mut findings = Vec::new();
     let component = |piece: &Piece| &game.components[piece.component];
     let mut copies: HashMap<Option<u64>, u32> = HashMap::new();
-    pieces.iter().for_each(|piece| {
+    for piece in pieces.iter() {
         *copies.entry(back(piece)).or_default() += component(piece).rows[piece.row].count
-    });
+    }
     // Among pieces of one back, the usual size is that of the largest component.
     let commonness = |piece: &&&Piece| {
         (
@@ -71,7 +70,8 @@ pub fn marked_backs(
     };
     let mut same_look = HashMap::new();
     for piece in pieces {
-        let (own, other) = (&*piece.as_cut, &*usual.as_cut);
+        let own = &*piece.as_cut;
+        let other = &*usual.as_cut;
         let mut looks_usual = || match (&piece.back, &usual.back) {
             (Some(a), Some(b)) => {
                 back(piece) == back(usual)

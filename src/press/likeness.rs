@@ -104,7 +104,8 @@ impl Look {
                 .map(|((a, _), (b, _))| (*a, *b))
         };
         let differs = |(a, b): &(Rgb, Rgb)| {
-            let (a, b) = (lab(vision.sees(*a)), lab(vision.sees(*b)));
+            let a = lab(vision.sees(*a));
+            let b = lab(vision.sees(*b));
             (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>() > CLEAR_DIFFERENCE.powi(2)
         };
         pairs().any(|(a, b)| a != b)

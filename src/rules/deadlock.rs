@@ -22,10 +22,16 @@ pub fn nothing_can_change<E: Engine>(engine: &E, state: &E::State) -> bool {
 }
 
 fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
-    let (mut state, mut rng) = (engine.copy(start)?, Rng::new(0, 0, Stream::Audit));
-    let (mut actions, mut events, mut view) = (Vec::new(), Vec::new(), View::default());
-    let (scores, mut note_sets) = (engine.scores(start)?, Vec::<Vec<Note>>::new());
-    let (mut turns, mut ways, mut widest) = (0, 1u64, 1);
+    let mut state = engine.copy(start)?;
+    let mut rng = Rng::new(0, 0, Stream::Audit);
+    let mut actions = Vec::new();
+    let mut events = Vec::new();
+    let mut view = View::default();
+    let scores = engine.scores(start)?;
+    let mut note_sets = Vec::<Vec<Note>>::new();
+    let mut turns = 0;
+    let mut ways = 1u64;
+    let mut widest = 1;
     while turns < FEWEST_TURNS.max(TURNS_A_WAY * widest) {
         if engine.result(&state)?.is_some() {
             return Ok(false);
@@ -64,7 +70,8 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
             return Ok(false);
         }
         if engine.turns(&state) != turns_before {
-            (turns, ways) = (turns + 1, 1);
+            turns = turns + 1;
+            ways = 1;
         }
     }
     Ok(true)

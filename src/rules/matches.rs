@@ -96,10 +96,8 @@ impl<'e, E: Engine> Match<'e, E> {
         turn_limit: u32,
         is_aloud: bool,
     ) -> Result<Self> {
-        let (mut chance, auditor) = (
-            Rng::new(seed, number, Stream::Chance),
-            Rng::new(seed, number, Stream::Audit),
-        );
+        let mut chance = Rng::new(seed, number, Stream::Chance);
+        let auditor = Rng::new(seed, number, Stream::Audit);
         let mut events = Vec::new();
         let state = match is_aloud {
             true => engine.setup_aloud(players, &mut chance, &mut events)?,
@@ -242,7 +240,8 @@ impl<'e, E: Engine> Match<'e, E> {
 
     /// The position for the terminal.
     pub fn show(&self, viewer: Viewer, wording: &Wording) -> Result<Option<Diagram>> {
-        let (own, places) = (self.engine.show(&self.state, viewer)?, self.places());
+        let own = self.engine.show(&self.state, viewer)?;
+        let places = self.places();
         if own.is_some() || places.is_empty() {
             return Ok(own.map(|own| own.translated(wording)));
         }

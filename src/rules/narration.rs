@@ -109,7 +109,8 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
 }
 
 fn told(seat: usize, choice: &Choice, is_known: bool, places: &[Place]) -> Line {
-    let (player, verb) = (Term::Player(seat), Term::Verb(choice.verb.to_string()));
+    let player = Term::Player(seat);
+    let verb = Term::Verb(choice.verb.to_string());
     match (&choice.option, choice.option.piece()) {
         (Item::Nothing, _) => Phrase::Does.with([player, verb]),
         (option, _) if is_known => {

@@ -81,10 +81,8 @@ pub fn attach(slots: &Slots, drawings: Vec<Drawing>) -> Result<Changes> {
             true => (slot.current.clone(), 1),
             false => changes.free_name(&format!("{start}{}", slug(&slot.name)), place),
         };
-        let (file, bytes) = (
-            place(&value),
-            to_jpeg(&DynamicImage::from(image)).expect("a frame is small enough"),
-        );
+        let file = place(&value);
+        let bytes = to_jpeg(&DynamicImage::from(image)).expect("a frame is small enough");
         let earlier = changes.replace(&file, bytes)?;
         let name = match slot.target {
             Target::New(..) if repeat > 1 => format!("{} ({repeat})", slot.name),
@@ -234,9 +232,9 @@ fn write_in(document: &mut DocumentMut, slots: &Slots, slot: &Slot, name: &str, 
         }
         Target::New(deck, row, field) => {
             let mut row = row.clone();
-            row.iter_mut()
-                .take(1)
-                .for_each(|(_, title)| *title = name.into());
+            for (_, title) in row.iter_mut().take(1) {
+                *title = name.into();
+            }
             row.insert(field, file.into());
             let table = child(child(root, "deck"), deck)
                 .as_table_like_mut()
@@ -319,10 +317,9 @@ fn set(table: &mut Item, keys: &[&str], text: &str) {
             .unwrap_or_default();
         *item = value.into();
     } else {
-        item.as_table_like_mut()
-            .into_iter()
-            .filter(|_| is_new)
-            .for_each(|table| table.set_dotted(true));
+        for table in item.as_table_like_mut().into_iter().filter(|_| is_new) {
+            table.set_dotted(true);
+        }
         set(item, rest, text);
     }
 }

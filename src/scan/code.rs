@@ -78,14 +78,14 @@ impl SheetCode {
         let mut bits = Vec::new();
         let mut put =
             |value: u32, count: u32| bits.extend((0..count).map(|bit| value >> bit & 1 == 1));
-        [
+        for (value, count) in [
             (VERSION, 4),
             (self.title, NAME_BITS),
             (self.name, NAME_BITS),
             (self.grid as u32, 4),
-        ]
-        .into_iter()
-        .for_each(|(value, count)| put(value, count));
+        ] {
+            put(value, count);
+        }
         let none = FrameCode {
             aspect: Aspect(0),
             is_new: false,
@@ -142,8 +142,10 @@ impl SheetCode {
                 .map(|(at, &bit)| u32::from(bit) << at)
                 .sum::<u32>()
         };
-        let (version, title, name, grid) =
-            (take(4), take(NAME_BITS), take(NAME_BITS), take(4) as usize);
+        let version = take(4);
+        let title = take(NAME_BITS);
+        let name = take(NAME_BITS);
+        let grid = take(4) as usize;
         let Some([columns, rows]) = GRIDS.get(grid).filter(|_| version == VERSION) else {
             return Err(Unread::LaterRelease);
         };
@@ -184,7 +186,8 @@ fn outputs(state: u32) -> [bool; 3] {
 /// Viterbi's algorithm.
 fn likeliest_message(values: &[f32]) -> Vec<bool> {
     const STATES: usize = 1 << MEMORY;
-    let (mut scores, mut choices) = ([f32::NEG_INFINITY; STATES], Vec::new());
+    let mut scores = [f32::NEG_INFINITY; STATES];
+    let mut choices = Vec::new();
     scores[0] = 0.0;
     for step in values.chunks(GENERATORS.len()) {
         let via = |long: usize| {

@@ -14,7 +14,8 @@ const MOST_DOTS: usize = 1000;
 /// Dots along outlines in the unit square, in millimetres from the frame's top left corner.
 pub fn dots(outlines: &[Path], frame: Area) -> Vec<Point> {
     let own = Area::new([0.0; 2], [X, Y].map(|axis| frame.length(axis)));
-    let (mut dots, mut walked) = (Vec::<Point>::new(), 0);
+    let mut dots = Vec::<Point>::new();
+    let mut walked = 0;
     for [from, to] in outlines.iter().flat_map(|outline| lines(outline, own.end)) {
         let steps = (distance(from, to) * 4.0).clamp(1.0, 4000.0) as u32;
         let along = |step| {
@@ -50,14 +51,17 @@ pub fn hash(dots: &[Point]) -> u32 {
 
 /// An outline as straight lines, scaled to `size`.
 fn lines(outline: &Path, size: Point) -> Vec<[Point; 2]> {
-    let (mut lines, mut first, mut last) = (Vec::new(), [0.0; 2], [0.0; 2]);
+    let mut lines = Vec::new();
+    let mut first = [0.0; 2];
+    let mut last = [0.0; 2];
     for segment in outline.segments() {
         let scaled = |point: usvg::tiny_skia_path::Point| {
             [f64::from(point.x) * size[X], f64::from(point.y) * size[Y]]
         };
         let controls = match segment {
             PathSegment::MoveTo(to) => {
-                (first, last) = (scaled(to), scaled(to));
+                first = scaled(to);
+                last = scaled(to);
                 continue;
             }
             PathSegment::LineTo(to) => vec![last, scaled(to)],

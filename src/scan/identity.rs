@@ -43,7 +43,9 @@ pub fn of_deck(name: &str) -> u32 {
 
 /// `rows` has the name of each of a group's rows, and all else that it says but its picture.
 pub fn of_rows(group: &str, rows: &[(String, String)]) -> Vec<Identity> {
-    let (mut names, mut contents, mut repeats) = (HashMap::new(), HashMap::new(), HashMap::new());
+    let mut names = HashMap::new();
+    let mut contents = HashMap::new();
+    let mut repeats = HashMap::new();
     for (name, content) in rows {
         *names.entry(name).or_insert(0) += 1;
         *contents.entry(content).or_insert(0) += 1;
@@ -103,10 +105,8 @@ pub fn recognise(sheet: &SheetCode, slots: &Slots) -> Result<Vec<Match>> {
     };
     let matches: Vec<Match> = sheet.frames.iter().map(find).collect();
     let count = |is_it: fn(&&Match) -> bool| matches.iter().filter(is_it).count();
-    let (known, [title, name]) = (
-        sheet.frames.iter().filter(|frame| !frame.is_new).count(),
-        slots.game_hashes,
-    );
+    let known = sheet.frames.iter().filter(|frame| !frame.is_new).count();
+    let [title, name] = slots.game_hashes;
     let is_ours = if title == sheet.title {
         2 * count(|found| found.slot().is_some()) >= known
     } else {

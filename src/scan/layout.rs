@@ -43,7 +43,8 @@ const LABEL_HEIGHT: f64 = 6.0;
 pub const GRIDS: [[usize; 2]; 5] = [[2, 2], [1, 3], [1, 2], [2, 1], [1, 1]];
 
 pub fn mark(index: usize) -> Area {
-    let (across, down) = ((index % 3) as f64 / 2.0, (index / 3) as f64);
+    let across = (index % 3) as f64 / 2.0;
+    let down = (index / 3) as f64;
     Area::new(
         [
             across * (SHEET.width - MARK_SIDE),

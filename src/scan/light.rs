@@ -52,7 +52,8 @@ pub fn measure(
     let [red, green, blue] = [0, 1, 2]
         .map(|channel| Plane::averaged(image, pixels_per_mm, |pixel| pixel[channel]))
         .map(|plane| plane.extreme(2, f32::max).extreme(2, f32::min));
-    let (width, height) = (red.width, red.height);
+    let width = red.width;
+    let height = red.height;
     let tone = |cell: usize| {
         let [red, green, blue] =
             [&red, &green, &blue].map(|plane| (plane.values[cell] + FLOOR).ln());
@@ -121,10 +122,8 @@ fn drawn_edges(stains: &[Tone], width: usize, outside: &[usize]) -> Plane {
     let edges = Plane::from_fn(width, height, |x, y| {
         let is_edge = |(near @ (from, to), (before, after)): ((Tone, Tone), (Tone, Tone))| {
             // A step stands out from the slope on both sides of it.
-            let (own, slopes) = (
-                to.level - from.level,
-                [from.level - before.level, after.level - to.level],
-            );
+            let own = to.level - from.level;
+            let slopes = [from.level - before.level, after.level - to.level];
             let excess = (own - slopes[0].max(slopes[1])).max(slopes[0].min(slopes[1]) - own);
             let is_sharp = excess > 0.035 && excess > 0.6 * slopes[0].abs().min(slopes[1].abs());
             is_recoloured(near) || is_sharp && (from.is_grey() || to.is_grey())
@@ -147,7 +146,8 @@ fn drawn_edges(stains: &[Tone], width: usize, outside: &[usize]) -> Plane {
     let mut open: Vec<usize> = outside.iter().copied().filter(is_bare).collect();
     let hardest = quantile(open.iter().map(|&cell| strength(cell)).collect(), 0.996);
     let level = |share: f32| quantile(open.iter().map(|&cell| stains[cell].level).collect(), share);
-    let (depth, edges) = (level(0.97) - level(0.03), edges.extreme(1, f32::max));
+    let depth = level(0.97) - level(0.03);
+    let edges = edges.extreme(1, f32::max);
     if !(0.12..1.2).contains(&hardest) {
         return edges;
     }
@@ -200,12 +200,11 @@ fn hue_of_paper(
             0.5,
         )
     };
-    let (usual, height) = (middle(&|tone| tone.level), tones.len() / width);
+    let usual = middle(&|tone| tone.level);
+    let height = tones.len() / width;
     let terms = move |cell: usize, level: f32| {
-        let (x, y) = (
-            (cell % width) as f64 / width as f64,
-            (cell / width) as f64 / height as f64,
-        );
+        let x = (cell % width) as f64 / width as f64;
+        let y = (cell / width) as f64 / height as f64;
         [1.0, x - 0.5, y - 0.5, f64::from(level - usual)]
     };
     let hue = move |fits: [[f64; 4]; 2], cell: usize, level: f32| {
@@ -239,8 +238,10 @@ fn hue_of_paper(
 /// The levels that best agree with the `known` cells, and change as the tones do but for `edges`.
 /// It solves those least squares by conjugate gradients.
 fn follow(tones: &[Tone], edges: &Plane, known: &[usize], start: f32) -> Vec<f32> {
-    let (width, count) = (edges.width, tones.len());
-    let (mut diagonal, mut residual) = (vec![1e-6_f32; count], vec![0.0_f32; count]);
+    let width = edges.width;
+    let count = tones.len();
+    let mut diagonal = vec![1e-6_f32; count];
+    let mut residual = vec![0.0_f32; count];
     for &cell in known {
         let weight = if edges.values[cell] > 0.0 { LOOSE } else { 1.0 };
         diagonal[cell] += weight;
@@ -282,11 +283,9 @@ fn follow(tones: &[Tone], edges: &Plane, known: &[usize], start: f32) -> Vec<f32
         };
         (step, (0..count - step).map(tie).collect::<Vec<f32>>())
     });
-    let (mut levels, mut direction, mut product) = (
-        vec![start; count],
-        vec![0.0_f32; count],
-        vec![0.0_f32; count],
-    );
+    let mut levels = vec![start; count];
+    let mut direction = vec![0.0_f32; count];
+    let mut product = vec![0.0_f32; count];
     let mut last_size = f32::INFINITY;
     for _ in 0..600 {
         let size: f32 = (0..count)
@@ -305,7 +304,9 @@ fn follow(tones: &[Tone], edges: &Plane, known: &[usize], start: f32) -> Vec<f32
                     .iter_mut()
                     .zip(&direction[to..])
                     .zip(weights);
-                pulled.for_each(|((sum, other), weight)| *sum -= weight * other);
+                for ((sum, other), weight) in pulled {
+                    *sum -= weight * other;
+                }
             }
         }
         let stride = size

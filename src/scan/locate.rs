@@ -177,7 +177,9 @@ fn read(photo: &Plane, marks: &[Mark], scale: f64) -> Result<Sheet, Fault> {
     let mut stencils: Vec<_> = frames.iter().flat_map(beads).collect();
     follow(&view, &mut warp, &stencils, &known);
     // Those that agreed show where to look for the rest.
-    stencils.iter_mut().for_each(|(_, reach)| *reach = 2.5);
+    for (_, reach) in stencils.iter_mut() {
+        *reach = 2.5;
+    }
     let found = follow(&View::of(photo, &warp), &mut warp, &stencils, &known);
     let is_followed = |&frame: &Area| {
         let beads = layout::beads(frame);

@@ -117,7 +117,8 @@ fn surroundings(photo: &Plane) -> Plane {
             .sum::<f32>()
             / (side * side) as f32
     };
-    let (width, height) = (photo.width.div_ceil(BLOCK), photo.height.div_ceil(BLOCK));
+    let width = photo.width.div_ceil(BLOCK);
+    let height = photo.height.div_ceil(BLOCK);
     let blocks = Plane::from_fn(width, height, |x, y| {
         mean(
             photo,
@@ -132,7 +133,8 @@ fn surroundings(photo: &Plane) -> Plane {
 
 /// The marks among the patches that have under `share` of the brightness around them.
 fn darker_than(photo: &Plane, around: &Plane, share: f32) -> Vec<Mark> {
-    let (width, height) = (photo.width, photo.height);
+    let width = photo.width;
+    let height = photo.height;
     let mut is_dark = vec![false; width * height];
     for y in 1..height.saturating_sub(1) {
         for x in 1..width.saturating_sub(1) {
@@ -140,7 +142,8 @@ fn darker_than(photo: &Plane, around: &Plane, share: f32) -> Vec<Mark> {
                 < share * around.values[y / BLOCK * around.width + x / BLOCK];
         }
     }
-    let (mut marks, mut patch) = (Vec::new(), Vec::new());
+    let mut marks = Vec::new();
+    let mut patch = Vec::new();
     for start in 0..is_dark.len() {
         if !std::mem::take(&mut is_dark[start]) {
             continue;
@@ -238,15 +241,18 @@ fn identify(photo: &Plane, mut corners: [Point; 4]) -> Option<Mark> {
 /// How well brightness follows a pattern of black (true) and white: 1 at best, and about 0 by chance.
 #[inline]
 pub fn correlation(samples: impl Iterator<Item = (bool, f32)>) -> f32 {
-    let (mut count, mut whites, mut sum, mut white_sum, mut squares) = (0.0, 0.0, 0.0, 0.0, 0.0);
+    let mut count = 0.0;
+    let mut whites = 0.0;
+    let mut sum = 0.0;
+    let mut white_sum = 0.0;
+    let mut squares = 0.0;
     for (is_black, value) in samples {
         let white = f32::from(!is_black);
-        (count, whites) = (count + 1.0, whites + white);
-        (sum, white_sum, squares) = (
-            sum + value,
-            white_sum + white * value,
-            squares + value * value,
-        );
+        count = count + 1.0;
+        whites = whites + white;
+        sum = sum + value;
+        white_sum = white_sum + white * value;
+        squares = squares + value * value;
     }
     // The last term keeps a patch with no contrast from matching by its noise.
     let spread: f32 = squares - sum * sum / count + 9.0 * count;

@@ -76,19 +76,15 @@ fn scanned_page(
     let image = images
         .iter()
         .max_by_key(|image| image.width.saturating_mul(image.height))?;
-    let (width, height) = (
-        u32::try_from(image.width).ok()?,
-        u32::try_from(image.height).ok()?,
-    );
-    let (mut stream, filters) = (
-        document
-            .get_object(image.id)
-            .ok()?
-            .as_stream()
-            .ok()?
-            .clone(),
-        image.filters.clone(),
-    );
+    let width = u32::try_from(image.width).ok()?;
+    let height = u32::try_from(image.height).ok()?;
+    let mut stream = document
+        .get_object(image.id)
+        .ok()?
+        .as_stream()
+        .ok()?
+        .clone();
+    let filters = image.filters.clone();
     let mut filters = filters.unwrap_or_default();
     let is_jpeg = filters.pop_if(|last| last == "DCTDecode").is_some();
     if !filters.is_empty() {

@@ -23,9 +23,9 @@ impl Plane {
             .par_chunks_mut(width)
             .enumerate()
             .for_each(|(y, row)| {
-                row.iter_mut()
-                    .enumerate()
-                    .for_each(|(x, own)| *own = value(x, y));
+                for (x, own) in row.iter_mut().enumerate() {
+                    *own = value(x, y);
+                }
             });
         Plane {
             width,
@@ -36,11 +36,9 @@ impl Plane {
 
     /// The mean of `value` over each square of `side` pixels.
     pub fn averaged(image: &RgbImage, side: usize, value: impl Fn(&[u8; 3]) -> u8 + Sync) -> Plane {
-        let (width, height, pixels) = (
-            image.width() as usize,
-            image.height() as usize,
-            image.as_chunks::<3>().0,
-        );
+        let width = image.width() as usize;
+        let height = image.height() as usize;
+        let pixels = image.as_chunks::<3>().0;
         Plane::from_fn((width / side).max(1), (height / side).max(1), |x, y| {
             let mut sum = 0;
             for row in y * side..((y + 1) * side).min(height) {
@@ -54,22 +52,18 @@ impl Plane {
 
     /// Past an edge, the edge's own value.
     pub fn at(&self, x: isize, y: isize) -> f32 {
-        let (x, y) = (
-            x.clamp(0, self.width as isize - 1),
-            y.clamp(0, self.height as isize - 1),
-        );
+        let x = x.clamp(0, self.width as isize - 1);
+        let y = y.clamp(0, self.height as isize - 1);
         self.values[y as usize * self.width + x as usize]
     }
 
     /// Blends the four nearest values. The first one's square reaches from 0 to 1.
     pub fn sample(&self, [x, y]: Point) -> f32 {
-        let (([left, right], across), ([top, bottom], down)) =
-            (split(x, self.width), split(y, self.height));
-        let (values, top, bottom) = (
-            self.values.as_slice(),
-            top * self.width,
-            bottom * self.width,
-        );
+        let ([left, right], across) = split(x, self.width);
+        let ([top, bottom], down) = split(y, self.height);
+        let values = self.values.as_slice();
+        let top = top * self.width;
+        let bottom = bottom * self.width;
         let above = values[top + left] * (1.0 - across) + values[top + right] * across;
         let below = values[bottom + left] * (1.0 - across) + values[bottom + right] * across;
         above * (1.0 - down) + below * down
@@ -83,7 +77,8 @@ impl Plane {
             .collect();
         let mut row = vec![own[0]; times / 2];
         for pair in own.windows(2) {
-            let (first, step) = (pair[0], (pair[1] - pair[0]) / times as f32);
+            let first = pair[0];
+            let step = (pair[1] - pair[0]) / times as f32;
             row.extend((0..times).map(|at| first + step * at as f32));
         }
         row

@@ -30,7 +30,8 @@ pub struct Printed<'a> {
 }
 
 pub fn print<'a>(slots: &Slots, chosen: &[&'a Slot]) -> Printed<'a> {
-    let (game, paper) = (slots.game, slots.game.print.paper.upright());
+    let game = slots.game;
+    let paper = slots.game.print.paper.upright();
     let paper = if paper.width < SMALLEST_PAPER.width || paper.height < SMALLEST_PAPER.height {
         A4
     } else {
@@ -53,18 +54,21 @@ pub fn print<'a>(slots: &Slots, chosen: &[&'a Slot]) -> Printed<'a> {
     );
 
     let mut by_grid: IndexMap<usize, Vec<&Slot>> = IndexMap::new();
-    chosen
-        .iter()
-        .for_each(|&slot| by_grid.entry(grid_for(slot, scale)).or_default().push(slot));
+    for &slot in chosen.iter() {
+        by_grid.entry(grid_for(slot, scale)).or_default().push(slot);
+    }
     let sheets = by_grid.iter().flat_map(|(&grid, all)| {
         all.chunks(GRIDS[grid][X] * GRIDS[grid][Y])
             .map(move |own| (grid, own))
     });
     let sheets: Vec<(usize, &[&Slot])> = sheets.collect();
 
-    let (mut frames, mut pages, words) = (Vec::new(), Vec::new(), Words::of(&game.lang));
+    let mut frames = Vec::new();
+    let mut pages = Vec::new();
+    let words = Words::of(&game.lang);
     for (index, &(grid, own)) in sheets.iter().enumerate() {
-        let (mut nodes, mut codes) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::new();
+        let mut codes = Vec::new();
         for (place, &slot) in own.iter().enumerate() {
             let frame = layout::frame(GRIDS[grid], place, slot.aspect().ratio());
             codes.push(slot.code(frame));
@@ -142,9 +146,9 @@ fn grid_for(slot: &Slot, scale: f64) -> usize {
 fn draw_frame(slot: &Slot, frame: Area) -> impl Iterator<Item = Node> {
     let discs = |centres: Vec<Point>, radius: f32, colour: Colour| {
         let mut path = PathBuilder::new();
-        centres
-            .iter()
-            .for_each(|centre| path.push_circle(centre[X] as f32, centre[Y] as f32, radius));
+        for centre in centres.iter() {
+            path.push_circle(centre[X] as f32, centre[Y] as f32, radius);
+        }
         Some(Node::filled(path.finish()?, colour))
     };
     let [inner, outer] = BORDER;
@@ -179,7 +183,8 @@ fn draw_frame(slot: &Slot, frame: Area) -> impl Iterator<Item = Node> {
 fn draw_code(code: &SheetCode) -> Option<Node> {
     let side = MARK_SIDE / MARK_CELLS as f64;
     let mark_cells = (0..MARKS).flat_map(|mark| {
-        let ([x, y], cells) = (layout::mark(mark).start, 0..MARK_CELLS * MARK_CELLS);
+        let [x, y] = layout::mark(mark).start;
+        let cells = 0..MARK_CELLS * MARK_CELLS;
         let black = cells.map(|cell| (cell % MARK_CELLS, cell / MARK_CELLS));
         let black = black.filter(move |&(column, row)| layout::is_mark_black(mark, column, row));
         black.map(move |(column, row)| {
@@ -194,9 +199,8 @@ fn draw_code(code: &SheetCode) -> Option<Node> {
         .filter(|(_, is_black)| *is_black)
         .map(|(bit, _)| layout::code_cell(bit));
     let mut path = PathBuilder::new();
-    mark_cells
-        .chain(first_rows)
-        .chain(bits)
-        .for_each(|cell| path.push_rect(to_rect(cell)));
+    for cell in mark_cells.chain(first_rows).chain(bits) {
+        path.push_rect(to_rect(cell));
+    }
     Some(Node::filled(path.finish()?, Colour::BLACK))
 }

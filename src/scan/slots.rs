@@ -146,10 +146,8 @@ impl<'a> Slots<'a> {
                     .fields
                     .get(&field)
                     .map(Field::to_string);
-                let (name, target) = (
-                    name_of(&trial.components[index], row),
-                    Target::Row(index, row, field.clone()),
-                );
+                let name = name_of(&trial.components[index], row);
+                let target = Target::Row(index, row, field.clone());
                 let current = current.unwrap_or_default().trim().into();
                 all.extend(Slot::shown(row, &windows).map(|slot| Slot {
                     name,
@@ -160,9 +158,8 @@ impl<'a> Slots<'a> {
                 }));
             }
         }
-        let (windows, unnamed) = (probe::icons(game)?, |(name, _): (&str, _)| {
-            (name.to_owned(), String::new())
-        });
+        let windows = probe::icons(game)?;
+        let unnamed = |(name, _): (&str, _)| (name.to_owned(), String::new());
         let identities = identity::of_rows(
             "[icons]",
             &game.icons.iter().map(unnamed).collect::<Vec<_>>(),
@@ -187,10 +184,8 @@ impl<'a> Slots<'a> {
 
     /// Whether a slot has a picture that exists.
     pub fn is_filled(&self, slot: &Slot) -> bool {
-        let (folder, file) = (
-            self.game.folder(),
-            format!("{}{}", slot.prefix, slot.current),
-        );
+        let folder = self.game.folder();
+        let file = format!("{}{}", slot.prefix, slot.current);
         let mut folders = vec![folder.clone()];
         if let Target::Row(index, ..) = slot.target {
             let component = &self.game.components[index];
@@ -243,7 +238,8 @@ impl<'a> Slots<'a> {
             }
             _ => same_name(&slot.name, name) || same_name("icons", name),
         };
-        let (mut rows, mut names) = (HashSet::new(), Vec::new());
+        let mut rows = HashSet::new();
+        let mut names = Vec::new();
         for choice in choices {
             let pieces = |choice: &str| reprint::chosen(self.game, &[choice.into()]);
             let is_whole = choice.contains('=') || pieces(choice).is_ok();
@@ -327,7 +323,8 @@ impl<'a> Slots<'a> {
         let title = existing
             .and_then(|deck| deck.styling.column(Role::Title))
             .unwrap_or("name");
-        let (name, field) = (format!("New card {number}"), field.unwrap_or("art"));
+        let name = format!("New card {number}");
+        let field = field.unwrap_or("art");
         let mut row = InlineTable::from_iter([(title, name.as_str()), (field, &probe(0))]);
         if existing.is_some_and(|deck| deck.rows.iter().any(|row| row.count != 1)) {
             row.insert("count", 1.into());

@@ -101,7 +101,8 @@ impl Stencil {
 
     pub fn bead(frame: Area, centre: Point) -> Stencil {
         Stencil::new(centre, Area::new(centre, [0.0; 2]).grown(4.0), 1, |point| {
-            let (out, is_bead) = (outside(frame, point), distance(point, centre) < BEAD_RADIUS);
+            let out = outside(frame, point);
+            let is_bead = distance(point, centre) < BEAD_RADIUS;
             // Colouring often runs up to the border.
             (BORDER[0]..SURROUND)
                 .contains(&out)

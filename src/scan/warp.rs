@@ -43,7 +43,8 @@ pub struct Warp {
 
 /// How alike the shifts of two places are expected to be, in square millimetres: a Matérn kernel.
 fn covariance(a: Point, b: Point) -> f64 {
-    let (usual_shift, reach) = (5.0, 55.0);
+    let usual_shift = 5.0;
+    let reach = 55.0;
     let apart = distance(a, b) / reach;
     usual_shift * usual_shift * (1.0 + apart + apart * apart / 3.0) * (-apart).exp()
 }
@@ -126,10 +127,8 @@ impl Warp {
         let mesh: Vec<Point> = (0..columns * rows).map(node).collect();
         move |x, y| {
             let first = y / STEP * columns + x / STEP;
-            let (right, down) = (
-                (x % STEP) as f64 / STEP as f64,
-                (y % STEP) as f64 / STEP as f64,
-            );
+            let right = (x % STEP) as f64 / STEP as f64;
+            let down = (y % STEP) as f64 / STEP as f64;
             let blend = |a: Point, b: Point, share: f64| {
                 [a[X] + (b[X] - a[X]) * share, a[Y] + (b[Y] - a[Y]) * share]
             };
@@ -144,15 +143,17 @@ pub fn least_squares<const N: usize>(
     rows: impl Iterator<Item = ([f64; N], f64, f64)>,
     ridge: [f64; N],
 ) -> Option<[f64; N]> {
-    let (mut matrix, mut sums) = (vec![vec![0.0; N]; N], [0.0; N]);
-    (0..N).for_each(|index| matrix[index][index] = ridge[index]);
+    let mut matrix = vec![vec![0.0; N]; N];
+    let mut sums = [0.0; N];
+    for index in 0..N {
+        matrix[index][index] = ridge[index];
+    }
     for (terms, value, weight) in rows {
         for (index, term) in terms.iter().enumerate() {
             sums[index] += weight * term * value;
-            matrix[index]
-                .iter_mut()
-                .zip(terms)
-                .for_each(|(sum, other)| *sum += weight * term * other);
+            for (sum, other) in matrix[index].iter_mut().zip(terms) {
+                *sum += weight * term * other;
+            }
         }
     }
     let inverse = inverted(matrix)?;
@@ -170,13 +171,14 @@ fn inverted(mut matrix: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
     for index in 0..matrix.len() {
         let mut row = std::mem::take(&mut matrix[index]);
         let pivot = Some(std::mem::replace(&mut row[index], 1.0)).filter(|pivot| *pivot > 0.0)?;
-        row.iter_mut().for_each(|value| *value /= pivot);
+        for value in row.iter_mut() {
+            *value /= pivot;
+        }
         for other in matrix.iter_mut().filter(|other| !other.is_empty()) {
             let factor = std::mem::take(&mut other[index]);
-            other
-                .iter_mut()
-                .zip(&row)
-                .for_each(|(value, own)| *value -= factor * own);
+            for (value, own) in other.iter_mut().zip(&row) {
+                *value -= factor * own;
+            }
         }
         matrix[index] = row;
     }

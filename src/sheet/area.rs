@@ -93,7 +93,8 @@ impl Area {
 
     /// The line right across this area on which the coordinate `axis` is `at`.
     pub fn line_at(mut self, axis: Axis, at: f64) -> Line {
-        (self.start[axis], self.end[axis]) = (at, at);
+        self.start[axis] = at;
+        self.end[axis] = at;
         [self.start, self.end]
     }
 }
@@ -112,7 +113,8 @@ impl Hinge {
     }
 
     pub fn area(self, area: Area) -> Area {
-        let (mut start, mut end) = (self.point(area.start), self.point(area.end));
+        let mut start = self.point(area.start);
+        let mut end = self.point(area.end);
         std::mem::swap(&mut start[self.axis], &mut end[self.axis]);
         Area { start, end }
     }

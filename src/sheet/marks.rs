@@ -82,7 +82,8 @@ fn caption(printable: Area, taken: Area) -> Option<(Caption, Area)> {
     [(Y, true), (Y, false), (X, false), (X, true)]
         .into_iter()
         .find_map(|(across, at_end)| {
-            let (mut area, mut rest) = (printable, printable);
+            let mut area = printable;
+            let mut rest = printable;
             let spare = if at_end {
                 area.start[across] = printable.end[across] - CAPTION_HEIGHT;
                 rest.end[across] = area.start[across];
@@ -118,7 +119,8 @@ fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Lin
             (inner.end[along], outer.end[along]),
         ] {
             let mut band = outer;
-            (band.start[along], band.end[along]) = (from, to);
+            band.start[along] = from;
+            band.end[along] = to;
             if to - from > SHORTEST_MARK - SLACK {
                 marks.extend(cuts.iter().map(|cut| band.line_at(axis, *cut)));
             } else {

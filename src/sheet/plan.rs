@@ -145,7 +145,8 @@ fn find_batch(
     };
     let batch = &mut batches[index];
     if batch.layout.sides == Sides::FrontOnly && layout.sides != Sides::FrontOnly {
-        (batch.layout, batch.arrangement) = (layout, arrangement);
+        batch.layout = layout;
+        batch.arrangement = arrangement;
     }
     Ok(index)
 }
@@ -236,7 +237,8 @@ fn mixed_flip_edges(game: &Game, orders: &[Order], batches: &[Batch]) -> Option<
             .find(|own| own.layout.sides == sides);
         first.filter(|_| batches.iter().any(|batch| batch.layout.sides == sides))
     };
-    let (long, short) = (flipped(Sides::LongEdge)?, flipped(Sides::ShortEdge)?);
+    let long = flipped(Sides::LongEdge)?;
+    let short = flipped(Sides::ShortEdge)?;
     let odd = if game.print.layout.sides == Sides::ShortEdge {
         long
     } else {
@@ -275,7 +277,8 @@ impl Batch {
     }
 
     fn sheet(&self, frame: Frame) -> Sheet {
-        let (shape, marks) = (self.component.shape, self.layout.marks);
+        let shape = self.component.shape;
+        let marks = self.layout.marks;
         Sheet {
             number: 0,
             fronts: Vec::new(),

@@ -47,7 +47,8 @@ fn overlap(a: Area, b: Area) -> bool {
 
 /// Where on the page a point of the face lies.
 fn on_page(placement: &Placement, point: Point) -> Point {
-    let (from, to) = (placement.window.centre(), placement.cut.centre());
+    let from = placement.window.centre();
+    let to = placement.cut.centre();
     let [x, y] = (0..placement.turns)
         .fold([point[X] - from[X], point[Y] - from[Y]], |[x, y], _| {
             [-y, x]
@@ -175,7 +176,8 @@ prop_compose! {
 }
 
 fn check_page(game: &Game, placements: &[Placement], lines: &[Line]) {
-    let ([top, right, bottom, left], paper) = (game.print.margin, game.print.paper);
+    let [top, right, bottom, left] = game.print.margin;
+    let paper = game.print.paper;
     let printable = Area {
         start: [left, top],
         end: [paper.width - right, paper.height - bottom],

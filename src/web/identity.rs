@@ -82,10 +82,9 @@ fn read(component: &Component) -> Vec<Known> {
 
 fn inherit(rows: &mut [Known], earlier: Vec<Known>) {
     let mut by_cells: HashMap<&[u64], VecDeque<usize>> = HashMap::new();
-    earlier
-        .iter()
-        .enumerate()
-        .for_each(|(index, old)| by_cells.entry(&old.cells).or_default().push_back(index));
+    for (index, old) in earlier.iter().enumerate() {
+        by_cells.entry(&old.cells).or_default().push_back(index);
+    }
     let mut sources: Vec<Option<usize>> = rows
         .iter()
         .map(|row| by_cells.get_mut(row.cells.as_slice())?.pop_front())

@@ -138,10 +138,8 @@ async fn answer(
         .map_err(|_| StatusCode::REQUEST_TIMEOUT)?
         .map_err(|_| StatusCode::PAYLOAD_TOO_LARGE)?
         .to_bytes();
-    let (path, query) = (
-        head.uri.path().into(),
-        head.uri.query().unwrap_or_default().into(),
-    );
+    let path = head.uri.path().into();
+    let query = head.uri.query().unwrap_or_default().into();
     let request = Arc::new(Request {
         is_post: head.method == Method::POST,
         path,
@@ -150,9 +148,11 @@ async fn answer(
     });
 
     // Subscribed to before the site is asked, so that no news falls between the two.
-    let (mut news, deadline) = (site.news(), Instant::now() + TIME_TO_WAIT);
+    let mut news = site.news();
+    let deadline = Instant::now() + TIME_TO_WAIT;
     loop {
-        let (site, request) = (site.clone(), request.clone());
+        let site = site.clone();
+        let request = request.clone();
         let reply = spawn_blocking(move || site.answer(&request)).await;
         if let Some(reply) = reply.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)? {
             return Ok(reply);

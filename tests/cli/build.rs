@@ -142,10 +142,8 @@ fn bleed_and_marks_stay_out_of_the_margin_and_off_the_neighbours() {
 #[test]
 fn back_offset_moves_only_the_backs_and_back_order_reverses_them() {
     let folder = deck(10);
-    let (plain, moved) = (
-        pages(&folder, BARE),
-        pages(&folder, &format!("{BARE} --set print.back_offset=[1.5,-2]")),
-    );
+    let plain = pages(&folder, BARE);
+    let moved = pages(&folder, &format!("{BARE} --set print.back_offset=[1.5,-2]"));
     let [left, top, right, bottom] = plain[1].find(colour(4)).unwrap();
     assert_near(
         moved[1].find(colour(4)).unwrap(),
@@ -298,10 +296,8 @@ fn bundled_games_are_small_valid_and_the_same_on_any_number_of_threads() {
         .unwrap()
         .map(Result::unwrap)
     {
-        let (name, bytes) = (
-            entry.file_name().into_string().unwrap(),
-            std::fs::read(entry.path()).unwrap(),
-        );
+        let name = entry.file_name().into_string().unwrap();
+        let bytes = std::fs::read(entry.path()).unwrap();
         assert!(bytes.len() < 2_000_000, "{name} has {} bytes", bytes.len());
         assert!(
             bytes == folder.read(&format!("one/{name}")),
@@ -351,9 +347,9 @@ fn the_sheets_speak_the_games_language_in_real_text() {
             .output()
             .unwrap();
         let text = String::from_utf8(output.stdout).unwrap();
-        words
-            .iter()
-            .for_each(|word| assert!(text.contains(word), "no `{word}` in {text}"));
+        for word in words.iter() {
+            assert!(text.contains(word), "no `{word}` in {text}");
+        }
     }
 }
 

@@ -98,9 +98,9 @@ fn survives_with(folder: &Folder, name: &str, parts: Parts, pack: impl Fn(&Parts
         &(any::<Index>(), prop::collection::vec(Damage::any(), 1..4)),
         |(part, damages)| {
             let mut parts = parts.clone();
-            damages
-                .iter()
-                .for_each(|damage| damage.apply(&mut part.get_mut(&mut parts).1));
+            for damage in damages.iter() {
+                damage.apply(&mut part.get_mut(&mut parts).1);
+            }
             folder.write(name, pack(&parts));
             let run = build_capped(folder, ". --force");
             let is_orderly = run.status == 0 || run.status == 1 && run.stderr.contains("error[");

@@ -222,10 +222,8 @@ fn new_copies_a_design_that_prints_the_same_and_can_be_changed() {
     let folder = game("");
     folder.run("new copy --from . --design modern").succeeds();
     folder.run("build copy").succeeds();
-    let (copy, original) = (
-        render(&folder.read("out/copy.pdf")),
-        render(&folder.pdf("--design modern")),
-    );
+    let copy = render(&folder.read("out/copy.pdf"));
+    let original = render(&folder.pdf("--design modern"));
     assert!(copy[0].pixels == original[0].pixels);
     let template = String::from_utf8(folder.read("copy/templates/modern/front.svg")).unwrap();
     folder.write(

@@ -133,13 +133,15 @@ fn small_capitals_and_turned_letters() {
         .ink()
         .unwrap()
     };
-    let (lower, small) = (ink("p"), ink("<tspan font-variant='small-caps'>p</tspan>"));
+    let lower = ink("p");
+    let small = ink("<tspan font-variant='small-caps'>p</tspan>");
     assert!(
         lower[3] > 43.0 && small[3] < 40.5 && small[1] > ink("P")[1] + 1.5,
         "{lower:?} {small:?}"
     );
     // Each letter turns about its own start, and the last angle holds for the rest.
-    let ([_, top, ..], turned) = (ink("II"), ink("<tspan rotate='180'>II</tspan>"));
+    let [_, top, ..] = ink("II");
+    let turned = ink("<tspan rotate='180'>II</tspan>");
     assert_near([turned[1], turned[3]], [40.0, 80.0 - top]);
 }
 

@@ -253,10 +253,8 @@ fn a_dxf_has_the_svg_s_closed_outlines_and_marks_at_the_page_s_corners() {
         corners,
         [[0.0, 297.0], [210.0, 297.0], [210.0, 0.0], [0.0, 0.0]]
     );
-    let (circles, (_, drawn)) = (
-        on_layer("cut"),
-        cuts(&folder.read("out/deck-cut/sheet-01.svg")),
-    );
+    let circles = on_layer("cut");
+    let (_, drawn) = cuts(&folder.read("out/deck-cut/sheet-01.svg"));
     assert_eq!(circles.len(), 2);
     for ((is_closed, points), drawn) in circles.iter().zip(drawn) {
         let [x, y] =
@@ -309,8 +307,10 @@ fn every_card_of_a_large_tts_deck_is_in_the_cell_that_its_id_names() {
                         id % 100 < columns * rows - 1,
                         "the last cell is the hidden card's"
                     );
-                    let (width, height) = (width / columns, height / rows);
-                    let (x, y) = (id % 100 % columns * width, id % 100 / columns * height);
+                    let width = width / columns;
+                    let height = height / rows;
+                    let x = id % 100 % columns * width;
+                    let y = id % 100 / columns * height;
                     assert_eq!(
                         [
                             rgb(&cells, x, y),
@@ -350,10 +350,8 @@ fn tts_joins_a_pile_into_one_deck_and_keeps_relative_sizes() {
         (7, 36)
     );
     let reversi = objects("reversi");
-    let (board, chips) = (
-        &reversi[0],
-        reversi[1]["ContainedObjects"].as_array().unwrap(),
-    );
+    let board = &reversi[0];
+    let chips = reversi[1]["ContainedObjects"].as_array().unwrap();
     let scale = |object: &Value| object["Transform"]["scaleZ"].as_f64().unwrap();
     assert!(chips.len() == 64 && (scale(board) / scale(&chips[0]) - 10.0).abs() < 0.01);
     let sides = ["ImageURL", "ImageSecondaryURL"].map(|side| {
@@ -392,7 +390,8 @@ fn a_cut_file_lies_on_the_pieces_of_its_sheet_and_cuts_a_shared_edge_once() {
         .sum();
     assert_near([length], [8.0 * 63.5 + 7.0 * 88.9]);
     for [left, top, right, bottom] in (0..5).map(|card| page.find(colour(card)).unwrap()) {
-        let (x, y) = ((left + right) / 2.0, (top + bottom) / 2.0);
+        let x = (left + right) / 2.0;
+        let y = (top + bottom) / 2.0;
         for point in [[left, y], [right, y], [x, top], [x, bottom]] {
             let is_on = |line: &&&[[f64; 2]]| {
                 let ends = |axis: usize| {

@@ -132,12 +132,12 @@ fn nested_includes_and_pictures() {
     for link in links {
         let chain = |depth: usize| {
             let folder = one_card(&svg(&link("1.svg")));
-            (1..depth).for_each(|level| {
+            for level in 1..depth {
                 folder.write(
                     &format!("{level}.svg"),
                     svg(&link(&format!("{}.svg", level + 1))),
                 )
-            });
+            }
             folder.write(&format!("{depth}.svg"), svg("<circle r='9'/>"));
             folder
         };
@@ -222,9 +222,9 @@ fn spreadsheets() {
     let bomb = zipped(&parts);
     let mut modest_bomb = bomb.clone();
     let declared = (257 * MEGABYTE as u32).to_le_bytes();
-    (0..bomb.len() - 4)
-        .filter(|&at| bomb[at..at + 4] == declared)
-        .for_each(|at| modest_bomb[at + 3] = 0);
+    for at in (0..bomb.len() - 4).filter(|&at| bomb[at..at + 4] == declared) {
+        modest_bomb[at + 3] = 0;
+    }
 
     let shared = xlsx_row(&["name"]) + &xlsx_row(&[r#"<c t="s"><v>0</v></c>"#]).repeat(2000);
     let mut styled = xlsx_parts(&[("Cards", "visible", &rows)], "");

@@ -74,10 +74,8 @@ fn the_bingo_example_gives_thirty_different_cards() {
         .find(|game| game.contains("bingo.svg"))
         .unwrap();
     let words: String = (0..16).map(|number| format!("word{number},🐶\n")).collect();
-    let (words, template) = (
-        format!("name,art\n{words}"),
-        examples("svg bingo.svg").remove(0),
-    );
+    let words = format!("name,art\n{words}");
+    let template = examples("svg bingo.svg").remove(0);
     // Without their numbers, so that only the words tell them apart.
     let template = template.replace("{{ piece.number }}", "");
     let folder = Folder::with(&[
@@ -107,13 +105,11 @@ fn the_bingo_example_gives_thirty_different_cards() {
 
 #[test]
 fn every_command_has_an_example_and_a_place_in_the_manual() {
-    let (folder, manual) = (
-        Folder::new(),
-        pages()
-            .into_iter()
-            .map(|(_, text)| text)
-            .collect::<String>(),
-    );
+    let folder = Folder::new();
+    let manual = pages()
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect::<String>();
     let help = folder.run("--help").succeeds().stdout;
     let listed = help
         .split("Commands:\n")
@@ -166,15 +162,15 @@ fn every_key_of_the_schema_is_in_the_manual() {
             .into_iter()
             .flat_map(|object| object.values())
             .chain(schema.as_array().into_iter().flatten());
-        inner.for_each(|part| keys(part, all));
+        for part in inner {
+            keys(part, all);
+        }
     }
-    let (mut all, manual) = (
-        Vec::new(),
-        pages()
-            .into_iter()
-            .map(|(_, text)| text)
-            .collect::<String>(),
-    );
+    let mut all = Vec::new();
+    let manual = pages()
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect::<String>();
     keys(&Folder::new().run("schema").succeeds().json(), &mut all);
     assert!(all.len() > 50);
     all.retain(|key| {

@@ -94,13 +94,13 @@ fn a_copy_takes_what_any_variant_or_language_needs_and_stands_alone() {
         "art/elf",
         "../far/night",
     ];
-    pictures
-        .iter()
-        .for_each(|name| folder.write(&format!("old/{name}.svg"), DOT));
+    for name in pictures.iter() {
+        folder.write(&format!("old/{name}.svg"), DOT);
+    }
     folder.run("new copy --from old/games/g.toml").succeeds();
-    ["old", "far"]
-        .iter()
-        .for_each(|name| std::fs::remove_dir_all(folder.path(name)).unwrap());
+    for name in ["old", "far"].iter() {
+        std::fs::remove_dir_all(folder.path(name)).unwrap();
+    }
     for options in [
         "",
         "--lang ru",
@@ -172,10 +172,8 @@ fn choices_are_written_into_the_copy() {
     folder
         .run(&format!("new mine --from reversi {choices}"))
         .succeeds();
-    let (copy, original) = (
-        folder.run("list mine --json").json(),
-        folder.run(&format!("list reversi --json {choices}")).json(),
-    );
+    let copy = folder.run("list mine --json").json();
+    let original = folder.run(&format!("list reversi --json {choices}")).json();
     assert_eq!(
         (&copy["components"], &copy["game"]["title"]),
         (&original["components"], &original["game"]["title"])

@@ -49,7 +49,8 @@ fn a_photo_taken_sideways_prints_upright() {
     folder.write("photo.jpg", photo(&halves(1050, 750), 6));
     folder.run("build a.toml").succeeds();
     let page = &render(&folder.read("out/a.pdf"))[0];
-    let ([left, top, right, middle], blue) = (page.find(RED).unwrap(), page.find(BLUE).unwrap());
+    let [left, top, right, middle] = page.find(RED).unwrap();
+    let blue = page.find(BLUE).unwrap();
     assert_near([right - left], [63.5]);
     assert!(
         (middle - top - 44.45).abs() < 1.0 && (blue[1] - middle).abs() < 1.0,

@@ -58,8 +58,11 @@ impl Page {
 
     /// The box around the pixels, other than white, that pass a test of their place and colour.
     pub fn bounds(&self, counts: impl Fn([f64; 2], Rgb) -> bool) -> Option<Bounds> {
-        let (mut found, step) = (None, 1.0 / PIXELS_PER_MM);
-        let (mut x, mut y, width) = (0.0, 0.0, f64::from(self.pixels.width()) * step);
+        let mut found = None;
+        let step = 1.0 / PIXELS_PER_MM;
+        let mut x = 0.0;
+        let mut y = 0.0;
+        let width = f64::from(self.pixels.width()) * step;
         for pixel in self.pixels.as_raw().as_chunks::<3>().0 {
             if *pixel != [255; 3] && counts([x, y], *pixel) {
                 let [left, top, right, _]: Bounds = found.unwrap_or([x, y, x, y]);

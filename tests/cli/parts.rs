@@ -187,12 +187,12 @@ fn a_sector_is_as_wide_as_its_count() {
         disc.get_pixel((300.0 + 65.0 * sin) as u32, (300.0 - 65.0 * cos) as u32)
             .0
     };
-    [10, 130, 260]
-        .into_iter()
-        .for_each(|degrees| assert_colour(colour_at(degrees), [255, 0, 0]));
-    [280, 350]
-        .into_iter()
-        .for_each(|degrees| assert_colour(colour_at(degrees), [0, 0, 255]));
+    for degrees in [10, 130, 260] {
+        assert_colour(colour_at(degrees), [255, 0, 0]);
+    }
+    for degrees in [280, 350] {
+        assert_colour(colour_at(degrees), [0, 0, 255]);
+    }
 }
 
 #[test]

@@ -129,20 +129,18 @@ fn only_a_picture_of_over_twice_the_dpi_is_scaled_down() {
 #[test]
 fn whiten_clears_unevenly_lit_paper_and_keeps_the_crayon() {
     let photo = RgbImage::from_fn(500, 700, |x, y| {
-        let (light, colour) = (
-            0.6 + 0.3 * x as f32 / 500.0,
-            if (150..350).contains(&x) && (200..500).contains(&y) {
-                [220, 30, 30]
-            } else {
-                [250, 238, 215]
-            },
-        );
+        let light = 0.6 + 0.3 * x as f32 / 500.0;
+        let colour = if (150..350).contains(&x) && (200..500).contains(&y) {
+            [220, 30, 30]
+        } else {
+            [250, 238, 215]
+        };
         Rgb(colour.map(|channel: u8| (f32::from(channel) * light) as u8))
     });
     let page = with_picture("whiten = true", encoded(photo, ImageFormat::Jpeg)).first_page("");
-    [(3.0, 5.0), (60.0, 80.0), (3.0, 45.0)]
-        .into_iter()
-        .for_each(|(x, y)| assert_colour(page.at(x, y), WHITE));
+    for (x, y) in [(3.0, 5.0), (60.0, 80.0), (3.0, 45.0)] {
+        assert_colour(page.at(x, y), WHITE);
+    }
     let [red, green, _] = page.at(32.0, 45.0);
     assert!(red > 200 && green < 70, "{red} {green}");
 }
@@ -233,14 +231,16 @@ fn a_matched_file_that_is_no_picture_is_named() {
         "art/a.png",
         encoded(red_and_blue(500, 700), ImageFormat::Png),
     );
-    [
+    for name in [
         "art/b.avif",
         "art/Thumbs.db",
         "art/.DS_Store",
         "art/old/c.txt",
     ]
     .iter()
-    .for_each(|name| folder.write(name, "x"));
+    {
+        folder.write(name, "x");
+    }
     let run = folder.run("check . --json").succeeds();
     assert_eq!(run.codes(), ["unread-file"]);
     assert!(run.stdout.contains("b.avif"));
@@ -370,10 +370,8 @@ fn a_colour_profile_is_honoured() {
             .unwrap();
     }
     // The expected colour comes from the standard matrix between the two sets of primaries.
-    let (p3, srgb) = (
-        moxcms::ColorProfile::new_display_p3(),
-        moxcms::ColorProfile::new_srgb(),
-    );
+    let p3 = moxcms::ColorProfile::new_display_p3();
+    let srgb = moxcms::ColorProfile::new_srgb();
     for (profile, expected) in [(p3, [216, 69, 50]), (srgb, [200, 80, 60])] {
         let mut files = [const { Vec::new() }; 3];
         write(JpegEncoder::new_with_quality(&mut files[0], 95), &profile);
@@ -444,11 +442,11 @@ fn a_large_jpeg_is_the_same_picture_at_each_reduced_size() {
         let pdf = folder.pdf(&format!("--set print.dpi={dpi}"));
         assert!((images(&pdf)[0].0 - dpi * 5 / 2).abs() <= 1);
         let page = crate::pages::render(&pdf).remove(0);
-        [(1.0, 1.0), (30.0, 87.0)]
-            .into_iter()
-            .for_each(|(x, y)| assert_colour(page.at(x, y), RED));
-        [(33.5, 1.0), (62.5, 88.0)]
-            .into_iter()
-            .for_each(|(x, y)| assert_colour(page.at(x, y), BLUE));
+        for (x, y) in [(1.0, 1.0), (30.0, 87.0)] {
+            assert_colour(page.at(x, y), RED);
+        }
+        for (x, y) in [(33.5, 1.0), (62.5, 88.0)] {
+            assert_colour(page.at(x, y), BLUE);
+        }
     }
 }

@@ -138,9 +138,9 @@ fn the_terminal_speaks_the_games_language() {
             &format!("reversi --lang {lang}"),
             "е4\nс4\n",
         );
-        words
-            .iter()
-            .for_each(|words| assert!(screen.contains(words), "no `{words}` in {screen}"));
+        for words in words.iter() {
+            assert!(screen.contains(words), "no `{words}` in {screen}");
+        }
         let house = play(
             &Folder::new(),
             &format!("build-your-house --lang {lang} --seed 1"),

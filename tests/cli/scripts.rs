@@ -59,20 +59,16 @@ fn the_scripted_house_plays_like_the_built_in_one() {
         let figure = |run: &Value, path: &str| run.pointer(path).unwrap().as_f64().unwrap();
         let games = f64::from(games);
         for path in ["/unfinished", "/wins/0", "/wins/1"] {
-            let (own, share) = (
-                figure(&scripted, path) / games,
-                figure(&native, path) / games / 10.0,
-            );
+            let own = figure(&scripted, path) / games;
+            let share = figure(&native, path) / games / 10.0;
             let noise = (share * (1.0 - share) / games).sqrt() + 1.0 / games;
             assert!(
                 (own - share).abs() < 4.0 * noise,
                 "{table} {path}: {own} against {share}"
             );
         }
-        let (own, mean) = (
-            figure(&scripted, "/turns/mean"),
-            figure(&native, "/turns/mean"),
-        );
+        let own = figure(&scripted, "/turns/mean");
+        let mean = figure(&native, "/turns/mean");
         let noise = spread / (games - figure(&scripted, "/unfinished")).sqrt();
         assert!(
             (own - mean).abs() < 4.0 * noise,
@@ -293,7 +289,8 @@ fn every_bot_plays_the_manuals_example_alike_on_any_number_of_threads() {
         );
         folder.run(&args).succeeds().json()["runs"][0].take()
     };
-    let (one, two) = (run(1), run(2));
+    let one = run(1);
+    let two = run(2);
     assert_eq!(one["won"], 4);
     assert_eq!((&one["wins"], &one["turns"]), (&two["wins"], &two["turns"]));
 }

@@ -53,7 +53,8 @@ impl Served {
 
     /// Sends these very bytes, and gives the whole reply, headers included.
     pub fn send(&self, request: &str) -> String {
-        let (mut stream, mut reply) = (TcpStream::connect(&self.address).unwrap(), Vec::new());
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let mut reply = Vec::new();
         // A request that is refused may be cut off before it is whole.
         let _ = stream.write_all(request.as_bytes());
         let _ = stream.read_to_end(&mut reply);

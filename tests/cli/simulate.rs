@@ -119,7 +119,9 @@ fn the_report_stands_alone_keeps_text_as_text_and_spares_other_files() {
     let folder = Folder::with(&[("mine.html", "<p>mine")]);
     let args =
         "simulate reversi --games 50 --set game.title=<script>&x --vary labels.a=<b>,c --report";
-    (0..2).for_each(|_| drop(folder.run(&format!("{args} report.html")).succeeds()));
+    for _ in 0..2 {
+        folder.run(&format!("{args} report.html")).succeeds();
+    }
     let page = String::from_utf8(folder.read("report.html")).unwrap();
     assert!(
         page.contains("&lt;script&gt;&amp;x") && !page.contains("<script") && !page.contains("<b>")

@@ -58,7 +58,8 @@ fn encodings_are_recognised() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
     };
-    let (russian, french) = ("Лесной эльф прячется в чаще", "L’épée du général coûte 5 €");
+    let russian = "Лесной эльф прячется в чаще";
+    let french = "L’épée du général coûte 5 €";
     let table = |name: &str| format!("name;qty\r\n{name};2\r\n");
     for (name, bytes) in [
         (
@@ -410,10 +411,8 @@ fn the_worksheets_of_cards_are_told_from_the_notes() {
         &["Version 3, for the club night."],
     ]);
     let log = table(&[&["Version", "Description"], &["1", "First"]]);
-    let (units, spells) = (
-        table(&[&["Monster", "HP", "Bite"], &["Elf", "1", "2"]]),
-        table(&[&["name"], &["Zap"]]),
-    );
+    let units = table(&[&["Monster", "HP", "Bite"], &["Elf", "1", "2"]]);
+    let spells = table(&[&["name"], &["Zap"]]);
     let sheets = [
         ("Start", "visible", &*notes),
         ("Changelog", "visible", &log),

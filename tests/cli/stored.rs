@@ -31,7 +31,8 @@ fn records_replay_to_the_ends_that_they_state() {
 
 #[test]
 fn a_table_script_replays_its_record_in_any_design() {
-    let (game, file) = (stored("table"), stored("table/games.jsonl"));
+    let game = stored("table");
+    let file = stored("table/games.jsonl");
     for design in ["plain", "playing"] {
         let arguments = ["replay", &game, &file, "--design", design, "--json"];
         let replayed = Folder::new()

@@ -88,7 +88,9 @@ fn contents(bytes: &[u8]) -> String {
             .objects
             .values()
             .filter_map(|object| object.as_stream().ok()?.decompressed_content().ok());
-        streams.for_each(|stream| all += &String::from_utf8_lossy(&stream));
+        for stream in streams {
+            all += &String::from_utf8_lossy(&stream);
+        }
         all.extend(has_program("pdftotext").then(|| text(bytes)));
     }
     all

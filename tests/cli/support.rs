@@ -17,9 +17,9 @@ impl Folder {
 
     pub fn with(files: &[(&str, &str)]) -> Folder {
         let folder = Folder::new();
-        files
-            .iter()
-            .for_each(|(name, text)| folder.write(name, text));
+        for (name, text) in files.iter() {
+            folder.write(name, text);
+        }
         folder
     }
 
@@ -82,13 +82,13 @@ impl Run {
     #[track_caller]
     pub fn fails_with(self, words: &[&str]) -> Run {
         assert_eq!(self.status, 1, "{}{}", self.stdout, self.stderr);
-        words.iter().for_each(|word| {
+        for word in words.iter() {
             assert!(
                 self.stderr.contains(word),
                 "no `{word}` in: {}",
                 self.stderr
             )
-        });
+        }
         self
     }
 

@@ -164,10 +164,8 @@ fn emoji_follow_the_ink() {
         ),
         "",
     );
-    let (grey, outline) = (
-        folder.first_page("--set print.ink=grey"),
-        folder.first_page("--set print.ink=outline"),
-    );
+    let grey = folder.first_page("--set print.ink=grey");
+    let outline = folder.first_page("--set print.ink=outline");
     assert!(!is_colourful(&grey) && !is_colourful(&outline));
     assert_colour(grey.at(30.0, 50.0), [101; 3]);
     assert_colour(outline.at(30.0, 50.0), WHITE);

@@ -45,7 +45,9 @@ impl<'a> Screen<'a> {
     }
 
     fn send(&self, command: Value) -> Value {
-        let (path, host, command) = (&self.path, &self.served.address, command.to_string());
+        let path = &self.path;
+        let host = &self.served.address;
+        let command = command.to_string();
         let head = format!(
             "POST {path}do HTTP/1.1\r\nHost: {host}\r\nContent-Length: {}",
             command.len()
@@ -134,7 +136,8 @@ fn json_gives_each_person_an_address_with_a_secret() {
         &folder,
         "play build-your-house --web --json --bots human,greedy,human",
     );
-    let (said, urls): (Value, _) = (serde_json::from_str(&served.said).unwrap(), urls(&served));
+    let said: Value = serde_json::from_str(&served.said).unwrap();
+    let urls = urls(&served);
     assert_eq!(
         said,
         json!({"seats": [{"seat": 0, "url": urls[0]}, {"seat": 2, "url": urls[1]}]})
@@ -193,7 +196,8 @@ fn a_seat_gets_neither_the_name_nor_the_picture_of_a_card_that_it_has_not_seen()
     let folder = beasts();
     let served = Served::start(&folder, "play . --web --json --bots human,human");
     let screens = Screen::all(&served);
-    let (first, second) = (screens[0].turn(), screens[1].game());
+    let first = screens[0].turn();
+    let second = screens[1].game();
     assert_eq!(
         (faces(&first).len(), faces(&second).len(), is_asked(&second)),
         (3, 3, false)
@@ -245,11 +249,9 @@ fn what_a_seat_is_told_does_not_depend_on_the_hidden_cards() {
         );
         let served = Served::start(&folder, "play . --web --json --bots human,human");
         let mut game = Screen::all(&served)[0].turn();
-        game["looks"]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|look| look["image"] = Value::Null);
+        for look in game["looks"].as_array_mut().unwrap().iter_mut() {
+            look["image"] = Value::Null;
+        }
         game
     };
     assert_eq!(
@@ -510,7 +512,8 @@ fn a_turn_with_no_choice_waits_for_its_throw() {
         format!("return {{ turn = function(game, player) {turn} end }}"),
     );
     let served = Served::start(&folder, "play . --web --bots human,random");
-    let (screen, mut score) = (&Screen::all(&served)[0], json!(0.0));
+    let screen = &Screen::all(&served)[0];
+    let mut score = json!(0.0);
     for _ in 0..2 {
         let before = screen.when(|state| state["game"]["mayThrow"] == true)["game"].take();
         assert_eq!(before["table"]["scores"][0], score);

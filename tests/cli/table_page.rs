@@ -42,11 +42,13 @@ fn play_to_the_end(browser: &mut Browser) {
             "{}",
             browser.evaluate("document.body.innerHTML")
         );
-        middles
+        for middle in middles
             .get(tap * 7 % middles.len().max(1))
             .into_iter()
             .flatten()
-            .for_each(|middle| browser.tap(*middle));
+        {
+            browser.tap(*middle);
+        }
     }
     assert_eq!(browser.complaints, Vec::<Value>::new());
 }

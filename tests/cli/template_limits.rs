@@ -6,10 +6,8 @@ use crate::support::Folder;
 
 #[track_caller]
 fn is_refused(command: &str, body: &str) {
-    let (run, start) = (
-        capped(&one_card(&svg(body)), command),
-        &body[..body.len().min(200)],
-    );
+    let run = capped(&one_card(&svg(body)), command);
+    let start = &body[..body.len().min(200)];
     assert!(
         run.status == 1 && run.stderr.contains("limit-exceeded"),
         "{start}: {} {}",

@@ -4,7 +4,8 @@ use crate::support::Folder;
 
 #[test]
 fn the_tutorials_steps_lead_to_a_printed_game() {
-    let (folder, mut output) = (Folder::new(), String::new());
+    let folder = Folder::new();
+    let mut output = String::new();
     let page = include_str!("../../docs/tutorial.md").replace("\r\n", "\n");
     for block in page.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
@@ -36,7 +37,8 @@ fn edit(folder: &Folder, diff: &str) {
             .map(|line| format!("{}\n", &line[1..]))
             .collect()
     };
-    let (before, after): (String, String) = (without('+'), without('-'));
+    let before: String = without('+');
+    let after: String = without('-');
     let text = String::from_utf8(folder.read(file))
         .unwrap()
         .replace("\r\n", "\n");

@@ -24,7 +24,9 @@ pub fn zipped(parts: &Parts) -> Vec<u8> {
 /// Style 1 is a percentage, 2 a date, 3 the format `000` and 4 a time. The one shared string is `shared`.
 pub fn xlsx_parts(sheets: &[(&str, &str, &str)], shared: &str) -> Parts {
     const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let (mut parts, mut listed, mut links) = (Vec::new(), String::new(), String::new());
+    let mut parts = Vec::new();
+    let mut listed = String::new();
+    let mut links = String::new();
     for (id, (name, state, rows)) in sheets.iter().enumerate() {
         listed += &format!(r#"<sheet name="{name}" state="{state}" sheetId="{id}" r:id="s{id}"/>"#);
         links += &format!(
@@ -75,16 +77,12 @@ pub fn xlsx(rows: &str) -> Vec<u8> {
 
 /// A row for each number, in its format, under the headings `name` and `value`.
 pub fn xlsx_formatted(cells: &[(&str, &str)]) -> Vec<u8> {
-    let (mut rows, mut formats, mut styles) = (
-        xlsx_row(&["name", "value"]),
-        String::new(),
-        "<xf/>".to_owned(),
-    );
+    let mut rows = xlsx_row(&["name", "value"]);
+    let mut formats = String::new();
+    let mut styles = "<xf/>".to_owned();
     for (style, (value, format)) in (1..).zip(cells) {
-        let (id, code) = (
-            170 + style,
-            format.replace('"', "&quot;").replace('>', "&gt;"),
-        );
+        let id = 170 + style;
+        let code = format.replace('"', "&quot;").replace('>', "&gt;");
         rows += &xlsx_row(&["Elf", &format!(r#"<c s="{style}"><v>{value}</v></c>"#)]);
         formats += &format!(r#"<numFmt numFmtId="{id}" formatCode="{code}"/>"#);
         styles += &format!(r#"<xf numFmtId="{id}" applyNumberFormat="1"/>"#);

@@ -109,7 +109,8 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
             at(trial, run)
         )
     };
-    let (sure, possible) = (past(0), past(1));
+    let sure = past(0);
+    let possible = past(1);
     if !sure.is_empty() {
         let more = if sure.len() > MOST_NAMED {
             format!("; and {} more", sure.len() - MOST_NAMED)

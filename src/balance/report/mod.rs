@@ -135,10 +135,8 @@ fn best_setting(search: &Search, trial: &Trial, was_stopped: bool) -> [Block; 2]
 
 /// Rows of one name are told apart as `--set` does it.
 fn name(game: &Game, (component, row): RowId) -> String {
-    let (name, key) = (
-        game.components[component].row_name(row),
-        &game.components[component].rows[row].key,
-    );
+    let name = game.components[component].row_name(row);
+    let key = &game.components[component].rows[row].key;
     if key
         .strip_prefix(&name)
         .is_some_and(|rest| rest.starts_with('#'))
@@ -211,10 +209,8 @@ fn effect_against_cost(game: &Game, run: &Run) -> Option<Chart> {
     let fields = |row: RowId| &game.components[row.0].rows[row.1].fields;
     let spots = |column: &str| -> Vec<Spot> {
         let spot = |card: &Card| {
-            let (x, y) = (
-                fields(card.row).get(column)?.number()?,
-                card.effect.as_ref()?.change,
-            );
+            let x = fields(card.row).get(column)?.number()?;
+            let y = card.effect.as_ref()?.change;
             Some(Spot {
                 name: name(game, card.row),
                 x,

@@ -33,7 +33,8 @@ impl Relocation {
                     .map(|top| top.to_string_lossy().to_lowercase()),
             );
         }
-        let (mut taken, mut shelters) = (HashSet::new(), BTreeMap::new());
+        let mut taken = HashSet::new();
+        let mut shelters = BTreeMap::new();
         for (ups, tops) in levels {
             let mut shelter = String::new();
             while if shelter.is_empty() {
@@ -86,7 +87,8 @@ impl Relocation {
     /// The text of `file` with its paths leading to the new places; `None` if it needs no change.
     pub fn rewrite(&self, text: &str, file: &FilePath) -> Option<String> {
         let bases = [absolute(&file.parent()), self.home.clone()];
-        let (mut rewritten, mut copied) = (String::new(), 0);
+        let mut rewritten = String::new();
+        let mut copied = 0;
         for start in text.match_indices(OPENERS).map(|(at, _)| at + 1) {
             let rest = &text[start..];
             let may_leave = rest.starts_with(['.', '/', '\\'])

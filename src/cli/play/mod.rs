@@ -163,10 +163,8 @@ impl Args {
                 return Ok(self.bots.clone());
             }
             _ => {
-                let (named, players) = (
-                    self.bots.len(),
-                    counted(asked.unwrap_or_default(), "player"),
-                );
+                let named = self.bots.len();
+                let players = counted(asked.unwrap_or_default(), "player");
                 let finding = Finding::invalid(format!(
                     "--bots names {named} seats, and there are to be {players}"
                 ));

@@ -64,12 +64,10 @@ impl Menu {
             name.strip_prefix(char::is_alphabetic)
                 .is_some_and(|row| row.parse::<u8>().is_ok())
         };
-        let (are_cells, are_numbers) = (
-            names.iter().all(is_cell),
-            names
-                .iter()
-                .any(|name| name.trim().parse::<usize>().is_ok()),
-        );
+        let are_cells = names.iter().all(is_cell);
+        let are_numbers = names
+            .iter()
+            .any(|name| name.trim().parse::<usize>().is_ok());
         Menu {
             labels: if are_cells || are_numbers {
                 names.clone()
@@ -89,12 +87,15 @@ impl Menu {
                 .collect();
             say(wording.line(&Phrase::LegalMoves.with([Term::List(all)])));
         } else {
-            shown.for_each(|index| say(format!("{:>4}. {}", index + 1, self.labels[index])));
+            for index in shown {
+                say(format!("{:>4}. {}", index + 1, self.labels[index]));
+            }
         }
     }
 
     pub fn understand(&self, line: &str) -> Reply {
-        let (typed, joined) = (words(line), words(line).concat());
+        let typed = words(line);
+        let joined = words(line).concat();
         let find = |is_meant: &dyn Fn(&str) -> bool| {
             [&self.labels, &self.names]
                 .into_iter()
@@ -201,8 +202,8 @@ mod tests {
         for (line, index) in [("F 5", 1), ("1", 0), ("С4", 2), ("а10", 0), ("ф5", 1)] {
             assert_eq!(cells.understand(line), Reply::Action(index), "{line}");
         }
-        ["a1", "f", "4"]
-            .into_iter()
-            .for_each(|line| assert_eq!(cells.understand(line), Reply::Unknown(line.into())));
+        for line in ["a1", "f", "4"] {
+            assert_eq!(cells.understand(line), Reply::Unknown(line.into()));
+        }
     }
 }

@@ -27,9 +27,11 @@ pub fn text(game: &Game, wording: &Wording) -> Result<String> {
 }
 
 fn plain(markdown: &str) -> String {
-    let (mut out, mut words) = (String::new(), String::new());
+    let mut out = String::new();
+    let mut words = String::new();
     // For each list around the text, its next number; and what starts the next line.
-    let (mut lists, mut marker) = (Vec::<Option<u64>>::new(), String::new());
+    let mut lists = Vec::<Option<u64>>::new();
+    let mut marker = String::new();
     let mut pictures = 0;
     for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
         let mut flush = |words: &mut String, marker: &mut String, depth: usize, after: &str| {
@@ -94,7 +96,9 @@ fn plain(markdown: &str) -> String {
 }
 
 fn wrapped(text: &str, first: &str, indent: &str) -> String {
-    let (mut out, mut column, mut is_started) = (first.to_owned(), first.chars().count(), false);
+    let mut out = first.to_owned();
+    let mut column = first.chars().count();
+    let mut is_started = false;
     for word in text.split_whitespace() {
         let length = word.chars().count();
         if is_started && column + 1 + length > WIDTH {
@@ -105,7 +109,8 @@ fn wrapped(text: &str, first: &str, indent: &str) -> String {
             column += 1;
         }
         out += word;
-        (column, is_started) = (column + length, true);
+        column = column + length;
+        is_started = true;
     }
     out
 }

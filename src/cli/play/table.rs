@@ -224,7 +224,9 @@ impl<E: Engine> Table<'_, E> {
                 .iter_mut()
                 .enumerate()
                 .filter(|(seat, _)| self.audience != Viewer::Seat(*seat));
-            others.for_each(|(_, lines)| lines.push(undone.clone()));
+            for (_, lines) in others {
+                lines.push(undone.clone());
+            }
             self.public = vec![undone.clone()];
         }
         say(undone);
@@ -263,8 +265,9 @@ impl<E: Engine> Table<'_, E> {
     }
 
     fn menu(&self) -> Result<Menu> {
-        let (names, places, mut view) =
-            (self.current.names(), self.current.places(), View::default());
+        let names = self.current.names();
+        let places = self.current.places();
+        let mut view = View::default();
         if self.wording.is_english() || places.is_empty() {
             // A record tells rows of one name apart by a number, which means nothing to a player.
             let is_row_number = |word: &&str| {
@@ -298,10 +301,8 @@ impl<E: Engine> Table<'_, E> {
         if !self.hand_over(mover) {
             return Ok(Answer::Leave);
         }
-        let (menu, question) = (
-            self.menu()?,
-            format!("{}> ", self.wording.term(&self.current.seat(mover))),
-        );
+        let menu = self.menu()?;
+        let question = format!("{}> ", self.wording.term(&self.current.seat(mover)));
         self.show(Viewer::Seat(mover))?;
         menu.list(0..menu.labels.len(), &self.wording);
         loop {

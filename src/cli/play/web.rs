@@ -96,10 +96,11 @@ impl TableArgs {
 }
 
 pub fn write_records(path: &Path, records: &[Record]) -> Result<()> {
-    let (mut file, mut lines) = (Pending::create(path, Record::is_ours)?, Vec::new());
-    records
-        .iter()
-        .for_each(|record| record.write_line(&mut lines));
+    let mut file = Pending::create(path, Record::is_ours)?;
+    let mut lines = Vec::new();
+    for record in records.iter() {
+        record.write_line(&mut lines);
+    }
     file.append(&lines)?;
     file.finish()
 }
@@ -124,9 +125,9 @@ fn announce(Addresses { host, seats }: &Addresses, has_phones: bool) {
         say(format!("Player {}: {url}", seat + 1));
         // A code reads only as dark on light, whatever the terminal's own colours.
         if wants_colour() && std::io::stdout().is_terminal() {
-            table::qr_for_terminal(url)
-                .iter()
-                .for_each(|line| put(&format!("\x1b[30;107m{line}\x1b[0m\n")));
+            for line in table::qr_for_terminal(url).iter() {
+                put(&format!("\x1b[30;107m{line}\x1b[0m\n"));
+            }
         }
     }
     let phones = if has_phones {

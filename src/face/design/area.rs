@@ -18,10 +18,8 @@ impl Area {
     /// It never gets so small that it cannot be a frame.
     pub fn inset(self, left: f64, top: f64, right: f64, bottom: f64) -> Area {
         const LEAST: f64 = 0.01;
-        let (w, h) = (
-            (self.w - left - right).max(LEAST),
-            (self.h - top - bottom).max(LEAST),
-        );
+        let w = (self.w - left - right).max(LEAST);
+        let h = (self.h - top - bottom).max(LEAST);
         Area {
             x: self.x + left,
             y: self.y + top,
@@ -45,7 +43,8 @@ impl Area {
 
     /// The strip of this depth along a side, and the rest.
     pub fn cut(self, side: &str, depth: f64) -> Option<[Area; 2]> {
-        let (across, down) = (self.w - depth, self.h - depth);
+        let across = self.w - depth;
+        let down = self.h - depth;
         Some(match side {
             "top" => [
                 self.inset(0.0, 0.0, 0.0, down),
@@ -70,9 +69,11 @@ impl Area {
     /// `count` cells, in rows of `across`. A short last row is centred.
     pub fn grid(self, count: usize, across: usize, gap: f64) -> impl Iterator<Item = Area> {
         let (across, down) = (across.max(1), count.div_ceil(across.max(1)));
-        let (step, rise) = ((self.w + gap) / across as f64, (self.h + gap) / down as f64);
+        let step = (self.w + gap) / across as f64;
+        let rise = (self.h + gap) / down as f64;
         (0..count).map(move |index| {
-            let (row, column) = (index / across, index % across);
+            let row = index / across;
+            let column = index % across;
             let spare = ((row + 1) * across).saturating_sub(count) as f64 / 2.0;
             Area {
                 x: self.x + (column as f64 + spare) * step,
@@ -119,7 +120,9 @@ impl Rounded {
     }
 
     fn add_to(&self, text: &mut String) {
-        let (hundredths, mut digits, mut count) = (self.hundredths(), [0; 20], 0);
+        let hundredths = self.hundredths();
+        let mut digits = [0; 20];
+        let mut count = 0;
         let mut size = hundredths.unsigned_abs();
         while size > 0 || count < 3 {
             (digits[count], size, count) = (b'0' + (size % 10) as u8, size / 10, count + 1);

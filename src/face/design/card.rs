@@ -40,9 +40,11 @@ pub struct Card {
 
 impl Card {
     pub fn of(fields: &Fields, canvas: &Canvas) -> Card {
-        let (design, mut card) = (&canvas.styling.design, Card::default());
-        let (mut lines, mut colour, mut marked_by) =
-            (Vec::new(), None, [const { String::new() }; 3]);
+        let design = &canvas.styling.design;
+        let mut card = Card::default();
+        let mut lines = Vec::new();
+        let mut colour = None;
+        let mut marked_by = [const { String::new() }; 3];
         for (column, role) in canvas
             .styling
             .columns
@@ -52,9 +54,8 @@ impl Card {
             let Some(field) = fields.get(column) else {
                 continue;
             };
-            let (value, heading) = (words(field), || {
-                column.trim_start_matches('_').replace('_', " ")
-            });
+            let value = words(field);
+            let heading = || column.trim_start_matches('_').replace('_', " ");
             let is_within = |most: usize| value.chars().nth(most).is_none();
             let first = |own: &mut String, value: &str| own.is_empty().then(|| *own = value.into());
             match role {
@@ -180,9 +181,9 @@ impl Card {
                 .collect::<Vec<_>>()
                 .join("; "),
         );
-        lines
-            .iter()
-            .for_each(|line| join(&mut self.text, "\n", &labelled(line, ' ')));
+        for line in lines.iter() {
+            join(&mut self.text, "\n", &labelled(line, ' '));
+        }
         if self.title.chars().count() as f64 > (figures_width * 1.4).clamp(32.0, LONGEST_TITLE)
             && !self.is_bare()
         {
@@ -236,9 +237,9 @@ impl Card {
             .chain(figures)
             .collect::<Vec<_>>()
             .join(" · ");
-        [&self.text, &self.flavour, &self.id]
-            .into_iter()
-            .for_each(|part| join(&mut notes, "\n", part));
+        for part in [&self.text, &self.flavour, &self.id] {
+            join(&mut notes, "\n", part);
+        }
         notes
     }
 }

@@ -47,7 +47,8 @@ impl Fillings {
                 "too many elements are filled: a template may fill 8 pictures, and they no others",
             ));
         }
-        let (mut all, mut key) = (Vec::with_capacity(16), Vec::with_capacity(512));
+        let mut all = Vec::with_capacity(16);
+        let mut key = Vec::with_capacity(512);
         for name in values.args() {
             let value: Value = values.get(name)?;
             let is_simple = !matches!(

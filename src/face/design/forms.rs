@@ -106,7 +106,8 @@ fn bare_number(fields: &Fields, canvas: &Canvas) -> Option<f64> {
 
 /// One face of a die, about its own centre.
 fn face(net: &Net, rows: &[Row], index: usize, canvas: &Arc<Canvas>) -> Value {
-    let (sides, [inner, outer]) = (net.faces[0].corners.len(), net.radii());
+    let sides = net.faces[0].corners.len();
+    let [inner, outer] = net.radii();
     let corner = |number: usize| {
         step(
             [0.0; 2],
@@ -159,10 +160,8 @@ fn spinner(component: &Component, canvas: &Arc<Canvas>) -> Value {
     const NARROW: f64 = TAU / 10.5;
     let rows = component.listed_rows();
     let outer = component.size.width.min(component.size.height) / 2.0;
-    let (radius, total) = (
-        outer * 0.88,
-        rows.iter().map(|row| f64::from(row.count)).sum::<f64>(),
-    );
+    let radius = outer * 0.88;
+    let total = rows.iter().map(|row| f64::from(row.count)).sum::<f64>();
     let mut start = -FRAC_PI_2;
     let sector = |(row, number): (&Row, usize)| {
         let (from, angle) = (start, TAU * f64::from(row.count) / total);
@@ -206,7 +205,8 @@ fn spinner(component: &Component, canvas: &Arc<Canvas>) -> Value {
                 from + angle / 2.0 + FRAC_PI_2,
             )
         };
-        let (turn, room) = (rounded(turn.to_degrees()), Value::from(room));
+        let turn = rounded(turn.to_degrees());
+        let room = Value::from(room);
         context! { number, path, turn, room, angle => angle.to_degrees(), ..contents(row, canvas) }
     };
     context! { radius, outer, sectors => rows.iter().zip(1..).map(sector).collect::<Value>() }
@@ -223,7 +223,8 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
         .cells
         .map_or(board.spaces.len(), |[columns, _]| columns);
     let space = |(index, row): (usize, &Row)| {
-        let (space, number) = (&board.spaces[index], index + 1);
+        let space = &board.spaces[index];
+        let number = index + 1;
         let [x, y] = space.centre;
         let to = row
             .fields

@@ -13,20 +13,18 @@ use crate::units::rounded;
 
 /// A ladder or a slide. Once `place` has moved it, it runs from the origin along the x axis, and is `length` long and 1 wide.
 pub fn link(board: &Board, [from, to]: [usize; 2], are_blank: [bool; 2], pitch: f64) -> Value {
-    let (start, end) = (board.spaces[from].centre, board.spaces[to].centre);
-    let (whole, width) = (distance(start, end), (0.26 * pitch).min(9.0));
+    let start = board.spaces[from].centre;
+    let end = board.spaces[to].centre;
+    let whole = distance(start, end);
+    let width = (0.26 * pitch).min(9.0);
     // It stops at the edge of a space that has something to say.
     let [near, far] =
         are_blank.map(|is_blank| (pitch * if is_blank { 0.08 } else { 0.34 }).min(0.3 * whole));
-    let ([x, y], length) = (
-        towards(start, end, near / whole),
-        (whole - near - far) / width,
-    );
+    let [x, y] = towards(start, end, near / whole);
+    let length = (whole - near - far) / width;
     let angle = (end[1] - start[1]).atan2(end[0] - start[0]).to_degrees();
-    let (waves, steps) = (
-        (length / 7.0).round().max(1.0),
-        (length * 5.0).clamp(24.0, 300.0) as usize,
-    );
+    let waves = (length / 7.0).round().max(1.0);
+    let steps = (length * 5.0).clamp(24.0, 300.0) as usize;
     let sway = |share: f64| {
         (length / waves / 8.0).min(0.9)
             * (TAU * waves * share).sin()
@@ -57,11 +55,10 @@ pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
     if board.spaces.len() > MOST_SPACES {
         return Vec::new();
     }
-    let (size, short) = (
-        component.size,
-        component.size.width.min(component.size.height),
-    );
-    let (least, most) = (short / 80.0, short / 14.0);
+    let size = component.size;
+    let short = component.size.width.min(component.size.height);
+    let least = short / 80.0;
+    let most = short / 14.0;
     let clearance = |point: Point| {
         let near = board
             .spaces
@@ -112,7 +109,8 @@ pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
 
 /// The distance to a polygon, or 0 within it.
 fn away_from(corners: &[Point], point @ [x, y]: Point) -> f64 {
-    let (mut least, mut is_within) = (f64::MAX, false);
+    let mut least = f64::MAX;
+    let mut is_within = false;
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         let [across, down] = [to[0] - from[0], to[1] - from[1]];
         let share = ((x - from[0]) * across + (y - from[1]) * down)

@@ -191,7 +191,9 @@ impl Marks {
             .map(|kind| (wish(&kind, design), kind))
             .collect();
         wishes.sort_by_key(|((colour, sign), _)| (colour.is_none(), sign.is_none()));
-        let (mut marks, mut colours, mut signs) = (HashMap::new(), Vec::new(), HashSet::new());
+        let mut marks = HashMap::new();
+        let mut colours = Vec::new();
+        let mut signs = HashSet::new();
         for ((colour, sign), kind) in wishes {
             let palette = design.colours.values().map(|colour| colour.0);
             let is_fixed = suits::suit(&kind).is_some() || colour::named(&kind, design).is_some();

@@ -104,7 +104,8 @@ impl Canvas {
 
     fn of(game: &Game, component: &Component, marks: Arc<Marks>) -> Canvas {
         const SAMPLE: usize = 40;
-        let (Component { styling, size, .. }, rows) = (component, component.listed_rows());
+        let Component { styling, size, .. } = component;
+        let rows = component.listed_rows();
         let (unit, figures_width) = scale(component);
         Canvas {
             styling: styling.clone(),
@@ -159,8 +160,9 @@ impl Canvas {
 
     /// Itself, at the size of one row or of one panel.
     pub fn fitted(self: &Arc<Self>, component: &Component) -> Arc<Canvas> {
-        let (size, shape, (unit, figures_width)) =
-            (component.size, component.shape, scale(component));
+        let size = component.size;
+        let shape = component.shape;
+        let (unit, figures_width) = scale(component);
         if (size, shape) == (self.size, self.shape) {
             return self.clone();
         }
@@ -225,7 +227,8 @@ impl Canvas {
 
     /// The cut, moved inward. A rectangle's corners are rounded.
     fn outline(&self, inset: f64) -> Option<Path> {
-        let (whole, area) = (self.area(), self.area().shrunk(inset));
+        let whole = self.area();
+        let area = self.area().shrunk(inset);
         match self.shape {
             Shape::Rectangle | Shape::Rounded => {
                 let radius = (CORNER - inset * 0.6)
@@ -250,7 +253,8 @@ impl Canvas {
 
     /// The place for the game's title, which on a poker card is `w` by `h`.
     fn plate(&self, w: f64, h: f64) -> Area {
-        let (area, room) = (self.area(), self.inner(self.edge() + 2.0, 2.5));
+        let area = self.area();
+        let room = self.inner(self.edge() + 2.0, 2.5);
         // A strip, such as a box's side, is mostly title.
         let w = if area.w > 2.5 * area.h {
             (area.w * 0.55).max(w)

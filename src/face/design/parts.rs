@@ -46,8 +46,9 @@ impl Parts {
     /// A deck's cards are shared alike, but for those with much more to say.
     fn arrange(&self, area: Area, size: f64, extra: f64) -> [Area; 2] {
         const PADDING: f64 = 6.0;
-        let (card, size, least_text) =
-            (self.card(), self.text_size(size), self.canvas.least_text());
+        let card = self.card();
+        let size = self.text_size(size);
+        let least_text = self.canvas.least_text();
         let height = |card: &Card, wide: f64, size: f64| {
             card.lines((wide - PADDING) / (size * LETTER)) * size * LINE
         };
@@ -118,7 +119,8 @@ impl Parts {
     /// On a token: the places of the picture, the title and the notes, one above another, `inset` from the cut.
     fn stack(&self, inset: f64) -> [Area; 3] {
         let card = self.card();
-        let (letters, notes) = (width(&card.title), width(&card.notes()));
+        let letters = width(&card.title);
+        let notes = width(&card.notes());
         let has_art =
             !card.pictures.is_empty() || !card.sign.is_empty() && self.canvas.least_text() < 8.0;
         let share = |is_there: bool, share: f64| if is_there { share } else { 0.0 };
@@ -152,7 +154,8 @@ impl Parts {
         } = self.card();
         let least = LEAST_SYMBOL.min(window.w).min(window.h);
         let stage = stage.middle(stage.w.max(least), stage.h.max(least));
-        let (count, area) = (pictures.len(), if *is_photo { window } else { stage });
+        let count = pictures.len();
+        let area = if *is_photo { window } else { stage };
         let side =
             |across: &usize| (area.w / *across as f64).min(area.h / count.div_ceil(*across) as f64);
         let across = (1..=count)
@@ -245,10 +248,8 @@ impl Object for Parts {
         method: &str,
         arguments: &[Value],
     ) -> Result<Value, Error> {
-        let (area, at) = (
-            |index| Area::of(arguments.get(index)),
-            |index| number(arguments.get(index)),
-        );
+        let area = |index| Area::of(arguments.get(index));
+        let at = |index| number(arguments.get(index));
         match method {
             "arrange" => Ok(self
                 .arrange(area(0)?, at(1)?, at(2)?)

@@ -31,7 +31,8 @@ pub fn glyph_of_emoji(number: u16) -> u16 {
 /// The fewest tables that make a font, as 16-bit words.
 fn true_type() -> Vec<u8> {
     const GLYPHS: u16 = u16::MAX;
-    let (advance, count) = ((ADVANCE * 1000.0) as u16, usize::from(GLYPHS));
+    let advance = (ADVANCE * 1000.0) as u16;
+    let count = usize::from(GLYPHS);
     let padded = |start: &[u16], filler: u16, length: usize| {
         [start, &vec![filler; length - start.len()]].concat()
     };
@@ -51,7 +52,8 @@ fn true_type() -> Vec<u8> {
         250u16.wrapping_neg(),
         1200,
     ];
-    let (mut outlines, mut starts) = (Vec::new(), Vec::with_capacity(2 * count + 2));
+    let mut outlines = Vec::new();
+    let mut starts = Vec::with_capacity(2 * count + 2);
     for glyph in 0..=GLYPHS {
         let start = 2 * outlines.len();
         starts.extend([(start >> 16) as u16, start as u16]);
@@ -108,7 +110,8 @@ fn true_type() -> Vec<u8> {
         .into_iter()
         .flat_map(u16::to_be_bytes)
         .collect();
-    let (start, mut body) = (directory.len() + 16 * tables.len(), Vec::new());
+    let start = directory.len() + 16 * tables.len();
+    let mut body = Vec::new();
     for (tag, words) in tables {
         directory.extend(tag);
         directory.extend(

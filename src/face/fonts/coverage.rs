@@ -26,10 +26,8 @@ pub fn block(data: &[u8], index: u32, block: u32) -> u128 {
 pub fn line_metrics(data: &[u8], index: u32) -> Option<(f32, f32)> {
     guarded(|| {
         let font = Font::try_from_bytes_and_index(data, index)?;
-        let (metrics, em) = (
-            font.v_metrics_unscaled(),
-            f32::from(font.units_per_em().max(1)),
-        );
+        let metrics = font.v_metrics_unscaled();
+        let em = f32::from(font.units_per_em().max(1));
         Some((metrics.ascent / em, -metrics.descent / em))
     })?
 }

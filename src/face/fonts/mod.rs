@@ -168,7 +168,9 @@ impl FontBook {
                 families.trim_matches(['\'', '"', ' ']).into(),
             )]
         };
-        let (mut fonts, mut missing, mut found) = (Vec::new(), None, false);
+        let mut fonts = Vec::new();
+        let mut missing = None;
+        let mut found = false;
         let families = svgtypes::parse_font_families(families).unwrap_or_else(unparsed);
         let has_fallback = families
             .iter()
@@ -215,7 +217,8 @@ impl FontBook {
                 .filter_map(built_in),
         );
         let missing = missing.filter(|_| !found);
-        let (language, ink) = (self.language.clone(), self.ink.unwrap_or(Ink::Colour));
+        let language = self.language.clone();
+        let ink = self.ink.unwrap_or(Ink::Colour);
         FontList {
             serial: font::next_serial(),
             wanted,
@@ -245,7 +248,9 @@ impl FontBook {
 fn load(game: &Game, pattern: &str) -> Result<Vec<Arc<Font>>> {
     /// More faces than any real collection has.
     const MOST_FACES: u32 = 64;
-    let (files, folder, mut fonts) = (game.files(), game.folder(), Vec::new());
+    let files = game.files();
+    let folder = game.folder();
+    let mut fonts = Vec::new();
     for name in files.glob(pattern, &folder, Kind::Font)? {
         let file = files.read(&files.find(&name, &[&folder], Kind::Font)?, Kind::Font)?;
         let data = Arc::new(web::unpacked(file).unwrap_or_default());

@@ -96,7 +96,9 @@ impl Edges {
     pub fn extend(&self, target: Rect, place: &Place, shape: Shape) -> Vec<Node> {
         /// Bands run this far under the picture and each other, so that no hairline shows between them.
         const LAP: f32 = 0.15;
-        let (area, bleed, rim) = (place.area, place.bleed, self.rim(shape));
+        let area = place.area;
+        let bleed = place.bleed;
+        let rim = self.rim(shape);
         let past = [
             area.top() - target.top(),
             target.right() - area.right(),

@@ -80,12 +80,11 @@ pub fn unpack(bytes: &[u8], threads: Threads) -> Attempt<Unpacked> {
 
 fn frame(file: &Context, id: u32, threads: Threads) -> heic_rs::Result<Frame> {
     let coded = |&id: &u32| {
-        let (settings, data) = (
-            file.props(id)?
-                .hvcc
-                .ok_or(heic_rs::Error::MissingBox("hvcC"))?,
-            file.item_data(id)?,
-        );
+        let settings = file
+            .props(id)?
+            .hvcc
+            .ok_or(heic_rs::Error::MissingBox("hvcC"))?;
+        let data = file.item_data(id)?;
         let frame = decode_still(&settings.parameter_sets(), &settings.split_nals(&data)?)?;
         frame.validate().map(|()| frame)
     };

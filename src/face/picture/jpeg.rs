@@ -55,10 +55,13 @@ pub fn unpack(bytes: &[u8], factor: f64) -> Attempt<Unpacked> {
     };
     if let Some(inks) = profile.take_if(|_| colours == ColorSpace::CMYK) {
         // A JPEG stores how much of each ink is left out.
-        pixels.iter_mut().for_each(|ink| *ink = 255 - *ink);
+        for ink in pixels.iter_mut() {
+            *ink = 255 - *ink;
+        }
         pixels = profile::inks_to_srgb(&pixels, &inks)?;
     }
-    let (width, height) = (width as u32, height as u32);
+    let width = width as u32;
+    let height = height as u32;
     let image = match colours {
         ColorSpace::Luma => GrayImage::from_raw(width, height, pixels).map(DynamicImage::from),
         _ => RgbImage::from_raw(width, height, pixels).map(DynamicImage::from),
@@ -74,10 +77,8 @@ pub fn pack(image: &DynamicImage) -> Option<Vec<u8>> {
     } else {
         ColorType::Luma
     };
-    let (width, height) = (
-        image.width().try_into().ok()?,
-        image.height().try_into().ok()?,
-    );
+    let width = image.width().try_into().ok()?;
+    let height = image.height().try_into().ok()?;
     let mut bytes = Vec::with_capacity(image.as_bytes().len() / 8);
     Encoder::new(&mut bytes, QUALITY)
         .encode(image.as_bytes(), width, height, colours)
@@ -88,7 +89,9 @@ pub fn pack(image: &DynamicImage) -> Option<Vec<u8>> {
 /// The file without its metadata, which may say where a photo was taken, and whether it is grey.
 /// `None` if it is a kind, such as CMYK, that PDF viewers do not agree on.
 pub fn stripped(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
-    let (mut out, mut rest, mut grey) = (bytes.get(..2)?.to_vec(), bytes.get(2..)?, None);
+    let mut out = bytes.get(..2)?.to_vec();
+    let mut rest = bytes.get(2..)?;
+    let mut grey = None;
     loop {
         let (marker, length) = match *rest {
             [0xff, END_OF_IMAGE, ..] => break,

@@ -131,7 +131,8 @@ impl Renderer {
         place: &Place,
     ) -> Result<Fitted> {
         let [left, top, right, bottom] = picture.crop.map(|per_cent| per_cent as f32 / 100.0);
-        let (across, down) = (1.0 / (1.0 - left - right), 1.0 / (1.0 - top - bottom));
+        let across = 1.0 / (1.0 - left - right);
+        let down = 1.0 / (1.0 - top - bottom);
         let transform = onto(target)
             .pre_concat(Transform::from_row(
                 across,
@@ -226,13 +227,11 @@ impl Renderer {
                 needed(target.height())
             ))
         });
-        let (node, cost) = (
-            Node::moved(Transform::identity(), nodes),
-            Cost {
-                depth: 1,
-                elements: 1,
-            },
-        );
+        let node = Node::moved(Transform::identity(), nodes);
+        let cost = Cost {
+            depth: 1,
+            elements: 1,
+        };
         Ok(Fitted {
             node,
             findings: blurred.into_iter().collect(),
@@ -266,7 +265,8 @@ fn size_of(opened: &Opened, picture: &Picture) -> (f32, f32) {
 /// Where a picture of this size lies, by SVG's rules for `preserveAspectRatio`.
 fn fit((width, height): (f32, f32), area: Rect, aspect: AspectRatio) -> Rect {
     use Align::*;
-    let (across, down) = (area.width() / width, area.height() / height);
+    let across = area.width() / width;
+    let down = area.height() / height;
     let scale = if aspect.slice {
         across.max(down)
     } else {
@@ -278,7 +278,8 @@ fn fit((width, height): (f32, f32), area: Rect, aspect: AspectRatio) -> Rect {
     let Some(position) = order.iter().position(|align| *align == aspect.align) else {
         return area;
     };
-    let (width, height) = (width * scale, height * scale);
+    let width = width * scale;
+    let height = height * scale;
     let x = area.x() + (area.width() - width) * (position % 3) as f32 / 2.0;
     let y = area.y() + (area.height() - height) * (position / 3) as f32 / 2.0;
     Rect::from_xywh(x, y, width, height).unwrap_or(area)

@@ -117,7 +117,8 @@ fn cropped((width, height): (u32, u32), options: &Picture) -> [u32; 4] {
         (start, (length - start).saturating_sub(part(after)).max(1))
     };
     let [left, top, right, bottom] = options.crop;
-    let ((x, width), (y, height)) = (span(width, left, right), span(height, top, bottom));
+    let (x, width) = span(width, left, right);
+    let (y, height) = span(height, top, bottom);
     [x, y, width, height]
 }
 

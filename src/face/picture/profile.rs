@@ -15,7 +15,9 @@ pub fn inks_to_srgb(pixels: &[u8], profile: &Profile) -> Result<Vec<u8>, CmsErro
 
 /// `None` if the pixels can stay as they are: the profile is sRGB by another name, or does not suit the picture.
 pub fn to_srgb(image: &DynamicImage, profile: &Profile) -> Option<DynamicImage> {
-    let (width, height, alpha) = (image.width(), image.height(), image.color().has_alpha());
+    let width = image.width();
+    let height = image.height();
+    let alpha = image.color().has_alpha();
     match (profile.color_space, image.color().has_color()) {
         (DataColorSpace::Gray, false) => {
             let levels: Vec<u8> = (0..=255).collect();
@@ -23,9 +25,9 @@ pub fn to_srgb(image: &DynamicImage, profile: &Profile) -> Option<DynamicImage> 
             let greys: Vec<u8> = colours.chunks(3).map(|colour| colour[1]).collect();
             differ(&levels, &greys).then(|| {
                 let mut image = image.to_luma_alpha8();
-                image
-                    .pixels_mut()
-                    .for_each(|pixel| pixel[0] = greys[usize::from(pixel[0])]);
+                for pixel in image.pixels_mut() {
+                    pixel[0] = greys[usize::from(pixel[0])];
+                }
                 image.into()
             })
         }

@@ -50,10 +50,8 @@ fn paper_colours(image: &RgbImage) -> RgbImage {
         let colour = brightest(pixels.collect());
         // Shadow darkens all three channels alike; crayon does not.
         let ratios = [0, 1, 2].map(|channel| colour[channel] / overall[channel]);
-        let (least, most) = (
-            ratios.into_iter().fold(f32::MAX, f32::min),
-            ratios.into_iter().fold(0.0, f32::max),
-        );
+        let least = ratios.into_iter().fold(f32::MAX, f32::min);
+        let most = ratios.into_iter().fold(0.0, f32::max);
         if least > 0.5 && most / least < 1.15 {
             samples.push((column as f32, row as f32, colour));
         }

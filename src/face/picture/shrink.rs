@@ -15,7 +15,8 @@ pub fn shrink(mut image: DynamicImage, (width, height): (u32, u32)) -> DynamicIm
 
 /// Several times faster, since both of its loops become vector instructions.
 pub fn shrink_photo(image: &RgbImage, (width, height): (u32, u32)) -> RgbImage {
-    let (across, stride) = (taps(image.width(), width), 3 * image.width() as usize);
+    let across = taps(image.width(), width);
+    let stride = 3 * image.width() as usize;
     let mut out = RgbImage::new(width, height);
     // A pixel is read as four numbers, so the last one needs a spare.
     let mut line = vec![0.0_f32; stride + 1];
@@ -28,14 +29,16 @@ pub fn shrink_photo(image: &RgbImage, (width, height): (u32, u32)) -> RgbImage {
             .chunks_exact(stride)
             .zip(weights)
         {
-            line.iter_mut()
-                .zip(source)
-                .for_each(|(sum, &value)| *sum += weight * f32::from(value));
+            for (sum, &value) in line.iter_mut().zip(source) {
+                *sum += weight * f32::from(value);
+            }
         }
         for (pixel, (first, weights)) in row.as_chunks_mut::<3>().0.iter_mut().zip(&across) {
             let mut sum = [0.0_f32; 4];
             for (source, weight) in line[3 * first..].windows(4).step_by(3).zip(weights) {
-                (0..4).for_each(|channel| sum[channel] += weight * source[channel]);
+                for channel in 0..4 {
+                    sum[channel] += weight * source[channel];
+                }
             }
             // Adding 2^23 leaves the rounded number in the lowest bits, far faster than `as` converts it.
             let [red, green, blue, _] =

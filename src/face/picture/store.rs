@@ -98,7 +98,8 @@ impl Store {
                     .map_err(|_| missing)
             })?;
             self.opened.get(path.resolved(), || {
-                let (name, bytes) = (path.to_string(), renderer.files.read(&path, Kind::Picture)?);
+                let name = path.to_string();
+                let bytes = renderer.files.read(&path, Kind::Picture)?;
                 match extension(&name).as_str() {
                     "svg" => return open_vector(&name, &bytes, path.parent()),
                     "svgz" => return open_vector(&name, &unzipped(&name, &bytes)?, path.parent()),

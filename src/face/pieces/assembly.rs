@@ -19,9 +19,9 @@ const FAR: f64 = 50.0;
 pub fn polygon(corners: &[Point]) -> Path {
     let mut path = PathBuilder::new();
     path.move_to(corners[0][0] as f32, corners[0][1] as f32);
-    corners[1..]
-        .iter()
-        .for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
+    for [x, y] in corners[1..].iter() {
+        path.line_to(*x as f32, *y as f32);
+    }
     path.close();
     path.finish().expect("it has corners")
 }
@@ -64,7 +64,8 @@ pub fn die(net: &Net, faces: &[Arc<Scene>]) -> Scene {
 
 /// A foot, the back upside down, the front, and another foot: folded at the top, both sides stand upright.
 pub fn standee(component: &Component, row: usize, [front, back, foot]: [&Arc<Scene>; 3]) -> Scene {
-    let (size, height) = (component.cut_size(row), front.size.height);
+    let size = component.cut_size(row);
+    let height = front.size.height;
     let half = |side: &Arc<Scene>| {
         let panel = |scene: &Arc<Scene>, top: f64, shown: f64| {
             let shown = PathBuilder::from_rect(rect(-FAR, 0.0, size.width + 2.0 * FAR, shown));

@@ -89,7 +89,8 @@ pub fn draw_pieces(
 
 /// An icon's file must be there even if no piece shows it.
 fn missing_icons(game: &Game) -> Findings {
-    let (folder, mut findings) = (game.folder(), Findings::default());
+    let folder = game.folder();
+    let mut findings = Findings::default();
     let files = game
         .icons
         .iter()
@@ -219,13 +220,11 @@ impl Drawer<'_> {
         self.faces.get(
             key(component, safe, &[path.as_bytes(), text.as_bytes()]),
             || {
-                let (piece, folders) = (
-                    Some(Cut {
-                        shape: component.shape,
-                        safe,
-                    }),
-                    &component.data_folder.iter().collect::<Vec<_>>(),
-                );
+                let piece = Some(Cut {
+                    shape: component.shape,
+                    safe,
+                });
+                let folders = &component.data_folder.iter().collect::<Vec<_>>();
                 let task = Task {
                     renderer: self.renderer,
                     origin: &origin,
@@ -276,14 +275,16 @@ impl Drawer<'_> {
 
 fn key(component: &Component, margin: f64, parts: &[&[u8]]) -> u128 {
     let mut hash = Xxh3::new();
-    [component.size.width, component.size.height, margin]
-        .iter()
-        .for_each(|length| hash.update(&length.to_le_bytes()));
+    for length in [component.size.width, component.size.height, margin].iter() {
+        hash.update(&length.to_le_bytes());
+    }
     hash.update(&[component.shape as u8]);
-    parts
+    for part in parts
         .iter()
         .copied()
         .chain(component.data_folder.iter().map(FilePath::as_bytes))
-        .for_each(|part| hash.update(part));
+    {
+        hash.update(part);
+    }
     hash.digest128()
 }

@@ -96,9 +96,9 @@ impl Sides<'_> {
         let face = |row: usize| {
             let known = self.findings.len();
             let scene = self.front(&faces, row);
-            self.findings[known..]
-                .iter_mut()
-                .for_each(|finding| finding.listed_row = Some(row));
+            for finding in self.findings[known..].iter_mut() {
+                finding.listed_row = Some(row);
+            }
             scene
         };
         (0..faces.rows.len()).map(face).collect()

@@ -120,13 +120,11 @@ impl<'a, 'input> Reader<'a, '_, 'input> {
                 .filter(|_| !self.in_frame)
                 .unwrap_or(""),
         );
-        let (mut angles, turning) = (
-            angles
-                .map_while(Result::ok)
-                .map(|angle| angle as f32)
-                .collect::<Vec<_>>(),
-            self.angles.len(),
-        );
+        let mut angles = angles
+            .map_while(Result::ok)
+            .map(|angle| angle as f32)
+            .collect::<Vec<_>>();
+        let turning = self.angles.len();
         angles.reverse();
         self.angles.extend((!angles.is_empty()).then_some(angles));
         let has_paragraphs = element

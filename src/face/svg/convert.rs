@@ -107,7 +107,8 @@ impl Converter<'_, '_> {
     }
 
     fn group(&mut self, group: &usvg::Group, outer: Space, out: &mut Vec<Node>) -> Result<()> {
-        let (mut space, opacity) = (outer.within(group.transform()), group.opacity().get());
+        let mut space = outer.within(group.transform());
+        let opacity = group.opacity().get();
         if opacity == 0.0
             || space.ink == Ink::Outline && ink::is_shading(opacity) && !has_stand_in(group)
         {
@@ -244,11 +245,9 @@ impl Converter<'_, '_> {
         out: &mut Vec<Node>,
     ) -> Result<()> {
         let item = &mut self.items[index];
-        let (element, runs, mut findings) = (
-            item.element,
-            std::mem::take(&mut item.runs),
-            std::mem::take(&mut item.findings),
-        );
+        let element = item.element;
+        let runs = std::mem::take(&mut item.runs);
+        let mut findings = std::mem::take(&mut item.findings);
         if let Some(shown) = &mut item.picture {
             let (fitted, found) = shown.at_scale(self.task, element, space.scale())?;
             findings.extend(found);
@@ -268,9 +267,9 @@ impl Converter<'_, '_> {
                     .find_map(|run| self.too_near_the_cut(run, space)),
             );
         }
-        findings
-            .into_iter()
-            .for_each(|finding| self.task.report(finding, element, &mut self.findings));
+        for finding in findings {
+            self.task.report(finding, element, &mut self.findings);
+        }
 
         let solid = match stand_in
             .fill()
@@ -291,8 +290,9 @@ impl Converter<'_, '_> {
             out.append(&mut outlined);
         }
         let first = out.len();
-        runs.iter()
-            .for_each(|run| run.draw(solid.unwrap_or(CLEAR), out));
+        for run in runs.iter() {
+            run.draw(solid.unwrap_or(CLEAR), out);
+        }
         self.keep(weight_of_text(&out[first..]))?;
         out.append(&mut outlined);
         // A mask or pattern may be drawn again.
@@ -394,7 +394,8 @@ fn single_path(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
             _ => None,
         })
     }
-    let (mut shapes, mut joined) = (Vec::new(), PathBuilder::new());
+    let mut shapes = Vec::new();
+    let mut joined = PathBuilder::new();
     gather(clip.root(), clip.transform(), &mut shapes)?;
     for (index, (path, rule)) in shapes.iter().enumerate() {
         let overlaps = |other: &Path| {

@@ -155,7 +155,8 @@ impl<'a, 'input> Counter<'a, 'input> {
             };
             style.links[index] = attribute(node, name).unwrap_or(unset);
         }
-        let (declared, mut is_final) = (self.sheet.declarations(node), [false; 8]);
+        let declared = self.sheet.declarations(node);
+        let mut is_final = [false; 8];
         for declaration in &declared {
             let is_set = |name: &str| {
                 name == declaration.name
@@ -163,8 +164,8 @@ impl<'a, 'input> Counter<'a, 'input> {
             };
             for index in (0..LINKS.len()).filter(|index| is_set(LINKS[*index])) {
                 if !is_final[index] {
-                    (style.links[index], is_final[index]) =
-                        (declaration.value, declaration.important);
+                    style.links[index] = declaration.value;
+                    is_final[index] = declaration.important;
                 }
             }
         }
@@ -211,7 +212,8 @@ impl<'a, 'input> Counter<'a, 'input> {
             return self.add(1);
         }
         self.deepest = self.deepest.max(depth);
-        let (name, mut style) = (node.tag_name().name(), self.style(node, parent));
+        let name = node.tag_name().name();
+        let mut style = self.style(node, parent);
         let bytes: usize = node
             .attributes()
             .map(|attribute| 4 + attribute.value().len())
@@ -327,11 +329,9 @@ impl<'a, 'input> Counter<'a, 'input> {
             self.deepest = self.deepest.max(depth + own);
             return self.add(elements);
         }
-        let (elements, cuts, deepest) = (
-            self.elements,
-            self.cuts,
-            std::mem::replace(&mut self.deepest, depth),
-        );
+        let elements = self.elements;
+        let cuts = self.cuts;
+        let deepest = std::mem::replace(&mut self.deepest, depth);
         let around: Vec<_> = node.ancestors().skip(1).filter(Node::is_element).collect();
         let bytes: usize = around
             .iter()
@@ -367,15 +367,16 @@ fn vertices(shape: Node, has_markers: bool) -> usize {
     match shape.tag_name().name() {
         "path" if !has_markers && !text("d").contains(['a', 'A']) => 0,
         "path" => {
-            let (mut total, mut farthest) = (0usize, 0.0f64);
+            let mut total = 0usize;
+            let mut farthest = 0.0f64;
             for segment in PathParser::from(text("d")).map_while(|segment| segment.ok()) {
                 let [x, y] = end_of(segment).map(|stated| stated.unwrap_or(0.0));
                 farthest += x.hypot(y);
                 total = total.saturating_add(match segment {
                     // Radii that are too small for the arc are enlarged.
                     PathSegment::EllipticalArc { rx, ry, .. } => {
-                        let (long, short) =
-                            (rx.abs().max(ry.abs()), rx.abs().min(ry.abs()).max(1e-5));
+                        let long = rx.abs().max(ry.abs());
+                        let short = rx.abs().min(ry.abs()).max(1e-5);
                         curves(long * (farthest / short).max(1.0))
                     }
                     _ => 1,

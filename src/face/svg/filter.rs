@@ -38,8 +38,10 @@ impl Converter<'_, '_> {
         space: Space,
     ) -> Result<Vec<Node>> {
         self.depends_on_scale = true;
-        let (source, mut filters) = (Scene::new(Size::new(1.0, 1.0), nodes), Vec::new());
-        let (mut text, mut reach) = (text_bounds(&source.nodes), 0.0);
+        let source = Scene::new(Size::new(1.0, 1.0), nodes);
+        let mut filters = Vec::new();
+        let mut text = text_bounds(&source.nodes);
+        let mut reach = 0.0;
         for filter in group.filters() {
             let shown = |root: &usvg::Group| {
                 self.children(
@@ -77,10 +79,8 @@ impl Converter<'_, '_> {
             return Ok(Vec::new());
         };
 
-        let (scale, density) = (
-            space.transform.get_scale(),
-            self.task.renderer.dpi as f32 / MM_PER_INCH as f32,
-        );
+        let scale = space.transform.get_scale();
+        let density = self.task.renderer.dpi as f32 / MM_PER_INCH as f32;
         let sides = [
             area.width() * scale.0 * density,
             area.height() * scale.1 * density,
@@ -142,18 +142,19 @@ fn paint(
     ink: Ink,
 ) -> Filtered {
     let source = Painting::new(nodes, area, width, height)?;
-    let (mut pixmap, mut work, mut outcome) = (source.whole()?, source.cost.work, Ok(()));
-    let (across, down) = (width as f32 / area.width(), height as f32 / area.height());
+    let mut pixmap = source.whole()?;
+    let mut work = source.cost.work;
+    let mut outcome = Ok(());
+    let across = width as f32 / area.width();
+    let down = height as f32 / area.height();
     let place = filtra::Transform::new(across, down, -area.x() * across, -area.y() * down);
     let mut show = |nodes: &Vec<Node>,
                     at: types::Rect,
                     part: filtra::IntRect,
                     bytes: &mut [u8]|
      -> Result<()> {
-        let (x, y) = (
-            area.x() + part.x0 as f32 / across - at.x,
-            area.y() + part.y0 as f32 / down - at.y,
-        );
+        let x = area.x() + part.x0 as f32 / across - at.x;
+        let y = area.y() + part.y0 as f32 / down - at.y;
         let view = Rect::from_xywh(
             x,
             y,
@@ -301,7 +302,8 @@ fn unseen_text(nodes: Vec<Node>) -> Vec<Node> {
             Some(Node::Text(run))
         }
         Node::Group(group) => {
-            let (transform, text): (Transform, _) = (group.transform, unseen_text(group.nodes));
+            let transform: Transform = group.transform;
+            let text = unseen_text(group.nodes);
             (!text.is_empty()).then(|| Node::moved(transform, text))
         }
         _ => None,

@@ -84,12 +84,15 @@ fn box_around(shape: Element) -> Option<Rect> {
     };
     let points: Vec<(f64, f64)> = match shape.tag_name().name() {
         "circle" | "ellipse" => {
-            let (x, y) = (number("cx").unwrap_or(0.0), number("cy").unwrap_or(0.0));
-            let (across, down) = (number("r").or(number("rx"))?, number("r").or(number("ry"))?);
+            let x = number("cx").unwrap_or(0.0);
+            let y = number("cy").unwrap_or(0.0);
+            let across = number("r").or(number("rx"))?;
+            let down = number("r").or(number("ry"))?;
             vec![(x - across, y - down), (x + across, y + down)]
         }
         "path" => {
-            let (mut start, mut last) = ((0.0, 0.0), (0.0, 0.0));
+            let mut start = (0.0, 0.0);
+            let mut last = (0.0, 0.0);
             let end = |segment: PathSegment| {
                 let (from_x, from_y) = if segment.is_abs() { (0.0, 0.0) } else { last };
                 last = match end_of(segment) {

@@ -81,7 +81,8 @@ pub struct Lifter<'a, 'input> {
 impl<'a, 'input> Lifter<'a, 'input> {
     /// Writes the root with a plain size, so that usvg's units are the `viewBox`'s.
     pub fn root(&mut self, root: Element<'a, 'input>) -> Result<()> {
-        let (source, view) = (root.document().input_text(), self.view);
+        let source = root.document().input_text();
+        let view = self.view;
         // The prologue may declare entities.
         self.out += &source[..root.range().start];
         self.out += "<svg";
@@ -106,7 +107,8 @@ impl<'a, 'input> Lifter<'a, 'input> {
                 "y",
             ],
         );
-        let (width, height) = (view.width(), view.height());
+        let width = view.width();
+        let height = view.height();
         let _ = write!(
             self.out,
             " width=\"{width}\" height=\"{height}\" viewBox=\"{} {} {width} {height}\">",
@@ -181,10 +183,8 @@ impl<'a, 'input> Lifter<'a, 'input> {
         let text = &element.document().input_text()[element.range()];
         let name_end = text.find([' ', '\t', '\r', '\n', '/', '>']).unwrap_or(0);
         self.out += &text[..name_end];
-        let (root, parent) = (
-            element.document().root_element(),
-            element.parent_element().unwrap_or(element),
-        );
+        let root = element.document().root_element();
+        let parent = element.parent_element().unwrap_or(element);
         if parent.namespaces().len() != root.namespaces().len() {
             let start_tag = text.split('>').next().unwrap_or(text);
             for (prefix, uri) in parent
@@ -217,7 +217,8 @@ impl<'a, 'input> Lifter<'a, 'input> {
             ));
         }
         let [x, y, width, height] = self.geometry(element, style);
-        let (x, y) = (x.unwrap_or(0.0), y.unwrap_or(0.0));
+        let x = x.unwrap_or(0.0);
+        let y = y.unwrap_or(0.0);
         let mut style = style.clone();
         style.transform = style.transform.pre_translate(x, y);
         let _ = write!(self.out, "<g xmlns=\"{SVG}\"");
@@ -267,7 +268,8 @@ impl<'a, 'input> Lifter<'a, 'input> {
 
     /// An element's x, y, width and height.
     pub fn geometry(&self, element: Element, style: &Computed) -> [Option<f32>; 4] {
-        let (across, down) = (self.view.width(), self.view.height());
+        let across = self.view.width();
+        let down = self.view.height();
         [
             ("x", across),
             ("y", down),

@@ -146,11 +146,9 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
             size.height as f32 / view.height(),
         );
         let whole = |findings: Findings| findings.or_at(&task.origin.source.whole());
-        let (survey, css, scale) = (
-            Survey::of(document, task)?,
-            sheet::style_texts(document),
-            task.scale * scale_of(stretch),
-        );
+        let survey = Survey::of(document, task)?;
+        let css = sheet::style_texts(document);
+        let scale = task.scale * scale_of(stretch);
         let sheet = Sheet::of(&css).map_err(whole)?;
         let out = String::with_capacity(text.len() + 512);
         let mut lifter = Lifter {
@@ -184,10 +182,9 @@ pub fn draw(text: &str, task: &Task) -> Result<Drawing> {
             );
             findings.extend(warning.map(|warning| warning.at(&task.locate(root))));
         }
-        lifter
-            .findings
-            .into_iter()
-            .for_each(|(finding, element)| task.report(finding, element, &mut findings));
+        for (finding, element) in lifter.findings {
+            task.report(finding, element, &mut findings);
+        }
         // A blank cell leaves a value unset.
         let complaints = complaints
             .iter()

@@ -33,7 +33,8 @@ impl Origin {
         }
         let wanted = unstamped(rendered.lines().nth(line).unwrap_or(""));
         let likeness = |(index, text): &(usize, &str)| {
-            let (a, b) = (text.trim().bytes(), wanted.trim().bytes());
+            let a = text.trim().bytes();
+            let b = wanted.trim().bytes();
             let start = a.clone().zip(b.clone()).take_while(|(a, b)| a == b).count();
             let end = a.rev().zip(b.rev()).take_while(|(a, b)| a == b).count();
             (start + end, std::cmp::Reverse(index.abs_diff(line)))

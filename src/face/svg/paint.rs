@@ -33,16 +33,12 @@ impl Converter<'_, '_> {
         space: Space,
         out: &mut Vec<Node>,
     ) -> Result<()> {
-        let (fill, stroke) = (
-            like.fill().filter(|_| with_fill && has_area(path)),
-            like.stroke(),
-        );
+        let fill = like.fill().filter(|_| with_fill && has_area(path));
+        let stroke = like.stroke();
         self.keep(path.len() / POINTS_AN_ELEMENT)?;
         if let Some(lengths) = stroke.and_then(|stroke| stroke.dasharray()) {
-            let (dashes, mean) = (
-                count_dashes(path, lengths),
-                lengths.iter().sum::<f32>() / lengths.len() as f32,
-            );
+            let dashes = count_dashes(path, lengths);
+            let mean = lengths.iter().sum::<f32>() / lengths.len() as f32;
             if mean * space.scale() < FINEST && dashes > 10_000.0 {
                 let finding = Finding::limit(format!(
                     "a line has more than 10000 dashes, each finer than {FINEST} mm"
@@ -93,10 +89,8 @@ impl Converter<'_, '_> {
             (Some(shape), _) => ink::draw(shape, space.ink, space.scale(), &mut under),
             (None, Some(stroke)) => {
                 // Any other stroke is its own outline, filled.
-                let (style, fineness) = (
-                    stroke.to_tiny_skia(),
-                    (space.scale() * 12.0).clamp(0.01, 1000.0),
-                );
+                let style = stroke.to_tiny_skia();
+                let fineness = (space.scale() * 12.0).clamp(0.01, 1000.0);
                 let dashed = style
                     .dash
                     .as_ref()
@@ -152,7 +146,8 @@ impl Converter<'_, '_> {
             ),
             usvg::Paint::RadialGradient(ring) => {
                 // PDF paints nothing between two circles that are the same.
-                let (last, first) = (ring.r().get(), ring.fr().get());
+                let last = ring.r().get();
+                let first = ring.fr().get();
                 let first = if first == last { 0.999 * last } else { first };
                 shaded(
                     ring,
@@ -209,21 +204,17 @@ impl Converter<'_, '_> {
         /// The share of a tile that only rounding can have put under the path.
         const SLIVER: f32 = 1e-4;
         let cell = pattern.rect();
-        let (width, height, transform) = (
-            cell.width(),
-            cell.height(),
-            pattern.transform().pre_translate(cell.x(), cell.y()),
-        );
+        let width = cell.width();
+        let height = cell.height();
+        let transform = pattern.transform().pre_translate(cell.x(), cell.y());
         let Some(area) = transform
             .invert()
             .and_then(|back| path.compute_tight_bounds()?.transform(back))
         else {
             return Ok(None);
         };
-        let (left, top) = (
-            (area.left() / width + SLIVER).floor(),
-            (area.top() / height + SLIVER).floor(),
-        );
+        let left = (area.left() / width + SLIVER).floor();
+        let top = (area.top() / height + SLIVER).floor();
         let columns = ((area.right() / width - SLIVER).ceil() - left).max(1.0);
         let rows = ((area.bottom() / height - SLIVER).ceil() - top).max(1.0);
         let transform = transform.pre_translate(left * width, top * height);

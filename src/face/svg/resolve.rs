@@ -41,7 +41,8 @@ pub fn resolve_lifted(text: &str) -> Result<Rc<Resolved>> {
     let elements = count(&document)?;
     // Lifting adds a group or two to each level.
     let (tree, complaints) = with_complaints(|| convert(&document, 4 * NESTING_LIMIT));
-    let (tree, mut found) = (tree?, HashMap::new());
+    let tree = tree?;
+    let mut found = HashMap::new();
     spaces(tree.root(), Transform::identity(), &mut found);
     let resolved = Rc::new(Resolved {
         tree,

@@ -35,13 +35,11 @@ pub fn style_texts(document: &Document) -> Vec<String> {
 
 impl<'a> Sheet<'a> {
     pub fn of(texts: &'a [String]) -> Result<Sheet<'a>> {
-        let (mut sheet, mut declarations) = (
-            Sheet {
-                rules: StyleSheet::new(),
-                steps: Cell::new(0),
-            },
-            0,
-        );
+        let mut sheet = Sheet {
+            rules: StyleSheet::new(),
+            steps: Cell::new(0),
+        };
+        let mut declarations = 0;
         for text in texts {
             declarations += most_declarations(text);
             if declarations > MOST_DECLARATIONS {
@@ -89,8 +87,10 @@ fn most_declarations(css: &str) -> usize {
     let product =
         |part: &str| (part.matches(',').count() + 1).saturating_mul(part.matches(':').count());
     // A brace in quotes or in a comment does not end its rule, so what is around either is counted as one.
-    let (mut total, mut start) = (0usize, 0);
-    let (mut closer, mut rest) = ("", css);
+    let mut total = 0usize;
+    let mut start = 0;
+    let mut closer = "";
+    let mut rest = css;
     while let Some(next) = rest.chars().next() {
         let mut step = next.len_utf8();
         match (closer, next) {

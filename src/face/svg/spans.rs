@@ -155,11 +155,10 @@ impl Spans {
     }
 
     fn style(&mut self, lifter: &Lifter, stretch: &Stretch, wanted: Wanted) -> Style {
-        let (book, css) = (&lifter.task.renderer.fonts, &stretch.style);
-        let (fonts, size) = (
-            book.list(css.get("font-family").unwrap_or(""), wanted),
-            css.font_size.max(1e-6),
-        );
+        let book = &lifter.task.renderer.fonts;
+        let css = &stretch.style;
+        let fonts = book.list(css.get("font-family").unwrap_or(""), wanted);
+        let size = css.font_size.max(1e-6);
         if let Some(family) = &fonts.missing {
             let message = format!(
                 "the font `{family}` is not to be found, so another stands in and the text may look or fit differently"

@@ -90,7 +90,8 @@ pub struct Computed<'a> {
 
 impl<'a> Computed<'a> {
     pub fn initial() -> Computed<'a> {
-        let (inherited, own) = (Vec::new(), Vec::new());
+        let inherited = Vec::new();
+        let own = Vec::new();
         Computed {
             inherited,
             own,
@@ -171,9 +172,9 @@ impl<'a> Computed<'a> {
                     ("font-size", font.font_size),
                     ("font-family", font.font_family),
                 ];
-                parts
-                    .into_iter()
-                    .for_each(|(name, value)| self.declare(name, value, parent));
+                for (name, value) in parts {
+                    self.declare(name, value, parent);
+                }
             }
             ("font-size", _) => {
                 self.font_size = named_size(value, parent.font_size)

@@ -153,9 +153,9 @@ impl<'a, 'input> Survey<'a, 'input> {
                 .and_then(|href| self.target(href));
             let dropped = self.dropped(node);
             let skip = dropped.is_some() && !DRAWN.contains(&name) && !FLOWED.contains(&name);
-            dropped
-                .into_iter()
-                .for_each(|finding| task.report(finding, node, &mut self.findings));
+            for finding in dropped {
+                task.report(finding, node, &mut self.findings);
+            }
             for child in node
                 .children()
                 .filter(|child| child.is_element() && !skip)

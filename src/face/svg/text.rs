@@ -91,7 +91,8 @@ pub fn lift<'a, 'input>(
         };
         let mut runs = placed.runs.into_iter().peekable();
         while let Some(first) = runs.next() {
-            let (css, mut same) = (paint(&first), vec![first]);
+            let css = paint(&first);
+            let mut same = vec![first];
             same.extend(std::iter::from_fn(|| runs.next_if(|run| paint(run) == css)));
             lifter.text(
                 Lifted {
@@ -143,9 +144,9 @@ fn set_in_frame(
 ) -> (Spans, Placed) {
     lifter.depends_on_scale = true;
     let mut spans = Spans::default();
-    stretches
-        .iter()
-        .for_each(|stretch| spans.add_marked_up(lifter, element, stretch));
+    for stretch in stretches.iter() {
+        spans.add_marked_up(lifter, element, stretch);
+    }
     let paragraph = Paragraph::new(&spans.spans, direction(style));
     let points = spans
         .spans
@@ -204,7 +205,9 @@ fn set_in_frame(
     let mut placed = fitted.place(&paragraph, corner, width, align);
     let filled =
         Rect::from_xywh(corner.0, corner.1, width, fitted.height()).filter(|_| fitted.fits);
-    placed.runs.iter_mut().for_each(|run| run.frame = filled);
+    for run in placed.runs.iter_mut() {
+        run.frame = filled;
+    }
     let overflow = (!fitted.fits).then(|| {
         Finding::new(
             Code::TextOverflow,
@@ -231,11 +234,16 @@ fn room_below(lifter: &Lifter, style: &Computed, y: f32) -> f32 {
 
 /// Each x or y of its own starts a new line, anchored there.
 fn set_freely(lifter: &Lifter, element: Element, stretches: &[Stretch]) -> Vec<(Spans, Placed)> {
-    let (mut x, mut y) = (0.0, 0.0);
+    let mut x = 0.0;
+    let mut y = 0.0;
     let set = |line: &[Stretch]| {
-        let ([own_x, own_y, ..], style) = (line[0].position, &line[0].style);
-        (x, y) = (own_x.unwrap_or(x), own_y.unwrap_or(y));
-        let (mut spans, mut placed, mut drop) = (Spans::default(), Placed::default(), 0.0);
+        let [own_x, own_y, ..] = line[0].position;
+        let style = &line[0].style;
+        x = own_x.unwrap_or(x);
+        y = own_y.unwrap_or(y);
+        let mut spans = Spans::default();
+        let mut placed = Placed::default();
+        let mut drop = 0.0;
         for (index, stretch) in line.iter().enumerate() {
             let kerning = index
                 .checked_sub(1)
@@ -252,7 +260,8 @@ fn set_freely(lifter: &Lifter, element: Element, stretches: &[Stretch]) -> Vec<(
         if let Some(line) = paragraph.single_line() {
             x -= line.width * anchor(style).share(direction(style).is_some());
             paragraph.place(&line, x, y, 1.0, 0.0, &mut placed);
-            (x, y) = (x + line.width, y + drop);
+            x = x + line.width;
+            y = y + drop;
         }
         let missing = missing_glyphs(&paragraph);
         spans.findings.extend(missing);

@@ -33,7 +33,8 @@ impl Table {
     }
 
     pub fn starting_with<'a>(&self, prefix: &'a str) -> impl Iterator<Item = Entry> + use<'a> {
-        let (lines, (starts, _)) = (self.lines, self.starts.as_chunks());
+        let lines = self.lines;
+        let (starts, _) = self.starts.as_chunks();
         let from = move |start: &[u8; 4]| &lines[u32::from_le_bytes(*start) as usize..];
         // The tab that ends a key sorts before any letter.
         let first = starts.partition_point(|start| from(start) < prefix);
@@ -68,7 +69,9 @@ impl Entry {
             .place()
             .split(' ')
             .map(|number| number.parse::<usize>().ok());
-        let (block, start, length) = (numbers.next()??, numbers.next()??, numbers.next()??);
+        let block = numbers.next()??;
+        let start = numbers.next()??;
+        let length = numbers.next()??;
         let mut bytes = vec![0; start + length];
         flate2::bufread::DeflateDecoder::new(&DRAWINGS[block..])
             .read_exact(&mut bytes)

@@ -137,10 +137,8 @@ impl Icon {
         } else {
             Ink::Colour
         };
-        let (fill, mut nodes) = (
-            Some((Paint::Solid(Colour::opaque(rgb)), FillRule::NonZero)),
-            Vec::new(),
-        );
+        let fill = Some((Paint::Solid(Colour::opaque(rgb)), FillRule::NonZero));
+        let mut nodes = Vec::new();
         let shape = PaintedPath {
             path: self.path()?,
             fill,

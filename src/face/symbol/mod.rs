@@ -37,7 +37,8 @@ impl Emoji {
             '©' | '®' | '\u{203c}'..='\u{3299}' | '\u{1f000}'.. => {}
             _ => return None,
         }
-        let (mut key, mut longest) = (String::new(), None);
+        let mut key = String::new();
+        let mut longest = None;
         for (at, c) in text.char_indices() {
             let end = at + c.len_utf8();
             if c == AS_EMOJI {

@@ -31,10 +31,8 @@ impl Renderer {
         let file = picture.file.trim();
         if let Some(name) = between_colons(file) {
             return find(name, &self.icons).ok_or_else(|| {
-                let (message, hint) = (
-                    format!("`{file}` is not an icon"),
-                    super::hint(name, &self.icons),
-                );
+                let message = format!("`{file}` is not an icon");
+                let hint = super::hint(name, &self.icons);
                 Finding::new(Code::MissingFile, message).hint(hint).into()
             });
         }
@@ -75,7 +73,8 @@ impl Renderer {
         place: &Place,
         colour: impl FnOnce() -> Colour,
     ) -> Result<Fitted> {
-        let (area, covers) = (place.area, picture.fit == Some(Fit::Cover));
+        let area = place.area;
+        let covers = picture.fit == Some(Fit::Cover);
         let is_face = place.bleed > 0.0 && picture.fit.is_none();
         let side = if covers {
             area.width().max(area.height())
@@ -84,10 +83,8 @@ impl Renderer {
         };
         let side = if is_face { side * ON_A_FACE } else { side };
         let (across, down) = shares(place.aspect.align);
-        let (x, y) = (
-            area.x() + (area.width() - side) * across,
-            area.y() + (area.height() - side) * down,
-        );
+        let x = area.x() + (area.width() - side) * across;
+        let y = area.y() + (area.height() - side) * down;
         let square = Rect::from_xywh(x, y, side, side).unwrap_or(area);
         if let Some(text) = picture.file.strip_prefix(QR_SCHEME) {
             return qr::draw(text, square, place.scale);

@@ -18,7 +18,8 @@ pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<Fitted> {
         Finding::invalid("a text is too long for a QR code")
             .hint("keep it under 2,300 letters, or link to it")
     })?;
-    let (side, mut dark) = (code.width() + 2 * MARGIN, PathBuilder::new());
+    let side = code.width() + 2 * MARGIN;
+    let mut dark = PathBuilder::new();
     for (y, row) in code.to_colors().chunks(code.width()).enumerate() {
         let mut x = MARGIN;
         for run in row.chunk_by(|a, b| a == b) {

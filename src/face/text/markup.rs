@@ -111,7 +111,8 @@ impl<'a> Scanner<'a> {
         all: bool,
         is_own: &dyn Fn(&str) -> bool,
     ) -> Vec<Part<'a>> {
-        let (text, mut at) = (self.text, 0);
+        let text = self.text;
+        let mut at = 0;
         while let Some(offset) = text.as_bytes()[at..]
             .iter()
             .position(|&byte| is_start(byte))
@@ -209,7 +210,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn parts(self) -> Vec<Part<'a>> {
-        let (text, mut parts, mut copied, mut open) = (self.text, Vec::new(), 0, [0; MARKS]);
+        let text = self.text;
+        let mut parts = Vec::new();
+        let mut copied = 0;
+        let mut open = [0; MARKS];
         let end = (text.len()..text.len(), Cut::Drop);
         for (range, cut) in self
             .cuts

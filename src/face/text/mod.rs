@@ -141,7 +141,8 @@ impl Fitted {
         if full.fits || smallest >= 1.0 {
             return full;
         }
-        let (mut best, mut too_large) = (at(smallest), 1.0);
+        let mut best = at(smallest);
+        let mut too_large = 1.0;
         while best.fits && too_large - best.scale > 0.004 {
             match at((best.scale + too_large) / 2.0) {
                 larger if larger.fits => best = larger,

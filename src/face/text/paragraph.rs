@@ -61,7 +61,8 @@ impl Line {
 impl<'a> Paragraph<'a> {
     /// With no `rtl`, each paragraph takes the direction of its first letter.
     pub fn new(spans: &'a [Span], rtl: Option<bool>) -> Paragraph<'a> {
-        let (mut text, mut span_ends) = (String::new(), Vec::with_capacity(spans.len()));
+        let mut text = String::new();
+        let mut span_ends = Vec::with_capacity(spans.len());
         for span in spans {
             match &span.content {
                 SpanBody::Text(words) => text += words,
@@ -91,8 +92,9 @@ impl<'a> Paragraph<'a> {
                     .is_rtl()
             })
         };
-        let (mut items, mut start, mut span) =
-            (Vec::<Item>::with_capacity(text.len() * 2 / 5 + 2), 0, 0);
+        let mut items = Vec::<Item>::with_capacity(text.len() * 2 / 5 + 2);
+        let mut start = 0;
+        let mut span = 0;
         for (stop, opportunity) in scripts::line_breaks(&text, is_simple) {
             while start < stop {
                 span += span_ends[span..]
@@ -100,7 +102,8 @@ impl<'a> Paragraph<'a> {
                     .take_while(|&&end| end <= start)
                     .count();
                 let rest = &text[start..stop.min(span_ends[span])];
-                let (is_space, level) = (rest.starts_with(is_break_space), level_at(start));
+                let is_space = rest.starts_with(is_break_space);
+                let level = level_at(start);
                 let differs = |(at, c): &(usize, char)| {
                     is_break_space(*c) != is_space || level_at(start + at) != level
                 };
@@ -137,7 +140,8 @@ impl<'a> Paragraph<'a> {
                     Some(space) => (space.word.clone(), space.width),
                     None => measure(&spans[span], &text[start..end], level.is_rtl(), joining),
                 };
-                let (base_rtl, after) = (base_rtl_at(start), (end == stop).then_some(opportunity));
+                let base_rtl = base_rtl_at(start);
+                let after = (end == stop).then_some(opportunity);
                 items.push(Item {
                     span,
                     text: start..end,
@@ -183,18 +187,23 @@ impl<'a> Paragraph<'a> {
 
     /// A word longer than `width` gets a line of its own, which is then too wide.
     pub fn lines(&self, width: f32) -> Vec<Line> {
-        let (mut lines, mut first, mut next, mut used) = (Vec::new(), 0, 0, 0.0);
+        let mut lines = Vec::new();
+        let mut first = 0;
+        let mut next = 0;
+        let mut used = 0.0;
         for unbreakable in self.items.split_inclusive(|item| item.after.is_some()) {
             let end = next + unbreakable.len();
             if next > first && used + self.width_of(next..end) > width + 1e-4 {
                 lines.push(self.line(first..next, true));
-                (first, used) = (next, 0.0);
+                first = next;
+                used = 0.0;
             }
             used += unbreakable.iter().map(|item| item.width).sum::<f32>();
             next = end;
             if self.items[end - 1].after == Some(BreakOpportunity::Mandatory) {
                 lines.push(self.line(first..end, false));
-                (first, used) = (end, 0.0);
+                first = end;
+                used = 0.0;
             }
         }
         lines
@@ -265,7 +274,8 @@ impl<'a> Paragraph<'a> {
         let first_run = out.runs.len();
         for position in 0..items.len() {
             let index = order.as_ref().map_or(position, |order| order[position]);
-            let (item, span) = (&items[index], &self.spans[items[index].span]);
+            let item = &items[index];
+            let span = &self.spans[items[index].span];
             let baseline = y + span.style.drop * scale;
             if let SpanBody::Object { height, .. } = span.content {
                 // An icon is centred on the capitals.
@@ -290,9 +300,9 @@ impl<'a> Paragraph<'a> {
                 first_run,
                 bytes_left,
             };
-            item.word
-                .iter()
-                .for_each(|word| Run::extend(out, &pen, word, &self.text[item.text.clone()]));
+            for word in item.word.iter() {
+                Run::extend(out, &pen, word, &self.text[item.text.clone()]);
+            }
             x += item.width * scale + if item.is_space { slack / spaces } else { 0.0 };
             if let Some((hyphen, width)) = (line.wrapped && index + 1 == items.len())
                 .then(|| self.hyphen(item))

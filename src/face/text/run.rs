@@ -59,7 +59,9 @@ pub struct Run {
 
 impl Run {
     fn new(at: &Pen, font: &Arc<Font>, glyph: &WordGlyph, start: f32) -> Run {
-        let (style, wanted, is_letter) = (at.style, at.style.fonts.wanted, glyph.symbol.is_none());
+        let style = at.style;
+        let wanted = at.style.fonts.wanted;
+        let is_letter = glyph.symbol.is_none();
         let size = style.size * at.scale * glyph.scale;
         Run {
             span: at.span,
@@ -104,8 +106,9 @@ impl Run {
             .as_ref()
             .is_none_or(|run| (run.span, run.glyphs.font.serial, run.glyphs.size) != own)
         {
-            last.into_iter()
-                .for_each(|last| last.ends.1 = last.ends.1.min(start));
+            for last in last {
+                last.ends.1 = last.ends.1.min(start);
+            }
             out.runs.push(Run::new(at, font, glyph, start));
         }
         out.runs
@@ -115,8 +118,9 @@ impl Run {
 
     /// Adds a word to the runs of a line.
     pub(super) fn extend(out: &mut Placed, at: &Pen, word: &Word, text: &str) {
-        let (Pen { x, y, scale, .. }, size, spacing) =
-            (*at, at.style.size * at.scale, at.style.letter_spacing);
+        let Pen { x, y, scale, .. } = *at;
+        let size = at.style.size * at.scale;
+        let spacing = at.style.letter_spacing;
         let end = x + word.width * size;
         let place = |glyph: &WordGlyph, letters: f32| {
             (
@@ -214,11 +218,10 @@ impl Run {
 
     /// The box of its glyphs' cells, by which SVG measures text.
     pub fn cells(&self) -> Option<Rect> {
-        let (font, size) = (&self.glyphs.font, self.glyphs.size);
-        let (top, bottom) = (
-            self.baseline - font.ascent * size,
-            self.baseline + font.descent * size,
-        );
+        let font = &self.glyphs.font;
+        let size = self.glyphs.size;
+        let top = self.baseline - font.ascent * size;
+        let bottom = self.baseline + font.descent * size;
         Rect::from_ltrb(self.ends.0, top, self.ends.1, bottom)?.transform(self.turning())
     }
 
@@ -243,12 +246,15 @@ impl Run {
         let mut all = PathBuilder::new();
         self.unturned_outline()
             .inspect(|outline| all.push_path(outline));
-        self.rules().for_each(|rule| all.push_rect(rule));
+        for rule in self.rules() {
+            all.push_rect(rule);
+        }
         all.finish()?.transform(self.turning())
     }
 
     fn rules(&self) -> impl Iterator<Item = Rect> {
-        let (size, (start, end)) = (self.glyphs.size, self.ends);
+        let size = self.glyphs.size;
+        let (start, end) = self.ends;
         let rule = move |drop: f32| {
             Rect::from_xywh(start, self.baseline + drop * size, end - start, size * 0.05)
         };
@@ -276,7 +282,8 @@ impl Run {
     }
 
     fn symbols(&self, colour: Colour) -> impl Iterator<Item = Node> {
-        let ((ink, scale), is_clear) = (self.printing, colour.opacity == 0.0);
+        let (ink, scale) = self.printing;
+        let is_clear = colour.opacity == 0.0;
         self.symbols
             .iter()
             .filter_map(move |&(symbol, area)| match symbol {
@@ -315,10 +322,9 @@ impl Run {
         };
         if let Some(letters) = self.letters() {
             glyphs.text.clear();
-            glyphs
-                .glyphs
-                .iter_mut()
-                .for_each(|glyph| glyph.text_len = 0);
+            for glyph in glyphs.glyphs.iter_mut() {
+                glyph.text_len = 0;
+            }
             nodes.push(letters);
         }
         if !glyphs.glyphs.is_empty() || self.symbols.is_empty() {
@@ -347,7 +353,8 @@ impl Run {
         if text.is_ascii() || !text.contains(scripts::is_complex) {
             return None;
         }
-        let (mut in_order, mut rest) = (String::new(), text.as_str());
+        let mut in_order = String::new();
+        let mut rest = text.as_str();
         for glyph in &self.glyphs.glyphs {
             let cluster;
             (cluster, rest) = rest.split_at(glyph.text_len.into());

@@ -48,10 +48,8 @@ pub fn line_breaks(text: &str, is_simple: bool) -> impl Iterator<Item = (usize, 
             .collect(),
         false => Vec::new(),
     };
-    let (mut by_rule, mut between_words) = (
-        linebreaks(text).peekable(),
-        between_words.into_iter().peekable(),
-    );
+    let mut by_rule = linebreaks(text).peekable();
+    let mut between_words = between_words.into_iter().peekable();
     std::iter::from_fn(move || {
         let next = by_rule.peek()?.0;
         between_words

@@ -248,7 +248,8 @@ impl Request<'_> {
     }
 
     fn split(&self, missing: &mut Vec<char>) -> Vec<Stretch> {
-        let (fonts, mut stretches) = (&*self.style.fonts, Vec::<Stretch>::new());
+        let fonts = &*self.style.fonts;
+        let mut stretches = Vec::<Stretch>::new();
         for (at, c) in self.text.char_indices() {
             if stretches.last().is_some_and(|last| at < last.range.end) {
                 continue;
@@ -329,12 +330,14 @@ impl Request<'_> {
             .or_insert_with(|| {
                 ShapePlan::new(&font.shaping, direction, Some(*script), language, &features)
             });
-        let (mut buffer, text) = (Buffer::new(), &self.text[range.clone()]);
+        let mut buffer = Buffer::new();
+        let text = &self.text[range.clone()];
         if capitals {
-            text.char_indices().for_each(|(at, c)| {
-                c.to_uppercase()
-                    .for_each(|c| buffer.push(c.into(), at as u32))
-            });
+            for (at, c) in text.char_indices() {
+                for c in c.to_uppercase() {
+                    buffer.push(c.into(), at as u32);
+                }
+            }
         } else {
             buffer.push_str(text);
         }
@@ -348,7 +351,8 @@ impl Request<'_> {
 
     fn shape(&self, stretch: &Stretch, plans: &mut Plans, word: &mut Word) -> Option<()> {
         let Stretch { range, font, .. } = stretch;
-        let (mut buffer, mut scale) = (self.glyphs(stretch, false, plans)?, 1.0);
+        let mut buffer = self.glyphs(stretch, false, plans)?;
+        let mut scale = 1.0;
         // A font with no small capitals leaves a letter as it is.
         let is_unchanged = |info: &harfrust::GlyphInfo| {
             let letter = self
@@ -358,7 +362,8 @@ impl Request<'_> {
             letter.is_some_and(|c| c.is_lowercase() && font.glyph(c) == Some(info.glyph_id as u16))
         };
         if stretch.small && buffer.glyph_infos().iter().any(is_unchanged) {
-            (buffer, scale) = (self.glyphs(stretch, true, plans)?, SMALL_CAPITAL);
+            buffer = self.glyphs(stretch, true, plans)?;
+            scale = SMALL_CAPITAL;
         }
         let shaper = ShaperFont::new(&font.shaping);
         let mut starts: Vec<u32> = buffer

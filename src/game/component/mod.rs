@@ -120,7 +120,8 @@ pub fn read_all(
     }
     // TOML groups tables by their first word, so the file's own order is in the line numbers.
     tables.sort_by_key(|(.., at)| at.line().unwrap_or(usize::MAX));
-    let (mut components, mut declared) = (Vec::new(), Vec::new());
+    let mut components = Vec::new();
+    let mut declared = Vec::new();
     let mut names = std::collections::HashSet::new();
     for (kind, name, keys, at) in &tables {
         if !names.insert(name) {
@@ -180,10 +181,8 @@ impl Component {
                 ..layout
             };
         }
-        let (design, columns) = (
-            keys.design.located(findings),
-            keys.columns.read(findings).unwrap_or_default(),
-        );
+        let design = keys.design.located(findings);
+        let columns = keys.columns.read(findings).unwrap_or_default();
         findings.extend(of_no_use(kind, keys, is_standee));
         let own_picture = Picture {
             file: format!("{{{{ {} }}}}", rows::IMAGE_FIELD),
@@ -223,7 +222,8 @@ impl Component {
 
     /// Reads the rows, and the size that may follow them. A wrong size leaves the default, and is returned.
     fn fill(&mut self, keys: &ComponentKeys, context: &mut RowContext) -> Result<Findings> {
-        let (changes, mut findings) = (keys.row.try_read()?, Findings::default());
+        let changes = keys.row.try_read()?;
+        let mut findings = Findings::default();
         let request = || RowRequest {
             name: &self.name,
             at: &self.at,
@@ -237,18 +237,14 @@ impl Component {
             draft = part::draft(self.kind, keys, request(), context)?;
             let rows = match &mut draft {
                 Some(draft) => {
-                    (self.size, used) = (draft.default_size, std::mem::take(&mut draft.used));
-                    let (
-                        rows,
-                        Rows {
-                            field_names,
-                            data_folder,
-                            ..
-                        },
-                    ) = (
-                        vec![rows::whole_piece(keys, &self.at, context)?],
-                        &draft.rows,
-                    );
+                    self.size = draft.default_size;
+                    used = std::mem::take(&mut draft.used);
+                    let rows = vec![rows::whole_piece(keys, &self.at, context)?];
+                    let Rows {
+                        field_names,
+                        data_folder,
+                        ..
+                    } = &draft.rows;
                     Rows {
                         rows,
                         field_names: field_names.clone(),
@@ -257,11 +253,9 @@ impl Component {
                 }
                 None => rows::read(keys, request(), context)?,
             };
-            (self.rows, self.field_names, self.data_folder) = (
-                rows.rows.into(),
-                rows.field_names.into_iter().collect(),
-                rows.data_folder,
-            );
+            self.rows = rows.rows.into();
+            self.field_names = rows.field_names.into_iter().collect();
+            self.data_folder = rows.data_folder;
         }
         if let Some(size) = keys.size.entry() {
             let columns = size::columns_in(

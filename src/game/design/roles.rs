@@ -220,10 +220,9 @@ pub fn sort(
     }
     // An icon with no other picture is the picture.
     if !roles.contains(&Some(Role::Art)) && !taken.contains(&Role::Sign) {
-        roles
-            .iter_mut()
-            .filter(|role| **role == Some(Role::Sign))
-            .for_each(|role| *role = Some(Role::Art));
+        for role in roles.iter_mut().filter(|role| **role == Some(Role::Sign)) {
+            *role = Some(Role::Art);
+        }
     }
     let is_ranked = places.contains(&Role::Rank) && roles.contains(&Some(Role::Rank));
     for role in &mut roles {
@@ -247,9 +246,9 @@ pub fn sort(
             .clone()
             .find(is_name)
             .or_else(|| free.next().filter(|_| !has_text));
-        title
-            .into_iter()
-            .for_each(|index| roles[index] = Some(Role::Title));
+        for index in title {
+            roles[index] = Some(Role::Title);
+        }
     }
     let settle = |((name, cells), role): ((&str, Vec<String>), Option<Role>)| {
         let is_figure = mostly(&cells, |cell| fits_badge(name, cell));
@@ -263,10 +262,8 @@ pub fn sort(
 
 /// The title's column, if `columns` or its heading makes it so.
 pub fn stated_title(component: &Component, columns: &[(String, Role)]) -> Option<String> {
-    let ((_, _, usual), (title, _)) = (
-        ROLES[0],
-        columns.iter().find(|(_, role)| *role == Role::Title)?,
-    );
+    let (_, _, usual) = ROLES[0];
+    let (title, _) = columns.iter().find(|(_, role)| *role == Role::Title)?;
     let chosen = component
         .columns
         .iter()

@@ -311,8 +311,8 @@ pub fn bound_filters(environment: &mut Environment) {
                 .and_then(|()| filters::format(state, pattern, values))
         },
     );
-    ["indent", "pprint"]
-        .into_iter()
-        .for_each(|name| environment.remove_filter(name));
+    for name in ["indent", "pprint"] {
+        environment.remove_filter(name);
+    }
     environment.remove_global("debug");
 }

@@ -109,10 +109,8 @@ pub fn render(
             Ok(text) => break text,
             Err(error) => error,
         };
-        let (missed, fault) = (
-            MISSED.with_borrow(|missed| missed.as_ref().map(|(name, _)| name.clone())),
-            finding(&error),
-        );
+        let missed = MISSED.with_borrow(|missed| missed.as_ref().map(|(name, _)| name.clone()));
+        let fault = finding(&error);
         let is_unknown = fault.code == Code::UnknownField;
         // Any other fault of a later try may come from the blanks.
         if faults.is_empty() || is_unknown && missed.is_some() {

@@ -110,7 +110,9 @@ type Wrapping = (Range<usize>, &'static str);
 
 /// `cost + 1` becomes `(cost|_number) + 1`.
 pub fn wrap(expression: &str, tokens: &Tokens) -> String {
-    let (mut wrappings, mut insertions, targets) = (Vec::new(), Vec::new(), targets(tokens));
+    let mut wrappings = Vec::new();
+    let mut insertions = Vec::new();
+    let targets = targets(tokens);
     let loop_in =
         (0..tokens.spans.len()).find(|&at| tokens.statement() == "for" && tokens.get(at) == "in");
     for first in
@@ -131,10 +133,8 @@ pub fn wrap(expression: &str, tokens: &Tokens) -> String {
     products(tokens, &mut wrappings);
     wrappings.extend(assignment(tokens));
     for (range, filter) in wrappings {
-        let (start, end) = (
-            tokens.spans[range.start].start,
-            tokens.spans[range.end - 1].end,
-        );
+        let start = tokens.spans[range.start].start;
+        let end = tokens.spans[range.end - 1].end;
         let is_whole = ["_product", "_assigned", "_stored"].contains(&filter);
         insertions.push((
             start,
@@ -151,7 +151,8 @@ pub fn wrap(expression: &str, tokens: &Tokens) -> String {
     }
     // Of brackets that close at one place, the one that opened last closes first.
     insertions.sort_by_key(|(at, order, opened, _)| (*at, *order, *opened));
-    let (mut out, mut copied) = (String::new(), 0);
+    let mut out = String::new();
+    let mut copied = 0;
     for (at, .., text) in &insertions {
         out.extend([&expression[copied..*at], text]);
         copied = *at;
@@ -177,7 +178,9 @@ fn targets(tokens: &Tokens) -> Vec<bool> {
             let names = tokens
                 .level(0, count)
                 .filter(|&at| tokens.get(tokens.next[at]) == "=");
-            names.for_each(|at| targets[at..tokens.next[at]].fill(true));
+            for at in names {
+                targets[at..tokens.next[at]].fill(true);
+            }
         }
         _ => {}
     }
@@ -213,7 +216,8 @@ fn products(tokens: &Tokens, out: &mut Vec<Wrapping>) {
     // For each open bracket: where its run of factors starts, and whether a `*` awaits the end of its right side.
     let mut levels = vec![(0, false)];
     for at in 0..=tokens.spans.len() {
-        let (token, is_binary) = (tokens.get(at), tokens.ends_operand(at.wrapping_sub(1)));
+        let token = tokens.get(at);
+        let is_binary = tokens.ends_operand(at.wrapping_sub(1));
         let Some((start, multiplying)) = levels.last_mut() else {
             return;
         };

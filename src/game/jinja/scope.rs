@@ -89,7 +89,9 @@ impl Object for Scope {
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        self.fields.iter().for_each(|(name, _)| note(name));
+        for (name, _) in self.fields.iter() {
+            note(name);
+        }
         Enumerator::Values(self.fields.iter().map(|(name, _)| name.into()).collect())
     }
 }

@@ -20,11 +20,15 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
     // A `{#` that nothing closes is no comment, but CSS or Markdown.
     let unclosed = source.split_off(source.rfind("#}").map_or(0, |at| at + 2));
     source += &unclosed.replace("{#", "{{ '{' }}#");
-    let (mut out, mut rest, mut line) = (String::with_capacity(source.len()), &*source, 1);
-    let (mut raw, mut code) = (None, 0);
+    let mut out = String::with_capacity(source.len());
+    let mut rest = &*source;
+    let mut line = 1;
+    let mut raw = None;
+    let mut code = 0;
     // Jinja does not tell of the text that a macro or block collects, so a long stretch spends its own length.
     let count = |from: usize, is_stripped: bool, out: &mut String| {
-        let (length, words) = (out.len() - from, out[from..].trim_start().len());
+        let length = out.len() - from;
+        let words = out[from..].trim_start().len();
         if length > LONGEST_UNCOUNTED && !(words == 0 && is_stripped) {
             // Space at the start stays there, for a `-%}` to strip.
             out.insert_str(out.len() - words, &format!("{{{{ {length}|_spend }}}}"));
@@ -39,10 +43,8 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
             literal(&rest[..start], line, &mut out);
             out += &rest[start..end];
             if is_statement && keyword == "endraw" {
-                let (length, strip) = (
-                    out.len() - from,
-                    if out.ends_with("-%}") { "-" } else { "" },
-                );
+                let length = out.len() - from;
+                let strip = if out.ends_with("-%}") { "-" } else { "" };
                 out += &if length > LONGEST_UNCOUNTED {
                     format!("{{{{ {length}|_spend {strip}}}}}")
                 } else {
@@ -85,7 +87,8 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
 /// Writes the tag that `text` starts with, and returns its length: more than `length`, if that is in quotes or brackets.
 fn write_tag(text: &str, mut length: usize, out: &mut String) -> usize {
     const MOST_FALSE_ENDS: usize = 16;
-    let (shortest, close) = (length, &text[length - 2..length]);
+    let shortest = length;
+    let close = &text[length - 2..length];
     if close == "#}" {
         *out += &text[..length];
         return length;
@@ -168,7 +171,8 @@ fn span_markup(text: &str) -> Option<usize> {
 
 /// A line may even wrap between the two characters of a `{{` or `%}`.
 fn rejoin_delimiters(source: &str) -> String {
-    let (mut out, mut rest) = (String::with_capacity(source.len()), source);
+    let mut out = String::with_capacity(source.len());
+    let mut rest = source;
     while let Some(start) = rest.find("</tspan") {
         let Some(end) =
             std::iter::successors(Some(start), |at| Some(at + span_markup(&rest[*at..])?))
@@ -192,7 +196,9 @@ fn rejoin_delimiters(source: &str) -> String {
 
 /// Inkscape starts a new `<tspan>` wherever a frame's line wraps, even inside a tag. Those go after the tag.
 fn lift_spans(tag: &str) -> (String, String) {
-    let (mut kept, mut spans, mut rest) = (String::new(), String::new(), tag);
+    let mut kept = String::new();
+    let mut spans = String::new();
+    let mut rest = tag;
     // A tag that prints markup of its own was not written by Inkscape.
     let prints_markup =
         tag.contains("safe") && tag.contains("<tspan") && !tag.contains("</tspan><tspan");
@@ -268,10 +274,8 @@ mod tests {
 
     #[test]
     fn a_line_may_wrap_anywhere_in_a_tag() {
-        let (tag, wrap) = (
-            "{% do a %}{{ b | default(\"c d\") }}",
-            "</tspan></tspan><tspan x=\"1\"><tspan>",
-        );
+        let tag = "{% do a %}{{ b | default(\"c d\") }}";
+        let wrap = "</tspan></tspan><tspan x=\"1\"><tspan>";
         for at in 0..tag.len() {
             let prepared = prepare(&format!("{}{wrap}{}", &tag[..at], &tag[at..]));
             assert!(

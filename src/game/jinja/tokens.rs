@@ -19,7 +19,8 @@ impl Tokens<'_> {
     /// A statement is the inside of `{% %}`, and starts with its keyword.
     pub fn of(text: &str, is_statement: bool) -> Tokens<'_> {
         let (spans, in_quotes) = split(text);
-        let (mut next, mut open): (Vec<usize>, _) = ((1..=spans.len()).collect(), Vec::new());
+        let mut next: Vec<usize> = (1..=spans.len()).collect();
+        let mut open = Vec::new();
         for (index, span) in spans.iter().enumerate() {
             match &text[span.clone()] {
                 "(" | "[" | "{" => open.push(index),
@@ -125,8 +126,8 @@ fn is_in_word(c: char) -> bool {
 
 /// Also tells whether the text ends in quotes.
 fn split(text: &str) -> (Vec<Range<usize>>, bool) {
-    let (mut spans, mut chars): (Vec<Range<usize>>, _) =
-        (Vec::new(), text.char_indices().peekable());
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    let mut chars = text.char_indices().peekable();
     let mut in_quotes = false;
     while let Some((mut start, first)) = chars.next() {
         let last = spans.last().map_or("", |span| &text[span.clone()]);

@@ -60,7 +60,8 @@ impl Board {
             (size.width - room.width) / 2.0,
             (size.height - room.height) / 2.0,
         ];
-        let (wanted, spare) = ((0.085 * size.width.max(size.height)).min(30.0), room.height);
+        let wanted = (0.085 * size.width.max(size.height)).min(30.0);
+        let spare = room.height;
         let spare = cells.map_or(0.2 * spare, |cells| {
             spare - pitch(layout, cells, room) * extent(layout, cells).height
         });
@@ -111,7 +112,8 @@ fn margin(size: Size) -> f64 {
 
 /// The size of all the cells, in the distance between two neighbours.
 fn extent(layout: BoardLayout, [columns, rows]: [usize; 2]) -> Size {
-    let (columns, rows) = (columns as f64, rows as f64);
+    let columns = columns as f64;
+    let rows = rows as f64;
     match layout {
         BoardLayout::Hex => Size::new(
             columns + if rows > 1.0 { 0.5 } else { 0.0 },
@@ -128,11 +130,13 @@ fn pitch(layout: BoardLayout, cells: [usize; 2], room: Size) -> f64 {
 
 /// Hexagons stand on a corner, and every second row is half a cell to the right.
 fn cells_in(layout: BoardLayout, cells: [usize; 2], corner: Point, room: Size) -> Vec<Space> {
-    let (pitch, extent) = (pitch(layout, cells, room), extent(layout, cells));
+    let pitch = pitch(layout, cells, room);
+    let extent = extent(layout, cells);
     let left = corner[0] + (room.width - pitch * extent.width) / 2.0;
     let top = corner[1] + (room.height - pitch * extent.height) / 2.0;
     let cell = |index: usize| {
-        let (column, row) = ((index % cells[0]) as f64, (index / cells[0]) as f64);
+        let column = (index % cells[0]) as f64;
+        let row = (index / cells[0]) as f64;
         let (sides, x, y) = match layout {
             BoardLayout::Hex => (
                 6,
@@ -141,7 +145,8 @@ fn cells_in(layout: BoardLayout, cells: [usize; 2], corner: Point, room: Size) -
             ),
             _ => (4, column + 0.5, row + 0.5),
         };
-        let (centre, half) = ([left + x * pitch, top + y * pitch], PI / f64::from(sides));
+        let centre = [left + x * pitch, top + y * pitch];
+        let half = PI / f64::from(sides);
         let corner = |number: i32| {
             step(
                 centre,
@@ -216,27 +221,27 @@ impl Track {
             .floor()
             .clamp(0.0, self.lanes as f64 - 1.0);
         let within = along - self.lead - lane * (self.straight + self.bend());
-        let (mut x, mut y, mut heading) = (within, self.start[1] - lane * self.pitch, 0.0);
+        let mut x = within;
+        let mut y = self.start[1] - lane * self.pitch;
+        let mut heading = 0.0;
         if within > self.straight && (lane as usize) < self.lanes - 1 {
-            let (radius, angle) = (
-                self.pitch / 2.0,
-                (within - self.straight) / self.bend() * PI,
-            );
-            (x, y, heading) = (
-                self.straight + radius * angle.sin(),
-                y - radius * (1.0 - angle.cos()),
-                -angle,
-            );
+            let radius = self.pitch / 2.0;
+            let angle = (within - self.straight) / self.bend() * PI;
+            x = self.straight + radius * angle.sin();
+            y = y - radius * (1.0 - angle.cos());
+            heading = -angle;
         }
         if lane % 2.0 == 1.0 {
-            (x, heading) = (self.straight - x, PI - heading);
+            x = self.straight - x;
+            heading = PI - heading;
         }
         ([self.start[0] + x, y], heading)
     }
 
     fn spaces(&self, count: usize) -> Vec<Space> {
         const STEPS: usize = 12;
-        let (length, half) = (self.space_length(count), self.width / 2.0);
+        let length = self.space_length(count);
+        let half = self.width / 2.0;
         let border = |index: usize| match index {
             0 => 0.0,
             _ if index == count => self.length(),
@@ -244,13 +249,13 @@ impl Track {
         };
         let shares = || (0..=STEPS).map(|step| step as f64 / STEPS as f64);
         let space = |index: usize| {
-            let (is_first, is_last) = (index == 0, index + 1 == count);
-            let (start, end) = (border(index), border(index + 1));
+            let is_first = index == 0;
+            let is_last = index + 1 == count;
+            let start = border(index);
+            let end = border(index + 1);
             // The path's ends are round.
-            let (from, to) = (
-                if is_first { half } else { start },
-                if is_last { end - half } else { end },
-            );
+            let from = if is_first { half } else { start };
+            let to = if is_last { end - half } else { end };
             let is_straight = (self.at(from).1 - self.at(to).1).abs() < 1e-9;
             let mut outline = Vec::new();
             for (from, to, side, is_round) in [

@@ -92,10 +92,8 @@ pub(super) fn draft(
     } else if kind != Die && kind != Spinner {
         return Ok(None);
     }
-    let (at, wanted) = (
-        request.at,
-        keys.faces.try_read()?.or(keys.spaces.try_read()?),
-    );
+    let at = request.at;
+    let wanted = keys.faces.try_read()?.or(keys.spaces.try_read()?);
     let numbered = (1..=wanted.unwrap_or(6))
         .map(|value| Fields::from_iter([("value", Field::Int(value.into()))]));
     let rows = rows::read(
@@ -106,10 +104,8 @@ pub(super) fn draft(
         },
         context,
     )?;
-    let (total, said_at) = (
-        total(&rows.rows),
-        keys.faces.at().or(keys.spaces.at()).unwrap_or(at),
-    );
+    let total = total(&rows.rows);
+    let said_at = keys.faces.at().or(keys.spaces.at()).unwrap_or(at);
     let refuse =
         |message: String, hint: &str| Err(Finding::invalid(message).at(said_at).hint(hint).into());
     if let Some(wanted) = wanted.filter(|wanted| *wanted as usize != total && keys.has_rows()) {
@@ -157,7 +153,8 @@ fn total(rows: &[Row]) -> usize {
 impl Draft {
     /// `component` has its size and shape; `size_at` is where the size is written.
     pub(super) fn finish(self, component: &Component, size_at: &Location) -> Result<Part> {
-        let (rows, size) = (self.rows.rows, component.size);
+        let rows = self.rows.rows;
+        let size = component.size;
         let form = match self.board {
             Some(plan) => Form::Board(plan.lay_out(rows.len(), size, component.shape)),
             None if component.kind == ComponentKind::Spinner => Form::Spinner,

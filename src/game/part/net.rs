@@ -151,10 +151,12 @@ impl Flat {
             .iter()
             .position(|number| *number == first)
             .expect("the face has this corner");
-        let (length, heading) = (distance(from, to), (to[1] - from[1]).atan2(to[0] - from[0]));
+        let length = distance(from, to);
+        let heading = (to[1] - from[1]).atan2(to[0] - from[0]);
         let mut point = from;
         let corner = |step: usize| {
-            let (here, heading) = (point, heading + step as f64 * TAU / numbers.len() as f64);
+            let here = point;
+            let heading = heading + step as f64 * TAU / numbers.len() as f64;
             point = [
                 here[0] + length * heading.cos(),
                 here[1] + length * heading.sin(),
@@ -257,7 +259,8 @@ impl Net {
                     .tan()
         };
         let corner = |index: usize| rim[index % rim.len()][0].1;
-        let (mut cut, mut tabs) = (Vec::new(), Vec::new());
+        let mut cut = Vec::new();
+        let mut tabs = Vec::new();
         for index in 0..rim.len() {
             let [before, from, to, after] =
                 [rim.len() - 1, 0, 1, 2].map(|step| corner(index + step));
@@ -287,10 +290,9 @@ impl Net {
         tabs.iter_mut()
             .flat_map(|tab| &mut tab.corners)
             .for_each(moved);
-        flats
-            .iter_mut()
-            .flat_map(|flat| &mut flat.corners)
-            .for_each(|(_, point)| moved(point));
+        for (_, point) in flats.iter_mut().flat_map(|flat| &mut flat.corners) {
+            moved(point);
+        }
         flats.sort_by_key(|flat| flat.face);
         Net {
             size,

@@ -41,7 +41,8 @@ pub fn draft(
     request: RowRequest,
     context: &mut RowContext,
 ) -> Result<Draft> {
-    let (name, at) = (request.name, request.at);
+    let name = request.name;
+    let at = request.at;
     // A number names a space, which a row has only once the rows are laid out.
     let (by_number, changes) = request
         .changes
@@ -108,14 +109,12 @@ pub fn draft(
         listed.field_names.insert("number".into());
     }
     listed.rows = spaces;
-    let (default_size, board) = (
-        Board::default_size(layout, cells),
-        Some(Plan {
-            layout,
-            cells,
-            links,
-        }),
-    );
+    let default_size = Board::default_size(layout, cells);
+    let board = Some(Plan {
+        layout,
+        cells,
+        links,
+    });
     findings.into_result(Draft {
         rows: listed,
         default_size,
@@ -133,10 +132,8 @@ fn extent(
 ) -> Result<(Option<[usize; 2]>, usize)> {
     let refuse =
         |message: String, at, hint: &str| Err(Finding::invalid(message).at(at).hint(hint).into());
-    let (spaces, cells) = (
-        keys.spaces.try_read()?.map(|spaces| spaces as usize),
-        keys.cells.try_read()?,
-    );
+    let spaces = keys.spaces.try_read()?.map(|spaces| spaces as usize);
+    let cells = keys.cells.try_read()?;
     let count = cells
         .map(|[columns, rows]| columns * rows)
         .or(spaces)
@@ -198,8 +195,9 @@ fn place(
     count: usize,
     blank: &Row,
 ) -> Result<Vec<Row>> {
-    let (mut spaces, mut loose, mut findings) =
-        (vec![None; count], Vec::new(), Findings::default());
+    let mut spaces = vec![None; count];
+    let mut loose = Vec::new();
+    let mut findings = Findings::default();
     for row in rows {
         let named: Vec<&Field> = by
             .iter()
@@ -252,7 +250,8 @@ fn follow_links(board: &str, spaces: &mut [Row], findings: &mut Findings) -> Vec
         .iter()
         .map(|space| Label::of(&space.fields))
         .collect();
-    let (directory, mut links) = (Directory::new(&labels, board), Vec::new());
+    let directory = Directory::new(&labels, board);
+    let mut links = Vec::new();
     for (from, Row { fields, at, .. }) in spaces.iter_mut().enumerate() {
         let Some(to) = filled(fields, "to") else {
             continue;

@@ -44,9 +44,9 @@ pub fn count_row(
             ),
         ) => {
             let mut names = names.clone();
-            fields
-                .iter()
-                .for_each(|(name, field)| names.insert(name, field.clone()));
+            for (name, field) in fields.iter() {
+                names.insert(name, field.clone());
+            }
             evaluate_count(entry, &names)
         }
         (None, Some(entry)) => evaluate_count(entry, names),

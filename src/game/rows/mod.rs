@@ -84,10 +84,8 @@ impl<'a> Candidates<'a> {
     ) -> Result<Candidates<'a>> {
         let mut data_folder = None;
         let listed = listed_rows(keys, request, language, context, &mut data_folder)?;
-        let (combinations, shared) = (
-            combinations(keys, language)?,
-            shared_fields(keys, language)?,
-        );
+        let combinations = combinations(keys, language)?;
+        let shared = shared_fields(keys, language)?;
         let mut field_names = IndexSet::new();
         for (name, _) in listed
             .iter()
@@ -156,12 +154,15 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
     let candidates = Candidates::read(keys, &request, context.language, context)?;
     let mut field_names = candidates.field_names.clone();
     let changes = find_changes(keys, &request, &candidates, &mut field_names, context)?;
-    let (mut rows, mut labels, mut findings) = (Vec::new(), Vec::new(), Findings::default());
+    let mut rows = Vec::new();
+    let mut labels = Vec::new();
+    let mut findings = Findings::default();
     for candidate in candidates.kept() {
         let Some((mut fields, at)) = findings.keep(candidate) else {
             continue;
         };
-        let (index, mut count_at) = (labels.len(), at);
+        let index = labels.len();
+        let mut count_at = at;
         labels.push(Label::of(&fields));
         for change in changes.get(&index).into_iter().flatten() {
             change.apply(&mut fields);
@@ -225,15 +226,14 @@ fn find_changes(
     field_names: &mut IndexSet<String>,
     context: &mut RowContext,
 ) -> Result<HashMap<usize, Vec<Change>>> {
-    let (mut changes, mut findings) = (HashMap::<_, Vec<_>>::new(), Findings::default());
+    let mut changes = HashMap::<_, Vec<_>>::new();
+    let mut findings = Findings::default();
     if request.changes.is_empty() {
         return Ok(changes);
     }
-    let (language, default, labels) = (
-        context.language,
-        context.language.default_language(),
-        candidates.labels(),
-    );
+    let language = context.language;
+    let default = context.language.default_language();
+    let labels = candidates.labels();
     let mut untranslated = Vec::new();
     if language.chosen != default.chosen {
         untranslated = Candidates::read(keys, request, &default, context)

@@ -43,7 +43,9 @@ fn memory_to_load(name: &str, part: &mut impl Read) -> io::Result<usize> {
     {
         return io::copy(part, &mut io::sink()).map(|_| 0);
     }
-    let (mut part, mut tags, mut longest) = (BufReader::new(part), 0, 0);
+    let mut part = BufReader::new(part);
+    let mut tags = 0;
+    let mut longest = 0;
     while tags <= 4 * CELL_LIMIT {
         match part.skip_until(b'<')? {
             0 => break,

@@ -91,7 +91,8 @@ impl<'a> Cursor<'a> {
 
     fn fill(mut self, grid: &mut Grid) -> Result<()> {
         while !self.rest.is_empty() && !grid.is_full() {
-            let (number, mut width) = (self.line, 0);
+            let number = self.line;
+            let mut width = 0;
             loop {
                 let cell = self.cell()?;
                 if !cell.is_empty() {
@@ -139,7 +140,8 @@ impl<'a> Cursor<'a> {
             return Ok(cell.into());
         };
         if let Some(close) = closing_quote(quoted) {
-            let (inside, after) = (&quoted[..close], &quoted[close + 1..]);
+            let inside = &quoted[..close];
+            let after = &quoted[close + 1..];
             let (tail, rest) = after.split_at(self.cell_end(after));
             let breaks = inside.matches('\n').count() + inside.matches('\r').count()
                 - inside.matches("\r\n").count();

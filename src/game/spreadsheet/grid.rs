@@ -155,7 +155,8 @@ impl Grid {
         else {
             return Ok(());
         };
-        let (cells, copies) = (line.cells.clone(), copies.min(self.most_rows));
+        let cells = line.cells.clone();
+        let copies = copies.min(self.most_rows);
         let bytes: usize = cells.iter().map(|(_, content)| content.bytes()).sum();
         self.require_rows(self.lines.len().saturating_add(copies))?;
         self.spend(bytes.saturating_mul(copies))?;

@@ -102,7 +102,8 @@ pub fn name_cells(
     if lines.len().saturating_mul(headings.len()) > CELL_LIMIT {
         return Err(too_much());
     }
-    let (mut rows, mut faults) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut faults = Vec::new();
     // Files that were pasted together repeat their headings.
     for line in lines.filter(|line| header.cells.len() == 1 || !texts(line).eq(texts(&header))) {
         let at = source.line(line.number);

@@ -121,7 +121,8 @@ fn read_table(
 }
 
 fn read_text(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Grid> {
-    let (ending, text) = (extension(name), decode_text(bytes));
+    let ending = extension(name);
+    let text = decode_text(bytes);
     // Some programs save plain text as `.xls`, and others a web page.
     if ["xlsx", "xlsm", "ods"].contains(&&*ending)
         || ending == "xls" && text.trim_start().starts_with('<')

@@ -115,7 +115,9 @@ struct Section {
 }
 
 fn sections(code: &str) -> Vec<Section> {
-    let (mut all, mut section, mut rest) = (Vec::new(), Section::default(), code);
+    let mut all = Vec::new();
+    let mut section = Section::default();
+    let mut rest = code;
     while let Some(first) = rest.chars().next() {
         let through = |close| rest[1..].find(close).map_or(rest.len(), |at| at + 2);
         let is_general = rest

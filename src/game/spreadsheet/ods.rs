@@ -118,8 +118,11 @@ impl<'a> Xml<'a> {
     /// Reads to the end of the table that has just started.
     fn table(&mut self, styles: &Styles, grid: &mut Grid) -> Result<()> {
         // Where each run of columns ends, with the style of its cells.
-        let (mut column_styles, depth) = (Vec::<(usize, Option<String>)>::new(), self.depth);
-        let (mut row, mut rows, mut column) = (1usize, 1, 0usize);
+        let mut column_styles = Vec::<(usize, Option<String>)>::new();
+        let depth = self.depth;
+        let mut row = 1usize;
+        let mut rows = 1;
+        let mut column = 0usize;
         while self.depth >= depth && !grid.is_full() {
             match self.next()? {
                 Event::Start(tag)
@@ -131,7 +134,8 @@ impl<'a> Xml<'a> {
                     column_styles.push((end, attribute(&tag, "default-cell-style-name")));
                 }
                 Event::Start(tag) if tag.local_name().as_ref() == "table-row" => {
-                    (rows, column) = (repeats(&tag, "number-rows-repeated"), 0);
+                    rows = repeats(&tag, "number-rows-repeated");
+                    column = 0;
                 }
                 Event::End(tag) if tag.local_name().as_ref() == "table-row" => {
                     grid.repeat(row, rows - 1)?;
@@ -167,7 +171,9 @@ impl<'a> Xml<'a> {
 
     /// Reads to the end of the cell that has just started. Its comments and drawings are not its text.
     fn cell_text(&mut self) -> Result<String> {
-        let (mut text, depth, mut in_paragraph) = (String::new(), self.depth, false);
+        let mut text = String::new();
+        let depth = self.depth;
+        let mut in_paragraph = false;
         while self.depth >= depth {
             let is_child = self.depth == depth;
             match self.next()? {

@@ -58,10 +58,8 @@ impl Styles {
             }
             "date-style" => {
                 self.current = value("name").unwrap_or_default();
-                let (automatic_order, from_system) = (
-                    is("automatic-order", "true"),
-                    is("format-source", "language"),
-                );
+                let automatic_order = is("automatic-order", "true");
+                let from_system = is("format-source", "language");
                 self.dates.insert(
                     self.current.clone(),
                     DateStyle {

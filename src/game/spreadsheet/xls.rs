@@ -84,7 +84,8 @@ impl Workbook for Xls<'_> {
             if grid.is_full() {
                 break;
             }
-            let (row, column) = (top as usize + row, left as usize + column);
+            let row = top as usize + row;
+            let column = left as usize + column;
             let style = styles.get(&(row as u16, column as u16));
             let id = style
                 .and_then(|style| survey.formats.get(*style as usize))

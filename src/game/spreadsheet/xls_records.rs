@@ -36,9 +36,11 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(stream: &[u8]) -> Survey {
-        let (mut survey, mut starts, mut strings) =
-            (Survey::default(), Vec::new(), Vec::<&[u8]>::new());
-        let (mut is_unicode, mut in_strings) = (true, false);
+        let mut survey = Survey::default();
+        let mut starts = Vec::new();
+        let mut strings = Vec::<&[u8]>::new();
+        let mut is_unicode = true;
+        let mut in_strings = false;
         for (kind, data) in records(stream).take_while(|(kind, _)| *kind != EOF) {
             in_strings = kind == SST || in_strings && kind == CONTINUE;
             match kind {
@@ -65,9 +67,12 @@ impl Survey {
     }
 
     fn sheet(&mut self, stream: &[u8], string_lengths: &[usize]) -> HashMap<(u16, u16), u16> {
-        let (mut styles, mut depth) = (HashMap::new(), 0);
+        let mut styles = HashMap::new();
+        let mut depth = 0;
         for (kind, data) in records(stream) {
-            let (row, column, before) = (word(data, 0), word(data, 2), styles.len());
+            let row = word(data, 0);
+            let column = word(data, 2);
+            let before = styles.len();
             match kind {
                 // A chart's records lie within its sheet's.
                 BOF => depth += 1,
@@ -108,10 +113,8 @@ impl Survey {
 
 fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     std::iter::from_fn(move || {
-        let (kind, (data, rest)) = (
-            word(stream, 0),
-            stream.get(4..)?.split_at_checked(word(stream, 2).into())?,
-        );
+        let kind = word(stream, 0);
+        let (data, rest) = stream.get(4..)?.split_at_checked(word(stream, 2).into())?;
         stream = rest;
         Some((kind, data))
     })
@@ -146,7 +149,8 @@ fn format_code(record: &[u8], is_unicode: bool) -> String {
 
 /// The characters in each shared string. A string may run on into the next record, and change its width there.
 fn string_lengths(records: &[&[u8]]) -> Vec<usize> {
-    let (mut lengths, mut records) = (Vec::new(), records.iter().copied());
+    let mut lengths = Vec::new();
+    let mut records = records.iter().copied();
     let mut data = records
         .next()
         .and_then(|first| first.get(8..))
@@ -155,16 +159,20 @@ fn string_lengths(records: &[&[u8]]) -> Vec<usize> {
         while data.is_empty() {
             data = records.next()?;
         }
-        let (length, flags) = (usize::from(word(data, 0)), *data.get(2)?);
-        let (has_runs, has_phonetics) = (usize::from(flags & 8 != 0), usize::from(flags & 4 != 0));
+        let length = usize::from(word(data, 0));
+        let flags = *data.get(2)?;
+        let has_runs = usize::from(flags & 8 != 0);
+        let has_phonetics = usize::from(flags & 4 != 0);
         let mut extra = has_runs * 4 * usize::from(word(data, 3))
             + has_phonetics * long(data, 3 + 2 * has_runs);
         data = data.get(3 + 2 * has_runs + 4 * has_phonetics..)?;
-        let (mut left, mut width) = (length, 1 + usize::from(flags & 1));
+        let mut left = length;
+        let mut width = 1 + usize::from(flags & 1);
         while left > data.len() / width {
             left -= data.len() / width;
             let (flags, rest) = records.next()?.split_first()?;
-            (width, data) = (1 + usize::from(flags & 1), rest);
+            width = 1 + usize::from(flags & 1);
+            data = rest;
         }
         extra += left * width;
         while extra > data.len() {

@@ -58,7 +58,8 @@ fn read_cells(
         from_1904,
         formats.filter_map(|format| Some((format.format_id?, &*format.format_code))),
     );
-    let (mut has_empty, mut seen) = (false, 0);
+    let mut has_empty = false;
+    let mut seen = 0;
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
         seen += 1;
         if grid.is_full() || grid.is_sample() && seen > SAMPLE_CELLS {

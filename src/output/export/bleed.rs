@@ -19,7 +19,8 @@ const LAP: f64 = 0.1;
 
 /// The face's art, over strips that fill whatever it leaves empty of `bleed`.
 pub fn with_bleed(face: &Face, bleed: f64) -> Result<Vec<Node>> {
-    let (art, cut) = (vec![face.art()], face.area());
+    let art = vec![face.art()];
+    let cut = face.area();
     if bleed == 0.0 || is_round(face.component.shape) {
         return Ok(art);
     }
@@ -57,7 +58,8 @@ pub fn with_bleed(face: &Face, bleed: f64) -> Result<Vec<Node>> {
         let mut from = view.start[along];
         for run in edge.chunk_by(|a, b| a == b) {
             let to = from + run.len() as f64 * pitch(along);
-            (strip.start[along], strip.end[along]) = (from, to + LAP);
+            strip.start[along] = from;
+            strip.end[along] = to + LAP;
             if let Rgba([red, green, blue, u8::MAX]) = run[0] {
                 nodes.push(Node::filled(
                     box_path(strip),

@@ -18,7 +18,8 @@ pub fn cut_files<'a>(game: &'a Game, pieces: &'a [Piece]) -> Result<Export<'a>> 
         .into_iter()
         .flat_map(|stack| stack.sheets)
         .collect();
-    let (mut export, digits) = (Export::default(), sheets.len().to_string().len().max(2));
+    let mut export = Export::default();
+    let digits = sheets.len().to_string().len().max(2);
     for sheet in sheets {
         let name = format!("sheet-{:0digits$}", sheet.number);
         let [file, dxf] = draw(game, pieces, &sheet).add_to(&mut export, &name);
@@ -40,7 +41,8 @@ fn draw(game: &Game, pieces: &[Piece], sheet: &Sheet) -> CutFile {
         None => shared_once(&outlines.concat()).unwrap_or(outlines),
     };
     let folds = sheet.fronts.iter().flat_map(|front| {
-        let (piece, to_page) = (&pieces[front.piece], face_to_page(front));
+        let piece = &pieces[front.piece];
+        let to_page = face_to_page(front);
         let on_page = move |[x, y]: Point| {
             let mut point = usvg::tiny_skia_path::Point::from_xy(x as f32, y as f32);
             to_page.map_point(&mut point);
@@ -62,11 +64,14 @@ fn draw(game: &Game, pieces: &[Piece], sheet: &Sheet) -> CutFile {
 fn edges(piece: &Piece, front: &Placement) -> Vec<Edge> {
     let outline = piece.cut_line().transform(face_to_page(front));
     let point = |point: usvg::tiny_skia_path::Point| [f64::from(point.x), f64::from(point.y)];
-    let (mut edges, mut first, mut last) = (Vec::new(), [0.0; 2], [0.0; 2]);
+    let mut edges = Vec::new();
+    let mut first = [0.0; 2];
+    let mut last = [0.0; 2];
     for segment in outline.iter().flat_map(|outline| outline.segments()) {
         let edge = match segment {
             PathSegment::MoveTo(to) => {
-                (first, last) = (point(to), point(to));
+                first = point(to);
+                last = point(to);
                 continue;
             }
             PathSegment::LineTo(to) => Edge::Straight([last, point(to)]),
@@ -98,9 +103,9 @@ fn shared_once(edges: &[Edge]) -> Option<Vec<Path>> {
             .filter(|edge| edge.level() == Some(axis))
             .map(|edge| [edge.at(0.0), edge.at(1.0)])
             .collect();
-        lines
-            .iter_mut()
-            .for_each(|line| line.sort_by(|a, b| a[along].total_cmp(&b[along])));
+        for line in lines.iter_mut() {
+            line.sort_by(|a, b| a[along].total_cmp(&b[along]));
+        }
         lines.sort_by(|a, b| a[0][axis].total_cmp(&b[0][axis]));
         for level in lines.chunk_by_mut(|a, b| b[0][axis] - a[0][axis] < SAME) {
             level.sort_by(|a, b| a[0][along].total_cmp(&b[0][along]));

@@ -65,8 +65,9 @@ impl<'a> Faces<'a> {
             backs_differ[piece.component] |=
                 *first_backs.entry(piece.component).or_insert(back) != back;
         }
-        let (mut names, mut faces, mut pairs) =
-            (Names::default(), IndexMap::new(), IndexMap::new());
+        let mut names = Names::default();
+        let mut faces = IndexMap::new();
+        let mut pairs = IndexMap::new();
         for (piece, (front, back)) in pieces.iter().zip(&hashes) {
             let component = &*piece.as_cut;
             if !wanted(component) {

@@ -61,7 +61,8 @@ pub fn pdf<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
 }
 
 fn page(face: &Face) -> Result<Page> {
-    let (Size { width, height }, bleed) = (face.component.size, face.component.layout.bleed);
+    let Size { width, height } = face.component.size;
+    let bleed = face.component.layout.bleed;
     let nodes = vec![Node::moved(
         turned_to(0, [bleed; 2]),
         with_bleed(face, bleed)?,

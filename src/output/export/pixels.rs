@@ -28,14 +28,17 @@ pub fn on_white(mut nodes: Vec<Node>, view: Area, size: [u32; 2]) -> Result<RgbI
 /// In place, since there may be hundreds of megabytes of pixels.
 fn without_alpha(mut bytes: Vec<u8>) -> Vec<u8> {
     let pixels = bytes.len() / 4;
-    (0..pixels).for_each(|pixel| bytes.copy_within(4 * pixel..4 * pixel + 3, 3 * pixel));
+    for pixel in 0..pixels {
+        bytes.copy_within(4 * pixel..4 * pixel + 3, 3 * pixel);
+    }
     bytes.truncate(3 * pixels);
     bytes
 }
 
 /// Takes RGB or RGBA.
 pub fn encode(picture: impl Into<image::DynamicImage>, dpi: Option<f64>) -> Result<Vec<u8>> {
-    let (picture, mut bytes) = (picture.into(), Vec::new());
+    let picture = picture.into();
+    let mut bytes = Vec::new();
     let size = [picture.width(), picture.height()];
     let mut writer = start_png(&mut bytes, size, picture.color().has_alpha(), dpi)?;
     writer
@@ -53,10 +56,8 @@ pub fn to_png(
     alpha: bool,
     dpi: f64,
 ) -> Result<Vec<u8>> {
-    let (painting, mut bytes) = (
-        Painting::new(nodes, to_rect(view), size[X], size[Y])?,
-        Vec::new(),
-    );
+    let painting = Painting::new(nodes, to_rect(view), size[X], size[Y])?;
+    let mut bytes = Vec::new();
     let mut writer = start_png(&mut bytes, size, alpha, Some(dpi))?;
     let channels = |band| if alpha { band } else { without_alpha(band) };
     if painting.has_bands() {

@@ -43,7 +43,7 @@ impl Shop {
             is_landscape,
         );
         let refused = game.components.iter().filter(|component| !self.prints(component)).map(|component| {
-            let (shape, size, sizes) = (component.shape.name(), component.size, self.sizes.join(", "));
+            let shape = component.shape.name(); let size = component.size; let sizes = self.sizes.join(", ");
             let reason =
                 format!("it is {size} ({shape}), and the presets for {} are cards of these sizes: {sizes}", self.name);
             (component.name.clone(), reason)
@@ -62,7 +62,8 @@ impl Shop {
     }
 
     fn picture(&self, face: &Face) -> Result<Vec<u8>> {
-        let (size, bleed) = (face.component.size, self.bleed / DPI * MM_PER_INCH);
+        let size = face.component.size;
+        let bleed = self.bleed / DPI * MM_PER_INCH;
         let mut nodes = with_bleed(face, bleed)?;
         if is_landscape(face.component) {
             // A shop turns the upright card over like a book's page, which takes the front's top to the other side.

@@ -46,11 +46,10 @@ pub struct Layer {
 impl CutFile {
     /// Adds it in both formats, and gives the two files' names.
     pub fn add_to(self, export: &mut Export, name: &str) -> [String; 2] {
-        let (size, layers) = (self.size, Arc::new(self.layers()));
-        let (names, shared) = (
-            ["svg", "dxf"].map(|ending| format!("{name}.{ending}")),
-            layers.clone(),
-        );
+        let size = self.size;
+        let layers = Arc::new(self.layers());
+        let names = ["svg", "dxf"].map(|ending| format!("{name}.{ending}"));
+        let shared = layers.clone();
         export.add(names[0].clone(), move || {
             Ok(to_svg(size, &shared).into_bytes())
         });
@@ -162,7 +161,8 @@ pub fn joined(edges: &[Edge]) -> Vec<Path> {
         .flat_map(|(index, edge)| [(index, *edge), (index, edge.reversed())])
         .collect();
     starts.sort_by(|a, b| a.1.at(0.0)[X].total_cmp(&b.1.at(0.0)[X]));
-    let (mut used, mut paths) = (vec![false; edges.len()], Vec::new());
+    let mut used = vec![false; edges.len()];
+    let mut paths = Vec::new();
     for (index, edge) in edges.iter().enumerate() {
         if std::mem::replace(&mut used[index], true) {
             continue;

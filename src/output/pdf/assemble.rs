@@ -82,13 +82,12 @@ pub fn assemble(document: &Document) -> Result<(lopdf::Document, Missing)> {
         pdf: PdfDocument::new(&document.title),
         missing: Missing::default(),
     };
-    images
-        .into_iter()
-        .enumerate()
-        .for_each(|(index, image)| parts.add_object(format!("I{index}"), image));
-    forms
-        .into_iter()
-        .for_each(|(name, form)| parts.add_form(name, form, false));
+    for (index, image) in images.into_iter().enumerate() {
+        parts.add_object(format!("I{index}"), image);
+    }
+    for (name, form) in forms {
+        parts.add_form(name, form, false);
+    }
     let mut distinct = HashMap::new();
     for (index, (page, (bytes, resources))) in document.pages.iter().zip(pages).enumerate() {
         if is_made_here(index, page) {
@@ -126,12 +125,9 @@ pub fn assemble(document: &Document) -> Result<(lopdf::Document, Missing)> {
             .fonts
             .map
             .insert(FontId(font.name), font.font);
-        parts
-            .pdf
-            .pages
-            .iter_mut()
-            .take(1)
-            .for_each(|page| page.ops.extend(font.specimen.clone()));
+        for page in parts.pdf.pages.iter_mut().take(1) {
+            page.ops.extend(font.specimen.clone());
+        }
     }
     let options = PdfSaveOptions {
         optimize: false,
@@ -211,7 +207,8 @@ impl Parts {
         if self.missing.forms.contains_key(&name) {
             return;
         }
-        let (width, height) = (tile.bounds.width(), tile.bounds.height());
+        let width = tile.bounds.width();
+        let height = tile.bounds.height();
         // Where the box is exactly the step, Poppler rounds the tile to whole pixels, and the pattern drifts.
         let corners = [0.0, 0.0, width * 1.0002, height * 1.0002];
         let entries = dictionary! {

@@ -75,11 +75,9 @@ pub fn finish(
             )
         })
         .collect();
-    let (tree, mut made, mut kids) = (
-        pdf.catalog()?.get(b"Pages")?.as_reference()?,
-        pages.into_iter(),
-        Vec::new(),
-    );
+    let tree = pdf.catalog()?.get(b"Pages")?.as_reference()?;
+    let mut made = pages.into_iter();
+    let mut kids = Vec::new();
     for (index, (page, content)) in document.pages.iter().zip(missing.page_contents).enumerate() {
         let id = match is_made_here(index, page).then(|| made.next()).flatten() {
             Some(id) => empty_page(&mut pdf, id)?,
@@ -112,11 +110,10 @@ fn take_resources(
     let Some(page) = page else {
         return Ok(HashMap::new());
     };
-    let (mut named, tables) = (
-        HashMap::new(),
-        pdf.get_dict_in_dict(pdf.get_dictionary(*page)?, b"Resources")?
-            .clone(),
-    );
+    let mut named = HashMap::new();
+    let tables = pdf
+        .get_dict_in_dict(pdf.get_dictionary(*page)?, b"Resources")?
+        .clone();
     for (_, table) in tables {
         let Some(Object::Dictionary(entries)) = pdf.objects.remove(&table.as_reference()?) else {
             continue;
@@ -195,10 +192,13 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
         pdf.catalog_mut()?.set(NOTE_KEY, note);
     }
     let mut hash = xxhash_rust::xxh3::Xxh3::new();
-    pdf.objects
+    for stream in pdf
+        .objects
         .values()
         .filter_map(|object| object.as_stream().ok())
-        .for_each(|stream| hash.update(&stream.content));
+    {
+        hash.update(&stream.content);
+    }
     let id = Object::String(
         hash.digest128().to_le_bytes().into(),
         lopdf::StringFormat::Hexadecimal,

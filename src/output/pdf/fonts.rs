@@ -23,7 +23,8 @@ pub struct Subset {
 
 impl Subset {
     pub fn new(index: usize, used: &UsedFont) -> Result<Subset> {
-        let (font, says) = (used.font, used.glyphs());
+        let font = used.font;
+        let says = used.glyphs();
         let remapper =
             GlyphRemapper::new_from_glyphs_sorted(&says.keys().copied().collect::<Vec<_>>());
         let axes: Vec<_> = font
@@ -49,12 +50,11 @@ impl Subset {
             .hint("it may be damaged, or hold only pictures: use a plain TrueType or OpenType file")
         })?;
         let mut glyphs = vec![(0, 0); says.keys().last().map_or(0, |last| usize::from(*last) + 1)];
-        let (mut widths, mut shown) = (BTreeMap::new(), Vec::new());
+        let mut widths = BTreeMap::new();
+        let mut shown = Vec::new();
         for (&id, &text) in &says {
-            let (code, width) = (
-                remapper.get(id).unwrap_or(0),
-                (font.advance(id) * 1000.0).round() as u16,
-            );
+            let code = remapper.get(id).unwrap_or(0);
+            let width = (font.advance(id) * 1000.0).round() as u16;
             glyphs[usize::from(id)] = (code, width);
             widths.insert(code, width);
             // Of a glyph with no meaning, readers copy its number.

@@ -62,7 +62,8 @@ pub fn image(raster: &Raster) -> Stream {
 
 /// The contents of a PNG's IDAT chunks.
 fn packed_rows(png: &[u8]) -> Vec<u8> {
-    let (mut rows, mut rest) = (Vec::with_capacity(png.len()), &png[8..]);
+    let mut rows = Vec::with_capacity(png.len());
+    let mut rest = &png[8..];
     while let [a, b, c, d, chunk @ ..] = rest {
         let length = u32::from_be_bytes([*a, *b, *c, *d]) as usize;
         if chunk.starts_with(b"IDAT") {

@@ -28,7 +28,9 @@ pub struct UsedFont<'a> {
 impl<'a> Inventory<'a> {
     pub fn of(pages: &'a [Page]) -> Inventory<'a> {
         let mut inventory = Inventory::default();
-        pages.iter().for_each(|page| inventory.add(&page.nodes));
+        for page in pages.iter() {
+            inventory.add(&page.nodes);
+        }
         inventory
     }
 
@@ -36,7 +38,9 @@ impl<'a> Inventory<'a> {
         for node in nodes {
             match node {
                 Node::Group(group) => {
-                    group.mask.iter().for_each(|mask| self.add(&mask.nodes));
+                    for mask in group.mask.iter() {
+                        self.add(&mask.nodes);
+                    }
                     self.add(&group.nodes);
                 }
                 Node::Path(shape) => {
@@ -67,7 +71,8 @@ impl<'a> Inventory<'a> {
             });
         let mut start = 0;
         for glyph in &run.glyphs {
-            let (id, end) = (usize::from(glyph.id), start + usize::from(glyph.text_len));
+            let id = usize::from(glyph.id);
+            let end = start + usize::from(glyph.text_len);
             if id >= used.says.len() {
                 used.says.resize(id + 1, None);
             } else if used.says[id].is_some_and(

@@ -18,7 +18,9 @@ impl Syntax {
             _ => (2, 1e2),
         };
         let mut units = (f64::from(number.abs().min(2e9)) * scale + 0.5) as u64;
-        let (mut digits, mut start, is_zero) = ([b' '; 24], 23, units == 0 || number.is_nan());
+        let mut digits = [b' '; 24];
+        let mut start = 23;
+        let is_zero = units == 0 || number.is_nan();
         let mut put = |byte: u8| {
             start -= 1;
             digits[start] = byte;
@@ -47,7 +49,9 @@ impl Syntax {
     }
 
     pub fn op(&mut self, numbers: &[f32], operator: &str) {
-        numbers.iter().for_each(|number| self.number(*number));
+        for number in numbers.iter() {
+            self.number(*number);
+        }
         self.0.extend(operator.as_bytes());
         self.0.push(b'\n');
     }

@@ -115,7 +115,8 @@ fn is_opaque(shape: &PaintedPath) -> bool {
 
 /// For each edge of the tile that a point lies on, a step straight out over it.
 fn steps_out(point: Point, tile: Rect) -> impl Iterator<Item = Point> {
-    let (width, height) = (tile.width(), tile.height());
+    let width = tile.width();
+    let height = tile.height();
     let edges = [
         ((point.x - tile.left()) / width, (-width, 0.0)),
         ((point.x - tile.right()) / width, (width, 0.0)),
@@ -142,7 +143,8 @@ fn add(path: &mut PathBuilder, segment: PathSegment) {
 
 /// Each side that runs along an edge makes a detour outside it.
 fn widened(path: &Path, tile: Rect) -> Option<Path> {
-    let (mut out, mut start) = (PathBuilder::new(), Point::zero());
+    let mut out = PathBuilder::new();
+    let mut start = Point::zero();
     let detour = |out: &mut PathBuilder, to: Point| {
         let Some(from) = out.last_point().filter(|from| *from != to) else {
             return;
@@ -174,8 +176,8 @@ fn widened(path: &Path, tile: Rect) -> Option<Path> {
 
 /// Each straight line that ends square on an edge runs on over it.
 fn lengthened(path: &Path, tile: Rect) -> Option<Path> {
-    let (mut segments, mut out): (Vec<PathSegment>, _) =
-        (path.segments().collect(), PathBuilder::new());
+    let mut segments: Vec<PathSegment> = path.segments().collect();
+    let mut out = PathBuilder::new();
     let beyond = |end: Point, from: Point| {
         let is_straight_on =
             |step: &Point| step.dot(end - from) > 0.9999 * step.length() * end.distance(from);
@@ -199,8 +201,8 @@ fn lengthened(path: &Path, tile: Rect) -> Option<Path> {
             *end = beyond(*end, *before);
         }
     }
-    segments
-        .into_iter()
-        .for_each(|segment| add(&mut out, segment));
+    for segment in segments {
+        add(&mut out, segment);
+    }
     out.finish()
 }

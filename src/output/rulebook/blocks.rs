@@ -18,18 +18,15 @@ impl Typesetter<'_> {
             self.offset = block.offset;
             let (mut strips, gap) = self.block(&block.kind, body, width);
             let after_heading = index > 0 && matches!(blocks[index - 1].kind, Kind::Heading(..));
-            strips
-                .iter_mut()
-                .take(1)
-                .for_each(|first| first.gap = self.em * if after_heading { 0.4 } else { gap });
+            for first in strips.iter_mut().take(1) {
+                first.gap = self.em * if after_heading { 0.4 } else { gap };
+            }
             // A line that introduces a list stays with it.
             let introduces =
                 matches!(&block.kind, Kind::Paragraph(inlines) if plain(inlines).ends_with(':'));
-            strips
-                .iter_mut()
-                .rev()
-                .take(1)
-                .for_each(|last| last.keep_with_next |= introduces);
+            for last in strips.iter_mut().rev().take(1) {
+                last.keep_with_next |= introduces;
+            }
             all.append(&mut strips);
         }
         all
@@ -134,7 +131,8 @@ impl Typesetter<'_> {
         let digits = first.map_or(0, |first| {
             (first + items.len() as u64 - 1).to_string().len()
         });
-        let (indent, mut all) = (self.em * (1.05 + 0.55 * digits as f32), Vec::new());
+        let indent = self.em * (1.05 + 0.55 * digits as f32);
+        let mut all = Vec::new();
         for (index, item) in items.iter().enumerate() {
             let sign = [Inline::Text(
                 first.map_or("•".into(), |first| format!("{}.", first + index as u64)),
@@ -142,9 +140,9 @@ impl Typesetter<'_> {
             )];
             let sign = Strip::joined(self.lines(&sign, Type::BODY.bold(self.accent), indent));
             let mut strips = self.blocks(item, Type::BODY, width - indent);
-            strips.iter_mut().for_each(|strip| {
+            for strip in strips.iter_mut() {
                 strip.nodes = shifted(indent, 0.0, std::mem::take(&mut strip.nodes))
-            });
+            }
             if let Some(top) = strips.first_mut() {
                 top.nodes.splice(0..0, sign.nodes);
                 top.gap = 0.28 * self.em;
@@ -182,7 +180,8 @@ impl Typesetter<'_> {
     }
 
     fn table(&mut self, columns: &[Align], rows: &[Vec<Vec<Inline>>], width: f32) -> Vec<Strip> {
-        let (pad, accent) = (0.35 * self.em, self.accent);
+        let pad = 0.35 * self.em;
+        let accent = self.accent;
         let kind = |row: usize, align| match (
             Type {
                 size: 0.94,
@@ -220,7 +219,9 @@ impl Typesetter<'_> {
             .enumerate()
             .filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()))
         {
-            let (mut nodes, mut x, mut height) = (Vec::new(), 0.0, 0f32);
+            let mut nodes = Vec::new();
+            let mut x = 0.0;
+            let mut height = 0f32;
             for ((cell, align), need) in row.iter().zip(columns).zip(&needs) {
                 let text = Strip::joined(self.lines(
                     cell,

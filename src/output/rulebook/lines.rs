@@ -93,8 +93,10 @@ impl Typesetter<'_> {
 
     /// The spans, and the picture of each that is one.
     fn spans(&mut self, inlines: &[Inline], kind: Type) -> (Vec<Span>, HashMap<usize, Node>) {
-        let (mut spans, mut pictures, prose, size) =
-            (Vec::new(), HashMap::new(), self.prose, kind.size * self.em);
+        let mut spans = Vec::new();
+        let mut pictures = HashMap::new();
+        let prose = self.prose;
+        let size = kind.size * self.em;
         let (family, bold) = if kind.is_title {
             (self.fonts.1, self.fonts.2)
         } else {
@@ -208,14 +210,11 @@ impl Typesetter<'_> {
                 lines: vec![Clone::clone(line)],
                 ..fitted
             };
-            let (placed, mut nodes) = (
-                one.place(&paragraph, (0.0, 0.0), width, kind.align),
-                Vec::new(),
-            );
-            placed
-                .runs
-                .iter()
-                .for_each(|run| run.draw(kind.colour, &mut nodes));
+            let placed = one.place(&paragraph, (0.0, 0.0), width, kind.align);
+            let mut nodes = Vec::new();
+            for run in placed.runs.iter() {
+                run.draw(kind.colour, &mut nodes);
+            }
             for (span, area) in placed.objects {
                 nodes.push(Node::moved(
                     Transform::from_row(one.scale, 0.0, 0.0, one.scale, area.x(), area.y()),

@@ -141,7 +141,9 @@ fn enclosed(events: &mut Events) -> Vec<Inline> {
 fn inlines(events: &mut Events) -> Vec<Inline> {
     // For each open tag: the marks outside it, and for a picture, its file and where its caption starts.
     let mut open: Vec<(Marks, Option<(String, usize)>)> = Vec::new();
-    let (mut all, mut marks, mut sealed) = (Vec::new(), Marks::default(), 0);
+    let mut all = Vec::new();
+    let mut marks = Marks::default();
+    let mut sealed = 0;
     while let Some((event, _)) = events.next_if(|(event, _)| !open.is_empty() || is_inline(event)) {
         let (text, marks) = match event {
             Event::Start(tag) => {

@@ -59,7 +59,8 @@ fn set_document(
     };
     let blocks = markdown::parse(&prose.markdown).map_err(too_deep)?;
     let sheet = Sheet::of(game);
-    let (look, is_styled) = (&game.look, game.look.has_back());
+    let look = &game.look;
+    let is_styled = game.look.has_back();
     let banner = blocks
         .first()
         .filter(|_| is_styled)
@@ -142,10 +143,8 @@ struct Sheet {
 
 impl Sheet {
     fn of(game: &Game) -> Sheet {
-        let (width, height) = (
-            game.print.paper.width as f32,
-            game.print.paper.height as f32,
-        );
+        let width = game.print.paper.width as f32;
+        let height = game.print.paper.height as f32;
         let [top, right, bottom, left] = game
             .print
             .margin
@@ -210,7 +209,8 @@ impl Sheet {
         let strips = setter.blocks(&blocks[count..], Type::BODY, column_width);
         let mut pages = paginate(&strips, columns, self.height - below_head, self.height);
         pages.resize_with(pages.len().max(1), Vec::new);
-        let (total, mut head) = (pages.len(), Some(head));
+        let total = pages.len();
+        let mut head = Some(head);
         let page = |(index, columns): (usize, Vec<Strip>)| {
             let (
                 Strip {

@@ -66,10 +66,8 @@ impl Captions {
             );
         }
         let (label, width) = face::label(&text, TEXT_SIZE, GREY);
-        let (text_end, ruler_start) = (
-            SPACE + f64::from(width),
-            area.length(along) - SPACE - self.ruler.size.width,
-        );
+        let text_end = SPACE + f64::from(width);
+        let ruler_start = area.length(along) - SPACE - self.ruler.size.width;
         let mut nodes = Vec::new();
         if text_end <= area.length(along) {
             nodes.push(Node::moved(turned_to(0, [SPACE, BASELINE]), vec![label]));

@@ -28,7 +28,8 @@ pub struct SheetPainter<'a> {
 
 /// Takes a face's millimetres to the page's.
 pub fn face_to_page(placement: &Placement) -> Transform {
-    let (from, to) = (placement.window.centre(), placement.cut.centre());
+    let from = placement.window.centre();
+    let to = placement.cut.centre();
     let [x, y] = (0..placement.turns).fold(from, |[x, y], _| [-y, x]);
     turned_to(placement.turns, [to[X] - x, to[Y] - y])
 }
@@ -85,7 +86,8 @@ impl<'a> SheetPainter<'a> {
     /// `None` for a sheet that is printed on one side.
     pub fn back(&self, sheet: &Sheet) -> Option<Page> {
         sheet.has_back_page().then(|| {
-            let (guides, mut nodes) = (sheet.guides(), Vec::new());
+            let guides = sheet.guides();
+            let mut nodes = Vec::new();
             self.add_backs(sheet, &guides, &mut nodes);
             let behind = guides.caption.map(|caption| Caption {
                 area: sheet.frame.hinge.area(caption.area),
@@ -178,7 +180,8 @@ fn in_place(placement: &Placement, nodes: Vec<Node>) -> Node {
         cut.start[X] - bled.start[X],
     ];
     reach.rotate_left(turns.into());
-    let ([top, right, bottom, left], mut shown) = (reach, window);
+    let [top, right, bottom, left] = reach;
+    let mut shown = window;
     shown.start = [window.start[X] - left, window.start[Y] - top];
     shown.end = [window.end[X] + right, window.end[Y] + bottom];
     let clip = Some((PathBuilder::from_rect(to_rect(shown)), FillRule::NonZero));

@@ -18,10 +18,8 @@ pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
     let label = |pattern: &str, neighbour: usize, axis: Axis, at: f64| {
         let mut centre = window.centre();
         centre[axis] = at;
-        let (text, turns) = (
-            phrase(pattern, tile.number(), neighbour),
-            if axis == X { 3 } else { 0 },
-        );
+        let text = phrase(pattern, tile.number(), neighbour);
+        let turns = if axis == X { 3 } else { 0 };
         centred_text(
             &text,
             TEXT_SIZE,
@@ -31,7 +29,8 @@ pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
             window.length(1 - axis),
         )
     };
-    let (mut nodes, mut labels) = (Vec::new(), Vec::new());
+    let mut nodes = Vec::new();
+    let mut labels = Vec::new();
     for axis in [X, Y] {
         labels.extend(
             tile.before(axis)

@@ -35,9 +35,10 @@ impl<'a> Offer<'a> {
                 widen(MOST_NUMBERS, number as f32);
             } else if let Some(piece) = choice.option.piece() {
                 let numbers = encoder.traits.get(piece).numbers.into_iter().enumerate();
-                numbers
-                    .filter_map(|(place, number)| Some((place, number?)))
-                    .for_each(|(place, number)| widen(place, number));
+                for (place, number) in numbers.filter_map(|(place, number)| Some((place, number?)))
+                {
+                    widen(place, number);
+                }
             }
         }
         let is_of_interest = |(place, pieces): (&Place, &[PieceView])| {
@@ -161,7 +162,8 @@ impl<'a> Offer<'a> {
             seat,
             ..
         } = *self;
-        let (place, key) = (&encoder.places[zone], key.and(encoder.zone(seat, zone)));
+        let place = &encoder.places[zone];
+        let key = key.and(encoder.zone(seat, zone));
         let top = |zone: usize| {
             view.zone(zone)
                 .last()
@@ -183,7 +185,8 @@ impl<'a> Offer<'a> {
         let (Some(number), Some([columns, rows])) = (place.number, place.grid) else {
             return;
         };
-        let (column, row) = ((number - 1) % columns, (number - 1) / columns);
+        let column = (number - 1) % columns;
+        let row = (number - 1) / columns;
         let near = |[across, down]: [isize; 2], far: isize| {
             let column = column
                 .checked_add_signed(across * far)
@@ -232,10 +235,13 @@ impl<'a> Offer<'a> {
                 .notes
                 .iter()
                 .filter(|note| matches!(&note.value, Item::Text(text) if Key::of(text) == kind));
-            named.for_each(|note| group.flag(name.and(Key::of(&note.name))));
+            for note in named {
+                group.flag(name.and(Key::of(&note.name)));
+            }
         }
         for zone in self.zones.into_iter().flatten() {
-            let (pieces, key) = (view.zone(zone), key.and(encoder.zone(seat, zone)));
+            let pieces = view.zone(zone);
+            let key = key.and(encoder.zone(seat, zone));
             self.among(key, own, itself, pieces, group);
             if encoder.places[zone].owner.is_none() && !pieces.contains(&itself) {
                 self.against(key, own, pieces, group);
@@ -279,9 +285,9 @@ impl<'a> Offer<'a> {
             {
                 alike[place][is_remembered] += usize::from(*kind == own.kinds[place]);
                 if all.has_shared_words && place < all.words {
-                    (0..all.words).for_each(|mine| {
+                    for mine in 0..all.words {
                         named[mine] += usize::from(mine != place && *kind == own.kinds[mine])
-                    });
+                    }
                 }
             }
         }

@@ -19,7 +19,9 @@ pub struct Key(u64);
 
 impl Key {
     pub const fn of(text: &str) -> Key {
-        let (bytes, mut key, mut index) = (text.as_bytes(), Key(1), 0);
+        let bytes = text.as_bytes();
+        let mut key = Key(1);
+        let mut index = 0;
         while index < bytes.len() {
             key = key.at(bytes[index] as usize);
             index += 1;
@@ -139,7 +141,8 @@ impl Group<'_> {
                 STEPS
             }
             + 4.0 * STEPS;
-        let (step, beyond) = (place as usize, place - (place as usize) as f32);
+        let step = place as usize;
+        let beyond = place - (place as usize) as f32;
         if beyond < 0.99 {
             self.weighted(key.at(step), 1.0 - beyond);
         }

@@ -36,10 +36,8 @@ pub fn worth() -> [Feature; 1] {
 
 impl Network {
     pub fn new(seed: u64, scales: Vec<f32>, usual_features: f32) -> Network {
-        let (mut rows, mut rng) = (
-            vec![[0.0; WIDTH]; 2 * HALF],
-            Rng::new(seed, 0, Stream::Audit),
-        );
+        let mut rows = vec![[0.0; WIDTH]; 2 * HALF];
+        let mut rng = Rng::new(seed, 0, Stream::Audit);
         for weight in rows[..HALF].iter_mut().flat_map(|row| &mut row[1..]) {
             *weight = FIRST_WEIGHTS * (2.0 * fraction(&mut rng) - 1.0);
         }
@@ -65,9 +63,9 @@ impl Network {
         let mut hidden: Row = std::array::from_fn(|unit| {
             ((sum[unit] - self.mean[unit]) * self.gain[unit]).clamp(-8.0, 8.0)
         });
-        hidden[LINEAR..]
-            .iter_mut()
-            .for_each(|unit| *unit = unit.max(*unit * LEAK) - RECTIFIED_MEAN);
+        for unit in hidden[LINEAR..].iter_mut() {
+            *unit = unit.max(*unit * LEAK) - RECTIFIED_MEAN;
+        }
         hidden[0] = 1.0;
         hidden
     }
@@ -106,21 +104,21 @@ impl Network {
         // Most choices soon become too unlikely to teach anything.
         for (choice, wish) in choices.filter(|(_, wish)| wish.abs() > 1e-3) {
             add(&mut of_hidden, &self.sum(choice), wish);
-            choice
-                .iter()
-                .for_each(|(row, weight)| add(gradient.row(*row), hidden, wish * weight));
+            for (row, weight) in choice.iter() {
+                add(gradient.row(*row), hidden, wish * weight);
+            }
         }
-        (LINEAR..WIDTH).for_each(|unit| {
+        for unit in LINEAR..WIDTH {
             of_hidden[unit] *= if hidden[unit] > -RECTIFIED_MEAN {
                 1.0
             } else {
                 LEAK
             }
-        });
+        }
         of_hidden[0] = 0.0;
-        position
-            .iter()
-            .for_each(|(row, weight)| add(gradient.row(*row), &of_hidden, *weight));
+        for (row, weight) in position.iter() {
+            add(gradient.row(*row), &of_hidden, *weight);
+        }
     }
 }
 
@@ -180,16 +178,17 @@ impl Gradient {
     }
 
     pub fn take(&mut self) -> Vec<(u32, Row)> {
-        self.rows
-            .iter()
-            .for_each(|(row, _)| self.places[*row as usize] = 0);
+        for (row, _) in self.rows.iter() {
+            self.places[*row as usize] = 0;
+        }
         let room = Vec::with_capacity(self.rows.len());
         std::mem::replace(&mut self.rows, room)
     }
 
     pub fn add(&mut self, rows: &[(u32, Row)]) {
-        rows.iter()
-            .for_each(|(row, part)| add(self.row(*row), part, 1.0));
+        for (row, part) in rows.iter() {
+            add(self.row(*row), part, 1.0);
+        }
     }
 }
 
@@ -203,8 +202,8 @@ impl Optimiser {
 
     pub fn climb(&mut self, network: &mut Network, gradient: &[(u32, Row)], pace: f32) {
         for (row, slope) in gradient {
-            let ([first, rest, seen], weights) =
-                (&mut self.0[*row as usize], &mut network.rows[*row as usize]);
+            let [first, rest, seen] = &mut self.0[*row as usize];
+            let weights = &mut network.rows[*row as usize];
             let squares = [
                 slope[0] * slope[0],
                 (dot(slope, slope) - slope[0] * slope[0]).max(0.0) / WIDTH as f32,
@@ -229,9 +228,9 @@ impl Optimiser {
 
 #[inline]
 fn add(sum: &mut Row, row: &Row, times: f32) {
-    sum.iter_mut()
-        .zip(row)
-        .for_each(|(sum, weight)| *sum += weight * times);
+    for (sum, weight) in sum.iter_mut().zip(row) {
+        *sum += weight * times;
+    }
 }
 
 /// In lanes, since a processor may not reorder one long sum.
@@ -239,7 +238,9 @@ fn add(sum: &mut Row, row: &Row, times: f32) {
 fn dot(a: &Row, b: &Row) -> f32 {
     let mut lanes = [0.0; 8];
     for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
+        for lane in 0..8 {
+            lanes[lane] += a[lane] * b[lane];
+        }
     }
     lanes.iter().sum()
 }
@@ -250,11 +251,13 @@ pub fn softmax(ratings: &mut [f32]) {
     // Near e to this power, and unlike `exp` the same on every system.
     let exponential =
         |power: f32| (0..8).fold(1.0 + power.max(-30.0) / 256.0, |base, _| base * base);
-    ratings
-        .iter_mut()
-        .for_each(|rating| *rating = exponential(*rating - highest));
+    for rating in ratings.iter_mut() {
+        *rating = exponential(*rating - highest);
+    }
     let total: f32 = ratings.iter().sum();
-    ratings.iter_mut().for_each(|odds| *odds /= total);
+    for odds in ratings.iter_mut() {
+        *odds /= total;
+    }
 }
 
 pub fn draw(odds: &[f32], rng: &mut Rng) -> usize {

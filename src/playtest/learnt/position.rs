@@ -164,7 +164,8 @@ impl Encoder {
     }
 
     fn contents(&self, seat: usize, zone: usize, pieces: &[PieceView], group: &mut Group) {
-        let (place, key) = (&self.places[zone], self.zone(seat, zone));
+        let place = &self.places[zone];
+        let key = self.zone(seat, zone);
         let Some(top) = pieces.last() else { return };
         if let Some(number) = place.number {
             // On a board, whose piece it is shows only in its row.
@@ -195,7 +196,8 @@ impl Encoder {
                 PIECE_WEIGHT,
             );
         }
-        let (mut sums, mut has_known) = ([0.0; MOST_NUMBERS], false);
+        let mut sums = [0.0; MOST_NUMBERS];
+        let mut has_known = false;
         let known = pieces
             .iter()
             .rev()
@@ -210,9 +212,9 @@ impl Encoder {
                     PIECE_WEIGHT / (1 + pieces.len() / 16) as f32,
                 );
             }
-            sums.iter_mut()
-                .zip(traits.numbers)
-                .for_each(|(sum, number)| *sum += number.unwrap_or(0.0));
+            for (sum, number) in sums.iter_mut().zip(traits.numbers) {
+                *sum += number.unwrap_or(0.0);
+            }
         }
         for (name, sum) in self
             .traits
@@ -249,11 +251,9 @@ impl Encoder {
             Item::Seat(_) | Item::Zone(_) => group.flag(key.and(self.subject(seat, item))),
             Item::Piece { piece, .. } => group.flag(key.and(self.piece(*piece))),
             Item::List(items) => {
-                items
-                    .iter()
-                    .take(MOST_ITEMS)
-                    .enumerate()
-                    .for_each(|(index, item)| self.item(seat, key.at(index + 100), item, group));
+                for (index, item) in items.iter().take(MOST_ITEMS).enumerate() {
+                    self.item(seat, key.at(index + 100), item, group);
+                }
             }
         }
     }

@@ -141,7 +141,8 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         number: u64,
         lesson: &mut Lesson,
     ) -> Result<Vec<f32>> {
-        let (players, work_before) = (self.encoder.players, self.engine.work());
+        let players = self.encoder.players;
+        let work_before = self.engine.work();
         let mut rng = Rng::new(self.seed, number, Stream::Bots);
         let stranger =
             (course.has_rivals && rng.below(STRANGERS as usize) == 0).then(|| rng.below(players));
@@ -175,10 +176,8 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
             .scores(&current.state)?
             .filter(|scores| scores.len() >= players);
         let scores = scores.unwrap_or_else(|| vec![0.0; players]);
-        let (steps, script_work) = (
-            current.steps.into(),
-            self.engine.work().saturating_sub(work_before),
-        );
+        let steps = current.steps.into();
+        let script_work = self.engine.work().saturating_sub(work_before);
         lesson.work +=
             FEATURE_PASSES * self.features.work() + work_of(self.ruleset, steps, script_work);
 
@@ -213,8 +212,9 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         current: &Match<E>,
         rng: &mut Rng,
     ) -> Result<usize> {
-        let (group, first_odds, features) =
-            (self.features.groups(), self.odds.len(), &mut self.features);
+        let group = self.features.groups();
+        let first_odds = self.odds.len();
+        let features = &mut self.features;
         current.view(Viewer::Seat(current.mover), &mut self.view)?;
         let scales = network.map_or(&[][..], |network| &network.scales);
         self.encoder
@@ -226,10 +226,8 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         self.odds
             .extend((group + 1..features.groups()).map(|choice| rate(features.group(choice))));
         softmax(&mut self.odds[first_odds..]);
-        let (chosen, odds) = (
-            draw(&self.odds[first_odds..], rng),
-            first_odds..self.odds.len(),
-        );
+        let chosen = draw(&self.odds[first_odds..], rng);
+        let odds = first_odds..self.odds.len();
         self.decisions.push(Decision {
             seat: current.mover,
             group,

@@ -59,7 +59,8 @@ pub fn train(
     watch: Watch,
 ) -> Result<Policy> {
     // Other deals than those that it will be measured on.
-    let (encoder, seed) = (encoder(game, ruleset, players)?, seed ^ 0x6c65_6172_6e74);
+    let encoder = encoder(game, ruleset, players)?;
+    let seed = seed ^ 0x6c65_6172_6e74;
     let shared = OnceLock::<RwLock<Network>>::new();
     let tutor = |tasks: Receiver<Task>, lessons: Sender<Result<Lesson>>| {
         let teach = || -> Result<()> {
@@ -97,7 +98,8 @@ pub fn train(
     // Threads of its own, which keep their engines from round to round and wait for each other.
     let work = std::thread::scope(|scope| {
         let spawn = |_| {
-            let ((task_sender, tasks), (lesson_sender, lessons)) = (channel(), channel());
+            let (task_sender, tasks) = channel();
+            let (lesson_sender, lessons) = channel();
             let thread = std::thread::Builder::new()
                 .stack_size(STACK_SIZE)
                 .spawn_scoped(scope, || tutor(tasks, lesson_sender));
@@ -178,9 +180,11 @@ fn run_course(
     let network = shared.get_or_init(|| RwLock::new(network));
     course.has_rivals = first.iter().any(|lesson| lesson.has_rivals);
 
-    let (mut optimiser, mut gradient, mut results) =
-        (Optimiser::new(), Gradient::new(), Results::default());
-    let (mut games, mut work) = (0, first.iter().map(|lesson| lesson.work).sum::<u64>());
+    let mut optimiser = Optimiser::new();
+    let mut gradient = Gradient::new();
+    let mut results = Results::default();
+    let mut games = 0;
+    let mut work = first.iter().map(|lesson| lesson.work).sum::<u64>();
     let games_a_round = (most_games / FEWEST_ROUNDS).max(LESSONS);
     // A game that asked nobody anything has nothing to teach.
     while decisions > 0 && games < most_games && work < most_work && !watch.is_stopped() {
@@ -195,7 +199,8 @@ fn run_course(
             &mut next_game,
             (most_games - games).min(games_a_round),
         )? {
-            (games, work) = (games + lesson.games, work + lesson.work);
+            games = games + lesson.games;
+            work = work + lesson.work;
             moments.merge(&lesson.moments);
             gradient.add(&lesson.gradient);
             course.has_rivals |= lesson.has_rivals;
@@ -206,16 +211,13 @@ fn run_course(
                 let wanted = by_now(ENTROPY) * (SHORT_GAME / length).min(1.0).sqrt();
                 course.curiosity *= 1.0 + 0.1 * (wanted - lesson.entropy[0] / lesson.entropy[1]);
             }
-            lesson
-                .results
-                .into_iter()
-                .for_each(|result| results.add(result));
+            for result in lesson.results {
+                results.add(result);
+            }
         }
         (course.usual_margin, course.per_point) = results.shaping();
-        let (mut network, pace) = (
-            network.write().expect("no holder panics"),
-            (2.0 - 2.0 * done).min(1.0),
-        );
+        let mut network = network.write().expect("no holder panics");
+        let pace = (2.0 - 2.0 * done).min(1.0);
         optimiser.climb(&mut network, &gradient.take(), pace);
         network.centre(&moments);
     }

@@ -42,7 +42,8 @@ impl AllTraits {
         let names: IndexSet<&str> = rows()
             .flat_map(|row| row.fields.iter().map(|(name, _)| name))
             .collect();
-        let (mut numbers, mut words) = (Vec::new(), Vec::new());
+        let mut numbers = Vec::new();
+        let mut words = Vec::new();
         for name in names.into_iter().take(64) {
             let values = || {
                 rows().filter_map(|row| {

@@ -258,13 +258,15 @@ fn choice(runs: &[Run]) -> String {
 fn skill(runs: &[Run]) -> Option<String> {
     let sentences = runs.iter().filter_map(|run| {
         let skill = run.skill.as_ref()?;
-        let (wins, usual) = (skill.wins(), usual_share(run));
+        let wins = skill.wins();
+        let usual = usual_share(run);
         let verdict = match usual {
             _ if wins.low > usual => "yes",
             _ if wins.high < usual => "the other bots are the stronger",
             _ => "not that these games show",
         };
-        let (won, usual) = (percent(wins.value), percent(usual));
+        let won = percent(wins.value);
+        let usual = percent(usual);
         Some(format!(
             "With {}, {verdict}: {} wins {won} of games, where a seat usually wins {usual}.",
             counts_of([run]),

@@ -87,7 +87,9 @@ fn bars(
 
 /// A dot for each spot, with its interval as a whisker, and its name where there is room.
 fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
-    let (left, top, bottom) = (36.0, 8.0, 200.0);
+    let left = 36.0;
+    let top = 8.0;
+    let bottom = 200.0;
     let bounds = |values: Vec<f64>| {
         values.into_iter().fold((f64::MAX, f64::MIN), |ends, v| {
             (ends.0.min(v), ends.1.max(v))
@@ -95,7 +97,8 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
     };
     let (least, most) = bounds(spots.iter().map(|spot| spot.x.clamp(-1e12, 1e12)).collect());
     let margin = ((most - least) / 12.0).max(0.01);
-    let (from, to) = (least - margin, most + margin);
+    let from = least - margin;
+    let to = most + margin;
     let (low, high) = bounds(
         spots
             .iter()
@@ -134,7 +137,8 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
         y: Estimate { value, low, high },
     } in spots
     {
-        let (at, label): (_, String) = ((x(*across), y(*value)), name.chars().take(16).collect());
+        let at = (x(*across), y(*value));
+        let label: String = name.chars().take(16).collect();
         let dot = Circle::new()
             .set("class", "spot")
             .set("cx", tenths(at.0))
@@ -160,13 +164,15 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
 }
 
 fn histogram(lengths: &[u64], median: u64) -> Document {
-    let (top, bottom) = (20.0, 112.0);
+    let top = 20.0;
+    let bottom = 112.0;
     let shortest = lengths
         .iter()
         .position(|games| *games > 0)
         .unwrap_or_default();
     // A few very long games would squeeze all the others into a corner, so they share the last bar.
-    let (total, mut passed) = (lengths.iter().sum::<u64>(), 0);
+    let total = lengths.iter().sum::<u64>();
+    let mut passed = 0;
     let is_nearly_all = |games: &u64| {
         passed += games;
         passed >= total - total / 200
@@ -177,22 +183,20 @@ fn histogram(lengths: &[u64], median: u64) -> Document {
         0 => 1,
         wide => (wide + 1).next_multiple_of(2),
     };
-    let (first, count) = (shortest / bin * bin, longest / bin - shortest / bin + 1);
+    let first = shortest / bin * bin;
+    let count = longest / bin - shortest / bin + 1;
     let mut bins = vec![0; count];
-    lengths
-        .iter()
-        .enumerate()
-        .skip(first)
-        .for_each(|(turns, games)| bins[((turns - first) / bin).min(count - 1)] += games);
+    for (turns, games) in lengths.iter().enumerate().skip(first) {
+        bins[((turns - first) / bin).min(count - 1)] += games;
+    }
 
-    let (from, to) = (first as f64 - 0.5, (first + count * bin) as f64 - 0.5);
+    let from = first as f64 - 0.5;
+    let to = (first + count * bin) as f64 - 0.5;
     let x = |turns: f64| 1.0 + (WIDTH - 2.0) * (turns - from) / (to - from);
     let step = round_step((to - from) / 7.0).max(1.0);
     let mut chart = axis(canvas(bottom + 18.0), bottom, (from, to), step, x, tenths);
-    let (tallest, width) = (
-        bins.iter().copied().max().unwrap_or(1) as f64,
-        (WIDTH - 2.0) / count as f64,
-    );
+    let tallest = bins.iter().copied().max().unwrap_or(1) as f64;
+    let width = (WIDTH - 2.0) / count as f64;
     for (index, games) in bins.iter().enumerate().filter(|(_, games)| **games > 0) {
         let height = ((bottom - top) * *games as f64 / tallest).max(0.7);
         chart = chart.add(bar(

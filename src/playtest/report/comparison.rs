@@ -16,7 +16,8 @@ pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
         .iter()
         .map(|index| &study.trials[*index])
         .collect();
-    let (best, shown) = (ranked[0], &ranked[..ranked.len().min(MOST_SHOWN)]);
+    let best = ranked[0];
+    let shown = &ranked[..ranked.len().min(MOST_SHOWN)];
     let mut blocks = vec![
         Block::Paragraph(in_short(&ranked, comparison)),
         Block::Heading("Ranking".into()),
@@ -124,10 +125,8 @@ fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
             let rounds = tally
                 .median_rounds()
                 .map_or("–".into(), |rounds| tenths(rounds.value));
-            let (finish, gap) = (
-                percent(tally.share(tally.finished()).value),
-                percent(tally.seat_gap().value),
-            );
+            let finish = percent(tally.share(tally.finished()).value);
+            let gap = percent(tally.seat_gap().value);
             let mut row = vec![
                 (place + 1).to_string(),
                 tally.players().to_string(),
@@ -197,9 +196,8 @@ fn charts(ranked: &[&Trial]) -> Vec<Chart> {
             plot,
         }
     };
-    let (targets, range) = (&ranked[0].runs[0].targets, |range: Option<[f64; 2]>| {
-        range.map_or(Vec::new(), Vec::from)
-    });
+    let targets = &ranked[0].runs[0].targets;
+    let range = |range: Option<[f64; 2]>| range.map_or(Vec::new(), Vec::from);
     let unfinished = bars(|tally| Some(tally.share(tally.unfinished)));
     let mut charts = vec![
         chart(

@@ -33,10 +33,8 @@ fn runs(trial: &Trial) -> impl Iterator<Item = Value> {
 
 fn run_json(trial: &Trial, run: &Run) -> Value {
     let tally = &run.tally;
-    let (mean, quantiles) = (
-        tally.mean_turns().map(|mean| mean.value),
-        [50, 95].map(|rank| tally.turns_quantile(rank)),
-    );
+    let mean = tally.mean_turns().map(|mean| mean.value);
+    let quantiles = [50, 95].map(|rank| tally.turns_quantile(rank));
     let in_rounds = |turns: Option<f64>| turns.map(|turns| rounded(turns / tally.players() as f64));
     let [median_rounds, p95_rounds] =
         quantiles.map(|turns| in_rounds(turns.map(|turns| turns as f64)));

@@ -62,7 +62,8 @@ fn joined(lines: impl Iterator<Item = String>) -> String {
 fn wrapped(words: &str, indent: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     // A flag in quotes stays on one line, to be copied.
-    let (mut is_quoted, mut before) = (false, ' ');
+    let mut is_quoted = false;
+    let mut before = ' ';
     let is_break = |c: char| {
         is_quoted ^= c == '\'' && (is_quoted || before == ' ');
         before = c;

@@ -164,7 +164,8 @@ fn number_of(fields: &Fields) -> Option<f64> {
 }
 
 fn part_of(fields: &Fields) -> Option<(String, usize)> {
-    let (kind, slot) = (filled(fields, "kind")?, filled(fields, "slot")?);
+    let kind = filled(fields, "kind")?;
+    let slot = filled(fields, "slot")?;
     let kind = kind
         .to_string()
         .to_lowercase()

@@ -27,7 +27,8 @@ pub fn lacks_all_pieces(game: &Game) -> bool {
 
 impl House {
     pub fn require_cards(&self, game: &Game, players: usize) -> Result<()> {
-        let (cards, hand) = (self.deck.cards.len(), self.options.hand_size as usize);
+        let cards = self.deck.cards.len();
+        let hand = self.options.hand_size as usize;
         let needed = hand.saturating_mul(players);
         if needed <= cards {
             return Ok(());
@@ -218,7 +219,8 @@ fn useless_cards(game: &Game, deck: &Deck, missing: &[Vec<&str>]) -> Vec<Finding
 }
 
 fn too_few_mats(game: &Game) -> Option<Finding> {
-    let (count, players) = (mats(game).map_or(0, Component::pieces), *game.players.end());
+    let count = mats(game).map_or(0, Component::pieces);
+    let players = *game.players.end();
     let message = format!(
         "{} cannot serve {}, who each build on their own",
         counted(count, "mat"),
@@ -249,7 +251,8 @@ fn mat_too_small(game: &Game, deck: &Deck, mats: &Component) -> Option<Finding> 
         let across = (2.0 * card.width)
             .hypot(card.height)
             .max(card.height.hypot(house.height));
-        (house, room) = (Size::new(across, across), Size::new(room.width, room.width));
+        house = Size::new(across, across);
+        room = Size::new(room.width, room.width);
     }
     let message = format!(
         "a mat of {} is too small for four cards of {card}, which span {house} as a house",

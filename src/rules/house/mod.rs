@@ -138,10 +138,13 @@ fn offer(
         start + hand.len(),
         Action::new(verb, Card::default(), other),
     );
-    let (offered, mut count, mut has_twin) = (&mut actions[start..], 0, false);
+    let offered = &mut actions[start..];
+    let mut count = 0;
+    let mut has_twin = false;
     // Every card is written, and kept or not by arithmetic: which cards repeat is too irregular for a branch.
     for (index, card) in hand.iter().enumerate() {
-        (offered[count].card, offered[count].has_twin) = (*card, has_twin);
+        offered[count].card = *card;
+        offered[count].has_twin = has_twin;
         has_twin = hand.get(index + 1) == Some(card);
         count += usize::from(!has_twin & is_fit(*card));
     }
@@ -262,7 +265,8 @@ impl Engine for House {
         }: &Action,
         chance: &mut Rng,
     ) -> Result<()> {
-        let (mover, other) = (position.mover, usize::from(other));
+        let mover = position.mover;
+        let other = usize::from(other);
         if !matches!(verb, Verb::Pull | Verb::Pass) {
             position.players[mover].give_up(card);
         }

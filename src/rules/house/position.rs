@@ -82,7 +82,8 @@ impl Player {
 
     pub fn give_up(&mut self, card: Card) {
         for index in 1..self.hand.len() {
-            let (held, next) = (self.hand[index - 1], self.hand[index]);
+            let held = self.hand[index - 1];
+            let next = self.hand[index];
             self.hand[index - 1] = if held < card { held } else { next };
         }
         self.hand.pop();
@@ -129,7 +130,8 @@ impl Position {
 
     /// The other seats, the nearest earlier one first.
     pub fn opponents(&self) -> impl Iterator<Item = usize> + use<> {
-        let (mover, seats) = (self.mover, self.players.len());
+        let mover = self.mover;
+        let seats = self.players.len();
         (1..seats).map(move |back| {
             if back <= mover {
                 mover - back
@@ -150,7 +152,9 @@ impl Position {
         self.pile.clone_from(&other.pile);
         self.discards.clone_from(&other.discards);
         self.boxed.clone_from(&other.boxed);
-        (self.numbers, self.reshuffles) = (other.numbers, other.reshuffles);
-        (self.mover, self.winner) = (other.mover, other.winner);
+        self.numbers = other.numbers;
+        self.reshuffles = other.reshuffles;
+        self.mover = other.mover;
+        self.winner = other.winner;
     }
 }

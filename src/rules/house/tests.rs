@@ -110,14 +110,18 @@ impl Scene {
             text.split_whitespace().map(card).collect()
         };
         let player = |text: &&str| {
-            let ((hand, mat), mut player) = (text.split_once('/').unwrap(), Player::default());
-            cards(hand)
-                .into_iter()
-                .for_each(|card| player.receive(card));
-            cards(mat).into_iter().for_each(|card| player.mat.lay(card));
+            let (hand, mat) = text.split_once('/').unwrap();
+            let mut player = Player::default();
+            for card in cards(hand) {
+                player.receive(card);
+            }
+            for card in cards(mat) {
+                player.mat.lay(card);
+            }
             player
         };
-        let (house, players) = (house(settings), players.iter().map(player).collect());
+        let house = house(settings);
+        let players = players.iter().map(player).collect();
         let reshuffles = !pile.is_empty() && house.options.empty_pile == EmptyPile::Reshuffle;
         let position = Position {
             players,

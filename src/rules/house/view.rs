@@ -104,7 +104,9 @@ pub fn view(house: &House, position: &Position, viewer: Viewer, view: &mut View)
 }
 
 pub fn choice(house: &House, position: &Position, action: &Action) -> Choice {
-    let (mover, other, card) = (position.mover, usize::from(action.other), action.card);
+    let mover = position.mover;
+    let other = usize::from(action.other);
+    let card = action.card;
     let held = || {
         let index = position.players[mover]
             .hand
@@ -147,8 +149,11 @@ pub fn events(
     after: &Position,
     events: &mut Vec<Event>,
 ) {
-    let (mover, other, card) = (before.mover, usize::from(action.other), action.card);
-    let (own, both) = (Seats::only(mover), Seats::only(mover).with(other));
+    let mover = before.mover;
+    let other = usize::from(action.other);
+    let card = action.card;
+    let own = Seats::only(mover);
+    let both = Seats::only(mover).with(other);
     let known = match action.verb {
         Verb::Build | Verb::Swap => own,
         Verb::Trade => both,

@@ -57,7 +57,8 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
         (Item::Zone(zone), _) | (_, Item::Zone(zone)) => view::owner(*zone)?,
         _ => (mover, moves.first().and_then(|(card, ..)| card.slot())),
     };
-    let (player, other) = (Term::Player(mover), Term::Number(other as f64 + 1.0));
+    let player = Term::Player(mover);
+    let other = Term::Number(other as f64 + 1.0);
     let part = || {
         told(
             0,
@@ -66,10 +67,8 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
                 .into(),
         )
     };
-    let (card, another) = (
-        |index| told(index, Phrase::ACard.into()),
-        |index| told(index, Phrase::Another.into()),
-    );
+    let card = |index| told(index, Phrase::ACard.into());
+    let another = |index| told(index, Phrase::Another.into());
     let draws = moves.iter().any(|(_, from, ..)| *from == view::PILE);
     let clause = |holds: bool, phrase: Phrase| {
         if holds {
@@ -83,14 +82,10 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
         "build" => Phrase::Builds.with([player, part()]),
         "swap" => Phrase::Swaps.with([player, card(1), another(0)]),
         "steal" => {
-            let (number, lays) = (
-                Term::Number(slot? as f64 + 1.0),
-                moves.first()?.2 != view::hand(mover),
-            );
-            let (draws, lays) = (
-                clause(draws, Phrase::WhoDraws),
-                clause(lays, Phrase::AndLays),
-            );
+            let number = Term::Number(slot? as f64 + 1.0);
+            let lays = moves.first()?.2 != view::hand(mover);
+            let draws = clause(draws, Phrase::WhoDraws);
+            let lays = clause(lays, Phrase::AndLays);
             Phrase::Steals.with([player, number, part(), other, draws, lays])
         }
         "pull" => Phrase::Pulls.with([player, card(0), other]),

@@ -93,7 +93,8 @@ fn play_by(path: Path, start: &Start, seed: u64, games: Range<u64>, mut each: im
 #[inline(always)]
 fn play_lanes(start: &Start, seed: u64, first: u64) -> Lanes {
     let zeros = [0; LANES];
-    let (mine, theirs) = ([start.red; LANES], [start.white; LANES]);
+    let mine = [start.red; LANES];
+    let theirs = [start.white; LANES];
     let mut lanes = Lanes {
         mine,
         theirs,
@@ -107,7 +108,8 @@ fn play_lanes(start: &Start, seed: u64, first: u64) -> Lanes {
         [lanes.rng[0][lane], lanes.rng[1][lane]] =
             Rng::new(seed, first.wrapping_add(lane as u64), Stream::Bots).state;
     }
-    let (mut turn, mut idle_turns) = (0, 0);
+    let mut turn = 0;
+    let mut idle_turns = 0;
     while idle_turns < 2 {
         turn += 1;
         idle_turns = if take_turn(&mut lanes, start.board, turn) {
@@ -142,9 +144,12 @@ fn take_turn(lanes: &mut Lanes, board: Board<u64>, turn: u64) -> bool {
         lanes.unforced[lane] += u64::from(count > 1);
     }
     for lane in 0..LANES {
-        let (mine, theirs, cell) = (lanes.mine[lane], lanes.theirs[lane], lanes.moves[lane]);
+        let mine = lanes.mine[lane];
+        let theirs = lanes.theirs[lane];
+        let cell = lanes.moves[lane];
         let flips = board.flips(mine, theirs, cell);
-        (lanes.mine[lane], lanes.theirs[lane]) = (theirs ^ flips, mine | flips | cell);
+        lanes.mine[lane] = theirs ^ flips;
+        lanes.theirs[lane] = mine | flips | cell;
     }
     any != 0
 }
@@ -182,8 +187,8 @@ mod tests {
         };
         let portable = games(play_lanes);
         assert_eq!(portable.len(), 1000);
-        paths()
-            .into_iter()
-            .for_each(|path| assert_eq!(games(path), portable));
+        for path in paths() {
+            assert_eq!(games(path), portable);
+        }
     }
 }

@@ -117,7 +117,8 @@ impl<C: Cells> Board<C> {
 /// The unbroken runs of `between` that start next to `from`, towards the higher bits and towards the lower.
 #[inline(always)]
 fn runs<C: Cells>(from: C, between: C, step: u32) -> (C, C) {
-    let (mut up, mut down) = (between & from << step, between & from >> step);
+    let mut up = between & from << step;
+    let mut down = between & from >> step;
     up = up | between & up << step;
     down = down | between & down >> step;
     let pairs_up = between & between << step;

@@ -53,7 +53,8 @@ pub fn check(game: &Game, size: u32, findings: &mut Findings) {
             chips.map_or("chip", |chips| &chips.name)
         ))
     };
-    let (cells, count) = ((size * size) as usize, chips.map_or(0, Component::pieces));
+    let cells = (size * size) as usize;
+    let count = chips.map_or(0, Component::pieces);
     if count < cells {
         let message = format!(
             "{} cannot fill the {cells} cells of the board, as most games do",

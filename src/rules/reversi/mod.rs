@@ -336,7 +336,9 @@ impl<C: Cells> Engine for Reversi<C> {
         match &self.pieces {
             Some(pieces) => view::view(self, pieces, position, view),
             None => {
-                (0..=self.options.size.pow(2)).for_each(|_| view.add_zone(None));
+                for _ in 0..=self.options.size.pow(2) {
+                    view.add_zone(None);
+                }
                 view.text.extend(
                     words::show(self, position, viewer)
                         .spans()

@@ -52,7 +52,8 @@ fn play_with<C: Cells>(
         if cells != C::NONE {
             let cell = nth(cells, rng.below(cells.count() as usize));
             let turned = flips(mine, theirs, cell);
-            (mine, theirs) = (mine | turned | cell, theirs ^ turned);
+            mine = mine | turned | cell;
+            theirs = theirs ^ turned;
         } else if moves(theirs, mine) != C::NONE {
             rng.bits();
         } else {
@@ -81,7 +82,8 @@ mod wide {
     #[target_feature(enable = "avx2,bmi2,popcnt")]
     pub fn play_out(board: Board<u64>, mine: u64, theirs: u64, rng: &mut Rng) -> [u64; 2] {
         let step = _mm256_set_epi64x(1, 7, 8, 9);
-        let (stride, inner) = (_mm256_add_epi64(step, step), board.inner as i64);
+        let stride = _mm256_add_epi64(step, step);
+        let inner = board.inner as i64;
         let crossable = _mm256_set_epi64x(inner, inner, -1, inner);
         let each = |cells: u64| _mm256_set1_epi64x(cells as i64);
         let united = |lines: __m256i| {
@@ -93,14 +95,10 @@ mod wide {
         };
         let runs = |from: u64, theirs: u64| {
             let between = and(each(theirs), crossable);
-            let (mut rising, mut falling) = (
-                and(between, up(each(from), step)),
-                and(between, down(each(from), step)),
-            );
-            (rising, falling) = (
-                or(rising, and(between, up(rising, step))),
-                or(falling, and(between, down(falling, step))),
-            );
+            let mut rising = and(between, up(each(from), step));
+            let mut falling = and(between, down(each(from), step));
+            rising = or(rising, and(between, up(rising, step)));
+            falling = or(falling, and(between, down(falling, step)));
             let pairs = and(between, up(between, step));
             for _ in 0..2 {
                 rising = or(rising, and(pairs, up(rising, stride)));

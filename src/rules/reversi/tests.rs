@@ -36,10 +36,8 @@ fn sequences<C: Cells>(game: &Reversi<C>, position: &Position<C>, depth: u32) ->
 #[test]
 fn the_move_sequences_are_the_known_ones() {
     let known = [4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288, 24571284];
-    let (narrow, wide) = (
-        Reversi::<u64>::new(STANDARD),
-        Reversi::<u128>::new(STANDARD),
-    );
+    let narrow = Reversi::<u64>::new(STANDARD);
+    let wide = Reversi::<u128>::new(STANDARD);
     for (depth, count) in (1..).zip(known) {
         assert_eq!(
             sequences(&narrow, &narrow.start(), depth),

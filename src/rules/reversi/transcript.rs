@@ -29,8 +29,11 @@ enum Token {
 }
 
 pub fn read(source: &Arc<Source>) -> Vec<Transcript> {
-    let (text, mut offset) = (source.text.as_str(), 0);
-    let (mut drafts, mut is_open, mut is_line_start) = (Vec::<Draft>::new(), false, true);
+    let text = source.text.as_str();
+    let mut offset = 0;
+    let mut drafts = Vec::<Draft>::new();
+    let mut is_open = false;
+    let mut is_line_start = true;
     while offset < text.len() {
         let has_tags = drafts.last().is_some_and(|draft| draft.has_tags);
         let (token, length) = next_token(&text[offset..], has_tags);
@@ -59,7 +62,8 @@ pub fn read(source: &Arc<Source>) -> Vec<Transcript> {
                         ..Draft::default()
                     });
                 }
-                (is_open, is_line_start) = (true, false);
+                is_open = true;
+                is_line_start = false;
                 drafts.last_mut().expect("one is open").take(token, offset);
             }
         }
@@ -212,7 +216,8 @@ fn tag_length(line: &str) -> usize {
 
 /// A comment in braces, or a variation in brackets, which may hold more of both.
 fn aside_length(text: &str) -> Option<usize> {
-    let (mut depth, mut in_comment) = (0, false);
+    let mut depth = 0;
+    let mut in_comment = false;
     let closes = |byte: u8| {
         match byte {
             b'{' | b'}' => in_comment = byte == b'{',

@@ -132,7 +132,8 @@ pub fn events<C: Cells>(
     action: Move,
     events: &mut Vec<Event>,
 ) {
-    let (seat, known) = (before.mover, Seats::ALL);
+    let seat = before.mover;
+    let known = Seats::ALL;
     events.extend([
         Event::Turn(seat),
         Event::Chose {
@@ -142,7 +143,8 @@ pub fn events<C: Cells>(
         },
     ]);
     if action != PASS {
-        let (to, flips) = (game.zone_of(action), game.flips(before, action.cell()));
+        let to = game.zone_of(action);
+        let flips = game.flips(before, action.cell());
         let moved = |Pieces { chips, .. }: &Pieces| Event::Moved {
             piece: chips[to],
             from: chips.len(),

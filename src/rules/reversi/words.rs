@@ -64,7 +64,8 @@ pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) 
 }
 
 pub fn show<C: Cells>(game: &Reversi<C>, position: &Position<C>, viewer: Viewer) -> Diagram {
-    let (size, chips) = (game.options.size, position.chips());
+    let size = game.options.size;
+    let chips = position.chips();
     let mut diagram = Diagram::default();
     diagram.push(
         Tint::Faint,

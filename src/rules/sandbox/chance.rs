@@ -20,7 +20,8 @@ pub fn push_between(stack: &mut Stack, low: f64, high: f64, draw: fn(&mut Stack)
             "no number lies between these bounds, as happens when drawing from an empty list",
         );
     }
-    let (low, high) = (low as i64, high as i64);
+    let low = low as i64;
+    let high = high as i64;
     let offset = (u128::from(draw(stack)) * (high - low + 1) as u128) >> 64;
     stack.push_number((low + offset as i64) as f64);
     Reply::Values(1)

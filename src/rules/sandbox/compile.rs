@@ -107,7 +107,8 @@ fn with_ordered_loops(source: &str) -> String {
         .enumerate()
         .filter(|(_, token)| token.text == "in")
     {
-        let (start, header) = (token.at + token.text.len(), &tokens[index + 1..]);
+        let start = token.at + token.text.len();
+        let header = &tokens[index + 1..];
         if header.first().is_some_and(|first| first.text != "ipairs")
             && let Some(end) = header_end(source, start, header)
         {
@@ -115,7 +116,8 @@ fn with_ordered_loops(source: &str) -> String {
         }
     }
     insertions.sort();
-    let (mut text, mut copied) = (String::with_capacity(source.len()), 0);
+    let mut text = String::with_capacity(source.len());
+    let mut copied = 0;
     for (at, addition) in insertions {
         text.extend([&source[std::mem::replace(&mut copied, at)..at], &addition]);
     }
@@ -124,7 +126,8 @@ fn with_ordered_loops(source: &str) -> String {
 
 /// Where the `do` is that ends the header of a loop.
 fn header_end(source: &str, start: usize, header: &[Token]) -> Option<usize> {
-    let (mut depth, mut has_function) = (0usize, false);
+    let mut depth = 0usize;
+    let mut has_function = false;
     let is_end = |token: &&Token| {
         match token.text {
             "(" | "[" | "{" => depth += 1,
@@ -147,7 +150,8 @@ fn assigned_names(source: &str) -> HashSet<String> {
     let mut assigned = HashSet::new();
     // The names since the last keyword or `=` that a comma followed, which may be the start of `a, b = …`.
     let mut listed = Vec::new();
-    let (mut earlier, mut before) = ("", "");
+    let mut earlier = "";
+    let mut before = "";
     for token in tokens(source) {
         let after = &source.as_bytes()[token.at + token.text.len()..];
         let is_variable = before.starts_with(is_in_word) && !matches!(earlier, "local" | ":");
@@ -166,7 +170,8 @@ fn assigned_names(source: &str) -> HashSet<String> {
             "local" | "for" => listed.clear(),
             _ => {}
         }
-        (earlier, before) = (before, token.text);
+        earlier = before;
+        before = token.text;
     }
     assigned.into_iter().map(String::from).collect()
 }

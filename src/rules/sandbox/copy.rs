@@ -16,7 +16,8 @@ pub type Originals = Vec<(usize, bool)>;
 
 /// Replaces the table on top of the stack with a copy. It has the steps of one call.
 pub fn copy_top(stack: &mut Stack, originals: &mut Originals, exchange: Exchange) -> Attempt<()> {
-    let (first, last_step) = (stack.top() + 1, stack.host().steps.get() + STEP_LIMIT);
+    let first = stack.top() + 1;
+    let last_step = stack.host().steps.get() + STEP_LIMIT;
     originals.clear();
     let mut copier = Copier {
         stack,
@@ -65,7 +66,8 @@ struct Copier<'a, 'm> {
 impl Copier<'_, '_> {
     #[inline]
     fn mend(&mut self, table: Index) -> Attempt<()> {
-        let (mut moved_keys, mut cursor) = (Vec::new(), 0);
+        let mut moved_keys = Vec::new();
+        let mut cursor = 0;
         while let Some(next) = self.stack.push_entry_with_object(table, cursor) {
             cursor = next;
             if let Some(value) = self.take()? {
@@ -136,8 +138,10 @@ impl Copier<'_, '_> {
     /// Adds a clone of the table on top to the others, and returns its place.
     #[inline]
     fn clone_top(&mut self) -> Attempt<Index> {
-        let (stack, number) = (&mut *self.stack, self.originals.len() as u32);
-        let (host, original) = (stack.host(), stack.top());
+        let stack = &mut *self.stack;
+        let number = self.originals.len() as u32;
+        let host = stack.host();
+        let original = stack.top();
         host.count(STEPS_OF_A_TABLE + stack.length(original) as u64 / 2);
         if !host.has_room()
             || host.steps.get() > self.last_step
@@ -197,7 +201,8 @@ fn is_constant(stack: &mut Stack, index: Index, depth: u32) -> bool {
     let Value::Object(kind, address) = stack.get(index) else {
         return true;
     };
-    let (host, top) = (stack.host(), stack.top());
+    let host = stack.host();
+    let top = stack.top();
     let sharing = host.mark(address).sharing;
     if sharing != Sharing::Untested || kind != Type::Table || depth == 0 || !stack.is_frozen(index)
     {
@@ -208,8 +213,8 @@ fn is_constant(stack: &mut Stack, index: Index, depth: u32) -> bool {
     let is_fixed = |stack: &mut Stack, part| {
         stack.get(part).address() == Some(address) || is_constant(stack, part, depth - 1)
     };
-    let (mut is_all_fixed, mut cursor) =
-        (!stack.push_metatable(index) || is_fixed(stack, top + 1), 0);
+    let mut is_all_fixed = !stack.push_metatable(index) || is_fixed(stack, top + 1);
+    let mut cursor = 0;
     stack.set_top(top);
     while is_all_fixed && let Some(next) = stack.push_entry_with_object(index, cursor) {
         is_all_fixed = is_fixed(stack, top + 1) && is_fixed(stack, top + 2);

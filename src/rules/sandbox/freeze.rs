@@ -25,7 +25,8 @@ impl Freezer {
     /// Freezes the globals and all that a root holds, the root included.
     pub fn freeze(&mut self, stack: &mut Stack, root: Slot) -> Attempt<()> {
         stack.push_slot(self.tables);
-        let (tables, globals) = (stack.top(), stack.push_globals());
+        let tables = stack.top();
+        let globals = stack.push_globals();
         stack.set_frozen(globals, true);
         stack.push_slot(root);
         self.take(stack, tables)?;
@@ -75,7 +76,8 @@ impl Freezer {
 
     pub fn thaw(&mut self, stack: &mut Stack) {
         stack.push_slot(self.tables);
-        let (tables, globals) = (stack.top(), stack.push_globals());
+        let tables = stack.top();
+        let globals = stack.push_globals();
         stack.set_frozen(globals, false);
         for (place, was_frozen) in (1..).zip(self.were_frozen.drain(..)) {
             stack.push_item(tables, place);

@@ -114,7 +114,8 @@ fn without_addresses(stack: &mut Stack) -> Reply {
 
 /// Keeps the latest lines for findings and views. A script never writes to the terminal itself. Holds `tostring`.
 fn print(stack: &mut Stack) -> Reply {
-    let (count, mut line) = (stack.top(), Vec::new());
+    let count = stack.top();
+    let mut line = Vec::new();
     stack.charge(20 + count as u64);
     for index in 1..=count {
         stack.push_own(1);

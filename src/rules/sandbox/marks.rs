@@ -44,7 +44,8 @@ pub struct Marks {
 impl Marks {
     #[inline]
     pub fn of(&mut self, address: usize) -> &mut Mark {
-        let (number, place) = (address / SPACING / PAGE, address / SPACING % PAGE);
+        let number = address / SPACING / PAGE;
+        let place = address / SPACING % PAGE;
         let index = self
             .indexes
             .get(&number)
@@ -69,7 +70,9 @@ pub struct QuickHasher(u64);
 
 impl Hasher for QuickHasher {
     fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|byte| self.write_u64((*byte).into()));
+        for byte in bytes.iter() {
+            self.write_u64((*byte).into());
+        }
     }
 
     #[inline]

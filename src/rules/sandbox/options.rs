@@ -55,9 +55,9 @@ fn written_options(game: &Game) -> BTreeSet<String> {
             selection.settings.clear();
             selection.variants.extend(variant.map(String::from));
         });
-        as_written
-            .iter()
-            .for_each(|game| add("", &game.rules.values, &mut paths));
+        for game in as_written.iter() {
+            add("", &game.rules.values, &mut paths);
+        }
     }
     paths
 }

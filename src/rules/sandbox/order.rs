@@ -96,7 +96,8 @@ fn is_next(stack: &mut Stack) -> bool {
 fn push_sorted_keys(stack: &mut Stack) {
     let count = stack.entries(1, 0).count();
     stack.charge(count as u64 * u64::from(count.max(2).ilog2()));
-    let (cursors, keys) = (stack.sorted_cursors(1), stack.push_table(count, 1));
+    let cursors = stack.sorted_cursors(1);
+    let keys = stack.push_table(count, 1);
     for (place, cursor) in (1..).zip(cursors) {
         stack.push_entry(1, cursor);
         stack.pop(1);

@@ -34,7 +34,8 @@ impl Position {
             }
             stack.push_slot(root);
             copy_top(stack, &mut vm.originals.borrow_mut(), exchange)?;
-            let (root, tables_made) = (stack.keep(), tables_made.into());
+            let root = stack.keep();
+            let tables_made = tables_made.into();
             Ok(Position {
                 vm: vm.clone(),
                 root,
@@ -155,7 +156,8 @@ impl Position {
 
 impl Drop for Position {
     fn drop(&mut self) {
-        let (vm, host) = (&*self.vm, self.vm.host());
+        let vm = &*self.vm;
+        let host = self.vm.host();
         if !vm.machine.can_enter() {
             return;
         }

@@ -53,7 +53,8 @@ impl Stack<'_> {
     /// `resume`, for a call that has `spent` some of its steps before. Says whether it has returned.
     #[inline]
     pub fn run_thread(&mut self, thread: Index, spent: &mut u64) -> Attempt<bool> {
-        let (host, before) = (self.host(), self.host().steps.get());
+        let host = self.host();
+        let before = self.host().steps.get();
         host.begin(STEP_LIMIT.saturating_sub(*spent));
         let resumed = self.resume(thread);
         host.is_running.set(false);
@@ -68,7 +69,9 @@ impl Stack<'_> {
     #[cold]
     pub(super) fn take_fault(&mut self) -> Box<Fault> {
         let host = self.host();
-        let (halt, line, refusal) = (host.halt.take(), host.line.take(), host.refusal.take());
+        let halt = host.halt.take();
+        let line = host.line.take();
+        let refusal = host.refusal.take();
         let text = match self.get(self.top()) {
             Value::Number(number) => number.to_string(),
             error => error.text().map_or_else(

@@ -56,7 +56,8 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
 
 /// The length of a string up to and including the first of `ends` that is not escaped.
 fn quoted(text: &str, ends: &[u8]) -> usize {
-    let (bytes, mut at) = (text.as_bytes(), 1);
+    let bytes = text.as_bytes();
+    let mut at = 1;
     while at < bytes.len() && !ends.contains(&bytes[at]) {
         at += match &bytes[at..] {
             [b'\\', b'u', b'{', ..] => 3,

@@ -128,7 +128,8 @@ impl Stack<'_> {
     /// Visits a table with each key and value on top of the stack.
     #[inline]
     pub fn each_entry(&mut self, table: Index, mut visit: impl FnMut(&mut Self)) {
-        let (top, mut cursor) = (self.top(), 0);
+        let top = self.top();
+        let mut cursor = 0;
         while let Some(next) = self.push_entry(table, cursor) {
             visit(self);
             self.set_top(top);

@@ -24,12 +24,14 @@ impl Variables {
             found: stack.push_table(0, 0),
             seen: HashSet::new(),
         };
-        let (found, object) = (search.found, search.found + 1);
+        let found = search.found;
+        let object = search.found + 1;
         stack.push_globals();
         search.add_entries(stack, object);
         stack.push_slot(MODULE);
         search.add(stack, stack.top());
-        let (mut done, mut functions) = (0, Vec::new());
+        let mut done = 0;
+        let mut functions = Vec::new();
         while done < search.seen.len() {
             done += 1;
             stack.set_top(found);
@@ -84,7 +86,8 @@ impl Variables {
     /// Writes the values that the script sees into a root.
     pub fn save(&self, stack: &mut Stack, root: Slot) {
         stack.push_slot(root);
-        let (root, globals) = (stack.top(), stack.push_globals());
+        let root = stack.top();
+        let globals = stack.push_globals();
         if stack.entries(globals, 0).next().is_some() {
             let clone = stack.push_clone(globals);
             stack.push_nil();
@@ -105,7 +108,8 @@ impl Variables {
     /// Makes the script see the values of a root.
     pub fn restore(&self, stack: &mut Stack, root: Slot) {
         stack.push_slot(root);
-        let (root, globals) = (stack.top(), stack.push_globals());
+        let root = stack.top();
+        let globals = stack.push_globals();
         stack.push_item(root, ROOT_STATE);
         stack.set_slot(STATE);
         if stack.entries(globals, 0).next().is_some() {

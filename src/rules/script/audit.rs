@@ -71,7 +71,8 @@ fn change(engine: &Scripted, state: &State, before: &[Rc<str>]) -> Result<Option
     if after == before {
         return Ok(None);
     }
-    let (before, after) = (BTreeSet::from_iter(before), BTreeSet::from_iter(&after));
+    let before = BTreeSet::from_iter(before);
+    let after = BTreeSet::from_iter(&after);
     let lost = before
         .difference(&after)
         .next()

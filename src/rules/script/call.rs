@@ -93,7 +93,8 @@ impl Caller {
     ) -> Attempt<T> {
         state.position.enter(|stack| {
             stack.push_slot(self.functions[entry as usize].slot);
-            let (function, mut spare) = (stack.top(), state.spare.borrow_mut());
+            let function = stack.top();
+            let mut spare = state.spare.borrow_mut();
             stack.push_slot(STATE);
             match argument {
                 Argument::None => {}
@@ -171,7 +172,8 @@ fn require_colon(stack: &mut Stack) {
 
 fn int(stack: &mut Stack) -> Reply {
     require_colon(stack);
-    let (low, high) = (stack.number_argument(2), stack.number_argument(3));
+    let low = stack.number_argument(2);
+    let high = stack.number_argument(3);
     chance::push_between(stack, low, high, chance::draw)
 }
 

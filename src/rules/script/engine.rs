@@ -206,9 +206,9 @@ impl Engine for Scripted<'_> {
             lines.push((Tint::Plain, self.view(&copy, seat)?));
         }
         let mut view = Diagram::default();
-        lines
-            .iter()
-            .for_each(|(tint, line)| view.push(*tint, format!("{line}\n")));
+        for (tint, line) in lines.iter() {
+            view.push(*tint, format!("{line}\n"));
+        }
         Ok((!lines.is_empty()).then_some(view))
     }
 }

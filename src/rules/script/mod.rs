@@ -61,9 +61,7 @@ fn game_table(game: &Game) -> Field {
         });
         (component.name.as_str(), Field::List(copies.collect()))
     });
-    let (rules, pieces) = (
-        Field::Table(game.rules.values.clone()),
-        Field::Table(pieces.collect()),
-    );
+    let rules = Field::Table(game.rules.values.clone());
+    let pieces = Field::Table(pieces.collect());
     Field::Table(Fields::from_iter([("rules", rules), ("pieces", pieces)]))
 }

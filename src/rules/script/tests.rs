@@ -49,7 +49,8 @@ fn value_of(body: &str) -> String {
 fn fault(code: &str) -> Finding {
     let turn = || {
         let script = script(code)?;
-        let (engine, mut actions) = (script.engine()?, Vec::new());
+        let engine = script.engine()?;
+        let mut actions = Vec::new();
         let mut state = engine.setup(2, &mut rng(0))?;
         engine.result(&state)?;
         engine.turn(&state)?;
@@ -85,7 +86,8 @@ fn setup_sees_the_options_and_a_table_for_each_copy() {
 
 #[test]
 fn chance_is_fixed_for_good() {
-    let (mut expected, mut stream) = ([1, 2, 3, 4, 5, 6], rng(0));
+    let mut expected = [1, 2, 3, 4, 5, 6];
+    let mut stream = rng(0);
     stream.shuffle(&mut expected);
     let roll = 10 + ((u128::from(stream.bits()) * 11) >> 64);
     let body = "return table.concat(rng:shuffle({ 1, 2, 3, 4, 5, 6 })) .. ' ' .. rng:int(10, 20)";
@@ -145,7 +147,8 @@ fn nothing_passes_between_games_or_from_a_copy() {
             return `{count} {global} {other} {M.calls} {#seen} {#frozen.inner} {#state.deck} | { {} } {math.random()}`
         end";
     let script = script(code).unwrap();
-    let (engine, go) = (script.engine().unwrap(), "go".into());
+    let engine = script.engine().unwrap();
+    let go = "go".into();
     let play = |looks_ahead: bool| {
         let mut state = engine.setup(2, &mut rng(0)).unwrap();
         for _ in 0..2 {

@@ -49,10 +49,9 @@ impl Board {
                 .collect::<Vec<_>>(),
         );
         let mut is_placed = Each(vec![false; layout.pieces.len()]);
-        zones
-            .iter()
-            .flatten()
-            .for_each(|piece| is_placed[*piece] = true);
+        for piece in zones.iter().flatten() {
+            is_placed[*piece] = true;
+        }
         zones[layout.the_box].extend(layout.pieces.numbers().filter(|piece| !is_placed[*piece]));
         let spots = Each(vec![Spot::default(); layout.pieces.len()]);
         let mut board = Board {
@@ -61,10 +60,9 @@ impl Board {
             scores: vec![0.0; players],
             ..Board::default()
         };
-        board
-            .zones
-            .numbers()
-            .for_each(|zone| board.renumber(zone, 0));
+        for zone in board.zones.numbers() {
+            board.renumber(zone, 0);
+        }
         board
     }
 
@@ -75,8 +73,11 @@ impl Board {
         self.looks.0.clone_from(&other.looks);
         self.scores.clone_from(&other.scores);
         self.throws.clone_from(&other.throws);
-        (self.out, self.turns, self.has_thrown) = (other.out, other.turns, other.has_thrown);
-        (self.player, self.next) = (other.player, other.next);
+        self.out = other.out;
+        self.turns = other.turns;
+        self.has_thrown = other.has_thrown;
+        self.player = other.player;
+        self.next = other.next;
         for (piece, other_piece) in (0..)
             .zip(dealt.iter())
             .filter(|(piece, other)| piece != *other)

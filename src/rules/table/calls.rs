@@ -53,7 +53,8 @@ pub fn require_game(stack: &mut Stack, world: &World, example: &str) {
 
 pub fn deal(stack: &mut Stack) -> Reply {
     const EXAMPLE: &str = "game.pile:deal(player.hand, 5)";
-    let (world, count) = (World::around(stack), stack.top());
+    let world = World::around(stack);
+    let count = stack.top();
     let zone = own_zone(stack, world, EXAMPLE);
     let to = match world.handle_at(stack, 2) {
         Some(Handle::Zone(to)) => to,
@@ -69,15 +70,15 @@ pub fn deal(stack: &mut Stack) -> Reply {
         Value::Number(count) if count == count.floor() => Some(count),
         _ => wrong_argument(stack, 3, "`deal` needs a whole number of pieces", EXAMPLE),
     };
-    let (mut play, wanted) = (
-        world.play_to(stack, "deal"),
-        stated.map_or(1, |count| count as u32),
-    );
-    let (mut last, mut dealt) = (None, 0);
+    let mut play = world.play_to(stack, "deal");
+    let wanted = stated.map_or(1, |count| count as u32);
+    let mut last = None;
+    let mut dealt = 0;
     while dealt < wanted
         && let Some(piece) = play.deal(zone, to, &world.layout)
     {
-        (last, dealt) = (Some(piece), dealt + 1);
+        last = Some(piece);
+        dealt = dealt + 1;
         if play.effort > 1000 {
             world.settle(stack, &mut play);
         }
@@ -155,7 +156,8 @@ pub fn show(stack: &mut Stack) -> Reply {
 }
 
 pub fn roll(stack: &mut Stack) -> Reply {
-    let (world, layout) = (World::around(stack), &*World::around(stack).layout);
+    let world = World::around(stack);
+    let layout = &*World::around(stack).layout;
     require_game(stack, world, "game:roll(6)");
     let die = match stack.get(2) {
         Value::Number(sides) if (1.0..=MOST_SIDES).contains(&sides) && sides.fract() == 0.0 => {

@@ -30,7 +30,8 @@ pub fn choose(stack: &mut Stack) -> Reply {
         wrong_argument(stack, 2, "`choose` needs a table of verbs", EXAMPLE);
     }
     let mut play = world.play_to(stack, "ask a player");
-    let (mut verbs, mut cursor) = (Vec::with_capacity(8), 0);
+    let mut verbs = Vec::with_capacity(8);
+    let mut cursor = 0;
     stack.set_top(2);
     while let Some(next) = stack.push_entry(2, cursor) {
         let Some(verb) = world.words.number(stack, 3) else {
@@ -108,8 +109,9 @@ pub fn needs_function(stack: &mut Stack) -> Reply {
 #[inline]
 fn ask(stack: &mut Stack, world: &World, play: &mut Play, seat: Option<usize>) -> Reply {
     if play.question.offers().is_empty() {
-        seat.into_iter()
-            .for_each(|seat| play.record(Entry::Passed(seat), &world.layout));
+        for seat in seat {
+            play.record(Entry::Passed(seat), &world.layout);
+        }
         world.charge(stack, play);
         return Reply::Values(push_answer(stack, world, play));
     }
@@ -191,15 +193,16 @@ fn gather(
         gatherer: &mut world.gatherer.borrow_mut(),
     };
     options.gatherer.begin(options.offer, verb);
-    let (value, mut count) = (stack.get(index), 1);
+    let value = stack.get(index);
+    let mut count = 1;
     match (value, world.handle(value)) {
         (Value::Nil | Value::Flag(false), _) => {}
         (Value::Flag(true), _) => options.gatherer.add(options.offer, Named::Nothing, None),
         (_, Some(Handle::Zone(zone))) => {
             count = play.board.zones[zone].len();
-            play.board.zones[zone]
-                .iter()
-                .for_each(|piece| options.add_piece(*piece));
+            for piece in play.board.zones[zone].iter() {
+                options.add_piece(*piece);
+            }
         }
         (_, Some(Handle::Piece(_) | Handle::Player(_))) => _ = options.add(value),
         (Value::Object(Type::Table, _), None | Some(Handle::List(_))) => {
@@ -234,7 +237,8 @@ struct Options<'a> {
 impl Options<'_> {
     #[inline]
     fn add_piece(&mut self, piece: u32) {
-        let (board, layout) = (&self.play.board, &*self.world.layout);
+        let board = &self.play.board;
+        let layout = &*self.world.layout;
         match self.play.sees(self.offer.seat, piece, layout) {
             true => self.gatherer.add_seen(self.offer, piece, board, layout),
             false => self.gatherer.add_unseen(self.offer, piece, board, layout),
@@ -264,7 +268,8 @@ impl Options<'_> {
     /// Returns the list's length.
     #[inline]
     fn add_list(&mut self, stack: &mut Stack, verb: u32, list: Index) -> usize {
-        let (length, words) = (stack.length(list), &self.world.words);
+        let length = stack.length(list);
+        let words = &self.world.words;
         if length > 10 * MOST_OPTIONS {
             stack.exceed(
                 format!("a choice has more than {MOST_OPTIONS} actions"),

@@ -68,10 +68,9 @@ impl Deal {
                 .iter()
                 .map(|other| stand_ins[mix.pieces[*other]]),
         );
-        mix.pieces
-            .iter()
-            .zip(scratch.iter())
-            .for_each(|(piece, other)| stand_ins[*piece] = *other);
+        for (piece, other) in mix.pieces.iter().zip(scratch.iter()) {
+            stand_ins[*piece] = *other;
+        }
     }
 
     /// In the mix of a choice, the index of the piece that goes instead.
@@ -81,10 +80,9 @@ impl Deal {
 }
 
 fn choose_again(order: &mut [usize], mix: &Mix, chosen: u32, rng: &mut Rng) {
-    order
-        .iter_mut()
-        .enumerate()
-        .for_each(|(index, other)| *other = index);
+    for (index, other) in order.iter_mut().enumerate() {
+        *other = index;
+    }
     order.swap(
         mix.pieces.binary_search(&chosen).unwrap_or_default(),
         rng.below(mix.pieces.len()),

@@ -265,7 +265,8 @@ impl Engine for Runner<'_> {
         events: &mut Vec<Event>,
     ) -> Result<()> {
         if self.is_secret(state) {
-            let (seat, choice) = (action.seat(), self.choice(state, action, Viewer::Referee));
+            let seat = action.seat();
+            let choice = self.choice(state, action, Viewer::Referee);
             let is_known = self.choice(state, action, Viewer::Seat(seat)) == choice;
             events.push(Event::Chose {
                 seat,

@@ -52,7 +52,9 @@ pub const PIECE_NAMES: [&str; 4] = ["to", "show", "zone", "fields"];
 
 /// Makes the machine's `World`, and pushes the state that a game starts with: no notes.
 pub fn install(stack: &mut Stack, table: &Table) {
-    let (host, layout, top) = (stack.host(), &table.layout, stack.top());
+    let host = stack.host();
+    let layout = &table.layout;
+    let top = stack.top();
     let mut world = World {
         layout: layout.clone(),
         spelling: table.spelling.clone(),
@@ -108,7 +110,8 @@ pub fn install(stack: &mut Stack, table: &Table) {
 }
 
 fn names(stack: &mut Stack, table: &Table) -> QuickMap<usize, Name> {
-    let (mut names, kept) = (QuickMap::<usize, Name>::default(), stack.push_table(0, 0));
+    let mut names = QuickMap::<usize, Name>::default();
+    let kept = stack.push_table(0, 0);
     let own = [
         ("score", Meaning::Score),
         ("out", Meaning::Out),
@@ -222,7 +225,8 @@ impl Maker<'_, '_> {
 
     /// Pops a list and, below it, its named keys, which a loop over the list must not meet.
     fn keep_list(&mut self, handle: Handle) {
-        let (list, own) = (self.stack.top(), self.stack.push_clone(self.metatable));
+        let list = self.stack.top();
+        let own = self.stack.push_clone(self.metatable);
         self.stack.push_copy(list - 1);
         self.stack.push_copy(self.metatable);
         self.seal(handle);
@@ -233,7 +237,8 @@ impl Maker<'_, '_> {
     }
 
     fn pieces(&mut self) {
-        let (world, host) = (self.world, self.stack.host());
+        let world = self.world;
+        let host = self.stack.host();
         for kind in world.layout.kinds.numbers() {
             let fields = if host.has_room() {
                 world.layout.kinds[kind].fields.clone()
@@ -265,7 +270,8 @@ impl Maker<'_, '_> {
     }
 
     fn zones(&mut self) {
-        let (world, methods) = (self.world, push_methods(self.stack, ZONE));
+        let world = self.world;
+        let methods = push_methods(self.stack, ZONE);
         self.set_from_prelude(methods, "where");
         for (number, zone) in (0..).zip(world.layout.zones.iter()) {
             let named = self.stack.push_clone(methods);
@@ -302,7 +308,8 @@ impl Maker<'_, '_> {
 
     /// The players and the game.
     fn owners(&mut self, table: &Table) {
-        let (layout, methods) = (&self.world.layout, push_methods(self.stack, PLAYER));
+        let layout = &self.world.layout;
+        let methods = push_methods(self.stack, PLAYER);
         for seat in 0..layout.most_players {
             let player = self.stack.push_clone(methods);
             for name in ["seat", "left", "right"] {
@@ -352,7 +359,9 @@ pub fn guard(stack: &mut Stack, world: &World) {
         }
         stack.set_frozen(table, false);
         stack.clear(table);
-        PIECE.iter().for_each(|_| stack.set(table));
+        for _ in PIECE.iter() {
+            stack.set(table);
+        }
         stack.set_frozen(table, true);
         stack.pop(1);
     }

@@ -31,7 +31,8 @@ impl Runner<'_> {
         self.move_origin(state)?;
         let end = state.play.borrow().log.entries.len();
         let mut copy = self.play_again(state, end)?;
-        let (source, play) = (state.play.borrow(), &mut **copy.play.get_mut());
+        let source = state.play.borrow();
+        let play = &mut **copy.play.get_mut();
         play.spare = source.spare.clone();
         let is_same = take_up_question(play, &source, None);
         if is_same {
@@ -64,10 +65,8 @@ impl Runner<'_> {
 
     /// Makes the start of this turn the state's origin, unless it is already.
     fn move_origin(&self, state: &State) -> Result<()> {
-        let (entry, turn_start) = (
-            state.play.borrow().origin.entry,
-            state.play.borrow().turn_start.0,
-        );
+        let entry = state.play.borrow().origin.entry;
+        let turn_start = state.play.borrow().turn_start.0;
         // A setup may leave nothing in the log, and is over all the same.
         let is_past_setup =
             state.origin.borrow().is_none() && state.play.borrow().board.player.is_some();
@@ -103,7 +102,8 @@ impl Runner<'_> {
     /// Plays from the state's origin as the replay leads. `None` if the game strays from it.
     fn attempt(&self, state: &State, lent: &mut Option<Box<Replay>>) -> Result<Option<State>> {
         let Some(replay) = lent else { return Ok(None) };
-        let (source, is_redeal) = (state.play.borrow(), replay.onlooker.is_some());
+        let source = state.play.borrow();
+        let is_redeal = replay.onlooker.is_some();
         replay.rewind(self.layout());
         let Origin {
             snapshot,
@@ -140,7 +140,8 @@ impl Runner<'_> {
     /// A game that `seat` could not tell from this one.
     pub(super) fn redealt(&self, state: &State, seat: usize, rng: &mut Rng) -> Result<State> {
         self.move_origin(state)?;
-        let (layout, end) = (self.layout(), state.play.borrow().log.entries.len());
+        let layout = self.layout();
+        let end = state.play.borrow().log.entries.len();
         state.play.borrow_mut().knowledge(seat, layout);
         let knowledge = state.play.borrow_mut().knowledge[seat]
             .take()
@@ -203,9 +204,9 @@ impl Runner<'_> {
         // Returns the game if the deal that `set` makes fits, and then keeps that deal.
         let mut try_deal =
             |latest: &mut Option<Deal>, set: &dyn Fn(&mut Onlooker, Option<&Deal>, &mut Rng)| {
-                onlooker(replay)
-                    .into_iter()
-                    .for_each(|onlooker| set(onlooker, latest.as_ref(), rng));
+                for onlooker in onlooker(replay) {
+                    set(onlooker, latest.as_ref(), rng);
+                }
                 let (Some(mut copy), Some(onlooker)) =
                     (self.attempt(state, replay)?, onlooker(replay))
                 else {
@@ -226,15 +227,16 @@ impl Runner<'_> {
                 return Ok(copy);
             }
         }
-        let (is_first, mut found) = (latest.is_none(), None);
+        let is_first = latest.is_none();
+        let mut found = None;
         if is_first {
             found = try_deal(latest, &|own, _, _| own.deal.set_true(&own.knowledge.mixes))?;
         }
         let size = latest.as_ref().map_or(0, Deal::size);
         let near = |own: &mut Onlooker, latest: Option<&Deal>, rng: &mut Rng| {
-            latest
-                .into_iter()
-                .for_each(|latest| own.deal.set_near(latest, &own.knowledge.mixes, rng));
+            for latest in latest {
+                own.deal.set_near(latest, &own.knowledge.mixes, rng);
+            }
         };
         for _ in 0..(FIRST_CHANGES.0 * size).min(if is_first {
             FIRST_CHANGES.1
@@ -245,9 +247,9 @@ impl Runner<'_> {
         }
         if found.is_none() && latest.is_some() {
             found = try_deal(latest, &|own, latest, _| {
-                latest
-                    .into_iter()
-                    .for_each(|latest| own.deal.copy_from(latest))
+                for latest in latest {
+                    own.deal.copy_from(latest);
+                }
             })?;
         }
         found.ok_or_else(|| self.differs())
@@ -262,7 +264,9 @@ impl Runner<'_> {
         notes: &[Note],
         rng: &mut Rng,
     ) -> bool {
-        let (source, layout, knowledge) = (state.play.borrow(), self.layout(), &onlooker.knowledge);
+        let source = state.play.borrow();
+        let layout = self.layout();
+        let knowledge = &onlooker.knowledge;
         if !take_up_question(copy.play.get_mut(), &source, Some((onlooker.seat, rng))) {
             return false;
         }

@@ -80,15 +80,18 @@ impl Knowledge {
     pub fn dealt(&self, dealt: &Each<u32>) -> Knowledge {
         let mut copy = self.clone();
         for (piece, other) in (0..).zip(dealt.iter()) {
-            (copy.was_seen[*other], copy.doubts[*other]) =
-                (self.was_seen[piece], self.doubts[piece]);
+            copy.was_seen[*other] = self.was_seen[piece];
+            copy.doubts[*other] = self.doubts[piece];
         }
         for mix in copy.mixes.iter_mut().filter(|_| !dealt.is_empty()) {
-            mix.pieces
+            for piece in mix
+                .pieces
                 .iter_mut()
                 .chain(&mut mix.chosen)
                 .chain(&mut mix.heirs)
-                .for_each(|piece| *piece = dealt[*piece]);
+            {
+                *piece = dealt[*piece];
+            }
             mix.pieces.sort_unstable();
         }
         copy
@@ -154,12 +157,15 @@ impl Knowledge {
                 groups,
                 ..
             } => {
-                let (order, groups) = (log.numbers(order), log.numbers(groups));
+                let order = log.numbers(order);
+                let groups = log.numbers(groups);
                 if !self.shown.is_empty() {
                     order.iter().for_each(|piece| _ = self.shown.remove(piece));
                 }
                 if layout.zones[zone].seers.has(self.seat) {
-                    order.iter().for_each(|piece| self.see(*piece, layout));
+                    for piece in order.iter() {
+                        self.see(*piece, layout);
+                    }
                 } else if groups.is_empty() {
                     self.mix(order.to_vec(), None);
                 } else {
@@ -205,7 +211,9 @@ impl Knowledge {
             if self.mixes.len() >= MOST_MIXES {
                 self.tidy();
             }
-            pieces.iter().for_each(|piece| self.doubts[*piece] += 1);
+            for piece in pieces.iter() {
+                self.doubts[*piece] += 1;
+            }
             self.mixes.push(Mix {
                 pieces,
                 chosen,
@@ -236,10 +244,9 @@ impl Knowledge {
                     .extend(heir.filter(|heir| mix.chosen.is_none() && !mix.has(*heir)));
             }
             let is_left = mix.pieces.len() + mix.heirs.len() > 1 && mix.chosen != Some(piece);
-            mix.pieces
-                .iter()
-                .filter(|_| !is_left)
-                .for_each(|other| doubts[*other] -= 1);
+            for other in mix.pieces.iter().filter(|_| !is_left) {
+                doubts[*other] -= 1;
+            }
             is_left
         });
         self.is_tidy &= heir.is_none();
@@ -278,7 +285,9 @@ impl Knowledge {
             mix.pieces.dedup();
         }
         for index in (0..mixes.len()).rev() {
-            let (mix, earlier, later) = (&mixes[index], &mixes[..index], &mixes[index + 1..]);
+            let mix = &mixes[index];
+            let earlier = &mixes[..index];
+            let later = &mixes[index + 1..];
             let neighbours = [
                 earlier.iter().rfind(|other| mix.overlaps(other)),
                 later.iter().find(|other| mix.overlaps(other)),
@@ -295,7 +304,8 @@ impl Knowledge {
         while mixes.len() > MOST_OLD_MIXES + index {
             match (index + 1..mixes.len()).find(|later| mixes[index].overlaps(&mixes[*later])) {
                 Some(later) => {
-                    let (old, joined) = (mixes.remove(index), &mut mixes[later - 1]);
+                    let old = mixes.remove(index);
+                    let joined = &mut mixes[later - 1];
                     joined.pieces.extend(old.pieces);
                     joined.pieces.sort_unstable();
                     joined.pieces.dedup();
@@ -305,9 +315,8 @@ impl Knowledge {
             }
         }
         self.doubts.fill(0);
-        mixes
-            .iter()
-            .flat_map(|mix| &mix.pieces)
-            .for_each(|piece| self.doubts[*piece] += 1);
+        for piece in mixes.iter().flat_map(|mix| &mix.pieces) {
+            self.doubts[*piece] += 1;
+        }
     }
 }

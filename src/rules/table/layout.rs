@@ -242,7 +242,8 @@ impl Layout {
 
     /// The zones at a table of this many.
     pub fn zones_for(&self, players: usize) -> Range<u32> {
-        let (common, all) = (self.the_box + 1, self.zones.len() as u32);
+        let common = self.the_box + 1;
+        let all = self.zones.len() as u32;
         0..common + (all - common) / self.most_players as u32 * players as u32
     }
 }
@@ -293,8 +294,10 @@ struct Kinds {
 }
 
 fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
-    let (mut kinds, mut ranges) = (Each::default(), Vec::new());
-    let (mut taken, mut tried) = (HashSet::new(), HashMap::new());
+    let mut kinds = Each::default();
+    let mut ranges = Vec::new();
+    let mut taken = HashSet::new();
+    let mut tried = HashMap::new();
     for (index, component) in game.components.iter().enumerate() {
         let kind = |number, row: &Row, name| {
             let id = PieceId {
@@ -312,10 +315,8 @@ fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
         let first = kinds.len() as u32;
         for (number, row) in component.rows.iter().enumerate() {
             let plain = component.row_name(number);
-            let (tries, mut name) = (
-                tried.entry(plain.to_lowercase()).or_insert(1),
-                plain.clone(),
-            );
+            let tries = tried.entry(plain.to_lowercase()).or_insert(1);
+            let mut name = plain.clone();
             while !taken.insert(name.to_lowercase()) {
                 *tries += 1;
                 name = format!("{plain} #{tries}");
@@ -338,7 +339,8 @@ fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
 }
 
 fn pieces(game: &Game, ranges: &[Kinds]) -> Each<Piece> {
-    let (mut pieces, mut backs) = (Each::<Piece>::default(), HashMap::new());
+    let mut pieces = Each::<Piece>::default();
+    let mut backs = HashMap::new();
     for id in game.pieces() {
         let back = match pieces.last() {
             Some(before) if id.copy > 0 => before.back,

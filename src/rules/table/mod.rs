@@ -109,7 +109,8 @@ impl Table {
         let strategies = vm.enter(|stack| match stack.push_slot(bots.slot) {
             Type::Nil => Some(Vec::new()),
             Type::Table => {
-                let (bots, cursors) = (stack.top(), stack.sorted_cursors(stack.top()));
+                let bots = stack.top();
+                let cursors = stack.sorted_cursors(stack.top());
                 let read = |cursor| {
                     stack.set_top(bots);
                     stack.push_entry(bots, cursor);

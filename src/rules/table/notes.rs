@@ -39,7 +39,8 @@ pub fn get(stack: &mut Stack) -> Reply {
         return Reply::Values(0);
     };
     let key = stack.get(2);
-    let (name, is_text) = (world.name(key), matches!(key, Value::Text(_)));
+    let name = world.name(key);
+    let is_text = matches!(key, Value::Text(_));
     let (meaning, is_column) = name.map_or((Meaning::Other, false), |name| {
         (name.meaning, name.is_column)
     });
@@ -135,7 +136,8 @@ pub fn set(stack: &mut Stack) -> Reply {
             return Reply::Values(0);
         }
         (Handle::Player(seat), Meaning::Out) => {
-            let (out, is_out) = (play.board.out, stack.get(3).is_true());
+            let out = play.board.out;
+            let is_out = stack.get(3).is_true();
             play.board.out = out
                 .iter()
                 .filter(|other| *other != seat)
@@ -170,7 +172,8 @@ pub fn set(stack: &mut Stack) -> Reply {
         }
         _ => {}
     }
-    let (state, notes) = (4, 5);
+    let state = 4;
+    let notes = 5;
     stack.push_slot(STATE);
     stack.push_copy(1);
     if stack.look_up(state) == Type::Nil {

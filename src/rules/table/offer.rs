@@ -116,7 +116,9 @@ pub struct Question {
 impl Question {
     #[inline]
     pub fn begin(&mut self, form: Form) {
-        (self.form, self.count, self.at) = (form, 0, 0);
+        self.form = form;
+        self.count = 0;
+        self.at = 0;
     }
 
     /// Lends an empty offer, to be given back to `add`.
@@ -236,7 +238,8 @@ impl Gatherer {
 
     #[inline]
     pub fn add_seen(&mut self, offer: &mut Offer, piece: u32, board: &Board, layout: &Layout) {
-        let (kind, verb) = (layout.pieces[piece].kind, self.verb);
+        let kind = layout.pieces[piece].kind;
+        let verb = self.verb;
         let add = |offer: &mut Offer| {
             offer.add(
                 verb,
@@ -298,8 +301,9 @@ impl Gatherer {
                         0
                     };
                 } else {
-                    keys.into_iter()
-                        .for_each(|key| *counts.entry(key).or_default() += 1);
+                    for key in keys {
+                        *counts.entry(key).or_default() += 1;
+                    }
                 }
             }
         }

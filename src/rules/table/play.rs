@@ -83,25 +83,28 @@ impl Play {
     pub fn forget(&mut self) {
         self.log.clear();
         self.knowledge.clear();
-        (self.origin.entry, self.turn_start) = (0, (0, 0));
+        self.origin.entry = 0;
+        self.turn_start = (0, 0);
     }
 
     /// Begins the next turn, or else the setup.
     pub fn begin(&mut self, layout: &Layout) {
-        (self.step, self.questions, self.spent) = (Step::Running, 0, 0);
+        self.step = Step::Running;
+        self.questions = 0;
+        self.spent = 0;
         self.turn_start = (self.log.entries.len(), self.log.size());
         self.shown.clear();
-        (self.board.player, self.board.has_thrown) = (self.board.next, false);
+        self.board.player = self.board.next;
+        self.board.has_thrown = false;
         match self.board.player {
             Some(seat) => self.record(Entry::Turn(seat), layout),
             None => {
-                self.board
-                    .zones
-                    .numbers()
-                    .for_each(|zone| match layout.zones[zone].is_shuffled {
+                for zone in self.board.zones.numbers() {
+                    match layout.zones[zone].is_shuffled {
                         true => self.shuffle(zone, true, layout),
                         false => self.expose(zone, layout),
-                    })
+                    }
+                }
             }
         }
     }
@@ -173,8 +176,8 @@ impl Play {
 
     #[inline]
     pub fn put(&mut self, piece: u32, to: u32, is_at_bottom: bool, layout: &Layout) {
-        let (Spot { zone: from, index }, was_on_top) =
-            (self.board.spots[piece], self.board.is_on_top(piece));
+        let Spot { zone: from, index } = self.board.spots[piece];
+        let was_on_top = self.board.is_on_top(piece);
         if was_on_top {
             self.board.zones[from].pop();
         } else {
@@ -202,7 +205,8 @@ impl Play {
 
     /// Two pieces of one zone change places, and nobody sees it.
     fn swap(&mut self, piece: u32, other: u32) {
-        let (first, second) = (self.board.spots[piece], self.board.spots[other]);
+        let first = self.board.spots[piece];
+        let second = self.board.spots[other];
         if first.zone == second.zone {
             self.board.zones[first.zone].swap(first.index as usize, second.index as usize);
             self.change(first.zone, first.index.min(second.index));
@@ -249,10 +253,8 @@ impl Play {
         if !self.shown.is_empty() {
             pieces.iter().for_each(|piece| _ = self.shown.remove(piece));
         }
-        let (order, mut groups) = (
-            self.log.add_numbers(pieces.iter().copied()),
-            Span::default(),
-        );
+        let order = self.log.add_numbers(pieces.iter().copied());
+        let mut groups = Span::default();
         if !layout.has_one_back || !self.board.looks.is_empty() {
             let look = |piece: &u32| (layout.pieces[*piece].back, self.board.look(*piece));
             if pieces.iter().any(|piece| look(piece) != look(&pieces[0])) {
@@ -333,7 +335,8 @@ impl Play {
     }
 
     fn answer_as_before(&mut self, index: usize, layout: &Layout) -> bool {
-        let (offer, is_secret) = (&self.question.offers()[index], self.question.is_secret());
+        let offer = &self.question.offers()[index];
+        let is_secret = self.question.is_secret();
         let Some((pick, swapped)) = self
             .replay
             .as_mut()
@@ -354,8 +357,9 @@ impl Play {
     pub fn answer(&mut self, pick: Pick, layout: &Layout) -> bool {
         let is_answered = self.question.answer(pick);
         if is_answered {
-            (0..self.question.offers().len())
-                .for_each(|index| self.record_pick(index, None, layout));
+            for index in 0..self.question.offers().len() {
+                self.record_pick(index, None, layout);
+            }
             self.step = Step::Running;
         }
         is_answered

@@ -95,7 +95,8 @@ pub fn top(stack: &mut Stack) -> Reply {
 
 pub fn sum(stack: &mut Stack) -> Reply {
     const EXAMPLE: &str = "player.hand:sum(\"points\")";
-    let (world, layout) = (World::around(stack), &*World::around(stack).layout);
+    let world = World::around(stack);
+    let layout = &*World::around(stack).layout;
     let zone = own_zone(stack, world, EXAMPLE);
     if stack.type_of(2) != Type::Text {
         wrong_argument(stack, 2, "`sum` needs the name of a field", EXAMPLE);
@@ -179,7 +180,8 @@ pub fn at(stack: &mut Stack) -> Reply {
 
 /// What `tostring` gives.
 pub fn name(stack: &mut Stack) -> Reply {
-    let (world, layout) = (World::around(stack), &*World::around(stack).layout);
+    let world = World::around(stack);
+    let layout = &*World::around(stack).layout;
     let name = match world.handle_at(stack, 1) {
         Some(Handle::Piece(piece)) => {
             require_known(stack, world, piece, "the name");

@@ -46,7 +46,8 @@ impl Replay {
 
     /// Goes back to the start, with the onlooker's earlier mixes done as the deal has them.
     pub fn rewind(&mut self, layout: &Layout) {
-        (self.at, self.has_strayed) = (self.start, false);
+        self.at = self.start;
+        self.has_strayed = false;
         self.stand_ins.clear();
         self.stand_ins.extend(layout.pieces.numbers());
         self.apply_mixes(None);

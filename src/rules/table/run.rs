@@ -110,7 +110,8 @@ impl<'a> Runner<'a> {
 
     /// A game that has yet to begin its setup.
     pub(super) fn start(&self, players: usize) -> Result<State> {
-        let (layout, mut starts) = (self.layout(), self.starts.borrow_mut());
+        let layout = self.layout();
+        let mut starts = self.starts.borrow_mut();
         starts.resize(layout.most_players + 1, None);
         let snapshot = starts[players].get_or_insert_with(|| {
             let board = Board::new(layout, players);
@@ -159,7 +160,9 @@ impl<'a> Runner<'a> {
             })
         });
         self.made.set(self.made.get() + 1);
-        let (origin, play, spares) = (origin.clone().into(), play.into(), self.spares.clone());
+        let origin = origin.clone().into();
+        let play = play.into();
+        let spares = self.spares.clone();
         Ok(State {
             number: self.made.get(),
             position,
@@ -264,9 +267,11 @@ impl<'a> Runner<'a> {
     /// Runs a turn or the setup until it stops. Returns the seat that it names to go next, if it is over and names one.
     #[inline]
     fn resume(&self, stack: &mut Stack, function: Export, begins: bool) -> Attempt<Option<usize>> {
-        let (world, play) = (&*self.world, self.world.play.borrow());
+        let world = &*self.world;
+        let play = self.world.play.borrow();
         stack.push_slot(play.thread.expect("`restore` made it").0);
-        let (thread, mut spent) = (stack.top(), play.spent);
+        let thread = stack.top();
+        let mut spent = play.spent;
         if begins {
             stack.push_slot(function.slot);
             world.push(stack, Handle::Game);
@@ -280,7 +285,8 @@ impl<'a> Runner<'a> {
         drop(play);
         let attempt = stack.run_thread(thread, &mut spent);
         let mut play = world.play.borrow_mut();
-        (play.spent, play.is_suspended) = (spent, !matches!(attempt, Ok(true)));
+        play.spent = spent;
+        play.is_suspended = !matches!(attempt, Ok(true));
         stack.host().count(10 + std::mem::take(&mut play.effort));
         let refusal = |message: String, hint: &str| {
             Err(Cause::Refusal(message, hint.into()).at(function.line))
@@ -319,7 +325,8 @@ impl<'a> Runner<'a> {
 
     /// What one of the script's strategies makes of a pick.
     pub(super) fn rate_pick(&self, strategy: usize, state: &State, pick: Pick) -> Result<f64> {
-        let (world, function) = (&*self.world, self.strategies[strategy]);
+        let world = &*self.world;
+        let function = self.strategies[strategy];
         let rate = |stack: &mut Stack| {
             let play = world.play.borrow();
             let offer = play.question.current();

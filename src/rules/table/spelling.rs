@@ -38,8 +38,9 @@ impl Spelling {
             .filter(|i| at(*i) == "{" && at(i - 1) == "=")
             .map(|i| at(i - 2))
             .collect();
-        let (mut spelling, mut strings, mut brackets) =
-            (Spelling::default(), HashSet::new(), Vec::new());
+        let mut spelling = Spelling::default();
+        let mut strings = HashSet::new();
+        let mut brackets = Vec::new();
         for (index, token) in tokens.iter().enumerate().skip(1) {
             strings.extend(unquoted(token.text));
             match token.text {
@@ -205,10 +206,8 @@ impl Spelling {
         });
         if let Some(near) = keys.filter(|key| is_slip(key)).min() {
             let [name, near] = [name, near].map(String::from_utf8_lossy);
-            let (message, hint) = (
-                format!("there is no field or option `{name}`"),
-                format!("did you mean `{near}`?"),
-            );
+            let message = format!("there is no field or option `{name}`");
+            let hint = format!("did you mean `{near}`?");
             stack.refuse(message, hint)
         }
     }
@@ -226,7 +225,8 @@ fn unquoted(text: &str) -> Option<&str> {
 
 /// Whether these tokens go on as `= …` or as `, a.b, c[d] = …`.
 fn is_assigned(rest: &[Token]) -> bool {
-    let (mut depth, mut follows_operand) = (0, true);
+    let mut depth = 0;
+    let mut follows_operand = true;
     for (index, token) in rest.iter().enumerate().take(200) {
         match token.text {
             "=" if depth == 0 => return rest.get(index + 1).is_none_or(|next| next.text != "="),

@@ -57,9 +57,8 @@ impl Runner<'_> {
     #[inline]
     pub(super) fn piece_view(&self, sight: &Sight, play: &Play, piece: u32) -> PieceView {
         let layout = self.layout();
-        let (id, sees) = (layout.pieces[piece].id, |seat| {
-            play.sees(seat, piece, layout)
-        });
+        let id = layout.pieces[piece].id;
+        let sees = |seat| play.sees(seat, piece, layout);
         match sight {
             Sight::Referee => PieceView::Seen(id),
             Sight::Knowledge(seat, _) if sees(*seat) => PieceView::Seen(id),
@@ -181,7 +180,8 @@ struct NoteReader<'a> {
 
 impl NoteReader<'_> {
     fn item(&mut self, stack: &mut Stack, index: Index, depth: u32) -> Item {
-        let (world, value) = (&self.runner.world, stack.get(index));
+        let world = &self.runner.world;
+        let value = stack.get(index);
         self.room = self.room.saturating_sub(1);
         stack.host().count(2);
         match (value, world.handle(value)) {
@@ -201,7 +201,8 @@ impl NoteReader<'_> {
                 }
             }
             (Value::Object(Type::Table, _), None | Some(Handle::List(_))) if depth > 0 => {
-                let (mut items, is_list) = (Vec::new(), stack.is_list(index));
+                let mut items = Vec::new();
+                let is_list = stack.is_list(index);
                 self.each_pair(stack, index, depth - 1, |key, value| {
                     items.push(if is_list {
                         value
@@ -226,7 +227,8 @@ impl NoteReader<'_> {
         if stack.entries(table, 0).nth(self.room).is_some() {
             return self.room = 0;
         }
-        let (top, mut cursors) = (stack.top(), stack.sorted_cursors(table));
+        let top = stack.top();
+        let mut cursors = stack.sorted_cursors(table);
         cursors.sort_by_key(|cursor| {
             match self
                 .runner
@@ -280,7 +282,8 @@ impl Listener<'_> {
 }
 
 fn event(runner: &Runner, play: &mut Play, index: usize) -> Option<Event> {
-    let (layout, entry) = (runner.layout(), play.log.entries[index]);
+    let layout = runner.layout();
+    let entry = play.log.entries[index];
     let id = |piece: u32| layout.pieces[piece].id;
     let mut knowers = |piece: u32| -> Seats {
         (0..play.board.players())
@@ -314,12 +317,10 @@ fn event(runner: &Runner, play: &mut Play, index: usize) -> Option<Event> {
             zone: zone as usize,
         },
         Entry::Chose(chosen) => {
-            let (seat, piece) = (
-                chosen.action.seat(),
-                chosen
-                    .piece
-                    .map(|(piece, spot)| (PieceView::Seen(id(piece)), spot)),
-            );
+            let seat = chosen.action.seat();
+            let piece = chosen
+                .piece
+                .map(|(piece, spot)| (PieceView::Seen(id(piece)), spot));
             let choice = runner.choice_of(chosen.action, piece);
             match (chosen.is_secret, chosen.piece) {
                 (true, Some(_)) => return None,

@@ -74,7 +74,8 @@ impl Words {
         let Value::Text(bytes) = stack.get(index) else {
             return None;
         };
-        let (address, number) = (bytes.as_ptr().addr(), self.numbers.borrow().len());
+        let address = bytes.as_ptr().addr();
+        let number = self.numbers.borrow().len();
         let text = str::from_utf8(bytes)
             .ok()
             .filter(|text| !text.trim().is_empty() && text.len() <= LONGEST_WORD);

@@ -103,10 +103,8 @@ impl World {
     #[inline]
     pub fn number(&self, handle: Handle) -> u32 {
         let layout = &*self.layout;
-        let (zones, players) = (
-            layout.pieces.len() as u32,
-            (layout.pieces.len() + layout.zones.len()) as u32,
-        );
+        let zones = layout.pieces.len() as u32;
+        let players = (layout.pieces.len() + layout.zones.len()) as u32;
         match handle {
             Handle::Piece(piece) => piece,
             Handle::Zone(zone) => zones + zone,
@@ -266,7 +264,8 @@ impl World {
         let Some([own, of_notes]) = self.metatables(owner) else {
             return;
         };
-        let (top, links) = (stack.top(), &mut self.mirror.borrow_mut().links);
+        let top = stack.top();
+        let links = &mut self.mirror.borrow_mut().links;
         stack.push_slot(STATE);
         self.push(stack, owner);
         let has_notes = stack.look_up(top + 1) == Type::Table;
@@ -289,7 +288,8 @@ impl World {
 
     /// Brings `game.players`, `left` and `right` up to date.
     pub fn show_seating(&self, stack: &mut Stack, play: &Play) {
-        let (board, players) = (&play.board, play.board.players());
+        let board = &play.board;
+        let players = play.board.players();
         if self.mirror.borrow().seating == (players, board.out) {
             return;
         }

@@ -28,7 +28,8 @@ pub fn run(
 ) -> Result<Infallible> {
     let shared = Arc::new(Shared::default());
     let to_play = play_in_background(shared.clone())?;
-    let (mut watch, mut identities) = (Watch::default(), Identities::default());
+    let mut watch = Watch::default();
+    let mut identities = Identities::default();
     let mut show = |game: Result<Game>| match game {
         Ok(game) => {
             identities.follow(&game);

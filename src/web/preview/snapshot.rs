@@ -101,7 +101,8 @@ impl Images {
             let Size { width, height } = piece.as_cut.size;
             let overlay = overlays.entry([width, height].map(f64::to_bits));
             let overlay = overlay.or_insert_with(|| add(&Arc::new(guides(piece, game.print.safe))));
-            let (front, back) = (add(&piece.front), piece.back.as_ref().map(&mut add));
+            let front = add(&piece.front);
+            let back = piece.back.as_ref().map(&mut add);
             json!({
                 "id": identities.of(piece.component, piece.row).map(|id| id.to_string()),
                 "name": component.row_name(piece.row),

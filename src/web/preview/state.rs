@@ -45,20 +45,24 @@ impl Shared {
         let mut state = self.lock();
         state.is_stale = state.is_good && !is_good;
         if !state.is_stale {
-            (state.snapshot, state.is_good) = (Some(Arc::new(snapshot)), is_good);
+            state.snapshot = Some(Arc::new(snapshot));
+            state.is_good = is_good;
         }
         if !has_rules {
             state.of_play.clear();
         }
-        (state.of_print, state.is_playing, state.is_unreadable) =
-            (describe(&findings, identities), has_rules, false);
+        state.of_print = describe(&findings, identities);
+        state.is_playing = has_rules;
+        state.is_unreadable = false;
         state.advance()
     }
 
     pub fn show_unreadable(&self, findings: Findings) {
         let mut state = self.lock();
         state.of_print = describe(&findings, &Identities::default());
-        (state.is_stale, state.is_playing, state.is_unreadable) = (true, false, true);
+        state.is_stale = true;
+        state.is_playing = false;
+        state.is_unreadable = true;
         state.advance();
     }
 
@@ -66,7 +70,8 @@ impl Shared {
     pub fn show_played(&self, version: u64, findings: Findings, identities: &Identities) {
         let mut state = self.lock();
         if state.version == version {
-            (state.of_play, state.is_playing) = (describe(&findings, identities), false);
+            state.of_play = describe(&findings, identities);
+            state.is_playing = false;
             state.advance();
         }
     }

@@ -39,9 +39,11 @@ impl Edition {
     /// `identities` are those of the edition before.
     pub fn of(mut game: Game, mut identities: Identities, salt: &str) -> Result<Edition> {
         let ruleset = Ruleset::load(&game)?;
-        let (strategies, wording) = (ruleset.strategies()?, Wording::new(&game));
+        let strategies = ruleset.strategies()?;
+        let wording = Wording::new(&game);
         identities.follow(&game);
-        (game.print.paper, game.print.margin) = (RULEBOOK_PAGE, [0.0; 4]);
+        game.print.paper = RULEBOOK_PAGE;
+        game.print.margin = [0.0; 4];
         let mut proof = press(
             &game,
             Job {

@@ -52,7 +52,8 @@ fn likeliest(addresses: impl Iterator<Item = IpAddr>) -> Option<IpAddr> {
 /// Row by row, with its margin. A dark module is `true`.
 fn modules(url: &str) -> Vec<Vec<bool>> {
     let code = QrCode::new(url).expect("an address is short");
-    let (width, colours) = (code.width(), code.into_colors());
+    let width = code.width();
+    let colours = code.into_colors();
     let inside = |at: usize| at.checked_sub(QUIET).filter(|at| *at < width);
     let is_dark = |x, y| {
         inside(x)

@@ -83,9 +83,9 @@ pub fn phases(events: &[Event], viewer: Viewer, players: usize, places: &[Place]
         }
     }
     let total = duration(&phases).max(LONGEST);
-    phases
-        .iter_mut()
-        .for_each(|phase| phase.milliseconds = phase.milliseconds * LONGEST / total);
+    for phase in phases.iter_mut() {
+        phase.milliseconds = phase.milliseconds * LONGEST / total;
+    }
     phases
 }
 

@@ -18,10 +18,9 @@ impl Room<'_> {
                 }
                 let outcome = self.obey(screen, command);
                 self.has_refused = outcome.is_err();
-                outcome
-                    .err()
-                    .iter()
-                    .for_each(|faults| (self.hooks.report)(faults));
+                for faults in outcome.err().iter() {
+                    (self.hooks.report)(faults);
+                }
                 return Some(sender);
             }
             Message::Thought { position, choice } => {
@@ -96,7 +95,9 @@ impl Room<'_> {
                     .copied()
                     .take(step)
                     .collect::<Vec<_>>();
-                self.play.iter_mut().for_each(|play| play.go_to(&steps));
+                for play in self.play.iter_mut() {
+                    play.go_to(&steps);
+                }
             }
             Command::Act { position, .. }
             | Command::Throw { position }
@@ -114,7 +115,8 @@ impl Room<'_> {
     }
 
     fn obey_player(&mut self, screen: Screen, command: Command) {
-        let (own, chooser) = (self.seats_at(screen), self.chooser_at(screen));
+        let own = self.seats_at(screen);
+        let chooser = self.chooser_at(screen);
         let Some(play) = &mut self.play else { return };
         let is_own = |seat: &usize| own.contains(seat);
         match (command, chooser) {

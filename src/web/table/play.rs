@@ -80,10 +80,8 @@ impl Play {
                 .map(Viewer::Seat),
         );
         let referee = Worker::new(dealt.clone(), heading.clone(), viewers)?;
-        let (thinker, first) = (
-            Worker::new(dealt.clone(), heading, Vec::new())?,
-            referee.look(&[])?,
-        );
+        let thinker = Worker::new(dealt.clone(), heading, Vec::new())?;
+        let first = referee.look(&[])?;
         thinker.prepare(
             seats
                 .iter()
@@ -163,13 +161,11 @@ impl Play {
                 .filter(|zone| step.places[**zone].seen == Seen::Nobody),
         );
         (self.step, self.position, self.since) = (step, self.position + 1, Instant::now());
-        (
-            self.held,
-            self.hint,
-            self.undo,
-            self.thought,
-            self.has_failed,
-        ) = (None, Hint::Unasked, None, None, false);
+        self.held = None;
+        self.hint = Hint::Unasked;
+        self.undo = None;
+        self.thought = None;
+        self.has_failed = false;
         if let Some(bot) = self
             .step
             .mover
@@ -227,7 +223,8 @@ impl Play {
                 record.actions.push(names[choice].clone());
                 record.seats.extend(*mover);
             }
-            (record.fails, self.has_failed) = (true, true);
+            record.fails = true;
+            self.has_failed = true;
             return;
         };
         match next
@@ -314,9 +311,9 @@ impl Play {
             return;
         };
         if moves.len() != self.moves.len() + 1 {
-            step.sights
-                .iter_mut()
-                .for_each(|sight| sight.phases.clear());
+            for sight in step.sights.iter_mut() {
+                sight.phases.clear();
+            }
         }
         self.moves = moves.into();
         self.show(step);

@@ -67,10 +67,9 @@ pub fn run(server: Server, options: Options, hooks: Hooks) -> Result<()> {
     let (messages, inbox) = mpsc::channel();
     let mut room = Room::open(server.address, options, hooks, messages)?;
     if room.play.is_none() && room.weigh_variants()? {
-        inbox
-            .recv_timeout(TIME_TO_WEIGH)
-            .into_iter()
-            .for_each(|weighed| drop(room.hear(weighed)));
+        for weighed in inbox.recv_timeout(TIME_TO_WEIGH) {
+            room.hear(weighed);
+        }
     }
     room.publish();
     server.serve(room.site.clone())?;
@@ -85,7 +84,9 @@ pub fn run(server: Server, options: Options, hooks: Hooks) -> Result<()> {
         seats,
     })?;
 
-    let (mut next_look, mut kept, mut told) = (Instant::now(), Vec::new(), Findings::default());
+    let mut next_look = Instant::now();
+    let mut kept = Vec::new();
+    let mut told = Findings::default();
     while !room.hooks.stop.load(Ordering::Relaxed) {
         let wake = room.due().map_or(next_look, |due| due.min(next_look));
         let mut answered = None;
@@ -115,7 +116,8 @@ impl<'a> Room<'a> {
         hooks: Hooks<'a>,
         messages: Sender<Message>,
     ) -> Result<Room<'a>> {
-        let (mut watch, salt) = (Watch::default(), secret()?);
+        let mut watch = Watch::default();
+        let salt = secret()?;
         let edition = watch.read_game(&options.game, &options.selection, |game| {
             Edition::of(game?, Identities::default(), &salt)
         })?;
@@ -227,7 +229,8 @@ impl<'a> Room<'a> {
 
     /// Reads the files again. The last good edition stands beside an error.
     pub fn read(&mut self, selection: Selection) {
-        let (earlier, salt) = (&self.edition, &self.salt);
+        let earlier = &self.edition;
+        let salt = &self.salt;
         let read = |game: Result<_>| Edition::of(game?, earlier.identities.clone(), salt);
         let edition = self
             .watch
@@ -242,7 +245,8 @@ impl<'a> Room<'a> {
         self.is_stale = edition.is_err();
         match edition {
             Ok(edition) => {
-                (self.variants, self.options.selection) = (edition.variants(), selection);
+                self.variants = edition.variants();
+                self.options.selection = selection;
                 self.edition = Arc::new(edition);
             }
             Err(faults) => (self.hooks.report)(&faults),
@@ -254,7 +258,8 @@ impl<'a> Room<'a> {
         let is_worth_it =
             !self.variants.is_empty() && !self.is_variant_chosen && self.recorded().is_empty();
         if is_worth_it {
-            let (edition, room) = (self.edition.clone(), self.messages.clone());
+            let edition = self.edition.clone();
+            let room = self.messages.clone();
             background_threads()?.spawn(move || {
                 _ = room.send(Message::Weighed(check::mending_variants(&edition.game)))
             });
@@ -325,13 +330,11 @@ impl<'a> Room<'a> {
         else {
             return Ok(());
         };
-        let (selection, heading) = (
-            selection.clone(),
-            Record {
-                actions: Vec::new(),
-                ..record.clone()
-            },
-        );
+        let selection = selection.clone();
+        let heading = Record {
+            actions: Vec::new(),
+            ..record.clone()
+        };
         if selection != self.options.selection {
             self.read(selection);
         }
@@ -339,16 +342,14 @@ impl<'a> Room<'a> {
         require_players(&self.edition.game, &self.edition.ruleset, heading.players)?;
         // Nobody is asked anything.
         let seats = vec![Some(Bot::Random); heading.players];
-        (self.play, self.opened) = (
-            Some(Play::new(
-                self.edition.clone(),
-                seats,
-                heading,
-                position,
-                None,
-            )?),
-            index,
-        );
+        self.play = Some(Play::new(
+            self.edition.clone(),
+            seats,
+            heading,
+            position,
+            None,
+        )?);
+        self.opened = index;
         Ok(())
     }
 }

@@ -84,7 +84,8 @@ impl Room<'_> {
 
     /// Also gives the pictures that it names.
     pub fn describe(&self, screen: Screen) -> (Value, Vec<Arc<Picture>>) {
-        let (game, art) = (&self.edition.game, &self.edition.art);
+        let game = &self.edition.game;
+        let art = &self.edition.art;
         let mut pictures: Vec<_> = art
             .rulebook
             .iter()
@@ -109,7 +110,8 @@ impl Room<'_> {
     }
 
     fn setup(&self) -> Value {
-        let (game, wording) = (&self.edition.game, &self.edition.wording);
+        let game = &self.edition.game;
+        let wording = &self.edition.wording;
         let chosen = &self.options.selection.variants;
         let others = self
             .variants
@@ -140,7 +142,9 @@ impl Room<'_> {
     }
 
     fn game(&self, screen: Screen, play: &Play, pictures: &mut Vec<Arc<Picture>>) -> Value {
-        let (step, own, chooser) = (&play.step, self.seats_at(screen), self.chooser_at(screen));
+        let step = &play.step;
+        let own = self.seats_at(screen);
+        let chooser = self.chooser_at(screen);
         let viewer = self.viewer_at(screen, play);
         let sight = step.sight(viewer);
         let choices = chooser.map_or(&[][..], |seat| &step.sight(Viewer::Seat(seat)).choices);

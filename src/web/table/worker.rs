@@ -37,11 +37,13 @@ impl Worker {
             };
             let outcome: Result<()> = serve();
             if let Err(faults) = outcome {
-                jobs.iter().for_each(|(_, job)| match job {
-                    Job::Look(answer) => answer(Err(faults.clone())),
-                    Job::Think(_, answer) => answer(Err(faults.clone())),
-                    Job::Prepare(_) => {}
-                });
+                for (_, job) in jobs.iter() {
+                    match job {
+                        Job::Look(answer) => answer(Err(faults.clone())),
+                        Job::Think(_, answer) => answer(Err(faults.clone())),
+                        Job::Prepare(_) => {}
+                    }
+                }
             }
         };
         std::thread::Builder::new()
@@ -91,7 +93,8 @@ fn work<E: Engine>(
     viewers: &[Viewer],
     jobs: &Receiver<(Vec<usize>, Job)>,
 ) {
-    let (mut kept, mut scratch) = (None, Scratch::new());
+    let mut kept = None;
+    let mut scratch = Scratch::new();
     while let Ok(oldest) = jobs.recv() {
         let (moves, job) = jobs.try_iter().last().unwrap_or(oldest);
         // A position is kept only as long as nothing fails in it.

@@ -51,11 +51,9 @@ pub fn kitchen_photo(page: &Page, seed: u64) -> RgbImage {
     };
     let turn = (seed as f64 + 0.2 * (next() - 0.5)) * std::f64::consts::FRAC_PI_2;
     let [lean, curl, shade] = [(); 3].map(|()| (next() * std::f64::consts::TAU).sin_cos());
-    let (slant, turn, penumbra) = (
-        35_f64.to_radians().sin_cos(),
-        turn.sin_cos(),
-        1.0 + 12.0 * next(),
-    );
+    let slant = 35_f64.to_radians().sin_cos();
+    let turn = turn.sin_cos();
+    let penumbra = 1.0 + 12.0 * next();
     let scribble = [
         [-83.0, -115.0],
         [83.0, -115.0],
@@ -95,10 +93,8 @@ pub fn kitchen_photo(page: &Page, seed: u64) -> RgbImage {
             None if ((x / 14.0).floor() + (y / 14.0).floor()) % 2.0 == 0.0 => [120, 20, 30],
             None => [240, 235, 225],
         };
-        let (light, noise) = (
-            0.95 - 0.42 * (along(at, shade) / penumbra + 0.5).clamp(0.0, 1.0),
-            8.0 * (next() - 0.5),
-        );
+        let light = 0.95 - 0.42 * (along(at, shade) / penumbra + 0.5).clamp(0.0, 1.0);
+        let noise = 8.0 * (next() - 0.5);
         Rgb([0, 1, 2].map(|at| {
             ((15.0 + 0.92 * f64::from(colour[at])) * light * [1.0, 0.88, 0.62][at] + noise) as u8
         }))

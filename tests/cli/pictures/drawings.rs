@@ -250,10 +250,8 @@ fn a_scan_reaches_the_cards_and_changes_nothing_else() {
         ["Old Mill", "Троль"]
     );
 
-    let (game, first) = (
-        folder.read("g/game.toml"),
-        folder.read("g/drawn/goods-old-mill.jpg"),
-    );
+    let game = folder.read("g/game.toml");
+    let first = folder.read("g/drawn/goods-old-mill.jpg");
     folder.run("scan g in").succeeds();
     assert!(!folder.path("g/drawn/earlier").exists());
     folder.with_discs("g", "b.tif", &[BLUE]);

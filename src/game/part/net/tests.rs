@@ -20,12 +20,12 @@ fn apart(a: Vector, b: Vector) -> f64 {
 
 /// `point` turned about a line on the paper.
 fn bent(point: Vector, [from, to]: [Point; 2], angle: f64) -> Vector {
-    let (origin, length) = ([from[0], from[1], 0.0], distance(from, to));
-    let (axis, arm) = (
-        [(to[0] - from[0]) / length, (to[1] - from[1]) / length, 0.0],
-        minus(point, origin),
-    );
-    let (across, along) = (cross(axis, arm), dot(axis, arm) * (1.0 - angle.cos()));
+    let origin = [from[0], from[1], 0.0];
+    let length = distance(from, to);
+    let axis = [(to[0] - from[0]) / length, (to[1] - from[1]) / length, 0.0];
+    let arm = minus(point, origin);
+    let across = cross(axis, arm);
+    let along = dot(axis, arm) * (1.0 - angle.cos());
     [0, 1, 2].map(|i| origin[i] + arm[i] * angle.cos() + across[i] * angle.sin() + axis[i] * along)
 }
 

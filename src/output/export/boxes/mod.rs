@@ -95,7 +95,9 @@ pub fn boxes<'a>(game: &'a Game, pieces: &'a [Piece], thickness: f64) -> Export<
             && !component.is_standee
     };
     let Faces { faces, pairs } = Faces::of(game, pieces, is_boxed);
-    let (mut export, mut names, mut designs) = (Export::default(), Names::default(), Vec::new());
+    let mut export = Export::default();
+    let mut names = Names::default();
+    let mut designs = Vec::new();
     export.left_out.extend(
         game.components
             .iter()
@@ -111,10 +113,8 @@ pub fn boxes<'a>(game: &'a Game, pieces: &'a [Piece], thickness: f64) -> Export<
     );
     let file = format!("{}-box.pdf", game.stem());
     for (name, pairs) in Pair::heaps(&pairs) {
-        let (contents, count) = (
-            Contents::of(&pairs, thickness),
-            pairs.iter().map(|pair| pair.count as usize).sum(),
-        );
+        let contents = Contents::of(&pairs, thickness);
+        let count = pairs.iter().map(|pair| pair.count as usize).sum();
         let fits = |count: &usize| {
             contents
                 .parts(*count)
@@ -198,7 +198,8 @@ mod tests {
                 is_loose: true,
             }
             .parts(count);
-            let ([width, height, depth], lid) = (parts[0].1, parts[1].1);
+            let [width, height, depth] = parts[0].1;
+            let lid = parts[1].1;
             assert!(
                 (width / 20.0).floor() * (height / 20.0).floor() * (depth / 2.0).floor()
                     >= count as f64

@@ -111,9 +111,9 @@ impl Net {
     /// The edge of the whole net, as one closed line.
     pub fn outline(&self) -> Vec<Point> {
         let mut outline = Vec::new();
-        self.panels[0]
-            .edges()
-            .for_each(|edge| self.trace(edge, &mut outline));
+        for edge in self.panels[0].edges() {
+            self.trace(edge, &mut outline);
+        }
         outline
     }
 
@@ -143,7 +143,8 @@ impl Net {
     /// Adds a panel that folds along one edge of another, and gives its index.
     fn hang(&mut self, parent: usize, edge: usize, reach: f64, role: Role) -> usize {
         let corners = &self.panels[parent].corners;
-        let (to, from) = (corners[edge], corners[(edge + 1) % 4]);
+        let to = corners[edge];
+        let from = corners[(edge + 1) % 4];
         let length = (to[X] - from[X]).hypot(to[Y] - from[Y]);
         let [x, y] = [X, Y].map(|axis| (to[axis] - from[axis]) / length);
         let taper = if matches!(role, Role::Flap | Role::Glue) {

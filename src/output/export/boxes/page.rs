@@ -102,9 +102,12 @@ impl Design<'_> {
             .panels
             .iter()
             .filter(|panel| matches!(panel.role, Role::Cover | Role::Wall));
-        let (mut overruns, mut nodes, mut covers) = (Vec::new(), Vec::new(), 0);
+        let mut overruns = Vec::new();
+        let mut nodes = Vec::new();
+        let mut covers = 0;
         for panel in outer {
-            let (area, is_cover) = (panel.area(), panel.role == Role::Cover);
+            let area = panel.area();
+            let is_cover = panel.role == Role::Cover;
             let turns = if is_cover { 0 } else { self.turns(panel) };
             let size = Size::new(area.length(X), area.length(Y));
             let size = if turns % 2 == 1 { size.turned() } else { size };
@@ -167,11 +170,12 @@ impl Design<'_> {
         };
         let tinted =
             |panel: &Panel| Node::filled(box_path(panel.area().grown(1.0)), Colour::opaque(tint));
-        let (mut nodes, mut pictures): (Vec<Node>, _) =
-            (outer().map(tinted).collect(), self.pictures.iter());
+        let mut nodes: Vec<Node> = outer().map(tinted).collect();
+        let mut pictures = self.pictures.iter();
         for panel in outer() {
             let mut area = panel.area();
-            let (width, height) = (area.length(X), area.length(Y));
+            let width = area.length(X);
+            let height = area.length(Y);
             if let Some(picture) = (panel.role == Role::Cover)
                 .then(|| pictures.next())
                 .flatten()
@@ -201,7 +205,8 @@ impl Design<'_> {
 
 /// The piece, as large as fits in the middle of `area`.
 fn fitted(picture: &Face, area: Area) -> Node {
-    let (size, shape) = (picture.component.size, picture.component.shape);
+    let size = picture.component.size;
+    let shape = picture.component.shape;
     let scale = (area.length(X) / size.width).min(area.length(Y) / size.height) as f32;
     let transform = turned_to(0, area.centre())
         .pre_scale(scale, scale)
@@ -218,9 +223,9 @@ fn fitted(picture: &Face, area: Area) -> Node {
 fn polygon(corners: &[Point]) -> Option<Path> {
     let mut path = PathBuilder::new();
     path.move_to(corners[0][X] as f32, corners[0][Y] as f32);
-    corners[1..]
-        .iter()
-        .for_each(|[x, y]| path.line_to(*x as f32, *y as f32));
+    for [x, y] in corners[1..].iter() {
+        path.line_to(*x as f32, *y as f32);
+    }
     path.close();
     path.finish()
 }

@@ -37,10 +37,12 @@ impl<'a> Table<'a> {
                 .or_default()
                 .push(pair);
         }
-        let (mut cards, mut sheets) = (Vec::new(), Map::new());
+        let mut cards = Vec::new();
+        let mut sheets = Map::new();
         for pairs in alike.values().flat_map(|pairs| pairs.chunks(MOST_CARDS)) {
             self.sheets += 1;
-            let (key, sheet) = (self.sheets.to_string(), self.sheet(name, pairs));
+            let key = self.sheets.to_string();
+            let sheet = self.sheet(name, pairs);
             for (cell, pair) in pairs.iter().enumerate() {
                 let more = json!({"CardID": self.sheets * 100 + cell, "Hands": true, "CustomDeck": {&key: sheet}});
                 cards.extend(std::iter::repeat_n(

@@ -48,7 +48,9 @@ struct Table<'a> {
 
 pub fn tabletop_simulator<'a>(game: &'a Game, pieces: &'a [Piece], address: Address) -> Export<'a> {
     let Faces { faces, pairs } = Faces::of(game, pieces, |_| true);
-    let (export, names, dpi) = (Export::default(), Names::default(), game.print.dpi.into());
+    let export = Export::default();
+    let names = Names::default();
+    let dpi = game.print.dpi.into();
     let mut table = Table {
         export,
         faces,
@@ -153,18 +155,21 @@ fn object(kind: &str, name: &str, scale: f64, more: Value) -> Value {
 
 /// Puts the objects in rows, so that none lands on another.
 fn spread_out(objects: Vec<(Value, Size)>) -> Vec<Value> {
-    let (mut left, mut top, mut row_depth) = (0.0, 0.0, 0.0_f64);
+    let mut left = 0.0;
+    let mut top = 0.0;
+    let mut row_depth = 0.0_f64;
     let place = |(mut object, size): (Value, Size)| {
-        let (width, depth) = (
-            size.width / MM_PER_UNIT + SPACING,
-            size.height / MM_PER_UNIT + SPACING,
-        );
+        let width = size.width / MM_PER_UNIT + SPACING;
+        let depth = size.height / MM_PER_UNIT + SPACING;
         if left > 0.0 && left + width > TABLE_WIDTH {
-            (left, top, row_depth) = (0.0, top + row_depth, 0.0);
+            left = 0.0;
+            top = top + row_depth;
+            row_depth = 0.0;
         }
         object["Transform"]["posX"] = crate::units::rounded(left + width / 2.0).into();
         object["Transform"]["posZ"] = crate::units::rounded(-top - depth / 2.0).into();
-        (left, row_depth) = (left + width, row_depth.max(depth));
+        left = left + width;
+        row_depth = row_depth.max(depth);
         object
     };
     objects.into_iter().map(place).collect()

@@ -48,13 +48,11 @@ impl Table<'_> {
     /// White, since the game shows a tile's face on both sides if it is given no back.
     fn blank_file(&mut self, component: &Component) -> String {
         let add = || {
-            let (file, view) = (
-                format!(
-                    "{}.png",
-                    self.names.unique(&[&component.name, "back", "tile"])
-                ),
-                view(component),
+            let file = format!(
+                "{}.png",
+                self.names.unique(&[&component.name, "back", "tile"])
             );
+            let view = view(component);
             let size = shrunk(pixel_size(view, self.dpi), [1, 1]);
             self.export.add(file.clone(), move || {
                 encode(RgbImage::from_pixel(size[0], size[1], Rgb([255; 3])), None)
@@ -70,10 +68,8 @@ impl Table<'_> {
     fn tile_file(&mut self, index: usize) -> String {
         let add = || {
             let face = self.faces[index].clone();
-            let (file, view) = (
-                format!("{}.png", self.names.unique(&[&face.name, "tile"])),
-                view(face.component),
-            );
+            let file = format!("{}.png", self.names.unique(&[&face.name, "tile"]));
+            let view = view(face.component);
             let size = shrunk(pixel_size(view, self.dpi), [1, 1]);
             self.export.add(file.clone(), move || {
                 let art = vec![face.art()];

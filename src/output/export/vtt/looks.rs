@@ -39,13 +39,13 @@ pub struct Looks {
 
 impl Looks {
     pub fn of(game: &Game, pieces: &[Piece]) -> Looks {
-        let (mut sides, mut looks, mut of_piece) = (IndexMap::new(), IndexMap::new(), Vec::new());
+        let mut sides = IndexMap::new();
+        let mut looks = IndexMap::new();
+        let mut of_piece = Vec::new();
         for piece in pieces {
             let component = &game.components[piece.component];
-            let (size, is_board) = (
-                component.size_of(piece.row),
-                component.kind == ComponentKind::Board,
-            );
+            let size = component.size_of(piece.row);
+            let is_board = component.kind == ComponentKind::Board;
             let scenes = match component.kind {
                 ComponentKind::Die => piece.panels.clone(),
                 ComponentKind::Spinner => Vec::new(),
@@ -100,7 +100,8 @@ impl Looks {
 impl Side {
     fn picture(&self, scale: f64) -> Result<Vec<u8>> {
         const LONGEST_SIDE: f64 = 2400.0;
-        let (size, is_cut) = (self.scene.size, self.shape != Shape::Rectangle);
+        let size = self.scene.size;
+        let is_cut = self.shape != Shape::Rectangle;
         let paper = PathBuilder::from_rect(bled(size, 1.0));
         let nodes = vec![
             Node::filled(paper, Colour::WHITE),

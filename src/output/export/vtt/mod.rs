@@ -29,7 +29,8 @@ pub fn virtual_tabletop<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     let file = format!("{}.vtt", game.stem());
     let listed = |piece: &Piece| {
         let component = &game.components[piece.component];
-        let (size, name) = (component.size_of(piece.row), component.row_name(piece.row));
+        let size = component.size_of(piece.row);
+        let name = component.row_name(piece.row);
         json!({
             "file": file, "count": component.rows[piece.row].count, "back": piece.back.as_ref().map(|_| &file),
             "component": component.name, "name": name, "size_mm": [rounded(size.width), rounded(size.height)],

@@ -5,7 +5,8 @@
 pub fn pack(sizes: &[[f64; 2]], width: f64, gap: f64) -> (Vec<[f64; 2]>, [f64; 2]) {
     // How far down each stretch is filled: where it starts, and its depth.
     let mut skyline = vec![(0.0, 0.0f64)];
-    let (mut corners, mut taken) = (Vec::new(), [0.0f64; 2]);
+    let mut corners = Vec::new();
+    let mut taken = [0.0f64; 2];
     for [across, down] in sizes.iter().map(|size| size.map(|side| side + gap)) {
         let depth_at = |left: f64| {
             let under = skyline

@@ -63,17 +63,16 @@ impl Table<'_> {
     }
 
     fn card(&mut self, item: &Item, home: &Holder) -> Value {
-        let ([width, height], sides) = (self.pixels(item.size), self.sides(item));
+        let [width, height] = self.pixels(item.size);
+        let sides = self.sides(item);
         // A deck's cards have one size.
         let own_size = if item.size == self.component(item).size {
             String::new()
         } else {
             format!("-{width}x{height}")
         };
-        let (id, kind) = (
-            format!("deck-{}{own_size}", self.component(item).name),
-            item.look.to_string(),
-        );
+        let id = format!("deck-{}{own_size}", self.component(item).name);
+        let kind = item.look.to_string();
         if !self.widgets.contains_key(&id) {
             let side = |name: &str| {
                 let picture = json!({"type": "image", "color": "transparent", "dynamicProperties": {"value": name}});
@@ -97,7 +96,8 @@ impl Table<'_> {
             .into_iter()
             .map(|image| json!({"image": image}))
             .collect();
-        let ([width, height], name) = (self.pixels(item.size), &self.looks.looks[item.look].name);
+        let [width, height] = self.pixels(item.size);
+        let name = &self.looks.looks[item.look].name;
         json!({"name": name, "width": width, "height": height, "faces": faces, "clickable": true, "gamePiece": true})
     }
 
@@ -115,7 +115,8 @@ impl Table<'_> {
     /// A die or a spinner, on which each row comes up as often as its count says.
     fn die(&self, item: &Item) -> Value {
         const MOST_FACES: usize = 1000;
-        let (component, pictures) = (self.component(item), self.sides(item));
+        let component = self.component(item);
+        let pictures = self.sides(item);
         let faces = component
             .listed_rows()
             .iter()

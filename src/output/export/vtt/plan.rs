@@ -123,7 +123,8 @@ impl Holder {
 
     /// With its name and its button.
     pub fn room(&self, scale: f64) -> [f64; 2] {
-        let ([width, height], is_plain) = (self.size(scale), self.label.is_empty());
+        let [width, height] = self.size(scale);
+        let is_plain = self.label.is_empty();
         let below = if self.has_button() { BUTTON + RIM } else { 0.0 };
         if is_plain {
             [width, height + below]
@@ -143,13 +144,12 @@ impl Block {
         };
         let mut placed = Vec::new();
         for row in holders.chunks(columns) {
-            let (mut left, mut height) = (0.0, 0.0f64);
+            let mut left = 0.0;
+            let mut height = 0.0f64;
             for holder in row {
                 placed.push((holder, [left, top]));
-                (left, height) = (
-                    left + holder.room(scale)[0] + RIM,
-                    height.max(holder.room(scale)[1]),
-                );
+                left = left + holder.room(scale)[0] + RIM;
+                height = height.max(holder.room(scale)[1]);
             }
             top += height + RIM;
         }

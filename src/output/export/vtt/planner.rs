@@ -20,7 +20,9 @@ pub fn arrange(
     looks: &Looks,
 ) -> (Vec<Block>, Option<Holder>, usize) {
     let mut planner = Planner::new(game, pieces, looks);
-    game.zones.iter().for_each(|zone| planner.zone(zone));
+    for zone in game.zones.iter() {
+        planner.zone(zone);
+    }
     planner.supplies();
     let Planner {
         boards,
@@ -162,10 +164,8 @@ impl<'a> Planner<'a> {
             let is_pile = matches!(zone.seen, Seen::Nobody | Seen::Top)
                 || zone.count.is_some()
                 || items.len() > 12;
-            let (kind, piece) = (
-                if is_pile { Kind::Pile } else { Kind::Row },
-                self.largest(&items).unwrap_or(usual),
-            );
+            let kind = if is_pile { Kind::Pile } else { Kind::Row };
+            let piece = self.largest(&items).unwrap_or(usual);
             let holder = Holder {
                 owner,
                 shuffled: zone.shuffle && items.iter().any(|item| item.look != items[0].look),
@@ -236,10 +236,8 @@ impl<'a> Planner<'a> {
 
     /// Gives a place to the pieces that start in no zone. Without zones, each pile gets a discard pile, and each player a hand.
     fn supplies(&mut self) {
-        let (words, mut heaps) = (
-            Words::of(&self.game.lang),
-            IndexMap::<(bool, &str), Vec<Item>>::new(),
-        );
+        let words = Words::of(&self.game.lang);
+        let mut heaps = IndexMap::<(bool, &str), Vec<Item>>::new();
         self.left
             .sort_by_cached_key(|id, item| (item.look, id.row, id.copy));
         let is_thrown = |item: &Item| {
@@ -264,7 +262,8 @@ impl<'a> Planner<'a> {
                 .push(*item);
         }
         for ((is_pile, name), items) in heaps {
-            let (piece, label) = (self.largest(&items).unwrap_or(POKER), self.label(name));
+            let piece = self.largest(&items).unwrap_or(POKER);
+            let label = self.label(name);
             let kinds = items.chunk_by(|a, b| a.look == b.look).count();
             if !is_pile {
                 let tray = Holder::new(

@@ -45,10 +45,11 @@ pub fn state(game: &Game, looks: &Looks, plan: &Plan, addresses: &[String]) -> V
             table.holder(holder, [corner[0] + left, corner[1] + top]);
         }
     }
-    plan.hand
-        .iter()
-        .for_each(|hand| table.holder(hand, plan.hand_corner(hand)));
-    let (fewest, most) = (game.players.start(), game.players.end());
+    for hand in plan.hand.iter() {
+        table.holder(hand, plan.hand_corner(hand));
+    }
+    let fewest = game.players.start();
+    let most = game.players.end();
     let players = if fewest == most {
         most.to_string()
     } else {
@@ -125,7 +126,8 @@ impl<'a> Table<'a> {
     }
 
     fn board(&mut self, item: &Item, spaces: &[(Holder, [f64; 4])], corner: [f64; 2]) {
-        let (id, size) = (piece_id(item.id), self.pixels(item.size));
+        let id = piece_id(item.id);
+        let size = self.pixels(item.size);
         let board = json!({"image": self.sides(item)[1], "movable": false, "layer": -4});
         self.add(&id, merged(board, area(corner, size)));
         for (holder, place) in spaces {
@@ -191,11 +193,9 @@ impl<'a> Table<'a> {
 
     /// `corner` is that of its room.
     fn holder(&mut self, holder: &Holder, [left, mut top]: [f64; 2]) {
-        let (size, room, piece) = (
-            holder.size(self.plan.scale),
-            holder.room(self.plan.scale),
-            self.pixels(holder.piece),
-        );
+        let size = holder.size(self.plan.scale);
+        let room = holder.room(self.plan.scale);
+        let piece = self.pixels(holder.piece);
         if !holder.label.is_empty() {
             let label = json!({"type": "label", "text": holder.label, "movable": false, "css": "text-align: left"});
             self.add(
@@ -233,14 +233,12 @@ impl<'a> Table<'a> {
     }
 
     fn button(&self, holder: &Holder) -> Value {
-        let (id, face) = (
-            &holder.id,
-            if self.is_face_up(holder) {
-                FACE_UP
-            } else {
-                FACE_DOWN
-            },
-        );
+        let id = &holder.id;
+        let face = if self.is_face_up(holder) {
+            FACE_UP
+        } else {
+            FACE_DOWN
+        };
         let shuffle = json!({"func": "SHUFFLE", "holder": id});
         let from = holder.refill.iter().map(|from| {
             if self.is_hand(from) {

@@ -165,10 +165,9 @@ impl<'a> Writer<'a> {
 
     fn group(&mut self, group: &Group) {
         self.out.transform(group.transform);
-        group
-            .clip
-            .iter()
-            .for_each(|(path, rule)| self.clip(path, *rule));
+        for (path, rule) in group.clip.iter() {
+            self.clip(path, *rule);
+        }
         if group.mask.is_none()
             && group.opacity == 1.0
             && group.blend == BlendMode::Normal
@@ -282,10 +281,9 @@ impl<'a> Writer<'a> {
     }
 
     fn line(&mut self, shape: &PaintedPath) {
-        shape
-            .stroke
-            .iter()
-            .for_each(|(colour, stroke)| self.pen(*colour, stroke, shape.dashes.as_ref()));
+        for (colour, stroke) in shape.stroke.iter() {
+            self.pen(*colour, stroke, shape.dashes.as_ref());
+        }
     }
 
     fn pen(&mut self, colour: Colour, stroke: &Stroke, dashes: Option<&(Vec<f32>, f32)>) {
@@ -329,11 +327,10 @@ impl<'a> Writer<'a> {
             .fonts
             .get_index_of(&run.font.serial)
             .expect("it is listed");
-        let (font, unseen) = (&self.fonts[index], run.colour.opacity == 0.0);
-        let (opacity, is_thick) = (
-            if unseen { 1.0 } else { run.colour.opacity },
-            run.thicken > 0.0 && !unseen,
-        );
+        let font = &self.fonts[index];
+        let unseen = run.colour.opacity == 0.0;
+        let opacity = if unseen { 1.0 } else { run.colour.opacity };
+        let is_thick = run.thicken > 0.0 && !unseen;
         self.opacity(opacity, if is_thick { opacity } else { 1.0 });
         if is_thick {
             self.pen(

@@ -271,7 +271,8 @@ impl Stack<'_> {
     /// Runs a coroutine with all the values above it, which it pops. To start it, the first of them is a function.
     #[inline]
     pub fn resume(&mut self, index: Index) -> Resumed {
-        let (thread, count) = (self.idle_thread(index), self.top - index);
+        let thread = self.idle_thread(index);
+        let count = self.top - index;
         // SAFETY: the thread is idle, `index` keeps it alive, and only values that are there are moved. A thread that
         // failed holds its error, and its calls as they were.
         unsafe {

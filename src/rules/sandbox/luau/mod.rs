@@ -196,7 +196,9 @@ mod tests {
     #[test]
     fn luau_grows_its_stack_by_itself() {
         Machine::new().enter(|stack| {
-            (0..100_000).for_each(|number| stack.push_number(number.into()));
+            for number in 0..100_000 {
+                stack.push_number(number.into());
+            }
             assert_eq!(stack.get(stack.top()), Value::Number(99_999.0));
             assert_eq!(stack.get(stack.top() + 1), Value::Nil);
         });

@@ -147,7 +147,9 @@ impl Stack<'_> {
         end: usize,
     ) {
         assert!(self.push_slot(list) == Type::Table, "not a table");
-        let (lua, top, mut place) = (self.lua, self.top, kept);
+        let lua = self.lua;
+        let top = self.top;
+        let mut place = kept;
         // SAFETY: a table stays at `top`, since `items` cannot reach this stack, and each value pushed is popped.
         unsafe {
             lua_setreadonly(lua, top, 0);
@@ -187,7 +189,8 @@ impl Stack<'_> {
         table: Index,
         from: usize,
     ) -> impl Iterator<Item = (usize, Value<'_>, Value<'_>)> {
-        let (table, mut cursor) = (self.table(table), whole(from));
+        let table = self.table(table);
+        let mut cursor = whole(from);
         std::iter::from_fn(move || {
             // SAFETY: as in `items`. The cursor is never negative, and one that finds an entry pushes two values.
             unsafe {
@@ -214,8 +217,9 @@ impl Stack<'_> {
     /// `push_entry`, passing over entries in which neither key nor value is an object.
     #[inline]
     pub fn push_entry_with_object(&mut self, table: Index, from: usize) -> Option<usize> {
-        let (lua, length, mut cursor) =
-            (self.lua, whole(self.length(self.table(table))), whole(from));
+        let lua = self.lua;
+        let length = whole(self.length(self.table(table)));
+        let mut cursor = whole(from);
         // SAFETY: it is a table, the cursor is never negative, and what is passed over is popped.
         unsafe {
             while cursor < length && lua_rawgeti_(lua, table, cursor + 1) < LUA_TTABLE {

@@ -108,7 +108,8 @@ fn turns_go_left_past_those_who_are_out_unless_one_is_named() {
     end";
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();
-    let (mut current, mut lines) = (Match::start_aloud(&engine, 3, 1, 0, 5).unwrap(), Vec::new());
+    let mut current = Match::start_aloud(&engine, 3, 1, 0, 5).unwrap();
+    let mut lines = Vec::new();
     while current.end.is_none() {
         assert!(current.is_pause());
         lines.push(said(&current));
@@ -200,10 +201,8 @@ fn nothing_passes_between_games_or_from_a_look_ahead() {
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();
     let play = |looks_ahead: bool| {
-        let (mut current, mut rng) = (
-            Match::start_aloud(&engine, 2, 1, 0, 9).unwrap(),
-            Rng::default(),
-        );
+        let mut current = Match::start_aloud(&engine, 2, 1, 0, 9).unwrap();
+        let mut rng = Rng::default();
         for _ in 0..3 {
             if looks_ahead {
                 let mut memory = None;
@@ -232,7 +231,9 @@ fn a_long_game_gives_up_its_log_and_can_still_be_copied() {
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();
     let mut current = Match::start(&engine, 2, 1, 0, 99).unwrap();
-    (0..15).for_each(|_| current.act(0).unwrap());
+    for _ in 0..15 {
+        current.act(0).unwrap();
+    }
     assert!(current.state.play.borrow().log.entries.len() < 14 * 6000);
     let copy = engine.copy(&current.state).unwrap();
     assert_eq!(

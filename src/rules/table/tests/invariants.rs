@@ -22,7 +22,8 @@ fn all_games() -> Vec<PathBuf> {
 
 #[test]
 fn no_piece_is_made_or_lost_a_redeal_keeps_what_is_known_and_a_record_replays() {
-    let (mut tables, mut redealt) = (0, 0);
+    let mut tables = 0;
+    let mut redealt = 0;
     for path in all_games() {
         let game = GameSource::open(&path, Arc::default())
             .unwrap()
@@ -52,7 +53,9 @@ fn no_piece_is_made_or_lost_a_redeal_keeps_what_is_known_and_a_record_replays() 
 
 /// Returns how many redeals differed from the truth.
 fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
-    let (mut rng, mut record, mut redealt) = (Rng::new(1, number, Stream::Bots), Vec::new(), 0);
+    let mut rng = Rng::new(1, number, Stream::Bots);
+    let mut record = Vec::new();
+    let mut redealt = 0;
     let mut current = Match::start_aloud(engine, players, 1, number, 1000).unwrap();
     while current.end.is_none() && current.steps < STEPS {
         current.audit().unwrap();
@@ -92,7 +95,9 @@ fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
         current.act(index).unwrap();
     }
     let mut again = Match::start(engine, players, 1, number, 1000).unwrap();
-    record.iter().for_each(|name| act(&mut again, name));
+    for name in record.iter() {
+        act(&mut again, name);
+    }
     assert_eq!(again.end, current.end);
     for viewer in (0..players).map(Viewer::Seat).chain([Viewer::Referee]) {
         assert_eq!(

@@ -101,7 +101,9 @@ fn imagined(
     mut read: impl FnMut(&mut run::State) -> String,
 ) -> BTreeMap<String, f64> {
     const REDEALS: u32 = 600;
-    let (mut shares, mut memory, mut rng) = (BTreeMap::new(), None, Rng::new(2, 0, Stream::Bots));
+    let mut shares = BTreeMap::new();
+    let mut memory = None;
+    let mut rng = Rng::new(2, 0, Stream::Bots);
     for _ in 0..REDEALS {
         let state = current
             .engine

@@ -17,6 +17,8 @@ mod press;
 mod rules;
 mod scan;
 mod sheet;
+#[cfg(test)]
+mod testing;
 mod units;
 mod web;
 

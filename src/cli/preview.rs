@@ -9,6 +9,7 @@ use super::launch::launch;
 use super::terminal::{output_was_written, say, tell};
 use crate::diag::Result;
 use crate::game::GameSource;
+use crate::rules::BUILT_IN;
 use crate::web::{Server, preview};
 
 const USUAL_PORT: u16 = 4263;
@@ -33,7 +34,7 @@ impl Args {
         let path = &self.game.game;
         if !path.is_file() && !path.join("game.toml").is_file() {
             // A fault in a file can be mended while the page is open, but a wrong name cannot.
-            GameSource::open(path, Arc::default())?;
+            GameSource::open(path, Arc::default(), BUILT_IN)?;
         }
         let server = Server::listen(Ipv4Addr::LOCALHOST.into(), self.port, USUAL_PORT)?;
         let url = format!("http://{}/", server.address);

@@ -95,7 +95,10 @@ mod tests {
                     _ => game,
                 };
                 let read = |value: &Value| {
-                    Game::from_text(&game.replace("KEY", &format!("{key} = {value}")), &[])
+                    crate::testing::game_from_text(
+                        &game.replace("KEY", &format!("{key} = {value}")),
+                        &[],
+                    )
                 };
                 let words = property["enum"].as_array().cloned().unwrap_or_default();
                 for word in words.iter() {

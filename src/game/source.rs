@@ -89,7 +89,7 @@ impl Setting {
 
 impl GameSource {
     /// `game` is a TOML file, a folder with a `game.toml`, a bundled game's name, a spreadsheet or a folder of pictures.
-    pub fn open_with(
+    pub fn open(
         game: &Path,
         files: Arc<Files>,
         engines: &'static [BuiltIn],
@@ -121,7 +121,7 @@ impl GameSource {
     }
 
     /// A bundled game, even if the current folder has a file of that name.
-    pub fn bundled_with(
+    pub fn bundled(
         name: &str,
         files: Arc<Files>,
         engines: &'static [BuiltIn],

@@ -6,10 +6,10 @@ use proptest::sample::select;
 
 use super::*;
 use crate::game::Game;
-use crate::rules::testing::{house_settings, seeded, settings};
 use crate::rules::{
     Engine, Event, Match, PieceView, Rng, Ruleset, Stream, View, Viewer, with_engine,
 };
+use crate::testing::{house_settings, seeded, settings};
 
 fn any_game() -> impl Strategy<Value = (&'static str, Vec<String>, usize)> {
     let reversi = settings(&[
@@ -26,7 +26,7 @@ fn any_game() -> impl Strategy<Value = (&'static str, Vec<String>, usize)> {
 }
 
 fn bundled(name: &str, settings: &[String]) -> Game {
-    Game::bundled(
+    crate::testing::bundled_game(
         name,
         &settings.iter().map(String::as_str).collect::<Vec<_>>(),
     )

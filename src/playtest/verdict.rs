@@ -253,7 +253,7 @@ mod tests {
 
     #[test]
     fn only_a_whole_interval_past_the_target_is_sure() {
-        let targets = crate::game::Game::bundled("reversi", &[]).playtest;
+        let targets = crate::game::crate::testing::bundled_game("reversi", &[]).playtest;
         let verdict = |wins: [u64; 2], unfinished| {
             let tally = Tally {
                 games: wins[0] + wins[1] + unfinished,

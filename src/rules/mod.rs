@@ -1,6 +1,5 @@
 //! The rules of games: one trait, and the one place that knows which engines there are.
 
-mod built_in;
 mod deadlock;
 mod diagram;
 mod engine;
@@ -16,14 +15,11 @@ mod rng;
 mod sandbox;
 mod script;
 mod table;
-#[cfg(test)]
-pub mod testing;
 mod view;
 mod wording;
 
 use std::sync::Arc;
 
-pub use built_in::BUILT_IN;
 pub use deadlock::nobody_can_win;
 pub use diagram::{Diagram, Tint};
 pub use engine::{Engine, Rating, Summary};
@@ -38,13 +34,16 @@ pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, Vie
 pub use wording::{Line, Term, Wording};
 
 use crate::diag::{Finding, Findings, Location, Result, Source};
-use crate::game::{EngineChoice, Game};
+use crate::game::{BuiltIn, EngineChoice, Game};
 use house::House;
 use reversi::Reversi;
 use reversi::options::ReversiOptions;
 use sandbox::Program;
 use script::Script;
 use table::Table;
+
+/// `game` lies below the engines, so whoever opens a game file hands it these.
+pub const BUILT_IN: &[BuiltIn] = &[house::options::BUILT_IN, reversi::options::BUILT_IN];
 
 /// A game's rules, which threads share. Each gets its engine from them through `with_engine!`.
 pub enum Ruleset {

@@ -9,7 +9,7 @@ use crate::units::PAPERS;
 const CARDS: &str = "[deck.cards]\nback = 'back.svg'\ncount = 10\n";
 
 fn sheets(text: &str, settings: &[&str]) -> Vec<Sheet> {
-    let (stacks, findings) = plan(&Game::from_text(text, settings).unwrap());
+    let (stacks, findings) = plan(&crate::testing::game_from_text(text, settings).unwrap());
     assert!(findings.is_empty(), "{findings:?}");
     stacks.into_iter().flat_map(|stack| stack.sheets).collect()
 }
@@ -22,7 +22,7 @@ fn fill(text: &str, settings: &[&str]) -> Vec<usize> {
 }
 
 fn codes(text: &str) -> Vec<Code> {
-    plan(&Game::from_text(text, &[]).unwrap())
+    plan(&crate::testing::game_from_text(text, &[]).unwrap())
         .1
         .iter()
         .map(|finding| finding.code)
@@ -246,7 +246,7 @@ proptest! {
 
     #[test]
     fn every_piece_is_placed_once_inside_the_margins_with_its_back_behind_it(text in game()) {
-        let game = Game::from_text(&text, &[]).unwrap();
+        let game = crate::testing::game_from_text(&text, &[]).unwrap();
         let (stacks, findings) = plan(&game);
         prop_assert!(findings.is_empty(), "{findings:?}");
         let mut covered = vec![[0.0; 2]; game.components.len()];

@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime};
 use crate::diag::Result;
 use crate::files::{FilePath, Files};
 use crate::game::{Game, GameSource, Selection};
+use crate::rules::BUILT_IN;
 
 /// How often to ask whether anything has changed.
 pub const INTERVAL: Duration = Duration::from_millis(40);
@@ -57,8 +58,8 @@ impl Watch {
         let mut taken = None;
         self.follow(|| {
             let files = Arc::new(Files::default());
-            let game =
-                GameSource::open(path, files.clone()).and_then(|source| source.resolve(selection));
+            let game = GameSource::open(path, files.clone(), BUILT_IN)
+                .and_then(|source| source.resolve(selection));
             let named = if path.is_dir() {
                 path.join("game.toml")
             } else {

@@ -229,6 +229,7 @@ fn imports_run_downward_only() {
         ("rules", &["game"]),
         ("playtest", &["game", "rules"]),
         ("press", &["game", "face", "sheet", "output"]),
+        ("master", &["game", "rules", "playtest"]),
         ("balance", &["game", "rules", "playtest"]),
         (
             "check",
@@ -239,7 +240,7 @@ fn imports_run_downward_only() {
         (
             "web",
             &[
-                "game", "face", "sheet", "output", "press", "rules", "playtest", "check",
+                "game", "face", "sheet", "output", "press", "rules", "playtest", "check", "master",
             ],
         ),
     ] {
@@ -250,7 +251,7 @@ fn imports_run_downward_only() {
                 .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next())
             {
                 assert!(
-                    [module, "files", "units", "diag", "guard"]
+                    [module, "files", "units", "diag", "guard", "testing"]
                         .iter()
                         .chain(allowed)
                         .any(|name| *name == used),

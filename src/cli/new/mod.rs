@@ -17,6 +17,7 @@ use super::write::{cannot_write, write_all};
 use crate::diag::{Finding, Location, Result, counted};
 use crate::files::{FilePath, Files, Kind, decode_text};
 use crate::game::{GameSource, Selection};
+use crate::rules::BUILT_IN;
 use relocate::Relocation;
 
 const GAME_FILE: &str = "game.toml";
@@ -98,7 +99,7 @@ fn starter(selection: &Selection) -> Result<Contents> {
 }
 
 fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
-    let source = GameSource::open(game, Arc::default())?;
+    let source = GameSource::open(game, Arc::default(), BUILT_IN)?;
     let mut contents = Contents::new();
     let name = source.path.to_string();
     let text = if Kind::Spreadsheet.accepts(&name) {

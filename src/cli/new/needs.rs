@@ -10,6 +10,7 @@ use crate::diag::{Code, Findings, Result};
 use crate::files::{FilePath, Files, Kind, extension};
 use crate::game::{EngineChoice, Field, Game, GameSource, Selection, design};
 use crate::press::{Job, press};
+use crate::rules::BUILT_IN;
 
 /// All that is ever copied from the disk, besides the game file.
 const KINDS: [Kind; 5] = [
@@ -105,7 +106,7 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
 /// The files that one variant and language reads, and the game unless one of them is missing or damaged.
 pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Result<Game>) {
     let files = Arc::new(Files::default());
-    let outcome = GameSource::open(game, files.clone())
+    let outcome = GameSource::open(game, files.clone(), BUILT_IN)
         .and_then(|source| source.resolve(selection))
         .and_then(|game| {
             let mut findings = press(

@@ -3,11 +3,11 @@ use std::collections::HashSet;
 use proptest::prelude::*;
 
 use super::*;
-use crate::rules::testing::{house_settings, seeded};
 use crate::rules::{Match, Rng, Stream};
+use crate::testing::{house_settings, seeded};
 
 fn house(settings: &[impl AsRef<str>]) -> House {
-    let game = Game::bundled(
+    let game = crate::testing::bundled_game(
         "build-your-house",
         &settings.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
     );

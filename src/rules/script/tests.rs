@@ -11,7 +11,7 @@ fn script(code: &str) -> Result<Script> {
     let defaults = "local M = { setup = function() return {} end, turn = function() return 1 end, \
         actions = function() return { 'go', 'stay' } end, apply = function() end, result = function() end }";
     Script::new(
-        &Game::from_text(GAME, &[]).unwrap(),
+        &crate::testing::game_from_text(GAME, &[]).unwrap(),
         Program::compile(Source::new(
             "rules.luau",
             format!("{defaults}\n{code}\nreturn M"),

@@ -28,7 +28,7 @@ fn table(game: &str, settings: &[&str], code: &str) -> Result<Table> {
         for _, card in zone do if card.rank == rank then return card end end end end";
     let source = Source::new("rules.luau", format!("{head}\n{code}\nreturn rules"));
     Table::new(
-        &Game::from_text(game, settings).unwrap(),
+        &crate::testing::game_from_text(game, settings).unwrap(),
         Program::compile(source)?,
     )
 }

@@ -1,8 +1,30 @@
-//! What the property tests of rules and of play share.
+//! What the unit tests share: games to test with, and seeded property tests.
 
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+
+use crate::diag::Result;
+use crate::game::{Game, GameSource, Selection};
+use crate::rules::BUILT_IN;
+
+/// A game from text, as if it lay beside the bundled ones, with `path=value` settings.
+pub fn game_from_text(text: &str, settings: &[&str]) -> Result<Game> {
+    GameSource::from_text(text, BUILT_IN)?.resolve(&selection(settings))
+}
+
+/// A bundled game with `path=value` settings.
+pub fn bundled_game(name: &str, settings: &[&str]) -> Game {
+    let source = GameSource::bundled(name, Default::default(), BUILT_IN).unwrap();
+    source.resolve(&selection(settings)).unwrap()
+}
+
+fn selection(settings: &[&str]) -> Selection {
+    Selection {
+        settings: settings.iter().map(|text| text.parse().unwrap()).collect(),
+        ..Selection::default()
+    }
+}
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {

@@ -116,7 +116,7 @@ pub fn measure(
         ruleset,
         tables,
     } = plan.set_up(game, &settings)?;
-    let knows_pieces = ruleset.knows_pieces();
+    let knows_pieces = ruleset.game_type().knows_pieces;
     let mut contenders: Vec<Bot> = ruleset
         .strategies()?
         .into_iter()

@@ -7,7 +7,7 @@ use super::effect::{Effect, Sums, Way, effects};
 use super::observer::{Observations, Observer, Orders};
 use crate::diag::Result;
 use crate::playtest::{RowId, Series, Tally, Watch};
-use crate::rules::{Engine, with_engine};
+use crate::rules::{Engine, Viewable};
 
 /// A few games tell what one costs, and then some more what the choices are like.
 const FIRST_ROUNDS: [u64; 2] = [8, 200];
@@ -37,8 +37,7 @@ pub struct Experiment<'a> {
 impl<'a> Experiment<'a> {
     pub fn new(series: Series<'a>) -> Result<Experiment<'a>> {
         let players = series.agents.len();
-        let places: Result<_> = with_engine!(series.ruleset, |engine| Ok(engine.places(players)));
-        let places = places?;
+        let places = series.ruleset.engine()?.places(players);
         let observers = vec![
             Observer::new(Draws::new(series.game, places.clone()), places);
             rayon::current_num_threads()
@@ -171,9 +170,9 @@ impl<'a> Experiment<'a> {
         for observer in self.observers.iter_mut() {
             observer.orders = orders.clone();
         }
-        let tally = self
-            .series
-            .play_aloud(first..first + games, watch, &mut self.observers)?;
+        let tally =
+            self.series
+                .play_with_listeners(first..first + games, watch, &mut self.observers)?;
         self.work += tally.work;
         for observer in &mut self.observers {
             self.work += std::mem::take(&mut observer.work);

@@ -416,7 +416,7 @@ impl Searcher<'_> {
             };
             runs.extend(measure_cards(series, length, Watch::default())?);
         }
-        let knows_pieces = ruleset.knows_pieces();
+        let knows_pieces = ruleset.game_type().knows_pieces;
         Ok((!runs.is_empty()).then_some(Trial {
             game,
             settings,

@@ -139,7 +139,7 @@ impl Examination<'_> {
         let shares = game.players.clone().count() as u64;
         let mut censuses = Vec::new();
         let mut random_deadlock = None;
-        if ruleset.is_table() && bots.iter().any(|bot| *bot != Bot::Random) {
+        if ruleset.game_type().logs_every_piece && bots.iter().any(|bot| *bot != Bot::Random) {
             let agents = vec![Agent::RANDOM; players];
             let mut run = Run::start(game, ruleset, &agents)?;
             run.play_to(run.affordable(RANDOM_WORK / shares).min(MOST_RANDOM_GAMES))?;
@@ -159,7 +159,7 @@ impl Examination<'_> {
         let mut run = Run::start(game, ruleset, &agents)?;
         run.play_to(run.affordable(FIRST_LOOK / shares).min(MOST_GAMES_AT_FIRST))?;
         // A script of the released kind has been audited enough, and plays several times as fast without.
-        run.series.examines = ruleset.knows_pieces();
+        run.series.examines = !ruleset.game_type().audit_repeats_step;
         for _ in 1..MOST_LOOKS {
             let games = run.tally.games;
             let misses = run.concerns()?;
@@ -245,7 +245,7 @@ impl<'a> Run<'a> {
             seed: SEED,
             examines: true,
         };
-        let listeners = if ruleset.is_table() {
+        let listeners = if ruleset.game_type().logs_every_piece {
             series.censuses()?
         } else {
             Vec::new()
@@ -275,7 +275,9 @@ impl<'a> Run<'a> {
         let more = match &mut self.listeners[..] {
             _ if games.is_empty() => return Ok(()),
             [] => self.series.play(games, Watch::default())?,
-            listeners => self.series.play_aloud(games, Watch::default(), listeners)?,
+            listeners => self
+                .series
+                .play_with_listeners(games, Watch::default(), listeners)?,
         };
         self.pace = [more.games, more.work];
         self.tally.merge(more);

@@ -149,10 +149,13 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         return (skipped("none of the pieces to play with are printed"), None);
     }
     let mut counts: Vec<usize> = game.players.clone().collect();
-    let what = match ruleset.is_table() {
-        _ if ruleset.is_built_in() => "against the pieces",
-        true => "the script against the pieces",
-        false => "the script",
+    let game_type = ruleset.game_type();
+    let what = if !game_type.is_scripted {
+        "against the pieces"
+    } else if game_type.knows_pieces {
+        "the script against the pieces"
+    } else {
+        "the script"
     };
     let mut scope = vec![format!("Rules: {what}, for {}.", player_counts(&counts))];
     let short = faults

@@ -90,8 +90,8 @@ impl Case {
     }
 
     /// Whether only play shows it.
-    fn needs_play(&self, is_table: bool) -> bool {
-        self.flaw.is_some() || is_table && self.finding.code == Code::UselessCard
+    fn needs_play(&self, has_census: bool) -> bool {
+        self.flaw.is_some() || has_census && self.finding.code == Code::UselessCard
     }
 
     fn is_open(&self) -> bool {
@@ -128,24 +128,24 @@ impl Case {
 struct Search<'a> {
     game: &'a Game,
     played: &'a Played,
-    is_table: bool,
+    has_census: bool,
     known: Vec<Code>,
     work: u64,
 }
 
 pub fn find_repairs(game: &Game, ruleset: &Ruleset, played: &Played, cases: &mut [Case]) {
-    let is_table = played.tables.iter().any(|table| !table.censuses.is_empty());
+    let has_census = ruleset.game_type().logs_every_piece;
     let mut search = Search {
         game,
         played,
-        is_table,
+        has_census,
         known: cases.iter().map(|case| case.finding.code).collect(),
         work: 0,
     };
     let is_slow = played.work > BUDGET / 4 && played.tables.iter().any(|table| table.games < 100);
     // How a game that nobody can win plays is no guide to mending it.
     let tries_play = !is_slow && !search.known.contains(&Code::Unwinnable);
-    let (variants, options): (Vec<_>, Vec<_>) = changes(game, ruleset.is_built_in())
+    let (variants, options): (Vec<_>, Vec<_>) = changes(game, ruleset.game_type().is_scripted)
         .take(MOST_CHANGES)
         .partition(|change| matches!(change, Change::Variant(_)));
     let likely: Vec<Change> = cases.iter().flat_map(|case| case.likely.clone()).collect();
@@ -166,7 +166,7 @@ pub fn find_repairs(game: &Game, ruleset: &Ruleset, played: &Played, cases: &mut
         let is_for = |case: &&mut Case| {
             let is_own = case.last_resort.as_ref() == Some(change);
             let suits = is_general || case.likely.contains(change);
-            case.is_open() && (is_own || suits && (can_play || !case.needs_play(is_table)))
+            case.is_open() && (is_own || suits && (can_play || !case.needs_play(has_census)))
         };
         let mut open: Vec<_> = cases.iter_mut().filter(is_for).collect();
         if !open.is_empty() {
@@ -181,7 +181,7 @@ impl Search<'_> {
         let Search {
             game,
             played,
-            is_table,
+            has_census,
             ..
         } = *self;
         let changed = change.applied(game)?;
@@ -205,11 +205,11 @@ impl Search<'_> {
             .then_some(())?;
         for case in cases
             .iter_mut()
-            .filter(|case| !case.needs_play(is_table) && !codes.contains(&case.finding.code))
+            .filter(|case| !case.needs_play(has_census) && !codes.contains(&case.finding.code))
         {
             case.repair = Some((change.clone(), Vec::new()));
         }
-        cases.iter().find(|case| case.needs_play(is_table))?;
+        cases.iter().find(|case| case.needs_play(has_census))?;
 
         // Most changes do not help, which the worst number of players shows at a fraction of the cost.
         let flaws: Vec<Flaw> = cases.iter().filter_map(|case| case.flaw).collect();
@@ -248,7 +248,7 @@ impl Search<'_> {
         let sample = examine(&worst, &flaws)
             .filter(|sample| worst.iter().all(|count| sample.covers(*count)))?;
         cases.iter().find(|case| {
-            case.needs_play(is_table) && case.flaw.is_none_or(|flaw| is_gone(flaw, &sample))
+            case.needs_play(has_census) && case.flaw.is_none_or(|flaw| is_gone(flaw, &sample))
         })?;
         let others: Vec<usize> = changed
             .players
@@ -270,7 +270,7 @@ impl Search<'_> {
                 .map(|row| changed.components[*deck].row_name(*row))
         });
         let useless: Vec<String> = useless.collect();
-        for case in cases.iter_mut().filter(|case| case.needs_play(is_table)) {
+        for case in cases.iter_mut().filter(|case| case.needs_play(has_census)) {
             let is_mended = match case.flaw {
                 Some(flaw) => is_gone(flaw, &after),
                 None => {
@@ -290,7 +290,7 @@ impl Search<'_> {
     }
 }
 
-fn changes(game: &Game, is_built_in: bool) -> impl Iterator<Item = Change> {
+fn changes(game: &Game, is_scripted: bool) -> impl Iterator<Item = Change> {
     let variants = game
         .source
         .variants()
@@ -305,7 +305,7 @@ fn changes(game: &Game, is_built_in: bool) -> impl Iterator<Item = Change> {
     // A script's number may need more than a nudge.
     let leaps = [[3, 4], [4, 3], [1, 2], [2, 1]]
         .into_iter()
-        .filter(move |_| !is_built_in)
+        .filter(move |_| is_scripted)
         .flat_map(move |[times, over]| {
             game.rules
                 .values

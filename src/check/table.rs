@@ -7,7 +7,7 @@ use super::repair::{Case, Change};
 use crate::diag::{Code, Finding, Location, Result, counted};
 use crate::game::{Choice, ComponentKind, Field, Game, Setting, quote_key};
 use crate::playtest::{Moment, Record, RowId};
-use crate::rules::{Engine, Event, Rng, Ruleset, Stream, player_counts, with_engine};
+use crate::rules::{Engine, Event, Playable, Rng, Ruleset, Stream, player_counts};
 
 /// A setup may depend on chance and on choices, so several are tried, until they have taken this much `Engine::work`.
 const SETUPS: u64 = 100;
@@ -28,19 +28,18 @@ pub struct ShortDeal {
 
 /// The first short deal in the setup, for each number of players that has one.
 pub fn short_deals(game: &Game, ruleset: &Ruleset) -> Result<Vec<ShortDeal>> {
-    if !ruleset.is_table() {
+    if !ruleset.game_type().logs_every_piece {
         return Ok(Vec::new());
     }
-    with_engine!(ruleset, |engine| {
-        let first = |players| {
-            let until = engine.work() + SETUP_WORK;
-            let setups = (0..SETUPS).take_while(|_| engine.work() < until);
-            setups
-                .into_iter()
-                .find_map(|number| short_deal(game, engine, players, number))
-        };
-        Ok(game.players.clone().filter_map(first).collect())
-    })
+    let engine = &ruleset.engine()?;
+    let first = |players| {
+        let until = engine.work() + SETUP_WORK;
+        let setups = (0..SETUPS).take_while(|_| engine.work() < until);
+        setups
+            .into_iter()
+            .find_map(|number| short_deal(game, engine, players, number))
+    };
+    Ok(game.players.clone().filter_map(first).collect())
 }
 
 /// Plays one setup without a `Match`, to keep its events: a short deal often makes the script fail soon after.
@@ -58,7 +57,9 @@ fn short_deal<E: Engine>(
     };
     let mut events = Vec::new();
     let mut actions = Vec::new();
-    let mut state = engine.setup_aloud(players, &mut chance, &mut events).ok();
+    let mut state = engine
+        .setup_with_events(players, &mut chance, &mut events)
+        .ok();
     for _ in 0..MOST_SETUP_STEPS {
         for event in events.drain(..) {
             match event {
@@ -89,7 +90,7 @@ fn short_deal<E: Engine>(
         record.actions.push(engine.name(action));
         record.seats.push(engine.turn(&current).ok()?);
         state = engine
-            .apply_aloud(&mut current, action, &mut chance, &mut events)
+            .apply_with_events(&mut current, action, &mut chance, &mut events)
             .ok()
             .map(|()| current);
     }

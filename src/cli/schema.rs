@@ -37,7 +37,6 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
-    use crate::game::Game;
 
     /// Each table's place in the schema, and a game with one of its keys set.
     const TABLES: [(&str, &str); 8] = [

@@ -131,7 +131,7 @@ pub struct Scratch<E: Engine> {
     search: Search<E>,
     weighing: Weighing,
     /// The steps that bots have played in their heads, and their other work, as `Tally::work` counts it.
-    pub imagined_steps: u64,
+    pub lookahead_steps: u64,
     pub work: u64,
 }
 
@@ -142,7 +142,7 @@ impl<E: Engine> Scratch<E> {
             imagined: None,
             search: Search::new(),
             weighing: Weighing::default(),
-            imagined_steps: 0,
+            lookahead_steps: 0,
             work: 0,
         }
     }
@@ -162,9 +162,10 @@ impl<E: Engine> Scratch<E> {
             Method::Random => Ok(rng.below(actions.len())),
             _ if actions.len() == 1 => Ok(0),
             // A stranded player has nothing to search for.
-            Method::Search(iterations) if engine.cannot_win(state, *mover) != Some(true) => self
-                .search
-                .choose(current, *iterations, rng, &mut self.imagined_steps),
+            Method::Search(iterations) if !engine.cannot_win(state, *mover) => {
+                self.search
+                    .choose(current, *iterations, rng, &mut self.lookahead_steps)
+            }
             Method::Learnt(policy) => {
                 let (index, work) = self.weighing.choose(policy, current, rng)?;
                 self.work += work;
@@ -188,9 +189,11 @@ impl<E: Engine> Scratch<E> {
             mover,
             ..
         } = current;
-        let state = match engine.rating() {
+        let state = match engine.game_type().rating {
             Rating::Blind => &current.state,
-            Rating::MayPeek => engine.imagine(&current.state, mover, &mut self.imagined, rng)?,
+            Rating::MayPeek => {
+                engine.determinize(&current.state, mover, &mut self.imagined, rng)?
+            }
             Rating::Absent | Rating::Score => return self.look_ahead(current, rng),
         };
         pick_best(
@@ -208,7 +211,7 @@ impl<E: Engine> Scratch<E> {
             mover,
             ..
         } = current;
-        let by_score = engine.rating() == Rating::Score;
+        let by_score = engine.game_type().rating == Rating::Score;
         let mut trials = if by_score {
             Rng::new(rng.bits(), 0, Stream::Bots)
         } else {
@@ -216,12 +219,13 @@ impl<E: Engine> Scratch<E> {
         };
         trials.bits();
         let same_luck = trials.clone();
-        self.imagined_steps += actions.len() as u64;
+        self.lookahead_steps += actions.len() as u64;
         let worth = |action: &E::Action| {
             if by_score {
                 trials = same_luck.clone();
             }
-            let state = engine.imagine(&current.state, mover, &mut self.imagined, &mut trials)?;
+            let state =
+                engine.determinize(&current.state, mover, &mut self.imagined, &mut trials)?;
             engine.apply(state, action, &mut trials)?;
             Ok(match engine.result(state)? {
                 Some(outcome) if outcome.winners().has(mover) => f64::INFINITY,

@@ -141,7 +141,8 @@ impl Lineup {
     pub fn of(game: &Game, ruleset: &Ruleset) -> Result<Lineup> {
         let strategies = ruleset.strategies()?;
         if !game.playtest.has_bots {
-            let learns = ruleset.is_table() && find_strategy(&strategies, "greedy").is_none();
+            let learns = ruleset.game_type().rating == crate::rules::Rating::Score
+                && find_strategy(&strategies, "greedy").is_none();
             return Ok(Lineup(vec![if learns {
                 Bot::Learnt(None)
             } else {

@@ -11,7 +11,7 @@ use super::study::require_players;
 use super::tally::Moment;
 use crate::diag::{Finding, Findings, Result, counted};
 use crate::game::{Game, Selection, Setting};
-use crate::rules::{Diagram, End, Engine, Match, Ruleset, Viewer, Wording, with_engine};
+use crate::rules::{Diagram, End, Engine, Match, Ruleset, Viewer, Wording};
 
 /// What a reader of the replay is told, in order.
 pub enum Told {
@@ -61,10 +61,8 @@ pub fn replay(
                     wording: Wording::english(&game),
                     reader,
                 };
-                with_engine!(&ruleset, |engine| {
-                    replayer.replay_alike(engine, &settings, &mut entries, &mut done);
-                    Ok(())
-                })
+                replayer.replay_alike(&ruleset.engine()?, &settings, &mut entries, &mut done);
+                Ok(())
             });
         if let Err(faults) = prepared {
             entries.next();
@@ -168,7 +166,7 @@ impl Replayer<'_> {
         })?;
         self.tell(|| Told::Game(ordinal, heading(record, is_transcript)));
         let start = if self.reader.is_some() {
-            Match::start_aloud
+            Match::start_with_events
         } else {
             Match::start
         };
@@ -185,7 +183,7 @@ impl Replayer<'_> {
             self.note_stranded(&current, replayed);
             for name in &record.actions {
                 // What nobody chose may be left out of a transcript, and of a table script's record.
-                let may_skip = is_transcript || engine.turns(&current.state).is_some();
+                let may_skip = is_transcript || engine.game_type().has_multi_step_turns;
                 while current.is_pause()
                     || may_skip && current.is_automatic() && current.names() != [name.as_str()]
                 {
@@ -197,7 +195,7 @@ impl Replayer<'_> {
                     self.note_stranded(&current, replayed);
                 }
             }
-            let runs_on = record.result.is_some() && engine.turns(&current.state).is_some();
+            let runs_on = record.result.is_some() && engine.game_type().has_multi_step_turns;
             while current.is_pause() || runs_on && current.is_automatic() {
                 self.step(&mut current, 0, replayed)?;
             }

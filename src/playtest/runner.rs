@@ -16,7 +16,7 @@ use super::tally::{Moment, Tally};
 use super::worker::{Listener, Worker};
 use crate::diag::{Findings, Result};
 use crate::game::Game;
-use crate::rules::{Engine, Ruleset, with_engine};
+use crate::rules::{Engine, Ruleset, Viewable, with_engine};
 
 /// A thread takes more games at a time until they last this long.
 const BATCH_TIME: Duration = Duration::from_millis(2);
@@ -83,7 +83,7 @@ impl Series<'_> {
     }
 
     /// `play`, with a thread for each listener. Which of them hears a game is left to chance.
-    pub fn play_aloud<L: Listener>(
+    pub fn play_with_listeners<L: Listener>(
         &self,
         games: Range<u64>,
         watch: Watch,
@@ -138,21 +138,17 @@ impl Series<'_> {
 
     /// The record of one game, as far as a step.
     pub fn witness(&self, moment: Moment) -> Result<Record> {
-        with_engine!(self.ruleset, |engine| {
-            let mut worker = Worker::new(self, engine);
-            let end = worker.play(moment.game, moment.step, &Watch::default(), None)?;
-            Ok(worker.record(moment.game, end.filter(|_| moment.step == u32::MAX)))
-        })
+        let engine = &self.ruleset.engine()?;
+        let mut worker = Worker::new(self, engine);
+        let end = worker.play(moment.game, moment.step, &Watch::default(), None)?;
+        Ok(worker.record(moment.game, end.filter(|_| moment.step == u32::MAX)))
     }
 
-    /// Listeners for `play_aloud` that follow the pieces of a table script.
+    /// Listeners for `play_with_listeners` that follow the pieces of a table script.
     pub fn censuses(&self) -> Result<Vec<Census>> {
         let players = self.agents.len();
-        with_engine!(self.ruleset, |engine| Ok(Census::for_threads(
-            self.game,
-            engine.places(players),
-            players
-        )))
+        let places = self.ruleset.engine()?.places(players);
+        Ok(Census::for_threads(self.game, places, players))
     }
 
     pub fn bots(&self) -> Vec<Bot> {
@@ -160,9 +156,9 @@ impl Series<'_> {
     }
 
     pub fn seat_names(&self) -> Result<Vec<String>> {
-        with_engine!(self.ruleset, |engine| Ok((0..self.agents.len())
-            .map(|seat| engine.seat_name(seat))
-            .collect()))
+        let engine = self.ruleset.engine()?;
+        let seats = 0..self.agents.len();
+        Ok(seats.map(|seat| engine.seat_name(seat)).collect())
     }
 
     fn work<E: Engine>(

@@ -63,9 +63,10 @@ impl<E: Engine> Search<E> {
         self.roots = NONE;
         let mut memory = self.imagined.take();
         for _ in 0..iterations {
-            let state = current
-                .engine
-                .imagine(&current.state, current.mover, &mut memory, rng)?;
+            let state =
+                current
+                    .engine
+                    .determinize(&current.state, current.mover, &mut memory, rng)?;
             let outcome = self.play(current, state, rng, steps)?;
             for node in &self.path {
                 let node = &mut self.nodes[*node as usize];
@@ -116,7 +117,7 @@ impl<E: Engine> Search<E> {
                 is_in_tree = visits > 0 && self.nodes.len() < MOST_NODES;
                 is_in_tree |= visits > 0 && self.first_child() != NONE;
                 index
-            } else if engine.rating_guides_search() {
+            } else if engine.game_type().rating_guides_rollouts {
                 pick_best(
                     &self.actions,
                     |action| engine.rate(state, action),
@@ -131,7 +132,7 @@ impl<E: Engine> Search<E> {
                 .turns(state)
                 .map_or(step, |turns| turns.saturating_sub(current.turns) as usize);
             if !is_in_tree
-                && let Some(outcome) = engine.play_out(state, turns.saturating_sub(turn), rng)
+                && let Some(outcome) = engine.rollout(state, turns.saturating_sub(turn), rng)
             {
                 *steps += PLAYOUT_STEPS;
                 return Ok(outcome);

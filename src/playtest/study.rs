@@ -226,7 +226,7 @@ impl Plan {
             .components
             .iter()
             .any(|component| component.kind == ComponentKind::Token);
-        let counts_tokens = has_tokens && ruleset.is_table();
+        let counts_tokens = has_tokens && ruleset.game_type().logs_every_piece;
         let mut runs = Vec::new();
         for bots in tables {
             let wanted: Vec<Bot> = bots
@@ -248,7 +248,7 @@ impl Plan {
             let (tally, tokens) = if counts_tokens {
                 let mut censuses = series.censuses()?;
                 (
-                    series.play_aloud(games, watch, &mut censuses)?,
+                    series.play_with_listeners(games, watch, &mut censuses)?,
                     Census::merged(censuses).tokens(&game),
                 )
             } else {

@@ -37,8 +37,8 @@ pub struct Tally {
     /// What the games cost, in steps of a built-in engine, so that a budget is the same on every machine.
     pub work: u64,
     /// Whether a turn may hold any number of steps, and whether the engine can tell when a player is stranded.
-    pub is_table: bool,
-    pub knows_stranded: bool,
+    pub has_multi_step_turns: bool,
+    pub detects_stranding: bool,
     /// Games in which someone was stranded, and which could never end.
     pub stranded: u64,
     pub deadlocked: u64,
@@ -156,8 +156,8 @@ impl Tally {
         }
         self.add_steps(other.steps, other.choices, other.forced);
         self.work += other.work;
-        self.is_table |= other.is_table;
-        self.knows_stranded |= other.knows_stranded;
+        self.has_multi_step_turns |= other.has_multi_step_turns;
+        self.detects_stranding |= other.detects_stranding;
         for (kind, count) in other.kinds.iter() {
             self.add_kind(kind, *count);
         }
@@ -170,17 +170,4 @@ impl Tally {
 
 pub fn keep_sooner<T: Copy + Ord>(soonest: &mut Option<T>, other: Option<T>) {
     *soonest = soonest.iter().copied().chain(other).min();
-}
-
-/// Steps and `Engine::work` as `Tally::work`.
-pub fn work_of(ruleset: &Ruleset, steps: u64, script_work: u64) -> u64 {
-    const SCRIPT_STEP: u64 = 20;
-    const SCRIPT_WORK_A_STEP: u64 = 6;
-    // Much of a table script's time is the engine's, which moves the pieces and follows who knows them.
-    let weight = if ruleset.is_table() { 3 } else { 1 };
-    if ruleset.is_built_in() {
-        steps
-    } else {
-        weight * (steps * SCRIPT_STEP + script_work / SCRIPT_WORK_A_STEP)
-    }
 }

@@ -6,9 +6,7 @@ use proptest::sample::select;
 
 use super::*;
 use crate::game::Game;
-use crate::rules::{
-    Engine, Event, Match, PieceView, Rng, Ruleset, Stream, View, Viewer, with_engine,
-};
+use crate::rules::{Engine, Event, Match, PieceView, Rng, Ruleset, Stream, View, Viewer};
 use crate::testing::{house_settings, seeded, settings};
 
 fn any_game() -> impl Strategy<Value = (&'static str, Vec<String>, usize)> {
@@ -115,7 +113,7 @@ fn rows_in(view: &View) -> Vec<Vec<(usize, usize)>> {
 }
 
 fn follow_events<E: Engine>(engine: &E, players: usize, seed: u64) -> crate::diag::Result<()> {
-    let mut current = Match::start_aloud(engine, players, seed, 0, 80)?;
+    let mut current = Match::start_with_events(engine, players, seed, 0, 80)?;
     let mut rng = Rng::new(seed, 0, Stream::Bots);
     let mut view = View::default();
     let mut other = View::default();
@@ -130,7 +128,7 @@ fn follow_events<E: Engine>(engine: &E, players: usize, seed: u64) -> crate::dia
         other.clear();
         engine.view(&current.state, Viewer::Seat(seat), &mut view)?;
         engine.view(
-            engine.imagine(&current.state, seat, &mut memory, &mut rng)?,
+            engine.determinize(&current.state, seat, &mut memory, &mut rng)?,
             Viewer::Seat(seat),
             &mut other,
         )?;
@@ -169,8 +167,7 @@ proptest! {
     #[test]
     fn views_hide_what_they_should_and_events_lead_from_one_to_the_next((name, settings, players) in any_game(), seed: u64) {
         let ruleset = Ruleset::load(&bundled(name, &settings)).unwrap();
-        let follow = || -> crate::diag::Result<()> { with_engine!(&ruleset, |engine| follow_events(engine, players, seed)) };
-        follow().unwrap();
+        follow_events(&ruleset.engine().unwrap(), players, seed).unwrap();
     }
 }
 

@@ -98,7 +98,7 @@ pub fn judge(
         }));
     };
     // These two are facts about a position, so one game is proof.
-    let stuck = if tally.knows_stranded {
+    let stuck = if tally.detects_stranding {
         "everyone is stranded"
     } else {
         "play is stuck for good"
@@ -253,7 +253,7 @@ mod tests {
 
     #[test]
     fn only_a_whole_interval_past_the_target_is_sure() {
-        let targets = crate::game::crate::testing::bundled_game("reversi", &[]).playtest;
+        let targets = crate::testing::bundled_game("reversi", &[]).playtest;
         let verdict = |wins: [u64; 2], unfinished| {
             let tally = Tally {
                 games: wins[0] + wins[1] + unfinished,

@@ -7,7 +7,7 @@ use super::agent::Scratch;
 use super::bots::Bot;
 use super::record::Record;
 use super::runner::{Fault, Series, Shared, Watch};
-use super::tally::{Moment, Tally, keep_sooner, work_of};
+use super::tally::{Moment, Tally, keep_sooner};
 use crate::diag::{Findings, Result};
 use crate::rules::{Choice, End, Engine, Event, Match, Rng, Stream, View, Viewer};
 
@@ -150,10 +150,10 @@ impl<'a, E: Engine> Worker<'a, E> {
         self.movers.clear();
         let mut rng = Rng::new(seed, number, Stream::Bots);
         let work_before = engine.work();
-        self.scratch.imagined_steps = 0;
+        self.scratch.lookahead_steps = 0;
         self.scratch.work = 0;
         let start = if listener.is_some() {
-            Match::start_aloud
+            Match::start_with_events
         } else {
             Match::start
         };
@@ -241,11 +241,13 @@ impl<'a, E: Engine> Worker<'a, E> {
         };
         self.count(&current, end, stuck_at)?;
         // An audit tries a script's step over again, from a copy.
-        let is_audited = examines && !ruleset.is_built_in() && !self.tally.is_table;
-        let steps =
-            u64::from(current.steps) * if is_audited { 3 } else { 1 } + self.scratch.imagined_steps;
-        self.tally.work +=
-            work_of(ruleset, steps, engine.work().saturating_sub(work_before)) + self.scratch.work;
+        let is_audited = examines && engine.game_type().audit_repeats_step;
+        let steps = u64::from(current.steps) * if is_audited { 3 } else { 1 }
+            + self.scratch.lookahead_steps;
+        self.tally.work += ruleset
+            .game_type()
+            .work(steps, engine.work().saturating_sub(work_before))
+            + self.scratch.work;
         Ok(Some(end))
     }
 
@@ -263,16 +265,16 @@ impl<'a, E: Engine> Worker<'a, E> {
         engine
             .scores(&current.state)?
             .inspect(|scores| tally.add_scores(scores));
-        tally.is_table = engine.turns(&current.state).is_some();
-        tally.knows_stranded = engine.cannot_win(&current.state, 0).is_some();
+        tally.has_multi_step_turns = engine.game_type().has_multi_step_turns;
+        tally.detects_stranding = engine.game_type().detects_stranding;
         tally.stranded += u64::from(current.stranded().next().is_some());
         let is_deadlocked = current.is_deadlocked();
-        if tally.is_table && end == End::Unfinished {
+        if tally.has_multi_step_turns && end == End::Unfinished {
             tally.work += PROBE_WORK[usize::from(is_deadlocked)];
         }
         if is_deadlocked {
             tally.deadlocked += 1;
-            if tally.is_table && self.series.examines {
+            if tally.has_multi_step_turns && self.series.examines {
                 keep_sooner(&mut tally.first_deadlock, Some(stuck_at));
             }
         }

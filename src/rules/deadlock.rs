@@ -12,13 +12,13 @@ const MOST_WAYS: u64 = 500;
 const MOST_NOTE_SETS: usize = 64;
 
 pub fn nobody_can_win<E: Engine>(engine: &E, state: &E::State, players: usize) -> bool {
-    (0..players).all(|seat| engine.cannot_win(state, seat) == Some(true))
+    (0..players).all(|seat| engine.cannot_win(state, seat))
 }
 
 /// Whether, however a table script plays on, no piece moves, no score changes and the game does not end.
 pub fn nothing_can_change<E: Engine>(engine: &E, state: &E::State) -> bool {
     // A fault is a change too, and the real game will report it.
-    engine.turns(state).is_some() && probe(engine, state).unwrap_or(false)
+    engine.game_type().has_multi_step_turns && probe(engine, state).unwrap_or(false)
 }
 
 fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
@@ -40,7 +40,7 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
         actions.clear();
         events.clear();
         engine.actions(&state, &mut actions)?;
-        engine.apply_aloud(
+        engine.apply_with_events(
             &mut state,
             &actions[rng.below(actions.len())],
             &mut rng,
@@ -70,7 +70,7 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
             return Ok(false);
         }
         if engine.turns(&state) != turns_before {
-            turns = turns + 1;
+            turns += 1;
             ways = 1;
         }
     }

@@ -1,21 +1,84 @@
-//! What the rules of any game can do. Seats count from 0.
+//! What the rules of any game can do: be played, be searched by bots, and be shown to people.
+//!
+//! A game is a sequence of *steps*: at each, one seat takes one of some actions. A turn is one
+//! step or several, and the setup may hold steps too. Seats count from 0.
+//!
+//! Only a script's calls fail. The caller then drops the position, and adds a witness to the
+//! finding. A game must depend on nothing but its `chance` and its actions: not on earlier games,
+//! on what bots tried, or on whether anyone listens.
 
 use std::ops::Range;
 
-use super::{Choice, Diagram, Event, Item, Line, Outcome, Place, Rng, Seats, View, Viewer};
+use super::{
+    Choice, Diagram, Event, GameType, Item, Line, Outcome, Place, Rng, Seats, View, Viewer,
+};
 use crate::diag::Result;
 
-/// How `greedy` tells actions apart, unless the rules have a strategy of that name.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rating {
-    /// It takes a win in one move, or else plays at random.
-    Absent,
-    /// It looks one choice ahead, and takes a win, or else the most score.
-    Score,
-    /// By `rate`, which reads only what the mover knows, so it may be given the real position.
-    Blind,
-    /// By `rate`, which is given only a redealt copy.
-    MayPeek,
+/// The rules of one game, apart from any position. An engine stays on the thread that made it.
+pub trait Engine: Searchable + Viewable {}
+
+impl<E: Searchable + Viewable> Engine for E {}
+
+/// All that it takes to play a game and to record it.
+pub trait Playable {
+    type State;
+    /// Equal actions mean the same in every determinization of a position.
+    type Action: Clone + PartialEq;
+
+    fn game_type(&self) -> GameType;
+
+    /// Runs up to the first step.
+    fn setup(&self, players: usize, chance: &mut Rng) -> Result<Self::State>;
+
+    /// `None` while the game goes on. Only then are `turn` and `actions` asked. A winner is a seat
+    /// at the table.
+    fn result(&self, state: &Self::State) -> Result<Option<Outcome>>;
+
+    /// The seat to choose, which is one at the table.
+    fn turn(&self, state: &Self::State) -> Result<usize>;
+
+    /// Adds the legal actions to an empty list: at least one, no two alike, in an order that the
+    /// position fixes.
+    fn actions(&self, state: &Self::State, actions: &mut Vec<Self::Action>) -> Result<()>;
+
+    /// Runs up to the next step.
+    fn apply(&self, state: &mut Self::State, action: &Self::Action, chance: &mut Rng)
+    -> Result<()>;
+
+    /// The turns that are over, the one that ended the game included. `None` if every step is a
+    /// turn.
+    fn turns(&self, _state: &Self::State) -> Option<u32> {
+        None
+    }
+
+    /// Whether this lone action only ends a turn that held no choice, so that every turn has a
+    /// step. Records and statistics leave it out.
+    fn is_pause(&self, _action: &Self::Action) -> bool {
+        false
+    }
+
+    /// One for each seat, if the game has them in this position.
+    fn scores(&self, _state: &Self::State) -> Result<Option<Vec<f64>>> {
+        Ok(None)
+    }
+
+    /// What a record holds and a person types. It tells only what the mover knows.
+    fn name(&self, action: &Self::Action) -> String;
+
+    /// The word under which statistics count an action, such as `steal`.
+    fn kind<'a>(&'a self, action: &'a Self::Action) -> &'a str;
+
+    /// Tests the engine itself, leaving the position as it is. `check` and `replay` ask before
+    /// every step.
+    fn audit(&self, _state: &Self::State, _actions: &[Self::Action], _rng: &mut Rng) -> Result<()> {
+        Ok(())
+    }
+
+    /// The loop rounds and calls that a script has run on this engine. The same game always adds
+    /// the same.
+    fn work(&self) -> u64 {
+        0
+    }
 }
 
 /// One whole game of an engine's own fast path.
@@ -32,110 +95,23 @@ pub struct Summary<'a> {
     pub kinds: &'a [(&'a str, u32)],
 }
 
-/// The rules of one game, apart from any position. An engine stays on the thread that made it.
-///
-/// A game is a row of *steps*: at each, one seat takes one of some actions. A turn is one step or several, and the setup
-/// may hold steps too.
-///
-/// Only a script's calls fail. The caller then drops the position, and adds a witness to the finding.
-/// A game must depend on nothing but its `chance` and its actions: not on earlier games, on what bots tried, or on
-/// whether anyone listens.
-pub trait Engine {
-    type State;
-    /// Equal actions mean the same in every redealt copy of a position.
-    type Action: Clone + PartialEq;
-
-    // Playing
-
-    /// Runs up to the first step.
-    fn setup(&self, players: usize, chance: &mut Rng) -> Result<Self::State>;
-
-    /// `None` while the game goes on. Only then are `turn` and `actions` asked. A winner is a seat at the table.
-    fn result(&self, state: &Self::State) -> Result<Option<Outcome>>;
-
-    /// The seat to choose, which is one at the table.
-    fn turn(&self, state: &Self::State) -> Result<usize>;
-
-    /// Adds the legal actions to an empty list: at least one, no two alike, in an order that the position fixes.
-    fn actions(&self, state: &Self::State, actions: &mut Vec<Self::Action>) -> Result<()>;
-
-    /// Runs up to the next step.
-    fn apply(&self, state: &mut Self::State, action: &Self::Action, chance: &mut Rng)
-    -> Result<()>;
-
-    /// The turns that are over, the one that ended the game included. `None` if every step is a turn.
-    fn turns(&self, _state: &Self::State) -> Option<u32> {
-        None
-    }
-
-    /// Whether this lone action only ends a turn that held no choice, so that every turn has a step.
-    /// Records and statistics leave it out.
-    fn is_pause(&self, _action: &Self::Action) -> bool {
-        false
-    }
-
-    /// Whether this action, when there is no other, is taken without asking a person.
-    fn is_automatic(&self, action: &Self::Action) -> bool {
-        self.name(action) == "pass"
-    }
-
-    /// One for each seat, if the game has them in this position.
-    fn scores(&self, _state: &Self::State) -> Result<Option<Vec<f64>>> {
-        Ok(None)
-    }
-
-    /// Whether no sequence of legal turns can let `seat` win, if the engine can tell. Once true, it stays true.
-    fn cannot_win(&self, _state: &Self::State, _seat: usize) -> Option<bool> {
-        None
-    }
-
-    /// Tests the engine itself, leaving the position as it is. `check` and `replay` ask before every step.
-    fn audit(&self, _state: &Self::State, _actions: &[Self::Action], _rng: &mut Rng) -> Result<()> {
-        Ok(())
-    }
-
-    /// The loop rounds and calls that a script has run on this engine. The same game always adds the same.
-    fn work(&self) -> u64 {
-        0
-    }
-
-    // Looking ahead
-
+/// What bots need to look ahead, and the heuristics that the rules lend them.
+pub trait Searchable: Playable {
     fn copy(&self, state: &Self::State) -> Result<Self::State>;
 
-    /// `copy`, for an engine that can use the memory of `target` again.
-    fn copy_over(&self, state: &Self::State, target: &mut Self::State) -> Result<()> {
-        self.copy(state).map(|copy| *target = copy)
-    }
-
-    /// Whether there is anything that a seat cannot know.
-    fn hides(&self) -> bool {
-        false
-    }
-
-    /// Shuffles all that `seat` cannot know. Only the usual `imagine` asks, and only of an engine that `hides`.
-    fn redeal(&self, _state: &mut Self::State, _seat: usize, _rng: &mut Rng) -> Result<()> {
-        Ok(())
-    }
-
-    /// Makes in `memory` a copy of the position with all that `seat` cannot know dealt again. The mover's actions are
-    /// the same in it, in the same order.
+    /// Samples a position from `seat`'s information set: a copy with all that it cannot know dealt
+    /// again. The mover's actions are the same in it, in the same order.
+    ///
+    /// The copy is made in `slot`, so that the memory of the last one can be reused.
     #[inline]
-    fn imagine<'m>(
+    fn determinize<'s>(
         &self,
         state: &Self::State,
-        seat: usize,
-        memory: &'m mut Option<Self::State>,
-        rng: &mut Rng,
-    ) -> Result<&'m mut Self::State> {
-        let copy = match memory {
-            Some(copy) => self.copy_over(state, copy).map(|()| copy)?,
-            None => memory.insert(self.copy(state)?),
-        };
-        if self.hides() {
-            self.redeal(copy, seat, rng)?;
-        }
-        Ok(copy)
+        _seat: usize,
+        slot: &'s mut Option<Self::State>,
+        _rng: &mut Rng,
+    ) -> Result<&'s mut Self::State> {
+        Ok(slot.insert(self.copy(state)?))
     }
 
     /// Whether the next seat to choose will not know what was chosen here, as in a secret pick.
@@ -143,10 +119,10 @@ pub trait Engine {
         false
     }
 
-    // Helping bots
-
-    fn rating(&self) -> Rating {
-        Rating::Absent
+    /// Whether no sequence of legal turns can let `seat` win. Once true, it stays true. It is never
+    /// true unless the engine `detects_stranding`.
+    fn cannot_win(&self, _state: &Self::State, _seat: usize) -> bool {
+        false
     }
 
     /// `greedy` picks among the highest. Asked only if the rating is `Blind` or `MayPeek`.
@@ -154,17 +130,13 @@ pub trait Engine {
         Ok(0.0)
     }
 
-    /// Whether a search learns more from playing games out by `rate` than at random.
-    fn rating_guides_search(&self) -> bool {
-        false
-    }
-
     /// The names of the rules' own strategies, in the order of the alphabet.
     fn strategies(&self) -> &[String] {
         &[]
     }
 
-    /// An action's rating by one of `strategies`. It is given the real position, and reads only what the mover knows.
+    /// An action's rating by one of `strategies`. It is given the real position, and reads only
+    /// what the mover knows.
     fn rate_by(
         &self,
         _strategy: usize,
@@ -174,7 +146,8 @@ pub trait Engine {
         Ok(0.0)
     }
 
-    /// Plays these games between `random` bots faster than turn by turn, to the very same ends, if it has a way to.
+    /// Plays these games between `random` bots faster than turn by turn, to the very same ends.
+    /// Returns false if it has no way to.
     fn play_at_random(
         &self,
         _seed: u64,
@@ -185,15 +158,17 @@ pub trait Engine {
         false
     }
 
-    /// Plays on at random for a search, if it has a faster way than turn by turn. A game past `turns` more is drawn.
-    fn play_out(&self, _state: &Self::State, _turns: usize, _rng: &mut Rng) -> Option<Outcome> {
+    /// A random rollout, if the engine has a faster way than turn by turn. A game past `turns` more
+    /// is drawn.
+    fn rollout(&self, _state: &Self::State, _turns: usize, _rng: &mut Rng) -> Option<Outcome> {
         None
     }
+}
 
-    // Listening
-
+/// A game as data and as words, for people, for listeners and for `learnt`.
+pub trait Viewable: Playable {
     /// `setup`, adding what happens to `events`.
-    fn setup_aloud(
+    fn setup_with_events(
         &self,
         players: usize,
         chance: &mut Rng,
@@ -202,44 +177,39 @@ pub trait Engine {
         self.setup(players, chance)
     }
 
-    /// `apply`, adding what happens to `events`. The first is `Chose`, unless the action is a pause.
-    fn apply_aloud(
+    /// `apply`, adding what happens to `events`. The first is `Chose`, unless the action is a
+    /// pause.
+    fn apply_with_events(
         &self,
         state: &mut Self::State,
         action: &Self::Action,
         chance: &mut Rng,
         events: &mut Vec<Event>,
     ) -> Result<()> {
-        let choice = self.choice(state, action, Viewer::Referee);
         events.push(Event::Chose {
+            choice: self.choice(state, action, Viewer::Referee),
             seat: self.turn(state)?,
-            choice,
             known: Seats::ALL,
         });
         self.apply(state, action, chance)
     }
 
-    /// The events of one step as `viewer` may know them, if the game has better words for them than any game has.
+    /// The events of one step as `viewer` may know them, if the game has words of its own for them.
     fn narrate(&self, _events: &[Event], _viewer: Viewer) -> Option<Vec<Line>> {
         None
     }
-
-    // Showing
 
     /// The zones of a table of this many. Rules with none are shown only as text.
     fn places(&self, _players: usize) -> Vec<Place> {
         Vec::new()
     }
 
-    /// Adds to an empty view each of `places` in order, the notes and the throws, also once the game is over.
+    /// Adds to an empty view each of `places` in order, the notes and the throws, also once the
+    /// game is over.
     fn view(&self, state: &Self::State, viewer: Viewer, view: &mut View) -> Result<()> {
-        let diagram = self.show(state, viewer)?;
-        view.text.extend(
-            diagram
-                .iter()
-                .flat_map(Diagram::spans)
-                .map(|(_, text)| text),
-        );
+        if let Some(diagram) = self.show(state, viewer)? {
+            view.text.extend(diagram.spans().map(|(_, text)| text));
+        }
         Ok(())
     }
 
@@ -248,16 +218,16 @@ pub trait Engine {
         Choice::new(self.name(action), Item::Nothing)
     }
 
-    /// The position in the terminal, if the game has a better way to show it than as a list of zones.
+    /// The position in the terminal, if the game has a better way to show it than as a list of
+    /// zones.
     fn show(&self, _state: &Self::State, _viewer: Viewer) -> Result<Option<Diagram>> {
         Ok(None)
     }
 
-    /// What a record holds and a person types. It tells only what the mover knows.
-    fn name(&self, action: &Self::Action) -> String;
-
-    /// The word under which statistics count an action, such as `steal`.
-    fn kind<'a>(&'a self, action: &'a Self::Action) -> &'a str;
+    /// Whether this action, when there is no other, is taken without asking a person.
+    fn is_automatic(&self, action: &Self::Action) -> bool {
+        self.name(action) == "pass"
+    }
 
     fn seat_name(&self, seat: usize) -> String {
         format!("Player {}", seat + 1)

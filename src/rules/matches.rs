@@ -1,8 +1,8 @@
 //! One game in progress.
 
 use super::{
-    Diagram, Engine, Event, Line, Outcome, Phrase, Place, Rating, Rng, Stream, Term, View, Viewer,
-    Wording, deadlock, narration,
+    Diagram, Engine, Event, Line, Outcome, Phrase, Place, Rng, Stream, Term, View, Viewer, Wording,
+    deadlock, narration,
 };
 use crate::diag::{Finding, Findings, Result};
 
@@ -61,7 +61,7 @@ pub struct Match<'e, E: Engine> {
     pub actions: Vec<E::Action>,
     /// What happened in the latest step, or in the setup, if the match was started aloud.
     pub events: Vec<Event>,
-    is_aloud: bool,
+    collects_events: bool,
     chance: Rng,
     auditor: Rng,
 }
@@ -79,7 +79,7 @@ impl<'e, E: Engine> Match<'e, E> {
     }
 
     /// The same game, with its `events`.
-    pub fn start_aloud(
+    pub fn start_with_events(
         engine: &'e E,
         players: usize,
         seed: u64,
@@ -94,13 +94,13 @@ impl<'e, E: Engine> Match<'e, E> {
         players: usize,
         [seed, number]: [u64; 2],
         turn_limit: u32,
-        is_aloud: bool,
+        collects_events: bool,
     ) -> Result<Self> {
         let mut chance = Rng::new(seed, number, Stream::Chance);
         let auditor = Rng::new(seed, number, Stream::Audit);
         let mut events = Vec::new();
-        let state = match is_aloud {
-            true => engine.setup_aloud(players, &mut chance, &mut events)?,
+        let state = match collects_events {
+            true => engine.setup_with_events(players, &mut chance, &mut events)?,
             false => engine.setup(players, &mut chance)?,
         };
         let mut current = Match {
@@ -115,7 +115,7 @@ impl<'e, E: Engine> Match<'e, E> {
             mover: 0,
             actions: Vec::with_capacity(32),
             events,
-            is_aloud,
+            collects_events,
             chance,
             auditor,
         };
@@ -125,8 +125,8 @@ impl<'e, E: Engine> Match<'e, E> {
     /// Takes one of `actions`.
     #[inline]
     pub fn act(&mut self, index: usize) -> Result<()> {
-        match self.is_aloud {
-            true => self.apply_aloud(index)?,
+        match self.collects_events {
+            true => self.apply_with_events(index)?,
             false => self
                 .engine
                 .apply(&mut self.state, &self.actions[index], &mut self.chance)?,
@@ -136,7 +136,7 @@ impl<'e, E: Engine> Match<'e, E> {
         self.look()
     }
 
-    fn apply_aloud(&mut self, index: usize) -> Result<()> {
+    fn apply_with_events(&mut self, index: usize) -> Result<()> {
         self.events.clear();
         if !self.is_pause() {
             let choices = self
@@ -146,7 +146,7 @@ impl<'e, E: Engine> Match<'e, E> {
             self.events
                 .extend(choices.map(|choice| Event::Offered { choice }));
         }
-        self.engine.apply_aloud(
+        self.engine.apply_with_events(
             &mut self.state,
             &self.actions[index],
             &mut self.chance,
@@ -192,7 +192,7 @@ impl<'e, E: Engine> Match<'e, E> {
 
     /// The seats that can no longer win.
     pub fn stranded(&self) -> impl Iterator<Item = usize> {
-        (0..self.players).filter(|seat| self.engine.cannot_win(&self.state, *seat) == Some(true))
+        (0..self.players).filter(|seat| self.engine.cannot_win(&self.state, *seat))
     }
 
     pub fn nobody_can_win(&self) -> bool {
@@ -283,17 +283,17 @@ impl<'e, E: Engine> Match<'e, E> {
             Some(End::Unfinished) => Phrase::AtLimit.with([turns]),
             None => Phrase::Left.with([turns]),
         };
-        // Every table script has scores, even one that keeps none.
-        let is_table = self.engine.rating() == Rating::Score;
-        let are_kept = |scores: &Vec<f64>| !is_table || scores.iter().any(|s| *s != 0.0);
+        let always_has_scores = self.engine.game_type().always_has_scores;
+        let are_kept = |scores: &Vec<f64>| !always_has_scores || scores.iter().any(|s| *s != 0.0);
         let Some(scores) = self.engine.scores(&self.state)?.filter(are_kept) else {
             return Ok(Phrase::Sentence.with([standing.into()]));
         };
-        let score_of = |seat, score| match is_table {
-            true => Phrase::Bracketed.with([self.seat(seat), Term::Number(score)]),
-            false => Phrase::Pair.with([self.seat(seat), Term::Number(score)]),
+        let phrase = if always_has_scores {
+            Phrase::Bracketed
+        } else {
+            Phrase::Pair
         };
-        let scored = |(seat, score)| score_of(seat, score).into();
+        let scored = |(seat, score)| phrase.with([self.seat(seat), Term::Number(score)]).into();
         let scores = Term::List(
             scores
                 .into_iter()

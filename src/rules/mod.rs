@@ -1,10 +1,12 @@
 //! The rules of games: one trait, and the one place that knows which engines there are.
 
+mod any_engine;
 mod deadlock;
 mod diagram;
 mod engine;
 mod english;
 mod event;
+mod game_type;
 mod house;
 mod matches;
 mod narration;
@@ -20,11 +22,13 @@ mod wording;
 
 use std::sync::Arc;
 
+pub use any_engine::AnyEngine;
 pub use deadlock::nobody_can_win;
 pub use diagram::{Diagram, Tint};
-pub use engine::{Engine, Rating, Summary};
+pub use engine::{Engine, Playable, Searchable, Summary, Viewable};
 pub use english::{listed, player_counts};
 pub use event::Event;
+pub use game_type::{GameType, Rating};
 pub use matches::{End, Match};
 pub use outcome::{Outcome, Seats};
 pub use phrases::Phrase;
@@ -45,7 +49,7 @@ use table::Table;
 /// `game` lies below the engines, so whoever opens a game file hands it these.
 pub const BUILT_IN: &[BuiltIn] = &[house::options::BUILT_IN, reversi::options::BUILT_IN];
 
-/// A game's rules, which threads share. Each gets its engine from them through `with_engine!`.
+/// A game's rules, which threads share.  Each makes its own engine from them.
 pub enum Ruleset {
     House(House),
     Reversi(Reversi<u64>),
@@ -54,16 +58,18 @@ pub enum Ruleset {
     Table(Table),
 }
 
-/// Evaluates `$body`, a `Result`, with `$engine` a reference to the engine of a `&Ruleset`. The body is compiled for
-/// each engine. Making an engine may be slow, so do much work with one.
+/// Evaluates `$body`, a `Result`, with `$engine` a reference to the engine of a `&Ruleset` in its
+/// own type. The body is compiled again for each engine, so this is for hot loops alone. All else
+/// calls `Ruleset::engine`.
 macro_rules! with_engine {
     ($ruleset:expr, |$engine:ident| $body:expr) => {
         match $ruleset {
             $crate::rules::Ruleset::House($engine) => $body,
             $crate::rules::Ruleset::Reversi($engine) => $body,
             $crate::rules::Ruleset::WideReversi($engine) => $body,
-            $crate::rules::Ruleset::Script(script) => {
-                let $engine = &script.engine()?;
+            // Beside a state machine's calls, the dispatch costs nothing.
+            ruleset @ $crate::rules::Ruleset::Script(_) => {
+                let $engine = &ruleset.engine()?;
                 $body
             }
             $crate::rules::Ruleset::Table(table) => {
@@ -152,23 +158,27 @@ impl Ruleset {
 
     /// The names of the script's own bots.
     pub fn strategies(&self) -> Result<Vec<String>> {
-        with_engine!(self, |engine| Ok(engine.strategies().to_vec()))
+        Ok(self.engine()?.strategies().to_vec())
     }
 
-    /// Whether the rules are a table script, whose pieces the engine follows.
-    pub fn is_table(&self) -> bool {
-        matches!(self, Ruleset::Table(_))
+    pub fn game_type(&self) -> GameType {
+        match self {
+            Ruleset::House(house) => house.game_type(),
+            Ruleset::Reversi(reversi) => reversi.game_type(),
+            Ruleset::WideReversi(reversi) => reversi.game_type(),
+            Ruleset::Script(script) => script.game_type,
+            Ruleset::Table(_) => table::GAME_TYPE,
+        }
     }
 
-    /// Whether the engine knows where the pieces lie, as all do but a state machine.
-    pub fn knows_pieces(&self) -> bool {
-        !matches!(self, Ruleset::Script(_))
-    }
-
-    pub fn is_built_in(&self) -> bool {
-        matches!(
-            self,
-            Ruleset::House(_) | Ruleset::Reversi(_) | Ruleset::WideReversi(_)
-        )
+    /// An engine for this thread. Making one may be slow, so do much work with it.
+    pub fn engine(&self) -> Result<AnyEngine<'_>> {
+        Ok(match self {
+            Ruleset::House(house) => AnyEngine::House(house),
+            Ruleset::Reversi(reversi) => AnyEngine::Reversi(reversi),
+            Ruleset::WideReversi(reversi) => AnyEngine::WideReversi(reversi),
+            Ruleset::Script(script) => AnyEngine::Script(Box::new(script.engine()?)),
+            Ruleset::Table(table) => AnyEngine::Table(Box::new(table.engine()?)),
+        })
     }
 }

@@ -34,8 +34,10 @@ struct Tints {
 
 /// `None` if nothing is drawn in it.
 pub fn drawing(photo: &RgbImage, sheet: &Sheet, frame: Area, dots: &Dots) -> Option<RgbImage> {
-    let size = [X, Y].map(|axis| (frame.length(axis) * SHARPNESS as f64).round() as usize);
-    let margin = MARGIN * SHARPNESS;
+    let (size, margin) = (
+        [X, Y].map(|axis| (frame.length(axis) * SHARPNESS as f64).round() as usize),
+        MARGIN * SHARPNESS,
+    );
     let seen = straightened(photo, sheet, frame, size);
     // How many pixels a place lies outside the frame.
     let outside = |x: usize, y: usize| {
@@ -81,8 +83,7 @@ pub fn drawing(photo: &RgbImage, sheet: &Sheet, frame: Area, dots: &Dots) -> Opt
     Some(paint(size, |x, y| {
         let at = inside(y, Y, 4) * ink.width + inside(x, X, 4);
         let shown = ((ink.values[at] - least) / 0.03).clamp(0.0, 1.0);
-        let [red, green, blue] = tints.pixels[at];
-        let strength = 255.0 * shown / (1.0 - black);
+        let ([red, green, blue], strength) = (tints.pixels[at], 255.0 * shown / (1.0 - black));
         [
             255.0 - strength * (1.0 - red),
             255.0 - strength * (1.0 - green),
@@ -118,20 +119,19 @@ fn straightened(photo: &RgbImage, sheet: &Sheet, frame: Area, size: [usize; 2]) 
         [X, Y].map(|axis| frame.length(axis) + 2.0 * margin[axis]),
     );
     let size = size.map(|pixels| pixels + 2 * MARGIN * SHARPNESS);
-    let place = sheet.warp.over(area, size);
-    let pixels = photo.as_chunks::<3>().0;
-    let width = photo.width() as usize;
-    let height = photo.height() as usize;
+    let (place, pixels) = (sheet.warp.over(area, size), photo.as_chunks::<3>().0);
+    let (width, height) = (photo.width() as usize, photo.height() as usize);
     paint(size, |x, y| {
         let [across, down] = place(x, y);
         let ([left, right], across) = split(across * sheet.scale, width);
         let ([top, bottom], down) = split(down * sheet.scale, height);
-        let top = top * width;
-        let bottom = bottom * width;
-        let a = pixels[top + left];
-        let b = pixels[top + right];
-        let c = pixels[bottom + left];
-        let d = pixels[bottom + right];
+        let (top, bottom) = (top * width, bottom * width);
+        let (a, b, c, d) = (
+            pixels[top + left],
+            pixels[top + right],
+            pixels[bottom + left],
+            pixels[bottom + right],
+        );
         let blend = |at: usize| {
             let above = f32::from(a[at]) * (1.0 - across) + f32::from(b[at]) * across;
             above * (1.0 - down)
@@ -148,13 +148,11 @@ impl Tints {
         let rows = pixels
             .par_chunks_mut(width)
             .zip(seen.as_chunks::<3>().0.par_chunks(width));
-        for (y, (tints, seen)) in rows.enumerate() {
+        rows.enumerate().for_each(|(y, (tints, seen))| {
             let [red, green, blue] = light
                 .each_ref()
                 .map(|plane| plane.enlarged_row(SHARPNESS, y));
-            let red = &red[..];
-            let green = &green[..];
-            let blue = &blue[..];
+            let (red, green, blue) = (&red[..], &green[..], &blue[..]);
             for (x, tint) in tints.iter_mut().enumerate() {
                 let [r, g, b] = seen[x];
                 *tint = [
@@ -163,14 +161,13 @@ impl Tints {
                     f32::from(b) / blue[x],
                 ];
             }
-        }
+        });
         Tints { width, pixels }
     }
 
     /// How clearly each pixel is drawn on: the most that a channel lacks, averaged with its neighbours against noise.
     fn ink(&self, light: &Plane) -> Plane {
-        let width = self.width;
-        let height = self.pixels.len() / self.width;
+        let (width, height) = (self.width, self.pixels.len() / self.width);
         // Beside a hard shadow, the light is not known to the pixel, and only a hue is surely ink.
         let dimmest = light.extreme(1, f32::min);
         let doubt = Plane::from_fn(light.width, light.height, |x, y| {
@@ -184,11 +181,12 @@ impl Tints {
             .take(height - 1)
             .skip(1)
             .for_each(|(y, row)| {
-                let doubt = &doubt.enlarged_row(SHARPNESS, y)[..];
-                let near = &self.pixels[(y - 1) * width..];
+                let (doubt, near) = (
+                    &doubt.enlarged_row(SHARPNESS, y)[..],
+                    &self.pixels[(y - 1) * width..],
+                );
                 for (x, ink) in row.iter_mut().enumerate().take(width - 1).skip(1) {
-                    let own = width + x;
-                    let below = 2 * width + x;
+                    let (own, below) = (width + x, 2 * width + x);
                     let sum = |at: usize| {
                         near[x - 1][at]
                             + near[x + 1][at]
@@ -196,11 +194,8 @@ impl Tints {
                             + near[below - 1][at]
                             + near[below + 1][at]
                     };
-                    let red = sum(0) / 5.0;
-                    let green = sum(1) / 5.0;
-                    let blue = sum(2) / 5.0;
-                    let least = red.min(green).min(blue);
-                    let most = red.max(green).max(blue);
+                    let (red, green, blue) = (sum(0) / 5.0, sum(1) / 5.0, sum(2) / 5.0);
+                    let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
                     *ink = (1.0 - least - doubt[x]).max(most.min(1.0) - least - 0.25 * doubt[x]);
                 }
             });
@@ -217,8 +212,7 @@ impl Tints {
         const DIRECTIONS: u8 = 16;
         /// A dot is no darker than this beside what lies around it.
         const DARKEST_DOT: f32 = 0.5;
-        let margin = MARGIN * SHARPNESS;
-        let width = self.width as isize;
+        let (margin, width) = (MARGIN * SHARPNESS, self.width as isize);
         let square = |[left, top]: [usize; 2], [across, down]: [usize; 2]| {
             (top..top + down)
                 .flat_map(move |y| (left..left + across).map(move |x| y * width as usize + x))
@@ -239,13 +233,17 @@ impl Tints {
                 (f32::from(direction) * std::f32::consts::PI / f32::from(DIRECTIONS)).sin_cos();
             (sin * REACH as f32).round() as isize * width + (cos * REACH as f32).round() as isize
         };
-        let steps = (0..DIRECTIONS).map(step).collect::<Vec<_>>();
-        let sum = |tint: [f32; 3]| tint[0] + tint[1] + tint[2];
+        let (steps, sum) = (
+            (0..DIRECTIONS).map(step).collect::<Vec<_>>(),
+            |tint: [f32; 3]| tint[0] + tint[1] + tint[2],
+        );
         let erased = |&at: &usize| {
             let mut ground = [f32::MAX / 4.0; 3];
             for &step in &steps {
-                let a = self.pixels[at.wrapping_add_signed(step)];
-                let b = self.pixels[at.wrapping_add_signed(-step)];
+                let (a, b) = (
+                    self.pixels[at.wrapping_add_signed(step)],
+                    self.pixels[at.wrapping_add_signed(-step)],
+                );
                 let lighter = if sum(a) > sum(b) { a } else { b };
                 if sum(lighter) < sum(ground) {
                     ground = lighter;
@@ -256,8 +254,8 @@ impl Tints {
                 .then_some((at, ground))
         };
         let changes: Vec<(usize, [f32; 3])> = suspects.par_iter().filter_map(erased).collect();
-        for (at, ground) in changes {
-            self.pixels[at] = ground;
-        }
+        changes
+            .into_iter()
+            .for_each(|(at, ground)| self.pixels[at] = ground);
     }
 }

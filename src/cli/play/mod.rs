@@ -18,7 +18,7 @@ use super::write::Pending;
 use crate::diag::{Finding, Result, counted};
 use crate::game::Game;
 use crate::playtest::{Agent, Bot, Lineup, Record, Watch, require_players};
-use crate::rules::{Ruleset, with_engine};
+use crate::rules::Ruleset;
 use crate::web::table::{HUMAN, Purpose};
 use web::{Guests, TableArgs, write_records};
 
@@ -135,13 +135,7 @@ impl Args {
             .map(|seat| seat.bot().and_then(|_| agents.next()))
             .collect();
 
-        let played = with_engine!(&ruleset, |engine| table::play(
-            engine,
-            &game,
-            &seats,
-            &agents,
-            &mut record
-        ));
+        let played = table::play(&ruleset.engine()?, &game, &seats, &agents, &mut record);
         if let Some(path) = &self.record {
             write_records(path, &[record])?;
             tell(format!("Wrote {}", path.display()));

@@ -57,7 +57,7 @@ pub fn play<E: Engine>(
         .collect();
     let mut table = Table {
         game,
-        current: Match::start_aloud(
+        current: Match::start_with_events(
             engine,
             seats.len(),
             record.seed,
@@ -75,7 +75,8 @@ pub fn play<E: Engine>(
             [only] => Viewer::Seat(only),
             _ => Viewer::Table,
         },
-        news: (people.len() > 1 && engine.hides()).then(|| vec![Vec::new(); seats.len()]),
+        news: (people.len() > 1 && engine.game_type().has_hidden_information)
+            .then(|| vec![Vec::new(); seats.len()]),
         public: Vec::new(),
         stranded: Vec::new(),
         has_bot_failed: false,
@@ -208,7 +209,8 @@ impl<E: Engine> Table<'_, E> {
             turn_limit,
             ..
         } = self.current;
-        self.current = Match::start_aloud(engine, players, record.seed, record.number, turn_limit)?;
+        self.current =
+            Match::start_with_events(engine, players, record.seed, record.number, turn_limit)?;
         self.steps.truncate(steps);
         self.steps
             .iter()

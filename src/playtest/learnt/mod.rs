@@ -17,7 +17,7 @@ pub use train::{Training, train};
 
 use crate::diag::Result;
 use crate::game::Game;
-use crate::rules::{Engine, Match, Rng, Ruleset, View, Viewer, with_engine};
+use crate::rules::{Engine, Match, Rng, Ruleset, View, Viewable, Viewer};
 use features::Features;
 use network::{Network, draw, softmax};
 use position::{Encoder, time_of};
@@ -45,11 +45,8 @@ impl Policy {
 }
 
 fn encoder(game: &Game, ruleset: &Ruleset, players: usize) -> Result<Encoder> {
-    with_engine!(ruleset, |engine| Ok(Encoder::new(
-        game,
-        &engine.places(players),
-        players
-    )))
+    let places = ruleset.engine()?.places(players);
+    Ok(Encoder::new(game, &places, players))
 }
 
 /// The memory that one choice is weighed in.

@@ -6,7 +6,6 @@ use super::position::{Encoder, time_of};
 use crate::diag::{Findings, Result};
 use crate::game::Game;
 use crate::playtest::record::Record;
-use crate::playtest::tally::work_of;
 use crate::rules::{Engine, Match, Rng, Ruleset, Stream, View, Viewer};
 
 /// How much of a choice's credit comes from what follows the seat's next choice.
@@ -178,8 +177,8 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         let scores = scores.unwrap_or_else(|| vec![0.0; players]);
         let steps = current.steps.into();
         let script_work = self.engine.work().saturating_sub(work_before);
-        lesson.work +=
-            FEATURE_PASSES * self.features.work() + work_of(self.ruleset, steps, script_work);
+        lesson.work += FEATURE_PASSES * self.features.work()
+            + self.ruleset.game_type().work(steps, script_work);
 
         let reward = |seat| {
             current

@@ -10,7 +10,7 @@ use super::{Policy, encoder};
 use crate::diag::{Finding, Result};
 use crate::game::Game;
 use crate::playtest::runner::Watch;
-use crate::rules::{Ruleset, with_engine};
+use crate::rules::Ruleset;
 
 const LESSONS: u64 = 4;
 const DECISIONS_A_LESSON: u64 = 128;
@@ -64,24 +64,23 @@ pub fn train(
     let shared = OnceLock::<RwLock<Network>>::new();
     let tutor = |tasks: Receiver<Task>, lessons: Sender<Result<Lesson>>| {
         let teach = || -> Result<()> {
-            with_engine!(ruleset, |engine| {
-                let mut self_play = SelfPlay::new(game, engine, &encoder, ruleset, seed);
-                for Task { course, games } in &tasks {
-                    let network = shared
-                        .get()
-                        .map(|network| network.read().expect("no holder panics"));
-                    let decisions = if network.is_some() {
-                        DECISIONS_A_LESSON
-                    } else {
-                        FIRST_DECISIONS
-                    };
-                    let lesson = self_play.lesson(network.as_deref(), course, games, decisions);
-                    drop(network);
-                    // Nobody listens once another lesson has failed.
-                    let _ = lessons.send(lesson);
-                }
-                Ok(())
-            })
+            let engine = &ruleset.engine()?;
+            let mut self_play = SelfPlay::new(game, engine, &encoder, ruleset, seed);
+            for Task { course, games } in &tasks {
+                let network = shared
+                    .get()
+                    .map(|network| network.read().expect("no holder panics"));
+                let decisions = if network.is_some() {
+                    DECISIONS_A_LESSON
+                } else {
+                    FIRST_DECISIONS
+                };
+                let lesson = self_play.lesson(network.as_deref(), course, games, decisions);
+                drop(network);
+                // Nobody listens once another lesson has failed.
+                let _ = lessons.send(lesson);
+            }
+            Ok(())
         };
         teach().unwrap_or_else(|faults| _ = lessons.send(Err(faults)));
     };

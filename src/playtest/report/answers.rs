@@ -121,7 +121,7 @@ fn difficulty(runs: &[Run]) -> Option<String> {
 }
 
 fn deadlock(runs: &[Run]) -> Option<String> {
-    let (_, words) = miss(runs, Flaw::Deadlock).filter(|_| runs[0].tally.is_table)?;
+    let (_, words) = miss(runs, Flaw::Deadlock).filter(|_| runs[0].tally.has_multi_step_turns)?;
     Some(format!(
         "Yes, in a position that nothing can change. {words} `check` has a game that shows it."
     ))
@@ -190,7 +190,7 @@ fn fairness(runs: &[Run]) -> Option<String> {
     let widest = highest(runs, |run| run.tally.seat_gap().low);
     // Those who always win and lose together have no rivals.
     let is_together = |run: &Run| {
-        run.tally.wins.iter().all(|wins| *wins == run.tally.won()) && run.tally.is_table
+        run.tally.wins.iter().all(|wins| *wins == run.tally.won()) && run.tally.has_multi_step_turns
     };
     if widest.tally.players() == 1 || runs.iter().all(is_together) {
         return None;
@@ -224,7 +224,7 @@ fn stranding(runs: &[Run]) -> Option<String> {
     };
     runs[0]
         .tally
-        .knows_stranded
+        .detects_stranding
         .then(|| match miss(runs, Flaw::Stranded) {
             Some((_, words)) => format!(
                 "No: a player can be stranded, with too few cards ever to win. {words}{deadlock}"
@@ -245,8 +245,10 @@ fn choice(runs: &[Run]) -> String {
     )
     .unwrap_or_default();
     match &runs[0].tally {
-        tally if tally.is_table && tally.steps == 0 => "No, nobody is ever asked anything.".into(),
-        tally if tally.is_table => {
+        tally if tally.has_multi_step_turns && tally.steps == 0 => {
+            "No, nobody is ever asked anything.".into()
+        }
+        tally if tally.has_multi_step_turns => {
             format!("A choice offers {choices} actions on average, and {forced} offer only one.")
         }
         _ => format!(

@@ -115,7 +115,7 @@ fn has_win_rate(trials: &[&Trial]) -> bool {
 }
 
 fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
-    let strands = ranked[0].runs[0].tally.knows_stranded;
+    let strands = ranked[0].runs[0].tally.detects_stranding;
     let mut heads = vec!["Rank", "Players", "Finish", "Seat gap", "Rounds"];
     heads.extend(strands.then_some("Stranded"));
     heads.extend(has_win_rate(ranked).then_some("Won"));
@@ -217,7 +217,7 @@ fn charts(ranked: &[&Trial]) -> Vec<Chart> {
     charts.extend(
         ranked[0].runs[0]
             .tally
-            .knows_stranded
+            .detects_stranding
             .then(|| chart("Games with a stranded player", stranded())),
     );
     let won = || {

@@ -70,13 +70,13 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
         "actions": tally.kinds.iter().map(|(kind, count)| (kind.clone(), json!(count))).collect::<Map<_, _>>(),
         "warnings": warnings,
     });
-    if run.tally.knows_stranded {
+    if run.tally.detects_stranding {
         object["stranded"] = tally.stranded.into();
     }
-    if tally.knows_stranded || tally.is_table {
+    if tally.detects_stranding || tally.has_multi_step_turns {
         object["deadlocked"] = tally.deadlocked.into();
     }
-    if tally.is_table {
+    if tally.has_multi_step_turns {
         let token = |TokenNeed {
                          component,
                          name,

@@ -49,9 +49,10 @@ fn figures(run: &Run) -> Vec<(String, String)> {
         shares.splice(..0, [("Won", tally.won()), ("Lost by all", tally.lost)]);
     }
     shares.extend(
-        (tally.is_table && tally.deadlocked > 0).then_some(("Deadlocked", tally.deadlocked)),
+        (tally.has_multi_step_turns && tally.deadlocked > 0)
+            .then_some(("Deadlocked", tally.deadlocked)),
     );
-    if run.tally.knows_stranded {
+    if run.tally.detects_stranding {
         shares.extend([
             ("Someone stranded", tally.stranded),
             ("Deadlocked", tally.deadlocked),
@@ -78,7 +79,7 @@ fn figures(run: &Run) -> Vec<(String, String)> {
     }
     if let Some(scores) = tally
         .mean_scores()
-        .filter(|scores| tally.is_table && scores.iter().any(|score| *score != 0.0))
+        .filter(|scores| tally.has_multi_step_turns && scores.iter().any(|score| *score != 0.0))
     {
         rows.push((
             "Mean scores".into(),
@@ -89,7 +90,7 @@ fn figures(run: &Run) -> Vec<(String, String)> {
                 .join(", "),
         ));
     }
-    let [choices, forced] = if tally.is_table {
+    let [choices, forced] = if tally.has_multi_step_turns {
         ["Actions a choice", "Forced choices"]
     } else {
         ["Choices a turn", "Forced turns"]

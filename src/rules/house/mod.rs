@@ -17,7 +17,10 @@ pub use check::{check, lacks_all_pieces};
 use options::{EmptyPile, HouseOptions, NumberCardGoesTo, Pull, PullFrom, StolenPart};
 use position::{Player, Position};
 
-use super::{Choice, Diagram, Engine, Event, Line, Outcome, Place, Rating, Rng, View, Viewer};
+use super::{
+    Choice, Diagram, Event, GameType, Line, Outcome, Place, Playable, Rating, Rng, Searchable,
+    View, Viewable, Viewer,
+};
 use crate::diag::Result;
 use crate::game::{Game, PieceId};
 
@@ -151,9 +154,21 @@ fn offer(
     actions.truncate(start + count);
 }
 
-impl Engine for House {
+impl Playable for House {
     type State = Position;
     type Action = Action;
+
+    #[inline]
+    fn game_type(&self) -> GameType {
+        GameType {
+            has_hidden_information: true,
+            knows_pieces: true,
+            detects_stranding: true,
+            rating: Rating::Blind,
+            rating_guides_rollouts: true,
+            ..GameType::default()
+        }
+    }
 
     fn setup(&self, players: usize, chance: &mut Rng) -> Result<Position> {
         let mut pile = self.deck.cards.clone();
@@ -187,15 +202,6 @@ impl Engine for House {
             mover: 0,
             winner: None,
         })
-    }
-
-    fn copy(&self, position: &Position) -> Result<Position> {
-        Ok(position.clone())
-    }
-
-    fn copy_over(&self, position: &Position, target: &mut Position) -> Result<()> {
-        target.copy_from(position);
-        Ok(())
     }
 
     #[inline]
@@ -303,17 +309,38 @@ impl Engine for House {
         Ok(())
     }
 
-    fn hides(&self) -> bool {
-        true
+    fn name(&self, action: &Action) -> String {
+        words::name(&self.deck, action)
     }
 
-    fn redeal(&self, position: &mut Position, seat: usize, rng: &mut Rng) -> Result<()> {
-        redeal::redeal(position, seat, self.options.mixed_houses, rng);
-        Ok(())
+    #[inline]
+    fn kind<'a>(&'a self, action: &'a Action) -> &'a str {
+        action.verb.word()
+    }
+}
+
+impl Searchable for House {
+    fn copy(&self, position: &Position) -> Result<Position> {
+        Ok(position.clone())
     }
 
-    fn rating(&self) -> Rating {
-        Rating::Blind
+    #[inline]
+    fn determinize<'s>(
+        &self,
+        position: &Position,
+        seat: usize,
+        slot: &'s mut Option<Position>,
+        rng: &mut Rng,
+    ) -> Result<&'s mut Position> {
+        let sample = match slot {
+            Some(sample) => {
+                sample.copy_from(position);
+                sample
+            }
+            None => slot.insert(position.clone()),
+        };
+        redeal::redeal(sample, seat, self.options.mixed_houses, rng);
+        Ok(sample)
     }
 
     #[inline]
@@ -329,24 +356,13 @@ impl Engine for House {
         Ok(group.into())
     }
 
-    fn rating_guides_search(&self) -> bool {
-        true
+    fn cannot_win(&self, position: &Position, seat: usize) -> bool {
+        stranded::is_stranded(&self.options, position, seat)
     }
+}
 
-    fn cannot_win(&self, position: &Position, seat: usize) -> Option<bool> {
-        Some(stranded::is_stranded(&self.options, position, seat))
-    }
-
-    fn name(&self, action: &Action) -> String {
-        words::name(&self.deck, action)
-    }
-
-    #[inline]
-    fn kind<'a>(&'a self, action: &'a Action) -> &'a str {
-        action.verb.word()
-    }
-
-    fn apply_aloud(
+impl Viewable for House {
+    fn apply_with_events(
         &self,
         position: &mut Position,
         action: &Action,

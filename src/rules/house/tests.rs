@@ -27,11 +27,10 @@ fn all_cards(position: &Position) -> Vec<Card> {
 }
 
 fn redealt(house: &House, position: &Position, seat: usize, seed: u64) -> Position {
-    let mut copy = position.clone();
-    house
-        .redeal(&mut copy, seat, &mut Rng::new(seed, 0, Stream::Bots))
-        .unwrap();
-    copy
+    let mut rng = Rng::new(seed, 0, Stream::Bots);
+    let mut slot = None;
+    let sample = house.determinize(position, seat, &mut slot, &mut rng);
+    sample.unwrap().clone()
 }
 
 fn successors(house: &House, position: &Position) -> Vec<Position> {
@@ -74,7 +73,7 @@ proptest! {
                 }
             }
             for next in successors(&house, position).iter().filter(|_| !stranded.is_empty()) {
-                prop_assert!(stranded.iter().all(|seat| house.cannot_win(next, *seat) == Some(true)));
+                prop_assert!(stranded.iter().all(|seat| house.cannot_win(next, *seat)));
             }
             // Building and stealing whenever it can reaches the rare positions sooner.
             let eager = current.actions.iter().position(|action| matches!(action.verb, Verb::Build | Verb::Steal));
@@ -270,7 +269,7 @@ fn a_swap_draws_first_and_an_empty_pile_is_made_again_only_if_the_rules_say() {
 fn three_cards_strand_a_player_unless_a_fourth_can_come() {
     let is_stranded = |settings: &[&str], pile| {
         let Scene(house, position) = Scene::new(settings, &["ht 1 / hf", "sf sl sr 2 /"], pile);
-        house.cannot_win(&position, 0) == Some(true)
+        house.cannot_win(&position, 0)
     };
     assert!(is_stranded(&[], "pf pl pr") && is_stranded(&["rules.pull=trade"], ""));
     assert!(is_stranded(&["rules.draw_when_robbed=true"], "pf pl pr"));

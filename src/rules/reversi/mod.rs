@@ -20,7 +20,8 @@ use options::{Goal, Opening, ReversiOptions};
 use view::Pieces;
 
 use super::{
-    Choice, Diagram, Engine, Event, Line, Outcome, Place, Rating, Rng, Summary, View, Viewer,
+    Choice, Diagram, Event, GameType, Line, Outcome, Place, Playable, Rating, Rng, Searchable,
+    Summary, View, Viewable, Viewer,
 };
 use crate::diag::Result;
 use crate::game::Game;
@@ -153,16 +154,21 @@ impl Move {
     }
 }
 
-impl<C: Cells> Engine for Reversi<C> {
+impl<C: Cells> Playable for Reversi<C> {
     type State = Position<C>;
     type Action = Move;
 
-    fn setup(&self, _players: usize, _chance: &mut Rng) -> Result<Position<C>> {
-        Ok(self.start())
+    #[inline]
+    fn game_type(&self) -> GameType {
+        GameType {
+            knows_pieces: true,
+            rating: Rating::Blind,
+            ..GameType::default()
+        }
     }
 
-    fn copy(&self, position: &Position<C>) -> Result<Position<C>> {
-        Ok(*position)
+    fn setup(&self, _players: usize, _chance: &mut Rng) -> Result<Position<C>> {
+        Ok(self.start())
     }
 
     #[inline]
@@ -209,8 +215,23 @@ impl<C: Cells> Engine for Reversi<C> {
         ))
     }
 
-    fn rating(&self) -> Rating {
-        Rating::Blind
+    fn name(&self, action: &Move) -> String {
+        words::name::<C>(*action)
+    }
+
+    #[inline]
+    fn kind<'a>(&'a self, action: &'a Move) -> &'a str {
+        if *action == PASS {
+            PASS_WORD
+        } else {
+            PLACE_WORD
+        }
+    }
+}
+
+impl<C: Cells> Searchable for Reversi<C> {
+    fn copy(&self, position: &Position<C>) -> Result<Position<C>> {
+        Ok(*position)
     }
 
     #[inline]
@@ -270,7 +291,7 @@ impl<C: Cells> Engine for Reversi<C> {
         true
     }
 
-    fn play_out(&self, position: &Position<C>, turns: usize, rng: &mut Rng) -> Option<Outcome> {
+    fn rollout(&self, position: &Position<C>, turns: usize, rng: &mut Rng) -> Option<Outcome> {
         let Position {
             mine,
             theirs,
@@ -295,25 +316,14 @@ impl<C: Cells> Engine for Reversi<C> {
             ),
         )
     }
+}
 
-    fn name(&self, action: &Move) -> String {
-        words::name::<C>(*action)
-    }
-
-    #[inline]
-    fn kind<'a>(&'a self, action: &'a Move) -> &'a str {
-        if *action == PASS {
-            PASS_WORD
-        } else {
-            PLACE_WORD
-        }
-    }
-
+impl<C: Cells> Viewable for Reversi<C> {
     fn seat_name(&self, seat: usize) -> String {
         words::SEATS[seat].into()
     }
 
-    fn apply_aloud(
+    fn apply_with_events(
         &self,
         position: &mut Position<C>,
         action: &Move,

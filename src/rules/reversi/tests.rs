@@ -106,7 +106,7 @@ fn agrees_with_walking<C: Cells>(size: u32) {
     for number in 0..40 {
         let mut current = Match::start(&game, 2, 1, number, 1000).unwrap();
         let mut rng = Rng::new(1, number, Stream::Bots);
-        let shortcut = game.play_out(&current.state, 1000, &mut rng.clone());
+        let shortcut = game.rollout(&current.state, 1000, &mut rng.clone());
         while current.end.is_none() {
             let position = current.state;
             for (row, column) in

@@ -3,7 +3,7 @@
 use super::board::Cells;
 use super::{Move, PASS, Position, Reversi, check};
 use crate::game::{Component, Game, PieceId};
-use crate::rules::{BoardSpot, Choice, Engine, Event, Item, PieceView, Place, Seats, Seen, View};
+use crate::rules::{BoardSpot, Choice, Event, Item, PieceView, Place, Playable, Seats, Seen, View};
 
 /// The printed pieces that the game is shown with.
 pub struct Pieces {

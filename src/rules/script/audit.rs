@@ -8,7 +8,7 @@ use super::call::{Entry, State};
 use super::engine::Scripted;
 use crate::diag::Result;
 use crate::rules::sandbox::with_note;
-use crate::rules::{Engine, Rng};
+use crate::rules::{Playable, Rng, Searchable, Viewable};
 
 pub fn audit(engine: &Scripted, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {
     let fail =
@@ -25,7 +25,7 @@ pub fn audit(engine: &Scripted, state: &State, actions: &[Rc<str>], rng: &mut Rn
             hint,
         );
     }
-    if engine.hides() {
+    if engine.game_type().has_hidden_information {
         engine.redeal(&mut copy, mover, rng)?;
         let keep = "leave alone all that the seat can see";
         if engine.result(&copy)?.is_some() {

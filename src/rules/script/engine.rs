@@ -7,7 +7,9 @@ use super::answers::{self, Reading};
 use super::call::{Argument, Caller, Entry, State};
 use crate::diag::{Finding, Findings, Result};
 use crate::rules::sandbox::{Stack, Type, Vm, with_note};
-use crate::rules::{Diagram, Engine, Outcome, Rating, Rng, Tint, Viewer};
+use crate::rules::{
+    Diagram, GameType, Outcome, Playable, Rating, Rng, Searchable, Tint, Viewable, Viewer,
+};
 
 pub struct Scripted<'a> {
     pub(super) script: &'a Script,
@@ -56,6 +58,17 @@ impl Scripted<'_> {
         )
     }
 
+    /// Has the script shuffle all that `seat` cannot know.
+    pub(super) fn redeal(&self, state: &mut State, seat: usize, rng: &mut Rng) -> Result<()> {
+        self.call(
+            Entry::Redeal,
+            state,
+            Argument::Number(seat + 1),
+            Some(rng),
+            |_| Ok(()),
+        )
+    }
+
     fn ending(&self, state: &State) -> Result<Option<answers::Ending>> {
         self.call(Entry::Result, state, Argument::None, None, |stack| {
             answers::result(stack, state.players)
@@ -71,9 +84,25 @@ fn with_context(mut finding: Finding, state: &State, argument: Argument) -> Find
     state.position.with_printed(finding).into()
 }
 
-impl Engine for Scripted<'_> {
+impl Playable for Scripted<'_> {
     type State = State;
     type Action = Rc<str>;
+
+    #[inline]
+    fn game_type(&self) -> GameType {
+        GameType {
+            is_scripted: true,
+            has_hidden_information: self.has(Entry::Redeal),
+            audit_repeats_step: true,
+            rating: if self.has(Entry::Rate) {
+                Rating::MayPeek
+            } else {
+                Rating::Absent
+            },
+            script_cost: 1,
+            ..GameType::default()
+        }
+    }
 
     fn setup(&self, players: usize, chance: &mut Rng) -> Result<State> {
         let position = self
@@ -93,18 +122,6 @@ impl Engine for Scripted<'_> {
             answers::state,
         )
         .map(|()| state)
-    }
-
-    fn copy(&self, state: &State) -> Result<State> {
-        let position = state
-            .position
-            .copy()
-            .map_err(|fault| self.script.program.explain(*fault, None))?;
-        Ok(State {
-            position,
-            spare: state.spare.clone(),
-            players: state.players,
-        })
     }
 
     fn result(&self, state: &State) -> Result<Option<Outcome>> {
@@ -138,38 +155,6 @@ impl Engine for Scripted<'_> {
             .and_then(|ending| ending.scores))
     }
 
-    fn hides(&self) -> bool {
-        self.has(Entry::Redeal)
-    }
-
-    fn redeal(&self, state: &mut State, seat: usize, rng: &mut Rng) -> Result<()> {
-        self.call(
-            Entry::Redeal,
-            state,
-            Argument::Number(seat + 1),
-            Some(rng),
-            |_| Ok(()),
-        )
-    }
-
-    fn rating(&self) -> Rating {
-        if self.has(Entry::Rate) {
-            Rating::MayPeek
-        } else {
-            Rating::Absent
-        }
-    }
-
-    fn rate(&self, state: &State, action: &Rc<str>) -> Result<f64> {
-        self.call(
-            Entry::Rate,
-            state,
-            Argument::Text(action),
-            None,
-            answers::rating,
-        )
-    }
-
     fn audit(&self, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {
         super::audit::audit(self, state, actions, rng)
     }
@@ -188,7 +173,47 @@ impl Engine for Scripted<'_> {
             .find(|word| !word.is_empty())
             .unwrap_or(action)
     }
+}
 
+impl Searchable for Scripted<'_> {
+    fn copy(&self, state: &State) -> Result<State> {
+        let position = state
+            .position
+            .copy()
+            .map_err(|fault| self.script.program.explain(*fault, None))?;
+        Ok(State {
+            position,
+            spare: state.spare.clone(),
+            players: state.players,
+        })
+    }
+
+    fn determinize<'s>(
+        &self,
+        state: &State,
+        seat: usize,
+        slot: &'s mut Option<State>,
+        rng: &mut Rng,
+    ) -> Result<&'s mut State> {
+        let sample = slot.insert(self.copy(state)?);
+        if self.has(Entry::Redeal) {
+            self.redeal(sample, seat, rng)?;
+        }
+        Ok(sample)
+    }
+
+    fn rate(&self, state: &State, action: &Rc<str>) -> Result<f64> {
+        self.call(
+            Entry::Rate,
+            state,
+            Argument::Text(action),
+            None,
+            answers::rating,
+        )
+    }
+}
+
+impl Viewable for Scripted<'_> {
     fn show(&self, state: &State, viewer: Viewer) -> Result<Option<Diagram>> {
         let mut lines: Vec<_> = state
             .position
@@ -196,7 +221,7 @@ impl Engine for Scripted<'_> {
             .into_iter()
             .map(|line| (Tint::Faint, line))
             .collect();
-        if self.has(Entry::Show) && !(viewer == Viewer::Table && self.hides()) {
+        if self.has(Entry::Show) && !(viewer == Viewer::Table && self.has(Entry::Redeal)) {
             let copy = self.copy(state)?;
             let seat = match viewer {
                 Viewer::Seat(seat) => seat,

@@ -9,6 +9,7 @@ mod engine;
 mod tests;
 
 use super::sandbox::{Program, Type, Vm, piece_fields};
+use super::{GameType, Playable};
 use crate::diag::Result;
 use crate::game::{Field, Fields, Game};
 use call::{Caller, Entry};
@@ -18,15 +19,19 @@ pub use engine::Scripted;
 pub struct Script {
     program: Program,
     game: Field,
+    pub game_type: GameType,
 }
 
 impl Script {
     pub fn new(game: &Game, program: Program) -> Result<Script> {
-        let script = Script {
+        let mut script = Script {
             program,
             game: game_table(game),
+            game_type: GameType::default(),
         };
-        script.engine()?;
+        // What it can do depends on which functions it has.
+        let game_type = script.engine()?.game_type();
+        script.game_type = game_type;
         Ok(script)
     }
 

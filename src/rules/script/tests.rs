@@ -1,6 +1,6 @@
 use super::*;
 use crate::diag::{Code, Finding, Source};
-use crate::rules::{Engine, Rng, Stream, Viewer};
+use crate::rules::{Playable, Rng, Searchable, Stream, Viewable, Viewer};
 
 const GAME: &str =
     "deck.cards.cards = [{ name = 'Imp', 'Hit Points' = 2, count = 2 }, { name = 'Elf' }]

@@ -9,7 +9,8 @@ use super::run::{Runner, State};
 use super::view::Listener;
 use crate::diag::{Code, Finding, Result};
 use crate::rules::{
-    Choice, Engine, Event, Outcome, Place, Rating, Rng, Seats, Stream, View, Viewer,
+    Choice, Event, GameType, Outcome, Place, Playable, Rng, Searchable, Seats, Stream, View,
+    Viewable, Viewer,
 };
 
 /// How many of a choice's actions an audit has each strategy rate.
@@ -119,9 +120,14 @@ impl Runner<'_> {
     }
 }
 
-impl Engine for Runner<'_> {
+impl Playable for Runner<'_> {
     type State = State;
     type Action = Action;
+
+    #[inline]
+    fn game_type(&self) -> GameType {
+        super::GAME_TYPE
+    }
 
     fn setup(&self, players: usize, chance: &mut Rng) -> Result<State> {
         self.set_up(players, chance, None)
@@ -172,10 +178,6 @@ impl Engine for Runner<'_> {
         action.option == Named::Pause
     }
 
-    fn is_automatic(&self, _action: &Action) -> bool {
-        true
-    }
-
     fn scores(&self, state: &State) -> Result<Option<Vec<f64>>> {
         Ok(Some(state.play.borrow().board.scores.clone()))
     }
@@ -202,20 +204,26 @@ impl Engine for Runner<'_> {
         self.vm.host().work()
     }
 
+    fn name(&self, action: &Action) -> String {
+        action.name(self.layout(), &self.world.words)
+    }
+
+    #[inline]
+    fn kind<'a>(&'a self, action: &'a Action) -> &'a str {
+        if self.is_pause(action) {
+            "pause"
+        } else {
+            self.world.words.text(action.verb)
+        }
+    }
+}
+
+impl Searchable for Runner<'_> {
     fn copy(&self, state: &State) -> Result<State> {
         self.copy_exactly(state)
     }
 
-    fn hides(&self) -> bool {
-        true
-    }
-
-    fn redeal(&self, state: &mut State, seat: usize, rng: &mut Rng) -> Result<()> {
-        self.redealt(state, seat, rng)
-            .map(|redealt| *state = redealt)
-    }
-
-    fn imagine<'m>(
+    fn determinize<'m>(
         &self,
         state: &State,
         seat: usize,
@@ -232,10 +240,6 @@ impl Engine for Runner<'_> {
         play.step == Step::Choice && play.question.is_secret()
     }
 
-    fn rating(&self) -> Rating {
-        Rating::Score
-    }
-
     fn strategies(&self) -> &[String] {
         &self.strategy_names
     }
@@ -247,8 +251,14 @@ impl Engine for Runner<'_> {
             self.rate_pick(strategy, state, self.pick(state, action)?)
         }
     }
+}
 
-    fn setup_aloud(
+impl Viewable for Runner<'_> {
+    fn is_automatic(&self, _action: &Action) -> bool {
+        true
+    }
+
+    fn setup_with_events(
         &self,
         players: usize,
         chance: &mut Rng,
@@ -257,7 +267,7 @@ impl Engine for Runner<'_> {
         self.set_up(players, chance, Some(events))
     }
 
-    fn apply_aloud(
+    fn apply_with_events(
         &self,
         state: &mut State,
         action: &Action,
@@ -313,18 +323,5 @@ impl Engine for Runner<'_> {
             })
         };
         self.choice_of(*action, piece.map(seen))
-    }
-
-    fn name(&self, action: &Action) -> String {
-        action.name(self.layout(), &self.world.words)
-    }
-
-    #[inline]
-    fn kind<'a>(&'a self, action: &'a Action) -> &'a str {
-        if self.is_pause(action) {
-            "pause"
-        } else {
-            self.world.words.text(action.verb)
-        }
     }
 }

@@ -31,14 +31,31 @@ mod world;
 use std::sync::Arc;
 
 use super::sandbox::{Bytecode, Export, Program, Type, Vm};
+use super::{GameType, Rating};
 use crate::diag::{Code, Finding, Result};
 use crate::game::{Field, Game};
+pub use action::Action;
 use layout::Layout;
 pub use run::Runner;
 use spelling::Spelling;
 
 /// What `gamepress schema --luau` prints.
 pub const LUAU_TYPES: &str = include_str!("gamepress.d.luau");
+
+pub const GAME_TYPE: GameType = GameType {
+    is_scripted: true,
+    has_hidden_information: true,
+    has_multi_step_turns: true,
+    always_has_scores: true,
+    knows_pieces: true,
+    logs_every_piece: true,
+    detects_stranding: false,
+    audit_repeats_step: false,
+    rating: Rating::Score,
+    rating_guides_rollouts: false,
+    // Much of the time is the engine's, which moves the pieces and follows who knows them.
+    script_cost: 3,
+};
 
 /// A compiled table script, with its game's pieces and zones. Each thread makes its own engine from it.
 pub struct Table {

@@ -10,7 +10,7 @@ use super::step::{Log, Step};
 use crate::diag::{Code, Finding, Findings, Result};
 use crate::guard::{STACK_SIZE, guarded};
 use crate::playtest::{Bot, Record, Scratch};
-use crate::rules::{Engine, Event, Match, Phrase, Rng, Stream, Viewer, with_engine};
+use crate::rules::{Engine, Event, Match, Phrase, Rng, Stream, Viewer};
 use crate::web::cannot_start;
 
 type Answer<T> = Box<dyn FnOnce(Result<T>) + Send>;
@@ -30,10 +30,9 @@ impl Worker {
         let (sender, jobs) = mpsc::channel();
         let work = move || {
             let serve = || {
-                with_engine!(&edition.ruleset, |engine| {
-                    work(engine, &edition, &heading, &viewers, &jobs);
-                    Ok(())
-                })
+                let engine = edition.ruleset.engine()?;
+                work(&engine, &edition, &heading, &viewers, &jobs);
+                Ok(())
             };
             let outcome: Result<()> = serve();
             if let Err(faults) = outcome {
@@ -166,7 +165,7 @@ impl<'e, E: Engine> Position<'e, E> {
             ..
         } = *heading;
         let current =
-            Match::start_aloud(engine, players, seed, number, edition.game.rules.turn_limit)?;
+            Match::start_with_events(engine, players, seed, number, edition.game.rules.turn_limit)?;
         let logs = viewers
             .iter()
             .map(|viewer| Log {
@@ -197,7 +196,10 @@ impl<'e, E: Engine> Position<'e, E> {
         let Match { engine, events, .. } = &self.current;
         // Rules with secrets but no zones cannot say whether an action's name gives one away.
         let secret_chooser = events.iter().find_map(|event| match event {
-            Event::Chose { seat, .. } if engine.hides() && self.current.places().is_empty() => {
+            Event::Chose { seat, .. }
+                if engine.game_type().has_hidden_information
+                    && self.current.places().is_empty() =>
+            {
                 Some(*seat)
             }
             _ => None,

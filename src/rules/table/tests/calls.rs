@@ -61,7 +61,7 @@ fn pieces_start_with_their_seats_or_in_the_box() {
         game:say(`{#a.home} {#b.home} {#game.box} {b.home[1].fields.to} {b.home[2].seat}`) end";
     let table = table(game, &[], code).unwrap();
     assert_eq!(
-        said(&Match::start_aloud(&table.engine().unwrap(), 2, 1, 0, 9).unwrap()),
+        said(&Match::start_with_events(&table.engine().unwrap(), 2, 1, 0, 9).unwrap()),
         "2 3 4 7 nil"
     );
 }
@@ -108,7 +108,7 @@ fn turns_go_left_past_those_who_are_out_unless_one_is_named() {
     end";
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();
-    let mut current = Match::start_aloud(&engine, 3, 1, 0, 5).unwrap();
+    let mut current = Match::start_with_events(&engine, 3, 1, 0, 5).unwrap();
     let mut lines = Vec::new();
     while current.end.is_none() {
         assert!(current.is_pause());
@@ -164,7 +164,7 @@ fn picking_together_skips_those_who_are_out_or_have_no_option() {
         game:say(`{picks[1]} {picks[2]} {picks[3]}`) end";
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();
-    let mut current = Match::start_aloud(&engine, 3, 1, 0, 9).unwrap();
+    let mut current = Match::start_with_events(&engine, 3, 1, 0, 9).unwrap();
     act(&mut current, "bid 2");
     assert_eq!((said(&current).as_str(), current.mover), ("nil 2 nil", 1));
 }
@@ -181,7 +181,7 @@ fn a_spinner_comes_up_by_its_counts_and_a_die_by_its_faces() {
         game:say(string.format('%.0f %.1f %.1f', calm / 200, printed / 4000, plain / 4000)) end";
     let table = table(game, &[], code).unwrap();
     assert_eq!(
-        said(&Match::start_aloud(&table.engine().unwrap(), 2, 1, 0, 9).unwrap()),
+        said(&Match::start_with_events(&table.engine().unwrap(), 2, 1, 0, 9).unwrap()),
         "15 3.5 3.5"
     );
 }
@@ -201,13 +201,13 @@ fn nothing_passes_between_games_or_from_a_look_ahead() {
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();
     let play = |looks_ahead: bool| {
-        let mut current = Match::start_aloud(&engine, 2, 1, 0, 9).unwrap();
+        let mut current = Match::start_with_events(&engine, 2, 1, 0, 9).unwrap();
         let mut rng = Rng::default();
         for _ in 0..3 {
             if looks_ahead {
                 let mut memory = None;
                 let state = engine
-                    .imagine(&current.state, current.mover, &mut memory, &mut rng)
+                    .determinize(&current.state, current.mover, &mut memory, &mut rng)
                     .unwrap();
                 engine.apply(state, &current.actions[0], &mut rng).unwrap();
                 engine

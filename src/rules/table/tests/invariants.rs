@@ -57,7 +57,7 @@ fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
     let mut rng = Rng::new(1, number, Stream::Bots);
     let mut record = Vec::new();
     let mut redealt = 0;
-    let mut current = Match::start_aloud(engine, players, 1, number, 1000).unwrap();
+    let mut current = Match::start_with_events(engine, players, 1, number, 1000).unwrap();
     while current.end.is_none() && current.steps < STEPS {
         current.audit().unwrap();
         let truth = whole(game, engine, &current.state);

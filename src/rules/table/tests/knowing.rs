@@ -53,7 +53,7 @@ fn a_hidden_card_is_any_that_the_seat_has_not_seen_even_in_a_local() {
             let mut events = Vec::new();
             current
                 .engine
-                .apply_aloud(state, &current.actions[0], &mut Rng::default(), &mut events)
+                .apply_with_events(state, &current.actions[0], &mut Rng::default(), &mut events)
                 .unwrap();
             events
                 .into_iter()

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::diag::Source;
-use crate::rules::{Engine, Event, Match, PieceView, Rng, Stream, View, Viewer};
+use crate::rules::{
+    Event, Match, PieceView, Playable, Rng, Searchable, Stream, View, Viewable, Viewer,
+};
 
 /// Six cards, and a zone of each kind.
 const GAME: &str = "game.players = [2, 3]
@@ -41,7 +43,7 @@ fn after<T>(settings: &[&str], body: &str, look: impl FnOnce(&mut Current) -> T)
     let code = format!("function rules.setup(game) local a, b = unpack(game.players) {body} end");
     let table = table(GAME, settings, &code).unwrap();
     let engine = table.engine().unwrap();
-    look(&mut Match::start_aloud(&engine, 2, 1, 0, 1000).unwrap())
+    look(&mut Match::start_with_events(&engine, 2, 1, 0, 1000).unwrap())
 }
 
 #[track_caller]
@@ -107,7 +109,7 @@ fn imagined(
     for _ in 0..REDEALS {
         let state = current
             .engine
-            .imagine(&current.state, seat, &mut memory, &mut rng)
+            .determinize(&current.state, seat, &mut memory, &mut rng)
             .unwrap();
         *shares.entry(read(state)).or_default() += 100.0 / f64::from(REDEALS);
     }

@@ -1,11 +1,15 @@
 //! Gathers what was found on each face into findings that a person can act on.
+//!
+//! A fault in a template recurs on every card, so equal findings are merged and list their pieces.
+//! Each is then moved to the place that the user can edit: a row, or one cell of it.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::diag::{Code, Finding, Findings, Location};
+use crate::diag::{Code, Finding, Findings, Location, counted};
 use crate::game::{Component, Game, design};
 
-/// `found` has each finding with its component and row. `known` are those that the game file alone gave.
+/// Merges `found`, which has each finding with its component and row, into `known`, which starts
+/// with those of the game file itself.
 pub fn gather(
     game: &Game,
     found: impl Iterator<Item = (Finding, usize, usize)>,
@@ -27,13 +31,14 @@ pub fn gather(
             None => (component.row_name(row), &component.rows[row]),
         };
         finding.listed_row = listed;
-        // The user cannot open a built-in design, so its findings go to the first row that has them.
+        // The user cannot open a built-in design, so its findings go to the first row that has
+        // them.
         let is_in_design = |at: &Location| at.file().starts_with(design::FOLDER);
         if component.styling.design.is_built_in() && finding.at.as_ref().is_some_and(is_in_design) {
             finding.hint = hint_for_design(finding.code)
                 .map(String::from)
                 .or(finding.hint);
-            let about = if is_about_one_of_many(finding.code).is_some() {
+            let about = if grouping_rule(finding.code).is_some() {
                 String::new()
             } else {
                 finding.message.clone()
@@ -53,82 +58,91 @@ pub fn gather(
     }
     let mut by_line: IndexMap<(Code, Option<String>), Vec<Finding>> = IndexMap::new();
     for finding in merged {
+        let line = finding.at.as_ref().map(Location::to_string);
         by_line
-            .entry((finding.code, finding.at.as_ref().map(Location::to_string)))
+            .entry((finding.code, line))
             .or_default()
             .push(finding);
     }
     for ((code, _), mut alike) in by_line {
-        if let Some((noun, _)) = is_about_one_of_many(code).filter(|(_, most)| alike.len() > *most)
+        if let Some((noun, max_apart)) = grouping_rule(code)
+            && alike.len() > max_apart
         {
             let others = alike.split_off(1);
-            alike[0].message += &format!(
-                "; the same goes for {}",
-                crate::diag::counted(others.len(), noun)
-            );
-            alike[0]
-                .rows
-                .extend(others.iter().flat_map(|other| &other.rows));
-            let pieces = std::mem::take(&mut alike[0].pieces)
-                .into_iter()
-                .chain(others.into_iter().flat_map(|other| other.pieces));
-            alike[0].pieces = pieces
-                .collect::<indexmap::IndexSet<_>>()
-                .into_iter()
-                .collect();
+            absorb(&mut alike[0], others, noun);
         }
-        known.extend(alike.into_iter().map(|finding| at_its_cell(game, finding)));
+        known.extend(alike.into_iter().map(|finding| move_to_cell(game, finding)));
     }
 }
 
-/// The usual hints speak of a template.
+/// Makes `first` stand for the `others` too, each of which is about one `noun`.
+fn absorb(first: &mut Finding, others: Vec<Finding>, noun: &str) {
+    first.message += &format!("; the same goes for {}", counted(others.len(), noun));
+    let mut pieces: IndexSet<_> = std::mem::take(&mut first.pieces).into_iter().collect();
+    for other in others {
+        first.rows.extend(&other.rows);
+        pieces.extend(other.pieces);
+    }
+    first.pieces = pieces.into_iter().collect();
+}
+
+/// Replaces the usual hints, which assume a template that the user can edit.
 fn hint_for_design(code: Code) -> Option<&'static str> {
     Some(match code {
         Code::TextOverflow => {
-            "shorten the text, choose a larger `size`, or leave a column off with `columns = { hide = […] }`"
+            "shorten the text, choose a larger `size`, or leave a column off with \
+             `columns = { hide = […] }`"
         }
         Code::OutsideSafeZone => "lower `safe` under [print], or choose a larger `size`",
         _ => return None,
     })
 }
 
-/// A finding about an icon or a character that was typed in a cell goes to the first cell that has it.
-fn at_its_cell(game: &Game, finding: Finding) -> Finding {
-    let cell = || {
-        let typed = finding.message.split('`').nth(1)?;
-        let is_typed = match finding.code {
-            Code::UnknownIcon | Code::MissingGlyph => true,
-            Code::MissingFile => typed.starts_with(':'),
-            _ => false,
-        };
-        let &(component, row) = finding.rows.first().filter(|_| is_typed)?;
-        let component = &game.components[component];
-        let row = finding.listed_row.map_or(&component.rows[row], |listed| {
-            &component.listed_rows()[listed]
-        });
-        let (column, _) = row
-            .fields
-            .iter()
-            .find(|(_, field)| field.to_string().contains(typed))?;
-        let lines = row
-            .fields
-            .iter()
-            .map(|(_, field)| field.to_string().lines().count().max(1))
-            .sum();
-        let hint = format!(
-            "it is in the column `{column}`: {}",
-            finding.hint.as_deref()?
-        );
-        Some((row.at.narrowed(typed, lines), hint))
-    };
-    match cell() {
+/// A finding about an icon or a character that was typed in a cell goes to the first cell that has
+/// it.
+fn move_to_cell(game: &Game, finding: Finding) -> Finding {
+    match find_cell(game, &finding) {
         Some((at, hint)) => finding.at(&at).hint(hint),
         None => finding,
     }
 }
 
-/// For findings that name a file or character: what to call the rest, and how many of one line are shown apart.
-fn is_about_one_of_many(code: Code) -> Option<(&'static str, usize)> {
+/// The location of the cell that holds what the message quotes, and a hint that names its column.
+fn find_cell(game: &Game, finding: &Finding) -> Option<(Location, String)> {
+    let typed = finding.message.split('`').nth(1)?;
+    let is_typed = match finding.code {
+        Code::UnknownIcon | Code::MissingGlyph => true,
+        Code::MissingFile => typed.starts_with(':'),
+        _ => false,
+    };
+    if !is_typed {
+        return None;
+    }
+    let &(component, row) = finding.rows.first()?;
+    let component = &game.components[component];
+    let row = match finding.listed_row {
+        Some(listed) => &component.listed_rows()[listed],
+        None => &component.rows[row],
+    };
+    let (column, _) = row
+        .fields
+        .iter()
+        .find(|(_, field)| field.to_string().contains(typed))?;
+    let lines = row
+        .fields
+        .iter()
+        .map(|(_, field)| field.to_string().lines().count().max(1))
+        .sum();
+    let hint = format!(
+        "it is in the column `{column}`: {}",
+        finding.hint.as_deref()?
+    );
+    Some((row.at.narrowed(typed, lines), hint))
+}
+
+/// For findings that name a file or character: what to call the rest, and how many of one line are
+/// shown apart.
+fn grouping_rule(code: Code) -> Option<(&'static str, usize)> {
     match code {
         Code::MissingFile => Some(("other file", 3)),
         Code::MissingGlyph => Some(("other character", 1)),

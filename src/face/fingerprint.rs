@@ -1,23 +1,31 @@
-//! A hash of how a scene looks. Built PDFs carry these, so a change here makes `--changed-since` reprint everything.
+//! A hash of how a scene looks. Built PDFs carry these, so a change here makes `--changed-since`
+//! reprint everything.
+//!
+//! The scene is serialised to bytes, with numbers in fixed point, and hashed with XXH3.
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::fonts::blank;
 use super::scene::*;
 
-/// The same on every machine.
+/// The hash of a scene, which is the same on every machine.
 pub fn fingerprint(scene: &Scene) -> u64 {
     *scene.fingerprint.get_or_init(|| {
-        let mut bytes = Bytes(Vec::with_capacity(2048));
+        let mut bytes = Serialiser(Vec::with_capacity(2048));
         bytes.numbers([scene.size.width as f32, scene.size.height as f32]);
         bytes.nodes(&scene.nodes);
         xxh3_64(&bytes.0)
     })
 }
 
-struct Bytes(Vec<u8>);
+fn is_invisible_text(group: &Group) -> bool {
+    matches!(&group.nodes[..], [Node::Text(run)] if run.font.postscript_name == blank::NAME)
+}
 
-impl Bytes {
+/// Serialises a scene for hashing.
+struct Serialiser(Vec<u8>);
+
+impl Serialiser {
     /// Rounded, since machines may differ in the last bit.
     fn numbers(&mut self, numbers: impl IntoIterator<Item = f32>) {
         for number in numbers {
@@ -25,17 +33,16 @@ impl Bytes {
         }
     }
 
-    fn transform(
-        &mut self,
-        Transform {
+    fn transform(&mut self, transform: Transform) {
+        let Transform {
             sx,
             ky,
             kx,
             sy,
             tx,
             ty,
-        }: Transform,
-    ) {
+        } = transform;
+        // Scale and skew multiply lengths, so they need more precision.
         self.numbers([sx * 64.0, ky * 64.0, kx * 64.0, sy * 64.0, tx, ty]);
     }
 
@@ -49,30 +56,15 @@ impl Bytes {
         self.numbers(path.points().iter().flat_map(|point| [point.x, point.y]));
     }
 
+    /// A terminator follows the nodes, so that nesting affects the hash.
     fn nodes(&mut self, nodes: &[Node]) {
         for node in nodes {
             match node {
-                // What is there only to be copied is no part of the look.
-                Node::Group(group) if matches!(&group.nodes[..], [Node::Text(run)] if run.font.postscript_name == blank::NAME) =>
-                    {}
+                // Text that is there only to be copied does not change the look.
+                Node::Group(group) if is_invisible_text(group) => {}
                 Node::Group(group) => self.group(group),
                 Node::Path(shape) => self.shape(shape),
-                Node::Text(run) => {
-                    self.0.extend(
-                        run.font
-                            .postscript_name
-                            .bytes()
-                            .chain(run.glyphs.iter().flat_map(|glyph| glyph.id.to_le_bytes())),
-                    );
-                    self.colour(run.colour);
-                    self.numbers(
-                        run.glyphs
-                            .iter()
-                            .flat_map(|glyph| [glyph.x, glyph.y])
-                            .chain([run.size]),
-                    );
-                    self.numbers((run.thicken > 0.0).then_some(run.thicken));
-                }
+                Node::Text(run) => self.text(run),
                 Node::Raster(raster) => self.0.extend(raster.id.to_le_bytes()),
                 Node::Scene(scene) => self.0.extend(fingerprint(scene).to_le_bytes()),
             }
@@ -80,11 +72,28 @@ impl Bytes {
         self.0.push(b';');
     }
 
+    fn text(&mut self, run: &GlyphRun) {
+        self.0.extend(run.font.postscript_name.bytes());
+        for glyph in &run.glyphs {
+            self.0.extend(glyph.id.to_le_bytes());
+        }
+        self.colour(run.colour);
+        for glyph in &run.glyphs {
+            self.numbers([glyph.x, glyph.y]);
+        }
+        self.numbers([run.size]);
+        if run.thicken > 0.0 {
+            self.numbers([run.thicken]);
+        }
+    }
+
     fn group(&mut self, group: &Group) {
         self.0.extend([b'g', group.blend as u8]);
         self.transform(group.transform);
         self.numbers([group.opacity]);
-        self.0.extend(group.isolated.then_some(b'i'));
+        if group.isolated {
+            self.0.push(b'i');
+        }
         if let Some((path, rule)) = &group.clip {
             self.0.push(*rule as u8);
             self.path(path);
@@ -125,11 +134,9 @@ impl Bytes {
                 .extend([stroke.line_cap as u8, stroke.line_join as u8]);
             self.numbers([stroke.width, stroke.miter_limit]);
         }
-        self.numbers(
-            shape
-                .dashes
-                .iter()
-                .flat_map(|(dashes, offset)| dashes.iter().chain([offset]).copied()),
-        );
+        if let Some((dashes, offset)) = &shape.dashes {
+            self.numbers(dashes.iter().copied());
+            self.numbers([*offset]);
+        }
     }
 }

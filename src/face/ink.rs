@@ -1,15 +1,21 @@
 //! `print.ink`: colour, grey, or a colouring page.
+//!
+//! The ink is applied to each shape as it enters the scene, so outputs need not know of it. On a
+//! colouring page, fills turn white with a black edge, and translucent shading is dropped.
 
 use super::scene::{Colour, FillRule, Node, Paint, PaintedPath, Rgb, Stroke};
 use crate::game::Ink;
 
 /// The widths, in mm, of a colouring page's lines.
-const THINNEST: f32 = 0.2;
-const THICKEST: f32 = 0.9;
+const MIN_LINE_WIDTH: f32 = 0.2;
+const MAX_LINE_WIDTH: f32 = 0.9;
 /// A dark spot smaller than this, in mm, such as an eye, stays black.
-const SPOT: f32 = 2.5;
+const MAX_SPOT_SIZE: f32 = 2.5;
+/// The luma below which a spot counts as dark.
+const DARK_LUMA: u8 = 70;
 
-/// From 0 to 255, as a printer's driver makes grey.
+/// Luma from 0 to 255, with the weights of ITU-R BT.601.
+// RENAME: luma
 pub fn brightness([red, green, blue]: Rgb) -> u8 {
     (0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue)).round() as u8
 }
@@ -21,6 +27,7 @@ fn grey(colour: Colour) -> Colour {
     }
 }
 
+/// The colour in which this ink prints text. On a colouring page, text stays solid black.
 pub fn text_colour(colour: Colour, ink: Ink) -> Colour {
     match ink {
         Ink::Colour => colour,
@@ -36,14 +43,15 @@ pub fn draw(mut shape: PaintedPath, ink: Ink, scale: f32, nodes: &mut Vec<Node>)
         Ink::Grey => {
             match &mut shape.fill {
                 Some((Paint::Solid(colour), _)) => *colour = grey(*colour),
-                Some((Paint::Gradient(gradient), _)) => gradient
-                    .stops
-                    .iter_mut()
-                    .for_each(|(_, colour)| *colour = grey(*colour)),
+                Some((Paint::Gradient(gradient), _)) => {
+                    for (_, colour) in &mut gradient.stops {
+                        *colour = grey(*colour);
+                    }
+                }
                 // A tile is drawn in this ink already.
                 Some((Paint::Pattern(_), _)) | None => {}
             }
-            for (colour, _) in shape.stroke.iter_mut() {
+            if let Some((colour, _)) = &mut shape.stroke {
                 *colour = grey(*colour);
             }
         }
@@ -57,17 +65,12 @@ pub fn is_shading(opacity: f32) -> bool {
     opacity < 0.75
 }
 
-fn draw_outline(shape: PaintedPath, scale: f32, nodes: &mut Vec<Node>) {
-    let extent = shape
-        .path
-        .bounds()
-        .width()
-        .max(shape.path.bounds().height())
-        * scale;
-    let fill: Option<(Colour, FillRule)> = shape.fill.and_then(|(paint, rule)| match paint {
+/// What a fill becomes on a colouring page. `extent` is the shape's longer side, in mm.
+fn outline_fill(paint: &Paint, extent: f32) -> Option<Colour> {
+    match paint {
         Paint::Solid(colour) if is_shading(colour.opacity) => None,
-        Paint::Solid(colour) if brightness(colour.rgb) < 70 && extent < SPOT => {
-            Some((Colour::BLACK, rule))
+        Paint::Solid(colour) if brightness(colour.rgb) < DARK_LUMA && extent < MAX_SPOT_SIZE => {
+            Some(Colour::BLACK)
         }
         Paint::Gradient(gradient)
             if gradient
@@ -77,53 +80,57 @@ fn draw_outline(shape: PaintedPath, scale: f32, nodes: &mut Vec<Node>) {
         {
             None
         }
-        _ => Some((Colour::WHITE, rule)),
-    });
-    let stroke = shape
-        .stroke
-        .filter(|(colour, _)| !is_shading(colour.opacity))
-        .map(|(_, stroke)| stroke);
-    let edge = fill
-        .filter(|(colour, _)| *colour == Colour::WHITE && extent > 4.0 * THINNEST)
-        .map(|_| Stroke {
-            width: 0.0,
-            ..Stroke::default()
-        });
-    let dashes = shape.dashes.filter(|_| stroke.is_some());
-    let stroke = stroke.or(edge).map(|stroke| Stroke {
-        width: stroke.width.max(THINNEST / scale),
-        ..stroke
-    });
-    if fill.is_none() && stroke.is_none() {
-        return;
+        _ => Some(Colour::WHITE),
     }
-    // A broad stroke becomes a white band between two lines.
-    let band = stroke
-        .clone()
-        .filter(|stroke| stroke.width * scale > THICKEST)
-        .map(|stroke| {
+}
+
+/// Adds a shape as line art.
+fn draw_outline(shape: PaintedPath, scale: f32, nodes: &mut Vec<Node>) {
+    let bounds = shape.path.bounds();
+    let extent = bounds.width().max(bounds.height()) * scale;
+    let fill: Option<(Colour, FillRule)> = shape
+        .fill
+        .and_then(|(paint, rule)| Some((outline_fill(&paint, extent)?, rule)));
+    let needs_edge =
+        fill.is_some_and(|(colour, _)| colour == Colour::WHITE) && extent > 4.0 * MIN_LINE_WIDTH;
+    let (mut stroke, dashes) = match shape.stroke {
+        Some((colour, stroke)) if !is_shading(colour.opacity) => (Some(stroke), shape.dashes),
+        _ if needs_edge => (
+            Some(Stroke {
+                width: 0.0,
+                ..Stroke::default()
+            }),
+            None,
+        ),
+        _ if fill.is_some() => (None, None),
+        _ => return,
+    };
+
+    let mut band = None;
+    if let Some(stroke) = &mut stroke {
+        stroke.width = stroke.width.max(MIN_LINE_WIDTH / scale);
+        // A broad stroke becomes a white band between two lines.
+        if stroke.width * scale > MAX_LINE_WIDTH {
             let inner = Stroke {
-                width: stroke.width - 2.5 * THINNEST / scale,
-                ..stroke
+                width: stroke.width - 2.5 * MIN_LINE_WIDTH / scale,
+                ..stroke.clone()
             };
-            PaintedPath {
+            band = Some(PaintedPath {
                 path: shape.path.clone(),
                 fill: None,
                 stroke: Some((Colour::WHITE, inner)),
                 dashes: dashes.clone(),
-            }
-        });
-    let fill = fill.map(|(colour, rule)| (Paint::Solid(colour), rule));
-    let lined = PaintedPath {
+            });
+        }
+    }
+
+    nodes.push(Node::Path(Box::new(PaintedPath {
         path: shape.path,
-        fill,
+        fill: fill.map(|(colour, rule)| (Paint::Solid(colour), rule)),
         stroke: stroke.map(|stroke| (Colour::BLACK, stroke)),
         dashes,
-    };
-    nodes.extend(
-        [lined]
-            .into_iter()
-            .chain(band)
-            .map(|shape| Node::Path(Box::new(shape))),
-    );
+    })));
+    if let Some(band) = band {
+        nodes.push(Node::Path(Box::new(band)));
+    }
 }

@@ -1,11 +1,15 @@
 //! Turns one side of one piece into a scene, and reports what would print badly.
+//!
+//! A row fills in a Jinja template (`template`), or one of a `design`'s. `svg` draws the result as
+//! a [`Scene`], with text laid out by `text` and pictures fitted by `picture`. Every output draws
+//! that same scene; `to_svg` and `to_pixels` are two of them.
 
 pub mod design;
 mod faults;
 mod fingerprint;
 pub mod fonts;
 pub mod ink;
-mod names;
+mod memo;
 mod outline;
 mod picture;
 mod pieces;
@@ -18,6 +22,7 @@ mod template;
 pub mod text;
 mod to_pixels;
 mod to_svg;
+mod variables;
 mod windows;
 
 use std::sync::{Arc, LazyLock};
@@ -26,7 +31,7 @@ pub use fingerprint::fingerprint;
 pub use outline::{outline, rounded_rect};
 pub use picture::{Photo, Threads, to_jpeg, to_png};
 pub use pieces::draw_pieces;
-pub use template::markup_safe;
+pub use template::escape_xml;
 pub use to_pixels::{Painting, to_pixels};
 pub use to_svg::to_svg;
 pub use windows::{Window, windows};
@@ -37,7 +42,7 @@ use crate::game::{Component, Fields, Game, Ink};
 use fonts::{FontBook, Wanted};
 use scene::{Colour, Node, Scene, Transform};
 use template::{Language, Templates, VALUE_LINE_BREAK};
-use text::{Paragraph, Placed, Span, SpanBody, Style};
+use text::{Layout, Paragraph, Span, SpanBody, Style};
 
 /// One row of one component, drawn. Sides that look the same share one scene.
 #[derive(Clone, Debug)]
@@ -48,9 +53,10 @@ pub struct Piece {
     pub row: usize,
     pub front: Arc<Scene>,
     pub back: Option<Arc<Scene>>,
-    /// What was folded into `front`, each upright: a face for each of a die's rows, or a standee's two sides.
+    /// What was folded into `front`, each upright: a face for each of a die's rows, or a standee's
+    /// two sides.
     pub panels: Vec<Arc<Scene>>,
-    /// Its component, at the size of `front`.
+    /// Its component, resized to the paper that is cut out.
     pub as_cut: Arc<Component>,
 }
 
@@ -58,19 +64,22 @@ pub struct Piece {
 #[derive(Clone)]
 pub struct Renderer {
     files: Arc<Files>,
+    /// The game's folder, from which relative paths start.
     folder: FilePath,
     fonts: Arc<FontBook>,
     templates: Arc<Templates>,
-    pictures: Arc<picture::Store>,
-    /// Set to draw a stand-in for each picture.
-    stand_ins: Option<Arc<windows::StandIns>>,
-    drawn: Arc<svg::Drawn>,
+    pictures: Arc<picture::PictureStore>,
+    /// If set, each picture is drawn as a placeholder, and no file is read.
+    placeholders: Option<Arc<windows::Placeholders>>,
+    budget: Arc<svg::Budget>,
     icons: Fields,
     ink: Ink,
     dpi: u32,
 }
 
 impl Renderer {
+    /// Loads the game's fonts, and adds any faults in them to `findings`. Templates and pictures
+    /// are read on demand.
     pub fn of(game: &Game, findings: &mut Findings) -> Renderer {
         let files = game.source.files.clone();
         let folder = game.folder();
@@ -78,8 +87,8 @@ impl Renderer {
             fonts: Arc::new(FontBook::of(game, findings)),
             templates: Arc::new(Templates::new(files.clone(), folder.clone(), Language::Svg)),
             pictures: Arc::default(),
-            drawn: Arc::default(),
-            stand_ins: None,
+            budget: Arc::default(),
+            placeholders: None,
             icons: game.icons.clone(),
             ink: game.print.ink,
             dpi: game.print.dpi,
@@ -88,7 +97,8 @@ impl Renderer {
         }
     }
 
-    /// Pictures are kept as they were drawn, so another ink needs a store of its own.
+    /// The same renderer in another ink. Cached pictures have their ink applied, so they are not
+    /// shared with it.
     fn with_ink(&self, ink: Ink) -> Renderer {
         let pictures = if ink == self.ink {
             self.pictures.clone()
@@ -103,7 +113,8 @@ impl Renderer {
     }
 }
 
-/// One line of text in the built-in font, starting at the origin on its baseline, and its width. `size` is in mm.
+/// One line of text in the built-in font, starting at the origin on its baseline, and its width.
+/// `size` is in mm.
 pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
     static FONTS: LazyLock<FontBook> = LazyLock::new(FontBook::default);
     let style = Style::new(FONTS.list("", Wanted::REGULAR), size);
@@ -112,11 +123,12 @@ pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
         style,
     }];
     let paragraph = Paragraph::new(&spans, None);
-    let mut placed = Placed::default();
+    let mut placed = Layout::default();
     let mut nodes = Vec::new();
-    let line = paragraph
-        .single_line()
-        .inspect(|line| paragraph.place(line, 0.0, 0.0, 1.0, 0.0, &mut placed));
+    let line = paragraph.single_line();
+    if let Some(line) = &line {
+        paragraph.place(line, 0.0, 0.0, 1.0, 0.0, &mut placed);
+    }
     for run in placed.runs.iter() {
         run.draw(colour, &mut nodes);
     }

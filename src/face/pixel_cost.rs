@@ -1,4 +1,8 @@
-//! What resvg would spend on painting a tree, reckoned before it starts.
+//! Estimates the time and memory that resvg would spend on a tree, before it starts.
+//!
+//! The estimate follows resvg's steps: a layer for each isolated group, clip and mask, and a pass
+//! over the pixels that each paint covers. The factors are rough costs relative to blending one
+//! pixel.
 
 use usvg::{Group, Node, Paint};
 
@@ -7,10 +11,10 @@ use super::scene::{Path, Rect, Transform, rect, scale_of};
 /// Both are in pixels.
 #[derive(Clone, Copy, Default)]
 pub struct PixelCost {
-    /// The time, as the pixels that could be blended from a layer in it.
+    /// Time, in units of blending one pixel of a layer.
     pub work: f32,
-    /// The most that layers and unpacked pictures hold at once.
-    pub held: f32,
+    /// The peak number of pixels in layers and decoded images.
+    pub peak_pixels: f32,
 }
 
 impl PixelCost {
@@ -24,11 +28,11 @@ impl PixelCost {
                 }
                 Node::Path(path) => of_path(path, transform, canvas),
                 Node::Image(image) => {
-                    // It is unpacked anew each time.
+                    // resvg decodes it again each time it is drawn.
                     let own = area(image.bounding_box());
                     PixelCost {
                         work: own / 2.0 + 2.0 * covered(image.bounding_box(), transform, canvas),
-                        held: 2.0 * own,
+                        peak_pixels: 2.0 * own,
                     }
                 }
                 Node::Text(_) => PixelCost::default(),
@@ -37,10 +41,11 @@ impl PixelCost {
         total
     }
 
+    /// Adds a step that runs after the others: times add up, and memory is reused.
     fn then(&mut self, next: PixelCost) {
         *self = PixelCost {
             work: self.work + next.work,
-            held: self.held.max(next.held),
+            peak_pixels: self.peak_pixels.max(next.peak_pixels),
         };
     }
 }
@@ -49,6 +54,7 @@ fn area(rect: Rect) -> f32 {
     rect.width() * rect.height()
 }
 
+/// The number of the canvas's pixels within `bounds`.
 fn covered(bounds: Rect, transform: Transform, canvas: Rect) -> f32 {
     bounds
         .transform(transform)
@@ -56,6 +62,7 @@ fn covered(bounds: Rect, transform: Transform, canvas: Rect) -> f32 {
         .map_or(0.0, area)
 }
 
+/// An isolated group is painted into a layer, which is then clipped, masked and blended.
 fn of_group(group: &Group, transform: Transform, canvas: Rect) -> PixelCost {
     if !group.should_isolate() {
         return PixelCost::of(group, transform, canvas);
@@ -67,25 +74,26 @@ fn of_group(group: &Group, transform: Transform, canvas: Rect) -> PixelCost {
         return PixelCost::default();
     };
     let mut cost = PixelCost::of(group, transform, layer);
-    let clip = group
-        .clip_path()
-        .map(|clip| (clip.root(), transform.pre_concat(clip.transform())));
-    for (shapes, transform) in clip
-        .into_iter()
-        .chain(group.mask().map(|mask| (mask.root(), transform)))
-    {
+    let mut add_stencil = |shapes: &Group, transform: Transform| {
         let inner = PixelCost::of(shapes, transform, layer);
         cost.then(PixelCost {
             work: inner.work + area(layer) / 2.0,
-            held: inner.held + 1.5 * area(layer),
+            peak_pixels: inner.peak_pixels + 1.5 * area(layer),
         });
+    };
+    if let Some(clip) = group.clip_path() {
+        add_stencil(clip.root(), transform.pre_concat(clip.transform()));
+    }
+    if let Some(mask) = group.mask() {
+        add_stencil(mask.root(), transform);
     }
     PixelCost {
         work: cost.work + area(layer),
-        held: cost.held + area(layer),
+        peak_pixels: cost.peak_pixels + area(layer),
     }
 }
 
+/// The cost of scan-converting a path's edges, and of its fill and stroke.
 fn of_path(path: &usvg::Path, transform: Transform, canvas: Rect) -> PixelCost {
     let data = path.data();
     let scale = scale_of(transform);
@@ -93,7 +101,7 @@ fn of_path(path: &usvg::Path, transform: Transform, canvas: Rect) -> PixelCost {
     // No stretch of a path crosses more of the canvas than all of it.
     let mut cost = PixelCost {
         work: edge.min(data.len() as f32 * canvas.height()) / 2.0,
-        held: 0.0,
+        peak_pixels: 0.0,
     };
     if let Some(fill) = path.fill() {
         cost.then(of_paint(
@@ -118,15 +126,17 @@ fn of_path(path: &usvg::Path, transform: Transform, canvas: Rect) -> PixelCost {
             within.min((edge + width * scale) * width * scale),
             transform,
         ));
+        // The stroker builds a cap or join for each dash and segment.
         let ends = dashes + data.len() as f32;
         cost.then(PixelCost {
             work: ends * (20.0 + 4.0 * (width * scale).min(canvas.height())),
-            held: 100.0 * ends,
+            peak_pixels: 100.0 * ends,
         });
     }
     cost
 }
 
+/// The cost of covering so many `pixels`. A pattern's tile is painted first.
 fn of_paint(paint: &Paint, opacity: f32, pixels: f32, transform: Transform) -> PixelCost {
     let share = match paint {
         Paint::Color(_) if opacity == 1.0 => 0.01,
@@ -142,17 +152,17 @@ fn of_paint(paint: &Paint, opacity: f32, pixels: f32, transform: Transform) -> P
             let inner = PixelCost::of(pattern.root(), Transform::from_scale(across, down), tile);
             return PixelCost {
                 work: inner.work + area(tile) / 10.0 + 2.0 * pixels,
-                held: inner.held + area(tile),
+                peak_pixels: inner.peak_pixels + area(tile),
             };
         }
     };
     PixelCost {
         work: share * pixels,
-        held: 0.0,
+        peak_pixels: 0.0,
     }
 }
 
-/// No less than a path's length.
+/// The length of a path's control polygon, which is an upper bound on its own.
 fn length(path: &Path) -> f32 {
     use super::scene::PathSegment::*;
     let mut total = 0.0;
@@ -171,12 +181,14 @@ fn length(path: &Path) -> f32 {
             Close => [start; 3],
         };
         for point in points {
-            total += std::mem::replace(&mut last, point).distance(point);
+            total += last.distance(point);
+            last = point;
         }
     }
     total
 }
 
+/// An upper estimate of the dashes that this dash array makes of a path.
 pub fn count_dashes(path: &Path, dashes: &[f32]) -> f32 {
     length(path) / dashes.iter().sum::<f32>() * dashes.len() as f32 / 2.0
 }

@@ -1,31 +1,35 @@
 //! What setting a rulebook needs of a game: its text, its fonts and its pictures.
+//!
+//! The rulebook's layout lives in `output`. This is its one way into the renderer.
 
 use std::sync::Arc;
 
 use super::Renderer;
 use super::fonts::{FontList, Wanted};
-use super::names::Names;
-use super::picture::Place;
+use super::picture::PictureSlot;
 use super::scene::{Colour, Node, PathBuilder, bled};
-use super::svg::{self, Origin, Task};
+use super::svg::{self, DrawRequest, Origin};
 use super::symbol;
 use super::template::{Language, Templates};
+use super::variables::Variables;
 use crate::diag::{Finding, Location, Result};
 use crate::files::{FilePath, Kind, extension};
 use crate::game::{Fields, Game, Ink, Picture, Shape, jinja};
 use crate::units::Size;
 
 /// The largest that an emoji or icon is shown, in millimetres.
-const SYMBOL: f64 = 25.0;
+const MAX_SYMBOL_SIZE: f64 = 25.0;
 
+/// A rulebook's Markdown, with the resources to draw it.
 pub struct Prose {
     /// With its tags filled in.
     pub markdown: String,
     origin: Origin,
     renderer: Renderer,
-    names: Names,
+    names: Variables,
 }
 
+/// A picture drawn for a rulebook.
 pub struct Illustration {
     /// With its top left corner at the origin.
     pub node: Node,
@@ -43,7 +47,7 @@ impl Prose {
             Ink::Grey
         };
         let renderer = renderer.with_ink(ink);
-        let names = Names::of(game);
+        let names = Variables::of(game);
         let path = renderer.files.find(
             &jinja::render_in(path, names.general())?,
             &[&renderer.folder],
@@ -63,6 +67,7 @@ impl Prose {
         })
     }
 
+    /// Where the text at `offset` in `markdown` was written.
     pub fn locate(&self, offset: usize) -> Location {
         self.origin.locate(&self.markdown, offset)
     }
@@ -97,8 +102,11 @@ impl Prose {
 
     /// A picture as large as fits in `room`. An SVG is a template.
     pub fn illustration(&self, picture: &Picture, room: Size) -> Result<Illustration> {
-        let folders: &[&FilePath] =
-            &[&self.origin.folder, &self.renderer.folder][usize::from(picture.beside_game)..];
+        let folders: &[&FilePath] = if picture.beside_game {
+            &[&self.renderer.folder]
+        } else {
+            &[&self.origin.folder, &self.renderer.folder]
+        };
         let fitting = |width: f64, height: f64| {
             let scale = (room.width / width).min(room.height / height);
             Size::new(width * scale, height * scale)
@@ -106,12 +114,12 @@ impl Prose {
         if extension(&picture.file) != "svg" || picture.beside_game {
             let (width, height) = self.renderer.shown_size(picture, folders)?;
             let size = fitting(width.into(), height.into());
-            let size = if symbol::is_built_in(picture) && size.width > SYMBOL {
-                Size::new(SYMBOL, SYMBOL)
+            let size = if symbol::is_built_in(picture) && size.width > MAX_SYMBOL_SIZE {
+                Size::new(MAX_SYMBOL_SIZE, MAX_SYMBOL_SIZE)
             } else {
                 size
             };
-            let place = Place {
+            let place = PictureSlot {
                 area: bled(size, 0.0),
                 aspect: Default::default(),
                 scale: 1.0,
@@ -119,14 +127,12 @@ impl Prose {
                 folders,
                 depth: 0,
             };
-            return self
-                .renderer
-                .show(picture, &place, || Colour::BLACK)
-                .map(|fitted| Illustration {
-                    node: fitted.node,
-                    size,
-                    findings: fitted.findings,
-                });
+            let fitted = self.renderer.show(picture, &place, || Colour::BLACK)?;
+            return Ok(Illustration {
+                node: fitted.node,
+                size,
+                findings: fitted.findings,
+            });
         }
         let path = self
             .renderer
@@ -138,15 +144,7 @@ impl Prose {
                 .render(&path, Kind::Picture, self.names.general())?;
         let natural = svg::natural_size(&text, &origin)?;
         let size = fitting(natural.width, natural.height);
-        let task = Task {
-            renderer: &self.renderer,
-            origin: &origin,
-            size: Some(size),
-            scale: 1.0,
-            depth: 0,
-            piece: None,
-            folders: &[],
-        };
+        let task = DrawRequest::new(&self.renderer, &origin, Some(size));
         let drawing = svg::draw(&text, &task)?;
         let node = Node::clipped(
             PathBuilder::from_rect(bled(size, 0.0)),

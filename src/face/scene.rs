@@ -1,4 +1,8 @@
-//! What every output draws: paths, glyph runs and shared pictures, with y running down.
+//! The scene graph that every output draws: paths, glyph runs and shared pictures, with y running
+//! down.
+//!
+//! It holds only what both PDF and SVG can express. Scenes and rasters are shared through `Arc`, so
+//! that an output can store each of them once.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -10,22 +14,27 @@ use super::fonts::Font;
 use super::symbol::Credits;
 use crate::units::Size;
 
+/// In sRGB.
 pub type Rgb = [u8; 3];
 
-/// A drawing with its origin at the top left. What lies outside `size` is its bleed: the user of a scene clips it.
+/// A drawing with its origin at the top left. What lies outside `size` is its bleed: the user of a
+/// scene clips it.
 #[derive(Clone, Debug)]
 pub struct Scene {
     /// Millimetres for a face; a picture's own units for a picture.
     pub size: Size,
     pub nodes: Vec<Node>,
     pub credits: Credits,
-    /// The elements of a face whose ids end in a number, such as `square-7`, and the box around each.
+    /// The elements of a face whose ids end in a number, such as `square-7`, and the box around
+    /// each.
     pub(super) spaces: Arc<HashMap<String, Rect>>,
     /// From the units of `spaces` to the scene's.
     pub(super) stretch: Transform,
+    /// Computed on first use.
     pub(super) fingerprint: OnceLock<u64>,
 }
 
+/// One element of a scene. Later nodes are painted over earlier ones.
 #[derive(Clone, Debug)]
 pub enum Node {
     Group(Box<Group>),
@@ -37,6 +46,7 @@ pub enum Node {
     Scene(Arc<Scene>),
 }
 
+/// Nodes that are transformed and composited together.
 #[derive(Clone, Debug)]
 pub struct Group {
     pub transform: Transform,
@@ -45,18 +55,21 @@ pub struct Group {
     pub mask: Option<Mask>,
     pub opacity: f32,
     pub blend: BlendMode,
-    /// Whether the blend modes of its nodes stop at the group, as they also do under a mask or an opacity.
+    /// Whether the blend modes of its nodes stop at the group, as they also do under a mask or an
+    /// opacity.
     pub isolated: bool,
     pub nodes: Vec<Node>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Mask {
-    /// Whether brightness lets the group through, or else opacity.
+    /// True for a luminance mask, false for an alpha mask.
+    // RENAME: is_luminance
     pub by_brightness: bool,
     pub nodes: Vec<Node>,
 }
 
+/// A path with its fill and stroke.
 #[derive(Clone, Debug)]
 pub struct PaintedPath {
     pub path: Path,
@@ -67,6 +80,7 @@ pub struct PaintedPath {
     pub dashes: Option<(Vec<f32>, f32)>,
 }
 
+/// An sRGB colour with an opacity from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Colour {
     pub rgb: Rgb,
@@ -87,11 +101,12 @@ pub struct Pattern {
     pub transform: Transform,
 }
 
-/// Its end colours run on past its ends.
+/// A padded gradient: its first and last colours continue past its ends.
 #[derive(Clone, Debug)]
 pub struct Gradient {
     pub geometry: GradientGeometry,
     pub transform: Transform,
+    /// Offsets from 0 to 1, in order.
     pub stops: Vec<(f32, Colour)>,
 }
 
@@ -109,13 +124,15 @@ pub struct GlyphRun {
     pub font: Arc<Font>,
     pub size: f32,
     pub colour: Colour,
-    /// The width of a line around each glyph, which makes a font bolder than it is.
+    /// Synthetic bold: the width of a stroke around each glyph, or 0 for none.
+    // RENAME: embolden
     pub thicken: f32,
     pub glyphs: Vec<Glyph>,
-    /// What the glyphs say, in their order.
+    /// The text that the glyphs stand for, in their order.
     pub text: String,
 }
 
+/// One glyph, with its origin on the baseline at `x` and `y`.
 #[derive(Clone, Copy, Debug)]
 pub struct Glyph {
     pub id: u16,
@@ -125,6 +142,7 @@ pub struct Glyph {
     pub y: f32,
 }
 
+/// An image, with its size in pixels.
 #[derive(Debug)]
 pub struct Raster {
     pub width: u32,
@@ -134,7 +152,7 @@ pub struct Raster {
     pub id: u64,
 }
 
-/// Pixels stay packed, so that a deck of pictures fits in memory.
+/// Pixels stay compressed, so that a deck of pictures fits in memory.
 #[derive(Debug)]
 pub enum Pixels {
     /// Without its metadata.
@@ -147,15 +165,38 @@ pub enum Pixels {
     },
 }
 
+impl Pixels {
+    /// The encoded file.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Pixels::Jpeg { bytes, .. } | Pixels::Png { bytes, .. } => bytes,
+        }
+    }
+}
+
+impl PaintedPath {
+    /// A path with neither fill nor stroke.
+    pub fn unpainted(path: Path) -> PaintedPath {
+        PaintedPath {
+            path,
+            fill: None,
+            stroke: None,
+            dashes: None,
+        }
+    }
+}
+
 impl GlyphRun {
+    /// All of the glyphs as one path. `None` if they are all blank.
     pub fn outline(&self) -> Option<Path> {
         let mut all = PathBuilder::new();
         for glyph in &self.glyphs {
             let place = Transform::from_row(self.size, 0.0, 0.0, self.size, glyph.x, glyph.y);
-            self.font
-                .outline(glyph.id)
-                .and_then(|outline| outline.transform(place))
-                .inspect(|outline| all.push_path(outline));
+            if let Some(outline) = self.font.outline(glyph.id)
+                && let Some(placed) = outline.transform(place)
+            {
+                all.push_path(&placed);
+            }
         }
         all.finish()
     }
@@ -182,6 +223,10 @@ impl Scene {
 impl Colour {
     pub const BLACK: Colour = Colour::opaque([0; 3]);
     pub const WHITE: Colour = Colour::opaque([255; 3]);
+    pub const TRANSPARENT: Colour = Colour {
+        opacity: 0.0,
+        ..Colour::BLACK
+    };
 
     pub const fn opaque(rgb: Rgb) -> Colour {
         Colour { rgb, opacity: 1.0 }
@@ -209,6 +254,8 @@ impl From<Group> for Node {
 }
 
 impl Node {
+    /// A group that only applies a transform.
+    // RENAME: transformed
     pub fn moved(transform: Transform, nodes: Vec<Node>) -> Node {
         Group::new(transform, nodes).into()
     }
@@ -224,10 +271,8 @@ impl Node {
     pub fn filled(path: Path, colour: Colour) -> Node {
         let fill = Some((Paint::Solid(colour), FillRule::NonZero));
         Node::Path(Box::new(PaintedPath {
-            path,
             fill,
-            stroke: None,
-            dashes: None,
+            ..PaintedPath::unpainted(path)
         }))
     }
 
@@ -257,6 +302,7 @@ pub fn rect(x: f64, y: f64, width: f64, height: f64) -> Rect {
 }
 
 /// The cut area of a piece, with `bleed` added all round.
+// RENAME: with_bleed
 pub fn bled(size: Size, bleed: f64) -> Rect {
     rect(
         -bleed,
@@ -287,6 +333,7 @@ pub fn corners(area: Rect) -> [(f32, f32); 4] {
     ]
 }
 
+/// The smallest box that holds all of `areas`.
 pub fn union(areas: impl IntoIterator<Item = Rect>) -> Option<Rect> {
     areas.into_iter().reduce(|a, b| {
         Rect::from_ltrb(
@@ -301,30 +348,34 @@ pub fn union(areas: impl IntoIterator<Item = Rect>) -> Option<Rect> {
 
 /// A box that holds all that the nodes draw, and perhaps more.
 pub fn bounds(nodes: &[Node]) -> Option<Rect> {
-    union(nodes.iter().filter_map(|node| {
-        match node {
-            Node::Group(group) => group
-                .clip
-                .as_ref()
-                .map(|(clip, _)| clip.bounds())
-                .or_else(|| bounds(&group.nodes))?
-                .transform(group.transform),
-            Node::Path(shape) => {
-                let reach = shape.stroke.as_ref().map_or(0.0, |(_, stroke)| {
-                    stroke.width * stroke.miter_limit.max(2.0) / 2.0
-                });
-                shape.path.bounds().outset(reach, reach)
-            }
-            Node::Text(run) => {
-                let origins = union(
-                    run.glyphs
-                        .iter()
-                        .filter_map(|glyph| Rect::from_xywh(glyph.x, glyph.y, 0.0, 0.0)),
-                )?;
-                origins.outset(run.size * 2.0, run.size * 1.5)
-            }
-            Node::Raster(_) => Some(rect(0.0, 0.0, 1.0, 1.0)),
-            Node::Scene(scene) => bounds(&scene.nodes),
+    union(nodes.iter().filter_map(node_bounds))
+}
+
+fn node_bounds(node: &Node) -> Option<Rect> {
+    match node {
+        Node::Group(group) => {
+            let inner = match &group.clip {
+                Some((clip, _)) => clip.bounds(),
+                None => bounds(&group.nodes)?,
+            };
+            inner.transform(group.transform)
         }
-    }))
+        Node::Path(shape) => {
+            // A mitred corner reaches the farthest.
+            let reach = shape.stroke.as_ref().map_or(0.0, |(_, stroke)| {
+                stroke.width * stroke.miter_limit.max(2.0) / 2.0
+            });
+            shape.path.bounds().outset(reach, reach)
+        }
+        Node::Text(run) => {
+            // A generous margin around the origins saves reading the outlines.
+            let origins = run
+                .glyphs
+                .iter()
+                .filter_map(|glyph| Rect::from_xywh(glyph.x, glyph.y, 0.0, 0.0));
+            union(origins)?.outset(run.size * 2.0, run.size * 1.5)
+        }
+        Node::Raster(_) => Some(rect(0.0, 0.0, 1.0, 1.0)),
+        Node::Scene(scene) => bounds(&scene.nodes),
+    }
 }

@@ -1,4 +1,8 @@
 //! Loads a game's templates and fills them in.
+//!
+//! Templates are MiniJinja. Each file is read once and named by its index, so that errors and drawn
+//! elements can be traced back to a file and line. Values are escaped for the language being
+//! generated.
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
@@ -6,13 +10,14 @@ use std::sync::{Arc, RwLock};
 
 use minijinja::{Environment, Error, ErrorKind, Value};
 
-use super::design::{self, filled::Fillings};
+use super::design::{self, filled::FilledArguments};
 use super::svg::{Origin, stamp};
-use crate::diag::{Finding, Findings, Result};
+use crate::diag::{Finding, Findings, Result, Source};
 use crate::files::{FilePath, Files, Kind, extension};
 use crate::game::{BrokenCell, jinja};
 
-/// What a line break in a value becomes, to tell it from the template's own, which is only white space.
+/// What a line break in a value becomes, to tell it from the template's own, which is only white
+/// space.
 pub const VALUE_LINE_BREAK: char = '\u{2028}';
 
 /// What the templates make, which decides how a value is kept as text.
@@ -22,26 +27,28 @@ pub enum Language {
     Markdown,
 }
 
+/// A Jinja environment, with the files that it has loaded.
 pub struct Templates {
     environment: Environment<'static>,
-    library: Arc<Library>,
-    pub fillings: Arc<Fillings>,
+    library: Arc<LoadedFiles>,
+    /// The arguments of each call of the `filled` filter.
+    pub filled_arguments: Arc<FilledArguments>,
 }
 
 /// The files that have been read. Jinja knows each by its index here.
-struct Library {
+struct LoadedFiles {
     files: Arc<Files>,
     game_folder: FilePath,
     loaded: RwLock<Vec<(FilePath, Origin)>>,
 }
 
-/// Carries findings out through Jinja.
+/// Carries the findings of a failed include out through Jinja's error type.
 #[derive(Debug)]
-struct Unreadable(Findings);
+struct IncludeError(Findings);
 
 impl Templates {
     pub fn new(files: Arc<Files>, game_folder: FilePath, language: Language) -> Templates {
-        let library = Arc::new(Library {
+        let library = Arc::new(LoadedFiles {
             files,
             game_folder,
             loaded: RwLock::default(),
@@ -53,7 +60,8 @@ impl Templates {
         });
         let finder = library.clone();
         let loader = library.clone();
-        // A file that cannot be loaded keeps its name, so that the loader can try again and say why.
+        // A file that cannot be loaded keeps its name, so that the loader can try again and say
+        // why.
         environment.set_path_join_callback(move |name, parent| {
             match finder.include(name, parent) {
                 Ok(index) => index.to_string().into(),
@@ -66,31 +74,18 @@ impl Templates {
                 None => Ok(name.parse().unwrap_or(usize::MAX)),
             };
             let index = index.map_err(|findings| {
-                Error::from(ErrorKind::BadInclude).with_source(Unreadable(findings))
+                Error::from(ErrorKind::BadInclude).with_source(IncludeError(findings))
             })?;
-            Ok(loader.origin(index).map(|Origin { source, .. }| {
-                let is_svg = extension(&source.name) == "svg";
-                let text = if is_svg {
-                    without_prologue(&source.text)
-                } else {
-                    source.text.as_str().into()
-                };
-                jinja::prepare(&text, |text, line, out| match (is_svg, language) {
-                    (true, _) => stamp(text, index, line, out),
-                    (false, Language::Svg) => {
-                        *out += &text.replace('&', "&amp;").replace('<', "&lt;")
-                    }
-                    (false, Language::Markdown) => *out += text,
-                })
-            }))
+            let origin = loader.origin(index);
+            Ok(origin.map(|origin| preprocess(&origin.source, index, language)))
         });
-        let fillings = Arc::new(Fillings::default());
-        fillings.add_filter(&mut environment);
+        let filled_arguments = Arc::new(FilledArguments::default());
+        filled_arguments.add_filter(&mut environment);
         design::add_filters(&mut environment);
         Templates {
             environment,
             library,
-            fillings,
+            filled_arguments,
         }
     }
 
@@ -98,6 +93,7 @@ impl Templates {
         self.library.origin(index)
     }
 
+    /// Fills in the template at `path` with the variables of `scope`.
     pub fn render(&self, path: &FilePath, kind: Kind, scope: Value) -> Result<(String, Origin)> {
         let index = self.library.load(path, kind)?;
         let origin = self.origin(index).expect("it was just loaded");
@@ -109,12 +105,13 @@ impl Templates {
             Ok(text) => Ok((text, origin)),
             Err(faults) => Err(faults
                 .into_iter()
-                .flat_map(|(fault, error)| self.place(fault, &error, &origin))
+                .flat_map(|(fault, error)| self.locate_fault(fault, &error, &origin))
                 .collect()),
         }
     }
 
-    fn place(&self, fault: Finding, error: &Error, outermost: &Origin) -> Findings {
+    /// Locates a fault in the innermost template involved, or in the cell that caused it.
+    fn locate_fault(&self, fault: Finding, error: &Error, outermost: &Origin) -> Findings {
         let inner = jinja::innermost(error);
         let source = inner
             .name()
@@ -127,14 +124,14 @@ impl Templates {
         if let Some(cell) = cause.and_then(|cause| cause.downcast_ref::<Arc<BrokenCell>>()) {
             return cell.finding.clone().into();
         }
-        match cause.and_then(|cause| cause.downcast_ref::<Unreadable>()) {
-            Some(Unreadable(findings)) => findings.clone().or_at(&at),
+        match cause.and_then(|cause| cause.downcast_ref::<IncludeError>()) {
+            Some(IncludeError(findings)) => findings.clone().or_at(&at),
             None => fault.at(&at).into(),
         }
     }
 }
 
-impl Library {
+impl LoadedFiles {
     fn origin(&self, index: usize) -> Option<Origin> {
         self.loaded
             .read()
@@ -143,22 +140,19 @@ impl Library {
             .map(|(_, origin)| origin.clone())
     }
 
+    /// Loads `name` from beside the template numbered `parent`, or else from the game's folder.
     fn include(&self, name: &str, parent: &str) -> Result<usize> {
         let beside = parent
             .parse()
             .ok()
             .and_then(|index| self.origin(index))
             .map(|origin| origin.folder);
-        self.load(
-            &self.files.find(
-                name,
-                &beside.iter().chain([&self.game_folder]).collect::<Vec<_>>(),
-                Kind::Include,
-            )?,
-            Kind::Include,
-        )
+        let folders: Vec<_> = beside.iter().chain([&self.game_folder]).collect();
+        let path = self.files.find(name, &folders, Kind::Include)?;
+        self.load(&path, Kind::Include)
     }
 
+    /// The index of a file, which is read on first use.
     fn load(&self, path: &FilePath, kind: Kind) -> Result<usize> {
         let position =
             |loaded: &[(FilePath, Origin)]| loaded.iter().position(|(known, _)| known == path);
@@ -167,27 +161,29 @@ impl Library {
         }
         let origin = Origin::new(self.files.read_text(path, kind)?, path.parent());
         let mut loaded = self.loaded.write().expect("no holder panics");
-        Ok(position(&loaded).unwrap_or_else(|| {
-            loaded.push((path.clone(), origin));
-            loaded.len() - 1
-        }))
+        // Another thread may have loaded it meanwhile.
+        if let Some(index) = position(&loaded) {
+            return Ok(index);
+        }
+        loaded.push((path.clone(), origin));
+        Ok(loaded.len() - 1)
     }
 }
 
-impl fmt::Display for Unreadable {
+impl fmt::Display for IncludeError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a file cannot be included")
     }
 }
 
-impl std::error::Error for Unreadable {}
+impl std::error::Error for IncludeError {}
 
-/// Text that stays text in XML and HTML, between tags or in an attribute.
-pub fn markup_safe(text: &str) -> Cow<'_, str> {
+/// Escapes text for XML and HTML, between tags or in an attribute. Control characters are dropped.
+pub fn escape_xml(text: &str) -> Cow<'_, str> {
     let is_special = |c: char| {
         matches!(c, '&' | '<' | '>' | '"' | '\'' | '\u{fffe}' | '\u{ffff}') || c.is_control()
     };
-    if is_harmless(text) || !text.contains(is_special) {
+    if needs_no_escaping(text) || !text.contains(is_special) {
         return text.into();
     }
     let mut safe = String::with_capacity(text.len() + 16);
@@ -203,16 +199,38 @@ pub fn markup_safe(text: &str) -> Cow<'_, str> {
 }
 
 /// A quick test that most text passes. 0xc2 and 0xef start the special characters beyond ASCII.
-fn is_harmless(text: &str) -> bool {
+fn needs_no_escaping(text: &str) -> bool {
     let is_suspect = |byte: u8| {
         byte < b' ' || matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'' | 0x7f | 0xc2 | 0xef)
     };
+    // A fold has no early exit, so unlike `any` it can be vectorised.
     !text
         .bytes()
         .fold(false, |found, byte| found | is_suspect(byte))
 }
 
-/// An XML declaration or plain doctype says nothing that is needed, and would spoil the file that includes this one.
+/// The text that Jinja compiles for the file at `index`. An SVG's elements are stamped with their
+/// lines, and any other file is escaped if it is to be included in an SVG.
+fn preprocess(source: &Source, index: usize, language: Language) -> String {
+    let is_svg = extension(&source.name) == "svg";
+    let text = if is_svg {
+        without_prologue(&source.text)
+    } else {
+        source.text.as_str().into()
+    };
+    jinja::prepare(&text, |text, line, out| {
+        if is_svg {
+            stamp(text, index, line, out);
+        } else if language == Language::Svg {
+            *out += &text.replace('&', "&amp;").replace('<', "&lt;");
+        } else {
+            *out += text;
+        }
+    })
+}
+
+/// An XML declaration or plain doctype says nothing that is needed, and would spoil the file that
+/// includes this one.
 fn without_prologue(text: &str) -> Cow<'_, str> {
     let mut text = Cow::from(text);
     for start in ["<?xml ", "<!DOCTYPE "] {
@@ -220,6 +238,7 @@ fn without_prologue(text: &str) -> Cow<'_, str> {
             .find(start)
             .and_then(|at| Some(at..at + text[at..].find('>')? + 1));
         if let Some(span) = span.filter(|span| !text[span.clone()].contains('[')) {
+            // Line numbers must not shift.
             let lines = "\n".repeat(text[span.clone()].matches('\n').count());
             text.to_mut().replace_range(span, &lines);
         }
@@ -228,24 +247,29 @@ fn without_prologue(text: &str) -> Cow<'_, str> {
 }
 
 fn escape_for_svg(value: &str, out: &mut dyn Write) -> fmt::Result {
-    if is_harmless(value) {
+    if needs_no_escaping(value) {
         return out.write_str(value);
     }
     // Word and Excel break a line with a vertical tab too.
-    if value.contains(['\n', '\r', '\u{b}']) {
-        return out.write_str(&markup_safe(
-            &value
-                .replace("\r\n", "\n")
-                .replace(['\n', '\r', '\u{b}'], &VALUE_LINE_BREAK.to_string()),
-        ));
+    const LINE_BREAKS: [char; 3] = ['\n', '\r', '\u{b}'];
+    if value.contains(LINE_BREAKS) {
+        let value = value
+            .replace("\r\n", "\n")
+            .replace(LINE_BREAKS, &VALUE_LINE_BREAK.to_string());
+        return out.write_str(&escape_xml(&value));
     }
-    out.write_str(&markup_safe(value))
+    out.write_str(&escape_xml(value))
 }
 
 fn escape_for_markdown(value: &str, out: &mut dyn Write) -> fmt::Result {
-    value.chars().try_for_each(|c| match c {
-        _ if c.is_control() => out.write_char(' '),
-        _ if c.is_ascii_punctuation() => write!(out, "\\{c}"),
-        _ => out.write_char(c),
-    })
+    for c in value.chars() {
+        if c.is_control() {
+            out.write_char(' ')?;
+        } else if c.is_ascii_punctuation() {
+            write!(out, "\\{c}")?;
+        } else {
+            out.write_char(c)?;
+        }
+    }
+    Ok(())
 }

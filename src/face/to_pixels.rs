@@ -1,4 +1,7 @@
-//! Paints a scene with resvg, within bounds on time and memory.
+//! Rasterises a scene with resvg, within bounds on time and memory.
+//!
+//! The scene is written as SVG and parsed by usvg. Its cost is estimated before any pixel is
+//! painted, and a large image is painted in horizontal bands.
 
 use std::sync::{Condvar, Mutex};
 
@@ -6,21 +9,24 @@ use image::RgbaImage;
 use resvg::tiny_skia::Pixmap;
 
 use super::pixel_cost::PixelCost;
-use super::scene::{Node, Paint, Pixels, Rect, Transform, rect};
+use super::scene::{Node, Paint, Rect, Transform, rect};
 use super::{svg, to_svg};
 use crate::diag::{Finding, Result};
 use crate::guard::guarded;
 
-/// The most work, as [`PixelCost`] counts it, that any picture may take, and how much more for each of its pixels.
-const MOST_WORK: f32 = 3e8;
-const MOST_WORK_A_PIXEL: f32 = 12.0;
+/// The most work, as [`PixelCost`] counts it, that any picture may take, and how much more for each
+/// of its pixels.
+const MAX_WORK: f32 = 3e8;
+const MAX_WORK_PER_PIXEL: f32 = 12.0;
 /// The most pixels in memory while painting, over all threads.
-const MOST_HELD: f32 = 1.8e8;
-/// A larger picture is painted in bands of the smaller size, since each layer is as large as what is being painted.
-const LARGEST_WHOLE: u32 = 32 << 20;
-const BAND: u32 = 16 << 20;
+const MAX_LIVE_PIXELS: f32 = 1.8e8;
+/// An image with more pixels is painted in bands of `BAND_PIXELS`, since each of resvg's layers can
+/// be as large as the canvas.
+const MAX_UNBANDED_PIXELS: u32 = 32 << 20;
+const BAND_PIXELS: u32 = 16 << 20;
 
 /// A scene that has been found cheap enough to paint.
+// RENAME: Rasteriser
 pub struct Painting {
     tree: usvg::Tree,
     scale: Transform,
@@ -38,6 +44,7 @@ pub fn to_pixels(nodes: &[Node], view: Rect, width: u32, height: u32) -> Result<
 }
 
 impl Painting {
+    /// Prepares to paint `view` at this many pixels, or fails if that would cost too much.
     pub fn new(nodes: &[Node], view: Rect, width: u32, height: u32) -> Result<Painting> {
         if u64::from(width) * u64::from(height) > super::picture::PIXEL_LIMIT {
             return Err(Finding::limit(format!(
@@ -45,7 +52,8 @@ impl Painting {
             ))
             .hint("lower `print.dpi`")
             .into());
-        } else if packed_bytes(nodes) as f32 > MOST_HELD {
+        }
+        if encoded_bytes(nodes) as f32 > MAX_LIVE_PIXELS {
             return Err(too_costly().into());
         }
         let tree = svg::resolve(&to_svg(nodes, view))?;
@@ -53,8 +61,8 @@ impl Painting {
             width as f32 / tree.size().width(),
             height as f32 / tree.size().height(),
         );
-        let rows = if width * height > LARGEST_WHOLE {
-            (BAND / width).max(1)
+        let rows = if width * height > MAX_UNBANDED_PIXELS {
+            (BAND_PIXELS / width).max(1)
         } else {
             height.max(1)
         };
@@ -65,23 +73,24 @@ impl Painting {
                 guarded(|| PixelCost::of(tree.root(), scale, band)).ok_or_else(unpaintable)?;
             cost = PixelCost {
                 work: cost.work + own.work,
-                held: cost.held.max(own.held + (width * rows) as f32),
+                peak_pixels: cost
+                    .peak_pixels
+                    .max(own.peak_pixels + (width * rows) as f32),
             };
         }
-        let is_cheap = cost.work <= MOST_WORK + MOST_WORK_A_PIXEL * (width * height) as f32
-            && cost.held <= MOST_HELD;
-        if is_cheap {
-            Ok(Painting {
-                tree,
-                scale,
-                width,
-                height,
-                rows,
-                cost,
-            })
-        } else {
-            Err(too_costly().into())
+        let is_cheap = cost.work <= MAX_WORK + MAX_WORK_PER_PIXEL * (width * height) as f32
+            && cost.peak_pixels <= MAX_LIVE_PIXELS;
+        if !is_cheap {
+            return Err(too_costly().into());
         }
+        Ok(Painting {
+            tree,
+            scale,
+            width,
+            height,
+            rows,
+            cost,
+        })
     }
 
     /// Whether it is too large to be painted at once.
@@ -89,17 +98,19 @@ impl Painting {
         self.rows < self.height
     }
 
-    /// Hands over the rows of RGBA from the top down, a band at a time. `take` must not wait for other threads.
+    /// Hands over the rows of RGBA from the top down, a band at a time. `take` must not wait for
+    /// other threads.
     pub fn bands(&self, mut take: impl FnMut(Vec<u8>) -> Result<()>) -> Result<()> {
-        let _room = Room::wait_for(self.cost.held);
-        (0..self.height)
-            .step_by(self.rows as usize)
-            .try_for_each(|top| take(self.band(top)?.take_demultiplied()))
+        let _permit = MemoryPermit::acquire(self.cost.peak_pixels);
+        for top in (0..self.height).step_by(self.rows as usize) {
+            take(self.band(top)?.take_demultiplied())?;
+        }
+        Ok(())
     }
 
-    /// With its colours multiplied by their opacity.
+    /// The whole image, with premultiplied alpha.
     pub(super) fn whole(&self) -> Result<Pixmap> {
-        let _room = Room::wait_for(self.cost.held);
+        let _permit = MemoryPermit::acquire(self.cost.peak_pixels);
         if !self.has_bands() {
             return self.band(0);
         }
@@ -116,6 +127,7 @@ impl Painting {
             .ok_or_else(unpaintable)?)
     }
 
+    /// Paints the band that starts at row `top`.
     fn band(&self, top: u32) -> Result<Pixmap> {
         let mut pixmap =
             Pixmap::new(self.width, self.rows.min(self.height - top)).ok_or_else(unpaintable)?;
@@ -126,22 +138,20 @@ impl Painting {
     }
 }
 
-/// usvg keeps a copy of a picture's bytes for each place where it is shown.
-fn packed_bytes(nodes: &[Node]) -> usize {
+/// The encoded size of all rasters. usvg keeps a copy for each place where one is shown.
+fn encoded_bytes(nodes: &[Node]) -> usize {
     let of_node = |node: &Node| match node {
         Node::Group(group) => {
-            packed_bytes(&group.nodes)
+            encoded_bytes(&group.nodes)
                 + group
                     .mask
                     .as_ref()
-                    .map_or(0, |mask| packed_bytes(&mask.nodes))
+                    .map_or(0, |mask| encoded_bytes(&mask.nodes))
         }
-        Node::Scene(scene) => packed_bytes(&scene.nodes),
-        Node::Raster(raster) => match &raster.pixels {
-            Pixels::Jpeg { bytes, .. } | Pixels::Png { bytes, .. } => bytes.len(),
-        },
+        Node::Scene(scene) => encoded_bytes(&scene.nodes),
+        Node::Raster(raster) => raster.pixels.bytes().len(),
         Node::Path(shape) => match &shape.fill {
-            Some((Paint::Pattern(pattern), _)) => packed_bytes(&pattern.tile.nodes),
+            Some((Paint::Pattern(pattern), _)) => encoded_bytes(&pattern.tile.nodes),
             _ => 0,
         },
         Node::Text(_) => 0,
@@ -158,27 +168,30 @@ pub(super) fn unpaintable() -> Finding {
     Finding::invalid("a piece cannot be painted").hint("look for a huge number in its SVG")
 }
 
-/// A share of the pixels that may be in memory, so that large pictures take turns.
-struct Room(u64);
+/// A permit of a counting semaphore over the pixels in memory, so that large images take turns.
+struct MemoryPermit(u64);
 
-static TAKEN: (Mutex<u64>, Condvar) = (Mutex::new(0), Condvar::new());
+static RESERVED_PIXELS: Mutex<u64> = Mutex::new(0);
+static RELEASED: Condvar = Condvar::new();
 
-impl Room {
-    fn wait_for(pixels: f32) -> Room {
+impl MemoryPermit {
+    /// Blocks until the pixels fit under the limit, or no other permit is held.
+    fn acquire(pixels: f32) -> MemoryPermit {
         let pixels = pixels as u64;
-        let taken = TAKEN.0.lock().expect("no holder panics");
-        let is_full = |taken: &mut u64| *taken > 0 && *taken + pixels > MOST_HELD as u64;
-        *TAKEN
-            .1
-            .wait_while(taken, is_full)
-            .expect("no holder panics") += pixels;
-        Room(pixels)
+        let is_full =
+            |reserved: &mut u64| *reserved > 0 && *reserved + pixels > MAX_LIVE_PIXELS as u64;
+        let reserved = RESERVED_PIXELS.lock().expect("no holder panics");
+        let mut reserved = RELEASED
+            .wait_while(reserved, is_full)
+            .expect("no holder panics");
+        *reserved += pixels;
+        MemoryPermit(pixels)
     }
 }
 
-impl Drop for Room {
+impl Drop for MemoryPermit {
     fn drop(&mut self) {
-        *TAKEN.0.lock().expect("no holder panics") -= self.0;
-        TAKEN.1.notify_all();
+        *RESERVED_PIXELS.lock().expect("no holder panics") -= self.0;
+        RELEASED.notify_all();
     }
 }

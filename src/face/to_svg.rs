@@ -1,4 +1,6 @@
 //! Writes a scene as SVG. Text becomes outlines, so that the file looks the same without the fonts.
+//!
+//! Each glyph, raster and shared scene is written once, in `<defs>`, and placed with `<use>`.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -7,7 +9,7 @@ use std::sync::Arc;
 use base64::Engine;
 use usvg::tiny_skia_path::{LineCap, LineJoin};
 
-use super::markup_safe;
+use super::escape_xml;
 use super::scene::*;
 
 /// An SVG that stands alone and shows `view`, in millimetres.
@@ -18,13 +20,14 @@ pub fn to_svg(nodes: &[Node], view: Rect) -> String {
     let height = view.height();
     let body = fragment(nodes, "");
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" viewBox=\"{x} {y} {width} {height}\">{body}</svg>\n"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}mm\" height=\"{height}mm\" \
+         viewBox=\"{x} {y} {width} {height}\">{body}</svg>\n"
     )
 }
 
 /// Elements to put inside another SVG. Their ids start with `prefix`.
 pub fn fragment(nodes: &[Node], prefix: &str) -> String {
-    let mut writer = Writer {
+    let mut writer = SvgWriter {
         prefix,
         definitions: String::new(),
         count: 0,
@@ -32,18 +35,22 @@ pub fn fragment(nodes: &[Node], prefix: &str) -> String {
     };
     let body = writer.nodes(nodes);
     format!(
-        "<g xmlns:xlink=\"http://www.w3.org/1999/xlink\" fill=\"none\" stroke=\"none\"><defs>{}</defs>{body}</g>",
+        "<g xmlns:xlink=\"http://www.w3.org/1999/xlink\" fill=\"none\" stroke=\"none\">\
+         <defs>{}</defs>{body}</g>",
         writer.definitions
     )
 }
 
-struct Writer<'a> {
+struct SvgWriter<'a> {
     prefix: &'a str,
+    /// The content of `<defs>`, and the number of elements in it.
     definitions: String,
     count: usize,
+    /// The id of each shared item that has been defined.
     defined: HashMap<Shared, String>,
 }
 
+/// What identifies an item that is defined once. A glyph is its font's serial and its id.
 #[derive(PartialEq, Eq, Hash)]
 enum Shared {
     Scene(*const Scene),
@@ -51,8 +58,9 @@ enum Shared {
     Glyph(u64, u16),
 }
 
-impl Writer<'_> {
-    /// Adds an element to `<defs>`, and returns its id. `rest` follows the id and closes the element.
+impl SvgWriter<'_> {
+    /// Adds an element to `<defs>`, and returns its id. `rest` follows the id and closes the
+    /// element.
     fn define(&mut self, element: &str, rest: &str) -> String {
         self.count += 1;
         let id = format!("{}d{}", self.prefix, self.count);
@@ -60,6 +68,7 @@ impl Writer<'_> {
         id
     }
 
+    /// A `<use>` with these `attributes`. The first time, it also defines its target.
     fn reuse(
         &mut self,
         key: Shared,
@@ -67,15 +76,14 @@ impl Writer<'_> {
         rest: impl FnOnce(&mut Self) -> String,
         attributes: &str,
     ) -> String {
-        if !self.defined.contains_key(&key) {
-            let rest = rest(self);
-            let id = self.define(element, &rest);
-            return format!(
-                "<use xlink:href=\"#{}\"{attributes}/>",
-                self.defined.entry(key).or_insert(id)
-            );
+        if let Some(id) = self.defined.get(&key) {
+            return format!("<use xlink:href=\"#{id}\"{attributes}/>");
         }
-        format!("<use xlink:href=\"#{}\"{attributes}/>", self.defined[&key])
+        let rest = rest(self);
+        let id = self.define(element, &rest);
+        let reference = format!("<use xlink:href=\"#{id}\"{attributes}/>");
+        self.defined.insert(key, id);
+        reference
     }
 
     fn nodes(&mut self, nodes: &[Node]) -> String {
@@ -110,6 +118,7 @@ impl Writer<'_> {
         *out += &rest;
     }
 
+    /// A group's start tag. Its clip and mask go into `<defs>`.
     fn start_of_group(&mut self, group: &Group) -> String {
         let mut out = format!("<g{}", matrix("transform", group.transform));
         if let Some((path, rule)) = &group.clip {
@@ -141,7 +150,8 @@ impl Writer<'_> {
             let id = self.define(
                 "mask",
                 &format!(
-                    " maskUnits=\"userSpaceOnUse\" {place} style=\"mask-type:{kind}\" fill=\"none\">{content}</mask>"
+                    " maskUnits=\"userSpaceOnUse\" {place} style=\"mask-type:{kind}\" \
+                     fill=\"none\">{content}</mask>"
                 ),
             );
             let _ = write!(out, " mask=\"url(#{id})\"");
@@ -157,6 +167,7 @@ impl Writer<'_> {
         out + ">"
     }
 
+    /// Defines a pattern, and returns its id.
     fn pattern(&mut self, Pattern { tile, transform }: &Pattern) -> String {
         let width = tile.size.width as f32;
         let height = tile.size.height as f32;
@@ -179,11 +190,9 @@ impl Writer<'_> {
                 Paint::Gradient(gradient) => format!(" fill=\"url(#{})\"", self.gradient(gradient)),
                 Paint::Pattern(pattern) => format!(" fill=\"url(#{})\"", self.pattern(pattern)),
             };
-            out += if *rule == FillRule::EvenOdd {
-                " fill-rule=\"evenodd\""
-            } else {
-                ""
-            };
+            if *rule == FillRule::EvenOdd {
+                out += " fill-rule=\"evenodd\"";
+            }
         }
         if let Some((solid, stroke)) = &shape.stroke {
             let cap = match stroke.line_cap {
@@ -199,7 +208,8 @@ impl Writer<'_> {
             out += &colour("stroke", "stroke-opacity", *solid);
             let _ = write!(
                 out,
-                " stroke-width=\"{}\" stroke-linecap=\"{cap}\" stroke-linejoin=\"{join}\" stroke-miterlimit=\"{}\"",
+                " stroke-width=\"{}\" stroke-linecap=\"{cap}\" stroke-linejoin=\"{join}\" \
+                 stroke-miterlimit=\"{}\"",
                 stroke.width, stroke.miter_limit
             );
         }
@@ -214,6 +224,7 @@ impl Writer<'_> {
         out + "/>\n"
     }
 
+    /// Defines a gradient, and returns its id.
     fn gradient(&mut self, gradient: &Gradient) -> String {
         let (element, names, numbers): (_, &[&str], &[f32]) = match &gradient.geometry {
             GradientGeometry::Linear(numbers) => {
@@ -244,45 +255,41 @@ impl Writer<'_> {
         )
     }
 
+    /// Glyphs are defined in ems, so the group scales them to the font size.
     fn text(&mut self, run: &GlyphRun) -> String {
         let scale = matrix("transform", Transform::from_scale(run.size, run.size));
         let mut line = String::new();
         if run.thicken > 0.0 {
             let paint = colour("stroke", "stroke-opacity", run.colour);
-            let width = short(run.thicken / run.size);
+            let width = rounded(run.thicken / run.size);
             line = format!("{paint} stroke-width=\"{width}\" stroke-linejoin=\"round\"");
         }
         let mut out = format!(
             "<g aria-label=\"{}\"{}{line}{scale}>",
-            markup_safe(&run.text),
+            escape_xml(&run.text),
             colour("fill", "fill-opacity", run.colour)
         );
-        for glyph in run.glyphs.iter().filter(|_| run.colour.opacity > 0.0) {
-            let outline = |_: &mut Self| {
-                format!(
-                    " d=\"{}\"/>",
-                    run.font
-                        .outline(glyph.id)
-                        .map(|path| path_data(&path))
-                        .unwrap_or_default()
-                )
-            };
-            let place = format!(
-                " x=\"{}\" y=\"{}\"",
-                short(glyph.x / run.size),
-                short(glyph.y / run.size)
-            );
-            out += &self.reuse(
-                Shared::Glyph(run.font.serial, glyph.id),
-                "path",
-                outline,
-                &place,
-            );
+        if run.colour.opacity > 0.0 {
+            for glyph in &run.glyphs {
+                out += &self.glyph(run, glyph);
+            }
         }
         out + "</g>\n"
     }
+
+    fn glyph(&mut self, run: &GlyphRun, glyph: &Glyph) -> String {
+        let outline = |_: &mut Self| {
+            let data = run.font.outline(glyph.id).map(|path| path_data(&path));
+            format!(" d=\"{}\"/>", data.unwrap_or_default())
+        };
+        let x = rounded(glyph.x / run.size);
+        let y = rounded(glyph.y / run.size);
+        let key = Shared::Glyph(run.font.serial, glyph.id);
+        self.reuse(key, "path", outline, &format!(" x=\"{x}\" y=\"{y}\""))
+    }
 }
 
+/// The rest of an `<image>` element that fills the unit square.
 fn embedded(raster: &Raster) -> String {
     let (kind, bytes) = match &raster.pixels {
         Pixels::Jpeg { bytes, .. } => ("jpeg", bytes),
@@ -296,26 +303,23 @@ fn embedded(raster: &Raster) -> String {
         Transform::from_scale(1.0 / width as f32, 1.0 / height as f32),
     );
     format!(
-        " width=\"{width}\" height=\"{height}\"{shrink} preserveAspectRatio=\"none\" xlink:href=\"data:image/{kind};base64,{data}\"/>"
+        " width=\"{width}\" height=\"{height}\"{shrink} preserveAspectRatio=\"none\" \
+         xlink:href=\"data:image/{kind};base64,{data}\"/>"
     )
 }
 
-fn colour(
-    name: &str,
-    opacity_name: &str,
-    Colour {
-        rgb: [red, green, blue],
-        opacity,
-    }: Colour,
-) -> String {
-    let faint = if opacity < 1.0 {
+fn colour(name: &str, opacity_name: &str, colour: Colour) -> String {
+    let [red, green, blue] = colour.rgb;
+    let opacity = colour.opacity;
+    let opacity_attribute = if opacity < 1.0 {
         format!(" {opacity_name}=\"{opacity}\"")
     } else {
         String::new()
     };
-    format!(" {name}=\"#{red:02x}{green:02x}{blue:02x}\"{faint}")
+    format!(" {name}=\"#{red:02x}{green:02x}{blue:02x}\"{opacity_attribute}")
 }
 
+/// A transform as an attribute, or nothing for the identity.
 fn matrix(name: &str, transform: Transform) -> String {
     let Transform {
         sx,
@@ -340,10 +344,12 @@ fn rule_name(rule: FillRule) -> &'static str {
     }
 }
 
-fn short(number: f32) -> f32 {
+/// Rounds to four decimal places.
+fn rounded(number: f32) -> f32 {
     (number * 1e4).round() / 1e4
 }
 
+/// The value of a `d` attribute.
 pub fn path_data(path: &Path) -> String {
     let mut data = String::new();
     for segment in path.segments() {
@@ -356,7 +362,7 @@ pub fn path_data(path: &Path) -> String {
         };
         data.push(letter);
         for point in points {
-            let _ = write!(data, "{} {} ", short(point.x), short(point.y));
+            let _ = write!(data, "{} {} ", rounded(point.x), rounded(point.y));
         }
     }
     data

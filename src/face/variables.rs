@@ -1,4 +1,7 @@
-//! The names that templates and rulebooks see.
+//! The variables that templates and rulebooks see.
+//!
+//! Those of the whole game (`game`, `rules`, `labels` and so on) are built once. Each side of a
+//! piece adds its row's fields, `row` and `piece`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,14 +12,18 @@ use super::design::{Canvas, Parts, forms};
 use crate::game::jinja::Scope;
 use crate::game::{COUNT_NAMES, Choice, Component, Field, Fields, Game, Row, same_name};
 
-pub struct Names {
+pub struct Variables {
+    /// The variables that are the same everywhere.
     shared: Vec<(&'static str, Value)>,
+    /// By component name.
     canvases: HashMap<String, Arc<Canvas>>,
 }
 
-impl Names {
-    pub fn of(game: &Game) -> Names {
+impl Variables {
+    /// Builds the variables of the whole game.
+    pub fn of(game: &Game) -> Variables {
         let text = |text: &str| Field::Text(text.into());
+        let texts = |items: &[String]| Field::List(items.iter().map(|item| text(item)).collect());
         let players =
             [game.players.start(), game.players.end()].map(|count| Field::Int(*count as i64));
         let pieces = game.components.iter().map(|component| {
@@ -29,20 +36,8 @@ impl Names {
             ("title", text(&game.title)),
             ("name", text(&game.source.name)),
             ("players", Field::List(players.into())),
-            (
-                "languages",
-                Field::List(game.languages.iter().map(|code| text(code)).collect()),
-            ),
-            (
-                "variants",
-                Field::List(
-                    game.selection
-                        .variants
-                        .iter()
-                        .map(|name| text(name))
-                        .collect(),
-                ),
-            ),
+            ("languages", texts(&game.languages)),
+            ("variants", texts(&game.selection.variants)),
             ("pieces", Field::Table(pieces.collect())),
         ]);
         let list = |component: &Component| {
@@ -52,13 +47,12 @@ impl Names {
                 .map(|row| Value::from_object(row_scope(row, component)))
                 .collect::<Value>()
         };
-        let shared = vec![(
-            "rows",
-            game.components
-                .iter()
-                .map(|component| (component.name.as_str(), list(component)))
-                .collect(),
-        )];
+        let rows = game
+            .components
+            .iter()
+            .map(|component| (component.name.as_str(), list(component)))
+            .collect();
+        let shared = vec![("rows", rows)];
         let about = Value::from_object(Scope {
             fields: about,
             shared,
@@ -76,7 +70,7 @@ impl Names {
             ),
             ("lang", game.lang.as_str().into()),
         ];
-        Names {
+        Variables {
             shared,
             canvases: Canvas::all(game),
         }
@@ -90,11 +84,12 @@ impl Names {
         })
     }
 
-    /// `component` is the game's at `whole`, at the size of this side.
+    /// The scope for one side of the row at `index`. `component` is the game's component at
+    /// `component_index`, resized to this side.
     pub fn for_side(
         &self,
         game: &Game,
-        whole: usize,
+        component_index: usize,
         component: &Component,
         index: usize,
         side: &str,
@@ -117,7 +112,7 @@ impl Names {
         ];
         let piece = piece
             .into_iter()
-            .chain(forms::names(game, whole, index, canvas))
+            .chain(forms::names(game, component_index, index, canvas))
             .collect();
         let piece = Value::from_object(Scope {
             shared: piece,
@@ -142,7 +137,8 @@ impl Names {
     }
 }
 
-/// Whether a name, at the top or in `piece`, may stand for something else in another of the component's rows.
+/// Whether a name, at the top or in `piece`, may stand for something else in another of the
+/// component's rows.
 pub fn varies_by_row(name: &str, component: &Component) -> bool {
     ["row", "_row", "number", "name", "parts", "face"].contains(&name)
         || COUNT_NAMES.contains(&name)
@@ -152,6 +148,7 @@ pub fn varies_by_row(name: &str, component: &Component) -> bool {
             .any(|field| same_name(field, name))
 }
 
+/// A row's fields. A column that the row lacks is blank, not undefined.
 fn row_scope(row: &Row, component: &Component) -> Scope {
     let shared = COUNT_NAMES.map(|name| (name, row.count.into())).into();
     Scope {

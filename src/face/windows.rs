@@ -1,4 +1,7 @@
-//! Where faces show their pictures, found by drawing them with a stand-in for each.
+//! Finds where faces show their pictures, by drawing them with a placeholder for each.
+//!
+//! Each placeholder is a one-pixel raster whose id is a hash of the file's name. Walking the scene
+//! then gives its transform and clips.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -18,17 +21,17 @@ pub struct Window {
     /// As printed.
     pub size: Size,
     pub is_on_back: bool,
-    /// The piece's cut, where the window is the unit square.
+    /// The piece's cut line, in coordinates where the window is the unit square.
     pub cut: Option<Path>,
-    /// Whatever else hides a part of it, likewise.
+    /// The clip paths around the window, in the same coordinates.
     pub clips: Vec<Path>,
 }
 
-/// The name and size of each picture that was asked for, by its stand-in's id.
+/// The name and size of each picture that was asked for, by its placeholder's id.
 #[derive(Default)]
-pub struct StandIns(Mutex<HashMap<u64, (String, Size)>>);
+pub struct Placeholders(Mutex<HashMap<u64, (String, Size)>>);
 
-impl StandIns {
+impl Placeholders {
     /// One pixel that fills `area`, whose unit is `scale` millimetres.
     pub fn place(&self, file: &str, area: Rect, scale: f32) -> Node {
         let id = xxh3_64(file.as_bytes());
@@ -59,14 +62,14 @@ impl StandIns {
 
 /// The windows of these rows' faces. No picture is read, so none need exist.
 pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
-    let stand_ins = Arc::new(StandIns::default());
+    let placeholders = Arc::new(Placeholders::default());
     let renderer = Renderer {
-        stand_ins: Some(stand_ins.clone()),
+        placeholders: Some(placeholders.clone()),
         ink: Ink::Colour,
         ..Renderer::of(game, &mut Findings::default())
     };
     let (pieces, _) = draw_pieces(game, &renderer, rows);
-    let asked = stand_ins.0.lock().expect("no holder panics");
+    let asked = placeholders.0.lock().expect("no holder panics");
     let mut windows = Vec::new();
     let mut unseen = asked.clone();
     for piece in &pieces {
@@ -76,34 +79,31 @@ pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
             .part
             .is_none()
             .then(|| outline(component.shape, component.size_of(piece.row), 0.0));
-        for (scene, is_on_back) in [(&piece.front, false)]
-            .into_iter()
-            .chain(piece.back.iter().map(|back| (back, true)))
-        {
+        for (scene, is_on_back) in [(Some(&piece.front), false), (piece.back.as_ref(), true)] {
+            let Some(scene) = scene else { continue };
+            let mut add_window = |id: u64, to_face: Transform, clips: &[Path]| {
+                let (Some((file, _)), Some(to_unit)) = (asked.get(&id), to_face.invert()) else {
+                    return;
+                };
+                unseen.remove(&id);
+                let width = to_face.sx.hypot(to_face.ky);
+                let height = to_face.kx.hypot(to_face.sy);
+                windows.push(Window {
+                    file: file.clone(),
+                    size: Size::new(width.into(), height.into()),
+                    is_on_back,
+                    cut: cut.clone().and_then(|cut| cut.transform(to_unit)),
+                    clips: clips
+                        .iter()
+                        .filter_map(|clip| clip.clone().transform(to_unit))
+                        .collect(),
+                });
+            };
             visit(
                 &scene.nodes,
                 Transform::identity(),
                 &mut Vec::new(),
-                &mut |id, to_face, clips| {
-                    let (Some((file, _)), Some(to_unit)) = (asked.get(&id), to_face.invert())
-                    else {
-                        return;
-                    };
-                    unseen.remove(&id);
-                    windows.push(Window {
-                        file: file.clone(),
-                        size: Size::new(
-                            to_face.sx.hypot(to_face.ky).into(),
-                            to_face.kx.hypot(to_face.sy).into(),
-                        ),
-                        is_on_back,
-                        cut: cut.clone().and_then(|cut| cut.transform(to_unit)),
-                        clips: clips
-                            .iter()
-                            .filter_map(|clip| clip.clone().transform(to_unit))
-                            .collect(),
-                    });
-                },
+                &mut add_window,
             );
         }
     }
@@ -119,7 +119,8 @@ pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
     windows
 }
 
-/// Tells `found` of each raster: its id, its transform to the face, and the clips around it on the face.
+/// Calls `found` for each raster, with its id, its transform to the face, and the clips around it
+/// in the face's coordinates.
 fn visit(
     nodes: &[Node],
     to_face: Transform,
@@ -131,12 +132,9 @@ fn visit(
             Node::Group(group) => {
                 let to_face = to_face.pre_concat(group.transform);
                 let outer = clips.len();
-                clips.extend(
-                    group
-                        .clip
-                        .as_ref()
-                        .and_then(|(clip, _)| clip.clone().transform(to_face)),
-                );
+                if let Some((clip, _)) = &group.clip {
+                    clips.extend(clip.clone().transform(to_face));
+                }
                 visit(&group.nodes, to_face, clips, found);
                 clips.truncate(outer);
             }

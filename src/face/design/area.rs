@@ -1,4 +1,4 @@
-//! A rectangle that a template can cut up, so that a layout reads as words rather than sums.
+//! A rectangle that a template can inset and cut up, so that a layout needs no arithmetic.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 use minijinja::value::{Object, ObjectRepr};
 use minijinja::{Error, ErrorKind, State, Value};
 
+/// The fields have the names that templates use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Area {
     pub x: f64,
@@ -15,11 +16,20 @@ pub struct Area {
 }
 
 impl Area {
-    /// It never gets so small that it cannot be a frame.
+    pub fn new(x: f64, y: f64, w: f64, h: f64) -> Area {
+        Area { x, y, w, h }
+    }
+
+    pub fn centred_at([x, y]: [f64; 2], w: f64, h: f64) -> Area {
+        Area::new(x, y, 0.0, 0.0).middle(w, h)
+    }
+
+    /// Moves each side inward. The result keeps a positive size, so that it can still be a text
+    /// frame.
     pub fn inset(self, left: f64, top: f64, right: f64, bottom: f64) -> Area {
-        const LEAST: f64 = 0.01;
-        let w = (self.w - left - right).max(LEAST);
-        let h = (self.h - top - bottom).max(LEAST);
+        const MIN_SIDE: f64 = 0.01;
+        let w = (self.w - left - right).max(MIN_SIDE);
+        let h = (self.h - top - bottom).max(MIN_SIDE);
         Area {
             x: self.x + left,
             y: self.y + top,
@@ -32,6 +42,7 @@ impl Area {
         self.inset(by, by, by, by)
     }
 
+    /// An area of this size with the same centre.
     pub fn middle(self, w: f64, h: f64) -> Area {
         Area {
             x: self.x + (self.w - w) / 2.0,
@@ -41,7 +52,7 @@ impl Area {
         }
     }
 
-    /// The strip of this depth along a side, and the rest.
+    /// The strip of this depth along a side, and the rest. `None` if `side` names no side.
     pub fn cut(self, side: &str, depth: f64) -> Option<[Area; 2]> {
         let across = self.w - depth;
         let down = self.h - depth;
@@ -66,9 +77,10 @@ impl Area {
         })
     }
 
-    /// `count` cells, in rows of `across`. A short last row is centred.
+    /// `count` cells, in rows of `across`, with `gap` between them. A short last row is centred.
     pub fn grid(self, count: usize, across: usize, gap: f64) -> impl Iterator<Item = Area> {
-        let (across, down) = (across.max(1), count.div_ceil(across.max(1)));
+        let across = across.max(1);
+        let down = count.div_ceil(across);
         let step = (self.w + gap) / across as f64;
         let rise = (self.h + gap) / down as f64;
         (0..count).map(move |index| {
@@ -84,6 +96,7 @@ impl Area {
         })
     }
 
+    /// A template's argument as an area.
     pub fn of(value: Option<&Value>) -> Result<Area, Error> {
         let area = value.and_then(Value::downcast_object_ref::<Area>).copied();
         area.ok_or_else(|| Error::new(ErrorKind::InvalidOperation, "an area is needed here"))
@@ -96,6 +109,7 @@ impl From<Area> for Value {
     }
 }
 
+/// A template's argument as a number of sane size.
 pub fn number(value: Option<&Value>) -> Result<f64, Error> {
     let number = value
         .and_then(|value| f64::try_from(value.clone()).ok())
@@ -103,7 +117,8 @@ pub fn number(value: Option<&Value>) -> Result<f64, Error> {
     number.ok_or_else(|| Error::new(ErrorKind::InvalidOperation, "a number is needed here"))
 }
 
-/// Prints to a hundredth. Printing floats is slow, and each card prints dozens.
+/// Formats with two decimals, through integers. Formatting floats is slow, and each card has
+/// dozens.
 pub struct Rounded(pub f64);
 
 impl fmt::Display for Rounded {
@@ -124,23 +139,30 @@ impl Rounded {
         let mut digits = [0; 20];
         let mut count = 0;
         let mut size = hundredths.unsigned_abs();
+        // Least significant first, and at least the three digits of `0.00`.
         while size > 0 || count < 3 {
-            (digits[count], size, count) = (b'0' + (size % 10) as u8, size / 10, count + 1);
+            digits[count] = b'0' + (size % 10) as u8;
+            size /= 10;
+            count += 1;
         }
-        text.extend((hundredths < 0).then_some('-'));
+        if hundredths < 0 {
+            text.push('-');
+        }
         for place in (0..count).rev() {
-            text.extend((place == 1).then_some('.'));
+            if place == 1 {
+                text.push('.');
+            }
             text.push(digits[place].into());
         }
     }
 }
 
 impl Area {
-    /// Its four numbers, each after one of `marks`, and then a quote.
-    fn attributes(self, marks: [&str; 4]) -> Value {
+    /// Its four numbers as XML attributes: each after one of `prefixes`, and then a closing quote.
+    fn attributes(self, prefixes: [&str; 4]) -> Value {
         let mut text = String::with_capacity(64);
-        for (mark, number) in marks.into_iter().zip([self.x, self.y, self.w, self.h]) {
-            text += mark;
+        for (prefix, number) in prefixes.into_iter().zip([self.x, self.y, self.w, self.h]) {
+            text += prefix;
             Rounded(number).add_to(&mut text);
         }
         Value::from_safe_string(text + "\"")
@@ -152,6 +174,7 @@ impl Object for Area {
         ObjectRepr::Plain
     }
 
+    /// The fields that templates read. `rect` and `frame` are ready-made XML attributes.
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let Area { x, y, w, h } = **self;
         Some(match key.as_str()? {
@@ -184,7 +207,7 @@ impl Object for Area {
         method: &str,
         arguments: &[Value],
     ) -> Result<Value, Error> {
-        const MOST_CELLS: f64 = 1000.0;
+        const MAX_CELLS: f64 = 1000.0;
         let at = |index: usize| number(arguments.get(index));
         let area = match (method, arguments.len()) {
             ("inset", 1) => self.shrunk(at(0)?),
@@ -197,17 +220,18 @@ impl Object for Area {
                 ..**self
             },
             ("columns", _) => {
-                let count = at(0)?.min(MOST_CELLS) as usize;
+                let count = at(0)?.min(MAX_CELLS) as usize;
                 return Ok(self.grid(count, count, at(1)?).map(Value::from).collect());
             }
-            _ => match (
-                self.cut(method.trim_start_matches("cut_"), at(0)?),
-                method.starts_with("cut_"),
-            ) {
-                (Some([strip, _]), false) => strip,
-                (Some(both), true) => return Ok(both.into_iter().map(Value::from).collect()),
-                (None, _) => return Err(ErrorKind::UnknownMethod.into()),
-            },
+            _ => {
+                // `top(5)` gives the strip, and `cut_top(5)` both the strip and the rest.
+                let side = method.trim_start_matches("cut_");
+                let [strip, rest] = self.cut(side, at(0)?).ok_or(ErrorKind::UnknownMethod)?;
+                if method.starts_with("cut_") {
+                    return Ok([strip, rest].into_iter().map(Value::from).collect());
+                }
+                strip
+            }
         };
         Ok(area.into())
     }

@@ -1,6 +1,9 @@
-//! One row as the parts of a card. Whatever does not fit its part joins the text, so nothing is dropped.
+//! Sorts one row into the parts of a card: title, cost, text and so on.
+//!
+//! Each column has a role. A value that does not fit its role's place becomes a labelled figure or
+//! a line of the text, so nothing is dropped.
 
-use super::marks::{self, Mark};
+use super::emblems::{self, Emblem};
 use super::{Canvas, colour, suits};
 use crate::face::scene::Rgb;
 use crate::face::symbol::{self, Emoji, Symbol};
@@ -8,14 +11,20 @@ use crate::files::{is_web_address, names_picture};
 use crate::game::design::{Role, fits_badge};
 use crate::game::{Field, Fields, Picture};
 
-/// A longer one heads the text instead, unless it is all that the card says.
-const LONGEST_TITLE: f64 = 60.0;
-const MOST_PICTURES: usize = 24;
+/// In letters. A longer title heads the text instead, unless it is all that the card says.
+const MAX_TITLE_LENGTH: f64 = 60.0;
+const MAX_PICTURES: usize = 24;
+/// In characters. A longer type or suit joins the text.
+const MAX_TYPE_LENGTH: usize = 40;
+/// How many labelled figures fit side by side, at most.
+const MAX_FIGURES: f64 = 4.0;
 
+/// The parts of one card, as text that may hold markup. A part that the row lacks is empty.
 #[derive(Clone, Debug, Default)]
 pub struct Card {
     pub title: String,
     pub cost: String,
+    /// The type line.
     pub kind: String,
     pub text: String,
     pub flavour: String,
@@ -33,78 +42,130 @@ pub struct Card {
     /// Headings and values.
     pub figures: Vec<(String, String)>,
     pub colour: Rgb,
+    /// An icon or emoji that stands for the card's type.
     pub sign: String,
-    /// The letters in each paragraph of the text and the flavour.
+    /// The width, in letters, of each paragraph of the text and the flavour.
     paragraphs: Vec<usize>,
+}
+
+/// A card whose columns are being read.
+#[derive(Default)]
+struct CardBuilder {
+    card: Card,
+    /// Headings and values that are to join the text.
+    lines: Vec<(String, String)>,
+    colour: Option<Rgb>,
+    /// The first suit, type and colour as written, any of which may have an emblem.
+    suit_name: String,
+    type_name: String,
+    colour_name: String,
+}
+
+impl CardBuilder {
+    /// Puts one cell in its role's place if it fits there, or else among the figures or the lines.
+    fn add(&mut self, column: &str, role: Role, field: &Field, canvas: &Canvas) {
+        let value = cell_text(field);
+        if value.is_empty() || self.take_pictures(role, field, &value, canvas) {
+            return;
+        }
+        let design = &canvas.styling.design;
+        let card = &mut self.card;
+        let heading = || column.trim_start_matches('_').replace('_', " ");
+        let is_within = |max_chars: usize| value.chars().nth(max_chars).is_none();
+        let is_rank = || is_within(3) || canvas.has_suits() && suits::court(&value).is_some();
+        match role {
+            Role::Title => join(&mut card.title, " ", &value),
+            Role::Text => join(&mut card.text, "\n", &value),
+            Role::Flavour => join(&mut card.flavour, "\n", &value),
+            Role::Answer => join(&mut card.answer, "\n", &value),
+            Role::Cost if card.cost.is_empty() && width(&value) <= 4 => card.cost = value,
+            Role::Attack if card.attack.is_empty() && is_within(4) => card.attack = value,
+            Role::Health if card.health.is_empty() && is_within(4) => card.health = value,
+            Role::Id if card.id.is_empty() && is_within(12) => card.id = value,
+            Role::Rank if card.rank.is_empty() && is_rank() => card.rank = value,
+            Role::Suit if is_within(MAX_TYPE_LENGTH) => {
+                if let Some(suit) = suits::suit(&value) {
+                    card.suit = suit;
+                } else if Symbol::of(&value).is_none() {
+                    join(&mut card.kind, " · ", &value);
+                }
+                if self.suit_name.is_empty() {
+                    self.suit_name = value;
+                }
+            }
+            Role::Type if is_within(MAX_TYPE_LENGTH) => {
+                join(&mut card.kind, " · ", &value);
+                if self.type_name.is_empty() {
+                    self.type_name = value;
+                }
+            }
+            Role::Colour if self.colour.is_none() && colour::named(&value, design).is_some() => {
+                self.colour = colour::named(&value, design);
+                self.colour_name = value;
+            }
+            Role::Line | Role::Art | Role::Colour => self.lines.push((heading(), value)),
+            _ if fits_badge(column, &value) => card.figures.push((heading(), value)),
+            _ => self.lines.push((heading(), value)),
+        }
+    }
+
+    /// Takes a cell as the card's sign or as its pictures, if it can. Returns whether it did.
+    fn take_pictures(&mut self, role: Role, field: &Field, value: &str, canvas: &Canvas) -> bool {
+        let card = &mut self.card;
+        if role == Role::Sign && card.sign.is_empty() {
+            let mut found = pictures(field, value, true, canvas);
+            if found.len() == 1 {
+                card.sign = found.remove(0);
+                return true;
+            }
+        }
+        let found = pictures(field, value, role == Role::Art, canvas);
+        if found.is_empty() || card.pictures.len() + found.len() > MAX_PICTURES {
+            return false;
+        }
+        card.pictures.extend(found);
+        true
+    }
+
+    /// The emblem of the card's suit, or else of its type, or else of its colour.
+    fn emblem<'a>(&self, canvas: &'a Canvas) -> Option<&'a Emblem> {
+        let emblems = &canvas.emblems;
+        let emblem = emblems
+            .get(&self.suit_name)
+            .or_else(|| emblems.get(&self.type_name));
+        // A picture tells cards apart better than a sign made up for their colour would.
+        if emblem.is_none() && self.card.pictures.is_empty() {
+            return emblems.get(&self.colour_name);
+        }
+        emblem
+    }
 }
 
 impl Card {
     pub fn of(fields: &Fields, canvas: &Canvas) -> Card {
         let design = &canvas.styling.design;
-        let mut card = Card::default();
-        let mut lines = Vec::new();
-        let mut colour = None;
-        let mut marked_by = [const { String::new() }; 3];
-        for (column, role) in canvas
-            .styling
-            .columns
-            .iter()
-            .filter(|(_, role)| *role != Role::Hidden)
-        {
-            let Some(field) = fields.get(column) else {
-                continue;
-            };
-            let value = words(field);
-            let heading = || column.trim_start_matches('_').replace('_', " ");
-            let is_within = |most: usize| value.chars().nth(most).is_none();
-            let first = |own: &mut String, value: &str| own.is_empty().then(|| *own = value.into());
-            match role {
-                _ if value.is_empty() => {}
-                Role::Sign
-                    if card.sign.is_empty() && pictures(field, &value, true, canvas).len() == 1 =>
-                {
-                    card.sign = pictures(field, &value, true, canvas).remove(0)
-                }
-                _ if card.add_pictures(pictures(field, &value, *role == Role::Art, canvas)) => {}
-                Role::Title => join(&mut card.title, " ", &value),
-                Role::Text => join(&mut card.text, "\n", &value),
-                Role::Flavour => join(&mut card.flavour, "\n", &value),
-                Role::Answer => join(&mut card.answer, "\n", &value),
-                Role::Cost if card.cost.is_empty() && width(&value) <= 4 => card.cost = value,
-                Role::Attack if card.attack.is_empty() && is_within(4) => card.attack = value,
-                Role::Health if card.health.is_empty() && is_within(4) => card.health = value,
-                Role::Id if card.id.is_empty() && is_within(12) => card.id = value,
-                Role::Rank
-                    if card.rank.is_empty()
-                        && (is_within(3)
-                            || canvas.has_suits() && suits::court(&value).is_some()) =>
-                {
-                    card.rank = value
-                }
-                Role::Suit | Role::Type if is_within(40) => {
-                    first(&mut marked_by[usize::from(*role == Role::Type)], &value);
-                    match suits::suit(&value).filter(|_| *role == Role::Suit) {
-                        Some(suit) => card.suit = suit,
-                        None if *role == Role::Suit && Symbol::of(&value).is_some() => {}
-                        None => join(&mut card.kind, " · ", &value),
-                    }
-                }
-                Role::Colour if colour.is_none() && colour::named(&value, design).is_some() => {
-                    (colour, marked_by[2]) = (colour::named(&value, design), value)
-                }
-                Role::Line | Role::Art | Role::Colour => lines.push((heading(), value)),
-                _ if fits_badge(column, &value) => card.figures.push((heading(), value)),
-                _ => lines.push((heading(), value)),
+        let mut builder = CardBuilder::default();
+        for (column, role) in canvas.styling.columns.iter() {
+            if *role != Role::Hidden
+                && let Some(field) = fields.get(column)
+            {
+                builder.add(column, *role, field, canvas);
             }
         }
-        // A picture tells cards apart better than a sign made up for their colour would.
-        let kinds = &marked_by[..if card.pictures.is_empty() { 3 } else { 2 }];
-        let mark = kinds.iter().find_map(|kind| canvas.marks.get(kind));
-        if let Some(Mark { sign, .. }) = mark.filter(|_| card.sign.is_empty()) {
-            card.sign = sign.clone();
+        let emblem = builder.emblem(canvas);
+        let CardBuilder {
+            mut card,
+            mut lines,
+            colour,
+            ..
+        } = builder;
+        if let Some(emblem) = emblem
+            && card.sign.is_empty()
+        {
+            card.sign = emblem.sign.clone();
         }
         card.is_photo = matches!(&card.pictures[..], [only] if only.contains('.'));
-        card.find_a_title(&mut lines, &canvas.component);
+        card.fall_back_title(&mut lines, &canvas.component);
         card.finish_text(lines, canvas.figures_width);
         let name = if card.title.is_empty() {
             card.pictures.first().unwrap_or(&card.text)
@@ -113,52 +174,43 @@ impl Card {
         };
         let unmarked = || {
             if canvas.is_varied {
-                marks::colour_by_letters(name, design)
+                emblems::colour_by_hash(name, design)
             } else {
                 canvas.accent
             }
         };
         card.colour = colour
-            .or(mark.map(|mark| mark.colour))
+            .or(emblem.map(|emblem| emblem.colour))
             .unwrap_or_else(unmarked);
         card
     }
 
-    fn add_pictures(&mut self, found: Vec<String>) -> bool {
-        let fits = !found.is_empty() && self.pictures.len() + found.len() <= MOST_PICTURES;
-        self.pictures.extend(found.into_iter().filter(|_| fits));
-        fits
-    }
-
-    /// A row with little in it is known by whatever it has.
-    fn find_a_title(&mut self, lines: &mut Vec<(String, String)>, component: &str) {
+    /// Gives a card with nothing in its middle a title: whatever else it has, or else its
+    /// component's name.
+    fn fall_back_title(&mut self, lines: &mut Vec<(String, String)>, component: &str) {
         let has_middle = [&self.title, &self.text, &self.flavour, &self.rank]
             .iter()
             .any(|part| !part.is_empty());
         if has_middle || !self.pictures.is_empty() || !self.suit.is_empty() {
             return;
         }
-        self.title = if !lines.is_empty() {
-            lines.remove(0).1
+        let mut small_parts = [&mut self.kind, &mut self.cost, &mut self.id].into_iter();
+        if !lines.is_empty() {
+            self.title = lines.remove(0).1;
         } else if self.figures.len() == 1 {
-            self.figures.remove(0).1
-        } else {
-            let part = [&mut self.kind, &mut self.cost, &mut self.id]
-                .into_iter()
-                .find(|part| !part.is_empty());
-            part.map(std::mem::take).unwrap_or_else(|| {
-                if self.sign.is_empty() {
-                    component.into()
-                } else {
-                    String::new()
-                }
-            })
-        };
+            self.title = self.figures.remove(0).1;
+        } else if let Some(part) = small_parts.find(|part| !part.is_empty()) {
+            self.title = std::mem::take(part);
+        } else if self.sign.is_empty() {
+            self.title = component.into();
+        }
     }
 
+    /// Moves into the text what has no room elsewhere: spare figures, labelled lines and a long
+    /// title.
     fn finish_text(&mut self, lines: Vec<(String, String)>, figures_width: f64) {
-        /// In mm, at 6 pt.
-        const LETTER: f64 = 1.33;
+        /// The width of a letter at 6 pt, in mm.
+        const LETTER_WIDTH: f64 = 1.33;
         let longest = self
             .figures
             .iter()
@@ -166,28 +218,24 @@ impl Card {
             .map(width)
             .max()
             .unwrap_or(0);
-        let most_figures = (figures_width / (longest.max(6) as f64 * LETTER + 0.9))
-            .clamp(if figures_width > 0.0 { 1.0 } else { 0.0 }, 4.0)
-            as usize;
+        let figure_width = longest.max(6) as f64 * LETTER_WIDTH + 0.9;
+        let min_figures = if figures_width > 0.0 { 1.0 } else { 0.0 };
+        let max_figures = (figures_width / figure_width).clamp(min_figures, MAX_FIGURES) as usize;
         let labelled =
             |(heading, value): &(String, String), space| format!("**{heading}:**{space}{value}");
-        let spare = self.figures.split_off(self.figures.len().min(most_figures));
-        join(
-            &mut self.text,
-            "\n",
-            &spare
-                .iter()
-                .map(|figure| labelled(figure, '\u{a0}'))
-                .collect::<Vec<_>>()
-                .join("; "),
-        );
-        for line in lines.iter() {
+        let spare = self.figures.split_off(self.figures.len().min(max_figures));
+        let spare: Vec<_> = spare
+            .iter()
+            .map(|figure| labelled(figure, '\u{a0}'))
+            .collect();
+        join(&mut self.text, "\n", &spare.join("; "));
+        for line in &lines {
             join(&mut self.text, "\n", &labelled(line, ' '));
         }
-        if self.title.chars().count() as f64 > (figures_width * 1.4).clamp(32.0, LONGEST_TITLE)
-            && !self.is_bare()
-        {
-            let text = std::mem::replace(&mut self.text, std::mem::take(&mut self.title));
+        let max_title_length = (figures_width * 1.4).clamp(32.0, MAX_TITLE_LENGTH);
+        if self.title.chars().count() as f64 > max_title_length && !self.is_bare() {
+            let text = std::mem::take(&mut self.text);
+            self.text = std::mem::take(&mut self.title);
             join(&mut self.text, "\n", &text);
         }
         let paragraphs = self
@@ -223,20 +271,19 @@ impl Card {
             (&self.cost, " :coin:"),
             (&self.kind, ""),
         ];
-        let own = own
-            .into_iter()
-            .filter(|(value, _)| !value.is_empty())
-            .map(|(value, sign)| format!("{value}{sign}"));
-        let suit = (!self.suit.is_empty()).then(|| self.sign.clone());
-        let figures = self
-            .figures
-            .iter()
-            .map(|(heading, value)| format!("{heading}\u{a0}{value}"));
-        let mut notes = own
-            .chain(suit)
-            .chain(figures)
-            .collect::<Vec<_>>()
-            .join(" · ");
+        let mut items = Vec::new();
+        for (value, sign) in own {
+            if !value.is_empty() {
+                items.push(format!("{value}{sign}"));
+            }
+        }
+        if !self.suit.is_empty() {
+            items.push(self.sign.clone());
+        }
+        for (heading, value) in &self.figures {
+            items.push(format!("{heading}\u{a0}{value}"));
+        }
+        let mut notes = items.join(" · ");
         for part in [&self.text, &self.flavour, &self.id] {
             join(&mut notes, "\n", part);
         }
@@ -244,24 +291,21 @@ impl Card {
     }
 }
 
-fn join(text: &mut String, between: &str, more: &str) {
-    if !more.is_empty() {
-        text.extend([if text.is_empty() { "" } else { between }, more]);
+/// Appends `more`, after `separator` if both texts are non-empty.
+fn join(text: &mut String, separator: &str, more: &str) {
+    if !text.is_empty() && !more.is_empty() {
+        text.push_str(separator);
     }
+    text.push_str(more);
 }
 
-/// In letters. An icon's name prints as one picture, and Chinese is twice as wide.
+/// An estimate of a text's printed width, in letters. Stars are markup, and an icon or a CJK
+/// character counts as two.
 pub fn width(text: &str) -> usize {
-    let letters = |part: &str| {
-        part.chars()
-            .map(|c| {
-                if c == '*' {
-                    0
-                } else {
-                    1 + usize::from(c >= '\u{2e80}')
-                }
-            })
-            .sum()
+    let char_width = |c: char| match c {
+        '*' => 0,
+        '\u{2e80}'.. => 2,
+        _ => 1,
     };
     let icons = text.matches(':').count() / 2;
     let is_icon = |index: usize, part: &str| {
@@ -270,24 +314,24 @@ pub fn width(text: &str) -> usize {
             && part.starts_with(char::is_alphabetic)
             && !part.contains(' ')
     };
-    text.split(':')
-        .enumerate()
-        .map(|(index, part)| {
-            if is_icon(index, part) {
-                2
-            } else {
-                letters(part)
-            }
-        })
-        .sum()
+    let mut total = 0;
+    for (index, part) in text.split(':').enumerate() {
+        total += if is_icon(index, part) {
+            2
+        } else {
+            part.chars().map(char_width).sum::<usize>()
+        };
+    }
+    total
 }
 
-fn words(field: &Field) -> String {
+/// A cell as plain text.
+fn cell_text(field: &Field) -> String {
     match field {
-        Field::List(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
+        Field::List(items) => items.iter().map(cell_text).collect::<Vec<_>>().join(", "),
         Field::Table(fields) => fields
             .iter()
-            .map(|(name, field)| format!("{name} {}", words(field)))
+            .map(|(name, field)| format!("{name} {}", cell_text(field)))
             .collect::<Vec<_>>()
             .join(", "),
         Field::Float(_) => field
@@ -298,7 +342,8 @@ fn words(field: &Field) -> String {
     }
 }
 
-/// The pictures that a cell names. Outside a column of pictures only files count.
+/// The picture references in a cell. In a column of art, icons, emoji and web addresses count;
+/// elsewhere, only file names do.
 fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Vec<String> {
     let file = || {
         Picture {
@@ -312,7 +357,7 @@ fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Vec<St
         Field::Picture(picture) => vec![picture.reference()],
         Field::List(items) if is_art => items
             .iter()
-            .flat_map(|item| pictures(item, &words(item), true, canvas))
+            .flat_map(|item| pictures(item, &cell_text(item), true, canvas))
             .collect(),
         _ if is_art && (names_picture(value) || is_web_address(value)) => vec![file()],
         _ if !is_art && names_picture(value) && !value.contains([' ', ':']) => vec![file()],
@@ -322,25 +367,24 @@ fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Vec<St
     }
 }
 
-/// `None` unless the text is all emoji and `:names:`. A name that is no icon is a fault when it is drawn.
+/// `None` unless the text is all emoji and `:names:`. A name that is no icon is a fault when it is
+/// drawn.
 fn symbols(mut text: &str) -> Option<Vec<String>> {
     let mut found = Vec::new();
     while !text.is_empty() {
-        let named = || {
-            Some(
-                text.strip_prefix(':')?
-                    .find([':', ' '])
-                    .filter(|end| *end > 0 && text[end + 1..].starts_with(':'))?
-                    + 2,
-            )
+        let length = match Emoji::starting(text) {
+            Some((_, length)) => length,
+            None => name_length(text)?,
         };
-        let (symbol, rest) = text.split_at(
-            Emoji::starting(text)
-                .map(|(_, length)| length)
-                .or_else(named)?,
-        );
+        let (symbol, rest) = text.split_at(length);
         found.push(symbol.into());
         text = rest.trim_start();
     }
     Some(found)
+}
+
+/// The length of the `:name:` that `text` starts with.
+fn name_length(text: &str) -> Option<usize> {
+    let (name, _) = text.strip_prefix(':')?.split_once(':')?;
+    (!name.is_empty() && !name.contains(' ')).then_some(name.len() + 2)
 }

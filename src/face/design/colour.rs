@@ -6,7 +6,8 @@ use crate::face::ink::brightness;
 use crate::face::scene::Rgb;
 use crate::game::design::Design;
 
-/// Other words for the colours that a design names. A word need only start with one of these.
+/// Words in other languages for the colours that a design names. They are stems, which a short
+/// ending may follow.
 const OTHER_NAMES: [(&str, &str); 12] = [
     ("red", "красн червен rot rouge rojo"),
     ("orange", "оранжев naranja"),
@@ -22,7 +23,8 @@ const OTHER_NAMES: [(&str, &str); 12] = [
     ("white", "бел бял weiß blanc"),
 ];
 
-/// `red` is the design's own red. Any other is as in CSS, where `#` and spaces may be left out.
+/// The colour that a cell names. The design's palette comes first, so `red` is the design's own
+/// red. Any other is read as in CSS, where `#` and spaces may be left out.
 pub fn named(text: &str, design: &Design) -> Option<Rgb> {
     let text = text.trim().to_lowercase();
     let is_other = |others: &str| {
@@ -34,13 +36,17 @@ pub fn named(text: &str, design: &Design) -> Option<Rgb> {
         .iter()
         .find(|(_, others)| is_other(others))
         .map_or(&*text, |(name, _)| name);
-    let own = design
-        .colours
-        .get(name)
-        .or((name == "black").then_some(&design.ink))
-        .map(|colour| colour.0);
-    own.or_else(|| parse(&name.replace(' ', "")))
-        .or_else(|| parse(&format!("#{name}")).filter(|_| name.len() == 6))
+    if let Some(colour) = design.colours.get(name) {
+        return Some(colour.0);
+    }
+    if name == "black" {
+        return Some(design.ink.0);
+    }
+    let css = parse(&name.replace(' ', ""));
+    if css.is_none() && name.len() == 6 {
+        return parse(&format!("#{name}"));
+    }
+    css
 }
 
 fn parse(text: &str) -> Option<Rgb> {
@@ -49,6 +55,7 @@ fn parse(text: &str) -> Option<Rgb> {
         .map(|colour| [colour.red, colour.green, colour.blue])
 }
 
+/// As `#rrggbb`. This avoids `format!`, since each card needs several.
 pub fn hex([red, green, blue]: Rgb) -> String {
     let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value % 16)]);
     String::from_iter([
@@ -62,6 +69,7 @@ pub fn hex([red, green, blue]: Rgb) -> String {
     ])
 }
 
+/// Linear interpolation in sRGB: `share` of the way from one colour to the other.
 pub fn mix(from: Rgb, to: Rgb, share: f64) -> Rgb {
     std::array::from_fn(|index| {
         (f64::from(from[index]) * (1.0 - share) + f64::from(to[index]) * share).round() as u8
@@ -78,20 +86,22 @@ pub fn dark(colour: Rgb) -> Rgb {
     )
 }
 
+/// A tint on which dark text can be read.
 pub fn pale(colour: Rgb) -> Rgb {
     mix(colour, [255; 3], 0.86)
 }
 
 /// White or the ink, whichever can be read on `colour`.
 pub fn on(colour: Rgb, ink: Rgb) -> Rgb {
-    if brightness(colour) > 165 {
+    const BRIGHTEST_UNDER_WHITE: u8 = 165;
+    if brightness(colour) > BRIGHTEST_UNDER_WHITE {
         ink
     } else {
         [255; 3]
     }
 }
 
-/// The filter `mix`: so much of the way from one colour to another.
+/// [`mix`] as a template filter.
 pub fn mix_filter(from: &str, to: &str, share: f64) -> Result<String, Error> {
     let read = |text| {
         parse(text)

@@ -7,7 +7,7 @@ use minijinja::{Value, context};
 use super::{Canvas, Parts};
 use crate::face::Renderer;
 use crate::face::scene::Scene;
-use crate::face::svg::{self, Task};
+use crate::face::svg::{self, DrawRequest};
 use crate::files::Kind;
 use crate::game::design::Design;
 use crate::game::{Fields, Game};
@@ -22,25 +22,22 @@ pub fn cover(
     size: Size,
     unit: f64,
 ) -> Option<Arc<Scene>> {
-    let path = Some(design.folder.join("back.svg"))
-        .filter(|_| design.has_back() && !game.components.is_empty())?;
+    if !design.has_back() || game.components.is_empty() {
+        return None;
+    }
+    let path = design.folder.join("back.svg");
     let canvas = Arc::new(Canvas::blank(game, design, size, unit));
-    let piece = context! { design => Value::from_dyn_object(canvas.clone()), parts => Parts::value(&Fields::default(), &canvas) };
+    let piece = context! {
+        design => Value::from_dyn_object(canvas.clone()),
+        parts => Parts::value(&Fields::default(), &canvas),
+    };
     let about = context! { title };
     let scope = context! { _piece => piece.clone(), piece, _game => about.clone(), game => about };
     let (text, origin) = renderer
         .templates
         .render(&path, Kind::Picture, scope)
         .ok()?;
-    let task = Task {
-        renderer,
-        origin: &origin,
-        size: Some(size),
-        scale: 1.0,
-        depth: 0,
-        piece: None,
-        folders: &[],
-    };
+    let task = DrawRequest::new(renderer, &origin, Some(size));
     let drawing = svg::draw(&text, &task).ok()?;
     drawing.findings.is_empty().then_some(drawing.scene)
 }

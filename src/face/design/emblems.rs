@@ -1,4 +1,8 @@
-//! Gives each type of card a colour and a sign of its own, the same in all of a game's components.
+//! Gives each type of card an emblem, a colour and a sign, that is the same in all of a game's
+//! components.
+//!
+//! Types whose names suggest a colour or an icon choose first. Each of the others takes the first
+//! that is still free.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,8 +15,8 @@ use crate::face::symbol::Symbol;
 use crate::game::Game;
 use crate::game::design::{Design, Role};
 
-/// The colour and icon that people expect of some types.
-const USUAL: [(&str, &str, &str); 30] = [
+/// Words for a type, and the colour and icon that people expect of it.
+const CONVENTIONS: [(&str, &str, &str); 30] = [
     ("fire flame огонь огън", "red", "fire"),
     ("water sea вода", "blue", "water"),
     ("earth stone земля земя", "brown", "terrain"),
@@ -131,26 +135,31 @@ const FIGURES: [(&str, &str); 11] = [
     ("energy mana bonus энергия мана", "lightning-bolt"),
 ];
 
+/// The `:icon:` for a figure with this heading, or nothing.
 pub fn figure_sign(heading: &str) -> String {
     let heading = heading.to_lowercase();
     let found = FIGURES
         .iter()
         .find(|(words, _)| words.split(' ').any(|word| word == heading));
-    found.map_or_else(String::new, |(_, icon)| format!(":{icon}:"))
+    match found {
+        Some((_, icon)) => format!(":{icon}:"),
+        None => String::new(),
+    }
 }
 
+/// What marks the cards of one type.
 #[derive(Clone, Debug)]
-pub struct Mark {
+pub struct Emblem {
     pub colour: Rgb,
     /// An icon as `:name:`, or an emoji.
     pub sign: String,
 }
 
-/// By `key`.
+/// By the `key` of each type.
 #[derive(Debug, Default)]
-pub struct Marks(HashMap<String, Mark>);
+pub struct Emblems(HashMap<String, Emblem>);
 
-/// `Creature — Dragon` is a creature.
+/// The main type, in lower case: `Creature — Dragon` is a creature.
 fn key(kind: &str) -> String {
     kind.split(['—', '–', '·', '/', ','])
         .next()
@@ -160,44 +169,30 @@ fn key(kind: &str) -> String {
         .to_lowercase()
 }
 
-/// One of the design's colours, by a text's own letters, so that a new card never recolours the others.
-pub fn colour_by_letters(text: &str, design: &Design) -> Rgb {
+/// One of the design's colours, by a hash of the text, so that a new card never recolours the
+/// others.
+pub fn colour_by_hash(text: &str, design: &Design) -> Rgb {
     // The last two are dull, and are kept for when there are many types.
     let bright = design.colours.len().saturating_sub(2).max(1);
     design.colours[xxh3_64(text.as_bytes()) as usize % bright].0
 }
 
-impl Marks {
-    pub fn of(game: &Game, design: &Design) -> Marks {
-        const MOST_KINDS: usize = 400;
-        let mut kinds = IndexSet::new();
-        for component in &game.components {
-            let Some(column) = [Role::Suit, Role::Type, Role::Colour]
-                .into_iter()
-                .find_map(|role| component.styling.column(role))
-            else {
-                continue;
-            };
-            let values = component
-                .listed_rows()
-                .iter()
-                .filter_map(|row| row.fields.get(column))
-                .filter(|field| !field.is_blank());
-            kinds.extend(values.map(|field| key(&field.to_string())));
-        }
-        kinds.truncate(MOST_KINDS);
-        let mut wishes: Vec<_> = kinds
+impl Emblems {
+    /// Assigns emblems greedily, so that no two types share a sign, or a colour while any is left.
+    pub fn of(game: &Game, design: &Design) -> Emblems {
+        let mut preferences: Vec<_> = kinds_in(game)
             .into_iter()
-            .map(|kind| (wish(&kind, design), kind))
+            .map(|kind| (preference(&kind, design), kind))
             .collect();
-        wishes.sort_by_key(|((colour, sign), _)| (colour.is_none(), sign.is_none()));
-        let mut marks = HashMap::new();
+        preferences.sort_by_key(|((colour, sign), _)| (colour.is_none(), sign.is_none()));
+        let mut emblems = HashMap::new();
         let mut colours = Vec::new();
         let mut signs = HashSet::new();
-        for ((colour, sign), kind) in wishes {
+        for ((colour, sign), kind) in preferences {
             let palette = design.colours.values().map(|colour| colour.0);
+            // A suit or a named colour keeps its colour, even if another type has it.
             let is_fixed = suits::suit(&kind).is_some() || colour::named(&kind, design).is_some();
-            let wanted = colour.unwrap_or_else(|| colour_by_letters(&kind, design));
+            let wanted = colour.unwrap_or_else(|| colour_by_hash(&kind, design));
             let free = std::iter::once(wanted)
                 .chain(palette)
                 .find(|colour| is_fixed || !colours.contains(colour));
@@ -208,18 +203,18 @@ impl Marks {
                 .chain(shapes)
                 .chain(letters)
                 .find(|sign| !signs.contains(sign));
-            let mark = Mark {
+            let emblem = Emblem {
                 colour: free.unwrap_or(wanted),
                 sign: sign.unwrap_or_else(|| ":circle-outline:".into()),
             };
-            colours.push(mark.colour);
-            signs.insert(mark.sign.clone());
-            marks.insert(kind, mark);
+            colours.push(emblem.colour);
+            signs.insert(emblem.sign.clone());
+            emblems.insert(kind, emblem);
         }
-        Marks(marks)
+        Emblems(emblems)
     }
 
-    pub fn get(&self, kind: &str) -> Option<&Mark> {
+    pub fn get(&self, kind: &str) -> Option<&Emblem> {
         if kind.is_empty() {
             None
         } else {
@@ -228,8 +223,33 @@ impl Marks {
     }
 }
 
+/// The game's types of card, in order of appearance. A component's are in its column of suits, or
+/// else of types, or else of colours.
+fn kinds_in(game: &Game) -> IndexSet<String> {
+    const MAX_KINDS: usize = 400;
+    let mut kinds = IndexSet::new();
+    for component in &game.components {
+        let roles = [Role::Suit, Role::Type, Role::Colour];
+        let Some(column) = roles
+            .into_iter()
+            .find_map(|role| component.styling.column(role))
+        else {
+            continue;
+        };
+        for row in component.listed_rows() {
+            if let Some(field) = row.fields.get(column)
+                && !field.is_blank()
+            {
+                kinds.insert(key(&field.to_string()));
+            }
+        }
+    }
+    kinds.truncate(MAX_KINDS);
+    kinds
+}
+
 /// The colour and sign that a type would take if no other had them.
-fn wish(kind: &str, design: &Design) -> (Option<Rgb>, Option<String>) {
+fn preference(kind: &str, design: &Design) -> (Option<Rgb>, Option<String>) {
     if let Some(suit) = suits::suit(kind) {
         let colour = if matches!(suit, "heart" | "diamond") {
             "red"
@@ -240,28 +260,27 @@ fn wish(kind: &str, design: &Design) -> (Option<Rgb>, Option<String>) {
             colour::named(colour, design),
             Some(format!(":cards-{suit}:")),
         );
-    } else if let Some(colour) = colour::named(kind, design).filter(|_| kind != "gold") {
+    }
+    // In a game, gold is treasure before it is a colour.
+    if kind != "gold"
+        && let Some(colour) = colour::named(kind, design)
+    {
         return (Some(colour), None);
     }
     let is_kind = |word: &str| {
         kind.split(' ')
             .any(|own| own == word || own.strip_suffix('s') == Some(word))
     };
-    match USUAL
+    let usual = CONVENTIONS
         .iter()
-        .find(|(words, ..)| words.split(' ').any(is_kind))
-    {
-        Some((_, colour, icon)) => (colour::named(colour, design), Some(format!(":{icon}:"))),
-        None if Symbol::of(kind).is_some() => (None, Some(kind.into())),
-        None => {
-            let is_icon = |name: &&str| matches!(Symbol::named(name), Some(Symbol::Icon(_)));
-            (
-                None,
-                [kind, kind.trim_end_matches('s')]
-                    .into_iter()
-                    .find(is_icon)
-                    .map(|name| format!(":{name}:")),
-            )
-        }
+        .find(|(words, ..)| words.split(' ').any(is_kind));
+    if let Some((_, colour, icon)) = usual {
+        return (colour::named(colour, design), Some(format!(":{icon}:")));
     }
+    if Symbol::of(kind).is_some() {
+        return (None, Some(kind.into()));
+    }
+    let is_icon = |name: &&str| matches!(Symbol::named(name), Some(Symbol::Icon(_)));
+    let icon = [kind, kind.trim_end_matches('s')].into_iter().find(is_icon);
+    (None, icon.map(|name| format!(":{name}:")))
 }

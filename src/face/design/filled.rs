@@ -1,4 +1,5 @@
-//! The filter `filled`: a picture that is itself a template, drawn once for each set of values that it is given.
+//! The filter `filled`: a picture that is itself a template, drawn once for each set of values that
+//! it is given.
 //!
 //! That keeps ornament out of the work done for each card, and stores it once in the PDF.
 
@@ -13,24 +14,30 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::area::{Area, Rounded};
 
 /// Stands between a file's name and the key of its values.
-const MARK: &str = ".svg?filled=";
-/// Is defined within a filled picture, which may not fill others.
+const KEY_SEPARATOR: &str = ".svg?filled=";
+/// A variable that is defined within a filled picture, which may not fill others. Also the name
+/// under which a template's calls are counted.
 const INSIDE: &str = "_filled";
-const MOST_IN_A_TEMPLATE: usize = 8;
-const LONGEST_VALUES: usize = 4000;
+/// These limits keep a template from multiplying its work through the pictures that it fills.
+const MAX_CALLS_PER_TEMPLATE: usize = 8;
+const MAX_ARGUMENT_BYTES: usize = 4000;
 
+/// The arguments of each call, by their hash.
 #[derive(Default)]
-pub struct Fillings(RwLock<HashMap<String, Value>>);
+pub struct FilledArguments(RwLock<HashMap<String, Value>>);
 
-impl Fillings {
+impl FilledArguments {
     pub fn add_filter(self: &Arc<Self>, environment: &mut Environment) {
-        let fillings = self.clone();
+        let filled_arguments = self.clone();
         environment.add_filter(
             "filled",
-            move |state: &State, file: &str, values: Kwargs| fillings.add(state, file, values),
+            move |state: &State, file: &str, values: Kwargs| {
+                filled_arguments.add(state, file, values)
+            },
         );
     }
 
+    /// Stores the arguments, and returns a picture reference that leads back to them.
     fn add(&self, state: &State, file: &str, values: Kwargs) -> Result<String, Error> {
         let wrong = |why: &'static str| Error::new(ErrorKind::InvalidOperation, why);
         let stem = file
@@ -42,7 +49,7 @@ impl Fillings {
             .unwrap_or(0)
             + 1;
         state.set_temp(INSIDE, count.into());
-        if count > MOST_IN_A_TEMPLATE || state.lookup(INSIDE).is_some() {
+        if count > MAX_CALLS_PER_TEMPLATE || state.lookup(INSIDE).is_some() {
             return Err(wrong(
                 "too many elements are filled: a template may fill 8 pictures, and they no others",
             ));
@@ -55,24 +62,12 @@ impl Fillings {
                 value.kind(),
                 ValueKind::Seq | ValueKind::Map | ValueKind::Iterable
             );
-            if !is_simple || key.len() + value.as_str().map_or(0, str::len) > LONGEST_VALUES {
+            if !is_simple || key.len() + value.as_str().map_or(0, str::len) > MAX_ARGUMENT_BYTES {
                 return Err(wrong(
                     "a filled picture takes short texts, numbers, areas and the design",
                 ));
             }
-            key.extend(name.bytes().chain([0, value.kind() as u8]));
-            if let Some(&Area { x, y, w, h }) = value.downcast_object_ref() {
-                key.extend(
-                    [x, y, w, h]
-                        .map(|number| Rounded(number).hundredths().to_le_bytes())
-                        .as_flattened(),
-                );
-            } else if let Some(text) = value.as_str() {
-                key.extend(text.as_bytes());
-            } else {
-                let _ = write!(key, "{value}");
-            }
-            key.push(0xff);
+            append_to_key(name, &value, &mut key);
             all.push((name, value));
         }
         let key = format!("{:x}", xxh3_128(&key));
@@ -83,15 +78,30 @@ impl Fillings {
                 .expect("no holder panics")
                 .insert(key.clone(), scope);
         }
-        Ok(format!("{stem}{MARK}{key}"))
+        Ok(format!("{stem}{KEY_SEPARATOR}{key}"))
     }
 
     /// If `reference` came from the filter, its file and the names that the file sees.
     pub fn get<'a>(&self, reference: &'a str) -> Option<(&'a str, Value)> {
-        let (stem, key) = reference.rsplit_once(MARK)?;
-        Some((
-            &reference[..stem.len() + ".svg".len()],
-            self.0.read().expect("no holder panics").get(key)?.clone(),
-        ))
+        let (stem, key) = reference.rsplit_once(KEY_SEPARATOR)?;
+        let scope = self.0.read().expect("no holder panics").get(key)?.clone();
+        Some((&reference[..stem.len() + ".svg".len()], scope))
     }
+}
+
+/// Serialises one argument for hashing. Areas count as equal if they print the same.
+fn append_to_key(name: &str, value: &Value, key: &mut Vec<u8>) {
+    key.extend(name.bytes());
+    key.extend([0, value.kind() as u8]);
+    if let Some(&Area { x, y, w, h }) = value.downcast_object_ref() {
+        for number in [x, y, w, h] {
+            key.extend(Rounded(number).hundredths().to_le_bytes());
+        }
+    } else if let Some(text) = value.as_str() {
+        key.extend(text.as_bytes());
+    } else {
+        let _ = write!(key, "{value}");
+    }
+    // No UTF-8 text has this byte.
+    key.push(0xff);
 }

@@ -1,4 +1,5 @@
-//! `piece.face`, `piece.spinner` and `piece.board`: the geometry of a part, in millimetres, as templates see it.
+//! `piece.face`, `piece.spinner` and `piece.board`: the geometry of a part, in millimetres, as
+//! templates see it.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::fmt::Write;
@@ -16,7 +17,7 @@ use crate::game::part::{Board, Form, Net};
 use crate::game::{Choice, Component, Field, Fields, Game, Row};
 use crate::units::rounded;
 
-/// What `piece` has besides, if the game's component at `index` is a part or a standee.
+/// The extra fields of `piece`, if the game's component at `index` is a part or a standee.
 pub fn names(
     game: &Game,
     index: usize,
@@ -26,7 +27,11 @@ pub fn names(
     let component = &game.components[index];
     let style = || ("style", component.styling.design.style_of_parts().into());
     let Some(part) = &component.part else {
-        return component.is_standee.then(style).into_iter().collect();
+        return if component.is_standee {
+            vec![style()]
+        } else {
+            Vec::new()
+        };
     };
     let zones = || {
         game.zones
@@ -43,20 +48,17 @@ pub fn names(
     vec![style(), form]
 }
 
-/// A path through the points.
+/// SVG path data for a polyline.
 pub fn line(points: impl IntoIterator<Item = Point>) -> String {
-    points.into_iter().fold(String::new(), |mut path, [x, y]| {
-        let _ = write!(
-            path,
-            "{}{} {}",
-            if path.is_empty() { 'M' } else { 'L' },
-            Rounded(x),
-            Rounded(y)
-        );
-        path
-    })
+    let mut path = String::new();
+    for [x, y] in points {
+        let command = if path.is_empty() { 'M' } else { 'L' };
+        let _ = write!(path, "{command}{} {}", Rounded(x), Rounded(y));
+    }
+    path
 }
 
+/// Whether the row has a value in any column of a wanted role.
 fn has(row: &Row, canvas: &Canvas, wanted: impl Fn(Role) -> bool) -> bool {
     let mut columns = canvas
         .styling
@@ -74,17 +76,23 @@ fn is_blank(row: &Row, canvas: &Canvas) -> bool {
     !has(row, canvas, |role| role != Role::Hidden)
 }
 
-/// What a face, a sector or a space has of its row.
+/// The fields that a die's face, a sector and a space all take from their row.
 fn contents(row: &Row, canvas: &Arc<Canvas>) -> Value {
-    let own = has(row, canvas, |role| {
+    let has_colour = has(row, canvas, |role| {
         matches!(role, Role::Colour | Role::Type | Role::Suit)
     });
+    let colour = if has_colour {
+        colour::hex(Card::of(&row.fields, canvas).colour)
+    } else {
+        String::new()
+    };
+    let numeral = bare_number(&row.fields, canvas).map(|number| number.to_string());
     context! {
         row => Scope::of(row.fields.clone()),
         parts => Parts::value(&row.fields, canvas),
-        numeral => bare_number(&row.fields, canvas).map(|number| number.to_string()).unwrap_or_default(),
+        numeral => numeral.unwrap_or_default(),
         is_blank => is_blank(row, canvas),
-        colour => if own { colour::hex(Card::of(&row.fields, canvas).colour) } else { String::new() },
+        colour,
     }
 }
 
@@ -98,7 +106,12 @@ fn bare_number(fields: &Fields, canvas: &Canvas) -> Option<f64> {
     let mut filled = shown
         .filter_map(|(column, _)| fields.get(column))
         .filter(|field| !field.is_blank());
-    let only = filled.next().filter(|_| filled.next().is_none())?;
+    let only = filled.next()?;
+    if filled.next().is_some() {
+        return None;
+    }
+    // Text such as `007` or `+1` is kept as written.
+
     only.number().filter(|number| {
         *only == Field::Int(*number as i64) || only.to_string() == number.to_string()
     })
@@ -118,34 +131,22 @@ fn face(net: &Net, rows: &[Row], index: usize, canvas: &Arc<Canvas>) -> Value {
     let number = |row: &Row| bare_number(&row.fields, canvas);
     let pips =
         |row: &Row| number(row).filter(|pips| (1.0..=6.0).contains(pips) && pips.fract() == 0.0);
+    // A cube has pips only if all of its numbers can be shown that way.
     let has_pips = sides == 4
         && rows
             .iter()
             .all(|row| pips(row).is_some() || number(row).is_none());
-    let places: &[[i8; 2]] = match pips(&rows[index])
-        .filter(|_| has_pips)
-        .map_or(0, |pips| pips as u8)
-    {
-        0 => &[],
-        1 => &[[0, 0]],
-        2 => &[[-1, 1], [1, -1]],
-        3 => &[[-1, 1], [0, 0], [1, -1]],
-        4 => &[[-1, -1], [1, -1], [-1, 1], [1, 1]],
-        5 => &[[-1, -1], [1, -1], [0, 0], [-1, 1], [1, 1]],
-        _ => &[[-1, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [1, 1]],
+    let places = match pips(&rows[index]) {
+        Some(count) if has_pips => pip_places(count as u8),
+        _ => &[],
     };
-    let [w, h] = match sides {
-        3 => [1.5, 1.3],
-        4 => [1.42, 1.42],
-        _ => [1.36, 1.3],
+    // The room for content, in radii of the inscribed circle.
+    let (w, h) = match sides {
+        3 => (1.5, 1.3),
+        4 => (1.42, 1.42),
+        _ => (1.36, 1.3),
     };
-    let room = Area {
-        x: 0.0,
-        y: 0.0,
-        w: 0.0,
-        h: 0.0,
-    }
-    .middle(w * inner, h * inner);
+    let room = Area::centred_at([0.0; 2], w * inner, h * inner);
     context! {
         sides, radius => inner, pips => places,
         path => line((0..sides).map(corner)) + "z",
@@ -154,71 +155,88 @@ fn face(net: &Net, rows: &[Row], index: usize, canvas: &Arc<Canvas>) -> Value {
     }
 }
 
+/// Where one to six pips lie, on a grid from -1 to 1.
+fn pip_places(count: u8) -> &'static [[i8; 2]] {
+    match count {
+        1 => &[[0, 0]],
+        2 => &[[-1, 1], [1, -1]],
+        3 => &[[-1, 1], [0, 0], [1, -1]],
+        4 => &[[-1, -1], [1, -1], [-1, 1], [1, 1]],
+        5 => &[[-1, -1], [1, -1], [0, 0], [-1, 1], [1, 1]],
+        _ => &[[-1, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [1, 1]],
+    }
+}
+
 /// A spinner, about its centre. The first sector starts at the top, and they run clockwise.
 fn spinner(component: &Component, canvas: &Arc<Canvas>) -> Value {
-    /// Under this angle, a sector's words run along its radius.
-    const NARROW: f64 = TAU / 10.5;
     let rows = component.listed_rows();
     let outer = component.size.width.min(component.size.height) / 2.0;
     let radius = outer * 0.88;
     let total = rows.iter().map(|row| f64::from(row.count)).sum::<f64>();
-    let mut start = -FRAC_PI_2;
-    let sector = |(row, number): (&Row, usize)| {
-        let (from, angle) = (start, TAU * f64::from(row.count) / total);
-        start += angle;
-        // In two arcs, since one cannot be a whole circle.
-        let arc = |to: f64| {
-            let [x, y] = step([0.0; 2], to, radius).map(Rounded);
-            format!("A{0} {0} 0 0 1 {x} {y}", Rounded(radius))
-        };
-        let spoke = [[0.0; 2], step([0.0; 2], from, radius)];
-        let path = line(spoke.into_iter().skip(usize::from(rows.len() == 1)))
-            + &arc(from + angle / 2.0)
-            + &arc(start)
-            + "z";
-        let breadth = |at: f64| (2.0 * at * (angle / 2.0).min(1.0).tan()).min(0.66 * radius);
-        let (room, turn) = if angle < NARROW {
-            let h = breadth(0.5 * radius);
-            (
-                Area {
-                    x: 0.46 * radius,
-                    y: -h / 2.0,
-                    w: 0.49 * radius,
-                    h,
-                },
-                from + angle / 2.0,
-            )
-        } else {
-            let (near, w) = if angle < TAU / 6.5 {
-                (0.48 * radius, breadth(0.48 * radius))
-            } else {
-                (0.36 * radius, breadth(0.38 * radius))
-            };
-            let far = (radius.powi(2) - (w / 2.0).powi(2)).sqrt() - 0.04 * radius;
-            (
-                Area {
-                    x: -w / 2.0,
-                    y: -far,
-                    w,
-                    h: far - near,
-                },
-                from + angle / 2.0 + FRAC_PI_2,
-            )
-        };
-        let turn = rounded(turn.to_degrees());
-        let room = Value::from(room);
-        context! { number, path, turn, room, angle => angle.to_degrees(), ..contents(row, canvas) }
-    };
-    context! { radius, outer, sectors => rows.iter().zip(1..).map(sector).collect::<Value>() }
+    let mut sectors = Vec::new();
+    let mut from = -FRAC_PI_2;
+    for (index, row) in rows.iter().enumerate() {
+        let angle = TAU * f64::from(row.count) / total;
+        let (room, turn) = sector_room(from, angle, radius);
+        sectors.push(context! {
+            number => index + 1,
+            path => sector_path(from, angle, radius, rows.len() == 1),
+            turn => rounded(turn.to_degrees()),
+            room => Value::from(room),
+            angle => angle.to_degrees(),
+            ..contents(row, canvas)
+        });
+        from += angle;
+    }
+    context! { radius, outer, sectors => Value::from(sectors) }
 }
 
-/// `zones` names the lists of zones that lie on it.
+/// SVG path data for the sector that spans `angle` radians from `from`.
+fn sector_path(from: f64, angle: f64, radius: f64, is_whole_circle: bool) -> String {
+    let arc = |to: f64| {
+        let [x, y] = step([0.0; 2], to, radius).map(Rounded);
+        format!("A{0} {0} 0 0 1 {x} {y}", Rounded(radius))
+    };
+    let on_rim = step([0.0; 2], from, radius);
+    let spoke = if is_whole_circle {
+        line([on_rim])
+    } else {
+        line([[0.0; 2], on_rim])
+    };
+    // In two arcs, since one cannot be a whole circle.
+    spoke + &arc(from + angle / 2.0) + &arc(from + angle) + "z"
+}
+
+/// The box for a sector's content, and the angle by which to turn it about the centre.
+fn sector_room(from: f64, angle: f64, radius: f64) -> (Area, f64) {
+    /// Under this angle, a sector's words run along its radius.
+    const NARROW: f64 = TAU / 10.5;
+    /// Under this one, they keep farther from the centre.
+    const MEDIUM: f64 = TAU / 6.5;
+    let middle = from + angle / 2.0;
+    let breadth = |at: f64| (2.0 * at * (angle / 2.0).min(1.0).tan()).min(0.66 * radius);
+    if angle < NARROW {
+        let h = breadth(0.5 * radius);
+        return (Area::new(0.46 * radius, -h / 2.0, 0.49 * radius, h), middle);
+    }
+    let (near, w) = if angle < MEDIUM {
+        (0.48 * radius, breadth(0.48 * radius))
+    } else {
+        (0.36 * radius, breadth(0.38 * radius))
+    };
+    // The box's outer corners stay just inside the rim.
+    let far = (radius.powi(2) - (w / 2.0).powi(2)).sqrt() - 0.04 * radius;
+    (Area::new(-w / 2.0, -far, w, far - near), middle + FRAC_PI_2)
+}
+
+/// A board's spaces, links and gaps. `zones` names the lists of zones that lie on it, which give
+/// the spaces their ids.
 fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Canvas>) -> Value {
-    let names: Vec<&str> = zones
-        .iter()
-        .map(String::as_str)
-        .chain(zones.is_empty().then_some("space"))
-        .collect();
+    let names: Vec<&str> = if zones.is_empty() {
+        vec!["space"]
+    } else {
+        zones.iter().map(String::as_str).collect()
+    };
     let columns = board
         .cells
         .map_or(board.spaces.len(), |[columns, _]| columns);
@@ -237,7 +255,7 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
             column => index % columns + 1, line => index / columns + 1,
             ids => names.iter().map(|name| format!("{name}-{number}")).collect::<Value>(),
             path => line(space.outline.iter().copied()) + "z",
-            room => Value::from(Area { x, y, w: 0.0, h: 0.0 }.middle(space.room, space.room)),
+            room => Value::from(Area::centred_at(space.centre, space.room, space.room)),
             ..contents(row, canvas)
         }
     };
@@ -246,20 +264,25 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
         .iter()
         .map(|space| space.room)
         .fold(f64::MAX, f64::min);
-    let head = board.head.map(|([x, y], size)| {
-        Value::from(Area {
-            x,
-            y,
-            w: size.width,
-            h: size.height,
-        })
-    });
-    let gap = |([x, y], radius): (Point, f64)| context! { x => rounded(x), y => rounded(y), radius => rounded(radius) };
+    let head = match board.head {
+        Some(([x, y], size)) => Area::new(x, y, size.width, size.height).into(),
+        None => Value::from(false),
+    };
+    let rows = component.listed_rows();
+    let link = |ends: &[usize; 2]| {
+        let are_blank = ends.map(|end| is_blank(&rows[end], canvas));
+        links::link(board, *ends, are_blank, pitch)
+    };
+    let gap = |([x, y], radius): (Point, f64)| {
+        context! { x => rounded(x), y => rounded(y), radius => rounded(radius) }
+    };
     context! {
-        pitch, head => head.unwrap_or(false.into()), layout => board.layout.name(),
-        area => Value::from(Area { x: 0.0, y: 0.0, w: component.size.width, h: component.size.height }),
-        spaces => component.listed_rows().iter().enumerate().map(space).collect::<Value>(),
-        links => board.links.iter().map(|link| links::link(board, *link, link.map(|end| is_blank(&component.listed_rows()[end], canvas)), pitch)).collect::<Value>(),
+        pitch,
+        head,
+        layout => board.layout.name(),
+        area => Value::from(Area::new(0.0, 0.0, component.size.width, component.size.height)),
+        spaces => rows.iter().enumerate().map(space).collect::<Value>(),
+        links => board.links.iter().map(link).collect::<Value>(),
         gaps => links::gaps(board, component).into_iter().map(gap).collect::<Value>(),
     }
 }

@@ -11,7 +11,9 @@ use crate::game::part::Board;
 use crate::game::part::plane::{Point, distance, towards};
 use crate::units::rounded;
 
-/// A ladder or a slide. Once `place` has moved it, it runs from the origin along the x axis, and is `length` long and 1 wide.
+/// A ladder or a slide between two spaces. It is given along the x axis from the origin, `length`
+/// long and 1 wide, and the transform `place` puts it on the board. `wave` is a slide's centre
+/// line, and `body` its tapering outline.
 pub fn link(board: &Board, [from, to]: [usize; 2], are_blank: [bool; 2], pitch: f64) -> Value {
     let start = board.spaces[from].centre;
     let end = board.spaces[to].centre;
@@ -25,12 +27,14 @@ pub fn link(board: &Board, [from, to]: [usize; 2], are_blank: [bool; 2], pitch: 
     let angle = (end[1] - start[1]).atan2(end[0] - start[0]).to_degrees();
     let waves = (length / 7.0).round().max(1.0);
     let steps = (length * 5.0).clamp(24.0, 300.0) as usize;
+    // A sine wave that dies away at both ends.
     let sway = |share: f64| {
         (length / waves / 8.0).min(0.9)
             * (TAU * waves * share).sin()
             * (PI * share).sin().abs().powf(0.6)
     };
     let shares = || (0..=steps).map(|step| step as f64 / steps as f64);
+    // A point of the outline: off the centre line along its normal, by a width that tapers.
     let side = |share: f64, side: f64| {
         let slope = (sway(share + 1e-3) - sway(share - 1e-3)) / (2e-3 * length);
         let half = side * 0.42 * (1.0 - share.powi(3)).max(0.06) / slope.hypot(1.0);
@@ -39,20 +43,31 @@ pub fn link(board: &Board, [from, to]: [usize; 2], are_blank: [bool; 2], pitch: 
     let body = shares()
         .map(|share| side(share, 1.0))
         .chain(shares().rev().map(|share| side(share, -1.0)));
+    let scale = rounded(width).max(0.01);
+    let place = format!(
+        "translate({} {}) rotate({}) scale({scale})",
+        rounded(x),
+        rounded(y),
+        rounded(angle)
+    );
     context! {
-        from => from + 1, to => to + 1, is_up => to > from, length => rounded(length),
-        place => format!("translate({} {}) rotate({}) scale({})", rounded(x), rounded(y), rounded(angle), rounded(width).max(0.01)),
+        from => from + 1,
+        to => to + 1,
+        is_up => to > from,
+        length => rounded(length),
+        place,
         wave => line(shares().map(|share| [share * length, sway(share)])),
         body => line(body) + "z",
     }
 }
 
-/// Circles that touch neither a space, the title, the edge nor one another, the largest first.
+/// Circles that touch neither a space, the title, the edge nor one another. Candidates are spread
+/// over the board, each as large as it can be, and taken greedily from the largest down.
 pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
-    const TRIES: usize = 1500;
-    const MOST: usize = 90;
-    const MOST_SPACES: usize = 300;
-    if board.spaces.len() > MOST_SPACES {
+    const CANDIDATES: usize = 1500;
+    const MAX_GAPS: usize = 90;
+    const MAX_SPACES: usize = 300;
+    if board.spaces.len() > MAX_SPACES {
         return Vec::new();
     }
     let size = component.size;
@@ -78,12 +93,12 @@ pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
         if is_off {
             0.0
         } else {
-            near.map(|space| away_from(&space.outline, point))
+            near.map(|space| polygon_distance(&space.outline, point))
                 .fold(to_edge.min(most), f64::min)
         }
     };
-    // These two steps spread points evenly, and in no pattern that the eye finds.
-    let points = (1..=TRIES).map(|n| {
+    // The R2 low-discrepancy sequence spreads points evenly, and in no visible pattern.
+    let points = (1..=CANDIDATES).map(|n| {
         [
             (n as f64 * 0.754_877_7).fract() * size.width,
             (n as f64 * 0.569_840_3).fract() * size.height,
@@ -96,23 +111,26 @@ pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
     tried.sort_by(|a, b| b.1.total_cmp(&a.1));
     let mut gaps: Vec<(Point, f64)> = Vec::new();
     for (point, radius) in tried {
-        if gaps.len() < MOST
-            && gaps
-                .iter()
-                .all(|(other, reach)| distance(*other, point) > 1.3 * (reach + radius) + least)
-        {
+        let is_clear = gaps
+            .iter()
+            .all(|(other, reach)| distance(*other, point) > 1.3 * (reach + radius) + least);
+        if is_clear {
             gaps.push((point, radius));
+        }
+        if gaps.len() == MAX_GAPS {
+            break;
         }
     }
     gaps
 }
 
-/// The distance to a polygon, or 0 within it.
-fn away_from(corners: &[Point], point @ [x, y]: Point) -> f64 {
+/// The distance to a polygon, or 0 within it, which is told by the even-odd rule.
+fn polygon_distance(corners: &[Point], point @ [x, y]: Point) -> f64 {
     let mut least = f64::MAX;
     let mut is_within = false;
     for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let [across, down] = [to[0] - from[0], to[1] - from[1]];
+        let across = to[0] - from[0];
+        let down = to[1] - from[1];
         let share = ((x - from[0]) * across + (y - from[1]) * down)
             / (across * across + down * down).max(1e-9);
         least = least.min(distance(point, towards(from, to, share.clamp(0.0, 1.0))));

@@ -1,13 +1,18 @@
-//! What a design's templates are given: `piece.design` for the piece and its look, and `piece.parts` for the row.
+//! What a design's templates are given: `piece.design` for the piece and its look, and
+//! `piece.parts` for the row.
+//!
+//! A design is a folder of templates that suits any columns and any size. The geometry and the
+//! choices that are too involved for Jinja are here, as objects with fields and methods. Lengths
+//! are in design units, which scale with the piece.
 
 mod area;
 mod card;
 mod colour;
 mod cover;
+mod emblems;
 pub mod filled;
 pub mod forms;
 mod links;
-mod marks;
 mod parts;
 mod suits;
 
@@ -23,27 +28,35 @@ pub use colour::dark;
 pub use cover::cover;
 pub use parts::Parts;
 
+use super::outline::safe_margin;
 use super::scene::{Path, Rgb, rect};
 use super::to_svg::path_data;
 use crate::game::design::{Design, Role, Styling};
-use crate::game::{Choice, Component, ComponentKind, Fields, Game, Shape};
+use crate::game::{Choice, Component, Fields, Game, Shape};
 use crate::units::{MM_PER_POINT, POKER, Size};
 use area::{Area, number};
 use card::Card;
-use marks::Marks;
+use emblems::Emblems;
 
 /// A small card's design shrinks no further than this, so that its words stay legible.
-const LEAST_SCALE: f64 = 0.8;
+const MIN_SCALE: f64 = 0.8;
 /// How far past the cut a design draws, in mm, unless the bleed is more.
 const OVERRUN: f64 = 4.0;
-/// The radius that the cut's corners would have, to be concentric with an outline's.
-const CORNER: f64 = 5.5;
+/// The radius from which an inset outline's corner radius is derived.
+const CORNER_RADIUS: f64 = 5.5;
+/// A piece wider than this, for its height, is laid out sideways.
+const LANDSCAPE_RATIO: f64 = 1.2;
+/// How far inside the safe zone a design stays, in mm, to allow for rounding.
+const SAFE_SLACK: f64 = 0.2;
+/// About how many letters fit in a line of a poker card.
+const LETTERS_PER_LINE: f64 = 30.0;
 
+/// Adds the filters that designs use.
 pub fn add_filters(environment: &mut Environment) {
     environment.add_filter("mix", colour::mix_filter);
 }
 
-/// What all the pieces of one component share.
+/// `piece.design`: what all the pieces of one component share.
 #[derive(Clone, Debug)]
 pub struct Canvas {
     styling: Arc<Styling>,
@@ -55,55 +68,67 @@ pub struct Canvas {
     safe: f64,
     bleed: f64,
     accent: Rgb,
+    /// Whether cards with no colour of their own get one from their name, in place of the accent.
     is_varied: bool,
     has_own_fonts: bool,
+    /// The millimetres that a row of figures may take.
     figures_width: f64,
-    marks: Arc<Marks>,
+    emblems: Arc<Emblems>,
     icons: Fields,
-    /// Some of the rows, and the one of them that says more than most.
+    /// The first rows, from which `typical` is chosen.
     sample: Vec<Fields>,
+    /// The card at the 80th percentile of text length.
     typical: OnceLock<Card>,
 }
 
-/// The millimetres in one unit, and those that a row of figures may take.
+/// The millimetres in one design unit, and the millimetres that a row of figures may take. A design
+/// is drawn for a poker card, and scales with the shorter side.
 fn scale(component: &Component) -> (f64, f64) {
     let Size { width, height } = component.size;
-    let unit = (width.min(height) / POKER.width).max(if component.is_card_like() {
-        LEAST_SCALE
+    let min_unit = if component.is_card_like() {
+        MIN_SCALE
     } else {
         0.0
-    });
-    // On a card that lies on its side they share the width with the picture, and a low one has no room for them.
+    };
+    let unit = (width.min(height) / POKER.width).max(min_unit);
+    // A low card has no room for figures, and on a landscape one they share the width with the
+    // picture.
     let width = if component.is_card_like() && height < 45.0 {
         0.0
     } else {
         width
     };
-    (
-        unit,
-        (width - 17.0 * unit) * if width > 1.2 * height { 0.54 } else { 1.0 },
-    )
+    let share = if width > LANDSCAPE_RATIO * height {
+        0.54
+    } else {
+        1.0
+    };
+    (unit, (width - 17.0 * unit) * share)
+}
+
+/// The corner radius of a rectangular outline that lies `inset` inside the cut.
+fn corner_radius(inset: f64) -> f64 {
+    (CORNER_RADIUS - inset * 0.6).max(1.0)
 }
 
 impl Canvas {
     /// One for each component, by its name.
     pub fn all(game: &Game) -> HashMap<String, Arc<Canvas>> {
-        let mut marks: HashMap<*const Design, Arc<Marks>> = HashMap::new();
-        let canvas = |component: &Component| {
+        let mut emblems: HashMap<*const Design, Arc<Emblems>> = HashMap::new();
+        let mut canvases = HashMap::new();
+        for component in &game.components {
             let design = &component.styling.design;
-            let marks = marks
+            let emblems = emblems
                 .entry(Arc::as_ptr(design))
-                .or_insert_with(|| Arc::new(Marks::of(game, design)));
-            (
-                component.name.clone(),
-                Arc::new(Canvas::of(game, component, marks.clone())),
-            )
-        };
-        game.components.iter().map(canvas).collect()
+                .or_insert_with(|| Arc::new(Emblems::of(game, design)));
+            let canvas = Canvas::of(game, component, emblems.clone());
+            canvases.insert(component.name.clone(), Arc::new(canvas));
+        }
+        canvases
     }
 
-    fn of(game: &Game, component: &Component, marks: Arc<Marks>) -> Canvas {
-        const SAMPLE: usize = 40;
+    fn of(game: &Game, component: &Component, emblems: Arc<Emblems>) -> Canvas {
+        const SAMPLE_SIZE: usize = 40;
         let Component { styling, size, .. } = component;
         let rows = component.listed_rows();
         let (unit, figures_width) = scale(component);
@@ -113,11 +138,7 @@ impl Canvas {
             size: *size,
             shape: component.shape,
             unit,
-            safe: if component.kind == ComponentKind::Deck {
-                game.print.safe
-            } else {
-                0.0
-            },
+            safe: safe_margin(game, component),
             bleed: component.layout.bleed,
             accent: if game.has_accent {
                 game.accent
@@ -127,11 +148,11 @@ impl Canvas {
             is_varied: styling.design.varied && !game.has_accent,
             has_own_fonts: !game.print.fonts.is_empty(),
             figures_width,
-            marks,
+            emblems,
             icons: game.icons.clone(),
             sample: rows
                 .iter()
-                .take(SAMPLE)
+                .take(SAMPLE_SIZE)
                 .map(|row| row.fields.clone())
                 .collect(),
             typical: OnceLock::new(),
@@ -158,7 +179,7 @@ impl Canvas {
         }
     }
 
-    /// Itself, at the size of one row or of one panel.
+    /// The same canvas, resized to one row or one panel.
     pub fn fitted(self: &Arc<Self>, component: &Component) -> Arc<Canvas> {
         let size = component.size;
         let shape = component.shape;
@@ -182,21 +203,23 @@ impl Canvas {
                 .iter()
                 .map(|fields| Card::of(fields, self))
                 .collect();
-            cards.sort_by_cached_key(|card| card.lines(30.0) as usize);
+            cards.sort_by_cached_key(|card| card.lines(LETTERS_PER_LINE) as usize);
             let index = cards.len().saturating_sub(1) * 4 / 5;
             cards.into_iter().nth(index).unwrap_or_default()
         })
     }
 
-    /// Six points, in units.
-    fn least_text(&self) -> f64 {
+    /// The smallest font size, in units: just over six points.
+    fn min_text_size(&self) -> f64 {
         6.01 * MM_PER_POINT / self.unit
     }
 
+    /// Whether the design draws the suits of the common pack.
     fn has_suits(&self) -> bool {
         self.styling.design.parts.contains(&Role::Suit)
     }
 
+    /// The whole piece, in units.
     fn area(&self) -> Area {
         Area {
             x: 0.0,
@@ -206,23 +229,31 @@ impl Canvas {
         }
     }
 
-    /// The plain border that hides a crooked cut. Words keep a further 2 units from it.
+    /// The width of the plain border that hides a crooked cut. Text keeps a further 2 units from
+    /// it.
     fn edge(&self) -> f64 {
-        ((self.safe + 0.2) / self.unit - 2.0)
-            .max(2.8 / self.unit.clamp(LEAST_SCALE, 1.0))
+        ((self.safe + SAFE_SLACK) / self.unit - 2.0)
+            .max(2.8 / self.unit.clamp(MIN_SCALE, 1.0))
             .min(self.area().w.min(self.area().h) / 4.0)
     }
 
-    /// The largest box of this shape, as width over height, that lies `inset` inside the cut and in the safe zone.
-    fn inner(&self, inset: f64, shape: f64) -> Area {
-        let area = self.area().shrunk(inset.max((self.safe + 0.2) / self.unit));
+    /// The largest box that lies `inset` inside the cut and in the safe zone. On a round piece its
+    /// aspect ratio is `aspect`.
+    fn inner(&self, inset: f64, aspect: f64) -> Area {
+        let area = self
+            .area()
+            .shrunk(inset.max((self.safe + SAFE_SLACK) / self.unit));
+        // The box's diagonal is the diameter of a circle, and a little less in a hexagon.
         let round = match self.shape {
             Shape::Circle => 1.0,
             Shape::Hexagon => 0.92,
             _ => return area,
         };
-        let slant = shape.hypot(1.0);
-        area.middle(area.w * round * shape / slant, area.h * round / slant)
+        let diagonal = aspect.hypot(1.0);
+        area.middle(
+            area.w * round * aspect / diagonal,
+            area.h * round / diagonal,
+        )
     }
 
     /// The cut, moved inward. A rectangle's corners are rounded.
@@ -231,22 +262,23 @@ impl Canvas {
         let area = self.area().shrunk(inset);
         match self.shape {
             Shape::Rectangle | Shape::Rounded => {
-                let radius = (CORNER - inset * 0.6)
-                    .max(1.0)
-                    .min(area.w.min(area.h) / 2.0);
+                let radius = corner_radius(inset).min(area.w.min(area.h) / 2.0);
                 super::rounded_rect(rect(area.x, area.y, area.w, area.h), radius as f32)
             }
             shape => Some(super::outline(shape, Size::new(whole.w, whole.h), -inset)),
         }
     }
 
-    /// The step nearest to `wanted` that goes evenly into an outline, so that its beads or dashes meet.
+    /// The step nearest to `wanted` that goes an even number of times into an outline, so that its
+    /// beads or dashes meet.
     fn pitch(&self, inset: f64, wanted: f64) -> f64 {
         let Area { w, h, .. } = self.area().shrunk(inset);
         let length = match self.shape {
+            // Ramanujan's approximation of the perimeter of an ellipse.
             Shape::Circle => PI * (1.5 * (w + h) - ((3.0 * w + h) * (w + 3.0 * h)).sqrt() / 2.0),
             Shape::Hexagon => 2.0 * 3f64.sqrt() * w.min(h),
-            _ => 2.0 * (w + h) - (8.0 - 2.0 * PI) * (CORNER - inset * 0.6).max(1.0),
+            // Each rounded corner replaces two radii with a quarter circle.
+            _ => 2.0 * (w + h) - (8.0 - 2.0 * PI) * corner_radius(inset),
         };
         length / (2.0 * (length / wanted.max(0.1) / 2.0).round().max(1.0))
     }
@@ -316,7 +348,7 @@ impl Object for Canvas {
     ) -> Result<Value, Error> {
         let at = |index| number(arguments.get(index));
         Ok(match method {
-            "size" => at(0)?.max(self.least_text()).into(),
+            "size" => at(0)?.max(self.min_text_size()).into(),
             "inner" => self.inner(at(0)?, at(1)?).into(),
             "outline" => self
                 .outline(at(0)?)
@@ -329,7 +361,8 @@ impl Object for Canvas {
         })
     }
 
-    /// All that a picture which is given this could tell of it.
+    /// Stands for the canvas in the key of a filled picture, so it has all that such a picture can
+    /// read of it.
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter) -> fmt::Result {
         let lengths = [
             self.size.width,

@@ -1,4 +1,7 @@
-//! `piece.parts`: a card as templates see it, with the sums that its layout needs.
+//! `piece.parts`: a card as templates see it, with the calculations that its layout needs.
+//!
+//! Layout comes before any text is shaped, so the room for text is estimated from counts of
+//! letters. Text then shrinks to fit the frame that it gets.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,20 +10,21 @@ use minijinja::{Error, ErrorKind, State, Value};
 
 use super::area::{Area, number};
 use super::card::{Card, width};
-use super::{Canvas, colour, marks, suits};
+use super::{Canvas, LANDSCAPE_RATIO, LETTERS_PER_LINE, colour, emblems, suits};
 use crate::game::Fields;
 use crate::units::POKER;
 
 /// In ems: a letter's usual width, and a line's height.
-const LETTER: f64 = 0.53;
-const LINE: f64 = 1.22;
+const LETTER_WIDTH: f64 = 0.53;
+const LINE_HEIGHT: f64 = 1.22;
 /// Lengths that depend on a card's words go up in these steps, so that many cards share one frame.
 const STEP: f64 = 4.0;
 /// The least depth of a picture's window, and the least side of a symbol in it.
-const LEAST_ART: f64 = 17.0;
-const LEAST_SYMBOL: f64 = 16.0;
+const MIN_ART_DEPTH: f64 = 17.0;
+const MIN_SYMBOL_SIDE: f64 = 16.0;
+const MIN_EMBLEM_DEPTH: f64 = 14.0;
 
-/// A row is sorted only if its template asks.
+/// A row, which is sorted into a [`Card`] only if its template asks.
 #[derive(Debug)]
 pub struct Parts {
     fields: Fields,
@@ -42,16 +46,18 @@ impl Parts {
             .get_or_init(|| Card::of(&self.fields, &self.canvas))
     }
 
-    /// Shares `area` between the picture and the words, which are set at `size` and need `extra` room besides.
-    /// A deck's cards are shared alike, but for those with much more to say.
+    /// Splits `area` into the picture's part and the text's. The text is set at `size`, and needs
+    /// `extra` height besides. A deck's cards are split alike, apart from those with much more
+    /// text.
     fn arrange(&self, area: Area, size: f64, extra: f64) -> [Area; 2] {
         const PADDING: f64 = 6.0;
         let card = self.card();
         let size = self.text_size(size);
-        let least_text = self.canvas.least_text();
+        let min_text_size = self.canvas.min_text_size();
         let height = |card: &Card, wide: f64, size: f64| {
-            card.lines((wide - PADDING) / (size * LETTER)) * size * LINE
+            card.lines((wide - PADDING) / (size * LETTER_WIDTH)) * size * LINE_HEIGHT
         };
+        // A height rounded up to a whole step, with padding, or nothing for a card without text.
         let stepped = |height: f64| {
             if card.lines(1.0) == 0.0 {
                 0.0
@@ -59,90 +65,84 @@ impl Parts {
                 (height / STEP).ceil() * STEP + 3.0
             }
         };
-        let own = height(card, area.w, (size * 0.9).max(least_text));
+        // The height of this card's text, and what is left if it gets a typical card's room.
+        let own = height(card, area.w, (size * 0.9).max(min_text_size));
         let spare = area.h - extra - stepped(own.max(height(self.canvas.typical(), area.w, size)));
-        let is_tight = |wide: f64, room: f64| height(card, wide, least_text) + 3.0 + extra > room;
+        // Whether the text would overflow a box even at the smallest size.
+        let is_tight =
+            |wide: f64, room: f64| height(card, wide, min_text_size) + 3.0 + extra > room;
         let has_art = !card.pictures.is_empty();
-        let (side, depth) =
-            if area.w > 1.2 * area.h && (own > 0.0 || has_art && spare < area.h * 0.6) {
-                let (usual, least) = if has_art {
-                    (area.w * 0.42, LEAST_ART)
-                } else {
-                    (area.w * 0.3, 0.0)
-                };
-                (
-                    "left",
-                    if is_tight(area.w - usual, area.h * 0.85) {
-                        least
-                    } else {
-                        usual
-                    },
-                )
-            } else if !has_art {
-                // The room is for an emblem, if there is enough.
-                let rooms = [spare, area.h - extra - stepped(own) - STEP]
-                    .into_iter()
-                    .filter(|room| *room >= 14.0);
-                let most = if own > 0.0 { area.h * 0.45 } else { area.h };
-                (
-                    "top",
-                    rooms.map(|room| room.min(most)).next().unwrap_or(0.0),
-                )
-            } else {
-                let usual = (area.h * if card.is_photo { 0.42 } else { 0.34 }).max(LEAST_ART);
-                let depths = [usual, (usual + LEAST_ART) / 2.0, LEAST_ART];
-                let least = depths
-                    .into_iter()
-                    .find(|depth| !is_tight(area.w, (area.h - depth) * 0.94));
-                (
-                    "top",
-                    spare.max(least.unwrap_or(LEAST_ART.min(area.h * 0.32))),
-                )
-            };
+        let is_landscape = area.w > LANDSCAPE_RATIO * area.h;
+        let (side, depth) = if is_landscape && (own > 0.0 || has_art && spare < area.h * 0.6) {
+            let usual = area.w * if has_art { 0.42 } else { 0.3 };
+            let least = if has_art { MIN_ART_DEPTH } else { 0.0 };
+            let is_crowded = is_tight(area.w - usual, area.h * 0.85);
+            ("left", if is_crowded { least } else { usual })
+        } else if has_art {
+            let usual = (area.h * if card.is_photo { 0.42 } else { 0.34 }).max(MIN_ART_DEPTH);
+            let depths = [usual, (usual + MIN_ART_DEPTH) / 2.0, MIN_ART_DEPTH];
+            let least = depths
+                .into_iter()
+                .find(|depth| !is_tight(area.w, (area.h - depth) * 0.94))
+                .unwrap_or(MIN_ART_DEPTH.min(area.h * 0.32));
+            ("top", spare.max(least))
+        } else {
+            // The room is for an emblem, if there is enough.
+            let rooms = [spare, area.h - extra - stepped(own) - STEP];
+            let room = rooms.into_iter().find(|room| *room >= MIN_EMBLEM_DEPTH);
+            let most = if own > 0.0 { area.h * 0.45 } else { area.h };
+            ("top", room.map_or(0.0, |room| room.min(most)))
+        };
         area.cut(side, depth).expect("it is a side")
     }
 
-    /// The lines that most of the deck would take on a poker card, for each of those that its own cards have room for.
+    /// The lines of text on a typical card of the deck, scaled to a poker card's area.
     fn wordiness(&self) -> f64 {
         let area = self.canvas.area();
-        self.canvas.typical().lines(30.0) * POKER.width * POKER.height / (area.w * area.h)
+        self.canvas.typical().lines(LETTERS_PER_LINE) * POKER.width * POKER.height
+            / (area.w * area.h)
     }
 
     /// A wordy deck is set smaller throughout, so that its cards match and keep their pictures.
     fn text_size(&self, usual: f64) -> f64 {
-        let share = [(4.5, 1.0), (7.5, 0.88)]
-            .into_iter()
-            .find(|(most, _)| self.wordiness() < *most);
-        (usual * share.map_or(0.78, |(_, share)| share)).max(self.canvas.least_text())
+        let factor = match self.wordiness() {
+            ..4.5 => 1.0,
+            4.5..7.5 => 0.88,
+            _ => 0.78,
+        };
+        (usual * factor).max(self.canvas.min_text_size())
     }
 
-    /// On a token: the places of the picture, the title and the notes, one above another, `inset` from the cut.
+    /// On a token: the places of the picture, the title and the notes, one above another, `inset`
+    /// from the cut.
     fn stack(&self, inset: f64) -> [Area; 3] {
         let card = self.card();
         let letters = width(&card.title);
         let notes = width(&card.notes());
         let has_art =
-            !card.pictures.is_empty() || !card.sign.is_empty() && self.canvas.least_text() < 8.0;
+            !card.pictures.is_empty() || !card.sign.is_empty() && self.canvas.min_text_size() < 8.0;
         let share = |is_there: bool, share: f64| if is_there { share } else { 0.0 };
+        // The relative heights of the three strips.
         let shares = [
             share(has_art, if card.pictures.is_empty() { 1.0 } else { 2.6 }),
             share(letters > 0, if letters > 12 { 1.6 } else { 1.0 }),
             share(notes > 0, (0.8 + notes as f64 / 22.0).min(4.0)),
         ];
-        // A name alone gets a wide, low box, so that it need not break; and a tiny token gives up its rim.
+        // A name alone gets a wide, low box, so that it need not break; and a tiny token gives up
+        // its rim.
         let shape = if shares[0] + shares[2] == 0.0 && (3..=14).contains(&letters) {
             2.0
         } else {
             1.0
         };
-        let is_tiny = letters + notes > 3 && self.canvas.least_text() > 7.5;
+        let is_tiny = letters + notes > 3 && self.canvas.min_text_size() > 7.5;
         let mut rest = self
             .canvas
             .inner(if is_tiny { inset * 0.7 } else { inset }, shape);
         let unit = rest.h / shares.iter().sum::<f64>().max(1.0);
         shares.map(|share| {
-            let strip;
-            [strip, rest] = rest.cut("top", share * unit).expect("it is a side");
+            let [strip, below] = rest.cut("top", share * unit).expect("it is a side");
+            rest = below;
             strip
         })
     }
@@ -152,12 +152,13 @@ impl Parts {
         let Card {
             pictures, is_photo, ..
         } = self.card();
-        let least = LEAST_SYMBOL.min(window.w).min(window.h);
+        let least = MIN_SYMBOL_SIDE.min(window.w).min(window.h);
         let stage = stage.middle(stage.w.max(least), stage.h.max(least));
         let count = pictures.len();
         let area = if *is_photo { window } else { stage };
         let side =
             |across: &usize| (area.w / *across as f64).min(area.h / count.div_ceil(*across) as f64);
+        // The number of columns that makes the pictures largest.
         let across = (1..=count)
             .max_by(|a, b| side(a).total_cmp(&side(b)))
             .unwrap_or(1);
@@ -168,21 +169,28 @@ impl Parts {
     }
 }
 
+/// The first letter or digit, in upper case.
+fn initial(title: &str) -> String {
+    let first = title.chars().find(|c| c.is_alphanumeric());
+    first.map_or_else(String::new, |c| c.to_uppercase().collect())
+}
+
 impl Object for Parts {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Plain
     }
 
+    /// The fields that templates read.
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let card = self.card();
         let figure = |(label, value): &(String, String)| {
             Value::from_iter([
                 ("label", label.clone()),
                 ("value", value.clone()),
-                ("sign", marks::figure_sign(label)),
+                ("sign", emblems::figure_sign(label)),
             ])
         };
-        // As `0` in a cell, a part that says 0 would be false in a test.
+        // A part that says `0` is false in a template's test, so presence has its own fields.
         let is_given = |part: &String| Value::from(!part.is_empty());
         Some(match key.as_str()? {
             "title" => card.title.as_str().into(),
@@ -194,26 +202,15 @@ impl Object for Parts {
             "attack" => card.attack.as_str().into(),
             "health" => card.health.as_str().into(),
             "answer" => card.answer.as_str().into(),
-            "rank" => if self.canvas.has_suits() {
-                suits::index(&card.rank)
-            } else {
-                card.rank.clone()
-            }
-            .into(),
+            "rank" if self.canvas.has_suits() => suits::index(&card.rank).into(),
+            "rank" => card.rank.as_str().into(),
             "court" => suits::court(&card.rank).unwrap_or_default().into(),
             "suit" => card.suit.into(),
             "sign" => card.sign.as_str().into(),
             "art" => card.pictures.first().map_or("", String::as_str).into(),
             "figures" => card.figures.iter().map(figure).collect(),
             "notes" => card.notes().into(),
-            "initial" => card
-                .title
-                .chars()
-                .filter(|c| c.is_alphanumeric())
-                .take(1)
-                .flat_map(char::to_uppercase)
-                .collect::<String>()
-                .into(),
+            "initial" => initial(&card.title).into(),
             "letters" => width(&card.title).into(),
             "colour" => colour::hex(card.colour).into(),
             "dark" => colour::hex(colour::dark(card.colour)).into(),
@@ -232,12 +229,8 @@ impl Object for Parts {
             "has_answer" => is_given(&card.answer),
             "has_words" => (!card.text.is_empty() || !card.flavour.is_empty()).into(),
             // The break that parts the flavour from the text.
-            "break" => if card.text.is_empty() || card.flavour.is_empty() {
-                ""
-            } else {
-                "\n"
-            }
-            .into(),
+            "break" if card.text.is_empty() || card.flavour.is_empty() => "".into(),
+            "break" => "\n".into(),
             _ => return None,
         })
     }

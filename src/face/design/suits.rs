@@ -1,5 +1,6 @@
 //! The suits and ranks of the common pack, as people write them.
 
+/// Each suit's name, and the words for it in several languages.
 const SUITS: [(&str, &str); 4] = [
     ("spade", "spade spades s ♠ ♤ пики пика pik pique picas"),
     (
@@ -15,7 +16,7 @@ const SUITS: [(&str, &str); 4] = [
         "club clubs c ♣ ♧ трефы крести спатия kreuz trèfle tréboles",
     ),
 ];
-/// A word is shortened to its first letter in the corner.
+/// The same for the ranks that are not numbers.
 const RANKS: [(&str, &str); 5] = [
     ("ace", "a ace т туз асо as ass"),
     ("jack", "j jack knave в валет вале bube valet"),
@@ -24,6 +25,7 @@ const RANKS: [(&str, &str); 5] = [
     ("joker", "joker джокер жокер"),
 ];
 
+/// Ignores case, and a variation selector after a sign such as ♥.
 fn find(table: &[(&'static str, &str)], text: &str) -> Option<&'static str> {
     let text = text
         .trim_end_matches(['\u{fe0e}', '\u{fe0f}'])
@@ -44,7 +46,7 @@ pub fn court(rank: &str) -> Option<&'static str> {
     find(&RANKS, rank)
 }
 
-/// What stands in a card's corner.
+/// The index in a card's corner: a court card's initial, or else the rank as written.
 pub fn index(rank: &str) -> String {
     match court(rank) {
         Some("jack") if rank.eq_ignore_ascii_case("knave") => "J".into(),

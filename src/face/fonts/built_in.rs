@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::Font;
 
+/// The default for all text.
 pub const TEXT: &str = "Noto Sans";
 /// Has symbols such as ♥ ★ → ✓, and Hebrew and Arabic.
 pub const SYMBOLS: &str = "DejaVu Sans";
@@ -28,10 +29,12 @@ macro_rules! libertinus {
     };
 }
 
+/// A built-in face, parsed on first use. `None` if the family is not built in.
 pub fn font(family: &str, bold: bool, italic: bool) -> Option<Arc<Font>> {
     use dejavu::{sans, sans_mono, serif, serif_condensed};
     static PARSED: [[OnceLock<Arc<Font>>; 4]; 8] = [const { [const { OnceLock::new() }; 4] }; 8];
-    // Regular, bold, italic and both, as far as a family has them. The rest are thickened or slanted.
+    // Regular, bold, italic and both, as far as a family has them. The rest are thickened or
+    // slanted.
     let files: [&[&'static [u8]]; 8] = [
         &[
             notosans::REGULAR_TTF,

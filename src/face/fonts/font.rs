@@ -1,4 +1,7 @@
 //! One face of one font file.
+//!
+//! A game's fonts are untrusted input, so calls into the font parsers run under `guarded`, which
+//! catches their panics.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -14,12 +17,15 @@ use super::{Wanted, coverage};
 use crate::face::scene::{Path, PathBuilder};
 use crate::guard::guarded;
 
+/// A font file: borrowed if it is built in, and shared by its faces and instances.
 pub type FontData = Arc<Cow<'static, [u8]>>;
 
+/// A parsed face, or one instance of a variable face.
 pub struct Font {
     /// Unique in this process, for caches.
     pub serial: u64,
     pub data: FontData,
+    /// Which face of a collection it is.
     pub index: u32,
     pub shaping: harfrust::Font,
     pub postscript_name: String,
@@ -32,7 +38,9 @@ pub struct Font {
     pub descent: f32,
     /// For one style of a variable font: where it lies on each axis that is not at its default.
     pub variations: Vec<([u8; 4], f32)>,
+    /// The instances of a variable font that have been made.
     styles: RwLock<HashMap<Wanted, Arc<Font>>>,
+    /// The character blocks that have been looked up.
     coverage: RwLock<HashMap<u32, u128>>,
 }
 
@@ -42,6 +50,7 @@ pub fn next_serial() -> u64 {
 }
 
 impl Font {
+    /// `None` if the data has no readable face at `index`.
     pub fn parse(data: FontData, index: u32) -> Option<Arc<Font>> {
         let (ascent, descent) = coverage::line_metrics(&data, index)?;
         guarded(|| {
@@ -49,14 +58,9 @@ impl Font {
             let shaping =
                 harfrust::Font::new(shared, index).filter(|font| font.units_per_em() > 0)?;
             let name = |id| {
-                Some(
-                    shaping
-                        .names()
-                        .get(id)?
-                        .english_or_first()?
-                        .name()
-                        .to_string(),
-                )
+                let names = shaping.names();
+                let record = names.get(id)?.english_or_first()?;
+                Some(record.name().to_string())
             };
             let attributes = shaping.default_attributes();
             Some(Arc::new(Font {
@@ -82,30 +86,25 @@ impl Font {
 
     /// The style of a variable font that is nearest to `wanted`. Any other font has only one.
     pub fn styled(self: &Arc<Self>, wanted: Wanted) -> Arc<Font> {
-        let known = self
-            .styles
-            .read()
-            .expect("no holder panics")
-            .get(&wanted)
-            .cloned();
-        let style = || {
-            let style = Arc::new(guarded(|| self.vary(wanted))??);
-            let mut styles = self.styles.write().expect("no holder panics");
-            let same = styles
-                .values()
-                .find(|known| known.variations == style.variations)
-                .cloned();
-            Some(
-                styles
-                    .entry(wanted)
-                    .or_insert(same.unwrap_or(style))
-                    .clone(),
-            )
+        if let Some(known) = self.styles.read().expect("no holder panics").get(&wanted) {
+            return known.clone();
+        }
+        let Some(Some(style)) = guarded(|| self.instantiate(wanted)) else {
+            return self.clone();
         };
-        known.or_else(style).unwrap_or_else(|| self.clone())
+        let mut styles = self.styles.write().expect("no holder panics");
+        // Requests that clamp to the same instance share it, so that a PDF embeds it once.
+        let same = styles
+            .values()
+            .find(|known| known.variations == style.variations)
+            .cloned();
+        let style = same.unwrap_or_else(|| Arc::new(style));
+        styles.entry(wanted).or_insert(style).clone()
     }
 
-    fn vary(&self, wanted: Wanted) -> Option<Font> {
+    /// The instance of a variable font for `wanted`. `None` if that is its default, or it has no
+    /// axes.
+    fn instantiate(&self, wanted: Wanted) -> Option<Font> {
         /// In degrees, which run anticlockwise.
         const SLANT: f32 = -12.0;
         let on_axis = |tag: &[u8; 4], value: f32| {
@@ -114,10 +113,12 @@ impl Font {
             (value != axis.default_value()).then_some((*tag, value))
         };
         let weight = on_axis(b"wght", wanted.weight.into());
-        let lean = on_axis(b"ital", 1.0)
-            .or(on_axis(b"slnt", SLANT))
-            .filter(|_| wanted.italic && !self.italic);
-        let variations: Vec<_> = [weight, on_axis(b"wdth", 100.0), lean]
+        let slant = if wanted.italic && !self.italic {
+            on_axis(b"ital", 1.0).or(on_axis(b"slnt", SLANT))
+        } else {
+            None
+        };
+        let variations: Vec<_> = [weight, on_axis(b"wdth", 100.0), slant]
             .into_iter()
             .flatten()
             .collect();
@@ -128,7 +129,7 @@ impl Font {
             .iter()
             .map(|(tag, value)| (Tag::new(tag), *value));
         let weight = weight.map_or(self.weight, |(_, value)| value as u16);
-        let italic = self.italic || lean.is_some();
+        let italic = self.italic || slant.is_some();
         let (family, _) = self
             .postscript_name
             .split_once('-')
@@ -156,6 +157,7 @@ impl Font {
         })
     }
 
+    /// Whether the font maps this character to a glyph.
     pub fn has(&self, c: char) -> bool {
         let block = c as u32 / coverage::BLOCK;
         let known = self
@@ -172,10 +174,11 @@ impl Font {
                 .insert(block, bits);
             bits
         });
-        bits >> (c as u32 % coverage::BLOCK) & 1 == 1
+        coverage::contains(bits, c)
     }
 
-    /// Whether the character is a plain shape. A PDF's font cannot hold a picture or colours.
+    /// Whether the character's glyph is a plain outline. A PDF's font cannot hold a bitmap or
+    /// colours.
     pub fn draws(&self, c: char) -> bool {
         let is_plain = |glyph: u16| {
             guarded(|| self.shaping.color_glyphs().get(glyph.into()).is_none()) == Some(true)
@@ -184,6 +187,7 @@ impl Font {
             .is_some_and(|glyph| self.outline(glyph).is_some() && is_plain(glyph))
     }
 
+    /// Whether `text` is one character, which the font maps to `glyph`.
     pub fn is_glyph_of(&self, glyph: u16, text: &str) -> bool {
         text.parse().is_ok_and(|c| self.glyph(c) == Some(glyph))
     }
@@ -204,7 +208,10 @@ impl Font {
 
     /// In ems, with y running down from the baseline. A space has none.
     pub fn outline(&self, glyph: u16) -> Option<Path> {
-        let mut pen = Pen(PathBuilder::new(), 1.0 / self.units_per_em());
+        let mut pen = Pen {
+            path: PathBuilder::new(),
+            scale: 1.0 / self.units_per_em(),
+        };
         guarded(|| {
             let outlines = self.shaping.outline_glyphs();
             outlines
@@ -212,7 +219,7 @@ impl Font {
                 .draw(&DrawOptions::default(), DrawMemory::Scratch, &mut pen)
                 .ok()
         })??;
-        pen.0.finish()
+        pen.path.finish()
     }
 }
 
@@ -222,34 +229,42 @@ impl std::fmt::Debug for Font {
     }
 }
 
-struct Pen(PathBuilder, f32);
+/// Builds a path from an outline, scaled to ems and with y flipped.
+struct Pen {
+    path: PathBuilder,
+    scale: f32,
+}
 
 impl PathSink for Pen {
     fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(x * self.1, -y * self.1);
+        self.path.move_to(x * self.scale, -y * self.scale);
     }
 
     fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(x * self.1, -y * self.1);
+        self.path.line_to(x * self.scale, -y * self.scale);
     }
 
     fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0
-            .quad_to(x1 * self.1, -y1 * self.1, x * self.1, -y * self.1);
+        self.path.quad_to(
+            x1 * self.scale,
+            -y1 * self.scale,
+            x * self.scale,
+            -y * self.scale,
+        );
     }
 
     fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(
-            x1 * self.1,
-            -y1 * self.1,
-            x2 * self.1,
-            -y2 * self.1,
-            x * self.1,
-            -y * self.1,
+        self.path.cubic_to(
+            x1 * self.scale,
+            -y1 * self.scale,
+            x2 * self.scale,
+            -y2 * self.scale,
+            x * self.scale,
+            -y * self.scale,
         );
     }
 
     fn close(&mut self) {
-        self.0.close();
+        self.path.close();
     }
 }

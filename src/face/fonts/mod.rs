@@ -1,4 +1,8 @@
 //! Chooses fonts: the game's own first, then the built-in ones, then the system's.
+//!
+//! A [`FontBook`] resolves a CSS `font-family` to a [`FontList`], which is the fallback chain for
+//! each character. System fonts come last, so that a game prints the same on every machine whenever
+//! it can.
 
 pub mod blank;
 mod built_in;
@@ -18,8 +22,9 @@ use crate::diag::{Finding, Findings, Result, suggest};
 use crate::files::Kind;
 use crate::game::{Game, Ink};
 
-/// Before a generic family, one of these only means "any plain font", and is not missed.
-const STOCK: &[&str] = &[
+/// Common web fonts. Before a generic family, one of these only means "any plain font", so its
+/// absence is not reported.
+const WEB_SAFE_FAMILIES: &[&str] = &[
     "Arial",
     "Helvetica",
     "Helvetica Neue",
@@ -33,7 +38,9 @@ const STOCK: &[&str] = &[
     "Courier New",
 ];
 
+/// The weight, from 1 to 1000 as in CSS, and the slant that a text asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// RENAME: FontVariant
 pub struct Wanted {
     pub weight: u16,
     pub italic: bool,
@@ -49,6 +56,7 @@ impl Wanted {
         self.weight >= 600
     }
 
+    /// A sort key for how badly a face matches. Slant matters more than weight.
     fn distance(self, weight: u16, italic: bool) -> (bool, u16) {
         (italic != self.italic, weight.abs_diff(self.weight))
     }
@@ -69,6 +77,7 @@ pub struct FontList {
 }
 
 impl FontList {
+    /// The primary font, whose metrics set the line. A list is never empty.
     pub fn first(&self) -> &Arc<Font> {
         &self.fonts[0]
     }
@@ -106,8 +115,10 @@ impl FontList {
     }
 }
 
+/// A game's fonts, and a cache of the lists made from them.
 #[derive(Default)]
 pub struct FontBook {
+    /// The faces of the files in `print.fonts`.
     own: Vec<Arc<Font>>,
     language: Option<harfrust::Language>,
     ink: Option<Ink>,
@@ -115,15 +126,14 @@ pub struct FontBook {
 }
 
 impl FontBook {
+    /// Loads the game's own fonts. One that cannot be read is reported, and left out.
     pub fn of(game: &Game, findings: &mut Findings) -> FontBook {
         let mut own = Vec::new();
         for (pattern, at) in &game.print.fonts {
-            own.extend(
-                findings
-                    .keep(load(game, pattern).map_err(|findings| findings.or_at(at)))
-                    .into_iter()
-                    .flatten(),
-            );
+            let loaded = load(game, pattern).map_err(|findings| findings.or_at(at));
+            if let Some(fonts) = findings.keep(loaded) {
+                own.extend(fonts);
+            }
         }
         FontBook {
             own,
@@ -148,6 +158,7 @@ impl FontBook {
             .clone()
     }
 
+    /// The hint for a family that was not found, which suggests a similar name.
     pub fn hint_for_missing(&self, family: &str) -> String {
         let own = self
             .own
@@ -161,6 +172,8 @@ impl FontBook {
         )
     }
 
+    /// Builds a fallback chain: the families named, then the game's own fonts, then the built-in
+    /// defaults.
     fn choose(&self, families: &str, wanted: Wanted) -> FontList {
         let built_in = |family: &str| built_in::font(family, wanted.is_bold(), wanted.italic);
         let unparsed = |_| {
@@ -183,40 +196,39 @@ impl FontBook {
                 FontFamily::Named(name)
                     if !name.is_empty() && !name.eq_ignore_ascii_case("sans") =>
                 {
-                    let from_system = || {
-                        if found {
-                            None
-                        } else {
-                            system::by_family(&name, wanted)
-                        }
-                    };
-                    match self
-                        .own_family(&name, wanted)
-                        .or_else(|| built_in(&name))
-                        .or_else(from_system)
-                    {
-                        Some(font) => (found, ()) = (true, fonts.push(font)),
-                        None if has_fallback
-                            && STOCK.iter().any(|stock| stock.eq_ignore_ascii_case(&name)) => {}
-                        None => missing = missing.or(Some(name)),
+                    let mut font = self.own_family(&name, wanted).or_else(|| built_in(&name));
+                    // Scanning the system is slow, so it is not done for a mere fallback.
+                    if font.is_none() && !found {
+                        font = system::by_family(&name, wanted);
+                    }
+                    let is_web_safe = WEB_SAFE_FAMILIES
+                        .iter()
+                        .any(|stock| stock.eq_ignore_ascii_case(&name));
+                    if let Some(font) = font {
+                        fonts.push(font);
+                        found = true;
+                    } else if !(has_fallback && is_web_safe) {
+                        missing.get_or_insert(name);
                     }
                 }
                 _ => break,
             }
         }
-        let nearest_own = |font: &Arc<Font>| {
-            font.families
+        for font in &self.own {
+            let nearest = font
+                .families
                 .first()
-                .and_then(|name| self.own_family(name, wanted))
-                .or_else(|| Some(font.styled(wanted)))
-        };
-        fonts.extend(self.own.iter().filter_map(nearest_own));
+                .and_then(|name| self.own_family(name, wanted));
+            fonts.push(nearest.unwrap_or_else(|| font.styled(wanted)));
+        }
         fonts.extend(
             [built_in::TEXT, built_in::SYMBOLS]
                 .into_iter()
                 .filter_map(built_in),
         );
-        let missing = missing.filter(|_| !found);
+        if found {
+            missing = None;
+        }
         let language = self.language.clone();
         let ink = self.ink.unwrap_or(Ink::Colour);
         FontList {
@@ -229,6 +241,7 @@ impl FontBook {
         }
     }
 
+    /// The nearest face among the game's own fonts with this family or PostScript name.
     fn own_family(&self, family: &str, wanted: Wanted) -> Option<Arc<Font>> {
         let named = |font: &&Arc<Font>| {
             font.families
@@ -245,17 +258,18 @@ impl FontBook {
     }
 }
 
+/// Reads every face of every file that matches a glob pattern.
 fn load(game: &Game, pattern: &str) -> Result<Vec<Arc<Font>>> {
     /// More faces than any real collection has.
-    const MOST_FACES: u32 = 64;
+    const MAX_FACES: u32 = 64;
     let files = game.files();
     let folder = game.folder();
     let mut fonts = Vec::new();
     for name in files.glob(pattern, &folder, Kind::Font)? {
         let file = files.read(&files.find(&name, &[&folder], Kind::Font)?, Kind::Font)?;
-        let data = Arc::new(web::unpacked(file).unwrap_or_default());
+        let data = Arc::new(web::decompress(file).unwrap_or_default());
         let faces = if data.starts_with(b"ttcf") {
-            MOST_FACES
+            MAX_FACES
         } else {
             1
         };

@@ -18,12 +18,17 @@ static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
     })
 });
 
+/// The installed fonts. Coverage is read from the files in place, so only a face that is chosen
+/// gets loaded.
 struct System {
     database: Database,
+    /// By face and block of characters.
     coverage: HashMap<(ID, u32), u128>,
+    /// `None` for a face that cannot be parsed.
     loaded: HashMap<ID, Option<Arc<Font>>>,
 }
 
+/// The face of a family that is nearest to `wanted`.
 pub fn by_family(family: &str, wanted: Wanted) -> Option<Arc<Font>> {
     let mut system = SYSTEM.lock().expect("no holder panics");
     let named = |face: &FaceInfo| {
@@ -50,19 +55,20 @@ pub fn by_characters(all: &[char], wanted: Wanted) -> Option<Arc<Font>> {
             .face(*id)
             .is_some_and(|face| face.post_script_name.contains("Kufi"))
     });
-    faces.into_iter().find_map(|id| {
-        let font = all
-            .iter()
-            .all(|c| system.has(id, *c))
-            .then(|| system.load(id))??;
-        all.iter()
-            .any(|c| font.draws(*c))
-            .then(|| font.styled(wanted))
-    })
+    for id in faces {
+        if all.iter().all(|c| system.has(id, *c))
+            && let Some(font) = system.load(id)
+            && all.iter().any(|c| font.draws(*c))
+        {
+            return Some(font.styled(wanted));
+        }
+    }
+    None
 }
 
 impl System {
-    /// Ties go by name, so that the choice does not turn on the order of a folder.
+    /// The faces that pass `keep`, best match first. Ties go by name, so that the choice does not
+    /// depend on the order of a folder.
     fn nearest_first(&self, wanted: Wanted, keep: impl Fn(&FaceInfo) -> bool) -> Vec<ID> {
         let mut faces: Vec<&FaceInfo> = self.database.faces().filter(|face| keep(face)).collect();
         faces.sort_by_key(|face| {
@@ -83,8 +89,8 @@ impl System {
                 .with_face_data(id, |data, index| coverage::block(data, index, block))
                 .unwrap_or(0)
         };
-        *self.coverage.entry((id, block)).or_insert_with(read) >> (c as u32 % coverage::BLOCK) & 1
-            == 1
+        let bits = *self.coverage.entry((id, block)).or_insert_with(read);
+        coverage::contains(bits, c)
     }
 
     fn load(&mut self, id: ID) -> Option<Arc<Font>> {

@@ -1,16 +1,16 @@
-//! Unpacks the fonts that web sites give out: WOFF and WOFF2.
+//! Decompresses web fonts: WOFF and WOFF2.
 
 use std::borrow::Cow;
 
 use crate::guard::guarded;
 
 /// WOFF2's reader stops at the same size.
-const MOST_BYTES: u64 = 128 << 20;
+const MAX_BYTES: u64 = 128 << 20;
 
 /// A font of any other kind comes back as it is, and a damaged one not at all.
-pub fn unpacked(data: Cow<'static, [u8]>) -> Option<Cow<'static, [u8]>> {
+pub fn decompress(data: Cow<'static, [u8]>) -> Option<Cow<'static, [u8]>> {
     let unpack = match data.get(..4)? {
-        b"wOFF" if claimed_size(&data)? > MOST_BYTES => return None,
+        b"wOFF" if claimed_size(&data)? > MAX_BYTES => return None,
         b"wOFF" => wuff::decompress_woff1,
         b"wOF2" => wuff::decompress_woff2,
         _ => return Some(data),
@@ -20,19 +20,13 @@ pub fn unpacked(data: Cow<'static, [u8]>) -> Option<Cow<'static, [u8]>> {
 
 /// The sum of the lengths that a WOFF file gives for its tables.
 fn claimed_size(woff: &[u8]) -> Option<u64> {
-    let tables = u16::from_be_bytes(woff.get(12..14)?.try_into().ok()?);
-    let length = |entry: &[u8; 20]| {
-        u64::from(u32::from_be_bytes([
-            entry[12], entry[13], entry[14], entry[15],
-        ]))
-    };
-    Some(
-        woff.get(44..)?
-            .as_chunks()
-            .0
-            .iter()
-            .take(tables.into())
-            .map(length)
-            .sum(),
-    )
+    const HEADER_BYTES: usize = 44;
+    let table_count = u16::from_be_bytes(woff.get(12..14)?.try_into().ok()?);
+    let (entries, _) = woff.get(HEADER_BYTES..)?.as_chunks::<20>();
+    let mut total = 0;
+    for entry in entries.iter().take(table_count.into()) {
+        // The field `origLength`.
+        total += u64::from(u32::from_be_bytes(entry[12..16].try_into().ok()?));
+    }
+    Some(total)
 }

@@ -1,4 +1,7 @@
-//! Reads a file of pixels in any format, and gives them upright and in sRGB.
+//! Decodes a raster image in any supported format, upright and in sRGB.
+//!
+//! [`Photo::open`] reads only the header, so that limits are checked and layout is done before any
+//! pixels are decoded.
 
 use std::io::Cursor;
 
@@ -6,21 +9,23 @@ use image::metadata::Orientation;
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
 
 use super::profile::{self, Profile};
-use super::shrink::{shrink, shrink_photo};
+use super::resample::{shrink, shrink_photo};
 use super::{heic, jpeg};
 use crate::diag::{Finding, Findings, Result};
 use crate::files::CONVERT_HINT;
 use crate::guard::guarded;
 
+/// The most pixels in any image that is read or painted.
 pub const PIXEL_LIMIT: u64 = 250_000_000;
 
-/// What a decoder gives: the error is a library's own.
-pub type Attempt<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+/// A decoder's result, with the library's own error.
+pub type CodecResult<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Pixels, and the profile that they are in.
-pub type Unpacked = (DynamicImage, Option<Profile>);
+pub type ProfiledImage = (DynamicImage, Option<Profile>);
 
-/// Work that other threads may be waiting for must keep to one: a thread that waits for its helpers takes on other
-/// work meanwhile, and could come to wait for itself.
+/// Whether a decoder may use the thread pool. Work that other threads may be blocked on must not: a
+/// rayon thread that waits for its subtasks steals other work meanwhile, and could deadlock on
+/// itself.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Threads {
     One,
@@ -34,20 +39,22 @@ enum Format {
     Other(ImageFormat),
 }
 
-/// What the start of a file says.
+/// The header of a raster image.
 #[derive(Clone, Copy)]
 pub struct Photo {
     format: Format,
     orientation: Orientation,
-    /// Whether packing has already cost it detail, as with any camera's file.
+    /// Whether its compression has already cost it detail, as with any camera's file.
     pub is_lossy: bool,
-    /// Upright.
+    /// Its width and height once it is upright.
     pub size: (u32, u32),
 }
 
+/// An upright image in sRGB.
 pub struct Decoded {
     pub image: DynamicImage,
-    /// Whether the file is a JPEG that shows just these pixels to a reader who ignores its metadata.
+    /// Whether the file is a JPEG that shows just these pixels to a reader who ignores its
+    /// metadata.
     pub is_plain_jpeg: bool,
 }
 
@@ -66,31 +73,35 @@ impl Photo {
                 return Err(Finding::invalid(message).hint(CONVERT_HINT).into());
             }
         };
-        // A PNG's own header is read first, since its decoder refuses a huge one without saying how large it is.
-        let side = |at: usize| Some(u32::from_be_bytes(bytes.get(at..at + 4)?.try_into().ok()?));
-        let png_size = side(16)
-            .zip(side(20))
-            .filter(|_| format == Format::Other(Png));
-        png_size.map_or(Ok(()), |size| within_limit(name, size))?;
-        let header = |format| -> Attempt<_> {
+        // A PNG's own header is read first, since its decoder refuses a huge one without saying how
+        // large it is.
+        if format == Format::Other(Png)
+            && let Some(size) = png_size(bytes)
+        {
+            within_limit(name, size)?;
+        }
+        let header = |format| -> CodecResult<_> {
             let mut decoder = reader(bytes, format).into_decoder()?;
             Ok((
                 decoder.dimensions(),
                 decoder.orientation().unwrap_or(Orientation::NoTransforms),
             ))
         };
-        let (size, orientation) = attempt(name, || match format {
-            Format::Heic => Ok(heic_rs::probe(bytes)
-                .map(|info| ((info.width, info.height), Orientation::NoTransforms))?),
+        let (size, orientation) = run_codec(name, || match format {
+            Format::Heic => {
+                let info = heic_rs::probe(bytes)?;
+                Ok(((info.width, info.height), Orientation::NoTransforms))
+            }
             Format::Jpeg => header(Jpeg),
             Format::Other(format) => header(format),
         })?;
         within_limit(name, size)?;
-        if size.0 == 0 || size.1 == 0 || format == Format::Jpeg && !jpeg::is_whole(bytes) {
+        if size.0 == 0 || size.1 == 0 || format == Format::Jpeg && !jpeg::is_complete(bytes) {
             return Err(damaged(name, "it is cut short"));
         }
         let is_lossy = match format {
             Format::Other(format) => {
+                // A lossy WebP has a `VP8 ` chunk, and chunks start at even offsets.
                 format == WebP && memchr::memmem::find(bytes, b"VP8 ").is_some_and(|at| at % 2 == 0)
             }
             Format::Heic | Format::Jpeg => true,
@@ -99,11 +110,12 @@ impl Photo {
             format,
             orientation,
             is_lossy,
-            size: stood_up(size, orientation),
+            size: upright_size(size, orientation),
         })
     }
 
-    /// The pixels, with each side scaled by `factor` if that is below 1. An animation gives its first frame.
+    /// The pixels, with each side scaled by `factor` if that is below 1. An animation gives its
+    /// first frame.
     pub fn decode(
         &self,
         name: &str,
@@ -111,10 +123,10 @@ impl Photo {
         factor: f64,
         threads: Threads,
     ) -> Result<Decoded> {
-        attempt(name, || {
+        run_codec(name, || {
             let (mut image, profile) = match self.format {
-                Format::Heic => heic::unpack(bytes, threads)?,
-                Format::Jpeg => jpeg::unpack(bytes, factor)?,
+                Format::Heic => heic::decode(bytes, threads)?,
+                Format::Jpeg => jpeg::decode(bytes, factor)?,
                 Format::Other(format) => {
                     let mut decoder = reader(bytes, format).into_decoder()?;
                     let profile = decoder
@@ -127,11 +139,11 @@ impl Photo {
             };
             // Scaling down comes first, so that the later steps touch few pixels.
             let scaled = |side: u32| ((f64::from(side) * factor.min(1.0)).round() as u32).max(1);
-            let size = stood_up((scaled(self.size.0), scaled(self.size.1)), self.orientation);
+            let size = upright_size((scaled(self.size.0), scaled(self.size.1)), self.orientation);
             if size != image.dimensions() {
-                image = match image.as_rgb8().filter(|_| self.is_lossy) {
-                    Some(photo) => shrink_photo(photo, size).into(),
-                    None => shrink(image, size),
+                image = match image.as_rgb8() {
+                    Some(photo) if self.is_lossy => shrink_photo(photo, size).into(),
+                    _ => shrink(image, size),
                 };
             }
             let converted = profile.and_then(|profile| profile::to_srgb(&image, &profile));
@@ -148,8 +160,14 @@ impl Photo {
     }
 }
 
+/// The width and height in a PNG's `IHDR` chunk, which always comes first.
+fn png_size(bytes: &[u8]) -> Option<(u32, u32)> {
+    let number = |at: usize| Some(u32::from_be_bytes(bytes.get(at..at + 4)?.try_into().ok()?));
+    Some((number(16)?, number(20)?))
+}
+
 /// Swaps the sides if the picture is stored on its side.
-fn stood_up((width, height): (u32, u32), orientation: Orientation) -> (u32, u32) {
+fn upright_size((width, height): (u32, u32), orientation: Orientation) -> (u32, u32) {
     use Orientation::*;
     let is_sideways = matches!(
         orientation,
@@ -170,7 +188,8 @@ fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
     reader
 }
 
-pub fn attempt<T>(name: &str, work: impl FnOnce() -> Attempt<T>) -> Result<T> {
+/// Runs a decoder or encoder, and turns its error or panic into a finding about the picture `name`.
+pub fn run_codec<T>(name: &str, work: impl FnOnce() -> CodecResult<T>) -> Result<T> {
     guarded(work)
         .ok_or_else(|| damaged(name, "it is damaged"))?
         .map_err(|error| damaged(name, error.to_string().trim().trim_matches('"')))

@@ -1,4 +1,7 @@
 //! HEIC photos, as phones save them: a grid of HEVC tiles.
+//!
+//! `heic_rs` parses the container and decodes the tiles. They are put together here, to control the
+//! colour range, the number of threads and the pixel limit.
 
 use heic_rs::context::Context;
 use heic_rs::hevc::{Frame, decode_still};
@@ -6,7 +9,7 @@ use heic_rs::{MatrixCoefficients, Nclx, PixelLayout, Range};
 use image::{DynamicImage, RgbImage, RgbaImage};
 use rayon::prelude::*;
 
-use super::decode::{Attempt, PIXEL_LIMIT, Threads, Unpacked};
+use super::decode::{CodecResult, PIXEL_LIMIT, ProfiledImage, Threads};
 use super::profile::Profile;
 
 pub fn is_heic(bytes: &[u8]) -> bool {
@@ -15,17 +18,17 @@ pub fn is_heic(bytes: &[u8]) -> bool {
 
 /// The upright pixels.
 ///
-/// `heic_rs::decode` does the same, but takes a file that states no colour coding to have television's range. Phones
-/// leave it out when they give a profile, and mean the full range.
-pub fn unpack(bytes: &[u8], threads: Threads) -> Attempt<Unpacked> {
+/// `heic_rs::decode` does the same, but takes a file that states no colour coding to have
+/// television's range. Phones leave it out when they give a profile, and mean the full range.
+pub fn decode(bytes: &[u8], threads: Threads) -> CodecResult<ProfiledImage> {
     let file = Context::open(bytes)?;
     let id = file.meta.primary;
     let own = file.props(id)?;
-    let first_tile = file.props(
-        file.grid(id)?
-            .and_then(|(_, tiles)| tiles.first().copied())
-            .unwrap_or(id),
-    )?;
+    let first_tile_id = file
+        .grid(id)?
+        .and_then(|(_, tiles)| tiles.first().copied())
+        .unwrap_or(id);
+    let first_tile = file.props(first_tile_id)?;
     let mut coding = own.nclx.or(first_tile.nclx).unwrap_or(Nclx {
         matrix: MatrixCoefficients::Unspecified,
         range: Range::Full,
@@ -78,32 +81,29 @@ pub fn unpack(bytes: &[u8], threads: Threads) -> Attempt<Unpacked> {
     Ok((image.ok_or("it is cut short")?, profile))
 }
 
+/// Decodes the item `id`, which is one tile or a grid of them.
 fn frame(file: &Context, id: u32, threads: Threads) -> heic_rs::Result<Frame> {
-    let coded = |&id: &u32| {
-        let settings = file
-            .props(id)?
+    let settings = |id: u32| {
+        file.props(id)?
             .hvcc
-            .ok_or(heic_rs::Error::MissingBox("hvcC"))?;
+            .ok_or(heic_rs::Error::MissingBox("hvcC"))
+    };
+    let decode_tile = |&id: &u32| -> heic_rs::Result<Frame> {
+        let settings = settings(id)?;
         let data = file.item_data(id)?;
         let frame = decode_still(&settings.parameter_sets(), &settings.split_nals(&data)?)?;
-        frame.validate().map(|()| frame)
+        frame.validate()?;
+        Ok(frame)
     };
-    // A small file can name one large tile many times, so the pixels are counted from the tiles' own headers first.
-    let pixels = |&id: &u32| -> heic_rs::Result<u64> {
-        let settings = file
-            .props(id)?
-            .hvcc
-            .ok_or(heic_rs::Error::MissingBox("hvcC"))?;
-        heic_rs::hevc::probe(&settings.parameter_sets())
-            .map(|tile| u64::from(tile.width) * u64::from(tile.height))
-    };
+
+    // A small file can name one large tile many times, so the pixels are counted from the tiles'
+    // own headers first.
     let grid = file.grid(id)?;
-    let pixels = grid
-        .as_ref()
-        .map_or(&[id][..], |(_, tiles)| tiles)
-        .iter()
-        .map(pixels)
-        .sum::<heic_rs::Result<u64>>()?;
+    let mut pixels = 0;
+    for &tile in grid.as_ref().map_or(&[id][..], |(_, tiles)| tiles) {
+        let header = heic_rs::hevc::probe(&settings(tile)?.parameter_sets())?;
+        pixels += u64::from(header.width) * u64::from(header.height);
+    }
     if pixels > PIXEL_LIMIT {
         return Err(heic_rs::Error::PixelLimit {
             pixels,
@@ -111,11 +111,11 @@ fn frame(file: &Context, id: u32, threads: Threads) -> heic_rs::Result<Frame> {
         });
     }
     let Some((grid, tiles)) = grid else {
-        return coded(&id);
+        return decode_tile(&id);
     };
     let tiles: heic_rs::Result<Vec<Frame>> = match threads {
-        Threads::One => tiles.iter().map(coded).collect(),
-        Threads::All => tiles.par_iter().map(coded).collect(),
+        Threads::One => tiles.iter().map(decode_tile).collect(),
+        Threads::All => tiles.par_iter().map(decode_tile).collect(),
     };
     heic_rs::grid::compose(&grid, &tiles?, PIXEL_LIMIT)
 }

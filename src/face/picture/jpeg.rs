@@ -1,4 +1,5 @@
-//! JPEG files: unpacked at no more than the size needed, packed again, or passed on as they are.
+//! JPEG files: decoded at no more than the size needed, encoded again, or passed on without their
+//! metadata.
 
 use image::{DynamicImage, GrayImage, RgbImage};
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -6,15 +7,21 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale};
 
-use super::decode::{Attempt, Unpacked};
+use super::decode::{CodecResult, ProfiledImage};
 use super::profile::{self, Profile};
 
-const START_OF_SCAN: u8 = 0xda;
-const END_OF_IMAGE: u8 = 0xd9;
 const QUALITY: u8 = 90;
 
-/// The pixels as stored, at the fewest eighths of their size that are at least `factor`.
-pub fn unpack(bytes: &[u8], factor: f64) -> Attempt<Unpacked> {
+// Markers, each of which follows a byte 0xff.
+const START_OF_SCAN: u8 = 0xda;
+const END_OF_IMAGE: u8 = 0xd9;
+const APP0: u8 = 0xe0;
+const APP14: u8 = 0xee;
+const FILL: u8 = 0xff;
+
+/// The pixels in their stored orientation. The decoder can scale by eighths at little cost, so it
+/// takes the smallest such scale that is at least `factor`.
+pub fn decode(bytes: &[u8], factor: f64) -> CodecResult<ProfiledImage> {
     use JpegScale::*;
     let options = DecoderOptions::default()
         .set_strict_mode(false)
@@ -53,12 +60,14 @@ pub fn unpack(bytes: &[u8], factor: f64) -> Attempt<Unpacked> {
         }
         None => (decoder.decode()?, decoder.dimensions().unwrap_or_default()),
     };
-    if let Some(inks) = profile.take_if(|_| colours == ColorSpace::CMYK) {
-        // A JPEG stores how much of each ink is left out.
+    if colours == ColorSpace::CMYK
+        && let Some(cmyk) = profile.take()
+    {
+        // A JPEG stores CMYK inverted.
         for ink in pixels.iter_mut() {
             *ink = 255 - *ink;
         }
-        pixels = profile::inks_to_srgb(&pixels, &inks)?;
+        pixels = profile::cmyk_to_srgb(&pixels, &cmyk)?;
     }
     let width = width as u32;
     let height = height as u32;
@@ -70,7 +79,7 @@ pub fn unpack(bytes: &[u8], factor: f64) -> Attempt<Unpacked> {
 }
 
 /// Takes grey or RGB pixels of eight bits. `None` if a side is too long for the format.
-pub fn pack(image: &DynamicImage) -> Option<Vec<u8>> {
+pub fn encode(image: &DynamicImage) -> Option<Vec<u8>> {
     use jpeg_encoder::{ColorType, Encoder};
     let colours = if image.color().has_color() {
         ColorType::Rgb
@@ -88,14 +97,14 @@ pub fn pack(image: &DynamicImage) -> Option<Vec<u8>> {
 
 /// The file without its metadata, which may say where a photo was taken, and whether it is grey.
 /// `None` if it is a kind, such as CMYK, that PDF viewers do not agree on.
-pub fn stripped(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
+pub fn strip_metadata(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
     let mut out = bytes.get(..2)?.to_vec();
     let mut rest = bytes.get(2..)?;
     let mut grey = None;
     loop {
         let (marker, length) = match *rest {
             [0xff, END_OF_IMAGE, ..] => break,
-            [0xff, 0xff, ..] => (0xff, 1),
+            [0xff, FILL, ..] => (FILL, 1),
             [0xff, marker, high, low, ..] => {
                 (marker, 2 + usize::from(u16::from_be_bytes([high, low])))
             }
@@ -106,22 +115,33 @@ pub fn stripped(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
         match marker {
             // Baseline, extended and progressive frames of 8 bits.
             0xc0..=0xc2 if segment.get(4) == Some(&8) => {
-                grey = Some(*segment.get(9).filter(|&&n| n == 1 || n == 3)? == 1);
+                let components = *segment.get(9)?;
+                grey = match components {
+                    1 => Some(true),
+                    3 => Some(false),
+                    _ => return None,
+                };
                 out.extend(segment);
             }
+            // Other frames: deeper, lossless, hierarchical or arithmetic-coded.
             0xc0..=0xc3 | 0xc5..=0xcf => return None,
-            // The starts of the JFIF and Adobe segments say how the colours are stored. A thumbnail may follow.
-            0xe0 if segment.get(4..9) == Some(b"JFIF\0") => {
+            // The starts of the JFIF and Adobe segments say how the colours are stored. A thumbnail
+            // may follow.
+            APP0 if segment.get(4..9) == Some(b"JFIF\0") => {
                 out.extend([&[0xff, marker, 0, 16], segment.get(4..16)?, &[0, 0]].concat())
             }
-            0xee if segment.get(4..9) == Some(b"Adobe") => {
+            APP14 if segment.get(4..9) == Some(b"Adobe") => {
                 out.extend([&[0xff, marker, 0, 14], segment.get(4..16)?].concat())
             }
-            0xe0..=0xff => {}
+            // Other application data, comments and padding.
+            APP0..=FILL => {}
             START_OF_SCAN => {
+                // The entropy-coded data runs to the next marker that is neither a stuffed zero nor
+                // a restart.
                 let is_marker = |at: &usize| !matches!(rest.get(at + 1), Some(0 | 0xd0..=0xd7));
                 let (scan, after) = rest.split_at(memchr::memchr_iter(0xff, rest).find(is_marker)?);
-                out.extend([segment, scan].into_iter().flatten());
+                out.extend(segment);
+                out.extend(scan);
                 rest = after;
             }
             _ => out.extend(segment),
@@ -131,14 +151,14 @@ pub fn stripped(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
     Some((out, grey?))
 }
 
-/// Decoders fill in a file that was cut short, so its end is looked for here.
-pub fn is_whole(bytes: &[u8]) -> bool {
+/// Whether the file has its end marker. Decoders silently fill in a truncated one.
+pub fn is_complete(bytes: &[u8]) -> bool {
     let mut at = 2;
-    while let Some(&[0xff, marker, high, low]) = bytes
-        .get(at..at + 4)
-        .filter(|next| next[1] != START_OF_SCAN)
+    // The segments before the first scan are skipped, since a thumbnail has an end of its own.
+    while let Some(&[0xff, marker, high, low]) = bytes.get(at..at + 4)
+        && marker != START_OF_SCAN
     {
-        at += if marker == 0xff {
+        at += if marker == FILL {
             1
         } else {
             2 + usize::from(u16::from_be_bytes([high, low]))

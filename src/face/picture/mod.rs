@@ -1,23 +1,27 @@
 //! Fits a picture, drawn or photographed, into its place.
+//!
+//! The `store` reads each file once. An SVG becomes a shared scene. A raster image is decoded,
+//! converted to sRGB, scaled down if it has far more pixels than will print, and compressed again;
+//! a JPEG that needs none of that is embedded as it is.
 
+mod aspect;
+mod bleed;
 mod decode;
-mod edges;
 mod heic;
 mod jpeg;
-mod misfit;
 mod photo;
 mod profile;
+mod resample;
 mod retouch;
-mod shrink;
 mod store;
 
 use svgtypes::{Align, AspectRatio};
 
+pub use aspect::{fits_better_turned, stretched};
 pub use decode::{PIXEL_LIMIT, Photo, Threads};
-pub use jpeg::pack as to_jpeg;
-pub use misfit::{lies_across, stretched};
+pub use jpeg::encode as to_jpeg;
 pub use photo::{from_drawn, to_png};
-pub use store::{Memo, Store};
+pub use store::PictureStore;
 
 use super::Renderer;
 use super::scene::{Node, PathBuilder, Rect, Transform, onto};
@@ -25,14 +29,17 @@ use crate::diag::{Code, Finding, Result};
 use crate::files::FilePath;
 use crate::game::{Fit, Picture, Shape};
 use crate::units::MM_PER_INCH;
-use store::{Opened, PhotoFile, Vector};
+use store::{OpenedPicture, PhotoFile, SvgFile};
 
 /// Below this, a picture prints visibly blurred.
-const LEAST_DPI: f32 = 150.0;
+const MIN_DPI: f32 = 150.0;
+/// The resolution that a hint asks for.
+const RECOMMENDED_DPI: f32 = 300.0;
+/// How deep SVG pictures may include one another.
 pub const DEPTH_LIMIT: usize = 32;
 
-/// Where a picture goes.
-pub struct Place<'a> {
+/// Where a picture goes, and where to look for its file.
+pub struct PictureSlot<'a> {
     pub area: Rect,
     pub aspect: AspectRatio,
     /// The millimetres in one unit of `area`.
@@ -44,18 +51,20 @@ pub struct Place<'a> {
     pub depth: usize,
 }
 
+/// A picture drawn in its place.
 #[derive(Clone)]
-pub struct Fitted {
+pub struct FittedPicture {
     pub node: Node,
-    /// Those with no place belong to the line that names the picture.
+    /// Those with no location belong to the line that names the picture.
     pub findings: Vec<Finding>,
-    pub cost: Cost,
+    pub cost: PictureCost,
+    /// Whether it would come out differently at another printed size.
     pub depends_on_scale: bool,
 }
 
-/// What a picture amounts to with all that it holds.
+/// A picture's nesting depth and element count, including the pictures within it. Both have limits.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
+pub struct PictureCost {
     pub depth: usize,
     pub elements: usize,
 }
@@ -63,21 +72,27 @@ pub struct Cost {
 impl Renderer {
     /// A picture's own width and height, after turning and cropping.
     pub fn picture_size(&self, picture: &Picture, folders: &[&FilePath]) -> Result<(f32, f32)> {
-        if self.stand_ins.is_some() {
+        if self.placeholders.is_some() {
             return Ok((100.0, 100.0));
         }
-        Ok(size_of(
+        Ok(cropped_size(
             &*self.pictures.open(self, &picture.file, folders)?,
             picture,
         ))
     }
 
-    pub fn fit_picture(&self, picture: &Picture, place: &Place) -> Result<Fitted> {
+    /// Fits a picture file into a rectangular place.
+    pub fn fit_picture(&self, picture: &Picture, place: &PictureSlot) -> Result<FittedPicture> {
         self.fit_face(picture, place, Shape::Rectangle)
     }
 
     /// Fits a picture that is the whole face of a piece of this shape.
-    pub fn fit_face(&self, picture: &Picture, place: &Place, shape: Shape) -> Result<Fitted> {
+    pub fn fit_face(
+        &self,
+        picture: &Picture,
+        place: &PictureSlot,
+        shape: Shape,
+    ) -> Result<FittedPicture> {
         let too_deep = || {
             Finding::limit(format!("pictures are nested more than {DEPTH_LIMIT} deep"))
                 .hint("see whether one of them shows itself")
@@ -85,12 +100,12 @@ impl Renderer {
         if place.depth >= DEPTH_LIMIT {
             return Err(too_deep().into());
         }
-        if let Some(stand_ins) = &self.stand_ins {
-            let node = stand_ins.place(&picture.file, place.area, place.scale);
-            return Ok(Fitted {
+        if let Some(placeholders) = &self.placeholders {
+            let node = placeholders.place(&picture.file, place.area, place.scale);
+            return Ok(FittedPicture {
                 node,
                 findings: Vec::new(),
-                cost: Cost::default(),
+                cost: PictureCost::default(),
                 depends_on_scale: false,
             });
         }
@@ -100,20 +115,21 @@ impl Renderer {
             align: Align::XMidYMid,
             slice: fit == Fit::Cover,
         });
+        // A picture that has its own bleed reaches that far past its place.
         let own_bleed = picture.bleed as f32 / place.scale;
         let area = place
             .area
             .outset(own_bleed, own_bleed)
             .unwrap_or(place.area);
-        let size = size_of(&opened, picture);
+        let size = cropped_size(&opened, picture);
         let target = fit(size, area, aspect);
         let mut fitted = match &*opened {
-            Opened::Vector(vector) => self.fit_vector(vector, picture, target, place)?,
-            Opened::Photo(file) => self.fit_photo(file, picture, target, place, shape)?,
+            OpenedPicture::SvgFile(vector) => self.fit_vector(vector, picture, target, place)?,
+            OpenedPicture::Photo(file) => self.fit_photo(file, picture, target, place, shape)?,
         };
         fitted
             .findings
-            .extend(misfit::warning(picture, size, target, area));
+            .extend(aspect::warning(picture, size, target, area));
         if place.depth + fitted.cost.depth > DEPTH_LIMIT {
             return Err(too_deep().into());
         }
@@ -123,16 +139,18 @@ impl Renderer {
         Ok(fitted)
     }
 
+    /// Places an SVG picture at `target`, as a shared scene under a transform and a clip.
     fn fit_vector(
         &self,
-        vector: &Vector,
+        vector: &SvgFile,
         picture: &Picture,
         target: Rect,
-        place: &Place,
-    ) -> Result<Fitted> {
+        place: &PictureSlot,
+    ) -> Result<FittedPicture> {
         let [left, top, right, bottom] = picture.crop.map(|per_cent| per_cent as f32 / 100.0);
         let across = 1.0 / (1.0 - left - right);
         let down = 1.0 / (1.0 - top - bottom);
+        // From the picture's units to the unit square, then turned, cropped and placed.
         let transform = onto(target)
             .pre_concat(Transform::from_row(
                 across,
@@ -161,7 +179,7 @@ impl Renderer {
         } else {
             target
         };
-        Ok(Fitted {
+        Ok(FittedPicture {
             node: Node::clipped(
                 PathBuilder::from_rect(shown),
                 vec![Node::moved(
@@ -170,7 +188,7 @@ impl Renderer {
                 )],
             ),
             findings: drawing.findings.clone(),
-            cost: Cost {
+            cost: PictureCost {
                 depth: drawing.cost.depth + 1,
                 ..drawing.cost
             },
@@ -178,31 +196,27 @@ impl Renderer {
         })
     }
 
+    /// Places a raster image at `target`, and warns if its resolution is too low.
     fn fit_photo(
         &self,
         file: &PhotoFile,
         picture: &Picture,
         target: Rect,
-        place: &Place,
+        place: &PictureSlot,
         shape: Shape,
-    ) -> Result<Fitted> {
+    ) -> Result<FittedPicture> {
         let (width, height) = file.photo.size(picture);
         let inches = |length: f32| length * place.scale / MM_PER_INCH as f32;
         let dpi =
             (width as f32 / inches(target.width())).min(height as f32 / inches(target.height()));
-        let kept = if dpi > 2.0 * self.dpi as f32 {
-            self.dpi as f32 / dpi
-        } else {
-            1.0
-        };
-        let side = |pixels: u32| {
-            if kept < 1.0 {
-                ((pixels as f32 * kept).round() as u32).max(1)
-            } else {
-                pixels
-            }
-        };
-        let prepared = file.prepare(self, picture, (side(width), side(height)))?;
+        // Resampling costs time and sharpness, so it is done only where it saves much.
+        let mut size = (width, height);
+        if dpi > 2.0 * self.dpi as f32 {
+            let factor = self.dpi as f32 / dpi;
+            let scaled = |pixels: u32| ((pixels as f32 * factor).round() as u32).max(1);
+            size = (scaled(width), scaled(height));
+        }
+        let prepared = file.prepare(self, picture, size)?;
         let mut nodes = if place.bleed > 0.0 {
             prepared.edges.extend(target, place, shape)
         } else {
@@ -212,42 +226,42 @@ impl Renderer {
             onto(target),
             vec![Node::Raster(prepared.raster.clone())],
         ));
-        let blurred = (dpi < LEAST_DPI - 0.5).then(|| {
-            let needed = |length| (inches(length) * 300.0).round();
-            Finding::new(
-                Code::LowResolution,
-                format!(
-                    "a picture has under {LEAST_DPI} dots an inch as printed, and will look blurred"
-                ),
-            )
-            .hint(format!(
+        let mut findings = Vec::new();
+        if dpi < MIN_DPI - 0.5 {
+            let needed = |length| (inches(length) * RECOMMENDED_DPI).round();
+            let message = format!(
+                "a picture has under {MIN_DPI} dots an inch as printed, and will look blurred"
+            );
+            let hint = format!(
                 "`{}` prints at {dpi:.0} dpi: use one of {} × {} pixels, or print it smaller",
                 file.name,
                 needed(target.width()),
                 needed(target.height())
-            ))
-        });
+            );
+            findings.push(Finding::new(Code::LowResolution, message).hint(hint));
+        }
         let node = Node::moved(Transform::identity(), nodes);
-        let cost = Cost {
+        let cost = PictureCost {
             depth: 1,
             elements: 1,
         };
-        Ok(Fitted {
+        Ok(FittedPicture {
             node,
-            findings: blurred.into_iter().collect(),
+            findings,
             cost,
             depends_on_scale: true,
         })
     }
 }
 
-fn size_of(opened: &Opened, picture: &Picture) -> (f32, f32) {
+/// A picture's width and height after turning and cropping, in its own units.
+fn cropped_size(opened: &OpenedPicture, picture: &Picture) -> (f32, f32) {
     match opened {
-        Opened::Photo(file) => {
+        OpenedPicture::Photo(file) => {
             let (width, height) = file.photo.size(picture);
             (width as f32, height as f32)
         }
-        Opened::Vector(vector) => {
+        OpenedPicture::SvgFile(vector) => {
             let size = if picture.turns % 2 == 1 {
                 vector.size.turned()
             } else {
@@ -264,7 +278,9 @@ fn size_of(opened: &Opened, picture: &Picture) -> (f32, f32) {
 
 /// Where a picture of this size lies, by SVG's rules for `preserveAspectRatio`.
 fn fit((width, height): (f32, f32), area: Rect, aspect: AspectRatio) -> Rect {
-    use Align::*;
+    let Some((left_share, top_share)) = alignment(aspect.align) else {
+        return area;
+    };
     let across = area.width() / width;
     let down = area.height() / height;
     let scale = if aspect.slice {
@@ -272,15 +288,26 @@ fn fit((width, height): (f32, f32), area: Rect, aspect: AspectRatio) -> Rect {
     } else {
         across.min(down)
     };
-    let order = [
-        XMinYMin, XMidYMin, XMaxYMin, XMinYMid, XMidYMid, XMaxYMid, XMinYMax, XMidYMax, XMaxYMax,
-    ];
-    let Some(position) = order.iter().position(|align| *align == aspect.align) else {
-        return area;
-    };
     let width = width * scale;
     let height = height * scale;
-    let x = area.x() + (area.width() - width) * (position % 3) as f32 / 2.0;
-    let y = area.y() + (area.height() - height) * (position / 3) as f32 / 2.0;
+    let x = area.x() + (area.width() - width) * left_share;
+    let y = area.y() + (area.height() - height) * top_share;
     Rect::from_xywh(x, y, width, height).unwrap_or(area)
+}
+
+/// The fractions of the spare room that lie to the left of a picture and above it. `None` if it is
+/// stretched to fill the room.
+pub fn alignment(align: Align) -> Option<(f32, f32)> {
+    Some(match align {
+        Align::None => return None,
+        Align::XMinYMin => (0.0, 0.0),
+        Align::XMidYMin => (0.5, 0.0),
+        Align::XMaxYMin => (1.0, 0.0),
+        Align::XMinYMid => (0.0, 0.5),
+        Align::XMidYMid => (0.5, 0.5),
+        Align::XMaxYMid => (1.0, 0.5),
+        Align::XMinYMax => (0.0, 1.0),
+        Align::XMidYMax => (0.5, 1.0),
+        Align::XMaxYMax => (1.0, 1.0),
+    })
 }

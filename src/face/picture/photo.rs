@@ -1,4 +1,5 @@
-//! Prepares a photo for its place: turned, cropped, scaled down and packed again.
+//! Prepares a raster image for its place: turned, cropped, scaled down, put in its ink and
+//! compressed again.
 
 use std::sync::{Arc, Mutex};
 
@@ -7,33 +8,40 @@ use image::metadata::Orientation;
 use image::{DynamicImage, GenericImageView};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::decode::{Decoded, Photo, Threads, attempt};
-use super::edges::Edges;
+use super::bleed::EdgeSamples;
+use super::decode::{Decoded, Photo, Threads, run_codec};
 use super::{jpeg, retouch};
 use crate::diag::Result;
 use crate::face::ink::brightness;
 use crate::face::scene::{Pixels, Raster};
 use crate::game::{Ink, Picture};
 
-/// Pictures with more pixels than this are unpacked one at a time, so that threads do not multiply the memory.
-const LARGE: u64 = 16_000_000;
+/// Images with more pixels than this are decoded one at a time, so that threads do not multiply the
+/// memory.
+const LARGE_IMAGE_PIXELS: u64 = 16_000_000;
+const QUARTER_TURNS: [Orientation; 4] = [
+    Orientation::NoTransforms,
+    Orientation::Rotate90,
+    Orientation::Rotate180,
+    Orientation::Rotate270,
+];
 
-pub struct Prepared {
+/// An image ready to embed, with the edge colours for its bleed.
+pub struct PreparedPhoto {
     pub raster: Arc<Raster>,
-    pub edges: Edges,
+    pub edges: EdgeSamples,
 }
 
 impl Photo {
     /// The pixels that are left after turning and cropping.
     pub fn size(&self, options: &Picture) -> (u32, u32) {
-        let [_, _, width, height] = cropped(
-            if options.turns % 2 == 1 {
-                (self.size.1, self.size.0)
-            } else {
-                self.size
-            },
-            options,
-        );
+        let (width, height) = self.size;
+        let turned = if options.turns % 2 == 1 {
+            (height, width)
+        } else {
+            (width, height)
+        };
+        let [_, _, width, height] = cropped(turned, options);
         (width, height)
     }
 
@@ -45,12 +53,12 @@ impl Photo {
         options: &Picture,
         size: (u32, u32),
         ink: Ink,
-    ) -> Result<Prepared> {
+    ) -> Result<PreparedPhoto> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        let _turn =
-            (u64::from(self.size.0) * u64::from(self.size.1) > LARGE).then(|| ONE_AT_A_TIME.lock());
-        let factor = f64::from(size.0.max(size.1))
-            / f64::from(self.size(options).0.max(self.size(options).1));
+        let is_large = u64::from(self.size.0) * u64::from(self.size.1) > LARGE_IMAGE_PIXELS;
+        let _guard = is_large.then(|| ONE_AT_A_TIME.lock());
+        let (full_width, full_height) = self.size(options);
+        let factor = f64::from(size.0.max(size.1)) / f64::from(full_width.max(full_height));
         let Decoded {
             mut image,
             is_plain_jpeg,
@@ -60,56 +68,46 @@ impl Photo {
             && size == self.size
             && !options.whiten
             && ink == Ink::Colour;
-        attempt(name, || {
-            image.apply_orientation(
-                [
-                    Orientation::NoTransforms,
-                    Orientation::Rotate90,
-                    Orientation::Rotate180,
-                    Orientation::Rotate270,
-                ][usize::from(options.turns)],
-            );
+        run_codec(name, || {
+            image.apply_orientation(QUARTER_TURNS[usize::from(options.turns)]);
             if options.crop != [0.0; 4] {
                 let [x, y, width, height] = cropped(image.dimensions(), options);
                 image = image.crop_imm(x, y, width, height);
             }
-            let image = inked(
-                if options.whiten {
-                    retouch::whiten(image)
-                } else {
-                    image
-                },
-                ink,
-            );
-            let pixels = match is_untouched.then(|| jpeg::stripped(bytes)).flatten() {
-                Some((bytes, grey)) => Pixels::Jpeg { bytes, grey },
-                None => pack(&image, self.is_lossy && ink != Ink::Outline)?,
+            if options.whiten {
+                image = retouch::whiten(image);
+            }
+            let image = apply_ink(image, ink);
+            // Encoding a JPEG again would lose more detail.
+            let pixels = if is_untouched && let Some((bytes, grey)) = jpeg::strip_metadata(bytes) {
+                Pixels::Jpeg { bytes, grey }
+            } else {
+                encode(&image, self.is_lossy && ink != Ink::Outline)?
             };
-            Ok(Prepared {
-                edges: Edges::of(&image),
+            Ok(PreparedPhoto {
+                edges: EdgeSamples::of(&image),
                 raster: raster(image.dimensions(), pixels),
             })
         })
     }
 }
 
-/// Pixels that were drawn rather than read, such as a blur.
+/// A raster of pixels that were painted here, such as a blur.
 pub fn from_drawn(image: image::RgbaImage, ink: Ink) -> Option<Arc<Raster>> {
-    let image = inked(image.into(), ink);
-    Some(raster(image.dimensions(), pack(&image, false).ok()?))
+    let image = apply_ink(image.into(), ink);
+    Some(raster(image.dimensions(), encode(&image, false).ok()?))
 }
 
 fn raster((width, height): (u32, u32), pixels: Pixels) -> Arc<Raster> {
-    let (Pixels::Jpeg { bytes, .. } | Pixels::Png { bytes, .. }) = &pixels;
     Arc::new(Raster {
         width,
         height,
-        id: xxh3_64(bytes),
+        id: xxh3_64(pixels.bytes()),
         pixels,
     })
 }
 
-/// The x, y, width and height that a crop leaves; never nothing.
+/// The x, y, width and height that a crop leaves. It is at least one pixel.
 fn cropped((width, height): (u32, u32), options: &Picture) -> [u32; 4] {
     let span = |length: u32, before: f64, after: f64| {
         let part = |per_cent: f64| (f64::from(length) * per_cent / 100.0).round() as u32;
@@ -122,7 +120,8 @@ fn cropped((width, height): (u32, u32), options: &Picture) -> [u32; 4] {
     [x, y, width, height]
 }
 
-fn inked(image: DynamicImage, ink: Ink) -> DynamicImage {
+/// Turns an image grey, or traces it for a colouring page.
+fn apply_ink(image: DynamicImage, ink: Ink) -> DynamicImage {
     match ink {
         Ink::Colour => image,
         Ink::Outline => retouch::trace(&image),
@@ -137,7 +136,8 @@ fn inked(image: DynamicImage, ink: Ink) -> DynamicImage {
     }
 }
 
-fn pack(image: &DynamicImage, as_jpeg: bool) -> image::ImageResult<Pixels> {
+/// Compresses an image with the fewest channels that hold it. Transparency forces PNG.
+fn encode(image: &DynamicImage, as_jpeg: bool) -> image::ImageResult<Pixels> {
     let grey = !image.color().has_color();
     let alpha = image.color().has_alpha() && image.pixels().any(|(_, _, pixel)| pixel[3] < 255);
     let plain: &DynamicImage = match (grey, alpha) {
@@ -147,7 +147,10 @@ fn pack(image: &DynamicImage, as_jpeg: bool) -> image::ImageResult<Pixels> {
         (false, true) => &image.to_rgba8().into(),
         (false, false) => &image.to_rgb8().into(),
     };
-    if let Some(bytes) = (as_jpeg && !alpha).then(|| jpeg::pack(plain)).flatten() {
+    if as_jpeg
+        && !alpha
+        && let Some(bytes) = jpeg::encode(plain)
+    {
         return Ok(Pixels::Jpeg { bytes, grey });
     }
     Ok(Pixels::Png {

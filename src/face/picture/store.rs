@@ -1,125 +1,128 @@
 //! Reads each picture once, however many pieces show it.
+//!
+//! Three caches stand in a row: references resolve to opened files, an opened file keeps each size
+//! that it was drawn at, and prepared photos outlive the game that asked for them.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::hash::Hash;
 use std::io::Read;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use indexmap::IndexMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::decode::{PIXEL_LIMIT, Photo, attempt};
-use super::photo::Prepared;
+use super::decode::{PIXEL_LIMIT, Photo, run_codec};
+use super::photo::PreparedPhoto;
 use crate::diag::{Finding, Result, Source};
 use crate::face::Renderer;
-use crate::face::svg::{self, Drawing, Origin, Task};
+use crate::face::memo::Memo;
+use crate::face::svg::{self, DrawRequest, Drawing, Origin};
 use crate::files::{FilePath, Kind, TEXT_LIMIT, decode_text, extension};
 use crate::game::{Ink, Picture};
 use crate::units::Size;
 
-/// Values made at most once, by the first thread that asks.
-pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Memo(Mutex::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
-    /// `make` must not ask for the same key.
-    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let slot = self
-            .0
-            .lock()
-            .expect("no holder panics")
-            .entry(key)
-            .or_default()
-            .clone();
-        slot.get_or_init(make).clone()
-    }
-}
-
+/// The pictures of one game, in one ink. Failures are cached too.
 #[derive(Default)]
-pub struct Store {
-    found: Memo<u128, Result<Arc<Opened>>>,
-    opened: Memo<FilePath, Result<Arc<Opened>>>,
+pub struct PictureStore {
+    /// By a hash of the reference and the folders searched.
+    found: Memo<u128, Result<Arc<OpenedPicture>>>,
+    /// By file, since several references may lead to one.
+    opened: Memo<FilePath, Result<Arc<OpenedPicture>>>,
 }
 
-pub enum Opened {
-    Vector(Vector),
+pub enum OpenedPicture {
+    SvgFile(SvgFile),
     Photo(PhotoFile),
 }
 
-pub struct Vector {
+/// An SVG picture.
+pub struct SvgFile {
     origin: Origin,
     pub size: Size,
     /// By the scale that they were drawn for, or by `None` if that made no difference.
     drawings: Mutex<HashMap<Option<u32>, Arc<Drawing>>>,
 }
 
+/// A raster image, with each version of it that has been prepared.
 pub struct PhotoFile {
     pub name: String,
     pub photo: Photo,
-    /// A file is read again when its pixels are needed, so that a deck's photos are not all in memory at once.
-    bytes: std::result::Result<Vec<u8>, FilePath>,
-    prepared: Memo<Recipe, Result<Arc<Prepared>>>,
+    data: PhotoData,
+    prepared: Memo<Recipe, Result<Arc<PreparedPhoto>>>,
 }
 
-impl Store {
+enum PhotoData {
+    Embedded(Vec<u8>),
+    /// Read again when its pixels are needed, so that a deck's photos are not all in memory at
+    /// once.
+    File(FilePath),
+}
+
+impl PictureStore {
     /// `file` is a path, to be looked for in `folders`, or a `data:` address.
     pub fn open(
         &self,
         renderer: &Renderer,
         file: &str,
         folders: &[&FilePath],
-    ) -> Result<Arc<Opened>> {
+    ) -> Result<Arc<OpenedPicture>> {
         let key = folders
             .iter()
             .fold(xxh3_128(file.as_bytes()), |key, folder| {
                 key.rotate_left(7) ^ xxh3_128(folder.as_bytes())
             });
-        self.found.get(key, || {
-            if file.starts_with("data:") {
-                return open_embedded(file, folders[0]);
-            }
-            let find = |name: &str| renderer.files.find(name, folders, Kind::Picture);
-            if let Some((name, values)) = renderer.templates.fillings.get(file) {
-                let (text, origin) =
-                    renderer
-                        .templates
-                        .render(&find(name)?, Kind::Picture, values)?;
-                return open_vector(&origin.source.name, text.as_bytes(), origin.folder.clone());
-            }
-            // An SVG editor writes a space in a file's name as %20.
-            let path = find(file).or_else(|missing| {
-                find(&percent_encoding::percent_decode_str(file).decode_utf8_lossy())
-                    .map_err(|_| missing)
-            })?;
-            self.opened.get(path.resolved(), || {
-                let name = path.to_string();
-                let bytes = renderer.files.read(&path, Kind::Picture)?;
-                match extension(&name).as_str() {
-                    "svg" => return open_vector(&name, &bytes, path.parent()),
-                    "svgz" => return open_vector(&name, &unzipped(&name, &bytes)?, path.parent()),
-                    _ => {}
-                }
-                let photo = Photo::open(&name, &bytes)?;
-                Ok(Arc::new(Opened::Photo(PhotoFile {
-                    name,
-                    photo,
-                    bytes: Err(path.clone()),
-                    prepared: Memo::default(),
-                })))
-            })
-        })
+        self.found
+            .get(key, || self.resolve(renderer, file, folders))
+    }
+
+    /// Opens a reference that has not been seen before.
+    fn resolve(
+        &self,
+        renderer: &Renderer,
+        file: &str,
+        folders: &[&FilePath],
+    ) -> Result<Arc<OpenedPicture>> {
+        if file.starts_with("data:") {
+            return open_embedded(file, folders[0]);
+        }
+        let find = |name: &str| renderer.files.find(name, folders, Kind::Picture);
+        if let Some((name, values)) = renderer.templates.filled_arguments.get(file) {
+            let path = find(name)?;
+            let (text, origin) = renderer.templates.render(&path, Kind::Picture, values)?;
+            return open_vector(&origin.source.name, text.as_bytes(), origin.folder.clone());
+        }
+        // An SVG editor writes a space in a file's name as %20.
+        let path = find(file).or_else(|missing| {
+            let decoded = percent_encoding::percent_decode_str(file).decode_utf8_lossy();
+            find(&decoded).map_err(|_| missing)
+        })?;
+        self.opened
+            .get(path.resolved(), || open_file(renderer, &path))
     }
 }
 
-fn unzipped(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
+fn open_file(renderer: &Renderer, path: &FilePath) -> Result<Arc<OpenedPicture>> {
+    let name = path.to_string();
+    let bytes = renderer.files.read(path, Kind::Picture)?;
+    match extension(&name).as_str() {
+        "svg" => open_vector(&name, &bytes, path.parent()),
+        "svgz" => open_vector(&name, &gunzip(&name, &bytes)?, path.parent()),
+        _ => {
+            let photo = Photo::open(&name, &bytes)?;
+            Ok(Arc::new(OpenedPicture::Photo(PhotoFile {
+                name,
+                photo,
+                data: PhotoData::File(path.clone()),
+                prepared: Memo::default(),
+            })))
+        }
+    }
+}
+
+/// Decompresses an `.svgz` file, up to the limit on text.
+fn gunzip(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    attempt(name, || {
+    run_codec(name, || {
         Ok(flate2::read::GzDecoder::new(bytes)
             .take(TEXT_LIMIT as u64 + 1)
             .read_to_end(&mut text)?)
@@ -134,7 +137,8 @@ fn unzipped(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-fn open_embedded(address: &str, folder: &FilePath) -> Result<Arc<Opened>> {
+/// Opens a `data:` URL. An SVG in it looks for its own pictures in `folder`.
+fn open_embedded(address: &str, folder: &FilePath) -> Result<Arc<OpenedPicture>> {
     const NAME: &str = "the embedded picture";
     let damaged = || {
         Finding::invalid("the embedded picture is damaged")
@@ -146,29 +150,32 @@ fn open_embedded(address: &str, folder: &FilePath) -> Result<Arc<Opened>> {
         return open_vector(NAME, &bytes, folder.clone());
     }
     let photo = Photo::open(NAME, &bytes)?;
-    Ok(Arc::new(Opened::Photo(PhotoFile {
+    Ok(Arc::new(OpenedPicture::Photo(PhotoFile {
         name: NAME.into(),
         photo,
-        bytes: Ok(bytes),
+        data: PhotoData::Embedded(bytes),
         prepared: Memo::default(),
     })))
 }
 
-fn open_vector(name: &str, bytes: &[u8], folder: FilePath) -> Result<Arc<Opened>> {
+fn open_vector(name: &str, bytes: &[u8], folder: FilePath) -> Result<Arc<OpenedPicture>> {
     let origin = Origin::new(Source::new(name, decode_text(bytes)), folder);
     let size = svg::natural_size(&origin.source.text, &origin)?;
-    Ok(Arc::new(Opened::Vector(Vector {
+    Ok(Arc::new(OpenedPicture::SvgFile(SvgFile {
         origin,
         size,
         drawings: Mutex::default(),
     })))
 }
 
-impl Vector {
-    /// `scale` is the millimetres in one of its units, and `depth` the number of pictures around it.
+impl SvgFile {
+    /// `scale` is the millimetres in one of its units, and `depth` the number of pictures around
+    /// it.
     pub fn draw(&self, renderer: &Renderer, scale: f32, depth: usize) -> Result<Arc<Drawing>> {
-        // Scales that differ only by rounding share a drawing.
-        let key = (scale.to_bits() >> 11) + 1;
+        // Scales that differ only by rounding share a drawing, so the mantissa is cut short and
+        // rounded up.
+        const DROPPED_BITS: u32 = 11;
+        let key = (scale.to_bits() >> DROPPED_BITS) + 1;
         let drawings = || self.drawings.lock().expect("no holder panics");
         let known = [None, Some(key)]
             .iter()
@@ -176,15 +183,12 @@ impl Vector {
         if let Some(drawing) = known {
             return Ok(drawing);
         }
-        // No lock is held while drawing: a picture may hold itself, and must then meet the limit on depth.
-        let task = Task {
-            renderer,
-            origin: &self.origin,
-            size: None,
-            scale: f32::from_bits(key << 11),
+        // No lock is held while drawing: a picture may hold itself, and must then meet the limit on
+        // depth.
+        let task = DrawRequest {
+            scale: f32::from_bits(key << DROPPED_BITS),
             depth,
-            piece: None,
-            folders: &[],
+            ..DrawRequest::new(renderer, &self.origin, None)
         };
         let drawing = Arc::new(svg::draw(&self.origin.source.text, &task)?);
         Ok(drawings()
@@ -195,12 +199,14 @@ impl Vector {
 }
 
 impl PhotoFile {
+    /// The photo at `size` pixels, with `options` and the renderer's ink applied.
     pub fn prepare(
         &self,
         renderer: &Renderer,
         options: &Picture,
         size: (u32, u32),
-    ) -> Result<Arc<Prepared>> {
+    ) -> Result<Arc<PreparedPhoto>> {
+        // These options move the picture, but do not change its pixels.
         let changes = Picture {
             file: String::new(),
             fit: None,
@@ -209,20 +215,10 @@ impl PhotoFile {
         };
         let recipe = (changes.reference(), size, renderer.ink);
         self.prepared.get(recipe.clone(), || {
-            // Each size costs an unpacking, and a template can ask for thousands.
-            let sizes = self.prepared.0.lock().expect("no holder panics").len() as u64;
-            if sizes > 64
-                && sizes * u64::from(self.photo.size.0) * u64::from(self.photo.size.1)
-                    > 4 * PIXEL_LIMIT
-            {
-                let message = format!("`{}` is shown at too many different sizes", self.name);
-                return Err(Finding::limit(message)
-                    .hint("show it at a few sizes, or use a smaller picture")
-                    .into());
-            }
-            let bytes = match &self.bytes {
-                Ok(bytes) => Cow::Borrowed(&bytes[..]),
-                Err(path) => renderer.files.read(path, Kind::Picture)?,
+            self.check_size_count()?;
+            let bytes = match &self.data {
+                PhotoData::Embedded(bytes) => Cow::Borrowed(&bytes[..]),
+                PhotoData::File(path) => renderer.files.read(path, Kind::Picture)?,
             };
             recent((xxh3_128(&bytes), recipe), || {
                 self.photo
@@ -230,27 +226,45 @@ impl PhotoFile {
             })
         })
     }
+
+    /// Each size costs a decoding, and a template can ask for thousands.
+    fn check_size_count(&self) -> Result<()> {
+        const ALWAYS_ALLOWED: u64 = 64;
+        let sizes = self.prepared.count() as u64;
+        let (width, height) = self.photo.size;
+        if sizes > ALWAYS_ALLOWED && sizes * u64::from(width) * u64::from(height) > 4 * PIXEL_LIMIT
+        {
+            let message = format!("`{}` is shown at too many different sizes", self.name);
+            let hint = "show it at a few sizes, or use a smaller picture";
+            return Err(Finding::limit(message).hint(hint).into());
+        }
+        Ok(())
+    }
 }
 
 /// All that is done to a photo: its options, its new size and the ink.
 type Recipe = (String, (u32, u32), Ink);
-/// By a hash of the file and the recipe, the last used last.
-type Recent = IndexMap<(u128, Recipe), Arc<Prepared>>;
+/// By a hash of the file and the recipe, least recently used first.
+type Recent = IndexMap<(u128, Recipe), Arc<PreparedPhoto>>;
 
-/// Keeps photos from one reading of a game to the next, so that a preview does not unpack them again on every save.
+/// An LRU cache that keeps photos from one reading of a game to the next, so that a preview does
+/// not decode them again on every save.
 fn recent(
     key: (u128, Recipe),
-    prepare: impl FnOnce() -> Result<Prepared>,
-) -> Result<Arc<Prepared>> {
-    const MOST_KEPT: usize = 500;
+    prepare: impl FnOnce() -> Result<PreparedPhoto>,
+) -> Result<Arc<PreparedPhoto>> {
+    const CACHE_CAPACITY: usize = 500;
     static RECENT: LazyLock<Mutex<Recent>> = LazyLock::new(Mutex::default);
-    let kept = || RECENT.lock().expect("no holder panics");
-    let known = kept().shift_remove(&key);
-    let prepared = known.map_or_else(|| prepare().map(Arc::new), Ok)?;
-    let mut kept = kept();
-    kept.insert(key, prepared.clone());
-    if kept.len() > MOST_KEPT {
-        kept.shift_remove_index(0);
+    let cache = || RECENT.lock().expect("no holder panics");
+    let known = cache().shift_remove(&key);
+    let prepared = match known {
+        Some(known) => known,
+        None => Arc::new(prepare()?),
+    };
+    let mut cache = cache();
+    cache.insert(key, prepared.clone());
+    if cache.len() > CACHE_CAPACITY {
+        cache.shift_remove_index(0);
     }
     Ok(prepared)
 }

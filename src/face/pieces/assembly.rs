@@ -1,4 +1,5 @@
-//! Pieces that are folded: their panels are drawn one by one, upright, and joined here into the paper that is cut out.
+//! Pieces that are folded: their panels are drawn one by one, upright, and joined here into the
+//! paper that is cut out.
 
 use std::sync::Arc;
 
@@ -7,19 +8,23 @@ use crate::game::Component;
 use crate::game::part::Net;
 use crate::game::part::plane::{Point, distance, towards};
 
-const LINE: f32 = 0.2;
+/// Of cuts and folds, in mm.
+const LINE_WIDTH: f32 = 0.2;
 const LINE_COLOUR: Colour = Colour::opaque([70; 3]);
 const DASHES: [f32; 2] = [1.6, 1.2];
 const TAB_COLOUR: Colour = Colour::opaque([238; 3]);
-/// How far a face's art runs past its edge, so that a cut or a fold that is a little off shows no white.
+const GLUE_COLOUR: Colour = Colour::opaque([190; 3]);
+/// How far a face's art runs past its edge, so that a cut or a fold that is a little off shows no
+/// white.
 const OVERRUN: f64 = 1.0;
 /// Farther than any bleed, in mm.
 const FAR: f64 = 50.0;
 
+/// A closed path. There must be at least two corners.
 pub fn polygon(corners: &[Point]) -> Path {
     let mut path = PathBuilder::new();
     path.move_to(corners[0][0] as f32, corners[0][1] as f32);
-    for [x, y] in corners[1..].iter() {
+    for [x, y] in &corners[1..] {
         path.line_to(*x as f32, *y as f32);
     }
     path.close();
@@ -33,17 +38,9 @@ pub fn die(net: &Net, faces: &[Arc<Scene>]) -> Scene {
         .iter()
         .map(|tab| Node::filled(polygon(&tab.corners), TAB_COLOUR))
         .collect();
-    // Drops of glue, which need no language.
-    let drops = net.tabs.iter().flat_map(|tab| {
-        let [from, near, far, to] = tab.corners;
-        let radius = (distance(towards(from, to, 0.5), towards(near, far, 0.5)) / 9.0) as f32;
-        let middles = [0.3, 0.5, 0.7]
-            .map(|share| towards(towards(from, near, 0.58), towards(to, far, 0.58), share));
-        middles
-            .into_iter()
-            .filter_map(move |[x, y]| PathBuilder::from_circle(x as f32, y as f32, radius))
-    });
-    nodes.extend(drops.map(|drop| Node::filled(drop, Colour::opaque([190; 3]))));
+    for tab in &net.tabs {
+        add_glue_drops(tab.corners, &mut nodes);
+    }
     for (index, (face, scene)) in net.faces.iter().zip(faces).enumerate() {
         let half = scene.size.width as f32 / 2.0;
         let place = Transform::from_translate(face.centre[0] as f32, face.centre[1] as f32)
@@ -58,11 +55,29 @@ pub fn die(net: &Net, faces: &[Arc<Scene>]) -> Scene {
         ));
     }
     nodes.extend(fold_lines(&net.folds));
-    nodes.push(Node::stroked(polygon(&net.cut), Colour::BLACK, LINE, &[]));
+    nodes.push(Node::stroked(
+        polygon(&net.cut),
+        Colour::BLACK,
+        LINE_WIDTH,
+        &[],
+    ));
     Scene::new(net.size, nodes)
 }
 
-/// A foot, the back upside down, the front, and another foot: folded at the top, both sides stand upright.
+/// Three drops along a tab, which say "glue here" in any language.
+fn add_glue_drops([from, near, far, to]: [Point; 4], nodes: &mut Vec<Node>) {
+    let depth = distance(towards(from, to, 0.5), towards(near, far, 0.5));
+    let radius = (depth / 9.0) as f32;
+    for share in [0.3, 0.5, 0.7] {
+        let [x, y] = towards(towards(from, near, 0.58), towards(to, far, 0.58), share);
+        if let Some(circle) = PathBuilder::from_circle(x as f32, y as f32, radius) {
+            nodes.push(Node::filled(circle, GLUE_COLOUR));
+        }
+    }
+}
+
+/// A foot, the back upside down, the front, and another foot: folded at the top, both sides stand
+/// upright.
 pub fn standee(component: &Component, row: usize, [front, back, foot]: [&Arc<Scene>; 3]) -> Scene {
     let size = component.cut_size(row);
     let height = front.size.height;
@@ -93,11 +108,11 @@ fn fold_lines(folds: &[[Point; 2]]) -> Vec<Node> {
         path.move_to(from[0] as f32, from[1] as f32);
         path.line_to(to[0] as f32, to[1] as f32);
     }
-    let lines = |path: Path| {
-        [
-            Node::stroked(path.clone(), Colour::WHITE, LINE, &[]),
-            Node::stroked(path, LINE_COLOUR, LINE, &DASHES),
-        ]
+    let Some(path) = path.finish() else {
+        return Vec::new();
     };
-    path.finish().into_iter().flat_map(lines).collect()
+    vec![
+        Node::stroked(path.clone(), Colour::WHITE, LINE_WIDTH, &[]),
+        Node::stroked(path, LINE_COLOUR, LINE_WIDTH, &DASHES),
+    ]
 }

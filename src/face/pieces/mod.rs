@@ -1,4 +1,7 @@
 //! Draws both sides of every row.
+//!
+//! Rows are drawn in parallel. Faces are memoised by their rendered text, so equal cards share one
+//! scene; and a back that reads nothing of its row is rendered once for the whole component.
 
 mod assembly;
 mod sides;
@@ -11,57 +14,64 @@ use svgtypes::AspectRatio;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::faults;
-use super::names::{Names, varies_by_row};
-use super::picture::{Memo, Place, lies_across};
+use super::memo::Memo;
+use super::outline::safe_margin;
+use super::picture::{PictureSlot, fits_better_turned};
 use super::scene::{Scene, bled};
-use super::svg::{self, Cut, Task};
+use super::svg::{self, CutShape, DrawRequest};
 use super::symbol::Symbol;
+use super::variables::{Variables, varies_by_row};
 use super::{Piece, Renderer};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, Kind, extension};
-use crate::game::{Component, ComponentKind, Field, Game, Picture, jinja};
+use crate::game::{Component, Field, Game, Picture, jinja};
 use sides::Sides;
 
 /// Print shops want an eighth of an inch, whatever the game's own bleed.
-const LEAST_BLEED: f64 = 3.2;
+const MIN_BLEED: f64 = 3.2;
 
+/// A drawn side, and what was found on it.
 type Face = (Arc<Scene>, Vec<Finding>);
 
-struct Drawer<'a> {
+/// The caches that the rows of one call share.
+struct PieceRenderer<'a> {
     game: &'a Game,
     renderer: &'a Renderer,
-    names: Names,
+    names: Variables,
+    /// Template files, by component and reference.
     paths: Memo<(usize, String), Result<FilePath>>,
     /// By a hash of all that decides how a face looks.
     faces: Memo<u128, Result<Face>>,
-    /// For each component, once a row of its own size has been drawn: the back of all such rows, if they cannot differ.
+    /// For each component, once a row of its own size has been drawn: the back of all such rows, if
+    /// they cannot differ.
     backs: Vec<OnceLock<Option<Result<Option<Face>>>>>,
-    /// Each component as its first row drawn is cut, which is how most are.
+    /// For each component: itself at the cut size of the first row drawn, which most rows share.
     as_cut: Vec<OnceLock<Arc<Component>>>,
 }
 
-/// Draws these rows, in order and in parallel. A side that cannot be drawn is blank and has an error.
+/// Draws these rows, each given as a component's index and a row's. The pieces keep their order. A
+/// side that cannot be drawn is blank and has an error.
 pub fn draw_pieces(
     game: &Game,
     renderer: &Renderer,
     rows: &[(usize, usize)],
 ) -> (Vec<Piece>, Findings) {
     let mut findings = missing_icons(game);
-    let drawer = Drawer {
+    let piece_renderer = PieceRenderer {
         game,
         renderer,
-        names: Names::of(game),
+        names: Variables::of(game),
         paths: Memo::default(),
         faces: Memo::default(),
         backs: vec![OnceLock::new(); game.components.len()],
         as_cut: vec![OnceLock::new(); game.components.len()],
     };
-    // Meeting a limit takes time, so the rows after one that does are not tried.
+    // Running into a limit takes time, so the rows after one that does are not tried.
     let first_over_limit = AtomicUsize::new(usize::MAX);
     let draw = |(order, &(index, row)): (usize, &(usize, usize))| {
         let was_over_limit = order > first_over_limit.load(Ordering::Relaxed);
         let mut sides = Sides {
-            drawer: &drawer,
+            piece_renderer: &piece_renderer,
             index,
             is_over_limit: was_over_limit,
             findings: Vec::new(),
@@ -91,22 +101,22 @@ pub fn draw_pieces(
 fn missing_icons(game: &Game) -> Findings {
     let folder = game.folder();
     let mut findings = Findings::default();
-    let files = game
-        .icons
-        .iter()
-        .map(|(name, icon)| (name, icon.to_string()));
-    for (name, file) in
-        files.filter(|(_, file)| !file.starts_with("data:") && Symbol::of(file).is_none())
-    {
+    for (name, icon) in game.icons.iter() {
+        let file = icon.to_string();
+        if file.starts_with("data:") || Symbol::of(&file).is_some() {
+            continue;
+        }
         let found = game.files().find(&file, &[&folder], Kind::Picture);
-        findings
-            .keep(found.map_err(|missing| missing.or_at(&game.locate(&format!("icons.{name}")))));
+        let locate = |missing: Findings| missing.or_at(&game.locate(&format!("icons.{name}")));
+        findings.keep(found.map_err(locate));
     }
     findings
 }
 
-impl Drawer<'_> {
-    /// `component` is the game's at `index`, at the size of this side. `None` if the row leaves the side's path blank.
+impl PieceRenderer<'_> {
+    /// Draws one side of a row, from the picture or template `named`, or else from the design.
+    /// `component` is the game's at `index`, resized to this side. `None` if the row leaves the
+    /// side's path blank.
     fn side(
         &self,
         index: usize,
@@ -123,6 +133,7 @@ impl Drawer<'_> {
         match self.backs[index].get() {
             Some(Some(back)) if may_share => back.clone(),
             None if may_share => {
+                // The variables that the template reads tell whether other rows could differ.
                 let (back, names) = jinja::watching(draw);
                 let is_alike = !names.iter().any(|name| varies_by_row(name, component));
                 self.backs[index].get_or_init(|| is_alike.then(|| back.clone()));
@@ -132,6 +143,7 @@ impl Drawer<'_> {
         }
     }
 
+    /// [`Self::side`], without the sharing of backs.
     fn draw_side(
         &self,
         index: usize,
@@ -148,6 +160,7 @@ impl Drawer<'_> {
                 .map_err(|findings| findings.or_at(&component.at));
         };
         let draw = || {
+            // The path is a template too, and what it gives may bring options of its own.
             let filled = Picture::from_reference(&jinja::render_in(&picture.file, scope.clone())?);
             let picture = if filled.has_options() {
                 filled
@@ -163,7 +176,8 @@ impl Drawer<'_> {
             let picture = self.turned_to_fit(component, row, picture, &folders);
             if picture.file.trim().is_empty() {
                 return Ok(None);
-            } else if extension(picture.file.trim()) != "svg" || picture.has_options() {
+            }
+            if extension(picture.file.trim()) != "svg" || picture.has_options() {
                 return self
                     .whole_picture(component, &picture, &folders, at)
                     .map(Some);
@@ -178,12 +192,13 @@ impl Drawer<'_> {
         draw().map_err(|findings| findings.or_at(at))
     }
 
-    /// Turns a picture from `images` that lies across its piece, unless the game says how to fit it.
+    /// Turns a picture from `images` that lies across its piece, unless the game says how to fit
+    /// it.
     fn turned_to_fit(
         &self,
         component: &Component,
         row: usize,
-        picture: Picture,
+        mut picture: Picture,
         folders: &[&FilePath],
     ) -> Picture {
         let own = component.rows[row].fields.get("image");
@@ -194,17 +209,14 @@ impl Drawer<'_> {
             && self
                 .renderer
                 .picture_size(&picture, folders)
-                .is_ok_and(|size| lies_across(size, piece));
+                .is_ok_and(|size| fits_better_turned(size, piece));
         if must_turn {
-            Picture {
-                turns: 1,
-                ..picture
-            }
-        } else {
-            picture
+            picture.turns = 1;
         }
+        picture
     }
 
+    /// Draws a side from an SVG template.
     fn template(
         &self,
         component: &Component,
@@ -212,33 +224,24 @@ impl Drawer<'_> {
         scope: minijinja::Value,
     ) -> Result<Face> {
         let (text, origin) = self.renderer.templates.render(path, Kind::Picture, scope)?;
-        let safe = if component.kind == ComponentKind::Deck {
-            self.game.print.safe
-        } else {
-            0.0
-        };
-        self.faces.get(
-            key(component, safe, &[path.as_bytes(), text.as_bytes()]),
-            || {
-                let piece = Some(Cut {
+        let safe = safe_margin(self.game, component);
+        let key = face_key(component, safe, &[path.as_bytes(), text.as_bytes()]);
+        self.faces.get(key, || {
+            let folders: Vec<_> = component.data_folder.iter().collect();
+            let task = DrawRequest {
+                piece: Some(CutShape {
                     shape: component.shape,
                     safe,
-                });
-                let folders = &component.data_folder.iter().collect::<Vec<_>>();
-                let task = Task {
-                    renderer: self.renderer,
-                    origin: &origin,
-                    size: Some(component.size),
-                    scale: 1.0,
-                    depth: 0,
-                    piece,
-                    folders,
-                };
-                svg::draw(&text, &task).map(|drawing| (drawing.scene, drawing.findings))
-            },
-        )
+                }),
+                folders: &folders,
+                ..DrawRequest::new(self.renderer, &origin, Some(component.size))
+            };
+            let drawing = svg::draw(&text, &task)?;
+            Ok((drawing.scene, drawing.findings))
+        })
     }
 
+    /// Draws a side that is one picture, which covers it and its bleed.
     fn whole_picture(
         &self,
         component: &Component,
@@ -246,45 +249,43 @@ impl Drawer<'_> {
         folders: &[&FilePath],
         at: &Location,
     ) -> Result<Face> {
-        let bleed = component.layout.bleed.max(LEAST_BLEED);
-        self.faces.get(
-            key(component, bleed, &[picture.reference().as_bytes()]),
-            || {
-                let aspect = AspectRatio {
-                    slice: true,
-                    ..Default::default()
-                };
-                let place = Place {
-                    area: bled(component.size, 0.0),
-                    aspect,
-                    scale: 1.0,
-                    bleed: bleed as f32,
-                    folders,
-                    depth: 0,
-                };
-                let fitted = self.renderer.show_face(picture, &place, component.shape)?;
-                let findings = fitted.findings.into_iter().collect::<Findings>().or_at(at);
-                Ok((
-                    Arc::new(Scene::new(component.size, vec![fitted.node])),
-                    findings.into_iter().collect(),
-                ))
-            },
-        )
+        let bleed = component.layout.bleed.max(MIN_BLEED);
+        let key = face_key(component, bleed, &[picture.reference().as_bytes()]);
+        self.faces.get(key, || {
+            let aspect = AspectRatio {
+                slice: true,
+                ..Default::default()
+            };
+            let place = PictureSlot {
+                area: bled(component.size, 0.0),
+                aspect,
+                scale: 1.0,
+                bleed: bleed as f32,
+                folders,
+                depth: 0,
+            };
+            let fitted = self.renderer.show_face(picture, &place, component.shape)?;
+            let findings = fitted.findings.into_iter().collect::<Findings>().or_at(at);
+            Ok((
+                Arc::new(Scene::new(component.size, vec![fitted.node])),
+                findings.into_iter().collect(),
+            ))
+        })
     }
 }
 
-fn key(component: &Component, margin: f64, parts: &[&[u8]]) -> u128 {
+/// A hash of all that decides how a face looks. `parts` is its content.
+fn face_key(component: &Component, margin: f64, parts: &[&[u8]]) -> u128 {
     let mut hash = Xxh3::new();
-    for length in [component.size.width, component.size.height, margin].iter() {
+    for length in [component.size.width, component.size.height, margin] {
         hash.update(&length.to_le_bytes());
     }
     hash.update(&[component.shape as u8]);
-    for part in parts
-        .iter()
-        .copied()
-        .chain(component.data_folder.iter().map(FilePath::as_bytes))
-    {
+    for part in parts {
         hash.update(part);
+    }
+    if let Some(folder) = &component.data_folder {
+        hash.update(folder.as_bytes());
     }
     hash.digest128()
 }

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Drawer, assembly};
+use super::{PieceRenderer, assembly};
 use crate::diag::{Code, Finding, Location};
 use crate::face::scene::{Path, Scene};
 use crate::face::{Piece, outline};
 use crate::game::part::Net;
-use crate::game::{Component, Picture, Row, Shape};
+use crate::game::{Component, Picture, Shape};
 use crate::units::Size;
 
+/// Draws one row, and collects its findings.
 pub struct Sides<'a> {
-    pub drawer: &'a Drawer<'a>,
-    /// The component's.
+    pub piece_renderer: &'a PieceRenderer<'a>,
+    /// An index into the game's components.
     pub index: usize,
     /// Once a limit is met, the other sides stay blank.
     pub is_over_limit: bool,
@@ -20,49 +21,30 @@ pub struct Sides<'a> {
 }
 
 impl Sides<'_> {
+    /// Draws the row at this index.
     pub fn piece(&mut self, row: usize) -> Piece {
-        let whole = &self.drawer.game.components[self.index];
-        let component = match whole.size_of(row) {
-            size if size == whole.size => whole,
-            size => &Component {
+        let whole = &self.piece_renderer.game.components[self.index];
+        let size = whole.size_of(row);
+        let component = if size == whole.size {
+            whole
+        } else {
+            &Component {
                 size,
                 ..whole.clone()
-            },
+            }
         };
         let (front, back, panels) = if let Some(net) = component.net() {
-            let faces = self.faces(component, net);
-            let repeated =
-                |(face, row): (&Arc<Scene>, &Row)| vec![face.clone(); row.count as usize];
-            let all: Vec<_> = faces
-                .iter()
-                .zip(component.listed_rows())
-                .flat_map(repeated)
-                .collect();
-            (Arc::new(assembly::die(net, &all)), None, faces)
+            let (front, panels) = self.die(component, net);
+            (front, None, panels)
         } else if let Some(depth) = component.foot(row) {
-            let front = self.front(component, row);
-            let back = self.back(component, row).unwrap_or_else(|| front.clone());
-            let foot = Component {
-                size: Size::new(component.size.width, depth),
-                ..component.clone()
-            };
-            let foot = self
-                .side(&foot, row, "foot", None)
-                .expect("a design always gives a face");
-            (
-                Arc::new(assembly::standee(component, row, [&front, &back, &foot])),
-                None,
-                vec![front, back],
-            )
+            let (front, panels) = self.standee(component, row, depth);
+            (front, None, panels)
         } else {
-            (
-                self.front(component, row),
-                self.back(component, row),
-                Vec::new(),
-            )
+            let front = self.front(component, row);
+            (front, self.back(component, row), Vec::new())
         };
         let own = || Arc::new(whole.as_cut(row));
-        let usual = self.drawer.as_cut[self.index].get_or_init(own);
+        let usual = self.piece_renderer.as_cut[self.index].get_or_init(own);
         let as_cut = if usual.size == whole.cut_size(row) {
             usual.clone()
         } else {
@@ -76,6 +58,36 @@ impl Sides<'_> {
             panels,
             as_cut,
         }
+    }
+
+    /// The unfolded die, and a panel for each of its rows.
+    fn die(&mut self, component: &Component, net: &Net) -> (Arc<Scene>, Vec<Arc<Scene>>) {
+        let panels = self.faces(component, net);
+        let mut faces = Vec::new();
+        for (panel, row) in panels.iter().zip(component.listed_rows()) {
+            faces.extend(std::iter::repeat_n(panel.clone(), row.count as usize));
+        }
+        (Arc::new(assembly::die(net, &faces)), panels)
+    }
+
+    /// The unfolded standee, and its front and back. `depth` is that of its foot.
+    fn standee(
+        &mut self,
+        component: &Component,
+        row: usize,
+        depth: f64,
+    ) -> (Arc<Scene>, Vec<Arc<Scene>>) {
+        let front = self.front(component, row);
+        let back = self.back(component, row).unwrap_or_else(|| front.clone());
+        let foot = Component {
+            size: Size::new(component.size.width, depth),
+            ..component.clone()
+        };
+        let foot = self
+            .side(&foot, row, "foot", None)
+            .expect("a design always gives a face");
+        let unfolded = assembly::standee(component, row, [&front, &back, &foot]);
+        (Arc::new(unfolded), vec![front, back])
     }
 
     /// One for each of a die's rows, as a square that holds the face however it is turned.
@@ -93,15 +105,15 @@ impl Sides<'_> {
             part: None,
             ..die.clone()
         };
-        let face = |row: usize| {
+        let mut scenes = Vec::new();
+        for row in 0..faces.rows.len() {
             let known = self.findings.len();
-            let scene = self.front(&faces, row);
-            for finding in self.findings[known..].iter_mut() {
+            scenes.push(self.front(&faces, row));
+            for finding in &mut self.findings[known..] {
                 finding.listed_row = Some(row);
             }
-            scene
-        };
-        (0..faces.rows.len()).map(face).collect()
+        }
+        scenes
     }
 
     fn front(&mut self, component: &Component, row: usize) -> Arc<Scene> {
@@ -112,15 +124,17 @@ impl Sides<'_> {
 
     fn back(&mut self, component: &Component, row: usize) -> Option<Arc<Scene>> {
         let back = component.back.as_ref()?;
-        self.side(
-            component,
-            row,
-            "back",
-            Some(back).filter(|_| !component.styling.has_back),
-        )
+        // With no file named, the design draws it.
+        let named = if component.styling.has_back {
+            None
+        } else {
+            Some(back)
+        };
+        self.side(component, row, "back", named)
     }
 
-    /// `None` if the row leaves the side's path blank. One that cannot be drawn is blank, and has an error.
+    /// `None` if the row leaves the side's path blank. One that cannot be drawn is blank, and has
+    /// an error.
     fn side(
         &mut self,
         component: &Component,
@@ -133,7 +147,7 @@ impl Sides<'_> {
             return Some(blank());
         }
         let face = self
-            .drawer
+            .piece_renderer
             .side(self.index, component, row, side, named)
             .transpose()?;
         let (scene, found) = face.unwrap_or_else(|found| (blank(), found.into_iter().collect()));
@@ -148,9 +162,12 @@ impl Sides<'_> {
 impl Piece {
     /// As it is seen in play: a standee's figure in place of its unfolded paper.
     pub fn on_table(&self) -> Piece {
-        let ([front, back], true) = (&self.panels[..], self.as_cut.is_standee) else {
+        let [front, back] = &self.panels[..] else {
             return self.clone();
         };
+        if !self.as_cut.is_standee {
+            return self.clone();
+        }
         let as_cut = Arc::new(Component {
             size: front.size,
             ..(*self.as_cut).clone()
@@ -166,9 +183,9 @@ impl Piece {
     /// The line along which it is cut out.
     pub fn cut_line(&self) -> Path {
         let Component { shape, size, .. } = *self.as_cut;
-        self.as_cut.net().map_or_else(
-            || outline(shape, size, 0.0),
-            |net| assembly::polygon(&net.cut),
-        )
+        match self.as_cut.net() {
+            Some(net) => assembly::polygon(&net.cut),
+            None => outline(shape, size, 0.0),
+        }
     }
 }

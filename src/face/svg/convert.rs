@@ -1,51 +1,58 @@
 //! Turns usvg's tree into a scene, putting the lifted text and pictures back.
+//!
+//! Groups that do nothing are flattened. Each node is counted against the limit on elements, since
+//! a mask or a pattern is converted again for each use.
 
 use usvg::{ColorInterpolation, MaskType, PaintOrder};
 
-use super::Task;
+use super::DrawRequest;
 use super::gradient::colour;
-use super::lift::{Lifted, MARK, deeper};
+use super::lift::{LiftedItem, PLACEHOLDER_PREFIX, with_depth_check};
 use super::survey::{ELEMENT_LIMIT, too_many_elements, unsupported};
 use crate::diag::{Code, Finding, Result};
-use crate::face::picture::Cost;
+use crate::face::picture::PictureCost;
 use crate::face::scene::{
     BlendMode, Colour, FillRule, Group, Mask, Node, Paint, Path, PathBuilder, Rect, Transform,
     corners, scale_of,
 };
-use crate::face::text::Run;
+use crate::face::text::TextRun;
 use crate::face::{ink, outline};
 use crate::game::Ink;
-use crate::units::{Size, rounded};
+use crate::units::rounded;
 
+/// The state of one document's conversion.
 pub struct Converter<'a, 'input> {
-    pub task: &'a Task<'a>,
-    pub items: Vec<Lifted<'a, 'input>>,
+    pub task: &'a DrawRequest<'a>,
+    /// What was lifted out, by the number in its placeholder's id.
+    pub items: Vec<LiftedItem<'a, 'input>>,
     pub findings: Vec<Finding>,
-    pub cost: Cost,
-    /// How many of the elements counted take no memory here: those of pictures, and work that is done with.
+    pub cost: PictureCost,
+    /// How many of the counted elements take no memory in this scene: those of shared pictures, and
+    /// those that only stand for time.
     pub shared: usize,
     /// How many groups so far have had a blend mode.
     pub blends: usize,
     pub depends_on_scale: bool,
 }
 
-/// Where in the drawing a node lies.
+/// The graphics state that a node inherits.
 #[derive(Clone, Copy)]
-pub struct Space {
-    /// To millimetres.
+pub struct GraphicsState {
+    /// From the node's units to millimetres.
     pub transform: Transform,
-    /// The part of the piece that clips leave, in millimetres; none where text is not read as text.
-    pub seen: Option<Rect>,
+    /// The part of the piece that clips leave visible, in millimetres. `None` within masks,
+    /// patterns and the like, whose text is not checked against the cut.
+    pub visible: Option<Rect>,
     pub ink: Ink,
 }
 
-impl Space {
+impl GraphicsState {
     pub fn scale(&self) -> f32 {
         scale_of(self.transform)
     }
 
-    fn within(self, transform: Transform) -> Space {
-        Space {
+    fn within(self, transform: Transform) -> GraphicsState {
+        GraphicsState {
             transform: self.transform.pre_concat(transform),
             ..self
         }
@@ -53,6 +60,7 @@ impl Space {
 }
 
 impl Converter<'_, '_> {
+    /// Adds a finding about the whole file, once.
     pub fn report(&mut self, finding: Finding) {
         if !self
             .findings
@@ -65,27 +73,30 @@ impl Converter<'_, '_> {
     }
 
     /// Counts elements that the scene will hold.
-    pub fn keep(&mut self, elements: usize) -> Result<()> {
+    pub fn charge_memory(&mut self, elements: usize) -> Result<()> {
         self.cost.elements = self.cost.elements.saturating_add(elements);
         if self.cost.elements > ELEMENT_LIMIT {
-            Err(too_many_elements().into())
-        } else {
-            Ok(())
+            return Err(too_many_elements().into());
         }
+        Ok(())
     }
 
-    /// Counts what takes as long as so many elements, here or in a printer.
-    pub fn spend(&mut self, elements: usize) -> Result<()> {
+    /// Counts work that takes as long as so many elements, here or in a printer, but no memory.
+    pub fn charge_time(&mut self, elements: usize) -> Result<()> {
         self.shared = self.shared.saturating_add(elements);
-        self.keep(elements)
+        self.charge_memory(elements)
     }
 
-    pub fn children(&mut self, group: &usvg::Group, space: Space) -> Result<Vec<Node>> {
+    /// Converts a group's children. A path whose id has the placeholder prefix is replaced by what
+    /// it stands for.
+    pub fn children(&mut self, group: &usvg::Group, state: GraphicsState) -> Result<Vec<Node>> {
         let mut nodes = Vec::with_capacity(group.children().len());
         for (place, child) in group.children().iter().enumerate() {
-            self.keep(1)?;
+            self.charge_memory(1)?;
             match child {
-                usvg::Node::Group(group) => deeper(|| self.group(group, space, &mut nodes))?,
+                usvg::Node::Group(group) => {
+                    with_depth_check(|| self.group(group, state, &mut nodes))?
+                }
                 usvg::Node::Path(path) if path.is_visible() => {
                     // In a filter's picture, usvg moves the first id up to the group.
                     let id = if place == 0 && path.id().is_empty() {
@@ -93,11 +104,14 @@ impl Converter<'_, '_> {
                     } else {
                         path.id()
                     };
-                    match id.strip_prefix(MARK).and_then(|index| index.parse().ok()) {
+                    match id
+                        .strip_prefix(PLACEHOLDER_PREFIX)
+                        .and_then(|index| index.parse().ok())
+                    {
                         Some(index) if index < self.items.len() => {
-                            self.put_back(index, path, space, &mut nodes)?
+                            self.restore(index, path, state, &mut nodes)?
                         }
-                        _ => self.paint(path.data(), path, true, space, &mut nodes)?,
+                        _ => self.paint(path.data(), path, true, state, &mut nodes)?,
                     }
                 }
                 _ => {}
@@ -106,11 +120,19 @@ impl Converter<'_, '_> {
         Ok(nodes)
     }
 
-    fn group(&mut self, group: &usvg::Group, outer: Space, out: &mut Vec<Node>) -> Result<()> {
-        let mut space = outer.within(group.transform());
+    /// Converts a group, applying its filters, then its clips and masks, then its opacity and blend
+    /// mode, in SVG's order.
+    fn group(
+        &mut self,
+        group: &usvg::Group,
+        outer: GraphicsState,
+        out: &mut Vec<Node>,
+    ) -> Result<()> {
+        let mut state = outer.within(group.transform());
         let opacity = group.opacity().get();
+        // A colouring page drops shading, but never text or pictures.
         if opacity == 0.0
-            || space.ink == Ink::Outline && ink::is_shading(opacity) && !has_stand_in(group)
+            || state.ink == Ink::Outline && ink::is_shading(opacity) && !has_placeholder(group)
         {
             return Ok(());
         }
@@ -118,30 +140,28 @@ impl Converter<'_, '_> {
             let area = clip
                 .root()
                 .bounding_box()
-                .and_then(|area| area.transform(space.within(clip.transform()).transform));
-            space.seen = space
-                .seen
+                .and_then(|area| area.transform(state.within(clip.transform()).transform));
+            state.visible = state
+                .visible
                 .zip(area)
-                .and_then(|(seen, area)| seen.intersect(&area));
+                .and_then(|(visible, area)| visible.intersect(&area));
         }
         let blends = self.blends;
-        let mut nodes = self.children(group, space)?;
-        if !group.filters().is_empty() && space.ink != Ink::Outline {
-            nodes = self.filter(group, nodes, space)?;
+        let mut nodes = self.children(group, state)?;
+        if !group.filters().is_empty() && state.ink != Ink::Outline {
+            nodes = self.filter(group, nodes, state)?;
         }
+        // Isolation matters only if something within the group blends.
         let isolated = self.blends > blends && group.should_isolate();
         if group.clip_path().is_some() || group.mask().is_some() {
-            nodes = self.cut(
-                group,
-                nodes,
-                Space {
-                    seen: None,
-                    ink: Ink::Colour,
-                    ..space
-                },
-            )?;
+            let mask_state = GraphicsState {
+                visible: None,
+                ink: Ink::Colour,
+                ..state
+            };
+            nodes = self.clip_and_mask(group, nodes, mask_state)?;
         }
-        let (opacity, blend) = if space.ink == Ink::Outline {
+        let (opacity, blend) = if state.ink == Ink::Outline {
             (1.0, BlendMode::Normal)
         } else {
             (opacity, group.blend_mode())
@@ -152,8 +172,10 @@ impl Converter<'_, '_> {
                 "use `screen`",
             ));
         }
-        self.blends += usize::from(blend != BlendMode::Normal);
-        let opacity = if opacity < 1.0 && fade(&mut nodes, opacity) {
+        if blend != BlendMode::Normal {
+            self.blends += 1;
+        }
+        let opacity = if opacity < 1.0 && fold_opacity(&mut nodes, opacity) {
             1.0
         } else {
             opacity
@@ -165,47 +187,38 @@ impl Converter<'_, '_> {
         {
             out.append(&mut nodes);
         } else if !nodes.is_empty() {
-            out.push(
-                Group {
-                    opacity,
-                    blend,
-                    isolated,
-                    ..Group::new(group.transform(), nodes)
-                }
-                .into(),
-            );
+            let group = Group {
+                opacity,
+                blend,
+                isolated,
+                ..Group::new(group.transform(), nodes)
+            };
+            out.push(group.into());
         }
         Ok(())
     }
 
     /// Puts a group's nodes under its clips and masks.
-    fn cut(
+    fn clip_and_mask(
         &mut self,
         group: &usvg::Group,
         mut nodes: Vec<Node>,
-        unseen: Space,
+        mask_state: GraphicsState,
     ) -> Result<Vec<Node>> {
         for clip in clips(group) {
-            let plain = Group::new(Transform::identity(), nodes);
-            nodes = vec![Node::from(match single_path(clip) {
-                Some(clip) => {
-                    self.keep(clip.0.len() / POINTS_AN_ELEMENT)?;
-                    Group {
-                        clip: Some(clip),
-                        ..plain
-                    }
-                }
-                None => {
-                    let shapes = self.children(clip.root(), unseen.within(clip.transform()))?;
-                    Group {
-                        mask: Some(Mask {
-                            by_brightness: false,
-                            nodes: vec![Node::moved(clip.transform(), shapes)],
-                        }),
-                        ..plain
-                    }
-                }
-            })];
+            let mut clipped = Group::new(Transform::identity(), nodes);
+            if let Some((path, rule)) = single_path(clip) {
+                self.charge_memory(path.len() / SEGMENTS_PER_ELEMENT)?;
+                clipped.clip = Some((path, rule));
+            } else {
+                // A PDF's clip is one path, so a union of shapes becomes an alpha mask.
+                let shapes = self.children(clip.root(), mask_state.within(clip.transform()))?;
+                clipped.mask = Some(Mask {
+                    by_brightness: false,
+                    nodes: vec![Node::moved(clip.transform(), shapes)],
+                });
+            }
+            nodes = vec![clipped.into()];
         }
         for mask in std::iter::successors(group.mask(), |mask| mask.mask()) {
             let by_brightness = mask.kind() == MaskType::Luminance;
@@ -223,7 +236,7 @@ impl Converter<'_, '_> {
             ));
             let mask = Some(Mask {
                 by_brightness,
-                nodes: self.children(mask.root(), unseen)?,
+                nodes: self.children(mask.root(), mask_state)?,
             });
             nodes = vec![
                 Group {
@@ -237,11 +250,12 @@ impl Converter<'_, '_> {
         Ok(nodes)
     }
 
-    fn put_back(
+    /// Draws the lifted item at `index` in the place, and with the paint, of its placeholder.
+    fn restore(
         &mut self,
         index: usize,
-        stand_in: &usvg::Path,
-        space: Space,
+        placeholder: &usvg::Path,
+        state: GraphicsState,
         out: &mut Vec<Node>,
     ) -> Result<()> {
         let item = &mut self.items[index];
@@ -249,79 +263,98 @@ impl Converter<'_, '_> {
         let runs = std::mem::take(&mut item.runs);
         let mut findings = std::mem::take(&mut item.findings);
         if let Some(shown) = &mut item.picture {
-            let (fitted, found) = shown.at_scale(self.task, element, space.scale())?;
+            let (fitted, found) = shown.at_scale(self.task, element, state.scale())?;
             findings.extend(found);
             if let Some(fitted) = fitted {
                 out.push(fitted.node);
                 self.depends_on_scale |= fitted.depends_on_scale;
                 self.cost.depth = self.cost.depth.max(fitted.cost.depth);
-                self.spend(fitted.cost.elements)?;
+                self.charge_time(fitted.cost.elements)?;
             }
         }
         if !findings
             .iter()
             .any(|finding| finding.code == Code::TextOverflow)
         {
-            findings.extend(
-                runs.iter()
-                    .find_map(|run| self.too_near_the_cut(run, space)),
-            );
+            findings.extend(runs.iter().find_map(|run| self.check_safe_zone(run, state)));
         }
         for finding in findings {
             self.task.report(finding, element, &mut self.findings);
         }
 
-        let solid = match stand_in
-            .fill()
-            .map(|fill| (fill.paint(), fill.opacity().get()))
-        {
-            Some((usvg::Paint::Color(own), opacity)) => {
-                Some(ink::text_colour(colour(*own, opacity), space.ink))
-            }
-            _ => (space.ink == Ink::Outline).then_some(Colour::BLACK),
-        };
-        let mut outlined = Vec::new();
-        if solid.is_none() || stand_in.stroke().is_some() && space.ink != Ink::Outline {
-            for outline in runs.iter().filter_map(Run::outline) {
-                self.paint(&outline, stand_in, solid.is_none(), space, &mut outlined)?;
-            }
-        }
-        if stand_in.paint_order() == PaintOrder::StrokeAndFill {
-            out.append(&mut outlined);
-        }
-        let first = out.len();
-        for run in runs.iter() {
-            run.draw(solid.unwrap_or(CLEAR), out);
-        }
-        self.keep(weight_of_text(&out[first..]))?;
-        out.append(&mut outlined);
+        self.draw_text(&runs, placeholder, state, out)?;
         // A mask or pattern may be drawn again.
         self.items[index].runs = runs;
         Ok(())
     }
 
-    fn too_near_the_cut(&self, run: &Run, space: Space) -> Option<Finding> {
+    /// Text in a solid colour is real text. A stroke or any other fill is drawn as paths, with
+    /// invisible text for a reader to copy.
+    fn draw_text(
+        &mut self,
+        runs: &[TextRun],
+        placeholder: &usvg::Path,
+        state: GraphicsState,
+        out: &mut Vec<Node>,
+    ) -> Result<()> {
+        let fill = placeholder
+            .fill()
+            .map(|fill| (fill.paint(), fill.opacity().get()));
+        let solid = match fill {
+            Some((usvg::Paint::Color(own), opacity)) => {
+                Some(ink::text_colour(colour(*own, opacity), state.ink))
+            }
+            _ if state.ink == Ink::Outline => Some(Colour::BLACK),
+            _ => None,
+        };
+        let mut outlined = Vec::new();
+        if solid.is_none() || placeholder.stroke().is_some() && state.ink != Ink::Outline {
+            for outline in runs.iter().filter_map(TextRun::outline) {
+                self.paint(&outline, placeholder, solid.is_none(), state, &mut outlined)?;
+            }
+        }
+        if placeholder.paint_order() == PaintOrder::StrokeAndFill {
+            out.append(&mut outlined);
+        }
+        let first = out.len();
+        for run in runs {
+            run.draw(solid.unwrap_or(Colour::TRANSPARENT), out);
+        }
+        self.charge_memory(text_cost(&out[first..]))?;
+        out.append(&mut outlined);
+        Ok(())
+    }
+
+    /// The warning, if any, for a run that leaves a face's safe zone.
+    fn check_safe_zone(&self, run: &TextRun, state: GraphicsState) -> Option<Finding> {
         /// Less than any scissors can tell.
         const TOLERANCE: f64 = 0.1;
-        let (piece, size): (_, Size) = self.task.piece.zip(self.task.size)?;
-        let area = run
-            .frame
-            .map_or(run.ink(), |frame| run.ink()?.intersect(&frame))?
-            .transform(space.transform)?
-            .intersect(&space.seen?)?;
+        let piece = self.task.piece?;
+        let size = self.task.size?;
+        let mut area = run.bounds()?;
+        if let Some(frame) = run.frame {
+            area = area.intersect(&frame)?;
+        }
+        let area = area
+            .transform(state.transform)?
+            .intersect(&state.visible?)?;
         let corners = corners(area);
         let inside = |inset: f64| {
             corners.iter().all(|&(x, y)| {
                 outline::contains(piece.shape, size, inset - TOLERANCE, (x.into(), y.into()))
             })
         };
-        let message = match (inside(0.0), inside(piece.safe)) {
-            (_, true) => return None,
-            (true, _) => format!(
-                "text lies under {} mm from the cut, where a slip of the scissors takes some of it",
+        if inside(piece.safe) {
+            return None;
+        }
+        let message = if inside(0.0) {
+            format!(
+                "text lies under {} mm from the cut, where a slip of the scissors takes \
+                 some of it",
                 rounded(piece.safe)
-            ),
-            (false, _) => "text runs over the cut, so some of it will be cut off".into(),
+            )
+        } else {
+            "text runs over the cut, so some of it will be cut off".into()
         };
         Some(
             Finding::new(Code::OutsideSafeZone, message)
@@ -330,35 +363,34 @@ impl Converter<'_, '_> {
     }
 }
 
-pub const CLEAR: Colour = Colour {
-    opacity: 0.0,
-    ..Colour::BLACK
-};
-pub const POINTS_AN_ELEMENT: usize = 24;
+/// This many segments of a path count as one element.
+pub const SEGMENTS_PER_ELEMENT: usize = 24;
 
+/// A group's clip, and the clips on that clip.
 fn clips(group: &usvg::Group) -> impl Iterator<Item = &usvg::ClipPath> {
     std::iter::successors(group.clip_path(), |clip| clip.clip_path())
 }
 
-fn weight_of_text(nodes: &[Node]) -> usize {
+/// The elements that drawn text counts as, beyond its placeholder.
+fn text_cost(nodes: &[Node]) -> usize {
     let weight = |node: &Node| match node {
         Node::Text(run) => run.glyphs.len() / 16,
-        Node::Path(shape) => shape.path.len() / POINTS_AN_ELEMENT,
-        Node::Group(group) => weight_of_text(&group.nodes),
+        Node::Path(shape) => shape.path.len() / SEGMENTS_PER_ELEMENT,
+        Node::Group(group) => text_cost(&group.nodes),
         Node::Raster(_) | Node::Scene(_) => 0,
     };
     nodes.iter().map(weight).sum::<usize>() + nodes.len().saturating_sub(1)
 }
 
-fn has_stand_in(group: &usvg::Group) -> bool {
+fn has_placeholder(group: &usvg::Group) -> bool {
     group.children().iter().any(|child| match child {
-        usvg::Node::Group(group) => has_stand_in(group),
-        other => other.id().starts_with(MARK),
+        usvg::Node::Group(group) => has_placeholder(group),
+        other => other.id().starts_with(PLACEHOLDER_PREFIX),
     })
 }
 
 /// Gives a group's opacity to its only paint, if it has just one. That saves the printer a layer.
-fn fade(nodes: &mut [Node], opacity: f32) -> bool {
+fn fold_opacity(nodes: &mut [Node], opacity: f32) -> bool {
     let colour = match nodes {
         [Node::Text(run)] => &mut run.colour,
         [Node::Path(shape)] => match (&mut shape.fill, &mut shape.stroke) {
@@ -373,26 +405,27 @@ fn fade(nodes: &mut [Node], opacity: f32) -> bool {
 
 /// A clip as one path, if its shapes can be joined without changing what they cover.
 fn single_path(clip: &usvg::ClipPath) -> Option<(Path, FillRule)> {
-    const MOST_SHAPES: usize = 200;
+    const MAX_SHAPES: usize = 200;
+    /// Collects the visible shapes. `None` if there are too many, or one has a clip of its own.
     fn gather(
         group: &usvg::Group,
         transform: Transform,
         shapes: &mut Vec<(Path, FillRule)>,
     ) -> Option<()> {
-        group.children().iter().try_for_each(|child| match child {
-            usvg::Node::Group(inner) if inner.clip_path().is_none() => {
-                gather(inner, transform.pre_concat(inner.transform()), shapes)
+        for child in group.children() {
+            match child {
+                usvg::Node::Group(inner) if inner.clip_path().is_none() => {
+                    gather(inner, transform.pre_concat(inner.transform()), shapes)?;
+                }
+                usvg::Node::Path(path) if !path.is_visible() => {}
+                usvg::Node::Path(path) if shapes.len() < MAX_SHAPES => {
+                    let data = path.data().clone().transform(transform)?;
+                    shapes.push((data, path.fill()?.rule()));
+                }
+                _ => return None,
             }
-            usvg::Node::Path(path) if !path.is_visible() => Some(()),
-            usvg::Node::Path(path) if shapes.len() < MOST_SHAPES => {
-                shapes.push((
-                    path.data().clone().transform(transform)?,
-                    path.fill()?.rule(),
-                ));
-                Some(())
-            }
-            _ => None,
-        })
+        }
+        Some(())
     }
     let mut shapes = Vec::new();
     let mut joined = PathBuilder::new();

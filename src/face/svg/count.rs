@@ -1,13 +1,18 @@
-//! Counts what usvg would make of a document before it makes it. It sets no bound of its own on masks, clips, markers,
-//! patterns and filters, each of which is worked out anew for every element that uses it.
+//! Counts what usvg would make of a document, before it makes it.
+//!
+//! usvg sets no bound of its own on masks, clips, markers, patterns and filters, each of which it
+//! works out again for every element that uses it. So this walks the document as usvg would,
+//! following references and the cascade, and adds up a cost in elements. The cost of each
+//! definition is memoised.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use roxmltree::{Document, Node, NodeId};
 use svgtypes::{FilterValue, FilterValueListParser, FuncIRI, IRI, Paint, PathParser, PathSegment};
 
+use super::css::{Stylesheet, style_texts};
 use super::frame::end_of;
-use super::sheet::{Sheet, style_texts};
 use super::survey::{
     ELEMENT_LIMIT, NESTING_LIMIT, SVG, is_known, nested_too_deep, too_many_elements,
 };
@@ -24,12 +29,17 @@ const LINKS: [&str; 8] = [
     "mask",
     "filter",
 ];
+// Indices into `LINKS`.
+const FILL: usize = 0;
+const STROKE: usize = 1;
+const MARKERS: Range<usize> = 2..5;
 const EFFECTS: usize = 5;
+const XLINK: &str = "http://www.w3.org/1999/xlink";
 /// The bytes of attributes that count as one element.
-const BYTES: usize = 128;
-/// Counting the steps from an element to a definition.
-const DEEPEST: usize = 3 * NESTING_LIMIT;
-/// Only what names one of these draws its content.
+const BYTES_PER_ELEMENT: usize = 128;
+/// The limit on depth, where following a reference counts as one level.
+const MAX_DEPTH: usize = 3 * NESTING_LIMIT;
+/// These are drawn only where something refers to them.
 const DEFINITIONS: &[&str] = &[
     "defs",
     "symbol",
@@ -45,41 +55,45 @@ const SHAPES: &[&str] = &[
     "path", "rect", "circle", "ellipse", "line", "polyline", "polygon",
 ];
 
+/// The part of an element's computed style that affects its cost.
 #[derive(Clone, Copy, Default)]
-struct Style<'a> {
+struct CostStyle<'a> {
+    /// The value of each of [`LINKS`].
     links: [&'a str; 8],
     /// What `context-fill` and `context-stroke` stand for.
     context: [&'a str; 2],
-    /// The length of the longest value handed down, which each shape reads anew.
+    /// The length of the longest inherited value, which each shape parses again.
     longest: usize,
 }
 
-struct Counter<'a, 'input> {
-    sheet: &'a Sheet<'a>,
-    /// Of elements with one id, `<use>` takes the first and all else the last.
+struct ElementCounter<'a, 'input> {
+    sheet: &'a Stylesheet<'a>,
+    /// Of elements with one id, `<use>` takes the first and any other reference the last.
     first: HashMap<&'a str, Node<'a, 'input>>,
     last: HashMap<&'a str, Node<'a, 'input>>,
-    /// Which elements are being counted. usvg cuts a reference that leads back to one.
+    /// By node id: whether it is being counted. usvg cuts a reference that leads back to such an
+    /// element.
     open: Vec<bool>,
     elements: usize,
-    /// How many such references there have been, and the greatest depth so far.
+    /// How many such cycles have been cut.
     cuts: usize,
+    /// The greatest depth reached so far.
     deepest: usize,
-    /// The elements and the depth of each definition, by what its context paints are.
+    /// The elements and the depth of each definition, by its node and its context paints.
     known: HashMap<(NodeId, [&'a str; 2]), (usize, usize)>,
 }
 
 /// The elements that a document amounts to, if that is within the limit.
 pub fn count(document: &Document) -> Result<usize> {
     let texts = style_texts(document);
-    let sheet = Sheet::of(&texts)?;
+    let sheet = Stylesheet::of(&texts)?;
     let first = document
         .descendants()
         .rev()
         .filter_map(|node| Some((node.attribute("id")?, node)))
         .collect();
     let open = vec![false; document.descendants().len()];
-    let mut counter = Counter {
+    let mut counter = ElementCounter {
         sheet: &sheet,
         first,
         last: HashMap::new(),
@@ -89,14 +103,14 @@ pub fn count(document: &Document) -> Result<usize> {
         deepest: 0,
         known: HashMap::new(),
     };
-    let mut waiting = vec![document.root_element()];
-    while let Some(node) = waiting.pop() {
-        counter
-            .last
-            .extend(attribute(node, "id").map(|id| (id, node)));
-        waiting.extend(content(node).rev());
+    let mut stack = vec![document.root_element()];
+    while let Some(node) = stack.pop() {
+        if let Some(id) = attribute(node, "id") {
+            counter.last.insert(id, node);
+        }
+        stack.extend(content(node).rev());
     }
-    counter.element(document.root_element(), Style::default(), true, 0)?;
+    counter.element(document.root_element(), CostStyle::default(), true, 0)?;
     Ok(counter.elements)
 }
 
@@ -114,8 +128,9 @@ fn is_read(node: Node) -> bool {
     matches!(name.namespace(), None | Some(SVG)) && is_known(name.name()) && name.name() != "style"
 }
 
+/// An attribute in any of the namespaces that usvg reads.
 fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
-    const READ: [&str; 3] = [SVG, "http://www.w3.org/1999/xlink", roxmltree::NS_XML_URI];
+    const READ: [&str; 3] = [SVG, XLINK, roxmltree::NS_XML_URI];
     let mut named = node
         .attributes()
         .filter(|attribute| attribute.name() == name);
@@ -131,21 +146,21 @@ fn attribute<'a>(node: Node<'a, '_>, name: &str) -> Option<&'a str> {
 fn linked_id<'a>(node: Node<'a, '_>) -> Option<&'a str> {
     let href = node
         .attribute("href")
-        .or_else(|| node.attribute(("http://www.w3.org/1999/xlink", "href")))?;
+        .or_else(|| node.attribute((XLINK, "href")))?;
     IRI::from_str(href).ok().map(|iri| iri.0)
 }
 
-impl<'a, 'input> Counter<'a, 'input> {
+impl<'a, 'input> ElementCounter<'a, 'input> {
     fn add(&mut self, elements: usize) -> Result<()> {
         self.elements = self.elements.saturating_add(elements);
         if self.elements > ELEMENT_LIMIT {
-            Err(too_many_elements().into())
-        } else {
-            self.sheet.check()
+            return Err(too_many_elements().into());
         }
+        self.sheet.check()
     }
 
-    fn style(&self, node: Node<'a, 'input>, parent: Style<'a>) -> Style<'a> {
+    /// Applies the cascade: attributes, then CSS, where the first important declaration is final.
+    fn style(&self, node: Node<'a, 'input>, parent: CostStyle<'a>) -> CostStyle<'a> {
         let mut style = parent;
         for (index, name) in LINKS.iter().enumerate() {
             let unset = if index < EFFECTS {
@@ -162,8 +177,8 @@ impl<'a, 'input> Counter<'a, 'input> {
                 name == declaration.name
                     || declaration.name == "marker" && name.starts_with("marker")
             };
-            for index in (0..LINKS.len()).filter(|index| is_set(LINKS[*index])) {
-                if !is_final[index] {
+            for (index, name) in LINKS.iter().enumerate() {
+                if is_set(name) && !is_final[index] {
                     style.links[index] = declaration.value;
                     is_final[index] = declaration.important;
                 }
@@ -172,8 +187,8 @@ impl<'a, 'input> Counter<'a, 'input> {
         for (index, value) in style.links.iter_mut().enumerate() {
             *value = match value.trim() {
                 "inherit" => parent.links[index],
-                "context-fill" => parent.context[0],
-                "context-stroke" => parent.context[1],
+                "context-fill" => parent.context[FILL],
+                "context-stroke" => parent.context[STROKE],
                 _ => *value,
             };
         }
@@ -186,13 +201,13 @@ impl<'a, 'input> Counter<'a, 'input> {
                 .iter()
                 .map(|declaration| (declaration.name, declaration.value)),
         );
-        let is_handed_down = |name: &str| {
+        let is_inherited = |name: &str| {
             ["stroke", "fill", "color", "marker", "font", "paint"]
                 .iter()
                 .any(|start| name.starts_with(start))
         };
         style.longest = values
-            .filter(|(name, _)| is_handed_down(name))
+            .filter(|(name, _)| is_inherited(name))
             .fold(parent.longest, |most, (_, value)| most.max(value.len()));
         style
     }
@@ -201,90 +216,110 @@ impl<'a, 'input> Counter<'a, 'input> {
     fn element(
         &mut self,
         node: Node<'a, 'input>,
-        parent: Style<'a>,
+        parent: CostStyle<'a>,
         drawn: bool,
         depth: usize,
     ) -> Result<()> {
-        if depth > DEEPEST {
+        if depth > MAX_DEPTH {
             return Err(nested_too_deep().into());
-        } else if std::mem::replace(&mut self.open[node.id().get_usize()], true) {
+        }
+        let index = node.id().get_usize();
+        if self.open[index] {
             self.cuts += 1;
             return self.add(1);
         }
+        self.open[index] = true;
         self.deepest = self.deepest.max(depth);
+
         let name = node.tag_name().name();
         let mut style = self.style(node, parent);
         let bytes: usize = node
             .attributes()
             .map(|attribute| 4 + attribute.value().len())
             .sum();
-        // Each element looks through all those around it for what it inherits.
-        let own = 1 + (bytes + node.children().count()) / BYTES + depth.saturating_sub(64) / 16;
-        self.add(own + if drawn { style.longest / BYTES } else { 0 })?;
-        let is_shape = SHAPES.contains(&name);
-        if drawn {
-            let vertices = if is_shape {
-                vertices(node, !style.links[2..EFFECTS].concat().is_empty())
+        // Each element looks through all of its ancestors for what it inherits.
+        let own = 1
+            + (bytes + node.children().count()) / BYTES_PER_ELEMENT
+            + depth.saturating_sub(64) / 16;
+        self.add(
+            own + if drawn {
+                style.longest / BYTES_PER_ELEMENT
             } else {
                 0
-            };
-            self.add(vertices / 32)?;
-            for (index, value) in style
-                .links
-                .into_iter()
-                .enumerate()
-                .filter(|(_, value)| value.contains("("))
-            {
-                let times = match LINKS[index] {
-                    "fill" | "stroke" => usize::from(is_shape || name == "use"),
-                    "marker-mid" => vertices,
-                    "marker-start" | "marker-end" => usize::from(is_shape),
-                    _ => 1,
-                };
-                self.link(index, value, times, style, depth)?;
-            }
+            },
+        )?;
+        if drawn {
+            self.geometry_and_links(node, style, depth)?;
         }
+
         if name == "use" {
-            style.context = [style.links[0], style.links[1]];
-            let used = linked_id(node)
-                .and_then(|id| self.first.get(id).copied())
-                .filter(|used| is_read(*used));
-            used.into_iter()
-                .try_for_each(|used| self.element(used, style, drawn, depth + 1))?;
-        } else if let Some(template) = linked_id(node)
-            .and_then(|id| self.last.get(id).copied())
-            .filter(|_| drawn)
+            style.context = [style.links[FILL], style.links[STROKE]];
+            if let Some(id) = linked_id(node)
+                && let Some(&used) = self.first.get(id)
+                && is_read(used)
+            {
+                self.element(used, style, drawn, depth + 1)?;
+            }
+        } else if drawn
+            && let Some(id) = linked_id(node)
+            && let Some(&template) = self.last.get(id)
         {
             self.definition(template, style, depth)?;
         }
-        // usvg compares each clip, which these have too, with all the others.
-        self.add(if drawn && matches!(name, "svg" | "symbol") {
-            3
-        } else {
-            0
-        })?;
+        // These make a clip, and usvg compares each clip with all the others.
+        let makes_clip = drawn && matches!(name, "svg" | "symbol");
+        self.add(if makes_clip { 3 } else { 0 })?;
+
         for child in content(node) {
-            self.element(
-                child,
-                style,
-                drawn && !DEFINITIONS.contains(&child.tag_name().name()),
-                depth + 1,
-            )?;
+            let is_drawn = drawn && !DEFINITIONS.contains(&child.tag_name().name());
+            self.element(child, style, is_drawn, depth + 1)?;
         }
-        self.open[node.id().get_usize()] = false;
+        self.open[index] = false;
         Ok(())
     }
 
-    /// Counts what the property [`LINKS`]`[index]` names, so many times.
-    fn link(
+    /// Counts a drawn element's points, and what its properties refer to.
+    fn geometry_and_links(
         &mut self,
-        index: usize,
-        value: &'a str,
-        times: usize,
-        user: Style<'a>,
+        node: Node<'a, 'input>,
+        style: CostStyle<'a>,
         depth: usize,
     ) -> Result<()> {
-        let ids: Vec<Option<&str>> = match LINKS[index] {
+        let name = node.tag_name().name();
+        let is_shape = SHAPES.contains(&name);
+        let has_markers = style.links[MARKERS].iter().any(|value| !value.is_empty());
+        let vertices = if is_shape {
+            vertices(node, has_markers)
+        } else {
+            0
+        };
+        self.add(vertices / 32)?;
+        for (property, value) in LINKS.into_iter().zip(style.links) {
+            if !value.contains('(') {
+                continue;
+            }
+            let times = match property {
+                "fill" | "stroke" => usize::from(is_shape || name == "use"),
+                "marker-mid" => vertices,
+                "marker-start" | "marker-end" => usize::from(is_shape),
+                _ => 1,
+            };
+            self.link(property, value, times, style, depth)?;
+        }
+        Ok(())
+    }
+
+    /// Counts what one of the [`LINKS`] refers to, so many times.
+    fn link(
+        &mut self,
+        property: &str,
+        value: &'a str,
+        times: usize,
+        user: CostStyle<'a>,
+        depth: usize,
+    ) -> Result<()> {
+        // `None` stands for a filter function, or a value that is no reference.
+        let ids: Vec<Option<&str>> = match property {
             _ if times == 0 => Vec::new(),
             "fill" | "stroke" => match Paint::from_str(value) {
                 Ok(Paint::FuncIRI(id, _)) => vec![Some(id)],
@@ -292,39 +327,42 @@ impl<'a, 'input> Counter<'a, 'input> {
             },
             "filter" => FilterValueListParser::from(value)
                 .map_while(|filter| filter.ok())
-                .map(|filter| {
-                    if let FilterValue::Url(id) = filter {
-                        Some(id)
-                    } else {
-                        None
-                    }
+                .map(|filter| match filter {
+                    FilterValue::Url(id) => Some(id),
+                    _ => None,
                 })
                 .collect(),
             _ => vec![FuncIRI::from_str(value).ok().map(|iri| iri.0)],
         };
         let before = self.elements;
         for id in ids {
-            // As above, usvg compares each with all the others.
+            // usvg compares each definition that it makes with all the others.
             self.add(2)?;
-            let target = id.and_then(|id| self.last.get(id).copied());
-            target
-                .into_iter()
-                .try_for_each(|target| self.definition(target, user, depth))?;
+            if let Some(id) = id
+                && let Some(&target) = self.last.get(id)
+            {
+                self.definition(target, user, depth)?;
+            }
         }
         self.add((self.elements - before).saturating_mul(times.saturating_sub(1)))
     }
 
     /// A definition inherits from where it is written, not from its user.
-    fn definition(&mut self, node: Node<'a, 'input>, user: Style<'a>, depth: usize) -> Result<()> {
+    fn definition(
+        &mut self,
+        node: Node<'a, 'input>,
+        user: CostStyle<'a>,
+        depth: usize,
+    ) -> Result<()> {
         let context = if node.has_tag_name("marker") {
-            [user.links[0], user.links[1]]
+            [user.links[FILL], user.links[STROKE]]
         } else {
             user.context
         };
         let known = self
             .known
             .get(&(node.id(), context))
-            .filter(|(_, own)| depth + own <= DEEPEST);
+            .filter(|(_, own)| depth + own <= MAX_DEPTH);
         if let Some(&(elements, own)) = known {
             self.deepest = self.deepest.max(depth + own);
             return self.add(elements);
@@ -332,17 +370,17 @@ impl<'a, 'input> Counter<'a, 'input> {
         let elements = self.elements;
         let cuts = self.cuts;
         let deepest = std::mem::replace(&mut self.deepest, depth);
-        let around: Vec<_> = node.ancestors().skip(1).filter(Node::is_element).collect();
-        let bytes: usize = around
+        let ancestors: Vec<_> = node.ancestors().skip(1).filter(Node::is_element).collect();
+        let bytes: usize = ancestors
             .iter()
             .map(|outer| 16 + outer.attribute("style").map_or(0, str::len))
             .sum();
-        self.add(bytes / (4 * BYTES))?;
-        let outermost = Style {
+        self.add(bytes / (4 * BYTES_PER_ELEMENT))?;
+        let outermost = CostStyle {
             context,
-            ..Style::default()
+            ..CostStyle::default()
         };
-        let parent = around
+        let parent = ancestors
             .into_iter()
             .rev()
             .fold(outermost, |parent, outer| self.style(outer, parent));
@@ -359,7 +397,8 @@ impl<'a, 'input> Counter<'a, 'input> {
     }
 }
 
-/// The most points that a shape has. Unless it `has_markers`, only the curves of its arcs matter here.
+/// The most points that a shape has. Unless it `has_markers`, only the curves of its arcs matter
+/// here.
 fn vertices(shape: Node, has_markers: bool) -> usize {
     // The larger an arc is, the more curves stand for it.
     let curves = |radius: f64| (11.2 * radius.abs()).powf(1.0 / 6.0).max(4.0) as usize;

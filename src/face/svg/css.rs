@@ -1,4 +1,7 @@
-//! A document's CSS rules. Matching a selector can take any time, so its steps are counted.
+//! A document's CSS rules, matched with simplecss.
+//!
+//! Matching selectors can take time far out of proportion to a document's size, so each step is
+//! counted against a budget.
 
 use std::cell::Cell;
 
@@ -7,11 +10,13 @@ use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClas
 
 use crate::diag::{Finding, Result};
 
-const MOST_STEPS: usize = 50_000_000;
+/// A step is about one rule tried, or one move through the tree.
+const MAX_STEPS: usize = 50_000_000;
 /// Each selector of a rule gets its own copy of the rule's declarations.
-const MOST_DECLARATIONS: usize = 1_000_000;
+const MAX_DECLARATIONS: usize = 1_000_000;
 
-pub struct Sheet<'a> {
+/// All of a document's `<style>` elements, with the steps spent on them so far.
+pub struct Stylesheet<'a> {
     rules: StyleSheet<'a>,
     steps: Cell<usize>,
 }
@@ -33,16 +38,16 @@ pub fn style_texts(document: &Document) -> Vec<String> {
     document.descendants().filter(is_css).map(text).collect()
 }
 
-impl<'a> Sheet<'a> {
-    pub fn of(texts: &'a [String]) -> Result<Sheet<'a>> {
-        let mut sheet = Sheet {
+impl<'a> Stylesheet<'a> {
+    pub fn of(texts: &'a [String]) -> Result<Stylesheet<'a>> {
+        let mut sheet = Stylesheet {
             rules: StyleSheet::new(),
             steps: Cell::new(0),
         };
         let mut declarations = 0;
         for text in texts {
-            declarations += most_declarations(text);
-            if declarations > MOST_DECLARATIONS {
+            declarations += max_declarations(text);
+            if declarations > MAX_DECLARATIONS {
                 return Err(too_much_css().into());
             }
             sheet.rules.parse_more(text);
@@ -55,38 +60,50 @@ impl<'a> Sheet<'a> {
 
     /// Fails once the steps have run out. From then on no rule matches.
     pub fn check(&self) -> Result<()> {
-        if self.steps.get() > MOST_STEPS {
-            Err(too_much_css().into())
-        } else {
-            Ok(())
+        if self.steps.get() > MAX_STEPS {
+            return Err(too_much_css().into());
         }
+        Ok(())
     }
 
-    /// Whether there were steps left.
+    /// Counts steps, and returns whether they are still within the budget.
     fn spend(&self, steps: usize) -> bool {
         self.steps.set(self.steps.get().saturating_add(steps));
-        self.steps.get() <= MOST_STEPS
+        self.steps.get() <= MAX_STEPS
     }
 
-    /// What the rules and then its `style` say of an element. Later entries win.
+    /// An element's declarations, from the rules and then its `style`, with the important ones
+    /// last. Later entries win.
     pub fn declarations(&self, node: Node<'a, '_>) -> Vec<Declaration<'a>> {
-        let matching = self.rules.rules.iter().take_while(|_| self.spend(1));
-        let matching = matching.filter(|rule| rule.selector.matches(&Element(node, self)));
-        let of_rules = matching
-            .flat_map(|rule| &rule.declarations)
-            .filter(|known| self.spend(8 + known.value.len()));
-        let own = DeclarationTokenizer::from(node.attribute("style").unwrap_or(""));
-        let mut declared: Vec<_> = of_rules.copied().chain(own).collect();
+        let mut declared = Vec::new();
+        for rule in &self.rules.rules {
+            if !self.spend(1) {
+                break;
+            }
+            if !rule.selector.matches(&Element { node, sheet: self }) {
+                continue;
+            }
+            for declaration in &rule.declarations {
+                if self.spend(8 + declaration.value.len()) {
+                    declared.push(*declaration);
+                }
+            }
+        }
+        declared.extend(DeclarationTokenizer::from(
+            node.attribute("style").unwrap_or(""),
+        ));
         declared.sort_by_key(|declaration| declaration.important);
         declared
     }
 }
 
-/// Selectors times declarations, summed over the rules.
-fn most_declarations(css: &str) -> usize {
+/// An upper bound on selectors times declarations, summed over the rules, found without parsing
+/// them.
+fn max_declarations(css: &str) -> usize {
     let product =
         |part: &str| (part.matches(',').count() + 1).saturating_mul(part.matches(':').count());
-    // A brace in quotes or in a comment does not end its rule, so what is around either is counted as one.
+    // A brace in quotes or in a comment does not end its rule, so what is around either is counted
+    // as one.
     let mut total = 0usize;
     let mut start = 0;
     let mut closer = "";
@@ -97,14 +114,18 @@ fn most_declarations(css: &str) -> usize {
             ("", '"') => closer = "\"",
             ("", '\'') => closer = "'",
             ("", '(') => closer = ")",
-            ("", '/') if rest.starts_with("/*") => (closer, step) = ("*/", 2),
+            ("", '/') if rest.starts_with("/*") => {
+                closer = "*/";
+                step = 2;
+            }
             ("", '}') => {
                 let end = css.len() - rest.len();
-                total =
-                    total.saturating_add(product(&css[std::mem::replace(&mut start, end)..end]));
+                total = total.saturating_add(product(&css[start..end]));
+                start = end;
             }
             _ if !closer.is_empty() && rest.starts_with(closer) => {
-                step = std::mem::take(&mut closer).len()
+                step = closer.len();
+                closer = "";
             }
             _ => {}
         }
@@ -112,7 +133,7 @@ fn most_declarations(css: &str) -> usize {
     }
     total
         .saturating_add(product(&css[start..]))
-        .min(MOST_DECLARATIONS + 1)
+        .min(MAX_DECLARATIONS + 1)
 }
 
 fn too_much_css() -> Finding {
@@ -120,34 +141,41 @@ fn too_much_css() -> Finding {
         .hint("use fewer rules, and simpler selectors")
 }
 
-struct Element<'s, 'a, 'input>(Node<'a, 'input>, &'s Sheet<'s>);
+/// An element as simplecss sees it. Each move through the tree is counted.
+struct Element<'s, 'a, 'input> {
+    node: Node<'a, 'input>,
+    sheet: &'s Stylesheet<'s>,
+}
 
 impl simplecss::Element for Element<'_, '_, '_> {
     fn parent_element(&self) -> Option<Self> {
-        self.0
-            .parent_element()
-            .filter(|_| self.1.spend(1))
-            .map(|node| Element(node, self.1))
+        let node = self.node.parent_element()?;
+        if !self.sheet.spend(1) {
+            return None;
+        }
+        Some(Element { node, ..*self })
     }
 
     fn prev_sibling_element(&self) -> Option<Self> {
-        let node = self
-            .0
-            .prev_siblings()
-            .skip(1)
-            .take_while(|_| self.1.spend(1))
-            .find(Node::is_element)?;
-        Some(Element(node, self.1))
+        for node in self.node.prev_siblings().skip(1) {
+            if !self.sheet.spend(1) {
+                break;
+            }
+            if node.is_element() {
+                return Some(Element { node, ..*self });
+            }
+        }
+        None
     }
 
     fn has_local_name(&self, name: &str) -> bool {
-        self.0.has_tag_name(name)
+        self.node.has_tag_name(name)
     }
 
     fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        self.0
+        self.node
             .attribute(name)
-            .is_some_and(|value| self.1.spend(1 + value.len() / 16) && operator.matches(value))
+            .is_some_and(|value| self.sheet.spend(1 + value.len() / 16) && operator.matches(value))
     }
 
     fn pseudo_class_matches(&self, class: PseudoClass) -> bool {

@@ -1,14 +1,19 @@
 //! Finds the frame that a text wraps in.
+//!
+//! A frame is given by `data-frame`, by SVG 2's `shape-inside` or `inline-size`, or by the
+//! `<flowRegion>` of older Inkscape files. Any shape is reduced to its bounding box.
 
 use roxmltree::Node as Element;
 use svgtypes::{PathParser, PathSegment, PointsParser};
 
+use super::document::parse_rect;
 use super::lift::Lifter;
-use super::style::Computed;
+use super::style::ComputedStyle;
 use super::survey::{href, unsupported};
 use crate::diag::Finding;
 use crate::face::scene::{Rect, rect, union};
 
+/// The room in which a text wraps.
 pub enum Frame {
     Area(Rect),
     /// `inline-size`: a width, with the first baseline at the element's x and y.
@@ -16,15 +21,15 @@ pub enum Frame {
 }
 
 /// `data-frame="x y width height"`, which needs no rectangle.
-pub fn own_frame(element: Element) -> Option<Frame> {
-    let svgtypes::ViewBox { x, y, w, h } = element.attribute("data-frame")?.parse().ok()?;
-    Rect::from_xywh(x as f32, y as f32, w as f32, h as f32).map(Frame::Area)
+pub fn data_frame(element: Element) -> Option<Frame> {
+    parse_rect(element.attribute("data-frame")?).map(Frame::Area)
 }
 
+/// The frame that a text's style or its `<flowRegion>` gives it.
 pub fn frame_of(
     lifter: &Lifter,
     element: Element,
-    style: &Computed,
+    style: &ComputedStyle,
     findings: &mut Vec<Finding>,
 ) -> Option<Frame> {
     let length = |name| {
@@ -51,14 +56,15 @@ pub fn frame_of(
         "rect" => Rect::from_xywh(x, y, width, height),
         _ => box_around(shape),
     };
-    let placings = [Some(shape), used.and(flowed), region]
+    // The shape, a <use> of it and the region may each have a transform.
+    let mut placings = [Some(shape), used.and(flowed), region]
         .into_iter()
         .flatten();
     let placed =
-        |area: Rect, by| area.transform(Computed::initial().child(by, lifter.sheet).transform);
+        |area: Rect, by| area.transform(ComputedStyle::initial().child(by, lifter.sheet).transform);
     let area = own
         .filter(|area| area.width() > 0.0 && area.height() > 0.0)
-        .and_then(|area| placings.into_iter().try_fold(area, placed));
+        .and_then(|area| placings.try_fold(area, placed));
     let is_one_rectangle = shape.has_tag_name("rect")
         && flowed.is_none_or(|shape| shape.next_sibling_element().is_none());
     if area.is_none() {
@@ -77,6 +83,7 @@ pub fn frame_of(
 
 /// The box around a path, polygon, circle or ellipse whose numbers have no units.
 fn box_around(shape: Element) -> Option<Rect> {
+    const MAX_POINTS: usize = 1000;
     let number = |name| {
         shape
             .attribute(name)
@@ -93,7 +100,9 @@ fn box_around(shape: Element) -> Option<Rect> {
         "path" => {
             let mut start = (0.0, 0.0);
             let mut last = (0.0, 0.0);
-            let end = |segment: PathSegment| {
+            let mut ends = Vec::new();
+            let segments = PathParser::from(shape.attribute("d")?).map_while(Result::ok);
+            for segment in segments.take(MAX_POINTS) {
                 let (from_x, from_y) = if segment.is_abs() { (0.0, 0.0) } else { last };
                 last = match end_of(segment) {
                     [None, None] => start,
@@ -102,21 +111,15 @@ fn box_around(shape: Element) -> Option<Rect> {
                         y.map_or(last.1, |y| from_y + y),
                     ),
                 };
-                start = if matches!(segment, PathSegment::MoveTo { .. }) {
-                    last
-                } else {
-                    start
-                };
-                last
-            };
-            PathParser::from(shape.attribute("d")?)
-                .map_while(|segment| segment.ok())
-                .take(1000)
-                .map(end)
-                .collect()
+                if matches!(segment, PathSegment::MoveTo { .. }) {
+                    start = last;
+                }
+                ends.push(last);
+            }
+            ends
         }
         _ => PointsParser::from(shape.attribute("points")?)
-            .take(1000)
+            .take(MAX_POINTS)
             .collect(),
     };
     union(points.into_iter().map(|(x, y)| rect(x, y, 0.0, 0.0)))

@@ -1,12 +1,12 @@
-//! Warns of what a text asks for and does not get.
+//! Warns of the text attributes and properties that are not supported.
 
 use roxmltree::Node as Element;
 
-use super::content::Stretch;
+use super::content::Chunk;
 use super::survey::unsupported;
 use crate::diag::Finding;
 
-/// Properties, the values of each that change nothing or are followed, and what to do instead.
+/// Each property, its values that are supported or change nothing, and what to do instead.
 const PROPERTIES: [(&str, &[&str], &str); 7] = [
     (
         "font-stretch",
@@ -37,7 +37,8 @@ const PROPERTIES: [(&str, &[&str], &str); 7] = [
     ("text-shadow", &["none"], "use `filter: drop-shadow(…)`"),
 ];
 
-pub fn ignored(text: Element, stretches: &[Stretch], in_frame: bool) -> Vec<Finding> {
+/// One warning for each unsupported feature that `text` uses.
+pub fn ignored(text: Element, chunks: &[Chunk], in_frame: bool) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut warn =
         |what: &str, hint| findings.push(unsupported(format!("`{what}` on text is ignored"), hint));
@@ -55,20 +56,20 @@ pub fn ignored(text: Element, stretches: &[Stretch], in_frame: bool) -> Vec<Find
         );
     }
     for (name, followed, hint) in PROPERTIES {
-        let is_ignored = |stretch: &Stretch| {
+        let is_ignored = |chunk: &Chunk| {
             let is_weight =
-                name == "font-variation-settings" && stretch.style.variable_weight().is_some();
-            stretch
+                name == "font-variation-settings" && chunk.style.variable_weight().is_some();
+            chunk
                 .style
                 .get(name)
                 .is_some_and(|value| !followed.contains(&value) && !is_weight)
         };
-        if stretches.iter().any(is_ignored) {
+        if chunks.iter().any(is_ignored) {
             warn(name, hint);
         }
     }
-    if stretches.iter().any(|stretch| {
-        stretch
+    if chunks.iter().any(|chunk| {
+        chunk
             .style
             .get("text-decoration")
             .is_some_and(|lines| lines.contains("overline"))

@@ -1,7 +1,11 @@
-//! Lifts text and pictures out of a document, leaving a numbered path in the place of each.
+//! Lifts text and pictures out of a document, leaving a numbered placeholder path for each.
 //!
-//! usvg then works out the order, transform, clip and paint of those stand-ins. This way it reads no file, pictures are
-//! shared between faces, and text is shaped here: faster, in frames, and as real text.
+//! usvg then works out the order, transform, clip and paint of those placeholders. This way it
+//! reads no file, pictures are shared between faces, and text is shaped here: faster, in frames,
+//! and as real text.
+//!
+//! Within a clip or a marker, a placeholder cannot be found again in usvg's tree. Content there is
+//! *baked*: written into the document as plain SVG.
 
 use std::cell::Cell;
 use std::fmt::Write;
@@ -9,72 +13,78 @@ use std::fmt::Write;
 use roxmltree::Node as Element;
 use svgtypes::AspectRatio;
 
-use super::sheet::Sheet;
-use super::shown::LiftedPicture;
-use super::style::{Computed, WHOLE};
+use super::css::Stylesheet;
+use super::picture::LiftedPicture;
+use super::style::{ComputedStyle, GROUP_PROPERTIES};
 use super::survey::{
     ELEMENT_LIMIT, NESTING_LIMIT, SVG, Survey, href, nested_too_deep, too_many_elements,
     unsupported,
 };
-use super::{Task, text};
+use super::{DrawRequest, text};
 use crate::diag::{Finding, Result};
-use crate::face::markup_safe;
-use crate::face::picture::Cost;
+use crate::face::escape_xml;
+use crate::face::picture::PictureCost;
 use crate::face::scene::{Colour, Rect, Transform, bounds};
-use crate::face::text::Run;
+use crate::face::text::TextRun;
 use crate::face::to_svg::{fragment, path_data};
 use crate::game::Picture;
 
-/// Starts the id of each stand-in. No XML name does.
-pub const MARK: &str = "@";
+/// Starts the id of each placeholder. No XML name starts with it.
+pub const PLACEHOLDER_PREFIX: &str = "@";
 
-/// A stand-in whose size matters to nothing. Cards that differ only in words and pictures then leave the same SVG.
-const ANY_BOX: &str = "M0 0H1V1H0Z";
+/// The path of a placeholder whose size affects nothing. Cards that differ only in words and
+/// pictures then leave the same SVG.
+const UNIT_SQUARE: &str = "M0 0H1V1H0Z";
 
-/// `data-fit="auto"` covers its area if this share of the picture is then seen, and else shows all of it.
-const LEAST_KEPT: f32 = 0.8;
+/// `data-fit="auto"` covers its area if this share of the picture is then seen, and else shows all
+/// of it.
+const MIN_VISIBLE_TO_COVER: f32 = 0.8;
 
 /// The longest that a document may grow, since each `<use>` of text or a picture is written out.
-const MOST_BYTES: usize = 96 << 20;
-/// Drawing recurses, so this bounds the elements around one, counting those of the documents that show its own.
-const DEEPEST: usize = 4 * NESTING_LIMIT;
+const MAX_BYTES: usize = 96 << 20;
+/// Drawing recurses, so this bounds an element's depth, including that of the documents that show
+/// its own as a picture.
+const MAX_DEPTH: usize = 4 * NESTING_LIMIT;
 
 thread_local! {
     static DEPTH: Cell<usize> = const { Cell::new(0) };
 }
 
-/// Does `work` one element further in.
-pub fn deeper<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let outer = DEPTH.replace(DEPTH.get() + 1);
-    let done = if outer < DEEPEST {
-        work()
-    } else {
-        Err(nested_too_deep().into())
-    };
-    DEPTH.set(outer);
-    done
+/// Runs `work` one level deeper, or fails at the limit on depth.
+pub fn with_depth_check<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let depth = DEPTH.get();
+    if depth >= MAX_DEPTH {
+        return Err(nested_too_deep().into());
+    }
+    DEPTH.set(depth + 1);
+    let result = work();
+    DEPTH.set(depth);
+    result
 }
 
-/// What one stand-in stands for. Its findings count only if it turns out to be seen.
-pub struct Lifted<'a, 'input> {
+/// What one placeholder stands for. Its findings count only if it turns out to be visible.
+pub struct LiftedItem<'a, 'input> {
     pub element: Element<'a, 'input>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<TextRun>,
     pub picture: Option<LiftedPicture>,
     pub findings: Vec<Finding>,
 }
 
+/// Rewrites one document for usvg.
 pub struct Lifter<'a, 'input> {
-    pub task: &'a Task<'a>,
+    pub task: &'a DrawRequest<'a>,
     pub survey: &'a Survey<'a, 'input>,
-    pub sheet: &'a Sheet<'a>,
+    pub sheet: &'a Stylesheet<'a>,
+    /// The root's `viewBox`.
     pub view: Rect,
     /// The millimetres in one unit of the `viewBox`.
     pub scale: f32,
+    /// The rewritten document.
     pub out: String,
-    pub items: Vec<Lifted<'a, 'input>>,
-    /// Those of what is baked, with the element that each is about.
+    pub items: Vec<LiftedItem<'a, 'input>>,
+    /// The findings of baked content, each with its element.
     pub findings: Vec<(Finding, Element<'a, 'input>)>,
-    pub cost: Cost,
+    pub cost: PictureCost,
     pub depends_on_scale: bool,
 }
 
@@ -87,14 +97,10 @@ impl<'a, 'input> Lifter<'a, 'input> {
         self.out += &source[..root.range().start];
         self.out += "<svg";
         for namespace in root.namespaces() {
-            let _ = write!(
-                self.out,
-                " xmlns{}=\"{}\"",
-                namespace
-                    .name()
-                    .map_or(String::new(), |name| format!(":{name}")),
-                markup_safe(namespace.uri())
-            );
+            match namespace.name() {
+                Some(prefix) => self.attribute(&format!("xmlns:{prefix}"), namespace.uri()),
+                None => self.attribute("xmlns", namespace.uri()),
+            }
         }
         self.attributes(
             root,
@@ -115,39 +121,41 @@ impl<'a, 'input> Lifter<'a, 'input> {
             view.x(),
             view.y()
         );
-        self.children(root, &Computed::initial().child(root, self.sheet))?;
+        self.children(root, &ComputedStyle::initial().child(root, self.sheet))?;
         self.out += "</svg>";
         Ok(())
     }
 
+    fn attribute(&mut self, name: &str, value: &str) {
+        let _ = write!(self.out, " {name}=\"{}\"", escape_xml(value));
+    }
+
+    /// Copies an element's attributes that have no namespace.
     fn attributes(&mut self, element: Element, except: &[&str]) {
-        for attribute in element.attributes().filter(|attribute| {
-            attribute.namespace().is_none() && !except.contains(&attribute.name())
-        }) {
-            let _ = write!(
-                self.out,
-                " {}=\"{}\"",
-                attribute.name(),
-                markup_safe(attribute.value())
-            );
+        for attribute in element.attributes() {
+            if attribute.namespace().is_none() && !except.contains(&attribute.name()) {
+                self.attribute(attribute.name(), attribute.value());
+            }
         }
     }
 
+    /// Fails at `element` if the output, the elements or the CSS steps are over their limit.
     pub fn check_size(&self, element: Element) -> Result<()> {
-        if self.out.len() > MOST_BYTES || self.cost.elements > ELEMENT_LIMIT {
+        if self.out.len() > MAX_BYTES || self.cost.elements > ELEMENT_LIMIT {
             return Err(too_many_elements().at(&self.task.locate(element)).into());
         }
         self.sheet.check()
     }
 
-    fn children(&mut self, parent: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
-        parent
-            .children()
-            .filter(Element::is_element)
-            .try_for_each(|child| deeper(|| self.element(child, style)))
+    fn children(&mut self, parent: Element<'a, 'input>, style: &ComputedStyle<'a>) -> Result<()> {
+        for child in parent.children().filter(Element::is_element) {
+            with_depth_check(|| self.element(child, style))?;
+        }
+        Ok(())
     }
 
-    fn element(&mut self, element: Element<'a, 'input>, parent: &Computed<'a>) -> Result<()> {
+    /// Writes one element: copied if it holds no text or picture, and otherwise rewritten.
+    fn element(&mut self, element: Element<'a, 'input>, parent: &ComputedStyle<'a>) -> Result<()> {
         self.check_size(element)?;
         if !self.survey.needs_lifting(element.id()) {
             self.copy(element);
@@ -168,8 +176,9 @@ impl<'a, 'input> Lifter<'a, 'input> {
                 }
                 let _ = write!(self.out, "<{name} xmlns=\"{SVG}\"");
                 self.attributes(element, &["href"]);
-                let _ =
-                    href(element).map(|href| write!(self.out, " href=\"{}\"", markup_safe(href)));
+                if let Some(href) = href(element) {
+                    self.attribute("href", href);
+                }
                 self.out += ">";
                 self.children(element, &style)?;
                 let _ = write!(self.out, "</{name}>");
@@ -187,27 +196,32 @@ impl<'a, 'input> Lifter<'a, 'input> {
         let parent = element.parent_element().unwrap_or(element);
         if parent.namespaces().len() != root.namespaces().len() {
             let start_tag = text.split('>').next().unwrap_or(text);
-            for (prefix, uri) in parent
-                .namespaces()
-                .filter_map(|namespace| Some((namespace.name()?, namespace.uri())))
-            {
-                if !start_tag.contains(&format!("xmlns:{prefix}=")) {
-                    let _ = write!(self.out, " xmlns:{prefix}=\"{}\"", markup_safe(uri));
+            for namespace in parent.namespaces() {
+                if let Some(prefix) = namespace.name()
+                    && !start_tag.contains(&format!("xmlns:{prefix}="))
+                {
+                    self.attribute(&format!("xmlns:{prefix}"), namespace.uri());
                 }
             }
         }
         self.out += &text[name_end..];
     }
 
-    /// usvg would do this, but drop the stand-ins' ids.
-    fn expand_use(&mut self, element: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
+    /// Writes out what a `<use>` shows. usvg would do this, but drop the placeholders' ids.
+    fn expand_use(
+        &mut self,
+        element: Element<'a, 'input>,
+        style: &ComputedStyle<'a>,
+    ) -> Result<()> {
         let Some(target) = href(element).and_then(|href| self.survey.target(href)) else {
             return Ok(());
         };
         if style.in_clip {
             return self.element(target, style);
-        } else if target.document().input_text()[target.range()].contains("context-") {
-            let message = "`context-fill` and `context-stroke` are ignored where a <use> shows text or a picture";
+        }
+        if target.document().input_text()[target.range()].contains("context-") {
+            let message = "`context-fill` and `context-stroke` are ignored where a <use> shows \
+                text or a picture";
             self.findings.push((
                 unsupported(
                     message,
@@ -240,7 +254,9 @@ impl<'a, 'input> Lifter<'a, 'input> {
                 ("width", width.or(own("width"))),
                 ("height", height.or(own("height"))),
             ] {
-                let _ = length.map(|length| write!(self.out, " {name}=\"{length}\""));
+                if let Some(length) = length {
+                    self.attribute(name, &length.to_string());
+                }
             }
             self.out += ">";
             self.children(target, &style)?;
@@ -252,8 +268,9 @@ impl<'a, 'input> Lifter<'a, 'input> {
         Ok(())
     }
 
-    /// The scaling of a nested `viewBox`, which is all that shrinking text and scaling down pictures need of it.
-    fn viewport(&self, element: Element, sized: Element, style: &Computed) -> Transform {
+    /// The scaling of a nested `viewBox`, which is all that shrinking text and scaling down
+    /// pictures need of it.
+    fn viewport(&self, element: Element, sized: Element, style: &ComputedStyle) -> Transform {
         let [_, _, width, height] = self.geometry(sized, style);
         let Some(Ok(view)) = element
             .attribute("viewBox")
@@ -267,7 +284,7 @@ impl<'a, 'input> Lifter<'a, 'input> {
     }
 
     /// An element's x, y, width and height.
-    pub fn geometry(&self, element: Element, style: &Computed) -> [Option<f32>; 4] {
+    pub fn geometry(&self, element: Element, style: &ComputedStyle) -> [Option<f32>; 4] {
         let across = self.view.width();
         let down = self.view.height();
         [
@@ -279,14 +296,15 @@ impl<'a, 'input> Lifter<'a, 'input> {
         .map(|(name, whole)| style.length(element.attribute(name)?, whole))
     }
 
-    fn image(&mut self, element: Element<'a, 'input>, style: &Computed<'a>) -> Result<()> {
-        // A blank cell means that this piece has no picture.
-        let Some(picture) = href(element)
-            .map(Picture::from_reference)
-            .filter(|picture| !picture.file.is_empty() && !style.in_clip)
-        else {
+    /// Lifts an `<image>`. A missing width or height follows from the picture's own size.
+    fn image(&mut self, element: Element<'a, 'input>, style: &ComputedStyle<'a>) -> Result<()> {
+        let Some(picture) = href(element).map(Picture::from_reference) else {
             return Ok(());
         };
+        // A blank cell means that this piece has no picture, and a picture adds nothing to a clip.
+        if picture.file.is_empty() || style.in_clip {
+            return Ok(());
+        }
         let [x, y, width, height] = self.geometry(element, style);
         let own_size = || {
             self.task
@@ -301,10 +319,10 @@ impl<'a, 'input> Lifter<'a, 'input> {
             (None, Some(height)) => (height * own_size().0 / own_size().1, height),
             (None, None) => own_size(),
         };
-        let Some(area) = Rect::from_xywh(x.unwrap_or(0.0), y.unwrap_or(0.0), width, height)
-            .filter(|_| width > 0.0 && height > 0.0)
-        else {
-            return Ok(());
+        let has_area = width > 0.0 && height > 0.0;
+        let area = match Rect::from_xywh(x.unwrap_or(0.0), y.unwrap_or(0.0), width, height) {
+            Some(area) if has_area => area,
+            _ => return Ok(()),
         };
         let mut aspect: AspectRatio = element
             .attribute("preserveAspectRatio")
@@ -313,7 +331,7 @@ impl<'a, 'input> Lifter<'a, 'input> {
         if element.attribute("data-fit") == Some("auto") {
             let (own_width, own_height) = own_size();
             let ratio = own_width / own_height * height / width;
-            aspect.slice = ratio.min(1.0 / ratio) >= LEAST_KEPT;
+            aspect.slice = ratio.min(1.0 / ratio) >= MIN_VISIBLE_TO_COVER;
         }
         self.open_group(element, style);
         self.picture(element, &picture, area, aspect, style)?;
@@ -321,39 +339,46 @@ impl<'a, 'input> Lifter<'a, 'input> {
         Ok(())
     }
 
-    pub fn open_group(&mut self, element: Element, style: &Computed) {
-        if !style.in_clip {
-            let _ = write!(
-                self.out,
-                "<g xmlns=\"{SVG}\" style=\"{}\"",
-                style.css(WHOLE)
-            );
-            // A filter may show the element by its id, and a <switch> may pass over it.
-            for name in [
-                "id",
-                "systemLanguage",
-                "requiredExtensions",
-                "requiredFeatures",
-            ] {
-                let _ = element
-                    .attribute(name)
-                    .map(|value| write!(self.out, " {name}=\"{}\"", markup_safe(value)));
+    /// Opens a group with the properties that apply to a text or picture as a whole. A clip can
+    /// hold no groups, so there the placeholder takes them.
+    pub fn open_group(&mut self, element: Element, style: &ComputedStyle) {
+        // A filter may show the element by its id, and a <switch> may pass over it.
+        const COPIED: [&str; 4] = [
+            "id",
+            "systemLanguage",
+            "requiredExtensions",
+            "requiredFeatures",
+        ];
+        if style.in_clip {
+            return;
+        }
+        let _ = write!(
+            self.out,
+            "<g xmlns=\"{SVG}\" style=\"{}\"",
+            style.css(GROUP_PROPERTIES)
+        );
+        for name in COPIED {
+            if let Some(value) = element.attribute(name) {
+                self.attribute(name, value);
             }
-            self.out += ">";
+        }
+        self.out += ">";
+    }
+
+    pub fn close_group(&mut self, style: &ComputedStyle) {
+        if !style.in_clip {
+            self.out += "</g>";
         }
     }
 
-    pub fn close_group(&mut self, style: &Computed) {
-        self.out += if style.in_clip { "" } else { "</g>" };
-    }
-
+    /// Writes the placeholder for a picture that fills `area`.
     pub fn picture(
         &mut self,
         element: Element<'a, 'input>,
         picture: &Picture,
         area: Rect,
         aspect: AspectRatio,
-        style: &Computed,
+        style: &ComputedStyle,
     ) -> Result<()> {
         let mut lifted = LiftedPicture {
             picture: picture.clone(),
@@ -363,11 +388,12 @@ impl<'a, 'input> Lifter<'a, 'input> {
             fitted: None,
         };
         // Only what usvg itself must measure or draw is fitted before its true scale is known.
-        let is_needed = style.baked || style.measured && !style.in_pattern;
-        let early = is_needed
-            .then(|| lifted.at_scale(self.task, element, self.scale * style.scale()))
-            .transpose()?;
-        let (fitted, findings) = early.unwrap_or_default();
+        let is_needed = style.baked || style.needs_bounds && !style.in_pattern;
+        let (fitted, findings) = if is_needed {
+            lifted.at_scale(self.task, element, self.scale * style.scale())?
+        } else {
+            (None, Vec::new())
+        };
         let nodes: Vec<_> = fitted.iter().map(|fitted| fitted.node.clone()).collect();
         if let Some(fitted) = fitted {
             self.cost.depth = self.cost.depth.max(fitted.cost.depth);
@@ -375,29 +401,24 @@ impl<'a, 'input> Lifter<'a, 'input> {
             self.depends_on_scale |= fitted.depends_on_scale;
         }
         self.check_size(element)?;
-        // A marker's stand-in is never found again.
-        self.findings.extend(
-            findings
-                .into_iter()
-                .filter(|_| style.baked)
-                .map(|finding| (finding, element)),
-        );
         if style.baked {
+            self.findings
+                .extend(findings.into_iter().map(|finding| (finding, element)));
             self.out += &fragment(&nodes, &format!("baked{}-", self.items.len()));
         }
         let paint = format!(
             "fill:#000;fill-opacity:0;stroke:none;{}",
             style.css(&["visibility"])
         );
-        let data = if style.measured {
-            outline_of(bounds(&nodes).unwrap_or(area))
+        let data = if style.needs_bounds {
+            rect_path_data(bounds(&nodes).unwrap_or(area))
         } else {
-            ANY_BOX.into()
+            UNIT_SQUARE.into()
         };
-        self.stand_in(
+        self.placeholder(
             &data,
             &paint,
-            Lifted {
+            LiftedItem {
                 element,
                 runs: Vec::new(),
                 picture: Some(lifted),
@@ -407,13 +428,13 @@ impl<'a, 'input> Lifter<'a, 'input> {
         Ok(())
     }
 
-    /// Stands in for text of one paint. Where it is baked, the stand-in is the text's own outline.
-    /// `whole` is the box of the element's text in all its paints.
+    /// Writes the placeholder for text of one paint. Where it is baked, that is the text's own
+    /// outline. `whole` is the box of the element's text in all its paints.
     pub fn text(
         &mut self,
-        mut lifted: Lifted<'a, 'input>,
+        mut lifted: LiftedItem<'a, 'input>,
         paint: &str,
-        style: &Computed,
+        style: &ComputedStyle,
         whole: Option<Rect>,
     ) {
         let data = if style.baked {
@@ -426,30 +447,31 @@ impl<'a, 'input> Lifter<'a, 'input> {
             lifted
                 .runs
                 .iter()
-                .filter_map(Run::outline)
+                .filter_map(TextRun::outline)
                 .map(|outline| path_data(&outline))
                 .collect()
-        } else if style.measured || paint.contains("url(") {
-            outline_of(whole.unwrap_or(self.view))
+        } else if style.needs_bounds || paint.contains("url(") {
+            rect_path_data(whole.unwrap_or(self.view))
         } else {
-            ANY_BOX.into()
+            UNIT_SQUARE.into()
         };
         let whole = if style.in_clip {
-            style.css(WHOLE)
+            style.css(GROUP_PROPERTIES)
         } else {
             String::new()
         };
-        self.stand_in(
+        self.placeholder(
             &data,
             &format!("fill:#000;stroke:none;fill-rule:nonzero;{paint}{whole}"),
             lifted,
         );
     }
 
-    fn stand_in(&mut self, data: &str, css: &str, lifted: Lifted<'a, 'input>) {
+    fn placeholder(&mut self, data: &str, css: &str, lifted: LiftedItem<'a, 'input>) {
         let _ = write!(
             self.out,
-            "<path xmlns=\"{SVG}\" id=\"{MARK}{}\" d=\"{data}\" style=\"marker:none;{css}\"/>",
+            "<path xmlns=\"{SVG}\" id=\"{PLACEHOLDER_PREFIX}{}\" d=\"{data}\" \
+             style=\"marker:none;{css}\"/>",
             self.items.len()
         );
         self.items.push(lifted);
@@ -457,7 +479,7 @@ impl<'a, 'input> Lifter<'a, 'input> {
 }
 
 /// An icon takes the colour that text would have in its place.
-fn icon_colour(style: &Computed) -> Colour {
+fn icon_colour(style: &ComputedStyle) -> Colour {
     let named = ["fill", "color"]
         .into_iter()
         .find_map(|name| style.get(name)?.parse::<svgtypes::Color>().ok());
@@ -472,7 +494,8 @@ fn icon_colour(style: &Computed) -> Colour {
     }
 }
 
-fn outline_of(area: Rect) -> String {
+/// A rectangle as path data.
+fn rect_path_data(area: Rect) -> String {
     format!(
         "M{} {}H{}V{}H{}Z",
         area.left(),

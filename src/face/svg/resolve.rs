@@ -1,4 +1,7 @@
-//! Runs usvg.
+//! Runs usvg, which resolves styles, references and units into a plain tree.
+//!
+//! It runs with no access to files and with its panics caught. The values that it cannot parse are
+//! captured from its log.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -15,32 +18,34 @@ use crate::diag::{Finding, Result};
 use crate::face::scene::{Rect, Transform};
 use crate::guard::guarded;
 
+/// What usvg made of a lifted document.
 pub struct Resolved {
     pub tree: usvg::Tree,
-    /// What working it out counted as.
+    /// The cost that `count` gave it.
     pub elements: usize,
     pub spaces: Arc<HashMap<String, Rect>>,
-    /// What usvg could not read.
-    pub complaints: Vec<String>,
+    /// usvg's log messages about values that it could not parse.
+    pub parse_warnings: Vec<String>,
 }
 
-/// Most of a deck leaves the same SVG once its text and pictures are lifted out, so each thread keeps its latest trees.
+/// Most of a deck leaves the same SVG once its text and pictures are lifted out, so each thread
+/// keeps its latest trees.
 pub fn resolve_lifted(text: &str) -> Result<Rc<Resolved>> {
-    const MOST_KEPT: usize = 32;
-    const LONGEST_KEPT: usize = 256 << 10;
-    const LARGEST_KEPT: usize = 10_000;
+    const CACHE_CAPACITY: usize = 32;
+    const MAX_CACHED_BYTES: usize = 256 << 10;
+    const MAX_CACHED_ELEMENTS: usize = 10_000;
     thread_local! {
-        static KEPT: RefCell<HashMap<u128, Rc<Resolved>>> = RefCell::default();
+        static CACHE: RefCell<HashMap<u128, Rc<Resolved>>> = RefCell::default();
     }
     let key = xxh3_128(text.as_bytes());
-    if let Some(known) = KEPT.with_borrow(|kept| kept.get(&key).cloned()) {
+    if let Some(known) = CACHE.with_borrow(|cache| cache.get(&key).cloned()) {
         return Ok(known);
     }
-    super::check_entities(text)?;
+    super::document::check_entities(text)?;
     let document = parse(text)?;
     let elements = count(&document)?;
     // Lifting adds a group or two to each level.
-    let (tree, complaints) = with_complaints(|| convert(&document, 4 * NESTING_LIMIT));
+    let (tree, parse_warnings) = capture_warnings(|| convert(&document, 4 * NESTING_LIMIT));
     let tree = tree?;
     let mut found = HashMap::new();
     spaces(tree.root(), Transform::identity(), &mut found);
@@ -48,16 +53,16 @@ pub fn resolve_lifted(text: &str) -> Result<Rc<Resolved>> {
         tree,
         elements,
         spaces: Arc::new(found),
-        complaints,
+        parse_warnings,
     });
-    KEPT.with_borrow_mut(|kept| {
-        if kept.len() == MOST_KEPT {
-            kept.clear();
+    let is_small = text.len() <= MAX_CACHED_BYTES && elements <= MAX_CACHED_ELEMENTS;
+    CACHE.with_borrow_mut(|cache| {
+        if cache.len() == CACHE_CAPACITY {
+            cache.clear();
         }
-        kept.extend(
-            (text.len() <= LONGEST_KEPT && elements <= LARGEST_KEPT)
-                .then(|| (key, resolved.clone())),
-        );
+        if is_small {
+            cache.insert(key, resolved.clone());
+        }
     });
     Ok(resolved)
 }
@@ -79,7 +84,8 @@ fn parse(text: &str) -> Result<Document<'_>> {
     })
 }
 
-/// usvg's own resolvers would read any file on the disk, and any embedded SVG uncounted. These read only what we embed.
+/// usvg's own resolvers would read any file on the disk, and any embedded SVG uncounted. These read
+/// only what we embed.
 fn convert(document: &Document, depth: usize) -> Result<usvg::Tree> {
     let options = usvg::Options {
         max_depth: depth as u32,
@@ -111,40 +117,42 @@ fn undrawable(why: &str) -> Finding {
 }
 
 thread_local! {
-    static COMPLAINTS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+    /// `Some` while this thread is capturing.
+    static PARSE_WARNINGS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
+/// Collects usvg's "Failed to parse" messages for the thread that is capturing them.
+struct WarningLogger;
+
+impl log::Log for WarningLogger {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record) {
+        const MAX_WARNINGS: usize = 20;
+        PARSE_WARNINGS.with_borrow_mut(|parse_warnings| {
+            if let Some(parse_warnings) = parse_warnings
+                && parse_warnings.len() < MAX_WARNINGS
+                && let Some(message) = record.args().to_string().strip_prefix("Failed to parse ")
+            {
+                parse_warnings.push(message.into());
+            }
+        });
+    }
+
+    fn flush(&self) {}
 }
 
 /// Runs usvg, which only logs the values that it cannot read, and returns those messages too.
-fn with_complaints<T>(parse: impl FnOnce() -> T) -> (T, Vec<String>) {
-    struct Listener;
-    impl log::Log for Listener {
-        fn enabled(&self, _: &log::Metadata) -> bool {
-            true
-        }
-        fn log(&self, record: &log::Record) {
-            COMPLAINTS.with_borrow_mut(|complaints| {
-                if let Some(complaints) = complaints
-                    .as_mut()
-                    .filter(|complaints| complaints.len() < 20)
-                {
-                    complaints.extend(
-                        record
-                            .args()
-                            .to_string()
-                            .strip_prefix("Failed to parse ")
-                            .map(String::from),
-                    );
-                }
-            });
-        }
-        fn flush(&self) {}
-    }
-    static LISTEN: Once = Once::new();
-    LISTEN.call_once(|| {
-        if log::set_logger(&Listener).is_ok() {
+fn capture_warnings<T>(parse: impl FnOnce() -> T) -> (T, Vec<String>) {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        if log::set_logger(&WarningLogger).is_ok() {
             log::set_max_level(log::LevelFilter::Warn);
         }
     });
-    COMPLAINTS.set(Some(Vec::new()));
-    (parse(), COMPLAINTS.take().unwrap_or_default())
+    PARSE_WARNINGS.set(Some(Vec::new()));
+    let result = parse();
+    (result, PARSE_WARNINGS.take().unwrap_or_default())
 }

@@ -1,15 +1,18 @@
-//! Finds the spaces of a board: the elements with an id such as `square-7`, on which zones are drawn.
+//! Finds the spaces of a board: the elements with an id such as `square-7`, on which zones are
+//! drawn.
 
 use std::collections::HashMap;
 
 use crate::face::scene::{Rect, Transform};
 
+/// Whether an id ends in a hyphen and a number.
 pub fn is_space(id: &str) -> bool {
     id.rsplit_once('-')
         .is_some_and(|(_, number)| number.parse::<u16>().is_ok())
 }
 
-/// The box around each, painted or not. Of two with one id, the first counts.
+/// Adds the box around each space in `group`, painted or not, to `found`. Of two with one id, the
+/// first counts.
 pub fn spaces(group: &usvg::Group, transform: Transform, found: &mut HashMap<String, Rect>) {
     for child in group.children() {
         let inner = match child {

@@ -1,62 +1,60 @@
-//! Turns stretches of a text into spans, each with its font and with what to draw for it.
+//! Turns the chunks of a `<text>` into spans for layout, resolving fonts, markup and icons.
 
 use roxmltree::Node as Element;
 
-use super::content::Stretch;
+use super::content::Chunk;
 use super::lift::Lifter;
-use super::style::PAINT;
+use super::style::PAINT_PROPERTIES;
 use super::survey::unsupported;
 use crate::diag::{Code, Finding};
-use crate::face::fonts::Wanted;
+use crate::face::fonts::{Font, Wanted};
 use crate::face::symbol::{self, Shown};
-use crate::face::text::markup::{self, Mark, Part};
-use crate::face::text::{Paragraph, Span, SpanBody, Style, is_joined_up};
+use crate::face::text::markup::{self, Format, MarkupPart};
+use crate::face::text::{Paragraph, Span, SpanBody, Style, is_cursive};
 use crate::game::Picture;
 
-/// Spans, with what to draw for each.
+/// Spans, and in a parallel list how to draw each.
 #[derive(Default)]
 pub struct Spans {
     pub spans: Vec<Span>,
-    pub looks: Vec<Look>,
+    pub paints: Vec<SpanPaint>,
     pub findings: Vec<Finding>,
 }
 
-pub enum Look {
-    /// CSS for the stand-in.
+pub enum SpanPaint {
+    /// Text, with the CSS for its placeholder.
     Paint(String),
+    /// One of the game's own icons.
     Icon(Picture),
+    /// Empty room, from `dx` or kerning.
     Gap,
 }
 
 impl Spans {
-    pub fn add_plain(&mut self, lifter: &Lifter, element: Element, stretch: &Stretch, drop: f32) {
-        for part in markup::parse_icons(&stretch.text, |name| {
-            lifter.task.renderer.icons.get(name).is_some()
-        }) {
-            let style = self.style(lifter, stretch, stretch.style.wanted);
-            self.add_part(
-                lifter,
-                element,
-                stretch,
-                &part,
-                Style {
-                    drop: style.drop + drop,
-                    ..style
-                },
-            );
+    /// Adds text outside a frame, where only icons are markup. `drop` lowers it.
+    pub fn add_plain(&mut self, lifter: &Lifter, element: Element, chunk: &Chunk, drop: f32) {
+        let is_own = |name: &str| lifter.task.renderer.icons.get(name).is_some();
+        for part in markup::parse_icons(&chunk.text, is_own) {
+            let mut style = self.style(lifter, chunk, chunk.style.wanted);
+            style.drop += drop;
+            self.add_part(lifter, element, chunk, &part, style);
         }
     }
 
-    /// What the font adds between the letters on either side of a change of style, which are shaped apart.
-    pub fn kerning(&mut self, lifter: &Lifter, before: &Stretch, after: &Stretch) -> f32 {
+    /// What the font adds between the letters on either side of a change of style, which are shaped
+    /// apart.
+    pub fn kerning(&mut self, lifter: &Lifter, before: &Chunk, after: &Chunk) -> f32 {
         /// Later scripts join their letters, or run from the right.
         const HEBREW: char = '\u{590}';
-        let pair = [before.text.chars().next_back(), after.text.chars().next()];
         let is_same_font = before.style.get("font-family") == after.style.get("font-family")
             && before.style.drop == after.style.drop;
-        let [Some(first @ '!'..HEBREW), Some(second @ '!'..HEBREW)] =
-            pair.map(|c| c.filter(|_| is_same_font))
-        else {
+        if !is_same_font {
+            return 0.0;
+        }
+        let Some(first @ '!'..HEBREW) = before.text.chars().next_back() else {
+            return 0.0;
+        };
+        let Some(second @ '!'..HEBREW) = after.text.chars().next() else {
             return 0.0;
         };
         let style = Style {
@@ -81,26 +79,30 @@ impl Spans {
         }
     }
 
-    pub fn add_gap(&mut self, lifter: &Lifter, stretch: &Stretch, width: f32) {
-        let style = self.style(lifter, stretch, stretch.style.wanted);
-        self.add(SpanBody::Object { width, height: 0.0 }, style, Look::Gap);
+    pub fn add_gap(&mut self, lifter: &Lifter, chunk: &Chunk, width: f32) {
+        let style = self.style(lifter, chunk, chunk.style.wanted);
+        self.add(
+            SpanBody::Object { width, height: 0.0 },
+            style,
+            SpanPaint::Gap,
+        );
     }
 
-    pub fn add_marked_up(&mut self, lifter: &Lifter, element: Element, stretch: &Stretch) {
-        let outer = stretch.style.wanted;
-        for part in markup::parse(&stretch.text, |name| {
-            lifter.task.renderer.icons.get(name).is_some()
-        }) {
+    /// Adds text in a frame, with all of its markup.
+    pub fn add_marked_up(&mut self, lifter: &Lifter, element: Element, chunk: &Chunk) {
+        let outer = chunk.style.wanted;
+        let is_own = |name: &str| lifter.task.renderer.icons.get(name).is_some();
+        for part in markup::parse(&chunk.text, is_own) {
             let wanted = Wanted {
-                weight: if part.is(Mark::Bold) {
+                weight: if part.is(Format::Bold) {
                     outer.weight.max(700)
                 } else {
                     outer.weight
                 },
-                italic: outer.italic ^ part.is(Mark::Italic),
+                italic: outer.italic ^ part.is(Format::Italic),
             };
-            let style = self.style(lifter, stretch, wanted);
-            self.add_part(lifter, element, stretch, &part, part.restyle(style));
+            let style = self.style(lifter, chunk, wanted);
+            self.add_part(lifter, element, chunk, &part, part.restyle(style));
         }
     }
 
@@ -108,60 +110,67 @@ impl Spans {
         &mut self,
         lifter: &Lifter,
         element: Element,
-        stretch: &Stretch,
-        part: &Part,
+        chunk: &Chunk,
+        part: &MarkupPart,
         style: Style,
     ) {
-        /// An icon's height, in ems.
-        const ICON: f32 = 1.1;
-        const MOST_FINDINGS: usize = 30;
-        let renderer = lifter.task.renderer;
-        let content = match part
-            .is_icon
-            .then(|| symbol::find(part.text, &renderer.icons))
-        {
-            Some(Some(Shown::File(icon))) => {
-                let (width, height) = lifter
-                    .task
-                    .with_folders(element, icon, |folders| {
-                        renderer.picture_size(icon, folders)
-                    })
-                    .unwrap_or((1.0, 1.0));
-                let content = SpanBody::Object {
-                    width: ICON * style.size * width / height,
-                    height: ICON * style.size,
-                };
-                return self.add(content, style, Look::Icon(icon.clone()));
-            }
-            Some(Some(Shown::Symbol(symbol))) => symbol.into(),
-            Some(None) => {
-                if self.findings.len() < MOST_FINDINGS {
-                    self.findings
-                        .push(symbol::unknown(part.text, &renderer.icons));
+        const MAX_FINDINGS: usize = 30;
+        let icons = &lifter.task.renderer.icons;
+        let content = if part.is_icon {
+            match symbol::find(part.text, icons) {
+                Some(Shown::File(icon)) => return self.add_own_icon(lifter, element, icon, style),
+                Some(Shown::Symbol(symbol)) => symbol.into(),
+                None => {
+                    if self.findings.len() < MAX_FINDINGS {
+                        self.findings.push(symbol::unknown(part.text, icons));
+                    }
+                    SpanBody::Text(format!(":{}:", part.text))
                 }
-                SpanBody::Text(format!(":{}:", part.text))
             }
-            None if stretch.style.get("text-transform") == Some("uppercase") => {
-                SpanBody::Text(part.text.to_uppercase())
-            }
-            None => SpanBody::Text(part.text.into()),
+        } else if chunk.style.get("text-transform") == Some("uppercase") {
+            SpanBody::Text(part.text.to_uppercase())
+        } else {
+            SpanBody::Text(part.text.into())
         };
-        self.add(content, style, Look::Paint(stretch.style.css(PAINT)));
+        self.add(
+            content,
+            style,
+            SpanPaint::Paint(chunk.style.css(PAINT_PROPERTIES)),
+        );
     }
 
-    fn add(&mut self, content: SpanBody, style: Style, look: Look) {
+    fn add_own_icon(&mut self, lifter: &Lifter, element: Element, icon: &Picture, style: Style) {
+        /// In ems.
+        const ICON_HEIGHT: f32 = 1.1;
+        let task = lifter.task;
+        // A file that cannot be read is reported when it is drawn.
+        let (width, height) = task
+            .with_folders(element, icon, |folders| {
+                task.renderer.picture_size(icon, folders)
+            })
+            .unwrap_or((1.0, 1.0));
+        let content = SpanBody::Object {
+            width: ICON_HEIGHT * style.size * width / height,
+            height: ICON_HEIGHT * style.size,
+        };
+        self.add(content, style, SpanPaint::Icon(icon.clone()));
+    }
+
+    fn add(&mut self, content: SpanBody, style: Style, look: SpanPaint) {
         self.spans.push(Span { content, style });
-        self.looks.push(look);
+        self.paints.push(look);
     }
 
-    fn style(&mut self, lifter: &Lifter, stretch: &Stretch, wanted: Wanted) -> Style {
+    /// A chunk's CSS as a text style, with warnings for what cannot be had.
+    fn style(&mut self, lifter: &Lifter, chunk: &Chunk, wanted: Wanted) -> Style {
         let book = &lifter.task.renderer.fonts;
-        let css = &stretch.style;
+        let css = &chunk.style;
         let fonts = book.list(css.get("font-family").unwrap_or(""), wanted);
         let size = css.font_size.max(1e-6);
         if let Some(family) = &fonts.missing {
             let message = format!(
-                "the font `{family}` is not to be found, so another stands in and the text may look or fit differently"
+                "the font `{family}` is not to be found, so another stands in and the text \
+                 may look or fit differently"
             );
             self.findings
                 .push(Finding::new(Code::MissingFont, message).hint(book.hint_for_missing(family)));
@@ -180,26 +189,17 @@ impl Spans {
             .get("line-height")
             .and_then(|text| text.parse::<f32>().ok().map(|factor| factor * size))
             .or(length("line-height"));
-        let baseline = match css.get("dominant-baseline") {
-            Some("middle") => 0.27,
-            Some("mathematical") => 0.5 * fonts.first().ascent,
-            Some("central") => (fonts.first().ascent - fonts.first().descent) / 2.0,
-            Some("hanging") => 0.8 * fonts.first().ascent,
-            Some("text-before-edge" | "text-top" | "before-edge") => fonts.first().ascent,
-            Some("text-after-edge" | "text-bottom" | "after-edge" | "ideographic") => {
-                -fonts.first().descent
-            }
-            _ => 0.0,
-        };
+        let baseline = baseline_offset(css.get("dominant-baseline"), fonts.first());
         let decoration = css.get("text-decoration").unwrap_or("");
         let plain = Style::new(fonts, size);
         Style {
             line_height: line_height
                 .filter(|height| *height > 0.0 && height.is_finite())
                 .unwrap_or(plain.line_height),
-            letter_spacing: length("letter-spacing")
-                .filter(|_| !stretch.text.contains(is_joined_up))
-                .unwrap_or(0.0),
+            letter_spacing: match length("letter-spacing") {
+                Some(spacing) if !chunk.text.contains(is_cursive) => spacing,
+                _ => 0.0,
+            },
             word_spacing: length("word-spacing").unwrap_or(0.0),
             drop: css.drop + baseline * size,
             underline: decoration.contains("underline"),
@@ -211,9 +211,23 @@ impl Spans {
                 || css
                     .get("font-feature-settings")
                     .is_some_and(|features| features.trim_matches(['"', '\'']) == "smcp"),
-            rotate: stretch.rotate,
+            rotate: chunk.rotate,
             scale: lifter.scale * css.scale(),
             ..plain
         }
+    }
+}
+
+/// How far a `dominant-baseline` lowers text, in ems.
+fn baseline_offset(baseline: Option<&str>, font: &Font) -> f32 {
+    match baseline {
+        // About half of the x-height.
+        Some("middle") => 0.27,
+        Some("mathematical") => 0.5 * font.ascent,
+        Some("central") => (font.ascent - font.descent) / 2.0,
+        Some("hanging") => 0.8 * font.ascent,
+        Some("text-before-edge" | "text-top" | "before-edge") => font.ascent,
+        Some("text-after-edge" | "text-bottom" | "after-edge" | "ideographic") => -font.descent,
+        _ => 0.0,
     }
 }

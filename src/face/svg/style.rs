@@ -1,16 +1,22 @@
 //! The CSS cascade, for the elements that are lifted out before usvg sees them.
+//!
+//! Only the properties that text and pictures need are kept. Most stay as unparsed strings in short
+//! lists, since an element sets few of them.
 
 use roxmltree::Node;
 use svgtypes::{FontShorthand, Length, LengthUnit};
 
+use super::css::Stylesheet;
 use super::origin::STAMP;
-use super::sheet::Sheet;
 use super::spaces::is_space;
 use crate::face::fonts::Wanted;
 use crate::face::scene::{Transform, scale_of};
 
-/// Inherited, and passed on to usvg for the text's stand-in.
-pub const PAINT: &[&str] = &[
+/// usvg's default.
+pub const DEFAULT_FONT_SIZE: f32 = 12.0;
+
+/// Inherited, and passed on to usvg for the text's placeholder.
+pub const PAINT_PROPERTIES: &[&str] = &[
     "fill",
     "fill-opacity",
     "stroke",
@@ -26,7 +32,7 @@ pub const PAINT: &[&str] = &[
     "visibility",
 ];
 /// Not inherited: they apply to an element as a whole.
-pub const WHOLE: &[&str] = &[
+pub const GROUP_PROPERTIES: &[&str] = &[
     "transform",
     "transform-origin",
     "opacity",
@@ -37,13 +43,15 @@ pub const WHOLE: &[&str] = &[
     "mix-blend-mode",
     "isolation",
 ];
-const FRAME: &[&str] = &[
+/// Not inherited: they define a text's frame.
+const FRAME_PROPERTIES: &[&str] = &[
     "shape-inside",
     "shape-padding",
     "inline-size",
     "data-valign",
 ];
-const TEXT: &[&str] = &[
+/// Inherited, and read in laying out text.
+const TEXT_PROPERTIES: &[&str] = &[
     "font-family",
     "text-anchor",
     "text-align",
@@ -68,10 +76,11 @@ const TEXT: &[&str] = &[
 
 /// An element's computed style.
 #[derive(Clone, Debug)]
-pub struct Computed<'a> {
+pub struct ComputedStyle<'a> {
     inherited: Vec<(&'a str, &'a str)>,
     own: Vec<(&'a str, &'a str)>,
-    /// The [`bit`] of each name in those two. Most properties that are asked for are not set.
+    /// A Bloom filter of the names in those two, with one [`bit`] each. Most properties that are
+    /// asked for are not set.
     named: u64,
     pub font_size: f32,
     pub wanted: Wanted,
@@ -79,51 +88,47 @@ pub struct Computed<'a> {
     pub drop: f32,
     /// From the element's units to those of the root's `viewBox`.
     pub transform: Transform,
-    /// Whether usvg will use the element where no stand-in can be found again: in a clip or marker.
+    /// Whether it lies in a clip or marker, where no placeholder can be found again.
     pub baked: bool,
     pub in_clip: bool,
     /// In a pattern, only usvg can tell how large the element comes out.
     pub in_pattern: bool,
     /// Whether it or a group around it has an effect that may be measured by its bounding box.
-    pub measured: bool,
+    pub needs_bounds: bool,
 }
 
-impl<'a> Computed<'a> {
-    pub fn initial() -> Computed<'a> {
-        let inherited = Vec::new();
-        let own = Vec::new();
-        Computed {
-            inherited,
-            own,
+impl<'a> ComputedStyle<'a> {
+    /// The style of the root's parent.
+    pub fn initial() -> ComputedStyle<'a> {
+        ComputedStyle {
+            inherited: Vec::new(),
+            own: Vec::new(),
             named: 0,
-            font_size: 12.0,
+            font_size: DEFAULT_FONT_SIZE,
             wanted: Wanted::REGULAR,
             drop: 0.0,
             transform: Transform::identity(),
             baked: false,
             in_clip: false,
             in_pattern: false,
-            measured: false,
+            needs_bounds: false,
         }
     }
 
-    pub fn child(&self, node: Node<'a, '_>, sheet: &Sheet<'a>) -> Computed<'a> {
-        let mut style = Computed {
+    /// The style of `node`, whose parent has this one.
+    pub fn child(&self, node: Node<'a, '_>, sheet: &Stylesheet<'a>) -> ComputedStyle<'a> {
+        let mut style = ComputedStyle {
             inherited: Vec::with_capacity(self.inherited.len() + 4),
             own: Vec::new(),
             ..*self
         };
         style.inherited.extend(&self.inherited);
         let declared = sheet.declarations(node);
-        let attributes = node
-            .attributes()
-            .map(|attribute| (attribute.name(), attribute.value()));
-        for (name, value) in attributes.chain(
-            declared
-                .iter()
-                .map(|declaration| (declaration.name, declaration.value)),
-        ) {
-            style.declare(name, value.trim(), self);
+        for attribute in node.attributes() {
+            style.declare(attribute.name(), attribute.value().trim(), self);
+        }
+        for declaration in &declared {
+            style.declare(declaration.name, declaration.value.trim(), self);
         }
         style.named = style
             .inherited
@@ -134,11 +139,15 @@ impl<'a> Computed<'a> {
             .get("transform")
             .map(str::parse::<svgtypes::Transform>)
         {
-            let [a, b, c, d, e, f] =
-                [own.a, own.b, own.c, own.d, own.e, own.f].map(|number| number as f32);
-            style.transform = style
-                .transform
-                .pre_concat(Transform::from_row(a, b, c, d, e, f));
+            let own = Transform::from_row(
+                own.a as f32,
+                own.b as f32,
+                own.c as f32,
+                own.d as f32,
+                own.e as f32,
+                own.f as f32,
+            );
+            style.transform = style.transform.pre_concat(own);
         }
         style.wanted.weight = style.variable_weight().unwrap_or(style.wanted.weight);
         // Only a part of a text can be shifted from its baseline.
@@ -146,17 +155,18 @@ impl<'a> Computed<'a> {
             style.drop = 0.0;
         }
         style.in_clip |= node.has_tag_name("clipPath");
-        style.measured |= style
+        style.needs_bounds |= style
             .own
             .iter()
             .any(|(name, _)| ["clip-path", "mask", "filter", "transform-origin"].contains(name));
-        style.measured |= node.attribute("id").is_some_and(is_space);
+        style.needs_bounds |= node.attribute("id").is_some_and(is_space);
         style.baked |= style.in_clip || node.has_tag_name("marker");
         style.in_pattern |= node.has_tag_name("pattern");
         style
     }
 
-    fn declare(&mut self, name: &'a str, value: &'a str, parent: &Computed) {
+    /// Applies one declaration. Shorthands and older names become the properties that are read.
+    fn declare(&mut self, name: &'a str, value: &'a str, parent: &ComputedStyle) {
         let of_parent = |text: &str| length(text, parent.font_size, parent.font_size);
         match (name, value) {
             (_, "inherit") | ("x" | "y" | "width" | "height" | "href" | "id" | STAMP, _) => {}
@@ -184,20 +194,7 @@ impl<'a> Computed<'a> {
             ("font-style", _) => self.wanted.italic = value != "normal",
             ("font-variant", _) => set(&mut self.inherited, "font-variant-caps", value),
             ("kerning", _) if value != "auto" => set(&mut self.inherited, "font-kerning", "none"),
-            ("font-weight", "bold") => self.wanted.weight = 700,
-            ("font-weight", "bolder") => {
-                self.wanted.weight = [400, 700, 900][weight_class(parent.wanted.weight, [350, 550])]
-            }
-            ("font-weight", "lighter") => {
-                self.wanted.weight = [100, 400, 700][weight_class(parent.wanted.weight, [550, 750])]
-            }
-            ("font-weight", _) => {
-                self.wanted.weight = value
-                    .parse()
-                    .ok()
-                    .filter(|weight| (1..=1000).contains(weight))
-                    .unwrap_or(400)
-            }
+            ("font-weight", _) => self.wanted.weight = font_weight(value, parent.wanted.weight),
             ("baseline-shift", "super") => self.drop = parent.drop - 0.4 * parent.font_size,
             ("baseline-shift", "sub") => self.drop = parent.drop + 0.2 * parent.font_size,
             ("baseline-shift", _) => self.drop = parent.drop - of_parent(value).unwrap_or(0.0),
@@ -206,14 +203,17 @@ impl<'a> Computed<'a> {
             ("alignment-baseline", "auto" | "baseline") | ("dominant-baseline", "no-change") => {}
             ("alignment-baseline", _) => set(&mut self.inherited, "dominant-baseline", value),
             ("text-decoration-line", _) => set(&mut self.inherited, "text-decoration", value),
-            _ if PAINT.contains(&name) || TEXT.contains(&name) => {
+            _ if PAINT_PROPERTIES.contains(&name) || TEXT_PROPERTIES.contains(&name) => {
                 set(&mut self.inherited, name, value)
             }
-            _ if WHOLE.contains(&name) || FRAME.contains(&name) => set(&mut self.own, name, value),
+            _ if GROUP_PROPERTIES.contains(&name) || FRAME_PROPERTIES.contains(&name) => {
+                set(&mut self.own, name, value)
+            }
             _ => {}
         }
     }
 
+    /// A property's value, if it is set or inherited.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&'a str> {
         if self.named & bit(name) == 0 {
@@ -244,20 +244,22 @@ impl<'a> Computed<'a> {
             .filter_map(|name| Some((name, self.get(name)?)))
         {
             css.reserve(name.len() + value.len() + 2);
-            css.extend([name, ":", &crate::face::markup_safe(value), ";"]);
+            css.extend([name, ":", &crate::face::escape_xml(value), ";"]);
         }
         css
     }
 
-    pub fn same_text_style(&self, other: &Computed) -> bool {
+    /// Whether text in the two styles looks the same, and so can be shaped together.
+    pub fn same_text_style(&self, other: &ComputedStyle) -> bool {
         (self.font_size, self.wanted, self.drop) == (other.font_size, other.wanted, other.drop)
-            && PAINT
+            && PAINT_PROPERTIES
                 .iter()
-                .chain(TEXT)
+                .chain(TEXT_PROPERTIES)
                 .all(|name| self.get(name) == other.get(name))
     }
 
-    /// The weight that `font-variation-settings` asks for, if it asks for nothing else. Inkscape sets it this way.
+    /// The weight that `font-variation-settings` asks for, if it asks for nothing else. Inkscape
+    /// sets it this way.
     pub fn variable_weight(&self) -> Option<u16> {
         let weight = self.get("font-variation-settings")?.replace('\'', "\"");
         weight
@@ -268,11 +270,13 @@ impl<'a> Computed<'a> {
             .map(|weight| weight.clamp(1.0, 1000.0) as u16)
     }
 
+    /// The root's units in one of the element's.
     pub fn scale(&self) -> f32 {
         scale_of(self.transform)
     }
 }
 
+/// A cheap hash of a property's name, which is constant when the name is.
 #[inline]
 fn bit(name: &str) -> u64 {
     1 << ((name.len() * 7 + usize::from(name.bytes().next().unwrap_or(0))) % 64)
@@ -285,11 +289,24 @@ fn set<'a>(properties: &mut Vec<(&'a str, &'a str)>, name: &'a str, value: &'a s
     }
 }
 
-/// How many of the `steps` a weight has reached.
-fn weight_class(weight: u16, steps: [u16; 2]) -> usize {
-    steps.iter().filter(|step| weight >= **step).count()
+/// The value of `font-weight`. `bolder` and `lighter` step from the parent's, as in CSS.
+fn font_weight(value: &str, parent: u16) -> u16 {
+    match (value, parent) {
+        ("bold", _) => 700,
+        ("bolder", ..350) => 400,
+        ("bolder", 350..550) => 700,
+        ("bolder", _) => 900,
+        ("lighter", ..550) => 100,
+        ("lighter", 550..750) => 400,
+        ("lighter", _) => 700,
+        _ => match value.parse() {
+            Ok(weight @ 1..=1000) => weight,
+            _ => 400,
+        },
+    }
 }
 
+/// A keyword font size, in steps of 1.2 from the parent's.
 fn named_size(name: &str, parent: f32) -> Option<f32> {
     const STEPS: [(&str, i32); 9] = [
         ("xx-small", -3),
@@ -309,7 +326,8 @@ fn named_size(name: &str, parent: f32) -> Option<f32> {
 }
 
 pub fn length(text: &str, font_size: f32, whole: f32) -> Option<f32> {
-    Some(in_units(text.trim().parse().ok()?, font_size, whole)).filter(|length| length.is_finite())
+    let length = in_units(text.trim().parse().ok()?, font_size, whole);
+    length.is_finite().then_some(length)
 }
 
 /// SVG has 96 units to the inch, whatever the `viewBox` makes of them.

@@ -1,17 +1,24 @@
-//! Looks over a document before it is drawn: its ids, its size once `<use>` is expanded, and what would be dropped.
+//! A first pass over a document: its ids, its size once `<use>` is expanded, and what would be
+//! dropped.
+//!
+//! Each element's summary is memoised, so nested `<use>`s that would expand exponentially are
+//! counted in linear time.
 
 use std::collections::HashMap;
 
 use roxmltree::{Document, Node, NodeId};
 
-use super::Task;
+use super::DrawRequest;
 use crate::diag::{Code, Finding, Result};
 
 pub const SVG: &str = "http://www.w3.org/2000/svg";
 pub const NESTING_LIMIT: usize = 1024;
 /// The most elements that one face may draw, counting each use of a shared one.
 pub const ELEMENT_LIMIT: usize = 500_000;
+/// The most characters of a value that a message quotes.
+pub const MAX_QUOTED: usize = 60;
 
+/// The supported elements, apart from filter primitives and flowed text.
 const DRAWN: &[&str] = &[
     "path",
     "g",
@@ -40,7 +47,7 @@ const DRAWN: &[&str] = &[
     "filter",
     "style",
 ];
-const FILTER_STEPS: &[&str] = &[
+const FILTER_PRIMITIVES: &[&str] = &[
     "feBlend",
     "feColorMatrix",
     "feComponentTransfer",
@@ -76,16 +83,19 @@ const FLOWED: &[&str] = &[
     "flowSpan",
     "flowLine",
 ];
-const UNSEEN: &[&str] = &["title", "desc", "metadata", "view"];
+/// Elements that draw nothing, and need no warning.
+const METADATA: &[&str] = &["title", "desc", "metadata", "view"];
 
 pub struct Survey<'a, 'input> {
     ids: HashMap<&'a str, Node<'a, 'input>>,
+    /// By node id.
     summaries: Vec<Option<Summary>>,
-    /// Counting each use of one.
+    /// The document's elements, counting each use of one.
     pub elements: usize,
     pub findings: Vec<Finding>,
 }
 
+/// An element with its descendants and all that they use.
 #[derive(Clone, Copy)]
 struct Summary {
     elements: usize,
@@ -94,7 +104,7 @@ struct Summary {
 }
 
 impl<'a, 'input> Survey<'a, 'input> {
-    pub fn of(document: &'a Document<'input>, task: &Task) -> Result<Self> {
+    pub fn of(document: &'a Document<'input>, task: &DrawRequest) -> Result<Self> {
         // Of two elements with one id, the first counts.
         let ids = document
             .descendants()
@@ -113,18 +123,16 @@ impl<'a, 'input> Survey<'a, 'input> {
 
     /// The element that `#id` or `url(#id)` names.
     pub fn target(&self, reference: &str) -> Option<Node<'a, 'input>> {
-        let id = reference
-            .split_once('#')
-            .filter(|(before, _)| {
-                before
-                    .trim_matches(['\'', '"', ' '])
-                    .trim_end_matches("url(")
-                    .is_empty()
-            })?
-            .1;
-        self.ids
-            .get(id.split([')', '\'', '"']).next()?.trim())
-            .copied()
+        let (before, after) = reference.split_once('#')?;
+        // Anything else before the `#` names another file.
+        let file = before
+            .trim_matches(['\'', '"', ' '])
+            .trim_end_matches("url(");
+        if !file.is_empty() {
+            return None;
+        }
+        let id = after.split([')', '\'', '"']).next()?.trim();
+        self.ids.get(id).copied()
     }
 
     /// Whether an element is or holds text or a picture, itself or through `<use>`.
@@ -132,7 +140,14 @@ impl<'a, 'input> Survey<'a, 'input> {
         self.summaries[node.get_usize()].is_some_and(|summary| summary.needs_lifting)
     }
 
-    fn visit(&mut self, node: Node<'a, 'input>, depth: usize, task: &Task) -> Result<Summary> {
+    /// Summarises an element that lies at `depth`. A cycle of `<use>`s ends at the limit on
+    /// nesting.
+    fn visit(
+        &mut self,
+        node: Node<'a, 'input>,
+        depth: usize,
+        task: &DrawRequest,
+    ) -> Result<Summary> {
         let known = self.summaries[node.id().get_usize()];
         if depth - 1 + known.map_or(1, |known| known.depth) > NESTING_LIMIT {
             return Err(nested_too_deep().at(&task.locate(node)).into());
@@ -147,13 +162,15 @@ impl<'a, 'input> Survey<'a, 'input> {
             needs_lifting: matches!(name, "text" | "flowRoot" | "image" | "feImage"),
         };
         let is_svg = node.tag_name().namespace() == Some(SVG);
-        if is_svg && !UNSEEN.contains(&name) {
-            let used = href(node)
-                .filter(|_| name == "use")
-                .and_then(|href| self.target(href));
+        if is_svg && !METADATA.contains(&name) {
+            let used = if name == "use" {
+                href(node).and_then(|href| self.target(href))
+            } else {
+                None
+            };
             let dropped = self.dropped(node);
             let skip = dropped.is_some() && !DRAWN.contains(&name) && !FLOWED.contains(&name);
-            for finding in dropped {
+            if let Some(finding) = dropped {
                 task.report(finding, node, &mut self.findings);
             }
             for child in node
@@ -175,19 +192,10 @@ impl<'a, 'input> Survey<'a, 'input> {
         Ok(summary)
     }
 
+    /// The warning, if any, for an element that is not supported or refers to nothing.
     fn dropped(&self, node: Node) -> Option<Finding> {
         let name = node.tag_name().name();
-        let dangling = |reference: &str| {
-            self.target(reference).is_none().then(|| {
-                let reference: String = reference.chars().take(60).collect();
-                unsupported(
-                    format!(
-                        "`{reference}` names nothing in this file, so what needs it is dropped"
-                    ),
-                    "mend the id; for another file, use <image>",
-                )
-            })
-        };
+        let dangling = |reference: &str| self.dangling(reference);
         match name {
             "textPath" => Some(unsupported(
                 "text on a path is not drawn",
@@ -204,7 +212,7 @@ impl<'a, 'input> Survey<'a, 'input> {
                 ))
             }
             "use" | "feImage" => href(node).and_then(dangling),
-            _ if ![DRAWN, FILTER_STEPS, FLOWED]
+            _ if ![DRAWN, FILTER_PRIMITIVES, FLOWED]
                 .iter()
                 .any(|known| known.contains(&name)) =>
             {
@@ -228,11 +236,27 @@ impl<'a, 'input> Survey<'a, 'input> {
             }
         }
     }
+
+    fn dangling(&self, reference: &str) -> Option<Finding> {
+        if self.target(reference).is_some() {
+            return None;
+        }
+        let reference: String = reference.chars().take(MAX_QUOTED).collect();
+        let message =
+            format!("`{reference}` names nothing in this file, so what needs it is dropped");
+        Some(unsupported(
+            message,
+            "mend the id; for another file, use <image>",
+        ))
+    }
 }
 
 /// Whether usvg reads an element of this name.
 pub fn is_known(name: &str) -> bool {
-    DRAWN.contains(&name) || FILTER_STEPS.contains(&name) || name == "textPath" || name == "tref"
+    DRAWN.contains(&name)
+        || FILTER_PRIMITIVES.contains(&name)
+        || name == "textPath"
+        || name == "tref"
 }
 
 /// A long path or text counts as several elements, since each use of it is worked out anew.
@@ -244,14 +268,11 @@ fn weight(node: Node) -> usize {
         .attributes()
         .map(|attribute| attribute.value().len())
         .sum();
-    1 + attributes / 256
-        + words
-            .filter_map(|child| child.text())
-            .map(str::len)
-            .sum::<usize>()
-            / 8
+    let text_bytes: usize = words.filter_map(|child| child.text()).map(str::len).sum();
+    1 + attributes / 256 + text_bytes / 8
 }
 
+/// An element's `href`, or else its `xlink:href`.
 pub fn href<'a>(node: Node<'a, '_>) -> Option<&'a str> {
     node.attributes()
         .filter(|attribute| attribute.name() == "href")

@@ -1,36 +1,40 @@
-//! Sets a `<text>` element: in a frame if it has one, else where its x and y say.
+//! Lays out a `<text>` element, and writes its placeholders.
+//!
+//! Text with a frame wraps, shrinks to fit and may have markup. Any other text follows SVG's own
+//! rules, where x and y place each line.
 
 use roxmltree::Node as Element;
 
-use super::content::{self, Stretch};
-use super::frame::{Frame, frame_of, own_frame};
+use super::content::{self, Chunk};
+use super::frame::{Frame, data_frame, frame_of};
 use super::ignored::ignored;
-use super::lift::{Lifted, Lifter};
-use super::spans::{Look, Spans};
-use super::style::Computed;
+use super::lift::{LiftedItem, Lifter};
+use super::spans::{SpanPaint, Spans};
+use super::style::ComputedStyle;
 use super::survey::unsupported;
 use crate::diag::{Code, Finding, Result};
 use crate::face::scene::{Rect, union};
-use crate::face::text::{Align, Fitted, Paragraph, Placed, Run, missing_glyphs};
+use crate::face::text::{Align, Fitted, Layout, Paragraph, TextRun, missing_glyphs};
 use crate::face::to_svg::fragment;
 use crate::units::MM_PER_POINT;
 
-/// A frame's text shrinks no further than this many points.
-const SMALLEST: f32 = 6.0;
+/// The smallest font size, in points, to which a frame's text shrinks.
+const MIN_FONT_SIZE: f32 = 6.0;
 /// More than fills a poster at the smallest size. Shaping more would take long and could not fit.
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
+/// Replaces a `<text>` or `<flowRoot>` with placeholders.
 pub fn lift<'a, 'input>(
     lifter: &mut Lifter<'a, 'input>,
     element: Element<'a, 'input>,
-    style: &Computed<'a>,
+    style: &ComputedStyle<'a>,
 ) -> Result<()> {
-    if element.range().len() > MOST_BYTES {
+    if element.range().len() > MAX_BYTES {
         let finding = Finding::limit("one text is longer than 1 MB").hint("shorten it");
         return Err(finding.at(&lifter.task.locate(element)).into());
     }
     let mut findings = Vec::new();
-    let frame = own_frame(element).or_else(|| frame_of(lifter, element, style, &mut findings));
+    let frame = data_frame(element).or_else(|| frame_of(lifter, element, style, &mut findings));
     if frame.is_none() && element.has_attribute("data-frame") {
         let hint = "write data-frame=\"x y width height\", with a width and height above 0";
         findings.push(unsupported(
@@ -38,83 +42,61 @@ pub fn lift<'a, 'input>(
             hint,
         ));
     }
-    let stretches = content::read(lifter, element, style, frame.is_some());
-    findings.extend(ignored(element, &stretches, frame.is_some()));
-    // A glyph that is turned into a path costs as much as a shape.
-    let is_outlined = |css: &Computed| {
-        css.get("stroke").is_some_and(|paint| paint != "none")
-            || css.get("fill").is_some_and(|paint| paint.contains("url("))
-    };
-    let weight = |stretch: &Stretch| match style.baked {
-        true => 10 + 4 * stretch.text.len(),
-        false => {
-            10 + stretch.text.len() * usize::from(style.measured || is_outlined(&stretch.style))
-        }
-    };
-    lifter.cost.elements += stretches
-        .iter()
-        .map(weight)
-        .sum::<usize>()
-        .saturating_sub(10);
+    let chunks = content::read(lifter, element, style, frame.is_some());
+    findings.extend(ignored(element, &chunks, frame.is_some()));
+    lifter.cost.elements += cost(&chunks, style);
     lifter.check_size(element)?;
-    let sets = match frame {
-        _ if stretches.is_empty() => return Ok(()),
-        Some(frame) => vec![set_in_frame(lifter, element, style, &stretches, frame)],
-        None => set_freely(lifter, element, &stretches),
+    if chunks.is_empty() {
+        return Ok(());
+    }
+    let blocks = match frame {
+        Some(frame) => vec![lay_out_in_frame(lifter, element, style, &chunks, frame)],
+        None => lay_out_unframed(lifter, element, &chunks),
     };
-    let cells = || {
-        union(
-            sets.iter()
-                .flat_map(|(_, placed)| &placed.runs)
-                .filter_map(Run::cells),
-        )
+
+    // Gradients and effects are relative to the box around all of the text.
+    let needs_box = style.needs_bounds || chunks.iter().any(|chunk| is_outlined(&chunk.style));
+    let runs = blocks.iter().flat_map(|(_, placed)| &placed.runs);
+    let whole = if needs_box {
+        union(runs.filter_map(TextRun::layout_bounds))
+    } else {
+        None
     };
-    let whole = (style.measured || stretches.iter().any(|stretch| is_outlined(&stretch.style)))
-        .then(cells)
-        .flatten();
+
+    // Findings travel with the next placeholder, and are reported if that is visible.
     lifter.open_group(element, style);
-    for (mut spans, placed) in sets {
+    for (mut spans, placed) in blocks {
         findings.append(&mut spans.findings);
         if style.baked && !style.in_clip {
-            let emoji: Vec<_> = placed.runs.iter().filter_map(Run::emoji).collect();
-            lifter.out.extend(
-                (!emoji.is_empty())
-                    .then(|| fragment(&emoji, &format!("emoji{}-", lifter.items.len()))),
-            );
+            bake_emoji(lifter, &placed.runs);
         }
-        let paint = |run: &Run| {
-            if let Look::Paint(paint) = &spans.looks[run.span] {
-                paint.as_str()
-            } else {
-                ""
-            }
+        // Consecutive runs of one paint share a placeholder.
+        let paint = |run: &TextRun| match &spans.paints[run.span] {
+            SpanPaint::Paint(css) => css.as_str(),
+            SpanPaint::Icon(_) | SpanPaint::Gap => "",
         };
         let mut runs = placed.runs.into_iter().peekable();
         while let Some(first) = runs.next() {
             let css = paint(&first);
             let mut same = vec![first];
-            same.extend(std::iter::from_fn(|| runs.next_if(|run| paint(run) == css)));
-            lifter.text(
-                Lifted {
-                    element,
-                    runs: same,
-                    picture: None,
-                    findings: std::mem::take(&mut findings),
-                },
-                css,
-                style,
-                whole,
-            );
+            while let Some(run) = runs.next_if(|run| paint(run) == css) {
+                same.push(run);
+            }
+            let lifted = LiftedItem {
+                element,
+                runs: same,
+                picture: None,
+                findings: std::mem::take(&mut findings),
+            };
+            lifter.text(lifted, css, style, whole);
         }
         for (span, area) in placed.objects {
-            if let (Look::Icon(icon), false) = (&spans.looks[span], style.in_clip) {
+            if let SpanPaint::Icon(icon) = &spans.paints[span]
+                && !style.in_clip
+            {
                 lifter.picture(element, icon, area, Default::default(), style)?;
-                lifter
-                    .items
-                    .last_mut()
-                    .expect("it was just added")
-                    .findings
-                    .append(&mut findings);
+                let item = lifter.items.last_mut().expect("it was just added");
+                item.findings.append(&mut findings);
             }
         }
     }
@@ -122,12 +104,45 @@ pub fn lift<'a, 'input>(
     Ok(())
 }
 
-fn direction(style: &Computed) -> Option<bool> {
+/// Whether text in this style is drawn as paths.
+fn is_outlined(style: &ComputedStyle) -> bool {
+    style.get("stroke").is_some_and(|paint| paint != "none")
+        || style
+            .get("fill")
+            .is_some_and(|paint| paint.contains("url("))
+}
+
+/// The elements that a text counts as, beyond itself. A glyph that becomes a path costs as much as
+/// a shape.
+fn cost(chunks: &[Chunk], style: &ComputedStyle) -> usize {
+    const PER_CHUNK: usize = 10;
+    let mut total = 0;
+    for chunk in chunks {
+        let per_byte = if style.baked {
+            4
+        } else {
+            usize::from(style.needs_bounds || is_outlined(&chunk.style))
+        };
+        total += PER_CHUNK + per_byte * chunk.text.len();
+    }
+    total.saturating_sub(PER_CHUNK)
+}
+
+/// Writes emoji as plain SVG, since a baked text's outline leaves them out.
+fn bake_emoji(lifter: &mut Lifter, runs: &[TextRun]) {
+    let emoji: Vec<_> = runs.iter().filter_map(TextRun::emoji).collect();
+    if !emoji.is_empty() {
+        lifter.out += &fragment(&emoji, &format!("emoji{}-", lifter.items.len()));
+    }
+}
+
+/// `Some(true)` for right to left, or `None` to go by the text's first letter.
+fn direction(style: &ComputedStyle) -> Option<bool> {
     // Inkscape writes `ltr` on all text, so only `rtl` is taken as a choice.
     (style.get("direction") == Some("rtl")).then_some(true)
 }
 
-fn anchor(style: &Computed) -> Align {
+fn anchor(style: &ComputedStyle) -> Align {
     match style.get("text-anchor") {
         Some("middle") => Align::Centre,
         Some("end") => Align::End,
@@ -135,29 +150,28 @@ fn anchor(style: &Computed) -> Align {
     }
 }
 
-fn set_in_frame(
+/// Wraps text in a frame, and shrinks it until it fits.
+fn lay_out_in_frame(
     lifter: &mut Lifter,
     element: Element,
-    style: &Computed,
-    stretches: &[Stretch],
+    style: &ComputedStyle,
+    chunks: &[Chunk],
     frame: Frame,
-) -> (Spans, Placed) {
+) -> (Spans, Layout) {
     lifter.depends_on_scale = true;
     let mut spans = Spans::default();
-    for stretch in stretches.iter() {
-        spans.add_marked_up(lifter, element, stretch);
+    for chunk in chunks.iter() {
+        spans.add_marked_up(lifter, element, chunk);
     }
     let paragraph = Paragraph::new(&spans.spans, direction(style));
-    let points = spans
+    let largest = spans
         .spans
         .iter()
         .map(|span| span.style.size)
-        .fold(0.0, f32::max)
-        * lifter.scale
-        * style.scale()
-        / MM_PER_POINT as f32;
-    let smallest = (SMALLEST / points).min(1.0);
-    let align = match (stretches[0].style.get("text-align"), &frame) {
+        .fold(0.0, f32::max);
+    let points = largest * lifter.scale * style.scale() / MM_PER_POINT as f32;
+    let min_scale = (MIN_FONT_SIZE / points).min(1.0);
+    let align = match (chunks[0].style.get("text-align"), &frame) {
         (Some("justify"), _) => Align::Justify,
         (_, Frame::Width(_)) if style.get("text-anchor").is_some() => anchor(style),
         (Some("center"), _) => Align::Centre,
@@ -168,7 +182,7 @@ fn set_in_frame(
     };
     let (fitted, corner, width) = match frame {
         Frame::Area(area) => {
-            let fitted = Fitted::new(&paragraph, area.width(), area.height(), smallest);
+            let fitted = Fitted::new(&paragraph, area.width(), area.height(), min_scale);
             let share = match style.get("data-valign") {
                 Some("middle" | "center") => 0.5,
                 Some("bottom") => 1.0,
@@ -181,47 +195,42 @@ fn set_in_frame(
             let [x, y, ..] = lifter
                 .geometry(element, style)
                 .map(|length| length.unwrap_or(0.0));
-            let first = paragraph
+            // The element's y is the first baseline.
+            let (above, below) = paragraph
                 .lines(width)
                 .first()
                 .map_or((0.0, 0.0), |line| (line.above, line.below));
-            let fitted = Fitted::new(
-                &paragraph,
-                width,
-                first.0 + room_below(lifter, style, y).max(first.1),
-                smallest,
-            );
+            let height = above + room_below(lifter, style, y).max(below);
+            let fitted = Fitted::new(&paragraph, width, height, min_scale);
             let top = y - fitted.lines.first().map_or(0.0, |line| line.above) * fitted.scale;
-            (
-                fitted,
-                (
-                    x - width * anchor(style).share(direction(style).is_some()),
-                    top,
-                ),
-                width,
-            )
+            let left = x - width * anchor(style).share(direction(style).is_some());
+            (fitted, (left, top), width)
         }
     };
     let mut placed = fitted.place(&paragraph, corner, width, align);
-    let filled =
-        Rect::from_xywh(corner.0, corner.1, width, fitted.height()).filter(|_| fitted.fits);
-    for run in placed.runs.iter_mut() {
-        run.frame = filled;
+    let missing = missing_glyphs(&paragraph);
+    spans.findings.extend(missing);
+    if fitted.fits {
+        let filled = Rect::from_xywh(corner.0, corner.1, width, fitted.height());
+        for run in &mut placed.runs {
+            run.frame = filled;
+        }
+    } else {
+        let message = format!(
+            "text does not fit its frame even at {MIN_FONT_SIZE} pt, and would run over what lies \
+                 around it"
+        );
+        let hint = "shorten the text, or make the frame larger";
+        spans
+            .findings
+            .push(Finding::new(Code::TextOverflow, message).hint(hint));
     }
-    let overflow = (!fitted.fits).then(|| {
-        Finding::new(
-            Code::TextOverflow,
-            format!("text does not fit its frame even at {SMALLEST} pt, and would run over what lies around it"),
-        )
-        .hint("shorten the text, or make the frame larger")
-    });
-    let findings = missing_glyphs(&paragraph).chain(overflow);
-    spans.findings.extend(findings);
     (spans, placed)
 }
 
-/// A frame with only a width ends where the piece's safe area does.
-fn room_below(lifter: &Lifter, style: &Computed, y: f32) -> f32 {
+/// The height below `y` for a frame that has only a width. It ends where the piece's safe area
+/// does.
+fn room_below(lifter: &Lifter, style: &ComputedStyle, y: f32) -> f32 {
     let transform = style.transform;
     match lifter.task.piece {
         Some(piece) if !transform.has_skew() && transform.sy > 0.0 => {
@@ -232,43 +241,41 @@ fn room_below(lifter: &Lifter, style: &Computed, y: f32) -> f32 {
     }
 }
 
-/// Each x or y of its own starts a new line, anchored there.
-fn set_freely(lifter: &Lifter, element: Element, stretches: &[Stretch]) -> Vec<(Spans, Placed)> {
+/// Lays out text that has no frame. Each x or y of its own starts a new line, anchored there.
+fn lay_out_unframed(lifter: &Lifter, element: Element, chunks: &[Chunk]) -> Vec<(Spans, Layout)> {
     let mut x = 0.0;
     let mut y = 0.0;
-    let set = |line: &[Stretch]| {
-        let [own_x, own_y, ..] = line[0].position;
+    let mut lines = Vec::new();
+    for line in chunks.chunk_by(|_, next| next.position.x.is_none() && next.position.y.is_none()) {
         let style = &line[0].style;
-        x = own_x.unwrap_or(x);
-        y = own_y.unwrap_or(y);
+        x = line[0].position.x.unwrap_or(x);
+        y = line[0].position.y.unwrap_or(y);
         let mut spans = Spans::default();
-        let mut placed = Placed::default();
         let mut drop = 0.0;
-        for (index, stretch) in line.iter().enumerate() {
-            let kerning = index
-                .checked_sub(1)
-                .map_or(0.0, |before| spans.kerning(lifter, &line[before], stretch));
-            match stretch.position[2].unwrap_or(0.0) + kerning {
-                0.0 => {}
-                dx if index == 0 => x += dx,
-                dx => spans.add_gap(lifter, stretch, dx),
+        for (index, chunk) in line.iter().enumerate() {
+            let mut dx = chunk.position.dx.unwrap_or(0.0);
+            if index > 0 {
+                dx += spans.kerning(lifter, &line[index - 1], chunk);
             }
-            drop += stretch.position[3].unwrap_or(0.0);
-            spans.add_plain(lifter, element, stretch, drop);
+            if dx != 0.0 && index == 0 {
+                x += dx;
+            } else if dx != 0.0 {
+                spans.add_gap(lifter, chunk, dx);
+            }
+            drop += chunk.position.dy.unwrap_or(0.0);
+            spans.add_plain(lifter, element, chunk, drop);
         }
+        let mut placed = Layout::default();
         let paragraph = Paragraph::new(&spans.spans, direction(style));
         if let Some(line) = paragraph.single_line() {
             x -= line.width * anchor(style).share(direction(style).is_some());
             paragraph.place(&line, x, y, 1.0, 0.0, &mut placed);
-            x = x + line.width;
-            y = y + drop;
+            x += line.width;
+            y += drop;
         }
         let missing = missing_glyphs(&paragraph);
         spans.findings.extend(missing);
-        (spans, placed)
-    };
-    stretches
-        .chunk_by(|_, next| next.position[..2] == [None; 2])
-        .map(set)
-        .collect()
+        lines.push((spans, placed));
+    }
+    lines
 }

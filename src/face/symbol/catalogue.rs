@@ -1,37 +1,56 @@
-//! Looks things up in the tables that `build.rs` writes. They are searched where they lie, so nothing is loaded.
+//! Looks things up in the tables that `build.rs` writes.
+//!
+//! Each table is sorted, tab-separated text with an index of line offsets. It is binary-searched in
+//! place, so nothing is parsed at start-up. Drawings are compressed together in blocks.
 
 use std::io::Read;
 
 macro_rules! table {
     ($name:literal) => {
-        Table {
+        Catalogue {
             lines: include_str!(concat!(env!("OUT_DIR"), "/", $name)),
             starts: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".starts")),
         }
     };
 }
 
-pub static EMOJI: Table = table!("emoji.tsv");
-pub static SHORTCODES: Table = table!("shortcodes.tsv");
-pub static ICONS: Table = table!("icons.tsv");
+pub static EMOJI: Catalogue = table!("emoji.tsv");
+pub static SHORTCODES: Catalogue = table!("shortcodes.tsv");
+pub static ICONS: Catalogue = table!("icons.tsv");
 static DRAWINGS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/drawings.bin"));
 
-pub struct Table {
-    /// In the order of their first fields.
+/// The fields of each table. Every line starts with its key.
+pub mod column {
+    /// Of both emoji and icons.
+    pub const DRAWING: usize = 1;
+    pub const EMOJI_NUMBER: usize = 2;
+    pub const EMOJI_TEXT: usize = 3;
+    pub const EMOJI_DESCRIPTION: usize = 4;
+    pub const ICON_NAME: usize = 2;
+    pub const SHORTCODE_NAME: usize = 1;
+    /// A key of [`EMOJI`](super::EMOJI).
+    pub const SHORTCODE_EMOJI: usize = 2;
+}
+
+pub struct Catalogue {
+    /// Sorted by key.
     lines: &'static str,
+    /// The offset of each line, as a little-endian `u32`.
     starts: &'static [u8],
 }
 
+/// One line of a table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry(&'static str);
 
-impl Table {
+impl Catalogue {
     pub fn get(&self, key: &str) -> Option<Entry> {
         self.starting_with(key)
             .next()
-            .filter(|entry| entry.field(0) == key)
+            .filter(|entry| entry.key() == key)
     }
 
+    /// The entries whose keys start with `prefix`, in order.
     pub fn starting_with<'a>(&self, prefix: &'a str) -> impl Iterator<Item = Entry> + use<'a> {
         let lines = self.lines;
         let (starts, _) = self.starts.as_chunks();
@@ -47,6 +66,10 @@ impl Table {
 }
 
 impl Entry {
+    pub fn key(self) -> &'static str {
+        self.field(0)
+    }
+
     pub fn field(self, index: usize) -> &'static str {
         let mut fields = self
             .0
@@ -59,14 +82,16 @@ impl Entry {
             .map_or("", |length| &self.0[start..start + length])
     }
 
-    /// Where its drawing lies. Names for one drawing have one place.
-    pub fn place(self) -> &'static str {
-        self.field(1)
+    /// Where its drawing lies: the offset of a compressed block, then a start and length within it.
+    /// Aliases share one address.
+    pub fn address(self) -> &'static str {
+        self.field(column::DRAWING)
     }
 
+    /// An emoji's SVG document, or an icon's path data.
     pub fn drawing(self) -> Option<String> {
         let mut numbers = self
-            .place()
+            .address()
             .split(' ')
             .map(|number| number.parse::<usize>().ok());
         let block = numbers.next()??;

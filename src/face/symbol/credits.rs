@@ -2,6 +2,7 @@
 
 use crate::face::scene::{Node, Paint};
 
+/// Which sets of built-in drawings are used.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Credits {
     pub emoji: bool,
@@ -27,23 +28,30 @@ impl Credits {
 
     /// A sentence for each set. They are plain ASCII, which any file can hold.
     pub fn lines(self) -> Vec<&'static str> {
-        const EMOJI: &str = "Emoji: Twemoji (https://github.com/jdecked/twemoji), copyright Twitter, Inc and other \
-            contributors, under CC BY 4.0 (https://creativecommons.org/licenses/by/4.0/); any in grey or outline are changed.";
-        const ICONS: &str = "Icons: Material Design Icons (https://pictogrammers.com), by Pictogrammers, under the \
-            Apache License 2.0 (https://www.apache.org/licenses/LICENSE-2.0).";
-        [self.emoji.then_some(EMOJI), self.icons.then_some(ICONS)]
-            .into_iter()
-            .flatten()
-            .collect()
+        const EMOJI: &str = "Emoji: Twemoji (https://github.com/jdecked/twemoji), \
+            copyright Twitter, Inc and other contributors, under CC BY 4.0 \
+            (https://creativecommons.org/licenses/by/4.0/); any in grey or outline are changed.";
+        const ICONS: &str = "Icons: Material Design Icons (https://pictogrammers.com), \
+            by Pictogrammers, under the Apache License 2.0 \
+            (https://www.apache.org/licenses/LICENSE-2.0).";
+        let mut lines = Vec::new();
+        if self.emoji {
+            lines.push(EMOJI);
+        }
+        if self.icons {
+            lines.push(ICONS);
+        }
+        lines
     }
 }
 
 impl FromIterator<Credits> for Credits {
     fn from_iter<I: IntoIterator<Item = Credits>>(all: I) -> Credits {
-        let both = |a: Credits, b: Credits| Credits {
-            emoji: a.emoji || b.emoji,
-            icons: a.icons || b.icons,
-        };
-        all.into_iter().fold(Credits::default(), both)
+        let mut total = Credits::default();
+        for credits in all {
+            total.emoji |= credits.emoji;
+            total.icons |= credits.icons;
+        }
+        total
     }
 }

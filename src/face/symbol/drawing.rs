@@ -1,4 +1,4 @@
-//! Draws a symbol once for each look that it has, so that a PDF stores it once.
+//! Draws a symbol once for each colour and ink, so that a PDF stores it once.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, RwLock};
@@ -18,34 +18,46 @@ use crate::units::Size;
 const EMOJI_SIDE: f32 = 36.0;
 const ICON_SIDE: f32 = 24.0;
 /// On a colouring page, an icon under this many millimetres is a sign to read, and stays black.
-const LEAST_TO_COLOUR_IN: f32 = 9.0;
+const MIN_OUTLINED_SIZE: f32 = 9.0;
 
+/// How a symbol is painted.
 #[derive(Clone, Copy, Debug)]
-pub struct Look {
+pub struct SymbolStyle {
     /// An emoji takes only its opacity.
     pub colour: Colour,
     pub ink: Ink,
 }
 
-impl Look {
-    pub const PLAIN: Look = Look {
+impl SymbolStyle {
+    pub const PLAIN: SymbolStyle = SymbolStyle {
         colour: Colour::BLACK,
         ink: Ink::Colour,
     };
 }
 
-/// The drawing's place, its colour, the ink, and for an outline, its size in steps.
-type Key = (&'static str, Rgb, Ink, i8);
+/// All that decides a symbol's scene.
+#[derive(PartialEq, Eq, Hash)]
+struct SceneKey {
+    address: &'static str,
+    rgb: Rgb,
+    ink: Ink,
+    /// For an outline: its size, on a logarithmic scale.
+    size_step: i8,
+}
+
+/// An outline is redrawn at this many sizes for each doubling, so that its lines keep about the
+/// same width.
+const STEPS_PER_OCTAVE: f32 = 3.0;
 
 impl Symbol {
     /// The symbol stretched over `area`, in which a unit is `scale` millimetres.
-    pub fn draw(self, area: Rect, scale: f32, look: Look) -> Node {
-        let scene = self.scene(look, area.height() * scale);
+    pub fn draw(self, area: Rect, scale: f32, style: SymbolStyle) -> Node {
+        let scene = self.scene(style, area.height() * scale);
         let shrink = 1.0 / scene.size.width as f32;
-        let opacity = if look.ink == Ink::Outline {
+        let opacity = if style.ink == Ink::Outline {
             1.0
         } else {
-            look.colour.opacity
+            style.colour.opacity
         };
         Group {
             opacity,
@@ -57,28 +69,38 @@ impl Symbol {
         .into()
     }
 
-    pub(super) fn scene(self, Look { colour, ink }: Look, millimetres: f32) -> Arc<Scene> {
-        const MOST_KEPT: usize = 10_000;
-        static KEPT: LazyLock<RwLock<HashMap<Key, Arc<Scene>>>> = LazyLock::new(RwLock::default);
-        // An outline keeps its width at any size, to within a step.
+    /// The symbol in its own units, for printing about `millimetres` high.
+    pub(super) fn scene(
+        self,
+        SymbolStyle { colour, ink }: SymbolStyle,
+        millimetres: f32,
+    ) -> Arc<Scene> {
+        const CACHE_CAPACITY: usize = 10_000;
+        static CACHE: LazyLock<RwLock<HashMap<SceneKey, Arc<Scene>>>> =
+            LazyLock::new(RwLock::default);
+
         let step = if ink == Ink::Outline {
-            (millimetres.log2() * 3.0).floor() as i8
+            (millimetres.log2() * STEPS_PER_OCTAVE).floor() as i8
         } else {
             0
         };
-        let key = match self {
-            Symbol::Emoji(Emoji(entry)) => (entry.place(), [0; 3], ink, step),
-            Symbol::Icon(Icon(entry)) => {
-                (entry.place(), ink::text_colour(colour, ink).rgb, ink, step)
-            }
+        let (entry, rgb) = match self {
+            Symbol::Emoji(Emoji(entry)) => (entry, [0; 3]),
+            Symbol::Icon(Icon(entry)) => (entry, ink::text_colour(colour, ink).rgb),
         };
-        if let Some(scene) = KEPT.read().expect("no holder panics").get(&key) {
+        let key = SceneKey {
+            address: entry.address(),
+            rgb,
+            ink,
+            size_step: step,
+        };
+        if let Some(scene) = CACHE.read().expect("no holder panics").get(&key) {
             return scene.clone();
         }
-        let millimetres = (f32::from(step) / 3.0).exp2();
+        let millimetres = (f32::from(step) / STEPS_PER_OCTAVE).exp2();
         let (side, nodes) = match self {
             Symbol::Emoji(emoji) => (EMOJI_SIDE, emoji.nodes(ink, millimetres / EMOJI_SIDE)),
-            Symbol::Icon(icon) => (ICON_SIDE, icon.nodes(key.1, ink, millimetres)),
+            Symbol::Icon(icon) => (ICON_SIDE, icon.nodes(rgb, ink, millimetres)),
         };
         let credits = Credits {
             emoji: matches!(self, Symbol::Emoji(_)),
@@ -91,11 +113,11 @@ impl Symbol {
                 nodes.unwrap_or_default(),
             )
         });
-        let mut kept = KEPT.write().expect("no holder panics");
-        if kept.len() == MOST_KEPT {
-            kept.clear();
+        let mut cache = CACHE.write().expect("no holder panics");
+        if cache.len() == CACHE_CAPACITY {
+            cache.clear();
         }
-        kept.entry(key).or_insert(scene).clone()
+        cache.entry(key).or_insert(scene).clone()
     }
 }
 
@@ -132,7 +154,7 @@ impl Icon {
     }
 
     fn nodes(self, rgb: Rgb, ink: Ink, millimetres: f32) -> Option<Vec<Node>> {
-        let ink = if ink == Ink::Outline && millimetres >= LEAST_TO_COLOUR_IN {
+        let ink = if ink == Ink::Outline && millimetres >= MIN_OUTLINED_SIZE {
             ink
         } else {
             Ink::Colour
@@ -140,10 +162,8 @@ impl Icon {
         let fill = Some((Paint::Solid(Colour::opaque(rgb)), FillRule::NonZero));
         let mut nodes = Vec::new();
         let shape = PaintedPath {
-            path: self.path()?,
             fill,
-            stroke: None,
-            dashes: None,
+            ..PaintedPath::unpainted(self.path()?)
         };
         ink::draw(shape, ink, millimetres / ICON_SIDE, &mut nodes);
         Some(nodes)
@@ -156,18 +176,19 @@ impl Emoji {
             usvg::Tree::from_str(&self.0.drawing()?, &Default::default(), &Default::default())
                 .ok()?;
         let mut nodes = Vec::new();
-        flatten(tree.root(), 1.0, (ink, scale), &mut nodes);
+        flatten(tree.root(), 1.0, ink, scale, &mut nodes);
         let gap = (EMOJI_SIDE - tree.size().height()) / 2.0;
-        Some(if gap > 0.0 {
-            vec![Node::moved(Transform::from_translate(0.0, gap), nodes)]
-        } else {
-            nodes
-        })
+        // A drawing that is less high than wide is centred in its square.
+        if gap > 0.0 {
+            nodes = vec![Node::moved(Transform::from_translate(0.0, gap), nodes)];
+        }
+        Some(nodes)
     }
 }
 
-/// Twemoji are flat colours, with a few clips of one shape. So they need none of `face::svg`, which needs a game.
-fn flatten(group: &usvg::Group, opacity: f32, (ink, scale): (Ink, f32), nodes: &mut Vec<Node>) {
+/// Converts an emoji's tree to nodes. Twemoji are flat colours, with a few clips of one shape, so
+/// they need none of `face::svg`, which needs a game.
+fn flatten(group: &usvg::Group, opacity: f32, ink: Ink, scale: f32, nodes: &mut Vec<Node>) {
     let solid = |paint: &usvg::Paint, own: f32| match paint {
         usvg::Paint::Color(rgb) => Some(Colour {
             rgb: [rgb.red, rgb.green, rgb.blue],
@@ -179,7 +200,7 @@ fn flatten(group: &usvg::Group, opacity: f32, (ink, scale): (Ink, f32), nodes: &
         match child {
             usvg::Node::Group(inner) => {
                 let first = nodes.len();
-                flatten(inner, opacity * inner.opacity().get(), (ink, scale), nodes);
+                flatten(inner, opacity * inner.opacity().get(), ink, scale, nodes);
                 if let Some([usvg::Node::Path(clip)]) =
                     inner.clip_path().map(|clip| clip.root().children())
                     && let Some(clip) = clip.data().clone().transform(inner.abs_transform())
@@ -204,17 +225,13 @@ fn flatten(group: &usvg::Group, opacity: f32, (ink, scale): (Ink, f32), nodes: &
                         stroke.to_tiny_skia(),
                     ))
                 });
-                ink::draw(
-                    PaintedPath {
-                        path,
-                        fill,
-                        stroke,
-                        dashes: None,
-                    },
-                    ink,
-                    scale,
-                    nodes,
-                );
+                let shape = PaintedPath {
+                    path,
+                    fill,
+                    stroke,
+                    dashes: None,
+                };
+                ink::draw(shape, ink, scale, nodes);
             }
             _ => {}
         }

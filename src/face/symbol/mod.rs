@@ -1,4 +1,7 @@
 //! The built-in pictures: emoji in colour, and icons that take the text's.
+//!
+//! Emoji are Twemoji, and icons are Material Design Icons. `build.rs` packs both into the program,
+//! with sorted tables of their names (`catalogue`).
 
 mod catalogue;
 mod credits;
@@ -7,16 +10,19 @@ mod picture;
 mod qr;
 
 pub use credits::Credits;
-pub use drawing::Look;
+pub use drawing::SymbolStyle;
 pub use picture::Shown;
 
 use crate::diag::{Code, Finding};
 use crate::game::{Field, Fields, Picture};
-use catalogue::{EMOJI, Entry, ICONS, SHORTCODES};
+use catalogue::{EMOJI, Entry, ICONS, SHORTCODES, column};
 
-/// Asks for the character before it as an emoji.
+/// Variation selector 16, which asks for emoji presentation of the character before it.
 const AS_EMOJI: char = '\u{fe0f}';
+/// The combining enclosing keycap, as in 1️⃣.
+const KEYCAP: char = '\u{20e3}';
 
+/// A built-in picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Symbol {
     Emoji(Emoji),
@@ -32,8 +38,9 @@ pub struct Icon(Entry);
 impl Emoji {
     /// The longest emoji that `text` starts with, and its length there.
     pub fn starting(text: &str) -> Option<(Emoji, usize)> {
+        // Most characters start no emoji, and need no search.
         match text.chars().next()? {
-            '0'..='9' | '#' | '*' if text[1..].starts_with([AS_EMOJI, '\u{20e3}']) => {}
+            '0'..='9' | '#' | '*' if text[1..].starts_with([AS_EMOJI, KEYCAP]) => {}
             '©' | '®' | '\u{203c}'..='\u{3299}' | '\u{1f000}'.. => {}
             _ => return None,
         }
@@ -42,13 +49,17 @@ impl Emoji {
         for (at, c) in text.char_indices() {
             let end = at + c.len_utf8();
             if c == AS_EMOJI {
-                longest =
-                    longest.map(|(emoji, length)| (emoji, if length == at { end } else { length }));
+                // Keys have no selectors, but one that follows a match belongs to it.
+                if let Some((_, length)) = &mut longest
+                    && *length == at
+                {
+                    *length = end;
+                }
                 continue;
             }
             key.push(c);
             match EMOJI.starting_with(&key).next() {
-                Some(entry) if entry.field(0) == key => longest = Some((Emoji(entry), end)),
+                Some(entry) if entry.key() == key => longest = Some((Emoji(entry), end)),
                 Some(_) => {}
                 None => break,
             }
@@ -56,17 +67,18 @@ impl Emoji {
         longest
     }
 
-    /// Counts from 0 with no gaps.
+    /// Its index among all emoji.
     pub fn number(self) -> u16 {
-        self.0.field(2).parse().unwrap_or(0)
+        self.0.field(column::EMOJI_NUMBER).parse().unwrap_or(0)
     }
 
     /// The characters that always print as this emoji.
     pub fn text(self) -> &'static str {
-        self.0.field(3)
+        self.0.field(column::EMOJI_TEXT)
     }
 
-    /// Whether Unicode has it print as text unless U+FE0F follows, as ♥ does.
+    /// Whether its default presentation is text, so that it is an emoji only if U+FE0F follows, as
+    /// with ♥.
     pub fn is_sign(self) -> bool {
         self.text().ends_with(AS_EMOJI)
     }
@@ -75,7 +87,7 @@ impl Emoji {
 impl Symbol {
     /// The icon of this name, or else the emoji. Case, hyphens and underscores make no difference.
     pub fn named(name: &str) -> Option<Symbol> {
-        let name = plain(name);
+        let name = normalise(name);
         ICONS
             .get(&name)
             .map(|entry| Symbol::Icon(Icon(entry)))
@@ -85,30 +97,30 @@ impl Symbol {
     /// What `reference` means if it is one emoji, or a built-in `:name:`.
     pub fn of(reference: &str) -> Option<Symbol> {
         let reference = reference.trim();
-        let emoji = || Emoji::starting(reference).filter(|(_, length)| *length == reference.len());
-        between_colons(reference).map_or_else(
-            || emoji().map(|(emoji, _)| Symbol::Emoji(emoji)),
-            Symbol::named,
-        )
+        if let Some(name) = between_colons(reference) {
+            return Symbol::named(name);
+        }
+        let (emoji, length) = Emoji::starting(reference)?;
+        (length == reference.len()).then_some(Symbol::Emoji(emoji))
     }
 
     /// Each name that has all of `words` in it or in its emoji's description, the likeliest first.
     pub fn search(words: &[String]) -> Vec<(&'static str, Symbol)> {
         let icons = ICONS
             .starting_with("")
-            .map(|entry| (entry.field(2), Symbol::Icon(Icon(entry))));
+            .map(|entry| (entry.field(column::ICON_NAME), Symbol::Icon(Icon(entry))));
         let emoji = SHORTCODES
             .starting_with("")
-            .filter_map(|entry| Some((entry.field(1), by_shortcode(entry)?)));
+            .filter_map(|entry| Some((entry.field(column::SHORTCODE_NAME), by_shortcode(entry)?)));
         let words: Vec<String> = words
             .iter()
             .flat_map(|words| words.split_whitespace())
-            .map(plain)
+            .map(normalise)
             .collect();
         let whole = words.concat();
         let rank = |(name, symbol): (&'static str, Symbol)| {
             let about = if let Symbol::Emoji(emoji) = symbol {
-                emoji.0.field(4).to_lowercase()
+                emoji.0.field(column::EMOJI_DESCRIPTION).to_lowercase()
             } else {
                 String::new()
             };
@@ -117,9 +129,10 @@ impl Symbol {
                     .chain(about.split([' ', ':', ',']))
                     .any(|own| own == word)
             };
-            let is_part = |word: &String| plain(name).contains(word) || about.contains(word);
+            let is_part = |word: &String| normalise(name).contains(word) || about.contains(word);
+            // Exact names come first, then whole words, then short names.
             let rank = (
-                plain(name) != whole,
+                normalise(name) != whole,
                 !words.iter().all(is_word),
                 name.matches('-').count(),
             );
@@ -144,10 +157,10 @@ pub fn find<'a>(name: &str, own: &'a Fields) -> Option<Shown<'a>> {
 
 /// Whether a cell holds just an emoji or a known `:name:`, and so can be shown as a picture.
 pub fn is_symbol(cell: &str, own: &Fields) -> bool {
-    between_colons(cell.trim()).map_or_else(
-        || Symbol::of(cell).is_some(),
-        |name| find(name, own).is_some(),
-    )
+    match between_colons(cell.trim()) {
+        Some(name) => find(name, own).is_some(),
+        None => Symbol::of(cell).is_some(),
+    }
 }
 
 /// Whether a picture is built in, and so has no file.
@@ -155,7 +168,7 @@ pub fn is_built_in(picture: &Picture) -> bool {
     matches!(Shown::of(picture), Shown::Symbol(_))
 }
 
-/// For a `:name:` in text that stands for nothing.
+/// The warning for a `:name:` in text that names no icon.
 pub fn unknown(name: &str, own: &Fields) -> Finding {
     Finding::new(
         Code::UnknownIcon,
@@ -164,15 +177,18 @@ pub fn unknown(name: &str, own: &Fields) -> Finding {
     .hint(format!("{}; `\\:{name}:` is plain text", hint(name, own)))
 }
 
-/// The name that a slip of the finger would have turned into this one.
+/// The known name of which `name` is most likely a typo, by optimal string alignment distance. Only
+/// built-in names with the same initial are tried.
 pub fn nearest<'a>(name: &str, own: &'a Fields) -> Option<&'a str> {
-    let plain = plain(name);
-    let initial: String = plain.chars().take(1).collect();
-    let icons = ICONS.starting_with(&initial).map(|entry| entry.field(2));
+    let key = normalise(name);
+    let initial: String = key.chars().take(1).collect();
+    let icons = ICONS
+        .starting_with(&initial)
+        .map(|entry| entry.field(column::ICON_NAME));
     let built_in = icons.chain(
         SHORTCODES
             .starting_with(&initial)
-            .map(|entry| entry.field(1)),
+            .map(|entry| entry.field(column::SHORTCODE_NAME)),
     );
     let known = own
         .iter()
@@ -180,10 +196,10 @@ pub fn nearest<'a>(name: &str, own: &'a Fields) -> Option<&'a str> {
         .chain(built_in.map(|name| name as &str));
     let near = known.filter(|known| known.len().abs_diff(name.len()) <= 2);
     let nearest = near
-        .map(|known| (strsim::osa_distance(&plain, &self::plain(known)), known))
+        .map(|known| (strsim::osa_distance(&key, &normalise(known)), known))
         .min_by_key(|pair| pair.0);
     nearest
-        .filter(|(slips, _)| *slips <= 1 + plain.len() / 6)
+        .filter(|(distance, _)| *distance <= 1 + key.len() / 6)
         .map(|(_, known)| known)
 }
 
@@ -195,7 +211,7 @@ fn hint(name: &str, own: &Fields) -> String {
 
 fn by_shortcode(shortcode: Entry) -> Option<Symbol> {
     EMOJI
-        .get(shortcode.field(2))
+        .get(shortcode.field(column::SHORTCODE_EMOJI))
         .map(|entry| Symbol::Emoji(Emoji(entry)))
 }
 
@@ -203,7 +219,8 @@ fn between_colons(text: &str) -> Option<&str> {
     text.strip_prefix(':')?.strip_suffix(':')
 }
 
-fn plain(name: &str) -> String {
+/// A name as a lookup key: in lower case, without separators.
+fn normalise(name: &str) -> String {
     name.chars()
         .filter(|c| !matches!(c, '-' | '_' | ':'))
         .flat_map(char::to_lowercase)
@@ -245,18 +262,24 @@ mod tests {
 
     #[test]
     fn every_symbol_is_found_and_drawn() {
-        let emoji = EMOJI
-            .starting_with("")
-            .map(|entry| (entry.field(3).to_owned(), Symbol::Emoji(Emoji(entry))));
-        let icons = ICONS
-            .starting_with("")
-            .map(|entry| (format!(":{}:", entry.field(2)), Symbol::Icon(Icon(entry))));
+        let emoji = EMOJI.starting_with("").map(|entry| {
+            (
+                entry.field(column::EMOJI_TEXT).to_owned(),
+                Symbol::Emoji(Emoji(entry)),
+            )
+        });
+        let icons = ICONS.starting_with("").map(|entry| {
+            (
+                format!(":{}:", entry.field(column::ICON_NAME)),
+                Symbol::Icon(Icon(entry)),
+            )
+        });
         let all: Vec<_> = emoji.chain(icons).collect();
         assert!(all.len() > 7000);
         for (reference, symbol) in all {
             assert_eq!(Symbol::of(&reference), Some(symbol));
             assert!(
-                !symbol.scene(Look::PLAIN, 20.0).nodes.is_empty(),
+                !symbol.scene(SymbolStyle::PLAIN, 20.0).nodes.is_empty(),
                 "{reference}"
             );
         }

@@ -1,19 +1,21 @@
-//! Shows a symbol wherever a picture's file may be named.
+//! Resolves a picture reference to a file, a symbol or a QR code, and draws it.
 
-use svgtypes::Align;
-
-use super::{Look, Symbol, between_colons, find, qr};
+use super::{Symbol, SymbolStyle, between_colons, find, qr};
 use crate::diag::{Code, Finding, Result};
 use crate::face::Renderer;
-use crate::face::picture::{Cost, Fitted, Place};
+use crate::face::picture::{FittedPicture, PictureCost, PictureSlot, alignment};
 use crate::face::scene::{Colour, Node, PathBuilder, Rect, Transform};
 use crate::files::{FilePath, Kind};
 use crate::game::jinja::QR_SCHEME;
 use crate::game::{Fit, Ink, Picture, Shape};
 
 /// The share of a whole face that a symbol takes, which keeps it clear of a round cut too.
-const ON_A_FACE: f32 = 0.7;
+const SHARE_OF_FACE: f32 = 0.7;
+/// The intrinsic size of a symbol or a QR code.
+const SYMBOL_SIDE: f32 = 24.0;
 
+/// What a picture reference stands for.
+// RENAME: PictureSource
 pub enum Shown<'a> {
     File(&'a Picture),
     Symbol(Symbol),
@@ -26,7 +28,7 @@ impl<'a> Shown<'a> {
 }
 
 impl Renderer {
-    /// A name needs no colons unless there is a file of that name.
+    /// Resolves a reference. An icon's name needs no colons, unless there is a file of that name.
     fn shown<'a>(&'a self, picture: &'a Picture, folders: &[&FilePath]) -> Result<Shown<'a>> {
         let file = picture.file.trim();
         if let Some(name) = between_colons(file) {
@@ -36,14 +38,16 @@ impl Renderer {
                 Finding::new(Code::MissingFile, message).hint(hint).into()
             });
         }
-        let named = file
+        let is_name = file
             .chars()
-            .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'))
-            .then(|| find(file, &self.icons));
-        let named = named
-            .flatten()
-            .filter(|_| self.files.find(file, folders, Kind::Picture).is_err());
-        Ok(named.unwrap_or_else(|| Shown::of(picture)))
+            .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
+        if is_name
+            && let Some(icon) = find(file, &self.icons)
+            && self.files.find(file, folders, Kind::Picture).is_err()
+        {
+            return Ok(icon);
+        }
+        Ok(Shown::of(picture))
     }
 
     /// The width and height of a file or a symbol.
@@ -52,12 +56,17 @@ impl Renderer {
             Shown::File(file) if !file.file.starts_with(QR_SCHEME) => {
                 self.picture_size(file, folders)
             }
-            _ => Ok((24.0, 24.0)),
+            _ => Ok((SYMBOL_SIDE, SYMBOL_SIDE)),
         }
     }
 
     /// A file or a symbol as the whole of a face.
-    pub fn show_face(&self, picture: &Picture, place: &Place, shape: Shape) -> Result<Fitted> {
+    pub fn show_face(
+        &self,
+        picture: &Picture,
+        place: &PictureSlot,
+        shape: Shape,
+    ) -> Result<FittedPicture> {
         match self.shown(picture, place.folders)? {
             Shown::File(file) if !file.file.starts_with(QR_SCHEME) => {
                 self.fit_face(file, place, shape)
@@ -66,13 +75,14 @@ impl Renderer {
         }
     }
 
-    /// Puts a file or a symbol in its place. `colour` is an icon's. A symbol is whole unless its own `fit` says not.
+    /// Fits a file or a symbol into its place. `colour` gives an icon's colour. A symbol is never
+    /// cropped, unless its own `fit` asks for that.
     pub fn show(
         &self,
         picture: &Picture,
-        place: &Place,
+        place: &PictureSlot,
         colour: impl FnOnce() -> Colour,
-    ) -> Result<Fitted> {
+    ) -> Result<FittedPicture> {
         let area = place.area;
         let covers = picture.fit == Some(Fit::Cover);
         let is_face = place.bleed > 0.0 && picture.fit.is_none();
@@ -81,8 +91,8 @@ impl Renderer {
         } else {
             area.width().min(area.height())
         };
-        let side = if is_face { side * ON_A_FACE } else { side };
-        let (across, down) = shares(place.aspect.align);
+        let side = if is_face { side * SHARE_OF_FACE } else { side };
+        let (across, down) = alignment(place.aspect.align).unwrap_or((0.5, 0.5));
         let x = area.x() + (area.width() - side) * across;
         let y = area.y() + (area.height() - side) * down;
         let square = Rect::from_xywh(x, y, side, side).unwrap_or(area);
@@ -98,14 +108,11 @@ impl Renderer {
         } else {
             Colour::BLACK
         };
-        let mut node = symbol.draw(
-            square,
-            place.scale,
-            Look {
-                colour,
-                ink: self.ink,
-            },
-        );
+        let style = SymbolStyle {
+            colour,
+            ink: self.ink,
+        };
+        let mut node = symbol.draw(square, place.scale, style);
         if picture.turns != 0 {
             let turn = Transform::from_rotate_at(
                 f32::from(picture.turns) * 90.0,
@@ -117,25 +124,15 @@ impl Renderer {
         if covers {
             node = Node::clipped(PathBuilder::from_rect(area), vec![node]);
         }
-        let cost = Cost {
+        let cost = PictureCost {
             depth: 1,
             elements: 10,
         };
-        Ok(Fitted {
+        Ok(FittedPicture {
             node,
             findings: Vec::new(),
             cost,
             depends_on_scale: self.ink == Ink::Outline,
         })
     }
-}
-
-/// How much of the spare room lies to the left and above.
-fn shares(align: Align) -> (f32, f32) {
-    use Align::*;
-    let order = [
-        XMinYMin, XMidYMin, XMaxYMin, XMinYMid, XMidYMid, XMaxYMid, XMinYMax, XMidYMax, XMaxYMax,
-    ];
-    let position = order.iter().position(|known| *known == align).unwrap_or(4);
-    ((position % 3) as f32 / 2.0, (position / 3) as f32 / 2.0)
 }

@@ -1,18 +1,19 @@
-//! Draws the QR code that the `qr` filter asks for. It is black on white in any ink, since it must scan.
+//! Draws the QR code that the `qr` filter asks for. It is black on white in any ink, since it must
+//! scan.
 
 use qrcode::{Color, QrCode};
 
 use crate::diag::{Code, Finding, Result};
-use crate::face::picture::{Cost, Fitted};
+use crate::face::picture::{FittedPicture, PictureCost};
 use crate::face::scene::{Colour, Node, PathBuilder, Rect, onto, rect};
 
-/// The white margin that the standard asks for, in modules.
+/// The quiet zone that the standard asks for, in modules.
 const MARGIN: usize = 4;
 /// A phone cannot be trusted to read a module of fewer millimetres.
-const LEAST_MODULE: f32 = 0.25;
+const MIN_MODULE_SIZE: f32 = 0.25;
 
-/// `encoded` is the text with per cent escapes, and a unit of `square` is `scale` millimetres.
-pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<Fitted> {
+/// `encoded` is the percent-encoded text, and a unit of `square` is `scale` millimetres.
+pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<FittedPicture> {
     let text: Vec<u8> = percent_encoding::percent_decode_str(encoded).collect();
     let code = QrCode::new(text).map_err(|_| {
         Finding::invalid("a text is too long for a QR code")
@@ -22,6 +23,7 @@ pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<Fitted> {
     let mut dark = PathBuilder::new();
     for (y, row) in code.to_colors().chunks(code.width()).enumerate() {
         let mut x = MARGIN;
+        // Adjacent dark modules of a row make one rectangle.
         for run in row.chunk_by(|a, b| a == b) {
             if run[0] == Color::Dark {
                 dark.push_rect(rect(x as f64, (MARGIN + y) as f64, run.len() as f64, 1.0));
@@ -33,28 +35,27 @@ pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<Fitted> {
         PathBuilder::from_rect(rect(0.0, 0.0, side as f64, side as f64)),
         Colour::WHITE,
     );
-    let nodes = [paper]
-        .into_iter()
-        .chain(dark.finish().map(|dark| Node::filled(dark, Colour::BLACK)))
-        .collect();
-    let least = LEAST_MODULE * side as f32;
-    let too_fine = (square.width() * scale < least).then(|| {
-        Finding::new(
-            Code::LowResolution,
-            "a QR code is too small for its text, and may not scan",
-        )
-        .hint(format!(
+    let mut nodes = vec![paper];
+    if let Some(dark) = dark.finish() {
+        nodes.push(Node::filled(dark, Colour::BLACK));
+    }
+    let least = MIN_MODULE_SIZE * side as f32;
+    let mut findings = Vec::new();
+    if square.width() * scale < least {
+        let message = "a QR code is too small for its text, and may not scan";
+        let hint = format!(
             "make it at least {} mm wide, or shorten the text",
             least.ceil()
-        ))
-    });
-    Ok(Fitted {
+        );
+        findings.push(Finding::new(Code::LowResolution, message).hint(hint));
+    }
+    Ok(FittedPicture {
         node: Node::moved(
             onto(square).pre_scale(1.0 / side as f32, 1.0 / side as f32),
             nodes,
         ),
-        findings: too_fine.into_iter().collect(),
-        cost: Cost {
+        findings,
+        cost: PictureCost {
             depth: 1,
             elements: side * side / 16,
         },

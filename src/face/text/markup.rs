@@ -1,20 +1,25 @@
-//! The marks that people type in a card's text: stars, simple tags, line breaks and `:icon:`.
+//! The inline markup that people type in a card's text: stars, simple tags, line breaks and
+//! `:icon:`.
+//!
+//! One pass finds the tokens and pairs openers with closers. A second cuts the text at them into
+//! parts, each with the formats that are open.
 
 use std::ops::Range;
 
 use super::Style;
 
+/// Text in one combination of formats, or one icon.
 #[derive(Debug, PartialEq)]
-pub struct Part<'a> {
+pub struct MarkupPart<'a> {
     /// The text, or what may be an icon's name.
     pub text: &'a str,
     pub is_icon: bool,
-    /// For each mark, how many times it is open.
-    open: [u32; MARKS],
+    /// For each format, how many times it is open.
+    open: [u32; FORMAT_COUNT],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mark {
+pub enum Format {
     Italic,
     Bold,
     Underline,
@@ -23,47 +28,49 @@ pub enum Mark {
     Superscript,
 }
 
-const MARKS: usize = Mark::Superscript as usize + 1;
-const TAGS: [(&str, Mark); 10] = [
-    ("b", Mark::Bold),
-    ("strong", Mark::Bold),
-    ("i", Mark::Italic),
-    ("em", Mark::Italic),
-    ("u", Mark::Underline),
-    ("s", Mark::LineThrough),
-    ("strike", Mark::LineThrough),
-    ("del", Mark::LineThrough),
-    ("sub", Mark::Subscript),
-    ("sup", Mark::Superscript),
+const FORMAT_COUNT: usize = Format::Superscript as usize + 1;
+const TAGS: [(&str, Format); 10] = [
+    ("b", Format::Bold),
+    ("strong", Format::Bold),
+    ("i", Format::Italic),
+    ("em", Format::Italic),
+    ("u", Format::Underline),
+    ("s", Format::LineThrough),
+    ("strike", Format::LineThrough),
+    ("del", Format::LineThrough),
+    ("sub", Format::Subscript),
+    ("sup", Format::Superscript),
 ];
-/// In any case, but for `\n`. `\13\` is nanDECK's.
+/// Typed line breaks. Only the tags ignore case. `\13\` is nanDECK's.
 const BREAKS: [&str; 7] = [
     "\\r\\n", "\\n", "\\13\\", "<br>", "<br/>", "<br />", "</br>",
 ];
 
-impl Part<'_> {
-    pub fn is(&self, mark: Mark) -> bool {
-        self.open[mark as usize] > 0
+impl MarkupPart<'_> {
+    pub fn is(&self, format: Format) -> bool {
+        self.open[format as usize] > 0
     }
 
-    /// Adds the marks that need no other font.
+    /// Applies the formats that need no other font.
     pub fn restyle(&self, mut style: Style) -> Style {
-        style.underline |= self.is(Mark::Underline);
-        style.line_through |= self.is(Mark::LineThrough);
-        for (_, drop) in [(Mark::Subscript, 0.18), (Mark::Superscript, -0.36)]
-            .iter()
-            .filter(|(mark, _)| self.is(*mark))
-        {
-            style.drop += drop * style.size;
-            style.size *= 0.7;
+        style.underline |= self.is(Format::Underline);
+        style.line_through |= self.is(Format::LineThrough);
+        // The scale of subscripts and superscripts.
+        const SCRIPT_SCALE: f32 = 0.7;
+        for (format, drop) in [(Format::Subscript, 0.18), (Format::Superscript, -0.36)] {
+            if self.is(format) {
+                style.drop += drop * style.size;
+                style.size *= SCRIPT_SCALE;
+            }
         }
         style
     }
 }
 
-/// A mark that pairs with nothing stays as typed, and so do `2*X*3`, `12:30:00` and any other tag. A backslash before a
-/// mark keeps it as text. `is_own` knows the game's own icons, whose names may be anything.
-pub fn parse<'a>(text: &'a str, is_own: impl Fn(&str) -> bool) -> Vec<Part<'a>> {
+/// Splits text at its markup. A delimiter that pairs with nothing stays as typed, and so do
+/// `2*X*3`, `12:30:00` and any unknown tag. A backslash escapes markup. `is_own` knows the game's
+/// own icons, whose names may be anything.
+pub fn parse<'a>(text: &'a str, is_own: impl Fn(&str) -> bool) -> Vec<MarkupPart<'a>> {
     Scanner::new(text).scan(
         |byte| matches!(byte, b':' | b'\\' | b'*' | b'<' | b'\n'),
         true,
@@ -71,46 +78,51 @@ pub fn parse<'a>(text: &'a str, is_own: impl Fn(&str) -> bool) -> Vec<Part<'a>> 
     )
 }
 
-/// For text in which only icons are marks.
-pub fn parse_icons<'a>(text: &'a str, is_own: impl Fn(&str) -> bool) -> Vec<Part<'a>> {
+/// Like [`parse`], for text in which only icons are markup.
+pub fn parse_icons<'a>(text: &'a str, is_own: impl Fn(&str) -> bool) -> Vec<MarkupPart<'a>> {
     Scanner::new(text).scan(|byte| matches!(byte, b':' | b'\\'), false, &is_own)
 }
 
+/// What a range of the source stands for.
 #[derive(Clone, Copy, PartialEq)]
-enum Cut {
-    Drop,
+enum Token {
+    /// The backslash of an escape.
+    Escape,
     Icon,
     Break,
-    Open(Mark),
-    Close(Mark),
+    Open(Format),
+    Close(Format),
+    /// An opener with no closer so far. It stays as text unless one is found.
     Unpaired,
 }
 
 struct Scanner<'a> {
     text: &'a str,
-    cuts: Vec<(Range<usize>, Cut)>,
-    /// The cuts that opened `*` and `**`.
+    tokens: Vec<(Range<usize>, Token)>,
+    /// The indices of the tokens of an open `*` and an open `**`.
     stars: [Option<usize>; 2],
-    /// The cuts that opened each mark's tags.
-    tags: [Vec<usize>; MARKS],
+    /// For each format, a stack of the tokens of its open tags.
+    tags: [Vec<usize>; FORMAT_COUNT],
 }
 
 impl<'a> Scanner<'a> {
     fn new(text: &'a str) -> Scanner<'a> {
         Scanner {
             text,
-            cuts: Vec::new(),
+            tokens: Vec::new(),
             stars: [None; 2],
             tags: Default::default(),
         }
     }
 
+    /// `is_start` finds the bytes at which markup may start. Without `all_markup`, only icons
+    /// count.
     fn scan(
         mut self,
         is_start: impl Fn(u8) -> bool,
-        all: bool,
+        all_markup: bool,
         is_own: &dyn Fn(&str) -> bool,
-    ) -> Vec<Part<'a>> {
+    ) -> Vec<MarkupPart<'a>> {
         let text = self.text;
         let mut at = 0;
         while let Some(offset) = text.as_bytes()[at..]
@@ -118,121 +130,117 @@ impl<'a> Scanner<'a> {
             .position(|&byte| is_start(byte))
         {
             at += offset;
-            let rest = &text[at..];
-            let escaped = rest.strip_prefix('\\').and_then(|after| {
-                let mark = || {
-                    line_break(after)
-                        .or(tag(after).map(|tag| tag.0))
-                        .or(after.starts_with('*').then_some(1))
-                };
-                icon(&text[..at], after, is_own).or_else(|| mark().filter(|_| all))
-            });
-            at += if let Some(length) = escaped {
-                self.cut(at, 1, Cut::Drop) + length
-            } else if let Some(length) = icon(&text[..at], rest, is_own) {
-                self.cut(at, length, Cut::Icon)
-            } else if let Some(length) = line_break(rest).filter(|_| all) {
-                // People break the cell's line there too, and set the mark off with spaces.
-                let after = rest[length..].trim_start_matches(' ');
-                self.cut(
-                    at,
-                    rest.len() - after.strip_prefix('\n').unwrap_or(after).len(),
-                    Cut::Break,
-                )
-            } else if let Some((length, mark, closes)) = tag(rest) {
-                self.tag(at, length, mark, closes)
-            } else if rest.starts_with('*') {
-                self.stars(at)
-            } else {
-                self.stars = if rest.starts_with('\n') {
-                    [None; 2]
-                } else {
-                    self.stars
-                };
-                1
-            };
+            at += self.scan_token(at, all_markup, is_own);
         }
         self.parts()
     }
 
-    fn cut(&mut self, at: usize, length: usize, cut: Cut) -> usize {
-        self.cuts.push((at..at + length, cut));
+    /// Records the token at `at`, if there is one, and returns how many bytes to skip.
+    fn scan_token(&mut self, at: usize, all_markup: bool, is_own: &dyn Fn(&str) -> bool) -> usize {
+        let (before, rest) = self.text.split_at(at);
+        if let Some(after) = rest.strip_prefix('\\')
+            && let Some(length) = escaped_length(before, after, all_markup, is_own)
+        {
+            return self.token(at, 1, Token::Escape) + length;
+        }
+        if let Some(length) = icon(before, rest, is_own) {
+            return self.token(at, length, Token::Icon);
+        }
+        if all_markup && let Some(length) = line_break(rest) {
+            // People break the cell's line there too, and set the break off with spaces.
+            let after = rest[length..].trim_start_matches(' ');
+            let after = after.strip_prefix('\n').unwrap_or(after);
+            return self.token(at, rest.len() - after.len(), Token::Break);
+        }
+        if let Some((length, format, closes)) = tag(rest) {
+            return self.tag(at, length, format, closes);
+        }
+        if rest.starts_with('*') {
+            return self.stars(at);
+        }
+        // Stars do not pair across lines.
+        if rest.starts_with('\n') {
+            self.stars = [None; 2];
+        }
+        1
+    }
+
+    fn token(&mut self, at: usize, length: usize, token: Token) -> usize {
+        self.tokens.push((at..at + length, token));
         length
     }
 
-    fn pair(&mut self, opener: usize, at: usize, length: usize, mark: Mark) {
-        self.cuts[opener].1 = Cut::Open(mark);
-        self.cut(at, length, Cut::Close(mark));
+    fn pair(&mut self, opener: usize, at: usize, length: usize, format: Format) {
+        self.tokens[opener].1 = Token::Open(format);
+        self.token(at, length, Token::Close(format));
     }
 
-    fn tag(&mut self, at: usize, length: usize, mark: Mark, closes: bool) -> usize {
+    fn tag(&mut self, at: usize, length: usize, format: Format, closes: bool) -> usize {
         if !closes {
-            self.tags[mark as usize].push(self.cuts.len());
-            self.cut(at, length, Cut::Unpaired);
-        } else if let Some(opener) = self.tags[mark as usize].pop() {
-            self.pair(opener, at, length, mark);
+            self.tags[format as usize].push(self.tokens.len());
+            self.token(at, length, Token::Unpaired);
+        } else if let Some(opener) = self.tags[format as usize].pop() {
+            self.pair(opener, at, length, format);
         }
         length
     }
 
+    /// Handles the run of stars at `at`, and returns its length.
     fn stars(&mut self, at: usize) -> usize {
         let rest = self.text[at..].trim_start_matches('*');
         let count = self.text.len() - at - rest.len();
         let before = self.text[..at].chars().next_back().unwrap_or(' ');
         let after = rest.chars().next().unwrap_or(' ');
         let follows_icon = self
-            .cuts
+            .tokens
             .last()
-            .is_some_and(|(range, cut)| range.end == at && *cut == Cut::Icon);
+            .is_some_and(|(range, token)| range.end == at && *token == Token::Icon);
         let (opens, closes) = star_roles(count, if follows_icon { PICTURE } else { before }, after);
         let mut start = at;
-        for &length in [&[1][..], &[2], &[2, 1]]
-            .get(count - 1)
-            .copied()
-            .unwrap_or(&[])
-        {
-            match self.stars[length - 1].take_if(|_| closes) {
-                Some(opener) => self.pair(
-                    opener,
-                    start,
-                    length,
-                    [Mark::Italic, Mark::Bold][length - 1],
-                ),
-                None if opens => {
-                    self.stars[length - 1] = Some(self.cuts.len());
-                    self.cut(start, length, Cut::Unpaired);
-                }
-                None => {}
+        let delimiters: &[(usize, Format)] = match count {
+            1 => &[(1, Format::Italic)],
+            2 => &[(2, Format::Bold)],
+            3 => &[(2, Format::Bold), (1, Format::Italic)],
+            _ => &[],
+        };
+        for &(length, format) in delimiters {
+            if closes && let Some(opener) = self.stars[length - 1].take() {
+                self.pair(opener, start, length, format);
+            } else if opens {
+                self.stars[length - 1] = Some(self.tokens.len());
+                self.token(start, length, Token::Unpaired);
             }
             start += length;
         }
         count
     }
 
-    fn parts(self) -> Vec<Part<'a>> {
+    fn parts(self) -> Vec<MarkupPart<'a>> {
         let text = self.text;
         let mut parts = Vec::new();
         let mut copied = 0;
-        let mut open = [0; MARKS];
-        let end = (text.len()..text.len(), Cut::Drop);
-        for (range, cut) in self
-            .cuts
+        let mut open = [0; FORMAT_COUNT];
+        let end = (text.len()..text.len(), Token::Escape);
+        for (range, token) in self
+            .tokens
             .into_iter()
-            .filter(|(_, cut)| *cut != Cut::Unpaired)
+            .filter(|(_, token)| *token != Token::Unpaired)
             .chain([end])
         {
-            let part = move |text, is_icon| Part {
+            let part = move |text, is_icon| MarkupPart {
                 text,
                 is_icon,
                 open,
             };
-            parts.extend((copied < range.start).then(|| part(&text[copied..range.start], false)));
-            match cut {
-                Cut::Icon => parts.push(part(&text[range.start + 1..range.end - 1], true)),
-                Cut::Break => parts.push(part("\n", false)),
-                Cut::Open(mark) => open[mark as usize] += 1,
-                Cut::Close(mark) => open[mark as usize] -= 1,
-                Cut::Drop | Cut::Unpaired => {}
+            if copied < range.start {
+                parts.push(part(&text[copied..range.start], false));
+            }
+            match token {
+                Token::Icon => parts.push(part(&text[range.start + 1..range.end - 1], true)),
+                Token::Break => parts.push(part("\n", false)),
+                Token::Open(format) => open[format as usize] += 1,
+                Token::Close(format) => open[format as usize] -= 1,
+                Token::Escape | Token::Unpaired => {}
             }
             copied = range.end;
         }
@@ -248,7 +256,8 @@ fn is_in_word(c: char) -> bool {
     c < '\u{590}' && c.is_alphanumeric()
 }
 
-/// Whether a row of stars between these characters may open emphasis, and whether it may close it.
+/// Whether a run of stars between these characters may open emphasis, and whether it may close it.
+/// This is like CommonMark's flanking rule, with exceptions for arithmetic.
 fn star_roles(count: usize, before: char, after: char) -> (bool, bool) {
     let is_picture = before >= '\u{2600}'
         && !before.is_alphabetic()
@@ -270,29 +279,49 @@ fn star_roles(count: usize, before: char, after: char) -> (bool, bool) {
     (opens, closes)
 }
 
+/// The length of the markup that `text`, which follows a backslash, starts with.
+fn escaped_length(
+    before: &str,
+    text: &str,
+    all_markup: bool,
+    is_own: &dyn Fn(&str) -> bool,
+) -> Option<usize> {
+    let icon = icon(before, text, is_own);
+    if icon.is_some() || !all_markup {
+        return icon;
+    }
+    if text.starts_with('*') {
+        return Some(1);
+    }
+    line_break(text).or_else(|| tag(text).map(|(length, ..)| length))
+}
+
 /// The length of the typed line break that `text` starts with.
 fn line_break(text: &str) -> Option<usize> {
-    let is_start = |mark: &&str| match mark.starts_with('<') {
-        true => text
-            .get(..mark.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(mark)),
-        false => text.starts_with(mark),
+    let is_start = |typed: &&str| {
+        if typed.starts_with('<') {
+            text.get(..typed.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(typed))
+        } else {
+            text.starts_with(typed)
+        }
     };
     BREAKS.into_iter().find(is_start).map(str::len)
 }
 
-/// The length of the tag that `text` starts with, its mark, and whether it closes.
-fn tag(text: &str) -> Option<(usize, Mark, bool)> {
+/// The length of the tag that `text` starts with, its format, and whether it closes.
+fn tag(text: &str) -> Option<(usize, Format, bool)> {
     let inside = text.strip_prefix('<')?;
     let inside = &inside[..inside.bytes().take(8).position(|byte| byte == b'>')?];
     let name = inside.strip_prefix('/').unwrap_or(inside);
-    let (_, mark) = TAGS
+    let (_, format) = TAGS
         .iter()
         .find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    Some((inside.len() + 2, *mark, name.len() < inside.len()))
+    Some((inside.len() + 2, *format, name.len() < inside.len()))
 }
 
-/// The length of the `:name:` that `text` starts with. Times, ratios and `Type:Fire:Rare` have none.
+/// The length of the `:name:` that `text` starts with. Times, ratios and `Type:Fire:Rare` have
+/// none.
 fn icon(before: &str, text: &str, is_own: &dyn Fn(&str) -> bool) -> Option<usize> {
     let rest = text.strip_prefix(':')?;
     let (name, after) = rest.split_at(rest.find(|c: char| c == ':' || c.is_whitespace())?);
@@ -310,10 +339,10 @@ fn icon(before: &str, text: &str, is_own: &dyn Fn(&str) -> bool) -> Option<usize
 
 #[cfg(test)]
 mod tests {
-    use super::Mark::*;
+    use super::Format::*;
 
     fn marked(text: &str) -> String {
-        let marks = [
+        let formats = [
             (Bold, "B"),
             (Italic, "I"),
             (Underline, "U"),
@@ -321,10 +350,10 @@ mod tests {
             (Subscript, "v"),
             (Superscript, "^"),
         ];
-        let show = |part: &super::Part| {
-            let on: String = marks
+        let show = |part: &super::MarkupPart| {
+            let on: String = formats
                 .iter()
-                .filter(|(mark, _)| part.is(*mark))
+                .filter(|(format, _)| part.is(*format))
                 .map(|(_, sign)| *sign)
                 .collect();
             match (part.is_icon, on.is_empty()) {

@@ -1,4 +1,7 @@
-//! Sets styled text in lines and frames.
+//! Lays out styled text in lines and frames.
+//!
+//! A [`Paragraph`] shapes its spans word by word and breaks them into lines, and it can be shrunk
+//! to fit a frame. Placing the lines gives runs of glyphs, which become nodes of a scene.
 
 pub mod markup;
 mod paragraph;
@@ -8,16 +11,18 @@ mod shaping;
 
 use std::sync::Arc;
 
-pub use paragraph::{Line, Paragraph};
-pub use run::{Placed, Run};
-pub use scripts::is_joined_up;
+pub use paragraph::{Paragraph, TextLine};
+pub use run::{Layout, TextRun};
+pub use scripts::is_cursive;
 
 use super::fonts::FontList;
 use super::symbol::{Icon, Symbol};
 use crate::diag::{Code, Finding};
 use crate::game::Ink;
 
+/// How a span is set. Lengths are in the units of the drawing.
 #[derive(Clone, Debug)]
+// RENAME: TextStyle
 pub struct Style {
     pub fonts: Arc<FontList>,
     pub size: f32,
@@ -25,16 +30,18 @@ pub struct Style {
     pub letter_spacing: f32,
     pub word_spacing: f32,
     /// How far below the line's baseline the text sits.
+    // RENAME: baseline_drop
     pub drop: f32,
     pub underline: bool,
     pub line_through: bool,
     pub kerning: bool,
-    /// The font's own if it has them, or else its capitals made smaller.
+    /// Uses the font's own small capitals, or else synthesises them from its capitals.
     pub small_caps: bool,
     /// Degrees clockwise about the span's start. The text after it is not moved.
     pub rotate: f32,
-    /// What emoji print in, and the millimetres in one unit.
+    /// The ink for emoji.
     pub ink: Ink,
+    /// The millimetres in one unit.
     pub scale: f32,
 }
 
@@ -57,14 +64,16 @@ impl Style {
         }
     }
 
-    /// The room that a line needs above and below its baseline, shared out as CSS does.
-    fn reach(&self) -> (f32, f32) {
+    /// The height of a line above and below its baseline. As in CSS, half of the leading goes on
+    /// each side.
+    fn extents(&self) -> (f32, f32) {
         let font = self.fonts.first();
         let above = (self.line_height + (font.ascent - font.descent) * self.size) / 2.0;
         (above, self.line_height - above)
     }
 }
 
+/// Inline content in one style.
 #[derive(Clone, Debug)]
 pub struct Span {
     pub content: SpanBody,
@@ -90,6 +99,7 @@ impl From<Symbol> for SpanBody {
     }
 }
 
+/// How lines are aligned in their frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Align {
     /// The side on which the text's own direction starts.
@@ -102,7 +112,7 @@ pub enum Align {
 }
 
 impl Align {
-    /// The share of a line's spare room that lies to its left.
+    /// The fraction of a line's spare width that lies to its left.
     pub fn share(self, rtl: bool) -> f32 {
         match (self, rtl) {
             (Align::Centre, _) => 0.5,
@@ -112,58 +122,66 @@ impl Align {
     }
 }
 
-/// Lines at the largest scale, from `smallest` to 1, at which they fit their frame.
+/// Lines at the largest scale, from `min_scale` to 1, at which they fit their frame.
+// RENAME: FittedText
 pub struct Fitted {
-    pub lines: Vec<Line>,
+    pub lines: Vec<TextLine>,
     pub scale: f32,
     /// False if they overflow even at the smallest scale.
     pub fits: bool,
 }
 
 impl Fitted {
-    pub fn new(paragraph: &Paragraph, width: f32, height: f32, smallest: f32) -> Fitted {
-        let at = |scale: f32| {
-            let lines = paragraph.lines(width / scale);
-            let narrow = lines
-                .iter()
-                .all(|line| line.width * scale <= width * 1.0001);
-            let fitted = Fitted {
-                lines,
-                scale,
-                fits: false,
-            };
-            Fitted {
-                fits: narrow && fitted.height() <= height * 1.0001,
-                ..fitted
-            }
-        };
+    /// Finds the scale by bisection, since line breaks change with it.
+    pub fn new(paragraph: &Paragraph, width: f32, height: f32, min_scale: f32) -> Fitted {
+        const SCALE_PRECISION: f32 = 0.004;
+        let at = |scale| Fitted::at_scale(paragraph, width, height, scale);
         let full = at(1.0);
-        if full.fits || smallest >= 1.0 {
+        if full.fits || min_scale >= 1.0 {
             return full;
         }
-        let mut best = at(smallest);
+        let mut best = at(min_scale);
         let mut too_large = 1.0;
-        while best.fits && too_large - best.scale > 0.004 {
-            match at((best.scale + too_large) / 2.0) {
-                larger if larger.fits => best = larger,
-                larger => too_large = larger.scale,
+        while best.fits && too_large - best.scale > SCALE_PRECISION {
+            let middle = at((best.scale + too_large) / 2.0);
+            if middle.fits {
+                best = middle;
+            } else {
+                too_large = middle.scale;
             }
         }
         best
     }
 
-    pub fn height(&self) -> f32 {
-        self.lines.iter().map(Line::height).sum::<f32>() * self.scale
+    fn at_scale(paragraph: &Paragraph, width: f32, height: f32, scale: f32) -> Fitted {
+        /// Allows for rounding, so that text of exactly the frame's size fits.
+        const TOLERANCE: f32 = 1.0001;
+        let lines = paragraph.lines(width / scale);
+        let fits_width = lines
+            .iter()
+            .all(|line| line.width * scale <= width * TOLERANCE);
+        let mut fitted = Fitted {
+            lines,
+            scale,
+            fits: false,
+        };
+        fitted.fits = fits_width && fitted.height() <= height * TOLERANCE;
+        fitted
     }
 
+    pub fn height(&self) -> f32 {
+        self.lines.iter().map(TextLine::height).sum::<f32>() * self.scale
+    }
+
+    /// Places the lines in a frame of this `width`, from its top left corner down.
     pub fn place(
         &self,
         paragraph: &Paragraph,
         (left, mut top): (f32, f32),
         width: f32,
         align: Align,
-    ) -> Placed {
-        let mut placed = Placed::default();
+    ) -> Layout {
+        let mut placed = Layout::default();
         for line in &self.lines {
             let spare = width - line.width * self.scale;
             let slack = if align == Align::Justify && line.wrapped {
@@ -188,8 +206,9 @@ impl Fitted {
 
 /// One finding for each of the first few characters that would print as empty boxes.
 pub fn missing_glyphs(paragraph: &Paragraph) -> impl Iterator<Item = Finding> + use<> {
+    const MAX_REPORTED: usize = 30;
     let missing: indexmap::IndexSet<char> = paragraph.missing().collect();
-    missing.into_iter().take(30).map(|c| {
+    missing.into_iter().take(MAX_REPORTED).map(|c| {
         Finding::new(
             Code::MissingGlyph,
             format!(

@@ -1,4 +1,8 @@
-//! Breaks shaped text into lines by Unicode's rules, and puts each line's glyphs in reading order.
+//! Breaks shaped text into lines, and puts each line's glyphs in visual order.
+//!
+//! Text is cut into items at break opportunities (UAX #14) and wherever the span or the
+//! bidirectional level (UAX #9) changes. Each item is shaped once; lines are then filled greedily,
+//! at any width.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -9,21 +13,22 @@ use unicode_bidi::{BidiInfo, Level};
 use unicode_linebreak::BreakOpportunity;
 
 use super::run::Pen;
-use super::shaping::{Word, shape};
-use super::{Placed, Run, Span, SpanBody, scripts};
+use super::shaping::{CAPITAL_MIDDLE, SOFT_HYPHEN, Word, shape};
+use super::{Layout, Span, SpanBody, TextRun, scripts};
 use crate::face::fonts::Font;
 use crate::face::scene::rect;
 
 /// Stands in the text for an icon or a gap.
 const OBJECT: char = '\u{fffc}';
-const SOFT_HYPHEN: char = '\u{ad}';
 
+/// Shaped text, ready to be broken into lines. It may hold several paragraphs in Unicode's sense.
 pub struct Paragraph<'a> {
     spans: &'a [Span],
     text: String,
     items: Vec<Item>,
-    /// The least room that every line has above and below its baseline, for scripts that stack their letters.
-    reach: (f32, f32),
+    /// The least room that every line has above and below its baseline, for scripts that stack
+    /// their letters.
+    extents: (f32, f32),
     has_soft_hyphens: bool,
 }
 
@@ -31,17 +36,20 @@ pub struct Paragraph<'a> {
 struct Item {
     span: usize,
     text: Range<usize>,
+    /// `None` for an object.
     word: Option<Rc<Word>>,
     width: f32,
     is_space: bool,
     level: Level,
     /// Whether its paragraph runs from right to left.
     base_rtl: bool,
+    /// Whether a line may or must end after it.
     after: Option<BreakOpportunity>,
 }
 
+/// A range of a paragraph's items, with its size at scale 1.
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct TextLine {
     items: Range<usize>,
     pub width: f32,
     /// From the top of the line to its baseline, and from there to its bottom.
@@ -52,7 +60,7 @@ pub struct Line {
     pub wrapped: bool,
 }
 
-impl Line {
+impl TextLine {
     pub fn height(&self) -> f32 {
         self.above + self.below
     }
@@ -70,110 +78,19 @@ impl<'a> Paragraph<'a> {
             }
             span_ends.push(text.len());
         }
-        let is_simple = text.is_ascii() || !text.contains(scripts::needs_care);
-        let joined = if is_simple {
-            Vec::new()
+        let is_simple = text.is_ascii() || !text.contains(scripts::needs_layout_analysis);
+        let items = itemise(spans, &span_ends, &text, rtl, is_simple);
+        let extents = if is_simple {
+            (0.0, 0.0)
         } else {
-            scripts::joined_letters(&text)
+            stacked_extents(spans, &text, &items)
         };
-        let mut joining_fonts = HashMap::new();
-        let may_reverse = rtl == Some(true) || !is_simple;
-        let bidi = may_reverse.then(|| {
-            BidiInfo::new(
-                &text,
-                rtl.map(|rtl| if rtl { Level::rtl() } else { Level::ltr() }),
-            )
-        });
-        let level_at = |at: usize| bidi.as_ref().map_or(Level::ltr(), |bidi| bidi.levels[at]);
-        let base_rtl_at = |at: usize| {
-            bidi.as_ref().is_some_and(|bidi| {
-                bidi.paragraphs[bidi.paragraphs.partition_point(|each| each.range.end <= at)]
-                    .level
-                    .is_rtl()
-            })
-        };
-        let mut items = Vec::<Item>::with_capacity(text.len() * 2 / 5 + 2);
-        let mut start = 0;
-        let mut span = 0;
-        for (stop, opportunity) in scripts::line_breaks(&text, is_simple) {
-            while start < stop {
-                span += span_ends[span..]
-                    .iter()
-                    .take_while(|&&end| end <= start)
-                    .count();
-                let rest = &text[start..stop.min(span_ends[span])];
-                let is_space = rest.starts_with(is_break_space);
-                let level = level_at(start);
-                let differs = |(at, c): &(usize, char)| {
-                    is_break_space(*c) != is_space || level_at(start + at) != level
-                };
-                let letters = if bidi.is_none() {
-                    rest.bytes().take_while(u8::is_ascii_graphic).count()
-                } else {
-                    0
-                };
-                let mut others = rest[letters..]
-                    .char_indices()
-                    .map(|(at, c)| (letters + at, c));
-                let end = start + others.find(differs).map_or(rest.len(), |(at, _)| at);
-                let fonts = &spans[span].style.fonts;
-                let joining = match joined.is_empty() {
-                    true => None,
-                    false => joining_fonts
-                        .entry(fonts.serial)
-                        .or_insert_with(|| fonts.for_all(&joined))
-                        .as_ref(),
-                };
-                // Half of all items are a space like the one before.
-                let earlier = items
-                    .len()
-                    .checked_sub(2)
-                    .map(|index| &items[index])
-                    .filter(|earlier| {
-                        (earlier.span, earlier.level) == (span, level)
-                            && matches!(
-                                [earlier.text.clone(), start..end].map(|at| &text.as_bytes()[at]),
-                                [b" ", b" "]
-                            )
-                    });
-                let (word, width) = match earlier {
-                    Some(space) => (space.word.clone(), space.width),
-                    None => measure(&spans[span], &text[start..end], level.is_rtl(), joining),
-                };
-                let base_rtl = base_rtl_at(start);
-                let after = (end == stop).then_some(opportunity);
-                items.push(Item {
-                    span,
-                    text: start..end,
-                    word,
-                    width,
-                    is_space,
-                    level,
-                    base_rtl,
-                    after,
-                });
-                start = end;
-            }
-        }
-        let stacked = items
-            .iter()
-            .filter(|item| !is_simple && text[item.text.clone()].contains(scripts::is_complex));
-        let inks = stacked.flat_map(|item: &Item| {
-            let glyphs = item.word.iter().flat_map(|word| &word.glyphs);
-            let size = spans[item.span].style.size;
-            glyphs.filter_map(move |glyph| {
-                glyph
-                    .ink
-                    .map(|ink| (-(glyph.y + ink[1]) * size, (glyph.y + ink[3]) * size))
-            })
-        });
-        let reach = inks.fold((0.0, 0.0), furthest);
         Paragraph {
             spans,
             has_soft_hyphens: text.contains(SOFT_HYPHEN),
             text,
             items,
-            reach,
+            extents,
         }
     }
 
@@ -185,8 +102,9 @@ impl<'a> Paragraph<'a> {
             .flat_map(|word| word.missing.iter().copied())
     }
 
-    /// A word longer than `width` gets a line of its own, which is then too wide.
-    pub fn lines(&self, width: f32) -> Vec<Line> {
+    /// Breaks lines greedily. A word longer than `width` gets a line of its own, which is then too
+    /// wide.
+    pub fn lines(&self, width: f32) -> Vec<TextLine> {
         let mut lines = Vec::new();
         let mut first = 0;
         let mut next = 0;
@@ -210,10 +128,10 @@ impl<'a> Paragraph<'a> {
     }
 
     /// All of the text as one line, trailing spaces included.
-    pub fn single_line(&self) -> Option<Line> {
+    pub fn single_line(&self) -> Option<TextLine> {
         let all = 0..self.items.len();
         let width = self.items.iter().map(|item| item.width).sum();
-        (!all.is_empty()).then(|| Line {
+        (!all.is_empty()).then(|| TextLine {
             items: all.clone(),
             width,
             ..self.line(all, false)
@@ -221,13 +139,12 @@ impl<'a> Paragraph<'a> {
     }
 
     fn without_trailing_space(&self, items: Range<usize>) -> Range<usize> {
-        items.start
-            ..items.end
-                - self.items[items]
-                    .iter()
-                    .rev()
-                    .take_while(|item| item.is_space)
-                    .count()
+        let spaces = self.items[items.clone()]
+            .iter()
+            .rev()
+            .take_while(|item| item.is_space)
+            .count();
+        items.start..items.end - spaces
     }
 
     /// The width of these items if a line ended after them.
@@ -240,21 +157,24 @@ impl<'a> Paragraph<'a> {
                 .map_or(0.0, |(_, width)| width)
     }
 
+    /// The hyphen to print, and its width, if a line ends after `item`.
     fn hyphen(&self, item: &Item) -> Option<(Rc<Word>, f32)> {
-        let (word, width) = (self.has_soft_hyphens
-            && self.text[item.text.clone()].ends_with(SOFT_HYPHEN))
-        .then(|| measure(&self.spans[item.span], "-", false, None))?;
+        if !self.has_soft_hyphens || !self.text[item.text.clone()].ends_with(SOFT_HYPHEN) {
+            return None;
+        }
+        let (word, width) = measure(&self.spans[item.span], "-", false, None);
         Some((word?, width))
     }
 
-    fn line(&self, items: Range<usize>, wrapped: bool) -> Line {
+    /// Measures a line of these items. Its height comes from the styles of its spans.
+    fn line(&self, items: Range<usize>, wrapped: bool) -> TextLine {
         let spans = &self.spans[self.items[items.start].span..=self.items[items.end - 1].span];
         let (above, below) = spans
             .iter()
-            .map(|span| span.style.reach())
-            .fold(self.reach, furthest);
+            .map(|span| span.style.extents())
+            .fold(self.extents, max_extents);
         let rtl = self.items[items.start].base_rtl;
-        Line {
+        TextLine {
             width: self.width_of(items.clone()),
             items: self.without_trailing_space(items),
             above,
@@ -264,8 +184,17 @@ impl<'a> Paragraph<'a> {
         }
     }
 
-    /// Sets a line with its left end at `x` on the baseline `y`, at `scale` times its size. `slack` widens its spaces.
-    pub fn place(&self, line: &Line, mut x: f32, y: f32, scale: f32, slack: f32, out: &mut Placed) {
+    /// Sets a line with its left end at `x` on the baseline `y`, at `scale` times its size. `slack`
+    /// widens its spaces.
+    pub fn place(
+        &self,
+        line: &TextLine,
+        mut x: f32,
+        y: f32,
+        scale: f32,
+        slack: f32,
+        out: &mut Layout,
+    ) {
         let items = &self.items[line.items.clone()];
         let spaces = items.iter().filter(|item| item.is_space).count().max(1) as f32;
         let order = items.iter().any(|item| item.level.is_rtl()).then(|| {
@@ -275,11 +204,11 @@ impl<'a> Paragraph<'a> {
         for position in 0..items.len() {
             let index = order.as_ref().map_or(position, |order| order[position]);
             let item = &items[index];
-            let span = &self.spans[items[index].span];
+            let span = &self.spans[item.span];
             let baseline = y + span.style.drop * scale;
             if let SpanBody::Object { height, .. } = span.content {
                 // An icon is centred on the capitals.
-                let top = baseline - (0.36 * span.style.size + height / 2.0) * scale;
+                let top = baseline - (CAPITAL_MIDDLE * span.style.size + height / 2.0) * scale;
                 out.objects.push((
                     item.span,
                     rect(
@@ -300,29 +229,157 @@ impl<'a> Paragraph<'a> {
                 first_run,
                 bytes_left,
             };
-            for word in item.word.iter() {
-                Run::extend(out, &pen, word, &self.text[item.text.clone()]);
+            if let Some(word) = &item.word {
+                TextRun::extend(out, &pen, word, &self.text[item.text.clone()]);
             }
             x += item.width * scale + if item.is_space { slack / spaces } else { 0.0 };
-            if let Some((hyphen, width)) = (line.wrapped && index + 1 == items.len())
-                .then(|| self.hyphen(item))
-                .flatten()
+            if line.wrapped
+                && index + 1 == items.len()
+                && let Some((hyphen, width)) = self.hyphen(item)
             {
-                Run::extend(out, &Pen { x, ..pen }, &hyphen, "-");
+                TextRun::extend(out, &Pen { x, ..pen }, &hyphen, "-");
                 x += width * scale;
             }
         }
     }
 }
 
-fn furthest(a: (f32, f32), b: (f32, f32)) -> (f32, f32) {
+/// The bidirectional levels of a text. `None` if all of it runs from left to right.
+struct Levels<'a>(Option<BidiInfo<'a>>);
+
+impl Levels<'_> {
+    fn at(&self, offset: usize) -> Level {
+        self.0
+            .as_ref()
+            .map_or(Level::ltr(), |bidi| bidi.levels[offset])
+    }
+
+    fn is_base_rtl(&self, offset: usize) -> bool {
+        let Some(bidi) = &self.0 else { return false };
+        let index = bidi
+            .paragraphs
+            .partition_point(|paragraph| paragraph.range.end <= offset);
+        bidi.paragraphs[index].level.is_rtl()
+    }
+
+    /// The length of the item that starts `rest`, which lies at `start` in the text: all spaces or
+    /// none, at one level.
+    fn item_length(&self, rest: &str, start: usize, is_space: bool) -> usize {
+        let level = self.at(start);
+        // ASCII letters need no decoding.
+        let skipped = if self.0.is_none() {
+            rest.bytes().take_while(u8::is_ascii_graphic).count()
+        } else {
+            0
+        };
+        for (at, c) in rest[skipped..].char_indices() {
+            if is_break_space(c) != is_space || self.at(start + skipped + at) != level {
+                return skipped + at;
+            }
+        }
+        rest.len()
+    }
+}
+
+/// Cuts `text` into items and shapes them. `span_ends` has the offset at which each span ends.
+fn itemise(
+    spans: &[Span],
+    span_ends: &[usize],
+    text: &str,
+    rtl: Option<bool>,
+    is_simple: bool,
+) -> Vec<Item> {
+    let joined = if is_simple {
+        Vec::new()
+    } else {
+        scripts::cursive_letters(text)
+    };
+    let mut joining_fonts = HashMap::new();
+    let base_level = rtl.map(|rtl| if rtl { Level::rtl() } else { Level::ltr() });
+    let may_reverse = rtl == Some(true) || !is_simple;
+    let levels = Levels(may_reverse.then(|| BidiInfo::new(text, base_level)));
+
+    // A word and its space take about five bytes.
+    let mut items = Vec::<Item>::with_capacity(text.len() * 2 / 5 + 2);
+    let mut start = 0;
+    let mut span = 0;
+    for (stop, opportunity) in scripts::line_breaks(text, is_simple) {
+        while start < stop {
+            while span_ends[span] <= start {
+                span += 1;
+            }
+            let rest = &text[start..stop.min(span_ends[span])];
+            let is_space = rest.starts_with(is_break_space);
+            let level = levels.at(start);
+            let end = start + levels.item_length(rest, start, is_space);
+            let fonts = &spans[span].style.fonts;
+            let joining = if joined.is_empty() {
+                None
+            } else {
+                joining_fonts
+                    .entry(fonts.serial)
+                    .or_insert_with(|| fonts.for_all(&joined))
+                    .as_ref()
+            };
+            // Half of all items are a space like the one before, which saves a cache lookup.
+            let is_one_space = |range: Range<usize>| &text.as_bytes()[range] == b" ";
+            let (word, width) = if let [.., earlier, _] = &items[..]
+                && earlier.span == span
+                && earlier.level == level
+                && is_one_space(start..end)
+                && is_one_space(earlier.text.clone())
+            {
+                (earlier.word.clone(), earlier.width)
+            } else {
+                measure(&spans[span], &text[start..end], level.is_rtl(), joining)
+            };
+            items.push(Item {
+                span,
+                text: start..end,
+                word,
+                width,
+                is_space,
+                level,
+                base_rtl: levels.is_base_rtl(start),
+                after: (end == stop).then_some(opportunity),
+            });
+            start = end;
+        }
+    }
+    items
+}
+
+/// How far the glyphs of complex scripts extend above and below the baseline.
+fn stacked_extents(spans: &[Span], text: &str, items: &[Item]) -> (f32, f32) {
+    let mut extents = (0.0, 0.0);
+    for item in items {
+        let Some(word) = &item.word else { continue };
+        if !text[item.text.clone()].contains(scripts::is_complex) {
+            continue;
+        }
+        let size = spans[item.span].style.size;
+        for glyph in &word.glyphs {
+            if let Some([_, top, _, bottom]) = glyph.bounds {
+                extents = max_extents(
+                    extents,
+                    (-(glyph.y + top) * size, (glyph.y + bottom) * size),
+                );
+            }
+        }
+    }
+    extents
+}
+
+fn max_extents(a: (f32, f32), b: (f32, f32)) -> (f32, f32) {
     (a.0.max(b.0), a.1.max(b.1))
 }
 
+/// White space, but not the no-break spaces.
 fn is_break_space(c: char) -> bool {
     c.is_whitespace() && !matches!(c, '\u{a0}' | '\u{202f}' | '\u{2007}')
 }
 
+/// Shapes one item, and gives its width with letter and word spacing.
 fn measure(
     span: &Span,
     text: &str,
@@ -343,12 +400,11 @@ fn measure(
             .filter(|glyph| !glyph.text.is_empty())
             .count()
     };
-    let width = word.width * style.size
-        + letters as f32 * style.letter_spacing
-        + if text.starts_with(' ') {
-            style.word_spacing
-        } else {
-            0.0
-        };
+    let word_spacing = if text.starts_with(' ') {
+        style.word_spacing
+    } else {
+        0.0
+    };
+    let width = word.width * style.size + letters as f32 * style.letter_spacing + word_spacing;
     (Some(word), width)
 }

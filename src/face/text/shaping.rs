@@ -1,13 +1,16 @@
-//! Shapes a word into glyphs. Words repeat across a deck, so each thread remembers them.
+//! Shapes a word into glyphs with harfrust, a port of HarfBuzz.
+//!
+//! A word is first itemised into segments of one font and script, and each is shaped alone. Words
+//! repeat across a deck, so each thread caches them, in ems, for use at any size.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use harfrust::{Buffer, Direction, Feature, Script, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{Style, scripts};
@@ -15,8 +18,13 @@ use crate::face::fonts::{Font, FontList, blank};
 use crate::face::symbol::{Emoji, Icon, Symbol};
 use crate::guard::guarded;
 
-/// The size of a small capital that is made from a capital.
+/// The scale of a capital that stands in for a missing small capital.
 const SMALL_CAPITAL: f32 = 0.76;
+/// A longer cluster is drawn, but its text cannot be copied.
+pub const MAX_CLUSTER_BYTES: usize = 255;
+pub const SOFT_HYPHEN: char = '\u{ad}';
+/// How far above the baseline the middle of a capital lies, in ems.
+pub const CAPITAL_MIDDLE: f32 = 0.36;
 
 /// A word's glyphs from left to right, measured in ems.
 #[derive(Default)]
@@ -26,10 +34,11 @@ pub struct Word {
     pub width: f32,
     /// The characters that no font has.
     pub missing: Vec<char>,
-    /// Whether its glyphs are letters of one font and size, which say its text in order. Most words' are.
+    /// Whether its glyphs are letters of one font and size that map to its text in order. Most
+    /// words are, and take a fast path.
     pub is_plain: bool,
-    /// The box around its glyphs' ink.
-    pub ink: Option<[f32; 4]>,
+    /// The left, top, right and bottom of its glyphs' outlines.
+    pub bounds: Option<[f32; 4]>,
 }
 
 pub struct WordGlyph {
@@ -40,36 +49,47 @@ pub struct WordGlyph {
     pub y: f32,
     /// The bytes of the word that it stands for. They are empty for a cluster's later glyphs.
     pub text: Range<u32>,
-    /// Left, top, right and bottom of its ink, from its own origin.
-    pub ink: Option<[f32; 4]>,
+    /// The left, top, right and bottom of its outline, from its own origin.
+    pub bounds: Option<[f32; 4]>,
     /// Its size, as a share of the text's.
     pub scale: f32,
-    /// What is drawn over `ink`, if the glyph is a blank one.
+    /// What is drawn over `bounds`, if the glyph is a blank one.
     pub symbol: Option<Symbol>,
 }
 
+impl WordGlyph {
+    fn bounds_in_word(&self) -> Option<[f32; 4]> {
+        let [left, top, right, bottom] = self.bounds?;
+        Some([self.x + left, self.y + top, self.x + right, self.y + bottom])
+    }
+}
+
 impl Word {
-    fn summed_up(self, text: &str) -> Word {
+    /// Computes `is_plain` and `bounds`, once all glyphs are added.
+    fn finish(mut self, text: &str) -> Word {
         let is_letter = |glyph: &WordGlyph| glyph.symbol.is_none() && glyph.scale == 1.0;
-        let follows = |at: u32, glyph: &WordGlyph| {
-            (glyph.text.start == at && (1..256).contains(&glyph.text.len()))
-                .then_some(glyph.text.end)
-        };
-        let is_plain = self.fonts.len() == 1
+        self.is_plain = self.fonts.len() == 1
             && self.glyphs.iter().all(is_letter)
-            && self.glyphs.iter().try_fold(0, follows) == Some(text.len() as u32)
-            && !text.contains('\u{ad}');
-        let inks = self
+            && self.covers_in_order(text)
+            && !text.contains(SOFT_HYPHEN);
+        self.bounds = self
             .glyphs
             .iter()
-            .filter_map(|&WordGlyph { x, y, ink, .. }| {
-                ink.map(|[a, b, c, d]| [x + a, y + b, x + c, y + d])
-            });
-        Word {
-            is_plain,
-            ink: inks.reduce(around_both),
-            ..self
+            .filter_map(WordGlyph::bounds_in_word)
+            .reduce(union_bounds);
+        self
+    }
+
+    /// Whether each glyph stands for the next few bytes of `text`, and none are left over.
+    fn covers_in_order(&self, text: &str) -> bool {
+        let mut end = 0;
+        for glyph in &self.glyphs {
+            if glyph.text.start != end || !(1..=MAX_CLUSTER_BYTES).contains(&glyph.text.len()) {
+                return false;
+            }
+            end = glyph.text.end;
         }
+        end == text.len() as u32
     }
 
     pub fn of_icon(icon: Icon) -> Word {
@@ -80,7 +100,7 @@ impl Word {
 
     /// A symbol is centred on the capitals. An icon has a margin of its own.
     fn add_symbol(&mut self, symbol: Symbol, text: Range<usize>) {
-        const MIDDLE: f32 = -0.36;
+        const MIDDLE: f32 = -CAPITAL_MIDDLE;
         let (id, advance, side) = match symbol {
             Symbol::Emoji(emoji) => (blank::glyph_of_emoji(emoji.number()), blank::ADVANCE, 1.1),
             Symbol::Icon(_) => (0, 1.16, 1.16),
@@ -98,7 +118,7 @@ impl Word {
             x: self.width,
             y: 0.0,
             text: text.start as u32..text.end as u32,
-            ink: Some([
+            bounds: Some([
                 (advance - side) / 2.0,
                 MIDDLE - side / 2.0,
                 (advance + side) / 2.0,
@@ -111,7 +131,8 @@ impl Word {
     }
 }
 
-pub fn around_both(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
+/// The union of two boxes, each as left, top, right and bottom.
+pub fn union_bounds(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
     [
         a[0].min(b[0]),
         a[1].min(b[1]),
@@ -120,39 +141,25 @@ pub fn around_both(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
     ]
 }
 
-/// For keys that are hashes already.
-#[derive(Default)]
-struct Unhashed(u64);
-
-impl Hasher for Unhashed {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes
-            .first_chunk()
-            .map_or(0, |first| u64::from_ne_bytes(*first));
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-/// By the list of fonts with the features, the font, the script and the direction.
+/// Shape plans, by `ShapeRequest::settings`, font serial, script and whether it is right to left.
 type Plans = HashMap<(u64, u64, Script, bool), ShapePlan>;
 
 #[derive(Default)]
-struct Memory {
-    words: HashMap<u128, Rc<Word>, BuildHasherDefault<Unhashed>>,
+struct Cache {
+    /// By a hash of the text and of all else that affects its shaping.
+    words: FxHashMap<u128, Rc<Word>>,
     plans: Plans,
 }
 
 thread_local! {
-    static MEMORY: RefCell<Memory> = RefCell::default();
+    static CACHE: RefCell<Cache> = RefCell::default();
 }
 
-/// `joining` is the font for letters that join up, which break apart if they come from several.
+/// Shapes one word, or takes it from the cache. `joining` is the one font for all cursive letters,
+/// which would not connect if they came from several.
 pub fn shape(text: &str, style: &Style, rtl: bool, joining: Option<&Arc<Font>>) -> Rc<Word> {
-    const MOST_WORDS: usize = 20_000;
-    let request = Request {
+    const MAX_CACHED_WORDS: usize = 20_000;
+    let request = ShapeRequest {
         text,
         style,
         rtl,
@@ -161,38 +168,21 @@ pub fn shape(text: &str, style: &Style, rtl: bool, joining: Option<&Arc<Font>>) 
     let seed = (request.settings() << 1 | u64::from(rtl))
         ^ joining.map_or(0, |font| (font.serial + 1) << 36);
     let key = xxh3_128_with_seed(text.as_bytes(), seed);
-    MEMORY.with_borrow_mut(|memory| {
-        if let Some(word) = memory.words.get(&key) {
+    CACHE.with_borrow_mut(|cache| {
+        if let Some(word) = cache.words.get(&key) {
             return word.clone();
         }
-        if memory.words.len() >= MOST_WORDS {
-            *memory = Memory::default();
+        if cache.words.len() >= MAX_CACHED_WORDS {
+            *cache = Cache::default();
         }
-        let mut word = Word::default();
-        let mut stretches = request.split(&mut word.missing);
-        if rtl {
-            stretches.reverse();
-        }
-        for stretch in stretches {
-            if let Some(emoji) = stretch.emoji {
-                word.add_symbol(Symbol::Emoji(emoji), stretch.range);
-            } else if guarded(|| request.shape(&stretch, &mut memory.plans, &mut word))
-                .flatten()
-                .is_none()
-            {
-                word.missing.extend(text[stretch.range].chars());
-            }
-        }
-        memory
-            .words
-            .entry(key)
-            .or_insert(Rc::new(word.summed_up(text)))
-            .clone()
+        let word = Rc::new(request.shape_word(&mut cache.plans));
+        cache.words.insert(key, word.clone());
+        word
     })
 }
 
 /// Part of a word in one font and one script, or one emoji.
-struct Stretch {
+struct Segment {
     range: Range<usize>,
     font: Arc<Font>,
     script: Script,
@@ -201,34 +191,68 @@ struct Stretch {
     emoji: Option<Emoji>,
 }
 
-/// The emoji that `text` starts with and its length, unless it is to print as a letter does.
+/// The emoji that `text` starts with and its length, unless a font is to draw it as a glyph.
 fn emoji_at(text: &str, fonts: &FontList) -> Option<(Emoji, usize)> {
     const AS_TEXT: char = '\u{fe0e}';
     let (emoji, length) = Emoji::starting(text)?;
-    let is_text = text[..length].parse().is_ok_and(|c: char| {
-        match emoji.is_sign() || text[length..].starts_with(AS_TEXT) {
-            true => fonts.listed(&[c]).is_some_and(|font| font.draws(c)),
-            false => fonts.draws_emoji(c),
+    if let Ok(c) = text[..length].parse::<char>() {
+        let is_text = if emoji.is_sign() || text[length..].starts_with(AS_TEXT) {
+            fonts.listed(&[c]).is_some_and(|font| font.draws(c))
+        } else {
+            fonts.draws_emoji(c)
+        };
+        if is_text {
+            return None;
         }
-    });
-    (!is_text).then_some((emoji, length))
+    }
+    Some((emoji, length))
 }
 
 /// Spaces, joiners and selectors, which the shaper handles even if the font lacks them.
-fn is_unseen(c: char) -> bool {
+fn is_invisible(c: char) -> bool {
     c.is_whitespace()
-        || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}' | '\u{e0020}'..='\u{e007f}')
+        || matches!(
+            c,
+            SOFT_HYPHEN
+                | '\u{200b}'..='\u{200f}'
+                | '\u{202a}'..='\u{202e}'
+                | '\u{2060}'..='\u{206f}'
+                | '\u{fe00}'..='\u{fe0f}'
+                | '\u{feff}'
+                | '\u{e0020}'..='\u{e007f}'
+        )
 }
 
-struct Request<'a> {
+/// A word to shape, with all that affects the result.
+struct ShapeRequest<'a> {
     text: &'a str,
     style: &'a Style,
     rtl: bool,
     joining: Option<&'a Arc<Font>>,
 }
 
-impl Request<'_> {
-    /// The features that are not as the font has them.
+impl ShapeRequest<'_> {
+    fn shape_word(&self, plans: &mut Plans) -> Word {
+        let mut word = Word::default();
+        let mut segments = self.itemise(&mut word.missing);
+        if self.rtl {
+            segments.reverse();
+        }
+        for segment in segments {
+            if let Some(emoji) = segment.emoji {
+                word.add_symbol(Symbol::Emoji(emoji), segment.range);
+                continue;
+            }
+            // A damaged font may fail, or panic.
+            let shaped = guarded(|| self.shape_segment(&segment, plans, &mut word));
+            if shaped.flatten().is_none() {
+                word.missing.extend(self.text[segment.range].chars());
+            }
+        }
+        word.finish(self.text)
+    }
+
+    /// The OpenType features that a style can override: whether it does, the tag and the value.
     fn features(&self) -> [(bool, &'static [u8; 4], u32); 3] {
         let style = self.style;
         [
@@ -238,7 +262,7 @@ impl Request<'_> {
         ]
     }
 
-    /// A number for the fonts and the features.
+    /// The font list and the features, packed into a cache key.
     fn settings(&self) -> u64 {
         self.features()
             .iter()
@@ -247,17 +271,20 @@ impl Request<'_> {
             })
     }
 
-    fn split(&self, missing: &mut Vec<char>) -> Vec<Stretch> {
+    /// Splits the word wherever its font, script or case changes. Characters that no font has go
+    /// into `missing`.
+    fn itemise(&self, missing: &mut Vec<char>) -> Vec<Segment> {
         let fonts = &*self.style.fonts;
-        let mut stretches = Vec::<Stretch>::new();
+        let mut segments = Vec::<Segment>::new();
         for (at, c) in self.text.char_indices() {
-            if stretches.last().is_some_and(|last| at < last.range.end) {
+            // The later characters of an emoji sequence are taken already.
+            if segments.last().is_some_and(|last| at < last.range.end) {
                 continue;
             }
             let script = harfrust::unicode::script(c as u32);
             if let Some((emoji, length)) = emoji_at(&self.text[at..], fonts) {
                 let font = blank::font().clone();
-                stretches.push(Stretch {
+                segments.push(Segment {
                     range: at..at + length,
                     font,
                     script,
@@ -266,21 +293,21 @@ impl Request<'_> {
                 });
                 continue;
             }
-            let last = stretches.last().filter(|last| last.emoji.is_none());
-            let is_attached = is_unseen(c)
+            let last = segments.last().filter(|last| last.emoji.is_none());
+            let is_attached = is_invisible(c)
                 || script == Script::INHERITED && last.is_some_and(|last| last.font.has(c));
             let font = if is_attached {
-                Some(last.map_or(fonts.first(), |last| &last.font).clone())
+                last.map_or(fonts.first(), |last| &last.font).clone()
+            } else if let Some(font) = self.joining
+                && scripts::is_cursive(c)
+            {
+                font.clone()
+            } else if let Some(font) = fonts.for_character(c) {
+                font
             } else {
-                self.joining
-                    .filter(|_| scripts::is_joined_up(c))
-                    .cloned()
-                    .or_else(|| fonts.for_character(c))
-            };
-            let font = font.unwrap_or_else(|| {
                 missing.push(c);
                 fonts.first().clone()
-            });
+            };
             let small = if is_attached {
                 last.is_some_and(|last| last.small)
             } else {
@@ -288,15 +315,17 @@ impl Request<'_> {
             };
             let neutral =
                 |script| [Script::COMMON, Script::INHERITED, Script::UNKNOWN].contains(&script);
-            match stretches.last_mut() {
+            match segments.last_mut() {
                 Some(last)
                     if (last.font.serial, last.small) == (font.serial, small)
                         && (neutral(script) || neutral(last.script) || script == last.script) =>
                 {
                     last.range.end = at + c.len_utf8();
-                    last.script = if neutral(script) { last.script } else { script };
+                    if !neutral(script) {
+                        last.script = script;
+                    }
                 }
-                _ => stretches.push(Stretch {
+                _ => segments.push(Segment {
                     range: at..at + c.len_utf8(),
                     font,
                     script,
@@ -305,16 +334,17 @@ impl Request<'_> {
                 }),
             }
         }
-        stretches
+        segments
     }
 
-    fn glyphs(&self, stretch: &Stretch, capitals: bool, plans: &mut Plans) -> Option<Buffer> {
-        let Stretch {
+    /// Runs the shaper on one segment, in upper case if `capitals` is set.
+    fn run_shaper(&self, segment: &Segment, capitals: bool, plans: &mut Plans) -> Option<Buffer> {
+        let Segment {
             range,
             font,
             script,
             ..
-        } = stretch;
+        } = segment;
         let direction = if self.rtl {
             Direction::RightToLeft
         } else {
@@ -349,9 +379,10 @@ impl Request<'_> {
         Some(buffer)
     }
 
-    fn shape(&self, stretch: &Stretch, plans: &mut Plans, word: &mut Word) -> Option<()> {
-        let Stretch { range, font, .. } = stretch;
-        let mut buffer = self.glyphs(stretch, false, plans)?;
+    /// Appends a segment's glyphs to `word`.
+    fn shape_segment(&self, segment: &Segment, plans: &mut Plans, word: &mut Word) -> Option<()> {
+        let Segment { range, font, .. } = segment;
+        let mut buffer = self.run_shaper(segment, false, plans)?;
         let mut scale = 1.0;
         // A font with no small capitals leaves a letter as it is.
         let is_unchanged = |info: &harfrust::GlyphInfo| {
@@ -361,11 +392,12 @@ impl Request<'_> {
                 .and_then(|rest| rest.chars().next());
             letter.is_some_and(|c| c.is_lowercase() && font.glyph(c) == Some(info.glyph_id as u16))
         };
-        if stretch.small && buffer.glyph_infos().iter().any(is_unchanged) {
-            buffer = self.glyphs(stretch, true, plans)?;
+        if segment.small && buffer.glyph_infos().iter().any(is_unchanged) {
+            buffer = self.run_shaper(segment, true, plans)?;
             scale = SMALL_CAPITAL;
         }
         let shaper = ShaperFont::new(&font.shaping);
+        // A cluster ends where the next one in the text starts.
         let mut starts: Vec<u32> = buffer
             .glyph_infos()
             .iter()
@@ -378,11 +410,12 @@ impl Request<'_> {
             let next = starts
                 .get(starts.partition_point(|&start| start <= info.cluster))
                 .copied();
-            let end = if last_cluster.replace(info.cluster) == Some(info.cluster) {
+            let end = if last_cluster == Some(info.cluster) {
                 info.cluster
             } else {
                 next.unwrap_or(range.len() as u32)
             };
+            last_cluster = Some(info.cluster);
             let ink = shaper
                 .glyph_extents(info.glyph_id.into())
                 .filter(|extents| extents.width != 0);
@@ -392,7 +425,7 @@ impl Request<'_> {
                 x: word.width + em(position.x_offset),
                 y: -em(position.y_offset),
                 text: range.start as u32 + info.cluster..range.start as u32 + end,
-                ink: ink.map(|ink| {
+                bounds: ink.map(|ink| {
                     [
                         em(ink.x_bearing),
                         -em(ink.y_bearing),

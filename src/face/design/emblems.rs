@@ -178,7 +178,8 @@ pub fn colour_by_hash(text: &str, design: &Design) -> Rgb {
 }
 
 impl Emblems {
-    /// Assigns emblems greedily, so that no two types share a sign, or a colour while any is left.
+    /// Assigns emblems greedily, giving each type a sign and a colour that are still free if it
+    /// can.
     pub fn of(game: &Game, design: &Design) -> Emblems {
         let mut preferences: Vec<_> = kinds_in(game)
             .into_iter()

@@ -299,10 +299,11 @@ fn font_weight(value: &str, parent: u16) -> u16 {
         ("lighter", ..550) => 100,
         ("lighter", 550..750) => 400,
         ("lighter", _) => 700,
-        _ => match value.parse() {
-            Ok(weight @ 1..=1000) => weight,
-            _ => 400,
-        },
+        _ => value
+            .parse()
+            .ok()
+            .filter(|weight| (1..=1000).contains(weight))
+            .unwrap_or(400),
     }
 }
 

@@ -220,13 +220,15 @@ impl fmt::Display for Location {
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub code: Code,
-    /// What is wrong and why it matters. It names no single card, so that a shared fault is one finding.
+    /// What is wrong and why it matters. It names no single card, so that a shared fault is one
+    /// finding.
     pub message: String,
     pub hint: Option<String>,
     pub at: Option<Location>,
     /// The cards or rows concerned.
     pub pieces: Vec<String>,
-    /// The rows concerned, each as its component and its place there, since two rows may have one name.
+    /// The rows concerned, each as its component and its place there, since two rows may have one
+    /// name.
     pub rows: Vec<(usize, usize)>,
     /// While a part is drawn: which of its faces, sectors or spaces this is about.
     pub listed_row: Option<usize>,
@@ -337,7 +339,8 @@ impl Findings {
         self.iter().any(Finding::is_error)
     }
 
-    /// Places the findings that have no place of their own, such as a missing file at the line that names it.
+    /// Places the findings that have no place of their own, such as a missing file at the line that
+    /// names it.
     pub fn or_at(self, location: &Location) -> Findings {
         self.into_iter()
             .map(|finding| {
@@ -396,42 +399,63 @@ impl IntoIterator for Findings {
     }
 }
 
-/// "did you mean …?" if one of `known` is near `word`, else a list of them.
-pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
-    let known: Vec<S> = known.into_iter().collect();
+/// The name in `known` that `word` is most likely a misspelling of, if any is close enough.
+///
+/// Names are compared without case by normalised Damerau-Levenshtein distance. The first of equally
+/// close names wins.
+pub fn closest_match<'a, S: AsRef<str>>(word: &str, known: &'a [S]) -> Option<&'a str> {
+    const MIN_SIMILARITY: f64 = 0.5;
+    // The distance takes quadratic time, so both sides are bounded.
+    const MAX_WORD_CHARS: usize = 100;
+    const MAX_NAME_BYTES: usize = 400;
+
     let word: String = word
         .chars()
-        .take(100)
+        .take(MAX_WORD_CHARS)
         .flat_map(char::to_lowercase)
         .collect();
-    let likeness = |name: &S| match name.as_ref() {
-        name if name.len() > 400 => 0.0,
-        name => strsim::normalized_damerau_levenshtein(&word, &name.to_lowercase()),
-    };
-    let nearest = known
+    let (name, similarity) = known
         .iter()
         .rev()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    match nearest {
-        None => "there are none to choose from".into(),
-        Some(name) if likeness(name) >= 0.5 => format!("did you mean `{}`?", name.as_ref()),
-        Some(_) => {
-            let names: Vec<String> = known
-                .iter()
-                .take(24)
-                .map(|name| format!("`{}`", name.as_ref()))
-                .collect();
-            format!(
-                "use one of {}{}",
-                names.join(", "),
-                if known.len() > names.len() {
-                    ", …"
-                } else {
-                    ""
-                }
+        .map(S::as_ref)
+        .filter(|name| name.len() <= MAX_NAME_BYTES)
+        .map(|name| {
+            (
+                name,
+                strsim::normalized_damerau_levenshtein(&word, &name.to_lowercase()),
             )
-        }
+        })
+        .max_by(|(_, a), (_, b)| a.total_cmp(b))?;
+    (similarity >= MIN_SIMILARITY).then_some(name)
+}
+
+/// The hint that proposes `name` in place of a misspelling.
+pub fn did_you_mean(name: &str) -> String {
+    format!("did you mean `{name}`?")
+}
+
+/// A hint for the unknown name `word`: the closest of `known`, or else a list of them.
+pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) -> String {
+    const MAX_LISTED: usize = 24;
+
+    let known: Vec<S> = known.into_iter().collect();
+    if known.is_empty() {
+        return "there are none to choose from".into();
     }
+    if let Some(name) = closest_match(word, &known) {
+        return did_you_mean(name);
+    }
+    let names: Vec<String> = known
+        .iter()
+        .take(MAX_LISTED)
+        .map(|name| format!("`{}`", name.as_ref()))
+        .collect();
+    let ellipsis = if known.len() > MAX_LISTED {
+        ", …"
+    } else {
+        ""
+    };
+    format!("use one of {}{ellipsis}", names.join(", "))
 }
 
 /// "1 card", "2 cards".

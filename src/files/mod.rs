@@ -12,13 +12,14 @@ use std::sync::{Arc, Mutex};
 pub use path::{FilePath, bundled_games};
 pub use text::decode_text;
 
-use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
+use crate::diag::{Code, Finding, Findings, Location, Result, Source, closest_match, did_you_mean};
 
 pub const MEGABYTE: usize = 1 << 20;
 /// The most that a game file, template, rendered face or script may hold.
 pub const TEXT_LIMIT: usize = 32 * MEGABYTE;
 
-/// What a file is read as. A game can name no other sort of file, so it cannot pull one into its output.
+/// What a file is read as. A game can name no other sort of file, so it cannot pull one into its
+/// output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Kind {
     Game,
@@ -132,6 +133,11 @@ pub fn extension(name: &str) -> String {
         .unwrap_or_default()
 }
 
+/// The part of a name after its last slash.
+fn base_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
 /// Finds and reads a game's files, and remembers which, for those who copy or watch them.
 ///
 /// Its findings have no place: the caller adds the line that named the file, with `or_at`.
@@ -164,8 +170,8 @@ impl Files {
             .insert(path.clone());
     }
 
-    /// Looks for `name` in each folder in turn, forgiving backslashes, stray spaces, letter case and
-    /// either spelling of an accent.
+    /// Looks for `name` in each folder in turn, forgiving backslashes, stray spaces, letter case
+    /// and either spelling of an accent.
     pub fn find(&self, name: &str, folders: &[&FilePath], kind: Kind) -> Result<FilePath> {
         let name = local_name(name, kind)?;
         kind.require(&name)?;
@@ -180,13 +186,14 @@ impl Files {
         for path in exact.iter() {
             self.touch(path);
         }
-        let neighbours = exact
+        let neighbours: Vec<String> = exact
             .iter()
             .flat_map(|path| path.parent().entries())
-            .filter(|entry| kind.accepts(entry));
-        let hint = match suggest(name.rsplit('/').next().unwrap_or(&name), neighbours) {
-            near if near.starts_with("did you") => near,
-            _ => format!("mend the name, or put the file at {}", exact[0]),
+            .filter(|entry| kind.accepts(entry))
+            .collect();
+        let hint = match closest_match(base_name(&name), &neighbours) {
+            Some(closest) => did_you_mean(closest),
+            None => format!("mend the name, or put the file at {}", exact[0]),
         };
         Err(Finding::new(
             Code::MissingFile,
@@ -196,7 +203,8 @@ impl Files {
         .into())
     }
 
-    /// The files of one kind that match a pattern such as `art/*.png`, as names relative to `folder`, in natural order.
+    /// The files of one kind that match a pattern such as `art/*.png`, as names relative to
+    /// `folder`, in natural order.
     pub fn glob(&self, pattern: &str, folder: &FilePath, kind: Kind) -> Result<Vec<String>> {
         let pattern = local_name(pattern, kind)?;
         if !path::is_pattern(&pattern) {
@@ -309,7 +317,8 @@ impl Files {
     }
 }
 
-/// A name with forward slashes. Web addresses and Windows shares are refused: opening one would reach a network.
+/// A name with forward slashes. Web addresses and Windows shares are refused: opening one would
+/// reach a network.
 fn local_name(name: &str, kind: Kind) -> Result<String> {
     // In "double quotes", TOML reads the `\f` of `art\front.svg` as a control character.
     let escapes = [

@@ -1,4 +1,7 @@
-//! Findings: faults as values, each with a place and a way to mend it.
+//! Diagnostics. A `Finding` is an error or a warning with a code, a location and a hint.
+//!
+//! A failing operation returns `Findings`, not one error, so that a run can report everything that
+//! is wrong. Equal findings merge, so one broken template on 200 cards is one finding.
 
 mod json;
 
@@ -7,9 +10,11 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 
 pub type Result<T> = std::result::Result<T, Findings>;
 
+/// Declares `Code` from a list of each variant, its name in JSON and its severity.
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident,)*) => {
         /// The kind of a finding. Its name is part of the JSON interface.
@@ -86,11 +91,12 @@ impl Severity {
     }
 }
 
-/// A text that findings point into.
+/// A named text that findings point into, usually a file.
 #[derive(Debug)]
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// The byte offset of each line, computed when first needed.
     line_starts: OnceLock<Vec<usize>>,
 }
 
@@ -111,35 +117,39 @@ impl Source {
         })
     }
 
+    /// The location of a range of bytes.
     pub fn span(self: &Arc<Self>, span: Range<usize>) -> Location {
         Location {
             source: self.clone(),
-            place: Extent::Span(span),
+            extent: Extent::Span(span),
         }
     }
 
-    /// Lines count from 1. A workbook, which has no text, uses its row numbers.
+    /// The location of a line, counted from 1. A workbook, which has no text, uses its row numbers.
     pub fn line(self: &Arc<Self>, line: usize) -> Location {
         Location {
             source: self.clone(),
-            place: Extent::Line(line),
+            extent: Extent::Line(line),
         }
     }
 
+    /// The location of the text as a whole.
     pub fn whole(self: &Arc<Self>) -> Location {
         Location {
             source: self.clone(),
-            place: Extent::Whole,
+            extent: Extent::Whole,
         }
     }
 }
 
+/// A place in a `Source`. It shares the text, so it is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Location {
     source: Arc<Source>,
-    place: Extent,
+    extent: Extent,
 }
 
+/// How much of its source a `Location` covers.
 #[derive(Clone, Debug)]
 enum Extent {
     Whole,
@@ -148,7 +158,7 @@ enum Extent {
 }
 
 impl Location {
-    /// A file as a whole.
+    /// A whole file whose text is not at hand, or a flag of the command line.
     pub fn file_named(name: impl Into<String>) -> Location {
         Source::new(name, "").whole()
     }
@@ -157,8 +167,9 @@ impl Location {
         &self.source.name
     }
 
+    /// The line on which it starts, counted from 1. `None` for a whole file.
     pub fn line(&self) -> Option<usize> {
-        match &self.place {
+        match &self.extent {
             Extent::Whole => None,
             Extent::Line(line) => Some(*line),
             Extent::Span(span) => Some(
@@ -169,35 +180,32 @@ impl Location {
         }
     }
 
-    /// The first place of `words` in this many lines from here, or else this place.
-    pub fn narrowed(&self, words: &str, lines: usize) -> Location {
+    /// The first occurrence of `needle` within `lines` lines from here, or else this location.
+    pub fn narrowed(&self, needle: &str, lines: usize) -> Location {
+        match self.find(needle, lines) {
+            Some(offset) => self.source.span(offset..offset + needle.len()),
+            None => self.clone(),
+        }
+    }
+
+    fn find(&self, needle: &str, lines: usize) -> Option<usize> {
         let text = &self.source.text;
-        let starts = self.source.line_starts();
-        let found = self.line().and_then(|line| {
-            let first = line.checked_sub(1)?;
-            let start = if let Extent::Span(span) = &self.place {
-                span.start
-            } else {
-                *starts.get(first)?
-            };
-            Some(
-                start
-                    + text
-                        .get(start..*starts.get(first + lines).unwrap_or(&text.len()))?
-                        .find(words)?,
-            )
-        });
-        found.map_or_else(|| self.clone(), |at| self.source.span(at..at + words.len()))
+        let line_starts = self.source.line_starts();
+        let first_line = self.line()?.checked_sub(1)?;
+        let start = match &self.extent {
+            Extent::Span(span) => span.start,
+            _ => *line_starts.get(first_line)?,
+        };
+        let end = *line_starts.get(first_line + lines).unwrap_or(&text.len());
+        Some(start + text.get(start..end)?.find(needle)?)
     }
 
     /// The line's text, and the bytes of it to underline.
     pub fn excerpt(&self) -> Option<(&str, Option<Range<usize>>)> {
-        let start = *self
-            .source
-            .line_starts()
-            .get(self.line()?.checked_sub(1)?)?;
+        let line_index = self.line()?.checked_sub(1)?;
+        let start = *self.source.line_starts().get(line_index)?;
         let text = self.source.text[start..].lines().next()?;
-        let marked = match &self.place {
+        let marked = match &self.extent {
             Extent::Span(span) => Some(span.start - start..(span.end - start).min(text.len())),
             _ => None,
         };
@@ -217,12 +225,14 @@ impl fmt::Display for Location {
     }
 }
 
+/// One error or warning.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub code: Code,
     /// What is wrong and why it matters. It names no single card, so that a shared fault is one
     /// finding.
     pub message: String,
+    /// How to put it right.
     pub hint: Option<String>,
     pub at: Option<Location>,
     /// The cards or rows concerned.
@@ -232,7 +242,7 @@ pub struct Finding {
     pub rows: Vec<(usize, usize)>,
     /// While a part is drawn: which of its faces, sectors or spaces this is about.
     pub listed_row: Option<usize>,
-    /// A record that `replay` shows.
+    /// The record of a game that shows the fault, which `replay` can play back.
     pub witness: Option<serde_json::Value>,
 }
 
@@ -250,10 +260,12 @@ impl Finding {
         }
     }
 
+    /// An error in what a file says.
     pub fn invalid(message: impl Into<String>) -> Finding {
         Finding::new(Code::InvalidFile, message)
     }
 
+    /// An error for a file that asks for too much time or memory.
     pub fn limit(message: impl Into<String>) -> Finding {
         Finding::new(Code::LimitExceeded, message)
     }
@@ -284,6 +296,7 @@ impl Finding {
     }
 
     /// Whether it leaves something undrawn, rather than drawn badly.
+    // RENAME: blocks_rendering
     pub fn spoils_drawing(&self) -> bool {
         matches!(
             self.code,
@@ -294,36 +307,48 @@ impl Finding {
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }
+
+    fn merge_key(&self) -> MergeKey {
+        // One font file fixes a missing font, wherever it is named.
+        if self.code == Code::MissingFont {
+            return (self.code, String::new(), self.message.to_lowercase());
+        }
+        let location = self.at.as_ref().map(Location::to_string);
+        (
+            self.code,
+            location.unwrap_or_default(),
+            self.message.clone(),
+        )
+    }
+
+    /// Adds the pieces and rows of a finding with the same `merge_key`.
+    fn merge(&mut self, repeat: Finding) {
+        self.rows.extend(repeat.rows);
+        self.pieces.extend(repeat.pieces);
+        // A piece that has the fault twice running is named once.
+        if let [.., before, last] = self.pieces.as_slice()
+            && before == last
+        {
+            self.pieces.pop();
+        }
+    }
 }
 
-/// Findings in the order found. One that repeats another only adds its pieces to it.
+/// Findings in the order found. One that repeats another only adds its pieces and rows to it.
 #[derive(Clone, Debug, Default)]
-pub struct Findings(Box<IndexMap<(Code, String, String), Finding>>);
+// Boxed, to keep every `Result` small.
+pub struct Findings(Box<IndexMap<MergeKey, Finding>>);
+
+/// The code, location and message by which two findings count as the same.
+type MergeKey = (Code, String, String);
 
 impl Findings {
     pub fn push(&mut self, finding: Finding) {
-        let place = finding
-            .at
-            .as_ref()
-            .map(Location::to_string)
-            .unwrap_or_default();
-        let key = match finding.code {
-            // One file mends it, wherever it is named.
-            Code::MissingFont => (finding.code, String::new(), finding.message.to_lowercase()),
-            _ => (finding.code, place, finding.message.clone()),
-        };
-        match self.0.entry(key) {
-            indexmap::map::Entry::Vacant(entry) => drop(entry.insert(finding)),
-            indexmap::map::Entry::Occupied(mut entry) => {
-                entry.get_mut().rows.extend(finding.rows);
-                let pieces = &mut entry.get_mut().pieces;
-                pieces.extend(finding.pieces);
-                if let [.., before, last] = pieces.as_slice()
-                    && before == last
-                {
-                    pieces.pop();
-                }
+        match self.0.entry(finding.merge_key()) {
+            Entry::Vacant(entry) => {
+                entry.insert(finding);
             }
+            Entry::Occupied(mut entry) => entry.get_mut().merge(finding),
         }
     }
 
@@ -339,7 +364,7 @@ impl Findings {
         self.iter().any(Finding::is_error)
     }
 
-    /// Places the findings that have no place of their own, such as a missing file at the line that
+    /// Gives `location` to the findings that have none, such as a missing file to the line that
     /// names it.
     pub fn or_at(self, location: &Location) -> Findings {
         self.into_iter()
@@ -362,9 +387,16 @@ impl Findings {
         }
     }
 
-    /// Takes a result's findings, if it has any, so that work can go on and find more.
+    /// Like `Result::ok`, but adds the findings of a failure to these, so that work can go on and
+    /// find more.
     pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|findings| self.extend(findings)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(findings) => {
+                self.extend(findings);
+                None
+            }
+        }
     }
 }
 
@@ -392,7 +424,7 @@ impl FromIterator<Finding> for Findings {
 
 impl IntoIterator for Findings {
     type Item = Finding;
-    type IntoIter = indexmap::map::IntoValues<(Code, String, String), Finding>;
+    type IntoIter = indexmap::map::IntoValues<MergeKey, Finding>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.0.into_values()
@@ -458,7 +490,7 @@ pub fn suggest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) ->
     format!("use one of {}{ellipsis}", names.join(", "))
 }
 
-/// "1 card", "2 cards".
+/// A count with its noun: "1 card", "2 cards".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,24 +1,26 @@
-//! Turns a library's panic on a damaged file into an ordinary failure, and keeps deep files off the stack's end.
+//! Protection against hostile files: a library's panic becomes an ordinary failure, and threads get
+//! enough stack for deep nesting.
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, set_hook, take_hook};
 use std::sync::Once;
 
-/// For each thread that draws or plays: room for SVG elements nested as deep as the limit allows.
+/// The stack of each thread that draws or plays: enough for SVG elements nested to the limit.
 pub const STACK_SIZE: usize = 32 << 20;
 
 thread_local! {
+/// Whether this thread is inside `guarded`, where the panic hook stays silent.
     static GUARDED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// `None` if `work` panics, in which case nothing is printed.
+/// Runs `work`. If it panics, returns `None` and prints nothing.
 pub fn guarded<T>(work: impl FnOnce() -> T) -> Option<T> {
     static QUIET_HOOK: Once = Once::new();
     QUIET_HOOK.call_once(|| {
-        let usual = take_hook();
+        let default_hook = take_hook();
         set_hook(Box::new(move |panic| {
             if !GUARDED.get() {
-                usual(panic);
+                default_hook(panic);
             }
         }));
     });

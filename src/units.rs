@@ -1,4 +1,6 @@
 //! Lengths and sizes. Everything past this module is in millimetres.
+//!
+//! The parsers accept what people type: a decimal comma, Cyrillic units, and named sizes.
 
 use std::fmt;
 
@@ -6,8 +8,9 @@ pub const MM_PER_INCH: f64 = 25.4;
 pub const MM_PER_POINT: f64 = MM_PER_INCH / 72.0;
 
 /// Longer than any table, and short enough that no later product of lengths overflows.
-const LONGEST: f64 = 1e6;
+const MAX_LENGTH: f64 = 1e6;
 
+/// The card sizes that `size` accepts by name.
 pub const PIECE_SIZES: &[(&str, Size)] = &[
     ("poker", Size::new(63.5, 88.9)),
     ("bridge", Size::new(57.15, 88.9)),
@@ -19,6 +22,7 @@ pub const PIECE_SIZES: &[(&str, Size)] = &[
     ("business", Size::new(50.8, 88.9)),
 ];
 
+/// The paper sizes that `print.paper` accepts by name, in portrait.
 pub const PAPERS: &[(&str, Size)] = &[
     ("a4", Size::new(210.0, 297.0)),
     ("a3", Size::new(297.0, 420.0)),
@@ -31,6 +35,7 @@ pub const PAPERS: &[(&str, Size)] = &[
 pub const POKER: Size = PIECE_SIZES[0].1;
 pub const A4: Size = PAPERS[0].1;
 
+/// A width and a height in millimetres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size {
     pub width: f64,
@@ -42,10 +47,14 @@ impl Size {
         Size { width, height }
     }
 
+    /// Rotated by a quarter turn.
+    // RENAME: rotated
     pub fn turned(self) -> Size {
         Size::new(self.height, self.width)
     }
 
+    /// Rotated, if need be, so that it is no wider than it is tall.
+    // RENAME: portrait
     pub fn upright(self) -> Size {
         if self.width > self.height {
             self.turned()
@@ -54,9 +63,11 @@ impl Size {
         }
     }
 
-    /// Equal as far as scissors can tell.
+    /// Whether the two are equal to within a hundredth of a millimetre.
     pub fn matches(self, other: Size) -> bool {
-        (self.width - other.width).abs() < 0.01 && (self.height - other.height).abs() < 0.01
+        const TOLERANCE: f64 = 0.01;
+        (self.width - other.width).abs() < TOLERANCE
+            && (self.height - other.height).abs() < TOLERANCE
     }
 }
 
@@ -66,7 +77,7 @@ impl fmt::Display for Size {
     }
 }
 
-/// To a hundredth, for messages and JSON.
+/// Rounds to a hundredth, for messages and JSON.
 pub fn rounded(length: f64) -> f64 {
     (length * 100.0).round() / 100.0
 }
@@ -77,9 +88,10 @@ pub fn parse_length(text: &str) -> Option<f64> {
     checked_length(number * unit.unwrap_or(1.0))
 }
 
+/// Rounds to a nanometre. `None` if the length is too large or not a number.
 pub fn checked_length(mm: f64) -> Option<f64> {
     // Rounding makes 2.5in and 63.5mm the same number.
-    (mm.abs() <= LONGEST).then(|| (mm * 1e6).round() / 1e6)
+    (mm.abs() <= MAX_LENGTH).then(|| (mm * 1e6).round() / 1e6)
 }
 
 /// Reads a name, `63x88mm`, `2.5in x 3.5in`, or one length for both sides.
@@ -94,12 +106,14 @@ pub fn parse_size(text: &str, names: &[(&str, Size)]) -> Option<Size> {
     };
     let (width, width_unit) = split_unit(width)?;
     let (height, height_unit) = split_unit(height)?;
+    // A side without a unit takes the other side's.
     Some(Size::new(
         checked_length(width * width_unit.or(height_unit).unwrap_or(1.0))?,
         checked_length(height * height_unit.or(width_unit).unwrap_or(1.0))?,
     ))
 }
 
+/// Splits `2.5in` into its number and, if it has a unit, the millimetres in that unit.
 fn split_unit(text: &str) -> Option<(f64, Option<f64>)> {
     const UNITS: &[(&str, f64)] = &[
         ("mm", 1.0),

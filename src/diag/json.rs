@@ -1,4 +1,4 @@
-//! Findings for other programs to read.
+//! Findings as JSON, for other programs to read.
 
 use serde_json::{Value, json};
 
@@ -7,27 +7,24 @@ use super::{Finding, Location};
 impl Finding {
     /// The first few of the pieces concerned, and how many more there are.
     pub fn name_pieces(&self) -> Option<String> {
-        const SHOWN: usize = 4;
-        let shown = self
-            .pieces
-            .iter()
-            .take(SHOWN)
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .join(", ");
+        const MAX_SHOWN: usize = 4;
         match self.pieces.len() {
             0 => None,
-            count if count > SHOWN => Some(format!("{shown} and {} more", count - SHOWN)),
-            _ => Some(shown),
+            1..=MAX_SHOWN => Some(self.pieces.join(", ")),
+            count => {
+                let shown = self.pieces[..MAX_SHOWN].join(", ");
+                Some(format!("{shown} and {} more", count - MAX_SHOWN))
+            }
         }
     }
 
-    /// As `--json` gives it. The message names the pieces too, since some readers show nothing else.
+    /// As `--json` gives it. The message names the pieces too, since some readers show nothing
+    /// else.
     pub fn to_json(&self) -> Value {
-        let message = self.name_pieces().map_or_else(
-            || self.message.clone(),
-            |pieces| format!("{} (on: {pieces})", self.message),
-        );
+        let message = match self.name_pieces() {
+            Some(pieces) => format!("{} (on: {pieces})", self.message),
+            None => self.message.clone(),
+        };
         let mut object = json!({
             "severity": self.code.severity().name(),
             "code": self.code.name(),

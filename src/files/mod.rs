@@ -1,4 +1,8 @@
-//! The one door through which a game reads the disk and the bundle.
+//! All of a game's reading of files, from the disk or from the bundle built into the program.
+//!
+//! Each read says which kind of file it wants. That bounds the size, and keeps a stranger's game
+//! from pulling an unrelated file into its output. `Files` remembers every path, so that `new` can
+//! copy a game's files and `preview` can watch them.
 
 mod path;
 mod text;
@@ -7,7 +11,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use path::{FilePath, bundled_games};
 pub use text::decode_text;
@@ -18,9 +22,9 @@ pub const MEGABYTE: usize = 1 << 20;
 /// The most that a game file, template, rendered face or script may hold.
 pub const TEXT_LIMIT: usize = 32 * MEGABYTE;
 
-/// What a file is read as. A game can name no other sort of file, so it cannot pull one into its
-/// output.
+/// What a file is read as, which decides the extensions and the size that it may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+// RENAME: FileKind
 pub enum Kind {
     Game,
     Picture,
@@ -47,6 +51,7 @@ impl Kind {
         }
     }
 
+    /// What messages call a file of this kind.
     fn noun(self) -> &'static str {
         match self {
             Kind::Game => "game file",
@@ -59,6 +64,7 @@ impl Kind {
         }
     }
 
+    /// Whether `name` has one of this kind's extensions.
     pub fn accepts(self, name: &str) -> bool {
         self.extensions().contains(&extension(name).as_str())
     }
@@ -71,12 +77,15 @@ impl Kind {
         }
     }
 
+    /// Fails, with a hint, unless this kind accepts `name`.
     fn require(self, name: &str) -> Result<()> {
         if self.accepts(name) {
             return Ok(());
         }
         let hint = match (self, extension(name).as_str()) {
-            (Kind::Picture, ending) if UNREAD_PICTURES.contains(&ending) => CONVERT_HINT.into(),
+            (Kind::Picture, ending) if UNSUPPORTED_PICTURES.contains(&ending) => {
+                CONVERT_HINT.into()
+            }
             (Kind::Picture, _) => {
                 "its name must end in .svg, .png, .jpg, .heic, .webp, .gif, .bmp or .tif".into()
             }
@@ -91,17 +100,19 @@ impl Kind {
     }
 }
 
+/// The hint for a picture in a format that is not supported.
 pub const CONVERT_HINT: &str = "open it in a picture editor, and save it as PNG or JPEG";
 
-/// The endings of pictures that cannot be read.
-const UNREAD_PICTURES: [&str; 16] = [
+/// The extensions of picture formats that are not supported.
+const UNSUPPORTED_PICTURES: [&str; 16] = [
     "avif", "jxl", "jp2", "psd", "xcf", "kra", "eps", "emf", "wmf", "ico", "tga", "dng", "cr2",
     "cr3", "nef", "arw",
 ];
-/// What systems leave in a folder unasked.
-const LITTER: [&str; 3] = ["thumbs.db", "ehthumbs.db", "desktop.ini"];
+/// Files that Windows leaves in folders.
+const SYSTEM_FILES: [&str; 3] = ["thumbs.db", "ehthumbs.db", "desktop.ini"];
 
 /// Whether a cell's text is meant as a picture, be it one that cannot be read or one on the web.
+// RENAME: is_picture_name
 pub fn names_picture(text: &str) -> bool {
     let name = if is_web_address(text) {
         text.split(['?', '#']).next()
@@ -109,23 +120,20 @@ pub fn names_picture(text: &str) -> bool {
         text.split('|').next()
     };
     let name = name.unwrap_or(text).trim();
-    Kind::Picture.accepts(name) || UNREAD_PICTURES.contains(&extension(name).as_str())
+    Kind::Picture.accepts(name) || UNSUPPORTED_PICTURES.contains(&extension(name).as_str())
 }
 
+/// Whether `text` is a URL, with or without its scheme.
 pub fn is_web_address(text: &str) -> bool {
-    let start = text
-        .trim()
-        .chars()
-        .take(8)
-        .collect::<String>()
-        .to_lowercase();
-    ["http://", "https://", "ftp://"]
+    let start: String = text.trim().chars().take("https://".len()).collect();
+    let start = start.to_lowercase();
+    let has_scheme = ["http://", "https://", "ftp://"]
         .iter()
-        .any(|scheme| start.starts_with(scheme))
-        || start.starts_with("www.") && text.contains('/')
+        .any(|scheme| start.starts_with(scheme));
+    has_scheme || start.starts_with("www.") && text.contains('/')
 }
 
-/// The end of a file's name, in lower case and without the dot.
+/// A file's extension, in lower case and without the dot.
 pub fn extension(name: &str) -> String {
     Path::new(name)
         .extension()
@@ -144,30 +152,23 @@ fn base_name(name: &str) -> &str {
 #[derive(Debug, Default)]
 pub struct Files {
     touched: Mutex<BTreeSet<FilePath>>,
-    passed_over: Mutex<Findings>,
+    skipped: Mutex<Findings>,
 }
 
 impl Files {
     /// Every file that was read or looked for, and every folder that was listed.
     pub fn touched(&self) -> Vec<FilePath> {
-        self.touched
-            .lock()
-            .expect("no holder panics")
-            .iter()
-            .cloned()
-            .collect()
+        lock(&self.touched).iter().cloned().collect()
     }
 
     /// A warning for each file that a pattern matched, and that is not of the kind wanted.
+    // RENAME: skipped_warnings
     pub fn passed_over(&self) -> Findings {
-        self.passed_over.lock().expect("no holder panics").clone()
+        lock(&self.skipped).clone()
     }
 
     fn touch(&self, path: &FilePath) {
-        self.touched
-            .lock()
-            .expect("no holder panics")
-            .insert(path.clone());
+        lock(&self.touched).insert(path.clone());
     }
 
     /// Looks for `name` in each folder in turn, forgiving backslashes, stray spaces, letter case
@@ -176,14 +177,17 @@ impl Files {
         let name = local_name(name, kind)?;
         kind.require(&name)?;
         let exact: Vec<FilePath> = folders.iter().map(|folder| folder.join(&name)).collect();
-        let found = exact.iter().find(|path| path.exists()).cloned();
-        if let Some(path) =
-            found.or_else(|| folders.iter().find_map(|folder| folder.join_loosely(&name)))
-        {
+        let found = exact
+            .iter()
+            .find(|path| path.exists())
+            .cloned()
+            .or_else(|| folders.iter().find_map(|folder| folder.join_loosely(&name)));
+        if let Some(path) = found {
             self.touch(&path);
             return Ok(path);
         }
-        for path in exact.iter() {
+        // A watcher must notice when the missing file appears.
+        for path in &exact {
             self.touch(path);
         }
         let neighbours: Vec<String> = exact
@@ -195,12 +199,8 @@ impl Files {
             Some(closest) => did_you_mean(closest),
             None => format!("mend the name, or put the file at {}", exact[0]),
         };
-        Err(Finding::new(
-            Code::MissingFile,
-            format!("the {} `{name}` does not exist", kind.noun()),
-        )
-        .hint(hint)
-        .into())
+        let message = format!("the {} `{name}` does not exist", kind.noun());
+        Err(Finding::new(Code::MissingFile, message).hint(hint).into())
     }
 
     /// The files of one kind that match a pattern such as `art/*.png`, as names relative to
@@ -208,54 +208,21 @@ impl Files {
     pub fn glob(&self, pattern: &str, folder: &FilePath, kind: Kind) -> Result<Vec<String>> {
         let pattern = local_name(pattern, kind)?;
         if !path::is_pattern(&pattern) {
-            return self.find(&pattern, &[folder], kind).map(|_| vec![pattern]);
+            self.find(&pattern, &[folder], kind)?;
+            return Ok(vec![pattern]);
         }
         let matches = folder.matches(&pattern, &mut |listed| self.touch(listed))?;
-        let (names, mut others): (Vec<_>, Vec<_>) =
+        let (names, mut skipped): (Vec<_>, Vec<_>) =
             matches.into_iter().partition(|name| kind.accepts(name));
-        others.retain(|name| {
-            let is_litter = LITTER.contains(
-                &name
-                    .rsplit('/')
-                    .next()
-                    .unwrap_or(name)
-                    .to_lowercase()
-                    .as_str(),
-            );
-            let is_licence =
-                kind == Kind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
-            !is_litter
-                && !Kind::Game.accepts(name)
-                && !is_licence
-                && !folder
-                    .join_loosely(name)
-                    .is_some_and(|path| path.is_folder())
-        });
-        if let Some(other) = others.first().filter(|_| names.is_empty()) {
-            kind.require(other)?;
+        skipped.retain(|name| !is_skipped_silently(name, folder, kind));
+        if names.is_empty()
+            && let Some(first) = skipped.first()
+        {
+            kind.require(first)?;
         }
-        let warn = |name: &String| {
-            let hint = if names_picture(name) {
-                CONVERT_HINT
-            } else {
-                "move it away, or narrow the pattern"
-            };
-            let noun = if kind == Kind::Picture {
-                "picture"
-            } else {
-                kind.noun()
-            };
-            Finding::new(
-                Code::UnreadFile,
-                format!("`{name}` matches `{pattern}`, but is left out: it is no {noun} that can be read"),
-            )
-            .at(&Location::file_named(folder.join(name).to_string()))
-            .hint(hint)
-        };
-        self.passed_over
-            .lock()
-            .expect("no holder panics")
-            .extend(others.iter().map(warn));
+        for name in &skipped {
+            lock(&self.skipped).push(skipped_warning(name, &pattern, folder, kind));
+        }
         if names.is_empty() {
             let message = format!("no {} matches `{pattern}`", kind.noun());
             return Err(Finding::new(Code::MissingFile, message)
@@ -265,6 +232,7 @@ impl Files {
         Ok(names)
     }
 
+    /// Reads a whole file, if it is a regular file of this kind and within the kind's size limit.
     pub fn read(&self, path: &FilePath, kind: Kind) -> Result<Cow<'static, [u8]>> {
         self.touch(path);
         let name = path.to_string();
@@ -274,12 +242,12 @@ impl Files {
                 .hint("check the name, and that you may read the file")
         };
         let FilePath::Disk(path) = path else {
-            return Ok(Cow::Borrowed(
-                path.bundled_bytes()
-                    .ok_or_else(|| unreadable("it is not bundled".into()))?,
-            ));
+            let bytes = path
+                .bundled_bytes()
+                .ok_or_else(|| unreadable("it is not bundled".into()))?;
+            return Ok(Cow::Borrowed(bytes));
         };
-        // A link must not dress another sort of file up as this one.
+        // A symbolic link must not disguise another kind of file, so its target is checked too.
         let target = path
             .canonicalize()
             .map_err(|error| unreadable(error.to_string()))?;
@@ -309,19 +277,54 @@ impl Files {
         Ok(Cow::Owned(bytes))
     }
 
+    /// Reads and decodes a text file.
     pub fn read_text(&self, path: &FilePath, kind: Kind) -> Result<Arc<Source>> {
-        Ok(Source::new(
-            path.to_string(),
-            decode_text(&self.read(path, kind)?),
-        ))
+        let bytes = self.read(path, kind)?;
+        Ok(Source::new(path.to_string(), decode_text(&bytes)))
     }
 }
 
-/// A name with forward slashes. Web addresses and Windows shares are refused: opening one would
-/// reach a network.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no holder panics")
+}
+
+/// Whether a match of the wrong kind is normal in such a folder, and so needs no warning.
+fn is_skipped_silently(name: &str, folder: &FilePath, kind: Kind) -> bool {
+    let is_system_file = SYSTEM_FILES.contains(&base_name(name).to_lowercase().as_str());
+    let is_font_licence =
+        kind == Kind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
+    is_system_file
+        || is_font_licence
+        || Kind::Game.accepts(name)
+        || folder
+            .join_loosely(name)
+            .is_some_and(|path| path.is_folder())
+}
+
+/// The warning for a file that matches `pattern`, but is not of the kind wanted.
+fn skipped_warning(name: &str, pattern: &str, folder: &FilePath, kind: Kind) -> Finding {
+    let hint = if names_picture(name) {
+        CONVERT_HINT
+    } else {
+        "move it away, or narrow the pattern"
+    };
+    let noun = if kind == Kind::Picture {
+        "picture"
+    } else {
+        kind.noun()
+    };
+    let message =
+        format!("`{name}` matches `{pattern}`, but is left out: it is no {noun} that can be read");
+    Finding::new(Code::UnreadFile, message)
+        .at(&Location::file_named(folder.join(name).to_string()))
+        .hint(hint)
+}
+
+/// Normalises a name to forward slashes. URLs and Windows shares are refused, since opening one
+/// would reach a network.
 fn local_name(name: &str, kind: Kind) -> Result<String> {
     // In "double quotes", TOML reads the `\f` of `art\front.svg` as a control character.
-    let escapes = [
+    const BACKSLASH_ESCAPES: [(char, &str); 7] = [
         ('\\', "/"),
         ('\u{8}', "/b"),
         ('\u{1b}', "/e"),
@@ -330,27 +333,14 @@ fn local_name(name: &str, kind: Kind) -> Result<String> {
         ('\r', "/r"),
         ('\t', "/t"),
     ];
-    let name = escapes
-        .iter()
-        .fold(name.trim().to_owned(), |name, (typed, meant)| {
-            name.replace(*typed, meant)
-        });
-    // Inkscape writes `file:///home/…`, or on Windows `file:///C:/…`.
-    let address = name
-        .strip_prefix("file://")
-        .filter(|rest| rest.starts_with('/'));
-    let name = address.map_or(&*name, |path| {
-        if path.get(2..3) == Some(":") {
-            &path[1..]
-        } else {
-            path
-        }
-    });
-    if name.contains("://")
-        || is_web_address(name)
-        || name.starts_with("//")
-        || name.starts_with("/??/")
-    {
+    let mut name = name.trim().to_owned();
+    for (typed, meant) in BACKSLASH_ESCAPES {
+        name = name.replace(typed, meant);
+    }
+    let name = strip_file_scheme(&name);
+
+    let is_share = name.starts_with("//") || name.starts_with("/??/");
+    if is_share || name.contains("://") || is_web_address(name) {
         let what = if kind == Kind::Picture {
             "pictures"
         } else {
@@ -358,9 +348,21 @@ fn local_name(name: &str, kind: Kind) -> Result<String> {
         };
         let message =
             format!("`{name}` is on a network, and a game fetches nothing: {what} must be on disk");
-        return Err(Finding::invalid(message)
-            .hint("save the file beside the game and name it there")
-            .into());
+        let hint = "save the file beside the game and name it there";
+        return Err(Finding::invalid(message).hint(hint).into());
     }
     Ok(name.into())
+}
+
+/// The path in a `file:///home/…` or `file:///C:/…` URL, as Inkscape writes them. Any other name is
+/// unchanged.
+fn strip_file_scheme(name: &str) -> &str {
+    let Some(path) = name
+        .strip_prefix("file://")
+        .filter(|path| path.starts_with('/'))
+    else {
+        return name;
+    };
+    let has_drive_letter = path.get(2..3) == Some(":");
+    if has_drive_letter { &path[1..] } else { path }
 }

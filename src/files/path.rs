@@ -1,4 +1,7 @@
 //! Paths that lie either on the disk or in the bundle built into the program.
+//!
+//! A game must open the same on every system, so look-ups and patterns ignore letter case and
+//! Unicode normalisation, as macOS does.
 
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
@@ -8,6 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::diag::{Finding, Result};
 
+/// The folders that are built into the program, by name.
 static BUNDLE: [(&str, Dir); 2] = [
     ("decks", include_dir!("$CARGO_MANIFEST_DIR/decks")),
     ("templates", include_dir!("$CARGO_MANIFEST_DIR/templates")),
@@ -26,6 +30,7 @@ pub fn bundled_games() -> Vec<String> {
         .collect()
 }
 
+/// A file or folder, which need not exist.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum FilePath {
     Disk(PathBuf),
@@ -34,6 +39,7 @@ pub enum FilePath {
 }
 
 impl FilePath {
+    /// Appends a relative name. In the bundle, `.` and `..` are resolved at once.
     pub fn join(&self, name: &str) -> FilePath {
         match self {
             FilePath::Disk(folder) => FilePath::Disk(folder.join(name)),
@@ -42,7 +48,9 @@ impl FilePath {
                 for part in folder.split('/').chain(name.split('/')) {
                     match part {
                         "" | "." => {}
-                        ".." => drop(parts.pop()),
+                        ".." => {
+                            parts.pop();
+                        }
                         _ => parts.push(part),
                     }
                 }
@@ -58,7 +66,7 @@ impl FilePath {
         }
     }
 
-    /// The same for every way of naming one file.
+    /// The canonical path, which is the same for every way of naming one file.
     pub fn resolved(&self) -> FilePath {
         match self {
             FilePath::Disk(path) => {
@@ -68,6 +76,7 @@ impl FilePath {
         }
     }
 
+    /// The bytes of the path itself, not of the file.
     pub fn as_bytes(&self) -> &[u8] {
         match self {
             FilePath::Disk(path) => path.as_os_str().as_encoded_bytes(),
@@ -89,11 +98,13 @@ impl FilePath {
         }
     }
 
+    /// The contents of a bundled file.
     pub fn bundled_bytes(&self) -> Option<&'static [u8]> {
         let (root, rest) = self.bundle_root()?;
         Some(root.get_file(rest)?.contents())
     }
 
+    /// The bundle's top folder that this path is in, and the path within it.
     fn bundle_root(&self) -> Option<(&'static Dir<'static>, &str)> {
         let FilePath::Bundled(path) = self else {
             return None;
@@ -103,6 +114,15 @@ impl FilePath {
             .iter()
             .find(|(name, _)| *name == top)
             .map(|(_, root)| (root, rest))
+    }
+
+    fn bundled_folder(&self) -> Option<&'static Dir<'static>> {
+        let (root, rest) = self.bundle_root()?;
+        if rest.is_empty() {
+            Some(root)
+        } else {
+            root.get_dir(rest)
+        }
     }
 
     /// The names in this folder, in natural order: `card2` comes before `card10`.
@@ -115,135 +135,140 @@ impl FilePath {
                 .flatten()
                 .filter_map(|entry| name(&entry.ok()?.path()))
                 .collect(),
-            FilePath::Bundled(_) => {
-                let folder = self.bundle_root().and_then(|(root, rest)| {
-                    if rest.is_empty() {
-                        Some(root)
-                    } else {
-                        root.get_dir(rest)
-                    }
-                });
-                folder
-                    .into_iter()
-                    .flat_map(Dir::entries)
-                    .map(DirEntry::path)
-                    .filter_map(name)
-                    .collect()
-            }
+            FilePath::Bundled(_) => self
+                .bundled_folder()
+                .into_iter()
+                .flat_map(Dir::entries)
+                .map(DirEntry::path)
+                .filter_map(name)
+                .collect(),
         };
         names.sort_by_cached_key(|name| (natural_key(name), name.clone()));
         names
     }
 
-    /// Follows `name` as Windows and macOS would, whatever the case of its letters and the spelling of its accents.
+    /// Follows `name` to an existing path, ignoring letter case and how accents are composed.
     pub(super) fn join_loosely(&self, name: &str) -> Option<FilePath> {
-        let start = if name.starts_with('/') {
+        let mut path = if name.starts_with('/') {
             self.join("/")
         } else {
             self.clone()
         };
-        name.split('/')
-            .filter(|part| !part.is_empty())
-            .try_fold(start, |folder, part| {
-                let exact = folder.join(part);
-                if exact.exists() || part == ".." {
-                    return Some(exact);
-                }
-                let wanted = folded(part.trim());
-                let FilePath::Disk(path) = &folder else {
-                    return folder
-                        .entries()
-                        .iter()
-                        .find(|entry| folded(entry) == wanted)
-                        .map(|entry| folder.join(entry));
-                };
-                // The system's own name is kept, since it need not be Unicode.
-                let entries = or_current(path)
-                    .read_dir()
-                    .ok()?
-                    .filter_map(|entry| Some(entry.ok()?.file_name()));
-                let found = entries
-                    .filter(|entry| folded(entry.to_string_lossy().trim()) == wanted)
-                    .min()?;
-                Some(FilePath::Disk(path.join(found)))
-            })
+        for part in name.split('/').filter(|part| !part.is_empty()) {
+            path = path.find_child(part)?;
+        }
+        Some(path)
     }
 
-    /// The relative names that match `pattern`. `listed` hears of each folder that is read.
+    /// One step of `join_loosely`. An exact match wins.
+    fn find_child(&self, name: &str) -> Option<FilePath> {
+        let exact = self.join(name);
+        if exact.exists() || name == ".." {
+            return Some(exact);
+        }
+        let wanted = fold_case(name.trim());
+        let FilePath::Disk(folder) = self else {
+            let found = self
+                .entries()
+                .into_iter()
+                .find(|entry| fold_case(entry) == wanted)?;
+            return Some(self.join(&found));
+        };
+        // The system's own name is kept, since it need not be Unicode.
+        let found = or_current(folder)
+            .read_dir()
+            .ok()?
+            .filter_map(|entry| Some(entry.ok()?.file_name()))
+            .filter(|entry| fold_case(entry.to_string_lossy().trim()) == wanted)
+            .min()?;
+        Some(FilePath::Disk(folder.join(found)))
+    }
+
+    /// The relative names that match a glob pattern. `on_list` is called with each folder that is
+    /// read.
+    ///
+    /// The glob crate matches each part. The walk is done here, since it must also cover the
+    /// bundle, ignore case in the literal parts, and stop at `FOLDER_LIMIT`.
     pub(super) fn matches(
         &self,
         pattern: &str,
-        listed: &mut dyn FnMut(&FilePath),
+        on_list: &mut dyn FnMut(&FilePath),
     ) -> Result<Vec<String>> {
         let options = glob::MatchOptions {
             case_sensitive: false,
             require_literal_leading_dot: true,
             ..Default::default()
         };
-        let mut budget = FOLDER_LIMIT;
+        let mut folders_listed = 0;
         let mut list = |prefix: &str| -> Result<Vec<String>> {
             let Some(folder) = self.join_loosely(prefix) else {
-                listed(&self.join(prefix));
+                on_list(&self.join(prefix));
                 return Ok(Vec::new());
             };
             let entries = folder.entries();
             if !entries.is_empty() {
-                budget = budget.checked_sub(1).ok_or_else(|| {
-                    Finding::limit(format!(
-                        "`{pattern}` searches more than {FOLDER_LIMIT} folders"
-                    ))
-                    .hint("name the folder")
-                })?;
+                folders_listed += 1;
             }
-            listed(&folder);
+            if folders_listed > FOLDER_LIMIT {
+                let message = format!("`{pattern}` searches more than {FOLDER_LIMIT} folders");
+                return Err(Finding::limit(message).hint("name the folder").into());
+            }
+            on_list(&folder);
             Ok(entries)
         };
+
+        // The paths that match the pattern so far, each ending in a slash.
         let mut prefixes = vec![String::new()];
         for part in pattern.split('/') {
             if part == "**" {
+                // A breadth-first search, with `prefixes` as its queue.
                 let mut next = 0;
                 while let Some(prefix) = prefixes.get(next).cloned() {
-                    let visible = list(&prefix)?
-                        .into_iter()
-                        .filter(|entry| !entry.starts_with('.'));
-                    prefixes.extend(visible.map(|entry| format!("{prefix}{entry}/")));
+                    for entry in list(&prefix)? {
+                        if !entry.starts_with('.') {
+                            prefixes.push(format!("{prefix}{entry}/"));
+                        }
+                    }
                     next += 1;
                 }
             } else if is_pattern(part) {
-                let wanted = glob::Pattern::new(&folded(part)).map_err(|error| {
+                let wanted = glob::Pattern::new(&fold_case(part)).map_err(|error| {
                     Finding::invalid(format!("`{pattern}` is no pattern: {}", error.msg))
                         .hint("write one like `art/*.png`")
                 })?;
                 for prefix in std::mem::take(&mut prefixes) {
-                    let found = list(&prefix)?
-                        .into_iter()
-                        .filter(|entry| wanted.matches_with(&folded(entry), options));
-                    prefixes.extend(found.map(|entry| format!("{prefix}{entry}/")));
+                    for entry in list(&prefix)? {
+                        if wanted.matches_with(&fold_case(&entry), options) {
+                            prefixes.push(format!("{prefix}{entry}/"));
+                        }
+                    }
                 }
             } else {
-                for prefix in prefixes.iter_mut() {
-                    *prefix += &format!("{part}/");
+                for prefix in &mut prefixes {
+                    prefix.push_str(part);
+                    prefix.push('/');
                 }
             }
         }
-        let names = prefixes
+        Ok(prefixes
             .iter()
-            .map(|prefix| prefix.trim_end_matches('/').to_owned());
-        Ok(names
+            .map(|prefix| prefix.trim_end_matches('/').to_owned())
             .filter(|name| self.join_loosely(name).is_some())
             .collect())
     }
 }
 
+/// Whether `name` has a wildcard.
 pub(super) fn is_pattern(name: &str) -> bool {
     name.contains(['*', '?'])
 }
 
-/// In lower case, with each accent joined to its letter: macOS stores them apart.
-fn folded(name: &str) -> String {
+/// In lower case and Unicode NFC, since macOS stores accents apart from their letters.
+fn fold_case(name: &str) -> String {
     name.to_lowercase().nfc().collect()
 }
 
+/// The empty path as `.`, which the system needs.
 fn or_current(path: &Path) -> &Path {
     if path.as_os_str().is_empty() {
         Path::new(".")
@@ -252,19 +277,18 @@ fn or_current(path: &Path) -> &Path {
     }
 }
 
+/// A key for natural sort order: each run of digits is padded with zeros to one width.
 fn natural_key(name: &str) -> String {
-    let letters: Vec<char> = folded(name).chars().collect();
-    let runs = letters
-        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-        .map(String::from_iter);
-    runs.map(|run| {
-        if run.starts_with(|c: char| c.is_ascii_digit()) {
-            format!("{run:0>20}")
+    let chars: Vec<char> = fold_case(name).chars().collect();
+    let mut key = String::new();
+    for run in chars.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key += &format!("{:0>20}", String::from_iter(run));
         } else {
-            run
+            key.extend(run);
         }
-    })
-    .collect()
+    }
+    key
 }
 
 impl fmt::Display for FilePath {
@@ -278,7 +302,9 @@ impl fmt::Display for FilePath {
         for part in path.components() {
             match (part, tidy.components().next_back()) {
                 (Component::CurDir, _) => {}
-                (Component::ParentDir, Some(Component::Normal(_))) => drop(tidy.pop()),
+                (Component::ParentDir, Some(Component::Normal(_))) => {
+                    tidy.pop();
+                }
                 _ => tidy.push(part),
             }
         }

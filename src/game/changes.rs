@@ -1,30 +1,33 @@
 //! `row.NAME`: changes to one row, whatever its source, and the names by which rows are found.
+//!
+//! A key finds a row by its id, by its name, as `Pedlar#2` among the rows of one name, or as `#7`
+//! among all. `RowIndex` resolves keys, and makes the plainest unique key for each row.
 
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
-use super::field::{Field, Fields, plain_name, same_name};
+use super::field::{Field, Fields, one_line, plain_name, same_name};
 use super::language::Language;
 use super::path::quote_key;
-use super::rows::COUNT_NAMES;
+use super::rows::{COUNT_NAMES, is_count_name};
 use super::tree::Located;
 use crate::diag::{Code, Finding, Findings, Location, Result, counted, suggest};
 
-/// What a row can be called.
-pub struct Label {
+/// The id and the name by which a row can be found.
+pub struct RowLabel {
     id: Option<String>,
     name: String,
 }
 
-impl Label {
-    pub fn of(fields: &Fields) -> Label {
+impl RowLabel {
+    pub fn of(fields: &Fields) -> RowLabel {
         let id = fields
             .get("id")
             .filter(|id| !id.is_blank())
             .map(|id| one_line(&id.to_string()));
-        Label {
+        RowLabel {
             id,
             name: own_name(fields).unwrap_or_else(|| first_values(fields)),
         }
@@ -41,32 +44,20 @@ pub fn own_name(fields: &Fields) -> Option<String> {
         .map(|name| one_line(&name.to_string()))
 }
 
-/// What tells a row with no name from the others.
+/// A name for a row that has none: its first two scalar values, apart from its count.
 pub fn first_values(fields: &Fields) -> String {
-    let is_count = |name: &str| COUNT_NAMES.iter().any(|count| same_name(count, name));
-    let values = fields
+    let values: Vec<String> = fields
         .iter()
-        .filter(|(name, field)| !field.is_blank() && !is_count(name))
-        .map(|(_, field)| field);
-    let telling = values.filter(|field| !matches!(field, Field::List(_) | Field::Table(_)));
-    one_line(
-        &telling
-            .take(2)
-            .map(Field::to_string)
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+        .filter(|(name, field)| !field.is_blank() && !is_count_name(name))
+        .filter(|(_, field)| !matches!(field, Field::List(_) | Field::Table(_)))
+        .take(2)
+        .map(|(_, field)| field.to_string())
+        .collect();
+    one_line(&values.join(" "))
 }
 
-fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
-        line.extend([if line.is_empty() { "" } else { " " }, word]);
-    }
-    line
-}
-
-fn folded(name: &str) -> String {
+/// A name as it is compared: on one line, in lower case and in Unicode NFC.
+fn fold_case(name: &str) -> String {
     let mut line = one_line(name);
     line.make_ascii_lowercase();
     if line.is_ascii() {
@@ -76,25 +67,28 @@ fn folded(name: &str) -> String {
     }
 }
 
-/// The rows of one component, in order, by what they can be called.
-pub struct Directory<'a> {
-    labels: &'a [Label],
+/// An index of one component's rows, by their ids and names.
+pub struct RowIndex<'a> {
+    labels: &'a [RowLabel],
     component: &'a str,
     by_id: HashMap<String, Vec<usize>>,
     by_name: HashMap<String, Vec<usize>>,
 }
 
-impl<'a> Directory<'a> {
-    pub fn new(labels: &'a [Label], component: &'a str) -> Directory<'a> {
+impl<'a> RowIndex<'a> {
+    pub fn new(labels: &'a [RowLabel], component: &'a str) -> RowIndex<'a> {
         let mut by_id = HashMap::<_, Vec<_>>::new();
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for (index, label) in labels.iter().enumerate() {
-            for id in label.id.iter() {
-                by_id.entry(folded(id)).or_default().push(index);
+            if let Some(id) = &label.id {
+                by_id.entry(fold_case(id)).or_default().push(index);
             }
-            by_name.entry(folded(&label.name)).or_default().push(index);
+            by_name
+                .entry(fold_case(&label.name))
+                .or_default()
+                .push(index);
         }
-        Directory {
+        RowIndex {
             labels,
             component,
             by_id,
@@ -102,10 +96,12 @@ impl<'a> Directory<'a> {
         }
     }
 
-    /// The rows that `key` may mean: by id, by name, as `Pedlar#2` among its namesakes, or as `#7` among all.
+    /// The rows that `key` may mean: by id, by name, as `Pedlar#2` among its namesakes, or as `#7`
+    /// among all.
     pub fn matches(&self, key: &str) -> Vec<usize> {
-        let plain = folded(key);
+        let plain = fold_case(key);
         if let Some(found) = self.by_id.get(&plain).or(self.by_name.get(&plain)) {
+            // Of names that differ only in case or spacing, the exact spelling wins.
             let is_exact = |index: &usize| self.labels[*index].name == key;
             let exact: Vec<usize> = found.iter().copied().filter(is_exact).collect();
             return if exact.len() == 1 {
@@ -114,43 +110,46 @@ impl<'a> Directory<'a> {
                 found.clone()
             };
         }
-        let numbered = || {
-            let (name, number) = plain.rsplit_once('#')?;
-            let place = number.parse::<usize>().ok()?.checked_sub(1)?;
-            match name.trim() {
-                "" => Some(place).filter(|place| *place < self.labels.len()),
-                name => self.by_name.get(name)?.get(place).copied(),
-            }
-        };
-        let is_the_only = self.labels.len() == 1 && plain == folded(self.component);
-        numbered()
-            .or(is_the_only.then_some(0))
-            .into_iter()
-            .collect()
+        if let Some(index) = self.find_numbered(&plain) {
+            return vec![index];
+        }
+        // A component's only row also answers to the component's name.
+        if self.labels.len() == 1 && plain == fold_case(self.component) {
+            return vec![0];
+        }
+        Vec::new()
+    }
+
+    /// The row that a case-folded `name#2` or `#7` means.
+    fn find_numbered(&self, key: &str) -> Option<usize> {
+        let (name, number) = key.rsplit_once('#')?;
+        let position = number.parse::<usize>().ok()?.checked_sub(1)?;
+        match name.trim() {
+            "" => (position < self.labels.len()).then_some(position),
+            name => self.by_name.get(name)?.get(position).copied(),
+        }
     }
 
     /// A key that finds this row alone, and that can be quoted.
     pub fn key(&self, index: usize) -> String {
-        let Label { id, name } = &self.labels[index];
-        let is_fit = |key: &str| {
-            !key.is_empty()
-                && key.len() <= 200
-                && !(key.contains('\'') && key.contains(['"', '\\']))
-        };
-        let plain = folded(name);
-        let is_alone = |found: Option<&Vec<usize>>| found.is_some_and(|found| found.len() == 1);
-        if is_fit(name) && is_alone(self.by_name.get(&plain)) && !self.by_id.contains_key(&plain) {
+        let RowLabel { id, name } = &self.labels[index];
+        let plain = fold_case(name);
+        let is_unique = |found: Option<&Vec<usize>>| found.is_some_and(|found| found.len() == 1);
+        if is_usable_key(name)
+            && is_unique(self.by_name.get(&plain))
+            && !self.by_id.contains_key(&plain)
+        {
             return name.clone();
         }
         if let Some(id) = id
-            .as_ref()
-            .filter(|id| is_fit(id) && is_alone(self.by_id.get(&folded(id))))
+            && is_usable_key(id)
+            && is_unique(self.by_id.get(&fold_case(id)))
         {
             return id.clone();
         }
         let place = self.by_name[&plain].partition_point(|other| *other < index);
         let numbered = format!("{name}#{}", place + 1);
-        if is_fit(name) && self.matches(&numbered) == [index] {
+        if is_usable_key(name) && self.matches(&numbered) == [index] {
             numbered
         } else {
             format!("#{}", index + 1)
@@ -159,64 +158,75 @@ impl<'a> Directory<'a> {
 
     /// The one row that `key` means.
     pub fn find(&self, key: &str, at: &Location) -> Result<usize> {
-        let component = self.component;
-        let finding = match self.matches(key)[..] {
-            [only] => return Ok(only),
-            [] => {
-                let names = self
-                    .labels
-                    .iter()
-                    .flat_map(|label| std::iter::once(&label.name).chain(&label.id));
-                let names: IndexSet<&String> = names.filter(|name| !name.is_empty()).collect();
-                let hint = if names.is_empty() {
-                    "write \"#1\" for its first row".into()
-                } else {
-                    suggest(key, names)
-                };
-                Finding::invalid(format!("`{component}` has no row `{key}`")).hint(hint)
-            }
-            ref several => {
-                let keys: Vec<String> = several
-                    .iter()
-                    .take(2)
-                    .map(|index| quote_key(&self.key(*index)))
-                    .collect();
-                let message = format!(
-                    "`{component}` has {} called `{key}`",
-                    counted(several.len(), "row")
-                );
-                Finding::invalid(message).hint(format!(
-                    "name one of them, such as row.{}",
-                    keys.join(" or row.")
-                ))
-            }
+        let finding = match self.matches(key).as_slice() {
+            [only] => return Ok(*only),
+            [] => self.not_found(key),
+            several => self.ambiguous(key, several),
         };
         Err(finding.at(at).into())
     }
+
+    fn not_found(&self, key: &str) -> Finding {
+        let names: IndexSet<&String> = self
+            .labels
+            .iter()
+            .flat_map(|label| std::iter::once(&label.name).chain(&label.id))
+            .filter(|name| !name.is_empty())
+            .collect();
+        let hint = if names.is_empty() {
+            "write \"#1\" for its first row".into()
+        } else {
+            suggest(key, names)
+        };
+        Finding::invalid(format!("`{}` has no row `{key}`", self.component)).hint(hint)
+    }
+
+    fn ambiguous(&self, key: &str, matches: &[usize]) -> Finding {
+        let rows = counted(matches.len(), "row");
+        let examples: Vec<String> = matches
+            .iter()
+            .take(2)
+            .map(|index| quote_key(&self.key(*index)))
+            .collect();
+        let hint = format!(
+            "name one of them, such as row.{}",
+            examples.join(" or row.")
+        );
+        Finding::invalid(format!("`{}` has {rows} called `{key}`", self.component)).hint(hint)
+    }
+}
+
+/// Whether `key` is short enough to type, and `quote_key` can quote it.
+fn is_usable_key(key: &str) -> bool {
+    const MAX_KEY_BYTES: usize = 200;
+    let needs_both_quotes = key.contains('\'') && key.contains(['"', '\\']);
+    !key.is_empty() && key.len() <= MAX_KEY_BYTES && !needs_both_quotes
 }
 
 /// The fields that one `row.NAME` sets.
-pub struct Change {
+pub struct RowChange {
     pub fields: Fields,
     pub at: Location,
 }
 
-impl Change {
-    /// Adds the fields that are new to `known`.
+impl RowChange {
+    /// Reads the table of `row.KEY`, and adds the names of any new fields to `known`.
     pub fn read(
         key: &str,
         table: &Located,
         language: &Language,
         known: &mut IndexSet<String>,
-    ) -> Result<Change> {
-        if table.table().is_err() {
+    ) -> Result<RowChange> {
+        if !table.is_table() {
             let hint = format!("name the field too, as in row.{}.cost = 3", quote_key(key));
-            return Err(table.wrong("a change to a row", hint));
+            return Err(table.expected("a change to a row", hint));
         }
         let mut fields = Fields::default();
         let mut findings = Findings::default();
         for (name, value) in table.entries() {
-            findings.extend(misspelt(name, known).map(|finding| finding.at(&value.at)));
+            if let Some(finding) = misspelt(name, known) {
+                findings.push(finding.at(&value.at));
+            }
             if !language.is_for_others(value) {
                 fields.insert(name, language.field(value)?);
             }
@@ -230,21 +240,23 @@ impl Change {
             .map(String::from)
             .collect();
         known.extend(new);
-        findings.into_result(Change {
+        findings.into_result(RowChange {
             fields,
             at: table.at.clone(),
         })
     }
 
+    /// Whether it sets the number of copies.
     pub fn has_count(&self) -> bool {
         COUNT_NAMES
             .iter()
             .any(|name| self.fields.get(name).is_some())
     }
 
+    /// Sets its fields on a row. A new count replaces the old one under any of its names.
     pub fn apply(&self, fields: &mut Fields) {
         if self.has_count() {
-            for name in COUNT_NAMES.iter() {
+            for name in COUNT_NAMES {
                 fields.remove(name);
             }
         }
@@ -254,33 +266,37 @@ impl Change {
     }
 }
 
-/// A change may add a field, but one that is a slip of the finger from a column would silently change nothing.
+/// Reports a new field that is one typo away from a column. A change may add a field, but such a
+/// one would silently change nothing.
 fn misspelt(name: &str, known: &IndexSet<String>) -> Option<Finding> {
-    let columns = || {
-        known
-            .iter()
-            .map(|column| column.split('.').next().unwrap_or_default())
-            .chain(["count"])
-    };
-    let plain: String = plain_name(name).take(100).collect();
-    let is_near = |column: &&str| {
-        let column: String = plain_name(column).take(100).collect();
-        let is_numbered =
-            column.trim_end_matches(char::is_numeric) == plain.trim_end_matches(char::is_numeric);
-        !is_numbered
-            && column.chars().count() >= 4
-            && strsim::damerau_levenshtein(&column, &plain) == 1
-    };
+    /// Shorter names are too often one edit apart on purpose.
+    const MIN_CHARS: usize = 4;
+    /// Bounds the time that the edit distance takes.
+    const MAX_CHARS: usize = 100;
+
+    // `name.ru` counts as `name`.
+    let mut columns = known
+        .iter()
+        .map(|column| column.split('.').next().unwrap_or_default())
+        .chain(["count"]);
+    let plain: String = plain_name(name).take(MAX_CHARS).collect();
     if plain == "art"
-        || columns()
-            .chain(COUNT_NAMES)
-            .any(|column| same_name(column, name))
+        || is_count_name(name)
+        || columns.clone().any(|column| same_name(column, name))
     {
         return None;
     }
+    let meant = columns.find(|column| {
+        let column: String = plain_name(column).take(MAX_CHARS).collect();
+        // `cost2` beside `cost1` is no typo.
+        let differs_in_number =
+            column.trim_end_matches(char::is_numeric) == plain.trim_end_matches(char::is_numeric);
+        !differs_in_number
+            && column.chars().count() >= MIN_CHARS
+            && strsim::damerau_levenshtein(&column, &plain) == 1
+    })?;
     let hint = format!(
-        "did you mean `{}`? To add a field, give it to all the rows in `fields` first",
-        columns().find(is_near)?
+        "did you mean `{meant}`? To add a field, give it to all the rows in `fields` first"
     );
     Some(Finding::new(Code::UnknownField, format!("no row has the field `{name}`")).hint(hint))
 }

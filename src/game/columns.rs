@@ -1,11 +1,14 @@
 //! `columns`: which column plays which part in a design, and which to leave off.
+//!
+//! This module reads the choices, and checks that their columns exist. `design::roles` applies
+//! them.
 
 use serde_json::json;
 
 use super::component::Component;
 use super::field::same_name;
-use super::key::{KeyType, Many, Name, key_type};
-use super::rows::COUNT_NAMES;
+use super::key::{KeyType, Name, OneOrMany, key_type};
+use super::rows::is_count_name;
 use super::tree::Located;
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
 
@@ -27,18 +30,21 @@ fn read(table: &Located) -> Result<Vec<ColumnChoice>> {
     let choice = |(part, columns): (&str, &Located)| {
         Ok(ColumnChoice {
             part: part.into(),
-            columns: Many::<Name>::read(columns)?,
+            columns: OneOrMany::<Name>::read(columns)?,
             at: columns.at.clone(),
         })
     };
     table.table()?.entries().map(choice).collect()
 }
 
-/// Gives each component those of the game's choices that concern it, and finds the columns that nobody has.
-/// A component that is left out may have one, so the game's are only judged if `are_all`.
-pub fn share_out(
+/// Gives each component those of the game's choices that name its columns, and reports unknown
+/// columns.
+///
+/// A component that is left out may have any column, so the game's choices are only checked if
+/// `is_complete` says that none is.
+pub fn distribute(
     shared: &[ColumnChoice],
-    are_all: bool,
+    is_complete: bool,
     components: &mut [Component],
     findings: &mut Findings,
 ) {
@@ -46,7 +52,7 @@ pub fn share_out(
         .iter()
         .flat_map(|component| component.field_names.iter().cloned())
         .collect();
-    if are_all {
+    if is_complete {
         require_known(shared, &all, findings);
     }
     for component in components {
@@ -55,7 +61,8 @@ pub fn share_out(
             let mut choice = choice.clone();
             choice
                 .columns
-                .retain(|column| has(&component.field_names, column));
+                .retain(|column| has_column(&component.field_names, column));
+            // A component's own choice wins, except that hidden columns add up.
             match component
                 .columns
                 .iter_mut()
@@ -69,26 +76,22 @@ pub fn share_out(
     }
 }
 
+/// Reports each column in `choices` that is not `known`.
 fn require_known(choices: &[ColumnChoice], known: &[String], findings: &mut Findings) {
     for choice in choices {
-        let is_count = |column: &str| COUNT_NAMES.iter().any(|name| same_name(name, column));
-        for column in choice
-            .columns
-            .iter()
-            .filter(|column| !column.is_empty() && !is_count(column) && !has(known, column))
-        {
+        for column in &choice.columns {
+            if column.is_empty() || is_count_name(column) || has_column(known, column) {
+                continue;
+            }
             let message = format!("`columns` names the column `{column}`, which no row has");
-            findings.push(
-                Finding::new(Code::UnknownField, message)
-                    .at(&choice.at)
-                    .hint(suggest(column, known)),
-            );
+            let finding = Finding::new(Code::UnknownField, message);
+            findings.push(finding.at(&choice.at).hint(suggest(column, known)));
         }
     }
 }
 
-/// Also as a translation, such as `name.ru`.
-fn has(known: &[String], column: &str) -> bool {
+/// Whether `column` is among `known`, itself or as a translation such as `name.ru`.
+fn has_column(known: &[String], column: &str) -> bool {
     known.iter().any(|name| {
         same_name(name, column)
             || name

@@ -1,4 +1,7 @@
-//! All that the game file needs to know of a built-in engine, which the layer above hands in.
+//! What the game file needs to know of a built-in engine: its name, its players and its options.
+//!
+//! The engines lie in the layer above, which hands these descriptions in. An engine declares its
+//! options as a serde struct, and they are read here by that struct's JSON schema.
 
 use std::ops::RangeInclusive;
 
@@ -16,11 +19,13 @@ pub struct BuiltIn {
     pub name: &'static str,
     /// For a game file that does not say.
     pub players: RangeInclusive<usize>,
+    /// Makes the schema of the engine's options.
     schema: fn() -> Schema,
 }
 
 impl BuiltIn {
-    /// `Options` is a struct with `#[serde(default)]`, whose fields are flags, whole numbers and `choice!`s.
+    /// `Options` is a struct with `#[serde(default)]`, whose fields are flags, whole numbers and
+    /// `choice!`s.
     pub const fn new<Options: JsonSchema>(
         name: &'static str,
         players: RangeInclusive<usize>,
@@ -48,13 +53,18 @@ impl BuiltIn {
 
     /// Every value of an option that has a short list of them.
     pub(super) fn values(&self, key: &str) -> Option<Vec<Field>> {
+        /// The most values of an integer option that are worth listing.
+        const MAX_LISTED: u32 = 10;
+
         let option = self.options().remove(key)?;
-        match option["enum"].as_array() {
-            Some(values) => Some(values.iter().map(to_field).collect()),
-            None => Some(range(&option))
-                .filter(|range| option["type"] == "integer" && range.end() - range.start() < 10)
-                .map(|range| range.map(|value| Field::Int(value.into())).collect()),
+        if let Some(values) = option["enum"].as_array() {
+            return Some(values.iter().map(to_field).collect());
         }
+        let range = range(&option);
+        if option["type"] != "integer" || range.end() - range.start() >= MAX_LISTED {
+            return None;
+        }
+        Some(range.map(|value| Field::Int(value.into())).collect())
     }
 }
 
@@ -63,6 +73,7 @@ fn schema_of<Options: JsonSchema>() -> Schema {
     settings.into_generator().into_root_schema_for::<Options>()
 }
 
+/// The default in an option's schema.
 pub fn default_of(option: &Json) -> Field {
     to_field(&option["default"])
 }
@@ -74,26 +85,27 @@ pub fn read_option(option: &Json, entry: &Located) -> Result<Field> {
             let words: Vec<&str> = words.iter().filter_map(Json::as_str).collect();
             Ok(Field::Text(words[entry.one_of(&words)?].into()))
         }
-        Some(numbers) => numbers
-            .iter()
-            .find(|number| **number == entry.to_json())
-            .map(to_field)
-            .ok_or_else(|| {
-                let mut numbers: Vec<i64> = numbers.iter().filter_map(Json::as_i64).collect();
-                numbers.sort_unstable();
-                let numbers: Vec<String> = numbers.iter().map(i64::to_string).collect();
-                entry.wrong(
-                    "one of this key's values",
-                    format!("use one of {}", numbers.join(", ")),
-                )
-            }),
+        Some(numbers) => read_listed_number(numbers, entry),
         None if option["type"] == "boolean" => entry.flag().map(Field::Bool),
         None => entry
-            .whole(range(option))
+            .integer(range(option))
             .map(|whole| Field::Int(whole.into())),
     }
 }
 
+fn read_listed_number(allowed: &[Json], entry: &Located) -> Result<Field> {
+    let written = entry.to_json();
+    if let Some(number) = allowed.iter().find(|number| **number == written) {
+        return Ok(to_field(number));
+    }
+    let mut numbers: Vec<i64> = allowed.iter().filter_map(Json::as_i64).collect();
+    numbers.sort_unstable();
+    let numbers: Vec<String> = numbers.iter().map(i64::to_string).collect();
+    let hint = format!("use one of {}", numbers.join(", "));
+    Err(entry.expected("one of this key's values", hint))
+}
+
+/// The bounds in an integer option's schema.
 fn range(option: &Json) -> RangeInclusive<u32> {
     let bound = |name: &str| option[name].as_f64().map(|bound| bound as u32);
     bound("minimum").unwrap_or(0)..=bound("maximum").unwrap_or(u32::MAX)

@@ -1,4 +1,7 @@
 //! The values that a row, a label or a rule option holds.
+//!
+//! Names are compared loosely throughout, since a spreadsheet's `Card Name` is a template's
+//! `card_name`.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,6 +9,7 @@ use std::sync::Arc;
 use super::picture::Picture;
 use crate::diag::{Finding, Result};
 
+/// One value. Text from TOML is always text, whereas a spreadsheet's cell has no type.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field {
     Text(String),
@@ -29,6 +33,7 @@ pub enum Field {
 /// A cell that holds an error such as `#REF!`, or a formula without its result.
 #[derive(Debug)]
 pub struct BrokenCell {
+    /// What the spreadsheet program shows in the cell.
     pub shown: String,
     pub finding: Finding,
 }
@@ -48,8 +53,8 @@ impl fmt::Display for BrokenCell {
 impl std::error::Error for BrokenCell {}
 
 impl Field {
-    /// Itself, unless it is a broken cell.
-    pub fn sound(&self) -> Result<&Field> {
+    /// This field, or the finding of a broken cell.
+    pub fn checked(&self) -> Result<&Field> {
         if let Field::Broken(cell) = self {
             Err(cell.finding.clone().into())
         } else {
@@ -57,6 +62,7 @@ impl Field {
         }
     }
 
+    /// The value of a number, or of a cell that reads as one.
     pub fn number(&self) -> Option<f64> {
         match self {
             Field::Int(int) => Some(*int as f64),
@@ -66,11 +72,18 @@ impl Field {
         }
     }
 
+    /// Like `number`, but also reads a number that was written as text, such as `"3"`.
+    pub(super) fn coerce_number(&self) -> Option<f64> {
+        self.number().or_else(|| parse_number(&self.to_string()))
+    }
+
+    /// Whether it is text with nothing but whitespace.
     pub fn is_blank(&self) -> bool {
         matches!(self, Field::Text(text) | Field::Cell(text) if text.trim().is_empty())
     }
 
-    /// Whether this is the value that a person means by `text`: the same number, or the same words in any case.
+    /// Whether this is the value that a person means by `text`: the same number, or the same words
+    /// in any case.
     pub fn matches(&self, text: &str) -> bool {
         self.to_string().trim().to_lowercase() == text.trim().to_lowercase()
             || self
@@ -116,12 +129,11 @@ pub fn parse_number(text: &str) -> Option<f64> {
     }
     let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, ""));
     let could_be_thousands = digits.contains(',') && fraction.len() == 3 && !whole.starts_with('0');
-    if could_be_thousands
-        || !whole
-            .bytes()
-            .chain(fraction.bytes())
-            .all(|byte| byte.is_ascii_digit())
-    {
+    let is_all_digits = whole
+        .bytes()
+        .chain(fraction.bytes())
+        .all(|byte| byte.is_ascii_digit());
+    if could_be_thousands || !is_all_digits {
         return None;
     }
     let number = digits
@@ -129,11 +141,8 @@ pub fn parse_number(text: &str) -> Option<f64> {
         .parse::<f64>()
         .ok()
         .filter(|number| number.is_finite())?;
-    Some(if text.starts_with(['-', '−']) {
-        -number
-    } else {
-        number
-    })
+    let is_negative = text.starts_with(['-', '−']);
+    Some(if is_negative { -number } else { number })
 }
 
 /// Named values, in the order written. Copies share them until one is changed.
@@ -151,6 +160,7 @@ impl Fields {
         exact.or_else(|| self.0.iter().position(|(key, _)| same_name(key, name)))
     }
 
+    /// Replaces the field that `get` would find, or else appends one.
     pub fn insert(&mut self, name: impl Into<Arc<str>>, field: Field) {
         let name = name.into();
         match self.position(&name) {
@@ -160,8 +170,8 @@ impl Fields {
     }
 
     pub fn remove(&mut self, name: &str) -> Option<Field> {
-        self.position(name)
-            .map(|index| Arc::make_mut(&mut self.0).remove(index).1)
+        let index = self.position(name)?;
+        Some(Arc::make_mut(&mut self.0).remove(index).1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Field)> {
@@ -191,7 +201,7 @@ impl<N: Into<Arc<str>>> FromIterator<(N, Field)> for Fields {
 
 /// Whether two names differ only in letter case, or in spaces, hyphens and underscores.
 pub fn same_name(a: &str, b: &str) -> bool {
-    // Most names differ at their first letter.
+    // This runs for every look-up in every row, and most names differ at their first letter.
     let first = |name: &str| {
         name.bytes()
             .next()
@@ -213,4 +223,16 @@ pub fn plain_name(name: &str) -> impl Iterator<Item = char> {
             c
         }
     })
+}
+
+/// Trims `text`, and replaces each run of whitespace in it by one space.
+pub fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !line.is_empty() {
+            line.push(' ');
+        }
+        line.push_str(word);
+    }
+    line
 }

@@ -1,4 +1,5 @@
-//! The game file's top table and `[game]`, the schema of the whole, and the search for unknown keys.
+//! The game file's top table and `[game]`, the schema of the whole, and the search for unknown
+//! keys.
 
 use std::ops::RangeInclusive;
 
@@ -12,7 +13,8 @@ use super::columns::Columns;
 use super::component::{ComponentKeys, ComponentKind};
 use super::engine::BuiltIn;
 use super::key::{
-    AnyTable, Key, Name, Named, Table, Text, Translated, key_type, list_schema, names, whole_schema,
+    AnyTable, Key, Name, Named, TableOf, Text, Translated, integer_schema, key_type, names,
+    one_or_list_schema,
 };
 use super::language;
 use super::picture::Picture;
@@ -24,7 +26,10 @@ use super::tree::{Located, Value};
 use super::zone::ZoneKeys;
 use crate::diag::{Finding, Findings, Result, suggest};
 
-pub type Components = Key<Named<Table<ComponentKeys>>>;
+/// The components of one kind, by name, such as every `[deck.NAME]`.
+pub type Components = Key<Named<TableOf<ComponentKeys>>>;
+
+const MAX_PLAYERS: u32 = 100;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -33,9 +38,9 @@ pub struct FileKeys {
     /// The format of this file.
     pub format: Key<Format>,
     /// The game's name, languages, players and rulebook.
-    pub game: Key<Table<GameKeys>>,
+    pub game: Key<TableOf<GameKeys>>,
     /// The paper, and how pieces go on it.
-    pub print: Key<Table<PrintKeys>>,
+    pub print: Key<TableOf<PrintKeys>>,
     /// Decks by name: poker-sized rectangles unless they say otherwise.
     deck: Components,
     /// Tokens by name: circles unless they say otherwise.
@@ -47,15 +52,15 @@ pub struct FileKeys {
     /// Spinners by name. The rows are the sectors, as wide as their `count`.
     spinner: Components,
     /// The places where pieces lie in play, by name, for a table script.
-    pub zone: Key<Named<Table<ZoneKeys>>>,
+    pub zone: Key<Named<TableOf<ZoneKeys>>>,
     /// Words for templates, as `labels.NAME`. Each may be a table by language.
     pub labels: Key<AnyTable>,
     /// Pictures by name, for `:NAME:` in a frame and `icons.NAME`.
     pub icons: Key<Named<Translated<Picture>>>,
     /// The engine or script that plays the game, and its options.
-    pub rules: Key<Table<RulesKeys>>,
+    pub rules: Key<TableOf<RulesKeys>>,
     /// What you want of the game. `check` and `--vary` judge by it.
-    pub playtest: Key<Table<PlaytestKeys>>,
+    pub playtest: Key<TableOf<PlaytestKeys>>,
     /// Any keys of this file, laid over it by `--variant NAME`.
     pub variants: Key<Named<Variant>>,
 }
@@ -80,7 +85,7 @@ pub struct GameKeys {
     pub columns: Key<Columns>,
 }
 
-key_type!(Format: () = check_format, whole_schema(1..=FORMAT));
+key_type!(Format: () = check_format, integer_schema(1..=FORMAT));
 key_type!(Variant: Located = |entry: &Located| entry.table().cloned(), json!({"$ref": "#"}));
 key_type!(Colour: [u8; 3] = read_colour, json!({"type": "string"}));
 key_type!(
@@ -89,7 +94,7 @@ key_type!(
 );
 key_type!(
     Players: RangeInclusive<usize> = read_players,
-    json!({"anyOf": [whole_schema(1..=100), list_schema(whole_schema(1..=100), 1..=2)]})
+    one_or_list_schema(integer_schema(1..=MAX_PLAYERS), 1..=2)
 );
 
 impl FileKeys {
@@ -123,60 +128,59 @@ pub fn schema(engines: &[BuiltIn]) -> Json {
     schema
 }
 
-/// Finds the unknown keys of a game and of its variants, used or not.
+/// Reports the unknown keys of a game and of all its variants, used or not.
 pub fn check_all(root: &Located, engines: &[BuiltIn], findings: &mut Findings) {
-    let engine = |layer: &Located| {
-        layer
-            .keys::<FileKeys>()
-            .rules
-            .keys()
-            .engine
-            .try_read()
-            .ok()?
-    };
     let variants = root.keys::<FileKeys>().variants.read(findings);
-    for layer in std::iter::once(root).chain(
-        variants
+    let variants = variants
+        .iter()
+        .flat_map(Located::entries)
+        .map(|(_, variant)| variant);
+    for layer in std::iter::once(root).chain(variants) {
+        let name = engine_name(layer)
+            .or_else(|| engine_name(root))
+            .unwrap_or_default();
+        let engine = engines
             .iter()
-            .flat_map(Located::entries)
-            .map(|(_, variant)| variant),
-    ) {
-        check(layer, "the game file", names::<FileKeys>(), findings);
-        for (name, table) in layer.entries() {
-            let heading = format!("[{name}]");
-            match name {
-                "game" => check(table, &heading, names::<GameKeys>(), findings),
-                "print" => check(table, &heading, names::<PrintKeys>(), findings),
-                "playtest" => check(table, &heading, names::<PlaytestKeys>(), findings),
-                "rules" => {
-                    let named = engine(layer).or_else(|| engine(root)).unwrap_or_default();
-                    match engines
-                        .iter()
-                        .find(|engine| engine.name.eq_ignore_ascii_case(named.trim()))
-                    {
-                        Some(engine) => {
-                            let options = engine.options();
-                            let known = names::<RulesKeys>()
-                                .iter()
-                                .copied()
-                                .chain(options.keys().map(String::as_str));
-                            check(table, &heading, &known.collect::<Vec<_>>(), findings);
-                        }
-                        // A script or a template may have options of any name.
-                        None => drop(findings.keep(table.table())),
-                    }
-                }
-                "zone" => check_named(name, table, names::<ZoneKeys>(), findings),
-                "labels" | "icons" => drop(findings.keep(table.table())),
-                _ if ComponentKind::named(name).is_some() => {
-                    check_named(name, table, names::<ComponentKeys>(), findings);
-                }
-                _ => {}
+            .find(|engine| engine.name.eq_ignore_ascii_case(name.trim()));
+        check_layer(layer, engine, findings);
+    }
+}
+
+/// `rules.engine`, if it is set and is text.
+fn engine_name(layer: &Located) -> Option<String> {
+    let rules = layer.keys::<FileKeys>().rules.keys();
+    rules.engine.try_read().ok()?
+}
+
+/// Checks the top table of the file, or of one variant.
+fn check_layer(layer: &Located, engine: Option<&BuiltIn>, findings: &mut Findings) {
+    check(layer, "the game file", names::<FileKeys>(), findings);
+    for (name, table) in layer.entries() {
+        let heading = format!("[{name}]");
+        match (name, engine) {
+            ("game", _) => check(table, &heading, names::<GameKeys>(), findings),
+            ("print", _) => check(table, &heading, names::<PrintKeys>(), findings),
+            ("playtest", _) => check(table, &heading, names::<PlaytestKeys>(), findings),
+            ("rules", Some(engine)) => {
+                let options = engine.options();
+                let mut known = names::<RulesKeys>().to_vec();
+                known.extend(options.keys().map(String::as_str));
+                check(table, &heading, &known, findings);
             }
+            // These have keys of the user's own, as do the options of a script or a template.
+            ("rules" | "labels" | "icons", _) => {
+                findings.keep(table.table());
+            }
+            ("zone", _) => check_named(name, table, names::<ZoneKeys>(), findings),
+            _ if ComponentKind::named(name).is_some() => {
+                check_named(name, table, names::<ComponentKeys>(), findings);
+            }
+            _ => {}
         }
     }
 }
 
+/// Checks each `[kind.NAME]`, and reports a `[kind]` whose name was forgotten.
 fn check_named(kind: &str, tables: &Located, known: &[&str], findings: &mut Findings) {
     let unnamed = || {
         let written = tables.at.excerpt().map_or(kind, |(line, _)| line.trim());
@@ -186,11 +190,11 @@ fn check_named(kind: &str, tables: &Located, known: &[&str], findings: &mut Find
             .at(&tables.at)
             .hint(hint)
     };
-    if tables.table().is_err() {
+    if !tables.is_table() {
         findings.push(unnamed());
     }
     for (name, table) in tables.entries() {
-        if table.table().is_ok() {
+        if table.is_table() {
             check(table, &format!("[{kind}.{name}]"), known, findings);
         } else {
             findings.push(unnamed());
@@ -198,14 +202,14 @@ fn check_named(kind: &str, tables: &Located, known: &[&str], findings: &mut Find
     }
 }
 
+/// Reports a value that is no table, and each key of a table that is not `known`.
 pub fn check(table: &Located, heading: &str, known: &[&str], findings: &mut Findings) {
     findings.keep(table.table());
-    for (key, entry) in table.entries().filter(|(key, _)| !known.contains(key)) {
-        findings.push(
-            Finding::invalid(format!("{heading} has no key `{key}`"))
-                .at(&entry.at)
-                .hint(suggest(key, known)),
-        );
+    for (key, entry) in table.entries() {
+        if !known.contains(&key) {
+            let finding = Finding::invalid(format!("{heading} has no key `{key}`"));
+            findings.push(finding.at(&entry.at).hint(suggest(key, known)));
+        }
     }
 }
 
@@ -221,7 +225,7 @@ fn check_format(format: &Located) -> Result<()> {
                 .into())
         }
         Value::Int(1..) => Ok(()),
-        _ => Err(format.wrong(
+        _ => Err(format.expected(
             "a format",
             format!("write `format = {FORMAT}`, or leave it out"),
         )),
@@ -235,7 +239,7 @@ fn read_languages(entry: &Located) -> Result<Vec<String>> {
         .map(Located::text)
         .collect::<Result<Vec<_>>>()?;
     if codes.is_empty() || !codes.iter().all(|code| language::is_code(code)) {
-        return Err(entry.wrong("a list of language codes", "write it as [\"en\", \"ru\"]"));
+        return Err(entry.expected("a list of language codes", "write it as [\"en\", \"ru\"]"));
     }
     Ok(codes)
 }
@@ -244,12 +248,12 @@ fn read_players(entry: &Located) -> Result<RangeInclusive<usize>> {
     let counts = entry
         .items()
         .iter()
-        .map(|count| Ok(count.whole(1..=100)? as usize))
+        .map(|count| Ok(count.integer(1..=MAX_PLAYERS)? as usize))
         .collect::<Result<Vec<_>>>()?;
     match counts[..] {
         [only] => Ok(only..=only),
-        [fewest, most] if fewest <= most => Ok(fewest..=most),
-        _ => Err(entry.wrong("a range of players", "write it as [fewest, most]")),
+        [min, max] if min <= max => Ok(min..=max),
+        _ => Err(entry.expected("a range of players", "write it as [fewest, most]")),
     }
 }
 
@@ -257,5 +261,5 @@ fn read_colour(entry: &Located) -> Result<[u8; 3]> {
     let colour = entry.text()?.parse::<svgtypes::Color>();
     colour
         .map(|colour| [colour.red, colour.green, colour.blue])
-        .map_err(|_| entry.wrong("a colour", "write one such as \"#b5432a\""))
+        .map_err(|_| entry.expected("a colour", "write one such as \"#b5432a\""))
 }

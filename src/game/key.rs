@@ -1,7 +1,8 @@
-//! A key of the game file, declared once: as a field of a serde type, whose own type says how it is read.
+//! A key of the game file, declared once: as a field of a serde type, whose own type says how it is
+//! read.
 //!
-//! The list of known keys comes from serde, and the schema from schemars. A `Key` keeps its entry and is read on demand,
-//! so that a wrong value spoils no other and one run finds them all.
+//! The list of known keys comes from serde, and the schema from schemars. A `Key` keeps its entry
+//! and is read on demand, so that a wrong value spoils no other and one run finds them all.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -17,7 +18,7 @@ use serde_json::{Value as Json, json};
 use super::language::Language;
 use super::read::Choice;
 use super::tree::Located;
-use crate::diag::{Findings, Location, Result};
+use crate::diag::{Finding, Findings, Location, Result};
 
 /// What a key takes: how it is read, and how the schema says so.
 pub trait KeyType {
@@ -48,10 +49,11 @@ macro_rules! key_type {
 }
 pub(super) use key_type;
 
+/// One key of a table, unread: its entry in the tree, if it is set. `T` is its `KeyType`.
 pub struct Key<T>(Option<Located>, PhantomData<T>);
 
 impl<T: KeyType> Key<T> {
-    /// A wrong value goes to `findings`, and reads as absent.
+    /// Reads the value. A wrong one goes to `findings`, and reads as absent.
     pub fn read(&self, findings: &mut Findings) -> Option<T::Value> {
         findings.keep(self.try_read())?
     }
@@ -67,6 +69,7 @@ impl<T: KeyType> Key<T> {
 }
 
 impl<T> Key<T> {
+    /// The entry as it is written.
     pub fn entry(&self) -> Option<&Located> {
         self.0.as_ref()
     }
@@ -77,6 +80,13 @@ impl<T> Key<T> {
 
     pub fn is_set(&self) -> bool {
         self.0.is_some()
+    }
+
+    /// Reports an error at this key, if it is set.
+    pub fn forbid(&self, message: &str, hint: &str, findings: &mut Findings) {
+        if let Some(at) = self.at() {
+            findings.push(Finding::invalid(message).at(at).hint(hint));
+        }
     }
 }
 
@@ -90,7 +100,8 @@ impl<T> Key<Translated<T>> {
     }
 }
 
-impl<T> Key<Many<T>> {
+impl<T> Key<OneOrMany<T>> {
+    /// Each item as a key of its own, so that a wrong one spoils no other.
     pub fn items(&self) -> impl Iterator<Item = Key<T>> {
         self.0
             .iter()
@@ -100,6 +111,7 @@ impl<T> Key<Many<T>> {
 }
 
 impl<T> Key<Named<T>> {
+    /// Each entry's name, and its value as a key.
     pub fn named(&self) -> impl Iterator<Item = (&str, Key<T>)> {
         self.0
             .iter()
@@ -108,8 +120,8 @@ impl<T> Key<Named<T>> {
     }
 }
 
-impl<T: DeserializeOwned + Default> Key<Table<T>> {
-    /// None of them is set if the table is absent.
+impl<T: DeserializeOwned + Default> Key<TableOf<T>> {
+    /// The keys of the table. None of them is set if the table is absent.
     pub fn keys(&self) -> T {
         self.0.as_ref().map(Located::keys).unwrap_or_default()
     }
@@ -122,13 +134,15 @@ impl<T> Default for Key<T> {
 }
 
 thread_local! {
-    /// serde has no way to pass a value with its location, so the entry waits here while its field is filled.
-    static HANDED_OVER: Cell<Option<Located>> = const { Cell::new(None) };
+    /// serde has no way to pass a value with its location, so the entry waits here while its field
+    /// is filled.
+    static PENDING_ENTRY: Cell<Option<Located>> = const { Cell::new(None) };
 }
 
 impl<'de, T> Deserialize<'de> for Key<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Key<T>, D::Error> {
-        <()>::deserialize(deserializer).map(|()| Key(HANDED_OVER.take(), PhantomData))
+        <()>::deserialize(deserializer)?;
+        Ok(Key(PENDING_ENTRY.take(), PhantomData))
     }
 }
 
@@ -152,40 +166,45 @@ impl Located {
     /// This table's keys that `T` declares. `file::check` finds the others.
     pub fn keys<T: DeserializeOwned + Default>(&self) -> T {
         let known = names::<T>();
+        // serde pulls one field at a time, so each entry is in place when its `Key` is built.
         let fields =
             self.entries()
                 .filter(|(name, _)| known.contains(name))
                 .map(|(name, entry)| {
-                    HANDED_OVER.set(Some(entry.clone()));
+                    PENDING_ENTRY.set(Some(entry.clone()));
                     (name, ())
                 });
-        T::deserialize(MapDeserializer::<_, Expected>::new(fields))
+        T::deserialize(MapDeserializer::<_, KnownFields>::new(fields))
             .expect("every field is an optional `Key`")
     }
 }
 
 /// The keys that `T` declares, which serde lists when it meets one that is not.
 pub fn names<T: DeserializeOwned>() -> &'static [&'static str] {
-    let refusal = T::deserialize(MapDeserializer::<_, Expected>::new([("", ())].into_iter())).err();
-    refusal.expect("a table's type denies unknown fields").0
+    let unknown_key = MapDeserializer::<_, KnownFields>::new(std::iter::once(("", ())));
+    match T::deserialize(unknown_key) {
+        Err(KnownFields(names)) => names,
+        Ok(_) => unreachable!("a table's type denies unknown fields"),
+    }
 }
 
+/// A serde error that keeps only the list of known fields.
 #[derive(Debug)]
-struct Expected(&'static [&'static str]);
+struct KnownFields(&'static [&'static str]);
 
-impl serde::de::Error for Expected {
-    fn custom<T: fmt::Display>(_: T) -> Expected {
-        Expected(&[])
+impl serde::de::Error for KnownFields {
+    fn custom<T: fmt::Display>(_: T) -> KnownFields {
+        KnownFields(&[])
     }
 
-    fn unknown_field(_: &str, expected: &'static [&'static str]) -> Expected {
-        Expected(expected)
+    fn unknown_field(_: &str, expected: &'static [&'static str]) -> KnownFields {
+        KnownFields(expected)
     }
 }
 
-impl std::error::Error for Expected {}
+impl std::error::Error for KnownFields {}
 
-impl fmt::Display for Expected {
+impl fmt::Display for KnownFields {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "expected one of {:?}", self.0)
     }
@@ -200,24 +219,25 @@ key_type!(Flag: bool = Located::flag, json!({"type": "boolean"}));
 key_type!(Length: f64 = Located::length, length_schema());
 key_type!(
     /// A number from 0 to 1.
-    Share: f64 = |entry: &Located| entry.number(0.0..=1.0), number_schema(0.0..=1.0)
+    Fraction: f64 = |entry: &Located| entry.number(0.0..=1.0), number_schema(0.0..=1.0)
 );
 key_type!(
     /// A table with keys of the user's own.
     AnyTable: Located = |entry: &Located| entry.table().cloned(), json!({"type": "object"})
 );
 
-pub struct Whole<const LEAST: u32, const MOST: u32>;
+/// An integer from `MIN` to `MAX`.
+pub struct Integer<const MIN: u32, const MAX: u32>;
 
-impl<const LEAST: u32, const MOST: u32> KeyType for Whole<LEAST, MOST> {
+impl<const MIN: u32, const MAX: u32> KeyType for Integer<MIN, MAX> {
     type Value = u32;
 
     fn read(entry: &Located) -> Result<u32> {
-        entry.whole(LEAST..=MOST)
+        entry.integer(MIN..=MAX)
     }
 
     fn schema(_: &mut SchemaGenerator) -> Json {
-        whole_schema(LEAST..=MOST)
+        integer_schema(MIN..=MAX)
     }
 }
 
@@ -234,9 +254,9 @@ impl<T: Choice> KeyType for T {
 }
 
 /// A list, or one value alone.
-pub struct Many<T>(PhantomData<T>);
+pub struct OneOrMany<T>(PhantomData<T>);
 
-impl<T: KeyType> KeyType for Many<T> {
+impl<T: KeyType> KeyType for OneOrMany<T> {
     type Value = Vec<T::Value>;
 
     fn read(entry: &Located) -> Result<Self::Value> {
@@ -262,7 +282,9 @@ impl<T: KeyType> KeyType for Translated<T> {
     fn schema(generator: &mut SchemaGenerator) -> Json {
         let value = T::schema(generator);
         let by_code = json!({"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{0,8})?$": value});
-        json!({"anyOf": [value, {"type": "object", "patternProperties": by_code, "additionalProperties": false}]})
+        let by_language =
+            json!({"type": "object", "patternProperties": by_code, "additionalProperties": false});
+        json!({"anyOf": [value, by_language]})
     }
 }
 
@@ -282,9 +304,9 @@ impl<T: KeyType> KeyType for Named<T> {
 }
 
 /// A table with the keys that `T` declares.
-pub struct Table<T>(PhantomData<T>);
+pub struct TableOf<T>(PhantomData<T>);
 
-impl<T: DeserializeOwned + Default + JsonSchema> KeyType for Table<T> {
+impl<T: DeserializeOwned + Default + JsonSchema> KeyType for TableOf<T> {
     type Value = T;
 
     fn read(entry: &Located) -> Result<T> {
@@ -300,7 +322,7 @@ pub fn length_schema() -> Json {
     json!({"type": ["string", "number"]})
 }
 
-pub fn whole_schema(range: RangeInclusive<u32>) -> Json {
+pub fn integer_schema(range: RangeInclusive<u32>) -> Json {
     json!({"type": "integer", "minimum": range.start(), "maximum": range.end()})
 }
 
@@ -312,6 +334,12 @@ pub fn list_schema(item: Json, length: RangeInclusive<usize>) -> Json {
     json!({"type": "array", "items": item, "minItems": length.start(), "maxItems": length.end()})
 }
 
+/// One `item` alone, or a list of them.
+pub fn one_or_list_schema(item: Json, length: RangeInclusive<usize>) -> Json {
+    json!({"anyOf": [item.clone(), list_schema(item, length)]})
+}
+
+/// A size: one of the `named` ones, one length, or two.
 pub fn size_schema(named: &[(&str, crate::units::Size)]) -> Json {
     let names: Json = named.iter().map(|(name, _)| *name).collect();
     json!({"anyOf": [{"enum": names}, length_schema(), list_schema(length_schema(), 2..=2)]})

@@ -1,4 +1,7 @@
 //! Picks one language's text wherever a game offers several.
+//!
+//! In TOML a translation is a table by language code, such as `{ en = "Imp", ru = "Бес" }`. In a
+//! spreadsheet it is a column such as `name.ru`. A missing one falls back to the default language.
 
 use std::cell::Cell;
 
@@ -8,6 +11,7 @@ use super::picture::Picture;
 use super::tree::{Located, Value};
 use crate::diag::Result;
 
+/// The language that a game is being read in.
 pub struct Language {
     pub chosen: String,
     /// The game's languages; the first is the default.
@@ -30,6 +34,7 @@ impl Language {
         Language::new(&self.all[0], &self.all)
     }
 
+    /// Whether `code` is one of the game's languages, or the chosen one.
     fn knows(&self, code: &str) -> bool {
         self.all
             .iter()
@@ -37,27 +42,32 @@ impl Language {
             .any(|known| known.eq_ignore_ascii_case(code))
     }
 
-    /// For a table by language, the chosen entry or else the default one. For anything else, the entry itself.
+    /// For a table by language, the chosen entry or else the default one. For anything else, the
+    /// entry itself.
     pub fn pick<'a>(&self, entry: &'a Located) -> &'a Located {
         if !entry.entries().all(|(key, _)| is_code(key))
             || !entry.entries().any(|(key, _)| self.knows(key))
         {
             return entry;
         }
-        let chosen = entry.get(&self.chosen).inspect(|_| self.found.set(true));
-        chosen
-            .or_else(|| self.all.iter().find_map(|code| entry.get(code)))
+        if let Some(chosen) = entry.get(&self.chosen) {
+            self.found.set(true);
+            return chosen;
+        }
+        self.all
+            .iter()
+            .find_map(|code| entry.get(code))
             .unwrap_or(entry)
     }
 
     /// Whether it is a table by language with nothing for the chosen or the default one.
     pub fn is_for_others(&self, entry: &Located) -> bool {
-        !std::ptr::eq(self.pick(entry), entry)
-            && [&self.chosen, &self.all[0]]
-                .iter()
-                .all(|code| entry.get(code).is_none())
+        let is_by_language = !std::ptr::eq(self.pick(entry), entry);
+        is_by_language && entry.get(&self.chosen).is_none() && entry.get(&self.all[0]).is_none()
     }
 
+    /// Converts a value of the tree, picking the language at every level. A table with a `file` is
+    /// a picture.
     pub fn field(&self, entry: &Located) -> Result<Field> {
         let entry = self.pick(entry);
         Ok(match &entry.value {
@@ -65,7 +75,7 @@ impl Language {
             Value::Int(int) => Field::Int(*int),
             Value::Float(float) if float.is_finite() => Field::Float(*float),
             Value::Float(_) => {
-                return Err(entry.wrong(
+                return Err(entry.expected(
                     "a number that can be printed",
                     "put it in quotes if it is text",
                 ));
@@ -84,6 +94,7 @@ impl Language {
         })
     }
 
+    /// `field` for each entry of a table.
     pub fn fields(&self, table: &Located) -> Result<Fields> {
         table
             .table()?
@@ -94,15 +105,16 @@ impl Language {
 
     /// Folds a row's `name.ru` and the like into `name`.
     pub fn fold_columns(&self, fields: &mut Fields) {
-        let translated: Vec<(String, String, String)> = fields
-            .iter()
-            .filter_map(|(column, _)| {
-                let (name, code) = column.rsplit_once('.')?;
-                let is_translation =
-                    self.knows(code.trim()) || is_code(code.trim()) && fields.get(name).is_some();
-                is_translation.then(|| (column.into(), name.trim().into(), code.trim().into()))
-            })
-            .collect();
+        let mut translated = Vec::new();
+        for (column, _) in fields.iter() {
+            let Some((name, code)) = column.rsplit_once('.') else {
+                continue;
+            };
+            let code = code.trim();
+            if self.knows(code) || is_code(code) && fields.get(name).is_some() {
+                translated.push((column.to_owned(), name.trim().to_owned(), code.to_owned()));
+            }
+        }
         for (column, name, code) in translated {
             let Some(text) = fields.remove(&column) else {
                 continue;
@@ -110,7 +122,9 @@ impl Language {
             let is_chosen = code.eq_ignore_ascii_case(&self.chosen);
             let fills_gap = code.eq_ignore_ascii_case(&self.all[0])
                 && fields.get(&name).is_none_or(Field::is_blank);
-            self.found.set(self.found.get() || is_chosen);
+            if is_chosen {
+                self.found.set(true);
+            }
             if is_chosen && !text.is_blank() || fills_gap {
                 fields.insert(name, text);
             }
@@ -118,7 +132,7 @@ impl Language {
     }
 }
 
-/// Shaped like `ru` or `pt-BR`.
+/// Whether `text` is shaped like a language code: `ru` or `pt-BR`.
 pub fn is_code(text: &str) -> bool {
     let (language, region) = text.split_once(['-', '_']).unwrap_or((text, ""));
     (2..=3).contains(&language.len())

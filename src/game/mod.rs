@@ -1,4 +1,13 @@
-//! A game file with its variants, language and rows resolved into one model. Nothing above sees TOML or a unit.
+//! The game model: a game file with its variants, language and rows resolved. Nothing above this
+//! module sees TOML or a unit.
+//!
+//! Reading goes in three steps:
+//!
+//! 1. `source` parses the file into a `tree` of values that know where they were written, and
+//!    applies variants and `--set` to that tree.
+//! 2. `Game::read` reads each table through its typed `key`s. A wrong value is reported and
+//!    treated as absent, so that one run finds every mistake.
+//! 3. `component` gathers each component's `rows`, and `design` decides how they are laid out.
 
 mod changes;
 mod columns;
@@ -46,7 +55,7 @@ pub use zone::{Seen, Zone, ZoneCount};
 
 use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files};
-use file::FileKeys;
+use file::{FileKeys, GameKeys};
 use language::Language;
 use rows::RowContext;
 use tree::Located;
@@ -55,12 +64,18 @@ use zone::ZoneContext;
 /// The newest format of game file that this program reads.
 pub const FORMAT: u32 = 1;
 
+const DEFAULT_ACCENT: [u8; 3] = [0x24, 0x47, 0x6b];
+const DEFAULT_PLAYERS: RangeInclusive<usize> = 2..=2;
+
+/// A game in one language, with one selection of variants, and with lengths in millimetres.
 #[derive(Debug)]
 pub struct Game {
     pub source: Arc<GameSource>,
     pub selection: Selection,
     pub title: String,
+    /// The code of the language that the game was read in.
     pub lang: String,
+    /// Every language of the game. The first is the default.
     pub languages: Vec<String>,
     pub players: RangeInclusive<usize>,
     /// The rulebook's path, which may hold Jinja tags.
@@ -69,26 +84,30 @@ pub struct Game {
     pub accent: [u8; 3],
     /// Whether the file chose `accent`.
     pub has_accent: bool,
+    /// The name of the game's design, as the file writes it.
     pub design: Option<(String, Location)>,
-    /// That design, read. The rulebook and the box follow it.
+    /// The game's design, loaded. The rulebook and the box follow it.
+    // RENAME: base_design
     pub look: Arc<design::Design>,
     pub print: Print,
     /// In the file's order, without those that `count = 0` leaves out.
     pub components: Vec<Component>,
     /// In the file's order.
     pub zones: Vec<Zone>,
+    /// `[labels]`: words for templates.
     pub labels: Fields,
     /// Each is a `Field::Picture`.
     pub icons: Fields,
     pub rules: Rules,
     pub playtest: Playtest,
-    /// What is doubtful in the file or its rows, and stops nothing.
+    /// Warnings about the file or its rows.
     pub warnings: Findings,
+    /// The file's tree after variants and `--set`, for `locate`.
     root: Located,
 }
 
 impl Game {
-    /// What is wrong is reported, and left out of the game.
+    /// Reads the model from the tree. Whatever is wrong is reported, and left out of the game.
     fn read(source: Arc<GameSource>, selection: Selection, root: Located) -> (Game, Findings) {
         let mut all_findings = Findings::default();
         let findings = &mut all_findings;
@@ -97,16 +116,7 @@ impl Game {
         let about = file.game.keys();
 
         let declared = about.languages.read(findings);
-        let titled = about
-            .title
-            .entry()
-            .into_iter()
-            .flat_map(Located::entries)
-            .map(|(code, _)| code.to_owned());
-        let languages = declared
-            .clone()
-            .or(Some(titled.collect::<Vec<_>>()).filter(|codes| !codes.is_empty()));
-        let languages = languages.unwrap_or_else(|| vec!["en".into()]);
+        let languages = declared.clone().unwrap_or_else(|| title_languages(&about));
         let asked = selection.lang.as_ref().unwrap_or(&languages[0]);
         let listed = languages
             .iter()
@@ -118,33 +128,20 @@ impl Game {
         let players = about
             .players
             .read(findings)
-            .or(rules.built_in.map(|engine| engine.players.clone()));
-        let players = players.unwrap_or(2..=2);
-        let bounds = [*players.start(), *players.end()].map(|count| Field::Int(count as i64));
-        let names = Fields::from_iter([
-            ("rules", Field::Table(rules.values.clone())),
-            (
-                "game",
-                Field::Table(Fields::from_iter([("players", Field::List(bounds.into()))])),
-            ),
-        ]);
-        let folder = source.path.parent();
-        let files = &*source.files;
-        let room = rows::PIECE_LIMIT;
-        let warnings = Findings::default();
-        let has_script = root
-            .get("rules")
-            .is_some_and(|rules| rules.get("script").is_some());
-        let workbooks = Vec::new();
+            .or(rules.built_in.map(|engine| engine.players.clone()))
+            .unwrap_or(DEFAULT_PLAYERS);
+
         let mut context = RowContext {
-            files,
-            folder: &folder,
+            files: &source.files,
+            folder: &source.path.parent(),
             language: &language,
-            names,
-            room,
-            warnings,
-            has_script,
-            workbooks,
+            names: expression_names(&rules, &players),
+            pieces_left: rows::PIECE_LIMIT,
+            warnings: Findings::default(),
+            has_script: root
+                .get("rules")
+                .is_some_and(|rules| rules.get("script").is_some()),
+            workbooks: Vec::new(),
         };
         let (mut components, all) =
             component::read_all(&file, print.layout, &mut context, findings);
@@ -159,32 +156,23 @@ impl Game {
             );
         }
         let design = about.design.located(findings);
-        for component in components.iter_mut() {
-            component.design = component.design.take().or(design.clone());
+        for component in &mut components {
+            if component.design.is_none() {
+                component.design = design.clone();
+            }
         }
-        let shared = about.columns.read(findings).unwrap_or_default();
-        columns::share_out(
-            &shared,
-            components.len() == all.len(),
-            &mut components,
-            findings,
-        );
-        let zones = zone::read(
-            &file.zone,
-            &ZoneContext {
-                components: &components,
-                declared: &all,
-                players: &players,
-            },
-            findings,
-        );
+        let game_columns = about.columns.read(findings).unwrap_or_default();
+        let is_complete = components.len() == all.len();
+        columns::distribute(&game_columns, is_complete, &mut components, findings);
 
-        let icons = file.icons.named();
-        let icons =
-            icons.filter_map(|(name, icon)| Some((name, icon.pick(&language).read(findings)?)));
-        let icons = icons
-            .map(|(name, picture)| (name, Field::Picture(Box::new(picture))))
-            .collect();
+        let zone_context = ZoneContext {
+            components: &components,
+            declared: &all,
+            players: &players,
+        };
+        let zones = zone::read(&file.zone, &zone_context, findings);
+
+        let icons = read_icons(&file, &language, findings);
         let title = about
             .title
             .pick(&language)
@@ -194,6 +182,7 @@ impl Game {
             .rulebook
             .pick(&language)
             .read(findings)
+            .filter(|path| !path.is_empty())
             .zip(about.rulebook.at().cloned());
         let accent = about.accent.read(findings);
         let labels = file
@@ -201,6 +190,7 @@ impl Game {
             .read(findings)
             .and_then(|table| findings.keep(language.fields(&table)));
         let playtest = Playtest::read(&file.playtest.keys(), findings);
+        // A game that declares no languages may be asked for any that it has text in.
         if listed.is_none() && (declared.is_some() || !language.found.get()) {
             let at = about.languages.at().or(file.game.at()).unwrap_or(&root.at);
             findings.push(
@@ -209,17 +199,15 @@ impl Game {
                     .hint(suggest(asked, &languages)),
             );
         }
-        let lang = language.chosen;
-        let rulebook = rulebook.filter(|(path, _)| !path.is_empty());
         let mut game = Game {
             source,
             selection,
             title,
-            lang,
+            lang: language.chosen,
             languages,
             players,
             rulebook,
-            accent: accent.unwrap_or([0x24, 0x47, 0x6b]),
+            accent: accent.unwrap_or(DEFAULT_ACCENT),
             has_accent: accent.is_some(),
             design,
             look: design::Design::plain(),
@@ -244,15 +232,16 @@ impl Game {
         self.source.resolve(&selection)
     }
 
-    /// What output files are called: the game's name, then the variants and language that were asked for.
+    /// What output files are called: the game's name, then the variants and language that were
+    /// asked for.
     pub fn stem(&self) -> String {
-        let chosen = self.selection.variants.iter().chain(&self.selection.lang);
-        let safe =
-            |word: &String| word.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-");
-        std::iter::once(self.source.name.clone())
-            .chain(chosen.map(safe))
-            .collect::<Vec<_>>()
-            .join("-")
+        let is_safe = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        let mut stem = self.source.name.clone();
+        for word in self.selection.variants.iter().chain(&self.selection.lang) {
+            stem.push('-');
+            stem += &word.replace(|c| !is_safe(c), "-");
+        }
+        stem
     }
 
     pub fn files(&self) -> &Files {
@@ -264,7 +253,7 @@ impl Game {
         self.source.path.parent()
     }
 
-    /// The index of each row's component, and its own, in the file's order.
+    /// Every row as `(component, row)` indexes, in the file's order.
     pub fn all_rows(&self) -> Vec<(usize, usize)> {
         let rows = |(index, component): (usize, &Component)| {
             (0..component.rows.len()).map(move |row| (index, row))
@@ -293,12 +282,53 @@ impl Game {
             .find(|component| component.kind == kind && component.name == name)
     }
 
-    /// Where a key such as `rules.hand_size` is written, or else the nearest table above it that is.
+    /// Where a key such as `rules.hand_size` is written, or else the nearest table above it that
+    /// is.
     pub fn locate(&self, path: &str) -> Location {
-        let written = path_keys(path).scan(&self.root, |entry, key| {
-            *entry = entry.get(key)?;
-            Some(&entry.at)
-        });
-        written.last().unwrap_or(&self.root.at).clone()
+        let mut entry = &self.root;
+        for key in path_keys(path) {
+            let Some(child) = entry.get(key) else { break };
+            entry = child;
+        }
+        entry.at.clone()
     }
+}
+
+/// The languages of a game that declares none: those of its title, or else English.
+fn title_languages(about: &GameKeys) -> Vec<String> {
+    let codes: Vec<String> = about
+        .title
+        .entry()
+        .into_iter()
+        .flat_map(Located::entries)
+        .map(|(code, _)| code.to_owned())
+        .collect();
+    if codes.is_empty() {
+        vec!["en".into()]
+    } else {
+        codes
+    }
+}
+
+/// What an expression in `count` or `size` may name: `rules` and `game.players`.
+fn expression_names(rules: &Rules, players: &RangeInclusive<usize>) -> Fields {
+    let bounds = vec![
+        Field::Int(*players.start() as i64),
+        Field::Int(*players.end() as i64),
+    ];
+    let game = Fields::from_iter([("players", Field::List(bounds))]);
+    Fields::from_iter([
+        ("rules", Field::Table(rules.values.clone())),
+        ("game", Field::Table(game)),
+    ])
+}
+
+fn read_icons(file: &FileKeys, language: &Language, findings: &mut Findings) -> Fields {
+    let mut icons = Vec::new();
+    for (name, icon) in file.icons.named() {
+        if let Some(picture) = icon.pick(language).read(findings) {
+            icons.push((name, Field::Picture(Box::new(picture))));
+        }
+    }
+    Fields::from_iter(icons)
 }

@@ -1,4 +1,7 @@
 //! A picture as a game names it: a path, and how to prepare it.
+//!
+//! Its options must pass through a template's `href`, so `Picture::reference` packs them into one
+//! string with the path.
 
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::Deserialize;
@@ -6,7 +9,7 @@ use serde_json::json;
 
 use super::file;
 use super::key::{
-    Flag, Key, KeyType, Length, Table, Text, key_type, list_schema, names, number_schema,
+    Flag, Key, KeyType, Length, TableOf, Text, key_type, list_schema, names, number_schema,
 };
 use super::read::{Choice, choice};
 use super::tree::{Located, Value};
@@ -35,12 +38,14 @@ struct PictureKeys {
 key_type!(Turns: u8 = read_turns, json!({"type": "integer", "multipleOf": 90}));
 key_type!(Crop: [f64; 4] = read_crop, list_schema(number_schema(0.0..=100.0), 4..=4));
 
+/// A picture's path and options. The file itself is not read here.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
     pub file: String,
     /// Unset, a whole face is covered and an `<image>` follows its own `preserveAspectRatio`.
     pub fit: Option<Fit>,
     /// Quarter turns clockwise, after the EXIF rotation.
+    // RENAME: quarter_turns
     pub turns: u8,
     /// Per cent cut from the left, top, right and bottom, after turning.
     pub crop: [f64; 4],
@@ -59,17 +64,18 @@ impl KeyType for Picture {
             beside_game: true,
             ..Picture::default()
         };
-        if !matches!(entry.value, Value::Table(_)) {
+        if !entry.is_table() {
             return Ok(Picture {
                 file: entry.text()?,
                 ..plain
             });
         }
         let keys = entry.keys::<PictureKeys>();
-        let findings = &mut Findings::default();
+        let mut all_findings = Findings::default();
+        let findings = &mut all_findings;
         file::check(entry, "a picture", names::<PictureKeys>(), findings);
         if !keys.file.is_set() {
-            findings.extend(entry.wrong("a picture", "name its file: { file = \"photo.jpg\" }"));
+            findings.extend(entry.expected("a picture", "name its file: { file = \"photo.jpg\" }"));
         }
         let picture = Picture {
             file: keys.file.read(findings).unwrap_or_default(),
@@ -80,18 +86,19 @@ impl KeyType for Picture {
             whiten: keys.whiten.read(findings).unwrap_or(false),
             ..plain
         };
-        std::mem::take(findings).into_result(picture)
+        all_findings.into_result(picture)
     }
 
     fn schema(generator: &mut SchemaGenerator) -> serde_json::Value {
         let schema =
-            json!({"anyOf": [{"type": "string"}, Table::<PictureKeys>::schema(generator)]});
+            json!({"anyOf": [{"type": "string"}, TableOf::<PictureKeys>::schema(generator)]});
         generator.definitions_mut().insert("picture".into(), schema);
         json!({"$ref": "#/definitions/picture"})
     }
 }
 
 impl Picture {
+    /// Whether it is more than a plain path.
     pub fn has_options(&self) -> bool {
         self.fit.is_some()
             || self.turns != 0
@@ -100,7 +107,8 @@ impl Picture {
             || self.whiten
     }
 
-    /// The picture as one string, which a template can put in an `href`. No portable file name holds a `|`.
+    /// The picture as one string, which a template can put in an `href`. No portable file name
+    /// holds a `|`.
     pub fn reference(&self) -> String {
         let Picture {
             file,
@@ -117,38 +125,44 @@ impl Picture {
 
     /// Reads what `reference` wrote. Anything else is a plain path.
     pub fn from_reference(text: &str) -> Picture {
-        let with_options = || {
-            let parts: Vec<&str> = text.split('|').collect();
-            let [file, fit, turns, left, top, right, bottom, bleed, whiten] = parts[..] else {
-                return None;
-            };
-            let number = |text: &str| {
-                text.parse()
-                    .ok()
-                    .filter(|number| (0.0..=1e6).contains(number))
-            };
-            Some(Picture {
-                file: file.into(),
-                fit: Fit::named(fit),
-                turns: turns.parse::<u8>().ok()? % 4,
-                crop: Some([number(left)?, number(top)?, number(right)?, number(bottom)?])
-                    .filter(leaves_something)?,
-                bleed: number(bleed)?,
-                whiten: whiten.parse().ok()?,
-                beside_game: true,
-            })
-        };
-        with_options().unwrap_or_else(|| Picture {
+        Picture::parse_reference(text).unwrap_or_else(|| Picture {
             file: text.into(),
             ..Picture::default()
         })
     }
+
+    fn parse_reference(text: &str) -> Option<Picture> {
+        let parts: Vec<&str> = text.split('|').collect();
+        let [file, fit, turns, left, top, right, bottom, bleed, whiten] = parts[..] else {
+            return None;
+        };
+        // A template can write any text here, so the values are checked again.
+        let number = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|number| (0.0..=1e6).contains(number))
+        };
+        let crop = [number(left)?, number(top)?, number(right)?, number(bottom)?];
+        if !leaves_something(&crop) {
+            return None;
+        }
+        Some(Picture {
+            file: file.into(),
+            fit: Fit::named(fit),
+            turns: turns.parse::<u8>().ok()? % 4,
+            crop,
+            bleed: number(bleed)?,
+            whiten: whiten.parse().ok()?,
+            beside_game: true,
+        })
+    }
 }
 
+/// Reads degrees, as quarter turns from 0 to 3.
 fn read_turns(entry: &Located) -> Result<u8> {
     match entry.value {
         Value::Int(degrees) if degrees % 90 == 0 => Ok((degrees / 90).rem_euclid(4) as u8),
-        _ => Err(entry.wrong(
+        _ => Err(entry.expected(
             "a quarter turn",
             "write 90, 180 or 270, in degrees clockwise",
         )),
@@ -160,7 +174,7 @@ fn read_crop(entry: &Located) -> Result<[f64; 4]> {
         side.number(0.0..=100.0)
     })?;
     if !leaves_something(&crop) {
-        return Err(entry.wrong(
+        return Err(entry.expected(
             "a crop that leaves anything",
             "each number is the per cent to cut off that side",
         ));
@@ -168,6 +182,7 @@ fn read_crop(entry: &Located) -> Result<[f64; 4]> {
     Ok(crop)
 }
 
+/// Whether any of the picture is left after this crop.
 fn leaves_something([left, top, right, bottom]: &[f64; 4]) -> bool {
     left + right < 100.0 && top + bottom < 100.0
 }

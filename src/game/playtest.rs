@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::key::{Key, Many, Share, Text, key_type, list_schema, number_schema};
+use super::key::{Fraction, Key, OneOrMany, Text, key_type, list_schema, number_schema};
 use super::tree::Located;
 use crate::diag::{Findings, Result};
 
@@ -14,19 +14,19 @@ use crate::diag::{Findings, Result};
 #[schemars(inline)]
 pub struct PlaytestKeys {
     /// The bot that plays every seat, or one for each seat.
-    bots: Key<Many<Text>>,
+    bots: Key<OneOrMany<Text>>,
     /// The share of games that should finish.
-    finish_rate: Key<Share>,
+    finish_rate: Key<Fraction>,
     /// [fewest, most] rounds for the median game.
     rounds: Key<Rounds>,
     /// The most that the best seat may win over the worst, as a share of all games.
-    seat_gap: Key<Share>,
+    seat_gap: Key<Fraction>,
     /// The [least, most] share of games that somebody should win, for a solo or co-operative game.
-    win_rate: Key<Shares>,
+    win_rate: Key<FractionRange>,
     /// The most that one card or strategy may change the chance of winning.
-    card_gap: Key<Share>,
+    card_gap: Key<Fraction>,
     /// The largest share of games that the leader at half time may win.
-    runaway: Key<Share>,
+    runaway: Key<Fraction>,
 }
 
 key_type!(
@@ -34,10 +34,12 @@ key_type!(
     list_schema(number_schema(0.0..=1e9), 2..=2)
 );
 key_type!(
-    Shares: [f64; 2] = |entry| read_bounds(entry, "[least, most], such as [0.4, 0.6]", 0.0..=1.0),
+    FractionRange: [f64; 2] =
+        |entry| read_bounds(entry, "[least, most], such as [0.4, 0.6]", 0.0..=1.0),
     list_schema(number_schema(0.0..=1.0), 2..=2)
 );
 
+/// The designer's targets, with the defaults filled in. `PlaytestKeys` says what each means.
 #[derive(Clone, Debug)]
 pub struct Playtest {
     /// As for `--bots`: one name, or one for each seat with commas between.
@@ -72,11 +74,11 @@ impl Playtest {
     }
 }
 
+/// Reads `[min, max]`, both within `range`. `example` is for the hint.
 fn read_bounds(entry: &Located, example: &str, range: RangeInclusive<f64>) -> Result<[f64; 2]> {
-    match entry.array(example, |bound| bound.number(range.clone()))? {
-        [least, most] if least > most => {
-            Err(entry.wrong("in order", format!("write it as {example}")))
-        }
-        bounds => Ok(bounds),
+    let [min, max] = entry.array(example, |bound| bound.number(range.clone()))?;
+    if min > max {
+        return Err(entry.expected("in order", format!("write it as {example}")));
     }
+    Ok([min, max])
 }

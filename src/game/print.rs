@@ -2,17 +2,26 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
 use super::key::{
-    Key, Length, Many, Text, Whole, key_type, length_schema, list_schema, size_schema,
+    Integer, Key, Length, OneOrMany, Text, key_type, length_schema, list_schema,
+    one_or_list_schema, size_schema,
 };
 use super::read::choice;
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::units::{A4, PAPERS, Size};
 
-choice!(Sides { LongEdge = "long-edge", ShortEdge = "short-edge", Fold = "fold", Separate = "separate", FrontOnly = "front-only" });
+choice!(
+    /// How the backs of pieces get behind their fronts.
+    Sides {
+        LongEdge = "long-edge",
+        ShortEdge = "short-edge",
+        Fold = "fold",
+        Separate = "separate",
+        FrontOnly = "front-only",
+    }
+);
 choice!(Marks { Crop = "crop", Outline = "outline", None = "none" });
 choice!(Ink { Colour = "colour", Grey = "grey", Outline = "outline" });
 choice!(BackOrder { Same = "same", Reverse = "reverse" });
@@ -38,19 +47,20 @@ pub struct PrintKeys {
     /// "grey" saves ink; "outline" makes a colouring set.
     ink: Key<Ink>,
     /// Pictures of over twice this are scaled down to it. PNG exports use it.
-    dpi: Key<Whole<10, 2400>>,
+    dpi: Key<Integer<10, 2400>>,
     /// Moves the back pages [right, down]. `calibrate` measures it.
     back_offset: Key<Offset>,
     /// The order of the back pages when `sides` is "separate".
     back_order: Key<BackOrder>,
     /// Font files or patterns, tried before the built-in fonts.
-    fonts: Key<Many<Text>>,
+    fonts: Key<OneOrMany<Text>>,
 }
 
 key_type!(Paper: Size = read_paper, size_schema(PAPERS));
-key_type!(Margin: [f64; 4] = read_margin, json!({"anyOf": [length_schema(), list_schema(length_schema(), 1..=4)]}));
+key_type!(Margin: [f64; 4] = read_margin, one_or_list_schema(length_schema(), 1..=4));
 key_type!(Offset: [f64; 2] = read_offset, list_schema(length_schema(), 2..=2));
 
+/// `[print]` with the defaults filled in, in millimetres.
 #[derive(Clone, Debug)]
 pub struct Print {
     /// Always upright.
@@ -59,6 +69,7 @@ pub struct Print {
     pub margin: [f64; 4],
     /// What a component uses unless it has its own.
     pub layout: Layout,
+    /// How far inside the cut text should stay.
     pub safe: f64,
     pub ink: Ink,
     pub dpi: u32,
@@ -71,6 +82,7 @@ pub struct Print {
 
 /// The keys of `[print]` that a component may override.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME: PrintLayout
 pub struct Layout {
     pub sides: Sides,
     pub gap: f64,
@@ -105,9 +117,13 @@ impl Print {
         let print = Print {
             paper: keys.paper.read(findings).unwrap_or(default.paper),
             margin: keys.margin.read(findings).unwrap_or(default.margin),
-            layout: default
-                .layout
-                .overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings),
+            layout: default.layout.overridden(
+                &keys.sides,
+                &keys.gap,
+                &keys.bleed,
+                &keys.marks,
+                findings,
+            ),
             safe: keys.safe.read(findings).unwrap_or(default.safe),
             ink: keys.ink.read(findings).unwrap_or(default.ink),
             dpi: keys.dpi.read(findings).unwrap_or(default.dpi),
@@ -138,9 +154,13 @@ impl Print {
 }
 
 impl Layout {
+    /// This layout, with each key that is set in place of its own value.
     pub(super) fn overridden(
         self,
-        (sides, gap, bleed, marks): (&Key<Sides>, &Key<Length>, &Key<Length>, &Key<Marks>),
+        sides: &Key<Sides>,
+        gap: &Key<Length>,
+        bleed: &Key<Length>,
+        marks: &Key<Marks>,
         findings: &mut Findings,
     ) -> Layout {
         Layout {
@@ -154,28 +174,27 @@ impl Layout {
 
 fn read_paper(entry: &Located) -> Result<Size> {
     /// A PDF page is at most 200 inches long.
-    const LONGEST: f64 = 5080.0;
-    match entry.size(PAPERS)?.upright() {
-        paper if paper.height > LONGEST => {
-            Err(entry.wrong("a paper that PDF can hold", "keep it under 5 metres"))
-        }
-        paper => Ok(paper),
+    const MAX_PAGE_LENGTH: f64 = 5080.0;
+    let paper = entry.size(PAPERS)?.upright();
+    if paper.height > MAX_PAGE_LENGTH {
+        return Err(entry.expected("a paper that PDF can hold", "keep it under 5 metres"));
     }
+    Ok(paper)
 }
 
 fn read_offset(entry: &Located) -> Result<[f64; 2]> {
-    entry.array("[\"0.5mm\", \"-1mm\"], right and down", read_drift)
+    entry.array("[\"0.5mm\", \"-1mm\"], right and down", read_offset_axis)
 }
 
-fn read_drift(entry: &Located) -> Result<f64> {
-    const FARTHEST: f64 = 50.0;
-    let drift = Some(entry.offset()?).filter(|drift| drift.abs() <= FARTHEST);
-    drift.ok_or_else(|| {
-        entry.wrong(
-            "an offset of at most 50 mm",
-            "measure it with `gamepress calibrate`",
-        )
-    })
+/// One axis of `back_offset`.
+fn read_offset_axis(entry: &Located) -> Result<f64> {
+    const MAX_OFFSET: f64 = 50.0;
+    let offset = entry.offset()?;
+    if offset.abs() > MAX_OFFSET {
+        let hint = "measure it with `gamepress calibrate`";
+        return Err(entry.expected("an offset of at most 50 mm", hint));
+    }
+    Ok(offset)
 }
 
 fn read_margin(entry: &Located) -> Result<[f64; 4]> {

@@ -6,9 +6,11 @@ use serde::de::DeserializeOwned;
 
 use super::engine::{self, BuiltIn};
 use super::field::{Field, Fields};
-use super::key::{Key, Table, Text, Whole};
+use super::key::{Integer, Key, TableOf, Text};
 use super::language::Language;
 use crate::diag::Findings;
+
+const DEFAULT_TURN_LIMIT: u32 = 1000;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -19,9 +21,10 @@ pub struct RulesKeys {
     /// A Luau file that plays the game, in place of `engine`.
     script: Key<Text>,
     /// A game that lasts this many turns ends as unfinished.
-    turn_limit: Key<Whole<1, { u32::MAX }>>,
+    turn_limit: Key<Integer<1, { u32::MAX }>>,
 }
 
+/// `[rules]`, with a built-in engine's options checked against their schema.
 #[derive(Clone, Debug)]
 pub struct Rules {
     /// `None` for a game that is only printed.
@@ -32,6 +35,7 @@ pub struct Rules {
     pub(super) built_in: Option<&'static BuiltIn>,
 }
 
+/// What plays the game.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EngineChoice {
     /// The name of one of the `BuiltIn`s.
@@ -42,13 +46,13 @@ pub enum EngineChoice {
 
 impl Rules {
     pub(super) fn read(
-        table: &Key<Table<RulesKeys>>,
+        table: &Key<TableOf<RulesKeys>>,
         engines: &'static [BuiltIn],
         language: &Language,
         findings: &mut Findings,
     ) -> Rules {
         let keys = table.keys();
-        let table = table.entry().filter(|table| table.table().is_ok());
+        let table = table.entry().filter(|table| table.is_table());
         let names: Vec<&str> = engines.iter().map(|engine| engine.name).collect();
         let built_in = keys
             .engine
@@ -56,9 +60,11 @@ impl Rules {
             .and_then(|name| findings.keep(name.one_of(&names)))
             .map(|at| &engines[at]);
         let script = keys.script.read(findings);
-        if let (Some(_), Some(script)) = (built_in, keys.script.entry()) {
-            findings
-                .extend(script.wrong("of use beside `engine`", "keep either `engine` or `script`"));
+        if built_in.is_some()
+            && let Some(script) = keys.script.entry()
+        {
+            let hint = "keep either `engine` or `script`";
+            findings.extend(script.expected("of use beside `engine`", hint));
         }
         let mut values = table
             .and_then(|table| findings.keep(language.fields(table)))
@@ -68,7 +74,7 @@ impl Rules {
                 .and_then(|table| findings.keep(engine::read_option(&option, table.get(&key)?)));
             values.insert(key, written.unwrap_or_else(|| engine::default_of(&option)));
         }
-        let turn_limit = keys.turn_limit.read(findings).unwrap_or(1000);
+        let turn_limit = keys.turn_limit.read(findings).unwrap_or(DEFAULT_TURN_LIMIT);
         values.insert("turn_limit", Field::Int(turn_limit.into()));
         let engine = built_in
             .map(|engine| EngineChoice::BuiltIn(engine.name))
@@ -87,9 +93,13 @@ impl Rules {
             .expect("the options were read by this type's schema")
     }
 
-    /// An option's other values or, of a number with no short list, its neighbours, which the rules may still refuse.
+    /// An option's other values or, of a number with no short list, its neighbours, which the rules
+    /// may still refuse.
     pub fn alternatives(&self, key: &str) -> Vec<String> {
-        let Some(value) = self.values.get(key).filter(|_| key != "turn_limit") else {
+        if key == "turn_limit" {
+            return Vec::new();
+        }
+        let Some(value) = self.values.get(key) else {
             return Vec::new();
         };
         let all = self

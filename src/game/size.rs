@@ -1,8 +1,12 @@
 //! A component's `size`, which may follow the rules or each row.
+//!
+//! A size with `{{ }}` in it is a Jinja template. If it names a column, it is worked out for each
+//! row; otherwise once for the component.
 
 use super::component::{Row, Shape};
 use super::field::{Field, Fields, same_name};
 use super::jinja;
+use super::rows::MAX_ROW_FINDINGS;
 use super::tree::{Located, Value};
 use crate::diag::{Findings, Result};
 use crate::units::{PIECE_SIZES, Size};
@@ -12,11 +16,7 @@ pub fn columns_in(size: &Located, known: &[String]) -> Vec<String> {
     let Some(text) = expression(size) else {
         return Vec::new();
     };
-    let tags = text
-        .split('{')
-        .skip(1)
-        .filter_map(|tag| tag.split('}').next());
-    let words: Vec<&str> = tags
+    let words: Vec<&str> = jinja::tag_bodies(text)
         .flat_map(|tag| tag.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c)))
         .collect();
     let is_read = |column: &&String| {
@@ -31,41 +31,33 @@ pub fn columns_in(size: &Located, known: &[String]) -> Vec<String> {
     known.iter().filter(is_read).cloned().collect()
 }
 
+/// The text of a size that is a template.
 fn expression(size: &Located) -> Option<&str> {
-    if let Value::Text(text) = &size.value {
-        Some(text.as_str()).filter(|text| text.contains("{{"))
-    } else {
-        None
+    match &size.value {
+        Value::Text(text) if text.contains("{{") => Some(text),
+        _ => None,
     }
 }
 
+/// Reads a size that is the same for every row.
 pub fn read(size: &Located, shape: Shape, names: &Fields) -> Result<Size> {
-    match expression(size) {
-        Some(text) => {
-            let text =
-                jinja::render_text(text, names).map_err(|findings| findings.or_at(&size.at))?;
-            written(
-                &Located {
-                    value: Value::Text(text),
-                    at: size.at.clone(),
-                },
-                shape,
-            )
-        }
-        None => written(size, shape),
-    }
+    let Some(template) = expression(size) else {
+        return read_literal(size, shape);
+    };
+    let text = jinja::render_text(template, names).map_err(|findings| findings.or_at(&size.at))?;
+    read_literal(&Located::from_text(text, &size.at), shape)
 }
 
 /// Gives each row its size, or `default` if it leaves `columns` blank. Returns the largest.
 pub fn read_each(
     size: &Located,
     columns: &[String],
-    (shape, default): (Shape, Size),
+    shape: Shape,
+    default: Size,
     names: &Fields,
     rows: &mut [Row],
 ) -> Result<Size> {
-    const MOST_FINDINGS: usize = 10;
-    let text = expression(size).unwrap_or_default();
+    let template = expression(size).unwrap_or_default();
     let mut findings = Findings::default();
     for row in rows.iter_mut() {
         let cell = |column: &String| {
@@ -74,58 +66,49 @@ pub fn read_each(
                 .cloned()
                 .unwrap_or(Field::Text(String::new()))
         };
-        let own: Fields = columns
+        let cells: Fields = columns
             .iter()
             .map(|column| (column.as_str(), cell(column)))
             .collect();
-        let is_blank = own.iter().all(|(_, field)| field.is_blank());
-        let mut all = own.clone();
-        all.insert("row", Field::Table(own));
+        let is_blank = cells.iter().all(|(_, field)| field.is_blank());
+
+        let mut scope = cells.clone();
+        scope.insert("row", Field::Table(cells));
         for (name, field) in names.iter() {
-            all.insert(name, field.clone());
+            scope.insert(name, field.clone());
         }
-        let text = jinja::render_text(text, &all).map_err(|findings| findings.or_at(&size.at))?;
-        let found = written(
-            &Located {
-                value: Value::Text(text),
-                at: row.at.clone(),
-            },
-            shape,
-        );
-        row.size = findings.keep(if is_blank {
-            found.or(Ok(default))
-        } else {
-            found
-        });
-        if findings.iter().count() >= MOST_FINDINGS {
+        let text =
+            jinja::render_text(template, &scope).map_err(|findings| findings.or_at(&size.at))?;
+        row.size = match read_literal(&Located::from_text(text, &row.at), shape) {
+            Err(_) if is_blank => Some(default),
+            result => findings.keep(result),
+        };
+        if findings.iter().count() >= MAX_ROW_FINDINGS {
             break;
         }
     }
-    let sizes = rows.iter().rev().filter_map(|row| row.size);
-    findings.into_result(
-        sizes
-            .max_by(|a, b| (a.width * a.height).total_cmp(&(b.width * b.height)))
-            .unwrap_or(default),
-    )
+    // Reversed, so that the first of equal areas wins.
+    let largest = rows
+        .iter()
+        .rev()
+        .filter_map(|row| row.size)
+        .max_by(|a, b| (a.width * a.height).total_cmp(&(b.width * b.height)));
+    findings.into_result(largest.unwrap_or(default))
 }
 
-fn written(size: &Located, shape: Shape) -> Result<Size> {
+/// Reads a size that is no template. Equal sides mean a regular shape.
+fn read_literal(size: &Located, shape: Shape) -> Result<Size> {
     let size = size.size(PIECE_SIZES)?;
-    Ok(if size.width == size.height {
-        regular(shape, size.width)
-    } else {
-        size
-    })
+    if size.width == size.height {
+        return Ok(regular(shape, size.width));
+    }
+    Ok(size)
 }
 
-/// The box around a square, circle or regular hexagon whose longest reach is `width`.
+/// The bounding box of a square, circle or regular hexagon that is `width` across at its widest.
 pub fn regular(shape: Shape, width: f64) -> Size {
-    Size::new(
-        width,
-        if shape == Shape::Hexagon {
-            width * 3f64.sqrt() / 2.0
-        } else {
-            width
-        },
-    )
+    match shape {
+        Shape::Hexagon => Size::new(width, width * 3f64.sqrt() / 2.0),
+        _ => Size::new(width, width),
+    }
 }

@@ -1,4 +1,7 @@
 //! Finds the game that a command names, and lays variants and `--set` over it.
+//!
+//! A `GameSource` is parsed once. Each `resolve` copies its tree, which is cheap since copies share
+//! their tables, changes the copy, and reads a `Game` from it.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -6,7 +9,7 @@ use std::sync::Arc;
 
 use super::file::FileKeys;
 use super::path::{path_keys, quote_key, split_setting};
-use super::tree::{Located, Value};
+use super::tree::Located;
 use super::{BuiltIn, Choice, ComponentKind, Game};
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
 use crate::files::{FilePath, Files, Kind, bundled_games};
@@ -20,18 +23,22 @@ pub struct GameSource {
     pub path: FilePath,
     pub files: Arc<Files>,
     pub(super) engines: &'static [BuiltIn],
-    /// For a workbook given alone, those that look like cards. If there are several, each is a deck.
+    /// For a workbook given alone, its worksheets that look like cards. If there are several, each
+    /// is a deck.
     pub worksheets: Vec<String>,
     root: Located,
-    /// For a spreadsheet given alone: the keys of the file beside it, which holds what `scan` has added.
+    /// For a spreadsheet given alone: the keys of the file beside it, which holds what `scan` has
+    /// added.
     additions: Option<Located>,
 }
 
 /// What the command line chooses of a game.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
+    /// Applied in this order.
     pub variants: Vec<String>,
     pub lang: Option<String>,
+    /// Each `--set`, applied after the variants.
     pub settings: Vec<Setting>,
     /// In place of each `design` in the file.
     pub design: Option<String>,
@@ -68,17 +75,18 @@ impl Setting {
 
     /// As it is typed in a shell.
     pub fn flag(&self) -> String {
-        match format!("{}={}", self.path, self.value) {
-            text if text.contains([' ', '"', '[', '{']) => format!("--set '{text}'"),
-            text => format!("--set {text}"),
+        let text = format!("{}={}", self.path, self.value);
+        if text.contains([' ', '"', '[', '{']) {
+            format!("--set '{text}'")
+        } else {
+            format!("--set {text}")
         }
     }
 
+    /// The value as a node of the tree, located at the flag that set it.
     fn entry(&self) -> Located {
-        Located::parse_loose(
-            &self.value,
-            &Location::file_named(format!("--set {}={}", self.path, self.value)),
-        )
+        let at = Location::file_named(format!("--set {}={}", self.path, self.value));
+        Located::parse_loose(&self.value, &at)
     }
 
     /// The value as the game reads it.
@@ -88,7 +96,25 @@ impl Setting {
 }
 
 impl GameSource {
-    /// `game` is a TOML file, a folder with a `game.toml`, a bundled game's name, a spreadsheet or a folder of pictures.
+    fn new(
+        path: FilePath,
+        root: Located,
+        files: Arc<Files>,
+        engines: &'static [BuiltIn],
+    ) -> GameSource {
+        GameSource {
+            name: game_name(&path),
+            path,
+            files,
+            engines,
+            worksheets: Vec::new(),
+            root,
+            additions: None,
+        }
+    }
+
+    /// `game` is a TOML file, a folder with a `game.toml`, a bundled game's name, a spreadsheet or
+    /// a folder of pictures.
     pub fn open(
         game: &Path,
         files: Arc<Files>,
@@ -97,25 +123,8 @@ impl GameSource {
         if is_folder_of_pictures(game) {
             let path = FilePath::Disk(game.join("game.toml"));
             let at = Location::file_named(game.to_string_lossy());
-            let mut root = Located::empty_table(&at);
-            root.set(
-                "deck.cards.images",
-                Located {
-                    value: Value::Text("*".into()),
-                    at,
-                },
-            )?;
-            let name = game_name(&path);
-            let worksheets = Vec::new();
-            return Ok(Arc::new(GameSource {
-                name,
-                path,
-                files,
-                engines,
-                worksheets,
-                root,
-                additions: None,
-            }));
+            let root = single_deck("images", "*", &at)?;
+            return Ok(Arc::new(GameSource::new(path, root, files, engines)));
         }
         GameSource::read(locate(game)?, files, engines)
     }
@@ -129,47 +138,30 @@ impl GameSource {
         GameSource::read(bundled_path(name), files, engines)
     }
 
+    /// Reads a game file, or makes a game of one deck from a spreadsheet.
     fn read(
         path: FilePath,
         files: Arc<Files>,
         engines: &'static [BuiltIn],
     ) -> Result<Arc<GameSource>> {
         let file_name = path.to_string();
+        let whole_file = Location::file_named(&file_name);
         let mut worksheets = Vec::new();
         let root = if Kind::Spreadsheet.accepts(&file_name) {
+            // An unreadable file is reported when its rows are read.
             let bytes = files.read(&path, Kind::Spreadsheet).unwrap_or_default();
             worksheets = super::spreadsheet::worksheets_of_cards(&file_name, &bytes);
-            let mut root = Located::empty_table(&Location::file_named(&file_name));
-            let name = Path::new(&file_name)
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            root.set(
-                "deck.cards.data",
-                Located {
-                    value: Value::Text(name),
-                    at: root.at.clone(),
-                },
-            )?;
-            root
+            let base_name = Path::new(&file_name).file_name().unwrap_or_default();
+            single_deck("data", &base_name.to_string_lossy(), &whole_file)?
         } else {
-            let whole_file = Location::file_named(&file_name);
-            parse(
-                &files
-                    .read_text(&path, Kind::Game)
-                    .map_err(|findings| findings.or_at(&whole_file))?,
-            )?
+            let text = files
+                .read_text(&path, Kind::Game)
+                .map_err(|findings| findings.or_at(&whole_file))?;
+            parse(&text)?
         };
-        let name = game_name(&path);
         let mut source = GameSource {
-            name,
-            path,
-            files,
-            engines,
             worksheets,
-            root,
-            additions: None,
+            ..GameSource::new(path, root, files, engines)
         };
         let beside = source.editable();
         if beside != source.path && beside.exists() {
@@ -178,7 +170,9 @@ impl GameSource {
         Ok(Arc::new(source))
     }
 
-    /// The TOML file in which the game is changed: its own, or `cards.csv.toml` for `cards.csv`. It need not exist.
+    /// The TOML file in which the game is changed: its own, or `cards.csv.toml` for `cards.csv`. It
+    /// need not exist.
+    // RENAME: editable_path
     pub fn editable(&self) -> FilePath {
         match &self.path {
             FilePath::Disk(path) if Kind::Spreadsheet.accepts(&path.to_string_lossy()) => {
@@ -193,15 +187,12 @@ impl GameSource {
     pub fn from_text(text: &str, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
         let path = bundled_path("test");
         let root = parse(&Source::new(path.to_string(), text))?;
-        Ok(Arc::new(GameSource {
-            name: "test".into(),
+        Ok(Arc::new(GameSource::new(
             path,
-            files: Arc::default(),
-            engines,
-            worksheets: Vec::new(),
             root,
-            additions: None,
-        }))
+            Arc::default(),
+            engines,
+        )))
     }
 
     /// The names of the file's variants.
@@ -214,45 +205,34 @@ impl GameSource {
             .collect()
     }
 
+    /// The game with this selection applied. Fails if anything in it is wrong.
     pub fn resolve(self: &Arc<Self>, selection: &Selection) -> Result<Game> {
         let (game, findings) = self.resolve_what_can_be(selection)?;
         findings.into_result(game)
     }
 
     /// The game without its wrong keys and unreadable components, and the findings about those.
+    // RENAME: resolve_partial
     pub fn resolve_what_can_be(
         self: &Arc<Self>,
         selection: &Selection,
     ) -> Result<(Game, Findings)> {
         let mut root = self.root.clone();
         for name in &selection.variants {
-            let variants = self.root.get("variants");
-            let variant = variants
-                .and_then(|variants| variants.get(name))
-                .ok_or_else(|| {
-                    Finding::invalid(format!("the game has no variant `{name}`"))
-                        .at(&Location::file_named(self.path.to_string()))
-                        .hint(suggest(name, self.variants()))
-                })?;
-            root.merge(variant.table()?)?;
+            root.merge(self.variant(name)?)?;
         }
-        // What is set for a workbook's `cards` holds for the deck of each worksheet.
-        let is_for_all = |setting: &&Setting| {
-            let key = setting
-                .path
-                .strip_prefix("deck.cards.")
-                .and_then(|rest| path_keys(rest).next());
-            self.worksheets.len() > 1 && key.is_some_and(|key| !["row", "cards"].contains(&key))
-        };
-        let (for_all, others): (Vec<&Setting>, Vec<&Setting>) =
-            selection.settings.iter().partition(is_for_all);
-        for_all
-            .into_iter()
-            .try_for_each(|setting| root.set(&setting.path, setting.entry()))?;
-        super::worksheets::make_decks(&mut root, &self.worksheets)?;
-        self.additions
+        // These come before `deck.cards` is copied for each worksheet.
+        let (for_all, others): (Vec<&Setting>, Vec<&Setting>) = selection
+            .settings
             .iter()
-            .try_for_each(|additions| root.merge(additions))?;
+            .partition(|setting| self.is_for_every_worksheet(setting));
+        for setting in for_all {
+            root.set(&setting.path, setting.entry())?;
+        }
+        super::worksheets::make_decks(&mut root, &self.worksheets)?;
+        if let Some(additions) = &self.additions {
+            root.merge(additions)?;
+        }
         for setting in others {
             require_component(&root, setting, &selection.settings)?;
             require_card(&root, setting)?;
@@ -261,6 +241,36 @@ impl GameSource {
         check_format(&root)?;
         Ok(Game::read(self.clone(), selection.clone(), root))
     }
+
+    /// The table `[variants.NAME]`.
+    fn variant(&self, name: &str) -> Result<&Located> {
+        let variants = self.root.get("variants");
+        let Some(variant) = variants.and_then(|variants| variants.get(name)) else {
+            return Err(
+                Finding::invalid(format!("the game has no variant `{name}`"))
+                    .at(&Location::file_named(self.path.to_string()))
+                    .hint(suggest(name, self.variants()))
+                    .into(),
+            );
+        };
+        variant.table()
+    }
+
+    /// Whether it sets a key of a workbook's `deck.cards` that holds for every worksheet's deck.
+    fn is_for_every_worksheet(&self, setting: &Setting) -> bool {
+        let key = setting
+            .path
+            .strip_prefix("deck.cards.")
+            .and_then(|rest| path_keys(rest).next());
+        self.worksheets.len() > 1 && key.is_some_and(|key| !["row", "cards"].contains(&key))
+    }
+}
+
+/// The tree of a game file that has only `[deck.cards]`, with this one key.
+fn single_deck(key: &str, text: &str, at: &Location) -> Result<Located> {
+    let mut root = Located::empty_table(at);
+    root.set(&format!("deck.cards.{key}"), Located::from_text(text, at))?;
+    Ok(root)
 }
 
 fn parse(source: &Arc<Source>) -> Result<Located> {
@@ -271,7 +281,8 @@ fn parse(source: &Arc<Source>) -> Result<Located> {
 
 /// Comes before every other check, since a later format's keys would all look like mistakes.
 fn check_format(root: &Located) -> Result<()> {
-    root.keys::<FileKeys>().format.try_read().map(drop)
+    root.keys::<FileKeys>().format.try_read()?;
+    Ok(())
 }
 
 /// A mistyped component in `--set` would otherwise make a new, blank one.
@@ -289,17 +300,15 @@ fn require_component(root: &Located, setting: &Setting, all: &[Setting]) -> Resu
         .flat_map(Located::entries)
         .map(|(name, _)| name)
         .collect();
-    let defines = |key: &&str| {
-        all.iter()
-            .any(|other| other.path.starts_with(&format!("{kind}.{name}.{key}")))
-    };
-    if known.contains(&name)
-        || [
-            "front", "cards", "each", "data", "images", "layout", "faces", "spaces",
-        ]
-        .iter()
-        .any(defines)
-    {
+    // A setting of one of these keys makes a new component on purpose.
+    let defining_keys = [
+        "front", "cards", "each", "data", "images", "layout", "faces", "spaces",
+    ];
+    let is_defined = defining_keys.iter().any(|key| {
+        let prefix = format!("{kind}.{name}.{key}");
+        all.iter().any(|other| other.path.starts_with(&prefix))
+    });
+    if known.contains(&name) || is_defined {
         return Ok(());
     }
     Err(Finding::invalid(format!("the game has no {kind} `{name}`"))
@@ -314,10 +323,15 @@ fn require_card(root: &Located, setting: &Setting) -> Result<()> {
     let [kind, name, "cards", card, field, ..] = keys[..] else {
         return Ok(());
     };
-    let component = ComponentKind::named(kind).and_then(|_| root.get(kind)?.get(name));
-    let cards = component.and_then(|component| component.get("cards"));
-    if component.is_none()
-        || cards.is_some_and(|cards| cards.table().is_err() || cards.get(card).is_some())
+    if ComponentKind::named(kind).is_none() {
+        return Ok(());
+    }
+    let Some(component) = root.get(kind).and_then(|all| all.get(name)) else {
+        return Ok(());
+    };
+    // `Located::set` checks an index into a list itself.
+    if let Some(cards) = component.get("cards")
+        && (!cards.is_table() || cards.get(card).is_some())
     {
         return Ok(());
     }
@@ -341,50 +355,52 @@ fn bundled_path(name: &str) -> FilePath {
     FilePath::Bundled("decks".into()).join(&format!("{name}.toml"))
 }
 
-/// A bundled game's name wins, unless it is written as a path.
+fn is_bundled(name: &str) -> bool {
+    bundled_games().iter().any(|bundled| bundled == name)
+}
+
+/// Whether `game` is a folder with pictures and no game file. A bundled game's name wins, unless it
+/// is written as a path.
 fn is_folder_of_pictures(game: &Path) -> bool {
-    let is_bundled = bundled_games()
-        .iter()
-        .any(|bundled| *bundled == game.to_string_lossy());
-    let names = if game.is_dir() && !is_bundled {
-        FilePath::Disk(game.into()).entries()
-    } else {
-        Vec::new()
-    };
-    !game.join("game.toml").exists()
-        && !names.iter().any(|name| Kind::Game.accepts(name))
+    if !game.is_dir() || is_bundled(&game.to_string_lossy()) || game.join("game.toml").exists() {
+        return false;
+    }
+    let names = FilePath::Disk(game.into()).entries();
+    !names.iter().any(|name| Kind::Game.accepts(name))
         && names.iter().any(|name| Kind::Picture.accepts(name))
 }
 
+/// The file that a command's argument means.
 fn locate(game: &Path) -> Result<FilePath> {
     let name = game.to_string_lossy();
     let in_folder = game.join("game.toml");
     if in_folder.exists() {
-        Ok(FilePath::Disk(in_folder))
-    } else if !game.is_file() && bundled_games().iter().any(|bundled| *bundled == name) {
-        Ok(bundled_path(&name))
-    } else if game.exists() && !game.is_dir() {
-        Ok(FilePath::Disk(game.into()))
-    } else {
-        let (message, hint) = if game.is_dir() {
-            (
-                format!("the folder `{name}` has no game.toml"),
-                "name the game file itself, or a folder of pictures; or start a game with `gamepress new`".into(),
-            )
-        } else {
-            let bundled = suggest(&name, bundled_games());
-            (
-                format!("there is no game `{name}`"),
-                format!("name a TOML file, a folder, a spreadsheet or a bundled game: {bundled}"),
-            )
-        };
-        Err(Finding::new(Code::MissingFile, message)
-            .at(&Location::file_named(name))
-            .hint(hint)
-            .into())
+        return Ok(FilePath::Disk(in_folder));
     }
+    if !game.is_file() && is_bundled(&name) {
+        return Ok(bundled_path(&name));
+    }
+    if game.exists() && !game.is_dir() {
+        return Ok(FilePath::Disk(game.into()));
+    }
+    let finding = if game.is_dir() {
+        let hint = "name the game file itself, or a folder of pictures; \
+                    or start a game with `gamepress new`";
+        Finding::new(
+            Code::MissingFile,
+            format!("the folder `{name}` has no game.toml"),
+        )
+        .hint(hint)
+    } else {
+        let bundled = suggest(&name, bundled_games());
+        let hint =
+            format!("name a TOML file, a folder, a spreadsheet or a bundled game: {bundled}");
+        Finding::new(Code::MissingFile, format!("there is no game `{name}`")).hint(hint)
+    };
+    Err(finding.at(&Location::file_named(name)).into())
 }
 
+/// See `GameSource::name`.
 fn game_name(path: &FilePath) -> String {
     let named = match path {
         FilePath::Disk(file) if file.ends_with("game.toml") => {

@@ -1,4 +1,7 @@
 //! The game file as a tree whose values remember where they were written.
+//!
+//! Variants and `--set` change this tree before any key is read. A finding about a value therefore
+//! points at the line or the flag that it came from.
 
 use std::sync::Arc;
 
@@ -19,6 +22,7 @@ pub struct Located {
     pub at: Location,
 }
 
+/// A TOML value. Dates are kept as text.
 #[derive(Clone, Debug)]
 pub enum Value {
     Text(String),
@@ -30,6 +34,7 @@ pub enum Value {
 }
 
 impl Located {
+    /// Parses a TOML document.
     pub fn parse(source: &Arc<Source>) -> Result<Located> {
         if has_too_many_values(&source.text) {
             let finding = Finding::limit("the game file has more than about a million values")
@@ -38,25 +43,9 @@ impl Located {
                 .hint("keep the cards in a spreadsheet, and name it in `data`")
                 .into());
         }
-        let table = DeTable::parse(&source.text).map_err(|error| {
-            let at = error.span().map_or_else(|| source.whole(), |span| source.span(span));
-            let hint = match at.excerpt() {
-                Some((line, _)) if line.contains('\\') => "write a path with forward slashes, or in 'single quotes'",
-                Some((line, _)) if line.contains(['“', '”', '„', '«', '‘', '’']) => {
-                    "use straight quotes: \"text\""
-                }
-                Some((line, _)) if line.contains('\u{a0}') => "the line has a no-break space: type a plain one",
-                _ if error.message().contains("duplicate") => "keep one of the two",
-                _ => {
-                    "a line is `key = value` or `[table]`; text and lengths go in \"quotes\", and a list in [brackets]"
-                }
-            };
-            Finding::invalid(format!("this is not valid TOML: {}", error.message())).at(&at).hint(hint)
-        })?;
-        let root = Located::convert(
-            Spanned::new(0..0, DeValue::Table(table.into_inner())),
-            source,
-        )?;
+        let table = DeTable::parse(&source.text).map_err(|error| syntax_error(&error, source))?;
+        let document = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        let root = Located::convert(document, source)?;
         Ok(Located {
             at: source.line(1),
             ..root
@@ -68,27 +57,30 @@ impl Located {
         let parsed = DeValue::parse(text.trim())
             .ok()
             .and_then(|value| Located::convert(value, &Source::new("", text)).ok());
-        let mut entry = parsed.unwrap_or_else(|| Located {
-            value: Value::Text(text.into()),
-            at: at.clone(),
-        });
+        let mut entry = parsed.unwrap_or_else(|| Located::from_text(text, at));
         entry.relocate(at);
         entry
     }
 
+    /// Moves this value, and all within it, to `at`.
     fn relocate(&mut self, at: &Location) {
         self.at = at.clone();
         match &mut self.value {
-            Value::List(items) => Arc::make_mut(items)
-                .iter_mut()
-                .for_each(|item| item.relocate(at)),
-            Value::Table(table) => Arc::make_mut(table)
-                .values_mut()
-                .for_each(|item| item.relocate(at)),
+            Value::List(items) => {
+                for item in Arc::make_mut(items) {
+                    item.relocate(at);
+                }
+            }
+            Value::Table(table) => {
+                for item in Arc::make_mut(table).values_mut() {
+                    item.relocate(at);
+                }
+            }
             _ => {}
         }
     }
 
+    /// Converts the parser's value, and its span, into a node.
     fn convert(value: Spanned<DeValue>, source: &Arc<Source>) -> Result<Located> {
         let at = source.span(value.span());
         let too_large = || {
@@ -104,23 +96,18 @@ impl Located {
             DeValue::Float(float) => Value::Float(float.as_str().parse().map_err(|_| too_large())?),
             DeValue::Boolean(flag) => Value::Bool(flag),
             DeValue::Datetime(date) => Value::Text(date.to_string()),
-            DeValue::Array(items) => Value::List(Arc::new(
-                items
-                    .into_iter()
-                    .map(|item| Located::convert(item, source))
-                    .collect::<Result<_>>()?,
-            )),
-            DeValue::Table(table) => Value::Table(Arc::new(
-                table
-                    .into_iter()
-                    .map(|(key, item)| {
-                        Ok((
-                            key.into_inner().into_owned(),
-                            Located::convert(item, source)?,
-                        ))
-                    })
-                    .collect::<Result<_>>()?,
-            )),
+            DeValue::Array(items) => {
+                let items = items.into_iter().map(|item| Located::convert(item, source));
+                Value::List(Arc::new(items.collect::<Result<_>>()?))
+            }
+            DeValue::Table(table) => {
+                let mut entries = IndexMap::with_capacity(table.len());
+                for (key, item) in table {
+                    let key = key.into_inner().into_owned();
+                    entries.insert(key, Located::convert(item, source)?);
+                }
+                Value::Table(Arc::new(entries))
+            }
         };
         Ok(Located { value, at })
     }
@@ -132,6 +119,18 @@ impl Located {
         }
     }
 
+    pub fn from_text(text: impl Into<String>, at: &Location) -> Located {
+        Located {
+            value: Value::Text(text.into()),
+            at: at.clone(),
+        }
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.value, Value::Table(_))
+    }
+
+    /// A table's value for `key`; `None` for any other value.
     pub fn get(&self, key: &str) -> Option<&Located> {
         match &self.value {
             Value::Table(table) => table.get(key),
@@ -141,10 +140,9 @@ impl Located {
 
     /// The keys and values of a table; nothing for any other value.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Located)> {
-        let table = if let Value::Table(table) = &self.value {
-            Some(&**table)
-        } else {
-            None
+        let table = match &self.value {
+            Value::Table(table) => Some(&**table),
+            _ => None,
         };
         table
             .into_iter()
@@ -152,29 +150,27 @@ impl Located {
             .map(|(key, entry)| (key.as_str(), entry))
     }
 
-    /// Lays `over` on this: tables merge, a table of numbers changes those items of a list, and any other value replaces.
+    /// Lays `over` on this: tables merge, a table of numbers changes those items of a list, and any
+    /// other value replaces.
     pub fn merge(&mut self, over: &Located) -> Result<()> {
         match (&mut self.value, &over.value) {
             (Value::Table(table), Value::Table(changes)) => {
                 for (key, change) in changes.iter() {
                     match Arc::make_mut(table).get_mut(key) {
                         Some(entry) => entry.merge(change)?,
-                        None => drop(Arc::make_mut(table).insert(key.clone(), change.clone())),
+                        None => {
+                            Arc::make_mut(table).insert(key.clone(), change.clone());
+                        }
                     }
                 }
             }
             (Value::List(items), Value::Table(_)) if over.is_by_number() => {
                 for (key, change) in over.entries() {
-                    let item = key
-                        .parse()
-                        .ok()
-                        .and_then(|index: usize| Arc::make_mut(items).get_mut(index));
-                    let missing = || {
-                        Finding::invalid(format!("the list has no item `{key}`"))
-                            .at(&change.at)
-                            .hint(ITEM_HINT)
+                    let Some(item) = list_item(items, key) else {
+                        let finding = Finding::invalid(format!("the list has no item `{key}`"));
+                        return Err(finding.at(&change.at).hint(ITEM_HINT).into());
                     };
-                    item.ok_or_else(missing)?.merge(change)?;
+                    item.merge(change)?;
                 }
             }
             _ => *self = over.clone(),
@@ -190,15 +186,13 @@ impl Located {
 
     /// Replaces the value at a dotted path. A number picks an item of a list, from 0.
     pub fn set(&mut self, path: &str, value: Located) -> Result<()> {
-        const DEEPEST: usize = 32;
-        let refuse =
-            |message: String, hint: &str| Finding::invalid(message).at(&value.at).hint(hint);
-        if path_keys(path).count() > DEEPEST {
-            return Err(refuse(
-                format!("a path has at most {DEEPEST} parts"),
-                "write one like `print.paper`",
-            )
-            .into());
+        const MAX_DEPTH: usize = 32;
+        if path_keys(path).count() > MAX_DEPTH {
+            let finding = Finding::invalid(format!("a path has at most {MAX_DEPTH} parts"));
+            return Err(finding
+                .at(&value.at)
+                .hint("write one like `print.paper`")
+                .into());
         }
         let mut entry = self;
         for key in path_keys(path) {
@@ -209,16 +203,11 @@ impl Located {
                 Value::Table(table) => Arc::make_mut(table)
                     .entry(key.into())
                     .or_insert_with(|| Located::empty_table(&value.at)),
-                Value::List(items) => key
-                    .parse()
-                    .ok()
-                    .and_then(|index: usize| Arc::make_mut(items).get_mut(index))
-                    .ok_or_else(|| {
-                        refuse(
-                            format!("the list in `{path}` has no item `{key}`"),
-                            ITEM_HINT,
-                        )
-                    })?,
+                Value::List(items) => list_item(items, key).ok_or_else(|| {
+                    Finding::invalid(format!("the list in `{path}` has no item `{key}`"))
+                        .at(&value.at)
+                        .hint(ITEM_HINT)
+                })?,
                 _ => unreachable!("it was just made a table"),
             };
         }
@@ -241,13 +230,43 @@ impl Located {
     }
 }
 
-/// Parsing takes some hundreds of bytes for each value, so they are counted first, by the marks between them.
+/// The item whose index, from 0, is written in `key`.
+fn list_item<'a>(items: &'a mut Arc<Vec<Located>>, key: &str) -> Option<&'a mut Located> {
+    let index: usize = key.parse().ok()?;
+    Arc::make_mut(items).get_mut(index)
+}
+
+/// The parser's error, with a hint for the mistakes that are most often made.
+fn syntax_error(error: &toml::de::Error, source: &Arc<Source>) -> Finding {
+    let at = error
+        .span()
+        .map_or_else(|| source.whole(), |span| source.span(span));
+    let line = at.excerpt().map_or("", |(line, _)| line);
+    let hint = if line.contains('\\') {
+        "write a path with forward slashes, or in 'single quotes'"
+    } else if line.contains(['“', '”', '„', '«', '‘', '’']) {
+        "use straight quotes: \"text\""
+    } else if line.contains('\u{a0}') {
+        "the line has a no-break space: type a plain one"
+    } else if error.message().contains("duplicate") {
+        "keep one of the two"
+    } else {
+        "a line is `key = value` or `[table]`; text and lengths go in \"quotes\", \
+         and a list in [brackets]"
+    };
+    Finding::invalid(format!("this is not valid TOML: {}", error.message()))
+        .at(&at)
+        .hint(hint)
+}
+
+/// Parsing takes some hundreds of bytes for each value, so the lexer first counts the separators
+/// between them.
 fn has_too_many_values(text: &str) -> bool {
     use toml_parser::lexer::TokenKind::{Comma, Dot, Equals, LeftSquareBracket};
-    const MOST_MARKS: usize = 1_200_000;
+    const MAX_SEPARATORS: usize = 1_200_000;
     let tokens = toml_parser::Source::new(text).lex();
     tokens
         .filter(|token| matches!(token.kind(), Comma | Dot | Equals | LeftSquareBracket))
-        .nth(MOST_MARKS)
+        .nth(MAX_SEPARATORS)
         .is_some()
 }

@@ -1,15 +1,18 @@
 //! `[zone.NAME]`: the places where pieces lie in play, and what lies in each at the start.
+//!
+//! Zones are read in two passes, since `refill` may name one that comes later in the file.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
 
 use super::component::{Component, ComponentKind, Declared, PieceId, Row};
-use super::field::parse_number;
-use super::key::{Flag, Key, Many, Name, Named, Table, key_type, list_schema, whole_schema};
+use super::key::{
+    Flag, Key, Name, Named, OneOrMany, TableOf, integer_schema, key_type, one_or_list_schema,
+};
+use super::part::Board;
 use super::read::choice;
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result, counted, suggest};
@@ -33,7 +36,7 @@ const PLAYER_NAMES: [&str; 7] = ["seat", "left", "right", "score", "out", "choos
 #[schemars(inline)]
 pub struct ZoneKeys {
     /// Its first pieces: a component or a `pile`, or a list of them.
-    starts: Key<Many<Name>>,
+    starts: Key<OneOrMany<Name>>,
     /// With `false`, the first pieces lie in the file's order, the first row at the bottom.
     shuffle: Key<Flag>,
     /// "player" makes one for each player.
@@ -52,9 +55,10 @@ choice!(Each { Player = "player" });
 choice!(Seen { Nobody = "nobody", Owner = "owner", Others = "others", Top = "top", All = "all" });
 key_type!(
     Count: ZoneCount = read_count,
-    json!({"anyOf": [whole_schema(1..=ZONE_LIMIT), list_schema(whole_schema(1..=ZONE_LIMIT), 2..=2)]})
+    one_or_list_schema(integer_schema(1..=ZONE_LIMIT), 2..=2)
 );
 
+/// One `[zone.NAME]`. It stands for several zones if it has a `count`, or each player has one.
 #[derive(Clone, Debug)]
 pub struct Zone {
     pub name: String,
@@ -71,6 +75,7 @@ pub struct Zone {
     pub on: Option<usize>,
 }
 
+/// A piece that lies in a zone at the start.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Start {
     pub piece: PieceId,
@@ -78,6 +83,7 @@ pub struct Start {
     pub seat: Option<usize>,
 }
 
+/// The shape of a list of zones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ZoneCount {
     Line(usize),
@@ -96,15 +102,11 @@ impl ZoneCount {
         }
     }
 
+    /// Two grids must have the same shape. Otherwise the totals must agree.
     fn fits(self, other: ZoneCount) -> bool {
-        let are_grids = matches!(
-            (self, other),
-            (ZoneCount::Grid { .. }, ZoneCount::Grid { .. })
-        );
-        if are_grids {
-            self == other
-        } else {
-            self.total() == other.total()
+        match (self, other) {
+            (ZoneCount::Grid { .. }, ZoneCount::Grid { .. }) => self == other,
+            _ => self.total() == other.total(),
         }
     }
 }
@@ -126,8 +128,9 @@ pub struct ZoneContext<'a> {
     pub players: &'a RangeInclusive<usize>,
 }
 
+/// Reads every zone, in the file's order.
 pub fn read(
-    tables: &Key<Named<Table<ZoneKeys>>>,
+    tables: &Key<Named<TableOf<ZoneKeys>>>,
     context: &ZoneContext,
     findings: &mut Findings,
 ) -> Vec<Zone> {
@@ -145,15 +148,15 @@ pub fn read(
         let refill = keys
             .refill
             .located(findings)
-            .and_then(|(name, at)| findings.keep(refill(index, &name, &at, &zones)));
+            .and_then(|(name, at)| findings.keep(resolve_refill(index, &name, &at, &zones)));
         let zone = &mut zones[index];
         zone.refill = refill;
-        total += zone.count.map_or(1, ZoneCount::total)
-            * if zone.each_player {
-                *context.players.end()
-            } else {
-                1
-            };
+        let owners = if zone.each_player {
+            *context.players.end()
+        } else {
+            1
+        };
+        total += zone.count.map_or(1, ZoneCount::total) * owners;
         if total > ZONE_LIMIT as usize {
             let finding = Finding::limit(format!("the game has more than {ZONE_LIMIT} zones"));
             findings.push(
@@ -167,6 +170,8 @@ pub fn read(
     zones
 }
 
+/// Reads one zone, all but its `refill`. `started` has the zone that each component starts in, so
+/// far.
 fn read_zone<'a>(
     name: &'a str,
     keys: &ZoneKeys,
@@ -176,90 +181,46 @@ fn read_zone<'a>(
     findings: &mut Findings,
 ) -> Zone {
     let each_player = keys.each.read(findings).is_some();
-    let (owner, taken) = if each_player {
-        ("player", PLAYER_NAMES)
-    } else {
-        ("game", GAME_NAMES)
-    };
-    if taken.contains(&name) {
-        let hint = if name == "box" {
-            "pieces that start nowhere lie there already"
-        } else {
-            "rename the zone"
-        };
-        findings.push(
-            Finding::invalid(format!(
-                "`{owner}.{name}` already means something to a script"
-            ))
-            .at(at)
-            .hint(hint),
-        );
-    }
+    findings.keep(check_name(name, each_player, at));
+
     let seen = keys.seen.read(findings).unwrap_or(Seen::Nobody);
-    if let (Seen::Owner | Seen::Others, false, Some(entry)) =
-        (seen, keys.each.is_set(), keys.seen.entry())
+    if matches!(seen, Seen::Owner | Seen::Others)
+        && !keys.each.is_set()
+        && let Some(entry) = keys.seen.entry()
     {
-        findings.extend(entry.wrong(
-            "for a zone that nobody owns",
-            "add `each = \"player\"`, or write \"all\" or \"nobody\"",
-        ));
+        let hint = "add `each = \"player\"`, or write \"all\" or \"nobody\"";
+        findings.extend(entry.expected("for a zone that nobody owns", hint));
     }
+
     let on = keys
         .on
         .located(findings)
         .and_then(|(board, at)| findings.keep(context.board(&board, &at))?);
-    let written = keys.count.read(findings);
-    let spaces = on
-        .and_then(|board| context.components[board].board())
-        .map(|board| match board.cells {
-            Some([columns, rows]) => ZoneCount::Grid { columns, rows },
-            None => ZoneCount::Line(board.spaces.len()),
-        });
-    let count = match (written, spaces, keys.count.at()) {
-        (Some(own), Some(spaces), Some(at)) if !own.fits(spaces) => {
-            let message =
-                format!("there are {own} of these zones, and their board has {spaces} spaces");
-            findings.push(
-                Finding::invalid(message)
-                    .at(at)
-                    .hint("leave `count` out, and there is one for each space"),
-            );
-            Some(spaces)
-        }
-        _ => written.or(spaces),
-    };
-    if let (Some(_), Some(at)) = (count, keys.starts.at()) {
+    let board = on.and_then(|board| context.components[board].board());
+    let count = count_on_board(keys, board, findings);
+    if count.is_some()
+        && let Some(at) = keys.starts.at()
+    {
+        let message = "`starts` does not say which of these zones the pieces lie in";
         let hint = "start them in a zone of their own, and move them in `rules.setup`";
-        findings.push(
-            Finding::invalid("`starts` does not say which of these zones the pieces lie in")
-                .at(at)
-                .hint(hint),
-        );
+        findings.push(Finding::invalid(message).at(at).hint(hint));
     }
+
     let mut starts = Vec::new();
     for item in keys.starts.items() {
         let Some((source, at)) = item.located(findings) else {
             continue;
         };
-        for index in findings
-            .keep(context.sources(&source, &at))
-            .into_iter()
-            .flatten()
-        {
+        let components = findings.keep(context.sources(&source, &at));
+        for index in components.unwrap_or_default() {
             if let Some(other) = started.insert(index, name) {
-                let message = format!(
-                    "`{}` starts in the zone `{other}` already",
-                    context.components[index].name
-                );
-                let hint = "a piece lies in one place: deal some in `rules.setup`, or split the component with `where`";
+                let component = &context.components[index].name;
+                let message = format!("`{component}` starts in the zone `{other}` already");
+                let hint = "a piece lies in one place: deal some in `rules.setup`, \
+                            or split the component with `where`";
                 findings.push(Finding::invalid(message).at(&at).hint(hint));
-            } else {
-                starts.extend(
-                    findings
-                        .keep(context.starts(index, each_player, &at))
-                        .into_iter()
-                        .flatten(),
-                );
+            } else if let Some(pieces) = findings.keep(context.starts(index, each_player, &at)) {
+                starts.extend(pieces);
             }
         }
     }
@@ -273,6 +234,51 @@ fn read_zone<'a>(
         count,
         on,
     }
+}
+
+/// Refuses a name that would hide a member of a script's `game` or `player`.
+fn check_name(name: &str, each_player: bool, at: &Location) -> Result<()> {
+    let (owner, reserved) = if each_player {
+        ("player", PLAYER_NAMES)
+    } else {
+        ("game", GAME_NAMES)
+    };
+    if !reserved.contains(&name) {
+        return Ok(());
+    }
+    let message = format!("`{owner}.{name}` already means something to a script");
+    let hint = if name == "box" {
+        "pieces that start nowhere lie there already"
+    } else {
+        "rename the zone"
+    };
+    Err(Finding::invalid(message).at(at).hint(hint).into())
+}
+
+/// The zone's `count`. On a generated board it must fit the spaces, and follows them if it is not
+/// written.
+fn count_on_board(
+    keys: &ZoneKeys,
+    board: Option<&Board>,
+    findings: &mut Findings,
+) -> Option<ZoneCount> {
+    let Some(board) = board else {
+        return keys.count.read(findings);
+    };
+    let spaces = match board.cells {
+        Some([columns, rows]) => ZoneCount::Grid { columns, rows },
+        None => ZoneCount::Line(board.spaces.len()),
+    };
+    if let Some((own, at)) = keys.count.located(findings) {
+        if own.fits(spaces) {
+            return Some(own);
+        }
+        let message =
+            format!("there are {own} of these zones, and their board has {spaces} spaces");
+        let hint = "leave `count` out, and there is one for each space";
+        findings.push(Finding::invalid(message).at(&at).hint(hint));
+    }
+    Some(spaces)
 }
 
 impl ZoneContext<'_> {
@@ -298,6 +304,10 @@ impl ZoneContext<'_> {
             .collect())
     }
 
+    /// The pieces that a component puts into a zone.
+    ///
+    /// If each player has the zone, a row goes to its `seat`, or else its copies are shared equally
+    /// among the seats. Any remainder stays in the box.
     fn starts(&self, component: usize, each_player: bool, at: &Location) -> Result<Vec<Start>> {
         let seats = *self.players.end();
         let mut starts = Vec::new();
@@ -306,20 +316,20 @@ impl ZoneContext<'_> {
         for (index, row) in rows.iter().enumerate() {
             let own = if each_player { own_seat(row)? } else { None };
             has_seats |= own.is_some();
-            let share = row.count as usize / seats;
+            let per_seat = row.count as usize / seats;
             for copy in 0..row.count {
-                let seat = own
-                    .or((copy as usize).checked_div(share))
-                    .filter(|seat| each_player && *seat < seats);
-                if seat.is_some() || !each_player {
-                    starts.push(Start {
-                        piece: PieceId {
-                            component,
-                            row: index,
-                            copy,
-                        },
-                        seat,
-                    });
+                let piece = PieceId {
+                    component,
+                    row: index,
+                    copy,
+                };
+                if !each_player {
+                    starts.push(Start { piece, seat: None });
+                    continue;
+                }
+                let seat = own.or((copy as usize).checked_div(per_seat));
+                if seat.is_some_and(|seat| seat < seats) {
+                    starts.push(Start { piece, seat });
                 }
             }
         }
@@ -328,13 +338,14 @@ impl ZoneContext<'_> {
                 "no row of `{name}` has enough copies to share among {}",
                 counted(seats, "player")
             );
-            let hint = "raise its `count`, give each row a `seat`, or start it in a common zone and deal in `rules.setup`";
+            let hint = "raise its `count`, give each row a `seat`, \
+            or start it in a common zone and deal in `rules.setup`";
             return Err(Finding::invalid(message).at(at).hint(hint).into());
         }
         Ok(starts)
     }
 
-    /// `None` if the board is left out.
+    /// The index of the board of this name, or `None` if it is left out.
     fn board(&self, name: &str, at: &Location) -> Result<Option<usize>> {
         let boards = || {
             self.declared
@@ -360,11 +371,12 @@ impl ZoneContext<'_> {
     }
 }
 
+/// The seat, from 0, that a row's `seat` field names.
 fn own_seat(row: &Row) -> Result<Option<usize>> {
     let Some(seat) = row.fields.get("seat").filter(|seat| !seat.is_blank()) else {
         return Ok(None);
     };
-    match seat.number().or_else(|| parse_number(&seat.to_string())) {
+    match seat.coerce_number() {
         Some(number) if number >= 1.0 && number.fract() == 0.0 => Ok(Some(number as usize - 1)),
         _ => Err(Finding::invalid(format!("`{seat}` is not a seat"))
             .at(&row.at)
@@ -373,7 +385,8 @@ fn own_seat(row: &Row) -> Result<Option<usize>> {
     }
 }
 
-fn refill(index: usize, name: &str, at: &Location, zones: &[Zone]) -> Result<usize> {
+/// Resolves the `refill` of the zone at `index` to the index of the zone `name`.
+fn resolve_refill(index: usize, name: &str, at: &Location, zones: &[Zone]) -> Result<usize> {
     let refuse =
         |message: String, hint: String| Err(Finding::invalid(message).at(at).hint(hint).into());
     let Some(found) = zones.iter().position(|zone| zone.name == name) else {
@@ -408,7 +421,7 @@ fn refill(index: usize, name: &str, at: &Location, zones: &[Zone]) -> Result<usi
 }
 
 fn read_count(entry: &Located) -> Result<ZoneCount> {
-    let side = |entry: &Located| entry.whole(1..=ZONE_LIMIT).map(|side| side as usize);
+    let side = |entry: &Located| entry.integer(1..=ZONE_LIMIT).map(|side| side as usize);
     match entry.items() {
         [count] => side(count).map(ZoneCount::Line),
         _ => entry

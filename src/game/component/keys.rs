@@ -1,13 +1,15 @@
 //! The keys of a deck, a token, a board, a die or a spinner.
+//!
+//! The comments on the fields are the descriptions in the game file's schema.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::ShapeWord;
+use super::ShapeChoice;
 use crate::game::columns::Columns;
 use crate::game::key::{
-    AnyTable, Key, Length, Many, Name, Named, Text, Translated, Whole, key_type, size_schema,
+    AnyTable, Integer, Key, Length, Name, Named, OneOrMany, Text, Translated, key_type, size_schema,
 };
 use crate::game::part::{BoardLayout, Cells, SPACE_LIMIT};
 use crate::game::picture::Picture;
@@ -22,7 +24,7 @@ pub struct ComponentKeys {
     /// A size's name, "63x88mm", or one length for a square, a circle or a die's edge. It may hold {{ field }}.
     pub size: Key<PieceSize>,
     /// The line along which the piece is cut. A "standee" folds and stands.
-    pub shape: Key<ShapeWord>,
+    pub shape: Key<ShapeChoice>,
     /// An SVG template, or a picture that fills the piece. Without it, the design is used.
     pub front: Key<Translated<Picture>>,
     /// The other side. As for `front`, the path may hold {{ field }}.
@@ -32,7 +34,7 @@ pub struct ComponentKeys {
     /// Which column plays which part in the design, and which to leave off: { title = "Monster", hide = ["Notes"] }.
     pub columns: Key<Columns>,
     /// Rows written here: [{ name = "Imp", count = 3 }].
-    pub cards: Key<Many<AnyTable>>,
+    pub cards: Key<OneOrMany<AnyTable>>,
     /// One row for each combination: { suit = ["sun", "moon"], rank = [1, 2] }.
     pub each: Key<AnyTable>,
     /// Rows from a spreadsheet.
@@ -40,7 +42,7 @@ pub struct ComponentKeys {
     /// The name of the worksheet to read from `data`.
     pub sheet: Key<Name>,
     /// One row for each picture that matches, such as "art/*.png".
-    pub images: Key<Many<Translated<Picture>>>,
+    pub images: Key<OneOrMany<Translated<Picture>>>,
     /// Keeps only the rows with these values: { type = "spell" }.
     #[serde(rename = "where")]
     pub filter: Key<AnyTable>,
@@ -53,11 +55,11 @@ pub struct ComponentKeys {
     /// Makes a board of the rows: a winding track, or cells.
     pub layout: Key<BoardLayout>,
     /// How many numbered spaces a track has, or sectors a spinner.
-    pub spaces: Key<Whole<1, SPACE_LIMIT>>,
+    pub spaces: Key<Integer<1, SPACE_LIMIT>>,
     /// The [columns, rows] of a grid or hex board.
     pub cells: Key<Cells>,
     /// How many numbered faces a die has: 4, 6, 8, 12 or 20.
-    pub faces: Key<Whole<1, 100>>,
+    pub faces: Key<Integer<1, 100>>,
     /// Components of one pile are shuffled together, so their backs must match.
     pub pile: Key<Name>,
     /// How backs get behind fronts, in place of `print.sides`.
@@ -71,6 +73,7 @@ pub struct ComponentKeys {
 }
 
 impl ComponentKeys {
+    /// Whether any key lists rows.
     pub fn has_rows(&self) -> bool {
         self.cards.is_set() || self.data.is_set() || self.images.is_set() || self.each.is_set()
     }

@@ -1,7 +1,11 @@
 //! Decks, tokens, boards, dice and spinners: one model for them all.
+//!
+//! A component is a list of distinct `Row`s, each with a number of copies. A die, a spinner or a
+//! generated board has one row, and keeps the rows that the user wrote in its `part`.
 
 mod keys;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use keys::ComponentKeys;
@@ -9,29 +13,51 @@ pub use keys::ComponentKeys;
 use super::changes::{first_values, own_name};
 use super::columns::ColumnChoice;
 use super::design::Styling;
-use super::field::{Fields, same_name};
+use super::field::{Fields, one_line, same_name};
 use super::file::FileKeys;
 use super::key::{Key, Translated};
-use super::part::{self, Part};
+use super::part::{self, Part, PartDraft};
 use super::picture::Picture;
 use super::print::{Layout, Marks};
 use super::read::{Choice, choice};
-use super::rows::{self, RowContext, RowRequest, Rows};
+use super::rows::{self, RowContext, RowRequest};
 use super::size::{self, regular};
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::FilePath;
 use crate::units::{POKER, Size};
 
+// Default sizes, in millimetres.
 const STANDEE: Size = Size::new(28.0, 38.0);
+const TOKEN_WIDTH: f64 = 25.0;
+const BOARD_WIDTH: f64 = 190.0;
+/// The longest name of a row in messages and records.
+const MAX_NAME_CHARS: usize = 60;
 /// Room for the scissors between two dice.
 const NET_GAP: f64 = 4.0;
 
-choice!(ComponentKind { Deck = "deck", Token = "token", Board = "board", Die = "die", Spinner = "spinner" });
-choice!(Shape { Rectangle = "rectangle", Rounded = "rounded", Circle = "circle", Hexagon = "hexagon" });
+choice!(ComponentKind {
+    Deck = "deck",
+    Token = "token",
+    Board = "board",
+    Die = "die",
+    Spinner = "spinner",
+});
+choice!(Shape {
+    Rectangle = "rectangle",
+    Rounded = "rounded",
+    Circle = "circle",
+    Hexagon = "hexagon",
+});
 choice!(
-    /// A `Shape`, or a rectangle that folds.
-    ShapeWord { Rectangle = "rectangle", Rounded = "rounded", Circle = "circle", Hexagon = "hexagon", Standee = "standee" }
+    /// What `shape` takes: a `Shape`, or a rectangle that folds.
+    ShapeChoice {
+        Rectangle = "rectangle",
+        Rounded = "rounded",
+        Circle = "circle",
+        Hexagon = "hexagon",
+        Standee = "standee",
+    }
 );
 
 /// One physical piece, by its component, row and copy, each counted from 0.
@@ -49,16 +75,18 @@ pub struct Declared {
     pub pile: Option<String>,
 }
 
+/// One `[deck.NAME]`, `[token.NAME]`, `[board.NAME]`, `[die.NAME]` or `[spinner.NAME]`.
 #[derive(Clone, Debug)]
 pub struct Component {
     pub kind: ComponentKind,
     pub name: String,
-    /// The upright box around the piece: the largest, if its rows differ. A hexagon has corners at the ends of its
-    /// longer side. For a die it is an edge, and for a standee the figure.
+    /// The upright box around the piece: the largest, if its rows differ. A hexagon has corners at
+    /// the ends of its longer side. For a die it is an edge, and for a standee the figure.
     pub size: Size,
     pub shape: Shape,
     pub is_standee: bool,
-    /// For a die, a spinner or a generated board. `rows` is then the one piece that its own rows lie on.
+    /// For a die, a spinner or a generated board. `rows` is then the one piece that its own rows
+    /// lie on.
     pub part: Option<Arc<Part>>,
     /// The file's name may hold Jinja tags. With no front, the design is used.
     pub front: Option<(Picture, Location)>,
@@ -75,6 +103,7 @@ pub struct Component {
     pub field_names: Arc<[String]>,
     /// The spreadsheet's folder, where the pictures that it names may lie.
     pub data_folder: Option<FilePath>,
+    /// Components of one pile are shuffled together.
     pub pile: Option<String>,
     pub layout: Layout,
     pub at: Location,
@@ -85,7 +114,7 @@ pub struct Component {
 pub struct Row {
     pub fields: Fields,
     pub count: u32,
-    /// Where the component's `size` reads the row.
+    /// Its own size, if the component's `size` names a column.
     pub size: Option<Size>,
     /// Finds this row alone, as `row.KEY` once `quote_key` has spelt it.
     pub key: Arc<str>,
@@ -104,7 +133,8 @@ impl Row {
     }
 }
 
-/// The components in the file's order, without those that are left out or cannot be read; and all that it declares.
+/// The components in the file's order, without those that are left out or cannot be read; and all
+/// that it declares.
 pub fn read_all(
     file: &FileKeys,
     layout: Layout,
@@ -114,15 +144,18 @@ pub fn read_all(
     let mut tables = Vec::new();
     for (_, kind) in ComponentKind::ALL {
         let named = file.components(*kind).named();
-        tables.extend(named.filter_map(|(name, table)| {
-            Some((*kind, name, table.try_read().ok()??, table.at()?.clone()))
-        }));
+        for (name, table) in named {
+            // `file::check_all` reports an entry that is no table.
+            if let (Ok(Some(keys)), Some(at)) = (table.try_read(), table.at()) {
+                tables.push((*kind, name, keys, at.clone()));
+            }
+        }
     }
     // TOML groups tables by their first word, so the file's own order is in the line numbers.
     tables.sort_by_key(|(.., at)| at.line().unwrap_or(usize::MAX));
     let mut components = Vec::new();
     let mut declared = Vec::new();
-    let mut names = std::collections::HashSet::new();
+    let mut names = HashSet::new();
     for (kind, name, keys, at) in &tables {
         if !names.insert(name) {
             let hint = "rename one: commands and scripts know them by name";
@@ -146,7 +179,7 @@ pub fn read_all(
 }
 
 impl Component {
-    /// `None` if `count = 0` leaves the component out.
+    /// `None` if its rows cannot be read. One that `count = 0` leaves out has no rows.
     fn read(
         kind: ComponentKind,
         name: &str,
@@ -163,7 +196,7 @@ impl Component {
             None if is_round => Shape::Circle,
             None => Shape::Rectangle,
         };
-        let is_standee = word == Some(ShapeWord::Standee);
+        let is_standee = word == Some(ShapeChoice::Standee);
         let mut face = |key: &Key<Translated<Picture>>| {
             key.pick(context.language)
                 .read(findings)
@@ -173,37 +206,28 @@ impl Component {
         let back = face(&keys.back).filter(|(picture, _)| !picture.file.is_empty());
         let pile = keys.pile.read(findings);
         let mut layout =
-            layout.overridden((&keys.sides, &keys.gap, &keys.bleed, &keys.marks), findings);
+            layout.overridden(&keys.sides, &keys.gap, &keys.bleed, &keys.marks, findings);
+        // A net cannot be cut out by crop marks.
         if kind == ComponentKind::Die && layout.marks == Marks::Crop {
-            layout = Layout {
-                marks: Marks::Outline,
-                gap: layout.gap.max(NET_GAP),
-                ..layout
-            };
+            layout.marks = Marks::Outline;
+            layout.gap = layout.gap.max(NET_GAP);
         }
         let design = keys.design.located(findings);
         let columns = keys.columns.read(findings).unwrap_or_default();
-        findings.extend(of_no_use(kind, keys, is_standee));
-        let own_picture = Picture {
-            file: format!("{{{{ {} }}}}", rows::IMAGE_FIELD),
-            ..Picture::default()
-        };
-        // A spinner's or a board's pictures lie on its sectors or spaces.
-        let are_faces = kind != ComponentKind::Spinner && !keys.layout.is_set();
+        findings.extend(unusable_keys(kind, keys, is_standee));
         let mut component = Component {
             kind,
             name: name.into(),
             size: match kind {
                 _ if is_standee => STANDEE,
                 ComponentKind::Deck => POKER,
-                ComponentKind::Token => regular(shape, 25.0),
-                _ => regular(shape, 190.0),
+                ComponentKind::Token => regular(shape, TOKEN_WIDTH),
+                _ => regular(shape, BOARD_WIDTH),
             },
             shape,
             is_standee,
             part: None,
-            front: front
-                .or_else(|| Some((own_picture, keys.images.at().filter(|_| are_faces)?.clone()))),
+            front: front.or_else(|| front_from_images(kind, keys)),
             back,
             design,
             columns,
@@ -220,10 +244,60 @@ impl Component {
         Some(component)
     }
 
-    /// Reads the rows, and the size that may follow them. A wrong size leaves the default, and is returned.
+    /// Reads the rows, and the size that may follow them. A wrong size leaves the default, and its
+    /// findings are returned.
     fn fill(&mut self, keys: &ComponentKeys, context: &mut RowContext) -> Result<Findings> {
-        let changes = keys.row.try_read()?;
+        let mut draft = self.read_rows(keys, context)?;
         let mut findings = Findings::default();
+        // The columns that shape the component, which a design need not print.
+        let mut used = match &mut draft {
+            Some(draft) => std::mem::take(&mut draft.used),
+            None => Vec::new(),
+        };
+
+        if let Some(size) = keys.size.entry() {
+            // A part is one piece, so its size cannot follow its rows.
+            let columns = if draft.is_some() {
+                Vec::new()
+            } else {
+                size::columns_in(size, &self.field_names)
+            };
+            let found = self.read_size(size, &columns, &context.names);
+            self.size = findings.keep(found).unwrap_or(self.size);
+            used.extend(columns);
+        }
+        if let Some(draft) = draft {
+            let part = draft.finish(self, keys.size.at().unwrap_or(&self.at))?;
+            self.part = Some(Arc::new(part));
+        }
+
+        used.retain(|column| {
+            self.field_names
+                .iter()
+                .any(|known| same_name(known, column))
+        });
+        if !used.is_empty() {
+            let hidden = ColumnChoice {
+                part: "hide".into(),
+                columns: used,
+                at: self.at.clone(),
+            };
+            self.columns.insert(0, hidden);
+        }
+        Ok(findings)
+    }
+
+    /// Sets the rows, unless the component is left out. For a part, returns the draft that holds
+    /// its listed rows.
+    fn read_rows(
+        &mut self,
+        keys: &ComponentKeys,
+        context: &mut RowContext,
+    ) -> Result<Option<PartDraft>> {
+        let changes = keys.row.try_read()?;
+        if rows::is_left_out(keys, &context.names) {
+            return Ok(None);
+        }
         let request = || RowRequest {
             name: &self.name,
             at: &self.at,
@@ -231,85 +305,40 @@ impl Component {
             unlisted: vec![Fields::default()],
             changes: changes.iter().flat_map(Located::entries).collect(),
         };
-        let mut used = Vec::new();
-        let mut draft = None;
-        if !rows::is_left_out(keys, &context.names) {
-            draft = part::draft(self.kind, keys, request(), context)?;
-            let rows = match &mut draft {
-                Some(draft) => {
-                    self.size = draft.default_size;
-                    used = std::mem::take(&mut draft.used);
-                    let rows = vec![rows::whole_piece(keys, &self.at, context)?];
-                    let Rows {
-                        field_names,
-                        data_folder,
-                        ..
-                    } = &draft.rows;
-                    Rows {
-                        rows,
-                        field_names: field_names.clone(),
-                        data_folder: data_folder.clone(),
-                    }
-                }
-                None => rows::read(keys, request(), context)?,
-            };
-            self.rows = rows.rows.into();
-            self.field_names = rows.field_names.into_iter().collect();
-            self.data_folder = rows.data_folder;
+        if let Some(draft) = part::draft(self.kind, keys, request(), context)? {
+            self.size = draft.default_size;
+            self.rows = Arc::new([rows::whole_piece(keys, &self.at, context)?]);
+            self.field_names = draft.rows.field_names.iter().cloned().collect();
+            self.data_folder = draft.rows.data_folder.clone();
+            return Ok(Some(draft));
         }
-        if let Some(size) = keys.size.entry() {
-            let columns = size::columns_in(
-                size,
-                if draft.is_some() {
-                    &[]
-                } else {
-                    &self.field_names
-                },
-            );
-            let found = match &columns[..] {
-                [] if self.rows.is_empty() => {
-                    size::read(size, self.shape, &context.names).or(Ok(self.size))
-                }
-                [] => size::read(size, self.shape, &context.names),
-                _ => size::read_each(
-                    size,
-                    &columns,
-                    (self.shape, self.size),
-                    &context.names,
-                    Arc::make_mut(&mut self.rows),
-                ),
-            };
-            self.size = findings.keep(found).unwrap_or(self.size);
-            used.extend(columns);
-        }
-        if let Some(draft) = draft {
-            self.part = Some(Arc::new(
-                draft.finish(self, keys.size.at().unwrap_or(&self.at))?,
-            ));
-        }
-        used.retain(|column| {
-            self.field_names
-                .iter()
-                .any(|known| same_name(known, column))
-        });
-        if !used.is_empty() {
-            self.columns.insert(
-                0,
-                ColumnChoice {
-                    part: "hide".into(),
-                    columns: used,
-                    at: self.at.clone(),
-                },
-            );
-        }
-        Ok(findings)
+        let rows = rows::read(keys, request(), context)?;
+        self.rows = rows.rows.into();
+        self.field_names = rows.field_names.into_iter().collect();
+        self.data_folder = rows.data_folder;
+        Ok(None)
     }
 
+    /// Reads `size`, for each row if it names any `columns`.
+    fn read_size(&mut self, size: &Located, columns: &[String], names: &Fields) -> Result<Size> {
+        if !columns.is_empty() {
+            let rows = Arc::make_mut(&mut self.rows);
+            return size::read_each(size, columns, self.shape, self.size, names, rows);
+        }
+        match size::read(size, self.shape, names) {
+            // The size may name a column of the rows that were left out.
+            Err(_) if self.rows.is_empty() => Ok(self.size),
+            result => result,
+        }
+    }
+
+    /// The size of one row's piece.
     pub fn size_of(&self, row: usize) -> Size {
         self.rows[row].size.unwrap_or(self.size)
     }
 
-    /// Itself at the size of one row's paper, which is all that sheets and exports need to know.
+    /// A copy whose `size` is one row's `cut_size`, which is all that sheets and exports need to
+    /// know.
     pub fn as_cut(&self, row: usize) -> Component {
         Component {
             size: self.cut_size(row),
@@ -320,18 +349,19 @@ impl Component {
     /// As `shape` in the game file.
     pub fn shape_name(&self) -> &'static str {
         if self.is_standee {
-            ShapeWord::Standee.name()
+            ShapeChoice::Standee.name()
         } else {
             self.shape.name()
         }
     }
 
-    /// Counting copies.
+    /// The number of physical pieces, counting copies.
     pub fn pieces(&self) -> usize {
         self.rows.iter().map(|row| row.count as usize).sum()
     }
 
-    /// What a person would call one of the rows: its name, else its first few values, else the component's name.
+    /// What a person would call one of the rows: its name, else its first few values, else the
+    /// component's name.
     pub fn row_name(&self, index: usize) -> String {
         if self.part.is_some() {
             self.name.clone()
@@ -344,11 +374,10 @@ impl Component {
     pub fn listed_name(&self, index: usize) -> String {
         let rows = self.listed_rows();
         let fields = &rows[index].fields;
-        let chosen = self
-            .styling
-            .name_column
-            .as_ref()
-            .filter(|_| self.front.is_none());
+        let chosen = match self.front {
+            None => self.styling.name_column.as_ref(),
+            Some(_) => None,
+        };
         let title = chosen
             .and_then(|column| fields.get(column))
             .filter(|title| !title.is_blank());
@@ -358,13 +387,7 @@ impl Component {
             None if self.board().is_some() => (index + 1).to_string(),
             None => first_values(fields),
         };
-        let name: String = name
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-            .chars()
-            .take(60)
-            .collect();
+        let name: String = one_line(&name).chars().take(MAX_NAME_CHARS).collect();
         if name.is_empty() {
             format!("{} {}", self.name, index + 1)
         } else {
@@ -373,32 +396,33 @@ impl Component {
     }
 }
 
-/// The keys that a die or a standee would otherwise ignore.
-fn of_no_use(kind: ComponentKind, keys: &ComponentKeys, is_standee: bool) -> Vec<Finding> {
-    let is_die = kind == ComponentKind::Die;
-    let is_part = is_die || kind == ComponentKind::Spinner || keys.layout.is_set();
-    let faults = [
-        (
-            keys.back.at(),
-            is_die,
-            "a die has no back",
-            "give each face a row; `front` draws them all",
-        ),
-        (
-            keys.shape.at(),
-            is_die,
-            "a die's shape follows its faces",
-            "write `faces = 8`, or give it 4, 6, 8, 12 or 20 rows",
-        ),
-        (
-            keys.shape.at(),
-            is_standee && is_part && !is_die,
-            "this cannot be a standee",
-            "make a [token.NAME] of it",
-        ),
-    ];
-    let found = faults.into_iter().filter(|(_, is_wrong, ..)| *is_wrong);
-    found
-        .filter_map(|(at, _, message, hint)| Some(Finding::invalid(message).at(at?).hint(hint)))
-        .collect()
+/// The front of a component whose rows come from `images`: each row's own picture.
+fn front_from_images(kind: ComponentKind, keys: &ComponentKeys) -> Option<(Picture, Location)> {
+    // A spinner's or a board's pictures lie on its sectors or spaces instead.
+    if kind == ComponentKind::Spinner || keys.layout.is_set() {
+        return None;
+    }
+    let at = keys.images.at()?;
+    let picture = Picture {
+        file: format!("{{{{ {} }}}}", rows::IMAGE_FIELD),
+        ..Picture::default()
+    };
+    Some((picture, at.clone()))
+}
+
+/// Reports the keys that a die or a standee would otherwise ignore.
+fn unusable_keys(kind: ComponentKind, keys: &ComponentKeys, is_standee: bool) -> Findings {
+    let mut findings = Findings::default();
+    if kind == ComponentKind::Die {
+        let hint = "give each face a row; `front` draws them all";
+        keys.back.forbid("a die has no back", hint, &mut findings);
+        let hint = "write `faces = 8`, or give it 4, 6, 8, 12 or 20 rows";
+        keys.shape
+            .forbid("a die's shape follows its faces", hint, &mut findings);
+    } else if is_standee && (kind == ComponentKind::Spinner || keys.layout.is_set()) {
+        let hint = "make a [token.NAME] of it";
+        keys.shape
+            .forbid("this cannot be a standee", hint, &mut findings);
+    }
+    findings
 }

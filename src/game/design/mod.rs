@@ -1,4 +1,7 @@
-//! The looks that a game can take without templates of its own. A design is a folder of templates and a `design.toml`.
+//! Designs: the ready-made styles that a game can use without templates of its own.
+//!
+//! A design is a folder of templates and a `design.toml`, built in or beside the game. `apply`
+//! loads each component's design, and has `roles` decide what each column is on the card.
 
 mod roles;
 
@@ -11,21 +14,26 @@ use serde::{Deserialize, Deserializer};
 
 pub use roles::{Role, fits_badge};
 
+use super::rows::MAX_ROW_FINDINGS;
 use super::{Choice, Component, ComponentKind, Game, Picture, Shape, Sides, same_name};
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files, Kind};
 
+/// Where the built-in designs lie in the bundle.
 pub const FOLDER: &str = "templates/designs";
 pub const DEFAULT: &str = "plain";
-/// The game that shows them off, as the name of a bundled one.
+/// The bundled game that shows the designs off.
 pub const SAMPLES: &str = "../templates/designs/samples";
-/// The templates that all designs share, unless one has its own. They take their look from its `STYLE`.
-const SHARED: [&str; 4] = ["die", "spinner", "board", "foot"];
-const STYLE: &str = "parts.svg";
+/// The templates that all designs share, unless one has its own. They take their style from its
+/// `STYLE_FILE`.
+const SHARED_TEMPLATES: [&str; 4] = ["die", "spinner", "board", "foot"];
+/// A design's file of macros for dice, spinners, boards and standees.
+const STYLE_FILE: &str = "parts.svg";
 pub const FILE: &str = "design.toml";
 /// A piece that is narrower than this, in mm, is laid out as a token.
-const NARROWEST_CARD: f64 = 38.0;
+const MIN_CARD_WIDTH: f64 = 38.0;
 
+/// A `design.toml`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Design {
@@ -55,6 +63,7 @@ pub struct Design {
     pub colours: IndexMap<String, Rgb>,
 }
 
+/// A colour, written as in CSS.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Rgb(pub [u8; 3]);
@@ -70,6 +79,7 @@ impl TryFrom<String> for Rgb {
     }
 }
 
+/// Reads a table of colours in the file's order.
 fn in_order<'de, D: Deserializer<'de>>(
     table: D,
 ) -> std::result::Result<IndexMap<String, Rgb>, D::Error> {
@@ -87,7 +97,8 @@ fn in_order<'de, D: Deserializer<'de>>(
 pub struct Styling {
     pub design: Arc<Design>,
     pub columns: Vec<(String, Role)>,
-    /// The column that the game itself makes the title. A design's guess names no row, since records hold the names.
+    /// The column that the game itself makes the title. A design's guess names no row, since
+    /// records hold the names.
     pub name_column: Option<String>,
     /// Whether the back is the design's.
     pub has_back: bool,
@@ -139,6 +150,7 @@ pub fn all() -> &'static [Arc<Design>] {
 }
 
 impl Design {
+    /// The default design.
     pub fn plain() -> Arc<Design> {
         all()
             .iter()
@@ -156,15 +168,12 @@ impl Design {
             .files()
             .find(&format!("{name}/{FILE}"), &[&game.folder()], Kind::Game)
         else {
-            let (code, hint) = match name.contains('/') {
-                true => (
-                    Code::MissingFile,
-                    format!("a design of your own is a folder with a {FILE}"),
-                ),
-                false => (
-                    Code::InvalidFile,
-                    suggest(name, all().iter().map(|design| &design.name)),
-                ),
+            let (code, hint) = if name.contains('/') {
+                let hint = format!("a design of your own is a folder with a {FILE}");
+                (Code::MissingFile, hint)
+            } else {
+                let known = all().iter().map(|design| &design.name);
+                (Code::InvalidFile, suggest(name, known))
             };
             return Err(Finding::new(code, format!("there is no design `{name}`"))
                 .hint(hint)
@@ -175,13 +184,13 @@ impl Design {
 
     fn read(folder: FilePath, files: &Files) -> Result<Design> {
         let source = files.read_text(&folder.join(FILE), Kind::Game)?;
-        let wrong = |message: &str, at| {
+        let unreadable = |message: &str, at| {
             let finding =
                 Finding::invalid(format!("this design cannot be read: {message}")).at(&at);
             finding.hint("compare it with one that `gamepress new --from` copies")
         };
         let design: Design = toml::from_str(&source.text).map_err(|error| {
-            wrong(
+            unreadable(
                 error.message(),
                 error
                     .span()
@@ -189,7 +198,7 @@ impl Design {
             )
         })?;
         if design.colours.is_empty() {
-            return Err(wrong("it has no colours", source.whole()).into());
+            return Err(unreadable("it has no colours", source.whole()).into());
         }
         let name = folder
             .to_string()
@@ -204,15 +213,17 @@ impl Design {
         })
     }
 
-    /// The file of macros that style its parts, as a shared template imports it. One without them takes plain's.
+    /// The file of macros that style its parts, as a shared template imports it. One without them
+    /// takes plain's.
+    // RENAME: parts_style_file
     pub fn style_of_parts(&self) -> String {
-        match self.folder.join(STYLE) {
-            own if !own.exists() => format!("{DEFAULT}/{STYLE}"),
+        match self.folder.join(STYLE_FILE) {
+            own if !own.exists() => format!("{DEFAULT}/{STYLE_FILE}"),
             FilePath::Disk(own) => std::path::absolute(&own)
                 .unwrap_or(own)
                 .to_string_lossy()
                 .into_owned(),
-            _ => format!("{}/{STYLE}", self.name),
+            _ => format!("{}/{STYLE_FILE}", self.name),
         }
     }
 
@@ -220,7 +231,7 @@ impl Design {
         self.folder.parent() == bundled_folder()
     }
 
-    /// Plain has none.
+    /// Whether it has a template for the backs of cards. `plain` has none.
     pub fn has_back(&self) -> bool {
         self.folder.join("back.svg").exists()
     }
@@ -229,7 +240,7 @@ impl Design {
 impl Component {
     /// Whether its design lays it out as a card, rather than as a token.
     pub fn is_card_like(&self) -> bool {
-        self.size.width.min(self.size.height) >= NARROWEST_CARD
+        self.size.width.min(self.size.height) >= MIN_CARD_WIDTH
             && matches!(self.shape, Shape::Rectangle | Shape::Rounded)
             && self.kind != ComponentKind::Die
             && self.part.is_none()
@@ -244,14 +255,14 @@ impl Component {
             _ => side,
         };
         let own = self.styling.design.folder.join(&format!("{name}.svg"));
-        if SHARED.contains(&name) && !own.exists() {
+        if SHARED_TEMPLATES.contains(&name) && !own.exists() {
             bundled_folder().join(&format!("{name}.svg"))
         } else {
             own
         }
     }
 
-    /// Puts the design's faces in place of its own. Tells whether it had a front.
+    /// Puts the design's faces in place of its own. Returns whether it had a front of its own.
     pub fn take_design_faces(&mut self) -> bool {
         let has_back = self.kind == ComponentKind::Deck && self.styling.design.has_back();
         Arc::make_mut(&mut self.styling).has_back = has_back;
@@ -266,6 +277,7 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         let at = Location::file_named(format!("--design {name}"));
         (name, at)
     });
+    // Each design is loaded, and each wrong name reported, once.
     let mut known = HashMap::new();
     let mut find = |named: &Option<(String, Location)>, game: &Game, findings: &mut Findings| {
         let (name, at) = chosen.as_ref().or(named.as_ref())?;
@@ -274,11 +286,9 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         known.entry(name.clone()).or_insert_with(read).clone()
     };
     if let Some(design) = find(&game.design, game, findings) {
-        game.accent = if game.has_accent {
-            game.accent
-        } else {
-            design.accent.0
-        };
+        if !game.has_accent {
+            game.accent = design.accent.0;
+        }
         game.look = design;
     }
     for index in 0..game.components.len() {
@@ -287,11 +297,12 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         let component = &mut game.components[index];
         let design = named.clone().unwrap_or_else(Design::plain);
         let has_back = component.kind == ComponentKind::Deck && !has_back_key && design.has_back();
-        let mut places = design.parts.clone();
-        places.retain(|role| {
+        // An answer goes on the back, so it needs the design's back to be printed.
+        let mut supported = design.parts.clone();
+        supported.retain(|role| {
             *role != Role::Answer || has_back && component.layout.sides != Sides::FrontOnly
         });
-        let columns = roles::sort(component, &places, named.is_some(), findings);
+        let columns = roles::assign(component, &supported, named.is_some(), findings);
         if has_back {
             component.back = Some((Picture::default(), component.at.clone()));
         }
@@ -310,7 +321,6 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
 
 /// A design prints every column that is not hidden, so a broken cell in one is a fault.
 fn require_values(component: &Component, columns: &[(String, Role)], findings: &mut Findings) {
-    const MOST_FINDINGS: usize = 10;
     let is_shown = |name: &str| {
         columns
             .iter()
@@ -320,15 +330,19 @@ fn require_values(component: &Component, columns: &[(String, Role)], findings: &
         .listed_rows()
         .iter()
         .flat_map(|row| row.fields.iter());
-    let faults = cells.filter_map(|(name, field)| field.sound().err().filter(|_| is_shown(name)));
-    findings.extend(faults.take(MOST_FINDINGS).flatten());
+    let faults = cells.filter_map(|(name, field)| match field.checked() {
+        Err(fault) if is_shown(name) => Some(fault),
+        _ => None,
+    });
+    findings.extend(faults.take(MAX_ROW_FINDINGS).flatten());
 }
 
 impl Game {
+    /// Whether the component's table has `key`, even with an empty value.
     fn is_written(&self, component: &Component, key: &str) -> bool {
         let table = self
             .root
-            .get(super::Choice::name(component.kind))
+            .get(component.kind.name())
             .and_then(|kind| kind.get(&component.name));
         table.is_some_and(|table| table.get(key).is_some())
     }

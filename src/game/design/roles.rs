@@ -1,12 +1,18 @@
-//! Decides which part of a card each column is: by `columns`, then by its heading, then by what it holds.
+//! Decides which part of a card each column is: by `columns`, then by its heading, then by what it
+//! holds.
+//!
+//! These are heuristics over a sample of each column's cells. Each step only fills in the columns
+//! that earlier steps left open, and whatever remains is printed as a figure or a line.
 
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::diag::{Finding, Findings, suggest};
 use crate::files::names_picture;
+use crate::game::columns::ColumnChoice;
 use crate::game::{Component, Field, plain_name, same_name};
 
+/// What a column is on a card that a design lays out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -31,95 +37,137 @@ pub enum Role {
     Hidden,
 }
 
-/// Each role's keys in `columns`, of which the first is its name; and the headings that take it, the likeliest first.
-const ROLES: [(Role, &str, &str); 17] = [
-    (
-        Role::Title,
-        "title name question",
-        "name title card card_name card_title question word prompt term phrase front имя название име заглавие вопрос слово въпрос дума titel nom nombre frage",
-    ),
-    (
-        Role::Cost,
-        "cost",
-        "cost mana mana_cost price цена стоимость kosten coût coste",
-    ),
-    (
-        Role::Type,
-        "type",
-        "type card_type kind category faction class element тип вид категория typ tipo",
-    ),
-    (
-        Role::Text,
-        "text",
-        "text card_text rules rules_text rule description effect ability текст описание эффект ефект texte texto beschreibung",
-    ),
-    (
-        Role::Flavour,
-        "flavour flavor",
-        "flavour flavor flavour_text flavor_text quote lore цитата цитат",
-    ),
-    (
-        Role::Art,
-        "art picture image",
-        "art artwork picture image img illustration photo drawing emoji картинка рисунок фото картина рисунка bild",
-    ),
-    (
-        Role::Colour,
-        "colour color",
-        "colour color цвет цвят farbe couleur",
-    ),
-    (
-        Role::Sign,
-        "sign icon",
-        "sign icon symbol значок знак символ",
-    ),
-    (Role::Id, "id", "id # card_id"),
-    (
-        Role::Attack,
-        "attack",
-        "attack atk power strength атака сила angriff",
-    ),
-    (
-        Role::Health,
-        "health",
-        "health hp life toughness hit_points здоровье жизнь жизни здраве живот leben",
-    ),
-    (
-        Role::Rank,
-        "rank",
-        "rank number value ранг достоинство число номер",
-    ),
-    (Role::Suit, "suit", "suit масть боя"),
-    (
-        Role::Answer,
-        "answer",
-        "answer solution definition translation back ответ отговор решение определение перевод превод antwort réponse respuesta",
-    ),
-    (Role::Figure, "figure figures stats", ""),
-    (Role::Line, "line lines", ""),
-    (Role::Hidden, "hide", ""),
+/// The words for one role, separated by spaces.
+struct RoleWords {
+    role: Role,
+    /// Its keys in `columns`. The first is its name.
+    keys: &'static str,
+    /// The headings that take it, the likeliest first.
+    headings: &'static str,
+}
+
+const ROLES: [RoleWords; 17] = [
+    RoleWords {
+        role: Role::Title,
+        keys: "title name question",
+        headings: "name title card card_name card_title question word prompt term phrase front \
+                   имя название име заглавие вопрос слово въпрос дума titel nom nombre frage",
+    },
+    RoleWords {
+        role: Role::Cost,
+        keys: "cost",
+        headings: "cost mana mana_cost price цена стоимость kosten coût coste",
+    },
+    RoleWords {
+        role: Role::Type,
+        keys: "type",
+        headings: "type card_type kind category faction class element тип вид категория typ \
+                   tipo",
+    },
+    RoleWords {
+        role: Role::Text,
+        keys: "text",
+        headings: "text card_text rules rules_text rule description effect ability текст \
+                   описание эффект ефект texte texto beschreibung",
+    },
+    RoleWords {
+        role: Role::Flavour,
+        keys: "flavour flavor",
+        headings: "flavour flavor flavour_text flavor_text quote lore цитата цитат",
+    },
+    RoleWords {
+        role: Role::Art,
+        keys: "art picture image",
+        headings: "art artwork picture image img illustration photo drawing emoji картинка \
+                   рисунок фото картина рисунка bild",
+    },
+    RoleWords {
+        role: Role::Colour,
+        keys: "colour color",
+        headings: "colour color цвет цвят farbe couleur",
+    },
+    RoleWords {
+        role: Role::Sign,
+        keys: "sign icon",
+        headings: "sign icon symbol значок знак символ",
+    },
+    RoleWords {
+        role: Role::Id,
+        keys: "id",
+        headings: "id # card_id",
+    },
+    RoleWords {
+        role: Role::Attack,
+        keys: "attack",
+        headings: "attack atk power strength атака сила angriff",
+    },
+    RoleWords {
+        role: Role::Health,
+        keys: "health",
+        headings: "health hp life toughness hit_points здоровье жизнь жизни здраве живот leben",
+    },
+    RoleWords {
+        role: Role::Rank,
+        keys: "rank",
+        headings: "rank number value ранг достоинство число номер",
+    },
+    RoleWords {
+        role: Role::Suit,
+        keys: "suit",
+        headings: "suit масть боя",
+    },
+    RoleWords {
+        role: Role::Answer,
+        keys: "answer",
+        headings: "answer solution definition translation back ответ отговор решение \
+                   определение перевод превод antwort réponse respuesta",
+    },
+    RoleWords {
+        role: Role::Figure,
+        keys: "figure figures stats",
+        headings: "",
+    },
+    RoleWords {
+        role: Role::Line,
+        keys: "line lines",
+        headings: "",
+    },
+    RoleWords {
+        role: Role::Hidden,
+        keys: "hide",
+        headings: "",
+    },
 ];
+
+impl RoleWords {
+    fn of(role: Role) -> &'static RoleWords {
+        ROLES
+            .iter()
+            .find(|words| words.role == role)
+            .expect("every role is listed")
+    }
+
+    fn first_key(&self) -> &'static str {
+        self.keys.split(' ').next().unwrap_or_default()
+    }
+}
 
 impl Role {
     pub fn name(self) -> &'static str {
-        let (_, keys, _) = ROLES
-            .iter()
-            .find(|(role, ..)| *role == self)
-            .expect("each has a line");
-        if self == Role::Hidden {
-            "hidden"
-        } else {
-            keys.split(' ').next().unwrap_or_default()
+        match self {
+            Role::Hidden => "hidden",
+            role => RoleWords::of(role).first_key(),
         }
     }
 
+    /// Whether several columns may have this role by their headings.
     fn takes_many(self) -> bool {
         matches!(self, Role::Type | Role::Text | Role::Art | Role::Flavour)
     }
 
     /// Whether a column of these cells can play the part that its heading suggests.
     fn suits(self, cells: &[String]) -> bool {
-        let longest = match self {
+        let max_chars = match self {
             Role::Cost | Role::Attack | Role::Health => 5,
             Role::Rank => 8,
             Role::Id => 12,
@@ -127,142 +175,238 @@ impl Role {
             _ => return true,
         };
         mostly(cells, |cell| {
-            cell.chars().count() <= longest || self == Role::Cost && cell.contains(':')
+            cell.chars().count() <= max_chars || self == Role::Cost && cell.contains(':')
         })
     }
 }
 
 /// Whether a value fits a badge, above two short lines for its heading.
 pub fn fits_badge(heading: &str, value: &str) -> bool {
+    const MAX_VALUE_CHARS: usize = 5;
+    const MAX_WORD_CHARS: usize = 8;
+    const MAX_WORDS: usize = 2;
+
+    // `nth` stops early on a long text, where `count` would not.
+    let fits = |text: &str, limit: usize| text.chars().nth(limit).is_none();
     let mut words = heading.split([' ', '_']);
-    value.chars().nth(5).is_none()
-        && words.clone().all(|word| word.chars().nth(8).is_none())
-        && words.nth(2).is_none()
+    fits(value, MAX_VALUE_CHARS)
+        && words.clone().all(|word| fits(word, MAX_WORD_CHARS))
+        && words.nth(MAX_WORDS).is_none()
 }
 
+/// Whether at least half of the cells pass `test`. True if there are none.
 fn mostly(cells: &[String], test: impl Fn(&str) -> bool) -> bool {
     cells.iter().filter(|cell| test(cell)).count() * 2 >= cells.len()
 }
 
 /// An emoji, or `:name:`. Whether there is such a one is found when it is drawn.
 fn looks_like_a_symbol(cell: &str) -> bool {
-    let is_pictorial = |c: char| matches!(c, '\u{1f000}'..='\u{1faff}' | '\u{fe0f}' | '\u{231a}'..='\u{23f3}' | '\u{2614}'..='\u{265f}' | '\u{2668}'..='\u{2712}' | '\u{2728}'..='\u{2764}' | '\u{2b50}');
+    let is_pictorial = |c: char| {
+        matches!(c,
+            '\u{1f000}'..='\u{1faff}'
+            | '\u{fe0f}'
+            | '\u{231a}'..='\u{23f3}'
+            | '\u{2614}'..='\u{265f}'
+            | '\u{2668}'..='\u{2712}'
+            | '\u{2728}'..='\u{2764}'
+            | '\u{2b50}'
+        )
+    };
     let is_named =
         cell.len() > 2 && cell.starts_with(':') && cell.ends_with(':') && !cell.contains(' ');
     is_named || cell.contains(is_pictorial) && !cell.contains(char::is_alphanumeric)
 }
 
-/// `places` are the rarer parts that the design can show.
-/// `is_named` if the game asks for the design, and so for its leaving off the columns that start with `_`.
-pub fn sort(
+/// Gives each of a component's columns its role.
+///
+/// `supported` are the optional roles that the design can show. `is_named` says that the game asks
+/// for the design, which then hides the columns that start with `_`.
+pub fn assign(
     component: &Component,
-    places: &[Role],
+    supported: &[Role],
     is_named: bool,
     findings: &mut Findings,
 ) -> Vec<(String, Role)> {
-    let cells = sample(component);
-    let mut roles: Vec<Option<Role>> = vec![None; cells.len()];
-    let mut taken = Vec::new();
-    for choice in &component.columns {
-        let Some((role, ..)) = ROLES
-            .iter()
-            .find(|(_, keys, _)| keys.split(' ').any(|key| key == choice.part))
-        else {
-            let known = ROLES
-                .iter()
-                .filter_map(|(_, keys, _)| keys.split(' ').next());
-            let finding =
-                Finding::invalid(format!("a card has no part `{}`", choice.part)).at(&choice.at);
-            findings.push(finding.hint(suggest(&choice.part, known)));
-            continue;
-        };
-        taken.push(*role);
-        for (name, own) in cells
-            .keys()
-            .zip(&mut roles)
-            .filter(|(_, own)| **own != Some(Role::Hidden))
-        {
-            *own = if choice.columns.iter().any(|column| same_name(column, name)) {
-                Some(*role)
-            } else {
-                *own
-            };
+    let columns = sample(component)
+        .into_iter()
+        .map(|(name, cells)| SampledColumn {
+            name,
+            cells,
+            role: None,
+        });
+    let mut assignment = Assignment {
+        columns: columns.collect(),
+        chosen: Vec::new(),
+    };
+    assignment.apply_choices(&component.columns, findings);
+    if is_named {
+        assignment.hide_underscored();
+    }
+    assignment.match_headings();
+    assignment.find_art();
+    assignment.drop_unsupported(supported);
+    assignment.find_title();
+    assignment
+        .columns
+        .iter()
+        .map(|column| (column.name.to_owned(), column.final_role()))
+        .collect()
+}
+
+struct SampledColumn<'a> {
+    name: &'a str,
+    /// Its first cells that are not blank.
+    cells: Vec<String>,
+    role: Option<Role>,
+}
+
+impl SampledColumn<'_> {
+    /// Whether it has cells, and at least half of them pass `test`.
+    fn holds(&self, test: impl Fn(&str) -> bool) -> bool {
+        !self.cells.is_empty() && mostly(&self.cells, test)
+    }
+
+    fn final_role(&self) -> Role {
+        match self.role {
+            Some(role) => role,
+            None if mostly(&self.cells, |cell| fits_badge(self.name, cell)) => Role::Figure,
+            None => Role::Line,
         }
     }
-    for (name, role) in cells.keys().zip(&mut roles) {
-        *role = role.or((is_named && name.starts_with('_')).then_some(Role::Hidden));
+}
+
+/// The roles of one component's columns, while they are being decided.
+struct Assignment<'a> {
+    columns: Vec<SampledColumn<'a>>,
+    /// The roles that `columns` in the game file names, which are not guessed.
+    chosen: Vec<Role>,
+}
+
+impl Assignment<'_> {
+    fn has(&self, role: Role) -> bool {
+        self.columns.iter().any(|column| column.role == Some(role))
     }
-    let headings: Vec<String> = cells
-        .keys()
-        .map(|name| plain_name(name).collect())
-        .collect();
-    let is_pictures = |cells: &[String]| !cells.is_empty() && mostly(cells, names_picture);
-    for (role, _, usual) in ROLES.iter().filter(|(role, ..)| !taken.contains(role)) {
-        for index in usual
-            .split(' ')
-            .filter_map(|usual| headings.iter().position(|heading| heading == usual))
-        {
-            let is_free =
-                roles[index].is_none() && (role.takes_many() || !roles.contains(&Some(*role)));
-            if is_free
-                && role.suits(&cells[index])
-                && (matches!(role, Role::Art | Role::Sign) || !is_pictures(&cells[index]))
-            {
-                roles[index] = Some(*role);
+
+    /// A later choice overrides an earlier one, but a hidden column stays hidden.
+    fn apply_choices(&mut self, choices: &[ColumnChoice], findings: &mut Findings) {
+        for choice in choices {
+            let is_meant = |words: &&RoleWords| words.keys.split(' ').any(|key| key == choice.part);
+            let Some(words) = ROLES.iter().find(is_meant) else {
+                let hint = suggest(&choice.part, ROLES.iter().map(RoleWords::first_key));
+                let message = format!("a card has no part `{}`", choice.part);
+                findings.push(Finding::invalid(message).at(&choice.at).hint(hint));
+                continue;
+            };
+            self.chosen.push(words.role);
+            for column in &mut self.columns {
+                let is_listed = choice
+                    .columns
+                    .iter()
+                    .any(|name| same_name(name, column.name));
+                if is_listed && column.role != Some(Role::Hidden) {
+                    column.role = Some(words.role);
+                }
             }
         }
     }
-    for (index, cells) in cells.values().enumerate() {
-        let lacks_art = !roles.contains(&Some(Role::Art));
-        let is_art = is_pictures(cells)
-            || lacks_art && !cells.is_empty() && mostly(cells, looks_like_a_symbol);
-        roles[index] = roles[index].or(is_art.then_some(Role::Art));
-    }
-    // An icon with no other picture is the picture.
-    if !roles.contains(&Some(Role::Art)) && !taken.contains(&Role::Sign) {
-        for role in roles.iter_mut().filter(|role| **role == Some(Role::Sign)) {
-            *role = Some(Role::Art);
+
+    fn hide_underscored(&mut self) {
+        for column in &mut self.columns {
+            if column.role.is_none() && column.name.starts_with('_') {
+                column.role = Some(Role::Hidden);
+            }
         }
     }
-    let is_ranked = places.contains(&Role::Rank) && roles.contains(&Some(Role::Rank));
-    for role in &mut roles {
-        *role = match *role {
-            Some(own) if places.contains(&own) => Some(own),
-            Some(Role::Suit) => Some(Role::Type),
-            Some(Role::Attack | Role::Health | Role::Rank | Role::Answer) => None,
-            other => other,
-        };
-    }
-    if !roles.contains(&Some(Role::Title)) && !taken.contains(&Role::Title) && !is_ranked {
-        let is_words =
-            |index: &usize| mostly(&cells[*index], |cell| cell.contains(char::is_alphabetic));
-        let mut free =
-            (0..cells.len()).filter(|index| roles[*index].is_none() && !cells[*index].is_empty());
-        let has_text = roles.contains(&Some(Role::Text));
-        let is_name = |index: &usize| {
-            is_words(index) && mostly(&cells[*index], |cell| cell.chars().count() <= 30)
-        };
-        let title = free
-            .clone()
-            .find(is_name)
-            .or_else(|| free.next().filter(|_| !has_text));
-        for index in title {
-            roles[index] = Some(Role::Title);
+
+    /// Gives a role to each column with one of its usual headings, if the cells suit it.
+    fn match_headings(&mut self) {
+        let headings: Vec<String> = self
+            .columns
+            .iter()
+            .map(|column| plain_name(column.name).collect())
+            .collect();
+        for words in &ROLES {
+            let role = words.role;
+            if self.chosen.contains(&role) {
+                continue;
+            }
+            for usual in words.headings.split(' ') {
+                let Some(index) = headings.iter().position(|heading| heading == usual) else {
+                    continue;
+                };
+                let column = &self.columns[index];
+                let is_free = column.role.is_none() && (role.takes_many() || !self.has(role));
+                let takes_pictures = matches!(role, Role::Art | Role::Sign);
+                if is_free
+                    && role.suits(&column.cells)
+                    && (takes_pictures || !column.holds(names_picture))
+                {
+                    self.columns[index].role = Some(role);
+                }
+            }
         }
     }
-    let settle = |((name, cells), role): ((&str, Vec<String>), Option<Role>)| {
-        let is_figure = mostly(&cells, |cell| fits_badge(name, cell));
-        (
-            name.to_owned(),
-            role.unwrap_or(if is_figure { Role::Figure } else { Role::Line }),
-        )
-    };
-    cells.into_iter().zip(roles).map(settle).collect()
+
+    /// Every column of pictures is art. Failing that, so is one of emoji, or else the sign.
+    fn find_art(&mut self) {
+        let mut has_art = self.has(Role::Art);
+        for column in &mut self.columns {
+            if column.role.is_some() {
+                continue;
+            }
+            if column.holds(names_picture) || !has_art && column.holds(looks_like_a_symbol) {
+                column.role = Some(Role::Art);
+                has_art = true;
+            }
+        }
+        if has_art || self.chosen.contains(&Role::Sign) {
+            return;
+        }
+        for column in &mut self.columns {
+            if column.role == Some(Role::Sign) {
+                column.role = Some(Role::Art);
+            }
+        }
+    }
+
+    /// Takes back the optional roles that the design has no place for. A suit can still be a type.
+    fn drop_unsupported(&mut self, supported: &[Role]) {
+        for column in &mut self.columns {
+            column.role = match column.role {
+                Some(role) if supported.contains(&role) => Some(role),
+                Some(Role::Suit) => Some(Role::Type),
+                Some(Role::Attack | Role::Health | Role::Rank | Role::Answer) => None,
+                other => other,
+            };
+        }
+    }
+
+    /// A card with no title and no rank takes the first open column of short words. Failing that,
+    /// one with no text takes the first open column of all.
+    fn find_title(&mut self) {
+        const MAX_TITLE_CHARS: usize = 30;
+
+        if self.has(Role::Title) || self.chosen.contains(&Role::Title) || self.has(Role::Rank) {
+            return;
+        }
+        let is_open = |column: &SampledColumn| column.role.is_none() && !column.cells.is_empty();
+        let mut title = self.columns.iter().position(|column| {
+            is_open(column)
+                && column.holds(|cell| cell.contains(char::is_alphabetic))
+                && column.holds(|cell| cell.chars().count() <= MAX_TITLE_CHARS)
+        });
+        if title.is_none() && !self.has(Role::Text) {
+            title = self.columns.iter().position(is_open);
+        }
+        if let Some(index) = title {
+            self.columns[index].role = Some(Role::Title);
+        }
+    }
 }
 
 /// The title's column, if `columns` or its heading makes it so.
 pub fn stated_title(component: &Component, columns: &[(String, Role)]) -> Option<String> {
-    let (_, _, usual) = ROLES[0];
+    let usual = RoleWords::of(Role::Title).headings;
     let (title, _) = columns.iter().find(|(_, role)| *role == Role::Title)?;
     let chosen = component
         .columns
@@ -277,7 +421,7 @@ pub fn stated_title(component: &Component, columns: &[(String, Role)]) -> Option
 
 /// Each column's first cells that are not blank.
 fn sample(component: &Component) -> IndexMap<&str, Vec<String>> {
-    const MOST_CELLS: usize = 60;
+    const MAX_CELLS: usize = 60;
     let mut cells: IndexMap<&str, Vec<String>> = IndexMap::new();
     for row in component.listed_rows() {
         for (position, (name, field)) in row.fields.iter().enumerate() {
@@ -292,7 +436,7 @@ fn sample(component: &Component) -> IndexMap<&str, Vec<String>> {
                 cells.get_index_of(name).or_else(known)
             };
             let index = index.unwrap_or_else(|| cells.insert_full(name, Vec::new()).0);
-            if cells[index].len() < MOST_CELLS
+            if cells[index].len() < MAX_CELLS
                 && !field.is_blank()
                 && !matches!(field, Field::Broken(_))
             {

@@ -11,23 +11,23 @@ pub const QR_SCHEME: &str = "qr:";
 
 pub fn add(environment: &mut Environment) {
     environment.add_filter("shuffle", shuffle);
-    environment.add_filter("qr", |value: Value| {
-        let text = printed(known(&value)?)?;
-        budget::spend(3 * text.len())?;
-        // A blank cell gives no picture.
-        let scheme = if text.trim().is_empty() {
-            ""
-        } else {
-            QR_SCHEME
-        };
-        Ok::<_, Error>(format!(
-            "{scheme}{}",
-            utf8_percent_encode(text.trim(), NON_ALPHANUMERIC)
-        ))
-    });
+    environment.add_filter("qr", qr);
 }
 
-fn known(value: &Value) -> Result<&Value, Error> {
+/// The address of a picture that is the value's QR code. A blank cell gives no picture.
+fn qr(value: Value) -> Result<String, Error> {
+    let text = printed(require_defined(&value)?)?;
+    // Percent-encoding writes up to three bytes for one.
+    budget::spend(3 * text.len())?;
+    if text.trim().is_empty() {
+        return Ok(String::new());
+    }
+    let encoded = utf8_percent_encode(text.trim(), NON_ALPHANUMERIC);
+    Ok(format!("{QR_SCHEME}{encoded}"))
+}
+
+/// The value, unless it is undefined.
+pub fn require_defined(value: &Value) -> Result<&Value, Error> {
     if value.is_undefined() {
         Err(ErrorKind::UndefinedError.into())
     } else {
@@ -35,10 +35,13 @@ fn known(value: &Value) -> Result<&Value, Error> {
     }
 }
 
-/// The order follows from the piece's component and row, the list and `seed`. So both sides agree, and two lists on one
-/// card do not move in step. Printed cards must be printable again, so this is fixed for good.
+/// A repeatable shuffle: the items are sorted by a seeded XXH3 hash of their positions.
+///
+/// The seed follows from the piece's component and row, the list and `seed`. So both sides agree,
+/// and two lists on one card do not move in step. Printed cards must be printable again, so this
+/// must never change.
 fn shuffle(state: &State, list: Value, seed: Option<Value>) -> Result<Value, Error> {
-    budget::charge(known(&list)?)?;
+    budget::charge(require_defined(&list)?)?;
     budget::spend(
         list.len()
             .unwrap_or(0)
@@ -47,25 +50,16 @@ fn shuffle(state: &State, list: Value, seed: Option<Value>) -> Result<Value, Err
     let items: Vec<Value> = list.try_iter()?.collect();
     let piece = state.lookup("_piece").unwrap_or_default();
     let mut hash = Xxh3::new();
-    for value in [
+    let context = [
         piece.get_attr("component").ok(),
         piece.get_attr("number").ok(),
         seed,
-    ]
-    .iter()
-    .flatten()
-    .chain(&items)
-    {
-        // A row counts by its place alone, so that mending a word in it moves nothing.
-        let is_plain = value.as_str().is_some() || value.is_number();
-        hash.update(
-            if is_plain {
-                value.to_string()
-            } else {
-                String::new()
-            }
-            .as_bytes(),
-        );
+    ];
+    for value in context.iter().flatten().chain(&items) {
+        // A row counts by its position alone, so that correcting a word in it moves nothing.
+        if value.as_str().is_some() || value.is_number() {
+            hash.update(value.to_string().as_bytes());
+        }
         hash.update(&[0]);
     }
     let seed = hash.digest();

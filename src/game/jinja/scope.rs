@@ -1,4 +1,7 @@
 //! A game's fields as Jinja's values.
+//!
+//! A `Scope` converts a field only when a template asks for it. Since every look-up passes through
+//! here, it also records which names were used or missing.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -8,25 +11,32 @@ use std::sync::Arc;
 use minijinja::value::{Enumerator, Object, ObjectRepr};
 use minijinja::{Error, ErrorKind, Value};
 
-use super::{number_text, operands};
+use super::{budget, number_text, operands};
 use crate::game::{Field, Fields, same_name};
 
 thread_local! {
     /// The last name that was looked up in vain, and where. Jinja's own error does not say.
-    pub(super) static MISSED: RefCell<Option<(String, Arc<Scope>)>> = const { RefCell::new(None) };
-/// Unknown names that count as blank, while a template is tried again to find its other unknown names.
-pub(super) static FORGIVEN: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+    pub(super) static LAST_MISSING: RefCell<Option<(String, Arc<Scope>)>> =
+        const { RefCell::new(None) };
+    /// Unknown names that count as blank, while a template is rendered again to find the others.
+    pub(super) static ASSUMED_BLANK: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+    /// The names that were looked up, while they are being recorded.
     static LOOKED_UP: RefCell<Option<HashSet<String>>> = const { RefCell::new(None) };
 }
 
-/// Does `work`, and gives the names that its templates looked up in any scope, or went through.
+/// Runs `work`, and returns the names that its templates looked up or iterated over in any scope.
+// RENAME: record_lookups
 pub fn watching<T>(work: impl FnOnce() -> T) -> (T, HashSet<String>) {
     let outer = LOOKED_UP.replace(Some(HashSet::new()));
     (work(), LOOKED_UP.replace(outer).unwrap_or_default())
 }
 
-fn note(name: &str) {
-    LOOKED_UP.with_borrow_mut(|names| names.as_mut().map(|names| names.insert(name.into())));
+fn record_lookup(name: &str) {
+    LOOKED_UP.with_borrow_mut(|names| {
+        if let Some(names) = names {
+            names.insert(name.into());
+        }
+    });
 }
 
 /// The names that a template sees, or a table among them.
@@ -41,75 +51,64 @@ pub struct Scope {
 
 impl Object for Scope {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let name = key
-            .as_str()
-            .map(Cow::Borrowed)
-            .or_else(|| key.len().is_none().then(|| key.to_string().into()))?;
+        let name: Cow<str> = match key.as_str() {
+            Some(name) => name.into(),
+            // A number may name a column, but a list cannot.
+            None if key.len().is_none() => key.to_string().into(),
+            None => return None,
+        };
         // Past the budget the name is missed, and the rendering ends with the budget's error.
-        super::budget::spend(name.len()).ok()?;
-        note(&name);
-        let shared = || {
-            self.shared
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|(_, value)| value.clone())
-        };
-        let blank = || {
-            self.blank
-                .iter()
-                .any(|known| same_name(known, &name))
-                .then(|| Value::from(""))
-        };
-        let forgiven = || {
-            FORGIVEN.with_borrow(|names| {
-                names
-                    .iter()
-                    .any(|known| *known == name)
-                    .then(|| Value::from(""))
-            })
-        };
+        budget::spend(name.len()).ok()?;
+        record_lookup(&name);
+        let found = self.look_up(&name);
+        // Each look-up copies the field.
+        budget::spend(found.as_ref().map_or(0, budget::text_len) / 2).ok()?;
         // Jinja looks here for its own functions too.
         let is_function = name
             .strip_prefix('_')
             .is_some_and(|name| operands::FUNCTIONS.contains(&name));
-        let found = self
-            .fields
-            .get(&name)
-            .map(value)
-            .or_else(shared)
-            .or_else(blank)
-            .or_else(forgiven);
-        // Each look at a field copies it.
-        super::budget::spend(found.as_ref().and_then(Value::as_str).map_or(0, str::len) / 2)
-            .ok()?;
         if found.is_none() && !is_function {
-            MISSED.set(Some((name.into_owned(), self.clone())));
+            LAST_MISSING.set(Some((name.into_owned(), self.clone())));
         }
         found
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
         for (name, _) in self.fields.iter() {
-            note(name);
+            record_lookup(name);
         }
         Enumerator::Values(self.fields.iter().map(|(name, _)| name.into()).collect())
     }
 }
 
 impl Scope {
+    /// A scope of these fields alone.
     pub fn of(fields: Fields) -> Value {
         Value::from_object(Scope {
             fields,
             ..Scope::default()
         })
     }
+
+    /// A field, else a shared value, else a blank for a field that only other rows have.
+    fn look_up(&self, name: &str) -> Option<Value> {
+        if let Some(field) = self.fields.get(name) {
+            return Some(to_value(field));
+        }
+        if let Some((_, value)) = self.shared.iter().find(|(known, _)| *known == name) {
+            return Some(value.clone());
+        }
+        let is_blank = self.blank.iter().any(|known| same_name(known, name))
+            || ASSUMED_BLANK.with_borrow(|names| names.iter().any(|known| known == name));
+        is_blank.then(|| Value::from(""))
+    }
 }
 
-/// Prints as typed, and is true or false in a test.
+/// A spreadsheet's checkbox. It prints as `TRUE` or `FALSE`, and is true or false in a test.
 #[derive(Debug)]
-struct Tick(bool);
+struct Checkbox(bool);
 
-impl Object for Tick {
+impl Object for Checkbox {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Plain
     }
@@ -123,7 +122,7 @@ impl Object for Tick {
     }
 }
 
-/// Prints as its workbook shows it, and is its number in a sum.
+/// A formatted number. It prints as its workbook shows it, and is its value in arithmetic.
 #[derive(Debug)]
 pub(super) struct Formatted {
     shown: String,
@@ -144,14 +143,16 @@ impl Object for Formatted {
     }
 }
 
-fn value(field: &Field) -> Value {
+/// A field as a template sees it.
+fn to_value(field: &Field) -> Value {
     match field {
         Field::Text(text) => text.as_str().into(),
         // A spreadsheet saves a ticked box this way.
         Field::Cell(text) if text == "TRUE" || text == "FALSE" => {
-            Value::from_object(Tick(text == "TRUE"))
+            Value::from_object(Checkbox(text == "TRUE"))
         }
         Field::Cell(text) => {
+            // A cell becomes a number only if that prints the same. `007` stays text.
             let number = field.number().map(operands::number_value);
             number
                 .filter(|number| number_text(number) == *text)
@@ -168,7 +169,7 @@ fn value(field: &Field) -> Value {
         Field::Int(int) => (*int).into(),
         Field::Float(float) => (*float).into(),
         Field::Bool(flag) => (*flag).into(),
-        Field::List(items) => items.iter().map(value).collect(),
+        Field::List(items) => items.iter().map(to_value).collect(),
         Field::Table(fields) => Scope::of(fields.clone()),
         Field::Picture(picture) => picture.reference().into(),
     }

@@ -1,4 +1,8 @@
-//! Gets a template's tags ready for Jinja, keeping every line where it was.
+//! Rewrites a template's source before Jinja compiles it, keeping every line where it was.
+//!
+//! Inkscape escapes a tag's characters, percent-encodes it in an `href`, and breaks it with
+//! `<tspan>`s where a line wraps. All that is undone. Then each tag's `operands` are wrapped, and
+//! long literal text is made to pay its length to the `budget`.
 
 use std::borrow::Cow;
 
@@ -8,10 +12,25 @@ use super::operands;
 use super::tokens::Tokens;
 
 /// Jinja parses an expression by recursion, which a longer one could overflow.
-const LONGEST_TAG: usize = 16 << 10;
-/// Parsed, a tag takes some hundred times its length in memory.
-const ALL_TAGS: usize = 1 << 20;
-const LONGEST_UNCOUNTED: usize = 64;
+const MAX_TAG_BYTES: usize = 16 << 10;
+/// The most bytes in all of a template's tags. Parsed, a tag takes some hundred times its length in
+/// memory.
+const MAX_TOTAL_TAG_BYTES: usize = 1 << 20;
+/// Literal text up to this length is not charged to the budget. The limit on steps bounds it.
+const MAX_UNCHARGED_BYTES: usize = 64;
+/// What an `elif` adds to the size of the tags, since Jinja follows each by recursion.
+const ELIF_COST: usize = 200;
+/// What a comment counts as, however long it is.
+const COMMENT_COST: usize = 4;
+
+/// Roughly, the text inside each pair of braces. It is enough to tell which names a template
+/// mentions.
+pub fn tag_bodies(source: &str) -> impl Iterator<Item = &str> {
+    source
+        .split('{')
+        .skip(1)
+        .filter_map(|tag| tag.split('}').next())
+}
 
 /// Undoes what an SVG editor does to tags, and lets cells work as numbers in them.
 /// `literal` writes each stretch between tags, and is told the line on which it starts.
@@ -23,78 +42,91 @@ pub fn prepare(source: &str, mut literal: impl FnMut(&str, usize, &mut String)) 
     let mut out = String::with_capacity(source.len());
     let mut rest = &*source;
     let mut line = 1;
-    let mut raw = None;
-    let mut code = 0;
-    // Jinja does not tell of the text that a macro or block collects, so a long stretch spends its own length.
-    let count = |from: usize, is_stripped: bool, out: &mut String| {
-        let length = out.len() - from;
-        let words = out[from..].trim_start().len();
-        if length > LONGEST_UNCOUNTED && !(words == 0 && is_stripped) {
-            // Space at the start stays there, for a `-%}` to strip.
-            out.insert_str(out.len() - words, &format!("{{{{ {length}|_spend }}}}"));
-        }
-    };
+    // Where in `out` the open `{% raw %}` block starts.
+    let mut raw_start = None;
+    let mut tag_bytes = 0;
     while let Some((start, mut end)) = next_tag(rest) {
-        let keyword =
-            rest[start..end].trim_matches(|c: char| "{}%-+".contains(c) || c.is_whitespace());
-        let is_statement = rest[start..].starts_with("{%");
-        if let Some(from) = raw {
-            // Nothing can be counted inside a raw block, so all of it is counted at its end.
+        let tag = &rest[start..end];
+        let keyword = tag.trim_matches(|c: char| "{}%-+".contains(c) || c.is_whitespace());
+        let is_statement = tag.starts_with("{%");
+        if let Some(from) = raw_start {
             literal(&rest[..start], line, &mut out);
-            out += &rest[start..end];
+            out += tag;
             if is_statement && keyword == "endraw" {
-                let length = out.len() - from;
-                let strip = if out.ends_with("-%}") { "-" } else { "" };
-                out += &if length > LONGEST_UNCOUNTED {
-                    format!("{{{{ {length}|_spend {strip}}}}}")
-                } else {
-                    String::new()
-                };
-                raw = None;
+                charge_raw_block(&mut out, from);
+                raw_start = None;
             }
         } else {
-            let is_stripped = rest[start + 2..].starts_with('-')
-                || out.trim_end_matches(['}', '%', '#']).ends_with('-');
+            let is_stripped = tag[2..].starts_with('-') || strips_next(&out);
             let from = out.len();
             literal(&rest[..start], line, &mut out);
-            count(from, is_stripped, &mut out);
-            end = start + write_tag(&rest[start..], end - start, &mut out);
-            // Jinja follows each `elif` by recursion.
-            code += if keyword.starts_with("elif") { 200 } else { 0 };
-            code += if rest[start..].starts_with("{#") {
-                4
+            charge_literal(&mut out, from, is_stripped);
+            end = start + write_tag(&rest[start..], tag.len(), &mut out);
+
+            tag_bytes += if tag.starts_with("{#") {
+                COMMENT_COST
             } else {
                 end - start
             };
-            raw = (is_statement && keyword == "raw").then_some(out.len());
+            if keyword.starts_with("elif") {
+                tag_bytes += ELIF_COST;
+            }
+            if is_statement && keyword == "raw" {
+                raw_start = Some(out.len());
+            }
         }
         line += rest[..end].matches('\n').count();
         rest = &rest[end..];
-        if code > ALL_TAGS {
+        if tag_bytes > MAX_TOTAL_TAG_BYTES {
             return "\n".repeat(line - 1) + "{{ 'its tags together are'|_too_long }}";
         }
     }
+    let is_stripped = strips_next(&out);
     let from = out.len();
     literal(rest, line, &mut out);
-    count(
-        from,
-        out[..from].trim_end_matches(['}', '%', '#']).ends_with('-'),
-        &mut out,
-    );
+    charge_literal(&mut out, from, is_stripped);
     out
 }
 
-/// Writes the tag that `text` starts with, and returns its length: more than `length`, if that is in quotes or brackets.
+/// Whether `out` ends in a tag such as `-%}`, which strips the whitespace after it.
+fn strips_next(out: &str) -> bool {
+    out.trim_end_matches(['}', '%', '#']).ends_with('-')
+}
+
+/// Makes the literal text in `out[from..]` spend its own length, if it is long. Jinja does not
+/// report the text that a macro or block collects.
+fn charge_literal(out: &mut String, from: usize, is_stripped: bool) {
+    let length = out.len() - from;
+    let trimmed = out[from..].trim_start().len();
+    if length > MAX_UNCHARGED_BYTES && !(trimmed == 0 && is_stripped) {
+        // Space at the start stays there, for a `-%}` to strip.
+        out.insert_str(out.len() - trimmed, &format!("{{{{ {length}|_spend }}}}"));
+    }
+}
+
+/// No tag works inside a raw block, so all of `out[from..]` is charged after its end.
+fn charge_raw_block(out: &mut String, from: usize) {
+    let length = out.len() - from;
+    if length > MAX_UNCHARGED_BYTES {
+        let strip = if out.ends_with("-%}") { "-" } else { "" };
+        *out += &format!("{{{{ {length}|_spend {strip}}}}}");
+    }
+}
+
+/// Writes the tag that `text` starts with, rewritten, and returns its length in `text`.
+///
+/// `length` reaches to the first closing delimiter. If that lies in quotes or brackets, the next
+/// one is tried. A tag that is too long or never closed becomes one that fails on the same line.
 fn write_tag(text: &str, mut length: usize, out: &mut String) -> usize {
-    const MOST_FALSE_ENDS: usize = 16;
+    const MAX_FALSE_ENDS: usize = 16;
     let shortest = length;
     let close = &text[length - 2..length];
     if close == "#}" {
         *out += &text[..length];
         return length;
     }
-    for _ in 0..MOST_FALSE_ENDS {
-        if length > LONGEST_TAG {
+    for _ in 0..MAX_FALSE_ENDS {
+        if length > MAX_TAG_BYTES {
             break;
         }
         let (tag, spans) = lift_spans(&text[..length]);
@@ -107,11 +139,11 @@ fn write_tag(text: &str, mut length: usize, out: &mut String) -> usize {
             out.extend([open, &operands::wrap(body, &tokens), end, &spans]);
             return length;
         }
-        let near = &text[length - 1..text.floor_char_boundary(LONGEST_TAG + 2).max(length)];
+        let near = &text[length - 1..text.floor_char_boundary(MAX_TAG_BYTES + 2).max(length)];
         let Some(next) = near.find(close) else { break };
         length += next + 1;
     }
-    *out += if shortest > LONGEST_TAG {
+    *out += if shortest > MAX_TAG_BYTES {
         "{{ 'one tag is'|_too_long }}"
     } else {
         "{{ 0|_unclosed }}"
@@ -120,6 +152,7 @@ fn write_tag(text: &str, mut length: usize, out: &mut String) -> usize {
     shortest
 }
 
+/// Where the next tag starts, and where its first closing delimiter ends.
 fn next_tag(text: &str) -> Option<(usize, usize)> {
     let start = text
         .match_indices('{')
@@ -169,18 +202,18 @@ fn span_markup(text: &str) -> Option<usize> {
     }
 }
 
-/// A line may even wrap between the two characters of a `{{` or `%}`.
+/// Joins the two characters of a `{{` or `%}` that a wrapped line has split with `<tspan>`s.
 fn rejoin_delimiters(source: &str) -> String {
     let mut out = String::with_capacity(source.len());
     let mut rest = source;
     while let Some(start) = rest.find("</tspan") {
-        let Some(end) =
-            std::iter::successors(Some(start), |at| Some(at + span_markup(&rest[*at..])?))
-                .skip(1)
-                .last()
-        else {
+        let mut end = start;
+        while let Some(length) = span_markup(&rest[end..]) {
+            end += length;
+        }
+        if end == start {
             break;
-        };
+        }
         out += &rest[..start];
         let pair = (out.chars().next_back(), rest[end..].chars().next());
         let is_split = matches!(
@@ -194,7 +227,7 @@ fn rejoin_delimiters(source: &str) -> String {
     out + rest
 }
 
-/// Inkscape starts a new `<tspan>` wherever a frame's line wraps, even inside a tag. Those go after the tag.
+/// Splits a tag into its code and the `<tspan>`s that Inkscape put inside it where a line wraps.
 fn lift_spans(tag: &str) -> (String, String) {
     let mut kept = String::new();
     let mut spans = String::new();
@@ -206,7 +239,7 @@ fn lift_spans(tag: &str) -> (String, String) {
         rest.match_indices('<')
             .find_map(|(at, _)| Some((at, at + span_markup(&rest[at..])?)))
     };
-    while let Some((start, end)) = next_span(rest).filter(|_| !prints_markup) {
+    while !prints_markup && let Some((start, end)) = next_span(rest) {
         kept += &rest[..start];
         spans += &rest[start..end];
         rest = &rest[end..];
@@ -214,24 +247,24 @@ fn lift_spans(tag: &str) -> (String, String) {
     (kept + rest, spans)
 }
 
-/// A no-break space comes along when a tag is copied from a web page. In quotes it is meant.
+/// Replaces the no-break spaces outside quotes, which come along when a tag is copied from a web
+/// page.
 fn plain_spaces(tag: &str) -> String {
     let mut quote = None;
-    let plain = |c: char| {
-        match (quote, c) {
-            (None, '"' | '\'') => quote = Some(c),
-            (Some(open), _) if open == c => quote = None,
+    let mut out = String::with_capacity(tag.len());
+    for c in tag.chars() {
+        match quote {
+            None if matches!(c, '"' | '\'') => quote = Some(c),
+            Some(open) if open == c => quote = None,
             _ => {}
         }
-        if c == '\u{a0}' && quote.is_none() {
-            ' '
-        } else {
-            c
-        }
-    };
-    tag.chars().map(plain).collect()
+        let is_stray = c == '\u{a0}' && quote.is_none();
+        out.push(if is_stray { ' ' } else { c });
+    }
+    out
 }
 
+/// Decodes the XML entities that an editor writes for a tag's operators and quotes.
 fn unescape(tag: &str) -> String {
     const ENTITIES: [(&str, &str); 6] = [
         ("&lt;", "<"),
@@ -241,13 +274,13 @@ fn unescape(tag: &str) -> String {
         ("&#39;", "'"),
         ("&amp;", "&"),
     ];
-    ENTITIES.iter().fold(tag.into(), |tag, (entity, plain)| {
+    let mut tag = tag.to_owned();
+    for (entity, plain) in ENTITIES {
         if tag.contains(entity) {
-            tag.replace(entity, plain)
-        } else {
-            tag
+            tag = tag.replace(entity, plain);
         }
-    })
+    }
+    tag
 }
 
 #[cfg(test)]

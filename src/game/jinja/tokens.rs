@@ -1,11 +1,17 @@
-//! The tokens of one tag, and where its operands start and end.
+//! A lexer for the inside of one Jinja tag, which also finds where operands start and end.
+//!
+//! MiniJinja's own parser is not part of its stable interface, and `operands` needs no full syntax
+//! tree. An index before the first token wraps around, far past the end, where the token is
+//! empty.
 
 use std::ops::Range;
 
 const KEYWORDS: &[&str] = &["and", "or", "in", "is", "if", "else", "recursive"];
 
+/// The tokens of one tag, by index.
 pub struct Tokens<'a> {
     text: &'a str,
+    /// Each token's bytes in the text.
     pub spans: Vec<Range<usize>>,
     /// For each token, the one after it or, for an opening bracket, after its partner.
     pub next: Vec<usize>,
@@ -16,7 +22,7 @@ pub struct Tokens<'a> {
 }
 
 impl Tokens<'_> {
-    /// A statement is the inside of `{% %}`, and starts with its keyword.
+    /// Splits the inside of a tag. A statement is that of `{% %}`, and starts with its keyword.
     pub fn of(text: &str, is_statement: bool) -> Tokens<'_> {
         let (spans, in_quotes) = split(text);
         let mut next: Vec<usize> = (1..=spans.len()).collect();
@@ -24,10 +30,11 @@ impl Tokens<'_> {
         for (index, span) in spans.iter().enumerate() {
             match &text[span.clone()] {
                 "(" | "[" | "{" => open.push(index),
-                ")" | "]" | "}" => open
-                    .pop()
-                    .into_iter()
-                    .for_each(|opener| next[opener] = index + 1),
+                ")" | "]" | "}" => {
+                    if let Some(opener) = open.pop() {
+                        next[opener] = index + 1;
+                    }
+                }
                 _ => {}
             }
         }
@@ -52,7 +59,7 @@ impl Tokens<'_> {
         tokens
     }
 
-    /// Empty past either end.
+    /// A token's text. Empty past either end.
     pub fn get(&self, index: usize) -> &str {
         self.spans
             .get(index)
@@ -80,10 +87,12 @@ impl Tokens<'_> {
         self.get(index).starts_with(is_in_word) && !self.is_number(index) && !self.is_keyword(index)
     }
 
+    /// Whether a token is a literal or a name.
     fn is_atom(&self, index: usize) -> bool {
         self.is_string(index) || self.is_number(index) || self.is_name(index)
     }
 
+    /// Whether an operand may end with this token, so that an operator after it is binary.
     pub fn ends_operand(&self, index: usize) -> bool {
         self.is_atom(index) || [")", "]", "}"].contains(&self.get(index))
     }
@@ -94,6 +103,8 @@ impl Tokens<'_> {
         is(index) || self.get(index) == "not" && is(index.wrapping_sub(1))
     }
 
+    /// Whether a token is the first of an operand, rather than an attribute, a call, a filter or a
+    /// test.
     pub fn starts_operand(&self, index: usize) -> bool {
         let before = index.wrapping_sub(1);
         // A test may take its argument without brackets.
@@ -104,7 +115,8 @@ impl Tokens<'_> {
         (self.is_atom(index) || ["(", "[", "{"].contains(&self.get(index))) && !continues
     }
 
-    /// Where each part of `name.part["key"](call)|filter` after the first starts, and then the token after them all.
+    /// Where each part of `name.part["key"](call)|filter` after the first starts, and then the
+    /// token after them all.
     pub fn parts(&self, first: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(self.next[first]), |&end| match self.get(end) {
             "(" | "[" => Some(self.next[end]),
@@ -120,11 +132,12 @@ impl Tokens<'_> {
     }
 }
 
+/// Whether `c` can be part of a name.
 fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || !c.is_ascii() && !c.is_whitespace()
 }
 
-/// Also tells whether the text ends in quotes.
+/// The span of each token, and whether the text ends inside quotes.
 fn split(text: &str) -> (Vec<Range<usize>>, bool) {
     let mut spans: Vec<Range<usize>> = Vec::new();
     let mut chars = text.char_indices().peekable();
@@ -137,25 +150,33 @@ fn split(text: &str) -> (Vec<Range<usize>>, bool) {
                 in_quotes = true;
                 while in_quotes && let Some((_, c)) = chars.next() {
                     in_quotes = c != first;
-                    chars.next_if(|_| c == '\\');
+                    if c == '\\' {
+                        chars.next();
+                    }
                 }
                 // Strings side by side are one.
                 if last.starts_with(['"', '\'']) {
                     start = spans.pop().map_or(start, |span| span.start);
                 }
             }
+            // A number, with its point and exponent. After a dot it is an index, as in `a.0.1`.
             '0'..='9' if last != "." => {
-                let goes_on = |&(at, c): &(usize, char)| {
+                let continues_number = |&(at, c): &(usize, char)| {
                     let is_joint =
                         c == '.' || matches!(c, '+' | '-') && text[..at].ends_with(['e', 'E']);
                     is_in_word(c)
                         || is_joint && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
                 };
-                while chars.next_if(goes_on).is_some() {}
+                while chars.next_if(continues_number).is_some() {}
             }
             _ if is_in_word(first) => while chars.next_if(|(_, c)| is_in_word(*c)).is_some() {},
-            '*' | '/' => drop(chars.next_if(|(_, c)| *c == first)),
-            '<' | '>' | '=' | '!' => drop(chars.next_if(|(_, c)| *c == '=')),
+            // Operators of two characters.
+            '*' | '/' => {
+                chars.next_if(|(_, c)| *c == first);
+            }
+            '<' | '>' | '=' | '!' => {
+                chars.next_if(|(_, c)| *c == '=');
+            }
             _ => {}
         }
         spans.push(start..chars.peek().map_or(text.len(), |(at, _)| *at));

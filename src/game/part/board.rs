@@ -1,4 +1,7 @@
 //! Where the spaces of a generated board lie: along a winding track, in a grid or in a honeycomb.
+//!
+//! The spaces fill a rectangle inside the board's shape, below a title if there is room for one.
+//! The pitch is the distance between neighbouring cells, or between a track's lanes.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -15,7 +18,14 @@ const ONE_SHEET: Size = Size::new(190.0, 260.0);
 const TRACK_SHARE: f64 = 0.76;
 /// The first and last space of a track are this much longer than the others.
 const END_LENGTH: f64 = 1.5;
+/// A board with less spare height than this, in mm, gets no title.
+const MIN_TITLE_HEIGHT: f64 = 12.0;
+const MAX_TITLE_HEIGHT: f64 = 30.0;
+/// The largest cell, in mm, of a board whose size is not given.
+const MAX_DEFAULT_PITCH: f64 = 45.0;
+const MAX_LANES: usize = 200;
 
+/// The geometry of a generated board.
 #[derive(Debug)]
 pub struct Board {
     pub layout: BoardLayout,
@@ -26,18 +36,22 @@ pub struct Board {
     /// Each ladder or slide, as the indexes of the spaces that it leads from and to.
     pub links: Vec<[usize; 2]>,
     /// The top left corner and the size of the room above the spaces, if there is any for a title.
+    // RENAME: title_area
     pub head: Option<(Point, Size)>,
 }
 
+/// One cell, or one stretch of a track.
 #[derive(Debug)]
 pub struct Space {
     pub centre: Point,
-    /// The width of the largest circle that it holds, near enough.
+    /// About the diameter of the largest circle that it holds.
+    // RENAME: inner_diameter
     pub room: f64,
     pub outline: Vec<Point>,
 }
 
 impl Board {
+    /// Lays `count` spaces out: in `cells`, or else along a track.
     pub fn new(
         layout: BoardLayout,
         cells: Option<[usize; 2]>,
@@ -45,6 +59,7 @@ impl Board {
         size: Size,
         shape: Shape,
     ) -> Board {
+        // The share of the width and height that a rectangle inside the shape can have.
         let share = match shape {
             Shape::Circle => [0.72, 0.72],
             Shape::Hexagon if size.width > size.height => [0.64, 0.76],
@@ -60,16 +75,18 @@ impl Board {
             (size.width - room.width) / 2.0,
             (size.height - room.height) / 2.0,
         ];
-        let wanted = (0.085 * size.width.max(size.height)).min(30.0);
-        let spare = room.height;
-        let spare = cells.map_or(0.2 * spare, |cells| {
-            spare - pitch(layout, cells, room) * extent(layout, cells).height
-        });
-        let head =
-            (wanted.min(spare) >= 12.0).then(|| (corner, Size::new(room.width, wanted.min(spare))));
-        if let Some((_, head)) = head {
-            corner[1] += head.height;
-            room.height -= head.height;
+        let wanted_title = (0.085 * size.width.max(size.height)).min(MAX_TITLE_HEIGHT);
+        // Cells leave the title what they do not fill. A track gives up a fifth.
+        let spare = match cells {
+            Some(cells) => room.height - pitch(layout, cells, room) * extent(layout, cells).height,
+            None => 0.2 * room.height,
+        };
+        let title_height = wanted_title.min(spare);
+        let mut head = None;
+        if title_height >= MIN_TITLE_HEIGHT {
+            head = Some((corner, Size::new(room.width, title_height)));
+            corner[1] += title_height;
+            room.height -= title_height;
         }
         let spaces = match cells {
             Some(cells) => cells_in(layout, cells, corner, room),
@@ -94,23 +111,19 @@ impl Board {
         } else {
             ONE_SHEET
         };
-        let pitch = pitch(
-            layout,
-            cells,
-            Size::new(sheet.width - 2.0 * MARGIN, sheet.height - 2.0 * MARGIN),
-        )
-        .min(45.0);
-        let [width, height] =
-            [extent.width, extent.height].map(|length| (length * pitch + 2.0 * MARGIN).round());
-        Size::new(width, height)
+        let printable = Size::new(sheet.width - 2.0 * MARGIN, sheet.height - 2.0 * MARGIN);
+        let pitch = pitch(layout, cells, printable).min(MAX_DEFAULT_PITCH);
+        let side = |cells: f64| (cells * pitch + 2.0 * MARGIN).round();
+        Size::new(side(extent.width), side(extent.height))
     }
 }
 
+/// The blank border around the spaces.
 fn margin(size: Size) -> f64 {
     (0.042 * size.width.min(size.height)).min(12.0)
 }
 
-/// The size of all the cells, in the distance between two neighbours.
+/// The size of all the cells, in units of the pitch. Rows of hexagons lie √3/2 apart.
 fn extent(layout: BoardLayout, [columns, rows]: [usize; 2]) -> Size {
     let columns = columns as f64;
     let rows = rows as f64;
@@ -123,12 +136,14 @@ fn extent(layout: BoardLayout, [columns, rows]: [usize; 2]) -> Size {
     }
 }
 
+/// The largest pitch at which the cells fit in `room`.
 fn pitch(layout: BoardLayout, cells: [usize; 2], room: Size) -> f64 {
     let extent = extent(layout, cells);
     (room.width / extent.width).min(room.height / extent.height)
 }
 
-/// Hexagons stand on a corner, and every second row is half a cell to the right.
+/// The cells, centred in `room`. Hexagons are pointy-topped, and every second row is half a cell to
+/// the right.
 fn cells_in(layout: BoardLayout, cells: [usize; 2], corner: Point, room: Size) -> Vec<Space> {
     let pitch = pitch(layout, cells, room);
     let extent = extent(layout, cells);
@@ -163,7 +178,8 @@ fn cells_in(layout: BoardLayout, cells: [usize; 2], corner: Point, room: Size) -
     (0..cells[0] * cells[1]).map(cell).collect()
 }
 
-/// A path that starts at the bottom left, and runs to and fro up the board in lanes joined by half circles.
+/// A path that starts at the bottom left, and runs to and fro up the board in lanes joined by half
+/// circles.
 struct Track {
     lanes: usize,
     /// Between two lanes.
@@ -177,11 +193,11 @@ struct Track {
 }
 
 impl Track {
-    /// With the number of lanes that gives the roomiest spaces.
+    /// Tries each number of lanes, and takes the one that gives the largest spaces.
     fn best(count: usize, corner: Point, room: Size) -> Track {
         let with_lanes = |lanes: usize| {
             let pitch = (room.height / (lanes as f64 - 1.0 + TRACK_SHARE)).min(room.width / 2.5);
-            let laid = |width: f64| {
+            let with_width = |width: f64| {
                 let straight = room.width - pitch - width;
                 let bottom = corner[1] + (room.height + (lanes - 1) as f64 * pitch) / 2.0;
                 Track {
@@ -193,42 +209,48 @@ impl Track {
                     lead: (pitch + width) / 2.0,
                 }
             };
-            laid((TRACK_SHARE * pitch).min(1.15 * laid(TRACK_SHARE * pitch).space_length(count)))
+            // The track narrows where its spaces would be much wider than long.
+            let full_width = TRACK_SHARE * pitch;
+            with_width(full_width.min(1.15 * with_width(full_width).space_length(count)))
         };
-        let roominess = |track: &Track| track.width.min(1.1 * track.space_length(count));
-        (1..=count.min(200))
+        let space_size = |track: &Track| track.width.min(1.1 * track.space_length(count));
+        (1..=count.min(MAX_LANES))
             .rev()
             .map(with_lanes)
-            .max_by(|a, b| roominess(a).total_cmp(&roominess(b)))
+            .max_by(|a, b| space_size(a).total_cmp(&space_size(b)))
             .expect("there is a space")
     }
 
-    fn bend(&self) -> f64 {
+    /// The length of the half circle between two lanes.
+    fn bend_length(&self) -> f64 {
         self.pitch * FRAC_PI_2
     }
 
+    /// The length of the path's centre line.
     fn length(&self) -> f64 {
-        self.lanes as f64 * (self.straight + self.bend()) - self.bend() + 2.0 * self.lead
+        self.lanes as f64 * (self.straight + self.bend_length()) - self.bend_length()
+            + 2.0 * self.lead
     }
 
+    /// The length of each space but the first and the last.
     fn space_length(&self, count: usize) -> f64 {
         self.length() / (count as f64 + 2.0 * (END_LENGTH - 1.0))
     }
 
     /// The middle of the path this far along it, and its heading there.
     fn at(&self, along: f64) -> (Point, f64) {
-        let lane = ((along - self.lead) / (self.straight + self.bend()))
+        let lane = ((along - self.lead) / (self.straight + self.bend_length()))
             .floor()
             .clamp(0.0, self.lanes as f64 - 1.0);
-        let within = along - self.lead - lane * (self.straight + self.bend());
+        let within = along - self.lead - lane * (self.straight + self.bend_length());
         let mut x = within;
         let mut y = self.start[1] - lane * self.pitch;
         let mut heading = 0.0;
         if within > self.straight && (lane as usize) < self.lanes - 1 {
             let radius = self.pitch / 2.0;
-            let angle = (within - self.straight) / self.bend() * PI;
+            let angle = (within - self.straight) / self.bend_length() * PI;
             x = self.straight + radius * angle.sin();
-            y = y - radius * (1.0 - angle.cos());
+            y -= radius * (1.0 - angle.cos());
             heading = -angle;
         }
         if lane % 2.0 == 1.0 {
@@ -238,50 +260,62 @@ impl Track {
         ([self.start[0] + x, y], heading)
     }
 
+    /// Divides the path into `count` spaces, the first and last of them longer.
     fn spaces(&self, count: usize) -> Vec<Space> {
-        const STEPS: usize = 12;
         let length = self.space_length(count);
-        let half = self.width / 2.0;
         let border = |index: usize| match index {
             0 => 0.0,
             _ if index == count => self.length(),
             _ => (index as f64 + END_LENGTH - 1.0) * length,
         };
-        let shares = || (0..=STEPS).map(|step| step as f64 / STEPS as f64);
-        let space = |index: usize| {
-            let is_first = index == 0;
-            let is_last = index + 1 == count;
-            let start = border(index);
-            let end = border(index + 1);
-            // The path's ends are round.
-            let from = if is_first { half } else { start };
-            let to = if is_last { end - half } else { end };
-            let is_straight = (self.at(from).1 - self.at(to).1).abs() < 1e-9;
-            let mut outline = Vec::new();
-            for (from, to, side, is_round) in [
-                (from, to, -FRAC_PI_2, is_last),
-                (to, from, FRAC_PI_2, is_first),
-            ] {
-                let stops = shares().filter(|share| !is_straight || share.fract() == 0.0);
-                let middles = stops.map(|share| self.at(from + (to - from) * share));
-                outline.extend(middles.map(|(middle, heading)| step(middle, heading + side, half)));
+        (0..count)
+            .map(|index| {
+                self.space(
+                    border(index),
+                    border(index + 1),
+                    index == 0,
+                    index + 1 == count,
+                )
+            })
+            .collect()
+    }
+
+    /// The space between two distances along the path.
+    fn space(&self, start: f64, end: f64, is_first: bool, is_last: bool) -> Space {
+        /// The segments of a curved side, and of a quarter circle.
+        const STEPS: usize = 12;
+
+        // The path's ends are round.
+        let half = self.width / 2.0;
+        let from = if is_first { half } else { start };
+        let to = if is_last { end - half } else { end };
+        let is_straight = (self.at(from).1 - self.at(to).1).abs() < 1e-9;
+        let segments = if is_straight { 1 } else { STEPS };
+
+        // The outline runs forward along one side, and back along the other.
+        let mut outline = Vec::new();
+        for (from, to, side, is_round) in [
+            (from, to, -FRAC_PI_2, is_last),
+            (to, from, FRAC_PI_2, is_first),
+        ] {
+            for segment in 0..=segments {
+                let share = segment as f64 / segments as f64;
+                let (middle, heading) = self.at(from + (to - from) * share);
+                outline.push(step(middle, heading + side, half));
+            }
+            if is_round {
                 let (tip, heading) = self.at(to);
-                let cap = (1..2 * STEPS).map(|turn| {
-                    step(
-                        tip,
-                        heading + side + PI * turn as f64 / (2 * STEPS) as f64,
-                        half,
-                    )
-                });
-                outline.extend(cap.filter(|_| is_round));
+                for turn in 1..2 * STEPS {
+                    let angle = heading + side + PI * turn as f64 / (2 * STEPS) as f64;
+                    outline.push(step(tip, angle, half));
+                }
             }
-            Space {
-                centre: self.at((start + end) / 2.0).0,
-                room: self.width.min(end - start),
-                outline,
-            }
-        };
-        (0..count).map(space).collect()
+        }
+        Space {
+            centre: self.at((start + end) / 2.0).0,
+            room: self.width.min(end - start),
+            outline,
+        }
     }
 }
 

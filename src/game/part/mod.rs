@@ -1,4 +1,7 @@
 //! Dice, spinners and generated boards, whose rows all lie on one piece; and standees, which fold.
+//!
+//! A part is read in two steps, since its default size follows from its rows: `draft` reads and
+//! checks the rows, and `PartDraft::finish` lays them out once the size is known.
 
 mod board;
 mod net;
@@ -17,17 +20,23 @@ use crate::units::Size;
 use net::SOLIDS;
 use plane::Point;
 
-/// More could not be told apart.
+/// The most sectors of a spinner. More could not be told apart.
 pub const SECTOR_LIMIT: u32 = 120;
+/// The faces or sectors of a die or spinner that lists none.
+const DEFAULT_FACES: u32 = 6;
 
+/// The rows of a die, a spinner or a generated board, and where they lie on it.
 #[derive(Debug)]
 pub struct Part {
-    /// A die's faces or a spinner's sectors, each as likely as its `count`; or a board's spaces, one row for each.
+    /// A die's faces or a spinner's sectors, each as likely as its `count`; or a board's spaces,
+    /// one row for each.
     pub rows: Vec<Row>,
     pub form: Form,
 }
 
+/// The geometry of a `Part`.
 #[derive(Debug)]
+// RENAME: PartForm
 pub enum Form {
     Die(Net),
     Spinner,
@@ -35,66 +44,38 @@ pub enum Form {
 }
 
 /// A part's rows, before its size is known.
-pub struct Draft {
+pub struct PartDraft {
     pub rows: Rows,
     pub default_size: Size,
     /// The columns that shape it, which a design need not print.
     pub used: Vec<String>,
-    pub(super) board: Option<spaces::Plan>,
+    pub(super) board: Option<spaces::BoardPlan>,
 }
 
-/// `None` for any other component.
+/// Reads the rows of a die, a spinner or a generated board. `None` for any other component.
 pub(super) fn draft(
     kind: ComponentKind,
     keys: &ComponentKeys,
     request: RowRequest,
     context: &mut RowContext,
-) -> Result<Option<Draft>> {
-    use ComponentKind::{Board, Die, Spinner};
-    let has_layout = keys.layout.is_set();
-    let misplaced = [
-        (
-            keys.layout.at(),
-            kind == Board,
-            "`layout` is for a board",
-            "write its heading as [board.NAME]",
-        ),
-        (
-            keys.cells.at(),
-            has_layout,
-            "`cells` needs a `layout`",
-            "add `layout = \"grid\"` or `layout = \"hex\"`",
-        ),
-        (
-            keys.spaces.at(),
-            has_layout || kind == Spinner,
-            "`spaces` needs a `layout`",
-            "add `layout = \"track\"`",
-        ),
-        (
-            keys.faces.at(),
-            kind == Die,
-            "`faces` is for a die",
-            "write its heading as [die.NAME]",
-        ),
-    ];
-    let misplaced = misplaced.into_iter().filter(|(_, is_right, ..)| !is_right);
-    let faults = misplaced
-        .filter_map(|(at, _, message, hint)| Some(Finding::invalid(message).at(at?).hint(hint)));
-    faults.collect::<Findings>().into_result(())?;
+) -> Result<Option<PartDraft>> {
+    use ComponentKind::{Die, Spinner};
+    check_key_placement(kind, keys)?;
 
+    // `count` gives the copies of the whole piece, not of its rows.
     let request = RowRequest {
         count: None,
         ..request
     };
     if let Some(layout) = keys.layout.try_read()? {
         return spaces::draft(layout, keys, request, context).map(Some);
-    } else if kind != Die && kind != Spinner {
+    }
+    if kind != Die && kind != Spinner {
         return Ok(None);
     }
     let at = request.at;
     let wanted = keys.faces.try_read()?.or(keys.spaces.try_read()?);
-    let numbered = (1..=wanted.unwrap_or(6))
+    let numbered = (1..=wanted.unwrap_or(DEFAULT_FACES))
         .map(|value| Fields::from_iter([("value", Field::Int(value.into()))]));
     let rows = rows::read(
         keys,
@@ -105,32 +86,30 @@ pub(super) fn draft(
         context,
     )?;
     let total = total(&rows.rows);
-    let said_at = keys.faces.at().or(keys.spaces.at()).unwrap_or(at);
-    let refuse =
-        |message: String, hint: &str| Err(Finding::invalid(message).at(said_at).hint(hint).into());
-    if let Some(wanted) = wanted.filter(|wanted| *wanted as usize != total && keys.has_rows()) {
+    let count_at = keys.faces.at().or(keys.spaces.at()).unwrap_or(at);
+    if let Some(wanted) = wanted
+        && wanted as usize != total
+        && keys.has_rows()
+    {
         let message =
             format!("this asks for {wanted}, and the rows with their counts make {total}");
-        return refuse(
-            message,
-            "leave the number out: the rows say how many there are",
-        );
-    } else if kind == Die && !SOLIDS.contains(&total) {
-        let hint = "give some rows a `count`, so that they add up; or make it a [spinner.NAME], which takes any number";
-        return refuse(
-            format!(
-                "this die has {}, and a die has 4, 6, 8, 12 or 20",
-                counted(total, "face")
-            ),
-            hint,
-        );
-    } else if kind == Spinner && !(1..=SECTOR_LIMIT as usize).contains(&rows.rows.len()) {
-        let message = format!(
-            "this spinner has {}, and may have 1 to {SECTOR_LIMIT}",
-            counted(rows.rows.len(), "sector")
-        );
-        return refuse(message, "each row is a sector, as wide as its `count`");
+        let hint = "leave the number out: the rows say how many there are";
+        return refuse(message, count_at, hint);
     }
+    if kind == Die && !SOLIDS.contains(&total) {
+        let faces = counted(total, "face");
+        let message = format!("this die has {faces}, and a die has 4, 6, 8, 12 or 20");
+        let hint = "give some rows a `count`, so that they add up; \
+                or make it a [spinner.NAME], which takes any number";
+        return refuse(message, count_at, hint);
+    }
+    if kind == Spinner && !(1..=SECTOR_LIMIT as usize).contains(&rows.rows.len()) {
+        let sectors = counted(rows.rows.len(), "sector");
+        let message = format!("this spinner has {sectors}, and may have 1 to {SECTOR_LIMIT}");
+        let hint = "each row is a sector, as wide as its `count`";
+        return refuse(message, count_at, hint);
+    }
+    // A spinner's diameter or a die's edge, in millimetres.
     let side = match total {
         _ if kind == Spinner => 120.0,
         4 => 40.0,
@@ -138,7 +117,7 @@ pub(super) fn draft(
         12 => 18.0,
         _ => 25.0,
     };
-    Ok(Some(Draft {
+    Ok(Some(PartDraft {
         rows,
         default_size: Size::new(side, side),
         used: Vec::new(),
@@ -146,11 +125,42 @@ pub(super) fn draft(
     }))
 }
 
+/// Refuses a key that belongs to another kind of component.
+fn check_key_placement(kind: ComponentKind, keys: &ComponentKeys) -> Result<()> {
+    let mut findings = Findings::default();
+    if kind != ComponentKind::Board {
+        let hint = "write its heading as [board.NAME]";
+        keys.layout
+            .forbid("`layout` is for a board", hint, &mut findings);
+    }
+    if !keys.layout.is_set() {
+        let hint = "add `layout = \"grid\"` or `layout = \"hex\"`";
+        keys.cells
+            .forbid("`cells` needs a `layout`", hint, &mut findings);
+    }
+    if !keys.layout.is_set() && kind != ComponentKind::Spinner {
+        let hint = "add `layout = \"track\"`";
+        keys.spaces
+            .forbid("`spaces` needs a `layout`", hint, &mut findings);
+    }
+    if kind != ComponentKind::Die {
+        let hint = "write its heading as [die.NAME]";
+        keys.faces
+            .forbid("`faces` is for a die", hint, &mut findings);
+    }
+    findings.into_result(())
+}
+
+fn refuse<T>(message: impl Into<String>, at: &Location, hint: &str) -> Result<T> {
+    Err(Finding::invalid(message).at(at).hint(hint).into())
+}
+
+/// The number of faces, sectors or spaces that the rows fill with their counts.
 fn total(rows: &[Row]) -> usize {
     rows.iter().map(|row| row.count as usize).sum()
 }
 
-impl Draft {
+impl PartDraft {
     /// `component` has its size and shape; `size_at` is where the size is written.
     pub(super) fn finish(self, component: &Component, size_at: &Location) -> Result<Part> {
         let rows = self.rows.rows;
@@ -160,10 +170,8 @@ impl Draft {
             None if component.kind == ComponentKind::Spinner => Form::Spinner,
             None if size.width == size.height => Form::Die(Net::new(total(&rows), size.width)),
             None => {
-                let finding = Finding::invalid(format!("a die cannot be {size}")).at(size_at);
-                return Err(finding
-                    .hint("write one length, that of its edges, such as \"25mm\"")
-                    .into());
+                let hint = "write one length, that of its edges, such as \"25mm\"";
+                return refuse(format!("a die cannot be {size}"), size_at, hint);
             }
         };
         Ok(Part { rows, form })
@@ -176,6 +184,7 @@ impl Component {
         self.part.as_ref().map_or(&self.rows, |part| &part.rows)
     }
 
+    /// The net, if it is a die.
     pub fn net(&self) -> Option<&Net> {
         if let Form::Die(net) = &self.part.as_ref()?.form {
             Some(net)
@@ -184,6 +193,7 @@ impl Component {
         }
     }
 
+    /// The spaces, if it is a generated board.
     pub fn board(&self) -> Option<&Board> {
         if let Form::Board(board) = &self.part.as_ref()?.form {
             Some(board)
@@ -194,11 +204,18 @@ impl Component {
 
     /// The depth of each of a standee's two feet.
     pub fn foot(&self, row: usize) -> Option<f64> {
-        self.is_standee
-            .then(|| (0.35 * self.size_of(row).height).round().max(6.0))
+        const SHARE_OF_HEIGHT: f64 = 0.35;
+        const MIN_DEPTH: f64 = 6.0;
+
+        if !self.is_standee {
+            return None;
+        }
+        let depth = SHARE_OF_HEIGHT * self.size_of(row).height;
+        Some(depth.round().max(MIN_DEPTH))
     }
 
-    /// The box around the paper that makes a piece: a die's net, a standee unfolded, or else the piece itself.
+    /// The box around the paper that makes a piece: a die's net, a standee unfolded, or else the
+    /// piece itself.
     pub fn cut_size(&self, row: usize) -> Size {
         let size = self.size_of(row);
         match (self.net(), self.foot(row)) {

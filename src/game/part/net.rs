@@ -1,24 +1,34 @@
 //! The net of a die: a regular solid unfolded, with a glue tab on one side of each seam.
+//!
+//! The Platonic solid is built from its vertex coordinates, and unfolded along a fixed spanning
+//! tree of its faces, `hinges`. The sides that are no hinge make the rim, and every other one gets
+//! a tab.
 
 use std::f64::consts::{PI, TAU};
 
-use super::plane::{Point, bounds, distance, towards};
+use super::plane::{Point, bounds, distance, step, towards};
 use crate::units::Size;
 
 /// The numbers of faces that a regular solid can have.
 pub const SOLIDS: [usize; 5] = [4, 6, 8, 12, 20];
+/// In millimetres.
+const MAX_TAB_DEPTH: f64 = 10.0;
 
+/// A die, flat on the paper.
 #[derive(Debug)]
 pub struct Net {
     pub size: Size,
     pub edge: f64,
-    /// The first lies opposite the last, the second opposite the last but one, and so on, as on a bought die.
+    /// The first lies opposite the last, the second opposite the last but one, and so on, as on a
+    /// bought die.
     pub faces: Vec<Polygon>,
     pub tabs: Vec<Tab>,
+    /// The outline of all faces and tabs.
     pub cut: Vec<Point>,
     pub folds: Vec<[Point; 2]>,
 }
 
+/// One face of a net.
 #[derive(Debug)]
 pub struct Polygon {
     /// Clockwise on the page.
@@ -28,6 +38,7 @@ pub struct Polygon {
     pub turn: f64,
 }
 
+/// A glue tab: a trapezium on one side of a face.
 #[derive(Debug)]
 pub struct Tab {
     /// From one end of its fold, round to the other.
@@ -48,8 +59,8 @@ fn cross(a: Vector, b: Vector) -> Vector {
     ]
 }
 
-/// The corners of the regular solid that has so many.
-fn corners_of(count: usize) -> Vec<Vector> {
+/// The vertices of the Platonic solid that has `count` of them.
+fn vertices(count: usize) -> Vec<Vector> {
     let golden = (1.0 + 5f64.sqrt()) / 2.0;
     let signs = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
     let cycled = |[x, y, z]: Vector| [[x, y, z], [y, z, x], [z, x, y]];
@@ -73,9 +84,10 @@ fn corners_of(count: usize) -> Vec<Vector> {
     }
 }
 
-/// Each face as the numbers of its corners, clockwise from outside. A face's normal is a corner of the dual solid.
+/// Each face as the numbers of its corners, clockwise from outside. A face's normal is a corner of
+/// the dual solid.
 fn solid(faces: usize) -> Vec<Vec<usize>> {
-    let corners = corners_of(match faces {
+    let corners = vertices(match faces {
         4 => 4,
         6 => 8,
         8 => 6,
@@ -83,7 +95,8 @@ fn solid(faces: usize) -> Vec<Vec<usize>> {
         _ => 12,
     });
     let opposite = |normal: Vector| normal.map(|part| -part);
-    let mut normals: Vec<Vector> = corners_of(faces).into_iter().map(opposite).collect();
+    let mut normals: Vec<Vector> = vertices(faces).into_iter().map(opposite).collect();
+    // Orders the faces so that the first lies opposite the last. A tetrahedron has no opposites.
     if faces > 4 {
         normals.retain(|normal| dot(*normal, [1.0, 0.1, 0.01]) > 0.0);
         normals.extend(normals.clone().into_iter().rev().map(opposite));
@@ -105,8 +118,8 @@ fn solid(faces: usize) -> Vec<Vec<usize>> {
     normals.into_iter().map(face).collect()
 }
 
-/// For each face after the first: the earlier face that it hangs on, and by which side, counted clockwise from the
-/// side that that face hangs by.
+/// For each face after the first: the earlier face that it hangs on, and by which side, counted
+/// clockwise from the side that that face hangs by.
 fn hinges(faces: usize) -> Vec<(usize, usize)> {
     match faces {
         4 => vec![(0, 0), (0, 1), (0, 2)],
@@ -139,44 +152,40 @@ fn hinges(faces: usize) -> Vec<(usize, usize)> {
 }
 
 /// A face that lies flat: its number in the solid, and its corners, each with its number there.
-struct Flat {
+struct FlatFace {
     face: usize,
     corners: Vec<(usize, Point)>,
 }
 
-impl Flat {
+impl FlatFace {
     /// Lays a face to the right of the line from one of its corners to the next.
-    fn new(face: usize, numbers: &[usize], (first, from): (usize, Point), to: Point) -> Flat {
+    fn new(face: usize, numbers: &[usize], (first, from): (usize, Point), to: Point) -> FlatFace {
         let start = numbers
             .iter()
             .position(|number| *number == first)
             .expect("the face has this corner");
         let length = distance(from, to);
-        let heading = (to[1] - from[1]).atan2(to[0] - from[0]);
+        let heading = heading(from, to);
+        let mut corners = Vec::new();
         let mut point = from;
-        let corner = |step: usize| {
-            let here = point;
-            let heading = heading + step as f64 * TAU / numbers.len() as f64;
-            point = [
-                here[0] + length * heading.cos(),
-                here[1] + length * heading.sin(),
-            ];
-            (numbers[(start + step) % numbers.len()], here)
-        };
-        Flat {
-            face,
-            corners: (0..numbers.len()).map(corner).collect(),
+        for side in 0..numbers.len() {
+            corners.push((numbers[(start + side) % numbers.len()], point));
+            let turned = heading + side as f64 * TAU / numbers.len() as f64;
+            point = step(point, turned, length);
         }
+        FlatFace { face, corners }
     }
 
-    fn side(&self, index: usize) -> [(usize, Point); 2] {
+    /// The side from the corner at `index` to the next, clockwise.
+    fn side(&self, index: usize) -> Side {
         [index, index + 1].map(|index| self.corners[index % self.corners.len()])
     }
 }
 
-fn unfold(faces: usize, edge: f64, heading: f64) -> Vec<Flat> {
+/// Lays the faces flat, the first with its first side along `heading`.
+fn unfold(faces: usize, edge: f64, heading: f64) -> Vec<FlatFace> {
     let solid = solid(faces);
-    let mut flats = vec![Flat::new(
+    let mut flats = vec![FlatFace::new(
         0,
         &solid[0],
         (solid[0][0], [0.0; 2]),
@@ -192,24 +201,23 @@ fn unfold(faces: usize, edge: f64, heading: f64) -> Vec<Flat> {
         let face = (0..faces)
             .find(shares)
             .expect("two faces meet at each edge");
-        flats.push(Flat::new(face, &solid[face], to, from.1));
+        flats.push(FlatFace::new(face, &solid[face], to, from.1));
     }
     flats
 }
 
-/// Its two ends, each with its corner of the solid.
+/// A side's two ends, each with the number of its vertex in the solid.
 type Side = [(usize, Point); 2];
 
-/// The sides that no other face shares on the paper, in order round the net.
-fn rim(flats: &[Flat]) -> (Vec<Side>, Vec<[Point; 2]>) {
+/// The sides that no other face shares on the paper, in order round the net; and the folds between
+/// faces.
+fn rim(flats: &[FlatFace]) -> (Vec<Side>, Vec<[Point; 2]>) {
     let sides: Vec<_> = flats
         .iter()
         .flat_map(|flat| (0..flat.corners.len()).map(|side| flat.side(side)))
         .collect();
     let meet = |a: (usize, Point), b: (usize, Point)| distance(a.1, b.1) < 1e-6;
-    let is_hinge = |[from, to]: &[(usize, Point); 2]| {
-        sides.iter().any(|[a, b]| meet(*a, *to) && meet(*b, *from))
-    };
+    let is_hinge = |[from, to]: &Side| sides.iter().any(|[a, b]| meet(*a, *to) && meet(*b, *from));
     let (hinges, mut loose): (Vec<_>, Vec<_>) = sides.iter().copied().partition(is_hinge);
     let mut rim = vec![loose.remove(0)];
     while let Some(next) = loose
@@ -228,53 +236,72 @@ fn rim(flats: &[Flat]) -> (Vec<Side>, Vec<[Point; 2]>) {
     )
 }
 
+/// The direction from one point to another, in radians.
+fn heading(from: Point, to: Point) -> f64 {
+    (to[1] - from[1]).atan2(to[0] - from[0])
+}
+
+/// The heading at which the net is narrowest, so that the paper holds the most.
+fn narrowest_heading(faces: usize) -> f64 {
+    const HEADINGS: i32 = 60;
+    let width = |heading: &f64| {
+        let corners: Vec<Point> = unfold(faces, 1.0, *heading)
+            .iter()
+            .flat_map(|flat| &flat.corners)
+            .map(|(_, point)| *point)
+            .collect();
+        let (_, size) = bounds(&corners);
+        // Rounded, so that the first of symmetrical headings wins.
+        (size.width * 1e6).round() as i64
+    };
+    (0..HEADINGS)
+        .map(|index| f64::from(index) * TAU / f64::from(HEADINGS))
+        .min_by_key(width)
+        .unwrap_or_default()
+}
+
+/// How far along its side a tab's end at `corner` leans in.
+///
+/// It slopes enough to clear the next face on the paper. At no more than `max_slope`, it also lies
+/// within the face that it is glued to.
+fn tab_inset([before, corner, after]: [Point; 3], depth: f64, max_slope: f64) -> f64 {
+    /// In radians.
+    const CLEARANCE: f64 = 0.06;
+    let opening = (heading(corner, after) - heading(corner, before)).rem_euclid(TAU);
+    depth / (opening - CLEARANCE).min(max_slope).tan()
+}
+
 impl Net {
     /// `faces` is one of `SOLIDS`.
     pub fn new(faces: usize, edge: f64) -> Net {
-        // It lies the narrowest way, so that the paper holds the most.
-        let headings = (0..60).map(|step| f64::from(step) * TAU / 60.0);
-        let width = |heading: &f64| {
-            let corners: Vec<Point> = unfold(faces, 1.0, *heading)
-                .iter()
-                .flat_map(|flat| &flat.corners)
-                .map(|corner| corner.1)
-                .collect();
-            (bounds(&corners).1.width * 1e6).round() as i64
-        };
-        let mut flats = unfold(faces, edge, headings.min_by_key(width).unwrap_or_default());
+        let mut flats = unfold(faces, edge, narrowest_heading(faces));
         let (rim, mut folds) = rim(&flats);
-        let depth = (edge * if faces == 6 { 0.32 } else { 0.25 }).min(10.0);
-        // A tab's end slopes enough to clear the next face on the paper, and to lie within the face that it is glued to.
-        let steepest = if flats[0].corners.len() == 3 {
-            45f64
-        } else {
-            60.0
-        }
-        .to_radians();
-        let inset = |[before, corner, after]: [Point; 3]| {
-            let heading = |to: Point| (to[1] - corner[1]).atan2(to[0] - corner[0]);
-            depth
-                / ((heading(after) - heading(before)).rem_euclid(TAU) - 0.06)
-                    .min(steepest)
-                    .tan()
-        };
+        let depth = (edge * if faces == 6 { 0.32 } else { 0.25 }).min(MAX_TAB_DEPTH);
+        let has_triangles = flats[0].corners.len() == 3;
+        let max_slope = f64::to_radians(if has_triangles { 45.0 } else { 60.0 });
+        let inset = |corners| tab_inset(corners, depth, max_slope);
         let corner = |index: usize| rim[index % rim.len()][0].1;
         let mut cut = Vec::new();
         let mut tabs = Vec::new();
         for index in 0..rim.len() {
-            let [before, from, to, after] =
-                [rim.len() - 1, 0, 1, 2].map(|step| corner(index + step));
+            let before = corner(index + rim.len() - 1);
+            let from = corner(index);
+            let to = corner(index + 1);
+            let after = corner(index + 2);
             cut.push(from);
-            // The two sides of a seam are always an odd number of sides apart, so every other side gives each one tab.
+            // The two sides of a seam are always an odd number of sides apart, so every other side
+            // gives each one tab.
             if index % 2 == 0 {
                 let out = [
                     (to[1] - from[1]) / edge * depth,
                     (from[0] - to[0]) / edge * depth,
                 ];
-                let ends = [inset([before, from, to]), edge - inset([from, to, after])];
-                let [near, far] = ends
-                    .map(|along| towards(from, to, along / edge))
-                    .map(|[x, y]| [x + out[0], y + out[1]]);
+                let outer_corner = |along: f64| {
+                    let [x, y] = towards(from, to, along / edge);
+                    [x + out[0], y + out[1]]
+                };
+                let near = outer_corner(inset([before, from, to]));
+                let far = outer_corner(edge - inset([from, to, after]));
                 cut.extend([near, far]);
                 folds.push([from, to]);
                 tabs.push(Tab {
@@ -283,15 +310,18 @@ impl Net {
             }
         }
         let (origin, size) = bounds(&cut);
-        let moved = |point: &mut Point| *point = [point[0] - origin[0], point[1] - origin[1]];
-        cut.iter_mut()
+        let points = cut
+            .iter_mut()
             .chain(folds.iter_mut().flatten())
-            .for_each(moved);
-        tabs.iter_mut()
-            .flat_map(|tab| &mut tab.corners)
-            .for_each(moved);
-        for (_, point) in flats.iter_mut().flat_map(|flat| &mut flat.corners) {
-            moved(point);
+            .chain(tabs.iter_mut().flat_map(|tab| &mut tab.corners))
+            .chain(
+                flats
+                    .iter_mut()
+                    .flat_map(|flat| &mut flat.corners)
+                    .map(|(_, point)| point),
+            );
+        for point in points {
+            *point = [point[0] - origin[0], point[1] - origin[1]];
         }
         flats.sort_by_key(|flat| flat.face);
         Net {
@@ -305,6 +335,7 @@ impl Net {
     }
 
     /// A face's outline, reaching `by` past each side that it shares with no other face.
+    // RENAME: outline_with_bleed
     pub fn overrun(&self, face: usize, by: f64) -> Vec<Point> {
         let Polygon {
             corners, centre, ..
@@ -330,7 +361,7 @@ impl Net {
             .collect()
     }
 
-    /// From a face's centre to the middle of a side, and to a corner.
+    /// A face's inradius and circumradius.
     pub fn radii(&self) -> [f64; 2] {
         let half = PI / self.faces[0].corners.len() as f64;
         [self.edge / 2.0 / half.tan(), self.edge / 2.0 / half.sin()]
@@ -338,7 +369,7 @@ impl Net {
 }
 
 impl Polygon {
-    fn of(flat: &Flat) -> Polygon {
+    fn of(flat: &FlatFace) -> Polygon {
         let corners: Vec<Point> = flat.corners.iter().map(|(_, point)| *point).collect();
         let centre = [0, 1].map(|axis| {
             corners.iter().map(|corner| corner[axis]).sum::<f64>() / corners.len() as f64

@@ -8,7 +8,8 @@ pub fn distance(from: Point, to: Point) -> f64 {
     (to[0] - from[0]).hypot(to[1] - from[1])
 }
 
-/// The point at this share of the way.
+/// Linear interpolation: the point at this share of the way.
+// RENAME: lerp
 pub fn towards(from: Point, to: Point, share: f64) -> Point {
     [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
 }
@@ -21,7 +22,9 @@ pub fn step([x, y]: Point, heading: f64, length: f64) -> Point {
 /// The top left corner and the size of the box around the points.
 pub fn bounds(points: &[Point]) -> (Point, Size) {
     let along = |axis: usize| points.iter().map(move |point| point[axis]);
-    let least = [0, 1].map(|axis| along(axis).fold(f64::MAX, f64::min));
-    let [width, height] = [0, 1].map(|axis| along(axis).fold(f64::MIN, f64::max) - least[axis]);
-    (least, Size::new(width, height))
+    let left = along(0).fold(f64::MAX, f64::min);
+    let top = along(1).fold(f64::MAX, f64::min);
+    let right = along(0).fold(f64::MIN, f64::max);
+    let bottom = along(1).fold(f64::MIN, f64::max);
+    ([left, top], Size::new(right - left, bottom - top))
 }

@@ -1,32 +1,35 @@
 //! Gives each space of a generated board its row, and follows `to` from one space to another.
+//!
+//! A row may name its space by `space`, by `column` and `row`, or by `number`. The other rows fill
+//! the free spaces in order, and any spaces left over are blank.
 
-use serde_json::json;
-
-use super::Draft;
 use super::board::{Board, BoardLayout};
+use super::{PartDraft, refuse};
 use crate::diag::{Finding, Findings, Location, Result, counted};
-use crate::game::changes::{Change, Directory, Label};
+use crate::game::changes::{RowChange, RowIndex, RowLabel};
 use crate::game::component::{ComponentKeys, Row, Shape};
-use crate::game::field::{Field, Fields, parse_number, same_name};
-use crate::game::key::{key_type, list_schema, whole_schema};
+use crate::game::field::{Field, Fields, same_name};
+use crate::game::key::{integer_schema, key_type, one_or_list_schema};
 use crate::game::rows::{self, RowContext, RowRequest};
 use crate::game::tree::Located;
 use crate::units::Size;
 
+/// The most spaces of one board.
 pub const SPACE_LIMIT: u32 = 5000;
 
 key_type!(
     Cells: [usize; 2] = read_cells,
-    json!({"anyOf": [whole_schema(1..=SPACE_LIMIT), list_schema(whole_schema(1..=SPACE_LIMIT), 2..=2)]})
+    one_or_list_schema(integer_schema(1..=SPACE_LIMIT), 2..=2)
 );
 
-pub struct Plan {
+/// What is known of a board before its size is.
+pub struct BoardPlan {
     layout: BoardLayout,
     cells: Option<[usize; 2]>,
     links: Vec<[usize; 2]>,
 }
 
-impl Plan {
+impl BoardPlan {
     pub fn lay_out(self, spaces: usize, size: Size, shape: Shape) -> Board {
         Board {
             links: self.links,
@@ -35,12 +38,13 @@ impl Plan {
     }
 }
 
+/// Reads a generated board's rows, and puts one on each space.
 pub fn draft(
     layout: BoardLayout,
     keys: &ComponentKeys,
     request: RowRequest,
     context: &mut RowContext,
-) -> Result<Draft> {
+) -> Result<PartDraft> {
     let name = request.name;
     let at = request.at;
     // A number names a space, which a row has only once the rows are laid out.
@@ -75,19 +79,17 @@ pub fn draft(
 
     let mut findings = Findings::default();
     for (key, table) in by_number {
-        let change = Change::read(key, table, context.language, &mut listed.field_names)?;
-        match space_number(&Field::Text(key.into()), count, &change.at)
-            .map(|index| &mut spaces[index])
-        {
-            Ok(_) if change.has_count() => {
-                findings.extend(table.wrong("for one space", "leave `count` out"))
-            }
-            Ok(space) => {
-                change.apply(&mut space.fields);
-                space.at = change.at;
-            }
-            Err(found) => findings.extend(found),
+        let change = RowChange::read(key, table, context.language, &mut listed.field_names)?;
+        let number = Field::Text(key.into());
+        let Some(index) = findings.keep(space_index(&number, count, &change.at)) else {
+            continue;
+        };
+        if change.has_count() {
+            findings.extend(table.expected("for one space", "leave `count` out"));
+            continue;
         }
+        change.apply(&mut spaces[index].fields);
+        spaces[index].at = change.at;
     }
     let links = follow_links(name, &mut spaces, &mut findings);
     let mut used: Vec<String> = placed_by
@@ -95,8 +97,9 @@ pub fn draft(
         .chain(&["to"])
         .map(|field| (*field).into())
         .collect();
+    // Spaces are numbered from 1, unless the rows bring other numbers.
     let has_own_numbers = spaces.iter().zip(1..).any(|(space, number)| {
-        filled(&space.fields, "number").is_some_and(|own| !own.matches(&number.to_string()))
+        non_blank(&space.fields, "number").is_some_and(|own| !own.matches(&number.to_string()))
     });
     for (space, number) in spaces.iter_mut().zip(1..) {
         space.key = number.to_string().into();
@@ -110,12 +113,12 @@ pub fn draft(
     }
     listed.rows = spaces;
     let default_size = Board::default_size(layout, cells);
-    let board = Some(Plan {
+    let board = Some(BoardPlan {
         layout,
         cells,
         links,
     });
-    findings.into_result(Draft {
+    findings.into_result(PartDraft {
         rows: listed,
         default_size,
         used,
@@ -130,61 +133,54 @@ fn extent(
     listed: usize,
     at: &Location,
 ) -> Result<(Option<[usize; 2]>, usize)> {
-    let refuse =
-        |message: String, at, hint: &str| Err(Finding::invalid(message).at(at).hint(hint).into());
     let spaces = keys.spaces.try_read()?.map(|spaces| spaces as usize);
     let cells = keys.cells.try_read()?;
     let count = cells
         .map(|[columns, rows]| columns * rows)
         .or(spaces)
         .unwrap_or(listed);
-    let said_at = keys.cells.at().or(keys.spaces.at()).unwrap_or(at);
+    let count_at = keys.cells.at().or(keys.spaces.at()).unwrap_or(at);
     let is_track = layout == BoardLayout::Track;
     if is_track && cells.is_some() {
+        let hint = "write `spaces = 40`, or `layout = \"grid\"`";
+        return refuse("a track has no `cells`", count_at, hint);
+    }
+    if let Some(spaces) = spaces
+        && spaces != count
+    {
+        let message = format!("these cells make {count} spaces, not {spaces}");
+        return refuse(message, count_at, "leave `spaces` out");
+    }
+    let has_spaces = format!("this board has {}", counted(count, "space"));
+    if is_track && count < 2 {
         return refuse(
-            "a track has no `cells`".into(),
-            said_at,
-            "write `spaces = 40`, or `layout = \"grid\"`",
-        );
-    } else if let Some(spaces) = spaces.filter(|spaces| *spaces != count) {
-        return refuse(
-            format!("these cells make {count} spaces, not {spaces}"),
-            said_at,
-            "leave `spaces` out",
-        );
-    } else if count < 1 + usize::from(is_track) {
-        let hint = if is_track {
-            "write `spaces = 40`, or a row for each"
-        } else {
-            "write `cells = [8, 8]`"
-        };
-        return refuse(
-            format!("this board has {}", counted(count, "space")),
-            said_at,
-            hint,
-        );
-    } else if count > SPACE_LIMIT as usize {
-        let finding = Finding::limit(format!(
-            "this board has {count} spaces, and may have {SPACE_LIMIT}"
-        ));
-        return Err(finding
-            .at(said_at)
-            .hint("split it into several boards")
-            .into());
-    } else if listed > count {
-        let message = format!(
-            "this board has {}, and its rows with their counts fill {listed}",
-            counted(count, "space")
-        );
-        return refuse(
-            message,
-            said_at,
-            "make room for them all, or take some rows out",
+            has_spaces,
+            count_at,
+            "write `spaces = 40`, or a row for each",
         );
     }
-    let columns = (count as f64).sqrt().ceil() as usize;
-    let cells = cells.or((!is_track).then(|| [columns, count.div_ceil(columns)]));
-    Ok((cells, cells.map_or(count, |[columns, rows]| columns * rows)))
+    if count == 0 {
+        return refuse(has_spaces, count_at, "write `cells = [8, 8]`");
+    }
+    if count > SPACE_LIMIT as usize {
+        let finding = Finding::limit(format!("{has_spaces}, and may have {SPACE_LIMIT}"));
+        return Err(finding
+            .at(count_at)
+            .hint("split it into several boards")
+            .into());
+    }
+    if listed > count {
+        let message = format!("{has_spaces}, and its rows with their counts fill {listed}");
+        let hint = "make room for them all, or take some rows out";
+        return refuse(message, count_at, hint);
+    }
+    if is_track {
+        return Ok((None, count));
+    }
+    // Without `cells`, the board is as near to a square as can be.
+    let side = (count as f64).sqrt().ceil() as usize;
+    let [columns, rows] = cells.unwrap_or([side, count.div_ceil(side)]);
+    Ok((Some([columns, rows]), columns * rows))
 }
 
 /// A row that names its place goes there, and the others fill the first free spaces.
@@ -196,94 +192,89 @@ fn place(
     blank: &Row,
 ) -> Result<Vec<Row>> {
     let mut spaces = vec![None; count];
-    let mut loose = Vec::new();
+    let mut unplaced = Vec::new();
     let mut findings = Findings::default();
     for row in rows {
         let named: Vec<&Field> = by
             .iter()
-            .filter_map(|field| filled(&row.fields, field))
+            .filter_map(|field| non_blank(&row.fields, field))
             .collect();
         let first = match (&named[..], cells) {
             ([], _) => {
-                loose.extend(std::iter::repeat_n(row, row.count as usize));
+                unplaced.extend(std::iter::repeat_n(row, row.count as usize));
                 continue;
             }
             ([column, line], Some([columns, lines])) => {
-                numbered(column, columns, "column", &row.at).and_then(|column| {
-                    Ok(numbered(line, lines, "row", &row.at)? * columns + column)
+                to_index(column, columns, "column", &row.at).and_then(|column| {
+                    Ok(to_index(line, lines, "row", &row.at)? * columns + column)
                 })
             }
-            ([number], _) if by.len() == 1 => space_number(number, count, &row.at),
-            _ => Err(Finding::invalid("this row has only half of its place")
-                .at(&row.at)
-                .hint("give it `column` and `row`")
-                .into()),
+            ([number], _) if by.len() == 1 => space_index(number, count, &row.at),
+            _ => refuse(
+                "this row has only half of its place",
+                &row.at,
+                "give it `column` and `row`",
+            ),
         };
-        for index in findings
-            .keep(first)
-            .into_iter()
-            .flat_map(|first| first..first + row.count as usize)
-        {
+        let Some(first) = findings.keep(first) else {
+            continue;
+        };
+        for index in first..first + row.count as usize {
             let message = match spaces.get_mut(index).map(|space| space.replace(row)) {
                 Some(None) => continue,
                 Some(Some(_)) => format!("space {} has a row already", index + 1),
                 None => "this row's copies run off the board".into(),
             };
-            findings.push(
-                Finding::invalid(message)
-                    .at(&row.at)
-                    .hint("give each row a space of its own"),
-            );
+            let hint = "give each row a space of its own";
+            findings.push(Finding::invalid(message).at(&row.at).hint(hint));
         }
     }
-    let mut loose = loose.into_iter();
+    let mut unplaced = unplaced.into_iter();
     let spaces = spaces.into_iter().map(|row| Row {
         count: 1,
-        ..row.or_else(|| loose.next()).unwrap_or(blank).clone()
+        ..row.or_else(|| unplaced.next()).unwrap_or(blank).clone()
     });
     findings.into_result(spaces.collect())
 }
 
 /// Makes each `to` a space's number, so that a script reads just what is drawn.
 fn follow_links(board: &str, spaces: &mut [Row], findings: &mut Findings) -> Vec<[usize; 2]> {
-    let labels: Vec<Label> = spaces
+    let labels: Vec<RowLabel> = spaces
         .iter()
-        .map(|space| Label::of(&space.fields))
+        .map(|space| RowLabel::of(&space.fields))
         .collect();
-    let directory = Directory::new(&labels, board);
+    let directory = RowIndex::new(&labels, board);
     let mut links = Vec::new();
     for (from, Row { fields, at, .. }) in spaces.iter_mut().enumerate() {
-        let Some(to) = filled(fields, "to") else {
+        let Some(to) = non_blank(fields, "to") else {
             continue;
         };
-        let found = match number(to) {
-            Some(_) => space_number(to, labels.len(), at),
+        let found = match to.coerce_number() {
+            Some(_) => space_index(to, labels.len(), at),
             None => directory.find(&to.to_string(), at),
         };
         if let Some(to) = findings.keep(found) {
             fields.insert("to", Field::Int(to as i64 + 1));
             // A table that gives every space its `to` leads most of them to themselves.
-            links.extend((to != from).then_some([from, to]));
+            if to != from {
+                links.push([from, to]);
+            }
         }
     }
     links
 }
 
-fn filled<'a>(fields: &'a Fields, name: &str) -> Option<&'a Field> {
+fn non_blank<'a>(fields: &'a Fields, name: &str) -> Option<&'a Field> {
     fields.get(name).filter(|field| !field.is_blank())
 }
 
-fn number(field: &Field) -> Option<f64> {
-    field.number().or_else(|| parse_number(&field.to_string()))
+fn space_index(field: &Field, count: usize, at: &Location) -> Result<usize> {
+    to_index(field, count, "space", at)
 }
 
-fn space_number(field: &Field, count: usize, at: &Location) -> Result<usize> {
-    numbered(field, count, "space", at)
-}
-
-/// From 0.
-fn numbered(field: &Field, count: usize, noun: &str, at: &Location) -> Result<usize> {
-    match number(field) {
+/// The index, from 0, of the space, column or row that `field` numbers from 1 to `count`.
+fn to_index(field: &Field, count: usize, noun: &str, at: &Location) -> Result<usize> {
+    match field.coerce_number() {
         Some(number) if number.fract() == 0.0 && (1.0..=count as f64).contains(&number) => {
             Ok(number as usize - 1)
         }
@@ -297,7 +288,7 @@ fn numbered(field: &Field, count: usize, noun: &str, at: &Location) -> Result<us
 }
 
 fn read_cells(entry: &Located) -> Result<[usize; 2]> {
-    let side = |entry: &Located| entry.whole(1..=SPACE_LIMIT).map(|side| side as usize);
+    let side = |entry: &Located| entry.integer(1..=SPACE_LIMIT).map(|side| side as usize);
     match entry.items() {
         [both] => Ok([side(both)?; 2]),
         _ => entry.array("[columns, rows]", side),

@@ -1,12 +1,15 @@
 //! How many copies a row has.
+//!
+//! A count is a number, or a Jinja expression that may name the rules and the row's fields.
 
 use super::COUNT_NAMES;
 use crate::diag::{Finding, Location, Result};
-use crate::game::field::{Field, Fields, parse_number};
+use crate::game::field::{Field, Fields};
 use crate::game::jinja;
 use crate::game::tree::{Located, Value};
 
-/// Takes a row's own count out of its fields, or else works out the component's.
+/// Takes a row's own count out of its fields. A row without one gets the component's `default`, or
+/// else 1.
 pub fn count_row(
     fields: &mut Fields,
     at: &Location,
@@ -18,42 +21,34 @@ pub fn count_row(
         .filter_map(|name| fields.remove(name))
         .filter(|own| !own.is_blank())
         .collect();
-    match (own.first(), default) {
-        (Some(first), _) if own.iter().any(|other| !other.matches(&first.to_string())) => {
+    if let Some(first) = own.first() {
+        if own.iter().any(|other| !other.matches(&first.to_string())) {
             let hint = format!("keep only one of {}", COUNT_NAMES.join(", "));
-            Err(Finding::invalid("this row gives two different counts")
+            return Err(Finding::invalid("this row gives two different counts")
                 .at(at)
                 .hint(hint)
-                .into())
+                .into());
         }
-        (Some(Field::Text(text)), _) => evaluate_count(
-            &Located {
-                value: Value::Text(text.clone()),
-                at: at.clone(),
-            },
-            names,
-        ),
-        (Some(own), _) => whole_count(own, at),
-        (
-            None,
-            Some(
-                entry @ Located {
-                    value: Value::Text(_),
-                    ..
-                },
-            ),
-        ) => {
-            let mut names = names.clone();
-            for (name, field) in fields.iter() {
-                names.insert(name, field.clone());
-            }
-            evaluate_count(entry, &names)
-        }
-        (None, Some(entry)) => evaluate_count(entry, names),
-        (None, None) => Ok(1),
+        return match first {
+            Field::Text(text) => evaluate_count(&Located::from_text(text, at), names),
+            _ => whole_count(first, at),
+        };
     }
+    let Some(default) = default else {
+        return Ok(1);
+    };
+    if !matches!(default.value, Value::Text(_)) {
+        return evaluate_count(default, names);
+    }
+    // The component's expression may name this row's fields too.
+    let mut names = names.clone();
+    for (name, field) in fields.iter() {
+        names.insert(name, field.clone());
+    }
+    evaluate_count(default, &names)
 }
 
+/// Reads a number, or evaluates an expression, with or without its `{{ }}`.
 pub fn evaluate_count(entry: &Located, names: &Fields) -> Result<usize> {
     let count = match &entry.value {
         Value::Int(int) => Field::Int(*int),
@@ -70,7 +65,7 @@ pub fn evaluate_count(entry: &Located, names: &Fields) -> Result<usize> {
             )
         }
         _ => {
-            return Err(entry.wrong(
+            return Err(entry.expected(
                 "a count",
                 "write a number, or an expression such as \"rules.size * 2\"",
             ));
@@ -79,18 +74,13 @@ pub fn evaluate_count(entry: &Located, names: &Fields) -> Result<usize> {
     whole_count(&count, &entry.at)
 }
 
+/// A field as a whole number of 0 or more.
 fn whole_count(count: &Field, at: &Location) -> Result<usize> {
-    match count
-        .sound()?
-        .number()
-        .or_else(|| parse_number(&count.to_string()))
-    {
+    match count.checked()?.coerce_number() {
         Some(number) if number >= 0.0 && number.fract() == 0.0 => Ok(number as usize),
-        _ => Err(
-            Finding::invalid(format!("`{count}` is not a count of copies"))
-                .at(at)
-                .hint("write a whole number, 0 or more")
-                .into(),
-        ),
+        _ => {
+            let finding = Finding::invalid(format!("`{count}` is not a count of copies")).at(at);
+            Err(finding.hint("write a whole number, 0 or more").into())
+        }
     }
 }

@@ -8,18 +8,20 @@ use crate::game::field::{Fields, same_name};
 use crate::game::language::Language;
 use crate::game::tree::Located;
 
-/// It reads rows in the default language, so that `--lang` picks the same ones.
-pub struct Filter {
-    pub wanted: Vec<(String, Vec<String>)>,
+/// A `where` table. It reads rows in the default language, so that `--lang` picks the same ones.
+pub struct RowFilter {
+    /// Each field's name, and the values of which it must have one.
+    wanted: Vec<(String, Vec<String>)>,
     language: Language,
 }
 
-impl Filter {
+impl RowFilter {
+    /// `known` are the names of the rows' fields.
     pub fn read(
         keys: &ComponentKeys,
         known: &IndexSet<String>,
         language: &Language,
-    ) -> Result<Filter> {
+    ) -> Result<RowFilter> {
         let mut wanted = Vec::new();
         for (name, values) in keys.filter.try_read()?.iter().flat_map(Located::entries) {
             if !known
@@ -38,20 +40,27 @@ impl Filter {
                 .map(|value| Ok(language.field(value)?.to_string()));
             wanted.push((name.to_owned(), values.collect::<Result<_>>()?));
         }
-        Ok(Filter {
+        Ok(RowFilter {
             wanted,
             language: language.default_language(),
         })
     }
 
-    pub fn keeps(&self, fields: &Fields) -> bool {
-        self.wanted.iter().all(|(name, values)| {
+    /// Whether a row has one of the wanted values in each field. Fails if such a field is a broken
+    /// cell.
+    pub fn keeps(&self, fields: &Fields) -> Result<bool> {
+        for (name, _) in &self.wanted {
+            if let Some(field) = fields.get(name) {
+                field.checked()?;
+            }
+        }
+        Ok(self.wanted.iter().all(|(name, values)| {
             let field = fields
                 .get(name)
                 .or_else(|| fields.get(&format!("{name}.{}", self.language.chosen)));
             values
                 .iter()
                 .any(|value| field.map_or(value.is_empty(), |field| field.matches(value)))
-        })
+        }))
     }
 }

@@ -1,4 +1,9 @@
-//! A component's rows, from `cards`, `data`, `images` and `each`, narrowed by `where` and counted by `count`.
+//! A component's rows, from `cards`, `data`, `images` and `each`, narrowed by `where` and counted
+//! by `count`.
+//!
+//! The listed rows are crossed with the combinations of `each`, and `fields` fills their gaps.
+//! Those that `where` keeps are translated, changed by `row.NAME` and counted. A row with no copies
+//! is dropped last, so that it still has its number for `row."#7"`.
 
 mod count;
 mod filter;
@@ -9,19 +14,20 @@ use std::path::Path;
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
-use super::changes::{Change, Directory, Label};
+use super::changes::{RowChange, RowIndex, RowLabel};
 use super::component::{ComponentKeys, Row};
-use super::field::{Field, Fields, plain_name};
+use super::field::{Field, Fields, plain_name, same_name};
+use super::jinja;
 use super::key::KeyType;
 use super::language::Language;
 use super::picture::Picture;
 use super::spreadsheet;
 use super::tree::Located;
-use super::worksheets::Reading;
+use super::worksheets::WorksheetUse;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FilePath, Files, Kind};
 use count::{count_row, evaluate_count};
-use filter::Filter;
+use filter::RowFilter;
 
 /// The most pieces in a game, counting copies.
 pub const PIECE_LIMIT: usize = 50_000;
@@ -31,7 +37,15 @@ const CANDIDATE_LIMIT: usize = 20 * PIECE_LIMIT;
 pub const COUNT_NAMES: [&str; 4] = ["count", "qty", "quantity", "copies"];
 /// The field that holds a row's picture when the rows come from `images`.
 pub const IMAGE_FIELD: &str = "image";
+/// The most findings about single rows that are reported for one cause.
+pub const MAX_ROW_FINDINGS: usize = 10;
 
+/// Whether a field of this name gives a row's count.
+pub fn is_count_name(name: &str) -> bool {
+    COUNT_NAMES.iter().any(|count| same_name(count, name))
+}
+
+/// What the reading of all of a game's components shares.
 pub struct RowContext<'a> {
     pub files: &'a Files,
     pub folder: &'a FilePath,
@@ -39,11 +53,23 @@ pub struct RowContext<'a> {
     /// What an expression in the game file may name.
     pub names: Fields,
     /// How many more pieces the game may have.
-    pub room: usize,
+    pub pieces_left: usize,
     /// What is doubtful, and stops nothing.
     pub warnings: Findings,
     pub has_script: bool,
-    pub workbooks: Vec<Reading>,
+    /// The worksheets that have been read so far.
+    pub workbooks: Vec<WorksheetUse>,
+}
+
+impl RowContext<'_> {
+    /// Counts pieces against `PIECE_LIMIT`. `at` is where their count is written.
+    fn reserve_pieces(&mut self, count: usize, at: &Location) -> Result<()> {
+        self.pieces_left = self
+            .pieces_left
+            .checked_sub(count)
+            .ok_or_else(|| too_many(at))?;
+        Ok(())
+    }
 }
 
 /// How one component's rows are to be read.
@@ -58,6 +84,7 @@ pub struct RowRequest<'a> {
     pub changes: Vec<(&'a str, &'a Located)>,
 }
 
+/// A component's rows, read. The fields are as in `Component`.
 pub struct Rows {
     pub rows: Vec<Row>,
     pub field_names: IndexSet<String>,
@@ -69,7 +96,7 @@ struct Candidates<'a> {
     listed: Vec<(Fields, Location)>,
     combinations: Vec<Fields>,
     shared: Fields,
-    filter: Filter,
+    filter: RowFilter,
     language: &'a Language,
     field_names: IndexSet<String>,
     data_folder: Option<FilePath>,
@@ -87,18 +114,18 @@ impl<'a> Candidates<'a> {
         let combinations = combinations(keys, language)?;
         let shared = shared_fields(keys, language)?;
         let mut field_names = IndexSet::new();
-        for (name, _) in listed
+        let all_fields = listed
             .iter()
             .map(|(fields, _)| fields)
             .chain(&combinations)
-            .chain([&shared])
-            .flat_map(Fields::iter)
-        {
+            .chain([&shared]);
+        for (name, _) in all_fields.flat_map(Fields::iter) {
+            // Most names repeat, and need no new string.
             if !field_names.contains(name) {
                 field_names.insert(name.to_owned());
             }
         }
-        let filter = Filter::read(keys, &field_names, language)?;
+        let filter = RowFilter::read(keys, &field_names, language)?;
         if listed.len().saturating_mul(combinations.len()) > CANDIDATE_LIMIT {
             return Err(too_many(request.at));
         }
@@ -113,7 +140,8 @@ impl<'a> Candidates<'a> {
         })
     }
 
-    /// Those that `where` keeps, in one language. They are made one at a time, since few may have any copies.
+    /// Those that `where` keeps, in one language. They are made one at a time, since few may have
+    /// any copies.
     fn kept(&self) -> impl Iterator<Item = Result<(Fields, &Location)>> {
         let all = self.listed.iter().flat_map(|row| {
             self.combinations
@@ -127,29 +155,27 @@ impl<'a> Candidates<'a> {
                     fields.insert(name, field.clone());
                 }
             }
-            if let Some(fault) = self
-                .filter
-                .wanted
-                .iter()
-                .find_map(|(name, _)| fields.get(name)?.sound().err())
-            {
-                return Some(Err(fault));
+            match self.filter.keeps(&fields) {
+                Ok(true) => {
+                    self.language.fold_columns(&mut fields);
+                    Some(Ok((fields, at)))
+                }
+                Ok(false) => None,
+                Err(findings) => Some(Err(findings)),
             }
-            self.filter.keeps(&fields).then(|| {
-                self.language.fold_columns(&mut fields);
-                Ok((fields, at))
-            })
         })
     }
 
-    fn labels(&self) -> Vec<Label> {
+    /// What each kept row is called, before any change to it.
+    fn labels(&self) -> Vec<RowLabel> {
         self.kept()
             .flatten()
-            .map(|(fields, _)| Label::of(&fields))
+            .map(|(fields, _)| RowLabel::of(&fields))
             .collect()
     }
 }
 
+/// Reads a component's rows, and counts their copies against the game's limit.
 pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext) -> Result<Rows> {
     let candidates = Candidates::read(keys, &request, context.language, context)?;
     let mut field_names = candidates.field_names.clone();
@@ -163,28 +189,19 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
         };
         let index = labels.len();
         let mut count_at = at;
-        labels.push(Label::of(&fields));
+        labels.push(RowLabel::of(&fields));
         for change in changes.get(&index).into_iter().flatten() {
             change.apply(&mut fields);
-            count_at = if change.has_count() {
-                &change.at
-            } else {
-                count_at
-            };
+            if change.has_count() {
+                count_at = &change.at;
+            }
         }
-        let Some(count) = findings.keep(count_row(
-            &mut fields,
-            count_at,
-            request.count,
-            &context.names,
-        )) else {
+        let count = count_row(&mut fields, count_at, request.count, &context.names);
+        let Some(count) = findings.keep(count) else {
             continue;
         };
         let count_at = request.count.map_or(count_at, |count| &count.at);
-        context.room = context
-            .room
-            .checked_sub(count)
-            .ok_or_else(|| too_many(count_at))?;
+        context.reserve_pieces(count, count_at)?;
         if count > 0 {
             rows.push((index, Row::new(fields, count as u32, at.clone())));
         }
@@ -203,7 +220,7 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
                 .hint(hint),
         );
     }
-    let directory = Directory::new(&labels, request.name);
+    let directory = RowIndex::new(&labels, request.name);
     let rows = rows
         .into_iter()
         .map(|(index, row)| Row {
@@ -218,14 +235,15 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
     })
 }
 
-/// The changes to each candidate. A row answers to its name in the default language too, whatever `--lang` says.
+/// The changes to each candidate. A row answers to its name in the default language too, whatever
+/// `--lang` says.
 fn find_changes(
     keys: &ComponentKeys,
     request: &RowRequest,
     candidates: &Candidates,
     field_names: &mut IndexSet<String>,
     context: &mut RowContext,
-) -> Result<HashMap<usize, Vec<Change>>> {
+) -> Result<HashMap<usize, Vec<RowChange>>> {
     let mut changes = HashMap::<_, Vec<_>>::new();
     let mut findings = Findings::default();
     if request.changes.is_empty() {
@@ -240,28 +258,31 @@ fn find_changes(
             .map(|all| all.labels())
             .unwrap_or_default();
     }
-    let [directory, first] =
-        [&labels, &untranslated].map(|labels| Directory::new(labels, request.name));
+    let index = RowIndex::new(&labels, request.name);
+    let untranslated_index = RowIndex::new(&untranslated, request.name);
     for (key, table) in &request.changes {
-        let is_untranslated = untranslated.len() == labels.len() && !first.matches(key).is_empty();
-        let index =
-            findings.keep(if is_untranslated { &first } else { &directory }.find(key, &table.at));
-        if let Some((index, change)) =
-            index.zip(findings.keep(Change::read(key, table, language, field_names)))
-        {
-            changes.entry(index).or_default().push(change);
+        let is_untranslated =
+            untranslated.len() == labels.len() && !untranslated_index.matches(key).is_empty();
+        let index = if is_untranslated {
+            &untranslated_index
+        } else {
+            &index
+        };
+        let row = findings.keep(index.find(key, &table.at));
+        let change = findings.keep(RowChange::read(key, table, language, field_names));
+        if let (Some(row), Some(change)) = (row, change) {
+            changes.entry(row).or_default().push(change);
         }
     }
     findings.into_result(changes)
 }
 
+/// `fields`: the values that every row gets unless it has its own.
 pub fn shared_fields(keys: &ComponentKeys, language: &Language) -> Result<Fields> {
-    Ok(keys
-        .fields
-        .entry()
-        .map(|table| language.fields(table))
-        .transpose()?
-        .unwrap_or_default())
+    match keys.fields.entry() {
+        Some(table) => language.fields(table),
+        None => Ok(Fields::default()),
+    }
 }
 
 /// Whether `count = 0` leaves the component out.
@@ -277,10 +298,7 @@ pub fn whole_piece(keys: &ComponentKeys, at: &Location, context: &mut RowContext
         .count
         .entry()
         .map_or(Ok(1), |count| evaluate_count(count, &context.names))?;
-    context.room = context
-        .room
-        .checked_sub(count)
-        .ok_or_else(|| too_many(keys.count.at().unwrap_or(at)))?;
+    context.reserve_pieces(count, keys.count.at().unwrap_or(at))?;
     Ok(Row::new(
         shared_fields(keys, context.language)?,
         count as u32,
@@ -288,6 +306,7 @@ pub fn whole_piece(keys: &ComponentKeys, at: &Location, context: &mut RowContext
     ))
 }
 
+/// The finding for a game that is over `PIECE_LIMIT`.
 fn too_many(at: &Location) -> Findings {
     let message = format!("the game has more than {PIECE_LIMIT} pieces, counting copies");
     Finding::limit(message)
@@ -296,6 +315,8 @@ fn too_many(at: &Location) -> Findings {
         .into()
 }
 
+/// The rows of `cards`, `data` and `images`, in that order. Sets `data_folder` if there is a
+/// spreadsheet.
 fn listed_rows(
     keys: &ComponentKeys,
     request: &RowRequest,
@@ -303,14 +324,8 @@ fn listed_rows(
     context: &mut RowContext,
     data_folder: &mut Option<FilePath>,
 ) -> Result<Vec<(Fields, Location)>> {
-    let RowContext {
-        files,
-        folder,
-        has_script,
-        ..
-    } = *context;
     if let (Some(sheet), None) = (keys.sheet.entry(), keys.data.entry()) {
-        return Err(sheet.wrong(
+        return Err(sheet.expected(
             "of use without `data`",
             "name the workbook with `data = \"cards.xlsx\"`",
         ));
@@ -328,7 +343,7 @@ fn listed_rows(
     }
     let mut rows = Vec::new();
     for card in keys.cards.entry().map_or(&[][..], Located::items) {
-        if card.is_by_number() && card.entries().all(|(_, change)| change.table().is_ok()) {
+        if card.is_by_number() && card.entries().all(|(_, change)| change.is_table()) {
             let hint =
                 "find a row by its name or id, whatever its source, as in `row.Dragon.cost = 7`";
             return Err(
@@ -341,53 +356,76 @@ fn listed_rows(
         rows.push((language.fields(card)?, card.at.clone()));
     }
     if let Some(data) = keys.data.entry() {
-        let sheet = keys.sheet.try_read()?;
-        let mut read = || {
-            let path = files.find(&language.pick(data).text()?, &[folder], Kind::Spreadsheet)?;
-            *data_folder = Some(path.parent());
-            let is_heading =
-                |word: &str| has_script || may_name(keys, word, files, folder, language);
-            let bytes = files.read(&path, Kind::Spreadsheet)?;
-            let table =
-                spreadsheet::read(&path.to_string(), &bytes, sheet.as_deref(), &is_heading)?;
-            let reading = |(sheet, others)| Reading {
-                workbook: path,
-                sheet,
-                others,
-                at: data.at.clone(),
-            };
-            context.workbooks.extend(table.worksheet.map(reading));
-            Ok::<_, Findings>(table.rows)
-        };
-        rows.extend(read().map_err(|findings| findings.or_at(&data.at))?);
+        let (folder, data_rows) = spreadsheet_rows(keys, data, language, context)
+            .map_err(|findings| findings.or_at(&data.at))?;
+        *data_folder = Some(folder);
+        rows.extend(data_rows);
     }
     for images in keys.images.entry().map_or(&[][..], Located::items) {
-        let pattern = Picture::read(language.pick(images))?;
-        for file in files
-            .glob(&pattern.file, folder, Kind::Picture)
-            .map_err(|findings| findings.or_at(&images.at))?
-        {
-            let name = Path::new(&file)
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .nfc()
-                .collect();
-            let picture = Field::Picture(Box::new(Picture {
-                file,
-                ..pattern.clone()
-            }));
-            rows.push((
-                Fields::from_iter([("name", Field::Text(name)), (IMAGE_FIELD, picture)]),
-                images.at.clone(),
-            ));
-        }
+        rows.extend(image_rows(images, language, context)?);
+    }
+    Ok(rows)
+}
+
+/// The folder of the spreadsheet that `data` names, and its rows.
+fn spreadsheet_rows(
+    keys: &ComponentKeys,
+    data: &Located,
+    language: &Language,
+    context: &mut RowContext,
+) -> Result<(FilePath, Vec<(Fields, Location)>)> {
+    let RowContext {
+        files,
+        folder,
+        has_script,
+        ..
+    } = *context;
+    let sheet = keys.sheet.try_read()?;
+    let path = files.find(&language.pick(data).text()?, &[folder], Kind::Spreadsheet)?;
+    let bytes = files.read(&path, Kind::Spreadsheet)?;
+    // A script may read a column of any name.
+    let is_heading = |word: &str| has_script || may_be_column(keys, word, files, folder, language);
+    let contents = spreadsheet::read(&path.to_string(), &bytes, sheet.as_deref(), &is_heading)?;
+
+    let data_folder = path.parent();
+    if let Some((sheet, others)) = contents.worksheet {
+        context.workbooks.push(WorksheetUse {
+            workbook: path,
+            sheet,
+            others,
+            at: data.at.clone(),
+        });
+    }
+    Ok((data_folder, contents.rows))
+}
+
+/// One row, named after its file, for each picture that matches a pattern of `images`.
+fn image_rows(
+    images: &Located,
+    language: &Language,
+    context: &RowContext,
+) -> Result<Vec<(Fields, Location)>> {
+    let pattern = Picture::read(language.pick(images))?;
+    let files = context
+        .files
+        .glob(&pattern.file, context.folder, Kind::Picture)
+        .map_err(|findings| findings.or_at(&images.at))?;
+    let mut rows = Vec::new();
+    for file in files {
+        let stem = Path::new(&file).file_stem().unwrap_or_default();
+        let name = Field::Text(stem.to_string_lossy().nfc().collect());
+        let picture = Field::Picture(Box::new(Picture {
+            file,
+            ..pattern.clone()
+        }));
+        let fields = Fields::from_iter([("name", name), (IMAGE_FIELD, picture)]);
+        rows.push((fields, images.at.clone()));
     }
     Ok(rows)
 }
 
 /// Whether a component may know a column by this word, which is then a heading rather than a card.
-fn may_name(
+fn may_be_column(
     keys: &ComponentKeys,
     word: &str,
     files: &Files,
@@ -395,39 +433,46 @@ fn may_name(
     language: &Language,
 ) -> bool {
     let word: String = plain_name(word).collect();
-    let has = |text: &str, word: &str| {
-        text.to_lowercase()
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .any(|other| other == word)
-    };
-    let sides = [keys.front.entry(), keys.back.entry()];
     let mut written = [
         keys.filter.entry(),
         keys.columns.entry(),
         keys.count.entry(),
+        keys.front.entry(),
+        keys.back.entry(),
     ]
     .into_iter()
-    .chain(sides)
     .flatten();
-    // A template that prints `name`, and not this word, is waiting for a list.
-    let wants_a_list = |front: &Located| {
-        let path = files
-            .find(&language.pick(front).text().ok()?, &[folder], Kind::Include)
-            .ok()?;
-        let template = files.read_text(&path, Kind::Include).ok()?;
-        let tags: String = template
-            .text
-            .split('{')
-            .skip(1)
-            .filter_map(|tag| tag.split('}').next())
-            .collect();
-        Some(has(&tags, "name") && !has(&tags, &word) && !has(&tags, "include"))
+    if written.any(|entry| has_word(&entry.to_json().to_string(), &word)) {
+        return true;
+    }
+    let Some(front) = keys.front.entry() else {
+        return false;
     };
-    written.any(|entry| has(&entry.to_json().to_string(), &word))
-        || sides[0].is_some_and(|front| wants_a_list(front) != Some(true))
+    let Some(tags) = template_tags(language.pick(front), files, folder) else {
+        return true;
+    };
+    // A template that prints `name`, and not this word, expects a list without a heading.
+    !has_word(&tags, "name") || has_word(&tags, &word) || has_word(&tags, "include")
 }
 
-/// Every combination of `each`, the last field changing fastest; one empty combination if there is no `each`.
+/// The text in all the tags of the template that `front` names. `None` if it is no readable
+/// template.
+fn template_tags(front: &Located, files: &Files, folder: &FilePath) -> Option<String> {
+    let name = front.text().ok()?;
+    let path = files.find(&name, &[folder], Kind::Include).ok()?;
+    let template = files.read_text(&path, Kind::Include).ok()?;
+    Some(jinja::tag_bodies(&template.text).collect())
+}
+
+/// Whether `text` has the lower-case `word` as a whole identifier.
+fn has_word(text: &str, word: &str) -> bool {
+    text.to_lowercase()
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .any(|other| other == word)
+}
+
+/// Every combination of `each`, the last field changing fastest; one empty combination if there is
+/// no `each`.
 fn combinations(keys: &ComponentKeys, language: &Language) -> Result<Vec<Fields>> {
     let mut all = vec![Fields::default()];
     let Some(each) = keys.each.entry() else {
@@ -441,7 +486,7 @@ fn combinations(keys: &ComponentKeys, language: &Language) -> Result<Vec<Fields>
     }
     for (name, values) in each.entries() {
         if values.items().is_empty() {
-            return Err(values.wrong(
+            return Err(values.expected(
                 "a list of values",
                 "give at least one, or leave the component out with `count = 0`",
             ));
@@ -451,15 +496,15 @@ fn combinations(keys: &ComponentKeys, language: &Language) -> Result<Vec<Fields>
             .iter()
             .map(|value| language.field(value))
             .collect::<Result<Vec<_>>>()?;
-        let extend = |(value, mut fields): (&Field, Fields)| {
-            fields.insert(name, value.clone());
-            fields
-        };
-        all = all
-            .into_iter()
-            .flat_map(|fields| values.iter().zip(std::iter::repeat_n(fields, values.len())))
-            .map(extend)
-            .collect();
+        let mut extended = Vec::with_capacity(all.len() * values.len());
+        for fields in all {
+            for value in &values {
+                let mut fields = fields.clone();
+                fields.insert(name, value.clone());
+                extended.push(fields);
+            }
+        }
+        all = extended;
     }
     Ok(all)
 }

@@ -1,13 +1,17 @@
 //! Dates and times, which a workbook keeps as days since the end of 1899.
+//!
+//! A format that the author chose is applied by ssfmt. A default one, which would depend on who
+//! opens the file, becomes ISO 8601.
 
 use ssfmt::{DateSystem, FormatOptions, Locale};
 
 /// After this many days the calendar repeats, weekdays too.
 const FOUR_CENTURIES: f64 = 146_097.0;
+/// The serial numbers of the first day of the years 1 and 10000.
 const YEAR_1: f64 = -693_593.0;
 const YEAR_10000: f64 = 2_958_466.0;
 
-/// Windows' number for a language, its months and its days from Sunday. Russian has a second form for after a day.
+/// Each language's Windows id, its months, and its days from Sunday.
 const LANGUAGES: [(u32, &str, &str); 7] = [
     (
         0x02,
@@ -31,7 +35,8 @@ const LANGUAGES: [(u32, &str, &str); 7] = [
     ),
     (
         0x10,
-        "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+        "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre \
+         dicembre",
         "domenica lunedì martedì mercoledì giovedì venerdì sabato",
     ),
     (
@@ -46,6 +51,7 @@ const LANGUAGES: [(u32, &str, &str); 7] = [
     ),
 ];
 const RUSSIAN: u32 = 0x19;
+/// The genitive, which Russian uses after a day.
 const RUSSIAN_AFTER_A_DAY: &str =
     "января февраля марта апреля мая июня июля августа сентября октября ноября декабря";
 
@@ -72,15 +78,19 @@ pub fn formatted(days: f64, code: &str, from_1904: bool) -> Option<String> {
     let show = |days, code| ssfmt::format(days, code, &options).ok();
     if !(YEAR_1..YEAR_10000).contains(&days) {
         return None;
-    } else if days >= 0.0 {
+    }
+    if days >= 0.0 {
         return show(days, code);
-    } else if !code.contains(['y', 'Y', 'd', 'D']) {
+    }
+    if !code.contains(['y', 'Y', 'd', 'D']) {
         return Some(format!("-{}", show(-days, code)?));
     }
-    // LibreOffice has dates before 1900, which a timeline's cards need. They are shown as a later date's twin.
+    // LibreOffice has dates before 1900, which a timeline's cards need. Such a one is formatted as
+    // the same day 4000 years later, and its year is then put right.
     let later = days + 10.0 * FOUR_CENTURIES;
     let year = show(later, "yyyy")?;
-    Some(show(later, code)?.replace(&year, &format!("{:04}", year.parse::<i32>().ok()? - 4000)))
+    let true_year = format!("{:04}", year.parse::<i32>().ok()? - 4000);
+    Some(show(later, code)?.replace(&year, &true_year))
 }
 
 /// The names of months and days that a format such as `[$-407]mmmm` asks for.
@@ -96,6 +106,7 @@ fn locale(code: &str) -> Locale {
     let asked = code
         .split_once("[$-")
         .and_then(|(_, rest)| rest.split_once(']'));
+    // The low ten bits of a Windows locale id are its primary language.
     let language = asked
         .and_then(|(id, _)| u32::from_str_radix(id, 16).ok())
         .map(|id| id & 0x3ff);
@@ -118,7 +129,7 @@ fn locale(code: &str) -> Locale {
     }
 }
 
-/// A date whose format depends on who opens the file.
+/// `days` in ISO 8601, or as a time of day alone if it is less than one.
 pub fn iso(days: f64, from_1904: bool) -> Option<String> {
     let code = if (0.0..1.0).contains(&days) {
         "h:mm"
@@ -128,7 +139,8 @@ pub fn iso(days: f64, from_1904: bool) -> Option<String> {
     formatted(days, code, from_1904).map(|iso| tidy(&iso))
 }
 
-/// LibreOffice saves a date in its default format, or in Excel's, as if the user had chosen one of these.
+/// LibreOffice saves a date in its default format, or in Excel's, as if the user had chosen one of
+/// these.
 pub fn is_libreoffice_default(code: &str) -> bool {
     matches!(
         code.split(['\\', ' ']).next(),
@@ -170,11 +182,10 @@ pub fn days(iso: &str) -> Option<f64> {
         day as u32,
         DateSystem::Date1900,
     );
-    Some(
-        date + time
-            .iter()
-            .zip([24.0, 1440.0, 86_400.0])
-            .map(|(part, in_a_day)| part / in_a_day)
-            .sum::<f64>(),
-    )
+    let fraction: f64 = time
+        .iter()
+        .zip([24.0, 1440.0, 86_400.0])
+        .map(|(part, in_a_day)| part / in_a_day)
+        .sum();
+    Some(date + fraction)
 }

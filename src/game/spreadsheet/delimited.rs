@@ -1,5 +1,8 @@
-//! CSV and TSV. The `csv` crate reads past an unclosed quote in silence and drops the quotes of `"Big" Joe`,
-//! and files typed by hand have both, so the cells are split here.
+//! CSV and TSV. The `csv` crate reads past an unclosed quote in silence and drops the quotes of
+//! `"Big" Joe`, and files typed by hand have both, so the cells are split here.
+//!
+//! The separator is sniffed: the first rows are read with each candidate, and the one that splits
+//! the most rows, most evenly, wins.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -8,11 +11,12 @@ use super::grid::{CellValue, Grid};
 use super::header;
 use crate::diag::{Finding, Result, Source};
 
-/// Where they fit a file equally well, the later wins: a tab is the least likely to be part of a text.
+/// Where they fit a file equally well, the later wins: a tab is the least likely to be part of a
+/// text.
 const SEPARATORS: [u8; 4] = [b'|', b',', b';', b'\t'];
 const SAMPLE_BYTES: usize = 1 << 20;
 
-/// `usual` is the separator that the file's name suggests.
+/// Reads a text file's cells. `usual` is the separator that the file's name suggests.
 pub fn read(source: &Arc<Source>, usual: u8) -> Result<Grid> {
     let text = source
         .text
@@ -47,12 +51,23 @@ pub fn read(source: &Arc<Source>, usual: u8) -> Result<Grid> {
     Ok(grid)
 }
 
+/// A position in the text.
 #[derive(Clone, Copy)]
 struct Cursor<'a> {
     source: &'a Arc<Source>,
     rest: &'a str,
     line: usize,
     separator: u8,
+}
+
+/// How well a separator splits a sample. The fields compare in this order, and more is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SeparatorFit {
+    /// The rows that have more than one cell.
+    split_rows: usize,
+    /// The rows that are as wide as the headings.
+    even_rows: usize,
+    width: usize,
 }
 
 impl<'a> Cursor<'a> {
@@ -63,7 +78,8 @@ impl<'a> Cursor<'a> {
             [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..]
                 if separator.is_ascii() =>
             {
-                (self.separator, self.rest) = (*separator, &self.rest[first.len()..]);
+                self.separator = *separator;
+                self.rest = &self.rest[first.len()..];
                 true
             }
             _ => false,
@@ -71,24 +87,24 @@ impl<'a> Cursor<'a> {
     }
 
     /// How well the separator splits the first rows; `None` if it leaves the headings in one piece.
-    fn fit(self) -> Option<(usize, usize, usize)> {
+    fn fit(self) -> Option<SeparatorFit> {
         let mut sample = Grid::sample(self.source);
         // A fault ends the sample early. It is reported if this separator wins.
         let rest = &self.rest[..self.rest.floor_char_boundary(SAMPLE_BYTES)];
         let _ = Cursor { rest, ..self }.fill(&mut sample);
         let table = &sample.lines[header::find(&sample.lines)..];
         let width = table.first()?.width.filter(|width| *width > 1)?;
-        let split = table.iter().filter(|line| line.width != Some(1)).count();
-        Some((
-            split,
-            table
+        Some(SeparatorFit {
+            split_rows: table.iter().filter(|line| line.width != Some(1)).count(),
+            even_rows: table
                 .iter()
                 .filter(|line| line.width == Some(width))
                 .count(),
             width,
-        ))
+        })
     }
 
+    /// Reads rows until the text ends or the grid is full.
     fn fill(mut self, grid: &mut Grid) -> Result<()> {
         while !self.rest.is_empty() && !grid.is_full() {
             let number = self.line;
@@ -112,23 +128,26 @@ impl<'a> Cursor<'a> {
 
     /// Steps over what ends a cell. False at the end of a row.
     fn take_separator(&mut self) -> bool {
-        let goes_on = self.rest.as_bytes().first() == Some(&self.separator);
+        let is_separator = self.rest.as_bytes().first() == Some(&self.separator);
         let length = if self.rest.starts_with("\r\n") {
             2
         } else {
             self.rest.len().min(1)
         };
         self.rest = &self.rest[length..];
-        self.line += usize::from(!goes_on);
-        goes_on
+        self.line += usize::from(!is_separator);
+        is_separator
     }
 
+    /// The offset of the next separator or line break in `text`.
     fn cell_end(&self, text: &str) -> usize {
         text.bytes()
             .position(|byte| byte == self.separator || byte == b'\n' || byte == b'\r')
             .unwrap_or(text.len())
     }
 
+    /// Reads one cell, quoted as in RFC 4180. One that goes on after its closing quote, such as
+    /// `"Big" Joe`, is kept as typed.
     fn cell(&mut self) -> Result<Cow<'a, str>> {
         let text = self.rest;
         let Some(quoted) = text

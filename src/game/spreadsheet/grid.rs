@@ -18,6 +18,7 @@ const CELL_BYTES: usize = 64;
 const BROKEN_CELL_BYTES: usize = 512;
 pub const CELL_LIMIT: usize = BYTE_LIMIT / CELL_BYTES;
 
+/// What a reader found in a cell.
 #[derive(Clone, Debug)]
 pub enum CellValue {
     Value(Field),
@@ -28,6 +29,7 @@ pub enum CellValue {
 }
 
 impl CellValue {
+    /// A text, trimmed, and with its line breaks as `\n`.
     pub fn text(text: &str) -> CellValue {
         let text =
             text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
@@ -60,6 +62,7 @@ impl CellValue {
         }
     }
 
+    /// What it is counted as against `BYTE_LIMIT`.
     fn bytes(&self) -> usize {
         let fixed = if matches!(self, CellValue::Value(_)) {
             CELL_BYTES
@@ -74,8 +77,9 @@ impl CellValue {
     }
 }
 
+/// One row that has any filled cells.
 #[derive(Debug)]
-pub struct Line {
+pub struct GridLine {
     /// The line of a text file on which the row starts, or a workbook's row, from 1.
     pub number: usize,
     /// With their columns, from 0.
@@ -84,12 +88,14 @@ pub struct Line {
     pub width: Option<usize>,
 }
 
+/// The rows read so far, in order.
 pub struct Grid {
     pub source: Arc<Source>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<GridLine>,
+    /// The memory that the cells take, near enough.
     bytes: usize,
     /// How many rows are wanted.
-    most_rows: usize,
+    max_rows: usize,
 }
 
 impl Grid {
@@ -98,25 +104,25 @@ impl Grid {
             source: source.clone(),
             lines: Vec::new(),
             bytes: 0,
-            most_rows: usize::MAX,
+            max_rows: usize::MAX,
         }
     }
 
     /// For the first rows alone, by which a file or worksheet is judged.
     pub fn sample(source: &Arc<Source>) -> Grid {
         Grid {
-            most_rows: SAMPLE_ROWS,
+            max_rows: SAMPLE_ROWS,
             ..Grid::new(source)
         }
     }
 
     pub fn is_sample(&self) -> bool {
-        self.most_rows < usize::MAX
+        self.max_rows < usize::MAX
     }
 
     /// Whether a reader may stop.
     pub fn is_full(&self) -> bool {
-        self.lines.len() >= self.most_rows
+        self.lines.len() >= self.max_rows
     }
 
     /// Adds a cell to the last row, or starts a row.
@@ -137,7 +143,7 @@ impl Grid {
         self.spend(content.bytes())?;
         match self.lines.last_mut().filter(|line| line.number == number) {
             Some(line) => line.cells.push((column, content)),
-            None => self.lines.push(Line {
+            None => self.lines.push(GridLine {
                 number,
                 cells: vec![(column, content)],
                 width: None,
@@ -156,11 +162,11 @@ impl Grid {
             return Ok(());
         };
         let cells = line.cells.clone();
-        let copies = copies.min(self.most_rows);
+        let copies = copies.min(self.max_rows);
         let bytes: usize = cells.iter().map(|(_, content)| content.bytes()).sum();
         self.require_rows(self.lines.len().saturating_add(copies))?;
         self.spend(bytes.saturating_mul(copies))?;
-        let copy = |below: usize| Line {
+        let copy = |below: usize| GridLine {
             number: number.saturating_add(below),
             cells: cells.clone(),
             width: None,
@@ -177,17 +183,19 @@ impl Grid {
         }
     }
 
+    /// Counts memory against `BYTE_LIMIT`.
     fn spend(&mut self, bytes: usize) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
         if self.bytes > BYTE_LIMIT {
-            Err(too_much())
+            Err(over_memory_limit())
         } else {
             Ok(())
         }
     }
 }
 
-pub fn too_much() -> Findings {
+/// The finding for a spreadsheet that would take too much memory.
+pub fn over_memory_limit() -> Findings {
     too_large(&format!(
         "takes more than {} MB once it is unpacked",
         BYTE_LIMIT / MEGABYTE
@@ -205,12 +213,15 @@ pub fn cell_name(number: usize, column: usize) -> String {
     format!("{}{number}", column_name(column))
 }
 
+/// A column's letters, from its index: a numeral in bijective base 26.
 pub fn column_name(column: usize) -> String {
-    let before = (column / 26)
-        .checked_sub(1)
-        .map(column_name)
-        .unwrap_or_default();
-    format!("{before}{}", char::from(b'A' + (column % 26) as u8))
+    let mut name = if column < 26 {
+        String::new()
+    } else {
+        column_name(column / 26 - 1)
+    };
+    name.push(char::from(b'A' + (column % 26) as u8));
+    name
 }
 
 #[cfg(test)]

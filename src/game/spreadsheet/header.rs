@@ -1,17 +1,22 @@
 //! Finds the row of headings, and names each cell below it.
+//!
+//! People put a title and notes above their table, repeat its headings, and add a total below it.
+//! These are recognised by heuristics, and are not taken for cards.
 
 use std::sync::Arc;
 
 use super::grid::{
-    CELL_LIMIT, CellValue, Grid, Line, SAMPLE_ROWS, cell_name, column_name, too_much,
+    CELL_LIMIT, CellValue, Grid, GridLine, SAMPLE_ROWS, cell_name, column_name, over_memory_limit,
 };
 use super::headless;
 use crate::diag::{Finding, Findings, Location, Result, Source, counted};
-use crate::game::field::BrokenCell;
-use crate::game::{COUNT_NAMES, Field, Fields, parse_number, same_name};
+use crate::game::field::{BrokenCell, one_line};
+use crate::game::rows::{MAX_ROW_FINDINGS, is_count_name};
+use crate::game::{Field, Fields, parse_number, same_name};
 
 /// A row with one of these is no title.
 const USUAL_HEADINGS: [&str; 4] = ["name", "card name", "text", "id"];
+/// What a row of totals is labelled.
 const TOTALS: [&str; 8] = [
     "total",
     "totals",
@@ -22,30 +27,36 @@ const TOTALS: [&str; 8] = [
     "всего",
     "общо",
 ];
-const MOST_FINDINGS: usize = 10;
+const MAX_HEADING_BYTES: usize = 400;
+/// How many rows below a title the headings are expected.
+const MAX_TITLE_ROWS: usize = 5;
 
+/// The finding for a spreadsheet with no rows.
 pub fn empty() -> Findings {
+    let hint = "write headings such as `name` and `text` in its first row, \
+                and one card in each row below";
     Finding::invalid("this spreadsheet has no rows of cards")
-        .hint("write headings such as `name` and `text` in its first row, and one card in each row below")
+        .hint(hint)
         .into()
 }
 
 /// The index of the row of headings. The rows before it are a title and notes.
-pub fn find(lines: &[Line]) -> usize {
+pub fn find(lines: &[GridLine]) -> usize {
     let lines = &lines[..lines.len().min(SAMPLE_ROWS)];
     (0..lines.len())
         .find(|&index| !is_title(&lines[index], &lines[index + 1..]))
         .unwrap_or(0)
 }
 
-fn is_title(line: &Line, below: &[Line]) -> bool {
-    let is_usual = |text: &str| {
-        USUAL_HEADINGS
-            .iter()
-            .chain(&COUNT_NAMES)
-            .any(|usual| same_name(text, usual))
-    };
-    if texts(line).any(is_usual) {
+fn has_usual_heading(line: &GridLine) -> bool {
+    texts(line).any(|text| {
+        is_count_name(text) || USUAL_HEADINGS.iter().any(|usual| same_name(text, usual))
+    })
+}
+
+/// Whether `line` is a title or a note, because a row `below` it makes better headings.
+fn is_title(line: &GridLine, below: &[GridLine]) -> bool {
+    if has_usual_heading(line) {
         return false;
     }
     let filled = line.cells.len();
@@ -54,40 +65,48 @@ fn is_title(line: &Line, below: &[Line]) -> bool {
     // One word may well head a list whose entries have commas.
     let is_one_word = filled == 1 && !is_note && texts(line).all(|text| !text.contains(' '));
     let is_field_name = is_one_word && texts(line).all(|text| text.starts_with(char::is_lowercase));
-    // Better headings: wider, with words rather than figures, above rows that are mostly wider too.
-    below.iter().enumerate().any(|(index, other)| {
+
+    for (index, other) in below.iter().enumerate() {
+        let width = other.cells.len();
+        let is_near = index < MAX_TITLE_ROWS;
+
+        // Either the other row has a usual heading, and is wider or set apart.
+        let has_blank_row_above = other.number > line.number + index + 1;
+        let is_set_apart = has_blank_row_above || filled == 1 && !is_one_word && index == 0;
+        let stands_out = width > filled || width == filled && is_set_apart;
+        if is_near && stands_out && (is_note || filled == 1) && has_usual_heading(other) {
+            return true;
+        }
+
+        // Or it is far wider, has words rather than figures, and most rows below it are wider too.
         let rest = &below[index + 1..];
+        let is_far_wider = width >= filled * 2 || is_note && width > filled;
         let wider_rows = rest.iter().filter(|row| row.cells.len() > filled).count();
-        let far_wider = other.cells.len() >= filled * 2 || is_note && other.cells.len() > filled;
         let is_a_list = is_field_name || is_one_word && rest.iter().any(|row| row.width == Some(1));
         let heads_a_table =
             wider_rows * 2 > rest.len() && !is_a_list && !texts(other).all(is_figure);
-        let only_notes_between = below[..index]
-            .iter()
-            .all(|between| between.cells.len() < other.cells.len());
-        let is_set_apart =
-            other.number > line.number + index + 1 || filled == 1 && !is_one_word && index == 0;
-        let is_plainly_headings = (other.cells.len() > filled
-            || other.cells.len() == filled && is_set_apart)
-            && texts(other).any(is_usual)
-            && (is_note || filled == 1);
-        is_plainly_headings && index < 5
-            || far_wider && heads_a_table && only_notes_between && (index < 5 || is_note)
-    })
+        let only_notes_between = below[..index].iter().all(|row| row.cells.len() < width);
+        if is_far_wider && heads_a_table && only_notes_between && (is_near || is_note) {
+            return true;
+        }
+    }
+    false
 }
 
-pub fn texts(line: &Line) -> impl Iterator<Item = &str> {
+/// The texts of a row's filled cells.
+pub fn texts(line: &GridLine) -> impl Iterator<Item = &str> {
     line.cells
         .iter()
         .filter_map(|(_, content)| content.as_text())
 }
 
-/// A number or a date.
+/// Whether `text` is a number or a date.
 pub fn is_figure(text: &str) -> bool {
     parse_number(&text.replace(['-', '/', '.', ':', ' '], "")).is_some()
 }
 
-/// `is_heading` tells whether the game knows a word as a column's name.
+/// Turns each row below the headings into named fields. `is_heading` tells whether the game knows a
+/// word as a column's name.
 pub fn name_cells(
     grid: Grid,
     is_heading: &dyn Fn(&str) -> bool,
@@ -100,7 +119,7 @@ pub fn name_cells(
     let headings =
         headings(&header).map_err(|findings| findings.or_at(&source.line(header.number)))?;
     if lines.len().saturating_mul(headings.len()) > CELL_LIMIT {
-        return Err(too_much());
+        return Err(over_memory_limit());
     }
     let mut rows = Vec::new();
     let mut faults = Vec::new();
@@ -110,7 +129,7 @@ pub fn name_cells(
         match name_row(line, &headings, header.width, &source) {
             Ok(fields) if fields.iter().all(|(_, field)| field.is_blank()) => {}
             Ok(fields) => rows.push((fields, at)),
-            Err(findings) if faults.len() < MOST_FINDINGS => faults.extend(findings.or_at(&at)),
+            Err(findings) if faults.len() < MAX_ROW_FINDINGS => faults.extend(findings.or_at(&at)),
             Err(_) => break,
         }
     }
@@ -143,15 +162,15 @@ fn is_total(row: &Fields, above: &[(Fields, Location)]) -> bool {
         .iter()
         .map(|(_, field)| field)
         .filter(|field| !field.is_blank() && field.number().is_none());
-    words.next().is_some_and(|label| {
-        TOTALS.contains(&label.to_string().to_lowercase().trim_end_matches(':'))
-    }) && words.next().is_none()
-        && above.len() > 1
-        && row.iter().any(adds_up)
+    let (Some(label), None) = (words.next(), words.next()) else {
+        return false;
+    };
+    let label = label.to_string().to_lowercase();
+    TOTALS.contains(&label.trim_end_matches(':')) && above.len() > 1 && row.iter().any(adds_up)
 }
 
 /// Each heading with its column, from left to right. A column without one holds the author's notes.
-fn headings(header: &Line) -> Result<Vec<(usize, Arc<str>)>> {
+fn headings(header: &GridLine) -> Result<Vec<(usize, Arc<str>)>> {
     let mut headings: Vec<(usize, Arc<str>)> = Vec::new();
     for (column, content) in &header.cells {
         let text = match content {
@@ -159,8 +178,8 @@ fn headings(header: &Line) -> Result<Vec<(usize, Arc<str>)>> {
             // Its column still holds values, which need a name.
             _ => column_name(*column),
         };
-        let heading = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        if heading.len() > 400 {
+        let heading = one_line(&text);
+        if heading.len() > MAX_HEADING_BYTES {
             let message = format!(
                 "the cell {} is too long to be a heading",
                 cell_name(header.number, *column)
@@ -188,8 +207,10 @@ fn headings(header: &Line) -> Result<Vec<(usize, Arc<str>)>> {
     Ok(headings)
 }
 
+/// One field for each heading. `width` is that of a text file's row of headings, which no row may
+/// exceed.
 fn name_row(
-    line: Line,
+    line: GridLine,
     headings: &[(usize, Arc<str>)],
     width: Option<usize>,
     source: &Arc<Source>,
@@ -205,7 +226,8 @@ fn name_row(
                 "this row has {cells} cells, under {}",
                 counted(width, "heading")
             );
-            let hint = "put \"quotes\" around a text that holds a comma or semicolon, or give the column a heading";
+            let hint = "put \"quotes\" around a text that holds a comma or semicolon, \
+                        or give the column a heading";
             return Err(Finding::invalid(message).hint(hint).into());
         }
         if let Ok(index) = headings.binary_search_by_key(&column, |(column, _)| *column) {
@@ -215,6 +237,7 @@ fn name_row(
     Ok(fields.into_iter().collect())
 }
 
+/// A cell as a field. One without a value carries a finding, to be reported only if it is used.
 fn field(content: CellValue, source: &Arc<Source>, number: usize, column: usize) -> Field {
     let (fault, hint, shown) = match content {
         CellValue::Value(field) => return field,

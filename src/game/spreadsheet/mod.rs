@@ -1,4 +1,8 @@
-//! Rows from a spreadsheet, as people save them. Each format fills a `Grid`, and `header` names its cells.
+//! Rows from a spreadsheet, as people save them. Each format fills a `Grid`, and `header` names its
+//! cells.
+//!
+//! The format is told by the file's first bytes, not by its name. The readers run under `guarded`,
+//! since the libraries can panic on a damaged file.
 
 mod archive;
 mod date;
@@ -24,50 +28,51 @@ use crate::guard::guarded;
 use grid::Grid;
 use workbook::Workbook;
 
-const ZIP_MARK: &[u8] = b"PK\x03\x04";
-/// Starts both an `.xls` file and a workbook with a password.
-const OLD_OFFICE_MARK: &[u8] = b"\xd0\xcf\x11\xe0";
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+/// Starts a Compound File: an `.xls` file, or a newer workbook with a password.
+const COMPOUND_FILE_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
 
-pub struct Table {
+/// What was read from a spreadsheet.
+pub struct SheetContents {
     /// Each row's cells under their headings, with its place.
     pub rows: Vec<(Fields, Location)>,
     /// The worksheet that was read and, if it was not named, the others that look like cards.
     pub worksheet: Option<(String, Vec<String>)>,
 }
 
-/// `name` is the file's, for findings. `is_heading` tells whether the game knows a word as a column's name.
+/// Reads the rows of a text file or of one worksheet.
+///
+/// `name` is the file's, for findings. `is_heading` tells whether the game knows a word as a
+/// column's name.
 pub fn read(
     name: &str,
     bytes: &[u8],
     sheet: Option<&str>,
     is_heading: &dyn Fn(&str) -> bool,
-) -> Result<Table> {
+) -> Result<SheetContents> {
     let table = guarded(|| read_table(name, bytes, sheet, is_heading));
     let table = table.unwrap_or_else(|| Err(damaged("its parts do not agree")));
     table.map_err(|findings| findings.or_at(&Location::file_named(name)))
 }
 
-/// The worksheets that look like cards. A text file has none, and a fault is left for `read` to report.
+/// The worksheets that look like cards. A text file has none, and a fault is left for `read` to
+/// report.
 pub fn worksheets_of_cards(name: &str, bytes: &[u8]) -> Vec<String> {
     let find = || {
-        workbook::of_cards(
-            open(bytes)
-                .ok()??
-                .worksheets(Some(&Source::new(name, "")))
-                .ok()?,
-        )
+        let mut workbook = open(bytes).ok()??;
+        let worksheets = workbook.worksheets(Some(&Source::new(name, ""))).ok()?;
+        let (names, _) = workbook::card_sheets(worksheets)?;
+        Some(names)
     };
-    guarded(find)
-        .flatten()
-        .map(|(names, _)| names)
-        .unwrap_or_default()
+    guarded(find).flatten().unwrap_or_default()
 }
 
-/// `None` for a text file.
+/// Opens a workbook of any kind. `None` for a text file.
 fn open(bytes: &[u8]) -> Result<Option<Box<dyn Workbook + '_>>> {
-    if bytes.starts_with(OLD_OFFICE_MARK) {
+    if bytes.starts_with(COMPOUND_FILE_MAGIC) {
         return Ok(Some(Box::new(xls::open(bytes)?)));
-    } else if !bytes.starts_with(ZIP_MARK) {
+    }
+    if !bytes.starts_with(ZIP_MAGIC) {
         return Ok(None);
     }
     let archive = archive::open(bytes)?;
@@ -78,12 +83,13 @@ fn open(bytes: &[u8]) -> Result<Option<Box<dyn Workbook + '_>>> {
     }
 }
 
+/// `read`, without the guard against panics.
 fn read_table(
     name: &str,
     bytes: &[u8],
     sheet: Option<&str>,
     is_heading: &dyn Fn(&str) -> bool,
-) -> Result<Table> {
+) -> Result<SheetContents> {
     let stem = Path::new(name)
         .file_stem()
         .unwrap_or_default()
@@ -98,7 +104,7 @@ fn read_table(
         header::name_cells(grid, &|word| is_title(word) || is_heading(word))
     };
     let Some(mut workbook) = open(bytes)? else {
-        return Ok(Table {
+        return Ok(SheetContents {
             rows: name_cells(read_text(name, bytes, sheet)?, &stem)?,
             worksheet: None,
         });
@@ -107,19 +113,20 @@ fn read_table(
     let (chosen, others) = match sheet {
         Some(sheet) => (find(sheet, workbook.as_mut())?, Vec::new()),
         None => {
-            let (mut names, best) = workbook::of_cards(workbook.worksheets(Some(&source))?)
+            let (mut names, best) = workbook::card_sheets(workbook.worksheets(Some(&source))?)
                 .ok_or_else(header::empty)?;
             (names.remove(best), names)
         }
     };
     let mut grid = Grid::new(&source);
     workbook.read(&chosen, &mut grid)?;
-    Ok(Table {
+    Ok(SheetContents {
         rows: name_cells(grid, &chosen)?,
         worksheet: Some((chosen, others)),
     })
 }
 
+/// Reads a file that is no workbook as CSV or TSV.
 fn read_text(name: &str, bytes: &[u8], sheet: Option<&str>) -> Result<Grid> {
     let ending = extension(name);
     let text = decode_text(bytes);
@@ -158,9 +165,13 @@ fn find(sheet: &str, workbook: &mut dyn Workbook) -> Result<String> {
     found.cloned().ok_or_else(|| missing().into())
 }
 
+/// The finding for a workbook that a library cannot read.
 fn damaged(why: impl Display) -> Findings {
-    let why: String = why.to_string().chars().take(200).collect();
+    const MAX_CHARS: usize = 200;
+    let why: String = why.to_string().chars().take(MAX_CHARS).collect();
+    let hint = "open it in a spreadsheet program and save it again as .xlsx, .ods or .csv, \
+                without a password";
     Finding::invalid(format!("this workbook cannot be read: {why}"))
-        .hint("open it in a spreadsheet program and save it again as .xlsx, .ods or .csv, without a password")
+        .hint(hint)
         .into()
 }

@@ -1,26 +1,34 @@
 //! A workbook's numbers as its author sees them.
 //!
-//! ssfmt writes the digits, fractions and dates. The part of a format that applies, the sign, `General` and `@` are
-//! handled here, since it misplaces or loses them.
+//! ssfmt writes the digits, fractions and dates. The part of a format that applies, the sign,
+//! `General` and `@` are handled here, since it misplaces or loses them.
+//!
+//! A format code has up to four sections between semicolons: for positive numbers, negative ones,
+//! zero and text. A section may carry a condition such as `[>=100]` in place of that rule.
 
 use super::date;
 use super::grid::CellValue;
 use crate::guard::guarded;
 
 /// Excel's own limit.
-const LONGEST_CODE: usize = 255;
-/// Stands where `General` or `@` puts the value.
-const VALUE: &str = "\u{e000}";
+const MAX_CODE_BYTES: usize = 255;
+/// The ids below this are Excel's built-in formats.
+const FIRST_CUSTOM_ID: u32 = 164;
+/// A private-use character that stands where `General` or `@` puts the value.
+const PLACEHOLDER: &str = "\u{e000}";
 
-/// As the General format shows a number: `3`, not `3.0`, and to fifteen digits, which hides binary rounding.
+/// As the General format shows a number: `3`, not `3.0`, and to fifteen digits, which hides binary
+/// rounding.
 pub fn plain(number: f64) -> String {
     let rounded: f64 = format!("{number:.14e}").parse().unwrap_or(number);
+    // Adding zero turns -0 into 0.
     (rounded + 0.0).to_string()
 }
 
 /// What holds for all of a workbook's formats.
 #[derive(Clone, Copy, Default)]
 pub struct Dialect {
+    /// Whether dates count from 1904, as in Excel for old Macs.
     pub from_1904: bool,
     pub is_libreoffice: bool,
 }
@@ -30,20 +38,23 @@ impl Dialect {
     pub fn of<'a>(from_1904: bool, mut formats: impl Iterator<Item = (u32, &'a str)>) -> Dialect {
         Dialect {
             from_1904,
-            is_libreoffice: formats.any(|format| format == (164, "General")),
+            is_libreoffice: formats.any(|format| format == (FIRST_CUSTOM_ID, "General")),
         }
     }
 }
 
+/// One cell's number format.
 #[derive(Clone, Copy)]
-pub struct Format<'a> {
-    /// Below 164, one of Excel's own.
+pub struct NumberFormat<'a> {
+    /// Below `FIRST_CUSTOM_ID`, one of Excel's own.
     pub id: u32,
     pub code: &'a str,
     pub dialect: Dialect,
 }
 
-impl Format<'_> {
+impl NumberFormat<'_> {
+    /// A number or date as this format shows it, or as General does if the format cannot be
+    /// applied.
     pub fn number(&self, value: f64) -> CellValue {
         let from_1904 = self.dialect.from_1904;
         // The standard leaves out the currency formats, and has a slip in one for times.
@@ -56,44 +67,40 @@ impl Format<'_> {
         let shown = if self.is_default_date() {
             date::iso(value, from_1904).map(|iso| CellValue::text(&iso))
         } else if ["", "General", "@"].contains(&code)
-            || code.len() > LONGEST_CODE
+            || code.len() > MAX_CODE_BYTES
             || !value.is_finite()
         {
             None
         } else {
             let sections = sections(code);
             let (section, keeps_sign) = choose(&sections, value);
-            guarded(|| match section.is_date {
-                true => date::formatted(value, &section.code, from_1904)
-                    .map(|date| CellValue::text(&date)),
-                false => section
-                    .digits(value, keeps_sign)
-                    .map(|shown| CellValue::number(value, &shown)),
-            })
-            .flatten()
+            guarded(|| section.show(value, keeps_sign, from_1904)).flatten()
         };
         shown.unwrap_or_else(|| CellValue::text(&plain(value)))
     }
 
-    /// A format such as `"Sir "@` adds to a text.
+    /// A text as this format shows it. One such as `"Sir "@` adds to the text.
     pub fn text(&self, text: &str) -> CellValue {
         let adds =
-            self.code.matches('@').count() == 1 && (2..=LONGEST_CODE).contains(&self.code.len());
-        let section = (adds && !text.is_empty())
-            .then(|| sections(self.code).pop())
-            .flatten();
-        let words =
-            section.and_then(|section| guarded(|| ssfmt::format_default(0.0, &section.code).ok())?);
-        match words.filter(|words| words.matches(VALUE).count() == 1) {
-            Some(words) => CellValue::text(&words.replace(VALUE, text)),
-            None => CellValue::text(text),
+            self.code.matches('@').count() == 1 && (2..=MAX_CODE_BYTES).contains(&self.code.len());
+        if adds
+            && !text.is_empty()
+            && let Some(section) = sections(self.code).pop()
+            && let Some(Ok(words)) = guarded(|| ssfmt::format_default(0.0, &section.code))
+            && words.matches(PLACEHOLDER).count() == 1
+        {
+            return CellValue::text(&words.replace(PLACEHOLDER, text));
         }
+        CellValue::text(text)
     }
 
     pub fn is_date(&self) -> bool {
-        self.is_default_date() || self.code.len() <= LONGEST_CODE && sections(self.code)[0].is_date
+        self.is_default_date()
+            || self.code.len() <= MAX_CODE_BYTES && sections(self.code)[0].is_date
     }
 
+    /// Whether it is a date format that follows the reader's locale, rather than one that the
+    /// author chose.
     fn is_default_date(&self) -> bool {
         matches!(self.id, 14 | 22 | 27..=36 | 50..=58)
             || self.code.starts_with("[$-F800]")
@@ -107,13 +114,27 @@ impl Format<'_> {
 struct Section {
     /// Without its colour and condition.
     code: String,
-    /// An operator and a number, from `[>=100]`.
-    condition: Option<(String, f64)>,
+    condition: Option<Condition>,
     has_colour: bool,
     is_date: bool,
     is_for_text: bool,
 }
 
+/// A test such as `[>=100]`.
+struct Condition {
+    operator: String,
+    limit: f64,
+}
+
+impl Condition {
+    fn holds(&self, value: f64) -> bool {
+        self.operator.contains('<') && value < self.limit
+            || self.operator.contains('>') && value > self.limit
+            || self.operator.contains('=') && value == self.limit
+    }
+}
+
+/// Splits a format code into its sections. There is always at least one.
 fn sections(code: &str) -> Vec<Section> {
     let mut all = Vec::new();
     let mut section = Section::default();
@@ -130,16 +151,21 @@ fn sections(code: &str) -> Vec<Section> {
             _ if is_general => 7,
             _ => first.len_utf8(),
         };
-        let token;
-        (token, rest) = rest.split_at(length);
+        let (token, after) = rest.split_at(length);
+        rest = after;
         let inside = token.trim_matches(['[', ']']);
         match first.to_ascii_lowercase() {
             ';' => all.push(std::mem::take(&mut section)),
             '[' if inside.starts_with(['<', '>', '=']) => {
                 let number = inside.trim_start_matches(['<', '>', '=']);
                 let operator = inside[..inside.len() - number.len()].to_owned();
-                section.condition = number.trim().parse().ok().map(|number| (operator, number));
+                section.condition = number
+                    .trim()
+                    .parse()
+                    .ok()
+                    .map(|limit| Condition { operator, limit });
             }
+            // A currency or a locale, then elapsed time, and else a colour.
             '[' if inside.starts_with('$') => section.code += token,
             '[' if inside.chars().all(|c| "hmsHMS".contains(c)) => {
                 section.is_date = true;
@@ -148,7 +174,7 @@ fn sections(code: &str) -> Vec<Section> {
             '[' => section.has_colour = true,
             _ if is_general || first == '@' => {
                 section.is_for_text |= first == '@';
-                section.code += &format!("\"{VALUE}\"");
+                section.code += &format!("\"{PLACEHOLDER}\"");
             }
             letter => {
                 section.is_date |= "ymdhs".contains(letter);
@@ -169,17 +195,12 @@ fn choose(sections: &[Section], value: f64) -> (&Section, bool) {
         .count()
         .max(1);
     let sections = &sections[..for_numbers];
-    let holds = |(operator, limit): &(String, f64), value: f64| {
-        operator.contains('<') && value < *limit
-            || operator.contains('>') && value > *limit
-            || operator.contains('=') && value == *limit
-    };
     if sections.iter().any(|section| section.condition.is_some()) {
         let applies = |section: &&Section| {
             section
                 .condition
                 .as_ref()
-                .is_none_or(|test| holds(test, value))
+                .is_none_or(|test| test.holds(value))
         };
         let section = sections
             .iter()
@@ -188,15 +209,12 @@ fn choose(sections: &[Section], value: f64) -> (&Section, bool) {
         let is_for_negatives = section
             .condition
             .as_ref()
-            .is_some_and(|test| test.1 <= 0.0 && !holds(test, 1.0));
-        return (
-            section,
-            !is_for_negatives
-                && !section
-                    .code
-                    .trim_start_matches(['\\', '"'])
-                    .starts_with(['-', '(']),
-        );
+            .is_some_and(|test| test.limit <= 0.0 && !test.holds(1.0));
+        let has_own_sign = section
+            .code
+            .trim_start_matches(['\\', '"'])
+            .starts_with(['-', '(']);
+        return (section, !is_for_negatives && !has_own_sign);
     }
     match sections {
         [_, _, zero] if value == 0.0 => (zero, false),
@@ -210,6 +228,17 @@ fn choose(sections: &[Section], value: f64) -> (&Section, bool) {
 }
 
 impl Section {
+    /// `value` as this section shows it. `None` if ssfmt cannot apply it.
+    fn show(&self, value: f64, keeps_sign: bool, from_1904: bool) -> Option<CellValue> {
+        if self.is_date {
+            let date = date::formatted(value, &self.code, from_1904)?;
+            return Some(CellValue::text(&date));
+        }
+        Some(CellValue::number(value, &self.digits(value, keeps_sign)?))
+    }
+
+    /// Formats the magnitude, and puts a minus before it if `keeps_sign` and it does not show as
+    /// zero.
     fn digits(&self, value: f64, keeps_sign: bool) -> Option<String> {
         if self.code.is_empty() {
             return Some(String::new());
@@ -220,18 +249,16 @@ impl Section {
         } else {
             value.abs() * (1.0 + 2.0 * f64::EPSILON)
         };
-        let shown = ssfmt::format_default(nudged, &self.code)
+        let mut shown = ssfmt::format_default(nudged, &self.code)
             .ok()?
-            .replace(VALUE, &plain(value.abs()));
+            .replace(PLACEHOLDER, &plain(value.abs()));
         // `0.##` leaves Excel's point hanging after a whole number, where LibreOffice drops it.
-        let hanging = shown.find('.').filter(|at| {
-            self.code.contains(".#") && !shown[at + 1..].starts_with(char::is_numeric)
-        });
-        let shown = if hanging.is_some() {
-            shown.replacen('.', "", 1)
-        } else {
-            shown
-        };
+        if self.code.contains(".#")
+            && let Some(point) = shown.find('.')
+            && !shown[point + 1..].starts_with(char::is_numeric)
+        {
+            shown.remove(point);
+        }
         // Spaces only line up a column's digits.
         let shown = shown
             .split(' ')

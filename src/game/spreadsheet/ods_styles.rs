@@ -1,4 +1,5 @@
-//! What an OpenDocument workbook's styles tell: which worksheets are hidden, and which dates have the default format.
+//! What an OpenDocument workbook's styles tell: which worksheets are hidden, and which dates have
+//! the default format.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,11 +8,15 @@ use quick_xml::events::Event;
 use super::date;
 use super::ods::attribute;
 
-const MOST_STYLES: usize = 20_000;
-const LONGEST_NAME: usize = 200;
+// These bound the memory and time that a hostile file can take.
+const MAX_STYLES: usize = 20_000;
+const MAX_NAME_BYTES: usize = 200;
+const MAX_CODE_BYTES: usize = 100;
+const MAX_CHAIN_LENGTH: usize = 8;
 
 #[derive(Default)]
-pub struct Styles {
+pub struct OdsStyles {
+    /// The table styles that hide their worksheet.
     hidden: HashSet<String>,
     /// Each style's data style, or else its parent.
     next: HashMap<String, String>,
@@ -30,9 +35,10 @@ struct DateStyle {
     from_system: bool,
 }
 
-impl Styles {
+impl OdsStyles {
+    /// Takes in the next event of the XML stream.
     pub fn read(&mut self, event: &Event) {
-        if self.hidden.len() + self.next.len() + self.dates.len() > MOST_STYLES {
+        if self.hidden.len() + self.next.len() + self.dates.len() > MAX_STYLES {
             return;
         }
         let tag = match event {
@@ -43,18 +49,19 @@ impl Styles {
             }
             _ => return,
         };
-        let value = |name| attribute(tag, name).filter(|value| value.len() < LONGEST_NAME);
+        let value = |name| attribute(tag, name).filter(|value| value.len() < MAX_NAME_BYTES);
         let is = |name, wanted: &str| value(name).as_deref() == Some(wanted);
         let short_or = |short, long| if is("style", "long") { long } else { short };
         match tag.local_name().as_ref() {
             "style" => {
                 self.current = value("name").unwrap_or_default();
                 let next = value("data-style-name").or_else(|| value("parent-style-name"));
-                self.next
-                    .extend(next.map(|next| (self.current.clone(), next)));
+                if let Some(next) = next {
+                    self.next.insert(self.current.clone(), next);
+                }
             }
             "table-properties" if is("display", "false") => {
-                drop(self.hidden.insert(self.current.clone()))
+                self.hidden.insert(self.current.clone());
             }
             "date-style" => {
                 self.current = value("name").unwrap_or_default();
@@ -79,26 +86,29 @@ impl Styles {
         }
     }
 
+    /// Appends to the code of the date style that is being read, if one is.
     fn add_to_date(&mut self, part: &str) {
         if let Some(date) = self
             .dates
             .get_mut(&self.current)
-            .filter(|date| date.code.len() + part.len() < 100)
+            .filter(|date| date.code.len() + part.len() < MAX_CODE_BYTES)
         {
             date.code += part;
         }
     }
 
+    /// Whether a worksheet with this table style is hidden.
     pub fn hides(&self, style: &str) -> bool {
         self.hidden.contains(style)
     }
 
-    /// `None` if a cell's style leads to no format for dates.
+    /// Whether a cell's style shows dates in a default format. `None` if it leads to no format for
+    /// dates.
     pub fn is_default_date(&self, style: &str) -> Option<bool> {
         let mut chain = std::iter::successors(Some(style), |style| {
             self.next.get(*style).map(String::as_str)
         })
-        .take(8);
+        .take(MAX_CHAIN_LENGTH);
         let DateStyle {
             code,
             automatic_order,

@@ -1,37 +1,46 @@
-//! What the kinds of workbook share: their worksheets, and telling those of cards from those of notes.
+//! What the kinds of workbook share: their worksheets, and telling those of cards from those of
+//! notes.
+//!
+//! Each visible worksheet is scored by its name and its first rows. Those that are likely to be
+//! cards count as cards, or, if none is, those with the best score.
 
 use std::sync::Arc;
 
 use calamine::{Sheet, SheetType, SheetVisible};
 
-use super::grid::{Grid, Line};
+use super::grid::{Grid, GridLine};
 use super::header::{self, is_figure, texts};
 use super::headless::is_usual_heading;
 use crate::diag::{Result, Source};
 
-pub const MOST_WORKSHEETS: usize = 256;
+pub const MAX_WORKSHEETS: usize = 256;
 
-/// Worksheets that go with cards, but hold none. A name that starts with one of these and goes on in words is one too.
-const NOTES: &str = "readme, read me, about, note, notes, info, instructions, help, how to, intro, introduction, cover, \
-    changelog, change log, changes, version history, todo, to do, credits, licence, license, settings, config, lookup, \
-    lookups, lists, legend, glossary, summary, totals, stats, statistics, analysis, pivot, calculations, scratch, \
-    anleitung, notizen, lisez moi, заметки, инструкция, справка, прочти меня, бележки";
+/// Worksheets that go with cards, but hold none. A name that starts with one of these and goes on
+/// in words is one too.
+const NOTES: &str = "readme, read me, about, note, notes, info, instructions, help, how to, \
+    intro, introduction, cover, changelog, change log, changes, version history, todo, to do, \
+    credits, licence, license, settings, config, lookup, lookups, lists, legend, glossary, \
+    summary, totals, stats, statistics, analysis, pivot, calculations, scratch, anleitung, \
+    notizen, lisez moi, заметки, инструкция, справка, прочти меня, бележки";
 
+/// An open `.xlsx`, `.xls` or `.ods` file.
 pub trait Workbook {
-    /// With a source for findings, each that is not hidden is also judged by its first rows.
+    /// Lists the worksheets. With a source for findings, each that is not hidden is also scored by
+    /// its first rows.
     fn worksheets(&mut self, sampled: Option<&Arc<Source>>) -> Result<Vec<Worksheet>>;
+    /// Puts one worksheet's cells into `grid`, until that is full.
     fn read(&mut self, name: &str, grid: &mut Grid) -> Result<()>;
 }
 
+/// A worksheet's name and score. One that was not sampled scores as empty.
 pub struct Worksheet {
     pub name: String,
-    hidden: bool,
-    likeness: Likeness,
+    score: CardScore,
 }
 
 /// How much a worksheet looks like cards.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
+enum CardScore {
     Empty,
     Notes,
     Doubtful,
@@ -40,77 +49,68 @@ enum Likeness {
 }
 
 impl Worksheet {
-    pub fn new(name: String, hidden: bool) -> Worksheet {
+    pub fn new(name: String) -> Worksheet {
         Worksheet {
             name,
-            hidden,
-            likeness: Likeness::Empty,
+            score: CardScore::Empty,
         }
     }
 
-    /// A fault ends the sample early. It is reported if this worksheet is chosen.
+    /// Scores the worksheet by a sample. A fault ends the sample early, and is reported if this
+    /// worksheet is chosen.
     pub fn judge(&mut self, source: &Arc<Source>, read: impl FnOnce(&mut Grid) -> Result<()>) {
         let mut sample = Grid::sample(source);
         let least = if read(&mut sample).is_ok() {
-            Likeness::Empty
+            CardScore::Empty
         } else {
-            Likeness::Notes
+            CardScore::Notes
         };
-        self.likeness = likeness(&self.name, &sample.lines).max(least);
+        self.score = score(&self.name, &sample.lines).max(least);
     }
 }
 
-/// For the workbooks that calamine reads.
+/// `Workbook::worksheets` for the workbooks that calamine reads.
 pub fn list(
     sheets: &[Sheet],
     sampled: Option<&Arc<Source>>,
     mut read: impl FnMut(&str, &mut Grid) -> Result<()>,
 ) -> Vec<Worksheet> {
-    let judged = |sheet: &Sheet| {
-        let mut worksheet =
-            Worksheet::new(sheet.name.clone(), sheet.visible != SheetVisible::Visible);
-        if let Some(source) = sampled.filter(|_| !worksheet.hidden) {
+    let mut worksheets = Vec::new();
+    let sheets = sheets
+        .iter()
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    for sheet in sheets.take(MAX_WORKSHEETS) {
+        let hidden = sheet.visible != SheetVisible::Visible;
+        let mut worksheet = Worksheet::new(sheet.name.clone());
+        if !hidden && let Some(source) = sampled {
             worksheet.judge(source, |sample| read(&sheet.name, sample));
         }
-        worksheet
-    };
-    sheets
-        .iter()
-        .filter(|sheet| sheet.typ == SheetType::WorkSheet)
-        .take(MOST_WORKSHEETS)
-        .map(judged)
-        .collect()
+        worksheets.push(worksheet);
+    }
+    worksheets
 }
 
-/// The names of the worksheets that look like cards, in their order, and the index of the first that does so most.
-pub fn of_cards(mut sheets: Vec<Worksheet>) -> Option<(Vec<String>, usize)> {
+/// The names of the worksheets that look like cards, in their order, and the index of the first
+/// that does so most.
+pub fn card_sheets(mut sheets: Vec<Worksheet>) -> Option<(Vec<String>, usize)> {
     let best = sheets
         .iter()
-        .map(|sheet| sheet.likeness)
+        .map(|sheet| sheet.score)
         .max()
-        .filter(|best| *best > Likeness::Empty)?;
-    sheets.retain(|sheet| sheet.likeness >= best.min(Likeness::Likely));
-    sheets.truncate(if best == Likeness::Notes {
-        1
-    } else {
-        usize::MAX
-    });
-    let first = sheets.iter().position(|sheet| sheet.likeness == best)?;
+        .filter(|best| *best > CardScore::Empty)?;
+    sheets.retain(|sheet| sheet.score >= best.min(CardScore::Likely));
+    if best == CardScore::Notes {
+        sheets.truncate(1);
+    }
+    let first = sheets.iter().position(|sheet| sheet.score == best)?;
     Some((sheets.into_iter().map(|sheet| sheet.name).collect(), first))
 }
 
-fn likeness(name: &str, lines: &[Line]) -> Likeness {
+/// Scores a worksheet by its name and first rows. Cards have short headings above filled rows, or
+/// are a list of words. Notes are prose.
+fn score(name: &str, lines: &[GridLine]) -> CardScore {
     let Some((headings, rows)) = lines[header::find(lines)..].split_first() else {
-        return Likeness::Empty;
-    };
-    let name = name.to_lowercase().replace(['-', '_'], " ");
-    let name = name.trim_matches(|c: char| !c.is_alphabetic());
-    let is_named_notes = NOTES.split(", ").any(|notes| {
-        name.strip_prefix(notes)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with(' ') && !rest.contains("card"))
-    });
-    let is_prose = |text: &str| {
-        text.split(' ').count() > 3 && !text.ends_with('?') || text.ends_with(['.', ':'])
+        return CardScore::Empty;
     };
     let is_headed = !texts(headings).any(is_prose) && !texts(headings).all(is_figure);
     let is_filled = rows.iter().filter(|row| row.cells.len() > 1).count() * 2 >= rows.len();
@@ -119,13 +119,27 @@ fn likeness(name: &str, lines: &[Line]) -> Likeness {
         .filter(|row| texts(row).next().is_some_and(is_prose))
         .count();
     match headings.cells.len() {
-        _ if rows.is_empty() => Likeness::Empty,
-        _ if is_named_notes => Likeness::Notes,
-        _ if texts(headings).any(is_usual_heading) => Likeness::Sure,
-        3.. if is_headed && is_filled => Likeness::Sure,
-        2.. if is_headed && is_filled && !texts(headings).any(is_figure) => Likeness::Likely,
-        _ if rows.len() >= 4 && prose * 4 <= rows.len() => Likeness::Likely,
-        _ if prose == 0 => Likeness::Doubtful,
-        _ => Likeness::Notes,
+        _ if rows.is_empty() => CardScore::Empty,
+        _ if is_name_of_notes(name) => CardScore::Notes,
+        _ if texts(headings).any(is_usual_heading) => CardScore::Sure,
+        3.. if is_headed && is_filled => CardScore::Sure,
+        2.. if is_headed && is_filled && !texts(headings).any(is_figure) => CardScore::Likely,
+        _ if rows.len() >= 4 && prose * 4 <= rows.len() => CardScore::Likely,
+        _ if prose == 0 => CardScore::Doubtful,
+        _ => CardScore::Notes,
     }
+}
+
+fn is_name_of_notes(name: &str) -> bool {
+    let name = name.to_lowercase().replace(['-', '_'], " ");
+    let name = name.trim_matches(|c: char| !c.is_alphabetic());
+    NOTES
+        .split(", ")
+        .filter_map(|notes| name.strip_prefix(notes))
+        .any(|rest| rest.is_empty() || rest.starts_with(' ') && !rest.contains("card"))
+}
+
+/// Whether a cell reads as a sentence of notes. A long question may still be a card.
+fn is_prose(text: &str) -> bool {
+    text.split(' ').count() > 3 && !text.ends_with('?') || text.ends_with(['.', ':'])
 }

@@ -1,5 +1,5 @@
-//! Excel's older workbooks. calamine gives the values but not their formats, and keeps every cell's text in memory, so
-//! the file's records are looked through first.
+//! Excel's older workbooks. calamine gives the values but not their formats, and keeps every cell's
+//! text in memory, so the file's records are looked through first.
 
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
@@ -8,24 +8,27 @@ use std::sync::Arc;
 use calamine::{Data, Reader, XlsError, XlsOptions};
 
 use super::damaged;
-use super::grid::{BYTE_LIMIT, CELL_LIMIT, CellValue, Grid, too_much};
-use super::number::{Dialect, Format};
-use super::workbook::{self, MOST_WORKSHEETS, Workbook, Worksheet};
-use super::xls_records::Survey;
+use super::grid::{BYTE_LIMIT, CELL_LIMIT, CellValue, Grid, over_memory_limit};
+use super::number::{Dialect, NumberFormat};
+use super::workbook::{self, MAX_WORKSHEETS, Workbook, Worksheet};
+use super::xls_records::RecordSummary;
 use crate::diag::{Finding, Findings, Result, Source};
 use crate::game::Field;
 
+/// calamine's values, beside the formats from the records.
 pub struct Xls<'a> {
     values: calamine::Xls<Cursor<&'a [u8]>>,
-    survey: Survey,
+    summary: RecordSummary,
 }
 
+/// Opens a workbook, if it has no password and is within the limits.
 pub fn open(bytes: &[u8]) -> Result<Xls<'_>> {
     let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(damaged)?;
     // A newer workbook with a password is wrapped in the older kind of file.
     if file.exists("EncryptedPackage") {
         return Err(has_password());
     }
+    // Excel 5 and 95 call the stream `Book`.
     let name = if file.exists("Workbook") {
         "Workbook"
     } else {
@@ -35,17 +38,18 @@ pub fn open(bytes: &[u8]) -> Result<Xls<'_>> {
     file.open_stream(name)
         .and_then(|part| part.take(bytes.len() as u64).read_to_end(&mut stream))
         .map_err(damaged)?;
-    let survey = Survey::of(&stream);
-    if survey.has_password {
+    let summary = RecordSummary::of(&stream);
+    if summary.has_password {
         return Err(has_password());
-    } else if survey.bytes > BYTE_LIMIT || survey.sheets.len() > MOST_WORKSHEETS {
-        return Err(too_much());
+    }
+    if summary.bytes > BYTE_LIMIT || summary.sheets.len() > MAX_WORKSHEETS {
+        return Err(over_memory_limit());
     }
     let mut options = XlsOptions::default();
     options.max_cells = CELL_LIMIT;
     match calamine::Xls::new_with_options(Cursor::new(bytes), options) {
-        Ok(values) => Ok(Xls { values, survey }),
-        Err(XlsError::CellLimitExceeded { .. }) => Err(too_much()),
+        Ok(values) => Ok(Xls { values, summary }),
+        Err(XlsError::CellLimitExceeded { .. }) => Err(over_memory_limit()),
         Err(error) => Err(damaged(error)),
     }
 }
@@ -65,7 +69,7 @@ impl Workbook for Xls<'_> {
     }
 
     fn read(&mut self, name: &str, grid: &mut Grid) -> Result<()> {
-        let Xls { values, survey } = self;
+        let Xls { values, summary } = self;
         let range = values.worksheet_range(name).map_err(damaged)?;
         let index = values
             .sheets_metadata()
@@ -73,11 +77,11 @@ impl Workbook for Xls<'_> {
             .position(|sheet| sheet.name == name);
         let unstyled = HashMap::new();
         let styles = index
-            .and_then(|index| survey.sheets.get(index))
+            .and_then(|index| summary.sheets.get(index))
             .unwrap_or(&unstyled);
         let dialect = Dialect::of(
             values.has_1904_epoch(),
-            survey.codes.iter().map(|(id, code)| (*id, &**code)),
+            summary.codes.iter().map(|(id, code)| (*id, &**code)),
         );
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
@@ -88,15 +92,15 @@ impl Workbook for Xls<'_> {
             let column = left as usize + column;
             let style = styles.get(&(row as u16, column as u16));
             let id = style
-                .and_then(|style| survey.formats.get(*style as usize))
+                .and_then(|style| summary.formats.get(*style as usize))
                 .copied()
                 .unwrap_or(0);
-            let code = survey
+            let code = summary
                 .codes
                 .get(&id)
                 .map(String::as_str)
                 .or_else(|| ssfmt::format_code_from_id(id));
-            let format = Format {
+            let format = NumberFormat {
                 id,
                 code: code.unwrap_or_default(),
                 dialect,

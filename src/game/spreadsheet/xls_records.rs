@@ -1,10 +1,15 @@
-//! The records of an `.xls` file that hold its number formats and its size. See Microsoft's [MS-XLS], section 2.4.
+//! The records of an `.xls` file that hold its number formats and its size. See Microsoft's
+//! [MS-XLS], section 2.4.
+//!
+//! A workbook is a stream of BIFF records, each a 16-bit type, a 16-bit length and its data. The
+//! global records come first, and say where each sheet's begin.
 
 use std::collections::HashMap;
 
 use super::grid::BYTE_LIMIT;
-use super::workbook::MOST_WORKSHEETS;
+use super::workbook::MAX_WORKSHEETS;
 
+// Record types.
 const BOF: u16 = 0x809;
 const EOF: u16 = 0x00a;
 const BOUND_SHEET: u16 = 0x085;
@@ -17,12 +22,19 @@ const LABEL_SST: u16 = 0x0fd;
 const MUL_RK: u16 = 0x0bd;
 /// Formula, Number, Label and RK.
 const OTHER_CELLS: [u16; 4] = [0x006, 0x203, 0x204, 0x27e];
+
+/// The version, in a BOF record, from which strings are Unicode.
 const EXCEL_97: u16 = 0x600;
+// The flags of a string.
+const IS_WIDE: u8 = 1;
+const HAS_PHONETICS: u8 = 4;
+const HAS_RUNS: u8 = 8;
 /// What calamine keeps for a cell besides its text.
 const CELL_BYTES: usize = 64;
 
+/// What must be known of a workbook before calamine reads it, and what calamine does not tell.
 #[derive(Default)]
-pub struct Survey {
+pub struct RecordSummary {
     pub has_password: bool,
     /// The custom formats, by their ids.
     pub codes: HashMap<u32, String>,
@@ -34,9 +46,10 @@ pub struct Survey {
     pub bytes: usize,
 }
 
-impl Survey {
-    pub fn of(stream: &[u8]) -> Survey {
-        let mut survey = Survey::default();
+impl RecordSummary {
+    /// Reads the global records, and then each sheet's.
+    pub fn of(stream: &[u8]) -> RecordSummary {
+        let mut summary = RecordSummary::default();
         let mut starts = Vec::new();
         let mut strings = Vec::<&[u8]>::new();
         let mut is_unicode = true;
@@ -46,32 +59,32 @@ impl Survey {
             match kind {
                 SST => strings = vec![data],
                 CONTINUE if in_strings => strings.push(data),
-                BOF => is_unicode = word(data, 0) == EXCEL_97,
-                FILE_PASS => survey.has_password = true,
-                FORMAT => drop(
-                    survey
-                        .codes
-                        .insert(word(data, 0).into(), format_code(data, is_unicode)),
-                ),
-                XF => survey.formats.push(word(data, 2).into()),
-                BOUND_SHEET => starts.push(long(data, 0)),
+                BOF => is_unicode = u16_at(data, 0) == EXCEL_97,
+                FILE_PASS => summary.has_password = true,
+                FORMAT => {
+                    let id = u16_at(data, 0).into();
+                    summary.codes.insert(id, format_code(data, is_unicode));
+                }
+                XF => summary.formats.push(u16_at(data, 2).into()),
+                BOUND_SHEET => starts.push(u32_at(data, 0)),
                 _ => {}
             }
         }
         let lengths = string_lengths(&strings);
-        for start in starts.into_iter().take(MOST_WORKSHEETS + 1) {
-            let styles = survey.sheet(stream.get(start..).unwrap_or_default(), &lengths);
-            survey.sheets.push(styles);
+        for start in starts.into_iter().take(MAX_WORKSHEETS + 1) {
+            let styles = summary.sheet(stream.get(start..).unwrap_or_default(), &lengths);
+            summary.sheets.push(styles);
         }
-        survey
+        summary
     }
 
+    /// Reads the style of each of a sheet's cells, and adds their memory to `bytes`.
     fn sheet(&mut self, stream: &[u8], string_lengths: &[usize]) -> HashMap<(u16, u16), u16> {
         let mut styles = HashMap::new();
         let mut depth = 0;
         for (kind, data) in records(stream) {
-            let row = word(data, 0);
-            let column = word(data, 2);
+            let row = u16_at(data, 0);
+            let column = u16_at(data, 2);
             let before = styles.len();
             match kind {
                 // A chart's records lie within its sheet's.
@@ -79,21 +92,22 @@ impl Survey {
                 EOF if depth <= 1 => break,
                 EOF => depth -= 1,
                 _ if depth > 1 => {}
+                // A run of numbers in one row, of six bytes each.
                 MUL_RK => {
                     let cells = data.get(4..).unwrap_or_default().chunks_exact(6);
                     styles.extend(
                         (column..=u16::MAX)
                             .zip(cells)
-                            .map(|(column, cell)| ((row, column), word(cell, 0))),
+                            .map(|(column, cell)| ((row, column), u16_at(cell, 0))),
                     );
                 }
                 _ if kind == LABEL_SST || OTHER_CELLS.contains(&kind) => {
-                    styles.insert((row, column), word(data, 4));
+                    styles.insert((row, column), u16_at(data, 4));
                 }
                 _ => {}
             }
             let text = if kind == LABEL_SST {
-                string_lengths.get(long(data, 6)).copied().unwrap_or(0)
+                string_lengths.get(u32_at(data, 6)).copied().unwrap_or(0)
             } else {
                 0
             };
@@ -111,43 +125,46 @@ impl Survey {
     }
 }
 
+/// Each record's type and data, up to the first that is cut short.
 fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     std::iter::from_fn(move || {
-        let kind = word(stream, 0);
-        let (data, rest) = stream.get(4..)?.split_at_checked(word(stream, 2).into())?;
+        let kind = u16_at(stream, 0);
+        let (data, rest) = stream
+            .get(4..)?
+            .split_at_checked(u16_at(stream, 2).into())?;
         stream = rest;
         Some((kind, data))
     })
 }
 
-/// 0 past the end.
-fn word(data: &[u8], at: usize) -> u16 {
+/// The little-endian 16-bit number at `at`, or 0 past the end.
+fn u16_at(data: &[u8], at: usize) -> u16 {
     data.get(at..at + 2)
         .map_or(0, |bytes| u16::from_le_bytes([bytes[0], bytes[1]]))
 }
 
-fn long(data: &[u8], at: usize) -> usize {
-    usize::from(word(data, at)) | usize::from(word(data, at + 2)) << 16
+/// The same for 32 bits.
+fn u32_at(data: &[u8], at: usize) -> usize {
+    usize::from(u16_at(data, at)) | usize::from(u16_at(data, at + 2)) << 16
 }
 
+/// The code in a FORMAT record.
 fn format_code(record: &[u8], is_unicode: bool) -> String {
     let text = record
         .get(if is_unicode { 5 } else { 3 }..)
         .unwrap_or_default();
-    if is_unicode && record.get(4).is_some_and(|flags| flags & 1 == 1) {
+    let is_wide = is_unicode && record.get(4).is_some_and(|flags| flags & IS_WIDE != 0);
+    let encoding = if is_wide {
         encoding_rs::UTF_16LE
-            .decode_without_bom_handling(text)
-            .0
-            .into_owned()
     } else {
         encoding_rs::WINDOWS_1252
-            .decode_without_bom_handling(text)
-            .0
-            .into_owned()
-    }
+    };
+    let (code, _) = encoding.decode_without_bom_handling(text);
+    code.into_owned()
 }
 
-/// The characters in each shared string. A string may run on into the next record, and change its width there.
+/// The characters in each shared string. A string may run on into the next record, and change its
+/// width there.
 fn string_lengths(records: &[&[u8]]) -> Vec<usize> {
     let mut lengths = Vec::new();
     let mut records = records.iter().copied();
@@ -159,19 +176,19 @@ fn string_lengths(records: &[&[u8]]) -> Vec<usize> {
         while data.is_empty() {
             data = records.next()?;
         }
-        let length = usize::from(word(data, 0));
+        let length = usize::from(u16_at(data, 0));
         let flags = *data.get(2)?;
-        let has_runs = usize::from(flags & 8 != 0);
-        let has_phonetics = usize::from(flags & 4 != 0);
-        let mut extra = has_runs * 4 * usize::from(word(data, 3))
-            + has_phonetics * long(data, 3 + 2 * has_runs);
+        let has_runs = usize::from(flags & HAS_RUNS != 0);
+        let has_phonetics = usize::from(flags & HAS_PHONETICS != 0);
+        let mut extra = has_runs * 4 * usize::from(u16_at(data, 3))
+            + has_phonetics * u32_at(data, 3 + 2 * has_runs);
         data = data.get(3 + 2 * has_runs + 4 * has_phonetics..)?;
         let mut left = length;
-        let mut width = 1 + usize::from(flags & 1);
+        let mut width = 1 + usize::from(flags & IS_WIDE);
         while left > data.len() / width {
             left -= data.len() / width;
             let (flags, rest) = records.next()?.split_first()?;
-            width = 1 + usize::from(flags & 1);
+            width = 1 + usize::from(flags & IS_WIDE);
             data = rest;
         }
         extra += left * width;
@@ -182,7 +199,9 @@ fn string_lengths(records: &[&[u8]]) -> Vec<usize> {
         data = &data[extra..];
         Some(length)
     };
-    while let Some(length) = next_string().filter(|_| lengths.len() < BYTE_LIMIT / CELL_BYTES) {
+    while lengths.len() < BYTE_LIMIT / CELL_BYTES
+        && let Some(length) = next_string()
+    {
         lengths.push(length);
     }
     lengths

@@ -1,4 +1,7 @@
 //! Excel's workbooks, read cell by cell so that a far-flung cell costs no more than a near one.
+//!
+//! A formula without its result looks like an empty cell. Only a worksheet with such cells is read
+//! again to find its formulas.
 
 use std::collections::HashSet;
 use std::io::Cursor;
@@ -6,8 +9,8 @@ use std::sync::Arc;
 
 use calamine::{DataRef, Reader, Xlsx};
 
-use super::grid::{CELL_LIMIT, CellValue, Grid, too_much};
-use super::number::{Dialect, Format};
+use super::grid::{CELL_LIMIT, CellValue, Grid, over_memory_limit};
+use super::number::{Dialect, NumberFormat};
 use super::workbook::{self, Workbook, Worksheet};
 use super::{damaged, date};
 use crate::diag::{Result, Source};
@@ -23,7 +26,8 @@ impl Workbook for Excel<'_> {
     fn worksheets(&mut self, sampled: Option<&Arc<Source>>) -> Result<Vec<Worksheet>> {
         let sheets = self.sheets_metadata().to_vec();
         Ok(workbook::list(&sheets, sampled, |name, sample| {
-            read_cells(self, name, sample, &HashSet::new()).map(drop)
+            read_cells(self, name, sample, &HashSet::new())?;
+            Ok(())
         }))
     }
 
@@ -39,14 +43,16 @@ impl Workbook for Excel<'_> {
     }
 }
 
-/// Tells whether any cell was saved without a value.
+/// Fills `grid`, marking the `uncalculated` cells. Returns whether any other cell was saved without
+/// a value.
 fn read_cells(
     workbook: &mut Excel,
     name: &str,
     grid: &mut Grid,
     uncalculated: &HashSet<(u32, u32)>,
 ) -> Result<bool> {
-    /// A sample ends here, however few of the cells were filled. Every worksheet could be one large part.
+    /// A sample ends here, however few of the cells were filled. Every worksheet could be one large
+    /// part.
     const SAMPLE_CELLS: usize = 50_000;
     let from_1904 = workbook.has_1904_epoch();
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
@@ -72,7 +78,7 @@ fn read_cells(
         let (id, code) = format.map_or((0, ""), |format| {
             (format.format_id.unwrap_or(0), &*format.format_code)
         });
-        let format = Format { id, code, dialect };
+        let format = NumberFormat { id, code, dialect };
         let content = match cell.get_value() {
             DataRef::Empty if uncalculated.contains(&cell.get_position()) => {
                 CellValue::Uncalculated
@@ -87,17 +93,7 @@ fn read_cells(
             DataRef::Float(float) => format.number(*float),
             DataRef::Bool(flag) => CellValue::Value(Field::Bool(*flag)),
             DataRef::DateTime(moment) => format.number(moment.as_f64()),
-            DataRef::DateTimeIso(iso) => match date::days(iso).filter(|_| format.is_date()) {
-                Some(days) => Format {
-                    dialect: Dialect {
-                        from_1904: false,
-                        ..dialect
-                    },
-                    ..format
-                }
-                .number(days),
-                None => CellValue::text(&date::tidy(iso)),
-            },
+            DataRef::DateTimeIso(iso) => iso_date(iso, format),
             DataRef::Error(error) => CellValue::Error(error.to_string()),
         };
         let (row, column) = cell.get_position();
@@ -106,17 +102,28 @@ fn read_cells(
     Ok(has_empty)
 }
 
+/// A date that is stored in ISO 8601, as its format shows it.
+fn iso_date(iso: &str, mut format: NumberFormat) -> CellValue {
+    match date::days(iso) {
+        Some(days) if format.is_date() => {
+            // `date::days` counts from 1900, whatever the workbook does.
+            format.dialect.from_1904 = false;
+            format.number(days)
+        }
+        _ => CellValue::text(&date::tidy(iso)),
+    }
+}
+
 /// The formulas that have no result, as in a workbook that a script wrote.
 fn uncalculated(workbook: &mut Excel, name: &str) -> Result<HashSet<(u32, u32)>> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let mut places = HashSet::new();
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
-        if cell.formula.is_some()
-            && cell.value == DataRef::Empty
-            && places.insert(cell.pos)
-            && places.len() > CELL_LIMIT
-        {
-            return Err(too_much());
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            places.insert(cell.pos);
+        }
+        if places.len() > CELL_LIMIT {
+            return Err(over_memory_limit());
         }
     }
     Ok(places)

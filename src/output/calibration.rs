@@ -1,7 +1,8 @@
 //! A sheet from which to read a printer's scale and back offset.
 //!
-//! The front has two long lines. The back has a row of short ones across each, half a millimetre apart.
-//! Against the light one of them falls on the long line, and its label is how far the backs must move.
+//! The front has two long lines. The back has a row of short ones across each, half a millimetre
+//! apart. Against the light one of them falls on the long line, and its label is how far the backs
+//! must move.
 
 use super::draw::{GREY, HAIRLINE, centred_text, lines};
 use super::pdf::{Document, Duplex, Page};
@@ -14,6 +15,7 @@ pub const SMALLEST_PAPER: Size = Size::new(148.0, 210.0);
 
 /// Offsets run from minus to plus this many steps.
 const STEPS: i32 = 10;
+/// The difference in offset from one step to the next, in millimetres.
 const STEP: f64 = 0.5;
 /// Bold enough to show through card.
 const LINE_WIDTH: f32 = 0.35;
@@ -22,8 +24,10 @@ const TEXT_WIDTH: f64 = 134.0;
 const LINE_HEIGHT: f64 = 5.0;
 
 const SCALE_HELP: &[&str] = &[
-    "Measure the upper ruler with a real one. Its length in millimetres is your printer's scale",
-    "in per cent. If that is not 100, or the lower one is not 4 inches, print again at \"Actual size\".",
+    "Measure the upper ruler with a real one. Its length in millimetres is \
+     your printer's scale",
+    "in per cent. If that is not 100, or the lower one is not 4 inches, \
+     print again at \"Actual size\".",
 ];
 const OFFSET_HELP: &[&str] = &[
     "Hold the sheet against a window, with this side towards you.",
@@ -37,6 +41,31 @@ const OFFSET_HELP: &[&str] = &[
     "If a line falls between two steps, take either number.",
 ];
 
+/// A scale to check against a real ruler.
+struct Ruler {
+    unit: &'static str,
+    /// The number of spaces between ticks, and the length of one in millimetres.
+    spaces: u32,
+    space: f64,
+    spaces_per_unit: u32,
+    spaces_per_label: u32,
+}
+
+const MILLIMETRES: Ruler = Ruler {
+    unit: "mm",
+    spaces: 100,
+    space: 1.0,
+    spaces_per_unit: 1,
+    spaces_per_label: 10,
+};
+const INCHES: Ruler = Ruler {
+    unit: "in",
+    spaces: 32,
+    space: MM_PER_INCH / 8.0,
+    spaces_per_unit: 8,
+    spaces_per_label: 8,
+};
+
 /// A row of steps that measures the offset along `axis`.
 struct Gauge {
     name: &'static str,
@@ -47,6 +76,7 @@ struct Gauge {
     pitch: f64,
 }
 
+/// The two pages, for a printer that flips the paper as `duplex` says.
 pub fn document(paper: Size, duplex: Duplex) -> Document {
     let [x, y] = Area::of(paper).centre();
     let gauges = [
@@ -74,22 +104,8 @@ pub fn document(paper: Size, duplex: Duplex) -> Document {
         y + 22.0
     };
     let mut front = paragraph("1. Scale", SCALE_HELP, [x, top]);
-    front.extend(ruler(
-        [x, top + 30.0],
-        100,
-        1.0,
-        10,
-        |mark| mark.to_string(),
-        "mm",
-    ));
-    front.extend(ruler(
-        [x, top + 46.0],
-        32,
-        MM_PER_INCH / 8.0,
-        8,
-        |mark| (mark / 8).to_string(),
-        "in",
-    ));
+    front.extend(MILLIMETRES.draw([x, top + 30.0]));
+    front.extend(INCHES.draw([x, top + 46.0]));
     front.extend(paragraph(
         "",
         &["Then turn the sheet over."],
@@ -98,13 +114,7 @@ pub fn document(paper: Size, duplex: Duplex) -> Document {
     front.extend(lines(long_lines, Colour::BLACK, LINE_WIDTH, &[]));
     let mut back = paragraph("2. Back offset", OFFSET_HELP, [x, y + 26.0]);
     back.extend(gauges.iter().flat_map(Gauge::draw));
-    let page = |nodes| Page {
-        size: paper,
-        nodes,
-        bookmark: None,
-        bleed: 0.0,
-    };
-    let pages = vec![page(front), page(back)];
+    let pages = vec![Page::new(paper, front), Page::new(paper, back)];
     Document {
         title: "Printer calibration".into(),
         lang: "en".into(),
@@ -123,10 +133,12 @@ impl Gauge {
         point
     }
 
+    /// The line of zero offset, on the back page. The front has its mirror image.
     fn long_line(&self) -> Line {
         [-1.0, 1.0].map(|end| self.point(end * (f64::from(STEPS) + 0.5), 0.0))
     }
 
+    /// The row of short lines, each with its offset, and the gauge's name.
     fn draw(&self) -> Vec<Node> {
         let steps = || (-STEPS..=STEPS).map(f64::from);
         let label = |step: f64| {
@@ -155,51 +167,41 @@ impl Gauge {
     }
 }
 
+/// A heading and lines of text under it, centred on `x`.
 fn paragraph(heading: &str, text: &[&str], [x, y]: Point) -> Vec<Node> {
-    let line = |(line, index): (&&str, u32)| {
-        centred_text(
-            line,
+    let line = |text, size, y| centred_text(text, size, Colour::BLACK, [x, y], 0, TEXT_WIDTH);
+    let mut nodes = vec![line(heading, 6.0, y)];
+    for (number, text) in (1_u32..).zip(text) {
+        nodes.push(line(
+            text,
             TEXT_SIZE,
-            Colour::BLACK,
-            [x, y + 4.0 + f64::from(index) * LINE_HEIGHT],
-            0,
-            TEXT_WIDTH,
-        )
-    };
-    let heading = centred_text(heading, 6.0, Colour::BLACK, [x, y], 0, TEXT_WIDTH);
-    std::iter::once(heading)
-        .chain(text.iter().zip(1..).map(line))
-        .collect()
+            y + 4.0 + f64::from(number) * LINE_HEIGHT,
+        ));
+    }
+    nodes
 }
 
-/// A ruler of `marks` spaces, with a name on every `major` one.
-fn ruler(
-    [x, y]: Point,
-    marks: u32,
-    space: f64,
-    major: u32,
-    name: fn(u32) -> String,
-    unit: &str,
-) -> Vec<Node> {
-    let at = |mark: u32| x + (f64::from(mark) - f64::from(marks) / 2.0) * space;
-    let tick = |mark: u32| {
-        let length = [major, major / 2, 1]
-            .iter()
-            .filter(|every| mark.is_multiple_of(**every))
-            .count() as f64;
-        [[at(mark), y], [at(mark), y - 1.3 * length]]
-    };
-    let label = |text: &str, x: f64| centred_text(text, 2.8, GREY, [x, y + 2.8], 0, TEXT_WIDTH);
-    let mut nodes: Vec<Node> = (0..=marks)
-        .step_by(major as usize)
-        .map(|mark| label(&name(mark), at(mark)))
-        .collect();
-    nodes.push(label(unit, at(marks) + 7.0));
-    nodes.extend(lines(
-        (0..=marks).map(tick).chain([[[at(0), y], [at(marks), y]]]),
-        Colour::BLACK,
-        HAIRLINE,
-        &[],
-    ));
-    nodes
+impl Ruler {
+    /// Draws it with the middle of its baseline at a point.
+    fn draw(&self, [x, y]: Point) -> Vec<Node> {
+        let at = |tick: u32| x + (f64::from(tick) - f64::from(self.spaces) / 2.0) * self.space;
+        let label = |text: &str, x: f64| centred_text(text, 2.8, GREY, [x, y + 2.8], 0, TEXT_WIDTH);
+        let mut nodes = Vec::new();
+        let mut strokes = Vec::new();
+        for tick in 0..=self.spaces {
+            let rank = if tick.is_multiple_of(self.spaces_per_label) {
+                nodes.push(label(&(tick / self.spaces_per_unit).to_string(), at(tick)));
+                3.0
+            } else if tick.is_multiple_of(self.spaces_per_label / 2) {
+                2.0
+            } else {
+                1.0
+            };
+            strokes.push([[at(tick), y], [at(tick), y - 1.3 * rank]]);
+        }
+        strokes.push([[at(0), y], [at(self.spaces), y]]);
+        nodes.push(label(self.unit, at(self.spaces) + 7.0));
+        nodes.extend(lines(strokes, Colour::BLACK, HAIRLINE, &[]));
+        nodes
+    }
 }

@@ -3,6 +3,7 @@
 use crate::face;
 use crate::face::scene::{Colour, Node, Path, PathBuilder, Rect, Transform, rect};
 use crate::sheet::{Area, Line, Point, X, Y};
+use crate::units::Size;
 
 /// Thin enough to vanish in the cut, and thick enough for an inkjet.
 pub const HAIRLINE: f32 = 0.15;
@@ -32,25 +33,36 @@ pub fn lines(
 }
 
 /// Turns clockwise about the origin by quarter turns, exactly, and then moves the origin to `to`.
-pub fn turned_to(turns: u8, to: Point) -> Transform {
+pub fn placed(turns: u8, to: Point) -> Transform {
     let (cos, sin) = [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)][usize::from(turns % 4)];
     Transform::from_row(cos, sin, -sin, cos, to[X] as f32, to[Y] as f32)
 }
 
-/// One line of text with its middle at `centre`. It shrinks from `size` if it would be longer than `longest`.
+/// Moves nodes so that their origin is at `to`.
+pub fn translated(to: Point, nodes: Vec<Node>) -> Node {
+    Node::moved(placed(0, to), nodes)
+}
+
+/// Puts the middle of something of this size where `transform` puts the origin.
+pub fn centred(transform: Transform, size: Size) -> Transform {
+    transform.pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0)
+}
+
+/// One line of text with its middle at `centre`. It shrinks from `size` if it would be longer than
+/// `max_length`.
 pub fn centred_text(
     text: &str,
     size: f32,
     colour: Colour,
     centre: Point,
     turns: u8,
-    longest: f64,
+    max_length: f64,
 ) -> Node {
     /// Half the height of a capital, in ems.
     const HALF_CAPITAL: f32 = 0.36;
     let (node, width) = face::label(text, size, colour);
-    let scale = (longest as f32 / width).min(1.0);
-    let transform = turned_to(turns, centre)
+    let scale = (max_length as f32 / width).min(1.0);
+    let transform = placed(turns, centre)
         .pre_scale(scale, scale)
         .pre_translate(-width / 2.0, size * HALF_CAPITAL);
     Node::moved(transform, vec![node])

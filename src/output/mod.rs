@@ -1,4 +1,8 @@
 //! Turns scenes into the bytes of files.
+//!
+//! `sheets`, `rulebook`, `calibration` and `designs` compose pages of scene nodes, which `pdf`
+//! writes. `export` makes the files for other programs and for print shops. Nothing here touches
+//! the disk.
 
 pub mod calibration;
 pub mod designs;

@@ -1,4 +1,8 @@
-//! Chooses some of a game's pieces to print: by name, or because they changed since an earlier build.
+//! Chooses some of a game's pieces to print: by name, or because they changed since an earlier
+//! build.
+//!
+//! A built PDF carries a note of what it printed, as a count for each piece's hash.
+//! `--changed-since` reads the note, and prints only the copies that it does not cover.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,52 +16,57 @@ use crate::face::scene::Scene;
 use crate::face::{self, Piece};
 use crate::game::{Choice, Component, Game, Sides, same_name};
 
-/// Starts a note, and names its format: then, for each look, eight bytes of hash and two of count.
+/// Starts a note, and names its format: then, for each distinct piece, eight bytes of hash and two
+/// of count.
 const NOTE_HEADER: &[u8] = b"pieces 1\n";
 const ENTRY_LENGTH: usize = 10;
 
-/// How many copies of each look someone has printed. A look is a hash of a piece's shape and both its sides,
-/// so that it stays the same when rows are renamed, moved or split.
+/// How many copies of each distinct piece have been printed. Pieces go by a hash of their shape and
+/// both sides, which stays the same when rows are renamed, moved or split.
 #[derive(Debug, Default, PartialEq)]
 pub struct PrintedCopies(IndexMap<u64, u32>);
 
 impl PrintedCopies {
-    pub fn of(looks: &[u64], copies: impl IntoIterator<Item = u32>) -> PrintedCopies {
+    /// Adds up the copies of pieces that have the same hash.
+    pub fn of(hashes: &[u64], copies: impl IntoIterator<Item = u32>) -> PrintedCopies {
         let mut printed = PrintedCopies::default();
-        for (look, copies) in looks.iter().zip(copies).filter(|(_, copies)| *copies > 0) {
-            *printed.0.entry(*look).or_default() += copies;
+        for (hash, copies) in hashes.iter().zip(copies).filter(|(_, copies)| *copies > 0) {
+            *printed.0.entry(*hash).or_default() += copies;
         }
         printed
     }
 
-    /// Shares the printed copies out among the pieces: how many of each one's `wanted` copies are already there.
-    pub fn covers(mut self, looks: &[u64], wanted: &[u32]) -> Vec<u32> {
-        let take = |(look, wanted): (&u64, &u32)| {
-            let Some(left) = self.0.get_mut(look) else {
+    /// Shares the printed copies out among the pieces: how many of each one's `wanted` copies are
+    /// already there.
+    pub fn covers(mut self, hashes: &[u64], wanted: &[u32]) -> Vec<u32> {
+        let take = |(hash, wanted): (&u64, &u32)| {
+            let Some(left) = self.0.get_mut(hash) else {
                 return 0;
             };
             let taken = (*left).min(*wanted);
             *left -= taken;
             taken
         };
-        looks.iter().zip(wanted).map(take).collect()
+        hashes.iter().zip(wanted).map(take).collect()
     }
 
+    /// The bytes that a PDF carries.
     pub fn to_note(&self) -> Vec<u8> {
         let mut note = NOTE_HEADER.to_vec();
-        for (look, copies) in &self.0 {
-            note.extend(look.to_le_bytes());
+        for (hash, copies) in &self.0 {
+            note.extend(hash.to_le_bytes());
             // A game has at most 50,000 pieces.
             note.extend(u16::try_from(*copies).unwrap_or(u16::MAX).to_le_bytes());
         }
         note
     }
 
+    /// `None` unless the bytes are a whole note in this format.
     pub fn from_note(note: &[u8]) -> Option<PrintedCopies> {
         let (entries, rest) = note.strip_prefix(NOTE_HEADER)?.as_chunks::<ENTRY_LENGTH>();
-        let read = |[look @ .., low, high]: &[u8; ENTRY_LENGTH]| {
+        let read = |[hash @ .., low, high]: &[u8; ENTRY_LENGTH]| {
             (
-                u64::from_le_bytes(*look),
+                u64::from_le_bytes(*hash),
                 u16::from_le_bytes([*low, *high]).into(),
             )
         };
@@ -68,6 +77,7 @@ impl PrintedCopies {
 
 /// Hashes of how each piece's front and back look as cut.
 pub fn side_hashes(pieces: &[Piece]) -> Vec<(u64, Option<u64>)> {
+    // Many pieces share one back, which is hashed once.
     let address = |scene: &Arc<Scene>| Arc::as_ptr(scene).addr();
     let backs: HashMap<_, _> = pieces
         .iter()
@@ -81,7 +91,7 @@ pub fn side_hashes(pieces: &[Piece]) -> Vec<(u64, Option<u64>)> {
     let sides = |piece: &Piece| {
         let Component { shape, size, .. } = &*piece.as_cut;
         let as_cut = |art| {
-            mixed([
+            combine([
                 art,
                 xxh3_64(shape.name().as_bytes()),
                 size.width.to_bits(),
@@ -99,20 +109,24 @@ pub fn side_hashes(pieces: &[Piece]) -> Vec<(u64, Option<u64>)> {
     pieces.par_iter().map(sides).collect()
 }
 
-/// Each piece's look. A back that is not printed is no part of it.
+/// A hash of each piece as it is printed. A back that is not printed is no part of it.
+// RENAME: piece_hashes
 pub fn looks(game: &Game, pieces: &[Piece]) -> Vec<u64> {
-    let look = |(piece, (front, back)): (&Piece, (u64, Option<u64>))| {
+    let hash = |(piece, (front, back)): (&Piece, (u64, Option<u64>))| {
         let is_printed = game.components[piece.component].layout.sides != Sides::FrontOnly;
-        mixed([front, back.filter(|_| is_printed).unwrap_or_default()])
+        let back = if is_printed { back } else { None };
+        combine([front, back.unwrap_or_default()])
     };
-    pieces.iter().zip(side_hashes(pieces)).map(look).collect()
+    pieces.iter().zip(side_hashes(pieces)).map(hash).collect()
 }
 
-fn mixed<const N: usize>(parts: [u64; N]) -> u64 {
+/// One hash of several. Notes in built PDFs hold its results, so it must not change.
+fn combine<const N: usize>(parts: [u64; N]) -> u64 {
     xxh3_64(parts.map(u64::to_le_bytes).as_flattened())
 }
 
-/// The rows that are named by any of `choices`: a component, a piece, or `field=value`, with commas for several.
+/// The rows that are named by any of `choices`: a component, a piece, or `field=value`, with commas
+/// for several.
 pub fn chosen(game: &Game, choices: &[String]) -> Result<Vec<(usize, usize)>> {
     let rows = game.all_rows();
     let mut chosen = vec![choices.is_empty(); rows.len()];
@@ -122,21 +136,26 @@ pub fn chosen(game: &Game, choices: &[String]) -> Result<Vec<(usize, usize)>> {
             Some((field, values)) => (Some(field.trim()), values),
             None => (None, choice.as_str()),
         };
+        // Chooses the rows that match a value, and says whether there were any.
         let mut choose = |value: &str| {
-            let matching = rows
-                .iter()
-                .zip(&mut chosen)
-                .filter(|(row, _)| matches(game, **row, field, value));
-            matching.map(|(_, chosen)| *chosen = true).count() > 0
+            let mut any = false;
+            for (row, is_chosen) in rows.iter().zip(&mut chosen) {
+                if matches(game, *row, field, value) {
+                    *is_chosen = true;
+                    any = true;
+                }
+            }
+            any
         };
         // A name may have a comma of its own.
-        if !choose(values) {
-            let unmatched = values
-                .split(',')
-                .map(str::trim)
-                .filter(|value| !choose(value));
-            let at = Location::file_named(format!("--only {choice}"));
-            findings.extend(unmatched.map(|value| no_match(game, field, value).at(&at)));
+        if choose(values) {
+            continue;
+        }
+        let at = Location::file_named(format!("--only {choice}"));
+        for value in values.split(',').map(str::trim) {
+            if !choose(value) {
+                findings.push(no_match(game, field, value).at(&at));
+            }
         }
     }
     findings.into_result(
@@ -148,6 +167,7 @@ pub fn chosen(game: &Game, choices: &[String]) -> Result<Vec<(usize, usize)>> {
     )
 }
 
+/// Whether a row has `value` in `field` or, with no field, as its name or its component's.
 fn matches(
     game: &Game,
     (component, row): (usize, usize),
@@ -155,22 +175,23 @@ fn matches(
     value: &str,
 ) -> bool {
     let component = &game.components[component];
-    match field {
-        Some(field) => component.rows[row]
-            .fields
-            .get(field)
-            .is_some_and(|found| found.matches(value)),
-        None if game
-            .components
-            .iter()
-            .any(|component| same_name(&component.name, value)) =>
-        {
-            same_name(&component.name, value)
-        }
-        None => same_name(&component.row_name(row), value),
+    if let Some(field) = field {
+        let found = component.rows[row].fields.get(field);
+        return found.is_some_and(|found| found.matches(value));
+    }
+    // A component's name wins over a piece's.
+    let names_component = game
+        .components
+        .iter()
+        .any(|other| same_name(&other.name, value));
+    if names_component {
+        same_name(&component.name, value)
+    } else {
+        same_name(&component.row_name(row), value)
     }
 }
 
+/// The error for a choice that names nothing, with the nearest name that would.
 fn no_match(game: &Game, field: Option<&str>, value: &str) -> Finding {
     let Some(field) = field else {
         let rows = game

@@ -1,11 +1,15 @@
 //! The words that gamepress itself prints on sheets, boxes and virtual tables.
+//!
+//! They are in English, Russian and Bulgarian. A game's own words are translated in its files.
 
+/// The phrases of one language. `phrase` fills in each `{}`.
 pub struct Words {
     /// Takes the sheet's number and the number of sheets.
     pub sheet: &'static str,
     pub front: &'static str,
     pub back: &'static str,
     pub fold: &'static str,
+    /// The label of the ruler that checks a sheet's scale.
     pub ruler: &'static str,
     /// Takes the tile's number and the number of tiles.
     pub tile: &'static str,

@@ -1,10 +1,12 @@
-//! Boxes on a page, and how they turn over.
+//! Points, lines and axis-aligned boxes on a page, and how they are mirrored when it turns over.
+//!
+//! Points are arrays indexed by `Axis`, so that one piece of code serves both directions.
 
 use crate::game::Print;
 use crate::units::Size;
 
 /// Lengths that differ by less are equal, so that an exact fit counts as a fit.
-pub const SLACK: f64 = 1e-4;
+pub const TOLERANCE: f64 = 1e-4;
 
 /// An index into a point or an area's corners.
 pub type Axis = usize;
@@ -31,6 +33,17 @@ pub struct Hinge {
     pub at: f64,
 }
 
+/// Linear interpolation: `from` at 0, and `to` at 1.
+pub fn lerp(from: Point, to: Point, t: f64) -> Point {
+    [X, Y].map(|axis| from[axis] * (1.0 - t) + to[axis] * t)
+}
+
+/// The edges of a polygon, the last leading back to its first corner.
+pub fn closed_edges(corners: &[Point]) -> impl Iterator<Item = Line> {
+    let next = corners.iter().cycle().skip(1);
+    corners.iter().zip(next).map(|(&from, &to)| [from, to])
+}
+
 impl Area {
     pub fn new(start: Point, [width, height]: Point) -> Area {
         Area {
@@ -39,6 +52,7 @@ impl Area {
         }
     }
 
+    /// A box of this size at the origin.
     pub fn of(size: Size) -> Area {
         Area::new([0.0; 2], [size.width, size.height])
     }
@@ -70,6 +84,7 @@ impl Area {
         ]
     }
 
+    /// Larger by `by` on every side, or smaller if that is negative.
     pub fn grown(self, by: f64) -> Area {
         Area {
             start: self.start.map(|start| start - by),
@@ -77,14 +92,16 @@ impl Area {
         }
     }
 
-    pub fn within(self, other: Area) -> Area {
+    /// The overlap. Where there is none, a length is negative.
+    pub fn intersection(self, other: Area) -> Area {
         Area {
             start: [X, Y].map(|axis| self.start[axis].max(other.start[axis])),
             end: [X, Y].map(|axis| self.end[axis].min(other.end[axis])),
         }
     }
 
-    pub fn joined(self, other: Area) -> Area {
+    /// The smallest box that holds both.
+    pub fn union(self, other: Area) -> Area {
         Area {
             start: [X, Y].map(|axis| self.start[axis].min(other.start[axis])),
             end: [X, Y].map(|axis| self.end[axis].max(other.end[axis])),
@@ -100,6 +117,7 @@ impl Area {
 }
 
 impl Hinge {
+    /// The hinge about which a page or a piece of this size turns onto itself.
     pub fn through_centre(axis: Axis, size: Size) -> Hinge {
         Hinge {
             axis,
@@ -107,11 +125,13 @@ impl Hinge {
         }
     }
 
+    /// A point's mirror image.
     pub fn point(self, mut point: Point) -> Point {
         point[self.axis] = 2.0 * self.at - point[self.axis];
         point
     }
 
+    /// A box's mirror image.
     pub fn area(self, area: Area) -> Area {
         let mut start = self.point(area.start);
         let mut end = self.point(area.end);
@@ -121,6 +141,10 @@ impl Hinge {
 
     /// The quarter turns of a back whose top lies at the same edge of the paper as its front's.
     pub fn turns(self, front: u8) -> u8 {
-        (if self.axis == X { 4 - front } else { 6 - front }) % 4
+        if self.axis == X {
+            (4 - front) % 4
+        } else {
+            (6 - front) % 4
+        }
     }
 }

@@ -1,40 +1,49 @@
-//! The most pieces of one size that a sheet holds.
+//! Lays pieces of one size out in rows and columns.
+//!
+//! Both orientations of the piece are tried, and for a folded sheet both folds. The grid that holds
+//! the most wins; a tie goes to upright pieces, and then to room at the fold.
 
-use super::{Area, Axis, Frame, Hinge, Placement, Point, SLACK, X, Y, is_round};
+use std::cmp::Reverse;
+
+use super::{Area, Axis, Hinge, Placement, Point, SheetFormat, TOLERANCE, X, Y, is_round};
 use crate::game::{Layout, Print, Shape, Sides};
 use crate::units::Size;
 
-/// Paper kept clear between the bleed and a fold, if it costs no piece: room for crop marks and for the crease.
+/// Paper kept clear between the bleed and a fold, if it costs no piece: room for crop marks and for
+/// the crease.
 const GUTTER: f64 = 3.5;
 
+/// The places for pieces on a sheet.
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
-    pub frame: Frame,
+    pub frame: SheetFormat,
     /// The size of a piece as it lies on the page.
     pub cell: Point,
+    /// Columns and rows.
     counts: [usize; 2],
+    /// The top left corner of the first piece.
     start: Point,
     gap: f64,
     bleed: f64,
 }
 
-impl Frame {
+impl SheetFormat {
     /// The ways to use the paper, best first: a sheet can fold either way.
-    pub(super) fn choices(print: &Print, sides: Sides) -> Vec<Frame> {
-        let reached = Area::printable(print);
+    pub(super) fn choices(print: &Print, sides: Sides) -> Vec<SheetFormat> {
+        let reachable = Area::printable(print);
         let frame = |axis: &Axis| {
             let hinge = Hinge::through_centre(*axis, print.paper);
             // A back must clear the margins too, and they are on the other side for it.
             let printable = if sides == Sides::FrontOnly {
-                reached
+                reachable
             } else {
-                reached.within(hinge.area(reached))
+                reachable.intersection(hinge.area(reachable))
             };
             let mut room = printable;
             if sides == Sides::Fold {
                 room.end[*axis] = hinge.at;
             }
-            Frame {
+            SheetFormat {
                 sides,
                 printable,
                 room,
@@ -49,7 +58,8 @@ impl Frame {
         axes.iter().map(frame).collect()
     }
 
-    /// Where a block starts: centred on the paper as nearly as the margins allow, or `gutter` short of the fold.
+    /// Where a block starts: centred on the paper as nearly as the margins allow, or `gutter` short
+    /// of the fold.
     pub(super) fn position(&self, block: Point, paper: Size, gutter: f64) -> Point {
         [X, Y].map(|axis| {
             let wanted = if self.folds_across(axis) {
@@ -63,6 +73,7 @@ impl Frame {
         })
     }
 
+    /// Whether the sheet is folded, and the fold cuts its length along `axis` in half.
     fn folds_across(&self, axis: Axis) -> bool {
         self.sides == Sides::Fold && self.hinge.axis == axis
     }
@@ -80,49 +91,42 @@ impl Frame {
 }
 
 impl Grid {
-    /// `None` if not even one piece fits.
+    /// The grid that holds the most, or `None` if not even one piece fits.
     pub fn best(print: &Print, size: Size, shape: Shape, layout: Layout) -> Option<Grid> {
-        let frames = Frame::choices(print, layout.sides);
-        let grids = [size, size.turned()].into_iter().flat_map(|size| {
-            frames.iter().map(move |frame| {
-                Grid::new(
-                    *frame,
-                    print.paper,
-                    [size.width, size.height],
-                    shape,
-                    layout,
-                )
-            })
-        });
-        grids.filter(|grid| grid.capacity() > 0).min_by_key(|grid| {
-            let turned = grid.cell != [size.width, size.height];
-            (
-                std::cmp::Reverse(grid.capacity()),
-                turned,
-                grid.is_tight_at_fold(),
-            )
+        let frames = SheetFormat::choices(print, layout.sides);
+        let mut grids = Vec::new();
+        for cell in [[size.width, size.height], [size.height, size.width]] {
+            for &frame in &frames {
+                grids.push(Grid::new(frame, print.paper, cell, shape, layout));
+            }
+        }
+        grids.retain(|grid| grid.capacity() > 0);
+        grids.into_iter().min_by_key(|grid| {
+            let is_turned = grid.cell != [size.width, size.height];
+            (Reverse(grid.capacity()), is_turned, grid.is_tight_at_fold())
         })
     }
 
-    fn new(frame: Frame, paper: Size, cell: Point, shape: Shape, layout: Layout) -> Grid {
+    /// As many cells as fit the frame's room, which may be none.
+    fn new(frame: SheetFormat, paper: Size, cell: Point, shape: Shape, layout: Layout) -> Grid {
         let Layout { gap, bleed, .. } = layout;
-        let (gap, least_gutter) = if is_round(shape) {
-            (gap.max(2.0 * bleed), bleed)
+        // Round pieces share no cuts, so each needs its whole bleed.
+        let min_gutter = if is_round(shape) { bleed } else { 0.0 };
+        let gap = if is_round(shape) {
+            gap.max(2.0 * bleed)
         } else {
-            (gap, 0.0)
+            gap
         };
         let counts = [X, Y].map(|axis| {
-            let room = frame.room.length(axis)
-                - if frame.folds_across(axis) {
-                    least_gutter
-                } else {
-                    0.0
-                };
-            ((room + gap + SLACK) / (cell[axis] + gap)) as usize
+            let mut room = frame.room.length(axis);
+            if frame.folds_across(axis) {
+                room -= min_gutter;
+            }
+            ((room + gap + TOLERANCE) / (cell[axis] + gap)) as usize
         });
         let block = [X, Y].map(|axis| counts[axis] as f64 * (cell[axis] + gap) - gap);
         let spare = frame.room.length(frame.hinge.axis) - block[frame.hinge.axis];
-        let gutter = (spare / 2.0).clamp(least_gutter, bleed + GUTTER);
+        let gutter = (spare / 2.0).clamp(min_gutter, bleed + GUTTER);
         Grid {
             frame,
             cell,
@@ -137,6 +141,7 @@ impl Grid {
         self.counts[X].saturating_mul(self.counts[Y])
     }
 
+    /// Whether pieces come within a millimetre of the fold.
     fn is_tight_at_fold(&self) -> bool {
         let Hinge { axis, at } = self.frame.hinge;
         let end =
@@ -151,10 +156,11 @@ impl Grid {
         let start =
             [X, Y].map(|axis| self.start[axis] + place[axis] as f64 * (self.cell[axis] + self.gap));
         let cut = Area::new(start, self.cell);
-        let followed = [
+        let has_next = [
             place[X] + 1 < columns && index + 1 < filled,
             index.saturating_add(columns) < filled,
         ];
+        // Neighbours share the gap between them for their bleeds.
         let reach = |has_neighbour: bool| {
             if has_neighbour {
                 self.bleed.min(self.gap / 2.0)
@@ -164,13 +170,13 @@ impl Grid {
         };
         let bled = Area {
             start: [X, Y].map(|axis| cut.start[axis] - reach(place[axis] > 0)),
-            end: [X, Y].map(|axis| cut.end[axis] + reach(followed[axis])),
+            end: [X, Y].map(|axis| cut.end[axis] + reach(has_next[axis])),
         };
         let turns = u8::from(!size.matches(Size::new(self.cell[X], self.cell[Y])));
         Placement {
             piece,
             cut,
-            bled: bled.within(self.frame.room),
+            bled: bled.intersection(self.frame.room),
             turns,
             window: Area::of(size),
         }

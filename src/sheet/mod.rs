@@ -1,4 +1,8 @@
-//! Where each piece goes on the paper. Pure geometry: a game in, placements out.
+//! Imposition: where each piece goes on the paper. It is pure geometry, in millimetres.
+//!
+//! `plan` batches the pieces that can share sheets. A batch is laid out on a `grid`, or as `tiles`
+//! if it is a board larger than the paper. Each back is its front mirrored about the sheet's hinge.
+//! `marks` then finds room for crop marks and a caption in what is left.
 
 mod area;
 mod grid;
@@ -8,17 +12,19 @@ mod plan;
 mod tests;
 mod tiles;
 
-pub use area::{Area, Axis, Hinge, Line, Point, SLACK, X, Y};
-pub use marks::{CAPTION_HEIGHT, Caption, Guides};
-pub use plan::{Order, plan_orders};
+pub use area::{Area, Axis, Hinge, Line, Point, TOLERANCE, X, Y, closed_edges, lerp};
+pub use marks::{CAPTION_HEIGHT, Caption, CutGuides};
+pub use plan::{PrintOrder, plan_orders};
 pub use tiles::{FLAP, Tile};
 
 use crate::game::{Marks, Shape, Sides};
 
-/// Sheets that go through the printer in one way. A game has one, or two if it mixes `separate` with a flip edge.
+/// Sheets that go through the printer in one way. A game has one, or two if it mixes `separate`
+/// with a flip edge.
 #[derive(Debug)]
 pub struct Stack {
-    /// `Separate` if fed by hand, else the flip edge, or `FrontOnly` if no sheet has a back page. Never `Fold`.
+    /// `Separate` if fed by hand, else the flip edge, or `FrontOnly` if no sheet has a back page.
+    /// Never `Fold`.
     pub sides: Sides,
     pub sheets: Vec<Sheet>,
 }
@@ -32,15 +38,16 @@ pub struct Sheet {
     pub fronts: Vec<Placement>,
     /// On the back page, before `back_offset`; or across the fold.
     pub backs: Vec<Placement>,
-    pub frame: Frame,
+    pub frame: SheetFormat,
     pub shape: Shape,
     pub marks: Marks,
+    /// Set if the sheet holds one part of a large board.
     pub tile: Option<Tile>,
 }
 
-/// The room that a sheet offers, and how its backs relate to its fronts.
+/// How a sheet is used: the room that it offers, and how its backs relate to its fronts.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct SheetFormat {
     pub sides: Sides,
     /// What the printer can reach of the front page, and of the paper behind it.
     pub printable: Area,
@@ -65,6 +72,7 @@ pub struct Placement {
 }
 
 impl Sheet {
+    /// Whether its reverse is printed. A folded sheet has its backs on the front page.
     pub fn has_back_page(&self) -> bool {
         !self.backs.is_empty() && !self.is_folded()
     }
@@ -74,7 +82,7 @@ impl Sheet {
     }
 
     pub fn fold_line(&self) -> Option<Line> {
-        let Frame {
+        let SheetFormat {
             printable, hinge, ..
         } = self.frame;
         self.is_folded()

@@ -1,21 +1,25 @@
 //! Gathers pieces that can share sheets, fills the sheets, and puts them in printing order.
+//!
+//! Pieces share sheets if they have one size, shape and layout, even across components. Those
+//! without a back may join those with one, except on folded sheets.
 
 use std::collections::HashMap;
 
 use super::grid::Grid;
 use super::tiles::Tiling;
-use super::{Frame, Sheet, Stack, X, Y};
+use super::{Sheet, SheetFormat, Stack, X, Y};
 use crate::diag::{Code, Finding, Findings, Result};
 use crate::game::{Choice, Component, ComponentKind, Game, Layout, Print, Sides};
 use crate::units::{PAPERS, Size};
 
-const TILE_LIMIT: usize = 100;
+/// The most tiles that one board may have.
+const MAX_TILES: usize = 100;
 /// As many sheets as a game may have pieces.
-const TILED_SHEET_LIMIT: usize = 50_000;
+const MAX_TILED_SHEETS: usize = 50_000;
 
 /// What to print of one row.
 #[derive(Clone, Copy, Debug)]
-pub struct Order {
+pub struct PrintOrder {
     pub component: usize,
     pub row: usize,
     pub copies: u32,
@@ -29,9 +33,10 @@ struct Batch {
     /// Its `sides` is `FrontOnly` as long as no piece has a back.
     layout: Layout,
     arrangement: Arrangement,
-    members: Vec<Member>,
+    copies: Vec<PieceCopy>,
 }
 
+/// How a batch lies on the paper: several pieces to a sheet, or several sheets to a piece.
 #[derive(Clone, Copy)]
 enum Arrangement {
     Grid(Grid),
@@ -40,23 +45,23 @@ enum Arrangement {
 
 /// One copy of one row.
 #[derive(Clone, Copy)]
-struct Member {
+struct PieceCopy {
     piece: usize,
     size: Size,
     has_back: bool,
 }
 
-/// What cannot be laid out is left out, and has an error.
-pub fn plan_orders(game: &Game, orders: &[Order]) -> (Vec<Stack>, Findings) {
+/// Lays out the ordered pieces. What cannot be laid out is left out, and has an error.
+pub fn plan_orders(game: &Game, orders: &[PrintOrder]) -> (Vec<Stack>, Findings) {
     let mut findings = Findings::default();
-    let batches = gather(game, orders, &mut findings);
+    let batches = batch_orders(game, orders, &mut findings);
     findings.extend(mixed_flip_edges(game, orders, &batches));
     let mut sheets = Vec::new();
     for batch in &batches {
         match batch.arrangement {
             Arrangement::Grid(grid) => batch.fill(grid, &mut sheets),
             Arrangement::Tiles(tiling)
-                if sheets.len() + tiling.count() * batch.members.len() > TILED_SHEET_LIMIT =>
+                if sheets.len() + tiling.count() * batch.copies.len() > MAX_TILED_SHEETS =>
             {
                 let message = format!(
                     "the tiles of `{}` take the game past 50,000 sheets",
@@ -71,18 +76,18 @@ pub fn plan_orders(game: &Game, orders: &[Order]) -> (Vec<Stack>, Findings) {
             Arrangement::Tiles(tiling) => batch.tile(tiling, game.print.paper, &mut sheets),
         }
     }
-    (stack(game, sheets), findings)
+    (into_stacks(game, sheets), findings)
 }
 
-fn gather(game: &Game, orders: &[Order], findings: &mut Findings) -> Vec<Batch> {
+/// Sorts every copy into a batch.
+fn batch_orders(game: &Game, orders: &[PrintOrder], findings: &mut Findings) -> Vec<Batch> {
     let mut batches = Vec::new();
     // For each component and size, the batch of its rows without a back and of those with one.
-    let mut homes = HashMap::new();
-    for (piece, order) in orders
-        .iter()
-        .enumerate()
-        .filter(|(_, order)| order.copies > 0)
-    {
+    let mut batch_indices = HashMap::new();
+    for (piece, order) in orders.iter().enumerate() {
+        if order.copies == 0 {
+            continue;
+        }
         let component = &game.components[order.component];
         let sides = if order.has_back {
             component.layout.sides
@@ -91,38 +96,34 @@ fn gather(game: &Game, orders: &[Order], findings: &mut Findings) -> Vec<Batch> 
         };
         let has_back = sides != Sides::FrontOnly;
         let size = component.cut_size(order.row);
-        let home = homes
-            .entry((
-                order.component,
-                size.width.to_bits(),
-                size.height.to_bits(),
-                has_back,
-            ))
-            .or_insert_with(|| {
-                findings.keep(find_batch(
-                    game,
-                    &component.as_cut(order.row),
-                    Layout {
-                        sides,
-                        ..component.layout
-                    },
-                    &mut batches,
-                ))
-            });
-        if let Some(home) = *home {
-            let member = Member {
+        let key = (
+            order.component,
+            size.width.to_bits(),
+            size.height.to_bits(),
+            has_back,
+        );
+        let index = batch_indices.entry(key).or_insert_with(|| {
+            let layout = Layout {
+                sides,
+                ..component.layout
+            };
+            let as_cut = component.as_cut(order.row);
+            findings.keep(find_batch(game, &as_cut, layout, &mut batches))
+        });
+        if let Some(index) = *index {
+            let copy = PieceCopy {
                 piece,
                 size,
                 has_back,
             };
-            batches[home]
-                .members
-                .extend(std::iter::repeat_n(member, order.copies as usize));
+            let copies = std::iter::repeat_n(copy, order.copies as usize);
+            batches[index].copies.extend(copies);
         }
     }
     batches
 }
 
+/// The index of the batch that takes such pieces, which is added if there is none.
 fn find_batch(
     game: &Game,
     component: &Component,
@@ -139,10 +140,11 @@ fn find_batch(
             component: component.clone(),
             layout,
             arrangement,
-            members: Vec::new(),
+            copies: Vec::new(),
         });
         return Ok(batches.len() - 1);
     };
+    // The first piece with a back decides the layout, since backs must clear the margins too.
     let batch = &mut batches[index];
     if batch.layout.sides == Sides::FrontOnly && layout.sides != Sides::FrontOnly {
         batch.layout = layout;
@@ -151,6 +153,7 @@ fn find_batch(
     Ok(index)
 }
 
+/// A grid if the piece fits the paper, or else tiles if it is a board.
 fn arrange(game: &Game, component: &Component, layout: Layout) -> Result<Arrangement> {
     let Component {
         kind,
@@ -163,24 +166,21 @@ fn arrange(game: &Game, component: &Component, layout: Layout) -> Result<Arrange
         return Ok(Arrangement::Grid(grid));
     }
     let at = game.locate(&format!("{}.{name}.size", kind.name()));
-    match Tiling::best(&game.print, *size, layout).filter(|_| *kind == ComponentKind::Board) {
-        Some(tiling) if tiling.count() <= TILE_LIMIT => Ok(Arrangement::Tiles(tiling)),
-        Some(tiling) => {
-            let message = format!(
-                "`{name}` would take {} tiles, and a board may have {TILE_LIMIT}",
-                tiling.count()
-            );
-            Err(Finding::limit(message)
-                .at(&at)
-                .hint(format!(
-                    "it is {size}: make it smaller, or use larger paper"
-                ))
-                .into())
-        }
-        None => Err(too_large(&game.print, component, layout).at(&at).into()),
+    let tiling = match Tiling::best(&game.print, *size, layout) {
+        Some(tiling) if *kind == ComponentKind::Board => tiling,
+        _ => return Err(too_large(&game.print, component, layout).at(&at).into()),
+    };
+    let count = tiling.count();
+    if count > MAX_TILES {
+        let message =
+            format!("`{name}` would take {count} tiles, and a board may have {MAX_TILES}");
+        let hint = format!("it is {size}: make it smaller, or use larger paper");
+        return Err(Finding::limit(message).at(&at).hint(hint).into());
     }
+    Ok(Arrangement::Tiles(tiling))
 }
 
+/// The error for a piece that does not fit the paper, with what would help.
 fn too_large(print: &Print, component: &Component, layout: Layout) -> Finding {
     let Component {
         kind,
@@ -189,53 +189,47 @@ fn too_large(print: &Print, component: &Component, layout: Layout) -> Finding {
         shape,
         ..
     } = component;
-    let room = Frame::choices(print, layout.sides)[0].room;
+    let room = SheetFormat::choices(print, layout.sides)[0].room;
     let room = Size::new(room.length(X).max(0.0), room.length(Y).max(0.0));
     let part = if layout.sides == Sides::Fold {
         "half of a folded sheet"
     } else {
         "the paper"
     };
-    let holds = |paper: Size| {
-        Grid::best(
-            &Print {
-                paper,
-                ..print.clone()
-            },
-            *size,
-            *shape,
-            layout,
-        )
-        .is_some()
+    let fits_on = |paper: Size| {
+        let print = Print {
+            paper,
+            ..print.clone()
+        };
+        Grid::best(&print, *size, *shape, layout).is_some()
     };
-    let mut ways = vec!["make it smaller".to_owned()];
-    ways.extend(
-        PAPERS
-            .iter()
-            .find(|(_, paper)| holds(*paper))
-            .map(|(paper, _)| format!("print with --paper {paper}")),
-    );
+    let mut remedies = vec!["make it smaller".to_owned()];
+    if let Some((paper, _)) = PAPERS.iter().find(|(_, paper)| fits_on(*paper)) {
+        remedies.push(format!("print with --paper {paper}"));
+    }
     let is_folded = component.is_standee || *kind == ComponentKind::Die;
     if *kind != ComponentKind::Board && !is_folded && component.part.is_none() {
-        ways.push(format!(
+        remedies.push(format!(
             "make it [board.{name}], which is tiled over several sheets"
         ));
     }
     let unfolded = if is_folded { " unfolded" } else { "" };
     let message =
         format!("`{name}` is {size}{unfolded}, and {part} has only {room} inside its margins");
-    Finding::new(Code::PieceTooLarge, message).hint(ways.join(", or "))
+    Finding::new(Code::PieceTooLarge, message).hint(remedies.join(", or "))
 }
 
-fn mixed_flip_edges(game: &Game, orders: &[Order], batches: &[Batch]) -> Option<Finding> {
+/// An error if some sheets flip on the long edge and others on the short.
+fn mixed_flip_edges(game: &Game, orders: &[PrintOrder], batches: &[Batch]) -> Option<Finding> {
     let flipped = |sides| {
-        let backed = orders
+        if !batches.iter().any(|batch| batch.layout.sides == sides) {
+            return None;
+        }
+        orders
             .iter()
-            .filter(|order| order.has_back && order.copies > 0);
-        let first = backed
+            .filter(|order| order.has_back && order.copies > 0)
             .map(|order| &game.components[order.component])
-            .find(|own| own.layout.sides == sides);
-        first.filter(|_| batches.iter().any(|batch| batch.layout.sides == sides))
+            .find(|component| component.layout.sides == sides)
     };
     let long = flipped(Sides::LongEdge)?;
     let short = flipped(Sides::ShortEdge)?;
@@ -257,26 +251,25 @@ fn mixed_flip_edges(game: &Game, orders: &[Order], batches: &[Batch]) -> Option<
 }
 
 impl Batch {
+    /// Whether pieces of this component and layout can share the batch's sheets.
     fn takes(&self, component: &Component, layout: Layout) -> bool {
         let sides = [self.layout.sides, layout.sides];
         let sides_agree = sides[0] == sides[1]
-            || sides.contains(&Sides::FrontOnly) && !sides.contains(&Sides::Fold);
+            || (sides.contains(&Sides::FrontOnly) && !sides.contains(&Sides::Fold));
+        let but_for_sides = Layout {
+            sides: self.layout.sides,
+            ..layout
+        };
+        let size = self.component.size.upright();
         matches!(self.arrangement, Arrangement::Grid(_))
             && sides_agree
-            && self.layout
-                == Layout {
-                    sides: self.layout.sides,
-                    ..layout
-                }
+            && self.layout == but_for_sides
             && self.component.shape == component.shape
-            && self
-                .component
-                .size
-                .upright()
-                .matches(component.size.upright())
+            && size.matches(component.size.upright())
     }
 
-    fn sheet(&self, frame: Frame) -> Sheet {
+    /// An empty sheet, not yet numbered.
+    fn sheet(&self, frame: SheetFormat) -> Sheet {
         let shape = self.component.shape;
         let marks = self.layout.marks;
         Sheet {
@@ -290,48 +283,41 @@ impl Batch {
         }
     }
 
+    /// Adds sheets until every copy has a place.
     fn fill(&self, grid: Grid, sheets: &mut Vec<Sheet>) {
-        for members in self.members.chunks(grid.capacity()) {
-            let place = |(index, member): (usize, &Member)| {
-                grid.place(index, members.len(), member.piece, member.size)
-            };
-            let fronts: Vec<_> = members.iter().enumerate().map(place).collect();
-            let backed = fronts
-                .iter()
-                .zip(members)
-                .filter(|(_, member)| member.has_back);
-            let backs = backed
-                .map(|(front, member)| grid.frame.behind(front, member.size))
-                .collect();
-            sheets.push(Sheet {
-                fronts,
-                backs,
-                ..self.sheet(grid.frame)
-            });
+        for copies in self.copies.chunks(grid.capacity()) {
+            let mut sheet = self.sheet(grid.frame);
+            sheet.fronts.reserve(copies.len());
+            for (index, copy) in copies.iter().enumerate() {
+                let front = grid.place(index, copies.len(), copy.piece, copy.size);
+                if copy.has_back {
+                    sheet.backs.push(grid.frame.behind(&front, copy.size));
+                }
+                sheet.fronts.push(front);
+            }
+            sheets.push(sheet);
         }
     }
 
+    /// Adds a sheet for each tile of each copy.
     fn tile(&self, tiling: Tiling, paper: Size, sheets: &mut Vec<Sheet>) {
-        for member in &self.members {
-            sheets.extend((0..tiling.count()).map(|index| {
-                let (tile, front) = tiling.place(index, member.piece, paper, self.layout);
-                let backs = member
-                    .has_back
-                    .then(|| tiling.frame.behind(&front, member.size))
-                    .into_iter()
-                    .collect();
-                Sheet {
-                    fronts: vec![front],
-                    backs,
-                    tile: Some(tile),
-                    ..self.sheet(tiling.frame)
+        for copy in &self.copies {
+            for index in 0..tiling.count() {
+                let (tile, front) = tiling.place(index, copy.piece, paper, self.layout);
+                let mut sheet = self.sheet(tiling.frame);
+                if copy.has_back {
+                    sheet.backs.push(tiling.frame.behind(&front, copy.size));
                 }
-            }));
+                sheet.fronts.push(front);
+                sheet.tile = Some(tile);
+                sheets.push(sheet);
+            }
         }
     }
 }
 
-fn stack(game: &Game, sheets: Vec<Sheet>) -> Vec<Stack> {
+/// Parts the sheets that are fed by hand from those that the printer flips, and numbers them.
+fn into_stacks(game: &Game, sheets: Vec<Sheet>) -> Vec<Stack> {
     let flips = |sheet: &Sheet| sheet.has_back_page() && sheet.frame.sides != Sides::Separate;
     let any_by_hand = game
         .components
@@ -341,6 +327,7 @@ fn stack(game: &Game, sheets: Vec<Sheet>) -> Vec<Stack> {
     let (mut by_hand, together): (Vec<_>, Vec<_>) = sheets
         .into_iter()
         .partition(|sheet| any_by_hand && !flips(sheet));
+    // Sheets with no back come last, so that they can be put aside before the second pass.
     by_hand.sort_by_key(|sheet| !sheet.has_back_page());
     let sides = together
         .iter()

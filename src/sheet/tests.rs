@@ -1,3 +1,5 @@
+//! Examples of layouts, and a property test over random games and papers.
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -152,29 +154,51 @@ fn word<T: Choice>() -> impl Strategy<Value = &'static str> {
     (0..T::ALL.len()).prop_map(|index| T::ALL[index].0)
 }
 
-prop_compose! {
-    fn component()(
-        size in prop_oneof![Just((63.5, 88.9)), (8.0..60.0, 8.0..90.0), (100.0..600.0, 100.0..600.0)],
-        shape in word::<Shape>(), count in 1..30, has_back: bool,
-    ) -> (&'static str, String) {
-        let (kind, count) = if size.0 >= 100.0 { ("board", 1) } else { ("deck", count) };
-        let back = if has_back { "back = 'back.svg'" } else { "" };
-        (kind, format!("size = '{:.1}x{:.1}'\nshape = '{shape}'\ncount = {count}\n{back}", size.0, size.1))
-    }
+/// A component's kind, and the keys of its table.
+fn component() -> impl Strategy<Value = (&'static str, String)> {
+    let size = prop_oneof![
+        Just((63.5, 88.9)),
+        (8.0..60.0, 8.0..90.0),
+        (100.0..600.0, 100.0..600.0)
+    ];
+    (size, word::<Shape>(), 1..30, any::<bool>()).prop_map(
+        |((width, height), shape, count, has_back): ((f64, f64), _, i32, _)| {
+            let (kind, count) = if width >= 100.0 {
+                ("board", 1)
+            } else {
+                ("deck", count)
+            };
+            let back = if has_back { "back = 'back.svg'" } else { "" };
+            let size = format!("{width:.1}x{height:.1}");
+            let keys = format!("size = '{size}'\nshape = '{shape}'\ncount = {count}\n{back}");
+            (kind, keys)
+        },
+    )
 }
 
 prop_compose! {
     fn game()(
-        paper in 0..PAPERS.len(), sides in word::<Sides>(), marks in word::<Marks>(), margin in [0..9, 0..9, 0..9, 0..9],
-        gap in 0..6, bleed in 0..5, components in prop::collection::vec(component(), 1..4),
+        paper in 0..PAPERS.len(),
+        sides in word::<Sides>(),
+        marks in word::<Marks>(),
+        margin in [0..9, 0..9, 0..9, 0..9],
+        gap in 0..6,
+        bleed in 0..5,
+        components in prop::collection::vec(component(), 1..4),
     ) -> String {
         let paper = PAPERS[paper].0;
-        let print = format!("[print]\npaper = '{paper}'\nsides = '{sides}'\nmarks = '{marks}'\nmargin = {margin:?}\ngap = {gap}\nbleed = {bleed}\n");
-        let tables = components.iter().enumerate().map(|(index, (kind, keys))| format!("[{kind}.c{index}]\n{keys}\n"));
-        tables.fold(print, |text, table| text + &table)
+        let mut text = format!(
+            "[print]\npaper = '{paper}'\nsides = '{sides}'\nmarks = '{marks}'\n\
+             margin = {margin:?}\ngap = {gap}\nbleed = {bleed}\n"
+        );
+        for (index, (kind, keys)) in components.iter().enumerate() {
+            text += &format!("[{kind}.c{index}]\n{keys}\n");
+        }
+        text
     }
 }
 
+/// The placements and lines keep inside the margins, and none covers a piece.
 fn check_page(game: &Game, placements: &[Placement], lines: &[Line]) {
     let [top, right, bottom, left] = game.print.margin;
     let paper = game.print.paper;
@@ -182,48 +206,37 @@ fn check_page(game: &Game, placements: &[Placement], lines: &[Line]) {
         start: [left, top],
         end: [paper.width - right, paper.height - bottom],
     };
+    let lines: Vec<Area> = lines
+        .iter()
+        .map(|&[start, end]| Area { start, end })
+        .collect();
     for (index, placement) in placements.iter().enumerate() {
-        assert!(
-            contains(printable, placement.bled) && contains(placement.bled, placement.cut),
-            "{placement:?}"
-        );
-        let mut others = placements
-            .iter()
-            .enumerate()
-            .filter(|(other, _)| *other != index);
-        assert!(
-            others.all(|(_, other)| !overlap(placement.bled, other.cut)),
-            "{placement:?} covers another"
-        );
-        assert!(lines.iter().all(|[start, end]| !overlap(
-            placement.bled,
-            Area {
-                start: *start,
-                end: *end
-            }
-        )));
-    }
-    assert!(lines.iter().all(|[start, end]| contains(
-        printable,
-        Area {
-            start: *start,
-            end: *end
+        assert!(contains(printable, placement.bled), "{placement:?}");
+        assert!(contains(placement.bled, placement.cut), "{placement:?}");
+        for (other_index, other) in placements.iter().enumerate() {
+            assert!(
+                other_index == index || !overlap(placement.bled, other.cut),
+                "{placement:?} covers another"
+            );
         }
-    )));
+        assert!(lines.iter().all(|line| !overlap(placement.bled, *line)));
+    }
+    assert!(lines.iter().all(|line| contains(printable, *line)));
 }
 
+/// Each back lies exactly behind a front of its piece.
 fn check_backs(game: &Game, sheet: &Sheet) {
+    let paper = game.print.paper;
+    let about_long_edge = match sheet.fold_line() {
+        Some([start, end]) => start[X] == end[X],
+        None => game.print.layout.sides != Sides::ShortEdge,
+    };
     for back in &sheet.backs {
         let width = game.components[back.piece].size.width;
         let behind = |front: &Placement| {
             front.piece == back.piece
                 && front.window.corners().into_iter().all(|corner| {
                     let [x, y] = on_page(front, corner);
-                    let paper = game.print.paper;
-                    let about_long_edge = match sheet.fold_line() {
-                        Some([start, end]) => start[X] == end[X],
-                        None => game.print.layout.sides != Sides::ShortEdge,
-                    };
                     let through = if about_long_edge {
                         [paper.width - x, y]
                     } else {
@@ -241,61 +254,82 @@ fn check_backs(game: &Game, sheet: &Sheet) {
     }
 }
 
+fn check_sheet(game: &Game, sheet: &Sheet) {
+    let guides = sheet.guides();
+    let mut lines = guides.crop_marks;
+    if let Some(caption) = guides.caption {
+        lines.push([caption.area.start, caption.area.end]);
+    }
+    let mut front_page = sheet.fronts.clone();
+    if sheet.is_folded() {
+        front_page.extend(&sheet.backs);
+    }
+    check_page(game, &front_page, &lines);
+    check_page(game, &sheet.backs, &[]);
+    check_backs(game, sheet);
+    if is_round(sheet.shape) {
+        let bled = |index: usize| sheet.fronts[index].cut.grown(game.print.layout.bleed);
+        assert!((1..sheet.fronts.len()).all(|a| (0..a).all(|b| !overlap(bled(a), bled(b)))));
+    }
+}
+
+/// The area of a face that a placement shows, without a tile's flaps.
+fn shown_area(sheet: &Sheet, placement: &Placement) -> f64 {
+    let length = |axis| {
+        let has_flap = sheet.tile.is_some_and(|tile| tile.after(axis).is_some());
+        placement.window.length(axis) - if has_flap { FLAP } else { 0.0 }
+    };
+    length(X) * length(Y)
+}
+
+fn check_game(text: &str) {
+    let game = crate::testing::game_from_text(text, &[]).unwrap();
+    let (stacks, findings) = plan(&game);
+    assert!(findings.is_empty(), "{findings:?}");
+    let mut covered = vec![[0.0; 2]; game.components.len()];
+    for sheet in stacks.iter().flat_map(|stack| &stack.sheets) {
+        check_sheet(&game, sheet);
+        for (side, placements) in [&sheet.fronts, &sheet.backs].into_iter().enumerate() {
+            for placement in placements {
+                covered[placement.piece][side] += shown_area(sheet, placement);
+            }
+        }
+    }
+    for (component, [fronts, backs]) in game.components.iter().zip(covered) {
+        let whole = component.size.width * component.size.height * component.pieces() as f64;
+        let has_backs = component.back.is_some() && component.layout.sides != Sides::FrontOnly;
+        let whole_backs = if has_backs { whole } else { 0.0 };
+        assert!(near(fronts, whole), "{fronts} {whole}");
+        assert!(near(backs, whole_backs), "{backs} {whole_backs}");
+    }
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
     fn every_piece_is_placed_once_inside_the_margins_with_its_back_behind_it(text in game()) {
-        let game = crate::testing::game_from_text(&text, &[]).unwrap();
-        let (stacks, findings) = plan(&game);
-        prop_assert!(findings.is_empty(), "{findings:?}");
-        let mut covered = vec![[0.0; 2]; game.components.len()];
-        for sheet in stacks.iter().flat_map(|stack| &stack.sheets) {
-            let guides = sheet.guides();
-            let mut lines = guides.crop_marks;
-            lines.extend(guides.caption.map(|caption| [caption.area.start, caption.area.end]));
-            let across_fold = sheet.backs.iter().filter(|_| sheet.is_folded());
-            check_page(&game, &sheet.fronts.iter().chain(across_fold).copied().collect::<Vec<_>>(), &lines);
-            check_page(&game, &sheet.backs, &[]);
-            check_backs(&game, sheet);
-            for (side, placements) in [&sheet.fronts, &sheet.backs].into_iter().enumerate() {
-                for placement in placements {
-                    let flap = |axis| sheet.tile.and_then(|tile| tile.after(axis)).map_or(0.0, |_| FLAP);
-                    let [width, height] = [X, Y].map(|axis| placement.window.length(axis) - flap(axis));
-                    covered[placement.piece][side] += width * height;
-                }
-            }
-            if is_round(sheet.shape) {
-                let bled = |index: usize| sheet.fronts[index].cut.grown(game.print.layout.bleed);
-                prop_assert!((1..sheet.fronts.len()).all(|a| (0..a).all(|b| !overlap(bled(a), bled(b)))));
-            }
-        }
-        for (component, [fronts, backs]) in game.components.iter().zip(covered) {
-            let whole = component.size.width * component.size.height * component.pieces() as f64;
-            let has_backs = component.back.is_some() && component.layout.sides != Sides::FrontOnly;
-            prop_assert!(near(fronts, whole) && near(backs, if has_backs { whole } else { 0.0 }), "{fronts} {backs} {whole}");
-        }
+        check_game(&text);
     }
 }
 
 /// Lays out the whole game.
 fn plan(game: &Game) -> (Vec<Stack>, crate::diag::Findings) {
-    let orders = game
-        .components
-        .iter()
-        .enumerate()
-        .flat_map(|(index, component)| {
-            let has_back = component.back.is_some();
-            component
-                .rows
-                .iter()
-                .enumerate()
-                .map(move |(row, own)| Order {
-                    component: index,
-                    row,
-                    copies: own.count,
-                    has_back,
-                })
-        });
-    plan_orders(game, &orders.collect::<Vec<_>>())
+    let mut orders = Vec::new();
+    for (index, component) in game.components.iter().enumerate() {
+        for (row, own) in component.rows.iter().enumerate() {
+            orders.push(PrintOrder {
+                component: index,
+                row,
+                copies: own.count,
+                has_back: component.back.is_some(),
+            });
+        }
+    }
+    plan_orders(game, &orders)
 }

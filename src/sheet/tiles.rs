@@ -1,6 +1,9 @@
-//! A board larger than the paper, as parts that are glued together.
+//! Splits a board that is larger than the paper into tiles, one to a sheet.
+//!
+//! Each tile repeats a strip of its right and lower neighbours as a flap, onto which those are
+//! glued. The board is tried upright and turned, and the way with fewer sheets wins.
 
-use super::{Area, Frame, Placement, Point, SLACK, X, Y};
+use super::{Area, Placement, Point, SheetFormat, TOLERANCE, X, Y};
 use crate::game::{Layout, Marks, Print};
 use crate::units::Size;
 
@@ -8,7 +11,8 @@ use crate::units::Size;
 pub const FLAP: f64 = 10.0;
 /// Paper kept clear round a tile for its marks and labels.
 pub(super) const BORDER: f64 = 5.0;
-/// How far the art runs on past an edge that is glued onto a flap, so that a careless cut leaves no white line.
+/// How far the art runs on past an edge that is glued onto a flap, so that a careless cut leaves no
+/// white line.
 const SEAM_BLEED: f64 = 1.0;
 
 /// Which part of its board a sheet holds.
@@ -40,25 +44,28 @@ impl Tile {
         (self.place[axis] + 1 < self.counts[axis]).then(|| self.number() + self.stride(axis))
     }
 
+    /// How much a tile's number differs from its neighbour's along `axis`.
     fn stride(self, axis: usize) -> usize {
         if axis == X { 1 } else { self.counts[X] }
     }
 }
 
+/// How a board is divided into tiles.
 #[derive(Clone, Copy, Debug)]
 pub struct Tiling {
-    pub frame: Frame,
+    pub frame: SheetFormat,
     board: Area,
     counts: [usize; 2],
     /// From one tile's start to the next one's.
     step: Point,
+    /// Whether the tiles lie a quarter turn clockwise on the paper.
     turned: bool,
 }
 
 impl Tiling {
     /// The tiling with the fewest sheets. `None` if the paper holds no more than a flap.
     pub fn best(print: &Print, size: Size, layout: Layout) -> Option<Tiling> {
-        let frames = Frame::choices(print, layout.sides);
+        let frames = SheetFormat::choices(print, layout.sides);
         let tilings = [false, true].into_iter().flat_map(|turned| {
             frames
                 .iter()
@@ -67,29 +74,30 @@ impl Tiling {
         tilings.min_by_key(Tiling::count)
     }
 
-    fn new(frame: Frame, board: Area, turned: bool) -> Option<Tiling> {
-        let mut longest = [X, Y].map(|axis| frame.room.length(axis) - 2.0 * BORDER);
+    /// `None` if a tile could be no longer than two flaps.
+    fn new(frame: SheetFormat, board: Area, turned: bool) -> Option<Tiling> {
+        let mut max_length = [X, Y].map(|axis| frame.room.length(axis) - 2.0 * BORDER);
         if turned {
-            longest.reverse();
+            max_length.reverse();
         }
+        if max_length.iter().any(|length| *length <= 2.0 * FLAP) {
+            return None;
+        }
+        let max_step = max_length.map(|length| length - FLAP);
         let counts = [X, Y].map(|axis| {
-            ((board.length(axis) - FLAP - SLACK) / (longest[axis] - FLAP))
+            ((board.length(axis) - FLAP - TOLERANCE) / max_step[axis])
                 .ceil()
                 .max(1.0)
         });
         // Equal parts put the seams on a board's own lines, but need a little more room.
-        let step = [X, Y].map(|axis| (board.length(axis) / counts[axis]).min(longest[axis] - FLAP));
-        let counts = counts.map(|count| count as usize);
-        longest
-            .iter()
-            .all(|length| *length > 2.0 * FLAP)
-            .then_some(Tiling {
-                frame,
-                board,
-                counts,
-                step,
-                turned,
-            })
+        let step = [X, Y].map(|axis| (board.length(axis) / counts[axis]).min(max_step[axis]));
+        Some(Tiling {
+            frame,
+            board,
+            counts: counts.map(|count| count as usize),
+            step,
+            turned,
+        })
     }
 
     pub fn count(&self) -> usize {
@@ -119,35 +127,29 @@ impl Tiling {
         } else {
             layout.bleed.min(SEAM_BLEED)
         };
+        // The board's own edges have the full bleed, a seam a little, and a flap none.
         let [left, top] = [X, Y].map(|axis| tile.before(axis).map_or(layout.bleed, |_| seam));
         let [right, bottom] = [X, Y].map(|axis| tile.after(axis).map_or(layout.bleed, |_| 0.0));
-        let (block, before, after) = if self.turned {
-            (
-                [window.length(Y), window.length(X)],
-                [bottom, left],
-                [top, right],
-            )
-        } else {
-            (
-                [window.length(X), window.length(Y)],
-                [left, top],
-                [right, bottom],
-            )
-        };
+        let mut block = [window.length(X), window.length(Y)];
+        let mut before = [left, top];
+        let mut after = [right, bottom];
+        if self.turned {
+            block.reverse();
+            before = [bottom, left];
+            after = [top, right];
+        }
         let cut = Area::new(self.frame.position(block, paper, BORDER), block);
         let bled = Area {
             start: [X, Y].map(|axis| cut.start[axis] - before[axis]),
             end: [X, Y].map(|axis| cut.end[axis] + after[axis]),
         };
-        (
-            tile,
-            Placement {
-                piece,
-                cut,
-                bled: bled.within(self.frame.room),
-                turns: self.turned.into(),
-                window,
-            },
-        )
+        let front = Placement {
+            piece,
+            cut,
+            bled: bled.intersection(self.frame.room),
+            turns: self.turned.into(),
+            window,
+        };
+        (tile, front)
     }
 }

@@ -1,4 +1,7 @@
-//! A shop's blade drifts, so a face that draws no bleed gets the colours of its edges run outward.
+//! Adds bleed to a face that draws none, since a print shop's blade drifts.
+//!
+//! The face is rendered small. Along each side whose bleed is not wholly painted, the colours just
+//! inside the cut are run outward as vector strips under the art (edge replication).
 
 use image::Rgba;
 
@@ -9,13 +12,14 @@ use crate::face::scene::{Colour, Node};
 use crate::output::draw::box_path;
 use crate::sheet::{Area, Axis, X, Y, is_round};
 
-/// The edge is sampled this often a millimetre, but at most `MOST_SAMPLES` times a side.
+/// The edge is sampled this often a millimetre, but at most `MAX_SAMPLES` times a side.
 const SAMPLES_PER_MM: f64 = 6.0;
-const MOST_SAMPLES: f64 = 1200.0;
-/// How far inside the cut the colours are taken: past a hairline frame, which should not become a border.
+const MAX_SAMPLES: f64 = 1200.0;
+/// How far inside the cut the colours are taken: past a hairline frame, which should not become a
+/// border.
 const INSET: f64 = 0.4;
 /// Strips lap over each other and under the face by this much, so that no seam shows.
-const LAP: f64 = 0.1;
+const OVERLAP: f64 = 0.1;
 
 /// The face's art, over strips that fill whatever it leaves empty of `bleed`.
 pub fn with_bleed(face: &Face, bleed: f64) -> Result<Vec<Node>> {
@@ -26,12 +30,13 @@ pub fn with_bleed(face: &Face, bleed: f64) -> Result<Vec<Node>> {
     }
     let view = cut.grown(bleed);
     let size =
-        [X, Y].map(|axis| (view.length(axis) * SAMPLES_PER_MM).clamp(1.0, MOST_SAMPLES) as u32);
+        [X, Y].map(|axis| (view.length(axis) * SAMPLES_PER_MM).clamp(1.0, MAX_SAMPLES) as u32);
     let samples = transparent(&art, view, size)?;
     let mut nodes = Vec::new();
     for (across, at_end) in [(X, false), (X, true), (Y, false), (Y, true)] {
         let along = 1 - across;
         let pitch = |axis: Axis| view.length(axis) / f64::from(size[axis]);
+        // How many samples in from the side the colours are taken, and from the ends.
         let inner = (((bleed + INSET) / pitch(across)).ceil() as u32).min(size[across] / 2);
         let corner = (((bleed + INSET) / pitch(along)).ceil() as u32).min((size[along] - 1) / 2);
         let sample = |index: u32, depth: u32| {
@@ -49,26 +54,36 @@ pub fn with_bleed(face: &Face, bleed: f64) -> Result<Vec<Node>> {
         let edge: Vec<Rgba<u8>> = (0..size[along])
             .map(|index| sample(index.clamp(corner, size[along] - 1 - corner), inner))
             .collect();
-        let mut strip: Area = view;
+        let mut strip = view;
         if at_end {
-            strip.start[across] = cut.end[across] - LAP
+            strip.start[across] = cut.end[across] - OVERLAP;
         } else {
-            strip.end[across] = cut.start[across] + LAP
+            strip.end[across] = cut.start[across] + OVERLAP;
         }
-        let mut from = view.start[along];
-        for run in edge.chunk_by(|a, b| a == b) {
-            let to = from + run.len() as f64 * pitch(along);
-            strip.start[along] = from;
-            strip.end[along] = to + LAP;
-            if let Rgba([red, green, blue, u8::MAX]) = run[0] {
-                nodes.push(Node::filled(
-                    box_path(strip),
-                    Colour::opaque([red, green, blue]),
-                ));
-            }
-            from = to;
-        }
+        fill_strip(strip, along, pitch(along), &edge, &mut nodes);
     }
     nodes.extend(art);
     Ok(nodes)
+}
+
+/// Fills a strip with a rectangle for each run of one opaque colour. Each of `colours` is `pitch`
+/// long.
+fn fill_strip(
+    mut strip: Area,
+    along: Axis,
+    pitch: f64,
+    colours: &[Rgba<u8>],
+    nodes: &mut Vec<Node>,
+) {
+    let mut from = strip.start[along];
+    for run in colours.chunk_by(|a, b| a == b) {
+        let to = from + run.len() as f64 * pitch;
+        strip.start[along] = from;
+        strip.end[along] = to + OVERLAP;
+        if let Rgba([red, green, blue, u8::MAX]) = run[0] {
+            let colour = Colour::opaque([red, green, blue]);
+            nodes.push(Node::filled(box_path(strip), colour));
+        }
+        from = to;
+    }
 }

@@ -1,16 +1,20 @@
 //! The cut lines of each sheet, for a craft or laser cutter.
+//!
+//! The sheets are laid out just as for printing, so that the cuts fall on the printed pages. An
+//! edge that two pieces share is cut once.
 
 use serde_json::json;
 
 use super::Export;
-use super::vector::{CutFile, Edge, Path, SAME, between, joined, polygon};
+use super::vector::{CutFile, CutPath, Edge, SNAP_DISTANCE, chain_edges, polygon};
 use crate::diag::Result;
 use crate::face::Piece;
 use crate::face::scene::PathSegment;
 use crate::game::Game;
 use crate::output::sheets::{all_copies, face_to_page, lay_out};
-use crate::sheet::{Area, Line, Placement, Point, Sheet, X, Y};
+use crate::sheet::{Area, Line, Placement, Point, Sheet, X, Y, closed_edges, lerp};
 
+/// An SVG and a DXF file for each sheet.
 pub fn cut_files<'a>(game: &'a Game, pieces: &'a [Piece]) -> Result<Export<'a>> {
     let (stacks, findings) = lay_out(game, pieces, &all_copies(game, pieces));
     let sheets: Vec<Sheet> = findings
@@ -30,6 +34,7 @@ pub fn cut_files<'a>(game: &'a Game, pieces: &'a [Piece]) -> Result<Export<'a>> 
     Ok(export)
 }
 
+/// The cuts and folds of one sheet.
 fn draw(game: &Game, pieces: &[Piece], sheet: &Sheet) -> CutFile {
     let outline = |front: &Placement| edges(&pieces[front.piece], front);
     let outlines: Vec<Vec<Edge>> = sheet.fronts.iter().map(outline).collect();
@@ -37,8 +42,9 @@ fn draw(game: &Game, pieces: &[Piece], sheet: &Sheet) -> CutFile {
         Some(_) => tile_outline(&outlines[0], sheet.fronts[0].cut)
             .into_iter()
             .collect(),
-        // A whole outline cuts more cleanly than its parts, so it is broken up only to share an edge.
-        None => shared_once(&outlines.concat()).unwrap_or(outlines),
+        // A whole outline cuts more cleanly than its parts, so it is broken up only to share an
+        // edge.
+        None => merge_shared_edges(&outlines.concat()).unwrap_or(outlines),
     };
     let folds = sheet.fronts.iter().flat_map(|front| {
         let piece = &pieces[front.piece];
@@ -75,8 +81,8 @@ fn edges(piece: &Piece, front: &Placement) -> Vec<Edge> {
                 continue;
             }
             PathSegment::LineTo(to) => Edge::Straight([last, point(to)]),
-            PathSegment::QuadTo(pull, to) => {
-                let handle = |end: Point| between(end, point(pull), 2.0 / 3.0);
+            PathSegment::QuadTo(control, to) => {
+                let handle = |end: Point| lerp(end, point(control), 2.0 / 3.0);
                 Edge::Curved([last, handle(last), handle(point(to)), point(to)])
             }
             PathSegment::CubicTo(a, b, to) => Edge::Curved([last, point(a), point(b), point(to)]),
@@ -89,31 +95,32 @@ fn edges(piece: &Piece, front: &Placement) -> Vec<Edge> {
     edges
 }
 
-/// The edges as long paths, with what lies along one line made one cut. `None` if no two pieces share an edge.
-fn shared_once(edges: &[Edge]) -> Option<Vec<Path>> {
+/// The edges as long paths, with what lies along one line made one cut. `None` if no two pieces
+/// share an edge.
+fn merge_shared_edges(edges: &[Edge]) -> Option<Vec<CutPath>> {
     let mut cuts: Vec<Edge> = edges
         .iter()
-        .filter(|edge| edge.level().is_none())
+        .filter(|edge| edge.constant_axis().is_none())
         .copied()
         .collect();
     let mut any_shared = false;
     for (axis, along) in [(X, Y), (Y, X)] {
         let mut lines: Vec<Line> = edges
             .iter()
-            .filter(|edge| edge.level() == Some(axis))
+            .filter(|edge| edge.constant_axis() == Some(axis))
             .map(|edge| [edge.at(0.0), edge.at(1.0)])
             .collect();
-        for line in lines.iter_mut() {
+        for line in &mut lines {
             line.sort_by(|a, b| a[along].total_cmp(&b[along]));
         }
         lines.sort_by(|a, b| a[0][axis].total_cmp(&b[0][axis]));
-        for level in lines.chunk_by_mut(|a, b| b[0][axis] - a[0][axis] < SAME) {
-            level.sort_by(|a, b| a[0][along].total_cmp(&b[0][along]));
+        for collinear in lines.chunk_by_mut(|a, b| b[0][axis] - a[0][axis] < SNAP_DISTANCE) {
+            collinear.sort_by(|a, b| a[0][along].total_cmp(&b[0][along]));
             let mut merged: Vec<Line> = Vec::new();
-            for [from, to] in level {
+            for [from, to] in collinear {
                 match merged.last_mut() {
-                    Some([_, end]) if from[along] < end[along] + SAME => {
-                        any_shared |= from[along] < end[along] - SAME;
+                    Some([_, end]) if from[along] < end[along] + SNAP_DISTANCE => {
+                        any_shared |= from[along] < end[along] - SNAP_DISTANCE;
                         end[along] = end[along].max(to[along]);
                     }
                     _ => merged.push([*from, *to]),
@@ -122,41 +129,41 @@ fn shared_once(edges: &[Edge]) -> Option<Vec<Path>> {
             cuts.extend(merged.into_iter().map(Edge::Straight));
         }
     }
-    any_shared.then(|| joined(&cuts))
+    any_shared.then(|| chain_edges(&cuts))
 }
 
-/// What a tile holds of its board's outline, which is convex. `None` for a corner that a round board does not reach.
-fn tile_outline(board: &[Edge], tile: Area) -> Option<Path> {
-    let flattened = |edge: &Edge| {
-        let (edge, steps) = (
-            *edge,
-            if matches!(edge, Edge::Straight(_)) {
-                1
-            } else {
-                48
-            },
-        );
-        (0..steps).map(move |step| edge.at(f64::from(step) / f64::from(steps)))
-    };
-    let mut points: Vec<Point> = board.iter().flat_map(flattened).collect();
-    for (axis, limit, sign) in [X, Y]
-        .into_iter()
-        .flat_map(|axis| [(axis, tile.start[axis], 1.0), (axis, tile.end[axis], -1.0)])
-    {
-        let depth = |point: Point| (point[axis] - limit) * sign;
-        let kept = |(&from, &to): (&Point, &Point)| {
-            let crosses = (depth(from) >= 0.0) != (depth(to) >= 0.0);
-            [
-                (depth(from) >= 0.0).then_some(from),
-                crosses.then(|| between(from, to, depth(from) / (depth(from) - depth(to)))),
-            ]
+/// What a tile holds of its board's outline, which is convex. `None` for a corner that a round
+/// board does not reach.
+fn tile_outline(board: &[Edge], tile: Area) -> Option<CutPath> {
+    const LINES_PER_CURVE: u32 = 48;
+    let mut points = Vec::new();
+    for edge in board {
+        let steps = match edge {
+            Edge::Straight(_) => 1,
+            Edge::Curved(_) => LINES_PER_CURVE,
         };
-        points = points
-            .iter()
-            .zip(points.iter().cycle().skip(1))
-            .flat_map(kept)
-            .flatten()
-            .collect();
+        points.extend((0..steps).map(|step| edge.at(f64::from(step) / f64::from(steps))));
+    }
+    for axis in [X, Y] {
+        points = clip(&points, |point| point[axis] - tile.start[axis]);
+        points = clip(&points, |point| tile.end[axis] - point[axis]);
     }
     (points.len() > 2).then(|| polygon(&points))
+}
+
+/// Clips a polygon to the half-plane where `depth` is not negative: one pass of the
+/// Sutherland-Hodgman algorithm (1974).
+fn clip(corners: &[Point], depth: impl Fn(Point) -> f64) -> Vec<Point> {
+    let mut kept = Vec::new();
+    for [from, to] in closed_edges(corners) {
+        let starts_inside = depth(from) >= 0.0;
+        let ends_inside = depth(to) >= 0.0;
+        if starts_inside {
+            kept.push(from);
+        }
+        if starts_inside != ends_inside {
+            kept.push(lerp(from, to, depth(from) / (depth(from) - depth(to))));
+        }
+    }
+    kept
 }

@@ -1,4 +1,7 @@
 //! The distinct faces of a game, with their names, and which front goes with which back.
+//!
+//! Faces are compared by a hash of their art, shape and size. Each is named after the first piece
+//! that has it.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,15 +9,16 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::names::Names;
+use super::names::FileNames;
 use crate::face::scene::{Colour, Node, Scene};
 use crate::face::{self, Piece};
 use crate::game::{Component, Game, Shape};
-use crate::output::draw::{box_path, turned_to};
+use crate::output::draw::{box_path, placed};
 use crate::output::reprint::side_hashes;
 use crate::sheet::Area;
 use crate::units::rounded;
 
+/// One distinct side, which any number of pieces may share.
 #[derive(Clone)]
 pub struct Face<'a> {
     /// Its file's name, without the ending.
@@ -27,7 +31,7 @@ pub struct Face<'a> {
 }
 
 /// Copies of one component that look alike on both sides.
-pub struct Pair<'a> {
+pub struct FacePair<'a> {
     pub component: &'a Component,
     pub name: String,
     pub count: u32,
@@ -36,9 +40,10 @@ pub struct Pair<'a> {
     pub back: Option<usize>,
 }
 
+/// A game's distinct faces, and its pieces as pairs of those.
 pub struct Faces<'a> {
     pub faces: Vec<Face<'a>>,
-    pub pairs: Vec<Pair<'a>>,
+    pub pairs: Vec<FacePair<'a>>,
 }
 
 impl<'a> Faces<'a> {
@@ -51,7 +56,8 @@ impl<'a> Faces<'a> {
         Faces::with_backs_apart(game, pieces, wanted, |_| false)
     }
 
-    /// A back of a component that is `apart` is never the same face as a front, though they look alike.
+    /// A back of a component that is `apart` is never the same face as a front, though they look
+    /// alike.
     pub fn with_backs_apart(
         game: &'a Game,
         pieces: &'a [Piece],
@@ -59,13 +65,14 @@ impl<'a> Faces<'a> {
         apart: impl Fn(&Component) -> bool,
     ) -> Faces<'a> {
         let hashes = side_hashes(pieces);
+        // A component's backs are named after their pieces only if they differ.
         let mut first_backs = HashMap::new();
         let mut backs_differ = vec![false; game.components.len()];
         for (piece, (_, back)) in pieces.iter().zip(&hashes) {
             backs_differ[piece.component] |=
                 *first_backs.entry(piece.component).or_insert(back) != back;
         }
-        let mut names = Names::default();
+        let mut names = FileNames::default();
         let mut faces = IndexMap::new();
         let mut pairs = IndexMap::new();
         for (piece, (front, back)) in pieces.iter().zip(&hashes) {
@@ -85,16 +92,12 @@ impl<'a> Faces<'a> {
                 });
                 index
             };
-            let front = face(
-                *front,
-                &piece.front,
-                &[if name == component.name {
-                    "front"
-                } else {
-                    &name
-                }],
-                false,
-            );
+            let front_name = if name == component.name {
+                "front"
+            } else {
+                &name
+            };
+            let front = face(*front, &piece.front, &[front_name], false);
             let parts: &[&str] = if backs_differ[piece.component] {
                 &[&name, "back"]
             } else {
@@ -103,13 +106,15 @@ impl<'a> Faces<'a> {
             let back = back
                 .zip(piece.back.as_ref())
                 .map(|(hash, scene)| face(hash, scene, parts, true));
-            let pair = pairs.entry((piece.component, front, back)).or_insert(Pair {
-                component,
-                name,
-                count: 0,
-                front,
-                back,
-            });
+            let pair = pairs
+                .entry((piece.component, front, back))
+                .or_insert(FacePair {
+                    component,
+                    name,
+                    count: 0,
+                    front,
+                    back,
+                });
             pair.count += component.rows[piece.row].count;
         }
         Faces {
@@ -128,20 +133,23 @@ impl<'a> Faces<'a> {
     }
 }
 
-impl<'a> Pair<'a> {
+impl<'a> FacePair<'a> {
     /// The pairs that are kept together, under their pile's name or else their component's.
-    pub fn heaps<'p>(pairs: &'p [Pair<'a>]) -> impl Iterator<Item = (&'a str, Vec<&'p Pair<'a>>)> {
-        let mut heaps: IndexMap<(bool, &str), Vec<&Pair>> = IndexMap::new();
+    pub fn groups<'p>(
+        pairs: &'p [FacePair<'a>],
+    ) -> impl Iterator<Item = (&'a str, Vec<&'p FacePair<'a>>)> {
+        let mut groups: IndexMap<(bool, &str), Vec<&FacePair>> = IndexMap::new();
         for pair in pairs {
             let pile = pair.component.pile.as_deref();
-            heaps
+            groups
                 .entry((pile.is_some(), pile.unwrap_or(&pair.component.name)))
                 .or_default()
                 .push(pair);
         }
-        heaps.into_iter().map(|((_, name), pairs)| (name, pairs))
+        groups.into_iter().map(|((_, name), pairs)| (name, pairs))
     }
 
+    /// The manifest's entry, given the files of its two sides.
     pub fn listed(&self, file: &str, back: Option<&str>) -> Value {
         let Component { name, size, .. } = self.component;
         json!({
@@ -181,7 +189,7 @@ impl Face<'_> {
     /// `nodes` turned a quarter clockwise, so that the face's box starts at the origin again.
     pub fn turned(&self, nodes: Vec<Node>) -> Vec<Node> {
         vec![Node::moved(
-            turned_to(1, [self.component.size.height, 0.0]),
+            placed(1, [self.component.size.height, 0.0]),
             nodes,
         )]
     }

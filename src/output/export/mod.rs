@@ -1,4 +1,8 @@
-//! The same scenes as files for other uses: pictures, print shops, virtual tables, cutters and boxes.
+//! The same scenes as files for other uses: pictures, print shops, virtual tables, cutters and
+//! boxes.
+//!
+//! Each exporter returns an `Export`: a list of files that are made on demand, and the entries of a
+//! manifest. Most start from `faces`, so that pieces that look alike share one picture.
 
 mod bleed;
 mod boxes;
@@ -25,7 +29,8 @@ pub use vtt::virtual_tabletop;
 
 use crate::diag::Result;
 
-/// The files of one export. None is made until it is asked for, so that they need not all be in memory at once.
+/// The files of one export. None is made until it is asked for, so that they need not all be in
+/// memory at once.
 #[derive(Default)]
 pub struct Export<'a> {
     pub files: Vec<File<'a>>,
@@ -35,9 +40,12 @@ pub struct Export<'a> {
     pub left_out: Vec<(String, String)>,
 }
 
+/// One file of an export.
+// RENAME: ExportFile
 pub struct File<'a> {
     /// A plain name, with no folder.
     pub name: String,
+    /// Makes its bytes.
     pub make: Box<dyn Fn() -> Result<Vec<u8>> + Send + Sync + 'a>,
 }
 
@@ -48,4 +56,12 @@ impl<'a> Export<'a> {
             make: Box::new(make),
         });
     }
+}
+
+/// A JSON object with the keys of another added, or replaced.
+fn merged(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
+        object.extend(more);
+    }
+    object
 }

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 /// In bytes, so that a name of three parts stays well under any system's limit.
-const LONGEST_PART: usize = 60;
+const MAX_PART_BYTES: usize = 60;
 
 /// The names given out so far, each with the last number tried after it.
 #[derive(Default)]
-pub struct Names(HashMap<String, usize>);
+pub struct FileNames(HashMap<String, usize>);
 
-impl Names {
-    /// Joins two or more parts with hyphens, which also keeps clear of Windows' device names. A repeat gets a number.
+impl FileNames {
+    /// Joins two or more parts with hyphens, which also keeps clear of Windows' device names. A
+    /// repeat gets a number.
     pub fn unique(&mut self, parts: &[&str]) -> String {
         let plain = parts
             .iter()
@@ -28,7 +29,8 @@ impl Names {
     }
 }
 
-/// Lower case, since some systems tell no cases apart.
+/// The letters and digits of a text, with hyphens between its words. It is in lower case, since
+/// some file systems tell no cases apart.
 pub fn slug(text: &str) -> String {
     let lower = text.to_lowercase();
     let slug = lower
@@ -36,7 +38,7 @@ pub fn slug(text: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("-");
-    match slug[..slug.floor_char_boundary(LONGEST_PART)].trim_end_matches('-') {
+    match slug[..slug.floor_char_boundary(MAX_PART_BYTES)].trim_end_matches('-') {
         "" => "piece".into(),
         slug => slug.into(),
     }
@@ -48,7 +50,7 @@ mod tests {
 
     #[test]
     fn any_name_becomes_a_plain_one_of_its_own() {
-        let mut names = Names::default();
+        let mut names = FileNames::default();
         let given = ["Imp 2", "../Imp", "IMP", "Дом: <1>", "***", "imp?"]
             .map(|name| names.unique(&["cards", name]));
         assert_eq!(

@@ -4,19 +4,20 @@ use rayon::prelude::*;
 
 use super::Export;
 use super::bleed::with_bleed;
-use super::faces::{Face, Faces, Pair};
+use super::faces::{Face, FacePair, Faces};
 use super::pixels::{pixel_size, to_png};
 use crate::diag::Result;
-use crate::face::scene::Node;
 use crate::face::{self, Piece};
 use crate::game::{Game, Shape};
-use crate::output::draw::{to_rect, turned_to};
+use crate::output::draw::{to_rect, translated};
 use crate::output::pdf::{Document, Page};
 use crate::units::Size;
 
+/// A PNG of each face as it is cut, at the game's resolution. Round pieces have transparent
+/// corners.
 pub fn png<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     let dpi = f64::from(game.print.dpi);
-    one_file_a_face(Faces::of(game, pieces, |_| true), "png", move |face| {
+    one_file_per_face(Faces::of(game, pieces, |_| true), "png", move |face| {
         let size = pixel_size(face.area(), dpi);
         to_png(
             &face.cut_out(),
@@ -29,15 +30,17 @@ pub fn png<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     })
 }
 
+/// An SVG of each face as it is cut.
 pub fn svg<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     let draw = |face: &Face| Ok(face::to_svg(&face.cut_out(), to_rect(face.area())).into_bytes());
-    one_file_a_face(Faces::of(game, pieces, |_| true), "svg", draw)
+    one_file_per_face(Faces::of(game, pieces, |_| true), "svg", draw)
 }
 
+/// One PDF with a page for each face, with its bleed and a trim box.
 pub fn pdf<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     let Faces { faces, pairs } = Faces::of(game, pieces, |_| true);
     let file = format!("{}-faces.pdf", game.stem());
-    let listed = |pair: &Pair| {
+    let listed = |pair: &FacePair| {
         let mut entry = pair.listed(&file, pair.back.map(|_| file.as_str()));
         entry["page"] = (pair.front + 1).into();
         entry["back_page"] = pair.back.map(|back| back + 1).into();
@@ -49,24 +52,16 @@ pub fn pdf<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     };
     export.add(file, move || {
         let pages = faces.par_iter().map(page).collect::<Result<_>>()?;
-        Document {
-            title: game.title.clone(),
-            lang: game.lang.clone(),
-            pages,
-            ..Document::default()
-        }
-        .to_bytes()
+        Document::of(game, pages).to_bytes()
     });
     export
 }
 
+/// A page of the face's size plus its bleed.
 fn page(face: &Face) -> Result<Page> {
     let Size { width, height } = face.component.size;
     let bleed = face.component.layout.bleed;
-    let nodes = vec![Node::moved(
-        turned_to(0, [bleed; 2]),
-        with_bleed(face, bleed)?,
-    )];
+    let nodes = vec![translated([bleed; 2], with_bleed(face, bleed)?)];
     Ok(Page {
         size: Size::new(width + 2.0 * bleed, height + 2.0 * bleed),
         nodes,
@@ -75,7 +70,8 @@ fn page(face: &Face) -> Result<Page> {
     })
 }
 
-pub(super) fn one_file_a_face<'a>(
+/// An export in which `make` gives the bytes of each face's file.
+pub(super) fn one_file_per_face<'a>(
     faces: Faces<'a>,
     ending: &str,
     make: impl Fn(&Face) -> Result<Vec<u8>> + Copy + Send + Sync + 'a,

@@ -1,4 +1,4 @@
-//! Scenes as PNG files.
+//! Renders scenes to pixels, and encodes them as PNG files.
 
 use std::io::Write;
 
@@ -11,21 +11,24 @@ use crate::output::draw::{box_path, to_rect};
 use crate::sheet::{Area, X, Y};
 use crate::units::MM_PER_INCH;
 
+/// The width and height in pixels of a view, at least 1 each.
 pub fn pixel_size(view: Area, dpi: f64) -> [u32; 2] {
     [X, Y].map(|axis| (view.length(axis) / MM_PER_INCH * dpi).round().max(1.0) as u32)
 }
 
+/// Renders a view of the nodes on a transparent ground.
 pub fn transparent(nodes: &[Node], view: Area, [width, height]: [u32; 2]) -> Result<RgbaImage> {
     to_pixels(nodes, to_rect(view), width, height)
 }
 
+/// Renders a view of the nodes on white paper.
 pub fn on_white(mut nodes: Vec<Node>, view: Area, size: [u32; 2]) -> Result<RgbImage> {
     nodes.insert(0, Node::filled(box_path(view.grown(1.0)), Colour::WHITE));
     let bytes = without_alpha(transparent(&nodes, view, size)?.into_raw());
     Ok(RgbImage::from_raw(size[X], size[Y], bytes).expect("three bytes are left of each pixel"))
 }
 
-/// In place, since there may be hundreds of megabytes of pixels.
+/// Turns RGBA into RGB in place, since there may be hundreds of megabytes of pixels.
 fn without_alpha(mut bytes: Vec<u8>) -> Vec<u8> {
     let pixels = bytes.len() / 4;
     for pixel in 0..pixels {
@@ -35,7 +38,7 @@ fn without_alpha(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// Takes RGB or RGBA.
+/// An RGB or RGBA picture as a PNG file.
 pub fn encode(picture: impl Into<image::DynamicImage>, dpi: Option<f64>) -> Result<Vec<u8>> {
     let picture = picture.into();
     let mut bytes = Vec::new();
@@ -43,12 +46,13 @@ pub fn encode(picture: impl Into<image::DynamicImage>, dpi: Option<f64>) -> Resu
     let mut writer = start_png(&mut bytes, size, picture.color().has_alpha(), dpi)?;
     writer
         .write_image_data(picture.as_bytes())
-        .and_then(|()| writer.finish())
         .map_err(cannot_encode)?;
+    writer.finish().map_err(cannot_encode)?;
     Ok(bytes)
 }
 
-/// Paints and packs a band at a time, since a board may have a gigabyte of pixels. Without `alpha` the nodes must be opaque.
+/// Renders and encodes a band at a time, since a board may have a gigabyte of pixels. Without
+/// `alpha` the nodes must be opaque.
 pub fn to_png(
     nodes: &[Node],
     view: Area,
@@ -75,6 +79,7 @@ pub fn to_png(
     Ok(bytes)
 }
 
+/// Writes a PNG's header. `dpi` tells other programs the printed size.
 fn start_png(
     bytes: &mut Vec<u8>,
     size: [u32; 2],

@@ -1,20 +1,24 @@
 //! Card faces in the sizes that print shops ask for.
+//!
+//! Each face is an upright PNG at 300 dpi, with the shop's own bleed. Components of a size that the
+//! shop does not print are left out, with the reason.
 
 use super::Export;
 use super::bleed::with_bleed;
 use super::faces::{Face, Faces};
-use super::pictures::one_file_a_face;
+use super::pictures::one_file_per_face;
 use super::pixels::{encode, on_white, pixel_size};
 use crate::diag::Result;
 use crate::face::Piece;
 use crate::face::scene::Node;
 use crate::game::{Choice, Component, Game};
-use crate::output::draw::turned_to;
+use crate::output::draw::placed;
 use crate::sheet::{Area, is_round};
 use crate::units::{MM_PER_INCH, PIECE_SIZES};
 
 const DPI: f64 = 300.0;
 
+/// What a print shop asks of the files that it is sent.
 pub struct Shop {
     name: &'static str,
     /// In pixels, on each side.
@@ -42,18 +46,29 @@ impl Shop {
             |component| self.prints(component),
             is_landscape,
         );
-        let refused = game.components.iter().filter(|component| !self.prints(component)).map(|component| {
-            let shape = component.shape.name(); let size = component.size; let sizes = self.sizes.join(", ");
-            let reason =
-                format!("it is {size} ({shape}), and the presets for {} are cards of these sizes: {sizes}", self.name);
-            (component.name.clone(), reason)
-        });
+        let refused = game
+            .components
+            .iter()
+            .filter(|component| !self.prints(component))
+            .map(|component| (component.name.clone(), self.refusal(component)));
         Export {
             left_out: refused.collect(),
-            ..one_file_a_face(faces, "png", |face| self.picture(face))
+            ..one_file_per_face(faces, "png", |face| self.picture(face))
         }
     }
 
+    /// Why a component is left out.
+    fn refusal(&self, component: &Component) -> String {
+        format!(
+            "it is {} ({}), and the presets for {} are cards of these sizes: {}",
+            component.size,
+            component.shape.name(),
+            self.name,
+            self.sizes.join(", ")
+        )
+    }
+
+    /// Whether the shop has cards of this component's size and shape.
     fn prints(&self, component: &Component) -> bool {
         let mut sizes = PIECE_SIZES
             .iter()
@@ -61,14 +76,16 @@ impl Shop {
         !is_round(component.shape) && sizes.any(|(_, size)| size.matches(component.size.upright()))
     }
 
+    /// A face with the shop's bleed, turned upright, as a PNG file.
     fn picture(&self, face: &Face) -> Result<Vec<u8>> {
         let size = face.component.size;
         let bleed = self.bleed / DPI * MM_PER_INCH;
         let mut nodes = with_bleed(face, bleed)?;
         if is_landscape(face.component) {
-            // A shop turns the upright card over like a book's page, which takes the front's top to the other side.
+            // A shop turns the upright card over like a book's page, which takes the front's top to
+            // the other side.
             nodes = if face.is_back {
-                vec![Node::moved(turned_to(3, [0.0, size.width]), nodes)]
+                vec![Node::moved(placed(3, [0.0, size.width]), nodes)]
             } else {
                 face.turned(nodes)
             };

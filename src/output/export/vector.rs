@@ -1,4 +1,7 @@
 //! Lines for a cutting machine, as SVG and as DXF.
+//!
+//! Both formats have a layer for cuts, one for folds, and one of corner marks that fix the page's
+//! size.
 
 use std::sync::Arc;
 
@@ -7,11 +10,11 @@ use svg::node::element::path::Data;
 use svg::node::element::{self, Group};
 
 use super::{Export, dxf};
-use crate::sheet::{Axis, Line, Point, X, Y};
+use crate::sheet::{Axis, Line, Point, X, Y, closed_edges, lerp};
 use crate::units::Size;
 
 /// Points nearer than this are one.
-pub const SAME: f64 = 0.005;
+pub const SNAP_DISTANCE: f64 = 0.005;
 /// A laser's driver engraves a line of over a thousandth of an inch, and cuts only a thinner one.
 const HAIRLINE: f32 = 0.025;
 /// The length of a corner mark's arms.
@@ -21,26 +24,27 @@ const CORNER_MARK: f64 = 2.0;
 #[derive(Clone, Copy)]
 pub enum Edge {
     Straight(Line),
+    /// A cubic Bézier curve.
     Curved([Point; 4]),
 }
 
 /// Edges that the blade follows without lifting. Each starts where the one before ends.
-pub type Path = Vec<Edge>;
+pub type CutPath = Vec<Edge>;
 
 /// A page of lines in true millimetres.
 pub struct CutFile {
     pub size: Size,
-    pub cuts: Vec<Path>,
+    pub cuts: Vec<CutPath>,
     pub folds: Vec<Line>,
 }
 
 /// One job of the machine, which tells jobs apart by their colour.
-pub struct Layer {
+pub struct CutLayer {
     pub name: &'static str,
     colour: &'static str,
     /// The same colour's number in DXF.
     pub colour_index: u8,
-    pub paths: Vec<Path>,
+    pub paths: Vec<CutPath>,
 }
 
 impl CutFile {
@@ -59,10 +63,13 @@ impl CutFile {
         names
     }
 
-    fn layers(self) -> Vec<Layer> {
+    /// The layer of cuts, and those of the others that are not empty.
+    fn layers(self) -> Vec<CutLayer> {
         // Cutting programs size a file by its lines alone, and these reach to the page's corners.
         let corner = |(across, down): (f64, f64)| {
-            let at @ [x, y] = [across * self.size.width, down * self.size.height];
+            let x = across * self.size.width;
+            let y = down * self.size.height;
+            let at = [x, y];
             let inward = |side: f64| CORNER_MARK * (1.0 - 2.0 * side);
             vec![
                 Edge::Straight([[x + inward(across), y], at]),
@@ -78,19 +85,19 @@ impl CutFile {
             .map(|fold| vec![Edge::Straight(fold)])
             .collect();
         let mut layers = vec![
-            Layer {
+            CutLayer {
                 name: "cut",
                 colour: "#ff0000",
                 colour_index: 1,
                 paths: self.cuts,
             },
-            Layer {
+            CutLayer {
                 name: "fold",
                 colour: "#0000ff",
                 colour_index: 5,
                 paths: folds,
             },
-            Layer {
+            CutLayer {
                 name: "corners",
                 colour: "#00ff00",
                 colour_index: 3,
@@ -103,25 +110,27 @@ impl CutFile {
 }
 
 impl Edge {
-    pub fn at(self, share: f64) -> Point {
+    /// The point at parameter `t`, from 0 to 1. On a curve, by de Casteljau's algorithm.
+    pub fn at(self, t: f64) -> Point {
         match self {
-            Edge::Straight([from, to]) => between(from, to, share),
+            Edge::Straight([from, to]) => lerp(from, to, t),
             Edge::Curved([a, b, c, d]) => {
-                let [ab, bc, cd] =
-                    [(a, b), (b, c), (c, d)].map(|(from, to)| between(from, to, share));
-                between(between(ab, bc, share), between(bc, cd, share), share)
+                let ab = lerp(a, b, t);
+                let bc = lerp(b, c, t);
+                let cd = lerp(c, d, t);
+                lerp(lerp(ab, bc, t), lerp(bc, cd, t), t)
             }
         }
     }
 
     /// The coordinate that stays the same along it, if one does.
-    pub fn level(self) -> Option<Axis> {
+    pub fn constant_axis(self) -> Option<Axis> {
         let Edge::Straight([from, to]) = self else {
             return None;
         };
         [X, Y]
             .into_iter()
-            .find(|&axis| (from[axis] - to[axis]).abs() < SAME)
+            .find(|&axis| (from[axis] - to[axis]).abs() < SNAP_DISTANCE)
     }
 
     fn reversed(self) -> Edge {
@@ -132,28 +141,23 @@ impl Edge {
     }
 }
 
-pub fn between(from: Point, to: Point, share: f64) -> Point {
-    [X, Y].map(|axis| from[axis] * (1.0 - share) + to[axis] * share)
-}
-
+/// Whether two points are near enough to be one.
 fn meet(a: Point, b: Point) -> bool {
-    [X, Y].iter().all(|&axis| (a[axis] - b[axis]).abs() < SAME)
+    [X, Y]
+        .iter()
+        .all(|&axis| (a[axis] - b[axis]).abs() < SNAP_DISTANCE)
 }
 
 pub fn is_closed(path: &[Edge]) -> bool {
     meet(path[0].at(0.0), path[path.len() - 1].at(1.0))
 }
 
-pub fn polygon(corners: &[Point]) -> Path {
-    corners
-        .iter()
-        .zip(corners.iter().cycle().skip(1))
-        .map(|(&from, &to)| Edge::Straight([from, to]))
-        .collect()
+pub fn polygon(corners: &[Point]) -> CutPath {
+    closed_edges(corners).map(Edge::Straight).collect()
 }
 
-/// Joins edges whose ends meet, so that the blade is lifted seldom.
-pub fn joined(edges: &[Edge]) -> Vec<Path> {
+/// Greedily chains edges whose ends meet, so that the blade is seldom lifted.
+pub fn chain_edges(edges: &[Edge]) -> Vec<CutPath> {
     // Each edge in both directions, by where it starts.
     let mut starts: Vec<(usize, Edge)> = edges
         .iter()
@@ -164,22 +168,17 @@ pub fn joined(edges: &[Edge]) -> Vec<Path> {
     let mut used = vec![false; edges.len()];
     let mut paths = Vec::new();
     for (index, edge) in edges.iter().enumerate() {
-        if std::mem::replace(&mut used[index], true) {
+        if used[index] {
             continue;
         }
+        used[index] = true;
         let mut path = vec![*edge];
+        // Grow one end and then the other. Two reversals leave the first edge as it was.
         for _ in 0..2 {
             path = path.into_iter().rev().map(Edge::reversed).collect();
             while !is_closed(&path) {
                 let end = path[path.len() - 1].at(1.0);
-                let near =
-                    &starts[starts.partition_point(|(_, next)| next.at(0.0)[X] <= end[X] - SAME)..];
-                let mut near = near
-                    .iter()
-                    .take_while(|(_, next)| next.at(0.0)[X] < end[X] + SAME);
-                let Some(&(index, next)) =
-                    near.find(|(index, next)| !used[*index] && meet(next.at(0.0), end))
-                else {
+                let Some((index, next)) = unused_edge_from(end, &starts, &used) else {
                     break;
                 };
                 used[index] = true;
@@ -191,8 +190,23 @@ pub fn joined(edges: &[Edge]) -> Vec<Path> {
     paths
 }
 
-fn to_svg(size: Size, layers: &[Layer]) -> String {
-    let data = |path: &Path| {
+/// An edge that starts at `point`, and its index. `starts` is sorted by x, for a binary search.
+fn unused_edge_from(
+    point: Point,
+    starts: &[(usize, Edge)],
+    used: &[bool],
+) -> Option<(usize, Edge)> {
+    let first = starts.partition_point(|(_, edge)| edge.at(0.0)[X] <= point[X] - SNAP_DISTANCE);
+    starts[first..]
+        .iter()
+        .copied()
+        .take_while(|(_, edge)| edge.at(0.0)[X] < point[X] + SNAP_DISTANCE)
+        .find(|(index, edge)| !used[*index] && meet(edge.at(0.0), point))
+}
+
+/// A group of hairline paths for each layer, on a page in true millimetres.
+fn to_svg(size: Size, layers: &[CutLayer]) -> String {
+    let data = |path: &CutPath| {
         let start = Data::new().move_to(coordinates(path[0].at(0.0)));
         let data = path.iter().fold(start, |data, edge| match *edge {
             Edge::Straight([_, to]) => data.line_to(coordinates(to)),
@@ -202,7 +216,7 @@ fn to_svg(size: Size, layers: &[Layer]) -> String {
         });
         if is_closed(path) { data.close() } else { data }
     };
-    let group = |layer: &Layer| {
+    let group = |layer: &CutLayer| {
         let group = Group::new()
             .set("id", layer.name)
             .set("fill", "none")

@@ -1,94 +1,67 @@
 //! The pass over printpdf's document that adds what printpdf lacks, and mends what it gets wrong.
+//!
+//! It puts in the pages' contents, gives each stream its own resources, compresses what is left,
+//! and writes metadata with no date in it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 
-use super::assemble::{FEW_PAGES, deflate, flate_stream, is_made_here};
+use super::assemble::{MAX_SHORT_PAGES, deflate, flate_stream, is_made_by_printpdf};
 use super::{Document, Duplex, NOTE_KEY, PRODUCER, Page};
 use crate::face::symbol::Credits;
 use crate::units::MM_PER_POINT;
 
 /// The category and name of each resource that a stream uses.
-pub type Uses = Vec<(&'static str, String)>;
+pub type ResourceList = Vec<(&'static str, String)>;
 
 /// What printpdf has no way to be told.
 #[derive(Default)]
-pub struct Missing {
+pub struct Deferred {
     /// Each distinct page's content.
-    pub contents: Vec<(Stream, Uses)>,
+    pub contents: Vec<(Stream, ResourceList)>,
     /// For each page, an index into `contents`.
     pub page_contents: Vec<usize>,
-    pub forms: BTreeMap<String, Uses>,
+    /// The resources of each form and pattern, by its name.
+    pub forms: BTreeMap<String, ResourceList>,
     /// Each graphics state, or a soft mask and the name of its form.
     pub states: BTreeMap<String, (Dictionary, Option<String>)>,
 }
 
+/// Completes the assembled document, and returns its bytes.
 pub fn finish(
     mut pdf: lopdf::Document,
-    missing: Missing,
+    deferred: Deferred,
     document: &Document,
 ) -> lopdf::Result<Vec<u8>> {
     let pages: Vec<ObjectId> = pdf.page_iter().collect();
-    let mut named = take_resources(&mut pdf, pages.first())?;
-    for (name, (mut state, mask)) in missing.states {
+    let mut resources = Resources {
+        named: take_resources(&mut pdf, pages.first())?,
+        dictionaries: HashMap::new(),
+    };
+    for (name, (mut state, mask)) in deferred.states {
         if let Some(form) = mask {
-            state.set("G", named[&form].clone());
+            state.set("G", resources.named[&form].clone());
             state = dictionary! { "SMask" => state };
         }
-        named.insert(name, pdf.add_object(state).into());
+        resources.named.insert(name, pdf.add_object(state).into());
     }
-    // printpdf gives each page all of the document's resources, and a form none.
-    let mut distinct: HashMap<Uses, ObjectId> = HashMap::new();
-    let mut resources = |pdf: &mut lopdf::Document, uses: Uses| {
-        *distinct.entry(uses).or_insert_with_key(|uses| {
-            let mut categories: BTreeMap<&str, Dictionary> = BTreeMap::new();
-            for (category, name) in uses {
-                categories.entry(category).or_default().set(
-                    name.as_str(),
-                    named.get(name).cloned().unwrap_or(Object::Null),
-                );
-            }
-            pdf.add_object(
-                categories
-                    .into_iter()
-                    .map(|(category, entries)| (category, entries.into()))
-                    .collect::<Dictionary>(),
-            )
-        })
-    };
-    for (name, uses) in missing.forms {
-        let own = resources(&mut pdf, uses);
-        pdf.get_object_mut(named[&name].as_reference()?)?
-            .as_stream_mut()?
-            .dict
-            .set("Resources", own);
+    for (name, uses) in deferred.forms {
+        let dictionary = resources.dictionary(&mut pdf, uses);
+        let form = pdf.get_object_mut(resources.named[&name].as_reference()?)?;
+        form.as_stream_mut()?.dict.set("Resources", dictionary);
     }
-    let shared = shared_uses(&missing.contents).map(|uses| resources(&mut pdf, uses));
-    let contents: Vec<_> = missing
-        .contents
-        .into_iter()
-        .map(|(stream, uses)| {
-            (
-                pdf.add_object(stream),
-                shared.unwrap_or_else(|| resources(&mut pdf, uses)),
-            )
-        })
-        .collect();
-    let tree = pdf.catalog()?.get(b"Pages")?.as_reference()?;
-    let mut made = pages.into_iter();
-    let mut kids = Vec::new();
-    for (index, (page, content)) in document.pages.iter().zip(missing.page_contents).enumerate() {
-        let id = match is_made_here(index, page).then(|| made.next()).flatten() {
-            Some(id) => empty_page(&mut pdf, id)?,
-            None => pdf.new_object_id(),
-        };
-        pdf.set_object(id, page_entries(page, tree, contents[content]));
-        kids.push(Object::Reference(id));
+
+    let shared = shared_uses(&deferred.contents).map(|uses| resources.dictionary(&mut pdf, uses));
+    let mut contents = Vec::new();
+    for (stream, uses) in deferred.contents {
+        let stream = pdf.add_object(stream);
+        let dictionary = shared.unwrap_or_else(|| resources.dictionary(&mut pdf, uses));
+        contents.push((stream, dictionary));
     }
-    let tree = pdf.get_dictionary_mut(tree)?;
-    tree.set("Count", kids.len() as i64);
-    tree.set("Kids", kids);
+    let page_contents = deferred.page_contents.iter().map(|&index| contents[index]);
+    write_pages(&mut pdf, &document.pages, pages, page_contents)?;
+
     for object in pdf.objects.values_mut() {
         if let Object::Stream(stream) = object
             && !stream.dict.has(b"Filter")
@@ -100,6 +73,63 @@ pub fn finish(
     let mut bytes = Vec::new();
     pdf.save_to(&mut bytes)?;
     Ok(bytes)
+}
+
+/// Makes resource dictionaries. printpdf gives each page all of the document's resources, and a
+/// form none.
+struct Resources {
+    /// A reference to each resource, by name.
+    named: HashMap<String, Object>,
+    dictionaries: HashMap<ResourceList, ObjectId>,
+}
+
+impl Resources {
+    /// The dictionary of exactly these resources. Streams that use the same ones share it.
+    fn dictionary(&mut self, pdf: &mut lopdf::Document, uses: ResourceList) -> ObjectId {
+        *self.dictionaries.entry(uses).or_insert_with_key(|uses| {
+            let mut categories: BTreeMap<&str, Dictionary> = BTreeMap::new();
+            for (category, name) in uses {
+                let reference = self.named.get(name).cloned().unwrap_or(Object::Null);
+                categories
+                    .entry(category)
+                    .or_default()
+                    .set(name.as_str(), reference);
+            }
+            let mut dictionary = Dictionary::new();
+            for (category, entries) in categories {
+                dictionary.set(category, entries);
+            }
+            pdf.add_object(dictionary)
+        })
+    }
+}
+
+/// Rebuilds the page tree. `made` are printpdf's pages, whose ids the bookmarks refer to.
+/// `contents` has each page's stream and resource dictionary.
+fn write_pages(
+    pdf: &mut lopdf::Document,
+    pages: &[Page],
+    made: Vec<ObjectId>,
+    contents: impl Iterator<Item = (ObjectId, ObjectId)>,
+) -> lopdf::Result<()> {
+    let tree = pdf.catalog()?.get(b"Pages")?.as_reference()?;
+    let mut made = made.into_iter();
+    let mut kids = Vec::new();
+    for (index, (page, content)) in pages.iter().zip(contents).enumerate() {
+        let id = if is_made_by_printpdf(index, page)
+            && let Some(id) = made.next()
+        {
+            empty_page(pdf, id)?
+        } else {
+            pdf.new_object_id()
+        };
+        pdf.set_object(id, page_entries(page, tree, content));
+        kids.push(Object::Reference(id));
+    }
+    let tree = pdf.get_dictionary_mut(tree)?;
+    tree.set("Count", kids.len() as i64);
+    tree.set("Kids", kids);
+    Ok(())
 }
 
 /// Takes the document's tables of resources apart, and returns a reference for each name.
@@ -128,19 +158,20 @@ fn take_resources(
     Ok(named)
 }
 
-/// One table for all the pages of a long document, if they use so little that a reader will not mind.
-fn shared_uses(contents: &[(Stream, Uses)]) -> Option<Uses> {
-    const MOST_SHARED: usize = 200;
-    let all: BTreeSet<_> = contents
-        .iter()
-        .filter(|_| contents.len() > FEW_PAGES)
-        .flat_map(|(_, uses)| uses)
-        .collect();
-    (1..=MOST_SHARED)
+/// One table for all the pages of a long document, if they use so little that a reader will not
+/// mind.
+fn shared_uses(contents: &[(Stream, ResourceList)]) -> Option<ResourceList> {
+    const MAX_SHARED: usize = 200;
+    if contents.len() <= MAX_SHORT_PAGES {
+        return None;
+    }
+    let all: BTreeSet<_> = contents.iter().flat_map(|(_, uses)| uses).collect();
+    (1..=MAX_SHARED)
         .contains(&all.len())
         .then(|| all.into_iter().cloned().collect())
 }
 
+/// Removes the content and resources that printpdf gave a page, and returns the page's id.
 fn empty_page(pdf: &mut lopdf::Document, id: ObjectId) -> lopdf::Result<ObjectId> {
     for key in [&b"Contents"[..], b"Resources"] {
         let part = pdf.get_dictionary(id)?.get(key)?.as_reference()?;
@@ -149,7 +180,8 @@ fn empty_page(pdf: &mut lopdf::Document, id: ObjectId) -> lopdf::Result<ObjectId
     Ok(id)
 }
 
-/// printpdf writes a box as x, y, width and height, where PDF wants two corners.
+/// A page's dictionary. It replaces printpdf's, which has a box as x, y, width and height where PDF
+/// wants two corners.
 fn page_entries(
     page: &Page,
     parent: ObjectId,
@@ -160,17 +192,22 @@ fn page_entries(
             .map(|mm| Object::Real((mm / MM_PER_POINT) as f32))
             .to_vec()
     };
-    let mut new = dictionary! {
-        "Type" => "Page", "Parent" => parent, "MediaBox" => inset(0.0), "Resources" => resources, "Contents" => content,
+    let mut entries = dictionary! {
+        "Type" => "Page",
+        "Parent" => parent,
+        "MediaBox" => inset(0.0),
+        "Resources" => resources,
+        "Contents" => content,
     };
     if page.bleed > 0.0 {
-        new.set("TrimBox", inset(page.bleed));
-        new.set("BleedBox", inset(0.0));
+        entries.set("TrimBox", inset(page.bleed));
+        entries.set("BleedBox", inset(0.0));
     }
-    new
+    entries
 }
 
-/// Asks for actual size and the right flip edge. No date or counter is left, so the same input gives the same bytes.
+/// Asks for actual size and the right flip edge. No date or counter is left, so the same input
+/// gives the same bytes.
 fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()> {
     pdf.version = "1.7".into();
     let info = pdf.trailer.get(b"Info")?.as_reference()?;
@@ -191,18 +228,7 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
         let note = pdf.add_object(Stream::new(Dictionary::new(), document.note.clone()));
         pdf.catalog_mut()?.set(NOTE_KEY, note);
     }
-    let mut hash = xxhash_rust::xxh3::Xxh3::new();
-    for stream in pdf
-        .objects
-        .values()
-        .filter_map(|object| object.as_stream().ok())
-    {
-        hash.update(&stream.content);
-    }
-    let id = Object::String(
-        hash.digest128().to_le_bytes().into(),
-        lopdf::StringFormat::Hexadecimal,
-    );
+    let id = content_id(pdf);
     pdf.trailer.set("ID", vec![id.clone(), id]);
 
     let duplex = match document.duplex {
@@ -211,7 +237,13 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
         Duplex::ShortEdge => "DuplexFlipShortEdge",
     };
     let catalog = pdf.catalog_mut()?;
-    catalog.set("ViewerPreferences", dictionary! { "PrintScaling" => "None", "Duplex" => duplex, "PickTrayByPDFSize" => true, "DisplayDocTitle" => true });
+    let preferences = dictionary! {
+        "PrintScaling" => "None",
+        "Duplex" => duplex,
+        "PickTrayByPDFSize" => true,
+        "DisplayDocTitle" => true,
+    };
+    catalog.set("ViewerPreferences", preferences);
     // printpdf writes this name as a string.
     catalog.set(
         "PageMode",
@@ -225,4 +257,18 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
         catalog.set("Lang", Object::string_literal(document.lang.as_str()));
     }
     Ok(())
+}
+
+/// A file identifier that depends on the streams alone.
+fn content_id(pdf: &lopdf::Document) -> Object {
+    let mut hash = xxhash_rust::xxh3::Xxh3::new();
+    for object in pdf.objects.values() {
+        if let Ok(stream) = object.as_stream() {
+            hash.update(&stream.content);
+        }
+    }
+    Object::String(
+        hash.digest128().to_le_bytes().into(),
+        lopdf::StringFormat::Hexadecimal,
+    )
 }

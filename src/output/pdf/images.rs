@@ -1,68 +1,87 @@
-//! Pictures as PDF images. PDF reads both JPEG and PNG's packing, so most are passed on as they are.
+//! Pictures as image XObjects.
+//!
+//! PDF reads JPEG, and with a predictor it reads PNG's compressed rows, so most pictures are passed
+//! on as they are. Only one with alpha is decoded, since PDF keeps that apart as a soft mask.
 
-use image::{DynamicImage, GrayImage};
-use lopdf::{Stream, dictionary};
+use image::{DynamicImage, GrayImage, ImageFormat, ImageReader};
+use lopdf::{Dictionary, Stream, dictionary};
 
 use crate::face::scene::{Pixels, Raster};
 use crate::face::to_png;
 
 pub fn image(raster: &Raster) -> Stream {
-    let stream = |grey: bool, filter: &str, bytes: Vec<u8>| {
-        let mut entries = dictionary! {
-            "Type" => "XObject", "Subtype" => "Image", "Width" => raster.width, "Height" => raster.height,
-            "BitsPerComponent" => 8, "ColorSpace" => if grey { "DeviceGray" } else { "DeviceRGB" }, "Filter" => filter,
-        };
-        if filter == "FlateDecode" {
-            entries.set(
-                "DecodeParms",
-                dictionary! { "Predictor" => 15, "Colors" => if grey { 1 } else { 3 }, "Columns" => raster.width },
-            );
-        }
-        Stream::new(entries, bytes)
-    };
     match &raster.pixels {
-        Pixels::Jpeg { bytes, grey } => stream(*grey, "DCTDecode", bytes.clone()),
+        Pixels::Jpeg { bytes, grey } => {
+            Stream::new(entries(raster, *grey, "DCTDecode"), bytes.clone())
+        }
         Pixels::Png {
             bytes,
             grey,
             alpha: false,
-        } => stream(*grey, "FlateDecode", packed_rows(bytes)),
+        } => png_stream(raster, *grey, bytes),
         Pixels::Png {
             bytes,
             grey,
             alpha: true,
-        } => {
-            let mut reader = image::ImageReader::with_format(
-                std::io::Cursor::new(bytes),
-                image::ImageFormat::Png,
-            );
-            reader.no_limits();
-            let whole = reader.decode().expect("we packed it").into_rgba8();
-            let channel = |index: usize| {
-                GrayImage::from_fn(whole.width(), whole.height(), |x, y| {
-                    [whole[(x, y)][index]].into()
-                })
-                .into()
-            };
-            let repack = |part: DynamicImage| {
-                packed_rows(&to_png(&part).expect("packing to memory cannot fail"))
-            };
-            let mask = stream(true, "FlateDecode", repack(channel(3)));
-            let colours = if *grey {
-                channel(0)
-            } else {
-                DynamicImage::from(whole).into_rgb8().into()
-            };
-            let mut image = stream(*grey, "FlateDecode", repack(colours));
-            image.dict.set("SMask", mask);
-            image
-        }
+        } => with_soft_mask(raster, *grey, bytes),
     }
 }
 
+/// The dictionary of an image with 8 bits a channel.
+fn entries(raster: &Raster, grey: bool, filter: &str) -> Dictionary {
+    dictionary! {
+        "Type" => "XObject",
+        "Subtype" => "Image",
+        "Width" => raster.width,
+        "Height" => raster.height,
+        "BitsPerComponent" => 8,
+        "ColorSpace" => if grey { "DeviceGray" } else { "DeviceRGB" },
+        "Filter" => filter,
+    }
+}
+
+/// An image from a PNG file with no alpha.
+fn png_stream(raster: &Raster, grey: bool, png: &[u8]) -> Stream {
+    /// Each row starts with the number of its own PNG filter.
+    const PNG_PREDICTOR: i32 = 15;
+    let parameters = dictionary! {
+        "Predictor" => PNG_PREDICTOR,
+        "Colors" => if grey { 1 } else { 3 },
+        "Columns" => raster.width,
+    };
+    let mut entries = entries(raster, grey, "FlateDecode");
+    entries.set("DecodeParms", parameters);
+    Stream::new(entries, idat(png))
+}
+
+/// Splits a PNG file with alpha into an image and its soft mask.
+fn with_soft_mask(raster: &Raster, grey: bool, png: &[u8]) -> Stream {
+    let mut reader = ImageReader::with_format(std::io::Cursor::new(png), ImageFormat::Png);
+    reader.no_limits();
+    let rgba = reader.decode().expect("we encoded it").into_rgba8();
+    let channel = |index: usize| {
+        GrayImage::from_fn(rgba.width(), rgba.height(), |x, y| {
+            [rgba[(x, y)][index]].into()
+        })
+        .into()
+    };
+    let encode = |part: DynamicImage| to_png(&part).expect("encoding to memory cannot fail");
+    let mask = png_stream(raster, true, &encode(channel(3)));
+    let colours = if grey {
+        channel(0)
+    } else {
+        DynamicImage::from(rgba).into_rgb8().into()
+    };
+    let mut image = png_stream(raster, grey, &encode(colours));
+    image.dict.set("SMask", mask);
+    image
+}
+
 /// The contents of a PNG's IDAT chunks.
-fn packed_rows(png: &[u8]) -> Vec<u8> {
+fn idat(png: &[u8]) -> Vec<u8> {
     let mut rows = Vec::with_capacity(png.len());
+    // After the signature, each chunk is a length, a type, its data and a checksum. All but the
+    // data have four bytes.
     let mut rest = &png[8..];
     while let [a, b, c, d, chunk @ ..] = rest {
         let length = u32::from_be_bytes([*a, *b, *c, *d]) as usize;

@@ -21,24 +21,25 @@ pub struct Inventory<'a> {
 
 pub struct UsedFont<'a> {
     pub font: &'a Font,
-    /// What each glyph says, by its id.
-    says: Vec<Option<&'a str>>,
+    /// The text that each used glyph stands for, by its id, for the font's map to Unicode.
+    texts: Vec<Option<&'a str>>,
 }
 
 impl<'a> Inventory<'a> {
     pub fn of(pages: &'a [Page]) -> Inventory<'a> {
         let mut inventory = Inventory::default();
-        for page in pages.iter() {
+        for page in pages {
             inventory.add(&page.nodes);
         }
         inventory
     }
 
+    /// Walks nodes, and into each scene the first time that it is met.
     fn add(&mut self, nodes: &'a [Node]) {
         for node in nodes {
             match node {
                 Node::Group(group) => {
-                    for mask in group.mask.iter() {
+                    if let Some(mask) = &group.mask {
                         self.add(&mask.nodes);
                     }
                     self.add(&group.nodes);
@@ -49,7 +50,9 @@ impl<'a> Inventory<'a> {
                     }
                 }
                 Node::Text(run) => self.add_text(run),
-                Node::Raster(raster) => drop(self.rasters.insert(raster.id, raster)),
+                Node::Raster(raster) => {
+                    self.rasters.insert(raster.id, raster);
+                }
                 Node::Scene(scene) => {
                     let (_, uses) = self.scenes.entry(address(scene)).or_insert((scene, 0));
                     *uses += 1;
@@ -61,34 +64,39 @@ impl<'a> Inventory<'a> {
         }
     }
 
+    /// Notes a run's font, and the text of each of its glyphs.
     fn add_text(&mut self, run: &'a GlyphRun) {
         let used = self
             .fonts
             .entry(run.font.serial)
             .or_insert_with(|| UsedFont {
                 font: &run.font,
-                says: Vec::new(),
+                texts: Vec::new(),
             });
         let mut start = 0;
         for glyph in &run.glyphs {
             let id = usize::from(glyph.id);
-            let end = start + usize::from(glyph.text_len);
-            if id >= used.says.len() {
-                used.says.resize(id + 1, None);
-            } else if used.says[id].is_some_and(
-                |known| matches!((known.as_bytes(), &run.text.as_bytes()[start..end]), ([a], [b]) if a == b),
-            ) {
-                start = end;
+            let range = start..start + usize::from(glyph.text_len);
+            start = range.end;
+            if id >= used.texts.len() {
+                used.texts.resize(id + 1, None);
+            }
+            let known = used.texts[id];
+            // This runs for every glyph drawn, and most repeat one ASCII letter.
+            if let Some([byte]) = known.map(str::as_bytes)
+                && let [own] = &run.text.as_bytes()[range.clone()]
+                && byte == own
+            {
                 continue;
             }
-            // One glyph may serve several characters, as a mirrored bracket does. It then says its own.
-            let says = &run.text[start..end];
-            if used.says[id].is_none_or(|known| {
-                known.is_empty() || known != says && run.font.is_glyph_of(glyph.id, says)
+            // One glyph may serve several characters, as a mirrored bracket does. It is then mapped
+            // to its own.
+            let text = &run.text[range];
+            if known.is_none_or(|known| {
+                known.is_empty() || (known != text && run.font.is_glyph_of(glyph.id, text))
             }) {
-                used.says[id] = Some(says);
+                used.texts[id] = Some(text);
             }
-            start = end;
         }
     }
 
@@ -102,15 +110,17 @@ impl<'a> Inventory<'a> {
 }
 
 impl<'a> UsedFont<'a> {
+    /// The id and text of each used glyph.
     pub fn glyphs(&self) -> BTreeMap<u16, &'a str> {
-        self.says
+        self.texts
             .iter()
             .enumerate()
-            .filter_map(|(id, says)| Some((id as u16, (*says)?)))
+            .filter_map(|(id, texts)| Some((id as u16, (*texts)?)))
             .collect()
     }
 }
 
+/// Scenes are the same if they are one allocation.
 fn address(scene: &Arc<Scene>) -> usize {
     Arc::as_ptr(scene) as usize
 }

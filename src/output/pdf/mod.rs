@@ -1,4 +1,10 @@
-//! Pages of scenes as a PDF.
+//! Writes pages of scenes as a PDF.
+//!
+//! 1. `inventory` lists the fonts, pictures and repeated scenes, so that each is stored once.
+//! 2. `content` writes the content streams, in parallel, while `fonts` and `images` make the
+//!    objects that they refer to.
+//! 3. `assemble` has printpdf build the document around those.
+//! 4. `finish` adds with lopdf what printpdf lacks, and makes the bytes reproducible.
 
 mod assemble;
 mod content;
@@ -11,10 +17,13 @@ mod tile;
 
 use crate::diag::{Finding, Result};
 use crate::face::scene::Node;
+use crate::game::Game;
 use crate::guard::guarded;
 use crate::units::Size;
 
+/// In the file's metadata, where `is_ours` looks for it.
 const PRODUCER: &str = "gamepress";
+/// The entry of the catalog that holds `Document::note`.
 const NOTE_KEY: &str = "GamepressNote";
 
 #[derive(Debug, Default)]
@@ -42,14 +51,38 @@ pub struct Page {
     /// In millimetres from the top left corner.
     pub nodes: Vec<Node>,
     pub bookmark: Option<String>,
-    /// How far inside the page's edge the cut lies. It sets the TrimBox; the BleedBox is the whole page.
+    /// How far inside the page's edge the cut lies. It sets the TrimBox; the BleedBox is the whole
+    /// page.
     pub bleed: f64,
 }
 
+impl Page {
+    /// A page with no bookmark and no bleed.
+    pub fn new(size: Size, nodes: Vec<Node>) -> Page {
+        Page {
+            size,
+            nodes,
+            bookmark: None,
+            bleed: 0.0,
+        }
+    }
+}
+
 impl Document {
+    /// A one-sided document with a game's title and language.
+    pub fn of(game: &Game, pages: Vec<Page>) -> Document {
+        Document {
+            title: game.title.clone(),
+            lang: game.lang.clone(),
+            pages,
+            ..Document::default()
+        }
+    }
+
+    /// The PDF file. The same document always gives the same bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let (pdf, missing) = assemble::assemble(self)?;
-        finish::finish(pdf, missing, self)
+        let (pdf, deferred) = assemble::assemble(self)?;
+        finish::finish(pdf, deferred, self)
             .map_err(|error| Finding::invalid(format!("cannot make the PDF: {error}")).into())
     }
 }

@@ -1,12 +1,17 @@
-//! The bytes of a content stream. They are written directly: typed operations took ten times as long.
+//! The bytes of a content stream. They are written directly: typed operations took ten times as
+//! long.
+
+use usvg::tiny_skia_path::Point;
 
 use crate::face::scene::{Path, PathSegment, Rgb, Transform};
 
+/// A content stream under construction.
 #[derive(Default)]
-pub struct Syntax(pub Vec<u8>);
+pub struct ContentBytes(pub Vec<u8>);
 
-impl Syntax {
-    /// Five or six significant digits, which is finer than any printer at any scale, then a space.
+impl ContentBytes {
+    /// Writes five or six significant digits, which is finer than any printer at any scale, then a
+    /// space. It runs for every coordinate, and so avoids `format!`.
     pub fn number(&mut self, number: f32) {
         let (decimals, scale) = match number.abs() {
             0.0 => return self.0.extend(b"0 "),
@@ -20,7 +25,10 @@ impl Syntax {
         let mut units = (f64::from(number.abs().min(2e9)) * scale + 0.5) as u64;
         let mut digits = [b' '; 24];
         let mut start = 23;
-        let is_zero = units == 0 || number.is_nan();
+        if units == 0 || number.is_nan() {
+            return self.0.extend(b"0 ");
+        }
+        // The digits are written from the right, without trailing zeros.
         let mut put = |byte: u8| {
             start -= 1;
             digits[start] = byte;
@@ -40,28 +48,29 @@ impl Syntax {
             put(b'0' + (units % 10) as u8);
             units /= 10;
         }
-        match (is_zero, number < 0.0) {
-            (true, _) => return self.0.extend(b"0 "),
-            (_, true) => put(b'-'),
-            _ => {}
+        if number < 0.0 {
+            put(b'-');
         }
         self.0.extend(&digits[start..]);
     }
 
+    /// An operator after its numeric operands, and a new line.
     pub fn op(&mut self, numbers: &[f32], operator: &str) {
-        for number in numbers.iter() {
+        for number in numbers {
             self.number(*number);
         }
         self.0.extend(operator.as_bytes());
         self.0.push(b'\n');
     }
 
+    /// A name operand. Ours are ASCII letters, digits and underscores, and need no escapes.
     pub fn name(&mut self, name: &str) {
         self.0.push(b'/');
         self.0.extend(name.as_bytes());
         self.0.push(b' ');
     }
 
+    /// Concatenates a transform, unless it is the identity.
     pub fn transform(&mut self, transform: Transform) {
         let Transform {
             sx,
@@ -78,6 +87,7 @@ impl Syntax {
 
     /// Grey is written as grey, so that a printer uses only black ink for it.
     pub fn colour(&mut self, rgb: Rgb, grey_operator: &str, operator: &str) {
+        // Rounded up to four decimals, so that a reader that truncates gets the same byte back.
         let channels = rgb.map(|channel| (f32::from(channel) / 0.0255).ceil() / 1e4);
         if rgb == [rgb[0]; 3] {
             self.op(&channels[..1], grey_operator)
@@ -86,8 +96,10 @@ impl Syntax {
         }
     }
 
+    /// Constructs a path, for a painting or clipping operator to follow.
     pub fn path(&mut self, path: &Path) {
-        let (mut start, mut last) = Default::default();
+        let mut start = Point::zero();
+        let mut last = Point::zero();
         for segment in path.segments() {
             last = match segment {
                 PathSegment::MoveTo(to) => {
@@ -100,7 +112,8 @@ impl Syntax {
                     to
                 }
                 PathSegment::QuadTo(control, to) => {
-                    let from: usvg::tiny_skia_path::Point = last;
+                    // PDF has only cubic curves, so the degree is raised.
+                    let from = last;
                     let third = |end: f32, control: f32| (end + 2.0 * control) / 3.0;
                     self.op(
                         &[
@@ -147,7 +160,7 @@ impl Syntax {
 mod tests {
     #[test]
     fn numbers_are_short_and_never_in_exponent_form() {
-        let mut syntax = super::Syntax::default();
+        let mut syntax = super::ContentBytes::default();
         syntax.op(
             &[
                 0.0,

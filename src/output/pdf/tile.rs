@@ -1,7 +1,7 @@
 //! Carries what touches the edge of a pattern's tile on past that edge.
 //!
-//! A tile is clipped, so this changes nothing in print. But a viewer smooths a shape that ends within a pixel, and the
-//! paper then shows through as a seam between each tile and the next.
+//! A tile is clipped, so this changes nothing in print. But a viewer smooths a shape that ends
+//! within a pixel, and the paper then shows through as a seam between each tile and the next.
 
 use usvg::tiny_skia_path::{LineCap, Point};
 
@@ -9,13 +9,23 @@ use crate::face::scene::{
     BlendMode, Group, Node, Paint, PaintedPath, Path, PathBuilder, PathSegment, Pixels, Rect, rect,
 };
 
-/// As a share of the tile.
-const ON_THE_EDGE: f32 = 1e-3;
+/// A point this near to an edge, as a share of the tile, lies on it.
+const EDGE_TOLERANCE: f32 = 1e-3;
 
-/// `tile` is in the nodes' own space.
+/// The nodes, with what touches the edges of `tile` carried past them. `tile` is in the nodes' own
+/// space.
 pub fn overlapping(nodes: &[Node], tile: Rect) -> Vec<Node> {
     // What can be seen through would come out darker where it overlaps.
-    let lapped = |node: &Node| match node {
+    nodes
+        .iter()
+        .map(|node| extended(node, tile).unwrap_or_else(|| node.clone()))
+        .collect()
+}
+
+/// One node carried past the edges, or `None` if it stays as it is. What can be seen through does,
+/// since it would come out darker where it overlaps.
+fn extended(node: &Node, tile: Rect) -> Option<Node> {
+    match node {
         Node::Path(shape) if is_opaque(shape) => {
             let path = match (&shape.fill, &shape.stroke) {
                 (Some(_), None) => widened(&shape.path, tile)?,
@@ -39,30 +49,25 @@ pub fn overlapping(nodes: &[Node], tile: Rect) -> Vec<Node> {
                 .clip
                 .as_ref()
                 .map(|(path, rule)| (widened(path, tile).unwrap_or_else(|| path.clone()), *rule));
-            Some(
-                Group {
-                    clip,
-                    mask: None,
-                    nodes: overlapping(&group.nodes, tile),
-                    ..**group
-                }
-                .into(),
-            )
+            let group = Group {
+                clip,
+                mask: None,
+                nodes: overlapping(&group.nodes, tile),
+                ..**group
+            };
+            Some(group.into())
         }
         Node::Scene(scene) => Some(Node::moved(
             Default::default(),
             overlapping(&scene.nodes, tile),
         )),
         _ => None,
-    };
-    nodes
-        .iter()
-        .map(|node| lapped(node).unwrap_or_else(|| node.clone()))
-        .collect()
+    }
 }
 
-/// How often to paint the pattern. A viewer smooths a tile's clip too, and each coat leaves a quarter of that seam.
-pub fn coats(nodes: &[Node], tile: Rect) -> usize {
+/// How often to paint the pattern. A viewer smooths a tile's clip too, and each coat leaves a
+/// quarter of that seam.
+pub fn paint_count(nodes: &[Node], tile: Rect) -> usize {
     if fills_to_the_edge(nodes, tile) == Some(true) {
         3
     } else {
@@ -70,32 +75,37 @@ pub fn coats(nodes: &[Node], tile: Rect) -> usize {
     }
 }
 
-/// `None` if anything can be seen through, and so would darken with each coat.
+/// Whether any fill reaches the tile's edge. `None` if anything can be seen through, and so would
+/// darken with each coat.
 fn fills_to_the_edge(nodes: &[Node], tile: Rect) -> Option<bool> {
-    let inner = tile.inset(tile.width() * ON_THE_EDGE, tile.height() * ON_THE_EDGE)?;
+    let inner = tile.inset(
+        tile.width() * EDGE_TOLERANCE,
+        tile.height() * EDGE_TOLERANCE,
+    )?;
     let reaches = |area: Rect| area.intersect(&inner) != Some(area);
-    nodes.iter().try_fold(false, |any, node| {
-        let own = match node {
-            Node::Path(shape) => {
-                is_opaque(shape).then(|| shape.fill.is_some() && reaches(shape.path.bounds()))?
+    let mut fills = false;
+    for node in nodes {
+        fills |= match node {
+            Node::Path(shape) if is_opaque(shape) => {
+                shape.fill.is_some() && reaches(shape.path.bounds())
             }
             Node::Group(group)
-                if group.opacity == 1.0 && group.mask.is_none() && !group.isolated =>
+                if group.opacity == 1.0
+                    && group.mask.is_none()
+                    && !group.isolated
+                    && group.blend == BlendMode::Normal =>
             {
-                let is_normal = group.blend == BlendMode::Normal;
-                fills_to_the_edge(&group.nodes, tile.transform(group.transform.invert()?)?)
-                    .filter(|_| is_normal)?
+                fills_to_the_edge(&group.nodes, tile.transform(group.transform.invert()?)?)?
             }
-            Node::Group(_) => return None,
             Node::Scene(scene) => fills_to_the_edge(&scene.nodes, tile)?,
-            Node::Text(run) => (run.colour.opacity == 1.0).then_some(false)?,
-            Node::Raster(raster) if matches!(raster.pixels, Pixels::Png { alpha: true, .. }) => {
-                return None;
+            Node::Text(run) if run.colour.opacity == 1.0 => false,
+            Node::Raster(raster) if !matches!(raster.pixels, Pixels::Png { alpha: true, .. }) => {
+                reaches(rect(0.0, 0.0, 1.0, 1.0))
             }
-            Node::Raster(_) => reaches(rect(0.0, 0.0, 1.0, 1.0)),
+            _ => return None,
         };
-        Some(any || own)
-    })
+    }
+    Some(fills)
 }
 
 fn is_opaque(shape: &PaintedPath) -> bool {
@@ -114,7 +124,7 @@ fn is_opaque(shape: &PaintedPath) -> bool {
 }
 
 /// For each edge of the tile that a point lies on, a step straight out over it.
-fn steps_out(point: Point, tile: Rect) -> impl Iterator<Item = Point> {
+fn outward_steps(point: Point, tile: Rect) -> impl Iterator<Item = Point> {
     let width = tile.width();
     let height = tile.height();
     let edges = [
@@ -125,7 +135,7 @@ fn steps_out(point: Point, tile: Rect) -> impl Iterator<Item = Point> {
     ];
     edges
         .into_iter()
-        .filter(|(distance, _)| distance.abs() < ON_THE_EDGE)
+        .filter(|(distance, _)| distance.abs() < EDGE_TOLERANCE)
         .map(|(_, (x, y))| Point::from_xy(x, y))
 }
 
@@ -149,14 +159,14 @@ fn widened(path: &Path, tile: Rect) -> Option<Path> {
         let Some(from) = out.last_point().filter(|from| *from != to) else {
             return;
         };
-        let Some(step) =
-            steps_out(from, tile).find(|step| steps_out(to, tile).any(|other| other == *step))
+        let Some(step) = outward_steps(from, tile)
+            .find(|step| outward_steps(to, tile).any(|other| other == *step))
         else {
             return;
         };
         // At a corner it goes out aslant, so that the corner is covered too.
         for end in [from, to] {
-            let far = steps_out(end, tile)
+            let far = outward_steps(end, tile)
                 .filter(|other| *other != step)
                 .fold(end + step, |far, other| far + other);
             out.line_to(far.x, far.y);
@@ -181,7 +191,7 @@ fn lengthened(path: &Path, tile: Rect) -> Option<Path> {
     let beyond = |end: Point, from: Point| {
         let is_straight_on =
             |step: &Point| step.dot(end - from) > 0.9999 * step.length() * end.distance(from);
-        steps_out(end, tile)
+        outward_steps(end, tile)
             .find(is_straight_on)
             .map_or(end, |step| end + step)
     };

@@ -1,8 +1,8 @@
-//! Sets a rulebook's words as strips, one for each line.
+//! Typesets inline text as strips, one for each line. Shaping and line breaking are `face::text`'s.
 
 use std::collections::HashMap;
 
-use super::markdown::{Inline, Marks};
+use super::markdown::{Emphasis, Inline};
 use super::pages::Strip;
 use crate::diag::{Code, Finding, Findings};
 use crate::face::fonts::Wanted;
@@ -13,38 +13,71 @@ use crate::face::text::{Align, Fitted, Paragraph, Span, SpanBody, Style, markup,
 use crate::game::Picture;
 use crate::units::Size;
 
+/// The state of setting one rulebook.
 pub struct Typesetter<'a> {
     pub prose: &'a Prose,
     /// The size of the running text, in mm. Every other size and gap follows it.
     pub em: f32,
     pub accent: Colour,
-    /// The families for text and for titles, and the titles' weight.
-    pub fonts: (&'a str, &'a str, u16),
+    pub fonts: FontFamilies<'a>,
     pub findings: Findings,
     /// Where the block being set starts, for findings.
     pub offset: usize,
-    /// The most room that a picture may take.
+    /// The greatest height that a figure may have.
     pub picture_height: f32,
+    /// The pictures drawn so far, by their reference and the bits of their width and height.
     pub pictures: HashMap<(String, u32, u32), Option<(Node, Size)>>,
 }
 
+const REGULAR: u16 = 400;
+const BOLD: u16 = 700;
+/// The most unknown icons that are reported in one paragraph.
+const MAX_UNKNOWN_ICONS: usize = 30;
+/// How far a paragraph may shrink so that its longest word fits.
+const MIN_SCALE: f32 = 0.6;
+
+/// An empty name stands for the game's own fonts.
+pub struct FontFamilies<'a> {
+    pub text: &'a str,
+    pub title: &'a str,
+    pub title_weight: u16,
+}
+
+impl FontFamilies<'_> {
+    pub const DEFAULT: Self = FontFamilies {
+        text: "",
+        title: "",
+        title_weight: BOLD,
+    };
+}
+
+/// A paragraph's spans, ready to be shaped.
+#[derive(Default)]
+struct Spans {
+    all: Vec<Span>,
+    /// The picture of each span that is one, by its index.
+    pictures: HashMap<usize, Node>,
+}
+
+/// How a whole paragraph is set. Emphasis within it is applied on top.
 #[derive(Clone, Copy)]
-pub struct Type {
+pub struct ParagraphStyle {
     /// In ems.
     pub size: f32,
+    /// The height of a line, as a multiple of the size.
     pub leading: f32,
-    pub marks: Marks,
+    pub emphasis: Emphasis,
     pub colour: Colour,
     pub align: Align,
     /// Whether it takes the design's font for titles.
     pub is_title: bool,
 }
 
-impl Type {
-    pub const BODY: Type = Type {
+impl ParagraphStyle {
+    pub const BODY: ParagraphStyle = ParagraphStyle {
         size: 1.0,
         leading: 1.36,
-        marks: Marks {
+        emphasis: Emphasis {
             bold: false,
             italic: false,
             code: false,
@@ -54,11 +87,11 @@ impl Type {
         is_title: false,
     };
 
-    pub fn bold(self, colour: Colour) -> Type {
-        Type {
-            marks: Marks {
+    pub fn bold(self, colour: Colour) -> ParagraphStyle {
+        ParagraphStyle {
+            emphasis: Emphasis {
                 bold: true,
-                ..self.marks
+                ..self.emphasis
             },
             colour,
             ..self
@@ -67,6 +100,7 @@ impl Type {
 }
 
 impl Typesetter<'_> {
+    /// Adds findings, at the current block unless they have a place.
     fn report(&mut self, findings: impl IntoIterator<Item = Finding>) {
         let findings: Findings = findings.into_iter().collect();
         if !findings.is_empty() {
@@ -75,6 +109,7 @@ impl Typesetter<'_> {
         }
     }
 
+    /// A picture fitted into a box, and its size. Each is drawn and reported only once.
     pub fn picture(&mut self, picture: &Picture, width: f32, height: f32) -> Option<(Node, Size)> {
         let key = (picture.reference(), width.to_bits(), height.to_bits());
         if !self.pictures.contains_key(&key) {
@@ -91,97 +126,100 @@ impl Typesetter<'_> {
         self.pictures[&key].clone()
     }
 
-    /// The spans, and the picture of each that is one.
-    fn spans(&mut self, inlines: &[Inline], kind: Type) -> (Vec<Span>, HashMap<usize, Node>) {
-        let mut spans = Vec::new();
-        let mut pictures = HashMap::new();
-        let prose = self.prose;
-        let size = kind.size * self.em;
-        let (family, bold) = if kind.is_title {
-            (self.fonts.1, self.fonts.2)
+    /// The style of a span. Italics within italics are upright.
+    fn text_style(&self, style: ParagraphStyle, emphasis: Emphasis) -> Style {
+        let size = style.size * self.em;
+        let (family, bold_weight) = if style.is_title {
+            (self.fonts.title, self.fonts.title_weight)
         } else {
-            (self.fonts.0, 700)
+            (self.fonts.text, BOLD)
         };
-        let style = |marks: Marks| {
-            let wanted = Wanted {
-                weight: if marks.bold || kind.marks.bold {
-                    bold
-                } else {
-                    400
-                },
-                italic: marks.italic ^ kind.marks.italic,
-            };
-            let fonts = prose.fonts(if marks.code { "monospace" } else { family }, wanted);
-            let plain = Style::new(fonts, if marks.code { size * 0.88 } else { size });
-            // Thickened letters need room.
-            let letter_spacing = if bold > 700 { size * 0.04 } else { 0.0 };
-            Style {
-                line_height: size * kind.leading,
-                letter_spacing,
-                ink: prose.ink(),
-                ..plain
-            }
+        let is_bold = emphasis.bold || style.emphasis.bold;
+        let wanted = Wanted {
+            weight: if is_bold { bold_weight } else { REGULAR },
+            italic: emphasis.italic ^ style.emphasis.italic,
         };
+        let plain = if emphasis.code {
+            Style::new(self.prose.fonts("monospace", wanted), size * 0.88)
+        } else {
+            Style::new(self.prose.fonts(family, wanted), size)
+        };
+        // Thickened letters need room.
+        let letter_spacing = if bold_weight > BOLD { size * 0.04 } else { 0.0 };
+        Style {
+            line_height: size * style.leading,
+            letter_spacing,
+            ink: self.prose.ink(),
+            ..plain
+        }
+    }
+
+    /// Adds a picture in the line, a little taller than the text.
+    fn add_picture(&mut self, picture: &Picture, style: ParagraphStyle, spans: &mut Spans) {
+        let size = style.size * self.em;
+        let Some((node, drawn)) = self.picture(picture, size * 6.0, size * 1.25) else {
+            return;
+        };
+        spans.pictures.insert(spans.all.len(), node);
+        spans.all.push(Span {
+            content: SpanBody::Object {
+                width: drawn.width as f32,
+                height: drawn.height as f32,
+            },
+            style: self.text_style(style, Emphasis::default()),
+        });
+    }
+
+    /// Turns inlines into spans, with each `:icon:` outside code as its symbol or picture.
+    fn spans(&mut self, inlines: &[Inline], style: ParagraphStyle) -> Spans {
+        let prose = self.prose;
+        let icons = prose.icons();
+        let mut spans = Spans::default();
         let mut unknown = Vec::new();
-        let mut add_picture = |picture: &Picture, spans: &mut Vec<Span>| {
-            if let Some((node, drawn)) = self.picture(picture, size * 6.0, size * 1.25) {
-                pictures.insert(spans.len(), node);
-                spans.push(Span {
-                    content: SpanBody::Object {
-                        width: drawn.width as f32,
-                        height: drawn.height as f32,
-                    },
-                    style: style(Marks::default()),
-                });
-            }
-        };
         for inline in inlines {
-            let (text, marks) = match inline {
-                Inline::Text(text, marks) if marks.code => {
-                    spans.push(Span {
-                        content: SpanBody::Text(text.clone()),
-                        style: style(*marks),
-                    });
-                    continue;
-                }
-                Inline::Text(text, marks) => (text, *marks),
+            let (text, emphasis) = match inline {
+                Inline::Text(text, emphasis) => (text, *emphasis),
                 Inline::Picture { file, .. } => {
-                    add_picture(&Picture::from_reference(file), &mut spans);
+                    self.add_picture(&Picture::from_reference(file), style, &mut spans);
                     continue;
                 }
             };
-            for part in markup::parse_icons(text, |name| prose.icons().get(name).is_some()) {
-                let content = match part.is_icon.then(|| symbol::find(part.text, prose.icons())) {
-                    Some(Some(Shown::File(icon))) => {
-                        add_picture(icon, &mut spans);
-                        continue;
-                    }
-                    Some(Some(Shown::Symbol(symbol))) => symbol.into(),
-                    Some(None) => {
-                        unknown.push(part.text);
-                        SpanBody::Text(format!(":{}:", part.text))
-                    }
-                    None => SpanBody::Text(part.text.into()),
-                };
-                spans.push(Span {
-                    content,
-                    style: style(marks),
+            if emphasis.code {
+                spans.all.push(Span {
+                    content: SpanBody::Text(text.clone()),
+                    style: self.text_style(style, emphasis),
                 });
+                continue;
+            }
+            for part in markup::parse_icons(text, |name| icons.get(name).is_some()) {
+                let content = if part.is_icon {
+                    match symbol::find(part.text, icons) {
+                        Some(Shown::File(icon)) => {
+                            self.add_picture(icon, style, &mut spans);
+                            continue;
+                        }
+                        Some(Shown::Symbol(symbol)) => symbol.into(),
+                        None => {
+                            unknown.push(part.text);
+                            SpanBody::Text(format!(":{}:", part.text))
+                        }
+                    }
+                } else {
+                    SpanBody::Text(part.text.into())
+                };
+                let style = self.text_style(style, emphasis);
+                spans.all.push(Span { content, style });
             }
         }
-        self.report(
-            unknown
-                .into_iter()
-                .take(30)
-                .map(|name| symbol::unknown(name, prose.icons())),
-        );
-        (spans, pictures)
+        unknown.truncate(MAX_UNKNOWN_ICONS);
+        self.report(unknown.into_iter().map(|name| symbol::unknown(name, icons)));
+        spans
     }
 
     /// The widths of the longest word, and of all the words on one line.
-    pub fn measure(&mut self, inlines: &[Inline], kind: Type) -> (f32, f32) {
-        let (spans, _) = self.spans(inlines, kind);
-        let paragraph = Paragraph::new(&spans, None);
+    pub fn measure(&mut self, inlines: &[Inline], style: ParagraphStyle) -> (f32, f32) {
+        let spans = self.spans(inlines, style);
+        let paragraph = Paragraph::new(&spans.all, None);
         let widest = |width| {
             paragraph
                 .lines(width)
@@ -192,11 +230,12 @@ impl Typesetter<'_> {
         (widest(0.0), widest(f32::MAX))
     }
 
-    /// Neither the first line nor the last is left alone in a column.
-    pub fn lines(&mut self, inlines: &[Inline], kind: Type, width: f32) -> Vec<Strip> {
-        let (spans, pictures) = self.spans(inlines, kind);
-        let paragraph = Paragraph::new(&spans, None);
-        let fitted = Fitted::new(&paragraph, width, f32::MAX, 0.6);
+    /// Breaks a paragraph into lines. Widows and orphans are avoided: neither the first line nor
+    /// the last is left alone in a column.
+    pub fn lines(&mut self, inlines: &[Inline], style: ParagraphStyle, width: f32) -> Vec<Strip> {
+        let spans = self.spans(inlines, style);
+        let paragraph = Paragraph::new(&spans.all, None);
+        let fitted = Fitted::new(&paragraph, width, f32::MAX, MIN_SCALE);
         let overflow = (!fitted.fits).then(|| {
             Finding::new(
                 Code::TextOverflow,
@@ -206,25 +245,25 @@ impl Typesetter<'_> {
         });
         self.report(missing_glyphs(&paragraph).chain(overflow));
         let strip = |(index, line): (usize, &_)| {
-            let one = Fitted {
+            let single = Fitted {
                 lines: vec![Clone::clone(line)],
                 ..fitted
             };
-            let placed = one.place(&paragraph, (0.0, 0.0), width, kind.align);
+            let placed = single.place(&paragraph, (0.0, 0.0), width, style.align);
             let mut nodes = Vec::new();
-            for run in placed.runs.iter() {
-                run.draw(kind.colour, &mut nodes);
+            for run in &placed.runs {
+                run.draw(style.colour, &mut nodes);
             }
             for (span, area) in placed.objects {
                 nodes.push(Node::moved(
-                    Transform::from_row(one.scale, 0.0, 0.0, one.scale, area.x(), area.y()),
-                    vec![pictures[&span].clone()],
+                    Transform::from_row(single.scale, 0.0, 0.0, single.scale, area.x(), area.y()),
+                    vec![spans.pictures[&span].clone()],
                 ));
             }
             let after = fitted.lines.len() - index - 1;
             Strip {
-                keep_with_next: after == 1 || index == 0 && after > 0,
-                ..Strip::new(nodes, one.height())
+                keep_with_next: after == 1 || (index == 0 && after > 0),
+                ..Strip::new(nodes, single.height())
             }
         };
         fitted.lines.iter().enumerate().map(strip).collect()

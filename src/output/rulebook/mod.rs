@@ -1,4 +1,8 @@
-//! Sets a game's Markdown rulebook: a title across the page, then two columns.
+//! Typesets a game's Markdown rulebook: a title across the page, then two columns.
+//!
+//! `markdown` parses it into blocks. `blocks` and `lines` turn those into strips, the slices of a
+//! column that are never split, and `pages` breaks the strips into columns. A short rulebook is
+//! tried at several text sizes, to save a page.
 
 mod blocks;
 mod lines;
@@ -11,43 +15,53 @@ use crate::face::Renderer;
 use crate::face::design::dark;
 use crate::face::ink::text_colour;
 use crate::face::prose::Prose;
-use crate::face::scene::Colour;
+use crate::face::scene::{Colour, Node};
 use crate::face::text::Align;
 use crate::game::{Game, Sides};
 use crate::units::{MM_PER_POINT, Size};
-use lines::{Type, Typesetter};
-use markdown::{Block, Inline, Kind, Marks};
+use lines::{FontFamilies, ParagraphStyle, Typesetter};
+use markdown::{BlockKind, Emphasis, Inline, MarkdownBlock};
 use pages::{Strip, paginate, shifted};
 
 /// In points. A smaller one is used only if it saves a page.
 const TEXT_SIZES: [f32; 4] = [10.0, 9.6, 9.2, 8.8];
+/// In millimetres: the least margin, the gap between columns, and the room for the page number.
 const MARGIN: f32 = 13.0;
 const GUTTER: f32 = 7.0;
 const FOOTER: f32 = 4.0;
 /// Narrower paper gets one column.
 const TWO_COLUMNS_FROM: f32 = 150.0;
 /// Some 200 pages. Setting more would take long.
-const MOST_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
+/// A rulebook of more pages keeps the size of text that it has.
+const MAX_PAGES_TO_SHRINK: usize = 4;
+/// The most of a page's height that a picture may take, and that the introduction may take if it is
+/// to go across the page.
+const MAX_PICTURE_SHARE: f32 = 0.42;
+const MAX_HEAD_SHARE: f32 = 0.6;
+/// The banner's height over its width.
+const BANNER_ASPECT: f64 = 0.22;
 
 /// The rulebook's pages, if the game has one and it can be set, and what is wrong with it.
-pub fn set(game: &Game, renderer: &Renderer) -> (Option<Document>, Findings) {
+pub fn typeset(game: &Game, renderer: &Renderer) -> (Option<Document>, Findings) {
     let mut findings = Findings::default();
     let Some((path, at)) = &game.rulebook else {
         return (None, findings);
     };
-    let document =
-        set_document(game, renderer, path, &mut findings).map_err(|findings| findings.or_at(at));
+    let document = typeset_document(game, renderer, path, &mut findings)
+        .map_err(|findings| findings.or_at(at));
     (findings.keep(document), findings)
 }
 
-fn set_document(
+/// An error is a fault that leaves no rulebook. Lesser ones are added to `findings`.
+fn typeset_document(
     game: &Game,
     renderer: &Renderer,
     path: &str,
     findings: &mut Findings,
 ) -> Result<Document> {
     let prose = Prose::open(game, renderer, path)?;
-    if prose.markdown.len() > MOST_BYTES {
+    if prose.markdown.len() > MAX_BYTES {
         return Err(Finding::limit("the rulebook is longer than 1 MB")
             .hint("shorten it")
             .into());
@@ -58,47 +72,54 @@ fn set_document(
             .hint("flatten them")
     };
     let blocks = markdown::parse(&prose.markdown).map_err(too_deep)?;
-    let sheet = Sheet::of(game);
+    let area = TextArea::of(game);
     let look = &game.look;
     let is_styled = game.look.has_back();
-    let banner = blocks
-        .first()
-        .filter(|_| is_styled)
-        .and_then(|title| banner(game, &prose, title, sheet.width));
-    let blocks = &blocks[usize::from(banner.is_some())..];
-    let mut setter = Typesetter {
-        fonts: if game.print.fonts.is_empty() {
-            (&look.text_font, &look.title_font, look.title_weight)
-        } else {
-            ("", "", 700)
-        },
+    let banner = match blocks.first() {
+        Some(title) if is_styled => banner(game, &prose, title, area.width),
+        _ => None,
+    };
+    let blocks = if banner.is_some() {
+        &blocks[1..]
+    } else {
+        &blocks[..]
+    };
+    let fonts = if game.print.fonts.is_empty() {
+        FontFamilies {
+            text: &look.text_font,
+            title: &look.title_font,
+            title_weight: look.title_weight,
+        }
+    } else {
+        FontFamilies::DEFAULT
+    };
+    let accent = if is_styled {
+        dark(game.accent)
+    } else {
+        game.accent
+    };
+    let mut typesetter = Typesetter {
+        fonts,
         prose: &prose,
         em: 0.0,
-        accent: text_colour(
-            Colour::opaque(if is_styled {
-                dark(game.accent)
-            } else {
-                game.accent
-            }),
-            game.print.ink,
-        ),
+        accent: text_colour(Colour::opaque(accent), game.print.ink),
         findings: Findings::default(),
         offset: 0,
-        picture_height: sheet.height * 0.42,
+        picture_height: area.height * MAX_PICTURE_SHARE,
         pictures: Default::default(),
     };
     let mut best: Vec<Page> = Vec::new();
     for points in TEXT_SIZES {
-        setter.em = points * MM_PER_POINT as f32;
-        let pages = sheet.pages(game, banner.as_ref(), blocks, &mut setter);
+        typesetter.em = points * MM_PER_POINT as f32;
+        let pages = area.pages(game, banner.as_ref(), blocks, &mut typesetter);
         if best.is_empty() || pages.len() < best.len() {
             best = pages;
         }
-        if best.len() == 1 || best.len() > 4 {
+        if best.len() == 1 || best.len() > MAX_PAGES_TO_SHRINK {
             break;
         }
     }
-    findings.extend(setter.findings);
+    findings.extend(typesetter.findings);
     let two_sided =
         best.len() > 1 && matches!(game.print.layout.sides, Sides::LongEdge | Sides::ShortEdge);
     let duplex = if two_sided {
@@ -107,26 +128,26 @@ fn set_document(
         Duplex::OneSided
     };
     Ok(Document {
-        title: game.title.clone(),
-        lang: game.lang.clone(),
-        pages: best,
         duplex,
-        note: Vec::new(),
+        ..Document::of(game, best)
     })
 }
 
 /// A title of plain words, on the design's back.
-fn banner(game: &Game, prose: &Prose, title: &Block, width: f32) -> Option<Strip> {
-    let Kind::Heading(1, inlines) = &title.kind else {
+fn banner(game: &Game, prose: &Prose, title: &MarkdownBlock, width: f32) -> Option<Strip> {
+    let BlockKind::Heading(1, inlines) = &title.kind else {
         return None;
     };
-    let words = markdown::plain(inlines);
+    let words = markdown::plain_text(inlines);
     let is_plain = inlines
         .iter()
         .all(|inline| matches!(inline, Inline::Text(..)))
         && !words.contains('*');
-    let size = Size::new(width.into(), f64::from(width) * 0.22);
-    let node = is_plain.then(|| prose.cover(game, &words, size))??;
+    if !is_plain {
+        return None;
+    }
+    let size = Size::new(width.into(), f64::from(width) * BANNER_ASPECT);
+    let node = prose.cover(game, &words, size)?;
     Some(Strip {
         heading: Some(words),
         ..Strip::new(vec![node], size.height as f32)
@@ -134,22 +155,23 @@ fn banner(game: &Game, prose: &Prose, title: &Block, width: f32) -> Option<Strip
 }
 
 /// The part of the paper that holds text.
-struct Sheet {
+struct TextArea {
     left: f32,
     top: f32,
     width: f32,
     height: f32,
 }
 
-impl Sheet {
-    fn of(game: &Game) -> Sheet {
+impl TextArea {
+    /// The paper inside the game's margins, widened to those of a book, and above the footer.
+    fn of(game: &Game) -> TextArea {
         let width = game.print.paper.width as f32;
         let height = game.print.paper.height as f32;
         let [top, right, bottom, left] = game
             .print
             .margin
             .map(|margin| (margin as f32).max(MARGIN.min(width / 12.0)));
-        Sheet {
+        TextArea {
             left,
             top,
             width: (width - left - right).max(1.0),
@@ -157,104 +179,91 @@ impl Sheet {
         }
     }
 
+    /// Sets the whole rulebook at the typesetter's size of text.
     fn pages(
         &self,
         game: &Game,
         banner: Option<&Strip>,
-        blocks: &[Block],
-        setter: &mut Typesetter,
+        blocks: &[MarkdownBlock],
+        typesetter: &mut Typesetter,
     ) -> Vec<Page> {
-        // What stands before the first section goes across the page, unless it is long.
-        let sections = blocks
-            .iter()
-            .position(|block| matches!(block.kind, Kind::Heading(2, _)));
-        let title = blocks
-            .iter()
-            .take(1)
-            .filter(|block| matches!(block.kind, Kind::Heading(1, _)))
-            .count();
-        let mut across = |count| {
-            Strip::joined(setter.blocks(
-                &blocks[..count],
-                Type {
-                    size: 1.12,
-                    align: Align::Centre,
-                    ..Type::BODY
-                },
-                self.width,
-            ))
-        };
-        let long = sections
-            .map(|count| (count, across(count)))
-            .filter(|(_, head)| head.height < self.height * 0.6);
-        let (count, head) = long.unwrap_or_else(|| (title, across(title)));
-        let head = Strip::joined(
-            banner
-                .cloned()
-                .into_iter()
-                .chain([Strip {
-                    gap: setter.em,
-                    ..head
-                }])
-                .collect(),
-        );
-        let below_head = if count == 0 && banner.is_none() {
+        let (head_blocks, mut head) = self.head(blocks, typesetter);
+        head.gap = typesetter.em;
+        let head = Strip::stacked(banner.cloned().into_iter().chain([head]).collect());
+        let below_head = if head_blocks == 0 && banner.is_none() {
             0.0
         } else {
-            head.height + 1.4 * setter.em
+            head.height + 1.4 * typesetter.em
         };
 
         let columns = if self.width >= TWO_COLUMNS_FROM { 2 } else { 1 };
         let column_width = (self.width + GUTTER) / columns as f32 - GUTTER;
-        let strips = setter.blocks(&blocks[count..], Type::BODY, column_width);
-        let mut pages = paginate(&strips, columns, self.height - below_head, self.height);
-        pages.resize_with(pages.len().max(1), Vec::new);
-        let total = pages.len();
+        let strips = typesetter.blocks(&blocks[head_blocks..], ParagraphStyle::BODY, column_width);
+        let mut bodies = paginate(&strips, columns, self.height - below_head, self.height);
+        if bodies.is_empty() {
+            bodies.push(Vec::new());
+        }
+
+        let total = bodies.len();
         let mut head = Some(head);
-        let page = |(index, columns): (usize, Vec<Strip>)| {
-            let (
-                Strip {
-                    mut nodes,
-                    heading: mut bookmark,
-                    ..
-                },
-                top,
-            ) = head
-                .take()
-                .map_or((Strip::default(), 0.0), |head| (head, below_head));
+        let mut pages = Vec::new();
+        for (index, columns) in bodies.into_iter().enumerate() {
+            let top = if index == 0 { below_head } else { 0.0 };
+            let Strip {
+                mut nodes,
+                mut heading,
+                ..
+            } = head.take().unwrap_or_default();
             for (position, column) in columns.into_iter().enumerate() {
-                nodes.extend(shifted(
-                    position as f32 * (column_width + GUTTER),
-                    top,
-                    column.nodes,
-                ));
-                bookmark = bookmark.or(column.heading);
+                let left = position as f32 * (column_width + GUTTER);
+                nodes.extend(shifted(left, top, column.nodes));
+                heading = heading.or(column.heading);
             }
             if total > 1 {
-                let folio = [Inline::Text(
-                    format!("{} / {total}", index + 1),
-                    Marks::default(),
-                )];
-                let kind = Type {
-                    size: 0.75,
-                    leading: 1.0,
-                    colour: setter.accent,
-                    align: Align::Centre,
-                    ..Type::BODY
-                };
-                nodes.extend(shifted(
-                    0.0,
-                    self.height + FOOTER - 0.75 * setter.em,
-                    Strip::joined(setter.lines(&folio, kind, self.width)).nodes,
-                ));
+                nodes.extend(self.page_number(index + 1, total, typesetter));
             }
-            Page {
-                size: game.print.paper,
-                nodes: shifted(self.left, self.top, nodes),
-                bookmark,
-                bleed: 0.0,
-            }
+            let mut page = Page::new(game.print.paper, shifted(self.left, self.top, nodes));
+            page.bookmark = heading;
+            pages.push(page);
+        }
+        pages
+    }
+
+    /// What goes across the first page, and how many blocks that is: all before the first section
+    /// or, if that is long, only the title.
+    fn head(&self, blocks: &[MarkdownBlock], typesetter: &mut Typesetter) -> (usize, Strip) {
+        let style = ParagraphStyle {
+            size: 1.12,
+            align: Align::Centre,
+            ..ParagraphStyle::BODY
         };
-        pages.into_iter().enumerate().map(page).collect()
+        let mut across =
+            |count| Strip::stacked(typesetter.blocks(&blocks[..count], style, self.width));
+        if let Some(count) = blocks.iter().position(|block| block.is_heading(2)) {
+            let head = across(count);
+            if head.height < self.height * MAX_HEAD_SHARE {
+                return (count, head);
+            }
+        }
+        let has_title = blocks.first().is_some_and(|block| block.is_heading(1));
+        let count = usize::from(has_title);
+        (count, across(count))
+    }
+
+    fn page_number(&self, number: usize, total: usize, typesetter: &mut Typesetter) -> Vec<Node> {
+        let text = [Inline::Text(
+            format!("{number} / {total}"),
+            Emphasis::default(),
+        )];
+        let style = ParagraphStyle {
+            size: 0.75,
+            leading: 1.0,
+            colour: typesetter.accent,
+            align: Align::Centre,
+            ..ParagraphStyle::BODY
+        };
+        let line = Strip::stacked(typesetter.lines(&text, style, self.width));
+        let top = self.height + FOOTER - style.size * typesetter.em;
+        shifted(0.0, top, line.nodes)
     }
 }

@@ -1,4 +1,7 @@
-//! Stacks strips into columns and pages.
+//! Breaks a list of strips into columns and pages.
+//!
+//! Columns are filled greedily, and break only where a strip need not stay with the next. The last
+//! page is balanced, by finding the least height that still holds it all.
 
 use crate::face::scene::{Node, Transform};
 
@@ -10,7 +13,7 @@ pub struct Strip {
     /// The room above it, unless it starts a column.
     pub gap: f32,
     pub keep_with_next: bool,
-    /// Set if it starts a section.
+    /// The title of the section that it starts, for a bookmark.
     pub heading: Option<String>,
 }
 
@@ -23,11 +26,13 @@ impl Strip {
         }
     }
 
-    /// One under another, as one.
-    pub fn joined(strips: Vec<Strip>) -> Strip {
+    /// Strips one under another, as one strip.
+    pub fn stacked(strips: Vec<Strip>) -> Strip {
         let mut all = Strip::default();
         for (index, strip) in strips.into_iter().enumerate() {
-            all.height += if index == 0 { 0.0 } else { strip.gap };
+            if index > 0 {
+                all.height += strip.gap;
+            }
             all.nodes.extend(shifted(0.0, all.height, strip.nodes));
             all.height += strip.height;
             all.heading = all.heading.or(strip.heading);
@@ -36,6 +41,7 @@ impl Strip {
     }
 }
 
+/// Moves nodes, without a needless group if the offset is zero.
 pub fn shifted(x: f32, y: f32, nodes: Vec<Node>) -> Vec<Node> {
     if x == 0.0 && y == 0.0 {
         nodes
@@ -44,25 +50,56 @@ pub fn shifted(x: f32, y: f32, nodes: Vec<Node>) -> Vec<Node> {
     }
 }
 
-/// How many of the strips go in a column this tall. With `at_least_one`, an empty column takes what does not fit.
-fn column(strips: &[Strip], height: f32, at_least_one: bool) -> usize {
+/// How many of the strips go in a column this tall. With `force`, a column that has no good break
+/// takes what fits, and at least one strip.
+fn column_length(strips: &[Strip], height: f32, force: bool) -> usize {
+    // The first strip's gap is dropped.
     let mut used = -strips.first().map_or(0.0, |first| first.gap);
-    let fits = |strip: &&Strip| {
+    let mut fitting = 0;
+    for strip in strips {
         used += strip.gap + strip.height;
-        used <= height
-    };
-    let fitting = strips.iter().take_while(fits).count();
-    let last_break = (1..=fitting)
-        .rev()
-        .find(|&end| end == strips.len() || !strips[end - 1].keep_with_next);
-    last_break.unwrap_or(if at_least_one {
-        fitting.max(1).min(strips.len())
-    } else {
-        0
-    })
+        if used <= height {
+            fitting += 1;
+        } else {
+            break;
+        }
+    }
+    let may_break_at = |&end: &usize| end == strips.len() || !strips[end - 1].keep_with_next;
+    match (1..=fitting).rev().find(may_break_at) {
+        Some(end) => end,
+        None if force => fitting.max(1).min(strips.len()),
+        None => 0,
+    }
 }
 
-/// The strips of each column of each page. The first page may be shorter; the last page's columns are made even.
+/// The strips of each column of one page, and those that are left over.
+fn fill_page(
+    mut strips: &[Strip],
+    columns: usize,
+    height: f32,
+    force: bool,
+) -> (Vec<&[Strip]>, &[Strip]) {
+    let mut page = Vec::new();
+    for _ in 0..columns {
+        let (column, rest) = strips.split_at(column_length(strips, height, force));
+        page.push(column);
+        strips = rest;
+    }
+    (page, strips)
+}
+
+/// The least height under `room`, in whole millimetres, at which one page holds all the strips.
+fn balanced_height(strips: &[Strip], columns: usize, room: f32) -> Option<f32> {
+    let holds_all = |height: f32| fill_page(strips, columns, height, false).1.is_empty();
+    if !holds_all(room) {
+        return None;
+    }
+    (1..room as usize)
+        .map(|mm| mm as f32)
+        .find(|&height| holds_all(height))
+}
+
+/// Each page's columns, each stacked as one strip. The first page may be shorter than the rest.
 pub fn paginate(
     mut strips: &[Strip],
     columns: usize,
@@ -76,27 +113,14 @@ pub fn paginate(
         } else {
             height
         };
-        let split = |room: f32, at_least_one: bool| {
-            let mut start = 0;
-            let next = |_| {
-                let range = start..start + column(&strips[start..], room, at_least_one);
-                start = range.end;
-                range
-            };
-            (0..columns).map(next).collect::<Vec<_>>()
+        let (page, rest) = match balanced_height(strips, columns, room) {
+            Some(balanced) => fill_page(strips, columns, balanced, false),
+            // A short first page may stay empty, but a full one must make progress.
+            None => fill_page(strips, columns, room, room == height),
         };
-        let holds_all = |room: &f32| split(*room, false)[columns - 1].end == strips.len();
-        let even = Some(room)
-            .filter(holds_all)
-            .and_then(|_| (1..room as usize).map(|mm| mm as f32).find(holds_all));
-        let ranges = split(even.unwrap_or(room), even.is_none() && room == height);
-        pages.push(
-            ranges
-                .iter()
-                .map(|range| Strip::joined(strips[range.clone()].to_vec()))
-                .collect(),
-        );
-        strips = &strips[ranges[columns - 1].end..];
+        let stack = |column: &[Strip]| Strip::stacked(column.to_vec());
+        pages.push(page.into_iter().map(stack).collect());
+        strips = rest;
     }
     pages
 }

@@ -1,24 +1,29 @@
 //! The strip that gives a sheet's number and side, and a ruler to check the scale by.
+//!
+//! What does not fit the strip is left out: first the credit for emoji, then the ruler.
 
 use std::sync::Arc;
 
 use crate::face;
 use crate::face::scene::{Colour, Node, Scene};
 use crate::face::symbol::Credits;
-use crate::output::draw::{GREY, HAIRLINE, lines, turned_to};
+use crate::output::draw::{GREY, HAIRLINE, lines, placed, translated};
 use crate::output::words::{Words, phrase};
 use crate::sheet::{CAPTION_HEIGHT, Caption, Sheet, X, Y};
 use crate::units::Size;
 
 const TEXT_SIZE: f32 = 2.4;
 const BASELINE: f64 = 2.5;
+/// The ruler's length in millimetres.
 const RULER: usize = 50;
 /// Keeps the strip's ends, and its two parts, clear of each other and of the margins.
 const SPACE: f64 = 2.0;
 
+/// Draws the captions of one build.
 pub struct Captions {
     words: &'static Words,
     sheets: usize,
+    /// Shared by all the sheets, so that a PDF stores it once.
     ruler: Arc<Scene>,
 }
 
@@ -32,22 +37,19 @@ impl Captions {
     }
 
     pub fn front(&self, sheet: &Sheet, caption: Caption, credits: Credits) -> Node {
-        self.draw(
-            sheet,
-            if sheet.is_folded() {
-                self.words.fold
-            } else {
-                self.words.front
-            },
-            caption,
-            credits,
-        )
+        let side = if sheet.is_folded() {
+            self.words.fold
+        } else {
+            self.words.front
+        };
+        self.draw(sheet, side, caption, credits)
     }
 
     pub fn back(&self, sheet: &Sheet, caption: Caption, credits: Credits) -> Node {
         self.draw(sheet, self.words.back, caption, credits)
     }
 
+    /// The caption in its strip. `side` is the word for this side of the sheet.
     fn draw(
         &self,
         sheet: &Sheet,
@@ -70,33 +72,30 @@ impl Captions {
         let ruler_start = area.length(along) - SPACE - self.ruler.size.width;
         let mut nodes = Vec::new();
         if text_end <= area.length(along) {
-            nodes.push(Node::moved(turned_to(0, [SPACE, BASELINE]), vec![label]));
+            nodes.push(translated([SPACE, BASELINE], vec![label]));
         }
         if text_end + SPACE <= ruler_start {
-            nodes.push(Node::moved(
-                turned_to(0, [ruler_start, 0.0]),
-                vec![Node::Scene(self.ruler.clone())],
-            ));
+            let ruler = Node::Scene(self.ruler.clone());
+            nodes.push(translated([ruler_start, 0.0], vec![ruler]));
         }
         if credits.emoji {
-            let (credit, width) =
-                face::label(&format!(" · {}", Credits::EMOJI_IN_SHORT), TEXT_SIZE, GREY);
-            let fits = text_end + f64::from(width) + SPACE <= ruler_start;
-            nodes.extend(
-                fits.then(|| Node::moved(turned_to(0, [text_end, BASELINE]), vec![credit])),
-            );
+            let text = format!(" · {}", Credits::EMOJI_IN_SHORT);
+            let (credit, width) = face::label(&text, TEXT_SIZE, GREY);
+            if text_end + f64::from(width) + SPACE <= ruler_start {
+                nodes.push(translated([text_end, BASELINE], vec![credit]));
+            }
         }
-        Node::moved(
-            if along == X {
-                turned_to(0, area.start)
-            } else {
-                turned_to(3, [area.start[X], area.end[Y]])
-            },
-            nodes,
-        )
+        // An upright strip reads from the bottom up.
+        let transform = if along == X {
+            placed(0, area.start)
+        } else {
+            placed(3, [area.start[X], area.end[Y]])
+        };
+        Node::moved(transform, nodes)
     }
 }
 
+/// The label and a scale with a tick every 5 mm.
 fn ruler(words: &Words) -> Scene {
     let (label, width) = face::label(words.ruler, TEXT_SIZE, GREY);
     let start = f64::from(width) + SPACE;
@@ -109,7 +108,7 @@ fn ruler(words: &Words) -> Scene {
         .step_by(5)
         .map(tick)
         .chain([[[start, BASELINE], [end, BASELINE]]]);
-    let mut nodes = vec![Node::moved(turned_to(0, [0.0, BASELINE]), vec![label])];
+    let mut nodes = vec![translated([0.0, BASELINE], vec![label])];
     nodes.extend(lines(scale, Colour::BLACK, HAIRLINE, &[]));
     Scene::new(Size::new(end, CAPTION_HEIGHT), nodes)
 }

@@ -1,4 +1,7 @@
 //! Draws planned sheets as pages, and binds them into the files that `build` writes.
+//!
+//! Sheets are drawn in parallel. With duplex printing, fronts and backs alternate in one file. Fed
+//! by hand, they go into two.
 
 mod caption;
 mod page;
@@ -12,7 +15,7 @@ use super::pdf::{Document, Duplex, Page};
 use crate::diag::Findings;
 use crate::face::Piece;
 use crate::game::{BackOrder, Game, Sides};
-use crate::sheet::{self, Order, Sheet, Stack};
+use crate::sheet::{self, PrintOrder, Sheet, Stack};
 
 /// What a file's name has after the game's stem.
 pub const TOGETHER: &str = "";
@@ -29,7 +32,7 @@ pub fn all_copies(game: &Game, pieces: &[Piece]) -> Vec<u32> {
 
 /// Lays out so many copies of each piece.
 pub fn lay_out(game: &Game, pieces: &[Piece], copies: &[u32]) -> (Vec<Stack>, Findings) {
-    let order = |(piece, copies): (&Piece, &u32)| Order {
+    let order = |(piece, copies): (&Piece, &u32)| PrintOrder {
         component: piece.component,
         row: piece.row,
         copies: *copies,
@@ -48,38 +51,31 @@ impl SheetPainter<'_> {
         let (mut fronts, mut backs): (Vec<Page>, Vec<Option<Page>>) =
             stack.sheets.par_iter().map(draw).unzip();
         for (index, name) in self.bookmarks(&stack.sheets) {
-            if let Some(back) = backs[index]
-                .as_mut()
-                .filter(|_| stack.sides == Sides::Separate)
+            if stack.sides == Sides::Separate
+                && let Some(back) = &mut backs[index]
             {
                 back.bookmark = Some(name.clone());
             }
             fronts[index].bookmark = Some(name);
         }
         let document = |pages, duplex| Document {
-            title: self.game.title.clone(),
-            lang: self.game.lang.clone(),
-            pages,
             duplex,
-            ..Document::default()
+            ..Document::of(self.game, pages)
         };
         match stack.sides {
             Sides::LongEdge | Sides::ShortEdge => {
-                let both = |(front, back): (Page, Option<Page>)| {
-                    [front, back.unwrap_or_else(|| self.page(Vec::new()))]
-                };
+                // A sheet with no back gets a blank page, to keep the rest in step.
+                let mut pages = Vec::with_capacity(2 * fronts.len());
+                for (front, back) in fronts.into_iter().zip(backs) {
+                    pages.push(front);
+                    pages.push(back.unwrap_or_else(|| self.page(Vec::new())));
+                }
                 let duplex = if stack.sides == Sides::LongEdge {
                     Duplex::LongEdge
                 } else {
                     Duplex::ShortEdge
                 };
-                vec![(
-                    TOGETHER,
-                    document(
-                        fronts.into_iter().zip(backs).flat_map(both).collect(),
-                        duplex,
-                    ),
-                )]
+                vec![(TOGETHER, document(pages, duplex))]
             }
             Sides::Separate => {
                 let mut backs: Vec<Page> = backs.into_iter().flatten().collect();
@@ -100,18 +96,20 @@ impl SheetPainter<'_> {
     /// The sheets on which components begin, with their names.
     fn bookmarks(&self, sheets: &[Sheet]) -> Vec<(usize, String)> {
         let mut seen = vec![false; self.game.components.len()];
-        let begun = |(index, sheet): (usize, &Sheet)| {
-            let components = sheet
-                .fronts
-                .iter()
-                .map(|front| self.pieces[front.piece].component);
-            let new =
-                components.filter(|component| !std::mem::replace(&mut seen[*component], true));
-            let names: Vec<&str> = new
-                .map(|component| self.game.components[component].name.as_str())
-                .collect();
-            (!names.is_empty()).then(|| (index, names.join(", ")))
-        };
-        sheets.iter().enumerate().filter_map(begun).collect()
+        let mut bookmarks = Vec::new();
+        for (index, sheet) in sheets.iter().enumerate() {
+            let mut names = Vec::new();
+            for front in &sheet.fronts {
+                let component = self.pieces[front.piece].component;
+                if !seen[component] {
+                    seen[component] = true;
+                    names.push(self.game.components[component].name.as_str());
+                }
+            }
+            if !names.is_empty() {
+                bookmarks.push((index, names.join(", ")));
+            }
+        }
+        bookmarks
     }
 }

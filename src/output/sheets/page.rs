@@ -1,4 +1,4 @@
-//! One side of one sheet.
+//! Draws one side of one sheet: the faces, clipped to their bleeds, and then the marks and caption.
 
 use std::sync::Arc;
 
@@ -10,10 +10,10 @@ use crate::face::scene::{
 use crate::face::symbol::Credits;
 use crate::face::{self, Piece};
 use crate::game::{Component, Game, Marks, Shape};
-use crate::output::draw::{GREY, HAIRLINE, box_path, lines, to_rect, turned_to};
+use crate::output::draw::{GREY, HAIRLINE, box_path, lines, placed, to_rect, translated};
 use crate::output::pdf::Page;
 use crate::output::words::Words;
-use crate::sheet::{Caption, Guides, Placement, Sheet, Stack, X, Y, is_round};
+use crate::sheet::{CutGuides, Placement, Sheet, Stack, X, Y, is_round};
 
 /// Under a line that lies on the art, so that it shows on dark art too.
 const HALO: Colour = Colour::WHITE;
@@ -31,7 +31,7 @@ pub fn face_to_page(placement: &Placement) -> Transform {
     let from = placement.window.centre();
     let to = placement.cut.centre();
     let [x, y] = (0..placement.turns).fold(from, |[x, y], _| [-y, x]);
-    turned_to(placement.turns, [to[X] - x, to[Y] - y])
+    placed(placement.turns, [to[X] - x, to[Y] - y])
 }
 
 impl<'a> SheetPainter<'a> {
@@ -44,6 +44,7 @@ impl<'a> SheetPainter<'a> {
         }
     }
 
+    /// The front page. On a folded sheet it has the backs too.
     pub fn front(&self, sheet: &Sheet) -> Page {
         let guides = sheet.guides();
         let fronts = sheet
@@ -55,60 +56,45 @@ impl<'a> SheetPainter<'a> {
             self.add_backs(sheet, &guides, &mut nodes);
             nodes.extend(lines(sheet.fold_line(), GREY, HAIRLINE, &FOLD_DASHES));
         }
-        nodes.extend(
-            sheet
-                .tile
-                .map(|tile| seams::draw(tile, &sheet.fronts[0], Words::of(&self.game.lang))),
-        );
-        nodes.extend(
-            sheet
-                .fronts
-                .iter()
-                .filter_map(|front| self.cut_line(sheet, front)),
-        );
+        if let Some(tile) = sheet.tile {
+            let words = Words::of(&self.game.lang);
+            nodes.push(seams::draw(tile, &sheet.fronts[0], words));
+        }
+        for front in &sheet.fronts {
+            nodes.extend(self.cut_line(sheet, front));
+        }
         nodes.extend(lines(guides.crop_marks, Colour::BLACK, HAIRLINE, &[]));
-        nodes.extend(lines(
-            guides.ticks.iter().copied(),
-            HALO,
-            2.5 * HAIRLINE,
-            &[],
-        ));
+        nodes.extend(lines(guides.ticks.clone(), HALO, 2.5 * HAIRLINE, &[]));
         nodes.extend(lines(guides.ticks, Colour::BLACK, HAIRLINE, &[]));
-        let credits = Credits::of(&nodes);
-        nodes.extend(
-            guides
-                .caption
-                .map(|caption| self.captions.front(sheet, caption, credits)),
-        );
+        if let Some(caption) = guides.caption {
+            let credits = Credits::of(&nodes);
+            nodes.push(self.captions.front(sheet, caption, credits));
+        }
         self.page(nodes)
     }
 
     /// `None` for a sheet that is printed on one side.
     pub fn back(&self, sheet: &Sheet) -> Option<Page> {
-        sheet.has_back_page().then(|| {
-            let guides = sheet.guides();
-            let mut nodes = Vec::new();
-            self.add_backs(sheet, &guides, &mut nodes);
-            let behind = guides.caption.map(|caption| Caption {
-                area: sheet.frame.hinge.area(caption.area),
-                ..caption
-            });
+        if !sheet.has_back_page() {
+            return None;
+        }
+        let guides = sheet.guides();
+        let mut nodes = Vec::new();
+        self.add_backs(sheet, &guides, &mut nodes);
+        if let Some(mut caption) = guides.caption {
+            caption.area = sheet.frame.hinge.area(caption.area);
             let credits = Credits::of(&nodes);
-            nodes.extend(behind.map(|caption| self.captions.back(sheet, caption, credits)));
-            match self.game.print.back_offset {
-                [0.0, 0.0] => self.page(nodes),
-                offset => self.page(vec![Node::moved(turned_to(0, offset), nodes)]),
-            }
-        })
+            nodes.push(self.captions.back(sheet, caption, credits));
+        }
+        let offset = self.game.print.back_offset;
+        if offset != [0.0, 0.0] {
+            nodes = vec![translated(offset, nodes)];
+        }
+        Some(self.page(nodes))
     }
 
     pub(super) fn page(&self, nodes: Vec<Node>) -> Page {
-        Page {
-            size: self.game.print.paper,
-            nodes,
-            bookmark: None,
-            bleed: 0.0,
-        }
+        Page::new(self.game.print.paper, nodes)
     }
 
     fn component(&self, placement: &Placement) -> &Component {
@@ -116,7 +102,7 @@ impl<'a> SheetPainter<'a> {
     }
 
     /// Nothing is drawn on the backs themselves: drift would show, and mark the cards.
-    fn add_backs(&self, sheet: &Sheet, guides: &Guides, nodes: &mut Vec<Node>) {
+    fn add_backs(&self, sheet: &Sheet, guides: &CutGuides, nodes: &mut Vec<Node>) {
         let backs = sheet
             .backs
             .iter()
@@ -129,6 +115,7 @@ impl<'a> SheetPainter<'a> {
         nodes.extend(lines(behind, Colour::BLACK, HAIRLINE, &[]));
     }
 
+    /// One face on the page, clipped to its shape and bleed.
     fn place(&self, placement: &Placement, scene: &Arc<Scene>) -> Node {
         let Component {
             shape,
@@ -143,6 +130,7 @@ impl<'a> SheetPainter<'a> {
         in_place(placement, vec![art])
     }
 
+    /// The part of a piece's outline that the sheet's marks call for.
     fn cut_line(&self, sheet: &Sheet, front: &Placement) -> Option<Node> {
         let Component { shape, .. } = self.component(front);
         let outline = || self.pieces[front.piece].cut_line();
@@ -173,6 +161,7 @@ fn in_place(placement: &Placement, nodes: Vec<Node>) -> Node {
         turns,
         ..
     } = *placement;
+    // How far the bleed reaches on each side of the page, turned to the face's own sides.
     let mut reach = [
         cut.start[Y] - bled.start[Y],
         bled.end[X] - cut.end[X],

@@ -4,7 +4,7 @@ use super::face_to_page;
 use crate::face::scene::{Colour, Node};
 use crate::output::draw::{GREY, HAIRLINE, box_path, centred_text, lines};
 use crate::output::words::{Words, phrase};
-use crate::sheet::{Area, Axis, FLAP, Placement, Tile, X, Y};
+use crate::sheet::{Area, Axis, FLAP, Line, Placement, Tile, X, Y};
 
 const FLAP_COLOUR: Colour = Colour::opaque([236; 3]);
 /// The art runs this far onto a flap, so that a neighbour glued a little short leaves no pale line.
@@ -13,6 +13,7 @@ const TEXT_SIZE: f32 = 2.6;
 /// From a cut edge to the middle of its label.
 const LABEL_DISTANCE: f64 = 3.0;
 
+/// The flaps and labels of one tile, on the page.
 pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
     let window = front.window;
     let label = |pattern: &str, neighbour: usize, axis: Axis, at: f64| {
@@ -32,10 +33,10 @@ pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
     let mut nodes = Vec::new();
     let mut labels = Vec::new();
     for axis in [X, Y] {
-        labels.extend(
-            tile.before(axis)
-                .map(|other| label(words.seam, other, axis, window.start[axis] - LABEL_DISTANCE)),
-        );
+        if let Some(other) = tile.before(axis) {
+            let at = window.start[axis] - LABEL_DISTANCE;
+            labels.push(label(words.seam, other, axis, at));
+        }
         if let Some(other) = tile.after(axis) {
             let seam = window.end[axis] - FLAP;
             let mut flap = window;
@@ -52,12 +53,13 @@ pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
             labels.push(label(words.flap, other, axis, flap.centre()[axis]));
         }
     }
+    // Labels go on top, since the two flaps overlap at the corner.
     nodes.append(&mut labels);
     Node::moved(face_to_page(front), nodes)
 }
 
 /// Arrowheads on the flap, whose tips touch the line that the neighbour's edge goes on.
-fn seam_pointers(window: Area, axis: Axis, seam: f64) -> impl Iterator<Item = [[f64; 2]; 2]> {
+fn seam_pointers(window: Area, axis: Axis, seam: f64) -> impl Iterator<Item = Line> {
     const LENGTH: f64 = 4.0;
     let along = 1 - axis;
     [0.15, 0.85].into_iter().flat_map(move |share| {

@@ -1,19 +1,34 @@
 //! The flat shapes that fold up into boxes.
+//!
+//! A net is a tree of panels, each attached by a fold to an edge of its parent. Its outline is
+//! found by walking round that tree.
 
-use crate::sheet::{Area, Line, Point, SLACK, X, Y};
+use crate::sheet::{Area, Line, Point, TOLERANCE, X, Y, closed_edges};
 use crate::units::Size;
 
 const GLUE_FLAP: f64 = 10.0;
+/// The length of the flap that tucks in to close a box.
 const TUCK: f64 = 14.0;
 /// How far a flap's sides slope in, so that it slides past its neighbours.
 const TAPER: f64 = 2.0;
 const NOTCH_RADIUS: f64 = 8.0;
 
-/// Width, height and depth, inside.
-pub type Inside = [f64; 3];
+/// The edges of the first panel.
+const TOP: usize = 0;
+const RIGHT: usize = 1;
+const BOTTOM: usize = 2;
+const LEFT: usize = 3;
+/// The edges of any other panel, counted from its fold: the one across from it, and the two at its
+/// ends.
+const OPPOSITE: usize = 2;
+const ENDS: [usize; 2] = [1, 3];
 
+/// Width, height and depth, inside.
+pub type InnerSize = [f64; 3];
+
+/// What a panel is for, which decides its shape and what is printed on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum PanelRole {
     /// A large outer panel, with a picture.
     Cover,
     /// A narrow outer panel, with the title.
@@ -24,13 +39,16 @@ pub enum Role {
     Glue,
 }
 
+/// One flat part of a box, bounded by cuts and folds.
 #[derive(Debug)]
 pub struct Panel {
-    /// Clockwise. But for the first panel, the first two are the ends of the fold that it hangs from.
+    /// Clockwise. But for the first panel, the first two are the ends of the fold that it hangs
+    /// from.
     pub corners: Vec<Point>,
-    pub role: Role,
+    pub role: PanelRole,
 }
 
+/// A box unfolded. The first panel is the root of the tree, and each other comes after its parent.
 #[derive(Debug)]
 pub struct Net {
     pub panels: Vec<Panel>,
@@ -38,63 +56,52 @@ pub struct Net {
 
 impl Panel {
     pub fn edges(&self) -> impl Iterator<Item = Line> {
-        self.corners
-            .iter()
-            .zip(self.corners.iter().cycle().skip(1))
-            .map(|(from, to)| [*from, *to])
+        closed_edges(&self.corners)
     }
 
     pub fn area(&self) -> Area {
         bounds(self.corners.iter())
     }
 
+    /// The fold that joins it to its parent.
     pub fn hinge(&self) -> Line {
         [self.corners[0], self.corners[1]]
     }
 }
 
 impl Net {
-    /// Closed at the bottom with glue, and at the top with a lid that tucks in behind a thumb notch.
-    pub fn tuck_box([width, height, depth]: Inside) -> Net {
+    /// Closed at the bottom with glue, and at the top with a lid that tucks in behind a thumb
+    /// notch.
+    pub fn tuck_box([width, height, depth]: InnerSize) -> Net {
         let mut net = Net::starting_with(width, height);
-        let [top, right, bottom, left] = [0, 1, 2, 3];
-        let side = net.hang(0, right, depth, Role::Wall);
-        let front = net.hang(side, OPPOSITE, width, Role::Cover);
-        let far_side = net.hang(front, OPPOSITE, depth, Role::Wall);
-        net.hang(0, left, GLUE_FLAP.min(depth - 0.5), Role::Glue);
-        for (edge, role) in [(top, Role::Flap), (bottom, Role::Glue)] {
-            let lid = net.hang(0, edge, depth, Role::Wall);
-            net.hang(lid, OPPOSITE, TUCK.min(height / 3.0), role);
+        let side = net.attach(0, RIGHT, depth, PanelRole::Wall);
+        let front = net.attach(side, OPPOSITE, width, PanelRole::Cover);
+        let far_side = net.attach(front, OPPOSITE, depth, PanelRole::Wall);
+        net.attach(0, LEFT, GLUE_FLAP.min(depth - 0.5), PanelRole::Glue);
+        for (edge, role) in [(TOP, PanelRole::Flap), (BOTTOM, PanelRole::Glue)] {
+            let lid = net.attach(0, edge, depth, PanelRole::Wall);
+            net.attach(lid, OPPOSITE, TUCK.min(height / 3.0), role);
         }
-        for (wall, edge) in [side, far_side]
-            .into_iter()
-            .flat_map(|wall| ENDS.map(|edge| (wall, edge)))
-        {
-            net.hang(
-                wall,
-                edge,
-                depth.min(TUCK).min(width / 2.0 - 0.5),
-                Role::Flap,
-            );
+        let dust_flap = depth.min(TUCK).min(width / 2.0 - 0.5);
+        for wall in [side, far_side] {
+            for edge in ENDS {
+                net.attach(wall, edge, dust_flap, PanelRole::Flap);
+            }
         }
         net.notch(front, NOTCH_RADIUS.min(width / 5.0).min(height / 4.0));
         net.moved_to_origin()
     }
 
     /// Open at the top. A lid is a slightly larger one.
-    pub fn tray([width, height, depth]: Inside) -> Net {
+    pub fn tray([width, height, depth]: InnerSize) -> Net {
         let mut net = Net::starting_with(width, height);
-        let walls = [0, 1, 2, 3].map(|edge| net.hang(0, edge, depth, Role::Wall));
-        for (wall, edge) in [walls[0], walls[2]]
-            .into_iter()
-            .flat_map(|wall| ENDS.map(|edge| (wall, edge)))
-        {
-            net.hang(
-                wall,
-                edge,
-                GLUE_FLAP.min(depth).min(height / 2.0),
-                Role::Glue,
-            );
+        let walls =
+            [TOP, RIGHT, BOTTOM, LEFT].map(|edge| net.attach(0, edge, depth, PanelRole::Wall));
+        let flap = GLUE_FLAP.min(depth).min(height / 2.0);
+        for wall in [walls[TOP], walls[BOTTOM]] {
+            for edge in ENDS {
+                net.attach(wall, edge, flap, PanelRole::Glue);
+            }
         }
         net.moved_to_origin()
     }
@@ -119,35 +126,35 @@ impl Net {
 
     /// Follows an edge, or else goes round the panel that hangs from it.
     fn trace(&self, [from, to]: Line, outline: &mut Vec<Point>) {
-        match self.panels[1..]
-            .iter()
-            .find(|panel| same(panel.corners[0], to) && same(panel.corners[1], from))
-        {
-            Some(panel) => panel
-                .edges()
-                .skip(1)
-                .for_each(|edge| self.trace(edge, outline)),
-            None => outline.push(from),
+        let is_attached =
+            |panel: &&Panel| same(panel.corners[0], to) && same(panel.corners[1], from);
+        let Some(child) = self.panels[1..].iter().find(is_attached) else {
+            outline.push(from);
+            return;
+        };
+        for edge in child.edges().skip(1) {
+            self.trace(edge, outline);
         }
     }
 
+    /// A net of one cover.
     fn starting_with(width: f64, height: f64) -> Net {
         Net {
             panels: vec![Panel {
                 corners: Area::new([0.0; 2], [width, height]).corners().into(),
-                role: Role::Cover,
+                role: PanelRole::Cover,
             }],
         }
     }
 
     /// Adds a panel that folds along one edge of another, and gives its index.
-    fn hang(&mut self, parent: usize, edge: usize, reach: f64, role: Role) -> usize {
+    fn attach(&mut self, parent: usize, edge: usize, reach: f64, role: PanelRole) -> usize {
         let corners = &self.panels[parent].corners;
         let to = corners[edge];
         let from = corners[(edge + 1) % 4];
         let length = (to[X] - from[X]).hypot(to[Y] - from[Y]);
         let [x, y] = [X, Y].map(|axis| (to[axis] - from[axis]) / length);
-        let taper = if matches!(role, Role::Flap | Role::Glue) {
+        let taper = if matches!(role, PanelRole::Flap | PanelRole::Glue) {
             TAPER.min(length / 4.0)
         } else {
             0.0
@@ -185,6 +192,7 @@ impl Net {
         bounds(self.panels.iter().flat_map(|panel| &panel.corners))
     }
 
+    /// Shifts the net so that its bounding box starts at (0, 0).
     fn moved_to_origin(mut self) -> Net {
         let start = self.bounds().start;
         for corner in self.panels.iter_mut().flat_map(|panel| &mut panel.corners) {
@@ -194,18 +202,14 @@ impl Net {
     }
 }
 
-/// A hung panel's edges, counted from its fold: the one across from it, and the two at its ends.
-const OPPOSITE: usize = 2;
-const ENDS: [usize; 2] = [1, 3];
-
 fn same(a: Point, b: Point) -> bool {
-    (a[X] - b[X]).hypot(a[Y] - b[Y]) < SLACK
+    (a[X] - b[X]).hypot(a[Y] - b[Y]) < TOLERANCE
 }
 
 fn bounds<'a>(points: impl Iterator<Item = &'a Point>) -> Area {
     points
         .map(|point| Area::new(*point, [0.0; 2]))
-        .reduce(Area::joined)
+        .reduce(Area::union)
         .expect("a panel has corners")
 }
 
@@ -222,7 +226,7 @@ mod tests {
             .collect();
         while index > 0 {
             let [from, to] = net.panels[index].hinge();
-            let across = if (from[X] - to[X]).abs() < SLACK {
+            let across = if (from[X] - to[X]).abs() < TOLERANCE {
                 X
             } else {
                 Y
@@ -247,8 +251,9 @@ mod tests {
             .collect()
     }
 
-    /// The sides of a box of this size that the outer panels cover exactly, each as an axis and whether at its end.
-    fn closed_sides(net: &Net, inside: Inside) -> Vec<(usize, bool)> {
+    /// The sides of a box of this size that the outer panels cover exactly, each as an axis and
+    /// whether at its end.
+    fn closed_sides(net: &Net, inside: InnerSize) -> Vec<(usize, bool)> {
         let mut sides = Vec::new();
         for (index, panel) in net.panels.iter().enumerate() {
             let points = folded(net, index);
@@ -260,24 +265,26 @@ mod tests {
                     })
             };
             assert!(
-                (0..3).all(|axis| span(axis)[0] > -SLACK && span(axis)[1] < inside[axis] + SLACK),
+                (0..3)
+                    .all(|axis| span(axis)[0] > -TOLERANCE
+                        && span(axis)[1] < inside[axis] + TOLERANCE),
                 "{panel:?} sticks out"
             );
             let flat = (0..3)
-                .find(|axis| span(*axis)[1] - span(*axis)[0] < SLACK)
+                .find(|axis| span(*axis)[1] - span(*axis)[0] < TOLERANCE)
                 .unwrap();
             assert!(
                 [0.0, inside[flat]]
                     .iter()
-                    .any(|side| (span(flat)[0] - side).abs() < SLACK),
+                    .any(|side| (span(flat)[0] - side).abs() < TOLERANCE),
                 "{panel:?} is in the way"
             );
-            if matches!(panel.role, Role::Cover | Role::Wall) {
+            if matches!(panel.role, PanelRole::Cover | PanelRole::Wall) {
                 assert!(
                     (0..3).all(|axis| axis == flat || same(span(axis), [0.0, inside[axis]])),
                     "{panel:?} leaves a gap"
                 );
-                sides.push((flat, span(flat)[0] > SLACK));
+                sides.push((flat, span(flat)[0] > TOLERANCE));
             }
         }
         sides.sort();
@@ -297,6 +304,7 @@ mod tests {
 
     #[test]
     fn the_outline_holds_every_panel_once() {
+        // Twice the area, by the shoelace formula.
         let area = |points: &[Point]| {
             points
                 .iter()

@@ -1,27 +1,28 @@
 //! A net on its sheet, with the title, pictures and marks.
 
-use super::net::{Net, Panel, Role};
+use super::net::{Net, Panel, PanelRole};
 use crate::diag::Findings;
 use crate::face::scene::{Colour, Node, Path, PathBuilder, Transform};
 use crate::face::{self, Renderer};
 use crate::game::{Game, Ink, Print};
-use crate::output::draw::{GREY, box_path, centred_text, lines, turned_to};
+use crate::output::draw::{GREY, box_path, centred, centred_text, lines, placed, translated};
 use crate::output::export::faces::Face;
 use crate::output::export::vector::{self, CutFile};
 use crate::output::pdf::Page;
 use crate::output::words::Words;
-use crate::sheet::{Area, Point, SLACK, X, Y};
+use crate::sheet::{Area, Point, TOLERANCE, X, Y};
 use crate::units::{POKER, Size};
 
 /// The strip at the foot of the sheet that says what the marks mean.
-const KEY_HEIGHT: f64 = 6.0;
+const LEGEND_HEIGHT: f64 = 6.0;
 const CUT_WIDTH: f32 = 0.25;
 const FOLD_WIDTH: f32 = 0.2;
 const FOLD_DASHES: [f32; 2] = [2.0, 1.5];
 const FOLD_COLOUR: Colour = Colour::opaque([0, 0, 255]);
 const HATCH_PITCH: f64 = 2.5;
 
-pub struct Design<'a> {
+/// One part of a box, with what is printed on it.
+pub struct BoxDesign<'a> {
     pub name: String,
     pub net: Net,
     /// For the covers, in order. With none, the net is left white.
@@ -40,30 +41,30 @@ pub fn cut_file(net: &Net) -> CutFile {
 /// Takes a net to the middle of the paper, turned if it must be. `None` if it does not fit.
 pub fn position(print: &Print, net: &Net) -> Option<Transform> {
     let mut room = Area::printable(print);
-    room.end[Y] -= KEY_HEIGHT;
+    room.end[Y] -= LEGEND_HEIGHT;
     let size = net.size();
-    let fits =
-        |size: &Size| size.width < room.length(X) + SLACK && size.height < room.length(Y) + SLACK;
+    let fits = |size: &Size| {
+        size.width < room.length(X) + TOLERANCE && size.height < room.length(Y) + TOLERANCE
+    };
     let turns = [size, size.turned()].iter().position(fits)?;
-    Some(
-        turned_to(turns as u8, room.centre())
-            .pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0),
-    )
+    Some(centred(placed(turns as u8, room.centre()), size))
 }
 
-impl Design<'_> {
+impl BoxDesign<'_> {
+    /// The art, then the hatching, folds and cuts over it, and the legend.
     pub fn page(&self, game: &Game) -> Page {
         let words = Words::of(&game.lang);
         let mut nodes = if self.pictures.is_empty() {
             Vec::new()
         } else {
-            self.dressed(game).unwrap_or_else(|| self.decoration(game))
+            self.themed_art(game)
+                .unwrap_or_else(|| self.plain_art(game))
         };
         for panel in self
             .net
             .panels
             .iter()
-            .filter(|panel| panel.role == Role::Glue)
+            .filter(|panel| panel.role == PanelRole::Glue)
         {
             nodes.extend(polygon(&panel.corners).map(|outline| hatched(outline, panel.area())));
         }
@@ -81,33 +82,29 @@ impl Design<'_> {
             position(&game.print, &self.net).unwrap_or_default(),
             nodes,
         )];
-        nodes.extend(key(Area::printable(&game.print), words));
+        nodes.extend(legend(Area::printable(&game.print), words));
         Page {
-            size: game.print.paper,
-            nodes,
             bookmark: Some(self.name.clone()),
-            bleed: 0.0,
+            ..Page::new(game.print.paper, nodes)
         }
     }
 
-    /// In the pieces' design, if it has a back: that on the first cover and the walls, and a piece on the other cover.
-    fn dressed(&self, game: &Game) -> Option<Vec<Node>> {
+    /// Art in the pieces' design, if that has a back: the back on the first cover and the walls,
+    /// and a piece on the other cover.
+    fn themed_art(&self, game: &Game) -> Option<Vec<Node>> {
         /// The design is at most this many units across a wall, which leaves room for the title.
         const WALL_UNITS: f64 = 26.0;
-        let design =
-            Some(&self.pictures[0].component.styling.design).filter(|design| design.has_back())?;
+        let design = &self.pictures[0].component.styling.design;
+        if !design.has_back() {
+            return None;
+        }
         let renderer = Renderer::of(game, &mut Findings::default());
-        let outer = self
-            .net
-            .panels
-            .iter()
-            .filter(|panel| matches!(panel.role, Role::Cover | Role::Wall));
-        let mut overruns = Vec::new();
+        let mut bleeds = Vec::new();
         let mut nodes = Vec::new();
         let mut covers = 0;
-        for panel in outer {
+        for panel in self.outer_panels() {
             let area = panel.area();
-            let is_cover = panel.role == Role::Cover;
+            let is_cover = panel.role == PanelRole::Cover;
             let turns = if is_cover { 0 } else { self.turns(panel) };
             let size = Size::new(area.length(X), area.length(Y));
             let size = if turns % 2 == 1 { size.turned() } else { size };
@@ -120,20 +117,29 @@ impl Design<'_> {
             let shows_a_piece = is_cover && covers == 2;
             let title = if shows_a_piece { "" } else { &game.title };
             let scene = face::design::cover(game, &renderer, design, title, size, unit)?;
-            let place = turned_to(turns, area.centre())
-                .pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0);
+            let place = centred(placed(turns, area.centre()), size);
             let art = || vec![Node::moved(place, vec![Node::Scene(scene.clone())])];
-            overruns.push(Node::clipped(box_path(area.grown(1.0)), art()));
+            bleeds.push(Node::clipped(box_path(area.grown(1.0)), art()));
             nodes.push(Node::clipped(box_path(area), art()));
-            nodes.extend(
-                shows_a_piece.then(|| fitted(&self.pictures[0], area.grown(-0.11 * size.width))),
-            );
+            if shows_a_piece {
+                nodes.push(fitted(&self.pictures[0], area.grown(-0.11 * size.width)));
+            }
         }
-        overruns.append(&mut nodes);
-        Some(overruns)
+        // Every panel's bleed lies under all of the panels.
+        bleeds.append(&mut nodes);
+        Some(bleeds)
     }
 
-    /// Each wall's words have their tops towards the first cover, so that they are upright when that is uppermost.
+    /// The panels that are seen when the box is closed.
+    fn outer_panels(&self) -> impl Iterator<Item = &Panel> {
+        self.net
+            .panels
+            .iter()
+            .filter(|panel| matches!(panel.role, PanelRole::Cover | PanelRole::Wall))
+    }
+
+    /// The quarter turns of a wall's words. Their tops are towards the first cover, so that they
+    /// are upright when that is uppermost.
     fn turns(&self, wall: &Panel) -> u8 {
         let across = if wall.hinge()[0][X] == wall.hinge()[1][X] {
             X
@@ -141,10 +147,17 @@ impl Design<'_> {
             Y
         };
         let is_after = wall.area().centre()[across] > self.net.panels[0].area().centre()[across];
-        [[1, 3], [2, 0]][across][usize::from(is_after)]
+        match (across, is_after) {
+            (X, false) => 1,
+            (X, true) => 3,
+            (_, false) => 2,
+            (_, true) => 0,
+        }
     }
 
-    fn decoration(&self, game: &Game) -> Vec<Node> {
+    /// Art for a design with no back: a tint, the title on every outer panel, and a piece on each
+    /// cover.
+    fn plain_art(&self, game: &Game) -> Vec<Node> {
         let (ink, tint) = match game.print.ink {
             Ink::Colour => (
                 game.accent.map(|part| part / 4 * 3),
@@ -162,30 +175,19 @@ impl Design<'_> {
                 0.86 * length,
             )
         };
-        let outer = || {
-            self.net
-                .panels
-                .iter()
-                .filter(|panel| matches!(panel.role, Role::Cover | Role::Wall))
-        };
         let tinted =
             |panel: &Panel| Node::filled(box_path(panel.area().grown(1.0)), Colour::opaque(tint));
-        let mut nodes: Vec<Node> = outer().map(tinted).collect();
+        let mut nodes: Vec<Node> = self.outer_panels().map(tinted).collect();
         let mut pictures = self.pictures.iter();
-        for panel in outer() {
+        for panel in self.outer_panels() {
             let mut area = panel.area();
             let width = area.length(X);
             let height = area.length(Y);
-            if let Some(picture) = (panel.role == Role::Cover)
-                .then(|| pictures.next())
-                .flatten()
+            if panel.role == PanelRole::Cover
+                && let Some(picture) = pictures.next()
             {
-                nodes.push(title(
-                    height * 0.1,
-                    [area.centre()[X], area.start[Y] + height * 0.17],
-                    0,
-                    width,
-                ));
+                let centre = [area.centre()[X], area.start[Y] + height * 0.17];
+                nodes.push(title(height * 0.1, centre, 0, width));
                 area.start[Y] += height * 0.22;
                 nodes.push(fitted(picture, area.grown(-0.07 * width.min(height))));
                 continue;
@@ -208,9 +210,7 @@ fn fitted(picture: &Face, area: Area) -> Node {
     let size = picture.component.size;
     let shape = picture.component.shape;
     let scale = (area.length(X) / size.width).min(area.length(Y) / size.height) as f32;
-    let transform = turned_to(0, area.centre())
-        .pre_scale(scale, scale)
-        .pre_translate(-size.width as f32 / 2.0, -size.height as f32 / 2.0);
+    let transform = centred(placed(0, area.centre()).pre_scale(scale, scale), size);
     Node::moved(
         transform,
         vec![Node::clipped(
@@ -223,13 +223,14 @@ fn fitted(picture: &Face, area: Area) -> Node {
 fn polygon(corners: &[Point]) -> Option<Path> {
     let mut path = PathBuilder::new();
     path.move_to(corners[0][X] as f32, corners[0][Y] as f32);
-    for [x, y] in corners[1..].iter() {
+    for [x, y] in &corners[1..] {
         path.line_to(*x as f32, *y as f32);
     }
     path.close();
     path.finish()
 }
 
+/// Diagonal hatching inside an outline, which marks where glue goes.
 fn hatched(outline: Path, area: Area) -> Node {
     let strokes =
         (0..((area.length(X) + area.length(Y)) / HATCH_PITCH).ceil() as u32).map(|index| {
@@ -242,7 +243,8 @@ fn hatched(outline: Path, area: Area) -> Node {
     )
 }
 
-fn key(printable: Area, words: &Words) -> Vec<Node> {
+/// A sample and a word for each kind of mark, at the foot of the page.
+fn legend(printable: Area, words: &Words) -> Vec<Node> {
     const ENTRY_WIDTH: f64 = 34.0;
     let sample = |index: u32| {
         Area::new(
@@ -259,10 +261,8 @@ fn key(printable: Area, words: &Words) -> Vec<Node> {
     nodes.extend(lines(line(1), FOLD_COLOUR, FOLD_WIDTH, &FOLD_DASHES));
     for (word, index) in words.box_key.iter().zip(0..) {
         let [x, y] = sample(index).end;
-        nodes.push(Node::moved(
-            turned_to(0, [x + 2.0, y - 0.7]),
-            vec![face::label(word, 3.0, GREY).0],
-        ));
+        let (label, _) = face::label(word, 3.0, GREY);
+        nodes.push(translated([x + 2.0, y - 0.7], vec![label]));
     }
     nodes
 }

@@ -1,35 +1,36 @@
-//! Decks, and the sheets that the game cuts their cards from.
+//! Decks, whose cards the simulator cuts from sheets: texture atlases of up to 69 cards of one
+//! size.
 
 use image::{GenericImage, Rgb, RgbImage};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::{Table, object, shrunk};
+use super::{SaveBuilder, fit_texture, object};
 use crate::diag::Result;
 use crate::game::{Component, Shape};
-use crate::output::export::faces::Pair;
+use crate::output::export::faces::FacePair;
 use crate::output::export::pixels::{encode, on_white, pixel_size};
 use crate::sheet::Area;
 use crate::units::POKER;
 
-/// The game's largest grid. Its smallest is 2 × 2.
-const MOST_CELLS: [u32; 2] = [10, 7];
+/// The simulator's largest grid. Its smallest is 2 × 2.
+const MAX_CELLS: [u32; 2] = [10, 7];
 /// The last cell is what others see of a card in a hand, so it holds no card.
-const MOST_CARDS: usize = 69;
+const MAX_CARDS: usize = 69;
 
 /// How a picture divides into cards.
 #[derive(Clone, Copy)]
-struct Grid {
+struct AtlasGrid {
     counts: [u32; 2],
     /// In pixels.
     cell: [u32; 2],
 }
 
-impl<'a> Table<'a> {
+impl<'a> SaveBuilder<'a> {
     /// A deck, face down; or a card, if there is only one.
-    pub(super) fn deck(&mut self, name: &str, pairs: &[&Pair<'a>]) -> Value {
-        let mut alike: IndexMap<_, Vec<&Pair>> = IndexMap::new();
+    pub(super) fn deck(&mut self, name: &str, pairs: &[&FacePair<'a>]) -> Value {
+        let mut alike: IndexMap<_, Vec<&FacePair>> = IndexMap::new();
         for pair in pairs {
             let Component { shape, size, .. } = pair.component;
             alike
@@ -39,12 +40,17 @@ impl<'a> Table<'a> {
         }
         let mut cards = Vec::new();
         let mut sheets = Map::new();
-        for pairs in alike.values().flat_map(|pairs| pairs.chunks(MOST_CARDS)) {
+        for pairs in alike.values().flat_map(|pairs| pairs.chunks(MAX_CARDS)) {
             self.sheets += 1;
             let key = self.sheets.to_string();
             let sheet = self.sheet(name, pairs);
             for (cell, pair) in pairs.iter().enumerate() {
-                let more = json!({"CardID": self.sheets * 100 + cell, "Hands": true, "CustomDeck": {&key: sheet}});
+                // A card's id is its sheet's number, then its cell in two digits.
+                let more = json!({
+                    "CardID": self.sheets * 100 + cell,
+                    "Hands": true,
+                    "CustomDeck": {&key: sheet},
+                });
                 cards.extend(std::iter::repeat_n(
                     object("Card", &pair.name, scale(pair), more),
                     pair.count as usize,
@@ -68,35 +74,27 @@ impl<'a> Table<'a> {
     }
 
     /// Adds the pictures of one sheet of cards, and describes it.
-    fn sheet(&mut self, deck: &str, pairs: &[&Pair<'a>]) -> Value {
+    fn sheet(&mut self, deck: &str, pairs: &[&FacePair<'a>]) -> Value {
         let component = pairs[0].component;
         let area = Area::of(component.size);
         let full_size = pixel_size(area, self.dpi);
-        let grid = Grid::holding(pairs.len() + 1, full_size);
+        let grid = AtlasGrid::holding(pairs.len() + 1, full_size);
         let unique_backs = pairs.iter().any(|pair| pair.back != pairs[0].back);
-        let shared_back = pairs[0].back.filter(|_| !unique_backs);
+        let shared_back = if unique_backs { None } else { pairs[0].back };
 
         let mut fronts: Vec<_> = pairs.iter().map(|pair| Some(pair.front)).collect();
         fronts.resize((grid.counts[0] * grid.counts[1]) as usize - 1, None);
         fronts.push(shared_back);
         let front_file = self.picture(&[deck, "fronts"], grid, &fronts, area);
         let back_file = if unique_backs {
-            self.picture(
-                &[deck, "backs"],
-                grid,
-                &pairs.iter().map(|pair| pair.back).collect::<Vec<_>>(),
-                area,
-            )
+            let backs: Vec<_> = pairs.iter().map(|pair| pair.back).collect();
+            self.picture(&[deck, "backs"], grid, &backs, area)
         } else {
-            self.picture(
-                &[deck, "back"],
-                Grid {
-                    counts: [1, 1],
-                    cell: shrunk(full_size, [1, 1]),
-                },
-                &[shared_back],
-                area,
-            )
+            let single = AtlasGrid {
+                counts: [1, 1],
+                cell: fit_texture(full_size, [1, 1]),
+            };
+            self.picture(&[deck, "back"], single, &[shared_back], area)
         };
         for (cell, pair) in pairs.iter().enumerate() {
             let mut entry = pair.listed(&front_file, Some(&back_file));
@@ -123,7 +121,7 @@ impl<'a> Table<'a> {
     fn picture(
         &mut self,
         name: &[&str],
-        grid: Grid,
+        grid: AtlasGrid,
         cells: &[Option<usize>],
         area: Area,
     ) -> String {
@@ -133,10 +131,8 @@ impl<'a> Table<'a> {
             .filter_map(|(cell, face)| Some((cell, self.faces[(*face)?].art())))
             .collect();
         self.export.add(file.clone(), move || {
-            let Grid {
-                counts: [columns, rows],
-                cell: [width, height],
-            } = grid;
+            let [columns, rows] = grid.counts;
+            let [width, height] = grid.cell;
             let drawn = cells
                 .par_iter()
                 .map(|(cell, art)| Ok((*cell, on_white(vec![art.clone()], area, grid.cell)?)));
@@ -152,16 +148,17 @@ impl<'a> Table<'a> {
     }
 }
 
-impl Grid {
-    /// The grid with the largest cells, and of those the smallest.
-    fn holding(cells: usize, full_size: [u32; 2]) -> Grid {
-        let all = (2..=MOST_CELLS[0])
-            .flat_map(|columns| (2..=MOST_CELLS[1]).map(move |rows| [columns, rows]));
+impl AtlasGrid {
+    /// Of the grids with enough cells, the one whose cells have the most pixels, and then the one
+    /// with the fewest cells.
+    fn holding(cells: usize, full_size: [u32; 2]) -> AtlasGrid {
+        let all = (2..=MAX_CELLS[0])
+            .flat_map(|columns| (2..=MAX_CELLS[1]).map(move |rows| [columns, rows]));
         let grids = all
             .filter(|[columns, rows]| (columns * rows) as usize >= cells)
-            .map(|counts| Grid {
+            .map(|counts| AtlasGrid {
                 counts,
-                cell: shrunk(full_size, counts),
+                cell: fit_texture(full_size, counts),
             });
         let best = grids.min_by_key(|grid| {
             (
@@ -173,6 +170,7 @@ impl Grid {
     }
 }
 
-fn scale(pair: &Pair) -> f64 {
+/// A card's scale in the simulator, where a poker card has 1.
+fn scale(pair: &FacePair) -> f64 {
     pair.component.size.height / POKER.height
 }

@@ -1,10 +1,14 @@
-//! A game for VirtualTabletop: a ZIP with the table's widgets in `0.json`, and their pictures under `assets/`.
+//! A game for VirtualTabletop: a ZIP with the table's widgets in `0.json`, and their pictures under
+//! `assets/`.
+//!
+//! `appearance` finds the distinct pictures. `arrange` gives each piece a holder, `layout` places
+//! the holders at the largest scale that fits, and `widgets` and `pieces` write the JSON.
 
-mod looks;
+mod appearance;
+mod arrange;
+mod layout;
 mod pack;
 mod pieces;
-mod plan;
-mod planner;
 mod widgets;
 
 use std::io::{Cursor, Write};
@@ -19,12 +23,13 @@ use crate::diag::{Finding, Result};
 use crate::face::Piece;
 use crate::game::Game;
 use crate::units::rounded;
-use looks::Looks;
-use plan::Plan;
+use appearance::Appearances;
+use layout::TableLayout;
 
 /// VirtualTabletop refuses a list of widgets of this many bytes.
-const JSON_LIMIT: usize = 20 << 20;
+const MAX_JSON_BYTES: usize = 20 << 20;
 
+/// One `.vtt` file, with a manifest entry for each row.
 pub fn virtual_tabletop<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     let file = format!("{}.vtt", game.stem());
     let listed = |piece: &Piece| {
@@ -32,8 +37,12 @@ pub fn virtual_tabletop<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
         let size = component.size_of(piece.row);
         let name = component.row_name(piece.row);
         json!({
-            "file": file, "count": component.rows[piece.row].count, "back": piece.back.as_ref().map(|_| &file),
-            "component": component.name, "name": name, "size_mm": [rounded(size.width), rounded(size.height)],
+            "file": file,
+            "count": component.rows[piece.row].count,
+            "back": piece.back.as_ref().map(|_| &file),
+            "component": component.name,
+            "name": name,
+            "size_mm": [rounded(size.width), rounded(size.height)],
         })
     };
     let mut export = Export {
@@ -44,41 +53,42 @@ pub fn virtual_tabletop<'a>(game: &'a Game, pieces: &'a [Piece]) -> Export<'a> {
     export
 }
 
+/// The bytes of the `.vtt` file.
 fn archive(game: &Game, pieces: &[Piece]) -> Result<Vec<u8>> {
-    let looks = Looks::of(game, pieces);
-    let plan = Plan::new(game, pieces, &looks);
-    let pictures = looks.pictures(plan.scale)?;
+    let appearances = Appearances::of(game, pieces);
+    let layout = TableLayout::new(game, pieces, &appearances);
+    let pictures = appearances.pictures(layout.scale)?;
     let names: Vec<String> = pictures.iter().map(|bytes| asset_name(bytes)).collect();
     let addresses: Vec<String> = names.iter().map(|name| format!("/{name}")).collect();
-    let json = widgets::state(game, &looks, &plan, &addresses).to_string();
-    if json.len() >= JSON_LIMIT {
+    let json = widgets::state(game, &appearances, &layout, &addresses).to_string();
+    if json.len() >= MAX_JSON_BYTES {
         let finding =
             Finding::limit("the table takes 20 MB or more, which VirtualTabletop refuses");
         return Err(finding.hint("export fewer pieces").into());
     }
     let files: IndexMap<_, _> = names.iter().zip(&pictures).collect();
-    let write = || -> zip::result::ZipResult<Vec<u8>> {
-        // With no date, so that the same game gives the same bytes.
-        let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        zip.start_file(
-            "0.json",
-            options.compression_method(CompressionMethod::Deflated),
-        )?;
-        zip.write_all(json.as_bytes())?;
-        for (name, bytes) in files {
-            zip.start_file(
-                name.as_str(),
-                options.compression_method(CompressionMethod::Stored),
-            )?;
-            zip.write_all(bytes)?;
-        }
-        Ok(zip.finish()?.into_inner())
-    };
-    write().map_err(|error| Finding::invalid(format!("cannot make the ZIP file: {error}")).into())
+    write_zip(&json, &files)
+        .map_err(|error| Finding::invalid(format!("cannot make the ZIP file: {error}")).into())
 }
 
-/// VirtualTabletop files a picture under its checksum, read as a signed number, and its length, whatever it is called.
+/// The assets are stored as they are, since a PNG is compressed already.
+fn write_zip(json: &str, assets: &IndexMap<&String, &Vec<u8>>) -> zip::result::ZipResult<Vec<u8>> {
+    // With no date, so that the same game gives the same bytes.
+    let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
+    let deflated = options.compression_method(CompressionMethod::Deflated);
+    let stored = options.compression_method(CompressionMethod::Stored);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("0.json", deflated)?;
+    zip.write_all(json.as_bytes())?;
+    for (name, bytes) in assets {
+        zip.start_file(name.as_str(), stored)?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// VirtualTabletop files a picture under its checksum, read as a signed number, and its length,
+/// whatever it is called.
 fn asset_name(bytes: &[u8]) -> String {
     let mut checksum = flate2::Crc::new();
     checksum.update(bytes);

@@ -1,9 +1,11 @@
-//! Puts boxes on a table so that none lies on another.
+//! Packs rectangles into a strip of fixed width, by the skyline bottom-left heuristic (here upside
+//! down, since y runs down).
 
 /// The top left corner of each box, and the width and height that they take together.
-/// Each goes as high as it can, and then as far left. A box that is wider than `width` starts a row of its own.
+/// Each goes as high as it can, and then as far left. A box that is wider than `width` starts a row
+/// of its own.
 pub fn pack(sizes: &[[f64; 2]], width: f64, gap: f64) -> (Vec<[f64; 2]>, [f64; 2]) {
-    // How far down each stretch is filled: where it starts, and its depth.
+    // The skyline's segments from left to right: where each starts, and how far down it is filled.
     let mut skyline = vec![(0.0, 0.0f64)];
     let mut corners = Vec::new();
     let mut taken = [0.0f64; 2];

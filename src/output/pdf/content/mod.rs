@@ -1,6 +1,10 @@
 //! Writes a scene's nodes as a content stream, and notes what the stream refers to.
+//!
+//! The writer tracks the graphics state, and leaves out operators that would not change it. A group
+//! with opacity, a mask or a blend mode becomes a transparency group in a form of its own.
 
 mod paint;
+mod text;
 
 use std::collections::BTreeMap;
 
@@ -8,35 +12,40 @@ use printpdf::Shading;
 use usvg::tiny_skia_path::{LineCap, LineJoin};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::fonts::Subset;
+use super::fonts::FontSubset;
 use super::inventory::Inventory;
-use super::syntax::Syntax;
+use super::syntax::ContentBytes;
 use crate::face::scene::*;
 
+/// A content stream, and the resources that it names.
 pub struct Content {
     pub bytes: Vec<u8>,
-    /// By name. A name comes from the inventory or from a hash, so it means one thing throughout the file.
+    /// By name. A name comes from the inventory or from a hash, so it means one thing throughout
+    /// the file.
     pub resources: BTreeMap<String, Resource>,
 }
 
+/// Something that a stream refers to by name, with what is needed to make its object.
 pub enum Resource {
     Font,
     /// An image or a shared scene, which the inventory has.
-    Listed,
+    XObject,
     /// Nodes that are blended as one.
     Layer(Box<Form>),
     /// A pattern's tile.
     Tiling(Box<Form>),
     Shading(Shading),
-    State(State),
+    ExtGState(ExtGState),
 }
 
+/// The makings of a form XObject.
 pub struct Form {
     pub content: Content,
     pub bounds: Rect,
 }
 
-pub enum State {
+/// A part of the graphics state that PDF sets through a named dictionary.
+pub enum ExtGState {
     Opacity {
         fill: f32,
         stroke: f32,
@@ -49,52 +58,60 @@ pub enum State {
     },
 }
 
-pub struct Writer<'a> {
+/// Writes one content stream. Each form within it gets a writer of its own.
+pub struct ContentWriter<'a> {
     inventory: &'a Inventory<'a>,
-    fonts: &'a [Subset],
-    out: Syntax,
+    fonts: &'a [FontSubset],
+    out: ContentBytes,
     resources: BTreeMap<String, Resource>,
-    set: Settings,
+    state: GraphicsState,
 }
 
-/// What is known to be in force, so that it is not written again. A form starts opaque, and knows nothing else.
+/// What is known to be in force, so that it is not written again. A form starts opaque, and knows
+/// nothing else.
 #[derive(Clone, Copy, Default)]
-struct Settings {
+struct GraphicsState {
     fill: Option<Rgb>,
     stroke: Option<Rgb>,
+    /// Of fills and strokes, from 0 to 255, so that the default is opaque.
     transparency: (f32, f32),
+    /// Width, cap, join and miter limit.
     line: Option<(f32, u8, u8, f32)>,
+    /// Whether lines are known to have no dashes.
     solid: bool,
+    /// The font's index and size.
     font: Option<(usize, f32)>,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(inventory: &'a Inventory<'a>, fonts: &'a [Subset]) -> Writer<'a> {
-        Writer {
+impl<'a> ContentWriter<'a> {
+    pub fn new(inventory: &'a Inventory<'a>, fonts: &'a [FontSubset]) -> ContentWriter<'a> {
+        ContentWriter {
             inventory,
             fonts,
-            out: Syntax::default(),
+            out: ContentBytes::default(),
             resources: BTreeMap::new(),
-            set: Settings::default(),
+            state: GraphicsState::default(),
         }
     }
 
-    /// `millimetre` is in points, and `height` in millimetres.
-    pub fn page(mut self, nodes: &[Node], millimetre: f64, height: f64) -> Content {
+    /// A page's stream. It starts by changing to millimetres from the top left corner, and `height`
+    /// is in those.
+    pub fn page(mut self, nodes: &[Node], points_per_mm: f64, height: f64) -> Content {
         self.out.0.reserve(16 << 10);
         self.out.0.extend(
             format!(
-                "{millimetre:.7} 0 0 -{millimetre:.7} 0 {:.4} cm\n",
-                height * millimetre
+                "{points_per_mm:.7} 0 0 -{points_per_mm:.7} 0 {:.4} cm\n",
+                height * points_per_mm
             )
             .bytes(),
         );
         self.finish(nodes)
     }
 
+    /// Writes nodes as a stream of their own.
     pub fn form(&self, nodes: &[Node]) -> Form {
         Form {
-            content: Writer::new(self.inventory, self.fonts).finish(nodes),
+            content: ContentWriter::new(self.inventory, self.fonts).finish(nodes),
             bounds: bounds(nodes).unwrap_or(rect(0.0, 0.0, 1.0, 1.0)),
         }
     }
@@ -107,24 +124,27 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Writes an operator that takes a resource, and notes the resource.
     fn refer(&mut self, name: String, resource: Resource, operator: &str) {
         self.out.name(&name);
         self.out.op(&[], operator);
         self.resources.insert(name, resource);
     }
 
+    /// Draws between a save and a restore of the graphics state.
     fn saved(&mut self, draw: impl FnOnce(&mut Self)) {
-        let outer = self.set;
+        let outer = self.state;
         self.out.op(&[], "q");
         draw(self);
         self.out.op(&[], "Q");
         // Some programs that extract text forget that this restores the font.
-        self.set = Settings {
+        self.state = GraphicsState {
             font: None,
             ..outer
         };
     }
 
+    /// Draws nodes in order. A group whose transform is degenerate shows nothing, and is left out.
     fn nodes(&mut self, nodes: &[Node]) {
         for node in nodes {
             match node {
@@ -136,26 +156,11 @@ impl<'a> Writer<'a> {
                 Node::Group(_) => {}
                 Node::Path(shape) => self.shape(shape),
                 Node::Text(run) => self.text(run),
-                Node::Raster(raster) => self.saved(|writer| {
-                    writer.opacity(1.0, 1.0);
-                    writer.out.op(&[1.0, 0.0, 0.0, -1.0, 0.0, 1.0], "cm");
-                    writer.refer(
-                        format!(
-                            "I{}",
-                            writer
-                                .inventory
-                                .rasters
-                                .get_index_of(&raster.id)
-                                .expect("it is listed")
-                        ),
-                        Resource::Listed,
-                        "Do",
-                    );
-                }),
+                Node::Raster(raster) => self.saved(|writer| writer.raster(raster)),
                 Node::Scene(scene) => match self.inventory.form_of(scene) {
                     Some(index) => {
                         self.opacity(1.0, 1.0);
-                        self.refer(format!("S{index}"), Resource::Listed, "Do");
+                        self.refer(format!("S{index}"), Resource::XObject, "Do");
                     }
                     None => self.nodes(&scene.nodes),
                 },
@@ -163,9 +168,22 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Draws a picture in the unit square. PDF has its first row at y = 1, so it is flipped.
+    fn raster(&mut self, raster: &Raster) {
+        let index = self
+            .inventory
+            .rasters
+            .get_index_of(&raster.id)
+            .expect("it is listed");
+        self.opacity(1.0, 1.0);
+        self.out.op(&[1.0, 0.0, 0.0, -1.0, 0.0, 1.0], "cm");
+        self.refer(format!("I{index}"), Resource::XObject, "Do");
+    }
+
+    /// Draws a group, in place if it only transforms and clips. The caller saves the state.
     fn group(&mut self, group: &Group) {
         self.out.transform(group.transform);
-        for (path, rule) in group.clip.iter() {
+        if let Some((path, rule)) = &group.clip {
             self.clip(path, *rule);
         }
         if group.mask.is_none()
@@ -181,7 +199,7 @@ impl<'a> Writer<'a> {
             let name = format!("M{}{layer}", u8::from(mask.by_brightness));
             self.refer(
                 name,
-                Resource::State(State::Mask {
+                Resource::ExtGState(ExtGState::Mask {
                     layer,
                     form,
                     by_brightness: mask.by_brightness,
@@ -192,7 +210,7 @@ impl<'a> Writer<'a> {
         if group.blend != BlendMode::Normal {
             self.refer(
                 format!("B{}", group.blend as u8),
-                Resource::State(State::Blend(group.blend)),
+                Resource::ExtGState(ExtGState::Blend(group.blend)),
                 "gs",
             );
         }
@@ -201,6 +219,7 @@ impl<'a> Writer<'a> {
         self.refer(name, Resource::Layer(form), "Do");
     }
 
+    /// A form that is named by its content, so that equal ones are stored once.
     fn layer(&self, nodes: &[Node]) -> (String, Box<Form>) {
         let form = self.form(nodes);
         (
@@ -221,28 +240,33 @@ impl<'a> Writer<'a> {
         );
     }
 
+    /// Sets the opacities, rounded to 255ths so that few distinct states are needed.
     fn opacity(&mut self, fill: f32, stroke: f32) {
-        let [fill, stroke] = [fill, stroke].map(|opacity| (opacity * 255.0).round());
-        if std::mem::replace(&mut self.set.transparency, (255.0 - fill, 255.0 - stroke))
-            != self.set.transparency
-        {
-            self.refer(
-                format!("A{fill}_{stroke}"),
-                Resource::State(State::Opacity {
-                    fill: fill / 255.0,
-                    stroke: stroke / 255.0,
-                }),
-                "gs",
-            );
+        let fill = (fill * 255.0).round();
+        let stroke = (stroke * 255.0).round();
+        let transparency = (255.0 - fill, 255.0 - stroke);
+        if self.state.transparency == transparency {
+            return;
         }
+        self.state.transparency = transparency;
+        let state = ExtGState::Opacity {
+            fill: fill / 255.0,
+            stroke: stroke / 255.0,
+        };
+        self.refer(
+            format!("A{fill}_{stroke}"),
+            Resource::ExtGState(state),
+            "gs",
+        );
     }
 
     fn fill_colour(&mut self, rgb: Rgb) {
-        if self.set.fill.replace(rgb) != Some(rgb) {
+        if self.state.fill.replace(rgb) != Some(rgb) {
             self.out.colour(rgb, "g", "rg");
         }
     }
 
+    /// Fills and strokes a path.
     fn shape(&mut self, shape: &PaintedPath) {
         let fill = match &shape.fill {
             Some((Paint::Solid(colour), rule)) => Some((*colour, *rule)),
@@ -258,143 +282,67 @@ impl<'a> Writer<'a> {
         };
         let stroke = shape.stroke.as_ref().map(|(colour, _)| colour.opacity);
         // Viewers disagree on a see-through stroke drawn together with its fill.
-        let together = fill.is_some_and(|(colour, _)| colour.opacity == 1.0) && stroke == Some(1.0);
+        let in_one_operator =
+            fill.is_some_and(|(colour, _)| colour.opacity == 1.0) && stroke == Some(1.0);
         if let Some((colour, rule)) = fill {
             self.opacity(colour.opacity, 1.0);
             self.fill_colour(colour.rgb);
-            if together {
-                self.line(shape);
+            if in_one_operator {
+                self.set_stroke_of(shape);
             }
             self.out.path(&shape.path);
-            self.out.op(
-                &[],
-                [["f", "f*"], ["B", "B*"]][usize::from(together)]
-                    [usize::from(rule == FillRule::EvenOdd)],
-            );
+            let operator = match (in_one_operator, rule) {
+                (false, FillRule::NonZero) => "f",
+                (false, FillRule::EvenOdd) => "f*",
+                (true, FillRule::NonZero) => "B",
+                (true, FillRule::EvenOdd) => "B*",
+            };
+            self.out.op(&[], operator);
         }
-        if let Some(opacity) = stroke.filter(|_| !together) {
+        if !in_one_operator && let Some(opacity) = stroke {
             self.opacity(1.0, opacity);
-            self.line(shape);
+            self.set_stroke_of(shape);
             self.out.path(&shape.path);
             self.out.op(&[], "S");
         }
     }
 
-    fn line(&mut self, shape: &PaintedPath) {
-        for (colour, stroke) in shape.stroke.iter() {
-            self.pen(*colour, stroke, shape.dashes.as_ref());
+    fn set_stroke_of(&mut self, shape: &PaintedPath) {
+        if let Some((colour, stroke)) = &shape.stroke {
+            self.set_stroke(*colour, stroke, shape.dashes.as_ref());
         }
     }
 
-    fn pen(&mut self, colour: Colour, stroke: &Stroke, dashes: Option<&(Vec<f32>, f32)>) {
-        if self.set.stroke.replace(colour.rgb) != Some(colour.rgb) {
+    /// Sets whichever of the stroke's colour, geometry and dashes are not in force already.
+    fn set_stroke(&mut self, colour: Colour, stroke: &Stroke, dashes: Option<&(Vec<f32>, f32)>) {
+        if self.state.stroke.replace(colour.rgb) != Some(colour.rgb) {
             self.out.colour(colour.rgb, "G", "RG");
         }
-        let cap = [LineCap::Round, LineCap::Square]
-            .iter()
-            .position(|cap| *cap == stroke.line_cap)
-            .map_or(0, |index| index as u8 + 1);
-        let join = [LineJoin::Round, LineJoin::Bevel]
-            .iter()
-            .position(|join| *join == stroke.line_join)
-            .map_or(0, |index| index as u8 + 1);
+        let cap: u8 = match stroke.line_cap {
+            LineCap::Butt => 0,
+            LineCap::Round => 1,
+            LineCap::Square => 2,
+        };
+        let join: u8 = match stroke.line_join {
+            LineJoin::Miter | LineJoin::MiterClip => 0,
+            LineJoin::Round => 1,
+            LineJoin::Bevel => 2,
+        };
         let line = (stroke.width, cap, join, stroke.miter_limit);
-        if self.set.line.replace(line) != Some(line) {
-            for (number, operator) in [
-                (stroke.width, "w"),
-                (cap.into(), "J"),
-                (join.into(), "j"),
-                (stroke.miter_limit.max(1.0), "M"),
-            ] {
-                self.out.op(&[number], operator);
-            }
+        if self.state.line.replace(line) != Some(line) {
+            self.out.op(&[stroke.width], "w");
+            self.out.op(&[cap.into()], "J");
+            self.out.op(&[join.into()], "j");
+            self.out.op(&[stroke.miter_limit.max(1.0)], "M");
         }
-        if !std::mem::replace(&mut self.set.solid, dashes.is_none()) || dashes.is_some() {
-            let (dashes, offset) =
-                dashes.map_or((&[][..], 0.0), |(dashes, offset)| (dashes, *offset));
-            self.out.0.push(b'[');
-            self.out.op(dashes, "]");
-            self.out.op(
-                &[offset.rem_euclid(dashes.iter().sum::<f32>().max(1e-6))],
-                "d",
-            );
+        if self.state.solid && dashes.is_none() {
+            return;
         }
-    }
-
-    fn text(&mut self, run: &GlyphRun) {
-        let index = self
-            .inventory
-            .fonts
-            .get_index_of(&run.font.serial)
-            .expect("it is listed");
-        let font = &self.fonts[index];
-        let unseen = run.colour.opacity == 0.0;
-        let opacity = if unseen { 1.0 } else { run.colour.opacity };
-        let is_thick = run.thicken > 0.0 && !unseen;
-        self.opacity(opacity, if is_thick { opacity } else { 1.0 });
-        if is_thick {
-            self.pen(
-                run.colour,
-                &Stroke {
-                    width: run.thicken,
-                    line_join: LineJoin::Round,
-                    ..Stroke::default()
-                },
-                None,
-            );
-        }
-        self.fill_colour(run.colour.rgb);
-        // Glyphs that say nothing have their text in another run.
-        let is_silent = run.text.is_empty() && !run.glyphs.is_empty();
-        self.out.0.extend(
-            if is_silent {
-                "/Span<</ActualText()>>BDC\n"
-            } else {
-                ""
-            }
-            .bytes(),
-        );
-        self.out.op(
-            &[],
-            if unseen {
-                "BT 3 Tr"
-            } else if is_thick {
-                "BT 2 Tr"
-            } else {
-                "BT"
-            },
-        );
-        if self.set.font.replace((index, run.size)) != Some((index, run.size)) {
-            self.out.name(&font.name);
-            self.out.op(&[run.size], "Tf");
-            if !self.resources.contains_key(&font.name) {
-                self.resources.insert(font.name.clone(), Resource::Font);
-            }
-        }
-        for line in run.glyphs.chunk_by(|a, b| a.y == b.y) {
-            let mut pen = line[0].x;
-            self.out.op(&[1.0, 0.0, 0.0, -1.0, pen, line[0].y], "Tm");
-            self.out.0.extend(b"[(");
-            for glyph in line {
-                let (code, width) = font.glyphs[usize::from(glyph.id)];
-                // In thousandths of an em. Less than three is only the rounding of widths, and is made up later.
-                let back = (pen - glyph.x) / run.size * 1000.0;
-                if back.abs() >= 2.5 {
-                    let back = back.round();
-                    self.out.0.push(b')');
-                    self.out.number(back);
-                    self.out.0.push(b'(');
-                    pen -= back * run.size / 1000.0;
-                }
-                self.out.glyph(code);
-                pen += f32::from(width) * run.size / 1000.0;
-            }
-            self.out.op(&[], ")]TJ");
-        }
-        self.out
-            .op(&[], if unseen || is_thick { "0 Tr ET" } else { "ET" });
-        self.out
-            .0
-            .extend(if is_silent { "EMC\n" } else { "" }.bytes());
+        self.state.solid = dashes.is_none();
+        let (dashes, offset) = dashes.map_or((&[][..], 0.0), |(dashes, offset)| (dashes, *offset));
+        let period = dashes.iter().sum::<f32>().max(1e-6);
+        self.out.0.push(b'[');
+        self.out.op(dashes, "]");
+        self.out.op(&[offset.rem_euclid(period)], "d");
     }
 }

@@ -1,13 +1,15 @@
 //! Fills a path with a pattern or a gradient.
+//!
+//! An SVG pattern becomes a tiling pattern, and a gradient a shading, painted through a clip.
 
 use printpdf::{GradientStop, Shading, ShadingGeometry};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Form, Resource, Writer};
+use super::{ContentWriter, Form, Resource};
 use crate::face::scene::*;
-use crate::output::pdf::tile::{coats, overlapping};
+use crate::output::pdf::tile::{overlapping, paint_count};
 
-impl Writer<'_> {
+impl ContentWriter<'_> {
     /// A pattern is fixed to the space in which its stream starts, so it gets a form of its own.
     pub(super) fn pattern(
         &mut self,
@@ -22,25 +24,17 @@ impl Writer<'_> {
             return;
         };
         let bounds = bled(tile.size, 0.0);
-        let coats = coats(&tile.nodes, bounds);
+        let paint_count = paint_count(&tile.nodes, bounds);
         let tile = Form {
             bounds,
             ..self.form(&overlapping(&tile.nodes, bounds))
         };
-        let name = format!(
-            "P{:x}",
-            xxh3_64(
-                &[
-                    &tile.content.bytes[..],
-                    format!("{:?}", tile.bounds).as_bytes()
-                ]
-                .concat()
-            )
-        );
-        let mut inner = Writer::new(self.inventory, self.fonts);
+        let identity = [&tile.content.bytes[..], format!("{bounds:?}").as_bytes()].concat();
+        let name = format!("P{:x}", xxh3_64(&identity));
+        let mut inner = ContentWriter::new(self.inventory, self.fonts);
         inner.out.op(&[], "/Pattern cs");
         inner.refer(name, Resource::Tiling(Box::new(tile)), "scn");
-        for _ in 0..coats {
+        for _ in 0..paint_count {
             inner.out.path(&path);
             inner
                 .out
@@ -61,6 +55,7 @@ impl Writer<'_> {
         });
     }
 
+    /// Paints an axial or radial shading, clipped to the path.
     pub(super) fn gradient(&mut self, path: &Path, rule: FillRule, gradient: &Gradient) {
         let opacity = gradient
             .stops
@@ -71,40 +66,7 @@ impl Writer<'_> {
             .iter()
             .any(|(_, colour)| colour.opacity != opacity)
         {
-            // A shading has no opacity of its own, so a grey one masks an opaque one.
-            let recoloured = |rgb: fn(Colour) -> Rgb, path: Path| {
-                let stops = gradient
-                    .stops
-                    .iter()
-                    .map(|(offset, colour)| (*offset, Colour::opaque(rgb(*colour))))
-                    .collect();
-                let fill = Some((
-                    Paint::Gradient(Box::new(Gradient { stops, ..*gradient })),
-                    rule,
-                ));
-                vec![Node::Path(Box::new(PaintedPath {
-                    path,
-                    fill,
-                    stroke: None,
-                    dashes: None,
-                }))]
-            };
-            let nodes = recoloured(
-                |colour| [(colour.opacity * 255.0).round() as u8; 3],
-                PathBuilder::from_rect(path.bounds()),
-            );
-            let opaque = Group::new(
-                Transform::identity(),
-                recoloured(|colour| colour.rgb, path.clone()),
-            );
-            return self.nodes(&[Group {
-                mask: Some(Mask {
-                    by_brightness: true,
-                    nodes,
-                }),
-                ..opaque
-            }
-            .into()]);
+            return self.nodes(&[masked_gradient(path, rule, gradient)]);
         }
         let geometry = match gradient.geometry {
             GradientGeometry::Linear(coords) => ShadingGeometry::Axial { coords },
@@ -130,4 +92,31 @@ impl Writer<'_> {
             );
         });
     }
+}
+
+/// A gradient whose opacity varies. A shading has no opacity of its own, so a grey one masks an
+/// opaque one.
+fn masked_gradient(path: &Path, rule: FillRule, gradient: &Gradient) -> Node {
+    let recoloured = |rgb: fn(Colour) -> Rgb, path: Path| {
+        let stops = gradient
+            .stops
+            .iter()
+            .map(|(offset, colour)| (*offset, Colour::opaque(rgb(*colour))))
+            .collect();
+        let paint = Paint::Gradient(Box::new(Gradient { stops, ..*gradient }));
+        vec![Node::Path(Box::new(PaintedPath {
+            path,
+            fill: Some((paint, rule)),
+            stroke: None,
+            dashes: None,
+        }))]
+    };
+    let alpha_as_grey = |colour: Colour| [(colour.opacity * 255.0).round() as u8; 3];
+    let colours = recoloured(|colour| colour.rgb, path.clone());
+    let mut group = Group::new(Transform::identity(), colours);
+    group.mask = Some(Mask {
+        by_brightness: true,
+        nodes: recoloured(alpha_as_grey, PathBuilder::from_rect(path.bounds())),
+    });
+    group.into()
 }

@@ -14,33 +14,37 @@ use crate::sheet::Area;
 use crate::units::{MM_PER_INCH, Size};
 
 /// VirtualTabletop refuses a picture of this many bytes.
-const PICTURE_LIMIT: usize = 10 << 20;
+const MAX_PICTURE_BYTES: usize = 10 << 20;
 
-pub struct Side {
+/// One distinct side, which becomes one picture.
+pub struct PieceSide {
     scene: Arc<Scene>,
     shape: Shape,
     is_board: bool,
 }
 
 /// The pieces of one component that look alike on both sides.
-pub struct Look {
+pub struct Appearance {
     pub name: String,
     pub size: Size,
-    /// Indices into the sides. For a die, its faces; for any other piece, its back and then its front.
+    /// Indices into the sides. For a die, its faces; for any other piece, its back and then its
+    /// front.
     pub sides: Vec<usize>,
 }
 
-pub struct Looks {
-    pub sides: Vec<Side>,
-    pub looks: Vec<Look>,
-    /// The index of each piece's look.
+/// A game's pieces without their duplicates.
+pub struct Appearances {
+    pub sides: Vec<PieceSide>,
+    pub all: Vec<Appearance>,
+    /// The index of each piece's appearance.
     pub of_piece: Vec<usize>,
 }
 
-impl Looks {
-    pub fn of(game: &Game, pieces: &[Piece]) -> Looks {
+impl Appearances {
+    /// Sides are the same if their art and shape are.
+    pub fn of(game: &Game, pieces: &[Piece]) -> Appearances {
         let mut sides = IndexMap::new();
-        let mut looks = IndexMap::new();
+        let mut appearances = IndexMap::new();
         let mut of_piece = Vec::new();
         for piece in pieces {
             let component = &game.components[piece.component];
@@ -51,7 +55,8 @@ impl Looks {
                 ComponentKind::Spinner => Vec::new(),
                 _ => {
                     let Piece { front, back, .. } = piece.on_table();
-                    // A board with no back is never turned over, and any other piece shows bare paper.
+                    // A board with no back is never turned over, and any other piece shows bare
+                    // paper.
                     let bare = || {
                         if is_board {
                             front.clone()
@@ -65,7 +70,7 @@ impl Looks {
             let index_of = |scene: Arc<Scene>| {
                 let entry = sides.entry((fingerprint(&scene), component.shape as u8));
                 let index = entry.index();
-                entry.or_insert(Side {
+                entry.or_insert(PieceSide {
                     scene,
                     shape: component.shape,
                     is_board,
@@ -73,22 +78,23 @@ impl Looks {
                 index
             };
             let own: Vec<usize> = scenes.into_iter().map(index_of).collect();
-            let entry = looks.entry((piece.component, own.clone()));
+            let entry = appearances.entry((piece.component, own.clone()));
             of_piece.push(entry.index());
-            entry.or_insert_with(|| Look {
+            entry.or_insert_with(|| Appearance {
                 name: component.row_name(piece.row),
                 size,
                 sides: own,
             });
         }
-        Looks {
+        Appearances {
             sides: sides.into_values().collect(),
-            looks: looks.into_values().collect(),
+            all: appearances.into_values().collect(),
             of_piece,
         }
     }
 
-    /// A PNG of each side, sharp enough to be enlarged. `scale` is the table's pixels in a millimetre.
+    /// A PNG of each side, sharp enough to be enlarged. `scale` is the table's pixels in a
+    /// millimetre.
     pub fn pictures(&self, scale: f64) -> Result<Vec<Vec<u8>>> {
         self.sides
             .par_iter()
@@ -97,9 +103,10 @@ impl Looks {
     }
 }
 
-impl Side {
+impl PieceSide {
+    /// A PNG of the side, at a lower resolution if the file would be too large.
     fn picture(&self, scale: f64) -> Result<Vec<u8>> {
-        const LONGEST_SIDE: f64 = 2400.0;
+        const MAX_SIDE: f64 = 2400.0;
         let size = self.scene.size;
         let is_cut = self.shape != Shape::Rectangle;
         let paper = PathBuilder::from_rect(bled(size, 1.0));
@@ -112,12 +119,13 @@ impl Side {
         } else {
             nodes
         };
+        // In pixels a millimetre. Players zoom in on pieces more than on boards.
         let wanted = if self.is_board {
             2.5 * scale
         } else {
             (4.0 * scale).max(6.0)
         };
-        let mut density = wanted.min(LONGEST_SIDE / size.width.max(size.height));
+        let mut density = wanted.min(MAX_SIDE / size.width.max(size.height));
         loop {
             let pixels =
                 [size.width, size.height].map(|side| (side * density).round().max(1.0) as u32);
@@ -128,7 +136,7 @@ impl Side {
                 is_cut,
                 density * MM_PER_INCH,
             )?;
-            if bytes.len() < PICTURE_LIMIT {
+            if bytes.len() < MAX_PICTURE_BYTES {
                 return Ok(bytes);
             }
             density *= 0.7;

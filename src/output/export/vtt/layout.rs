@@ -1,38 +1,47 @@
 //! What lies where on the table, at the largest scale at which it all fits.
+//!
+//! Holders are grouped in clusters, which are packed as rectangles. The scale starts large, and
+//! shrinks step by step until they fit.
 
-use super::looks::Looks;
+use super::appearance::Appearances;
+use super::arrange::arrange;
 use super::pack::pack;
-use super::planner;
 use crate::face::Piece;
 use crate::game::{ComponentKind, Game, PieceId, Seen};
 use crate::units::Size;
 
 /// In the table's pixels, as are all lengths here.
-pub const TABLE: [f64; 2] = [1600.0, 1000.0];
-pub const SEAT: [f64; 2] = [150.0, 40.0];
+pub const TABLE_SIZE: [f64; 2] = [1600.0, 1000.0];
+pub const SEAT_SIZE: [f64; 2] = [150.0, 40.0];
 /// Around a piece in its holder.
-pub const RIM: f64 = 4.0;
+pub const PADDING: f64 = 4.0;
 /// The heights of a holder's name above it, and of a button under it.
-pub const LABEL: f64 = 20.0;
-pub const BUTTON: f64 = 34.0;
+pub const LABEL_HEIGHT: f64 = 20.0;
+pub const BUTTON_HEIGHT: f64 = 34.0;
 /// The side of a die or a spinner.
-pub const THROWN: f64 = 90.0;
-pub const DICE_ABREAST: usize = 6;
+pub const DIE_SIDE: f64 = 90.0;
+pub const DICE_PER_ROW: usize = 6;
+/// Between clusters, and around the table's edge.
 const GAP: f64 = 16.0;
-/// The most pixels in a millimetre, at which a poker card is a little larger than VirtualTabletop's own.
-const LARGEST_WITH_CARDS: f64 = 2.0;
-const LARGEST: f64 = 5.0;
+/// The most pixels in a millimetre, at which a poker card is a little larger than VirtualTabletop's
+/// own.
+const MAX_SCALE_WITH_CARDS: f64 = 2.0;
+const MAX_SCALE: f64 = 5.0;
+/// At this scale the search gives up, and lets the table overflow.
+const MIN_SCALE: f64 = 0.05;
+const SHRINK_FACTOR: f64 = 0.96;
 
-/// One copy of a piece, and the index of its look.
+/// One copy of a piece, and the index of its appearance.
 #[derive(Clone, Copy)]
-pub struct Item {
+pub struct TablePiece {
     pub id: PieceId,
-    pub look: usize,
+    pub appearance: usize,
     pub size: Size,
 }
 
+/// How the pieces lie in a holder.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum HolderKind {
     Pile,
     /// Its pieces lie side by side.
     Row,
@@ -47,11 +56,11 @@ pub enum Kind {
 pub struct Holder {
     pub id: String,
     pub label: String,
-    pub kind: Kind,
+    pub kind: HolderKind,
     pub seen: Seen,
     pub owner: Option<usize>,
     /// From the bottom up.
-    pub items: Vec<Item>,
+    pub items: Vec<TablePiece>,
     pub shuffled: bool,
     /// The id of the holder that is shuffled into it.
     pub refill: Option<String>,
@@ -59,29 +68,31 @@ pub struct Holder {
     pub piece: Size,
 }
 
-pub enum Block {
+/// Things that are placed on the table together.
+pub enum Cluster {
     /// With the holders on its front, each with its left, top, width and height in millimetres.
-    Board(Item, Vec<(Holder, [f64; 4])>),
+    Board(TablePiece, Vec<(Holder, [f64; 4])>),
     /// Dice and spinners.
-    Thrown(Vec<Item>),
+    Dice(Vec<TablePiece>),
     /// Holders in so many columns.
     Holders(Vec<Holder>, usize),
     /// A seat, and its own holders in a row under it.
     Seat(usize, Vec<Holder>),
 }
 
-pub struct Plan {
+/// Where everything lies on the table.
+pub struct TableLayout {
     /// Pixels in a millimetre.
     pub scale: f64,
     /// Each with its top left corner.
-    pub blocks: Vec<(Block, [f64; 2])>,
+    pub clusters: Vec<(Cluster, [f64; 2])>,
     /// It lies along the bottom of the table.
     pub hand: Option<Holder>,
     pub seats: usize,
 }
 
 impl Holder {
-    pub fn new(id: String, label: String, kind: Kind, seen: Seen, piece: Size) -> Holder {
+    pub fn new(id: String, label: String, kind: HolderKind, seen: Seen, piece: Size) -> Holder {
         Holder {
             id,
             label,
@@ -95,52 +106,64 @@ impl Holder {
         }
     }
 
+    pub fn hand(label: String, piece: Size) -> Holder {
+        Holder::new("hand".into(), label, HolderKind::Hand, Seen::All, piece)
+    }
+
+    /// Whether it gets a button to shuffle or refill it.
     pub fn has_button(&self) -> bool {
         self.shuffled || self.refill.is_some()
     }
 
+    /// Its width and height. `scale` is pixels in a millimetre.
     pub fn size(&self, scale: f64) -> [f64; 2] {
         let [width, height] =
             [self.piece.width, self.piece.height].map(|side| (side * scale).round());
         let [width, height] = match self.kind {
-            Kind::Pile => [width, height],
-            Kind::Row => [width * if self.owner.is_some() { 2.5 } else { 4.5 }, height],
-            Kind::Hand => [TABLE[0] - 2.0 * (GAP + RIM), height],
-            Kind::Tray(columns) => {
+            HolderKind::Pile => [width, height],
+            HolderKind::Row => [width * if self.owner.is_some() { 2.5 } else { 4.5 }, height],
+            HolderKind::Hand => [TABLE_SIZE[0] - 2.0 * (GAP + PADDING), height],
+            HolderKind::Tray(columns) => {
                 let rows = self
                     .items
-                    .chunk_by(|a, b| a.look == b.look)
+                    .chunk_by(|a, b| a.appearance == b.appearance)
                     .count()
                     .div_ceil(columns);
                 [
-                    (width + RIM) * columns as f64 - RIM,
-                    (height + RIM) * rows as f64 - RIM,
+                    (width + PADDING) * columns as f64 - PADDING,
+                    (height + PADDING) * rows as f64 - PADDING,
                 ]
             }
         };
-        [width + 2.0 * RIM, height + 2.0 * RIM]
+        [width + 2.0 * PADDING, height + 2.0 * PADDING]
     }
 
-    /// With its name and its button.
+    /// Its size with its label and its button.
     pub fn room(&self, scale: f64) -> [f64; 2] {
         let [width, height] = self.size(scale);
         let is_plain = self.label.is_empty();
-        let below = if self.has_button() { BUTTON + RIM } else { 0.0 };
+        let below = if self.has_button() {
+            BUTTON_HEIGHT + PADDING
+        } else {
+            0.0
+        };
         if is_plain {
             [width, height + below]
         } else {
-            [width.max(90.0), LABEL + height + below]
+            [width.max(90.0), LABEL_HEIGHT + height + below]
         }
     }
 }
 
-impl Block {
-    /// Each holder that is not on a board, with the corner of its room from the block's own.
+impl Cluster {
+    /// Each holder that is not on a board, with the corner of its room from the cluster's own.
     pub fn holders(&self, scale: f64) -> Vec<(&Holder, [f64; 2])> {
         let (holders, columns, mut top) = match self {
-            Block::Board(..) | Block::Thrown(_) => return Vec::new(),
-            Block::Holders(holders, columns) => (holders, *columns, 0.0),
-            Block::Seat(_, holders) => (holders, holders.len().clamp(1, 8), SEAT[1] + RIM),
+            Cluster::Board(..) | Cluster::Dice(_) => return Vec::new(),
+            Cluster::Holders(holders, columns) => (holders, *columns, 0.0),
+            Cluster::Seat(_, holders) => {
+                (holders, holders.len().clamp(1, 8), SEAT_SIZE[1] + PADDING)
+            }
         };
         let mut placed = Vec::new();
         for row in holders.chunks(columns) {
@@ -148,23 +171,24 @@ impl Block {
             let mut height = 0.0f64;
             for holder in row {
                 placed.push((holder, [left, top]));
-                left = left + holder.room(scale)[0] + RIM;
+                left = left + holder.room(scale)[0] + PADDING;
                 height = height.max(holder.room(scale)[1]);
             }
-            top += height + RIM;
+            top += height + PADDING;
         }
         placed
     }
 
+    /// The box around the cluster and all its holders.
     fn size(&self, scale: f64) -> [f64; 2] {
         let own = match self {
-            Block::Board(item, _) => [item.size.width * scale, item.size.height * scale],
-            Block::Thrown(items) => [
-                (THROWN + RIM) * items.len().min(DICE_ABREAST) as f64,
-                (THROWN + RIM) * items.len().div_ceil(DICE_ABREAST) as f64,
+            Cluster::Board(item, _) => [item.size.width * scale, item.size.height * scale],
+            Cluster::Dice(items) => [
+                (DIE_SIDE + PADDING) * items.len().min(DICE_PER_ROW) as f64,
+                (DIE_SIDE + PADDING) * items.len().div_ceil(DICE_PER_ROW) as f64,
             ],
-            Block::Holders(..) => [0.0; 2],
-            Block::Seat(..) => SEAT,
+            Cluster::Holders(..) => [0.0; 2],
+            Cluster::Seat(..) => SEAT_SIZE,
         };
         let far = |all: [f64; 2], (holder, corner): (&Holder, [f64; 2])| {
             [0, 1].map(|axis| all[axis].max(corner[axis] + holder.room(scale)[axis]))
@@ -173,33 +197,34 @@ impl Block {
     }
 }
 
-impl Plan {
-    pub fn new(game: &Game, pieces: &[Piece], looks: &Looks) -> Plan {
-        let (blocks, hand, seats) = planner::arrange(game, pieces, looks);
+impl TableLayout {
+    pub fn new(game: &Game, pieces: &[Piece], appearances: &Appearances) -> TableLayout {
+        let (clusters, hand, seats) = arrange(game, pieces, appearances);
 
         let has_cards = game
             .components
             .iter()
             .any(|component| component.kind == ComponentKind::Deck);
         let mut scale = if has_cards {
-            LARGEST_WITH_CARDS
+            MAX_SCALE_WITH_CARDS
         } else {
-            LARGEST
+            MAX_SCALE
         };
         loop {
             let below = hand.as_ref().map_or(0.0, |hand| hand.room(scale)[1] + GAP);
-            let room = [TABLE[0] - 2.0 * GAP, TABLE[1] - 2.0 * GAP - below];
-            let sizes: Vec<_> = blocks.iter().map(|block| block.size(scale)).collect();
+            let room = [TABLE_SIZE[0] - 2.0 * GAP, TABLE_SIZE[1] - 2.0 * GAP - below];
+            let sizes: Vec<_> = clusters.iter().map(|cluster| cluster.size(scale)).collect();
             let (corners, taken) = pack_seats_together(&sizes, seats, room);
-            if taken[0] <= room[0] && taken[1] <= room[1] || scale < 0.05 {
+            let fits = taken[0] <= room[0] && taken[1] <= room[1];
+            if fits || scale < MIN_SCALE {
                 let centred = |corner: [f64; 2]| {
                     [0, 1].map(|axis| {
                         (GAP + corner[axis] + (room[axis] - taken[axis]).max(0.0) / 2.0).round()
                     })
                 };
-                return Plan {
+                return TableLayout {
                     scale,
-                    blocks: blocks
+                    clusters: clusters
                         .into_iter()
                         .zip(corners.into_iter().map(centred))
                         .collect(),
@@ -207,12 +232,13 @@ impl Plan {
                     seats,
                 };
             }
-            scale *= 0.96;
+            scale *= SHRINK_FACTOR;
         }
     }
 
+    /// The top left corner of the hand's room.
     pub fn hand_corner(&self, hand: &Holder) -> [f64; 2] {
-        [GAP, TABLE[1] - GAP - hand.room(self.scale)[1]]
+        [GAP, TABLE_SIZE[1] - GAP - hand.room(self.scale)[1]]
     }
 }
 
@@ -231,6 +257,7 @@ fn pack_seats_together(
         corners.extend(within.into_iter().map(|[x, y]| [left + x, top + y]));
         (corners, taken)
     };
+    // How far it overflows the room, and among those that fit, how tall it is.
     let fullness = |(_, taken): &(_, [f64; 2])| {
         (taken[0] / room[0]).max(1.0).max(taken[1] / room[1]) + 1e-3 * taken[1] / room[1]
     };

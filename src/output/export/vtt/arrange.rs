@@ -1,0 +1,309 @@
+//! Gives each piece a place: from the game's zones, or else from its piles and components.
+//!
+//! Boards come first, then what all players share, and then each seat with its own zones.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::appearance::Appearances;
+use super::layout::{Cluster, Holder, HolderKind, TablePiece};
+use crate::face::Piece;
+use crate::game::{Component, ComponentKind, Game, PieceId, Seen, Zone, ZoneCount};
+use crate::output::words::Words;
+use crate::units::{POKER, Size};
+
+const MAX_SEATS: usize = 12;
+/// A zone that starts with more pieces than this is a pile, though all can see it.
+const MAX_ROW_PIECES: usize = 12;
+/// A longer translation of a name is no label.
+const MAX_LABEL_CHARS: usize = 40;
+
+/// The clusters, the hand if there is one, and the number of seats.
+pub fn arrange(
+    game: &Game,
+    pieces: &[Piece],
+    appearances: &Appearances,
+) -> (Vec<Cluster>, Option<Holder>, usize) {
+    let mut arranger = Arranger::new(game, pieces, appearances);
+    for zone in &game.zones {
+        arranger.zone(zone);
+    }
+    arranger.supplies();
+    let Arranger {
+        boards,
+        common,
+        own,
+        hand,
+        seats,
+        ..
+    } = arranger;
+    let boards = boards
+        .into_iter()
+        .map(|(item, spaces)| Cluster::Board(item, spaces));
+    let own = own
+        .into_iter()
+        .enumerate()
+        .map(|(seat, holders)| Cluster::Seat(seat, holders));
+    (boards.chain(common).chain(own).collect(), hand, seats)
+}
+
+/// A zone, and where it lies on its board.
+type Space = (Holder, [f64; 4]);
+
+/// Moves pieces from `unplaced` into holders, zone by zone.
+struct Arranger<'a> {
+    game: &'a Game,
+    pieces: &'a [Piece],
+    /// The pieces that have no place yet.
+    unplaced: IndexMap<PieceId, TablePiece>,
+    boards: Vec<(TablePiece, Vec<Space>)>,
+    /// What belongs to no seat.
+    common: Vec<Cluster>,
+    /// Each seat's holders.
+    own: Vec<Vec<Holder>>,
+    hand: Option<Holder>,
+    seats: usize,
+}
+
+impl<'a> Arranger<'a> {
+    /// Every board that starts in no zone is on the table, and all else is unplaced.
+    fn new(game: &'a Game, pieces: &'a [Piece], appearances: &Appearances) -> Arranger<'a> {
+        let mut copies = Vec::new();
+        for (&Piece { component, row, .. }, &appearance) in pieces.iter().zip(&appearances.of_piece)
+        {
+            let size = appearances.all[appearance].size;
+            for copy in 0..game.components[component].rows[row].count {
+                let id = PieceId {
+                    component,
+                    row,
+                    copy,
+                };
+                copies.push(TablePiece {
+                    id,
+                    appearance,
+                    size,
+                });
+            }
+        }
+        let started: HashSet<PieceId> = game
+            .zones
+            .iter()
+            .flat_map(|zone| &zone.starts)
+            .map(|start| start.piece)
+            .collect();
+        let is_board = |item: &TablePiece| {
+            game.components[item.id.component].kind == ComponentKind::Board
+                && !started.contains(&item.id)
+        };
+        let (boards, unplaced): (Vec<TablePiece>, Vec<TablePiece>) =
+            copies.into_iter().partition(is_board);
+        let seats = (*game.players.end()).min(MAX_SEATS);
+        Arranger {
+            game,
+            pieces,
+            unplaced: unplaced.into_iter().map(|item| (item.id, item)).collect(),
+            boards: boards.into_iter().map(|item| (item, Vec::new())).collect(),
+            common: Vec::new(),
+            own: vec![Vec::new(); seats],
+            hand: None,
+            seats,
+        }
+    }
+
+    fn component(&self, item: &TablePiece) -> &'a Component {
+        &self.game.components[item.id.component]
+    }
+
+    /// The least size that holds any of the pieces.
+    fn largest(&self, items: &[TablePiece]) -> Option<Size> {
+        let sizes = items.iter().map(|item| item.size);
+        sizes.reduce(|a, b| Size::new(a.width.max(b.width), a.height.max(b.height)))
+    }
+
+    /// The size of the pieces that a zone will most likely hold.
+    fn typical_size(&self, first_choice: ComponentKind) -> Size {
+        let of = |kind| {
+            self.game
+                .components
+                .iter()
+                .find(|component| component.kind == kind)
+        };
+        of(first_choice)
+            .or(of(ComponentKind::Deck))
+            .or(of(ComponentKind::Token))
+            .map_or(POKER, |component| component.size)
+    }
+
+    /// The words over a holder: the game's label for a name, or else the name itself.
+    fn label(&self, name: &str) -> String {
+        let translated = self.game.labels.get(name).map(ToString::to_string);
+        translated
+            .filter(|label| (1..=MAX_LABEL_CHARS).contains(&label.chars().count()))
+            .unwrap_or_else(|| name.replace('_', " "))
+    }
+
+    /// Adds the holders of a zone, with the pieces that start there. The first empty zone that only
+    /// its owner sees becomes the hand.
+    fn zone(&mut self, zone: &Zone) {
+        let typical_size = self.typical_size(if zone.count.is_some() {
+            ComponentKind::Token
+        } else {
+            ComponentKind::Deck
+        });
+        if zone.seen == Seen::Owner
+            && zone.count.is_none()
+            && zone.starts.is_empty()
+            && self.hand.is_none()
+        {
+            self.hand = Some(Holder::hand(self.label(&zone.name), typical_size));
+            return;
+        }
+        let id = |zone: &Zone, owner: Option<usize>| match owner {
+            Some(seat) if zone.each_player => format!("seat{}-zone-{}", seat + 1, zone.name),
+            _ => format!("zone-{}", zone.name),
+        };
+        let owners: Vec<Option<usize>> = if zone.each_player {
+            (0..self.seats).map(Some).collect()
+        } else {
+            vec![None]
+        };
+        for owner in owners {
+            let starts = zone.starts.iter().filter(|start| start.seat == owner);
+            let items: Vec<TablePiece> = starts
+                .filter_map(|start| self.unplaced.swap_remove(&start.piece))
+                .collect();
+            let is_pile = matches!(zone.seen, Seen::Nobody | Seen::Top)
+                || zone.count.is_some()
+                || items.len() > MAX_ROW_PIECES;
+            let kind = if is_pile {
+                HolderKind::Pile
+            } else {
+                HolderKind::Row
+            };
+            let piece = self.largest(&items).unwrap_or(typical_size);
+            let holder = Holder {
+                owner,
+                shuffled: zone.shuffle
+                    && items
+                        .iter()
+                        .any(|item| item.appearance != items[0].appearance),
+                refill: zone.refill.map(|from| id(&self.game.zones[from], owner)),
+                items,
+                ..Holder::new(
+                    id(zone, owner),
+                    self.label(&zone.name),
+                    kind,
+                    zone.seen,
+                    piece,
+                )
+            };
+            let (holders, columns) = match zone.count {
+                None => (vec![holder], 1),
+                Some(count) => {
+                    let columns = match count {
+                        ZoneCount::Grid { columns, .. } => columns,
+                        ZoneCount::Line(count) => count.min(10.max(count.isqrt())),
+                    };
+                    (self.spaces(zone, &holder, count.total()), columns)
+                }
+            };
+            match owner {
+                Some(seat) => self.own[seat].extend(holders),
+                None if holders.is_empty() => {}
+                None => self.common.push(Cluster::Holders(holders, columns)),
+            }
+        }
+    }
+
+    /// Puts a list of zones on its board, and returns those that have no space there.
+    fn spaces(&mut self, zone: &Zone, like: &Holder, count: usize) -> Vec<Holder> {
+        // Where each player has such zones, each has a copy of the board.
+        let mut copies = self
+            .boards
+            .iter_mut()
+            .filter(|(item, _)| Some(item.id.component) == zone.on);
+        let mut board = copies.nth(like.owner.unwrap_or(0));
+        let is_drawn = |piece: &&Piece| {
+            board.as_ref().is_some_and(|(item, _)| {
+                (piece.component, piece.row) == (item.id.component, item.id.row)
+            })
+        };
+        let front = self.pieces.iter().find(is_drawn).map(|piece| &piece.front);
+        let mut elsewhere = Vec::new();
+        for number in 1..=count {
+            let holder = Holder {
+                id: format!("{}-{number}", like.id),
+                label: String::new(),
+                ..like.clone()
+            };
+            let name = format!("{}-{number}", zone.name);
+            if let Some(area) = front.and_then(|front| front.space(&name))
+                && let Some((_, spaces)) = &mut board
+            {
+                let area = [area.x(), area.y(), area.width(), area.height()].map(f64::from);
+                spaces.push((holder, area));
+            } else {
+                elsewhere.push(holder);
+            }
+        }
+        elsewhere
+    }
+
+    /// Gives a place to the pieces that start in no zone. Without zones, each pile gets a discard
+    /// pile, and each player a hand.
+    fn supplies(&mut self) {
+        let words = Words::of(&self.game.lang);
+        let mut groups = IndexMap::<(bool, &str), Vec<TablePiece>>::new();
+        self.unplaced
+            .sort_by_cached_key(|id, item| (item.appearance, id.row, id.copy));
+        let is_die = |item: &TablePiece| {
+            matches!(
+                self.component(item).kind,
+                ComponentKind::Die | ComponentKind::Spinner
+            )
+        };
+        let (dice, laid): (Vec<TablePiece>, Vec<TablePiece>) =
+            self.unplaced.values().copied().partition(is_die);
+        if !dice.is_empty() {
+            self.common.push(Cluster::Dice(dice));
+        }
+        for item in &laid {
+            let component = self.component(item);
+            let is_pile = component.pile.is_some() || component.kind == ComponentKind::Deck;
+            groups
+                .entry((
+                    is_pile,
+                    component.pile.as_deref().unwrap_or(&component.name),
+                ))
+                .or_default()
+                .push(*item);
+        }
+        for ((is_pile, name), items) in groups {
+            let piece = self.largest(&items).unwrap_or(POKER);
+            let label = self.label(name);
+            if !is_pile {
+                let kinds = items.chunk_by(|a, b| a.appearance == b.appearance).count();
+                let kind = HolderKind::Tray(kinds.min(4.max(kinds.isqrt())));
+                let mut tray = Holder::new(format!("tray-{name}"), label, kind, Seen::All, piece);
+                tray.items = items;
+                self.common.push(Cluster::Holders(vec![tray], 1));
+                continue;
+            }
+            let new_pile = |id, label, seen| Holder::new(id, label, HolderKind::Pile, seen, piece);
+            let mut pile = new_pile(format!("pile-{name}"), label, Seen::All);
+            pile.items = items;
+            if !self.game.zones.is_empty() {
+                // What starts nowhere lies in the box, which all can see.
+                self.common.push(Cluster::Holders(vec![pile], 1));
+                continue;
+            }
+            pile.seen = Seen::Nobody;
+            pile.shuffled = true;
+            let discard = new_pile(format!("discard-{name}"), words.discard.into(), Seen::Top);
+            self.common.push(Cluster::Holders(vec![pile, discard], 2));
+            self.hand
+                .get_or_insert_with(|| Holder::hand(words.hand.into(), piece));
+        }
+    }
+}

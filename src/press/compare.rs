@@ -1,19 +1,22 @@
 //! The print checks that compare faces. Those about one face are made as it is drawn.
+//!
+//! There are two: cards of one pile that can be told apart from behind, and tokens whose two sides
+//! cannot be told apart. Fingerprints settle most cases, and only the rest are rendered.
 
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::likeness::{Look, Vision};
+use super::vision::{Thumbnail, Vision};
 use crate::diag::{Code, Finding, Findings};
 use crate::face::{Piece, fingerprint};
 use crate::game::{Choice, Component, ComponentKind, Game, Ink, Sides};
 
 /// A pile with more differently drawn backs than this is not one back drawn in several ways.
-const MOST_BACKS_TO_PAINT: usize = 32;
+const MAX_BACKS_TO_RENDER: usize = 32;
 
-/// `findings` are those of drawing the pieces.
+/// Adds the findings of both checks to those of drawing the pieces.
 pub fn check(game: &Game, pieces: &[Piece], findings: &mut Findings) {
     // A side that could not be drawn is blank, and says nothing of how sides compare.
     let all_drawn = !findings.iter().any(Finding::spoils_drawing);
@@ -24,6 +27,7 @@ pub fn check(game: &Game, pieces: &[Piece], findings: &mut Findings) {
     }
 }
 
+/// The dotted path of a component's key in the game file.
 fn key_of(component: &Component, key: &str) -> String {
     format!("{}.{}.{key}", component.kind.name(), component.name)
 }
@@ -32,7 +36,7 @@ fn key_of(component: &Component, key: &str) -> String {
 fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Finding> {
     let mut piles: IndexMap<&str, Vec<&Piece>> = IndexMap::new();
     for piece in pieces {
-        for pile in game.components[piece.component].pile.iter() {
+        if let Some(pile) = &game.components[piece.component].pile {
             piles.entry(pile).or_default().push(piece);
         }
     }
@@ -44,7 +48,8 @@ fn marked_piles(game: &Game, pieces: &[Piece], compare_backs: bool) -> Vec<Findi
         .collect()
 }
 
-/// Those of `pieces` that differ from the most common. The words say what they are, and where they lie together.
+/// A finding for each of `pieces` that differs from the most common in size, shape or back. The
+/// three words are for the message: what the pieces are, what holds them, and its name.
 pub fn marked_backs(
     game: &Game,
     [cards, pile, name]: [&str; 3],
@@ -55,7 +60,7 @@ pub fn marked_backs(
     let mut findings = Vec::new();
     let component = |piece: &Piece| &game.components[piece.component];
     let mut copies: HashMap<Option<u64>, u32> = HashMap::new();
-    for piece in pieces.iter() {
+    for piece in pieces {
         *copies.entry(back(piece)).or_default() += component(piece).rows[piece.row].count
     }
     // Among pieces of one back, the usual size is that of the largest component.
@@ -65,18 +70,18 @@ pub fn marked_backs(
             game.components[piece.component].pieces(),
         )
     };
-    let Some(usual) = pieces.iter().rev().max_by_key(commonness) else {
+    let Some(typical) = pieces.iter().rev().max_by_key(commonness) else {
         return findings;
     };
-    let mut same_look = HashMap::new();
+    let mut prints_the_same = HashMap::new();
     for piece in pieces {
         let own = &*piece.as_cut;
-        let other = &*usual.as_cut;
-        let mut looks_usual = || match (&piece.back, &usual.back) {
+        let other = &*typical.as_cut;
+        let mut has_typical_back = || match (&piece.back, &typical.back) {
             (Some(a), Some(b)) => {
-                back(piece) == back(usual)
-                    || *same_look.entry(back(piece)).or_insert_with(|| {
-                        copies.len() <= MOST_BACKS_TO_PAINT && Look::same(a, b, own.shape)
+                back(piece) == back(typical)
+                    || *prints_the_same.entry(back(piece)).or_insert_with(|| {
+                        copies.len() <= MAX_BACKS_TO_RENDER && Thumbnail::same(a, b, own.shape)
                     })
             }
             (a, b) => a.is_none() && b.is_none(),
@@ -92,13 +97,14 @@ pub fn marked_backs(
             && (own.layout.sides == Sides::FrontOnly) != (other.layout.sides == Sides::FrontOnly)
         {
             ("sides", "are printed with backs and others without".into())
-        } else if compare_backs && !looks_usual() {
+        } else if compare_backs && !has_typical_back() {
             ("back", "have another back than the others".into())
         } else {
             continue;
         };
         let message = format!(
-            "some {cards} of the {pile} `{name}` {what}, so players can tell them when they are face down"
+            "some {cards} of the {pile} `{name}` {what}, \
+             so players can tell them when they are face down"
         );
         let hint = format!(
             "give every {} of the {pile} the same `{key}`, or take these out of the {pile}",
@@ -115,62 +121,52 @@ pub fn marked_backs(
     findings
 }
 
-/// A token whose two sides differ only in hue is lost on a grey printer, and on one player in twelve.
+/// A token whose two sides differ only in hue is lost on a grey printer, and on one player in
+/// twelve.
 fn indistinct_sides(game: &Game, pieces: &[Piece]) -> Vec<Finding> {
     let mut pairs: IndexMap<(u64, u64), Vec<&Piece>> = IndexMap::new();
-    for piece in pieces
-        .iter()
-        .filter(|piece| game.components[piece.component].kind == ComponentKind::Token)
-    {
-        if let Some(back) = piece
-            .back
-            .as_ref()
-            .filter(|back| fingerprint(back) != fingerprint(&piece.front))
-        {
-            pairs
-                .entry((fingerprint(&piece.front), fingerprint(back)))
-                .or_default()
-                .push(piece);
+    for piece in pieces {
+        let is_token = game.components[piece.component].kind == ComponentKind::Token;
+        if is_token && let Some(back) = &piece.back {
+            let front = fingerprint(&piece.front);
+            let back = fingerprint(back);
+            if front != back {
+                pairs.entry((front, back)).or_default().push(piece);
+            }
         }
     }
-    let judge = |pieces: &Vec<&Piece>| {
-        let shape = game.components[pieces[0].component].shape;
-        let looks = Look::of(&pieces[0].front, shape).zip(
-            pieces[0]
-                .back
-                .as_ref()
-                .and_then(|back| Look::of(back, shape)),
-        );
-        let vision = looks.and_then(|(front, back)| {
-            Vision::ALL
-                .into_iter()
-                .find(|vision| front.is_alike(&back, *vision))
-        });
-        let finding = |(vision, piece): (Vision, &&Piece)| {
-            let component = &game.components[piece.component];
-            Finding::new(
-                Code::IndistinctColours,
-                format!(
-                    "a token's two sides look alike {}, so it is hard to tell which is up",
-                    vision.phrase()
-                ),
-            )
-            .at(&game.locate(&key_of(component, "back")))
-            .hint("make one side much darker than the other, or give each a sign of its own")
-            .piece(component.row_name(piece.row))
-            .row(piece.component, piece.row)
-        };
-        vision
-            .into_iter()
-            .cycle()
-            .zip(pieces)
-            .map(finding)
-            .collect::<Vec<_>>()
-    };
-    pairs
-        .into_values()
-        .collect::<Vec<_>>()
+    let groups: Vec<_> = pairs.into_values().collect();
+    groups
         .par_iter()
-        .flat_map_iter(judge)
+        .flat_map_iter(|pieces| match confusing_vision(game, pieces[0]) {
+            Some(vision) => pieces
+                .iter()
+                .map(|piece| indistinct(game, piece, vision))
+                .collect(),
+            None => Vec::new(),
+        })
         .collect()
+}
+
+/// The first way of seeing in which a piece's two sides look alike.
+fn confusing_vision(game: &Game, piece: &Piece) -> Option<Vision> {
+    let shape = game.components[piece.component].shape;
+    let front = Thumbnail::of(&piece.front, shape)?;
+    let back = Thumbnail::of(piece.back.as_ref()?, shape)?;
+    Vision::ALL
+        .into_iter()
+        .find(|vision| front.is_confusable(&back, *vision))
+}
+
+fn indistinct(game: &Game, piece: &Piece, vision: Vision) -> Finding {
+    let component = &game.components[piece.component];
+    let message = format!(
+        "a token's two sides look alike {}, so it is hard to tell which is up",
+        vision.phrase()
+    );
+    Finding::new(Code::IndistinctColours, message)
+        .at(&game.locate(&key_of(component, "back")))
+        .hint("make one side much darker than the other, or give each a sign of its own")
+        .piece(component.row_name(piece.row))
+        .row(piece.component, piece.row)
 }

@@ -1,7 +1,11 @@
 //! A game in, pages and findings out. Every command that draws a game goes through `press`.
+//!
+//! The pieces and the rulebook are drawn in parallel. Copies that an earlier build printed are then
+//! taken off, and the rest are laid out on sheets. Nothing is written: the caller turns the `Proof`
+//! into files, or only reports its findings.
 
 mod compare;
-mod likeness;
+mod vision;
 
 pub use compare::marked_backs;
 
@@ -14,10 +18,13 @@ use crate::output::{rulebook, sheets};
 use crate::sheet::Stack;
 
 /// What to make of a game.
+// RENAME: PressJob
 pub struct Job {
     /// The rows to draw, each as its component and its place there. `None` is all of them.
     pub rows: Option<Vec<(usize, usize)>>,
+    /// Whether to typeset the rulebook.
     pub rulebook: bool,
+    /// Whether to lay the pieces out on sheets.
     pub sheets: bool,
     /// Copies that were printed before, and so get no place on the sheets.
     pub earlier: Option<PrintedCopies>,
@@ -44,6 +51,7 @@ impl Job {
 pub struct Proof {
     pub pieces: Vec<Piece>,
     /// For each piece, how many of its copies were printed before.
+    // RENAME: already_printed
     pub held: Vec<u32>,
     pub stacks: Vec<Stack>,
     pub rulebook: Option<Document>,
@@ -61,15 +69,15 @@ pub fn press(game: &Game, job: Job) -> Proof {
         compare::check(game, &pieces, &mut findings);
         (pieces, findings)
     };
-    let set = || {
+    let typeset = || {
         if job.rulebook {
-            rulebook::set(game, &renderer)
+            rulebook::typeset(game, &renderer)
         } else {
             Default::default()
         }
     };
-    let ((pieces, of_pieces), (rulebook, of_rulebook)) = rayon::join(draw, set);
-    findings.extend(of_pieces.into_iter().chain(of_rulebook));
+    let ((pieces, piece_findings), (rulebook, rulebook_findings)) = rayon::join(draw, typeset);
+    findings.extend(piece_findings.into_iter().chain(rulebook_findings));
 
     let wanted = sheets::all_copies(game, &pieces);
     let held = match job.earlier {
@@ -81,12 +89,12 @@ pub fn press(game: &Game, job: Job) -> Proof {
         .zip(&held)
         .map(|(wanted, held)| wanted - held)
         .collect();
-    let (stacks, of_layout) = if job.sheets {
+    let (stacks, layout_findings) = if job.sheets {
         sheets::lay_out(game, &pieces, &copies)
     } else {
         Default::default()
     };
-    findings.extend(of_layout);
+    findings.extend(layout_findings);
     Proof {
         pieces,
         held,

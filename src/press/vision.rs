@@ -1,17 +1,23 @@
-//! Whether two faces can be told apart, by every kind of eye and in grey print.
+//! Whether two faces can be told apart in grey print, and with each kind of colour blindness.
+//!
+//! Both are rendered small, each pixel is simulated as that viewer sees it, and the two are
+//! compared in CIELAB. They are distinct if enough pixels differ clearly.
+
+use image::{Rgba, RgbaImage};
 
 use crate::face::ink::brightness;
-use crate::face::scene::{Node, Rgb, Scene, bled};
+use crate::face::scene::{Colour, Node, Rgb, Scene, bled};
 use crate::face::{outline, to_pixels};
 use crate::game::Shape;
 
 /// The faces are compared as squares of this many pixels.
 const SIDE: u32 = 64;
-/// The least distance in CIELAB that tells two colours apart across a table.
-const CLEAR_DIFFERENCE: f32 = 14.0;
+/// The least colour difference (CIE76) that tells two colours apart across a table.
+const MIN_DELTA_E: f32 = 14.0;
 /// The least share of a face that must differ so. A digit on a token is about this much.
-const CLEAR_SHARE: f32 = 0.012;
+const MIN_DISTINCT_SHARE: f32 = 0.012;
 
+/// A way of seeing a face in which some colours are lost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Vision {
     Grey,
@@ -28,6 +34,7 @@ impl Vision {
         Vision::Tritanopia,
     ];
 
+    /// How a finding names it.
     pub fn phrase(self) -> &'static str {
         match self {
             Vision::Grey => "in grey print",
@@ -38,8 +45,9 @@ impl Vision {
         }
     }
 
-    /// In linear RGB. The matrices are those of Machado, Oliveira and Fernandes (2009), at full severity.
-    fn sees(self, rgb: Rgb) -> [f32; 3] {
+    /// A colour as it is seen, in linear RGB. The matrices are those of Machado, Oliveira and
+    /// Fernandes (2009), at full severity.
+    fn simulate(self, rgb: Rgb) -> [f32; 3] {
         let matrix = match self {
             Vision::Grey => return [linear(brightness(rgb)); 3],
             Vision::Deuteranopia => [
@@ -62,57 +70,63 @@ impl Vision {
     }
 }
 
-/// A face's colours on white paper, and whether each pixel lies inside the cut.
-pub struct Look(Vec<(Rgb, bool)>);
+/// A face rendered small, on white paper.
+pub struct Thumbnail(RgbaImage);
 
-impl Look {
-    pub fn of(scene: &Scene, shape: Shape) -> Option<Look> {
-        Look::sized(scene, shape, SIDE)
+impl Thumbnail {
+    pub fn of(scene: &Scene, shape: Shape) -> Option<Thumbnail> {
+        Thumbnail::render(scene, shape, SIDE)
     }
 
-    fn sized(scene: &Scene, shape: Shape, side: u32) -> Option<Look> {
+    fn render(scene: &Scene, shape: Shape, side: u32) -> Option<Thumbnail> {
         let cut = outline(shape, scene.size, 0.0);
-        let paper = Node::filled(cut.clone(), crate::face::scene::Colour::WHITE);
+        let paper = Node::filled(cut.clone(), Colour::WHITE);
         let nodes = [paper, Node::clipped(cut, scene.nodes.clone())];
         let pixels = to_pixels(&nodes, bled(scene.size, 0.0), side, side).ok()?;
-        Some(Look(
-            pixels
-                .pixels()
-                .map(|pixel| ([pixel[0], pixel[1], pixel[2]], pixel[3] == 255))
-                .collect(),
-        ))
+        Some(Thumbnail(pixels))
+    }
+
+    /// The colours of both at each pixel that is wholly inside the cut.
+    fn pairs(&self, other: &Thumbnail) -> impl Iterator<Item = (Rgb, Rgb)> {
+        let rgb = |pixel: &Rgba<u8>| [pixel[0], pixel[1], pixel[2]];
+        self.0
+            .pixels()
+            .zip(other.0.pixels())
+            .filter(|(own, _)| own[3] == u8::MAX)
+            .map(move |(a, b)| (rgb(a), rgb(b)))
     }
 
     /// Whether two faces print the same, however they were drawn.
     pub fn same(a: &Scene, b: &Scene, shape: Shape) -> bool {
-        const FINE: u32 = 256;
-        let close = |((a, inside), (b, _)): (&(Rgb, bool), &(Rgb, bool))| {
-            !inside || (0..3).all(|channel| a[channel].abs_diff(b[channel]) <= 2)
+        const FINE_SIDE: u32 = 256;
+        const MAX_ROUNDING: u8 = 2;
+        let Some(a) = Thumbnail::render(a, shape, FINE_SIDE) else {
+            return false;
         };
-        Look::sized(a, shape, FINE)
-            .zip(Look::sized(b, shape, FINE))
-            .is_some_and(|(a, b)| a.0.iter().zip(&b.0).all(close))
+        let Some(b) = Thumbnail::render(b, shape, FINE_SIDE) else {
+            return false;
+        };
+        a.pairs(&b)
+            .all(|(a, b)| (0..3).all(|channel| a[channel].abs_diff(b[channel]) <= MAX_ROUNDING))
     }
 
-    /// Two sides that are the very same are meant to be, and do not count.
-    pub fn is_alike(&self, other: &Look, vision: Vision) -> bool {
-        let pairs = || {
-            self.0
-                .iter()
-                .zip(&other.0)
-                .filter(|((_, inside), _)| *inside)
-                .map(|((a, _), (b, _))| (*a, *b))
+    /// Whether two faces differ, but not clearly to this viewer. Two that are the very same are
+    /// meant to be.
+    pub fn is_confusable(&self, other: &Thumbnail, vision: Vision) -> bool {
+        if self.pairs(other).all(|(a, b)| a == b) {
+            return false;
+        }
+        let differs_clearly = |(a, b): &(Rgb, Rgb)| {
+            let a = lab(vision.simulate(*a));
+            let b = lab(vision.simulate(*b));
+            (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>() > MIN_DELTA_E.powi(2)
         };
-        let differs = |(a, b): &(Rgb, Rgb)| {
-            let a = lab(vision.sees(*a));
-            let b = lab(vision.sees(*b));
-            (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>() > CLEAR_DIFFERENCE.powi(2)
-        };
-        pairs().any(|(a, b)| a != b)
-            && (pairs().filter(differs).count() as f32) < CLEAR_SHARE * pairs().count() as f32
+        let distinct = self.pairs(other).filter(differs_clearly).count();
+        (distinct as f32) < MIN_DISTINCT_SHARE * self.pairs(other).count() as f32
     }
 }
 
+/// Decodes an sRGB channel to linear light.
 fn linear(channel: u8) -> f32 {
     let value = f32::from(channel) / 255.0;
     if value <= 0.04045 {
@@ -126,6 +140,7 @@ fn multiply(matrix: [[f32; 3]; 3], vector: [f32; 3]) -> [f32; 3] {
     matrix.map(|row| row.iter().zip(vector).map(|(a, b)| a * b).sum())
 }
 
+/// Converts to CIELAB.
 fn lab(linear_rgb: [f32; 3]) -> [f32; 3] {
     /// To CIE XYZ, with each axis divided by the D65 white's.
     const TO_XYZ: [[f32; 3]; 3] = [

@@ -1,41 +1,51 @@
 //! Works out the files and the lines of the game file that put drawings into a game.
+//!
+//! Nothing is written here: the caller gets `Changes` to apply. No drawing is ever lost, since one
+//! that is replaced moves to a folder of earlier ones.
 
 use std::path::{Path, PathBuf};
 
 use image::imageops::thumbnail;
-use image::{DynamicImage, RgbImage};
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
+use image::{DynamicImage, Rgb, RgbImage};
+use toml_edit::DocumentMut;
 
+use super::edit::{game_text, set_picture};
 use super::slots::{Slot, Slots, Target};
 use super::{Drawing, Subject};
 use crate::diag::{Finding, Location, Result};
 use crate::face::to_jpeg;
 use crate::files::{FilePath, Files, Kind};
-use crate::game::{Choice, Game};
 use crate::output::export::slug;
 
-/// Only scans are saved here, so one that is in use may be replaced. A game's own pattern is unlikely to match them.
+/// Only scans are saved here, so one that is in use may be replaced. A game's own pattern is
+/// unlikely to match them.
 const FOLDER: &str = "drawn/";
+/// The subfolder that replaced drawings move to.
 const EARLIER: &str = "earlier";
+/// Starts the file name of a new card's drawing. The number of its frame follows.
 const NEW_CARD: &str = "new-card-";
 
+/// What a scan changes on the disk.
 #[derive(Default)]
 pub struct Changes {
     pub saved: Vec<Saved>,
     /// Drawings, and the earlier ones that they replace under their new names.
     pub files: Vec<(PathBuf, Vec<u8>)>,
-    /// Its new text, if that differs.
+    /// The game file and its new text, if that differs.
     pub game_file: Option<(PathBuf, String)>,
 }
 
+/// One drawing that was put into the game.
 pub struct Saved {
     pub name: String,
     pub file: PathBuf,
+    /// Where the drawing that it replaces is kept.
     pub earlier: Option<PathBuf>,
     /// Whether the sheet has another name for it.
     pub was_renamed: bool,
 }
 
+/// Gives each drawing a file, and edits the game file to use those.
 pub fn attach(slots: &Slots, drawings: Vec<Drawing>) -> Result<Changes> {
     let (FilePath::Disk(folder), FilePath::Disk(path)) =
         (slots.game.folder(), slots.game.source.editable())
@@ -49,88 +59,107 @@ pub fn attach(slots: &Slots, drawings: Vec<Drawing>) -> Result<Changes> {
     })?;
     let mut changes = Changes::default();
     for Drawing { image, subject } in drawings {
-        let is_retaken = |slot: &&Slot, number| {
-            let earlier =
-                || image::open(folder.join(format!("{}{}", slot.prefix, slot.current))).ok();
-            new_card_number(slot) == Some(number)
-                && earlier().is_some_and(|earlier| look_alike(&earlier.into_rgb8(), &image))
-        };
         let slot = match subject {
-            Subject::Known(slot, _) => &slots.all[slot],
-            // One blank sheet may be printed many times, so its frame is the same card only if the drawing is.
-            Subject::New(key, number) => {
-                match slots.all.iter().find(|slot| is_retaken(slot, number)) {
+            Subject::Known { slot, .. } => &slots.all[slot],
+            Subject::New { deck_key, number } => {
+                match rescanned_card(slots, &folder, number, &image) {
                     Some(slot) => slot,
-                    None => &slots.new_card(key, number)?,
+                    None => &slots.new_card(deck_key, number)?,
                 }
             }
         };
-        let place = |value: &str| folder.join(format!("{}{value}", slot.prefix));
-        let start = match slot.target {
-            Target::Icon => format!("{FOLDER}icon-"),
-            Target::Row(index, ..) => {
-                format!("{FOLDER}{}-", slug(&slots.game.components[index].name))
-            }
-            Target::New(..) => FOLDER.into(),
+        let path_of = |value: &str| folder.join(format!("{}{value}", slot.prefix));
+        let start = file_prefix(slots, slot);
+        let has_scan = names_a_scan(slot, &start) && path_of(&slot.current).is_file();
+        let (value, repeat) = if has_scan {
+            (slot.current.clone(), 1)
+        } else {
+            changes.free_name(&format!("{start}{}", slug(&slot.name)), path_of)
         };
-        let is_ours = (slot.current.starts_with(&start) || new_card_number(slot).is_some())
-            && slot.current.ends_with(".jpg")
-            && !slot.current[FOLDER.len()..].contains(['/', '\\'])
-            && place(&slot.current).is_file();
-        let (value, repeat) = match is_ours {
-            true => (slot.current.clone(), 1),
-            false => changes.free_name(&format!("{start}{}", slug(&slot.name)), place),
-        };
-        let file = place(&value);
+        let file = path_of(&value);
         let bytes = to_jpeg(&DynamicImage::from(image)).expect("a frame is small enough");
         let earlier = changes.replace(&file, bytes)?;
         let name = match slot.target {
             Target::New(..) if repeat > 1 => format!("{} ({repeat})", slot.name),
             _ => slot.name.clone(),
         };
-        if !is_ours {
-            write_in(&mut document, slots, slot, &name, &value);
+        if !has_scan {
+            set_picture(&mut document, slots, slot, &name, &value);
         }
+        let was_renamed = matches!(
+            subject,
+            Subject::Known {
+                was_renamed: true,
+                ..
+            }
+        );
         changes.saved.push(Saved {
             name,
             file,
             earlier,
-            was_renamed: matches!(subject, Subject::Known(_, true)),
+            was_renamed,
         });
     }
-    let edited = document.to_string().replace("\r\n", "\n");
-    let edited = if text.contains("\r\n") {
-        edited.replace('\n', "\r\n")
-    } else {
-        edited
-    };
-    changes.game_file = (edited != text && !changes.saved.is_empty()).then_some((path, edited));
+
+    // Keep the file's line endings.
+    let mut edited = document.to_string().replace("\r\n", "\n");
+    if text.contains("\r\n") {
+        edited = edited.replace('\n', "\r\n");
+    }
+    if edited != text && !changes.saved.is_empty() {
+        changes.game_file = Some((path, edited));
+    }
     Ok(changes)
+}
+
+/// The card that an earlier scan of this blank frame added. One blank sheet may be printed many
+/// times, so a frame is the same card only if the drawing is the same.
+fn rescanned_card<'a>(
+    slots: &'a Slots,
+    folder: &Path,
+    number: u32,
+    image: &RgbImage,
+) -> Option<&'a Slot> {
+    slots.all.iter().find(|slot| {
+        let file = folder.join(format!("{}{}", slot.prefix, slot.current));
+        new_card_number(slot) == Some(number)
+            && image::open(file).is_ok_and(|earlier| is_same_drawing(&earlier.into_rgb8(), image))
+    })
+}
+
+/// How the file name of a scan for this slot starts.
+fn file_prefix(slots: &Slots, slot: &Slot) -> String {
+    match slot.target {
+        Target::Icon => format!("{FOLDER}icon-"),
+        Target::Row(index, ..) => format!("{FOLDER}{}-", slug(&slots.game.components[index].name)),
+        Target::New(..) => FOLDER.into(),
+    }
+}
+
+/// Whether the slot's picture is named as a scan is, and so may be replaced.
+fn names_a_scan(slot: &Slot, prefix: &str) -> bool {
+    (slot.current.starts_with(prefix) || new_card_number(slot).is_some())
+        && slot.current.ends_with(".jpg")
+        && !slot.current[FOLDER.len()..].contains(['/', '\\'])
 }
 
 impl Changes {
     /// The first of `stem.jpg`, `stem-2.jpg` and so on that no file has, and its number.
-    fn free_name(&self, stem: &str, place: impl Fn(&str) -> PathBuf) -> (String, u32) {
-        let named = |number| {
-            (
-                if number == 1 {
-                    format!("{stem}.jpg")
-                } else {
-                    format!("{stem}-{number}.jpg")
-                },
-                number,
-            )
+    fn free_name(&self, stem: &str, path_of: impl Fn(&str) -> PathBuf) -> (String, u32) {
+        let is_taken = |path: PathBuf| {
+            path.symlink_metadata().is_ok() || self.files.iter().any(|(own, _)| *own == path)
         };
-        let is_free = |path: PathBuf| {
-            path.symlink_metadata().is_err() && self.files.iter().all(|(own, _)| *own != path)
-        };
-        (1..)
-            .map(named)
-            .find(|(name, _)| is_free(place(name)))
-            .expect("a folder holds only so many")
+        let mut name = format!("{stem}.jpg");
+        let mut number = 1;
+        while is_taken(path_of(&name)) {
+            number += 1;
+            name = format!("{stem}-{number}.jpg");
+        }
+        (name, number)
     }
 
-    /// Gives the new place of the drawing that was there, unless there was none or it is the same.
+    /// Adds a file to write. Returns where the drawing that was there is kept, unless there was
+    /// none or it is the same.
     fn replace(&mut self, file: &Path, bytes: Vec<u8>) -> Result<Option<PathBuf>> {
         let before = match self.files.iter().position(|(own, _)| own == file) {
             Some(pending) => Some(self.files.remove(pending).1),
@@ -141,19 +170,16 @@ impl Changes {
             ),
             None => None,
         };
-        let kept = before.filter(|before| *before != bytes).map(|before| {
-            let place = |name: &str| file.with_file_name(EARLIER).join(name);
-            let kept = place(
-                &self
-                    .free_name(
-                        &file.file_stem().unwrap_or_default().to_string_lossy(),
-                        place,
-                    )
-                    .0,
-            );
-            self.files.push((kept.clone(), before));
-            kept
-        });
+        let mut kept = None;
+        if let Some(before) = before
+            && before != bytes
+        {
+            let path_of = |name: &str| file.with_file_name(EARLIER).join(name);
+            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+            let (name, _) = self.free_name(&stem, path_of);
+            self.files.push((path_of(&name), before));
+            kept = Some(path_of(&name));
+        }
         self.files.push((file.into(), bytes));
         Ok(kept)
     }
@@ -170,156 +196,32 @@ pub fn new_card_number(slot: &Slot) -> Option<u32> {
         .ok()
 }
 
-/// Whether one drawing is the other, perhaps coloured in further: most of its ink is in the same places.
-fn look_alike(earlier: &RgbImage, later: &RgbImage) -> bool {
-    let [earlier, later] = [earlier, later].map(|image| thumbnail(image, 48, 48));
-    let ink = |pixel: &image::Rgb<u8>| 255 - pixel.0.into_iter().min().unwrap_or(255);
-    let inked = || {
-        earlier
-            .pixels()
-            .zip(later.pixels())
-            .filter(|(before, _)| ink(before) > 12)
-    };
-    let is_kept = |(before, after): &(&image::Rgb<u8>, &image::Rgb<u8>)| {
-        ink(after) > ink(before) / 2
-            && (ink(before) < 100 || (0..3).all(|at| after[at] < before[at].saturating_add(70)))
-    };
-    inked().filter(is_kept).count() * 10 >= inked().count() * 8
-}
+/// Whether one drawing is the other, perhaps coloured in further: most of its ink is in the same
+/// places.
+fn is_same_drawing(earlier: &RgbImage, later: &RgbImage) -> bool {
+    const THUMBNAIL_SIDE: u32 = 48;
+    /// Ink up to this level is bare paper.
+    const PAPER_INK: u8 = 12;
+    /// From this level on, ink has a clear colour, and no channel may lighten by `MAX_FADE`.
+    const STRONG_INK: u8 = 100;
+    const MAX_FADE: u8 = 70;
+    const MIN_KEPT_PERCENT: usize = 80;
 
-fn game_text(game: &Game) -> Result<String> {
-    match game.source.editable() {
-        path if path.exists() => Ok(game.files().read_text(&path, Kind::Game)?.text.clone()),
-        // The game is a folder of pictures, and stays one.
-        path if path == game.source.path => Ok("[deck.cards]\nimages = \"*\"\n".into()),
-        _ => Ok(String::new()),
-    }
-}
-
-/// The rows that the game file itself lists for a deck.
-pub fn listed_cards(game: &Game, deck: &str) -> Array {
-    let listed = || {
-        let document: DocumentMut = game_text(game).ok()?.parse().ok()?;
-        document
-            .get("deck")?
-            .get(deck)?
-            .get("cards")?
-            .clone()
-            .into_value()
-            .ok()
-    };
-    listed().map(as_list).unwrap_or_default()
-}
-
-/// A single row may stand for a list of one.
-fn as_list(value: Value) -> Array {
-    match value {
-        Value::Array(rows) => rows,
-        row => Array::from_iter([row]),
-    }
-}
-
-fn write_in(document: &mut DocumentMut, slots: &Slots, slot: &Slot, name: &str, file: &str) {
-    let root = document.as_item_mut();
-    match &slot.target {
-        Target::Icon => set(child(root, "icons"), &[name], file),
-        Target::Row(index, row, field) => {
-            let component = &slots.plain.components[*index];
-            let rows = [component.kind.name(), &component.name, "row"]
-                .into_iter()
-                .fold(root, child);
-            set(rows, &[&component.listed_rows()[*row].key, field], file);
+    let earlier = thumbnail(earlier, THUMBNAIL_SIDE, THUMBNAIL_SIDE);
+    let later = thumbnail(later, THUMBNAIL_SIDE, THUMBNAIL_SIDE);
+    let ink = |pixel: &Rgb<u8>| 255 - pixel.0.into_iter().min().unwrap_or(255);
+    let mut inked = 0;
+    let mut kept = 0;
+    for (before, after) in earlier.pixels().zip(later.pixels()) {
+        if ink(before) <= PAPER_INK {
+            continue;
         }
-        Target::New(deck, row, field) => {
-            let mut row = row.clone();
-            for (_, title) in row.iter_mut().take(1) {
-                *title = name.into();
-            }
-            row.insert(field, file.into());
-            let table = child(child(root, "deck"), deck)
-                .as_table_like_mut()
-                .expect("`child` gives tables");
-            match table
-                .entry("cards")
-                .or_insert(Item::Value(Array::new().into()))
-            {
-                Item::ArrayOfTables(rows) => rows.push(row.into_table()),
-                other => {
-                    let mut rows = std::mem::take(other)
-                        .into_value()
-                        .map(as_list)
-                        .unwrap_or_default();
-                    // What follows the last row, a comment perhaps, stays with it.
-                    let mut before = rows
-                        .trailing()
-                        .as_str()
-                        .unwrap_or_default()
-                        .trim_end()
-                        .to_owned();
-                    if let Some(decor) = rows.iter_mut().last().map(Value::decor_mut) {
-                        before.insert_str(
-                            0,
-                            decor
-                                .suffix()
-                                .and_then(|text| text.as_str())
-                                .unwrap_or_default()
-                                .trim_end(),
-                        );
-                        decor.set_suffix("");
-                    }
-                    rows.push_formatted(Value::from(row).decorated(format!("{before}\n  "), ""));
-                    rows.set_trailing_comma(true);
-                    rows.set_trailing("\n");
-                    *other = Item::Value(rows.into());
-                }
-            }
+        inked += 1;
+        let keeps_colour = ink(before) < STRONG_INK
+            || (0..3).all(|channel| after[channel] < before[channel].saturating_add(MAX_FADE));
+        if ink(after) > ink(before) / 2 && keeps_colour {
+            kept += 1;
         }
     }
-}
-
-/// The table under a key, which is made if it is missing.
-fn child<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
-    let mut table = Table::new();
-    table.set_implicit(true);
-    table.set_dotted(parent.as_table().is_some_and(Table::is_dotted));
-    let empty = if parent.is_value() {
-        Item::Value(InlineTable::new().into())
-    } else {
-        table.into()
-    };
-    parent
-        .as_table_like_mut()
-        .expect("the game was read, so this is a table")
-        .entry(key)
-        .or_insert(empty)
-}
-
-/// Sets a key or a dotted pair of them, and keeps the comments around it.
-fn set(table: &mut Item, keys: &[&str], text: &str) {
-    let [first, rest @ ..] = keys else { return };
-    let is_new = table.get(first).is_none();
-    // The space before a closing brace would come to stand before a comma.
-    if let Some((_, last)) = table
-        .as_inline_table_mut()
-        .filter(|_| is_new)
-        .and_then(|table| table.iter_mut().last())
-        && last.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ")
-    {
-        last.decor_mut().set_suffix("");
-    }
-    let item = child(table, first);
-    if rest.is_empty() {
-        let mut value = Value::from(text);
-        *value.decor_mut() = item
-            .as_value()
-            .map(Value::decor)
-            .cloned()
-            .unwrap_or_default();
-        *item = value.into();
-    } else {
-        for table in item.as_table_like_mut().into_iter().filter(|_| is_new) {
-            table.set_dotted(true);
-        }
-        set(item, rest, text);
-    }
+    kept * 100 >= inked * MIN_KEPT_PERCENT
 }

@@ -1,18 +1,22 @@
-//! Where everything lies on a drawing sheet. Printed sheets must scan for good, so none of these figures may change.
+//! Where everything lies on a drawing sheet. Printed sheets must scan for good, so none of these
+//! figures may change.
 //!
-//! Lengths are millimetres from the top left mark's corner. The sheet is the same on A4 and Letter, and is scaled to
-//! other papers, so a photo need not say what it was printed on.
+//! Lengths are millimetres from the top left marker's corner. The sheet is the same on A4 and
+//! Letter, and is scaled to other papers, so a photo need not say what it was printed on.
 
 use crate::sheet::{Area, Point, X, Y};
 use crate::units::Size;
 
+/// The box around all six markers.
 pub const SHEET: Size = Size::new(190.0, 259.0);
 
-/// A mark is 7 × 7 cells: a black rim around a pattern that tells it from the others, and which way up it is.
-pub const MARK_CELLS: usize = 7;
-pub const MARK_SIDE: f64 = 14.0;
-/// Along the top from the left, then along the bottom.
-const MARK_PATTERNS: [u32; MARKS] = [
+/// A fiducial marker is 7 × 7 cells: a black rim around a pattern that tells it from the others,
+/// and which way up it is.
+pub const MARKER_CELLS: usize = 7;
+pub const MARKER_SIDE: f64 = 14.0;
+/// Each marker's inner 5 × 5 cells, row by row from the lowest bit. The markers run along the top
+/// from the left, then along the bottom.
+const MARKER_PATTERNS: [u32; MARKERS] = [
     0x019a_c27c,
     0x00c7_9505,
     0x010e_2571,
@@ -20,20 +24,25 @@ const MARK_PATTERNS: [u32; MARKS] = [
     0x0084_4fbc,
     0x0009_437b,
 ];
-pub const MARKS: usize = 6;
-pub const CORNER_MARKS: [usize; 4] = [0, 2, 3, 5];
+pub const MARKERS: usize = 6;
+pub const CORNER_MARKERS: [usize; 4] = [0, 2, 3, 5];
 
-/// The code lies in four strips between the marks. A strip's first row is always the same, to find it by.
+/// The code lies in four strips between the markers. A strip's first row is always the same, to
+/// find it by.
 pub const STRIPS: usize = 4;
 pub const STRIP_COLUMNS: usize = 40;
 pub const STRIP_ROWS: usize = 6;
+/// The side of a strip's square cells.
 pub const STRIP_CELL: f64 = 1.7;
+/// The synchronisation pattern in each strip's first row, from the lowest bit.
 const FIRST_ROW: u64 = 0x4e_3534_ccae;
 
-/// How far outside its frame a border starts and ends. The gap keeps a blurred border out of the drawing.
+/// How far outside its frame a border starts and ends. The gap keeps a blurred border out of the
+/// drawing.
 pub const BORDER: [f64; 2] = [1.2, 2.0];
 /// Beads on the border show where a curled sheet has taken each part of it.
 pub const BEAD_RADIUS: f64 = 1.6;
+/// About how far apart the beads are.
 const BEAD_PITCH: f64 = 24.0;
 /// The clear paper around a frame, border included. The label lies above that.
 pub const SURROUND: f64 = 5.5;
@@ -42,27 +51,29 @@ const LABEL_HEIGHT: f64 = 6.0;
 /// The columns and rows of frames that a sheet may have, with the most frames first.
 pub const GRIDS: [[usize; 2]; 5] = [[2, 2], [1, 3], [1, 2], [2, 1], [1, 1]];
 
-pub fn mark(index: usize) -> Area {
+/// Where a marker lies.
+pub fn marker(index: usize) -> Area {
     let across = (index % 3) as f64 / 2.0;
     let down = (index / 3) as f64;
     Area::new(
         [
-            across * (SHEET.width - MARK_SIDE),
-            down * (SHEET.height - MARK_SIDE),
+            across * (SHEET.width - MARKER_SIDE),
+            down * (SHEET.height - MARKER_SIDE),
         ],
-        [MARK_SIDE; 2],
+        [MARKER_SIDE; 2],
     )
 }
 
-pub fn is_mark_black(index: usize, column: usize, row: usize) -> bool {
-    let inner = 1..MARK_CELLS - 1;
+pub fn is_marker_black(index: usize, column: usize, row: usize) -> bool {
+    let inner = 1..MARKER_CELLS - 1;
     !inner.contains(&column)
         || !inner.contains(&row)
-        || MARK_PATTERNS[index] >> ((row - 1) * 5 + column - 1) & 1 == 1
+        || MARKER_PATTERNS[index] >> ((row - 1) * 5 + column - 1) & 1 == 1
 }
 
+/// Where a cell of a strip lies. Each strip starts to the right of a marker.
 pub fn strip_cell(strip: usize, column: usize, row: usize) -> Area {
-    let [x, y] = mark(strip + strip / 2).start;
+    let [x, y] = marker(strip + strip / 2).start;
     Area::new(
         [
             x + 17.0 + column as f64 * STRIP_CELL,
@@ -76,7 +87,8 @@ pub fn is_first_row_black(column: usize) -> bool {
     FIRST_ROW >> column & 1 == 1
 }
 
-/// The cell of one bit of the code. Bits that follow each other lie far apart, so that no blot covers a run of them.
+/// The cell of one bit of the code. The bits are interleaved, so that a blot never covers a run of
+/// them.
 pub fn code_cell(bit: usize) -> Area {
     let place = bit / STRIPS * 77 % (STRIP_COLUMNS * (STRIP_ROWS - 1));
     strip_cell(
@@ -102,6 +114,7 @@ pub fn frame([columns, rows]: [usize; 2], place: usize, aspect: f64) -> Area {
     )
 }
 
+/// The centres of a frame's beads: one at each corner, and others evenly along each side.
 pub fn beads(frame: Area) -> Vec<Point> {
     let mut beads = frame.grown(BORDER[1]).corners().to_vec();
     let outer = frame.grown(BORDER[0] + BEAD_RADIUS);
@@ -118,7 +131,7 @@ pub fn beads(frame: Area) -> Vec<Point> {
     beads
 }
 
-/// How far outside an area a point is, along the axis on which it is furthest. Inside, it is negative.
+/// The signed distance from an area to a point, in the maximum norm. It is negative inside.
 pub fn outside(area: Area, point: Point) -> f64 {
     let [x, y] =
         [X, Y].map(|axis| (area.start[axis] - point[axis]).max(point[axis] - area.end[axis]));

@@ -6,48 +6,56 @@ use crate::diag::{Finding, Result};
 use crate::face::{Photo, Threads};
 use crate::guard::guarded;
 
-/// A larger photo is scaled down to this many pixels along its longer side, which is all that a drawing can use.
-const LONGEST_SIDE: f64 = 4200.0;
-const MOST_PAGES: usize = 1000;
+/// A larger photo is scaled down to this many pixels along its longer side, which is all that a
+/// drawing can use.
+const MAX_SIDE: f64 = 4200.0;
+const MAX_PAGES: usize = 1000;
+/// The most that a picture in a PDF may decompress to.
+const MAX_IMAGE_BYTES: usize = 512 << 20;
 
-/// At least one. Each is unpacked only when it is asked for.
+/// The pages of a file, at least one. Each is decoded only when it is asked for.
 pub fn pages<'a>(
     name: &'a str,
     mut bytes: Vec<u8>,
 ) -> Box<dyn Iterator<Item = Result<RgbImage>> + 'a> {
     if bytes.starts_with(b"%PDF") {
-        let document = guarded(|| lopdf::Document::load_mem(&bytes).ok())
-            .flatten()
-            .unwrap_or_default();
-        let pages: Vec<_> = guarded(|| document.page_iter().take(MOST_PAGES).map(Some).collect())
-            .unwrap_or_default();
-        let pages = if pages.is_empty() { vec![None] } else { pages };
-        return Box::new(pages.into_iter().map(move |page| {
-            guarded(|| scanned_page(name, &document, page?))
-                .flatten()
-                .unwrap_or_else(|| {
-                    let finding =
-                        Finding::invalid("this PDF holds no scanned page that can be read");
-                    Err(finding.hint("scan in colour, to JPEG, PNG or TIFF").into())
-                })
-        }));
+        return pdf_pages(name, &bytes);
     }
-    let later = later_tiff_pages(&bytes);
-    Box::new(
-        [None]
-            .into_iter()
-            .chain(later.into_iter().map(Some))
-            .map(move |start| {
-                // A decoder reads the page that the header points to.
-                start.inspect(|start| bytes[4..8].copy_from_slice(start));
-                photo(name, &bytes)
-            }),
-    )
+    let later = later_tiff_pages(&bytes).into_iter().map(Some);
+    Box::new(std::iter::once(None).chain(later).map(move |offset| {
+        // A decoder reads the page that the header points to.
+        if let Some(offset) = offset {
+            bytes[4..8].copy_from_slice(&offset);
+        }
+        photo(name, &bytes)
+    }))
 }
 
+/// The scan on each page of a PDF. lopdf can panic on a damaged file, so it runs under a guard.
+fn pdf_pages<'a>(name: &'a str, bytes: &[u8]) -> Box<dyn Iterator<Item = Result<RgbImage>> + 'a> {
+    let unreadable = || -> Result<RgbImage> {
+        let finding = Finding::invalid("this PDF holds no scanned page that can be read");
+        Err(finding.hint("scan in colour, to JPEG, PNG or TIFF").into())
+    };
+    let document = guarded(|| lopdf::Document::load_mem(bytes).ok())
+        .flatten()
+        .unwrap_or_default();
+    let pages: Vec<_> =
+        guarded(|| document.page_iter().take(MAX_PAGES).collect()).unwrap_or_default();
+    if pages.is_empty() {
+        return Box::new(std::iter::once(unreadable()));
+    }
+    Box::new(pages.into_iter().map(move |page| {
+        guarded(|| scanned_page(name, &document, page))
+            .flatten()
+            .unwrap_or_else(unreadable)
+    }))
+}
+
+/// Decodes a picture, scaled down to `MAX_SIDE` and composited on white.
 fn photo(name: &str, bytes: &[u8]) -> Result<RgbImage> {
     let photo = Photo::open(name, bytes)?;
-    let factor = LONGEST_SIDE / f64::from(photo.size.0.max(photo.size.1));
+    let factor = MAX_SIDE / f64::from(photo.size.0.max(photo.size.1));
     // A JPEG unpacks at a half or a quarter with no further scaling.
     let factor = [1.0, 0.75, 0.5, 0.375, 0.25]
         .into_iter()
@@ -84,25 +92,23 @@ fn scanned_page(
         .as_stream()
         .ok()?
         .clone();
-    let filters = image.filters.clone();
-    let mut filters = filters.unwrap_or_default();
+    let mut filters = image.filters.clone().unwrap_or_default();
     let is_jpeg = filters.pop_if(|last| last == "DCTDecode").is_some();
     if !filters.is_empty() {
-        stream.dict.set(
-            "Filter",
-            filters
-                .into_iter()
-                .map(|name| name.as_str().into())
-                .collect::<Vec<lopdf::Object>>(),
-        );
-        stream.content = stream.decompressed_content_with_limit(512 << 20).ok()?;
+        let names: Vec<lopdf::Object> = filters.iter().map(|name| name.as_str().into()).collect();
+        stream.dict.set("Filter", names);
+        stream.content = stream
+            .decompressed_content_with_limit(MAX_IMAGE_BYTES)
+            .ok()?;
     }
-    let pixels: DynamicImage = match stream
+    let channels = stream
         .content
         .len()
-        .checked_div(width as usize * height as usize)?
-    {
-        _ if is_jpeg => return Some(photo(name, &stream.content)),
+        .checked_div(width as usize * height as usize)?;
+    if is_jpeg {
+        return Some(photo(name, &stream.content));
+    }
+    let pixels: DynamicImage = match channels {
         1 => GrayImage::from_raw(width, height, stream.content)?.into(),
         3 => RgbImage::from_raw(width, height, stream.content)?.into(),
         _ => return None,
@@ -110,9 +116,12 @@ fn scanned_page(
     Some(Ok(pixels.into_rgb8()))
 }
 
-/// Where a TIFF's second and further pages start, as its header would say it.
+/// The offsets of a TIFF's second and further image file directories, in its own byte order.
 fn later_tiff_pages(bytes: &[u8]) -> Vec<[u8; 4]> {
     let is_big_endian = bytes.starts_with(b"MM\0*");
+    if !is_big_endian && !bytes.starts_with(b"II*\0") {
+        return Vec::new();
+    }
     let number = |part: &[u8]| {
         let add = |number: usize, byte: &u8| number << 8 | usize::from(*byte);
         if is_big_endian {
@@ -121,17 +130,16 @@ fn later_tiff_pages(bytes: &[u8]) -> Vec<[u8; 4]> {
             part.iter().rfold(0, add)
         }
     };
+    // A directory is a count in 2 bytes, entries of 12, and the next one's offset. Offsets must
+    // rise, so that a loop ends.
     let next = |start: &[u8; 4]| {
         let page = bytes.get(number(start)..)?;
         let next: [u8; 4] = *page.get(2 + 12 * number(page.get(..2)?)..)?.first_chunk()?;
         (number(&next) > number(start)).then_some(next)
     };
-    let first = bytes
-        .get(4..)
-        .and_then(<[u8]>::first_chunk)
-        .filter(|_| is_big_endian || bytes.starts_with(b"II*\0"));
+    let first = bytes[4..].first_chunk();
     std::iter::successors(first.copied(), next)
         .skip(1)
-        .take(MOST_PAGES)
+        .take(MAX_PAGES)
         .collect()
 }

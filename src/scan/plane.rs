@@ -1,18 +1,21 @@
-//! A grid of numbers: a photo's brightness, or something measured from it.
+//! A single-channel image of floats, with the resampling and filters that scanning needs.
 
 use image::RgbImage;
 use rayon::prelude::*;
 
 use crate::sheet::Point;
 
+/// A photo's brightness, or something measured from it.
 #[derive(Clone)]
 pub struct Plane {
     pub width: usize,
     pub height: usize,
+    /// Row by row.
     pub values: Vec<f32>,
 }
 
 impl Plane {
+    /// Computes each value from its coordinates, with the rows in parallel.
     pub fn from_fn(
         width: usize,
         height: usize,
@@ -34,8 +37,12 @@ impl Plane {
         }
     }
 
-    /// The mean of `value` over each square of `side` pixels.
-    pub fn averaged(image: &RgbImage, side: usize, value: impl Fn(&[u8; 3]) -> u8 + Sync) -> Plane {
+    /// Box-filter downsampling: the mean of `value` over each square of `side` pixels.
+    pub fn downsampled(
+        image: &RgbImage,
+        side: usize,
+        value: impl Fn(&[u8; 3]) -> u8 + Sync,
+    ) -> Plane {
         let width = image.width() as usize;
         let height = image.height() as usize;
         let pixels = image.as_chunks::<3>().0;
@@ -50,17 +57,17 @@ impl Plane {
         })
     }
 
-    /// Past an edge, the edge's own value.
+    /// The value at a pixel, with the coordinates clamped to the edges.
     pub fn at(&self, x: isize, y: isize) -> f32 {
         let x = x.clamp(0, self.width as isize - 1);
         let y = y.clamp(0, self.height as isize - 1);
         self.values[y as usize * self.width + x as usize]
     }
 
-    /// Blends the four nearest values. The first one's square reaches from 0 to 1.
+    /// Bilinear interpolation. The first pixel's centre is at (0.5, 0.5).
     pub fn sample(&self, [x, y]: Point) -> f32 {
-        let ([left, right], across) = split(x, self.width);
-        let ([top, bottom], down) = split(y, self.height);
+        let ([left, right], across) = neighbours(x, self.width);
+        let ([top, bottom], down) = neighbours(y, self.height);
         let values = self.values.as_slice();
         let top = top * self.width;
         let bottom = bottom * self.width;
@@ -69,23 +76,24 @@ impl Plane {
         above * (1.0 - down) + below * down
     }
 
-    /// One row of the plane as it would be with `times` as many values each way. It runs on past the plane's edge.
-    pub fn enlarged_row(&self, times: usize, y: usize) -> Vec<f32> {
-        let y = (y as f64 + 0.5) / times as f64;
+    /// Row `y` of the plane enlarged by `factor`, bilinearly. It runs on past the right edge.
+    pub fn upsampled_row(&self, factor: usize, y: usize) -> Vec<f32> {
+        let y = (y as f64 + 0.5) / factor as f64;
         let own: Vec<f32> = (0..self.width + 2)
             .map(|x| self.sample([x as f64 + 0.5, y]))
             .collect();
-        let mut row = vec![own[0]; times / 2];
+        let mut row = vec![own[0]; factor / 2];
         for pair in own.windows(2) {
             let first = pair[0];
-            let step = (pair[1] - pair[0]) / times as f32;
-            row.extend((0..times).map(|at| first + step * at as f32));
+            let step = (pair[1] - pair[0]) / factor as f32;
+            row.extend((0..factor).map(|at| first + step * at as f32));
         }
         row
     }
 
-    /// Each value becomes the one that `pick` prefers of all within `radius`.
-    pub fn extreme(&self, radius: isize, pick: fn(f32, f32) -> f32) -> Plane {
+    /// Grey-scale dilation (with `f32::max`) or erosion (with `f32::min`) by a square that reaches
+    /// `radius` each way, as two separable passes.
+    pub fn morphology(&self, radius: isize, pick: fn(f32, f32) -> f32) -> Plane {
         let along = |plane: &Plane, across: isize, down: isize| {
             Plane::from_fn(plane.width, plane.height, |x, y| {
                 let near = (-radius..=radius)
@@ -97,8 +105,9 @@ impl Plane {
     }
 }
 
-/// Of `count` pixels, the two whose centres lie on either side of a coordinate, and how far past the first it is.
-pub fn split(coordinate: f64, count: usize) -> ([usize; 2], f32) {
+/// Of `count` pixels, the two whose centres lie on either side of a coordinate, and how far past
+/// the first it is.
+pub fn neighbours(coordinate: f64, count: usize) -> ([usize; 2], f32) {
     // The conversion takes what is negative to 0.
     let before = (coordinate - 0.5) as usize;
     if coordinate < 0.5 {

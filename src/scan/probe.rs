@@ -1,4 +1,7 @@
-//! Finds where a game would show a picture, by giving it a numbered probe in the picture's stead and drawing its faces.
+//! Finds where a game would show a picture.
+//!
+//! A template can do anything with a field, so it is tried: a numbered file name, the probe, takes
+//! the picture's place, the faces are drawn, and the windows that ask for that file are noted.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,55 +11,57 @@ use crate::files::names_picture;
 use crate::game::design::Role;
 use crate::game::{Choice, Field, Game, Picture, Setting, quote_key, same_name};
 
+/// A probe's number stands between these two.
 const PROBE: &str = "probe-";
 const ENDING: &str = "-of-gamepress.jpg";
 /// The most rows of a component in which icons are looked for.
-const MOST_SEARCHED: usize = 200;
+const MAX_SEARCHED_ROWS: usize = 200;
 
 /// The windows of each probe by its number, with what the template puts before its name.
-pub type Probed = HashMap<usize, (String, Vec<Window>)>;
+pub type ProbeWindows = HashMap<usize, (String, Vec<Window>)>;
 
 /// How a component takes art.
-pub struct Art {
+pub struct ArtField {
     pub field: String,
     /// The game with a probe in that field of each row.
     pub trial: Game,
-    pub windows: Probed,
+    pub windows: ProbeWindows,
 }
 
+/// The file name of the probe with this number.
 pub fn probe(number: usize) -> String {
     format!("{PROBE}{number}{ENDING}")
 }
 
-pub fn find(game: &Game, rows: &[(usize, usize)], with_backs: bool) -> Probed {
-    let mut found = Probed::new();
-    for window in windows(game, rows)
-        .into_iter()
-        .filter(|window| with_backs || !window.is_on_back)
-    {
-        let Some((prefix, number)) = window
-            .file
-            .trim()
-            .strip_suffix(ENDING)
-            .and_then(|file| file.rsplit_once(PROBE))
-        else {
+/// What stands before a probe in a file name, and the probe's number.
+fn parse_probe(file: &str) -> Option<(&str, usize)> {
+    let (prefix, number) = file.trim().strip_suffix(ENDING)?.rsplit_once(PROBE)?;
+    // A drawing is saved under the prefix, which must not lead out of the game's folder.
+    if prefix.starts_with(['/', '\\']) || prefix.contains("..") || prefix.contains(':') {
+        return None;
+    }
+    Some((prefix, number.parse().ok()?))
+}
+
+/// Draws `rows`, each a component and a row of it, and gathers the windows that show probes.
+pub fn find(game: &Game, rows: &[(usize, usize)], with_backs: bool) -> ProbeWindows {
+    let mut found = ProbeWindows::new();
+    for window in windows(game, rows) {
+        if window.is_on_back && !with_backs {
             continue;
-        };
-        // A drawing is saved under the prefix, which must not lead out of the game's folder.
-        let stays_inside =
-            !prefix.starts_with(['/', '\\']) && !prefix.contains("..") && !prefix.contains(':');
-        if let Some(number) = number.parse().ok().filter(|_| stays_inside) {
-            found
+        }
+        if let Some((prefix, number)) = parse_probe(&window.file) {
+            let (_, windows) = found
                 .entry(number)
-                .or_insert_with(|| (prefix.into(), Vec::new()))
-                .1
-                .push(window);
+                .or_insert_with(|| (prefix.into(), Vec::new()));
+            windows.push(window);
         }
     }
     found
 }
 
-/// The probes go in the way that a scan's drawings will, so they show just as those will.
+/// The game with a probe in `field` of each row of one component, unless that changes its rows.
+/// They are set just as a scan's drawings will be, so they show just as those will.
 pub fn with_probes(game: &Game, index: usize, field: &str) -> Option<Game> {
     let component = &game.components[index];
     let rows = format!(
@@ -69,10 +74,8 @@ pub fn with_probes(game: &Game, index: usize, field: &str) -> Option<Game> {
         .iter()
         .enumerate()
         .map(|(number, row)| {
-            Setting::new(
-                &format!("{rows}.{}.{}", quote_key(&row.key), quote_key(field)),
-                probe(number),
-            )
+            let key = format!("{rows}.{}.{}", quote_key(&row.key), quote_key(field));
+            Setting::new(&key, probe(number))
         });
     let trial = game
         .changed(|selection| selection.settings.extend(settings))
@@ -81,7 +84,8 @@ pub fn with_probes(game: &Game, index: usize, field: &str) -> Option<Game> {
         .then_some(trial)
 }
 
-pub fn art(game: &Game, index: usize) -> Option<Art> {
+/// Finds the field that holds a component's art: the likeliest one whose probes are shown.
+pub fn art(game: &Game, index: usize) -> Option<ArtField> {
     let component = &game.components[index];
     let values = |name: &str| -> HashSet<String> {
         let fields = component
@@ -95,13 +99,14 @@ pub fn art(game: &Game, index: usize) -> Option<Art> {
     };
     let may_be_art = |name: &&str| {
         let values = values(name);
-        component
+        let has_art_role = component
             .styling
             .columns
             .iter()
-            .any(|(own, role)| own == name && *role == Role::Art)
-            || component.front.is_some()
-                && (values.is_empty() || values.iter().any(|value| names_picture(value)))
+            .any(|(own, role)| own == name && *role == Role::Art);
+        let may_hold_pictures =
+            values.is_empty() || values.iter().any(|value| names_picture(value));
+        has_art_role || (component.front.is_some() && may_hold_pictures)
     };
     let mut candidates: Vec<&str> = component
         .field_names
@@ -109,7 +114,8 @@ pub fn art(game: &Game, index: usize) -> Option<Art> {
         .map(String::as_str)
         .filter(may_be_art)
         .collect();
-    // Of several pictures on a card, its art is the one that is called so, or else that differs most from card to card.
+    // Of several pictures on a card, its art is the one that is called so, or else that differs
+    // most from card to card.
     let is_called_art = |name: &str| {
         ["art", "artwork", "picture", "image"]
             .iter()
@@ -121,7 +127,7 @@ pub fn art(game: &Game, index: usize) -> Option<Art> {
     candidates.into_iter().chain(["art"]).find_map(|field| {
         let trial = with_probes(game, index, field)?;
         let windows = find(&trial, &rows, false);
-        (!windows.is_empty()).then(|| Art {
+        (!windows.is_empty()).then(|| ArtField {
             field: field.into(),
             trial,
             windows,
@@ -129,27 +135,25 @@ pub fn art(game: &Game, index: usize) -> Option<Art> {
     })
 }
 
-/// The icons are numbered in their order.
-pub fn icons(game: &Game) -> Result<Probed> {
+/// Where the game's icons are shown. Their probes are numbered in the icons' order.
+pub fn icons(game: &Game) -> Result<ProbeWindows> {
     if game.icons.iter().next().is_none() {
-        return Ok(Probed::new());
+        return Ok(ProbeWindows::new());
     }
     let stand_in = |(number, (name, _))| {
-        (
-            name,
-            Field::Picture(Box::new(Picture {
-                file: probe(number),
-                beside_game: true,
-                ..Picture::default()
-            })),
-        )
+        let picture = Picture {
+            file: probe(number),
+            beside_game: true,
+            ..Picture::default()
+        };
+        (name, Field::Picture(Box::new(picture)))
     };
     let mut trial = game.changed(|_| {})?;
     trial.icons = game.icons.iter().enumerate().map(stand_in).collect();
     let rows: Vec<_> = game
         .all_rows()
         .into_iter()
-        .filter(|(_, row)| *row < MOST_SEARCHED)
+        .filter(|(_, row)| *row < MAX_SEARCHED_ROWS)
         .collect();
     Ok(find(&trial, &rows, true))
 }

@@ -1,4 +1,7 @@
 //! The pictures that a game can take: each row's art, each icon, and new cards.
+//!
+//! Templates decide where a picture shows and how large, so each slot is found by drawing the game
+//! with a `probe` in the picture's place.
 
 use std::collections::HashSet;
 
@@ -8,7 +11,7 @@ use toml_edit::InlineTable;
 use super::code::{Aspect, FrameCode};
 use super::guides;
 use super::identity::{self, Identity};
-use super::probe::{self, Art, Probed, probe};
+use super::probe::{self, ArtField, ProbeWindows, probe};
 use crate::diag::{Finding, Result};
 use crate::face::scene::Path;
 use crate::face::{Window, symbol};
@@ -22,6 +25,7 @@ use crate::units::Size;
 /// The deck for new cards in a game that has none to take them.
 const NEW_DECK: &str = "new-cards";
 
+/// A place in a game that a drawing can fill.
 pub struct Slot {
     pub name: String,
     pub target: Target,
@@ -29,52 +33,54 @@ pub struct Slot {
     pub prefix: String,
     /// The picture that it has now. Blank for none.
     pub current: String,
-    /// As printed.
+    /// The size at which the picture is printed on its piece.
     pub size: Size,
-    /// In the unit square.
+    /// Where the picture is cut or clipped, in the unit square.
     outlines: Vec<Path>,
     pub identity: Identity,
 }
 
+/// Where the game file names a slot's picture.
 pub enum Target {
     Icon,
-    /// Its component, its place there, and the field.
+    /// The index of a component, the index of a listed row, and the field.
     Row(usize, usize, String),
     /// A deck's name, a row to add to it, and the field.
     New(String, InlineTable, String),
 }
 
+/// All of a game's slots.
 pub struct Slots<'a> {
     pub game: &'a Game,
-    /// In its first language, so that a sheet scans whichever it was printed in.
+    /// The game in its first language, so that a sheet scans whichever it was printed in.
     pub plain: Game,
+    /// The hashes of its title and its name.
     pub game_hashes: [u32; 2],
     pub all: Vec<Slot>,
 }
 
 impl Slot {
     /// The slot of the probe with this number, if a window shows it.
-    fn shown(number: usize, windows: &Probed) -> Option<Slot> {
+    fn shown(number: usize, windows: &ProbeWindows) -> Option<Slot> {
         let (prefix, windows) = windows.get(&number)?;
         let area = |window: &&Window| window.size.width * window.size.height;
         let largest = windows
             .iter()
             .rev()
             .max_by(|a, b| area(a).total_cmp(&area(b)))?;
-        // A picture that is larger than its pieces is shared out among them, like a house among its four cards.
+        // A picture that is larger than its pieces is shared out among them, like a house among its
+        // four cards.
         let is_part = |window: &&Window| {
             let cut = window.cut.as_ref().map(Path::bounds);
             window.size.matches(largest.size)
                 && cut.is_some_and(|cut| cut.width().min(cut.height()) < 0.8)
         };
         let mut outlines: Vec<Path> = largest.clips.clone();
-        for cut in windows
-            .iter()
-            .filter(is_part)
-            .chain([largest])
-            .filter_map(|window| window.cut.as_ref())
-        {
-            outlines.extend(Some(cut).filter(|cut| !outlines.contains(cut)).cloned());
+        let parts = windows.iter().filter(is_part).chain([largest]);
+        for cut in parts.filter_map(|window| window.cut.as_ref()) {
+            if !outlines.contains(cut) {
+                outlines.push(cut.clone());
+            }
         }
         Some(Slot {
             prefix: prefix.clone(),
@@ -84,96 +90,50 @@ impl Slot {
         })
     }
 
+    /// A square slot with no guides, as for an icon that no piece shows.
     fn square() -> Slot {
-        let (name, prefix, current, outlines, identity) = Default::default();
         Slot {
-            name,
+            name: String::new(),
             target: Target::Icon,
-            prefix,
-            current,
+            prefix: String::new(),
+            current: String::new(),
             size: Size::new(10.0, 10.0),
-            outlines,
-            identity,
+            outlines: Vec::new(),
+            identity: Identity::default(),
         }
     }
 
+    /// The shape of its frame, rounded as a sheet's code carries it.
     pub fn aspect(&self) -> Aspect {
         Aspect::nearest(self.size.width / self.size.height)
     }
 
+    /// The guide dots for a frame, from its top left corner.
     pub fn dots(&self, frame: Area) -> Vec<Point> {
         guides::dots(&self.outlines, frame)
     }
 
+    /// What a sheet says about this slot's frame.
     pub fn code(&self, frame: Area) -> FrameCode {
         FrameCode {
             aspect: self.aspect(),
             is_new: matches!(self.target, Target::New(..)),
             key: self.identity.key,
-            likeness: self.identity.likenesses[0],
+            signature: self.identity.signatures[0],
             guides: guides::hash(&self.dots(frame)),
         }
     }
 }
 
 impl<'a> Slots<'a> {
+    /// Finds a game's slots: the rows of each component in order, and then the icons.
     pub fn of(game: &'a Game) -> Result<Slots<'a>> {
         let plain = game.changed(|selection| selection.lang = None)?;
         let mut all = Vec::new();
-        for (index, component) in game.components.iter().enumerate() {
-            let Some(Art {
-                field,
-                trial,
-                windows,
-            }) = probe::art(game, index)
-            else {
-                continue;
-            };
-            let in_first_language = game
-                .selection
-                .lang
-                .as_ref()
-                .and_then(|_| probe::with_probes(&plain, index, &field));
-            let described = &in_first_language.as_ref().unwrap_or(&trial).components[index];
-            let described: Vec<_> = (0..component.listed_rows().len())
-                .map(|row| describe(described, row))
-                .collect();
-            for (row, identity) in identity::of_rows(&component.name, &described)
-                .into_iter()
-                .enumerate()
-            {
-                let current = component.listed_rows()[row]
-                    .fields
-                    .get(&field)
-                    .map(Field::to_string);
-                let name = name_of(&trial.components[index], row);
-                let target = Target::Row(index, row, field.clone());
-                let current = current.unwrap_or_default().trim().into();
-                all.extend(Slot::shown(row, &windows).map(|slot| Slot {
-                    name,
-                    target,
-                    current,
-                    identity,
-                    ..slot
-                }));
-            }
+        for index in 0..game.components.len() {
+            all.extend(row_slots(game, &plain, index));
         }
-        let windows = probe::icons(game)?;
-        let unnamed = |(name, _): (&str, _)| (name.to_owned(), String::new());
-        let identities = identity::of_rows(
-            "[icons]",
-            &game.icons.iter().map(unnamed).collect::<Vec<_>>(),
-        );
-        for ((number, (name, icon)), identity) in game.icons.iter().enumerate().zip(identities) {
-            let slot = Slot::shown(number, &windows).unwrap_or_else(Slot::square);
-            all.push(Slot {
-                name: name.into(),
-                current: icon.to_string(),
-                prefix: String::new(),
-                identity,
-                ..slot
-            });
-        }
+        all.extend(icon_slots(game)?);
         Ok(Slots {
             game,
             game_hashes: identity::of_game(&plain),
@@ -220,8 +180,8 @@ impl<'a> Slots<'a> {
         component.part.is_some() && component.listed_rows()[row].fields.iter().all(is_counting)
     }
 
-    /// Those that any of `choices` names: an icon, `icons`, or what `build --only` takes. With no choices, all but mere
-    /// numbers, unless there is nothing else.
+    /// Those that any of `choices` names: an icon, `icons`, or what `build --only` takes. With no
+    /// choices, all but mere numbers, unless there is nothing else.
     pub fn chosen(&self, choices: &[String]) -> Result<Vec<&Slot>> {
         if choices.is_empty() {
             let has_others = self.all.iter().any(|slot| !self.is_numeral(slot));
@@ -243,33 +203,38 @@ impl<'a> Slots<'a> {
         for choice in choices {
             let pieces = |choice: &str| reprint::chosen(self.game, &[choice.into()]);
             let is_whole = choice.contains('=') || pieces(choice).is_ok();
-            names.extend(choice.split(',').filter(|_| !choice.contains('=')));
-            for part in if is_whole {
+            if !choice.contains('=') {
+                names.extend(choice.split(','));
+            }
+            let parts = if is_whole {
                 vec![choice.as_str()]
             } else {
                 choice.split(',').map(str::trim).collect()
-            } {
-                let is_known = self.all.iter().any(|slot| is_named(slot, part));
-                rows.extend(pieces(part).or_else(|unknown| {
-                    if is_known {
-                        Ok(Vec::new())
-                    } else {
-                        Err(unknown)
-                    }
-                })?);
+            };
+            for part in parts {
+                match pieces(part) {
+                    Ok(found) => rows.extend(found),
+                    Err(_) if self.all.iter().any(|slot| is_named(slot, part)) => {}
+                    Err(unknown) => return Err(unknown),
+                }
             }
         }
-        let is_chosen = |slot: &&Slot| match slot.target {
-            _ if names.iter().any(|name| is_named(slot, name)) => true,
-            Target::Row(index, row, _) => {
-                rows.contains(&(index, row.min(self.game.components[index].rows.len() - 1)))
+        let is_chosen = |slot: &&Slot| {
+            if names.iter().any(|name| is_named(slot, name)) {
+                return true;
             }
-            _ => false,
+            let Target::Row(index, row, _) = slot.target else {
+                return false;
+            };
+            // The faces of a die are listed rows of one piece.
+            let last_row = self.game.components[index].rows.len() - 1;
+            rows.contains(&(index, row.min(last_row)))
         };
         Ok(self.all.iter().filter(is_chosen).collect())
     }
 
-    /// New cards for the first deck among `beside` that can take one, numbered on from those that the game has.
+    /// New cards for the first deck among `beside` that can take one, numbered on from those that
+    /// the game has.
     pub fn new_cards(&self, beside: &[&Slot], count: u32) -> Result<Vec<Slot>> {
         let deck = |slot: &&Slot| match slot.target {
             Target::Row(index, ..) if count > 0 => Some(self.game.components[index].name.as_str()),
@@ -311,7 +276,8 @@ impl<'a> Slots<'a> {
             })
     }
 
-    /// Tries the card out: `each` would multiply it, `where` might drop it, and a template may show no picture.
+    /// Tries the card out: `each` would multiply it, `where` might drop it, and a template may show
+    /// no picture.
     fn new_card_in(&self, deck: &str, number: u32) -> Option<Slot> {
         let existing = self.game.component(ComponentKind::Deck, deck);
         let field = self.all.iter().find_map(|slot| match &slot.target {
@@ -329,8 +295,9 @@ impl<'a> Slots<'a> {
         if existing.is_some_and(|deck| deck.rows.iter().any(|row| row.count != 1)) {
             row.insert("count", 1.into());
         }
-        // An earlier new card is left in the list, since a row that is changed by name must be there.
-        let mut cards = super::attach::listed_cards(self.game, deck);
+        // An earlier new card is left in the list, since a row that is changed by name must be
+        // there.
+        let mut cards = super::edit::listed_cards(self.game, deck).unwrap_or_default();
         cards.push(row.clone());
         let setting = Setting::new(&format!("deck.{}.cards", quote_key(deck)), cards);
         let trial = self
@@ -350,9 +317,12 @@ impl<'a> Slots<'a> {
         let slot = Slot::shown(0, &probe::find(&trial, &[(index, own)], false))?;
         let identity = Identity {
             key: identity::of_deck(deck),
-            likenesses: [number; 2],
+            signatures: [number; 2],
         };
-        (rows.len() == existing.map_or(0, |deck| deck.rows.len()) + 1).then(|| Slot {
+        if rows.len() != existing.map_or(0, |deck| deck.rows.len()) + 1 {
+            return None;
+        }
+        Some(Slot {
             name,
             target: Target::New(deck.into(), row, field.into()),
             identity,
@@ -361,7 +331,70 @@ impl<'a> Slots<'a> {
     }
 }
 
-/// A row is known without its art, which a scan changes. `component` has probes for that.
+/// A slot for each row of a component that shows art. `plain` is the game in its first language.
+fn row_slots(game: &Game, plain: &Game, index: usize) -> Vec<Slot> {
+    let Some(ArtField {
+        field,
+        trial,
+        windows,
+    }) = probe::art(game, index)
+    else {
+        return Vec::new();
+    };
+    let component = &game.components[index];
+    let untranslated = if game.selection.lang.is_some() {
+        probe::with_probes(plain, index, &field)
+    } else {
+        None
+    };
+    let probed = &untranslated.as_ref().unwrap_or(&trial).components[index];
+    let descriptions: Vec<_> = (0..component.listed_rows().len())
+        .map(|row| describe(probed, row))
+        .collect();
+    let identities = identity::of_rows(&component.name, &descriptions);
+
+    let mut slots = Vec::new();
+    for (row, identity) in identities.into_iter().enumerate() {
+        let Some(slot) = Slot::shown(row, &windows) else {
+            continue;
+        };
+        let picture = component.listed_rows()[row].fields.get(&field);
+        let current = picture.map(Field::to_string).unwrap_or_default();
+        slots.push(Slot {
+            name: name_of(&trial.components[index], row),
+            target: Target::Row(index, row, field.clone()),
+            current: current.trim().into(),
+            identity,
+            ..slot
+        });
+    }
+    slots
+}
+
+/// A slot for each of the game's icons, shown or not.
+fn icon_slots(game: &Game) -> Result<Vec<Slot>> {
+    let windows = probe::icons(game)?;
+    let descriptions: Vec<_> = game
+        .icons
+        .iter()
+        .map(|(name, _)| (name.to_owned(), String::new()))
+        .collect();
+    let identities = identity::of_rows("[icons]", &descriptions);
+    let mut slots = Vec::new();
+    for (number, (name, icon)) in game.icons.iter().enumerate() {
+        let slot = Slot::shown(number, &windows).unwrap_or_else(Slot::square);
+        slots.push(Slot {
+            name: name.into(),
+            current: icon.to_string(),
+            prefix: String::new(),
+            identity: identities[number],
+            ..slot
+        });
+    }
+    Ok(slots)
+}
+
+/// A row's name without its art, which a scan changes. `component` has probes in the art's place.
 fn name_of(component: &Component, row: usize) -> String {
     let name = component
         .listed_name(row)

@@ -1,23 +1,30 @@
-//! From a place on the sheet to its place in the photo: a perspective, and the curl that a flat sheet would not have.
+//! Maps a point on the sheet to its place in the photo.
+//!
+//! A homography accounts for the camera. Paper is seldom flat, so a smooth displacement field is
+//! applied first, fitted to landmarks by Gaussian process regression.
 
 use super::layout::distance;
 use crate::sheet::{Area, Point, X, Y};
 
-/// A homography, with its last element 1.
+/// A projective map of the plane: a 3 × 3 matrix by rows, without its last element, which is 1.
 #[derive(Clone, Copy)]
-pub struct Perspective([f64; 8]);
+pub struct Homography([f64; 8]);
 
-impl Perspective {
-    /// The least-squares fit to four or more pairs of points. With `is_flat`, parallel lines stay parallel.
-    pub fn through(pairs: &[(Point, Point)], is_flat: bool) -> Option<Perspective> {
-        let far = if is_flat { 0.0 } else { -1.0 };
+impl Homography {
+    /// Fits four or more pairs of points by the inhomogeneous direct linear transformation (Hartley
+    /// and Zisserman, "Multiple View Geometry", chapter 4). With `is_affine`, parallel lines stay
+    /// parallel.
+    pub fn fit(pairs: &[(Point, Point)], is_affine: bool) -> Option<Homography> {
+        let projective = if is_affine { 0.0 } else { -1.0 };
         let rows = pairs.iter().flat_map(|&([x, y], [u, v])| {
+            let pu = projective * u;
+            let pv = projective * v;
             [
-                ([x, y, 1.0, 0.0, 0.0, 0.0, far * u * x, far * u * y], u, 1.0),
-                ([0.0, 0.0, 0.0, x, y, 1.0, far * v * x, far * v * y], v, 1.0),
+                ([x, y, 1.0, 0.0, 0.0, 0.0, pu * x, pu * y], u, 1.0),
+                ([0.0, 0.0, 0.0, x, y, 1.0, pv * x, pv * y], v, 1.0),
             ]
         });
-        least_squares(rows, [1e-9; 8]).map(Perspective)
+        least_squares(rows, [1e-9; 8]).map(Homography)
     }
 
     pub fn apply(&self, [x, y]: Point) -> Point {
@@ -27,93 +34,106 @@ impl Perspective {
     }
 }
 
-/// A printed thing that was found in the photo.
+/// A printed feature that was found in the photo.
 #[derive(Clone, Copy)]
 pub struct Landmark {
+    /// Where it is printed on the sheet.
     pub at: Point,
-    /// How far from there a flat sheet would need to have it, to look as it does.
+    /// The displacement on the sheet after which the homography takes it to where it was seen.
     pub shift: Point,
 }
 
+/// The map from sheet millimetres to photo pixels.
 pub struct Warp {
-    perspective: Perspective,
-    /// Each landmark's place, and its weights in the two shifts.
+    homography: Homography,
+    /// Each landmark's place, and its regression weights for the shifts in x and y.
     curl: Vec<(Point, Point)>,
 }
 
-/// How alike the shifts of two places are expected to be, in square millimetres: a Matérn kernel.
+/// The prior covariance of the shifts at two places, in square millimetres: a Matérn kernel with ν
+/// = 5/2.
 fn covariance(a: Point, b: Point) -> f64 {
-    let usual_shift = 5.0;
-    let reach = 55.0;
-    let apart = distance(a, b) / reach;
-    usual_shift * usual_shift * (1.0 + apart + apart * apart / 3.0) * (-apart).exp()
+    const STANDARD_DEVIATION: f64 = 5.0;
+    const LENGTH_SCALE: f64 = 55.0;
+    let r = distance(a, b) / LENGTH_SCALE;
+    STANDARD_DEVIATION * STANDARD_DEVIATION * (1.0 + r + r * r / 3.0) * (-r).exp()
+}
+
+/// The covariances of the landmarks' measured shifts.
+fn kernel_matrix(landmarks: &[Landmark]) -> Vec<Vec<f64>> {
+    /// The standard deviation of a measurement, in millimetres.
+    const NOISE: f64 = 0.2;
+    let mut matrix = Vec::new();
+    for (index, a) in landmarks.iter().enumerate() {
+        let mut row: Vec<f64> = landmarks.iter().map(|b| covariance(a.at, b.at)).collect();
+        row[index] += NOISE * NOISE;
+        matrix.push(row);
+    }
+    matrix
 }
 
 impl Warp {
-    pub fn flat(perspective: Perspective) -> Warp {
+    /// A warp with no curl.
+    pub fn flat(homography: Homography) -> Warp {
         Warp {
-            perspective,
+            homography,
             curl: Vec::new(),
         }
     }
 
-    /// Bends smoothly through the landmarks, as a Gaussian process. Those that the others contradict are dropped.
-    pub fn bend(&mut self, landmarks: &mut Vec<Landmark>) {
-        /// How well a landmark is measured, in millimetres.
-        const NOISE: f64 = 0.2;
-        loop {
-            let row = |(own, a): (usize, &Landmark)| {
-                let with = |(other, b): (usize, &Landmark)| {
-                    covariance(a.at, b.at) + if own == other { NOISE * NOISE } else { 0.0 }
-                };
-                landmarks.iter().enumerate().map(with).collect()
-            };
-            let Some(inverse) = inverted(landmarks.iter().enumerate().map(row).collect()) else {
-                return;
-            };
-            let weights = |row: &Vec<f64>| {
-                [X, Y].map(|axis| {
-                    row.iter()
-                        .zip(&*landmarks)
-                        .map(|(part, mark)| part * mark.shift[axis])
-                        .sum()
-                })
-            };
-            self.curl = landmarks
-                .iter()
-                .map(|mark| mark.at)
-                .zip(inverse.iter().map(weights))
-                .collect();
+    /// Fits the curl to the landmarks by Gaussian process regression, and drops outliers from them
+    /// one at a time, by their leave-one-out residuals (Rasmussen and Williams, "Gaussian Processes
+    /// for Machine Learning", 2006, chapters 2 and 5).
+    pub fn fit_curl(&mut self, landmarks: &mut Vec<Landmark>) {
+        /// In standard deviations.
+        const MAX_RESIDUAL: f64 = 4.0;
+        while let Some(inverse) = invert(kernel_matrix(landmarks)) {
+            self.curl.clear();
+            for (landmark, row) in landmarks.iter().zip(&inverse) {
+                let weights =
+                    [X, Y].map(|axis| dot(row, landmarks.iter().map(|other| other.shift[axis])));
+                self.curl.push((landmark.at, weights));
+            }
             // How far each lies from where the others would put it, in standard deviations.
-            let surprise = |index: usize| {
+            let residual = |index: usize| {
                 distance(self.curl[index].1, [0.0; 2]) / inverse[index][index].sqrt()
             };
-            match (0..landmarks.len()).max_by(|&a, &b| surprise(a).total_cmp(&surprise(b))) {
-                Some(worst) if surprise(worst) > 4.0 => drop(landmarks.remove(worst)),
+            let worst = (0..landmarks.len()).max_by(|&a, &b| residual(a).total_cmp(&residual(b)));
+            match worst {
+                Some(worst) if residual(worst) > MAX_RESIDUAL => {
+                    landmarks.remove(worst);
+                }
                 _ => return,
             }
         }
     }
 
+    /// The curl's displacement at a point: the posterior mean.
     pub fn shift(&self, point: Point) -> Point {
-        self.curl.iter().fold([0.0; 2], |[x, y], (at, weights)| {
-            let likeness = covariance(point, *at);
-            [x + likeness * weights[X], y + likeness * weights[Y]]
-        })
+        let mut shift = [0.0; 2];
+        for (at, weights) in &self.curl {
+            let kernel = covariance(point, *at);
+            shift[X] += kernel * weights[X];
+            shift[Y] += kernel * weights[Y];
+        }
+        shift
     }
 
+    /// Where a point of the sheet is in the photo.
     pub fn apply(&self, point: Point) -> Point {
         let shift = self.shift(point);
-        self.perspective
+        self.homography
             .apply([point[X] + shift[X], point[Y] + shift[Y]])
     }
 
-    /// The same for every pixel of a picture of `area`, and quickly: it blends between the points of a mesh.
-    pub fn over(
+    /// `apply` for each pixel of an image of `area`. For speed, it is exact only on a coarse mesh,
+    /// and bilinear in between.
+    pub fn pixel_map(
         &self,
         area: Area,
         size: [usize; 2],
     ) -> impl Fn(usize, usize) -> Point + Sync + use<> {
+        /// The mesh's spacing in pixels.
         const STEP: usize = 16;
         let [columns, rows] = size.map(|pixels| pixels / STEP + 2);
         let node = |index: usize| {
@@ -138,7 +158,8 @@ impl Warp {
     }
 }
 
-/// Each row is its terms, the value that they should sum to, and its weight. `ridge` draws each unknown towards 0.
+/// Weighted ridge regression by the normal equations. Each row is its terms, its target value and
+/// its weight. `ridge` draws each unknown towards 0.
 pub fn least_squares<const N: usize>(
     rows: impl Iterator<Item = ([f64; N], f64, f64)>,
     ridge: [f64; N],
@@ -156,22 +177,24 @@ pub fn least_squares<const N: usize>(
             }
         }
     }
-    let inverse = inverted(matrix)?;
-    Some(std::array::from_fn(|index| {
-        inverse[index]
-            .iter()
-            .zip(sums)
-            .map(|(part, sum)| part * sum)
-            .sum()
-    }))
+    let inverse = invert(matrix)?;
+    Some(std::array::from_fn(|index| dot(&inverse[index], sums)))
 }
 
-/// Gauss-Jordan elimination in place. The matrix must be positive definite, and so needs no pivoting.
-fn inverted(mut matrix: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
+pub fn dot(a: &[f64], b: impl IntoIterator<Item = f64>) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Inverts a matrix by Gauss-Jordan elimination. `None` unless it is positive definite, in which
+/// case it needs no pivoting.
+fn invert(mut matrix: Vec<Vec<f64>>) -> Option<Vec<Vec<f64>>> {
     for index in 0..matrix.len() {
         let mut row = std::mem::take(&mut matrix[index]);
-        let pivot = Some(std::mem::replace(&mut row[index], 1.0)).filter(|pivot| *pivot > 0.0)?;
-        for value in row.iter_mut() {
+        let pivot = std::mem::replace(&mut row[index], 1.0);
+        if pivot.is_nan() || pivot <= 0.0 {
+            return None;
+        }
+        for value in &mut row {
             *value /= pivot;
         }
         for other in matrix.iter_mut().filter(|other| !other.is_empty()) {

@@ -6,7 +6,8 @@ use crate::support::Folder;
 
 const GAME: &str = "[deck.sticks]\ncount = 12\n[rules]\nscript = 'rules.luau'\nmost = 3\n";
 
-/// The example of the manual, with more code before its last line. Returns the line of that code too.
+/// The example of the manual, with more code before its last line. Returns the line of that code
+/// too.
 fn sticks(code: &str) -> (Folder, usize) {
     let page = include_str!("../../docs/state-machines.md").replace("\r\n", "\n");
     let example = page
@@ -113,7 +114,8 @@ fn an_untidy_script_plays_alike_on_any_threads_and_in_a_replay() {
             local keys = {}
             for index = 1, 8 do keys[{}] = index end
             print('\\27[2J', keys)
-            state.most = 1 + (calls + total + select(2, next(keys)) + math.random(2) + #tostring(keys)) % 4
+            state.most = 1 + (calls + total + select(2, next(keys)) + math.random(2) + \
+            #tostring(keys)) % 4
             apply(state, action)
         end",
     );
@@ -136,7 +138,8 @@ fn an_untidy_script_plays_alike_on_any_threads_and_in_a_replay() {
 fn each_fault_has_its_line_and_a_witness_that_brings_it_about() {
     let late = |name: &str, answer: &str| {
         format!(
-            "local f = rules.{name} function rules.{name}(s, ...) if s.left < 5 then {answer} end return f(s, ...) end"
+            "local f = rules.{name} function rules.{name}(s, ...) if s.left < 5 then {answer} end \
+            return f(s, ...) end"
         )
     };
     for (code, kind, words) in [
@@ -227,7 +230,8 @@ fn a_spreadsheets_cells_arrive_as_values() {
         local setup = rules.setup
         function rules.setup(game, ...)
             local state, card = setup(game, ...), game.pieces.sticks[2]
-            state.text = `<{card.card_name} {card.Cost + 1} {card.rare == false} {card.note} {#game.pieces.sticks}>`
+            state.text = `<{card.card_name} {card.Cost + 1} {card.rare == false} {card.note} \
+            {#game.pieces.sticks}>`
             return state
         end",
     );

@@ -1,35 +1,40 @@
 //! Makes a position read-only for a while, which costs less than a copy and lasts for many calls.
+//!
+//! A breadth-first search lists the mutable tables that the position reaches, and they are frozen
+//! until `thaw`.
+
+use rustc_hash::FxHashSet;
 
 use super::copy::{needs_no_copy, uncopyable};
-use super::marks::QuickMap;
-use super::{Attempt, Index, Slot, Stack, Type, Value};
+use super::{ScriptResult, Slot, Stack, StackIndex, Type, Value};
 
 pub struct Freezer {
     /// A list of the tables that the position holds.
     tables: Slot,
     /// For each, whether the script had frozen it.
     were_frozen: Vec<bool>,
-    seen: QuickMap<usize, ()>,
+    /// Their addresses.
+    seen: FxHashSet<usize>,
 }
 
 impl Freezer {
     pub fn new(stack: &mut Stack) -> Freezer {
         stack.push_table(0, 0);
         Freezer {
-            tables: stack.keep(),
+            tables: stack.pop_to_slot(),
             were_frozen: Vec::new(),
-            seen: QuickMap::default(),
+            seen: FxHashSet::default(),
         }
     }
 
     /// Freezes the globals and all that a root holds, the root included.
-    pub fn freeze(&mut self, stack: &mut Stack, root: Slot) -> Attempt<()> {
+    pub fn freeze(&mut self, stack: &mut Stack, root: Slot) -> ScriptResult<()> {
         stack.push_slot(self.tables);
         let tables = stack.top();
         let globals = stack.push_globals();
         stack.set_frozen(globals, true);
         stack.push_slot(root);
-        self.take(stack, tables)?;
+        self.enqueue(stack, tables)?;
         let mut done = 0;
         while done < self.were_frozen.len() {
             done += 1;
@@ -38,15 +43,16 @@ impl Freezer {
             stack.host().count(2 + stack.length(tables + 1) as u64 / 2);
             let mut cursor = 0;
             while let Some(next) = stack.push_entry_with_object(tables + 1, cursor) {
-                self.take(stack, tables)?;
-                self.take(stack, tables)?;
+                // The value, and then the key.
+                self.enqueue(stack, tables)?;
+                self.enqueue(stack, tables)?;
                 cursor = next;
             }
             if stack.push_metatable(tables + 1) {
-                self.take(stack, tables)?;
+                self.enqueue(stack, tables)?;
             }
         }
-        // Only now, or a table that holds nothing else would pass for a constant.
+        // Freezing comes last, or `needs_no_copy` would take a frozen table for a constant.
         for place in 1..=done {
             stack.push_item(tables, place);
             stack.set_frozen(stack.top(), true);
@@ -57,11 +63,11 @@ impl Freezer {
     }
 
     /// Pops a value, and lists it if it is a table that may change.
-    fn take(&mut self, stack: &mut Stack, tables: Index) -> Attempt<()> {
+    fn enqueue(&mut self, stack: &mut Stack, tables: StackIndex) -> ScriptResult<()> {
         if let Value::Object(kind, address) = stack.last()
-            && !stack.host().mark(address).is_shared()
+            && !stack.host().object_info(address).is_shared()
             && !needs_no_copy(stack)
-            && self.seen.insert(address, ()).is_none()
+            && self.seen.insert(address)
         {
             if kind != Type::Table {
                 return Err(uncopyable(stack));

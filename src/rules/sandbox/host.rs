@@ -1,4 +1,8 @@
-//! Our side of a running script: its budgets of steps and memory, its chance and what it prints.
+//! The Rust side of a running script: its budgets of steps and memory, its random stream, and what
+//! it prints.
+//!
+//! Luau's callbacks for interrupts and allocations report here. Budgets are counted in steps, so
+//! that the same game costs the same on every machine.
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -8,20 +12,23 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::marks::{Mark, Marks, Sharing};
-use super::{Cause, Index, Slot, Stack, Type};
+use super::objects::{ObjectInfo, ObjectMap, Sharing};
+use super::{Cause, Slot, Stack, StackIndex, Type};
 use crate::files::MEGABYTE;
 use crate::rules::Rng;
 
 pub const MEMORY_LIMIT: usize = 256 * MEGABYTE;
-/// A step is a call, a return, a pass through a loop, or about as much work inside a built-in function.
+/// A step is a call, a return, a pass through a loop, or about as much work inside a built-in
+/// function.
 pub const STEP_LIMIT: u64 = 30_000_000;
+/// Allocating or scanning this many bytes costs one step.
 pub const BYTES_PER_STEP: u64 = 32;
 
-/// One step can be slow, as when it compares two huge strings, so a clock stands behind the count. It is a count of
-/// naps, which stands still while the program is suspended.
+/// A watchdog's clock. One step can be slow, as when it compares two huge strings, so time is
+/// limited too. It counts a thread's sleeps, and so stands still while the program is suspended.
 static TICKS: AtomicU64 = AtomicU64::new(0);
 const TICK: Duration = Duration::from_millis(100);
+/// The ticks that one call may take.
 const TICK_LIMIT: u64 = 12;
 
 /// Holds the table that the script returned.
@@ -29,69 +36,81 @@ pub(super) const MODULE: Slot = Slot(1);
 /// Holds the state of the position that the script sees.
 pub const STATE: Slot = Slot(2);
 
-/// What an engine adds to its machine, for its natives to find.
-pub struct Guest {
+/// What an engine adds to its VM, for its native functions to find.
+pub struct Extension {
     pub data: Rc<dyn Any>,
     /// Replaces a handle with the plain table that a loop over it visits.
-    pub make_plain: fn(&mut Stack, Index),
+    pub unwrap_handle: fn(&mut Stack, StackIndex),
 }
 
 pub struct Host {
+    /// The random stream of the call in progress.
     pub rng: RefCell<Rng>,
-    pub guest: OnceCell<Guest>,
-    /// Counted apart from the rest, since Luau may use one closure twice, depending on earlier games.
-    pub(super) tables_made: Cell<u32>,
-    others_made: Cell<u32>,
-    pub(super) marks: RefCell<Marks>,
+    pub extension: OnceCell<Extension>,
+    /// The serial number of the latest table. Tables are counted apart from other objects, since
+    /// Luau may reuse a closure, depending on earlier games.
+    pub(super) tables_created: Cell<u32>,
+    others_created: Cell<u32>,
+    pub(super) objects: RefCell<ObjectMap>,
     /// Limits hold only while the script runs, so that nothing else can raise a Luau error.
     pub(super) is_running: Cell<bool>,
+    /// The bytes that Luau has allocated.
     pub(super) memory: Cell<usize>,
     /// Past this much memory, garbage is collected before the next call.
-    pub(super) crowded_at: Cell<usize>,
+    pub(super) gc_threshold: Cell<usize>,
+    /// The steps of all calls so far.
     pub(super) steps: Cell<u64>,
-    /// Those of the steps that pay for memory. Earlier games may have spared this one some, as in growing a stack.
+    /// Those of the steps that pay for memory. Earlier games may have spared this one some, as in
+    /// growing a stack.
     memory_steps: Cell<u64>,
-    last_step: Cell<u64>,
-    last_tick: Cell<u64>,
+    /// The last step and the last tick that the running call may use.
+    step_deadline: Cell<u64>,
+    tick_deadline: Cell<u64>,
     /// Once a limit is passed every step fails, so that `pcall` cannot carry on.
     pub(super) halt: RefCell<Option<Cause>>,
+    /// The line of the error that is being raised.
     pub(super) line: Cell<Option<usize>>,
-    /// The message and the hint of the latest `refuse`.
-    pub(super) refusal: RefCell<Option<(String, String)>>,
+    /// The message and the hint of the latest `fail_with_hint`.
+    pub(super) misuse: RefCell<Option<(String, String)>>,
     pub(super) printed: RefCell<VecDeque<String>>,
+    /// The highest registry slot that has been handed out.
     last_slot: Cell<i32>,
     pub(super) free_slots: RefCell<Vec<Slot>>,
 }
 
+fn start_watchdog() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| {
+        let tick = || {
+            loop {
+                std::thread::sleep(TICK);
+                TICKS.fetch_add(1, Relaxed);
+            }
+        };
+        // Without the thread, the limit on steps still holds.
+        std::thread::Builder::new().spawn(tick).ok();
+    });
+}
+
 impl Host {
     pub(super) fn new() -> Host {
-        static CLOCK: Once = Once::new();
-        CLOCK.call_once(|| {
-            let tick = || {
-                loop {
-                    std::thread::sleep(TICK);
-                    TICKS.fetch_add(1, Relaxed);
-                }
-            };
-            // Without the thread, the count of steps still holds.
-            std::thread::Builder::new().spawn(tick).ok();
-        });
+        start_watchdog();
         Host {
             rng: RefCell::default(),
-            guest: OnceCell::new(),
-            tables_made: 0.into(),
-            others_made: 0.into(),
-            marks: RefCell::default(),
+            extension: OnceCell::new(),
+            tables_created: 0.into(),
+            others_created: 0.into(),
+            objects: RefCell::default(),
             is_running: false.into(),
             memory: 0.into(),
-            crowded_at: (MEMORY_LIMIT / 2).into(),
+            gc_threshold: (MEMORY_LIMIT / 2).into(),
             steps: 0.into(),
             memory_steps: 0.into(),
-            last_step: 0.into(),
-            last_tick: 0.into(),
+            step_deadline: 0.into(),
+            tick_deadline: 0.into(),
             halt: None.into(),
             line: None.into(),
-            refusal: None.into(),
+            misuse: None.into(),
             printed: RefCell::default(),
             last_slot: STATE.0.into(),
             free_slots: RefCell::default(),
@@ -101,8 +120,8 @@ impl Host {
     /// Gives one call its budget.
     #[inline]
     pub(super) fn begin(&self, steps: u64) {
-        self.last_step.set(self.steps.get() + steps);
-        self.last_tick.set(TICKS.load(Relaxed) + TICK_LIMIT);
+        self.step_deadline.set(self.steps.get() + steps);
+        self.tick_deadline.set(TICKS.load(Relaxed) + TICK_LIMIT);
         self.is_running.set(true);
     }
 
@@ -110,7 +129,8 @@ impl Host {
     #[inline]
     pub(super) fn spend(&self, steps: u64) -> bool {
         self.count(steps.min(STEP_LIMIT + 1));
-        self.steps.get() <= self.last_step.get() && TICKS.load(Relaxed) <= self.last_tick.get()
+        self.steps.get() <= self.step_deadline.get()
+            && TICKS.load(Relaxed) <= self.tick_deadline.get()
     }
 
     /// Counts work that cannot be stopped half way.
@@ -124,21 +144,23 @@ impl Host {
         self.steps.get() - self.memory_steps.get()
     }
 
+    /// Makes every further step of the call fail. The first cause is the one that is reported.
     pub(super) fn stop(&self, cause: Cause) {
         self.halt.borrow_mut().get_or_insert(cause);
-        self.last_step.set(0);
+        self.step_deadline.set(0);
     }
 
     /// Notes the line of a fault, unless an earlier one is noted.
-    pub(super) fn note_line(&self, line: Option<usize>) {
+    pub(super) fn record_error_line(&self, line: Option<usize>) {
         self.line.set(self.line.get().or(line));
     }
 
     #[inline]
-    pub fn has_room(&self) -> bool {
+    pub fn has_memory(&self) -> bool {
         self.memory.get() <= MEMORY_LIMIT
     }
 
+    /// Whether Luau may resize a block. If not, the call is stopped.
     pub(super) fn may_grow(&self, old_size: usize, size: usize) -> bool {
         if size <= old_size || !self.is_running.get() {
             return true;
@@ -152,42 +174,44 @@ impl Host {
         !is_full && !is_late
     }
 
+    /// Charges for an allocation, and gives a new object its serial number.
     #[inline]
-    pub(super) fn note_made(&self, address: usize, size: usize, kind: Type) {
+    pub(super) fn record_allocation(&self, address: usize, size: usize, kind: Type) {
         let steps = 1 + size as u64 / BYTES_PER_STEP;
         self.count(steps);
         self.memory_steps.set(self.memory_steps.get() + steps);
-        let made = match kind {
-            Type::Table => &self.tables_made,
-            Type::Function | Type::Thread => &self.others_made,
+        let counter = match kind {
+            Type::Table => &self.tables_created,
+            Type::Function | Type::Thread => &self.others_created,
             _ => return,
         };
-        made.set(made.get().wrapping_add(1));
-        *self.marks.borrow_mut().of(address) = Mark {
-            serial: made.get(),
-            ..Mark::default()
+        counter.set(counter.get().wrapping_add(1));
+        *self.objects.borrow_mut().entry(address) = ObjectInfo {
+            serial: counter.get(),
+            ..ObjectInfo::default()
         };
     }
 
     #[inline]
-    pub(super) fn mark(&self, address: usize) -> Mark {
-        *self.marks.borrow_mut().of(address)
+    pub(super) fn object_info(&self, address: usize) -> ObjectInfo {
+        *self.objects.borrow_mut().entry(address)
     }
 
     pub(super) fn set_sharing(&self, address: usize, sharing: Sharing) {
-        self.marks.borrow_mut().of(address).sharing = sharing;
+        self.objects.borrow_mut().entry(address).sharing = sharing;
     }
 
-    /// Lets the table at an address stand for the engine's object of this number, in every position.
+    /// Lets the table at an address stand for the engine's object of this number, in every
+    /// position.
     pub fn make_handle(&self, address: usize, number: u32) {
-        *self.marks.borrow_mut().of(address) = Mark {
+        *self.objects.borrow_mut().entry(address) = ObjectInfo {
             serial: number,
             clone: 0,
             sharing: Sharing::Handle,
         };
     }
 
-    /// The first of so many slots in a row.
+    /// Reserves consecutive registry slots, and returns the first.
     pub fn new_slots(&self, count: usize) -> Slot {
         Slot(self.last_slot.replace(self.last_slot.get() + count as i32) + 1)
     }

@@ -1,20 +1,29 @@
-//! Luau as both kinds of script get it: its library, its limits, and positions that can be copied.
+//! The Luau sandbox in which both kinds of script run.
+//!
+//! A script is compiled once into a [`Program`]. Each thread runs its top level in a [`Vm`], and
+//! each game is a [`Position`] in that VM: a root table that holds the script's state, globals and
+//! top-level locals. One position at a time is *active*, which means that the script sees its
+//! variables. So positions can be copied and interleaved, and no game affects another.
+//!
+//! Scripts are deterministic: `library` removes or replaces all that depends on addresses or the
+//! clock, and `order` fixes the order of table keys. `host` limits their steps and memory.
 #![deny(unsafe_code)]
 
 pub mod chance;
 mod compile;
 mod copy;
-mod fault;
+mod explain;
 mod freeze;
 mod host;
+mod lexer;
 mod library;
 mod luau;
-mod marks;
+mod objects;
 mod options;
 mod order;
+mod outline;
 mod position;
 mod run;
-mod tokens;
 mod values;
 mod variables;
 
@@ -23,35 +32,45 @@ use std::ffi::CStr;
 use std::rc::Rc;
 
 pub use compile::Program;
-pub use fault::{shortened, with_note};
+pub use explain::{truncate, with_note};
 use freeze::Freezer;
-pub use host::{Guest, STATE};
+pub use host::{Extension, STATE};
 use host::{Host, MODULE};
-pub use library::{Replacement, carry_on};
-use luau::Machine;
+pub use lexer::tokens;
+pub use library::{Replacement, call_original};
+use luau::LuaState;
 pub(crate) use luau::native;
-pub use luau::{Bytecode, Callback, Index, Native, Reply, Resumed, Slot, Stack, Type, Value};
-pub use marks::{QuickHasher, QuickMap};
+pub use luau::{
+    Bytecode, Callback, Native, NativeReturn, Resumed, Slot, Stack, StackIndex, Type, Value,
+};
+pub use outline::{Outline, WriteKind};
 pub use position::Position;
-pub use run::{Attempt, Cause, Fault};
-pub use tokens::{Token, tokens};
+pub use run::{Cause, Fault, ScriptResult};
 pub use values::piece_fields;
 use variables::{ROOT_STATE, Variables};
 
 /// What Luau's messages call the script.
 pub const CHUNK: &CStr = c"=script";
 
+/// Longer names are left out of messages.
+const MAX_EXPORT_BYTES: usize = 40;
+
 /// A script whose top level has run. It stays on the thread that made it.
 pub struct Vm {
-    machine: Machine,
+    lua_state: LuaState,
     variables: Variables,
-    /// The root of the position before `setup`, of which every game starts as a copy, and the tables made by then.
-    pristine: (Slot, u32),
-    /// The root of the position whose variables the script sees, and whether a call may have changed them.
+    /// The root of the position before `setup`. Every game starts as a copy of it.
+    initial_root: Slot,
+    /// How many tables had been created by then.
+    initial_tables: u32,
+    /// The root of the position whose variables the script sees.
     active: Cell<Option<Slot>>,
-    has_run: Cell<bool>,
+    /// Whether the script may have changed those variables since they were saved in that root.
+    is_dirty: Cell<bool>,
+    /// Whether the active position is read-only.
     is_frozen: Cell<bool>,
     freezer: RefCell<Freezer>,
+    /// Scratch space for copying.
     originals: RefCell<copy::Originals>,
 }
 
@@ -70,7 +89,7 @@ impl Export {
         Export {
             kind: stack.type_of(stack.top()),
             line: stack.first_line(stack.top()),
-            slot: stack.keep(),
+            slot: stack.pop_to_slot(),
         }
     }
 }
@@ -81,9 +100,9 @@ impl Vm {
         program: &Program,
         replaced: &[Replacement],
         push_state: impl FnOnce(&mut Stack),
-    ) -> Attempt<Rc<Vm>> {
-        let machine = Machine::new();
-        let (variables, pristine, freezer) = machine.enter(|stack| {
+    ) -> ScriptResult<Rc<Vm>> {
+        let lua_state = LuaState::new();
+        let (variables, initial_root, initial_tables) = lua_state.enter(|stack| {
             library::install(stack, replaced);
             if !stack.load(CHUNK, &program.bytecode) {
                 return Err(stack.take_fault());
@@ -91,50 +110,49 @@ impl Vm {
             stack.run(0)?;
             stack.set_slot(MODULE);
             stack.host().printed.take();
-            let variables = Variables::find(stack, &program.assigned);
+
+            let variables = Variables::find(stack, &program.outline.assigned_variables);
             let root = variables.push_root(stack);
             push_state(stack);
             stack.set_item(root, ROOT_STATE);
             stack.push_copy(root);
-            let root = stack.keep();
+            let root = stack.pop_to_slot();
             variables.save(stack, root);
-            Ok((
-                variables,
-                (root, stack.host().tables_made.get()),
-                Freezer::new(stack),
-            ))
+            Ok((variables, root, stack.host().tables_created.get()))
         })?;
-        if !machine.host().has_room() {
+        let freezer = lua_state.enter(Freezer::new);
+        if !lua_state.host().has_memory() {
             return Err(Cause::Memory.at(None));
         }
-        let (active, has_run, is_frozen, originals) = Default::default();
         Ok(Rc::new(Vm {
-            machine,
+            lua_state,
             variables,
-            pristine,
-            active,
-            has_run,
-            is_frozen,
-            freezer: freezer.into(),
-            originals,
+            initial_root,
+            initial_tables,
+            active: Cell::new(None),
+            is_dirty: Cell::new(false),
+            is_frozen: Cell::new(false),
+            freezer: RefCell::new(freezer),
+            originals: RefCell::default(),
         }))
     }
 
     #[inline]
     pub fn host(&self) -> &Host {
-        self.machine.host()
+        self.lua_state.host()
     }
 
     /// Lends the stack for work that runs none of the script.
     pub fn enter<T>(&self, work: impl FnOnce(&mut Stack) -> T) -> T {
-        self.machine.enter(work)
+        self.lua_state.enter(work)
     }
 
     /// A position for `setup` to be called on.
-    pub fn start(self: &Rc<Vm>) -> Attempt<Position> {
-        Position::copied_from(self, self.pristine.0, self.pristine.1, &|_| None)
+    pub fn start(self: &Rc<Vm>) -> ScriptResult<Position> {
+        Position::copied_from(self, self.initial_root, self.initial_tables, &|_| None)
     }
 
+    /// The value under `name` in the table that the script returned, or nil.
     pub fn export(&self, name: &str) -> Export {
         self.enter(|stack| {
             if stack.push_slot(MODULE) == Type::Table {
@@ -155,7 +173,7 @@ impl Vm {
                 .collect(),
             _ => Vec::new(),
         });
-        names.retain(|name| name.len() < 40);
+        names.retain(|name| name.len() < MAX_EXPORT_BYTES);
         names.sort();
         names
     }
@@ -163,11 +181,14 @@ impl Vm {
     /// Writes what the script has changed into the active position's root.
     #[inline]
     fn save(&self, stack: &mut Stack) {
-        if let (true, Some(root)) = (self.has_run.replace(false), self.active.get()) {
+        if self.is_dirty.replace(false)
+            && let Some(root) = self.active.get()
+        {
             self.variables.save(stack, root);
         }
     }
 
+    /// Makes the active position writable again.
     #[inline]
     fn thaw(&self, stack: &mut Stack) {
         if self.is_frozen.replace(false) {

@@ -1,42 +1,49 @@
-//! A script may have options of any name, so only its text can tell a new option from a mistyped one.
+//! A script may have options of any name, so only its text can tell a new option from a mistyped
+//! one.
 
 use std::collections::BTreeSet;
 
-use super::tokens::{is_in_word, tokens};
+use super::lexer::{Token, is_in_word, tokens};
 use crate::diag::{Finding, Location, Result, Source, suggest};
 use crate::game::{Field, Fields, Game};
 
 /// Refuses a `--set` or `--vary` of an option that neither the game file nor the script mentions.
 pub(super) fn require_known(game: &Game, script: &Source) -> Result<()> {
-    let is_mentioned = |key: &str| {
-        let is_key = |text: &str| {
-            text.trim_matches(['"', '\'']) == key
-                || text.split(|c| !is_in_word(c)).any(|word| word == key)
-        };
-        key.parse::<usize>().is_ok() || tokens(&script.text).any(|token| is_key(token.text))
-    };
     for setting in &game.selection.settings {
         let keys: Vec<&str> = crate::game::path_keys(&setting.path).collect();
-        if keys[0] != "rules" || keys[1..].iter().all(|key| is_mentioned(key)) {
+        let ["rules", keys @ ..] = &keys[..] else {
+            continue;
+        };
+        if keys.iter().all(|key| mentions(script, key)) {
             continue;
         }
         let written = written_options(game);
-        let is_known =
-            |end: usize| is_mentioned(keys[end]) || written.contains(&keys[1..=end].join("."));
-        if !(1..keys.len()).all(is_known) {
-            let option = keys[1..].join(".");
-            let message = format!(
-                "neither the game file nor {} has an option `{option}`",
-                script.name
-            );
-            let at = Location::file_named(format!("{}={}", setting.path, setting.value));
-            return Err(Finding::invalid(message)
-                .at(&at)
-                .hint(suggest(&option, written))
-                .into());
+        let is_known = |last: usize| {
+            mentions(script, keys[last]) || written.contains(&keys[..=last].join("."))
+        };
+        if (0..keys.len()).all(is_known) {
+            continue;
         }
+        let option = keys.join(".");
+        let message = format!(
+            "neither the game file nor {} has an option `{option}`",
+            script.name
+        );
+        let at = Location::file_named(format!("{}={}", setting.path, setting.value));
+        return Err(Finding::invalid(message)
+            .at(&at)
+            .hint(suggest(&option, written))
+            .into());
     }
     Ok(())
+}
+
+/// Whether the key stands in the script's code or strings. An index of a list need not.
+fn mentions(script: &Source, key: &str) -> bool {
+    let holds_key = |token: Token| {
+        token.spells(key) || token.text.split(|c| !is_in_word(c)).any(|word| word == key)
+    };
+    key.parse::<usize>().is_ok() || tokens(&script.text).any(holds_key)
 }
 
 /// The dotted paths under `[rules]`, in the file and in any of its variants.
@@ -55,7 +62,7 @@ fn written_options(game: &Game) -> BTreeSet<String> {
             selection.settings.clear();
             selection.variants.extend(variant.map(String::from));
         });
-        for game in as_written.iter() {
+        if let Ok(game) = as_written {
             add("", &game.rules.values, &mut paths);
         }
     }

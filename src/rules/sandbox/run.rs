@@ -1,20 +1,24 @@
-//! Running a script within its limits, and what comes of a mistake.
+//! Runs a script within its limits, and turns its errors into `Fault`s.
 
+use super::compile::split_line_number;
 use super::host::{MEMORY_LIMIT, STEP_LIMIT};
-use super::{Index, Resumed, Stack, Value};
+use super::{Resumed, Stack, StackIndex, Value};
 
 pub enum Cause {
     /// Luau's message, or the script's own.
     Error(String),
-    /// A message and a hint of ours.
-    Refusal(String, String),
-    /// The same for a limit of an engine's own.
+    /// The script used the engine wrongly: a message and a hint.
+    Misuse(String, String),
+    /// It passed a limit of the engine's own: a message and a hint.
     Limit(String, String),
+    /// It ran out of steps or time.
     Steps,
+    /// Its calls overflowed the stack.
     Depth,
     Memory,
     /// A position is too large to copy.
     Size,
+    /// A position holds this, such as "a coroutine".
     Uncopyable(&'static str),
     /// A metatable has `__mode`.
     Weak,
@@ -22,12 +26,13 @@ pub enum Cause {
     Changed(String),
 }
 
+/// Why a call failed. `Program::explain` turns it into a finding.
 pub struct Fault {
     pub cause: Cause,
     pub line: Option<usize>,
 }
 
-pub type Attempt<T> = Result<T, Box<Fault>>;
+pub type ScriptResult<T> = Result<T, Box<Fault>>;
 
 impl Cause {
     pub fn at(self, line: Option<usize>) -> Box<Fault> {
@@ -35,10 +40,24 @@ impl Cause {
     }
 }
 
+/// A script may raise any value as an error.
+fn error_text(error: Value) -> String {
+    if let Some(number) = error.number() {
+        return number.to_string();
+    }
+    match error.text() {
+        Some(text) => text.into(),
+        None => format!(
+            "it raised an error that is a {}, with no message",
+            error.type_name()
+        ),
+    }
+}
+
 impl Stack<'_> {
     /// Calls the function below its arguments. On success, its first result takes their place.
     #[inline]
-    pub fn run(&mut self, arguments: Index) -> Attempt<()> {
+    pub fn run(&mut self, arguments: StackIndex) -> ScriptResult<()> {
         let host = self.host();
         host.begin(STEP_LIMIT);
         let has_returned = self.protected_call(arguments);
@@ -50,9 +69,10 @@ impl Stack<'_> {
         }
     }
 
-    /// `resume`, for a call that has `spent` some of its steps before. Says whether it has returned.
+    /// Resumes a coroutine within the steps that it has not yet `spent`. Returns whether it has
+    /// returned, as opposed to yielded.
     #[inline]
-    pub fn run_thread(&mut self, thread: Index, spent: &mut u64) -> Attempt<bool> {
+    pub fn run_thread(&mut self, thread: StackIndex, spent: &mut u64) -> ScriptResult<bool> {
         let host = self.host();
         let before = self.host().steps.get();
         host.begin(STEP_LIMIT.saturating_sub(*spent));
@@ -71,29 +91,20 @@ impl Stack<'_> {
         let host = self.host();
         let halt = host.halt.take();
         let line = host.line.take();
-        let refusal = host.refusal.take();
-        let text = match self.get(self.top()) {
-            Value::Number(number) => number.to_string(),
-            error => error.text().map_or_else(
-                || {
-                    format!(
-                        "it raised an error that is a {}, with no message",
-                        error.type_name()
-                    )
-                },
-                String::from,
-            ),
-        };
-        let located = text
+        let misuse = host.misuse.take();
+        let text = error_text(self.last());
+        let (named_line, message) = text
             .strip_prefix("script:")
-            .and_then(|rest| rest.split_once(": "));
-        let located =
-            located.and_then(|(line, message)| Some((line.parse::<usize>().ok()?, message)));
-        let (named_line, message) = located.map_or((0, &*text), |(line, message)| (line, message));
-        host.crowded_at.set(MEMORY_LIMIT / 8);
-        let cause = match (halt, refusal.filter(|(refused, _)| refused == message)) {
-            (Some(cause), _) => return cause.at(line),
-            (_, Some((message, hint))) => Cause::Refusal(message, hint),
+            .and_then(split_line_number)
+            .unwrap_or((0, &text));
+        // The failed call may have left much garbage.
+        host.gc_threshold.set(MEMORY_LIMIT / 8);
+        if let Some(cause) = halt {
+            return cause.at(line);
+        }
+        let cause = match misuse {
+            // The script may have caught that error, and raised another.
+            Some((raised, hint)) if raised == message => Cause::Misuse(raised, hint),
             _ if message.contains("stack overflow") => Cause::Depth,
             _ => Cause::Error(message.into()),
         };
@@ -116,39 +127,40 @@ impl Stack<'_> {
     #[cold]
     pub fn halt(&mut self) -> ! {
         self.host().stop(Cause::Steps);
-        self.host().note_line(self.line());
+        self.host().record_error_line(self.line());
         self.fail("a limit was passed")
     }
 
     /// `halt`, for a limit of an engine's own.
     #[cold]
-    pub fn exceed(&mut self, message: impl Into<String>, hint: impl Into<String>) -> ! {
+    pub fn fail_limit(&mut self, message: impl Into<String>, hint: impl Into<String>) -> ! {
         self.host().stop(Cause::Limit(message.into(), hint.into()));
         self.halt()
     }
 
+    /// Raises an ordinary Luau error, which `pcall` can catch.
     #[cold]
     pub fn fail(&mut self, message: &str) -> ! {
-        self.push_text(message);
+        self.push_string(message);
         self.raise()
     }
 
-    /// `fail`, with a way to mend it.
+    /// Like `fail`, with a hint for the finding.
     #[cold]
-    pub fn refuse(&mut self, message: impl Into<String>, hint: impl Into<String>) -> ! {
+    pub fn fail_with_hint(&mut self, message: impl Into<String>, hint: impl Into<String>) -> ! {
         let message = message.into();
-        self.push_text(&message);
-        self.host().refusal.replace(Some((message, hint.into())));
+        self.push_string(&message);
+        self.host().misuse.replace(Some((message, hint.into())));
         self.raise()
     }
 
     /// Luau collects at its own pace, and the garbage of one call must not count against the next.
     #[inline]
-    pub(super) fn collect_if_crowded(&mut self) {
+    pub(super) fn collect_if_needed(&mut self) {
         let host = self.host();
-        if host.memory.get() > host.crowded_at.get() {
+        if host.memory.get() > host.gc_threshold.get() {
             self.collect_garbage();
-            host.crowded_at
+            host.gc_threshold
                 .set(host.memory.get().midpoint(MEMORY_LIMIT));
         }
     }

@@ -1,17 +1,18 @@
-//! Values on their way into and out of a script.
+//! Converts values on their way into and out of a script, and adds conveniences to `Stack` that
+//! need no unsafe code.
 
 use std::borrow::Cow;
 
-use super::fault::shortened;
-use super::marks::Sharing;
-use super::{Index, Slot, Stack, Type, Value};
+use super::explain::truncate;
+use super::objects::Sharing;
+use super::{Slot, Stack, StackIndex, Type, Value};
 use crate::files::MEGABYTE;
 use crate::game::{Field, Fields, plain_name};
 
 impl<'s> Value<'s> {
     #[inline]
-    pub fn is_true(self) -> bool {
-        !matches!(self, Value::Nil | Value::Flag(false))
+    pub fn is_truthy(self) -> bool {
+        !matches!(self, Value::Nil | Value::Boolean(false))
     }
 
     #[inline]
@@ -25,7 +26,7 @@ impl<'s> Value<'s> {
 
     /// A string's first megabyte.
     pub fn text(self) -> Option<Cow<'s, str>> {
-        let Value::Text(bytes) = self else {
+        let Value::String(bytes) = self else {
             return None;
         };
         Some(String::from_utf8_lossy(&bytes[..bytes.len().min(MEGABYTE)]))
@@ -40,10 +41,10 @@ impl<'s> Value<'s> {
         }
     }
 
-    /// Luau keeps each string once, so this stands for it while it lives.
+    /// Luau interns strings, so the address identifies a string for as long as it lives.
     #[inline]
-    pub fn text_address(self) -> Option<usize> {
-        if let Value::Text(bytes) = self {
+    pub fn string_address(self) -> Option<usize> {
+        if let Value::String(bytes) = self {
             Some(bytes.as_ptr().addr())
         } else {
             None
@@ -51,28 +52,29 @@ impl<'s> Value<'s> {
     }
 
     pub fn type_name(self) -> &'static str {
-        match self {
+        let kind = match self {
             Value::Nil => Type::Nil,
-            Value::Flag(_) => Type::Flag,
+            Value::Boolean(_) => Type::Boolean,
             Value::Number(_) => Type::Number,
-            Value::Text(_) => Type::Text,
+            Value::String(_) => Type::String,
             Value::Object(kind, _) => kind,
-        }
-        .name()
+        };
+        kind.name()
     }
 
     /// For a message, as in "it returned a table".
-    pub fn described(self) -> String {
+    pub fn describe(self) -> String {
         match self {
             Value::Nil => "nil".into(),
             Value::Number(number) => number.to_string(),
-            Value::Text(_) => format!("\"{}\"", shortened(&self.text().unwrap_or_default())),
+            Value::String(_) => format!("\"{}\"", truncate(&self.text().unwrap_or_default())),
             other => format!("a {}", other.type_name()),
         }
     }
 }
 
-/// As in a template, the column `Card Name` is also `card_name`.
+/// A row's fields as a script sees them. As in a template, the column `Card Name` is also
+/// `card_name`.
 pub fn piece_fields(fields: &Fields) -> Fields {
     let mut named: indexmap::IndexMap<_, _> = fields
         .iter()
@@ -92,27 +94,28 @@ impl Stack<'_> {
         self.get(self.top())
     }
 
-    pub fn push_named(&mut self, table: Index, name: &str) -> Type {
-        self.push_text(name);
-        self.look_up(table)
+    /// Pushes `table[name]`, without metamethods.
+    pub fn push_named(&mut self, table: StackIndex, name: &str) -> Type {
+        self.push_string(name);
+        self.raw_get(table)
     }
 
-    /// Pops the value.
-    pub fn set_named(&mut self, table: Index, name: &str) {
-        self.push_text(name);
+    /// Pops a value into `table[name]`, without metamethods.
+    pub fn set_named(&mut self, table: StackIndex, name: &str) {
+        self.push_string(name);
         self.insert(self.top() - 1);
-        self.set(table);
+        self.raw_set(table);
     }
 
     /// Pops a value into a new slot.
-    pub fn keep(&mut self) -> Slot {
+    pub fn pop_to_slot(&mut self) -> Slot {
         let slot = self.host().new_slot();
         self.set_slot(slot);
         slot
     }
 
     /// Whether a value has a metatable with this key.
-    pub fn has_metamethod(&mut self, index: Index, name: &str) -> bool {
+    pub fn has_metamethod(&mut self, index: StackIndex, name: &str) -> bool {
         let top = self.top();
         let has = self.push_metatable(index) && self.push_named(top + 1, name) != Type::Nil;
         self.set_top(top);
@@ -121,13 +124,13 @@ impl Stack<'_> {
 
     /// Whether a table has no keys past its length. Luau's own order is then the fixed one.
     #[inline]
-    pub fn is_list(&self, table: Index) -> bool {
+    pub fn is_list(&self, table: StackIndex) -> bool {
         self.entries(table, self.length(table)).next().is_none()
     }
 
     /// Visits a table with each key and value on top of the stack.
     #[inline]
-    pub fn each_entry(&mut self, table: Index, mut visit: impl FnMut(&mut Self)) {
+    pub fn each_entry(&mut self, table: StackIndex, mut visit: impl FnMut(&mut Self)) {
         let top = self.top();
         let mut cursor = 0;
         while let Some(next) = self.push_entry(table, cursor) {
@@ -137,42 +140,43 @@ impl Stack<'_> {
         }
     }
 
-    /// Pushes a field, but leaves tables unfinished once memory has run out.
+    /// Pushes a value of the game file. Once memory has run out, tables are left unfinished.
     pub fn push_field(&mut self, field: &Field) {
         let host = self.host();
         match field {
-            Field::Bool(flag) => self.push_flag(*flag),
+            Field::Bool(flag) => self.push_boolean(*flag),
             Field::Cell(_) if field.is_blank() => self.push_nil(),
             Field::Cell(_) if field.matches("true") || field.matches("false") => {
-                self.push_flag(field.matches("true"))
+                self.push_boolean(field.matches("true"))
             }
             Field::List(items) => {
                 let list = self.push_table(items.len(), 0);
-                for (place, item) in (1..).zip(items).take_while(|_| host.has_room()) {
+                for (place, item) in (1..).zip(items).take_while(|_| host.has_memory()) {
                     self.push_field(item);
                     self.set_item(list, place);
                 }
             }
             Field::Table(fields) => {
                 let table = self.push_table(0, fields.iter().count());
-                for (name, field) in fields.iter().take_while(|_| host.has_room()) {
+                for (name, field) in fields.iter().take_while(|_| host.has_memory()) {
                     self.push_field(field);
                     self.set_named(table, name);
                 }
             }
             _ => match field.number() {
                 Some(number) => self.push_number(number),
-                None => self.push_text(&field.to_string()),
+                None => self.push_string(&field.to_string()),
             },
         }
     }
 
-    /// Freezes a value that the engine made, and all in it, and marks them as the same for every position.
-    pub fn share(&mut self, index: Index) {
+    /// Freezes a value that the engine made, and all in it, and marks them as the same for every
+    /// position.
+    pub fn share(&mut self, index: StackIndex) {
         let Value::Object(kind, address) = self.get(index) else {
             return;
         };
-        if self.host().mark(address).is_shared() {
+        if self.host().object_info(address).is_shared() {
             return;
         }
         self.host().set_sharing(address, Sharing::Constant);

@@ -1,77 +1,58 @@
-//! A script's globals and top-level locals belong to the position, like its state. So no game leaves a trace in
-//! the next, and a bot's look-ahead leaves none in the game.
+//! Saves and restores a script's globals and top-level locals.
+//!
+//! They belong to the position, like its state. So no game leaves a trace in the next, and a bot's
+//! look-ahead leaves none in the game. A top-level local lives on as an upvalue of the functions
+//! that use it, and is read and written through one of those.
 
 use std::collections::HashSet;
 
 use super::copy::needs_no_copy;
 use super::host::{MODULE, STATE};
-use super::marks::Sharing;
-use super::{Index, Slot, Stack, Type, Value};
+use super::objects::Sharing;
+use super::{Slot, Stack, StackIndex, Type, Value};
 
 // The items of a position's root table.
 pub const ROOT_STATE: usize = 1;
 const ROOT_GLOBALS: usize = 2;
 const ROOT_LOCALS: usize = 3;
 
-/// The top-level locals whose values may differ between positions, each as a function and one of its upvalues.
-#[derive(Default)]
-pub struct Variables(Vec<(Slot, u8)>);
+/// A top-level local, as an upvalue of a function.
+struct Upvalue {
+    function: Slot,
+    /// From 1.
+    number: u8,
+}
+
+/// The top-level locals whose values may differ between positions.
+pub struct Variables(Vec<Upvalue>);
 
 impl Variables {
-    /// Looks through the globals and the module, just after the script's top level has run.
+    /// To be called just after the script's top level has run. A local is left out if its name is
+    /// not among the `assigned` and its value is immutable.
     pub fn find(stack: &mut Stack, assigned: &HashSet<String>) -> Variables {
-        let mut search = Search {
-            found: stack.push_table(0, 0),
+        let found = stack.push_table(0, 0);
+        let walk = ObjectWalk {
+            found,
             seen: HashSet::new(),
         };
-        let found = search.found;
-        let object = search.found + 1;
-        stack.push_globals();
-        search.add_entries(stack, object);
-        stack.push_slot(MODULE);
-        search.add(stack, stack.top());
-        let mut done = 0;
-        let mut functions = Vec::new();
-        while done < search.seen.len() {
-            done += 1;
-            stack.set_top(found);
-            match stack.push_item(found, done) {
-                Type::Table => {
-                    search.add_entries(stack, object);
-                    if stack.push_metatable(object) {
-                        search.add(stack, stack.top());
-                    }
-                }
-                Type::Function => {
-                    functions.push(done);
-                    stack.host().set_sharing(
-                        stack.last().address().unwrap_or_default(),
-                        Sharing::Constant,
-                    );
-                    for number in 1..=u8::MAX {
-                        if stack.push_upvalue(object, number).is_none() {
-                            break;
-                        }
-                        search.add(stack, stack.top());
-                    }
-                }
-                _ => {}
-            }
-        }
         let mut variables = Vec::new();
-        for function in functions {
+        for place in walk.find_functions(stack) {
             stack.set_top(found);
-            stack.push_item(found, function);
+            stack.push_item(found, place);
+            let function = stack.top();
             for number in 1..=u8::MAX {
-                let Some(name) = stack.push_upvalue(object, number) else {
+                let Some(name) = stack.push_upvalue(function, number) else {
                     break;
                 };
-                if name.is_empty()
-                    || assigned.contains(&*String::from_utf8_lossy(name))
-                    || !needs_no_copy(stack)
-                {
-                    stack.push_copy(object);
-                    variables.push((stack.keep(), number));
+                // An upvalue with no name is a built-in function's, such as the cursor of `gmatch`.
+                let is_assigned =
+                    name.is_empty() || assigned.contains(&*String::from_utf8_lossy(name));
+                if is_assigned || !needs_no_copy(stack) {
+                    stack.push_copy(function);
+                    variables.push(Upvalue {
+                        function: stack.pop_to_slot(),
+                        number,
+                    });
                 }
             }
         }
@@ -79,7 +60,8 @@ impl Variables {
         Variables(variables)
     }
 
-    pub fn push_root(&self, stack: &mut Stack) -> Index {
+    /// Pushes an empty root table with room for these variables.
+    pub fn push_root(&self, stack: &mut Stack) -> StackIndex {
         stack.push_table(ROOT_LOCALS - 1 + self.0.len(), 0)
     }
 
@@ -96,7 +78,7 @@ impl Variables {
             stack.push_nil();
         }
         stack.set_item(root, ROOT_GLOBALS);
-        for (place, (function, number)) in (ROOT_LOCALS..).zip(&self.0) {
+        for (place, Upvalue { function, number }) in (ROOT_LOCALS..).zip(&self.0) {
             stack.set_top(root);
             stack.push_slot(*function);
             stack.push_upvalue(root + 1, *number);
@@ -116,9 +98,9 @@ impl Variables {
             stack.clear(globals);
         }
         if stack.push_item(root, ROOT_GLOBALS) == Type::Table {
-            stack.each_entry(globals + 1, |stack| stack.set(globals));
+            stack.each_entry(globals + 1, |stack| stack.raw_set(globals));
         }
-        for (place, (function, number)) in (ROOT_LOCALS..).zip(&self.0) {
+        for (place, Upvalue { function, number }) in (ROOT_LOCALS..).zip(&self.0) {
             stack.set_top(root);
             stack.push_slot(*function);
             stack.push_item(root, place);
@@ -130,41 +112,78 @@ impl Variables {
     /// The name of a local that is not as `save` left it in this root.
     pub fn changed(&self, stack: &mut Stack, root: Slot) -> Option<String> {
         let top = stack.top();
-        let changed = (ROOT_LOCALS..)
-            .zip(&self.0)
-            .find_map(|(place, (function, number))| {
+        for (place, Upvalue { function, number }) in (ROOT_LOCALS..).zip(&self.0) {
+            stack.push_slot(root);
+            stack.push_slot(*function);
+            stack.push_item(top + 1, place);
+            stack.push_upvalue(top + 2, *number);
+            let is_same = match (stack.get(top + 3), stack.last()) {
+                // By bits, so that a NaN equals itself.
+                (Value::Number(old), Value::Number(new)) => old.to_bits() == new.to_bits(),
+                (old, new) => old == new,
+            };
+            if !is_same {
+                let name = stack.push_upvalue(top + 2, *number).unwrap_or_default();
+                let name = String::from_utf8_lossy(name).into_owned();
                 stack.set_top(top);
-                stack.push_slot(root);
-                stack.push_slot(*function);
-                stack.push_item(top + 1, place);
-                stack.push_upvalue(top + 2, *number);
-                let is_same = match (stack.get(top + 3), stack.last()) {
-                    (Value::Number(old), Value::Number(new)) => old.to_bits() == new.to_bits(),
-                    (old, new) => old == new,
-                };
-                (!is_same).then(|| {
-                    String::from_utf8_lossy(
-                        stack.push_upvalue(top + 2, *number).unwrap_or_default(),
-                    )
-                    .into()
-                })
-            });
-        stack.set_top(top);
-        changed
+                return Some(name);
+            }
+            stack.set_top(top);
+        }
+        None
     }
 }
 
-struct Search {
-    /// The list of the objects in `seen`.
-    found: Index,
+/// A breadth-first search of the objects that the globals and the module reach.
+struct ObjectWalk {
+    /// The queue: a Luau list of the objects whose addresses are in `seen`.
+    found: StackIndex,
     seen: HashSet<usize>,
 }
 
-impl Search {
-    fn add(&mut self, stack: &mut Stack, index: Index) {
+impl ObjectWalk {
+    /// Marks each function as shared by all positions, and returns their places in `found`.
+    fn find_functions(mut self, stack: &mut Stack) -> Vec<usize> {
+        let globals = stack.push_globals();
+        self.add_entries(stack, globals);
+        stack.push_slot(MODULE);
+        self.add(stack, stack.top());
+
+        let mut functions = Vec::new();
+        let mut place = 0;
+        while place < self.seen.len() {
+            place += 1;
+            stack.set_top(self.found);
+            let kind = stack.push_item(self.found, place);
+            let object = stack.top();
+            if kind == Type::Table {
+                self.add_entries(stack, object);
+                if stack.push_metatable(object) {
+                    self.add(stack, stack.top());
+                }
+            } else if kind == Type::Function {
+                functions.push(place);
+                stack
+                    .host()
+                    .set_sharing(stack.address(object), Sharing::Constant);
+                self.add_upvalues(stack, object);
+            }
+        }
+        functions
+    }
+
+    fn add_upvalues(&mut self, stack: &mut Stack, function: StackIndex) {
+        for number in 1..=u8::MAX {
+            if stack.push_upvalue(function, number).is_none() {
+                break;
+            }
+            self.add(stack, stack.top());
+        }
+    }
+    fn add(&mut self, stack: &mut Stack, index: StackIndex) {
         if let Value::Object(kind, address) = stack.get(index)
             && kind.is_object()
-            && !stack.host().mark(address).is_shared()
+            && !stack.host().object_info(address).is_shared()
             && self.seen.insert(address)
         {
             stack.push_copy(index);
@@ -172,7 +191,7 @@ impl Search {
         }
     }
 
-    fn add_entries(&mut self, stack: &mut Stack, table: Index) {
+    fn add_entries(&mut self, stack: &mut Stack, table: StackIndex) {
         stack.each_entry(table, |stack| {
             self.add(stack, stack.top() - 1);
             self.add(stack, stack.top());

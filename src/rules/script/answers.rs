@@ -1,85 +1,88 @@
-//! Reads what a script's functions return, from the top of the stack, and says what is wrong with it.
+//! Validates what a script's functions return. Each reader takes the value on top of the stack.
 
 use std::rc::Rc;
 
-use super::call::Names;
+use super::call::ActionNames;
 use crate::diag::{Code, Finding, counted};
 use crate::rules::Outcome;
-use crate::rules::sandbox::{Stack, Type, Value};
+use crate::rules::sandbox::{Stack, StackIndex, Type, Value};
 
-const MOST_ACTIONS: usize = 100_000;
-const LONGEST_ACTION: usize = 1000;
-const LONGEST_VIEW: usize = 100_000;
+const MAX_ACTIONS: usize = 100_000;
+const MAX_ACTION_BYTES: usize = 1000;
+const MAX_VIEW_CHARS: usize = 100_000;
+/// Up to this many actions, comparing all pairs is faster than sorting.
+const MAX_PAIRWISE_ACTIONS: usize = 16;
 
-/// The finding has yet to be placed.
-pub type Reading<T> = Result<T, Box<Finding>>;
+/// A valid answer, or a finding that has no location yet.
+pub type Answer<T> = Result<T, Box<Finding>>;
 
-pub fn wrong(message: impl Into<String>, hint: impl Into<String>) -> Box<Finding> {
+pub fn script_error(message: impl Into<String>, hint: impl Into<String>) -> Box<Finding> {
     Finding::new(Code::ScriptError, message).hint(hint).into()
 }
 
-pub fn state(stack: &mut Stack) -> Reading<()> {
+pub fn state(stack: &mut Stack) -> Answer<()> {
     match stack.last() {
         Value::Object(Type::Table, _) => Ok(()),
-        other => Err(wrong(
+        other => Err(script_error(
             format!(
                 "`setup` returned {}, which is not a state",
-                other.described()
+                other.describe()
             ),
             "return a table",
         )),
     }
 }
 
-/// `source` is as in "`turn` returned".
-pub fn seat(answer: Value, players: usize, source: &str) -> Reading<usize> {
+/// Converts a seat from 1 to one from 0. `source` is as in "`turn` returned".
+pub fn seat(answer: Value, players: usize, source: &str) -> Answer<usize> {
     match answer.number() {
         Some(seat)
             if (1..=players).contains(&(seat as usize)) && seat == (seat as usize) as f64 =>
         {
             Ok(seat as usize - 1)
         }
-        _ => Err(wrong(
+        _ => Err(script_error(
             format!(
                 "{source} {}, which is out of the range of seats",
-                answer.described()
+                answer.describe()
             ),
             format!("a seat is a whole number from 1 to the number of players, here {players}"),
         )),
     }
 }
 
-pub fn actions(stack: &mut Stack, names: &Names, actions: &mut Vec<Rc<str>>) -> Reading<()> {
+pub fn actions(stack: &mut Stack, names: &ActionNames, actions: &mut Vec<Rc<str>>) -> Answer<()> {
     const LIST: &str = "return a list of strings, such as { \"draw\", \"play 3\" }";
     let list = stack.top();
     if stack.type_of(list) != Type::Table {
-        return Err(wrong(
+        return Err(script_error(
             format!(
                 "`actions` returned {}, which is not a list",
-                stack.last().described()
+                stack.last().describe()
             ),
             LIST,
         ));
     }
     let count = stack.length(list);
-    if count > MOST_ACTIONS {
+    if count > MAX_ACTIONS {
         let finding = Finding::limit(format!(
-            "`actions` returned more than {MOST_ACTIONS} actions"
+            "`actions` returned more than {MAX_ACTIONS} actions"
         ));
         return Err(finding.hint("split the choice over several turns").into());
     }
+    // Most names are cached. From the first that is not, each is pushed so that it can be added.
     actions.extend(stack.items(list).map_while(|item| names.find(item)));
     for place in actions.len() + 1..=count {
         stack.push_item(list, place);
         let Some(name) = names
             .find(stack.last())
-            .or_else(|| names.add(stack, LONGEST_ACTION))
+            .or_else(|| names.add(stack, MAX_ACTION_BYTES))
         else {
-            let hint = format!("{LIST}, each of 1 to {LONGEST_ACTION} bytes of UTF-8");
-            return Err(wrong(
+            let hint = format!("{LIST}, each of 1 to {MAX_ACTION_BYTES} bytes of UTF-8");
+            return Err(script_error(
                 format!(
                     "`actions` returned {} as an action",
-                    stack.last().described()
+                    stack.last().describe()
                 ),
                 hint,
             ));
@@ -88,26 +91,30 @@ pub fn actions(stack: &mut Stack, names: &Names, actions: &mut Vec<Rc<str>>) -> 
         actions.push(name);
     }
     if !stack.is_list(list) {
-        return Err(wrong(
+        return Err(script_error(
             "`actions` returned a table with gaps or named keys, which is not a list",
             LIST,
         ));
     }
     if count == 0 {
         let hint = "offer an action such as \"pass\", or let `result` end the game";
-        return Err(wrong(
+        return Err(script_error(
             "the game goes on with no legal action: `actions` returned an empty list",
             hint,
         ));
     }
-    repeated(actions).map_or(Ok(()), |name| {
+    if let Some(name) = find_duplicate(actions) {
         let hint = format!("it is \"{name}\"; let two copies of a card give one action");
-        Err(wrong("`actions` returned a repeated action name", hint))
-    })
+        return Err(script_error(
+            "`actions` returned a repeated action name",
+            hint,
+        ));
+    }
+    Ok(())
 }
 
-fn repeated(actions: &[Rc<str>]) -> Option<&str> {
-    if actions.len() > 16 {
+fn find_duplicate(actions: &[Rc<str>]) -> Option<&str> {
+    if actions.len() > MAX_PAIRWISE_ACTIONS {
         let mut sorted: Vec<&str> = actions.iter().map(|name| &**name).collect();
         sorted.sort_unstable();
         return sorted
@@ -124,21 +131,21 @@ fn repeated(actions: &[Rc<str>]) -> Option<&str> {
         .map(|at| &*actions[at])
 }
 
-pub struct Ending {
+pub struct GameResult {
     pub outcome: Outcome,
     pub scores: Option<Vec<f64>>,
 }
 
-pub fn result(stack: &mut Stack, players: usize) -> Reading<Option<Ending>> {
+pub fn result(stack: &mut Stack, players: usize) -> Answer<Option<GameResult>> {
     const FORMS: &str =
         "return nil while the game goes on, then { winner = seat } or { draw = true }";
     let result = stack.top();
-    if !stack.last().is_true() {
+    if !stack.last().is_truthy() {
         return Ok(None);
     }
     if stack.type_of(result) != Type::Table {
-        return Err(wrong(
-            format!("`result` returned {}", stack.last().described()),
+        return Err(script_error(
+            format!("`result` returned {}", stack.last().describe()),
             FORMS,
         ));
     }
@@ -146,72 +153,64 @@ pub fn result(stack: &mut Stack, players: usize) -> Reading<Option<Ending>> {
         stack.push_named(result, name);
         stack.top()
     });
-    let outcome = match (stack.get(winner).is_true(), stack.get(draw).is_true()) {
+    let outcome = match (stack.get(winner).is_truthy(), stack.get(draw).is_truthy()) {
         (true, false) => Outcome::Win(seat(
             stack.get(winner),
             players,
             "`result` gave the winner as",
         )?),
         (false, true) => Outcome::Draw,
-        (true, true) => return Err(wrong("`result` returned both a winner and a draw", FORMS)),
+        (true, true) => {
+            return Err(script_error(
+                "`result` returned both a winner and a draw",
+                FORMS,
+            ));
+        }
         (false, false) => {
-            return Err(wrong(
+            return Err(script_error(
                 "`result` returned neither a winner nor a draw",
                 FORMS,
             ));
         }
     };
-    if !stack.get(scores).is_true() {
-        return Ok(Some(Ending {
-            outcome,
-            scores: None,
-        }));
+    let scores = read_scores(stack, scores, players)?;
+    Ok(Some(GameResult { outcome, scores }))
+}
+
+fn read_scores(stack: &Stack, list: StackIndex, players: usize) -> Answer<Option<Vec<f64>>> {
+    if !stack.get(list).is_truthy() {
+        return Ok(None);
     }
-    let score = |score: Value| score.number().filter(|score| score.is_finite());
-    let is_long_enough = stack.type_of(scores) == Type::Table && stack.length(scores) >= players;
-    let scores = is_long_enough
-        .then(|| stack.items(scores).take(players).map(score).collect())
-        .flatten();
-    let hint = || {
+    if stack.type_of(list) == Type::Table && stack.length(list) >= players {
+        let finite = |score: Value| score.number().filter(|score| score.is_finite());
+        if let Some(scores) = stack.items(list).take(players).map(finite).collect() {
+            return Ok(Some(scores));
+        }
+    }
+    Err(script_error(
+        "`result` gave `scores` that are not a number for each seat",
         format!(
             "give a list of {}, or leave `scores` out",
             counted(players, "number")
-        )
+        ),
+    ))
+}
+
+pub fn rating(stack: &mut Stack) -> Answer<f64> {
+    match stack.last() {
+        Value::Number(rating) if !rating.is_nan() => Ok(rating),
+        other => Err(script_error(
+            format!("`rate` returned {}", other.describe()),
+            "return a number for every legal action",
+        )),
+    }
+}
+
+pub fn view(stack: &mut Stack) -> Answer<String> {
+    let answer = stack.last();
+    let Some(text) = answer.text() else {
+        let message = format!("`show` returned {}", answer.describe());
+        return Err(script_error(message, "return a string"));
     };
-    let scores = scores.ok_or_else(|| {
-        wrong(
-            "`result` gave `scores` that are not a number for each seat",
-            hint(),
-        )
-    })?;
-    Ok(Some(Ending {
-        outcome,
-        scores: Some(scores),
-    }))
-}
-
-pub fn rating(stack: &mut Stack) -> Reading<f64> {
-    let answer = stack.last();
-    answer
-        .number()
-        .filter(|rating| !rating.is_nan())
-        .ok_or_else(|| {
-            wrong(
-                format!("`rate` returned {}", answer.described()),
-                "return a number for every legal action",
-            )
-        })
-}
-
-pub fn view(stack: &mut Stack) -> Reading<String> {
-    let answer = stack.last();
-    let text = answer
-        .text()
-        .map(|text| text.trim_end().chars().take(LONGEST_VIEW).collect());
-    text.ok_or_else(|| {
-        wrong(
-            format!("`show` returned {}", answer.described()),
-            "return a string",
-        )
-    })
+    Ok(text.trim_end().chars().take(MAX_VIEW_CHARS).collect())
 }

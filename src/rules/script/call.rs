@@ -1,19 +1,19 @@
-//! One call of one of a script's functions.
+//! Calls one of a script's functions in a position, and gives it `rng`.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::rules::sandbox::{
-    Attempt, Export, Position, Reply, STATE, Slot, Stack, Value, Vm, chance, native,
+    Export, NativeReturn, Position, STATE, ScriptResult, Slot, Stack, Value, Vm, chance, native,
 };
 use crate::rules::{Rng, Stream};
 
-/// How many action names are kept ready.
-const KEPT_NAMES: usize = 2048;
+/// How many action names are cached.
+const CACHE_SIZE: usize = 2048;
 
 /// The functions that a script returns.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Entry {
+pub enum EntryPoint {
     Setup,
     Turn,
     Actions,
@@ -24,15 +24,15 @@ pub enum Entry {
     Show,
 }
 
-impl Entry {
+impl EntryPoint {
     pub const NAMES: [&str; 8] = [
         "setup", "turn", "actions", "apply", "result", "redeal", "rate", "show",
     ];
     /// How many of them, from the first, every script has.
-    pub const REQUIRED: usize = Entry::Result as usize + 1;
+    pub const REQUIRED: usize = EntryPoint::Result as usize + 1;
 
     pub fn name(self) -> &'static str {
-        Entry::NAMES[self as usize]
+        EntryPoint::NAMES[self as usize]
     }
 }
 
@@ -47,14 +47,17 @@ pub enum Argument<'a> {
 pub struct State {
     pub(super) position: Position,
     /// It serves `math.random` in the functions that are given no `rng`.
-    pub(super) spare: RefCell<Rng>,
+    pub(super) fallback_rng: RefCell<Rng>,
     pub(super) players: usize,
 }
 
+/// What one VM needs in order to call its script.
 pub struct Caller {
+    /// In the order of `EntryPoint`.
     pub functions: [Export; 8],
+    /// The `rng` object that the script is given.
     rng: Slot,
-    pub names: Names,
+    pub names: ActionNames,
 }
 
 impl Caller {
@@ -67,52 +70,53 @@ impl Caller {
                 stack.set_named(rng, &name.to_string_lossy());
             }
             stack.share(rng);
-            stack.keep()
+            stack.pop_to_slot()
         });
-        let names = Names {
-            first: vm.host().new_slots(KEPT_NAMES),
-            kept: vec![None; KEPT_NAMES].into(),
+        let names = ActionNames {
+            first: vm.host().new_slots(CACHE_SIZE),
+            cache: vec![None; CACHE_SIZE].into(),
         };
         Caller {
-            functions: Entry::NAMES.map(|name| vm.export(name)),
+            functions: EntryPoint::NAMES.map(|name| vm.export(name)),
             rng,
             names,
         }
     }
 
-    /// Calls a function with the state, the argument and `rng`, and reads its answer from the top of the stack.
-    /// For `setup` the state is `game`, until it returns one.
+    /// Calls a function with the state, the argument and `rng`, and reads its answer from the top
+    /// of the stack. For `setup` the state is `game`, until it returns one.
     #[inline]
     pub fn call<T>(
         &self,
-        entry: Entry,
+        entry: EntryPoint,
         state: &State,
         argument: Argument,
         mut rng: Option<&mut Rng>,
         read: impl FnOnce(&mut Stack) -> T,
-    ) -> Attempt<T> {
+    ) -> ScriptResult<T> {
         state.position.enter(|stack| {
             stack.push_slot(self.functions[entry as usize].slot);
             let function = stack.top();
-            let mut spare = state.spare.borrow_mut();
+            let mut fallback_rng = state.fallback_rng.borrow_mut();
             stack.push_slot(STATE);
             match argument {
                 Argument::None => {}
                 Argument::Number(number) => stack.push_number(number as f64),
-                Argument::Text(text) => stack.push_text(text),
+                Argument::Text(text) => stack.push_string(text),
             }
             if rng.is_some() {
                 stack.push_slot(self.rng);
             }
-            let stream = rng.as_deref_mut().unwrap_or(&mut spare);
+            let stream = rng.as_deref_mut().unwrap_or(&mut fallback_rng);
             stack.host().rng.replace(stream.clone());
             let attempt = stack.run(stack.top() - function);
             stream.clone_from(&stack.host().rng.borrow());
+            // Reseeded from a clone, so that calls which only read never advance the game's stream.
             if let Some(rng) = rng {
-                *spare = Rng::new(rng.clone().bits(), 0, Stream::Audit);
+                *fallback_rng = Rng::new(rng.clone().bits(), 0, Stream::Audit);
             }
             attempt?;
-            if entry == Entry::Setup {
+            if entry == EntryPoint::Setup {
                 state.position.set_state(stack);
             }
             Ok(read(stack))
@@ -123,62 +127,67 @@ impl Caller {
 /// A string's address, and its text.
 type Name = (usize, Rc<str>);
 
-/// Action names, found by the addresses of their strings, which slots keep alive.
-pub struct Names {
+/// A direct-mapped cache from Luau strings to action names, which spares validating and allocating
+/// them at every step. It is keyed by address, and a slot for each entry keeps the string alive.
+pub struct ActionNames {
     first: Slot,
-    kept: RefCell<Vec<Option<Name>>>,
+    cache: RefCell<Vec<Option<Name>>>,
 }
 
-impl Names {
+impl ActionNames {
     fn place(bytes: &[u8]) -> usize {
-        bytes.as_ptr().addr() / 8 % KEPT_NAMES
+        bytes.as_ptr().addr() / 8 % CACHE_SIZE
     }
 
     #[inline]
     pub fn find(&self, value: Value) -> Option<Rc<str>> {
-        let Value::Text(bytes) = value else {
+        let Value::String(bytes) = value else {
             return None;
         };
-        let kept = &self.kept.borrow()[Names::place(bytes)];
-        kept.as_ref()
-            .filter(|(address, _)| *address == bytes.as_ptr().addr())
-            .map(|(_, name)| name.clone())
+        match &self.cache.borrow()[ActionNames::place(bytes)] {
+            Some((address, name)) if *address == bytes.as_ptr().addr() => Some(name.clone()),
+            _ => None,
+        }
     }
 
-    /// Pops the value on top, if it is valid UTF-8 that is neither empty nor over `longest` bytes.
-    pub fn add(&self, stack: &mut Stack, longest: usize) -> Option<Rc<str>> {
-        let Value::Text(bytes) = stack.last() else {
+    /// Pops the value on top, if it is valid UTF-8 that is neither empty nor over `max_bytes`
+    /// bytes.
+    pub fn add(&self, stack: &mut Stack, max_bytes: usize) -> Option<Rc<str>> {
+        let Value::String(bytes) = stack.last() else {
             return None;
         };
-        let name: Rc<str> =
-            str::from_utf8(Some(bytes).filter(|_| (1..=longest).contains(&bytes.len()))?)
-                .ok()?
-                .into();
-        let place = Names::place(bytes);
-        self.kept.borrow_mut()[place] = Some((bytes.as_ptr().addr(), name.clone()));
+        if !(1..=max_bytes).contains(&bytes.len()) {
+            return None;
+        }
+        let name: Rc<str> = str::from_utf8(bytes).ok()?.into();
+        let place = ActionNames::place(bytes);
+        self.cache.borrow_mut()[place] = Some((bytes.as_ptr().addr(), name.clone()));
         stack.set_slot(Slot(self.first.0 + place as i32));
         Some(name)
     }
 }
 
+/// Fails unless the first argument is the `rng` that the method has captured.
 fn require_colon(stack: &mut Stack) {
     let count = stack.top();
-    stack.push_own(1);
+    stack.push_captured(1);
     if count == 0 || stack.get(1) != stack.last() {
         stack.fail("write a colon after `rng`, as in rng:int(1, 6) and rng:shuffle(list)");
     }
     stack.pop(1);
 }
 
-fn int(stack: &mut Stack) -> Reply {
+/// `rng:int(low, high)`.
+fn int(stack: &mut Stack) -> NativeReturn {
     require_colon(stack);
     let low = stack.number_argument(2);
     let high = stack.number_argument(3);
     chance::push_between(stack, low, high, chance::draw)
 }
 
-/// Shuffles in place as `Rng::shuffle` does, and returns the list.
-fn shuffle(stack: &mut Stack) -> Reply {
+/// `rng:shuffle(list)`: the Fisher–Yates shuffle, with the same draws as `Rng::shuffle`. It works
+/// in place, and returns the list.
+fn shuffle(stack: &mut Stack) -> NativeReturn {
     require_colon(stack);
     stack.require_table(2);
     stack.set_top(2);
@@ -191,5 +200,5 @@ fn shuffle(stack: &mut Stack) -> Reply {
         stack.set_item(2, last);
         stack.set_item(2, other);
     }
-    Reply::Values(1)
+    NativeReturn::Values(1)
 }

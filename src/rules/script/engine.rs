@@ -1,16 +1,18 @@
-//! A script as an engine.
+//! Implements the engine's traits by calling a state-machine script.
 
 use std::rc::Rc;
 
 use super::Script;
-use super::answers::{self, Reading};
-use super::call::{Argument, Caller, Entry, State};
+use super::answers::{self, Answer};
+use super::call::{Argument, Caller, EntryPoint, State};
 use crate::diag::{Finding, Findings, Result};
 use crate::rules::sandbox::{Stack, Type, Vm, with_note};
 use crate::rules::{
     Diagram, GameType, Outcome, Playable, Rating, Rng, Searchable, Tint, Viewable, Viewer,
 };
 
+/// A state-machine script in one thread's VM.
+// RENAME: ScriptEngine
 pub struct Scripted<'a> {
     pub(super) script: &'a Script,
     pub(super) vm: Rc<Vm>,
@@ -18,39 +20,38 @@ pub struct Scripted<'a> {
 }
 
 impl Scripted<'_> {
+    /// Calls a function and reads its answer. Either kind of failure becomes a located finding.
     #[inline]
     fn call<T>(
         &self,
-        entry: Entry,
+        entry: EntryPoint,
         state: &State,
         argument: Argument,
         rng: Option<&mut Rng>,
-        read: impl FnOnce(&mut Stack) -> Reading<T>,
+        read: impl FnOnce(&mut Stack) -> Answer<T>,
     ) -> Result<T> {
         let finding = match self.caller.call(entry, state, argument, rng, read) {
             Ok(Ok(value)) => return Ok(value),
-            Ok(Err(finding)) => self.blame(entry, *finding),
+            Ok(Err(finding)) => self.locate_at(entry, *finding),
             Err(fault) => self.script.program.explain(*fault, Some(entry.name())),
         };
         Err(with_context(finding, state, argument))
     }
 
     /// Places a finding where a function starts.
-    pub(super) fn blame(&self, entry: Entry, finding: Finding) -> Finding {
-        finding.at(&self
-            .script
-            .program
-            .locate(self.caller.functions[entry as usize].line))
+    pub(super) fn locate_at(&self, entry: EntryPoint, finding: Finding) -> Finding {
+        let line = self.caller.functions[entry as usize].line;
+        finding.at(&self.script.program.locate(line))
     }
 
-    pub(super) fn has(&self, entry: Entry) -> bool {
+    pub(super) fn has(&self, entry: EntryPoint) -> bool {
         self.caller.functions[entry as usize].kind == Type::Function
     }
 
     /// A game is shown in one run and not in another, so `show` gets a copy, which it may spoil.
     pub(super) fn view(&self, copy: &State, seat: usize) -> Result<String> {
         self.call(
-            Entry::Show,
+            EntryPoint::Show,
             copy,
             Argument::Number(seat + 1),
             None,
@@ -61,7 +62,7 @@ impl Scripted<'_> {
     /// Has the script shuffle all that `seat` cannot know.
     pub(super) fn redeal(&self, state: &mut State, seat: usize, rng: &mut Rng) -> Result<()> {
         self.call(
-            Entry::Redeal,
+            EntryPoint::Redeal,
             state,
             Argument::Number(seat + 1),
             Some(rng),
@@ -69,8 +70,8 @@ impl Scripted<'_> {
         )
     }
 
-    fn ending(&self, state: &State) -> Result<Option<answers::Ending>> {
-        self.call(Entry::Result, state, Argument::None, None, |stack| {
+    fn game_result(&self, state: &State) -> Result<Option<answers::GameResult>> {
+        self.call(EntryPoint::Result, state, Argument::None, None, |stack| {
             answers::result(stack, state.players)
         })
     }
@@ -92,9 +93,9 @@ impl Playable for Scripted<'_> {
     fn game_type(&self) -> GameType {
         GameType {
             is_scripted: true,
-            has_hidden_information: self.has(Entry::Redeal),
+            has_hidden_information: self.has(EntryPoint::Redeal),
             audit_repeats_step: true,
-            rating: if self.has(Entry::Rate) {
+            rating: if self.has(EntryPoint::Rate) {
                 Rating::MayPeek
             } else {
                 Rating::Absent
@@ -105,43 +106,42 @@ impl Playable for Scripted<'_> {
     }
 
     fn setup(&self, players: usize, chance: &mut Rng) -> Result<State> {
-        let position = self
-            .vm
-            .start()
-            .map_err(|fault| self.script.program.explain(*fault, None))?;
+        let position = self.script.program.or_explain(self.vm.start())?;
         let state = State {
             position,
-            spare: chance.clone().into(),
+            fallback_rng: chance.clone().into(),
             players,
         };
         self.call(
-            Entry::Setup,
+            EntryPoint::Setup,
             &state,
             Argument::Number(players),
             Some(chance),
             answers::state,
-        )
-        .map(|()| state)
+        )?;
+        Ok(state)
     }
 
     fn result(&self, state: &State) -> Result<Option<Outcome>> {
-        Ok(self.ending(state)?.map(|ending| ending.outcome))
+        Ok(self
+            .game_result(state)?
+            .map(|game_result| game_result.outcome))
     }
 
     fn turn(&self, state: &State) -> Result<usize> {
         let read =
             |stack: &mut Stack| answers::seat(stack.last(), state.players, "`turn` returned");
-        self.call(Entry::Turn, state, Argument::None, None, read)
+        self.call(EntryPoint::Turn, state, Argument::None, None, read)
     }
 
     fn actions(&self, state: &State, actions: &mut Vec<Rc<str>>) -> Result<()> {
         let read = |stack: &mut Stack| answers::actions(stack, &self.caller.names, actions);
-        self.call(Entry::Actions, state, Argument::None, None, read)
+        self.call(EntryPoint::Actions, state, Argument::None, None, read)
     }
 
     fn apply(&self, state: &mut State, action: &Rc<str>, chance: &mut Rng) -> Result<()> {
         self.call(
-            Entry::Apply,
+            EntryPoint::Apply,
             state,
             Argument::Text(action),
             Some(chance),
@@ -151,8 +151,8 @@ impl Playable for Scripted<'_> {
 
     fn scores(&self, state: &State) -> Result<Option<Vec<f64>>> {
         Ok(self
-            .ending(&self.copy(state)?)?
-            .and_then(|ending| ending.scores))
+            .game_result(&self.copy(state)?)?
+            .and_then(|game_result| game_result.scores))
     }
 
     fn audit(&self, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {
@@ -177,13 +177,10 @@ impl Playable for Scripted<'_> {
 
 impl Searchable for Scripted<'_> {
     fn copy(&self, state: &State) -> Result<State> {
-        let position = state
-            .position
-            .copy()
-            .map_err(|fault| self.script.program.explain(*fault, None))?;
+        let position = self.script.program.or_explain(state.position.copy())?;
         Ok(State {
             position,
-            spare: state.spare.clone(),
+            fallback_rng: state.fallback_rng.clone(),
             players: state.players,
         })
     }
@@ -196,7 +193,7 @@ impl Searchable for Scripted<'_> {
         rng: &mut Rng,
     ) -> Result<&'s mut State> {
         let sample = slot.insert(self.copy(state)?);
-        if self.has(Entry::Redeal) {
+        if self.has(EntryPoint::Redeal) {
             self.redeal(sample, seat, rng)?;
         }
         Ok(sample)
@@ -204,7 +201,7 @@ impl Searchable for Scripted<'_> {
 
     fn rate(&self, state: &State, action: &Rc<str>) -> Result<f64> {
         self.call(
-            Entry::Rate,
+            EntryPoint::Rate,
             state,
             Argument::Text(action),
             None,
@@ -221,7 +218,9 @@ impl Viewable for Scripted<'_> {
             .into_iter()
             .map(|line| (Tint::Faint, line))
             .collect();
-        if self.has(Entry::Show) && !(viewer == Viewer::Table && self.has(Entry::Redeal)) {
+        // `show` gives one seat's view, which the whole table must not see if anything is hidden.
+        if self.has(EntryPoint::Show) && !(viewer == Viewer::Table && self.has(EntryPoint::Redeal))
+        {
             let copy = self.copy(state)?;
             let seat = match viewer {
                 Viewer::Seat(seat) => seat,
@@ -231,7 +230,7 @@ impl Viewable for Scripted<'_> {
             lines.push((Tint::Plain, self.view(&copy, seat)?));
         }
         let mut view = Diagram::default();
-        for (tint, line) in lines.iter() {
+        for (tint, line) in &lines {
             view.push(*tint, format!("{line}\n"));
         }
         Ok((!lines.is_empty()).then_some(view))

@@ -1,4 +1,9 @@
-//! Rules written in Luau as a state machine, with `actions` and `apply`.
+//! Rules written in Luau as a state machine.
+//!
+//! The script owns the whole state, and returns one function for each question that an engine
+//! answers: `setup`, `turn`, `actions`, `apply` and `result`, and optionally `redeal`, `rate` and
+//! `show`. `call` calls them, `answers` validates what they return, and `audit` tests that they
+//! agree with each other.
 #![forbid(unsafe_code)]
 
 mod answers;
@@ -12,7 +17,7 @@ use super::sandbox::{Program, Type, Vm, piece_fields};
 use super::{GameType, Playable};
 use crate::diag::Result;
 use crate::game::{Field, Fields, Game};
-use call::{Caller, Entry};
+use call::{Caller, EntryPoint};
 pub use engine::Scripted;
 
 /// A compiled script and what its `setup` is given. Each thread makes its own engine from it.
@@ -37,16 +42,17 @@ impl Script {
 
     pub fn engine(&self) -> Result<Scripted<'_>> {
         let vm = Vm::new(&self.program, &[], |stack| stack.push_field(&self.game));
-        let vm = vm.map_err(|fault| self.program.explain(*fault, None))?;
+        let vm = self.program.or_explain(vm)?;
         let caller = Caller::new(&vm);
         for (index, function) in caller.functions.iter().enumerate() {
-            if function.kind != Type::Function
-                && (function.kind != Type::Nil || index < Entry::REQUIRED)
-            {
-                let usual = "end it with: return { setup = …, turn = …, actions = …, apply = …, result = … }";
+            let is_left_out = function.kind == Type::Nil && index >= EntryPoint::REQUIRED;
+            if function.kind != Type::Function && !is_left_out {
+                let names = &EntryPoint::NAMES;
+                let hint = "end it with: \
+                            return { setup = …, turn = …, actions = …, apply = …, result = … }";
                 return Err(self
                     .program
-                    .lacks(&vm, Entry::NAMES[index], &Entry::NAMES, usual)
+                    .missing_function(&vm, names[index], names, hint)
                     .into());
             }
         }

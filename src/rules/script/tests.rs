@@ -9,7 +9,8 @@ const GAME: &str =
 /// `code` starts on line 2, and replaces the functions of `M` that it cares about.
 fn script(code: &str) -> Result<Script> {
     let defaults = "local M = { setup = function() return {} end, turn = function() return 1 end, \
-        actions = function() return { 'go', 'stay' } end, apply = function() end, result = function() end }";
+        actions = function() return { 'go', 'stay' } end, apply = function() end, \
+        result = function() end }";
     Script::new(
         &crate::testing::game_from_text(GAME, &[]).unwrap(),
         Program::compile(Source::new(
@@ -80,7 +81,8 @@ fn assert_fault(code: &str, kind: Code, words: &str) {
 #[test]
 fn setup_sees_the_options_and_a_table_for_each_copy() {
     let body = "local a, b, c = unpack(game.pieces.cards)
-        return `{#game.pieces.cards} {a == b} {b['Hit Points']} {b.hit_points} {c.name} {game.rules.bonus.size}`";
+        return `{#game.pieces.cards} {a == b} {b['Hit Points']} {b.hit_points} {c.name} \
+        {game.rules.bonus.size}`";
     assert_eq!(value_of(body), "3 false 2 2 Elf 3");
 }
 
@@ -104,7 +106,8 @@ fn chance_is_fixed_for_good() {
 #[test]
 fn every_kind_of_loop_visits_keys_in_one_order() {
     let fill = "local a, b, c, text = {}, {}, {}, ''
-        local t = { [c] = 9, [a] = 7, [b] = 8, pear = 5, apple = 4, [true] = 6, 2, [10] = 3, [-1] = 1 }";
+        local t = { [c] = 9, [a] = 7, [b] = 8, pear = 5, apple = 4, [true] = 6, 2, [10] = 3, \
+        [-1] = 1 }";
     for each in [
         "for _, v in t do",
         "for _, v in pairs(t) do",
@@ -125,7 +128,8 @@ fn every_kind_of_loop_visits_keys_in_one_order() {
         )),
         "12346789"
     );
-    let own = "local t = setmetatable({}, { __iter = function() return ipairs({ 4, 5 }) end }) local sum = 0";
+    let own = "local t = setmetatable({}, { __iter = function() return ipairs({ 4, 5 }) end }) \
+        local sum = 0";
     assert_eq!(
         value_of(&format!(
             "{own} for _, v in t do sum += v end for _ in pairs(t) do sum = 0 end return sum"
@@ -140,11 +144,13 @@ fn nothing_passes_between_games_or_from_a_copy() {
         local function bump() count += 1 end
         function M.setup(game) return { deck = game.pieces.cards } end
         function M.apply(state)
-            bump() global = (global or 0) + 1 _G.other = (_G.other or 0) + 1 M.calls = (M.calls or 0) + 1
+            bump() global = (global or 0) + 1 _G.other = (_G.other or 0) + 1 \
+            M.calls = (M.calls or 0) + 1
             table.insert(seen, 1) table.insert(frozen.inner, 1) table.remove(state.deck)
         end
         function M.show(state)
-            return `{count} {global} {other} {M.calls} {#seen} {#frozen.inner} {#state.deck} | { {} } {math.random()}`
+            return `{count} {global} {other} {M.calls} {#seen} {#frozen.inner} {#state.deck} | \
+            { {} } {math.random()}`
         end";
     let script = script(code).unwrap();
     let engine = script.engine().unwrap();
@@ -173,14 +179,17 @@ fn nothing_passes_between_games_or_from_a_copy() {
 fn a_copy_keeps_shared_parts_cycles_keys_and_metatables() {
     let code = "local Class, cards = {}, { { 1 }, { 2 }, { 3 } }
         Class.__index = Class
-        function Class:sum() local text = '' for card, n in self.marks do text ..= card[1] + n end return text end
+        function Class:sum() local text = '' for card, \
+        n in self.marks do text ..= card[1] + n end return text end
         function M.setup()
-            local state = { top = cards[2], marks = { [cards[3]] = 1, [cards[1]] = 1, [cards[2]] = 1 }, act = M.turn }
+            local state = { top = cards[2], marks = \
+            { [cards[3]] = 1, [cards[1]] = 1, [cards[2]] = 1 }, act = M.turn }
             for _ = 1, 100000 do state.chain = { state.chain } end
             state.self = state
             return setmetatable(state, Class)
         end
-        function M.show(s) return `{s.self == s} {s.top == cards[2]} {s.marks[s.top]} {s:sum()} {s.act()}` end";
+        function M.show(s) return `{s.self == s} {s.top == cards[2]} {s.marks[s.top]} {s:sum()} \
+        {s.act()}` end";
     let script = script(code).unwrap();
     let engine = script.engine().unwrap();
     let copy = engine.copy(&engine.setup(2, &mut rng(0)).unwrap()).unwrap();
@@ -189,10 +198,11 @@ fn a_copy_keeps_shared_parts_cycles_keys_and_metatables() {
 
 #[test]
 fn a_script_reaches_only_these_names() {
-    let names = "os io require dofile loadfile load loadstring debug package getfenv setfenv collectgarbage gcinfo newproxy";
-    names
-        .split(' ')
-        .for_each(|name| assert_eq!(value_of(&format!("return {name}")), "nil", "{name}"));
+    let names = "os io require dofile loadfile load loadstring debug package getfenv setfenv \
+        collectgarbage gcinfo newproxy";
+    for name in names.split(' ') {
+        assert_eq!(value_of(&format!("return {name}")), "nil", "{name}");
+    }
     assert_fault("os.time()", Code::ScriptError, "a script has no `os`");
     assert_fault("string.rep = nil", Code::ScriptError, "readonly");
     assert_fault(
@@ -222,7 +232,8 @@ fn no_table_is_weak_however_its_metatable_is_made() {
         );
         assert_eq!(value_of(&body), "40000", "{key}");
     }
-    let kept = "function M.setup() local late = {} local state = setmetatable({}, late) late['__' .. 'mode'] = 'k' return state end";
+    let kept = "function M.setup() local late = {} local state = setmetatable({}, late) \
+        late['__' .. 'mode'] = 'k' return state end";
     assert!(fault(kept).message.contains("weak table"));
 }
 
@@ -246,7 +257,8 @@ fn a_copy_counts_its_work_and_looks_through_each_frozen_table_once() {
 
 #[test]
 fn a_loop_may_have_a_block_in_its_header() {
-    let body = "local n = 0 for i in function() do n += 1 end return if n < 4 then n else nil end do end return n";
+    let body = "local n = 0 for i in function() do n += 1 end \
+        return if n < 4 then n else nil end do end return n";
     assert_eq!(value_of(body), "4");
 }
 
@@ -280,7 +292,8 @@ fn endless_work_ends_wherever_it_hides() {
 #[test]
 fn runaway_memory_and_recursion_end() {
     for code in [
-        "local s = ('x'):rep(3e6) while true do s ..= s .. s .. s .. s .. s .. s .. s .. s .. s end",
+        "local s = ('x'):rep(3e6) while true do s ..= s .. s .. s .. s .. s .. s .. s .. s .. s \
+        end",
         "while true do pcall(string.rep, 'x', 3e8) end",
         "table.create(6e7)",
     ] {

@@ -1,48 +1,56 @@
-//! One thing that a player may do, in terms that every redeal shares.
+//! One thing that a player may do: a verb and an option.
+//!
+//! An action never names a piece by its identity, only by what the chooser can see of it. So it
+//! means the same in every determinization, and its name gives nothing away.
 
-use super::layout::Layout;
-use super::words::Words;
+use super::interner::Interner;
+use super::layout::TableLayout;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Action {
-    /// The number of a word.
+    /// An index of the `Interner`.
     pub(super) verb: u32,
     pub(super) seat: u8,
-    pub(super) option: Named,
+    pub(super) option: ActionOption,
 }
 
 /// An option, as far as the chooser can tell it from the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Named {
+pub enum ActionOption {
     /// No choice: the action ends a turn that held none.
     Pause,
+    /// The verb has no option.
     Nothing,
-    /// Its bits, in halves, so that an action needs less room.
+    /// The bits of an `f64`, in halves, so that an action needs no 8-byte alignment.
     Number([u32; 2]),
+    /// An index of the `Interner`.
     Text(u32),
     Player(u32),
     Zone(u32),
-    /// A piece that the chooser sees, by its kind, and by its zone and then its place from 1 where that is not enough.
+    /// A piece that the chooser sees, by its kind, and by its zone and then its place from 1 where
+    /// that is not enough.
     Seen {
         kind: u32,
         zone: Option<u32>,
         place: u32,
     },
-    /// A piece that the chooser cannot see. Its place is 0 if it lies alone on one of a list of zones.
+    /// A piece that the chooser cannot see. Its place is 0 if it lies alone on one of a list of
+    /// zones.
     Unseen {
         zone: u32,
         place: u32,
     },
 }
 
-impl Named {
-    pub fn of_number(number: f64) -> Named {
+impl ActionOption {
+    pub fn of_number(number: f64) -> ActionOption {
         // Adding zero makes -0 the same as 0.
         let bits = (number + 0.0).to_bits();
-        Named::Number([bits as u32, (bits >> 32) as u32])
+        ActionOption::Number([bits as u32, (bits >> 32) as u32])
     }
 }
 
+/// The value of an `ActionOption::Number`.
 pub fn number([low, high]: [u32; 2]) -> f64 {
     f64::from_bits(u64::from(high) << 32 | u64::from(low))
 }
@@ -52,7 +60,7 @@ impl Action {
         Action {
             verb: 0,
             seat: seat as u8,
-            option: Named::Pause,
+            option: ActionOption::Pause,
         }
     }
 
@@ -60,29 +68,31 @@ impl Action {
         self.seat.into()
     }
 
-    pub(super) fn name(self, layout: &Layout, words: &Words) -> String {
-        let spot = |zone: u32, place: u32| match layout.zones[zone].name_for(Some(self.seat())) {
-            name if place == 0 => name,
-            name => format!("{name} {place}"),
-        };
+    /// As in `play Imp in hand 2`. Records hold these names, so they must never change.
+    pub(super) fn name(self, layout: &TableLayout, words: &Interner) -> String {
+        let place_name =
+            |zone: u32, place: u32| match layout.zones[zone].name_for(Some(self.seat())) {
+                name if place == 0 => name,
+                name => format!("{name} {place}"),
+            };
         let option = match self.option {
-            Named::Pause => return "pause".into(),
-            Named::Nothing => return words.text(self.verb).to_string(),
-            Named::Number(halves) => number(halves).to_string(),
-            Named::Text(word) => words.text(word).to_string(),
-            Named::Player(seat) => format!("player {}", seat + 1),
-            Named::Zone(zone) => spot(zone, 0),
-            Named::Seen {
+            ActionOption::Pause => return "pause".into(),
+            ActionOption::Nothing => return words.text(self.verb).to_string(),
+            ActionOption::Number(halves) => number(halves).to_string(),
+            ActionOption::Text(word) => words.text(word).to_string(),
+            ActionOption::Player(seat) => format!("player {}", seat + 1),
+            ActionOption::Zone(zone) => place_name(zone, 0),
+            ActionOption::Seen {
                 kind, zone: None, ..
             } => layout.kinds[kind].name.clone(),
-            Named::Seen {
+            ActionOption::Seen {
                 kind,
                 zone: Some(zone),
                 place,
             } => {
-                format!("{} in {}", layout.kinds[kind].name, spot(zone, place))
+                format!("{} in {}", layout.kinds[kind].name, place_name(zone, place))
             }
-            Named::Unseen { zone, place } => spot(zone, place),
+            ActionOption::Unseen { zone, place } => place_name(zone, place),
         };
         format!("{} {option}", words.text(self.verb))
     }

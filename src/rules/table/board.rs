@@ -1,32 +1,36 @@
-//! Where every piece lies, and the rest of a position that the engine keeps and the script does not.
+//! Where every piece lies, and the rest of a position that the engine keeps and the script does
+//! not: scores, turns and dice.
 
-use super::layout::{Each, Layout};
+use super::layout::{IdVec, TableLayout};
 use crate::rules::{Seats, Throw};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Spot {
+pub struct PieceLocation {
     pub zone: u32,
     /// From 0 at the bottom.
     pub index: u32,
 }
 
-/// Sums up a piece's notes: pieces with equal notes have equal looks.
+/// A hash of a piece's notes. Notes are public, so pieces with different digests can be told apart
+/// even when they lie face down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Look {
+pub struct NoteDigest {
     pub hash: u64,
-    /// Then it may differ from one that looks the same.
+    /// Whether a note holds a table, which the hash does not cover.
     pub holds_table: bool,
 }
 
 #[derive(Clone, Default)]
 pub struct Board {
     /// The pieces of each zone, from the bottom up.
-    pub zones: Each<Vec<u32>>,
-    pub spots: Each<Spot>,
+    pub zones: IdVec<Vec<u32>>,
+    /// The inverse of `zones`.
+    pub locations: IdVec<PieceLocation>,
     /// Empty until a piece gets a note.
-    pub looks: Each<Look>,
+    pub digests: IdVec<NoteDigest>,
     /// One for each player.
     pub scores: Vec<f64>,
+    /// The players whose turns are skipped.
     pub out: Seats,
     /// The turns that are over.
     pub turns: u32,
@@ -34,29 +38,30 @@ pub struct Board {
     pub player: Option<usize>,
     /// Whose turn is next. `None` until the setup is over.
     pub next: Option<usize>,
-    /// Those of the latest turn that had any, and whether that is this one.
+    /// The throws of the latest turn that had any.
     pub throws: Vec<Throw>,
+    /// Whether that is this turn.
     pub has_thrown: bool,
 }
 
 impl Board {
     /// Every piece where it starts, before any shuffle.
-    pub fn new(layout: &Layout, players: usize) -> Board {
-        let mut zones = Each(
+    pub fn new(layout: &TableLayout, players: usize) -> Board {
+        let mut zones = IdVec(
             layout
                 .zones_for(players)
                 .map(|zone| layout.zones[zone].starts.clone())
                 .collect::<Vec<_>>(),
         );
-        let mut is_placed = Each(vec![false; layout.pieces.len()]);
+        let mut is_placed = IdVec(vec![false; layout.pieces.len()]);
         for piece in zones.iter().flatten() {
             is_placed[*piece] = true;
         }
-        zones[layout.the_box].extend(layout.pieces.numbers().filter(|piece| !is_placed[*piece]));
-        let spots = Each(vec![Spot::default(); layout.pieces.len()]);
+        zones[layout.box_zone].extend(layout.pieces.numbers().filter(|piece| !is_placed[*piece]));
+        let locations = IdVec(vec![PieceLocation::default(); layout.pieces.len()]);
         let mut board = Board {
             zones,
-            spots,
+            locations,
             scores: vec![0.0; players],
             ..Board::default()
         };
@@ -67,10 +72,10 @@ impl Board {
     }
 
     /// Becomes `other`, with `dealt[piece]` in the place of each piece unless `dealt` is empty.
-    pub fn copy_from(&mut self, other: &Board, dealt: &Each<u32>) {
+    pub fn copy_from(&mut self, other: &Board, dealt: &IdVec<u32>) {
         self.zones.0.clone_from(&other.zones);
-        self.spots.0.clone_from(&other.spots);
-        self.looks.0.clone_from(&other.looks);
+        self.locations.0.clone_from(&other.locations);
+        self.digests.0.clone_from(&other.digests);
         self.scores.clone_from(&other.scores);
         self.throws.clone_from(&other.throws);
         self.out = other.out;
@@ -78,15 +83,15 @@ impl Board {
         self.has_thrown = other.has_thrown;
         self.player = other.player;
         self.next = other.next;
-        for (piece, other_piece) in (0..)
-            .zip(dealt.iter())
-            .filter(|(piece, other)| piece != *other)
-        {
-            let spot = other.spots[piece];
-            self.zones[spot.zone][spot.index as usize] = *other_piece;
-            self.spots[*other_piece] = spot;
-            if !self.looks.is_empty() {
-                self.looks[*other_piece] = other.looks[piece];
+        for (piece, other_piece) in (0..).zip(dealt.iter()) {
+            if piece == *other_piece {
+                continue;
+            }
+            let location = other.locations[piece];
+            self.zones[location.zone][location.index as usize] = *other_piece;
+            self.locations[*other_piece] = location;
+            if !self.digests.is_empty() {
+                self.digests[*other_piece] = other.digests[piece];
             }
         }
     }
@@ -96,26 +101,30 @@ impl Board {
     }
 
     #[inline]
-    pub fn look(&self, piece: u32) -> Look {
-        self.looks.get(piece as usize).copied().unwrap_or_default()
+    pub fn digest(&self, piece: u32) -> NoteDigest {
+        self.digests
+            .get(piece as usize)
+            .copied()
+            .unwrap_or_default()
     }
 
-    pub fn set_look(&mut self, piece: u32, look: Look) {
-        self.looks.resize(self.spots.len(), Look::default());
-        self.looks[piece] = look;
+    pub fn set_digest(&mut self, piece: u32, digest: NoteDigest) {
+        self.digests
+            .resize(self.locations.len(), NoteDigest::default());
+        self.digests[piece] = digest;
     }
 
-    /// Notes where the pieces of a zone lie, from an index up.
+    /// Brings `locations` up to date for the pieces of a zone, from an index up.
     #[inline]
     pub fn renumber(&mut self, zone: u32, from: u32) {
         for (index, piece) in (from..).zip(&self.zones[zone][from as usize..]) {
-            self.spots[*piece] = Spot { zone, index };
+            self.locations[*piece] = PieceLocation { zone, index };
         }
     }
 
     #[inline]
     pub fn is_on_top(&self, piece: u32) -> bool {
-        self.zones[self.spots[piece].zone].last() == Some(&piece)
+        self.zones[self.locations[piece].zone].last() == Some(&piece)
     }
 
     pub fn left_of(&self, seat: usize) -> usize {

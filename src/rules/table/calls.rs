@@ -1,18 +1,26 @@
-//! The calls that change a game, but for its choices and its notes.
+//! The script's calls that change a game, apart from choices and notes.
+//!
+//! Each is a native function, whose stack holds `self` at 1 and then its arguments. It checks them,
+//! changes the `Playthrough`, and lets the `World` update the handles and charge for the work.
 
-use super::log::{Die, Entry};
+use super::layout::TableLayout;
+use super::log::{DieKind, LogEntry};
 use super::world::{Handle, World};
 use crate::diag::suggest;
-use crate::rules::sandbox::{Index, Reply, Stack, Type, Value, chance};
+use crate::rules::sandbox::{NativeReturn, Stack, StackIndex, Type, Value, chance};
 use crate::rules::{Outcome, Seats};
 
-const LONGEST_LINE: usize = 500;
-const MOST_SIDES: f64 = 1e9;
+const MAX_SAY_CHARS: usize = 500;
+const MAX_SIDES: f64 = 1e9;
+/// How much of an unknown die's name a message repeats.
+const MAX_NAME_CHARS: usize = 100;
+/// A deal may be endless, so it pays whenever it owes this many steps.
+const MAX_UNPAID_STEPS: u64 = 1000;
 
-/// A call that was not given what it belongs to.
+/// For a method whose first argument is not its object.
 #[cold]
-pub fn needs_colon(stack: &mut Stack, example: &str) -> ! {
-    stack.refuse(
+pub fn fail_needs_colon(stack: &mut Stack, example: &str) -> ! {
+    stack.fail_with_hint(
         "this call needs a colon, and not a dot",
         format!("write it as `{example}`"),
     )
@@ -20,26 +28,26 @@ pub fn needs_colon(stack: &mut Stack, example: &str) -> ! {
 
 /// `wanted` is as in "`deal` needs a zone".
 #[cold]
-pub fn wrong_argument(stack: &mut Stack, index: Index, wanted: &str, example: &str) -> ! {
-    let given = World::around(stack).described(stack.get(index));
-    stack.refuse(
+pub fn fail_argument(stack: &mut Stack, index: StackIndex, wanted: &str, example: &str) -> ! {
+    let given = World::current(stack).describe(stack.get(index));
+    stack.fail_with_hint(
         format!("{wanted}, and was given {given}"),
         format!("write it as `{example}`"),
     )
 }
 
 #[inline]
-pub fn own_zone(stack: &mut Stack, world: &World, example: &str) -> u32 {
+pub fn self_zone(stack: &mut Stack, world: &World, example: &str) -> u32 {
     let Some(Handle::Zone(zone)) = world.handle_at(stack, 1) else {
-        needs_colon(stack, example)
+        fail_needs_colon(stack, example)
     };
     zone
 }
 
 #[inline]
-fn own_piece(stack: &mut Stack, world: &World, example: &str) -> u32 {
+fn self_piece(stack: &mut Stack, world: &World, example: &str) -> u32 {
     let Some(Handle::Piece(piece)) = world.handle_at(stack, 1) else {
-        needs_colon(stack, example)
+        fail_needs_colon(stack, example)
     };
     piece
 }
@@ -47,30 +55,31 @@ fn own_piece(stack: &mut Stack, world: &World, example: &str) -> u32 {
 #[inline]
 pub fn require_game(stack: &mut Stack, world: &World, example: &str) {
     if world.handle_at(stack, 1) != Some(Handle::Game) {
-        needs_colon(stack, example);
+        fail_needs_colon(stack, example);
     }
 }
 
-pub fn deal(stack: &mut Stack) -> Reply {
+/// `zone:deal(to, count)`, which returns the last piece dealt.
+pub fn deal(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "game.pile:deal(player.hand, 5)";
-    let world = World::around(stack);
+    let world = World::current(stack);
     let count = stack.top();
-    let zone = own_zone(stack, world, EXAMPLE);
+    let zone = self_zone(stack, world, EXAMPLE);
     let to = match world.handle_at(stack, 2) {
         Some(Handle::Zone(to)) => to,
         // With a dot, the zone to deal to comes first.
-        _ if count == 1 || stack.type_of(2) == Type::Number => stack.refuse(
+        _ if count == 1 || stack.type_of(2) == Type::Number => stack.fail_with_hint(
             "`deal` needs a colon before it, and a zone to deal to",
             format!("write it as `{EXAMPLE}`"),
         ),
-        _ => wrong_argument(stack, 2, "`deal` needs a zone to deal to", EXAMPLE),
+        _ => fail_argument(stack, 2, "`deal` needs a zone to deal to", EXAMPLE),
     };
     let stated = match stack.get(3) {
         Value::Nil => None,
         Value::Number(count) if count == count.floor() => Some(count),
-        _ => wrong_argument(stack, 3, "`deal` needs a whole number of pieces", EXAMPLE),
+        _ => fail_argument(stack, 3, "`deal` needs a whole number of pieces", EXAMPLE),
     };
-    let mut play = world.play_to(stack, "deal");
+    let mut play = world.play_mut(stack, "deal");
     let wanted = stated.map_or(1, |count| count as u32);
     let mut last = None;
     let mut dealt = 0;
@@ -78,15 +87,15 @@ pub fn deal(stack: &mut Stack) -> Reply {
         && let Some(piece) = play.deal(zone, to, &world.layout)
     {
         last = Some(piece);
-        dealt = dealt + 1;
-        if play.effort > 1000 {
-            world.settle(stack, &mut play);
+        dealt += 1;
+        if play.unpaid_steps > MAX_UNPAID_STEPS {
+            world.commit(stack, &mut play);
         }
     }
     if dealt < wanted && stated.is_some_and(f64::is_finite) {
         let line = stack.line().map(|line| line as u32);
         play.record(
-            Entry::DealtShort {
+            LogEntry::DealtShort {
                 zone,
                 wanted,
                 dealt,
@@ -95,121 +104,123 @@ pub fn deal(stack: &mut Stack) -> Reply {
             &world.layout,
         );
     }
-    world.settle(stack, &mut play);
-    match last {
-        Some(piece) => _ = world.push(stack, Handle::Piece(piece)),
-        None => stack.push_nil(),
-    }
-    Reply::Values(1)
+    world.commit(stack, &mut play);
+    world.push_or_nil(stack, last.map(Handle::Piece));
+    NativeReturn::Values(1)
 }
 
-pub fn shuffle(stack: &mut Stack) -> Reply {
-    let world = World::around(stack);
-    let zone = own_zone(stack, world, "game.pile:shuffle()");
-    let mut play = world.play_to(stack, "shuffle");
+/// `zone:shuffle()`.
+pub fn shuffle(stack: &mut Stack) -> NativeReturn {
+    let world = World::current(stack);
+    let zone = self_zone(stack, world, "game.pile:shuffle()");
+    let mut play = world.play_mut(stack, "shuffle");
     play.shuffle(zone, false, &world.layout);
-    world.settle(stack, &mut play);
-    Reply::Values(0)
+    world.commit(stack, &mut play);
+    NativeReturn::Values(0)
 }
 
-pub fn to(stack: &mut Stack) -> Reply {
+/// `piece:to(zone, "bottom")`.
+pub fn to(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "card:to(game.discard)";
-    let world = World::around(stack);
-    let piece = own_piece(stack, world, EXAMPLE);
+    let world = World::current(stack);
+    let piece = self_piece(stack, world, EXAMPLE);
     let Some(Handle::Zone(to)) = world.handle_at(stack, 2) else {
-        wrong_argument(stack, 2, "`to` needs a zone", EXAMPLE)
+        fail_argument(stack, 2, "`to` needs a zone", EXAMPLE)
     };
     let is_at_bottom = match stack.get(3) {
-        Value::Nil | Value::Text(b"top") => false,
-        Value::Text(b"bottom") => true,
-        _ => wrong_argument(
+        Value::Nil | Value::String(b"top") => false,
+        Value::String(b"bottom") => true,
+        _ => fail_argument(
             stack,
             3,
             "after the zone, `to` takes only \"bottom\"",
             "card:to(game.pile, \"bottom\")",
         ),
     };
-    let mut play = world.play_to(stack, "move a piece");
+    let mut play = world.play_mut(stack, "move a piece");
     play.put(piece, to, is_at_bottom, &world.layout);
-    world.settle(stack, &mut play);
-    Reply::Values(0)
+    world.commit(stack, &mut play);
+    NativeReturn::Values(0)
 }
 
-pub fn show(stack: &mut Stack) -> Reply {
-    let world = World::around(stack);
-    let piece = own_piece(stack, world, "card:show()");
+/// `piece:show(player)`.
+pub fn show(stack: &mut Stack) -> NativeReturn {
+    let world = World::current(stack);
+    let piece = self_piece(stack, world, "card:show()");
     let seat = match world.handle_at(stack, 2) {
         Some(Handle::Player(seat)) => Some(seat),
         // A nil that stands for a missing player must not tell everyone.
         None if stack.top() == 1 => None,
-        _ => wrong_argument(
+        _ => fail_argument(
             stack,
             2,
             "`show` needs a player, or nothing for everyone",
             "card:show(player)",
         ),
     };
-    let mut play = world.play_to(stack, "show a piece");
+    let mut play = world.play_mut(stack, "show a piece");
     play.show(piece, seat, &world.layout);
     world.charge(stack, &mut play);
-    Reply::Values(0)
+    NativeReturn::Values(0)
 }
 
-pub fn roll(stack: &mut Stack) -> Reply {
-    let world = World::around(stack);
-    let layout = &*World::around(stack).layout;
+/// `game:roll(die)`, which returns a number, or the fields of a printed die's face.
+pub fn roll(stack: &mut Stack) -> NativeReturn {
+    let world = World::current(stack);
+    let layout = &*world.layout;
     require_game(stack, world, "game:roll(6)");
     let die = match stack.get(2) {
-        Value::Number(sides) if (1.0..=MOST_SIDES).contains(&sides) && sides.fract() == 0.0 => {
-            Die::Plain(sides as u32)
+        Value::Number(sides) if (1.0..=MAX_SIDES).contains(&sides) && sides.fract() == 0.0 => {
+            DieKind::Plain(sides as u32)
         }
-        Value::Text(name) => match layout
+        Value::String(name) => match layout
             .dice
             .iter()
-            .position(|(die, _)| die.as_bytes() == name)
+            .position(|die| die.name.as_bytes() == name)
         {
-            Some(die) => Die::Printed(die as u32),
-            None => {
-                let name = stack
-                    .get(2)
-                    .text()
-                    .unwrap_or_default()
-                    .chars()
-                    .take(100)
-                    .collect::<String>();
-                let hint = match layout.dice.is_empty() {
-                    true => format!(
-                        "add [die.{name}] to the game file, or throw a plain die with `game:roll(6)`"
-                    ),
-                    false => suggest(&name, layout.dice.iter().map(|(die, _)| die)),
-                };
-                stack.refuse(format!("the game has no die or spinner `{name}`"), hint)
-            }
+            Some(die) => DieKind::Printed(die as u32),
+            None => fail_unknown_die(stack, layout),
         },
-        _ => wrong_argument(
+        _ => fail_argument(
             stack,
             2,
             "`roll` needs a number of sides, or the name of a die or spinner",
             "game:roll(6)",
         ),
     };
-    let mut play = world.play_to(stack, "throw a die");
+    let mut play = world.play_mut(stack, "throw a die");
     let side = play.throw(die, layout);
     world.charge(stack, &mut play);
     match die.kind(side, layout) {
-        Some(kind) => _ = stack.push_slot(world.kind_slot(kind)),
+        Some(kind) => {
+            stack.push_slot(world.kind_slot(kind));
+        }
         None => stack.push_number(f64::from(side + 1)),
     }
-    Reply::Values(1)
+    NativeReturn::Values(1)
+}
+
+#[cold]
+fn fail_unknown_die(stack: &mut Stack, layout: &TableLayout) -> ! {
+    let name = stack.get(2).text().unwrap_or_default();
+    let name: String = name.chars().take(MAX_NAME_CHARS).collect();
+    let hint = if layout.dice.is_empty() {
+        format!("add [die.{name}] to the game file, or throw a plain die with `game:roll(6)`")
+    } else {
+        suggest(&name, layout.dice.iter().map(|die| &die.name))
+    };
+    stack.fail_with_hint(format!("the game has no die or spinner `{name}`"), hint)
 }
 
 /// `math.random`, whose draws the log keeps, like any other chance.
-pub fn random(stack: &mut Stack) -> Reply {
-    chance::random(stack, |stack| match World::of(stack) {
+pub fn random(stack: &mut Stack) -> NativeReturn {
+    chance::random(stack, |stack| match World::try_current(stack) {
         None => chance::draw(stack),
-        Some(world) if world.strategist.get().is_some() => world.play.borrow_mut().spare.bits(),
+        Some(world) if world.strategy_seat.get().is_some() => {
+            world.play.borrow_mut().strategy_rng.bits()
+        }
         Some(world) => {
-            let mut play = world.play_to(stack, "draw");
+            let mut play = world.play_mut(stack, "draw");
             let bits = play.draw(&world.layout);
             world.charge(stack, &mut play);
             bits
@@ -217,29 +228,31 @@ pub fn random(stack: &mut Stack) -> Reply {
     })
 }
 
-pub fn say(stack: &mut Stack) -> Reply {
+/// `game:say(text)`.
+pub fn say(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "game:say(\"Up the ladder!\")";
-    let world = World::around(stack);
+    let world = World::current(stack);
     require_game(stack, world, EXAMPLE);
-    let text = stack
-        .get(2)
-        .text()
-        .map(|text| text.chars().take(LONGEST_LINE).collect::<String>());
-    let Some(text) = text.or(stack.get(2).number().map(|number| number.to_string())) else {
-        wrong_argument(stack, 2, "`say` needs a text", EXAMPLE)
+    let text: String = match stack.get(2) {
+        Value::Number(number) => number.to_string(),
+        value => match value.text() {
+            Some(text) => text.chars().take(MAX_SAY_CHARS).collect(),
+            None => fail_argument(stack, 2, "`say` needs a text", EXAMPLE),
+        },
     };
-    let mut play = world.play_to(stack, "say anything");
+    let mut play = world.play_mut(stack, "say anything");
     let span = play.log.add_text(&text.replace(char::is_control, " "));
-    play.record(Entry::Said(span), &world.layout);
+    play.record(LogEntry::Said(span), &world.layout);
     world.charge(stack, &mut play);
-    Reply::Values(0)
+    NativeReturn::Values(0)
 }
 
-pub fn finish(stack: &mut Stack) -> Reply {
+/// `game:finish(winners)`, which never returns to the script.
+pub fn finish(stack: &mut Stack) -> NativeReturn {
     const WANTED: &str = "`finish` needs a player, a list of players, \"draw\" or nothing";
-    let world = World::around(stack);
+    let world = World::current(stack);
     require_game(stack, world, "game:finish(player)");
-    let mut play = world.play_to(stack, "finish the game");
+    let mut play = world.play_mut(stack, "finish the game");
     let seat = |value: Value| match world.handle(value) {
         Some(Handle::Player(seat)) => Some(seat),
         _ => None,
@@ -247,7 +260,7 @@ pub fn finish(stack: &mut Stack) -> Reply {
     let winners = |seats: Option<Seats>| seats.map(Outcome::won_by);
     let outcome = match stack.get(2) {
         Value::Nil => Some(by_score(&play.board.scores)),
-        Value::Text(b"draw") => Some(Outcome::Draw),
+        Value::String(b"draw") => Some(Outcome::Draw),
         table @ Value::Object(Type::Table, _) if world.handle(table).is_none() => {
             winners(stack.entries(2, 0).map(|(_, _, item)| seat(item)).collect())
         }
@@ -258,17 +271,18 @@ pub fn finish(stack: &mut Stack) -> Reply {
         ),
     };
     let Some(outcome) = outcome else {
-        wrong_argument(stack, 2, WANTED, "game:finish({ player, player.left })")
+        fail_argument(stack, 2, WANTED, "game:finish({ player, player.left })")
     };
     play.finish(outcome);
-    // A thread that is never resumed is left at less cost than by an error.
-    if stack.yieldable_thread() == play.thread.map(|(_, address)| address) {
-        Reply::Yield
+    // Yielding for good is cheaper than unwinding with an error.
+    if play.can_yield(stack) {
+        NativeReturn::Yield
     } else {
         stack.halt()
     }
 }
 
+/// The highest score wins.
 fn by_score(scores: &[f64]) -> Outcome {
     let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let leaders: Seats = (0..scores.len())

@@ -1,41 +1,49 @@
-//! The calls that ask players.
+//! The script's calls that ask players: `choose`, `pick` and `pick_together`.
+//!
+//! Each builds a `Question` and yields the turn's coroutine, which is later resumed with
+//! `push_answer`. In a replay the answer comes from the log, and the call returns at once.
 
-use super::action::{self, Named};
-use super::calls::{needs_colon, require_game, wrong_argument};
-use super::log::Entry;
-use super::offer::{Form, Gatherer, Offer, Pick};
-use super::play::Play;
+use super::action::{self, ActionOption};
+use super::calls::{fail_argument, fail_needs_colon, require_game};
+use super::log::LogEntry;
+use super::offer::{Offer, OfferBuilder, Pick, QuestionKind};
+use super::play::Playthrough;
 use super::world::{Handle, World};
-use crate::rules::sandbox::{Index, Reply, Stack, Type, Value};
+use crate::rules::sandbox::{NativeReturn, Stack, StackIndex, Type, Value};
 
 /// Looking ahead plays a turn again from its start, so its cost grows with the square of this.
-const MOST_QUESTIONS: u32 = 2000;
-const MOST_OPTIONS: usize = 100_000;
-const OPTIONS: &str =
+const MAX_QUESTIONS: u32 = 2000;
+/// The actions of one offer.
+const MAX_OPTIONS: usize = 100_000;
+/// A list may be longer than that, since equal options become one action.
+const MAX_LIST_LENGTH: usize = 10 * MAX_OPTIONS;
+
+const OPTIONS_HINT: &str =
     "give a zone, `true`, or a list of pieces, zones, players, numbers or strings";
 
 #[inline]
-fn own_seat(stack: &mut Stack, world: &World, example: &str) -> usize {
+fn self_seat(stack: &mut Stack, world: &World, example: &str) -> usize {
     let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else {
-        needs_colon(stack, example)
+        fail_needs_colon(stack, example)
     };
     seat
 }
 
-pub fn choose(stack: &mut Stack) -> Reply {
+/// `player:choose { verb = options, … }`. Verbs are offered in the order of the alphabet.
+pub fn choose(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player:choose { play = player.hand, draw = true }";
-    let world = World::around(stack);
-    let seat = own_seat(stack, world, EXAMPLE);
+    let world = World::current(stack);
+    let seat = self_seat(stack, world, EXAMPLE);
     if stack.type_of(2) != Type::Table || world.handle_at(stack, 2).is_some() {
-        wrong_argument(stack, 2, "`choose` needs a table of verbs", EXAMPLE);
+        fail_argument(stack, 2, "`choose` needs a table of verbs", EXAMPLE);
     }
-    let mut play = world.play_to(stack, "ask a player");
+    let mut play = world.play_mut(stack, "ask a player");
     let mut verbs = Vec::with_capacity(8);
     let mut cursor = 0;
     stack.set_top(2);
     while let Some(next) = stack.push_entry(2, cursor) {
         let Some(verb) = world.words.number(stack, 3) else {
-            stack.refuse(
+            stack.fail_with_hint(
                 "`choose` needs a verb before each of its options",
                 format!("write it as `{EXAMPLE}`"),
             )
@@ -45,106 +53,114 @@ pub fn choose(stack: &mut Stack) -> Reply {
         cursor = next;
     }
     verbs.sort_unstable_by_key(|(verb, _)| world.words.text(*verb));
-    play.question.begin(Form::Choose);
+    play.question.begin(QuestionKind::Choose);
     let mut offer = play.question.draft(seat);
     for (verb, cursor) in verbs {
         stack.push_entry(2, cursor);
-        gather(stack, world, &mut play, &mut offer, verb, 4);
+        add_options(stack, world, &mut play, &mut offer, verb, 4);
         stack.pop(2);
     }
     play.question.add(offer);
     ask(stack, world, &mut play, Some(seat))
 }
 
-pub fn pick(stack: &mut Stack) -> Reply {
+/// `player:pick(verb, options)`.
+pub fn pick(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player:pick(\"play\", player.hand)";
-    let world = World::around(stack);
-    let seat = own_seat(stack, world, EXAMPLE);
+    let world = World::current(stack);
+    let seat = self_seat(stack, world, EXAMPLE);
     let Some(verb) = world.words.number(stack, 2) else {
-        wrong_argument(stack, 2, "`pick` needs a verb first", EXAMPLE)
+        fail_argument(stack, 2, "`pick` needs a verb first", EXAMPLE)
     };
     if stack.top() < 3 {
-        stack.refuse(
+        stack.fail_with_hint(
             "`pick` needs options after its verb",
             format!("write it as `{EXAMPLE}`"),
         );
     }
-    let mut play = world.play_to(stack, "ask a player");
-    play.question.begin(Form::Pick);
+    let mut play = world.play_mut(stack, "ask a player");
+    play.question.begin(QuestionKind::Pick);
     let mut offer = play.question.draft(seat);
-    gather(stack, world, &mut play, &mut offer, verb, 3);
+    add_options(stack, world, &mut play, &mut offer, verb, 3);
     play.question.add(offer);
     ask(stack, world, &mut play, Some(seat))
 }
 
-/// The prelude's function calls this with a list of each seat's options.
-pub fn pick_together(stack: &mut Stack) -> Reply {
+/// The native half of `game:pick_together`. The prelude calls it with a list of each seat's
+/// options.
+pub fn pick_together(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "game:pick_together(\"pass\", function(player) return player.hand end)";
-    let world = World::around(stack);
+    let world = World::current(stack);
     require_game(stack, world, EXAMPLE);
     let Some(verb) = world.words.number(stack, 2) else {
-        wrong_argument(stack, 2, "`pick_together` needs a verb first", EXAMPLE)
+        fail_argument(stack, 2, "`pick_together` needs a verb first", EXAMPLE)
     };
-    let mut play = world.play_to(stack, "ask a player");
-    play.question.begin(Form::Together);
+    let mut play = world.play_mut(stack, "ask a player");
+    play.question.begin(QuestionKind::Together);
     for seat in 0..play.board.players() {
         let mut offer = play.question.draft(seat);
         stack.push_item(3, seat + 1);
-        gather(stack, world, &mut play, &mut offer, verb, 4);
+        add_options(stack, world, &mut play, &mut offer, verb, 4);
         stack.pop(1);
         play.question.add(offer);
     }
     ask(stack, world, &mut play, None)
 }
 
-/// The prelude calls this with an example.
-pub fn needs_function(stack: &mut Stack) -> Reply {
+/// Fails for a method of the prelude, which passes an example of its right use.
+pub fn needs_function(stack: &mut Stack) -> NativeReturn {
     let hint = format!("write it as `{}`", stack.get(1).text().unwrap_or_default());
-    stack.refuse(
+    stack.fail_with_hint(
         "this call needs a colon before it, and a function as its last argument",
         hint,
     )
 }
 
+/// Puts the question that has been built, to `seat` or to several.
 #[inline]
-fn ask(stack: &mut Stack, world: &World, play: &mut Play, seat: Option<usize>) -> Reply {
+fn ask(
+    stack: &mut Stack,
+    world: &World,
+    play: &mut Playthrough,
+    seat: Option<usize>,
+) -> NativeReturn {
     if play.question.offers().is_empty() {
-        for seat in seat {
-            play.record(Entry::Passed(seat), &world.layout);
+        if let Some(seat) = seat {
+            play.record(LogEntry::Passed(seat), &world.layout);
         }
         world.charge(stack, play);
-        return Reply::Values(push_answer(stack, world, play));
+        return NativeReturn::Values(push_answer(stack, world, play));
     }
-    if stack.yieldable_thread() != play.thread.map(|(_, address)| address) {
+    if !play.can_yield(stack) {
         let message =
             "a player cannot be asked from inside a coroutine, a metamethod or a built-in function";
-        stack.refuse(
+        stack.fail_with_hint(
             message,
             "ask in `rules.turn`, or in a function that it calls",
         );
     }
-    if play.questions == MOST_QUESTIONS {
+    if play.questions == MAX_QUESTIONS {
         let who = if play.board.player.is_some() {
             "one turn"
         } else {
             "`setup`"
         };
         let hint = "look for a loop that a player need never leave, or split the turn into several";
-        stack.exceed(format!("{who} asks more than {MOST_QUESTIONS} times"), hint);
+        stack.fail_limit(format!("{who} asks more than {MAX_QUESTIONS} times"), hint);
     }
     world.charge(stack, play);
     if !play.ask(&world.layout) {
-        return Reply::Yield;
+        return NativeReturn::Yield;
     }
-    world.show_changes(stack, play);
-    Reply::Values(push_answer(stack, world, play))
+    world.sync_changes(stack, play);
+    NativeReturn::Values(push_answer(stack, world, play))
 }
 
 /// Pushes what the call that asked returns, and says how many values that is.
 #[inline]
-pub fn push_answer(stack: &mut Stack, world: &World, play: &Play) -> Index {
-    match (play.question.form, play.question.offers()) {
-        (Form::Together, offers) => {
+pub fn push_answer(stack: &mut Stack, world: &World, play: &Playthrough) -> StackIndex {
+    match (play.question.kind, play.question.offers()) {
+        (QuestionKind::Together, offers) => {
             let picks = stack.push_table(play.board.players(), 0);
             for offer in offers {
                 push_option(stack, world, offer, offer.picked, true);
@@ -152,8 +168,8 @@ pub fn push_answer(stack: &mut Stack, world: &World, play: &Play) -> Index {
             }
         }
         (_, []) => stack.push_nil(),
-        (Form::Pick, [offer, ..]) => push_option(stack, world, offer, offer.picked, true),
-        (Form::Choose, [offer, ..]) => {
+        (QuestionKind::Pick, [offer, ..]) => push_option(stack, world, offer, offer.picked, true),
+        (QuestionKind::Choose, [offer, ..]) => {
             stack.push_slot(world.words.slot(offer.actions[offer.picked.action].verb));
             push_option(stack, world, offer, offer.picked, false);
             return 2;
@@ -162,49 +178,64 @@ pub fn push_answer(stack: &mut Stack, world: &World, play: &Play) -> Index {
     1
 }
 
-/// A verb with no option gives nil, or `true` where it is `alone` in telling that something was picked.
+/// Pushes the option that was picked. A verb with no option gives nil, or `true` if the value
+/// `is_alone` in telling that something was picked.
 #[inline]
 pub fn push_option(stack: &mut Stack, world: &World, offer: &Offer, pick: Pick, is_alone: bool) {
     match (pick.piece, offer.actions[pick.action].option) {
-        (Some(piece), _) => _ = world.push(stack, Handle::Piece(piece)),
-        (_, Named::Number(halves)) => stack.push_number(action::number(halves)),
-        (_, Named::Text(word)) => _ = stack.push_slot(world.words.slot(word)),
-        (_, Named::Player(seat)) => _ = world.push(stack, Handle::Player(seat as usize)),
-        (_, Named::Zone(zone)) => _ = world.push(stack, Handle::Zone(zone)),
-        _ if is_alone => stack.push_flag(true),
+        (Some(piece), _) => {
+            world.push(stack, Handle::Piece(piece));
+        }
+        (_, ActionOption::Number(halves)) => stack.push_number(action::number(halves)),
+        (_, ActionOption::Text(word)) => {
+            stack.push_slot(world.words.slot(word));
+        }
+        (_, ActionOption::Player(seat)) => {
+            world.push(stack, Handle::Player(seat as usize));
+        }
+        (_, ActionOption::Zone(zone)) => {
+            world.push(stack, Handle::Zone(zone));
+        }
+        _ if is_alone => stack.push_boolean(true),
         _ => stack.push_nil(),
     }
 }
 
 /// Adds the options at `index` to an offer.
 #[inline]
-fn gather(
+fn add_options(
     stack: &mut Stack,
     world: &World,
-    play: &mut Play,
+    play: &mut Playthrough,
     offer: &mut Offer,
     verb: u32,
-    index: Index,
+    index: StackIndex,
 ) {
-    let mut options = Options {
+    let mut options = OptionReader {
         world,
         play,
         offer,
-        gatherer: &mut world.gatherer.borrow_mut(),
+        builder: &mut world.builder.borrow_mut(),
     };
-    options.gatherer.begin(options.offer, verb);
+    options.builder.begin(options.offer, verb);
     let value = stack.get(index);
     let mut count = 1;
     match (value, world.handle(value)) {
-        (Value::Nil | Value::Flag(false), _) => {}
-        (Value::Flag(true), _) => options.gatherer.add(options.offer, Named::Nothing, None),
+        (Value::Nil | Value::Boolean(false), _) => {}
+        (Value::Boolean(true), _) => {
+            options
+                .builder
+                .add(options.offer, ActionOption::Nothing, None)
+        }
         (_, Some(Handle::Zone(zone))) => {
             count = play.board.zones[zone].len();
             for piece in play.board.zones[zone].iter() {
                 options.add_piece(*piece);
             }
         }
-        (_, Some(Handle::Piece(_) | Handle::Player(_))) => _ = options.add(value),
+        (_, Some(Handle::Piece(_) | Handle::Player(_))) => {
+            options.add(value);
+        }
         (Value::Object(Type::Table, _), None | Some(Handle::List(_))) => {
             count = options.add_list(stack, verb, index)
         }
@@ -212,40 +243,48 @@ fn gather(
             let message = format!(
                 "the options of `{}` are {}",
                 world.words.text(verb),
-                world.described(value)
+                world.describe(value)
             );
-            stack.refuse(message, OPTIONS)
+            stack.fail_with_hint(message, OPTIONS_HINT)
         }
     }
-    options.gatherer.end(options.offer, &play.board);
-    play.effort += 2 + count as u64;
-    if offer.actions.len() > MOST_OPTIONS {
-        stack.exceed(
-            format!("a choice has more than {MOST_OPTIONS} actions"),
-            "split it into several",
-        );
+    options.builder.end(options.offer, &play.board);
+    play.unpaid_steps += 2 + count as u64;
+    if offer.actions.len() > MAX_OPTIONS {
+        fail_too_many_options(stack);
     }
 }
 
-struct Options<'a> {
-    world: &'a World,
-    play: &'a Play,
-    offer: &'a mut Offer,
-    gatherer: &'a mut Gatherer,
+#[cold]
+fn fail_too_many_options(stack: &mut Stack) -> ! {
+    stack.fail_limit(
+        format!("a choice has more than {MAX_OPTIONS} actions"),
+        "split it into several",
+    )
 }
 
-impl Options<'_> {
+/// Converts Luau values into one verb's options.
+struct OptionReader<'a> {
+    world: &'a World,
+    play: &'a Playthrough,
+    offer: &'a mut Offer,
+    builder: &'a mut OfferBuilder,
+}
+
+impl OptionReader<'_> {
     #[inline]
     fn add_piece(&mut self, piece: u32) {
         let board = &self.play.board;
         let layout = &*self.world.layout;
-        match self.play.sees(self.offer.seat, piece, layout) {
-            true => self.gatherer.add_seen(self.offer, piece, board, layout),
-            false => self.gatherer.add_unseen(self.offer, piece, board, layout),
+        if self.play.sees(self.offer.seat, piece, layout) {
+            self.builder.add_seen(self.offer, piece, board, layout);
+        } else {
+            self.builder.add_unseen(self.offer, piece, board, layout);
         }
     }
 
-    /// Returns whether it is an option, or `false`, which leaves one out. A string must be a word already.
+    /// Returns whether the value is valid: an option, or `false`, which stands for none. A string
+    /// must be interned already.
     #[inline]
     fn add(&mut self, value: Value) -> bool {
         let option = match (value, self.world.handle(value)) {
@@ -253,49 +292,51 @@ impl Options<'_> {
                 self.add_piece(piece);
                 return true;
             }
-            (Value::Flag(false), _) => return true,
-            (_, Some(Handle::Zone(zone))) => Some(Named::Zone(zone)),
-            (_, Some(Handle::Player(seat))) => Some(Named::Player(seat as u32)),
-            (Value::Number(number), _) if number.is_finite() => Some(Named::of_number(number)),
-            (Value::Text(bytes), _) => self.world.words.find(bytes).map(Named::Text),
+            (Value::Boolean(false), _) => return true,
+            (_, Some(Handle::Zone(zone))) => Some(ActionOption::Zone(zone)),
+            (_, Some(Handle::Player(seat))) => Some(ActionOption::Player(seat as u32)),
+            (Value::Number(number), _) if number.is_finite() => {
+                Some(ActionOption::of_number(number))
+            }
+            (Value::String(bytes), _) => self.world.words.find(bytes).map(ActionOption::Text),
             _ => None,
         };
-        option
-            .map(|option| self.gatherer.add(self.offer, option, None))
-            .is_some()
+        let Some(option) = option else {
+            return false;
+        };
+        self.builder.add(self.offer, option, None);
+        true
     }
 
     /// Returns the list's length.
     #[inline]
-    fn add_list(&mut self, stack: &mut Stack, verb: u32, list: Index) -> usize {
+    fn add_list(&mut self, stack: &mut Stack, verb: u32, list: StackIndex) -> usize {
         let length = stack.length(list);
         let words = &self.world.words;
-        if length > 10 * MOST_OPTIONS {
-            stack.exceed(
-                format!("a choice has more than {MOST_OPTIONS} actions"),
-                "split it into several",
-            );
+        if length > MAX_LIST_LENGTH {
+            fail_too_many_options(stack);
         }
+        // The fast loop stops at a new string, which must be pushed in order to be interned.
         let added = stack.items(list).take_while(|item| self.add(*item)).count();
         for place in added + 1..=length {
             stack.push_item(list, place);
             words.number(stack, stack.top());
             if !self.add(stack.last()) {
-                let given = self.world.described(stack.last());
-                stack.refuse(
+                let given = self.world.describe(stack.last());
+                stack.fail_with_hint(
                     format!("one of the options of `{}` is {given}", words.text(verb)),
-                    OPTIONS,
+                    OPTIONS_HINT,
                 );
             }
             stack.pop(1);
         }
         if !stack.is_list(list) {
-            stack.refuse(
+            stack.fail_with_hint(
                 format!(
                     "the options of `{}` are a table with gaps or named keys",
                     words.text(verb)
                 ),
-                OPTIONS,
+                OPTIONS_HINT,
             );
         }
         length

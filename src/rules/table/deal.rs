@@ -1,7 +1,10 @@
-//! One way that a seat's mixes could have come out.
+//! One way that a seat's mixes could have come out: a permutation for each of them.
+//!
+//! A shuffle may have any permutation. A hidden choice may only exchange the chosen piece with one
+//! other candidate. The identity is the true game.
 
 use super::knowledge::Mix;
-use super::layout::Each;
+use super::layout::IdVec;
 use crate::rules::Rng;
 
 /// For each mix, the index of the piece whose place each of its pieces takes.
@@ -10,7 +13,7 @@ pub struct Deal(Vec<Vec<usize>>);
 
 impl Deal {
     /// The way that they did come out.
-    pub fn set_true(&mut self, mixes: &[Mix]) {
+    pub fn set_identity(&mut self, mixes: &[Mix]) {
         self.0.resize_with(mixes.len(), Vec::new);
         for (order, mix) in self.0.iter_mut().zip(mixes) {
             order.clear();
@@ -18,13 +21,13 @@ impl Deal {
         }
     }
 
-    pub fn is_true(&self) -> bool {
+    pub fn is_identity(&self) -> bool {
         self.0.iter().all(|order| order.is_sorted())
     }
 
-    /// Any way, each as likely.
-    pub fn set_fresh(&mut self, mixes: &[Mix], rng: &mut Rng) {
-        self.set_true(mixes);
+    /// A uniformly random deal.
+    pub fn set_random(&mut self, mixes: &[Mix], rng: &mut Rng) {
+        self.set_identity(mixes);
         for (order, mix) in self.0.iter_mut().zip(mixes) {
             match mix.chosen {
                 Some(chosen) => choose_again(order, mix, chosen, rng),
@@ -33,16 +36,20 @@ impl Deal {
         }
     }
 
-    /// A way that differs from `other` by one exchange.
-    pub fn set_near(&mut self, other: &Deal, mixes: &[Mix], rng: &mut Rng) {
+    /// A deal that differs from `other` by one random exchange.
+    pub fn set_neighbour(&mut self, other: &Deal, mixes: &[Mix], rng: &mut Rng) {
         self.0.clone_from(&other.0);
         let mut index = rng.below(other.size());
         for (order, mix) in self.0.iter_mut().zip(mixes) {
-            match (index.checked_sub(order.len()), mix.chosen) {
-                (Some(rest), _) => index = rest,
-                (None, Some(chosen)) => return choose_again(order, mix, chosen, rng),
-                (None, None) => return order.swap(index, rng.below(mix.pieces.len())),
+            if index >= order.len() {
+                index -= order.len();
+                continue;
             }
+            match mix.chosen {
+                Some(chosen) => choose_again(order, mix, chosen, rng),
+                None => order.swap(index, rng.below(mix.pieces.len())),
+            }
+            return;
         }
     }
 
@@ -50,26 +57,28 @@ impl Deal {
         self.0.clone_from(&other.0);
     }
 
+    /// How many pieces its mixes hold together.
     pub fn size(&self) -> usize {
         self.0.iter().map(Vec::len).sum()
     }
 
-    /// Does one of the mixes to `stand_ins`, which has for each true piece the one that lies in its place.
+    /// Applies one mix's permutation to `substitutes`, which has for each true piece the one that
+    /// lies in its place.
     pub fn apply(
         &self,
         index: usize,
         mix: &Mix,
-        stand_ins: &mut Each<u32>,
+        substitutes: &mut IdVec<u32>,
         scratch: &mut Vec<u32>,
     ) {
         scratch.clear();
         scratch.extend(
             self.0[index]
                 .iter()
-                .map(|other| stand_ins[mix.pieces[*other]]),
+                .map(|other| substitutes[mix.pieces[*other]]),
         );
         for (piece, other) in mix.pieces.iter().zip(scratch.iter()) {
-            stand_ins[*piece] = *other;
+            substitutes[*piece] = *other;
         }
     }
 
@@ -79,6 +88,7 @@ impl Deal {
     }
 }
 
+/// Exchanges the chosen piece with a random candidate, and leaves the rest in place.
 fn choose_again(order: &mut [usize], mix: &Mix, chosen: u32, rng: &mut Rng) {
     for (index, other) in order.iter_mut().enumerate() {
         *other = index;

@@ -1,12 +1,12 @@
-//! A table script as an engine.
+//! Implements the engine's traits for a table script.
 
 use std::collections::HashSet;
 
-use super::action::{Action, Named};
+use super::action::{Action, ActionOption};
+use super::events::EventEmitter;
 use super::offer::Pick;
-use super::play::Step;
-use super::run::{Runner, State};
-use super::view::Listener;
+use super::play::Phase;
+use super::run::{Resume, Runner, State};
 use crate::diag::{Code, Finding, Result};
 use crate::rules::{
     Choice, Event, GameType, Outcome, Place, Playable, Rng, Searchable, Seats, Stream, View,
@@ -23,100 +23,95 @@ impl Runner<'_> {
         chance: &mut Rng,
         events: Option<&mut Vec<Event>>,
     ) -> Result<State> {
-        if !(1..=self.layout().most_players).contains(&players) {
+        if !(1..=self.layout().max_players).contains(&players) {
             let finding = Finding::invalid(format!("the game has no zones for {players} players"));
             return Err(finding.hint("raise `players` under [game]").into());
         }
         let mut state = self.start(players)?;
-        state.play.get_mut().spare = Rng::new(chance.clone().bits(), 0, Stream::Bots);
-        self.run(&mut state, true, chance, Listener { events, told: 0 })
-            .map(|()| state)
+        state.play.get_mut().strategy_rng = Rng::new(chance.clone().bits(), 0, Stream::Bots);
+        self.run(
+            &mut state,
+            Resume::NewTurn,
+            chance,
+            EventEmitter { events, emitted: 0 },
+        )?;
+        Ok(state)
     }
 
+    /// Runs the script on, unless other seats have yet to pick together with this one.
     #[inline]
-    fn take(
+    fn take_action(
         &self,
         state: &mut State,
         action: &Action,
         chance: &mut Rng,
         events: Option<&mut Vec<Event>>,
     ) -> Result<()> {
-        *state.search.get_mut() = None;
-        let listener = Listener {
+        *state.sampler.get_mut() = None;
+        let emitter = EventEmitter {
             events,
-            told: state.play.get_mut().log.entries.len(),
+            emitted: state.play.get_mut().log.entries.len(),
         };
-        if state.play.get_mut().step == Step::Pause {
-            return self.run(state, true, chance, listener);
+        if state.play.get_mut().phase == Phase::Pause {
+            return self.run(state, Resume::NewTurn, chance, emitter);
         }
         let pick = self.pick(state, action)?;
         let is_answered = state.play.get_mut().answer(pick, self.layout());
         if is_answered {
-            self.run(state, false, chance, listener)
+            self.run(state, Resume::Answer, chance, emitter)
         } else {
             Ok(())
         }
     }
 
+    /// Advances the game on the caller's stream of chance.
     #[inline]
     fn run(
         &self,
         state: &mut State,
-        begins: bool,
+        from: Resume,
         chance: &mut Rng,
-        mut listener: Listener,
+        mut emitter: EventEmitter,
     ) -> Result<()> {
         state.play.get_mut().chance.clone_from(chance);
-        let run = self.advance(state, begins, &mut listener);
+        let run = self.advance(state, from, &mut emitter);
         chance.clone_from(&state.play.get_mut().chance);
         // Also what led up to a fault, which may be its cause.
-        listener.catch_up(self, state.play.get_mut());
+        emitter.catch_up(self, state.play.get_mut());
         run
     }
 
     #[inline]
     fn pick(&self, state: &State, action: &Action) -> Result<Pick> {
         let play = state.play.borrow();
-        let pick = (play.step == Step::Choice)
-            .then(|| play.question.current().pick(action))
-            .flatten();
-        pick.ok_or_else(|| {
-            Finding::new(
-                Code::ScriptError,
-                format!("`{}` is not on offer", self.name(action)),
-            )
-            .into()
-        })
+        if play.phase == Phase::Choice
+            && let Some(pick) = play.question.current().pick(action)
+        {
+            return Ok(pick);
+        }
+        let message = format!("`{}` is not on offer", self.name(action));
+        Err(Finding::new(Code::ScriptError, message).into())
     }
 
     /// Two actions that differ may still be spelt alike, as the number 3 and the text "3" are.
     fn require_distinct_names(&self, actions: &[Action]) -> Result<()> {
         let is_free_text = |action: &Action| {
-            matches!(action.option, Named::Text(_)) || self.kind(action).contains(' ')
+            matches!(action.option, ActionOption::Text(_)) || self.kind(action).contains(' ')
         };
+        if actions.len() < 2 || !actions.iter().any(is_free_text) {
+            return Ok(());
+        }
         let mut names = HashSet::new();
-        let mut all = actions
-            .iter()
-            .filter(|_| actions.len() > 1)
-            .map(|action| self.name(action));
-        match actions
-            .iter()
-            .any(is_free_text)
-            .then(|| all.find(|name| !names.insert(name.clone())))
-            .flatten()
-        {
-            Some(name) => {
-                let finding = Finding::new(
-                    Code::ScriptError,
-                    format!("two actions of one choice are called `{name}`"),
-                );
-                Err(finding
+        for action in actions {
+            if let Some(name) = names.replace(self.name(action)) {
+                let message = format!("two actions of one choice are called `{name}`");
+                return Err(Finding::new(Code::ScriptError, message)
                     .at(&self.table.program.locate(None))
                     .hint("give one of them another verb")
-                    .into())
+                    .into());
             }
-            None => Ok(()),
         }
+        Ok(())
     }
 }
 
@@ -135,17 +130,16 @@ impl Playable for Runner<'_> {
 
     #[inline]
     fn result(&self, state: &State) -> Result<Option<Outcome>> {
-        Ok(if let Step::Over(outcome) = state.play.borrow().step {
-            Some(outcome)
-        } else {
-            None
-        })
+        match state.play.borrow().phase {
+            Phase::Over(outcome) => Ok(Some(outcome)),
+            _ => Ok(None),
+        }
     }
 
     #[inline]
     fn turn(&self, state: &State) -> Result<usize> {
         let play = state.play.borrow();
-        Ok(if play.step == Step::Choice {
+        Ok(if play.phase == Phase::Choice {
             play.question.current().seat
         } else {
             play.board.player.unwrap_or(0)
@@ -154,18 +148,18 @@ impl Playable for Runner<'_> {
 
     #[inline]
     fn actions(&self, state: &State, actions: &mut Vec<Action>) -> Result<()> {
-        match state.play.borrow() {
-            play if play.step == Step::Choice => {
-                actions.extend_from_slice(&play.question.current().actions)
-            }
-            play => actions.push(Action::pause(play.board.player.unwrap_or(0))),
+        let play = state.play.borrow();
+        if play.phase == Phase::Choice {
+            actions.extend_from_slice(&play.question.current().actions);
+        } else {
+            actions.push(Action::pause(play.board.player.unwrap_or(0)));
         }
         Ok(())
     }
 
     #[inline]
     fn apply(&self, state: &mut State, action: &Action, chance: &mut Rng) -> Result<()> {
-        self.take(state, action, chance, None)
+        self.take_action(state, action, chance, None)
     }
 
     #[inline]
@@ -175,7 +169,7 @@ impl Playable for Runner<'_> {
 
     #[inline]
     fn is_pause(&self, action: &Action) -> bool {
-        action.option == Named::Pause
+        action.option == ActionOption::Pause
     }
 
     fn scores(&self, state: &State) -> Result<Option<Vec<f64>>> {
@@ -185,17 +179,16 @@ impl Playable for Runner<'_> {
     /// Random bots neither look ahead nor rate, so a fault in either might go unseen.
     fn audit(&self, state: &State, actions: &[Action], _rng: &mut Rng) -> Result<()> {
         self.require_distinct_names(actions)?;
+        // Once a turn is enough, since only the position between two turns is ever copied.
         if state.play.borrow().questions <= 1 {
-            state
-                .position
-                .copy()
-                .map_err(|fault| self.table.program.explain(*fault, None))?;
+            self.table.program.or_explain(state.position.copy())?;
         }
-        for strategy in (0..self.strategy_names.len()).filter(|_| actions.len() > 1) {
-            actions
-                .iter()
-                .take(AUDITED_ACTIONS)
-                .try_for_each(|action| self.rate_by(strategy, state, action).map(drop))?;
+        if actions.len() > 1 {
+            for strategy in 0..self.strategy_names.len() {
+                for action in actions.iter().take(AUDITED_ACTIONS) {
+                    self.rate_by(strategy, state, action)?;
+                }
+            }
         }
         Ok(())
     }
@@ -227,17 +220,17 @@ impl Searchable for Runner<'_> {
         &self,
         state: &State,
         seat: usize,
-        memory: &'m mut Option<State>,
+        slot: &'m mut Option<State>,
         rng: &mut Rng,
     ) -> Result<&'m mut State> {
-        // Its memory serves the next one.
-        *memory = None;
-        Ok(memory.insert(self.redealt(state, seat, rng)?))
+        // Dropping the last sample first returns its buffers to the pool.
+        *slot = None;
+        Ok(slot.insert(self.sample_determinization(state, seat, rng)?))
     }
 
     fn is_secret(&self, state: &State) -> bool {
         let play = state.play.borrow();
-        play.step == Step::Choice && play.question.is_secret()
+        play.phase == Phase::Choice && play.question.is_secret()
     }
 
     fn strategies(&self) -> &[String] {
@@ -274,6 +267,7 @@ impl Viewable for Runner<'_> {
         chance: &mut Rng,
         events: &mut Vec<Event>,
     ) -> Result<()> {
+        // The log gets a secret pick only when all have picked, so its event is made here.
         if self.is_secret(state) {
             let seat = action.seat();
             let choice = self.choice(state, action, Viewer::Referee);
@@ -288,29 +282,29 @@ impl Viewable for Runner<'_> {
                 },
             });
         }
-        self.take(state, action, chance, Some(events))
+        self.take_action(state, action, chance, Some(events))
     }
 
     fn places(&self, players: usize) -> Vec<Place> {
         let layout = self.layout();
         layout
-            .zones_for(players.min(layout.most_players))
+            .zones_for(players.min(layout.max_players))
             .map(|zone| layout.zones[zone].place.clone())
             .collect()
     }
 
     fn view(&self, state: &State, viewer: Viewer, view: &mut View) -> Result<()> {
-        self.with_sight(state, viewer, |sight, play| {
+        self.with_perspective(state, viewer, |perspective, play| {
             for pieces in play.board.zones.iter() {
                 view.add_zone(
                     pieces
                         .iter()
-                        .map(|piece| self.piece_view(sight, play, *piece)),
+                        .map(|piece| self.piece_view(perspective, play, *piece)),
                 );
             }
-            self.read_notes(state, sight, play, &mut view.notes);
+            self.read_notes(state, perspective, play, &mut view.notes);
             view.throws.extend_from_slice(&play.board.throws);
-            self.vm.host().count(play.board.spots.len() as u64);
+            self.vm.host().count(play.board.locations.len() as u64);
         });
         Ok(())
     }
@@ -318,8 +312,11 @@ impl Viewable for Runner<'_> {
     fn choice(&self, state: &State, action: &Action, viewer: Viewer) -> Choice {
         let piece = self.pick(state, action).ok().and_then(|pick| pick.piece);
         let seen = |piece| {
-            self.with_sight(state, viewer, |sight, play| {
-                (self.piece_view(sight, play, piece), play.board.spots[piece])
+            self.with_perspective(state, viewer, |perspective, play| {
+                (
+                    self.piece_view(perspective, play, piece),
+                    play.board.locations[piece],
+                )
             })
         };
         self.choice_of(*action, piece.map(seen))

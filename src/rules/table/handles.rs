@@ -1,15 +1,21 @@
-//! Makes the tables that stand for the game, its players, its zones and its pieces.
+//! Builds the handles: the tables that stand for the game, its players, its zones and its pieces.
+//!
+//! A handle holds its methods and its fixed fields as plain keys. Any other key goes through the
+//! metamethods in `notes`. A zone is a list, so its named keys lie one step further, in the table
+//! that is its `__index`.
 
 use std::ffi::CStr;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::offer::Gatherer;
-use super::words::Words;
-use super::world::{Handle, Meaning, Name, World};
+use rustc_hash::FxHashMap;
+
+use super::interner::Interner;
+use super::offer::OfferBuilder;
+use super::world::{BuiltInKey, Handle, KeyInfo, World};
 use super::{Table, calls, choices, notes, reading};
 use crate::game::Field;
-use crate::rules::sandbox::{CHUNK, Guest, Index, Native, QuickMap, Stack, native};
+use crate::rules::sandbox::{CHUNK, Extension, Native, Stack, StackIndex, native};
 
 type Methods = &'static [(&'static CStr, Native)];
 
@@ -36,7 +42,7 @@ const METAMETHODS: Methods = &[
     (c"__newindex", native!(notes::set)),
     (c"__tostring", native!(reading::name)),
 ];
-/// For the notes of the game or a player. Each holds the handle.
+/// For the notes of the game or a player. Each captures the owner's handle.
 const NOTE_METAMETHODS: Methods = &[
     (
         c"__index",
@@ -47,10 +53,20 @@ const NOTE_METAMETHODS: Methods = &[
         native!(|stack| notes::for_owner(stack, notes::set)),
     ),
 ];
+/// For a row's fields and for `game.rules`.
+const FIELD_METAMETHODS: Methods = &[(c"__index", native!(notes::get_field))];
+
+const BUILT_IN_KEYS: [(&str, BuiltInKey); 4] = [
+    ("score", BuiltInKey::Score),
+    ("out", BuiltInKey::Out),
+    ("zone", BuiltInKey::Zone),
+    ("fields", BuiltInKey::Fields),
+];
+
 /// A field of one of these names is reached through `piece.fields`.
 pub const PIECE_NAMES: [&str; 4] = ["to", "show", "zone", "fields"];
 
-/// Makes the machine's `World`, and pushes the state that a game starts with: no notes.
+/// Makes the VM's `World`, and pushes the state that a game starts with: no notes.
 pub fn install(stack: &mut Stack, table: &Table) {
     let host = stack.host();
     let layout = &table.layout;
@@ -60,18 +76,18 @@ pub fn install(stack: &mut Stack, table: &Table) {
         spelling: table.spelling.clone(),
         first_handle: host.new_slots(World::handle_count(layout)),
         first_kind: host.new_slots(layout.kinds.len()),
-        first_metatable: host.new_slots(2 * (layout.most_players + 1)),
-        handles: QuickMap::default(),
+        first_metatable: host.new_slots(2 * (layout.max_players + 1)),
+        handles: FxHashMap::default(),
         players: host.new_slots(1),
-        names: names(stack, table),
-        words: Words::new(),
-        gatherer: Gatherer::new(layout).into(),
+        names: known_keys(stack, table),
+        words: Interner::new(),
+        builder: OfferBuilder::new(layout).into(),
         play: Default::default(),
-        strategist: None.into(),
+        strategy_seat: None.into(),
         is_guarded: false.into(),
-        mirror: Default::default(),
+        cache: Default::default(),
     };
-    let players = stack.push_table(layout.most_players, 0);
+    let players = stack.push_table(layout.max_players, 0);
     stack.share(players);
     stack.set_slot(world.players);
 
@@ -80,78 +96,76 @@ pub fn install(stack: &mut Stack, table: &Table) {
     stack.push_native(native!(choices::needs_function), c"where", 0);
     stack.push_slot(world.players);
     // It fails only if the top level has left no memory, which `Vm::new` goes on to find.
-    if host.has_room() && stack.run(3).is_ok() {
+    if host.has_memory() && stack.run(3).is_ok() {
         let prelude = stack.top();
         stack.share(prelude);
-        let metatable = push_methods(stack, METAMETHODS);
-        stack.push_flag(false);
-        stack.set_named(metatable, "__metatable");
-        let lookup = push_methods(stack, const { &[(c"__index", native!(notes::get_field))] });
-        stack.share(lookup);
-        let mut maker = Maker {
-            stack: &mut *stack,
-            world: &world,
-            handles: QuickMap::default(),
-            prelude,
-            metatable,
-            lookup,
-        };
-        maker.pieces();
-        maker.zones();
-        maker.owners(table);
-        world.handles = maker.handles;
+        world.handles = build_handles(stack, &world, table, prelude);
     }
-    host.guest.get_or_init(|| Guest {
+    host.extension.get_or_init(|| Extension {
         data: Rc::new(world),
-        make_plain: reading::make_plain,
+        unwrap_handle: reading::unwrap_handle,
     });
     stack.set_top(top);
     stack.push_table(0, 0);
 }
 
-fn names(stack: &mut Stack, table: &Table) -> QuickMap<usize, Name> {
-    let mut names = QuickMap::<usize, Name>::default();
-    let kept = stack.push_table(0, 0);
-    let own = [
-        ("score", Meaning::Score),
-        ("out", Meaning::Out),
-        ("zone", Meaning::Zone),
-        ("fields", Meaning::Fields),
-    ];
-    let columns = table
-        .layout
-        .columns
-        .iter()
-        .map(|column| (column.as_str(), true));
-    let others = table
-        .spelling
-        .set
-        .iter()
-        .map(String::as_str)
-        .chain(own.map(|(text, _)| text));
-    for (text, is_column) in columns.chain(others.map(|text| (text, false))) {
-        stack.push_text(text);
-        let meaning = own
-            .iter()
-            .find(|(own, _)| *own == text)
-            .map_or(Meaning::Other, |(_, meaning)| *meaning);
-        let name = Name {
-            text: Arc::from(text),
-            meaning,
-            is_column,
-            is_set: table.spelling.set.contains(text),
-        };
-        names
-            .entry(stack.last().text_address().unwrap_or_default())
-            .or_insert(name);
-        stack.push_flag(true);
-        stack.set(kept);
-    }
-    stack.keep();
-    names
+/// Makes all handles, and returns them by their addresses.
+fn build_handles(
+    stack: &mut Stack,
+    world: &World,
+    table: &Table,
+    prelude: StackIndex,
+) -> FxHashMap<usize, Handle> {
+    let metatable = push_methods(stack, METAMETHODS);
+    stack.push_boolean(false);
+    stack.set_named(metatable, "__metatable");
+    let fields_metatable = push_methods(stack, FIELD_METAMETHODS);
+    stack.share(fields_metatable);
+    let mut builder = HandleBuilder {
+        stack,
+        world,
+        handles: FxHashMap::default(),
+        prelude,
+        metatable,
+        fields_metatable,
+    };
+    builder.pieces();
+    builder.zones();
+    builder.owners(table);
+    builder.handles
 }
 
-fn push_methods(stack: &mut Stack, methods: Methods) -> Index {
+/// The columns, the script's notes and the built-in keys, by the addresses of their strings.
+fn known_keys(stack: &mut Stack, table: &Table) -> FxHashMap<usize, KeyInfo> {
+    let columns = &table.layout.columns;
+    let notes = &table.spelling.set;
+    let texts = columns
+        .iter()
+        .chain(notes)
+        .map(String::as_str)
+        .chain(BUILT_IN_KEYS.map(|(text, _)| text));
+
+    let mut keys = FxHashMap::default();
+    // This table keeps the strings alive, and so keeps their addresses valid.
+    let anchor = stack.push_table(0, 0);
+    for (index, text) in texts.enumerate() {
+        stack.push_string(text);
+        let built_in = BUILT_IN_KEYS.iter().find(|(name, _)| *name == text);
+        let address = stack.last().string_address().unwrap_or_default();
+        keys.entry(address).or_insert(KeyInfo {
+            text: Arc::from(text),
+            built_in: built_in.map_or(BuiltInKey::Other, |(_, key)| *key),
+            is_column: index < columns.len(),
+            is_set: notes.contains(text),
+        });
+        stack.push_boolean(true);
+        stack.raw_set(anchor);
+    }
+    stack.pop_to_slot();
+    keys
+}
+
+fn push_methods(stack: &mut Stack, methods: Methods) -> StackIndex {
     let table = stack.push_table(0, 8);
     for (name, method) in methods {
         stack.push_native(*method, name, 0);
@@ -161,23 +175,25 @@ fn push_methods(stack: &mut Stack, methods: Methods) -> Index {
     table
 }
 
-struct Maker<'a, 'm> {
+struct HandleBuilder<'a, 'm> {
     stack: &'a mut Stack<'m>,
     world: &'a World,
-    handles: QuickMap<usize, Handle>,
-    prelude: Index,
-    /// The metatable of a handle, and that of a table of fields or options.
-    metatable: Index,
-    lookup: Index,
+    handles: FxHashMap<usize, Handle>,
+    /// The table that the prelude returned.
+    prelude: StackIndex,
+    /// The metatable of a handle.
+    metatable: StackIndex,
+    /// The metatable of a table of fields or options.
+    fields_metatable: StackIndex,
 }
 
-impl Maker<'_, '_> {
-    fn set_number(&mut self, table: Index, name: &str, number: usize) {
+impl HandleBuilder<'_, '_> {
+    fn set_number(&mut self, table: StackIndex, name: &str, number: usize) {
         self.stack.push_number(number as f64);
         self.stack.set_named(table, name);
     }
 
-    fn set_from_prelude(&mut self, table: Index, name: &str) {
+    fn set_from_prelude(&mut self, table: StackIndex, name: &str) {
         self.stack.push_named(self.prelude, name);
         self.stack.set_named(table, name);
     }
@@ -185,7 +201,7 @@ impl Maker<'_, '_> {
     /// Pushes a frozen table that notices a misspelt key.
     fn push_fields(&mut self, fields: &Field) {
         self.stack.push_field(fields);
-        self.stack.push_copy(self.lookup);
+        self.stack.push_copy(self.fields_metatable);
         self.stack.set_metatable(self.stack.top() - 1);
         self.stack.share(self.stack.top());
     }
@@ -202,8 +218,9 @@ impl Maker<'_, '_> {
     }
 
     /// Pops a table with named keys, and keeps it as a handle.
-    fn keep(&mut self, handle: Handle) {
+    fn register(&mut self, handle: Handle) {
         let table = self.stack.top();
+        // The game and the players have a metatable each, for `World::link_notes` to change.
         if let Some([own, of_notes]) = self.world.metatables(handle) {
             self.stack.push_table(0, 2);
             for (name, method) in NOTE_METAMETHODS {
@@ -224,7 +241,7 @@ impl Maker<'_, '_> {
     }
 
     /// Pops a list and, below it, its named keys, which a loop over the list must not meet.
-    fn keep_list(&mut self, handle: Handle) {
+    fn register_list(&mut self, handle: Handle) {
         let list = self.stack.top();
         let own = self.stack.push_clone(self.metatable);
         self.stack.push_copy(list - 1);
@@ -240,7 +257,7 @@ impl Maker<'_, '_> {
         let world = self.world;
         let host = self.stack.host();
         for kind in world.layout.kinds.numbers() {
-            let fields = if host.has_room() {
+            let fields = if host.has_memory() {
                 world.layout.kinds[kind].fields.clone()
             } else {
                 Default::default()
@@ -253,18 +270,19 @@ impl Maker<'_, '_> {
             .layout
             .pieces
             .numbers()
-            .take_while(|_| host.has_room())
+            .take_while(|_| host.has_memory())
         {
             self.stack
                 .push_slot(world.kind_slot(world.layout.pieces[piece].kind));
-            let table = self.stack.push_clone(methods + 1);
+            let fields = self.stack.top();
+            let table = self.stack.push_clone(fields);
             for name in PIECE_NAMES {
                 self.stack.push_named(methods, name);
                 self.stack.set_named(table, name);
             }
-            self.stack.push_copy(methods + 1);
+            self.stack.push_copy(fields);
             self.stack.set_named(table, "fields");
-            self.keep(Handle::Piece(piece));
+            self.register(Handle::Piece(piece));
             self.stack.pop(1);
         }
     }
@@ -283,7 +301,9 @@ impl Maker<'_, '_> {
                 }
             }
             match zone.space {
-                Some(kind) => _ = self.stack.push_slot(world.kind_slot(kind)),
+                Some(kind) => {
+                    self.stack.push_slot(world.kind_slot(kind));
+                }
                 None if zone.place.on.is_some() => {
                     self.push_fields(&Field::Table(Default::default()))
                 }
@@ -291,7 +311,7 @@ impl Maker<'_, '_> {
             }
             self.stack.set_named(named, "fields");
             self.stack.push_table(0, 0);
-            self.keep_list(Handle::Zone(number));
+            self.register_list(Handle::Zone(number));
         }
         let methods = push_methods(self.stack, LIST);
         self.set_from_prelude(methods, "where");
@@ -302,7 +322,7 @@ impl Maker<'_, '_> {
                 world.push(self.stack, Handle::Zone(zone));
                 self.stack.set_item(list, place);
             }
-            self.keep_list(Handle::List(number));
+            self.register_list(Handle::List(number));
         }
     }
 
@@ -310,13 +330,14 @@ impl Maker<'_, '_> {
     fn owners(&mut self, table: &Table) {
         let layout = &self.world.layout;
         let methods = push_methods(self.stack, PLAYER);
-        for seat in 0..layout.most_players {
+        for seat in 0..layout.max_players {
             let player = self.stack.push_clone(methods);
+            // `left` and `right` only reserve their keys. `World::sync_seating` fills them in.
             for name in ["seat", "left", "right"] {
                 self.set_number(player, name, seat + 1);
             }
             self.add_zones(player, Some(seat));
-            self.keep(Handle::Player(seat));
+            self.register(Handle::Player(seat));
         }
         let game = push_methods(self.stack, GAME);
         self.set_from_prelude(game, "pick_together");
@@ -325,13 +346,13 @@ impl Maker<'_, '_> {
         self.stack.set_named(game, "players");
         self.push_fields(&table.options);
         self.stack.set_named(game, "rules");
-        self.keep(Handle::Game);
+        self.register(Handle::Game);
     }
 
-    fn add_zones(&mut self, table: Index, owner: Option<usize>) {
+    fn add_zones(&mut self, table: StackIndex, owner: Option<usize>) {
         let layout = &self.world.layout;
         for (number, group) in (0..).zip(layout.groups.iter()) {
-            let place = &layout.zones[group.zones.start].place;
+            let place = layout.group_place(number);
             if place.owner == owner {
                 let handle = if group.is_list {
                     Handle::List(number)
@@ -345,22 +366,24 @@ impl Maker<'_, '_> {
     }
 }
 
-/// Takes the fields out of every piece for good, so that each read of one comes to the engine.
-pub fn guard(stack: &mut Stack, world: &World) {
+/// Takes the fields out of every piece's handle for good, so that each read of one comes to the
+/// engine. It is done before the first strategy runs, so games without one keep the faster reads.
+pub fn guard_piece_fields(stack: &mut Stack, world: &World) {
     if world.is_guarded.replace(true) {
         return;
     }
     for piece in world.layout.pieces.numbers() {
         let table = world.push(stack, Handle::Piece(piece));
+        // The methods wait on the stack while the table is cleared.
         for (name, _) in PIECE {
-            stack.push_text(&name.to_string_lossy());
+            stack.push_string(&name.to_string_lossy());
             stack.push_copy(stack.top());
-            stack.look_up(table);
+            stack.raw_get(table);
         }
         stack.set_frozen(table, false);
         stack.clear(table);
-        for _ in PIECE.iter() {
-            stack.set(table);
+        for _ in PIECE {
+            stack.raw_set(table);
         }
         stack.set_frozen(table, true);
         stack.pop(1);

@@ -1,19 +1,23 @@
-//! What one seat knows.
+//! What one seat knows: its information set, kept up by reading the log.
 //!
-//! A seat can follow every piece from place to place, except through a *mix*: a shuffle, or a choice among pieces that
-//! it cannot see. So all its doubt is a list of mixes, in order. Seeing a piece takes it out of them all, and a redeal
-//! does each mix again with the pieces that are left in it.
+//! A seat can follow every piece from place to place, except through a *mix*: a shuffle, or a
+//! choice among pieces that it cannot see. So all its uncertainty is a list of mixes, in order.
+//! Seeing a piece takes it out of them all, and a determinization permutes each mix again with the
+//! pieces that are left in it.
+
+use rustc_hash::FxHashSet;
 
 use super::board::Board;
-use super::layout::{Each, Layout};
-use super::log::{Chosen, Entry, Log};
-use crate::rules::sandbox::QuickMap;
+use super::layout::{IdVec, TableLayout};
+use super::log::{Chosen, Log, LogEntry};
 
 /// Past this many mixes at the start of a turn, the oldest are joined, which forgets a little.
-const MOST_OLD_MIXES: usize = 64;
-/// The same happens within a turn only past this many, since the turn can then not be dealt afresh from its start.
-const MOST_MIXES: usize = 512;
+const MAX_OLD_MIXES: usize = 64;
+/// The same happens within a turn only past this many, since the turn can then not be dealt afresh
+/// from its start.
+const MAX_MIXES: usize = 512;
 
+/// A set of pieces that a seat has lost track of among each other.
 #[derive(Clone, Debug)]
 pub struct Mix {
     /// In rising order, which says nothing of where they lie.
@@ -23,7 +27,7 @@ pub struct Mix {
     /// Its index in the log, if it happened in this turn.
     pub entry: Option<usize>,
     /// Pieces that join it when the turn ends.
-    heirs: Vec<u32>,
+    deferred: Vec<u32>,
 }
 
 impl Mix {
@@ -31,10 +35,17 @@ impl Mix {
         self.pieces.binary_search(&piece).is_ok()
     }
 
+    fn add(&mut self, pieces: Vec<u32>) {
+        self.pieces.extend(pieces);
+        self.pieces.sort_unstable();
+        self.pieces.dedup();
+    }
+
     fn overlaps(&self, other: &Mix) -> bool {
         self.pieces.iter().any(|piece| other.has(*piece))
     }
 
+    /// Whether this is a shuffle of all the other's pieces, so that the other adds no uncertainty.
     fn covers(&self, other: &Mix) -> bool {
         self.chosen.is_none() && other.pieces.iter().all(|piece| self.has(*piece))
     }
@@ -43,52 +54,59 @@ impl Mix {
 #[derive(Clone)]
 pub struct Knowledge {
     seat: usize,
-    /// How many of the log's entries it has heard.
-    pub heard: usize,
+    /// How many of the log's entries it has observed.
+    pub observed: usize,
     pub mixes: Vec<Mix>,
-    is_tidy: bool,
-    was_seen: Each<bool>,
+    /// Whether `compact` has nothing to do.
+    is_compact: bool,
+    /// Whether the seat has ever seen each piece.
+    was_seen: IdVec<bool>,
     /// How many mixes each piece is in.
-    doubts: Each<u16>,
-    shown: QuickMap<u32, ()>,
+    mix_counts: IdVec<u16>,
+    /// The pieces that are shown to it in this turn.
+    shown: FxHashSet<u32>,
     /// For each entry of this turn, whether it is about a piece that the seat then knew.
     pub watched: Vec<bool>,
 }
 
 impl Knowledge {
     /// At the start, before any shuffle.
-    pub fn new(layout: &Layout, board: &Board, seat: usize) -> Knowledge {
+    pub fn new(layout: &TableLayout, board: &Board, seat: usize) -> Knowledge {
         Knowledge {
             seat,
-            heard: 0,
+            observed: 0,
             mixes: Vec::new(),
-            is_tidy: true,
-            was_seen: Each(
+            is_compact: true,
+            was_seen: IdVec(
                 board
-                    .spots
+                    .locations
                     .iter()
-                    .map(|spot| layout.zones[spot.zone].seers.has(seat))
+                    .map(|location| layout.zones[location.zone].visible_to.has(seat))
                     .collect(),
             ),
-            doubts: Each(vec![0; board.spots.len()]),
-            shown: QuickMap::default(),
+            mix_counts: IdVec(vec![0; board.locations.len()]),
+            shown: FxHashSet::default(),
             watched: Vec::new(),
         }
     }
 
-    /// The same between two turns, were `dealt[piece]` in the place of each piece, unless `dealt` is empty.
-    pub fn dealt(&self, dealt: &Each<u32>) -> Knowledge {
+    /// The same between two turns, were `dealt[piece]` in the place of each piece, unless `dealt`
+    /// is empty.
+    pub fn dealt(&self, dealt: &IdVec<u32>) -> Knowledge {
         let mut copy = self.clone();
         for (piece, other) in (0..).zip(dealt.iter()) {
             copy.was_seen[*other] = self.was_seen[piece];
-            copy.doubts[*other] = self.doubts[piece];
+            copy.mix_counts[*other] = self.mix_counts[piece];
         }
-        for mix in copy.mixes.iter_mut().filter(|_| !dealt.is_empty()) {
+        if dealt.is_empty() {
+            return copy;
+        }
+        for mix in &mut copy.mixes {
             for piece in mix
                 .pieces
                 .iter_mut()
                 .chain(&mut mix.chosen)
-                .chain(&mut mix.heirs)
+                .chain(&mut mix.deferred)
             {
                 *piece = dealt[*piece];
             }
@@ -97,105 +115,83 @@ impl Knowledge {
         copy
     }
 
+    /// Whether the seat can say where this piece lies.
     #[inline]
     pub fn knows(&self, piece: u32) -> bool {
-        self.was_seen[piece] && self.doubts[piece] == 0
+        self.was_seen[piece] && self.mix_counts[piece] == 0
     }
 
     /// Whether it knows which pieces a zone holds, if not their order.
     pub fn knows_contents(&self, board: &Board, zone: u32) -> bool {
-        let is_in = |piece: &u32| board.spots[*piece].zone == zone;
+        let is_in = |piece: &u32| board.locations[*piece].zone == zone;
         let stays = |mix: &Mix| mix.pieces.iter().all(is_in) || !mix.pieces.iter().any(is_in);
         board.zones[zone].iter().all(|piece| self.was_seen[*piece]) && self.mixes.iter().all(stays)
     }
 
-    /// Hears the log up to an index.
+    /// Observes the log up to an index.
     #[inline]
-    pub fn catch_up(&mut self, layout: &Layout, log: &Log, end: usize) {
-        while self.heard < end {
-            let piece = self.hear(layout, log);
+    pub fn catch_up(&mut self, layout: &TableLayout, log: &Log, end: usize) {
+        while self.observed < end {
+            let piece = self.observe(layout, log);
             self.watched
                 .push(piece.is_some_and(|piece| self.knows(piece)));
-            self.heard += 1;
+            self.observed += 1;
         }
     }
 
-    /// Returns the piece that the next entry is about.
-    fn hear(&mut self, layout: &Layout, log: &Log) -> Option<u32> {
-        match log.entries[self.heard] {
-            Entry::Turn(_) => {
+    /// Takes in the next entry, and returns the piece that it is about.
+    fn observe(&mut self, layout: &TableLayout, log: &Log) -> Option<u32> {
+        match log.entries[self.observed] {
+            LogEntry::Turn(_) => {
                 self.shown.clear();
                 self.watched.clear();
-                self.tidy();
+                self.compact();
             }
-            Entry::Moved {
+            LogEntry::Moved {
                 piece,
                 to,
                 is_on_top,
                 ..
             } => {
-                if layout.zones[to].seers.has(self.seat) || is_on_top && layout.zones[to].shows_top
+                if layout.zones[to].visible_to.has(self.seat)
+                    || is_on_top && layout.zones[to].shows_top
                 {
                     self.see(piece, layout);
                 }
                 return Some(piece);
             }
-            Entry::Exposed { piece } => {
+            LogEntry::Exposed { piece } => {
                 self.see(piece, layout);
                 return Some(piece);
             }
-            Entry::Shown { piece, seat, .. } => {
+            LogEntry::Shown { piece, seat, .. } => {
                 if seat.is_none_or(|seat| seat == self.seat) {
-                    self.shown.insert(piece, ());
+                    self.shown.insert(piece);
                     self.see(piece, layout);
                 }
                 return Some(piece);
             }
-            Entry::Shuffled {
+            LogEntry::Shuffled {
                 zone,
                 order,
                 groups,
                 ..
             } => {
-                let order = log.numbers(order);
-                let groups = log.numbers(groups);
-                if !self.shown.is_empty() {
-                    order.iter().for_each(|piece| _ = self.shown.remove(piece));
-                }
-                if layout.zones[zone].seers.has(self.seat) {
-                    for piece in order.iter() {
-                        self.see(*piece, layout);
-                    }
-                } else if groups.is_empty() {
-                    self.mix(order.to_vec(), None);
-                } else {
-                    let mut grouped: Vec<(u32, u32)> =
-                        groups.iter().copied().zip(order.iter().copied()).collect();
-                    grouped.sort_unstable();
-                    for group in grouped.chunk_by(|a, b| a.0 == b.0) {
-                        self.mix(group.iter().map(|(_, piece)| *piece).collect(), None);
-                    }
-                }
+                self.observe_shuffle(zone, log.numbers(order), log.numbers(groups), layout);
             }
-            Entry::Chose(Chosen {
+            LogEntry::Chose(Chosen {
                 action,
-                piece: Some((piece, spot)),
+                piece: Some((piece, location)),
                 among,
                 ..
             }) => {
-                let is_hidden = |piece: &u32| !self.shown.contains_key(piece);
+                let is_hidden = |piece: &u32| !self.shown.contains(piece);
                 if action.seat() != self.seat
-                    && !layout.zones[spot.zone].seers.has(self.seat)
+                    && !layout.zones[location.zone].visible_to.has(self.seat)
                     && is_hidden(&piece)
                 {
-                    self.mix(
-                        log.numbers(among)
-                            .iter()
-                            .copied()
-                            .filter(is_hidden)
-                            .collect(),
-                        Some(piece),
-                    );
+                    let candidates = log.numbers(among).iter().copied().filter(is_hidden);
+                    self.add_mix(candidates.collect(), Some(piece));
                 }
                 return Some(piece);
             }
@@ -204,59 +200,91 @@ impl Knowledge {
         None
     }
 
-    fn mix(&mut self, mut pieces: Vec<u32>, chosen: Option<u32>) {
+    /// `groups` is as in `LogEntry::Shuffled`. Each group of look-alikes is a mix of its own.
+    fn observe_shuffle(&mut self, zone: u32, order: &[u32], groups: &[u32], layout: &TableLayout) {
+        if !self.shown.is_empty() {
+            for piece in order {
+                self.shown.remove(piece);
+            }
+        }
+        if layout.zones[zone].visible_to.has(self.seat) {
+            for piece in order {
+                self.see(*piece, layout);
+            }
+        } else if groups.is_empty() {
+            self.add_mix(order.to_vec(), None);
+        } else {
+            let mut grouped: Vec<(u32, u32)> =
+                groups.iter().copied().zip(order.iter().copied()).collect();
+            grouped.sort_unstable();
+            for group in grouped.chunk_by(|a, b| a.0 == b.0) {
+                self.add_mix(group.iter().map(|(_, piece)| *piece).collect(), None);
+            }
+        }
+    }
+
+    fn add_mix(&mut self, mut pieces: Vec<u32>, chosen: Option<u32>) {
         pieces.sort_unstable();
         pieces.dedup();
         if pieces.len() > 1 {
-            if self.mixes.len() >= MOST_MIXES {
-                self.tidy();
+            if self.mixes.len() >= MAX_MIXES {
+                self.compact();
             }
             for piece in pieces.iter() {
-                self.doubts[*piece] += 1;
+                self.mix_counts[*piece] += 1;
             }
             self.mixes.push(Mix {
                 pieces,
                 chosen,
-                entry: Some(self.heard),
-                heirs: Vec::new(),
+                entry: Some(self.observed),
+                deferred: Vec::new(),
             });
-            self.is_tidy = false;
+            self.is_compact = false;
         }
     }
 
     #[inline]
-    fn see(&mut self, piece: u32, layout: &Layout) {
+    fn see(&mut self, piece: u32, layout: &TableLayout) {
         self.was_seen[piece] = true;
-        if self.doubts[piece] > 0 || !self.is_tidy {
+        if self.mix_counts[piece] > 0 || !self.is_compact {
             self.take_out(piece, layout);
         }
     }
 
-    fn take_out(&mut self, piece: u32, layout: &Layout) {
-        let heir = self.heir_of(piece, layout);
-        let doubts = &mut self.doubts;
+    /// Takes a piece that has been seen out of every mix, and drops those that are then resolved.
+    fn take_out(&mut self, piece: u32, layout: &TableLayout) {
+        let copy = self.interchangeable_copy(piece, layout);
+        let mix_counts = &mut self.mix_counts;
         self.mixes.retain_mut(|mix| {
-            mix.heirs.retain(|other| *other != piece);
+            mix.deferred.retain(|other| *other != piece);
             if let Ok(index) = mix.pieces.binary_search(&piece) {
                 mix.pieces.remove(index);
-                doubts[piece] -= 1;
-                mix.heirs
-                    .extend(heir.filter(|heir| mix.chosen.is_none() && !mix.has(*heir)));
+                mix_counts[piece] -= 1;
+                if let Some(copy) = copy
+                    && mix.chosen.is_none()
+                    && !mix.has(copy)
+                {
+                    mix.deferred.push(copy);
+                }
             }
-            let is_left = mix.pieces.len() + mix.heirs.len() > 1 && mix.chosen != Some(piece);
-            for other in mix.pieces.iter().filter(|_| !is_left) {
-                doubts[*other] -= 1;
+            let is_resolved =
+                mix.pieces.len() + mix.deferred.len() <= 1 || mix.chosen == Some(piece);
+            if is_resolved {
+                for other in &mix.pieces {
+                    mix_counts[*other] -= 1;
+                }
             }
-            is_left
+            !is_resolved
         });
-        self.is_tidy &= heir.is_none();
+        self.is_compact &= copy.is_none();
     }
 
-    /// A seat sees a row, and not which copy of it. If it knew of a copy that the piece was last mixed with, this may be
-    /// that one, and the other then stands for the piece in its earlier mixes.
-    fn heir_of(&self, piece: u32, layout: &Layout) -> Option<u32> {
+    /// A seat sees a row, and not which copy of it. If it knew of a copy that the piece was last
+    /// mixed with, this may be that one, and the other then stands for the piece in its earlier
+    /// mixes.
+    fn interchangeable_copy(&self, piece: u32, layout: &TableLayout) -> Option<u32> {
         let kind = layout.pieces[piece].kind;
-        if self.doubts[piece] < 2 || layout.kinds[kind].count < 2 {
+        if self.mix_counts[piece] < 2 || layout.kinds[kind].count < 2 {
             return None;
         }
         let latest = self.mixes.iter().rfind(|mix| mix.has(piece))?;
@@ -264,59 +292,67 @@ impl Knowledge {
             let could_be = latest
                 .chosen
                 .is_none_or(|chosen| chosen == piece || chosen == *other);
-            let is_taken = || self.mixes.iter().any(|mix| mix.heirs.contains(other));
+            let is_taken = || self.mixes.iter().any(|mix| mix.deferred.contains(other));
             layout.pieces[*other].kind == kind
-                && self.doubts[*other] == 1
+                && self.mix_counts[*other] == 1
                 && could_be
                 && !is_taken()
         })
     }
 
-    /// Leaves the mixes so far to the past, and drops those that add no doubt.
-    fn tidy(&mut self) {
-        if std::mem::replace(&mut self.is_tidy, true) {
+    /// Detaches the mixes so far from their log entries, and keeps the list short.
+    fn compact(&mut self) {
+        if self.is_compact {
             return;
         }
-        let mixes = &mut self.mixes;
-        for mix in mixes.iter_mut() {
+        self.is_compact = true;
+        for mix in &mut self.mixes {
             mix.entry = None;
-            mix.pieces.append(&mut mix.heirs);
-            mix.pieces.sort_unstable();
-            mix.pieces.dedup();
+            let deferred = std::mem::take(&mut mix.deferred);
+            mix.add(deferred);
         }
-        for index in (0..mixes.len()).rev() {
-            let mix = &mixes[index];
-            let earlier = &mixes[..index];
-            let later = &mixes[index + 1..];
-            let neighbours = [
-                earlier.iter().rfind(|other| mix.overlaps(other)),
-                later.iter().find(|other| mix.overlaps(other)),
-            ];
-            if neighbours
+        self.drop_covered_mixes();
+        self.merge_oldest_mixes();
+        self.mix_counts.fill(0);
+        for piece in self.mixes.iter().flat_map(|mix| &mix.pieces) {
+            self.mix_counts[*piece] += 1;
+        }
+    }
+
+    /// Drops each mix that is covered by the nearest one before or after it that it overlaps.
+    fn drop_covered_mixes(&mut self) {
+        for index in (0..self.mixes.len()).rev() {
+            let mix = &self.mixes[index];
+            let earlier = self.mixes[..index]
+                .iter()
+                .rfind(|other| mix.overlaps(other));
+            let later = self.mixes[index + 1..]
+                .iter()
+                .find(|other| mix.overlaps(other));
+            if earlier
                 .into_iter()
-                .flatten()
+                .chain(later)
                 .any(|other| other.covers(mix))
             {
-                mixes.remove(index);
+                self.mixes.remove(index);
             }
         }
+    }
+
+    /// While there are too many, merges the oldest mix into the next that it overlaps.
+    fn merge_oldest_mixes(&mut self) {
+        let mixes = &mut self.mixes;
         let mut index = 0;
-        while mixes.len() > MOST_OLD_MIXES + index {
+        while mixes.len() > MAX_OLD_MIXES + index {
             match (index + 1..mixes.len()).find(|later| mixes[index].overlaps(&mixes[*later])) {
                 Some(later) => {
                     let old = mixes.remove(index);
-                    let joined = &mut mixes[later - 1];
-                    joined.pieces.extend(old.pieces);
-                    joined.pieces.sort_unstable();
-                    joined.pieces.dedup();
-                    joined.chosen = None;
+                    let merged = &mut mixes[later - 1];
+                    merged.add(old.pieces);
+                    merged.chosen = None;
                 }
                 None => index += 1,
             }
-        }
-        self.doubts.fill(0);
-        for piece in mixes.iter().flat_map(|mix| &mix.pieces) {
-            self.doubts[*piece] += 1;
         }
     }
 }

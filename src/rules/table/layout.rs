@@ -1,23 +1,28 @@
-//! The pieces and zones of a game by number, with all that never changes about them.
+//! Numbers the pieces, kinds and zones of a game, and holds all that never changes about them.
+//!
+//! It is built once from the game file, and shared by all threads. Everything else in `table`
+//! refers to pieces and zones by these numbers.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, DerefMut, Index, IndexMut, Range};
 
-use crate::game::{self, Component, ComponentKind, Fields, Game, PieceId, Row, ZoneCount, jinja};
+use crate::game::{self, ComponentKind, Fields, Game, PieceId, Row, ZoneCount, jinja};
 use crate::rules::sandbox::piece_fields;
 use crate::rules::{BoardSpot, Place, Seats, Seen};
+use indexmap::IndexSet;
 
-/// A list of something for each piece, kind or zone. Their numbers are small, to keep logs and actions so.
+/// A vector indexed by the number of a piece, kind or zone. Those are `u32`, to keep log entries
+/// and actions small.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Each<T>(pub Vec<T>);
+pub struct IdVec<T>(pub Vec<T>);
 
-impl<T> Default for Each<T> {
+impl<T> Default for IdVec<T> {
     fn default() -> Self {
-        Each(Vec::new())
+        IdVec(Vec::new())
     }
 }
 
-impl<T> Index<u32> for Each<T> {
+impl<T> Index<u32> for IdVec<T> {
     type Output = T;
 
     #[inline]
@@ -26,14 +31,14 @@ impl<T> Index<u32> for Each<T> {
     }
 }
 
-impl<T> IndexMut<u32> for Each<T> {
+impl<T> IndexMut<u32> for IdVec<T> {
     #[inline]
     fn index_mut(&mut self, number: u32) -> &mut T {
         &mut self.0[number as usize]
     }
 }
 
-impl<T> Deref for Each<T> {
+impl<T> Deref for IdVec<T> {
     type Target = Vec<T>;
 
     fn deref(&self) -> &Vec<T> {
@@ -41,20 +46,20 @@ impl<T> Deref for Each<T> {
     }
 }
 
-impl<T> DerefMut for Each<T> {
+impl<T> DerefMut for IdVec<T> {
     fn deref_mut(&mut self) -> &mut Vec<T> {
         &mut self.0
     }
 }
 
-impl<T> Each<T> {
+impl<T> IdVec<T> {
     pub fn numbers(&self) -> Range<u32> {
         0..self.len() as u32
     }
 }
 
 /// A row of a component.
-pub struct Kind {
+pub struct PieceKind {
     /// Its first copy.
     pub id: PieceId,
     pub count: u32,
@@ -64,107 +69,95 @@ pub struct Kind {
 }
 
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct PieceInfo {
     pub id: PieceId,
     pub kind: u32,
     /// The first piece with the same back.
     pub back: u32,
 }
 
-pub struct Zone {
+pub struct ZoneInfo {
     pub place: Place,
     /// The seats that see all its pieces.
-    pub seers: Seats,
+    pub visible_to: Seats,
     pub shows_top: bool,
+    /// The zone from which it is refilled when a deal finds it empty.
     pub refill: Option<u32>,
+    /// The pieces that start in it.
     pub starts: Vec<u32>,
+    /// Whether it is shuffled before the setup.
     pub is_shuffled: bool,
     /// The kind of the board's space that it lies on.
     pub space: Option<u32>,
 }
 
 /// What a script finds under one name, on `game` or on one player.
-pub struct Group {
+pub struct ZoneGroup {
     pub zones: Range<u32>,
     pub is_list: bool,
 }
 
-pub struct Layout {
-    pub kinds: Each<Kind>,
-    pub pieces: Each<Piece>,
-    /// The common zones, the box, and then each seat's, so that fewer players use only the first ones.
-    pub zones: Each<Zone>,
-    pub groups: Each<Group>,
-    pub the_box: u32,
-    pub most_players: usize,
-    /// The kinds of each die's faces and each spinner's sectors.
-    pub dice: Vec<(String, Range<u32>)>,
+/// A die or a spinner of the game file.
+pub struct PrintedDie {
+    pub name: String,
+    /// The kinds of its faces or sectors.
+    pub faces: Range<u32>,
+}
+
+pub struct TableLayout {
+    pub kinds: IdVec<PieceKind>,
+    pub pieces: IdVec<PieceInfo>,
+    /// The common zones, the box, and then each seat's, so that fewer players use only the first
+    /// ones.
+    pub zones: IdVec<ZoneInfo>,
+    pub groups: IdVec<ZoneGroup>,
+    /// Where the pieces lie that start in no zone.
+    pub box_zone: u32,
+    pub max_players: usize,
+    pub dice: Vec<PrintedDie>,
     /// Every name that a row's field may have.
     pub columns: Vec<String>,
+    /// Whether all pieces look the same face down.
     pub has_one_back: bool,
 }
 
-impl Layout {
-    pub fn new(game: &Game) -> Layout {
+impl TableLayout {
+    pub fn new(game: &Game) -> TableLayout {
         let (kinds, ranges) = kinds(game);
         let pieces = pieces(game, &ranges);
-        let is_thrown = |component: &Component| {
-            matches!(component.kind, ComponentKind::Die | ComponentKind::Spinner)
-        };
-        let dice = game
-            .components
-            .iter()
-            .zip(&ranges)
-            .filter(|(component, _)| is_thrown(component));
-        let dice = dice
-            .map(|(component, kinds)| (component.name.clone(), kinds.listed.clone()))
-            .collect();
-        let written = game
-            .components
-            .iter()
-            .flat_map(|component| component.field_names.iter().map(String::as_str));
-        let written = written.chain(
-            kinds
-                .iter()
-                .flat_map(|kind| kind.fields.iter().map(|(name, _)| name)),
-        );
-        let written: indexmap::IndexSet<&str> = written.collect();
-        let columns: indexmap::IndexSet<String> = written
-            .into_iter()
-            .flat_map(|name| [game::plain_name(name).collect(), name.into()])
-            .collect();
-        let mut layout = Layout {
+        let mut layout = TableLayout {
+            columns: columns(game, &kinds),
             has_one_back: pieces.iter().all(|piece| piece.back == 0),
             kinds,
             pieces,
-            zones: Each::default(),
-            groups: Each::default(),
-            the_box: 0,
-            most_players: *game.players.end(),
-            dice,
-            columns: columns.into_iter().collect(),
+            zones: IdVec::default(),
+            groups: IdVec::default(),
+            box_zone: 0,
+            max_players: *game.players.end(),
+            dice: dice(game, &ranges),
         };
         let mut firsts = vec![0; game.zones.len()];
         layout.add_zones(game, &ranges, None, &mut firsts);
-        layout.the_box = layout.zones.len() as u32;
+        layout.box_zone = layout.zones.len() as u32;
         layout
             .zones
-            .push(Zone::new(Place::new(Place::BOX, None, Seen::All)));
-        layout.groups.push(Group {
-            zones: layout.the_box..layout.the_box + 1,
+            .push(ZoneInfo::new(Place::new(Place::BOX, None, Seen::All)));
+        layout.groups.push(ZoneGroup {
+            zones: layout.box_zone..layout.box_zone + 1,
             is_list: false,
         });
-        for seat in 0..layout.most_players {
+        for seat in 0..layout.max_players {
             layout.add_zones(game, &ranges, Some(seat), &mut firsts);
         }
         layout
     }
 
-    /// `firsts` gets the number of each of the game's zones, as this owner has it.
+    /// Adds the common zones, or those of one seat. For each of them in the game file, `firsts`
+    /// gets the number of its first zone here.
     fn add_zones(
         &mut self,
         game: &Game,
-        ranges: &[Kinds],
+        ranges: &[KindRanges],
         owner: Option<usize>,
         firsts: &mut [u32],
     ) {
@@ -178,13 +171,13 @@ impl Layout {
         for (index, zone) in own() {
             firsts[index] = next;
             next += zone.count.map_or(1, ZoneCount::total) as u32;
-            self.groups.push(Group {
+            self.groups.push(ZoneGroup {
                 zones: firsts[index]..next,
                 is_list: zone.count.is_some(),
             });
         }
+        // A second pass, since a zone may be refilled from a later one.
         for (_, zone) in own() {
-            let seen = zone.seen;
             let grid = match zone.count {
                 Some(ZoneCount::Grid { columns, rows }) => Some([columns, rows]),
                 _ => None,
@@ -194,29 +187,36 @@ impl Layout {
                 area: None,
                 turns: 0,
             });
+            let board = zone
+                .on
+                .filter(|board| game.components[*board].board().is_some());
+            let starts: Vec<u32> = zone
+                .starts
+                .iter()
+                .filter(|start| start.seat == owner)
+                .filter_map(|start| self.number_of(start.piece))
+                .collect();
             for index in 0..zone.count.map_or(1, ZoneCount::total) {
-                let number = zone.count.map(|_| index + 1);
-                let starts = zone.starts.iter().filter(|start| start.seat == owner);
-                let starts = starts
-                    .filter_map(|start| self.number_of(start.piece))
-                    .collect();
-                let board = zone
-                    .on
-                    .filter(|board| game.components[*board].board().is_some());
-                self.zones.push(Zone {
+                let place = Place {
+                    number: zone.count.is_some().then_some(index + 1),
+                    grid,
+                    on,
+                    ..Place::new(&zone.name, owner, zone.seen)
+                };
+                self.zones.push(ZoneInfo {
                     space: board.and_then(|board| ranges[board].listed.clone().nth(index)),
                     refill: zone.refill.map(|other| firsts[other]),
-                    starts,
+                    starts: starts.clone(),
                     is_shuffled: zone.shuffle,
-                    ..Zone::new(Place {
-                        number,
-                        grid,
-                        on,
-                        ..Place::new(&zone.name, owner, seen)
-                    })
+                    ..ZoneInfo::new(place)
                 });
             }
         }
+    }
+
+    /// The place of a group's first zone, which has the group's name and owner.
+    pub fn group_place(&self, group: u32) -> &Place {
+        &self.zones[self.groups[group].zones.start].place
     }
 
     /// Each player's zones lie on a board of that player's own, if there are enough.
@@ -242,15 +242,15 @@ impl Layout {
 
     /// The zones at a table of this many.
     pub fn zones_for(&self, players: usize) -> Range<u32> {
-        let common = self.the_box + 1;
+        let common = self.box_zone + 1;
         let all = self.zones.len() as u32;
-        0..common + (all - common) / self.most_players as u32 * players as u32
+        0..common + (all - common) / self.max_players as u32 * players as u32
     }
 }
 
-impl Zone {
-    fn new(place: Place) -> Zone {
-        let seers = match (place.seen, place.owner) {
+impl ZoneInfo {
+    fn new(place: Place) -> ZoneInfo {
+        let visible_to = match (place.seen, place.owner) {
             (Seen::All, _) => Seats::ALL,
             (Seen::Owner, Some(owner)) => Seats::only(owner),
             (Seen::Others, Some(owner)) => (0..u128::BITS as usize)
@@ -259,9 +259,9 @@ impl Zone {
             _ => Seats::NONE,
         };
         let shows_top = place.seen == Seen::Top;
-        Zone {
+        ZoneInfo {
             place,
-            seers,
+            visible_to,
             shows_top,
             refill: None,
             starts: Vec::new(),
@@ -272,29 +272,59 @@ impl Zone {
 
     /// As in `square 7` or `player 2 hand`. A seat's own zones go without the player.
     pub fn name_for(&self, seat: Option<usize>) -> String {
-        let owner = self
-            .place
-            .owner
-            .filter(|owner| Some(*owner) != seat)
-            .map(|owner| format!("player {} ", owner + 1));
-        let number = self.place.number.map(|number| format!(" {number}"));
-        format!(
-            "{}{}{}",
-            owner.unwrap_or_default(),
-            self.place.name,
-            number.unwrap_or_default()
-        )
+        let mut name = self.place.name.clone();
+        if let Some(owner) = self.place.owner
+            && Some(owner) != seat
+        {
+            name = format!("player {} {name}", owner + 1);
+        }
+        if let Some(number) = self.place.number {
+            name = format!("{name} {number}");
+        }
+        name
     }
 }
 
 /// A component's kinds: those of its pieces, and those of its faces, sectors or spaces.
-struct Kinds {
+struct KindRanges {
     own: Range<u32>,
     listed: Range<u32>,
 }
 
-fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
-    let mut kinds = Each::default();
+fn dice(game: &Game, ranges: &[KindRanges]) -> Vec<PrintedDie> {
+    let mut dice = Vec::new();
+    for (component, kinds) in game.components.iter().zip(ranges) {
+        if matches!(component.kind, ComponentKind::Die | ComponentKind::Spinner) {
+            dice.push(PrintedDie {
+                name: component.name.clone(),
+                faces: kinds.listed.clone(),
+            });
+        }
+    }
+    dice
+}
+
+/// The name of each field, both plain and as it is written.
+fn columns(game: &Game, kinds: &[PieceKind]) -> Vec<String> {
+    let mut written = IndexSet::new();
+    for component in &game.components {
+        written.extend(component.field_names.iter().map(String::as_str));
+    }
+    for kind in kinds {
+        written.extend(kind.fields.iter().map(|(name, _)| name));
+    }
+    let mut columns = IndexSet::<String>::new();
+    for name in written {
+        columns.insert(game::plain_name(name).collect());
+        columns.insert(name.into());
+    }
+    columns.into_iter().collect()
+}
+
+/// All kinds, and each component's share of them. A name that is taken gets a suffix, as in
+/// `Imp #2`.
+fn kinds(game: &Game) -> (IdVec<PieceKind>, Vec<KindRanges>) {
+    let mut kinds = IdVec::default();
     let mut ranges = Vec::new();
     let mut taken = HashSet::new();
     let mut tried = HashMap::new();
@@ -305,7 +335,7 @@ fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
                 row: number,
                 copy: 0,
             };
-            Kind {
+            PieceKind {
                 id,
                 count: row.count,
                 name,
@@ -324,13 +354,12 @@ fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
             kinds.push(kind(number, row, name));
         }
         let own = first..kinds.len() as u32;
-        let listed = component
-            .listed_rows()
-            .iter()
-            .enumerate()
-            .filter(|_| component.part.is_some());
-        kinds.extend(listed.map(|(number, row)| kind(number, row, component.listed_name(number))));
-        ranges.push(Kinds {
+        if component.part.is_some() {
+            for (number, row) in component.listed_rows().iter().enumerate() {
+                kinds.push(kind(number, row, component.listed_name(number)));
+            }
+        }
+        ranges.push(KindRanges {
             listed: own.end..kinds.len() as u32,
             own,
         });
@@ -338,8 +367,8 @@ fn kinds(game: &Game) -> (Each<Kind>, Vec<Kinds>) {
     (kinds, ranges)
 }
 
-fn pieces(game: &Game, ranges: &[Kinds]) -> Each<Piece> {
-    let mut pieces = Each::<Piece>::default();
+fn pieces(game: &Game, ranges: &[KindRanges]) -> IdVec<PieceInfo> {
+    let mut pieces = IdVec::<PieceInfo>::default();
     let mut backs = HashMap::new();
     for id in game.pieces() {
         let back = match pieces.last() {
@@ -348,7 +377,7 @@ fn pieces(game: &Game, ranges: &[Kinds]) -> Each<Piece> {
                 .entry(back_of(game, id))
                 .or_insert(pieces.len() as u32),
         };
-        pieces.push(Piece {
+        pieces.push(PieceInfo {
             id,
             kind: ranges[id.component].own.start + id.row as u32,
             back,

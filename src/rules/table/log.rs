@@ -1,20 +1,23 @@
-//! All that has happened in a game. Writing it down is cheap; who knows what, events and look-ahead are worked out from
-//! it only if someone asks.
+//! All that has happened in a game, as an append-only list of small entries.
+//!
+//! Appending is cheap. Knowledge, events and determinizations are derived from the log only if
+//! someone asks, so random play pays for none of them.
 
 use super::action::Action;
-use super::board::Spot;
-use super::layout::Layout;
+use super::board::PieceLocation;
+use super::layout::TableLayout;
 use crate::rules::Throw;
 
-/// Some of the log's `numbers` or `text`.
+/// A range of the log's `numbers` or `text`, where entries keep their data of variable length.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Span {
+pub struct LogSpan {
     start: u32,
     end: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Entry {
+pub enum LogEntry {
+    /// This seat's turn begins.
     Turn(usize),
     Moved {
         piece: u32,
@@ -37,19 +40,20 @@ pub enum Entry {
         zone: u32,
         from: u32,
     },
-    /// `groups` has a number for each piece of the new order, equal for those that look the same, or is empty if all do.
+    /// `groups` has a number for each piece of the new order, equal for those that look the same,
+    /// or is empty if all do.
     Shuffled {
         zone: u32,
-        order: Span,
-        groups: Span,
+        order: LogSpan,
+        groups: LogSpan,
         is_quiet: bool,
     },
     Chose(Chosen),
     /// A seat was asked, and had nothing to choose.
     Passed(usize),
-    /// The index of a die, or a number of sides, and what came up, from 0.
+    /// `side` is what came up, from 0.
     Threw {
-        die: Die,
+        die: DieKind,
         side: u32,
     },
     /// The bits behind `math.random`.
@@ -58,7 +62,8 @@ pub enum Entry {
         seat: usize,
         score: f64,
     },
-    Said(Span),
+    Said(LogSpan),
+    /// A `deal` on this line of the script ran out of pieces.
     DealtShort {
         zone: u32,
         wanted: u32,
@@ -68,7 +73,8 @@ pub enum Entry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Die {
+pub enum DieKind {
+    /// With its number of sides.
     Plain(u32),
     /// An index of the layout's dice.
     Printed(u32),
@@ -81,16 +87,17 @@ pub struct Chosen {
     pub offered: u32,
     pub is_secret: bool,
     /// The piece, and where it lay.
-    pub piece: Option<(u32, Spot)>,
+    pub piece: Option<(u32, PieceLocation)>,
     /// The candidates that an onlooker could take it for, itself included.
-    pub among: Span,
-    /// In a redeal, it first changed places with this one, so that the choice was made from the true place.
+    pub among: LogSpan,
+    /// In a determinization, the piece with which it first changed places, so that the choice was
+    /// made from the true place.
     pub swapped: Option<u32>,
 }
 
 #[derive(Default)]
 pub struct Log {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LogEntry>,
     numbers: Vec<u32>,
     text: String,
 }
@@ -105,70 +112,74 @@ impl Log {
     /// Roughly its bytes.
     #[inline]
     pub fn size(&self) -> usize {
-        self.entries.len() * size_of::<Entry>()
+        self.entries.len() * size_of::<LogEntry>()
             + self.numbers.len() * size_of::<u32>()
             + self.text.len()
     }
 
     #[inline]
-    pub fn add_numbers(&mut self, numbers: impl IntoIterator<Item = u32>) -> Span {
+    pub fn add_numbers(&mut self, numbers: impl IntoIterator<Item = u32>) -> LogSpan {
         let start = self.numbers.len() as u32;
         self.numbers.extend(numbers);
-        Span {
+        LogSpan {
             start,
             end: self.numbers.len() as u32,
         }
     }
 
     #[inline]
-    pub fn numbers(&self, span: Span) -> &[u32] {
+    pub fn numbers(&self, span: LogSpan) -> &[u32] {
         &self.numbers[span.start as usize..span.end as usize]
     }
 
-    pub fn add_text(&mut self, text: &str) -> Span {
+    pub fn add_text(&mut self, text: &str) -> LogSpan {
         let start = self.text.len() as u32;
         self.text.push_str(text);
-        Span {
+        LogSpan {
             start,
             end: self.text.len() as u32,
         }
     }
 
-    pub fn text(&self, span: Span) -> &str {
+    pub fn text(&self, span: LogSpan) -> &str {
         &self.text[span.start as usize..span.end as usize]
     }
 }
 
-impl Die {
+impl DieKind {
     /// How many equal chances it has.
-    pub fn sides(self, layout: &Layout) -> u32 {
+    pub fn sides(self, layout: &TableLayout) -> u32 {
         match self {
-            Die::Plain(sides) => sides,
-            Die::Printed(die) => layout.dice[die as usize]
-                .1
-                .clone()
-                .map(|kind| layout.kinds[kind].count)
-                .sum(),
+            DieKind::Plain(sides) => sides,
+            DieKind::Printed(die) => {
+                let faces = layout.dice[die as usize].faces.clone();
+                faces.map(|kind| layout.kinds[kind].count).sum()
+            }
         }
     }
 
     /// The kind that a side of a printed die belongs to.
-    pub fn kind(self, side: u32, layout: &Layout) -> Option<u32> {
-        let (Die::Printed(die), mut passed) = (self, 0) else {
+    pub fn kind(self, side: u32, layout: &TableLayout) -> Option<u32> {
+        let DieKind::Printed(die) = self else {
             return None;
         };
-        layout.dice[die as usize].1.clone().find(|kind| {
-            passed += layout.kinds[*kind].count;
-            side < passed
-        })
+        let mut passed = 0;
+        for kind in layout.dice[die as usize].faces.clone() {
+            passed += layout.kinds[kind].count;
+            if side < passed {
+                return Some(kind);
+            }
+        }
+        None
     }
 
-    pub fn throw(self, side: u32, layout: &Layout) -> Throw {
-        let plain = || Throw::Plain {
-            sides: self.sides(layout),
-            value: side + 1,
-        };
-        self.kind(side, layout)
-            .map_or_else(plain, |kind| Throw::Printed(layout.kinds[kind].id))
+    pub fn throw(self, side: u32, layout: &TableLayout) -> Throw {
+        match self.kind(side, layout) {
+            Some(kind) => Throw::Printed(layout.kinds[kind].id),
+            None => Throw::Plain {
+                sides: self.sides(layout),
+                value: side + 1,
+            },
+        }
     }
 }

@@ -1,7 +1,14 @@
-//! Table scripts: the engine owns the zones and who has seen what, and the script says what happens in a turn.
+//! Table scripts: the engine owns the zones and who has seen what, and the script says what happens
+//! in a turn.
 //!
-//! A turn runs as a coroutine, which stops at each choice. What it does goes into a log, from which knowledge, events
-//! and look-ahead are all worked out.
+//! A turn runs as a coroutine, which yields at each choice (`run`). The script works on *handles*
+//! (`handles`, `world`), whose methods (`calls`, `choices`, `notes`, `reading`) change a
+//! `Playthrough` and append to its `log`. All else is derived from that log on demand:
+//!
+//! - what each seat knows (`knowledge`);
+//! - events and views (`events`, `view`);
+//! - copies and determinizations, which replay the turn from a checkpoint, because a coroutine
+//!   cannot be copied (`determinize`, `replay`).
 #![forbid(unsafe_code)]
 
 mod action;
@@ -9,9 +16,11 @@ mod board;
 mod calls;
 mod choices;
 mod deal;
+mod determinize;
 mod engine;
+mod events;
 mod handles;
-mod imagine;
+mod interner;
 mod knowledge;
 mod layout;
 mod log;
@@ -20,24 +29,24 @@ mod offer;
 mod play;
 mod reading;
 mod replay;
+mod reword;
 mod run;
 mod spelling;
 #[cfg(test)]
 mod tests;
 mod view;
-mod words;
 mod world;
 
 use std::sync::Arc;
 
-use super::sandbox::{Bytecode, Export, Program, Type, Vm};
+use super::sandbox::{Bytecode, Export, Program, Stack, Type, Vm, tokens};
 use super::{GameType, Rating};
 use crate::diag::{Code, Finding, Result};
 use crate::game::{Field, Game};
 pub use action::Action;
-use layout::Layout;
+use layout::TableLayout;
 pub use run::Runner;
-use spelling::Spelling;
+use spelling::SpellChecker;
 
 /// What `gamepress schema --luau` prints.
 pub const LUAU_TYPES: &str = include_str!("gamepress.d.luau");
@@ -57,21 +66,25 @@ pub const GAME_TYPE: GameType = GameType {
     script_cost: 3,
 };
 
-/// A compiled table script, with its game's pieces and zones. Each thread makes its own engine from it.
+/// A compiled table script, with its game's pieces and zones. Each thread makes its own engine from
+/// it.
+// RENAME: TableScript
 pub struct Table {
     program: Program,
+    /// The methods that are written in Luau.
     prelude: Bytecode,
-    layout: Arc<Layout>,
-    spelling: Arc<Spelling>,
+    layout: Arc<TableLayout>,
+    spelling: Arc<SpellChecker>,
     /// `game.rules`.
     options: Field,
 }
 
 impl Table {
-    /// Whether a script is a table script, and not a state machine, even one whose `apply` is misspelt.
+    /// Whether a script is a table script, and not a state machine, even one whose `apply` is
+    /// misspelt.
+    // RENAME: is_table_script
     pub fn is_meant(game: &Game, program: &Program) -> Result<bool> {
-        let vm = Vm::new(program, &[], |stack| stack.push_nil())
-            .map_err(|fault| program.explain(*fault, None))?;
+        let vm = program.or_explain(Vm::new(program, &[], |stack| stack.push_nil()))?;
         let has = |name| vm.export(name).kind != Type::Nil;
         Ok(!has("apply") && (!game.zones.is_empty() || !has("actions")))
     }
@@ -79,8 +92,8 @@ impl Table {
     pub fn new(game: &Game, program: Program) -> Result<Table> {
         let prelude =
             Bytecode::compile(include_str!("prelude.luau"), false).expect("the prelude is valid");
-        let layout = Arc::new(Layout::new(game));
-        let spelling = Arc::new(Spelling::new(&program.source.text, &layout));
+        let layout = Arc::new(TableLayout::new(game));
+        let spelling = Arc::new(SpellChecker::new(&program.outline, &layout));
         let table = Table {
             program,
             prelude,
@@ -88,6 +101,7 @@ impl Table {
             spelling,
             options: Field::Table(game.rules.values.clone()),
         };
+        // A faulty top level is reported once, here, and not by every thread.
         table.engine()?;
         Ok(table)
     }
@@ -97,54 +111,66 @@ impl Table {
         let vm = Vm::new(&self.program, &reading::REPLACED, |stack| {
             handles::install(stack, self)
         });
-        let vm = vm.map_err(|fault| self.program.explain(*fault, None))?;
+        let vm = self.program.or_explain(vm)?;
         let [setup, turn, bots] = NAMES.map(|name| vm.export(name));
-        let usual = "begin it with `local rules = {}`, write `function rules.turn(game, player)`, and end it with `return rules`";
-        if turn.kind != Type::Function {
-            return Err(self.program.lacks(&vm, "turn", &NAMES, usual).into());
-        }
-        let is_slip = |name: &String| {
-            strsim::damerau_levenshtein(&name.to_lowercase().replace('_', ""), "setup") <= 1
+        let missing = |name| {
+            let hint = "begin it with `local rules = {}`, \
+                        write `function rules.turn(game, player)`, and end it with `return rules`";
+            Err(self
+                .program
+                .missing_function(&vm, name, &NAMES, hint)
+                .into())
         };
-        if setup.kind != Type::Function
-            && (setup.kind != Type::Nil || vm.exports().iter().any(is_slip))
-        {
-            return Err(self.program.lacks(&vm, "setup", &NAMES, usual).into());
+        if turn.kind != Type::Function {
+            return missing("turn");
         }
-        let strategies = self.strategies(&vm, bots)?;
-        Ok(Runner::new(
-            self,
-            vm,
-            (setup.kind == Type::Function).then_some(setup),
-            turn,
-            strategies,
-        ))
+        // `setup` is optional, so a misspelt one would silently never run.
+        let setup = match setup.kind {
+            Type::Function => Some(setup),
+            Type::Nil if !vm.exports().iter().any(|name| resembles_setup(name)) => None,
+            _ => return missing("setup"),
+        };
+        let Some(strategies) = vm.enter(|stack| read_strategies(stack, bots)) else {
+            return Err(self.invalid_bots().into());
+        };
+        Ok(Runner::new(self, vm, setup, turn, strategies))
     }
 
-    /// In the order of their names.
-    fn strategies(&self, vm: &Vm, bots: Export) -> Result<Vec<(String, Export)>> {
-        let strategies = vm.enter(|stack| match stack.push_slot(bots.slot) {
-            Type::Nil => Some(Vec::new()),
-            Type::Table => {
-                let bots = stack.top();
-                let cursors = stack.sorted_cursors(stack.top());
-                let read = |cursor| {
-                    stack.set_top(bots);
-                    stack.push_entry(bots, cursor);
-                    let name = stack.get(bots + 1).text()?.into_owned();
-                    Some((name, Export::take(stack)))
-                        .filter(|(_, function)| function.kind == Type::Function)
-                };
-                cursors.into_iter().map(read).collect()
-            }
-            _ => None,
-        });
-        strategies.ok_or_else(|| {
-            let hint = "write it as `rules.bots = { high = function(game, player, verb, option) return 1 end }`";
-            let finding =
-                Finding::new(Code::ScriptError, "`rules.bots` must be a table of functions, each with a name");
-            let at = self.program.source.text.find("bots").map(|at| self.program.source.span(at..at + 4));
-            finding.at(&at.unwrap_or_else(|| self.program.locate(None))).hint(hint).into()
-        })
+    fn invalid_bots(&self) -> Finding {
+        let source = &self.program.source;
+        let at = match tokens(&source.text).find(|token| token.spells("bots")) {
+            Some(token) => source.span(token.span()),
+            None => source.whole(),
+        };
+        let message = "`rules.bots` must be a table of functions, each with a name";
+        let hint = "write it as \
+                    `rules.bots = { high = function(game, player, verb, option) return 1 end }`";
+        Finding::new(Code::ScriptError, message).at(&at).hint(hint)
     }
+}
+
+fn resembles_setup(name: &str) -> bool {
+    strsim::damerau_levenshtein(&name.to_lowercase().replace('_', ""), "setup") <= 1
+}
+
+/// The functions of `rules.bots`, in the order of their names. `None` if it holds anything else.
+fn read_strategies(stack: &mut Stack, bots: Export) -> Option<Vec<(String, Export)>> {
+    match stack.push_slot(bots.slot) {
+        Type::Nil => return Some(Vec::new()),
+        Type::Table => {}
+        _ => return None,
+    }
+    let table = stack.top();
+    let mut strategies = Vec::new();
+    for cursor in stack.sorted_cursors(table) {
+        stack.set_top(table);
+        stack.push_entry(table, cursor);
+        let name = stack.get(table + 1).text()?.into_owned();
+        let function = Export::take(stack);
+        if function.kind != Type::Function {
+            return None;
+        }
+        strategies.push((name, function));
+    }
+    Some(strategies)
 }

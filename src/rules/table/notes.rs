@@ -1,80 +1,83 @@
-//! Reading and setting the keys that a handle does not hold itself.
+//! The metamethods of handles, which read and set the keys that a handle does not hold itself.
 //!
-//! A position's state is a table from each handle that has notes to the table of them.
+//! Most of those are *notes*: values that the script keeps on the game, a player, a zone or a
+//! piece. Handles are shared by all games, so notes lie in the position's state, which is a table
+//! from each handle that has any to the table of them.
 
-use std::hash::{Hash, Hasher};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::board::Look;
-use super::calls::wrong_argument;
-use super::log::Entry;
-use super::reading::{may_read, peeks};
-use super::spelling::{FIXED_ZONE, printed_field};
-use super::world::{Handle, Meaning, World};
-use crate::rules::sandbox::{Index, QuickHasher, Reply, STATE, Stack, Type, Value};
+use super::board::NoteDigest;
+use super::calls::fail_argument;
+use super::log::LogEntry;
+use super::reading::{fail_hidden_read, may_read};
+use super::spelling::{FIXED_ZONE, printed_field, require_no_typo};
+use super::world::{BuiltInKey, Handle, KeyInfo, World};
+use crate::rules::sandbox::{NativeReturn, STATE, Stack, StackIndex, Type, Value};
 
-/// Pushes a note, and maybe more below it.
+/// Pushes a handle's note under the key at an index, or nil. It leaves other values below that.
 #[inline]
-pub fn push_note(stack: &mut Stack, world: &World, handle: Handle, key: Index) -> Type {
+pub fn push_note(stack: &mut Stack, world: &World, handle: Handle, key: StackIndex) -> Type {
     stack.push_slot(STATE);
     let notes = world.push(stack, handle);
-    if stack.look_up(notes - 1) == Type::Nil {
+    if stack.raw_get(notes - 1) == Type::Nil {
         return Type::Nil;
     }
     stack.push_copy(key);
-    stack.look_up(notes)
+    stack.raw_get(notes)
 }
 
-/// A metamethod of a table of notes, as that of the handle that it holds.
+/// Runs a metamethod of a table of notes as that of their owner, whose handle it has captured.
 #[inline]
-pub fn for_owner(stack: &mut Stack, method: fn(&mut Stack) -> Reply) -> Reply {
-    stack.push_own(1);
+pub fn for_owner(stack: &mut Stack, method: fn(&mut Stack) -> NativeReturn) -> NativeReturn {
+    stack.push_captured(1);
     stack.replace(1);
     method(stack)
 }
 
-/// `__index`.
-pub fn get(stack: &mut Stack) -> Reply {
-    let world = World::around(stack);
+/// `__index`, with the handle at 1 and the key at 2.
+pub fn get(stack: &mut Stack) -> NativeReturn {
+    let world = World::current(stack);
     let Some(handle) = world.handle_at(stack, 1) else {
-        return Reply::Values(0);
+        return NativeReturn::Values(0);
     };
     let key = stack.get(2);
     let name = world.name(key);
-    let is_text = matches!(key, Value::Text(_));
-    let (meaning, is_column) = name.map_or((Meaning::Other, false), |name| {
-        (name.meaning, name.is_column)
+    let is_text = matches!(key, Value::String(_));
+    let (built_in, is_column) = name.map_or((BuiltInKey::Other, false), |name| {
+        (name.built_in, name.is_column)
     });
     let mut may_be_absent = !is_text || name.is_some_and(|name| name.is_set);
-    match (handle, meaning) {
+    match (handle, built_in) {
         (Handle::Zone(_) | Handle::List(_), _) if key.number().is_some() => {
-            return Reply::Values(0);
+            return NativeReturn::Values(0);
         }
-        (Handle::Player(seat), Meaning::Score) => {
+        (Handle::Player(seat), BuiltInKey::Score) => {
             stack.push_number(world.play.borrow().board.scores[seat]);
-            return Reply::Values(1);
+            return NativeReturn::Values(1);
         }
-        (Handle::Player(seat), Meaning::Out) => {
-            stack.push_flag(world.play.borrow().board.out.has(seat));
-            return Reply::Values(1);
+        (Handle::Player(seat), BuiltInKey::Out) => {
+            stack.push_boolean(world.play.borrow().board.out.has(seat));
+            return NativeReturn::Values(1);
         }
-        (Handle::Piece(piece), Meaning::Zone) => {
+        (Handle::Piece(piece), BuiltInKey::Zone) => {
             world.push(
                 stack,
-                Handle::Zone(world.play.borrow().board.spots[piece].zone),
+                Handle::Zone(world.play.borrow().board.locations[piece].zone),
             );
-            return Reply::Values(1);
+            return NativeReturn::Values(1);
         }
-        (Handle::Piece(piece), _) if is_column || meaning == Meaning::Fields => {
+        (Handle::Piece(piece), _) if is_column || built_in == BuiltInKey::Fields => {
             if !may_read(world, piece) {
-                peeks(stack, &format!("`{}`", name.map_or("", |name| &name.text)));
+                fail_hidden_read(stack, &format!("`{}`", name.map_or("", |name| &name.text)));
             }
             stack.push_slot(world.kind_slot(world.layout.pieces[piece].kind));
-            let is_found = meaning == Meaning::Fields || {
-                stack.push_copy(2);
-                stack.look_up(3) != Type::Nil
-            };
-            if is_found || world.play.borrow().board.looks.is_empty() {
-                return Reply::Values(1);
+            if built_in == BuiltInKey::Fields {
+                return NativeReturn::Values(1);
+            }
+            stack.push_copy(2);
+            // A piece that lacks the column may have a note of that name, if any piece has notes.
+            if stack.raw_get(3) != Type::Nil || world.play.borrow().board.digests.is_empty() {
+                return NativeReturn::Values(1);
             }
             may_be_absent = true;
         }
@@ -85,103 +88,78 @@ pub fn get(stack: &mut Stack) -> Reply {
             .spelling
             .require_possible(stack, &world.layout, handle, 2);
     }
-    Reply::Values(1)
+    NativeReturn::Values(1)
 }
 
-/// `__index` of a row's fields and of `game.rules`, where a key that is not there may be left out on purpose.
-pub fn get_field(stack: &mut Stack) -> Reply {
-    let world = World::around(stack);
+/// `__index` of a row's fields and of `game.rules`, where a key that is not there may be left out
+/// on purpose.
+pub fn get_field(stack: &mut Stack) -> NativeReturn {
+    let world = World::current(stack);
     if stack.type_of(1) == Type::Table
         && !world.name(stack.get(2)).is_some_and(|name| name.is_column)
     {
-        world.spelling.require_no_slip(stack);
+        require_no_typo(stack);
     }
-    Reply::Values(0)
+    NativeReturn::Values(0)
 }
 
-/// `__newindex`.
-pub fn set(stack: &mut Stack) -> Reply {
-    let world = World::around(stack);
+/// `__newindex`, with the handle at 1, the key at 2 and the value at 3.
+pub fn set(stack: &mut Stack) -> NativeReturn {
+    let world = World::current(stack);
     let Some(handle) = world.handle_at(stack, 1) else {
-        return Reply::Values(0);
+        return NativeReturn::Values(0);
     };
-    let name = world.name(stack.get(2));
-    let (meaning, is_column) = name.map_or((Meaning::Other, false), |name| {
-        (name.meaning, name.is_column)
-    });
-    let is_score = matches!((handle, meaning), (Handle::Player(_), Meaning::Score));
-    let mut play = world.play_to(
-        stack,
-        if is_score {
-            "change a score"
-        } else {
-            "set a note"
-        },
-    );
-    match (handle, meaning) {
-        (Handle::Player(seat), Meaning::Score) => {
-            let Some(score) = stack.get(3).number().filter(|score| score.is_finite()) else {
-                wrong_argument(stack, 3, "`score` needs a number", "player.score += 1")
-            };
-            if std::mem::replace(&mut play.board.scores[seat], score + 0.0) != score {
-                play.record(
-                    Entry::Scored {
-                        seat,
-                        score: score + 0.0,
-                    },
-                    &world.layout,
-                );
-                world.charge(stack, &mut play);
-            }
-            return Reply::Values(0);
-        }
-        (Handle::Player(seat), Meaning::Out) => {
-            let out = play.board.out;
-            let is_out = stack.get(3).is_true();
-            play.board.out = out
-                .iter()
-                .filter(|other| *other != seat)
-                .chain(is_out.then_some(seat))
-                .collect();
-            world.show_seating(stack, &play);
-            return Reply::Values(0);
-        }
-        (Handle::Zone(_), _) if stack.type_of(2) == Type::Number => {
-            stack.refuse("a zone cannot be written to", FIXED_ZONE)
-        }
-        (Handle::Zone(zone), _) if is_built_in(stack, world, zone) => stack.refuse(
-            format!("{} of a zone cannot be changed", stack.get(2).described()),
-            "give the note another name",
-        ),
-        (Handle::List(_), _) => stack.refuse(
-            "a list of zones cannot be changed",
-            "put the note on one zone, or on `game`",
-        ),
-        (Handle::Piece(_), Meaning::Zone) => stack.refuse(
-            "`zone` cannot be set",
-            "move the piece with `piece:to(zone)`",
-        ),
-        (Handle::Piece(piece), _) if is_column || meaning == Meaning::Fields => {
-            stack.push_slot(world.kind_slot(world.layout.pieces[piece].kind));
-            stack.push_copy(2);
-            if meaning == Meaning::Fields || stack.look_up(4) != Type::Nil {
-                let (message, hint) = printed_field(name.map_or("", |name| &name.text));
-                stack.refuse(message, hint);
-            }
-            stack.set_top(3);
-        }
-        _ => {}
+    let key = world.name(stack.get(2));
+    match (handle, key.map(|key| key.built_in)) {
+        (Handle::Player(seat), Some(BuiltInKey::Score)) => set_score(stack, world, seat),
+        (Handle::Player(seat), Some(BuiltInKey::Out)) => set_out(stack, world, seat),
+        _ => set_note(stack, world, handle, key),
     }
+    NativeReturn::Values(0)
+}
+
+#[inline]
+fn set_score(stack: &mut Stack, world: &World, seat: usize) {
+    let mut play = world.play_mut(stack, "change a score");
+    let Some(score) = stack.get(3).number().filter(|score| score.is_finite()) else {
+        fail_argument(stack, 3, "`score` needs a number", "player.score += 1")
+    };
+    // Adding zero makes -0 the same as 0.
+    let score = score + 0.0;
+    if play.board.scores[seat] != score {
+        play.board.scores[seat] = score;
+        play.record(LogEntry::Scored { seat, score }, &world.layout);
+        world.charge(stack, &mut play);
+    }
+}
+
+fn set_out(stack: &mut Stack, world: &World, seat: usize) {
+    let mut play = world.play_mut(stack, "set a note");
+    let out = play.board.out;
+    play.board.out = if stack.get(3).is_truthy() {
+        out.with(seat)
+    } else {
+        out.iter().filter(|other| *other != seat).collect()
+    };
+    world.sync_seating(stack, &play);
+}
+
+#[inline]
+fn set_note(stack: &mut Stack, world: &World, handle: Handle, key: Option<&KeyInfo>) {
+    let mut play = world.play_mut(stack, "set a note");
+    require_settable(stack, world, handle, key);
+
     let state = 4;
     let notes = 5;
     stack.push_slot(STATE);
     stack.push_copy(1);
-    if stack.look_up(state) == Type::Nil {
+    if stack.raw_get(state) == Type::Nil {
+        // This is the handle's first note.
         stack.pop(1);
         stack.push_table(0, 2);
         stack.push_copy(1);
         stack.push_copy(notes);
-        stack.set(state);
+        stack.raw_set(state);
         if let Some([_, of_notes]) = world.metatables(handle) {
             stack.push_slot(of_notes);
             stack.set_metatable(notes);
@@ -190,11 +168,49 @@ pub fn set(stack: &mut Stack) -> Reply {
     }
     stack.push_copy(2);
     stack.push_copy(3);
-    stack.set(notes);
+    stack.raw_set(notes);
     if let Handle::Piece(piece) = handle {
-        play.board.set_look(piece, look(stack, world, notes));
+        play.board.set_digest(piece, digest(stack, world, notes));
     }
-    Reply::Values(0)
+}
+
+/// Raises an error if the key at 2 cannot be a note of this handle.
+#[inline]
+fn require_settable(stack: &mut Stack, world: &World, handle: Handle, key: Option<&KeyInfo>) {
+    match (handle, key) {
+        (Handle::Zone(_), _) if stack.type_of(2) == Type::Number => {
+            stack.fail_with_hint("a zone cannot be written to", FIXED_ZONE)
+        }
+        (Handle::Zone(zone), _) if is_built_in(stack, world, zone) => stack.fail_with_hint(
+            format!("{} of a zone cannot be changed", stack.get(2).describe()),
+            "give the note another name",
+        ),
+        (Handle::List(_), _) => stack.fail_with_hint(
+            "a list of zones cannot be changed",
+            "put the note on one zone, or on `game`",
+        ),
+        (Handle::Piece(_), Some(key)) if key.built_in == BuiltInKey::Zone => stack.fail_with_hint(
+            "`zone` cannot be set",
+            "move the piece with `piece:to(zone)`",
+        ),
+        (Handle::Piece(piece), Some(key))
+            if key.built_in == BuiltInKey::Fields
+                || key.is_column && is_printed(stack, world, piece) =>
+        {
+            let (message, hint) = printed_field(&key.text);
+            stack.fail_with_hint(message, hint)
+        }
+        _ => {}
+    }
+}
+
+/// Whether the key being set is a field of the piece's row.
+fn is_printed(stack: &mut Stack, world: &World, piece: u32) -> bool {
+    stack.push_slot(world.kind_slot(world.layout.pieces[piece].kind));
+    stack.push_copy(2);
+    let is_there = stack.raw_get(4) != Type::Nil;
+    stack.set_top(3);
+    is_there
 }
 
 /// Whether the key being set is one that every such zone has, as `number` or `deal`.
@@ -203,31 +219,39 @@ fn is_built_in(stack: &mut Stack, world: &World, zone: u32) -> bool {
     stack.push_metatable(4);
     stack.push_named(5, "__index");
     stack.push_copy(2);
-    let is_there = stack.look_up(6) != Type::Nil;
+    let is_there = stack.raw_get(6) != Type::Nil;
     stack.set_top(3);
     is_there
 }
 
-/// A note that is `false` counts as none.
-fn look(stack: &Stack, world: &World, notes: Index) -> Look {
-    let mut look = Look::default();
-    for (_, key, value) in stack
-        .entries(notes, 0)
-        .filter(|(.., value)| value.is_true())
-    {
-        let mut hasher = QuickHasher::default();
-        for part in [key, value] {
-            std::mem::discriminant(&part).hash(&mut hasher);
-            match (part, world.handle(part)) {
-                (_, Some(handle)) => handle.hash(&mut hasher),
-                (Value::Number(number), _) => (number + 0.0).to_bits().hash(&mut hasher),
-                (Value::Text(bytes), _) => xxhash_rust::xxh3::xxh3_64(bytes).hash(&mut hasher),
-                (Value::Flag(flag), _) => flag.hash(&mut hasher),
-                _ => look.holds_table = true,
-            }
+/// Hashes a table of notes. A note that is `false` counts as none.
+///
+/// The entries' hashes are summed, since their order is arbitrary. Equal digests are taken for
+/// equal notes, so this needs a strong hash: under a linear one, `{ a = 1, b = 2 }` and
+/// `{ a = 2, b = 1 }` would have the same sum.
+fn digest(stack: &Stack, world: &World, notes: StackIndex) -> NoteDigest {
+    let mut digest = NoteDigest::default();
+    for (_, key, value) in stack.entries(notes, 0) {
+        if !value.is_truthy() {
+            continue;
         }
-        look.hash = look.hash.wrapping_add(hasher.finish());
+        let mut hash = 0;
+        for part in [key, value] {
+            // The tag keeps values of different types apart.
+            let chain = |tag: u64, bytes: &[u8]| xxh3_64_with_seed(bytes, hash ^ tag);
+            hash = match (part, world.handle(part)) {
+                (_, Some(handle)) => chain(1, &world.number(handle).to_le_bytes()),
+                (Value::Number(number), _) => chain(2, &(number + 0.0).to_le_bytes()),
+                (Value::String(bytes), _) => chain(3, bytes),
+                (Value::Boolean(flag), _) => chain(4, &[flag.into()]),
+                _ => {
+                    digest.holds_table = true;
+                    chain(5, &[])
+                }
+            };
+        }
+        digest.hash = digest.hash.wrapping_add(hash);
         stack.host().count(1);
     }
-    look
+    digest
 }

@@ -1,12 +1,16 @@
 //! What a script asks, and how its options become actions.
+//!
+//! A `Question` holds an `Offer` for each seat that is asked. `OfferBuilder` fills one, merging
+//! options that the chooser could not tell apart, such as two copies of a card in one hand.
 
-use super::action::{Action, Named};
-use super::board::{Board, Look};
-use super::layout::{Each, Layout};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::action::{Action, ActionOption};
+use super::board::{Board, NoteDigest};
+use super::layout::{IdVec, TableLayout};
 use crate::rules::Seats;
-use crate::rules::sandbox::QuickMap;
 
-/// An index of an offer's actions, and the very piece if it is about one.
+/// An answer to an offer: the index of an action, and the exact piece if it is about one.
 #[derive(Clone, Copy, Default)]
 pub struct Pick {
     pub action: usize,
@@ -22,6 +26,7 @@ pub struct Offer {
     pieces: Vec<Option<u32>>,
     /// Every piece on offer that the seat sees, with the index of its action.
     seen: Vec<(u32, u32)>,
+    /// The answer, once there is one.
     pub picked: Pick,
 }
 
@@ -42,6 +47,7 @@ impl Offer {
             .map(|index| self.pick_at(index))
     }
 
+    /// The pick of exactly this piece, if it is on offer under this verb and the seat sees it.
     pub fn pick_seen(&self, verb: u32, piece: u32) -> Option<Pick> {
         let is_it = |(other, action): &&(u32, u32)| {
             *other == piece && self.actions[*action as usize].verb == verb
@@ -54,36 +60,34 @@ impl Offer {
 
     /// The candidates that someone who cannot see them could take for the picked piece.
     #[inline]
-    pub fn lookalikes(&self, board: &Board, layout: &Layout) -> impl Iterator<Item = u32> {
+    pub fn lookalikes(&self, board: &Board, layout: &TableLayout) -> impl Iterator<Item = u32> {
         let action = self.actions[self.picked.action];
-        let traits = move |piece: u32| {
+        let appearance = move |piece: u32| {
             (
-                board.spots[piece].zone,
+                board.locations[piece].zone,
                 layout.pieces[piece].back,
-                board.look(piece),
+                board.digest(piece),
             )
         };
-        let picked = self
-            .picked
-            .piece
-            .filter(|_| matches!(action.option, Named::Seen { .. }))
-            .map(traits);
-        let picked = picked.filter(|(zone, ..)| {
-            layout.zones[*zone].seers != Seats::ALL && !layout.zones[*zone].shows_top
-        });
-        let candidates = if picked.is_some() {
-            &self.seen[..]
-        } else {
-            &[]
+        let is_hidden = |piece: u32| {
+            let zone = &layout.zones[board.locations[piece].zone];
+            zone.visible_to != Seats::ALL && !zone.shows_top
+        };
+        let (picked, candidates) = match (action.option, self.picked.piece) {
+            (ActionOption::Seen { .. }, Some(piece)) if is_hidden(piece) => {
+                (Some(appearance(piece)), &self.seen[..])
+            }
+            _ => (None, &[][..]),
         };
         let is_alike = move |(piece, other): &&(u32, u32)| {
-            self.actions[*other as usize].verb == action.verb && Some(traits(*piece)) == picked
+            self.actions[*other as usize].verb == action.verb && Some(appearance(*piece)) == picked
         };
         candidates.iter().filter(is_alike).map(|(piece, _)| *piece)
     }
 
+    /// Adds an action, and returns its index.
     #[inline]
-    fn add(&mut self, verb: u32, option: Named, piece: Option<u32>) -> u32 {
+    fn add(&mut self, verb: u32, option: ActionOption, piece: Option<u32>) -> u32 {
         self.actions.push(Action {
             verb,
             seat: self.seat as u8,
@@ -94,20 +98,22 @@ impl Offer {
     }
 }
 
-/// The call that asks, which says what it returns.
+/// Which call asks: `choose`, `pick` or `pick_together`. That decides what it returns.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Form {
+pub enum QuestionKind {
     #[default]
     Choose,
     Pick,
     Together,
 }
 
-/// One offer, or one for each seat that picks together. It keeps its memory from question to question.
+/// One offer, or one for each seat that picks together. It keeps its memory from question to
+/// question.
 #[derive(Default)]
 pub struct Question {
-    pub form: Form,
+    pub kind: QuestionKind,
     offers: Vec<Offer>,
+    /// How many of `offers` are in use.
     count: usize,
     /// The index of the offer that is to be answered.
     pub at: usize,
@@ -115,8 +121,8 @@ pub struct Question {
 
 impl Question {
     #[inline]
-    pub fn begin(&mut self, form: Form) {
-        self.form = form;
+    pub fn begin(&mut self, kind: QuestionKind) {
+        self.kind = kind;
         self.count = 0;
         self.at = 0;
     }
@@ -136,7 +142,7 @@ impl Question {
         offer
     }
 
-    /// One with no action is left out.
+    /// Takes back a drafted offer. One with no action is left out.
     #[inline]
     pub fn add(&mut self, offer: Offer) {
         let has_actions = !offer.actions.is_empty();
@@ -163,7 +169,7 @@ impl Question {
 
     #[inline]
     pub fn is_secret(&self) -> bool {
-        self.form == Form::Together
+        self.kind == QuestionKind::Together
     }
 
     /// Returns whether every offer now has its pick.
@@ -176,104 +182,121 @@ impl Question {
     }
 }
 
+/// Visible pieces of one variant are interchangeable, and share an action.
+#[derive(PartialEq, Eq, Hash)]
+struct Variant {
+    kind: u32,
+    zone: u32,
+    digest: NoteDigest,
+    /// The piece itself, if its digest does not cover all of its notes.
+    piece: Option<u32>,
+}
+
+impl Variant {
+    #[inline]
+    fn of(piece: u32, kind: u32, board: &Board) -> Variant {
+        let digest = board.digest(piece);
+        Variant {
+            kind,
+            zone: board.locations[piece].zone,
+            digest,
+            piece: digest.holds_table.then_some(piece),
+        }
+    }
+}
+
 /// Adds one verb's options to an offer, with one action for those that are the same.
 #[derive(Default)]
-pub struct Gatherer {
+pub struct OfferBuilder {
     verb: u32,
     /// The index of the verb's first action.
     first: usize,
     /// Counts the verbs gathered, so that `kinds` needs no clearing.
     round: u64,
     /// For each kind, the round in which it last came, and its first action then.
-    kinds: Each<(u64, u32)>,
-    /// The further actions of kinds that have several, by kind, zone, look and, if the look is not all, piece.
-    variants: QuickMap<(u32, u32, Look, u32), u32>,
-    others: QuickMap<Named, ()>,
+    kinds: IdVec<(u64, u32)>,
+    /// The further actions of kinds that have several.
+    variants: FxHashMap<Variant, u32>,
+    /// The verb's options that are not visible pieces, apart from the first few.
+    others: FxHashSet<ActionOption>,
 }
 
-impl Gatherer {
-    pub fn new(layout: &Layout) -> Gatherer {
-        Gatherer {
-            kinds: Each(vec![(0, 0); layout.kinds.len()]),
-            ..Gatherer::default()
+impl OfferBuilder {
+    pub fn new(layout: &TableLayout) -> OfferBuilder {
+        OfferBuilder {
+            kinds: IdVec(vec![(0, 0); layout.kinds.len()]),
+            ..OfferBuilder::default()
         }
     }
 
     #[inline]
     pub fn begin(&mut self, offer: &Offer, verb: u32) {
-        (self.verb, self.first, self.round) = (verb, offer.actions.len(), self.round + 1);
+        self.verb = verb;
+        self.first = offer.actions.len();
+        self.round += 1;
         self.variants.clear();
         self.others.clear();
     }
 
     #[inline]
-    pub fn add(&mut self, offer: &mut Offer, option: Named, piece: Option<u32>) {
-        // A few are sooner compared than hashed.
+    pub fn add(&mut self, offer: &mut Offer, option: ActionOption, piece: Option<u32>) {
+        // Comparing a few is faster than hashing them.
         const FEW: usize = 8;
         let earlier = &offer.actions[self.first..];
         let is_repeat = earlier
             .iter()
             .take(FEW)
             .any(|action| action.option == option)
-            || earlier.len() >= FEW && self.others.insert(option, ()).is_some();
+            || earlier.len() >= FEW && !self.others.insert(option);
         if !is_repeat {
             offer.add(self.verb, option, piece);
         }
     }
 
     #[inline]
-    pub fn add_unseen(&mut self, offer: &mut Offer, piece: u32, board: &Board, layout: &Layout) {
-        let spot = board.spots[piece];
-        let is_alone =
-            layout.zones[spot.zone].place.number.is_some() && board.zones[spot.zone].len() == 1;
+    pub fn add_unseen(
+        &mut self,
+        offer: &mut Offer,
+        piece: u32,
+        board: &Board,
+        layout: &TableLayout,
+    ) {
+        let location = board.locations[piece];
+        let is_alone = layout.zones[location.zone].place.number.is_some()
+            && board.zones[location.zone].len() == 1;
         self.add(
             offer,
-            Named::Unseen {
-                zone: spot.zone,
-                place: if is_alone { 0 } else { spot.index + 1 },
+            ActionOption::Unseen {
+                zone: location.zone,
+                place: if is_alone { 0 } else { location.index + 1 },
             },
             Some(piece),
         );
     }
 
     #[inline]
-    pub fn add_seen(&mut self, offer: &mut Offer, piece: u32, board: &Board, layout: &Layout) {
+    pub fn add_seen(&mut self, offer: &mut Offer, piece: u32, board: &Board, layout: &TableLayout) {
         let kind = layout.pieces[piece].kind;
         let verb = self.verb;
-        let add = |offer: &mut Offer| {
-            offer.add(
-                verb,
-                Named::Seen {
-                    kind,
-                    zone: None,
-                    place: 0,
-                },
-                Some(piece),
-            )
+        let option = ActionOption::Seen {
+            kind,
+            zone: None,
+            place: 0,
         };
-        let action = match self.kinds[kind] {
-            (round, first) if round == self.round => {
-                let variant = |piece: u32| {
-                    let look = board.look(piece);
-                    (
-                        kind,
-                        board.spots[piece].zone,
-                        look,
-                        if look.holds_table { piece } else { 0 },
-                    )
-                };
-                match offer.pieces[first as usize].map(variant) == Some(variant(piece)) {
-                    true => first,
-                    false => *self
-                        .variants
-                        .entry(variant(piece))
-                        .or_insert_with(|| add(offer)),
-                }
+        let (round, first) = self.kinds[kind];
+        let action = if round == self.round {
+            let variant = Variant::of(piece, kind, board);
+            let first_piece = offer.pieces[first as usize];
+            if first_piece.is_some_and(|other| Variant::of(other, kind, board) == variant) {
+                first
+            } else {
+                let entry = self.variants.entry(variant);
+                *entry.or_insert_with(|| offer.add(verb, option, Some(piece)))
             }
-            _ => {
-                self.kinds[kind] = (self.round, add(offer));
-                self.kinds[kind].1
-            }
+        } else {
+            let action = offer.add(verb, option, Some(piece));
+            self.kinds[kind] = (self.round, action);
+            action
         };
         offer.seen.push((piece, action));
     }
@@ -284,26 +307,29 @@ impl Gatherer {
         if self.variants.is_empty() {
             return;
         }
-        let mut counts = QuickMap::<(u32, Option<u32>), u32>::default();
-        for is_counted in [false, true] {
-            for (action, piece) in offer.actions.iter_mut().zip(&offer.pieces).skip(self.first) {
-                let (Named::Seen { kind, zone, place }, Some(piece)) = (&mut action.option, piece)
-                else {
-                    continue;
-                };
-                let spot = board.spots[*piece];
-                let keys = [(*kind, None), (*kind, Some(spot.zone))];
-                if is_counted {
-                    *zone = (counts[&keys[0]] > 1).then_some(spot.zone);
-                    *place = if counts[&keys[1]] > 1 {
-                        spot.index + 1
-                    } else {
-                        0
-                    };
-                } else {
-                    for key in keys {
-                        *counts.entry(key).or_default() += 1;
-                    }
+        let actions = &mut offer.actions[self.first..];
+        let pieces = &offer.pieces[self.first..];
+
+        // How many actions each kind has: in all, and in each zone.
+        let mut counts = FxHashMap::<(u32, Option<u32>), u32>::default();
+        for (action, piece) in actions.iter().zip(pieces) {
+            if let (ActionOption::Seen { kind, .. }, Some(piece)) = (action.option, *piece) {
+                *counts.entry((kind, None)).or_default() += 1;
+                *counts
+                    .entry((kind, Some(board.locations[piece].zone)))
+                    .or_default() += 1;
+            }
+        }
+        for (action, piece) in actions.iter_mut().zip(pieces) {
+            if let (ActionOption::Seen { kind, zone, place }, Some(piece)) =
+                (&mut action.option, *piece)
+            {
+                let location = board.locations[piece];
+                if counts[&(*kind, None)] > 1 {
+                    *zone = Some(location.zone);
+                }
+                if counts[&(*kind, Some(location.zone))] > 1 {
+                    *place = location.index + 1;
                 }
             }
         }

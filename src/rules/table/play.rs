@@ -1,21 +1,27 @@
-//! One game as the engine keeps it, and all that a script's calls can do to it.
+//! One game as the engine keeps it, and the operations that a script's calls perform on it.
+//!
+//! Each operation changes the board and records itself in the log. During a replay, chance and
+//! choices come from the earlier game's log, and each new entry is compared with the old one.
 
 use std::rc::Rc;
 
-use super::board::{Board, Spot};
+use rustc_hash::FxHashMap;
+
+use super::board::{Board, PieceLocation};
 use super::knowledge::Knowledge;
-use super::layout::{Each, Layout};
-use super::log::{Chosen, Die, Entry, Log, Span};
+use super::layout::{IdVec, TableLayout};
+use super::log::{Chosen, DieKind, Log, LogEntry, LogSpan};
 use super::offer::{Offer, Pick, Question};
 use super::replay::Replay;
-use crate::rules::sandbox::{QuickMap, Slot};
+use crate::rules::sandbox::{Slot, Stack};
 use crate::rules::{Outcome, Rng, Seats};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Step {
+pub enum Phase {
     /// The script is running, or is about to.
     #[default]
     Running,
+    /// The turn's coroutine waits for an answer.
     Choice,
     /// Between two turns.
     Pause,
@@ -30,106 +36,140 @@ pub struct Snapshot {
     pub knowledge: Vec<Knowledge>,
 }
 
-/// Where a game can be played again from.
+/// Where a game can be replayed from.
 #[derive(Default)]
-pub struct Origin {
+pub struct Checkpoint {
     pub snapshot: Rc<Snapshot>,
     /// The piece that lies in the place of each of the snapshot's. Empty if each lies in its own.
-    pub dealt: Each<u32>,
+    pub dealt: IdVec<u32>,
     /// Where the log goes on from there.
     pub entry: usize,
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct TurnStart {
+    /// The index of the turn's first entry.
+    pub entry: usize,
+    /// The size of the log before it.
+    pub log_size: usize,
+}
+
+/// The coroutine that runs a game's turns.
+#[derive(Clone, Copy)]
+pub struct TurnThread {
+    pub slot: Slot,
+    pub address: usize,
+}
+
+/// The steps that a script pays for each entry of the log.
+const STEPS_PER_ENTRY: u64 = 4;
+/// How many of the latest changed zones a new change may be merged with.
+const MERGED_CHANGES: usize = 3;
+
+/// The engine's half of a game in progress. The script's half is a `Position`.
 #[derive(Default)]
-pub struct Play {
+pub struct Playthrough {
     pub board: Board,
-    pub step: Step,
+    pub phase: Phase,
     pub question: Question,
     pub log: Log,
-    /// The index of this turn's first entry, and the size of the log before it.
-    pub turn_start: (usize, usize),
-    pub origin: Origin,
+    /// Where this turn starts in the log.
+    pub turn_start: TurnStart,
+    pub checkpoint: Checkpoint,
     /// Some while an earlier game is being played again.
     pub replay: Option<Box<Replay>>,
     /// Each seat's, once someone has asked.
     pub knowledge: Vec<Option<Knowledge>>,
     /// Who may see a piece until the turn ends.
-    pub shown: QuickMap<u32, Seats>,
-    /// The chance of the step in progress, and a stream for strategies.
+    pub shown: FxHashMap<u32, Seats>,
+    /// The stream of chance of the step in progress.
     pub chance: Rng,
-    pub spare: Rng,
-    /// How many times this turn has asked, and the steps that it has spent.
+    /// What `math.random` draws from in a strategy.
+    pub strategy_rng: Rng,
+    /// How many times this turn has asked.
     pub questions: u32,
+    /// The steps that this turn has spent.
     pub spent: u64,
     /// Steps that the script has yet to pay for.
-    pub effort: u64,
+    pub unpaid_steps: u64,
     /// The zones that have changed since the script last saw them, each from an index up.
-    pub changed: Vec<Spot>,
-    /// The coroutine that runs its turns, with its address, and whether it is in the middle of one.
-    pub thread: Option<(Slot, usize)>,
+    pub changed: Vec<PieceLocation>,
+    pub thread: Option<TurnThread>,
+    /// Whether that coroutine is in the middle of a turn.
     pub is_suspended: bool,
 }
 
-impl Play {
-    /// Goes back to the origin, with an empty log.
+impl Playthrough {
+    /// Goes back to the checkpoint, with an empty log.
     pub fn restart(&mut self) {
         self.board
-            .copy_from(&self.origin.snapshot.board, &self.origin.dealt);
-        self.forget();
+            .copy_from(&self.checkpoint.snapshot.board, &self.checkpoint.dealt);
+        self.clear_log();
         self.changed.clear();
     }
 
-    /// Clears the log, when the origin is the present.
-    pub fn forget(&mut self) {
+    /// Clears the log, when the checkpoint is the present.
+    pub fn clear_log(&mut self) {
         self.log.clear();
         self.knowledge.clear();
-        self.origin.entry = 0;
-        self.turn_start = (0, 0);
+        self.checkpoint.entry = 0;
+        self.turn_start = TurnStart::default();
     }
 
     /// Begins the next turn, or else the setup.
-    pub fn begin(&mut self, layout: &Layout) {
-        self.step = Step::Running;
+    pub fn begin(&mut self, layout: &TableLayout) {
+        self.phase = Phase::Running;
         self.questions = 0;
         self.spent = 0;
-        self.turn_start = (self.log.entries.len(), self.log.size());
+        self.turn_start = TurnStart {
+            entry: self.log.entries.len(),
+            log_size: self.log.size(),
+        };
         self.shown.clear();
         self.board.player = self.board.next;
         self.board.has_thrown = false;
-        match self.board.player {
-            Some(seat) => self.record(Entry::Turn(seat), layout),
-            None => {
-                for zone in self.board.zones.numbers() {
-                    match layout.zones[zone].is_shuffled {
-                        true => self.shuffle(zone, true, layout),
-                        false => self.expose(zone, layout),
-                    }
-                }
+        if let Some(seat) = self.board.player {
+            self.record(LogEntry::Turn(seat), layout);
+            return;
+        }
+        for zone in self.board.zones.numbers() {
+            if layout.zones[zone].is_shuffled {
+                self.shuffle(zone, true, layout);
+            } else {
+                self.expose(zone, layout);
             }
         }
     }
 
+    /// Whether a native call can suspend the turn: it runs in the turn's own coroutine, and inside
+    /// no metamethod or built-in function.
     #[inline]
-    pub fn record(&mut self, entry: Entry, layout: &Layout) {
+    pub fn can_yield(&self, stack: &Stack) -> bool {
+        stack.yieldable_thread() == self.thread.map(|thread| thread.address)
+    }
+
+    #[inline]
+    pub fn record(&mut self, entry: LogEntry, layout: &TableLayout) {
         if let Some(replay) = &mut self.replay {
             replay.compare(&entry, &self.log, layout);
         }
         self.log.entries.push(entry);
-        self.effort += 4;
+        self.unpaid_steps += STEPS_PER_ENTRY;
     }
 
-    /// What a seat knows when it has heard so many of the log's entries, or more if it has already.
+    /// What a seat knows after the log's first `end` entries, or after more if it has observed them
+    /// already.
     #[inline]
-    pub fn knowledge_at(&mut self, seat: usize, end: usize, layout: &Layout) -> &Knowledge {
+    pub fn knowledge_at(&mut self, seat: usize, end: usize, layout: &TableLayout) -> &Knowledge {
         self.knowledge.resize_with(self.board.players(), || None);
-        let Origin {
+        let Checkpoint {
             snapshot,
             dealt,
             entry,
-        } = &self.origin;
+        } = &self.checkpoint;
         let knowledge = self.knowledge[seat].get_or_insert_with(|| {
             let mut knowledge = snapshot.knowledge[seat].dealt(dealt);
-            knowledge.heard = *entry;
+            knowledge.observed = *entry;
             knowledge
         });
         knowledge.catch_up(layout, &self.log, end);
@@ -137,60 +177,66 @@ impl Play {
     }
 
     #[inline]
-    pub fn knowledge(&mut self, seat: usize, layout: &Layout) -> &Knowledge {
+    pub fn knowledge(&mut self, seat: usize, layout: &TableLayout) -> &Knowledge {
         self.knowledge_at(seat, self.log.entries.len(), layout)
     }
 
+    /// Whether a seat knows which pieces a zone holds, if not their order.
+    pub fn knows_contents(&mut self, seat: usize, zone: u32, layout: &TableLayout) -> bool {
+        self.knowledge(seat, layout);
+        let knowledge = self.knowledge[seat].as_ref();
+        knowledge.is_some_and(|knowledge| knowledge.knows_contents(&self.board, zone))
+    }
+
+    /// Whether a seat sees a piece at this moment, as opposed to remembering it.
     #[inline]
-    pub fn sees(&self, seat: usize, piece: u32, layout: &Layout) -> bool {
-        let zone = &layout.zones[self.board.spots[piece].zone];
-        zone.seers.has(seat)
+    pub fn sees(&self, seat: usize, piece: u32, layout: &TableLayout) -> bool {
+        let zone = &layout.zones[self.board.locations[piece].zone];
+        zone.visible_to.has(seat)
             || zone.shows_top && self.board.is_on_top(piece)
             || !self.shown.is_empty() && self.shown.get(&piece).is_some_and(|seats| seats.has(seat))
     }
 
+    /// To be called when a zone's pieces have changed from an index up.
     #[inline]
-    fn change(&mut self, zone: u32, index: u32) {
+    fn mark_changed(&mut self, zone: u32, index: u32) {
         self.board.renumber(zone, index);
-        self.effort += (self.board.zones[zone].len() as u64).saturating_sub(index.into());
-        match self
-            .changed
-            .iter_mut()
-            .rev()
-            .take(3)
-            .find(|change| change.zone == zone)
-        {
+        self.unpaid_steps += (self.board.zones[zone].len() as u64).saturating_sub(index.into());
+        let mut latest = self.changed.iter_mut().rev().take(MERGED_CHANGES);
+        match latest.find(|change| change.zone == zone) {
             Some(change) => change.index = change.index.min(index),
-            None => self.changed.push(Spot { zone, index }),
+            None => self.changed.push(PieceLocation { zone, index }),
         }
     }
 
+    /// Records the top piece of a zone, if the zone shows it.
     #[inline]
-    fn expose(&mut self, zone: u32, layout: &Layout) {
+    fn expose(&mut self, zone: u32, layout: &TableLayout) {
         if layout.zones[zone].shows_top
             && let Some(&piece) = self.board.zones[zone].last()
         {
-            self.record(Entry::Exposed { piece }, layout);
+            self.record(LogEntry::Exposed { piece }, layout);
         }
     }
 
+    /// Moves a piece to the top or the bottom of a zone.
     #[inline]
-    pub fn put(&mut self, piece: u32, to: u32, is_at_bottom: bool, layout: &Layout) {
-        let Spot { zone: from, index } = self.board.spots[piece];
+    pub fn put(&mut self, piece: u32, to: u32, is_at_bottom: bool, layout: &TableLayout) {
+        let PieceLocation { zone: from, index } = self.board.locations[piece];
         let was_on_top = self.board.is_on_top(piece);
         if was_on_top {
             self.board.zones[from].pop();
         } else {
             self.board.zones[from].remove(index as usize);
         }
-        self.change(from, index);
+        self.mark_changed(from, index);
         let pieces = &mut self.board.zones[to];
         let index = if is_at_bottom { 0 } else { pieces.len() };
         let is_on_top = index == pieces.len();
         pieces.insert(index, piece);
-        self.change(to, index as u32);
+        self.mark_changed(to, index as u32);
         self.record(
-            Entry::Moved {
+            LogEntry::Moved {
                 piece,
                 from,
                 to,
@@ -205,17 +251,17 @@ impl Play {
 
     /// Two pieces of one zone change places, and nobody sees it.
     fn swap(&mut self, piece: u32, other: u32) {
-        let first = self.board.spots[piece];
-        let second = self.board.spots[other];
+        let first = self.board.locations[piece];
+        let second = self.board.locations[other];
         if first.zone == second.zone {
             self.board.zones[first.zone].swap(first.index as usize, second.index as usize);
-            self.change(first.zone, first.index.min(second.index));
+            self.mark_changed(first.zone, first.index.min(second.index));
         }
     }
 
     /// Moves the top piece, if there is one or a refill brings one.
     #[inline]
-    pub fn deal(&mut self, zone: u32, to: u32, layout: &Layout) -> Option<u32> {
+    pub fn deal(&mut self, zone: u32, to: u32, layout: &TableLayout) -> Option<u32> {
         if self.board.zones[zone].is_empty() {
             self.refill(zone, layout.zones[zone].refill?, layout);
         }
@@ -224,7 +270,9 @@ impl Play {
         Some(piece)
     }
 
-    fn refill(&mut self, zone: u32, from: u32, layout: &Layout) {
+    /// Moves the pieces of `from` into an empty zone, and shuffles them. A common pile that shows
+    /// its top keeps that piece.
+    fn refill(&mut self, zone: u32, from: u32, layout: &TableLayout) {
         let keeps_top = layout.zones[from].shows_top && layout.zones[from].place.owner.is_none();
         let count = self.board.zones[from]
             .len()
@@ -233,14 +281,15 @@ impl Play {
             let mut pieces = std::mem::take(&mut self.board.zones[zone]);
             pieces.extend(self.board.zones[from].drain(..count));
             self.board.zones[zone] = pieces;
-            self.change(from, 0);
-            self.change(zone, 0);
-            self.record(Entry::Refilled { zone, from }, layout);
+            self.mark_changed(from, 0);
+            self.mark_changed(zone, 0);
+            self.record(LogEntry::Refilled { zone, from }, layout);
             self.shuffle(zone, true, layout);
         }
     }
 
-    pub fn shuffle(&mut self, zone: u32, is_quiet: bool, layout: &Layout) {
+    /// A quiet shuffle gives no event.
+    pub fn shuffle(&mut self, zone: u32, is_quiet: bool, layout: &TableLayout) {
         if self.board.zones[zone].is_empty() {
             return;
         }
@@ -248,26 +297,17 @@ impl Play {
             Some(replay) => replay.shuffle(&mut self.board, zone),
             None => self.chance.shuffle(&mut self.board.zones[zone]),
         }
-        self.change(zone, 0);
+        self.mark_changed(zone, 0);
         let pieces = &self.board.zones[zone];
         if !self.shown.is_empty() {
-            pieces.iter().for_each(|piece| _ = self.shown.remove(piece));
-        }
-        let order = self.log.add_numbers(pieces.iter().copied());
-        let mut groups = Span::default();
-        if !layout.has_one_back || !self.board.looks.is_empty() {
-            let look = |piece: &u32| (layout.pieces[*piece].back, self.board.look(*piece));
-            if pieces.iter().any(|piece| look(piece) != look(&pieces[0])) {
-                let mut firsts = QuickMap::default();
-                groups = self.log.add_numbers(
-                    pieces
-                        .iter()
-                        .map(|piece| *firsts.entry(look(piece)).or_insert(*piece)),
-                );
+            for piece in pieces {
+                self.shown.remove(piece);
             }
         }
+        let order = self.log.add_numbers(pieces.iter().copied());
+        let groups = self.log_appearance_groups(zone, layout);
         self.record(
-            Entry::Shuffled {
+            LogEntry::Shuffled {
                 zone,
                 order,
                 groups,
@@ -278,63 +318,92 @@ impl Play {
         self.expose(zone, layout);
     }
 
-    pub fn show(&mut self, piece: u32, seat: Option<usize>, layout: &Layout) {
+    /// Pieces with different backs or notes can be told apart even after a shuffle. This logs for
+    /// each piece of a zone the first that looks the same, or nothing if all do.
+    fn log_appearance_groups(&mut self, zone: u32, layout: &TableLayout) -> LogSpan {
+        if layout.has_one_back && self.board.digests.is_empty() {
+            return LogSpan::default();
+        }
+        let pieces = &self.board.zones[zone];
+        let appearance = |piece: u32| (layout.pieces[piece].back, self.board.digest(piece));
+        if pieces
+            .iter()
+            .all(|piece| appearance(*piece) == appearance(pieces[0]))
+        {
+            return LogSpan::default();
+        }
+        let mut firsts = FxHashMap::default();
+        let groups = pieces
+            .iter()
+            .map(|piece| *firsts.entry(appearance(*piece)).or_insert(*piece));
+        self.log.add_numbers(groups)
+    }
+
+    /// Shows a piece to one seat or to all, until the turn ends or the piece is shuffled.
+    pub fn show(&mut self, piece: u32, seat: Option<usize>, layout: &TableLayout) {
         let seats = self.shown.entry(piece).or_default();
         *seats = seat.map_or(Seats::ALL, |seat| seats.with(seat));
         self.record(
-            Entry::Shown {
+            LogEntry::Shown {
                 piece,
-                zone: self.board.spots[piece].zone,
+                zone: self.board.locations[piece].zone,
                 seat,
             },
             layout,
         );
     }
 
+    /// In a replay, what happened next in the earlier game.
+    #[inline]
+    fn expected(&self) -> Option<LogEntry> {
+        self.replay.as_ref()?.expected()
+    }
+
     /// The side that comes up, from 0.
-    pub fn throw(&mut self, die: Die, layout: &Layout) -> u32 {
-        let side = match self.replay.as_ref().and_then(|replay| replay.expected()) {
-            Some(Entry::Threw { die: then, side }) if then == die => side,
+    pub fn throw(&mut self, die: DieKind, layout: &TableLayout) -> u32 {
+        let side = match self.expected() {
+            Some(LogEntry::Threw { die: then, side }) if then == die => side,
             _ => self.chance.below(die.sides(layout) as usize) as u32,
         };
         if !std::mem::replace(&mut self.board.has_thrown, true) {
             self.board.throws.clear();
         }
         self.board.throws.push(die.throw(side, layout));
-        self.record(Entry::Threw { die, side }, layout);
+        self.record(LogEntry::Threw { die, side }, layout);
         side
     }
 
-    pub fn draw(&mut self, layout: &Layout) -> u64 {
-        let bits = match self.replay.as_ref().and_then(|replay| replay.expected()) {
-            Some(Entry::Drew(bits)) => bits,
+    /// The bits for one call of `math.random`.
+    pub fn draw(&mut self, layout: &TableLayout) -> u64 {
+        let bits = match self.expected() {
+            Some(LogEntry::Drew(bits)) => bits,
             _ => self.chance.bits(),
         };
-        self.record(Entry::Drew(bits), layout);
+        self.record(LogEntry::Drew(bits), layout);
         bits
     }
 
     pub fn finish(&mut self, outcome: Outcome) {
-        self.step = Step::Over(outcome);
+        self.phase = Phase::Over(outcome);
         self.board.turns += u32::from(self.board.player.is_some());
     }
 
-    /// Puts the question. Returns whether it is answered already, as it is when a game is played again.
+    /// Puts the question. Returns whether it is answered already, as it is when a game is played
+    /// again.
     #[inline]
-    pub fn ask(&mut self, layout: &Layout) -> bool {
+    pub fn ask(&mut self, layout: &TableLayout) -> bool {
         self.questions += 1;
-        let is_answered = self
-            .replay
-            .as_ref()
-            .is_some_and(|replay| replay.expected().is_some())
-            && (0..self.question.offers().len()).all(|index| self.answer_as_before(index, layout));
+        let is_answered = self.expected().is_some()
+            && (0..self.question.offers().len())
+                .all(|index| self.answer_from_replay(index, layout));
         if !is_answered {
-            self.step = Step::Choice;
+            self.phase = Phase::Choice;
         }
         is_answered
     }
 
-    fn answer_as_before(&mut self, index: usize, layout: &Layout) -> bool {
+    /// Answers one offer as the earlier game did. Returns whether that was possible.
+    fn answer_from_replay(&mut self, index: usize, layout: &TableLayout) -> bool {
         let offer = &self.question.offers()[index];
         let is_secret = self.question.is_secret();
         let Some((pick, swapped)) = self
@@ -354,29 +423,29 @@ impl Play {
 
     /// Takes the pick of the seat that is asked. Returns whether that answers the question.
     #[inline]
-    pub fn answer(&mut self, pick: Pick, layout: &Layout) -> bool {
+    pub fn answer(&mut self, pick: Pick, layout: &TableLayout) -> bool {
         let is_answered = self.question.answer(pick);
         if is_answered {
             for index in 0..self.question.offers().len() {
                 self.record_pick(index, None, layout);
             }
-            self.step = Step::Running;
+            self.phase = Phase::Running;
         }
         is_answered
     }
 
     #[inline]
-    fn record_pick(&mut self, index: usize, swapped: Option<u32>, layout: &Layout) {
+    fn record_pick(&mut self, index: usize, swapped: Option<u32>, layout: &TableLayout) {
         let offer: &Offer = &self.question.offers()[index];
         let Pick { action, piece } = offer.picked;
         let chosen = Chosen {
             action: offer.actions[action],
             offered: offer.actions.len() as u32,
             is_secret: self.question.is_secret(),
-            piece: piece.map(|piece| (piece, self.board.spots[piece])),
+            piece: piece.map(|piece| (piece, self.board.locations[piece])),
             among: self.log.add_numbers(offer.lookalikes(&self.board, layout)),
             swapped,
         };
-        self.record(Entry::Chose(chosen), layout);
+        self.record(LogEntry::Chose(chosen), layout);
     }
 }

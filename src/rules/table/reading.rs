@@ -1,26 +1,32 @@
-//! The calls that only read, and what keeps a strategy from reading too much.
+//! The script's calls that only read.
+//!
+//! The rules may read every piece. A strategy runs on the true position, so each of its reads is
+//! checked against what its seat knows.
 
-use super::calls::{needs_colon, own_zone, wrong_argument};
+use super::calls::{fail_argument, fail_needs_colon, self_zone};
 use super::notes::push_note;
 use super::world::{Handle, World};
-use crate::rules::sandbox::{Index, Replacement, Reply, Stack, Type, Value, carry_on, native};
+use crate::rules::sandbox::{
+    NativeReturn, Replacement, Stack, StackIndex, Type, Value, call_original, native,
+};
 
 /// The built-in functions that take no notice of metatables, and `math.random`.
 pub const REPLACED: [Replacement; 4] = [
-    ("_G", c"ipairs", native!(with_plain)),
-    ("_G", c"rawget", native!(with_plain)),
-    ("table", c"clone", native!(with_plain)),
+    ("_G", c"ipairs", native!(call_unwrapped)),
+    ("_G", c"rawget", native!(call_unwrapped)),
+    ("table", c"clone", native!(call_unwrapped)),
     ("math", c"random", native!(super::calls::random)),
 ];
 
-fn with_plain(stack: &mut Stack) -> Reply {
-    stack.make_plain(1);
-    carry_on(stack)
+fn call_unwrapped(stack: &mut Stack) -> NativeReturn {
+    stack.unwrap_handle(1);
+    call_original(stack)
 }
 
-/// A zone reads as a list of its pieces as they now are, and a piece as its fields.
-pub fn make_plain(stack: &mut Stack, index: Index) {
-    let world = World::around(stack);
+/// Replaces a handle with the plain table that a loop over it visits: a copy of a zone's list of
+/// pieces, or a piece's fields.
+pub fn unwrap_handle(stack: &mut Stack, index: StackIndex) {
+    let world = World::current(stack);
     match world.handle_at(stack, index) {
         Some(Handle::Zone(_) | Handle::List(_)) => {
             let list = stack.push_clone(index);
@@ -36,9 +42,10 @@ pub fn make_plain(stack: &mut Stack, index: Index) {
     stack.replace(index);
 }
 
+/// Whether the running code may read a piece's fields.
 #[inline]
 pub fn may_read(world: &World, piece: u32) -> bool {
-    world.strategist.get().is_none_or(|seat| {
+    world.strategy_seat.get().is_none_or(|seat| {
         world
             .play
             .borrow_mut()
@@ -50,58 +57,59 @@ pub fn may_read(world: &World, piece: u32) -> bool {
 #[inline]
 fn require_known(stack: &mut Stack, world: &World, piece: u32, what: &str) {
     if !may_read(world, piece) {
-        peeks(stack, what);
+        fail_hidden_read(stack, what);
     }
 }
 
 /// `what` is as in "reads `rank` of a piece".
 #[cold]
-pub fn peeks(stack: &mut Stack, what: &str) -> ! {
+pub fn fail_hidden_read(stack: &mut Stack, what: &str) -> ! {
     let hint = "a strategy may read only what its player has seen: ask `player:knows(piece)` first";
-    stack.refuse(
+    stack.fail_with_hint(
         format!("a strategy reads {what} of a hidden piece, which its seat does not know"),
         hint,
     )
 }
 
-pub fn knows(stack: &mut Stack) -> Reply {
+/// `player:knows(piece)`.
+pub fn knows(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player:knows(card)";
-    let world = World::around(stack);
+    let world = World::current(stack);
     let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else {
-        needs_colon(stack, EXAMPLE)
+        fail_needs_colon(stack, EXAMPLE)
     };
     let Some(Handle::Piece(piece)) = world.handle_at(stack, 2) else {
-        wrong_argument(stack, 2, "`knows` needs a piece", EXAMPLE)
+        fail_argument(stack, 2, "`knows` needs a piece", EXAMPLE)
     };
-    if world.strategist.get() != Some(seat) {
-        stack.refuse(
+    if world.strategy_seat.get() != Some(seat) {
+        stack.fail_with_hint(
             "only a strategy can ask what a player knows, and only of its own",
             "the rules may read every piece",
         );
     }
-    stack.push_flag(may_read(world, piece));
-    Reply::Values(1)
+    stack.push_boolean(may_read(world, piece));
+    NativeReturn::Values(1)
 }
 
-pub fn top(stack: &mut Stack) -> Reply {
-    let world = World::around(stack);
-    let zone = own_zone(stack, world, "game.pile:top()");
-    match world.play.borrow().board.zones[zone].last() {
-        Some(piece) => _ = world.push(stack, Handle::Piece(*piece)),
-        None => stack.push_nil(),
-    }
-    Reply::Values(1)
+/// `zone:top()`.
+pub fn top(stack: &mut Stack) -> NativeReturn {
+    let world = World::current(stack);
+    let zone = self_zone(stack, world, "game.pile:top()");
+    let top = world.play.borrow().board.zones[zone].last().copied();
+    world.push_or_nil(stack, top.map(Handle::Piece));
+    NativeReturn::Values(1)
 }
 
-pub fn sum(stack: &mut Stack) -> Reply {
+/// `zone:sum(field)`. A strategy may sum a zone whose contents it knows, if not their order.
+pub fn sum(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player.hand:sum(\"points\")";
-    let world = World::around(stack);
-    let layout = &*World::around(stack).layout;
-    let zone = own_zone(stack, world, EXAMPLE);
-    if stack.type_of(2) != Type::Text {
-        wrong_argument(stack, 2, "`sum` needs the name of a field", EXAMPLE);
+    let world = World::current(stack);
+    let layout = &*world.layout;
+    let zone = self_zone(stack, world, EXAMPLE);
+    if stack.type_of(2) != Type::String {
+        fail_argument(stack, 2, "`sum` needs the name of a field", EXAMPLE);
     }
-    let field = |stack: &Stack| stack.get(2).described().replace('"', "`");
+    let field = |stack: &Stack| stack.get(2).describe().replace('"', "`");
     let name = world.name(stack.get(2));
     let is_column = name.is_some_and(|name| name.is_column);
     if !is_column && !name.is_some_and(|name| name.is_set) {
@@ -110,15 +118,12 @@ pub fn sum(stack: &mut Stack) -> Reply {
             .require_possible(stack, layout, Handle::Piece(0), 2);
     }
     let play = &mut **world.play.borrow_mut();
-    if let Some(seat) = world.strategist.get().filter(|_| is_column) {
-        play.knowledge(seat, layout);
-        if !play.knowledge[seat]
-            .as_ref()
-            .is_some_and(|knowledge| knowledge.knows_contents(&play.board, zone))
-        {
-            let field = field(stack);
-            peeks(stack, &field);
-        }
+    if is_column
+        && let Some(seat) = world.strategy_seat.get()
+        && !play.knows_contents(seat, zone, layout)
+    {
+        let field = field(stack);
+        fail_hidden_read(stack, &field);
     }
     stack.charge(2 * play.board.zones[zone].len() as u64);
     let mut total = 0.0;
@@ -126,7 +131,7 @@ pub fn sum(stack: &mut Stack) -> Reply {
         stack.set_top(2);
         stack.push_slot(world.kind_slot(layout.pieces[*piece].kind));
         stack.push_copy(2);
-        if stack.look_up(3) == Type::Nil && !play.board.looks.is_empty() {
+        if stack.raw_get(3) == Type::Nil && !play.board.digests.is_empty() {
             push_note(stack, world, Handle::Piece(*piece), 2);
         }
         total += match stack.last() {
@@ -138,7 +143,7 @@ pub fn sum(stack: &mut Stack) -> Reply {
                     field(stack),
                     other.type_name()
                 );
-                stack.refuse(
+                stack.fail_with_hint(
                     message,
                     "add them up in a loop, with a table that says what each is worth",
                 )
@@ -146,14 +151,15 @@ pub fn sum(stack: &mut Stack) -> Reply {
         };
     }
     stack.push_number(total);
-    Reply::Values(1)
+    NativeReturn::Values(1)
 }
 
-pub fn at(stack: &mut Stack) -> Reply {
+/// `list:at(column, row)`, which is nil outside the grid.
+pub fn at(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "game.square:at(column, row)";
-    let world = World::around(stack);
+    let world = World::current(stack);
     let Some(Handle::List(group)) = world.handle_at(stack, 1) else {
-        needs_colon(stack, EXAMPLE)
+        fail_needs_colon(stack, EXAMPLE)
     };
     let first = world.layout.groups[group].zones.start;
     let place = &world.layout.zones[first].place;
@@ -162,26 +168,28 @@ pub fn at(stack: &mut Stack) -> Reply {
             "give [zone.{}] a `count` such as [7, 6], or write `{0}[3]`",
             place.name
         );
-        stack.refuse(format!("`{}` has no columns and rows", place.name), hint)
+        stack.fail_with_hint(format!("`{}` has no columns and rows", place.name), hint)
     };
-    let [column, row] = [(2, columns), (3, rows)].map(|(index, count)| match stack.get(index) {
-        Value::Number(number) => (number >= 1.0 && number <= count as f64 && number.fract() == 0.0)
-            .then(|| number as usize - 1),
-        _ => wrong_argument(stack, index, "`at` needs a column and a row", EXAMPLE),
-    });
-    match column.zip(row) {
-        Some((column, row)) => {
-            _ = world.push(stack, Handle::Zone(first + (row * columns + column) as u32))
-        }
-        None => stack.push_nil(),
-    }
-    Reply::Values(1)
+    let mut coordinate = |index, count: usize| {
+        let Value::Number(number) = stack.get(index) else {
+            fail_argument(stack, index, "`at` needs a column and a row", EXAMPLE)
+        };
+        let is_inside = number >= 1.0 && number <= count as f64 && number.fract() == 0.0;
+        is_inside.then(|| number as usize - 1)
+    };
+    let column = coordinate(2, columns);
+    let row = coordinate(3, rows);
+    let zone = column
+        .zip(row)
+        .map(|(column, row)| first + (row * columns + column) as u32);
+    world.push_or_nil(stack, zone.map(Handle::Zone));
+    NativeReturn::Values(1)
 }
 
 /// What `tostring` gives.
-pub fn name(stack: &mut Stack) -> Reply {
-    let world = World::around(stack);
-    let layout = &*World::around(stack).layout;
+pub fn name(stack: &mut Stack) -> NativeReturn {
+    let world = World::current(stack);
+    let layout = &*world.layout;
     let name = match world.handle_at(stack, 1) {
         Some(Handle::Piece(piece)) => {
             require_known(stack, world, piece, "the name");
@@ -189,12 +197,9 @@ pub fn name(stack: &mut Stack) -> Reply {
         }
         Some(Handle::Player(seat)) => format!("Player {}", seat + 1),
         Some(Handle::Zone(zone)) => layout.zones[zone].name_for(None),
-        Some(Handle::List(group)) => layout.zones[layout.groups[group].zones.start]
-            .place
-            .name
-            .clone(),
+        Some(Handle::List(group)) => layout.group_place(group).name.clone(),
         _ => "game".into(),
     };
-    stack.push_text(&name);
-    Reply::Values(1)
+    stack.push_string(&name);
+    NativeReturn::Values(1)
 }

@@ -1,15 +1,20 @@
-//! Leads a script through a log again, perhaps with other pieces in the places that one seat cannot know.
+//! Leads a script through a log again, perhaps with other pieces in the places that one seat cannot
+//! know.
+//!
+//! The replay answers the script's shuffles, throws and questions from the log, and compares each
+//! new entry with the old one. Under another deal the script may act differently. If the observer
+//! would have noticed, the replay has *diverged*, and the deal is rejected.
 
-use super::action::Named;
+use super::action::ActionOption;
 use super::board::Board;
 use super::deal::Deal;
-use super::knowledge::Knowledge;
-use super::layout::{Each, Layout};
-use super::log::{Chosen, Entry, Log};
+use super::knowledge::{Knowledge, Mix};
+use super::layout::{IdVec, TableLayout};
+use super::log::{Chosen, Log, LogEntry};
 use super::offer::{Offer, Pick};
 
-/// The seat that a game is redealt for.
-pub struct Onlooker {
+/// The seat for which a game is determinized, and the deal that is being tried.
+pub struct Observer {
     pub seat: usize,
     pub knowledge: Knowledge,
     pub deal: Deal,
@@ -17,74 +22,74 @@ pub struct Onlooker {
 
 pub struct Replay {
     /// The true game's log, of which the entries from `start` to `end` are to happen again.
-    pub tape: Log,
+    pub recorded: Log,
     start: usize,
+    /// The index of the next entry.
     at: usize,
     end: usize,
     /// `None` if the game is to be the very same.
-    pub onlooker: Option<Onlooker>,
+    pub observer: Option<Observer>,
     /// For each true piece, the one that lies in its place.
-    pub stand_ins: Each<u32>,
-    /// Whether the onlooker would have seen something else.
-    pub has_strayed: bool,
+    pub substitutes: IdVec<u32>,
+    /// Whether the observer would have seen something else.
+    pub has_diverged: bool,
     scratch: Vec<u32>,
 }
 
 impl Replay {
-    pub fn new(tape: Log, start: usize, end: usize, onlooker: Option<Onlooker>) -> Replay {
+    pub fn new(recorded: Log, start: usize, end: usize, observer: Option<Observer>) -> Replay {
         Replay {
-            tape,
+            recorded,
             start,
             at: start,
             end,
-            onlooker,
-            stand_ins: Each::default(),
-            has_strayed: false,
+            observer,
+            substitutes: IdVec::default(),
+            has_diverged: false,
             scratch: Vec::new(),
         }
     }
 
-    /// Goes back to the start, with the onlooker's earlier mixes done as the deal has them.
-    pub fn rewind(&mut self, layout: &Layout) {
+    /// Goes back to the start, with the observer's earlier mixes done as the deal has them.
+    pub fn rewind(&mut self, layout: &TableLayout) {
         self.at = self.start;
-        self.has_strayed = false;
-        self.stand_ins.clear();
-        self.stand_ins.extend(layout.pieces.numbers());
+        self.has_diverged = false;
+        self.substitutes.clear();
+        self.substitutes.extend(layout.pieces.numbers());
         self.apply_mixes(None);
     }
 
+    /// Applies the mixes of one entry of the log, or with `None` those from before this turn.
     fn apply_mixes(&mut self, entry: Option<usize>) {
-        let Some(Onlooker {
+        let Some(Observer {
             knowledge, deal, ..
-        }) = &self.onlooker
+        }) = &self.observer
         else {
             return;
         };
-        for (index, mix) in knowledge
-            .mixes
-            .iter()
-            .enumerate()
-            .filter(|(_, mix)| mix.entry == entry)
-        {
-            deal.apply(index, mix, &mut self.stand_ins, &mut self.scratch);
+        for (index, mix) in knowledge.mixes.iter().enumerate() {
+            if mix.entry == entry {
+                deal.apply(index, mix, &mut self.substitutes, &mut self.scratch);
+            }
         }
     }
 
     pub fn is_done(&self) -> bool {
-        self.at == self.end && !self.has_strayed
+        self.at == self.end && !self.has_diverged
     }
 
     /// What truly happened next.
     #[inline]
-    pub fn expected(&self) -> Option<Entry> {
-        (self.at < self.end && !self.has_strayed).then(|| self.tape.entries[self.at])
+    pub fn expected(&self) -> Option<LogEntry> {
+        (self.at < self.end && !self.has_diverged).then(|| self.recorded.entries[self.at])
     }
 
-    /// Holds what happens now against what happened then.
-    pub fn compare(&mut self, entry: &Entry, log: &Log, layout: &Layout) {
-        use Entry::*;
+    /// Compares a new entry with the recorded one, and moves on to the next.
+    pub fn compare(&mut self, entry: &LogEntry, log: &Log, layout: &TableLayout) {
+        use LogEntry::*;
         let Some(expected) = self.expected() else {
-            return self.has_strayed = true;
+            self.has_diverged = true;
+            return;
         };
         let is_same = match (expected, *entry) {
             (
@@ -94,134 +99,144 @@ impl Replay {
                     to,
                     is_on_top,
                 },
-                Moved { piece: other, .. },
+                Moved {
+                    piece: other,
+                    from: new_from,
+                    to: new_to,
+                    is_on_top: is_now_on_top,
+                },
             ) => {
-                *entry
-                    == Moved {
-                        piece: other,
-                        from,
-                        to,
-                        is_on_top,
-                    }
+                from == new_from
+                    && to == new_to
+                    && is_on_top == is_now_on_top
                     && self.pair(piece, other, layout)
             }
             (Exposed { piece }, Exposed { piece: other }) => self.pair(piece, other, layout),
-            (Shown { piece, zone, seat }, Shown { piece: other, .. }) => {
-                *entry
-                    == Shown {
-                        piece: other,
-                        zone,
-                        seat,
-                    }
-                    && self.pair(piece, other, layout)
-            }
-            (Said(then), Said(now)) => self.tape.text(then) == log.text(now),
-            // These were made to fit.
+            (
+                Shown { piece, zone, seat },
+                Shown {
+                    piece: other,
+                    zone: new_zone,
+                    seat: new_seat,
+                },
+            ) => zone == new_zone && seat == new_seat && self.pair(piece, other, layout),
+            (Said(then), Said(now)) => self.recorded.text(then) == log.text(now),
+            // `shuffle` and `pick` have made these fit.
             (Shuffled { .. }, Shuffled { .. }) | (Chose(_), Chose(_)) => true,
             (then, now) => then == now,
         };
-        self.has_strayed |= !is_same;
+        self.has_diverged |= !is_same;
         self.at += 1;
     }
 
-    /// Whether `other` may do what `piece` did. If the onlooker could not tell, it stands in for it from now on.
-    fn pair(&mut self, piece: u32, other: u32, layout: &Layout) -> bool {
-        let Some(onlooker) = &self.onlooker else {
-            return self.stand_ins[piece] == other;
+    /// Whether `other` may do what `piece` did. If the observer could not tell, it stands in for it
+    /// from now on.
+    fn pair(&mut self, piece: u32, other: u32, layout: &TableLayout) -> bool {
+        let Some(observer) = &self.observer else {
+            return self.substitutes[piece] == other;
         };
-        if onlooker.knowledge.watched[self.at - self.start] {
+        if observer.knowledge.watched[self.at - self.start] {
             return piece == other;
         }
-        if self.stand_ins[piece] != other
+        if self.substitutes[piece] != other
             && let Some(displaced) = self
-                .stand_ins
+                .substitutes
                 .iter()
-                .position(|stand_in| *stand_in == other)
+                .position(|substitute| *substitute == other)
         {
-            self.stand_ins.swap(piece as usize, displaced);
+            self.substitutes.swap(piece as usize, displaced);
         }
         layout.pieces[piece].back == layout.pieces[other].back
     }
 
     /// Puts a zone in the order that its next shuffle is to give.
     pub fn shuffle(&mut self, board: &mut Board, zone: u32) {
-        let Some(Entry::Shuffled {
+        let Some(LogEntry::Shuffled {
             zone: then, order, ..
         }) = self.expected()
         else {
-            return self.has_strayed = true;
+            self.has_diverged = true;
+            return;
         };
         self.apply_mixes(Some(self.at));
         let order = self
-            .tape
+            .recorded
             .numbers(order)
             .iter()
-            .map(|piece| self.stand_ins[*piece]);
-        let is_here = |piece| board.spots[piece].zone == zone;
+            .map(|piece| self.substitutes[*piece]);
+        let is_here = |piece| board.locations[piece].zone == zone;
         if then == zone && order.len() == board.zones[zone].len() && order.clone().all(is_here) {
             board.zones[zone].clear();
             board.zones[zone].extend(order);
         } else {
-            self.has_strayed = true;
+            self.has_diverged = true;
         }
     }
 
-    /// The pick that stands for the next choice, and the piece that it must first change places with.
+    /// The pick that stands for the next choice, and the piece that it must first change places
+    /// with.
     pub fn pick(
         &mut self,
         offer: &Offer,
         is_secret: bool,
-        layout: &Layout,
+        layout: &TableLayout,
     ) -> Option<(Pick, Option<u32>)> {
         let pick = match self.expected() {
-            Some(Entry::Chose(chosen))
+            Some(LogEntry::Chose(chosen))
                 if chosen.action.seat() == offer.seat && chosen.is_secret == is_secret =>
             {
                 let is_own = self
-                    .onlooker
+                    .observer
                     .as_ref()
-                    .is_none_or(|onlooker| onlooker.seat == offer.seat);
-                (!is_own || chosen.offered as usize == offer.actions.len())
-                    .then(|| self.find(offer, chosen, layout))
-                    .flatten()
+                    .is_none_or(|observer| observer.seat == offer.seat);
+                // A seat knows how many actions it had itself, but not how many others had.
+                if is_own && chosen.offered as usize != offer.actions.len() {
+                    None
+                } else {
+                    self.find(offer, chosen, layout)
+                }
             }
             _ => None,
         };
-        self.has_strayed |= pick.is_none();
+        self.has_diverged |= pick.is_none();
         pick
     }
 
+    /// If the next entry is a choice that the observer could not see: its mix, and the index there
+    /// of the piece that the deal has go instead of `chosen`.
+    fn hidden_choice(&self, chosen: u32) -> Option<(&Mix, usize)> {
+        let observer = self.observer.as_ref()?;
+        let mixes = &observer.knowledge.mixes;
+        let index = mixes.iter().position(|mix| mix.entry == Some(self.at))?;
+        let mix = &mixes[index];
+        Some((mix, observer.deal.instead_of(index, mix, chosen)))
+    }
+
+    /// Finds a recorded choice among the actions of an offer.
     fn find(
         &mut self,
         offer: &Offer,
         chosen: Chosen,
-        layout: &Layout,
+        layout: &TableLayout,
     ) -> Option<(Pick, Option<u32>)> {
-        let (Named::Seen { .. }, Some((piece, _))) = (chosen.action.option, chosen.piece) else {
+        let (ActionOption::Seen { .. }, Some((piece, _))) = (chosen.action.option, chosen.piece)
+        else {
             let pick = offer.pick(&chosen.action)?;
-            let is_paired = |(piece, _)| {
-                pick.piece
-                    .is_some_and(|other| self.pair(piece, other, layout))
-            };
-            return chosen.piece.is_none_or(is_paired).then_some((pick, None));
+            if let Some((piece, _)) = chosen.piece
+                && !self.pair(piece, pick.piece?, layout)
+            {
+                return None;
+            }
+            return Some((pick, None));
         };
-        let offered = |piece: u32| offer.pick_seen(chosen.action.verb, self.stand_ins[piece]);
-        let mut mixes = self.onlooker.iter().flat_map(|onlooker| {
-            onlooker
-                .knowledge
-                .mixes
-                .iter()
-                .enumerate()
-                .map(|(index, mix)| (index, mix, &onlooker.deal))
-        });
-        let Some((index, mix, deal)) = mixes.find(|(_, mix, _)| mix.entry == Some(self.at)) else {
-            return Some((
-                offered(piece)?,
-                chosen.swapped.map(|other| self.stand_ins[other]),
-            ));
+        let offered = |piece: u32| offer.pick_seen(chosen.action.verb, self.substitutes[piece]);
+        let Some((mix, instead)) = self.hidden_choice(piece) else {
+            let swapped = chosen.swapped.map(|other| self.substitutes[other]);
+            return Some((offered(piece)?, swapped));
         };
-        // The rules may not offer the piece that the deal names. Then the next one that they do offer goes.
-        let (before, after) = mix.pieces.split_at(deal.instead_of(index, mix, piece));
+        // The rules may not offer the piece that the deal names. Then the next one that they do
+        // offer goes.
+        let (before, after) = mix.pieces.split_at(instead);
         let (other, pick) = after
             .iter()
             .chain(before)
@@ -231,9 +246,9 @@ impl Replay {
             chosen.swapped
         } else {
             Some(piece)
-        }
-        .map(|piece| self.stand_ins[piece]);
-        self.stand_ins.swap(piece as usize, other as usize);
+        };
+        let swapped = swapped.map(|piece| self.substitutes[piece]);
+        self.substitutes.swap(piece as usize, other as usize);
         Some((pick, swapped))
     }
 }

@@ -1,4 +1,8 @@
 //! Runs a script from one step of its game to the next.
+//!
+//! Each game has a coroutine, in which `setup` and then each `turn` runs. It yields when a player
+//! is asked, and is resumed with the answer. A turn that asks nothing ends in a pause, so that
+//! every turn has a step. Many games share one VM: the one that runs is swapped into the `World`.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -6,29 +10,42 @@ use std::rc::Rc;
 use super::Table;
 use super::board::Board;
 use super::choices::{push_answer, push_option};
-use super::handles::guard;
-use super::imagine::Search;
+use super::determinize::Sampler;
+use super::events::EventEmitter;
+use super::handles::guard_piece_fields;
 use super::knowledge::Knowledge;
-use super::layout::{Each, Layout};
+use super::layout::{IdVec, TableLayout};
 use super::offer::Pick;
-use super::play::{Origin, Play, Snapshot, Step};
-use super::spelling::reworded;
-use super::view::Listener;
+use super::play::{Checkpoint, Phase, Playthrough, Snapshot, TurnThread};
+use super::reword::reword;
 use super::world::{Handle, World};
 use crate::diag::{Findings, Result};
-use crate::rules::sandbox::{Attempt, Cause, Export, Fault, Position, Stack, Value, Vm};
+use crate::rules::sandbox::{Cause, Export, Fault, Position, ScriptResult, Stack, Value, Vm};
 
 /// Between two turns, a log of more bytes than this gives way to a copy of the position.
-const LARGEST_LOG: usize = 4 << 20;
+const MAX_LOG_BYTES: usize = 4 << 20;
 
-/// The memory of games that are gone. Each stays boxed, since it is swapped in and out at every step.
+/// The buffers of finished games, for new ones to reuse. Each stays boxed, since it is swapped in
+/// and out at every step.
 #[allow(clippy::vec_box)]
-type Spares = Rc<RefCell<Vec<Box<Play>>>>;
+type PlayPool = Rc<RefCell<Vec<Box<Playthrough>>>>;
 
-/// What it costs to call a strategy under guard, as `Engine::work` counts.
+// What the engine's own operations add to `Playable::work`.
 const RATING_WORK: u64 = 40;
+const RESTORE_WORK: u64 = 20;
+const RESUME_WORK: u64 = 10;
 
-/// A table script as an engine.
+/// Where a script goes on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Resume {
+    /// At the start of the next turn, or of the setup.
+    NewTurn,
+    /// With the answer to its question.
+    Answer,
+}
+
+/// A table script in one thread's VM.
+// RENAME: TableEngine
 pub struct Runner<'a> {
     pub(super) table: &'a Table,
     pub(super) vm: Rc<Vm>,
@@ -39,21 +56,25 @@ pub struct Runner<'a> {
     strategies: Vec<Export>,
     /// The position before the setup, for each number of players that has been asked for.
     starts: RefCell<Vec<Option<Rc<Snapshot>>>>,
-    spares: Spares,
-    /// How many games have been made, and which of them the handles hold.
-    made: Cell<u64>,
-    shown: Cell<u64>,
+    pool: PlayPool,
+    /// The id of the latest state.
+    last_id: Cell<u64>,
+    /// The id of the state that the handles hold.
+    synced_id: Cell<u64>,
 }
 
+/// A game in progress.
 pub struct State {
-    number: u64,
-    /// The script's half of the position, and that of the play's origin, which is `None` before the setup.
+    id: u64,
+    /// The script's half of the position.
     pub(super) position: Position,
-    pub(super) origin: RefCell<Option<Rc<Position>>>,
-    /// Whatever is worked out on demand is kept in it.
-    pub(super) play: RefCell<Box<Play>>,
-    pub(super) search: RefCell<Option<Search>>,
-    spares: Spares,
+    /// The script's half of the checkpoint. `None` if that lies before the setup.
+    pub(super) checkpoint: RefCell<Option<Rc<Position>>>,
+    /// The engine's half. It is in a cell because it caches what is derived on demand.
+    pub(super) play: RefCell<Box<Playthrough>>,
+    /// What the determinizations of this step have in common.
+    pub(super) sampler: RefCell<Option<Sampler>>,
+    pool: PlayPool,
 }
 
 impl Drop for State {
@@ -62,13 +83,16 @@ impl Drop for State {
             return;
         }
         let mut play = std::mem::take(self.play.get_mut());
-        if let (true, Some((thread, _))) = (std::mem::take(&mut play.is_suspended), play.thread) {
+        // The next game to use these buffers also gets the coroutine.
+        if std::mem::take(&mut play.is_suspended)
+            && let Some(thread) = play.thread
+        {
             self.position.read(|stack, _| {
-                stack.push_slot(thread);
+                stack.push_slot(thread.slot);
                 stack.reset_thread(stack.top());
             });
         }
-        self.spares.borrow_mut().push(play);
+        self.pool.borrow_mut().push(play);
     }
 }
 
@@ -82,12 +106,11 @@ impl<'a> Runner<'a> {
     ) -> Self {
         let world = vm
             .host()
-            .guest
+            .extension
             .get()
-            .and_then(|guest| guest.data.clone().downcast().ok())
+            .and_then(|extension| extension.data.clone().downcast().ok())
             .expect("it was installed");
         let (strategy_names, strategies) = strategies.into_iter().unzip();
-        let (starts, spares, made, shown) = Default::default();
         Runner {
             table,
             vm,
@@ -96,15 +119,15 @@ impl<'a> Runner<'a> {
             turn,
             strategy_names,
             strategies,
-            starts,
-            spares,
-            made,
-            shown,
+            starts: RefCell::default(),
+            pool: PlayPool::default(),
+            last_id: Cell::new(0),
+            synced_id: Cell::new(0),
         }
     }
 
     #[inline]
-    pub(super) fn layout(&self) -> &'a Layout {
+    pub(super) fn layout(&self) -> &'a TableLayout {
         &self.table.layout
     }
 
@@ -112,7 +135,7 @@ impl<'a> Runner<'a> {
     pub(super) fn start(&self, players: usize) -> Result<State> {
         let layout = self.layout();
         let mut starts = self.starts.borrow_mut();
-        starts.resize(layout.most_players + 1, None);
+        starts.resize(layout.max_players + 1, None);
         let snapshot = starts[players].get_or_insert_with(|| {
             let board = Board::new(layout, players);
             Rc::new(Snapshot {
@@ -125,60 +148,55 @@ impl<'a> Runner<'a> {
         self.restore(snapshot, &None, |_| {})
     }
 
-    /// A game that has yet to begin the turn after a snapshot. `deal` may fill in which piece lies in the place of each.
+    /// A game that has yet to begin the turn after a snapshot. `deal` may fill in which piece lies
+    /// in the place of each.
     pub(super) fn restore(
         &self,
         snapshot: &Rc<Snapshot>,
-        origin: &Option<Rc<Position>>,
-        deal: impl FnOnce(&mut Each<u32>),
+        checkpoint: &Option<Rc<Position>>,
+        deal: impl FnOnce(&mut IdVec<u32>),
     ) -> Result<State> {
-        let mut play = self.spares.borrow_mut().pop().unwrap_or_default();
-        play.origin.snapshot = snapshot.clone();
-        play.origin.dealt.clear();
-        deal(&mut play.origin.dealt);
-        let exchange = |number: u32| {
-            let other = play
-                .origin
-                .dealt
-                .get(number as usize)
-                .filter(|other| **other != number);
-            other.map(|other| self.world.slot(Handle::Piece(*other)))
+        let mut play = self.pool.borrow_mut().pop().unwrap_or_default();
+        play.checkpoint.snapshot = snapshot.clone();
+        play.checkpoint.dealt.clear();
+        deal(&mut play.checkpoint.dealt);
+        // The script's references to a piece follow its place. A piece's number is its handle's.
+        let handle_map = |number: u32| {
+            let other = *play.checkpoint.dealt.get(number as usize)?;
+            (other != number).then(|| self.world.slot(Handle::Piece(other)))
         };
-        let position = origin
-            .as_ref()
-            .map_or_else(|| self.vm.start(), |origin| origin.copy_with(&exchange));
-        let position = position.map_err(|fault| self.table.program.explain(*fault, None))?;
+        let position = self.table.program.or_explain(match checkpoint {
+            Some(checkpoint) => checkpoint.copy_with(&handle_map),
+            None => self.vm.start(),
+        })?;
         play.restart();
         play.replay = None;
         self.vm
             .host()
-            .count(20 + (play.board.spots.len() + play.board.zones.len()) as u64 / 2);
-        play.thread.get_or_insert_with(|| {
-            self.vm.enter(|stack| {
+            .count(RESTORE_WORK + (play.board.locations.len() + play.board.zones.len()) as u64 / 2);
+        if play.thread.is_none() {
+            play.thread = Some(self.vm.enter(|stack| {
                 let address = stack.push_thread();
-                (stack.keep(), address)
-            })
-        });
-        self.made.set(self.made.get() + 1);
-        let origin = origin.clone().into();
-        let play = play.into();
-        let spares = self.spares.clone();
+                TurnThread {
+                    slot: stack.pop_to_slot(),
+                    address,
+                }
+            }));
+        }
+        self.last_id.set(self.last_id.get() + 1);
         Ok(State {
-            number: self.made.get(),
+            id: self.last_id.get(),
             position,
-            origin,
-            play,
-            search: None.into(),
-            spares,
+            checkpoint: RefCell::new(checkpoint.clone()),
+            play: RefCell::new(play),
+            sampler: RefCell::new(None),
+            pool: self.pool.clone(),
         })
     }
 
     /// Both halves of the present, which lies between two turns.
     pub(super) fn take_snapshot(&self, state: &State) -> Result<(Rc<Snapshot>, Rc<Position>)> {
-        let position = state
-            .position
-            .copy()
-            .map_err(|fault| self.table.program.explain(*fault, None))?;
+        let position = self.table.program.or_explain(state.position.copy())?;
         let mut play = state.play.borrow_mut();
         let knowledge = (0..play.board.players())
             .map(|seat| play.knowledge(seat, self.layout()).clone())
@@ -192,71 +210,87 @@ impl<'a> Runner<'a> {
         ))
     }
 
-    /// Runs up to the next step: from the start of a turn if `begins`, or else from the answer to its question.
+    /// Runs up to the next step: a question, a pause or the end of the game.
     pub(super) fn advance(
         &self,
         state: &mut State,
-        mut begins: bool,
-        listener: &mut Listener,
+        mut from: Resume,
+        emitter: &mut EventEmitter,
     ) -> Result<()> {
         loop {
-            if begins
-                && state.play.get_mut().log.size() > LARGEST_LOG
-                && state.play.get_mut().replay.is_none()
-            {
-                listener.catch_up(self, state.play.get_mut());
-                let (snapshot, position) = self.take_snapshot(state)?;
-                state.origin.replace(Some(position));
-                state.play.get_mut().origin = Origin {
-                    snapshot,
-                    ..Origin::default()
-                };
-                state.play.get_mut().forget();
-                listener.told = 0;
-            }
-            if begins {
+            if from == Resume::NewTurn {
+                let play = state.play.get_mut();
+                if play.log.size() > MAX_LOG_BYTES && play.replay.is_none() {
+                    self.truncate_log(state, emitter)?;
+                }
                 state.play.get_mut().begin(self.layout());
             }
-            let is_turn = state.play.get_mut().board.player.is_some();
-            let next = match if is_turn { Some(self.turn) } else { self.setup } {
-                Some(function) => {
-                    let attempt = state.position.enter(|stack| {
-                        self.lend(stack, state, |stack| self.resume(stack, function, begins))
-                    });
-                    attempt.map_err(|fault| {
-                        self.explain(*fault, state, if is_turn { "turn" } else { "setup" })
-                    })?
-                }
-                None => None,
-            };
+            let named_next = self.run_script(state, from)?;
             let play = &mut **state.play.get_mut();
-            if play.step != Step::Running {
+            if play.phase != Phase::Running {
                 return Ok(());
             }
+
+            // The turn, or the setup, has returned.
             let board = &mut play.board;
-            board.next =
-                next.or_else(|| Some(board.left_of(board.player.unwrap_or(board.players() - 1))));
+            let is_turn = board.player.is_some();
+            let last = board.player.unwrap_or(board.players() - 1);
+            board.next = Some(named_next.unwrap_or_else(|| board.left_of(last)));
             board.turns += u32::from(is_turn);
-            let goes_on = play
-                .replay
-                .as_ref()
-                .map_or(!is_turn || play.questions > 0, |replay| {
-                    replay.expected().is_some()
-                });
+            let goes_on = match &play.replay {
+                Some(replay) => replay.expected().is_some(),
+                None => !is_turn || play.questions > 0,
+            };
             if !goes_on {
-                play.step = Step::Pause;
+                play.phase = Phase::Pause;
                 return Ok(());
             }
-            begins = true;
+            from = Resume::NewTurn;
         }
+    }
+
+    /// Between two turns, makes the present the checkpoint, and drops the log.
+    #[cold]
+    fn truncate_log(&self, state: &mut State, emitter: &mut EventEmitter) -> Result<()> {
+        emitter.catch_up(self, state.play.get_mut());
+        let (snapshot, position) = self.take_snapshot(state)?;
+        state.checkpoint.replace(Some(position));
+        let play = state.play.get_mut();
+        play.checkpoint = Checkpoint {
+            snapshot,
+            ..Checkpoint::default()
+        };
+        play.clear_log();
+        emitter.emitted = 0;
+        Ok(())
+    }
+
+    /// Runs `turn`, or `setup` if there is one, until it stops. Returns what `resume` does.
+    #[inline]
+    fn run_script(&self, state: &mut State, from: Resume) -> Result<Option<usize>> {
+        let (function, name) = match (state.play.get_mut().board.player, self.setup) {
+            (Some(_), _) => (self.turn, "turn"),
+            (None, Some(setup)) => (setup, "setup"),
+            (None, None) => return Ok(None),
+        };
+        let result = state.position.enter(|stack| {
+            self.with_game(stack, state, |stack| self.resume(stack, function, from))
+        });
+        result.map_err(|fault| self.explain(*fault, state, name, false))
     }
 
     /// Lets the script's calls work on a game.
     #[inline]
-    fn lend<T>(&self, stack: &mut Stack, state: &State, work: impl FnOnce(&mut Stack) -> T) -> T {
-        match self.shown.replace(state.number) == state.number {
-            true => self.world.show_changes(stack, &mut state.play.borrow_mut()),
-            false => self.world.show_all(stack, &mut state.play.borrow_mut()),
+    fn with_game<T>(
+        &self,
+        stack: &mut Stack,
+        state: &State,
+        work: impl FnOnce(&mut Stack) -> T,
+    ) -> T {
+        if self.synced_id.replace(state.id) == state.id {
+            self.world.sync_changes(stack, &mut state.play.borrow_mut());
+        } else {
+            self.world.sync_all(stack, &mut state.play.borrow_mut());
         }
         self.world.play.swap(&state.play);
         let result = work(stack);
@@ -264,57 +298,64 @@ impl<'a> Runner<'a> {
         result
     }
 
-    /// Runs a turn or the setup until it stops. Returns the seat that it names to go next, if it is over and names one.
+    /// Runs a turn or the setup until it stops. Returns the seat that it names to go next, if it is
+    /// over and names one.
     #[inline]
-    fn resume(&self, stack: &mut Stack, function: Export, begins: bool) -> Attempt<Option<usize>> {
+    fn resume(
+        &self,
+        stack: &mut Stack,
+        function: Export,
+        from: Resume,
+    ) -> ScriptResult<Option<usize>> {
         let world = &*self.world;
         let play = self.world.play.borrow();
-        stack.push_slot(play.thread.expect("`restore` made it").0);
+        stack.push_slot(play.thread.expect("`restore` made it").slot);
         let thread = stack.top();
         let mut spent = play.spent;
-        if begins {
+        if from == Resume::NewTurn {
             stack.push_slot(function.slot);
             world.push(stack, Handle::Game);
-            play.board
-                .player
-                .into_iter()
-                .for_each(|seat| _ = world.push(stack, Handle::Player(seat)));
+            if let Some(seat) = play.board.player {
+                world.push(stack, Handle::Player(seat));
+            }
         } else {
             push_answer(stack, world, &play);
         }
         drop(play);
-        let attempt = stack.run_thread(thread, &mut spent);
+        let result = stack.run_thread(thread, &mut spent);
         let mut play = world.play.borrow_mut();
         play.spent = spent;
-        play.is_suspended = !matches!(attempt, Ok(true));
-        stack.host().count(10 + std::mem::take(&mut play.effort));
-        let refusal = |message: String, hint: &str| {
-            Err(Cause::Refusal(message, hint.into()).at(function.line))
+        play.is_suspended = !matches!(result, Ok(true));
+        stack
+            .host()
+            .count(RESUME_WORK + std::mem::take(&mut play.unpaid_steps));
+        let misuse = |message: String, hint: &str| {
+            Err(Cause::Misuse(message, hint.into()).at(function.line))
         };
-        match attempt {
-            _ if matches!(play.step, Step::Over(_)) => Ok(None),
+        match result {
+            _ if matches!(play.phase, Phase::Over(_)) => Ok(None),
             Err(fault) => {
                 // Memory may have run out while the handles were being rewritten.
                 if matches!(fault.cause, Cause::Memory) {
-                    world.doubt_mirror(stack);
+                    world.resync_zone_lengths(stack);
                 }
                 Err(fault)
             }
-            Ok(false) if play.step == Step::Choice => Ok(None),
-            Ok(false) => refusal(
+            Ok(false) if play.phase == Phase::Choice => Ok(None),
+            Ok(false) => misuse(
                 "the script yields outside a coroutine of its own".into(),
                 "to wait for a player, use `player:choose`",
             ),
             Ok(true) => match (stack.last(), world.handle(stack.last())) {
                 (_, Some(Handle::Player(seat))) => Ok(Some(seat)),
                 // A setup may end with `return game`, or anything else.
-                (value, _) if !value.is_true() || play.board.player.is_none() => Ok(None),
+                (value, _) if !value.is_truthy() || play.board.player.is_none() => Ok(None),
                 (value, _) => {
                     let message = format!(
                         "`turn` returned {}, which is not a player",
-                        world.described(value)
+                        world.describe(value)
                     );
-                    refusal(
+                    misuse(
                         message,
                         "return who goes next, such as `player` or `game.players[1]`, or nothing",
                     )
@@ -323,60 +364,52 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// What one of the script's strategies makes of a pick.
+    /// How one of the script's strategies rates a pick.
     pub(super) fn rate_pick(&self, strategy: usize, state: &State, pick: Pick) -> Result<f64> {
-        let world = &*self.world;
-        let function = self.strategies[strategy];
-        let rate = |stack: &mut Stack| {
-            let play = world.play.borrow();
-            let offer = play.question.current();
-            world.strategist.set(Some(offer.seat));
-            stack.push_slot(function.slot);
-            world.push(stack, Handle::Game);
-            world.push(stack, Handle::Player(offer.seat));
-            stack.push_slot(world.words.slot(offer.actions[pick.action].verb));
-            push_option(stack, world, offer, pick, false);
-            drop(play);
-            let attempt = stack.run(4);
-            world.strategist.set(None);
-            stack.host().count(RATING_WORK);
-            attempt.and_then(|()| match stack.last() {
-                Value::Number(rating) if !rating.is_nan() => Ok(rating),
-                other => {
-                    let name = &self.strategy_names[strategy];
-                    let message =
-                        format!("the strategy `{name}` returned {}", world.described(other));
-                    Err(Cause::Refusal(message, "return a number for every action".into()).at(None))
-                }
+        let result = state.position.enter_frozen(|stack| {
+            guard_piece_fields(stack, &self.world);
+            self.with_game(stack, state, |stack| {
+                self.call_strategy(stack, strategy, pick)
             })
-        };
-        let attempt = state.position.enter_frozen(|stack| {
-            guard(stack, world);
-            self.lend(stack, state, rate)
         });
-        attempt.map_err(|fault| {
-            let fault = Fault {
-                line: fault.line.or(function.line),
-                cause: fault.cause,
-            };
-            let finding = self
-                .table
-                .program
-                .explain(fault, Some(&self.strategy_names[strategy]));
-            state
-                .position
-                .with_printed(reworded(finding, self.layout(), true))
-                .into()
+        result.map_err(|mut fault| {
+            fault.line = fault.line.or(self.strategies[strategy].line);
+            self.explain(*fault, state, &self.strategy_names[strategy], true)
         })
     }
 
+    #[inline]
+    fn call_strategy(&self, stack: &mut Stack, strategy: usize, pick: Pick) -> ScriptResult<f64> {
+        let world = &*self.world;
+        let play = world.play.borrow();
+        let offer = play.question.current();
+        world.strategy_seat.set(Some(offer.seat));
+        stack.push_slot(self.strategies[strategy].slot);
+        world.push(stack, Handle::Game);
+        world.push(stack, Handle::Player(offer.seat));
+        stack.push_slot(world.words.slot(offer.actions[pick.action].verb));
+        push_option(stack, world, offer, pick, false);
+        drop(play);
+
+        let result = stack.run(4);
+        world.strategy_seat.set(None);
+        stack.host().count(RATING_WORK);
+        result?;
+        match stack.last() {
+            Value::Number(rating) if !rating.is_nan() => Ok(rating),
+            other => {
+                let name = &self.strategy_names[strategy];
+                let message = format!("the strategy `{name}` returned {}", world.describe(other));
+                Err(Cause::Misuse(message, "return a number for every action".into()).at(None))
+            }
+        }
+    }
+
     #[cold]
-    fn explain(&self, fault: Fault, state: &State, function: &str) -> Findings {
-        let finding = reworded(
-            self.table.program.explain(fault, Some(function)),
-            self.layout(),
-            false,
-        );
+    fn explain(&self, fault: Fault, state: &State, function: &str, is_strategy: bool) -> Findings {
+        let program = &self.table.program;
+        let finding = program.explain(fault, Some(function));
+        let finding = reword(finding, program, self.layout(), is_strategy);
         state.position.with_printed(finding).into()
     }
 }

@@ -1,23 +1,27 @@
-//! What the calls of a table script work on.
+//! The state that a table script's native calls share, and the upkeep of its handles.
 //!
-//! The script's `game`, players, zones and pieces are *handles*: frozen tables, made once for all games. Whatever is
-//! read most lies in them as plain keys, so that Luau needs no help to read it: a piece's fields, a player's zones, a
-//! zone's pieces. The engine rewrites them when a call changes something, or another game is to be run.
+//! The script's `game`, players, zones and pieces are *handles*: frozen tables, made once for all
+//! games. Whatever is read most lies in them as plain keys, so that Luau needs no call to read it:
+//! a piece's fields, a player's zones, a zone's pieces. They are thus a cache of one game, which
+//! the `sync_` functions rewrite when a call changes something, or another game is to be run.
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::sync::Arc;
 
-use super::layout::{Each, Layout};
-use super::offer::Gatherer;
-use super::play::{Play, Step};
-use super::spelling::Spelling;
-use super::words::Words;
+use rustc_hash::FxHashMap;
+
+use super::interner::Interner;
+use super::layout::{IdVec, TableLayout};
+use super::offer::OfferBuilder;
+use super::play::{Phase, Playthrough};
+use super::spelling::SpellChecker;
 use crate::rules::Seats;
-use crate::rules::sandbox::{Index, QuickMap, STATE, Slot, Stack, Type, Value};
+use crate::rules::sandbox::{STATE, Slot, Stack, StackIndex, Type, Value};
 
 /// A turn's log may take this many bytes.
-const LARGEST_TURN: usize = 16 << 20;
+const MAX_TURN_BYTES: usize = 16 << 20;
 
+/// What a handle stands for.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Eq, Ord, Hash)]
 pub enum Handle {
     Game,
@@ -30,9 +34,10 @@ pub enum Handle {
 
 /// What is known in advance about a key that a script may use.
 #[derive(Clone)]
-pub struct Name {
+pub struct KeyInfo {
     pub text: Arc<str>,
-    pub meaning: Meaning,
+    pub built_in: BuiltInKey,
+    /// Whether the rows of some component have a field of this name.
     pub is_column: bool,
     /// Whether the script sets it somewhere.
     pub is_set: bool,
@@ -40,7 +45,7 @@ pub struct Name {
 
 /// The keys that the engine answers for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Meaning {
+pub enum BuiltInKey {
     Score,
     Out,
     Zone,
@@ -48,58 +53,62 @@ pub enum Meaning {
     Other,
 }
 
-/// What the handles hold.
+/// What the handles hold at present, so that only differences are rewritten.
 #[derive(Default)]
-pub struct Mirror {
-    lengths: Each<usize>,
+pub struct HandleCache {
+    /// How many pieces each zone's handle lists.
+    lengths: IdVec<usize>,
+    /// The number of players, and those who are out.
     seating: (usize, Seats),
-    /// Those whose metatables lead to some game's notes.
+    /// The owners whose metatables lead straight to some game's notes.
     links: Vec<Handle>,
 }
 
 pub struct World {
-    pub layout: Arc<Layout>,
-    pub spelling: Arc<Spelling>,
-    /// The slot of handle 0. The pieces come first, then the zones, the players, the groups and the game.
+    pub layout: Arc<TableLayout>,
+    pub spelling: Arc<SpellChecker>,
+    /// The slot of handle 0. The pieces come first, then the zones, the players, the groups and the
+    /// game.
     pub first_handle: Slot,
     /// The slot of the fields of kind 0.
     pub first_kind: Slot,
     /// The first slot of those of `metatables`.
     pub first_metatable: Slot,
     /// By their addresses.
-    pub handles: QuickMap<usize, Handle>,
+    pub handles: FxHashMap<usize, Handle>,
     /// `game.players`.
     pub players: Slot,
     /// By the addresses of their strings, which are kept alive.
-    pub names: QuickMap<usize, Name>,
-    pub words: Words,
-    pub gatherer: RefCell<Gatherer>,
+    pub names: FxHashMap<usize, KeyInfo>,
+    pub words: Interner,
+    pub builder: RefCell<OfferBuilder>,
     /// The game whose script is running.
-    pub play: RefCell<Box<Play>>,
+    pub play: RefCell<Box<Playthrough>>,
     /// The seat whose strategy is running, if one is.
-    pub strategist: Cell<Option<usize>>,
+    pub strategy_seat: Cell<Option<usize>>,
     /// Whether pieces have lost their plain keys, so that every read of a field can be watched.
     pub is_guarded: Cell<bool>,
-    pub mirror: RefCell<Mirror>,
+    pub cache: RefCell<HandleCache>,
 }
 
 impl World {
     /// `None` while the script's top level runs.
     #[inline]
-    pub fn of<'m>(stack: &Stack<'m>) -> Option<&'m World> {
-        stack.host().guest.get()?.data.downcast_ref()
+    pub fn try_current<'m>(stack: &Stack<'m>) -> Option<&'m World> {
+        stack.host().extension.get()?.data.downcast_ref()
     }
 
     /// For a native that only a handle leads to.
     #[inline]
-    pub fn around<'m>(stack: &Stack<'m>) -> &'m World {
-        World::of(stack).expect("handles are made after the top level has run")
+    pub fn current<'m>(stack: &Stack<'m>) -> &'m World {
+        World::try_current(stack).expect("handles are made after the top level has run")
     }
 
-    pub fn handle_count(layout: &Layout) -> usize {
-        layout.pieces.len() + layout.zones.len() + layout.most_players + layout.groups.len() + 1
+    pub fn handle_count(layout: &TableLayout) -> usize {
+        layout.pieces.len() + layout.zones.len() + layout.max_players + layout.groups.len() + 1
     }
 
+    /// A handle's place among all handles, which is also its place in the order of keys.
     #[inline]
     pub fn number(&self, handle: Handle) -> u32 {
         let layout = &*self.layout;
@@ -109,7 +118,7 @@ impl World {
             Handle::Piece(piece) => piece,
             Handle::Zone(zone) => zones + zone,
             Handle::Player(seat) => players + seat as u32,
-            Handle::List(group) => players + layout.most_players as u32 + group,
+            Handle::List(group) => players + layout.max_players as u32 + group,
             Handle::Game => World::handle_count(layout) as u32 - 1,
         }
     }
@@ -125,9 +134,19 @@ impl World {
     }
 
     #[inline]
-    pub fn push(&self, stack: &mut Stack, handle: Handle) -> Index {
+    pub fn push(&self, stack: &mut Stack, handle: Handle) -> StackIndex {
         stack.push_slot(self.slot(handle));
         stack.top()
+    }
+
+    #[inline]
+    pub fn push_or_nil(&self, stack: &mut Stack, handle: Option<Handle>) {
+        match handle {
+            Some(handle) => {
+                self.push(stack, handle);
+            }
+            None => stack.push_nil(),
+        }
     }
 
     /// The handle that a value is.
@@ -137,38 +156,40 @@ impl World {
     }
 
     #[inline]
-    pub fn handle_at(&self, stack: &Stack, index: Index) -> Option<Handle> {
+    pub fn handle_at(&self, stack: &Stack, index: StackIndex) -> Option<Handle> {
         self.handles.get(&stack.address(index)).copied()
     }
 
     #[inline]
-    pub fn name(&self, key: Value) -> Option<&Name> {
-        self.names.get(&key.text_address()?)
+    pub fn name(&self, key: Value) -> Option<&KeyInfo> {
+        self.names.get(&key.string_address()?)
     }
 
-    /// For a message, as in "it was given a player". It names no piece, which its reader may not know.
-    pub fn described(&self, value: Value) -> String {
+    /// For a message, as in "it was given a player". It names no piece, which its reader may not
+    /// know.
+    pub fn describe(&self, value: Value) -> String {
         match self.handle(value) {
             Some(Handle::Game) => "the game".into(),
             Some(Handle::Player(_)) => "a player".into(),
             Some(Handle::Zone(_)) => "a zone".into(),
             Some(Handle::Piece(_)) => "a piece".into(),
             Some(Handle::List(_)) => "a list of zones".into(),
-            None => value.described(),
+            None => value.describe(),
         }
     }
 
-    /// The game, for a call that changes it. `deed` is as in "a strategy cannot move a piece".
+    /// The game, for a call that changes it. It fails in a strategy, and once the game is over.
+    /// `operation` is as in "a strategy cannot move a piece".
     #[inline]
-    pub fn play_to(&self, stack: &mut Stack, deed: &str) -> RefMut<'_, Box<Play>> {
-        if self.strategist.get().is_some() {
-            stack.refuse(
-                format!("a strategy cannot {deed}"),
+    pub fn play_mut(&self, stack: &mut Stack, operation: &str) -> RefMut<'_, Box<Playthrough>> {
+        if self.strategy_seat.get().is_some() {
+            stack.fail_with_hint(
+                format!("a strategy cannot {operation}"),
                 "a strategy changes nothing: let it only read, and return a number",
             );
         }
         let play = self.play.borrow_mut();
-        if play.step != Step::Running {
+        if play.phase != Phase::Running {
             stack.halt();
         }
         play
@@ -176,26 +197,28 @@ impl World {
 
     /// Ends a call that changed the game: the script pays for it, and sees what it did.
     #[inline]
-    pub fn settle(&self, stack: &mut Stack, play: &mut Play) {
-        self.show_changes(stack, play);
+    pub fn commit(&self, stack: &mut Stack, play: &mut Playthrough) {
+        self.sync_changes(stack, play);
         self.charge(stack, play);
     }
 
+    /// Charges the script for the engine's work, and limits the log of one turn.
     #[inline]
-    pub fn charge(&self, stack: &mut Stack, play: &mut Play) {
-        stack.charge(std::mem::take(&mut play.effort));
-        if play.log.size() - play.turn_start.1 > LARGEST_TURN {
-            stack.exceed(
+    pub fn charge(&self, stack: &mut Stack, play: &mut Playthrough) {
+        stack.charge(std::mem::take(&mut play.unpaid_steps));
+        if play.log.size() - play.turn_start.log_size > MAX_TURN_BYTES {
+            stack.fail_limit(
                 "too much happens in one turn",
                 "look for a loop that never ends",
             );
         }
     }
 
+    /// Rewrites the handles of the zones that have changed.
     #[inline]
-    pub fn show_changes(&self, stack: &mut Stack, play: &mut Play) {
+    pub fn sync_changes(&self, stack: &mut Stack, play: &mut Playthrough) {
         while let Some(change) = play.changed.pop() {
-            self.show_zone(
+            self.sync_zone(
                 stack,
                 change.zone,
                 &play.board.zones[change.zone],
@@ -205,16 +228,16 @@ impl World {
     }
 
     /// Makes the handles hold another game.
-    pub fn show_all(&self, stack: &mut Stack, play: &mut Play) {
+    pub fn sync_all(&self, stack: &mut Stack, play: &mut Playthrough) {
         play.changed.clear();
-        self.mirror
+        self.cache
             .borrow_mut()
             .lengths
             .resize(self.layout.zones.len(), 0);
         for (zone, pieces) in (0..).zip(play.board.zones.iter()) {
-            self.show_zone(stack, zone, pieces, 0);
+            self.sync_zone(stack, zone, pieces, 0);
         }
-        self.show_seating(stack, play);
+        self.sync_seating(stack, play);
         for owner in (0..play.board.players())
             .map(Handle::Player)
             .chain([Handle::Game])
@@ -223,10 +246,11 @@ impl World {
         }
     }
 
-    /// Finds out again how far each zone's handle is filled.
+    /// Repairs the cache after a rewrite was cut short, by measuring and freezing each zone's
+    /// handle.
     #[cold]
-    pub fn doubt_mirror(&self, stack: &mut Stack) {
-        for (zone, length) in (0..).zip(self.mirror.borrow_mut().lengths.iter_mut()) {
+    pub fn resync_zone_lengths(&self, stack: &mut Stack) {
+        for (zone, length) in (0..).zip(self.cache.borrow_mut().lengths.iter_mut()) {
             let list = self.push(stack, Handle::Zone(zone));
             *length = stack
                 .entries(list, 0)
@@ -237,15 +261,16 @@ impl World {
         }
     }
 
+    /// Rewrites a zone's handle from an index up.
     #[inline]
-    fn show_zone(&self, stack: &mut Stack, zone: u32, pieces: &[u32], from: usize) {
-        let old = std::mem::replace(&mut self.mirror.borrow_mut().lengths[zone], pieces.len());
+    fn sync_zone(&self, stack: &mut Stack, zone: u32, pieces: &[u32], from: usize) {
+        let old = std::mem::replace(&mut self.cache.borrow_mut().lengths[zone], pieces.len());
         let kept = from.min(old).min(pieces.len());
         if kept < old.max(pieces.len()) {
             let slots = pieces[kept..]
                 .iter()
                 .map(|piece| Slot(self.first_handle.0 + *piece as i32));
-            stack.rewrite(self.slot(Handle::Zone(zone)), kept, slots, old);
+            stack.rewrite_list(self.slot(Handle::Zone(zone)), kept, slots, old);
         }
     }
 
@@ -259,19 +284,22 @@ impl World {
         Some([0, 1].map(|which| Slot(self.first_metatable.0 + 2 * index + which)))
     }
 
-    /// Lets Luau read and change the notes that the game or a player has in the running game, with no call to us.
+    /// Lets Luau read and change the notes that the game or a player has in the running game, with
+    /// no call to us.
     pub fn link_notes(&self, stack: &mut Stack, owner: Handle) {
         let Some([own, of_notes]) = self.metatables(owner) else {
             return;
         };
         let top = stack.top();
-        let links = &mut self.mirror.borrow_mut().links;
+        let links = &mut self.cache.borrow_mut().links;
         stack.push_slot(STATE);
         self.push(stack, owner);
-        let has_notes = stack.look_up(top + 1) == Type::Table;
+        let has_notes = stack.raw_get(top + 1) == Type::Table;
         if has_notes || links.contains(&owner) {
             links.retain(|other| *other != owner);
-            links.extend(has_notes.then_some(owner));
+            if has_notes {
+                links.push(owner);
+            }
             stack.push_slot(own);
             stack.push_slot(of_notes);
             for name in ["__index", "__newindex"] {
@@ -287,30 +315,30 @@ impl World {
     }
 
     /// Brings `game.players`, `left` and `right` up to date.
-    pub fn show_seating(&self, stack: &mut Stack, play: &Play) {
+    pub fn sync_seating(&self, stack: &mut Stack, play: &Playthrough) {
         let board = &play.board;
         let players = play.board.players();
-        if self.mirror.borrow().seating == (players, board.out) {
+        if self.cache.borrow().seating == (players, board.out) {
             return;
         }
         // Should this run out of memory half way, it is done again for the next game.
-        self.mirror.borrow_mut().seating = Default::default();
+        self.cache.borrow_mut().seating = (0, Seats::NONE);
         let seated = (0..players).map(|seat| self.slot(Handle::Player(seat)));
-        stack.rewrite(self.players, 0, seated, self.layout.most_players);
+        stack.rewrite_list(self.players, 0, seated, self.layout.max_players);
         for seat in 0..players {
             for (name, other) in [
                 ("left", board.left_of(seat)),
                 ("right", board.right_of(seat)),
             ] {
                 let player = self.push(stack, Handle::Player(seat));
-                stack.push_text(name);
+                stack.push_string(name);
                 self.push(stack, Handle::Player(other));
                 stack.set_frozen(player, false);
-                stack.set(player);
+                stack.raw_set(player);
                 stack.set_frozen(player, true);
                 stack.pop(1);
             }
         }
-        self.mirror.borrow_mut().seating = (players, board.out);
+        self.cache.borrow_mut().seating = (players, board.out);
     }
 }

@@ -4,40 +4,47 @@ use std::ffi::{CStr, c_int};
 
 use mlua::ffi::*;
 
-use super::{ERROR_HANDLER, Index, Stack, Type, Value};
+use super::{ERROR_HANDLER, Stack, StackIndex, Type, Value};
 
 /// Luau trusts its bytecode, so only its compiler makes any.
 pub struct Bytecode(Vec<u8>);
 
 impl Bytecode {
-    /// With `has_lines`, errors have their lines and a function knows the names of the outer locals that it uses.
-    pub fn compile(text: &str, has_lines: bool) -> Result<Bytecode, String> {
-        let compiler = mlua::chunk::Compiler::new().set_optimization_level(2);
-        let compiler = compiler.set_debug_level(if has_lines { 2 } else { 0 });
-        // Luau would put its own in their place.
-        let compiler = compiler
-            .add_disabled_builtin("vector.create")
-            .add_disabled_builtin("rawget");
-        compiler
-            .compile(text)
-            .map(Bytecode)
-            .map_err(|error| match error {
-                mlua::Error::SyntaxError { message, .. } => message,
-                other => other.to_string(),
-            })
+    /// With `has_debug_info`, errors have their lines and a function knows the names of the outer
+    /// locals that it uses.
+    pub fn compile(text: &str, has_debug_info: bool) -> Result<Bytecode, String> {
+        // Luau would compile a call of these into its own fast path, past the sandbox's.
+        let disabled_builtins = [
+            c"vector.create".as_ptr(),
+            c"rawget".as_ptr(),
+            std::ptr::null(),
+        ];
+        let mut options = lua_CompileOptions::default();
+        options.optimizationLevel = 2;
+        options.debugLevel = if has_debug_info { 2 } else { 0 };
+        options.disabledBuiltins = disabled_builtins.as_ptr();
+        // SAFETY: the options' only pointer is to a list of C strings that ends in null, and
+        // outlives the call.
+        let output = unsafe { luau_compile(text.as_bytes(), options) };
+        // An error comes as version 0, followed by its message.
+        match output.strip_prefix(b"\0:") {
+            Some(message) => Err(String::from_utf8_lossy(message).into()),
+            None => Ok(Bytecode(output)),
+        }
     }
 }
 
 /// How a `Native` ends.
-pub enum Reply {
+pub enum NativeReturn {
     /// It returns this many values from the top of its stack.
-    Values(Index),
+    Values(StackIndex),
     /// It suspends its thread, and returns what that is resumed with.
     Yield,
 }
 
+/// A function as a type, so that each gets a C entry point of its own. `native!` implements it.
 pub trait Callback {
-    fn call(stack: &mut Stack) -> Reply;
+    fn call(stack: &mut Stack) -> NativeReturn;
 }
 
 /// A Rust function that a script can call. Its stack starts with the arguments.
@@ -47,28 +54,31 @@ pub struct Native(lua_CFunction);
 impl Native {
     pub const fn of<C: Callback>() -> Native {
         unsafe extern "C-unwind" fn call<C: Callback>(lua: *mut lua_State) -> c_int {
-            // SAFETY: Luau passes its running thread, and every other `Stack` is waiting in a call that borrows it.
+            // SAFETY: Luau passes its running thread, and every other `Stack` is waiting in a call
+            // that borrows it.
             let mut stack = unsafe { Stack::new(lua, true) };
             match C::call(&mut stack) {
-                Reply::Values(count) => {
+                NativeReturn::Values(count) => {
                     assert!(count >= 0 && count <= stack.top, "not on the stack");
                     count
                 }
                 // SAFETY: its result is returned at once, as Luau asks.
-                Reply::Yield => unsafe { lua_yield(lua, 0) },
+                NativeReturn::Yield => unsafe { lua_yield(lua, 0) },
             }
         }
         Native(call::<C>)
     }
 }
 
-/// The `Native` of a `fn(&mut Stack) -> Reply`.
+/// The `Native` of a `fn(&mut Stack) -> NativeReturn`.
 macro_rules! native {
     ($function:expr) => {{
         struct Function;
         impl $crate::rules::sandbox::Callback for Function {
             #[inline]
-            fn call(stack: &mut $crate::rules::sandbox::Stack) -> $crate::rules::sandbox::Reply {
+            fn call(
+                stack: &mut $crate::rules::sandbox::Stack,
+            ) -> $crate::rules::sandbox::NativeReturn {
                 $function(stack)
             }
         }
@@ -94,13 +104,14 @@ unsafe fn line_in(lua: *mut lua_State) -> Option<usize> {
     // SAFETY: zeros are a valid `lua_Debug`, and asking for a line pushes nothing.
     unsafe {
         let mut frame: lua_Debug = std::mem::zeroed();
-        let line_at = |level| {
-            (lua_getinfo(lua, level, c"l".as_ptr(), &mut frame) != 0).then_some(frame.currentline)
-        };
-        (0..)
-            .map_while(line_at)
-            .find(|line| *line > 0)
-            .map(|line| line as usize)
+        let mut level = 0;
+        while lua_getinfo(lua, level, c"l".as_ptr(), &mut frame) != 0 {
+            if frame.currentline > 0 {
+                return Some(frame.currentline as usize);
+            }
+            level += 1;
+        }
+        None
     }
 }
 
@@ -121,17 +132,17 @@ impl Stack<'_> {
         status == LUA_OK
     }
 
-    /// Replaces the top `own` values with a function that has them for `push_own`.
-    pub fn push_native(&mut self, native: Native, name: &'static CStr, own: u8) {
-        assert!(Index::from(own) <= self.top, "not on the stack");
+    /// Replaces the top `captured` values with a function that has them as its upvalues.
+    pub fn push_native(&mut self, native: Native, name: &'static CStr, captured: u8) {
+        assert!(StackIndex::from(captured) <= self.top, "not on the stack");
         // SAFETY: the values are there, and a `Native` is sound with any.
-        unsafe { lua_pushcclosured(self.lua, native.0, name.as_ptr(), own.into()) };
-        self.top += 1 - Index::from(own);
+        unsafe { lua_pushcclosured(self.lua, native.0, name.as_ptr(), captured.into()) };
+        self.top += 1 - StackIndex::from(captured);
     }
 
-    /// Pushes one of the running native's own values, from 1.
+    /// Pushes one of the running native's upvalues, from 1.
     #[inline]
-    pub fn push_own(&mut self, number: u8) {
+    pub fn push_captured(&mut self, number: u8) {
         assert!(self.is_native && number > 0, "no such value");
         // SAFETY: a native is running, and a number past its last value gives nil.
         unsafe { lua_pushvalue(self.lua, lua_upvalueindex(number.into())) };
@@ -139,40 +150,53 @@ impl Stack<'_> {
     }
 
     /// Pushes a function's upvalue, from 1, and returns its name. A built-in function's have none.
-    pub fn push_upvalue(&mut self, function: Index, number: u8) -> Option<&[u8]> {
-        // SAFETY: the index is held. A name lives as long as its function, which is on the borrowed stack.
+    pub fn push_upvalue(&mut self, function: StackIndex, number: u8) -> Option<&[u8]> {
+        // SAFETY: the index is held. A name lives as long as its function, which is on the borrowed
+        // stack.
         unsafe {
-            let name = lua_getupvalue(self.lua, self.held(function), number.into());
-            (!name.is_null()).then(|| {
-                self.top += 1;
-                CStr::from_ptr(name).to_bytes()
-            })
+            let name = lua_getupvalue(self.lua, self.checked(function), number.into());
+            if name.is_null() {
+                return None;
+            }
+            self.top += 1;
+            Some(CStr::from_ptr(name).to_bytes())
         }
     }
 
-    /// Pops a value into a function's upvalue. A built-in function takes only a count or a table in place of another.
-    pub fn set_upvalue(&mut self, function: Index, number: u8) {
-        let value = self.held(self.top);
+    /// Pops a value into a function's upvalue. A built-in function takes only a count or a table in
+    /// place of another.
+    pub fn set_upvalue(&mut self, function: StackIndex, number: u8) {
+        let value = self.checked(self.top);
         // SAFETY: the index is held.
-        let is_built_in = unsafe { lua_iscfunction(self.lua, self.held(function)) } != 0;
-        let fits = !is_built_in
-            || self.push_upvalue(function, number).is_some()
-                && match (self.get(value), self.type_of(value + 1)) {
-                    (Value::Number(count), Type::Number) => (0.0..1e9).contains(&count),
-                    (new, old) => {
-                        matches!((new, old), (Value::Object(Type::Table, _), Type::Table))
-                    }
-                };
+        let is_built_in = unsafe { lua_iscfunction(self.lua, self.checked(function)) } != 0;
+        let fits = !is_built_in || self.fits_built_in_upvalue(function, number);
         self.set_top(value);
         if fits {
-            // SAFETY: there is a value to pop, and the function can use it. `set_top` counts the values afresh.
+            // SAFETY: there is a value to pop, and the function can use it. `set_top` counts the
+            // values afresh.
             unsafe { lua_setupvalue(self.lua, function, number.into()) };
         }
         self.set_top(value - 1);
     }
 
-    /// Replaces a function and its arguments with all its results. Only a native may, since an error passes through.
-    pub fn call(&mut self, arguments: Index) {
+    /// Whether the value on top can replace a C function's upvalue, whose type that trusts. It may
+    /// leave the old value on the stack.
+    fn fits_built_in_upvalue(&mut self, function: StackIndex, number: u8) -> bool {
+        const MAX_COUNT: f64 = 1e9;
+        let value = self.top;
+        if self.push_upvalue(function, number).is_none() {
+            return false;
+        }
+        match (self.get(value), self.type_of(value + 1)) {
+            (Value::Number(count), Type::Number) => (0.0..MAX_COUNT).contains(&count),
+            (Value::Object(Type::Table, _), Type::Table) => true,
+            _ => false,
+        }
+    }
+
+    /// Replaces a function and its arguments with all its results. Only a native may, since an
+    /// error passes through.
+    pub fn call(&mut self, arguments: StackIndex) {
         assert!(
             self.is_native && (0..self.top).contains(&arguments),
             "not on the stack"
@@ -186,7 +210,7 @@ impl Stack<'_> {
 
     /// Replaces a function and its arguments with its first result, or else with its error.
     #[inline]
-    pub fn protected_call(&mut self, arguments: Index) -> bool {
+    pub fn protected_call(&mut self, arguments: StackIndex) -> bool {
         assert!(
             !self.is_native && (0..self.top - ERROR_HANDLER).contains(&arguments),
             "not on the stack"
@@ -201,25 +225,25 @@ impl Stack<'_> {
 
     /// Raises the value on top as an error.
     pub fn raise(&mut self) -> ! {
-        self.held(self.top);
+        self.checked(self.top);
         // SAFETY: there is a value, and this stack's frame is left for good.
         unsafe { lua_error(self.lua) }
     }
 
     /// An argument as a number, or else Luau's usual error.
     #[inline]
-    pub fn number_argument(&mut self, index: Index) -> f64 {
+    pub fn number_argument(&mut self, index: StackIndex) -> f64 {
         self.set_top(self.top.max(index));
         // SAFETY: the index is held.
-        unsafe { luaL_checknumber(self.lua, self.held(index)) }
+        unsafe { luaL_checknumber(self.lua, self.checked(index)) }
     }
 
     /// Raises Luau's usual error unless the argument is a table.
     #[inline]
-    pub fn require_table(&mut self, index: Index) {
+    pub fn require_table(&mut self, index: StackIndex) {
         self.set_top(self.top.max(index));
         // SAFETY: the index is held.
-        unsafe { luaL_checktype(self.lua, self.held(index), LUA_TTABLE) };
+        unsafe { luaL_checktype(self.lua, self.checked(index), LUA_TTABLE) };
     }
 
     /// The innermost line of the script that is running.
@@ -229,9 +253,12 @@ impl Stack<'_> {
     }
 
     /// Where a function of the script starts.
-    pub fn first_line(&self, function: Index) -> Option<usize> {
-        (self.type_of(function) == Type::Function).then_some(())?;
-        // SAFETY: zeros are a valid `lua_Debug`, a negative level is a function on the stack, and nothing is pushed.
+    pub fn first_line(&self, function: StackIndex) -> Option<usize> {
+        if self.type_of(function) != Type::Function {
+            return None;
+        }
+        // SAFETY: zeros are a valid `lua_Debug`, a negative level is a function on the stack, and
+        // nothing is pushed.
         unsafe {
             let mut about: lua_Debug = std::mem::zeroed();
             lua_getinfo(self.lua, function - self.top - 1, c"s".as_ptr(), &mut about);
@@ -258,9 +285,9 @@ impl Stack<'_> {
 
     /// A coroutine, which is not running, since only the machine's owner is.
     #[inline]
-    fn idle_thread(&self, index: Index) -> *mut lua_State {
+    fn idle_thread(&self, index: StackIndex) -> *mut lua_State {
         // SAFETY: the index is held, and any other value gives null.
-        let thread = unsafe { lua_tothread(self.lua, self.held(index)) };
+        let thread = unsafe { lua_tothread(self.lua, self.checked(index)) };
         assert!(
             !self.is_native && !thread.is_null() && thread != self.lua,
             "not an idle thread"
@@ -268,13 +295,14 @@ impl Stack<'_> {
         thread
     }
 
-    /// Runs a coroutine with all the values above it, which it pops. To start it, the first of them is a function.
+    /// Runs a coroutine with all the values above it, which it pops. To start it, the first of them
+    /// is a function.
     #[inline]
-    pub fn resume(&mut self, index: Index) -> Resumed {
+    pub fn resume(&mut self, index: StackIndex) -> Resumed {
         let thread = self.idle_thread(index);
         let count = self.top - index;
-        // SAFETY: the thread is idle, `index` keeps it alive, and only values that are there are moved. A thread that
-        // failed holds its error, and its calls as they were.
+        // SAFETY: the thread is idle, `index` keeps it alive, and only values that are there are
+        // moved. A thread that failed holds its error, and its calls as they were.
         unsafe {
             lua_xmove(self.lua, thread, count);
             self.top = index;
@@ -290,7 +318,7 @@ impl Stack<'_> {
                     Resumed::Returned
                 }
                 _ => {
-                    self.host().note_line(line_in(thread));
+                    self.host().record_error_line(line_in(thread));
                     Resumed::Failed
                 }
             };
@@ -301,7 +329,7 @@ impl Stack<'_> {
     }
 
     /// Makes a coroutine as new.
-    pub fn reset_thread(&mut self, index: Index) {
+    pub fn reset_thread(&mut self, index: StackIndex) {
         // SAFETY: the thread is idle.
         unsafe { lua_resetthread(self.idle_thread(index)) };
     }

@@ -1,7 +1,8 @@
 //! The values that one call can reach.
 //!
-//! Every unsafe block in a `Stack`'s methods rests on the same three facts, besides those that it states: the thread is
-//! alive and this is its only usable `Stack`; `top` is how many values the call has; and Luau makes room for a push.
+//! Every unsafe block in a `Stack`'s methods rests on the same three facts, besides those that it
+//! states: the thread is alive and this is its only usable `Stack`; `top` is how many values the
+//! call has; and Luau makes room for a push.
 
 use std::ffi::c_int;
 use std::marker::PhantomData;
@@ -11,18 +12,18 @@ use mlua::ffi::*;
 use crate::rules::sandbox::host::Host;
 
 /// A place on a stack, from 1.
-pub type Index = c_int;
+pub type StackIndex = c_int;
 
-/// A place that keeps a value alive between calls.
+/// An index of Luau's registry, which keeps a value alive between calls.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slot(pub c_int);
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Type {
     Nil,
-    Flag,
+    Boolean,
     Number,
-    Text,
+    String,
     /// Of a kind that no library here makes.
     Other,
     Table,
@@ -35,9 +36,9 @@ impl Type {
     pub(super) fn of(kind: c_int) -> Type {
         match kind {
             LUA_TNIL => Type::Nil,
-            LUA_TBOOLEAN => Type::Flag,
+            LUA_TBOOLEAN => Type::Boolean,
             LUA_TNUMBER => Type::Number,
-            LUA_TSTRING => Type::Text,
+            LUA_TSTRING => Type::String,
             LUA_TTABLE => Type::Table,
             LUA_TFUNCTION => Type::Function,
             LUA_TTHREAD => Type::Thread,
@@ -56,20 +57,21 @@ impl Type {
     }
 }
 
-/// Text borrows the stack, so nothing can be popped or collected while it is held.
+/// A value on a stack. A string borrows the stack, so nothing can be popped or collected while it
+/// is held.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'s> {
     Nil,
-    Flag(bool),
+    Boolean(bool),
     Number(f64),
-    Text(&'s [u8]),
+    String(&'s [u8]),
     /// With its address.
     Object(Type, usize),
 }
 
 pub struct Stack<'m> {
     pub(super) lua: *mut lua_State,
-    pub(super) top: Index,
+    pub(super) top: StackIndex,
     /// Whether a `Native` is running, and not the machine's owner.
     pub(super) is_native: bool,
     host: &'m Host,
@@ -100,27 +102,28 @@ impl<'m> Stack<'m> {
     }
 
     #[inline]
-    pub fn top(&self) -> Index {
+    pub fn top(&self) -> StackIndex {
         self.top
     }
 
     #[inline]
-    fn holds(&self, index: Index) -> bool {
+    fn contains(&self, index: StackIndex) -> bool {
         index > 0 && index <= self.top
     }
 
+    /// Returns the index, and panics unless the stack has a value there.
     #[inline]
     #[track_caller]
-    pub(super) fn held(&self, index: Index) -> Index {
-        assert!(self.holds(index), "not on the stack");
+    pub(super) fn checked(&self, index: StackIndex) -> StackIndex {
+        assert!(self.contains(index), "not on the stack");
         index
     }
 
     /// `Nil` past the top.
     #[inline]
-    pub fn type_of(&self, index: Index) -> Type {
-        // SAFETY: the index is held.
-        if self.holds(index) {
+    pub fn type_of(&self, index: StackIndex) -> Type {
+        if self.contains(index) {
+            // SAFETY: the index is held.
             Type::of(unsafe { lua_type(self.lua, index) })
         } else {
             Type::Nil
@@ -129,16 +132,18 @@ impl<'m> Stack<'m> {
 
     /// `Nil` past the top.
     #[inline]
-    pub fn get(&self, index: Index) -> Value<'_> {
-        // SAFETY: unless the type is `Nil`, the index is held, and it keeps a string alive while `self` is borrowed.
+    pub fn get(&self, index: StackIndex) -> Value<'_> {
+        // SAFETY: unless the type is `Nil`, the index is held, and it keeps a string alive while
+        // `self` is borrowed.
         unsafe { self.value(index, self.type_of(index)) }
     }
 
-    /// An object's address, at less cost than by `get`. No other value gives the address of an object that is alive.
+    /// An object's address, at less cost than by `get`. No other value gives the address of an
+    /// object that is alive.
     #[inline]
-    pub fn address(&self, index: Index) -> usize {
-        // SAFETY: the index is held.
-        if self.holds(index) {
+    pub fn address(&self, index: StackIndex) -> usize {
+        if self.contains(index) {
+            // SAFETY: the index is held.
             unsafe { lua_topointer(self.lua, index) }.addr()
         } else {
             0
@@ -146,19 +151,20 @@ impl<'m> Stack<'m> {
     }
 
     /// # Safety
-    /// Unless `kind` is `Nil`, a value of that type is at `index`. A string must live while `self` is borrowed.
+    /// Unless `kind` is `Nil`, a value of that type is at `index`. A string must live while `self`
+    /// is borrowed.
     #[inline]
-    pub(super) unsafe fn value(&self, index: Index, kind: Type) -> Value<'_> {
+    pub(super) unsafe fn value(&self, index: StackIndex, kind: Type) -> Value<'_> {
         // SAFETY: each call reads a value of the type that it is for, and converts nothing.
         unsafe {
             match kind {
                 Type::Nil => Value::Nil,
-                Type::Flag => Value::Flag(lua_toboolean(self.lua, index) != 0),
+                Type::Boolean => Value::Boolean(lua_toboolean(self.lua, index) != 0),
                 Type::Number => Value::Number(lua_tonumber(self.lua, index)),
-                Type::Text => {
+                Type::String => {
                     let mut length = 0;
                     let start = lua_tolstring(self.lua, index, &mut length);
-                    Value::Text(std::slice::from_raw_parts(start.cast(), length))
+                    Value::String(std::slice::from_raw_parts(start.cast(), length))
                 }
                 _ => Value::Object(kind, lua_topointer(self.lua, index).addr()),
             }
@@ -167,7 +173,7 @@ impl<'m> Stack<'m> {
 
     /// Pops values, or adds nils.
     #[inline]
-    pub fn set_top(&mut self, top: Index) {
+    pub fn set_top(&mut self, top: StackIndex) {
         assert!(top >= 0, "not on the stack");
         // SAFETY: the index is not negative.
         unsafe { lua_settop(self.lua, top) };
@@ -175,12 +181,12 @@ impl<'m> Stack<'m> {
     }
 
     #[inline]
-    pub fn pop(&mut self, count: Index) {
+    pub fn pop(&mut self, count: StackIndex) {
         self.set_top(self.top - count);
     }
 
     /// Whether this many more values fit.
-    pub fn has_room_for(&mut self, count: u16) -> bool {
+    pub fn reserve(&mut self, count: u16) -> bool {
         // SAFETY: the count is not negative.
         unsafe { lua_checkstack(self.lua, count.into()) != 0 }
     }
@@ -191,7 +197,7 @@ impl<'m> Stack<'m> {
     }
 
     #[inline]
-    pub fn push_flag(&mut self, flag: bool) {
+    pub fn push_boolean(&mut self, flag: bool) {
         // SAFETY: it only pushes.
         unsafe { lua_pushboolean(self.lua, flag.into()) };
         self.top += 1;
@@ -205,16 +211,16 @@ impl<'m> Stack<'m> {
     }
 
     #[inline]
-    pub fn push_text(&mut self, text: &str) {
+    pub fn push_string(&mut self, text: &str) {
         // SAFETY: Luau copies that many bytes.
         unsafe { lua_pushlstring_(self.lua, text.as_ptr().cast(), text.len()) };
         self.top += 1;
     }
 
     #[inline]
-    pub fn push_copy(&mut self, index: Index) {
+    pub fn push_copy(&mut self, index: StackIndex) {
         // SAFETY: the index is held.
-        unsafe { lua_pushvalue(self.lua, self.held(index)) };
+        unsafe { lua_pushvalue(self.lua, self.checked(index)) };
         self.top += 1;
     }
 
@@ -229,7 +235,7 @@ impl<'m> Stack<'m> {
     /// Pops a value into a slot.
     #[inline]
     pub fn set_slot(&mut self, slot: Slot) {
-        self.held(self.top);
+        self.checked(self.top);
         // SAFETY: there is a value to pop, and the registry is as in `push_slot`.
         unsafe { lua_rawseti_(self.lua, LUA_REGISTRYINDEX, slot.0) };
         self.top -= 1;
@@ -237,17 +243,17 @@ impl<'m> Stack<'m> {
 
     /// Pops a value into a place below it.
     #[inline]
-    pub fn replace(&mut self, index: Index) {
+    pub fn replace(&mut self, index: StackIndex) {
         // SAFETY: the index is held, so there is a value to pop.
-        unsafe { lua_replace(self.lua, self.held(index)) };
+        unsafe { lua_replace(self.lua, self.checked(index)) };
         self.top -= 1;
     }
 
     /// Moves the top value down to `index`, and those from there on up by one.
     #[inline]
-    pub fn insert(&mut self, index: Index) {
+    pub fn insert(&mut self, index: StackIndex) {
         // SAFETY: the index is held.
-        unsafe { lua_insert(self.lua, self.held(index)) };
+        unsafe { lua_insert(self.lua, self.checked(index)) };
     }
 
     pub fn collect_garbage(&mut self) {

@@ -12,13 +12,17 @@ fn says(body: &str) -> String {
 
 #[test]
 fn a_zone_reads_as_a_list_and_a_loop_visits_it_as_it_was() {
-    let body = "game:say(`{#game.pile} {game.pile[1].rank} {game.pile:top().rank} {game.pile[7]} {game.discard:top()}`)
-        game:say(`{game.pile:sum('rank')} {#game.pile:where(function(card) return card.rank > 4 end)}`)
-        game:say(`{table.find(game.pile, card(game, 3))} {table.remove(table.clone(game.pile)).rank} {#game.pile}`)";
+    let body = "game:say(`{#game.pile} {game.pile[1].rank} {game.pile:top().rank} {game.pile[7]} \
+        {game.discard:top()}`)
+        game:say(`{game.pile:sum('rank')} {#game.pile:where(function(card) return card.rank > 4 \
+        end)}`)
+        game:say(`{table.find(game.pile, card(game, 3))} \
+        {table.remove(table.clone(game.pile)).rank} {#game.pile}`)";
     assert_eq!(says(body), "6 1 6 nil nil|21 2|3 6 6");
     for each in ["game.pile", "pairs(game.pile)", "ipairs(game.pile)"] {
         let body = format!(
-            "local text = '' for _, card in {each} do card:to(a.hand, 'bottom') text ..= card.rank end
+            "local text = '' for _, card in {each} do card:to(a.hand, 'bottom') text ..= \
+            card.rank end
             game:say(`{{text}} {{a.hand[1].rank}} {{a.hand[1].zone == a.hand}}`)"
         );
         assert_eq!(says(&body), "123456 6 true", "{each}");
@@ -46,7 +50,8 @@ fn a_deal_goes_one_by_one_and_refills_but_for_the_top() {
 #[test]
 fn a_grid_has_columns_rows_and_edges() {
     let body = "local square = game.square:at(2, 2)
-        game:say(`{#game.square} {square.number} {square.column} {square.row} {game.square:at(4, 1)} {game.square:at(1, 0)}`)";
+        game:say(`{#game.square} {square.number} {square.column} {square.row} \
+        {game.square:at(4, 1)} {game.square:at(1, 0)}`)";
     assert_eq!(says(body), "6 5 2 2 nil nil");
 }
 
@@ -69,11 +74,14 @@ fn pieces_start_with_their_seats_or_in_the_box() {
 #[test]
 fn actions_are_named_by_what_the_chooser_sees() {
     let body = "game.pile:deal(a.hand, 2) game.pile:deal(game.table, 2) game.pile:deal(b.hand)
-        local verb, option = a:choose { play = a.hand, flip = game.table, take = b.hand, pass = true, no = false, none = {},
-            bid = { 2, 1.5, 2 }, name = { 'sun' }, rob = { b }, put = { game.square[4], a.deck, game.square[4] } }
+        local verb, option = a:choose { play = a.hand, flip = game.table, take = b.hand, \
+        pass = true, no = false, none = {},
+            bid = { 2, 1.5, 2 }, name = { 'sun' }, rob = { b }, \
+            put = { game.square[4], a.deck, game.square[4] } }
         game:say(`{verb} {option.rank} {a:choose {}} {a:pick('x', {})}`)";
     after(IN_ORDER, body, |current| {
-        let names = "bid 2,bid 1.5,flip table 1,flip table 2,name sun,pass,play 6,play 5,put square 4,put deck,\
+        let names = "bid 2,bid 1.5,flip table 1,flip table 2,name sun,pass,play 6,play 5,put \
+            square 4,put deck,\
             rob player 2,take player 2 hand 1";
         assert_eq!(current.names().join(","), names);
         act(current, "flip table 2");
@@ -83,19 +91,31 @@ fn actions_are_named_by_what_the_chooser_sees() {
 
 #[test]
 fn copies_are_one_action_unless_their_zones_or_notes_differ() {
-    let body = "game.pile:deal(a.hand, 4) game.pile:deal(game.market, 2) a.hand[1].tapped = true a.hand[2].tapped = false
-        a:choose { one = { a.hand[2], a.hand[3] }, two = { a.hand[2], game.market[1] }, all = a.hand, shut = game.pile }";
+    let body = "game.pile:deal(a.hand, 4) game.pile:deal(game.market, 2) a.hand[1].tapped = true \
+        a.hand[2].tapped = false
+        a:choose { one = { a.hand[2], a.hand[3] }, two = { a.hand[2], game.market[1] }, \
+        all = a.hand, shut = game.pile }";
     let settings = [
         "zone.pile.shuffle=false",
         "deck.cards.each.rank=[1]",
         "deck.cards.count=8",
         "deck.cards.fields.name=Imp",
     ];
-    let names = "all Imp in hand 1,all Imp in hand 2,one Imp,shut pile 1,shut pile 2,two Imp in hand,two Imp in market";
+    let names = "all Imp in hand 1,all Imp in hand 2,one Imp,shut pile 1,shut pile 2,two Imp in \
+        hand,two Imp in market";
     assert_eq!(
         after(&settings, body, |current| current.names().join(",")),
         names
     );
+}
+
+#[test]
+fn copies_whose_notes_have_exchanged_values_are_two_actions() {
+    let body = "game.pile:deal(a.hand, 3)
+        for index, card in a.hand do card.x, card.y = 1 + index % 2, 2 - index % 2 end
+        a:pick('play', a.hand)";
+    let settings = ["deck.cards.each.rank=[1]", "deck.cards.count=3"];
+    assert_eq!(after(&settings, body, |current| current.names().len()), 2);
 }
 
 #[test]
@@ -160,7 +180,8 @@ fn finish_ends_the_game_at_once_wherever_it_is_called() {
 #[test]
 fn picking_together_skips_those_who_are_out_or_have_no_option() {
     let code = "function rules.setup(game) game.players[1].out = true
-        local picks = game:pick_together('bid', function(player) return player.seat == 2 and { 1, 2 } end)
+        local picks = game:pick_together('bid', \
+        function(player) return player.seat == 2 and { 1, 2 } end)
         game:say(`{picks[1]} {picks[2]} {picks[3]}`) end";
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();
@@ -171,7 +192,8 @@ fn picking_together_skips_those_who_are_out_or_have_no_option() {
 
 #[test]
 fn a_spinner_comes_up_by_its_counts_and_a_die_by_its_faces() {
-    let game = "spinner.wind.cards = [{ name = 'calm', count = 3 }, { name = 'gale' }]\ndie.die = {}\nrules.script = 'rules.luau'";
+    let game = "spinner.wind.cards = [{ name = 'calm', count = 3 }, { name = 'gale' }]\ndie.die = \
+        {}\nrules.script = 'rules.luau'";
     let code = "function rules.setup(game) local calm, printed, plain = 0, 0, 0
         for _ = 1, 4000 do
             calm += if game:roll('wind').name == 'calm' then 1 else 0
@@ -195,7 +217,8 @@ fn nothing_passes_between_games_or_from_a_look_ahead() {
             count += 1 global = (global or 0) + 1 table.insert(seen, 1) table.insert(own, 1)
             game.list = game.list or {} table.insert(game.list, 1)
             game.pile[1].mark = (game.pile[1].mark or 0) + 1
-            game:say(`{count} {global} {#seen} {#own} {#game.list} {game.pile[1].mark} | { {} } {math.random()}`)
+            game:say(`{count} {global} {#seen} {#own} {#game.list} {game.pile[1].mark} | { {} } \
+            {math.random()}`)
         end
         rules.bots = { any = function() return math.random() + #{ {} } end }";
     let table = table(GAME, &[], code).unwrap();

@@ -79,12 +79,19 @@ fn a_misspelt_name_gets_the_nearest() {
 #[test]
 fn a_note_that_is_not_set_yet_is_nil() {
     let body = "local suit = 'sun'
-        game:say(`{game.one} {a.two} {game.pile.three} {game.pile[1].four} {game[suit]} {game.sun} {a.out or nil} {game.rules.extra}`)
+        game:say(`{game.one} {a.two} {game.pile.three} {game.pile[1].four} {game[suit]} \
+        {game.sun} {a.out or nil} {game.rules.extra}`)
         game.one, a.two = 1, 2 game.pile['three'] = 3 game.pile[1].four = 4 game[suit] = 5";
     assert_eq!(
         after(&[], body, |current| said(current)),
         ["nil"; 8].join(" ")
     );
+}
+
+#[test]
+fn a_field_that_is_read_in_a_table_constructor_is_not_taken_for_a_note() {
+    let cases = [("print({ player.hnad, size = 2 })", "did you mean `hand`?")];
+    assert_faults(in_turn, "script-error", &cases);
 }
 
 #[test]
@@ -146,8 +153,10 @@ fn a_wrong_call_is_told_how_to_be_written() {
 fn a_strategy_neither_peeks_nor_changes_anything() {
     let in_strategy = |body: &str| {
         format!(
-            "local kept, count, memory = nil, 0, {{}} function rules.setup(game) kept = game.pile[1] game.list = {{ {{}} }} end \
-            rules.bots = {{ sly = function(game, player) local top = game.pile:top() {body} return 1 end }}"
+            "local kept, count, memory = nil, 0, {{}} \
+            function rules.setup(game) kept = game.pile[1] game.list = {{ {{}} }} end \
+            rules.bots = {{ sly = function(game, player) local top = game.pile:top() {body} \
+            return 1 end }}"
         )
     };
     let cases = [

@@ -34,11 +34,13 @@ fn no_piece_is_made_or_lost_a_redeal_keeps_what_is_known_and_a_record_replays() 
             continue;
         };
         let engine = table.engine().unwrap();
-        for number in 0..if game.title == "Medley" {
+
+        let games = if game.title == "Medley" {
             10 * GAMES
         } else {
             GAMES
-        } {
+        };
+        for number in 0..games {
             let players = if number % 2 == 0 {
                 *game.players.start()
             } else {
@@ -60,9 +62,9 @@ fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
     let mut current = Match::start_with_events(engine, players, 1, number, 1000).unwrap();
     while current.end.is_none() && current.steps < STEPS {
         current.audit().unwrap();
-        let truth = whole(game, engine, &current.state);
+        let truth = checked_view(game, engine, &current.state);
         assert_eq!(
-            whole(game, engine, &engine.copy(&current.state).unwrap()),
+            checked_view(game, engine, &engine.copy(&current.state).unwrap()),
             truth
         );
         let seat = if rng.below(2) == 0 {
@@ -71,7 +73,7 @@ fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
             rng.below(players)
         };
         let mut state = redeal(engine, &current.state, seat, &mut rng);
-        redealt += u32::from(whole(game, engine, &state) != truth);
+        redealt += u32::from(checked_view(game, engine, &state) != truth);
         // A redealt game is a game like any other.
         for _ in 0..rng.below(4) {
             if engine.result(&state).unwrap().is_none() {
@@ -82,10 +84,10 @@ fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
             }
         }
         assert_eq!(
-            whole(game, engine, &engine.copy(&state).unwrap()),
-            whole(game, engine, &state)
+            checked_view(game, engine, &engine.copy(&state).unwrap()),
+            checked_view(game, engine, &state)
         );
-        whole(
+        checked_view(
             game,
             engine,
             &redeal(engine, &state, rng.below(players), &mut rng),
@@ -116,7 +118,7 @@ fn actions(engine: &Runner, state: &run::State) -> Vec<action::Action> {
 }
 
 /// The referee's view, in which every piece lies once.
-fn whole(game: &Game, engine: &Runner, state: &run::State) -> View {
+fn checked_view(game: &Game, engine: &Runner, state: &run::State) -> View {
     let view = view_of(engine, state, Viewer::Referee);
     let mut pieces: Vec<PieceId> = view
         .zones()
@@ -144,7 +146,7 @@ fn redeal(engine: &Runner, state: &run::State, seat: usize, rng: &mut Rng) -> ru
             actions,
         )
     };
-    let redealt = engine.redealt(state, seat, rng).unwrap();
+    let redealt = engine.sample_determinization(state, seat, rng).unwrap();
     assert_eq!(known(&redealt), known(state), "seat {seat}");
     redealt
 }

@@ -2,7 +2,8 @@
 
 use super::*;
 
-/// Ends the setup, so that what it did lies before the turn, or else asks in it, so that a redeal must play it again.
+/// Ends the setup, so that what it did lies before the turn, or else asks in it, so that a redeal
+/// must play it again.
 const ENDINGS: [&str; 2] = ["", "a:pick('wait', { 1, 2 })"];
 
 #[track_caller]
@@ -15,7 +16,7 @@ fn assert_even(shares: &BTreeMap<String, f64>, answers: &[&str]) {
 
 /// What a zone truly holds in a seat's redeals, in any order.
 fn contents(current: &Current, seat: usize, name: &str) -> BTreeMap<String, f64> {
-    imagined(current, seat, |state| {
+    sample_shares(current, seat, |state| {
         let mut signs: Vec<char> = zone_in(current.engine, state, Viewer::Referee, name)
             .chars()
             .collect();
@@ -26,7 +27,8 @@ fn contents(current: &Current, seat: usize, name: &str) -> BTreeMap<String, f64>
 
 #[test]
 fn each_zone_shows_what_its_seen_says() {
-    let body = "card(game, 1):to(a.hand) card(game, 2):to(game.discard) card(game, 3):to(game.discard, 'bottom')
+    let body = "card(game, 1):to(a.hand) card(game, 2):to(game.discard) \
+        card(game, 3):to(game.discard, 'bottom')
         card(game, 4):to(a.deck) card(game, 5):to(game.table) game.table[1]:show(b)";
     after(&["zone.deck.seen=others"], body, |current| {
         let seen = |viewer| {
@@ -49,7 +51,7 @@ fn a_hidden_card_is_any_that_the_seat_has_not_seen_even_in_a_local() {
         a:pick('wait', { 1, 2 })
         game:say(`{rank}{game.secret.rank}`)";
     after(&[], body, |current| {
-        let shares = imagined(current, 0, |state| {
+        let shares = sample_shares(current, 0, |state| {
             let mut events = Vec::new();
             current
                 .engine
@@ -73,7 +75,8 @@ fn a_hidden_card_is_any_that_the_seat_has_not_seen_even_in_a_local() {
 #[test]
 fn a_note_follows_the_place_of_a_hidden_card() {
     let code = "local kept
-        function rules.setup(game) game.secret, kept = game.pile[1], { [game.pile[2]] = true } game.pile[3].claim = 9 end
+        function rules.setup(game) game.secret, kept = game.pile[1], { [game.pile[2]] = true } \
+        game.pile[3].claim = 9 end
         function rules.turn(game, player)
             assert(game.secret == game.pile[1] and kept[game.pile[2]] and game.pile[3].claim == 9)
             player:pick('wait', { 1, 2 })
@@ -82,7 +85,7 @@ fn a_note_follows_the_place_of_a_hidden_card() {
     let engine = table.engine().unwrap();
     let current = Match::start(&engine, 2, 1, 0, 9).unwrap();
     for index in 0..3 {
-        let shares = imagined(&current, 0, |state| {
+        let shares = sample_shares(&current, 0, |state| {
             zone_in(&engine, state, Viewer::Referee, "pile")[index..=index].into()
         });
         assert_even(&shares, &["1", "2", "3", "4", "5", "6"]);
@@ -104,7 +107,8 @@ fn a_seat_remembers_what_it_saw_until_a_shuffle() {
                 );
             },
         );
-        let body = "card(game, 2):to(game.table) card(game, 3):to(game.table) game.table[1]:show() game.table:shuffle()";
+        let body = "card(game, 2):to(game.table) card(game, 3):to(game.table) \
+            game.table[1]:show() game.table:shuffle()";
         after(&[], &format!("{body} {ending}"), |current| {
             assert_eq!(zone(current, 0, "table"), "??")
         });
@@ -114,8 +118,10 @@ fn a_seat_remembers_what_it_saw_until_a_shuffle() {
 #[test]
 fn a_shuffle_hides_order_and_not_contents() {
     for ending in ENDINGS {
-        let body = "card(game, 1):to(game.market) card(game, 2):to(game.market) card(game, 3):to(game.market)
-            game.market:deal(b.deck, 2) game.pile:deal(b.deck) game.pile:deal(b.hand) b.deck:shuffle()";
+        let body = "card(game, 1):to(game.market) card(game, 2):to(game.market) \
+            card(game, 3):to(game.market)
+            game.market:deal(b.deck, 2) game.pile:deal(b.deck) game.pile:deal(b.hand) \
+            b.deck:shuffle()";
         after(&[], &format!("{body} {ending}"), |current| {
             assert_eq!(zone(current, 0, "player 2 deck"), "???");
             assert_even(
@@ -200,7 +206,7 @@ fn pieces_with_different_backs_never_change_places() {
                 .collect::<String>()
         };
         assert_even(
-            &imagined(&current, 0, |state| backs(state)),
+            &sample_shares(&current, 0, |state| backs(state)),
             &[&backs(&current.state)],
         );
     }
@@ -249,7 +255,7 @@ fn where_few_deals_fit_the_true_one_is_not_favoured() {
                 .unwrap()
                 .row
         };
-        let shares = imagined(current, 0, |state| {
+        let shares = sample_shares(current, 0, |state| {
             (first(state) == first(&current.state)).to_string()
         });
         assert!(shares["true"] < 25.0, "{shares:?}");
@@ -258,7 +264,8 @@ fn where_few_deals_fit_the_true_one_is_not_favoured() {
 
 #[test]
 fn a_secret_pick_is_drawn_afresh_for_those_who_pick_later() {
-    let body = "local picks = game:pick_together('bid', function() return { 1, 2, 3 } end) a.score = picks[1]";
+    let body = "local picks = game:pick_together('bid', function() return { 1, 2, 3 } end) \
+        a.score = picks[1]";
     after(&[], body, |current| {
         act(current, "bid 2");
         let first_pick = |state: &mut run::State| {
@@ -268,8 +275,8 @@ fn a_secret_pick_is_drawn_afresh_for_those_who_pick_later() {
                 .unwrap();
             current.engine.scores(state).unwrap().unwrap()[0].to_string()
         };
-        assert_even(&imagined(current, 1, first_pick), &["1", "2", "3"]);
-        assert_even(&imagined(current, 0, first_pick), &["2"]);
+        assert_even(&sample_shares(current, 1, first_pick), &["1", "2", "3"]);
+        assert_even(&sample_shares(current, 0, first_pick), &["2"]);
     });
 }
 
@@ -281,7 +288,8 @@ fn a_strategy_reads_what_its_seat_remembers_and_sums_what_it_knows_to_be_there()
             game.market:deal(game.players[2].deck, 2) game.players[2].deck:shuffle()
         end
         rules.bots = { fair = function(game, player, verb, option)
-            return option * 1000 + game.table[1].rank * 100 + player.left.deck:sum('rank') * 10 + (player:knows(game.pile[1]) and 1 or 0)
+            return option * 1000 + game.table[1].rank * 100 + player.left.deck:sum('rank') * 10 + \
+            (player:knows(game.pile[1]) and 1 or 0)
         end }";
     let table = table(GAME, &[], code).unwrap();
     let engine = table.engine().unwrap();

@@ -1,3 +1,4 @@
+//! Small scripts on one small game, and what the tests share.
 mod calls;
 mod faults;
 mod invariants;
@@ -25,8 +26,10 @@ const GAME: &str = "game.players = [2, 3]
 
 /// `code` starts on line 2. `card(game, 3)` finds a card wherever it lies.
 fn table(game: &str, settings: &[&str], code: &str) -> Result<Table> {
-    let head = "local rules = {} function rules.turn(game, player) player:pick('wait', { 1, 2 }) end \
-        local function card(game, rank) for _, zone in { game.pile, game.discard, game.market, game.table } do \
+    let head = "local rules = {} function rules.turn(game, player) player:pick('wait', { 1, 2 }) \
+        end \
+        local function card(game, rank) for _, \
+        zone in { game.pile, game.discard, game.market, game.table } do \
         for _, card in zone do if card.rank == rank then return card end end end end";
     let source = Source::new("rules.luau", format!("{head}\n{code}\nreturn rules"));
     Table::new(
@@ -97,7 +100,7 @@ fn zone(current: &Current, seat: usize, name: &str) -> String {
 }
 
 /// How often, in per cent, `read` gives each answer in a seat's redeals.
-fn imagined(
+fn sample_shares(
     current: &Current,
     seat: usize,
     mut read: impl FnMut(&mut run::State) -> String,

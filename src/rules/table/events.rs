@@ -1,0 +1,111 @@
+//! Turns the log into the events that narration and statistics listen to.
+
+use super::log::{Chosen, LogEntry};
+use super::play::Playthrough;
+use super::run::Runner;
+use crate::rules::{Event, PieceView, Seats};
+
+/// Follows a log, and emits its events if anyone wants them.
+pub struct EventEmitter<'a> {
+    pub events: Option<&'a mut Vec<Event>>,
+    /// How many of the log's entries are dealt with.
+    pub emitted: usize,
+}
+
+impl EventEmitter<'_> {
+    pub fn disabled() -> EventEmitter<'static> {
+        EventEmitter {
+            events: None,
+            emitted: 0,
+        }
+    }
+
+    #[inline]
+    pub fn catch_up(&mut self, engine: &Runner, play: &mut Playthrough) {
+        let Some(events) = &mut self.events else {
+            return;
+        };
+        let end = play.log.entries.len();
+        events.extend((self.emitted..end).filter_map(|index| engine.event_at(play, index)));
+        self.emitted = end;
+    }
+}
+
+impl Runner<'_> {
+    /// The event of one entry of the log, if it has one.
+    fn event_at(&self, play: &mut Playthrough, index: usize) -> Option<Event> {
+        let layout = self.layout();
+        let entry = play.log.entries[index];
+        let id = |piece: u32| layout.pieces[piece].id;
+        // The seats that know a piece just after this entry.
+        let mut known_to = |piece: u32| -> Seats {
+            (0..play.board.players())
+                .filter(|seat| play.knowledge_at(*seat, index + 1, layout).knows(piece))
+                .collect()
+        };
+        Some(match entry {
+            LogEntry::Turn(seat) => Event::Turn(seat),
+            LogEntry::Moved {
+                piece, from, to, ..
+            } => Event::Moved {
+                piece: id(piece),
+                from: from as usize,
+                to: to as usize,
+                known: known_to(piece),
+            },
+            LogEntry::Shown { piece, zone, .. } => Event::Shown {
+                piece: id(piece),
+                zone: zone as usize,
+                known: known_to(piece),
+            },
+            LogEntry::Refilled { zone, from } => Event::Refilled {
+                zone: zone as usize,
+                from: from as usize,
+            },
+            LogEntry::Shuffled { is_quiet: true, .. } => return None,
+            LogEntry::Shuffled { zone, .. } => Event::Shuffled {
+                zone: zone as usize,
+            },
+            LogEntry::Chose(Chosen {
+                action,
+                piece,
+                is_secret,
+                ..
+            }) => {
+                let seat = action.seat();
+                let seen = piece.map(|(piece, location)| (PieceView::Seen(id(piece)), location));
+                let choice = self.choice_of(action, seen);
+                // A secret pick was emitted when it was made. A piece among them stays secret.
+                match piece {
+                    Some(_) if is_secret => return None,
+                    None if is_secret => Event::Revealed { seat, choice },
+                    Some((piece, _)) => Event::Chose {
+                        seat,
+                        choice,
+                        known: known_to(piece),
+                    },
+                    None => Event::Chose {
+                        seat,
+                        choice,
+                        known: Seats::ALL,
+                    },
+                }
+            }
+            LogEntry::Threw { die, side } => Event::Threw(die.throw(side, layout)),
+            LogEntry::Scored { seat, score } => Event::Scored { seat, score },
+            LogEntry::Said(span) => Event::Said(play.log.text(span).into()),
+            LogEntry::DealtShort {
+                zone,
+                wanted,
+                dealt,
+                line,
+            } => Event::DealtShort {
+                zone: zone as usize,
+                wanted: wanted as usize,
+                dealt: dealt as usize,
+                at: line.map(|line| Box::new(self.table.program.locate(Some(line as usize)))),
+            },
+            LogEntry::Exposed { .. } | LogEntry::Passed(_) | LogEntry::Drew(_) => return None,
+        })
+    }
+}

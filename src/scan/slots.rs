@@ -174,10 +174,10 @@ impl<'a> Slots<'a> {
             return false;
         };
         let component = &self.game.components[index];
-        let is_counting = |(name, field): (&str, &Field)| {
-            field.is_blank() || ["number", "value", "to"].contains(&name)
-        };
-        component.part.is_some() && component.listed_rows()[row].fields.iter().all(is_counting)
+        let fields = &component.listed_rows()[row].fields;
+        let styling = &component.styling;
+        component.part.is_some()
+            && (styling.is_blank(fields) || styling.bare_number(fields).is_some())
     }
 
     /// Those that any of `choices` names: an icon, `icons`, or what `build --only` takes. With no

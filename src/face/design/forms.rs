@@ -14,7 +14,7 @@ use crate::game::design::Role;
 use crate::game::jinja::Scope;
 use crate::game::part::plane::{Point, step};
 use crate::game::part::{Board, Form, Net};
-use crate::game::{Choice, Component, Field, Fields, Game, Row};
+use crate::game::{Choice, Component, Field, Game, Row};
 use crate::units::rounded;
 
 /// The extra fields of `piece`, if the game's component at `index` is a part or a standee.
@@ -72,10 +72,6 @@ fn has(row: &Row, canvas: &Canvas, wanted: impl Fn(Role) -> bool) -> bool {
     })
 }
 
-fn is_blank(row: &Row, canvas: &Canvas) -> bool {
-    !has(row, canvas, |role| role != Role::Hidden)
-}
-
 /// The fields that a die's face, a sector and a space all take from their row.
 fn contents(row: &Row, canvas: &Arc<Canvas>) -> Value {
     let has_colour = has(row, canvas, |role| {
@@ -86,35 +82,17 @@ fn contents(row: &Row, canvas: &Arc<Canvas>) -> Value {
     } else {
         String::new()
     };
-    let numeral = bare_number(&row.fields, canvas).map(|number| number.to_string());
+    let numeral = canvas
+        .styling
+        .bare_number(&row.fields)
+        .map(|number| number.to_string());
     context! {
         row => Scope::of(row.fields.clone()),
         parts => Parts::value(&row.fields, canvas),
         numeral => numeral.unwrap_or_default(),
-        is_blank => is_blank(row, canvas),
+        is_blank => canvas.styling.is_blank(&row.fields),
         colour,
     }
-}
-
-/// The number that is all a row shows, if that is so.
-fn bare_number(fields: &Fields, canvas: &Canvas) -> Option<f64> {
-    let shown = canvas
-        .styling
-        .columns
-        .iter()
-        .filter(|(_, role)| !matches!(role, Role::Hidden | Role::Colour));
-    let mut filled = shown
-        .filter_map(|(column, _)| fields.get(column))
-        .filter(|field| !field.is_blank());
-    let only = filled.next()?;
-    if filled.next().is_some() {
-        return None;
-    }
-    // Text such as `007` or `+1` is kept as written.
-
-    only.number().filter(|number| {
-        *only == Field::Int(*number as i64) || only.to_string() == number.to_string()
-    })
 }
 
 /// One face of a die, about its own centre.
@@ -128,7 +106,7 @@ fn face(net: &Net, rows: &[Row], index: usize, canvas: &Arc<Canvas>) -> Value {
             outer,
         )
     };
-    let number = |row: &Row| bare_number(&row.fields, canvas);
+    let number = |row: &Row| canvas.styling.bare_number(&row.fields);
     let pips =
         |row: &Row| number(row).filter(|pips| (1.0..=6.0).contains(pips) && pips.fract() == 0.0);
     // A cube has pips only if all of its numbers can be shown that way.
@@ -270,7 +248,7 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
     };
     let rows = component.listed_rows();
     let link = |ends: &[usize; 2]| {
-        let are_blank = ends.map(|end| is_blank(&rows[end], canvas));
+        let are_blank = ends.map(|end| canvas.styling.is_blank(&rows[end].fields));
         links::link(board, *ends, are_blank, pitch)
     };
     let gap = |([x, y], radius): (Point, f64)| {

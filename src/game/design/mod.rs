@@ -15,7 +15,9 @@ use serde::{Deserialize, Deserializer};
 pub use roles::{Role, fits_badge};
 
 use super::rows::MAX_ROW_FINDINGS;
-use super::{Choice, Component, ComponentKind, Game, Picture, Shape, Sides, same_name};
+use super::{
+    Choice, Component, ComponentKind, Field, Fields, Game, Picture, Shape, Sides, same_name,
+};
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files, Kind};
 
@@ -122,6 +124,35 @@ impl Styling {
             .iter()
             .find(|(_, own)| *own == role)
             .map(|(column, _)| column.as_str())
+    }
+
+    /// Whether a row shows nothing at all.
+    pub fn is_blank(&self, fields: &Fields) -> bool {
+        self.shown_cells(fields).next().is_none()
+    }
+
+    /// The number that is all a row shows, apart from a colour, if that is so.
+    pub fn bare_number(&self, fields: &Fields) -> Option<f64> {
+        let mut cells = self
+            .shown_cells(fields)
+            .filter(|(role, _)| *role != Role::Colour);
+        let (_, only) = cells.next()?;
+        if cells.next().is_some() {
+            return None;
+        }
+        // Text such as `007` or `+1` is kept as written.
+        only.number().filter(|number| {
+            *only == Field::Int(*number as i64) || only.to_string() == number.to_string()
+        })
+    }
+
+    /// A row's cells that are neither blank nor hidden, each with its role.
+    fn shown_cells<'a>(&'a self, fields: &'a Fields) -> impl Iterator<Item = (Role, &'a Field)> {
+        let cells = self
+            .columns
+            .iter()
+            .filter_map(|(column, role)| Some((*role, fields.get(column)?)));
+        cells.filter(|(role, field)| *role != Role::Hidden && !field.is_blank())
     }
 }
 

@@ -123,8 +123,14 @@ fn rescanned_card<'a>(
     slots.all.iter().find(|slot| {
         let file = folder.join(format!("{}{}", slot.prefix, slot.current));
         new_card_number(slot) == Some(number)
-            && image::open(file).is_ok_and(|earlier| is_same_drawing(&earlier.into_rgb8(), image))
+            && read_image(&file).is_some_and(|earlier| is_same_drawing(&earlier, image))
     })
+}
+
+/// `image::open` would compile every decoder once more, for its own type of reader.
+fn read_image(file: &Path) -> Option<RgbImage> {
+    let bytes = std::fs::read(file).ok()?;
+    Some(image::load_from_memory(&bytes).ok()?.into_rgb8())
 }
 
 /// How the file name of a scan for this slot starts.

@@ -21,7 +21,10 @@ example luau >rules.luau
 "$gamepress" balance . --report balance.html >/dev/null 2>&1
 "$gamepress" play . --web --bots random,human --seed 3 --port 0 >address 2>/dev/null &
 server=$!
-until grep -q http address; do sleep 1; done
+until grep -q http address; do
+    kill -0 "$server" 2>/dev/null || { echo "play --web did not start" >&2; exit 1; }
+    sleep 1
+done
 shoot "$(grep -o 'http[^ ]*' address | head -n 1)" 760,825 table.png
 kill "$server"
 

@@ -1,11 +1,14 @@
-//! Bots that are ready to play one game, and how each chooses.
+//! Agents, which are bots made ready for one game, and how each kind chooses an action.
+//!
+//! A `Bot` is only a name. `Agent::prepare` resolves it against the rules and trains it if need be.
+//! A thread then passes agents to its own `Scratch`, which holds all that changes as they choose.
 
 use std::sync::Arc;
 
 use super::bots::{Bot, DEFAULT_ITERATIONS, find_strategy};
-use super::learnt::{Policy, Training, Weighing, train};
+use super::learnt::{Inference, Policy, Training, train};
+use super::mcts::Mcts;
 use super::runner::Watch;
-use super::search::Search;
 use crate::diag::{Finding, Result};
 use crate::game::Game;
 use crate::rules::{Engine, Match, Rating, Rng, Ruleset, Stream};
@@ -21,7 +24,7 @@ pub struct Agent {
 enum Method {
     Random,
     Greedy,
-    Search(u32),
+    Mcts(u32),
     Learnt(Arc<Policy>),
     /// An index into the engine's strategies.
     Strategy(usize),
@@ -32,9 +35,10 @@ impl Agent {
         bot: Bot::Random,
         method: Method::Random,
     };
+    // RENAME: DEFAULT_MCTS
     pub const SEARCHER: Agent = Agent {
         bot: Bot::SEARCHER,
-        method: Method::Search(DEFAULT_ITERATIONS),
+        method: Method::Mcts(DEFAULT_ITERATIONS),
     };
 
     /// An agent for each of `bots`, at a table of `players`. For `learnt` this is the training, done once.
@@ -49,7 +53,7 @@ impl Agent {
         Agent::prepare_within(game, ruleset, bots, players, seed, 100, watch)
     }
 
-    /// `prepare`, with so many hundredths of the usual training.
+    /// `prepare`, with `per_cent` of the default training.
     pub fn prepare_within(
         game: &Game,
         ruleset: &Ruleset,
@@ -64,20 +68,22 @@ impl Agent {
         for bot in bots {
             bot.require_known(&strategies)
                 .map_err(|why| Finding::invalid(why).hint("name another bot"))?;
-            let own = |name: &str| {
+            let strategy_or_greedy = |name: &str| {
                 find_strategy(&strategies, name).map_or(Method::Greedy, Method::Strategy)
             };
-            let method = match (agents.iter().find(|agent| agent.bot == *bot), bot) {
-                (Some(same), _) => same.method.clone(),
-                (None, Bot::Random) => Method::Random,
-                (None, Bot::Greedy) => own("greedy"),
-                (None, Bot::Mcts(iterations)) => Method::Search(*iterations),
-                (None, Bot::Strategy(name)) => own(name),
-                (None, Bot::Learnt(games)) => {
+            if let Some(same) = agents.iter().find(|agent| agent.bot == *bot) {
+                agents.push(same.clone());
+                continue;
+            }
+            let method = match bot {
+                Bot::Random => Method::Random,
+                Bot::Greedy => strategy_or_greedy("greedy"),
+                Bot::Mcts(iterations) => Method::Mcts(*iterations),
+                Bot::Strategy(name) => strategy_or_greedy(name),
+                Bot::Learnt(games) => {
                     let training = games.map_or(Training::PerCent(per_cent), Training::Games);
-                    Method::Learnt(Arc::new(train(
-                        game, ruleset, players, seed, training, watch,
-                    )?))
+                    let policy = train(game, ruleset, players, seed, training, watch)?;
+                    Method::Learnt(Arc::new(policy))
                 }
             };
             agents.push(Agent {
@@ -90,48 +96,55 @@ impl Agent {
 
     /// The same agents for the same game with other options or cards, with no new training.
     pub fn adapted(agents: &[Agent], game: &Game, ruleset: &Ruleset) -> Result<Vec<Agent>> {
-        let adapt = |Agent { bot, method }: &Agent| match method {
-            Method::Learnt(policy) => Ok(Agent {
-                bot: bot.clone(),
-                method: Method::Learnt(Arc::new(policy.adapted(game, ruleset)?)),
-            }),
-            _ => Ok(Agent::prepare(
-                game,
-                ruleset,
-                std::slice::from_ref(bot),
-                agents.len(),
-                0,
-                Watch::default(),
-            )?
-            .remove(0)),
-        };
-        agents.iter().map(adapt).collect()
+        let players = agents.len();
+        let mut adapted = Vec::new();
+        for Agent { bot, method } in agents {
+            if let Method::Learnt(policy) = method {
+                adapted.push(Agent {
+                    bot: bot.clone(),
+                    method: Method::Learnt(Arc::new(policy.adapted(game, ruleset)?)),
+                });
+            } else {
+                let bots = std::slice::from_ref(bot);
+                adapted.extend(Agent::prepare(
+                    game,
+                    ruleset,
+                    bots,
+                    players,
+                    0,
+                    Watch::default(),
+                )?);
+            }
+        }
+        Ok(adapted)
     }
 
-    /// What training these took, as `Tally::work` counts.
+    /// The cost of training these, as `Tally::work` counts. Equal bots were trained only once.
     pub fn training_work(agents: &[Agent]) -> u64 {
-        let work = |(index, agent): (usize, &Agent)| match &agent.method {
-            Method::Learnt(policy)
-                if agents[..index]
+        let mut work = 0;
+        for (index, agent) in agents.iter().enumerate() {
+            if let Method::Learnt(policy) = &agent.method
+                && agents[..index]
                     .iter()
-                    .all(|earlier| earlier.bot != agent.bot) =>
+                    .all(|earlier| earlier.bot != agent.bot)
             {
-                policy.work
+                work += policy.work;
             }
-            _ => 0,
-        };
-        agents.iter().enumerate().map(work).sum()
+        }
+        work
     }
 }
 
-/// The memory that bots think in, kept from choice to choice only to spare allocations.
+/// One thread's buffers for choosing, kept from choice to choice only to spare allocations.
+// RENAME: AgentScratch
 pub struct Scratch<E: Engine> {
     best: Vec<usize>,
-    imagined: Option<E::State>,
-    search: Search<E>,
-    weighing: Weighing,
-    /// The steps that bots have played in their heads, and their other work, as `Tally::work` counts it.
+    determinized: Option<E::State>,
+    mcts: Mcts<E>,
+    inference: Inference,
+    /// The steps that bots have simulated while choosing.
     pub lookahead_steps: u64,
+    /// The cost of `learnt`'s forward passes, as `Tally::work` counts.
     pub work: u64,
 }
 
@@ -139,15 +152,15 @@ impl<E: Engine> Scratch<E> {
     pub fn new() -> Scratch<E> {
         Scratch {
             best: Vec::new(),
-            imagined: None,
-            search: Search::new(),
-            weighing: Weighing::default(),
+            determinized: None,
+            mcts: Mcts::new(),
+            inference: Inference::default(),
             lookahead_steps: 0,
             work: 0,
         }
     }
 
-    /// An index into the match's actions.
+    /// The index of the action that `agent` takes.
     #[inline]
     pub fn choose(&mut self, agent: &Agent, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
         let Match {
@@ -158,29 +171,30 @@ impl<E: Engine> Scratch<E> {
             ..
         } = current;
         match &agent.method {
-            // One draw on every step, forced or not, keeps games abreast on an engine's fast path.
+            // One draw on every step, forced or not, as in `Searchable::play_at_random`.
             Method::Random => Ok(rng.below(actions.len())),
             _ if actions.len() == 1 => Ok(0),
             // A stranded player has nothing to search for.
-            Method::Search(iterations) if !engine.cannot_win(state, *mover) => {
-                self.search
+            Method::Mcts(iterations) if !engine.cannot_win(state, *mover) => {
+                self.mcts
                     .choose(current, *iterations, rng, &mut self.lookahead_steps)
             }
             Method::Learnt(policy) => {
-                let (index, work) = self.weighing.choose(policy, current, rng)?;
+                let (index, work) = self.inference.choose(policy, current, rng)?;
                 self.work += work;
                 Ok(index)
             }
-            Method::Strategy(own) => pick_best(
+            Method::Strategy(strategy) => pick_best(
                 actions,
-                |action| engine.rate_by(*own, state, action),
+                |action| engine.rate_by(*strategy, state, action),
                 &mut self.best,
                 rng,
             ),
-            Method::Search(_) | Method::Greedy => self.choose_greedily(current, rng),
+            Method::Mcts(_) | Method::Greedy => self.choose_greedily(current, rng),
         }
     }
 
+    /// Takes the action that the engine's own heuristic rates highest.
     #[inline]
     fn choose_greedily(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
         let &Match {
@@ -192,7 +206,7 @@ impl<E: Engine> Scratch<E> {
         let state = match engine.game_type().rating {
             Rating::Blind => &current.state,
             Rating::MayPeek => {
-                engine.determinize(&current.state, mover, &mut self.imagined, rng)?
+                engine.determinize(&current.state, mover, &mut self.determinized, rng)?
             }
             Rating::Absent | Rating::Score => return self.look_ahead(current, rng),
         };
@@ -204,6 +218,8 @@ impl<E: Engine> Scratch<E> {
         )
     }
 
+    /// One-ply search: tries each action in a determinization, and takes a win or else, if the
+    /// rating is by score, the highest score.
     fn look_ahead(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
         let &Match {
             engine,
@@ -212,21 +228,26 @@ impl<E: Engine> Scratch<E> {
             ..
         } = current;
         let by_score = engine.game_type().rating == Rating::Score;
-        let mut trials = if by_score {
+        let mut trial_rng = if by_score {
             Rng::new(rng.bits(), 0, Stream::Bots)
         } else {
             rng.clone()
         };
-        trials.bits();
-        let same_luck = trials.clone();
+        trial_rng.bits();
+        // Common random numbers: scores are compared under the same chance for every action.
+        let common_rng = trial_rng.clone();
         self.lookahead_steps += actions.len() as u64;
-        let worth = |action: &E::Action| {
+        let evaluate = |action: &E::Action| {
             if by_score {
-                trials = same_luck.clone();
+                trial_rng = common_rng.clone();
             }
-            let state =
-                engine.determinize(&current.state, mover, &mut self.imagined, &mut trials)?;
-            engine.apply(state, action, &mut trials)?;
+            let state = engine.determinize(
+                &current.state,
+                mover,
+                &mut self.determinized,
+                &mut trial_rng,
+            )?;
+            engine.apply(state, action, &mut trial_rng)?;
             Ok(match engine.result(state)? {
                 Some(outcome) if outcome.winners().has(mover) => f64::INFINITY,
                 _ if by_score => engine
@@ -236,11 +257,11 @@ impl<E: Engine> Scratch<E> {
                 _ => 0.0,
             })
         };
-        pick_best(actions, worth, &mut self.best, rng)
+        pick_best(actions, evaluate, &mut self.best, rng)
     }
 }
 
-/// The index of one of the highest rated, each as likely.
+/// Argmax with ties broken uniformly at random. `best` is a buffer for the tied indexes.
 #[inline]
 pub(super) fn pick_best<A>(
     actions: &[A],

@@ -1,15 +1,15 @@
-//! The bots' names, and who sits where.
+//! Bots by name, as `--bots` and `[playtest]` give them, and the line-up that seats them.
 
 use std::fmt;
 use std::str::FromStr;
 
 use crate::diag::{Finding, Result, counted, suggest};
 use crate::game::Game;
-use crate::rules::Ruleset;
+use crate::rules::{Rating, Ruleset};
 
 pub(super) const DEFAULT_ITERATIONS: u32 = 1000;
-const MOST_ITERATIONS: u32 = 10_000_000;
-const MOST_TRAINING_GAMES: u64 = 1_000_000_000;
+const MAX_ITERATIONS: u32 = 10_000_000;
+const MAX_TRAINING_GAMES: u64 = 1_000_000_000;
 const BUILT_IN: [&str; 4] = ["random", "greedy", "mcts", "learnt"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,17 +25,19 @@ pub enum Bot {
 }
 
 impl Bot {
+    // RENAME: DEFAULT_MCTS
     pub const SEARCHER: Bot = Bot::Mcts(DEFAULT_ITERATIONS);
 
-    /// Roughly how many steps it plays in its head for each at the table.
+    /// Roughly how many steps it simulates for each step that it takes.
     pub fn effort(&self) -> u64 {
-        if let Bot::Mcts(iterations) = self {
-            u64::from(*iterations) * 30
-        } else {
-            1
+        const STEPS_PER_ITERATION: u64 = 30;
+        match self {
+            Bot::Mcts(iterations) => u64::from(*iterations) * STEPS_PER_ITERATION,
+            _ => 1,
         }
     }
 
+    /// Fails, with the nearest name, if this is a strategy that the script does not have.
     pub fn require_known(&self, strategies: &[String]) -> std::result::Result<(), String> {
         match self {
             Bot::Strategy(name) if find_strategy(strategies, name).is_none() => {
@@ -52,6 +54,7 @@ impl Bot {
     }
 }
 
+/// The index of the strategy of this name. An exact match wins over one in another letter case.
 pub(super) fn find_strategy(strategies: &[String], name: &str) -> Option<usize> {
     let in_any_case = || {
         strategies
@@ -73,35 +76,19 @@ impl FromStr for Bot {
             ("random", _) => Ok(Bot::Random),
             ("greedy", _) => Ok(Bot::Greedy),
             ("mcts", _) => Ok(Bot::SEARCHER),
-            (_, Some(("mcts", budget))) => {
-                let iterations = budget
-                    .trim()
-                    .parse()
-                    .ok()
-                    .filter(|count| (1..=MOST_ITERATIONS).contains(count));
-                let wrong = || {
-                    format!(
-                        "`{text}` needs from 1 to {MOST_ITERATIONS} iterations, as in mcts:2000"
-                    )
-                };
-                iterations.map(Bot::Mcts).ok_or_else(wrong)
-            }
+            (_, Some(("mcts", iterations))) => match iterations.trim().parse() {
+                Ok(iterations @ 1..=MAX_ITERATIONS) => Ok(Bot::Mcts(iterations)),
+                _ => Err(format!(
+                    "`{text}` needs from 1 to {MAX_ITERATIONS} iterations, as in mcts:2000"
+                )),
+            },
             ("learnt", _) => Ok(Bot::Learnt(None)),
-            (_, Some(("learnt", games))) => {
-                let games = games
-                    .trim()
-                    .parse()
-                    .ok()
-                    .filter(|count| (1..=MOST_TRAINING_GAMES).contains(count));
-                let wrong = || {
-                    format!(
-                        "`{text}` needs from 1 to {MOST_TRAINING_GAMES} games, as in learnt:20000"
-                    )
-                };
-                games
-                    .map(|games| Bot::Learnt(Some(games)))
-                    .ok_or_else(wrong)
-            }
+            (_, Some(("learnt", games))) => match games.trim().parse() {
+                Ok(games @ 1..=MAX_TRAINING_GAMES) => Ok(Bot::Learnt(Some(games))),
+                _ => Err(format!(
+                    "`{text}` needs from 1 to {MAX_TRAINING_GAMES} games, as in learnt:20000"
+                )),
+            },
             _ => Ok(Bot::Strategy(written.trim().into())),
         }
     }
@@ -137,30 +124,31 @@ impl FromStr for Lineup {
 }
 
 impl Lineup {
-    /// The bots of `[playtest]`.
+    /// The bots of `[playtest]`. The default is `greedy`, or `learnt` where `greedy` would have
+    /// only the scores to go by.
     pub fn of(game: &Game, ruleset: &Ruleset) -> Result<Lineup> {
         let strategies = ruleset.strategies()?;
         if !game.playtest.has_bots {
-            let learns = ruleset.game_type().rating == crate::rules::Rating::Score
+            let learns = ruleset.game_type().rating == Rating::Score
                 && find_strategy(&strategies, "greedy").is_none();
-            return Ok(Lineup(vec![if learns {
+            let bot = if learns {
                 Bot::Learnt(None)
             } else {
                 Bot::Greedy
-            }]));
+            };
+            return Ok(Lineup(vec![bot]));
         }
-        let hint = "name random, greedy, mcts, mcts:2000, learnt or a strategy of the script, or one of them for each seat";
-        let wrong = |why: String| {
+        let hint = "name random, greedy, mcts, mcts:2000, learnt or a strategy of the script, \
+                    or one of them for each seat";
+        let invalid = |why: String| {
             Finding::invalid(why)
                 .at(&game.locate("playtest.bots"))
                 .hint(hint)
         };
-        let lineup: Lineup = game.playtest.bots.parse().map_err(wrong)?;
-        lineup
-            .0
-            .iter()
-            .try_for_each(|bot| bot.require_known(&strategies))
-            .map_err(wrong)?;
+        let lineup: Lineup = game.playtest.bots.parse().map_err(invalid)?;
+        for bot in &lineup.0 {
+            bot.require_known(&strategies).map_err(invalid)?;
+        }
         Ok(lineup)
     }
 
@@ -169,18 +157,16 @@ impl Lineup {
         Some(self.0.len()).filter(|count| *count > 1)
     }
 
+    /// One bot for each seat.
     pub fn seated(&self, players: usize) -> Result<Vec<Bot>> {
-        match self.players() {
-            Some(named) if named != players => {
-                let message = format!(
-                    "{named} bots cannot take the seats of {}",
-                    counted(players, "player")
-                );
-                Err(Finding::invalid(message)
-                    .hint("give --bots one name for all seats, or one for each")
-                    .into())
-            }
-            _ => Ok(self.0.iter().cycle().take(players).cloned().collect()),
+        if let Some(named) = self.players()
+            && named != players
+        {
+            let seats = counted(players, "player");
+            let message = format!("{named} bots cannot take the seats of {seats}");
+            let hint = "give --bots one name for all seats, or one for each";
+            return Err(Finding::invalid(message).hint(hint).into());
         }
+        Ok(self.0.iter().cycle().take(players).cloned().collect())
     }
 }

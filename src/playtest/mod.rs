@@ -5,12 +5,13 @@ mod bots;
 mod census;
 mod figures;
 mod learnt;
+mod math;
+mod mcts;
 mod record;
 mod record_file;
 mod replay;
 pub mod report;
 mod runner;
-mod search;
 mod study;
 mod tally;
 #[cfg(test)]

@@ -1,19 +1,29 @@
-//! Facts about a position or a choice, as rows of the network with a weight each.
+//! Sparse features: facts about a position or a choice, each a row of the network and a weight.
+//!
+//! Rows are found by feature hashing (Weinberger et al., "Feature Hashing for Large Scale Multitask
+//! Learning", 2009), so any game can be encoded without a list of its features.
 
-/// The rows for facts about positions come first, then as many for facts about choices.
-pub const HALF: usize = 1 << 15;
-/// A number is also spread between the two nearest of about this many steps of its scale.
-const STEPS: f32 = 10.0;
-const LARGEST_EXACT: f32 = 64.0;
+/// The size of each embedding table. The positions' table comes first, then the choices'.
+pub const ROWS_PER_TABLE: usize = 1 << 15;
+/// A number's scale is cut into at most this many bins.
+const BINS: f32 = 10.0;
+/// Up to this scale, each whole number also has a feature of its own, with `EXACT_WEIGHT`.
+const MAX_EXACT_SCALE: f32 = 64.0;
 const EXACT_WEIGHT: f32 = 0.5;
-/// For a number that the first games never showed.
-const USUAL_SCALE: f32 = 10.0;
-/// Weighing this many features takes as long as a step of a built-in engine.
-const FEATURES_A_STEP: u64 = 3;
+/// Keeps the keys of exact numbers apart from those of bins.
+const EXACT_TAG: usize = 1000;
+/// For a number that the warm-up games never showed.
+const DEFAULT_SCALE: f32 = 10.0;
+/// A number is clamped to this many times its scale.
+const MAX_SHARE: f32 = 3.0;
+/// Evaluating this many features takes as long as a step of a built-in engine.
+const FEATURES_PER_STEP: u64 = 3;
 
+/// A row of the network, and its weight.
 pub type Feature = (u32, f32);
 
-/// A hash of what a fact is about, so that any game's facts find their rows with no list of them.
+/// The hash of a feature's name, built up part by part. Names that are literals are hashed at
+/// compile time, with `const { Key::of(..) }`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Key(u64);
 
@@ -29,11 +39,13 @@ impl Key {
         key
     }
 
+    /// Extends the name with a number.
     #[inline]
     pub const fn at(self, number: usize) -> Key {
         self.and(Key(number as u64))
     }
 
+    /// Extends the name with another. The order matters.
     #[inline]
     pub const fn and(self, other: Key) -> Key {
         Key((self.0.rotate_left(26) ^ other.0)
@@ -41,10 +53,12 @@ impl Key {
             .wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
+    /// Its row in the table that starts at `first_row`.
     #[inline]
     pub fn row(self, first_row: usize) -> usize {
         first_row
-            + ((self.0 ^ self.0 >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 40) as usize % HALF
+            + ((self.0 ^ self.0 >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 40) as usize
+                % ROWS_PER_TABLE
     }
 }
 
@@ -67,16 +81,24 @@ impl Features {
 
     #[inline]
     pub fn group(&self, group: usize) -> &[Feature] {
-        &self.all[group.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[group]]
+        let start = group.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.all[start..self.ends[group]]
     }
 
+    /// The cost of a forward pass over all groups, as `Tally::work` counts.
     pub fn work(&self) -> u64 {
-        self.all.len() as u64 / FEATURES_A_STEP
+        self.all.len() as u64 / FEATURES_PER_STEP
     }
 
-    /// Adds a group. With no `scales`, each number is one feature as it stands, which is how they are measured.
-    pub fn add_group(&mut self, first_row: usize, scales: &[f32], fill: impl FnOnce(&mut Group)) {
-        fill(&mut Group {
+    /// Adds a group. With no `scales`, as in the warm-up, each number is one feature with its raw
+    /// value as the weight.
+    pub fn add_group(
+        &mut self,
+        first_row: usize,
+        scales: &[f32],
+        fill: impl FnOnce(&mut GroupWriter),
+    ) {
+        fill(&mut GroupWriter {
             features: &mut self.all,
             first_row,
             scales,
@@ -85,14 +107,16 @@ impl Features {
     }
 }
 
-pub struct Group<'a> {
+/// Appends the features of one position or one choice.
+pub struct GroupWriter<'a> {
     features: &'a mut Vec<Feature>,
     first_row: usize,
-    /// For each row, the largest number that it was given in the first games.
+    /// For each row, the largest number that it was given in the warm-up games.
     scales: &'a [f32],
 }
 
-impl Group<'_> {
+impl GroupWriter<'_> {
+    /// A binary feature.
     #[inline]
     pub fn flag(&mut self, key: Key) {
         self.weighted(key, 1.0);
@@ -103,7 +127,8 @@ impl Group<'_> {
         self.features.push((key.row(self.first_row) as u32, weight));
     }
 
-    /// A number of which more is simply more. Returns its share of its scale, and that scale.
+    /// Encodes a number linearly. Returns its share of its scale and that scale, except in the
+    /// warm-up.
     #[inline]
     pub fn amount(&mut self, key: Key, number: f32) -> Option<(f32, f32)> {
         let number = if number.is_nan() {
@@ -115,39 +140,35 @@ impl Group<'_> {
             self.weighted(key, number);
             return None;
         };
-        let scale = if *scale > 0.0 { *scale } else { USUAL_SCALE };
-        let share = (number / scale).clamp(-3.0, 3.0);
+        let scale = if *scale > 0.0 { *scale } else { DEFAULT_SCALE };
+        let share = (number / scale).clamp(-MAX_SHARE, MAX_SHARE);
         if share != 0.0 {
             self.weighted(key, share);
         }
         Some((share, scale))
     }
 
-    /// A number with thresholds that may matter.
+    /// Encodes a number linearly, and also two-hot between the nearest bins, so that the network
+    /// can learn thresholds.
     #[inline]
     pub fn number(&mut self, key: Key, number: f32) {
         let Some((share, scale)) = self.amount(key, number) else {
             return;
         };
         // In a small game, the very number may be what matters.
-        if (STEPS + 1.0..=LARGEST_EXACT).contains(&scale) && number == (number as i32) as f32 {
-            self.weighted(key.at(1000).at(number as i32 as usize), EXACT_WEIGHT);
+        if (BINS + 1.0..=MAX_EXACT_SCALE).contains(&scale) && number == (number as i32) as f32 {
+            self.weighted(key.at(EXACT_TAG).at(number as i32 as usize), EXACT_WEIGHT);
         }
-        // Counted from below the least that it can be, so that cutting off the fraction rounds down.
-        let place = share
-            * if scale >= 1.0 {
-                scale.min(STEPS)
-            } else {
-                STEPS
-            }
-            + 4.0 * STEPS;
-        let step = place as usize;
-        let beyond = place - (place as usize) as f32;
-        if beyond < 0.99 {
-            self.weighted(key.at(step), 1.0 - beyond);
+        let bins = if scale >= 1.0 { scale.min(BINS) } else { BINS };
+        // The offset keeps it positive, so that the cast rounds down.
+        let position = share * bins + (MAX_SHARE + 1.0) * BINS;
+        let bin = position as usize;
+        let fraction = position - bin as f32;
+        if fraction < 0.99 {
+            self.weighted(key.at(bin), 1.0 - fraction);
         }
-        if beyond > 0.01 {
-            self.weighted(key.at(step + 1), beyond);
+        if fraction > 0.01 {
+            self.weighted(key.at(bin + 1), fraction);
         }
     }
 }

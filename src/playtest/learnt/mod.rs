@@ -1,15 +1,19 @@
-//! The `learnt` bot: a small network, trained by self-play, that rates choices from its seat's view alone.
+//! The `learnt` bot: a small policy network, trained by self-play, that sees only its seat's view.
 //!
-//! It uses only additions, multiplications, divisions and square roots in a fixed order, so a seed gives the same bot
-//! on every machine.
+//! `position` and `choices` turn a view into hashed `features`, `network` maps those to a logit for
+//! each choice, `self_play` computes actor-critic gradients, and `train` applies them. It all uses
+//! only additions, multiplications, divisions and square roots in a fixed order, so a seed gives
+//! the same bot on every machine.
 
+mod attributes;
 mod choices;
 mod features;
 mod network;
 mod position;
 mod self_play;
+#[cfg(test)]
+mod tests;
 mod train;
-mod traits;
 
 use std::sync::Arc;
 
@@ -19,16 +23,17 @@ use crate::diag::Result;
 use crate::game::Game;
 use crate::rules::{Engine, Match, Rng, Ruleset, View, Viewable, Viewer};
 use features::Features;
-use network::{Network, draw, softmax};
-use position::{Encoder, time_of};
+use network::{Network, sample, softmax};
+use position::{Clock, Encoder};
 
-/// In training it tries the lesser choices too. At the table its odds are raised to this power.
-const SHARPNESS: f32 = 4.0;
+/// Multiplies the logits in play. Training samples at a temperature of 1, to explore.
+const INVERSE_TEMPERATURE: f32 = 4.0;
 
+/// A trained network, with the encoder that feeds it.
 pub struct Policy {
     encoder: Encoder,
     network: Arc<Network>,
-    /// What training it took, as `Tally::work` counts.
+    /// The cost of its training, as `Tally::work` counts.
     pub work: u64,
 }
 
@@ -49,16 +54,16 @@ fn encoder(game: &Game, ruleset: &Ruleset, players: usize) -> Result<Encoder> {
     Ok(Encoder::new(game, &places, players))
 }
 
-/// The memory that one choice is weighed in.
+/// Buffers for the forward pass, reused from choice to choice.
 #[derive(Default)]
-pub struct Weighing {
+pub struct Inference {
     view: View,
     features: Features,
-    odds: Vec<f32>,
+    probabilities: Vec<f32>,
 }
 
-impl Weighing {
-    /// An index into the match's actions, and the work that it took.
+impl Inference {
+    /// Samples an index into the match's actions. Also returns the work that it took.
     pub fn choose<E: Engine>(
         &mut self,
         policy: &Policy,
@@ -72,17 +77,17 @@ impl Weighing {
         self.features.clear();
         encoder.encode(
             &self.view,
-            time_of(current),
+            Clock::of(current),
             &network.scales,
             &mut self.features,
         );
         let hidden = network.hidden(self.features.group(0));
-        self.odds.clear();
-        self.odds.extend(
-            (1..self.features.groups())
-                .map(|choice| SHARPNESS * network.rate(self.features.group(choice), &hidden)),
-        );
-        softmax(&mut self.odds);
-        Ok((draw(&self.odds, rng), self.features.work()))
+        self.probabilities.clear();
+        self.probabilities
+            .extend((1..self.features.groups()).map(|choice| {
+                INVERSE_TEMPERATURE * network.output(self.features.group(choice), &hidden)
+            }));
+        softmax(&mut self.probabilities);
+        Ok((sample(&self.probabilities, rng), self.features.work()))
     }
 }

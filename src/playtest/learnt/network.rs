@@ -1,56 +1,79 @@
-//! The network. A position's rows add up to one hidden layer; a choice is rated by its rows' product with that layer.
+//! The network, its backward pass and its optimiser.
+//!
+//! There are two embedding tables, indexed by hashed features. The weighted sum of a position's
+//! rows is normalised and rectified to give the hidden layer. A choice's logit is the dot product
+//! of that layer with the weighted sum of the choice's rows. The value head is one more such row.
 
-use super::features::{Feature, HALF, Key};
+use super::features::{Feature, Key, ROWS_PER_TABLE};
+use crate::playtest::math::fast_exp;
 use crate::rules::{Rng, Stream};
 
+/// The units of the hidden layer. Unit 0 is always 1, which gives each choice feature a bias.
 pub const WIDTH: usize = 32;
-/// The first unit is always 1, which gives each fact about a choice a worth of its own. Up to here units are linear.
-const LINEAR: usize = 8;
+/// The units below this index are linear, and the rest are leaky ReLUs.
+const LINEAR_UNITS: usize = 8;
+/// The slope of a leaky ReLU below zero.
 const LEAK: f32 = 0.05;
+/// The mean of a leaky ReLU of a standard normal input, subtracted to centre its output.
 const RECTIFIED_MEAN: f32 = 0.38;
-/// How fast the units' means and gains follow the games.
-const CENTRING: f32 = 0.1;
+const MAX_ACTIVATION: f32 = 8.0;
+/// How far the units' means and gains move towards those of each round.
+const NORMALISATION_RATE: f32 = 0.1;
 /// In a game whose positions all look alike, there is nothing to magnify.
-const MOST_GAIN: f32 = 4.0;
-const FIRST_WEIGHTS: f32 = 0.3;
-/// How fast a row forgets the sizes of its gradients.
-const FORGETTING: f32 = 0.02;
-/// The steps of a position's rows, of a choice's, and of the first unit of a choice's.
-const RATES: [f32; 3] = [0.012, 0.005, 0.04];
+const MAX_GAIN: f32 = 4.0;
+/// Position rows start uniform within plus or minus this. Choice rows start at zero.
+const INITIAL_WEIGHT_RANGE: f32 = 0.3;
+/// Smaller output gradients are skipped, since most choices soon become too unlikely to matter.
+const MIN_OUTPUT_GRADIENT: f32 = 1e-3;
 
+/// The learning rates of the position table and of the choice table.
+const LEARNING_RATES: [f32; 2] = [0.012, 0.005];
+const BIAS_LEARNING_RATE: f32 = 0.04;
+/// Adam's `1 - beta2`.
+const SECOND_MOMENT_RATE: f32 = 0.02;
+/// Adam's epsilon. It is large, so that a row with tiny gradients takes small steps.
+const EPSILON: f32 = 0.1;
+
+/// One value for each hidden unit.
 pub type Row = [f32; WIDTH];
 
 pub struct Network {
-    rows: Vec<Row>,
+    /// The position table, then the choice table.
+    pub rows: Vec<Row>,
+    /// For each row, the largest number that its feature held in the warm-up games.
     pub scales: Vec<f32>,
-    /// The running mean of each unit's sum, and one over its deviation. They keep every unit in use, and the layer as
-    /// large in a game of many features as in one of few.
-    mean: Row,
-    gain: Row,
+    /// The running mean of each unit's input, and the inverse of its standard deviation. As in
+    /// batch normalisation, they keep every unit in use, however many features a game has.
+    pub mean: Row,
+    pub gain: Row,
 }
 
-/// Rated as a choice, this gives what the position is worth to the mover.
-pub fn worth() -> [Feature; 1] {
-    [(const { Key::of("worth") }.row(HALF) as u32, 1.0)]
+/// The features of the value head, whose `output` is the mover's expected return.
+pub fn value_features() -> [Feature; 1] {
+    [(const { Key::of("worth") }.row(ROWS_PER_TABLE) as u32, 1.0)]
 }
 
 impl Network {
-    pub fn new(seed: u64, scales: Vec<f32>, usual_features: f32) -> Network {
-        let mut rows = vec![[0.0; WIDTH]; 2 * HALF];
+    pub fn new(seed: u64, scales: Vec<f32>, mean_features: f32) -> Network {
+        let mut rows = vec![[0.0; WIDTH]; 2 * ROWS_PER_TABLE];
         let mut rng = Rng::new(seed, 0, Stream::Audit);
-        for weight in rows[..HALF].iter_mut().flat_map(|row| &mut row[1..]) {
-            *weight = FIRST_WEIGHTS * (2.0 * fraction(&mut rng) - 1.0);
+        for weight in rows[..ROWS_PER_TABLE]
+            .iter_mut()
+            .flat_map(|row| &mut row[1..])
+        {
+            *weight = INITIAL_WEIGHT_RANGE * (2.0 * uniform(&mut rng) - 1.0);
         }
         Network {
             rows,
             scales,
             mean: [0.0; WIDTH],
-            gain: [2.0 / FIRST_WEIGHTS / usual_features.max(1.0).sqrt(); WIDTH],
+            gain: [2.0 / INITIAL_WEIGHT_RANGE / mean_features.max(1.0).sqrt(); WIDTH],
         }
     }
 
+    /// The weighted sum of the features' rows.
     #[inline]
-    fn sum(&self, features: &[Feature]) -> Row {
+    pub fn embed(&self, features: &[Feature]) -> Row {
         let mut sum = [0.0; WIDTH];
         for (row, weight) in features {
             add(&mut sum, &self.rows[*row as usize], *weight);
@@ -58,12 +81,13 @@ impl Network {
         sum
     }
 
+    /// The forward pass from a position's features to the hidden layer.
     pub fn hidden(&self, position: &[Feature]) -> Row {
-        let sum = self.sum(position);
+        let sum = self.embed(position);
         let mut hidden: Row = std::array::from_fn(|unit| {
-            ((sum[unit] - self.mean[unit]) * self.gain[unit]).clamp(-8.0, 8.0)
+            ((sum[unit] - self.mean[unit]) * self.gain[unit]).clamp(-MAX_ACTIVATION, MAX_ACTIVATION)
         });
-        for unit in hidden[LINEAR..].iter_mut() {
+        for unit in hidden[LINEAR_UNITS..].iter_mut() {
             *unit = unit.max(*unit * LEAK) - RECTIFIED_MEAN;
         }
         hidden[0] = 1.0;
@@ -71,58 +95,60 @@ impl Network {
     }
 
     /// Moves each unit toward a mean of 0 and a deviation of 1.
-    pub fn centre(
-        &mut self,
-        Moments {
+    pub fn normalise(&mut self, moments: &Moments) {
+        let Moments {
             count,
             sums,
             squares,
-        }: &Moments,
-    ) {
-        for unit in (1..WIDTH).filter(|_| *count > 1.0) {
+        } = moments;
+        if *count <= 1.0 {
+            return;
+        }
+        for unit in 1..WIDTH {
             let mean = sums[unit] / count;
             let deviation = (squares[unit] / count - mean * mean).max(0.0).sqrt();
-            self.mean[unit] += CENTRING * mean / self.gain[unit];
+            self.mean[unit] += NORMALISATION_RATE * mean / self.gain[unit];
             self.gain[unit] =
-                (self.gain[unit] / (1.0 + CENTRING * (deviation - 1.0))).min(MOST_GAIN);
+                (self.gain[unit] / (1.0 + NORMALISATION_RATE * (deviation - 1.0))).min(MAX_GAIN);
         }
     }
 
-    pub fn rate(&self, choice: &[Feature], hidden: &Row) -> f32 {
-        dot(&self.sum(choice), hidden)
+    /// The logit of a choice, or the value for `value_features`.
+    pub fn output(&self, choice: &[Feature], hidden: &Row) -> f32 {
+        dot(&self.embed(choice), hidden)
     }
 
-    /// Adds the gradient of the sum of the choices' ratings, each times its wish.
-    pub fn wish<'a>(
+    /// Backpropagates into `gradient`. Each of `outputs` is the features of one output, and the
+    /// derivative of the objective with respect to that output.
+    ///
+    /// For position rows this leaves out each unit's `gain`, a positive factor that only rescales
+    /// the step, and passes straight through the clamp at `MAX_ACTIVATION`.
+    pub fn backward<'a>(
         &self,
         position: &[Feature],
         hidden: &Row,
-        choices: impl Iterator<Item = (&'a [Feature], f32)>,
+        outputs: impl Iterator<Item = (&'a [Feature], f32)>,
         gradient: &mut Gradient,
     ) {
-        let mut of_hidden = [0.0; WIDTH];
-        // Most choices soon become too unlikely to teach anything.
-        for (choice, wish) in choices.filter(|(_, wish)| wish.abs() > 1e-3) {
-            add(&mut of_hidden, &self.sum(choice), wish);
-            for (row, weight) in choice.iter() {
-                add(gradient.row(*row), hidden, wish * weight);
+        let mut d_hidden = [0.0; WIDTH];
+        for (features, d_output) in outputs.filter(|(_, d)| d.abs() > MIN_OUTPUT_GRADIENT) {
+            add(&mut d_hidden, &self.embed(features), d_output);
+            for (row, weight) in features {
+                add(gradient.row(*row), hidden, d_output * weight);
             }
         }
-        for unit in LINEAR..WIDTH {
-            of_hidden[unit] *= if hidden[unit] > -RECTIFIED_MEAN {
-                1.0
-            } else {
-                LEAK
-            }
+        for unit in LINEAR_UNITS..WIDTH {
+            let is_active = hidden[unit] > -RECTIFIED_MEAN;
+            d_hidden[unit] *= if is_active { 1.0 } else { LEAK };
         }
-        of_hidden[0] = 0.0;
-        for (row, weight) in position.iter() {
-            add(gradient.row(*row), &of_hidden, *weight);
+        d_hidden[0] = 0.0;
+        for (row, weight) in position {
+            add(gradient.row(*row), &d_hidden, *weight);
         }
     }
 }
 
-/// Of the hidden units before they are rectified, over some decisions.
+/// Sums for the mean and variance of each hidden unit before its rectifier, over some decisions.
 #[derive(Default)]
 pub struct Moments {
     count: f32,
@@ -134,8 +160,9 @@ impl Moments {
     pub fn add(&mut self, hidden: &Row) {
         self.count += 1.0;
         for (unit, value) in hidden.iter().enumerate() {
+            // Invert the leaky ReLU.
             let rectified = value + RECTIFIED_MEAN;
-            let value = if unit < LINEAR {
+            let value = if unit < LINEAR_UNITS {
                 *value
             } else {
                 rectified.min(rectified / LEAK)
@@ -152,37 +179,38 @@ impl Moments {
     }
 }
 
-/// The rows that some games have touched.
+/// A sparse gradient: only the rows that some games have touched.
 pub struct Gradient {
-    /// For each row of the network, its place in `rows` counted from 1, or 0.
-    places: Vec<u32>,
+    /// For each row of the network, its index in `rows` plus 1, or 0 if it is untouched.
+    slots: Vec<u32>,
     rows: Vec<(u32, Row)>,
 }
 
 impl Gradient {
     pub fn new() -> Gradient {
         Gradient {
-            places: vec![0; 2 * HALF],
+            slots: vec![0; 2 * ROWS_PER_TABLE],
             rows: Vec::new(),
         }
     }
 
     #[inline]
     fn row(&mut self, row: u32) -> &mut Row {
-        let place = &mut self.places[row as usize];
-        if *place == 0 {
+        let slot = &mut self.slots[row as usize];
+        if *slot == 0 {
             self.rows.push((row, [0.0; WIDTH]));
-            *place = self.rows.len() as u32;
+            *slot = self.rows.len() as u32;
         }
-        &mut self.rows[*place as usize - 1].1
+        &mut self.rows[*slot as usize - 1].1
     }
 
+    /// Returns the touched rows, and resets the gradient to zero.
     pub fn take(&mut self) -> Vec<(u32, Row)> {
         for (row, _) in self.rows.iter() {
-            self.places[*row as usize] = 0;
+            self.slots[*row as usize] = 0;
         }
-        let room = Vec::with_capacity(self.rows.len());
-        std::mem::replace(&mut self.rows, room)
+        let spare = Vec::with_capacity(self.rows.len());
+        std::mem::replace(&mut self.rows, spare)
     }
 
     pub fn add(&mut self, rows: &[(u32, Row)]) {
@@ -192,48 +220,59 @@ impl Gradient {
     }
 }
 
-/// RMSProp, with one running mean for a row's first unit and one for the rest.
-pub struct Optimiser(Vec<[f32; 3]>);
+/// Adam (Kingma and Ba, "Adam: A Method for Stochastic Optimization", 2015) with `beta1 = 0`, which
+/// is RMSProp with bias correction. It is lazy: a row's state changes only when it has a gradient.
+pub struct Optimiser(Vec<SecondMoments>);
+
+/// Running means of one row's squared gradients.
+#[derive(Clone, Copy, Default)]
+struct SecondMoments {
+    bias: f32,
+    /// Shared by all the other units.
+    weights: f32,
+    /// The same running mean of the constant 1, which is Adam's `1 - beta2^t`.
+    correction: f32,
+}
 
 impl Optimiser {
     pub fn new() -> Optimiser {
-        Optimiser(vec![[0.0; 3]; 2 * HALF])
+        Optimiser(vec![SecondMoments::default(); 2 * ROWS_PER_TABLE])
     }
 
-    pub fn climb(&mut self, network: &mut Network, gradient: &[(u32, Row)], pace: f32) {
+    /// One step of gradient ascent, with the learning rates multiplied by `rate_scale`.
+    pub fn step(&mut self, network: &mut Network, gradient: &[(u32, Row)], rate_scale: f32) {
         for (row, slope) in gradient {
-            let [first, rest, seen] = &mut self.0[*row as usize];
-            let weights = &mut network.rows[*row as usize];
-            let squares = [
-                slope[0] * slope[0],
-                (dot(slope, slope) - slope[0] * slope[0]).max(0.0) / WIDTH as f32,
-            ];
-            if !squares.iter().all(|square| square.is_finite()) {
+            let row = *row as usize;
+            let bias_square = slope[0] * slope[0];
+            let weight_square = (dot(slope, slope) - bias_square).max(0.0) / WIDTH as f32;
+            if !bias_square.is_finite() || !weight_square.is_finite() {
                 continue;
             }
-            for (mean, square) in [
-                (&mut *first, squares[0]),
-                (&mut *rest, squares[1]),
-                (&mut *seen, 1.0),
-            ] {
-                *mean += FORGETTING * (square - *mean);
-            }
-            let stride = |rate: f32, mean: f32| pace * rate / ((mean / *seen).sqrt() + 0.1);
-            let own_worth = weights[0] + slope[0] * stride(RATES[2], *first);
-            add(weights, slope, stride(RATES[*row as usize / HALF], *rest));
-            weights[0] = own_worth;
+            let moments = &mut self.0[row];
+            moments.bias += SECOND_MOMENT_RATE * (bias_square - moments.bias);
+            moments.weights += SECOND_MOMENT_RATE * (weight_square - moments.weights);
+            moments.correction += SECOND_MOMENT_RATE * (1.0 - moments.correction);
+
+            let step_size = |rate: f32, moment: f32| {
+                rate_scale * rate / ((moment / moments.correction).sqrt() + EPSILON)
+            };
+            let weights = &mut network.rows[row];
+            let bias = weights[0] + slope[0] * step_size(BIAS_LEARNING_RATE, moments.bias);
+            let rate = LEARNING_RATES[row / ROWS_PER_TABLE];
+            add(weights, slope, step_size(rate, moments.weights));
+            weights[0] = bias;
         }
     }
 }
 
 #[inline]
-fn add(sum: &mut Row, row: &Row, times: f32) {
+fn add(sum: &mut Row, row: &Row, factor: f32) {
     for (sum, weight) in sum.iter_mut().zip(row) {
-        *sum += weight * times;
+        *sum += weight * factor;
     }
 }
 
-/// In lanes, since a processor may not reorder one long sum.
+/// Sums in eight lanes, since the compiler may not reorder one long float sum to vectorise it.
 #[inline]
 fn dot(a: &Row, b: &Row) -> f32 {
     let mut lanes = [0.0; 8];
@@ -245,30 +284,31 @@ fn dot(a: &Row, b: &Row) -> f32 {
     lanes.iter().sum()
 }
 
-/// Turns ratings into odds that add up to 1.
-pub fn softmax(ratings: &mut [f32]) {
-    let highest = ratings.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    // Near e to this power, and unlike `exp` the same on every system.
-    let exponential =
-        |power: f32| (0..8).fold(1.0 + power.max(-30.0) / 256.0, |base, _| base * base);
-    for rating in ratings.iter_mut() {
-        *rating = exponential(*rating - highest);
+/// Turns logits into probabilities, in place.
+pub fn softmax(logits: &mut [f32]) {
+    let max = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    for logit in logits.iter_mut() {
+        *logit = fast_exp(*logit - max);
     }
-    let total: f32 = ratings.iter().sum();
-    for odds in ratings.iter_mut() {
-        *odds /= total;
+    let total: f32 = logits.iter().sum();
+    for weight in logits {
+        *weight /= total;
     }
 }
 
-pub fn draw(odds: &[f32], rng: &mut Rng) -> usize {
-    let mut left = fraction(rng);
-    let is_reached = |odds: &f32| {
-        left -= odds;
-        left < 0.0
-    };
-    odds.iter().position(is_reached).unwrap_or(odds.len() - 1)
+/// Samples an index from a categorical distribution, with one draw.
+pub fn sample(probabilities: &[f32], rng: &mut Rng) -> usize {
+    let mut remaining = uniform(rng);
+    for (index, probability) in probabilities.iter().enumerate() {
+        remaining -= probability;
+        if remaining < 0.0 {
+            return index;
+        }
+    }
+    probabilities.len() - 1
 }
 
-fn fraction(rng: &mut Rng) -> f32 {
+/// Uniform in `[0, 1)`.
+fn uniform(rng: &mut Rng) -> f32 {
     (rng.bits() >> 40) as f32 / (1 << 24) as f32
 }

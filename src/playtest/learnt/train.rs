@@ -1,40 +1,73 @@
-//! Training. Each round is cut into the same lessons however many threads play them, and they are added up in order.
+//! The training loop: rounds of self-play on worker threads, with one optimiser step after each.
+//!
+//! A round is cut into the same batches however many threads play them, and their gradients are
+//! added in order, so the number of threads does not change the network.
 
 use std::ops::Range;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock, RwLock};
+use std::thread::Scope;
 
 use super::network::{Gradient, Moments, Network, Optimiser};
-use super::self_play::{Course, Lesson, SelfPlay};
+use super::position::Encoder;
+use super::self_play::{Batch, Hyperparameters, SeatResult, SelfPlay};
 use super::{Policy, encoder};
 use crate::diag::{Finding, Result};
 use crate::game::Game;
 use crate::playtest::runner::Watch;
 use crate::rules::Ruleset;
 
-const LESSONS: u64 = 4;
-const DECISIONS_A_LESSON: u64 = 128;
-/// Few or short games are spread over this many rounds, since each round is one step of learning.
-const FEWEST_ROUNDS: u64 = 1000;
-/// Games at random come first, to find the scales of the game's numbers.
-const FIRST_GAMES: u64 = 64;
-const FIRST_DECISIONS: u64 = 2000;
-/// Unless told otherwise it trains for this much work, shared among the numbers of players, or this many games.
-const WORK: u64 = 220_000_000;
-const MOST_SHARES: u64 = 4;
-const MOST_GAMES: u64 = 60_000;
-/// The least curiosity, and the least entropy as a share of that of even odds: each at the start and at the end.
-/// Curiosity rises while entropy is below that, since a bot that is sure too soon learns no more.
-const CURIOSITY: [f32; 2] = [0.05, 0.01];
-const ENTROPY: [f32; 2] = [0.85, 0.4];
-/// In a game of more decisions for each seat, slips add up, so each decision is given less entropy.
-const SHORT_GAME: f32 = 6.0;
-const MOST_CURIOSITY: f32 = 1.0;
+const BATCHES_PER_ROUND: u64 = 4;
+const DECISIONS_PER_BATCH: u64 = 128;
+/// Few or short games are spread over this many rounds, since each round is one optimiser step.
+const MIN_ROUNDS: u64 = 1000;
+/// Random games come first, to find the scales of the game's numbers.
+const WARM_UP_GAMES: u64 = 64;
+const WARM_UP_DECISIONS: u64 = 2000;
+/// By default training ends at this much work or this many games. The work is divided by the
+/// number of player counts that the game allows, up to `MAX_WORK_SHARES`.
+const DEFAULT_WORK: u64 = 220_000_000;
+const DEFAULT_GAMES: u64 = 60_000;
+const MAX_WORK_SHARES: u64 = 4;
+/// "learnt" in ASCII. Mixed into the seed, it keeps the training deals apart from the measured ones.
+const SEED_SALT: u64 = 0x6c65_6172_6e74;
+
+/// The target entropy, as a share of a uniform policy's. The entropy coefficient rises while the
+/// entropy is below it, since a policy that is sure too soon stops exploring.
+const TARGET_ENTROPY: Schedule = Schedule {
+    start: 0.85,
+    end: 0.4,
+};
+const MIN_ENTROPY_COEFFICIENT: Schedule = Schedule {
+    start: 0.05,
+    end: 0.01,
+};
+const MAX_ENTROPY_COEFFICIENT: f32 = 1.0;
+const ENTROPY_ADAPTATION_RATE: f32 = 0.1;
+/// With more decisions for each seat than this, mistakes add up, so the target entropy is lowered.
+const SHORT_GAME_DECISIONS: f32 = 6.0;
+
+const INITIAL_ADVANTAGE_SCALE: f32 = 0.3;
+const MIN_ADVANTAGE_SCALE: f32 = 0.02;
+const ADVANTAGE_SCALE_RATE: f32 = 0.02;
 /// What a margin of one standard deviation adds to a reward, if margins go wholly with winning.
-const SHAPING: f32 = 0.2;
+const SHAPING_WEIGHT: f32 = 0.2;
 /// Scripts may nest calls deeply.
 const STACK_SIZE: usize = 64 << 20;
 
+/// A value that changes linearly over the training.
+struct Schedule {
+    start: f32,
+    end: f32,
+}
+
+impl Schedule {
+    fn at(&self, progress: f32) -> f32 {
+        self.start + progress * (self.end - self.start)
+    }
+}
+
+/// How long to train.
 #[derive(Clone, Copy)]
 pub enum Training {
     Games(u64),
@@ -42,14 +75,53 @@ pub enum Training {
     PerCent(u64),
 }
 
+impl Training {
+    fn limits(self, game: &Game) -> Limits {
+        match self {
+            Training::Games(games) => Limits {
+                games,
+                work: u64::MAX,
+            },
+            Training::PerCent(share) => {
+                let player_counts = game.players.clone().count() as u64;
+                Limits {
+                    games: DEFAULT_GAMES * share / 100,
+                    work: DEFAULT_WORK / player_counts.min(MAX_WORK_SHARES) * share / 100,
+                }
+            }
+        }
+    }
+}
+
+/// Training ends at whichever of these it reaches first.
+struct Limits {
+    games: u64,
+    work: u64,
+}
+
+/// The order for one batch.
 struct Task {
-    course: Course,
+    params: Hyperparameters,
     games: Range<u64>,
 }
 
-type Tutor = (Sender<Task>, Receiver<Result<Lesson>>);
+/// The trainer's ends of the channels to one thread.
+struct Worker {
+    tasks: Sender<Task>,
+    batches: Receiver<Result<Batch>>,
+}
 
-/// A stopped run gives the bot as it is by then.
+/// What all workers read.
+struct Shared<'a> {
+    game: &'a Game,
+    ruleset: &'a Ruleset,
+    encoder: Encoder,
+    seed: u64,
+    /// Empty during the warm-up.
+    network: OnceLock<RwLock<Network>>,
+}
+
+/// Trains a policy for a table of `players`. If `watch` stops it, the policy is returned as it is.
 pub fn train(
     game: &Game,
     ruleset: &Ruleset,
@@ -58,216 +130,231 @@ pub fn train(
     training: Training,
     watch: Watch,
 ) -> Result<Policy> {
-    // Other deals than those that it will be measured on.
-    let encoder = encoder(game, ruleset, players)?;
-    let seed = seed ^ 0x6c65_6172_6e74;
-    let shared = OnceLock::<RwLock<Network>>::new();
-    let tutor = |tasks: Receiver<Task>, lessons: Sender<Result<Lesson>>| {
-        let teach = || -> Result<()> {
-            let engine = &ruleset.engine()?;
-            let mut self_play = SelfPlay::new(game, engine, &encoder, ruleset, seed);
-            for Task { course, games } in &tasks {
-                let network = shared
-                    .get()
-                    .map(|network| network.read().expect("no holder panics"));
-                let decisions = if network.is_some() {
-                    DECISIONS_A_LESSON
-                } else {
-                    FIRST_DECISIONS
-                };
-                let lesson = self_play.lesson(network.as_deref(), course, games, decisions);
-                drop(network);
-                // Nobody listens once another lesson has failed.
-                let _ = lessons.send(lesson);
-            }
-            Ok(())
-        };
-        teach().unwrap_or_else(|faults| _ = lessons.send(Err(faults)));
+    let shared = Shared {
+        game,
+        ruleset,
+        encoder: encoder(game, ruleset, players)?,
+        seed: seed ^ SEED_SALT,
+        network: OnceLock::new(),
     };
-    let limits = match training {
-        Training::Games(games) => [games, u64::MAX],
-        Training::PerCent(share) => {
-            let counts = game.players.clone().count() as u64;
-            [
-                MOST_GAMES * share / 100,
-                WORK / counts.min(MOST_SHARES) * share / 100,
-            ]
-        }
-    };
-    // Threads of its own, which keep their engines from round to round and wait for each other.
+    // Not rayon's threads: these keep their engines from round to round, and block between rounds.
     let work = std::thread::scope(|scope| {
-        let spawn = |_| {
-            let (task_sender, tasks) = channel();
-            let (lesson_sender, lessons) = channel();
-            let thread = std::thread::Builder::new()
-                .stack_size(STACK_SIZE)
-                .spawn_scoped(scope, || tutor(tasks, lesson_sender));
-            thread.map(|_| (task_sender, lessons)).map_err(|error| {
-                Finding::limit(format!("cannot start: {error}"))
-                    .hint("try --threads 1")
-                    .into()
-            })
-        };
-        let tutors: Vec<Tutor> = (0..rayon::current_num_threads().min(LESSONS as usize))
-            .map(spawn)
-            .collect::<Result<_>>()?;
-        run_course(&tutors, &shared, seed, limits, watch)
+        let threads = rayon::current_num_threads().min(BATCHES_PER_ROUND as usize);
+        let mut workers = Vec::new();
+        for _ in 0..threads {
+            workers.push(Worker::spawn(scope, &shared)?);
+        }
+        run_rounds(&workers, &shared, training.limits(game), watch)
     })?;
     let network = shared
+        .network
         .into_inner()
-        .expect("the course has made it")
-        .into_inner()
-        .expect("no holder panics");
+        .expect("the warm-up has made it");
     Ok(Policy {
-        encoder,
-        network: Arc::new(network),
+        encoder: shared.encoder,
+        network: Arc::new(network.into_inner().expect("no holder panics")),
         work,
     })
 }
 
-/// Plays up to `games` games, and moves `next_game` past their numbers.
-fn round(tutors: &[Tutor], course: Course, next_game: &mut u64, games: u64) -> Result<Vec<Lesson>> {
-    let tutors = || (0..LESSONS).zip(tutors.iter().cycle());
-    for (lesson, (tasks, _)) in tutors() {
-        let share = ((games + LESSONS - 1 - lesson) / LESSONS).min(DECISIONS_A_LESSON);
-        // A tutor that has left has sent the reason.
-        let _ = tasks.send(Task {
-            course,
-            games: *next_game..*next_game + share,
-        });
-        *next_game += share;
+impl Worker {
+    fn spawn<'s>(scope: &'s Scope<'s, '_>, shared: &'s Shared) -> Result<Worker> {
+        let (tasks, task_receiver) = channel();
+        let (batch_sender, batches) = channel();
+        let run = move || {
+            if let Err(faults) = serve(shared, &task_receiver, &batch_sender) {
+                let _ = batch_sender.send(Err(faults));
+            }
+        };
+        std::thread::Builder::new()
+            .stack_size(STACK_SIZE)
+            .spawn_scoped(scope, run)
+            .map_err(|error| {
+                Finding::limit(format!("cannot start: {error}")).hint("try --threads 1")
+            })?;
+        Ok(Worker { tasks, batches })
     }
-    tutors()
-        .map(|(_, (_, lessons))| lessons.recv().expect("a tutor answers each task"))
+}
+
+/// A worker's thread: answers each task with a batch, until the trainer hangs up.
+fn serve(shared: &Shared, tasks: &Receiver<Task>, batches: &Sender<Result<Batch>>) -> Result<()> {
+    let engine = shared.ruleset.engine()?;
+    let mut self_play = SelfPlay::new(
+        shared.game,
+        &engine,
+        &shared.encoder,
+        shared.ruleset,
+        shared.seed,
+    );
+    for Task { params, games } in tasks {
+        let batch = match shared.network.get() {
+            Some(network) => {
+                let network = network.read().expect("no holder panics");
+                self_play.batch(Some(&network), params, games, DECISIONS_PER_BATCH)
+            }
+            None => self_play.batch(None, params, games, WARM_UP_DECISIONS),
+        };
+        // Nobody listens once another batch has failed.
+        let _ = batches.send(batch);
+    }
+    Ok(())
+}
+
+/// Plays up to `games` games, and moves `next_game` past their numbers.
+fn play_round(
+    workers: &[Worker],
+    params: Hyperparameters,
+    next_game: &mut u64,
+    games: u64,
+) -> Result<Vec<Batch>> {
+    let assignments = (0..BATCHES_PER_ROUND).zip(workers.iter().cycle());
+    for (index, worker) in assignments.clone() {
+        let share = (games + BATCHES_PER_ROUND - 1 - index) / BATCHES_PER_ROUND;
+        let games = *next_game..*next_game + share.min(DECISIONS_PER_BATCH);
+        *next_game = games.end;
+        // A worker that has exited has sent the reason.
+        let _ = worker.tasks.send(Task { params, games });
+    }
+    assignments
+        .map(|(_, worker)| worker.batches.recv().expect("a worker answers each task"))
         .collect()
 }
 
-/// Returns the work that it took.
-fn run_course(
-    tutors: &[Tutor],
-    shared: &OnceLock<RwLock<Network>>,
-    seed: u64,
-    [most_games, most_work]: [u64; 2],
-    watch: Watch,
-) -> Result<u64> {
-    let mut course = Course {
-        curiosity: 0.0,
-        usual_advantage: 0.3,
-        has_rivals: false,
-        per_point: 0.0,
-        usual_margin: 0.0,
-    };
-    let mut next_game = 0;
-    let first = round(tutors, course, &mut next_game, FIRST_GAMES)?;
+/// An untrained network, scaled to the features that the warm-up saw.
+fn initial_network(seed: u64, warm_up: &[Batch]) -> Network {
     let largest = |row: usize| {
-        first
+        warm_up
             .iter()
-            .map(|lesson| lesson.scales[row])
+            .map(|batch| batch.scales[row])
             .fold(0.0, f32::max)
     };
-    let decisions: u64 = first.iter().map(|lesson| lesson.decisions).sum();
-    let usual_features = first
-        .iter()
-        .map(|lesson| lesson.position_features)
-        .sum::<usize>() as f32
-        / decisions.max(1) as f32;
-    let network = Network::new(
-        seed,
-        (0..first[0].scales.len()).map(largest).collect(),
-        usual_features,
-    );
-    let network = shared.get_or_init(|| RwLock::new(network));
-    course.has_rivals = first.iter().any(|lesson| lesson.has_rivals);
+    let scales = (0..warm_up[0].scales.len()).map(largest).collect();
+    let decisions: u64 = warm_up.iter().map(|batch| batch.decisions).sum();
+    let features: usize = warm_up.iter().map(|batch| batch.position_features).sum();
+    Network::new(seed, scales, features as f32 / decisions.max(1) as f32)
+}
 
+/// Runs the warm-up and then the training, and returns the work that they took.
+fn run_rounds(workers: &[Worker], shared: &Shared, limits: Limits, watch: Watch) -> Result<u64> {
+    let mut params = Hyperparameters {
+        entropy_coefficient: 0.0,
+        advantage_scale: INITIAL_ADVANTAGE_SCALE,
+        is_competitive: false,
+        reward_per_point: 0.0,
+        mean_margin: 0.0,
+    };
+    let mut next_game = 0;
+    let warm_up = play_round(workers, params, &mut next_game, WARM_UP_GAMES)?;
+    let network = shared
+        .network
+        .get_or_init(|| RwLock::new(initial_network(shared.seed, &warm_up)));
+    params.is_competitive = warm_up.iter().any(|batch| batch.is_competitive);
+    // A game without decisions has nothing to teach.
+    let has_decisions = warm_up.iter().any(|batch| batch.decisions > 0);
+
+    let report = |progress: f32| {
+        if let Some(report) = watch.training {
+            report(progress);
+        }
+    };
     let mut optimiser = Optimiser::new();
     let mut gradient = Gradient::new();
-    let mut results = Results::default();
+    let mut results = ResultStatistics::default();
     let mut games = 0;
-    let mut work = first.iter().map(|lesson| lesson.work).sum::<u64>();
-    let games_a_round = (most_games / FEWEST_ROUNDS).max(LESSONS);
-    // A game that asked nobody anything has nothing to teach.
-    while decisions > 0 && games < most_games && work < most_work && !watch.is_stopped() {
-        let done = (games as f32 / most_games as f32).max(work as f32 / most_work as f32);
-        watch.training.inspect(|progress| progress(done));
-        let by_now = |[first, last]: [f32; 2]| first + done * (last - first);
-        course.curiosity = course.curiosity.clamp(by_now(CURIOSITY), MOST_CURIOSITY);
+    let mut work: u64 = warm_up.iter().map(|batch| batch.work).sum();
+    let games_per_round = (limits.games / MIN_ROUNDS).max(BATCHES_PER_ROUND);
+    while has_decisions && games < limits.games && work < limits.work && !watch.is_stopped() {
+        let progress = (games as f32 / limits.games as f32).max(work as f32 / limits.work as f32);
+        report(progress);
+        params.entropy_coefficient = params.entropy_coefficient.clamp(
+            MIN_ENTROPY_COEFFICIENT.at(progress),
+            MAX_ENTROPY_COEFFICIENT,
+        );
+
         let mut moments = Moments::default();
-        for lesson in round(
-            tutors,
-            course,
-            &mut next_game,
-            (most_games - games).min(games_a_round),
-        )? {
-            games = games + lesson.games;
-            work = work + lesson.work;
-            moments.merge(&lesson.moments);
-            gradient.add(&lesson.gradient);
-            course.has_rivals |= lesson.has_rivals;
-            if lesson.decisions > 0 {
-                let usual = (lesson.squared_advantages / lesson.decisions as f32).sqrt();
-                course.usual_advantage += 0.02 * (usual.max(0.02) - course.usual_advantage);
-                let length = lesson.decisions as f32 / lesson.results.len() as f32;
-                let wanted = by_now(ENTROPY) * (SHORT_GAME / length).min(1.0).sqrt();
-                course.curiosity *= 1.0 + 0.1 * (wanted - lesson.entropy[0] / lesson.entropy[1]);
-            }
-            for result in lesson.results {
+        let round_games = (limits.games - games).min(games_per_round);
+        for batch in play_round(workers, params, &mut next_game, round_games)? {
+            games += batch.games;
+            work += batch.work;
+            moments.merge(&batch.moments);
+            gradient.add(&batch.gradient);
+            adapt(&mut params, &batch, progress);
+            for result in &batch.results {
                 results.add(result);
             }
         }
-        (course.usual_margin, course.per_point) = results.shaping();
+        params.mean_margin = results.margin as f32;
+        params.reward_per_point = results.reward_per_point();
+
+        // The learning rate falls linearly to zero over the second half of training.
+        let rate_scale = (2.0 - 2.0 * progress).min(1.0);
         let mut network = network.write().expect("no holder panics");
-        let pace = (2.0 - 2.0 * done).min(1.0);
-        optimiser.climb(&mut network, &gradient.take(), pace);
-        network.centre(&moments);
+        optimiser.step(&mut network, &gradient.take(), rate_scale);
+        network.normalise(&moments);
     }
-    watch.training.inspect(|progress| progress(1.0));
+    report(1.0);
     Ok(work)
 }
 
-/// Running means of the latest rewards and margins, of their squares and of their product.
-#[derive(Default)]
-struct Results {
-    count: u32,
-    means: [f64; 5],
+/// Tracks the size of the advantages, and steers the entropy towards its target.
+fn adapt(params: &mut Hyperparameters, batch: &Batch, progress: f32) {
+    params.is_competitive |= batch.is_competitive;
+    if batch.decisions == 0 {
+        return;
+    }
+    let scale = (batch.squared_advantages / batch.decisions as f32).sqrt();
+    params.advantage_scale +=
+        ADVANTAGE_SCALE_RATE * (scale.max(MIN_ADVANTAGE_SCALE) - params.advantage_scale);
+
+    let decisions_per_seat = batch.decisions as f32 / batch.results.len() as f32;
+    let shortness = (SHORT_GAME_DECISIONS / decisions_per_seat).min(1.0);
+    let target = TARGET_ENTROPY.at(progress) * shortness.sqrt();
+    let shortfall = target - batch.entropy / batch.max_entropy;
+    params.entropy_coefficient *= 1.0 + ENTROPY_ADAPTATION_RATE * shortfall;
 }
 
-impl Results {
-    const LATEST: u32 = 2000;
+/// Running means over the latest results, from which reward shaping is derived.
+#[derive(Default)]
+struct ResultStatistics {
+    count: u32,
+    reward: f64,
+    margin: f64,
+    reward_squared: f64,
+    margin_squared: f64,
+    product: f64,
+}
 
-    fn add(&mut self, result: [f32; 2]) {
-        let [reward, margin] = result.map(f64::from);
-        self.count = (self.count + 1).min(Results::LATEST);
-        for (mean, value) in self.means.iter_mut().zip([
-            reward,
-            margin,
-            reward * reward,
-            margin * margin,
-            reward * margin,
-        ]) {
-            *mean += (value - *mean) / f64::from(self.count);
-        }
+impl ResultStatistics {
+    /// The means are plain up to this many results, and exponential after.
+    const WINDOW: u32 = 2000;
+
+    fn add(&mut self, result: &SeatResult) {
+        let reward = f64::from(result.reward);
+        let margin = f64::from(result.margin);
+        self.count = (self.count + 1).min(Self::WINDOW);
+        let count = f64::from(self.count);
+        let update = |mean: &mut f64, value: f64| *mean += (value - *mean) / count;
+        update(&mut self.reward, reward);
+        update(&mut self.margin, margin);
+        update(&mut self.reward_squared, reward * reward);
+        update(&mut self.margin_squared, margin * margin);
+        update(&mut self.product, reward * margin);
     }
 
-    /// The usual margin, and what a point is worth. A score counts as far as it goes with winning, so a low one may be
-    /// the aim. While all games end alike, more is taken to be better.
-    fn shaping(&self) -> (f32, f32) {
-        let [reward, margin, reward_squared, margin_squared, product] = self.means;
-        let [of_rewards, of_margins] = [
-            reward_squared - reward * reward,
-            margin_squared - margin * margin,
-        ]
-        .map(|variance| variance.max(0.0).sqrt());
-        if of_margins <= 1e-6 * margin.abs() {
-            return (margin as f32, 0.0);
+    /// A point counts as far as margins correlate with winning, so a low score may be the aim.
+    /// While all games end alike, more is taken to be better.
+    fn reward_per_point(&self) -> f32 {
+        let deviation = |mean: f64, mean_square: f64| (mean_square - mean * mean).max(0.0).sqrt();
+        let reward_deviation = deviation(self.reward, self.reward_squared);
+        let margin_deviation = deviation(self.margin, self.margin_squared);
+        if margin_deviation <= 1e-6 * self.margin.abs() {
+            return 0.0;
         }
-        let correlation = if of_rewards < 1e-4 {
+        let correlation = if reward_deviation < 1e-4 {
             1.0
         } else {
-            (product - reward * margin) / (of_rewards * of_margins)
+            (self.product - self.reward * self.margin) / (reward_deviation * margin_deviation)
         };
-        (
-            margin as f32,
-            SHAPING * ((2.0 * correlation).clamp(-1.0, 1.0) / of_margins) as f32,
-        )
+        SHAPING_WEIGHT * ((2.0 * correlation).clamp(-1.0, 1.0) / margin_deviation) as f32
     }
 }

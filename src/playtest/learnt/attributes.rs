@@ -1,0 +1,155 @@
+//! The printed fields of each row, as numeric and categorical attributes that are quick to compare.
+//!
+//! A column with any number in it is numeric. A column of short texts that repeat is categorical,
+//! and those with the fewest distinct values are preferred. Numeric columns fill the category slots
+//! that are left, since two cards may match by rank.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
+use super::features::Key;
+use crate::game::{Field, Game, PieceId, Row};
+
+pub const MAX_NUMBERS: usize = 8;
+pub const MAX_CATEGORIES: usize = 4;
+/// A longer value is prose, and not a category.
+const MAX_CATEGORY_LENGTH: usize = 24;
+const MAX_COLUMNS: usize = 64;
+
+/// The attributes of one row.
+#[derive(Clone, Copy, Default)]
+pub struct Attributes {
+    /// The row's identity.
+    pub row: Key,
+    pub numbers: [Option<f32>; MAX_NUMBERS],
+    /// The values that pieces may share, such as a suit or a rank.
+    pub categories: [Option<Key>; MAX_CATEGORIES],
+}
+
+/// The attributes of every row of a game.
+pub struct AttributeTable {
+    /// The names of the numeric columns, and of the categorical ones.
+    pub numbers: Vec<Key>,
+    pub categories: Vec<Key>,
+    /// How many of the categorical columns hold words. They come before those that hold numbers.
+    pub words: usize,
+    /// Whether some word occurs in two of those columns.
+    pub has_shared_words: bool,
+    rows: Vec<Vec<Attributes>>,
+    unknown: Attributes,
+}
+
+impl AttributeTable {
+    pub fn of(game: &Game) -> AttributeTable {
+        let columns = Columns::choose(game);
+        let mut rows: Vec<Vec<Attributes>> = Vec::new();
+        for component in &game.components {
+            let attributes = |row| columns.attributes(&component.name, row);
+            rows.push(component.rows.iter().map(attributes).collect());
+        }
+        let is_word = |name: &&&str| !columns.numbers.contains(name);
+        let words = columns.categories.iter().filter(is_word).count();
+        AttributeTable {
+            numbers: columns.numbers.into_iter().map(Key::of).collect(),
+            categories: columns.categories.into_iter().map(Key::of).collect(),
+            words,
+            has_shared_words: has_shared_words(&rows, words),
+            rows,
+            unknown: Attributes::default(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, piece: PieceId) -> &Attributes {
+        self.rows
+            .get(piece.component)
+            .and_then(|rows| rows.get(piece.row))
+            .unwrap_or(&self.unknown)
+    }
+}
+
+/// The names of the columns that serve as attributes.
+struct Columns<'a> {
+    numbers: Vec<&'a str>,
+    categories: Vec<&'a str>,
+}
+
+impl<'a> Columns<'a> {
+    fn choose(game: &'a Game) -> Columns<'a> {
+        let rows = || {
+            game.components
+                .iter()
+                .flat_map(|component| component.rows.iter())
+        };
+        let names: IndexSet<&str> = rows()
+            .flat_map(|row| row.fields.iter().map(|(name, _)| name))
+            .collect();
+        let mut numbers = Vec::new();
+        let mut words = Vec::new();
+        for name in names.into_iter().take(MAX_COLUMNS) {
+            let values = || rows().filter_map(|row| Some((filled(row, name)?, row.count)));
+            let distinct: HashSet<Option<Key>> =
+                values().map(|(field, _)| category(field)).collect();
+            let copies: usize = values().map(|(_, count)| count as usize).sum();
+            if values().any(|(field, _)| number(field).is_some()) {
+                numbers.push(name);
+            } else if !distinct.contains(&None) && distinct.len() < copies {
+                words.push((distinct.len(), name));
+            }
+        }
+        numbers.truncate(MAX_NUMBERS);
+        words.sort_by_key(|(distinct, _)| *distinct);
+        // One slot is kept for a number, if there is one.
+        words.truncate(MAX_CATEGORIES - numbers.len().min(1));
+        let words = words.into_iter().map(|(_, name)| name);
+        let categories = words
+            .chain(numbers.iter().copied())
+            .take(MAX_CATEGORIES)
+            .collect();
+        Columns {
+            numbers,
+            categories,
+        }
+    }
+
+    fn attributes(&self, component: &str, row: &Row) -> Attributes {
+        Attributes {
+            // By name, so that a row keeps what was learnt of it when another is left out.
+            row: Key::of(component).and(Key::of(&row.key)),
+            numbers: std::array::from_fn(|slot| number(filled(row, self.numbers.get(slot)?)?)),
+            categories: std::array::from_fn(|slot| {
+                category(filled(row, self.categories.get(slot)?)?)
+            }),
+        }
+    }
+}
+
+/// Whether a value occurs in two of the first `words` category slots.
+fn has_shared_words(rows: &[Vec<Attributes>], words: usize) -> bool {
+    let mut earlier = HashSet::new();
+    for slot in 0..words {
+        let values = || rows.iter().flatten().filter_map(|row| row.categories[slot]);
+        if values().any(|value| earlier.contains(&value)) {
+            return true;
+        }
+        earlier.extend(values());
+    }
+    false
+}
+
+fn filled<'a>(row: &'a Row, column: &str) -> Option<&'a Field> {
+    row.fields.get(column).filter(|field| !field.is_blank())
+}
+
+fn number(field: &Field) -> Option<f32> {
+    match field {
+        Field::Bool(flag) => Some(f32::from(*flag)),
+        _ => field.number().map(|number| number as f32),
+    }
+}
+
+fn category(field: &Field) -> Option<Key> {
+    let text = field.to_string();
+    (text.chars().count() <= MAX_CATEGORY_LENGTH).then(|| Key::of(&text))
+}

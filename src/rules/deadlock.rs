@@ -1,15 +1,21 @@
-//! Whether a game can still come to an end.
+//! Deadlock detection: whether a game can still come to an end.
+//!
+//! A native engine can prove that a seat cannot win. A table script cannot, so its position is
+//! probed instead: a copy is played on at random, for long enough that a way out would almost
+//! surely have been found.
 
 use super::{Engine, Event, Note, Rng, Stream, Throw, View, Viewer};
 use crate::diag::Result;
 
-/// The probe plays at least this many turns, and this many for each way that its widest turn could go.
-const FEWEST_TURNS: u64 = 1200;
-const TURNS_A_WAY: u64 = 20;
-/// A turn that can go more ways may hide a way out that chance would not find.
-const MOST_WAYS: u64 = 500;
-/// Notes may go round, as "who passed last" does. Past this many sets of them, they are getting somewhere.
-const MOST_NOTE_SETS: usize = 64;
+/// The probe plays at least this many turns, and this many for each branch of its widest turn.
+const MIN_TURNS: u64 = 1200;
+const TURNS_PER_BRANCH: u64 = 20;
+/// A turn with more branches may hide a way out that random play would not find.
+const MAX_BRANCHES: u64 = 500;
+/// Notes may cycle, as "who passed last" does. More distinct sets of them count as progress.
+const MAX_NOTE_SETS: usize = 64;
+/// The branches that a throw of a printed die or spinner is taken to have.
+const PRINTED_DIE_SIDES: u64 = 6;
 
 pub fn nobody_can_win<E: Engine>(engine: &E, state: &E::State, players: usize) -> bool {
     (0..players).all(|seat| engine.cannot_win(state, seat))
@@ -21,6 +27,7 @@ pub fn nothing_can_change<E: Engine>(engine: &E, state: &E::State) -> bool {
     engine.game_type().has_multi_step_turns && probe(engine, state).unwrap_or(false)
 }
 
+/// Plays on at random from a copy, and returns whether nothing changed.
 fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
     let mut state = engine.copy(start)?;
     let mut rng = Rng::new(0, 0, Stream::Audit);
@@ -30,9 +37,10 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
     let scores = engine.scores(start)?;
     let mut note_sets = Vec::<Vec<Note>>::new();
     let mut turns = 0;
-    let mut ways = 1u64;
+    // The product of the choices and throws of this turn, and the largest such product.
+    let mut branches = 1u64;
     let mut widest = 1;
-    while turns < FEWEST_TURNS.max(TURNS_A_WAY * widest) {
+    while turns < MIN_TURNS.max(TURNS_PER_BRANCH * widest) {
         if engine.result(&state)?.is_some() {
             return Ok(false);
         }
@@ -40,20 +48,18 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
         actions.clear();
         events.clear();
         engine.actions(&state, &mut actions)?;
-        engine.apply_with_events(
-            &mut state,
-            &actions[rng.below(actions.len())],
-            &mut rng,
-            &mut events,
-        )?;
-        ways = ways.saturating_mul(actions.len() as u64);
+        let action = &actions[rng.below(actions.len())];
+        engine.apply_with_events(&mut state, action, &mut rng, &mut events)?;
+        branches = branches.saturating_mul(actions.len() as u64);
         for event in &events {
             match event {
                 Event::Moved { from, to, .. } if from != to => return Ok(false),
                 Event::Threw(Throw::Plain { sides, .. }) => {
-                    ways = ways.saturating_mul(u64::from(*sides))
+                    branches = branches.saturating_mul(u64::from(*sides))
                 }
-                Event::Threw(Throw::Printed(_)) => ways = ways.saturating_mul(6),
+                Event::Threw(Throw::Printed(_)) => {
+                    branches = branches.saturating_mul(PRINTED_DIE_SIDES)
+                }
                 _ => {}
             }
         }
@@ -62,16 +68,16 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
         if !note_sets.contains(&view.notes) {
             note_sets.push(view.notes.clone());
         }
-        widest = widest.max(ways);
-        if widest > MOST_WAYS
-            || note_sets.len() > MOST_NOTE_SETS
+        widest = widest.max(branches);
+        if widest > MAX_BRANCHES
+            || note_sets.len() > MAX_NOTE_SETS
             || engine.scores(&state)? != scores
         {
             return Ok(false);
         }
         if engine.turns(&state) != turns_before {
             turns += 1;
-            ways = 1;
+            branches = 1;
         }
     }
     Ok(true)

@@ -1,8 +1,9 @@
-//! Lists in the words of findings and reports.
+//! English lists, for findings and reports.
 
 use crate::diag::counted;
 
 /// "a, b and c"
+// RENAME: join_with_and
 pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {

@@ -1,10 +1,13 @@
 //! What happens in a game, for whoever listens: checks, measurements and narration.
+//!
+//! Engines make events only on request, so a game with no listener pays nothing for them.
 
 use super::{Choice, Seats, Throw};
 use crate::diag::Location;
 use crate::game::PieceId;
 
-/// An event tells the whole truth, and `known` says which seats may hear all of it. Zones are indexes of places.
+/// An event holds the whole truth, and its `known` says which seats may hear all of it. Zones are
+/// indexes into `Viewable::places`.
 #[derive(Clone, Debug)]
 pub enum Event {
     /// A turn of this seat begins. All before the first of these is the setup.
@@ -31,6 +34,7 @@ pub enum Event {
         to: usize,
         known: Seats,
     },
+    /// A piece is shown to `known`, where it lies.
     Shown {
         piece: PieceId,
         zone: usize,
@@ -59,5 +63,6 @@ pub enum Event {
         seat: usize,
         score: f64,
     },
+    /// A line that the script adds to the log.
     Said(String),
 }

@@ -1,4 +1,8 @@
 //! One game in progress.
+//!
+//! A `Match` wraps an engine's state with what all games share: the random streams, the counts of
+//! steps and turns, the turn limit, and the mover and legal actions, which it caches after each
+//! step.
 
 use super::{
     Diagram, Engine, Event, Line, Outcome, Phrase, Place, Rng, Stream, Term, View, Viewer, Wording,
@@ -6,11 +10,13 @@ use super::{
 };
 use crate::diag::{Finding, Findings, Result};
 
-/// Under a higher turn limit, a game that nobody can win is given up here: it could only run on to that limit.
-const PATIENCE: u32 = 10_000;
+/// From this turn on, a game that nobody can win is given up, and does not run on to a higher turn
+/// limit.
+const GIVE_UP_TURN: u32 = 10_000;
 /// A game's actions are kept until its end, so its length needs a bound.
-const MOST_STEPS: u32 = 10_000_000;
+const MAX_STEPS: u32 = 10_000_000;
 
+/// How a match stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
     Over(Outcome),
@@ -20,28 +26,25 @@ pub enum End {
 
 impl End {
     pub fn winners(self) -> Vec<usize> {
-        if let End::Over(outcome) = self {
-            outcome.winners().iter().collect()
-        } else {
-            Vec::new()
+        match self {
+            End::Over(outcome) => outcome.winners().iter().collect(),
+            End::Unfinished => Vec::new(),
         }
     }
 
     /// The seat that won alone.
     pub fn winner(self) -> Option<usize> {
-        if let End::Over(Outcome::Win(seat)) = self {
-            Some(seat)
-        } else {
-            None
+        match self {
+            End::Over(Outcome::Win(seat)) => Some(seat),
+            _ => None,
         }
     }
 
     /// An unfinished game is worth nothing to anyone.
     pub fn reward(self, seat: usize, players: usize) -> f64 {
-        if let End::Over(outcome) = self {
-            outcome.reward(seat, players)
-        } else {
-            0.0
+        match self {
+            End::Over(outcome) => outcome.reward(seat, players),
+            End::Unfinished => 0.0,
         }
     }
 }
@@ -55,15 +58,16 @@ pub struct Match<'e, E: Engine> {
     pub turns: u32,
     pub steps_this_turn: u32,
     pub turn_limit: u32,
-    /// `None` while the game goes on, which is when the next two hold.
+    /// `None` while the game goes on. Only then are `mover` and `actions` valid.
     pub end: Option<End>,
     pub mover: usize,
     pub actions: Vec<E::Action>,
-    /// What happened in the latest step, or in the setup, if the match was started aloud.
+    /// What happened in the latest step, or in the setup. It stays empty unless the match began
+    /// with `start_with_events`.
     pub events: Vec<Event>,
     collects_events: bool,
     chance: Rng,
-    auditor: Rng,
+    audit_rng: Rng,
 }
 
 impl<'e, E: Engine> Match<'e, E> {
@@ -75,7 +79,7 @@ impl<'e, E: Engine> Match<'e, E> {
         number: u64,
         turn_limit: u32,
     ) -> Result<Self> {
-        Self::begin(engine, players, [seed, number], turn_limit, false)
+        Self::begin(engine, players, seed, number, turn_limit, false)
     }
 
     /// The same game, with its `events`.
@@ -86,22 +90,24 @@ impl<'e, E: Engine> Match<'e, E> {
         number: u64,
         turn_limit: u32,
     ) -> Result<Self> {
-        Self::begin(engine, players, [seed, number], turn_limit, true)
+        Self::begin(engine, players, seed, number, turn_limit, true)
     }
 
     fn begin(
         engine: &'e E,
         players: usize,
-        [seed, number]: [u64; 2],
+        seed: u64,
+        number: u64,
         turn_limit: u32,
         collects_events: bool,
     ) -> Result<Self> {
         let mut chance = Rng::new(seed, number, Stream::Chance);
-        let auditor = Rng::new(seed, number, Stream::Audit);
+        let audit_rng = Rng::new(seed, number, Stream::Audit);
         let mut events = Vec::new();
-        let state = match collects_events {
-            true => engine.setup_with_events(players, &mut chance, &mut events)?,
-            false => engine.setup(players, &mut chance)?,
+        let state = if collects_events {
+            engine.setup_with_events(players, &mut chance, &mut events)?
+        } else {
+            engine.setup(players, &mut chance)?
         };
         let mut current = Match {
             engine,
@@ -117,34 +123,34 @@ impl<'e, E: Engine> Match<'e, E> {
             events,
             collects_events,
             chance,
-            auditor,
+            audit_rng,
         };
-        current.look().map(|()| current)
+        current.refresh()?;
+        Ok(current)
     }
 
     /// Takes one of `actions`.
     #[inline]
     pub fn act(&mut self, index: usize) -> Result<()> {
-        match self.collects_events {
-            true => self.apply_with_events(index)?,
-            false => self
-                .engine
-                .apply(&mut self.state, &self.actions[index], &mut self.chance)?,
+        if self.collects_events {
+            self.apply_with_events(index)?;
+        } else {
+            let action = &self.actions[index];
+            self.engine
+                .apply(&mut self.state, action, &mut self.chance)?;
         }
         self.steps += 1;
         self.steps_this_turn += 1;
-        self.look()
+        self.refresh()
     }
 
     fn apply_with_events(&mut self, index: usize) -> Result<()> {
         self.events.clear();
         if !self.is_pause() {
-            let choices = self
-                .actions
-                .iter()
-                .map(|action| self.engine.choice(&self.state, action, Viewer::Referee));
-            self.events
-                .extend(choices.map(|choice| Event::Offered { choice }));
+            for action in &self.actions {
+                let choice = self.engine.choice(&self.state, action, Viewer::Referee);
+                self.events.push(Event::Offered { choice });
+            }
         }
         self.engine.apply_with_events(
             &mut self.state,
@@ -154,18 +160,21 @@ impl<'e, E: Engine> Match<'e, E> {
         )
     }
 
+    /// Brings `turns`, `end`, `mover` and `actions` up to date with the state.
     #[inline]
-    fn look(&mut self) -> Result<()> {
+    fn refresh(&mut self) -> Result<()> {
         self.actions.clear();
         let turns = self.engine.turns(&self.state).unwrap_or(self.steps);
-        self.steps_this_turn *= u32::from(turns == self.turns);
+        if turns != self.turns {
+            self.steps_this_turn = 0;
+        }
         self.turns = turns.min(self.turn_limit);
         match self.engine.result(&self.state)? {
             // A step may run on into a turn that the limit does not allow.
             Some(outcome) if turns <= self.turn_limit => self.end = Some(End::Over(outcome)),
             _ if turns >= self.turn_limit => self.end = Some(End::Unfinished),
-            _ if turns >= PATIENCE && self.nobody_can_win() => self.end = Some(End::Unfinished),
-            _ if self.steps >= MOST_STEPS => return Err(endless()),
+            _ if turns >= GIVE_UP_TURN && self.nobody_can_win() => self.end = Some(End::Unfinished),
+            _ if self.steps >= MAX_STEPS => return Err(too_many_steps()),
             _ => {
                 self.mover = self.engine.turn(&self.state)?;
                 self.engine.actions(&self.state, &mut self.actions)?;
@@ -174,9 +183,10 @@ impl<'e, E: Engine> Match<'e, E> {
         Ok(())
     }
 
+    /// Lets the engine test itself in this position, on a random stream of its own.
     pub fn audit(&mut self) -> Result<()> {
         self.engine
-            .audit(&self.state, &self.actions, &mut self.auditor)
+            .audit(&self.state, &self.actions, &mut self.audit_rng)
     }
 
     /// Whether the next step only ends a turn that held no choice.
@@ -187,7 +197,10 @@ impl<'e, E: Engine> Match<'e, E> {
 
     /// Whether the next step is taken without asking a person.
     pub fn is_automatic(&self) -> bool {
-        matches!(&self.actions[..], [only] if self.engine.is_pause(only) || self.engine.is_automatic(only))
+        let [only] = &self.actions[..] else {
+            return false;
+        };
+        self.engine.is_pause(only) || self.engine.is_automatic(only)
     }
 
     /// The seats that can no longer win.
@@ -202,9 +215,10 @@ impl<'e, E: Engine> Match<'e, E> {
     /// Whether the game can never end. To find that out for a table script, it plays on from a copy.
     pub fn is_deadlocked(&self) -> bool {
         let goes_on = !matches!(self.end, Some(End::Over(_)));
-        self.nobody_can_win() || goes_on && deadlock::nothing_can_change(self.engine, &self.state)
+        self.nobody_can_win() || (goes_on && deadlock::nothing_can_change(self.engine, &self.state))
     }
 
+    /// The names of the legal actions.
     pub fn names(&self) -> Vec<String> {
         self.actions
             .iter()
@@ -220,20 +234,13 @@ impl<'e, E: Engine> Match<'e, E> {
     pub fn view(&self, viewer: Viewer, view: &mut View) -> Result<()> {
         view.clear();
         self.engine.view(&self.state, viewer, view)?;
-        view.scores.extend(
-            self.engine
-                .scores(&self.state)?
-                .into_iter()
-                .flatten()
-                .take(self.players),
-        );
+        if let Some(scores) = self.engine.scores(&self.state)? {
+            view.scores.extend(scores.into_iter().take(self.players));
+        }
         view.mover = self.end.is_none().then_some(self.mover);
         if viewer.sees_cards_of(self.mover) && !self.is_pause() {
-            view.choices.extend(
-                self.actions
-                    .iter()
-                    .map(|action| self.engine.choice(&self.state, action, viewer)),
-            );
+            let choice = |action| self.engine.choice(&self.state, action, viewer);
+            view.choices.extend(self.actions.iter().map(choice));
         }
         Ok(())
     }
@@ -258,17 +265,20 @@ impl<'e, E: Engine> Match<'e, E> {
             .unwrap_or_else(generic)
     }
 
+    /// A seat's name, as a term that can be translated.
     pub fn seat(&self, seat: usize) -> Term {
-        match self.engine.seat_name(seat) {
-            name if name == format!("Player {}", seat + 1) => Term::Player(seat),
-            name => Term::Name(name),
+        let name = self.engine.seat_name(seat);
+        if name == format!("Player {}", seat + 1) {
+            Term::Player(seat)
+        } else {
+            Term::Name(name)
         }
     }
 
-    /// How the game stands.
-    pub fn ending(&self) -> Result<Line> {
+    /// How the game ended, or that it has not, without the scores.
+    fn result_line(&self) -> Line {
         let turns = Term::Count(self.turns as usize, Phrase::Turns);
-        let standing = match self.end {
+        match self.end {
             Some(End::Over(Outcome::Win(seat))) => Phrase::Wins.with([self.seat(seat), turns]),
             Some(End::Over(Outcome::SharedWin(all))) if all.len() == self.players => {
                 Phrase::AllWin.with([turns])
@@ -282,26 +292,25 @@ impl<'e, E: Engine> Match<'e, E> {
             Some(End::Unfinished) if self.turns < self.turn_limit => Phrase::GivenUp.with([turns]),
             Some(End::Unfinished) => Phrase::AtLimit.with([turns]),
             None => Phrase::Left.with([turns]),
-        };
+        }
+    }
+
+    /// How the game stands, with the scores if it keeps any.
+    pub fn ending(&self) -> Result<Line> {
+        let standing = self.result_line();
         let always_has_scores = self.engine.game_type().always_has_scores;
         let are_kept = |scores: &Vec<f64>| !always_has_scores || scores.iter().any(|s| *s != 0.0);
         let Some(scores) = self.engine.scores(&self.state)?.filter(are_kept) else {
             return Ok(Phrase::Sentence.with([standing.into()]));
         };
-        let phrase = if always_has_scores {
+        let message = if always_has_scores {
             Phrase::Bracketed
         } else {
             Phrase::Pair
         };
-        let scored = |(seat, score)| phrase.with([self.seat(seat), Term::Number(score)]).into();
-        let scores = Term::List(
-            scores
-                .into_iter()
-                .take(self.players)
-                .enumerate()
-                .map(scored)
-                .collect(),
-        );
+        let scored = |(seat, score)| message.with([self.seat(seat), Term::Number(score)]).into();
+        let scores = scores.into_iter().take(self.players).enumerate();
+        let scores = Term::List(scores.map(scored).collect());
         Ok(Phrase::WithScores.with([standing.into(), scores]))
     }
 
@@ -312,8 +321,8 @@ impl<'e, E: Engine> Match<'e, E> {
 }
 
 #[cold]
-fn endless() -> Findings {
-    Finding::limit(format!("a game went on for {MOST_STEPS} turns"))
+fn too_many_steps() -> Findings {
+    Finding::limit(format!("a game went on for {MAX_STEPS} turns"))
         .hint("lower `turn_limit` under [rules]")
         .into()
 }

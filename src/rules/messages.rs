@@ -1,20 +1,26 @@
-//! What is said of a game, in English, Russian and Bulgarian. The translations are model-written.
+//! The message catalogue of the game log and its prompts, in English, Russian and Bulgarian. The
+//! translations are model-written.
+//!
+//! Each entry is one line, so that its three templates can be compared at a glance. `Wording` fills
+//! them in.
 
-macro_rules! phrases {
+macro_rules! messages {
     ($($name:ident $en:literal $ru:literal $bg:literal,)*) => {
-        /// `{0}` is the place of a line's first term. A noun has its forms for counting between bars.
+        /// Names a message template. `{0}` stands for a line's first term. A noun lists its plural
+        /// forms, separated by bars.
         #[derive(Clone, Copy, Debug, PartialEq)]
+        // RENAME: MessageId
         pub enum Phrase { $($name,)* }
 
         impl Phrase {
-            pub(super) fn patterns(self) -> [&'static str; 3] {
+            pub(super) fn templates(self) -> [&'static str; 3] {
                 match self { $(Phrase::$name => [$en, $ru, $bg],)* }
             }
         }
     };
 }
 
-phrases! {
+messages! {
     Sentence "{0}." "{0}." "{0}.",
     Pair "{0} {1}" "{0} {1}" "{0} {1}",
     Bracketed "{0} ({1})" "{0} ({1})" "{0} ({1})",

@@ -1,4 +1,8 @@
-//! The rules of games: one trait, and the one place that knows which engines there are.
+//! The rules of games: the engine traits, and the one place that knows which engines there are.
+//!
+//! `Ruleset::load` chooses an engine for a game. `Match` plays one game on any engine, and `View`,
+//! `Event` and `Wording` describe it to bots and people. Build Your House and Reversi are native
+//! engines; `table` and `script` run a user's Luau in the `sandbox`.
 
 mod any_engine;
 mod deadlock;
@@ -9,9 +13,9 @@ mod event;
 mod game_type;
 mod house;
 mod matches;
+mod messages;
 mod narration;
 mod outcome;
-mod phrases;
 mod reversi;
 mod rng;
 mod sandbox;
@@ -30,8 +34,8 @@ pub use english::{listed, player_counts};
 pub use event::Event;
 pub use game_type::{GameType, Rating};
 pub use matches::{End, Match};
+pub use messages::Phrase;
 pub use outcome::{Outcome, Seats};
-pub use phrases::Phrase;
 pub use rng::{Rng, Stream};
 pub use table::LUAU_TYPES;
 pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
@@ -49,10 +53,11 @@ use table::Table;
 /// `game` lies below the engines, so whoever opens a game file hands it these.
 pub const BUILT_IN: &[BuiltIn] = &[house::options::BUILT_IN, reversi::options::BUILT_IN];
 
-/// A game's rules, which threads share.  Each makes its own engine from them.
+/// A game's rules, which threads share. Each makes its own engine from them.
 pub enum Ruleset {
     House(House),
     Reversi(Reversi<u64>),
+    /// For boards larger than 8 by 8.
     WideReversi(Reversi<u128>),
     Script(Script),
     Table(Table),
@@ -85,6 +90,7 @@ pub(crate) use with_engine;
 pub struct Transcript {
     pub at: Location,
     pub players: usize,
+    /// The names of the actions, or why they could not be read.
     pub moves: std::result::Result<Vec<String>, Box<Finding>>,
 }
 
@@ -94,20 +100,27 @@ impl Ruleset {
             Some(EngineChoice::BuiltIn(house::options::NAME)) => {
                 Ok(Ruleset::House(House::new(game, game.rules.options())))
             }
-            Some(EngineChoice::BuiltIn(_)) => Ok(match game.rules.options::<ReversiOptions>() {
-                options if options.size > 8 => {
-                    Ruleset::WideReversi(Reversi::new(options).with_pieces_of(game))
+            Some(EngineChoice::BuiltIn(_)) => {
+                let options: ReversiOptions = game.rules.options();
+                if options.size > 8 {
+                    Ok(Ruleset::WideReversi(
+                        Reversi::new(options).with_pieces_of(game),
+                    ))
+                } else {
+                    Ok(Ruleset::Reversi(Reversi::new(options).with_pieces_of(game)))
                 }
-                options => Ruleset::Reversi(Reversi::new(options).with_pieces_of(game)),
-            }),
-            Some(EngineChoice::Script(name)) => match Program::load(game, name)? {
-                program if Table::is_meant(game, &program)? => {
+            }
+            Some(EngineChoice::Script(name)) => {
+                let program = Program::load(game, name)?;
+                if Table::is_meant(game, &program)? {
                     Table::new(game, program).map(Ruleset::Table)
+                } else {
+                    Script::new(game, program).map(Ruleset::Script)
                 }
-                program => Script::new(game, program).map(Ruleset::Script),
-            },
+            }
             None => {
-                let hint = "under [rules], name a `script`, or an `engine`: \"build-your-house\" or \"reversi\"";
+                let hint = "under [rules], name a `script`, or an `engine`: \
+                            \"build-your-house\" or \"reversi\"";
                 Err(Finding::invalid("this game has no rules to play by")
                     .at(&game.locate("rules"))
                     .hint(hint)
@@ -126,13 +139,12 @@ impl Ruleset {
     }
 
     /// What is wrong between the rules and the pieces, as far as the game file alone shows.
+    // RENAME: check_pieces
     pub fn against_pieces(&self, game: &Game) -> Findings {
         let mut findings = Findings::default();
         for players in [game.players.end(), game.players.start()] {
-            if findings
-                .keep(self.require_players(game, *players))
-                .is_none()
-            {
+            let outcome = self.require_players(game, *players);
+            if findings.keep(outcome).is_none() {
                 break;
             }
         }

@@ -1,13 +1,16 @@
-//! Tells the events of any game to one viewer.
+//! Turns the events of any game into the lines of a log, for one viewer.
+//!
+//! Consecutive moves of pieces are grouped, as are consecutive throws. A piece that the viewer does
+//! not know is only counted, so the log gives away no more than the table would.
 
 use super::{Choice, Event, Item, Line, Phrase, Place, Seats, Term, Viewer};
 use crate::game::PieceId;
 
 /// More pieces that move together are only counted.
-const MOST_NAMED: usize = 8;
+const MAX_NAMED_PIECES: usize = 8;
 
 /// Pieces that go the same way, each with whether the viewer knows it.
-struct Journey {
+struct Transfer {
     from: usize,
     to: usize,
     pieces: Vec<(PieceId, bool)>,
@@ -17,8 +20,8 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
     let hears = |known: &Seats| viewer.is_among(*known, players);
     let zone = |zone: &usize| Term::Zone(places[*zone].clone());
     let mut lines = Vec::new();
-    // The choice has told where this piece goes.
-    let mut chosen = None;
+    // Whether the last choice named the piece of the next event, which then needs no line.
+    let mut is_piece_told = false;
     let runs = events.chunk_by(|a, b| {
         matches!(
             (a, b),
@@ -30,10 +33,8 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
         rest = &rest[run.len()..];
         match &run[0] {
             Event::Chose { seat, choice, .. } if places.is_empty() => {
-                lines.push(
-                    Phrase::Chooses
-                        .with([Term::Player(*seat), Term::Text(choice.verb.to_string())]),
-                );
+                let verb = Term::Text(choice.verb.to_string());
+                lines.push(Phrase::Chooses.with([Term::Player(*seat), verb]));
             }
             Event::Chose {
                 seat,
@@ -41,23 +42,21 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
                 known,
             } => {
                 // A card that is played face up is named, though it was hidden when it was chosen.
-                let next = rest.first().and_then(|event| match event {
-                    Event::Moved { piece, known, .. } | Event::Shown { piece, known, .. } => {
-                        Some((*piece, known))
-                    }
-                    _ => None,
-                });
-                let next = next.filter(|(piece, _)| Some(*piece) == choice.option.piece());
-                chosen = next.map(|(piece, _)| piece);
-                let is_known = hears(known) || next.is_some_and(|(_, known)| hears(known));
-                lines.push(told(*seat, choice, is_known, places));
+                let witnesses = rest.first().and_then(|next| witnesses_of(choice, next));
+                is_piece_told = witnesses.is_some();
+                let is_known = hears(known) || witnesses.is_some_and(hears);
+                lines.push(choice_line(*seat, choice, is_known, places));
             }
-            Event::Revealed { seat, choice } => lines.push(told(*seat, choice, true, places)),
+            Event::Revealed { seat, choice } => {
+                lines.push(choice_line(*seat, choice, true, places))
+            }
             Event::Moved { .. } => {
-                let journeys = journeys(&run[usize::from(chosen.take().is_some())..], hears);
-                lines.extend(journeys.iter().map(|journey| journey.line(places)));
+                let skipped = usize::from(std::mem::take(&mut is_piece_told));
+                let transfers = transfers(&run[skipped..], hears);
+                lines.extend(transfers.iter().map(|transfer| transfer.line(places)));
             }
-            Event::Shown { piece, known, .. } if chosen.take().is_none() => {
+            Event::Shown { .. } if is_piece_told => is_piece_told = false,
+            Event::Shown { piece, known, .. } => {
                 let piece = if hears(known) {
                     Term::Piece(*piece)
                 } else {
@@ -82,24 +81,18 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
                 ]));
             }
             Event::Threw(_) => {
-                let throws = run.iter().filter_map(|event| {
-                    if let Event::Threw(throw) = event {
-                        Some(*throw)
-                    } else {
-                        None
-                    }
+                let throws = run.iter().filter_map(|event| match event {
+                    Event::Threw(throw) => Some(Term::of_throw(*throw)),
+                    _ => None,
                 });
-                lines.push(Phrase::Thrown.with([Term::And(throws.map(Term::of_throw).collect())]));
+                lines.push(Phrase::Thrown.with([Term::And(throws.collect())]));
             }
-            Event::Scored { seat, score } if !matches!(rest.first(), Some(Event::Scored { seat: next, .. }) if next == seat) =>
-            {
-                let points = Term::Count(*score as usize, Phrase::Points);
-                let points = if *score >= 0.0 && score.fract() == 0.0 {
-                    points
-                } else {
-                    Term::Number(*score)
-                };
-                lines.push(Phrase::Has.with([Term::Player(*seat), points]));
+            Event::Scored { seat, score } => {
+                let is_superseded =
+                    matches!(rest.first(), Some(Event::Scored { seat: next, .. }) if next == seat);
+                if !is_superseded {
+                    lines.push(Phrase::Has.with([Term::Player(*seat), points(*score)]));
+                }
             }
             Event::Said(text) => lines.push(Phrase::Bare.with([Term::Text(text.clone())])),
             _ => {}
@@ -108,7 +101,25 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
     lines
 }
 
-fn told(seat: usize, choice: &Choice, is_known: bool, places: &[Place]) -> Line {
+/// If `event` moves or shows the piece that was chosen, the seats that know it then.
+fn witnesses_of<'a>(choice: &Choice, event: &'a Event) -> Option<&'a Seats> {
+    let (Event::Moved { piece, known, .. } | Event::Shown { piece, known, .. }) = event else {
+        return None;
+    };
+    (choice.option.piece() == Some(*piece)).then_some(known)
+}
+
+/// "3 points", or the bare number if it is negative or has a fraction.
+fn points(score: f64) -> Term {
+    if score >= 0.0 && score.fract() == 0.0 {
+        Term::Count(score as usize, Phrase::Points)
+    } else {
+        Term::Number(score)
+    }
+}
+
+/// The line for a choice. Unless it `is_known`, the option goes unnamed.
+fn choice_line(seat: usize, choice: &Choice, is_known: bool, places: &[Place]) -> Line {
     let player = Term::Player(seat);
     let verb = Term::Verb(choice.verb.to_string());
     match (&choice.option, choice.option.piece()) {
@@ -121,9 +132,10 @@ fn told(seat: usize, choice: &Choice, is_known: bool, places: &[Place]) -> Line 
     }
 }
 
-/// A deal round the table is one journey for each hand, and a piece that goes on from square to square makes one.
-fn journeys(moves: &[Event], hears: impl Fn(&Seats) -> bool) -> Vec<Journey> {
-    let mut all = Vec::<Journey>::new();
+/// Groups moves: a deal round the table gives one transfer for each hand, and a piece that goes on
+/// from square to square gives just one.
+fn transfers(moves: &[Event], hears: impl Fn(&Seats) -> bool) -> Vec<Transfer> {
+    let mut all = Vec::<Transfer>::new();
     for event in moves {
         let Event::Moved {
             piece,
@@ -134,43 +146,47 @@ fn journeys(moves: &[Event], hears: impl Fn(&Seats) -> bool) -> Vec<Journey> {
         else {
             continue;
         };
-        let moved = (*piece, hears(known));
+        let is_known = hears(known);
+        let moved = (*piece, is_known);
         // Joining the moves of a hidden piece would tell that it is the same one.
-        if let Some(last) = all
-            .last_mut()
-            .filter(|last| moved.1 && last.to == *from && last.pieces == [moved])
+        if is_known
+            && let Some(last) = all.last_mut()
+            && last.to == *from
+            && last.pieces == [moved]
         {
             last.to = *to;
         } else if let Some(same) = all
             .iter_mut()
-            .find(|journey| (journey.from, journey.to) == (*from, *to))
+            .find(|transfer| (transfer.from, transfer.to) == (*from, *to))
         {
             same.pieces.push(moved);
         } else {
-            all.push(Journey {
+            all.push(Transfer {
                 from: *from,
                 to: *to,
                 pieces: vec![moved],
             });
         }
     }
-    all.retain(|journey| journey.from != journey.to);
+    all.retain(|transfer| transfer.from != transfer.to);
     all
 }
 
-impl Journey {
+impl Transfer {
     fn line(&self, places: &[Place]) -> Line {
-        let is_named = |known: bool| known && self.pieces.len() <= MOST_NAMED;
+        let is_named = |known: bool| known && self.pieces.len() <= MAX_NAMED_PIECES;
         let named = self.pieces.iter().filter(|(_, known)| is_named(*known));
         let mut terms: Vec<Term> = named.map(|(piece, _)| Term::Piece(*piece)).collect();
         let unnamed = self.pieces.len() - terms.len();
-        terms.extend((unnamed > 0).then_some(Term::Unnamed(unnamed, self.pieces[0].0)));
-        let phrase = if self.pieces.len() == 1 {
+        if unnamed > 0 {
+            terms.push(Term::Unnamed(unnamed, self.pieces[0].0));
+        }
+        let message = if self.pieces.len() == 1 {
             Phrase::Goes
         } else {
             Phrase::Go
         };
-        phrase.with([
+        message.with([
             Term::And(terms),
             Term::Zone(places[self.from].clone()),
             Term::Zone(places[self.to].clone()),

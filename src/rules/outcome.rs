@@ -1,6 +1,6 @@
 //! How a game ended, and what that is worth to each seat.
 
-/// A set of seats, which count from 0.
+/// A set of seats, which count from 0, as a bit mask.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Seats(u128);
 
@@ -26,6 +26,7 @@ impl Seats {
     }
 
     pub fn iter(self) -> impl Iterator<Item = usize> {
+        // Each step clears the lowest bit.
         let rests = std::iter::successors(Some(self.0), |rest| Some(rest & rest.wrapping_sub(1)));
         rests
             .take_while(|rest| *rest != 0)
@@ -39,6 +40,7 @@ impl FromIterator<usize> for Seats {
     }
 }
 
+/// The result of a game that was played to its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     Win(usize),

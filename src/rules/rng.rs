@@ -1,15 +1,22 @@
-//! Chance. Records must replay in later releases, so every algorithm here is fixed for good.
+//! The random generator. Records must replay in later releases, so every algorithm here is fixed
+//! for good, and none comes from a crate that might change it.
+//!
+//! Each game has its own streams, derived from the seed and the game's number, so games can be
+//! played in any order and on any thread.
 
 /// A game keeps these apart, so that its record replays without its bots.
 #[derive(Clone, Copy)]
 pub enum Stream {
     /// Shuffles and draws.
     Chance = 0,
+    /// The bots' choices and searches.
     Bots = 1,
+    /// An engine's tests of itself, and all else that must not disturb the other two.
     Audit = 2,
 }
 
-/// Blackman and Vigna's xoroshiro128++. It has no multiplication, so many games can draw abreast in vector registers.
+/// xoroshiro128++ (Blackman and Vigna, "Scrambled Linear Pseudorandom Number Generators", 2021). It
+/// has no multiplication, so many games can draw at once in vector registers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rng {
     pub(super) state: [u64; 2],
@@ -25,14 +32,16 @@ impl Rng {
     /// The stream of one game among those of a seed.
     #[inline(always)]
     pub fn new(seed: u64, game: u64, stream: Stream) -> Rng {
-        let first =
-            split_mix(split_mix(split_mix(seed).wrapping_add(stream as u64)).wrapping_add(game));
+        let stream = split_mix(split_mix(seed).wrapping_add(stream as u64));
+        let first = split_mix(stream.wrapping_add(game));
         Rng {
             state: [first, split_mix(first)],
         }
     }
 
+    /// The next 64 random bits.
     #[inline(always)]
+    // RENAME: next_u64
     pub fn bits(&mut self) -> u64 {
         let [a, b] = self.state;
         let mixed = a ^ b;
@@ -43,13 +52,14 @@ impl Rng {
         a.wrapping_add(b).rotate_left(17).wrapping_add(a)
     }
 
-    /// An index below `count`, from exactly one draw. The odds are even to within `count` parts in 2³².
+    /// An index below `count`, from exactly one draw. This is Lemire's multiply-and-shift reduction
+    /// without its rejection step, so it is uniform to within `count` parts in 2³².
     #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
         (((self.bits() >> 32) * u64::from(count as u32)) >> 32) as usize
     }
 
-    /// Fisher and Yates's shuffle, from the last item down.
+    /// The Fisher-Yates shuffle, from the last item down.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));
@@ -57,6 +67,8 @@ impl Rng {
     }
 }
 
+/// One step of SplitMix64 (Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators",
+/// 2014), as a hash that spreads a seed over the state.
 #[inline(always)]
 fn split_mix(word: u64) -> u64 {
     let word = word.wrapping_add(0x9e37_79b9_7f4a_7c15);

@@ -1,4 +1,8 @@
-//! A position as data, for one viewer. The terminal, the browser and the `learnt` bot all read this.
+//! A position as data, for one viewer.
+//!
+//! The terminal, the browser and the `learnt` bot all read a `View`, so what a seat may know is
+//! decided in one place: the engine that fills it in. What never changes about a zone is kept
+//! apart, in its `Place`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -23,6 +27,7 @@ impl Viewer {
     }
 
     /// Whether this viewer may be told what the seats of `known` know.
+    // RENAME: may_know
     pub fn is_among(self, known: Seats, players: usize) -> bool {
         match self {
             Viewer::Seat(seat) => known.has(seat),
@@ -32,7 +37,8 @@ impl Viewer {
     }
 }
 
-/// One zone at a table, with what never changes about it. Views and events name it by its index in `Engine::places`.
+/// One zone at a table, with what never changes about it. Views and events name it by its index in
+/// `Viewable::places`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     /// As in `[zone.NAME]`. The pieces that are out of play lie in `box`.
@@ -76,6 +82,7 @@ pub struct BoardSpot {
     pub turns: u8,
 }
 
+/// What a viewer knows of one piece.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PieceView {
     /// The viewer sees its face.
@@ -119,14 +126,14 @@ pub enum Item {
 impl Item {
     /// The piece, if this is one that the viewer knows.
     pub fn piece(&self) -> Option<PieceId> {
-        if let Item::Piece { piece, .. } = self {
-            piece.known()
-        } else {
-            None
+        match self {
+            Item::Piece { piece, .. } => piece.known(),
+            _ => None,
         }
     }
 }
 
+/// A named value that the rules keep, such as a player's coins.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
     /// A seat, a zone, a piece that the viewer knows, or nothing for a note on the game.
@@ -154,6 +161,7 @@ impl Choice {
     }
 }
 
+/// The result of a die or spinner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Throw {
     Plain {
@@ -164,10 +172,10 @@ pub enum Throw {
     Printed(PieceId),
 }
 
-/// It is made to be filled again and again with no new memory.
+/// What one viewer knows of a position. It keeps its allocations when it is cleared and refilled.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct View {
-    /// Those of all zones, one zone after another.
+    /// The pieces of all zones, one zone after another.
     pieces: Vec<PieceView>,
     /// Where each zone's pieces end.
     ends: Vec<usize>,
@@ -206,7 +214,8 @@ impl View {
     /// The pieces of one zone, from the bottom up.
     #[inline]
     pub fn zone(&self, zone: usize) -> &[PieceView] {
-        &self.pieces[zone.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[zone]]
+        let start = zone.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.pieces[start..self.ends[zone]]
     }
 
     pub fn zones(&self) -> impl Iterator<Item = &[PieceView]> {

@@ -1,18 +1,24 @@
-//! What is said of a game as data, and its words in the game's language.
+//! Localisation of the game log.
+//!
+//! Engines describe what happens as a `Line`: a message template and the terms that fill it.
+//! `Wording` renders that in the game's language, with the game's own names for pieces and zones.
 
-use super::phrases::WORDS;
+use super::messages::WORDS;
 use super::{Choice, Item, Phrase, PieceView, Place, Throw};
 use crate::game::{ComponentKind, Fields, Game, PieceId};
 
-/// A label that is longer is a text for a card, and no name.
-const LONGEST_NAME: usize = 40;
+/// A longer label is a text for a card, and not a name.
+const MAX_NAME_LENGTH: usize = 40;
 
+/// A message in no language yet.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME: LogLine
 pub struct Line {
-    pub phrase: Phrase,
+    pub message: Phrase,
     pub terms: Vec<Term>,
 }
 
+/// An argument of a message.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     Player(usize),
@@ -28,7 +34,7 @@ pub enum Term {
     Name(String),
     Text(String),
     Number(f64),
-    /// With the noun.
+    /// A number with a noun, in the plural form that the number takes.
     Count(usize, Phrase),
     /// "a, b, c"
     List(Vec<Term>),
@@ -40,7 +46,7 @@ pub enum Term {
 impl Phrase {
     pub fn with(self, terms: impl Into<Vec<Term>>) -> Line {
         Line {
-            phrase: self,
+            message: self,
             terms: terms.into(),
         }
     }
@@ -53,8 +59,8 @@ impl From<Line> for Term {
 }
 
 impl From<Phrase> for Term {
-    fn from(phrase: Phrase) -> Term {
-        phrase.with([]).into()
+    fn from(message: Phrase) -> Term {
+        message.with([]).into()
     }
 }
 
@@ -71,7 +77,8 @@ impl Term {
     pub fn of_item(item: &Item, places: &[Place]) -> Term {
         match item {
             Item::Nothing => Term::Text(String::new()),
-            Item::Flag(flag) => if *flag { Phrase::Yes } else { Phrase::No }.into(),
+            Item::Flag(true) => Phrase::Yes.into(),
+            Item::Flag(false) => Phrase::No.into(),
             Item::Number(number) => Term::Number(*number),
             Item::Text(text) => Term::Name(text.to_string()),
             Item::Seat(seat) => Term::Player(*seat),
@@ -94,6 +101,7 @@ impl Term {
     }
 }
 
+/// In the order of the catalogue's columns.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Language {
     #[default]
@@ -102,7 +110,7 @@ enum Language {
     Bulgarian,
 }
 
-/// The default is English, and knows no game's pieces.
+/// Renders lines and terms. The default is English, and knows no game's pieces.
 #[derive(Clone, Debug, Default)]
 pub struct Wording {
     language: Language,
@@ -158,7 +166,7 @@ impl Wording {
         let text = self.fill(line);
         let mut letters = text.chars();
         match letters.next() {
-            Some(first) if line.phrase != Phrase::Bare => {
+            Some(first) if line.message != Phrase::Bare => {
                 first.to_uppercase().chain(letters).collect()
             }
             _ => text,
@@ -185,35 +193,17 @@ impl Wording {
                     .and_then(|names| names.get(id.row));
                 name.map_or_else(String::new, |name| self.name(name))
             }
-            Term::Unnamed(count, like) => {
-                let is_card = self
-                    .components
-                    .get(like.component)
-                    .is_none_or(|(is_deck, _)| *is_deck);
-                let (one, noun) = if is_card {
-                    (Phrase::ACard, Phrase::Cards)
-                } else {
-                    (Phrase::APiece, Phrase::Pieces)
-                };
-                self.term(&if *count == 1 {
-                    one.into()
-                } else {
-                    Term::Count(*count, noun)
-                })
-            }
-            Term::Zone(place) => self.fill(&match (place.owner, Term::Text(self.zone(place))) {
-                (Some(seat), name) => Phrase::OwnZone.with([Term::Number(seat as f64 + 1.0), name]),
-                (None, name) if place.number.is_some() => Phrase::Bare.with([name]),
-                (None, name) => Phrase::The.with([name]),
-            }),
+            Term::Unnamed(count, like) => self.unnamed(*count, *like),
+            Term::Zone(place) => self.owned_zone(place),
             Term::Verb(verb) if self.language == Language::English => {
                 third_person(&verb.replace('_', " "))
             }
             Term::Verb(verb) => self.word(verb),
             Term::Name(name) => self.name(name),
             Term::Text(text) => text.clone(),
+            // Adding zero turns -0 into 0.
             Term::Number(number) => (number + 0.0).to_string(),
-            Term::Count(count, noun) => format!("{count} {}", self.form(*noun, *count)),
+            Term::Count(count, noun) => format!("{count} {}", self.plural_form(*noun, *count)),
             Term::And(terms) if terms.len() > 1 => {
                 let (rest, last) = terms.split_at(terms.len() - 1);
                 self.fill(&Phrase::And.with([Term::Text(joined(rest)), last[0].clone()]))
@@ -260,74 +250,100 @@ impl Wording {
             )),
             other => Some(self.term(&Term::of_item(other, places))),
         };
-        let target = item(&choice.target).map(|target| format!("→ {target}"));
-        std::iter::once(self.word(&choice.verb))
-            .chain(item(&choice.option))
-            .chain(target)
-            .collect::<Vec<_>>()
-            .join(" ")
+        let mut words = vec![self.word(&choice.verb)];
+        words.extend(item(&choice.option));
+        if let Some(target) = item(&choice.target) {
+            words.push(format!("→ {target}"));
+        }
+        words.join(" ")
     }
 
+    /// "a card" or "3 pieces", by the kind of component that `like` belongs to.
+    fn unnamed(&self, count: usize, like: PieceId) -> String {
+        let component = self.components.get(like.component);
+        let is_card = component.is_none_or(|(is_deck, _)| *is_deck);
+        let term = match (count, is_card) {
+            (1, true) => Phrase::ACard.into(),
+            (1, false) => Phrase::APiece.into(),
+            (_, true) => Term::Count(count, Phrase::Cards),
+            (_, false) => Term::Count(count, Phrase::Pieces),
+        };
+        self.term(&term)
+    }
+
+    /// "Player 2's hand", "square 37" or "the deck".
+    fn owned_zone(&self, place: &Place) -> String {
+        let name = Term::Text(self.zone(place));
+        let line = match place.owner {
+            Some(seat) => Phrase::OwnZone.with([Term::Number(seat as f64 + 1.0), name]),
+            None if place.number.is_some() => Phrase::Bare.with([name]),
+            None => Phrase::The.with([name]),
+        };
+        self.fill(&line)
+    }
+
+    /// Replaces each `{index}` of the line's template with that term.
     fn fill(&self, line: &Line) -> String {
-        let mut pieces = line.phrase.patterns()[self.language as usize].split('{');
-        let start = pieces.next().unwrap_or_default().to_owned();
-        pieces
-            .filter_map(|piece| piece.split_once('}'))
-            .fold(start, |text, (index, rest)| {
-                let term = index
-                    .parse()
-                    .ok()
-                    .and_then(|index: usize| line.terms.get(index));
-                text + &term.map(|term| self.term(term)).unwrap_or_default() + rest
-            })
+        let mut parts = line.message.templates()[self.language as usize].split('{');
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for (index, rest) in parts.filter_map(|part| part.split_once('}')) {
+            if let Ok(index) = index.parse::<usize>()
+                && let Some(term) = line.terms.get(index)
+            {
+                text += &self.term(term);
+            }
+            text += rest;
+        }
+        text
     }
 
-    fn form(&self, noun: Phrase, count: usize) -> &'static str {
+    /// The form of a noun after `count`. Russian has three, for 1, for 2 to 4 and for the rest.
+    fn plural_form(&self, noun: Phrase, count: usize) -> &'static str {
         let form = match (self.language, count % 10, count % 100) {
             (Language::Russian, _, 11..=14) | (Language::Russian, 0 | 5.., _) => 2,
             (Language::Russian, last, _) => usize::from(last != 1),
             _ => usize::from(count != 1),
         };
-        noun.patterns()[self.language as usize]
+        noun.templates()[self.language as usize]
             .split('|')
             .nth(form)
             .unwrap_or_default()
     }
 
+    /// Translates an English name as a whole, or else word by word.
     fn name(&self, name: &str) -> String {
-        let word_by_word = || {
-            name.split(' ')
-                .map(|word| self.translation(word).unwrap_or_else(|| word.into()))
-        };
-        match self.language {
-            Language::English => name.into(),
-            _ => self
-                .translation(name)
-                .unwrap_or_else(|| word_by_word().collect::<Vec<_>>().join(" ")),
+        if self.is_english() {
+            return name.into();
         }
+        if let Some(whole) = self.translation(name) {
+            return whole;
+        }
+        let translate = |word: &str| self.translation(word).unwrap_or_else(|| word.into());
+        name.split(' ').map(translate).collect::<Vec<_>>().join(" ")
     }
 
+    /// The game's label of this name, or else the glossary's word.
     fn translation(&self, word: &str) -> Option<String> {
-        let label = self.labels.get(word).map(ToString::to_string);
-        let usual = || {
-            WORDS
-                .iter()
-                .find(|words| words[0].eq_ignore_ascii_case(word))
-        };
-        let label = label.filter(|label| (1..=LONGEST_NAME).contains(&label.chars().count()));
-        label.or_else(|| usual().map(|words| words[self.language as usize].into()))
+        if let Some(label) = self.labels.get(word).map(ToString::to_string)
+            && (1..=MAX_NAME_LENGTH).contains(&label.chars().count())
+        {
+            return Some(label);
+        }
+        let entry = WORDS
+            .iter()
+            .find(|words| words[0].eq_ignore_ascii_case(word))?;
+        Some(entry[self.language as usize].into())
     }
 }
 
 /// "pass" as "passes", and "end turn" as "ends turn".
 fn third_person(verb: &str) -> String {
     let (word, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));
+    let is_plain_word = word.bytes().all(|byte| byte.is_ascii_lowercase());
+    if !is_plain_word || matches!(word, "done" | "yes" | "no") {
+        return format!("chooses {verb}");
+    }
     match word.as_bytes() {
-        _ if !word.bytes().all(|byte| byte.is_ascii_lowercase())
-            || matches!(word, "done" | "yes" | "no") =>
-        {
-            format!("chooses {verb}")
-        }
         [.., b's' | b'x' | b'z' | b'o'] | [.., b'c' | b's', b'h'] => format!("{word}es{rest}"),
         [.., before, b'y'] if !b"aeiou".contains(before) => {
             format!("{}ies{rest}", &word[..word.len() - 1])

@@ -1,4 +1,8 @@
 //! The cards of Build Your House, read from the game's decks.
+//!
+//! A row with a `kind` and a `slot` is a part of a house, and one with a `number` from 1 to 3
+//! steals. Any other card is a blank. Each is packed into one integer, and copies are not told
+//! apart.
 
 use std::collections::HashMap;
 
@@ -11,7 +15,15 @@ pub const SLOTS: [&str; 4] = ["foundation", "left", "right", "roof"];
 pub const FOUNDATION: usize = 0;
 pub const ROOF: usize = 3;
 
-/// A kind above three bits of role: a slot, a slot to steal plus 4, or 7 for a card that does nothing.
+/// A bit for each slot.
+pub const ALL_SLOTS: u8 = 0b1111;
+/// What a number card's role adds to the slot that it steals.
+pub const STEAL_SHIFT: usize = 4;
+const BLANK_ROLE: u32 = 7;
+const ROLE_BITS: u32 = 3;
+
+/// A kind in the high bits, and a role in the low `ROLE_BITS`: the slot of a part, a slot to steal
+/// plus `STEAL_SHIFT`, or `BLANK_ROLE`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Card(u32);
 
@@ -20,23 +32,23 @@ impl Card {
     const NO_KIND: u32 = 1 << 20;
 
     pub fn part(kind: usize, slot: usize) -> Card {
-        Card((kind as u32) << 3 | slot as u32)
+        Card((kind as u32) << ROLE_BITS | slot as u32)
     }
 
     pub fn number(slot: usize) -> Card {
-        Card(Card::NO_KIND << 3 | 4 | slot as u32)
+        Card(Card::NO_KIND << ROLE_BITS | STEAL_SHIFT as u32 | slot as u32)
     }
 
     fn blank(index: usize) -> Card {
-        Card((Card::NO_KIND + index as u32) << 3 | 7)
+        Card((Card::NO_KIND + index as u32) << ROLE_BITS | BLANK_ROLE)
     }
 
     pub fn kind(self) -> usize {
-        (self.0 >> 3) as usize
+        (self.0 >> ROLE_BITS) as usize
     }
 
     fn role(self) -> usize {
-        (self.0 & 7) as usize
+        (self.0 & ((1 << ROLE_BITS) - 1)) as usize
     }
 
     /// A part's slot is one of the low four bits, and the slot that a number card takes is one of the next three.
@@ -51,7 +63,9 @@ impl Card {
 
     /// The slot that a number card takes.
     pub fn steals(self) -> Option<usize> {
-        self.role().checked_sub(4).filter(|slot| *slot < ROOF)
+        self.role()
+            .checked_sub(STEAL_SHIFT)
+            .filter(|slot| *slot < ROOF)
     }
 }
 
@@ -63,12 +77,14 @@ pub struct DealtRow {
     pub row: usize,
 }
 
+/// All the cards that are dealt, from however many of the game's decks.
 #[derive(Default)]
 pub struct Deck {
     /// Every copy, in the file's order.
     pub cards: Vec<Card>,
     pub rows: Vec<DealtRow>,
     pub kinds: IndexSet<String>,
+    /// The names of the cards that do nothing.
     blanks: IndexSet<String>,
     /// The printed copies of each card.
     copies: HashMap<Card, Vec<PieceId>>,
@@ -77,16 +93,10 @@ pub struct Deck {
 impl Deck {
     /// A deck is dealt, whole, if it has a part or a number card, or shares a pile with one that has.
     pub fn read(game: &Game) -> Deck {
-        let decks = || {
-            game.components
-                .iter()
-                .enumerate()
-                .filter(|(_, deck)| deck.kind == ComponentKind::Deck)
-        };
         let has_role =
             |fields: &Fields| part_of(fields).is_some() || filled(fields, "number").is_some();
         let plays = |deck: &Component| deck.rows.iter().any(|row| has_role(&row.fields));
-        let piles: Vec<_> = decks()
+        let piles: Vec<_> = decks(game)
             .filter(|(_, deck)| plays(deck))
             .filter_map(|(_, deck)| deck.pile.as_ref())
             .collect();
@@ -94,38 +104,44 @@ impl Deck {
             plays(deck) || deck.pile.as_ref().is_some_and(|pile| piles.contains(&pile))
         };
         let mut all = Deck::default();
-        for (component, deck) in decks().filter(|(_, deck)| is_dealt(deck)) {
-            for (index, row) in deck.rows.iter().enumerate() {
-                let number =
-                    (0..ROOF).find(|slot| number_of(&row.fields) == Some(*slot as f64 + 1.0));
-                let card = match (part_of(&row.fields), number) {
-                    (Some((kind, slot)), _) => Card::part(all.kinds.insert_full(kind).0, slot),
-                    (None, Some(slot)) => Card::number(slot),
-                    (None, None) => Card::blank(
-                        all.blanks
-                            .insert_full(deck.row_name(index).to_lowercase())
-                            .0,
-                    ),
-                };
-                all.cards
-                    .extend(std::iter::repeat_n(card, row.count as usize));
-                all.rows.push(DealtRow {
-                    card,
-                    component,
-                    row: index,
-                });
-            }
-            let first_row = all.rows.len() - deck.rows.len();
-            for piece in super::view::copies(game, component) {
-                all.copies
-                    .entry(all.rows[first_row + piece.row].card)
-                    .or_default()
-                    .push(piece);
-            }
+        for (index, deck) in decks(game).filter(|(_, deck)| is_dealt(deck)) {
+            all.add(game, index, deck);
         }
         all
     }
 
+    fn add(&mut self, game: &Game, component: usize, deck: &Component) {
+        let first_row = self.rows.len();
+        for (row, printed) in deck.rows.iter().enumerate() {
+            let card = self.intern(deck, row);
+            self.cards
+                .extend(std::iter::repeat_n(card, printed.count as usize));
+            self.rows.push(DealtRow {
+                card,
+                component,
+                row,
+            });
+        }
+        for piece in super::view::copies(game, component) {
+            let card = self.rows[first_row + piece.row].card;
+            self.copies.entry(card).or_default().push(piece);
+        }
+    }
+
+    /// The card for a row. A kind or a blank that is new gets the next index.
+    fn intern(&mut self, deck: &Component, row: usize) -> Card {
+        let fields = &deck.rows[row].fields;
+        if let Some((kind, slot)) = part_of(fields) {
+            return Card::part(self.kinds.insert_full(kind).0, slot);
+        }
+        if let Some(slot) = (0..ROOF).find(|slot| number_of(fields) == Some(*slot as f64 + 1.0)) {
+            return Card::number(slot);
+        }
+        let name = deck.row_name(row).to_lowercase();
+        Card::blank(self.blanks.insert_full(name).0)
+    }
+
+    /// One of the printed copies of a card.
     pub fn piece(&self, card: Card, copy: usize) -> PieceId {
         let copies = &self.copies[&card];
         copies[copy % copies.len()]
@@ -155,7 +171,13 @@ impl Deck {
     }
 }
 
-fn filled<'a>(fields: &'a Fields, name: &str) -> Option<&'a Field> {
+/// The game's decks, each with its index among the components.
+pub fn decks(game: &Game) -> impl Iterator<Item = (usize, &Component)> {
+    let components = game.components.iter().enumerate();
+    components.filter(|(_, component)| component.kind == ComponentKind::Deck)
+}
+
+pub fn filled<'a>(fields: &'a Fields, name: &str) -> Option<&'a Field> {
     fields.get(name).filter(|field| !field.is_blank())
 }
 
@@ -163,6 +185,7 @@ fn number_of(fields: &Fields) -> Option<f64> {
     crate::game::parse_number(&filled(fields, "number")?.to_string())
 }
 
+/// A part's kind, with its case and spacing normalised, and its slot.
 fn part_of(fields: &Fields) -> Option<(String, usize)> {
     let kind = filled(fields, "kind")?;
     let slot = filled(fields, "slot")?;

@@ -1,21 +1,17 @@
-//! The rules of Build Your House against its cards and mats.
+//! Checks the rules of Build Your House against its printed cards and mats: that there are enough
+//! of them, that a house can be finished, and that it fits on a mat.
+
+use std::collections::HashMap;
 
 use super::House;
-use super::cards::{Card, Deck, SLOTS};
+use super::cards::{Card, Deck, SLOTS, decks, filled};
 use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::{Component, ComponentKind, Game, Shape};
 use crate::rules::{Match, listed, player_counts};
 use crate::units::Size;
 
-/// Lengths that differ by less are the same to scissors.
-const SLACK: f64 = 0.01;
-
-fn decks(game: &Game) -> impl Iterator<Item = (usize, &Component)> {
-    game.components
-        .iter()
-        .enumerate()
-        .filter(|(_, component)| component.kind == ComponentKind::Deck)
-}
+/// In millimetres. Lengths that differ by less count as equal.
+const TOLERANCE: f64 = 0.01;
 
 pub(super) fn mats(game: &Game) -> Option<&Component> {
     game.component(ComponentKind::Board, "mat")
@@ -34,19 +30,22 @@ impl House {
             return Ok(());
         }
         let message = format!(
-            "dealing {} each to {} takes {needed}, and the decks hold {cards}, so the game cannot start",
+            "dealing {} each to {} takes {needed}, and the decks hold {cards}, \
+             so the game cannot start",
             counted(hand, "card"),
             counted(players, "player"),
         );
-        let mut mends = vec![format!("print {}", counted(needed - cards, "more card"))];
-        mends.extend(
-            (cards >= players).then(|| format!("lower `hand_size` to {}", cards / players)),
-        );
-        mends.extend((cards / hand > 1).then(|| format!("play with at most {}", cards / hand)));
-        let hint = match cards {
-            0 => "give a deck rows with `kind` and `slot`, or choose a variant that has the cards"
-                .into(),
-            _ => mends.join(", or "),
+        let mut fixes = vec![format!("print {}", counted(needed - cards, "more card"))];
+        if cards >= players {
+            fixes.push(format!("lower `hand_size` to {}", cards / players));
+        }
+        if cards / hand > 1 {
+            fixes.push(format!("play with at most {}", cards / hand));
+        }
+        let hint = if cards == 0 {
+            "give a deck rows with `kind` and `slot`, or choose a variant that has the cards".into()
+        } else {
+            fixes.join(", or ")
         };
         Err(Finding::new(Code::TooFewCards, message)
             .at(&game.locate("rules.hand_size"))
@@ -57,42 +56,30 @@ impl House {
 
 pub fn check(game: &Game, house: &House, findings: &mut Findings) {
     let missing = missing_slots(&house.deck, house.options.mixed_houses);
-    let can_finish = missing.iter().any(Vec::is_empty);
-    findings.extend(if can_finish {
-        too_few_to_hold(game, house)
+    if missing.iter().any(Vec::is_empty) {
+        findings.extend(too_few_to_hold(game, house));
+        findings.extend(useless_cards(game, &house.deck, &missing));
     } else {
-        Some(no_house(game, house, &missing))
-    });
-    // Where no house can be finished, that one error says more than a warning about each part.
-    findings.extend(useless_cards(
-        game,
-        &house.deck,
-        if can_finish { &missing } else { &[] },
-    ));
+        // This one error says more than a warning about each part would.
+        findings.push(no_house(game, house, &missing));
+        findings.extend(useless_cards(game, &house.deck, &[]));
+    }
     findings.extend(too_few_mats(game));
     findings.extend(mats(game).and_then(|mats| mat_too_small(game, &house.deck, mats)));
 }
 
 /// For each kind, the slots that no card can fill.
 fn missing_slots(deck: &Deck, mixed_houses: bool) -> Vec<Vec<&'static str>> {
-    let mut filled = vec![[false; 4]; deck.kinds.len()];
-    for (card, slot) in deck
-        .rows
-        .iter()
-        .filter_map(|row| Some((row.card, row.card.slot()?)))
-    {
-        filled[if mixed_houses { 0 } else { card.kind() }][slot] = true;
+    // Where houses may mix, all parts count as being of the first kind.
+    let group = |kind: usize| if mixed_houses { 0 } else { kind };
+    let mut missing = vec![SLOTS.to_vec(); deck.kinds.len()];
+    for row in &deck.rows {
+        if let Some(slot) = row.card.slot() {
+            missing[group(row.card.kind())].retain(|name| *name != SLOTS[slot]);
+        }
     }
-    let lacking = |has: [bool; 4]| {
-        SLOTS
-            .into_iter()
-            .zip(has)
-            .filter(|(_, has)| !has)
-            .map(|(slot, _)| slot)
-            .collect()
-    };
     (0..deck.kinds.len())
-        .map(|kind| lacking(filled[if mixed_houses { 0 } else { kind }]))
+        .map(|kind| missing[group(kind)].clone())
         .collect()
 }
 
@@ -100,6 +87,7 @@ fn quoted(slots: &[&str]) -> String {
     listed(slots.iter().map(|slot| format!("`{slot}`")))
 }
 
+/// The error for cards that make no whole house. It names the kind that comes nearest.
 fn no_house(game: &Game, house: &House, missing: &[Vec<&str>]) -> Finding {
     let nearest = missing
         .iter()
@@ -143,95 +131,106 @@ fn no_house(game: &Game, house: &House, missing: &[Vec<&str>]) -> Finding {
     .hint(hint)
 }
 
-/// Whether everyone starts stranded does not depend on the deal.
+/// Finds the player counts at which everyone starts stranded, which does not depend on the deal.
 fn too_few_to_hold(game: &Game, house: &House) -> Option<Finding> {
     let starts_deadlocked = |players: &usize| {
         house.require_cards(game, *players).is_ok()
             && Match::start(house, *players, 0, 0, 0).is_ok_and(|start| start.nobody_can_win())
     };
     let counts: Vec<usize> = game.players.clone().filter(starts_deadlocked).collect();
+    if counts.is_empty() {
+        return None;
+    }
     let hand = counted(house.options.hand_size as usize, "card");
     let message = format!(
         "with {} nobody can win: a house takes 4 cards, and a hand of {hand} can never grow",
         player_counts(&counts)
     );
     let finding = Finding::new(Code::Unwinnable, message).at(&game.locate("rules.hand_size"));
-    (!counts.is_empty()).then(|| finding.hint("deal at least 4 cards, or let players draw more"))
+    Some(finding.hint("deal at least 4 cards, or let players draw more"))
+}
+
+/// Why a dealt card can never help anyone, and a hint.
+fn why_useless(
+    game: &Game,
+    card: Card,
+    has_number: bool,
+    missing: &[Vec<&str>],
+) -> Option<(String, &'static str)> {
+    if card.slot().is_some() {
+        let slots = missing.get(card.kind()).filter(|slots| !slots.is_empty())?;
+        let message = format!(
+            "a house that lacks {} can never be finished, so its parts only mislead",
+            quoted(slots)
+        );
+        return Some((message, "add the missing parts, or take these out"));
+    }
+    let (message, hint) = match card.steals() {
+        Some(_) if *game.players.end() > 1 => return None,
+        Some(_) => (
+            "a lone player has nobody to steal from",
+            "take the number cards out",
+        ),
+        None if has_number => (
+            "a number card other than 1, 2 or 3 steals nothing, and only clogs a hand",
+            "use 1 for the foundation, 2 for the left wall and 3 for the right",
+        ),
+        None => (
+            "a card that is neither a part nor a number does nothing, and only clogs a hand",
+            "give it a `number`, or a `kind` and a `slot` (foundation, left, right or roof), \
+             or take it out",
+        ),
+    };
+    Some((message.into(), hint))
 }
 
 fn useless_cards(game: &Game, deck: &Deck, missing: &[Vec<&str>]) -> Vec<Finding> {
-    let fault = |card: Card, has_number: bool| match (card.slot(), card.steals()) {
-        (Some(_), _) => missing
-            .get(card.kind())
-            .filter(|slots| !slots.is_empty())
-            .map(|slots| {
-                let message = format!(
-                    "a house that lacks {} can never be finished, so its parts only mislead",
-                    quoted(slots)
-                );
-                (message, "add the missing parts, or take these out")
-            }),
-        (None, Some(_)) if *game.players.end() > 1 => None,
-        (None, Some(_)) => Some((
-            "a lone player has nobody to steal from".into(),
-            "take the number cards out",
-        )),
-        (None, None) if has_number => Some((
-            "a number card other than 1, 2 or 3 steals nothing, and only clogs a hand".into(),
-            "use 1 for the foundation, 2 for the left wall and 3 for the right",
-        )),
-        (None, None) => Some((
-            "a card that is neither a part nor a number does nothing, and only clogs a hand".into(),
-            "give it a `number`, or a `kind` and a `slot` (foundation, left, right or roof), or take it out",
-        )),
-    };
-    let dealt = deck.rows.iter().filter_map(|dealt| {
+    let mut findings = Vec::new();
+    // Rows with the same fault are all placed at the first of them, so that they merge.
+    let mut first_rows = HashMap::new();
+    for dealt in &deck.rows {
         let component = &game.components[dealt.component];
         let row = &component.rows[dealt.row];
-        let (message, hint) = fault(
-            dealt.card,
-            row.fields
-                .get("number")
-                .is_some_and(|number| !number.is_blank()),
-        )?;
-        Some((
-            Finding::new(Code::UselessCard, message)
-                .hint(hint)
-                .piece(component.row_name(dealt.row)),
-            &row.at,
-        ))
-    });
-    // Rows with one fault are one finding, at the first of them.
-    let mut places = std::collections::HashMap::new();
-    let dealt = dealt.map(|(finding, at)| {
-        let first = *places.entry(finding.message.clone()).or_insert(at);
-        finding.at(first)
-    });
-    let undealt =
-        decks(game).filter(|(index, _)| !deck.rows.iter().any(|row| row.component == *index)).map(|(_, deck)| {
-            let message =
-                format!("the rules never deal the deck `{}`: none of its cards is a part or a number", deck.name);
-            let hint =
-                "give its rows `kind` and `slot`, or `number`; if it only helps the players, make it a [board.NAME]";
-            Finding::new(Code::UselessCard, message).at(&deck.at).hint(hint).piece(&deck.name)
-        });
-    dealt.chain(undealt).collect()
+        let has_number = filled(&row.fields, "number").is_some();
+        let Some((message, hint)) = why_useless(game, dealt.card, has_number, missing) else {
+            continue;
+        };
+        let finding = Finding::new(Code::UselessCard, message)
+            .hint(hint)
+            .piece(component.row_name(dealt.row));
+        let at = *first_rows.entry(finding.message.clone()).or_insert(&row.at);
+        findings.push(finding.at(at));
+    }
+    for (index, component) in decks(game) {
+        if deck.rows.iter().any(|row| row.component == index) {
+            continue;
+        }
+        let name = &component.name;
+        let message = format!(
+            "the rules never deal the deck `{name}`: none of its cards is a part or a number"
+        );
+        let hint = "give its rows `kind` and `slot`, or `number`; \
+                    if it only helps the players, make it a [board.NAME]";
+        let finding = Finding::new(Code::UselessCard, message).at(&component.at);
+        findings.push(finding.hint(hint).piece(name));
+    }
+    findings
 }
 
 fn too_few_mats(game: &Game) -> Option<Finding> {
     let count = mats(game).map_or(0, Component::pieces);
     let players = *game.players.end();
+    if count >= players {
+        return None;
+    }
     let message = format!(
         "{} cannot serve {}, who each build on their own",
         counted(count, "mat"),
         counted(players, "player")
     );
+    let hint = format!("write `count = {players}` under [board.mat], or lower `players`");
     let finding = Finding::new(Code::TooFewMats, message).at(&game.locate("board.mat.count"));
-    (count < players).then(|| {
-        finding.hint(format!(
-            "write `count = {players}` under [board.mat], or lower `players`"
-        ))
-    })
+    Some(finding.hint(hint))
 }
 
 fn mat_too_small(game: &Game, deck: &Deck, mats: &Component) -> Option<Finding> {
@@ -248,6 +247,7 @@ fn mat_too_small(game: &Game, deck: &Deck, mats: &Component) -> Option<Finding> 
     );
     let mut room = mats.size.upright();
     if matches!(mats.shape, Shape::Circle | Shape::Hexagon) {
+        // The diameter of the circle around the house.
         let across = (2.0 * card.width)
             .hypot(card.height)
             .max(card.height.hypot(house.height));
@@ -267,5 +267,6 @@ fn mat_too_small(game: &Game, deck: &Deck, mats: &Component) -> Option<Finding> 
         .at(&game.locate("board.mat.size"))
         .hint(hint)
         .piece(&mats.name);
-    (house.width > room.width + SLACK || house.height > room.height + SLACK).then_some(finding)
+    (house.width > room.width + TOLERANCE || house.height > room.height + TOLERANCE)
+        .then_some(finding)
 }

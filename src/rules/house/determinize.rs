@@ -1,11 +1,15 @@
-//! Deals again all that one seat cannot see. The result depends only on what that seat can.
+//! Determinization: deals again all that one seat cannot see. The result depends only on what that
+//! seat can.
+//!
+//! Opponents' mats keep their filled slots and must hold legal houses, so they are sampled first,
+//! by rejection. Hands, discards and pile are then dealt from what is left.
 
 use super::cards::{Card, FOUNDATION, ROOF};
 use super::position::{Mat, Position};
 use crate::rules::Rng;
 
 /// After this many dead ends, hidden houses may mix kinds: a poorer guess, but never a look at the real ones.
-const TRIES: usize = 200;
+const MAX_ATTEMPTS: usize = 200;
 
 pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mut Rng) {
     let others = (0..position.players.len()).filter(|other| *other != seat);
@@ -13,13 +17,9 @@ pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mu
     let mut unseen = std::mem::take(&mut position.pile);
     unseen.extend(&position.discards);
     for other in others.clone() {
-        unseen.extend(
-            position.players[other]
-                .hand
-                .iter()
-                .copied()
-                .chain(position.players[other].mat.parts()),
-        );
+        let player = &position.players[other];
+        unseen.extend(&player.hand);
+        unseen.extend(player.mat.parts());
     }
     // Sorting forgets where each card really was.
     unseen.sort_unstable();
@@ -28,15 +28,16 @@ pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mu
     for attempt in 0.. {
         rng.shuffle(&mut unseen);
         left = unseen.len();
-        let mixed = mixed_houses || attempt >= TRIES;
-        if others.clone().all(|other| {
+        let mixed = mixed_houses || attempt >= MAX_ATTEMPTS;
+        let fill = |other: usize| {
             rebuild(
                 &mut position.players[other].mat,
                 &mut unseen,
                 &mut left,
                 mixed,
             )
-        }) {
+        };
+        if others.clone().all(fill) {
             break;
         }
     }
@@ -57,24 +58,24 @@ pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mu
     position.pile = unseen;
 }
 
-/// Fills the same places of a mat from the first `left` cards, and moves those that it takes past them.
+/// Fills the same slots of a mat from the first `left` cards, and moves those that it takes past
+/// them. Returns false if no kind has all the parts.
 fn rebuild(mat: &mut Mat, cards: &mut [Card], left: &mut usize, mixed: bool) -> bool {
     let shape = *mat;
     let slots = || (FOUNDATION..=ROOF).filter(|slot| shape.has(*slot));
     let has_walls = |foundation: &&Card| {
         slots().all(|slot| cards[..*left].contains(&Card::part(foundation.kind(), slot)))
     };
-    let kind = match mixed || shape.filled == 0 {
-        true => None,
-        false => match cards[..*left]
+    let mut kind = None;
+    if !mixed && shape.filled != 0 {
+        let mut foundations = cards[..*left]
             .iter()
-            .filter(|card| card.slot() == Some(FOUNDATION))
-            .find(has_walls)
-        {
-            Some(foundation) => Some(foundation.kind()),
-            None => return false,
-        },
-    };
+            .filter(|card| card.slot() == Some(FOUNDATION));
+        let Some(foundation) = foundations.find(has_walls) else {
+            return false;
+        };
+        kind = Some(foundation.kind());
+    }
     for slot in slots() {
         let fits =
             |card: &Card| card.slot() == Some(slot) && kind.is_none_or(|kind| card.kind() == kind);

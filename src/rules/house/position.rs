@@ -1,8 +1,9 @@
-//! Where every card of Build Your House lies.
+//! The state of Build Your House: where every card lies.
 
 use super::cards::{Card, FOUNDATION, ROOF};
 use crate::rules::Rng;
 
+/// One player's house so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Mat {
     parts: [Card; 4],
@@ -29,16 +30,20 @@ impl Mat {
 
     /// A bit for each slot that may be built next.
     pub fn open(&self) -> u8 {
+        // Indexed by the foundation's and the walls' bits. A wall never stands without a
+        // foundation.
         const NEXT: [u8; 8] = [0b0001, 0b0110, 0, 0b0100, 0, 0b0010, 0, 0b1000];
         NEXT[usize::from(self.filled & 7)]
     }
 
     /// A bit for each slot that may be stolen: a foundation may not while a wall stands on it.
     pub fn exposed(&self) -> u8 {
-        if self.filled == 1 {
-            1
+        const BARE_FOUNDATION: u8 = 0b0001;
+        const WALLS: u8 = 0b0110;
+        if self.filled == BARE_FOUNDATION {
+            BARE_FOUNDATION
         } else {
-            self.filled & 0b0110
+            self.filled & WALLS
         }
     }
 
@@ -66,20 +71,24 @@ pub struct Player {
 }
 
 impl Player {
+    /// How many cards the player has, in hand and on the mat.
     pub fn cards(&self) -> usize {
         self.hand.len() + self.mat.len()
     }
 
+    /// Inserts a card into the sorted hand.
     pub fn receive(&mut self, card: Card) {
         // A pass of minimums and maximums has no branch to mispredict, and hands are short.
-        let largest = self.hand.iter_mut().fold(card, |carried, held| {
+        let mut carried = card;
+        for held in &mut self.hand {
             let larger = carried.max(*held);
             *held = carried.min(*held);
-            larger
-        });
-        self.hand.push(largest);
+            carried = larger;
+        }
+        self.hand.push(carried);
     }
 
+    /// Removes one copy of a card that is in the hand, by shifting the rest down without a branch.
     pub fn give_up(&mut self, card: Card) {
         for index in 1..self.hand.len() {
             let held = self.hand[index - 1];
@@ -109,12 +118,12 @@ pub struct Position {
 impl Position {
     /// How many cards could be drawn one after another.
     pub fn drawable(&self) -> usize {
-        self.pile.len()
-            + if self.reshuffles {
-                self.discards.len()
-            } else {
-                0
-            }
+        let discards = if self.reshuffles {
+            self.discards.len()
+        } else {
+            0
+        };
+        self.pile.len() + discards
     }
 
     /// Gives `seat` a card, if one can be drawn.

@@ -2,8 +2,9 @@ use std::collections::HashSet;
 
 use proptest::prelude::*;
 
+use super::options::EmptyPile;
 use super::*;
-use crate::rules::{Match, Rng, Stream};
+use crate::rules::{Match, Playable, Rng, Searchable, Stream, Viewable, Viewer};
 use crate::testing::{house_settings, seeded};
 
 fn house(settings: &[impl AsRef<str>]) -> House {

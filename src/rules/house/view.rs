@@ -1,10 +1,12 @@
 //! Build Your House as zones, pieces and events.
+//!
+//! The zones are the pile, the discards and the box, and then each seat's hand and four slots.
 
 use super::cards::{Card, FOUNDATION, ROOF};
 use super::options::NumberCardGoesTo;
 use super::position::{Player, Position};
 use super::{Action, House, Verb};
-use crate::game::PieceId;
+use crate::game::{Game, PieceId};
 use crate::rules::{BoardSpot, Choice, Event, Item, PieceView, Place, Seats, Seen, View, Viewer};
 
 pub const PILE: usize = 0;
@@ -21,8 +23,11 @@ const SLOT_AREAS: [[f64; 4]; 4] = [
     [70.0, 70.55, 63.5, 88.9],
     [25.55, 7.05, 88.9, 63.5],
 ];
+/// The foundation and the roof lie flat.
+const SLOT_QUARTER_TURNS: [u8; 4] = [3, 0, 0, 1];
 const MAT_SIZE: [f64; 2] = [140.0, 230.0];
 
+/// The zone of a seat's hand.
 pub fn hand(seat: usize) -> usize {
     COMMON_ZONES + OWN_ZONES * seat
 }
@@ -49,19 +54,19 @@ pub fn places(house: &House, players: usize) -> Vec<Place> {
         .collect();
     for seat in 0..players {
         places.push(Place::new("hand", Some(seat), Seen::Owner));
-        places.extend(SLOT_AREAS.iter().enumerate().map(|(slot, area)| {
+        for (slot, area) in SLOT_AREAS.iter().enumerate() {
             let area = Some(std::array::from_fn(|side| area[side] / MAT_SIZE[side % 2]));
             let on = house.mats.get(seat).map(|board| BoardSpot {
                 board: *board,
                 area,
-                turns: [3, 0, 0, 1][slot],
+                turns: SLOT_QUARTER_TURNS[slot],
             });
-            Place {
+            places.push(Place {
                 number: Some(slot + 1),
                 on,
                 ..Place::new("mat", Some(seat), Seen::Owner)
-            }
-        }));
+            });
+        }
     }
     places
 }
@@ -69,17 +74,15 @@ pub fn places(house: &House, players: usize) -> Vec<Place> {
 /// The engine does not tell copies of a card apart, so those that a viewer sees are numbered as they come.
 pub fn view(house: &House, position: &Position, viewer: Viewer, view: &mut View) {
     let mut shown = Vec::new();
-    let mut piece = |card: Card, is_seen: bool| match is_seen {
-        true => {
-            shown.push(card);
-            PieceView::Seen(house.deck.piece(
-                card,
-                shown.iter().filter(|other| **other == card).count() - 1,
-            ))
+    let mut piece = |card: Card, is_seen: bool| {
+        if !is_seen {
+            return PieceView::Unknown {
+                back: house.deck.back(),
+            };
         }
-        false => PieceView::Unknown {
-            back: house.deck.back(),
-        },
+        let copy = shown.iter().filter(|other| **other == card).count();
+        shown.push(card);
+        PieceView::Seen(house.deck.piece(card, copy))
     };
     let is_referee = viewer == Viewer::Referee;
     for (cards, is_seen) in [
@@ -92,13 +95,9 @@ pub fn view(house: &House, position: &Position, viewer: Viewer, view: &mut View)
     for (seat, player) in position.players.iter().enumerate() {
         let is_own = viewer.sees_cards_of(seat);
         view.add_zone(player.hand.iter().map(|card| piece(*card, is_own)));
+        let is_mat_seen = is_own || position.winner == Some(seat);
         for slot in FOUNDATION..=ROOF {
-            view.add_zone(
-                player
-                    .mat
-                    .part(slot)
-                    .map(|card| piece(card, is_own || position.winner == Some(seat))),
-            );
+            view.add_zone(player.mat.part(slot).map(|card| piece(card, is_mat_seen)));
         }
     }
 }
@@ -113,6 +112,7 @@ pub fn choice(house: &House, position: &Position, action: &Action) -> Choice {
             .iter()
             .position(|held| *held == card)
             .unwrap_or_default();
+        // `view` numbers the copies in the box first.
         let boxed = position
             .boxed
             .iter()
@@ -159,91 +159,111 @@ pub fn events(
         Verb::Trade => both,
         Verb::Steal | Verb::Pull | Verb::Pass => Seats::ALL,
     };
-    events.extend([
-        Event::Turn(mover),
-        Event::Chose {
-            seat: mover,
-            choice: choice(house, before, action),
-            known,
-        },
-    ]);
+    events.push(Event::Turn(mover));
+    events.push(Event::Chose {
+        seat: mover,
+        choice: choice(house, before, action),
+        known,
+    });
 
     let mut kept = before.players[mover].clone();
     if !matches!(action.verb, Verb::Pull | Verb::Pass) {
         kept.give_up(card);
     }
-    let moved = |card, from, to, known| Event::Moved {
-        piece: house.deck.piece(card, 0),
-        from,
-        to,
-        known,
-    };
-    let drawn = |seat: usize, kept: &Player| {
-        let draw = gained(kept, &after.players[seat])
-            .map(|card| moved(card, PILE, hand(seat), Seats::only(seat)));
-        let refill = (draw.is_some() && before.pile.is_empty()).then_some(Event::Refilled {
-            zone: PILE,
-            from: DISCARDS,
-        });
-        refill.into_iter().chain(draw)
+    let mut log = TurnLog {
+        house,
+        before,
+        after,
+        events,
     };
     match action.verb {
         Verb::Build => {
-            events.push(moved(
-                card,
-                hand(mover),
-                mat(mover, card.slot().unwrap_or_default()),
-                own,
-            ));
-            events.extend(drawn(mover, &kept));
+            let slot = card.slot().unwrap_or_default();
+            log.moved(card, hand(mover), mat(mover, slot), own);
+            log.draw(mover, &kept);
         }
         Verb::Swap => {
-            events.extend(drawn(mover, &kept).chain([moved(card, hand(mover), DISCARDS, own)]))
+            log.draw(mover, &kept);
+            log.moved(card, hand(mover), DISCARDS, own);
         }
-        Verb::Steal => {
-            let slot = card.steals().unwrap_or_default();
-            let is_laid = after.players[mover].mat != before.players[mover].mat;
-            let part = before.players[other].mat.part(slot).unwrap_or_default();
-            events.push(moved(
-                part,
-                mat(other, slot),
-                if is_laid {
-                    mat(mover, slot)
-                } else {
-                    hand(mover)
-                },
-                both,
-            ));
-            let mut victim = before.players[other].clone();
-            let spent_to = match house.options.number_card_goes_to {
-                NumberCardGoesTo::Box => BOX,
-                NumberCardGoesTo::Discard => DISCARDS,
-                NumberCardGoesTo::Victim => {
-                    victim.receive(card);
-                    hand(other)
-                }
-            };
-            events.extend(drawn(other, &victim).chain([moved(
-                card,
-                hand(mover),
-                spent_to,
-                Seats::ALL,
-            )]));
-        }
+        Verb::Steal => log.steal(card, other),
         Verb::Pull | Verb::Trade => {
-            events.extend(
-                gained(&kept, &after.players[mover])
-                    .map(|card| moved(card, hand(other), hand(mover), both)),
-            );
-            events.extend(
-                (action.verb == Verb::Trade).then(|| moved(card, hand(mover), hand(other), both)),
-            );
+            if let Some(pulled) = gained(&kept, &after.players[mover]) {
+                log.moved(pulled, hand(other), hand(mover), both);
+            }
+            if action.verb == Verb::Trade {
+                log.moved(card, hand(mover), hand(other), both);
+            }
         }
         Verb::Pass => {}
     }
 }
 
-/// The card that came into a hand.
+/// Adds the moves of cards that led from one position to the next.
+struct TurnLog<'a> {
+    house: &'a House,
+    before: &'a Position,
+    after: &'a Position,
+    events: &'a mut Vec<Event>,
+}
+
+impl TurnLog<'_> {
+    fn moved(&mut self, card: Card, from: usize, to: usize, known: Seats) {
+        let piece = self.house.deck.piece(card, 0);
+        self.events.push(Event::Moved {
+            piece,
+            from,
+            to,
+            known,
+        });
+    }
+
+    /// Adds a draw if `seat` ends with a card that `kept` lacks.
+    fn draw(&mut self, seat: usize, kept: &Player) {
+        let Some(card) = gained(kept, &self.after.players[seat]) else {
+            return;
+        };
+        if self.before.pile.is_empty() {
+            self.events.push(Event::Refilled {
+                zone: PILE,
+                from: DISCARDS,
+            });
+        }
+        self.moved(card, PILE, hand(seat), Seats::only(seat));
+    }
+
+    fn steal(&mut self, number: Card, victim: usize) {
+        let thief = self.before.mover;
+        let slot = number.steals().unwrap_or_default();
+        let mut kept = self.before.players[victim].clone();
+        let part = kept.mat.part(slot).unwrap_or_default();
+        let is_laid = self.after.players[thief].mat != self.before.players[thief].mat;
+        let part_to = if is_laid {
+            mat(thief, slot)
+        } else {
+            hand(thief)
+        };
+        self.moved(
+            part,
+            mat(victim, slot),
+            part_to,
+            Seats::only(thief).with(victim),
+        );
+
+        let number_to = match self.house.options.number_card_goes_to {
+            NumberCardGoesTo::Box => BOX,
+            NumberCardGoesTo::Discard => DISCARDS,
+            NumberCardGoesTo::Victim => {
+                kept.receive(number);
+                hand(victim)
+            }
+        };
+        self.draw(victim, &kept);
+        self.moved(number, hand(thief), number_to, Seats::ALL);
+    }
+}
+
+/// The card that came into a hand. Both are sorted, so it is the first that differs.
 fn gained(before: &Player, after: &Player) -> Option<Card> {
     after
         .hand
@@ -254,7 +274,7 @@ fn gained(before: &Player, after: &Player) -> Option<Card> {
 }
 
 /// Every copy of a component's rows.
-pub fn copies(game: &crate::game::Game, component: usize) -> impl Iterator<Item = PieceId> {
+pub fn copies(game: &Game, component: usize) -> impl Iterator<Item = PieceId> {
     game.components[component]
         .rows
         .iter()

@@ -1,19 +1,19 @@
 //! Build Your House in words: the names of actions, what happened, and the table as one seat sees it.
 
-use super::cards::{Card, Deck, SLOTS};
+use super::cards::{Card, Deck, ROOF, SLOTS};
 use super::options::Pull;
 use super::position::Position;
 use super::{Action, House, Verb, view};
 use crate::rules::{Diagram, Event, Item, Line, Phrase, Seats, Term, Tint, Viewer};
 
+/// The slots as the log names them.
 const PLACES: [&str; 4] = ["foundation", "left wall", "right wall", "roof"];
 
-pub fn name(
-    deck: &Deck,
-    &Action {
+/// An action's name in records, which must never change.
+pub fn name(deck: &Deck, action: &Action) -> String {
+    let Action {
         verb, card, other, ..
-    }: &Action,
-) -> String {
+    } = *action;
     let other = other + 1;
     match verb {
         Verb::Build => format!("build {}", deck.name(card)),
@@ -44,14 +44,17 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
         _ => None,
     });
     let moves: Vec<(Card, usize, usize, Seats)> = moves.collect();
-    let told = |index: usize, vaguely: Term| match moves.get(index) {
-        Some((card, .., known))
-            if viewer == Viewer::Referee
-                || matches!(viewer, Viewer::Seat(seat) if known.has(seat)) =>
-        {
+    let may_know = |known: Seats| match viewer {
+        Viewer::Referee => true,
+        Viewer::Seat(seat) => known.has(seat),
+        Viewer::Table => false,
+    };
+    // The card of one of the moves by its name, or else as `unknown`.
+    let describe = |index: usize, unknown: Term| match moves.get(index) {
+        Some((card, .., known)) if may_know(*known) => {
             Phrase::The.with([Term::Name(deck.name(*card))]).into()
         }
-        _ => vaguely,
+        _ => unknown,
     };
     let (other, slot) = match (&choice.target, &choice.option) {
         (Item::Zone(zone), _) | (_, Item::Zone(zone)) => view::owner(*zone)?,
@@ -60,19 +63,15 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
     let player = Term::Player(mover);
     let other = Term::Number(other as f64 + 1.0);
     let part = || {
-        told(
-            0,
-            Phrase::A
-                .with([Term::Name(PLACES[slot.unwrap_or_default()].into())])
-                .into(),
-        )
+        let place = Term::Name(PLACES[slot.unwrap_or_default()].into());
+        describe(0, Phrase::A.with([place]).into())
     };
-    let card = |index| told(index, Phrase::ACard.into());
-    let another = |index| told(index, Phrase::Another.into());
+    let card = |index| describe(index, Phrase::ACard.into());
+    let another = |index| describe(index, Phrase::Another.into());
     let draws = moves.iter().any(|(_, from, ..)| *from == view::PILE);
-    let clause = |holds: bool, phrase: Phrase| {
+    let clause = |holds: bool, message: Phrase| {
         if holds {
-            phrase.into()
+            message.into()
         } else {
             Term::Text(String::new())
         }
@@ -94,6 +93,7 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
     })
 }
 
+/// Why the action of this name is not legal.
 pub fn why_not(house: &House, position: &Position, name: &str) -> Option<Line> {
     let player = &position.players[position.mover];
     let (verb, rest) = name.split_once(' ').unwrap_or((name, ""));
@@ -104,7 +104,7 @@ pub fn why_not(house: &House, position: &Position, name: &str) -> Option<Line> {
         .iter()
         .map(|row| row.card)
         .find(|card| house.deck.name(*card) == card_name);
-    let stolen = SLOTS[..3].iter().position(|slot| rest.starts_with(slot));
+    let stolen = SLOTS[..ROOF].iter().position(|slot| rest.starts_with(slot));
     Some(match (verb, card) {
         ("swap", _) if position.drawable() == 0 => Phrase::NoneToDraw.with([]),
         ("pull" | "trade", _) if position.drawable() > 0 => Phrase::StillToDraw.with([]),
@@ -126,49 +126,53 @@ pub fn why_not(house: &House, position: &Position, name: &str) -> Option<Line> {
     })
 }
 
+/// Each player's mat and hand, and then the sizes of the pile and the discards.
 pub fn show(deck: &Deck, position: &Position, viewer: Viewer) -> Diagram {
+    const NAME_WIDTH: usize = 10;
+    const HEADING_WIDTH: usize = 6;
+    let heading = |zone: &str| Term::from(Phrase::Heading.with([Term::Name(zone.into())]));
     let mut diagram = Diagram::default();
-    let list = |diagram: &mut Diagram, cards: &mut dyn Iterator<Item = Card>, open: bool| {
-        let mut count = 0;
-        for card in cards {
-            diagram.push(Tint::Plain, if count == 0 { "" } else { ", " });
-            match card.slot() {
-                Some(slot) if !open => diagram.say(Tint::Plain, Term::Name(PLACES[slot].into()), 0),
-                Some(_) => diagram.say(Tint::Suit(card.kind()), Term::Name(deck.name(card)), 0),
-                None => diagram.say(Tint::Strong, Term::Name(deck.name(card)), 0),
-            }
-            count += 1;
-        }
-        if count == 0 {
-            diagram.say(Tint::Faint, Phrase::Empty.into(), 0);
-        }
-        diagram.push(Tint::Faint, "\n");
-    };
     for (seat, player) in position.players.iter().enumerate() {
-        let open = viewer.sees_cards_of(seat);
-        let heading = |zone: &str| Term::from(Phrase::Heading.with([Term::Name(zone.into())]));
-        diagram.say(Tint::Strong, Term::Player(seat), 10);
-        diagram.say(Tint::Faint, heading("mat"), 6);
-        list(
+        let is_own = viewer.sees_cards_of(seat);
+        let parts: Vec<Card> = player.mat.parts().collect();
+        diagram.push_term(Tint::Strong, Term::Player(seat), NAME_WIDTH);
+        diagram.push_term(Tint::Faint, heading("mat"), HEADING_WIDTH);
+        list_cards(
             &mut diagram,
-            &mut player.mat.parts(),
-            open || position.winner == Some(seat),
+            deck,
+            &parts,
+            is_own || position.winner == Some(seat),
         );
-        diagram.push(Tint::Faint, " ".repeat(10));
-        diagram.say(Tint::Faint, heading("hand"), 6);
-        if open {
-            list(&mut diagram, &mut player.hand.iter().copied(), true);
+        diagram.push(Tint::Faint, " ".repeat(NAME_WIDTH));
+        diagram.push_term(Tint::Faint, heading("hand"), HEADING_WIDTH);
+        if is_own {
+            list_cards(&mut diagram, deck, &player.hand, true);
         } else {
-            diagram.say(
-                Tint::Plain,
-                Term::Count(player.hand.len(), Phrase::Cards),
-                0,
-            );
+            let count = Term::Count(player.hand.len(), Phrase::Cards);
+            diagram.push_term(Tint::Plain, count, 0);
             diagram.push(Tint::Plain, "\n");
         }
     }
-    let counts =
-        [position.pile.len(), position.discards.len()].map(|count| Term::Number(count as f64));
-    diagram.say(Tint::Faint, Phrase::PileAndDiscards.with(counts).into(), 0);
+    let pile = Term::Number(position.pile.len() as f64);
+    let discards = Term::Number(position.discards.len() as f64);
+    let counts = Phrase::PileAndDiscards.with([pile, discards]);
+    diagram.push_term(Tint::Faint, counts.into(), 0);
     diagram
+}
+
+/// Adds a line of cards. Of a part that is face down, only the slot is told.
+fn list_cards(diagram: &mut Diagram, deck: &Deck, cards: &[Card], is_face_up: bool) {
+    for (index, card) in cards.iter().enumerate() {
+        diagram.push(Tint::Plain, if index == 0 { "" } else { ", " });
+        let (tint, name) = match card.slot() {
+            Some(slot) if !is_face_up => (Tint::Plain, PLACES[slot].into()),
+            Some(_) => (Tint::Suit(card.kind()), deck.name(*card)),
+            None => (Tint::Strong, deck.name(*card)),
+        };
+        diagram.push_term(tint, Term::Name(name), 0);
+    }
+    if cards.is_empty() {
+        diagram.push_term(Tint::Faint, Phrase::Empty.into(), 0);
+    }
+    diagram.push(Tint::Faint, "\n");
 }

@@ -1,4 +1,8 @@
-//! Bitboards. Nothing here branches, so that the same code serves one game and many abreast.
+//! Move generation on bitboards: one bit for each cell, so that a shift moves all chips one step.
+//!
+//! Legal moves and flips are both found by a parallel-prefix fill through the opponent's chips, a
+//! variant of the Kogge-Stone fill of chess programs. Nothing here branches, so the same code
+//! serves one game, and many in the lanes of a vector.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr, Sub};
 
@@ -20,6 +24,7 @@ pub trait Cells:
     const NONE: Self;
 
     fn count(self) -> u32;
+    /// The index of the lowest cell.
     fn first(self) -> u32;
     /// These cells, if they fit one machine word.
     fn word(self) -> Option<u64>;
@@ -27,6 +32,11 @@ pub trait Cells:
     #[inline(always)]
     fn only(cell: u32) -> Self {
         Self::from(1) << cell
+    }
+
+    #[inline(always)]
+    fn without_first(self) -> Self {
+        self & (self - Self::from(1))
     }
 
     fn has(self, cell: u32) -> bool {
@@ -58,6 +68,7 @@ macro_rules! cells {
 }
 cells!(u64: 8, u128: 10);
 
+/// The masks of a board of one size.
 #[derive(Clone, Copy)]
 pub struct Board<C> {
     pub all: C,
@@ -78,6 +89,7 @@ impl<C: Cells> Board<C> {
         }
     }
 
+    /// The empty cells that lie just beyond a run of `theirs` that starts next to one of `mine`.
     #[inline(always)]
     pub fn moves(self, mine: C, theirs: C) -> C {
         let beyond = |step: u32, between: C| {
@@ -114,18 +126,21 @@ impl<C: Cells> Board<C> {
     }
 }
 
-/// The unbroken runs of `between` that start next to `from`, towards the higher bits and towards the lower.
+/// The unbroken runs of `between` that start next to `from`, towards the higher bits and towards
+/// the lower. A `step` of 1 follows rows, `STRIDE` columns, and one more or less the diagonals.
 #[inline(always)]
 fn runs<C: Cells>(from: C, between: C, step: u32) -> (C, C) {
-    let mut up = between & from << step;
-    let mut down = between & from >> step;
-    up = up | between & up << step;
-    down = down | between & down >> step;
-    let pairs_up = between & between << step;
+    let mut up = between & (from << step);
+    let mut down = between & (from >> step);
+    up = up | (between & (up << step));
+    down = down | (between & (down >> step));
+    // That covers runs of two cells. Each round below adds two more, up to the longest possible
+    // run of `STRIDE - 2`.
+    let pairs_up = between & (between << step);
     let pairs_down = pairs_up >> step;
     for _ in 0..(C::STRIDE - 4) / 2 {
-        up = up | pairs_up & up << (2 * step);
-        down = down | pairs_down & down >> (2 * step);
+        up = up | (pairs_up & (up << (2 * step)));
+        down = down | (pairs_down & (down >> (2 * step)));
     }
     (up, down)
 }

@@ -1,4 +1,5 @@
-//! The rules of Reversi against its board and chips.
+//! Checks the rules of Reversi against its printed board and chips: that the chips can fill the
+//! board, and that they fit its cells.
 
 use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::{Component, ComponentKind, Game};
@@ -7,28 +8,23 @@ use crate::units::{parse_length, rounded};
 /// How much of its side the bundled board gives to the grid.
 const GRID_SHARE: f64 = 0.88;
 
-/// The board and the chips, by their usual names or else the first of their kinds.
-pub(super) fn pieces(game: &Game) -> [Option<&Component>; 2] {
-    [
-        (ComponentKind::Board, "board"),
-        (ComponentKind::Token, "chip"),
-    ]
-    .map(|(kind, name)| {
-        game.component(kind, name).or_else(|| {
-            game.components
-                .iter()
-                .find(|component| component.kind == kind)
-        })
-    })
+pub(super) fn board(game: &Game) -> Option<&Component> {
+    named_or_first(game, ComponentKind::Board, "board")
+}
+
+pub(super) fn chips(game: &Game) -> Option<&Component> {
+    named_or_first(game, ComponentKind::Token, "chip")
+}
+
+fn named_or_first<'a>(game: &'a Game, kind: ComponentKind, name: &str) -> Option<&'a Component> {
+    let first = || game.components.iter().find(|other| other.kind == kind);
+    game.component(kind, name).or_else(first)
 }
 
 /// In millimetres. `None` if the board's `cell` is no length.
 pub(super) fn cell_side(board: &Component, size: u32) -> Option<f64> {
-    match board.rows[0]
-        .fields
-        .get("cell")
-        .filter(|cell| !cell.is_blank())
-    {
+    let cell = board.rows[0].fields.get("cell");
+    match cell.filter(|cell| !cell.is_blank()) {
         None => Some(GRID_SHARE * board.size.upright().width / f64::from(size)),
         Some(cell) => parse_length(&cell.to_string()).filter(|side| *side > 0.0),
     }
@@ -46,13 +42,9 @@ pub fn require_two(game: &Game, players: usize) -> Result<()> {
 }
 
 pub fn check(game: &Game, size: u32, findings: &mut Findings) {
-    let [board, chips] = pieces(game);
-    let chip_key = |key: &str| {
-        game.locate(&format!(
-            "token.{}.{key}",
-            chips.map_or("chip", |chips| &chips.name)
-        ))
-    };
+    let chips = chips(game);
+    let chip_name = chips.map_or("chip", |chips| &chips.name);
+    let chip_key = |key: &str| game.locate(&format!("token.{chip_name}.{key}"));
     let cells = (size * size) as usize;
     let count = chips.map_or(0, Component::pieces);
     if count < cells {
@@ -67,19 +59,20 @@ pub fn check(game: &Game, size: u32, findings: &mut Findings) {
                 .hint(hint),
         );
     }
-    let (Some(board), Some(chips)) = (board, chips) else {
+    let (Some(board), Some(chips)) = (board(game), chips) else {
         return;
     };
     let Some(cell) = cell_side(board, size).map(rounded) else {
         let finding = Finding::invalid("the board's `cell` is not a length")
             .at(&game.locate(&format!("board.{}.fields.cell", board.name)));
-        return findings
-            .push(finding.hint("give the side of one cell in millimetres, as in `cell = 22`"));
+        findings.push(finding.hint("give the side of one cell in millimetres, as in `cell = 22`"));
+        return;
     };
     let chip = rounded(chips.size.upright().height);
     if chip > cell {
         let message = format!(
-            "a chip of {chip} mm does not fit a cell of {cell} mm, so neighbours would lie on each other"
+            "a chip of {chip} mm does not fit a cell of {cell} mm, \
+             so neighbours would lie on each other"
         );
         let hint = format!("make the chips at most {cell} mm, or the board larger");
         findings.push(

@@ -1,4 +1,8 @@
-//! Random games, many in step. One branchless loop is compiled for each width of vector, and chosen at run time.
+//! Random games in lockstep, one in each lane of a vector.
+//!
+//! The games' states are a structure of arrays, and a turn is a few branchless loops over the
+//! lanes, which the compiler vectorises. They are compiled for AVX-512, for AVX2 and for any
+//! processor, and the fastest is chosen at run time. A game that is over passes until all are.
 
 use std::ops::Range;
 
@@ -14,16 +18,17 @@ pub struct Start {
     pub white: u64,
 }
 
-/// What is left of one game.
+/// The totals of one finished game.
 #[derive(Debug, PartialEq)]
-pub struct Played {
-    /// Red's and white's.
+pub struct GameTotals {
+    /// Red's count and white's.
     pub chips: [u32; 2],
     pub turns: u32,
     pub choices: u32,
     pub forced: u32,
 }
 
+/// The state of `LANES` games.
 #[repr(align(64))]
 struct Lanes {
     mine: [u64; LANES],
@@ -37,11 +42,12 @@ struct Lanes {
     unforced: [u64; LANES],
 }
 
-type Path = fn(&Start, u64, u64) -> Lanes;
+/// Plays `LANES` games, given the seed and the first game's number.
+type Kernel = fn(&Start, u64, u64) -> Lanes;
 
-/// The paths that this processor can take, the fastest first.
-fn paths() -> Vec<Path> {
-    let mut paths: Vec<Path> = Vec::new();
+/// The kernels that this processor can run, the fastest first.
+fn kernels() -> Vec<Kernel> {
+    let mut kernels: Vec<Kernel> = Vec::new();
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::is_x86_feature_detected as has;
@@ -56,27 +62,34 @@ fn paths() -> Vec<Path> {
         }
         if has!("avx512f") && has!("avx512dq") && has!("avx512vpopcntdq") {
             // SAFETY: the processor has the features that the function is compiled for.
-            paths.push(|start, seed, first| unsafe { avx512(start, seed, first) });
+            kernels.push(|start, seed, first| unsafe { avx512(start, seed, first) });
         }
         if has!("avx2") {
             // SAFETY: as above.
-            paths.push(|start, seed, first| unsafe { avx2(start, seed, first) });
+            kernels.push(|start, seed, first| unsafe { avx2(start, seed, first) });
         }
     }
-    paths.push(play_lanes);
-    paths
+    kernels.push(play_lanes);
+    kernels
 }
 
-pub fn play(start: &Start, seed: u64, games: Range<u64>, each: impl FnMut(Played)) {
-    play_by(paths()[0], start, seed, games, each);
+/// Plays `games`, and passes them to `each` in order.
+pub fn play(start: &Start, seed: u64, games: Range<u64>, each: impl FnMut(GameTotals)) {
+    play_with(kernels()[0], start, seed, games, each);
 }
 
-fn play_by(path: Path, start: &Start, seed: u64, games: Range<u64>, mut each: impl FnMut(Played)) {
+fn play_with(
+    kernel: Kernel,
+    start: &Start,
+    seed: u64,
+    games: Range<u64>,
+    mut each: impl FnMut(GameTotals),
+) {
     for first in games.clone().step_by(LANES) {
-        let lanes = path(start, seed, first);
+        let lanes = kernel(start, seed, first);
         for lane in 0..(games.end - first).min(LANES as u64) as usize {
             let turns = lanes.turns[lane] as u32;
-            each(Played {
+            each(GameTotals {
                 chips: [
                     lanes.mine[lane].count_ones(),
                     lanes.theirs[lane].count_ones(),
@@ -105,18 +118,19 @@ fn play_lanes(start: &Start, seed: u64, first: u64) -> Lanes {
         unforced: zeros,
     };
     for lane in 0..LANES {
-        [lanes.rng[0][lane], lanes.rng[1][lane]] =
-            Rng::new(seed, first.wrapping_add(lane as u64), Stream::Bots).state;
+        let rng = Rng::new(seed, first.wrapping_add(lane as u64), Stream::Bots);
+        lanes.rng[0][lane] = rng.state[0];
+        lanes.rng[1][lane] = rng.state[1];
     }
     let mut turn = 0;
     let mut idle_turns = 0;
     while idle_turns < 2 {
         turn += 1;
-        idle_turns = if take_turn(&mut lanes, start.board, turn) {
-            0
+        if take_turn(&mut lanes, start.board, turn) {
+            idle_turns = 0;
         } else {
-            idle_turns + 1
-        };
+            idle_turns += 1;
+        }
     }
     if turn % 2 == 1 {
         std::mem::swap(&mut lanes.mine, &mut lanes.theirs);
@@ -124,7 +138,8 @@ fn play_lanes(start: &Start, seed: u64, first: u64) -> Lanes {
     lanes
 }
 
-/// Whether any game had a move. Three short loops keep more games in flight than one long one.
+/// Plays one turn of every game, and returns whether any had a move. Three short loops keep more
+/// games in flight than one long one.
 #[inline(always)]
 fn take_turn(lanes: &mut Lanes, board: Board<u64>, turn: u64) -> bool {
     let mut any = 0;
@@ -138,7 +153,8 @@ fn take_turn(lanes: &mut Lanes, board: Board<u64>, turn: u64) -> bool {
             state: [lanes.rng[0][lane], lanes.rng[1][lane]],
         };
         lanes.moves[lane] = nth_cell(lanes.moves[lane], rng.below(count as usize) as u64);
-        [lanes.rng[0][lane], lanes.rng[1][lane]] = rng.state;
+        lanes.rng[0][lane] = rng.state[0];
+        lanes.rng[1][lane] = rng.state[1];
         lanes.turns[lane] = if count > 0 { turn } else { lanes.turns[lane] };
         lanes.alternatives[lane] += count - u64::from(count > 0);
         lanes.unforced[lane] += u64::from(count > 1);
@@ -154,7 +170,8 @@ fn take_turn(lanes: &mut Lanes, board: Board<u64>, turn: u64) -> bool {
     any != 0
 }
 
-/// The cell that has `n` of `cells` below it, found by halving; none if there are no cells.
+/// Bit select: the cell that has `n` of `cells` below it, or none if there are no cells. It is a
+/// binary search on population counts, since `pdep` has no vector form.
 #[inline(always)]
 fn nth_cell(cells: u64, n: u64) -> u64 {
     let mut below = 0;
@@ -180,15 +197,15 @@ mod tests {
             red: 1 << 35 | 1 << 28,
             white: 1 << 27 | 1 << 36,
         };
-        let games = |path| {
+        let games = |kernel| {
             let mut games = Vec::new();
-            play_by(path, &start, 7, 5..1005, |played| games.push(played));
+            play_with(kernel, &start, 7, 5..1005, |played| games.push(played));
             games
         };
         let portable = games(play_lanes);
         assert_eq!(portable.len(), 1000);
-        for path in paths() {
-            assert_eq!(games(path), portable);
+        for kernel in kernels() {
+            assert_eq!(games(kernel), portable);
         }
     }
 }

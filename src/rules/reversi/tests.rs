@@ -1,5 +1,5 @@
 use super::*;
-use crate::rules::{End, Match, Stream};
+use crate::rules::{End, Match, Playable, Rng, Searchable, Stream, Viewable, Viewer};
 
 const STANDARD: ReversiOptions = ReversiOptions {
     size: 8,
@@ -127,7 +127,7 @@ fn agrees_with_walking<C: Cells>(size: u32) {
         assert_eq!(shortcut.map(End::Over), current.end);
         let Position { mine, theirs, .. } = game.start();
         assert!(
-            playout::play_out(
+            rollout::play_out(
                 game.board,
                 mine,
                 theirs,
@@ -139,7 +139,9 @@ fn agrees_with_walking<C: Cells>(size: u32) {
 
 #[test]
 fn bitboards_and_playouts_agree_with_a_walk_over_the_cells_at_every_size() {
-    [4, 6, 8].into_iter().for_each(agrees_with_walking::<u64>);
+    for size in [4, 6, 8] {
+        agrees_with_walking::<u64>(size);
+    }
     agrees_with_walking::<u128>(10);
 }
 

@@ -1,4 +1,7 @@
-//! Othello games as people keep them: transcripts, one a line, and PGN.
+//! Reads Othello games as people keep them: transcripts, one a line, and PGN.
+//!
+//! A lenient tokeniser skips comments, variations and punctuation. `read` then decides at each
+//! token whether it continues the open game or starts another. A fault spoils only its own game.
 
 use std::sync::Arc;
 
@@ -6,11 +9,17 @@ use super::PASS_WORD as PASS;
 use crate::diag::{Finding, Source};
 use crate::rules::Transcript;
 
+/// Bounds on how much of a damaged file a message repeats.
+const MAX_ROW_DIGITS: usize = 6;
+const MAX_QUOTED_LETTERS: usize = 30;
+
+/// A game that is being read.
 #[derive(Default)]
 struct Draft {
     /// Where it starts in the file.
     offset: usize,
     moves: Vec<String>,
+    /// The first thing that could not be read, with its offset.
     fault: Option<(usize, String)>,
     /// The latest move number, and how many moves came before it.
     numbered: Option<(u64, usize)>,
@@ -37,22 +46,15 @@ pub fn read(source: &Arc<Source>) -> Vec<Transcript> {
     while offset < text.len() {
         let has_tags = drafts.last().is_some_and(|draft| draft.has_tags);
         let (token, length) = next_token(&text[offset..], has_tags);
-        let goes_on = drafts
-            .last()
-            .filter(|_| is_open)
-            .is_some_and(|draft| match token {
-                Token::Tag => draft.has_tags && draft.moves.is_empty() && draft.fault.is_none(),
-                _ if draft.has_tags || !is_line_start => true,
-                // Moves numbered in pairs, a pair a line, are one game; a numbered list of whole games is not.
-                Token::Number(number) => draft
-                    .numbered
-                    .is_some_and(|(last, before)| number > last && draft.moves.len() - before <= 3),
-                _ => false,
-            });
+        let goes_on = is_open
+            && drafts
+                .last()
+                .is_some_and(|draft| draft.continues_with(&token, is_line_start));
         match token {
             Token::Nothing => {}
             Token::LineEnd => is_line_start = true,
-            Token::Result => is_open &= !has_tags,
+            Token::Result if has_tags => is_open = false,
+            Token::Result => {}
             _ => {
                 if !goes_on {
                     let has_tags = has_tags || matches!(token, Token::Tag);
@@ -76,11 +78,26 @@ pub fn read(source: &Arc<Source>) -> Vec<Transcript> {
 }
 
 impl Draft {
+    /// Whether the token belongs to this game, and does not start the next.
+    fn continues_with(&self, token: &Token, is_line_start: bool) -> bool {
+        /// A pair of moves, and a pass.
+        const MAX_MOVES_PER_NUMBER: usize = 3;
+        match token {
+            Token::Tag => self.has_tags && self.moves.is_empty() && self.fault.is_none(),
+            _ if self.has_tags || !is_line_start => true,
+            // Moves numbered in pairs, a pair a line, are one game. A numbered list of games is not.
+            Token::Number(number) => self.numbered.is_some_and(|(last, before)| {
+                *number > last && self.moves.len() - before <= MAX_MOVES_PER_NUMBER
+            }),
+            _ => false,
+        }
+    }
+
     fn take(&mut self, token: Token, offset: usize) {
         match token {
             Token::Move(name) => self.moves.push(name),
             Token::Number(number) => self.numbered = Some((number, self.moves.len())),
-            Token::Fault(why) => _ = self.fault.get_or_insert((offset, why)),
+            Token::Fault(why) if self.fault.is_none() => self.fault = Some((offset, why)),
             _ => {}
         }
     }
@@ -92,7 +109,8 @@ impl Draft {
             .then(|| (self.offset, "this game has no moves".into()));
         let moves = match self.fault.or(no_moves) {
             Some((offset, why)) => {
-                let hint = "write each move as a column and a row, such as f5; start a line of notes with #";
+                let hint = "write each move as a column and a row, such as f5; \
+                            start a line of notes with #";
                 Err(Finding::invalid(why)
                     .at(&source.span(offset..offset))
                     .hint(hint)
@@ -146,6 +164,7 @@ fn next_token(text: &str, is_pgn: bool) -> (Token, usize) {
     }
 }
 
+/// A move, a pass, or a word that is neither.
 fn word(text: &str, first: char) -> (Token, usize) {
     let after = &text[first.len_utf8()..];
     let digits = after.bytes().take_while(u8::is_ascii_digit).count();
@@ -153,38 +172,33 @@ fn word(text: &str, first: char) -> (Token, usize) {
         // In `1.f5d62.c3` the next move's number follows the row at once.
         let is_glued = digits > 1 && after[digits..].starts_with('.') && &after[..digits] != "10";
         let digits = if is_glued { 1 } else { digits };
-        return (
-            Token::Move(format!("{column}{}", &after[..digits.min(6)])),
-            first.len_utf8() + digits,
-        );
+        let name = format!("{column}{}", &after[..digits.min(MAX_ROW_DIGITS)]);
+        return (Token::Move(name), first.len_utf8() + digits);
     }
-    let spells = |pass: &&&str| {
-        let rest = text
-            .get(..pass.len())
-            .filter(|start| start.eq_ignore_ascii_case(pass))
-            .map(|_| &text[pass.len()..]);
-        // What follows must not make a longer word of it, though in a transcript the next move may follow at once.
-        rest.is_some_and(|rest| match rest.as_bytes() {
-            [letter, next, ..] if letter.is_ascii_alphabetic() => {
-                next.is_ascii_digit() || letter.eq_ignore_ascii_case(&b'p')
-            }
-            _ => !rest.starts_with(char::is_alphanumeric),
-        })
+    for pass in ["pass", "pa", "ps"] {
+        if starts_with_word(text, pass) {
+            return (Token::Move(PASS.into()), pass.len());
+        }
+    }
+    let end = after.find(|c: char| !c.is_alphanumeric());
+    let length = first.len_utf8() + end.unwrap_or(after.len());
+    let quoted: String = text[..length].chars().take(MAX_QUOTED_LETTERS).collect();
+    (Token::Fault(format!("`{quoted}` is not a move")), length)
+}
+
+/// Whether `text` starts with `word` in any letter case, and not with a longer word. The next move
+/// or pass may follow with no space.
+fn starts_with_word(text: &str, word: &str) -> bool {
+    let Some((start, rest)) = text.split_at_checked(word.len()) else {
+        return false;
     };
-    if let Some(pass) = ["pass", "pa", "ps"].iter().find(spells) {
-        return (Token::Move(PASS.into()), pass.len());
-    }
-    let length = first.len_utf8()
-        + after
-            .find(|c: char| !c.is_alphanumeric())
-            .unwrap_or(after.len());
-    (
-        Token::Fault(format!(
-            "`{}` is not a move",
-            text[..length].chars().take(30).collect::<String>()
-        )),
-        length,
-    )
+    let is_whole = match rest.as_bytes() {
+        [letter, next, ..] if letter.is_ascii_alphabetic() => {
+            next.is_ascii_digit() || letter.eq_ignore_ascii_case(&b'p')
+        }
+        _ => !rest.starts_with(char::is_alphanumeric),
+    };
+    start.eq_ignore_ascii_case(word) && is_whole
 }
 
 /// Cyrillic letters that look like a column's count as that column.
@@ -214,20 +228,23 @@ fn tag_length(line: &str) -> usize {
     line.find("\"]").map_or(line.len(), |at| at + 2)
 }
 
-/// A comment in braces, or a variation in brackets, which may hold more of both.
+/// The length of a comment in braces, or of a variation in brackets, which may hold more of both.
+/// `None` if it is never closed.
 fn aside_length(text: &str) -> Option<usize> {
     let mut depth = 0;
     let mut in_comment = false;
-    let closes = |byte: u8| {
+    for (index, byte) in text.bytes().enumerate() {
         match byte {
             b'{' | b'}' => in_comment = byte == b'{',
             b'(' if !in_comment => depth += 1,
             b')' if !in_comment => depth -= 1,
             _ => {}
         }
-        depth == 0 && !in_comment
-    };
-    text.bytes().position(closes).map(|at| at + 1)
+        if depth == 0 && !in_comment {
+            return Some(index + 1);
+        }
+    }
+    None
 }
 
 #[cfg(test)]
@@ -256,7 +273,8 @@ mod tests {
             "1 f5\n2 d6\n3 c3\n4 d3",
             "f5-d6, с3; d3\t33\t31",
             "# the tiger\n[\"f5\", \"d6\", \"c3\", \"d3\"] 33-31",
-            "[Event \"a1 [b2]\"]\n[Result \"33-31\"]\n\n1. F5 {e6 (too)} D6!? $1 (1... f6 {)} (f4))\nC3 ; a1\n2... D3 33-31\n",
+            "[Event \"a1 [b2]\"]\n[Result \"33-31\"]\n\n\
+             1. F5 {e6 (too)} D6!? $1 (1... f6 {)} (f4))\nC3 ; a1\n2... D3 33-31\n",
         ] {
             assert_eq!(games(text), ["f5 d6 c3 d3"], "{text}");
         }

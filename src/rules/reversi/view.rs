@@ -17,7 +17,8 @@ pub struct Pieces {
 impl Pieces {
     /// `None` for a game that prints no chips.
     pub fn of(game: &Game, size: u32) -> Option<Pieces> {
-        let [board, chips] = check::pieces(game);
+        let board = check::board(game);
+        let chips = check::chips(game);
         let piece = |component: &Component, copy: u32| {
             let index = game
                 .components
@@ -39,6 +40,19 @@ impl Pieces {
             chips: (0..size * size)
                 .map(|cell| piece(chips?, cell))
                 .collect::<Option<_>>()?,
+        })
+    }
+
+    /// Where a cell lies on the printed board.
+    fn spot(&self, zone: usize, size: usize) -> Option<BoardSpot> {
+        let [width, height] = self.cell;
+        let from_middle = |line: usize, side: f64| 0.5 + (line as f64 - size as f64 / 2.0) * side;
+        let left = from_middle(zone % size, width);
+        let top = from_middle(zone / size, height);
+        Some(BoardSpot {
+            board: self.board?,
+            area: Some([left, top, width, height]),
+            turns: 0,
         })
     }
 }
@@ -63,27 +77,8 @@ impl<C: Cells> Reversi<C> {
 pub fn places<C: Cells>(game: &Reversi<C>) -> Vec<Place> {
     let size = game.options.size as usize;
     let cell = |zone: usize| {
-        let on = game.pieces.as_ref().and_then(
-            |&Pieces {
-                 board,
-                 cell: [width, height],
-                 ..
-             }| {
-                let from_middle =
-                    |line: usize, side: f64| 0.5 + (line as f64 - size as f64 / 2.0) * side;
-                let area = [
-                    from_middle(zone % size, width),
-                    from_middle(zone / size, height),
-                    width,
-                    height,
-                ];
-                Some(BoardSpot {
-                    board: board?,
-                    area: Some(area),
-                    turns: 0,
-                })
-            },
-        );
+        let pieces = game.pieces.as_ref();
+        let on = pieces.and_then(|pieces| pieces.spot(zone, size));
         Place {
             number: Some(zone + 1),
             grid: Some([size; 2]),
@@ -97,6 +92,7 @@ pub fn places<C: Cells>(game: &Reversi<C>) -> Vec<Place> {
         .collect()
 }
 
+/// A red chip shows its face, and a white one its back. The chips of empty cells lie in the box.
 pub fn view<C: Cells>(game: &Reversi<C>, pieces: &Pieces, position: &Position<C>, view: &mut View) {
     let [red, white] = position.chips();
     let chips = || game.cells().zip(pieces.chips.iter().copied());
@@ -116,14 +112,12 @@ pub fn view<C: Cells>(game: &Reversi<C>, pieces: &Pieces, position: &Position<C>
 }
 
 pub fn choice<C: Cells>(game: &Reversi<C>, action: Move) -> Choice {
-    Choice::new(
-        game.kind(&action),
-        if action == PASS {
-            Item::Nothing
-        } else {
-            Item::Zone(game.zone_of(action))
-        },
-    )
+    let option = if action == PASS {
+        Item::Nothing
+    } else {
+        Item::Zone(game.zone_of(action))
+    };
+    Choice::new(game.kind(&action), option)
 }
 
 pub fn events<C: Cells>(
@@ -134,28 +128,26 @@ pub fn events<C: Cells>(
 ) {
     let seat = before.mover;
     let known = Seats::ALL;
-    events.extend([
-        Event::Turn(seat),
-        Event::Chose {
-            seat,
-            choice: choice(game, action),
-            known,
-        },
-    ]);
-    if action != PASS {
+    events.push(Event::Turn(seat));
+    events.push(Event::Chose {
+        seat,
+        choice: choice(game, action),
+        known,
+    });
+    if action == PASS {
+        return;
+    }
+    if let Some(Pieces { chips, .. }) = &game.pieces {
         let to = game.zone_of(action);
-        let flips = game.flips(before, action.cell());
-        let moved = |Pieces { chips, .. }: &Pieces| Event::Moved {
+        // The box is the zone after the last cell.
+        events.push(Event::Moved {
             piece: chips[to],
             from: chips.len(),
             to,
             known,
-        };
-        events.extend(game.pieces.as_ref().map(moved));
-        events.extend(
-            game.cells()
-                .filter(|cell| flips.has(*cell))
-                .map(|_| Event::Flipped),
-        );
+        });
+    }
+    for _ in 0..game.flips(before, action.cell()).count() {
+        events.push(Event::Flipped);
     }
 }

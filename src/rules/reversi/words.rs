@@ -11,11 +11,13 @@ fn column_name(column: u32) -> char {
     char::from(b'a' + column as u8)
 }
 
+/// A move in Othello notation, such as `f5`.
 pub fn name<C: Cells>(action: Move) -> String {
-    match u32::from(action.0) {
-        _ if action == PASS => PASS_WORD.into(),
-        cell => format!("{}{}", column_name(cell % C::STRIDE), cell / C::STRIDE + 1),
+    if action == PASS {
+        return PASS_WORD.into();
     }
+    let cell = u32::from(action.0);
+    format!("{}{}", column_name(cell % C::STRIDE), cell / C::STRIDE + 1)
 }
 
 pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<Line> {
@@ -29,16 +31,11 @@ pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<Line> {
         return Some(Phrase::HasNoMove.with([mover]));
     };
     let cell = Term::Text(name::<C>(game.move_to(*zone)));
-    Some(
-        match events
-            .iter()
-            .filter(|event| matches!(event, Event::Flipped))
-            .count()
-        {
-            0 => Phrase::Plays.with([mover, cell]),
-            turned => Phrase::PlaysAndTurns.with([mover, cell, Term::Count(turned, Phrase::Chips)]),
-        },
-    )
+    let is_flip = |event: &&Event| matches!(event, Event::Flipped);
+    Some(match events.iter().filter(is_flip).count() {
+        0 => Phrase::Plays.with([mover, cell]),
+        turned => Phrase::PlaysAndTurns.with([mover, cell, Term::Count(turned, Phrase::Chips)]),
+    })
 }
 
 pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) -> Option<Line> {
@@ -67,12 +64,11 @@ pub fn show<C: Cells>(game: &Reversi<C>, position: &Position<C>, viewer: Viewer)
     let size = game.options.size;
     let chips = position.chips();
     let mut diagram = Diagram::default();
-    diagram.push(
-        Tint::Faint,
-        (0..size).fold("   ".to_owned(), |line, column| {
-            format!("{line} {}", column_name(column))
-        }),
-    );
+    let mut heading = "   ".to_owned();
+    for column in 0..size {
+        heading.extend([' ', column_name(column)]);
+    }
+    diagram.push(Tint::Faint, heading);
     for row in 0..size {
         diagram.push(Tint::Faint, format!("\n{:>2} ", row + 1));
         for cell in (0..size).map(|column| row * C::STRIDE + column) {
@@ -87,10 +83,10 @@ pub fn show<C: Cells>(game: &Reversi<C>, position: &Position<C>, viewer: Viewer)
         diagram.push(Tint::Board, " ");
     }
     diagram.push(Tint::Plain, "\n   ");
-    for ((tint, chip), (name, chips)) in CHIPS.into_iter().zip(SEATS.into_iter().zip(chips)) {
+    for (seat, (tint, chip)) in CHIPS.into_iter().enumerate() {
         diagram.push(tint, format!("{chip} "));
-        diagram.say(tint, Term::Name(name.into()), 0);
-        diagram.push(tint, format!(" {} ", chips.count()));
+        diagram.push_term(tint, Term::Name(SEATS[seat].into()), 0);
+        diagram.push(tint, format!(" {} ", chips[seat].count()));
     }
     diagram
 }

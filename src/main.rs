@@ -1,3 +1,5 @@
+//! The `gamepress` program: it tunes the allocator, and hands its arguments to the library.
+
 #![deny(clippy::undocumented_unsafe_blocks)]
 
 fn main() -> std::process::ExitCode {

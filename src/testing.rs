@@ -26,6 +26,7 @@ fn selection(settings: &[&str]) -> Selection {
     }
 }
 
+/// A configuration whose cases are the same on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -35,21 +36,18 @@ pub fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Any one value for each key.
+/// A `key=value` setting for each key, with any one of its values, which are separated by spaces.
 pub fn settings(
     keys: &[(&'static str, &'static str)],
 ) -> impl Strategy<Value = Vec<String>> + use<> {
     let values = |(key, values): &(&str, &str)| {
-        select(
-            values
-                .split(' ')
-                .map(|value| format!("{key}={value}"))
-                .collect::<Vec<_>>(),
-        )
+        let settings = values.split(' ').map(|value| format!("{key}={value}"));
+        select(settings.collect::<Vec<_>>())
     };
     keys.iter().map(values).collect::<Vec<_>>()
 }
 
+/// Any combination of the options of Build Your House.
 pub fn house_settings() -> impl Strategy<Value = Vec<String>> {
     settings(&[
         ("rules.hand_size", "1 3 4 5 6"),

@@ -1,4 +1,7 @@
-//! `gamepress build`
+//! `gamepress build`: presses a game, and writes its sheets and rulebook as PDFs.
+//!
+//! Each PDF of sheets carries a note of the pieces printed so far, against which a later
+//! `--changed-since` compares.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -9,7 +12,7 @@ use super::instructions;
 use super::launch::launch;
 use super::paper_args::GameOnPaper;
 use super::terminal::{report, say, tell};
-use super::write::write_all;
+use super::write::{location_of, write_all};
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::face::Piece;
 use crate::game::Game;
@@ -19,6 +22,7 @@ use crate::output::sheets::{BACKS, FRONTS, SheetPainter, TOGETHER};
 use crate::press::{Job, Proof, press};
 use crate::sheet::Stack;
 
+/// Endings of file names.
 const RULES: &str = "-rules";
 const CHANGES: &str = "-changes";
 
@@ -58,66 +62,63 @@ impl Args {
             .map(read_printed_copies)
             .transpose()?;
         let rows = Some(reprint::chosen(&game, &self.only)?);
+        let job = Job {
+            rows,
+            earlier,
+            ..Job::EVERYTHING
+        };
         let Proof {
             pieces,
             mut held,
             stacks,
             rulebook,
             findings,
-        } = press(
-            &game,
-            Job {
-                rows,
-                earlier,
-                ..Job::EVERYTHING
-            },
-        );
-        if findings.has_errors() && (!self.force || stacks.is_empty()) {
-            report(&findings);
-            tell(if self.force || stacks.is_empty() {
-                "Nothing was written."
-            } else {
-                "Nothing was written. Mend the errors, or print as it is with --force."
-            });
+        } = press(&game, job);
+        report(&findings);
+        if findings.has_errors() && stacks.is_empty() {
+            tell("Nothing was written.");
             return Ok(ExitCode::FAILURE);
         }
-        report(&findings);
+        if findings.has_errors() && !self.force {
+            tell("Nothing was written. Mend the errors, or print as it is with --force.");
+            return Ok(ExitCode::FAILURE);
+        }
         if stacks.is_empty() {
-            let Some(earlier) = &self.changed_since else {
-                let finding = Finding::invalid("the game has no pieces to print")
-                    .hint("give a component a `count` above 0");
-                return Err(finding
-                    .at(&Location::file_named(game.source.path.to_string()))
-                    .into());
-            };
-            let what = if self.only.is_empty() {
-                "Nothing"
-            } else {
-                "Nothing that --only names"
-            };
-            say(format!(
-                "{what} has changed since {}, so there is nothing to print.",
-                earlier.display()
-            ));
-            return Ok(ExitCode::SUCCESS);
+            return self.nothing_to_print(&game);
         }
 
         // The note lists all that its reader will then hold of these rows, so a reprint can be the next baseline.
         for piece in instructions::printed(&stacks) {
             held[piece] += 1;
         }
-        self.write(
-            &game,
-            &pieces,
-            stacks,
-            rulebook,
-            &PrintedCopies::of(&reprint::looks(&game, &pieces), held),
-        )?;
+        let printed = PrintedCopies::of(&reprint::looks(&game, &pieces), held);
+        self.write(&game, &pieces, stacks, rulebook, &printed)?;
         // Freeing thousands of scenes one by one would only delay the exit.
         std::mem::forget((game, pieces));
         Ok(ExitCode::SUCCESS)
     }
 
+    /// An empty build is an error, unless it is a reprint and nothing has changed.
+    fn nothing_to_print(&self, game: &Game) -> Result<ExitCode> {
+        let Some(earlier) = &self.changed_since else {
+            let finding = Finding::invalid("the game has no pieces to print")
+                .at(&Location::file_named(game.source.path.to_string()))
+                .hint("give a component a `count` above 0");
+            return Err(finding.into());
+        };
+        let what = if self.only.is_empty() {
+            "Nothing"
+        } else {
+            "Nothing that --only names"
+        };
+        say(format!(
+            "{what} has changed since {}, so there is nothing to print.",
+            earlier.display()
+        ));
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// Writes the PDFs, and says how to print them.
     fn write(
         &self,
         game: &Game,
@@ -132,16 +133,11 @@ impl Args {
         let mut summary = Vec::new();
         let mut settings = Vec::new();
         for stack in stacks {
-            let named = |(ending, document)| {
-                (
-                    self.path(&stem, ending),
-                    Document {
-                        note: printed.to_note(),
-                        ..document
-                    },
-                )
-            };
-            let files: Vec<_> = painter.documents(&stack).into_iter().map(named).collect();
+            let mut files = Vec::new();
+            for (ending, mut document) in painter.documents(&stack) {
+                document.note = printed.to_note();
+                files.push((self.path(&stem, ending), document));
+            }
             let paths: Vec<&Path> = files.iter().map(|(path, _)| path.as_path()).collect();
             summary.push(instructions::for_stack(game, pieces, &stack, &paths));
             settings.extend(paths.first().map(|path| (path.to_path_buf(), stack.sides)));
@@ -152,11 +148,11 @@ impl Args {
                 && path.is_file()
                 && std::fs::read(path).is_ok_and(|bytes| pdf::is_ours(&bytes))
         };
-        let left_over = [TOGETHER, FRONTS, BACKS]
-            .map(|ending| self.path(&stem, ending))
-            .into_iter()
-            .filter(is_left_over);
-        summary.extend(left_over.map(|path| instructions::for_left_over(&path)));
+        for path in self.sheet_paths(&stem) {
+            if is_left_over(&path) {
+                summary.push(instructions::for_left_over(&path));
+            }
+        }
         summary.push(instructions::for_dialogue(game, &settings));
         if let Some(rules) = rules {
             let path = self.path(&game.stem(), RULES);
@@ -167,10 +163,8 @@ impl Args {
             .par_iter()
             .map(|(path, document)| Ok((path.clone(), document.to_bytes()?)))
             .collect();
-        write_all(
-            &files.into_iter().collect::<Result<Vec<_>>>()?,
-            pdf::is_ours,
-        )?;
+        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        write_all(&files, pdf::is_ours)?;
         say(summary.join("\n"));
         if self.open {
             // The sheets last, so that they lie on top.
@@ -186,6 +180,11 @@ impl Args {
         self.out.join(format!("{stem}{ending}.pdf"))
     }
 
+    /// Every path that sheets may be written to.
+    fn sheet_paths(&self, stem: &str) -> [PathBuf; 3] {
+        [TOGETHER, FRONTS, BACKS].map(|ending| self.path(stem, ending))
+    }
+
     /// A reprint beside the build that it was compared with gets a name of its own, so that the full set survives.
     fn sheets_stem(&self, stem: &str) -> String {
         let changes = format!("{stem}{CHANGES}");
@@ -198,7 +197,7 @@ impl Args {
         };
         let mut ours = [stem, &changes]
             .into_iter()
-            .flat_map(|stem| [TOGETHER, FRONTS, BACKS].map(|ending| self.path(stem, ending)));
+            .flat_map(|stem| self.sheet_paths(stem));
         if ours.any(|path| path.canonicalize().is_ok_and(|path| path == earlier)) {
             changes.clone()
         } else {
@@ -207,14 +206,11 @@ impl Args {
     }
 }
 
+/// Reads the note that an earlier build left in its PDF.
 fn read_printed_copies(path: &Path) -> Result<PrintedCopies> {
     let fault = |finding: Finding| {
         let hint = "name the PDF of the sheets that an earlier `gamepress build` wrote";
-        Findings::from(
-            finding
-                .at(&Location::file_named(path.display().to_string()))
-                .hint(hint),
-        )
+        Findings::from(finding.at(&location_of(path)).hint(hint))
     };
     if !path.is_file() {
         return Err(fault(Finding::new(

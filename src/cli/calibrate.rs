@@ -1,21 +1,20 @@
-//! `gamepress calibrate`
+//! `gamepress calibrate`: writes a sheet that measures a printer.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::instructions::{ACTUAL_SIZE, FEED_AGAIN, paper_name};
 use super::terminal::say;
-use super::write::write_all;
+use super::write::write_pdf;
 use crate::diag::Result;
 use crate::output::calibration::{self, SMALLEST_PAPER};
-use crate::output::pdf::{self, Duplex};
+use crate::output::pdf::Duplex;
 use crate::units::{PAPERS, Size, parse_size};
 
 /// Write a sheet that measures a printer's scale and back offset
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  gamepress calibrate\n  gamepress calibrate --paper letter --sides separate"
-)]
+#[command(after_help = "Examples:\n  gamepress calibrate\n  \
+    gamepress calibrate --paper letter --sides separate")]
 pub struct Args {
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", default_value = "out")]
@@ -52,31 +51,27 @@ impl Args {
             ),
         };
         let path = self.out.join("calibration.pdf");
-        write_all(
-            &[(
-                path.clone(),
-                calibration::document(self.paper, duplex).to_bytes()?,
-            )],
-            pdf::is_ours,
-        )?;
+        write_pdf(&path, &calibration::document(self.paper, duplex))?;
         say(format!(
             "Wrote {}: 1 sheet of {}.",
             path.display(),
             paper_name(self.paper)
         ));
         say(format!(
-            "Print {ACTUAL_SIZE}, {how}.\nThe sheet says how to read the scale and `back_offset` from it."
+            "Print {ACTUAL_SIZE}, {how}.\n\
+             The sheet says how to read the scale and `back_offset` from it."
         ));
         Ok(ExitCode::SUCCESS)
     }
 }
 
 fn read_paper(text: &str) -> std::result::Result<Size, &'static str> {
+    const MAX_LENGTH_MM: f64 = 1000.0;
     let paper = parse_size(text, PAPERS)
         .ok_or("name a paper such as a4 or letter, or write a size such as 210x297mm")?
         .upright();
     let fits = paper.width >= SMALLEST_PAPER.width
-        && (SMALLEST_PAPER.height..=1000.0).contains(&paper.height);
+        && (SMALLEST_PAPER.height..=MAX_LENGTH_MM).contains(&paper.height);
     if fits {
         Ok(paper)
     } else {

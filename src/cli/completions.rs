@@ -1,4 +1,4 @@
-//! `gamepress completions`
+//! `gamepress completions`: prints clap's completion script for a shell.
 
 use std::process::ExitCode;
 

@@ -1,4 +1,4 @@
-//! `gamepress designs`
+//! `gamepress designs`: presses a few of a game's cards once in each design, for one sheet.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -8,11 +8,10 @@ use serde_json::json;
 
 use super::game_args::Choices;
 use super::terminal::{report, say, say_json, tell};
-use super::write::write_all;
+use super::write::write_pdf;
 use crate::diag::{Finding, Findings, Result};
 use crate::game::{ComponentKind, Game, GameSource, Selection, design};
 use crate::output::designs::{FRONTS, document};
-use crate::output::pdf;
 use crate::press::{Job, press};
 use crate::rules::BUILT_IN;
 
@@ -52,21 +51,19 @@ impl Args {
             };
             let has_samples =
                 self.game.is_none() && source.variants().contains(&design.name.as_str());
-            selection
-                .variants
-                .extend(has_samples.then(|| design.name.clone()));
+            if has_samples {
+                selection.variants.push(design.name.clone());
+            }
             let mut game = source.resolve(&selection)?;
             let shown = rows_to_show(&game);
             for (component, _) in &shown {
                 has_own_fronts |= game.components[*component].take_design_faces();
             }
-            let proof = press(
-                &game,
-                Job {
-                    rows: Some(shown),
-                    ..Job::FACES
-                },
-            );
+            let job = Job {
+                rows: Some(shown),
+                ..Job::FACES
+            };
+            let proof = press(&game, job);
             findings.extend(proof.findings);
             rows.push((game, proof.pieces));
         }
@@ -74,19 +71,12 @@ impl Args {
             return Err(findings);
         }
         report(&findings);
-        let name = self
-            .game
-            .as_ref()
-            .and(rows.first())
-            .map_or_else(String::new, |(game, _)| game.stem() + "-");
-        let path = self.out.join(format!("{name}designs.pdf"));
-        write_all(
-            &[(
-                path.clone(),
-                document(&rows).unwrap_or_default().to_bytes()?,
-            )],
-            pdf::is_ours,
-        )?;
+        let name = match (&self.game, rows.first()) {
+            (Some(_), Some((game, _))) => format!("{}-designs.pdf", game.stem()),
+            _ => "designs.pdf".into(),
+        };
+        let path = self.out.join(name);
+        write_pdf(&path, &document(&rows).unwrap_or_default())?;
 
         if self.json {
             let all: Vec<_> = design::all()
@@ -105,14 +95,16 @@ impl Args {
         ));
         if has_own_fronts {
             tell(
-                "These pieces have a `front` of their own, which wins over any design. Remove it to use one.",
+                "These pieces have a `front` of their own, which wins over any design. \
+                 Remove it to use one.",
             );
         }
         Ok(ExitCode::SUCCESS)
     }
 }
 
-/// A few rows from all through the game: of its decks if it has any, and of those that have no `front` if it has such.
+/// A few evenly spaced rows, as indexes of a component and its row. Decks are preferred, then
+/// tokens, and among those the ones with no `front` of their own.
 fn rows_to_show(game: &Game) -> Vec<(usize, usize)> {
     let rank = |(index, _): &(usize, usize)| {
         let component = &game.components[*index];

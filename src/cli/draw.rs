@@ -1,4 +1,4 @@
-//! `gamepress draw`
+//! `gamepress draw`: writes sheets with a frame for each picture, which `scan` reads back.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -10,20 +10,19 @@ use super::instructions::paper_name;
 use super::launch::launch;
 use super::scan::{copy_command, shell_word};
 use super::terminal::{say, say_json};
-use super::write::write_all;
+use super::write::write_pdf;
 use crate::diag::{Finding, Location, Result, counted};
 use crate::files::FilePath;
-use crate::output::pdf;
+use crate::game::Game;
 use crate::scan::{self, Slots};
 use crate::sheet::{Area, X, Y};
 use crate::units::rounded;
 
 /// Write sheets to draw a game's pictures on, for `scan` to read back
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  gamepress draw our-game\n  gamepress draw our-game --only Dragon,Troll\n  \
-    gamepress draw our-game --blank 4"
-)]
+#[command(after_help = "Examples:\n  gamepress draw our-game\n  \
+    gamepress draw our-game --only Dragon,Troll\n  \
+    gamepress draw our-game --blank 4")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
@@ -58,50 +57,26 @@ impl Args {
         let mut chosen = slots.chosen(&self.only)?;
         let new_cards = slots.new_cards(&chosen, self.blank.unwrap_or(0))?;
         if chosen.is_empty() && new_cards.is_empty() {
-            let which = if self.only.is_empty() {
-                "no piece of this game"
-            } else {
-                "none of these pieces"
-            };
-            let hint =
-                "put <image href=\"{{ art }}\"> in its template, or draw new cards with --blank 4";
-            let at = Location::file_named(game.source.path.to_string());
-            return Err(
-                Finding::invalid(format!("{which} shows a picture of its own"))
-                    .at(&at)
-                    .hint(hint)
-                    .into(),
-            );
+            return Err(self.nothing_to_draw(&game).into());
         }
-        let are_all_wanted = self.blank.is_none() || !self.only.is_empty();
-        chosen.retain(|slot| {
-            if self.missing {
-                !slots.is_filled(slot)
-            } else {
-                are_all_wanted
-            }
-        });
+        if self.missing {
+            chosen.retain(|slot| !slots.is_filled(slot));
+        } else if self.blank.is_some() && self.only.is_empty() {
+            chosen.clear();
+        }
         chosen.extend(&new_cards);
 
         let printed = scan::print(&slots, &chosen);
         let path = (!chosen.is_empty()).then(|| self.out.join(format!("{}-draw.pdf", game.stem())));
         if let Some(path) = &path {
-            write_all(
-                &[(path.clone(), printed.document.to_bytes()?)],
-                pdf::is_ours,
-            )?;
+            write_pdf(path, &printed.document)?;
             if self.open {
                 launch(path);
             }
         }
         if self.json {
-            let frame = |(slot, page, area): &(&scan::Slot, usize, Area)| {
-                let [x, y, width, height] =
-                    [area.start[X], area.start[Y], area.length(X), area.length(Y)].map(rounded);
-                json!({"name": slot.name, "page": page, "x_mm": x, "y_mm": y, "width_mm": width, "height_mm": height})
-            };
             let file = path.map(|path| path.display().to_string());
-            let frames = printed.frames.iter().map(frame);
+            let frames = printed.frames.iter().map(frame_json);
             say_json(&json!({"format": 1, "file": file, "frames": frames.collect::<Vec<_>>()}));
         } else if let (Some(path), pages @ [first, ..]) = (path, &printed.document.pages[..]) {
             let frames = counted(chosen.len(), "frame");
@@ -111,23 +86,50 @@ impl Args {
                 path.display(),
                 paper_name(first.size)
             ));
-            say("Print on one side, draw, and take a photo of each whole sheet. Then run:");
-            let mut name = shell_word(&self.game.game.to_string_lossy());
-            if let FilePath::Bundled(_) = game.source.path {
-                let (copy, command) = copy_command(&game);
-                say(format!("  {command}"));
-                name = copy;
-            }
-            let variants: String = game
-                .selection
-                .variants
-                .iter()
-                .map(|name| format!(" --variant {}", shell_word(name)))
-                .collect();
-            say(format!("  gamepress scan {name}{variants} PHOTO…"));
+            self.say_next_steps(&game);
         } else {
             say("Every piece has a picture, so there is nothing to draw.");
         }
         Ok(ExitCode::SUCCESS)
     }
+
+    fn nothing_to_draw(&self, game: &Game) -> Finding {
+        let which = if self.only.is_empty() {
+            "no piece of this game"
+        } else {
+            "none of these pieces"
+        };
+        let hint =
+            "put <image href=\"{{ art }}\"> in its template, or draw new cards with --blank 4";
+        Finding::invalid(format!("{which} shows a picture of its own"))
+            .at(&Location::file_named(game.source.path.to_string()))
+            .hint(hint)
+    }
+
+    fn say_next_steps(&self, game: &Game) {
+        say("Print on one side, draw, and take a photo of each whole sheet. Then run:");
+        let mut name = shell_word(&self.game.game.to_string_lossy());
+        // A bundled game cannot take drawings, so it must be copied first.
+        if let FilePath::Bundled(_) = game.source.path {
+            let (copy, command) = copy_command(game);
+            say(format!("  {command}"));
+            name = copy;
+        }
+        let mut variants = String::new();
+        for variant in &game.selection.variants {
+            variants += &format!(" --variant {}", shell_word(variant));
+        }
+        say(format!("  gamepress scan {name}{variants} PHOTO…"));
+    }
+}
+
+fn frame_json((slot, page, area): &(&scan::Slot, usize, Area)) -> serde_json::Value {
+    json!({
+        "name": slot.name,
+        "page": page,
+        "x_mm": rounded(area.start[X]),
+        "y_mm": rounded(area.start[Y]),
+        "width_mm": rounded(area.length(X)),
+        "height_mm": rounded(area.length(Y)),
+    })
 }

@@ -1,4 +1,5 @@
-//! `gamepress export`
+//! `gamepress export`: presses a game's faces, and writes one kind of export to a folder of its
+//! own.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -80,7 +81,7 @@ impl Args {
             return Ok(ExitCode::FAILURE);
         }
 
-        let pieces = if matches!(self.to, Kind::Tts) {
+        let pieces = if self.to == Kind::Tts {
             pieces.iter().map(Piece::on_table).collect()
         } else {
             pieces
@@ -103,33 +104,34 @@ impl Args {
                 .hint("`--to png` and `--to pdf` take pieces of any size")
                 .into());
         }
-        let faces = pieces
-            .iter()
-            .flat_map(|piece| piece.back.iter().chain([&piece.front]));
-        let credits = faces.map(|face| face.credits).collect::<Credits>().lines();
-        if !credits.is_empty() && !matches!(self.to, Kind::Cut) {
-            let make = Box::new(move || Ok((credits.join("\n\n") + "\n").into_bytes()));
-            export.files.push(export::File {
-                name: "CREDITS.txt".into(),
-                make,
-            });
+        if self.to != Kind::Cut {
+            export.files.extend(credits_file(&pieces));
         }
         let left_out: Vec<_> = export
             .left_out
             .iter()
             .map(|(name, reason)| json!({"name": name, "reason": reason}))
             .collect();
-        let manifest = json!({"format": 1, "game": game.stem(), "kind": kind, "files": export.contents, "left_out": left_out});
+        let manifest = json!({
+            "format": 1,
+            "game": game.stem(),
+            "kind": kind,
+            "files": export.contents,
+            "left_out": left_out,
+        });
         write_folder(&folder, &export.files, manifest)?;
         say(format!(
             "Wrote {} to {}. {MANIFEST} there says what each holds.",
             counted(export.files.len(), "file"),
             folder.display()
         ));
-        self.next_step().into_iter().for_each(say);
+        if let Some(advice) = self.next_step() {
+            say(advice);
+        }
         Ok(ExitCode::SUCCESS)
     }
 
+    /// Lists the export's files. Their bytes are made later, as they are written.
     fn prepare<'a>(
         &self,
         game: &'a Game,
@@ -159,26 +161,44 @@ impl Args {
     }
 
     fn next_step(&self) -> Option<String> {
-        const COPY: &str = "Copy the file that ends in -object.json into Tabletop Simulator's folder Saves/Saved Objects.";
+        const COPY: &str = "Copy the file that ends in -object.json into \
+                            Tabletop Simulator's folder Saves/Saved Objects.";
         Some(match (self.to, &self.base_url) {
             (Kind::Png | Kind::Svg | Kind::Pdf, _) => return None,
             (Kind::Tts, Some(base)) => format!("Upload the pictures to {base}\n{COPY}"),
             (Kind::Tts, None) => {
-                format!("{COPY}\nOnly this computer will see the pictures; to play online, use --base-url.")
+                format!(
+                    "{COPY}\n\
+                 Only this computer will see the pictures; to play online, use --base-url."
+                )
             }
-            (Kind::Vtt, _) => {
-                "Open a room at virtualtabletop.io, add the .vtt file to its games, and share the room's address."
-                    .into()
-            }
-            (Kind::Cut, _) => {
-                "Each file fits the front of the sheet with its number, built with the same options.".into()
-            }
+            (Kind::Vtt, _) => "Open a room at virtualtabletop.io, add the .vtt file to its games, \
+                 and share the room's address."
+                .into(),
+            (Kind::Cut, _) => "Each file fits the front of the sheet with its number, \
+                 built with the same options."
+                .into(),
             (Kind::Box, _) => format!("Print the PDF on card, {ACTUAL_SIZE}, on one side."),
             (Kind::Thegamecrafter | Kind::Makeplayingcards, _) => {
                 "Look at the shop's own proof before you order.".into()
             }
         })
     }
+}
+
+/// The attributions that the icons and emoji on these pieces call for, if any do.
+fn credits_file<'a>(pieces: &[Piece]) -> Option<export::File<'a>> {
+    let faces = pieces
+        .iter()
+        .flat_map(|piece| piece.back.iter().chain([&piece.front]));
+    let credits = faces.map(|face| face.credits).collect::<Credits>().lines();
+    if credits.is_empty() {
+        return None;
+    }
+    Some(export::File {
+        name: "CREDITS.txt".into(),
+        make: Box::new(move || Ok((credits.join("\n\n") + "\n").into_bytes())),
+    })
 }
 
 fn read_thickness(text: &str) -> std::result::Result<f64, &'static str> {

@@ -2,7 +2,7 @@
 //! the next export knows the files that it may replace or remove.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{fs, io};
 
@@ -13,12 +13,13 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::interrupt;
 use super::scratch::ScratchFolder;
 use super::terminal::progress;
-use super::write::{cannot_write, folder_of};
-use crate::diag::{Finding, Findings, Location, Result};
+use super::write::{cannot_write, folder_of, location_of};
+use crate::diag::{Finding, Findings, Result};
 use crate::output::export::File;
 
 pub const MANIFEST: &str = "manifest.json";
 const CHECKSUMS: &str = "checksums";
+const MAX_REPORTED_CONFLICTS: usize = 5;
 
 /// Makes the files in parallel, and adds `manifest` to them.
 pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Result<()> {
@@ -32,7 +33,7 @@ pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Resul
     in_the_way
         .filter(|path| path.symlink_metadata().is_ok())
         .map(|path| not_ours(&path))
-        .take(5)
+        .take(MAX_REPORTED_CONFLICTS)
         .collect::<Findings>()
         .into_result(())?;
 
@@ -50,30 +51,36 @@ pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Resul
     }
     let set_aside = scratch.path().join("earlier");
     fs::create_dir(&set_aside).map_err(failed)?;
-    let going = earlier
+    let outgoing = earlier
         .iter()
         .map(|name| (folder.join(name), set_aside.join(name)));
-    let coming = files
+    let incoming = files
         .iter()
         .map(|file| file.name.as_str())
         .chain([MANIFEST])
         .map(|name| (staged.join(name), folder.join(name)));
-    let moves: Vec<_> = going.chain(coming).collect();
+    let moves: Vec<_> = outgoing.chain(incoming).collect();
+    rename_all(&moves, &staged)
+}
+
+/// Makes all the moves or, if one fails, undoes those before it.
+fn rename_all(moves: &[(PathBuf, PathBuf)], staged: &Path) -> Result<()> {
     for (done, (from, to)) in moves.iter().enumerate() {
-        if let Err(error) = fs::rename(from, to) {
-            for (from, to) in moves[..done].iter().rev() {
-                fs::rename(to, from);
-            }
-            return Err(cannot_write(
-                if from.starts_with(&staged) { to } else { from },
-                &error,
-            ));
+        let Err(error) = fs::rename(from, to) else {
+            continue;
+        };
+        for (from, to) in moves[..done].iter().rev() {
+            // The first failure is the one to report.
+            let _ = fs::rename(to, from);
         }
+        let users_path = if from.starts_with(staged) { to } else { from };
+        return Err(cannot_write(users_path, &error));
     }
     Ok(())
 }
 
-/// Gives each file's checksum.
+/// Writes the files to `staged`, and returns each one's checksum. Errors name their place in
+/// `folder`.
 fn make_all(
     files: &[File],
     staged: &Path,
@@ -93,12 +100,8 @@ fn make_all(
         bar.inc(1);
         Ok((file.name.clone(), checksum(&bytes).into()))
     };
-    Ok(files
-        .par_iter()
-        .map(make)
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .collect())
+    let checksums: Vec<_> = files.par_iter().map(make).collect::<Result<_>>()?;
+    Ok(checksums.into_iter().collect())
 }
 
 /// The files in the folder that an export wrote and no one has changed since, and the manifest.
@@ -106,28 +109,36 @@ fn earlier_files(folder: &Path) -> Result<HashSet<String>> {
     let manifest = folder.join(MANIFEST);
     if folder.symlink_metadata().is_ok() && !folder.is_dir() {
         return Err(not_ours(folder).into());
-    } else if manifest.symlink_metadata().is_err() {
+    }
+    if manifest.symlink_metadata().is_err() {
         return Ok(Default::default());
     }
-    let read = |path: &Path| path.is_file().then(|| fs::read(path).ok()).flatten();
-    let listed = read(&manifest).and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
-    let sums = listed.and_then(|mut listed| {
-        serde_json::from_value::<HashMap<String, String>>(listed.get_mut(CHECKSUMS)?.take()).ok()
-    });
+    let sums = read_checksums(&manifest).ok_or_else(|| not_ours(&manifest))?;
     let is_unchanged = |(name, sum): &(String, String)| {
+        // A manifest must not name a file outside its folder.
         let is_plain = Path::new(name)
             .file_name()
             .is_some_and(|plain| plain == name.as_str());
-        is_plain && read(&folder.join(name)).is_some_and(|bytes| checksum(&bytes) == *sum)
+        is_plain && read_file(&folder.join(name)).is_some_and(|bytes| checksum(&bytes) == *sum)
     };
-    let unchanged = sums
-        .ok_or_else(|| not_ours(&manifest))?
-        .into_par_iter()
-        .filter(is_unchanged);
+    let unchanged = sums.into_par_iter().filter(is_unchanged);
     Ok(unchanged
         .map(|(name, _)| name)
         .chain([MANIFEST.to_owned()])
         .collect())
+}
+
+fn read_checksums(manifest: &Path) -> Option<HashMap<String, String>> {
+    let mut manifest: Value = serde_json::from_slice(&read_file(manifest)?).ok()?;
+    serde_json::from_value(manifest.get_mut(CHECKSUMS)?.take()).ok()
+}
+
+/// Reads only a regular file, since a pipe would block.
+fn read_file(path: &Path) -> Option<Vec<u8>> {
+    if !path.is_file() {
+        return None;
+    }
+    fs::read(path).ok()
 }
 
 fn checksum(bytes: &[u8]) -> String {
@@ -136,6 +147,6 @@ fn checksum(bytes: &[u8]) -> String {
 
 fn not_ours(path: &Path) -> Finding {
     Finding::invalid("this file is in the way, and is not as gamepress wrote it")
-        .at(&Location::file_named(path.display().to_string()))
+        .at(&location_of(path))
         .hint("move it away, or choose another folder with -o")
 }

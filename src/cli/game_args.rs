@@ -16,6 +16,7 @@ pub struct GameArgs {
 }
 
 #[derive(clap::Args, Clone)]
+// RENAME: SelectionArgs
 pub struct Choices {
     /// Lay one of the file's [variants] over it; may be repeated
     #[arg(long, value_name = "NAME")]
@@ -53,7 +54,8 @@ impl Choices {
 
     /// Adds a setting that a shorter flag stands for. An explicit `--set` still wins.
     pub fn imply(&mut self, path: &str, value: Option<&String>) {
-        self.set
-            .splice(0..0, value.map(|value| Setting::new(path, value)));
+        if let Some(value) = value {
+            self.set.insert(0, Setting::new(path, value));
+        }
     }
 }

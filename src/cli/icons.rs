@@ -1,4 +1,4 @@
-//! `gamepress icons`
+//! `gamepress icons`: searches the names of the built-in icons and emoji.
 
 use std::process::ExitCode;
 
@@ -26,12 +26,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let found = Symbol::search(&self.words);
-        let emoji = |symbol: &Symbol| {
-            if let Symbol::Emoji(emoji) = symbol {
-                Some(emoji.text())
-            } else {
-                None
-            }
+        let emoji = |symbol: &Symbol| match symbol {
+            Symbol::Emoji(emoji) => Some(emoji.text()),
+            _ => None,
         };
         if self.json {
             let icons: Vec<_> = found

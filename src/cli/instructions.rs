@@ -31,7 +31,8 @@ pub fn for_rulebook(path: &Path, pages: usize) -> String {
     )
 }
 
-/// `paths` are the stack's files: the fronts, and the backs if they are apart.
+/// What one stack holds, and how to print and assemble it. `paths` are its files: the fronts, and
+/// the backs if they are apart.
 pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) -> String {
     let mut counts = vec![0; game.components.len()];
     for piece in printed(std::slice::from_ref(stack)) {
@@ -43,6 +44,7 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
         .zip(&counts)
         .filter(|(_, count)| **count > 0);
     let kinds: Vec<String> = present
+        .clone()
         .map(|(component, count)| format!("{} × {count}", component.name))
         .collect();
     let files: Vec<String> = paths
@@ -59,14 +61,17 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
     )];
     match (stack.sides, &files[..]) {
         (Sides::LongEdge | Sides::ShortEdge, _) => {
-            lines.push("If your printer prints one side only, build with --sides separate or --sides fold.".into());
+            let advice = "If your printer prints one side only, \
+                          build with --sides separate or --sides fold.";
+            lines.push(advice.into());
         }
-        (_, [fronts, backs]) => lines.extend(feeding(game, stack, fronts, backs)),
+        (_, [fronts, backs]) => lines.extend(manual_duplex(game, stack, fronts, backs)),
         _ => {}
     }
     if let Some(folded) = name_sheets(stack, Sheet::is_folded) {
         lines.push(format!(
-            "Fold {folded} on the dashed line with the print outside, glue the halves together, and then cut."
+            "Fold {folded} on the dashed line with the print outside, \
+             glue the halves together, and then cut."
         ));
     }
     if let Some(tiled) = name_sheets(stack, |sheet| sheet.tile.is_some()) {
@@ -74,34 +79,30 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
             "Cut out the tiles on {tiled}, and glue each onto the grey flaps that name it."
         ));
     }
-    let printed = game
-        .components
-        .iter()
-        .zip(&counts)
-        .filter(|(_, count)| **count > 0);
-    lines.extend(
-        printed
-            .filter_map(|(component, _)| assembly(component))
-            .collect::<IndexSet<_>>()
-            .into_iter()
-            .map(String::from),
-    );
+    let steps: IndexSet<&str> = present
+        .filter_map(|(component, _)| assembly(component))
+        .collect();
+    lines.extend(steps.into_iter().map(String::from));
     lines.join("\n")
 }
 
+/// How to put a piece together, if it takes more than cutting out.
 fn assembly(component: &Component) -> Option<&'static str> {
-    Some(match component.net() {
-        Some(_) => {
-            "Cut a die out along its solid line, fold the dashed ones, and glue the grey tabs inside."
-        }
-        None if component.is_standee => {
-            "Fold a standee in the middle with the print outside, glue the figures together, and bend the feet outward."
-        }
-        None if component.kind == ComponentKind::Spinner => {
-            "Hold a paper clip on a spinner's dot with a pencil's point, and flick it."
-        }
-        None => return None,
-    })
+    if component.net().is_some() {
+        Some(
+            "Cut a die out along its solid line, fold the dashed ones, \
+             and glue the grey tabs inside.",
+        )
+    } else if component.is_standee {
+        Some(
+            "Fold a standee in the middle with the print outside, glue the figures together, \
+             and bend the feet outward.",
+        )
+    } else if component.kind == ComponentKind::Spinner {
+        Some("Hold a paper clip on a spinner's dot with a pencil's point, and flick it.")
+    } else {
+        None
+    }
 }
 
 pub fn for_left_over(path: &Path) -> String {
@@ -128,11 +129,15 @@ pub fn for_dialogue(game: &Game, stacks: &[(PathBuf, Sides)]) -> String {
     let paper = paper_name(game.print.paper);
     let sides = stacks.iter().map(sides).collect::<Vec<_>>().join("; ");
     format!(
-        "\nIn the print dialogue, choose to print:\n  Paper  {paper}\n  Scale  {ACTUAL_SIZE}\n  Sides  {sides}"
+        "\nIn the print dialogue, choose to print:\n  \
+         Paper  {paper}\n  \
+         Scale  {ACTUAL_SIZE}\n  \
+         Sides  {sides}"
     )
 }
 
-fn feeding(game: &Game, stack: &Stack, fronts: &str, backs: &str) -> [String; 4] {
+/// The steps of manual duplex printing.
+fn manual_duplex(game: &Game, stack: &Stack, fronts: &str, backs: &str) -> [String; 4] {
     let two_sided = name_sheets(stack, Sheet::has_back_page).unwrap_or_default();
     let (end, other) = match game.print.back_order {
         BackOrder::Same => ("first", "reverse"),
@@ -145,7 +150,8 @@ fn feeding(game: &Game, stack: &Stack, fronts: &str, backs: &str) -> [String; 4]
             "3. Print {backs} the same way. It starts with the back of the {end} of those sheets."
         ),
         format!(
-            "If your printer takes the stack from the other end, build with --set print.back_order={other}."
+            "If your printer takes the stack from the other end, \
+             build with --set print.back_order={other}."
         ),
     ]
 }
@@ -163,15 +169,14 @@ fn name_sheets(stack: &Stack, is_meant: impl Fn(&Sheet) -> bool) -> Option<Strin
         _ => run[0].to_string(),
     };
     let runs: Vec<String> = numbers.chunk_by(|a, b| a + 1 == *b).map(name_run).collect();
-    (!runs.is_empty()).then(|| {
-        format!(
-            "sheet{} {}",
-            if numbers.len() == 1 { "" } else { "s" },
-            runs.join(", ")
-        )
-    })
+    match numbers.len() {
+        0 => None,
+        1 => Some(format!("sheet {}", runs[0])),
+        _ => Some(format!("sheets {}", runs.join(", "))),
+    }
 }
 
+/// "A4" or "Letter", or else the size.
 pub fn paper_name(paper: Size) -> String {
     match PAPERS.iter().find(|(_, size)| size.matches(paper)) {
         Some((name, _)) => name[..1].to_uppercase() + &name[1..],

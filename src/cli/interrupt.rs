@@ -7,7 +7,8 @@ const INTERRUPTED_STATUS: i32 = 130;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on the first Ctrl-C only sets this flag. The second ends the program, whatever it is doing.
+/// Installs a handler, after which the first Ctrl-C only sets the returned flag. The second ends
+/// the program, whatever it is doing.
 pub fn catch() -> &'static AtomicBool {
     // Without the handler the first one ends it, as it would any other program.
     let _ = ctrlc::set_handler(|| {

@@ -5,14 +5,15 @@ use std::path::Path;
 
 use super::terminal::tell;
 
-/// `target` is a file or a web address. The work is done by now, so a failure here is only worth a word.
+/// Opens a file or a web address. The command's work is done, so a failure is only a message.
 pub fn launch(target: impl AsRef<OsStr>) {
     let target = target.as_ref();
-    // No program takes a whole path for an option, or for an address.
-    let whole = std::path::absolute(target)
-        .ok()
-        .filter(|_| Path::new(target).is_file());
-    if open::that_detached(whole.as_ref().map_or(target, |path| path.as_os_str())).is_err() {
+    // No program mistakes an absolute path for an option, or for an address.
+    let argument = match std::path::absolute(target) {
+        Ok(path) if Path::new(target).is_file() => path.into_os_string(),
+        _ => target.to_owned(),
+    };
+    if open::that_detached(argument).is_err() {
         tell(format!(
             "No program could be found to open {}, so please open it yourself.",
             target.display()

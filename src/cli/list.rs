@@ -1,4 +1,4 @@
-//! `gamepress list`
+//! `gamepress list`: the bundled games, or one game's components and rows, as text or JSON.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -64,14 +64,12 @@ fn list_bundled(as_json: bool) -> Result<()> {
 fn list_pieces(game: &Game, as_json: bool) {
     if as_json {
         let components: Vec<_> = game.components.iter().map(component_json).collect();
-        return say_json(
-            &json!({"format": 1, "game": summary_json(game), "components": components}),
-        );
+        say_json(&json!({"format": 1, "game": summary_json(game), "components": components}));
+        return;
     }
     say(summary(game));
     for component in &game.components {
         let pieces = counted(component.pieces(), "piece");
-        let rows = component.listed_rows();
         let mut lines = vec![format!(
             "\n{} {}: {pieces}, {}",
             component.kind.name(),
@@ -79,30 +77,31 @@ fn list_pieces(game: &Game, as_json: bool) {
             form(component)
         )];
         lines.extend(columns(component));
-        // A board's blank spaces say nothing.
-        let is_told = |(_, row): &(usize, &Row)| {
-            component.board().is_none()
-                || row
-                    .fields
-                    .iter()
-                    .any(|(name, field)| name != "number" && !field.is_blank())
-        };
-        lines.extend(rows.iter().enumerate().filter(is_told).map(|(index, row)| {
-            let name = component.listed_name(index);
-            match (
-                component.board(),
-                row.fields.get("to").filter(|to| !to.is_blank()),
-                row.size,
-            ) {
-                (Some(_), Some(to), _) if name == *row.key => format!("{name:>6} leads to {to}"),
-                (Some(_), Some(to), _) => format!("{:>6} {name}, leads to {to}", row.key),
-                (Some(_), None, _) => format!("{:>6} {name}", row.key),
-                (None, _, Some(size)) => format!("{:>6} × {name}, {size}", row.count),
-                (None, ..) => format!("{:>6} × {name}", row.count),
-            }
-        }));
+        for (index, row) in component.listed_rows().iter().enumerate() {
+            lines.extend(row_line(component, index, row));
+        }
         say(lines.join("\n"));
     }
+}
+
+/// `None` for a blank space of a board.
+fn row_line(component: &Component, index: usize, row: &Row) -> Option<String> {
+    let name = component.listed_name(index);
+    if component.board().is_none() {
+        return Some(match row.size {
+            Some(size) => format!("{:>6} × {name}, {size}", row.count),
+            None => format!("{:>6} × {name}", row.count),
+        });
+    }
+    let mut fields = row.fields.iter();
+    if fields.all(|(column, field)| column == "number" || field.is_blank()) {
+        return None;
+    }
+    Some(match row.fields.get("to").filter(|to| !to.is_blank()) {
+        Some(to) if name == *row.key => format!("{name:>6} leads to {to}"),
+        Some(to) => format!("{:>6} {name}, leads to {to}", row.key),
+        None => format!("{:>6} {name}", row.key),
+    })
 }
 
 /// What the design makes of each column.
@@ -114,46 +113,43 @@ fn columns(component: &Component) -> Option<String> {
         .iter()
         .map(|(column, role)| format!("{column} → {}", role.name()))
         .collect();
-    (component.front.is_none() && !parts.is_empty())
-        .then(|| format!("  {} design: {}", design.name, parts.join(", ")))
+    if component.front.is_some() || parts.is_empty() {
+        return None;
+    }
+    Some(format!("  {} design: {}", design.name, parts.join(", ")))
 }
 
+/// A component's size and shape, in words.
 fn form(component: &Component) -> String {
     let size = component.size;
     let shape = component.shape_name();
-    match component
-        .part
-        .as_ref()
-        .map(|part| (&part.form, part.rows.len()))
-    {
-        Some((Form::Die(net), _)) => format!(
+    let Some(part) = &component.part else {
+        let has_own_size = |row: &Row| row.size.is_some_and(|own| own != size);
+        let up_to = if component.rows.iter().any(has_own_size) {
+            "up to "
+        } else {
+            ""
+        };
+        return format!("{up_to}{size}, {shape}");
+    };
+    match &part.form {
+        Form::Die(net) => format!(
             "{} faces, with edges of {} mm",
             net.faces.len(),
             rounded(net.edge)
         ),
-        Some((Form::Spinner, rows)) => format!("{size}, {}", counted(rows, "sector")),
-        Some((Form::Board(board), rows)) => {
-            format!(
-                "{size}, {shape}, a {} of {}",
-                board.layout.name(),
-                counted(rows, "space")
-            )
+        Form::Spinner => format!("{size}, {}", counted(part.rows.len(), "sector")),
+        Form::Board(board) => {
+            let spaces = counted(part.rows.len(), "space");
+            format!("{size}, {shape}, a {} of {spaces}", board.layout.name())
         }
-        None if component
-            .rows
-            .iter()
-            .any(|row| row.size.is_some_and(|own| own != size)) =>
-        {
-            format!("up to {size}, {shape}")
-        }
-        None => format!("{size}, {shape}"),
     }
 }
 
 fn summary(game: &Game) -> String {
     let players = match (*game.players.start(), *game.players.end()) {
-        (fewest, most) if fewest == most => counted(most, "player"),
-        (fewest, most) => format!("{fewest} to {most} players"),
+        (min, max) if min == max => counted(max, "player"),
+        (min, max) => format!("{min} to {max} players"),
     };
     let mut text = format!(
         "{}: {}, for {players}, in {}",
@@ -180,13 +176,13 @@ fn summary_json(game: &Game) -> serde_json::Value {
 fn component_json(component: &Component) -> serde_json::Value {
     let row = |row: &Row| {
         let mut listed = json!({"count": row.count, "fields": row.fields.to_json()});
-        for size in row.size.iter() {
-            listed["size_mm"] = json!([rounded(size.width), rounded(size.height)])
+        if let Some(size) = row.size {
+            listed["size_mm"] = json!([rounded(size.width), rounded(size.height)]);
         }
         listed
     };
     let rows: Vec<_> = component.listed_rows().iter().map(row).collect();
-    let styling = Some(&component.styling).filter(|_| component.front.is_none());
+    let styling = component.front.is_none().then_some(&component.styling);
     let columns = styling.iter().flat_map(|styling| &styling.columns);
     let columns: serde_json::Map<_, _> = columns
         .map(|(column, role)| (column.clone(), role.name().into()))

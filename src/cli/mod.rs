@@ -1,4 +1,8 @@
 //! The command line: arguments, the terminal, and all writing of files.
+//!
+//! Each command is a module with a clap `Args` and a `run` method. The doc comments on those
+//! structs and their fields are the text of `--help`. A command that fails returns its findings,
+//! which are reported here.
 
 mod balance;
 mod bot_args;
@@ -34,9 +38,9 @@ mod write;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::diag::{Findings, Result};
+use crate::diag::{Finding, Findings, Result};
 use crate::guard::STACK_SIZE;
 
 /// The status that clap ends with too.
@@ -118,7 +122,10 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
         return ExitCode::from(WRONG_USAGE);
     }
     let status = run_command(args);
-    terminal::output_was_written().map_or_else(|lost| fail(&lost), |()| status)
+    match terminal::output_was_written() {
+        Ok(()) => status,
+        Err(findings) => fail(&findings),
+    }
 }
 
 fn fail(findings: &Findings) -> ExitCode {
@@ -140,27 +147,32 @@ fn run_command(args: Vec<OsString>) -> ExitCode {
             return ExitCode::from(error.exit_code() as u8);
         }
     };
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = cli.threads.map_or(cores, |most| cores.min(most as usize));
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .stack_size(STACK_SIZE)
-        .build();
-    let outcome = match pool {
-        Ok(pool) => pool.install(|| cli.command.run()),
-        Err(error) => Err(
-            crate::diag::Finding::limit(format!("cannot start: {error}"))
-                .hint("try --threads 1")
-                .into(),
-        ),
-    };
+    let outcome = thread_pool(cli.threads).and_then(|pool| pool.install(|| cli.command.run()));
     outcome.unwrap_or_else(|findings| {
-        if matches
-            .subcommand()
-            .is_some_and(|(_, flags)| matches!(flags.try_get_one("json"), Ok(Some(true))))
-        {
+        if wants_json(&matches) {
             terminal::say_json(&terminal::findings_json(&findings));
         }
         fail(&findings)
     })
+}
+
+fn thread_pool(max_threads: Option<u32>) -> Result<rayon::ThreadPool> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = max_threads.map_or(cores, |max| cores.min(max as usize));
+    let builder = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(STACK_SIZE);
+    builder.build().map_err(|error| {
+        Finding::limit(format!("cannot start: {error}"))
+            .hint("try --threads 1")
+            .into()
+    })
+}
+
+/// Whether the command has a `--json` flag, and was given it.
+fn wants_json(matches: &ArgMatches) -> bool {
+    let Some((_, flags)) = matches.subcommand() else {
+        return false;
+    };
+    matches!(flags.try_get_one("json"), Ok(Some(true)))
 }

@@ -3,22 +3,25 @@
 use super::terminal::{harmless, put, wants_colour};
 use crate::rules::{Diagram, Tint};
 
-pub fn show(view: &Diagram) {
+pub fn show(diagram: &Diagram) {
     let coloured = wants_colour();
-    let paint = |(tint, text): (Tint, &str)| match style(tint).filter(|_| coloured) {
-        // With a colour of its own, a white chip can be solid too.
-        Some(style) if tint == Tint::WhiteChip => {
-            format!("\x1b[{style}m{}\x1b[0m", harmless(text).replace('○', "●"))
+    let mut output = String::new();
+    for (tint, text) in diagram.spans() {
+        let mut text = harmless(text);
+        if coloured && let Some(style) = style(tint) {
+            // With a colour of its own, a white chip can be solid too.
+            if tint == Tint::WhiteChip {
+                text = text.replace('○', "●");
+            }
+            text = format!("\x1b[{style}m{text}\x1b[0m");
         }
-        Some(style) => format!("\x1b[{style}m{}\x1b[0m", harmless(text)),
-        None => harmless(text),
-    };
-    put(&format!(
-        "\n{}\n\n",
-        view.spans().map(paint).collect::<String>().trim_end()
-    ));
+        output += &text;
+    }
+    put(&format!("\n{}\n\n", output.trim_end()));
 }
 
+/// The parameters of an ANSI SGR sequence. `38;5;N` and `48;5;N` set the text and its background
+/// from the 256-colour palette.
 fn style(tint: Tint) -> Option<&'static str> {
     const SUITS: [&str; 6] = ["36", "35", "33", "32", "34", "31"];
     match tint {

@@ -5,6 +5,7 @@ use crate::diag::Result;
 use crate::game::Game;
 
 #[derive(clap::Args)]
+// RENAME: PaperArgs
 pub struct GameOnPaper {
     #[command(flatten)]
     game: GameArgs,
@@ -22,6 +23,7 @@ impl GameOnPaper {
     }
 
     /// With these flags as the `--set`s that they stand for.
+    // RENAME: to_game_args
     pub fn spelled_out(&self) -> GameArgs {
         let mut game = self.game.clone();
         game.choices.imply("print.paper", self.paper.as_ref());

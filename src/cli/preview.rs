@@ -1,4 +1,4 @@
-//! `gamepress preview`
+//! `gamepress preview`: starts the preview server on the loopback address, and runs until Ctrl-C.
 
 use std::net::Ipv4Addr;
 use std::process::ExitCode;
@@ -12,7 +12,7 @@ use crate::game::GameSource;
 use crate::rules::BUILT_IN;
 use crate::web::{Server, preview};
 
-const USUAL_PORT: u16 = 4263;
+const DEFAULT_PORT: u16 = 4263;
 
 /// Show a game in the browser, and redraw it whenever one of its files is saved
 #[derive(clap::Args)]
@@ -36,13 +36,14 @@ impl Args {
             // A fault in a file can be mended while the page is open, but a wrong name cannot.
             GameSource::open(path, Arc::default(), BUILT_IN)?;
         }
-        let server = Server::listen(Ipv4Addr::LOCALHOST.into(), self.port, USUAL_PORT)?;
+        let server = Server::listen(Ipv4Addr::LOCALHOST.into(), self.port, DEFAULT_PORT)?;
         let url = format!("http://{}/", server.address);
         let ready = || {
             say(&url);
             output_was_written()?;
             tell(
-                "Open that address in a browser. The page follows your files as you save them. Press Ctrl+C to stop.",
+                "Open that address in a browser. \
+                 The page follows your files as you save them. Press Ctrl+C to stop.",
             );
             if self.open {
                 launch(&url);

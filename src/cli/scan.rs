@@ -1,4 +1,7 @@
-//! `gamepress scan`
+//! `gamepress scan`: finds the drawings in photos of `draw`'s sheets, and saves them into the game.
+//!
+//! Photos are taken one at a time, and a bad one does not stop the rest. The game is read again
+//! after each change to its file, and a change that breaks it is undone.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,19 +11,18 @@ use serde_json::json;
 
 use super::game_args::GameArgs;
 use super::terminal::{findings_json, report, say, say_json};
-use super::write::{cannot_write, write_all};
+use super::write::{cannot_write, location_of, write_all};
 use crate::diag::{Code, Finding, Findings, Location, Result, counted};
 use crate::files::{FilePath, MEGABYTE, extension, names_picture};
 use crate::game::Game;
 use crate::scan::{self, Changes, Saved, Slots};
 
-const LARGEST_FILE: u64 = 512 * MEGABYTE as u64;
+const MAX_FILE_SIZE: u64 = 512 * MEGABYTE as u64;
 
 /// Put the drawings from photos of `draw`'s sheets into a game
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  gamepress scan our-game IMG_0412.HEIC\n  gamepress scan our-game photos/"
-)]
+#[command(after_help = "Examples:\n  gamepress scan our-game IMG_0412.HEIC\n  \
+    gamepress scan our-game photos/")]
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
@@ -46,36 +48,17 @@ impl Args {
         }
         let mut saved = Vec::new();
         let mut findings = Findings::default();
-        let paths: Vec<PathBuf> = self
-            .photos
-            .iter()
-            .filter_map(|path| findings.keep(photos_at(path)))
-            .flatten()
-            .collect();
+        let mut paths = Vec::new();
+        for path in &self.photos {
+            paths.extend(findings.keep(photos_at(path)).unwrap_or_default());
+        }
         for path in paths {
-            let name = path.display().to_string();
-            let Some(bytes) = findings.keep(read(&path)) else {
-                continue;
-            };
-            for (index, page) in scan::pages(&name, bytes).enumerate() {
-                let name = if index == 0 {
-                    name.clone()
-                } else {
-                    format!("{name}, page {}", index + 1)
-                };
-                let mut faults = Findings::default();
-                let taken = page.and_then(|page| self.take(&mut game, &page, &mut faults));
-                let taken = faults.keep(taken).unwrap_or_default();
-                if !self.json && (faults.is_empty() || !taken.is_empty()) {
-                    tell_of(&name, &taken);
-                }
-                findings.extend(faults.or_at(&Location::file_named(name)));
-                saved.extend(taken);
-            }
+            saved.extend(self.scan_file(&mut game, &path, &mut findings));
         }
         report(&findings);
         if self.json {
-            let drawing = |saved: &Saved| json!({"name": saved.name, "file": shown(&saved.file)});
+            let drawing =
+                |saved: &Saved| json!({"name": saved.name, "file": display_path(&saved.file)});
             let mut all = findings_json(&findings);
             all["drawings"] = saved.iter().map(drawing).collect();
             say_json(&all);
@@ -92,8 +75,38 @@ impl Args {
         })
     }
 
+    /// Scans each page of a file, and returns the drawings that were saved.
+    fn scan_file(&self, game: &mut Game, path: &Path, findings: &mut Findings) -> Vec<Saved> {
+        let mut saved = Vec::new();
+        let Some(bytes) = findings.keep(read(path)) else {
+            return saved;
+        };
+        let file_name = path.display().to_string();
+        for (index, page) in scan::pages(&file_name, bytes).enumerate() {
+            let name = if index == 0 {
+                file_name.clone()
+            } else {
+                format!("{file_name}, page {}", index + 1)
+            };
+            let mut faults = Findings::default();
+            let taken = page.and_then(|page| self.scan_page(game, &page, &mut faults));
+            let taken = faults.keep(taken).unwrap_or_default();
+            if !self.json && (faults.is_empty() || !taken.is_empty()) {
+                print_saved(&name, &taken);
+            }
+            findings.extend(faults.or_at(&Location::file_named(name)));
+            saved.extend(taken);
+        }
+        saved
+    }
+
     /// Saves one photo's drawings, and reads the game again.
-    fn take(&self, game: &mut Game, photo: &RgbImage, faults: &mut Findings) -> Result<Vec<Saved>> {
+    fn scan_page(
+        &self,
+        game: &mut Game,
+        photo: &RgbImage,
+        faults: &mut Findings,
+    ) -> Result<Vec<Saved>> {
         let slots = Slots::of(game)?;
         let drawings: Vec<_> = scan::drawings(photo, &slots)
             .into_iter()
@@ -107,17 +120,23 @@ impl Args {
         // What `attach` replaces, it has kept under another name.
         write_all(&files, |_| true)?;
         if let Some((path, text)) = game_file {
-            let before = std::fs::read(&path).ok();
-            replace(&path, text.into_bytes())?;
-            *game = self.game.load().or_else(|findings| {
-                before.map_or_else(
-                    || std::fs::remove_file(&path).map_err(|error| cannot_write(&path, &error)),
-                    |bytes| replace(&path, bytes),
-                )?;
-                Err(findings)
-            })?;
+            *game = self.rewrite_game_file(&path, text)?;
         }
         Ok(saved)
+    }
+
+    /// Writes the game file and loads it. If it does not load, the file is put back as it was.
+    fn rewrite_game_file(&self, path: &Path, text: String) -> Result<Game> {
+        let before = std::fs::read(path).ok();
+        replace(path, text.into_bytes())?;
+        let loaded = self.game.load();
+        if loaded.is_err() {
+            match before {
+                Some(bytes) => replace(path, bytes)?,
+                None => std::fs::remove_file(path).map_err(|error| cannot_write(path, &error))?,
+            }
+        }
+        loaded
     }
 }
 
@@ -126,12 +145,14 @@ fn replace(path: &Path, bytes: Vec<u8>) -> Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let permissions = path.metadata().map(|metadata| metadata.permissions());
     write_all(&[(path.clone(), bytes)], |_| true)?;
-    permissions
-        .map_or(Ok(()), |kept| std::fs::set_permissions(&path, kept))
-        .map_err(|error| cannot_write(&path, &error))
+    if let Ok(permissions) = permissions {
+        std::fs::set_permissions(&path, permissions)
+            .map_err(|error| cannot_write(&path, &error))?;
+    }
+    Ok(())
 }
 
-fn tell_of(photo: &str, saved: &[Saved]) {
+fn print_saved(photo: &str, saved: &[Saved]) {
     say(match saved.len() {
         0 => format!("{photo}: every frame is empty."),
         count => format!("{photo}: {}.", counted(count, "drawing")),
@@ -150,42 +171,43 @@ fn tell_of(photo: &str, saved: &[Saved]) {
         };
         let kept = earlier
             .as_ref()
-            .map(|kept| format!("; the one before is now {}", shown(kept)));
+            .map(|kept| format!("; the one before is now {}", display_path(kept)));
         say(format!(
             "  {name}{renamed}: {}{}",
-            shown(file),
+            display_path(file),
             kept.unwrap_or_default()
         ));
     }
 }
 
-fn shown(path: &Path) -> String {
+fn display_path(path: &Path) -> String {
     FilePath::Disk(path.into()).to_string()
 }
 
-/// The files that a name such as `*.jpg` stands for, since no shell of Windows says. Any other name stands for itself.
-fn expanded(path: &Path) -> Vec<PathBuf> {
+/// Expands a pattern such as `*.jpg`, which the shells of Windows do not. A name that exists, or
+/// matches nothing, stands for itself.
+fn expand_glob(path: &Path) -> Vec<PathBuf> {
     let options = glob::MatchOptions {
         case_sensitive: false,
         require_literal_leading_dot: true,
         ..Default::default()
     };
-    let pattern = path
-        .to_str()
-        .filter(|_| !path.exists())
-        .and_then(|name| glob::glob_with(name, options).ok());
-    let matches: Vec<PathBuf> = pattern.into_iter().flatten().flatten().collect();
-    if matches.is_empty() {
-        vec![path.into()]
-    } else {
-        matches
+    if !path.exists()
+        && let Some(pattern) = path.to_str()
+        && let Ok(found) = glob::glob_with(pattern, options)
+    {
+        let matches: Vec<PathBuf> = found.flatten().collect();
+        if !matches.is_empty() {
+            return matches;
+        }
     }
+    vec![path.into()]
 }
 
 /// The files named, or the photos in a folder.
 fn photos_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
-        return Ok(expanded(path));
+        return Ok(expand_glob(path));
     }
     let is_photo = |name: &String| match extension(name).as_str() {
         _ if name.starts_with('.') => false,
@@ -201,16 +223,14 @@ fn photos_at(path: &Path) -> Result<Vec<PathBuf>> {
     if photos.is_empty() {
         let finding = Finding::new(Code::MissingFile, "this folder has no photos")
             .hint("name the folder that they are in");
-        return Err(finding
-            .at(&Location::file_named(path.display().to_string()))
-            .into());
+        return Err(finding.at(&location_of(path)).into());
     }
     Ok(photos)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || match path.metadata()? {
-        metadata if metadata.is_file() && metadata.len() <= LARGEST_FILE => std::fs::read(path),
+        metadata if metadata.is_file() && metadata.len() <= MAX_FILE_SIZE => std::fs::read(path),
         _ => Err(std::io::Error::other("it is not a file of at most 512 MB")),
     };
     read().map_err(|error| {
@@ -218,10 +238,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
             Code::MissingFile,
             format!("cannot read this photo: {error}"),
         );
-        finding
-            .at(&Location::file_named(path.display().to_string()))
-            .hint("check its name")
-            .into()
+        finding.at(&location_of(path)).hint("check its name").into()
     })
 }
 
@@ -232,6 +249,7 @@ pub fn copy_command(game: &Game) -> (String, String) {
     (copy, command)
 }
 
+/// Quotes a word with a space in it, for a command that the user will copy.
 pub fn shell_word(word: &str) -> String {
     if word.contains(' ') {
         format!("\"{word}\"")

@@ -78,7 +78,7 @@ mod tests {
                 None,
                 "{place}"
             );
-            for (key, property) in properties(place).iter() {
+            for (key, property) in &properties(place) {
                 assert!(property["description"].is_string(), "{key}");
             }
         }

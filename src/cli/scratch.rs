@@ -14,6 +14,7 @@ const RANDOM_LETTERS: usize = 6;
 /// Not every system can lock a folder, so each holds this file.
 const LOCK: &str = "lock";
 
+/// A locked temporary folder, removed when it is dropped.
 pub struct ScratchFolder {
     // Closed before the folder is removed.
     _lock: File,
@@ -25,16 +26,17 @@ impl ScratchFolder {
         prepare(parent)?;
         loop {
             let folder = builder().tempdir_in(parent)?;
-            match create_locked(&folder.path().join(LOCK)) {
-                Err(error)
-                    if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists) => {}
-                lock => {
-                    return Ok(ScratchFolder {
-                        _lock: lock?,
-                        folder,
-                    });
-                }
+            let lock = create_locked(&folder.path().join(LOCK));
+            // Another run may sweep the folder away before it is locked.
+            if let Err(error) = &lock
+                && matches!(error.kind(), ErrorKind::NotFound | ErrorKind::AlreadyExists)
+            {
+                continue;
             }
+            return Ok(ScratchFolder {
+                _lock: lock?,
+                folder,
+            });
         }
     }
 
@@ -43,7 +45,8 @@ impl ScratchFolder {
     }
 }
 
-/// It is opened as any file is, so that it gets the usual permissions and not a temporary file's.
+/// A locked temporary file. It is opened as any file is, so that it gets the usual permissions and
+/// not a temporary file's.
 pub fn scratch_file(parent: &Path) -> io::Result<NamedTempFile> {
     prepare(parent)?;
     builder().make_in(parent, create_locked)
@@ -55,7 +58,8 @@ fn builder() -> Builder<'static, 'static> {
     builder
 }
 
-/// Fails as if the name were taken, and so is tried again, if another run swept it away before it was locked.
+/// If another run sweeps the file away before it is locked, this fails with `AlreadyExists`, which
+/// makes `tempfile` try another name.
 fn create_locked(path: &Path) -> io::Result<File> {
     let file = File::create_new(path)?;
     // Where the disk has no locks, no other run gets one either, and nothing is swept.
@@ -71,16 +75,17 @@ fn create_locked(path: &Path) -> io::Result<File> {
 fn prepare(parent: &Path) -> io::Result<()> {
     static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     fs::create_dir_all(parent)?;
-    if SWEPT
+    let is_first_use = SWEPT
         .lock()
         .expect("no holder panics")
-        .insert(parent.into())
-    {
-        let entries = fs::read_dir(parent).into_iter().flatten().flatten();
-        // What cannot be removed does no harm.
-        entries
-            .filter(|entry| is_scratch(&entry.file_name().to_string_lossy()))
-            .for_each(|entry| _ = sweep(&entry));
+        .insert(parent.into());
+    if is_first_use && let Ok(entries) = fs::read_dir(parent) {
+        for entry in entries.flatten() {
+            if is_scratch(&entry.file_name().to_string_lossy()) {
+                // What cannot be removed does no harm.
+                let _ = sweep(&entry);
+            }
+        }
     }
     Ok(())
 }
@@ -92,6 +97,7 @@ fn is_scratch(name: &str) -> bool {
     name.strip_prefix(PREFIX).is_some_and(is_random)
 }
 
+/// Removes a scratch file or folder, unless a running program holds its lock.
 fn sweep(entry: &fs::DirEntry) -> io::Result<()> {
     let path = entry.path();
     let kind = entry.file_type()?;

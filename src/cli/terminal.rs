@@ -1,4 +1,7 @@
-//! Writes to the terminal. Users' text stays text there: it cannot move the cursor or change the colours.
+//! Writes to the terminal: results on standard output, and messages and findings on standard error.
+//!
+//! Users' text is sanitised, so that it cannot move the cursor or change the colours. A failed
+//! write to standard output does not stop a command. It is remembered, and reported at the end.
 
 use std::io::{self, ErrorKind, Write};
 use std::sync::Mutex;
@@ -13,24 +16,29 @@ use crate::diag::{Finding, Findings, Location, Result};
 /// Why a write to standard output failed.
 static OUTPUT_FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
 
-/// Replaces the characters that a terminal would obey, line breaks and tabs aside.
+/// Replaces control characters and bidirectional overrides, but for line breaks and tabs.
+// RENAME: sanitize
 pub fn harmless(text: &str) -> String {
-    let is_command = |c: char| {
-        c.is_control() && c != '\n' && c != '\t'
+    let is_unsafe = |c: char| {
+        (c.is_control() && c != '\n' && c != '\t')
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    text.replace("\r\n", "\n").replace(is_command, "\u{fffd}")
+    text.replace("\r\n", "\n").replace(is_unsafe, "\u{fffd}")
 }
 
 /// A line of results, on standard output.
+// RENAME: print_line
 pub fn say(text: impl AsRef<str>) {
     put(&(harmless(text.as_ref()) + "\n"));
 }
 
-/// Writes to standard output as it is, so users' text in it must be `harmless`. Colours are dropped where unwanted.
+/// Writes to standard output as it is, so users' text in it must be sanitised. Colours are dropped
+/// where unwanted.
+// RENAME: print_raw
 pub fn put(text: &str) {
     fn write(mut out: impl Write, text: &str) -> io::Result<()> {
-        out.write_all(text.as_bytes()).and_then(|()| out.flush())
+        out.write_all(text.as_bytes())?;
+        out.flush()
     }
     note_output(if text.contains('\x1b') {
         write(anstream::stdout(), text)
@@ -41,9 +49,8 @@ pub fn put(text: &str) {
 
 /// Remembers a failed write to standard output. A reader that has gone away, as `head` does, is no fault.
 pub fn note_output(outcome: io::Result<()>) {
-    if let Some(error) = outcome
-        .err()
-        .filter(|error| error.kind() != ErrorKind::BrokenPipe)
+    if let Err(error) = outcome
+        && error.kind() != ErrorKind::BrokenPipe
     {
         *OUTPUT_FAILURE.lock().expect("no holder panics") = Some(error);
     }
@@ -61,10 +68,12 @@ pub fn output_was_written() -> Result<()> {
 }
 
 /// A message, on standard error.
+// RENAME: eprint_line
 pub fn tell(text: impl AsRef<str>) {
     let _ = writeln!(io::stderr(), "{}", harmless(text.as_ref()));
 }
 
+// RENAME: print_json
 pub fn say_json(value: &serde_json::Value) {
     // JSON escapes only the first block of control characters.
     let mut text = String::new();
@@ -95,19 +104,22 @@ pub fn progress(total: u64, what: &str) -> ProgressBar {
 
 /// Shows findings on standard error.
 pub fn report(findings: &Findings) {
-    findings
-        .iter()
-        .for_each(|finding| _ = anstream::stderr().write_all(draw(finding).as_bytes()));
-}
-
-/// Shows findings on standard output, where they are the result.
-pub fn say_findings(findings: &Findings) {
     for finding in findings.iter() {
-        put(&draw(finding));
+        // There is nowhere left to report a failure.
+        let _ = anstream::stderr().write_all(render(finding).as_bytes());
     }
 }
 
-fn draw(finding: &Finding) -> String {
+/// Shows findings on standard output, where they are the result.
+// RENAME: print_findings
+pub fn say_findings(findings: &Findings) {
+    for finding in findings.iter() {
+        put(&render(finding));
+    }
+}
+
+/// A finding in the style of rustc's diagnostics.
+fn render(finding: &Finding) -> String {
     let level = if finding.is_error() {
         Level::ERROR
     } else {
@@ -131,23 +143,21 @@ fn draw(finding: &Finding) -> String {
     Renderer::styled().render(&[group.elements(pieces).elements(hint)]) + "\n\n"
 }
 
+/// Adds a finding's place, with an excerpt of its line if that is known.
 fn point_at<'a>(group: Group<'a>, at: &Location) -> Group<'a> {
     /// In characters. A line of a drawing may have millions.
-    const LONGEST: usize = 1000;
+    const MAX_EXCERPT: usize = 1000;
     let place = harmless(&at.to_string());
     let (Some(number), Some((line, marked))) = (at.line(), at.excerpt()) else {
         return group.element(Origin::path(place));
     };
-    let clean = |text: &str| harmless(&text.chars().take(LONGEST).collect::<String>());
+    let clean = |text: &str| harmless(&text.chars().take(MAX_EXCERPT).collect::<String>());
     let snippet = |text: String| Snippet::source(text).line_start(number).fold(false);
-    match marked.filter(|marked| line[..marked.start].chars().count() <= LONGEST) {
+    match marked.filter(|marked| line[..marked.start].chars().count() <= MAX_EXCERPT) {
         Some(marked) => {
-            let [before, within, after] = [
-                &line[..marked.start],
-                &line[marked.clone()],
-                &line[marked.end..],
-            ]
-            .map(clean);
+            let before = clean(&line[..marked.start]);
+            let within = clean(&line[marked.clone()]);
+            let after = clean(&line[marked.end..]);
             let marked = AnnotationKind::Primary.span(before.len()..before.len() + within.len());
             group.element(
                 snippet(before + &within + &after)

@@ -9,11 +9,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub struct TrainingBar(Mutex<Option<ProgressBar>>);
 
 impl TrainingBar {
-    /// For `Watch::training`.
+    /// For `Watch::training`. `done` runs from 0 to 1.
     pub fn show(&self, done: f32) {
         let mut bar = self.0.lock().expect("no holder panics");
         if done >= 1.0 {
-            bar.take().inspect(ProgressBar::finish_and_clear);
+            if let Some(bar) = bar.take() {
+                bar.finish_and_clear();
+            }
             return;
         }
         let start = || {

@@ -1,4 +1,6 @@
 //! Writes files whole or not at all, and never over a file of the user's.
+//!
+//! Bytes go to a scratch file in the same folder, which is then renamed into place.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,8 +9,10 @@ use tempfile::NamedTempFile;
 
 use super::scratch::scratch_file;
 use crate::diag::{Finding, Findings, Location, Result};
+use crate::output::pdf::{self, Document};
 
 /// A file that takes its real name only at `finish`. Dropped before that, it leaves nothing behind.
+// RENAME: PendingFile
 pub struct Pending {
     file: NamedTempFile,
     path: PathBuf,
@@ -23,7 +27,7 @@ impl Pending {
         };
         if path.symlink_metadata().is_ok() && !replaceable() {
             let finding = Finding::invalid("this file exists, and gamepress did not write it");
-            let at = Location::file_named(path.display().to_string());
+            let at = location_of(path);
             return Err(finding
                 .at(&at)
                 .hint("move it away, or choose another place to write to")
@@ -52,21 +56,31 @@ impl Pending {
 
 /// Writes all of the files or, if one cannot be written, none.
 pub fn write_all(files: &[(PathBuf, Vec<u8>)], is_ours: impl Fn(&[u8]) -> bool) -> Result<()> {
-    let stage = |(path, bytes): &(PathBuf, Vec<u8>)| {
+    let mut staged = Vec::new();
+    for (path, bytes) in files {
         let mut pending = Pending::create(path, &is_ours)?;
-        pending.append(bytes).map(|()| pending)
-    };
-    files
-        .iter()
-        .map(stage)
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .try_for_each(Pending::finish)
+        pending.append(bytes)?;
+        staged.push(pending);
+    }
+    for pending in staged {
+        pending.finish()?;
+    }
+    Ok(())
+}
+
+/// Writes one PDF, which may replace only another of gamepress's.
+pub fn write_pdf(path: &Path, document: &Document) -> Result<()> {
+    write_all(&[(path.into(), document.to_bytes()?)], pdf::is_ours)
+}
+
+/// A whole file, as the place of a finding.
+pub fn location_of(path: &Path) -> Location {
+    Location::file_named(path.display().to_string())
 }
 
 pub fn cannot_write(path: &Path, error: &std::io::Error) -> Findings {
     Finding::invalid(format!("cannot write this: {error}"))
-        .at(&Location::file_named(path.display().to_string()))
+        .at(&location_of(path))
         .hint("close it if another program has it open, or choose another place to write to")
         .into()
 }

@@ -9,9 +9,7 @@ pub fn write_in(text: &str, selection: &Selection) -> Result<String> {
     if *selection == Selection::default() {
         return Ok(text.into());
     }
-    let mut document: DocumentMut = text
-        .parse()
-        .map_err(|error| Finding::invalid(format!("this is not valid TOML: {error}")))?;
+    let mut document = parse(text)?;
     let root = document.as_item_mut();
     for name in &selection.variants {
         let variants = root.get("variants").and_then(Item::as_table_like);
@@ -41,24 +39,25 @@ pub fn write_in(text: &str, selection: &Selection) -> Result<String> {
     }
     for setting in &selection.settings {
         let item = crate::game::path_keys(&setting.path).fold(&mut *root, child);
+        // What is not a TOML value is a string.
+        let value = setting.value.trim().parse();
         replace(
             item,
-            setting
-                .value
-                .trim()
-                .parse()
-                .unwrap_or_else(|_| setting.value.as_str().into()),
+            value.unwrap_or_else(|_| setting.value.as_str().into()),
         );
     }
     Ok(document.to_string())
 }
 
+pub fn parse(text: &str) -> Result<DocumentMut> {
+    text.parse()
+        .map_err(|error| Finding::invalid(format!("this is not valid TOML: {error}")).into())
+}
+
 /// A list's item or a table's key, which is made if it is missing.
 fn child<'a>(item: &'a mut Item, key: &str) -> &'a mut Item {
-    if let Some(index) = key
-        .parse::<usize>()
-        .ok()
-        .filter(|index| item.get(*index).is_some())
+    if let Ok(index) = key.parse::<usize>()
+        && item.get(index).is_some()
     {
         return &mut item[index];
     }
@@ -78,19 +77,18 @@ fn child<'a>(item: &'a mut Item, key: &str) -> &'a mut Item {
     found
 }
 
+/// Lays `over` on `item`: tables merge key by key, and any other value replaces.
 fn merge(item: &mut Item, over: &Item) {
-    match over.as_table_like() {
-        Some(changes) => changes
-            .iter()
-            .for_each(|(key, change)| merge(child(item, key), change)),
-        None => over
-            .clone()
-            .into_value()
-            .into_iter()
-            .for_each(|value| replace(item, value)),
+    if let Some(changes) = over.as_table_like() {
+        for (key, change) in changes.iter() {
+            merge(child(item, key), change);
+        }
+    } else if let Ok(value) = over.clone().into_value() {
+        replace(item, value);
     }
 }
 
+/// Sets a value, and keeps the comments and spacing around the old one.
 pub fn replace(item: &mut Item, mut value: Value) {
     *value.decor_mut() = item
         .as_value()

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use toml_edit::{DocumentMut, Item};
 
-use super::choices::replace;
+use super::choices::{parse, replace};
 use super::{Contents, needs};
-use crate::diag::{Finding, Result};
+use crate::diag::Result;
 use crate::files::FilePath;
 use crate::game::design::{self, Design};
 use crate::game::{Choice, ComponentKind, GameSource, deck_names, same_name};
@@ -20,23 +20,13 @@ pub fn for_spreadsheet(
 ) -> Result<String> {
     const CARD: &str = "templates/card.svg";
     let name = source.path.to_string();
-    let data = toml_edit::Value::from(
-        Path::new(&name)
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .as_ref(),
-    );
-    let front = if is_chosen {
-        String::new()
-    } else {
-        format!("front = \"{CARD}\"\n")
-    };
+    let file_name = Path::new(&name).file_name().unwrap_or_default();
+    let data = toml_edit::Value::from(file_name.to_string_lossy().as_ref());
+    let mut front = String::new();
     if !is_chosen {
-        contents.insert(
-            CARD.into(),
-            needs::read(&Design::plain().folder.join("front.svg"))?,
-        );
+        front = format!("front = \"{CARD}\"\n");
+        let template = needs::read(&Design::plain().folder.join("front.svg"))?;
+        contents.insert(CARD.into(), template);
     }
     let deck = |name: &str, sheet: String| {
         format!(
@@ -57,16 +47,30 @@ pub fn for_spreadsheet(
 /// Copies the built-in designs that `text` names, and returns it with their folders in place of their names.
 /// `chosen` is `--design`, which takes the place of them all.
 pub fn copy(text: &str, chosen: Option<&str>, contents: &mut Contents) -> Result<String> {
-    let mut document: DocumentMut = text
-        .parse()
-        .map_err(|error| Finding::invalid(format!("this is not valid TOML: {error}")))?;
+    let mut document = parse(text)?;
     if let Some(chosen) = chosen {
-        replace(
-            &mut document.entry("game").or_insert(toml_edit::table())["design"],
-            chosen.into(),
-        );
+        let game = document.entry("game").or_insert(toml_edit::table());
+        replace(&mut game["design"], chosen.into());
     }
-    let mut keys: Vec<&mut Item> = Vec::new();
+    let mut places = BTreeMap::new();
+    for key in design_keys(&mut document) {
+        let name = chosen.or(key.as_str()).unwrap_or_default().to_owned();
+        let mut built_in = design::all().iter();
+        let Some(design) = built_in.find(|design| same_name(&design.name, &name)) else {
+            replace(key, name.into());
+            continue;
+        };
+        if !places.contains_key(&design.name) {
+            places.insert(&design.name, copy_folder(design, contents)?);
+        }
+        replace(key, places[&design.name].as_str().into());
+    }
+    Ok(document.to_string())
+}
+
+/// The `design` keys of `[game]` and of each component.
+fn design_keys(document: &mut DocumentMut) -> Vec<&mut Item> {
+    let mut keys = Vec::new();
     for (name, item) in document.iter_mut() {
         let Some(table) = item.as_table_like_mut() else {
             continue;
@@ -74,32 +78,13 @@ pub fn copy(text: &str, chosen: Option<&str>, contents: &mut Contents) -> Result
         if name.get() == "game" {
             keys.extend(table.get_mut("design"));
         } else if ComponentKind::named(name.get()).is_some() {
-            keys.extend(
-                table
-                    .iter_mut()
-                    .filter_map(|(_, component)| component.as_table_like_mut()?.get_mut("design")),
-            );
+            for (_, component) in table.iter_mut() {
+                let component = component.as_table_like_mut();
+                keys.extend(component.and_then(|component| component.get_mut("design")));
+            }
         }
     }
-    let mut places = BTreeMap::new();
-    for key in keys {
-        let name = chosen.or(key.as_str()).unwrap_or_default().to_owned();
-        let place = match design::all()
-            .iter()
-            .find(|design| same_name(&design.name, &name))
-        {
-            Some(design) if places.contains_key(&design.name) => {
-                String::clone(&places[&design.name])
-            }
-            Some(design) => places
-                .entry(&design.name)
-                .or_insert(copy_folder(design, contents)?)
-                .clone(),
-            None => name,
-        };
-        replace(key, place.into());
-    }
-    Ok(document.to_string())
+    keys
 }
 
 /// Returns where it is put, which is beside the game's other templates but never over one.

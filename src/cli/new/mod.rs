@@ -1,4 +1,8 @@
-//! `gamepress new`
+//! `gamepress new`: makes a folder with the starter game, or with a copy of another.
+//!
+//! The folder is put together in memory. `needs` finds the files to copy, `relocate` brings those
+//! from outside into it, and `choices` and `design` edit the game file. A copy that was changed on
+//! the way is tried out before anything is written.
 
 mod choices;
 mod design;
@@ -11,10 +15,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use super::game_args::Choices;
+use super::scan::shell_word;
 use super::schema::schema;
 use super::terminal::{say, tell};
-use super::write::{cannot_write, write_all};
-use crate::diag::{Finding, Location, Result, counted};
+use super::write::{cannot_write, location_of, write_all};
+use crate::diag::{Finding, Result, counted};
 use crate::files::{FilePath, Files, Kind, decode_text};
 use crate::game::{GameSource, Selection};
 use crate::rules::BUILT_IN;
@@ -28,12 +33,11 @@ type Contents = BTreeMap<PathBuf, Vec<u8>>;
 
 /// Make a folder with a game to edit: a small starter, or a copy of another game
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  gamepress new my-game\n  gamepress new our-houses --from build-your-house\n  \
+#[command(after_help = "Examples:\n  gamepress new my-game\n  \
+    gamepress new our-houses --from build-your-house\n  \
     gamepress new my-cards --from cards.csv --design fantasy\n  \
     gamepress new small --from reversi --set rules.size=6\n\n\
-    --variant, --lang, --design and --set are written into the new game file."
-)]
+    --variant, --lang, --design and --set are written into the new game file.")]
 pub struct Args {
     /// The folder to make. It may exist, but no file in it is ever replaced
     dir: PathBuf,
@@ -66,12 +70,7 @@ impl Args {
         write_new(&self.dir, contents)?;
 
         say(self.dir.join(GAME_FILE).display().to_string());
-        let dir = self.dir.display().to_string();
-        let dir = if dir.contains(' ') {
-            format!("\"{dir}\"")
-        } else {
-            dir
-        };
+        let dir = shell_word(&self.dir.display().to_string());
         tell(format!("Wrote {}. Next:", counted(count, "file")));
         tell(format!(
             "  gamepress preview {dir}    shows the pieces as you edit them"
@@ -93,7 +92,7 @@ fn starter(selection: &Selection) -> Result<Contents> {
         let text = choices::write_in(&decode_text(&contents[Path::new(GAME_FILE)]), selection)?;
         let text = design::copy(&text, selection.design.as_deref(), &mut contents)?;
         contents.insert(GAME_FILE.into(), text.into());
-        require_whole(&contents)?;
+        require_self_contained(&contents)?;
     }
     Ok(contents)
 }
@@ -117,10 +116,11 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let relocation = Relocation::new(&source.path.parent(), &needed);
     for path in &needed {
         let mut bytes = needs::read(path)?;
-        if relocation.moves_files() && needs::names_other_files(path) {
-            bytes = relocation
-                .rewrite(&decode_text(&bytes), path)
-                .map_or(bytes, String::into_bytes);
+        if relocation.moves_files()
+            && needs::names_other_files(path)
+            && let Some(rewritten) = relocation.rewrite(&decode_text(&bytes), path)
+        {
+            bytes = rewritten.into_bytes();
         }
         contents.insert(relocation.place(path), bytes);
     }
@@ -128,16 +128,16 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let text = relocation.rewrite(&text, &source.path).unwrap_or(text);
     let text = design::copy(&text, selection.design.as_deref(), &mut contents)?;
     contents.insert(GAME_FILE.into(), text.into());
-    if relocation.moves_files() && matches!(source.path, FilePath::Disk(_))
-        || *selection != Selection::default()
-    {
-        require_whole(&contents)?;
+    let has_moved_files = relocation.moves_files() && matches!(source.path, FilePath::Disk(_));
+    if has_moved_files || *selection != Selection::default() {
+        require_self_contained(&contents)?;
     }
     Ok(contents)
 }
 
-/// Tries the folder out in a scratch place, since a path in a workbook, or one that a template puts together, is not rewritten.
-fn require_whole(contents: &Contents) -> Result<()> {
+/// Tries the new folder out in a temporary place. A path in a workbook, or one that a template puts
+/// together, is not rewritten, and may still lead outside.
+fn require_self_contained(contents: &Contents) -> Result<()> {
     let scratch =
         tempfile::tempdir().map_err(|error| cannot_write(&std::env::temp_dir(), &error))?;
     let folder = scratch.path().join("copy");
@@ -156,7 +156,8 @@ fn require_whole(contents: &Contents) -> Result<()> {
         (Ok(_), Some(path)) => format!("it would still read {path}"),
         (Ok(_), None) => return Ok(()),
     };
-    let hint = "check any --set; and keep the files that a workbook or a Jinja tag names in the game's own folder";
+    let hint = "check any --set; and keep the files that a workbook or a Jinja tag names \
+                in the game's own folder";
     Err(
         Finding::invalid(format!("the new game would not work on its own: {why}"))
             .hint(hint)
@@ -169,6 +170,7 @@ fn write_new(folder: &Path, contents: Contents) -> Result<()> {
         .into_iter()
         .map(|(place, bytes)| (folder.join(place), bytes))
         .collect();
+    // The game file first, so that it is the one named if several are in the way.
     files.sort_by_key(|(path, _)| !path.ends_with(GAME_FILE));
     if let Some((taken, _)) = files
         .iter()
@@ -176,7 +178,7 @@ fn write_new(folder: &Path, contents: Contents) -> Result<()> {
     {
         let finding = Finding::invalid("this file already exists, so nothing was written");
         return Err(finding
-            .at(&Location::file_named(taken.display().to_string()))
+            .at(&location_of(taken))
             .hint("choose another folder")
             .into());
     }

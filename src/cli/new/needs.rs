@@ -1,4 +1,5 @@
-//! Finds the files that a game needs, by drawing it in every variant and language.
+//! Finds the files that a game needs, by drawing it in every variant and language and asking
+//! `Files` what was read.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -27,59 +28,9 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
     let first = outcome?;
     let folder = first.folder();
     if let FilePath::Bundled(_) = folder {
-        let own_folder = |path: &FilePath| {
-            path.to_string()
-                .split('/')
-                .take(2)
-                .collect::<Vec<_>>()
-                .join("/")
-        };
-        let folders: BTreeSet<String> = needed.iter().map(own_folder).collect();
-        return Ok(folders
-            .into_iter()
-            .flat_map(|folder| bundled_files(&FilePath::Bundled(folder)))
-            .collect());
+        return Ok(whole_bundled_folders(&needed));
     }
-    let is_inside =
-        |path: &FilePath| absolute(path).starts_with(absolute(&folder)) && read(path).is_ok();
-    for variant in std::iter::once(None).chain(first.source.variants().into_iter().map(Some)) {
-        let mut selection = Selection {
-            lang: None,
-            ..selection.clone()
-        };
-        selection.variants.extend(variant.map(String::from));
-        let languages = first
-            .source
-            .resolve(&selection)
-            .map_or_else(|_| first.languages.clone(), |game| game.languages);
-        for lang in languages
-            .into_iter()
-            .filter(|lang| variant.is_some() || *lang != first.lang)
-        {
-            let (mut used, outcome) = try_out(
-                game,
-                &Selection {
-                    lang: Some(lang.clone()),
-                    ..selection.clone()
-                },
-            );
-            if let Some(fault) = outcome
-                .err()
-                .and_then(|findings| findings.into_iter().next())
-            {
-                let which = variant.map_or_else(
-                    || format!("language {lang}"),
-                    |name| format!("variant {name} in {lang}"),
-                );
-                tell(format!(
-                    "warning: the {which} does not work, and may lack files in the copy: {}",
-                    fault.message
-                ));
-                used.retain(is_inside);
-            }
-            needed.extend(used);
-        }
-    }
+    needed.extend(files_of_variants(game, selection, &first));
     let designs = first
         .components
         .iter()
@@ -98,9 +49,64 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
         named
             .flatten()
             .map(|name| folder.join(&name))
-            .filter(is_inside),
+            .filter(|path| is_readable_in(&folder, path)),
     );
     Ok(needed)
+}
+
+/// All the files of each bundled folder, such as `decks/reversi`, that holds one of `used`.
+fn whole_bundled_folders(used: &BTreeSet<FilePath>) -> BTreeSet<FilePath> {
+    let own_folder = |path: &FilePath| {
+        let path = path.to_string();
+        path.split('/').take(2).collect::<Vec<_>>().join("/")
+    };
+    let folders: BTreeSet<String> = used.iter().map(own_folder).collect();
+    folders
+        .into_iter()
+        .flat_map(|folder| bundled_files(&FilePath::Bundled(folder)))
+        .collect()
+}
+
+/// The files of each variant in each language, apart from `first` itself.
+fn files_of_variants(game: &Path, selection: &Selection, first: &Game) -> BTreeSet<FilePath> {
+    let mut needed = BTreeSet::new();
+    for variant in std::iter::once(None).chain(first.source.variants().into_iter().map(Some)) {
+        let mut selection = Selection {
+            lang: None,
+            ..selection.clone()
+        };
+        selection.variants.extend(variant.map(String::from));
+        let languages = match first.source.resolve(&selection) {
+            Ok(game) => game.languages,
+            Err(_) => first.languages.clone(),
+        };
+        for lang in languages {
+            if variant.is_none() && lang == first.lang {
+                continue;
+            }
+            selection.lang = Some(lang.clone());
+            let (mut used, outcome) = try_out(game, &selection);
+            if let Err(findings) = outcome
+                && let Some(fault) = findings.iter().next()
+            {
+                let which = match variant {
+                    Some(name) => format!("variant {name} in {lang}"),
+                    None => format!("language {lang}"),
+                };
+                tell(format!(
+                    "warning: the {which} does not work, and may lack files in the copy: {}",
+                    fault.message
+                ));
+                used.retain(|path| is_readable_in(&first.folder(), path));
+            }
+            needed.extend(used);
+        }
+    }
+    needed
+}
+
+fn is_readable_in(folder: &FilePath, path: &FilePath) -> bool {
+    absolute(path).starts_with(absolute(folder)) && read(path).is_ok()
 }
 
 /// The files that one variant and language reads, and the game unless one of them is missing or damaged.
@@ -108,36 +114,7 @@ pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Resul
     let files = Arc::new(Files::default());
     let outcome = GameSource::open(game, files.clone(), BUILT_IN)
         .and_then(|source| source.resolve(selection))
-        .and_then(|game| {
-            let mut findings = press(
-                &game,
-                Job {
-                    sheets: false,
-                    ..Job::EVERYTHING
-                },
-            )
-            .findings;
-            if let Some(EngineChoice::Script(script)) = &game.rules.engine {
-                findings.keep(files.find(script, &[&game.folder()], Kind::Script));
-            }
-            for (_, icon) in game.icons.iter() {
-                if let Field::Picture(picture) = icon {
-                    // No piece has to use an icon, so a missing one is not a fault here.
-                    let _ = files.find(&picture.file, &[&game.folder()], Kind::Picture);
-                }
-            }
-            let is_about_a_file = |code| {
-                matches!(
-                    code,
-                    Code::MissingFile | Code::InvalidFile | Code::LimitExceeded
-                )
-            };
-            findings
-                .into_iter()
-                .filter(|finding| is_about_a_file(finding.code))
-                .collect::<Findings>()
-                .into_result(game)
-        });
+        .and_then(|game| touch_files(&game, &files).into_result(game));
     let is_needed = |path: &FilePath| match (path, &outcome) {
         (FilePath::Disk(file), _) => file.is_file(),
         (FilePath::Bundled(name), Ok(game)) => {
@@ -154,35 +131,59 @@ pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Resul
     (used.collect(), outcome)
 }
 
+/// Makes the game read every file that it uses. Returns the findings that are about files.
+fn touch_files(game: &Game, files: &Files) -> Findings {
+    let job = Job {
+        sheets: false,
+        ..Job::EVERYTHING
+    };
+    let mut findings = press(game, job).findings;
+    if let Some(EngineChoice::Script(script)) = &game.rules.engine {
+        findings.keep(files.find(script, &[&game.folder()], Kind::Script));
+    }
+    for (_, icon) in game.icons.iter() {
+        if let Field::Picture(picture) = icon {
+            // No piece has to use an icon, so a missing one is not a fault here.
+            let _ = files.find(&picture.file, &[&game.folder()], Kind::Picture);
+        }
+    }
+    let codes = [Code::MissingFile, Code::InvalidFile, Code::LimitExceeded];
+    findings
+        .into_iter()
+        .filter(|finding| codes.contains(&finding.code))
+        .collect()
+}
+
 fn kind_of(name: &str) -> Option<Kind> {
     KINDS.into_iter().find(|kind| kind.accepts(name))
 }
 
+/// Whether a file of this kind may hold paths.
 pub fn names_other_files(path: &FilePath) -> bool {
     ["svg", "md", "csv", "tsv"].contains(&extension(&path.to_string()).as_str())
 }
 
+/// Every file under a bundled folder. A path with no entries is itself a file.
 pub fn bundled_files(folder: &FilePath) -> Vec<FilePath> {
-    match folder.entries() {
-        names if names.is_empty() => vec![folder.clone()],
-        names => names
-            .iter()
-            .flat_map(|name| bundled_files(&folder.join(name)))
-            .collect(),
+    let names = folder.entries();
+    if names.is_empty() {
+        return vec![folder.clone()];
     }
+    names
+        .iter()
+        .flat_map(|name| bundled_files(&folder.join(name)))
+        .collect()
 }
 
 pub fn read(path: &FilePath) -> Result<Vec<u8>> {
-    match path.bundled_bytes() {
-        Some(bytes) => Ok(bytes.into()),
-        None => {
-            let name = path.to_string();
-            let kind = if name.ends_with(design::FILE) {
-                Kind::Game
-            } else {
-                kind_of(&name).unwrap_or(Kind::Picture)
-            };
-            Ok(Files::default().read(path, kind)?.into_owned())
-        }
+    if let Some(bytes) = path.bundled_bytes() {
+        return Ok(bytes.into());
     }
+    let name = path.to_string();
+    let kind = if name.ends_with(design::FILE) {
+        Kind::Game
+    } else {
+        kind_of(&name).unwrap_or(Kind::Picture)
+    };
+    Ok(Files::default().read(path, kind)?.into_owned())
 }

@@ -1,4 +1,8 @@
-//! Gives each file of a game a place in one folder, and rewrites the paths that led out of the old one.
+//! Gives each file of a game a place in one folder, and rewrites the paths that led out of the old
+//! one.
+//!
+//! Paths are found in the text itself, whatever its format. One is rewritten only if it leads to a
+//! file that is copied, so other text that looks like a path stays as it is.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -9,7 +13,8 @@ use crate::files::FilePath;
 const OPENERS: [char; 9] = ['"', '\'', '(', '<', ',', ';', '\t', '\n', ' '];
 const CLOSERS: [char; 9] = ['"', '\'', ')', '>', ',', ';', '\t', '\n', '\r'];
 /// From one of these on, a path is a pattern or a Jinja tag, perhaps as Inkscape writes it.
-const WILD: [char; 4] = ['*', '?', '{', '%'];
+const WILDCARDS: [char; 4] = ['*', '?', '{', '%'];
+const MAX_PATH_LENGTH: usize = 1000;
 
 /// A file in the game's folder keeps its place. One outside loses its leading `../`: `../art/a.png` is `art/a.png`.
 pub struct Relocation {
@@ -17,45 +22,17 @@ pub struct Relocation {
     /// In lower case, as a game may spell them.
     files: HashSet<String>,
     folders: HashSet<PathBuf>,
-    /// By how many folders up they start, the folder for files whose names would otherwise clash.
-    shelters: BTreeMap<usize, String>,
+    /// For files that lie so many folders up, the subfolder that keeps their names from clashing.
+    /// It is empty where none is needed.
+    subfolders: BTreeMap<usize, String>,
 }
 
 impl Relocation {
     pub fn new(home: &FilePath, files: &BTreeSet<FilePath>) -> Relocation {
         let home = absolute(home);
         let files: Vec<PathBuf> = files.iter().map(absolute).collect();
-        let mut levels: BTreeMap<usize, HashSet<String>> = BTreeMap::new();
-        for (ups, rest) in files.iter().map(|file| route(&home, file)) {
-            levels.entry(ups).or_default().extend(
-                rest.iter()
-                    .next()
-                    .map(|top| top.to_string_lossy().to_lowercase()),
-            );
-        }
-        let mut taken = HashSet::new();
-        let mut shelters = BTreeMap::new();
-        for (ups, tops) in levels {
-            let mut shelter = String::new();
-            while if shelter.is_empty() {
-                !taken.is_disjoint(&tops)
-            } else {
-                taken.contains(&shelter)
-            } {
-                shelter += if shelter.is_empty() {
-                    "shared"
-                } else {
-                    "-more"
-                };
-            }
-            if shelter.is_empty() {
-                taken.extend(tops)
-            } else {
-                taken.extend([shelter.clone()])
-            }
-            shelters.insert(ups, shelter);
-        }
         Relocation {
+            subfolders: subfolders(&home, &files),
             folders: files
                 .iter()
                 .flat_map(|file| file.ancestors().skip(1))
@@ -66,12 +43,11 @@ impl Relocation {
                 .map(|file| file.to_string_lossy().to_lowercase())
                 .collect(),
             home,
-            shelters,
         }
     }
 
     pub fn moves_files(&self) -> bool {
-        self.shelters.keys().any(|ups| *ups > 0)
+        self.subfolders.keys().any(|ups| *ups > 0)
     }
 
     /// Relative to the new folder, and never out of it.
@@ -81,7 +57,7 @@ impl Relocation {
 
     fn moved(&self, path: &Path) -> PathBuf {
         let (ups, rest) = route(&self.home, path);
-        Path::new(self.shelters.get(&ups).map_or("", String::as_str)).join(rest)
+        Path::new(self.subfolders.get(&ups).map_or("", String::as_str)).join(rest)
     }
 
     /// The text of `file` with its paths leading to the new places; `None` if it needs no change.
@@ -90,33 +66,18 @@ impl Relocation {
         let mut rewritten = String::new();
         let mut copied = 0;
         for start in text.match_indices(OPENERS).map(|(at, _)| at + 1) {
-            let rest = &text[start..];
-            let may_leave = rest.starts_with(['.', '/', '\\'])
-                || rest.starts_with("file://")
-                || rest.get(1..2) == Some(":");
-            // `//` divides in Jinja.
-            if start < copied || !may_leave || rest.starts_with("//") {
+            if start < copied {
                 continue;
             }
-            let end = rest
-                .char_indices()
-                .take(1000)
-                .find(|(_, c)| CLOSERS.contains(c) || WILD.contains(c));
-            let (path, is_wild) =
-                end.map_or((rest, false), |(at, c)| (&rest[..at], WILD.contains(&c)));
-            let Some(slash) = path
-                .rfind(['/', '\\'])
-                .filter(|slash| (1..1000).contains(slash))
-            else {
+            let Some((old_folder, name)) = leading_path(&text[start..]) else {
                 continue;
             };
-            let name = Some(path[slash + 1..].trim()).filter(|_| !is_wild);
             if let Some(folder) = bases
                 .iter()
-                .find_map(|base| self.new_folder(base, &path[..slash], name))
+                .find_map(|base| self.new_folder(base, old_folder, name))
             {
                 rewritten.extend([&text[copied..start], &folder]);
-                copied = start + slash + 1;
+                copied = start + old_folder.len() + 1;
             }
         }
         Some(rewritten + &text[copied..]).filter(|rewritten| rewritten != text)
@@ -124,7 +85,7 @@ impl Relocation {
 
     /// How to write `folder` from where `base` goes, if the file `name` in it, or with no name any file, is copied.
     fn new_folder(&self, base: &Path, folder: &str, name: Option<&str>) -> Option<String> {
-        let folder = tidy(&base.join(folder.trim_start_matches("file://").replace('\\', "/")));
+        let folder = normalise(&base.join(folder.trim_start_matches("file://").replace('\\', "/")));
         let is_copied = |name: &str| {
             self.files
                 .contains(&folder.join(name).to_string_lossy().to_lowercase())
@@ -133,14 +94,64 @@ impl Relocation {
             return None;
         }
         let (ups, rest) = route(&self.moved(base), &self.moved(&folder));
-        Some(
-            "../".repeat(ups)
-                + &rest
-                    .iter()
-                    .map(|part| format!("{}/", part.to_string_lossy()))
-                    .collect::<String>(),
-        )
+        let mut path = "../".repeat(ups);
+        for part in &rest {
+            path += &format!("{}/", part.to_string_lossy());
+        }
+        Some(path)
     }
+}
+
+/// Chooses a subfolder for each level above `home` whose top names clash with those of a nearer one.
+fn subfolders(home: &Path, files: &[PathBuf]) -> BTreeMap<usize, String> {
+    let mut levels: BTreeMap<usize, HashSet<String>> = BTreeMap::new();
+    for file in files {
+        let (ups, rest) = route(home, file);
+        let top = rest
+            .iter()
+            .next()
+            .map(|top| top.to_string_lossy().to_lowercase());
+        levels.entry(ups).or_default().extend(top);
+    }
+    let mut taken = HashSet::new();
+    let mut chosen = BTreeMap::new();
+    for (ups, tops) in levels {
+        let mut subfolder = String::new();
+        if taken.is_disjoint(&tops) {
+            taken.extend(tops);
+        } else {
+            subfolder += "shared";
+            while taken.contains(&subfolder) {
+                subfolder += "-more";
+            }
+            taken.insert(subfolder.clone());
+        }
+        chosen.insert(ups, subfolder);
+    }
+    chosen
+}
+
+/// If `text` starts with a path that may leave its folder, the path's folder and its file name.
+/// A pattern has no file name.
+fn leading_path(text: &str) -> Option<(&str, Option<&str>)> {
+    let may_leave = text.starts_with(['.', '/', '\\'])
+        || text.starts_with("file://")
+        || text.get(1..2) == Some(":");
+    // `//` divides in Jinja.
+    if !may_leave || text.starts_with("//") {
+        return None;
+    }
+    let end = text
+        .char_indices()
+        .take(MAX_PATH_LENGTH)
+        .find(|(_, c)| CLOSERS.contains(c) || WILDCARDS.contains(c));
+    let path = end.map_or(text, |(at, _)| &text[..at]);
+    let is_pattern = end.is_some_and(|(_, c)| WILDCARDS.contains(&c));
+    let slash = path
+        .rfind(['/', '\\'])
+        .filter(|slash| (1..MAX_PATH_LENGTH).contains(slash))?;
+    let name = path[slash + 1..].trim();
+    Some((&path[..slash], (!is_pattern).then_some(name)))
 }
 
 /// How many folders up from `from`, and then which plain names down, lead to `to`.
@@ -158,20 +169,21 @@ fn route(from: &Path, to: &Path) -> (usize, PathBuf) {
 }
 
 pub fn absolute(path: &FilePath) -> PathBuf {
-    tidy(&match path {
+    normalise(&match path {
         FilePath::Disk(path) => std::env::current_dir().unwrap_or_default().join(path),
         FilePath::Bundled(name) => Path::new("/").join(name),
     })
 }
 
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
+/// Resolves each `..` by the text alone, without following links.
+fn normalise(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
     for part in path.components() {
         if part == Component::ParentDir {
-            _ = tidy.pop()
+            normal.pop();
         } else {
-            tidy.push(part)
+            normal.push(part);
         }
     }
-    tidy
+    normal
 }

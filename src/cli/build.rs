@@ -87,7 +87,8 @@ impl Args {
             return self.nothing_to_print(&game);
         }
 
-        // The note lists all that its reader will then hold of these rows, so a reprint can be the next baseline.
+        // The note lists all that its reader will then hold of these rows, so a reprint can be the
+        // next baseline.
         for piece in instructions::printed(&stacks) {
             held[piece] += 1;
         }
@@ -185,7 +186,8 @@ impl Args {
         [TOGETHER, FRONTS, BACKS].map(|ending| self.path(stem, ending))
     }
 
-    /// A reprint beside the build that it was compared with gets a name of its own, so that the full set survives.
+    /// A reprint beside the build that it was compared with gets a name of its own, so that the
+    /// full set survives.
     fn sheets_stem(&self, stem: &str) -> String {
         let changes = format!("{stem}{CHANGES}");
         let Some(earlier) = self

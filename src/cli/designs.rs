@@ -19,7 +19,8 @@ use crate::rules::BUILT_IN;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  gamepress designs\n  gamepress designs cards.csv")]
 pub struct Args {
-    /// A TOML file, a folder with a game.toml, a bundled game's name, or a spreadsheet. Without it, sample cards are shown
+    /// A TOML file, a folder with a game.toml, a bundled game's name, or a spreadsheet. Without it,
+    /// sample cards are shown
     game: Option<PathBuf>,
     #[command(flatten)]
     choices: Choices,

@@ -1,5 +1,5 @@
-//! Writes an export's folder whole or not at all. Its manifest has a checksum of each file, by which
-//! the next export knows the files that it may replace or remove.
+//! Writes an export's folder whole or not at all. Its manifest has a checksum of each file, by
+//! which the next export knows the files that it may replace or remove.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -112,7 +112,8 @@ pub fn for_left_over(path: &Path) -> String {
     )
 }
 
-/// What to set in the print dialogue. `stacks` has each stack's first file, and how its backs are printed.
+/// What to set in the print dialogue. `stacks` has each stack's first file, and how its backs are
+/// printed.
 pub fn for_dialogue(game: &Game, stacks: &[(PathBuf, Sides)]) -> String {
     let sides = |(path, sides): &(PathBuf, Sides)| {
         let how = match sides {

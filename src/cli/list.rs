@@ -22,7 +22,8 @@ use crate::units::rounded;
     after_help = "Examples:\n  gamepress list\n  gamepress list reversi --set rules.size=6 --json"
 )]
 pub struct Args {
-    /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, or a folder of pictures
+    /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, or a folder of
+    /// pictures
     game: Option<PathBuf>,
     #[command(flatten)]
     choices: Choices,

@@ -1,5 +1,6 @@
-//! Files and folders that hold work in progress. A run keeps a lock on each of its own, which the system lifts
-//! however the run ends. So one that can be locked was left by a run that was killed, and is removed.
+//! Files and folders that hold work in progress. A run keeps a lock on each of its own, which the
+//! system lifts however the run ends. So one that can be locked was left by a run that was killed,
+//! and is removed.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};

@@ -47,7 +47,8 @@ pub fn put(text: &str) {
     });
 }
 
-/// Remembers a failed write to standard output. A reader that has gone away, as `head` does, is no fault.
+/// Remembers a failed write to standard output. A reader that has gone away, as `head` does, is no
+/// fault.
 pub fn note_output(outcome: io::Result<()>) {
     if let Err(error) = outcome
         && error.kind() != ErrorKind::BrokenPipe

@@ -19,7 +19,8 @@ pub struct Pending {
 }
 
 impl Pending {
-    /// `is_ours` tells from an existing file's bytes whether gamepress wrote it, and so may replace it.
+    /// `is_ours` tells from an existing file's bytes whether gamepress wrote it, and so may replace
+    /// it.
     pub fn create(path: &Path, is_ours: impl Fn(&[u8]) -> bool) -> Result<Pending> {
         let replaceable = || {
             path.is_file()

@@ -41,7 +41,8 @@ impl Agent {
         method: Method::Mcts(DEFAULT_ITERATIONS),
     };
 
-    /// An agent for each of `bots`, at a table of `players`. For `learnt` this is the training, done once.
+    /// An agent for each of `bots`, at a table of `players`. For `learnt` this is the training,
+    /// done once.
     pub fn prepare(
         game: &Game,
         ruleset: &Ruleset,

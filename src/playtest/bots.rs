@@ -20,7 +20,8 @@ pub enum Bot {
     Mcts(u32),
     /// With the games that it trains on, if not the usual.
     Learnt(Option<u64>),
-    /// One of the script's own. Any other name is read as one, and `require_known` tests it once the rules are read.
+    /// One of the script's own. Any other name is read as one, and `require_known` tests it once
+    /// the rules are read.
     Strategy(String),
 }
 

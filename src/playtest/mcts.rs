@@ -233,7 +233,8 @@ impl<E: Engine> Mcts<E> {
                 highest = bound;
             }
         }
-        // New children were linked in reverse. Turned round, they are found in one step each on the next visit.
+        // New children were linked in reverse. Turned round, they are found in one step each on the
+        // next visit.
         let mut fresh = self.first_child();
         let mut ordered = known;
         while fresh != known {

@@ -21,7 +21,8 @@ pub fn nobody_can_win<E: Engine>(engine: &E, state: &E::State, players: usize) -
     (0..players).all(|seat| engine.cannot_win(state, seat))
 }
 
-/// Whether, however a table script plays on, no piece moves, no score changes and the game does not end.
+/// Whether, however a table script plays on, no piece moves, no score changes and the game does not
+/// end.
 pub fn nothing_can_change<E: Engine>(engine: &E, state: &E::State) -> bool {
     // A fault is a change too, and the real game will report it.
     engine.game_type().has_multi_step_turns && probe(engine, state).unwrap_or(false)

@@ -212,7 +212,8 @@ impl<'e, E: Engine> Match<'e, E> {
         deadlock::nobody_can_win(self.engine, &self.state, self.players)
     }
 
-    /// Whether the game can never end. To find that out for a table script, it plays on from a copy.
+    /// Whether the game can never end. To find that out for a table script, it plays on from a
+    /// copy.
     pub fn is_deadlocked(&self) -> bool {
         let goes_on = !matches!(self.end, Some(End::Over(_)));
         self.nobody_can_win() || (goes_on && deadlock::nothing_can_change(self.engine, &self.state))

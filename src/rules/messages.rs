@@ -127,7 +127,8 @@ messages! {
         "пропустить ход можно, только если других нет" "пас може само когато няма друг ход",
 }
 
-/// The names that games most often give their zones and verbs. A game translates others under `[labels]`.
+/// The names that games most often give their zones and verbs. A game translates others under
+/// `[labels]`.
 pub(super) const WORDS: &[[&str; 3]] = &[
     ["bank", "банк", "банка"],
     ["bid", "ставка", "залог"],

@@ -76,7 +76,8 @@ impl Place {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BoardSpot {
     pub board: PieceId,
-    /// Left, top, width and height, as shares of the board's front. Without it, the front's element `NAME-NUMBER`.
+    /// Left, top, width and height, as shares of the board's front. Without it, the front's element
+    /// `NAME-NUMBER`.
     pub area: Option<[f64; 4]>,
     /// How far a piece that lies there is turned, in quarters, clockwise.
     pub turns: u8,
@@ -91,7 +92,8 @@ pub enum PieceView {
     Remembered(PieceId),
     /// It is played with its back up, as a white chip of Reversi is.
     Turned(PieceId),
-    /// `back` is the game's first piece with the same back, so it tells no more than that back does.
+    /// `back` is the game's first piece with the same back, so it tells no more than that back
+    /// does.
     Unknown { back: PieceId },
 }
 
@@ -147,7 +149,8 @@ pub struct Note {
 pub struct Choice {
     pub verb: Arc<str>,
     pub option: Item,
-    /// What it is done to, where an action has a second part, such as the place that a number card steals from.
+    /// What it is done to, where an action has a second part, such as the place that a number card
+    /// steals from.
     pub target: Item,
 }
 

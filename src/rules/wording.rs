@@ -213,7 +213,8 @@ impl Wording {
         }
     }
 
-    /// The name of a zone, a verb or a note: the game's label of that name, or else a usual translation.
+    /// The name of a zone, a verb or a note: the game's label of that name, or else a usual
+    /// translation.
     pub fn word(&self, word: &str) -> String {
         self.translation(word)
             .unwrap_or_else(|| word.replace('_', " "))

@@ -12,7 +12,8 @@ use crate::files::FilePath;
 use crate::game::design::{self, Design};
 use crate::game::{Choice, ComponentKind, GameSource, deck_names, same_name};
 
-/// A game file for a spreadsheet. Unless a design is chosen, it has the plain front as a template of its own.
+/// A game file for a spreadsheet. Unless a design is chosen, it has the plain front as a template
+/// of its own.
 pub fn for_spreadsheet(
     source: &GameSource,
     is_chosen: bool,
@@ -44,8 +45,8 @@ pub fn for_spreadsheet(
     Ok(format!("format = 1\n\n[game]\ntitle = {title}\n{decks}"))
 }
 
-/// Copies the built-in designs that `text` names, and returns it with their folders in place of their names.
-/// `chosen` is `--design`, which takes the place of them all.
+/// Copies the built-in designs that `text` names, and returns it with their folders in place of
+/// their names. `chosen` is `--design`, which takes the place of them all.
 pub fn copy(text: &str, chosen: Option<&str>, contents: &mut Contents) -> Result<String> {
     let mut document = parse(text)?;
     if let Some(chosen) = chosen {

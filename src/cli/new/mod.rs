@@ -41,7 +41,8 @@ type Contents = BTreeMap<PathBuf, Vec<u8>>;
 pub struct Args {
     /// The folder to make. It may exist, but no file in it is ever replaced
     dir: PathBuf,
-    /// Copy this game: a bundled game's name, a TOML file, a folder with a game.toml, or a spreadsheet
+    /// Copy this game: a bundled game's name, a TOML file, a folder with a game.toml, or a
+    /// spreadsheet
     #[arg(long, value_name = "GAME")]
     from: Option<PathBuf>,
     #[command(flatten)]

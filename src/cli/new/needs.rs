@@ -109,7 +109,8 @@ fn is_readable_in(folder: &FilePath, path: &FilePath) -> bool {
     absolute(path).starts_with(absolute(folder)) && read(path).is_ok()
 }
 
-/// The files that one variant and language reads, and the game unless one of them is missing or damaged.
+/// The files that one variant and language reads, and the game unless one of them is missing or
+/// damaged.
 pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Result<Game>) {
     let files = Arc::new(Files::default());
     let outcome = GameSource::open(game, files.clone(), BUILT_IN)

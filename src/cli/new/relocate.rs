@@ -16,7 +16,8 @@ const CLOSERS: [char; 9] = ['"', '\'', ')', '>', ',', ';', '\t', '\n', '\r'];
 const WILDCARDS: [char; 4] = ['*', '?', '{', '%'];
 const MAX_PATH_LENGTH: usize = 1000;
 
-/// A file in the game's folder keeps its place. One outside loses its leading `../`: `../art/a.png` is `art/a.png`.
+/// A file in the game's folder keeps its place. One outside loses its leading `../`: `../art/a.png`
+/// is `art/a.png`.
 pub struct Relocation {
     home: PathBuf,
     /// In lower case, as a game may spell them.
@@ -83,7 +84,8 @@ impl Relocation {
         Some(rewritten + &text[copied..]).filter(|rewritten| rewritten != text)
     }
 
-    /// How to write `folder` from where `base` goes, if the file `name` in it, or with no name any file, is copied.
+    /// How to write `folder` from where `base` goes, if the file `name` in it, or with no name any
+    /// file, is copied.
     fn new_folder(&self, base: &Path, folder: &str, name: Option<&str>) -> Option<String> {
         let folder = normalise(&base.join(folder.trim_start_matches("file://").replace('\\', "/")));
         let is_copied = |name: &str| {
@@ -102,7 +104,8 @@ impl Relocation {
     }
 }
 
-/// Chooses a subfolder for each level above `home` whose top names clash with those of a nearer one.
+/// Chooses a subfolder for each level above `home` whose top names clash with those of a nearer
+/// one.
 fn subfolders(home: &Path, files: &[PathBuf]) -> BTreeMap<usize, String> {
     let mut levels: BTreeMap<usize, HashSet<String>> = BTreeMap::new();
     for file in files {

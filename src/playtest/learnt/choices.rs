@@ -28,7 +28,8 @@ pub struct ChoiceEncoder<'a> {
     ranges: [[f32; 2]; MAX_NUMBERS + 1],
     /// The mover's own zones and the common ones, where they show a piece.
     zones: [Option<usize>; MAX_ZONES],
-    /// The known pieces in lists of zones, such as a board or a spread of cards, if any choice is of a piece.
+    /// The known pieces in lists of zones, such as a board or a spread of cards, if any choice is
+    /// of a piece.
     laid_out: Vec<PieceView>,
 }
 
@@ -257,7 +258,8 @@ impl<'a> ChoiceEncoder<'a> {
         // For each category, how many other pieces share it: those face up, and those only
         // remembered.
         let mut alike = [[0; 2]; MAX_CATEGORIES];
-        // And how many have that word in another field, as when one card scores for a type of others.
+        // And how many have that word in another field, as when one card scores for a type of
+        // others.
         let mut named = [0; MAX_CATEGORIES];
         for other in pieces
             .iter()
@@ -275,9 +277,8 @@ impl<'a> ChoiceEncoder<'a> {
                 }
                 alike[place][is_remembered] += usize::from(*category == own.categories[place]);
                 if table.has_shared_words && place < table.words {
-                    for mine in 0..table.words {
-                        named[mine] +=
-                            usize::from(mine != place && *category == own.categories[mine])
+                    for (mine, count) in named[..table.words].iter_mut().enumerate() {
+                        *count += usize::from(mine != place && *category == own.categories[mine]);
                     }
                 }
             }

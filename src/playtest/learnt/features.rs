@@ -62,7 +62,8 @@ impl Key {
     }
 }
 
-/// Groups of features, one after another: for each decision, its position's and then each of its choices'.
+/// Groups of features, one after another: for each decision, its position's and then each of its
+/// choices'.
 #[derive(Default)]
 pub struct Features {
     pub all: Vec<Feature>,

@@ -101,8 +101,8 @@ impl Encoder {
     }
 
     fn position(&self, view: &View, seat: usize, clock: Clock, group: &mut GroupWriter) {
-        // On a board, a seat must know which marks are its own. Elsewhere it would only learn habits of its own, and
-        // those would pass for an advantage of the seat.
+        // On a board, a seat must know which marks are its own. Elsewhere it would only learn
+        // habits of its own, and those would pass for an advantage of the seat.
         let is_list = |note: &Note| matches!(note.value, Item::List(_));
         if self.has_lists || !view.text.is_empty() || view.notes.iter().any(is_list) {
             group.flag(const { Key::of("seat") }.at(seat));
@@ -227,7 +227,8 @@ impl Encoder {
     ) {
         let place = &self.places[zone];
         let mut key = self.zone(seat, zone);
-        // On a common board only a piece's row tells whose it is, so its meaning depends on the seat.
+        // On a common board only a piece's row tells whose it is, so its meaning depends on the
+        // seat.
         if place.owner.is_none() {
             key = key.at(seat);
         }

@@ -29,7 +29,8 @@ const WARM_UP_DECISIONS: u64 = 2000;
 const DEFAULT_WORK: u64 = 220_000_000;
 const DEFAULT_GAMES: u64 = 60_000;
 const MAX_WORK_SHARES: u64 = 4;
-/// "learnt" in ASCII. Mixed into the seed, it keeps the training deals apart from the measured ones.
+/// "learnt" in ASCII. Mixed into the seed, it keeps the training deals apart from the measured
+/// ones.
 const SEED_SALT: u64 = 0x6c65_6172_6e74;
 
 /// The target entropy, as a share of a uniform policy's. The entropy coefficient rises while the

@@ -51,7 +51,8 @@ impl Card {
         (self.0 & ((1 << ROLE_BITS) - 1)) as usize
     }
 
-    /// A part's slot is one of the low four bits, and the slot that a number card takes is one of the next three.
+    /// A part's slot is one of the low four bits, and the slot that a number card takes is one of
+    /// the next three.
     pub(super) fn role_bit(self) -> u8 {
         1 << self.role()
     }
@@ -91,7 +92,8 @@ pub struct Deck {
 }
 
 impl Deck {
-    /// A deck is dealt, whole, if it has a part or a number card, or shares a pile with one that has.
+    /// A deck is dealt, whole, if it has a part or a number card, or shares a pile with one that
+    /// has.
     pub fn read(game: &Game) -> Deck {
         let has_role =
             |fields: &Fields| part_of(fields).is_some() || filled(fields, "number").is_some();

@@ -8,7 +8,8 @@ use super::cards::{Card, FOUNDATION, ROOF};
 use super::position::{Mat, Position};
 use crate::rules::Rng;
 
-/// After this many dead ends, hidden houses may mix kinds: a poorer guess, but never a look at the real ones.
+/// After this many dead ends, hidden houses may mix kinds: a poorer guess, but never a look at the
+/// real ones.
 const MAX_ATTEMPTS: usize = 200;
 
 pub fn redeal(position: &mut Position, seat: usize, mixed_houses: bool, rng: &mut Rng) {

@@ -31,7 +31,8 @@ fn offer(
     let offered = &mut actions[start..];
     let mut count = 0;
     let mut has_twin = false;
-    // Every card is written, and kept or not by arithmetic: which cards repeat is too irregular for a branch.
+    // Every card is written, and kept or not by arithmetic: which cards repeat is too irregular for
+    // a branch.
     for (index, card) in hand.iter().enumerate() {
         offered[count].card = *card;
         offered[count].has_twin = has_twin;

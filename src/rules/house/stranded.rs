@@ -26,7 +26,8 @@ pub fn is_stranded(options: &HouseOptions, position: &Position, seat: usize) -> 
     {
         return false;
     }
-    // Without pulls, only a draw adds to a player's cards: after building, or on top of a victim's number card.
+    // Without pulls, only a draw adds to a player's cards: after building, or on top of a victim's
+    // number card.
     let to_victim = options.number_card_goes_to == NumberCardGoesTo::Victim;
     let can_be_robbed = numbers > 0 && player.cards() > 0;
     let can_hold_a_card =

@@ -58,14 +58,16 @@ proptest! {
         settings in house_settings(), players in 2..=6usize, seed: u64,
     ) {
         let house = house(&settings);
-        let (mut current, mut rng) = (Match::start(&house, players, seed, 0, 150).unwrap(), Rng::new(seed, 0, Stream::Bots));
+        let mut current = Match::start(&house, players, seed, 0, 150).unwrap();
+        let mut rng = Rng::new(seed, 0, Stream::Bots);
         let (cards, mut stranded) = (all_cards(&current.state), Vec::new());
         prop_assert_eq!(cards.len(), house.deck.cards.len());
         while current.end.is_none() {
             let (position, seat) = (&current.state, rng.below(players));
             let guess = redealt(&house, position, seat, seed);
             prop_assert_eq!(house.show(&guess, Viewer::Seat(seat)).unwrap(), house.show(position, Viewer::Seat(seat)).unwrap());
-            // Two tables that look alike from a seat are redealt alike, so nothing hidden leaks through.
+            // Two tables that look alike from a seat are redealt alike, so nothing hidden leaks
+            // through.
             prop_assert_eq!(&redealt(&house, &redealt(&house, position, seat, !seed), seat, seed), &guess);
             for position in [position, &guess] {
                 prop_assert_eq!(&all_cards(position), &cards);
@@ -94,7 +96,8 @@ fn a_redeal_changes_what_is_hidden() {
     assert_eq!(hands.len(), 20);
 }
 
-/// A table from each player's `hand / mat` and the pile, top card last. `hf` is the hat's foundation, and `2` a number.
+/// A table from each player's `hand / mat` and the pile, top card last. `hf` is the hat's
+/// foundation, and `2` a number.
 struct Scene(House, Position);
 
 impl Scene {

@@ -71,7 +71,8 @@ pub fn places(house: &House, players: usize) -> Vec<Place> {
     places
 }
 
-/// The engine does not tell copies of a card apart, so those that a viewer sees are numbered as they come.
+/// The engine does not tell copies of a card apart, so those that a viewer sees are numbered as
+/// they come.
 pub fn view(house: &House, position: &Position, viewer: Viewer, view: &mut View) {
     let mut shown = Vec::new();
     let mut piece = |card: Card, is_seen: bool| {
@@ -141,7 +142,8 @@ pub fn choice(house: &House, position: &Position, action: &Action) -> Choice {
     }
 }
 
-/// Works out what happened from the positions before and after, so that a game with no listener pays nothing.
+/// Works out what happened from the positions before and after, so that a game with no listener
+/// pays nothing.
 pub fn events(
     house: &House,
     before: &Position,

@@ -1,4 +1,5 @@
-//! Build Your House in words: the names of actions, what happened, and the table as one seat sees it.
+//! Build Your House in words: the names of actions, what happened, and the table as one seat sees
+//! it.
 
 use super::cards::{Card, Deck, ROOF, SLOTS};
 use super::options::Pull;

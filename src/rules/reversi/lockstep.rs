@@ -37,7 +37,8 @@ struct Lanes {
     moves: [u64; LANES],
     /// The turns up to the last chip placed: the passes after it are no part of the game.
     turns: [u64; LANES],
-    /// Over the turns that had several legal moves: how many moves beyond one, and how many such turns.
+    /// Over the turns that had several legal moves: how many moves beyond one, and how many such
+    /// turns.
     alternatives: [u64; LANES],
     unforced: [u64; LANES],
 }

@@ -85,7 +85,8 @@ impl Draft {
         match token {
             Token::Tag => self.has_tags && self.moves.is_empty() && self.fault.is_none(),
             _ if self.has_tags || !is_line_start => true,
-            // Moves numbered in pairs, a pair a line, are one game. A numbered list of games is not.
+            // Moves numbered in pairs, a pair a line, are one game. A numbered list of games is
+            // not.
             Token::Number(number) => self.numbered.is_some_and(|(last, before)| {
                 *number > last && self.moves.len() - before <= MAX_MOVES_PER_NUMBER
             }),

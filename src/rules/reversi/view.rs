@@ -8,7 +8,8 @@ use crate::rules::{BoardSpot, Choice, Event, Item, PieceView, Place, Playable, S
 /// The printed pieces that the game is shown with.
 pub struct Pieces {
     board: Option<PieceId>,
-    /// A cell's side, as shares of the board's width and height. The grid lies in the board's middle.
+    /// A cell's side, as shares of the board's width and height. The grid lies in the board's
+    /// middle.
     cell: [f64; 2],
     /// The chip for each cell.
     chips: Vec<PieceId>,

@@ -9,13 +9,15 @@ use crate::rules::BUILT_IN;
 
 #[derive(clap::Args, Clone)]
 pub struct GameArgs {
-    /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, or a folder of pictures
+    /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, or a folder of
+    /// pictures
     pub game: PathBuf,
     #[command(flatten)]
     pub choices: Choices,
 }
 
 #[derive(clap::Args, Clone)]
+// RENAME: SelectionArgs
 pub struct Choices {
     /// Lay one of the file's [variants] over it; may be repeated
     #[arg(long, value_name = "NAME")]
@@ -53,7 +55,8 @@ impl Choices {
 
     /// Adds a setting that a shorter flag stands for. An explicit `--set` still wins.
     pub fn imply(&mut self, path: &str, value: Option<&String>) {
-        self.set
-            .splice(0..0, value.map(|value| Setting::new(path, value)));
+        if let Some(value) = value {
+            self.set.insert(0, Setting::new(path, value));
+        }
     }
 }

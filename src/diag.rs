@@ -74,6 +74,9 @@ codes! {
     DeadCard "dead-card" Warning,
     DominantStrategy "dominant-strategy" Warning,
     RunawayLeader "runaway-leader" Warning,
+    UnplayedText "unplayed-text" Warning,
+    UnreadOption "unread-option" Warning,
+    MismatchedNumber "mismatched-number" Warning,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,16 +6,16 @@ use proptest::test_runner::RngSeed;
 
 use crate::diag::Result;
 use crate::game::{Game, GameSource, Selection};
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 
 /// A game from text, as if it lay beside the bundled ones, with `path=value` settings.
 pub fn game_from_text(text: &str, settings: &[&str]) -> Result<Game> {
-    GameSource::from_text(text, BUILT_IN)?.resolve(&selection(settings))
+    GameSource::from_text(text, ENGINES)?.resolve(&selection(settings))
 }
 
 /// A bundled game with `path=value` settings.
 pub fn bundled_game(name: &str, settings: &[&str]) -> Game {
-    let source = GameSource::bundled(name, Default::default(), BUILT_IN).unwrap();
+    let source = GameSource::bundled(name, Default::default(), ENGINES).unwrap();
     source.resolve(&selection(settings)).unwrap()
 }
 

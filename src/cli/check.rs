@@ -9,7 +9,7 @@ use super::terminal::{findings_json, say, say_findings, say_json};
 use crate::check::{self, Checked};
 use crate::diag::{Result, counted};
 use crate::game::GameSource;
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 
 /// Find what is wrong with a game's print, its pieces and its play, before it is made
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let named = self.game.spelled_out();
-        let checked = match GameSource::open(&named.game, Default::default(), BUILT_IN)?
+        let checked = match GameSource::open(&named.game, Default::default(), ENGINES)?
             .resolve_what_can_be(&named.choices.selection())?
         {
             (game, faults) if faults.is_empty() => check::everything(&game),

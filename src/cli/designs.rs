@@ -13,7 +13,7 @@ use crate::diag::{Finding, Findings, Result};
 use crate::game::{ComponentKind, Game, GameSource, Selection, design};
 use crate::output::designs::{FRONTS, document};
 use crate::press::{Job, press};
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 
 /// Write one sheet that shows a game's cards in every design
 #[derive(clap::Args)]
@@ -39,8 +39,8 @@ impl Args {
     pub fn run(mut self) -> Result<ExitCode> {
         self.choices.imply("print.paper", self.paper.as_ref());
         let source = match &self.game {
-            Some(game) => GameSource::open(game, Arc::default(), BUILT_IN)?,
-            None => GameSource::bundled(design::SAMPLES, Arc::default(), BUILT_IN)?,
+            Some(game) => GameSource::open(game, Arc::default(), ENGINES)?,
+            None => GameSource::bundled(design::SAMPLES, Arc::default(), ENGINES)?,
         };
         let mut rows = Vec::new();
         let mut findings = Findings::default();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::diag::Result;
 use crate::game::{Game, GameSource, Selection, Setting};
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 
 #[derive(clap::Args, Clone)]
 pub struct GameArgs {
@@ -50,7 +50,7 @@ impl Choices {
     }
 
     pub fn load(&self, game: &Path) -> Result<Game> {
-        GameSource::open(game, Arc::default(), BUILT_IN)?.resolve(&self.selection())
+        GameSource::open(game, Arc::default(), ENGINES)?.resolve(&self.selection())
     }
 
     /// Adds a setting that a shorter flag stands for. An explicit `--set` still wins.

@@ -13,7 +13,7 @@ use crate::files::bundled_games;
 use crate::game::design::Styling;
 use crate::game::part::Form;
 use crate::game::{Choice, Component, Game, GameSource, Row, Selection};
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 use crate::units::rounded;
 
 /// List the bundled games, or one game's pieces
@@ -44,7 +44,7 @@ impl Args {
 
 fn list_bundled(as_json: bool) -> Result<()> {
     let load = |name: &String| {
-        GameSource::bundled(name, Arc::default(), BUILT_IN)?.resolve(&Selection::default())
+        GameSource::bundled(name, Arc::default(), ENGINES)?.resolve(&Selection::default())
     };
     let games = bundled_games()
         .iter()

@@ -9,7 +9,7 @@ use super::launch::launch;
 use super::terminal::{output_was_written, say, tell};
 use crate::diag::Result;
 use crate::game::GameSource;
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 use crate::web::{Server, preview};
 
 const DEFAULT_PORT: u16 = 4263;
@@ -34,7 +34,7 @@ impl Args {
         let path = &self.game.game;
         if !path.is_file() && !path.join("game.toml").is_file() {
             // A fault in a file can be mended while the page is open, but a wrong name cannot.
-            GameSource::open(path, Arc::default(), BUILT_IN)?;
+            GameSource::open(path, Arc::default(), ENGINES)?;
         }
         let server = Server::listen(Ipv4Addr::LOCALHOST.into(), self.port, DEFAULT_PORT)?;
         let url = format!("http://{}/", server.address);

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use super::terminal::{say, say_json};
 use crate::diag::Result;
 use crate::game;
-use crate::rules::{BUILT_IN, LUAU_TYPES};
+use crate::rules::{ENGINES, LUAU_TYPES};
 
 /// Print a JSON schema, with which an editor completes and checks game files
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ impl Args {
 }
 
 pub fn schema() -> serde_json::Value {
-    game::schema(BUILT_IN)
+    game::schema(ENGINES.built_in)
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ pub mod fonts;
 pub mod ink;
 mod memo;
 mod outline;
+mod phrases;
 mod picture;
 mod pieces;
 mod pixel_cost;

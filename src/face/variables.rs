@@ -9,6 +9,7 @@ use std::sync::Arc;
 use minijinja::Value;
 
 use super::design::{Canvas, Parts, forms};
+use super::phrases;
 use crate::game::jinja::Scope;
 use crate::game::{COUNT_NAMES, Choice, Component, Field, Fields, Game, Row, same_name};
 
@@ -52,7 +53,7 @@ impl Variables {
             .iter()
             .map(|component| (component.name.as_str(), list(component)))
             .collect();
-        let shared = vec![("rows", rows)];
+        let shared = vec![("rows", rows), ("phrases", phrases::value(game))];
         let about = Value::from_object(Scope {
             fields: about,
             shared,
@@ -108,7 +109,10 @@ impl Variables {
             ("number", (index + 1).into()),
             ("name", text(&component.row_name(index))),
             ("design", Value::from_dyn_object(canvas.clone())),
-            ("parts", Parts::value(&row.fields, canvas)),
+            (
+                "parts",
+                Parts::value(&row.fields_to_show(&component.styling), canvas),
+            ),
         ];
         let piece = piece
             .into_iter()

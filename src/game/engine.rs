@@ -9,9 +9,19 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value as Json};
 
+use super::Game;
 use super::field::Field;
 use super::tree::Located;
+use super::words::PhraseUses;
 use crate::diag::Result;
+
+/// What the layer above lends to `game`.
+#[derive(Debug)]
+pub struct Engines {
+    pub built_in: &'static [BuiltIn],
+    /// Matches a game's sentences to its script's phrases, for the templates that ask.
+    pub phrase_uses: fn(&Game) -> PhraseUses,
+}
 
 #[derive(Debug)]
 pub struct BuiltIn {

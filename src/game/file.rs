@@ -13,8 +13,8 @@ use super::columns::Columns;
 use super::component::{ComponentKeys, ComponentKind};
 use super::engine::BuiltIn;
 use super::key::{
-    AnyTable, Key, Name, Named, TableOf, Text, Translated, integer_schema, key_type, names,
-    one_or_list_schema,
+    AnyTable, Key, Name, Named, OneOrMany, TableOf, Text, Translated, integer_schema, key_type,
+    names, one_or_list_schema,
 };
 use super::language;
 use super::picture::Picture;
@@ -59,6 +59,8 @@ pub struct FileKeys {
     pub icons: Key<Named<Translated<Picture>>>,
     /// The engine or script that plays the game, and its options.
     pub rules: Key<TableOf<RulesKeys>>,
+    /// Your own wordings, each with what it means: "Stuck in the mud" = "Miss a turn".
+    pub phrases: Key<Named<Text>>,
     /// What you want of the game. `check` and `--vary` judge by it.
     pub playtest: Key<TableOf<PlaytestKeys>>,
     /// Any keys of this file, laid over it by `--variant NAME`.
@@ -83,6 +85,8 @@ pub struct GameKeys {
     pub design: Key<Text>,
     /// Which column plays which part in the design, and which to leave off, for every component that has it.
     pub columns: Key<Columns>,
+    /// Takes each sentence that holds these words out of the pieces' text.
+    pub without: Key<OneOrMany<Name>>,
 }
 
 key_type!(Format: () = check_format, integer_schema(1..=FORMAT));
@@ -168,7 +172,7 @@ fn check_layer(layer: &Located, engine: Option<&BuiltIn>, findings: &mut Finding
                 check(table, &heading, &known, findings);
             }
             // These have keys of the user's own, as do the options of a script or a template.
-            ("rules" | "labels" | "icons", _) => {
+            ("rules" | "labels" | "icons" | "phrases", _) => {
                 findings.keep(table.table());
             }
             ("zone", _) => check_named(name, table, names::<ZoneKeys>(), findings),

@@ -19,6 +19,8 @@ mod file;
 pub mod jinja;
 mod key;
 mod language;
+pub mod markup;
+mod option_reads;
 pub mod part;
 mod path;
 mod picture;
@@ -31,6 +33,7 @@ mod size;
 mod source;
 mod spreadsheet;
 mod tree;
+pub mod words;
 mod worksheets;
 mod zone;
 
@@ -38,9 +41,10 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use component::{Component, ComponentKind, PieceId, Row, Shape};
-pub use engine::BuiltIn;
+pub use engine::{BuiltIn, Engines};
 pub use field::{BrokenCell, Field, Fields, parse_number, plain_name, same_name};
 pub use file::schema;
+pub use option_reads::OptionReads;
 pub use path::{path_keys, quote_key};
 pub use picture::{Fit, Picture};
 pub use playtest::Playtest;
@@ -100,6 +104,8 @@ pub struct Game {
     pub icons: Fields,
     pub rules: Rules,
     pub playtest: Playtest,
+    /// `[phrases]`.
+    pub aliases: Vec<words::Alias>,
     /// Warnings about the file or its rows.
     pub warnings: Findings,
     /// The file's tree after variants and `--set`, for `locate`.
@@ -111,7 +117,7 @@ impl Game {
     fn read(source: Arc<GameSource>, selection: Selection, root: Located) -> (Game, Findings) {
         let mut all_findings = Findings::default();
         let findings = &mut all_findings;
-        file::check_all(&root, source.engines, findings);
+        file::check_all(&root, source.engines.built_in, findings);
         let file: FileKeys = root.keys();
         let about = file.game.keys();
 
@@ -124,7 +130,7 @@ impl Game {
         let language = Language::new(listed.unwrap_or(asked), &languages);
 
         let print = Print::read(&file.print.keys(), findings);
-        let rules = Rules::read(&file.rules, source.engines, &language, findings);
+        let rules = Rules::read(&file.rules, source.engines.built_in, &language, findings);
         let players = about
             .players
             .read(findings)
@@ -155,6 +161,7 @@ impl Game {
                     .hint(hint),
             );
         }
+        words::fill_quotes(&mut components, &rules, findings);
         let design = about.design.located(findings);
         for component in &mut components {
             if component.design.is_none() {
@@ -218,10 +225,13 @@ impl Game {
             icons,
             rules,
             playtest,
+            aliases: words::read_aliases(file.phrases.entry(), findings),
             warnings,
             root,
         };
         design::apply(&mut game, findings);
+        let unwanted = about.without.read(findings).unwrap_or_default();
+        words::take_out_sentences(&mut game.components, &mut game.aliases, &unwanted);
         (game, all_findings)
     }
 
@@ -242,6 +252,11 @@ impl Game {
             stem += &word.replace(|c| !is_safe(c), "-");
         }
         stem
+    }
+
+    /// Which phrases the pieces say. This runs the script's top level, and is empty if that fails.
+    pub fn phrase_uses(&self) -> words::PhraseUses {
+        (self.source.engines.phrase_uses)(self)
     }
 
     pub fn files(&self) -> &Files {

@@ -1,13 +1,16 @@
 //! `[rules]`: who plays the game, and with what options.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::engine::{self, BuiltIn};
 use super::field::{Field, Fields};
-use super::key::{Integer, Key, TableOf, Text};
+use super::key::{Integer, Key, TableOf, Text, names};
 use super::language::Language;
+use super::option_reads::OptionReads;
 use crate::diag::Findings;
 
 const DEFAULT_TURN_LIMIT: u32 = 1000;
@@ -32,6 +35,8 @@ pub struct Rules {
     pub turn_limit: u32,
     /// Every key of `[rules]` with the defaults filled in, as templates and scripts see them.
     pub values: Fields,
+    /// Which of `values` have been read so far.
+    pub reads: Arc<OptionReads>,
     pub(super) built_in: Option<&'static BuiltIn>,
 }
 
@@ -53,11 +58,11 @@ impl Rules {
     ) -> Rules {
         let keys = table.keys();
         let table = table.entry().filter(|table| table.is_table());
-        let names: Vec<&str> = engines.iter().map(|engine| engine.name).collect();
+        let known: Vec<&str> = engines.iter().map(|engine| engine.name).collect();
         let built_in = keys
             .engine
             .entry()
-            .and_then(|name| findings.keep(name.one_of(&names)))
+            .and_then(|name| findings.keep(name.one_of(&known)))
             .map(|at| &engines[at]);
         let script = keys.script.read(findings);
         if built_in.is_some()
@@ -79,9 +84,18 @@ impl Rules {
         let engine = built_in
             .map(|engine| EngineChoice::BuiltIn(engine.name))
             .or(script.map(EngineChoice::Script));
+        let reads = OptionReads::new(&values);
+        // gamepress itself reads these, and a built-in engine has no others than its own.
+        for key in names::<RulesKeys>() {
+            reads.mark(key);
+        }
+        if built_in.is_some() {
+            reads.mark_all();
+        }
         Rules {
             engine,
             turn_limit,
+            reads: Arc::new(reads),
             values,
             built_in,
         }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::file::FileKeys;
 use super::path::{path_keys, quote_key, split_setting};
 use super::tree::Located;
-use super::{BuiltIn, Choice, ComponentKind, Game};
+use super::{Choice, ComponentKind, Engines, Game};
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
 use crate::files::{FilePath, Files, Kind, bundled_games};
 
@@ -22,7 +22,7 @@ pub struct GameSource {
     /// The game file, or the spreadsheet that stands in for one.
     pub path: FilePath,
     pub files: Arc<Files>,
-    pub(super) engines: &'static [BuiltIn],
+    pub(super) engines: &'static Engines,
     /// For a workbook given alone, its worksheets that look like cards. If there are several, each
     /// is a deck.
     pub worksheets: Vec<String>,
@@ -100,7 +100,7 @@ impl GameSource {
         path: FilePath,
         root: Located,
         files: Arc<Files>,
-        engines: &'static [BuiltIn],
+        engines: &'static Engines,
     ) -> GameSource {
         GameSource {
             name: game_name(&path),
@@ -118,7 +118,7 @@ impl GameSource {
     pub fn open(
         game: &Path,
         files: Arc<Files>,
-        engines: &'static [BuiltIn],
+        engines: &'static Engines,
     ) -> Result<Arc<GameSource>> {
         if is_folder_of_pictures(game) {
             let path = FilePath::Disk(game.join("game.toml"));
@@ -133,7 +133,7 @@ impl GameSource {
     pub fn bundled(
         name: &str,
         files: Arc<Files>,
-        engines: &'static [BuiltIn],
+        engines: &'static Engines,
     ) -> Result<Arc<GameSource>> {
         GameSource::read(bundled_path(name), files, engines)
     }
@@ -142,7 +142,7 @@ impl GameSource {
     fn read(
         path: FilePath,
         files: Arc<Files>,
-        engines: &'static [BuiltIn],
+        engines: &'static Engines,
     ) -> Result<Arc<GameSource>> {
         let file_name = path.to_string();
         let whole_file = Location::file_named(&file_name);
@@ -184,7 +184,7 @@ impl GameSource {
 
     /// A game from text, as if it lay beside the bundled ones.
     #[cfg(test)]
-    pub fn from_text(text: &str, engines: &'static [BuiltIn]) -> Result<Arc<GameSource>> {
+    pub fn from_text(text: &str, engines: &'static Engines) -> Result<Arc<GameSource>> {
         let path = bundled_path("test");
         let root = parse(&Source::new(path.to_string(), text))?;
         Ok(Arc::new(GameSource::new(

@@ -66,4 +66,11 @@ pub enum Event {
     },
     /// A line that the script adds to the log.
     Said(String),
+    /// A printed sentence is played. `piece` is `None` for a space or a thrown face.
+    Played {
+        piece: Option<PieceId>,
+        /// The sentence, after the name of what says it.
+        text: String,
+        known: Seats,
+    },
 }

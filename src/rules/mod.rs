@@ -16,6 +16,7 @@ mod matches;
 mod messages;
 mod narration;
 mod outcome;
+mod phrases;
 mod reversi;
 mod rng;
 mod sandbox;
@@ -42,16 +43,24 @@ pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, Vie
 pub use wording::{Line, Term, Wording};
 
 use crate::diag::{Finding, Findings, Location, Result, Source};
-use crate::game::{BuiltIn, EngineChoice, Game};
+use crate::game::words::PhraseUses;
+use crate::game::{EngineChoice, Engines, Game};
 use house::House;
 use reversi::Reversi;
 use reversi::options::ReversiOptions;
-use sandbox::Program;
+use sandbox::{Program, Vm};
 use script::Script;
-use table::Table;
+use table::{Playbook, Table, TableLayout};
 
 /// `game` lies below the engines, so whoever opens a game file hands it these.
-pub const BUILT_IN: &[BuiltIn] = &[house::options::BUILT_IN, reversi::options::BUILT_IN];
+pub const ENGINES: &Engines = &Engines {
+    built_in: &[house::options::BUILT_IN, reversi::options::BUILT_IN],
+    phrase_uses: |game| {
+        Ruleset::load(game)
+            .map(|ruleset| ruleset.phrase_uses())
+            .unwrap_or_default()
+    },
+};
 
 /// A game's rules, which threads share. Each makes its own engine from them.
 pub enum Ruleset {
@@ -112,8 +121,9 @@ impl Ruleset {
             }
             Some(EngineChoice::Script(name)) => {
                 let program = Program::load(game, name)?;
-                if Table::is_meant(game, &program)? {
-                    Table::new(game, program).map(Ruleset::Table)
+                let vm = program.or_explain(Vm::new(&program, &[], |stack| stack.push_nil()))?;
+                if Table::is_table_script(game, &vm) {
+                    Table::new(game, program, &vm).map(Ruleset::Table)
                 } else {
                     Script::new(game, program).map(Ruleset::Script)
                 }
@@ -166,6 +176,36 @@ impl Ruleset {
     pub fn read_transcripts(&self, source: &Arc<Source>) -> Option<Vec<Transcript>> {
         matches!(self, Ruleset::Reversi(_) | Ruleset::WideReversi(_))
             .then(|| reversi::transcript::read(source))
+    }
+
+    /// Whether the rules read the pieces' sentences through phrases.
+    pub fn has_phrases(&self) -> bool {
+        matches!(self, Ruleset::Table(table) if table.playbook.is_some())
+    }
+
+    pub fn phrase_uses(&self) -> PhraseUses {
+        self.with_playbook(|playbook, layout| playbook.uses(layout))
+    }
+
+    /// `unplayed-text`, for the sentences that match no phrase.
+    pub fn unmatched_sentences(&self, game: &Game) -> Findings {
+        self.with_playbook(|playbook, layout| playbook.unmatched(game, layout))
+    }
+
+    /// `unplayed-text`, for the sentences whose `on` has come in none of the games played so far.
+    pub fn untriggered_sentences(&self, game: &Game) -> Findings {
+        self.with_playbook(|playbook, layout| playbook.untriggered(game, layout))
+    }
+
+    fn with_playbook<T: Default>(&self, read: impl FnOnce(&Playbook, &TableLayout) -> T) -> T {
+        match self {
+            Ruleset::Table(Table {
+                playbook: Some(playbook),
+                layout,
+                ..
+            }) => read(playbook, layout),
+            _ => T::default(),
+        }
     }
 
     /// The names of the script's own bots.

@@ -94,6 +94,11 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
                     lines.push(Phrase::Has.with([Term::Player(*seat), points(*score)]));
                 }
             }
+            Event::Played { piece, text, known } => {
+                if hears(known) || piece.is_some_and(|piece| is_revealed(piece, rest, hears)) {
+                    lines.push(Phrase::Bare.with([Term::Text(text.clone())]));
+                }
+            }
             Event::Said(text) => lines.push(Phrase::Bare.with([Term::Text(text.clone())])),
             _ => {}
         }
@@ -107,6 +112,23 @@ fn witnesses_of<'a>(choice: &Choice, event: &'a Event) -> Option<&'a Seats> {
         return None;
     };
     (choice.option.piece() == Some(*piece)).then_some(known)
+}
+
+/// Whether the viewer comes to see a piece in `later` events, as one that is played from a hand and
+/// then discarded.
+fn is_revealed(played: PieceId, later: &[Event], hears: impl Fn(&Seats) -> bool) -> bool {
+    for event in later {
+        match event {
+            Event::Moved { piece, known, .. } | Event::Shown { piece, known, .. }
+                if *piece == played =>
+            {
+                return hears(known);
+            }
+            Event::Turn(_) => break,
+            _ => {}
+        }
+    }
+    false
 }
 
 /// "3 points", or the bare number if it is negative or has a fraction.

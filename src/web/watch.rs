@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use crate::diag::Result;
 use crate::files::{FilePath, Files};
 use crate::game::{Game, GameSource, Selection};
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 
 /// How often to ask whether anything has changed.
 pub const INTERVAL: Duration = Duration::from_millis(40);
@@ -58,7 +58,7 @@ impl Watch {
         let mut taken = None;
         self.follow(|| {
             let files = Arc::new(Files::default());
-            let game = GameSource::open(path, files.clone(), BUILT_IN)
+            let game = GameSource::open(path, files.clone(), ENGINES)
                 .and_then(|source| source.resolve(selection));
             let named = if path.is_dir() {
                 path.join("game.toml")

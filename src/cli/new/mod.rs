@@ -22,7 +22,7 @@ use super::write::{cannot_write, location_of, write_all};
 use crate::diag::{Finding, Result, counted};
 use crate::files::{FilePath, Files, Kind, decode_text};
 use crate::game::{GameSource, Selection};
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 use relocate::Relocation;
 
 const GAME_FILE: &str = "game.toml";
@@ -99,7 +99,7 @@ fn starter(selection: &Selection) -> Result<Contents> {
 }
 
 fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
-    let source = GameSource::open(game, Arc::default(), BUILT_IN)?;
+    let source = GameSource::open(game, Arc::default(), ENGINES)?;
     let mut contents = Contents::new();
     let name = source.path.to_string();
     let text = if Kind::Spreadsheet.accepts(&name) {

@@ -11,7 +11,7 @@ use crate::diag::{Code, Findings, Result};
 use crate::files::{FilePath, Files, Kind, extension};
 use crate::game::{EngineChoice, Field, Game, GameSource, Selection, design};
 use crate::press::{Job, press};
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 
 /// All that is ever copied from the disk, besides the game file.
 const KINDS: [Kind; 5] = [
@@ -113,7 +113,7 @@ fn is_readable_in(folder: &FilePath, path: &FilePath) -> bool {
 /// damaged.
 pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Result<Game>) {
     let files = Arc::new(Files::default());
-    let outcome = GameSource::open(game, files.clone(), BUILT_IN)
+    let outcome = GameSource::open(game, files.clone(), ENGINES)
         .and_then(|source| source.resolve(selection))
         .and_then(|game| touch_files(&game, &files).into_result(game));
     let is_needed = |path: &FilePath| match (path, &outcome) {

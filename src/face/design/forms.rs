@@ -88,7 +88,7 @@ fn contents(row: &Row, canvas: &Arc<Canvas>) -> Value {
         .map(|number| number.to_string());
     context! {
         row => Scope::of(row.fields.clone()),
-        parts => Parts::value(&row.fields, canvas),
+        parts => Parts::value(&row.fields_to_show(&canvas.styling), canvas),
         numeral => numeral.unwrap_or_default(),
         is_blank => canvas.styling.is_blank(&row.fields),
         colour,

@@ -9,9 +9,9 @@ use super::survey::unsupported;
 use crate::diag::{Code, Finding};
 use crate::face::fonts::{Font, Wanted};
 use crate::face::symbol::{self, Shown};
-use crate::face::text::markup::{self, Format, MarkupPart};
 use crate::face::text::{Paragraph, Span, SpanBody, Style, is_cursive};
 use crate::game::Picture;
+use crate::game::markup::{self, Format, MarkupPart};
 
 /// Spans, and in a parallel list how to draw each.
 #[derive(Default)]
@@ -102,7 +102,7 @@ impl Spans {
                 italic: outer.italic ^ part.is(Format::Italic),
             };
             let style = self.style(lifter, chunk, wanted);
-            self.add_part(lifter, element, chunk, &part, part.restyle(style));
+            self.add_part(lifter, element, chunk, &part, style.marked_up(&part));
         }
     }
 

@@ -3,12 +3,12 @@
 //! A [`Paragraph`] shapes its spans word by word and breaks them into lines, and it can be shrunk
 //! to fit a frame. Placing the lines gives runs of glyphs, which become nodes of a scene.
 
-pub mod markup;
 mod paragraph;
 mod run;
 mod scripts;
 mod shaping;
 
+use crate::game::markup::{Format, MarkupPart};
 use std::sync::Arc;
 
 pub use paragraph::{Paragraph, TextLine};
@@ -218,4 +218,21 @@ pub fn missing_glyphs(paragraph: &Paragraph) -> impl Iterator<Item = Finding> + 
         )
         .hint("add a font that has it to `fonts` under [print], or use a picture from [icons]")
     })
+}
+
+impl Style {
+    /// Applies those of a part's formats that need no other font.
+    pub fn marked_up(mut self, part: &MarkupPart) -> Style {
+        /// The scale of subscripts and superscripts.
+        const SCRIPT_SCALE: f32 = 0.7;
+        self.underline |= part.is(Format::Underline);
+        self.line_through |= part.is(Format::LineThrough);
+        for (format, drop) in [(Format::Subscript, 0.18), (Format::Superscript, -0.36)] {
+            if part.is(format) {
+                self.drop += drop * self.size;
+                self.size *= SCRIPT_SCALE;
+            }
+        }
+        self
+    }
 }

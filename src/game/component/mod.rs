@@ -118,6 +118,8 @@ pub struct Row {
     pub size: Option<Size>,
     /// Finds this row alone, as `row.KEY` once `quote_key` has spelt it.
     pub key: Arc<str>,
+    /// The cells and options that its cells name, as in `{{ draw }}`.
+    pub quoted: Vec<String>,
     pub at: Location,
 }
 
@@ -128,6 +130,7 @@ impl Row {
             count,
             size: None,
             key: "#1".into(),
+            quoted: Vec::new(),
             at,
         }
     }

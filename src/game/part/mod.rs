@@ -8,6 +8,8 @@ mod net;
 pub mod plane;
 mod spaces;
 
+use std::sync::Arc;
+
 pub use board::{Board, BoardLayout, Space};
 pub use net::Net;
 pub use spaces::{Cells, SPACE_LIMIT};
@@ -182,6 +184,14 @@ impl Component {
     /// The rows as the user wrote them: a part's faces, sectors or spaces, or else the pieces.
     pub fn listed_rows(&self) -> &[Row] {
         self.part.as_ref().map_or(&self.rows, |part| &part.rows)
+    }
+
+    /// `listed_rows`, while the game is still being read.
+    pub(super) fn listed_rows_mut(&mut self) -> &mut [Row] {
+        match &mut self.part {
+            Some(part) => &mut Arc::get_mut(part).expect("nothing shares it yet").rows,
+            None => Arc::make_mut(&mut self.rows),
+        }
     }
 
     /// The net, if it is a die.

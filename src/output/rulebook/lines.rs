@@ -9,8 +9,9 @@ use crate::face::fonts::Wanted;
 use crate::face::prose::Prose;
 use crate::face::scene::{Colour, Node, Transform};
 use crate::face::symbol::{self, Shown};
-use crate::face::text::{Align, Fitted, Paragraph, Span, SpanBody, Style, markup, missing_glyphs};
+use crate::face::text::{Align, Fitted, Paragraph, Span, SpanBody, Style, missing_glyphs};
 use crate::game::Picture;
+use crate::game::markup;
 use crate::units::Size;
 
 /// The state of setting one rulebook.

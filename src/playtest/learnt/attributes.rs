@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::features::Key;
+use crate::game::words::PhraseUses;
 use crate::game::{Field, Game, PieceId, Row};
 
 pub const MAX_NUMBERS: usize = 8;
@@ -41,12 +42,13 @@ pub struct AttributeTable {
 }
 
 impl AttributeTable {
-    pub fn of(game: &Game) -> AttributeTable {
-        let columns = Columns::choose(game);
+    pub fn of(game: &Game, uses: &PhraseUses) -> AttributeTable {
+        let described = with_phrases(game, uses);
+        let columns = Columns::choose(&described);
         let mut rows: Vec<Vec<Attributes>> = Vec::new();
-        for component in &game.components {
+        for (component, own) in game.components.iter().zip(&described) {
             let attributes = |row| columns.attributes(&component.name, row);
-            rows.push(component.rows.iter().map(attributes).collect());
+            rows.push(own.iter().map(attributes).collect());
         }
         let is_word = |name: &&&str| !columns.numbers.contains(name);
         let words = columns.categories.iter().filter(is_word).count();
@@ -69,6 +71,32 @@ impl AttributeTable {
     }
 }
 
+/// Each component's rows, with one more field for each phrase that they say: the sum of its first
+/// number, or else how often it is said. The phrases that most rows say come first, since only
+/// `MAX_NUMBERS` columns are read.
+fn with_phrases(game: &Game, uses: &PhraseUses) -> Vec<Vec<Row>> {
+    let mut rows: Vec<Vec<Row>> = game
+        .components
+        .iter()
+        .map(|component| component.rows.to_vec())
+        .collect();
+    let mut phrases: Vec<_> = uses.iter().collect();
+    phrases.sort_by_key(|(_, uses)| std::cmp::Reverse(uses.len()));
+    for (phrase, uses) in phrases.into_iter().take(MAX_NUMBERS) {
+        let column = format!("says {phrase}");
+        for one in uses {
+            if game.components[one.component].part.is_some() {
+                continue;
+            }
+            let fields = &mut rows[one.component][one.row].fields;
+            let earlier = fields.get(&column).and_then(Field::number).unwrap_or(0.0);
+            let amount = one.slots.iter().find_map(Field::number).unwrap_or(1.0);
+            fields.insert(column.as_str(), Field::Float(earlier + amount));
+        }
+    }
+    rows
+}
+
 /// The names of the columns that serve as attributes.
 struct Columns<'a> {
     numbers: Vec<&'a str>,
@@ -76,12 +104,8 @@ struct Columns<'a> {
 }
 
 impl<'a> Columns<'a> {
-    fn choose(game: &'a Game) -> Columns<'a> {
-        let rows = || {
-            game.components
-                .iter()
-                .flat_map(|component| component.rows.iter())
-        };
+    fn choose(components: &'a [Vec<Row>]) -> Columns<'a> {
+        let rows = || components.iter().flatten();
         let names: IndexSet<&str> = rows()
             .flat_map(|row| row.fields.iter().map(|(name, _)| name))
             .collect();

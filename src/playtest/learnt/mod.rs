@@ -51,7 +51,7 @@ impl Policy {
 
 fn encoder(game: &Game, ruleset: &Ruleset, players: usize) -> Result<Encoder> {
     let places = ruleset.engine()?.places(players);
-    Ok(Encoder::new(game, &places, players))
+    Ok(Encoder::new(game, &ruleset.phrase_uses(), &places, players))
 }
 
 /// Buffers for the forward pass, reused from choice to choice.

@@ -6,6 +6,7 @@ use super::attributes::{AttributeTable, MAX_NUMBERS};
 use super::choices::ChoiceEncoder;
 use super::features::{Features, GroupWriter, Key, ROWS_PER_TABLE};
 use crate::game::Game;
+use crate::game::words::PhraseUses;
 use crate::rules::{Engine, Item, Match, Note, PieceView, Place, Throw, View};
 
 /// Bounds on the work for one choice, whatever the game.
@@ -53,12 +54,12 @@ impl Clock {
 }
 
 impl Encoder {
-    pub fn new(game: &Game, places: &[Place], players: usize) -> Encoder {
+    pub fn new(game: &Game, uses: &PhraseUses, places: &[Place], players: usize) -> Encoder {
         let names = places.iter().map(|place| Key::of(&place.name)).collect();
         let has_lists = places.iter().any(|place| place.number.is_some());
         Encoder {
             players,
-            attributes: AttributeTable::of(game),
+            attributes: AttributeTable::of(game, uses),
             places: places.to_vec(),
             names,
             has_lists,

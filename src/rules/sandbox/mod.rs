@@ -94,6 +94,19 @@ impl Export {
     }
 }
 
+impl Stack<'_> {
+    /// Pushes the value under `name` in the table that the script returned, or nil.
+    pub fn push_export(&mut self, name: &str) {
+        let module = self.top() + 1;
+        if self.push_slot(MODULE) == Type::Table {
+            self.push_named(module, name);
+        } else {
+            self.push_nil();
+        }
+        self.replace(module);
+    }
+}
+
 impl Vm {
     /// Runs the script's top level. `push_state` then gives the state that every game starts with.
     pub fn new(
@@ -155,11 +168,7 @@ impl Vm {
     /// The value under `name` in the table that the script returned, or nil.
     pub fn export(&self, name: &str) -> Export {
         self.enter(|stack| {
-            if stack.push_slot(MODULE) == Type::Table {
-                stack.push_named(stack.top(), name);
-            } else {
-                stack.push_nil();
-            }
+            stack.push_export(name);
             Export::take(stack)
         })
     }

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Program;
 use super::lexer::{Token, is_in_word, tokens};
 use crate::diag::{Finding, Location, Result, Source, suggest};
 use crate::game::{Field, Fields, Game};
@@ -67,4 +68,11 @@ fn written_options(game: &Game) -> BTreeSet<String> {
         }
     }
     paths
+}
+
+impl Program {
+    /// Whether a name stands in the script's code or strings.
+    pub fn mentions(&self, name: &str) -> bool {
+        mentions(&self.source, name)
+    }
 }

@@ -29,6 +29,12 @@ pub struct Script {
 
 impl Script {
     pub fn new(game: &Game, program: Program) -> Result<Script> {
+        // A state machine gets a plain table of its own, so only its text tells what it reads.
+        for (option, _) in game.rules.values.iter() {
+            if program.mentions(option) {
+                game.rules.reads.mark(option);
+            }
+        }
         let mut script = Script {
             program,
             game: game_table(game),

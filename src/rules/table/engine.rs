@@ -74,6 +74,8 @@ impl Runner<'_> {
         mut emitter: EventEmitter,
     ) -> Result<()> {
         state.play.get_mut().chance.clone_from(chance);
+        // A copy has played its turn's sentences again.
+        state.play.get_mut().announcements.clear();
         let run = self.advance(state, from, &mut emitter);
         chance.clone_from(&state.play.get_mut().chance);
         // Also what led up to a fault, which may be its cause.

@@ -5,6 +5,15 @@ use super::play::Playthrough;
 use super::run::Runner;
 use crate::rules::{Event, PieceView, Seats};
 
+/// A sentence that was played. It is no part of the log, since a determinization may deal a hidden
+/// piece that says something else.
+pub struct Announcement {
+    /// The length of the log when it was played.
+    pub before_entry: usize,
+    pub sentence: u32,
+    pub piece: Option<u32>,
+}
+
 /// Follows a log, and emits its events if anyone wants them.
 pub struct EventEmitter<'a> {
     pub events: Option<&'a mut Vec<Event>>,
@@ -26,12 +35,49 @@ impl EventEmitter<'_> {
             return;
         };
         let end = play.log.entries.len();
-        events.extend((self.emitted..end).filter_map(|index| engine.event_at(play, index)));
+        let mut announcements = std::mem::take(&mut play.announcements)
+            .into_iter()
+            .peekable();
+        for index in self.emitted..=end {
+            while let Some(announcement) = announcements.next_if(|next| next.before_entry <= index)
+            {
+                events.push(engine.announce(play, &announcement, index));
+            }
+            if index < end {
+                events.extend(engine.event_at(play, index));
+            }
+        }
         self.emitted = end;
     }
 }
 
 impl Runner<'_> {
+    /// The event of a sentence that was played before the entry of this index.
+    fn announce(&self, play: &mut Playthrough, announcement: &Announcement, index: usize) -> Event {
+        let layout = self.layout();
+        let playbook = self.table.playbook.as_ref().expect("only phrases announce");
+        let sentence = &playbook.sentences[announcement.sentence];
+        let name = &layout.kinds[sentence.kind].name;
+        let known = match announcement.piece {
+            Some(piece) => (0..play.board.players())
+                .filter(|seat| play.knowledge_at(*seat, index, layout).knows(piece))
+                .collect(),
+            None => Seats::ALL,
+        };
+        // A row with nothing else to go by is named after its text.
+        let is_named = name.contains(char::is_alphabetic) && !name.contains(&sentence.words);
+        let text = if is_named {
+            format!("{name}: {}", sentence.printed)
+        } else {
+            sentence.printed.to_string()
+        };
+        Event::Played {
+            piece: announcement.piece.map(|piece| layout.pieces[piece].id),
+            text: text.replace(char::is_control, " "),
+            known,
+        }
+    }
+
     /// The event of one entry of the log, if it has one.
     fn event_at(&self, play: &mut Playthrough, index: usize) -> Option<Event> {
         let layout = self.layout();

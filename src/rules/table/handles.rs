@@ -12,8 +12,10 @@ use rustc_hash::FxHashMap;
 
 use super::interner::Interner;
 use super::offer::OfferBuilder;
+use super::options::Options;
+use super::words::calls::Bindings;
 use super::world::{BuiltInKey, Handle, KeyInfo, World};
-use super::{Table, calls, choices, notes, reading};
+use super::{Table, calls, choices, notes, reading, words};
 use crate::game::Field;
 use crate::rules::sandbox::{CHUNK, Extension, Native, Stack, StackIndex, native};
 
@@ -53,14 +55,17 @@ const NOTE_METAMETHODS: Methods = &[
         native!(|stack| notes::for_owner(stack, notes::set)),
     ),
 ];
-/// For a row's fields and for `game.rules`.
+/// For a row's fields.
 const FIELD_METAMETHODS: Methods = &[(c"__index", native!(notes::get_field))];
 
-const BUILT_IN_KEYS: [(&str, BuiltInKey); 4] = [
+const BUILT_IN_KEYS: [(&str, BuiltInKey); 7] = [
     ("score", BuiltInKey::Score),
     ("out", BuiltInKey::Out),
     ("zone", BuiltInKey::Zone),
     ("fields", BuiltInKey::Fields),
+    ("play", BuiltInKey::Play),
+    ("says", BuiltInKey::Says),
+    ("has", BuiltInKey::Has),
 ];
 
 /// A field of one of these names is reached through `piece.fields`.
@@ -71,7 +76,15 @@ pub fn install(stack: &mut Stack, table: &Table) {
     let host = stack.host();
     let layout = &table.layout;
     let top = stack.top();
+    stack.push_field(&table.components);
+    stack.share(stack.top());
+    let components = stack.pop_to_slot();
+    let options = Options::push(stack, &table.options, &table.option_reads);
+    let rules = stack.top();
     let mut world = World {
+        options,
+        components,
+        phrases: None,
         layout: layout.clone(),
         spelling: table.spelling.clone(),
         first_handle: host.new_slots(World::handle_count(layout)),
@@ -95,11 +108,18 @@ pub fn install(stack: &mut Stack, table: &Table) {
     stack.push_native(native!(choices::pick_together), c"pick_together", 0);
     stack.push_native(native!(choices::needs_function), c"where", 0);
     stack.push_slot(world.players);
+    stack.push_native(native!(words::calls::first_step), c"play", 0);
+    stack.push_native(native!(words::calls::take_step), c"play", 0);
     // It fails only if the top level has left no memory, which `Vm::new` goes on to find.
-    if host.has_memory() && stack.run(3).is_ok() {
+    if host.has_memory() && stack.run(5).is_ok() {
         let prelude = stack.top();
         stack.share(prelude);
-        world.handles = build_handles(stack, &world, table, prelude);
+        world.handles = build_handles(stack, &world, rules, prelude);
+        if let Some(playbook) = &table.playbook
+            && host.has_memory()
+        {
+            world.phrases = Some(Bindings::new(stack, &world, playbook, prelude));
+        }
     }
     host.extension.get_or_init(|| Extension {
         data: Rc::new(world),
@@ -113,7 +133,7 @@ pub fn install(stack: &mut Stack, table: &Table) {
 fn build_handles(
     stack: &mut Stack,
     world: &World,
-    table: &Table,
+    rules: StackIndex,
     prelude: StackIndex,
 ) -> FxHashMap<usize, Handle> {
     let metatable = push_methods(stack, METAMETHODS);
@@ -131,7 +151,7 @@ fn build_handles(
     };
     builder.pieces();
     builder.zones();
-    builder.owners(table);
+    builder.owners(rules);
     builder.handles
 }
 
@@ -183,7 +203,7 @@ struct HandleBuilder<'a, 'm> {
     prelude: StackIndex,
     /// The metatable of a handle.
     metatable: StackIndex,
-    /// The metatable of a table of fields or options.
+    /// The metatable of a table of fields.
     fields_metatable: StackIndex,
 }
 
@@ -326,8 +346,8 @@ impl HandleBuilder<'_, '_> {
         }
     }
 
-    /// The players and the game.
-    fn owners(&mut self, table: &Table) {
+    /// The players and the game. `rules` is the table of options.
+    fn owners(&mut self, rules: StackIndex) {
         let layout = &self.world.layout;
         let methods = push_methods(self.stack, PLAYER);
         for seat in 0..layout.max_players {
@@ -344,7 +364,7 @@ impl HandleBuilder<'_, '_> {
         self.add_zones(game, None);
         self.stack.push_slot(self.world.players);
         self.stack.set_named(game, "players");
-        self.push_fields(&table.options);
+        self.stack.push_copy(rules);
         self.stack.set_named(game, "rules");
         self.register(Handle::Game);
     }

@@ -66,6 +66,8 @@ pub struct PieceKind {
     /// No other kind of piece has this name.
     pub name: String,
     pub fields: Fields,
+    /// Whether `id.row` counts the component's `listed_rows`. A die or a board as a whole does not.
+    pub is_listed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -329,7 +331,7 @@ fn kinds(game: &Game) -> (IdVec<PieceKind>, Vec<KindRanges>) {
     let mut taken = HashSet::new();
     let mut tried = HashMap::new();
     for (index, component) in game.components.iter().enumerate() {
-        let kind = |number, row: &Row, name| {
+        let kind = |number, row: &Row, name, is_listed| {
             let id = PieceId {
                 component: index,
                 row: number,
@@ -340,6 +342,7 @@ fn kinds(game: &Game) -> (IdVec<PieceKind>, Vec<KindRanges>) {
                 count: row.count,
                 name,
                 fields: piece_fields(&row.fields),
+                is_listed,
             }
         };
         let first = kinds.len() as u32;
@@ -351,12 +354,12 @@ fn kinds(game: &Game) -> (IdVec<PieceKind>, Vec<KindRanges>) {
                 *tries += 1;
                 name = format!("{plain} #{tries}");
             }
-            kinds.push(kind(number, row, name));
+            kinds.push(kind(number, row, name, component.part.is_none()));
         }
         let own = first..kinds.len() as u32;
         if component.part.is_some() {
             for (number, row) in component.listed_rows().iter().enumerate() {
-                kinds.push(kind(number, row, component.listed_name(number)));
+                kinds.push(kind(number, row, component.listed_name(number), true));
             }
         }
         ranges.push(KindRanges {

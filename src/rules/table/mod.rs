@@ -26,6 +26,7 @@ mod layout;
 mod log;
 mod notes;
 mod offer;
+mod options;
 mod play;
 mod reading;
 mod replay;
@@ -35,6 +36,7 @@ mod spelling;
 #[cfg(test)]
 mod tests;
 mod view;
+mod words;
 mod world;
 
 use std::sync::Arc;
@@ -42,11 +44,12 @@ use std::sync::Arc;
 use super::sandbox::{Bytecode, Export, Program, Stack, Type, Vm, tokens};
 use super::{GameType, Rating};
 use crate::diag::{Code, Finding, Result};
-use crate::game::{Field, Game};
+use crate::game::{Field, Game, OptionReads};
 pub use action::Action;
-use layout::TableLayout;
+pub use layout::TableLayout;
 pub use run::Runner;
 use spelling::SpellChecker;
+pub use words::Playbook;
 
 /// What `gamepress schema --luau` prints.
 pub const LUAU_TYPES: &str = include_str!("gamepress.d.luau");
@@ -73,28 +76,39 @@ pub struct Table {
     program: Program,
     /// The methods that are written in Luau.
     prelude: Bytecode,
-    layout: Arc<TableLayout>,
+    pub(super) layout: Arc<TableLayout>,
+    /// `None` if it has no phrases.
+    pub(super) playbook: Option<Arc<Playbook>>,
     spelling: Arc<SpellChecker>,
     /// `game.rules`.
     options: Field,
+    option_reads: Arc<OptionReads>,
+    /// `game.has`.
+    components: Field,
 }
 
 impl Table {
     /// Whether a script is a table script, and not a state machine, even one whose `apply` is
-    /// misspelt.
-    // RENAME: is_table_script
-    pub fn is_meant(game: &Game, program: &Program) -> Result<bool> {
-        let vm = program.or_explain(Vm::new(program, &[], |stack| stack.push_nil()))?;
+    /// misspelt. `vm` has run its top level.
+    pub fn is_table_script(game: &Game, vm: &Vm) -> bool {
         let has = |name| vm.export(name).kind != Type::Nil;
-        Ok(!has("apply") && (!game.zones.is_empty() || !has("actions")))
+        !has("apply") && (!game.zones.is_empty() || !has("actions"))
     }
 
-    pub fn new(game: &Game, program: Program) -> Result<Table> {
+    pub fn new(game: &Game, program: Program, vm: &Vm) -> Result<Table> {
         let prelude =
             Bytecode::compile(include_str!("prelude.luau"), false).expect("the prelude is valid");
         let layout = Arc::new(TableLayout::new(game));
         let spelling = Arc::new(SpellChecker::new(&program.outline, &layout));
+        let playbook = Playbook::new(game, &layout, &program, vm)?.map(Arc::new);
+        let components = game
+            .components
+            .iter()
+            .map(|component| (component.name.as_str(), Field::Bool(true)));
         let table = Table {
+            playbook,
+            components: Field::Table(components.collect()),
+            option_reads: game.rules.reads.clone(),
             program,
             prelude,
             layout,
@@ -102,7 +116,7 @@ impl Table {
             options: Field::Table(game.rules.values.clone()),
         };
         // A faulty top level is reported once, here, and not by every thread.
-        table.engine()?;
+        table.engine()?.check_sentences(game)?;
         Ok(table)
     }
 

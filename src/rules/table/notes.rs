@@ -12,7 +12,7 @@ use super::log::LogEntry;
 use super::reading::{fail_hidden_read, may_read};
 use super::spelling::{FIXED_ZONE, printed_field, require_no_typo};
 use super::world::{BuiltInKey, Handle, KeyInfo, World};
-use crate::rules::sandbox::{NativeReturn, STATE, Stack, StackIndex, Type, Value};
+use crate::rules::sandbox::{NativeReturn, STATE, Slot, Stack, StackIndex, Type, Value};
 
 /// Pushes a handle's note under the key at an index, or nil. It leaves other values below that.
 #[inline]
@@ -83,7 +83,12 @@ pub fn get(stack: &mut Stack) -> NativeReturn {
         }
         _ => {}
     }
-    if push_note(stack, world, handle, 2) == Type::Nil && !may_be_absent {
+    if push_note(stack, world, handle, 2) != Type::Nil {
+        return NativeReturn::Values(1);
+    }
+    if let Some(slot) = yielding_key(world, handle, name).filter(|_| !is_column) {
+        stack.push_slot(slot);
+    } else if !may_be_absent {
         world
             .spelling
             .require_possible(stack, &world.layout, handle, 2);
@@ -91,15 +96,45 @@ pub fn get(stack: &mut Stack) -> NativeReturn {
     NativeReturn::Values(1)
 }
 
-/// `__index` of a row's fields and of `game.rules`, where a key that is not there may be left out
-/// on purpose.
+/// The value of a built-in key that gives way to a zone, a column or a note of the same name.
+#[inline]
+fn yielding_key(world: &World, handle: Handle, key: Option<&KeyInfo>) -> Option<Slot> {
+    let key = key?;
+    match handle {
+        Handle::Game if key.built_in == BuiltInKey::Has && !key.is_set => Some(world.components),
+        Handle::Piece(_) => phrase_method(world, key),
+        Handle::Zone(zone) if world.layout.zones[zone].space.is_some() => phrase_method(world, key),
+        _ => None,
+    }
+}
+
+/// `play` or `says`, in a game that has phrases.
+#[inline]
+fn phrase_method(world: &World, key: &KeyInfo) -> Option<Slot> {
+    let bindings = world.phrases.as_ref()?;
+    match key.built_in {
+        BuiltInKey::Play => Some(bindings.play),
+        BuiltInKey::Says => Some(bindings.says),
+        _ => None,
+    }
+}
+
+/// `__index` of a row's fields, where a key that is not there may be left out on purpose.
 pub fn get_field(stack: &mut Stack) -> NativeReturn {
     let world = World::current(stack);
-    if stack.type_of(1) == Type::Table
-        && !world.name(stack.get(2)).is_some_and(|name| name.is_column)
-    {
-        require_no_typo(stack);
+    let key = world.name(stack.get(2));
+    if stack.type_of(1) != Type::Table || key.is_some_and(|key| key.is_column) {
+        return NativeReturn::Values(0);
     }
+    let is_row = world
+        .phrases
+        .as_ref()
+        .is_some_and(|bindings| bindings.is_row(stack, 1));
+    if is_row && let Some(method) = key.and_then(|key| phrase_method(world, key)) {
+        stack.push_slot(method);
+        return NativeReturn::Values(1);
+    }
+    require_no_typo(stack);
     NativeReturn::Values(0)
 }
 

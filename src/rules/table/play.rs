@@ -8,6 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::board::{Board, PieceLocation};
+use super::events::Announcement;
 use super::knowledge::Knowledge;
 use super::layout::{IdVec, TableLayout};
 use super::log::{Chosen, DieKind, Log, LogEntry, LogSpan};
@@ -92,6 +93,8 @@ pub struct Playthrough {
     pub spent: u64,
     /// Steps that the script has yet to pay for.
     pub unpaid_steps: u64,
+    /// The sentences played since events were last emitted.
+    pub announcements: Vec<Announcement>,
     /// The zones that have changed since the script last saw them, each from an index up.
     pub changed: Vec<PieceLocation>,
     pub thread: Option<TurnThread>,
@@ -111,6 +114,7 @@ impl Playthrough {
     /// Clears the log, when the checkpoint is the present.
     pub fn clear_log(&mut self) {
         self.log.clear();
+        self.announcements.clear();
         self.knowledge.clear();
         self.checkpoint.entry = 0;
         self.turn_start = TurnStart::default();

@@ -37,7 +37,7 @@ pub fn unwrap_handle(stack: &mut Stack, index: StackIndex) {
             require_known(stack, world, piece, "the fields");
             stack.push_slot(world.kind_slot(world.layout.pieces[piece].kind));
         }
-        _ => return,
+        _ => return world.options.unwrap(stack, index),
     }
     stack.replace(index);
 }

@@ -281,7 +281,7 @@ impl<'a> Runner<'a> {
 
     /// Lets the script's calls work on a game.
     #[inline]
-    fn with_game<T>(
+    pub(super) fn with_game<T>(
         &self,
         stack: &mut Stack,
         state: &State,
@@ -406,7 +406,13 @@ impl<'a> Runner<'a> {
     }
 
     #[cold]
-    fn explain(&self, fault: Fault, state: &State, function: &str, is_strategy: bool) -> Findings {
+    pub(super) fn explain(
+        &self,
+        fault: Fault,
+        state: &State,
+        function: &str,
+        is_strategy: bool,
+    ) -> Findings {
         let program = &self.table.program;
         let finding = program.explain(fault, Some(function));
         let finding = reword(finding, program, self.layout(), is_strategy);

@@ -199,6 +199,7 @@ struct NoteReader<'a> {
 impl NoteReader<'_> {
     fn item(&mut self, stack: &mut Stack, index: StackIndex, depth: u32) -> Item {
         let world = &self.engine.world;
+        world.options.unwrap(stack, index);
         let value = stack.get(index);
         self.values_left = self.values_left.saturating_sub(1);
         stack.host().count(2);

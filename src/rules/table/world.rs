@@ -13,8 +13,10 @@ use rustc_hash::FxHashMap;
 use super::interner::Interner;
 use super::layout::{IdVec, TableLayout};
 use super::offer::OfferBuilder;
+use super::options::Options;
 use super::play::{Phase, Playthrough};
 use super::spelling::SpellChecker;
+use super::words::calls::Bindings;
 use crate::rules::Seats;
 use crate::rules::sandbox::{STATE, Slot, Stack, StackIndex, Type, Value};
 
@@ -50,6 +52,9 @@ pub enum BuiltInKey {
     Out,
     Zone,
     Fields,
+    Play,
+    Says,
+    Has,
     Other,
 }
 
@@ -81,6 +86,11 @@ pub struct World {
     /// By the addresses of their strings, which are kept alive.
     pub names: FxHashMap<usize, KeyInfo>,
     pub words: Interner,
+    /// `None` if the script has no phrases.
+    pub phrases: Option<Bindings>,
+    pub options: Options,
+    /// `game.has`.
+    pub components: Slot,
     pub builder: RefCell<OfferBuilder>,
     /// The game whose script is running.
     pub play: RefCell<Box<Playthrough>>,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::game::{GameSource, PieceId, Selection};
-use crate::rules::BUILT_IN;
+use crate::rules::ENGINES;
 use crate::rules::Ruleset;
 
 const GAMES: u64 = 2;
@@ -26,7 +26,7 @@ fn no_piece_is_made_or_lost_a_redeal_keeps_what_is_known_and_a_record_replays() 
     let mut tables = 0;
     let mut redealt = 0;
     for path in all_games() {
-        let game = GameSource::open(&path, Arc::default(), BUILT_IN)
+        let game = GameSource::open(&path, Arc::default(), ENGINES)
             .unwrap()
             .resolve(&Selection::default())
             .unwrap();

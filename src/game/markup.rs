@@ -6,8 +6,6 @@
 
 use std::ops::Range;
 
-use super::Style;
-
 /// Text in one combination of formats, or one icon.
 #[derive(Debug, PartialEq)]
 pub struct MarkupPart<'a> {
@@ -49,21 +47,6 @@ const BREAKS: [&str; 7] = [
 impl MarkupPart<'_> {
     pub fn is(&self, format: Format) -> bool {
         self.open[format as usize] > 0
-    }
-
-    /// Applies the formats that need no other font.
-    pub fn restyle(&self, mut style: Style) -> Style {
-        style.underline |= self.is(Format::Underline);
-        style.line_through |= self.is(Format::LineThrough);
-        // The scale of subscripts and superscripts.
-        const SCRIPT_SCALE: f32 = 0.7;
-        for (format, drop) in [(Format::Subscript, 0.18), (Format::Superscript, -0.36)] {
-            if self.is(format) {
-                style.drop += drop * style.size;
-                style.size *= SCRIPT_SCALE;
-            }
-        }
-        style
     }
 }
 

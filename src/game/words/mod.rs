@@ -1,0 +1,22 @@
+//! A piece's printed text, read as rules: its sentences, their words, and their numbers.
+//!
+//! This knows nothing of what a sentence means. `rules::phrases` matches sentences to phrases.
+
+mod aliases;
+mod numbers;
+mod quotes;
+mod rule_text;
+mod sentences;
+mod tokens;
+mod translations;
+mod uses;
+
+pub use aliases::Alias;
+pub(super) use aliases::read_aliases;
+pub use numbers::{leading_numbers, numbers_in};
+pub(super) use quotes::fill_quotes;
+pub(super) use rule_text::take_out_sentences;
+pub use sentences::{Sentence, sentences};
+pub use tokens::{Token, TokenKind, holds_words, tokenize};
+pub use translations::mismatched_numbers;
+pub use uses::{PhraseUse, PhraseUses};

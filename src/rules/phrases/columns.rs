@@ -1,0 +1,90 @@
+//! The values that a slot such as `{name}` matches: those of that column, and their plain plurals.
+
+use rustc_hash::FxHashMap;
+
+use crate::game::words::{Token, tokenize};
+
+#[derive(Debug, Default)]
+pub(super) struct ColumnValues {
+    /// As they are printed.
+    pub values: Vec<String>,
+    /// By its first token, each spelling's tokens and its place in `values`, the longest first.
+    spellings: FxHashMap<String, Vec<(Vec<String>, usize)>>,
+}
+
+impl ColumnValues {
+    pub fn new(values: Vec<String>) -> ColumnValues {
+        let mut spellings = FxHashMap::<Vec<String>, usize>::default();
+        let tokenized: Vec<Vec<String>> = values.iter().map(|value| folded(value)).collect();
+        for (index, tokens) in tokenized.iter().enumerate() {
+            spellings.entry(tokens.clone()).or_insert(index);
+        }
+        // These come second, so that a row called "Glasses" is not read as two of "Glass".
+        for (index, tokens) in tokenized.iter().enumerate() {
+            let Some((last, others)) = tokens.split_last() else {
+                continue;
+            };
+            for plural in plurals(last) {
+                spellings
+                    .entry([others, &[plural]].concat())
+                    .or_insert(index);
+            }
+        }
+
+        let mut column = ColumnValues {
+            values,
+            ..ColumnValues::default()
+        };
+        for (tokens, index) in spellings {
+            if let Some(first) = tokens.first() {
+                column
+                    .spellings
+                    .entry(first.clone())
+                    .or_default()
+                    .push((tokens, index));
+            }
+        }
+        for alike in column.spellings.values_mut() {
+            alike.sort_by(|a, b| b.0.len().cmp(&a.0.len()).then_with(|| a.cmp(b)));
+        }
+        column
+    }
+
+    /// The spellings that start with this token, each with its value.
+    pub fn starting_with(
+        &self,
+        token: &Token,
+    ) -> impl Iterator<Item = (&[String], &str)> + use<'_> {
+        let alike = self.spellings.get(&*token.folded).into_iter().flatten();
+        alike.map(|(tokens, index)| (&tokens[..], &self.values[*index][..]))
+    }
+}
+
+fn folded(value: &str) -> Vec<String> {
+    let words = value.trim_end_matches(['.', '!']);
+    tokenize(words)
+        .into_iter()
+        .map(|token| token.folded.into_owned())
+        .collect()
+}
+
+/// English plurals by the regular rules.
+fn plurals(word: &str) -> Vec<String> {
+    if !word.ends_with(|c: char| c.is_ascii_alphabetic()) {
+        return Vec::new();
+    }
+    let mut plurals = vec![format!("{word}s")];
+    if ["s", "x", "z", "ch", "sh", "o"]
+        .iter()
+        .any(|end| word.ends_with(end))
+    {
+        plurals.push(format!("{word}es"));
+    }
+    if let Some(stem) = word.strip_suffix('y') {
+        plurals.push(format!("{stem}ies"));
+    }
+    if let Some(stem) = word.strip_suffix('f').or(word.strip_suffix("fe")) {
+        plurals.push(format!("{stem}ves"));
+    }
+    plurals
+}

@@ -1,51 +1,48 @@
 //! All that one `balance` measures: each number of players, for each combination of settings.
 
-use std::collections::BTreeMap;
-
-use super::SECOND;
+use super::cards::CardExperiment;
 use super::effect::Effect;
-use super::experiment::{Experiment, Length};
-use super::findings::{Suspect, of_cards, of_strategies_and_lead};
+use super::findings::{Diagnosis, Suspect, dominant_strategy, of_cards, runaway_leader};
 use super::lead::Lead;
-use super::mend::Mender;
 use super::strategies::{Contest, Matrix};
-use super::tune::Search;
-use crate::diag::{Finding, Result};
+use super::tune::Tuning;
+use crate::diag::Result;
 use crate::game::{ComponentKind, Game, Setting};
+use crate::playtest::experiment::{Budget, Experiment, Run, presets};
 use crate::playtest::{
-    Agent, Bot, Concern, Estimate, ONE_LOOK, Plan, RowId, Series, Setup, Watch, combinations,
-    judge, player_counts,
+    Agent, Bot, Estimate, RowId, Series, Setup, StudyOptions, Watch, Z_95, combinations,
 };
+use crate::rules::Ruleset;
 
 /// The half-width that intervals of effects are played down to, and the games that the lead and the targets get at least.
 const PRECISION: f64 = 0.03;
-const FEWEST_GAMES: u64 = 4_000;
-/// The work for the cards, the strategies, the skill and the hints, at all numbers of players together.
-const FOR_CARDS: u64 = 8 * SECOND;
-const FOR_STRATEGIES: u64 = 2 * SECOND;
-const FOR_SKILL: u64 = SECOND / 2;
-const FOR_HINTS: u64 = 8 * SECOND;
+const MIN_GAMES: u64 = 4_000;
 
 pub struct Assessment {
     pub seed: u64,
     /// One for each combination of `--vary`, or else one. Each has at least one run.
     pub trials: Vec<Trial>,
     /// With `--tune`, whose answer is the only trial.
-    pub search: Option<Search>,
+    pub tuning: Option<Tuning>,
     pub was_stopped: bool,
 }
 
+/// One combination of settings.
 pub struct Trial {
     pub game: Game,
     pub settings: Vec<Setting>,
     /// Whether the engine follows the pieces.
     pub knows_pieces: bool,
-    pub runs: Vec<Run>,
-    pub findings: Vec<Finding>,
+    /// One for each number of players.
+    pub runs: Vec<Measurement>,
+    pub diagnoses: Vec<Diagnosis>,
 }
 
-pub struct Run {
-    pub bots: Vec<Bot>,
+/// A run, with what only `balance` measures.
+pub struct Measurement {
+    /// The games that the bots played alone.
+    pub run: Run,
+    /// Those, and the games with random choices.
     pub games: u64,
     /// The largest effect first, and last those that were not measured.
     pub cards: Vec<Card>,
@@ -53,8 +50,6 @@ pub struct Run {
     pub lead: Option<Lead>,
     pub matrix: Option<Matrix>,
     pub skill: Option<Skill>,
-    /// The other targets of `[playtest]` that it misses.
-    pub concerns: Vec<Concern>,
 }
 
 pub struct Card {
@@ -73,227 +68,207 @@ pub struct Skill {
     pub random_wins: Option<Estimate>,
 }
 
-impl Run {
-    /// "3 players"
-    pub fn table(&self) -> String {
-        player_counts(&[self.bots.len()])
-    }
-}
-
 impl Trial {
     pub fn meets_targets(&self) -> bool {
-        self.findings.is_empty() && self.runs.iter().all(|run| run.concerns.is_empty())
+        self.diagnoses.is_empty()
+            && self
+                .runs
+                .iter()
+                .all(|measured| measured.run.concerns.is_empty())
     }
 }
 
-pub fn assess(game: &Game, plan: &Plan, watch: Watch) -> Result<Assessment> {
-    let all = combinations(&plan.vary)?;
+pub fn assess(game: &Game, options: &StudyOptions, watch: Watch) -> Result<Assessment> {
+    // A combination that cannot be played is found before time is spent on the rest.
+    let mut setups = Vec::new();
+    for settings in combinations(&options.vary)? {
+        setups.push((options.set_up(game, &settings)?, settings));
+    }
     let mut trials = Vec::new();
-    // One that cannot be played is found before time is spent on the rest.
-    all.iter()
-        .try_for_each(|settings| plan.set_up(game, settings).map(drop))?;
-    for settings in all.into_iter().take_while(|_| !watch.is_stopped()) {
-        trials.extend(measure(game, plan, settings, plan.seed, watch)?.map(|(trial, _)| trial));
+    for (setup, settings) in setups {
+        if watch.is_stopped() {
+            break;
+        }
+        let measured = measure(setup, settings, options, options.seed, watch)?;
+        trials.extend(measured.map(|(trial, _)| trial));
     }
     Ok(Assessment {
-        seed: plan.seed,
+        seed: options.seed,
         trials,
-        search: None,
+        tuning: None,
         was_stopped: watch.is_stopped(),
     })
 }
 
-/// Also gives the agents of each table. `None` if it was stopped before any game ended.
+/// Measures the `setup` that `settings` gave. It also gives the agents for each number of players, or `None` if it was stopped before any game ended.
 pub fn measure(
-    game: &Game,
-    plan: &Plan,
+    setup: Setup,
     settings: Vec<Setting>,
+    options: &StudyOptions,
     seed: u64,
     watch: Watch,
 ) -> Result<Option<(Trial, Vec<Vec<Agent>>)>> {
     let Setup {
         game,
         ruleset,
-        tables,
-    } = plan.set_up(game, &settings)?;
+        lineups,
+    } = setup;
     let knows_pieces = ruleset.game_type().knows_pieces;
+    let benchmark = benchmark_bot(&ruleset, &lineups);
+    let skilled = options.skill.clone().unwrap_or_else(|| benchmark.clone());
     let mut contenders: Vec<Bot> = ruleset
         .strategies()?
         .into_iter()
         .map(Bot::Strategy)
         .collect();
-    contenders.push(if knows_pieces {
-        Bot::Learnt(None)
-    } else {
-        Bot::Greedy
-    });
-    // A `learnt:N` at the table is the one to compare with.
-    if let Some(learnt) = tables
-        .iter()
-        .flatten()
-        .find(|bot| knows_pieces && matches!(bot, Bot::Learnt(_)))
-    {
-        contenders.splice(contenders.len() - 1.., [learnt.clone()]);
-    }
-    let skilled = plan
-        .skill
-        .clone()
-        .unwrap_or_else(|| contenders[contenders.len() - 1].clone());
-    let length = |work: u64| {
-        plan.games
-            .map_or(Length::Work(work / tables.len() as u64), Length::Games)
+    contenders.push(benchmark);
+    let budget = |preset: Budget| preset.share(lineups.len()).or_exactly(options.games);
+    // `--games` is for the cards, and gives a pair of bots no more than its usual most.
+    let duel_budget = |preset: Budget| Budget {
+        max_games: budget(preset).max_games.min(preset.max_games),
+        ..budget(preset)
     };
 
     let mut runs = Vec::new();
     let mut seated = Vec::new();
-    for bots in &tables {
+    for bots in &lineups {
         let wanted = [&bots[..], &contenders[..], std::slice::from_ref(&skilled)].concat();
         let all = Agent::prepare(&game, &ruleset, &wanted, bots.len(), seed, watch)?;
         let (agents, others) = all.split_at(bots.len());
-        let series = Series {
-            game: &game,
-            ruleset: &ruleset,
-            agents,
-            seed,
-            examines: false,
-        };
-        let Some(mut run) = measure_cards(series, length(FOR_CARDS), watch)? else {
+        let series = Series::new(&game, &ruleset, agents, seed);
+        let Some(mut measured) = measure_cards(series, budget(presets::CARDS), watch)? else {
             break;
-        };
-        let watch = Watch {
-            records: None,
-            ..watch
         };
         let contest = Contest {
             series,
-            has_rivals: run.has_rivals,
-            length: length(FOR_STRATEGIES),
-            watch,
+            has_rivals: measured.has_rivals,
+            watch: watch.unrecorded(),
         };
         if knows_pieces {
-            run.matrix = contest.matrix(&others[..contenders.len()])?;
+            measured.matrix = contest.matrix(
+                &others[..contenders.len()],
+                duel_budget(presets::STRATEGIES),
+            )?;
         }
-        run.skill = measure_skill(
-            Contest {
-                length: length(FOR_SKILL),
-                ..contest
-            },
+        measured.skill = measure_skill(
+            contest,
             &others[contenders.len()],
+            duel_budget(presets::SKILL),
         )?;
-        runs.push(run);
+        runs.push(measured);
         seated.push(agents.to_vec());
     }
+    if runs.is_empty() {
+        return Ok(None);
+    }
 
-    let suspects = runs.iter().zip(&seated).flat_map(|(run, agents)| {
-        let series = Series {
-            game: &game,
-            ruleset: &ruleset,
-            agents,
-            seed,
-            examines: false,
-        };
-        run.cards.iter().filter_map(move |card| {
-            Some(Suspect {
-                series,
-                row: card.row,
-                effect: card.effect.clone()?,
-            })
-        })
-    });
-    let mut findings = of_cards(suspects.collect(), &mut Mender::new(FOR_HINTS, watch));
-    findings.extend(of_strategies_and_lead(&game, &runs));
-    Ok((!runs.is_empty()).then_some((
-        Trial {
-            game,
-            settings,
-            knows_pieces,
-            runs,
-            findings,
-        },
-        seated,
-    )))
+    let mut suspects = Vec::new();
+    for (measured, agents) in runs.iter().zip(&seated) {
+        let series = Series::new(&game, &ruleset, agents, seed);
+        for card in &measured.cards {
+            if let Some(effect) = card.effect.clone() {
+                suspects.push(Suspect {
+                    series,
+                    row: card.row,
+                    effect,
+                });
+            }
+        }
+    }
+    let mut diagnoses = of_cards(suspects, presets::MEND, watch.unrecorded())?;
+    diagnoses.extend(runs.iter().find_map(|run| dominant_strategy(&game, run)));
+    diagnoses.extend(runs.iter().find_map(|run| runaway_leader(&game, run)));
+    let trial = Trial {
+        game,
+        settings,
+        knows_pieces,
+        runs,
+        diagnoses,
+    };
+    Ok(Some((trial, seated)))
 }
 
-/// A run with all that one experiment shows. `None` if it was stopped before any game ended.
-pub fn measure_cards(series: Series, length: Length, watch: Watch) -> Result<Option<Run>> {
-    let mut experiment = Experiment::new(series)?;
-    let is_precise = |experiment: &Experiment| {
-        experiment.plain.games >= FEWEST_GAMES
+/// The bot that strategies are compared with: a `learnt:N` that is seated, or else the best there is.
+fn benchmark_bot(ruleset: &Ruleset, lineups: &[Vec<Bot>]) -> Bot {
+    if !ruleset.game_type().knows_pieces {
+        return Bot::Greedy;
+    }
+    let seated = lineups
+        .iter()
+        .flatten()
+        .find(|bot| matches!(bot, Bot::Learnt(_)));
+    seated.cloned().unwrap_or(Bot::Learnt(None))
+}
+
+/// Plays until the effects are precise. `None` if it was stopped before any game ended.
+pub fn measure_cards(series: Series, budget: Budget, watch: Watch) -> Result<Option<Measurement>> {
+    let mut experiment = CardExperiment::new(series)?;
+    experiment.play_until(budget, watch, |experiment| {
+        experiment.plain.games >= MIN_GAMES
             && experiment
                 .effects(1)
                 .values()
-                .all(|effect| effect.reach() <= PRECISION)
-    };
-    experiment.play(length, watch, is_precise)?;
+                .all(|effect| effect.half_width() <= PRECISION)
+    })?;
     if experiment.plain.games == 0 {
-        Ok(None)
-    } else {
-        summarise(series, &experiment).map(Some)
+        return Ok(None);
     }
+    summarise(series, &experiment).map(Some)
 }
 
-pub fn summarise(series: Series, experiment: &Experiment) -> Result<Run> {
+/// All that an experiment shows, which is nothing of strategies or skill.
+pub fn summarise(series: Series, experiment: &CardExperiment) -> Result<Measurement> {
     let game = series.game;
-    let has_rivals = experiment.seen.has_rivals;
-    let mut effects: BTreeMap<RowId, Effect> = experiment.effects(1);
-    let card = |row: RowId| {
+    let mut effects = experiment.effects(1);
+    let mut cards = Vec::new();
+    for row in game.all_rows() {
         let [offered, chosen] = experiment.uses(row);
         let effect = effects.remove(&row);
-        let is_listed = effect.is_some() || game.components[row.0].kind == ComponentKind::Deck;
-        is_listed.then_some(Card {
-            row,
-            offered,
-            chosen,
-            effect,
-        })
-    };
-    let mut cards: Vec<Card> = game.all_rows().into_iter().filter_map(card).collect();
+        if effect.is_some() || game.components[row.0].kind == ComponentKind::Deck {
+            cards.push(Card {
+                row,
+                offered,
+                chosen,
+                effect,
+            });
+        }
+    }
     let size = |card: &Card| {
         card.effect
             .as_ref()
             .map_or(f64::NEG_INFINITY, |effect| effect.change.value)
     };
     cards.sort_by(|a, b| size(b).total_cmp(&size(a)));
-    let lead = Some(experiment.seen.lead.clone())
-        .filter(|lead| has_rivals && lead.halfway_leader_wins().is_some());
-    let bots = series.bots();
-    let concerns = judge(
-        &experiment.plain,
-        &bots,
-        &series.seat_names()?,
-        &game.playtest,
-        ONE_LOOK,
-    );
-    Ok(Run {
-        bots,
+    let seen = &experiment.seen;
+    let has_lead = seen.has_rivals && seen.lead.halfway_leader_wins().is_some();
+    Ok(Measurement {
+        run: Run::new(series, &experiment.plain, Z_95)?,
         games: experiment.games(),
         cards,
-        has_rivals,
-        lead,
+        has_rivals: seen.has_rivals,
+        lead: has_lead.then(|| seen.lead.clone()),
         matrix: None,
         skill: None,
-        concerns,
     })
 }
 
-fn measure_skill(contest: Contest, agent: &Agent) -> Result<Option<Skill>> {
+/// `None` if it was stopped.
+fn measure_skill(contest: Contest, agent: &Agent, budget: Budget) -> Result<Option<Skill>> {
     let bot = agent.bot.clone();
     let random = &Agent::RANDOM;
     if contest.has_rivals {
-        return Ok(contest
-            .share([agent, random], 1, ONE_LOOK)?
-            .map(|wins| Skill {
-                bot,
-                wins,
-                random_wins: None,
-            }));
-    }
-    let alone = |agent| contest.share([agent, agent], 2, ONE_LOOK);
-    Ok(alone(agent)?
-        .zip(alone(random)?)
-        .map(|(wins, random)| Skill {
+        let wins = contest.share([agent, random], budget, Z_95)?;
+        return Ok(wins.map(|wins| Skill {
             bot,
             wins,
-            random_wins: Some(random),
-        }))
+            random_wins: None,
+        }));
+    }
+    let wins = contest.share([agent, agent], budget.share(2), Z_95)?;
+    let random_wins = contest.share([random, random], budget.share(2), Z_95)?;
+    Ok(wins.zip(random_wins).map(|(wins, random)| Skill {
+        bot,
+        wins,
+        random_wins: Some(random),
+    }))
 }

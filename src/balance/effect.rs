@@ -9,14 +9,14 @@ use std::sync::Arc;
 
 use crate::playtest::{Estimate, RowId};
 
-/// Sums are whole numbers of these parts, so that the order in which threads add them changes nothing.
-const PARTS: f64 = (1u64 << 32) as f64;
+/// Sums are kept in fixed point, so that the order in which threads add them changes nothing.
+const FIXED_POINT_SCALE: f64 = (1u64 << 32) as f64;
 /// With fewer games in which it was got, or in which it was not, a card is not measured.
-const FEWEST_GAMES: u64 = 30;
+const MIN_GAMES: u64 = 30;
 /// Surprises that add up to more standard deviations than this show that the rules, and not chance, pick the card.
-const RIGGED: f64 = 5.0;
+const MAX_SURPRISE_Z: f64 = 5.0;
 /// Bots that play a card in this share of the games where they can have found a use for it.
-const USEFUL: f64 = 0.2;
+const MIN_USEFUL_SHARE: f64 = 0.2;
 
 /// How a player gets a card, each with its verb or the name of the zone that it comes from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,13 +77,13 @@ impl Sums {
         let mut is_got = false;
         let mut is_missed = false;
         for (surprise, reward) in moments {
-            total = total + surprise;
-            gain = gain + surprise * reward;
-            weight = weight + surprise * surprise;
-            is_got = is_got || surprise > 0.0;
-            is_missed = is_missed || surprise < 0.0;
+            total += surprise;
+            gain += surprise * reward;
+            weight += surprise * surprise;
+            is_got |= surprise > 0.0;
+            is_missed |= surprise < 0.0;
         }
-        let parts = |number: f64| i128::from((number * PARTS) as i64);
+        let parts = |number: f64| i128::from((number * FIXED_POINT_SCALE) as i64);
         self.merge(&Sums {
             games: 1,
             games_got: is_got.into(),
@@ -107,12 +107,12 @@ impl Sums {
         }
     }
 
-    /// The slope, and its standard error.
+    /// The least-squares slope, and its cluster-robust standard error, with each game as a cluster.
     fn slope(&self) -> Option<(f64, f64)> {
-        let number = |parts: i128| parts as f64 / PARTS;
+        let number = |parts: i128| parts as f64 / FIXED_POINT_SCALE;
         let weight = number(self.weight);
         let fewest = self.games_got.min(self.games_missed);
-        if fewest < FEWEST_GAMES || number(self.surprise).abs() > RIGGED * weight.sqrt() {
+        if fewest < MIN_GAMES || number(self.surprise).abs() > MAX_SURPRISE_Z * weight.sqrt() {
             return None;
         }
         let slope = number(self.gain) / weight;
@@ -134,7 +134,7 @@ pub struct Effect {
 
 impl Effect {
     /// Half the width of its interval.
-    pub fn reach(&self) -> f64 {
+    pub fn half_width(&self) -> f64 {
         (self.change.high - self.change.low) / 2.0
     }
 
@@ -143,12 +143,19 @@ impl Effect {
         self.change.low.max(-self.change.high).max(0.0)
     }
 
-    pub fn is_within(&self, gap: f64) -> bool {
-        -gap <= self.change.low && self.change.high <= gap
+    /// About one standard error, since an interval for many cards reaches about three.
+    pub fn rough_error(&self) -> f64 {
+        self.half_width() / 3.0
+    }
+
+    /// Whether it is surely within `gap`, or surely past it.
+    pub fn is_settled(&self, gap: f64) -> bool {
+        let is_within = -gap <= self.change.low && self.change.high <= gap;
+        is_within || self.least_size() > gap
     }
 }
 
-/// Each measured card's effect. With 95% confidence all the intervals hold, at each of `looks` looks.
+/// Each measured card's effect. With 95% confidence all the intervals hold, at each of `looks` looks (Bonferroni).
 /// `chosen` is the share of games in which bots choose a card that they are offered.
 pub fn effects(
     sums: &BTreeMap<(RowId, Way), Sums>,
@@ -168,37 +175,32 @@ pub fn effects(
             change: Estimate { value, low, high },
         }
     };
-    let of_rows = measured.chunk_by(|a, b| a.0 == b.0);
-    of_rows
-        .map(|ways| {
-            (
-                ways[0].0,
-                telling(
-                    ways.iter().map(effect).collect(),
-                    chosen(ways[0].0) >= USEFUL,
-                ),
-            )
-        })
-        .collect()
+    let mut by_row = BTreeMap::new();
+    for ways in measured.chunk_by(|a, b| a.0 == b.0) {
+        let row = ways[0].0;
+        let is_useful = chosen(row) >= MIN_USEFUL_SHARE;
+        by_row.insert(
+            row,
+            representative_effect(ways.iter().map(effect).collect(), is_useful),
+        );
+    }
+    by_row
 }
 
 /// The first way's effect, unless another's is surely larger.
-fn telling(effects: Vec<Effect>, is_useful: bool) -> Effect {
-    let first = effects[0].clone();
+fn representative_effect(effects: Vec<Effect>, is_useful: bool) -> Effect {
+    let mut best = effects[0].clone();
     // A card that is good at the right time is not to blame for being played at a random one.
     let is_unfair = |effect: &Effect| {
         is_useful && matches!(effect.way, Way::Played(_)) && effect.change.value < 0.0
     };
-    let others = effects
-        .into_iter()
-        .filter(|effect| effect.way.tier() == first.way.tier() && !is_unfair(effect));
-    others.fold(first.clone(), |best, other| {
-        if other.least_size() > best.change.value.abs() {
-            other
-        } else {
-            best
+    for effect in effects {
+        let is_comparable = effect.way.tier() == best.way.tier() && !is_unfair(&effect);
+        if is_comparable && effect.least_size() > best.change.value.abs() {
+            best = effect;
         }
-    })
+    }
+    best
 }
 
 /// The standard deviations beyond which this share of a normal distribution lies, by Abramowitz and Stegun's 26.2.23.

@@ -1,12 +1,12 @@
 //! The course of the lead: how often it changes, and how well it foretells the winner.
 
-use crate::playtest::{Estimate, ONE_LOOK};
+use crate::playtest::{Estimate, Z_95};
 use crate::rules::{End, Seats};
 
 /// The game is looked at after each of so many equal parts of its turns, but the last.
 pub const STAGES: usize = 10;
 /// With a leader at half time in fewer games than this, a game is taken to keep no score.
-const FEWEST_GAMES: u64 = 10;
+const MIN_GAMES: u64 = 10;
 
 #[derive(Clone, Default)]
 pub struct Lead {
@@ -69,8 +69,8 @@ impl Lead {
     pub fn changes(&self) -> Estimate {
         let games = self.games.max(1) as f64;
         let value = self.changes as f64 / games;
-        let reach = ONE_LOOK
-            * ((self.squared_changes as f64 / games - value * value).max(0.0) / games).sqrt();
+        let reach =
+            Z_95 * ((self.squared_changes as f64 / games - value * value).max(0.0) / games).sqrt();
         Estimate {
             value,
             low: (value - reach).max(0.0),
@@ -81,7 +81,7 @@ impl Lead {
     /// How often the leader after this many of the `STAGES` wins.
     pub fn leader_wins(&self, stage: usize) -> Option<Estimate> {
         let [led, won] = self.stages[stage - 1];
-        (led >= FEWEST_GAMES).then(|| Estimate::share(won, led))
+        (led >= MIN_GAMES).then(|| Estimate::share(won, led))
     }
 
     pub fn halfway_leader_wins(&self) -> Option<Estimate> {

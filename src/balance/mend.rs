@@ -1,14 +1,29 @@
 //! Looks for a value of one of a card's numbers that brings its effect within `card_gap`.
+//!
+//! Each number and direction enters the race with its likeliest value. A value that fails is
+//! replaced by the next of an exponential search, which turns into bisection once it overshoots.
 
+use std::cmp::Ordering;
+
+use super::cards::CardExperiment;
 use super::effect::Effect;
-use super::experiment::{Experiment, Length};
+use super::findings::Suspect;
+use crate::diag::Result;
 use crate::game::{Choice, Component, Setting, quote_key, same_name};
-use crate::playtest::{Agent, RowId, Series, Watch};
+use crate::playtest::experiment::{Budget, Experiment, Race, Verdict};
+use crate::playtest::{Agent, Series, Watch};
 use crate::rules::Ruleset;
 
-const MOST_TRIES_A_WAY: usize = 7;
-/// One value takes at most this share of the work that there was for all.
-const TRIES: u64 = 6;
+/// For one number in one direction.
+const MAX_TRIES: usize = 7;
+/// A number has no bearing on the effect if so many tries have shrunk it by less than `MIN_GAIN`.
+const TRIES_FOR_GAIN: usize = 3;
+const MIN_GAIN: f64 = 0.02;
+/// A value is played until its interval is this narrow either way, unless it is settled sooner.
+const PRECISION: f64 = 0.03;
+/// A card that is not measured in so many games has dropped out of play.
+const MAX_UNMEASURED_GAMES: u64 = 5_000;
+/// The names of a field that weakens a card as it rises.
 const PRICES: [&str; 4] = ["cost", "price", "цена", "стоимость"];
 /// These tell cards apart, and are not for tuning.
 const LABELS: [&str; 6] = ["id", "name", "no", "rank", "seat", "suit"];
@@ -21,223 +36,193 @@ pub struct Mending {
     pub tried: Vec<String>,
 }
 
-pub struct Mender<'a> {
-    watch: Watch<'a>,
-    work_a_try: u64,
-    work_left: u64,
-}
-
-/// One of a card's numbers, and a way to change it.
-struct Lever {
+/// A value to try for one of a card's numbers, and the state of the search that it is part of.
+#[derive(Clone)]
+struct Probe {
     field: String,
+    original: f64,
     value: f64,
-    /// The first value to try, and the least change.
-    first: f64,
+    /// The least change, and the lowest value.
     unit: f64,
     lowest: f64,
-}
-
-enum Verdict {
-    Mended(Effect),
-    /// With the size of its effect.
-    NotEnough(f64),
-    /// The card is now wrong the other way, or out of play.
-    TooFar,
+    /// The farthest value that changed too little, and the nearest that changed too much.
+    not_enough: f64,
+    too_far: Option<f64>,
+    /// This one included.
+    tries: usize,
 }
 
 pub fn is_price(field: &str) -> bool {
     PRICES.iter().any(|price| same_name(field, price))
 }
 
-impl<'a> Mender<'a> {
-    pub fn new(work: u64, watch: Watch<'a>) -> Mender<'a> {
-        Mender {
-            watch: Watch {
-                records: None,
-                ..watch
-            },
-            work_a_try: work / TRIES,
-            work_left: work,
+pub fn mend(suspect: &Suspect, race: &mut Race, watch: Watch) -> Result<Mending> {
+    let (index, row) = suspect.row;
+    let component = &suspect.series.game.components[index];
+    let gap = suspect.series.game.playtest.card_gap;
+    let before = suspect.effect.change.value;
+    let mut tried = Vec::new();
+    let run_heat = |probe: &Probe, budget: Budget| {
+        if budget.is_spent() {
+            return Ok((Verdict::Eliminated, 0));
         }
-    }
-
-    pub fn mend(&mut self, series: Series, (index, row): RowId, effect: &Effect) -> Mending {
-        let component = &series.game.components[index];
-        let mut mending = Mending::default();
-        for Lever {
-            field,
-            value,
-            first,
-            unit,
-            lowest,
-        } in levers(component, row, effect.change.value > 0.0)
-        {
-            let keys = [
-                component.kind.name(),
-                &component.name,
-                "row",
-                &component.rows[row].key,
-                &field,
-            ];
-            let path = keys.map(quote_key).join(".");
-            let mut near = value;
-            let mut next = first;
-            let mut too_far = None;
-            for tries in 1..=MOST_TRIES_A_WAY {
-                if self.work_left == 0 || self.watch.is_stopped() {
-                    return mending;
-                }
-                let setting = Setting::new(&path, crate::units::rounded(next));
-                if !mending.tried.contains(&field) {
-                    mending.tried.push(field.clone());
-                }
-                match self.attempt(series, (index, row), &setting, effect.change.value.signum()) {
-                    Some(Verdict::Mended(effect)) => {
-                        return Mending {
-                            found: Some((setting, effect)),
-                            ..mending
-                        };
-                    }
-                    // This number seems to have no bearing on it.
-                    Some(Verdict::NotEnough(size))
-                        if tries >= 3
-                            && too_far.is_none()
-                            && size > effect.change.value.abs() - 0.02 =>
-                    {
-                        break;
-                    }
-                    Some(Verdict::NotEnough(_)) => near = next,
-                    Some(Verdict::TooFar) | None => too_far = Some(next),
-                }
-                let aim = too_far.map_or(value + 2.0 * (near - value), |far| (near + far) / 2.0);
-                next = ((aim / unit).round() * unit).max(lowest);
-                if [near, too_far.unwrap_or(near)]
-                    .iter()
-                    .any(|tried| (tried - next).abs() < unit / 2.0)
-                {
-                    break;
-                }
-            }
+        if !tried.contains(&probe.field) {
+            tried.push(probe.field.clone());
         }
-        mending
-    }
-
-    /// `None` if the value makes no game. `sign` is that of the effect to be mended.
-    fn attempt(
-        &mut self,
-        series: Series,
-        row: RowId,
-        setting: &Setting,
-        sign: f64,
-    ) -> Option<Verdict> {
-        // Reading the game again costs something too.
-        self.work_left = self.work_left.saturating_sub(self.work_a_try / 100 + 1);
-        let game = series
-            .game
-            .changed(|selection| selection.settings.push(setting.clone()))
-            .ok()?;
-        let ruleset = Ruleset::load(&game)
-            .ok()
-            .filter(|_| game.all_rows() == series.game.all_rows())?;
-        let agents = Agent::adapted(series.agents, &game, &ruleset).ok()?;
-        let mut experiment = Experiment::new(Series {
-            game: &game,
-            ruleset: &ruleset,
-            agents: &agents,
-            ..series
-        })
-        .ok()?;
-        let gap = game.playtest.card_gap;
-        let is_clear = |experiment: &Experiment| match experiment.effects(1).get(&row) {
-            Some(effect) => {
-                effect.is_within(gap) || effect.least_size() > gap || effect.reach() < 0.03
+        let setting = probe.setting(component, row);
+        let (effect, work) = effect_with(suspect, &setting, budget, watch).unwrap_or_default();
+        let verdict = match effect {
+            Some(effect) if effect.change.value.abs() + effect.rough_error() <= gap => {
+                Verdict::Won((setting, effect))
             }
-            None => experiment.games() > 5_000,
+            effect => probe
+                .next(before, effect.map(|effect| effect.change.value))
+                .map_or(Verdict::Eliminated, Verdict::Replaced),
         };
-        let played = experiment.play(Length::Work(self.work_a_try), self.watch, is_clear);
-        self.work_left = self.work_left.saturating_sub(experiment.work);
-        played.ok().filter(|()| !self.watch.is_stopped())?;
-        Some(match experiment.effects(1).remove(&row) {
-            // A third of the reach is about one standard error.
-            Some(effect) if effect.change.value.abs() + effect.reach() / 3.0 <= gap => {
-                Verdict::Mended(effect)
+        Ok((verdict, work))
+    };
+    let probes = first_probes(component, row, before > 0.0);
+    let mut winners = race.run(probes, watch, run_heat, |_, _| Ordering::Equal)?;
+    Ok(Mending {
+        found: winners.pop().map(|(_, found)| found),
+        tried,
+    })
+}
+
+/// The card's effect under `setting`, if that could be measured, and the work that it took. `None` if the setting makes no game of the same rows.
+fn effect_with(
+    suspect: &Suspect,
+    setting: &Setting,
+    budget: Budget,
+    watch: Watch,
+) -> Option<(Option<Effect>, u64)> {
+    let Suspect { series, row, .. } = suspect;
+    let game = series
+        .game
+        .changed(|selection| selection.settings.push(setting.clone()))
+        .ok()?;
+    if game.all_rows() != series.game.all_rows() {
+        return None;
+    }
+    let ruleset = Ruleset::load(&game).ok()?;
+    let agents = Agent::adapted(series.agents, &game, &ruleset).ok()?;
+    let mut experiment =
+        CardExperiment::new(Series::new(&game, &ruleset, &agents, series.seed)).ok()?;
+    let played = experiment.play_until(budget, watch, |experiment| {
+        match experiment.effects(1).get(row) {
+            Some(effect) => {
+                effect.is_settled(game.playtest.card_gap) || effect.half_width() < PRECISION
             }
-            Some(effect) if effect.change.value * sign > 0.0 => {
-                Verdict::NotEnough(effect.change.value.abs())
+            None => experiment.games() > MAX_UNMEASURED_GAMES,
+        }
+    });
+    if played.is_err() || watch.is_stopped() {
+        return Some((None, experiment.work()));
+    }
+    Some((experiment.effects(1).remove(row), experiment.work()))
+}
+
+impl Probe {
+    fn setting(&self, component: &Component, row: usize) -> Setting {
+        let keys = [
+            component.kind.name(),
+            &component.name,
+            "row",
+            &component.rows[row].key,
+            &self.field,
+        ];
+        Setting::new(
+            &keys.map(quote_key).join("."),
+            crate::units::rounded(self.value),
+        )
+    }
+
+    /// What to try after this value has taken the effect from `before` to `after`, which is `None` for a card that is then out of play.
+    fn next(&self, before: f64, after: Option<f64>) -> Option<Probe> {
+        let mut next = Probe {
+            tries: self.tries + 1,
+            ..self.clone()
+        };
+        match after {
+            Some(after) if after * before > 0.0 => {
+                let has_gained = after.abs() <= before.abs() - MIN_GAIN;
+                if self.tries >= TRIES_FOR_GAIN && self.too_far.is_none() && !has_gained {
+                    return None;
+                }
+                next.not_enough = self.value;
             }
-            _ => Verdict::TooFar,
-        })
+            _ => next.too_far = Some(self.value),
+        }
+        let aim = match next.too_far {
+            Some(too_far) => (next.not_enough + too_far) / 2.0,
+            None => self.original + 2.0 * (next.not_enough - self.original),
+        };
+        next.value = ((aim / self.unit).round() * self.unit).max(self.lowest);
+        let repeats = |tried: f64| (tried - next.value).abs() < self.unit / 2.0;
+        let is_exhausted =
+            next.tries > MAX_TRIES || repeats(next.not_enough) || next.too_far.is_some_and(repeats);
+        (!is_exhausted).then_some(next)
     }
 }
 
-/// The likeliest first: the way to what is usual in the deck, for the least usual number, or else a fairer price.
-fn levers(component: &Component, row: usize, is_too_strong: bool) -> Vec<Lever> {
-    let mut levers = Vec::new();
+/// The likeliest first: towards the deck's median for the least usual number, or else a fairer price.
+fn first_probes(component: &Component, row: usize, is_too_strong: bool) -> Vec<Probe> {
+    let mut probes = Vec::new();
     for (field, own) in component.rows[row].fields.iter() {
-        let Some(value) = own
-            .number()
-            .filter(|_| !LABELS.iter().any(|label| same_name(field, label)))
-        else {
+        let Some(original) = own.number() else {
             continue;
         };
-        let number = |other: usize| {
-            component.rows[other]
-                .fields
-                .get(field)
-                .and_then(|field| field.number())
-        };
+        if LABELS.iter().any(|label| same_name(field, label)) {
+            continue;
+        }
+        let number = |other: usize| component.rows[other].fields.get(field)?.number();
         let mut others: Vec<f64> = (0..component.rows.len())
             .filter(|other| *other != row)
             .map(|other| number(other).unwrap_or(0.0))
             .collect();
         others.sort_by(f64::total_cmp);
-        let usual = others.get(others.len() / 2).copied().unwrap_or(value);
-        let unit = if value.fract() == 0.0 && usual.fract() == 0.0 {
-            1.0
-        } else {
-            0.01
-        };
-        let lowest = if value < 0.0 || others.iter().any(|other| *other < 0.0) {
-            f64::MIN
-        } else {
-            0.0
-        };
+        let median = others.get(others.len() / 2).copied().unwrap_or(original);
+        let is_whole = original.fract() == 0.0 && median.fract() == 0.0;
+        let unit = if is_whole { 1.0 } else { 0.01 };
+        let is_signed = original < 0.0 || others.iter().any(|other| *other < 0.0);
+        let lowest = if is_signed { f64::MIN } else { 0.0 };
         let likely = if is_price(field) == is_too_strong {
             1.0
         } else {
             -1.0
         };
-        for way in [likely, -likely] {
-            let to_usual = (usual - value) * way;
-            let step = if to_usual > 0.0 {
-                to_usual
+        for direction in [likely, -likely] {
+            let to_median = (median - original) * direction;
+            let step = if to_median > 0.0 {
+                to_median
             } else {
-                (value.abs() / 3.0 / unit).round().max(1.0) * unit
+                (original.abs() / 3.0 / unit).round().max(1.0) * unit
             };
-            let oddness = to_usual / (value.abs() + usual.abs()).max(unit);
-            let merit = oddness
-                + if way != likely {
-                    -0.5
-                } else if is_price(field) {
-                    0.75
-                } else {
-                    0.25
-                };
-            let first = (value + way * step).max(lowest);
-            if first != value && (way == likely || to_usual > 0.0) {
-                levers.push((
-                    merit,
-                    Lever {
-                        field: field.into(),
-                        value,
-                        first,
-                        unit,
-                        lowest,
-                    },
-                ));
+            let value = (original + direction * step).max(lowest);
+            if value == original || direction != likely && to_median <= 0.0 {
+                continue;
             }
+            let oddness = to_median / (original.abs() + median.abs()).max(unit);
+            let prior = if direction != likely {
+                -0.5
+            } else if is_price(field) {
+                0.75
+            } else {
+                0.25
+            };
+            let probe = Probe {
+                field: field.into(),
+                original,
+                value,
+                unit,
+                lowest,
+                not_enough: original,
+                too_far: None,
+                tries: 1,
+            };
+            probes.push((oddness + prior, probe));
         }
     }
-    levers.sort_by(|a, b| b.0.total_cmp(&a.0));
-    levers.into_iter().map(|(_, lever)| lever).collect()
+    probes.sort_by(|a, b| b.0.total_cmp(&a.0));
+    probes.into_iter().map(|(_, probe)| probe).collect()
 }

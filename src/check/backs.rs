@@ -7,7 +7,7 @@ use super::repair::Change;
 use super::table::path_of;
 use crate::diag::{Code, Finding, Findings};
 use crate::face::Piece;
-use crate::game::{Choice, Game, Setting};
+use crate::game::{Choice, Component, Game, Setting};
 use crate::playtest::{Agent, Moment, RowId};
 use crate::press::{Job, Proof, marked_backs, press};
 use crate::rules::Ruleset;
@@ -18,7 +18,7 @@ type Meeting<'a> = ([RowId; 2], Moment, &'a [Agent]);
 /// Adds the findings about hidden zones to those of print, in place of any that say the same of a `pile`.
 pub fn check(game: &Game, ruleset: &Ruleset, played: &Played, proof: &mut Proof) {
     let mut zones = BTreeMap::<&str, Vec<Meeting>>::new();
-    for (agents, census) in played.tables.iter().flat_map(|table| &table.censuses) {
+    for (agents, census) in played.seatings.iter().flat_map(|seating| &seating.censuses) {
         for (pair, (moment, zone)) in &census.hidden_pairs {
             zones
                 .entry(census.zone_name(*zone))
@@ -82,15 +82,15 @@ pub fn check(game: &Game, ruleset: &Ruleset, played: &Played, proof: &mut Proof)
     proof.findings = others.into_iter().chain(found).collect();
 }
 
-/// The sets of rows that meetings link together.
+/// The connected components of the graph in which meetings link rows.
 fn groups(meetings: &[Meeting]) -> Vec<Vec<RowId>> {
     let mut neighbours = BTreeMap::<RowId, Vec<RowId>>::new();
     for ([a, b], ..) in meetings {
         neighbours.entry(*a).or_default().push(*b);
         neighbours.entry(*b).or_default().push(*a);
     }
-    let group = || {
-        let (first, mut waiting) = neighbours.pop_first()?;
+    let mut groups = Vec::new();
+    while let Some((first, mut waiting)) = neighbours.pop_first() {
         let mut rows = vec![first];
         while let Some(row) = waiting.pop() {
             if let Some(more) = neighbours.remove(&row) {
@@ -99,11 +99,12 @@ fn groups(meetings: &[Meeting]) -> Vec<Vec<RowId>> {
             }
         }
         rows.sort_unstable();
-        Some(rows)
-    };
-    std::iter::from_fn(group).collect()
+        groups.push(rows);
+    }
+    groups
 }
 
+/// The findings about those of `rows` whose backs stand out.
 fn compare(game: &Game, proof: &Proof, zone: &str, rows: &[RowId]) -> Findings {
     let drawn: HashMap<RowId, &Piece> = proof
         .pieces
@@ -139,30 +140,35 @@ fn repair(
         .map(|(component, _)| *component)
         .collect();
     odd.dedup();
-    let settings = odd.into_iter().flat_map(|index| {
+    let back = |component: &Component| {
+        component
+            .back
+            .as_ref()
+            .map_or(String::new(), |(picture, _)| picture.file.clone())
+    };
+    let mut settings = Vec::new();
+    for index in odd {
         let own = &game.components[index];
-        let back = |component: &crate::game::Component| {
-            component
-                .back
-                .as_ref()
-                .map_or(String::new(), |(picture, _)| picture.file.clone())
+        let mut set = |key: &str, value: String| {
+            settings.push(Setting::new(
+                &format!("{}.{key}", path_of(game, index)),
+                value,
+            ))
         };
-        let keys = [
-            (!own.size.matches(usual.size)).then(|| {
-                (
-                    "size",
-                    format!("{}x{}mm", usual.size.width, usual.size.height),
-                )
-            }),
-            (own.shape != usual.shape).then(|| ("shape", usual.shape.name().into())),
-            (back(own) != back(usual))
-                .then(|| ("back", serde_json::Value::from(back(usual)).to_string())),
-        ];
-        keys.into_iter().flatten().map(move |(key, value)| {
-            Setting::new(&format!("{}.{key}", path_of(game, index)), value)
-        })
-    });
-    let change = Change::Options(settings.collect());
+        if !own.size.matches(usual.size) {
+            set(
+                "size",
+                format!("{}x{}mm", usual.size.width, usual.size.height),
+            );
+        }
+        if own.shape != usual.shape {
+            set("shape", usual.shape.name().into());
+        }
+        if back(own) != back(usual) {
+            set("back", serde_json::Value::from(back(usual)).to_string());
+        }
+    }
+    let change = Change::Options(settings);
     let changed = change
         .applied(game)
         .filter(|changed| changed.all_rows() == game.all_rows())?;

@@ -1,45 +1,33 @@
-//! Plays a game from a fixed seed until each target of `[playtest]` is settled, or the budget is spent.
+//! Plays a game from a fixed seed until each target of `[playtest]` is settled, or the budget is
+//! spent. Each number of players is one sequential experiment, with every position audited.
 
 use serde_json::Value;
 
 use crate::diag::{Finding, Result};
 use crate::game::{Game, Setting};
+use crate::playtest::experiment::presets::{self, CHECK_Z};
+use crate::playtest::experiment::{Budget, Experiment, Run, Sample};
 use crate::playtest::{
-    Agent, Bot, Census, Concern, Flaw, Lineup, Moment, Series, Tally, Watch, judge, unsettled,
+    Agent, Bot, Census, Concern, Flaw, Lineup, Moment, Series, Watch, unsettled,
 };
 use crate::rules::Ruleset;
 
 pub const SEED: u64 = 1;
-/// Budgets are in `Tally::work`, not in time, so that every machine gives the same findings. This is about ten seconds.
-pub const BUDGET: u64 = 300_000_000;
-/// The share of its usual training that `learnt` gets.
-const TRAINING_PER_CENT: u64 = 50;
-/// The work of the first look, at all numbers of players together, and its games for each.
-const FIRST_LOOK: u64 = 3_000_000;
-const FEWEST_GAMES: u64 = 20;
-const MOST_GAMES_AT_FIRST: u64 = 5_000;
-const SECOND_LOOK_GAMES: u64 = 200;
-const MOST_GAMES: u64 = 160_000;
-/// Each look has a tenth of the 5% chance to mislead, so the intervals hold wherever play stops.
-const MOST_LOOKS: usize = 10;
-const REACH: f64 = 2.81;
-/// Random players go where good ones never do, so a table script gets some games of theirs too.
-const RANDOM_WORK: u64 = 12_000_000;
-const MOST_RANDOM_GAMES: u64 = 2_000;
 /// A game that lasts longer has not finished at any real table either.
-const MOST_TURNS: u32 = 20_000;
+const MAX_TURNS: u32 = 20_000;
 
+/// What an examination found.
 #[derive(Default)]
 pub struct Played {
     /// Every figure that missed its target, if only by noise.
     pub misses: Vec<Miss>,
-    pub tables: Vec<Table>,
+    pub seatings: Vec<Seating>,
     pub bots: Vec<Bot>,
     pub work: u64,
 }
 
 /// The games of one number of players.
-pub struct Table {
+pub struct Seating {
     pub agents: Vec<Agent>,
     pub games: u64,
     /// The targets that the games neither surely meet nor surely miss.
@@ -58,143 +46,111 @@ pub struct Miss {
 /// How to examine a game.
 #[derive(Clone, Copy)]
 pub struct Examination<'a> {
-    pub budget: u64,
-    /// For a repair: the games before it, whose bots need no new training, and the flaws that it should remove.
-    pub before: Option<(&'a Played, &'a [Flaw])>,
+    pub budget: Budget,
+    /// For a repair: the games before it, whose bots need no new training.
+    pub before: Option<&'a Played>,
+    /// For a repair: the flaws that it should remove. Play stops once all are sure to remain.
+    pub flaws: &'a [Flaw],
 }
 
-/// The game as `check` plays it, if that differs.
-pub fn bounded(game: &Game) -> Result<Option<Game>> {
-    let limited = || {
-        game.changed(|selection| {
-            selection
-                .settings
-                .push(Setting::new("rules.turn_limit", MOST_TURNS))
-        })
-    };
-    (game.rules.turn_limit > MOST_TURNS)
-        .then(limited)
-        .transpose()
+/// The game with the turn limit that `check` plays it to, if that is lower than its own.
+pub fn with_turn_limit(game: &Game) -> Result<Option<Game>> {
+    if game.rules.turn_limit <= MAX_TURNS {
+        return Ok(None);
+    }
+    let limit = Setting::new("rules.turn_limit", MAX_TURNS);
+    game.changed(|selection| selection.settings.push(limit))
+        .map(Some)
 }
 
 impl Examination<'_> {
+    /// That of the game as it stands.
+    pub const FIRST: Examination<'static> = Examination {
+        budget: presets::CHECK,
+        before: None,
+        flaws: &[],
+    };
+
     /// Plays those of `counts` that the rules can set up.
     pub fn play(&self, game: &Game, ruleset: &Ruleset, counts: &[usize]) -> Result<Played> {
-        let limited = bounded(game)?;
+        let limited = with_turn_limit(game)?;
         let game = limited.as_ref().unwrap_or(game);
-        let affordable = |bot: Bot| {
-            if bot.effort() > Bot::SEARCHER.effort() {
-                Bot::SEARCHER
-            } else {
-                bot
-            }
-        };
-        let lineup = Lineup(
-            Lineup::of(game, ruleset)?
-                .0
-                .into_iter()
-                .map(affordable)
-                .collect(),
-        );
-        if let Some(seats) = lineup
-            .players()
-            .filter(|seats| !game.players.contains(seats))
-        {
-            let finding = Finding::invalid(format!(
-                "{seats} bots are named, and the game is not for {seats} players"
-            ));
-            return Err(finding
-                .at(&game.locate("playtest.bots"))
-                .hint("name one bot for all seats")
-                .into());
-        }
-        let seated = |players: &usize| {
-            ruleset
-                .require_players(game, *players)
-                .and_then(|()| lineup.seated(*players))
-                .ok()
-        };
-        let tables: Vec<Vec<Bot>> = counts.iter().filter_map(seated).collect();
+        let lineup = affordable_lineup(game, ruleset)?;
+        let lineups: Vec<Vec<Bot>> = counts
+            .iter()
+            .filter(|players| ruleset.require_players(game, **players).is_ok())
+            .filter_map(|players| lineup.seated(*players).ok())
+            .collect();
         let mut played = Played {
-            bots: lineup.0.clone(),
+            bots: lineup.0,
             ..Played::default()
         };
-        for (index, bots) in tables.iter().enumerate() {
+        for (index, bots) in lineups.iter().enumerate() {
             // What one number of players leaves of the budget goes to the rest.
-            let budget = self.budget.saturating_sub(played.work) / (tables.len() - index) as u64;
-            self.play_table(game, ruleset, bots, played.work + budget, &mut played)?;
+            let mut left = self.budget;
+            left.spend(played.work);
+            self.play_seating(
+                game,
+                ruleset,
+                bots,
+                left.share(lineups.len() - index),
+                &mut played,
+            )?;
         }
         Ok(played)
     }
 
-    fn play_table(
+    fn play_seating(
         &self,
         game: &Game,
         ruleset: &Ruleset,
         bots: &[Bot],
-        until: u64,
+        mut budget: Budget,
         played: &mut Played,
     ) -> Result<()> {
-        let players = bots.len();
-        let shares = game.players.clone().count() as u64;
+        let game_type = ruleset.game_type();
         let mut censuses = Vec::new();
         let mut random_deadlock = None;
-        if ruleset.game_type().logs_every_piece && bots.iter().any(|bot| *bot != Bot::Random) {
-            let agents = vec![Agent::RANDOM; players];
-            let mut run = Run::start(game, ruleset, &agents)?;
-            run.play_to(run.affordable(RANDOM_WORK / shares).min(MOST_RANDOM_GAMES))?;
-            random_deadlock = run
-                .misses()?
-                .into_iter()
-                .find(|miss| miss.concern.flaw == Flaw::Deadlock);
-            for miss in random_deadlock.iter_mut() {
-                miss.concern.clause += " between random players";
-            }
-            played.work += run.tally.work;
-            censuses.extend(run.census());
+        let mut overhead = 0;
+        if game_type.logs_every_piece && bots.iter().any(|bot| *bot != Bot::Random) {
+            let agents = vec![Agent::RANDOM; bots.len()];
+            let sample = audited(
+                Series::new(game, ruleset, &agents, SEED),
+                presets::CHECK_RANDOM,
+            )?;
+            random_deadlock = misses(&sample)?.into_iter().find(is_deadlock);
+            overhead += sample.work();
+            censuses.extend(sample.into_census().map(|census| (agents.clone(), census)));
         }
-
         let agents = self.agents(game, ruleset, bots)?;
-        played.work += Agent::training_work(&agents);
-        let mut run = Run::start(game, ruleset, &agents)?;
-        run.play_to(run.affordable(FIRST_LOOK / shares).min(MOST_GAMES_AT_FIRST))?;
-        // A script of the released kind has been audited enough, and plays several times as fast without.
-        run.series.examines = !ruleset.game_type().audit_repeats_step;
-        for _ in 1..MOST_LOOKS {
-            let games = run.tally.games;
-            let misses = run.concerns()?;
-            let stays = |flaw: &Flaw| {
-                misses
-                    .iter()
-                    .any(|concern| concern.is_sure && concern.flaw == *flaw)
-            };
-            let is_in_vain = self
-                .before
-                .is_some_and(|(_, flaws)| !flaws.is_empty() && flaws.iter().all(stays));
-            let more = run.affordable(until.saturating_sub(played.work + run.tally.work));
-            let next = (2 * games)
-                .max(SECOND_LOOK_GAMES)
-                .min(games + more)
-                .min(MOST_GAMES);
-            if is_in_vain || run.unsettled().is_empty() || next < games + games / 8 {
-                break;
-            }
-            run.play_to(next)?;
+        overhead += Agent::training_work(&agents);
+        budget.spend(overhead);
+
+        let mut sample = audited(
+            Series::new(game, ruleset, &agents, SEED),
+            presets::CHECK_AUDIT,
+        )?;
+        // A state machine has been audited enough, and plays several times as fast without.
+        sample.series.examines = !game_type.audit_repeats_step;
+        let open_targets =
+            |sample: &Sample| unsettled(&sample.tally, bots, &game.playtest, CHECK_Z);
+        sample.play_until(budget, Watch::default(), |sample| {
+            self.is_in_vain(sample) || open_targets(sample).is_empty()
+        })?;
+
+        let mut misses = misses(&sample)?;
+        if let Some(mut miss) = random_deadlock
+            && !misses.iter().any(is_deadlock)
+        {
+            miss.concern.clause += " between random players";
+            misses.push(miss);
         }
-        let misses = run.misses()?;
-        let has_deadlock = misses
-            .iter()
-            .any(|miss| miss.concern.flaw == Flaw::Deadlock);
-        played.misses.extend(
-            misses
-                .into_iter()
-                .chain(random_deadlock.filter(|_| !has_deadlock)),
-        );
-        played.work += run.tally.work;
-        let games = run.tally.games;
-        let unsettled = run.unsettled();
-        censuses.extend(run.census());
-        played.tables.push(Table {
+        played.misses.extend(misses);
+        played.work += overhead + sample.work();
+        let games = sample.games();
+        let unsettled = open_targets(&sample);
+        censuses.extend(sample.into_census().map(|census| (agents.clone(), census)));
+        played.seatings.push(Seating {
             agents,
             games,
             unsettled,
@@ -203,143 +159,98 @@ impl Examination<'_> {
         Ok(())
     }
 
-    fn agents(&self, game: &Game, ruleset: &Ruleset, bots: &[Bot]) -> Result<Vec<Agent>> {
-        let has_these = |table: &&Table| table.agents.iter().map(|agent| &agent.bot).eq(bots);
-        match self
-            .before
-            .and_then(|(before, _)| before.tables.iter().find(has_these))
-        {
-            Some(table) => Agent::adapted(&table.agents, game, ruleset),
-            None => {
-                let per_cent = (TRAINING_PER_CENT * self.budget / BUDGET).max(1);
-                Agent::prepare_within(
-                    game,
-                    ruleset,
-                    bots,
-                    bots.len(),
-                    SEED,
-                    per_cent,
-                    Watch::default(),
-                )
-            }
-        }
+    /// Whether this is a repair, and all the flaws that it should remove are sure to remain.
+    fn is_in_vain(&self, sample: &Sample) -> bool {
+        let Ok(run) = Run::new(sample.series, &sample.tally, CHECK_Z) else {
+            return false;
+        };
+        let sure = Flaw::distinct(run.concerns.iter());
+        !self.flaws.is_empty() && self.flaws.iter().all(|flaw| sure.contains(flaw))
     }
-}
 
-/// A series that grows.
-struct Run<'a> {
-    series: Series<'a>,
-    tally: Tally,
-    /// Empty but for a table script.
-    listeners: Vec<Census>,
-    /// The games and the work of the latest stretch.
-    pace: [u64; 2],
-}
-
-impl<'a> Run<'a> {
-    fn start(game: &'a Game, ruleset: &'a Ruleset, agents: &'a [Agent]) -> Result<Run<'a>> {
-        let series = Series {
+    fn agents(&self, game: &Game, ruleset: &Ruleset, bots: &[Bot]) -> Result<Vec<Agent>> {
+        let mut earlier = self.before.iter().flat_map(|before| &before.seatings);
+        if let Some(seating) =
+            earlier.find(|seating| seating.agents.iter().map(|agent| &agent.bot).eq(bots))
+        {
+            return Agent::adapted(&seating.agents, game, ruleset);
+        }
+        let per_cent = presets::CHECK_TRAINING_PER_CENT * self.budget.work / presets::CHECK.work;
+        Agent::prepare_within(
             game,
             ruleset,
-            agents,
-            seed: SEED,
-            examines: true,
-        };
-        let listeners = if ruleset.game_type().logs_every_piece {
-            series.censuses()?
-        } else {
-            Vec::new()
-        };
-        let mut run = Run {
-            series,
-            tally: Tally::new(agents.len()),
-            listeners,
-            pace: [0, 0],
-        };
-        // One game tells whether even the fewest would take far too long.
-        run.play_to(1)?;
-        run.play_to(
-            run.affordable(BUDGET / game.players.clone().count() as u64)
-                .min(FEWEST_GAMES),
-        )?;
-        run.pace = [run.tally.games, run.tally.work];
-        Ok(run)
-    }
-
-    fn affordable(&self, work: u64) -> u64 {
-        work * self.pace[0] / self.pace[1].max(self.pace[0])
-    }
-
-    fn play_to(&mut self, games: u64) -> Result<()> {
-        let games = self.tally.games..games;
-        let more = match &mut self.listeners[..] {
-            _ if games.is_empty() => return Ok(()),
-            [] => self.series.play(games, Watch::default())?,
-            listeners => self
-                .series
-                .play_with_listeners(games, Watch::default(), listeners)?,
-        };
-        self.pace = [more.games, more.work];
-        self.tally.merge(more);
-        Ok(())
-    }
-
-    fn concerns(&self) -> Result<Vec<Concern>> {
-        let Series { game, .. } = self.series;
-        Ok(judge(
-            &self.tally,
-            &self.series.bots(),
-            &self.series.seat_names()?,
-            &game.playtest,
-            REACH,
-        ))
-    }
-
-    fn unsettled(&self) -> Vec<(Flaw, String)> {
-        unsettled(
-            &self.tally,
-            &self.series.bots(),
-            &self.series.game.playtest,
-            REACH,
+            bots,
+            bots.len(),
+            SEED,
+            per_cent.max(1),
+            Watch::default(),
         )
     }
+}
 
-    fn misses(&self) -> Result<Vec<Miss>> {
-        let miss = |concern: Concern| -> Result<Miss> {
-            let moment = match concern.flaw {
-                Flaw::Deadlock => self.tally.first_deadlock,
-                Flaw::Stranded => self.tally.first_stranded,
-                _ => None,
-            };
-            let witness = |moment: Moment| {
-                self.series
-                    .witness(moment)
-                    .map(|record| (moment.step, record.to_json()))
-            };
-            Ok(Miss {
-                players: self.tally.players(),
-                concern,
-                witness: moment.map(witness).transpose()?,
-            })
+/// The game's own bots, but with no search deeper than the default.
+fn affordable_lineup(game: &Game, ruleset: &Ruleset) -> Result<Lineup> {
+    let mut lineup = Lineup::of(game, ruleset)?;
+    for bot in &mut lineup.0 {
+        if bot.effort() > Bot::SEARCHER.effort() {
+            *bot = Bot::SEARCHER;
+        }
+    }
+    if let Some(seats) = lineup.players()
+        && !game.players.contains(&seats)
+    {
+        let message = format!("{seats} bots are named, and the game is not for {seats} players");
+        let finding = Finding::invalid(message).at(&game.locate("playtest.bots"));
+        return Err(finding.hint("name one bot for all seats").into());
+    }
+    Ok(lineup)
+}
+
+/// Plays the pilot games and then `budget`, which all numbers of players share, under audit.
+fn audited(series: Series, budget: Budget) -> Result<Sample> {
+    let counts = series.game.players.clone().count();
+    let mut sample = Sample::new(
+        Series {
+            examines: true,
+            ..series
+        },
+        true,
+    )?;
+    sample.play(presets::CHECK_PILOT.share(counts), Watch::default())?;
+    sample.play(budget.share(counts), Watch::default())?;
+    Ok(sample)
+}
+
+fn is_deadlock(miss: &Miss) -> bool {
+    miss.concern.flaw == Flaw::Deadlock
+}
+
+/// The sample's concerns, with a witness for those that are facts about a position.
+fn misses(sample: &Sample) -> Result<Vec<Miss>> {
+    let tally = &sample.tally;
+    let mut misses = Vec::new();
+    for concern in Run::new(sample.series, tally, CHECK_Z)?.concerns {
+        let moment = match concern.flaw {
+            Flaw::Deadlock => tally.first_deadlock,
+            Flaw::Stranded => tally.first_stranded,
+            _ => None,
         };
-        self.concerns()?.into_iter().map(miss).collect()
+        let witness = match moment {
+            Some(moment) => Some((moment.step, sample.series.witness(moment)?.to_json())),
+            None => None,
+        };
+        misses.push(Miss {
+            players: tally.players(),
+            concern,
+            witness,
+        });
     }
-
-    fn census(self) -> Option<(Vec<Agent>, Census)> {
-        (!self.listeners.is_empty())
-            .then(|| (self.series.agents.to_vec(), Census::merged(self.listeners)))
-    }
+    Ok(misses)
 }
 
 /// One of the games that `check` played, as far as a moment.
 pub fn witness(game: &Game, ruleset: &Ruleset, agents: &[Agent], moment: Moment) -> Option<Value> {
-    let limited = bounded(game).ok()?;
-    let series = Series {
-        game: limited.as_ref().unwrap_or(game),
-        ruleset,
-        agents,
-        seed: SEED,
-        examines: false,
-    };
+    let limited = with_turn_limit(game).ok()?;
+    let series = Series::new(limited.as_ref().unwrap_or(game), ruleset, agents, SEED);
     series.witness(moment).ok().map(|record| record.to_json())
 }

@@ -1,4 +1,7 @@
 //! Gathers the findings about a game's print, its pieces and its play.
+//!
+//! The print is drawn while the rules are examined. Two checks need both the games and more: the
+//! backs of pieces that meet in hidden zones, and the effects of cards, so they come last.
 
 mod backs;
 mod examine;
@@ -14,7 +17,7 @@ use crate::game::Game;
 use crate::playtest::{Series, player_counts};
 use crate::press::{Job, Proof, press};
 use crate::rules::Ruleset;
-use examine::{BUDGET, Examination, Played, SEED};
+use examine::{Examination, Played, SEED};
 use repair::Case;
 
 #[derive(Default)]
@@ -73,20 +76,14 @@ fn glaring_cards(
     ruleset: &Ruleset,
     played: &Played,
 ) -> Result<(Vec<Finding>, Option<String>)> {
-    let limited = examine::bounded(game)?;
+    let limited = examine::with_turn_limit(game)?;
     let game = limited.as_ref().unwrap_or(game);
-    let tables = played
-        .tables
+    let seatings = played
+        .seatings
         .iter()
-        .filter(|table| !table.censuses.is_empty());
-    let series = tables.map(|table| Series {
-        game,
-        ruleset,
-        agents: &table.agents,
-        seed: SEED,
-        examines: false,
-    });
-    balance::glaring_cards(&series.collect::<Vec<_>>(), BUDGET / 5)
+        .filter(|seating| !seating.censuses.is_empty());
+    let series = seatings.map(|seating| Series::new(game, ruleset, &seating.agents, SEED));
+    balance::glaring_cards(&series.collect::<Vec<_>>())
 }
 
 fn on_paper(game: &Game, proof: Proof) -> Checked {
@@ -162,13 +159,7 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         .keep(table::short_deals(game, &ruleset))
         .unwrap_or_default();
     counts.retain(|players| short.iter().all(|deal| deal.players != *players));
-    let played = faults.keep(
-        Examination {
-            budget: BUDGET,
-            before: None,
-        }
-        .play(game, &ruleset, &counts),
-    );
+    let played = faults.keep(Examination::FIRST.play(game, &ruleset, &counts));
     scope.extend(
         played
             .as_ref()
@@ -188,15 +179,11 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         .chain(table::too_few_cards(game, &short))
         .collect();
     // A card may be meant for a number of players that could not be played.
-    cases.extend(
-        short
-            .is_empty()
-            .then(|| table::useless_cards(game, &ruleset, &played))
-            .into_iter()
-            .flatten()
-            .chain(in_play),
-    );
-    repair::find_repairs(game, &ruleset, &played, &mut cases);
+    if short.is_empty() {
+        cases.extend(table::useless_cards(game, &ruleset, &played));
+    }
+    cases.extend(in_play);
+    faults.keep(repair::find_repairs(game, &ruleset, &played, &mut cases));
     let mending: IndexSet<String> = cases.iter().filter_map(Case::mending_variant).collect();
     let findings = cases
         .into_iter()

@@ -9,21 +9,25 @@ use crate::rules::player_counts;
 impl Played {
     /// What was played, and then each target that it left open.
     pub fn scope(&self) -> Vec<String> {
-        if self.tables.is_empty() {
+        if self.seatings.is_empty() {
             return vec!["Play: not checked, since no game can be set up.".into()];
         }
-        let counts: Vec<usize> = self.tables.iter().map(|table| table.agents.len()).collect();
-        let games = thousands(self.tables.iter().map(|table| table.games).sum());
+        let counts: Vec<usize> = self
+            .seatings
+            .iter()
+            .map(|seating| seating.agents.len())
+            .collect();
+        let games = thousands(self.seatings.iter().map(|seating| seating.games).sum());
         let bots: Vec<_> = self.bots.iter().map(Bot::to_string).collect();
         let played = format!(
             "Play: {games} games of {}, by {} bots.",
             player_counts(&counts),
             bots.join(", ")
         );
-        let open = self.tables.iter().flat_map(|table| {
-            let games = thousands(table.games);
-            let players = player_counts(&[table.agents.len()]);
-            table.unsettled.iter().map(move |(flaw, figure)| {
+        let open = self.seatings.iter().flat_map(|seating| {
+            let games = thousands(seating.games);
+            let players = player_counts(&[seating.agents.len()]);
+            seating.unsettled.iter().map(move |(flaw, figure)| {
                 format!(
                     "Not settled: {games} games of {players} could not settle `{}`: {figure}.",
                     flaw.target()
@@ -34,14 +38,16 @@ impl Played {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.tables.iter().all(|table| table.unsettled.is_empty())
+        self.seatings
+            .iter()
+            .all(|seating| seating.unsettled.is_empty())
     }
 
     /// Whether some game was played with this many.
     pub fn covers(&self, players: usize) -> bool {
-        self.tables
+        self.seatings
             .iter()
-            .any(|table| table.agents.len() == players)
+            .any(|seating| seating.agents.len() == players)
     }
 
     /// The misses that noise cannot explain.
@@ -63,10 +69,17 @@ impl Played {
     /// One finding for all the numbers of players that have the flaw.
     pub fn finding(&self, game: &Game, flaw: Flaw) -> Option<Finding> {
         let (what, hint) = match flaw {
-            Flaw::Deadlock if self.tables.iter().any(|table| !table.censuses.is_empty()) => (
-                "the game can reach a position that nothing can change, and so never ends",
-                "end the game when nobody can move, or `refill` the pile that runs out",
-            ),
+            Flaw::Deadlock
+                if self
+                    .seatings
+                    .iter()
+                    .any(|seating| !seating.censuses.is_empty()) =>
+            {
+                (
+                    "the game can reach a position that nothing can change, and so never ends",
+                    "end the game when nobody can move, or `refill` the pile that runs out",
+                )
+            }
             Flaw::TooEasy => (
                 "the game is won more often than you want",
                 "make it harder, or widen `win_rate` under [playtest]",

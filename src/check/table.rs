@@ -6,17 +6,21 @@ use super::examine::{Played, SEED, witness};
 use super::repair::{Case, Change};
 use crate::diag::{Code, Finding, Location, Result, counted};
 use crate::game::{Choice, ComponentKind, Field, Game, Setting, quote_key};
+use crate::playtest::experiment::presets::CHECK_SETUPS;
 use crate::playtest::{Moment, Record, RowId};
 use crate::rules::{Engine, Event, Playable, Rng, Ruleset, Stream, player_counts};
 
-/// A setup may depend on chance and on choices, so several are tried, until they have taken this much `Engine::work`.
-const SETUPS: u64 = 100;
-const SETUP_WORK: u64 = 2_000_000;
-const MOST_SETUP_STEPS: usize = 10_000;
+/// A setup that takes more steps than this is given up.
+const MAX_SETUP_STEPS: usize = 10_000;
 /// A card that was held in fewer games may only have been unlucky.
-const FEWEST_GAMES_HELD: u64 = 20;
-const MOST_ROWS_TO_REMOVE: usize = 8;
+const MIN_GAMES_HELD: u64 = 20;
+const MAX_ROWS_TO_REMOVE: usize = 8;
 
+/// How far an option is lowered to make a deal fit, and how many such changes are tried in all.
+const MAX_DECREMENT: i64 = 12;
+const MAX_LOWERINGS: usize = 48;
+
+/// A deal in the setup that finds fewer pieces than it asks for.
 pub struct ShortDeal {
     pub players: usize,
     zone: String,
@@ -32,11 +36,11 @@ pub fn short_deals(game: &Game, ruleset: &Ruleset) -> Result<Vec<ShortDeal>> {
         return Ok(Vec::new());
     }
     let engine = &ruleset.engine()?;
+    // A setup may depend on chance and on choices, so several are tried.
     let first = |players| {
-        let until = engine.work() + SETUP_WORK;
-        let setups = (0..SETUPS).take_while(|_| engine.work() < until);
-        setups
-            .into_iter()
+        let until = engine.work() + CHECK_SETUPS.work;
+        (0..CHECK_SETUPS.max_games)
+            .take_while(|_| engine.work() < until)
             .find_map(|number| short_deal(game, engine, players, number))
     };
     Ok(game.players.clone().filter_map(first).collect())
@@ -60,7 +64,7 @@ fn short_deal<E: Engine>(
     let mut state = engine
         .setup_with_events(players, &mut chance, &mut events)
         .ok();
-    for _ in 0..MOST_SETUP_STEPS {
+    for _ in 0..MAX_SETUP_STEPS {
         for event in events.drain(..) {
             match event {
                 Event::Turn(_) => return None,
@@ -89,10 +93,8 @@ fn short_deal<E: Engine>(
         let action = &actions[rng.below(actions.len())];
         record.actions.push(engine.name(action));
         record.seats.push(engine.turn(&current).ok()?);
-        state = engine
-            .apply_with_events(&mut current, action, &mut chance, &mut events)
-            .ok()
-            .map(|()| current);
+        let applied = engine.apply_with_events(&mut current, action, &mut chance, &mut events);
+        state = applied.is_ok().then_some(current);
     }
     None
 }
@@ -125,48 +127,46 @@ pub fn too_few_cards(game: &Game, deals: &[ShortDeal]) -> Option<Case> {
         .hint("print more, deal fewer, or lower `players`")
         .witness(record.to_json());
 
-    let whole = game
-        .rules
-        .values
-        .iter()
-        .filter_map(|(key, value)| match value {
-            Field::Int(int) if key != "turn_limit" => {
-                Some((format!("rules.{}", quote_key(key)), *int))
-            }
-            _ => None,
-        });
-    let whole: Vec<(String, i64)> = whole.collect();
-    let lower = (1..=12).flat_map(|less| {
-        whole
-            .iter()
-            .filter(move |(_, int)| *int > less)
-            .map(move |(path, int)| Setting::new(path, int - less))
-    });
-    let fewest = *game.players.start();
-    let fewer = (*players > fewest)
-        .then(|| Setting::new("game.players", format!("[{fewest},{}]", players - 1)));
-    let starters = game
-        .zones
-        .iter()
-        .filter(|declared| declared.name == *zone)
-        .flat_map(|declared| declared.starts.first());
-    let more = starters.flat_map(|start| {
-        let path = path_of(game, start.piece.component);
-        let count = game.row(start.piece).count;
-        [count + 1, count * 2, count * 4].map(|count| Setting::new(&format!("{path}.count"), count))
-    });
-    Some(
-        Case::new(finding, None).trying(
-            lower
-                .take(48)
-                .chain(fewer)
-                .chain(more)
-                .map(|setting| Change::Options(vec![setting])),
-        ),
-    )
+    let changes = deal_repairs(game, *players, zone)
+        .into_iter()
+        .map(|setting| Change::Options(vec![setting]));
+    Some(Case::new(finding, None).trying(changes))
 }
 
-/// `deck.cards`
+/// What may make a deal from `zone` fit: a lower option, fewer players, or more copies.
+fn deal_repairs(game: &Game, players: usize, zone: &str) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for less in 1..=MAX_DECREMENT {
+        for (key, value) in game.rules.values.iter() {
+            if let Field::Int(int) = value
+                && *int > less
+                && key != "turn_limit"
+            {
+                settings.push(Setting::new(
+                    &format!("rules.{}", quote_key(key)),
+                    int - less,
+                ));
+            }
+        }
+    }
+    settings.truncate(MAX_LOWERINGS);
+    let fewest = *game.players.start();
+    if players > fewest {
+        settings.push(Setting::new(
+            "game.players",
+            format!("[{fewest},{}]", players - 1),
+        ));
+    }
+    let zones = game.zones.iter().filter(|declared| declared.name == zone);
+    for start in zones.filter_map(|declared| declared.starts.first()) {
+        let path = format!("{}.count", path_of(game, start.piece.component));
+        let count = game.row(start.piece).count;
+        settings.extend([count + 1, count * 2, count * 4].map(|count| Setting::new(&path, count)));
+    }
+    settings
+}
+
+/// A component's path in the game file, such as `deck.cards`.
 pub fn path_of(game: &Game, component: usize) -> String {
     format!(
         "{}.{}",
@@ -179,26 +179,28 @@ pub fn path_of(game: &Game, component: usize) -> String {
 pub fn useless_rows(game: &Game, played: &Played) -> IndexMap<(usize, bool), Vec<usize>> {
     let censuses = || {
         played
-            .tables
+            .seatings
             .iter()
-            .flat_map(|table| &table.censuses)
+            .flat_map(|seating| &seating.censuses)
             .map(|(_, census)| census)
     };
     let usage =
         |(component, row): RowId| censuses().map(move |census| &census.usage[component][row]);
     let is_offered = |row: RowId| usage(row).any(|usage| usage.is_offered);
     let mut useless = IndexMap::<_, Vec<usize>>::new();
+    if censuses().next().is_none() {
+        return useless;
+    }
     let decks = game
         .components
         .iter()
         .enumerate()
         .filter(|(_, component)| component.kind == ComponentKind::Deck);
-    for (index, deck) in decks.filter(|_| censuses().next().is_some()) {
+    for (index, deck) in decks {
         let rows = || (0..deck.rows.len()).map(|row| (index, row));
         let has_offers = rows().any(is_offered);
         for row in rows().filter(|row| !is_offered(*row)) {
-            let is_held =
-                usage(row).map(|usage| usage.games_held).sum::<u64>() >= FEWEST_GAMES_HELD;
+            let is_held = usage(row).map(|usage| usage.games_held).sum::<u64>() >= MIN_GAMES_HELD;
             if is_held && has_offers || usage(row).all(|usage| !usage.has_left_box) {
                 useless.entry((index, is_held)).or_default().push(row.1);
             }
@@ -208,35 +210,14 @@ pub fn useless_rows(game: &Game, played: &Played) -> IndexMap<(usize, bool), Vec
 }
 
 pub fn useless_cards(game: &Game, ruleset: &Ruleset, played: &Played) -> Vec<Case> {
-    let case = |((index, is_held), rows): ((usize, bool), Vec<usize>)| {
-        let deck = &game.components[index];
-        let path = path_of(game, index);
-        let is_whole = rows.len() == deck.rows.len();
-        let (message, hint) = match is_held {
-            true => (
-                format!(
-                    "some cards of `{}` are held and never once offered, while its other cards are, so they only clog a hand",
-                    deck.name
-                ),
-                "let the script offer them, look for a misspelt value in their rows, or take them out",
-            ),
-            false => (
-                format!(
-                    "{} `{}` never leave the box, so they are printed for nothing",
-                    if is_whole {
-                        "the cards of"
-                    } else {
-                        "some cards of"
-                    },
-                    deck.name
-                ),
-                "name them in a zone's `starts`, or take them out; make a player aid a [board.NAME]",
-            ),
-        };
-        let mut censuses = played.tables.iter().flat_map(|table| &table.censuses);
-        let shown = censuses.find_map(|(agents, census)| {
+    let mut cases = Vec::new();
+    for ((deck, is_held), rows) in useless_rows(game, played) {
+        let mut finding = useless_finding(game, deck, is_held, &rows);
+        let mut censuses = played.seatings.iter().flat_map(|seating| &seating.censuses);
+        finding.witness = censuses.find_map(|(agents, census)| {
+            // Any game shows that a card stays in the box.
             let number = if is_held {
-                census.usage[index][rows[0]].first_held?
+                census.usage[deck][rows[0]].first_held?
             } else {
                 0
             };
@@ -250,35 +231,58 @@ pub fn useless_cards(game: &Game, ruleset: &Ruleset, played: &Played) -> Vec<Cas
                 },
             )
         });
-        let finding = Finding::new(Code::UselessCard, message)
-            .at(if is_whole {
-                &deck.at
-            } else {
-                &deck.rows[rows[0]].at
-            })
-            .hint(hint);
-        let finding = rows.iter().fold(finding, |finding, row| {
-            finding.piece(deck.row_name(*row)).row(index, *row)
-        });
-        let without = |row: &usize| {
-            Setting::new(
-                &format!("{path}.row.{}.count", quote_key(&deck.rows[*row].key)),
-                0,
-            )
-        };
-        let removal = match rows.len() {
-            _ if is_whole => Some(vec![Setting::new(&format!("{path}.count"), 0)]),
-            ..=MOST_ROWS_TO_REMOVE => Some(rows.iter().map(without).collect()),
-            _ => None,
-        };
-        Case::new(
-            Finding {
-                witness: shown,
-                ..finding
-            },
-            None,
+        cases.push(Case::new(finding, None).or_else_trying(removal(game, deck, &rows)));
+    }
+    cases
+}
+
+fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> Finding {
+    let deck = &game.components[index];
+    let name = &deck.name;
+    let is_whole = rows.len() == deck.rows.len();
+    let (message, hint) = if is_held {
+        (
+            format!(
+                "some cards of `{name}` are held and never once offered, while its other cards are, so they only clog a hand"
+            ),
+            "let the script offer them, look for a misspelt value in their rows, or take them out",
         )
-        .or_else_trying(removal.map(Change::Options))
+    } else {
+        let which = if is_whole { "the" } else { "some" };
+        (
+            format!(
+                "{which} cards of `{name}` never leave the box, so they are printed for nothing"
+            ),
+            "name them in a zone's `starts`, or take them out; make a player aid a [board.NAME]",
+        )
     };
-    useless_rows(game, played).into_iter().map(case).collect()
+    let at = if is_whole {
+        &deck.at
+    } else {
+        &deck.rows[rows[0]].at
+    };
+    let mut finding = Finding::new(Code::UselessCard, message).at(at).hint(hint);
+    for row in rows {
+        finding = finding.piece(deck.row_name(*row)).row(index, *row);
+    }
+    finding
+}
+
+/// The change that leaves `rows` of a deck out, unless it would take too many flags.
+fn removal(game: &Game, index: usize, rows: &[usize]) -> Option<Change> {
+    let deck = &game.components[index];
+    let path = path_of(game, index);
+    if rows.len() == deck.rows.len() {
+        return Some(Change::Options(vec![Setting::new(
+            &format!("{path}.count"),
+            0,
+        )]));
+    }
+    let without = |row: &usize| {
+        Setting::new(
+            &format!("{path}.row.{}.count", quote_key(&deck.rows[*row].key)),
+            0,
+        )
+    };
+    (rows.len() <= MAX_ROWS_TO_REMOVE).then(|| Change::Options(rows.iter().map(without).collect()))
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::playtest_args::PlaytestArgs;
 use super::terminal::{findings_json, say, say_findings, say_json};
-use crate::balance::{self, Assessment, Dial, report};
+use crate::balance::{self, Assessment, Parameter, report};
 use crate::diag::{Findings, Result};
 use crate::face::scene::bled;
 use crate::face::{self, Piece};
@@ -18,7 +18,7 @@ use crate::playtest::RowId;
 use crate::press::{Job, press};
 
 /// The longer side of a card's picture in the report, in pixels.
-const PICTURE: f64 = 300.0;
+const PICTURE_SIDE: f64 = 300.0;
 
 /// Find the cards that are too strong or dead, a strategy that beats all, a leader who runs away, and what mends them
 #[derive(clap::Args)]
@@ -31,13 +31,13 @@ pub struct Args {
     playtest: PlaytestArgs,
     /// Search these values for the setting that best meets [playtest]; may be repeated
     #[arg(long, value_name = "PATH=1..40|PATH=A,B", conflicts_with = "vary")]
-    tune: Vec<Dial>,
+    tune: Vec<Parameter>,
 }
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let (game, plan) = match self.playtest.plan()? {
-            Ok(planned) => planned,
+        let (game, options) = match self.playtest.load()? {
+            Ok(loaded) => loaded,
             Err(refusal) => return Ok(refusal),
         };
         let style = ProgressStyle::with_template(
@@ -46,8 +46,8 @@ impl Args {
         let assessment = self.playtest.play(
             ProgressBar::new_spinner().with_style(style.expect("a valid template")),
             |watch| match &self.tune[..] {
-                [] => balance::assess(&game, &plan, watch),
-                dials => balance::tune(&game, &plan, dials, watch),
+                [] => balance::assess(&game, &options, watch),
+                parameters => balance::tune(&game, &options, parameters, watch),
             },
             |assessment: &Assessment| !assessment.trials.is_empty(),
             |assessment| report::html(&game.title, assessment, &pictures),
@@ -55,7 +55,8 @@ impl Args {
         let findings: Findings = assessment
             .trials
             .iter()
-            .flat_map(|trial| trial.findings.clone())
+            .flat_map(|trial| &trial.diagnoses)
+            .map(|diagnosis| diagnosis.finding.clone())
             .collect();
         if self.playtest.json {
             let mut object = findings_json(&findings);
@@ -73,12 +74,12 @@ impl Args {
     }
 }
 
-/// One that cannot be drawn is left blank: telling why is for `check`.
+/// Each front as a data URL. One that cannot be drawn is left blank: telling why is for `check`.
 fn pictures(game: &Game, rows: &[RowId]) -> Vec<String> {
     let address = |piece: &Piece| {
         let size = piece.front.size;
         let [width, height] = [size.width, size.height]
-            .map(|side| (PICTURE * side / size.width.max(size.height)).ceil() as u32);
+            .map(|side| (PICTURE_SIDE * side / size.width.max(size.height)).ceil() as u32);
         let pixels = face::to_pixels(&piece.front.nodes, bled(size, 0.0), width, height).ok()?;
         Some(format!(
             "data:image/png;base64,{}",

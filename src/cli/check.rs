@@ -29,12 +29,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let named = self.game.spelled_out();
-        let checked = match GameSource::open(&named.game, Default::default(), BUILT_IN)?
-            .resolve_what_can_be(&named.choices.selection())?
-        {
-            (game, faults) if faults.is_empty() => check::everything(&game),
-            (game, faults) => return Err(check::with_faults_of_print(&game, faults)),
-        };
+        let source = GameSource::open(&named.game, Default::default(), BUILT_IN)?;
+        let (game, faults) = source.resolve_what_can_be(&named.choices.selection())?;
+        if !faults.is_empty() {
+            return Err(check::with_faults_of_print(&game, faults));
+        }
+        let checked = check::everything(&game);
         let findings = &checked.findings;
         if self.json {
             let mut object = findings_json(findings);
@@ -53,15 +53,10 @@ impl Args {
     }
 }
 
-fn summary(
-    Checked {
-        findings,
-        scope,
-        is_unsettled,
-        ..
-    }: &Checked,
-) -> String {
-    let mut lines = scope.clone();
+/// What was checked, and the verdict.
+fn summary(checked: &Checked) -> String {
+    let findings = &checked.findings;
+    let mut lines = checked.scope.clone();
     if findings.iter().any(|finding| finding.witness.is_some()) {
         lines.push(
             "To watch a finding happen, save the output of `check --json` and give that file to `replay`.".into(),
@@ -69,7 +64,7 @@ fn summary(
     }
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
     lines.push(match (errors, findings.iter().count() - errors) {
-        (0, 0) if *is_unsettled => {
+        (0, 0) if checked.is_unsettled => {
             "No fault was found, but not every target is settled. `simulate --games N` plays more."
                 .into()
         }

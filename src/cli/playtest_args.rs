@@ -14,10 +14,10 @@ use super::training::TrainingBar;
 use super::write::Pending;
 use crate::diag::{Finding, Location, Result};
 use crate::game::Game;
-use crate::playtest::{Axis, Bot, Lineup, Plan, Record, Watch, report};
+use crate::playtest::{Axis, Bot, Lineup, Record, StudyOptions, Watch, report};
 use crate::rules::Ruleset;
 
-const MOST_GAMES: u64 = 1_000_000_000_000;
+const MAX_GAMES: u64 = 1_000_000_000_000;
 
 #[derive(clap::Args)]
 pub struct PlaytestArgs {
@@ -27,7 +27,7 @@ pub struct PlaytestArgs {
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = player_range)]
     players: Vec<RangeInclusive<usize>>,
     /// Games for each number of players and combination [default: 10000, or 200 with mcts; for balance, as many as it needs]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MOST_GAMES))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_GAMES))]
     games: Option<u64>,
     /// The same seed gives the same games
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -65,7 +65,7 @@ fn player_range(text: &str) -> std::result::Result<RangeInclusive<usize>, String
 
 impl PlaytestArgs {
     /// The game and what to play of it, or the exit code if a bot is unknown.
-    pub fn plan(&self) -> Result<std::result::Result<(Game, Plan), ExitCode>> {
+    pub fn load(&self) -> Result<std::result::Result<(Game, StudyOptions), ExitCode>> {
         let game = self.game.load()?;
         let named = self
             .bots
@@ -78,20 +78,15 @@ impl PlaytestArgs {
         let mut players: Vec<usize> = self.players.iter().cloned().flatten().collect();
         players.sort_unstable();
         players.dedup();
-        let bots = self.bots.clone();
-        let vary = self.vary.clone();
-        let skill = self.skill.clone();
-        Ok(Ok((
-            game,
-            Plan {
-                players,
-                bots,
-                games: self.games,
-                seed: self.seed,
-                vary,
-                skill,
-            },
-        )))
+        let options = StudyOptions {
+            players,
+            bots: self.bots.clone(),
+            games: self.games,
+            seed: self.seed,
+            vary: self.vary.clone(),
+            skill: self.skill.clone(),
+        };
+        Ok(Ok((game, options)))
     }
 
     /// Runs `play`, which Ctrl-C may stop early. If any game ended, it then writes the record and the `page`.
@@ -102,10 +97,8 @@ impl PlaytestArgs {
         has_games: impl FnOnce(&T) -> bool,
         page: impl FnOnce(&T) -> String,
     ) -> Result<T> {
-        if let Some(path) = self
-            .record
-            .as_ref()
-            .filter(|path| Some(*path) == self.report.as_ref())
+        if let Some(path) = &self.record
+            && self.record == self.report
         {
             let finding = Finding::invalid("--record and --report name the same file")
                 .hint("give each its own");
@@ -128,10 +121,9 @@ impl PlaytestArgs {
             .map(Mutex::new);
 
         let training = TrainingBar::default();
-        let write = |lines: &[u8]| {
-            records
-                .iter()
-                .try_for_each(|file| file.lock().expect("no holder panics").append(lines))
+        let write = |lines: &[u8]| match &records {
+            Some(file) => file.lock().expect("no holder panics").append(lines),
+            None => Ok(()),
         };
         let played = play(Watch {
             stop: Some(stop),
@@ -157,7 +149,11 @@ impl PlaytestArgs {
             for path in self.record.iter().chain(&self.report) {
                 tell(format!("Wrote {}", path.display()));
             }
-            self.report.iter().filter(|_| self.open).for_each(launch);
+            if self.open
+                && let Some(path) = &self.report
+            {
+                launch(path);
+            }
         }
         Ok(played)
     }

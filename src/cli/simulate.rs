@@ -21,14 +21,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let (game, plan) = match self.playtest.plan()? {
-            Ok(planned) => planned,
+        let (game, options) = match self.playtest.load()? {
+            Ok(loaded) => loaded,
             Err(refusal) => return Ok(refusal),
         };
-        let bar = progress(plan.total_games(&game)?, "games");
+        let bar = progress(options.total_games(&game)?, "games");
         let study = self.playtest.play(
             bar,
-            |watch| plan.play(&game, watch),
+            |watch| options.play(&game, watch),
             |study| !study.trials.is_empty(),
             report::html,
         )?;

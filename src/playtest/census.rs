@@ -84,8 +84,11 @@ impl Census {
         vec![census; rayon::current_num_threads()]
     }
 
-    pub fn merged(threads: Vec<Census>) -> Census {
-        let merge = |mut all: Census, other: Census| {
+    /// Adds up the threads' censuses, if there are any.
+    pub fn merged(threads: Vec<Census>) -> Option<Census> {
+        let mut threads = threads.into_iter();
+        let mut all = threads.next()?;
+        for other in threads {
             for (usage, more) in all
                 .usage
                 .iter_mut()
@@ -101,12 +104,8 @@ impl Census {
             for (pair, first) in other.hidden_pairs {
                 all.note_pair(pair, first);
             }
-            all
-        };
-        threads
-            .into_iter()
-            .reduce(merge)
-            .expect("there is a thread")
+        }
+        Some(all)
     }
 
     pub fn zone_name(&self, zone: usize) -> &str {

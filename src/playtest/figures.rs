@@ -2,8 +2,8 @@
 
 use super::tally::Tally;
 
-/// The standard deviations that a 95% interval reaches, if it is looked at once.
-pub const ONE_LOOK: f64 = 1.96;
+/// The z-score of a 95% interval that is looked at only once.
+pub const Z_95: f64 = 1.96;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
@@ -14,24 +14,48 @@ pub struct Estimate {
 
 impl Estimate {
     pub fn share(count: u64, total: u64) -> Estimate {
-        Estimate::share_within(count, total, ONE_LOOK)
+        Estimate::share_within(count, total, Z_95)
     }
 
-    /// Wilson's interval of `z` standard deviations, which holds near 0 and 1 too.
     pub fn share_within(count: u64, total: u64, z: f64) -> Estimate {
-        let total_games = total.max(1) as f64;
-        let value = count as f64 / total_games;
-        let slack = z * z / total_games;
+        let games = total.max(1) as f64;
+        let mut share = Estimate::wilson(count as f64 / games, games, z);
+        if total == 0 {
+            share.high = 1.0;
+        }
+        share
+    }
+
+    /// The Wilson score interval (1927) of `z` standard deviations, which holds near 0 and 1 too.
+    pub fn wilson(value: f64, games: f64, z: f64) -> Estimate {
+        let slack = z * z / games;
         let centre = (value + slack / 2.0) / (1.0 + slack);
-        let reach = (slack * (value * (1.0 - value) + slack / 4.0)).sqrt() / (1.0 + slack);
-        let low = if count == 0 { 0.0 } else { centre - reach };
+        let half_width = (slack * (value * (1.0 - value) + slack / 4.0)).sqrt() / (1.0 + slack);
         Estimate {
             value,
-            low,
-            high: if count == total { 1.0 } else { centre + reach },
+            low: if value == 0.0 {
+                0.0
+            } else {
+                centre - half_width
+            },
+            high: if value == 1.0 {
+                1.0
+            } else {
+                centre + half_width
+            },
         }
     }
 
+    /// One less this share.
+    pub fn complement(self) -> Estimate {
+        Estimate {
+            value: 1.0 - self.value,
+            low: 1.0 - self.high,
+            high: 1.0 - self.low,
+        }
+    }
+
+    /// Whether the whole interval lies above the other's.
     pub fn is_above(self, other: Estimate) -> bool {
         self.low > other.high
     }
@@ -75,7 +99,7 @@ impl Tally {
 
     /// The best seat's wins minus the worst's, as a share of all games.
     pub fn seat_gap(&self) -> Estimate {
-        self.seat_gap_within(ONE_LOOK)
+        self.seat_gap_within(Z_95)
     }
 
     pub fn seat_gap_within(&self, z: f64) -> Estimate {
@@ -89,13 +113,13 @@ impl Tally {
         let variance = ((apart + 1.0) / padded - ((best - worst) / padded).powi(2)) / padded;
         // The widest of many gaps is wide by luck alone. This follows the studentised range, which allows for that.
         let pairs = (self.players() * (self.players() - 1) / 2).max(1) as f64;
-        let reach = (variance * (z * z + 1.6 * pairs.ln())).sqrt();
+        let half_width = (variance * (z * z + 1.6 * pairs.ln())).sqrt();
         let value = (best - worst) / self.games.max(1) as f64;
         let centre = (best - worst) / padded;
         Estimate {
             value,
-            low: (centre - reach).max(0.0),
-            high: (centre + reach).clamp(value, 1.0),
+            low: (centre - half_width).max(0.0),
+            high: (centre + half_width).clamp(value, 1.0),
         }
     }
 
@@ -119,15 +143,15 @@ impl Tally {
     }
 
     pub fn median_rounds(&self) -> Option<Estimate> {
-        self.median_rounds_within(ONE_LOOK)
+        self.median_rounds_within(Z_95)
     }
 
     /// Too few games leave an end of the interval open.
     pub fn median_rounds_within(&self, z: f64) -> Option<Estimate> {
         let half = self.finished() as f64 / 2.0;
         let players = self.players() as f64;
-        let reach = z * (half / 2.0).sqrt();
-        let lowest = (half - reach).floor();
+        let half_width = z * (half / 2.0).sqrt();
+        let lowest = (half - half_width).floor();
         Some(Estimate {
             value: self.turns_quantile(50)? as f64 / players,
             low: if lowest < 1.0 {
@@ -136,14 +160,17 @@ impl Tally {
                 self.length_at(lowest)? / players
             },
             high: self
-                .length_at((half + reach).ceil() + 1.0)
+                .length_at((half + half_width).ceil() + 1.0)
                 .unwrap_or(f64::INFINITY)
                 / players,
         })
     }
 
     pub fn mean_turns(&self) -> Option<Estimate> {
-        let games = Some(self.finished() as f64).filter(|games| *games > 0.0)?;
+        if self.finished() == 0 {
+            return None;
+        }
+        let games = self.finished() as f64;
         let lengths = || {
             self.lengths
                 .iter()
@@ -154,15 +181,15 @@ impl Tally {
         let squares: f64 = lengths()
             .map(|(turns, count)| (turns - value).powi(2) * count)
             .sum();
-        let reach = if games > 1.0 {
-            ONE_LOOK * (squares / (games - 1.0) / games).sqrt()
+        let half_width = if games > 1.0 {
+            Z_95 * (squares / (games - 1.0) / games).sqrt()
         } else {
             f64::INFINITY
         };
         Some(Estimate {
             value,
-            low: (value - reach).max(0.0),
-            high: value + reach,
+            low: (value - half_width).max(0.0),
+            high: value + half_width,
         })
     }
 

@@ -50,6 +50,14 @@ pub struct Watch<'a> {
 }
 
 impl Watch<'_> {
+    /// The same, for games that are not to be recorded.
+    pub fn unrecorded(self) -> Self {
+        Watch {
+            records: None,
+            ..self
+        }
+    }
+
     pub fn is_stopped(&self) -> bool {
         self.stop.is_some_and(|stop| stop.load(Relaxed))
     }
@@ -73,7 +81,18 @@ struct Queue {
 
 pub(super) type Fault = (u64, Findings);
 
-impl Series<'_> {
+impl<'a> Series<'a> {
+    pub fn new(game: &'a Game, ruleset: &'a Ruleset, agents: &'a [Agent], seed: u64) -> Self {
+        Series {
+            game,
+            ruleset,
+            agents,
+            seed,
+            examines: false,
+        }
+    }
+
+    /// Plays the games with these numbers.
     pub fn play(&self, games: Range<u64>, watch: Watch) -> Result<Tally> {
         self.share_out(
             games,

@@ -1,19 +1,23 @@
 //! All that one `simulate` plays: each number of players, for each combination of settings.
+//!
+//! The combinations run as a race of one round, on the same deals, and the winner is measured
+//! again on fresh ones.
+
+use std::cell::Cell;
 
 use super::agent::Agent;
 use super::bots::{Bot, Lineup};
-use super::census::{Census, TokenNeed};
-use super::figures::{Estimate, ONE_LOOK};
+use super::census::TokenNeed;
+use super::experiment::{Budget, Experiment, Race, Run, Sample, Verdict, presets};
+use super::figures::{Estimate, Z_95};
 use super::runner::{Series, Watch};
-use super::tally::Tally;
-use super::vary::{self, Axis};
-use super::verdict::{Concern, judge};
+use super::vary::{self, Axis, Score};
 use crate::diag::{Finding, Result, counted};
-use crate::game::{ComponentKind, Game, Playtest, Setting};
+use crate::game::{ComponentKind, Game, Setting};
 use crate::rules::{Ruleset, player_counts};
 
-/// What is left out comes from the game file.
-pub struct Plan {
+/// What the command line asks to be played. What is left out comes from the game file.
+pub struct StudyOptions {
     pub players: Vec<usize>,
     pub bots: Option<Lineup>,
     pub games: Option<u64>,
@@ -48,15 +52,12 @@ pub struct Trial {
     pub settings: Vec<Setting>,
     pub seed: u64,
     /// At least one, each of at least one game.
-    pub runs: Vec<Run>,
+    pub runs: Vec<Simulation>,
 }
 
-pub struct Run {
-    pub bots: Vec<Bot>,
-    pub seats: Vec<String>,
-    pub tally: Tally,
-    pub targets: Playtest,
-    pub concerns: Vec<Concern>,
+/// A run, with what only `simulate` measures.
+pub struct Simulation {
+    pub run: Run,
     pub skill: Option<Skill>,
     /// Only for a table script.
     pub tokens: Vec<TokenNeed>,
@@ -66,6 +67,12 @@ pub struct Skill {
     pub bot: Bot,
     /// Its wins and its games in each seat.
     pub seats: Vec<(u64, u64)>,
+}
+
+impl Trial {
+    pub fn plain_runs(&self) -> impl DoubleEndedIterator<Item = &Run> {
+        self.runs.iter().map(|simulation| &simulation.run)
+    }
 }
 
 impl Skill {
@@ -82,7 +89,7 @@ pub struct Setup {
     pub game: Game,
     pub ruleset: Ruleset,
     /// The bots for each number of players.
-    pub tables: Vec<Vec<Bot>>,
+    pub lineups: Vec<Vec<Bot>>,
 }
 
 pub fn require_players(game: &Game, ruleset: &Ruleset, players: usize) -> Result<()> {
@@ -98,54 +105,62 @@ pub fn require_players(game: &Game, ruleset: &Ruleset, players: usize) -> Result
     ruleset.require_players(game, players)
 }
 
-impl Plan {
+impl StudyOptions {
     /// How many games there are to play. It finds any combination that cannot be played, before time is spent on the rest.
     pub fn total_games(&self, game: &Game) -> Result<u64> {
         let mut total = 0;
-        let mut again = 0;
-        let mut skill = 0;
+        let mut lineups = Vec::new();
         for settings in vary::combinations(&self.vary)? {
-            let tables = self.set_up(game, &settings)?.tables;
-            again = tables.iter().map(|bots| self.games_for(bots)).sum();
-            skill = tables
+            lineups = self.set_up(game, &settings)?.lineups;
+            total += lineups
                 .iter()
-                .map(|bots| self.skill_games(bots) * bots.len() as u64)
-                .sum();
-            total += again;
+                .map(|bots| self.budget(bots).max_games)
+                .sum::<u64>();
         }
-        Ok(total + skill + if self.vary.is_empty() { 0 } else { again })
+        for bots in &lineups {
+            total += self.skill_games(bots) * bots.len() as u64;
+            if !self.vary.is_empty() {
+                // The winner is measured again.
+                total += self.budget(bots).max_games;
+            }
+        }
+        Ok(total)
     }
 
     pub fn play(&self, game: &Game, watch: Watch) -> Result<Study> {
+        let is_varied = !self.vary.is_empty();
         let mut trials = Vec::new();
-        for settings in vary::combinations(&self.vary)?
-            .into_iter()
-            .take_while(|_| !watch.is_stopped())
-        {
-            trials.extend(self.trial(game, settings, self.seed, self.vary.is_empty(), watch)?);
-        }
-        let ranking = vary::rank(&trials);
-        let comparison = match ranking.first().filter(|_| !self.vary.is_empty()) {
-            None => None,
-            Some(best) => {
-                let settings = &trials[*best].settings;
-                let unrecorded = Watch {
-                    records: None,
-                    ..watch
+        let can_be_lost = Cell::new(false);
+        // A heat's games depend on its bots, so it takes its own budget.
+        let standings = Race::exhaustive(Budget::UNLIMITED).run(
+            vary::combinations(&self.vary)?,
+            watch,
+            |settings, _| {
+                let Some(trial) = self.trial(game, settings, self.seed, !is_varied, watch)? else {
+                    return Ok((Verdict::Eliminated, 0));
                 };
-                let again = self.trial(
+                if trial.plain_runs().any(|run| run.tally.lost > 0) {
+                    can_be_lost.set(true);
+                }
+                let entry = (trials.len(), Score::of(&trial));
+                trials.push(trial);
+                Ok((Verdict::Scored(entry), 0))
+            },
+            |(_, a), (_, b)| a.compare(b, can_be_lost.get()),
+        )?;
+        let comparison = match standings.first() {
+            Some((best, _)) if is_varied => Some(Comparison {
+                ranking: standings.iter().map(|(_, (index, _))| *index).collect(),
+                again: self.trial(
                     game,
-                    settings.clone(),
+                    best,
                     self.seed.wrapping_add(1),
                     true,
-                    unrecorded,
-                )?;
-                Some(Comparison {
-                    ranking,
-                    again,
-                    variant_block: vary::variant_block(game, settings),
-                })
-            }
+                    watch.unrecorded(),
+                )?,
+                variant_block: vary::variant_block(game, best),
+            }),
+            _ => None,
         };
         let variants = game
             .selection
@@ -168,6 +183,7 @@ impl Plan {
         })
     }
 
+    /// Reads the game again with `settings`, and seats the bots.
     pub fn set_up(&self, game: &Game, settings: &[Setting]) -> Result<Setup> {
         let game = game.changed(|selection| selection.settings.extend_from_slice(settings))?;
         let ruleset = Ruleset::load(&game)?;
@@ -180,39 +196,40 @@ impl Plan {
             Some(players) => vec![players],
             None => game.players.clone().collect(),
         };
-        let seat = |players| {
-            require_players(&game, &ruleset, players).and_then(|()| lineup.seated(players))
-        };
-        let tables = counts.into_iter().map(seat).collect::<Result<_>>()?;
+        let mut lineups = Vec::new();
+        for players in counts {
+            require_players(&game, &ruleset, players)?;
+            lineups.push(lineup.seated(players)?);
+        }
         Ok(Setup {
             game,
             ruleset,
-            tables,
+            lineups,
         })
     }
 
-    fn games_for(&self, bots: &[Bot]) -> u64 {
-        self.games
-            .unwrap_or(if bots.iter().any(|bot| bot.effort() > 1) {
-                200
-            } else {
-                10_000
-            })
+    fn budget(&self, bots: &[Bot]) -> Budget {
+        match self.games {
+            Some(games) => Budget::games(games),
+            None if bots.iter().any(|bot| bot.effort() > 1) => presets::SIMULATE_SLOW,
+            None => presets::SIMULATE,
+        }
     }
 
-    /// For each seat.
+    /// The games of `--skill` in each seat.
     fn skill_games(&self, bots: &[Bot]) -> u64 {
-        self.skill.clone().map_or(0, |bot| {
-            self.games_for(&[bots, &[bot]].concat())
-                .div_ceil(bots.len() as u64)
-        })
+        let Some(skilled) = self.skill.clone() else {
+            return 0;
+        };
+        let budget = self.budget(&[bots, &[skilled]].concat());
+        budget.max_games.div_ceil(bots.len() as u64)
     }
 
-    /// `None` if it was stopped before any game ended.
+    /// Plays one combination. `None` if it was stopped before any game ended.
     fn trial(
         &self,
         game: &Game,
-        settings: Vec<Setting>,
+        settings: &[Setting],
         seed: u64,
         with_skill: bool,
         watch: Watch,
@@ -220,89 +237,65 @@ impl Plan {
         let Setup {
             game,
             ruleset,
-            tables,
-        } = self.set_up(game, &settings)?;
+            lineups,
+        } = self.set_up(game, settings)?;
         let has_tokens = game
             .components
             .iter()
             .any(|component| component.kind == ComponentKind::Token);
-        let counts_tokens = has_tokens && ruleset.game_type().logs_every_piece;
         let mut runs = Vec::new();
-        for bots in tables {
-            let wanted: Vec<Bot> = bots
-                .iter()
-                .chain(self.skill.iter().filter(|_| with_skill))
-                .cloned()
-                .collect();
-            let mut agents = Agent::prepare(&game, &ruleset, &wanted, bots.len(), seed, watch)?;
-            let skilled = agents.drain(bots.len()..).next();
-            let series = Series {
-                game: &game,
-                ruleset: &ruleset,
-                agents: &agents,
-                seed,
-                examines: false,
-            };
-            let games = 0..self.games_for(&bots);
-            let seats = series.seat_names()?;
-            let (tally, tokens) = if counts_tokens {
-                let mut censuses = series.censuses()?;
-                (
-                    series.play_with_listeners(games, watch, &mut censuses)?,
-                    Census::merged(censuses).tokens(&game),
-                )
-            } else {
-                (series.play(games, watch)?, Vec::new())
-            };
-            if tally.games == 0 {
+        for bots in lineups {
+            let mut wanted = bots.clone();
+            if with_skill {
+                wanted.extend(self.skill.clone());
+            }
+            let all = Agent::prepare(&game, &ruleset, &wanted, bots.len(), seed, watch)?;
+            let (agents, skilled) = all.split_at(bots.len());
+            let series = Series::new(&game, &ruleset, agents, seed);
+            let mut sample = Sample::new(series, has_tokens)?;
+            sample.play(self.budget(&bots), watch)?;
+            if sample.games() == 0 {
                 break;
             }
-            let skill = skilled
-                .map(|agent| self.try_skill(series, agent, watch))
-                .transpose()?;
-            let skill = skill.filter(|skill| skill.seats.iter().all(|(_, games)| *games > 0));
-            let concerns = judge(&tally, &bots, &seats, &game.playtest, ONE_LOOK);
-            runs.push(Run {
-                bots,
-                seats,
-                tally,
-                targets: game.playtest.clone(),
-                concerns,
-                skill,
-                tokens,
-            });
+            let run = Run::new(series, &sample.tally, Z_95)?;
+            let tokens = sample
+                .into_census()
+                .map_or_else(Vec::new, |census| census.tokens(&game));
+            let skill = match skilled.first() {
+                Some(agent) => self.measure_skill(series, agent, watch.unrecorded())?,
+                None => None,
+            };
+            runs.push(Simulation { run, skill, tokens });
         }
-        Ok((!runs.is_empty()).then_some(Trial {
-            settings,
+        Ok((!runs.is_empty()).then(|| Trial {
+            settings: settings.to_vec(),
             seed,
             runs,
         }))
     }
 
-    fn try_skill(&self, series: Series, agent: Agent, watch: Watch) -> Result<Skill> {
+    /// Puts `agent` in each seat in turn. The seats' games are pooled, so each gets deals of its own.
+    /// `None` if it was stopped before every seat had a game.
+    fn measure_skill(&self, series: Series, agent: &Agent, watch: Watch) -> Result<Option<Skill>> {
         let games = self.skill_games(&series.bots());
-        let in_seat = |seat: usize| {
+        let mut seats = Vec::new();
+        for seat in 0..series.agents.len() {
             let mut agents = series.agents.to_vec();
             agents[seat] = agent.clone();
             let first = seat as u64 * games;
-            let tally = Series {
+            let reseated = Series {
                 agents: &agents,
                 ..series
+            };
+            let tally = reseated.play(first..first + games, watch)?;
+            if tally.games == 0 {
+                return Ok(None);
             }
-            .play(
-                first..first + games,
-                Watch {
-                    records: None,
-                    ..watch
-                },
-            )?;
-            Ok((tally.wins[seat], tally.games))
-        };
-        Ok(Skill {
+            seats.push((tally.wins[seat], tally.games));
+        }
+        Ok(Some(Skill {
             bot: agent.bot.clone(),
-            seats: (0..series.agents.len())
-                .map(in_seat)
-                .collect::<Result<_>>()?,
-        })
+            seats,
+        }))
     }
 }

@@ -3,7 +3,7 @@
 use crate::rules::{End, Outcome, Ruleset, Summary};
 
 /// A script may have kinds of action without end, so only the first in the alphabet are counted.
-const MOST_KINDS: usize = 64;
+const MAX_KINDS: usize = 64;
 
 /// Scores are added up in these parts of a point, as whole numbers.
 const PARTS_OF_A_POINT: f64 = (1u64 << 32) as f64;
@@ -134,7 +134,7 @@ impl Tally {
                         .partition_point(|(known, _)| known.as_str() < kind),
                     (kind.into(), count),
                 );
-                self.kinds.truncate(MOST_KINDS);
+                self.kinds.truncate(MAX_KINDS);
             }
         }
     }

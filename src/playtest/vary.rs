@@ -1,15 +1,17 @@
 //! `--vary`: the combinations to play, how they rank, and which of their differences are more than noise.
 
+use std::cmp::Ordering;
 use std::str::FromStr;
 
+use super::experiment::Run;
 use super::figures::Estimate;
 use super::record::{settings_json, toml_key, toml_text};
-use super::study::{Run, Trial};
+use super::study::Trial;
 use super::tally::Tally;
 use crate::diag::{Finding, Location, Result};
 use crate::game::{Game, Setting};
 
-const MOST_COMBINATIONS: usize = 1000;
+const MAX_COMBINATIONS: usize = 1000;
 
 /// One key, and the values to try for it.
 #[derive(Clone, Debug)]
@@ -44,12 +46,13 @@ impl FromStr for Axis {
         };
         let mut values: Vec<Setting> = Vec::new();
         for value in value.split(separates).map(str::trim) {
-            match Setting::new(&path, value) {
-                _ if value.is_empty() => return Err(usage()),
-                setting if values.len() <= MOST_COMBINATIONS && !values.contains(&setting) => {
-                    values.push(setting)
-                }
-                _ => {}
+            if value.is_empty() {
+                return Err(usage());
+            }
+            let setting = Setting::new(&path, value);
+            // One too many is enough for `combinations` to refuse them.
+            if values.len() <= MAX_COMBINATIONS && !values.contains(&setting) {
+                values.push(setting);
             }
         }
         Ok(Axis(values))
@@ -59,12 +62,11 @@ impl FromStr for Axis {
 /// Every combination, the last axis changing fastest; one empty combination if nothing varies.
 pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<Setting>>> {
     let at = Location::file_named("--vary");
-    if axes
+    let total = axes
         .iter()
-        .fold(1usize, |total, axis| total.saturating_mul(axis.0.len()))
-        > MOST_COMBINATIONS
-    {
-        let message = format!("these values make more than {MOST_COMBINATIONS} combinations");
+        .fold(1usize, |total, axis| total.saturating_mul(axis.0.len()));
+    if total > MAX_COMBINATIONS {
+        let message = format!("these values make more than {MAX_COMBINATIONS} combinations");
         return Err(Finding::limit(message)
             .at(&at)
             .hint("vary fewer keys at a time")
@@ -91,47 +93,40 @@ pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<Setting>>> {
     Ok(all)
 }
 
-/// Indexes of the trials, the best first: the nearest to the targets, and among equals the surest to end and fairest.
-pub fn rank(trials: &[Trial]) -> Vec<usize> {
-    let mean = |trial: &Trial, measure: fn(&Run) -> f64| {
-        trial.runs.iter().map(measure).sum::<f64>() / trial.runs.len() as f64
-    };
-    let miss: fn(&Run) -> f64 = |run| {
-        run.concerns
-            .iter()
-            .fold(0.0, |sum, concern| sum + concern.distance)
-    };
-    let blemish: fn(&Run) -> f64 =
-        |run| run.tally.share(run.tally.unfinished).value + run.tally.seat_gap().value;
-    // A game that everyone can lose is best won neither always nor never, even where no `win_rate` says so.
-    let can_be_lost = trials
-        .iter()
-        .flat_map(|trial| &trial.runs)
-        .any(|run| run.tally.lost > 0);
-    let off_centre: fn(&Run) -> f64 = |run| {
-        let [least, most] = run.targets.win_rate.unwrap_or([0.0, 1.0]);
-        (run.tally.share(run.tally.won()).value - (least + most) / 2.0).abs()
-    };
-    let key = |trial| {
-        (
-            mean(trial, miss),
-            mean(trial, blemish)
-                + if can_be_lost {
-                    mean(trial, off_centre)
-                } else {
-                    0.0
-                },
-        )
-    };
-    let keys: Vec<_> = trials.iter().map(key).collect();
-    let mut order: Vec<usize> = (0..trials.len()).collect();
-    order.sort_by(|a, b| {
-        keys[*a]
-            .0
-            .total_cmp(&keys[*b].0)
-            .then(keys[*a].1.total_cmp(&keys[*b].1))
-    });
-    order
+/// What a trial is ranked by. Each is a mean over its numbers of players, and less is better.
+pub struct Score {
+    miss: f64,
+    /// The share of unfinished games, and the seat gap.
+    imperfection: f64,
+    /// How far the share of games won is from the middle of its target.
+    off_centre: f64,
+}
+
+impl Score {
+    pub fn of(trial: &Trial) -> Score {
+        let mean = |measure: fn(&Run) -> f64| {
+            trial.plain_runs().map(measure).sum::<f64>() / trial.runs.len() as f64
+        };
+        Score {
+            miss: mean(Run::total_miss),
+            imperfection: mean(|run| {
+                run.tally.share(run.tally.unfinished).value + run.tally.seat_gap().value
+            }),
+            off_centre: mean(|run| {
+                let [least, most] = run.targets.win_rate.unwrap_or([0.0, 1.0]);
+                (run.tally.share(run.tally.won()).value - (least + most) / 2.0).abs()
+            }),
+        }
+    }
+
+    /// The nearer to the targets comes first, and among equals the surer to end and fairer. A game that everyone can lose is best won neither always nor never, even with no `win_rate`.
+    pub fn compare(&self, other: &Score, can_be_lost: bool) -> Ordering {
+        let tie_break =
+            |score: &Score| score.imperfection + if can_be_lost { score.off_centre } else { 0.0 };
+        self.miss
+            .total_cmp(&other.miss)
+            .then(tie_break(self).total_cmp(&tie_break(other)))
+    }
 }
 
 /// How `trial` differs from `best` by more than noise: where, for some number of players, their intervals do not meet.
@@ -168,15 +163,13 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
         ),
     ];
     let twin = |run: &Run| {
-        best.runs
-            .iter()
+        best.plain_runs()
             .find(|other| other.tally.players() == run.tally.players())
     };
     let differs = |(measure, [more, less, both]): (Measure, [&'static str; 3])| {
         let pairs = || {
             trial
-                .runs
-                .iter()
+                .plain_runs()
                 .filter_map(|run| measure(&run.tally).zip(measure(&twin(run)?.tally)))
         };
         match (
@@ -208,17 +201,13 @@ pub fn lines(settings: &[Setting]) -> Vec<String> {
 
 /// A block for the game file that makes `settings` a variant, with what `--set` had changed.
 pub fn variant_block(game: &Game, settings: &[Setting]) -> String {
-    let names = (1..).map(|number| {
-        if number == 1 {
-            "best".into()
-        } else {
-            format!("best-{number}")
-        }
-    });
-    let name: String = names
-        .into_iter()
-        .find(|name: &String| !game.source.variants().contains(&name.as_str()))
-        .unwrap_or_default();
+    let taken = game.source.variants();
+    let mut name = "best".to_owned();
+    let mut number = 1;
+    while taken.contains(&name.as_str()) {
+        number += 1;
+        name = format!("best-{number}");
+    }
     let beneath = game
         .selection
         .variants

@@ -1,13 +1,14 @@
 //! A designer's questions, answered in plain words. Those that found something come first.
 
 use super::name;
-use crate::balance::assessment::{Card, Run, Trial};
+use crate::balance::assessment::{Card, Measurement, Trial};
 use crate::balance::effect::Effect;
-use crate::balance::findings::in_points;
+use crate::balance::findings::{Diagnosis, in_points};
+use crate::balance::strategies::Matrix;
 use crate::diag::{Code, counted};
 use crate::playtest::{Estimate, listed, percent, tenths};
 
-const MOST_NAMED: usize = 6;
+const MAX_NAMED: usize = 6;
 
 /// A question, its answer, and whether that tells of a fault.
 type Answer = (&'static str, String, bool);
@@ -27,33 +28,30 @@ pub fn all(trial: &Trial) -> Vec<(String, String)> {
         .collect()
 }
 
-fn measured(trial: &Trial) -> impl Iterator<Item = (&Run, &Card, &Effect)> {
-    trial.runs.iter().flat_map(|run| {
-        run.cards
+fn effects(trial: &Trial) -> impl Iterator<Item = (&Measurement, &Card, &Effect)> {
+    trial.runs.iter().flat_map(|measured| {
+        measured
+            .cards
             .iter()
-            .filter_map(move |card| Some((run, card, card.effect.as_ref()?)))
+            .filter_map(move |card| Some((measured, card, card.effect.as_ref()?)))
     })
 }
 
 /// ", with 3 players", where there are several numbers.
-fn at(trial: &Trial, run: &Run) -> String {
+fn with_players(trial: &Trial, measured: &Measurement) -> String {
     if trial.runs.len() > 1 {
-        format!(", with {}", run.table())
+        format!(", with {}", measured.run.player_count())
     } else {
         String::new()
     }
 }
 
 fn cards(trial: &Trial) -> Vec<Answer> {
-    if measured(trial).next().is_none() {
-        let why = match trial.knows_pieces {
-            true => {
-                "No card could be measured: none is dealt from a shuffled pile or chosen often enough."
-            }
-            false => {
-                "No card can be measured, since a script with an `apply` function does not say where the cards lie. \
-                 It gets the lead and the skill. As a table script, with zones, it would get cards and strategies too."
-            }
+    if effects(trial).next().is_none() {
+        let why = if trial.knows_pieces {
+            "No card could be measured: none is dealt from a shuffled pile or chosen often enough."
+        } else {
+            "No card can be measured, since a script with an `apply` function does not say where the cards lie. It gets the lead and the skill. As a table script, with zones, it would get cards and strategies too."
         };
         return vec![(
             "Which cards are too strong, or dead?",
@@ -65,19 +63,21 @@ fn cards(trial: &Trial) -> Vec<Answer> {
         extremes(trial, "Which cards are too strong?", 1.0, "strongest"),
         extremes(trial, "Which cards are dead?", -1.0, "weakest"),
     ];
-    let of_cards = trial
-        .findings
+    let advice: Vec<String> = trial
+        .diagnoses
         .iter()
-        .filter(|finding| matches!(finding.code, Code::OverpoweredCard | Code::DeadCard));
-    let advice = of_cards.take(MOST_NAMED).filter_map(|finding| {
-        Some(format!(
-            "{}: {}.",
-            finding.pieces.first()?,
-            finding.hint.as_ref()?.split(". Or else").next()?
-        ))
-    });
-    let advice = advice.collect::<Vec<_>>().join(" ");
-    answers.extend((!advice.is_empty()).then_some(("What should they cost?", advice, true)));
+        .filter(|diagnosis| {
+            matches!(
+                diagnosis.finding.code,
+                Code::OverpoweredCard | Code::DeadCard
+            )
+        })
+        .take(MAX_NAMED)
+        .map(|Diagnosis { finding, summary }| format!("{}: {summary}.", finding.pieces[0]))
+        .collect();
+    if !advice.is_empty() {
+        answers.push(("What should they cost?", advice.join(" "), true));
+    }
     answers
 }
 
@@ -92,7 +92,7 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
             [-high, -low]
         }
     };
-    let mut all: Vec<_> = measured(trial).collect();
+    let mut all: Vec<_> = effects(trial).collect();
     all.sort_by(|a, b| ends(b.2)[0].total_cmp(&ends(a.2)[0]));
     let past = |end: usize| -> Vec<_> {
         let mut seen = std::collections::HashSet::new();
@@ -100,24 +100,24 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
             .filter(|(_, card, effect)| ends(effect)[end] > gap && seen.insert(card.row))
             .collect()
     };
-    let told = |(run, card, effect): &(&Run, &Card, &Effect)| {
+    let told = |(measured, card, effect): &(&Measurement, &Card, &Effect)| {
         format!(
             "{}, at {} when {}{}",
             name(&trial.game, card.row),
             in_points(effect.change),
             effect.way.word(),
-            at(trial, run)
+            with_players(trial, measured)
         )
     };
     let sure = past(0);
     let possible = past(1);
     if !sure.is_empty() {
-        let more = if sure.len() > MOST_NAMED {
-            format!("; and {} more", sure.len() - MOST_NAMED)
+        let more = if sure.len() > MAX_NAMED {
+            format!("; and {} more", sure.len() - MAX_NAMED)
         } else {
             String::new()
         };
-        let named: Vec<String> = sure.into_iter().take(MOST_NAMED).map(told).collect();
+        let named: Vec<String> = sure.into_iter().take(MAX_NAMED).map(told).collect();
         return (question, format!("{}{more}.", named.join("; ")), true);
     }
     let verdict = match possible.len() {
@@ -134,67 +134,65 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
     )
 }
 
-fn found(trial: &Trial, code: Code) -> Option<String> {
-    let finding = trial.findings.iter().find(|finding| finding.code == code)?;
-    Some(format!("Yes:{}.", finding.message.split_once(':')?.1))
-}
-
 fn strategies(trial: &Trial) -> Answer {
     let question = "Does one strategy beat all?";
-    if let Some(answer) = found(trial, Code::DominantStrategy) {
-        return (question, answer, true);
+    let mut diagnoses = trial.diagnoses.iter();
+    if let Some(found) = diagnoses.find(|found| found.finding.code == Code::DominantStrategy) {
+        return (question, format!("Yes: {}.", found.summary), true);
     }
-    let run = &trial.runs[0];
-    let answer = match &run.matrix {
+    let measured = &trial.runs[0];
+    let answer = match &measured.matrix {
         None if trial.knows_pieces => "Not measured, since the run was stopped.".into(),
         None => "Not measured, since only a table script has strategies.".into(),
-        Some(_) if !run.has_rivals => {
+        Some(_) if !measured.has_rivals => {
             "The players have no rivals, so no strategy beats another.".into()
         }
         Some(matrix) if matrix.bots.len() < 3 => {
             "To find out, a script needs two or more strategies, under `rules.bots`.".into()
         }
         Some(matrix) => {
-            let written = matrix.bots.len() - 1;
-            let worst = |own: usize| {
-                let others = (0..=written).filter(|other| *other != own);
-                others
-                    .min_by(|a, b| {
-                        matrix.wins[own][*a]
-                            .value
-                            .total_cmp(&matrix.wins[own][*b].value)
-                    })
-                    .unwrap_or(own)
-            };
-            let least = |own: &usize| matrix.wins[*own][worst(*own)];
-            let best = (0..written)
-                .max_by(|a, b| least(a).value.total_cmp(&least(b).value))
-                .unwrap_or(0);
-            let is_open = 2.0 * least(&best).high - 1.0 > trial.game.playtest.card_gap;
-            format!(
-                "{} The best written one, `{}`, wins {} against `{}`{}.",
-                if is_open {
-                    "These games cannot settle it."
-                } else {
-                    "No."
-                },
-                matrix.bots[best],
-                least(&best).in_per_cent(),
-                matrix.bots[worst(best)],
-                at(trial, run)
-            )
+            let verdict = best_written(matrix, trial.game.playtest.card_gap);
+            format!("{verdict}{}.", with_players(trial, measured))
         }
     };
     (question, answer, false)
 }
 
+/// How the written strategy with the best worst case (the maximin) does in that case.
+fn best_written(matrix: &Matrix, gap: f64) -> String {
+    let written = matrix.bots.len() - 1;
+    let nemesis = |own: usize| {
+        let wins = &matrix.wins[own];
+        let others = (0..=written).filter(|other| *other != own);
+        others
+            .min_by(|a, b| wins[*a].value.total_cmp(&wins[*b].value))
+            .unwrap_or(own)
+    };
+    let worst_case = |own: usize| matrix.wins[own][nemesis(own)];
+    let best = (0..written)
+        .max_by(|a, b| worst_case(*a).value.total_cmp(&worst_case(*b).value))
+        .unwrap_or(0);
+    let may_dominate = 2.0 * worst_case(best).high - 1.0 > gap;
+    let verdict = if may_dominate {
+        "These games cannot settle it."
+    } else {
+        "No."
+    };
+    format!(
+        "{verdict} The best written one, `{}`, wins {} against `{}`",
+        matrix.bots[best],
+        worst_case(best).in_per_cent(),
+        matrix.bots[nemesis(best)]
+    )
+}
+
 fn lead(trial: &Trial) -> Answer {
-    let question = "Does the leader run away?";
+    let question = "Does the leader measured away?";
     let leads = trial
         .runs
         .iter()
-        .filter_map(|run| Some((run, run.lead.as_ref()?.halfway_leader_wins()?)));
-    let Some((run, wins)) = leads.max_by(|a, b| a.1.low.total_cmp(&b.1.low)) else {
+        .filter_map(|measured| Some((measured, measured.lead.as_ref()?.halfway_leader_wins()?)));
+    let Some((measured, wins)) = leads.max_by(|a, b| a.1.low.total_cmp(&b.1.low)) else {
         let why = if trial.runs[0].has_rivals {
             "nobody leads by `score` at half time"
         } else {
@@ -212,7 +210,7 @@ fn lead(trial: &Trial) -> Answer {
         wins if wins.high > allowed => "These games cannot settle it.",
         _ => "No.",
     };
-    let changes = run
+    let changes = measured
         .lead
         .as_ref()
         .map(|lead| lead.changes())
@@ -222,15 +220,15 @@ fn lead(trial: &Trial) -> Answer {
         "{verdict} The leader at half time wins {} of games{}, where {} is allowed. The lead changes {changes} times \
          a game ({low} to {high}).",
         wins.in_per_cent(),
-        at(trial, run),
+        with_players(trial, measured),
         percent(allowed)
     );
     (question, answer, wins.low > allowed)
 }
 
 fn skill(trial: &Trial) -> Option<Answer> {
-    let run = &trial.runs[0];
-    let skill = run.skill.as_ref()?;
+    let measured = &trial.runs[0];
+    let skill = measured.skill.as_ref()?;
     let (gain, against) = match skill.random_wins {
         Some(random) => (
             skill.wins.low - random.high,
@@ -248,23 +246,26 @@ fn skill(trial: &Trial) -> Option<Answer> {
         "{verdict}: `{}` wins {}{against}{}.",
         skill.bot,
         skill.wins.in_per_cent(),
-        at(trial, run)
+        with_players(trial, measured)
     );
     Some(("Is it skill or luck?", answer, false))
 }
 
 fn other_targets(trial: &Trial) -> Option<Answer> {
-    let misses = trial
-        .runs
-        .iter()
-        .flat_map(|run| run.concerns.iter().map(move |concern| (run, concern)));
+    let misses = trial.runs.iter().flat_map(|measured| {
+        measured
+            .run
+            .concerns
+            .iter()
+            .map(move |concern| (measured, concern))
+    });
     let mut misses: Vec<_> = misses.collect();
     misses.sort_by_key(|(_, concern)| (concern.flaw, !concern.is_sure));
     misses.dedup_by_key(|(_, concern)| concern.flaw);
     let is_sure = misses.iter().any(|(_, concern)| concern.is_sure);
     let clauses = misses
         .iter()
-        .map(|(run, concern)| format!("{}{}", concern.clause, at(trial, run)));
+        .map(|(measured, concern)| format!("{}{}", concern.clause, with_players(trial, measured)));
     let answer = format!(
         "{}: {}.",
         if is_sure { "No" } else { "Perhaps not" },

@@ -1,15 +1,17 @@
 //! The printed cards, ranked, each beside its interval.
 
 use super::{Pictures, name};
-use crate::balance::assessment::{Card, Run};
+use crate::balance::assessment::{Card, Measurement};
 use crate::balance::findings::in_points;
 use crate::game::Game;
 use crate::playtest::report::{Block, element};
 use crate::playtest::{Estimate, RowId};
 
-pub fn of(game: &Game, run: &Run, pictures: Pictures) -> Option<Block> {
+/// `None` if no card was measured.
+pub fn of(game: &Game, measured: &Measurement, pictures: Pictures) -> Option<Block> {
     let changes = || {
-        run.cards
+        measured
+            .cards
             .iter()
             .filter_map(|card| Some(card.effect.as_ref()?.change))
     };
@@ -20,7 +22,7 @@ pub fn of(game: &Game, run: &Run, pictures: Pictures) -> Option<Block> {
         .max(gap)
         .max(0.01)
         * 1.1;
-    let rows: Vec<RowId> = run.cards.iter().map(|card| card.row).collect();
+    let rows: Vec<RowId> = measured.cards.iter().map(|card| card.row).collect();
     let item = |(card, picture): (&Card, String)| {
         let (class, figure, bar) = match &card.effect {
             Some(effect) => (
@@ -50,7 +52,7 @@ pub fn of(game: &Game, run: &Run, pictures: Pictures) -> Option<Block> {
             }
         )
     };
-    let items: String = run
+    let items: String = measured
         .cards
         .iter()
         .zip(pictures(game, &rows))

@@ -2,25 +2,31 @@
 
 use serde_json::{Value, json};
 
-use crate::balance::assessment::{Assessment, Card, Run, Trial};
+use crate::balance::assessment::{Assessment, Card, Measurement, Trial};
 use crate::balance::lead::{Lead, STAGES};
 use crate::balance::strategies::Matrix;
 use crate::playtest::report::{interval, rounded};
 use crate::playtest::{Estimate, settings_json};
 
 pub fn json(assessment: &Assessment) -> Value {
-    let runs = assessment
-        .trials
-        .iter()
-        .flat_map(|trial| trial.runs.iter().map(move |run| run_json(trial, run)));
-    let mut object = json!({"seed": assessment.seed, "stopped": assessment.was_stopped, "runs": runs.collect::<Vec<_>>()});
-    if let (Some(search), Some(trial)) = (&assessment.search, assessment.trials.first()) {
+    let runs = assessment.trials.iter().flat_map(|trial| {
+        trial
+            .runs
+            .iter()
+            .map(move |measured| run_json(trial, measured))
+    });
+    let mut object = json!({
+        "seed": assessment.seed,
+        "stopped": assessment.was_stopped,
+        "runs": runs.collect::<Vec<_>>(),
+    });
+    if let (Some(tuning), Some(trial)) = (&assessment.tuning, assessment.trials.first()) {
         object["best"] = json!({
             "settings": settings_json(&trial.settings),
             "meets_targets": trial.meets_targets() && !assessment.was_stopped,
-            "variant": search.variant_block,
-            "settings_tried": search.settings_tried,
-            "games": search.games,
+            "variant": tuning.variant_block,
+            "settings_tried": tuning.settings_tried,
+            "games": tuning.games,
         });
     }
     if assessment.trials.iter().any(|trial| !trial.knows_pieces) {
@@ -31,25 +37,24 @@ pub fn json(assessment: &Assessment) -> Value {
     object
 }
 
-fn run_json(trial: &Trial, run: &Run) -> Value {
-    let piece = |Card {
-                     row: (component, row),
-                     offered,
-                     chosen,
-                     effect,
-                 }: &Card| {
-        let component = &trial.game.components[*component];
+fn run_json(trial: &Trial, measured: &Measurement) -> Value {
+    let piece = |card: &Card| {
+        let (component, row) = card.row;
+        let component = &trial.game.components[component];
+        let effect = &card.effect;
         json!({
             "component": component.name,
-            "name": component.row_name(*row),
-            "offered": rounded(*offered),
-            "chosen": rounded(*chosen),
+            "name": component.row_name(row),
+            "offered": rounded(card.offered),
+            "chosen": rounded(card.chosen),
             "effect": effect.as_ref().map(|effect| rounded(effect.change.value)),
             "interval": effect.as_ref().map(|effect| interval(effect.change)),
             "when": effect.as_ref().map(|effect| effect.way.word()),
         })
     };
-    let skill = run.skill.as_ref().map(|skill| {
+    let concerns = measured.run.concerns.iter();
+    let missed_targets: Vec<_> = concerns.map(|concern| concern.flaw.target()).collect();
+    let skill = measured.skill.as_ref().map(|skill| {
         json!({
             "bot": skill.bot.to_string(),
             "wins": rounded(skill.wins.value),
@@ -59,14 +64,14 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
     });
     json!({
         "settings": settings_json(&trial.settings),
-        "players": run.bots.len(),
-        "bots": run.bots.iter().map(ToString::to_string).collect::<Vec<_>>(),
-        "games": run.games,
-        "pieces": run.cards.iter().map(piece).collect::<Vec<_>>(),
-        "strategies": run.matrix.as_ref().map(matrix_json),
-        "lead": run.lead.as_ref().map(lead_json),
+        "players": measured.run.bots.len(),
+        "bots": measured.run.bots.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "games": measured.games,
+        "pieces": measured.cards.iter().map(piece).collect::<Vec<_>>(),
+        "strategies": measured.matrix.as_ref().map(matrix_json),
+        "lead": measured.lead.as_ref().map(lead_json),
         "skill": skill,
-        "missed_targets": run.concerns.iter().map(|concern| concern.flaw.target()).collect::<Vec<_>>(),
+        "missed_targets": missed_targets,
     })
 }
 

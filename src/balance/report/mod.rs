@@ -6,11 +6,11 @@ mod json;
 
 pub use json::json;
 
-use super::assessment::{Assessment, Card, Run, Trial};
+use super::assessment::{Assessment, Card, Measurement, Trial};
 use super::findings::{in_points, signed_points};
 use super::lead::STAGES;
 use super::mend::is_price;
-use super::tune::Search;
+use super::tune::Tuning;
 use crate::diag::counted;
 use crate::game::Game;
 use crate::playtest::report::{Block, Chart, Plot, Spot, as_html, as_text};
@@ -41,41 +41,47 @@ fn outline(assessment: &Assessment, pictures: Option<Pictures>) -> Vec<Block> {
     }
     let mut blocks = vec![Block::Paragraph(scope(assessment))];
     for trial in &assessment.trials {
-        match &assessment.search {
-            Some(search) => blocks.extend(best_setting(search, trial, assessment.was_stopped)),
+        match &assessment.tuning {
+            Some(tuning) => blocks.extend(best_setting(tuning, trial, assessment.was_stopped)),
             None if !trial.settings.is_empty() => {
                 blocks.push(Block::Heading(lines(&trial.settings).join(", ")))
             }
             None => {}
         }
         blocks.push(Block::Answers(answers::all(trial)));
-        for run in &trial.runs {
-            blocks.push(Block::Heading(format!(
-                "With {}, in {} games",
-                run.table(),
-                thousands(run.games)
-            )));
-            blocks.extend(pictures.and_then(|pictures| gallery::of(&trial.game, run, pictures)));
-            blocks.extend(
-                pictures
-                    .is_none()
-                    .then(|| cards(&trial.game, run))
-                    .flatten(),
-            );
-            blocks.extend(matrix(run, pictures.is_some()));
-            let charts: Vec<Chart> = [effect_against_cost(&trial.game, run), course(run)]
-                .into_iter()
-                .flatten()
-                .collect();
-            blocks.extend((!charts.is_empty()).then_some(Block::Charts(charts)));
-            if matches!(blocks.last(), Some(Block::Heading(_))) {
-                blocks.pop();
-            }
+        for measured in &trial.runs {
+            blocks.extend(section(&trial.game, measured, pictures));
         }
     }
     let note = "An effect is the change in the chance of winning, in points of 100, when a player gets the card in place \
         of another. Figures in brackets are 95% intervals, and those of the cards allow for their number.";
     blocks.push(Block::Paragraph(note.into()));
+    blocks
+}
+
+/// The figures for one number of players, under a heading, or nothing if there are none. Only the web page has `pictures`.
+fn section(game: &Game, measured: &Measurement, pictures: Option<Pictures>) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    blocks.extend(match pictures {
+        Some(pictures) => gallery::of(game, measured, pictures),
+        None => cards(game, measured),
+    });
+    blocks.extend(matrix(measured, pictures.is_some()));
+    let charts: Vec<Chart> = effect_against_cost(game, measured)
+        .into_iter()
+        .chain(course(measured))
+        .collect();
+    if !charts.is_empty() {
+        blocks.push(Block::Charts(charts));
+    }
+    if !blocks.is_empty() {
+        let heading = format!(
+            "With {}, in {} games",
+            measured.run.player_count(),
+            thousands(measured.games)
+        );
+        blocks.insert(0, Block::Heading(heading));
+    }
     blocks
 }
 
@@ -85,12 +91,17 @@ fn scope(assessment: &Assessment) -> String {
             .trials
             .iter()
             .flat_map(|trial| &trial.runs)
-            .map(|run| run.games)
+            .map(|measured| measured.games)
             .sum(),
     );
     let runs = &assessment.trials[0].runs;
-    let counts = player_counts(&runs.iter().map(|run| run.bots.len()).collect::<Vec<_>>());
-    let mut bots = runs[0].bots.clone();
+    let counts = player_counts(
+        &runs
+            .iter()
+            .map(|measured| measured.run.bots.len())
+            .collect::<Vec<_>>(),
+    );
+    let mut bots = runs[0].run.bots.clone();
     bots.dedup();
     let stopped = if assessment.was_stopped {
         "Stopped early, after "
@@ -104,32 +115,34 @@ fn scope(assessment: &Assessment) -> String {
     )
 }
 
-fn best_setting(search: &Search, trial: &Trial, was_stopped: bool) -> [Block; 2] {
+fn best_setting(tuning: &Tuning, trial: &Trial, was_stopped: bool) -> [Block; 2] {
     let tried = format!(
         "{} in {} games",
-        counted(search.settings_tried, "setting"),
-        thousands(search.games)
+        counted(tuning.settings_tried, "setting"),
+        thousands(tuning.games)
     );
-    let is_sure = !trial.findings.is_empty()
+    let is_sure = !trial.diagnoses.is_empty()
         || trial
             .runs
             .iter()
-            .flat_map(|run| &run.concerns)
+            .flat_map(|measured| &measured.run.concerns)
             .any(|miss| miss.is_sure);
-    let verdict = match trial.meets_targets() {
-        _ if was_stopped => "This is the best so far, and has been measured only briefly.",
-        true => "The best was measured again from a fresh seed, and meets every target.",
-        false if !is_sure => {
-            "The best lies at the edge of a target, and these games cannot settle whether it meets it."
-        }
-        false if search.is_whole => "No setting meets the targets. This one comes nearest.",
-        false => "No setting that was tried meets the targets. This one comes nearest.",
+    let verdict = if was_stopped {
+        "This is the best so far, and has been measured only briefly."
+    } else if trial.meets_targets() {
+        "The best was measured again from a fresh seed, and meets every target."
+    } else if !is_sure {
+        "The best lies at the edge of a target, and these games cannot settle whether it meets it."
+    } else if tuning.is_whole {
+        "No setting meets the targets. This one comes nearest."
+    } else {
+        "No setting that was tried meets the targets. This one comes nearest."
     };
     [
         Block::Paragraph(format!(
             "Tried {tried}. {verdict} To keep it, paste this into the game file:"
         )),
-        Block::Code(search.variant_block.clone()),
+        Block::Code(tuning.variant_block.clone()),
     ]
 }
 
@@ -147,8 +160,8 @@ fn name(game: &Game, (component, row): RowId) -> String {
     }
 }
 
-fn cards(game: &Game, run: &Run) -> Option<Block> {
-    let measured = run.cards.iter().filter_map(|card| {
+fn cards(game: &Game, measured: &Measurement) -> Option<Block> {
+    let figures = measured.cards.iter().filter_map(|card| {
         let effect = card.effect.as_ref()?;
         let chosen = if card.offered > 0.0 {
             format!(", chosen in {:.0}%", card.chosen * 100.0)
@@ -164,7 +177,7 @@ fn cards(game: &Game, run: &Run) -> Option<Block> {
             ),
         ))
     });
-    let mut rows: Vec<(String, String)> = measured.collect();
+    let mut rows: Vec<(String, String)> = figures.collect();
     if rows.len() > 2 * SHOWN_CARDS + 1 {
         let more = (
             "…".into(),
@@ -178,9 +191,12 @@ fn cards(game: &Game, run: &Run) -> Option<Block> {
     (!rows.is_empty()).then_some(Block::Figures(rows))
 }
 
-fn matrix(run: &Run, is_page: bool) -> Option<Block> {
-    let matrix = run.matrix.as_ref().filter(|matrix| matrix.bots.len() > 1)?;
-    let corner = if run.has_rivals {
+fn matrix(measured: &Measurement, is_page: bool) -> Option<Block> {
+    let matrix = measured
+        .matrix
+        .as_ref()
+        .filter(|matrix| matrix.bots.len() > 1)?;
+    let corner = if measured.has_rivals {
         "wins against"
     } else {
         "wins with"
@@ -188,7 +204,7 @@ fn matrix(run: &Run, is_page: bool) -> Option<Block> {
     let names = || matrix.bots.iter().map(ToString::to_string);
     let row = |(own, name): (usize, String)| {
         let cell = |other: usize| match matrix.wins[own][other] {
-            _ if own == other && run.has_rivals => "–".into(),
+            _ if own == other && measured.has_rivals => "–".into(),
             share if is_page => share.in_per_cent(),
             share => percent(share.value),
         };
@@ -205,7 +221,7 @@ fn matrix(run: &Run, is_page: bool) -> Option<Block> {
 }
 
 /// Against the column of prices, or else the first column of numbers that differ.
-fn effect_against_cost(game: &Game, run: &Run) -> Option<Chart> {
+fn effect_against_cost(game: &Game, measured: &Measurement) -> Option<Chart> {
     let fields = |row: RowId| &game.components[row.0].rows[row.1].fields;
     let spots = |column: &str| -> Vec<Spot> {
         let spot = |card: &Card| {
@@ -217,7 +233,7 @@ fn effect_against_cost(game: &Game, run: &Run) -> Option<Chart> {
                 y,
             })
         };
-        run.cards.iter().filter_map(spot).collect()
+        measured.cards.iter().filter_map(spot).collect()
     };
     let mut columns: Vec<&String> = game
         .components
@@ -240,8 +256,8 @@ fn effect_against_cost(game: &Game, run: &Run) -> Option<Chart> {
     })
 }
 
-fn course(run: &Run) -> Option<Chart> {
-    let lead = run.lead.as_ref()?;
+fn course(measured: &Measurement) -> Option<Chart> {
+    let lead = measured.lead.as_ref()?;
     let spot = |stage| {
         Some(Spot {
             name: String::new(),

@@ -1,12 +1,15 @@
 //! The designer's questions, answered in plain words over all numbers of players.
 
 use super::counts_of;
+use crate::playtest::experiment::Run;
 use crate::playtest::figures::{percent, tenths};
-use crate::playtest::study::Run;
+use crate::playtest::study::{Simulation, Trial};
 use crate::playtest::verdict::{Concern, Flaw, are_alike, extremes};
 use crate::rules::listed;
 
-pub fn answers(runs: &[Run]) -> Vec<(String, String)> {
+/// Each question that applies to the game, with its answer.
+pub fn answers(trial: &Trial) -> Vec<(String, String)> {
+    let runs: &[&Run] = &trial.plain_runs().collect::<Vec<_>>();
     let answers = [
         ("Does it end?", Some(ending(runs))),
         ("How hard is it?", difficulty(runs)),
@@ -15,8 +18,8 @@ pub fn answers(runs: &[Run]) -> Vec<(String, String)> {
         ("Can everyone still win?", stranding(runs)),
         ("Can it get stuck?", deadlock(runs)),
         ("Is there a choice?", Some(choice(runs))),
-        ("Does skill matter?", skill(runs)),
-        ("How many tokens does it need?", tokens(runs)),
+        ("Does skill matter?", skill(&trial.runs)),
+        ("How many tokens does it need?", tokens(&trial.runs)),
     ];
     answers
         .into_iter()
@@ -25,9 +28,9 @@ pub fn answers(runs: &[Run]) -> Vec<(String, String)> {
 }
 
 /// The worst case of a flaw, with every number of players that has it. A sure miss hides the doubtful ones.
-fn miss(runs: &[Run], flaw: Flaw) -> Option<(bool, String)> {
+fn miss(runs: &[&Run], flaw: Flaw) -> Option<(bool, String)> {
     let all = || {
-        runs.iter().flat_map(|run| {
+        runs.iter().flat_map(|&run| {
             run.concerns
                 .iter()
                 .filter(|c| c.flaw == flaw)
@@ -49,17 +52,25 @@ fn miss(runs: &[Run], flaw: Flaw) -> Option<(bool, String)> {
             .filter(|other| !std::ptr::eq(*other, *run));
         words += &format!(" The same goes for {}, if less so.", counts_of(others));
     }
-    Some((
-        is_sure,
-        if is_sure {
-            words
-        } else {
-            words + " That may be noise: play more games to tell."
-        },
-    ))
+    if !is_sure {
+        words += " That may be noise: play more games to tell.";
+    }
+    Some((is_sure, words))
 }
 
-fn highest(runs: &[Run], measure: impl Fn(&Run) -> f64) -> &Run {
+/// A sentence such as "Too long. …" for each end of a target's range that some run misses.
+fn range_misses(runs: &[&Run], ends: [(Flaw, &str); 2]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for (flaw, adjective) in ends {
+        if let Some((is_sure, words)) = miss(runs, flaw) {
+            let degree = if is_sure { "Too" } else { "Perhaps too" };
+            sentences.push(format!("{degree} {adjective}. {words}"));
+        }
+    }
+    sentences
+}
+
+fn highest<'a>(runs: &[&'a Run], measure: impl Fn(&Run) -> f64) -> &'a Run {
     runs.iter()
         .max_by(|a, b| measure(a).total_cmp(&measure(b)))
         .expect("a trial has a run")
@@ -77,7 +88,7 @@ fn span(values: impl Iterator<Item = f64>, written: fn(f64) -> String) -> Option
     }
 }
 
-fn ending(runs: &[Run]) -> String {
+fn ending(runs: &[&Run]) -> String {
     let worst = &highest(runs, |run| run.tally.share(run.tally.unfinished).value).tally;
     match miss(runs, Flaw::Unfinished) {
         Some((true, words)) => format!("Not often enough. {words}"),
@@ -90,44 +101,41 @@ fn ending(runs: &[Run]) -> String {
     }
 }
 
-fn difficulty(runs: &[Run]) -> Option<String> {
-    runs.iter()
-        .find(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())?;
+fn difficulty(runs: &[&Run]) -> Option<String> {
+    if !runs
+        .iter()
+        .any(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())
+    {
+        return None;
+    }
     let won = span(
         runs.iter()
             .map(|run| run.tally.share(run.tally.won()).value),
         percent,
     )?;
-    let misses = [(Flaw::TooHard, "hard"), (Flaw::TooEasy, "easy")]
-        .into_iter()
-        .filter_map(|(flaw, word)| {
-            miss(runs, flaw).map(|(is_sure, words)| {
-                format!(
-                    "{} {word}. {words}",
-                    if is_sure { "Too" } else { "Perhaps too" }
-                )
-            })
-        });
+    let misses = range_misses(runs, [(Flaw::TooHard, "hard"), (Flaw::TooEasy, "easy")]);
+    if !misses.is_empty() {
+        return Some(misses.join(" "));
+    }
     let wanted = if runs[0].targets.win_rate.is_some() {
         ", as you want"
     } else {
         ""
     };
-    Some(
-        misses
-            .reduce(|all, words| format!("{all} {words}"))
-            .unwrap_or_else(|| format!("The bots win {won} of games{wanted}.")),
-    )
+    Some(format!("The bots win {won} of games{wanted}."))
 }
 
-fn deadlock(runs: &[Run]) -> Option<String> {
-    let (_, words) = miss(runs, Flaw::Deadlock).filter(|_| runs[0].tally.has_multi_step_turns)?;
+fn deadlock(runs: &[&Run]) -> Option<String> {
+    if !runs[0].tally.has_multi_step_turns {
+        return None;
+    }
+    let (_, words) = miss(runs, Flaw::Deadlock)?;
     Some(format!(
         "Yes, in a position that nothing can change. {words} `check` has a game that shows it."
     ))
 }
 
-fn tokens(runs: &[Run]) -> Option<String> {
+fn tokens(runs: &[Simulation]) -> Option<String> {
     let needs = runs[0].tokens.iter().enumerate().map(|(index, token)| {
         let needed = runs
             .iter()
@@ -155,7 +163,7 @@ fn tokens(runs: &[Run]) -> Option<String> {
     }
 }
 
-fn length(runs: &[Run]) -> Option<String> {
+fn length(runs: &[&Run]) -> Option<String> {
     let rounds = span(
         runs.iter()
             .filter_map(|run| Some(run.tally.median_rounds()?.value)),
@@ -170,29 +178,20 @@ fn length(runs: &[Run]) -> Option<String> {
         .iter()
         .filter_map(|run| run.tally.turns_quantile(95))
         .max()?;
-    let misses = [(Flaw::TooLong, "long"), (Flaw::TooShort, "short")]
-        .into_iter()
-        .filter_map(|(flaw, word)| {
-            miss(runs, flaw).map(|(is_sure, words)| {
-                format!(
-                    "{} {word}. {words} ",
-                    if is_sure { "Too" } else { "Perhaps too" }
-                )
-            })
-        });
-    let misses: String = misses.collect();
-    Some(format!(
-        "{misses}A typical game takes {rounds} rounds, or {turns} turns, and few go past {long} turns."
-    ))
+    let mut sentences = range_misses(runs, [(Flaw::TooLong, "long"), (Flaw::TooShort, "short")]);
+    sentences.push(format!(
+        "A typical game takes {rounds} rounds, or {turns} turns, and few go past {long} turns."
+    ));
+    Some(sentences.join(" "))
 }
 
-fn fairness(runs: &[Run]) -> Option<String> {
+fn fairness(runs: &[&Run]) -> Option<String> {
     let widest = highest(runs, |run| run.tally.seat_gap().low);
     // Those who always win and lose together have no rivals.
     let is_together = |run: &Run| {
         run.tally.wins.iter().all(|wins| *wins == run.tally.won()) && run.tally.has_multi_step_turns
     };
-    if widest.tally.players() == 1 || runs.iter().all(is_together) {
+    if widest.tally.players() == 1 || runs.iter().copied().all(is_together) {
         return None;
     }
     let shares = extremes(&widest.tally, &widest.seats);
@@ -212,7 +211,7 @@ fn fairness(runs: &[Run]) -> Option<String> {
     })
 }
 
-fn stranding(runs: &[Run]) -> Option<String> {
+fn stranding(runs: &[&Run]) -> Option<String> {
     let worst = highest(runs, |run| run.tally.share(run.tally.deadlocked).value);
     let deadlock = match worst.tally.share(worst.tally.deadlocked).value {
         0.0 => String::new(),
@@ -233,7 +232,7 @@ fn stranding(runs: &[Run]) -> Option<String> {
         })
 }
 
-fn choice(runs: &[Run]) -> String {
+fn choice(runs: &[&Run]) -> String {
     let choices = span(
         runs.iter().map(|run| run.tally.per_step(run.tally.choices)),
         tenths,
@@ -257,24 +256,26 @@ fn choice(runs: &[Run]) -> String {
     }
 }
 
-fn skill(runs: &[Run]) -> Option<String> {
-    let sentences = runs.iter().filter_map(|run| {
-        let skill = run.skill.as_ref()?;
-        let wins = skill.wins();
-        let usual = usual_share(run);
-        let verdict = match usual {
-            _ if wins.low > usual => "yes",
-            _ if wins.high < usual => "the other bots are the stronger",
-            _ => "not that these games show",
-        };
-        let won = percent(wins.value);
-        let usual = percent(usual);
-        Some(format!(
-            "With {}, {verdict}: {} wins {won} of games, where a seat usually wins {usual}.",
-            counts_of([run]),
-            skill.bot
-        ))
-    });
+fn skill(simulations: &[Simulation]) -> Option<String> {
+    let sentences = simulations
+        .iter()
+        .filter_map(|Simulation { run, skill, .. }| {
+            let skill = skill.as_ref()?;
+            let wins = skill.wins();
+            let usual = usual_share(run);
+            let verdict = match usual {
+                _ if wins.low > usual => "yes",
+                _ if wins.high < usual => "the other bots are the stronger",
+                _ => "not that these games show",
+            };
+            let won = percent(wins.value);
+            let usual = percent(usual);
+            Some(format!(
+                "With {}, {verdict}: {} wins {won} of games, where a seat usually wins {usual}.",
+                counts_of([run]),
+                skill.bot
+            ))
+        });
     sentences.reduce(|all, sentence| format!("{all} {sentence}"))
 }
 

@@ -8,7 +8,7 @@ use crate::playtest::vary::{differences, lines};
 use crate::playtest::verdict::Flaw;
 use crate::rules::listed;
 
-const MOST_SHOWN: usize = 20;
+const MAX_SHOWN: usize = 20;
 
 pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
     let ranked: Vec<&Trial> = comparison
@@ -17,9 +17,9 @@ pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
         .map(|index| &study.trials[*index])
         .collect();
     let best = ranked[0];
-    let shown = &ranked[..ranked.len().min(MOST_SHOWN)];
+    let shown = &ranked[..ranked.len().min(MAX_SHOWN)];
     let mut blocks = vec![
-        Block::Paragraph(in_short(&ranked, comparison)),
+        Block::Paragraph(summary(&ranked, comparison)),
         Block::Heading("Ranking".into()),
     ];
     let entry = |(place, trial): (usize, &&Trial)| {
@@ -70,7 +70,7 @@ fn name(trial: &Trial) -> String {
     lines(&trial.settings).join(", ")
 }
 
-fn in_short(ranked: &[&Trial], comparison: &Comparison) -> String {
+fn summary(ranked: &[&Trial], comparison: &Comparison) -> String {
     let mut words = format!(
         "The best of {} is {}. It {}.",
         ranked.len(),
@@ -98,7 +98,7 @@ fn in_short(ranked: &[&Trial], comparison: &Comparison) -> String {
 
 /// What follows "it".
 fn standing(trial: &Trial) -> String {
-    let concerns = || trial.runs.iter().flat_map(|run| &run.concerns);
+    let concerns = || trial.plain_runs().flat_map(|run| &run.concerns);
     let flaws = Flaw::distinct(concerns());
     match concerns().next() {
         None => "meets every target".into(),
@@ -110,18 +110,23 @@ fn standing(trial: &Trial) -> String {
 fn has_win_rate(trials: &[&Trial]) -> bool {
     trials
         .iter()
-        .flat_map(|trial| &trial.runs)
+        .flat_map(|trial| trial.plain_runs())
         .any(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())
 }
 
 fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
-    let strands = ranked[0].runs[0].tally.detects_stranding;
+    let strands = ranked[0].runs[0].run.tally.detects_stranding;
     let mut heads = vec!["Rank", "Players", "Finish", "Seat gap", "Rounds"];
-    heads.extend(strands.then_some("Stranded"));
-    heads.extend(has_win_rate(ranked).then_some("Won"));
+    let shows_wins = has_win_rate(ranked);
+    if strands {
+        heads.push("Stranded");
+    }
+    if shows_wins {
+        heads.push("Won");
+    }
     let mut rows = vec![heads.into_iter().map(String::from).collect()];
     for (place, trial) in ranked.iter().enumerate() {
-        for tally in trial.runs.iter().map(|run| &run.tally) {
+        for tally in trial.plain_runs().map(|run| &run.tally) {
             let rounds = tally
                 .median_rounds()
                 .map_or("–".into(), |rounds| tenths(rounds.value));
@@ -134,48 +139,50 @@ fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
                 gap,
                 rounds,
             ];
-            row.extend(strands.then(|| percent(tally.share(tally.stranded).value)));
-            row.extend(has_win_rate(ranked).then(|| percent(tally.share(tally.won()).value)));
+            if strands {
+                row.push(percent(tally.share(tally.stranded).value));
+            }
+            if shows_wins {
+                row.push(percent(tally.share(tally.won()).value));
+            }
             rows.push(row);
         }
     }
     rows
 }
 
-/// Each measure at the number of players where it is highest.
-fn charts(ranked: &[&Trial]) -> Vec<Chart> {
-    let bars = |measure: fn(&Tally) -> Option<Estimate>| {
-        let bar = |(place, trial): (usize, &&Trial)| {
-            let measured = trial
-                .runs
-                .iter()
-                .filter_map(|run| Some((run, measure(&run.tally)?)));
-            let (run, highest) = measured
-                .rev()
-                .max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
-            let values = lines(&trial.settings)
-                .into_iter()
-                .map(|line| line.trim_start_matches("rules.").to_owned());
-            let players = if trial.runs.len() > 1 {
-                format!(" ({})", counts_of([run]))
-            } else {
-                String::new()
-            };
-            Some((
-                format!(
-                    "{}. {}{players}",
-                    place + 1,
-                    values.collect::<Vec<_>>().join("\n")
-                ),
-                highest,
-            ))
+/// A labelled bar for each trial, at the number of players where `measure` is highest.
+fn highest_of_each(
+    ranked: &[&Trial],
+    measure: fn(&Tally) -> Option<Estimate>,
+) -> Vec<(String, Estimate)> {
+    let mut bars = Vec::new();
+    for (place, trial) in (1..).zip(ranked) {
+        let measured = trial
+            .plain_runs()
+            .filter_map(|run| Some((run, measure(&run.tally)?)));
+        let Some((run, highest)) = measured
+            .rev()
+            .max_by(|a, b| a.1.value.total_cmp(&b.1.value))
+        else {
+            continue;
         };
-        ranked
+        let settings = lines(&trial.settings);
+        let values: Vec<&str> = settings
             .iter()
-            .enumerate()
-            .filter_map(bar)
-            .collect::<Vec<_>>()
-    };
+            .map(|line| line.trim_start_matches("rules."))
+            .collect();
+        let mut label = format!("{place}. {}", values.join("\n"));
+        if trial.runs.len() > 1 {
+            label += &format!(" ({})", run.player_count());
+        }
+        bars.push((label, highest));
+    }
+    bars
+}
+
+fn charts(ranked: &[&Trial]) -> Vec<Chart> {
+    let bars = |measure| highest_of_each(ranked, measure);
     let at_worst = if ranked[0].runs.len() > 1 {
         ", at their highest."
     } else {
@@ -196,7 +203,7 @@ fn charts(ranked: &[&Trial]) -> Vec<Chart> {
             plot,
         }
     };
-    let targets = &ranked[0].runs[0].targets;
+    let targets = &ranked[0].runs[0].run.targets;
     let range = |range: Option<[f64; 2]>| range.map_or(Vec::new(), Vec::from);
     let unfinished = bars(|tally| Some(tally.share(tally.unfinished)));
     let mut charts = vec![
@@ -213,19 +220,19 @@ fn charts(ranked: &[&Trial]) -> Vec<Chart> {
             Plot::Amounts(bars(Tally::median_rounds), range(targets.rounds)),
         ),
     ];
-    let stranded = || Plot::Shares(bars(|tally| Some(tally.share(tally.stranded))), Vec::new());
-    charts.extend(
-        ranked[0].runs[0]
-            .tally
-            .detects_stranding
-            .then(|| chart("Games with a stranded player", stranded())),
-    );
-    let won = || {
-        Plot::Shares(
-            bars(|tally| Some(tally.share(tally.won()))),
-            range(targets.win_rate),
-        )
-    };
-    charts.extend(has_win_rate(ranked).then(|| chart("Games won", won())));
+    if ranked[0].runs[0].run.tally.detects_stranding {
+        let stranded = bars(|tally| Some(tally.share(tally.stranded)));
+        charts.push(chart(
+            "Games with a stranded player",
+            Plot::Shares(stranded, Vec::new()),
+        ));
+    }
+    if has_win_rate(ranked) {
+        let won = bars(|tally| Some(tally.share(tally.won())));
+        charts.push(chart(
+            "Games won",
+            Plot::Shares(won, range(targets.win_rate)),
+        ));
+    }
     charts
 }

@@ -5,16 +5,24 @@ use serde_json::{Map, Value, json};
 use crate::playtest::census::TokenNeed;
 use crate::playtest::figures::Estimate;
 use crate::playtest::record::settings_json;
-use crate::playtest::study::{Run, Study, Trial};
+use crate::playtest::study::{Simulation, Study, Trial};
 use crate::playtest::vary::differences;
 
 pub fn json(study: &Study) -> Value {
     let all_runs: Vec<Value> = study.trials.iter().flat_map(runs).collect();
-    let mut object = json!({"format": 1, "game": study.name, "seed": study.seed, "stopped": study.was_stopped, "runs": all_runs});
+    let mut object = json!({
+        "format": 1,
+        "game": study.name,
+        "seed": study.seed,
+        "stopped": study.was_stopped,
+        "runs": all_runs,
+    });
     if let Some(comparison) = &study.comparison {
         let best = &study.trials[comparison.ranking[0]];
-        let ranked = comparison.ranking.iter().map(|index| &study.trials[*index]).map(|trial| {
-            json!({"settings": settings_json(&trial.settings), "like_best": differences(trial, best).is_empty()})
+        let ranked = comparison.ranking.iter().map(|index| {
+            let trial = &study.trials[*index];
+            let like_best = differences(trial, best).is_empty();
+            json!({"settings": settings_json(&trial.settings), "like_best": like_best})
         });
         object["ranking"] = ranked.collect();
         object["best"] = json!({
@@ -31,7 +39,8 @@ fn runs(trial: &Trial) -> impl Iterator<Item = Value> {
     trial.runs.iter().map(|run| run_json(trial, run))
 }
 
-fn run_json(trial: &Trial, run: &Run) -> Value {
+fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
+    let run = &simulation.run;
     let tally = &run.tally;
     let mean = tally.mean_turns().map(|mean| mean.value);
     let quantiles = [50, 95].map(|rank| tally.turns_quantile(rank));
@@ -45,6 +54,19 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
         .map(|c| c.flaw.code().name())
         .collect();
     warnings.dedup();
+    let scores: Option<Vec<f64>> = tally
+        .mean_scores()
+        .map(|scores| scores.into_iter().map(rounded).collect());
+    let win_intervals: Vec<_> = tally
+        .wins
+        .iter()
+        .map(|wins| interval(tally.share(*wins)))
+        .collect();
+    let actions: Map<_, _> = tally
+        .kinds
+        .iter()
+        .map(|(kind, count)| (kind.clone(), json!(count)))
+        .collect();
     let mut object = json!({
         "settings": settings_json(&trial.settings),
         "players": tally.players(),
@@ -55,11 +77,11 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
         "lost": tally.lost,
         "draws": tally.draws,
         "unfinished": tally.unfinished,
-        "scores": tally.mean_scores().map(|scores| scores.into_iter().map(rounded).collect::<Vec<_>>()),
+        "scores": scores,
         "turns": {"mean": mean.map(rounded), "median": quantiles[0], "p95": quantiles[1]},
         "rounds": {"mean": in_rounds(mean), "median": median_rounds, "p95": p95_rounds},
         "intervals": {
-            "wins": tally.wins.iter().map(|wins| interval(tally.share(*wins))).collect::<Vec<_>>(),
+            "wins": win_intervals,
             "won": interval(tally.share(tally.won())),
             "draws": interval(tally.share(tally.draws)),
             "unfinished": interval(tally.share(tally.unfinished)),
@@ -67,7 +89,7 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
         },
         "choices": rounded(tally.per_step(tally.choices)),
         "forced": rounded(tally.per_step(tally.forced)),
-        "actions": tally.kinds.iter().map(|(kind, count)| (kind.clone(), json!(count))).collect::<Map<_, _>>(),
+        "actions": actions,
         "warnings": warnings,
     });
     if run.tally.detects_stranding {
@@ -77,17 +99,24 @@ fn run_json(trial: &Trial, run: &Run) -> Value {
         object["deadlocked"] = tally.deadlocked.into();
     }
     if tally.has_multi_step_turns {
-        let token = |TokenNeed {
-                         component,
-                         name,
-                         needed,
-                         printed,
-                     }: &TokenNeed| json!({"component": component, "name": name, "needed": needed, "printed": printed});
-        object["tokens"] = run.tokens.iter().map(token).collect();
+        let token = |token: &TokenNeed| {
+            json!({
+                "component": token.component,
+                "name": token.name,
+                "needed": token.needed,
+                "printed": token.printed,
+            })
+        };
+        object["tokens"] = simulation.tokens.iter().map(token).collect();
     }
-    if let Some(skill) = &run.skill {
+    if let Some(skill) = &simulation.skill {
         let (wins, games): (Vec<u64>, Vec<u64>) = skill.seats.iter().copied().unzip();
-        object["skill"] = json!({"bot": skill.bot.to_string(), "games": games, "wins": wins, "interval": interval(skill.wins())});
+        object["skill"] = json!({
+            "bot": skill.bot.to_string(),
+            "games": games,
+            "wins": wins,
+            "interval": interval(skill.wins()),
+        });
     }
     object
 }

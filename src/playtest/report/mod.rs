@@ -12,12 +12,14 @@ pub use html::{as_html, element, html, is_ours};
 pub use json::{interval, json, rounded};
 pub use text::{as_text, text};
 
+use super::experiment::Run;
 use super::figures::{Estimate, tenths, thousands};
-use super::study::{Run, Study};
+use super::study::{Study, Trial};
 use super::verdict::{are_alike, share_range};
 use crate::game::Playtest;
 use crate::rules::{listed, player_counts};
 
+/// One part of an outline.
 pub enum Block {
     Heading(String),
     Paragraph(String),
@@ -65,8 +67,8 @@ fn outline(study: &Study) -> Vec<Block> {
         )];
     };
     let mut blocks = vec![
-        Block::Paragraph(scope(study, &first.runs)),
-        Block::Targets(targets(&first.runs[0].targets)),
+        Block::Paragraph(scope(study, first)),
+        Block::Targets(targets(&first.runs[0].run.targets)),
     ];
     match &study.comparison {
         Some(comparison) => blocks.extend(comparison::blocks(study, comparison)),
@@ -78,11 +80,11 @@ fn outline(study: &Study) -> Vec<Block> {
     blocks
 }
 
-fn scope(study: &Study, runs: &[Run]) -> String {
+fn scope(study: &Study, first: &Trial) -> String {
     let played: u64 = study
         .trials
         .iter()
-        .flat_map(|trial| &trial.runs)
+        .flat_map(Trial::plain_runs)
         .map(|run| run.tally.games)
         .sum();
     let games = format!(
@@ -90,7 +92,7 @@ fn scope(study: &Study, runs: &[Run]) -> String {
         thousands(played),
         if played == 1 { "" } else { "s" }
     );
-    let bots = match &runs[0].bots {
+    let bots = match &first.runs[0].run.bots {
         bots if are_alike(bots) => format!("{} bots", bots[0]),
         bots => listed(bots),
     };
@@ -106,7 +108,7 @@ fn scope(study: &Study, runs: &[Run]) -> String {
     };
     format!(
         "{stopped}{games} of {}, played by {bots} from seed {}{choices}.",
-        counts_of(runs),
+        counts_of(first.plain_runs()),
         study.seed
     )
 }
@@ -145,6 +147,7 @@ fn targets(targets: &Playtest) -> Vec<(String, String)> {
         .collect()
 }
 
+/// The runs' numbers of players, in words.
 fn counts_of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> String {
     player_counts(
         &runs

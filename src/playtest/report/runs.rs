@@ -1,32 +1,33 @@
 //! One trial: the answers, then the figures for each number of players.
 
 use super::answers::{answers, usual_share};
-use super::{Block, Chart, Plot, counts_of};
-use crate::playtest::census::TokenNeed;
+use super::{Block, Chart, Plot};
+
+use crate::playtest::experiment::Run;
 use crate::playtest::figures::{Estimate, percent, tenths, thousands};
-use crate::playtest::study::{Run, Trial};
+use crate::playtest::study::{Simulation, Trial};
 use crate::playtest::tally::Tally;
 use crate::playtest::verdict::are_alike;
 
 const KINDS_SHOWN: usize = 8;
 
 pub fn blocks(trial: &Trial) -> Vec<Block> {
-    let section = |run| {
-        [
-            Block::Heading(counts_of([run])),
-            Block::Charts(charts(run)),
-            Block::Figures(figures(run)),
-        ]
-    };
-    std::iter::once(Block::Answers(answers(&trial.runs)))
-        .chain(trial.runs.iter().flat_map(section))
-        .collect()
+    let mut blocks = vec![Block::Answers(answers(trial))];
+    for simulation in &trial.runs {
+        blocks.push(Block::Heading(simulation.run.player_count()));
+        blocks.push(Block::Charts(charts(&simulation.run)));
+        blocks.push(Block::Figures(figures(simulation)));
+    }
+    blocks
 }
 
 fn seat_shares(run: &Run) -> Vec<(String, Estimate)> {
-    let name = |seat: usize| match are_alike(&run.bots) {
-        true => run.seats[seat].clone(),
-        false => format!("{} ({})", run.seats[seat], run.bots[seat]),
+    let name = |seat: usize| {
+        if are_alike(&run.bots) {
+            run.seats[seat].clone()
+        } else {
+            format!("{} ({})", run.seats[seat], run.bots[seat])
+        }
     };
     run.tally
         .wins
@@ -36,7 +37,8 @@ fn seat_shares(run: &Run) -> Vec<(String, Estimate)> {
         .collect()
 }
 
-fn figures(run: &Run) -> Vec<(String, String)> {
+fn figures(simulation: &Simulation) -> Vec<(String, String)> {
+    let run = &simulation.run;
     let tally = &run.tally;
     let mut rows = vec![("Games".to_owned(), thousands(tally.games))];
     rows.extend(
@@ -48,10 +50,9 @@ fn figures(run: &Run) -> Vec<(String, String)> {
     if tally.lost > 0 {
         shares.splice(..0, [("Won", tally.won()), ("Lost by all", tally.lost)]);
     }
-    shares.extend(
-        (tally.has_multi_step_turns && tally.deadlocked > 0)
-            .then_some(("Deadlocked", tally.deadlocked)),
-    );
+    if tally.has_multi_step_turns && tally.deadlocked > 0 {
+        shares.push(("Deadlocked", tally.deadlocked));
+    }
     if run.tally.detects_stranding {
         shares.extend([
             ("Someone stranded", tally.stranded),
@@ -97,33 +98,25 @@ fn figures(run: &Run) -> Vec<(String, String)> {
     };
     rows.push((choices.into(), tenths(tally.per_step(tally.choices))));
     rows.push((forced.into(), percent(tally.per_step(tally.forced))));
-    rows.push(("Actions".into(), mix(tally)));
-    let need = |token: &TokenNeed| {
-        (
-            format!("`{}` at once", token.name),
-            format!("at most {} of {}", token.needed, token.printed),
-        )
-    };
-    rows.extend(
-        run.tokens
-            .iter()
-            .filter(|token| token.printed > 1)
-            .map(need),
-    );
-    if let Some(skill) = &run.skill {
+    rows.push(("Actions".into(), action_mix(tally)));
+    for token in simulation.tokens.iter().filter(|token| token.printed > 1) {
+        let need = format!("at most {} of {}", token.needed, token.printed);
+        rows.push((format!("`{}` at once", token.name), need));
+    }
+    if let Some(skill) = &simulation.skill {
         rows.push((format!("{} wins", skill.bot), skill.wins().in_per_cent()));
-        let in_seat = |((wins, games), seat): (&(u64, u64), _)| {
-            (
+        for ((wins, games), seat) in skill.seats.iter().zip(&run.seats) {
+            rows.push((
                 format!("… as {seat}"),
                 Estimate::share(*wins, *games).in_per_cent(),
-            )
-        };
-        rows.extend(skill.seats.iter().zip(&run.seats).map(in_seat));
+            ));
+        }
     }
     rows
 }
 
-fn mix(tally: &Tally) -> String {
+/// The commonest kinds of action, each with its share of the steps.
+fn action_mix(tally: &Tally) -> String {
     let mut kinds: Vec<(&str, u64)> = tally
         .kinds
         .iter()
@@ -132,7 +125,9 @@ fn mix(tally: &Tally) -> String {
     kinds.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
     kinds.truncate(KINDS_SHOWN);
     let rest = tally.steps - kinds.iter().map(|(_, count)| count).sum::<u64>();
-    kinds.extend((rest > 0).then_some(("others", rest)));
+    if rest > 0 {
+        kinds.push(("others", rest));
+    }
     let shares: Vec<_> = kinds
         .iter()
         .map(|(kind, count)| format!("{kind} {}", percent(tally.per_step(*count))))

@@ -1,5 +1,8 @@
 //! The outline as plain text.
 
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
+
 use super::{Block, outline};
 use crate::playtest::study::Study;
 
@@ -59,24 +62,49 @@ fn joined(lines: impl Iterator<Item = String>) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn wrapped(words: &str, indent: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    // A flag in quotes stays on one line, to be copied.
+fn wrapped(text: &str, indent: &str) -> String {
+    let words: Vec<Word> = split_outside_quotes(text)
+        .map(|word| Word {
+            word,
+            whitespace: " ",
+            penalty: "",
+            width: word.chars().count(),
+        })
+        .collect();
+    let lines = wrap_first_fit(&words, &[(WIDTH - indent.len()) as f64]);
+    joined(lines.into_iter().map(|line| {
+        let words: Vec<&str> = line.iter().map(|word| word.word).collect();
+        format!("{indent}{}", words.join(" "))
+    }))
+}
+
+/// Splits at spaces, but keeps a flag's value in single quotes whole, so that it can be copied.
+fn split_outside_quotes(text: &str) -> impl Iterator<Item = &str> {
     let mut is_quoted = false;
     let mut before = ' ';
-    let is_break = |c: char| {
+    text.split(move |c: char| {
+        // An apostrophe within a word opens nothing.
         is_quoted ^= c == '\'' && (is_quoted || before == ' ');
         before = c;
         c == ' ' && !is_quoted
-    };
-    for word in words.split(is_break) {
-        match lines
-            .last_mut()
-            .filter(|line| line.chars().count() + word.chars().count() < WIDTH)
-        {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(format!("{indent}{word}")),
-        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_filled_to_the_width_and_a_quoted_flag_stays_whole() {
+        let full = format!("{} it's", "—".repeat(73));
+        assert_eq!(
+            wrapped(&format!("{full} a"), "  "),
+            format!("  {full}\n  a")
+        );
+        let start = "x".repeat(70);
+        assert_eq!(
+            wrapped(&format!("{start} --set 'a b=1' c"), ""),
+            format!("{start} --set\n'a b=1' c")
+        );
     }
-    lines.join("\n")
 }

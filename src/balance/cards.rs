@@ -1,4 +1,5 @@
-//! Plays games in rounds: some by the bots alone, and some with a few choices made at random.
+//! The experiment that measures cards. In each round some games are played by the bots alone, and
+//! some with a few choices made at random, so that chance decides who takes a card.
 
 use std::collections::BTreeMap;
 
@@ -6,43 +7,35 @@ use super::draws::Draws;
 use super::effect::{Effect, Sums, Way, effects};
 use super::observer::{Observations, Observer, Orders};
 use crate::diag::Result;
+use crate::playtest::experiment::Experiment;
 use crate::playtest::{RowId, Series, Tally, Watch};
 use crate::rules::{Engine, Viewable};
 
-/// A few games tell what one costs, and then some more what the choices are like.
-const FIRST_ROUNDS: [u64; 2] = [8, 200];
-const MOST_GAMES: u64 = 2_000_000;
 /// At most one in so many choices is made at random, unless a game has fewer. More would be another game.
-const STRIDE: usize = 12;
+const MAX_STRIDE: usize = 12;
 /// The games with random choices are numbered from here, so the rest are those that `simulate` plays.
 const FIRST_OVERRULED: u64 = 1 << 60;
 
-/// When to stop.
-#[derive(Clone, Copy)]
-pub enum Length {
-    Games(u64),
-    Work(u64),
-}
-
-pub struct Experiment<'a> {
+pub struct CardExperiment<'a> {
     series: Series<'a>,
     observers: Vec<Observer>,
     pub seen: Observations,
     /// The games that the bots played alone.
     pub plain: Tally,
+    /// The number of games with random choices.
     overruled: u64,
-    pub work: u64,
+    work: u64,
 }
 
-impl<'a> Experiment<'a> {
-    pub fn new(series: Series<'a>) -> Result<Experiment<'a>> {
+impl<'a> CardExperiment<'a> {
+    pub fn new(series: Series<'a>) -> Result<CardExperiment<'a>> {
         let players = series.agents.len();
         let places = series.ruleset.engine()?.places(players);
         let observers = vec![
             Observer::new(Draws::new(series.game, places.clone()), places);
             rayon::current_num_threads()
         ];
-        Ok(Experiment {
+        Ok(CardExperiment {
             series,
             observers,
             seen: Observations::default(),
@@ -50,10 +43,6 @@ impl<'a> Experiment<'a> {
             overruled: 0,
             work: 0,
         })
-    }
-
-    pub fn games(&self) -> u64 {
-        self.plain.games + self.overruled
     }
 
     /// The share of games in which a row was offered, and of those in which it was chosen.
@@ -65,6 +54,7 @@ impl<'a> Experiment<'a> {
         ]
     }
 
+    /// The measured cards, with intervals that hold at each of `looks` looks.
     pub fn effects(&self, looks: usize) -> BTreeMap<RowId, Effect> {
         // In a draft a hand is only lent, so to choose one of its cards is to take it.
         let is_drafted = |row: RowId| {
@@ -84,52 +74,38 @@ impl<'a> Experiment<'a> {
         effects(&all, looks, |row| self.uses(row)[1])
     }
 
-    /// Each round at most doubles the games. A length in work also ends when there is `enough`.
-    pub fn play(
-        &mut self,
-        length: Length,
-        watch: Watch,
-        enough: impl Fn(&Self) -> bool,
-    ) -> Result<()> {
-        while !watch.is_stopped() {
-            let games = self.games();
-            let next = FIRST_ROUNDS
-                .into_iter()
-                .find(|first| games < *first)
-                .unwrap_or(2 * games)
-                - games;
-            let round = match length {
-                Length::Games(all) => next.min(all.saturating_sub(games)),
-                Length::Work(_) if games == 0 => next,
-                Length::Work(_)
-                    if games >= MOST_GAMES || games >= FIRST_ROUNDS[1] && enough(self) =>
-                {
-                    0
-                }
-                Length::Work(most) => {
-                    let affordable = most.saturating_sub(self.work) / (self.work / games).max(1);
-                    if affordable < games / 16 {
-                        0
-                    } else {
-                        next.min(affordable)
-                    }
-                }
-            };
-            if round == 0 {
-                break;
-            }
-            self.play_round(round, watch)?;
+    fn observe(&mut self, first: u64, games: u64, orders: Orders, watch: Watch) -> Result<Tally> {
+        for observer in self.observers.iter_mut() {
+            observer.orders = orders.clone();
         }
-        Ok(())
+        let tally =
+            self.series
+                .play_with_listeners(first..first + games, watch, &mut self.observers)?;
+        self.work += tally.work;
+        for observer in &mut self.observers {
+            self.work += std::mem::take(&mut observer.work);
+            observer.hand_over(&mut self.seen);
+        }
+        Ok(tally)
+    }
+}
+
+impl Experiment for CardExperiment<'_> {
+    fn games(&self) -> u64 {
+        self.plain.games + self.overruled
+    }
+
+    fn work(&self) -> u64 {
+        self.work
     }
 
     fn play_round(&mut self, games: u64, watch: Watch) -> Result<()> {
         let stride =
-            (self.seen.card_choices.div_ceil(self.plain.games.max(1)) as usize).min(STRIDE);
+            (self.seen.card_choices.div_ceil(self.plain.games.max(1)) as usize).min(MAX_STRIDE);
         // In a short game one random choice matters so much that the deals are measured without any.
         let overruled = match stride {
             0 => 0,
-            STRIDE => games * 3 / 4,
+            MAX_STRIDE => games * 3 / 4,
             _ => games / 2,
         };
         let plain = &self.plain;
@@ -148,36 +124,13 @@ impl<'a> Experiment<'a> {
         self.plain.merge(tally);
         let orders = Orders {
             stride: Some(stride),
-            counts_draws: stride == STRIDE,
+            counts_draws: stride == MAX_STRIDE,
             ..orders
         };
-        let unrecorded = Watch {
-            records: None,
-            ..watch
-        };
+        let first = FIRST_OVERRULED + self.overruled;
         self.overruled += self
-            .observe(
-                FIRST_OVERRULED + self.overruled,
-                overruled,
-                orders,
-                unrecorded,
-            )?
+            .observe(first, overruled, orders, watch.unrecorded())?
             .games;
         Ok(())
-    }
-
-    fn observe(&mut self, first: u64, games: u64, orders: Orders, watch: Watch) -> Result<Tally> {
-        for observer in self.observers.iter_mut() {
-            observer.orders = orders.clone();
-        }
-        let tally =
-            self.series
-                .play_with_listeners(first..first + games, watch, &mut self.observers)?;
-        self.work += tally.work;
-        for observer in &mut self.observers {
-            self.work += std::mem::take(&mut observer.work);
-            observer.hand_over(&mut self.seen);
-        }
-        Ok(tally)
     }
 }

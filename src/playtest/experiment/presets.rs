@@ -1,0 +1,88 @@
+//! What each command may spend. Unless it says otherwise, a budget's work is for all numbers of
+//! players together, and its games are for each.
+
+use super::{Budget, Race};
+
+/// The work of about a second on two cores.
+pub const SECOND: u64 = 30_000_000;
+/// The work of reading a game again with a change, which a race charges for each heat.
+pub const RELOAD_WORK: u64 = SECOND / 200;
+
+pub const SIMULATE: Budget = Budget::games(10_000);
+/// With a bot that searches.
+pub const SIMULATE_SLOW: Budget = Budget::games(200);
+
+/// `check` plays each number of players in three stages. First come the fewest games that tell
+/// anything, unless even those would take far too long.
+pub const CHECK_PILOT: Budget = Budget {
+    max_games: 20,
+    ..CHECK
+};
+/// Then come the games in which every position is audited, however dear that is.
+pub const CHECK_AUDIT: Budget = Budget {
+    max_games: 5_000,
+    ..Budget::UNLIMITED.with_work(SECOND / 10)
+};
+/// Then it plays on until the targets are settled. With the audit, that makes ten looks.
+pub const CHECK: Budget = Budget {
+    max_games: 160_000,
+    max_rounds: 9,
+    ..Budget::UNLIMITED.with_work(10 * SECOND)
+};
+/// The z-score that gives each of those looks a tenth of the 5% chance to mislead (Bonferroni).
+pub const CHECK_Z: f64 = 2.81;
+/// The share of its usual training that `learnt` gets within `CHECK`.
+pub const CHECK_TRAINING_PER_CENT: u64 = 50;
+/// Random players go where good ones never do, so a table script gets some games of theirs too.
+pub const CHECK_RANDOM: Budget = Budget {
+    max_games: 2_000,
+    ..Budget::UNLIMITED.with_work(2 * SECOND / 5)
+};
+/// The setups that are searched for a short deal, at each number of players. This work is the
+/// script's own, as `Playable::work` counts it.
+pub const CHECK_SETUPS: Budget = Budget::games(100).with_work(2_000_000);
+/// The search for glaring cards, and for numbers that mend them.
+pub const CHECK_CARDS: Budget = CARDS.with_work(2 * SECOND);
+pub const CHECK_MEND: Race = mend(2 * SECOND);
+/// The search for a change that removes a finding. One that its first heat leaves in doubt gets
+/// a longer one, if there is work left.
+pub const REPAIR: Race = Race {
+    work: 5 * SECOND,
+    heat: CHECK.share(8),
+    rounds: 2,
+};
+
+/// The effects of cards.
+pub const CARDS: Budget = Budget {
+    pilot_games: 8,
+    min_games: 200,
+    max_games: 2_000_000,
+    ..Budget::UNLIMITED.with_work(8 * SECOND)
+};
+/// All pairs of strategies. The most games for a pair give about ±0.015.
+pub const STRATEGIES: Budget = Budget {
+    pilot_games: 16,
+    max_games: 8_000,
+    ..Budget::UNLIMITED.with_work(2 * SECOND)
+};
+pub const SKILL: Budget = STRATEGIES.with_work(SECOND / 2);
+pub const MEND: Race = mend(8 * SECOND);
+
+/// A whole search of `--tune`. The games are those of a first heat, and the most of any heat.
+pub const TUNE: Budget = Budget {
+    max_games: 400,
+    ..CARDS.with_work(45 * SECOND)
+};
+pub const TUNE_MAX_GAMES: u64 = 12_000;
+/// The last measure of a search that Ctrl-C has stopped.
+pub const TUNE_STOPPED: Budget = CARDS.with_work(SECOND / 2);
+
+/// The search for values that mend cards, of which one value takes at most a sixth. There is one
+/// round, since each value is chosen from the result of the last.
+const fn mend(work: u64) -> Race {
+    Race {
+        work,
+        heat: CARDS.with_work(work / 6),
+        rounds: 1,
+    }
+}

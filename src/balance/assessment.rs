@@ -14,7 +14,8 @@ use crate::playtest::{
 };
 use crate::rules::Ruleset;
 
-/// The half-width that intervals of effects are played down to, and the games that the lead and the targets get at least.
+/// The half-width that intervals of effects are played down to, and the games that the lead and the
+/// targets get at least.
 const PRECISION: f64 = 0.03;
 const MIN_GAMES: u64 = 4_000;
 
@@ -100,7 +101,8 @@ pub fn assess(game: &Game, options: &StudyOptions, watch: Watch) -> Result<Asses
     })
 }
 
-/// Measures the `setup` that `settings` gave. It also gives the agents for each number of players, or `None` if it was stopped before any game ended.
+/// Measures the `setup` that `settings` gave. It also gives the agents for each number of players,
+/// or `None` if it was stopped before any game ended.
 pub fn measure(
     setup: Setup,
     settings: Vec<Setting>,
@@ -188,7 +190,8 @@ pub fn measure(
     Ok(Some((trial, seated)))
 }
 
-/// The bot that strategies are compared with: a `learnt:N` that is seated, or else the best there is.
+/// The bot that strategies are compared with: a `learnt:N` that is seated, or else the best there
+/// is.
 fn benchmark_bot(ruleset: &Ruleset, lineups: &[Vec<Bot>]) -> Bot {
     if !ruleset.game_type().knows_pieces {
         return Bot::Greedy;

@@ -3,17 +3,19 @@
 
 use std::collections::BTreeMap;
 
-use super::draws::Draws;
+use super::draws::DrawTracker;
 use super::effect::{Effect, Sums, Way, effects};
-use super::observer::{Observations, Observer, Orders};
+use super::observer::{Observations, Observer, Treatment};
 use crate::diag::Result;
 use crate::playtest::experiment::Experiment;
 use crate::playtest::{RowId, Series, Tally, Watch};
-use crate::rules::{Engine, Viewable};
+use crate::rules::Viewable;
 
-/// At most one in so many choices is made at random, unless a game has fewer. More would be another game.
+/// At most one in so many choices is made at random, unless a game has fewer. More would be another
+/// game.
 const MAX_STRIDE: usize = 12;
-/// The games with random choices are numbered from here, so the rest are those that `simulate` plays.
+/// The games with random choices are numbered from here, so the rest are those that `simulate`
+/// plays.
 const FIRST_OVERRULED: u64 = 1 << 60;
 
 pub struct CardExperiment<'a> {
@@ -32,7 +34,7 @@ impl<'a> CardExperiment<'a> {
         let players = series.agents.len();
         let places = series.ruleset.engine()?.places(players);
         let observers = vec![
-            Observer::new(Draws::new(series.game, places.clone()), places);
+            Observer::new(DrawTracker::new(series.game, places.clone()), places);
             rayon::current_num_threads()
         ];
         Ok(CardExperiment {
@@ -74,9 +76,15 @@ impl<'a> CardExperiment<'a> {
         effects(&all, looks, |row| self.uses(row)[1])
     }
 
-    fn observe(&mut self, first: u64, games: u64, orders: Orders, watch: Watch) -> Result<Tally> {
+    fn observe(
+        &mut self,
+        first: u64,
+        games: u64,
+        treatment: Treatment,
+        watch: Watch,
+    ) -> Result<Tally> {
         for observer in self.observers.iter_mut() {
-            observer.orders = orders.clone();
+            observer.treatment = treatment.clone();
         }
         let tally =
             self.series
@@ -84,7 +92,7 @@ impl<'a> CardExperiment<'a> {
         self.work += tally.work;
         for observer in &mut self.observers {
             self.work += std::mem::take(&mut observer.work);
-            observer.hand_over(&mut self.seen);
+            observer.drain_into(&mut self.seen);
         }
         Ok(tally)
     }
@@ -102,7 +110,8 @@ impl Experiment for CardExperiment<'_> {
     fn play_round(&mut self, games: u64, watch: Watch) -> Result<()> {
         let stride =
             (self.seen.card_choices.div_ceil(self.plain.games.max(1)) as usize).min(MAX_STRIDE);
-        // In a short game one random choice matters so much that the deals are measured without any.
+        // In a short game one random choice matters so much that the deals are measured without
+        // any.
         let overruled = match stride {
             0 => 0,
             MAX_STRIDE => games * 3 / 4,
@@ -110,26 +119,32 @@ impl Experiment for CardExperiment<'_> {
         };
         let plain = &self.plain;
         let players = self.plain.players() as f64;
+        // One imaginary draw makes the shares even before any game is played.
         let usual = |wins: &u64| {
             (*wins as f64 + (plain.draws + 1) as f64 / players) / (plain.games + 1) as f64
         };
-        let orders = Orders {
+        let treatment = Treatment {
             seed: self.series.seed,
             stride: None,
             counts_draws: true,
             usual: plain.wins.iter().map(usual).collect(),
         };
 
-        let tally = self.observe(self.plain.games, games - overruled, orders.clone(), watch)?;
+        let tally = self.observe(
+            self.plain.games,
+            games - overruled,
+            treatment.clone(),
+            watch,
+        )?;
         self.plain.merge(tally);
-        let orders = Orders {
+        let treatment = Treatment {
             stride: Some(stride),
             counts_draws: stride == MAX_STRIDE,
-            ..orders
+            ..treatment
         };
         let first = FIRST_OVERRULED + self.overruled;
         self.overruled += self
-            .observe(first, overruled, orders, watch.unrecorded())?
+            .observe(first, overruled, treatment, watch.unrecorded())?
             .games;
         Ok(())
     }

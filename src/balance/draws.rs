@@ -1,4 +1,7 @@
 //! Finds the moments at which a shuffle decided who got a card.
+//!
+//! It mirrors the zones from a game's events, and keeps apart in each the *heap*: the pieces that
+//! have been shuffled and not seen since. A piece that leaves a heap is a uniform draw from it.
 
 use std::sync::Arc;
 
@@ -38,11 +41,12 @@ pub fn row_of(piece: PieceId) -> RowId {
 }
 
 #[derive(Clone)]
-pub struct Draws {
+pub struct DrawTracker {
     places: Vec<Place>,
     names: Vec<Arc<str>>,
     starts_shuffled: Vec<bool>,
-    /// By zone: the pieces whose order nobody knows, sorted, and the rest in the order that they came.
+    /// By zone: the pieces whose order nobody knows, sorted, and the rest in the order that they
+    /// came.
     heaps: Vec<Vec<PieceId>>,
     others: Vec<Vec<PieceId>>,
     /// Whose turn it is, once the setup is over.
@@ -58,14 +62,14 @@ struct Hands {
     dealt: Vec<(usize, PieceId)>,
 }
 
-impl Draws {
-    pub fn new(game: &Game, places: Vec<Place>) -> Draws {
+impl DrawTracker {
+    pub fn new(game: &Game, places: Vec<Place>) -> DrawTracker {
         let is_shuffled = |place: &Place| {
             game.zones
                 .iter()
                 .all(|zone| zone.name != place.name || zone.shuffle)
         };
-        Draws {
+        DrawTracker {
             names: places
                 .iter()
                 .map(|place| place.name.as_str().into())
@@ -83,33 +87,37 @@ impl Draws {
     pub fn start(&mut self, events: &[Event], table: &View, hear: &mut impl FnMut(Draw)) {
         self.turn = None;
         self.hands.clear();
-        self.heaps.iter_mut().for_each(Vec::clear);
+        for heap in &mut self.heaps {
+            heap.clear();
+        }
         // An engine that tells nothing of its start has dealt every hand from its first zone.
-        let is_untold = events.is_empty()
+        let has_no_setup_events = events.is_empty()
             && self
                 .places
                 .first()
                 .is_some_and(|place| place.seen == Seen::Nobody);
-        let zones = table
-            .zones()
-            .enumerate()
-            .filter(|(zone, _)| is_untold && self.places[*zone].owner.is_some());
-        let dealt = zones.flat_map(|(to, pieces)| {
-            pieces
-                .iter()
-                .filter_map(move |piece| Some((piece.known()?, to)))
-        });
-        let dealt: Vec<(PieceId, usize)> = dealt.collect();
+        let mut dealt = Vec::new();
+        for (zone, pieces) in table.zones().enumerate() {
+            if has_no_setup_events && self.places[zone].owner.is_some() {
+                dealt.extend(
+                    pieces
+                        .iter()
+                        .filter_map(|piece| Some((piece.known()?, zone))),
+                );
+            }
+        }
         self.others = table.before(events);
         for (piece, to) in &dealt {
             self.others[*to].retain(|other| other != piece);
             self.others[0].push(*piece);
         }
         for zone in 0..self.places.len() {
-            self.shuffle_if(self.starts_shuffled[zone], zone);
+            if self.starts_shuffled[zone] {
+                self.shuffle(zone);
+            }
         }
         for (piece, to) in dealt {
-            self.shift(piece, 0, to, hear);
+            self.move_piece(piece, 0, to, hear);
         }
         self.hear(events, hear);
     }
@@ -123,7 +131,7 @@ impl Draws {
                 }
                 Event::Moved {
                     piece, from, to, ..
-                } => self.shift(piece, from, to, hear),
+                } => self.move_piece(piece, from, to, hear),
                 Event::Shown { piece, zone, .. } => {
                     if let Some(index) = position(&self.heaps[zone], piece) {
                         self.others[zone].push(self.heaps[zone].remove(index));
@@ -131,7 +139,7 @@ impl Draws {
                 }
                 Event::Shuffled { zone } => {
                     self.end_setup(hear);
-                    self.shuffle_if(true, zone);
+                    self.shuffle(zone);
                 }
                 Event::Refilled { zone, from } => {
                     self.end_setup(hear);
@@ -140,14 +148,15 @@ impl Draws {
                         self.others[from].extend(pieces.pop());
                     }
                     self.others[zone].extend(pieces.into_iter().chain(self.heaps[from].drain(..)));
-                    self.shuffle_if(true, zone);
+                    self.shuffle(zone);
                 }
                 _ => {}
             }
         }
     }
 
-    /// A hand that the setup deals is one draw, so that holding a card is compared with not holding it.
+    /// A hand that the setup deals is one draw, so that holding a card is compared with not holding
+    /// it.
     pub fn end_setup(&mut self, hear: &mut impl FnMut(Draw)) {
         for Hands {
             from,
@@ -168,8 +177,9 @@ impl Draws {
         }
     }
 
-    fn shuffle_if(&mut self, is_shuffled: bool, zone: usize) {
-        if is_shuffled && self.places[zone].seen == Seen::Nobody {
+    /// Only a zone that nobody sees becomes a heap.
+    fn shuffle(&mut self, zone: usize) {
+        if self.places[zone].seen == Seen::Nobody {
             self.heaps[zone].append(&mut self.others[zone]);
             self.heaps[zone].sort_unstable();
         }
@@ -184,7 +194,7 @@ impl Draws {
         }
     }
 
-    fn shift(&mut self, piece: PieceId, from: usize, to: usize, hear: &mut impl FnMut(Draw)) {
+    fn move_piece(&mut self, piece: PieceId, from: usize, to: usize, hear: &mut impl FnMut(Draw)) {
         let owner = self.places[to].owner;
         let is_hidden = self.places[to].seen == Seen::Nobody;
         let heap = &self.heaps[from];

@@ -1,8 +1,10 @@
-//! A card's effect on the chance of winning, from the moments at which chance alone decided who got it.
+//! A card's effect on the chance of winning, from the moments at which chance alone decided who got
+//! it.
 //!
-//! At each such moment the card was got or not (1 or 0) with known odds. The *surprise* is that less the odds, and the
-//! effect is the slope of the seat's reward on the surprise. Nothing earlier in the game can foretell a surprise, so a
-//! card that only goes to those who would win anyway has no effect.
+//! At each such moment the card was got or not (1 or 0) with known odds. The *surprise* is that
+//! less the odds, and the effect is the slope of the seat's reward on the surprise. Nothing earlier
+//! in the game can foretell a surprise, so a card that only goes to those who would win anyway has
+//! no effect.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,7 +15,8 @@ use crate::playtest::{Estimate, RowId};
 const FIXED_POINT_SCALE: f64 = (1u64 << 32) as f64;
 /// With fewer games in which it was got, or in which it was not, a card is not measured.
 const MIN_GAMES: u64 = 30;
-/// Surprises that add up to more standard deviations than this show that the rules, and not chance, pick the card.
+/// Surprises that add up to more standard deviations than this show that the rules, and not chance,
+/// pick the card.
 const MAX_SURPRISE_Z: f64 = 5.0;
 /// Bots that play a card in this share of the games where they can have found a use for it.
 const MIN_USEFUL_SHARE: f64 = 0.2;
@@ -54,7 +57,8 @@ impl Way {
     }
 }
 
-/// The moments of one card and one way. Those of a game are added up first, since they share its result.
+/// The moments of one card and one way. Those of a game are added up first, since they share its
+/// result.
 #[derive(Clone, Copy, Default)]
 pub struct Sums {
     games: u64,
@@ -155,8 +159,9 @@ impl Effect {
     }
 }
 
-/// Each measured card's effect. With 95% confidence all the intervals hold, at each of `looks` looks (Bonferroni).
-/// `chosen` is the share of games in which bots choose a card that they are offered.
+/// Each measured card's effect. With 95% confidence all the intervals hold, at each of `looks`
+/// looks (Bonferroni). `chosen` is the share of games in which bots choose a card that they are
+/// offered.
 pub fn effects(
     sums: &BTreeMap<(RowId, Way), Sums>,
     looks: usize,
@@ -203,7 +208,8 @@ fn representative_effect(effects: Vec<Effect>, is_useful: bool) -> Effect {
     best
 }
 
-/// The standard deviations beyond which this share of a normal distribution lies, by Abramowitz and Stegun's 26.2.23.
+/// The standard deviations beyond which this share of a normal distribution lies, by Abramowitz and
+/// Stegun's 26.2.23.
 pub fn normal_quantile(tail: f64) -> f64 {
     let t = (-2.0 * tail.ln()).sqrt();
     t - (2.515517 + t * (0.802853 + t * 0.010328))

@@ -48,7 +48,8 @@ pub fn signed_points(change: f64) -> String {
     format!("{:+}", (change * 100.0).round() + 0.0)
 }
 
-/// The findings of `check` about cards, and a line on what was measured. There is a series for each number of players.
+/// The findings of `check` about cards, and a line on what was measured. There is a series for each
+/// number of players.
 pub fn glaring_cards(all_series: &[Series]) -> Result<(Vec<Finding>, Option<String>)> {
     let mut budget = presets::CHECK_CARDS;
     let mut suspects = Vec::new();
@@ -91,7 +92,8 @@ pub fn glaring_cards(all_series: &[Series]) -> Result<(Vec<Finding>, Option<Stri
     let unsettled = open.values().filter(|is_open| **is_open).count();
     if unsettled > 0 {
         scope += &format!(
-            " Only a glaring one would show for {unsettled} of them: `gamepress balance` looks closer."
+            " Only a glaring one would show for {unsettled} of them: `gamepress balance` looks \
+             closer."
         );
     }
     let diagnoses = of_cards(suspects, presets::CHECK_MEND, Watch::default())?;
@@ -99,7 +101,8 @@ pub fn glaring_cards(all_series: &[Series]) -> Result<(Vec<Finding>, Option<Stri
     Ok((findings.collect(), Some(scope)))
 }
 
-/// A diagnosis for each card that is surely past the gap, where it is worst, and the strongest cards first. Their repairs share the work of `race`.
+/// A diagnosis for each card that is surely past the gap, where it is worst, and the strongest
+/// cards first. Their repairs share the work of `race`.
 pub fn of_cards(
     mut suspects: Vec<Suspect>,
     mut race: Race,
@@ -137,7 +140,8 @@ fn of_card(suspect: &Suspect, mending: Mending) -> Diagnosis {
         (Code::DeadCard, "too weak to be worth having", "strengthen")
     };
     let message = format!(
-        "a card is {what}: with {}, when it is {} in place of another, the chance of winning changes by {}, where {} are allowed",
+        "a card is {what}: with {}, when it is {} in place of another, the chance of winning \
+         changes by {}, where {} are allowed",
         player_counts(&[series.agents.len()]),
         effect.way.word(),
         in_points(effect.change),
@@ -186,7 +190,8 @@ pub fn dominant_strategy(game: &Game, measured: &Measurement) -> Option<Diagnosi
         "with {}, `{dominant}` wins {beaten}",
         measured.run.player_count()
     );
-    let hint = "weaken the cards that it relies on, or write the strategy that should beat it under `rules.bots`";
+    let hint = "weaken the cards that it relies on, or write the strategy that should beat it \
+     under `rules.bots`";
     let finding = Finding::new(
         Code::DominantStrategy,
         format!("one strategy beats all: {summary}"),

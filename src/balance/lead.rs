@@ -30,7 +30,8 @@ impl Lead {
     pub fn add_game(&mut self, course: &[Seats], end: End, players: usize) {
         let End::Over(outcome) = end else { return };
         let winners = outcome.winners();
-        // Seats that are level lead only if they are a team, as far as the winners show how large one is.
+        // Seats that are level lead only if they are a team, as far as the winners show how large
+        // one is.
         let leads = |seats: &Seats| {
             seats.len() < players && (1..=winners.len().max(1)).contains(&seats.len())
         };

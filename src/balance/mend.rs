@@ -89,7 +89,8 @@ pub fn mend(suspect: &Suspect, race: &mut Race, watch: Watch) -> Result<Mending>
     })
 }
 
-/// The card's effect under `setting`, if that could be measured, and the work that it took. `None` if the setting makes no game of the same rows.
+/// The card's effect under `setting`, if that could be measured, and the work that it took. `None`
+/// if the setting makes no game of the same rows.
 fn effect_with(
     suspect: &Suspect,
     setting: &Setting,
@@ -137,7 +138,8 @@ impl Probe {
         )
     }
 
-    /// What to try after this value has taken the effect from `before` to `after`, which is `None` for a card that is then out of play.
+    /// What to try after this value has taken the effect from `before` to `after`, which is `None`
+    /// for a card that is then out of play.
     fn next(&self, before: f64, after: Option<f64>) -> Option<Probe> {
         let mut next = Probe {
             tries: self.tries + 1,
@@ -165,7 +167,8 @@ impl Probe {
     }
 }
 
-/// The likeliest first: towards the deck's median for the least usual number, or else a fairer price.
+/// The likeliest first: towards the deck's median for the least usual number, or else a fairer
+/// price.
 fn first_probes(component: &Component, row: usize, is_too_strong: bool) -> Vec<Probe> {
     let mut probes = Vec::new();
     for (field, own) in component.rows[row].fields.iter() {

@@ -1,8 +1,12 @@
 //! Listens to one thread's games, and makes some of their choices at random.
+//!
+//! It logs the surprise of each draw and random choice, and at the end of a game pairs those with
+//! the seats' rewards, for `effect`. In games that the bots play alone it also follows the lead,
+//! and which cards are offered and chosen.
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::draws::{Draw, Draws, row_of};
+use super::draws::{Draw, DrawTracker, row_of};
 use super::effect::{Sums, Way};
 use super::lead::{Lead, leaders};
 use crate::game::PieceId;
@@ -10,7 +14,7 @@ use crate::playtest::{Listener, Moment, RowId};
 use crate::rules::{Choice, End, Event, Item, Place, Rng, Seats, Stream, View};
 
 /// To choose a card with one of these is to be rid of it, which says nothing good of it.
-const PARTING_VERBS: [&str; 18] = [
+const DISCARD_VERBS: [&str; 18] = [
     "banish",
     "burn",
     "bury",
@@ -33,9 +37,10 @@ const PARTING_VERBS: [&str; 18] = [
 
 /// What an observer does in the games to come.
 #[derive(Clone, Default)]
-pub struct Orders {
+pub struct Treatment {
     pub seed: u64,
-    /// Of the choices that offer a card, one in so many is made at random. With `None`, the bots make them all.
+    /// Of the choices that offer a card, one in so many is made at random. With `None`, the bots
+    /// make them all.
     pub stride: Option<usize>,
     pub counts_draws: bool,
     /// Each seat's usual reward. Taking it off a game's reward lessens the noise.
@@ -46,10 +51,12 @@ pub struct Orders {
 #[derive(Clone, Default)]
 pub struct Observations {
     pub sums: BTreeMap<(RowId, Way), Sums>,
-    /// The rest are of the games that bots played alone. The games in which a row was offered, and chosen.
+    /// The rest are of the games that bots played alone. The games in which a row was offered, and
+    /// chosen.
     pub uses: BTreeMap<RowId, [u64; 2]>,
     pub card_choices: u64,
-    /// By component: how often a player's card that was not chosen was next offered to that player, and to another.
+    /// By component: how often a player's card that was not chosen was next offered to that player,
+    /// and to another.
     pub next_offers: BTreeMap<usize, [u64; 2]>,
     pub lead: Lead,
     pub has_rivals: bool,
@@ -57,14 +64,14 @@ pub struct Observations {
 
 #[derive(Clone)]
 pub struct Observer {
-    pub orders: Orders,
+    pub treatment: Treatment,
     /// What the listening has cost, as `Tally::work` counts.
     pub work: u64,
     places: Vec<Place>,
-    draws: Draws,
+    draws: DrawTracker,
     sums: HashMap<(RowId, usize), Sums>,
     seen: Observations,
-    log: Log,
+    log: SurpriseLog,
     /// The rest are of the game that is being heard.
     uses: Vec<Use>,
     card_choices: usize,
@@ -84,19 +91,21 @@ struct Use {
 
 /// A game's surprises, each with its row, the number of its way, and its seat.
 #[derive(Clone, Default)]
-struct Log {
+struct SurpriseLog {
     ways: Vec<Way>,
     surprises: Vec<((RowId, usize), usize, f64)>,
 }
 
-impl Log {
+impl SurpriseLog {
     fn add(&mut self, way: Way, seat: usize, surprises: impl Iterator<Item = (RowId, f64)>) {
         let number = self
             .ways
             .iter()
             .position(|known| *known == way)
             .unwrap_or(self.ways.len());
-        self.ways.extend((number == self.ways.len()).then_some(way));
+        if number == self.ways.len() {
+            self.ways.push(way);
+        }
         let surprises = surprises.filter(|(_, surprise)| surprise.abs() > 1e-9);
         self.surprises
             .extend(surprises.map(|(row, surprise)| ((row, number), seat, surprise)));
@@ -110,15 +119,13 @@ impl Log {
 /// The card that an action takes or plays.
 fn card_of(choice: &Choice) -> Option<RowId> {
     let verb = choice.verb.split([' ', '_']).next().unwrap_or_default();
-    choice
-        .option
-        .piece()
-        .filter(|_| {
-            !PARTING_VERBS
-                .iter()
-                .any(|parting| verb.eq_ignore_ascii_case(parting))
-        })
-        .map(row_of)
+    if DISCARD_VERBS
+        .iter()
+        .any(|discard| verb.eq_ignore_ascii_case(discard))
+    {
+        return None;
+    }
+    choice.option.piece().map(row_of)
 }
 
 fn add_counts<K: Ord>(all: &mut BTreeMap<K, [u64; 2]>, more: BTreeMap<K, [u64; 2]>) {
@@ -130,15 +137,15 @@ fn add_counts<K: Ord>(all: &mut BTreeMap<K, [u64; 2]>, more: BTreeMap<K, [u64; 2
 }
 
 impl Observer {
-    pub fn new(draws: Draws, places: Vec<Place>) -> Observer {
+    pub fn new(draws: DrawTracker, places: Vec<Place>) -> Observer {
         Observer {
-            orders: Orders::default(),
+            treatment: Treatment::default(),
             work: 0,
             places,
             draws,
             sums: HashMap::new(),
             seen: Observations::default(),
-            log: Log::default(),
+            log: SurpriseLog::default(),
             uses: Vec::new(),
             card_choices: 0,
             course: Vec::new(),
@@ -148,7 +155,7 @@ impl Observer {
     }
 
     /// Moves what it has seen into `all`.
-    pub fn hand_over(&mut self, all: &mut Observations) {
+    pub fn drain_into(&mut self, all: &mut Observations) {
         for ((row, way), sums) in self.sums.drain() {
             all.sums
                 .entry((row, self.log.ways[way].clone()))
@@ -163,14 +170,20 @@ impl Observer {
         all.has_rivals |= seen.has_rivals;
     }
 
-    /// Picks a verb, and then any of its cards. Where it has only one, every other action is the alternative.
+    /// Picks a verb, and then any of its cards. Where it has only one, every other action is the
+    /// alternative.
     fn choose_at_random(&mut self, seat: usize, choices: &[Choice]) -> usize {
         let cards: Vec<usize> = (0..choices.len())
             .filter(|index| card_of(&choices[*index]).is_some())
             .collect();
         let first = &choices[cards[self.rng.below(cards.len())]];
         let card = |index: &usize| {
-            card_of(&choices[*index]).filter(|_| choices[*index].verb == first.verb)
+            let choice = &choices[*index];
+            if choice.verb == first.verb {
+                card_of(choice)
+            } else {
+                None
+            }
         };
         let mut among: Vec<usize> = cards
             .into_iter()
@@ -183,11 +196,9 @@ impl Observer {
         let mut rows: Vec<RowId> = among.iter().filter_map(card).collect();
         rows.sort_unstable();
         let surprise = |same: &[RowId]| {
-            (
-                same[0],
-                f64::from(u8::from(card(&chosen) == Some(same[0])))
-                    - same.len() as f64 / among.len() as f64,
-            )
+            let is_chosen = card(&chosen) == Some(same[0]);
+            let odds = same.len() as f64 / among.len() as f64;
+            (same[0], f64::from(is_chosen) - odds)
         };
         let is_own = self.owner(first) == Some(seat);
         let way = if is_own {
@@ -228,7 +239,7 @@ impl Observer {
     }
 
     fn count_plain_game(&mut self, end: End) {
-        let players = self.orders.usual.len();
+        let players = self.treatment.usual.len();
         self.uses.sort_by_key(|one| one.piece);
         for uses in self
             .uses
@@ -265,19 +276,19 @@ impl Listener for Observer {
         self.uses.clear();
         self.course.clear();
         self.card_choices = 0;
-        self.rng = Rng::new(self.orders.seed, game, Stream::Audit);
-        self.next_overruled = self.rng.below(self.orders.stride.unwrap_or(1));
-        if self.orders.counts_draws {
+        self.rng = Rng::new(self.treatment.seed, game, Stream::Audit);
+        self.next_overruled = self.rng.below(self.treatment.stride.unwrap_or(1));
+        if self.treatment.counts_draws {
             self.draws
                 .start(events, table, &mut |draw| self.log.add_draw(draw));
         }
     }
 
     fn hear(&mut self, _now: Moment, events: &[Event]) {
-        if self.orders.counts_draws {
+        if self.treatment.counts_draws {
             self.draws.hear(events, &mut |draw| self.log.add_draw(draw));
         }
-        if self.orders.stride.is_none() {
+        if self.treatment.stride.is_none() {
             self.note_uses(events);
         }
     }
@@ -288,19 +299,21 @@ impl Listener for Observer {
         actions: usize,
         choice: &dyn Fn(usize) -> Choice,
     ) -> Option<usize> {
-        let stride = self.orders.stride?;
+        let stride = self.treatment.stride?;
         if actions < 2 || !(0..actions).any(|index| card_of(&choice(index)).is_some()) {
             return None;
         }
         self.card_choices += 1;
-        (self.card_choices > self.next_overruled).then(|| {
-            self.next_overruled += stride;
-            self.choose_at_random(seat, &(0..actions).map(choice).collect::<Vec<_>>())
-        })
+        if self.card_choices <= self.next_overruled {
+            return None;
+        }
+        self.next_overruled += stride;
+        let choices: Vec<Choice> = (0..actions).map(choice).collect();
+        Some(self.choose_at_random(seat, &choices))
     }
 
     fn wants_scores(&self) -> bool {
-        self.orders.stride.is_none()
+        self.treatment.stride.is_none()
     }
 
     fn turn_ends(&mut self, scores: &[f64]) {
@@ -310,7 +323,7 @@ impl Listener for Observer {
     fn end(&mut self, end: End) {
         self.draws.end_setup(&mut |draw| self.log.add_draw(draw));
         let surprises = &mut self.log.surprises;
-        let usual = &self.orders.usual;
+        let usual = &self.treatment.usual;
         self.work += surprises.len() as u64 + self.uses.len() as u64;
         surprises.sort_by_key(|(key, ..)| *key);
         for moments in surprises.chunk_by(|a, b| a.0 == b.0) {
@@ -322,7 +335,7 @@ impl Listener for Observer {
                 .or_default()
                 .add_game(moments.iter().map(with_reward));
         }
-        if self.orders.stride.is_none() {
+        if self.treatment.stride.is_none() {
             self.count_plain_game(end);
         }
     }

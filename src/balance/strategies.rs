@@ -191,7 +191,8 @@ fn paired_share(deals: &[Deal], games: u64, z: f64) -> Estimate {
     } else {
         games
     };
-    // A small sample may understate its variance, so pairing gets credit for twice the games at most.
+    // A small sample may understate its variance, so pairing gets credit for twice the games at
+    // most.
     Estimate::wilson(share, effective.clamp(deals.len() as f64, 2.0 * games), z)
 }
 

@@ -28,7 +28,8 @@ const DESCENT_RACE_PARTS: usize = 18;
 const DESCENT_GAMES_FACTOR: u64 = 3;
 /// Each pass of a descent tries values so many times closer together.
 const REFINEMENT: usize = 5;
-/// What lying at the edge of a target costs, beside missing it by a point. The middle is safer from noise.
+/// What lying at the edge of a target costs, beside missing it by a point. The middle is safer from
+/// noise.
 const EDGE_PENALTY: f64 = 0.02;
 
 /// One key, and the values that it may take.
@@ -161,7 +162,8 @@ pub fn tune(
         let Some((trial, agents)) = measured else {
             break;
         };
-        // Bots that learnt another setting may have misjudged this one, so those that have just learnt it search again.
+        // Bots that learnt another setting may have misjudged this one, so those that have just
+        // learnt it search again.
         let may_improve =
             !trial.meets_targets() && agents.iter().any(|agents| Agent::training_work(agents) > 0);
         answer = Some((trial, seed));
@@ -289,7 +291,8 @@ impl Tuner<'_> {
         Ok(best)
     }
 
-    /// Changes one parameter at a time, and then two at once, until a whole pass changes nothing or the targets are met. Each race gets `budget`.
+    /// Changes one parameter at a time, and then two at once, until a whole pass changes nothing or
+    /// the targets are met. Each race gets `budget`.
     fn descend(&mut self, mut best: (Point, Loss), budget: Budget) -> Result<(Point, Loss)> {
         for pass in 0.. {
             let before = best.0.clone();
@@ -327,7 +330,8 @@ impl Tuner<'_> {
         values.into_iter().take(VALUES_PER_RACE).map(with).collect()
     }
 
-    /// The point itself, and others a step away in two parameters, since two numbers may have to move together.
+    /// The point itself, and others a step away in two parameters, since two numbers may have to
+    /// move together.
     fn around(&mut self, point: &Point) -> Vec<Point> {
         let mut field = vec![point.clone(); 2 * VALUES_PER_RACE];
         for other in &mut field[1..] {

@@ -15,7 +15,8 @@ use crate::rules::Ruleset;
 /// When two rows first lay together, in a game between these agents.
 type Meeting<'a> = ([RowId; 2], Moment, &'a [Agent]);
 
-/// Adds the findings about hidden zones to those of print, in place of any that say the same of a `pile`.
+/// Adds the findings about hidden zones to those of print, in place of any that say the same of a
+/// `pile`.
 pub fn check(game: &Game, ruleset: &Ruleset, played: &Played, proof: &mut Proof) {
     let mut zones = BTreeMap::<&str, Vec<Meeting>>::new();
     for (agents, census) in played.seatings.iter().flat_map(|seating| &seating.censuses) {
@@ -26,7 +27,8 @@ pub fn check(game: &Game, ruleset: &Ruleset, played: &Played, proof: &mut Proof)
                 .push((*pair, *moment, &agents[..]));
         }
     }
-    // The zone where pieces meet soonest is where to mend it, and other zones need not tell of them again.
+    // The zone where pieces meet soonest is where to mend it, and other zones need not tell of them
+    // again.
     for meetings in zones.values_mut() {
         meetings.sort_by_key(|(pair, moment, agents)| (*moment, agents.len(), *pair))
     }

@@ -32,7 +32,8 @@ pub struct Seating {
     pub games: u64,
     /// The targets that the games neither surely meet nor surely miss.
     pub unsettled: Vec<(Flaw, String)>,
-    /// For a table script: what became of the pieces among random players, and then among the agents.
+    /// For a table script: what became of the pieces among random players, and then among the
+    /// agents.
     pub censuses: Vec<(Vec<Agent>, Census)>,
 }
 

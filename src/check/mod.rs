@@ -57,7 +57,8 @@ pub fn everything(game: &Game) -> Checked {
     }
 }
 
-/// Adds to a game file's own faults the errors of what could still be drawn, so that one run finds them all.
+/// Adds to a game file's own faults the errors of what could still be drawn, so that one run finds
+/// them all.
 pub fn with_faults_of_print(game: &Game, mut faults: Findings) -> Findings {
     if faults.iter().all(|fault| fault.code != Code::LimitExceeded) {
         faults.extend(
@@ -110,7 +111,8 @@ fn on_paper(game: &Game, proof: Proof) -> Checked {
     }
 }
 
-/// The rules against the pieces, then in play, with the repairs that work. It draws nothing, and may take ten seconds.
+/// The rules against the pieces, then in play, with the repairs that work. It draws nothing, and
+/// may take ten seconds.
 pub fn rules_and_play(game: &Game) -> Checked {
     examine_rules(game).0
 }

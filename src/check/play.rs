@@ -68,51 +68,11 @@ impl Played {
 
     /// One finding for all the numbers of players that have the flaw.
     pub fn finding(&self, game: &Game, flaw: Flaw) -> Option<Finding> {
-        let (what, hint) = match flaw {
-            Flaw::Deadlock
-                if self
-                    .seatings
-                    .iter()
-                    .any(|seating| !seating.censuses.is_empty()) =>
-            {
-                (
-                    "the game can reach a position that nothing can change, and so never ends",
-                    "end the game when nobody can move, or `refill` the pile that runs out",
-                )
-            }
-            Flaw::TooEasy => (
-                "the game is won more often than you want",
-                "make it harder, or widen `win_rate` under [playtest]",
-            ),
-            Flaw::TooHard => (
-                "the game is won less often than you want",
-                "make it easier, or widen `win_rate` under [playtest]",
-            ),
-            Flaw::Deadlock => (
-                "the game can reach a position where nobody can ever win, and the players are not told",
-                "let players get back the cards that they lose",
-            ),
-            Flaw::Stranded => (
-                "a player can be left with too few cards ever to win, yet must keep taking turns",
-                "let players get back the cards that they lose",
-            ),
-            Flaw::Unfinished => (
-                "too many games reach the turn limit with no winner",
-                "give the game a way to end, or lower `finish_rate` under [playtest]",
-            ),
-            Flaw::TooLong => (
-                "the game takes longer than you want",
-                "shorten it, or widen `rounds` under [playtest]",
-            ),
-            Flaw::TooShort => (
-                "the game is over sooner than you want",
-                "lengthen it, or widen `rounds` under [playtest]",
-            ),
-            Flaw::SeatGap => (
-                "the seat decides too much of who wins",
-                "give the weaker seat a head start, or raise `seat_gap` under [playtest]",
-            ),
-        };
+        let has_census = self
+            .seatings
+            .iter()
+            .any(|seating| !seating.censuses.is_empty());
+        let (what, hint) = wording(flaw, has_census);
         let worst = self.worst(flaw)?;
         let others: Vec<usize> = self
             .sure(flaw)
@@ -143,11 +103,53 @@ impl Played {
     }
 }
 
+/// What is wrong, and the hint.
+fn wording(flaw: Flaw, is_table_script: bool) -> (&'static str, &'static str) {
+    match flaw {
+        Flaw::Deadlock if is_table_script => (
+            "the game can reach a position that nothing can change, and so never ends",
+            "end the game when nobody can move, or `refill` the pile that runs out",
+        ),
+        Flaw::TooEasy => (
+            "the game is won more often than you want",
+            "make it harder, or widen `win_rate` under [playtest]",
+        ),
+        Flaw::TooHard => (
+            "the game is won less often than you want",
+            "make it easier, or widen `win_rate` under [playtest]",
+        ),
+        Flaw::Deadlock => (
+            "the game can reach a position where nobody can ever win, and the players are not told",
+            "let players get back the cards that they lose",
+        ),
+        Flaw::Stranded => (
+            "a player can be left with too few cards ever to win, yet must keep taking turns",
+            "let players get back the cards that they lose",
+        ),
+        Flaw::Unfinished => (
+            "too many games reach the turn limit with no winner",
+            "give the game a way to end, or lower `finish_rate` under [playtest]",
+        ),
+        Flaw::TooLong => (
+            "the game takes longer than you want",
+            "shorten it, or widen `rounds` under [playtest]",
+        ),
+        Flaw::TooShort => (
+            "the game is over sooner than you want",
+            "lengthen it, or widen `rounds` under [playtest]",
+        ),
+        Flaw::SeatGap => (
+            "the seat decides too much of who wins",
+            "give the weaker seat a head start, or raise `seat_gap` under [playtest]",
+        ),
+    }
+}
+
 /// The target's line if the file sets one, else the rules.
 fn place(game: &Game, target: &str) -> Location {
-    let [key, table] =
-        [format!("playtest.{target}"), "playtest".into()].map(|path| game.locate(&path));
-    if key.to_string() == table.to_string() {
+    let key = game.locate(&format!("playtest.{target}"));
+    // A key that is not set is located at its table.
+    if key.to_string() == game.locate("playtest").to_string() {
         game.locate("rules")
     } else {
         key

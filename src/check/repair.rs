@@ -17,7 +17,8 @@ const MAX_CHANGES: usize = 24;
 const MIN_GAMES_TO_REPAIR: u64 = 100;
 /// The ratios by which a script's number is also changed, since it may need more than a nudge.
 const RATIOS: [[i64; 2]; 4] = [[3, 4], [4, 3], [1, 2], [2, 1]];
-/// With this many games, a figure that meets its target is believed even if its interval is not yet clear of it.
+/// With this many games, a figure that meets its target is believed even if its interval is not yet
+/// clear of it.
 const CONVINCING_GAMES: u64 = 1000;
 
 #[derive(Clone, PartialEq)]
@@ -245,7 +246,8 @@ impl Repairer<'_> {
             return;
         }
 
-        // Most changes do not help, which the worst number of players shows at a fraction of the cost.
+        // Most changes do not help, which the worst number of players shows at a fraction of the
+        // cost.
         let flaws: Vec<Flaw> = of_play.iter().filter_map(|case| case.flaw).collect();
         let mut worst: Vec<usize> = flaws
             .iter()

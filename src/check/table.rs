@@ -46,7 +46,8 @@ pub fn short_deals(game: &Game, ruleset: &Ruleset) -> Result<Vec<ShortDeal>> {
     Ok(game.players.clone().filter_map(first).collect())
 }
 
-/// Plays one setup without a `Match`, to keep its events: a short deal often makes the script fail soon after.
+/// Plays one setup without a `Match`, to keep its events: a short deal often makes the script fail
+/// soon after.
 fn short_deal<E: Engine>(
     game: &Game,
     engine: &E,
@@ -243,7 +244,8 @@ fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> 
     let (message, hint) = if is_held {
         (
             format!(
-                "some cards of `{name}` are held and never once offered, while its other cards are, so they only clog a hand"
+                "some cards of `{name}` are held and never once offered, while its other cards \
+                 are, so they only clog a hand"
             ),
             "let the script offer them, look for a misspelt value in their rows, or take them out",
         )

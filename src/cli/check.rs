@@ -59,7 +59,9 @@ fn summary(checked: &Checked) -> String {
     let mut lines = checked.scope.clone();
     if findings.iter().any(|finding| finding.witness.is_some()) {
         lines.push(
-            "To watch a finding happen, save the output of `check --json` and give that file to `replay`.".into(),
+            "To watch a finding happen, save the output of `check --json` and give that file to \
+             `replay`."
+                .into(),
         );
     }
     let errors = findings.iter().filter(|finding| finding.is_error()).count();

@@ -89,7 +89,8 @@ impl PlaytestArgs {
         Ok(Ok((game, options)))
     }
 
-    /// Runs `play`, which Ctrl-C may stop early. If any game ended, it then writes the record and the `page`.
+    /// Runs `play`, which Ctrl-C may stop early. If any game ended, it then writes the record and
+    /// the `page`.
     pub fn play<T>(
         &self,
         bar: indicatif::ProgressBar,

@@ -1,4 +1,5 @@
-//! Follows every piece of a table game: which are used, which lie hidden together, and how many are needed at once.
+//! Follows every piece of a table game: which are used, which lie hidden together, and how many are
+//! needed at once.
 
 use std::collections::HashMap;
 
@@ -22,16 +23,17 @@ pub struct Usage {
     pub most_needed: u32,
 }
 
+/// A listener that mirrors the zones from a game's events.
 #[derive(Clone)]
 pub struct Census {
     /// By component and row.
     pub usage: Vec<Vec<Usage>>,
-    /// Rows that lay together in a hidden zone, with when and where they first did. Each piece that came is paired with
-    /// one that was there, which is enough to find any zone of mixed backs.
+    /// Rows that lay together in a hidden zone, with when and where they first did. Each piece that
+    /// came is paired with one that was there, which is enough to find any zone of mixed backs.
     pub hidden_pairs: HashMap<[RowId; 2], (Moment, usize)>,
     places: Vec<Place>,
     is_hidden: Vec<bool>,
-    the_box: usize,
+    box_zone: usize,
     /// The rest is of the game that is being heard.
     contents: Vec<Vec<PieceId>>,
     rows: Vec<Vec<RowState>>,
@@ -69,7 +71,7 @@ impl Census {
                 .collect(),
             hidden_pairs: HashMap::new(),
             is_hidden: places.iter().map(hides).collect(),
-            the_box: places
+            box_zone: places
                 .iter()
                 .position(|place| place.name == Place::BOX)
                 .unwrap_or(usize::MAX),
@@ -141,7 +143,7 @@ impl Census {
     }
 
     fn is_in_use(&self, piece: PieceId, zone: usize) -> bool {
-        zone != self.the_box
+        zone != self.box_zone
             && self.rows[piece.component][piece.row]
                 .supply
                 .is_none_or(|(supply, _)| supply != zone)
@@ -153,22 +155,26 @@ impl Census {
         let other = self.contents[zone]
             .first()
             .map(|other| (other.component, other.row));
-        if let Some(other) = other.filter(|other| self.is_hidden[zone] && *other != own) {
+        if let Some(other) = other
+            && self.is_hidden[zone]
+            && other != own
+        {
             self.note_pair([own.min(other), own.max(other)], (now, zone));
         }
         self.contents[zone].push(piece);
         let usage = &mut self.usage[piece.component][piece.row];
         let state = &mut self.rows[piece.component][piece.row];
-        usage.has_left_box |= zone != self.the_box;
+        usage.has_left_box |= zone != self.box_zone;
         state.out += u32::from(is_in_use);
         usage.most_needed = usage.most_needed.max(state.out);
-        if self.places[zone].owner.is_some() && !std::mem::replace(&mut state.is_held, true) {
+        if self.places[zone].owner.is_some() && !state.is_held {
+            state.is_held = true;
             usage.games_held += 1;
             keep_sooner(&mut usage.first_held, Some(now.game));
         }
     }
 
-    fn shift(&mut self, piece: PieceId, from: usize, to: usize, now: Moment) {
+    fn move_piece(&mut self, piece: PieceId, from: usize, to: usize, now: Moment) {
         let Some(index) = self.contents[from]
             .iter()
             .rposition(|other| *other == piece)
@@ -181,9 +187,9 @@ impl Census {
         let state = &mut self.rows[piece.component][piece.row];
         state.out -= u32::from(was_in_use);
         // A heap that is used up, such as a clock of matches, is no supply: all of it counts.
-        if let Some((_, count)) = state
-            .supply
-            .filter(|(supply, _)| *supply == from && to == self.the_box)
+        if let Some((supply, count)) = state.supply
+            && supply == from
+            && to == self.box_zone
         {
             usage.most_needed = usage.most_needed.max(count);
         }
@@ -193,7 +199,9 @@ impl Census {
 
 impl Listener for Census {
     fn start(&mut self, game: u64, events: &[Event], table: &View) {
-        self.contents.iter_mut().for_each(Vec::clear);
+        for pieces in &mut self.contents {
+            pieces.clear();
+        }
         for state in self.rows.iter_mut().flatten() {
             *state = RowState::default();
         }
@@ -210,7 +218,7 @@ impl Listener for Census {
             } = self.places[zone];
             if owner.is_none()
                 && number.is_none()
-                && zone != self.the_box
+                && zone != self.box_zone
                 && (seen == Seen::All || rows().count() == 1)
             {
                 for run in rows() {
@@ -228,18 +236,17 @@ impl Listener for Census {
         for event in events {
             match *event {
                 Event::Offered { ref choice } => {
-                    choice
-                        .option
-                        .piece()
-                        .inspect(|piece| self.usage[piece.component][piece.row].is_offered = true);
+                    if let Some(piece) = choice.option.piece() {
+                        self.usage[piece.component][piece.row].is_offered = true;
+                    }
                 }
                 Event::Moved {
                     piece, from, to, ..
-                } => self.shift(piece, from, to, now),
+                } => self.move_piece(piece, from, to, now),
                 Event::Refilled { zone, from } => {
                     let stays = usize::from(self.places[from].keeps_top());
                     for piece in self.contents[from].clone().into_iter().rev().skip(stays) {
-                        self.shift(piece, from, zone, now);
+                        self.move_piece(piece, from, zone, now);
                     }
                 }
                 _ => {}

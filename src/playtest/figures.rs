@@ -111,7 +111,8 @@ impl Tally {
             .min(2.0 * self.won() as f64 - best - worst)
             .max(best - worst);
         let variance = ((apart + 1.0) / padded - ((best - worst) / padded).powi(2)) / padded;
-        // The widest of many gaps is wide by luck alone. This follows the studentised range, which allows for that.
+        // The widest of many gaps is wide by luck alone. This follows the studentised range, which
+        // allows for that.
         let pairs = (self.players() * (self.players() - 1) / 2).max(1) as f64;
         let half_width = (variance * (z * z + 1.6 * pairs.ln())).sqrt();
         let value = (best - worst) / self.games.max(1) as f64;

@@ -1,4 +1,7 @@
-//! Plays a series of games on all threads. Each game has its own random streams, so who plays it changes nothing.
+//! Plays a series of games on all threads.
+//!
+//! Threads take batches of game numbers from a shared counter. Each game has its own random
+//! streams, from the seed and its number, so which thread plays it changes nothing.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -21,6 +24,7 @@ use crate::rules::{Engine, Ruleset, Viewable, with_engine};
 /// A thread takes more games at a time until they last this long.
 const BATCH_TIME: Duration = Duration::from_millis(2);
 
+/// All that decides a game but its number.
 #[derive(Clone, Copy)]
 pub struct Series<'a> {
     pub game: &'a Game,
@@ -29,6 +33,7 @@ pub struct Series<'a> {
     pub agents: &'a [Agent],
     pub seed: u64,
     /// Whether to audit every position, and note when a player was first stranded.
+    // RENAME: audits_positions
     pub examines: bool,
 }
 
@@ -63,22 +68,25 @@ impl Watch<'_> {
     }
 }
 
+/// What the threads of one `play` share.
 pub(super) struct Shared<'a> {
     pub watch: Watch<'a>,
     next: AtomicU64,
-    /// Lowered to a game that fails, so that the first to fail is reported whichever thread meets one first.
+    /// Lowered to a game that fails, so that the first to fail is reported whichever thread meets
+    /// one first.
     pub end: AtomicU64,
-    queue: Mutex<Queue>,
+    queue: Mutex<RecordQueue>,
 }
 
 /// Records that wait for earlier games to be written.
-struct Queue {
+struct RecordQueue {
     /// The first game not yet written.
     next: u64,
     /// By its first game, each batch's end and its lines.
     waiting: BTreeMap<u64, (u64, Vec<u8>)>,
 }
 
+/// A game's number, and how it failed.
 pub(super) type Fault = (u64, Findings);
 
 impl<'a> Series<'a> {
@@ -94,7 +102,7 @@ impl<'a> Series<'a> {
 
     /// Plays the games with these numbers.
     pub fn play(&self, games: Range<u64>, watch: Watch) -> Result<Tally> {
-        self.share_out(
+        self.play_on_threads(
             games,
             watch,
             (0..rayon::current_num_threads()).map(|_| None).collect(),
@@ -108,7 +116,7 @@ impl<'a> Series<'a> {
         watch: Watch,
         listeners: &mut [L],
     ) -> Result<Tally> {
-        self.share_out(
+        self.play_on_threads(
             games,
             watch,
             listeners
@@ -118,13 +126,13 @@ impl<'a> Series<'a> {
         )
     }
 
-    fn share_out(
+    fn play_on_threads(
         &self,
         games: Range<u64>,
         watch: Watch,
         mut threads: Vec<Option<&mut dyn Listener>>,
     ) -> Result<Tally> {
-        let queue = Mutex::new(Queue {
+        let queue = Mutex::new(RecordQueue {
             next: games.start,
             waiting: BTreeMap::new(),
         });
@@ -196,11 +204,13 @@ impl<'a> Series<'a> {
                 break;
             }
             let outcome = worker.play_batch(batch.clone(), shared, &mut listener);
-            outcome.inspect_err(|(game, _)| _ = shared.end.fetch_min(*game, Relaxed))?;
-            shared
-                .watch
-                .progress
-                .inspect(|progress| progress(batch.end - batch.start));
+            if let Err(fault) = outcome {
+                shared.end.fetch_min(fault.0, Relaxed);
+                return Err(fault);
+            }
+            if let Some(progress) = shared.watch.progress {
+                progress(batch.end - batch.start);
+            }
             size = if started.elapsed() < BATCH_TIME {
                 size * 2
             } else {
@@ -213,7 +223,7 @@ impl<'a> Series<'a> {
 
 impl Shared<'_> {
     pub fn write_in_order(&self, batch: Range<u64>, lines: Vec<u8>, sink: Sink) -> Result<()> {
-        let Queue { next, waiting } = &mut *self.queue.lock().expect("no holder panics");
+        let RecordQueue { next, waiting } = &mut *self.queue.lock().expect("no holder panics");
         waiting.insert(batch.start, (batch.end, lines));
         while let Some((end, lines)) = waiting.remove(next) {
             sink(&lines)?;

@@ -106,7 +106,8 @@ pub fn require_players(game: &Game, ruleset: &Ruleset, players: usize) -> Result
 }
 
 impl StudyOptions {
-    /// How many games there are to play. It finds any combination that cannot be played, before time is spent on the rest.
+    /// How many games there are to play. It finds any combination that cannot be played, before
+    /// time is spent on the rest.
     pub fn total_games(&self, game: &Game) -> Result<u64> {
         let mut total = 0;
         let mut lineups = Vec::new();
@@ -274,8 +275,8 @@ impl StudyOptions {
         }))
     }
 
-    /// Puts `agent` in each seat in turn. The seats' games are pooled, so each gets deals of its own.
-    /// `None` if it was stopped before every seat had a game.
+    /// Puts `agent` in each seat in turn. The seats' games are pooled, so each gets deals of its
+    /// own. `None` if it was stopped before every seat had a game.
     fn measure_skill(&self, series: Series, agent: &Agent, watch: Watch) -> Result<Option<Skill>> {
         let games = self.skill_games(&series.bots());
         let mut seats = Vec::new();

@@ -1,12 +1,13 @@
-//! What many games came to. All are counts, so the order in which threads add them up changes nothing.
+//! What many games came to. All are counts, so the order in which threads add them up changes
+//! nothing.
 
-use crate::rules::{End, Outcome, Ruleset, Summary};
+use crate::rules::{End, Outcome, Summary};
 
 /// A script may have kinds of action without end, so only the first in the alphabet are counted.
 const MAX_KINDS: usize = 64;
 
-/// Scores are added up in these parts of a point, as whole numbers.
-const PARTS_OF_A_POINT: f64 = (1u64 << 32) as f64;
+/// Scores are added up in fixed point, since sums of floats depend on their order.
+const FIXED_POINT_SCALE: f64 = (1u64 << 32) as f64;
 
 /// A step of one game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,15 +29,18 @@ pub struct Tally {
     /// The games that ended with scores, and each seat's total.
     pub scored: u64,
     pub scores: Vec<i128>,
-    /// The next four cover every step of every game, pauses aside.
+    /// Every step of every game, pauses aside.
     pub steps: u64,
+    /// The actions on offer at those steps, and the steps that had only one.
     pub choices: u64,
     pub forced: u64,
-    /// In the order of the alphabet.
+    /// The steps of each kind of action, in the order of the alphabet.
     pub kinds: Vec<(String, u64)>,
-    /// What the games cost, in steps of a built-in engine, so that a budget is the same on every machine.
+    /// What the games cost, in steps of a built-in engine, so that a budget is the same on every
+    /// machine.
     pub work: u64,
-    /// Whether a turn may hold any number of steps, and whether the engine can tell when a player is stranded.
+    /// Whether a turn may hold any number of steps, and whether the engine can tell when a player
+    /// is stranded.
     pub has_multi_step_turns: bool,
     pub detects_stranding: bool,
     /// Games in which someone was stranded, and which could never end.
@@ -72,22 +76,25 @@ impl Tally {
             }
             End::Over(Outcome::Loss) => self.lost += 1,
             End::Over(Outcome::Draw | Outcome::Tie(_)) => self.draws += 1,
-            End::Unfinished => return self.unfinished += 1,
+            End::Unfinished => {
+                self.unfinished += 1;
+                return;
+            }
         }
         self.add_length(turns as usize, 1);
     }
 
     pub fn add_scores(&mut self, scores: &[f64]) {
         // No run has enough games for totals of such scores to overflow.
-        const LARGEST: f64 = 1e16;
+        const MAX_SCORE: f64 = 1e16;
         self.scored += 1;
         for (total, score) in self.scores.iter_mut().zip(scores) {
-            *total += (score.clamp(-LARGEST, LARGEST) * PARTS_OF_A_POINT).round() as i128;
+            *total += (score.clamp(-MAX_SCORE, MAX_SCORE) * FIXED_POINT_SCALE).round() as i128;
         }
     }
 
     pub fn mean_scores(&self) -> Option<Vec<f64>> {
-        let mean = |total: &i128| *total as f64 / PARTS_OF_A_POINT / self.scored as f64;
+        let mean = |total: &i128| *total as f64 / FIXED_POINT_SCALE / self.scored as f64;
         (self.scored > 0).then(|| self.scores.iter().map(mean).collect())
     }
 
@@ -98,6 +105,7 @@ impl Tally {
         self.forced += forced;
     }
 
+    /// Counts a game from an engine's fast path.
     #[inline]
     pub fn add_summary(&mut self, summary: Summary) {
         self.add_game(End::Over(summary.outcome), summary.turns);
@@ -109,7 +117,7 @@ impl Tally {
         self.work += u64::from(summary.turns);
         self.scored += 1;
         for (total, score) in self.scores.iter_mut().zip(summary.scores) {
-            *total += i128::from(*score) * PARTS_OF_A_POINT as i128;
+            *total += i128::from(*score) * FIXED_POINT_SCALE as i128;
         }
         for (kind, count) in summary.kinds.iter().filter(|(_, count)| *count > 0) {
             self.add_kind(kind, u64::from(*count));
@@ -168,6 +176,7 @@ impl Tally {
     }
 }
 
+/// Keeps the lesser of the two, where `None` is never.
 pub fn keep_sooner<T: Copy + Ord>(soonest: &mut Option<T>, other: Option<T>) {
     *soonest = soonest.iter().copied().chain(other).min();
 }

@@ -1,4 +1,5 @@
-//! `--vary`: the combinations to play, how they rank, and which of their differences are more than noise.
+//! `--vary`: the combinations to play, how they rank, and which of their differences are more than
+//! noise.
 
 use std::cmp::Ordering;
 use std::str::FromStr;
@@ -119,7 +120,8 @@ impl Score {
         }
     }
 
-    /// The nearer to the targets comes first, and among equals the surer to end and fairer. A game that everyone can lose is best won neither always nor never, even with no `win_rate`.
+    /// The nearer to the targets comes first, and among equals the surer to end and fairer. A game
+    /// that everyone can lose is best won neither always nor never, even with no `win_rate`.
     pub fn compare(&self, other: &Score, can_be_lost: bool) -> Ordering {
         let tie_break =
             |score: &Score| score.imperfection + if can_be_lost { score.off_centre } else { 0.0 };
@@ -129,7 +131,8 @@ impl Score {
     }
 }
 
-/// How `trial` differs from `best` by more than noise: where, for some number of players, their intervals do not meet.
+/// How `trial` differs from `best` by more than noise: where, for some number of players, their
+/// intervals do not meet.
 pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
     type Measure = fn(&Tally) -> Option<Estimate>;
     let measures: [(Measure, [&str; 3]); 5] = [

@@ -1,4 +1,7 @@
 //! Judges a tally by `[playtest]`.
+//!
+//! A figure that misses its target is a concern, and a sure one if its whole interval misses. A
+//! target that lies within the interval is unsettled.
 
 use std::collections::BTreeSet;
 
@@ -8,6 +11,7 @@ use super::tally::Tally;
 use crate::diag::Code;
 use crate::game::Playtest;
 
+/// The ways in which play can miss its targets, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Flaw {
     Deadlock,
@@ -54,6 +58,7 @@ impl Flaw {
         flaws.into_iter().collect()
     }
 
+    /// What follows "the game".
     pub fn in_brief(self) -> &'static str {
         match self {
             Flaw::Deadlock => "deadlocks",
@@ -90,12 +95,15 @@ pub fn judge(
 ) -> Vec<Concern> {
     let mut concerns = Vec::new();
     let mut note = |flaw, distance: f64, is_sure, clause| {
-        concerns.extend((distance > 1e-12).then_some(Concern {
-            flaw,
-            is_sure,
-            distance,
-            clause,
-        }));
+        // Less is only rounding.
+        if distance > 1e-12 {
+            concerns.push(Concern {
+                flaw,
+                is_sure,
+                distance,
+                clause,
+            });
+        }
     };
     // These two are facts about a position, so one game is proof.
     let stuck = if tally.detects_stranding {
@@ -202,10 +210,9 @@ pub fn unsettled(tally: &Tally, bots: &[Bot], targets: &Playtest, z: f64) -> Vec
             format!("{} of games are won", between(winning)),
         ));
     }
-    if let Some((rounds, _)) = tally
-        .median_rounds_within(z)
-        .zip(targets.rounds)
-        .filter(|(rounds, wanted)| is_open(*rounds, *wanted))
+    if let Some(wanted) = targets.rounds
+        && let Some(rounds) = tally.median_rounds_within(z)
+        && is_open(rounds, wanted)
     {
         let most = if rounds.high.is_finite() {
             format!("to {}", tenths(rounds.high))

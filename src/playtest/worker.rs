@@ -1,4 +1,7 @@
 //! One thread's part of a series: it plays games one by one, and counts them.
+//!
+//! `Worker::play` is the hot loop of every simulation, and is compiled for each engine. Its buffers
+//! are kept from game to game.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,7 +14,8 @@ use super::tally::{Moment, Tally, keep_sooner};
 use crate::diag::{Findings, Result};
 use crate::rules::{Choice, End, Engine, Event, Match, Rng, Stream, View, Viewer};
 
-const LONGEST_WITNESS: usize = 100_000;
+/// A fault in a game of more steps than this gets no witness.
+const MAX_WITNESS_STEPS: usize = 100_000;
 /// What looking for a deadlock is reckoned to cost, where there is none and where there is one.
 const PROBE_WORK: [u64; 2] = [2_000, 50_000];
 
@@ -75,6 +79,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         }
     }
 
+    /// Plays and records a batch, on the engine's fast path if nothing needs the single steps.
     pub fn play_batch(
         &mut self,
         batch: Range<u64>,
@@ -108,14 +113,10 @@ impl<'a, E: Engine> Worker<'a, E> {
             .clone()
             .take_while(|number| *number < shared.end.load(Relaxed))
         {
-            match self.play(
-                number,
-                u32::MAX,
-                watch,
-                listener
-                    .as_mut()
-                    .map(|listener| &mut **listener as &mut dyn Listener),
-            ) {
+            let listener = listener
+                .as_mut()
+                .map(|listener| &mut **listener as &mut dyn Listener);
+            match self.play(number, u32::MAX, watch, listener) {
                 Ok(None) => break,
                 Ok(end) if watch.records.is_some() => {
                     self.record(number, end).write_line(&mut lines)
@@ -124,10 +125,13 @@ impl<'a, E: Engine> Worker<'a, E> {
                 Err(findings) => return Err((number, self.with_witness(findings, number))),
             }
         }
-        let written = watch.records.map_or(Ok(()), |sink| {
-            shared.write_in_order(batch.clone(), lines, sink)
-        });
-        written.map_err(|findings| (batch.start, findings))
+        let Some(sink) = watch.records else {
+            return Ok(());
+        };
+        let first = batch.start;
+        shared
+            .write_in_order(batch, lines, sink)
+            .map_err(|findings| (first, findings))
     }
 
     /// Plays and counts one game. `None` if it was stopped, or reached `last_step`, before its end.
@@ -170,22 +174,22 @@ impl<'a, E: Engine> Worker<'a, E> {
         let mut choices = 0;
         let mut forced = 0;
         let mut last_change = 0;
-        let mut turns_told = 0;
+        let mut turns_reported = 0;
         let end = loop {
             if examines {
                 self.note_stranding(&current, number);
             }
             // The setup, or one step, may run through more than one turn.
-            if let Some(listener) = listener
-                .as_mut()
-                .filter(|own| current.turns > turns_told && own.wants_scores())
+            if let Some(listener) = &mut listener
+                && current.turns > turns_reported
+                && listener.wants_scores()
             {
                 if let Some(scores) = engine.scores(&current.state)? {
-                    for _ in turns_told..current.turns {
+                    for _ in turns_reported..current.turns {
                         listener.turn_ends(&scores[..scores.len().min(agents.len())])
                     }
                 }
-                turns_told = current.turns;
+                turns_reported = current.turns;
             }
             match current.end {
                 Some(end) => break end,
@@ -196,10 +200,10 @@ impl<'a, E: Engine> Worker<'a, E> {
             let choice = |index: usize| {
                 engine.choice(&current.state, &current.actions[index], Viewer::Referee)
             };
-            let index = match listener
-                .as_mut()
-                .and_then(|own| own.overrule(current.mover, current.actions.len(), &choice))
-            {
+            let overruled = listener.as_mut().and_then(|listener| {
+                listener.overrule(current.mover, current.actions.len(), &choice)
+            });
+            let index = match overruled {
                 Some(index) => index,
                 None => self
                     .scratch
@@ -229,7 +233,7 @@ impl<'a, E: Engine> Worker<'a, E> {
                 }
             }
         };
-        for listener in listener {
+        if let Some(listener) = listener {
             listener.end(end);
         }
         self.tally
@@ -251,6 +255,8 @@ impl<'a, E: Engine> Worker<'a, E> {
         Ok(Some(end))
     }
 
+    /// Adds a game that has ended to the tally. `stuck_at` is where to cut its witness, if it is
+    /// deadlocked.
     fn count(&mut self, current: &Match<E>, end: End, stuck_at: Moment) -> Result<()> {
         let engine = self.engine;
         let tally = &mut self.tally;
@@ -262,9 +268,9 @@ impl<'a, E: Engine> Worker<'a, E> {
             tally.add_kind(engine.kind(&run[0]), run.len() as u64);
         }
         tally.add_game(end, current.turns);
-        engine
-            .scores(&current.state)?
-            .inspect(|scores| tally.add_scores(scores));
+        if let Some(scores) = engine.scores(&current.state)? {
+            tally.add_scores(&scores);
+        }
         tally.has_multi_step_turns = engine.game_type().has_multi_step_turns;
         tally.detects_stranding = engine.game_type().detects_stranding;
         tally.stranded += u64::from(current.stranded().next().is_some());
@@ -295,6 +301,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         }
     }
 
+    /// The record of the latest game.
     pub fn record(&self, number: u64, end: Option<End>) -> Record {
         let actions = self
             .history
@@ -312,7 +319,7 @@ impl<'a, E: Engine> Worker<'a, E> {
     }
 
     fn with_witness(&self, findings: Findings, number: u64) -> Findings {
-        if self.history.len() > LONGEST_WITNESS {
+        if self.history.len() > MAX_WITNESS_STEPS {
             return findings;
         }
         let witness = Record {

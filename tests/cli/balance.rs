@@ -203,9 +203,10 @@ fn a_trophy_for_the_winner_has_no_effect_whether_chosen_or_picked_out_of_the_pil
             "",
         );
         assert_eq!(findings(&report), [""; 0]);
-        match is_measured {
-            true => assert_effect(&report, "Trophy", 0.0),
-            false => assert_eq!(piece(&report, "Trophy")["effect"], Value::Null),
+        if is_measured {
+            assert_effect(&report, "Trophy", 0.0);
+        } else {
+            assert_eq!(piece(&report, "Trophy")["effect"], Value::Null);
         }
     }
 }
@@ -267,6 +268,14 @@ fn a_strategy_that_beats_the_others_and_learnt_is_dominant() {
         "{strategies}"
     );
     assert_eq!(findings(&report), ["dominant-strategy "]);
+}
+
+#[test]
+fn both_bots_of_a_pair_get_the_same_deals() {
+    // The deal alone decides which seat wins, so each bot wins each deal exactly once.
+    let folder = game(&plain_cards(5), "", &format!("{BY_POWER}{DEAL_ONE}"));
+    let report = balance(&folder, "--games 400");
+    assert_eq!(report["runs"][0]["skill"]["wins"], 0.5);
 }
 
 #[test]

@@ -51,7 +51,9 @@ fn cards(trial: &Trial) -> Vec<Answer> {
         let why = if trial.knows_pieces {
             "No card could be measured: none is dealt from a shuffled pile or chosen often enough."
         } else {
-            "No card can be measured, since a script with an `apply` function does not say where the cards lie. It gets the lead and the skill. As a table script, with zones, it would get cards and strategies too."
+            "No card can be measured, since a script with an `apply` function does not say where \
+             the cards lie. It gets the lead and the skill. As a table script, with zones, it \
+             would get cards and strategies too."
         };
         return vec![(
             "Which cards are too strong, or dead?",

@@ -59,7 +59,8 @@ fn outline(assessment: &Assessment, pictures: Option<Pictures>) -> Vec<Block> {
     blocks
 }
 
-/// The figures for one number of players, under a heading, or nothing if there are none. Only the web page has `pictures`.
+/// The figures for one number of players, under a heading, or nothing if there are none. Only the
+/// web page has `pictures`.
 fn section(game: &Game, measured: &Measurement, pictures: Option<Pictures>) -> Vec<Block> {
     let mut blocks = Vec::new();
     blocks.extend(match pictures {

@@ -27,7 +27,8 @@ pub fn answers(trial: &Trial) -> Vec<(String, String)> {
         .collect()
 }
 
-/// The worst case of a flaw, with every number of players that has it. A sure miss hides the doubtful ones.
+/// The worst case of a flaw, with every number of players that has it. A sure miss hides the
+/// doubtful ones.
 fn miss(runs: &[&Run], flaw: Flaw) -> Option<(bool, String)> {
     let all = || {
         runs.iter().flat_map(|&run| {

@@ -1,4 +1,5 @@
-//! The report's charts. They are as narrow as a phone, and take their colours from the page's style.
+//! The report's charts. They are as narrow as a phone, and take their colours from the page's
+//! style.
 
 use svg::Document;
 use svg::node::element::{Circle, Line, Path, Rectangle, Text, Title};
@@ -7,7 +8,7 @@ use super::{Chart, Plot, Spot};
 use crate::playtest::figures::{Estimate, percent, tenths};
 
 const WIDTH: f64 = 340.0;
-const LONGEST_LABEL: usize = 44;
+const MAX_LABEL_CHARS: usize = 44;
 
 pub fn draw(chart: &Chart) -> String {
     let drawing = match &chart.plot {
@@ -24,20 +25,20 @@ pub fn draw(chart: &Chart) -> String {
         .to_string()
 }
 
-type Written = fn(f64) -> String;
+type Formatter = fn(f64) -> String;
 
 /// A bar for each row, with its interval as a whisker, on a scale that reaches `least` at least.
 fn bars(
     rows: &[(String, Estimate)],
     marks: &[f64],
     least: f64,
-    written: Written,
-    tick: Written,
+    written: Formatter,
+    tick: Formatter,
 ) -> Document {
-    const LINE: f64 = 14.0;
+    const LINE_HEIGHT: f64 = 14.0;
     // A name may have several lines, which stand above its bar.
     let lines = |name: &str| name.split('\n').map(String::from).collect::<Vec<_>>();
-    let height = |name: &str| 18.0 + LINE * lines(name).len() as f64;
+    let height = |name: &str| 18.0 + LINE_HEIGHT * lines(name).len() as f64;
     let bottom = rows.iter().map(|(name, _)| height(name)).sum::<f64>() + 4.0;
     let reach = |estimate: &Estimate| {
         if estimate.high.is_finite() {
@@ -55,18 +56,23 @@ fn bars(
     let end = (highest / step).ceil() * step;
     let x = |value: f64| 1.0 + (WIDTH - 2.0) * value.min(end) / end;
     let mut chart = axis(canvas(bottom + 18.0), bottom, (0.0, end), step, x, tick);
-    let mut top = -LINE;
+    let mut top = -LINE_HEIGHT;
     for (name, estimate) in rows {
         top += height(name);
         for (above, line) in lines(name).into_iter().rev().enumerate() {
             // The end of a long line has the value.
-            let extra = line.chars().count().saturating_sub(LONGEST_LABEL);
+            let extra = line.chars().count().saturating_sub(MAX_LABEL_CHARS);
             let label = if extra == 0 {
                 line
             } else {
                 "…".chars().chain(line.chars().skip(extra)).collect()
             };
-            chart = chart.add(text(label, 1.0, top - 3.0 - LINE * above as f64, "start"));
+            chart = chart.add(text(
+                label,
+                1.0,
+                top - 3.0 - LINE_HEIGHT * above as f64,
+                "start",
+            ));
         }
         let whisker = format!(
             "M{:.1} {}v8m0-4H{:.1}m0-4v8",
@@ -78,15 +84,15 @@ fn bars(
             .add(text(written(estimate.value), WIDTH - 1.0, top - 3.0, "end"))
             .add(bar(x(0.0), top, x(estimate.value) - x(0.0), 12.0))
             .add(Path::new().set("class", "whisker").set("d", whisker));
-        chart = marks.iter().fold(chart, |chart, mark| {
-            chart.add(line("mark", (x(*mark), top - 2.0), (x(*mark), top + 14.0)))
-        });
+        for mark in marks {
+            chart = chart.add(line("mark", (x(*mark), top - 2.0), (x(*mark), top + 14.0)));
+        }
     }
     chart
 }
 
 /// A dot for each spot, with its interval as a whisker, and its name where there is room.
-fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
+fn scatter(spots: &[Spot], marks: &[f64], written: Formatter) -> Document {
     let left = 36.0;
     let top = 8.0;
     let bottom = 200.0;
@@ -120,9 +126,9 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
             .add(across("grid", level))
             .add(text(written(level), left - 4.0, y(level) + 4.0, "end").set("class", "tick"));
     }
-    chart = marks
-        .iter()
-        .fold(chart, |chart, mark| chart.add(across("mark", *mark)));
+    for mark in marks {
+        chart = chart.add(across("mark", *mark));
+    }
     for pair in spots.windows(2).filter(|pair| pair[0].name.is_empty()) {
         chart = chart.add(line(
             "course",
@@ -130,6 +136,7 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Written) -> Document {
             (x(pair[1].x), y(pair[1].y.value)),
         ));
     }
+    // The left, right and baseline of each label so far. One that would overlap them is left out.
     let mut labelled: Vec<(f64, f64, f64)> = Vec::new();
     for Spot {
         name,
@@ -232,30 +239,30 @@ fn canvas(height: f64) -> Document {
     Document::new().set("viewBox", (0.0, 0.0, WIDTH, height))
 }
 
+/// Adds a horizontal axis at height `y`, with a tick at each multiple of `step`.
 fn axis(
     chart: Document,
     y: f64,
     (from, to): (f64, f64),
     step: f64,
     x: impl Fn(f64) -> f64,
-    tick: Written,
+    tick: Formatter,
 ) -> Document {
-    let ticks = ((from / step).ceil() as i64..=(to / step + 1e-9).floor() as i64)
-        .map(|index| index as f64 * step);
-    ticks.fold(
-        chart.add(line("grid", (x(from), y), (x(to), y))),
-        |chart, value| {
-            let anchor = match x(value) {
-                ..10.0 => "start",
-                at if at > WIDTH - 14.0 => "end",
-                _ => "middle",
-            };
-            let label = text(tick(value), x(value), y + 15.0, anchor).set("class", "tick");
-            chart
-                .add(line("grid", (x(value), y), (x(value), y + 4.0)))
-                .add(label)
-        },
-    )
+    let mut chart = chart.add(line("grid", (x(from), y), (x(to), y)));
+    for index in (from / step).ceil() as i64..=(to / step + 1e-9).floor() as i64 {
+        let value = index as f64 * step;
+        // A label at either end must not overhang the chart.
+        let anchor = match x(value) {
+            ..10.0 => "start",
+            at if at > WIDTH - 14.0 => "end",
+            _ => "middle",
+        };
+        let label = text(tick(value), x(value), y + 15.0, anchor).set("class", "tick");
+        chart = chart
+            .add(line("grid", (x(value), y), (x(value), y + 4.0)))
+            .add(label);
+    }
+    chart
 }
 
 fn text(words: String, x: f64, y: f64, anchor: &str) -> Text {
@@ -266,17 +273,19 @@ fn text(words: String, x: f64, y: f64, anchor: &str) -> Text {
 }
 
 fn bar(x: f64, y: f64, width: f64, height: f64) -> Rectangle {
-    let sides = [("x", x), ("y", y), ("width", width), ("height", height)];
-    sides.into_iter().fold(
-        Rectangle::new().set("class", "bar"),
-        |bar, (name, value)| bar.set(name, tenths(value)),
-    )
+    Rectangle::new()
+        .set("class", "bar")
+        .set("x", tenths(x))
+        .set("y", tenths(y))
+        .set("width", tenths(width))
+        .set("height", tenths(height))
 }
 
 fn line(class: &str, from: (f64, f64), to: (f64, f64)) -> Line {
-    let ends = [("x1", from.0), ("y1", from.1), ("x2", to.0), ("y2", to.1)];
-    ends.into_iter()
-        .fold(Line::new().set("class", class), |line, (name, value)| {
-            line.set(name, tenths(value))
-        })
+    Line::new()
+        .set("class", class)
+        .set("x1", tenths(from.0))
+        .set("y1", tenths(from.1))
+        .set("x2", tenths(to.0))
+        .set("y2", tenths(to.1))
 }

@@ -1,6 +1,6 @@
 //! The combinations of `--vary`, side by side.
 
-use super::{Block, Chart, Plot, counts_of, runs};
+use super::{Block, Chart, Plot, runs};
 use crate::playtest::figures::{Estimate, percent, tenths};
 use crate::playtest::study::{Comparison, Study, Trial};
 use crate::playtest::tally::Tally;

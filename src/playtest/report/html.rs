@@ -1,13 +1,15 @@
 //! The outline as one web page that needs no other file.
 
-use super::{Block, charts, outline};
+use super::{Block, Chart, charts, outline};
 use crate::playtest::study::Study;
 
-const START: &str = "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"gamepress\">\n";
+const START: &str = "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta \
+ name=\"generator\" content=\"gamepress\">\n";
 
 const KEY: &str = "<p class=\"key\"><svg viewBox=\"0 0 26 12\" aria-hidden=\"true\"><path class=\"whisker\" \
     d=\"M2 2v8m0-4H24m0-4v8\"/></svg> A whisker is the 95% interval: the true value very likely lies within it.</p>\n";
 
+/// Whether gamepress wrote this page, and so may replace it.
 pub fn is_ours(bytes: &[u8]) -> bool {
     bytes.starts_with(START.as_bytes())
 }
@@ -28,93 +30,69 @@ pub fn as_html(title: &str, blocks: &[Block]) -> String {
 }
 
 fn block(block: &Block) -> String {
-    let pairs = |class: &str, pairs: &[(String, String)]| {
-        let pair = |(name, value): &(String, String)| {
-            format!("<div>{}{}</div>", element("dt", name), element("dd", value))
-        };
-        format!(
-            "<dl class=\"{class}\">\n{}</dl>\n",
-            pairs.iter().map(pair).collect::<String>()
-        )
-    };
     match block {
         Block::Heading(words) => format!("</section>\n<section>\n{}", element("h2", words)),
         Block::Paragraph(words) => element("p", words),
         Block::Code(code) => element("pre", code),
-        Block::Answers(answers) => pairs("answers", answers),
-        Block::Figures(figures) => pairs("figures", figures),
+        Block::Answers(answers) => description_list("answers", answers),
+        Block::Figures(figures) => description_list("figures", figures),
         Block::Targets(targets) => {
-            format!(
-                "<aside>{}{}</aside>\n",
-                element("h3", "Targets"),
-                pairs("figures", targets)
-            )
+            let list = description_list("figures", targets);
+            format!("<aside>{}{list}</aside>\n", element("h3", "Targets"))
         }
-        Block::Table(rows, names) => {
-            let row = |tag, row: &[String]| {
-                format!(
-                    "<tr>{}</tr>",
-                    row.iter()
-                        .map(|cell| element(tag, cell))
-                        .collect::<String>()
-                )
-            };
-            let group = |(cells, name): (&[Vec<String>], &String)| {
-                let name = element("th", name).replacen(
-                    "<th>",
-                    &format!("<th colspan=\"{}\">", rows[0].len() - 1),
-                    1,
-                );
-                format!(
-                    "<tbody><tr>{name}</tr>{}</tbody>",
-                    cells
-                        .iter()
-                        .map(|cells| row("td", &cells[1..]))
-                        .collect::<String>()
-                )
-            };
-            let body: String = rows[1..]
-                .chunk_by(|a, b| a[0] == b[0])
-                .zip(names)
-                .map(group)
-                .collect();
-            format!(
-                "<table><thead>{}</thead>{body}</table>\n",
-                row("th", &rows[0][1..])
-            )
-        }
-        Block::Grid(rows) => {
-            let row = |(index, cells): (usize, &Vec<String>)| {
-                let cell = |(column, cell): (usize, &String)| {
-                    element(if index * column == 0 { "th" } else { "td" }, cell)
-                };
-                format!(
-                    "<tr>{}</tr>",
-                    cells.iter().enumerate().map(cell).collect::<String>()
-                )
-            };
-            format!(
-                "<table class=\"grid\">{}</table>\n",
-                rows.iter().enumerate().map(row).collect::<String>()
-            )
-        }
+        Block::Table(rows, names) => grouped_table(rows, names),
+        Block::Grid(rows) => grid(rows),
         Block::Markup(markup) => markup.clone(),
         Block::Charts(all) => {
-            let figure = |chart: &super::Chart| {
-                format!(
-                    "<figure>{}{}</figure>\n",
-                    element("figcaption", &chart.caption),
-                    charts::draw(chart)
-                )
-            };
-            format!(
-                "<div class=\"charts\">\n{}</div>\n{KEY}",
-                all.iter().map(figure).collect::<String>()
-            )
+            let figures: String = all.iter().map(figure).collect();
+            format!("<div class=\"charts\">\n{figures}</div>\n{KEY}")
         }
     }
 }
 
+fn description_list(class: &str, pairs: &[(String, String)]) -> String {
+    let mut html = format!("<dl class=\"{class}\">\n");
+    for (name, value) in pairs {
+        html += &format!("<div>{}{}</div>", element("dt", name), element("dd", value));
+    }
+    html + "</dl>\n"
+}
+
+/// The first column groups the rows, and each group's name stands above it in that column's place.
+fn grouped_table(rows: &[Vec<String>], names: &[String]) -> String {
+    let row = |tag, cells: &[String]| {
+        let cells: String = cells[1..].iter().map(|cell| element(tag, cell)).collect();
+        format!("<tr>{cells}</tr>")
+    };
+    let spanning = format!("<th colspan=\"{}\">", rows[0].len() - 1);
+    let mut html = format!("<table><thead>{}</thead>", row("th", &rows[0]));
+    for (group, name) in rows[1..].chunk_by(|a, b| a[0] == b[0]).zip(names) {
+        let name = element("th", name).replacen("<th>", &spanning, 1);
+        let body: String = group.iter().map(|cells| row("td", cells)).collect();
+        html += &format!("<tbody><tr>{name}</tr>{body}</tbody>");
+    }
+    html + "</table>\n"
+}
+
+fn grid(rows: &[Vec<String>]) -> String {
+    let mut html = String::from("<table class=\"grid\">");
+    for (row, cells) in rows.iter().enumerate() {
+        html += "<tr>";
+        for (column, cell) in cells.iter().enumerate() {
+            let tag = if row == 0 || column == 0 { "th" } else { "td" };
+            html += &element(tag, cell);
+        }
+        html += "</tr>";
+    }
+    html + "</table>\n"
+}
+
+fn figure(chart: &Chart) -> String {
+    let caption = element("figcaption", &chart.caption);
+    format!("<figure>{caption}{}</figure>\n", charts::draw(chart))
+}
+
+/// An element that holds `text`, escaped.
 pub fn element(tag: &str, text: &str) -> String {
     format!(
         "<{tag}>{}</{tag}>\n",

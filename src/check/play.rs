@@ -9,21 +9,25 @@ use crate::rules::player_counts;
 impl Played {
     /// What was played, and then each target that it left open.
     pub fn scope(&self) -> Vec<String> {
-        if self.tables.is_empty() {
+        if self.seatings.is_empty() {
             return vec!["Play: not checked, since no game can be set up.".into()];
         }
-        let counts: Vec<usize> = self.tables.iter().map(|table| table.agents.len()).collect();
-        let games = thousands(self.tables.iter().map(|table| table.games).sum());
+        let counts: Vec<usize> = self
+            .seatings
+            .iter()
+            .map(|seating| seating.agents.len())
+            .collect();
+        let games = thousands(self.seatings.iter().map(|seating| seating.games).sum());
         let bots: Vec<_> = self.bots.iter().map(Bot::to_string).collect();
         let played = format!(
             "Play: {games} games of {}, by {} bots.",
             player_counts(&counts),
             bots.join(", ")
         );
-        let open = self.tables.iter().flat_map(|table| {
-            let games = thousands(table.games);
-            let players = player_counts(&[table.agents.len()]);
-            table.unsettled.iter().map(move |(flaw, figure)| {
+        let open = self.seatings.iter().flat_map(|seating| {
+            let games = thousands(seating.games);
+            let players = player_counts(&[seating.agents.len()]);
+            seating.unsettled.iter().map(move |(flaw, figure)| {
                 format!(
                     "Not settled: {games} games of {players} could not settle `{}`: {figure}.",
                     flaw.target()
@@ -34,14 +38,16 @@ impl Played {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.tables.iter().all(|table| table.unsettled.is_empty())
+        self.seatings
+            .iter()
+            .all(|seating| seating.unsettled.is_empty())
     }
 
     /// Whether some game was played with this many.
     pub fn covers(&self, players: usize) -> bool {
-        self.tables
+        self.seatings
             .iter()
-            .any(|table| table.agents.len() == players)
+            .any(|seating| seating.agents.len() == players)
     }
 
     /// The misses that noise cannot explain.
@@ -62,44 +68,11 @@ impl Played {
 
     /// One finding for all the numbers of players that have the flaw.
     pub fn finding(&self, game: &Game, flaw: Flaw) -> Option<Finding> {
-        let (what, hint) = match flaw {
-            Flaw::Deadlock if self.tables.iter().any(|table| !table.censuses.is_empty()) => (
-                "the game can reach a position that nothing can change, and so never ends",
-                "end the game when nobody can move, or `refill` the pile that runs out",
-            ),
-            Flaw::TooEasy => (
-                "the game is won more often than you want",
-                "make it harder, or widen `win_rate` under [playtest]",
-            ),
-            Flaw::TooHard => (
-                "the game is won less often than you want",
-                "make it easier, or widen `win_rate` under [playtest]",
-            ),
-            Flaw::Deadlock => (
-                "the game can reach a position where nobody can ever win, and the players are not told",
-                "let players get back the cards that they lose",
-            ),
-            Flaw::Stranded => (
-                "a player can be left with too few cards ever to win, yet must keep taking turns",
-                "let players get back the cards that they lose",
-            ),
-            Flaw::Unfinished => (
-                "too many games reach the turn limit with no winner",
-                "give the game a way to end, or lower `finish_rate` under [playtest]",
-            ),
-            Flaw::TooLong => (
-                "the game takes longer than you want",
-                "shorten it, or widen `rounds` under [playtest]",
-            ),
-            Flaw::TooShort => (
-                "the game is over sooner than you want",
-                "lengthen it, or widen `rounds` under [playtest]",
-            ),
-            Flaw::SeatGap => (
-                "the seat decides too much of who wins",
-                "give the weaker seat a head start, or raise `seat_gap` under [playtest]",
-            ),
-        };
+        let has_census = self
+            .seatings
+            .iter()
+            .any(|seating| !seating.censuses.is_empty());
+        let (what, hint) = wording(flaw, has_census);
         let worst = self.worst(flaw)?;
         let others: Vec<usize> = self
             .sure(flaw)
@@ -130,11 +103,53 @@ impl Played {
     }
 }
 
+/// What is wrong, and the hint.
+fn wording(flaw: Flaw, is_table_script: bool) -> (&'static str, &'static str) {
+    match flaw {
+        Flaw::Deadlock if is_table_script => (
+            "the game can reach a position that nothing can change, and so never ends",
+            "end the game when nobody can move, or `refill` the pile that runs out",
+        ),
+        Flaw::TooEasy => (
+            "the game is won more often than you want",
+            "make it harder, or widen `win_rate` under [playtest]",
+        ),
+        Flaw::TooHard => (
+            "the game is won less often than you want",
+            "make it easier, or widen `win_rate` under [playtest]",
+        ),
+        Flaw::Deadlock => (
+            "the game can reach a position where nobody can ever win, and the players are not told",
+            "let players get back the cards that they lose",
+        ),
+        Flaw::Stranded => (
+            "a player can be left with too few cards ever to win, yet must keep taking turns",
+            "let players get back the cards that they lose",
+        ),
+        Flaw::Unfinished => (
+            "too many games reach the turn limit with no winner",
+            "give the game a way to end, or lower `finish_rate` under [playtest]",
+        ),
+        Flaw::TooLong => (
+            "the game takes longer than you want",
+            "shorten it, or widen `rounds` under [playtest]",
+        ),
+        Flaw::TooShort => (
+            "the game is over sooner than you want",
+            "lengthen it, or widen `rounds` under [playtest]",
+        ),
+        Flaw::SeatGap => (
+            "the seat decides too much of who wins",
+            "give the weaker seat a head start, or raise `seat_gap` under [playtest]",
+        ),
+    }
+}
+
 /// The target's line if the file sets one, else the rules.
 fn place(game: &Game, target: &str) -> Location {
-    let [key, table] =
-        [format!("playtest.{target}"), "playtest".into()].map(|path| game.locate(&path));
-    if key.to_string() == table.to_string() {
+    let key = game.locate(&format!("playtest.{target}"));
+    // A key that is not set is located at its table.
+    if key.to_string() == game.locate("playtest").to_string() {
         game.locate("rules")
     } else {
         key

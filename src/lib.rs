@@ -11,6 +11,7 @@ mod face;
 mod files;
 mod game;
 mod guard;
+mod master;
 mod output;
 mod playtest;
 mod press;

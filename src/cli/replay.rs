@@ -1,4 +1,4 @@
-//! `gamepress replay`
+//! `gamepress replay`: checks the games of a file, and shows them as text, as JSON or at the table.
 
 use std::cell::Cell;
 use std::io::Read;
@@ -9,15 +9,18 @@ use serde_json::json;
 
 use super::game_args::GameArgs;
 use super::paint;
-use super::play::web::{Guests, TableArgs};
+use super::play::record_file::read_consistently;
+use super::play::web::{ServeOptions, TableArgs};
 use super::terminal::{report, say, say_json, tell};
 use crate::diag::{Code, Finding, Location, Result, counted};
-use crate::playtest::{Replayed, Told, read_entries, replay};
+use crate::playtest::{ReplayEvent, Replayed, read_entries, replay};
 use crate::rules::{End, Ruleset};
-use crate::web::table::{Purpose, Recorded};
+use crate::web::table::{RecordedGame, TableMode};
 
 /// `--only` opens any later one.
-const MOST_GAMES_AT_THE_TABLE: usize = 100;
+const MAX_GAMES_AT_THE_TABLE: usize = 100;
+/// Below this, an `f64` holds every whole number exactly.
+const MAX_EXACT_INTEGER: f64 = 9e15;
 
 /// Check recorded games, and show them move by move
 #[derive(clap::Args)]
@@ -28,7 +31,8 @@ const MOST_GAMES_AT_THE_TABLE: usize = 100;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
-    /// Records, the output of `check --json`, or for Reversi transcripts or PGN; - for standard input
+    /// Records, the output of `check --json`, or for Reversi transcripts or PGN; - for standard
+    /// input
     file: PathBuf,
     /// Replay only this game of the file, counting from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
@@ -48,98 +52,56 @@ impl Args {
         let game = self.game.load()?;
         let ruleset = Ruleset::load(&game)?;
         let name = self.file.display().to_string();
-        let mut in_file = 0;
-        let entries = (1..)
-            .zip(read_entries(&ruleset, &name, open(&self.file)?))
-            .inspect(|_| in_file += 1);
-        let most = if self.table.web {
-            MOST_GAMES_AT_THE_TABLE
-        } else {
-            usize::MAX
+        let only = self.only.map(|only| only as usize);
+        let limit = match only {
+            Some(only) => only,
+            None if self.table.web => MAX_GAMES_AT_THE_TABLE,
+            None => usize::MAX,
         };
-        let entries = entries.take(self.only.map_or(most, |only| only as usize));
-        let entries =
-            entries.filter(|(number, _)| self.only.is_none_or(|only| only == *number as u64));
+        let mut games_read = 0;
+        let entries = read_entries(&ruleset, &name, open(&self.file)?)
+            .take(limit)
+            .map(|entry| {
+                games_read += 1;
+                (games_read, entry)
+            })
+            .filter(|(number, _)| only.is_none_or(|only| only == *number));
 
-        let is_first = Cell::new(true);
-        let was_shown = Cell::new(false);
-        let reader = |event| match event {
-            Told::Game(number, about) => {
-                say(format!(
-                    "{}Game {number}: {about}",
-                    if is_first.replace(false) { "" } else { "\n" }
-                ));
-                was_shown.set(false);
-            }
-            Told::Words(words) => {
-                say(words);
-                was_shown.set(false);
-            }
-            Told::Position(diagram, is_first_or_last)
-                if (is_first_or_last || self.positions) && !was_shown.get() =>
-            {
-                paint::show(&diagram);
-                was_shown.set(true);
-            }
-            Told::Position(..) => {}
+        let printer = ReplayPrinter {
+            shows_every_position: self.positions,
+            ..ReplayPrinter::default()
         };
+        let print: &dyn Fn(ReplayEvent) = &|event| printer.print(event);
+        let listener = (!self.json && !self.table.web).then_some(print);
         let mut games = 0;
         let mut legal = 0;
         let mut objects = Vec::new();
         let mut recorded = Vec::new();
-        replay(
-            &game,
-            entries,
-            if self.json || self.table.web {
-                None
-            } else {
-                Some(&reader)
-            },
-            |replayed| {
-                games += 1;
-                legal += usize::from(replayed.faults.is_empty());
-                report(&replayed.faults);
-                objects.extend(self.json.then(|| game_json(&replayed)));
-                if let Some((selection, record)) = replayed.start.filter(|_| self.table.web) {
-                    let number = self.only.map_or(games, |only| only as usize);
-                    let fault = replayed
-                        .faults
-                        .iter()
-                        .next()
-                        .map(|fault| fault.message.clone());
-                    recorded.push(Recorded {
-                        number,
-                        selection,
-                        record,
-                        steps: replayed.steps,
-                        fault,
-                    });
-                }
-            },
-        );
+        replay(&game, entries, listener, |replayed| {
+            games += 1;
+            legal += usize::from(replayed.faults.is_empty());
+            report(&replayed.faults);
+            if self.json {
+                objects.push(game_json(&replayed));
+            }
+            if self.table.web {
+                recorded.extend(recorded_game(only.unwrap_or(games), replayed));
+            }
+        });
 
         if games == 0 {
-            let finding = match in_file {
-                0 => Finding::invalid("this file holds no games")
-                    .hint("`simulate --record FILE` writes some"),
-                _ => Finding::invalid(format!("this file holds only {}", counted(in_file, "game")))
-                    .hint("lower --only"),
-            };
-            return Err(finding.at(&Location::file_named(name)).into());
+            let at = Location::file_named(name);
+            return Err(no_such_game(games_read).at(&at).into());
         }
         if !recorded.is_empty() {
-            if games == MOST_GAMES_AT_THE_TABLE {
+            if games == MAX_GAMES_AT_THE_TABLE {
                 tell(format!(
                     "The table has the first {games} games. --only opens any other."
                 ));
             }
-            return self.table.serve(
-                &self.game,
-                Purpose::Replay(recorded),
-                self.json,
-                Guests::default(),
-            );
-        } else if self.json {
+            return self.serve(recorded);
+        }
+        if self.json {
             say_json(&json!({"format": 1, "games": objects}));
         } else if games > 1 {
             say(format!("\n{legal} of {games} games are legal."));
@@ -150,36 +112,104 @@ impl Args {
             ExitCode::FAILURE
         })
     }
+
+    fn serve(&self, games: Vec<RecordedGame>) -> Result<ExitCode> {
+        self.table.serve(ServeOptions {
+            game: self.game.game.clone(),
+            selection: self.game.choices.selection(),
+            mode: TableMode::Replay(games),
+            json: self.json,
+            seed: None,
+            lan: None,
+            file: None,
+        })
+    }
+}
+
+/// Prints replays as text.
+#[derive(Default)]
+struct ReplayPrinter {
+    shows_every_position: bool,
+    has_printed_a_game: Cell<bool>,
+    /// Whether the last thing printed is a position, which need not be shown twice.
+    is_position_shown: Cell<bool>,
+}
+
+impl ReplayPrinter {
+    fn print(&self, event: ReplayEvent) {
+        match event {
+            ReplayEvent::Game(number, about) => {
+                if self.has_printed_a_game.replace(true) {
+                    say("");
+                }
+                say(format!("Game {number}: {about}"));
+                self.is_position_shown.set(false);
+            }
+            ReplayEvent::Words(words) => {
+                say(words);
+                self.is_position_shown.set(false);
+            }
+            ReplayEvent::Position(diagram, is_first_or_last) => {
+                let is_wanted = is_first_or_last || self.shows_every_position;
+                if is_wanted && !self.is_position_shown.replace(true) {
+                    paint::show(&diagram);
+                }
+            }
+        }
+    }
 }
 
 fn open(path: &Path) -> Result<Box<dyn Read>> {
     if path == Path::new("-") {
         return Ok(Box::new(std::io::stdin()));
     }
-    match std::fs::File::open(path) {
-        Ok(file) => Ok(Box::new(file)),
-        Err(error) => {
-            let finding = Finding::new(Code::MissingFile, format!("cannot read this: {error}"));
-            Err(finding
-                .at(&Location::file_named(path.display().to_string()))
-                .hint("name a file of recorded games")
-                .into())
-        }
+    let reader = std::fs::File::open(path).and_then(read_consistently);
+    reader.map_err(|error| {
+        Finding::new(Code::MissingFile, format!("cannot read this: {error}"))
+            .at(&Location::file_named(path.display().to_string()))
+            .hint("name a file of recorded games")
+            .into()
+    })
+}
+
+fn no_such_game(games_in_file: usize) -> Finding {
+    if games_in_file == 0 {
+        return Finding::invalid("this file holds no games")
+            .hint("`simulate --record FILE` writes some");
+    }
+    let games = counted(games_in_file, "game");
+    Finding::invalid(format!("this file holds only {games}")).hint("lower --only")
+}
+
+/// A game for the table, unless it could not even be set up.
+fn recorded_game(number: usize, replayed: Replayed) -> Option<RecordedGame> {
+    let (selection, record) = replayed.start?;
+    let first_fault = replayed.faults.into_iter().next();
+    Some(RecordedGame {
+        number,
+        selection,
+        record,
+        steps: replayed.steps,
+        fault: first_fault.map(|fault| fault.message),
+    })
+}
+
+/// A whole score is written without a fraction.
+fn score_json(score: f64) -> serde_json::Value {
+    if score.fract() == 0.0 && score.abs() < MAX_EXACT_INTEGER {
+        json!(score as i64)
+    } else {
+        json!(score)
     }
 }
 
 fn game_json(replayed: &Replayed) -> serde_json::Value {
-    let number = |score: &f64| {
-        if score.fract() == 0.0 && score.abs() < 9e15 {
-            json!(*score as i64)
-        } else {
-            json!(score)
-        }
-    };
+    let scores = replayed.scores.as_ref();
+    let scores: Option<Vec<_>> = scores.map(|all| all.iter().copied().map(score_json).collect());
     let mut object = json!({
         "legal": replayed.faults.is_empty(),
         "finished": matches!(replayed.end, Some(End::Over(_))),
-        "scores": replayed.scores.as_ref().map(|scores| scores.iter().map(number).collect::<Vec<_>>()),
+        "scores": scores,
         "winner": replayed.end.and_then(End::winner),
         "winners": replayed.end.map(End::winners).unwrap_or_default(),
         "turns": replayed.turns,

@@ -1,4 +1,7 @@
 //! A game written down: one JSON object that holds all that replaying it takes.
+//!
+//! A record names the actions that were chosen, and nothing that chance decided: the seed fixes
+//! that. Its field names are a file format, so records of every release must still be read.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -7,7 +10,10 @@ use crate::diag::Finding;
 use crate::game::{Game, Selection, Setting};
 use crate::rules::{End, Engine, Match, Outcome};
 
+/// The newest format that can be read, and the one that is written.
 const FORMAT: u32 = 1;
+/// A JSON object without one of these is no record.
+const REQUIRED_KEYS: [&str; 4] = ["actions", "players", "seed", "number"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -30,6 +36,10 @@ pub struct Record {
     /// Who chose each action.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub seats: Vec<usize>,
+    /// The steps taken, where the record stops before a turn that holds no choice. Such turns
+    /// leave no action, so nothing else tells `play --resume` how many were played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paused_at: Option<u32>,
     /// Absent where the record stops before the game does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Ending>,
@@ -38,8 +48,10 @@ pub struct Record {
     pub fails: bool,
 }
 
+/// How a recorded game ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ending {
+    /// False if the turn limit came first.
     pub finished: bool,
     pub winner: Option<usize>,
     /// Where `winner` cannot say it: those who won together, or none if all lost.
@@ -60,31 +72,20 @@ impl From<End> for Ending {
 }
 
 impl Record {
-    /// All but what differs from game to game.
+    /// A record with no moves, of game 0 of `seed`.
     pub fn heading(game: &Game, bots: Vec<String>, seed: u64) -> Record {
-        let Selection {
-            variants,
-            lang,
-            settings,
-            ..
-        } = game.selection.clone();
-        let rules = game
-            .rules
-            .values
-            .iter()
-            .map(|(key, value)| (key.into(), value.to_json()))
-            .collect();
-        let name = game.source.name.clone();
-        let settings = settings_json(&settings);
-        let players = bots.len();
+        let selection = &game.selection;
+        let rules = game.rules.values.iter();
         Record {
             format: FORMAT,
-            game: name,
-            variants,
-            lang,
-            settings,
-            rules,
-            players,
+            game: game.source.name.clone(),
+            variants: selection.variants.clone(),
+            lang: selection.lang.clone(),
+            settings: settings_json(&selection.settings),
+            rules: rules
+                .map(|(key, value)| (key.into(), value.to_json()))
+                .collect(),
+            players: bots.len(),
             bots,
             seed,
             ..Record::default()
@@ -104,6 +105,7 @@ impl Record {
         serde_json::to_value(self).expect("a record is plain data")
     }
 
+    /// Appends this record to `lines`, as one line of JSON.
     pub fn write_line(&self, lines: &mut Vec<u8>) {
         serde_json::to_writer(&mut *lines, self).expect("a record is plain data");
         lines.push(b'\n');
@@ -118,6 +120,7 @@ impl Record {
         serde_json::from_slice(first).is_ok_and(|value| Record::from_json(value).is_ok())
     }
 
+    /// The variants, language and settings that the game was read with.
     pub fn selection(&self) -> Selection {
         let settings = self
             .settings
@@ -132,13 +135,14 @@ impl Record {
         }
     }
 
+    /// Whether one engine can replay both. Settings apply in order, so theirs must agree too.
     pub fn has_settings_of(&self, other: &Record) -> bool {
         (&self.variants, &self.lang, &self.rules) == (&other.variants, &other.lang, &other.rules)
             && self.settings.iter().eq(&other.settings)
     }
 
-    pub(super) fn from_json(value: Value) -> Result<Record, Box<Finding>> {
-        let wrong = |message: String| {
+    pub fn from_json(value: Value) -> Result<Record, Box<Finding>> {
+        let invalid = |message: String| {
             Finding::invalid(message).hint("`simulate --record` and `check --json` write records")
         };
         if let Some(format) = value["format"]
@@ -150,18 +154,16 @@ impl Record {
             );
             return Err(Finding::invalid(message).hint("upgrade gamepress").into());
         }
-        if let Some(key) = ["actions", "players", "seed", "number"]
-            .iter()
-            .find(|key| value.get(key).is_none())
-        {
-            return Err(wrong(format!("this is not a record of a game: it has no `{key}`")).into());
+        if let Some(key) = REQUIRED_KEYS.iter().find(|key| value.get(key).is_none()) {
+            let message = format!("this is not a record of a game: it has no `{key}`");
+            return Err(invalid(message).into());
         }
         serde_json::from_value(value)
-            .map_err(|error| wrong(format!("this record is damaged: {error}")).into())
+            .map_err(|error| invalid(format!("this record is damaged: {error}")).into())
     }
 }
 
-/// In the order that they apply.
+/// Settings by path, in the order in which they apply.
 pub fn settings_json(settings: &[Setting]) -> Map<String, Value> {
     let mut map = Map::new();
     for setting in settings {
@@ -171,32 +173,46 @@ pub fn settings_json(settings: &[Setting]) -> Map<String, Value> {
     map
 }
 
-/// A value as a game file would hold it.
+/// A value as a game file would hold it, on one line.
 pub fn toml_text(value: &Value) -> String {
+    to_toml(value).to_string()
+}
+
+/// A key as a game file would hold it: in quotes, unless it can be bare.
+pub fn toml_key(key: &str) -> String {
+    toml_edit::Key::new(key).to_string()
+}
+
+fn to_toml(value: &Value) -> toml_edit::Value {
     match value {
-        Value::Array(items) => format!(
-            "[{}]",
-            items.iter().map(toml_text).collect::<Vec<_>>().join(", ")
-        ),
-        Value::Object(table) => {
-            let entries = table
-                .iter()
-                .map(|(key, value)| format!("{} = {}", toml_key(key), toml_text(value)));
-            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+        Value::Array(items) => items.iter().map(to_toml).collect(),
+        Value::Object(table) => table
+            .iter()
+            .map(|(key, value)| (key, to_toml(value)))
+            .collect(),
+        // A parsed value keeps its spelling, where toml_edit's own would spread a string over
+        // several lines. JSON's scalars are TOML's, but for DEL in a string, and `null`.
+        scalar => {
+            let literal = scalar.to_string().replace('\u{7f}', "\\u007F");
+            literal.parse().unwrap_or_else(|_| literal.into())
         }
-        // JSON's strings are TOML's, but for this one character.
-        other => other.to_string().replace('\u{7f}', "\\u007F"),
     }
 }
 
-pub fn toml_key(key: &str) -> String {
-    let is_bare = !key.is_empty()
-        && key
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    if is_bare {
-        key.into()
-    } else {
-        toml_text(&key.into())
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn values_are_written_as_one_line_of_toml() {
+        let value = json!({"a": [1, 2.5, true, []], "b c": {"d": "say \"x\"\n\u{7f}"}});
+        assert_eq!(
+            toml_text(&value),
+            r#"{ a = [1, 2.5, true, []], "b c" = { d = "say \"x\"\n\u007F" } }"#
+        );
+        assert_eq!(toml_key("hand-size_2"), "hand-size_2");
+        assert_eq!(toml_key("дом"), "\"дом\"");
     }
 }

@@ -7,15 +7,18 @@ use hyper::body::Bytes;
 use hyper::{Response, StatusCode};
 use tokio::sync::watch;
 
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
-    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-const IMAGE_POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'; sandbox";
+/// Content security policies. A page loads only our own files, and a picture runs no script.
+const PAGE_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; \
+    frame-ancestors 'none'";
+const IMAGE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; \
+    frame-ancestors 'none'; sandbox";
 const SVG: &str = "image/svg+xml";
 
 /// Something to serve. None reads the disk for a request, so no address can name a file.
 pub trait Site: Send + Sync + 'static {
-    /// May take its time. `None` means that there is nothing new yet: it is asked again whenever `news` changes.
+    /// May take its time. `None` means that there is nothing new yet: it is asked again whenever
+    /// `news` changes.
     fn answer(&self, request: &Request) -> Option<Reply>;
 
     fn news(&self) -> Option<watch::Receiver<()>> {
@@ -32,6 +35,7 @@ pub struct Request {
 }
 
 impl Request {
+    /// A value of the query string.
     pub fn parameter<T: FromStr>(&self, name: &str) -> Option<T> {
         self.query
             .split('&')
@@ -41,11 +45,12 @@ impl Request {
 
 pub struct Reply {
     status: StatusCode,
-    kind: &'static str,
+    content_type: &'static str,
     body: Bytes,
 }
 
 impl Reply {
+    /// A status, with only its own name for a body.
     pub fn bare(status: StatusCode) -> Reply {
         let body = if status == StatusCode::NO_CONTENT {
             Bytes::new()
@@ -54,21 +59,21 @@ impl Reply {
         };
         Reply {
             status,
-            kind: "text/plain",
+            content_type: "text/plain",
             body,
         }
     }
 
     /// One of our pages' own files.
     pub fn file(name: &str, text: &'static str) -> Reply {
-        let kind = match name.rsplit('.').next() {
+        let content_type = match name.rsplit('.').next() {
             Some("css") => "text/css",
             Some("js") => "text/javascript",
             _ => "text/html",
         };
         Reply {
             status: StatusCode::OK,
-            kind,
+            content_type,
             body: text.into(),
         }
     }
@@ -76,7 +81,7 @@ impl Reply {
     pub fn json(text: String) -> Reply {
         Reply {
             status: StatusCode::OK,
-            kind: "application/json",
+            content_type: "application/json",
             body: text.into(),
         }
     }
@@ -85,21 +90,24 @@ impl Reply {
     pub fn svg(text: String) -> Reply {
         Reply {
             status: StatusCode::OK,
-            kind: SVG,
+            content_type: SVG,
             body: text.into(),
         }
     }
 
     pub fn into_response(self) -> Response<Full<Bytes>> {
-        let (policy, keep) = if self.kind == SVG {
+        let (policy, cache_control) = if self.content_type == SVG {
             (IMAGE_POLICY, "private, max-age=600, immutable")
         } else {
-            (POLICY, "no-store")
+            (PAGE_POLICY, "no-store")
         };
         let mut response = Response::builder()
             .status(self.status)
-            .header("Content-Type", format!("{}; charset=utf-8", self.kind))
-            .header("Cache-Control", keep)
+            .header(
+                "Content-Type",
+                format!("{}; charset=utf-8", self.content_type),
+            )
+            .header("Cache-Control", cache_control)
             .header("Content-Security-Policy", policy)
             .header("Cross-Origin-Resource-Policy", "same-origin")
             .header("Referrer-Policy", "same-origin")

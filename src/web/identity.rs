@@ -1,5 +1,9 @@
 //! Knows a row from one save to the next, though rows move, share names and are edited.
+//!
+//! Rows whose cells are unchanged are matched first. The rest are matched greedily, the most
+//! similar pair first, and a row that is left over gets a new id.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -7,15 +11,16 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::diag::Finding;
 use crate::game::{Component, Game};
 
-/// Past this many pairs of a changed row and a lost one, the save is a new spreadsheet rather than an edit.
-const MOST_PAIRS: usize = 100_000;
+/// Past this many pairs of a changed row and a lost one, the save is a new spreadsheet rather than
+/// an edit.
+const MAX_PAIRS: usize = 100_000;
 
 /// Each component's name and rows, in the game's order.
 #[derive(Clone, Default)]
-pub struct Identities(Vec<(String, Vec<Known>)>);
+pub struct Identities(Vec<(String, Vec<RowIdentity>)>);
 
 #[derive(Clone)]
-struct Known {
+struct RowIdentity {
     id: u64,
     name: String,
     /// A hash of each field that is not blank, with its name.
@@ -27,11 +32,9 @@ impl Identities {
     pub fn follow(&mut self, game: &Game) {
         let mut earlier: HashMap<_, _> = self.0.drain(..).collect();
         for component in &game.components {
-            let mut rows = read(component);
-            inherit(
-                &mut rows,
-                earlier.remove(&component.name).unwrap_or_default(),
-            );
+            let mut rows = row_identities(component);
+            let earlier_rows = earlier.remove(&component.name).unwrap_or_default();
+            inherit_ids(&mut rows, &earlier_rows);
             self.0.push((component.name.clone(), rows));
         }
     }
@@ -40,7 +43,8 @@ impl Identities {
         Some(self.0.get(component)?.1.get(row)?.id)
     }
 
-    /// The rows that a finding is about. One that gives only names is about every row of those names.
+    /// The rows that a finding is about. One that gives only names is about every row of those
+    /// names.
     pub fn in_finding(&self, finding: &Finding) -> Vec<u64> {
         let mut rows = finding.rows.clone();
         if rows.is_empty() && !finding.pieces.is_empty() {
@@ -57,7 +61,7 @@ impl Identities {
 }
 
 /// A first id comes from what the row says, so that an open page still knows it after a restart.
-fn read(component: &Component) -> Vec<Known> {
+fn row_identities(component: &Component) -> Vec<RowIdentity> {
     let known = |row: usize| {
         let fields = component.rows[row]
             .fields
@@ -71,7 +75,7 @@ fn read(component: &Component) -> Vec<Known> {
             .fold(xxh3_64(component.name.as_bytes()), |id, cell| {
                 id.rotate_left(7) ^ cell
             });
-        Known {
+        RowIdentity {
             id,
             name: component.row_name(row),
             cells,
@@ -80,7 +84,8 @@ fn read(component: &Component) -> Vec<Known> {
     (0..component.rows.len()).map(known).collect()
 }
 
-fn inherit(rows: &mut [Known], earlier: Vec<Known>) {
+/// For each of `rows`, the index of the earlier row that it comes from, if any.
+fn match_rows(rows: &[RowIdentity], earlier: &[RowIdentity]) -> Vec<Option<usize>> {
     let mut by_cells: HashMap<&[u64], VecDeque<usize>> = HashMap::new();
     for (index, old) in earlier.iter().enumerate() {
         by_cells.entry(&old.cells).or_default().push_back(index);
@@ -94,23 +99,30 @@ fn inherit(rows: &mut [Known], earlier: Vec<Known>) {
         .filter(|row| sources[*row].is_none())
         .collect();
     let mut lost: HashSet<usize> = by_cells.into_values().flatten().collect();
-    if changed.len() * lost.len() <= MOST_PAIRS {
-        let pairs = changed
-            .iter()
-            .flat_map(|row| lost.iter().map(move |old| (*row, *old)));
-        let mut alike: Vec<_> = pairs
-            .filter_map(|(row, old)| Some((likeness(&rows[row], &earlier[old])?, row, old)))
-            .collect();
-        alike.sort_by_key(|&(likeness, row, old)| {
-            (std::cmp::Reverse(likeness), row.abs_diff(old), row, old)
-        });
-        for (_, row, old) in alike {
-            if sources[row].is_none() && lost.remove(&old) {
-                sources[row] = Some(old);
+    if changed.len() * lost.len() > MAX_PAIRS {
+        return sources;
+    }
+    let mut pairs = Vec::new();
+    for &row in &changed {
+        for &old in &lost {
+            if let Some(similarity) = similarity(&rows[row], &earlier[old]) {
+                pairs.push((similarity, row, old));
             }
         }
     }
+    // Among equally similar pairs, the row that has moved least wins.
+    pairs.sort_by_key(|&(similarity, row, old)| (Reverse(similarity), row.abs_diff(old), row, old));
+    for (_, row, old) in pairs {
+        if sources[row].is_none() && lost.remove(&old) {
+            sources[row] = Some(old);
+        }
+    }
+    sources
+}
 
+/// Gives each row the id of the earlier row that it comes from, or else one that is not taken.
+fn inherit_ids(rows: &mut [RowIdentity], earlier: &[RowIdentity]) {
+    let sources = match_rows(rows, earlier);
     let mut taken: HashSet<u64> = earlier.iter().map(|old| old.id).collect();
     for (index, (row, source)) in rows.iter_mut().zip(sources).enumerate() {
         match source {
@@ -124,13 +136,15 @@ fn inherit(rows: &mut [Known], earlier: Vec<Known>) {
     }
 }
 
-/// `None` if neither could be an edit of the other: they differ in name, and in most of their cells.
-fn likeness(row: &Known, old: &Known) -> Option<(bool, usize)> {
+/// Whether two rows have the same name, and how many cells they share. `None` if neither could be
+/// an edit of the other: they differ in name, and in most of their cells.
+fn similarity(row: &RowIdentity, old: &RowIdentity) -> Option<(bool, usize)> {
     let shared = row
         .cells
         .iter()
         .filter(|cell| old.cells.contains(cell))
         .count();
-    (row.name == old.name || 2 * shared >= row.cells.len().max(old.cells.len()))
-        .then_some((row.name == old.name, shared))
+    let has_same_name = row.name == old.name;
+    let shares_half = 2 * shared >= row.cells.len().max(old.cells.len());
+    (has_same_name || shares_half).then_some((has_same_name, shared))
 }

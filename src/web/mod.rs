@@ -12,7 +12,8 @@ pub use server::Server;
 use crate::diag::{Finding, Findings, Result};
 use crate::guard::STACK_SIZE;
 
-/// Threads for playing many games, apart from those that draw, so that a page never waits for them.
+/// Threads for playing many games, apart from those that draw, so that a page never waits for
+/// them.
 fn background_threads() -> Result<rayon::ThreadPool> {
     let threads = rayon::current_num_threads().saturating_sub(1).max(1);
     rayon::ThreadPoolBuilder::new()

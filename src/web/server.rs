@@ -1,4 +1,7 @@
-//! Listens, turns away what is not meant for us, and lets no slow or greedy client hold up another.
+//! The HTTP server, on hyper and a single-threaded tokio runtime.
+//!
+//! It turns away what is not meant for us, and lets no slow or greedy client hold up another. Each
+//! connection carries one request, which a `Site` answers on a blocking thread.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
@@ -22,14 +25,15 @@ use crate::diag::{Finding, Result};
 use crate::guard::STACK_SIZE;
 
 /// For a request's head, and as much again for its body.
-const MOST_BYTES: usize = 16 << 10;
-const TIME_TO_ASK: Duration = Duration::from_secs(5);
+const MAX_REQUEST_BYTES: usize = 16 << 10;
+const READ_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a request may wait for news. Proxies and sleeping phones drop longer ones.
-const TIME_TO_WAIT: Duration = Duration::from_secs(20);
-const TIME_IN_ALL: Duration = Duration::from_secs(60);
+const LONG_POLL_TIMEOUT: Duration = Duration::from_secs(20);
+const CONNECTION_TIMEOUT: Duration = Duration::from_secs(60);
 /// Fewer than the files that any system lets a program open.
-const MOST_CONNECTIONS: usize = 200;
-const MOST_THREADS: usize = 32;
+const MAX_CONNECTIONS: usize = 200;
+const MAX_THREADS: usize = 32;
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(50);
 
 pub struct Server {
     listener: TcpListener,
@@ -37,26 +41,25 @@ pub struct Server {
 }
 
 impl Server {
-    /// With no `port`, it takes `usual`, or a free one if that is taken.
-    pub fn listen(ip: IpAddr, port: Option<u16>, usual: u16) -> Result<Server> {
-        let on = |port: u16| {
-            let listener = TcpListener::bind((ip, port))?;
-            listener.set_nonblocking(true)?;
-            std::io::Result::Ok(Server {
-                address: listener.local_addr()?,
-                listener,
-            })
+    /// With no `port`, it takes `default`, or a free one if that is taken.
+    pub fn listen(ip: IpAddr, port: Option<u16>, default: u16) -> Result<Server> {
+        let bound = match port {
+            Some(port) => Server::bind(ip, port),
+            None => Server::bind(ip, default).or_else(|_| Server::bind(ip, 0)),
         };
-        port.map_or_else(|| on(usual).or_else(|_| on(0)), on)
-            .map_err(|error| {
-                let message = format!(
-                    "cannot listen on port {} of {ip}: {error}",
-                    port.unwrap_or(usual)
-                );
-                Finding::invalid(message)
-                    .hint("choose another with --port, or a free one with --port 0")
-                    .into()
-            })
+        bound.map_err(|error| {
+            let port = port.unwrap_or(default);
+            Finding::invalid(format!("cannot listen on port {port} of {ip}: {error}"))
+                .hint("choose another with --port, or a free one with --port 0")
+                .into()
+        })
+    }
+
+    fn bind(ip: IpAddr, port: u16) -> std::io::Result<Server> {
+        let listener = TcpListener::bind((ip, port))?;
+        listener.set_nonblocking(true)?;
+        let address = listener.local_addr()?;
+        Ok(Server { listener, address })
     }
 
     /// Answers in the background until the program ends.
@@ -64,15 +67,15 @@ impl Server {
         let mut builder = tokio::runtime::Builder::new_current_thread();
         builder
             .enable_all()
-            .max_blocking_threads(MOST_THREADS)
+            .max_blocking_threads(MAX_THREADS)
             .thread_stack_size(STACK_SIZE);
         let runtime = builder.build().map_err(cannot_start)?;
         let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(self.listener) });
         let accepting = accept(listener.map_err(cannot_start)?, site);
         std::thread::Builder::new()
             .spawn(move || runtime.block_on(accepting))
-            .map(drop)
-            .map_err(cannot_start)
+            .map_err(cannot_start)?;
+        Ok(())
     }
 }
 
@@ -80,26 +83,29 @@ async fn accept(listener: tokio::net::TcpListener, site: Arc<dyn Site>) {
     let mut open: VecDeque<JoinHandle<()>> = VecDeque::new();
     loop {
         let Ok((stream, _)) = listener.accept().await else {
-            sleep(Duration::from_millis(50)).await;
+            sleep(ACCEPT_RETRY_DELAY).await;
             continue;
         };
         open.retain(|connection| !connection.is_finished());
-        // The oldest gives way, so that stalled clients cannot lock out a new one. Our pages ask again.
-        if open.len() >= MOST_CONNECTIONS {
-            open.pop_front().iter().for_each(JoinHandle::abort);
+        // The oldest gives way, so that stalled clients cannot lock out a new one. Our pages ask
+        // again.
+        if open.len() >= MAX_CONNECTIONS
+            && let Some(oldest) = open.pop_front()
+        {
+            oldest.abort();
         }
-        open.push_back(tokio::spawn(converse(stream, site.clone())));
+        open.push_back(tokio::spawn(serve_connection(stream, site.clone())));
     }
 }
 
-async fn converse(stream: TcpStream, site: Arc<dyn Site>) {
-    let Ok(ours) = stream.set_nodelay(true).and_then(|()| stream.local_addr()) else {
+async fn serve_connection(stream: TcpStream, site: Arc<dyn Site>) {
+    let Ok(local) = stream.set_nodelay(true).and_then(|()| stream.local_addr()) else {
         return;
     };
     let service = service_fn(move |request| {
         let site = site.clone();
         async move {
-            let reply = answer(request, ours.ip(), site)
+            let reply = answer(request, local.ip(), site)
                 .await
                 .unwrap_or_else(Reply::bare);
             Ok::<_, Infallible>(reply.into_response())
@@ -107,14 +113,14 @@ async fn converse(stream: TcpStream, site: Arc<dyn Site>) {
     });
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new())
-        .header_read_timeout(TIME_TO_ASK)
-        .max_buf_size(MOST_BYTES);
+        .header_read_timeout(READ_TIMEOUT)
+        .max_buf_size(MAX_REQUEST_BYTES);
     http.keep_alive(false)
         .half_close(true)
         .title_case_headers(true);
     // A page that was closed no longer wants its answer.
     let _ = timeout(
-        TIME_IN_ALL,
+        CONNECTION_TIMEOUT,
         http.serve_connection(TokioIo::new(stream), service),
     )
     .await;
@@ -122,18 +128,24 @@ async fn converse(stream: TcpStream, site: Arc<dyn Site>) {
 
 async fn answer(
     request: hyper::Request<Incoming>,
-    ours: IpAddr,
+    local: IpAddr,
     site: Arc<dyn Site>,
 ) -> std::result::Result<Reply, StatusCode> {
     let (head, body) = request.into_parts();
-    if !is_meant_for_us(&head.headers, ours) {
+    if !is_meant_for_us(&head.headers, local) {
         return Err(StatusCode::FORBIDDEN);
-    } else if ![Method::GET, Method::HEAD, Method::POST].contains(&head.method) {
+    }
+    if ![Method::GET, Method::HEAD, Method::POST].contains(&head.method) {
         return Err(StatusCode::METHOD_NOT_ALLOWED);
-    } else if body.size_hint().lower() > MOST_BYTES as u64 {
+    }
+    if body.size_hint().lower() > MAX_REQUEST_BYTES as u64 {
         return Err(StatusCode::PAYLOAD_TOO_LARGE);
     }
-    let body = timeout(TIME_TO_ASK, Limited::new(body, MOST_BYTES).collect()).await;
+    let body = timeout(
+        READ_TIMEOUT,
+        Limited::new(body, MAX_REQUEST_BYTES).collect(),
+    )
+    .await;
     let body = body
         .map_err(|_| StatusCode::REQUEST_TIMEOUT)?
         .map_err(|_| StatusCode::PAYLOAD_TOO_LARGE)?
@@ -147,9 +159,17 @@ async fn answer(
         body,
     });
 
+    long_poll(site, request).await
+}
+
+/// Asks `site` again at each change, until it has a reply or the time is up.
+async fn long_poll(
+    site: Arc<dyn Site>,
+    request: Arc<Request>,
+) -> std::result::Result<Reply, StatusCode> {
     // Subscribed to before the site is asked, so that no news falls between the two.
     let mut news = site.news();
-    let deadline = Instant::now() + TIME_TO_WAIT;
+    let deadline = Instant::now() + LONG_POLL_TIMEOUT;
     loop {
         let site = site.clone();
         let request = request.clone();
@@ -164,9 +184,10 @@ async fn answer(
     }
 }
 
-/// Another site could point a name of its own at this computer, or have its page send us a request. The browser
-/// would say so. Any port passes, since a tunnel changes it.
-fn is_meant_for_us(headers: &HeaderMap, ours: IpAddr) -> bool {
+/// Guards against DNS rebinding and cross-site requests: another site could point a name of its
+/// own at this computer, or have its page send us a request. The browser's headers would say so.
+/// Any port passes, since a tunnel changes it.
+fn is_meant_for_us(headers: &HeaderMap, local: IpAddr) -> bool {
     let header = |name: &str| {
         headers
             .get(name)
@@ -180,7 +201,7 @@ fn is_meant_for_us(headers: &HeaderMap, ours: IpAddr) -> bool {
     let is_our_name = ["127.0.0.1", "localhost", "[::1]"]
         .iter()
         .any(|known| name.eq_ignore_ascii_case(known))
-        || name.trim_matches(['[', ']']).parse() == Ok(ours);
+        || name.trim_matches(['[', ']']).parse() == Ok(local);
     let is_our_origin = |origin: &str| {
         origin
             .strip_prefix("http://")

@@ -1,4 +1,5 @@
-//! Notices saves by looking at the files' dates. That needs nothing of the system, and survives a save by renaming.
+//! Notices saves by polling the files' dates and sizes. That needs nothing of the system, and
+//! survives a save by renaming.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,10 +12,13 @@ use crate::game::{Game, GameSource, Selection};
 use crate::rules::BUILT_IN;
 
 /// How often to ask whether anything has changed.
-pub const INTERVAL: Duration = Duration::from_millis(40);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(40);
 /// How long a file must stay the same before it is read, so that half a save is rarely seen.
-const SETTLE: Duration = Duration::from_millis(15);
+const SETTLE_TIME: Duration = Duration::from_millis(15);
+/// A file that keeps changing is read after this many waits.
+const MAX_SETTLE_WAITS: usize = 10;
 
+/// What is compared to tell whether a file has changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stamp {
     File {
@@ -42,13 +46,21 @@ impl Stamp {
             ),
         }
     }
+
+    fn is_since(self, start: SystemTime) -> bool {
+        match self {
+            Stamp::File { modified, .. } | Stamp::Missing(modified) => modified >= Some(start),
+            Stamp::Unsure => false,
+        }
+    }
 }
 
 #[derive(Default)]
-pub struct Watch(BTreeMap<PathBuf, Stamp>);
+pub struct FileWatcher(BTreeMap<PathBuf, Stamp>);
 
-impl Watch {
-    /// Reads a game for `take`, and from then on watches every file that either of them asked for.
+impl FileWatcher {
+    /// Reads a game and hands it to `take`. From then on, it watches every file that either of
+    /// them asked for.
     pub fn read_game<T>(
         &mut self,
         path: &Path,
@@ -65,46 +77,35 @@ impl Watch {
             } else {
                 path.into()
             };
+            let game_file = FilePath::Disk(named);
             // What a game that cannot be read lacks may be a whole folder.
-            let folder = game
-                .is_err()
-                .then(|| FilePath::Disk(named.clone()).parent());
+            let folder = game.is_err().then(|| game_file.parent());
             taken = Some(take(game));
-            files
-                .touched()
-                .into_iter()
-                .chain([FilePath::Disk(named)])
-                .chain(folder)
-                .collect()
+            let touched = files.touched().into_iter();
+            touched.chain([game_file]).chain(folder).collect()
         });
         taken.expect("`follow` always reads")
     }
 
-    /// Runs `read`, and from then on watches the files that it returns. A save during `read` counts as a change.
+    /// Runs `read`, and from then on watches the files that it returns. A save during `read`
+    /// counts as a change.
     fn follow(&mut self, read: impl FnOnce() -> Vec<FilePath>) {
         // The system dates files by a coarser clock than this one.
-        let start = SystemTime::now() - INTERVAL;
+        let start = SystemTime::now() - POLL_INTERVAL;
         let before = self.stamps();
-        let stamp = |path: PathBuf| match (before.get(&path), Stamp::of(&path)) {
-            (Some(stamp), _) => (path, *stamp),
-            (
-                None,
-                Stamp::File {
-                    modified: Some(time),
-                    ..
-                }
-                | Stamp::Missing(Some(time)),
-            ) if time >= start => (path, Stamp::Unsure),
-            (None, stamp) => (path, stamp),
-        };
-        let on_disk = |path| {
-            if let FilePath::Disk(path) = path {
-                Some(Path::new(".").join(path))
-            } else {
-                None
-            }
-        };
-        self.0 = read().into_iter().filter_map(on_disk).map(stamp).collect();
+        self.0.clear();
+        for path in read() {
+            let FilePath::Disk(path) = path else {
+                continue;
+            };
+            let path = Path::new(".").join(path);
+            let stamp = match (before.get(&path), Stamp::of(&path)) {
+                (Some(before), _) => *before,
+                (None, now) if now.is_since(start) => Stamp::Unsure,
+                (None, now) => now,
+            };
+            self.0.insert(path, stamp);
+        }
     }
 
     /// After a change, it waits for the save to end.
@@ -113,11 +114,13 @@ impl Watch {
         if seen == self.0 {
             return false;
         }
-        for _ in 0..10 {
-            std::thread::sleep(SETTLE);
-            if std::mem::replace(&mut seen, self.stamps()) == seen {
+        for _ in 0..MAX_SETTLE_WAITS {
+            std::thread::sleep(SETTLE_TIME);
+            let now = self.stamps();
+            if now == seen {
                 break;
             }
+            seen = now;
         }
         true
     }
@@ -138,7 +141,7 @@ mod tests {
     fn a_save_while_the_game_is_read_is_not_lost() {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("cards.csv");
-        let mut watch = Watch::default();
+        let mut watch = FileWatcher::default();
         for text in ["new to the watch", "known to it"] {
             watch.follow(|| {
                 std::fs::write(&file, text).unwrap();

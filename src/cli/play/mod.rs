@@ -1,31 +1,38 @@
-//! `gamepress play`
+//! `gamepress play`: settles who sits where and which game is played, and hands over to the
+//! terminal `session` or to the table in the browser.
 
 mod prompt;
+pub mod record_file;
+mod resume;
 mod rulebook;
-mod table;
+mod session;
 pub mod web;
 
 use std::hash::BuildHasher;
 use std::net::IpAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
 use super::terminal::tell;
-use super::training::TrainingBar;
-use super::write::Pending;
 use crate::diag::{Finding, Result, counted};
 use crate::game::Game;
-use crate::playtest::{Agent, Bot, Lineup, Record, Watch, require_players};
+use crate::master::{HUMAN, Occupant, SavedGame};
+use crate::playtest::{Lineup, Record, require_players};
 use crate::rules::Ruleset;
-use crate::web::table::{HUMAN, Purpose};
-use web::{Guests, TableArgs, write_records};
+use crate::web::table::TableMode;
+use record_file::RecordFile;
+use web::{ServeOptions, TableArgs};
+
+/// A seed that the terminal picks is below this, so that it is easy to type again.
+const SEED_LIMIT: u64 = 1_000_000_000;
 
 /// Play a game in the browser or the terminal, against bots or other people
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gamepress play build-your-house --web --open\n  gamepress play reversi --bots mcts\n  \
+    after_help = "Examples:\n  gamepress play build-your-house --web --open\n  \
+    gamepress play reversi --bots mcts\n  \
     gamepress play build-your-house --variant refill --bots human,human,greedy"
 )]
 pub struct Args {
@@ -34,18 +41,23 @@ pub struct Args {
     /// The number of players [default: the fewest that the game allows]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     players: Option<u16>,
-    /// Who you play against; or who takes each seat, with `human` for a person [default: from the game file]
-    #[arg(long, value_name = "BOT,…", value_delimiter = ',', value_parser = seat)]
-    bots: Vec<Seat>,
+    /// Who you play against; or who takes each seat, with `human` for a person [default: from the
+    /// game file]
+    #[arg(long, value_name = "BOT,…", value_delimiter = ',', value_parser = parse_occupant)]
+    bots: Vec<Occupant>,
     /// The same seed gives the same deal [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Write the game to this file, for `replay`
+    /// Add the game to this file, for `replay`; it is saved after every move
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    /// Go on with the last unfinished game in the file of --record
+    #[arg(long, requires = "record")]
+    resume: bool,
     #[command(flatten)]
     table: TableArgs,
-    /// For --web: let phones on your network join by QR code; --lan=ADDRESS says which of this computer's they use
+    /// For --web: let phones on your network join by QR code; --lan=ADDRESS says which of this
+    /// computer's they use
     #[arg(long, value_name = "ADDRESS", requires = "web", require_equals = true)]
     lan: Option<Option<IpAddr>>,
     /// For --web: print the seats' addresses as one line of JSON
@@ -53,124 +65,139 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, PartialEq)]
-enum Seat {
-    Human,
-    Bot(Bot),
-}
-
-fn seat(text: &str) -> std::result::Result<Seat, String> {
-    match text.trim().eq_ignore_ascii_case(HUMAN) {
-        true => Ok(Seat::Human),
-        false => text
-            .parse()
-            .map(Seat::Bot)
-            .map_err(|why| format!("{why} (a person is `{HUMAN}`)")),
-    }
-}
-
-impl Seat {
-    fn bot(&self) -> Option<&Bot> {
-        if let Seat::Bot(bot) = self {
-            Some(bot)
-        } else {
-            None
-        }
-    }
-
-    fn name(&self) -> String {
-        match self {
-            Seat::Human => HUMAN.into(),
-            Seat::Bot(bot) => bot.to_string(),
-        }
-    }
+fn parse_occupant(text: &str) -> std::result::Result<Occupant, String> {
+    text.parse()
+        .map_err(|why| format!("{why} (a person is `{HUMAN}`)"))
 }
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
-        let ruleset = Ruleset::load(&game)?;
-        let seats = self.seats(&game, &ruleset)?;
-        let bots: Vec<Bot> = seats.iter().filter_map(Seat::bot).cloned().collect();
-        if let Some(refusal) = refuse_unknown(&ruleset, &bots)? {
-            return Ok(refusal);
+        match &self.record {
+            Some(path) if self.resume => self.resume_game(&game, path),
+            _ => self.start_game(&game),
         }
-        require_players(&game, &ruleset, seats.len())?;
-        // Only tried for now: a file left open through the game would be left behind by Ctrl-C.
-        self.record
-            .as_ref()
-            .map(|path| Pending::create(path, Record::is_ours))
-            .transpose()?;
-        if self.table.web {
-            let at_once = self.bots.len() == seats.len();
-            let seats = seats.iter().map(|seat| seat.bot().cloned()).collect();
-            let guests = Guests {
-                lan: self.lan,
-                record: self.record.as_deref(),
-            };
-            return self.table.serve(
-                &self.game,
-                Purpose::Play {
-                    seats,
-                    at_once,
-                    seed: self.seed,
-                },
-                self.json,
-                guests,
-            );
-        }
-        let seed = self
-            .seed
-            .unwrap_or_else(|| std::hash::RandomState::new().hash_one(()) % 1_000_000_000);
-        let mut record = Record::heading(&game, seats.iter().map(Seat::name).collect(), seed);
-        let training = TrainingBar::default();
-        let watch = Watch {
-            training: Some(&|done| training.show(done)),
-            ..Watch::default()
-        };
-        let mut agents =
-            Agent::prepare(&game, &ruleset, &bots, seats.len(), seed, watch)?.into_iter();
-        let agents: Vec<Option<Agent>> = seats
-            .iter()
-            .map(|seat| seat.bot().and_then(|_| agents.next()))
-            .collect();
-
-        let played = table::play(&ruleset.engine()?, &game, &seats, &agents, &mut record);
-        if let Some(path) = &self.record {
-            write_records(path, &[record])?;
-            tell(format!("Wrote {}", path.display()));
-        }
-        played.map(|()| ExitCode::SUCCESS)
     }
 
-    fn seats(&self, game: &Game, ruleset: &Ruleset) -> Result<Vec<Seat>> {
+    fn start_game(&self, game: &Game) -> Result<ExitCode> {
+        let ruleset = Ruleset::load(game)?;
+        let seats = self.seats(game, &ruleset)?;
+        if let Some(refusal) = refuse_unknown(&ruleset, seats.iter().filter_map(Occupant::bot))? {
+            return Ok(refusal);
+        }
+        require_players(game, &ruleset, seats.len())?;
+        let file = self.record.as_deref().map(RecordFile::open).transpose()?;
+        if self.table.web {
+            let mode = TableMode::Play {
+                starts_at_once: self.bots.len() == seats.len(),
+                seats,
+            };
+            return self.serve(game, mode, file);
+        }
+        let random_seed = || std::hash::RandomState::new().hash_one(()) % SEED_LIMIT;
+        let seed = self.seed.unwrap_or_else(random_seed);
+        let start = SavedGame {
+            record: Record::heading(game, Occupant::names(&seats), seed),
+            seats,
+            steps: Vec::new(),
+        };
+        play_in_terminal(game, &ruleset, start, file)
+    }
+
+    fn resume_game(&self, game: &Game, path: &Path) -> Result<ExitCode> {
+        let conflict = |record: &Record| {
+            self.conflicting_flag(record)
+                .or_else(|| resume::conflicting_choice(&game.selection, record))
+        };
+        let (game, saved, file) = resume::resume(game, path, conflict)?;
+        if self.table.web {
+            return self.serve(&game, TableMode::Resume(Box::new(saved)), Some(file));
+        }
+        play_in_terminal(&game, &Ruleset::load(&game)?, saved, Some(file))
+    }
+
+    /// The first of `--seed`, `--players` and `--bots` that `record` was not played with. Flags
+    /// that agree may stay, so that `--resume` can be added to the command that began the game.
+    fn conflicting_flag(&self, record: &Record) -> Option<String> {
+        if let Some(seed) = self.seed
+            && seed != record.seed
+        {
+            return Some(format!("--seed {seed}"));
+        }
+        if let Some(players) = self.players
+            && usize::from(players) != record.players
+        {
+            return Some(format!("--players {players}"));
+        }
+        let seats = match &self.bots[..] {
+            [] => return None,
+            [opponent] => one_person_against(opponent, record.players),
+            all => all.to_vec(),
+        };
+        if Occupant::names(&seats) != record.bots {
+            return Some(format!("--bots {}", Occupant::names(&self.bots).join(",")));
+        }
+        None
+    }
+
+    fn serve(&self, game: &Game, mode: TableMode, file: Option<RecordFile>) -> Result<ExitCode> {
+        self.table.serve(ServeOptions {
+            game: self.game.game.clone(),
+            selection: game.selection.clone(),
+            mode,
+            json: self.json,
+            seed: self.seed,
+            lan: self.lan,
+            file,
+        })
+    }
+
+    fn seats(&self, game: &Game, ruleset: &Ruleset) -> Result<Vec<Occupant>> {
         let asked = self.players.map(usize::from);
         let opponent = match &self.bots[..] {
-            [] => Seat::Bot(
-                Lineup::of(game, ruleset)?
-                    .0
-                    .pop()
-                    .expect("a lineup has a bot"),
-            ),
-            [opponent] => opponent.clone(),
-            _ if asked.is_none_or(|players| players == self.bots.len()) => {
-                return Ok(self.bots.clone());
+            [] => {
+                let mut usual = Lineup::of(game, ruleset)?.0;
+                Occupant::Bot(usual.pop().expect("a lineup has a bot"))
             }
-            _ => {
-                let named = self.bots.len();
+            [opponent] => opponent.clone(),
+            all if asked.is_none_or(|players| players == all.len()) => return Ok(all.to_vec()),
+            all => {
+                let named = all.len();
                 let players = counted(asked.unwrap_or_default(), "player");
-                let finding = Finding::invalid(format!(
-                    "--bots names {named} seats, and there are to be {players}"
-                ));
-                return Err(finding
-                    .hint("name one opponent, or who takes each seat")
-                    .into());
+                let message = format!("--bots names {named} seats, and there are to be {players}");
+                let hint = "name one opponent, or who takes each seat";
+                return Err(Finding::invalid(message).hint(hint).into());
             }
         };
         let players = asked.unwrap_or(*game.players.start());
-        Ok(std::iter::once(Seat::Human)
-            .chain(std::iter::repeat(opponent))
-            .take(players)
-            .collect())
+        Ok(one_person_against(&opponent, players))
+    }
+}
+
+/// A person in the first seat, and `opponent` in every other.
+fn one_person_against(opponent: &Occupant, players: usize) -> Vec<Occupant> {
+    std::iter::once(Occupant::Human)
+        .chain(std::iter::repeat(opponent.clone()))
+        .take(players)
+        .collect()
+}
+
+fn play_in_terminal(
+    game: &Game,
+    ruleset: &Ruleset,
+    start: SavedGame,
+    mut file: Option<RecordFile>,
+) -> Result<ExitCode> {
+    let outcome = session::play(game, ruleset, start, file.as_mut());
+    tell_if_written(file.as_ref());
+    outcome?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn tell_if_written(file: Option<&RecordFile>) {
+    if let Some(file) = file
+        && file.is_up_to_date()
+    {
+        tell(format!("Wrote {}", file.path().display()));
     }
 }

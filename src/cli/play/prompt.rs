@@ -1,4 +1,7 @@
-//! Asks a person for a move.
+//! Asks a person for a move, and works out which one they mean.
+//!
+//! What is typed is tried as a whole name, as a command such as `undo`, as a number in the list,
+//! and last as the beginnings of some words of a name.
 
 use std::io::{BufRead, IsTerminal, Write};
 
@@ -6,13 +9,17 @@ use crate::cli::terminal::{harmless, note_output, put, say};
 use crate::rules::{Phrase, Term, Wording};
 
 /// Cyrillic letters that look like a column's, or else sound like it, and those columns.
-const CYRILLIC: [&str; 2] = ["авсенкморіјбдфгцилхп", "abcehkmopijbdfgcilhp"];
+const CYRILLIC_LETTERS: &str = "авсенкморіјбдфгцилхп";
+const LATIN_LETTERS: &str = "abcehkmopijbdfgcilhp";
+/// Moves the cursor home, and erases the screen and the scrollback.
+const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J\x1b[3J";
 
+/// What a typed line means.
 #[derive(Debug, PartialEq)]
-pub enum Reply {
+pub enum MenuInput {
     Action(usize),
     /// The actions that it could mean.
-    Unclear(Vec<usize>),
+    Ambiguous(Vec<usize>),
     Unknown(String),
     Hint,
     Undo,
@@ -35,23 +42,29 @@ pub fn ask(question: &str) -> Option<String> {
     (!has_ended).then(|| String::from_utf8_lossy(&line).into_owned())
 }
 
+/// Waits for Enter. False if the person leaves instead.
+pub fn wait(question: &str) -> bool {
+    let typed = ask(&format!("{question} "));
+    typed.is_some_and(|typed| command(&words(&typed).concat()) != Some(MenuInput::Quit))
+}
+
 /// Wipes the screen and what has scrolled off it.
 pub fn clear_screen() {
     let mut out = std::io::stdout();
-    note_output(out.write_all(if out.is_terminal() {
-        b"\x1b[H\x1b[2J\x1b[3J"
+    let bytes = if out.is_terminal() {
+        CLEAR_SCREEN
     } else {
         b"\n"
-    }));
+    };
+    note_output(out.write_all(bytes));
 }
 
 /// The actions that a person may choose from.
-#[derive(Default)]
 pub struct Menu {
     /// As in a record.
     names: Vec<String>,
     /// As shown, in the game's language.
-    pub labels: Vec<String>,
+    labels: Vec<String>,
     /// Names such as `f5` are quicker to type than to look up.
     are_cells: bool,
     /// Names that are numbers would clash with a list's.
@@ -80,11 +93,18 @@ impl Menu {
         }
     }
 
+    pub fn label(&self, index: usize) -> Term {
+        Term::Text(self.labels[index].clone())
+    }
+
+    pub fn list_all(&self, wording: &Wording) {
+        self.list(0..self.labels.len(), wording);
+    }
+
+    /// Prints the actions with these indexes.
     pub fn list(&self, shown: impl Iterator<Item = usize>, wording: &Wording) {
         if self.are_cells || self.are_numbers {
-            let all = shown
-                .map(|index| Term::Text(self.labels[index].clone()))
-                .collect();
+            let all = shown.map(|index| self.label(index)).collect();
             say(wording.line(&Phrase::LegalMoves.with([Term::List(all)])));
         } else {
             for index in shown {
@@ -93,65 +113,81 @@ impl Menu {
         }
     }
 
-    pub fn understand(&self, line: &str) -> Reply {
+    pub fn parse(&self, line: &str) -> MenuInput {
         let typed = words(line);
-        let joined = words(line).concat();
-        let find = |is_meant: &dyn Fn(&str) -> bool| {
-            [&self.labels, &self.names]
-                .into_iter()
-                .find_map(|all| all.iter().position(|name| is_meant(name)))
+        let joined = typed.concat();
+        let in_latin = if self.are_cells {
+            joined.chars().map(to_latin).collect()
+        } else {
+            joined.clone()
         };
-        let in_latin: String = joined
-            .chars()
-            .map(|c| if self.are_cells { latin(c) } else { c })
-            .collect();
-        let exact = find(&|name| name == line.trim())
-            .or_else(|| find(&|name| words(name).concat() == joined));
-        if let Some(index) = exact.or_else(|| find(&|name| words(name).concat() == in_latin)) {
-            return Reply::Action(index);
+        let named = self
+            .find(|name| name == line.trim())
+            .or_else(|| self.find(|name| words(name).concat() == joined))
+            .or_else(|| self.find(|name| words(name).concat() == in_latin));
+        if let Some(index) = named {
+            return MenuInput::Action(index);
         }
-        match (
-            joined.as_str(),
-            joined.trim_end_matches('.').parse::<usize>(),
-        ) {
-            ("hint" | "подсказка" | "съвет", _) => return Reply::Hint,
-            ("undo" | "назад" | "отмена" | "отмени", _) => return Reply::Undo,
-            ("rules" | "правила", _) => return Reply::Rules,
-            ("" | "help" | "?" | "помощь" | "помощ", _) => return Reply::Help,
-            ("quit" | "exit" | "q" | "выход" | "изход", _) => return Reply::Quit,
-            (_, Ok(number)) if !self.are_numbers && (1..=self.names.len()).contains(&number) => {
-                return Reply::Action(number - 1);
-            }
-            // A cell is never guessed at: `a1` must not play `a10`.
-            _ if self.are_cells && joined.chars().nth(1).is_some_and(|c| c.is_ascii_digit()) => {
-                return Reply::Unknown(in_latin);
-            }
-            (_, number) if number.is_ok() || self.are_cells || self.are_numbers => {
-                return Reply::Unknown(joined);
-            }
-            _ => {}
+        if let Some(command) = command(&joined) {
+            return command;
         }
-        let fits = |name: &String| {
-            let mut name = words(name).into_iter();
-            let starts = |word: &str, part: &str| {
-                word == part
-                    || word.starts_with(part) && !part.ends_with(|c: char| c.is_ascii_digit())
-            };
-            typed
-                .iter()
-                .all(|part| name.any(|word| starts(&word, part)))
-        };
-        match (0..self.names.len())
-            .filter(|&index| fits(&self.labels[index]) || fits(&self.names[index]))
-            .collect::<Vec<_>>()[..]
+
+        let number = joined.trim_end_matches('.').parse::<usize>();
+        if let Ok(number) = number
+            && !self.are_numbers
+            && (1..=self.names.len()).contains(&number)
         {
-            [] => Reply::Unknown(typed.join(" ")),
-            [only] => Reply::Action(only),
-            ref several => Reply::Unclear(several.into()),
+            return MenuInput::Action(number - 1);
         }
+        // A cell is never guessed at: `a1` must not play `a10`.
+        if self.are_cells && joined.chars().nth(1).is_some_and(|c| c.is_ascii_digit()) {
+            return MenuInput::Unknown(in_latin);
+        }
+        if number.is_ok() || self.are_cells || self.are_numbers {
+            return MenuInput::Unknown(joined);
+        }
+
+        let fits = |&index: &usize| {
+            abbreviates(&typed, &self.labels[index]) || abbreviates(&typed, &self.names[index])
+        };
+        let candidates: Vec<usize> = (0..self.names.len()).filter(fits).collect();
+        match candidates[..] {
+            [] => MenuInput::Unknown(typed.join(" ")),
+            [only] => MenuInput::Action(only),
+            _ => MenuInput::Ambiguous(candidates),
+        }
+    }
+
+    /// The first action whose label is meant, or else the first whose name is.
+    fn find(&self, is_meant: impl Fn(&str) -> bool) -> Option<usize> {
+        let first_in = |all: &[String]| all.iter().position(|name| is_meant(name));
+        first_in(&self.labels).or_else(|| first_in(&self.names))
     }
 }
 
+fn command(word: &str) -> Option<MenuInput> {
+    match word {
+        "hint" | "подсказка" | "съвет" => Some(MenuInput::Hint),
+        "undo" | "назад" | "отмена" | "отмени" => Some(MenuInput::Undo),
+        "rules" | "правила" => Some(MenuInput::Rules),
+        "" | "help" | "?" | "помощь" | "помощ" => Some(MenuInput::Help),
+        "quit" | "exit" | "q" | "выход" | "изход" => Some(MenuInput::Quit),
+        _ => None,
+    }
+}
+
+/// Whether each of `parts` begins a word of `name`, in order. A number must be typed whole.
+fn abbreviates(parts: &[String], name: &str) -> bool {
+    let begins = |word: &str, part: &str| {
+        word == part || word.starts_with(part) && !part.ends_with(|c: char| c.is_ascii_digit())
+    };
+    let mut remaining = words(name).into_iter();
+    parts
+        .iter()
+        .all(|part| remaining.any(|word| begins(&word, part)))
+}
+
+/// The words of `text` in lower case. Russian is often typed without the dots of `ё`.
 fn words(text: &str) -> Vec<String> {
     text.to_lowercase()
         .replace('ё', "е")
@@ -160,11 +196,10 @@ fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
-fn latin(letter: char) -> char {
-    CYRILLIC[0]
-        .chars()
-        .zip(CYRILLIC[1].chars())
-        .find(|(known, _)| *known == letter)
+fn to_latin(letter: char) -> char {
+    let mut pairs = CYRILLIC_LETTERS.chars().zip(LATIN_LETTERS.chars());
+    pairs
+        .find(|&(cyrillic, _)| cyrillic == letter)
         .map_or(letter, |(_, latin)| latin)
 }
 
@@ -185,25 +220,22 @@ mod tests {
             "swap number 1",
         ]);
         for (line, index) in [("Swap  Number 1\r\n", 2), ("2", 1), ("b", 0), ("sw hat", 1)] {
-            assert_eq!(moves.understand(line), Reply::Action(index), "{line}");
+            assert_eq!(moves.parse(line), MenuInput::Action(index), "{line}");
         }
-        assert_eq!(moves.understand("hat"), Reply::Unclear(vec![0, 1]));
-        assert_eq!(moves.understand("4"), Reply::Unknown("4".into()));
-        assert_eq!(menu(&["Pig", "Bear"]).understand("2"), Reply::Action(1));
-        assert_eq!(
-            menu(&["3", "2"]).understand("1"),
-            Reply::Unknown("1".into())
-        );
+        assert_eq!(moves.parse("hat"), MenuInput::Ambiguous(vec![0, 1]));
+        assert_eq!(moves.parse("4"), MenuInput::Unknown("4".into()));
+        assert_eq!(menu(&["Pig", "Bear"]).parse("2"), MenuInput::Action(1));
+        assert_eq!(menu(&["3", "2"]).parse("1"), MenuInput::Unknown("1".into()));
     }
 
     #[test]
     fn a_cell_is_taken_by_number_or_in_cyrillic_and_is_never_guessed() {
         let cells = menu(&["a10", "f5", "c4"]);
         for (line, index) in [("F 5", 1), ("1", 0), ("С4", 2), ("а10", 0), ("ф5", 1)] {
-            assert_eq!(cells.understand(line), Reply::Action(index), "{line}");
+            assert_eq!(cells.parse(line), MenuInput::Action(index), "{line}");
         }
         for line in ["a1", "f", "4"] {
-            assert_eq!(cells.understand(line), Reply::Unknown(line.into()));
+            assert_eq!(cells.parse(line), MenuInput::Unknown(line.into()));
         }
     }
 }

@@ -1,6 +1,10 @@
 //! The game's rules, as text for the terminal.
+//!
+//! The rulebook's Markdown is reduced to wrapped paragraphs, indented lists and headings in
+//! capitals. Pictures are left out.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use textwrap::WordSplitter;
 
 use crate::diag::{Findings, Result};
 use crate::face::Renderer;
@@ -8,118 +12,122 @@ use crate::face::prose::Prose;
 use crate::game::Game;
 use crate::rules::{Phrase, Wording};
 
+/// In columns.
 const WIDTH: usize = 78;
+const LIST_INDENT: usize = 3;
+/// Deeper lists are indented no further.
+const MAX_LIST_DEPTH: usize = 10;
 
-/// Its rulebook, or else the options that are in force.
+/// The game's rulebook, or else the options that are in force.
 pub fn text(game: &Game, wording: &Wording) -> Result<String> {
     let Some((path, at)) = &game.rulebook else {
-        let options = game
-            .rules
-            .values
-            .iter()
-            .map(|(name, value)| format!("\n  {name} = {}", value.to_json()));
-        return Ok(wording.line(&Phrase::NoRulebook.with([])) + &options.collect::<String>());
+        let mut text = wording.line(&Phrase::NoRulebook.with([]));
+        for (name, value) in game.rules.values.iter() {
+            text += &format!("\n  {name} = {}", value.to_json());
+        }
+        return Ok(text);
     };
     let prose = Prose::open(game, &Renderer::of(game, &mut Findings::default()), path);
-    Ok(plain(
-        &prose.map_err(|findings| findings.or_at(at))?.markdown,
-    ))
+    let prose = prose.map_err(|findings| findings.or_at(at))?;
+    Ok(plain(&prose.markdown))
 }
 
 fn plain(markdown: &str) -> String {
-    let mut out = String::new();
-    let mut words = String::new();
-    // For each list around the text, its next number; and what starts the next line.
-    let mut lists = Vec::<Option<u64>>::new();
-    let mut marker = String::new();
-    let mut pictures = 0;
+    let mut writer = PlainTextWriter::default();
     for event in Parser::new_ext(markdown, Options::ENABLE_TABLES) {
-        let mut flush = |words: &mut String, marker: &mut String, depth: usize, after: &str| {
-            if !words.trim().is_empty() {
-                let indent = " ".repeat(3 * depth.min(10));
-                let first = format!("{:>width$}", std::mem::take(marker), width = indent.len());
-                out.extend([
-                    wrapped(&std::mem::take(words), &first, &indent).as_str(),
-                    after,
-                ]);
-            } else if !out.is_empty() && !out.ends_with("\n\n") && after == "\n\n" {
-                out.push('\n');
-            }
-        };
+        writer.add(event);
+    }
+    writer.out.trim_end().into()
+}
+
+#[derive(Default)]
+struct PlainTextWriter {
+    out: String,
+    /// The text of the block that is being read.
+    pending: String,
+    /// The bullet or number that goes before that block.
+    marker: String,
+    /// For each list around the text, its next number, or `None` if it has bullets.
+    lists: Vec<Option<u64>>,
+    /// How many pictures are open. The text within one is its description.
+    image_depth: usize,
+}
+
+impl PlainTextWriter {
+    fn add(&mut self, event: Event) {
+        let depth = self.lists.len();
         match event {
-            Event::Start(Tag::Image { .. }) => pictures += 1,
-            Event::End(TagEnd::Image) => pictures -= 1,
+            Event::Start(Tag::Image { .. }) => self.image_depth += 1,
+            Event::End(TagEnd::Image) => self.image_depth -= 1,
             Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text)
-                if pictures == 0 =>
+                if self.image_depth == 0 =>
             {
-                words += &text
+                self.pending += &text;
             }
-            Event::SoftBreak => words.push(' '),
-            Event::End(TagEnd::TableCell) => words += " | ",
+            Event::SoftBreak => self.pending.push(' '),
+            Event::End(TagEnd::TableCell) => self.pending += " | ",
             Event::End(TagEnd::TableHead | TagEnd::TableRow) => {
-                words.truncate(words.trim_end_matches([' ', '|']).len());
-                flush(&mut words, &mut marker, lists.len(), "\n");
+                let length = self.pending.trim_end_matches([' ', '|']).len();
+                self.pending.truncate(length);
+                self.flush(depth, "\n");
             }
-            Event::Start(Tag::List(first)) => {
-                flush(&mut words, &mut marker, lists.len(), "\n");
-                lists.push(first);
+            Event::Start(Tag::List(first_number)) => {
+                self.flush(depth, "\n");
+                self.lists.push(first_number);
             }
-            Event::Start(Tag::Item) => {
-                let number = lists
-                    .last_mut()
-                    .and_then(|next| next.as_mut().map(|next| std::mem::replace(next, *next + 1)));
-                marker = number.map_or(" - ".into(), |number| format!("{number}. "));
-            }
+            Event::Start(Tag::Item) => match self.lists.last_mut() {
+                Some(Some(number)) => {
+                    self.marker = format!("{number}. ");
+                    *number += 1;
+                }
+                _ => self.marker = " - ".into(),
+            },
             Event::End(TagEnd::List(_)) => {
-                lists.pop();
-                flush(
-                    &mut words,
-                    &mut marker,
-                    0,
-                    if lists.is_empty() { "\n\n" } else { "" },
-                );
+                self.lists.pop();
+                self.flush(0, if self.lists.is_empty() { "\n\n" } else { "" });
             }
             Event::End(TagEnd::Heading(_)) => {
-                words = words.to_uppercase();
-                flush(&mut words, &mut marker, 0, "\n\n");
+                self.pending = self.pending.to_uppercase();
+                self.flush(0, "\n\n");
             }
-            Event::HardBreak | Event::End(TagEnd::Item) => {
-                flush(&mut words, &mut marker, lists.len(), "\n")
-            }
+            Event::HardBreak | Event::End(TagEnd::Item) => self.flush(depth, "\n"),
             Event::End(
                 TagEnd::Paragraph | TagEnd::Table | TagEnd::CodeBlock | TagEnd::HtmlBlock,
-            ) => flush(&mut words, &mut marker, lists.len(), "\n\n"),
+            ) => self.flush(depth, "\n\n"),
             _ => {}
         }
     }
-    out.trim_end().into()
-}
 
-fn wrapped(text: &str, first: &str, indent: &str) -> String {
-    let mut out = first.to_owned();
-    let mut column = first.chars().count();
-    let mut is_started = false;
-    for word in text.split_whitespace() {
-        let length = word.chars().count();
-        if is_started && column + 1 + length > WIDTH {
-            out.extend(["\n", indent]);
-            column = indent.len();
-        } else if is_started {
-            out.push(' ');
-            column += 1;
+    /// Writes the pending text, indented for a list of this `depth`, and then `separator`.
+    fn flush(&mut self, depth: usize, separator: &str) {
+        let words: Vec<&str> = self.pending.split_whitespace().collect();
+        if words.is_empty() {
+            // A list or a table has ended its last line, and still needs a blank one after it.
+            if separator == "\n\n" && !self.out.is_empty() && !self.out.ends_with("\n\n") {
+                self.out.push('\n');
+            }
+            return;
         }
-        out += word;
-        column = column + length;
-        is_started = true;
+        let indent = " ".repeat(LIST_INDENT * depth.min(MAX_LIST_DEPTH));
+        let first_indent = format!("{:>width$}", self.marker, width = indent.len());
+        let options = textwrap::Options::new(WIDTH)
+            .initial_indent(&first_indent)
+            .subsequent_indent(&indent)
+            .break_words(false)
+            .word_splitter(WordSplitter::NoHyphenation);
+        self.out += &textwrap::fill(&words.join(" "), options);
+        self.out += separator;
+        self.pending.clear();
+        self.marker.clear();
     }
-    out
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn a_rulebook_keeps_its_words_and_its_lists() {
-        let markdown = "# Pig\n\n![](a.svg)\n\nRoll **one**\ndie.\n\n1. Roll\n   - again\n2. Hold\n\n|a|b|\n|-|-|\n|1|2|";
+        let markdown = "# Pig\n\n![](a.svg)\n\nRoll **one**\ndie.\n\n\
+            1. Roll\n   - again\n2. Hold\n\n|a|b|\n|-|-|\n|1|2|";
         assert_eq!(
             super::plain(markdown),
             "PIG\n\nRoll one die.\n\n1. Roll\n    - again\n2. Hold\n\na | b\n1 | 2"

@@ -1,23 +1,26 @@
-//! `--web`, which `play` and `replay` share.
+//! `--web`, which `play` and `replay` share: starts the table, and prints its addresses.
 
 use std::io::IsTerminal;
 use std::net::{IpAddr, Ipv4Addr};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use serde_json::json;
 
-use crate::cli::game_args::GameArgs;
+use super::record_file::RecordFile;
+use super::tell_if_written;
 use crate::cli::interrupt;
 use crate::cli::launch::launch;
 use crate::cli::terminal::{output_was_written, put, report, say, tell, wants_colour};
-use crate::cli::write::Pending;
 use crate::diag::Result;
+use crate::game::Selection;
 use crate::playtest::Record;
 use crate::web::Server;
-use crate::web::table::{self, Addresses, Hooks, Options, Purpose};
+use crate::web::table::{self, Addresses, Hooks, TableMode, TableOptions};
 
-const USUAL_PORT: u16 = 4264;
+const DEFAULT_PORT: u16 = 4264;
+const BLACK_ON_WHITE: &str = "\x1b[30;107m";
+const RESET_COLOURS: &str = "\x1b[0m";
 
 #[derive(clap::Args)]
 pub struct TableArgs {
@@ -32,77 +35,61 @@ pub struct TableArgs {
     open: bool,
 }
 
-/// What only a game in play has.
-#[derive(Default)]
-pub struct Guests<'a> {
+/// What the command around `--web` has settled.
+pub struct ServeOptions {
+    pub game: PathBuf,
+    pub selection: Selection,
+    pub mode: TableMode,
+    pub json: bool,
+    pub seed: Option<u64>,
     /// `--lan`, with its address if it has one.
     pub lan: Option<Option<IpAddr>>,
-    pub record: Option<&'a Path>,
+    /// Where the games are saved.
+    pub file: Option<RecordFile>,
 }
 
 impl TableArgs {
-    /// Returns at Ctrl-C.
-    pub fn serve(
-        &self,
-        game: &GameArgs,
-        purpose: Purpose,
-        json: bool,
-        guests: Guests,
-    ) -> Result<ExitCode> {
-        let (listen_on, lan) = match guests.lan {
+    /// Returns at Ctrl-C. It is an error if the file then lacks a move.
+    pub fn serve(&self, options: ServeOptions) -> Result<ExitCode> {
+        let (listen_on, lan) = match options.lan {
             None => (Ipv4Addr::LOCALHOST.into(), None),
             Some(Some(address)) if !address.is_unspecified() => (address, Some(address)),
             Some(_) => (Ipv4Addr::UNSPECIFIED.into(), Some(table::lan_address()?)),
         };
-        let server = Server::listen(listen_on, self.port, USUAL_PORT)?;
+        let server = Server::listen(listen_on, self.port, DEFAULT_PORT)?;
         let ready = |addresses: &Addresses| {
-            if json {
-                say_line_of_json(addresses)
+            if options.json {
+                say_line_of_json(addresses);
             } else {
-                announce(addresses, lan.is_some())
+                announce(addresses, lan.is_some());
             }
             if self.open {
                 launch(&addresses.host);
             }
             output_was_written()
         };
-        let keep = |records: &[Record]| {
-            guests
-                .record
-                .map_or(Ok(()), |path| write_records(path, records))
+        let mut file = options.file;
+        let mut save = |records: &[Record]| match &mut file {
+            Some(file) => file.save(records),
+            None => Ok(()),
         };
-        let options = Options {
-            game: game.game.clone(),
-            selection: game.choices.selection(),
-            purpose,
+        let table_options = TableOptions {
+            game: options.game,
+            selection: options.selection,
+            mode: options.mode,
+            seed: options.seed,
             lan,
         };
-        table::run(
-            server,
-            options,
-            Hooks {
-                ready: &ready,
-                report: &report,
-                keep: &keep,
-                stop: interrupt::catch(),
-            },
-        )?;
-        guests
-            .record
-            .filter(|path| path.exists())
-            .inspect(|path| tell(format!("Wrote {}", path.display())));
+        let hooks = Hooks {
+            ready: &ready,
+            report: &report,
+            save: &mut save,
+            stop: interrupt::catch(),
+        };
+        table::run(server, table_options, hooks)?;
+        tell_if_written(file.as_ref());
         Ok(ExitCode::SUCCESS)
     }
-}
-
-pub fn write_records(path: &Path, records: &[Record]) -> Result<()> {
-    let mut file = Pending::create(path, Record::is_ours)?;
-    let mut lines = Vec::new();
-    for record in records.iter() {
-        record.write_line(&mut lines);
-    }
-    file.append(&lines)?;
-    file.finish()
 }
 
 /// With no seat to give out, it gives the table's own address.
@@ -111,31 +98,34 @@ fn say_line_of_json(Addresses { host, seats }: &Addresses) {
         .iter()
         .map(|(seat, url)| json!({"seat": seat, "url": url}))
         .collect();
-    say(if seats.is_empty() {
+    let line = if seats.is_empty() {
         json!({"seats": [], "url": host})
     } else {
         json!({"seats": seats})
-    }
-    .to_string());
+    };
+    say(line.to_string());
 }
 
 fn announce(Addresses { host, seats }: &Addresses, has_phones: bool) {
     say(host);
-    for (seat, url) in seats.iter().filter(|_| has_phones) {
-        say(format!("Player {}: {url}", seat + 1));
-        // A code reads only as dark on light, whatever the terminal's own colours.
-        if wants_colour() && std::io::stdout().is_terminal() {
-            for line in table::qr_for_terminal(url).iter() {
-                put(&format!("\x1b[30;107m{line}\x1b[0m\n"));
-            }
+    let mut phones = "";
+    if has_phones {
+        phones = " It shows a QR code for each phone.";
+        for (seat, url) in seats {
+            say(format!("Player {}: {url}", seat + 1));
+            show_qr_code(url);
         }
     }
-    let phones = if has_phones {
-        " It shows a QR code for each phone."
-    } else {
-        ""
-    };
     tell(format!(
         "Open the table's address in a browser.{phones} Press Ctrl+C to stop."
     ));
+}
+
+/// A code scans only as dark on light, so it is left out where colours cannot be set.
+fn show_qr_code(url: &str) {
+    if wants_colour() && std::io::stdout().is_terminal() {
+        for line in table::qr_for_terminal(url) {
+            put(&format!("{BLACK_ON_WHITE}{line}{RESET_COLOURS}\n"));
+        }
+    }
 }

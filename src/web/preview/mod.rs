@@ -1,4 +1,8 @@
-//! The live preview: a game's pieces, pages and findings, redrawn whenever one of its files is saved.
+//! The live preview: a game's pieces, pages and findings, redrawn whenever one of its files is
+//! saved.
+//!
+//! The calling thread watches and draws, a background pool plays the game for the findings of
+//! play, and the server answers from the state that both write to.
 
 mod snapshot;
 mod state;
@@ -11,24 +15,25 @@ use hyper::StatusCode;
 
 use super::http::{Reply, Request, Site};
 use super::identity::Identities;
-use super::watch::{self, Watch};
+use super::watch::{self, FileWatcher};
 use super::{Server, background_threads};
 use crate::check;
 use crate::diag::Result;
 use crate::game::{Game, Selection, design};
 use snapshot::Snapshot;
-use state::Shared;
+use state::SharedState;
 
-/// Serves the game at `path` until the program ends. `ready` is called once there is something to see.
+/// Serves the game at `path` until the program ends. `ready` is called once there is something to
+/// see.
 pub fn run(
     server: Server,
     path: &Path,
     selection: &Selection,
     ready: impl FnOnce() -> Result<()>,
 ) -> Result<Infallible> {
-    let shared = Arc::new(Shared::default());
+    let shared = Arc::new(SharedState::default());
     let to_play = play_in_background(shared.clone())?;
-    let mut watch = Watch::default();
+    let mut watcher = FileWatcher::default();
     let mut identities = Identities::default();
     let mut show = |game: Result<Game>| match game {
         Ok(game) => {
@@ -44,7 +49,7 @@ pub fn run(
         Err(findings) => shared.show_unreadable(findings),
     };
     let mut selection = selection.clone();
-    watch.read_game(path, &selection, &mut show);
+    watcher.read_game(path, &selection, &mut show);
     let (designs, asked_designs) = mpsc::channel();
     server.serve(Arc::new(PreviewSite {
         shared: shared.clone(),
@@ -52,17 +57,17 @@ pub fn run(
     }))?;
     ready()?;
     loop {
-        match asked_designs.recv_timeout(watch::INTERVAL) {
+        match asked_designs.recv_timeout(watch::POLL_INTERVAL) {
             Ok(design) => selection.design = design,
-            Err(_) if watch.has_changed() => {}
+            Err(_) if watcher.has_changed() => {}
             Err(_) => continue,
         }
-        watch.read_game(path, &selection, &mut show);
+        watcher.read_game(path, &selection, &mut show);
     }
 }
 
 /// Plays the newest of the games that are sent.
-fn play_in_background(shared: Arc<Shared>) -> Result<mpsc::Sender<(u64, Game, Identities)>> {
+fn play_in_background(shared: Arc<SharedState>) -> Result<mpsc::Sender<(u64, Game, Identities)>> {
     let (sender, receiver) = mpsc::channel::<(u64, Game, Identities)>();
     background_threads()?.spawn(move || {
         while let Ok(oldest) = receiver.recv() {
@@ -74,7 +79,7 @@ fn play_in_background(shared: Arc<Shared>) -> Result<mpsc::Sender<(u64, Game, Id
 }
 
 struct PreviewSite {
-    shared: Arc<Shared>,
+    shared: Arc<SharedState>,
     /// Takes the design that the page switches to. `None` is the file's own.
     designs: mpsc::Sender<Option<String>>,
 }

@@ -1,4 +1,5 @@
-//! One drawing of a game: a list for the page, and scenes that become SVG only when the page asks for them.
+//! One drawing of a game: a list for the page, and scenes that become SVG only when the page
+//! asks for them.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -24,7 +25,8 @@ pub struct Snapshot {
     images: Images,
 }
 
-/// Scenes with their bleeds, by name. A name always stands for the same picture, so the browser may keep it.
+/// Scenes with their bleeds, by name. A name always stands for the same picture, so the browser may
+/// keep it.
 #[derive(Default)]
 struct Images(HashMap<String, (Arc<Scene>, f64)>);
 
@@ -60,10 +62,13 @@ impl Snapshot {
             .components
             .iter()
             .any(|component| component.front.is_none());
-        let designs = design::all().iter().filter(|_| is_designed);
+        let mut designs = Vec::new();
+        if is_designed {
+            designs.extend(design::all().iter().map(|design| &design.name));
+        }
         let json = json!({
             "title": game.title,
-            "designs": designs.map(|design| &design.name).collect::<Vec<_>>(),
+            "designs": designs,
             "design": game.selection.design,
             "components": components,
             "sheets": sheets,
@@ -79,6 +84,7 @@ impl Snapshot {
 }
 
 impl Images {
+    /// Adds the pieces of one component, and returns its JSON.
     fn component(&mut self, game: &Game, pieces: &[Piece], identities: &Identities) -> Value {
         let component = &game.components[pieces[0].component];
         let bleed = component.layout.bleed;
@@ -86,11 +92,13 @@ impl Images {
         pieces
             .par_iter()
             .flat_map_iter(|piece| piece.back.iter().chain([&piece.front]))
-            .for_each(|scene| _ = face::fingerprint(scene));
+            .for_each(|scene| {
+                face::fingerprint(scene);
+            });
         let mut add = |scene: &Arc<Scene>| {
-            let look = face::fingerprint(scene);
+            let fingerprint = face::fingerprint(scene);
             let name = format!(
-                "{look:016x}-{bleed}-{}-{}.svg",
+                "{fingerprint:016x}-{bleed}-{}-{}.svg",
                 scene.size.width, scene.size.height
             );
             self.0.insert(name.clone(), (scene.clone(), bleed));
@@ -126,7 +134,8 @@ impl Images {
         })
     }
 
-    /// Hashing every page would slow each save, and a save changes most of them, so a page is named by the clock.
+    /// Hashing every page would slow each save, and a save changes most of them, so a page is
+    /// named by the clock.
     fn page(&mut self, label: String, page: Page) -> Value {
         let clock = SystemTime::UNIX_EPOCH
             .elapsed()
@@ -143,52 +152,51 @@ impl Images {
 
 /// What lies over a piece: a veil on the bleed, the cut line and the dashed safe line.
 fn guides(piece: &Piece, safe: f64) -> Scene {
-    const CUT: [u8; 3] = [0xe0, 0x21, 0x8a];
-    const SAFE: [u8; 3] = [0x00, 0x9e, 0xd8];
+    const CUT_COLOUR: [u8; 3] = [0xe0, 0x21, 0x8a];
+    const SAFE_COLOUR: [u8; 3] = [0x00, 0x9e, 0xd8];
+    const VEIL: Colour = Colour {
+        rgb: [255; 3],
+        opacity: 0.55,
+    };
+    // A line is this many times thinner than the piece is long, and at least so many millimetres.
+    const LINES_PER_PIECE: f64 = 400.0;
+    const MIN_LINE_WIDTH: f64 = 0.2;
+    const DASH_IN_WIDTHS: f32 = 5.0;
+
     let component = &piece.as_cut;
-    let width = (component.size.width.max(component.size.height) / 400.0).max(0.2) as f32;
+    let longer_side = component.size.width.max(component.size.height);
+    let width = (longer_side / LINES_PER_PIECE).max(MIN_LINE_WIDTH) as f32;
     let line = |path, rgb, dashes| {
-        let stroke = Some((
-            Colour::opaque(rgb),
-            Stroke {
-                width,
-                ..Stroke::default()
-            },
-        ));
+        let stroke = Stroke {
+            width,
+            ..Stroke::default()
+        };
         PaintedPath {
             path,
             fill: None,
-            stroke,
+            stroke: Some((Colour::opaque(rgb), stroke)),
             dashes,
         }
     };
+
+    let mut shapes = Vec::new();
     let mut bleed = PathBuilder::new();
     bleed.push_rect(bled(component.size, component.layout.bleed));
     bleed.push_path(&piece.cut_line());
-    let fill = Some((
-        Paint::Solid(Colour {
-            rgb: [255; 3],
-            opacity: 0.55,
-        }),
-        FillRule::EvenOdd,
-    ));
-    let veil = bleed.finish().map(|path| PaintedPath {
-        path,
-        fill,
-        stroke: None,
-        dashes: None,
-    });
-    let inside = component
-        .net()
-        .is_none()
-        .then(|| face::outline(component.shape, component.size, -safe));
-    let inside = inside.map(|path| line(path, SAFE, Some((vec![width * 5.0; 2], 0.0))));
-    let shapes = veil
-        .into_iter()
-        .chain([line(piece.cut_line(), CUT, None)])
-        .chain(inside);
-    Scene::new(
-        component.size,
-        shapes.map(|shape| Node::Path(Box::new(shape))).collect(),
-    )
+    if let Some(path) = bleed.finish() {
+        shapes.push(PaintedPath {
+            path,
+            fill: Some((Paint::Solid(VEIL), FillRule::EvenOdd)),
+            stroke: None,
+            dashes: None,
+        });
+    }
+    shapes.push(line(piece.cut_line(), CUT_COLOUR, None));
+    if component.net().is_none() {
+        let path = face::outline(component.shape, component.size, -safe);
+        let dashes = Some((vec![width * DASH_IN_WIDTHS; 2], 0.0));
+        shapes.push(line(path, SAFE_COLOUR, dashes));
+    }
+    let nodes = shapes.into_iter().map(|shape| Node::Path(Box::new(shape)));
+    Scene::new(component.size, nodes.collect())
 }

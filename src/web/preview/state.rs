@@ -9,27 +9,31 @@ use super::snapshot::Snapshot;
 use crate::diag::{Finding, Findings};
 use crate::web::identity::Identities;
 
-#[derive(Default)]
-pub struct Shared(Mutex<State>);
+/// How much of a line of source a finding quotes, in characters.
+const MAX_EXCERPT: usize = 200;
 
 #[derive(Default)]
-struct State {
+pub struct SharedState(Mutex<PreviewState>);
+
+#[derive(Default)]
+struct PreviewState {
     /// Grows with each change. It starts from the clock, so that an open page notices a restart.
     version: u64,
     snapshot: Option<Arc<Snapshot>>,
-    /// Whether `snapshot` was drawn with no file missing or damaged, and so is worth keeping beside an error.
+    /// Whether `snapshot` was drawn with no file missing or damaged, and so is worth keeping
+    /// beside an error.
     is_good: bool,
     /// Whether `snapshot` is older than the files.
     is_stale: bool,
-    of_print: Vec<Value>,
+    print_findings: Vec<Value>,
     /// These stand until the games have been played again, since a save seldom mends them.
-    of_play: Vec<Value>,
+    play_findings: Vec<Value>,
     is_playing: bool,
     is_unreadable: bool,
 }
 
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
+impl SharedState {
+    fn lock(&self) -> MutexGuard<'_, PreviewState> {
         self.0.lock().expect("no holder panics")
     }
 
@@ -49,30 +53,30 @@ impl Shared {
             state.is_good = is_good;
         }
         if !has_rules {
-            state.of_play.clear();
+            state.play_findings.clear();
         }
-        state.of_print = describe(&findings, identities);
+        state.print_findings = describe(&findings, identities);
         state.is_playing = has_rules;
         state.is_unreadable = false;
-        state.advance()
+        state.bump_version()
     }
 
     pub fn show_unreadable(&self, findings: Findings) {
         let mut state = self.lock();
-        state.of_print = describe(&findings, &Identities::default());
+        state.print_findings = describe(&findings, &Identities::default());
         state.is_stale = true;
         state.is_playing = false;
         state.is_unreadable = true;
-        state.advance();
+        state.bump_version();
     }
 
     /// Findings about files that have been saved again since are dropped.
     pub fn show_played(&self, version: u64, findings: Findings, identities: &Identities) {
         let mut state = self.lock();
         if state.version == version {
-            state.of_play = describe(&findings, identities);
+            state.play_findings = describe(&findings, identities);
             state.is_playing = false;
-            state.advance();
+            state.bump_version();
         }
     }
 
@@ -83,27 +87,28 @@ impl Shared {
     /// All that the page needs, unless it has this version already.
     pub fn json_unless(&self, known: Option<u64>) -> Option<String> {
         let state = self.lock();
-        let shown = || {
-            let of_play = state
-                .of_play
-                .iter()
-                .filter(|found| !state.is_unreadable && !state.of_print.contains(found));
-            let mut findings: Vec<&Value> = state.of_print.iter().chain(of_play).collect();
-            findings.sort_by_key(|finding| finding["severity"] != "error");
-            json!({
-                "version": state.version,
-                "stale": state.is_stale,
-                "playing": state.is_playing,
-                "findings": findings,
-                "view": state.snapshot.as_ref().map(|snapshot| &snapshot.json),
-            })
-        };
-        (known != Some(state.version)).then(|| shown().to_string())
+        if known == Some(state.version) {
+            return None;
+        }
+        let mut findings: Vec<&Value> = state.print_findings.iter().collect();
+        if !state.is_unreadable {
+            let of_play = state.play_findings.iter();
+            findings.extend(of_play.filter(|finding| !state.print_findings.contains(finding)));
+        }
+        findings.sort_by_key(|finding| finding["severity"] != "error");
+        let json = json!({
+            "version": state.version,
+            "stale": state.is_stale,
+            "playing": state.is_playing,
+            "findings": findings,
+            "view": state.snapshot.as_ref().map(|snapshot| &snapshot.json),
+        });
+        Some(json.to_string())
     }
 }
 
-impl State {
-    fn advance(&mut self) -> u64 {
+impl PreviewState {
+    fn bump_version(&mut self) -> u64 {
         let clock = SystemTime::UNIX_EPOCH
             .elapsed()
             .map_or(0, |time| time.as_millis() as u64);
@@ -112,12 +117,13 @@ impl State {
     }
 }
 
+/// Each finding as `check --json` has it, with its line of source and the ids of its rows.
 fn describe(findings: &Findings, identities: &Identities) -> Vec<Value> {
     let describe = |finding: &Finding| {
         let excerpt = finding.at.as_ref().and_then(|at| at.excerpt());
         let mut described = finding.to_json();
         described["excerpt"] = excerpt
-            .map(|(line, _)| line.trim().chars().take(200).collect::<String>())
+            .map(|(line, _)| line.trim().chars().take(MAX_EXCERPT).collect::<String>())
             .into();
         described["ids"] = identities
             .in_finding(finding)

@@ -1,4 +1,6 @@
 //! The printed faces and the rulebook, as pictures for the table.
+//!
+//! A picture is named by a salted hash of what it shows, so its address gives nothing away.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -9,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use crate::face::scene::{Colour, Node, Scene, bled};
 use crate::face::{self, Piece};
 use crate::game::part::{Form, Part, Space};
-use crate::game::{Component, ComponentKind, Game, PieceId, Shape};
+use crate::game::{ComponentKind, Game, PieceId, Shape};
 use crate::press::Proof;
 use crate::rules::{Place, Wording};
 use crate::units::Size;
@@ -17,7 +19,8 @@ use crate::web::identity::Identities;
 
 /// It becomes SVG only when a page asks for it.
 pub struct Picture {
-    /// The same for all that look the same, and another at every table. It says nothing of a row or its place.
+    /// The same for all that look the same, and another at every table. It says nothing of a row
+    /// or its place.
     pub name: String,
     scene: Option<(Arc<Scene>, Shape)>,
     svg: OnceLock<String>,
@@ -25,12 +28,9 @@ pub struct Picture {
 
 impl Picture {
     fn of(scene: &Arc<Scene>, shape: Shape, salt: &str) -> Arc<Picture> {
-        let name = name(
-            &format!("{} {}", face::fingerprint(scene), shape as u8),
-            salt,
-        );
+        let content = format!("{} {}", face::fingerprint(scene), shape as u8);
         Arc::new(Picture {
-            name,
+            name: file_name(&content, salt),
             scene: Some((scene.clone(), shape)),
             svg: OnceLock::new(),
         })
@@ -38,7 +38,7 @@ impl Picture {
 
     pub fn from_svg(svg: String, salt: &str) -> Arc<Picture> {
         Arc::new(Picture {
-            name: name(&svg, salt),
+            name: file_name(&svg, salt),
             scene: None,
             svg: svg.into(),
         })
@@ -60,15 +60,13 @@ impl Picture {
     }
 }
 
-fn name(content: &str, salt: &str) -> String {
-    format!(
-        "{:032x}.svg",
-        xxh3_128(format!("{salt} {content}").as_bytes())
-    )
+fn file_name(content: &str, salt: &str) -> String {
+    let hash = xxh3_128(format!("{salt} {content}").as_bytes());
+    format!("{hash:032x}.svg")
 }
 
-/// One row.
-pub struct Look {
+/// How the pieces of one row look.
+pub struct RowArt {
     pub name: String,
     /// `None` if it could not be drawn.
     pub front: Option<Arc<Picture>>,
@@ -78,13 +76,38 @@ pub struct Look {
     pub size: Size,
     pub shape: Shape,
     pub is_card: bool,
-    /// Its component and row, by which a hand is sorted.
-    pub order: [usize; 2],
+    /// A hand is sorted by these two.
+    pub component: usize,
+    pub row: usize,
     scene: Arc<Scene>,
     part: Option<Arc<Part>>,
 }
 
-impl Look {
+impl RowArt {
+    fn of(piece: &Piece, game: &Game, wording: &Wording, salt: &str) -> RowArt {
+        let component = &game.components[piece.component];
+        let picture = |scene: &Arc<Scene>| {
+            (!scene.nodes.is_empty()).then(|| Picture::of(scene, component.shape, salt))
+        };
+        RowArt {
+            name: wording.piece(PieceId {
+                component: piece.component,
+                row: piece.row,
+                copy: 0,
+            }),
+            front: picture(&piece.front),
+            back: piece.back.as_ref().and_then(picture),
+            faces: piece.panels.iter().map(picture).collect(),
+            size: piece.front.size,
+            shape: component.shape,
+            is_card: component.kind == ComponentKind::Deck,
+            component: piece.component,
+            row: piece.row,
+            scene: piece.front.clone(),
+            part: component.part.clone(),
+        }
+    }
+
     /// Where a zone lies on this board: left, top, width and height, as shares of it.
     pub fn space(&self, place: &Place) -> Option<[f64; 4]> {
         let number = place.number.unwrap_or(1);
@@ -112,11 +135,11 @@ impl Look {
 
 pub struct Art {
     /// By the id that a row keeps from one save to the next.
-    pub looks: HashMap<u64, Look>,
-    pub rulebook: Vec<Page>,
+    pub rows: HashMap<u64, RowArt>,
+    pub rulebook: Vec<RulebookPage>,
 }
 
-pub struct Page {
+pub struct RulebookPage {
     pub picture: Arc<Picture>,
     /// Its words, for a screen reader.
     pub text: String,
@@ -130,61 +153,31 @@ impl Art {
         wording: &Wording,
         salt: &str,
     ) -> Art {
-        let look = |piece: &Piece| {
-            let piece = piece.on_table();
-            let Component {
-                shape, kind, part, ..
-            } = &game.components[piece.component];
-            let picture = |scene: &Arc<Scene>| {
-                (!scene.nodes.is_empty()).then(|| Picture::of(scene, *shape, salt))
-            };
-            let look = Look {
-                name: wording.piece(PieceId {
-                    component: piece.component,
-                    row: piece.row,
-                    copy: 0,
-                }),
-                front: picture(&piece.front),
-                back: piece.back.as_ref().and_then(picture),
-                faces: piece.panels.iter().map(picture).collect(),
-                size: piece.front.size,
-                shape: *shape,
-                order: [piece.component, piece.row],
-                scene: piece.front.clone(),
-                part: part.clone(),
-                is_card: *kind == ComponentKind::Deck,
-            };
-            Some((identities.of(piece.component, piece.row)?, look))
+        let row_art = |piece: &Piece| {
+            let id = identities.of(piece.component, piece.row)?;
+            Some((id, RowArt::of(&piece.on_table(), game, wording, salt)))
         };
-        let pages = proof
-            .rulebook
-            .into_iter()
-            .flat_map(|rulebook| rulebook.pages)
-            .map(|page| {
-                let mut text = String::new();
-                read(&page.nodes, &mut text);
-                Page {
-                    picture: Picture::of(
-                        &Arc::new(Scene::new(page.size, page.nodes)),
-                        Shape::Rectangle,
-                        salt,
-                    ),
-                    text,
-                }
-            });
+        let mut rulebook = Vec::new();
+        for page in proof.rulebook.into_iter().flat_map(|book| book.pages) {
+            let mut text = String::new();
+            collect_text(&page.nodes, &mut text);
+            let scene = Arc::new(Scene::new(page.size, page.nodes));
+            let picture = Picture::of(&scene, Shape::Rectangle, salt);
+            rulebook.push(RulebookPage { picture, text });
+        }
         Art {
-            rulebook: pages.collect(),
-            looks: proof.pieces.par_iter().filter_map(look).collect(),
+            rows: proof.pieces.par_iter().filter_map(row_art).collect(),
+            rulebook,
         }
     }
 }
 
-/// Leaves out the words within pictures.
-fn read(nodes: &[Node], text: &mut String) {
+/// Appends the words of `nodes` to `text`, but for those within pictures.
+fn collect_text(nodes: &[Node], text: &mut String) {
     for node in nodes {
         match node {
             Node::Text(run) => text.extend([run.text.trim(), " "]),
-            Node::Group(group) => read(&group.nodes, text),
+            Node::Group(group) => collect_text(&group.nodes, text),
             _ => {}
         }
     }

@@ -1,4 +1,4 @@
-//! What a page may ask for, and what else the room hears of.
+//! What a page may ask for, and the other messages that the room takes.
 
 use std::sync::mpsc::Sender;
 
@@ -13,7 +13,8 @@ pub enum Screen {
     Seat(usize),
 }
 
-/// One with a `position` holds only while the table still stands as that page showed it. So it may be sent twice.
+/// What a page posts. A command with a `position` holds only while the table still stands as that
+/// page showed it, so sending it twice is harmless.
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Command {
@@ -47,6 +48,7 @@ pub enum Command {
     Leave {
         position: u64,
     },
+    /// The start screen has chosen other variants or another language.
     Prepare {
         variants: Vec<String>,
         lang: String,
@@ -58,6 +60,7 @@ pub enum Command {
     Pace {
         pace: f64,
     },
+    /// Goes to a step of a replay.
     Seek {
         step: usize,
     },
@@ -71,10 +74,10 @@ pub enum Message {
     /// The sender is dropped once the outcome is published.
     Command(Screen, Command, Sender<()>),
     /// A bot's choice, or a hint.
-    Thought {
+    Chosen {
         position: u64,
         choice: Result<usize>,
     },
     /// The variants that mend a flaw of the game.
-    Weighed(Vec<String>),
+    MendingVariants(Vec<String>),
 }

@@ -1,4 +1,6 @@
 //! A game as its files stood at one moment, ready to be played and shown.
+//!
+//! Each save makes a new edition. A game in progress keeps the rules of the one that dealt it.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -8,7 +10,7 @@ use super::art::Art;
 use crate::diag::{Finding, Findings, Result};
 use crate::files::Kind;
 use crate::game::{EngineChoice, Game};
-use crate::playtest::{Agent, Bot, Watch, require_players};
+use crate::playtest::{Agent, Bot, Record, Watch, require_players};
 use crate::press::{Job, press};
 use crate::rules::{Ruleset, Wording};
 use crate::units::Size;
@@ -27,7 +29,7 @@ pub struct Edition {
     /// The script's own bots.
     pub strategies: Vec<String>,
     /// A hash of all that can change how the game plays.
-    pub rules: u64,
+    pub rules_hash: u64,
     /// What left something undrawn.
     pub faults: Findings,
     /// By the number of players. Training a bot takes seconds, so a rematch does not do it again.
@@ -44,20 +46,18 @@ impl Edition {
         identities.follow(&game);
         game.print.paper = RULEBOOK_PAGE;
         game.print.margin = [0.0; 4];
-        let mut proof = press(
-            &game,
-            Job {
-                sheets: false,
-                ..Job::EVERYTHING
-            },
-        );
+        let job = Job {
+            sheets: false,
+            ..Job::EVERYTHING
+        };
+        let mut proof = press(&game, job);
         let faults = std::mem::take(&mut proof.findings)
             .into_iter()
             .filter(Finding::spoils_drawing)
             .collect();
         let art = Art::of(&game, proof, &identities, &wording, salt);
         Ok(Edition {
-            rules: hash_rules(&game),
+            rules_hash: hash_rules(&game),
             game,
             ruleset,
             wording,
@@ -70,7 +70,9 @@ impl Edition {
         })
     }
 
-    pub fn agent(&self, bot: &Bot, players: usize, seed: u64) -> Result<Agent> {
+    /// The agent that plays as `bot` in the game of `record`. The first call may train it.
+    pub fn agent(&self, bot: &Bot, record: &Record) -> Result<Agent> {
+        let Record { players, seed, .. } = *record;
         let mut agents = self.agents.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, agent)) = agents
             .iter()
@@ -96,25 +98,22 @@ impl Edition {
 
     /// The game's variants that can be played.
     pub fn variants(&self) -> Vec<String> {
-        let is_playable = |name: &&str| {
-            let game = self
-                .game
-                .changed(|selection| selection.variants = vec![name.to_string()]);
-            game.and_then(|game| {
-                require_players(&game, &Ruleset::load(&game)?, *game.players.start())
-            })
-            .is_ok()
-        };
-        self.game
-            .source
-            .variants()
-            .into_iter()
-            .filter(is_playable)
+        let names = self.game.source.variants().into_iter();
+        names
+            .filter(|name| self.require_playable(name).is_ok())
             .map(String::from)
             .collect()
     }
+
+    fn require_playable(&self, variant: &str) -> Result<()> {
+        let game = self
+            .game
+            .changed(|selection| selection.variants = vec![variant.into()])?;
+        require_players(&game, &Ruleset::load(&game)?, *game.players.start())
+    }
 }
 
+/// Hashes the script, the options, the zones and the rows.
 /// Rows count, since a script may read any of their fields.
 fn hash_rules(game: &Game) -> u64 {
     let script = match &game.rules.engine {
@@ -143,12 +142,9 @@ fn hash_rules(game: &Game) -> u64 {
     }
     for component in &game.components {
         all += &component.name;
-        all.extend(
-            component
-                .listed_rows()
-                .iter()
-                .map(|row| format!("{} {}", row.count, row.fields.to_json())),
-        );
+        for row in component.listed_rows().iter() {
+            all += &format!("{} {}", row.count, row.fields.to_json());
+        }
     }
     xxh3_64(all.as_bytes())
 }

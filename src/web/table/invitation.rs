@@ -1,4 +1,5 @@
-//! How a person gets to a seat: its secret, this computer's address on the home network, and a QR code of both.
+//! How a person gets to a seat: its secret, this computer's address on the home network, and a QR
+//! code of both.
 
 use std::net::IpAddr;
 
@@ -8,7 +9,7 @@ use crate::diag::{Finding, Result};
 use crate::web::cannot_start;
 
 /// The blank modules that a scanner needs on each side.
-const QUIET: usize = 4;
+const QUIET_ZONE: usize = 4;
 
 /// 128 bits from the system's own source of chance.
 pub fn secret() -> Result<String> {
@@ -24,44 +25,40 @@ pub fn lan_address() -> Result<IpAddr> {
         .iter()
         .filter(|interface| interface.is_oper_up() && !interface.is_p2p());
     likeliest(working.map(if_addrs::Interface::ip)).ok_or_else(|| {
-        let hint = "connect it to the Wi-Fi that the phones use, or give its address, as in --lan=192.168.1.20";
-        Finding::invalid("this computer is on no network").hint(hint).into()
+        let hint = "connect it to the Wi-Fi that the phones use, \
+            or give its address, as in --lan=192.168.1.20";
+        Finding::invalid("this computer is on no network")
+            .hint(hint)
+            .into()
     })
 }
 
 /// Home routers give out 192.168 or 10. Containers and virtual machines mostly take 172.
 fn likeliest(addresses: impl Iterator<Item = IpAddr>) -> Option<IpAddr> {
-    let rank = |address: IpAddr| match address {
-        IpAddr::V4(ip) if ip.is_loopback() || ip.is_link_local() => None,
-        IpAddr::V4(ip) => Some((
-            (
-                !ip.is_private(),
-                ip.octets()[0] != 192,
-                ip.octets()[0] != 10,
-            ),
-            address,
-        )),
-        IpAddr::V6(_) => None,
-    };
-    addresses
-        .filter_map(rank)
-        .min_by_key(|(rank, _)| *rank)
-        .map(|(_, address)| address)
+    let usable = addresses.filter_map(|address| match address {
+        IpAddr::V4(ip) if !ip.is_loopback() && !ip.is_link_local() => Some(ip),
+        _ => None,
+    });
+    let best = usable.min_by_key(|ip| {
+        let first = ip.octets()[0];
+        (!ip.is_private(), first != 192, first != 10)
+    });
+    best.map(IpAddr::V4)
 }
 
-/// Row by row, with its margin. A dark module is `true`.
+/// A QR code row by row, with its margin. A dark module is `true`.
 fn modules(url: &str) -> Vec<Vec<bool>> {
     let code = QrCode::new(url).expect("an address is short");
     let width = code.width();
     let colours = code.into_colors();
-    let inside = |at: usize| at.checked_sub(QUIET).filter(|at| *at < width);
+    let inside = |at: usize| at.checked_sub(QUIET_ZONE).filter(|at| *at < width);
     let is_dark = |x, y| {
         inside(x)
             .zip(inside(y))
             .is_some_and(|(x, y)| colours[y * width + x] == Color::Dark)
     };
-    (0..width + 2 * QUIET)
-        .map(|y| (0..width + 2 * QUIET).map(|x| is_dark(x, y)).collect())
+    (0..width + 2 * QUIET_ZONE)
+        .map(|y| (0..width + 2 * QUIET_ZONE).map(|x| is_dark(x, y)).collect())
         .collect()
 }
 
@@ -69,14 +66,15 @@ pub fn qr_svg(url: &str) -> String {
     let rows = modules(url);
     let mut path = String::new();
     for (y, row) in rows.iter().enumerate() {
-        path.extend(
-            (0..row.len())
-                .filter(|x| row[*x])
-                .map(|x| format!("M{x} {y}h1v1h-1z")),
-        );
+        for (x, &is_dark) in row.iter().enumerate() {
+            if is_dark {
+                path += &format!("M{x} {y}h1v1h-1z");
+            }
+        }
     }
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {0} {0}\" shape-rendering=\"crispEdges\">\
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {0} {0}\" \
+         shape-rendering=\"crispEdges\">\
          <path d=\"M0 0H{0}V{0}H0z\" fill=\"#fff\"/><path d=\"{path}\"/></svg>",
         rows.len()
     )
@@ -85,10 +83,13 @@ pub fn qr_svg(url: &str) -> String {
 /// Two modules to a character, to be shown black on white.
 pub fn qr_for_terminal(url: &str) -> Vec<String> {
     let line = |pair: &[Vec<bool>]| {
-        let lower = |x: usize| pair.get(1).is_some_and(|row| row[x]);
-        (0..pair[0].len())
-            .map(|x| [' ', '▄', '▀', '█'][2 * usize::from(pair[0][x]) + usize::from(lower(x))])
-            .collect()
+        let block = |x: usize| match (pair[0][x], pair.get(1).is_some_and(|lower| lower[x])) {
+            (false, false) => ' ',
+            (false, true) => '▄',
+            (true, false) => '▀',
+            (true, true) => '█',
+        };
+        (0..pair[0].len()).map(block).collect()
     };
     modules(url).chunks(2).map(line).collect()
 }

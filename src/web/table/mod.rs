@@ -1,16 +1,18 @@
-//! The table in a browser, for any rules. One thread owns the `room` and takes every command in turn. After each it
-//! publishes what each screen may know, and the server hands out nothing else.
+//! The table in a browser, for any rules.
+//!
+//! One thread owns the `room` and takes every command in turn. It drives a `GameMaster`, and after
+//! each command publishes what each screen may know. The server hands out nothing else.
 
 mod art;
 mod command;
+mod dispatch;
 mod edition;
+mod game;
 mod invitation;
 mod motion;
-mod obey;
-mod play;
-mod position;
 mod room;
 mod screen;
+mod serializer;
 mod site;
 mod step;
 mod worker;
@@ -24,34 +26,32 @@ pub use room::run;
 
 use crate::diag::{Findings, Result};
 use crate::game::Selection;
-use crate::playtest::{Bot, Record};
+use crate::master::{Occupant, SavedGame};
+use crate::playtest::Record;
 
-/// Who takes a seat: a bot, or else a person.
-pub type Occupant = Option<Bot>;
-
-/// A person, in `--bots` and in records.
-pub const HUMAN: &str = "human";
-
-pub struct Options {
+pub struct TableOptions {
     pub game: PathBuf,
     pub selection: Selection,
-    pub purpose: Purpose,
+    pub mode: TableMode,
+    /// For the games that the table deals. Without one, it picks one that nobody can guess.
+    pub seed: Option<u64>,
     /// The address by which phones reach this computer, if they may.
     pub lan: Option<IpAddr>,
 }
 
-pub enum Purpose {
+pub enum TableMode {
     /// Unless it starts at once, `seats` is only what the start screen proposes.
     Play {
         seats: Vec<Occupant>,
-        at_once: bool,
-        seed: Option<u64>,
+        starts_at_once: bool,
     },
-    Replay(Vec<Recorded>),
+    /// Goes on with this game, and then as `Play`.
+    Resume(Box<SavedGame>),
+    Replay(Vec<RecordedGame>),
 }
 
 /// A game to step through.
-pub struct Recorded {
+pub struct RecordedGame {
     /// Its place in the file, from 1.
     pub number: usize,
     pub selection: Selection,
@@ -77,7 +77,7 @@ pub struct Hooks<'a> {
     /// Faults go here and never to a page, since their words may name a hidden piece.
     pub report: &'a dyn Fn(&Findings),
     /// Takes all the games so far, after every move.
-    pub keep: &'a dyn Fn(&[Record]) -> Result<()>,
+    pub save: &'a mut dyn FnMut(&[Record]) -> Result<()>,
     /// Closes the table.
     pub stop: &'a AtomicBool,
 }

@@ -1,19 +1,24 @@
-//! What a step looks like as it happens. The page plays these in order, so that a child sees the last card of a trick
-//! before the trick is taken.
+//! Turns a step's events into an animation for one viewer.
+//!
+//! Motions that can happen together are grouped into phases. The page plays the phases in order,
+//! so that a child sees the last card of a trick before the trick is taken.
 
 use crate::game::PieceId;
-use crate::rules::{Choice, Event, Item, Place, Seen, Throw, Viewer};
+use crate::rules::{Event, Item, Place, Seen, Throw, Viewer};
 
-/// In milliseconds, at the usual pace.
-const GLIDE: u32 = 450;
-const THROW: u32 = 900;
-const LOOK: u32 = 900;
-const LONGEST: u32 = 6000;
-/// A step with more is shown at one stroke.
-const MOST_PHASES: usize = 40;
-const MOST_MOTIONS: usize = 400;
+/// Durations at the usual pace.
+const MOVE_MILLISECONDS: u32 = 450;
+const THROW_MILLISECONDS: u32 = 900;
+/// Added to a phase whose pieces must be read before they go.
+const PAUSE_MILLISECONDS: u32 = 900;
+/// A longer animation is sped up to this.
+const MAX_MILLISECONDS: u32 = 6000;
+/// A step with more is not animated.
+const MAX_PHASES: usize = 40;
+const MAX_MOTIONS: usize = 400;
 
-/// A piece is given only if the viewer sees its face, and an index only if the viewer saw it chosen there.
+/// A piece is given only if the viewer sees its face, and an index only if the viewer saw it
+/// chosen there.
 #[derive(Clone)]
 pub enum Motion {
     Move {
@@ -35,7 +40,8 @@ pub enum Motion {
     },
 }
 
-/// Motions that happen together. How many phases there are, and how long, is the same for every viewer.
+/// Motions that happen together. How many phases there are, and how long, is the same for every
+/// viewer.
 #[derive(Clone)]
 pub struct Phase {
     pub motions: Vec<Motion>,
@@ -43,52 +49,61 @@ pub struct Phase {
 }
 
 pub fn phases(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -> Vec<Phase> {
-    let mut phases: Vec<Phase> = Vec::new();
-    for motion in motions(events, viewer, players, places) {
-        match phases.last_mut() {
-            Some(phase) if joins(&motion, &phase.motions) => phase.motions.push(motion),
-            _ => {
-                let milliseconds = if matches!(motion, Motion::Throw(_)) {
-                    THROW
-                } else {
-                    GLIDE
-                };
-                phases.push(Phase {
-                    motions: vec![motion],
-                    milliseconds,
-                });
-            }
-        }
+    let motions = motions(events, viewer, players, places);
+    if motions.len() > MAX_MOTIONS {
+        return Vec::new();
     }
-    if phases.len() > MOST_PHASES
-        || phases
-            .iter()
-            .map(|phase| phase.motions.len())
-            .sum::<usize>()
-            > MOST_MOTIONS
-    {
+    let mut phases = group(motions);
+    if phases.len() > MAX_PHASES {
         return Vec::new();
     }
     for index in 0..phases.len() {
-        let is_swept_away = phases
-            .get(index + 1)
-            .is_some_and(|next| match &next.motions[..] {
-                [Motion::Move { from, .. }, _, ..] => {
-                    places[*from].seen == Seen::All && fills(&phases[index].motions, *from)
-                }
-                _ => false,
-            });
-        if is_swept_away || matches!(phases[index].motions[0], Motion::Show { .. }) {
-            phases[index].milliseconds += LOOK;
+        if needs_pause(&phases[index], phases.get(index + 1), places) {
+            phases[index].milliseconds += PAUSE_MILLISECONDS;
         }
     }
-    let total = duration(&phases).max(LONGEST);
-    for phase in phases.iter_mut() {
-        phase.milliseconds = phase.milliseconds * LONGEST / total;
+    let total = duration(&phases).max(MAX_MILLISECONDS);
+    for phase in &mut phases {
+        phase.milliseconds = phase.milliseconds * MAX_MILLISECONDS / total;
     }
     phases
 }
 
+fn group(motions: Vec<Motion>) -> Vec<Phase> {
+    let mut phases: Vec<Phase> = Vec::new();
+    for motion in motions {
+        if let Some(phase) = phases.last_mut()
+            && can_join(&motion, &phase.motions)
+        {
+            phase.motions.push(motion);
+            continue;
+        }
+        let milliseconds = match motion {
+            Motion::Throw(_) => THROW_MILLISECONDS,
+            _ => MOVE_MILLISECONDS,
+        };
+        phases.push(Phase {
+            motions: vec![motion],
+            milliseconds,
+        });
+    }
+    phases
+}
+
+/// Whether `phase` shows a piece, or lays one face up where the `next` sweeps several away.
+fn needs_pause(phase: &Phase, next: Option<&Phase>, places: &[Place]) -> bool {
+    if let Motion::Show { .. } = phase.motions[0] {
+        return true;
+    }
+    match next.map(|next| &next.motions[..]) {
+        Some([Motion::Move { from, .. }, _, ..]) => {
+            places[*from].seen == Seen::All && fills(&phase.motions, *from)
+        }
+        _ => false,
+    }
+}
+
+/// In milliseconds.
 pub fn duration(phases: &[Phase]) -> u32 {
     phases.iter().map(|phase| phase.milliseconds).sum()
 }
@@ -99,44 +114,50 @@ fn fills(motions: &[Motion], zone: usize) -> bool {
         .any(|motion| matches!(motion, Motion::Move { to, .. } if *to == zone))
 }
 
-fn joins(motion: &Motion, phase: &[Motion]) -> bool {
+/// Motions of one kind happen together, unless one takes from a zone that another fills.
+fn can_join(motion: &Motion, phase: &[Motion]) -> bool {
     match (motion, &phase[0]) {
-        (Motion::Move { from, .. }, Motion::Move { .. }) => {
-            phase.len() < MOST_MOTIONS && !fills(phase, *from)
-        }
+        (Motion::Move { from, .. }, Motion::Move { .. }) => !fills(phase, *from),
         (motion, first) => std::mem::discriminant(motion) == std::mem::discriminant(first),
     }
 }
 
-fn motions(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -> Vec<Motion> {
-    let is_open = |zone: usize| match (places[zone].seen, places[zone].owner, viewer) {
+fn sees_faces_in(place: &Place, viewer: Viewer) -> bool {
+    match (place.seen, place.owner, viewer) {
         (Seen::All | Seen::Top, ..) | (.., Viewer::Referee) => true,
         (Seen::Owner, Some(owner), Viewer::Seat(seat)) => owner == seat,
         (Seen::Others, Some(owner), Viewer::Seat(seat)) => owner != seat,
         _ => false,
+    }
+}
+
+/// The piece that `event` chooses, with its zone and index, if `viewer` sees where it lay. Which
+/// card of a hand was played is the player's secret, but all see a face-down card being pointed at.
+fn chosen_piece(
+    event: &Event,
+    viewer: Viewer,
+    places: &[Place],
+) -> Option<(PieceId, usize, usize)> {
+    let Event::Chose { seat, choice, .. } = event else {
+        return None;
     };
-    // Which card of a hand was played is the player's secret, but all see a face-down card being pointed at.
-    let chosen = events.iter().find_map(|event| match event {
-        Event::Chose {
-            seat,
-            choice:
-                Choice {
-                    option: Item::Piece { piece, zone, index },
-                    ..
-                },
-            ..
-        } => {
-            let is_pointed_at = places[*zone].seen == Seen::Nobody && places[*zone].owner.is_none();
-            let is_seen =
-                viewer.sees_cards_of(*seat) || is_pointed_at || places[*zone].seen == Seen::All;
-            is_seen.then_some((piece.known()?, *zone, *index))
-        }
-        _ => None,
-    });
+    let Item::Piece { piece, zone, index } = choice.option else {
+        return None;
+    };
+    let place = &places[zone];
+    let is_pointed_at = place.seen == Seen::Nobody && place.owner.is_none();
+    let is_seen = viewer.sees_cards_of(*seat) || is_pointed_at || place.seen == Seen::All;
+    is_seen.then_some((piece.known()?, zone, index))
+}
+
+fn motions(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -> Vec<Motion> {
+    let is_open = |zone: usize| sees_faces_in(&places[zone], viewer);
+    let chosen = events
+        .iter()
+        .find_map(|event| chosen_piece(event, viewer, places));
     let index_of = |piece: PieceId, zone: usize| {
-        chosen
-            .filter(|at| (at.0, at.1) == (piece, zone))
-            .map(|at| at.2)
+        let (chosen_piece, chosen_zone, index) = chosen?;
+        (chosen_piece == piece && chosen_zone == zone).then_some(index)
     };
     let motion = |event: &Event| match *event {
         Event::Moved {

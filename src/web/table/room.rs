@@ -1,4 +1,7 @@
-//! The table's one thread: it reads the game, starts and ends games, and keeps the time.
+//! The table's event loop: it reads the game, starts and ends games, and keeps the time.
+//!
+//! Each turn of the loop takes one message, one move that is due, or one change of the files.
+//! A move is saved before it is published, so a kill loses none that a screen has shown.
 
 use std::collections::BTreeSet;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -9,238 +12,257 @@ use std::time::{Duration, Instant};
 
 use super::command::{Message, Screen};
 use super::edition::Edition;
+use super::game::TableGame;
 use super::invitation::secret;
-use super::play::Play;
 use super::site::TableSite;
-use super::{Addresses, HUMAN, Hooks, Occupant, Options, Purpose, Recorded};
+use super::{Addresses, Hooks, RecordedGame, TableMode, TableOptions};
 use crate::check;
 use crate::diag::{Finding, Findings, Result};
 use crate::game::Selection;
+use crate::master::{Occupant, SavedGame};
 use crate::playtest::{Bot, Record, require_players};
 use crate::web::identity::Identities;
-use crate::web::watch::Watch;
+use crate::web::watch::FileWatcher;
 use crate::web::{Server, background_threads, cannot_start};
 
 /// How often the game's files are looked at.
-const INTERVAL: Duration = Duration::from_millis(100);
-/// The start screen waits this long to learn which variant to offer first. Later news still reaches it.
-const TIME_TO_WEIGH: Duration = Duration::from_secs(4);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// The start screen waits this long to learn which variant to offer first. A later answer still
+/// reaches it.
+const VARIANT_SEARCH_WAIT: Duration = Duration::from_secs(4);
+/// Too many seeds to try against one's own hand, and few enough for any reader of JSON.
+const SEED_BITS: u32 = 53;
 
 pub struct Room<'a> {
-    pub options: Options,
+    pub options: TableOptions,
     /// The newest that could be read.
     pub edition: Arc<Edition>,
-    /// Whether the files now have an error.
+    /// Whether the files on disk have an error.
     pub is_stale: bool,
-    pub play: Option<Play>,
+    /// Whether the last save of the records failed.
+    pub is_unsaved: bool,
+    pub game: Option<TableGame>,
     /// Those of the last game, or for the start screen to propose.
     pub seats: Vec<Occupant>,
     /// Seats whose own address has been opened. The other people share the host's screen.
     pub joined: BTreeSet<usize>,
+    /// What every wait is multiplied by.
     pub pace: f64,
     /// The playable variants, and those of them that mend a flaw.
     pub variants: Vec<String>,
     pub mending: Vec<String>,
+    /// Whether someone has chosen the variant, so that a mending one must not replace it.
+    pub is_variant_chosen: bool,
     /// Whether the start screen's last try came to nothing.
     pub has_refused: bool,
     /// In a replay, which of the games is open.
     pub opened: usize,
     /// Goes into pictures' names.
     pub salt: String,
+    pub hooks: Hooks<'a>,
     /// The host's, then each seat's.
     secrets: Vec<String>,
     address: SocketAddr,
-    pub is_variant_chosen: bool,
     seed: u64,
+    /// The next game's number among those of the seed.
+    next_deal: u64,
     /// The games before this one.
-    records: Vec<Record>,
-    deals: u64,
-    position: u64,
-    watch: Watch,
+    earlier_records: Vec<Record>,
+    /// The last position of the game before this one.
+    last_position: u64,
+    /// The faults that the terminal has been shown.
+    reported: Findings,
+    watcher: FileWatcher,
     site: Arc<TableSite>,
     messages: Sender<Message>,
-    pub hooks: Hooks<'a>,
 }
 
-/// Serves the table until `hooks.stop`.
-pub fn run(server: Server, options: Options, hooks: Hooks) -> Result<()> {
+/// Serves the table until `hooks.stop`. It fails if the records cannot be saved at the start or at
+/// the end. In between, the game goes on, and each move tries again.
+pub fn run(server: Server, options: TableOptions, hooks: Hooks) -> Result<()> {
     let (messages, inbox) = mpsc::channel();
     let mut room = Room::open(server.address, options, hooks, messages)?;
-    if room.play.is_none() && room.weigh_variants()? {
-        for weighed in inbox.recv_timeout(TIME_TO_WEIGH) {
-            room.hear(weighed);
+    room.save()?;
+    if room.should_look_for_mending_variants() {
+        room.look_for_mending_variants()?;
+        if let Ok(message) = inbox.recv_timeout(VARIANT_SEARCH_WAIT) {
+            room.handle(message);
         }
     }
     room.publish();
     server.serve(room.site.clone())?;
-    let seats = room
-        .play
-        .iter()
-        .flat_map(Play::people)
-        .map(|seat| (seat, room.url(Screen::Seat(seat))))
-        .collect();
-    (room.hooks.ready)(&Addresses {
-        host: room.url(Screen::Host),
-        seats,
-    })?;
+    (room.hooks.ready)(&room.addresses())?;
 
-    let mut next_look = Instant::now();
-    let mut kept = Vec::new();
-    let mut told = Findings::default();
+    let mut next_poll = Instant::now();
     while !room.hooks.stop.load(Ordering::Relaxed) {
-        let wake = room.due().map_or(next_look, |due| due.min(next_look));
-        let mut answered = None;
+        let due = room.next_due();
+        let wake = due.map_or(next_poll, |due| due.min(next_poll));
+        let mut waiting_page = None;
         if let Ok(message) = inbox.recv_timeout(wake.saturating_duration_since(Instant::now())) {
-            answered = room.hear(message);
-        } else if room.due().is_some_and(|due| due <= Instant::now()) && Instant::now() < next_look
+            waiting_page = room.handle(message);
+        } else if due.is_some_and(|due| (due..next_poll).contains(&Instant::now()))
+            && let Some(game) = &mut room.game
         {
-            room.play.iter_mut().for_each(Play::go_on);
+            game.advance();
         } else {
-            next_look = Instant::now() + INTERVAL;
-            if !room.watch.has_changed() {
-                continue;
+            // No save here: it touches a folder that may be watched, so one that keeps failing
+            // would bring on reload after reload.
+            if room.watcher.has_changed() {
+                room.reload(room.options.selection.clone());
+                room.publish();
             }
-            room.read(room.options.selection.clone());
+            next_poll = Instant::now() + POLL_INTERVAL;
+            continue;
         }
+        room.save_and_report();
         room.publish();
-        drop(answered);
-        room.write_down(&mut kept, &mut told);
+        drop(waiting_page);
     }
-    Ok(())
+    room.save()
+}
+
+fn random_seed() -> Result<u64> {
+    let bits = getrandom::u64().map_err(cannot_start)?;
+    Ok(bits >> (u64::BITS - SEED_BITS))
 }
 
 impl<'a> Room<'a> {
     fn open(
         address: SocketAddr,
-        options: Options,
+        options: TableOptions,
         hooks: Hooks<'a>,
         messages: Sender<Message>,
     ) -> Result<Room<'a>> {
-        let mut watch = Watch::default();
+        let mut watcher = FileWatcher::default();
         let salt = secret()?;
-        let edition = watch.read_game(&options.game, &options.selection, |game| {
+        let edition = watcher.read_game(&options.game, &options.selection, |game| {
             Edition::of(game?, Identities::default(), &salt)
         })?;
         (hooks.report)(&edition.faults);
-        let (seats, at_once, seed) = match &options.purpose {
-            Purpose::Play {
-                seats,
-                at_once,
-                seed,
-            } => (seats.clone(), *at_once, *seed),
-            Purpose::Replay(_) => (Vec::new(), false, None),
-        };
         let mut room = Room {
             variants: edition.variants(),
             edition: Arc::new(edition),
             is_stale: false,
-            play: None,
+            is_unsaved: false,
+            game: None,
+            seats: Vec::new(),
             joined: BTreeSet::new(),
             pace: 1.0,
             mending: Vec::new(),
+            is_variant_chosen: !options.selection.variants.is_empty(),
             has_refused: false,
             opened: 0,
             secrets: vec![secret()?],
-            is_variant_chosen: !options.selection.variants.is_empty(),
-            // Too many to try against one's own hand, and few enough for any reader of JSON.
-            seed: seed.map_or_else(
-                || {
-                    getrandom::u64()
-                        .map(|bits| bits >> 11)
-                        .map_err(cannot_start)
-                },
-                Ok,
-            )?,
-            records: Vec::new(),
-            deals: 0,
-            position: 0,
+            seed: options.seed.map_or_else(random_seed, Ok)?,
+            next_deal: 0,
+            earlier_records: Vec::new(),
+            last_position: 0,
+            reported: Findings::default(),
             site: Arc::new(TableSite::new(messages.clone())),
             options,
-            seats,
             salt,
             address,
-            watch,
+            watcher,
             messages,
             hooks,
         };
-        match room.recorded() {
-            [] if at_once => room.deal()?,
-            [] => {}
-            _ => room.open_recorded(0)?,
+        match &room.options.mode {
+            TableMode::Play {
+                seats,
+                starts_at_once,
+            } => {
+                room.seats = seats.clone();
+                if *starts_at_once {
+                    room.deal()?;
+                }
+            }
+            TableMode::Resume(saved) => room.start(SavedGame::clone(saved))?,
+            TableMode::Replay(_) => room.open_recorded(0)?,
         }
         Ok(room)
     }
 
     /// The games of a replay.
-    pub fn recorded(&self) -> &[Recorded] {
-        if let Purpose::Replay(games) = &self.options.purpose {
-            games
-        } else {
-            &[]
+    pub fn recorded(&self) -> &[RecordedGame] {
+        match &self.options.mode {
+            TableMode::Replay(games) => games,
+            _ => &[],
         }
     }
 
+    pub fn is_replay(&self) -> bool {
+        matches!(self.options.mode, TableMode::Replay(_))
+    }
+
     pub fn url(&self, screen: Screen) -> String {
-        let own = Some(self.address.ip())
-            .filter(|ip| !ip.is_unspecified())
-            .unwrap_or(Ipv4Addr::LOCALHOST.into());
-        let (ip, index): (IpAddr, _) = match screen {
-            Screen::Host => (own, 0),
-            Screen::Seat(seat) => (self.options.lan.unwrap_or(own), seat + 1),
+        let own: IpAddr = match self.address.ip() {
+            ip if ip.is_unspecified() => Ipv4Addr::LOCALHOST.into(),
+            ip => ip,
         };
-        format!(
-            "http://{}/{}/",
-            SocketAddr::new(ip, self.address.port()),
-            self.secrets[index]
-        )
+        let (ip, secret) = match screen {
+            Screen::Host => (own, &self.secrets[0]),
+            Screen::Seat(seat) => (self.options.lan.unwrap_or(own), &self.secrets[seat + 1]),
+        };
+        let address = SocketAddr::new(ip, self.address.port());
+        format!("http://{address}/{secret}/")
+    }
+
+    fn addresses(&self) -> Addresses {
+        let people = self.game.iter().flat_map(TableGame::people);
+        Addresses {
+            host: self.url(Screen::Host),
+            seats: people
+                .map(|seat| (seat, self.url(Screen::Seat(seat))))
+                .collect(),
+        }
     }
 
     fn publish(&self) {
         for (index, secret) in self.secrets.iter().enumerate() {
             let screen = index.checked_sub(1).map_or(Screen::Host, Screen::Seat);
-            let (json, pictures) = self.describe(screen);
+            let (json, pictures) = self.state_json(screen);
             self.site
                 .publish(secret, screen, json.to_string(), pictures);
         }
     }
 
-    /// Hands on the records if they differ from `kept`, and the faults that are not in `told`.
-    fn write_down(&mut self, kept: &mut Vec<Record>, told: &mut Findings) {
-        let mut faults = self
-            .play
-            .as_mut()
-            .map(|play| std::mem::take(&mut play.faults))
-            .unwrap_or_default();
-        let all: Vec<Record> = self
-            .records
-            .iter()
-            .cloned()
-            .chain(self.play.as_ref().map(Play::record))
-            .collect();
-        if all != *kept && self.recorded().is_empty() {
-            faults.keep((self.hooks.keep)(&all));
-            *kept = all;
+    /// Hands on the records of all games so far.
+    fn save(&mut self) -> Result<()> {
+        if self.is_replay() {
+            return Ok(());
         }
-        let is_new = |fault: &Finding| told.iter().all(|other| other.message != fault.message);
-        let new: Findings = faults.into_iter().filter(is_new).collect();
-        (self.hooks.report)(&new);
-        told.extend(new);
+        let mut records = self.earlier_records.clone();
+        records.extend(self.game.as_ref().map(|game| game.step.record.clone()));
+        let outcome = (self.hooks.save)(&records);
+        self.is_unsaved = outcome.is_err();
+        outcome
     }
 
-    /// Reads the files again. The last good edition stands beside an error.
-    pub fn read(&mut self, selection: Selection) {
+    /// Saves, and shows in the terminal each fault that it has not shown before.
+    fn save_and_report(&mut self) {
+        let mut faults = Findings::default();
+        if let Some(game) = &mut self.game {
+            faults = std::mem::take(&mut game.faults);
+        }
+        faults.keep(self.save());
+        let is_new = |fault: &Finding| self.reported.iter().all(|old| old.message != fault.message);
+        let new: Findings = faults.into_iter().filter(is_new).collect();
+        (self.hooks.report)(&new);
+        self.reported.extend(new);
+    }
+
+    /// Reads the files again. If they have an error, the last good edition stays.
+    pub fn reload(&mut self, selection: Selection) {
         let earlier = &self.edition;
-        let salt = &self.salt;
-        let read = |game: Result<_>| Edition::of(game?, earlier.identities.clone(), salt);
         let edition = self
-            .watch
-            .read_game(&self.options.game, &selection, read)
-            .and_then(|edition| {
-                if edition.faults.is_empty() || !earlier.faults.is_empty() {
-                    Ok(edition)
-                } else {
-                    Err(edition.faults)
+            .watcher
+            .read_game(&self.options.game, &selection, |game| {
+                let edition = Edition::of(game?, earlier.identities.clone(), &self.salt)?;
+                // An edition with something undrawn replaces only another such.
+                if !edition.faults.is_empty() && earlier.faults.is_empty() {
+                    return Err(edition.faults);
                 }
+                Ok(edition)
             });
         self.is_stale = edition.is_err();
         match edition {
@@ -253,102 +275,89 @@ impl<'a> Room<'a> {
         }
     }
 
-    /// Starts to look for variants that mend a flaw, if there could be any.
-    fn weigh_variants(&self) -> Result<bool> {
-        let is_worth_it =
-            !self.variants.is_empty() && !self.is_variant_chosen && self.recorded().is_empty();
-        if is_worth_it {
-            let edition = self.edition.clone();
-            let room = self.messages.clone();
-            background_threads()?.spawn(move || {
-                _ = room.send(Message::Weighed(check::mending_variants(&edition.game)))
-            });
-        }
-        Ok(is_worth_it)
+    fn should_look_for_mending_variants(&self) -> bool {
+        self.game.is_none() && !self.variants.is_empty() && !self.is_variant_chosen
     }
 
-    fn due(&self) -> Option<Instant> {
-        let play = self.play.as_ref()?;
-        let is_anothers_turn = play
-            .awaited()
-            .is_some_and(|seat| play.revealed != Some(seat) && !self.joined.contains(&seat));
-        play.due(self.pace, is_anothers_turn && play.revealed.is_some())
-    }
-
-    pub fn clear_away(&mut self) {
-        if let Some(play) = self.play.take() {
-            self.records.push(play.record());
-            self.position = play.position;
-        }
-    }
-
-    pub fn deal(&mut self) -> Result<()> {
-        let Edition {
-            game,
-            ruleset,
-            strategies,
-            ..
-        } = &*self.edition;
-        require_players(game, ruleset, self.seats.len())?;
-        if let Some(why) = self
-            .seats
-            .iter()
-            .flatten()
-            .find_map(|bot| bot.require_known(strategies).err())
-        {
-            return Err(Finding::invalid(why).hint("choose another bot").into());
-        }
-        let names = self
-            .seats
-            .iter()
-            .map(|seat| seat.as_ref().map_or(HUMAN.into(), Bot::to_string))
-            .collect();
-        let heading = Record {
-            number: self.deals,
-            ..Record::heading(game, names, self.seed)
-        };
-        while self.secrets.len() <= self.seats.len() {
-            self.secrets.push(secret()?);
-        }
-        self.deals += 1;
-        self.clear_away();
-        let room = Some(self.messages.clone());
-        self.play = Some(Play::new(
-            self.edition.clone(),
-            self.seats.clone(),
-            heading,
-            self.position,
-            room,
-        )?);
+    /// Plays the variants in the background. Those that mend a flaw come back as a message.
+    fn look_for_mending_variants(&self) -> Result<()> {
+        let edition = self.edition.clone();
+        let room = self.messages.clone();
+        background_threads()?.spawn(move || {
+            let variants = check::mending_variants(&edition.game);
+            // The table may have closed.
+            let _ = room.send(Message::MendingVariants(variants));
+        });
         Ok(())
     }
 
+    fn next_due(&self) -> Option<Instant> {
+        let game = self.game.as_ref()?;
+        let awaits_another_here = game
+            .awaited()
+            .is_some_and(|seat| game.revealed != Some(seat) && !self.joined.contains(&seat));
+        game.next_due(self.pace, game.revealed.is_some() && awaits_another_here)
+    }
+
+    /// Clears the table, and keeps the game's record as far as it goes.
+    pub fn end_game(&mut self) {
+        if let Some(game) = self.game.take() {
+            self.last_position = game.position;
+            self.earlier_records.push(game.step.record);
+        }
+    }
+
+    /// Starts a new game for `seats`.
+    pub fn deal(&mut self) -> Result<()> {
+        let edition = &self.edition;
+        require_players(&edition.game, &edition.ruleset, self.seats.len())?;
+        for bot in self.seats.iter().filter_map(Occupant::bot) {
+            bot.require_known(&edition.strategies)
+                .map_err(|why| Finding::invalid(why).hint("choose another bot"))?;
+        }
+        let record = Record {
+            number: self.next_deal,
+            ..Record::heading(&edition.game, Occupant::names(&self.seats), self.seed)
+        };
+        self.start(SavedGame {
+            record,
+            seats: self.seats.clone(),
+            steps: Vec::new(),
+        })
+    }
+
+    /// Puts a game on the table, in place of any other.
+    fn start(&mut self, start: SavedGame) -> Result<()> {
+        self.seats = start.seats.clone();
+        while self.secrets.len() <= self.seats.len() {
+            self.secrets.push(secret()?);
+        }
+        self.next_deal = start.record.number.wrapping_add(1);
+        self.end_game();
+        let room = Some(self.messages.clone());
+        let game = TableGame::new(self.edition.clone(), start, self.last_position, room)?;
+        self.game = Some(game);
+        Ok(())
+    }
+
+    /// Puts the first position of a replay's game on the table, if there is a game `index`.
     pub fn open_recorded(&mut self, index: usize) -> Result<()> {
-        let Some(Recorded {
-            selection, record, ..
-        }) = self.recorded().get(index)
-        else {
+        let Some(recorded) = self.recorded().get(index) else {
             return Ok(());
         };
-        let selection = selection.clone();
-        let heading = Record {
-            actions: Vec::new(),
-            ..record.clone()
-        };
-        if selection != self.options.selection {
-            self.read(selection);
+        let record = recorded.record.clone();
+        if recorded.selection != self.options.selection {
+            self.reload(recorded.selection.clone());
         }
-        let position = self.play.as_ref().map_or(0, |play| play.position);
-        require_players(&self.edition.game, &self.edition.ruleset, heading.players)?;
-        // Nobody is asked anything.
-        let seats = vec![Some(Bot::Random); heading.players];
-        self.play = Some(Play::new(
-            self.edition.clone(),
-            seats,
-            heading,
-            position,
-            None,
-        )?);
+        require_players(&self.edition.game, &self.edition.ruleset, record.players)?;
+        let start = SavedGame {
+            // With no person at the table, nobody is asked anything and nothing is hidden.
+            seats: vec![Occupant::Bot(Bot::Random); record.players],
+            record,
+            steps: Vec::new(),
+        };
+        let position = self.game.as_ref().map_or(0, |game| game.position);
+        self.game = Some(TableGame::new(self.edition.clone(), start, position, None)?);
         self.opened = index;
         Ok(())
     }

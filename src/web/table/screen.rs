@@ -1,18 +1,20 @@
-//! What each screen may see and do, and all that its page is told.
+//! What each screen may see and do, and the JSON that its page is sent.
+//!
+//! A phone shows one seat. The host's screen is shared by the people who have no phone, and shows
+//! what all of them know until one lifts the curtain. `page/types.js` describes the JSON.
 
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::HUMAN;
 use super::art::Picture;
 use super::command::Screen;
+use super::game::{Hint, TableGame};
 use super::invitation::qr_svg;
-use super::play::{Hint, Play};
-use super::position::Painter;
 use super::room::Room;
-use crate::playtest::Bot;
-use crate::rules::{Seen, Viewer};
+use super::serializer::ViewSerializer;
+use crate::master::{HUMAN, Occupant, shared_screen_viewer};
+use crate::rules::Viewer;
 
 impl Room<'_> {
     /// The people who play at this screen.
@@ -21,203 +23,229 @@ impl Room<'_> {
             Screen::Host => !self.joined.contains(seat),
             Screen::Seat(own) => *seat == own,
         };
-        self.play
-            .iter()
-            .flat_map(Play::people)
-            .filter(is_here)
-            .collect()
+        let people = self.game.iter().flat_map(TableGame::people);
+        people.filter(is_here).collect()
     }
 
-    fn viewer_at(&self, screen: Screen, play: &Play) -> Viewer {
-        match (screen, &self.seats_at(screen)[..], play.people().count()) {
-            (Screen::Host, _, 0) => Viewer::Referee,
-            (Screen::Seat(_), [seat], _) | (Screen::Host, [seat], 1) => Viewer::Seat(*seat),
-            (_, here, _) => play
-                .revealed
-                .filter(|seat| here.contains(seat))
-                .map_or(Viewer::Table, Viewer::Seat),
+    fn viewer_at(&self, screen: Screen, game: &TableGame) -> Viewer {
+        match screen {
+            Screen::Host => {
+                shared_screen_viewer(game.people().count(), &self.seats_at(screen), game.revealed)
+            }
+            Screen::Seat(seat) if game.is_person(seat) => Viewer::Seat(seat),
+            // A bot has taken this phone's seat in a later game.
+            Screen::Seat(_) => Viewer::Table,
         }
     }
 
     /// The person who may choose at this screen now.
     pub fn chooser_at(&self, screen: Screen) -> Option<usize> {
-        let play = self.play.as_ref()?;
-        let seat = play
-            .asked()
-            .filter(|seat| self.seats_at(screen).contains(seat))?;
-        let viewer = self.viewer_at(screen, play);
-        (viewer == Viewer::Seat(seat) || viewer == Viewer::Table && !self.has_secrets(play, seat))
-            .then_some(seat)
+        let game = self.game.as_ref()?;
+        let seat = game.asked()?;
+        if !self.seats_at(screen).contains(&seat) {
+            return None;
+        }
+        let may_choose = match self.viewer_at(screen, game) {
+            Viewer::Table => !self.needs_curtain(game, seat),
+            viewer => viewer == Viewer::Seat(seat),
+        };
+        may_choose.then_some(seat)
     }
 
-    /// Whether a shared screen needs the curtain before this seat chooses.
-    fn has_secrets(&self, play: &Play, seat: usize) -> bool {
-        let known = |viewer| {
-            let mut painter = Painter::new(play, &self.edition);
-            (
-                painter.position(play.step.sight(viewer), &[]),
-                painter.looks,
-                &play.step.sight(viewer).log,
-            )
+    /// Whether `seat` chooses in private, or its screen would show more than the table's does.
+    fn needs_curtain(&self, game: &TableGame, seat: usize) -> bool {
+        let shown_to = |viewer| {
+            let view = game.step.view(viewer);
+            let mut serializer = ViewSerializer::new(game, view, &self.edition);
+            (serializer.position(&[]), serializer.looks, &view.log)
         };
-        play.step.is_secret
-            || play
-                .step
-                .places
-                .iter()
-                .any(|place| matches!(place.seen, Seen::Owner | Seen::Others))
-            || known(Viewer::Seat(seat)) != known(Viewer::Table)
+        game.step.is_private || shown_to(Viewer::Seat(seat)) != shown_to(Viewer::Table)
     }
 
     fn have_rules_changed(&self) -> bool {
-        self.recorded().is_empty()
-            && self
-                .play
-                .as_ref()
-                .is_some_and(|play| play.dealt.rules != self.edition.rules)
+        let is_outdated = |game: &TableGame| game.dealt.rules_hash != self.edition.rules_hash;
+        !self.is_replay() && self.game.as_ref().is_some_and(is_outdated)
     }
 
     pub fn may_deal_again(&self, screen: Screen) -> bool {
         let takes_part = screen == Screen::Host || !self.seats_at(screen).is_empty();
-        takes_part && (self.have_rules_changed() || self.play.as_ref().is_some_and(Play::is_over))
+        let is_over = self.game.as_ref().is_some_and(TableGame::is_over);
+        takes_part && (is_over || self.have_rules_changed())
     }
 
-    /// Also gives the pictures that it names.
-    pub fn describe(&self, screen: Screen) -> (Value, Vec<Arc<Picture>>) {
-        let game = &self.edition.game;
-        let art = &self.edition.art;
-        let mut pictures: Vec<_> = art
-            .rulebook
-            .iter()
-            .map(|page| page.picture.clone())
-            .collect();
-        let rulebook = art
-            .rulebook
-            .iter()
-            .map(|page| json!({"image": page.picture.name, "text": page.text}));
-        let state = json!({
-            "title": game.title,
-            "lang": game.lang,
+    /// All that a screen is told, and the pictures that this names.
+    pub fn state_json(&self, screen: Screen) -> (Value, Vec<Arc<Picture>>) {
+        let is_host = screen == Screen::Host;
+        let mut pictures = Vec::new();
+        let mut rulebook = Vec::new();
+        for page in &self.edition.art.rulebook {
+            pictures.push(page.picture.clone());
+            rulebook.push(json!({"image": page.picture.name, "text": page.text}));
+        }
+        let game = self.game.as_ref();
+        let mut state = json!({
+            "title": self.edition.game.title,
+            "lang": self.edition.game.lang,
             "pace": self.pace,
-            "isHost": screen == Screen::Host,
+            "isHost": is_host,
             "isStale": self.is_stale,
-            "hasRefused": self.has_refused && screen == Screen::Host,
-            "rulebook": rulebook.collect::<Vec<_>>(),
-            "setup": (screen == Screen::Host && self.play.is_none()).then(|| self.setup()),
-            "game": self.play.as_ref().map(|play| self.game(screen, play, &mut pictures)),
+            "hasRefused": self.has_refused && is_host,
+            "rulebook": rulebook,
+            "setup": (is_host && game.is_none()).then(|| self.setup_json()),
+            "game": game.map(|game| self.game_json(screen, game, &mut pictures)),
         });
+        if self.is_unsaved {
+            state["isUnsaved"] = true.into();
+        }
         (state, pictures)
     }
 
-    fn setup(&self) -> Value {
+    /// What the start screen offers.
+    fn setup_json(&self) -> Value {
         let game = &self.edition.game;
-        let wording = &self.edition.wording;
         let chosen = &self.options.selection.variants;
-        let others = self
-            .variants
-            .iter()
-            .filter(|name| !self.mending.contains(name));
-        let mut all: Vec<Vec<String>> =
-            self.mending.iter().map(|name| vec![name.clone()]).collect();
-        all.extend(std::iter::once(Vec::new()).chain(others.map(|name| vec![name.clone()])));
-        if !all.contains(chosen) {
-            all.insert(0, chosen.clone());
+
+        // The variants that mend a flaw come first, then the standard game, then the rest.
+        let mut offers: Vec<Vec<String>> = Vec::new();
+        offers.extend(self.mending.iter().map(|name| vec![name.clone()]));
+        offers.push(Vec::new());
+        for name in &self.variants {
+            if !self.mending.contains(name) {
+                offers.push(vec![name.clone()]);
+            }
         }
-        let variant = |names: &Vec<String>| {
-            let label = names
-                .iter()
-                .map(|name| wording.word(name).replace('-', " "))
-                .collect::<Vec<_>>()
-                .join(" + ");
-            let mends = matches!(&names[..], [name] if self.mending.contains(name));
-            json!({"names": names, "label": label, "mends": mends, "isChosen": names == chosen})
+        if !offers.contains(chosen) {
+            offers.insert(0, chosen.clone());
+        }
+
+        let offer_json = |names: &Vec<String>| {
+            let label = |name: &String| self.edition.wording.word(name).replace('-', " ");
+            json!({
+                "names": names,
+                "label": names.iter().map(label).collect::<Vec<_>>().join(" + "),
+                "mends": matches!(&names[..], [name] if self.mending.contains(name)),
+                "isChosen": names == chosen,
+            })
         };
         json!({
             "players": [game.players.start(), game.players.end()],
-            "seats": self.seats.iter().map(|seat| seat.as_ref().map_or(HUMAN.into(), Bot::to_string)).collect::<Vec<_>>(),
+            "seats": Occupant::names(&self.seats),
             "strategies": self.edition.strategies,
-            "variants": all.iter().map(variant).collect::<Vec<_>>(),
+            "variants": offers.iter().map(offer_json).collect::<Vec<_>>(),
             "languages": game.languages,
         })
     }
 
-    fn game(&self, screen: Screen, play: &Play, pictures: &mut Vec<Arc<Picture>>) -> Value {
-        let step = &play.step;
+    fn game_json(
+        &self,
+        screen: Screen,
+        game: &TableGame,
+        pictures: &mut Vec<Arc<Picture>>,
+    ) -> Value {
+        let step = &game.step;
         let own = self.seats_at(screen);
-        let chooser = self.chooser_at(screen);
-        let viewer = self.viewer_at(screen, play);
-        let sight = step.sight(viewer);
-        let choices = chooser.map_or(&[][..], |seat| &step.sight(Viewer::Seat(seat)).choices);
-        let mut painter = Painter::new(play, &self.edition);
-        let is_bot = |seat: usize| match self.recorded().get(self.opened) {
-            Some(recorded) => recorded
-                .record
-                .bots
-                .get(seat)
-                .is_some_and(|name| name != HUMAN),
-            None => !play.is_person(seat),
-        };
-        let mut player = |seat: usize| json!({"name": step.seat_names[seat], "isBot": is_bot(seat), "pawn": painter.pawn(seat, sight)});
-        let players: Vec<Value> = (0..play.seats.len()).map(&mut player).collect();
-        let thrower = play.held.as_ref().map(|(seat, ..)| *seat);
         let is_own = |seat: &usize| own.contains(seat);
-        let mut game = json!({
-            "deal": play.deal,
-            "position": play.position,
-            "you": if let Viewer::Seat(seat) = viewer { Some(seat) } else { None },
+        let viewer = self.viewer_at(screen, game);
+        let view = step.view(viewer);
+        let chooser = self.chooser_at(screen);
+        let choices = chooser.map_or(&[][..], |seat| &step.view(Viewer::Seat(seat)).choices);
+
+        let mut serializer = ViewSerializer::new(game, view, &self.edition);
+        let mut players = Vec::new();
+        for (seat, name) in step.seat_names.iter().enumerate() {
+            let is_bot = self.is_bot(game, seat);
+            players.push(json!({"name": name, "isBot": is_bot, "pawn": serializer.pawn(seat)}));
+        }
+        let you = match viewer {
+            Viewer::Seat(seat) => Some(seat),
+            _ => None,
+        };
+        let mover = if game.has_failed {
+            None
+        } else {
+            game.thrower().or(step.mover)
+        };
+        let curtain = match (viewer, chooser) {
+            (Viewer::Table, None) => game.asked().filter(is_own),
+            _ => None,
+        };
+        let hint = match game.hint {
+            Hint::Thinking if chooser.is_some() => json!("thinking"),
+            Hint::Given(choice) if chooser.is_some() => json!(choice),
+            _ => Value::Null,
+        };
+        let undo = game.undo.as_ref();
+        let undo = undo.map(|undo| json!({"by": undo.by, "mayVote": undo.awaits_any_of(&own)}));
+        let ending = step.ending.as_ref();
+
+        let mut json = json!({
+            "deal": game.deal,
+            "position": game.position,
+            "you": you,
             "players": players,
-            "mover": thrower.or(step.mover).filter(|_| !play.has_failed),
-            "table": painter.position(sight, choices),
-            "phases": painter.phases(sight),
-            "choices": painter.choices(sight, choices),
-            "log": sight.log.iter().map(|line| &**line).collect::<Vec<_>>(),
-            "news": sight.news,
-            "mayThrow": thrower.is_some_and(|seat| is_own(&seat)) && play.undo.is_none(),
-            "curtain": play.asked().filter(|seat| is_own(seat) && chooser.is_none() && viewer == Viewer::Table),
-            "hint": match play.hint {
-                Hint::Thinking if chooser.is_some() => json!("thinking"),
-                Hint::Given(choice) if chooser.is_some() => json!(choice),
-                _ => Value::Null,
-            },
-            "mayUndo": play.undo.is_none() && play.last_to_decide(&own).is_some(),
-            "undo": play.undo.as_ref().map(|undo| json!({"by": undo.by, "mayVote": undo.awaited.iter().any(is_own)})),
-            "result": step.ending.as_ref().map(|(text, winners)| json!({"text": text, "winners": winners})),
-            "hasFailed": play.has_failed,
+            "mover": mover,
+            "table": serializer.position(choices),
+            "phases": serializer.phases(),
+            "choices": serializer.choices(choices),
+            "log": view.log.iter().map(|line| &**line).collect::<Vec<_>>(),
+            "news": view.news,
+            "mayThrow": undo.is_none() && game.thrower().is_some_and(|seat| is_own(&seat)),
+            "curtain": curtain,
+            "hint": hint,
+            "mayUndo": undo.is_none() && step.history.last_to_decide(&own).is_some(),
+            "undo": undo,
+            "result": ending.map(|(text, winners)| json!({"text": text, "winners": winners})),
+            "hasFailed": game.has_failed,
             "haveRulesChanged": self.have_rules_changed(),
-            "mayDealAgain": self.recorded().is_empty() && self.may_deal_again(screen),
-            "invitations": self.invitations(screen, play, pictures),
-            "replay": self.replay(play),
+            "mayDealAgain": !self.is_replay() && self.may_deal_again(screen),
+            "invitations": self.invitations(screen, game, pictures),
+            "replay": self.replay_json(game),
         });
-        game["looks"] = painter.looks.into();
-        pictures.extend(painter.pictures);
-        game
+        json["looks"] = serializer.looks.into();
+        pictures.extend(serializer.pictures);
+        json
     }
 
+    /// In a replay, only the record knows who played.
+    fn is_bot(&self, game: &TableGame, seat: usize) -> bool {
+        let Some(recorded) = self.recorded().get(self.opened) else {
+            return !game.is_person(seat);
+        };
+        let name = recorded.record.bots.get(seat);
+        name.is_some_and(|name| name != HUMAN)
+    }
+
+    /// A QR code for each person's seat. They hold the seats' secrets, so only the host gets them.
     fn invitations(
         &self,
         screen: Screen,
-        play: &Play,
+        game: &TableGame,
         pictures: &mut Vec<Arc<Picture>>,
     ) -> Vec<Value> {
-        let invite = |seat: usize| {
+        let mut invitations = Vec::new();
+        if screen != Screen::Host || self.options.lan.is_none() {
+            return invitations;
+        }
+        for seat in game.people() {
             let url = self.url(Screen::Seat(seat));
             let code = Picture::from_svg(qr_svg(&url), &self.salt);
-            let invitation = json!({"seat": seat, "url": url, "image": code.name, "hasJoined": self.joined.contains(&seat)});
+            invitations.push(json!({
+                "seat": seat,
+                "url": url,
+                "image": code.name,
+                "hasJoined": self.joined.contains(&seat),
+            }));
             pictures.push(code);
-            invitation
-        };
-        play.people()
-            .filter(|_| screen == Screen::Host && self.options.lan.is_some())
-            .map(invite)
-            .collect()
+        }
+        invitations
     }
 
-    fn replay(&self, play: &Play) -> Option<Value> {
+    fn replay_json(&self, game: &TableGame) -> Option<Value> {
         let recorded = self.recorded().get(self.opened)?;
         Some(json!({
             "games": self.recorded().iter().map(|game| game.number).collect::<Vec<_>>(),
             "opened": self.opened,
-            "step": play.moves.len(),
+            "step": game.step.history.steps().len(),
             "steps": recorded.steps.len(),
             "fault": recorded.fault,
         }))

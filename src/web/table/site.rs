@@ -1,4 +1,5 @@
-//! The table's addresses. Each starts with a screen's secret, and gives only what was published for that screen.
+//! The table's routes. Each starts with a screen's secret, and gives only what was published for
+//! that screen. A page follows the game by long polling on `state`, and posts commands to `do`.
 
 use std::collections::HashMap;
 use std::sync::mpsc::{self, Sender};
@@ -12,20 +13,22 @@ use super::command::{Message, Screen};
 use crate::web::http::{Reply, Request, Site};
 
 /// Past this many, a screen keeps only the pictures that it shows now.
-const MOST_PICTURES: usize = 5000;
+const MAX_PICTURES: usize = 5000;
 
 macro_rules! page_files {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("page/", $name))),)*] };
 }
 
 const FILES: &[(&str, &str)] = &page_files! {
-    "table.css" "pieces.css" "blocks.js" "choices.js" "dialogs.js" "dice.js" "dom.js" "input.js" "layout.js" "main.js"
-    "motion.js" "pieces.js" "replay.js" "server.js" "start.js" "status.js" "table.js" "words.js" "zones.js"
+    "table.css" "pieces.css" "blocks.js" "choices.js" "dialogs.js" "dice.js" "dom.js" "input.js"
+    "layout.js" "main.js" "motion.js" "pieces.js" "replay.js" "server.js" "start.js" "status.js"
+    "table.js" "words.js" "zones.js"
 };
 
 pub struct TableSite {
     /// By secret.
     screens: Mutex<HashMap<String, Published>>,
+    /// Wakes the requests that wait for a change.
     news: watch::Sender<()>,
     room: Sender<Message>,
 }
@@ -61,18 +64,18 @@ impl TableSite {
             pictures: HashMap::new(),
         };
         let published = screens.entry(secret.into()).or_insert_with(new);
-        if published.json != json {
-            if published.pictures.len() > MOST_PICTURES {
-                published.pictures.clear();
-            }
-            published.pictures.extend(
-                pictures
-                    .into_iter()
-                    .map(|picture| (picture.name.clone(), picture)),
-            );
-            (published.json, published.version) = (json, published.version + 1);
-            self.news.send_replace(());
+        if published.json == json {
+            return;
         }
+        if published.pictures.len() > MAX_PICTURES {
+            published.pictures.clear();
+        }
+        for picture in pictures {
+            published.pictures.insert(picture.name.clone(), picture);
+        }
+        published.json = json;
+        published.version += 1;
+        self.news.send_replace(());
     }
 
     /// `None` if the page has this version already.
@@ -86,6 +89,7 @@ impl TableSite {
         )))
     }
 
+    /// Hands a command to the room, and answers with the state that it leads to.
     fn command(&self, secret: &str, screen: Screen, body: &[u8]) -> Option<Reply> {
         let Ok(command) = serde_json::from_slice(body) else {
             return Some(Reply::bare(StatusCode::BAD_REQUEST));
@@ -108,7 +112,8 @@ impl Site for TableSite {
             .find(|(name, _)| secret == "page" && *name == rest)
         {
             return Some(Reply::file(name, text));
-        } else if path.is_empty() {
+        }
+        if path.is_empty() {
             return Some(Reply::file("door.html", include_str!("page/door.html")));
         }
         let Some(screen) = self.screens().get(secret).map(|published| published.screen) else {

@@ -119,9 +119,11 @@ function showNotice() {
         ? "stale"
         : shown?.hasRefused
           ? "refused"
-          : game?.haveRulesChanged
-            ? "rulesChanged"
-            : null;
+          : shown?.isUnsaved
+            ? "unsaved"
+            : game?.haveRulesChanged
+              ? "rulesChanged"
+              : null;
   const mayDeal = word === "rulesChanged" && game?.mayDealAgain;
   notice.hidden = word === null;
   redraw(notice, [word, mayDeal], () => [

@@ -42,7 +42,7 @@
 /** @typedef {{players: number[], seats: string[], strategies: string[], variants: Variant[], languages: string[]}} Setup */
 /**
  * @typedef {{title: string, lang: string, pace: number, isHost: boolean, isStale: boolean, hasRefused: boolean,
- *   rulebook: {image: string, text: string}[], setup: Setup | null, game: Game | null}} State
+ *   isUnsaved?: boolean, rulebook: {image: string, text: string}[], setup: Setup | null, game: Game | null}} State
  */
 
 export {};

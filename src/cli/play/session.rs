@@ -1,0 +1,351 @@
+//! A game in the terminal, for the people and bots around one keyboard.
+//!
+//! The `GameMaster` runs the game. This asks for the moves, prints what happened, and saves the
+//! record after each.
+
+use std::time::{Duration, Instant};
+
+use super::prompt::{self, Menu, MenuInput};
+use super::record_file::RecordFile;
+use super::rulebook;
+use crate::cli::paint;
+use crate::cli::terminal::{report, say};
+use crate::cli::training::TrainingBar;
+use crate::diag::Result;
+use crate::game::Game;
+use crate::master::{GameMaster, Hotseat, MasterOptions, Occupant, SavedGame, people};
+use crate::playtest::{Agent, Bot, Watch};
+use crate::rules::{Line, Phrase, Ruleset, Term, View, Viewable, Viewer};
+
+/// Bots that play alone make thousands of moves a second, and each save waits for the disk.
+const SAVE_INTERVAL_WITHOUT_PEOPLE: Duration = Duration::from_millis(100);
+/// How much of an unknown move is repeated, in characters.
+const MAX_TYPED_SHOWN: usize = 60;
+
+struct TerminalSession<'a, 'e> {
+    game: &'a Game,
+    master: GameMaster<'e>,
+    hotseat: Hotseat,
+    /// For each seat. `None` at a person's.
+    agents: &'a [Option<Agent>],
+    people: Vec<usize>,
+    /// The seats that have been told that they can no longer win.
+    stranded: Vec<usize>,
+    has_bot_failed: bool,
+    file: Option<&'a mut RecordFile>,
+    last_save: Instant,
+}
+
+/// What a person does when it is their turn.
+enum PlayerRequest {
+    Action(usize),
+    Undo,
+    Leave,
+}
+
+/// Plays on from `start`, until the game is over or someone leaves. It stops at once if the record
+/// cannot be saved, so that no move is played that `--resume` would lack.
+pub fn play(
+    game: &Game,
+    ruleset: &Ruleset,
+    start: SavedGame,
+    mut file: Option<&mut RecordFile>,
+) -> Result<()> {
+    let agents = prepare_agents(game, ruleset, &start.seats, start.record.seed)?;
+    // Saved before the deal, so that a setup that fails can be replayed too.
+    if let Some(file) = &mut file {
+        file.save(std::slice::from_ref(&start.record))?;
+    }
+    let engine = ruleset.engine()?;
+    let options = MasterOptions::default();
+    let mut master = GameMaster::new(&engine, game, start.seats.clone(), start.record, options)?;
+    master.catch_up(&start.steps, &agents)?;
+
+    let mut session = TerminalSession {
+        game,
+        hotseat: Hotseat::new(&master),
+        master,
+        agents: &agents,
+        people: people(&start.seats).collect(),
+        stranded: Vec::new(),
+        has_bot_failed: false,
+        file,
+        last_save: Instant::now(),
+    };
+    session.introduce(&start.seats);
+    let outcome = session.run();
+    // The record of rules that failed is their witness, so it is saved too.
+    let saved = session.save();
+    match (outcome, saved) {
+        (Err(mut faults), Err(more)) => {
+            faults.extend(more);
+            Err(faults)
+        }
+        (outcome, saved) => outcome.and(saved),
+    }
+}
+
+/// An agent for each bot's seat. `learnt` is trained here.
+fn prepare_agents(
+    game: &Game,
+    ruleset: &Ruleset,
+    seats: &[Occupant],
+    seed: u64,
+) -> Result<Vec<Option<Agent>>> {
+    let bots: Vec<Bot> = seats.iter().filter_map(Occupant::bot).cloned().collect();
+    let training = TrainingBar::default();
+    let watch = Watch {
+        training: Some(&|done| training.show(done)),
+        ..Watch::default()
+    };
+    let mut agents = Agent::prepare(game, ruleset, &bots, seats.len(), seed, watch)?.into_iter();
+    let agent_at = |seat: &Occupant| match seat {
+        Occupant::Human => None,
+        Occupant::Bot(_) => agents.next(),
+    };
+    Ok(seats.iter().map(agent_at).collect())
+}
+
+fn say_all(lines: Vec<String>) {
+    for line in lines {
+        say(line);
+    }
+}
+
+impl TerminalSession<'_, '_> {
+    fn words(&self, line: Line) -> String {
+        self.master.wording().line(&line)
+    }
+
+    fn say(&self, line: Line) {
+        say(self.words(line));
+    }
+
+    fn seat_name(&self, seat: usize) -> String {
+        self.master
+            .wording()
+            .term(&self.master.current().seat(seat))
+    }
+
+    /// Names the game, its seed and who sits where.
+    fn introduce(&self, seats: &[Occupant]) {
+        self.say(Phrase::Seeded.with([
+            Term::Text(self.game.title.clone()),
+            Term::Text(self.master.record().seed.to_string()),
+        ]));
+        let mut seated = Vec::new();
+        for (seat, occupant) in seats.iter().enumerate() {
+            let who = match occupant {
+                Occupant::Human => self.master.wording().term(&Phrase::Human.into()),
+                Occupant::Bot(bot) => bot.to_string(),
+            };
+            seated.push(format!("{}: {who}", self.seat_name(seat)));
+        }
+        say(seated.join(", "));
+        if !self.people.is_empty() {
+            self.say(Phrase::TerminalHelp.with([]));
+        }
+    }
+
+    fn run(&mut self) -> Result<()> {
+        self.tell_latest_step();
+        while !self.master.is_over() {
+            let request = match &self.agents[self.master.current().mover] {
+                Some(agent) => PlayerRequest::Action(self.bot_move(agent)),
+                None if self.master.awaits_person() => self.ask()?,
+                None => PlayerRequest::Action(0),
+            };
+            match request {
+                PlayerRequest::Action(index) => {
+                    self.master.act(index)?;
+                    self.tell_latest_step();
+                }
+                PlayerRequest::Undo => self.undo()?,
+                PlayerRequest::Leave => break,
+            }
+            if !self.people.is_empty() || self.last_save.elapsed() >= SAVE_INTERVAL_WITHOUT_PEOPLE {
+                self.save()?;
+            }
+        }
+        self.tell_ending()
+    }
+
+    fn save(&mut self) -> Result<()> {
+        if let Some(file) = &mut self.file {
+            file.save(std::slice::from_ref(self.master.record()))?;
+        }
+        self.last_save = Instant::now();
+        Ok(())
+    }
+
+    /// A bot that fails plays at random. Only its first failure is reported.
+    fn bot_move(&mut self, agent: &Agent) -> usize {
+        self.master.bot_move(agent).unwrap_or_else(|findings| {
+            if !self.has_bot_failed {
+                self.has_bot_failed = true;
+                report(&findings);
+                self.say(Phrase::BotFailed.with([]));
+            }
+            self.master.random_move()
+        })
+    }
+
+    fn tell_latest_step(&mut self) {
+        let current = self.master.current();
+        let stranded: Vec<usize> = current.stranded().collect();
+        let newly_stranded: Vec<String> = stranded
+            .iter()
+            .filter(|seat| !self.stranded.contains(seat))
+            .map(|&seat| self.words(Phrase::Stranded.with([current.seat(seat)])))
+            .collect();
+        self.stranded = stranded;
+        say_all(self.hotseat.distribute(|viewer| {
+            let news = self.master.news_for(viewer).iter();
+            news.map(|line| line.to_string())
+                .chain(newly_stranded.iter().cloned())
+                .collect()
+        }));
+    }
+
+    fn tell_ending(&self) -> Result<()> {
+        let current = self.master.current();
+        let is_deadlocked = current.is_deadlocked();
+        if current.end.is_some() || is_deadlocked {
+            self.show(Viewer::Referee)?;
+        }
+        if current.nobody_can_win() {
+            self.say(Phrase::NobodyCanWin.with([]));
+        } else if is_deadlocked {
+            self.say(Phrase::NothingCanChange.with([]));
+        }
+        self.say(current.ending()?);
+        Ok(())
+    }
+
+    /// People at one keyboard need no vote, so any of them may undo the latest choice.
+    fn last_to_decide(&self) -> Option<usize> {
+        self.master.history().last_to_decide(&self.people)
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let Some(seat) = self.last_to_decide() else {
+            return Ok(());
+        };
+        self.master.undo(seat)?;
+        let current = self.master.current();
+        self.stranded = current.stranded().collect();
+        let line = self.words(Phrase::TakenBack.with([current.seat(seat)]));
+        self.hotseat.note_undo(&line);
+        say(line);
+        Ok(())
+    }
+
+    /// Wipes what one person has seen before the next looks. False if someone leaves instead.
+    fn pass_screen_to(&mut self, seat: usize) -> bool {
+        if self.hotseat.is_private() {
+            let stays = prompt::wait(&self.words(Phrase::HideCards.with([])));
+            prompt::clear_screen();
+            say_all(self.hotseat.hide());
+            if !stays {
+                return false;
+            }
+        }
+        let call = self.words(Phrase::TakeKeyboard.with([self.master.current().seat(seat)]));
+        if !prompt::wait(&format!("\n{call}")) {
+            return false;
+        }
+        prompt::clear_screen();
+        say_all(self.hotseat.reveal(seat));
+        true
+    }
+
+    fn menu(&self) -> Result<Menu> {
+        let current = self.master.current();
+        let wording = self.master.wording();
+        let names = current.names();
+        let places = current.places();
+        let labels = if places.is_empty() {
+            names.clone()
+        } else if wording.is_english() {
+            names.iter().map(|name| without_row_numbers(name)).collect()
+        } else {
+            let mut view = View::default();
+            current.view(Viewer::Seat(current.mover), &mut view)?;
+            let choices = view.choices.iter();
+            choices
+                .map(|choice| wording.choice(choice, &places))
+                .collect()
+        };
+        Ok(Menu::new(names, labels))
+    }
+
+    /// Shows the position, and answers the mover's questions until they decide.
+    fn ask(&mut self) -> Result<PlayerRequest> {
+        let mover = self.master.current().mover;
+        if self.hotseat.must_pass_to(mover) && !self.pass_screen_to(mover) {
+            return Ok(PlayerRequest::Leave);
+        }
+        let menu = self.menu()?;
+        let question = format!("{}> ", self.seat_name(mover));
+        self.show(Viewer::Seat(mover))?;
+        menu.list_all(self.master.wording());
+        loop {
+            let Some(line) = prompt::ask(&question) else {
+                return Ok(PlayerRequest::Leave);
+            };
+            match menu.parse(&line) {
+                MenuInput::Action(index) => return Ok(PlayerRequest::Action(index)),
+                MenuInput::Quit => return Ok(PlayerRequest::Leave),
+                MenuInput::Undo if self.last_to_decide().is_some() => {
+                    return Ok(PlayerRequest::Undo);
+                }
+                MenuInput::Undo => self.say(Phrase::NothingToUndo.with([])),
+                MenuInput::Rules => match rulebook::text(self.game, self.master.wording()) {
+                    Ok(text) => say(format!("\n{text}\n")),
+                    Err(findings) => report(&findings),
+                },
+                MenuInput::Hint => match self.master.hint() {
+                    Ok(index) => self.say(Phrase::Try.with([menu.label(index)])),
+                    Err(findings) => report(&findings),
+                },
+                MenuInput::Help => {
+                    self.say(Phrase::TerminalHelp.with([]));
+                    menu.list_all(self.master.wording());
+                }
+                MenuInput::Ambiguous(candidates) => {
+                    self.say(Phrase::WhichOfThese.with([]));
+                    menu.list(candidates.into_iter(), self.master.wording());
+                }
+                MenuInput::Unknown(typed) => self.tell_why_not(&typed),
+            }
+        }
+    }
+
+    fn tell_why_not(&self, typed: &str) {
+        let current = self.master.current();
+        let why = current.engine.why_not(&current.state, typed);
+        let why = why.map_or(Phrase::HelpListsThem.into(), Term::Line);
+        let typed = Term::Text(typed.chars().take(MAX_TYPED_SHOWN).collect());
+        self.say(Phrase::NotLegal.with([typed, why]));
+    }
+
+    fn show(&self, viewer: Viewer) -> Result<()> {
+        if let Some(diagram) = self.master.current().show(viewer, self.master.wording())? {
+            paint::show(&diagram);
+        }
+        Ok(())
+    }
+}
+
+/// A record tells rows of one name apart by a word such as `#2`, which means nothing to a player.
+fn without_row_numbers(name: &str) -> String {
+    let is_row_number = |word: &str| {
+        word.strip_prefix('#')
+            .is_some_and(|number| number.parse::<u32>().is_ok())
+    };
+    let words: Vec<&str> = name
+        .split(' ')
+        .filter(|word| !is_row_number(word))
+        .collect();
+    words.join(" ")
+}

@@ -21,10 +21,13 @@ pub struct Browser {
 impl Browser {
     /// `None` if Chromium is not installed.
     pub fn open(url: &str) -> Option<Browser> {
-        has_program("chromium").then_some(())?;
+        if !has_program("chromium") {
+            return None;
+        }
         let profile = Folder::new();
         let is_root = profile.root().metadata().unwrap().uid() == 0;
-        // Chromium wants the pipe on descriptors 3 and 4, which only a shell can arrange without unsafe code.
+        // Chromium wants the pipe on descriptors 3 and 4, which only a shell can arrange without
+        // unsafe code.
         let mut process = Command::new("sh")
             .args([
                 "-c",

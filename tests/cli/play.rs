@@ -1,13 +1,47 @@
-use crate::support::Folder;
+//! `play` in the terminal.
+
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+use crate::served::wait_for;
+use crate::support::{Folder, Run};
+
+fn try_play(folder: &Folder, args: &str, input: &str) -> Run {
+    let args: Vec<&str> = std::iter::once("play").chain(args.split(' ')).collect();
+    folder.run_with_input(&args, input)
+}
 
 fn play(folder: &Folder, args: &str, input: &str) -> String {
-    folder
-        .run_with_input(
-            &format!("play {args}").split(' ').collect::<Vec<_>>(),
-            input,
-        )
-        .succeeds()
-        .stdout
+    try_play(folder, args, input).succeeds().stdout
+}
+
+/// The records of a file, which need not exist yet.
+pub fn records(folder: &Folder, name: &str) -> Vec<Value> {
+    let text = std::fs::read_to_string(folder.path(name)).unwrap_or_default();
+    let lines = text.lines();
+    lines
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+/// How many actions each game of a file has.
+pub fn move_counts(folder: &Folder, name: &str) -> Vec<usize> {
+    let count = |record: &Value| record["actions"].as_array().unwrap().len();
+    records(folder, name).iter().map(count).collect()
+}
+
+/// A game that waits for what is typed.
+fn start(folder: &Folder, args: &str) -> Child {
+    Command::new(env!("CARGO_BIN_EXE_gamepress"))
+        .current_dir(folder.root())
+        .arg("play")
+        .args(args.split(' '))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap()
 }
 
 #[test]
@@ -215,4 +249,166 @@ fn a_secret_pick_is_told_only_once_all_have_picked() {
         !tells(before) && after.contains("Player 1 throws paper"),
         "{shared}"
     );
+}
+
+#[test]
+fn a_game_is_added_to_those_in_the_file() {
+    let folder = Folder::new();
+    folder
+        .run("simulate reversi --games 2 --record games")
+        .succeeds();
+    let earlier = String::from_utf8(folder.read("games")).unwrap();
+    for earlier in [&earlier, earlier.trim_end(), &earlier.replace('\n', "\r\n")] {
+        folder.write("games", earlier);
+        play(&folder, "reversi --record games", "f5\nundo\nd3\n");
+        assert!(folder.read("games").starts_with(earlier.as_bytes()));
+        assert_eq!(move_counts(&folder, "games")[2..], [2]);
+        folder.run("replay reversi games").succeeds();
+    }
+}
+
+#[test]
+fn a_file_that_holds_no_records_is_refused_and_left_alone() {
+    let folder = Folder::with(&[("notes", "f5 d6\n")]);
+    for flags in ["", " --resume", " --web --port 0"] {
+        try_play(&folder, &format!("reversi --record notes{flags}"), "f5\n")
+            .fails_with(&["gamepress did not write it"]);
+        assert_eq!(folder.read("notes"), b"f5 d6\n");
+    }
+}
+
+#[test]
+fn every_move_is_saved_at_once_also_by_two_games_that_share_a_file() {
+    let folder = Folder::new();
+    let mut games = Vec::new();
+    for seed in 1..=2 {
+        games.push(start(
+            &folder,
+            &format!("reversi --seed {seed} --record games"),
+        ));
+        wait_for(|| records(&folder, "games").len() == seed);
+    }
+    for (game, typed, counts) in [
+        (0, "1", [2, 0]),
+        (1, "1", [2, 2]),
+        (0, "1", [4, 2]),
+        (0, "undo", [2, 2]),
+        (1, "1", [2, 4]),
+    ] {
+        writeln!(games[game].stdin.as_ref().unwrap(), "{typed}").unwrap();
+        wait_for(|| move_counts(&folder, "games") == counts);
+    }
+    for mut game in games {
+        game.kill().unwrap();
+        game.wait().unwrap();
+    }
+    let replayed = folder.run("replay reversi games").succeeds().stdout;
+    assert!(replayed.contains("2 of 2 games are legal"), "{replayed}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_is_an_error_and_spoils_no_game() {
+    let folder = Folder::with(&[("typed", &"1\n".repeat(60))]);
+    play(&folder, "reversi --seed 1 --record games", "");
+    let small = folder.read("games");
+    // A large file is changed in place, and a small one through a copy.
+    for earlier in [small.repeat(5000), small] {
+        folder.write("games", &earlier);
+        let output = crate::served::on_a_small_disk(&folder, "play reversi --record games")
+            .stdin(std::fs::File::open(folder.path("typed")).unwrap())
+            .output()
+            .unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(1), "{said}");
+        assert!(
+            said.contains("cannot write this") && !said.contains("Wrote"),
+            "{said}"
+        );
+        assert!(folder.read("games").starts_with(&earlier));
+        folder.run("replay reversi games --json").succeeds();
+    }
+    assert!(
+        move_counts(&folder, "games")[1] > 0,
+        "it filled up in mid-game"
+    );
+    play(
+        &folder,
+        "reversi --record games --resume",
+        &"1\n".repeat(60),
+    );
+    assert_eq!(records(&folder, "games")[1]["result"]["finished"], true);
+}
+
+#[test]
+fn a_resumed_game_goes_on_in_its_place_as_if_it_had_never_stopped() {
+    let folder = Folder::new();
+    let game = "build-your-house --variant refill --set rules.hand_size=6 --players 3 --seed 4";
+    let bots_alone = "build-your-house --variant refill --bots greedy,greedy --seed 1";
+    for (file, typed) in [("straight", "1\n1\n1\n1\n"), ("resumed", "1\n1\n")] {
+        play(&folder, &format!("{game} --record {file}"), typed);
+        play(&folder, &format!("{bots_alone} --record {file}"), "");
+        play(
+            &folder,
+            &format!("reversi --seed 1 --record {file}"),
+            "f5\n",
+        );
+    }
+    // The command that began it may be used again, and undo reaches back past the break.
+    play(&folder, &format!("{game} --record resumed --resume"), "1\n");
+    let run = try_play(
+        &folder,
+        "build-your-house --record resumed --resume",
+        "undo\n1\n1\n",
+    );
+    assert!(run.succeeds().stderr.contains("Resuming game 1 of resumed"));
+    assert_eq!(records(&folder, "resumed"), records(&folder, "straight"));
+}
+
+#[test]
+fn resume_says_why_it_cannot() {
+    let folder = Folder::new();
+    let resume = |flags: &str| folder.run(&format!("play reversi --record games --resume {flags}"));
+    assert_eq!(folder.run("play reversi --resume").status, 2);
+    resume("").fails_with(&["missing-file"]);
+    assert!(!folder.path("games").exists());
+
+    play(&folder, "reversi --bots random,random --record games", "");
+    resume("").fails_with(&["no unfinished game"]);
+
+    play(
+        &folder,
+        "reversi --seed 1 --bots random --record games",
+        "f5\n",
+    );
+    let saved = String::from_utf8(folder.read("games")).unwrap();
+    for flag in [
+        "--seed 2",
+        "--players 3",
+        "--bots mcts",
+        "--lang ru",
+        "--set rules.size=6",
+    ] {
+        resume(flag).fails_with(&[&format!("game 2 was not played with {flag}"), "games:2"]);
+    }
+    assert_eq!(folder.read("games"), saved.as_bytes());
+
+    let damaged = saved.replace("[\"f5\"", "[\"a1\"");
+    folder.write("games", &damaged);
+    resume("").fails_with(&["`a1` is illegal", "game 2 does not replay", "games:2"]);
+    assert_eq!(folder.read("games"), damaged.as_bytes());
+}
+
+#[test]
+fn a_game_whose_rules_failed_is_resumed_once_they_are_mended() {
+    let script = "player:choose { go = true, stop = true } error('oops') game:finish(player)";
+    let folder = table_game("game.players = 1", script);
+    try_play(&folder, ". --record games", "go\n").fails_with(&["oops", "Wrote"]);
+    try_play(&folder, ". --record games --resume", "").fails_with(&["oops", "does not replay"]);
+
+    let rules = String::from_utf8(folder.read("rules.luau")).unwrap();
+    folder.write("rules.luau", rules.replace("error('oops')", ""));
+    assert!(play(&folder, ". --record games --resume", "").contains("wins"));
+    assert_eq!(records(&folder, "games")[0]["result"]["winner"], 0);
+    folder.run("replay . games").succeeds();
 }

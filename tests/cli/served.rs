@@ -27,11 +27,12 @@ impl Served {
         } else {
             &["--port", "0"]
         });
-        let mut process = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
+        Served::spawn(command.stderr(Stdio::null()))
+    }
+
+    /// Runs a `command` that serves, and waits for its address.
+    pub fn spawn(command: &mut Command) -> Served {
+        let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
         let said = BufReader::new(process.stdout.take().unwrap())
             .lines()
             .next()
@@ -49,6 +50,15 @@ impl Served {
             said,
             address,
         }
+    }
+
+    /// Stops it as Ctrl-C does. Returns its exit status and its standard error, which must be piped.
+    #[cfg(unix)]
+    pub fn interrupt(mut self) -> (Option<i32>, String) {
+        let kill = format!("kill -INT {}", self.process.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        let stderr = std::io::read_to_string(self.process.stderr.take().unwrap()).unwrap();
+        (self.process.wait().unwrap().code(), stderr)
     }
 
     /// Sends these very bytes, and gives the whole reply, headers included.
@@ -78,7 +88,7 @@ impl Served {
             if is_wanted(&json) {
                 return json;
             }
-            assert!(start.elapsed() < PATIENCE, "{json}");
+            assert!(start.elapsed() < TIMEOUT, "{json}");
             std::thread::sleep(Duration::from_millis(20));
         }
     }
@@ -90,7 +100,20 @@ impl Drop for Served {
     }
 }
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
+
+/// A gamepress whose disk is full once a file has 512 bytes.
+#[cfg(unix)]
+pub fn on_a_small_disk(folder: &Folder, args: &str) -> Command {
+    let mut command = Command::new("sh");
+    command
+        .current_dir(folder.root())
+        .args(["-c", r#"trap '' XFSZ; ulimit -f 1; exec "$0" "$@""#])
+        .arg(env!("CARGO_BIN_EXE_gamepress"))
+        .args(args.split(' '))
+        .stderr(Stdio::piped());
+    command
+}
 
 #[track_caller]
 pub fn body(reply: &str) -> Value {
@@ -101,7 +124,7 @@ pub fn body(reply: &str) -> Value {
 pub fn wait_for(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < PATIENCE, "it never happened");
+        assert!(start.elapsed() < TIMEOUT, "it never happened");
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::play::{move_counts, records};
 use crate::served::{Served, body, wait_for};
 use crate::support::Folder;
 
@@ -539,4 +540,83 @@ fn a_script_with_apply_and_secrets_does_not_announce_its_actions() {
         screens[1].game()["log"],
         json!(["Player 1 chooses in secret."])
     );
+}
+
+#[test]
+fn games_are_added_to_the_file_and_one_that_was_killed_is_resumed() {
+    let folder = beasts();
+    folder
+        .run("simulate . --players 2 --games 1 --bots random --record games")
+        .succeeds();
+    let earlier = folder.read("games");
+    let served = Served::start(&folder, "play . --web --bots human,random --record games");
+    let screen = &Screen::all(&served)[0];
+    screen.tap(json!({"do": "act", "choice": 0}));
+    screen.turn();
+    screen.tap(json!({"do": "leave"}));
+    screen.send(json!({"do": "start", "seats": ["random", "human", "greedy"]}));
+    screen.turn();
+    screen.tap(json!({"do": "act", "choice": 1}));
+    let before = screen.turn();
+    drop(served);
+    assert!(folder.read("games").starts_with(&earlier));
+    assert_eq!(move_counts(&folder, "games")[1..], [2, 4]);
+
+    let served = Served::start(&folder, "play . --web --record games --resume");
+    let screen = &Screen::all(&served)[0];
+    let after = screen.turn();
+    for key in ["you", "players", "table", "choices", "log", "mayUndo"] {
+        assert_eq!(after[key], before[key], "{key}");
+    }
+    screen.tap(json!({"do": "undo"}));
+    assert_eq!(move_counts(&folder, "games")[1..], [2, 1]);
+    screen.play_to_the_end();
+    assert_eq!(records(&folder, "games")[2]["result"]["finished"], true);
+    screen.tap(json!({"do": "rematch"}));
+    assert_eq!(records(&folder, "games").len(), 4);
+    folder.run("replay . games").succeeds();
+}
+
+#[test]
+fn a_game_with_no_choices_is_resumed_at_its_throw() {
+    let folder = beasts();
+    let turn = "player.score += game:roll(6) if player.score > 50 then game:finish(player) end";
+    let rules = format!("return {{ turn = function(game, player) {turn} end }}");
+    folder.write("rules.luau", rules);
+    let scores_at_throw = |screen: &Screen| {
+        screen.when(|state| state["game"]["mayThrow"] == true)["game"]["table"]["scores"].take()
+    };
+    let served = Served::start(&folder, "play . --web --bots human,random --record games");
+    let screen = &Screen::all(&served)[0];
+    for _ in 0..2 {
+        scores_at_throw(screen);
+        screen.tap(json!({"do": "throw"}));
+    }
+    let before = scores_at_throw(screen);
+    drop(served);
+
+    folder.run("replay . games").succeeds();
+    let served = Served::start(&folder, "play . --web --record games --resume");
+    assert_eq!(scores_at_throw(&Screen::all(&served)[0]), before);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_is_told_to_the_page_and_the_terminal_and_fails_the_command() {
+    let folder = Folder::new();
+    let args = "play reversi --web --port 0 --seed 1 --bots human,random --record games";
+    let served = Served::spawn(&mut crate::served::on_a_small_disk(&folder, args));
+    let screen = &Screen::all(&served)[0];
+    assert_eq!(screen.when(|_| true).get("isUnsaved"), None);
+    screen.play_to_the_end();
+    assert_eq!(screen.when(|_| true)["isUnsaved"], true);
+
+    let (status, said) = served.interrupt();
+    assert_eq!(status, Some(1), "{said}");
+    assert!(
+        said.contains("cannot write this") && !said.contains("Wrote"),
+        "{said}"
+    );
+    assert!(move_counts(&folder, "games")[0] > 0);
+    folder.run("replay reversi games").succeeds();
 }

@@ -155,3 +155,16 @@ fn a_script_with_an_apply_function_gets_its_text_and_buttons() {
     };
     play_to_the_end(&mut browser);
 }
+
+#[test]
+fn the_page_says_when_moves_cannot_be_saved() {
+    let folder = beasts();
+    let args = "play . --web --bots human,random --record saved/games";
+    let Some((_served, mut browser)) = open(&folder, args, LAPTOP) else {
+        return;
+    };
+    std::fs::remove_dir_all(folder.path("saved")).unwrap();
+    browser.evaluate(&format!("{ACTIONS}[0].click()"));
+    browser
+        .wait_until("document.querySelector('#notice').innerText.includes('could not be saved')");
+}

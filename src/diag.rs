@@ -296,8 +296,7 @@ impl Finding {
     }
 
     /// Whether it leaves something undrawn, rather than drawn badly.
-    // RENAME: blocks_rendering
-    pub fn spoils_drawing(&self) -> bool {
+    pub fn blocks_rendering(&self) -> bool {
         matches!(
             self.code,
             Code::InvalidFile | Code::MissingFile | Code::UnknownField | Code::LimitExceeded

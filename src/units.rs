@@ -48,16 +48,14 @@ impl Size {
     }
 
     /// Rotated by a quarter turn.
-    // RENAME: rotated
-    pub fn turned(self) -> Size {
+    pub fn rotated(self) -> Size {
         Size::new(self.height, self.width)
     }
 
     /// Rotated, if need be, so that it is no wider than it is tall.
-    // RENAME: portrait
-    pub fn upright(self) -> Size {
+    pub fn portrait(self) -> Size {
         if self.width > self.height {
-            self.turned()
+            self.rotated()
         } else {
             self
         }

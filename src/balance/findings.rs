@@ -10,7 +10,7 @@ use crate::diag::{Code, Finding, Result};
 use crate::game::{ComponentKind, Game};
 use crate::playtest::experiment::{Experiment, Race, presets};
 use crate::playtest::{
-    Estimate, RowId, Series, Watch, listed, percent, player_counts, tenths, thousands,
+    Estimate, RowId, Series, Watch, join_with_and, percent, player_counts, tenths, thousands,
 };
 
 /// `check` looks at the effects after each round, and has about this many that could mislead it.
@@ -156,7 +156,7 @@ fn of_card(suspect: &Suspect, mending: Mending) -> Diagnosis {
         ),
         None if mending.tried.is_empty() => advice.clone(),
         None => {
-            let fields = listed(mending.tried.iter().map(|field| format!("`{field}`")));
+            let fields = join_with_and(mending.tried.iter().map(|field| format!("`{field}`")));
             format!("no value that was tried for {fields} removes this: {advice}")
         }
     };
@@ -184,8 +184,9 @@ pub fn dominant_strategy(game: &Game, measured: &Measurement) -> Option<Diagnosi
         .iter()
         .zip(&matrix.wins[own])
         .filter(|(bot, _)| *bot != dominant);
-    let beaten =
-        listed(others.map(|(bot, share)| format!("{} against `{bot}`", share.in_per_cent())));
+    let beaten = join_with_and(
+        others.map(|(bot, share)| format!("{} against `{bot}`", share.in_per_cent())),
+    );
     let summary = format!(
         "with {}, `{dominant}` wins {beaten}",
         measured.run.player_count()

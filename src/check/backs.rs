@@ -9,7 +9,7 @@ use crate::diag::{Code, Finding, Findings};
 use crate::face::Piece;
 use crate::game::{Choice, Component, Game, Setting};
 use crate::playtest::{Agent, Moment, RowId};
-use crate::press::{Job, Proof, marked_backs, press};
+use crate::press::{PressJob, Proof, marked_backs, press};
 use crate::rules::Ruleset;
 
 /// When two rows first lay together, in a game between these agents.
@@ -117,7 +117,7 @@ fn compare(game: &Game, proof: &Proof, zone: &str, rows: &[RowId]) -> Findings {
         .iter()
         .filter_map(|row| drawn.get(row).copied())
         .collect();
-    let all_drawn = !proof.findings.iter().any(Finding::spoils_drawing);
+    let all_drawn = !proof.findings.iter().any(Finding::blocks_rendering);
     marked_backs(game, ["pieces", "zone", zone], &pieces, all_drawn)
         .into_iter()
         .collect()
@@ -176,13 +176,13 @@ fn repair(
         .filter(|changed| changed.all_rows() == game.all_rows())?;
     let proof = press(
         &changed,
-        Job {
+        PressJob {
             rows: Some(rows.to_vec()),
-            ..Job::FACES
+            ..PressJob::FACES
         },
     );
     let is_mended = compare(&changed, &proof, zone, rows)
         .iter()
         .all(|left| left.rows.iter().all(|row| !finding.rows.contains(row)));
-    (is_mended && !proof.findings.iter().any(Finding::spoils_drawing)).then(|| change.words())
+    (is_mended && !proof.findings.iter().any(Finding::blocks_rendering)).then(|| change.words())
 }

@@ -132,7 +132,7 @@ impl Examination<'_> {
             presets::CHECK_AUDIT,
         )?;
         // A state machine has been audited enough, and plays several times as fast without.
-        sample.series.examines = !game_type.audit_repeats_step;
+        sample.series.audits_positions = !game_type.audit_repeats_step;
         let open_targets =
             |sample: &Sample| unsettled(&sample.tally, bots, &game.playtest, CHECK_Z);
         sample.play_until(budget, Watch::default(), |sample| {
@@ -193,8 +193,8 @@ impl Examination<'_> {
 fn affordable_lineup(game: &Game, ruleset: &Ruleset) -> Result<Lineup> {
     let mut lineup = Lineup::of(game, ruleset)?;
     for bot in &mut lineup.0 {
-        if bot.effort() > Bot::SEARCHER.effort() {
-            *bot = Bot::SEARCHER;
+        if bot.effort() > Bot::DEFAULT_MCTS.effort() {
+            *bot = Bot::DEFAULT_MCTS;
         }
     }
     if let Some(seats) = lineup.players()
@@ -212,7 +212,7 @@ fn audited(series: Series, budget: Budget) -> Result<Sample> {
     let counts = series.game.players.clone().count();
     let mut sample = Sample::new(
         Series {
-            examines: true,
+            audits_positions: true,
             ..series
         },
         true,

@@ -15,7 +15,7 @@ use crate::balance;
 use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::Game;
 use crate::playtest::{Series, player_counts};
-use crate::press::{Job, Proof, press};
+use crate::press::{PressJob, Proof, press};
 use crate::rules::Ruleset;
 use examine::{Examination, Played, SEED};
 use repair::Case;
@@ -34,7 +34,7 @@ pub struct Checked {
 /// Every finding, the errors first.
 pub fn everything(game: &Game) -> Checked {
     let (mut proof, (mut checked, played)) =
-        rayon::join(|| press(game, Job::EVERYTHING), || examine_rules(game));
+        rayon::join(|| press(game, PressJob::EVERYTHING), || examine_rules(game));
     if let Some((ruleset, played)) = &played {
         backs::check(game, ruleset, played, &mut proof);
         if let Some((findings, scope)) = checked.findings.keep(glaring_cards(game, ruleset, played))
@@ -62,7 +62,7 @@ pub fn everything(game: &Game) -> Checked {
 pub fn with_faults_of_print(game: &Game, mut faults: Findings) -> Findings {
     if faults.iter().all(|fault| fault.code != Code::LimitExceeded) {
         faults.extend(
-            press(game, Job::EVERYTHING)
+            press(game, PressJob::EVERYTHING)
                 .findings
                 .into_iter()
                 .filter(Finding::is_error),
@@ -170,7 +170,7 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
     let played = played.unwrap_or_default();
 
     let of_pieces = ruleset
-        .against_pieces(game)
+        .check_pieces(game)
         .into_iter()
         .map(|finding| Case::new(finding, None));
     let in_play = played

@@ -8,7 +8,7 @@ use super::table::{short_deals, useless_rows};
 use crate::diag::{Code, Finding, Result};
 use crate::game::{Field, Game, Setting};
 use crate::playtest::experiment::{Budget, Verdict, presets};
-use crate::playtest::{Flaw, Watch, listed};
+use crate::playtest::{Flaw, Watch, join_with_and};
 use crate::rules::Ruleset;
 
 /// Each may take as long to play as the game itself.
@@ -128,7 +128,7 @@ impl Case {
         self.finding.hint(format!(
             "{}{though}{}. Or else {hint}",
             change.words(),
-            listed(brought.into_iter().map(Flaw::in_brief))
+            join_with_and(brought.into_iter().map(Flaw::in_brief))
         ))
     }
 }
@@ -322,7 +322,7 @@ impl Changed {
         }
         let short = short_deals(&game, &ruleset).ok()?;
         let mut codes: Vec<Code> = ruleset
-            .against_pieces(&game)
+            .check_pieces(&game)
             .iter()
             .map(|finding| finding.code)
             .collect();

@@ -8,14 +8,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::playtest_args::PlaytestArgs;
-use super::terminal::{findings_json, say, say_findings, say_json};
+use super::terminal::{findings_json, print_findings, print_json, print_line};
 use crate::balance::{self, Assessment, Parameter, report};
 use crate::diag::{Findings, Result};
-use crate::face::scene::bled;
+use crate::face::scene::with_bleed;
 use crate::face::{self, Piece};
 use crate::game::Game;
 use crate::playtest::RowId;
-use crate::press::{Job, press};
+use crate::press::{PressJob, press};
 
 /// The longer side of a card's picture in the report, in pixels.
 const PICTURE_SIDE: f64 = 300.0;
@@ -64,11 +64,13 @@ impl Args {
             for (key, value) in report::json(&assessment).as_object().into_iter().flatten() {
                 object[key] = value.clone();
             }
-            say_json(&object);
+            print_json(&object);
         } else {
-            say(report::text(&game.title, &assessment)
-                + if findings.is_empty() { "" } else { "\n" });
-            say_findings(&findings);
+            print_line(
+                report::text(&game.title, &assessment)
+                    + if findings.is_empty() { "" } else { "\n" },
+            );
+            print_findings(&findings);
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -80,7 +82,8 @@ fn pictures(game: &Game, rows: &[RowId]) -> Vec<String> {
         let size = piece.front.size;
         let [width, height] = [size.width, size.height]
             .map(|side| (PICTURE_SIDE * side / size.width.max(size.height)).ceil() as u32);
-        let pixels = face::to_pixels(&piece.front.nodes, bled(size, 0.0), width, height).ok()?;
+        let pixels =
+            face::to_pixels(&piece.front.nodes, with_bleed(size, 0.0), width, height).ok()?;
         Some(format!(
             "data:image/png;base64,{}",
             STANDARD.encode(face::to_png(&pixels.into()).ok()?)
@@ -88,9 +91,9 @@ fn pictures(game: &Game, rows: &[RowId]) -> Vec<String> {
     };
     let pieces = press(
         game,
-        Job {
+        PressJob {
             rows: Some(rows.to_vec()),
-            ..Job::FACES
+            ..PressJob::FACES
         },
     )
     .pieces;

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::instructions;
 use super::launch::launch;
-use super::paper_args::GameOnPaper;
-use super::terminal::{report, say, tell};
+use super::paper_args::PaperArgs;
+use super::terminal::{eprint_line, print_line, report};
 use super::write::{location_of, write_all};
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::face::Piece;
@@ -19,7 +19,7 @@ use crate::game::Game;
 use crate::output::pdf::{self, Document};
 use crate::output::reprint::{self, PrintedCopies};
 use crate::output::sheets::{BACKS, FRONTS, SheetPainter, TOGETHER};
-use crate::press::{Job, Proof, press};
+use crate::press::{PressJob, Proof, press};
 use crate::sheet::Stack;
 
 /// Endings of file names.
@@ -35,7 +35,7 @@ const CHANGES: &str = "-changes";
 )]
 pub struct Args {
     #[command(flatten)]
-    game: GameOnPaper,
+    game: PaperArgs,
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
@@ -62,25 +62,25 @@ impl Args {
             .map(read_printed_copies)
             .transpose()?;
         let rows = Some(reprint::chosen(&game, &self.only)?);
-        let job = Job {
+        let job = PressJob {
             rows,
             earlier,
-            ..Job::EVERYTHING
+            ..PressJob::EVERYTHING
         };
         let Proof {
             pieces,
-            mut held,
+            mut already_printed,
             stacks,
             rulebook,
             findings,
         } = press(&game, job);
         report(&findings);
         if findings.has_errors() && stacks.is_empty() {
-            tell("Nothing was written.");
+            eprint_line("Nothing was written.");
             return Ok(ExitCode::FAILURE);
         }
         if findings.has_errors() && !self.force {
-            tell("Nothing was written. Mend the errors, or print as it is with --force.");
+            eprint_line("Nothing was written. Mend the errors, or print as it is with --force.");
             return Ok(ExitCode::FAILURE);
         }
         if stacks.is_empty() {
@@ -90,9 +90,9 @@ impl Args {
         // The note lists all that its reader will then hold of these rows, so a reprint can be the
         // next baseline.
         for piece in instructions::printed(&stacks) {
-            held[piece] += 1;
+            already_printed[piece] += 1;
         }
-        let printed = PrintedCopies::of(&reprint::looks(&game, &pieces), held);
+        let printed = PrintedCopies::of(&reprint::piece_hashes(&game, &pieces), already_printed);
         self.write(&game, &pieces, stacks, rulebook, &printed)?;
         // Freeing thousands of scenes one by one would only delay the exit.
         std::mem::forget((game, pieces));
@@ -112,7 +112,7 @@ impl Args {
         } else {
             "Nothing that --only names"
         };
-        say(format!(
+        print_line(format!(
             "{what} has changed since {}, so there is nothing to print.",
             earlier.display()
         ));
@@ -166,7 +166,7 @@ impl Args {
             .collect();
         let files = files.into_iter().collect::<Result<Vec<_>>>()?;
         write_all(&files, pdf::is_ours)?;
-        say(summary.join("\n"));
+        print_line(summary.join("\n"));
         if self.open {
             // The sheets last, so that they lie on top.
             for (path, _) in documents.iter().rev() {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::instructions::{ACTUAL_SIZE, FEED_AGAIN, paper_name};
-use super::terminal::say;
+use super::terminal::print_line;
 use super::write::write_pdf;
 use crate::diag::Result;
 use crate::output::calibration::{self, SMALLEST_PAPER};
@@ -52,12 +52,12 @@ impl Args {
         };
         let path = self.out.join("calibration.pdf");
         write_pdf(&path, &calibration::document(self.paper, duplex))?;
-        say(format!(
+        print_line(format!(
             "Wrote {}: 1 sheet of {}.",
             path.display(),
             paper_name(self.paper)
         ));
-        say(format!(
+        print_line(format!(
             "Print {ACTUAL_SIZE}, {how}.\n\
              The sheet says how to read the scale and `back_offset` from it."
         ));
@@ -69,7 +69,7 @@ fn read_paper(text: &str) -> std::result::Result<Size, &'static str> {
     const MAX_LENGTH_MM: f64 = 1000.0;
     let paper = parse_size(text, PAPERS)
         .ok_or("name a paper such as a4 or letter, or write a size such as 210x297mm")?
-        .upright();
+        .portrait();
     let fits = paper.width >= SMALLEST_PAPER.width
         && (SMALLEST_PAPER.height..=MAX_LENGTH_MM).contains(&paper.height);
     if fits {

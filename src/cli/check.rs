@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::paper_args::GameOnPaper;
-use super::terminal::{findings_json, say, say_findings, say_json};
+use super::paper_args::PaperArgs;
+use super::terminal::{findings_json, print_findings, print_json, print_line};
 use crate::check::{self, Checked};
 use crate::diag::{Result, counted};
 use crate::game::GameSource;
@@ -17,7 +17,7 @@ use crate::rules::BUILT_IN;
     gamepress check my-game --strict --paper letter")]
 pub struct Args {
     #[command(flatten)]
-    game: GameOnPaper,
+    game: PaperArgs,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -28,9 +28,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let named = self.game.spelled_out();
+        let named = self.game.to_game_args();
         let source = GameSource::open(&named.game, Default::default(), BUILT_IN)?;
-        let (game, faults) = source.resolve_what_can_be(&named.choices.selection())?;
+        let (game, faults) = source.resolve_partial(&named.choices.selection())?;
         if !faults.is_empty() {
             return Err(check::with_faults_of_print(&game, faults));
         }
@@ -39,10 +39,10 @@ impl Args {
         if self.json {
             let mut object = findings_json(findings);
             object["checked"] = json!(checked.scope);
-            say_json(&object);
+            print_json(&object);
         } else {
-            say_findings(findings);
-            say(summary(&checked));
+            print_findings(findings);
+            print_line(summary(&checked));
         }
         let fails = findings.has_errors() || self.strict && !findings.is_empty();
         Ok(if fails {

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use super::terminal::say;
+use super::terminal::print_line;
 use crate::diag::Result;
 
 /// Print a script that lets your shell complete gamepress's commands and options
@@ -26,7 +26,7 @@ impl Args {
             "gamepress",
             &mut script,
         );
-        say(String::from_utf8_lossy(&script).trim_end());
+        print_line(String::from_utf8_lossy(&script).trim_end());
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::game_args::Choices;
-use super::terminal::{report, say, say_json, tell};
+use super::game_args::SelectionArgs;
+use super::terminal::{eprint_line, print_json, print_line, report};
 use super::write::write_pdf;
 use crate::diag::{Finding, Findings, Result};
 use crate::game::{ComponentKind, Game, GameSource, Selection, design};
 use crate::output::designs::{FRONTS, document};
-use crate::press::{Job, press};
+use crate::press::{PressJob, press};
 use crate::rules::BUILT_IN;
 
 /// Write one sheet that shows a game's cards in every design
@@ -23,7 +23,7 @@ pub struct Args {
     /// sample cards are shown
     game: Option<PathBuf>,
     #[command(flatten)]
-    choices: Choices,
+    choices: SelectionArgs,
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
@@ -60,15 +60,15 @@ impl Args {
             for (component, _) in &shown {
                 has_own_fronts |= game.components[*component].take_design_faces();
             }
-            let job = Job {
+            let job = PressJob {
                 rows: Some(shown),
-                ..Job::FACES
+                ..PressJob::FACES
             };
             let proof = press(&game, job);
             findings.extend(proof.findings);
             rows.push((game, proof.pieces));
         }
-        if findings.iter().any(Finding::spoils_drawing) {
+        if findings.iter().any(Finding::blocks_rendering) {
             return Err(findings);
         }
         report(&findings);
@@ -84,18 +84,18 @@ impl Args {
                 .iter()
                 .map(|design| json!({"name": design.name, "about": design.about}))
                 .collect();
-            say_json(&json!({"format": 1, "file": path.display().to_string(), "designs": all}));
+            print_json(&json!({"format": 1, "file": path.display().to_string(), "designs": all}));
             return Ok(ExitCode::SUCCESS);
         }
         for design in design::all().iter() {
-            say(format!("{:<10} {}", design.name, design.about));
+            print_line(format!("{:<10} {}", design.name, design.about));
         }
-        say(format!(
+        print_line(format!(
             "\nWrote {}. Choose with --design NAME, or with `design = \"NAME\"` under [game].",
             path.display()
         ));
         if has_own_fronts {
-            tell(
+            eprint_line(
                 "These pieces have a `front` of their own, which wins over any design. \
                  Remove it to use one.",
             );

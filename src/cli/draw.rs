@@ -9,7 +9,7 @@ use super::game_args::GameArgs;
 use super::instructions::paper_name;
 use super::launch::launch;
 use super::scan::{copy_command, shell_word};
-use super::terminal::{say, say_json};
+use super::terminal::{print_json, print_line};
 use super::write::write_pdf;
 use crate::diag::{Finding, Location, Result, counted};
 use crate::files::FilePath;
@@ -77,18 +77,18 @@ impl Args {
         if self.json {
             let file = path.map(|path| path.display().to_string());
             let frames = printed.frames.iter().map(frame_json);
-            say_json(&json!({"format": 1, "file": file, "frames": frames.collect::<Vec<_>>()}));
+            print_json(&json!({"format": 1, "file": file, "frames": frames.collect::<Vec<_>>()}));
         } else if let (Some(path), pages @ [first, ..]) = (path, &printed.document.pages[..]) {
             let frames = counted(chosen.len(), "frame");
             let sheets = counted(pages.len(), "sheet");
-            say(format!(
+            print_line(format!(
                 "Wrote {}: {frames} on {sheets} of {}.",
                 path.display(),
                 paper_name(first.size)
             ));
             self.say_next_steps(&game);
         } else {
-            say("Every piece has a picture, so there is nothing to draw.");
+            print_line("Every piece has a picture, so there is nothing to draw.");
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -107,19 +107,19 @@ impl Args {
     }
 
     fn say_next_steps(&self, game: &Game) {
-        say("Print on one side, draw, and take a photo of each whole sheet. Then run:");
+        print_line("Print on one side, draw, and take a photo of each whole sheet. Then run:");
         let mut name = shell_word(&self.game.game.to_string_lossy());
         // A bundled game cannot take drawings, so it must be copied first.
         if let FilePath::Bundled(_) = game.source.path {
             let (copy, command) = copy_command(game);
-            say(format!("  {command}"));
+            print_line(format!("  {command}"));
             name = copy;
         }
         let mut variants = String::new();
         for variant in &game.selection.variants {
             variants += &format!(" --variant {}", shell_word(variant));
         }
-        say(format!("  gamepress scan {name}{variants} PHOTO…"));
+        print_line(format!("  gamepress scan {name}{variants} PHOTO…"));
     }
 }
 

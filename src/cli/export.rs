@@ -9,15 +9,15 @@ use serde_json::json;
 
 use super::export_folder::{MANIFEST, write_folder};
 use super::instructions::ACTUAL_SIZE;
-use super::paper_args::GameOnPaper;
-use super::terminal::{report, say, tell};
+use super::paper_args::PaperArgs;
+use super::terminal::{eprint_line, print_line, report};
 use super::write::cannot_write;
 use crate::diag::{Finding, Location, Result, counted};
 use crate::face::Piece;
 use crate::face::symbol::Credits;
 use crate::game::Game;
-use crate::output::export::{self, Address, Export, MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
-use crate::press::{Job, Proof, press};
+use crate::output::export::{self, Export, MAKE_PLAYING_CARDS, PictureLocation, THE_GAME_CRAFTER};
+use crate::press::{PressJob, Proof, press};
 use crate::units::parse_length;
 
 /// Write a game's pieces for a print shop, a virtual table or a cutting machine, or make its box
@@ -29,7 +29,7 @@ use crate::units::parse_length;
 )]
 pub struct Args {
     #[command(flatten)]
-    game: GameOnPaper,
+    game: PaperArgs,
     /// What to make
     #[arg(long, value_name = "KIND")]
     to: Kind,
@@ -74,10 +74,10 @@ impl Args {
         let game = self.game.load()?;
         let Proof {
             pieces, findings, ..
-        } = press(&game, Job::FACES);
+        } = press(&game, PressJob::FACES);
         report(&findings);
         if findings.has_errors() && !self.force {
-            tell("Nothing was written. Mend the errors, or export as it is with --force.");
+            eprint_line("Nothing was written. Mend the errors, or export as it is with --force.");
             return Ok(ExitCode::FAILURE);
         }
 
@@ -94,7 +94,7 @@ impl Args {
         let folder = self.out.join(format!("{}-{kind}", game.stem()));
         let mut export = self.prepare(&game, &pieces, &folder)?;
         for (name, reason) in export.left_out.iter() {
-            tell(format!("Left out `{name}`: {reason}."));
+            eprint_line(format!("Left out `{name}`: {reason}."));
         }
         if export.contents.is_empty() {
             let finding =
@@ -120,13 +120,13 @@ impl Args {
             "left_out": left_out,
         });
         write_folder(&folder, &export.files, manifest)?;
-        say(format!(
+        print_line(format!(
             "Wrote {} to {}. {MANIFEST} there says what each holds.",
             counted(export.files.len(), "file"),
             folder.display()
         ));
         if let Some(advice) = self.next_step() {
-            say(advice);
+            print_line(advice);
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -144,8 +144,8 @@ impl Args {
             Kind::Pdf => export::pdf(game, pieces),
             Kind::Tts => {
                 let address = match &self.base_url {
-                    Some(base) => Address::Web(base.clone()),
-                    None => Address::Folder(
+                    Some(base) => PictureLocation::Web(base.clone()),
+                    None => PictureLocation::Folder(
                         std::path::absolute(folder)
                             .map_err(|error| cannot_write(folder, &error))?,
                     ),
@@ -187,7 +187,7 @@ impl Args {
 }
 
 /// The attributions that the icons and emoji on these pieces call for, if any do.
-fn credits_file<'a>(pieces: &[Piece]) -> Option<export::File<'a>> {
+fn credits_file<'a>(pieces: &[Piece]) -> Option<export::ExportFile<'a>> {
     let faces = pieces
         .iter()
         .flat_map(|piece| piece.back.iter().chain([&piece.front]));
@@ -195,7 +195,7 @@ fn credits_file<'a>(pieces: &[Piece]) -> Option<export::File<'a>> {
     if credits.is_empty() {
         return None;
     }
-    Some(export::File {
+    Some(export::ExportFile {
         name: "CREDITS.txt".into(),
         make: Box::new(move || Ok((credits.join("\n\n") + "\n").into_bytes())),
     })

@@ -15,14 +15,14 @@ use super::scratch::ScratchFolder;
 use super::terminal::progress;
 use super::write::{cannot_write, folder_of, location_of};
 use crate::diag::{Finding, Findings, Result};
-use crate::output::export::File;
+use crate::output::export::ExportFile;
 
 pub const MANIFEST: &str = "manifest.json";
 const CHECKSUMS: &str = "checksums";
 const MAX_REPORTED_CONFLICTS: usize = 5;
 
 /// Makes the files in parallel, and adds `manifest` to them.
-pub fn write_folder(folder: &Path, files: &[File], mut manifest: Value) -> Result<()> {
+pub fn write_folder(folder: &Path, files: &[ExportFile], mut manifest: Value) -> Result<()> {
     let failed = |error: io::Error| cannot_write(folder, &error);
     let earlier = earlier_files(folder)?;
     let in_the_way = files
@@ -82,13 +82,13 @@ fn rename_all(moves: &[(PathBuf, PathBuf)], staged: &Path) -> Result<()> {
 /// Writes the files to `staged`, and returns each one's checksum. Errors name their place in
 /// `folder`.
 fn make_all(
-    files: &[File],
+    files: &[ExportFile],
     staged: &Path,
     folder: &Path,
     interrupted: &AtomicBool,
 ) -> Result<Map<String, Value>> {
     let bar = progress(files.len() as u64, "files");
-    let make = |file: &File| {
+    let make = |file: &ExportFile| {
         if interrupted.load(Ordering::Relaxed) {
             return Err(
                 Finding::invalid("the export was interrupted, and nothing was written").into(),

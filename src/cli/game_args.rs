@@ -13,12 +13,11 @@ pub struct GameArgs {
     /// pictures
     pub game: PathBuf,
     #[command(flatten)]
-    pub choices: Choices,
+    pub choices: SelectionArgs,
 }
 
 #[derive(clap::Args, Clone)]
-// RENAME: SelectionArgs
-pub struct Choices {
+pub struct SelectionArgs {
     /// Lay one of the file's [variants] over it; may be repeated
     #[arg(long, value_name = "NAME")]
     variant: Vec<String>,
@@ -39,7 +38,7 @@ impl GameArgs {
     }
 }
 
-impl Choices {
+impl SelectionArgs {
     pub fn selection(&self) -> Selection {
         Selection {
             variants: self.variant.clone(),

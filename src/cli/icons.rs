@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::terminal::{say, say_json, tell};
+use super::terminal::{eprint_line, print_json, print_line};
 use crate::diag::Result;
 use crate::face::symbol::{self, Symbol};
 
@@ -35,7 +35,7 @@ impl Args {
                 .iter()
                 .map(|(name, symbol)| json!({ "name": name, "emoji": emoji(symbol) }))
                 .collect();
-            say_json(&json!({ "icons": icons }));
+            print_json(&json!({ "icons": icons }));
         } else if found.is_empty() {
             let words = self.words.join(" ");
             let own = Default::default();
@@ -43,7 +43,7 @@ impl Args {
             let advice = guess.map_or("try a shorter word, in English".into(), |name| {
                 format!("did you mean `{name}`?")
             });
-            tell(format!("No icon or emoji is called `{words}`: {advice}"));
+            eprint_line(format!("No icon or emoji is called `{words}`: {advice}"));
         } else {
             let line = |(name, symbol): &(&str, Symbol)| match emoji(symbol) {
                 // An icon of the same name would be drawn instead.
@@ -53,8 +53,10 @@ impl Args {
                 Some(emoji) => format!("{:<30} {emoji}", format!(":{name}:")),
                 None => format!(":{name}:"),
             };
-            say(found.iter().map(line).collect::<Vec<_>>().join("\n"));
-            tell("\nType a :name: or paste an emoji, in a card's text or alone as its picture.");
+            print_line(found.iter().map(line).collect::<Vec<_>>().join("\n"));
+            eprint_line(
+                "\nType a :name: or paste an emoji, in a card's text or alone as its picture.",
+            );
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use super::terminal::tell;
+use super::terminal::eprint_line;
 
 /// Opens a file or a web address. The command's work is done, so a failure is only a message.
 pub fn launch(target: impl AsRef<OsStr>) {
@@ -14,7 +14,7 @@ pub fn launch(target: impl AsRef<OsStr>) {
         _ => target.to_owned(),
     };
     if open::that_detached(argument).is_err() {
-        tell(format!(
+        eprint_line(format!(
             "No program could be found to open {}, so please open it yourself.",
             target.display()
         ));

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::game_args::Choices;
-use super::terminal::{say, say_json};
+use super::game_args::SelectionArgs;
+use super::terminal::{print_json, print_line};
 use crate::diag::{Result, counted};
 use crate::files::bundled_games;
 use crate::game::design::Styling;
-use crate::game::part::Form;
+use crate::game::part::PartForm;
 use crate::game::{Choice, Component, Game, GameSource, Row, Selection};
 use crate::rules::BUILT_IN;
 use crate::units::rounded;
@@ -26,7 +26,7 @@ pub struct Args {
     /// pictures
     game: Option<PathBuf>,
     #[command(flatten)]
-    choices: Choices,
+    choices: SelectionArgs,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -51,12 +51,12 @@ fn list_bundled(as_json: bool) -> Result<()> {
         .map(load)
         .collect::<Result<Vec<_>>>()?;
     if as_json {
-        say_json(
+        print_json(
             &json!({"format": 1, "games": games.iter().map(summary_json).collect::<Vec<_>>()}),
         );
     } else {
         for game in games.iter() {
-            say(summary(game));
+            print_line(summary(game));
         }
     }
     Ok(())
@@ -65,10 +65,10 @@ fn list_bundled(as_json: bool) -> Result<()> {
 fn list_pieces(game: &Game, as_json: bool) {
     if as_json {
         let components: Vec<_> = game.components.iter().map(component_json).collect();
-        say_json(&json!({"format": 1, "game": summary_json(game), "components": components}));
+        print_json(&json!({"format": 1, "game": summary_json(game), "components": components}));
         return;
     }
-    say(summary(game));
+    print_line(summary(game));
     for component in &game.components {
         let pieces = counted(component.pieces(), "piece");
         let mut lines = vec![format!(
@@ -81,7 +81,7 @@ fn list_pieces(game: &Game, as_json: bool) {
         for (index, row) in component.listed_rows().iter().enumerate() {
             lines.extend(row_line(component, index, row));
         }
-        say(lines.join("\n"));
+        print_line(lines.join("\n"));
     }
 }
 
@@ -134,13 +134,13 @@ fn form(component: &Component) -> String {
         return format!("{up_to}{size}, {shape}");
     };
     match &part.form {
-        Form::Die(net) => format!(
+        PartForm::Die(net) => format!(
             "{} faces, with edges of {} mm",
             net.faces.len(),
             rounded(net.edge)
         ),
-        Form::Spinner => format!("{size}, {}", counted(part.rows.len(), "sector")),
-        Form::Board(board) => {
+        PartForm::Spinner => format!("{size}, {}", counted(part.rows.len(), "sector")),
+        PartForm::Board(board) => {
             let spaces = counted(part.rows.len(), "space");
             format!("{size}, {shape}, a {} of {spaces}", board.layout.name())
         }

@@ -118,7 +118,7 @@ impl Command {
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     if args.len() < 2 {
-        terminal::tell(FIRST_STEPS);
+        terminal::eprint_line(FIRST_STEPS);
         return ExitCode::from(WRONG_USAGE);
     }
     let status = run_command(args);
@@ -150,7 +150,7 @@ fn run_command(args: Vec<OsString>) -> ExitCode {
     let outcome = thread_pool(cli.threads).and_then(|pool| pool.install(|| cli.command.run()));
     outcome.unwrap_or_else(|findings| {
         if wants_json(&matches) {
-            terminal::say_json(&terminal::findings_json(&findings));
+            terminal::print_json(&terminal::findings_json(&findings));
         }
         fail(&findings)
     })

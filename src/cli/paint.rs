@@ -1,13 +1,13 @@
 //! Shows a position in the terminal, in colour where that is wanted.
 
-use super::terminal::{harmless, put, wants_colour};
+use super::terminal::{print_raw, sanitize, wants_colour};
 use crate::rules::{Diagram, Tint};
 
 pub fn show(diagram: &Diagram) {
     let coloured = wants_colour();
     let mut output = String::new();
     for (tint, text) in diagram.spans() {
-        let mut text = harmless(text);
+        let mut text = sanitize(text);
         if coloured && let Some(style) = style(tint) {
             // With a colour of its own, a white chip can be solid too.
             if tint == Tint::WhiteChip {
@@ -17,7 +17,7 @@ pub fn show(diagram: &Diagram) {
         }
         output += &text;
     }
-    put(&format!("\n{}\n\n", output.trim_end()));
+    print_raw(&format!("\n{}\n\n", output.trim_end()));
 }
 
 /// The parameters of an ANSI SGR sequence. `38;5;N` and `48;5;N` set the text and its background

@@ -5,8 +5,7 @@ use crate::diag::Result;
 use crate::game::Game;
 
 #[derive(clap::Args)]
-// RENAME: PaperArgs
-pub struct GameOnPaper {
+pub struct PaperArgs {
     #[command(flatten)]
     game: GameArgs,
     /// a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
@@ -17,14 +16,13 @@ pub struct GameOnPaper {
     sides: Option<String>,
 }
 
-impl GameOnPaper {
+impl PaperArgs {
     pub fn load(&self) -> Result<Game> {
-        self.spelled_out().load()
+        self.to_game_args().load()
     }
 
     /// With these flags as the `--set`s that they stand for.
-    // RENAME: to_game_args
-    pub fn spelled_out(&self) -> GameArgs {
+    pub fn to_game_args(&self) -> GameArgs {
         let mut game = self.game.clone();
         game.choices.imply("print.paper", self.paper.as_ref());
         game.choices.imply("print.sides", self.sides.as_ref());

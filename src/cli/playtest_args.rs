@@ -9,9 +9,9 @@ use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
 use super::interrupt;
 use super::launch::launch;
-use super::terminal::tell;
+use super::terminal::eprint_line;
 use super::training::TrainingBar;
-use super::write::Pending;
+use super::write::PendingFile;
 use crate::diag::{Finding, Location, Result};
 use crate::game::Game;
 use crate::playtest::{Axis, Bot, Lineup, Record, StudyOptions, Watch, report};
@@ -112,12 +112,12 @@ impl PlaytestArgs {
         let report = self
             .report
             .as_ref()
-            .map(|path| Pending::create(path, report::is_ours))
+            .map(|path| PendingFile::create(path, report::is_ours))
             .transpose()?;
         let records = self
             .record
             .as_ref()
-            .map(|path| Pending::create(path, Record::is_ours))
+            .map(|path| PendingFile::create(path, Record::is_ours))
             .transpose()?
             .map(Mutex::new);
 
@@ -148,7 +148,7 @@ impl PlaytestArgs {
                 file.finish()?;
             }
             for path in self.record.iter().chain(&self.report) {
-                tell(format!("Wrote {}", path.display()));
+                eprint_line(format!("Wrote {}", path.display()));
             }
             if self.open
                 && let Some(path) = &self.report

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::game_args::GameArgs;
 use super::launch::launch;
-use super::terminal::{output_was_written, say, tell};
+use super::terminal::{eprint_line, output_was_written, print_line};
 use crate::diag::Result;
 use crate::game::GameSource;
 use crate::rules::BUILT_IN;
@@ -39,9 +39,9 @@ impl Args {
         let server = Server::listen(Ipv4Addr::LOCALHOST.into(), self.port, DEFAULT_PORT)?;
         let url = format!("http://{}/", server.address);
         let ready = || {
-            say(&url);
+            print_line(&url);
             output_was_written()?;
-            tell(
+            eprint_line(
                 "Open that address in a browser. \
                  The page follows your files as you save them. Press Ctrl+C to stop.",
             );

@@ -11,7 +11,7 @@ use super::game_args::GameArgs;
 use super::paint;
 use super::play::record_file::read_consistently;
 use super::play::web::{ServeOptions, TableArgs};
-use super::terminal::{report, say, say_json, tell};
+use super::terminal::{eprint_line, print_json, print_line, report};
 use crate::diag::{Code, Finding, Location, Result, counted};
 use crate::playtest::{ReplayEvent, Replayed, read_entries, replay};
 use crate::rules::{End, Ruleset};
@@ -95,16 +95,16 @@ impl Args {
         }
         if !recorded.is_empty() {
             if games == MAX_GAMES_AT_THE_TABLE {
-                tell(format!(
+                eprint_line(format!(
                     "The table has the first {games} games. --only opens any other."
                 ));
             }
             return self.serve(recorded);
         }
         if self.json {
-            say_json(&json!({"format": 1, "games": objects}));
+            print_json(&json!({"format": 1, "games": objects}));
         } else if games > 1 {
-            say(format!("\n{legal} of {games} games are legal."));
+            print_line(format!("\n{legal} of {games} games are legal."));
         }
         Ok(if legal == games {
             ExitCode::SUCCESS
@@ -140,13 +140,13 @@ impl ReplayPrinter {
         match event {
             ReplayEvent::Game(number, about) => {
                 if self.has_printed_a_game.replace(true) {
-                    say("");
+                    print_line("");
                 }
-                say(format!("Game {number}: {about}"));
+                print_line(format!("Game {number}: {about}"));
                 self.is_position_shown.set(false);
             }
             ReplayEvent::Words(words) => {
-                say(words);
+                print_line(words);
                 self.is_position_shown.set(false);
             }
             ReplayEvent::Position(diagram, is_first_or_last) => {

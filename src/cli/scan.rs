@@ -10,10 +10,10 @@ use image::RgbImage;
 use serde_json::json;
 
 use super::game_args::GameArgs;
-use super::terminal::{findings_json, report, say, say_json};
+use super::terminal::{findings_json, print_json, print_line, report};
 use super::write::{cannot_write, location_of, write_all};
 use crate::diag::{Code, Finding, Findings, Location, Result, counted};
-use crate::files::{FilePath, MEGABYTE, extension, names_picture};
+use crate::files::{FilePath, MEGABYTE, extension, is_picture_name};
 use crate::game::Game;
 use crate::scan::{self, Changes, Saved, Slots};
 
@@ -61,9 +61,9 @@ impl Args {
                 |saved: &Saved| json!({"name": saved.name, "file": display_path(&saved.file)});
             let mut all = findings_json(&findings);
             all["drawings"] = saved.iter().map(drawing).collect();
-            say_json(&all);
+            print_json(&all);
         } else if !saved.is_empty() {
-            say(format!(
+            print_line(format!(
                 "To print them: gamepress build {}",
                 shell_word(&self.game.game.to_string_lossy())
             ));
@@ -153,7 +153,7 @@ fn replace(path: &Path, bytes: Vec<u8>) -> Result<()> {
 }
 
 fn print_saved(photo: &str, saved: &[Saved]) {
-    say(match saved.len() {
+    print_line(match saved.len() {
         0 => format!("{photo}: every frame is empty."),
         count => format!("{photo}: {}.", counted(count, "drawing")),
     });
@@ -172,7 +172,7 @@ fn print_saved(photo: &str, saved: &[Saved]) {
         let kept = earlier
             .as_ref()
             .map(|kept| format!("; the one before is now {}", display_path(kept)));
-        say(format!(
+        print_line(format!(
             "  {name}{renamed}: {}{}",
             display_path(file),
             kept.unwrap_or_default()
@@ -212,7 +212,7 @@ fn photos_at(path: &Path) -> Result<Vec<PathBuf>> {
     let is_photo = |name: &String| match extension(name).as_str() {
         _ if name.starts_with('.') => false,
         "svg" | "svgz" => false,
-        ending => ending == "pdf" || names_picture(name),
+        ending => ending == "pdf" || is_picture_name(name),
     };
     let photos: Vec<_> = FilePath::Disk(path.into())
         .entries()

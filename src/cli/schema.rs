@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use super::terminal::{say, say_json};
+use super::terminal::{print_json, print_line};
 use crate::diag::Result;
 use crate::game;
 use crate::rules::{BUILT_IN, LUAU_TYPES};
@@ -20,9 +20,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         if self.luau {
-            say(LUAU_TYPES.trim_end());
+            print_line(LUAU_TYPES.trim_end());
         } else {
-            say_json(&schema());
+            print_json(&schema());
         }
         Ok(ExitCode::SUCCESS)
     }

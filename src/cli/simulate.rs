@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::playtest_args::PlaytestArgs;
-use super::terminal::{progress, say, say_json};
+use super::terminal::{print_json, print_line, progress};
 use crate::diag::Result;
 use crate::playtest::report;
 
@@ -33,9 +33,9 @@ impl Args {
             report::html,
         )?;
         if self.playtest.json {
-            say_json(&report::json(&study))
+            print_json(&report::json(&study))
         } else {
-            say(report::text(&study))
+            print_line(report::text(&study))
         }
         Ok(ExitCode::SUCCESS)
     }

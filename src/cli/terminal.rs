@@ -17,8 +17,7 @@ use crate::diag::{Finding, Findings, Location, Result};
 static OUTPUT_FAILURE: Mutex<Option<io::Error>> = Mutex::new(None);
 
 /// Replaces control characters and bidirectional overrides, but for line breaks and tabs.
-// RENAME: sanitize
-pub fn harmless(text: &str) -> String {
+pub fn sanitize(text: &str) -> String {
     let is_unsafe = |c: char| {
         (c.is_control() && c != '\n' && c != '\t')
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -27,15 +26,13 @@ pub fn harmless(text: &str) -> String {
 }
 
 /// A line of results, on standard output.
-// RENAME: print_line
-pub fn say(text: impl AsRef<str>) {
-    put(&(harmless(text.as_ref()) + "\n"));
+pub fn print_line(text: impl AsRef<str>) {
+    print_raw(&(sanitize(text.as_ref()) + "\n"));
 }
 
 /// Writes to standard output as it is, so users' text in it must be sanitised. Colours are dropped
 /// where unwanted.
-// RENAME: print_raw
-pub fn put(text: &str) {
+pub fn print_raw(text: &str) {
     fn write(mut out: impl Write, text: &str) -> io::Result<()> {
         out.write_all(text.as_bytes())?;
         out.flush()
@@ -69,13 +66,11 @@ pub fn output_was_written() -> Result<()> {
 }
 
 /// A message, on standard error.
-// RENAME: eprint_line
-pub fn tell(text: impl AsRef<str>) {
-    let _ = writeln!(io::stderr(), "{}", harmless(text.as_ref()));
+pub fn eprint_line(text: impl AsRef<str>) {
+    let _ = writeln!(io::stderr(), "{}", sanitize(text.as_ref()));
 }
 
-// RENAME: print_json
-pub fn say_json(value: &serde_json::Value) {
+pub fn print_json(value: &serde_json::Value) {
     // JSON escapes only the first block of control characters.
     let mut text = String::new();
     for c in format!("{value:#}\n").chars() {
@@ -85,7 +80,7 @@ pub fn say_json(value: &serde_json::Value) {
             text.push(c)
         }
     }
-    put(&text);
+    print_raw(&text);
 }
 
 /// Whether standard output shows colours.
@@ -99,7 +94,7 @@ pub fn progress(total: u64, what: &str) -> ProgressBar {
         .expect("a valid template");
     ProgressBar::new(total)
         .with_style(style)
-        .with_message(harmless(what))
+        .with_message(sanitize(what))
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
 
@@ -112,10 +107,9 @@ pub fn report(findings: &Findings) {
 }
 
 /// Shows findings on standard output, where they are the result.
-// RENAME: print_findings
-pub fn say_findings(findings: &Findings) {
+pub fn print_findings(findings: &Findings) {
     for finding in findings.iter() {
-        put(&render(finding));
+        print_raw(&render(finding));
     }
 }
 
@@ -128,7 +122,7 @@ fn render(finding: &Finding) -> String {
     };
     let mut group = Group::with_title(
         level
-            .primary_title(harmless(&finding.message))
+            .primary_title(sanitize(&finding.message))
             .id(finding.code.name()),
     );
     if let Some(at) = &finding.at {
@@ -136,11 +130,11 @@ fn render(finding: &Finding) -> String {
     }
     let pieces = finding
         .name_pieces()
-        .map(|pieces| Level::NOTE.with_name("on").message(harmless(&pieces)));
+        .map(|pieces| Level::NOTE.with_name("on").message(sanitize(&pieces)));
     let hint = finding
         .hint
         .as_ref()
-        .map(|hint| Level::HELP.with_name("hint").message(harmless(hint)));
+        .map(|hint| Level::HELP.with_name("hint").message(sanitize(hint)));
     Renderer::styled().render(&[group.elements(pieces).elements(hint)]) + "\n\n"
 }
 
@@ -148,11 +142,11 @@ fn render(finding: &Finding) -> String {
 fn point_at<'a>(group: Group<'a>, at: &Location) -> Group<'a> {
     /// In characters. A line of a drawing may have millions.
     const MAX_EXCERPT: usize = 1000;
-    let place = harmless(&at.to_string());
+    let place = sanitize(&at.to_string());
     let (Some(number), Some((line, marked))) = (at.line(), at.excerpt()) else {
         return group.element(Origin::path(place));
     };
-    let clean = |text: &str| harmless(&text.chars().take(MAX_EXCERPT).collect::<String>());
+    let clean = |text: &str| sanitize(&text.chars().take(MAX_EXCERPT).collect::<String>());
     let snippet = |text: String| Snippet::source(text).line_start(number).fold(false);
     match marked.filter(|marked| line[..marked.start].chars().count() <= MAX_EXCERPT) {
         Some(marked) => {
@@ -162,7 +156,7 @@ fn point_at<'a>(group: Group<'a>, at: &Location) -> Group<'a> {
             let marked = AnnotationKind::Primary.span(before.len()..before.len() + within.len());
             group.element(
                 snippet(before + &within + &after)
-                    .path(harmless(at.file()))
+                    .path(sanitize(at.file()))
                     .annotation(marked),
             )
         }

@@ -12,16 +12,15 @@ use crate::diag::{Finding, Findings, Location, Result};
 use crate::output::pdf::{self, Document};
 
 /// A file that takes its real name only at `finish`. Dropped before that, it leaves nothing behind.
-// RENAME: PendingFile
-pub struct Pending {
+pub struct PendingFile {
     file: NamedTempFile,
     path: PathBuf,
 }
 
-impl Pending {
+impl PendingFile {
     /// `is_ours` tells from an existing file's bytes whether gamepress wrote it, and so may replace
     /// it.
-    pub fn create(path: &Path, is_ours: impl Fn(&[u8]) -> bool) -> Result<Pending> {
+    pub fn create(path: &Path, is_ours: impl Fn(&[u8]) -> bool) -> Result<PendingFile> {
         let replaceable = || {
             path.is_file()
                 && std::fs::read(path).is_ok_and(|bytes| bytes.is_empty() || is_ours(&bytes))
@@ -35,7 +34,7 @@ impl Pending {
                 .into());
         }
         let file = scratch_file(folder_of(path)).map_err(|error| cannot_write(path, &error))?;
-        Ok(Pending {
+        Ok(PendingFile {
             file,
             path: path.into(),
         })
@@ -59,7 +58,7 @@ impl Pending {
 pub fn write_all(files: &[(PathBuf, Vec<u8>)], is_ours: impl Fn(&[u8]) -> bool) -> Result<()> {
     let mut staged = Vec::new();
     for (path, bytes) in files {
-        let mut pending = Pending::create(path, &is_ours)?;
+        let mut pending = PendingFile::create(path, &is_ours)?;
         pending.append(bytes)?;
         staged.push(pending);
     }

@@ -82,8 +82,8 @@ impl Serialiser {
             self.numbers([glyph.x, glyph.y]);
         }
         self.numbers([run.size]);
-        if run.thicken > 0.0 {
-            self.numbers([run.thicken]);
+        if run.embolden > 0.0 {
+            self.numbers([run.embolden]);
         }
     }
 
@@ -99,7 +99,7 @@ impl Serialiser {
             self.path(path);
         }
         if let Some(mask) = &group.mask {
-            self.0.push(mask.by_brightness.into());
+            self.0.push(mask.is_luminance.into());
             self.nodes(&mask.nodes);
         }
         self.nodes(&group.nodes);

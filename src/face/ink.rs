@@ -15,14 +15,13 @@ const MAX_SPOT_SIZE: f32 = 2.5;
 const DARK_LUMA: u8 = 70;
 
 /// Luma from 0 to 255, with the weights of ITU-R BT.601.
-// RENAME: luma
-pub fn brightness([red, green, blue]: Rgb) -> u8 {
+pub fn luma([red, green, blue]: Rgb) -> u8 {
     (0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue)).round() as u8
 }
 
 fn grey(colour: Colour) -> Colour {
     Colour {
-        rgb: [brightness(colour.rgb); 3],
+        rgb: [luma(colour.rgb); 3],
         ..colour
     }
 }
@@ -69,7 +68,7 @@ pub fn is_shading(opacity: f32) -> bool {
 fn outline_fill(paint: &Paint, extent: f32) -> Option<Colour> {
     match paint {
         Paint::Solid(colour) if is_shading(colour.opacity) => None,
-        Paint::Solid(colour) if brightness(colour.rgb) < DARK_LUMA && extent < MAX_SPOT_SIZE => {
+        Paint::Solid(colour) if luma(colour.rgb) < DARK_LUMA && extent < MAX_SPOT_SIZE => {
             Some(Colour::BLACK)
         }
         Paint::Gradient(gradient)

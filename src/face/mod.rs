@@ -32,17 +32,17 @@ pub use outline::{outline, rounded_rect};
 pub use picture::{Photo, Threads, to_jpeg, to_png};
 pub use pieces::draw_pieces;
 pub use template::escape_xml;
-pub use to_pixels::{Painting, to_pixels};
+pub use to_pixels::{Rasteriser, to_pixels};
 pub use to_svg::to_svg;
 pub use windows::{Window, windows};
 
 use crate::diag::Findings;
 use crate::files::{FilePath, Files};
 use crate::game::{Component, Fields, Game, Ink};
-use fonts::{FontBook, Wanted};
+use fonts::{FontBook, FontVariant};
 use scene::{Colour, Node, Scene, Transform};
 use template::{Language, Templates, VALUE_LINE_BREAK};
-use text::{Layout, Paragraph, Span, SpanBody, Style};
+use text::{Layout, Paragraph, Span, SpanBody, TextStyle};
 
 /// One row of one component, drawn. Sides that look the same share one scene.
 #[derive(Clone, Debug)]
@@ -117,7 +117,7 @@ impl Renderer {
 /// `size` is in mm.
 pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
     static FONTS: LazyLock<FontBook> = LazyLock::new(FontBook::default);
-    let style = Style::new(FONTS.list("", Wanted::REGULAR), size);
+    let style = TextStyle::new(FONTS.list("", FontVariant::REGULAR), size);
     let spans = [Span {
         content: SpanBody::Text(text.replace(char::is_control, " ")),
         style,
@@ -133,7 +133,7 @@ pub fn label(text: &str, size: f32, colour: Colour) -> (Node, f32) {
         run.draw(colour, &mut nodes);
     }
     (
-        Node::moved(Transform::identity(), nodes),
+        Node::transformed(Transform::identity(), nodes),
         line.map_or(0.0, |line| line.width),
     )
 }

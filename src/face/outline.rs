@@ -2,7 +2,7 @@
 //!
 //! The same outline, offset outward or inward, bounds the bleed and the safe zone.
 
-use super::scene::{Path, PathBuilder, Rect, bled};
+use super::scene::{Path, PathBuilder, Rect, with_bleed};
 use crate::game::{Component, ComponentKind, Game, Shape};
 use crate::units::Size;
 
@@ -15,7 +15,7 @@ pub fn outline(shape: Shape, size: Size, grow: f64) -> Path {
     let shorter = size.width.min(size.height);
     // An inward offset stops short of the centre.
     let grow = grow.max(-shorter * 0.49);
-    let area = bled(size, grow);
+    let area = with_bleed(size, grow);
     let path = match shape {
         Shape::Rectangle => None,
         Shape::Rounded => rounded_rect(

@@ -5,15 +5,15 @@
 use std::sync::Arc;
 
 use super::Renderer;
-use super::fonts::{FontList, Wanted};
+use super::fonts::{FontList, FontVariant};
 use super::picture::PictureSlot;
-use super::scene::{Colour, Node, PathBuilder, bled};
+use super::scene::{Colour, Node, PathBuilder, with_bleed};
 use super::svg::{self, DrawRequest, Origin};
 use super::symbol;
 use super::template::{Language, Templates};
 use super::variables::Variables;
 use crate::diag::{Finding, Location, Result};
-use crate::files::{FilePath, Kind, extension};
+use crate::files::{FileKind, FilePath, extension};
 use crate::game::{Fields, Game, Ink, Picture, Shape, jinja};
 use crate::units::Size;
 
@@ -51,14 +51,14 @@ impl Prose {
         let path = renderer.files.find(
             &jinja::render_in(path, names.general())?,
             &[&renderer.folder],
-            Kind::Rulebook,
+            FileKind::Rulebook,
         )?;
         let templates = Templates::new(
             renderer.files.clone(),
             renderer.folder.clone(),
             Language::Markdown,
         );
-        let (markdown, origin) = templates.render(&path, Kind::Rulebook, names.general())?;
+        let (markdown, origin) = templates.render(&path, FileKind::Rulebook, names.general())?;
         Ok(Prose {
             markdown,
             origin,
@@ -72,7 +72,7 @@ impl Prose {
         self.origin.locate(&self.markdown, offset)
     }
 
-    pub fn fonts(&self, families: &str, wanted: Wanted) -> Arc<FontList> {
+    pub fn fonts(&self, families: &str, wanted: FontVariant) -> Arc<FontList> {
         self.renderer.fonts.list(families, wanted)
     }
 
@@ -89,7 +89,7 @@ impl Prose {
         let scene = super::design::cover(
             game,
             &self.renderer,
-            &game.look,
+            &game.base_design,
             title,
             size,
             size.height / 36.0,
@@ -120,7 +120,7 @@ impl Prose {
                 size
             };
             let place = PictureSlot {
-                area: bled(size, 0.0),
+                area: with_bleed(size, 0.0),
                 aspect: Default::default(),
                 scale: 1.0,
                 bleed: 0.0,
@@ -137,17 +137,17 @@ impl Prose {
         let path = self
             .renderer
             .files
-            .find(&picture.file, folders, Kind::Picture)?;
+            .find(&picture.file, folders, FileKind::Picture)?;
         let (text, origin) =
             self.renderer
                 .templates
-                .render(&path, Kind::Picture, self.names.general())?;
+                .render(&path, FileKind::Picture, self.names.general())?;
         let natural = svg::natural_size(&text, &origin)?;
         let size = fitting(natural.width, natural.height);
         let task = DrawRequest::new(&self.renderer, &origin, Some(size));
         let drawing = svg::draw(&text, &task)?;
         let node = Node::clipped(
-            PathBuilder::from_rect(bled(size, 0.0)),
+            PathBuilder::from_rect(with_bleed(size, 0.0)),
             vec![Node::Scene(drawing.scene)],
         );
         Ok(Illustration {

@@ -64,8 +64,7 @@ pub struct Group {
 #[derive(Clone, Debug)]
 pub struct Mask {
     /// True for a luminance mask, false for an alpha mask.
-    // RENAME: is_luminance
-    pub by_brightness: bool,
+    pub is_luminance: bool,
     pub nodes: Vec<Node>,
 }
 
@@ -125,8 +124,7 @@ pub struct GlyphRun {
     pub size: f32,
     pub colour: Colour,
     /// Synthetic bold: the width of a stroke around each glyph, or 0 for none.
-    // RENAME: embolden
-    pub thicken: f32,
+    pub embolden: f32,
     pub glyphs: Vec<Glyph>,
     /// The text that the glyphs stand for, in their order.
     pub text: String,
@@ -255,8 +253,7 @@ impl From<Group> for Node {
 
 impl Node {
     /// A group that only applies a transform.
-    // RENAME: transformed
-    pub fn moved(transform: Transform, nodes: Vec<Node>) -> Node {
+    pub fn transformed(transform: Transform, nodes: Vec<Node>) -> Node {
         Group::new(transform, nodes).into()
     }
 
@@ -302,8 +299,7 @@ pub fn rect(x: f64, y: f64, width: f64, height: f64) -> Rect {
 }
 
 /// The cut area of a piece, with `bleed` added all round.
-// RENAME: with_bleed
-pub fn bled(size: Size, bleed: f64) -> Rect {
+pub fn with_bleed(size: Size, bleed: f64) -> Rect {
     rect(
         -bleed,
         -bleed,

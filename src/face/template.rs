@@ -13,7 +13,7 @@ use minijinja::{Environment, Error, ErrorKind, Value};
 use super::design::{self, filled::FilledArguments};
 use super::svg::{Origin, stamp};
 use crate::diag::{Finding, Findings, Result, Source};
-use crate::files::{FilePath, Files, Kind, extension};
+use crate::files::{FileKind, FilePath, Files, extension};
 use crate::game::{BrokenCell, jinja};
 
 /// What a line break in a value becomes, to tell it from the template's own, which is only white
@@ -94,7 +94,12 @@ impl Templates {
     }
 
     /// Fills in the template at `path` with the variables of `scope`.
-    pub fn render(&self, path: &FilePath, kind: Kind, scope: Value) -> Result<(String, Origin)> {
+    pub fn render(
+        &self,
+        path: &FilePath,
+        kind: FileKind,
+        scope: Value,
+    ) -> Result<(String, Origin)> {
         let index = self.library.load(path, kind)?;
         let origin = self.origin(index).expect("it was just loaded");
         let template = self
@@ -148,12 +153,12 @@ impl LoadedFiles {
             .and_then(|index| self.origin(index))
             .map(|origin| origin.folder);
         let folders: Vec<_> = beside.iter().chain([&self.game_folder]).collect();
-        let path = self.files.find(name, &folders, Kind::Include)?;
-        self.load(&path, Kind::Include)
+        let path = self.files.find(name, &folders, FileKind::Include)?;
+        self.load(&path, FileKind::Include)
     }
 
     /// The index of a file, which is read on first use.
-    fn load(&self, path: &FilePath, kind: Kind) -> Result<usize> {
+    fn load(&self, path: &FilePath, kind: FileKind) -> Result<usize> {
         let position =
             |loaded: &[(FilePath, Origin)]| loaded.iter().position(|(known, _)| known == path);
         if let Some(index) = position(&self.loaded.read().expect("no holder panics")) {

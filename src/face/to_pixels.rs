@@ -26,8 +26,7 @@ const MAX_UNBANDED_PIXELS: u32 = 32 << 20;
 const BAND_PIXELS: u32 = 16 << 20;
 
 /// A scene that has been found cheap enough to paint.
-// RENAME: Rasteriser
-pub struct Painting {
+pub struct Rasteriser {
     tree: usvg::Tree,
     scale: Transform,
     width: u32,
@@ -39,13 +38,13 @@ pub struct Painting {
 
 /// `view` stretched over exactly this many pixels, transparent where nothing is drawn.
 pub fn to_pixels(nodes: &[Node], view: Rect, width: u32, height: u32) -> Result<RgbaImage> {
-    let pixmap = Painting::new(nodes, view, width, height)?.whole()?;
+    let pixmap = Rasteriser::new(nodes, view, width, height)?.whole()?;
     Ok(RgbaImage::from_raw(width, height, pixmap.take_demultiplied()).expect("it has that size"))
 }
 
-impl Painting {
+impl Rasteriser {
     /// Prepares to paint `view` at this many pixels, or fails if that would cost too much.
-    pub fn new(nodes: &[Node], view: Rect, width: u32, height: u32) -> Result<Painting> {
+    pub fn new(nodes: &[Node], view: Rect, width: u32, height: u32) -> Result<Rasteriser> {
         if u64::from(width) * u64::from(height) > super::picture::PIXEL_LIMIT {
             return Err(Finding::limit(format!(
                 "{width} × {height} pixels are more than 250 megapixels"
@@ -83,7 +82,7 @@ impl Painting {
         if !is_cheap {
             return Err(too_costly().into());
         }
-        Ok(Painting {
+        Ok(Rasteriser {
             tree,
             scale,
             width,

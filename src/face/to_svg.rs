@@ -134,7 +134,7 @@ impl SvgWriter<'_> {
         }
         if let Some(mask) = &group.mask {
             let area = bounds(&mask.nodes).unwrap_or(rect(0.0, 0.0, 1.0, 1.0));
-            let kind = if mask.by_brightness {
+            let kind = if mask.is_luminance {
                 "luminance"
             } else {
                 "alpha"
@@ -259,9 +259,9 @@ impl SvgWriter<'_> {
     fn text(&mut self, run: &GlyphRun) -> String {
         let scale = matrix("transform", Transform::from_scale(run.size, run.size));
         let mut line = String::new();
-        if run.thicken > 0.0 {
+        if run.embolden > 0.0 {
             let paint = colour("stroke", "stroke-opacity", run.colour);
-            let width = rounded(run.thicken / run.size);
+            let width = rounded(run.embolden / run.size);
             line = format!("{paint} stroke-width=\"{width}\" stroke-linejoin=\"round\"");
         }
         let mut out = format!(

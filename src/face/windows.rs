@@ -56,7 +56,7 @@ impl Placeholders {
                 alpha: false,
             },
         };
-        Node::moved(onto(area), vec![Node::Raster(Arc::new(raster))])
+        Node::transformed(onto(area), vec![Node::Raster(Arc::new(raster))])
     }
 }
 

@@ -24,8 +24,7 @@ pub const TEXT_LIMIT: usize = 32 * MEGABYTE;
 
 /// What a file is read as, which decides the extensions and the size that it may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-// RENAME: FileKind
-pub enum Kind {
+pub enum FileKind {
     Game,
     Picture,
     Include,
@@ -35,32 +34,32 @@ pub enum Kind {
     Script,
 }
 
-impl Kind {
+impl FileKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Kind::Game => &["toml"],
-            Kind::Picture => &[
+            FileKind::Game => &["toml"],
+            FileKind::Picture => &[
                 "svg", "png", "jpg", "jpeg", "heic", "webp", "gif", "bmp", "tif", "tiff", "svgz",
                 "apng", "jpe", "jfif", "jfi", "jif", "pjp", "pjpeg", "mpo", "heif", "hif", "dib",
             ],
-            Kind::Include => &["svg", "md"],
-            Kind::Rulebook => &["md"],
-            Kind::Font => &["ttf", "otf", "ttc", "otc", "woff", "woff2"],
-            Kind::Spreadsheet => &["csv", "tsv", "xlsx", "xlsm", "xls", "ods"],
-            Kind::Script => &["luau", "lua"],
+            FileKind::Include => &["svg", "md"],
+            FileKind::Rulebook => &["md"],
+            FileKind::Font => &["ttf", "otf", "ttc", "otc", "woff", "woff2"],
+            FileKind::Spreadsheet => &["csv", "tsv", "xlsx", "xlsm", "xls", "ods"],
+            FileKind::Script => &["luau", "lua"],
         }
     }
 
     /// What messages call a file of this kind.
     fn noun(self) -> &'static str {
         match self {
-            Kind::Game => "game file",
-            Kind::Picture => "picture or template",
-            Kind::Include => "file to include",
-            Kind::Rulebook => "rulebook",
-            Kind::Font => "font",
-            Kind::Spreadsheet => "spreadsheet",
-            Kind::Script => "script",
+            FileKind::Game => "game file",
+            FileKind::Picture => "picture or template",
+            FileKind::Include => "file to include",
+            FileKind::Rulebook => "rulebook",
+            FileKind::Font => "font",
+            FileKind::Spreadsheet => "spreadsheet",
+            FileKind::Script => "script",
         }
     }
 
@@ -71,8 +70,8 @@ impl Kind {
 
     fn byte_limit(self, name: &str) -> usize {
         match self {
-            Kind::Picture if extension(name) != "svg" => 512 * MEGABYTE,
-            Kind::Font | Kind::Spreadsheet => 256 * MEGABYTE,
+            FileKind::Picture if extension(name) != "svg" => 512 * MEGABYTE,
+            FileKind::Font | FileKind::Spreadsheet => 256 * MEGABYTE,
             _ => TEXT_LIMIT,
         }
     }
@@ -83,13 +82,13 @@ impl Kind {
             return Ok(());
         }
         let hint = match (self, extension(name).as_str()) {
-            (Kind::Picture, ending) if UNSUPPORTED_PICTURES.contains(&ending) => {
+            (FileKind::Picture, ending) if UNSUPPORTED_PICTURES.contains(&ending) => {
                 CONVERT_HINT.into()
             }
-            (Kind::Picture, _) => {
+            (FileKind::Picture, _) => {
                 "its name must end in .svg, .png, .jpg, .heic, .webp, .gif, .bmp or .tif".into()
             }
-            (Kind::Spreadsheet, "xlsb" | "numbers") => "save it as .xlsx, .ods or .csv".into(),
+            (FileKind::Spreadsheet, "xlsb" | "numbers") => "save it as .xlsx, .ods or .csv".into(),
             _ => format!("its name must end in .{}", self.extensions().join(" or .")),
         };
         Err(
@@ -112,15 +111,14 @@ const UNSUPPORTED_PICTURES: [&str; 16] = [
 const SYSTEM_FILES: [&str; 3] = ["thumbs.db", "ehthumbs.db", "desktop.ini"];
 
 /// Whether a cell's text is meant as a picture, be it one that cannot be read or one on the web.
-// RENAME: is_picture_name
-pub fn names_picture(text: &str) -> bool {
+pub fn is_picture_name(text: &str) -> bool {
     let name = if is_web_address(text) {
         text.split(['?', '#']).next()
     } else {
         text.split('|').next()
     };
     let name = name.unwrap_or(text).trim();
-    Kind::Picture.accepts(name) || UNSUPPORTED_PICTURES.contains(&extension(name).as_str())
+    FileKind::Picture.accepts(name) || UNSUPPORTED_PICTURES.contains(&extension(name).as_str())
 }
 
 /// Whether `text` is a URL, with or without its scheme.
@@ -162,8 +160,7 @@ impl Files {
     }
 
     /// A warning for each file that a pattern matched, and that is not of the kind wanted.
-    // RENAME: skipped_warnings
-    pub fn passed_over(&self) -> Findings {
+    pub fn skipped_warnings(&self) -> Findings {
         lock(&self.skipped).clone()
     }
 
@@ -173,7 +170,7 @@ impl Files {
 
     /// Looks for `name` in each folder in turn, forgiving backslashes, stray spaces, letter case
     /// and either spelling of an accent.
-    pub fn find(&self, name: &str, folders: &[&FilePath], kind: Kind) -> Result<FilePath> {
+    pub fn find(&self, name: &str, folders: &[&FilePath], kind: FileKind) -> Result<FilePath> {
         let name = local_name(name, kind)?;
         kind.require(&name)?;
         let exact: Vec<FilePath> = folders.iter().map(|folder| folder.join(&name)).collect();
@@ -205,7 +202,7 @@ impl Files {
 
     /// The files of one kind that match a pattern such as `art/*.png`, as names relative to
     /// `folder`, in natural order.
-    pub fn glob(&self, pattern: &str, folder: &FilePath, kind: Kind) -> Result<Vec<String>> {
+    pub fn glob(&self, pattern: &str, folder: &FilePath, kind: FileKind) -> Result<Vec<String>> {
         let pattern = local_name(pattern, kind)?;
         if !path::is_pattern(&pattern) {
             self.find(&pattern, &[folder], kind)?;
@@ -233,7 +230,7 @@ impl Files {
     }
 
     /// Reads a whole file, if it is a regular file of this kind and within the kind's size limit.
-    pub fn read(&self, path: &FilePath, kind: Kind) -> Result<Cow<'static, [u8]>> {
+    pub fn read(&self, path: &FilePath, kind: FileKind) -> Result<Cow<'static, [u8]>> {
         self.touch(path);
         let name = path.to_string();
         kind.require(&name)?;
@@ -278,7 +275,7 @@ impl Files {
     }
 
     /// Reads and decodes a text file.
-    pub fn read_text(&self, path: &FilePath, kind: Kind) -> Result<Arc<Source>> {
+    pub fn read_text(&self, path: &FilePath, kind: FileKind) -> Result<Arc<Source>> {
         let bytes = self.read(path, kind)?;
         Ok(Source::new(path.to_string(), decode_text(&bytes)))
     }
@@ -289,26 +286,26 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Whether a match of the wrong kind is normal in such a folder, and so needs no warning.
-fn is_skipped_silently(name: &str, folder: &FilePath, kind: Kind) -> bool {
+fn is_skipped_silently(name: &str, folder: &FilePath, kind: FileKind) -> bool {
     let is_system_file = SYSTEM_FILES.contains(&base_name(name).to_lowercase().as_str());
     let is_font_licence =
-        kind == Kind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
+        kind == FileKind::Font && matches!(extension(name).as_str(), "" | "txt" | "md");
     is_system_file
         || is_font_licence
-        || Kind::Game.accepts(name)
+        || FileKind::Game.accepts(name)
         || folder
             .join_loosely(name)
             .is_some_and(|path| path.is_folder())
 }
 
 /// The warning for a file that matches `pattern`, but is not of the kind wanted.
-fn skipped_warning(name: &str, pattern: &str, folder: &FilePath, kind: Kind) -> Finding {
-    let hint = if names_picture(name) {
+fn skipped_warning(name: &str, pattern: &str, folder: &FilePath, kind: FileKind) -> Finding {
+    let hint = if is_picture_name(name) {
         CONVERT_HINT
     } else {
         "move it away, or narrow the pattern"
     };
-    let noun = if kind == Kind::Picture {
+    let noun = if kind == FileKind::Picture {
         "picture"
     } else {
         kind.noun()
@@ -322,7 +319,7 @@ fn skipped_warning(name: &str, pattern: &str, folder: &FilePath, kind: Kind) -> 
 
 /// Normalises a name to forward slashes. URLs and Windows shares are refused, since opening one
 /// would reach a network.
-fn local_name(name: &str, kind: Kind) -> Result<String> {
+fn local_name(name: &str, kind: FileKind) -> Result<String> {
     // In "double quotes", TOML reads the `\f` of `art\front.svg` as a control character.
     const BACKSLASH_ESCAPES: [(char, &str); 7] = [
         ('\\', "/"),
@@ -341,7 +338,7 @@ fn local_name(name: &str, kind: Kind) -> Result<String> {
 
     let is_share = name.starts_with("//") || name.starts_with("/??/");
     if is_share || name.contains("://") || is_web_address(name) {
-        let what = if kind == Kind::Picture {
+        let what = if kind == FileKind::Picture {
             "pictures"
         } else {
             "its files"

@@ -44,7 +44,7 @@ pub use file::schema;
 pub use path::{path_keys, quote_key};
 pub use picture::{Fit, Picture};
 pub use playtest::Playtest;
-pub use print::{BackOrder, Ink, Layout, Marks, Print, Sides};
+pub use print::{BackOrder, Ink, Marks, Print, PrintLayout, Sides};
 pub use read::Choice;
 pub(crate) use read::choice;
 pub use rows::COUNT_NAMES;
@@ -87,8 +87,7 @@ pub struct Game {
     /// The name of the game's design, as the file writes it.
     pub design: Option<(String, Location)>,
     /// The game's design, loaded. The rulebook and the box follow it.
-    // RENAME: base_design
-    pub look: Arc<design::Design>,
+    pub base_design: Arc<design::Design>,
     pub print: Print,
     /// In the file's order, without those that `count = 0` leaves out.
     pub components: Vec<Component>,
@@ -210,7 +209,7 @@ impl Game {
             accent: accent.unwrap_or(DEFAULT_ACCENT),
             has_accent: accent.is_some(),
             design,
-            look: design::Design::plain(),
+            base_design: design::Design::plain(),
             print,
             components,
             zones,

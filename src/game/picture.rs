@@ -45,8 +45,7 @@ pub struct Picture {
     /// Unset, a whole face is covered and an `<image>` follows its own `preserveAspectRatio`.
     pub fit: Option<Fit>,
     /// Quarter turns clockwise, after the EXIF rotation.
-    // RENAME: quarter_turns
-    pub turns: u8,
+    pub quarter_turns: u8,
     /// Per cent cut from the left, top, right and bottom, after turning.
     pub crop: [f64; 4],
     /// The bleed that the file already includes.
@@ -80,7 +79,7 @@ impl KeyType for Picture {
         let picture = Picture {
             file: keys.file.read(findings).unwrap_or_default(),
             fit: keys.fit.read(findings),
-            turns: keys.rotate.read(findings).unwrap_or(0),
+            quarter_turns: keys.rotate.read(findings).unwrap_or(0),
             crop: keys.crop.read(findings).unwrap_or_default(),
             bleed: keys.bleed.read(findings).unwrap_or(0.0),
             whiten: keys.whiten.read(findings).unwrap_or(false),
@@ -101,7 +100,7 @@ impl Picture {
     /// Whether it is more than a plain path.
     pub fn has_options(&self) -> bool {
         self.fit.is_some()
-            || self.turns != 0
+            || self.quarter_turns != 0
             || self.crop != [0.0; 4]
             || self.bleed != 0.0
             || self.whiten
@@ -113,7 +112,7 @@ impl Picture {
         let Picture {
             file,
             fit,
-            turns,
+            quarter_turns: turns,
             crop: [left, top, right, bottom],
             bleed,
             whiten,
@@ -149,7 +148,7 @@ impl Picture {
         Some(Picture {
             file: file.into(),
             fit: Fit::named(fit),
-            turns: turns.parse::<u8>().ok()? % 4,
+            quarter_turns: turns.parse::<u8>().ok()? % 4,
             crop,
             bleed: number(bleed)?,
             whiten: whiten.parse().ok()?,

@@ -68,7 +68,7 @@ pub struct Print {
     /// Top, right, bottom, left.
     pub margin: [f64; 4],
     /// What a component uses unless it has its own.
-    pub layout: Layout,
+    pub layout: PrintLayout,
     /// How far inside the cut text should stay.
     pub safe: f64,
     pub ink: Ink,
@@ -82,8 +82,7 @@ pub struct Print {
 
 /// The keys of `[print]` that a component may override.
 #[derive(Clone, Copy, Debug, PartialEq)]
-// RENAME: PrintLayout
-pub struct Layout {
+pub struct PrintLayout {
     pub sides: Sides,
     pub gap: f64,
     pub bleed: f64,
@@ -95,7 +94,7 @@ impl Default for Print {
         Print {
             paper: A4,
             margin: [5.0; 4],
-            layout: Layout {
+            layout: PrintLayout {
                 sides: Sides::LongEdge,
                 gap: 0.0,
                 bleed: 2.0,
@@ -153,7 +152,7 @@ impl Print {
     }
 }
 
-impl Layout {
+impl PrintLayout {
     /// This layout, with each key that is set in place of its own value.
     pub(super) fn overridden(
         self,
@@ -162,8 +161,8 @@ impl Layout {
         bleed: &Key<Length>,
         marks: &Key<Marks>,
         findings: &mut Findings,
-    ) -> Layout {
-        Layout {
+    ) -> PrintLayout {
+        PrintLayout {
             sides: sides.read(findings).unwrap_or(self.sides),
             gap: gap.read(findings).unwrap_or(self.gap),
             bleed: bleed.read(findings).unwrap_or(self.bleed),
@@ -175,7 +174,7 @@ impl Layout {
 fn read_paper(entry: &Located) -> Result<Size> {
     /// A PDF page is at most 200 inches long.
     const MAX_PAGE_LENGTH: f64 = 5080.0;
-    let paper = entry.size(PAPERS)?.upright();
+    let paper = entry.size(PAPERS)?.portrait();
     if paper.height > MAX_PAGE_LENGTH {
         return Err(entry.expected("a paper that PDF can hold", "keep it under 5 metres"));
     }

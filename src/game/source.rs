@@ -12,7 +12,7 @@ use super::path::{path_keys, quote_key, split_setting};
 use super::tree::Located;
 use super::{BuiltIn, Choice, ComponentKind, Game};
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
-use crate::files::{FilePath, Files, Kind, bundled_games};
+use crate::files::{FileKind, FilePath, Files, bundled_games};
 
 /// A game file as written, which can be resolved many times with different choices.
 #[derive(Debug)]
@@ -147,15 +147,15 @@ impl GameSource {
         let file_name = path.to_string();
         let whole_file = Location::file_named(&file_name);
         let mut worksheets = Vec::new();
-        let root = if Kind::Spreadsheet.accepts(&file_name) {
+        let root = if FileKind::Spreadsheet.accepts(&file_name) {
             // An unreadable file is reported when its rows are read.
-            let bytes = files.read(&path, Kind::Spreadsheet).unwrap_or_default();
+            let bytes = files.read(&path, FileKind::Spreadsheet).unwrap_or_default();
             worksheets = super::spreadsheet::worksheets_of_cards(&file_name, &bytes);
             let base_name = Path::new(&file_name).file_name().unwrap_or_default();
             single_deck("data", &base_name.to_string_lossy(), &whole_file)?
         } else {
             let text = files
-                .read_text(&path, Kind::Game)
+                .read_text(&path, FileKind::Game)
                 .map_err(|findings| findings.or_at(&whole_file))?;
             parse(&text)?
         };
@@ -163,19 +163,18 @@ impl GameSource {
             worksheets,
             ..GameSource::new(path, root, files, engines)
         };
-        let beside = source.editable();
+        let beside = source.editable_path();
         if beside != source.path && beside.exists() {
-            source.additions = Some(parse(&source.files.read_text(&beside, Kind::Game)?)?);
+            source.additions = Some(parse(&source.files.read_text(&beside, FileKind::Game)?)?);
         }
         Ok(Arc::new(source))
     }
 
     /// The TOML file in which the game is changed: its own, or `cards.csv.toml` for `cards.csv`. It
     /// need not exist.
-    // RENAME: editable_path
-    pub fn editable(&self) -> FilePath {
+    pub fn editable_path(&self) -> FilePath {
         match &self.path {
-            FilePath::Disk(path) if Kind::Spreadsheet.accepts(&path.to_string_lossy()) => {
+            FilePath::Disk(path) if FileKind::Spreadsheet.accepts(&path.to_string_lossy()) => {
                 FilePath::Disk(path.with_added_extension("toml"))
             }
             path => path.clone(),
@@ -207,16 +206,12 @@ impl GameSource {
 
     /// The game with this selection applied. Fails if anything in it is wrong.
     pub fn resolve(self: &Arc<Self>, selection: &Selection) -> Result<Game> {
-        let (game, findings) = self.resolve_what_can_be(selection)?;
+        let (game, findings) = self.resolve_partial(selection)?;
         findings.into_result(game)
     }
 
     /// The game without its wrong keys and unreadable components, and the findings about those.
-    // RENAME: resolve_partial
-    pub fn resolve_what_can_be(
-        self: &Arc<Self>,
-        selection: &Selection,
-    ) -> Result<(Game, Findings)> {
+    pub fn resolve_partial(self: &Arc<Self>, selection: &Selection) -> Result<(Game, Findings)> {
         let mut root = self.root.clone();
         for name in &selection.variants {
             root.merge(self.variant(name)?)?;
@@ -366,8 +361,8 @@ fn is_folder_of_pictures(game: &Path) -> bool {
         return false;
     }
     let names = FilePath::Disk(game.into()).entries();
-    !names.iter().any(|name| Kind::Game.accepts(name))
-        && names.iter().any(|name| Kind::Picture.accepts(name))
+    !names.iter().any(|name| FileKind::Game.accepts(name))
+        && names.iter().any(|name| FileKind::Picture.accepts(name))
 }
 
 /// The file that a command's argument means.

@@ -21,7 +21,7 @@ pub use secrecy::{Hotseat, ViewerLog, shared_screen_viewer};
 
 use crate::diag::Result;
 use crate::game::Game;
-use crate::playtest::{Agent, Bot, Record, Scratch};
+use crate::playtest::{Agent, AgentScratch, Bot, Record};
 use crate::rules::{AnyEngine, Event, Match, Rng, Stream, Viewer, Wording};
 
 /// A match of any game.
@@ -57,7 +57,7 @@ pub struct GameMaster<'e> {
     record: Record,
     /// For the referee, the table, and each person, in that order.
     logs: Vec<ViewerLog>,
-    scratch: Scratch<AnyEngine<'e>>,
+    scratch: AgentScratch<AnyEngine<'e>>,
     bot_rng: Rng,
 }
 
@@ -79,7 +79,7 @@ impl<'e> GameMaster<'e> {
             wording: Wording::new(game),
             history: History::default(),
             logs: viewers.map(ViewerLog::new).collect(),
-            scratch: Scratch::new(),
+            scratch: AgentScratch::new(),
             bot_rng: Rng::new(heading.seed, heading.number, Stream::Bots),
             record: heading,
             seats,
@@ -157,7 +157,7 @@ impl<'e> GameMaster<'e> {
             BotSeeding::PerStep => self.step_rng(),
         };
         self.scratch
-            .choose(&Agent::SEARCHER, &self.current, &mut rng)
+            .choose(&Agent::DEFAULT_MCTS, &self.current, &mut rng)
     }
 
     /// Takes back the latest choice of `seat`, if it has made one, and all that followed. The same

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{AnyMatch, GameMaster, people};
-use crate::rules::{Event, Line, Phrase, Playable, Searchable, Seen, Viewer};
+use crate::rules::{Event, LogLine, MessageId, Playable, Searchable, Seen, Viewer};
 
 /// A log forgets older lines, but for those of the latest step.
 const MAX_LOG_LINES: usize = 200;
@@ -48,7 +48,11 @@ impl ViewerLog {
 }
 
 /// The latest step, as far as `viewer` may know it.
-pub(super) fn narrate(current: &AnyMatch, viewer: Viewer, hides_action_names: bool) -> Vec<Line> {
+pub(super) fn narrate(
+    current: &AnyMatch,
+    viewer: Viewer,
+    hides_action_names: bool,
+) -> Vec<LogLine> {
     let chooser = current.events.iter().find_map(|event| match event {
         Event::Chose { seat, .. } => Some(*seat),
         _ => None,
@@ -59,7 +63,7 @@ pub(super) fn narrate(current: &AnyMatch, viewer: Viewer, hides_action_names: bo
         && current.engine.game_type().has_hidden_information
         && current.places().is_empty()
     {
-        return vec![Phrase::ChoosesInSecret.with([current.seat(seat)])];
+        return vec![MessageId::ChoosesInSecret.with([current.seat(seat)])];
     }
     current.narrate(viewer)
 }

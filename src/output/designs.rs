@@ -43,7 +43,7 @@ pub fn document(rows: &[(Game, Vec<Piece>)]) -> Option<Document> {
                 .clamp(0.001, 1.0) as f32;
             let place = placed(0, [left + column as f64 * column_width, top + HEADING])
                 .pre_scale(scale, scale);
-            nodes.push(Node::moved(place, cut_out(scene, shape, scale)));
+            nodes.push(Node::transformed(place, cut_out(scene, shape, scale)));
         }
     }
     Some(Document::of(
@@ -54,8 +54,8 @@ pub fn document(rows: &[(Game, Vec<Piece>)]) -> Option<Document> {
 
 /// The name and description of a game's design, on one baseline.
 fn heading(game: &Game) -> Vec<Node> {
-    let (name, width) = face::label(&format!("{}  ", game.look.name), 4.2, Colour::BLACK);
-    let (about, _) = face::label(&game.look.about, 2.9, GREY);
+    let (name, width) = face::label(&format!("{}  ", game.base_design.name), 4.2, Colour::BLACK);
+    let (about, _) = face::label(&game.base_design.about, 2.9, GREY);
     vec![name, translated([f64::from(width) + 2.0, 0.0], vec![about])]
 }
 

@@ -40,7 +40,7 @@ pub fn placed(turns: u8, to: Point) -> Transform {
 
 /// Moves nodes so that their origin is at `to`.
 pub fn translated(to: Point, nodes: Vec<Node>) -> Node {
-    Node::moved(placed(0, to), nodes)
+    Node::transformed(placed(0, to), nodes)
 }
 
 /// Puts the middle of something of this size where `transform` puts the origin.
@@ -65,5 +65,5 @@ pub fn centred_text(
     let transform = placed(turns, centre)
         .pre_scale(scale, scale)
         .pre_translate(-width / 2.0, size * HALF_CAPITAL);
-    Node::moved(transform, vec![node])
+    Node::transformed(transform, vec![node])
 }

@@ -110,8 +110,7 @@ pub fn side_hashes(pieces: &[Piece]) -> Vec<(u64, Option<u64>)> {
 }
 
 /// A hash of each piece as it is printed. A back that is not printed is no part of it.
-// RENAME: piece_hashes
-pub fn looks(game: &Game, pieces: &[Piece]) -> Vec<u64> {
+pub fn piece_hashes(game: &Game, pieces: &[Piece]) -> Vec<u64> {
     let hash = |(piece, (front, back)): (&Piece, (u64, Option<u64>))| {
         let is_printed = game.components[piece.component].layout.sides != Sides::FrontOnly;
         let back = if is_printed { back } else { None };

@@ -35,9 +35,8 @@ impl Agent {
         bot: Bot::Random,
         method: Method::Random,
     };
-    // RENAME: DEFAULT_MCTS
-    pub const SEARCHER: Agent = Agent {
-        bot: Bot::SEARCHER,
+    pub const DEFAULT_MCTS: Agent = Agent {
+        bot: Bot::DEFAULT_MCTS,
         method: Method::Mcts(DEFAULT_ITERATIONS),
     };
 
@@ -137,8 +136,7 @@ impl Agent {
 }
 
 /// One thread's buffers for choosing, kept from choice to choice only to spare allocations.
-// RENAME: AgentScratch
-pub struct Scratch<E: Engine> {
+pub struct AgentScratch<E: Engine> {
     best: Vec<usize>,
     determinized: Option<E::State>,
     mcts: Mcts<E>,
@@ -149,9 +147,9 @@ pub struct Scratch<E: Engine> {
     pub work: u64,
 }
 
-impl<E: Engine> Scratch<E> {
-    pub fn new() -> Scratch<E> {
-        Scratch {
+impl<E: Engine> AgentScratch<E> {
+    pub fn new() -> AgentScratch<E> {
+        AgentScratch {
             best: Vec::new(),
             determinized: None,
             mcts: Mcts::new(),
@@ -230,11 +228,11 @@ impl<E: Engine> Scratch<E> {
         } = current;
         let by_score = engine.game_type().rating == Rating::Score;
         let mut trial_rng = if by_score {
-            Rng::new(rng.bits(), 0, Stream::Bots)
+            Rng::new(rng.next_u64(), 0, Stream::Bots)
         } else {
             rng.clone()
         };
-        trial_rng.bits();
+        trial_rng.next_u64();
         // Common random numbers: scores are compared under the same chance for every action.
         let common_rng = trial_rng.clone();
         self.lookahead_steps += actions.len() as u64;

@@ -26,8 +26,7 @@ pub enum Bot {
 }
 
 impl Bot {
-    // RENAME: DEFAULT_MCTS
-    pub const SEARCHER: Bot = Bot::Mcts(DEFAULT_ITERATIONS);
+    pub const DEFAULT_MCTS: Bot = Bot::Mcts(DEFAULT_ITERATIONS);
 
     /// Roughly how many steps it simulates for each step that it takes.
     pub fn effort(&self) -> u64 {
@@ -76,7 +75,7 @@ impl FromStr for Bot {
         match (text.as_str(), text.split_once(':')) {
             ("random", _) => Ok(Bot::Random),
             ("greedy", _) => Ok(Bot::Greedy),
-            ("mcts", _) => Ok(Bot::SEARCHER),
+            ("mcts", _) => Ok(Bot::DEFAULT_MCTS),
             (_, Some(("mcts", iterations))) => match iterations.trim().parse() {
                 Ok(iterations @ 1..=MAX_ITERATIONS) => Ok(Bot::Mcts(iterations)),
                 _ => Err(format!(

@@ -21,7 +21,7 @@ mod vary;
 mod verdict;
 mod worker;
 
-pub use agent::{Agent, Scratch};
+pub use agent::{Agent, AgentScratch};
 pub use bots::{Bot, Lineup};
 pub use census::{Census, RowId};
 pub use figures::{Estimate, Z_95, percent, tenths, thousands};
@@ -35,4 +35,4 @@ pub use vary::{Axis, combinations, lines, variant_block};
 pub use verdict::{Concern, Flaw, judge, unsettled};
 pub use worker::Listener;
 
-pub use crate::rules::{listed, player_counts};
+pub use crate::rules::{join_with_and, player_counts};

@@ -336,7 +336,7 @@ impl<'a> Replayer<'a> {
             ruleset,
             agents: &agents,
             seed,
-            examines: false,
+            audits_positions: false,
         };
         series.witness(Moment {
             step: steps + 1,

@@ -33,8 +33,7 @@ pub struct Series<'a> {
     pub agents: &'a [Agent],
     pub seed: u64,
     /// Whether to audit every position, and note when a player was first stranded.
-    // RENAME: audits_positions
-    pub examines: bool,
+    pub audits_positions: bool,
 }
 
 pub(super) type Sink<'a> = &'a (dyn Fn(&[u8]) -> Result<()> + Sync);
@@ -96,7 +95,7 @@ impl<'a> Series<'a> {
             ruleset,
             agents,
             seed,
-            examines: false,
+            audits_positions: false,
         }
     }
 

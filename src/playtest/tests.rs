@@ -38,7 +38,7 @@ fn play(game: &Game, bots: &[Bot], games: u64, watch: Watch) -> Tally {
         ruleset: &ruleset,
         agents: &agents,
         seed: 1,
-        examines: false,
+        audits_positions: false,
     }
     .play(0..games, watch)
     .unwrap()
@@ -333,7 +333,7 @@ fn the_search_beats_greedy_from_either_seat() {
         .wins[0];
         first + play(game, &[Bot::Greedy, searcher], games, Watch::default()).wins[1]
     };
-    assert!(wins(&bundled("reversi", &[]), Bot::SEARCHER, 10) >= 19);
+    assert!(wins(&bundled("reversi", &[]), Bot::DEFAULT_MCTS, 10) >= 19);
     assert!(
         wins(
             &bundled(

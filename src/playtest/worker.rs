@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::agent::Scratch;
+use super::agent::AgentScratch;
 use super::bots::Bot;
 use super::record::Record;
 use super::runner::{Fault, Series, Shared, Watch};
@@ -51,7 +51,7 @@ pub trait Listener: Send {
 pub(super) struct Worker<'a, E: Engine> {
     series: &'a Series<'a>,
     engine: &'a E,
-    scratch: Scratch<E>,
+    scratch: AgentScratch<E>,
     pub tally: Tally,
     /// The actions of the latest game.
     history: Vec<E::Action>,
@@ -70,7 +70,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         Worker {
             series,
             engine,
-            scratch: Scratch::new(),
+            scratch: AgentScratch::new(),
             tally: Tally::new(series.agents.len()),
             history: Vec::new(),
             movers: Vec::new(),
@@ -90,7 +90,7 @@ impl<'a, E: Engine> Worker<'a, E> {
             game,
             agents,
             seed,
-            examines,
+            audits_positions: examines,
             ..
         } = *self.series;
         let watch = &shared.watch;
@@ -146,7 +146,7 @@ impl<'a, E: Engine> Worker<'a, E> {
             game,
             agents,
             seed,
-            examines,
+            audits_positions: examines,
             ruleset,
         } = *self.series;
         let engine = self.engine;
@@ -280,7 +280,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         }
         if is_deadlocked {
             tally.deadlocked += 1;
-            if tally.has_multi_step_turns && self.series.examines {
+            if tally.has_multi_step_turns && self.series.audits_positions {
                 keep_sooner(&mut tally.first_deadlock, Some(stuck_at));
             }
         }

@@ -19,7 +19,7 @@ const MAX_BACKS_TO_RENDER: usize = 32;
 /// Adds the findings of both checks to those of drawing the pieces.
 pub fn check(game: &Game, pieces: &[Piece], findings: &mut Findings) {
     // A side that could not be drawn is blank, and says nothing of how sides compare.
-    let all_drawn = !findings.iter().any(Finding::spoils_drawing);
+    let all_drawn = !findings.iter().any(Finding::blocks_rendering);
 
     findings.extend(marked_piles(game, pieces, all_drawn));
     if all_drawn && game.print.ink != Ink::Outline {

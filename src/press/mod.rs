@@ -18,8 +18,7 @@ use crate::output::{rulebook, sheets};
 use crate::sheet::Stack;
 
 /// What to make of a game.
-// RENAME: PressJob
-pub struct Job {
+pub struct PressJob {
     /// The rows to draw, each as its component and its place there. `None` is all of them.
     pub rows: Option<Vec<(usize, usize)>>,
     /// Whether to typeset the rulebook.
@@ -30,16 +29,16 @@ pub struct Job {
     pub earlier: Option<PrintedCopies>,
 }
 
-impl Job {
+impl PressJob {
     /// All that `build` prints.
-    pub const EVERYTHING: Job = Job {
+    pub const EVERYTHING: PressJob = PressJob {
         rows: None,
         rulebook: true,
         sheets: true,
         earlier: None,
     };
     /// The pieces' faces alone, which need no paper.
-    pub const FACES: Job = Job {
+    pub const FACES: PressJob = PressJob {
         rows: None,
         rulebook: false,
         sheets: false,
@@ -51,18 +50,17 @@ impl Job {
 pub struct Proof {
     pub pieces: Vec<Piece>,
     /// For each piece, how many of its copies were printed before.
-    // RENAME: already_printed
-    pub held: Vec<u32>,
+    pub already_printed: Vec<u32>,
     pub stacks: Vec<Stack>,
     pub rulebook: Option<Document>,
     pub findings: Findings,
 }
 
 /// Draws the pieces, sets the rulebook and lays out the sheets, with one set of fonts and pictures.
-pub fn press(game: &Game, job: Job) -> Proof {
+pub fn press(game: &Game, job: PressJob) -> Proof {
     let mut findings = game.warnings.clone();
     let renderer = Renderer::of(game, &mut findings);
-    findings.extend(game.files().passed_over());
+    findings.extend(game.files().skipped_warnings());
     let rows = job.rows.unwrap_or_else(|| game.all_rows());
     let draw = || {
         let (pieces, mut findings) = face::draw_pieces(game, &renderer, &rows);
@@ -81,7 +79,7 @@ pub fn press(game: &Game, job: Job) -> Proof {
 
     let wanted = sheets::all_copies(game, &pieces);
     let held = match job.earlier {
-        Some(earlier) => earlier.covers(&reprint::looks(game, &pieces), &wanted),
+        Some(earlier) => earlier.covers(&reprint::piece_hashes(game, &pieces), &wanted),
         None => vec![0; pieces.len()],
     };
     let copies: Vec<u32> = wanted
@@ -97,7 +95,7 @@ pub fn press(game: &Game, job: Job) -> Proof {
     findings.extend(layout_findings);
     Proof {
         pieces,
-        held,
+        already_printed: held,
         stacks,
         rulebook,
         findings,

@@ -5,8 +5,8 @@
 
 use image::{Rgba, RgbaImage};
 
-use crate::face::ink::brightness;
-use crate::face::scene::{Colour, Node, Rgb, Scene, bled};
+use crate::face::ink::luma;
+use crate::face::scene::{Colour, Node, Rgb, Scene, with_bleed};
 use crate::face::{outline, to_pixels};
 use crate::game::Shape;
 
@@ -49,7 +49,7 @@ impl Vision {
     /// Fernandes (2009), at full severity.
     fn simulate(self, rgb: Rgb) -> [f32; 3] {
         let matrix = match self {
-            Vision::Grey => return [linear(brightness(rgb)); 3],
+            Vision::Grey => return [linear(luma(rgb)); 3],
             Vision::Deuteranopia => [
                 [0.367, 0.861, -0.228],
                 [0.280, 0.673, 0.047],
@@ -82,7 +82,7 @@ impl Thumbnail {
         let cut = outline(shape, scene.size, 0.0);
         let paper = Node::filled(cut.clone(), Colour::WHITE);
         let nodes = [paper, Node::clipped(cut, scene.nodes.clone())];
-        let pixels = to_pixels(&nodes, bled(scene.size, 0.0), side, side).ok()?;
+        let pixels = to_pixels(&nodes, with_bleed(scene.size, 0.0), side, side).ok()?;
         Some(Thumbnail(pixels))
     }
 

@@ -7,10 +7,10 @@ use std::rc::Rc;
 
 use super::house::{self, House};
 use super::reversi::{self, Reversi};
-use super::script::Scripted;
-use super::table::{self, Runner};
+use super::script::ScriptEngine;
+use super::table::{self, TableEngine};
 use super::{
-    Choice, Diagram, Event, GameType, Line, Outcome, Place, Playable, Rng, Searchable, View,
+    Choice, Diagram, Event, GameType, LogLine, Outcome, Place, Playable, Rng, Searchable, View,
     Viewable, Viewer,
 };
 use crate::diag::Result;
@@ -22,8 +22,8 @@ pub enum AnyEngine<'r> {
     House(&'r House),
     Reversi(&'r Reversi<u64>),
     WideReversi(&'r Reversi<u128>),
-    Script(Box<Scripted<'r>>),
-    Table(Box<Runner<'r>>),
+    Script(Box<ScriptEngine<'r>>),
+    Table(Box<TableEngine<'r>>),
 }
 
 macro_rules! dispatch {
@@ -242,7 +242,7 @@ impl Viewable for AnyEngine<'_> {
         })
     }
 
-    fn narrate(&self, events: &[Event], viewer: Viewer) -> Option<Vec<Line>> {
+    fn narrate(&self, events: &[Event], viewer: Viewer) -> Option<Vec<LogLine>> {
         dispatch!(self, |engine| engine.narrate(events, viewer))
     }
 
@@ -274,7 +274,7 @@ impl Viewable for AnyEngine<'_> {
         dispatch!(self, |engine| engine.seat_name(seat))
     }
 
-    fn why_not(&self, state: &AnyState, name: &str) -> Option<Line> {
+    fn why_not(&self, state: &AnyState, name: &str) -> Option<LogLine> {
         dispatch!(self, |engine| engine.why_not(state.get(), name))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! An engine may draw its own `Diagram`. Any other is listed zone by zone, from its `View`.
 
-use super::{Item, Phrase, PieceView, Place, Term, View, Wording};
+use super::{Item, MessageId, PieceView, Place, Term, View, Wording};
 
 /// The style of a span.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,7 +118,7 @@ fn note_rows(
 /// A zone's pieces from the bottom up, with each run of equal ones given as a count.
 fn contents(pieces: &[PieceView]) -> Term {
     if pieces.is_empty() {
-        return Phrase::Empty.into();
+        return MessageId::Empty.into();
     }
     let row = |piece: &PieceView| piece.known().map(|id| (id.component, id.row));
     let describe = |run: &[PieceView]| match run[0] {
@@ -126,7 +126,7 @@ fn contents(pieces: &[PieceView]) -> Term {
         piece if run.len() == 1 => Term::of_piece(piece),
         piece => {
             let count = Term::Text(format!("× {}", run.len()));
-            Phrase::Pair.with([Term::of_piece(piece), count]).into()
+            MessageId::Pair.with([Term::of_piece(piece), count]).into()
         }
     };
     let runs = pieces.chunk_by(|a, b| row(a) == row(b));

@@ -10,7 +10,7 @@
 use std::ops::Range;
 
 use super::{
-    Choice, Diagram, Event, GameType, Item, Line, Outcome, Place, Rng, Seats, View, Viewer,
+    Choice, Diagram, Event, GameType, Item, LogLine, Outcome, Place, Rng, Seats, View, Viewer,
 };
 use crate::diag::Result;
 
@@ -195,7 +195,7 @@ pub trait Viewable: Playable {
     }
 
     /// The events of one step as `viewer` may know them, if the game has words of its own for them.
-    fn narrate(&self, _events: &[Event], _viewer: Viewer) -> Option<Vec<Line>> {
+    fn narrate(&self, _events: &[Event], _viewer: Viewer) -> Option<Vec<LogLine>> {
         None
     }
 
@@ -234,7 +234,7 @@ pub trait Viewable: Playable {
     }
 
     /// Why the action of this name is not legal now, if there is more to say than that it is not.
-    fn why_not(&self, _state: &Self::State, _name: &str) -> Option<Line> {
+    fn why_not(&self, _state: &Self::State, _name: &str) -> Option<LogLine> {
         None
     }
 }

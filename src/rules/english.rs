@@ -3,8 +3,7 @@
 use crate::diag::counted;
 
 /// "a, b and c"
-// RENAME: join_with_and
-pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+pub fn join_with_and(items: impl IntoIterator<Item = impl ToString>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
@@ -19,6 +18,6 @@ pub fn player_counts(counts: &[usize]) -> String {
         [first, _, .., last] if counts.iter().copied().eq(*first..=*last) => {
             format!("{first} to {last} players")
         }
-        _ => format!("{} players", listed(counts)),
+        _ => format!("{} players", join_with_and(counts)),
     }
 }

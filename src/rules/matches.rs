@@ -5,8 +5,8 @@
 //! step.
 
 use super::{
-    Diagram, Engine, Event, Line, Outcome, Phrase, Place, Rng, Stream, Term, View, Viewer, Wording,
-    deadlock, narration,
+    Diagram, Engine, Event, LogLine, MessageId, Outcome, Place, Rng, Stream, Term, View, Viewer,
+    Wording, deadlock, narration,
 };
 use crate::diag::{Finding, Findings, Result};
 
@@ -259,7 +259,7 @@ impl<'e, E: Engine> Match<'e, E> {
     }
 
     /// The latest `events`, as far as `viewer` may know them.
-    pub fn narrate(&self, viewer: Viewer) -> Vec<Line> {
+    pub fn narrate(&self, viewer: Viewer) -> Vec<LogLine> {
         let generic = || narration::narrate(&self.events, viewer, self.players, &self.places());
         self.engine
             .narrate(&self.events, viewer)
@@ -277,42 +277,44 @@ impl<'e, E: Engine> Match<'e, E> {
     }
 
     /// How the game ended, or that it has not, without the scores.
-    fn result_line(&self) -> Line {
-        let turns = Term::Count(self.turns as usize, Phrase::Turns);
+    fn result_line(&self) -> LogLine {
+        let turns = Term::Count(self.turns as usize, MessageId::Turns);
         match self.end {
-            Some(End::Over(Outcome::Win(seat))) => Phrase::Wins.with([self.seat(seat), turns]),
+            Some(End::Over(Outcome::Win(seat))) => MessageId::Wins.with([self.seat(seat), turns]),
             Some(End::Over(Outcome::SharedWin(all))) if all.len() == self.players => {
-                Phrase::AllWin.with([turns])
+                MessageId::AllWin.with([turns])
             }
-            Some(End::Over(Outcome::SharedWin(team))) => Phrase::TeamWins.with([
+            Some(End::Over(Outcome::SharedWin(team))) => MessageId::TeamWins.with([
                 Term::And(team.iter().map(|seat| self.seat(seat)).collect()),
                 turns,
             ]),
-            Some(End::Over(Outcome::Loss)) => Phrase::Lost.with([turns]),
-            Some(End::Over(Outcome::Draw | Outcome::Tie(_))) => Phrase::Drawn.with([turns]),
-            Some(End::Unfinished) if self.turns < self.turn_limit => Phrase::GivenUp.with([turns]),
-            Some(End::Unfinished) => Phrase::AtLimit.with([turns]),
-            None => Phrase::Left.with([turns]),
+            Some(End::Over(Outcome::Loss)) => MessageId::Lost.with([turns]),
+            Some(End::Over(Outcome::Draw | Outcome::Tie(_))) => MessageId::Drawn.with([turns]),
+            Some(End::Unfinished) if self.turns < self.turn_limit => {
+                MessageId::GivenUp.with([turns])
+            }
+            Some(End::Unfinished) => MessageId::AtLimit.with([turns]),
+            None => MessageId::Left.with([turns]),
         }
     }
 
     /// How the game stands, with the scores if it keeps any.
-    pub fn ending(&self) -> Result<Line> {
+    pub fn ending(&self) -> Result<LogLine> {
         let standing = self.result_line();
         let always_has_scores = self.engine.game_type().always_has_scores;
         let are_kept = |scores: &Vec<f64>| !always_has_scores || scores.iter().any(|s| *s != 0.0);
         let Some(scores) = self.engine.scores(&self.state)?.filter(are_kept) else {
-            return Ok(Phrase::Sentence.with([standing.into()]));
+            return Ok(MessageId::Sentence.with([standing.into()]));
         };
         let message = if always_has_scores {
-            Phrase::Bracketed
+            MessageId::Bracketed
         } else {
-            Phrase::Pair
+            MessageId::Pair
         };
         let scored = |(seat, score)| message.with([self.seat(seat), Term::Number(score)]).into();
         let scores = scores.into_iter().take(self.players).enumerate();
         let scores = Term::List(scores.map(scored).collect());
-        Ok(Phrase::WithScores.with([standing.into(), scores]))
+        Ok(MessageId::WithScores.with([standing.into(), scores]))
     }
 
     /// `ending`, in English.

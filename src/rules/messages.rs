@@ -9,12 +9,11 @@ macro_rules! messages {
         /// Names a message template. `{0}` stands for a line's first term. A noun lists its plural
         /// forms, separated by bars.
         #[derive(Clone, Copy, Debug, PartialEq)]
-        // RENAME: MessageId
-        pub enum Phrase { $($name,)* }
+        pub enum MessageId { $($name,)* }
 
-        impl Phrase {
+        impl MessageId {
             pub(super) fn templates(self) -> [&'static str; 3] {
-                match self { $(Phrase::$name => [$en, $ru, $bg],)* }
+                match self { $(MessageId::$name => [$en, $ru, $bg],)* }
             }
         }
     };

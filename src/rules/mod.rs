@@ -30,16 +30,16 @@ pub use any_engine::AnyEngine;
 pub use deadlock::nobody_can_win;
 pub use diagram::{Diagram, Tint};
 pub use engine::{Engine, Playable, Searchable, Summary, Viewable};
-pub use english::{listed, player_counts};
+pub use english::{join_with_and, player_counts};
 pub use event::Event;
 pub use game_type::{GameType, Rating};
 pub use matches::{End, Match};
-pub use messages::Phrase;
+pub use messages::MessageId;
 pub use outcome::{Outcome, Seats};
 pub use rng::{Rng, Stream};
 pub use table::LUAU_TYPES;
 pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
-pub use wording::{Line, Term, Wording};
+pub use wording::{LogLine, Term, Wording};
 
 use crate::diag::{Finding, Findings, Location, Result, Source};
 use crate::game::{BuiltIn, EngineChoice, Game};
@@ -48,7 +48,7 @@ use reversi::Reversi;
 use reversi::options::ReversiOptions;
 use sandbox::Program;
 use script::Script;
-use table::Table;
+use table::TableScript;
 
 /// `game` lies below the engines, so whoever opens a game file hands it these.
 pub const BUILT_IN: &[BuiltIn] = &[house::options::BUILT_IN, reversi::options::BUILT_IN];
@@ -60,7 +60,7 @@ pub enum Ruleset {
     /// For boards larger than 8 by 8.
     WideReversi(Reversi<u128>),
     Script(Script),
-    Table(Table),
+    Table(TableScript),
 }
 
 /// Evaluates `$body`, a `Result`, with `$engine` a reference to the engine of a `&Ruleset` in its
@@ -112,8 +112,8 @@ impl Ruleset {
             }
             Some(EngineChoice::Script(name)) => {
                 let program = Program::load(game, name)?;
-                if Table::is_meant(game, &program)? {
-                    Table::new(game, program).map(Ruleset::Table)
+                if TableScript::is_table_script(game, &program)? {
+                    TableScript::new(game, program).map(Ruleset::Table)
                 } else {
                     Script::new(game, program).map(Ruleset::Script)
                 }
@@ -139,8 +139,7 @@ impl Ruleset {
     }
 
     /// What is wrong between the rules and the pieces, as far as the game file alone shows.
-    // RENAME: check_pieces
-    pub fn against_pieces(&self, game: &Game) -> Findings {
+    pub fn check_pieces(&self, game: &Game) -> Findings {
         let mut findings = Findings::default();
         for players in [game.players.end(), game.players.start()] {
             let outcome = self.require_players(game, *players);

@@ -3,7 +3,7 @@
 //! Consecutive moves of pieces are grouped, as are consecutive throws. A piece that the viewer does
 //! not know is only counted, so the log gives away no more than the table would.
 
-use super::{Choice, Event, Item, Line, Phrase, Place, Seats, Term, Viewer};
+use super::{Choice, Event, Item, LogLine, MessageId, Place, Seats, Term, Viewer};
 use crate::game::PieceId;
 
 /// More pieces that move together are only counted.
@@ -16,8 +16,8 @@ struct Transfer {
     pieces: Vec<(PieceId, bool)>,
 }
 
-pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -> Vec<Line> {
-    let hears = |known: &Seats| viewer.is_among(*known, players);
+pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -> Vec<LogLine> {
+    let hears = |known: &Seats| viewer.may_know(*known, players);
     let zone = |zone: &usize| Term::Zone(places[*zone].clone());
     let mut lines = Vec::new();
     // Whether the last choice named the piece of the next event, which then needs no line.
@@ -34,7 +34,7 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
         match &run[0] {
             Event::Chose { seat, choice, .. } if places.is_empty() => {
                 let verb = Term::Text(choice.verb.to_string());
-                lines.push(Phrase::Chooses.with([Term::Player(*seat), verb]));
+                lines.push(MessageId::Chooses.with([Term::Player(*seat), verb]));
             }
             Event::Chose {
                 seat,
@@ -62,11 +62,13 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
                 } else {
                     Term::Unnamed(1, *piece)
                 };
-                lines.push(Phrase::IsShown.with([piece]));
+                lines.push(MessageId::IsShown.with([piece]));
             }
-            Event::Shuffled { zone: which } => lines.push(Phrase::IsShuffled.with([zone(which)])),
+            Event::Shuffled { zone: which } => {
+                lines.push(MessageId::IsShuffled.with([zone(which)]))
+            }
             Event::Refilled { zone: which, from } => {
-                lines.push(Phrase::IsRefilled.with([zone(which), zone(from)]))
+                lines.push(MessageId::IsRefilled.with([zone(which), zone(from)]))
             }
             Event::DealtShort {
                 zone: which,
@@ -74,7 +76,7 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
                 dealt,
                 ..
             } => {
-                lines.push(Phrase::RunsOut.with([
+                lines.push(MessageId::RunsOut.with([
                     zone(which),
                     Term::Number(*dealt as f64),
                     Term::Number(*wanted as f64),
@@ -85,16 +87,16 @@ pub fn narrate(events: &[Event], viewer: Viewer, players: usize, places: &[Place
                     Event::Threw(throw) => Some(Term::of_throw(*throw)),
                     _ => None,
                 });
-                lines.push(Phrase::Thrown.with([Term::And(throws.collect())]));
+                lines.push(MessageId::Thrown.with([Term::And(throws.collect())]));
             }
             Event::Scored { seat, score } => {
                 let is_superseded =
                     matches!(rest.first(), Some(Event::Scored { seat: next, .. }) if next == seat);
                 if !is_superseded {
-                    lines.push(Phrase::Has.with([Term::Player(*seat), points(*score)]));
+                    lines.push(MessageId::Has.with([Term::Player(*seat), points(*score)]));
                 }
             }
-            Event::Said(text) => lines.push(Phrase::Bare.with([Term::Text(text.clone())])),
+            Event::Said(text) => lines.push(MessageId::Bare.with([Term::Text(text.clone())])),
             _ => {}
         }
     }
@@ -112,23 +114,23 @@ fn witnesses_of<'a>(choice: &Choice, event: &'a Event) -> Option<&'a Seats> {
 /// "3 points", or the bare number if it is negative or has a fraction.
 fn points(score: f64) -> Term {
     if score >= 0.0 && score.fract() == 0.0 {
-        Term::Count(score as usize, Phrase::Points)
+        Term::Count(score as usize, MessageId::Points)
     } else {
         Term::Number(score)
     }
 }
 
 /// The line for a choice. Unless it `is_known`, the option goes unnamed.
-fn choice_line(seat: usize, choice: &Choice, is_known: bool, places: &[Place]) -> Line {
+fn choice_line(seat: usize, choice: &Choice, is_known: bool, places: &[Place]) -> LogLine {
     let player = Term::Player(seat);
     let verb = Term::Verb(choice.verb.to_string());
     match (&choice.option, choice.option.piece()) {
-        (Item::Nothing, _) => Phrase::Does.with([player, verb]),
+        (Item::Nothing, _) => MessageId::Does.with([player, verb]),
         (option, _) if is_known => {
-            Phrase::DoesWith.with([player, verb, Term::of_item(option, places)])
+            MessageId::DoesWith.with([player, verb, Term::of_item(option, places)])
         }
-        (_, Some(piece)) => Phrase::DoesWith.with([player, verb, Term::Unnamed(1, piece)]),
-        _ => Phrase::ChoosesInSecret.with([player]),
+        (_, Some(piece)) => MessageId::DoesWith.with([player, verb, Term::Unnamed(1, piece)]),
+        _ => MessageId::ChoosesInSecret.with([player]),
     }
 }
 
@@ -173,7 +175,7 @@ fn transfers(moves: &[Event], hears: impl Fn(&Seats) -> bool) -> Vec<Transfer> {
 }
 
 impl Transfer {
-    fn line(&self, places: &[Place]) -> Line {
+    fn line(&self, places: &[Place]) -> LogLine {
         let is_named = |known: bool| known && self.pieces.len() <= MAX_NAMED_PIECES;
         let named = self.pieces.iter().filter(|(_, known)| is_named(*known));
         let mut terms: Vec<Term> = named.map(|(piece, _)| Term::Piece(*piece)).collect();
@@ -182,9 +184,9 @@ impl Transfer {
             terms.push(Term::Unnamed(unnamed, self.pieces[0].0));
         }
         let message = if self.pieces.len() == 1 {
-            Phrase::Goes
+            MessageId::Goes
         } else {
-            Phrase::Go
+            MessageId::Go
         };
         message.with([
             Term::And(terms),

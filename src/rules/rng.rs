@@ -41,8 +41,7 @@ impl Rng {
 
     /// The next 64 random bits.
     #[inline(always)]
-    // RENAME: next_u64
-    pub fn bits(&mut self) -> u64 {
+    pub fn next_u64(&mut self) -> u64 {
         let [a, b] = self.state;
         let mixed = a ^ b;
         self.state = [
@@ -56,7 +55,7 @@ impl Rng {
     /// without its rejection step, so it is uniform to within `count` parts in 2³².
     #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
-        (((self.bits() >> 32) * u64::from(count as u32)) >> 32) as usize
+        (((self.next_u64() >> 32) * u64::from(count as u32)) >> 32) as usize
     }
 
     /// The Fisher-Yates shuffle, from the last item down.
@@ -86,7 +85,7 @@ mod tests {
         assert_eq!(split_mix(0), 0xe220_a839_7b1d_cdaf);
         let mut rng = Rng { state: [1, 2] };
         assert_eq!(
-            [rng.bits(), rng.bits(), rng.bits()],
+            [rng.next_u64(), rng.next_u64(), rng.next_u64()],
             [393217, 669327710093319, 1732421326133921491]
         );
     }

@@ -27,8 +27,7 @@ impl Viewer {
     }
 
     /// Whether this viewer may be told what the seats of `known` know.
-    // RENAME: may_know
-    pub fn is_among(self, known: Seats, players: usize) -> bool {
+    pub fn may_know(self, known: Seats, players: usize) -> bool {
         match self {
             Viewer::Seat(seat) => known.has(seat),
             Viewer::Table => (0..players).all(|seat| known.has(seat)),

@@ -4,7 +4,7 @@
 //! `Wording` renders that in the game's language, with the game's own names for pieces and zones.
 
 use super::messages::WORDS;
-use super::{Choice, Item, Phrase, PieceView, Place, Throw};
+use super::{Choice, Item, MessageId, PieceView, Place, Throw};
 use crate::game::{ComponentKind, Fields, Game, PieceId};
 
 /// A longer label is a text for a card, and not a name.
@@ -12,9 +12,8 @@ const MAX_NAME_LENGTH: usize = 40;
 
 /// A message in no language yet.
 #[derive(Clone, Debug, PartialEq)]
-// RENAME: LogLine
-pub struct Line {
-    pub message: Phrase,
+pub struct LogLine {
+    pub message: MessageId,
     pub terms: Vec<Term>,
 }
 
@@ -35,31 +34,31 @@ pub enum Term {
     Text(String),
     Number(f64),
     /// A number with a noun, in the plural form that the number takes.
-    Count(usize, Phrase),
+    Count(usize, MessageId),
     /// "a, b, c"
     List(Vec<Term>),
     /// "a, b and c"
     And(Vec<Term>),
-    Line(Line),
+    Line(LogLine),
 }
 
-impl Phrase {
-    pub fn with(self, terms: impl Into<Vec<Term>>) -> Line {
-        Line {
+impl MessageId {
+    pub fn with(self, terms: impl Into<Vec<Term>>) -> LogLine {
+        LogLine {
             message: self,
             terms: terms.into(),
         }
     }
 }
 
-impl From<Line> for Term {
-    fn from(line: Line) -> Term {
+impl From<LogLine> for Term {
+    fn from(line: LogLine) -> Term {
         Term::Line(line)
     }
 }
 
-impl From<Phrase> for Term {
-    fn from(message: Phrase) -> Term {
+impl From<MessageId> for Term {
+    fn from(message: MessageId) -> Term {
         message.with([]).into()
     }
 }
@@ -77,8 +76,8 @@ impl Term {
     pub fn of_item(item: &Item, places: &[Place]) -> Term {
         match item {
             Item::Nothing => Term::Text(String::new()),
-            Item::Flag(true) => Phrase::Yes.into(),
-            Item::Flag(false) => Phrase::No.into(),
+            Item::Flag(true) => MessageId::Yes.into(),
+            Item::Flag(false) => MessageId::No.into(),
             Item::Number(number) => Term::Number(*number),
             Item::Text(text) => Term::Name(text.to_string()),
             Item::Seat(seat) => Term::Player(*seat),
@@ -162,11 +161,11 @@ impl Wording {
     }
 
     /// A line as a sentence, which starts with a capital.
-    pub fn line(&self, line: &Line) -> String {
+    pub fn line(&self, line: &LogLine) -> String {
         let text = self.fill(line);
         let mut letters = text.chars();
         match letters.next() {
-            Some(first) if line.message != Phrase::Bare => {
+            Some(first) if line.message != MessageId::Bare => {
                 first.to_uppercase().chain(letters).collect()
             }
             _ => text,
@@ -183,7 +182,7 @@ impl Wording {
         };
         match term {
             Term::Player(seat) => {
-                self.fill(&Phrase::Player.with([Term::Number(*seat as f64 + 1.0)]))
+                self.fill(&MessageId::Player.with([Term::Number(*seat as f64 + 1.0)]))
             }
             Term::Piece(id) => self.piece(*id),
             Term::Side(id) => {
@@ -206,7 +205,7 @@ impl Wording {
             Term::Count(count, noun) => format!("{count} {}", self.plural_form(*noun, *count)),
             Term::And(terms) if terms.len() > 1 => {
                 let (rest, last) = terms.split_at(terms.len() - 1);
-                self.fill(&Phrase::And.with([Term::Text(joined(rest)), last[0].clone()]))
+                self.fill(&MessageId::And.with([Term::Text(joined(rest)), last[0].clone()]))
             }
             Term::List(terms) | Term::And(terms) => joined(terms),
             Term::Line(line) => self.fill(line),
@@ -225,7 +224,10 @@ impl Wording {
             .components
             .get(id.component)
             .and_then(|(_, names)| names.get(id.row));
-        name.map_or_else(|| self.term(&Phrase::APiece.into()), |name| self.name(name))
+        name.map_or_else(
+            || self.term(&MessageId::APiece.into()),
+            |name| self.name(name),
+        )
     }
 
     /// Without its owner: "hand", "square 37".
@@ -264,10 +266,10 @@ impl Wording {
         let component = self.components.get(like.component);
         let is_card = component.is_none_or(|(is_deck, _)| *is_deck);
         let term = match (count, is_card) {
-            (1, true) => Phrase::ACard.into(),
-            (1, false) => Phrase::APiece.into(),
-            (_, true) => Term::Count(count, Phrase::Cards),
-            (_, false) => Term::Count(count, Phrase::Pieces),
+            (1, true) => MessageId::ACard.into(),
+            (1, false) => MessageId::APiece.into(),
+            (_, true) => Term::Count(count, MessageId::Cards),
+            (_, false) => Term::Count(count, MessageId::Pieces),
         };
         self.term(&term)
     }
@@ -276,15 +278,15 @@ impl Wording {
     fn owned_zone(&self, place: &Place) -> String {
         let name = Term::Text(self.zone(place));
         let line = match place.owner {
-            Some(seat) => Phrase::OwnZone.with([Term::Number(seat as f64 + 1.0), name]),
-            None if place.number.is_some() => Phrase::Bare.with([name]),
-            None => Phrase::The.with([name]),
+            Some(seat) => MessageId::OwnZone.with([Term::Number(seat as f64 + 1.0), name]),
+            None if place.number.is_some() => MessageId::Bare.with([name]),
+            None => MessageId::The.with([name]),
         };
         self.fill(&line)
     }
 
     /// Replaces each `{index}` of the line's template with that term.
-    fn fill(&self, line: &Line) -> String {
+    fn fill(&self, line: &LogLine) -> String {
         let mut parts = line.message.templates()[self.language as usize].split('{');
         let mut text = parts.next().unwrap_or_default().to_owned();
         for (index, rest) in parts.filter_map(|part| part.split_once('}')) {
@@ -299,7 +301,7 @@ impl Wording {
     }
 
     /// The form of a noun after `count`. Russian has three, for 1, for 2 to 4 and for the rest.
-    fn plural_form(&self, noun: Phrase, count: usize) -> &'static str {
+    fn plural_form(&self, noun: MessageId, count: usize) -> &'static str {
         let form = match (self.language, count % 10, count % 100) {
             (Language::Russian, _, 11..=14) | (Language::Russian, 0 | 5.., _) => 2,
             (Language::Russian, last, _) => usize::from(last != 1),
@@ -364,7 +366,7 @@ mod tests {
                 language,
                 ..Wording::default()
             }
-            .term(&Term::Count(count, Phrase::Turns))
+            .term(&Term::Count(count, MessageId::Turns))
         };
         assert_eq!(
             [1, 2].map(|count| turns(Language::English, count)),

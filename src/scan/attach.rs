@@ -14,7 +14,7 @@ use super::slots::{Slot, Slots, Target};
 use super::{Drawing, Subject};
 use crate::diag::{Finding, Location, Result};
 use crate::face::to_jpeg;
-use crate::files::{FilePath, Files, Kind};
+use crate::files::{FileKind, FilePath, Files};
 use crate::output::export::slug;
 
 /// Only scans are saved here, so one that is in use may be replaced. A game's own pattern is
@@ -48,7 +48,7 @@ pub struct Saved {
 /// Gives each drawing a file, and edits the game file to use those.
 pub fn attach(slots: &Slots, drawings: Vec<Drawing>) -> Result<Changes> {
     let (FilePath::Disk(folder), FilePath::Disk(path)) =
-        (slots.game.folder(), slots.game.source.editable())
+        (slots.game.folder(), slots.game.source.editable_path())
     else {
         return Err(Finding::invalid("a bundled game cannot be changed").into());
     };
@@ -171,7 +171,7 @@ impl Changes {
             Some(pending) => Some(self.files.remove(pending).1),
             None if file.exists() => Some(
                 Files::default()
-                    .read(&FilePath::Disk(file.into()), Kind::Picture)?
+                    .read(&FilePath::Disk(file.into()), FileKind::Picture)?
                     .into_owned(),
             ),
             None => None,

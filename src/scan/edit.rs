@@ -4,14 +4,14 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::slots::{Slot, Slots, Target};
 use crate::diag::Result;
-use crate::files::Kind;
+use crate::files::FileKind;
 use crate::game::{Choice, Game};
 
 /// The text of the game file, or the text to start from if there is no file yet.
 pub fn game_text(game: &Game) -> Result<String> {
-    let path = game.source.editable();
+    let path = game.source.editable_path();
     if path.exists() {
-        Ok(game.files().read_text(&path, Kind::Game)?.text.clone())
+        Ok(game.files().read_text(&path, FileKind::Game)?.text.clone())
     } else if path == game.source.path {
         // The game is a folder of pictures, and stays one.
         Ok("[deck.cards]\nimages = \"*\"\n".into())

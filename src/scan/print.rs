@@ -39,7 +39,7 @@ pub struct DrawingSheets<'a> {
 /// Drawing sheets with a frame for each of the `chosen` slots.
 pub fn print<'a>(slots: &Slots, chosen: &[&'a Slot]) -> DrawingSheets<'a> {
     let game = slots.game;
-    let paper = slots.game.print.paper.upright();
+    let paper = slots.game.print.paper.portrait();
     let paper = if paper.width < SMALLEST_PAPER.width || paper.height < SMALLEST_PAPER.height {
         A4
     } else {
@@ -102,7 +102,7 @@ pub fn print<'a>(slots: &Slots, chosen: &[&'a Slot]) -> DrawingSheets<'a> {
         let heading = format!("{} · {number}", game.title);
         nodes.push(centred_line(&heading, 4.2, 19.0));
         nodes.push(centred_line(words.draw, 3.4, 240.0));
-        pages.push(Page::new(paper, vec![Node::moved(to_page, nodes)]));
+        pages.push(Page::new(paper, vec![Node::transformed(to_page, nodes)]));
     }
     DrawingSheets {
         document: Document::of(game, pages),

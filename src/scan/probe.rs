@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::diag::Result;
 use crate::face::{Window, windows};
-use crate::files::names_picture;
+use crate::files::is_picture_name;
 use crate::game::design::Role;
 use crate::game::{Choice, Field, Game, Picture, Setting, quote_key, same_name};
 
@@ -105,7 +105,7 @@ pub fn art(game: &Game, index: usize) -> Option<ArtField> {
             .iter()
             .any(|(own, role)| own == name && *role == Role::Art);
         let may_hold_pictures =
-            values.is_empty() || values.iter().any(|value| names_picture(value));
+            values.is_empty() || values.iter().any(|value| is_picture_name(value));
         has_art_role || (component.front.is_some() && may_hold_pictures)
     };
     let mut candidates: Vec<&str> = component

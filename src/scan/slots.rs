@@ -15,7 +15,7 @@ use super::probe::{self, ArtField, ProbeWindows, probe};
 use crate::diag::{Finding, Result};
 use crate::face::scene::Path;
 use crate::face::{Window, symbol};
-use crate::files::Kind;
+use crate::files::FileKind;
 use crate::game::design::Role;
 use crate::game::{Component, ComponentKind, Field, Game, Setting, quote_key, same_name};
 use crate::output::reprint;
@@ -160,7 +160,11 @@ impl<'a> Slots<'a> {
         let exists = || {
             self.game
                 .files()
-                .find(&file, &folders.iter().collect::<Vec<_>>(), Kind::Picture)
+                .find(
+                    &file,
+                    &folders.iter().collect::<Vec<_>>(),
+                    FileKind::Picture,
+                )
                 .is_ok()
         };
         let is_symbol = symbol::is_symbol(&file, &self.game.icons)

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::{Area, Axis, Hinge, Placement, Point, SheetFormat, TOLERANCE, X, Y, is_round};
-use crate::game::{Layout, Print, Shape, Sides};
+use crate::game::{Print, PrintLayout, Shape, Sides};
 use crate::units::Size;
 
 /// Paper kept clear between the bleed and a fold, if it costs no piece: room for crop marks and for
@@ -92,7 +92,7 @@ impl SheetFormat {
 
 impl Grid {
     /// The grid that holds the most, or `None` if not even one piece fits.
-    pub fn best(print: &Print, size: Size, shape: Shape, layout: Layout) -> Option<Grid> {
+    pub fn best(print: &Print, size: Size, shape: Shape, layout: PrintLayout) -> Option<Grid> {
         let frames = SheetFormat::choices(print, layout.sides);
         let mut grids = Vec::new();
         for cell in [[size.width, size.height], [size.height, size.width]] {
@@ -108,8 +108,14 @@ impl Grid {
     }
 
     /// As many cells as fit the frame's room, which may be none.
-    fn new(frame: SheetFormat, paper: Size, cell: Point, shape: Shape, layout: Layout) -> Grid {
-        let Layout { gap, bleed, .. } = layout;
+    fn new(
+        frame: SheetFormat,
+        paper: Size,
+        cell: Point,
+        shape: Shape,
+        layout: PrintLayout,
+    ) -> Grid {
+        let PrintLayout { gap, bleed, .. } = layout;
         // Round pieces share no cuts, so each needs its whole bleed.
         let min_gutter = if is_round(shape) { bleed } else { 0.0 };
         let gap = if is_round(shape) {

@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::tiles::Tiling;
 use super::{Sheet, SheetFormat, Stack, X, Y};
 use crate::diag::{Code, Finding, Findings, Result};
-use crate::game::{Choice, Component, ComponentKind, Game, Layout, Print, Sides};
+use crate::game::{Choice, Component, ComponentKind, Game, Print, PrintLayout, Sides};
 use crate::units::{PAPERS, Size};
 
 /// The most tiles that one board may have.
@@ -31,7 +31,7 @@ struct Batch {
     /// The first of its components, as cut.
     component: Component,
     /// Its `sides` is `FrontOnly` as long as no piece has a back.
-    layout: Layout,
+    layout: PrintLayout,
     arrangement: Arrangement,
     copies: Vec<PieceCopy>,
 }
@@ -103,7 +103,7 @@ fn batch_orders(game: &Game, orders: &[PrintOrder], findings: &mut Findings) -> 
             has_back,
         );
         let index = batch_indices.entry(key).or_insert_with(|| {
-            let layout = Layout {
+            let layout = PrintLayout {
                 sides,
                 ..component.layout
             };
@@ -127,7 +127,7 @@ fn batch_orders(game: &Game, orders: &[PrintOrder], findings: &mut Findings) -> 
 fn find_batch(
     game: &Game,
     component: &Component,
-    layout: Layout,
+    layout: PrintLayout,
     batches: &mut Vec<Batch>,
 ) -> Result<usize> {
     let arrangement = arrange(game, component, layout)?;
@@ -154,7 +154,7 @@ fn find_batch(
 }
 
 /// A grid if the piece fits the paper, or else tiles if it is a board.
-fn arrange(game: &Game, component: &Component, layout: Layout) -> Result<Arrangement> {
+fn arrange(game: &Game, component: &Component, layout: PrintLayout) -> Result<Arrangement> {
     let Component {
         kind,
         name,
@@ -181,7 +181,7 @@ fn arrange(game: &Game, component: &Component, layout: Layout) -> Result<Arrange
 }
 
 /// The error for a piece that does not fit the paper, with what would help.
-fn too_large(print: &Print, component: &Component, layout: Layout) -> Finding {
+fn too_large(print: &Print, component: &Component, layout: PrintLayout) -> Finding {
     let Component {
         kind,
         name,
@@ -252,20 +252,20 @@ fn mixed_flip_edges(game: &Game, orders: &[PrintOrder], batches: &[Batch]) -> Op
 
 impl Batch {
     /// Whether pieces of this component and layout can share the batch's sheets.
-    fn takes(&self, component: &Component, layout: Layout) -> bool {
+    fn takes(&self, component: &Component, layout: PrintLayout) -> bool {
         let sides = [self.layout.sides, layout.sides];
         let sides_agree = sides[0] == sides[1]
             || (sides.contains(&Sides::FrontOnly) && !sides.contains(&Sides::Fold));
-        let but_for_sides = Layout {
+        let but_for_sides = PrintLayout {
             sides: self.layout.sides,
             ..layout
         };
-        let size = self.component.size.upright();
+        let size = self.component.size.portrait();
         matches!(self.arrangement, Arrangement::Grid(_))
             && sides_agree
             && self.layout == but_for_sides
             && self.component.shape == component.shape
-            && size.matches(component.size.upright())
+            && size.matches(component.size.portrait())
     }
 
     /// An empty sheet, not yet numbered.

@@ -4,7 +4,7 @@
 //! glued. The board is tried upright and turned, and the way with fewer sheets wins.
 
 use super::{Area, Placement, Point, SheetFormat, TOLERANCE, X, Y};
-use crate::game::{Layout, Marks, Print};
+use crate::game::{Marks, Print, PrintLayout};
 use crate::units::Size;
 
 /// The width of the strip that a tile's right and lower neighbours are glued onto.
@@ -64,7 +64,7 @@ pub struct Tiling {
 
 impl Tiling {
     /// The tiling with the fewest sheets. `None` if the paper holds no more than a flap.
-    pub fn best(print: &Print, size: Size, layout: Layout) -> Option<Tiling> {
+    pub fn best(print: &Print, size: Size, layout: PrintLayout) -> Option<Tiling> {
         let frames = SheetFormat::choices(print, layout.sides);
         let tilings = [false, true].into_iter().flat_map(|turned| {
             frames
@@ -110,7 +110,7 @@ impl Tiling {
         index: usize,
         piece: usize,
         paper: Size,
-        layout: Layout,
+        layout: PrintLayout,
     ) -> (Tile, Placement) {
         let tile = Tile {
             place: [index % self.counts[X], index / self.counts[X]],

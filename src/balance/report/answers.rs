@@ -6,7 +6,7 @@ use crate::balance::effect::Effect;
 use crate::balance::findings::{Diagnosis, in_points};
 use crate::balance::strategies::Matrix;
 use crate::diag::{Code, counted};
-use crate::playtest::{Estimate, listed, percent, tenths};
+use crate::playtest::{Estimate, join_with_and, percent, tenths};
 
 const MAX_NAMED: usize = 6;
 
@@ -271,7 +271,7 @@ fn other_targets(trial: &Trial) -> Option<Answer> {
     let answer = format!(
         "{}: {}.",
         if is_sure { "No" } else { "Perhaps not" },
-        listed(clauses)
+        join_with_and(clauses)
     );
     (!misses.is_empty()).then_some(("Does it meet the other targets?", answer, is_sure))
 }

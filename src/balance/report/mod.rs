@@ -14,7 +14,7 @@ use super::tune::Tuning;
 use crate::diag::counted;
 use crate::game::Game;
 use crate::playtest::report::{Block, Chart, Plot, Spot, as_html, as_text};
-use crate::playtest::{RowId, lines, listed, percent, player_counts, thousands};
+use crate::playtest::{RowId, join_with_and, lines, percent, player_counts, thousands};
 
 /// The terminal lists so many of the best cards, and of the worst.
 const SHOWN_CARDS: usize = 8;
@@ -111,7 +111,7 @@ fn scope(assessment: &Assessment) -> String {
     };
     format!(
         "{stopped}{games} games of {counts}, played by {} bots from seed {}.",
-        listed(bots),
+        join_with_and(bots),
         assessment.seed
     )
 }

@@ -14,13 +14,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use super::game_args::Choices;
+use super::game_args::SelectionArgs;
 use super::scan::shell_word;
 use super::schema::schema;
-use super::terminal::{say, tell};
+use super::terminal::{eprint_line, print_line};
 use super::write::{cannot_write, location_of, write_all};
 use crate::diag::{Finding, Result, counted};
-use crate::files::{FilePath, Files, Kind, decode_text};
+use crate::files::{FileKind, FilePath, Files, decode_text};
 use crate::game::{GameSource, Selection};
 use crate::rules::BUILT_IN;
 use relocate::Relocation;
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "GAME")]
     from: Option<PathBuf>,
     #[command(flatten)]
-    choices: Choices,
+    choices: SelectionArgs,
 }
 
 impl Args {
@@ -70,13 +70,13 @@ impl Args {
         let count = contents.len();
         write_new(&self.dir, contents)?;
 
-        say(self.dir.join(GAME_FILE).display().to_string());
+        print_line(self.dir.join(GAME_FILE).display().to_string());
         let dir = shell_word(&self.dir.display().to_string());
-        tell(format!("Wrote {}. Next:", counted(count, "file")));
-        tell(format!(
+        eprint_line(format!("Wrote {}. Next:", counted(count, "file")));
+        eprint_line(format!(
             "  gamepress preview {dir}    shows the pieces as you edit them"
         ));
-        tell(format!(
+        eprint_line(format!(
             "  gamepress build {dir}      makes the sheets to print"
         ));
         Ok(ExitCode::SUCCESS)
@@ -102,14 +102,14 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let source = GameSource::open(game, Arc::default(), BUILT_IN)?;
     let mut contents = Contents::new();
     let name = source.path.to_string();
-    let text = if Kind::Spreadsheet.accepts(&name) {
+    let text = if FileKind::Spreadsheet.accepts(&name) {
         design::for_spreadsheet(&source, selection.design.is_some(), &mut contents)?
     } else if !source.path.exists() {
         // A folder of pictures.
         "[deck.cards]\nimages = \"*\"\n".into()
     } else {
         Files::default()
-            .read_text(&source.path, Kind::Game)?
+            .read_text(&source.path, FileKind::Game)?
             .text
             .clone()
     };

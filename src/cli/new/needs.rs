@@ -6,20 +6,20 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::relocate::absolute;
-use crate::cli::terminal::tell;
+use crate::cli::terminal::eprint_line;
 use crate::diag::{Code, Findings, Result};
-use crate::files::{FilePath, Files, Kind, extension};
+use crate::files::{FileKind, FilePath, Files, extension};
 use crate::game::{EngineChoice, Field, Game, GameSource, Selection, design};
-use crate::press::{Job, press};
+use crate::press::{PressJob, press};
 use crate::rules::BUILT_IN;
 
 /// All that is ever copied from the disk, besides the game file.
-const KINDS: [Kind; 5] = [
-    Kind::Picture,
-    Kind::Rulebook,
-    Kind::Font,
-    Kind::Spreadsheet,
-    Kind::Script,
+const KINDS: [FileKind; 5] = [
+    FileKind::Picture,
+    FileKind::Rulebook,
+    FileKind::Font,
+    FileKind::Spreadsheet,
+    FileKind::Script,
 ];
 
 /// Every file but the game file, whose text is `text`.
@@ -35,7 +35,7 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
         .components
         .iter()
         .map(|component| &component.styling.design)
-        .chain([&first.look]);
+        .chain([&first.base_design]);
     needed.extend(
         designs
             .filter(|design| !design.is_built_in())
@@ -93,7 +93,7 @@ fn files_of_variants(game: &Path, selection: &Selection, first: &Game) -> BTreeS
                     Some(name) => format!("variant {name} in {lang}"),
                     None => format!("language {lang}"),
                 };
-                tell(format!(
+                eprint_line(format!(
                     "warning: the {which} does not work, and may lack files in the copy: {}",
                     fault.message
                 ));
@@ -134,18 +134,18 @@ pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Resul
 
 /// Makes the game read every file that it uses. Returns the findings that are about files.
 fn touch_files(game: &Game, files: &Files) -> Findings {
-    let job = Job {
+    let job = PressJob {
         sheets: false,
-        ..Job::EVERYTHING
+        ..PressJob::EVERYTHING
     };
     let mut findings = press(game, job).findings;
     if let Some(EngineChoice::Script(script)) = &game.rules.engine {
-        findings.keep(files.find(script, &[&game.folder()], Kind::Script));
+        findings.keep(files.find(script, &[&game.folder()], FileKind::Script));
     }
     for (_, icon) in game.icons.iter() {
         if let Field::Picture(picture) = icon {
             // No piece has to use an icon, so a missing one is not a fault here.
-            let _ = files.find(&picture.file, &[&game.folder()], Kind::Picture);
+            let _ = files.find(&picture.file, &[&game.folder()], FileKind::Picture);
         }
     }
     let codes = [Code::MissingFile, Code::InvalidFile, Code::LimitExceeded];
@@ -155,7 +155,7 @@ fn touch_files(game: &Game, files: &Files) -> Findings {
         .collect()
 }
 
-fn kind_of(name: &str) -> Option<Kind> {
+fn kind_of(name: &str) -> Option<FileKind> {
     KINDS.into_iter().find(|kind| kind.accepts(name))
 }
 
@@ -182,9 +182,9 @@ pub fn read(path: &FilePath) -> Result<Vec<u8>> {
     }
     let name = path.to_string();
     let kind = if name.ends_with(design::FILE) {
-        Kind::Game
+        FileKind::Game
     } else {
-        kind_of(&name).unwrap_or(Kind::Picture)
+        kind_of(&name).unwrap_or(FileKind::Picture)
     };
     Ok(Files::default().read(path, kind)?.into_owned())
 }

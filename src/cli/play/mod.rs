@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use super::bot_args::refuse_unknown;
 use super::game_args::GameArgs;
-use super::terminal::tell;
+use super::terminal::eprint_line;
 use crate::diag::{Finding, Result, counted};
 use crate::game::Game;
 use crate::master::{HUMAN, Occupant, SavedGame};
@@ -198,6 +198,6 @@ fn tell_if_written(file: Option<&RecordFile>) {
     if let Some(file) = file
         && file.is_up_to_date()
     {
-        tell(format!("Wrote {}", file.path().display()));
+        eprint_line(format!("Wrote {}", file.path().display()));
     }
 }

@@ -5,8 +5,8 @@
 
 use std::io::{BufRead, IsTerminal, Write};
 
-use crate::cli::terminal::{harmless, note_output, put, say};
-use crate::rules::{Phrase, Term, Wording};
+use crate::cli::terminal::{note_output, print_line, print_raw, sanitize};
+use crate::rules::{MessageId, Term, Wording};
 
 /// Cyrillic letters that look like a column's, or else sound like it, and those columns.
 const CYRILLIC_LETTERS: &str = "авсенкморіјбдфгцилхп";
@@ -30,14 +30,14 @@ pub enum MenuInput {
 
 /// `None` at the end of input.
 pub fn ask(question: &str) -> Option<String> {
-    put(&harmless(question));
+    print_raw(&sanitize(question));
     let mut line = Vec::new();
     let has_ended = !matches!(
         std::io::stdin().lock().read_until(b'\n', &mut line),
         Ok(1..)
     );
     if has_ended || !std::io::stdin().is_terminal() {
-        say("");
+        print_line("");
     }
     (!has_ended).then(|| String::from_utf8_lossy(&line).into_owned())
 }
@@ -105,10 +105,10 @@ impl Menu {
     pub fn list(&self, shown: impl Iterator<Item = usize>, wording: &Wording) {
         if self.are_cells || self.are_numbers {
             let all = shown.map(|index| self.label(index)).collect();
-            say(wording.line(&Phrase::LegalMoves.with([Term::List(all)])));
+            print_line(wording.line(&MessageId::LegalMoves.with([Term::List(all)])));
         } else {
             for index in shown {
-                say(format!("{:>4}. {}", index + 1, self.labels[index]));
+                print_line(format!("{:>4}. {}", index + 1, self.labels[index]));
             }
         }
     }

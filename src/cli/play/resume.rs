@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::record_file::{FileLine, RecordFile, lines_from};
-use crate::cli::terminal::tell;
+use crate::cli::terminal::eprint_line;
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, counted};
 use crate::game::{Game, Selection};
 use crate::master::SavedGame;
@@ -72,7 +72,7 @@ pub fn resume(
             return Err(Finding::invalid(message).at(&at).hint(hint).into());
         }
         let moves = counted(record.actions.len(), "move");
-        tell(format!("Resuming game {ordinal} of {name} after {moves}."));
+        eprint_line(format!("Resuming game {ordinal} of {name} after {moves}."));
         file.adopt(record, candidate.line);
         return Ok((recorded_game, saved, file));
     }

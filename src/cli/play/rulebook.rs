@@ -10,7 +10,7 @@ use crate::diag::{Findings, Result};
 use crate::face::Renderer;
 use crate::face::prose::Prose;
 use crate::game::Game;
-use crate::rules::{Phrase, Wording};
+use crate::rules::{MessageId, Wording};
 
 /// In columns.
 const WIDTH: usize = 78;
@@ -21,7 +21,7 @@ const MAX_LIST_DEPTH: usize = 10;
 /// The game's rulebook, or else the options that are in force.
 pub fn text(game: &Game, wording: &Wording) -> Result<String> {
     let Some((path, at)) = &game.rulebook else {
-        let mut text = wording.line(&Phrase::NoRulebook.with([]));
+        let mut text = wording.line(&MessageId::NoRulebook.with([]));
         for (name, value) in game.rules.values.iter() {
             text += &format!("\n  {name} = {}", value.to_json());
         }

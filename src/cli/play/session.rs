@@ -9,13 +9,13 @@ use super::prompt::{self, Menu, MenuInput};
 use super::record_file::RecordFile;
 use super::rulebook;
 use crate::cli::paint;
-use crate::cli::terminal::{report, say};
+use crate::cli::terminal::{print_line, report};
 use crate::cli::training::TrainingBar;
 use crate::diag::Result;
 use crate::game::Game;
 use crate::master::{GameMaster, Hotseat, MasterOptions, Occupant, SavedGame, people};
 use crate::playtest::{Agent, Bot, Watch};
-use crate::rules::{Line, Phrase, Ruleset, Term, View, Viewable, Viewer};
+use crate::rules::{LogLine, MessageId, Ruleset, Term, View, Viewable, Viewer};
 
 /// Bots that play alone make thousands of moves a second, and each save waits for the disk.
 const SAVE_INTERVAL_WITHOUT_PEOPLE: Duration = Duration::from_millis(100);
@@ -108,17 +108,17 @@ fn prepare_agents(
 
 fn say_all(lines: Vec<String>) {
     for line in lines {
-        say(line);
+        print_line(line);
     }
 }
 
 impl TerminalSession<'_, '_> {
-    fn words(&self, line: Line) -> String {
+    fn words(&self, line: LogLine) -> String {
         self.master.wording().line(&line)
     }
 
-    fn say(&self, line: Line) {
-        say(self.words(line));
+    fn say(&self, line: LogLine) {
+        print_line(self.words(line));
     }
 
     fn seat_name(&self, seat: usize) -> String {
@@ -129,21 +129,21 @@ impl TerminalSession<'_, '_> {
 
     /// Names the game, its seed and who sits where.
     fn introduce(&self, seats: &[Occupant]) {
-        self.say(Phrase::Seeded.with([
+        self.say(MessageId::Seeded.with([
             Term::Text(self.game.title.clone()),
             Term::Text(self.master.record().seed.to_string()),
         ]));
         let mut seated = Vec::new();
         for (seat, occupant) in seats.iter().enumerate() {
             let who = match occupant {
-                Occupant::Human => self.master.wording().term(&Phrase::Human.into()),
+                Occupant::Human => self.master.wording().term(&MessageId::Human.into()),
                 Occupant::Bot(bot) => bot.to_string(),
             };
             seated.push(format!("{}: {who}", self.seat_name(seat)));
         }
-        say(seated.join(", "));
+        print_line(seated.join(", "));
         if !self.people.is_empty() {
-            self.say(Phrase::TerminalHelp.with([]));
+            self.say(MessageId::TerminalHelp.with([]));
         }
     }
 
@@ -184,7 +184,7 @@ impl TerminalSession<'_, '_> {
             if !self.has_bot_failed {
                 self.has_bot_failed = true;
                 report(&findings);
-                self.say(Phrase::BotFailed.with([]));
+                self.say(MessageId::BotFailed.with([]));
             }
             self.master.random_move()
         })
@@ -196,7 +196,7 @@ impl TerminalSession<'_, '_> {
         let newly_stranded: Vec<String> = stranded
             .iter()
             .filter(|seat| !self.stranded.contains(seat))
-            .map(|&seat| self.words(Phrase::Stranded.with([current.seat(seat)])))
+            .map(|&seat| self.words(MessageId::Stranded.with([current.seat(seat)])))
             .collect();
         self.stranded = stranded;
         say_all(self.hotseat.distribute(|viewer| {
@@ -214,9 +214,9 @@ impl TerminalSession<'_, '_> {
             self.show(Viewer::Referee)?;
         }
         if current.nobody_can_win() {
-            self.say(Phrase::NobodyCanWin.with([]));
+            self.say(MessageId::NobodyCanWin.with([]));
         } else if is_deadlocked {
-            self.say(Phrase::NothingCanChange.with([]));
+            self.say(MessageId::NothingCanChange.with([]));
         }
         self.say(current.ending()?);
         Ok(())
@@ -234,23 +234,23 @@ impl TerminalSession<'_, '_> {
         self.master.undo(seat)?;
         let current = self.master.current();
         self.stranded = current.stranded().collect();
-        let line = self.words(Phrase::TakenBack.with([current.seat(seat)]));
+        let line = self.words(MessageId::TakenBack.with([current.seat(seat)]));
         self.hotseat.note_undo(&line);
-        say(line);
+        print_line(line);
         Ok(())
     }
 
     /// Wipes what one person has seen before the next looks. False if someone leaves instead.
     fn pass_screen_to(&mut self, seat: usize) -> bool {
         if self.hotseat.is_private() {
-            let stays = prompt::wait(&self.words(Phrase::HideCards.with([])));
+            let stays = prompt::wait(&self.words(MessageId::HideCards.with([])));
             prompt::clear_screen();
             say_all(self.hotseat.hide());
             if !stays {
                 return false;
             }
         }
-        let call = self.words(Phrase::TakeKeyboard.with([self.master.current().seat(seat)]));
+        let call = self.words(MessageId::TakeKeyboard.with([self.master.current().seat(seat)]));
         if !prompt::wait(&format!("\n{call}")) {
             return false;
         }
@@ -299,21 +299,21 @@ impl TerminalSession<'_, '_> {
                 MenuInput::Undo if self.last_to_decide().is_some() => {
                     return Ok(PlayerRequest::Undo);
                 }
-                MenuInput::Undo => self.say(Phrase::NothingToUndo.with([])),
+                MenuInput::Undo => self.say(MessageId::NothingToUndo.with([])),
                 MenuInput::Rules => match rulebook::text(self.game, self.master.wording()) {
-                    Ok(text) => say(format!("\n{text}\n")),
+                    Ok(text) => print_line(format!("\n{text}\n")),
                     Err(findings) => report(&findings),
                 },
                 MenuInput::Hint => match self.master.hint() {
-                    Ok(index) => self.say(Phrase::Try.with([menu.label(index)])),
+                    Ok(index) => self.say(MessageId::Try.with([menu.label(index)])),
                     Err(findings) => report(&findings),
                 },
                 MenuInput::Help => {
-                    self.say(Phrase::TerminalHelp.with([]));
+                    self.say(MessageId::TerminalHelp.with([]));
                     menu.list_all(self.master.wording());
                 }
                 MenuInput::Ambiguous(candidates) => {
-                    self.say(Phrase::WhichOfThese.with([]));
+                    self.say(MessageId::WhichOfThese.with([]));
                     menu.list(candidates.into_iter(), self.master.wording());
                 }
                 MenuInput::Unknown(typed) => self.tell_why_not(&typed),
@@ -324,9 +324,9 @@ impl TerminalSession<'_, '_> {
     fn tell_why_not(&self, typed: &str) {
         let current = self.master.current();
         let why = current.engine.why_not(&current.state, typed);
-        let why = why.map_or(Phrase::HelpListsThem.into(), Term::Line);
+        let why = why.map_or(MessageId::HelpListsThem.into(), Term::Line);
         let typed = Term::Text(typed.chars().take(MAX_TYPED_SHOWN).collect());
-        self.say(Phrase::NotLegal.with([typed, why]));
+        self.say(MessageId::NotLegal.with([typed, why]));
     }
 
     fn show(&self, viewer: Viewer) -> Result<()> {

@@ -11,7 +11,9 @@ use super::record_file::RecordFile;
 use super::tell_if_written;
 use crate::cli::interrupt;
 use crate::cli::launch::launch;
-use crate::cli::terminal::{output_was_written, put, report, say, tell, wants_colour};
+use crate::cli::terminal::{
+    eprint_line, output_was_written, print_line, print_raw, report, wants_colour,
+};
 use crate::diag::Result;
 use crate::game::Selection;
 use crate::playtest::Record;
@@ -103,20 +105,20 @@ fn say_line_of_json(Addresses { host, seats }: &Addresses) {
     } else {
         json!({"seats": seats})
     };
-    say(line.to_string());
+    print_line(line.to_string());
 }
 
 fn announce(Addresses { host, seats }: &Addresses, has_phones: bool) {
-    say(host);
+    print_line(host);
     let mut phones = "";
     if has_phones {
         phones = " It shows a QR code for each phone.";
         for (seat, url) in seats {
-            say(format!("Player {}: {url}", seat + 1));
+            print_line(format!("Player {}: {url}", seat + 1));
             show_qr_code(url);
         }
     }
-    tell(format!(
+    eprint_line(format!(
         "Open the table's address in a browser.{phones} Press Ctrl+C to stop."
     ));
 }
@@ -125,7 +127,7 @@ fn announce(Addresses { host, seats }: &Addresses, has_phones: bool) {
 fn show_qr_code(url: &str) {
     if wants_colour() && std::io::stdout().is_terminal() {
         for line in table::qr_for_terminal(url) {
-            put(&format!("{BLACK_ON_WHITE}{line}{RESET_COLOURS}\n"));
+            print_raw(&format!("{BLACK_ON_WHITE}{line}{RESET_COLOURS}\n"));
         }
     }
 }

@@ -7,7 +7,7 @@ use super::emblems::{self, Emblem};
 use super::{Canvas, colour, suits};
 use crate::face::scene::Rgb;
 use crate::face::symbol::{self, Emoji, Symbol};
-use crate::files::{is_web_address, names_picture};
+use crate::files::{is_picture_name, is_web_address};
 use crate::game::design::{Role, fits_badge};
 use crate::game::{Field, Fields, Picture};
 
@@ -359,8 +359,8 @@ fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Vec<St
             .iter()
             .flat_map(|item| pictures(item, &cell_text(item), true, canvas))
             .collect(),
-        _ if is_art && (names_picture(value) || is_web_address(value)) => vec![file()],
-        _ if !is_art && names_picture(value) && !value.contains([' ', ':']) => vec![file()],
+        _ if is_art && (is_picture_name(value) || is_web_address(value)) => vec![file()],
+        _ if !is_art && is_picture_name(value) && !value.contains([' ', ':']) => vec![file()],
         _ if !is_art => Vec::new(),
         _ if symbol::find(value, &canvas.icons).is_some() => vec![format!(":{value}:")],
         _ => symbols(value).unwrap_or_default(),

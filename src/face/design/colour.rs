@@ -2,7 +2,7 @@
 
 use minijinja::{Error, ErrorKind};
 
-use crate::face::ink::brightness;
+use crate::face::ink::luma;
 use crate::face::scene::Rgb;
 use crate::game::design::Design;
 
@@ -82,7 +82,7 @@ pub fn dark(colour: Rgb) -> Rgb {
     mix(
         [0; 3],
         colour,
-        (BRIGHTEST / f64::from(brightness(colour).max(1))).min(1.0),
+        (BRIGHTEST / f64::from(luma(colour).max(1))).min(1.0),
     )
 }
 
@@ -94,7 +94,7 @@ pub fn pale(colour: Rgb) -> Rgb {
 /// White or the ink, whichever can be read on `colour`.
 pub fn on(colour: Rgb, ink: Rgb) -> Rgb {
     const BRIGHTEST_UNDER_WHITE: u8 = 165;
-    if brightness(colour) > BRIGHTEST_UNDER_WHITE {
+    if luma(colour) > BRIGHTEST_UNDER_WHITE {
         ink
     } else {
         [255; 3]

@@ -8,7 +8,7 @@ use super::{Canvas, Parts};
 use crate::face::Renderer;
 use crate::face::scene::Scene;
 use crate::face::svg::{self, DrawRequest};
-use crate::files::Kind;
+use crate::files::FileKind;
 use crate::game::design::Design;
 use crate::game::{Fields, Game};
 use crate::units::Size;
@@ -35,7 +35,7 @@ pub fn cover(
     let scope = context! { _piece => piece.clone(), piece, _game => about.clone(), game => about };
     let (text, origin) = renderer
         .templates
-        .render(&path, Kind::Picture, scope)
+        .render(&path, FileKind::Picture, scope)
         .ok()?;
     let task = DrawRequest::new(renderer, &origin, Some(size));
     let drawing = svg::draw(&text, &task).ok()?;

@@ -13,7 +13,7 @@ use super::{Canvas, Parts, colour, links};
 use crate::game::design::Role;
 use crate::game::jinja::Scope;
 use crate::game::part::plane::{Point, step};
-use crate::game::part::{Board, Form, Net};
+use crate::game::part::{Board, Net, PartForm};
 use crate::game::{Choice, Component, Field, Game, Row};
 use crate::units::rounded;
 
@@ -25,7 +25,7 @@ pub fn names(
     canvas: &Arc<Canvas>,
 ) -> Vec<(&'static str, Value)> {
     let component = &game.components[index];
-    let style = || ("style", component.styling.design.style_of_parts().into());
+    let style = || ("style", component.styling.design.parts_style_file().into());
     let Some(part) = &component.part else {
         return if component.is_standee {
             vec![style()]
@@ -41,9 +41,9 @@ pub fn names(
             .collect::<Vec<_>>()
     };
     let form = match &part.form {
-        Form::Die(net) => ("face", face(net, &part.rows, row, canvas)),
-        Form::Spinner => ("spinner", spinner(component, canvas)),
-        Form::Board(plan) => ("board", board(plan, component, &zones(), canvas)),
+        PartForm::Die(net) => ("face", face(net, &part.rows, row, canvas)),
+        PartForm::Spinner => ("spinner", spinner(component, canvas)),
+        PartForm::Board(plan) => ("board", board(plan, component, &zones(), canvas)),
     };
     vec![style(), form]
 }
@@ -233,16 +233,16 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
             column => index % columns + 1, line => index / columns + 1,
             ids => names.iter().map(|name| format!("{name}-{number}")).collect::<Value>(),
             path => line(space.outline.iter().copied()) + "z",
-            room => Value::from(Area::centred_at(space.centre, space.room, space.room)),
+            room => Value::from(Area::centred_at(space.centre, space.inner_diameter, space.inner_diameter)),
             ..contents(row, canvas)
         }
     };
     let pitch = board
         .spaces
         .iter()
-        .map(|space| space.room)
+        .map(|space| space.inner_diameter)
         .fold(f64::MAX, f64::min);
-    let head = match board.head {
+    let head = match board.title_area {
         Some(([x, y], size)) => Area::new(x, y, size.width, size.height).into(),
         None => Value::from(false),
     };

@@ -8,7 +8,7 @@ use super::forms::line;
 use crate::face::outline;
 use crate::game::Component;
 use crate::game::part::Board;
-use crate::game::part::plane::{Point, distance, towards};
+use crate::game::part::plane::{Point, distance, lerp};
 use crate::units::rounded;
 
 /// A ladder or a slide between two spaces. It is given along the x axis from the origin, `length`
@@ -22,7 +22,7 @@ pub fn link(board: &Board, [from, to]: [usize; 2], are_blank: [bool; 2], pitch: 
     // It stops at the edge of a space that has something to say.
     let [near, far] =
         are_blank.map(|is_blank| (pitch * if is_blank { 0.08 } else { 0.34 }).min(0.3 * whole));
-    let [x, y] = towards(start, end, near / whole);
+    let [x, y] = lerp(start, end, near / whole);
     let length = (whole - near - far) / width;
     let angle = (end[1] - start[1]).atan2(end[0] - start[0]).to_degrees();
     let waves = (length / 7.0).round().max(1.0);
@@ -78,13 +78,13 @@ pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
         let near = board
             .spaces
             .iter()
-            .filter(|space| distance(space.centre, point) < most + 3.0 * space.room);
+            .filter(|space| distance(space.centre, point) < most + 3.0 * space.inner_diameter);
         let to_edge = point[0]
             .min(point[1])
             .min(size.width - point[0])
             .min(size.height - point[1])
             - short / 40.0;
-        let is_on_title = board.head.is_some_and(|([x, y], head)| {
+        let is_on_title = board.title_area.is_some_and(|([x, y], head)| {
             point[1] < y + head.height + least
                 && (point[0] - x - head.width / 2.0).abs() < 0.36 * head.width + most
         });
@@ -133,7 +133,7 @@ fn polygon_distance(corners: &[Point], point @ [x, y]: Point) -> f64 {
         let down = to[1] - from[1];
         let share = ((x - from[0]) * across + (y - from[1]) * down)
             / (across * across + down * down).max(1e-9);
-        least = least.min(distance(point, towards(from, to, share.clamp(0.0, 1.0))));
+        least = least.min(distance(point, lerp(from, to, share.clamp(0.0, 1.0))));
         is_within ^= (from[1] > y) != (to[1] > y) && x < from[0] + (y - from[1]) / down * across;
     }
     if is_within { 0.0 } else { least }

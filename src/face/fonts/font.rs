@@ -13,7 +13,7 @@ use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
 use harfrust::font::name::NameId;
 use harfrust::{GlyphId, ShaperFont, Tag};
 
-use super::{Wanted, coverage};
+use super::{FontVariant, coverage};
 use crate::face::scene::{Path, PathBuilder};
 use crate::guard::guarded;
 
@@ -39,7 +39,7 @@ pub struct Font {
     /// For one style of a variable font: where it lies on each axis that is not at its default.
     pub variations: Vec<([u8; 4], f32)>,
     /// The instances of a variable font that have been made.
-    styles: RwLock<HashMap<Wanted, Arc<Font>>>,
+    styles: RwLock<HashMap<FontVariant, Arc<Font>>>,
     /// The character blocks that have been looked up.
     coverage: RwLock<HashMap<u32, u128>>,
 }
@@ -85,7 +85,7 @@ impl Font {
     }
 
     /// The style of a variable font that is nearest to `wanted`. Any other font has only one.
-    pub fn styled(self: &Arc<Self>, wanted: Wanted) -> Arc<Font> {
+    pub fn styled(self: &Arc<Self>, wanted: FontVariant) -> Arc<Font> {
         if let Some(known) = self.styles.read().expect("no holder panics").get(&wanted) {
             return known.clone();
         }
@@ -104,7 +104,7 @@ impl Font {
 
     /// The instance of a variable font for `wanted`. `None` if that is its default, or it has no
     /// axes.
-    fn instantiate(&self, wanted: Wanted) -> Option<Font> {
+    fn instantiate(&self, wanted: FontVariant) -> Option<Font> {
         /// In degrees, which run anticlockwise.
         const SLANT: f32 = -12.0;
         let on_axis = |tag: &[u8; 4], value: f32| {

@@ -19,7 +19,7 @@ use svgtypes::FontFamily;
 pub use font::Font;
 
 use crate::diag::{Finding, Findings, Result, suggest};
-use crate::files::Kind;
+use crate::files::FileKind;
 use crate::game::{Game, Ink};
 
 /// Common web fonts. Before a generic family, one of these only means "any plain font", so its
@@ -40,14 +40,13 @@ const WEB_SAFE_FAMILIES: &[&str] = &[
 
 /// The weight, from 1 to 1000 as in CSS, and the slant that a text asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-// RENAME: FontVariant
-pub struct Wanted {
+pub struct FontVariant {
     pub weight: u16,
     pub italic: bool,
 }
 
-impl Wanted {
-    pub const REGULAR: Wanted = Wanted {
+impl FontVariant {
+    pub const REGULAR: FontVariant = FontVariant {
         weight: 400,
         italic: false,
     };
@@ -67,7 +66,7 @@ impl Wanted {
 pub struct FontList {
     /// Unique in this process, for caches.
     pub serial: u64,
-    pub wanted: Wanted,
+    pub wanted: FontVariant,
     pub language: Option<harfrust::Language>,
     /// The family that was asked for and not found.
     pub missing: Option<String>,
@@ -122,7 +121,7 @@ pub struct FontBook {
     own: Vec<Arc<Font>>,
     language: Option<harfrust::Language>,
     ink: Option<Ink>,
-    lists: RwLock<HashMap<(String, Wanted), Arc<FontList>>>,
+    lists: RwLock<HashMap<(String, FontVariant), Arc<FontList>>>,
 }
 
 impl FontBook {
@@ -144,7 +143,7 @@ impl FontBook {
     }
 
     /// `families` is a CSS `font-family`, or empty for the default.
-    pub fn list(&self, families: &str, wanted: Wanted) -> Arc<FontList> {
+    pub fn list(&self, families: &str, wanted: FontVariant) -> Arc<FontList> {
         let key = (families.to_owned(), wanted);
         if let Some(list) = self.lists.read().expect("no holder panics").get(&key) {
             return list.clone();
@@ -174,7 +173,7 @@ impl FontBook {
 
     /// Builds a fallback chain: the families named, then the game's own fonts, then the built-in
     /// defaults.
-    fn choose(&self, families: &str, wanted: Wanted) -> FontList {
+    fn choose(&self, families: &str, wanted: FontVariant) -> FontList {
         let built_in = |family: &str| built_in::font(family, wanted.is_bold(), wanted.italic);
         let unparsed = |_| {
             vec![FontFamily::Named(
@@ -242,7 +241,7 @@ impl FontBook {
     }
 
     /// The nearest face among the game's own fonts with this family or PostScript name.
-    fn own_family(&self, family: &str, wanted: Wanted) -> Option<Arc<Font>> {
+    fn own_family(&self, family: &str, wanted: FontVariant) -> Option<Arc<Font>> {
         let named = |font: &&Arc<Font>| {
             font.families
                 .iter()
@@ -265,8 +264,11 @@ fn load(game: &Game, pattern: &str) -> Result<Vec<Arc<Font>>> {
     let files = game.files();
     let folder = game.folder();
     let mut fonts = Vec::new();
-    for name in files.glob(pattern, &folder, Kind::Font)? {
-        let file = files.read(&files.find(&name, &[&folder], Kind::Font)?, Kind::Font)?;
+    for name in files.glob(pattern, &folder, FileKind::Font)? {
+        let file = files.read(
+            &files.find(&name, &[&folder], FileKind::Font)?,
+            FileKind::Font,
+        )?;
         let data = Arc::new(web::decompress(file).unwrap_or_default());
         let faces = if data.starts_with(b"ttcf") {
             MAX_FACES

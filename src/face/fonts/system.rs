@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use fontdb::{Database, FaceInfo, ID};
 
-use super::{Font, Wanted, coverage};
+use super::{Font, FontVariant, coverage};
 
 static SYSTEM: LazyLock<Mutex<System>> = LazyLock::new(|| {
     let mut database = Database::new();
@@ -29,7 +29,7 @@ struct System {
 }
 
 /// The face of a family that is nearest to `wanted`.
-pub fn by_family(family: &str, wanted: Wanted) -> Option<Arc<Font>> {
+pub fn by_family(family: &str, wanted: FontVariant) -> Option<Arc<Font>> {
     let mut system = SYSTEM.lock().expect("no holder panics");
     let named = |face: &FaceInfo| {
         face.families
@@ -43,7 +43,7 @@ pub fn by_family(family: &str, wanted: Wanted) -> Option<Arc<Font>> {
 }
 
 /// A font that has all of these characters.
-pub fn by_characters(all: &[char], wanted: Wanted) -> Option<Arc<Font>> {
+pub fn by_characters(all: &[char], wanted: FontVariant) -> Option<Arc<Font>> {
     let mut system = SYSTEM.lock().expect("no holder panics");
     // A last-resort font has a box for every character.
     let mut faces =
@@ -69,7 +69,7 @@ pub fn by_characters(all: &[char], wanted: Wanted) -> Option<Arc<Font>> {
 impl System {
     /// The faces that pass `keep`, best match first. Ties go by name, so that the choice does not
     /// depend on the order of a folder.
-    fn nearest_first(&self, wanted: Wanted, keep: impl Fn(&FaceInfo) -> bool) -> Vec<ID> {
+    fn nearest_first(&self, wanted: FontVariant, keep: impl Fn(&FaceInfo) -> bool) -> Vec<ID> {
         let mut faces: Vec<&FaceInfo> = self.database.faces().filter(|face| keep(face)).collect();
         faces.sort_by_key(|face| {
             let distance = wanted.distance(face.weight.0, face.style != fontdb::Style::Normal);

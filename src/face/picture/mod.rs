@@ -161,7 +161,7 @@ impl Renderer {
                 -top * down,
             ))
             .pre_concat(Transform::from_rotate_at(
-                f32::from(picture.turns) * 90.0,
+                f32::from(picture.quarter_turns) * 90.0,
                 0.5,
                 0.5,
             ))
@@ -182,7 +182,7 @@ impl Renderer {
         Ok(FittedPicture {
             node: Node::clipped(
                 PathBuilder::from_rect(shown),
-                vec![Node::moved(
+                vec![Node::transformed(
                     transform,
                     vec![Node::Scene(drawing.scene.clone())],
                 )],
@@ -222,7 +222,7 @@ impl Renderer {
         } else {
             Vec::new()
         };
-        nodes.push(Node::moved(
+        nodes.push(Node::transformed(
             onto(target),
             vec![Node::Raster(prepared.raster.clone())],
         ));
@@ -240,7 +240,7 @@ impl Renderer {
             );
             findings.push(Finding::new(Code::LowResolution, message).hint(hint));
         }
-        let node = Node::moved(Transform::identity(), nodes);
+        let node = Node::transformed(Transform::identity(), nodes);
         let cost = PictureCost {
             depth: 1,
             elements: 1,
@@ -262,8 +262,8 @@ fn cropped_size(opened: &OpenedPicture, picture: &Picture) -> (f32, f32) {
             (width as f32, height as f32)
         }
         OpenedPicture::SvgFile(vector) => {
-            let size = if picture.turns % 2 == 1 {
-                vector.size.turned()
+            let size = if picture.quarter_turns % 2 == 1 {
+                vector.size.rotated()
             } else {
                 vector.size
             };

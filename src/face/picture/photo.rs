@@ -12,7 +12,7 @@ use super::bleed::EdgeSamples;
 use super::decode::{Decoded, Photo, Threads, run_codec};
 use super::{jpeg, retouch};
 use crate::diag::Result;
-use crate::face::ink::brightness;
+use crate::face::ink::luma;
 use crate::face::scene::{Pixels, Raster};
 use crate::game::{Ink, Picture};
 
@@ -36,7 +36,7 @@ impl Photo {
     /// The pixels that are left after turning and cropping.
     pub fn size(&self, options: &Picture) -> (u32, u32) {
         let (width, height) = self.size;
-        let turned = if options.turns % 2 == 1 {
+        let turned = if options.quarter_turns % 2 == 1 {
             (height, width)
         } else {
             (width, height)
@@ -64,12 +64,12 @@ impl Photo {
             is_plain_jpeg,
         } = self.decode(name, bytes, factor, Threads::One)?;
         let is_untouched = is_plain_jpeg
-            && options.turns == 0
+            && options.quarter_turns == 0
             && size == self.size
             && !options.whiten
             && ink == Ink::Colour;
         run_codec(name, || {
-            image.apply_orientation(QUARTER_TURNS[usize::from(options.turns)]);
+            image.apply_orientation(QUARTER_TURNS[usize::from(options.quarter_turns)]);
             if options.crop != [0.0; 4] {
                 let [x, y, width, height] = cropped(image.dimensions(), options);
                 image = image.crop_imm(x, y, width, height);
@@ -129,7 +129,7 @@ fn apply_ink(image: DynamicImage, ink: Ink) -> DynamicImage {
             let colours = image.into_rgba8();
             let grey = |x, y| {
                 let [red, green, blue, alpha] = colours[(x, y)].0;
-                image::LumaA([brightness([red, green, blue]), alpha])
+                image::LumaA([luma([red, green, blue]), alpha])
             };
             image::GrayAlphaImage::from_fn(colours.width(), colours.height(), grey).into()
         }

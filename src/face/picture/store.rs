@@ -17,7 +17,7 @@ use crate::diag::{Finding, Result, Source};
 use crate::face::Renderer;
 use crate::face::memo::Memo;
 use crate::face::svg::{self, DrawRequest, Drawing, Origin};
-use crate::files::{FilePath, Kind, TEXT_LIMIT, decode_text, extension};
+use crate::files::{FileKind, FilePath, TEXT_LIMIT, decode_text, extension};
 use crate::game::{Ink, Picture};
 use crate::units::Size;
 
@@ -85,10 +85,12 @@ impl PictureStore {
         if file.starts_with("data:") {
             return open_embedded(file, folders[0]);
         }
-        let find = |name: &str| renderer.files.find(name, folders, Kind::Picture);
+        let find = |name: &str| renderer.files.find(name, folders, FileKind::Picture);
         if let Some((name, values)) = renderer.templates.filled_arguments.get(file) {
             let path = find(name)?;
-            let (text, origin) = renderer.templates.render(&path, Kind::Picture, values)?;
+            let (text, origin) = renderer
+                .templates
+                .render(&path, FileKind::Picture, values)?;
             return open_vector(&origin.source.name, text.as_bytes(), origin.folder.clone());
         }
         // An SVG editor writes a space in a file's name as %20.
@@ -103,7 +105,7 @@ impl PictureStore {
 
 fn open_file(renderer: &Renderer, path: &FilePath) -> Result<Arc<OpenedPicture>> {
     let name = path.to_string();
-    let bytes = renderer.files.read(path, Kind::Picture)?;
+    let bytes = renderer.files.read(path, FileKind::Picture)?;
     match extension(&name).as_str() {
         "svg" => open_vector(&name, &bytes, path.parent()),
         "svgz" => open_vector(&name, &gunzip(&name, &bytes)?, path.parent()),
@@ -218,7 +220,7 @@ impl PhotoFile {
             self.check_size_count()?;
             let bytes = match &self.data {
                 PhotoData::Embedded(bytes) => Cow::Borrowed(&bytes[..]),
-                PhotoData::File(path) => renderer.files.read(path, Kind::Picture)?,
+                PhotoData::File(path) => renderer.files.read(path, FileKind::Picture)?,
             };
             recent((xxh3_128(&bytes), recipe), || {
                 self.photo

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::face::scene::{Colour, Node, Path, PathBuilder, Scene, Transform, rect};
 use crate::game::Component;
 use crate::game::part::Net;
-use crate::game::part::plane::{Point, distance, towards};
+use crate::game::part::plane::{Point, distance, lerp};
 
 /// Of cuts and folds, in mm.
 const LINE_WIDTH: f32 = 0.2;
@@ -45,12 +45,12 @@ pub fn die(net: &Net, faces: &[Arc<Scene>]) -> Scene {
         let half = scene.size.width as f32 / 2.0;
         let place = Transform::from_translate(face.centre[0] as f32, face.centre[1] as f32)
             .pre_rotate(face.turn as f32);
-        let art = Node::moved(
+        let art = Node::transformed(
             place.pre_translate(-half, -half),
             vec![Node::Scene(scene.clone())],
         );
         nodes.push(Node::clipped(
-            polygon(&net.overrun(index, OVERRUN)),
+            polygon(&net.outline_with_bleed(index, OVERRUN)),
             vec![art],
         ));
     }
@@ -66,10 +66,10 @@ pub fn die(net: &Net, faces: &[Arc<Scene>]) -> Scene {
 
 /// Three drops along a tab, which say "glue here" in any language.
 fn add_glue_drops([from, near, far, to]: [Point; 4], nodes: &mut Vec<Node>) {
-    let depth = distance(towards(from, to, 0.5), towards(near, far, 0.5));
+    let depth = distance(lerp(from, to, 0.5), lerp(near, far, 0.5));
     let radius = (depth / 9.0) as f32;
     for share in [0.3, 0.5, 0.7] {
-        let [x, y] = towards(towards(from, near, 0.58), towards(to, far, 0.58), share);
+        let [x, y] = lerp(lerp(from, near, 0.58), lerp(to, far, 0.58), share);
         if let Some(circle) = PathBuilder::from_circle(x as f32, y as f32, radius) {
             nodes.push(Node::filled(circle, GLUE_COLOUR));
         }
@@ -84,7 +84,7 @@ pub fn standee(component: &Component, row: usize, [front, back, foot]: [&Arc<Sce
     let half = |side: &Arc<Scene>| {
         let panel = |scene: &Arc<Scene>, top: f64, shown: f64| {
             let shown = PathBuilder::from_rect(rect(-FAR, 0.0, size.width + 2.0 * FAR, shown));
-            Node::moved(
+            Node::transformed(
                 Transform::from_translate(0.0, top as f32),
                 vec![Node::clipped(shown, vec![Node::Scene(scene.clone())])],
             )
@@ -96,7 +96,7 @@ pub fn standee(component: &Component, row: usize, [front, back, foot]: [&Arc<Sce
     };
     let turned = Transform::from_row(-1.0, 0.0, 0.0, -1.0, size.width as f32, size.height as f32);
     let mut nodes = half(front);
-    nodes.push(Node::moved(turned, half(back)));
+    nodes.push(Node::transformed(turned, half(back)));
     nodes.extend(fold_lines(&component.folds(row)));
     Scene::new(size, nodes)
 }

@@ -17,13 +17,13 @@ use super::faults;
 use super::memo::Memo;
 use super::outline::safe_margin;
 use super::picture::{PictureSlot, fits_better_turned};
-use super::scene::{Scene, bled};
+use super::scene::{Scene, with_bleed};
 use super::svg::{self, CutShape, DrawRequest};
 use super::symbol::Symbol;
 use super::variables::{Variables, varies_by_row};
 use super::{Piece, Renderer};
 use crate::diag::{Finding, Findings, Location, Result};
-use crate::files::{FilePath, Kind, extension};
+use crate::files::{FileKind, FilePath, extension};
 use crate::game::{Component, Field, Game, Picture, jinja};
 use sides::Sides;
 
@@ -106,7 +106,7 @@ fn missing_icons(game: &Game) -> Findings {
         if file.starts_with("data:") || Symbol::of(&file).is_some() {
             continue;
         }
-        let found = game.files().find(&file, &[&folder], Kind::Picture);
+        let found = game.files().find(&file, &[&folder], FileKind::Picture);
         let locate = |missing: Findings| missing.or_at(&game.locate(&format!("icons.{name}")));
         findings.keep(found.map_err(locate));
     }
@@ -134,7 +134,7 @@ impl PieceRenderer<'_> {
             Some(Some(back)) if may_share => back.clone(),
             None if may_share => {
                 // The variables that the template reads tell whether other rows could differ.
-                let (back, names) = jinja::watching(draw);
+                let (back, names) = jinja::record_lookups(draw);
                 let is_alike = !names.iter().any(|name| varies_by_row(name, component));
                 self.backs[index].get_or_init(|| is_alike.then(|| back.clone()));
                 back
@@ -185,7 +185,7 @@ impl PieceRenderer<'_> {
             let path = self.paths.get((index, picture.file.clone()), || {
                 self.renderer
                     .files
-                    .find(&picture.file, &folders, Kind::Picture)
+                    .find(&picture.file, &folders, FileKind::Picture)
             })?;
             self.template(component, &path, scope).map(Some)
         };
@@ -203,7 +203,7 @@ impl PieceRenderer<'_> {
     ) -> Picture {
         let own = component.rows[row].fields.get("image");
         let is_free = matches!(own, Some(Field::Picture(own)) if own.file == picture.file)
-            && (picture.fit, picture.turns, picture.crop) == (None, 0, [0.0; 4]);
+            && (picture.fit, picture.quarter_turns, picture.crop) == (None, 0, [0.0; 4]);
         let piece = (component.size.width as f32, component.size.height as f32);
         let must_turn = is_free
             && self
@@ -211,7 +211,7 @@ impl PieceRenderer<'_> {
                 .picture_size(&picture, folders)
                 .is_ok_and(|size| fits_better_turned(size, piece));
         if must_turn {
-            picture.turns = 1;
+            picture.quarter_turns = 1;
         }
         picture
     }
@@ -223,7 +223,10 @@ impl PieceRenderer<'_> {
         path: &FilePath,
         scope: minijinja::Value,
     ) -> Result<Face> {
-        let (text, origin) = self.renderer.templates.render(path, Kind::Picture, scope)?;
+        let (text, origin) = self
+            .renderer
+            .templates
+            .render(path, FileKind::Picture, scope)?;
         let safe = safe_margin(self.game, component);
         let key = face_key(component, safe, &[path.as_bytes(), text.as_bytes()]);
         self.faces.get(key, || {
@@ -257,7 +260,7 @@ impl PieceRenderer<'_> {
                 ..Default::default()
             };
             let place = PictureSlot {
-                area: bled(component.size, 0.0),
+                area: with_bleed(component.size, 0.0),
                 aspect,
                 scale: 1.0,
                 bleed: bleed as f32,

@@ -214,8 +214,8 @@ impl Converter<'_, '_> {
                 // A PDF's clip is one path, so a union of shapes becomes an alpha mask.
                 let shapes = self.children(clip.root(), mask_state.within(clip.transform()))?;
                 clipped.mask = Some(Mask {
-                    by_brightness: false,
-                    nodes: vec![Node::moved(clip.transform(), shapes)],
+                    is_luminance: false,
+                    nodes: vec![Node::transformed(clip.transform(), shapes)],
                 });
             }
             nodes = vec![clipped.into()];
@@ -235,7 +235,7 @@ impl Converter<'_, '_> {
                 FillRule::NonZero,
             ));
             let mask = Some(Mask {
-                by_brightness,
+                is_luminance: by_brightness,
                 nodes: self.children(mask.root(), mask_state)?,
             });
             nodes = vec![

@@ -5,7 +5,7 @@ use roxmltree::{Document, Node as Element, ParsingOptions};
 use super::survey::{self, ELEMENT_LIMIT, SVG};
 use super::{Origin, style};
 use crate::diag::{Finding, Findings, Location, Result};
-use crate::face::scene::{Rect, bled};
+use crate::face::scene::{Rect, with_bleed};
 use crate::files::TEXT_LIMIT;
 use crate::units::Size;
 
@@ -141,7 +141,7 @@ pub fn view_box(root: Element, piece: Option<Size>, origin: &Origin) -> Result<R
         None => side("width")
             .zip(side("height"))
             .and_then(|(width, height)| Rect::from_xywh(0.0, 0.0, width, height))
-            .or(piece.map(|size| bled(size, 0.0))),
+            .or(piece.map(|size| with_bleed(size, 0.0))),
     };
     if let Some(view) = view
         && view.width() > 1e-4

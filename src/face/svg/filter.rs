@@ -13,8 +13,8 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::convert::{Converter, GraphicsState};
 use crate::diag::Result;
-use crate::face::scene::{Colour, Node, Raster, Rect, Scene, Transform, bled, onto, union};
-use crate::face::to_pixels::{Painting, too_costly, unpaintable};
+use crate::face::scene::{Colour, Node, Raster, Rect, Scene, Transform, onto, union, with_bleed};
+use crate::face::to_pixels::{Rasteriser, too_costly, unpaintable};
 use crate::face::{fingerprint, picture};
 use crate::game::Ink;
 use crate::guard::guarded;
@@ -71,7 +71,7 @@ impl Converter<'_, '_> {
         })?;
         self.charge_time(elements)?;
 
-        let image = Node::moved(onto(area), vec![Node::Raster(raster)]);
+        let image = Node::transformed(onto(area), vec![Node::Raster(raster)]);
         let mut scene = Scene::new(source.size, vec![image]);
         scene.credits = source.credits;
         let mut nodes = vec![Node::Scene(Arc::new(scene))];
@@ -120,7 +120,7 @@ impl Converter<'_, '_> {
         if state.visible.is_some()
             && let Some(size) = self.task.size
             && let Some(inverse) = state.transform.invert()
-            && let Some(page) = bled(size, MAX_BLEED).transform(inverse)
+            && let Some(page) = with_bleed(size, MAX_BLEED).transform(inverse)
             && let Some(page) = page.outset(reach, reach)
         {
             area = area.intersect(&page)?;
@@ -168,7 +168,7 @@ fn paint(
     [width, height]: [u32; 2],
     ink: Ink,
 ) -> Filtered {
-    let source = Painting::new(nodes, area, width, height)?;
+    let source = Rasteriser::new(nodes, area, width, height)?;
     let mut pixmap = source.whole()?;
     let mut work = source.cost.work;
     let mut outcome = Ok(());
@@ -189,7 +189,7 @@ fn paint(
             part.width() as f32 / across,
             part.height() as f32 / down,
         );
-        let painting = Painting::new(
+        let painting = Rasteriser::new(
             nodes,
             view.ok_or_else(unpaintable)?,
             part.width(),
@@ -335,7 +335,7 @@ fn invisible_text(nodes: Vec<Node>) -> Vec<Node> {
         Node::Group(group) => {
             let transform: Transform = group.transform;
             let text = invisible_text(group.nodes);
-            (!text.is_empty()).then(|| Node::moved(transform, text))
+            (!text.is_empty()).then(|| Node::transformed(transform, text))
         }
         _ => None,
     };

@@ -37,7 +37,7 @@ pub use resolve::resolve;
 
 use super::Renderer;
 use super::picture::{PictureCost, stretched};
-use super::scene::{Group, Node, Rect, Scene, Transform, bled, scale_of};
+use super::scene::{Group, Node, Rect, Scene, Transform, scale_of, with_bleed};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::FilePath;
 use crate::game::{Ink, Picture, Shape};
@@ -223,7 +223,7 @@ fn draw_document(document: &Document, bytes: usize, task: &DrawRequest) -> Resul
     };
     let state = GraphicsState {
         transform: stretch.post_scale(task.scale, task.scale),
-        visible: Some(bled(size, 0.0).outset(1.0, 1.0).unwrap_or(view)),
+        visible: Some(with_bleed(size, 0.0).outset(1.0, 1.0).unwrap_or(view)),
         ink,
     };
     let nodes = converter

@@ -15,7 +15,7 @@ use crate::face::ink;
 use crate::face::pixel_cost::count_dashes;
 use crate::face::scene::{
     Colour, FillRule, GradientGeometry, Group, Node, Paint, PaintedPath, Path, PathBuilder,
-    PathSegment, Pattern, Scene, Transform, bled,
+    PathSegment, Pattern, Scene, Transform, with_bleed,
 };
 use crate::game::Ink;
 use crate::units::Size;
@@ -263,10 +263,10 @@ impl Converter<'_, '_> {
         self.charge_time(count.saturating_sub(1) * (self.cost.elements - before))?;
         let place = |index: usize| {
             let shown = Node::clipped(
-                PathBuilder::from_rect(bled(tile.size, 0.0)),
+                PathBuilder::from_rect(with_bleed(tile.size, 0.0)),
                 vec![Node::Scene(tile.clone())],
             );
-            Node::moved(
+            Node::transformed(
                 transform.pre_translate(
                     width * (index % columns) as f32,
                     height * (index / columns) as f32,

@@ -7,10 +7,10 @@ use super::lift::Lifter;
 use super::style::PAINT_PROPERTIES;
 use super::survey::unsupported;
 use crate::diag::{Code, Finding};
-use crate::face::fonts::{Font, Wanted};
-use crate::face::symbol::{self, Shown};
+use crate::face::fonts::{Font, FontVariant};
+use crate::face::symbol::{self, PictureSource};
 use crate::face::text::markup::{self, Format, MarkupPart};
-use crate::face::text::{Paragraph, Span, SpanBody, Style, is_cursive};
+use crate::face::text::{Paragraph, Span, SpanBody, TextStyle, is_cursive};
 use crate::game::Picture;
 
 /// Spans, and in a parallel list how to draw each.
@@ -36,7 +36,7 @@ impl Spans {
         let is_own = |name: &str| lifter.task.renderer.icons.get(name).is_some();
         for part in markup::parse_icons(&chunk.text, is_own) {
             let mut style = self.style(lifter, chunk, chunk.style.wanted);
-            style.drop += drop;
+            style.baseline_drop += drop;
             self.add_part(lifter, element, chunk, &part, style);
         }
     }
@@ -57,7 +57,7 @@ impl Spans {
         let Some(second @ '!'..HEBREW) = after.text.chars().next() else {
             return 0.0;
         };
-        let style = Style {
+        let style = TextStyle {
             letter_spacing: 0.0,
             ..self.style(lifter, before, before.style.wanted)
         };
@@ -93,7 +93,7 @@ impl Spans {
         let outer = chunk.style.wanted;
         let is_own = |name: &str| lifter.task.renderer.icons.get(name).is_some();
         for part in markup::parse(&chunk.text, is_own) {
-            let wanted = Wanted {
+            let wanted = FontVariant {
                 weight: if part.is(Format::Bold) {
                     outer.weight.max(700)
                 } else {
@@ -112,14 +112,16 @@ impl Spans {
         element: Element,
         chunk: &Chunk,
         part: &MarkupPart,
-        style: Style,
+        style: TextStyle,
     ) {
         const MAX_FINDINGS: usize = 30;
         let icons = &lifter.task.renderer.icons;
         let content = if part.is_icon {
             match symbol::find(part.text, icons) {
-                Some(Shown::File(icon)) => return self.add_own_icon(lifter, element, icon, style),
-                Some(Shown::Symbol(symbol)) => symbol.into(),
+                Some(PictureSource::File(icon)) => {
+                    return self.add_own_icon(lifter, element, icon, style);
+                }
+                Some(PictureSource::Symbol(symbol)) => symbol.into(),
                 None => {
                     if self.findings.len() < MAX_FINDINGS {
                         self.findings.push(symbol::unknown(part.text, icons));
@@ -139,7 +141,13 @@ impl Spans {
         );
     }
 
-    fn add_own_icon(&mut self, lifter: &Lifter, element: Element, icon: &Picture, style: Style) {
+    fn add_own_icon(
+        &mut self,
+        lifter: &Lifter,
+        element: Element,
+        icon: &Picture,
+        style: TextStyle,
+    ) {
         /// In ems.
         const ICON_HEIGHT: f32 = 1.1;
         let task = lifter.task;
@@ -156,13 +164,13 @@ impl Spans {
         self.add(content, style, SpanPaint::Icon(icon.clone()));
     }
 
-    fn add(&mut self, content: SpanBody, style: Style, look: SpanPaint) {
+    fn add(&mut self, content: SpanBody, style: TextStyle, look: SpanPaint) {
         self.spans.push(Span { content, style });
         self.paints.push(look);
     }
 
     /// A chunk's CSS as a text style, with warnings for what cannot be had.
-    fn style(&mut self, lifter: &Lifter, chunk: &Chunk, wanted: Wanted) -> Style {
+    fn style(&mut self, lifter: &Lifter, chunk: &Chunk, wanted: FontVariant) -> TextStyle {
         let book = &lifter.task.renderer.fonts;
         let css = &chunk.style;
         let fonts = book.list(css.get("font-family").unwrap_or(""), wanted);
@@ -191,8 +199,8 @@ impl Spans {
             .or(length("line-height"));
         let baseline = baseline_offset(css.get("dominant-baseline"), fonts.first());
         let decoration = css.get("text-decoration").unwrap_or("");
-        let plain = Style::new(fonts, size);
-        Style {
+        let plain = TextStyle::new(fonts, size);
+        TextStyle {
             line_height: line_height
                 .filter(|height| *height > 0.0 && height.is_finite())
                 .unwrap_or(plain.line_height),
@@ -201,7 +209,7 @@ impl Spans {
                 _ => 0.0,
             },
             word_spacing: length("word-spacing").unwrap_or(0.0),
-            drop: css.drop + baseline * size,
+            baseline_drop: css.drop + baseline * size,
             underline: decoration.contains("underline"),
             line_through: decoration.contains("line-through"),
             kerning: css.get("font-kerning") != Some("none"),

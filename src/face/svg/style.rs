@@ -9,7 +9,7 @@ use svgtypes::{FontShorthand, Length, LengthUnit};
 use super::css::Stylesheet;
 use super::origin::STAMP;
 use super::spaces::is_space;
-use crate::face::fonts::Wanted;
+use crate::face::fonts::FontVariant;
 use crate::face::scene::{Transform, scale_of};
 
 /// usvg's default.
@@ -83,7 +83,7 @@ pub struct ComputedStyle<'a> {
     /// asked for are not set.
     named: u64,
     pub font_size: f32,
-    pub wanted: Wanted,
+    pub wanted: FontVariant,
     /// How far `baseline-shift` lowers the text.
     pub drop: f32,
     /// From the element's units to those of the root's `viewBox`.
@@ -105,7 +105,7 @@ impl<'a> ComputedStyle<'a> {
             own: Vec::new(),
             named: 0,
             font_size: DEFAULT_FONT_SIZE,
-            wanted: Wanted::REGULAR,
+            wanted: FontVariant::REGULAR,
             drop: 0.0,
             transform: Transform::identity(),
             baked: false,

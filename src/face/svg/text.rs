@@ -14,7 +14,7 @@ use super::style::ComputedStyle;
 use super::survey::unsupported;
 use crate::diag::{Code, Finding, Result};
 use crate::face::scene::{Rect, union};
-use crate::face::text::{Align, Fitted, Layout, Paragraph, TextRun, missing_glyphs};
+use crate::face::text::{Align, FittedText, Layout, Paragraph, TextRun, missing_glyphs};
 use crate::face::to_svg::fragment;
 use crate::units::MM_PER_POINT;
 
@@ -182,7 +182,7 @@ fn lay_out_in_frame(
     };
     let (fitted, corner, width) = match frame {
         Frame::Area(area) => {
-            let fitted = Fitted::new(&paragraph, area.width(), area.height(), min_scale);
+            let fitted = FittedText::new(&paragraph, area.width(), area.height(), min_scale);
             let share = match style.get("data-valign") {
                 Some("middle" | "center") => 0.5,
                 Some("bottom") => 1.0,
@@ -201,7 +201,7 @@ fn lay_out_in_frame(
                 .first()
                 .map_or((0.0, 0.0), |line| (line.above, line.below));
             let height = above + room_below(lifter, style, y).max(below);
-            let fitted = Fitted::new(&paragraph, width, height, min_scale);
+            let fitted = FittedText::new(&paragraph, width, height, min_scale);
             let top = y - fitted.lines.first().map_or(0.0, |line| line.above) * fitted.scale;
             let left = x - width * anchor(style).share(direction(style).is_some());
             (fitted, (left, top), width)

@@ -180,7 +180,10 @@ impl Emoji {
         let gap = (EMOJI_SIDE - tree.size().height()) / 2.0;
         // A drawing that is less high than wide is centred in its square.
         if gap > 0.0 {
-            nodes = vec![Node::moved(Transform::from_translate(0.0, gap), nodes)];
+            nodes = vec![Node::transformed(
+                Transform::from_translate(0.0, gap),
+                nodes,
+            )];
         }
         Some(nodes)
     }

@@ -11,7 +11,7 @@ mod qr;
 
 pub use credits::Credits;
 pub use drawing::SymbolStyle;
-pub use picture::Shown;
+pub use picture::PictureSource;
 
 use crate::diag::{Code, Finding};
 use crate::game::{Field, Fields, Picture};
@@ -148,10 +148,10 @@ impl Symbol {
 }
 
 /// What a name stands for. A game's own `[icons]` win, and may themselves name a symbol.
-pub fn find<'a>(name: &str, own: &'a Fields) -> Option<Shown<'a>> {
+pub fn find<'a>(name: &str, own: &'a Fields) -> Option<PictureSource<'a>> {
     match own.get(name) {
-        Some(Field::Picture(picture)) => Some(Shown::of(picture)),
-        _ => Symbol::named(name).map(Shown::Symbol),
+        Some(Field::Picture(picture)) => Some(PictureSource::of(picture)),
+        _ => Symbol::named(name).map(PictureSource::Symbol),
     }
 }
 
@@ -165,7 +165,7 @@ pub fn is_symbol(cell: &str, own: &Fields) -> bool {
 
 /// Whether a picture is built in, and so has no file.
 pub fn is_built_in(picture: &Picture) -> bool {
-    matches!(Shown::of(picture), Shown::Symbol(_))
+    matches!(PictureSource::of(picture), PictureSource::Symbol(_))
 }
 
 /// The warning for a `:name:` in text that names no icon.

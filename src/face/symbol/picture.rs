@@ -5,7 +5,7 @@ use crate::diag::{Code, Finding, Result};
 use crate::face::Renderer;
 use crate::face::picture::{FittedPicture, PictureCost, PictureSlot, alignment};
 use crate::face::scene::{Colour, Node, PathBuilder, Rect, Transform};
-use crate::files::{FilePath, Kind};
+use crate::files::{FileKind, FilePath};
 use crate::game::jinja::QR_SCHEME;
 use crate::game::{Fit, Ink, Picture, Shape};
 
@@ -15,21 +15,24 @@ const SHARE_OF_FACE: f32 = 0.7;
 const SYMBOL_SIDE: f32 = 24.0;
 
 /// What a picture reference stands for.
-// RENAME: PictureSource
-pub enum Shown<'a> {
+pub enum PictureSource<'a> {
     File(&'a Picture),
     Symbol(Symbol),
 }
 
-impl<'a> Shown<'a> {
-    pub(super) fn of(picture: &'a Picture) -> Shown<'a> {
-        Symbol::of(&picture.file).map_or(Shown::File(picture), Shown::Symbol)
+impl<'a> PictureSource<'a> {
+    pub(super) fn of(picture: &'a Picture) -> PictureSource<'a> {
+        Symbol::of(&picture.file).map_or(PictureSource::File(picture), PictureSource::Symbol)
     }
 }
 
 impl Renderer {
     /// Resolves a reference. An icon's name needs no colons, unless there is a file of that name.
-    fn shown<'a>(&'a self, picture: &'a Picture, folders: &[&FilePath]) -> Result<Shown<'a>> {
+    fn shown<'a>(
+        &'a self,
+        picture: &'a Picture,
+        folders: &[&FilePath],
+    ) -> Result<PictureSource<'a>> {
         let file = picture.file.trim();
         if let Some(name) = between_colons(file) {
             return find(name, &self.icons).ok_or_else(|| {
@@ -43,17 +46,17 @@ impl Renderer {
             .all(|c| c.is_alphanumeric() || matches!(c, '-' | '_'));
         if is_name
             && let Some(icon) = find(file, &self.icons)
-            && self.files.find(file, folders, Kind::Picture).is_err()
+            && self.files.find(file, folders, FileKind::Picture).is_err()
         {
             return Ok(icon);
         }
-        Ok(Shown::of(picture))
+        Ok(PictureSource::of(picture))
     }
 
     /// The width and height of a file or a symbol.
     pub fn shown_size(&self, picture: &Picture, folders: &[&FilePath]) -> Result<(f32, f32)> {
         match self.shown(picture, folders)? {
-            Shown::File(file) if !file.file.starts_with(QR_SCHEME) => {
+            PictureSource::File(file) if !file.file.starts_with(QR_SCHEME) => {
                 self.picture_size(file, folders)
             }
             _ => Ok((SYMBOL_SIDE, SYMBOL_SIDE)),
@@ -68,7 +71,7 @@ impl Renderer {
         shape: Shape,
     ) -> Result<FittedPicture> {
         match self.shown(picture, place.folders)? {
-            Shown::File(file) if !file.file.starts_with(QR_SCHEME) => {
+            PictureSource::File(file) if !file.file.starts_with(QR_SCHEME) => {
                 self.fit_face(file, place, shape)
             }
             _ => self.show(picture, place, || Colour::BLACK),
@@ -100,8 +103,8 @@ impl Renderer {
             return qr::draw(text, square, place.scale);
         }
         let symbol = match self.shown(picture, place.folders)? {
-            Shown::File(file) => return self.fit_picture(file, place),
-            Shown::Symbol(symbol) => symbol,
+            PictureSource::File(file) => return self.fit_picture(file, place),
+            PictureSource::Symbol(symbol) => symbol,
         };
         let colour = if matches!(symbol, Symbol::Icon(_)) {
             colour()
@@ -113,13 +116,13 @@ impl Renderer {
             ink: self.ink,
         };
         let mut node = symbol.draw(square, place.scale, style);
-        if picture.turns != 0 {
+        if picture.quarter_turns != 0 {
             let turn = Transform::from_rotate_at(
-                f32::from(picture.turns) * 90.0,
+                f32::from(picture.quarter_turns) * 90.0,
                 x + side / 2.0,
                 y + side / 2.0,
             );
-            node = Node::moved(turn, vec![node]);
+            node = Node::transformed(turn, vec![node]);
         }
         if covers {
             node = Node::clipped(PathBuilder::from_rect(area), vec![node]);

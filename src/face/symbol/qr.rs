@@ -50,7 +50,7 @@ pub fn draw(encoded: &str, square: Rect, scale: f32) -> Result<FittedPicture> {
         findings.push(Finding::new(Code::LowResolution, message).hint(hint));
     }
     Ok(FittedPicture {
-        node: Node::moved(
+        node: Node::transformed(
             onto(square).pre_scale(1.0 / side as f32, 1.0 / side as f32),
             nodes,
         ),

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::Style;
+use super::TextStyle;
 
 /// Text in one combination of formats, or one icon.
 #[derive(Debug, PartialEq)]
@@ -52,14 +52,14 @@ impl MarkupPart<'_> {
     }
 
     /// Applies the formats that need no other font.
-    pub fn restyle(&self, mut style: Style) -> Style {
+    pub fn restyle(&self, mut style: TextStyle) -> TextStyle {
         style.underline |= self.is(Format::Underline);
         style.line_through |= self.is(Format::LineThrough);
         // The scale of subscripts and superscripts.
         const SCRIPT_SCALE: f32 = 0.7;
         for (format, drop) in [(Format::Subscript, 0.18), (Format::Superscript, -0.36)] {
             if self.is(format) {
-                style.drop += drop * style.size;
+                style.baseline_drop += drop * style.size;
                 style.size *= SCRIPT_SCALE;
             }
         }

@@ -22,16 +22,14 @@ use crate::game::Ink;
 
 /// How a span is set. Lengths are in the units of the drawing.
 #[derive(Clone, Debug)]
-// RENAME: TextStyle
-pub struct Style {
+pub struct TextStyle {
     pub fonts: Arc<FontList>,
     pub size: f32,
     pub line_height: f32,
     pub letter_spacing: f32,
     pub word_spacing: f32,
     /// How far below the line's baseline the text sits.
-    // RENAME: baseline_drop
-    pub drop: f32,
+    pub baseline_drop: f32,
     pub underline: bool,
     pub line_through: bool,
     pub kerning: bool,
@@ -45,16 +43,16 @@ pub struct Style {
     pub scale: f32,
 }
 
-impl Style {
-    pub fn new(fonts: Arc<FontList>, size: f32) -> Style {
-        Style {
+impl TextStyle {
+    pub fn new(fonts: Arc<FontList>, size: f32) -> TextStyle {
+        TextStyle {
             ink: fonts.ink,
             fonts,
             size,
             line_height: size * 1.2,
             letter_spacing: 0.0,
             word_spacing: 0.0,
-            drop: 0.0,
+            baseline_drop: 0.0,
             underline: false,
             line_through: false,
             kerning: true,
@@ -77,7 +75,7 @@ impl Style {
 #[derive(Clone, Debug)]
 pub struct Span {
     pub content: SpanBody,
-    pub style: Style,
+    pub style: TextStyle,
 }
 
 #[derive(Clone, Debug)]
@@ -123,19 +121,18 @@ impl Align {
 }
 
 /// Lines at the largest scale, from `min_scale` to 1, at which they fit their frame.
-// RENAME: FittedText
-pub struct Fitted {
+pub struct FittedText {
     pub lines: Vec<TextLine>,
     pub scale: f32,
     /// False if they overflow even at the smallest scale.
     pub fits: bool,
 }
 
-impl Fitted {
+impl FittedText {
     /// Finds the scale by bisection, since line breaks change with it.
-    pub fn new(paragraph: &Paragraph, width: f32, height: f32, min_scale: f32) -> Fitted {
+    pub fn new(paragraph: &Paragraph, width: f32, height: f32, min_scale: f32) -> FittedText {
         const SCALE_PRECISION: f32 = 0.004;
-        let at = |scale| Fitted::at_scale(paragraph, width, height, scale);
+        let at = |scale| FittedText::at_scale(paragraph, width, height, scale);
         let full = at(1.0);
         if full.fits || min_scale >= 1.0 {
             return full;
@@ -153,14 +150,14 @@ impl Fitted {
         best
     }
 
-    fn at_scale(paragraph: &Paragraph, width: f32, height: f32, scale: f32) -> Fitted {
+    fn at_scale(paragraph: &Paragraph, width: f32, height: f32, scale: f32) -> FittedText {
         /// Allows for rounding, so that text of exactly the frame's size fits.
         const TOLERANCE: f32 = 1.0001;
         let lines = paragraph.lines(width / scale);
         let fits_width = lines
             .iter()
             .all(|line| line.width * scale <= width * TOLERANCE);
-        let mut fitted = Fitted {
+        let mut fitted = FittedText {
             lines,
             scale,
             fits: false,

@@ -205,7 +205,7 @@ impl<'a> Paragraph<'a> {
             let index = order.as_ref().map_or(position, |order| order[position]);
             let item = &items[index];
             let span = &self.spans[item.span];
-            let baseline = y + span.style.drop * scale;
+            let baseline = y + span.style.baseline_drop * scale;
             if let SpanBody::Object { height, .. } = span.content {
                 // An icon is centred on the capitals.
                 let top = baseline - (CAPITAL_MIDDLE * span.style.size + height / 2.0) * scale;

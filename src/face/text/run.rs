@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::shaping::{MAX_CLUSTER_BYTES, SOFT_HYPHEN, Word, WordGlyph, union_bounds};
-use super::{Style, scripts};
-use crate::face::fonts::{Font, Wanted, blank};
+use super::{TextStyle, scripts};
+use crate::face::fonts::{Font, FontVariant, blank};
 use crate::face::scene::{Colour, Glyph, GlyphRun, Node, Path, PathBuilder, Rect, Transform};
 use crate::face::symbol::{Symbol, SymbolStyle};
 use crate::game::Ink;
@@ -34,7 +34,7 @@ pub struct Layout {
 #[derive(Clone, Copy)]
 pub(super) struct Pen<'a> {
     pub span: usize,
-    pub style: &'a Style,
+    pub style: &'a TextStyle,
     pub x: f32,
     pub y: f32,
     pub scale: f32,
@@ -104,7 +104,7 @@ impl TextRun {
                 font: font.clone(),
                 size,
                 colour: Colour::BLACK,
-                thicken: if is_letter {
+                embolden: if is_letter {
                     synthetic_bold(wanted, font.weight) * size
                 } else {
                     0.0
@@ -338,7 +338,7 @@ impl TextRun {
     /// The run's emoji, which `outline` leaves out.
     pub fn emoji(&self) -> Option<Node> {
         let nodes: Vec<Node> = self.symbols(Colour::TRANSPARENT).collect();
-        (!nodes.is_empty()).then(|| Node::moved(self.rotation(), nodes))
+        (!nodes.is_empty()).then(|| Node::transformed(self.rotation(), nodes))
     }
 
     /// Draws the run's symbols. A transparent colour hides icons, but not emoji.
@@ -383,7 +383,7 @@ impl TextRun {
         if !glyphs.glyphs.is_empty() || self.symbols.is_empty() {
             let text = Node::Text(Box::new(glyphs));
             nodes.push(if self.slant {
-                Node::moved(self.slant_transform(), vec![text])
+                Node::transformed(self.slant_transform(), vec![text])
             } else {
                 text
             });
@@ -395,7 +395,7 @@ impl TextRun {
         );
         if self.rotate != 0.0 {
             let turned = nodes.split_off(first);
-            nodes.push(Node::moved(self.rotation(), turned));
+            nodes.push(Node::transformed(self.rotation(), turned));
         }
     }
 
@@ -436,11 +436,11 @@ impl TextRun {
             font: blank::font().clone(),
             size: *size,
             colour: Colour::TRANSPARENT,
-            thicken: 0.0,
+            embolden: 0.0,
             glyphs,
             text: in_order,
         };
-        Some(Node::moved(
+        Some(Node::transformed(
             Transform::from_row(squeeze, 0.0, 0.0, 1.0, self.start, self.baseline),
             vec![Node::Text(Box::new(run))],
         ))
@@ -448,7 +448,7 @@ impl TextRun {
 }
 
 /// The stroke width, in ems, of a synthetic bold. A light font needs more.
-fn synthetic_bold(wanted: Wanted, weight: u16) -> f32 {
+fn synthetic_bold(wanted: FontVariant, weight: u16) -> f32 {
     const REGULAR_TO_BOLD: f32 = 0.035;
     match weight {
         _ if !wanted.is_bold() => 0.0,

@@ -13,7 +13,7 @@ use harfrust::{Buffer, Direction, Feature, Script, ShapeOptions, ShapePlan, Shap
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
-use super::{Style, scripts};
+use super::{TextStyle, scripts};
 use crate::face::fonts::{Font, FontList, blank};
 use crate::face::symbol::{Emoji, Icon, Symbol};
 use crate::guard::guarded;
@@ -157,7 +157,7 @@ thread_local! {
 
 /// Shapes one word, or takes it from the cache. `joining` is the one font for all cursive letters,
 /// which would not connect if they came from several.
-pub fn shape(text: &str, style: &Style, rtl: bool, joining: Option<&Arc<Font>>) -> Rc<Word> {
+pub fn shape(text: &str, style: &TextStyle, rtl: bool, joining: Option<&Arc<Font>>) -> Rc<Word> {
     const MAX_CACHED_WORDS: usize = 20_000;
     let request = ShapeRequest {
         text,
@@ -226,7 +226,7 @@ fn is_invisible(c: char) -> bool {
 /// A word to shape, with all that affects the result.
 struct ShapeRequest<'a> {
     text: &'a str,
-    style: &'a Style,
+    style: &'a TextStyle,
     rtl: bool,
     joining: Option<&'a Arc<Font>>,
 }

@@ -18,7 +18,7 @@ use super::file::FileKeys;
 use super::key::{Key, Translated};
 use super::part::{self, Part, PartDraft};
 use super::picture::Picture;
-use super::print::{Layout, Marks};
+use super::print::{Marks, PrintLayout};
 use super::read::{Choice, choice};
 use super::rows::{self, RowContext, RowRequest};
 use super::size::{self, regular};
@@ -105,7 +105,7 @@ pub struct Component {
     pub data_folder: Option<FilePath>,
     /// Components of one pile are shuffled together.
     pub pile: Option<String>,
-    pub layout: Layout,
+    pub layout: PrintLayout,
     pub at: Location,
 }
 
@@ -137,7 +137,7 @@ impl Row {
 /// that it declares.
 pub fn read_all(
     file: &FileKeys,
-    layout: Layout,
+    layout: PrintLayout,
     context: &mut RowContext,
     findings: &mut Findings,
 ) -> (Vec<Component>, Vec<Declared>) {
@@ -185,7 +185,7 @@ impl Component {
         name: &str,
         keys: &ComponentKeys,
         at: &Location,
-        layout: Layout,
+        layout: PrintLayout,
         context: &mut RowContext,
         findings: &mut Findings,
     ) -> Option<Component> {

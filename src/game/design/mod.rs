@@ -19,7 +19,7 @@ use super::{
     Choice, Component, ComponentKind, Field, Fields, Game, Picture, Shape, Sides, same_name,
 };
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
-use crate::files::{FilePath, Files, Kind};
+use crate::files::{FileKind, FilePath, Files};
 
 /// Where the built-in designs lie in the bundle.
 pub const FOLDER: &str = "templates/designs";
@@ -195,9 +195,9 @@ impl Design {
         if let Some(design) = all().iter().find(|design| same_name(&design.name, name)) {
             return Ok(design.clone());
         }
-        let Ok(file) = game
-            .files()
-            .find(&format!("{name}/{FILE}"), &[&game.folder()], Kind::Game)
+        let Ok(file) =
+            game.files()
+                .find(&format!("{name}/{FILE}"), &[&game.folder()], FileKind::Game)
         else {
             let (code, hint) = if name.contains('/') {
                 let hint = format!("a design of your own is a folder with a {FILE}");
@@ -214,7 +214,7 @@ impl Design {
     }
 
     fn read(folder: FilePath, files: &Files) -> Result<Design> {
-        let source = files.read_text(&folder.join(FILE), Kind::Game)?;
+        let source = files.read_text(&folder.join(FILE), FileKind::Game)?;
         let unreadable = |message: &str, at| {
             let finding =
                 Finding::invalid(format!("this design cannot be read: {message}")).at(&at);
@@ -246,8 +246,7 @@ impl Design {
 
     /// The file of macros that style its parts, as a shared template imports it. One without them
     /// takes plain's.
-    // RENAME: parts_style_file
-    pub fn style_of_parts(&self) -> String {
+    pub fn parts_style_file(&self) -> String {
         match self.folder.join(STYLE_FILE) {
             own if !own.exists() => format!("{DEFAULT}/{STYLE_FILE}"),
             FilePath::Disk(own) => std::path::absolute(&own)
@@ -320,7 +319,7 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         if !game.has_accent {
             game.accent = design.accent.0;
         }
-        game.look = design;
+        game.base_design = design;
     }
     for index in 0..game.components.len() {
         let named = find(&game.components[index].design, game, findings);

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::diag::{Finding, Findings, suggest};
-use crate::files::names_picture;
+use crate::files::is_picture_name;
 use crate::game::columns::ColumnChoice;
 use crate::game::{Component, Field, plain_name, same_name};
 
@@ -339,7 +339,7 @@ impl Assignment<'_> {
                 let takes_pictures = matches!(role, Role::Art | Role::Sign);
                 if is_free
                     && role.suits(&column.cells)
-                    && (takes_pictures || !column.holds(names_picture))
+                    && (takes_pictures || !column.holds(is_picture_name))
                 {
                     self.columns[index].role = Some(role);
                 }
@@ -354,7 +354,7 @@ impl Assignment<'_> {
             if column.role.is_some() {
                 continue;
             }
-            if column.holds(names_picture) || !has_art && column.holds(looks_like_a_symbol) {
+            if column.holds(is_picture_name) || !has_art && column.holds(looks_like_a_symbol) {
                 column.role = Some(Role::Art);
                 has_art = true;
             }

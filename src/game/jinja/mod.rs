@@ -25,7 +25,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBe
 
 pub use faults::{finding, innermost};
 pub use filters::QR_SCHEME;
-pub use scope::{Scope, watching};
+pub use scope::{Scope, record_lookups};
 pub use tags::{prepare, tag_bodies};
 
 use super::Fields;

@@ -25,8 +25,7 @@ thread_local! {
 }
 
 /// Runs `work`, and returns the names that its templates looked up or iterated over in any scope.
-// RENAME: record_lookups
-pub fn watching<T>(work: impl FnOnce() -> T) -> (T, HashSet<String>) {
+pub fn record_lookups<T>(work: impl FnOnce() -> T) -> (T, HashSet<String>) {
     let outer = LOOKED_UP.replace(Some(HashSet::new()));
     (work(), LOOKED_UP.replace(outer).unwrap_or_default())
 }

@@ -36,8 +36,7 @@ pub struct Board {
     /// Each ladder or slide, as the indexes of the spaces that it leads from and to.
     pub links: Vec<[usize; 2]>,
     /// The top left corner and the size of the room above the spaces, if there is any for a title.
-    // RENAME: title_area
-    pub head: Option<(Point, Size)>,
+    pub title_area: Option<(Point, Size)>,
 }
 
 /// One cell, or one stretch of a track.
@@ -45,8 +44,7 @@ pub struct Board {
 pub struct Space {
     pub centre: Point,
     /// About the diameter of the largest circle that it holds.
-    // RENAME: inner_diameter
-    pub room: f64,
+    pub inner_diameter: f64,
     pub outline: Vec<Point>,
 }
 
@@ -97,7 +95,7 @@ impl Board {
             cells,
             spaces,
             links: Vec::new(),
-            head,
+            title_area: head,
         }
     }
 
@@ -107,7 +105,7 @@ impl Board {
         let Some(cells) = cells else { return ONE_SHEET };
         let extent = extent(layout, cells);
         let sheet = if extent.width > extent.height {
-            ONE_SHEET.turned()
+            ONE_SHEET.rotated()
         } else {
             ONE_SHEET
         };
@@ -171,7 +169,7 @@ fn cells_in(layout: BoardLayout, cells: [usize; 2], corner: Point, room: Size) -
         };
         Space {
             centre,
-            room: pitch,
+            inner_diameter: pitch,
             outline: (0..sides).map(corner).collect(),
         }
     };
@@ -313,7 +311,7 @@ impl Track {
         }
         Space {
             centre: self.at((start + end) / 2.0).0,
-            room: self.width.min(end - start),
+            inner_diameter: self.width.min(end - start),
             outline,
         }
     }
@@ -358,7 +356,7 @@ mod tests {
                     spaces[..index]
                         .iter()
                         .all(|other| distance(other.centre, space.centre)
-                            > 0.8 * space.room.min(other.room)),
+                            > 0.8 * space.inner_diameter.min(other.inner_diameter)),
                     "{case}"
                 );
                 if layout == BoardLayout::Track && index > 0 {

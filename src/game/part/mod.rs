@@ -31,13 +31,12 @@ pub struct Part {
     /// A die's faces or a spinner's sectors, each as likely as its `count`; or a board's spaces,
     /// one row for each.
     pub rows: Vec<Row>,
-    pub form: Form,
+    pub form: PartForm,
 }
 
 /// The geometry of a `Part`.
 #[derive(Debug)]
-// RENAME: PartForm
-pub enum Form {
+pub enum PartForm {
     Die(Net),
     Spinner,
     Board(Board),
@@ -166,9 +165,9 @@ impl PartDraft {
         let rows = self.rows.rows;
         let size = component.size;
         let form = match self.board {
-            Some(plan) => Form::Board(plan.lay_out(rows.len(), size, component.shape)),
-            None if component.kind == ComponentKind::Spinner => Form::Spinner,
-            None if size.width == size.height => Form::Die(Net::new(total(&rows), size.width)),
+            Some(plan) => PartForm::Board(plan.lay_out(rows.len(), size, component.shape)),
+            None if component.kind == ComponentKind::Spinner => PartForm::Spinner,
+            None if size.width == size.height => PartForm::Die(Net::new(total(&rows), size.width)),
             None => {
                 let hint = "write one length, that of its edges, such as \"25mm\"";
                 return refuse(format!("a die cannot be {size}"), size_at, hint);
@@ -186,7 +185,7 @@ impl Component {
 
     /// The net, if it is a die.
     pub fn net(&self) -> Option<&Net> {
-        if let Form::Die(net) = &self.part.as_ref()?.form {
+        if let PartForm::Die(net) = &self.part.as_ref()?.form {
             Some(net)
         } else {
             None
@@ -195,7 +194,7 @@ impl Component {
 
     /// The spaces, if it is a generated board.
     pub fn board(&self) -> Option<&Board> {
-        if let Form::Board(board) = &self.part.as_ref()?.form {
+        if let PartForm::Board(board) = &self.part.as_ref()?.form {
             Some(board)
         } else {
             None

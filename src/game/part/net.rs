@@ -6,7 +6,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::plane::{Point, bounds, distance, step, towards};
+use super::plane::{Point, bounds, distance, lerp, step};
 use crate::units::Size;
 
 /// The numbers of faces that a regular solid can have.
@@ -297,7 +297,7 @@ impl Net {
                     (from[0] - to[0]) / edge * depth,
                 ];
                 let outer_corner = |along: f64| {
-                    let [x, y] = towards(from, to, along / edge);
+                    let [x, y] = lerp(from, to, along / edge);
                     [x + out[0], y + out[1]]
                 };
                 let near = outer_corner(inset([before, from, to]));
@@ -335,14 +335,13 @@ impl Net {
     }
 
     /// A face's outline, reaching `by` past each side that it shares with no other face.
-    // RENAME: outline_with_bleed
-    pub fn overrun(&self, face: usize, by: f64) -> Vec<Point> {
+    pub fn outline_with_bleed(&self, face: usize, by: f64) -> Vec<Point> {
         let Polygon {
             corners, centre, ..
         } = &self.faces[face];
         let [inner, _] = self.radii();
         let side = |(from, to): (&Point, &Point)| {
-            let beyond = towards(*centre, towards(*from, *to, 0.5), 2.0);
+            let beyond = lerp(*centre, lerp(*from, *to, 0.5), 2.0);
             let is_shared = self
                 .faces
                 .iter()
@@ -350,8 +349,8 @@ impl Net {
             let growth = if is_shared { 1.0 } else { 1.0 + by / inner };
             [
                 *from,
-                towards(*centre, *from, growth),
-                towards(*centre, *to, growth),
+                lerp(*centre, *from, growth),
+                lerp(*centre, *to, growth),
             ]
         };
         corners
@@ -376,7 +375,7 @@ impl Polygon {
         });
         let middles = (0..corners.len())
             .map(|side| flat.side(side))
-            .map(|[from, to]| towards(from.1, to.1, 0.5));
+            .map(|[from, to]| lerp(from.1, to.1, 0.5));
         let [x, y] = middles
             .max_by(|a, b| a[1].total_cmp(&b[1]))
             .expect("a face has sides");

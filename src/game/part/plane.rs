@@ -9,8 +9,7 @@ pub fn distance(from: Point, to: Point) -> f64 {
 }
 
 /// Linear interpolation: the point at this share of the way.
-// RENAME: lerp
-pub fn towards(from: Point, to: Point, share: f64) -> Point {
+pub fn lerp(from: Point, to: Point, share: f64) -> Point {
     [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
 }
 

@@ -25,7 +25,7 @@ use super::spreadsheet;
 use super::tree::Located;
 use super::worksheets::WorksheetUse;
 use crate::diag::{Finding, Findings, Location, Result};
-use crate::files::{FilePath, Files, Kind};
+use crate::files::{FileKind, FilePath, Files};
 use count::{count_row, evaluate_count};
 use filter::RowFilter;
 
@@ -381,8 +381,12 @@ fn spreadsheet_rows(
         ..
     } = *context;
     let sheet = keys.sheet.try_read()?;
-    let path = files.find(&language.pick(data).text()?, &[folder], Kind::Spreadsheet)?;
-    let bytes = files.read(&path, Kind::Spreadsheet)?;
+    let path = files.find(
+        &language.pick(data).text()?,
+        &[folder],
+        FileKind::Spreadsheet,
+    )?;
+    let bytes = files.read(&path, FileKind::Spreadsheet)?;
     // A script may read a column of any name.
     let is_heading = |word: &str| has_script || may_be_column(keys, word, files, folder, language);
     let contents = spreadsheet::read(&path.to_string(), &bytes, sheet.as_deref(), &is_heading)?;
@@ -408,7 +412,7 @@ fn image_rows(
     let pattern = Picture::read(language.pick(images))?;
     let files = context
         .files
-        .glob(&pattern.file, context.folder, Kind::Picture)
+        .glob(&pattern.file, context.folder, FileKind::Picture)
         .map_err(|findings| findings.or_at(&images.at))?;
     let mut rows = Vec::new();
     for file in files {
@@ -459,8 +463,8 @@ fn may_be_column(
 /// template.
 fn template_tags(front: &Located, files: &Files, folder: &FilePath) -> Option<String> {
     let name = front.text().ok()?;
-    let path = files.find(&name, &[folder], Kind::Include).ok()?;
-    let template = files.read_text(&path, Kind::Include).ok()?;
+    let path = files.find(&name, &[folder], FileKind::Include).ok()?;
+    let template = files.read_text(&path, FileKind::Include).ok()?;
     Some(jinja::tag_bodies(&template.text).collect())
 }
 

@@ -5,7 +5,7 @@
 
 use super::grid::{CellValue, GridLine, SAMPLE_ROWS};
 use super::header::{is_figure, texts};
-use crate::files::Kind;
+use crate::files::FileKind;
 use crate::game::{COUNT_NAMES, same_name};
 
 /// Words that head a column, and that nobody would put on a card of their own.
@@ -46,7 +46,8 @@ enum Content {
 fn content(text: &str) -> Content {
     if is_figure(text) {
         Content::Figure
-    } else if Kind::Picture.accepts(text) || !text.contains(char::is_alphanumeric) && text.len() > 2
+    } else if FileKind::Picture.accepts(text)
+        || !text.contains(char::is_alphanumeric) && text.len() > 2
     {
         Content::Picture
     } else if text.split(' ').count() > 2 && text.ends_with(['.', '?', '!']) {

@@ -188,7 +188,7 @@ impl Face<'_> {
 
     /// `nodes` turned a quarter clockwise, so that the face's box starts at the origin again.
     pub fn turned(&self, nodes: Vec<Node>) -> Vec<Node> {
-        vec![Node::moved(
+        vec![Node::transformed(
             placed(1, [self.component.size.height, 0.0]),
             nodes,
         )]

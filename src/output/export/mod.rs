@@ -24,7 +24,7 @@ pub use cut::cut_files;
 pub use names::slug;
 pub use pictures::{pdf, png, svg};
 pub use shops::{MAKE_PLAYING_CARDS, THE_GAME_CRAFTER};
-pub use tts::{Address, tabletop_simulator};
+pub use tts::{PictureLocation, tabletop_simulator};
 pub use vtt::virtual_tabletop;
 
 use crate::diag::Result;
@@ -33,7 +33,7 @@ use crate::diag::Result;
 /// memory at once.
 #[derive(Default)]
 pub struct Export<'a> {
-    pub files: Vec<File<'a>>,
+    pub files: Vec<ExportFile<'a>>,
     /// The manifest's entries: what each file holds.
     pub contents: Vec<Value>,
     /// The components that this kind of export cannot take, each with the reason.
@@ -41,8 +41,7 @@ pub struct Export<'a> {
 }
 
 /// One file of an export.
-// RENAME: ExportFile
-pub struct File<'a> {
+pub struct ExportFile<'a> {
     /// A plain name, with no folder.
     pub name: String,
     /// Makes its bytes.
@@ -51,7 +50,7 @@ pub struct File<'a> {
 
 impl<'a> Export<'a> {
     fn add(&mut self, name: String, make: impl Fn() -> Result<Vec<u8>> + Send + Sync + 'a) {
-        self.files.push(File {
+        self.files.push(ExportFile {
             name,
             make: Box::new(make),
         });

@@ -6,7 +6,7 @@ use image::{RgbImage, RgbaImage};
 
 use crate::diag::{Finding, Result};
 use crate::face::scene::{Colour, Node};
-use crate::face::{Painting, to_pixels};
+use crate::face::{Rasteriser, to_pixels};
 use crate::output::draw::{box_path, to_rect};
 use crate::sheet::{Area, X, Y};
 use crate::units::MM_PER_INCH;
@@ -60,7 +60,7 @@ pub fn to_png(
     alpha: bool,
     dpi: f64,
 ) -> Result<Vec<u8>> {
-    let painting = Painting::new(nodes, to_rect(view), size[X], size[Y])?;
+    let painting = Rasteriser::new(nodes, to_rect(view), size[X], size[Y])?;
     let mut bytes = Vec::new();
     let mut writer = start_png(&mut bytes, size, alpha, Some(dpi))?;
     let channels = |band| if alpha { band } else { without_alpha(band) };

@@ -73,7 +73,7 @@ impl Shop {
         let mut sizes = PIECE_SIZES
             .iter()
             .filter(|(name, _)| self.sizes.contains(name));
-        !is_round(component.shape) && sizes.any(|(_, size)| size.matches(component.size.upright()))
+        !is_round(component.shape) && sizes.any(|(_, size)| size.matches(component.size.portrait()))
     }
 
     /// A face with the shop's bleed, turned upright, as a PNG file.
@@ -85,16 +85,16 @@ impl Shop {
             // A shop turns the upright card over like a book's page, which takes the front's top to
             // the other side.
             nodes = if face.is_back {
-                vec![Node::moved(placed(3, [0.0, size.width]), nodes)]
+                vec![Node::transformed(placed(3, [0.0, size.width]), nodes)]
             } else {
                 face.turned(nodes)
             };
         }
-        let view = Area::of(size.upright()).grown(bleed);
+        let view = Area::of(size.portrait()).grown(bleed);
         encode(on_white(nodes, view, pixel_size(view, DPI))?, Some(DPI))
     }
 }
 
 fn is_landscape(component: &Component) -> bool {
-    component.size != component.size.upright()
+    component.size != component.size.portrait()
 }

@@ -57,7 +57,7 @@ fn extended(node: &Node, tile: Rect) -> Option<Node> {
             };
             Some(group.into())
         }
-        Node::Scene(scene) => Some(Node::moved(
+        Node::Scene(scene) => Some(Node::transformed(
             Default::default(),
             overlapping(&scene.nodes, tile),
         )),

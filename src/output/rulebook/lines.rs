@@ -5,11 +5,13 @@ use std::collections::HashMap;
 use super::markdown::{Emphasis, Inline};
 use super::pages::Strip;
 use crate::diag::{Code, Finding, Findings};
-use crate::face::fonts::Wanted;
+use crate::face::fonts::FontVariant;
 use crate::face::prose::Prose;
 use crate::face::scene::{Colour, Node, Transform};
-use crate::face::symbol::{self, Shown};
-use crate::face::text::{Align, Fitted, Paragraph, Span, SpanBody, Style, markup, missing_glyphs};
+use crate::face::symbol::{self, PictureSource};
+use crate::face::text::{
+    Align, FittedText, Paragraph, Span, SpanBody, TextStyle, markup, missing_glyphs,
+};
 use crate::game::Picture;
 use crate::units::Size;
 
@@ -127,7 +129,7 @@ impl Typesetter<'_> {
     }
 
     /// The style of a span. Italics within italics are upright.
-    fn text_style(&self, style: ParagraphStyle, emphasis: Emphasis) -> Style {
+    fn text_style(&self, style: ParagraphStyle, emphasis: Emphasis) -> TextStyle {
         let size = style.size * self.em;
         let (family, bold_weight) = if style.is_title {
             (self.fonts.title, self.fonts.title_weight)
@@ -135,18 +137,18 @@ impl Typesetter<'_> {
             (self.fonts.text, BOLD)
         };
         let is_bold = emphasis.bold || style.emphasis.bold;
-        let wanted = Wanted {
+        let wanted = FontVariant {
             weight: if is_bold { bold_weight } else { REGULAR },
             italic: emphasis.italic ^ style.emphasis.italic,
         };
         let plain = if emphasis.code {
-            Style::new(self.prose.fonts("monospace", wanted), size * 0.88)
+            TextStyle::new(self.prose.fonts("monospace", wanted), size * 0.88)
         } else {
-            Style::new(self.prose.fonts(family, wanted), size)
+            TextStyle::new(self.prose.fonts(family, wanted), size)
         };
         // Thickened letters need room.
         let letter_spacing = if bold_weight > BOLD { size * 0.04 } else { 0.0 };
-        Style {
+        TextStyle {
             line_height: size * style.leading,
             letter_spacing,
             ink: self.prose.ink(),
@@ -194,11 +196,11 @@ impl Typesetter<'_> {
             for part in markup::parse_icons(text, |name| icons.get(name).is_some()) {
                 let content = if part.is_icon {
                     match symbol::find(part.text, icons) {
-                        Some(Shown::File(icon)) => {
+                        Some(PictureSource::File(icon)) => {
                             self.add_picture(icon, style, &mut spans);
                             continue;
                         }
-                        Some(Shown::Symbol(symbol)) => symbol.into(),
+                        Some(PictureSource::Symbol(symbol)) => symbol.into(),
                         None => {
                             unknown.push(part.text);
                             SpanBody::Text(format!(":{}:", part.text))
@@ -235,7 +237,7 @@ impl Typesetter<'_> {
     pub fn lines(&mut self, inlines: &[Inline], style: ParagraphStyle, width: f32) -> Vec<Strip> {
         let spans = self.spans(inlines, style);
         let paragraph = Paragraph::new(&spans.all, None);
-        let fitted = Fitted::new(&paragraph, width, f32::MAX, MIN_SCALE);
+        let fitted = FittedText::new(&paragraph, width, f32::MAX, MIN_SCALE);
         let overflow = (!fitted.fits).then(|| {
             Finding::new(
                 Code::TextOverflow,
@@ -245,7 +247,7 @@ impl Typesetter<'_> {
         });
         self.report(missing_glyphs(&paragraph).chain(overflow));
         let strip = |(index, line): (usize, &_)| {
-            let single = Fitted {
+            let single = FittedText {
                 lines: vec![Clone::clone(line)],
                 ..fitted
             };
@@ -255,7 +257,7 @@ impl Typesetter<'_> {
                 run.draw(style.colour, &mut nodes);
             }
             for (span, area) in placed.objects {
-                nodes.push(Node::moved(
+                nodes.push(Node::transformed(
                     Transform::from_row(single.scale, 0.0, 0.0, single.scale, area.x(), area.y()),
                     vec![spans.pictures[&span].clone()],
                 ));

@@ -73,8 +73,8 @@ fn typeset_document(
     };
     let blocks = markdown::parse(&prose.markdown).map_err(too_deep)?;
     let area = TextArea::of(game);
-    let look = &game.look;
-    let is_styled = game.look.has_back();
+    let look = &game.base_design;
+    let is_styled = game.base_design.has_back();
     let banner = match blocks.first() {
         Some(title) if is_styled => banner(game, &prose, title, area.width),
         _ => None,

@@ -46,7 +46,7 @@ pub fn shifted(x: f32, y: f32, nodes: Vec<Node>) -> Vec<Node> {
     if x == 0.0 && y == 0.0 {
         nodes
     } else {
-        vec![Node::moved(Transform::from_translate(x, y), nodes)]
+        vec![Node::transformed(Transform::from_translate(x, y), nodes)]
     }
 }
 

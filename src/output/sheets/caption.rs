@@ -91,7 +91,7 @@ impl Captions {
         } else {
             placed(3, [area.start[X], area.end[Y]])
         };
-        Node::moved(transform, nodes)
+        Node::transformed(transform, nodes)
     }
 }
 

@@ -140,7 +140,7 @@ impl<'a> SheetPainter<'a> {
             Marks::Crop if *shape == Shape::Rounded => curves_of(&outline())?,
             Marks::Crop | Marks::None => return None,
         };
-        let line = Node::moved(
+        let line = Node::transformed(
             face_to_page(front),
             vec![Node::stroked(path, Colour::BLACK, HAIRLINE, &[])],
         );

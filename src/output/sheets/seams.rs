@@ -55,7 +55,7 @@ pub fn draw(tile: Tile, front: &Placement, words: &Words) -> Node {
     }
     // Labels go on top, since the two flaps overlap at the corner.
     nodes.append(&mut labels);
-    Node::moved(face_to_page(front), nodes)
+    Node::transformed(face_to_page(front), nodes)
 }
 
 /// Arrowheads on the flap, whose tips touch the line that the neighbour's edge goes on.

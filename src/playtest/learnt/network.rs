@@ -310,5 +310,5 @@ pub fn sample(probabilities: &[f32], rng: &mut Rng) -> usize {
 
 /// Uniform in `[0, 1)`.
 fn uniform(rng: &mut Rng) -> f32 {
-    (rng.bits() >> 40) as f32 / (1 << 24) as f32
+    (rng.next_u64() >> 40) as f32 / (1 << 24) as f32
 }

@@ -5,7 +5,7 @@ use crate::playtest::experiment::Run;
 use crate::playtest::figures::{percent, tenths};
 use crate::playtest::study::{Simulation, Trial};
 use crate::playtest::verdict::{Concern, Flaw, are_alike, extremes};
-use crate::rules::listed;
+use crate::rules::join_with_and;
 
 /// Each question that applies to the game, with its answer.
 pub fn answers(trial: &Trial) -> Vec<(String, String)> {
@@ -155,11 +155,11 @@ fn tokens(runs: &[Simulation]) -> Option<String> {
         (0, _) => Some("All that are printed: some game needed every copy at once.".into()),
         (_, 0) => Some(format!(
             "No game needed more than {} at once.",
-            listed(spare)
+            join_with_and(spare)
         )),
         _ => Some(format!(
             "No game needed more than {} at once. The rest are all needed.",
-            listed(spare)
+            join_with_and(spare)
         )),
     }
 }

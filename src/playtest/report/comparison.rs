@@ -6,7 +6,7 @@ use crate::playtest::study::{Comparison, Study, Trial};
 use crate::playtest::tally::Tally;
 use crate::playtest::vary::{differences, lines};
 use crate::playtest::verdict::Flaw;
-use crate::rules::listed;
+use crate::rules::join_with_and;
 
 const MAX_SHOWN: usize = 20;
 
@@ -26,7 +26,7 @@ pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
         let against_best = match differences(trial, best) {
             _ if place == 0 => String::new(),
             none if none.is_empty() => " Only noise tells it from the best.".into(),
-            some => format!(" Beside the best, it {}.", listed(some)),
+            some => format!(" Beside the best, it {}.", join_with_and(some)),
         };
         (
             format!("{}. {}", place + 1, name(trial)),
@@ -90,7 +90,7 @@ fn summary(ranked: &[&Trial], comparison: &Comparison) -> String {
         [place] => format!("{words} Only noise tells it from number {place}."),
         ref places if places.len() <= 6 => format!(
             "{words} Only noise tells it from numbers {}.",
-            listed(places)
+            join_with_and(places)
         ),
         ref places => format!("{words} Only noise tells it from {} others.", places.len()),
     }
@@ -103,7 +103,7 @@ fn standing(trial: &Trial) -> String {
     match concerns().next() {
         None => "meets every target".into(),
         Some(_) if flaws.is_empty() => "misses no target by more than noise".into(),
-        Some(_) => listed(flaws.into_iter().map(Flaw::in_brief)),
+        Some(_) => join_with_and(flaws.into_iter().map(Flaw::in_brief)),
     }
 }
 

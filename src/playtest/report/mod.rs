@@ -17,7 +17,7 @@ use super::figures::{Estimate, tenths, thousands};
 use super::study::{Study, Trial};
 use super::verdict::{are_alike, share_range};
 use crate::game::Playtest;
-use crate::rules::{listed, player_counts};
+use crate::rules::{join_with_and, player_counts};
 
 /// One part of an outline.
 pub enum Block {
@@ -94,7 +94,7 @@ fn scope(study: &Study, first: &Trial) -> String {
     );
     let bots = match &first.runs[0].run.bots {
         bots if are_alike(bots) => format!("{} bots", bots[0]),
-        bots => listed(bots),
+        bots => join_with_and(bots),
     };
     let stopped = if study.was_stopped {
         "Stopped early, after "
@@ -104,7 +104,7 @@ fn scope(study: &Study, first: &Trial) -> String {
     let choices = if study.choices.is_empty() {
         String::new()
     } else {
-        format!(", with {}", listed(&study.choices))
+        format!(", with {}", join_with_and(&study.choices))
     };
     format!(
         "{stopped}{games} of {}, played by {bots} from seed {}{choices}.",

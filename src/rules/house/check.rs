@@ -7,7 +7,7 @@ use super::House;
 use super::cards::{Card, Deck, SLOTS, decks, filled};
 use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::{Component, ComponentKind, Game, Shape};
-use crate::rules::{Match, listed, player_counts};
+use crate::rules::{Match, join_with_and, player_counts};
 use crate::units::Size;
 
 /// In millimetres. Lengths that differ by less count as equal.
@@ -84,7 +84,7 @@ fn missing_slots(deck: &Deck, mixed_houses: bool) -> Vec<Vec<&'static str>> {
 }
 
 fn quoted(slots: &[&str]) -> String {
-    listed(slots.iter().map(|slot| format!("`{slot}`")))
+    join_with_and(slots.iter().map(|slot| format!("`{slot}`")))
 }
 
 /// The error for cards that make no whole house. It names the kind that comes nearest.
@@ -238,14 +238,14 @@ fn mat_too_small(game: &Game, deck: &Deck, mats: &Component) -> Option<Finding> 
         .rows
         .iter()
         .filter(|row| row.card.slot().is_some())
-        .map(|row| game.components[row.component].size.upright());
+        .map(|row| game.components[row.component].size.portrait());
     let card = parts.reduce(|a, b| Size::new(a.width.max(b.width), a.height.max(b.height)))?;
     // Two walls stand side by side, between a foundation and a roof that lie flat.
     let mut house = Size::new(
         card.height.max(2.0 * card.width),
         card.height + 2.0 * card.width,
     );
-    let mut room = mats.size.upright();
+    let mut room = mats.size.portrait();
     if matches!(mats.shape, Shape::Circle | Shape::Hexagon) {
         // The diameter of the circle around the house.
         let across = (2.0 * card.width)

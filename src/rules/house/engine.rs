@@ -7,7 +7,7 @@ use super::position::{Player, Position};
 use super::{Action, House, Verb, determinize, stranded, view, words};
 use crate::diag::Result;
 use crate::rules::{
-    Choice, Diagram, Event, GameType, Line, Outcome, Place, Playable, Rating, Rng, Searchable,
+    Choice, Diagram, Event, GameType, LogLine, Outcome, Place, Playable, Rating, Rng, Searchable,
     View, Viewable, Viewer,
 };
 
@@ -257,7 +257,7 @@ impl Viewable for House {
         Ok(())
     }
 
-    fn narrate(&self, events: &[Event], viewer: Viewer) -> Option<Vec<Line>> {
+    fn narrate(&self, events: &[Event], viewer: Viewer) -> Option<Vec<LogLine>> {
         let line = words::narrate(&self.deck, events, viewer);
         Some(line.into_iter().collect())
     }
@@ -275,7 +275,7 @@ impl Viewable for House {
         view::choice(self, position, action)
     }
 
-    fn why_not(&self, position: &Position, name: &str) -> Option<Line> {
+    fn why_not(&self, position: &Position, name: &str) -> Option<LogLine> {
         words::why_not(self, position, name)
     }
 

@@ -5,7 +5,7 @@ use super::cards::{Card, Deck, ROOF, SLOTS};
 use super::options::Pull;
 use super::position::Position;
 use super::{Action, House, Verb, view};
-use crate::rules::{Diagram, Event, Item, Line, Phrase, Seats, Term, Tint, Viewer};
+use crate::rules::{Diagram, Event, Item, LogLine, MessageId, Seats, Term, Tint, Viewer};
 
 /// The slots as the log names them.
 const PLACES: [&str; 4] = ["foundation", "left wall", "right wall", "roof"];
@@ -30,7 +30,7 @@ pub fn name(deck: &Deck, action: &Action) -> String {
 }
 
 /// One turn in one sentence.
-pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
+pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<LogLine> {
     let (mover, choice) = events.iter().find_map(|event| match event {
         Event::Chose { seat, choice, .. } => Some((*seat, choice)),
         _ => None,
@@ -53,7 +53,7 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
     // The card of one of the moves by its name, or else as `unknown`.
     let describe = |index: usize, unknown: Term| match moves.get(index) {
         Some((card, .., known)) if may_know(*known) => {
-            Phrase::The.with([Term::Name(deck.name(*card))]).into()
+            MessageId::The.with([Term::Name(deck.name(*card))]).into()
         }
         _ => unknown,
     };
@@ -65,12 +65,12 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
     let other = Term::Number(other as f64 + 1.0);
     let part = || {
         let place = Term::Name(PLACES[slot.unwrap_or_default()].into());
-        describe(0, Phrase::A.with([place]).into())
+        describe(0, MessageId::A.with([place]).into())
     };
-    let card = |index| describe(index, Phrase::ACard.into());
-    let another = |index| describe(index, Phrase::Another.into());
+    let card = |index| describe(index, MessageId::ACard.into());
+    let another = |index| describe(index, MessageId::Another.into());
     let draws = moves.iter().any(|(_, from, ..)| *from == view::PILE);
-    let clause = |holds: bool, message: Phrase| {
+    let clause = |holds: bool, message: MessageId| {
         if holds {
             message.into()
         } else {
@@ -78,24 +78,24 @@ pub fn narrate(deck: &Deck, events: &[Event], viewer: Viewer) -> Option<Line> {
         }
     };
     Some(match &*choice.verb {
-        "build" if draws => Phrase::BuildsAndDraws.with([player, part(), card(1)]),
-        "build" => Phrase::Builds.with([player, part()]),
-        "swap" => Phrase::Swaps.with([player, card(1), another(0)]),
+        "build" if draws => MessageId::BuildsAndDraws.with([player, part(), card(1)]),
+        "build" => MessageId::Builds.with([player, part()]),
+        "swap" => MessageId::Swaps.with([player, card(1), another(0)]),
         "steal" => {
             let number = Term::Number(slot? as f64 + 1.0);
             let lays = moves.first()?.2 != view::hand(mover);
-            let draws = clause(draws, Phrase::WhoDraws);
-            let lays = clause(lays, Phrase::AndLays);
-            Phrase::Steals.with([player, number, part(), other, draws, lays])
+            let draws = clause(draws, MessageId::WhoDraws);
+            let lays = clause(lays, MessageId::AndLays);
+            MessageId::Steals.with([player, number, part(), other, draws, lays])
         }
-        "pull" => Phrase::Pulls.with([player, card(0), other]),
-        "trade" => Phrase::Trades.with([player, card(1), other, another(0)]),
-        _ => Phrase::HasNothingToDo.with([player]),
+        "pull" => MessageId::Pulls.with([player, card(0), other]),
+        "trade" => MessageId::Trades.with([player, card(1), other, another(0)]),
+        _ => MessageId::HasNothingToDo.with([player]),
     })
 }
 
 /// Why the action of this name is not legal.
-pub fn why_not(house: &House, position: &Position, name: &str) -> Option<Line> {
+pub fn why_not(house: &House, position: &Position, name: &str) -> Option<LogLine> {
     let player = &position.players[position.mover];
     let (verb, rest) = name.split_once(' ').unwrap_or((name, ""));
     let card_name = rest.split(" with player").next().unwrap_or(rest);
@@ -107,22 +107,22 @@ pub fn why_not(house: &House, position: &Position, name: &str) -> Option<Line> {
         .find(|card| house.deck.name(*card) == card_name);
     let stolen = SLOTS[..ROOF].iter().position(|slot| rest.starts_with(slot));
     Some(match (verb, card) {
-        ("swap", _) if position.drawable() == 0 => Phrase::NoneToDraw.with([]),
-        ("pull" | "trade", _) if position.drawable() > 0 => Phrase::StillToDraw.with([]),
-        ("pull", _) if house.options.pull == Pull::Trade => Phrase::TradesInstead.with([]),
+        ("swap", _) if position.drawable() == 0 => MessageId::NoneToDraw.with([]),
+        ("pull" | "trade", _) if position.drawable() > 0 => MessageId::StillToDraw.with([]),
+        ("pull", _) if house.options.pull == Pull::Trade => MessageId::TradesInstead.with([]),
         ("build" | "swap" | "trade", Some(card)) if !player.hand.contains(&card) => {
-            Phrase::NotInHand.with([])
+            MessageId::NotInHand.with([])
         }
-        ("build", Some(card)) if card.slot().is_none() => Phrase::NoPart.with([]),
+        ("build", Some(card)) if card.slot().is_none() => MessageId::NoPart.with([]),
         ("build", Some(card)) if player.mat.open() & card.role_bit() == 0 => {
-            Phrase::OutOfOrder.with([])
+            MessageId::OutOfOrder.with([])
         }
-        ("build", Some(_)) => Phrase::OtherKind.with([]),
+        ("build", Some(_)) => MessageId::OtherKind.with([]),
         ("steal", _) if !player.hand.contains(&Card::number(stolen?)) => {
-            Phrase::TakesNumber.with([Term::Number(stolen? as f64 + 1.0)])
+            MessageId::TakesNumber.with([Term::Number(stolen? as f64 + 1.0)])
         }
-        ("steal", _) if rest.contains("player") => Phrase::NoSuchPart.with([]),
-        ("pass", _) => Phrase::MustAct.with([]),
+        ("steal", _) if rest.contains("player") => MessageId::NoSuchPart.with([]),
+        ("pass", _) => MessageId::MustAct.with([]),
         _ => return None,
     })
 }
@@ -131,7 +131,7 @@ pub fn why_not(house: &House, position: &Position, name: &str) -> Option<Line> {
 pub fn show(deck: &Deck, position: &Position, viewer: Viewer) -> Diagram {
     const NAME_WIDTH: usize = 10;
     const HEADING_WIDTH: usize = 6;
-    let heading = |zone: &str| Term::from(Phrase::Heading.with([Term::Name(zone.into())]));
+    let heading = |zone: &str| Term::from(MessageId::Heading.with([Term::Name(zone.into())]));
     let mut diagram = Diagram::default();
     for (seat, player) in position.players.iter().enumerate() {
         let is_own = viewer.sees_cards_of(seat);
@@ -149,14 +149,14 @@ pub fn show(deck: &Deck, position: &Position, viewer: Viewer) -> Diagram {
         if is_own {
             list_cards(&mut diagram, deck, &player.hand, true);
         } else {
-            let count = Term::Count(player.hand.len(), Phrase::Cards);
+            let count = Term::Count(player.hand.len(), MessageId::Cards);
             diagram.push_term(Tint::Plain, count, 0);
             diagram.push(Tint::Plain, "\n");
         }
     }
     let pile = Term::Number(position.pile.len() as f64);
     let discards = Term::Number(position.discards.len() as f64);
-    let counts = Phrase::PileAndDiscards.with([pile, discards]);
+    let counts = MessageId::PileAndDiscards.with([pile, discards]);
     diagram.push_term(Tint::Faint, counts.into(), 0);
     diagram
 }
@@ -173,7 +173,7 @@ fn list_cards(diagram: &mut Diagram, deck: &Deck, cards: &[Card], is_face_up: bo
         diagram.push_term(tint, Term::Name(name), 0);
     }
     if cards.is_empty() {
-        diagram.push_term(Tint::Faint, Phrase::Empty.into(), 0);
+        diagram.push_term(Tint::Faint, MessageId::Empty.into(), 0);
     }
     diagram.push(Tint::Faint, "\n");
 }

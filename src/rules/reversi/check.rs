@@ -25,7 +25,7 @@ fn named_or_first<'a>(game: &'a Game, kind: ComponentKind, name: &str) -> Option
 pub(super) fn cell_side(board: &Component, size: u32) -> Option<f64> {
     let cell = board.rows[0].fields.get("cell");
     match cell.filter(|cell| !cell.is_blank()) {
-        None => Some(GRID_SHARE * board.size.upright().width / f64::from(size)),
+        None => Some(GRID_SHARE * board.size.portrait().width / f64::from(size)),
         Some(cell) => parse_length(&cell.to_string()).filter(|side| *side > 0.0),
     }
 }
@@ -68,7 +68,7 @@ pub fn check(game: &Game, size: u32, findings: &mut Findings) {
         findings.push(finding.hint("give the side of one cell in millimetres, as in `cell = 22`"));
         return;
     };
-    let chip = rounded(chips.size.upright().height);
+    let chip = rounded(chips.size.portrait().height);
     if chip > cell {
         let message = format!(
             "a chip of {chip} mm does not fit a cell of {cell} mm, \

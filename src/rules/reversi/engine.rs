@@ -7,7 +7,7 @@ use super::options::{Goal, Opening};
 use super::{Move, PASS, PASS_WORD, PLACE_WORD, Position, Reversi, lockstep, rollout, view, words};
 use crate::diag::Result;
 use crate::rules::{
-    Choice, Diagram, Event, GameType, Line, Outcome, Place, Playable, Rating, Rng, Searchable,
+    Choice, Diagram, Event, GameType, LogLine, Outcome, Place, Playable, Rating, Rng, Searchable,
     Summary, View, Viewable, Viewer,
 };
 
@@ -175,7 +175,7 @@ impl<C: Cells> Viewable for Reversi<C> {
         self.apply(position, action, chance)
     }
 
-    fn narrate(&self, events: &[Event], _viewer: Viewer) -> Option<Vec<Line>> {
+    fn narrate(&self, events: &[Event], _viewer: Viewer) -> Option<Vec<LogLine>> {
         Some(words::narrate(self, events).into_iter().collect())
     }
 
@@ -201,7 +201,7 @@ impl<C: Cells> Viewable for Reversi<C> {
         view::choice(self, *action)
     }
 
-    fn why_not(&self, position: &Position<C>, name: &str) -> Option<Line> {
+    fn why_not(&self, position: &Position<C>, name: &str) -> Option<LogLine> {
         words::why_not(self, position, name)
     }
 

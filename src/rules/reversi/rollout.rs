@@ -48,7 +48,7 @@ fn play_with<C: Cells>(
             theirs = theirs ^ turned;
         } else if moves(theirs, mine) != C::NONE {
             // A `random` bot draws even to pass.
-            rng.bits();
+            rng.next_u64();
         } else if is_swapped {
             return [theirs, mine];
         } else {

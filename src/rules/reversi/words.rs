@@ -2,7 +2,7 @@
 
 use super::board::Cells;
 use super::{Move, PASS, PASS_WORD, Position, Reversi};
-use crate::rules::{Diagram, Event, Item, Line, Phrase, Term, Tint, Viewer};
+use crate::rules::{Diagram, Event, Item, LogLine, MessageId, Term, Tint, Viewer};
 
 pub const SEATS: [&str; 2] = ["Red", "White"];
 const CHIPS: [(Tint, &str); 2] = [(Tint::RedChip, " ●"), (Tint::WhiteChip, " ○")];
@@ -20,7 +20,7 @@ pub fn name<C: Cells>(action: Move) -> String {
     format!("{}{}", column_name(cell % C::STRIDE), cell / C::STRIDE + 1)
 }
 
-pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<Line> {
+pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<LogLine> {
     let (mover, option) = events.iter().find_map(|event| match event {
         Event::Chose { seat, choice, .. } => {
             Some((Term::Name(SEATS[*seat].into()), &choice.option))
@@ -28,19 +28,21 @@ pub fn narrate<C: Cells>(game: &Reversi<C>, events: &[Event]) -> Option<Line> {
         _ => None,
     })?;
     let Item::Zone(zone) = option else {
-        return Some(Phrase::HasNoMove.with([mover]));
+        return Some(MessageId::HasNoMove.with([mover]));
     };
     let cell = Term::Text(name::<C>(game.move_to(*zone)));
     let is_flip = |event: &&Event| matches!(event, Event::Flipped);
     Some(match events.iter().filter(is_flip).count() {
-        0 => Phrase::Plays.with([mover, cell]),
-        turned => Phrase::PlaysAndTurns.with([mover, cell, Term::Count(turned, Phrase::Chips)]),
+        0 => MessageId::Plays.with([mover, cell]),
+        turned => {
+            MessageId::PlaysAndTurns.with([mover, cell, Term::Count(turned, MessageId::Chips)])
+        }
     })
 }
 
-pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) -> Option<Line> {
+pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) -> Option<LogLine> {
     if name == PASS_WORD {
-        return Some(Phrase::MustMove.with([]));
+        return Some(MessageId::MustMove.with([]));
     }
     let size = game.options.size;
     let column = name
@@ -50,13 +52,13 @@ pub fn why_not<C: Cells>(game: &Reversi<C>, position: &Position<C>, name: &str) 
         .map(|letter| u32::from(letter - b'a'))?;
     let row: u32 = name[1..].parse().ok()?;
     Some(if column >= size || !(1..=size).contains(&row) {
-        Phrase::BoardEnds.with([Term::Text(format!("{}{size}", column_name(size - 1)))])
+        MessageId::BoardEnds.with([Term::Text(format!("{}{size}", column_name(size - 1)))])
     } else if (position.mine | position.theirs).has((row - 1) * C::STRIDE + column) {
-        Phrase::CellTaken.with([])
+        MessageId::CellTaken.with([])
     } else if game.unfilled_centre(position.mine, position.theirs) != C::NONE {
-        Phrase::CentreFirst.with([])
+        MessageId::CentreFirst.with([])
     } else {
-        Phrase::TurnsNone.with([])
+        MessageId::TurnsNone.with([])
     })
 }
 

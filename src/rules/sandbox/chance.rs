@@ -8,7 +8,7 @@ const MAX_EXACT_INTEGER: f64 = (1u64 << 53) as f64;
 
 /// The next bits of the stream of the call in progress.
 pub fn draw(stack: &mut Stack) -> u64 {
-    stack.host().rng.borrow_mut().bits()
+    stack.host().rng.borrow_mut().next_u64()
 }
 
 /// Returns an integer from `low` to `high`, by multiplying 64 random bits by the size of the range

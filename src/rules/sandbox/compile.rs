@@ -11,7 +11,7 @@ use super::lexer::tokens;
 use super::library::IN_ORDER;
 use super::{Bytecode, Outline, options};
 use crate::diag::{Code, Finding, Result, Source};
-use crate::files::Kind;
+use crate::files::FileKind;
 use crate::game::Game;
 
 /// The compiler recurses as deep as the text nests, up to a limit of its own.
@@ -30,8 +30,8 @@ impl Program {
     pub fn load(game: &Game, name: &str) -> Result<Program> {
         let files = game.files();
         let source = files
-            .find(name, &[&game.folder()], Kind::Script)
-            .and_then(|path| files.read_text(&path, Kind::Script))
+            .find(name, &[&game.folder()], FileKind::Script)
+            .and_then(|path| files.read_text(&path, FileKind::Script))
             .map_err(|findings| findings.or_at(&game.locate("rules.script")))?;
         let program = Program::compile(source)?;
         options::require_known(game, &program.source)?;

@@ -8,12 +8,17 @@ use std::rc::Rc;
 
 use super::answers::script_error;
 use super::call::{EntryPoint, State};
-use super::engine::Scripted;
+use super::engine::ScriptEngine;
 use crate::diag::Result;
 use crate::rules::sandbox::with_note;
 use crate::rules::{Playable, Rng, Searchable};
 
-pub fn audit(engine: &Scripted, state: &State, actions: &[Rc<str>], rng: &mut Rng) -> Result<()> {
+pub fn audit(
+    engine: &ScriptEngine,
+    state: &State,
+    actions: &[Rc<str>],
+    rng: &mut Rng,
+) -> Result<()> {
     let fail = |entry, message: &str, hint: String| {
         Err(engine.locate_at(entry, *script_error(message, hint)).into())
     };
@@ -66,7 +71,7 @@ pub fn audit(engine: &Scripted, state: &State, actions: &[Rc<str>], rng: &mut Rn
 }
 
 /// Asks what a game asks after each step, for the sake of any error.
-fn query_position(engine: &Scripted, state: &State) -> Result<()> {
+fn query_position(engine: &ScriptEngine, state: &State) -> Result<()> {
     if engine.result(state)?.is_none() {
         engine.turn(state)?;
         engine.actions(state, &mut Vec::new())?;
@@ -75,7 +80,11 @@ fn query_position(engine: &Scripted, state: &State) -> Result<()> {
 }
 
 /// How the actions in `state` differ from `before`, their order aside.
-fn changed_actions(engine: &Scripted, state: &State, before: &[Rc<str>]) -> Result<Option<String>> {
+fn changed_actions(
+    engine: &ScriptEngine,
+    state: &State,
+    before: &[Rc<str>],
+) -> Result<Option<String>> {
     let mut after = Vec::with_capacity(before.len());
     engine.actions(state, &mut after)?;
     if after == before {

@@ -113,7 +113,7 @@ impl Caller {
             stream.clone_from(&stack.host().rng.borrow());
             // Reseeded from a clone, so that calls which only read never advance the game's stream.
             if let Some(rng) = rng {
-                *fallback_rng = Rng::new(rng.clone().bits(), 0, Stream::Audit);
+                *fallback_rng = Rng::new(rng.clone().next_u64(), 0, Stream::Audit);
             }
             attempt?;
             if entry == EntryPoint::Setup {

@@ -12,14 +12,13 @@ use crate::rules::{
 };
 
 /// A state-machine script in one thread's VM.
-// RENAME: ScriptEngine
-pub struct Scripted<'a> {
+pub struct ScriptEngine<'a> {
     pub(super) script: &'a Script,
     pub(super) vm: Rc<Vm>,
     pub(super) caller: Caller,
 }
 
-impl Scripted<'_> {
+impl ScriptEngine<'_> {
     /// Calls a function and reads its answer. Either kind of failure becomes a located finding.
     #[inline]
     fn call<T>(
@@ -85,7 +84,7 @@ fn with_context(mut finding: Finding, state: &State, argument: Argument) -> Find
     state.position.with_printed(finding).into()
 }
 
-impl Playable for Scripted<'_> {
+impl Playable for ScriptEngine<'_> {
     type State = State;
     type Action = Rc<str>;
 
@@ -175,7 +174,7 @@ impl Playable for Scripted<'_> {
     }
 }
 
-impl Searchable for Scripted<'_> {
+impl Searchable for ScriptEngine<'_> {
     fn copy(&self, state: &State) -> Result<State> {
         let position = self.script.program.or_explain(state.position.copy())?;
         Ok(State {
@@ -210,7 +209,7 @@ impl Searchable for Scripted<'_> {
     }
 }
 
-impl Viewable for Scripted<'_> {
+impl Viewable for ScriptEngine<'_> {
     fn show(&self, state: &State, viewer: Viewer) -> Result<Option<Diagram>> {
         let mut lines: Vec<_> = state
             .position

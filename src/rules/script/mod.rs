@@ -18,7 +18,7 @@ use super::{GameType, Playable};
 use crate::diag::Result;
 use crate::game::{Field, Fields, Game};
 use call::{Caller, EntryPoint};
-pub use engine::Scripted;
+pub use engine::ScriptEngine;
 
 /// A compiled script and what its `setup` is given. Each thread makes its own engine from it.
 pub struct Script {
@@ -40,7 +40,7 @@ impl Script {
         Ok(script)
     }
 
-    pub fn engine(&self) -> Result<Scripted<'_>> {
+    pub fn engine(&self) -> Result<ScriptEngine<'_>> {
         let vm = Vm::new(&self.program, &[], |stack| stack.push_field(&self.game));
         let vm = self.program.or_explain(vm)?;
         let caller = Caller::new(&vm);
@@ -56,7 +56,7 @@ impl Script {
                     .into());
             }
         }
-        Ok(Scripted {
+        Ok(ScriptEngine {
             script: self,
             vm,
             caller,

@@ -24,7 +24,7 @@ fn rng(game: u64) -> Rng {
     Rng::new(1, game, Stream::Chance)
 }
 
-fn shown(engine: &Scripted, state: &call::State) -> String {
+fn shown(engine: &ScriptEngine, state: &call::State) -> String {
     let view = engine.show(state, Viewer::Seat(0)).unwrap().unwrap();
     view.spans()
         .map(|(_, text)| text)
@@ -91,7 +91,7 @@ fn chance_is_fixed_for_good() {
     let mut expected = [1, 2, 3, 4, 5, 6];
     let mut stream = rng(0);
     stream.shuffle(&mut expected);
-    let roll = 10 + ((u128::from(stream.bits()) * 11) >> 64);
+    let roll = 10 + ((u128::from(stream.next_u64()) * 11) >> 64);
     let body = "return table.concat(rng:shuffle({ 1, 2, 3, 4, 5, 6 })) .. ' ' .. rng:int(10, 20)";
     assert_eq!(
         value_of(body),

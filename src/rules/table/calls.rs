@@ -217,7 +217,7 @@ pub fn random(stack: &mut Stack) -> NativeReturn {
     chance::random(stack, |stack| match World::try_current(stack) {
         None => chance::draw(stack),
         Some(world) if world.strategy_seat.get().is_some() => {
-            world.play.borrow_mut().strategy_rng.bits()
+            world.play.borrow_mut().strategy_rng.next_u64()
         }
         Some(world) => {
             let mut play = world.play_mut(stack, "draw");

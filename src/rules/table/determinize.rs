@@ -16,7 +16,7 @@ use super::knowledge::Knowledge;
 use super::offer::Offer;
 use super::play::{Checkpoint, Phase, Playthrough};
 use super::replay::{Observer, Replay};
-use super::run::{Resume, Runner, State};
+use super::run::{Resume, State, TableEngine};
 use super::view::Perspective;
 use crate::diag::{Code, Finding, Findings, Result};
 use crate::rules::{Note, Rng, Stream};
@@ -55,7 +55,7 @@ enum Proposal {
     Latest,
 }
 
-impl Runner<'_> {
+impl TableEngine<'_> {
     pub(super) fn copy_exactly(&self, state: &State) -> Result<State> {
         self.advance_checkpoint(state)?;
         let end = state.play.borrow().log.entries.len();
@@ -201,7 +201,7 @@ impl Runner<'_> {
         state.sampler.replace(Some(sampler));
 
         let mut copy = copy?;
-        copy.play.get_mut().strategy_rng = Rng::new(rng.bits(), 0, Stream::Bots);
+        copy.play.get_mut().strategy_rng = Rng::new(rng.next_u64(), 0, Stream::Bots);
         Ok(copy)
     }
 

@@ -6,7 +6,7 @@ use super::action::{Action, ActionOption};
 use super::events::EventEmitter;
 use super::offer::Pick;
 use super::play::Phase;
-use super::run::{Resume, Runner, State};
+use super::run::{Resume, State, TableEngine};
 use crate::diag::{Code, Finding, Result};
 use crate::rules::{
     Choice, Event, GameType, Outcome, Place, Playable, Rng, Searchable, Seats, Stream, View,
@@ -16,7 +16,7 @@ use crate::rules::{
 /// How many of a choice's actions an audit has each strategy rate.
 const AUDITED_ACTIONS: usize = 40;
 
-impl Runner<'_> {
+impl TableEngine<'_> {
     fn set_up(
         &self,
         players: usize,
@@ -28,7 +28,7 @@ impl Runner<'_> {
             return Err(finding.hint("raise `players` under [game]").into());
         }
         let mut state = self.start(players)?;
-        state.play.get_mut().strategy_rng = Rng::new(chance.clone().bits(), 0, Stream::Bots);
+        state.play.get_mut().strategy_rng = Rng::new(chance.clone().next_u64(), 0, Stream::Bots);
         self.run(
             &mut state,
             Resume::NewTurn,
@@ -115,7 +115,7 @@ impl Runner<'_> {
     }
 }
 
-impl Playable for Runner<'_> {
+impl Playable for TableEngine<'_> {
     type State = State;
     type Action = Action;
 
@@ -211,7 +211,7 @@ impl Playable for Runner<'_> {
     }
 }
 
-impl Searchable for Runner<'_> {
+impl Searchable for TableEngine<'_> {
     fn copy(&self, state: &State) -> Result<State> {
         self.copy_exactly(state)
     }
@@ -246,7 +246,7 @@ impl Searchable for Runner<'_> {
     }
 }
 
-impl Viewable for Runner<'_> {
+impl Viewable for TableEngine<'_> {
     fn is_automatic(&self, _action: &Action) -> bool {
         true
     }

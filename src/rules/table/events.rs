@@ -2,7 +2,7 @@
 
 use super::log::{Chosen, LogEntry};
 use super::play::Playthrough;
-use super::run::Runner;
+use super::run::TableEngine;
 use crate::rules::{Event, PieceView, Seats};
 
 /// Follows a log, and emits its events if anyone wants them.
@@ -21,7 +21,7 @@ impl EventEmitter<'_> {
     }
 
     #[inline]
-    pub fn catch_up(&mut self, engine: &Runner, play: &mut Playthrough) {
+    pub fn catch_up(&mut self, engine: &TableEngine, play: &mut Playthrough) {
         let Some(events) = &mut self.events else {
             return;
         };
@@ -31,7 +31,7 @@ impl EventEmitter<'_> {
     }
 }
 
-impl Runner<'_> {
+impl TableEngine<'_> {
     /// The event of one entry of the log, if it has one.
     fn event_at(&self, play: &mut Playthrough, index: usize) -> Option<Event> {
         let layout = self.layout();

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::interner::Interner;
 use super::offer::OfferBuilder;
 use super::world::{BuiltInKey, Handle, KeyInfo, World};
-use super::{Table, calls, choices, notes, reading};
+use super::{TableScript, calls, choices, notes, reading};
 use crate::game::Field;
 use crate::rules::sandbox::{CHUNK, Extension, Native, Stack, StackIndex, native};
 
@@ -67,7 +67,7 @@ const BUILT_IN_KEYS: [(&str, BuiltInKey); 4] = [
 pub const PIECE_NAMES: [&str; 4] = ["to", "show", "zone", "fields"];
 
 /// Makes the VM's `World`, and pushes the state that a game starts with: no notes.
-pub fn install(stack: &mut Stack, table: &Table) {
+pub fn install(stack: &mut Stack, table: &TableScript) {
     let host = stack.host();
     let layout = &table.layout;
     let top = stack.top();
@@ -113,7 +113,7 @@ pub fn install(stack: &mut Stack, table: &Table) {
 fn build_handles(
     stack: &mut Stack,
     world: &World,
-    table: &Table,
+    table: &TableScript,
     prelude: StackIndex,
 ) -> FxHashMap<usize, Handle> {
     let metatable = push_methods(stack, METAMETHODS);
@@ -136,7 +136,7 @@ fn build_handles(
 }
 
 /// The columns, the script's notes and the built-in keys, by the addresses of their strings.
-fn known_keys(stack: &mut Stack, table: &Table) -> FxHashMap<usize, KeyInfo> {
+fn known_keys(stack: &mut Stack, table: &TableScript) -> FxHashMap<usize, KeyInfo> {
     let columns = &table.layout.columns;
     let notes = &table.spelling.set;
     let texts = columns
@@ -327,7 +327,7 @@ impl HandleBuilder<'_, '_> {
     }
 
     /// The players and the game.
-    fn owners(&mut self, table: &Table) {
+    fn owners(&mut self, table: &TableScript) {
         let layout = &self.world.layout;
         let methods = push_methods(self.stack, PLAYER);
         for seat in 0..layout.max_players {

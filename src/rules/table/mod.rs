@@ -45,7 +45,7 @@ use crate::diag::{Code, Finding, Result};
 use crate::game::{Field, Game};
 pub use action::Action;
 use layout::TableLayout;
-pub use run::Runner;
+pub use run::TableEngine;
 use spelling::SpellChecker;
 
 /// What `gamepress schema --luau` prints.
@@ -68,8 +68,7 @@ pub const GAME_TYPE: GameType = GameType {
 
 /// A compiled table script, with its game's pieces and zones. Each thread makes its own engine from
 /// it.
-// RENAME: TableScript
-pub struct Table {
+pub struct TableScript {
     program: Program,
     /// The methods that are written in Luau.
     prelude: Bytecode,
@@ -79,22 +78,21 @@ pub struct Table {
     options: Field,
 }
 
-impl Table {
+impl TableScript {
     /// Whether a script is a table script, and not a state machine, even one whose `apply` is
     /// misspelt.
-    // RENAME: is_table_script
-    pub fn is_meant(game: &Game, program: &Program) -> Result<bool> {
+    pub fn is_table_script(game: &Game, program: &Program) -> Result<bool> {
         let vm = program.or_explain(Vm::new(program, &[], |stack| stack.push_nil()))?;
         let has = |name| vm.export(name).kind != Type::Nil;
         Ok(!has("apply") && (!game.zones.is_empty() || !has("actions")))
     }
 
-    pub fn new(game: &Game, program: Program) -> Result<Table> {
+    pub fn new(game: &Game, program: Program) -> Result<TableScript> {
         let prelude =
             Bytecode::compile(include_str!("prelude.luau"), false).expect("the prelude is valid");
         let layout = Arc::new(TableLayout::new(game));
         let spelling = Arc::new(SpellChecker::new(&program.outline, &layout));
-        let table = Table {
+        let table = TableScript {
             program,
             prelude,
             layout,
@@ -106,7 +104,7 @@ impl Table {
         Ok(table)
     }
 
-    pub fn engine(&self) -> Result<Runner<'_>> {
+    pub fn engine(&self) -> Result<TableEngine<'_>> {
         const NAMES: [&str; 3] = ["setup", "turn", "bots"];
         let vm = Vm::new(&self.program, &reading::REPLACED, |stack| {
             handles::install(stack, self)
@@ -133,7 +131,7 @@ impl Table {
         let Some(strategies) = vm.enter(|stack| read_strategies(stack, bots)) else {
             return Err(self.invalid_bots().into());
         };
-        Ok(Runner::new(self, vm, setup, turn, strategies))
+        Ok(TableEngine::new(self, vm, setup, turn, strategies))
     }
 
     fn invalid_bots(&self) -> Finding {

@@ -377,7 +377,7 @@ impl Playthrough {
     pub fn draw(&mut self, layout: &TableLayout) -> u64 {
         let bits = match self.expected() {
             Some(LogEntry::Drew(bits)) => bits,
-            _ => self.chance.bits(),
+            _ => self.chance.next_u64(),
         };
         self.record(LogEntry::Drew(bits), layout);
         bits

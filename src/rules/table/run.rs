@@ -7,7 +7,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::Table;
+use super::TableScript;
 use super::board::Board;
 use super::choices::{push_answer, push_option};
 use super::determinize::Sampler;
@@ -45,9 +45,8 @@ pub enum Resume {
 }
 
 /// A table script in one thread's VM.
-// RENAME: TableEngine
-pub struct Runner<'a> {
-    pub(super) table: &'a Table,
+pub struct TableEngine<'a> {
+    pub(super) table: &'a TableScript,
     pub(super) vm: Rc<Vm>,
     pub(super) world: Rc<World>,
     setup: Option<Export>,
@@ -96,9 +95,9 @@ impl Drop for State {
     }
 }
 
-impl<'a> Runner<'a> {
+impl<'a> TableEngine<'a> {
     pub(super) fn new(
-        table: &'a Table,
+        table: &'a TableScript,
         vm: Rc<Vm>,
         setup: Option<Export>,
         turn: Export,
@@ -111,7 +110,7 @@ impl<'a> Runner<'a> {
             .and_then(|extension| extension.data.clone().downcast().ok())
             .expect("it was installed");
         let (strategy_names, strategies) = strategies.into_iter().unzip();
-        Runner {
+        TableEngine {
             table,
             vm,
             world,

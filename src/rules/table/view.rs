@@ -9,7 +9,7 @@ use super::action::{self, Action, ActionOption};
 use super::board::PieceLocation;
 use super::knowledge::Knowledge;
 use super::play::Playthrough;
-use super::run::{Runner, State};
+use super::run::{State, TableEngine};
 use super::world::Handle;
 use crate::rules::sandbox::{Stack, StackIndex, Type, Value};
 use crate::rules::{Choice, Item, Note, PieceView, Viewer};
@@ -29,7 +29,7 @@ pub enum Perspective<'a> {
     Referee,
 }
 
-impl Runner<'_> {
+impl TableEngine<'_> {
     /// Works out what a viewer knows, and lends it.
     #[inline]
     pub(super) fn with_perspective<T>(
@@ -190,7 +190,7 @@ fn piece_item(piece: PieceView, location: PieceLocation) -> Item {
 
 /// Converts the Luau values of notes into items.
 struct NoteReader<'a> {
-    engine: &'a Runner<'a>,
+    engine: &'a TableEngine<'a>,
     perspective: &'a Perspective<'a>,
     play: &'a Playthrough,
     values_left: usize,

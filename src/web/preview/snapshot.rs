@@ -10,13 +10,13 @@ use serde_json::{Value, json};
 
 use crate::diag::Findings;
 use crate::face::scene::{
-    Colour, FillRule, Node, Paint, PaintedPath, PathBuilder, Scene, Stroke, bled,
+    Colour, FillRule, Node, Paint, PaintedPath, PathBuilder, Scene, Stroke, with_bleed,
 };
 use crate::face::{self, Piece};
 use crate::game::{Choice, Game, design};
 use crate::output::pdf::Page;
 use crate::output::sheets::SheetPainter;
-use crate::press::{Job, Proof, press};
+use crate::press::{PressJob, Proof, press};
 use crate::units::Size;
 use crate::web::identity::Identities;
 
@@ -39,7 +39,7 @@ impl Snapshot {
             rulebook: rules,
             findings,
             ..
-        } = press(game, Job::EVERYTHING);
+        } = press(game, PressJob::EVERYTHING);
         let mut images = Images::default();
         let components: Vec<Value> = pieces
             .chunk_by(|a, b| a.component == b.component)
@@ -79,7 +79,7 @@ impl Snapshot {
 
     pub fn svg(&self, name: &str) -> Option<String> {
         let (scene, bleed) = self.images.0.get(name)?;
-        Some(face::to_svg(&scene.nodes, bled(scene.size, *bleed)))
+        Some(face::to_svg(&scene.nodes, with_bleed(scene.size, *bleed)))
     }
 }
 
@@ -181,7 +181,7 @@ fn guides(piece: &Piece, safe: f64) -> Scene {
 
     let mut shapes = Vec::new();
     let mut bleed = PathBuilder::new();
-    bleed.push_rect(bled(component.size, component.layout.bleed));
+    bleed.push_rect(with_bleed(component.size, component.layout.bleed));
     bleed.push_path(&piece.cut_line());
     if let Some(path) = bleed.finish() {
         shapes.push(PaintedPath {

@@ -45,7 +45,7 @@ impl SharedState {
         identities: &Identities,
         has_rules: bool,
     ) -> u64 {
-        let is_good = !findings.iter().any(Finding::spoils_drawing);
+        let is_good = !findings.iter().any(Finding::blocks_rendering);
         let mut state = self.lock();
         state.is_stale = state.is_good && !is_good;
         if !state.is_stale {

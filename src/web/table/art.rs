@@ -8,9 +8,9 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::face::scene::{Colour, Node, Scene, bled};
+use crate::face::scene::{Colour, Node, Scene, with_bleed};
 use crate::face::{self, Piece};
-use crate::game::part::{Form, Part, Space};
+use crate::game::part::{Part, PartForm, Space};
 use crate::game::{ComponentKind, Game, PieceId, Shape};
 use crate::press::Proof;
 use crate::rules::{Place, Wording};
@@ -55,7 +55,7 @@ impl Picture {
                 Node::filled(cut.clone(), Colour::WHITE),
                 Node::Scene(scene.clone()),
             ];
-            face::to_svg(&[Node::clipped(cut, nodes)], bled(scene.size, 0.0))
+            face::to_svg(&[Node::clipped(cut, nodes)], with_bleed(scene.size, 0.0))
         })
     }
 }
@@ -112,10 +112,10 @@ impl RowArt {
     pub fn space(&self, place: &Place) -> Option<[f64; 4]> {
         let number = place.number.unwrap_or(1);
         let [left, top, width, height] = match self.part.as_ref().map(|part| &part.form) {
-            Some(Form::Board(board)) => {
+            Some(PartForm::Board(board)) => {
                 let Space {
                     centre: [x, y],
-                    room,
+                    inner_diameter: room,
                     ..
                 } = board.spaces.get(number - 1)?;
                 [x - room / 2.0, y - room / 2.0, *room, *room]

@@ -8,10 +8,10 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::art::Art;
 use crate::diag::{Finding, Findings, Result};
-use crate::files::Kind;
+use crate::files::FileKind;
 use crate::game::{EngineChoice, Game};
 use crate::playtest::{Agent, Bot, Record, Watch, require_players};
-use crate::press::{Job, press};
+use crate::press::{PressJob, press};
 use crate::rules::{Ruleset, Wording};
 use crate::units::Size;
 use crate::web::background_threads;
@@ -46,14 +46,14 @@ impl Edition {
         identities.follow(&game);
         game.print.paper = RULEBOOK_PAGE;
         game.print.margin = [0.0; 4];
-        let job = Job {
+        let job = PressJob {
             sheets: false,
-            ..Job::EVERYTHING
+            ..PressJob::EVERYTHING
         };
         let mut proof = press(&game, job);
         let faults = std::mem::take(&mut proof.findings)
             .into_iter()
-            .filter(Finding::spoils_drawing)
+            .filter(Finding::blocks_rendering)
             .collect();
         let art = Art::of(&game, proof, &identities, &wording, salt);
         Ok(Edition {
@@ -118,8 +118,8 @@ impl Edition {
 fn hash_rules(game: &Game) -> u64 {
     let script = match &game.rules.engine {
         Some(EngineChoice::Script(name)) => {
-            let path = game.files().find(name, &[&game.folder()], Kind::Script);
-            path.and_then(|path| game.files().read(&path, Kind::Script))
+            let path = game.files().find(name, &[&game.folder()], FileKind::Script);
+            path.and_then(|path| game.files().read(&path, FileKind::Script))
                 .ok()
         }
         _ => None,

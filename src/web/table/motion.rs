@@ -166,7 +166,7 @@ fn motions(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -
             to,
             known,
         } if from != to => {
-            let is_known = viewer.is_among(known, players);
+            let is_known = viewer.may_know(known, players);
             let lands_face_up = is_known && is_open(to);
             let shown = (lands_face_up || is_known && is_open(from)).then_some(piece);
             Some(Motion::Move {
@@ -178,7 +178,7 @@ fn motions(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -
             })
         }
         Event::Shown { piece, zone, known } => {
-            let shown = viewer.is_among(known, players).then_some(piece);
+            let shown = viewer.may_know(known, players).then_some(piece);
             Some(Motion::Show {
                 zone,
                 index: index_of(piece, zone),

@@ -39,7 +39,7 @@ struct Contents {
 
 impl Contents {
     fn of(pairs: &[&FacePair], thickness: f64) -> Contents {
-        let sizes = pairs.iter().map(|pair| pair.component.size.upright());
+        let sizes = pairs.iter().map(|pair| pair.component.size.portrait());
         let piece = sizes.fold(Size::new(0.0, 0.0), |a, b| {
             Size::new(a.width.max(b.width), a.height.max(b.height))
         });

@@ -46,7 +46,7 @@ pub fn position(print: &Print, net: &Net) -> Option<Transform> {
     let fits = |size: &Size| {
         size.width < room.length(X) + TOLERANCE && size.height < room.length(Y) + TOLERANCE
     };
-    let turns = [size, size.turned()].iter().position(fits)?;
+    let turns = [size, size.rotated()].iter().position(fits)?;
     Some(centred(placed(turns as u8, room.centre()), size))
 }
 
@@ -78,7 +78,7 @@ impl BoxDesign<'_> {
             polygon(&self.net.outline())
                 .map(|outline| Node::stroked(outline, Colour::BLACK, CUT_WIDTH, &[])),
         );
-        let mut nodes = vec![Node::moved(
+        let mut nodes = vec![Node::transformed(
             position(&game.print, &self.net).unwrap_or_default(),
             nodes,
         )];
@@ -107,7 +107,7 @@ impl BoxDesign<'_> {
             let is_cover = panel.role == PanelRole::Cover;
             let turns = if is_cover { 0 } else { self.turns(panel) };
             let size = Size::new(area.length(X), area.length(Y));
-            let size = if turns % 2 == 1 { size.turned() } else { size };
+            let size = if turns % 2 == 1 { size.rotated() } else { size };
             let unit = if is_cover {
                 size.width.min(size.height) / POKER.width
             } else {
@@ -118,7 +118,7 @@ impl BoxDesign<'_> {
             let title = if shows_a_piece { "" } else { &game.title };
             let scene = face::design::cover(game, &renderer, design, title, size, unit)?;
             let place = centred(placed(turns, area.centre()), size);
-            let art = || vec![Node::moved(place, vec![Node::Scene(scene.clone())])];
+            let art = || vec![Node::transformed(place, vec![Node::Scene(scene.clone())])];
             bleeds.push(Node::clipped(box_path(area.grown(1.0)), art()));
             nodes.push(Node::clipped(box_path(area), art()));
             if shows_a_piece {
@@ -211,7 +211,7 @@ fn fitted(picture: &Face, area: Area) -> Node {
     let shape = picture.component.shape;
     let scale = (area.length(X) / size.width).min(area.length(Y) / size.height) as f32;
     let transform = centred(placed(0, area.centre()).pre_scale(scale, scale), size);
-    Node::moved(
+    Node::transformed(
         transform,
         vec![Node::clipped(
             face::outline(shape, size, 0.0),

@@ -29,8 +29,7 @@ const TABLE_WIDTH: f64 = 32.0;
 const SPACING: f64 = 0.6;
 
 /// Where the simulator will find the pictures.
-// RENAME: PictureLocation
-pub enum Address {
+pub enum PictureLocation {
     /// An absolute path.
     Folder(PathBuf),
     Web(String),
@@ -40,7 +39,7 @@ pub enum Address {
 struct SaveBuilder<'a> {
     export: Export<'a>,
     faces: Vec<Face<'a>>,
-    address: Address,
+    address: PictureLocation,
     names: FileNames,
     dpi: f64,
     /// The number of card sheets so far.
@@ -52,7 +51,11 @@ struct SaveBuilder<'a> {
 }
 
 /// The saved object as JSON, and the pictures that it expects at `address`.
-pub fn tabletop_simulator<'a>(game: &'a Game, pieces: &'a [Piece], address: Address) -> Export<'a> {
+pub fn tabletop_simulator<'a>(
+    game: &'a Game,
+    pieces: &'a [Piece],
+    address: PictureLocation,
+) -> Export<'a> {
     let Faces { faces, pairs } = Faces::of(game, pieces, |_| true);
     let mut builder = SaveBuilder {
         export: Export::default(),
@@ -124,19 +127,19 @@ fn dice(component: &Component) -> Vec<Value> {
     vec![die; component.pieces()]
 }
 
-impl Address {
+impl PictureLocation {
     /// The URL of a picture.
     fn of(&self, file: &str) -> String {
         const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
         match self {
             // The simulator takes what follows the slashes as a plain path, with no escapes.
-            Address::Folder(folder) => {
+            PictureLocation::Folder(folder) => {
                 format!(
                     "file:///{}",
                     folder.join(file).to_string_lossy().trim_start_matches('/')
                 )
             }
-            Address::Web(base) => format!(
+            PictureLocation::Web(base) => format!(
                 "{}/{}",
                 base.trim_end_matches('/'),
                 utf8_percent_encode(file, ESCAPED)

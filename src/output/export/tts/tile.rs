@@ -97,7 +97,7 @@ fn view(component: &Component) -> Area {
     if component.shape != Shape::Hexagon {
         return Area::of(component.size);
     }
-    let size = component.size.upright();
+    let size = component.size.portrait();
     Area::new([0.0, (size.width - size.height) / 2.0], [size.height; 2])
 }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::diag::Result;
-use crate::face::scene::{Colour, Node, PathBuilder, Scene, bled};
+use crate::face::scene::{Colour, Node, PathBuilder, Scene, with_bleed};
 use crate::face::{Piece, fingerprint, outline};
 use crate::game::{ComponentKind, Game, Shape};
 use crate::output::export::pixels::to_png;
@@ -109,7 +109,7 @@ impl PieceSide {
         const MAX_SIDE: f64 = 2400.0;
         let size = self.scene.size;
         let is_cut = self.shape != Shape::Rectangle;
-        let paper = PathBuilder::from_rect(bled(size, 1.0));
+        let paper = PathBuilder::from_rect(with_bleed(size, 1.0));
         let nodes = vec![
             Node::filled(paper, Colour::WHITE),
             Node::Scene(self.scene.clone()),

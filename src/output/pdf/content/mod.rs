@@ -196,13 +196,13 @@ impl<'a> ContentWriter<'a> {
         if let Some(mask) = &group.mask {
             self.opacity(1.0, 1.0);
             let (layer, form) = self.layer(&mask.nodes);
-            let name = format!("M{}{layer}", u8::from(mask.by_brightness));
+            let name = format!("M{}{layer}", u8::from(mask.is_luminance));
             self.refer(
                 name,
                 Resource::ExtGState(ExtGState::Mask {
                     layer,
                     form,
-                    by_brightness: mask.by_brightness,
+                    by_brightness: mask.is_luminance,
                 }),
                 "gs",
             );

@@ -23,7 +23,7 @@ impl ContentWriter<'_> {
         else {
             return;
         };
-        let bounds = bled(tile.size, 0.0);
+        let bounds = with_bleed(tile.size, 0.0);
         let paint_count = paint_count(&tile.nodes, bounds);
         let tile = Form {
             bounds,
@@ -115,7 +115,7 @@ fn masked_gradient(path: &Path, rule: FillRule, gradient: &Gradient) -> Node {
     let colours = recoloured(|colour| colour.rgb, path.clone());
     let mut group = Group::new(Transform::identity(), colours);
     group.mask = Some(Mask {
-        by_brightness: true,
+        is_luminance: true,
         nodes: recoloured(alpha_as_grey, PathBuilder::from_rect(path.bounds())),
     });
     group.into()

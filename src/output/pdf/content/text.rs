@@ -20,7 +20,7 @@ impl ContentWriter<'_> {
             .expect("it is listed");
         let font = &self.fonts[index];
         let is_invisible = run.colour.opacity == 0.0;
-        let is_emboldened = run.thicken > 0.0 && !is_invisible;
+        let is_emboldened = run.embolden > 0.0 && !is_invisible;
         let opacity = if is_invisible {
             1.0
         } else {
@@ -29,7 +29,7 @@ impl ContentWriter<'_> {
         self.opacity(opacity, if is_emboldened { opacity } else { 1.0 });
         if is_emboldened {
             let stroke = Stroke {
-                width: run.thicken,
+                width: run.embolden,
                 line_join: LineJoin::Round,
                 ..Stroke::default()
             };

@@ -55,7 +55,7 @@ fn no_piece_is_made_or_lost_a_redeal_keeps_what_is_known_and_a_record_replays() 
 }
 
 /// Returns how many redeals differed from the truth.
-fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
+fn play(game: &Game, engine: &TableEngine, players: usize, number: u64) -> u32 {
     let mut rng = Rng::new(1, number, Stream::Bots);
     let mut record = Vec::new();
     let mut redealt = 0;
@@ -111,14 +111,14 @@ fn play(game: &Game, engine: &Runner, players: usize, number: u64) -> u32 {
     redealt
 }
 
-fn actions(engine: &Runner, state: &run::State) -> Vec<action::Action> {
+fn actions(engine: &TableEngine, state: &run::State) -> Vec<action::Action> {
     let mut actions = Vec::new();
     engine.actions(state, &mut actions).unwrap();
     actions
 }
 
 /// The referee's view, in which every piece lies once.
-fn checked_view(game: &Game, engine: &Runner, state: &run::State) -> View {
+fn checked_view(game: &Game, engine: &TableEngine, state: &run::State) -> View {
     let view = view_of(engine, state, Viewer::Referee);
     let mut pieces: Vec<PieceId> = view
         .zones()
@@ -130,7 +130,7 @@ fn checked_view(game: &Game, engine: &Runner, state: &run::State) -> View {
     view
 }
 
-fn redeal(engine: &Runner, state: &run::State, seat: usize, rng: &mut Rng) -> run::State {
+fn redeal(engine: &TableEngine, state: &run::State, seat: usize, rng: &mut Rng) -> run::State {
     let known = |state: &run::State| {
         let mover = engine
             .result(state)

@@ -25,20 +25,20 @@ const GAME: &str = "game.players = [2, 3]
     rules = { script = 'rules.luau', hand_size = 2 }";
 
 /// `code` starts on line 2. `card(game, 3)` finds a card wherever it lies.
-fn table(game: &str, settings: &[&str], code: &str) -> Result<Table> {
+fn table(game: &str, settings: &[&str], code: &str) -> Result<TableScript> {
     let head = "local rules = {} function rules.turn(game, player) player:pick('wait', { 1, 2 }) \
         end \
         local function card(game, rank) for _, \
         zone in { game.pile, game.discard, game.market, game.table } do \
         for _, card in zone do if card.rank == rank then return card end end end end";
     let source = Source::new("rules.luau", format!("{head}\n{code}\nreturn rules"));
-    Table::new(
+    TableScript::new(
         &crate::testing::game_from_text(game, settings).unwrap(),
         Program::compile(source)?,
     )
 }
 
-type Current<'a> = Match<'a, Runner<'a>>;
+type Current<'a> = Match<'a, TableEngine<'a>>;
 
 /// Gives `look` a game of two whose `setup` has this body, with `a` and `b` the players.
 #[track_caller]
@@ -69,14 +69,14 @@ fn said(current: &Current) -> String {
     lines.collect::<Vec<_>>().join("|")
 }
 
-fn view_of(engine: &Runner, state: &run::State, viewer: Viewer) -> View {
+fn view_of(engine: &TableEngine, state: &run::State, viewer: Viewer) -> View {
     let mut view = View::default();
     engine.view(state, viewer, &mut view).unwrap();
     view
 }
 
 /// A zone from the bottom up, as the numbers of its rows from 1, with `?` for an unknown piece.
-fn zone_in(engine: &Runner, state: &run::State, viewer: Viewer, name: &str) -> String {
+fn zone_in(engine: &TableEngine, state: &run::State, viewer: Viewer, name: &str) -> String {
     let zone = engine
         .layout()
         .zones

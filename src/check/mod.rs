@@ -1,4 +1,7 @@
 //! Gathers the findings about a game's print, its pieces and its play.
+//!
+//! The print is drawn while the rules are examined. Two checks need both the games and more: the
+//! backs of pieces that meet in hidden zones, and the effects of cards, so they come last.
 
 mod backs;
 mod examine;
@@ -12,9 +15,9 @@ use crate::balance;
 use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::Game;
 use crate::playtest::{Series, player_counts};
-use crate::press::{Job, Proof, press};
+use crate::press::{PressJob, Proof, press};
 use crate::rules::Ruleset;
-use examine::{BUDGET, Examination, Played, SEED};
+use examine::{Examination, Played, SEED};
 use repair::Case;
 
 #[derive(Default)]
@@ -31,7 +34,7 @@ pub struct Checked {
 /// Every finding, the errors first.
 pub fn everything(game: &Game) -> Checked {
     let (mut proof, (mut checked, played)) =
-        rayon::join(|| press(game, Job::EVERYTHING), || examine_rules(game));
+        rayon::join(|| press(game, PressJob::EVERYTHING), || examine_rules(game));
     if let Some((ruleset, played)) = &played {
         backs::check(game, ruleset, played, &mut proof);
         if let Some((findings, scope)) = checked.findings.keep(glaring_cards(game, ruleset, played))
@@ -54,11 +57,12 @@ pub fn everything(game: &Game) -> Checked {
     }
 }
 
-/// Adds to a game file's own faults the errors of what could still be drawn, so that one run finds them all.
+/// Adds to a game file's own faults the errors of what could still be drawn, so that one run finds
+/// them all.
 pub fn with_faults_of_print(game: &Game, mut faults: Findings) -> Findings {
     if faults.iter().all(|fault| fault.code != Code::LimitExceeded) {
         faults.extend(
-            press(game, Job::EVERYTHING)
+            press(game, PressJob::EVERYTHING)
                 .findings
                 .into_iter()
                 .filter(Finding::is_error),
@@ -73,20 +77,14 @@ fn glaring_cards(
     ruleset: &Ruleset,
     played: &Played,
 ) -> Result<(Vec<Finding>, Option<String>)> {
-    let limited = examine::bounded(game)?;
+    let limited = examine::with_turn_limit(game)?;
     let game = limited.as_ref().unwrap_or(game);
-    let tables = played
-        .tables
+    let seatings = played
+        .seatings
         .iter()
-        .filter(|table| !table.censuses.is_empty());
-    let series = tables.map(|table| Series {
-        game,
-        ruleset,
-        agents: &table.agents,
-        seed: SEED,
-        examines: false,
-    });
-    balance::glaring_cards(&series.collect::<Vec<_>>(), BUDGET / 5)
+        .filter(|seating| !seating.censuses.is_empty());
+    let series = seatings.map(|seating| Series::new(game, ruleset, &seating.agents, SEED));
+    balance::glaring_cards(&series.collect::<Vec<_>>())
 }
 
 fn on_paper(game: &Game, proof: Proof) -> Checked {
@@ -113,7 +111,8 @@ fn on_paper(game: &Game, proof: Proof) -> Checked {
     }
 }
 
-/// The rules against the pieces, then in play, with the repairs that work. It draws nothing, and may take ten seconds.
+/// The rules against the pieces, then in play, with the repairs that work. It draws nothing, and
+/// may take ten seconds.
 pub fn rules_and_play(game: &Game) -> Checked {
     examine_rules(game).0
 }
@@ -162,13 +161,7 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         .keep(table::short_deals(game, &ruleset))
         .unwrap_or_default();
     counts.retain(|players| short.iter().all(|deal| deal.players != *players));
-    let played = faults.keep(
-        Examination {
-            budget: BUDGET,
-            before: None,
-        }
-        .play(game, &ruleset, &counts),
-    );
+    let played = faults.keep(Examination::FIRST.play(game, &ruleset, &counts));
     scope.extend(
         played
             .as_ref()
@@ -177,7 +170,7 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
     let played = played.unwrap_or_default();
 
     let of_pieces = ruleset
-        .against_pieces(game)
+        .check_pieces(game)
         .into_iter()
         .map(|finding| Case::new(finding, None));
     let in_play = played
@@ -188,15 +181,11 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         .chain(table::too_few_cards(game, &short))
         .collect();
     // A card may be meant for a number of players that could not be played.
-    cases.extend(
-        short
-            .is_empty()
-            .then(|| table::useless_cards(game, &ruleset, &played))
-            .into_iter()
-            .flatten()
-            .chain(in_play),
-    );
-    repair::find_repairs(game, &ruleset, &played, &mut cases);
+    if short.is_empty() {
+        cases.extend(table::useless_cards(game, &ruleset, &played));
+    }
+    cases.extend(in_play);
+    faults.keep(repair::find_repairs(game, &ruleset, &played, &mut cases));
     let mending: IndexSet<String> = cases.iter().filter_map(Case::mending_variant).collect();
     let findings = cases
         .into_iter()

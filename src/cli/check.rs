@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::paper_args::GameOnPaper;
-use super::terminal::{findings_json, say, say_findings, say_json};
+use super::paper_args::PaperArgs;
+use super::terminal::{findings_json, print_findings, print_json, print_line};
 use crate::check::{self, Checked};
 use crate::diag::{Result, counted};
 use crate::game::GameSource;
@@ -17,7 +17,7 @@ use crate::rules::ENGINES;
     gamepress check my-game --strict --paper letter")]
 pub struct Args {
     #[command(flatten)]
-    game: GameOnPaper,
+    game: PaperArgs,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
@@ -28,21 +28,21 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let named = self.game.spelled_out();
-        let checked = match GameSource::open(&named.game, Default::default(), ENGINES)?
-            .resolve_what_can_be(&named.choices.selection())?
-        {
-            (game, faults) if faults.is_empty() => check::everything(&game),
-            (game, faults) => return Err(check::with_faults_of_print(&game, faults)),
-        };
+        let named = self.game.to_game_args();
+        let source = GameSource::open(&named.game, Default::default(), ENGINES)?;
+        let (game, faults) = source.resolve_partial(&named.choices.selection())?;
+        if !faults.is_empty() {
+            return Err(check::with_faults_of_print(&game, faults));
+        }
+        let checked = check::everything(&game);
         let findings = &checked.findings;
         if self.json {
             let mut object = findings_json(findings);
             object["checked"] = json!(checked.scope);
-            say_json(&object);
+            print_json(&object);
         } else {
-            say_findings(findings);
-            say(summary(&checked));
+            print_findings(findings);
+            print_line(summary(&checked));
         }
         let fails = findings.has_errors() || self.strict && !findings.is_empty();
         Ok(if fails {
@@ -53,23 +53,20 @@ impl Args {
     }
 }
 
-fn summary(
-    Checked {
-        findings,
-        scope,
-        is_unsettled,
-        ..
-    }: &Checked,
-) -> String {
-    let mut lines = scope.clone();
+/// What was checked, and the verdict.
+fn summary(checked: &Checked) -> String {
+    let findings = &checked.findings;
+    let mut lines = checked.scope.clone();
     if findings.iter().any(|finding| finding.witness.is_some()) {
         lines.push(
-            "To watch a finding happen, save the output of `check --json` and give that file to `replay`.".into(),
+            "To watch a finding happen, save the output of `check --json` and give that file to \
+             `replay`."
+                .into(),
         );
     }
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
     lines.push(match (errors, findings.iter().count() - errors) {
-        (0, 0) if *is_unsettled => {
+        (0, 0) if checked.is_unsettled => {
             "No fault was found, but not every target is settled. `simulate --games N` plays more."
                 .into()
         }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::playtest_args::PlaytestArgs;
-use super::terminal::{progress, say, say_json};
+use super::terminal::{print_json, print_line, progress};
 use crate::diag::Result;
 use crate::playtest::report;
 
@@ -21,21 +21,21 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let (game, plan) = match self.playtest.plan()? {
-            Ok(planned) => planned,
+        let (game, options) = match self.playtest.load()? {
+            Ok(loaded) => loaded,
             Err(refusal) => return Ok(refusal),
         };
-        let bar = progress(plan.total_games(&game)?, "games");
+        let bar = progress(options.total_games(&game)?, "games");
         let study = self.playtest.play(
             bar,
-            |watch| plan.play(&game, watch),
+            |watch| options.play(&game, watch),
             |study| !study.trials.is_empty(),
             report::html,
         )?;
         if self.playtest.json {
-            say_json(&report::json(&study))
+            print_json(&report::json(&study))
         } else {
-            say(report::text(&study))
+            print_line(report::text(&study))
         }
         Ok(ExitCode::SUCCESS)
     }

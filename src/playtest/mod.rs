@@ -3,6 +3,7 @@
 mod agent;
 mod bots;
 mod census;
+pub mod experiment;
 mod figures;
 mod learnt;
 mod math;
@@ -20,18 +21,18 @@ mod vary;
 mod verdict;
 mod worker;
 
-pub use agent::{Agent, Scratch};
+pub use agent::{Agent, AgentScratch};
 pub use bots::{Bot, Lineup};
 pub use census::{Census, RowId};
-pub use figures::{Estimate, ONE_LOOK, percent, tenths, thousands};
+pub use figures::{Estimate, Z_95, percent, tenths, thousands};
 pub use record::{Record, settings_json};
-pub use record_file::read_entries;
-pub use replay::{Replayed, Told, replay};
+pub use record_file::{UTF8_BOM, read_entries};
+pub use replay::{ReplayEvent, Replayed, recorded_selection, recorded_steps, replay};
 pub use runner::{Series, Watch};
-pub use study::{Plan, Setup, require_players};
+pub use study::{Setup, StudyOptions, require_players};
 pub use tally::{Moment, Tally};
 pub use vary::{Axis, combinations, lines, variant_block};
 pub use verdict::{Concern, Flaw, judge, unsettled};
 pub use worker::Listener;
 
-pub use crate::rules::{listed, player_counts};
+pub use crate::rules::{join_with_and, player_counts};

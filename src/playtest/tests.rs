@@ -38,7 +38,7 @@ fn play(game: &Game, bots: &[Bot], games: u64, watch: Watch) -> Tally {
         ruleset: &ruleset,
         agents: &agents,
         seed: 1,
-        examines: false,
+        audits_positions: false,
     }
     .play(0..games, watch)
     .unwrap()
@@ -333,7 +333,7 @@ fn the_search_beats_greedy_from_either_seat() {
         .wins[0];
         first + play(game, &[Bot::Greedy, searcher], games, Watch::default()).wins[1]
     };
-    assert!(wins(&bundled("reversi", &[]), Bot::SEARCHER, 10) >= 19);
+    assert!(wins(&bundled("reversi", &[]), Bot::DEFAULT_MCTS, 10) >= 19);
     assert!(
         wins(
             &bundled(
@@ -352,7 +352,8 @@ fn a_record_from_the_first_release_still_replays() {
     let record = r#"{"format":1, "game":"build-your-house", "settings":{"rules.hand_size":17, "rules.turn_limit":14},
         "players":2, "seed":1, "number":1, "actions":["swap number 3", "build pumpkin foundation",
         "steal foundation from player 2", "swap pumpkin right", "swap hat roof", "swap shoe right",
-        "swap number 3", "swap shoe roof", "build shoe foundation", "swap hat right", "swap number 1",
+        "swap number 3", "swap shoe roof", "build shoe foundation", "swap hat right", "swap \
+         number 1",
         "build hat foundation", "swap hat roof", "swap pumpkin left"], "result":{"finished":false,
         "winner":null}}"#;
     let [replayed] = &replayed(&bundled("build-your-house", &[]), record)[..] else {

@@ -31,16 +31,16 @@ pub use any_engine::AnyEngine;
 pub use deadlock::nobody_can_win;
 pub use diagram::{Diagram, Tint};
 pub use engine::{Engine, Playable, Searchable, Summary, Viewable};
-pub use english::{listed, player_counts};
+pub use english::{join_with_and, player_counts};
 pub use event::Event;
 pub use game_type::{GameType, Rating};
 pub use matches::{End, Match};
-pub use messages::Phrase;
+pub use messages::MessageId;
 pub use outcome::{Outcome, Seats};
 pub use rng::{Rng, Stream};
 pub use table::LUAU_TYPES;
 pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
-pub use wording::{Line, Term, Wording};
+pub use wording::{LogLine, Term, Wording};
 
 use crate::diag::{Finding, Findings, Location, Result, Source};
 use crate::game::words::PhraseUses;
@@ -48,9 +48,9 @@ use crate::game::{EngineChoice, Engines, Game};
 use house::House;
 use reversi::Reversi;
 use reversi::options::ReversiOptions;
-use sandbox::{Program, Vm};
+use sandbox::Program;
 use script::Script;
-use table::{Playbook, Table, TableLayout};
+use table::{Playbook, TableLayout, TableScript};
 
 /// `game` lies below the engines, so whoever opens a game file hands it these.
 pub const ENGINES: &Engines = &Engines {
@@ -69,7 +69,7 @@ pub enum Ruleset {
     /// For boards larger than 8 by 8.
     WideReversi(Reversi<u128>),
     Script(Script),
-    Table(Table),
+    Table(TableScript),
 }
 
 /// Evaluates `$body`, a `Result`, with `$engine` a reference to the engine of a `&Ruleset` in its
@@ -121,9 +121,9 @@ impl Ruleset {
             }
             Some(EngineChoice::Script(name)) => {
                 let program = Program::load(game, name)?;
-                let vm = program.or_explain(Vm::new(&program, &[], |stack| stack.push_nil()))?;
-                if Table::is_table_script(game, &vm) {
-                    Table::new(game, program, &vm).map(Ruleset::Table)
+                let vm = program.run_top_level()?;
+                if TableScript::is_table_script(game, &vm) {
+                    TableScript::new(game, program, &vm).map(Ruleset::Table)
                 } else {
                     Script::new(game, program).map(Ruleset::Script)
                 }
@@ -149,8 +149,7 @@ impl Ruleset {
     }
 
     /// What is wrong between the rules and the pieces, as far as the game file alone shows.
-    // RENAME: check_pieces
-    pub fn against_pieces(&self, game: &Game) -> Findings {
+    pub fn check_pieces(&self, game: &Game) -> Findings {
         let mut findings = Findings::default();
         for players in [game.players.end(), game.players.start()] {
             let outcome = self.require_players(game, *players);
@@ -199,7 +198,7 @@ impl Ruleset {
 
     fn with_playbook<T: Default>(&self, read: impl FnOnce(&Playbook, &TableLayout) -> T) -> T {
         match self {
-            Ruleset::Table(Table {
+            Ruleset::Table(TableScript {
                 playbook: Some(playbook),
                 layout,
                 ..

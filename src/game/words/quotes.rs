@@ -15,8 +15,12 @@ const MAX_ADDED_BYTES: usize = 32 * MEGABYTE;
 pub fn fill_quotes(components: &mut [Component], rules: &Rules, findings: &mut Findings) {
     let mut bytes_left = MAX_ADDED_BYTES;
     for component in components {
-        let has_braces = |row: &Row| row.fields.iter().any(|(_, field)| with_braces(field).is_some());
-if !component.listed_rows().iter().any(has_braces) {
+        let has_braces = |row: &Row| {
+            row.fields
+                .iter()
+                .any(|(_, field)| with_braces(field).is_some())
+        };
+        if !component.listed_rows().iter().any(has_braces) {
             continue;
         }
         let columns = component.field_names.clone();

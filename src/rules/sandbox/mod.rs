@@ -107,6 +107,13 @@ impl Stack<'_> {
     }
 }
 
+impl Program {
+    /// A VM in which only the top level has run, to see what the script returns.
+    pub fn run_top_level(&self) -> crate::diag::Result<Rc<Vm>> {
+        self.or_explain(Vm::new(self, &[], |stack| stack.push_nil()))
+    }
+}
+
 impl Vm {
     /// Runs the script's top level. `push_state` then gives the state that every game starts with.
     pub fn new(

@@ -2,7 +2,7 @@
 
 use super::log::{Chosen, LogEntry};
 use super::play::Playthrough;
-use super::run::Runner;
+use super::run::TableEngine;
 use crate::rules::{Event, PieceView, Seats};
 
 /// A sentence that was played. It is no part of the log, since a determinization may deal a hidden
@@ -30,7 +30,7 @@ impl EventEmitter<'_> {
     }
 
     #[inline]
-    pub fn catch_up(&mut self, engine: &Runner, play: &mut Playthrough) {
+    pub fn catch_up(&mut self, engine: &TableEngine, play: &mut Playthrough) {
         let Some(events) = &mut self.events else {
             return;
         };
@@ -51,7 +51,7 @@ impl EventEmitter<'_> {
     }
 }
 
-impl Runner<'_> {
+impl TableEngine<'_> {
     /// The event of a sentence that was played before the entry of this index.
     fn announce(&self, play: &mut Playthrough, announcement: &Announcement, index: usize) -> Event {
         let layout = self.layout();

@@ -15,7 +15,7 @@ use super::offer::OfferBuilder;
 use super::options::Options;
 use super::words::calls::Bindings;
 use super::world::{BuiltInKey, Handle, KeyInfo, World};
-use super::{Table, calls, choices, notes, reading, words};
+use super::{TableScript, calls, choices, notes, reading, words};
 use crate::game::Field;
 use crate::rules::sandbox::{CHUNK, Extension, Native, Stack, StackIndex, native};
 
@@ -72,7 +72,7 @@ const BUILT_IN_KEYS: [(&str, BuiltInKey); 7] = [
 pub const PIECE_NAMES: [&str; 4] = ["to", "show", "zone", "fields"];
 
 /// Makes the VM's `World`, and pushes the state that a game starts with: no notes.
-pub fn install(stack: &mut Stack, table: &Table) {
+pub fn install(stack: &mut Stack, table: &TableScript) {
     let host = stack.host();
     let layout = &table.layout;
     let top = stack.top();
@@ -156,7 +156,7 @@ fn build_handles(
 }
 
 /// The columns, the script's notes and the built-in keys, by the addresses of their strings.
-fn known_keys(stack: &mut Stack, table: &Table) -> FxHashMap<usize, KeyInfo> {
+fn known_keys(stack: &mut Stack, table: &TableScript) -> FxHashMap<usize, KeyInfo> {
     let columns = &table.layout.columns;
     let notes = &table.spelling.set;
     let texts = columns

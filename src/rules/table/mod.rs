@@ -47,7 +47,7 @@ use crate::diag::{Code, Finding, Result};
 use crate::game::{Field, Game, OptionReads};
 pub use action::Action;
 pub use layout::TableLayout;
-pub use run::Runner;
+pub use run::TableEngine;
 use spelling::SpellChecker;
 pub use words::Playbook;
 
@@ -71,8 +71,7 @@ pub const GAME_TYPE: GameType = GameType {
 
 /// A compiled table script, with its game's pieces and zones. Each thread makes its own engine from
 /// it.
-// RENAME: TableScript
-pub struct Table {
+pub struct TableScript {
     program: Program,
     /// The methods that are written in Luau.
     prelude: Bytecode,
@@ -87,7 +86,7 @@ pub struct Table {
     components: Field,
 }
 
-impl Table {
+impl TableScript {
     /// Whether a script is a table script, and not a state machine, even one whose `apply` is
     /// misspelt. `vm` has run its top level.
     pub fn is_table_script(game: &Game, vm: &Vm) -> bool {
@@ -95,7 +94,7 @@ impl Table {
         !has("apply") && (!game.zones.is_empty() || !has("actions"))
     }
 
-    pub fn new(game: &Game, program: Program, vm: &Vm) -> Result<Table> {
+    pub fn new(game: &Game, program: Program, vm: &Vm) -> Result<TableScript> {
         let prelude =
             Bytecode::compile(include_str!("prelude.luau"), false).expect("the prelude is valid");
         let layout = Arc::new(TableLayout::new(game));
@@ -105,7 +104,7 @@ impl Table {
             .components
             .iter()
             .map(|component| (component.name.as_str(), Field::Bool(true)));
-        let table = Table {
+        let table = TableScript {
             playbook,
             components: Field::Table(components.collect()),
             option_reads: game.rules.reads.clone(),
@@ -120,7 +119,7 @@ impl Table {
         Ok(table)
     }
 
-    pub fn engine(&self) -> Result<Runner<'_>> {
+    pub fn engine(&self) -> Result<TableEngine<'_>> {
         const NAMES: [&str; 3] = ["setup", "turn", "bots"];
         let vm = Vm::new(&self.program, &reading::REPLACED, |stack| {
             handles::install(stack, self)
@@ -147,7 +146,7 @@ impl Table {
         let Some(strategies) = vm.enter(|stack| read_strategies(stack, bots)) else {
             return Err(self.invalid_bots().into());
         };
-        Ok(Runner::new(self, vm, setup, turn, strategies))
+        Ok(TableEngine::new(self, vm, setup, turn, strategies))
     }
 
     fn invalid_bots(&self) -> Finding {

@@ -5,7 +5,7 @@ use super::playbook::Filling;
 use crate::diag::{Finding, Findings, Result};
 use crate::game::Game;
 use crate::rules::sandbox::{ScriptResult, Stack, Value};
-use crate::rules::table::run::Runner;
+use crate::rules::table::run::TableEngine;
 use crate::rules::table::world::Handle;
 
 /// How much of what `check` returns is shown.
@@ -13,7 +13,7 @@ const MAX_PROBLEM_CHARS: usize = 300;
 /// Each call has a turn's limit of steps, and all together have this.
 const MAX_WORK: u64 = 100_000_000;
 
-impl Runner<'_> {
+impl TableEngine<'_> {
     pub(in crate::rules::table) fn check_sentences(&self, game: &Game) -> Result<()> {
         let Some(bindings) = &self.world.phrases else {
             return Ok(());

@@ -1,24 +1,21 @@
 //! Packs the emoji and icons, which `face::symbol` reads.
 //!
-//! Linked as they come, their crates would add 12 MB to the program, and tables of pointers to fix up at each start.
-//! Here they become one compressed file and three sorted tables, with a line for each entry and tabs between its fields.
-//! Beside each table lie the offsets of its lines.
-
-mod build {
-    pub mod game_words;
-    pub mod material;
-}
+//! Linked as they come, their crates would add 12 MB to the program, and tables of pointers to fix
+//! up at each start. Here they become one compressed file and three sorted tables, with a line for
+//! each entry and tabs between its fields. Beside each table lie the offsets of its lines.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::Path;
 
-use build::{game_words, material};
 use twemoji_assets::svg::SvgTwemojiAsset;
 
-/// Drawings are compressed together until they come to this many bytes. Reading one unpacks at most its block.
-const BLOCK: usize = 32 << 10;
+use crate::{game_words, material};
 
-type Table = BTreeMap<String, String>;
+/// Drawings are compressed together until they come to this many bytes. Reading one unpacks at
+/// most its block.
+const BLOCK_BYTES: usize = 32 << 10;
+
+type Index = BTreeMap<String, String>;
 
 #[derive(Default)]
 struct Pack {
@@ -27,7 +24,8 @@ struct Pack {
 }
 
 impl Pack {
-    /// Returns where the drawing lies: its block's offset, then its own offset and length in the unpacked block.
+    /// Returns where the drawing lies: its block's offset, then its own offset and length in the
+    /// unpacked block.
     fn add(&mut self, drawing: &str) -> String {
         let place = format!(
             "{} {} {}",
@@ -36,7 +34,7 @@ impl Pack {
             drawing.len()
         );
         self.block.extend(drawing.as_bytes());
-        if self.block.len() >= BLOCK {
+        if self.block.len() >= BLOCK_BYTES {
             self.close_block();
         }
         place
@@ -50,21 +48,8 @@ impl Pack {
     }
 }
 
-fn main() -> std::io::Result<()> {
-    // The bundle is embedded by a macro, which cannot tell Cargo what it read.
-    println!("cargo::rerun-if-changed=decks");
-    println!("cargo::rerun-if-changed=templates");
-    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+pub fn pack(folder: &Path) -> std::io::Result<()> {
     let mut pack = Pack::default();
-    // A change to the bundle needs no new packing.
-    let written = |path: PathBuf| path.metadata()?.modified();
-    if let (Ok(packed), Ok(script)) = (
-        written(folder.join("drawings.bin")),
-        std::env::current_exe().and_then(written),
-    ) && packed > script
-    {
-        return Ok(());
-    }
     let (emoji, shortcodes) = emoji(&mut pack);
     for (name, table) in [
         ("emoji.tsv", emoji),
@@ -80,17 +65,13 @@ fn main() -> std::io::Result<()> {
         std::fs::write(folder.join(name), lines)?;
         std::fs::write(folder.join(format!("{name}.starts")), starts)?;
     }
-    // Its first four are Libertinus Serif: regular, bold, italic and both. The other 8 MB are not wanted.
-    for (style, font) in typst_assets::fonts().take(4).enumerate() {
-        std::fs::write(folder.join(format!("libertinus-{style}.otf")), font)?;
-    }
     pack.close_block();
     std::fs::write(folder.join("drawings.bin"), pack.bytes)
 }
 
-/// By the characters less U+FE0F: the place, a number, all the characters, and the name. By shortcode: the shortcode as
-/// written, and the key of its emoji.
-fn emoji(pack: &mut Pack) -> (Table, Table) {
+/// By the characters less U+FE0F: the place, a number, all the characters, and the name. By
+/// shortcode: the shortcode as written, and the key of its emoji.
+fn emoji(pack: &mut Pack) -> (Index, Index) {
     let with_tones =
         |emoji: &'static emojis::Emoji| emoji.skin_tones().map_or(vec![emoji], Iterator::collect);
     let whole = emojis::iter()
@@ -100,8 +81,8 @@ fn emoji(pack: &mut Pack) -> (Table, Table) {
     let parts = ('🏻'..='🏿')
         .chain('🇦'..='🇿')
         .map(|part| (part.to_string(), ""));
-    let mut table = Table::new();
-    let mut shortcodes = Table::new();
+    let mut table = Index::new();
+    let mut shortcodes = Index::new();
     let key_of = |text: &str| text.replace('\u{fe0f}', "");
     for (text, name) in whole.chain(parts) {
         let key = key_of(&text);
@@ -129,7 +110,7 @@ fn emoji(pack: &mut Pack) -> (Table, Table) {
 }
 
 /// By the plain name: the place of its path's data, and the name as written.
-fn icons(pack: &mut Pack) -> Table {
+fn icons(pack: &mut Pack) -> Index {
     let material = material::ICONS.iter().map(|(name, icon)| {
         let path = icon
             .data
@@ -143,7 +124,7 @@ fn icons(pack: &mut Pack) -> Table {
     let drawn = game_words::DRAWN
         .iter()
         .map(|(name, path)| (name.to_string(), *path));
-    let mut table: Table = material
+    let mut table: Index = material
         .chain(drawn)
         .map(|(name, path)| (plain(&name), format!("{}\t{name}", pack.add(path))))
         .collect();

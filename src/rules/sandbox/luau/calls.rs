@@ -2,7 +2,7 @@
 
 use std::ffi::{CStr, c_int};
 
-use mlua::ffi::*;
+use mlua_sys::*;
 
 use super::{ERROR_HANDLER, Stack, StackIndex, Type, Value};
 

@@ -19,7 +19,7 @@ use std::ffi::{c_int, c_void};
 use std::ptr::null_mut;
 use std::rc::Rc;
 
-use mlua::ffi::*;
+use mlua_sys::*;
 
 use super::host::Host;
 pub(crate) use calls::native;

@@ -7,7 +7,7 @@
 use std::ffi::c_int;
 use std::marker::PhantomData;
 
-use mlua::ffi::*;
+use mlua_sys::*;
 
 use crate::rules::sandbox::host::Host;
 

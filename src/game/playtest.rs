@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::key::{Fraction, Key, OneOrMany, Text, key_type, list_schema, number_schema};
+use super::key::{Fraction, Key, Name, OneOrMany, Text, key_type, list_schema, number_schema};
 use super::tree::Located;
 use crate::diag::{Findings, Result};
 
@@ -27,8 +27,17 @@ pub struct PlaytestKeys {
     card_gap: Key<Fraction>,
     /// The largest share of games that the leader at half time may win.
     runaway: Key<Fraction>,
+    /// The cards that are meant to be strong or weak, each by its name or as "field=value".
+    meant: Key<OneOrMany<Name>>,
+    /// [fewest, most] minutes for the median game.
+    minutes: Key<Rounds>,
+    /// How long people take over a turn, apart from its choices.
+    seconds_per_turn: Key<Seconds>,
+    /// How long people take over a choice with more than one action.
+    seconds_per_choice: Key<Seconds>,
 }
 
+key_type!(Seconds: f64 = |entry: &Located| entry.number(0.0..=3600.0), number_schema(0.0..=3600.0));
 key_type!(
     Rounds: [f64; 2] = |entry| read_bounds(entry, "[fewest, most]", 0.0..=1e9),
     list_schema(number_schema(0.0..=1e9), 2..=2)
@@ -54,6 +63,11 @@ pub struct Playtest {
     pub win_rate: Option<[f64; 2]>,
     pub card_gap: f64,
     pub runaway: f64,
+    pub meant: Vec<String>,
+    /// The fewest and most minutes of the median game.
+    pub minutes: Option<[f64; 2]>,
+    pub seconds_per_turn: f64,
+    pub seconds_per_choice: f64,
 }
 
 impl Playtest {
@@ -70,6 +84,10 @@ impl Playtest {
             win_rate: keys.win_rate.read(findings),
             card_gap: keys.card_gap.read(findings).unwrap_or(0.15),
             runaway: keys.runaway.read(findings).unwrap_or(0.9),
+            meant: keys.meant.read(findings).unwrap_or_default(),
+            minutes: keys.minutes.read(findings),
+            seconds_per_turn: keys.seconds_per_turn.read(findings).unwrap_or(10.0),
+            seconds_per_choice: keys.seconds_per_choice.read(findings).unwrap_or(5.0),
         }
     }
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Remakes docs/images/overview.png from the tutorial's game. Needs gamepress, Chromium, an emoji font and ImageMagick.
+# Remakes docs/images/overview.png from the game of first-script.md. Needs gamepress, Chromium, an emoji font and ImageMagick.
 set -eu
 gamepress=${GAMEPRESS:-gamepress}
 docs=$(cd "$(dirname "$0")" && pwd)
@@ -7,7 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"
 
-example() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$docs/tutorial.md" | sed '1d;$d'; }
+example() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$docs/first-script.md" | sed '1d;$d'; }
 # An address, the window's size and a file.
 shoot() {
     chromium --headless --no-sandbox --disable-background-networking --hide-scrollbars --user-data-dir=profile \

@@ -1,23 +1,36 @@
-//! Follows the tutorial as it is written: runs its commands, makes its edits and expects the output that it quotes.
+//! Follows each tutorial as it is written: runs its commands, makes its edits and expects the
+//! output that it quotes.
 
 use crate::support::Folder;
 
 #[test]
 fn the_tutorials_steps_lead_to_a_printed_game() {
+    let folder = follow(include_str!("../../docs/tutorial.md"));
+    assert!(folder.read("out/goose.pdf").starts_with(b"%PDF"));
+}
+
+#[test]
+fn the_first_script_leads_to_a_printed_game() {
+    let folder = follow(include_str!("../../docs/first-script.md"));
+    assert!(folder.read("out/zoo.pdf").starts_with(b"%PDF"));
+}
+
+fn follow(page: &str) -> Folder {
     let folder = Folder::new();
     let mut output = String::new();
-    let page = include_str!("../../docs/tutorial.md").replace("\r\n", "\n");
-    for block in page.split("```").skip(1).step_by(2) {
+    for block in page.replace("\r\n", "\n").split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("sh", command) => {
-                let run = folder
-                    .run(command.strip_prefix("gamepress ").unwrap())
-                    .succeeds();
+                let arguments = words(command.strip_prefix("gamepress ").unwrap());
+                let run = folder.run_with_input(&arguments, "").succeeds();
                 output = format!("{}{}", run.stdout, run.stderr).replace('\\', "/");
             }
-            ("text", quoted) => quoted
-                .lines()
-                .for_each(|line| assert!(output.contains(line), "no `{line}` in {output}")),
+            ("text", quoted) => {
+                for line in quoted.lines() {
+                    assert!(output.contains(line), "no `{line}` in {output}");
+                }
+            }
+            ("csv goose/goose.csv", text) => folder.write("goose/goose.csv", text),
             ("csv", text) => folder.write("zoo/cards.csv", text),
             ("toml", text) => folder.write("zoo/game.toml", text),
             ("luau", text) => folder.write("zoo/rules.luau", text),
@@ -25,7 +38,20 @@ fn the_tutorials_steps_lead_to_a_printed_game() {
             (other, _) => panic!("a step cannot be in `{other}`"),
         }
     }
-    assert!(folder.read("out/zoo.pdf").starts_with(b"%PDF"));
+    folder
+}
+
+/// Splits a command at the spaces outside its double quotes.
+fn words(command: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for (index, part) in command.split('"').enumerate() {
+        if index % 2 == 1 {
+            words.push(part);
+        } else {
+            words.extend(part.split_whitespace());
+        }
+    }
+    words
 }
 
 fn edit(folder: &Folder, diff: &str) {

@@ -13,6 +13,10 @@ export type Piece = {
 	to: (self: Piece, zone: Zone, place: "bottom"?) -> (),
 	-- Lets everyone, or one player, see it until the turn ends.
 	show: (self: Piece, player: Player?) -> (),
+	-- Runs its sentences in order, or with `on` those whose phrase has that `on`.
+	play: (self: Piece, player: Player, on: string?) -> (),
+	-- For a phrase as `rules.phrases` declares it: nil, or its slots, or true if it has none.
+	says: (self: Piece, phrase: string) -> ...any,
 	[string]: any,
 }
 
@@ -32,6 +36,9 @@ export type Zone = {
 	row: number,
 	-- On a generated board, the row of its space.
 	fields: { [string]: any },
+	-- On a generated board, as for a piece.
+	play: (self: Zone, player: Player, on: string?) -> (),
+	says: (self: Zone, phrase: string) -> ...any,
 	[any]: any,
 }
 
@@ -64,6 +71,8 @@ export type Game = {
 	players: { Player },
 	-- The keys of [rules] in the game file.
 	rules: { [string]: any },
+	-- True for the name of each component that the game has.
+	has: { [string]: boolean? },
 	-- The pieces that start nowhere. Everyone sees them.
 	box: Zone,
 	-- Every player picks in secret. Returns the picks by seat.
@@ -80,9 +89,23 @@ export type Game = {
 -- Rates one action. Its bot picks among the highest.
 export type Strategy = (game: Game, player: Player, verb: string, option: any) -> number
 
+-- What an {effect} gives.
+export type Effect = (player: Player) -> ()
+
+-- Plays a sentence of a piece, a space or a thrown face. The phrase's slots follow.
+export type PhraseFunction = (game: Game, player: Player, piece: any, ...any) -> ()
+
+-- `true` is a keyword, which only `says` finds. `check` returns what is wrong with a sentence, or nil.
+export type Phrase = PhraseFunction | boolean | {
+	play: PhraseFunction?,
+	on: string?,
+	check: ((game: Game, row: any, ...any) -> string?)?,
+}
+
 -- What the script returns. Either function may return who goes next.
 export type Rules = {
 	setup: ((game: Game) -> Player?)?,
 	turn: (game: Game, player: Player) -> Player?,
 	bots: { [string]: Strategy }?,
+	phrases: { [string]: Phrase }?,
 }

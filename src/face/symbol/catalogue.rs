@@ -1,4 +1,4 @@
-//! Looks things up in the tables that `build.rs` writes.
+//! Looks things up in the tables that `build/symbols.rs` writes.
 //!
 //! Each table is sorted, tab-separated text with an index of line offsets. It is binary-searched in
 //! place, so nothing is parsed at start-up. Drawings are compressed together in blocks.

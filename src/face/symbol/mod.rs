@@ -1,6 +1,6 @@
 //! The built-in pictures: emoji in colour, and icons that take the text's.
 //!
-//! Emoji are Twemoji, and icons are Material Design Icons. `build.rs` packs both into the program,
+//! Emoji are Twemoji, and icons are Material Design Icons. `build/` packs both into the program,
 //! with sorted tables of their names (`catalogue`).
 
 mod catalogue;

@@ -26,9 +26,11 @@ fn main() -> io::Result<()> {
     let path = folder.to_string_lossy();
     let directives = folder.join("link-directives");
     if !is_newer_than_this_script(&directives) {
+        let luau = std::thread::spawn(luau::compile);
         symbols::pack(&folder)?;
         copy_libertinus(&folder)?;
-        std::fs::write(&directives, luau::compile()?.replace(&*path, OUT_DIR))?;
+        let link = luau.join().expect("waiting for Luau does not panic")?;
+        std::fs::write(&directives, link.replace(&*path, OUT_DIR))?;
     }
     print!(
         "{}",

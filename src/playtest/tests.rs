@@ -352,9 +352,8 @@ fn a_record_from_the_first_release_still_replays() {
     let record = r#"{"format":1, "game":"build-your-house", "settings":{"rules.hand_size":17, "rules.turn_limit":14},
         "players":2, "seed":1, "number":1, "actions":["swap number 3", "build pumpkin foundation",
         "steal foundation from player 2", "swap pumpkin right", "swap hat roof", "swap shoe right",
-        "swap number 3", "swap shoe roof", "build shoe foundation", "swap hat right", "swap \
-         number 1",
-        "build hat foundation", "swap hat roof", "swap pumpkin left"], "result":{"finished":false,
+        "swap number 3", "swap shoe roof", "build shoe foundation", "swap hat right",
+        "swap number 1", "build hat foundation", "swap hat roof", "swap pumpkin left"], "result":{"finished":false,
         "winner":null}}"#;
     let [replayed] = &replayed(&bundled("build-your-house", &[]), record)[..] else {
         panic!("it is one game")

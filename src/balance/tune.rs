@@ -4,16 +4,21 @@
 //! the first race is among settings from all over, and each later one among the values of one
 //! parameter, with the others as in the best so far.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use indexmap::IndexSet;
 
-use super::assessment::{Assessment, Measurement, Trial, measure, measure_cards, summarise};
+use super::assessment::{
+    Assessment, Measurement, Trial, assess, measure, measure_cards, summarise,
+};
 use super::cards::CardExperiment;
 use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::game::{Game, Setting, path_keys};
 use crate::playtest::experiment::{Budget, Experiment, Race, Verdict, presets};
-use crate::playtest::{Agent, Axis, Series, Setup, StudyOptions, Watch, variant_block};
+use crate::playtest::{
+    Agent, Axis, ChangedKeys, Series, Setup, StudyOptions, UnreadKey, Watch, variant_block,
+};
 use crate::rules::{Rng, Stream};
 
 const MAX_VALUES: u64 = 100_000;
@@ -98,6 +103,8 @@ struct Tuner<'a> {
     budget: Budget,
     /// Reported if no setting makes a game.
     first_fault: Option<Findings>,
+    /// The keys of `[rules]` that any of its games has read.
+    read_options: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -108,13 +115,28 @@ struct Loss {
     total: f64,
 }
 
+/// Also gives the keys that no game reads. If there are any, it measures the game as it stands.
 pub fn tune(
     game: &Game,
     options: &StudyOptions,
     parameters: &[Parameter],
     watch: Watch,
-) -> Result<Assessment> {
+) -> Result<(Assessment, Vec<UnreadKey>)> {
     require_keys(game, parameters)?;
+    let keys = ChangedKeys {
+        game,
+        options,
+        axes: parameters
+            .iter()
+            .map(|parameter| &parameter.0[..])
+            .collect(),
+        flag: "--tune",
+    };
+    let untuned = |unread| Ok((assess(game, options, watch)?, unread));
+    let unmentioned = keys.unread(None);
+    if !unmentioned.is_empty() {
+        return untuned(unmentioned);
+    }
     let base = options.set_up(game, &[])?;
     let prepare = |bots: &Vec<_>| {
         Agent::prepare(
@@ -137,6 +159,7 @@ pub fn tune(
         games: 0,
         budget: presets::TUNE,
         first_fault: None,
+        read_options: BTreeSet::new(),
     };
     let mut seed = options.seed;
     let mut answer = None;
@@ -148,6 +171,12 @@ pub fn tune(
         let Some(best) = tuner.search(budget)? else {
             break;
         };
+        if answer.is_none() && !watch.is_stopped() {
+            let unread = keys.unread(Some(&tuner.read_options));
+            if !unread.is_empty() {
+                return untuned(unread);
+            }
+        }
         // The best of many owes something to luck, so it is measured again on fresh deals.
         seed = seed.wrapping_add(1);
         let settings = tuner.settings(&best);
@@ -188,7 +217,7 @@ pub fn tune(
         });
         assessment.trials.push(trial);
     }
-    Ok(assessment)
+    Ok((assessment, Vec::new()))
 }
 
 /// A script's options may have any name, so a mistyped one would be tuned in vain.
@@ -399,7 +428,9 @@ impl Tuner<'_> {
             experiment.play(budget, self.watch)?;
             self.games += experiment.games();
             *work += experiment.work();
-            let loss = loss_of(&summarise(series, &experiment)?);
+            let measured = summarise(series, &experiment)?;
+            let loss = loss_of(&measured);
+            self.read_options.extend(measured.run.coverage.read_options);
             sum.miss += loss.miss;
             sum.total += loss.total;
         }
@@ -475,6 +506,7 @@ fn loss_of(measured: &Measurement) -> Loss {
             tally.median_rounds().map(|rounds| rounds.value),
             targets.rounds,
         ),
+        (tally.durations.quantile(50), targets.minutes),
         (Some(tally.seat_gap().value), around_zero(targets.seat_gap)),
         (largest_effect, around_zero(targets.card_gap)),
         (

@@ -1,10 +1,12 @@
 //! Gathers the findings about a game's print, its pieces and its play.
 //!
-//! The print is drawn while the rules are examined. Two checks need both the games and more: the
-//! backs of pieces that meet in hidden zones, and the effects of cards, so they come last.
+//! The print is drawn while the rules are examined. Three checks need both the games and more, so
+//! they come last: the backs of pieces that meet in hidden zones, the effects of cards, and what
+//! nothing has read.
 
 mod backs;
 mod examine;
+mod passed_over;
 mod play;
 mod repair;
 mod table;
@@ -13,11 +15,15 @@ use indexmap::IndexSet;
 
 use crate::balance;
 use crate::diag::{Code, Finding, Findings, Result, counted};
+use crate::files::FilePath;
 use crate::game::Game;
-use crate::playtest::{Series, player_counts};
+use crate::game::words::mismatched_numbers;
+use crate::playtest::{Coverage, KITS_FOLDER, Series, join_with_and, player_counts};
 use crate::press::{PressJob, Proof, press};
 use crate::rules::Ruleset;
 use examine::{Examination, Played, SEED};
+pub use passed_over::{Playthroughs, outside_kit, passed_over, unmatched_sentences};
+use passed_over::{never_reached, words_notice};
 use repair::Case;
 
 #[derive(Default)]
@@ -43,11 +49,25 @@ pub fn everything(game: &Game) -> Checked {
             checked.scope.extend(scope);
         }
     }
+    let mut unplayed = match &played {
+        Some((ruleset, _)) => ruleset.unmatched_sentences(game),
+        None => Findings::default(),
+    };
+    unplayed.extend(mismatched_numbers(game));
+    if let Some((ruleset, played)) = &played {
+        unplayed.extend(not_played(game, ruleset, played));
+        if !played.seatings.is_empty() {
+            checked
+                .scope
+                .extend(words_notice(game, ruleset).map(String::from));
+        }
+    }
+    let of_rules = unplayed.into_iter().chain(checked.findings);
     let printed = on_paper(game, proof);
     let mut findings: Vec<_> = printed
         .findings
         .into_iter()
-        .chain(checked.findings)
+        .chain(of_rules.map(|finding| outside_kit(game, finding)))
         .collect();
     findings.sort_by_key(|finding| finding.code.severity());
     Checked {
@@ -55,6 +75,14 @@ pub fn everything(game: &Game) -> Checked {
         scope: [printed.scope, checked.scope].concat(),
         ..checked
     }
+}
+
+/// What the games never came to. There is nothing to say if none could be played.
+fn not_played(game: &Game, ruleset: &Ruleset, played: &Played) -> Findings {
+    if played.seatings.is_empty() {
+        return Findings::default();
+    }
+    never_reached(game, Coverage::of(game, ruleset))
 }
 
 /// Adds to a game file's own faults the errors of what could still be drawn, so that one run finds
@@ -111,10 +139,17 @@ fn on_paper(game: &Game, proof: Proof) -> Checked {
     }
 }
 
-/// The rules against the pieces, then in play, with the repairs that work. It draws nothing, and
-/// may take ten seconds.
+/// The rules against the pieces, then in play, with the repairs that work. It may take ten seconds.
 pub fn rules_and_play(game: &Game) -> Checked {
-    examine_rules(game).0
+    let (mut checked, played) = examine_rules(game);
+    if let Some((ruleset, played)) = &played {
+        checked.findings.extend(not_played(game, ruleset, played));
+    }
+    let findings = checked.findings.into_iter();
+    Checked {
+        findings: findings.map(|finding| outside_kit(game, finding)).collect(),
+        ..checked
+    }
 }
 
 /// The file's variants that mend a flaw of the game as it stands.
@@ -122,8 +157,17 @@ pub fn mending_variants(game: &Game) -> Vec<String> {
     if game.source.variants().is_empty() {
         Vec::new()
     } else {
-        rules_and_play(game).mending_variants
+        examine_rules(game).0.mending_variants
     }
+}
+
+/// How a game with no rules gets some.
+fn kits_notice() -> String {
+    let kits = FilePath::Bundled(KITS_FOLDER.into()).entries();
+    let names = join_with_and(kits.iter().map(|kit| format!("`{kit}`")));
+    format!(
+        "A kit plays the words on the pieces, with no script. See `gamepress kits` for {names}."
+    )
 }
 
 fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
@@ -132,7 +176,9 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         ..Checked::default()
     };
     if game.rules.engine.is_none() {
-        return (skipped("[rules] names no engine or script"), None);
+        let mut checked = skipped("this game has no rules to play by");
+        checked.scope.push(kits_notice());
+        return (checked, None);
     }
     let mut faults = Findings::default();
     let Some(ruleset) = faults.keep(Ruleset::load(game)) else {

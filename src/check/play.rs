@@ -3,7 +3,7 @@
 use super::examine::{Miss, Played};
 use crate::diag::{Finding, Location};
 use crate::game::Game;
-use crate::playtest::{Bot, Flaw, thousands};
+use crate::playtest::{Bot, Flaw, is_played_by_kit, thousands};
 use crate::rules::player_counts;
 
 impl Played {
@@ -73,6 +73,10 @@ impl Played {
             .iter()
             .any(|seating| !seating.censuses.is_empty());
         let (what, hint) = wording(flaw, has_census);
+        let hint = match kit_hint(flaw) {
+            Some(hint) if is_played_by_kit(game) => hint,
+            _ => hint,
+        };
         let worst = self.worst(flaw)?;
         let others: Vec<usize> = self
             .sure(flaw)
@@ -138,10 +142,39 @@ fn wording(flaw: Flaw, is_table_script: bool) -> (&'static str, &'static str) {
             "the game is over sooner than you want",
             "lengthen it, or widen `rounds` under [playtest]",
         ),
+        Flaw::TooManyMinutes => (
+            "the game takes longer than you want",
+            "shorten it, or widen `minutes` under [playtest]. If your players are quicker, lower \
+             `seconds_per_turn` or `seconds_per_choice` there",
+        ),
+        Flaw::TooFewMinutes => (
+            "the game is over sooner than you want",
+            "lengthen it, or widen `minutes` under [playtest]. If your players are slower, raise \
+             `seconds_per_turn` or `seconds_per_choice` there",
+        ),
         Flaw::SeatGap => (
             "the seat decides too much of who wins",
             "give the weaker seat a head start, or raise `seat_gap` under [playtest]",
         ),
+    }
+}
+
+/// The hint for someone who has only cells and options to change, where that differs.
+fn kit_hint(flaw: Flaw) -> Option<&'static str> {
+    match flaw {
+        Flaw::Deadlock => Some(
+            "look for cells that hold every player for good, or for too few cards to draw; or \
+             change an option under [rules]",
+        ),
+        Flaw::Unfinished => Some(
+            "look for cells that keep setting players back, change an option under [rules], or \
+             lower `finish_rate` under [playtest]",
+        ),
+        Flaw::SeatGap => Some(
+            "make the game longer, so that going first counts for less; let the youngest start; \
+             or raise `seat_gap` under [playtest]",
+        ),
+        _ => None,
     }
 }
 

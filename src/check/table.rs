@@ -7,7 +7,7 @@ use super::repair::{Case, Change};
 use crate::diag::{Code, Finding, Location, Result, counted};
 use crate::game::{Choice, ComponentKind, Field, Game, Setting, quote_key};
 use crate::playtest::experiment::presets::CHECK_SETUPS;
-use crate::playtest::{Moment, Record, RowId};
+use crate::playtest::{Moment, Record, RowId, is_played_by_kit};
 use crate::rules::{Engine, Event, Playable, Rng, Ruleset, Stream, player_counts};
 
 /// A setup that takes more steps than this is given up.
@@ -232,7 +232,13 @@ pub fn useless_cards(game: &Game, ruleset: &Ruleset, played: &Played) -> Vec<Cas
                 },
             )
         });
-        cases.push(Case::new(finding, None).or_else_trying(removal(game, deck, &rows)));
+        // A repair leads its hint, and whoever printed a deck would sooner play it than lose it.
+        let last_resort = if is_held {
+            removal(game, deck, &rows).map(Change::Options)
+        } else {
+            None
+        };
+        cases.push(Case::new(finding, None).or_else_trying(last_resort));
     }
     cases
 }
@@ -247,7 +253,11 @@ fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> 
                 "some cards of `{name}` are held and never once offered, while its other cards \
                  are, so they only clog a hand"
             ),
-            "let the script offer them, look for a misspelt value in their rows, or take them out",
+            if is_played_by_kit(game) {
+                "look for a misspelt or missing cell in their rows, or take them out"
+            } else {
+                "let the script offer them, look for a misspelt value in their rows, or take them out"
+            }.into(),
         )
     } else {
         let which = if is_whole { "the" } else { "some" };
@@ -255,7 +265,7 @@ fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> 
             format!(
                 "{which} cards of `{name}` never leave the box, so they are printed for nothing"
             ),
-            "name them in a zone's `starts`, or take them out; make a player aid a [board.NAME]",
+            undealt_hint(game, index, rows),
         )
     };
     let at = if is_whole {
@@ -270,15 +280,29 @@ fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> 
     finding
 }
 
-/// The change that leaves `rows` of a deck out, unless it would take too many flags.
-fn removal(game: &Game, index: usize, rows: &[usize]) -> Option<Change> {
+fn undealt_hint(game: &Game, index: usize, rows: &[usize]) -> String {
+    let to_play = if is_played_by_kit(game) {
+        "list them among the kit's own cards, which `gamepress kits` describes".into()
+    } else {
+        let name = &game.components[index].name;
+        format!("name `{name}` in a zone's `starts`")
+    };
+    let flags = removal(game, index, rows).map_or_else(String::new, |settings| {
+        let flags: Vec<String> = settings.iter().map(Setting::flag).collect();
+        format!(" ({})", flags.join(" "))
+    });
+    format!(
+        "to play with them, {to_play}. If they only help the players, make them a [board.NAME]. \
+         Or else take them out{flags}"
+    )
+}
+
+/// The settings that leave `rows` of a deck out, unless they would take too many flags.
+fn removal(game: &Game, index: usize, rows: &[usize]) -> Option<Vec<Setting>> {
     let deck = &game.components[index];
     let path = path_of(game, index);
     if rows.len() == deck.rows.len() {
-        return Some(Change::Options(vec![Setting::new(
-            &format!("{path}.count"),
-            0,
-        )]));
+        return Some(vec![Setting::new(&format!("{path}.count"), 0)]);
     }
     let without = |row: &usize| {
         Setting::new(
@@ -286,5 +310,5 @@ fn removal(game: &Game, index: usize, rows: &[usize]) -> Option<Change> {
             0,
         )
     };
-    (rows.len() <= MAX_ROWS_TO_REMOVE).then(|| Change::Options(rows.iter().map(without).collect()))
+    (rows.len() <= MAX_ROWS_TO_REMOVE).then(|| rows.iter().map(without).collect())
 }

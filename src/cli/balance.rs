@@ -9,12 +9,14 @@ use rayon::prelude::*;
 
 use super::playtest_args::PlaytestArgs;
 use super::terminal::{findings_json, print_findings, print_json, print_line};
-use crate::balance::{self, Assessment, Parameter, report};
+use crate::balance::report::{self, Report};
+use crate::balance::{self, Assessment, Parameter};
+use crate::check::{Playthroughs, outside_kit, passed_over};
 use crate::diag::{Findings, Result};
 use crate::face::scene::with_bleed;
 use crate::face::{self, Piece};
 use crate::game::Game;
-use crate::playtest::RowId;
+use crate::playtest::{Coverage, RowId, StudyOptions, Watch};
 use crate::press::{PressJob, press};
 
 /// The longer side of a card's picture in the report, in pixels.
@@ -43,37 +45,61 @@ impl Args {
         let style = ProgressStyle::with_template(
             "{spinner} {human_pos} games; Ctrl-C tells what is known so far",
         );
-        let assessment = self.playtest.play(
+        let found = self.playtest.play(
             ProgressBar::new_spinner().with_style(style.expect("a valid template")),
-            |watch| match &self.tune[..] {
-                [] => balance::assess(&game, &options, watch),
-                parameters => balance::tune(&game, &options, parameters, watch),
-            },
-            |assessment: &Assessment| !assessment.trials.is_empty(),
-            |assessment| report::html(&game.title, assessment, &pictures),
+            |watch| self.assess(&game, &options, watch),
+            |found| !found.assessment.trials.is_empty(),
+            |found| report::html(&game.title, found, &pictures),
         )?;
-        let findings: Findings = assessment
-            .trials
-            .iter()
+        let trials = found.assessment.trials.iter();
+        let diagnosed: Findings = trials
             .flat_map(|trial| &trial.diagnoses)
-            .map(|diagnosis| diagnosis.finding.clone())
+            .map(|diagnosis| outside_kit(&game, diagnosis.finding.clone()))
             .collect();
         if self.playtest.json {
+            let mut findings = found.passed_over.findings.clone();
+            findings.extend(diagnosed);
             let mut object = findings_json(&findings);
             object["game"] = game.source.name.as_str().into();
-            for (key, value) in report::json(&assessment).as_object().into_iter().flatten() {
+            for (key, value) in report::json(&found).as_object().into_iter().flatten() {
                 object[key] = value.clone();
             }
             print_json(&object);
         } else {
-            print_line(
-                report::text(&game.title, &assessment)
-                    + if findings.is_empty() { "" } else { "\n" },
-            );
-            print_findings(&findings);
+            print_findings(&found.passed_over.findings);
+            let gap = if diagnosed.is_empty() { "" } else { "\n" };
+            print_line(report::text(&game.title, &found) + gap);
+            print_findings(&diagnosed);
         }
         Ok(ExitCode::SUCCESS)
     }
+
+    fn assess(&self, game: &Game, options: &StudyOptions, watch: Watch) -> Result<Report> {
+        let (assessment, mut unread_keys) = if self.tune.is_empty() {
+            (balance::assess(game, options, watch)?, Vec::new())
+        } else {
+            balance::tune(game, options, &self.tune, watch)?
+        };
+        let coverage = coverage_of(&assessment);
+        unread_keys.extend(options.unread_keys(game, coverage.as_ref()));
+        let trials = assessment.trials.iter();
+        let played = Playthroughs {
+            settings: trials.map(|trial| &trial.settings[..]).collect(),
+            coverage,
+            unread_keys: &unread_keys,
+        };
+        let passed_over = passed_over(game, played);
+        Ok(Report {
+            assessment,
+            passed_over,
+            unread_keys,
+        })
+    }
+}
+
+fn coverage_of(assessment: &Assessment) -> Option<Coverage> {
+    let runs = assessment.trials.iter().flat_map(|trial| &trial.runs);
+    Coverage::union(runs.map(|measured| &measured.run.coverage))
 }
 
 /// Each front as a data URL. One that cannot be drawn is left blank: telling why is for `check`.

@@ -13,6 +13,7 @@ use super::launch::launch;
 use super::paper_args::PaperArgs;
 use super::terminal::{eprint_line, print_line, report};
 use super::write::{location_of, write_all};
+use crate::check::unmatched_sentences;
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::face::Piece;
 use crate::game::Game;
@@ -67,13 +68,15 @@ impl Args {
             earlier,
             ..PressJob::EVERYTHING
         };
+        let (proof, unplayed) = rayon::join(|| press(&game, job), || unmatched_sentences(&game));
         let Proof {
             pieces,
             mut already_printed,
             stacks,
             rulebook,
-            findings,
-        } = press(&game, job);
+            mut findings,
+        } = proof;
+        findings.extend(unplayed);
         report(&findings);
         if findings.has_errors() && stacks.is_empty() {
             eprint_line("Nothing was written.");

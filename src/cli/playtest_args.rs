@@ -84,6 +84,7 @@ impl PlaytestArgs {
             games: self.games,
             seed: self.seed,
             vary: self.vary.clone(),
+            without: None,
             skill: self.skill.clone(),
         };
         Ok(Ok((game, options)))

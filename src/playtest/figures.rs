@@ -124,80 +124,103 @@ impl Tally {
         }
     }
 
-    /// The turns of the finished game that has this rank by length, from 1.
-    fn length_at(&self, rank: f64) -> Option<f64> {
-        let mut passed = 0;
-        let reaches = |games: &u64| {
-            passed += games;
-            passed as f64 >= rank.max(1.0)
-        };
-        self.lengths
-            .iter()
-            .position(reaches)
-            .map(|turns| turns as f64)
+    /// Each number of turns with its finished games, the shortest first.
+    fn turn_bins(&self) -> Vec<(f64, u64)> {
+        let bins = self.lengths.iter().enumerate();
+        bins.map(|(turns, games)| (turns as f64, *games)).collect()
     }
 
     /// By nearest rank, among finished games.
     pub fn turns_quantile(&self, per_cent: u64) -> Option<u64> {
-        self.length_at((self.finished() * per_cent).div_ceil(100) as f64)
-            .map(|turns| turns as u64)
+        quantile(&self.turn_bins(), per_cent).map(|turns| turns as u64)
     }
 
     pub fn median_rounds(&self) -> Option<Estimate> {
         self.median_rounds_within(Z_95)
     }
 
-    /// Too few games leave an end of the interval open.
     pub fn median_rounds_within(&self, z: f64) -> Option<Estimate> {
-        let half = self.finished() as f64 / 2.0;
+        let turns = median_within(&self.turn_bins(), z)?;
         let players = self.players() as f64;
-        let half_width = z * (half / 2.0).sqrt();
-        let lowest = (half - half_width).floor();
         Some(Estimate {
-            value: self.turns_quantile(50)? as f64 / players,
-            low: if lowest < 1.0 {
-                0.0
-            } else {
-                self.length_at(lowest)? / players
-            },
-            high: self
-                .length_at((half + half_width).ceil() + 1.0)
-                .unwrap_or(f64::INFINITY)
-                / players,
+            value: turns.value / players,
+            low: turns.low / players,
+            high: turns.high / players,
         })
     }
 
     pub fn mean_turns(&self) -> Option<Estimate> {
-        if self.finished() == 0 {
-            return None;
-        }
-        let games = self.finished() as f64;
-        let lengths = || {
-            self.lengths
-                .iter()
-                .enumerate()
-                .map(|(turns, count)| (turns as f64, *count as f64))
-        };
-        let value = lengths().map(|(turns, count)| turns * count).sum::<f64>() / games;
-        let squares: f64 = lengths()
-            .map(|(turns, count)| (turns - value).powi(2) * count)
-            .sum();
-        let half_width = if games > 1.0 {
-            Z_95 * (squares / (games - 1.0) / games).sqrt()
-        } else {
-            f64::INFINITY
-        };
-        Some(Estimate {
-            value,
-            low: (value - half_width).max(0.0),
-            high: value + half_width,
-        })
+        mean_of(&self.turn_bins())
     }
 
     /// A count over all steps, for each step.
     pub fn per_step(&self, count: u64) -> f64 {
         count as f64 / self.steps.max(1) as f64
     }
+}
+
+/// A histogram: values in rising order, each with its number of games.
+type Bins = [(f64, u64)];
+
+fn games_in(bins: &Bins) -> u64 {
+    bins.iter().map(|(_, games)| games).sum()
+}
+
+/// The value of the game that has this rank, from 1.
+fn at_rank(bins: &Bins, rank: f64) -> Option<f64> {
+    let mut passed = 0;
+    for (value, games) in bins {
+        passed += games;
+        if passed as f64 >= rank.max(1.0) {
+            return Some(*value);
+        }
+    }
+    None
+}
+
+/// By nearest rank.
+pub fn quantile(bins: &Bins, per_cent: u64) -> Option<f64> {
+    at_rank(bins, (games_in(bins) * per_cent).div_ceil(100) as f64)
+}
+
+/// The interval lies between two order statistics. Too few games leave an end of it open.
+pub fn median_within(bins: &Bins, z: f64) -> Option<Estimate> {
+    let half = games_in(bins) as f64 / 2.0;
+    let half_width = z * (half / 2.0).sqrt();
+    let lowest = (half - half_width).floor();
+    Some(Estimate {
+        value: quantile(bins, 50)?,
+        low: if lowest < 1.0 {
+            0.0
+        } else {
+            at_rank(bins, lowest)?
+        },
+        high: at_rank(bins, (half + half_width).ceil() + 1.0).unwrap_or(f64::INFINITY),
+    })
+}
+
+pub fn mean_of(bins: &Bins) -> Option<Estimate> {
+    let games = games_in(bins) as f64;
+    if games == 0.0 {
+        return None;
+    }
+    let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
+        bins.iter()
+            .map(|(value, games)| term(*value) * *games as f64)
+            .sum()
+    };
+    let mean = sum(&|value| value) / games;
+    let squares = sum(&|value| (value - mean).powi(2));
+    let half_width = if games > 1.0 {
+        Z_95 * (squares / (games - 1.0) / games).sqrt()
+    } else {
+        f64::INFINITY
+    };
+    Some(Estimate {
+        value: mean,
+        low: (mean - half_width).max(0.0),
+        high: mean + half_width,
+    })
 }
 
 /// To a tenth, or finer where that would pass for none or all.

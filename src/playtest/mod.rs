@@ -3,11 +3,13 @@
 mod agent;
 mod bots;
 mod census;
+mod coverage;
 pub mod experiment;
 mod figures;
 mod learnt;
 mod math;
 mod mcts;
+mod minutes;
 mod record;
 mod record_file;
 mod replay;
@@ -17,22 +19,30 @@ mod study;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod unread_keys;
 mod vary;
 mod verdict;
+mod without;
 mod worker;
 
 pub use agent::{Agent, AgentScratch};
 pub use bots::{Bot, Lineup};
 pub use census::{Census, RowId};
+pub use coverage::{
+    Coverage, KITS_FOLDER, PassedOver, identity, is_in_kit, is_played_by_kit, locate_option,
+    play_at_random, unread_option_hint,
+};
 pub use figures::{Estimate, Z_95, percent, tenths, thousands};
 pub use record::{Record, settings_json};
 pub use record_file::{UTF8_BOM, read_entries};
 pub use replay::{ReplayEvent, Replayed, recorded_selection, recorded_steps, replay};
 pub use runner::{Series, Watch};
-pub use study::{Setup, StudyOptions, require_players};
+pub use study::{Setup, Study, StudyOptions, require_players};
 pub use tally::{Moment, Tally};
+pub use unread_keys::{ChangedKeys, UnreadKey};
 pub use vary::{Axis, combinations, lines, variant_block};
 pub use verdict::{Concern, Flaw, judge, unsettled};
+pub use without::Without;
 pub use worker::Listener;
 
 pub use crate::rules::{join_with_and, player_counts};

@@ -8,13 +8,16 @@ use std::cell::Cell;
 use super::agent::Agent;
 use super::bots::{Bot, Lineup};
 use super::census::TokenNeed;
+use super::coverage::{Coverage, PassedOver};
 use super::experiment::{Budget, Experiment, Race, Run, Sample, Verdict, presets};
 use super::figures::{Estimate, Z_95};
 use super::runner::{Series, Watch};
+use super::unread_keys::{ChangedKeys, UnreadKey, play_alike};
 use super::vary::{self, Axis, Score};
+use super::without::Without;
 use crate::diag::{Finding, Result, counted};
 use crate::game::{ComponentKind, Game, Setting};
-use crate::rules::{Ruleset, player_counts};
+use crate::rules::{Ruleset, Vocabulary, player_counts};
 
 /// What the command line asks to be played. What is left out comes from the game file.
 pub struct StudyOptions {
@@ -23,6 +26,8 @@ pub struct StudyOptions {
     pub games: Option<u64>,
     pub seed: u64,
     pub vary: Vec<Axis>,
+    /// It stands in place of `vary`.
+    pub without: Option<Without>,
     /// A bot to try in each seat against the others.
     pub skill: Option<Bot>,
 }
@@ -35,8 +40,15 @@ pub struct Study {
     pub choices: Vec<String>,
     /// One for each combination, in their order.
     pub trials: Vec<Trial>,
-    /// Only where something varies.
+    /// Whether the trials were played to be compared.
+    pub is_varied: bool,
+    /// Only then, and only if the games read all that varies.
     pub comparison: Option<Comparison>,
+    pub unread_keys: Vec<UnreadKey>,
+    /// With `--without`, the name of the second trial. The first is the game as printed.
+    pub without: Option<String>,
+    /// It is empty until `check` has filled it in, since it takes the templates too.
+    pub passed_over: PassedOver,
     pub was_stopped: bool,
 }
 
@@ -67,6 +79,27 @@ pub struct Skill {
     pub bot: Bot,
     /// Its wins and its games in each seat.
     pub seats: Vec<(u64, u64)>,
+}
+
+impl Study {
+    /// The trials that findings are about.
+    pub fn printed_trials(&self) -> &[Trial] {
+        if self.without.is_some() {
+            &self.trials[..self.trials.len().min(1)]
+        } else {
+            &self.trials
+        }
+    }
+
+    /// Of those trials. `None` if no game ended.
+    pub fn coverage(&self) -> Option<Coverage> {
+        coverage_of(self.printed_trials())
+    }
+}
+
+fn coverage_of(trials: &[Trial]) -> Option<Coverage> {
+    let runs = trials.iter().flat_map(Trial::plain_runs);
+    Coverage::union(runs.map(|run| &run.coverage))
 }
 
 impl Trial {
@@ -106,12 +139,40 @@ pub fn require_players(game: &Game, ruleset: &Ruleset, players: usize) -> Result
 }
 
 impl StudyOptions {
+    fn is_varied(&self) -> bool {
+        !self.vary.is_empty() || self.without.is_some()
+    }
+
+    /// The settings of each trial.
+    fn combinations(&self) -> Result<Vec<Vec<Setting>>> {
+        match &self.without {
+            Some(without) => Ok(vec![Vec::new(), vec![without.setting.clone()]]),
+            None => vary::combinations(&self.vary),
+        }
+    }
+
+    /// The keys of `--vary` that none of the games of `coverage` read.
+    pub fn unread_keys(&self, game: &Game, coverage: Option<&Coverage>) -> Vec<UnreadKey> {
+        match coverage {
+            Some(coverage) if !self.vary.is_empty() => {
+                let keys = ChangedKeys {
+                    game,
+                    options: self,
+                    axes: self.vary.iter().map(Axis::values).collect(),
+                    flag: "--vary",
+                };
+                keys.unread(Some(&coverage.read_options))
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// How many games there are to play. It finds any combination that cannot be played, before
     /// time is spent on the rest.
     pub fn total_games(&self, game: &Game) -> Result<u64> {
         let mut total = 0;
         let mut lineups = Vec::new();
-        for settings in vary::combinations(&self.vary)? {
+        for settings in self.combinations()? {
             lineups = self.set_up(game, &settings)?.lineups;
             total += lineups
                 .iter()
@@ -120,7 +181,7 @@ impl StudyOptions {
         }
         for bots in &lineups {
             total += self.skill_games(bots) * bots.len() as u64;
-            if !self.vary.is_empty() {
+            if self.is_varied() {
                 // The winner is measured again.
                 total += self.budget(bots).max_games;
             }
@@ -129,15 +190,18 @@ impl StudyOptions {
     }
 
     pub fn play(&self, game: &Game, watch: Watch) -> Result<Study> {
-        let is_varied = !self.vary.is_empty();
+        let is_varied = self.is_varied();
+        let combinations = self.combinations()?;
+        // Both sides of `--without` are told in full.
+        let with_skill = self.vary.is_empty();
         let mut trials = Vec::new();
         let can_be_lost = Cell::new(false);
         // A heat's games depend on its bots, so it takes its own budget.
         let standings = Race::exhaustive(Budget::UNLIMITED).run(
-            vary::combinations(&self.vary)?,
+            combinations.clone(),
             watch,
             |settings, _| {
-                let Some(trial) = self.trial(game, settings, self.seed, !is_varied, watch)? else {
+                let Some(trial) = self.trial(game, settings, self.seed, with_skill, watch)? else {
                     return Ok((Verdict::Eliminated, 0));
                 };
                 if trial.plain_runs().any(|run| run.tally.lost > 0) {
@@ -149,8 +213,21 @@ impl StudyOptions {
             },
             |(_, a), (_, b)| a.compare(b, can_be_lost.get()),
         )?;
+        let unread_keys = self.unread_keys(game, coverage_of(&trials).as_ref());
+        let takes_out_nothing_played =
+            self.without.is_some() && play_alike(game, self, &combinations, &Vocabulary::of(game));
+        let has_best = is_varied && unread_keys.is_empty() && !takes_out_nothing_played;
+        // With no best, the first combination is the one that is told in full.
+        if !unread_keys.is_empty()
+            && self.skill.is_some()
+            && !watch.is_stopped()
+            && let Some(trial) =
+                self.trial(game, &combinations[0], self.seed, true, watch.unrecorded())?
+        {
+            trials[0] = trial;
+        }
         let comparison = match standings.first() {
-            Some((best, _)) if is_varied => Some(Comparison {
+            Some((best, _)) if has_best => Some(Comparison {
                 ranking: standings.iter().map(|(_, (index, _))| *index).collect(),
                 again: self.trial(
                     game,
@@ -179,7 +256,11 @@ impl StudyOptions {
             seed: self.seed,
             choices,
             trials,
+            is_varied,
             comparison,
+            unread_keys,
+            without: self.without.as_ref().map(|without| without.name.clone()),
+            passed_over: PassedOver::default(),
             was_stopped: watch.is_stopped(),
         })
     }

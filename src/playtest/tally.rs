@@ -1,6 +1,7 @@
 //! What many games came to. All are counts, so the order in which threads add them up changes
 //! nothing.
 
+use super::minutes::{Durations, Pace};
 use crate::rules::{End, Outcome, Summary};
 
 /// A script may have kinds of action without end, so only the first in the alphabet are counted.
@@ -26,6 +27,8 @@ pub struct Tally {
     pub unfinished: u64,
     /// How many finished games took each number of turns.
     pub lengths: Vec<u64>,
+    /// How long the finished games would take at a table.
+    pub durations: Durations,
     /// The games that ended with scores, and each seat's total.
     pub scored: u64,
     pub scores: Vec<i128>,
@@ -107,8 +110,11 @@ impl Tally {
 
     /// Counts a game from an engine's fast path.
     #[inline]
-    pub fn add_summary(&mut self, summary: Summary) {
+    pub fn add_summary(&mut self, summary: Summary, pace: Pace) {
         self.add_game(End::Over(summary.outcome), summary.turns);
+        let open_choices = summary.turns - summary.forced;
+        self.durations
+            .add_game(pace, summary.turns, open_choices.into());
         self.add_steps(
             summary.turns.into(),
             summary.choices.into(),
@@ -157,6 +163,7 @@ impl Tally {
         for (turns, games) in other.lengths.into_iter().enumerate() {
             self.add_length(turns, games);
         }
+        self.durations.merge(other.durations);
         self.lost += other.lost;
         self.scored += other.scored;
         for (total, more) in self.scores.iter_mut().zip(other.scores) {

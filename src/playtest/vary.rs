@@ -19,6 +19,10 @@ const MAX_COMBINATIONS: usize = 1000;
 pub struct Axis(Vec<Setting>);
 
 impl Axis {
+    pub fn values(&self) -> &[Setting] {
+        &self.0
+    }
+
     pub fn into_values(self) -> Vec<Setting> {
         self.0
     }
@@ -135,7 +139,7 @@ impl Score {
 /// intervals do not meet.
 pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
     type Measure = fn(&Tally) -> Option<Estimate>;
-    let measures: [(Measure, [&str; 3]); 5] = [
+    let measures: [(Measure, [&str; 3]); 6] = [
         (
             |tally| Some(tally.share(tally.lost)),
             ["is harder", "is easier", "is harder or easier"],
@@ -164,6 +168,14 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
             Tally::mean_turns,
             ["is longer", "is shorter", "is longer or shorter"],
         ),
+        (
+            |tally| tally.durations.mean(),
+            [
+                "takes more minutes",
+                "takes fewer minutes",
+                "takes more or fewer minutes",
+            ],
+        ),
     ];
     let twin = |run: &Run| {
         best.plain_runs()
@@ -185,7 +197,15 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
             (false, false) => None,
         }
     };
-    measures.into_iter().filter_map(differs).collect()
+    let mut found: Vec<&str> = measures.into_iter().filter_map(differs).collect();
+    // Minutes mostly follow the turns, and then need no mention.
+    if let [.., "is longer", "takes more minutes"]
+    | [.., "is shorter", "takes fewer minutes"]
+    | [.., "is longer or shorter", "takes more or fewer minutes"] = found[..]
+    {
+        found.pop();
+    }
+    found
 }
 
 /// Each as a line of a game file.

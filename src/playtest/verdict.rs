@@ -21,6 +21,8 @@ pub enum Flaw {
     TooEasy,
     TooLong,
     TooShort,
+    TooManyMinutes,
+    TooFewMinutes,
     SeatGap,
 }
 
@@ -29,10 +31,10 @@ impl Flaw {
         match self {
             Flaw::Deadlock => Code::Deadlock,
             Flaw::Stranded => Code::StrandedPlayer,
-            Flaw::Unfinished | Flaw::TooLong => Code::LongGame,
+            Flaw::Unfinished | Flaw::TooLong | Flaw::TooManyMinutes => Code::LongGame,
             Flaw::TooHard => Code::TooHard,
             Flaw::TooEasy => Code::TooEasy,
-            Flaw::TooShort => Code::ShortGame,
+            Flaw::TooShort | Flaw::TooFewMinutes => Code::ShortGame,
             Flaw::SeatGap => Code::SeatAdvantage,
         }
     }
@@ -45,6 +47,7 @@ impl Flaw {
             Flaw::Unfinished => "finish_rate",
             Flaw::TooHard | Flaw::TooEasy => "win_rate",
             Flaw::TooLong | Flaw::TooShort => "rounds",
+            Flaw::TooManyMinutes | Flaw::TooFewMinutes => "minutes",
             Flaw::SeatGap => "seat_gap",
         }
     }
@@ -68,6 +71,8 @@ impl Flaw {
             Flaw::TooEasy => "is too easy",
             Flaw::TooLong => "is too long",
             Flaw::TooShort => "is too short",
+            Flaw::TooManyMinutes => "takes too many minutes",
+            Flaw::TooFewMinutes => "takes too few minutes",
             Flaw::SeatGap => "favours a seat",
         }
     }
@@ -83,6 +88,42 @@ pub struct Concern {
     pub distance: f64,
     /// The figure beside its target, as a clause.
     pub clause: String,
+}
+
+/// A target for the length of the median game. Its key is also its unit.
+struct LengthTarget {
+    wanted: [f64; 2],
+    median: Estimate,
+    /// Those of a game that is too long, and too short.
+    flaws: [Flaw; 2],
+    /// What goes before a figure that is not counted, but estimated.
+    hedge: &'static str,
+}
+
+/// Those that are set, if any game finished.
+fn length_targets(tally: &Tally, targets: &Playtest, z: f64) -> Vec<LengthTarget> {
+    let mut all = Vec::new();
+    if let Some(wanted) = targets.rounds
+        && let Some(median) = tally.median_rounds_within(z)
+    {
+        all.push(LengthTarget {
+            wanted,
+            median,
+            flaws: [Flaw::TooLong, Flaw::TooShort],
+            hedge: "",
+        });
+    }
+    if let Some(wanted) = targets.minutes
+        && let Some(median) = tally.durations.median_within(z)
+    {
+        all.push(LengthTarget {
+            wanted,
+            median,
+            flaws: [Flaw::TooManyMinutes, Flaw::TooFewMinutes],
+            hedge: "an estimated ",
+        });
+    }
+    all
 }
 
 /// `seats` are the seats' names, and intervals reach `z` standard deviations.
@@ -142,21 +183,24 @@ pub fn judge(
         note(Flaw::TooHard, least - value, high < least, clause.clone());
         note(Flaw::TooEasy, value - most, low > most, clause);
     }
-    if let (Some([fewest, most]), Some(Estimate { value, low, high })) =
-        (targets.rounds, tally.median_rounds_within(z))
-    {
+    for length in length_targets(tally, targets, z) {
+        let Estimate { value, low, high } = length.median;
+        let [fewest, most] = length.wanted;
+        let [too_long, too_short] = length.flaws;
         let clause = format!(
-            "the median game takes {} rounds, where {fewest} to {most} are wanted",
-            tenths(value)
+            "the median game takes {}{} {}, where {fewest} to {most} are wanted",
+            length.hedge,
+            tenths(value),
+            too_long.target(),
         );
         note(
-            Flaw::TooLong,
+            too_long,
             (value - most) / value.max(1.0),
             low > most,
             clause.clone(),
         );
         note(
-            Flaw::TooShort,
+            too_short,
             (fewest - value) / fewest.max(1.0),
             high < fewest,
             clause,
@@ -210,19 +254,23 @@ pub fn unsettled(tally: &Tally, bots: &[Bot], targets: &Playtest, z: f64) -> Vec
             format!("{} of games are won", between(winning)),
         ));
     }
-    if let Some(wanted) = targets.rounds
-        && let Some(rounds) = tally.median_rounds_within(z)
-        && is_open(rounds, wanted)
-    {
-        let most = if rounds.high.is_finite() {
-            format!("to {}", tenths(rounds.high))
+    for length in length_targets(tally, targets, z) {
+        if !is_open(length.median, length.wanted) {
+            continue;
+        }
+        let Estimate { low, high, .. } = length.median;
+        let most = if high.is_finite() {
+            format!("to {}", tenths(high))
         } else {
             "or more".into()
         };
-        open.push((
-            Flaw::TooLong,
-            format!("the median game takes {} {most} rounds", tenths(rounds.low)),
-        ));
+        let flaw = length.flaws[0];
+        let figure = format!(
+            "the median game takes {} {most} {}",
+            tenths(low),
+            flaw.target()
+        );
+        open.push((flaw, figure));
     }
     let gap = tally.seat_gap_within(z);
     if tally.players() > 1 && are_alike(bots) && is_open(gap, [0.0, targets.seat_gap]) {

@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::agent::AgentScratch;
 use super::bots::Bot;
+use super::minutes::Pace;
 use super::record::Record;
 use super::runner::{Fault, Series, Shared, Watch};
 use super::tally::{Moment, Tally, keep_sooner};
@@ -53,6 +54,7 @@ pub(super) struct Worker<'a, E: Engine> {
     engine: &'a E,
     scratch: AgentScratch<E>,
     pub tally: Tally,
+    pace: Pace,
     /// The actions of the latest game.
     history: Vec<E::Action>,
     movers: Vec<u8>,
@@ -72,6 +74,7 @@ impl<'a, E: Engine> Worker<'a, E> {
             engine,
             scratch: AgentScratch::new(),
             tally: Tally::new(series.agents.len()),
+            pace: Pace::of(&series.game.playtest),
             history: Vec::new(),
             movers: Vec::new(),
             view: View::default(),
@@ -103,7 +106,7 @@ impl<'a, E: Engine> Worker<'a, E> {
             && self
                 .engine
                 .play_at_random(seed, batch.clone(), turn_limit, |game| {
-                    self.tally.add_summary(game)
+                    self.tally.add_summary(game, self.pace)
                 })
         {
             return Ok(());
@@ -236,8 +239,13 @@ impl<'a, E: Engine> Worker<'a, E> {
         if let Some(listener) = listener {
             listener.end(end);
         }
-        self.tally
-            .add_steps(self.history.len() as u64, choices, forced);
+        let asked = self.history.len() as u64;
+        self.tally.add_steps(asked, choices, forced);
+        if end != End::Unfinished {
+            self.tally
+                .durations
+                .add_game(self.pace, current.turns, asked - forced);
+        }
         // Two more rounds show that nothing moves any more.
         let stuck_at = Moment {
             step: last_change + 2 * agents.len() as u32,

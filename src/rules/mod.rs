@@ -23,6 +23,7 @@ mod sandbox;
 mod script;
 mod table;
 mod view;
+mod vocabulary;
 mod wording;
 
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub use outcome::{Outcome, Seats};
 pub use rng::{Rng, Stream};
 pub use table::LUAU_TYPES;
 pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
+pub use vocabulary::Vocabulary;
 pub use wording::{LogLine, Term, Wording};
 
 use crate::diag::{Finding, Findings, Location, Result, Source};

@@ -18,6 +18,7 @@ mod new;
 mod own_files;
 mod pages;
 mod parts;
+mod passed_over;
 mod pictures;
 mod play;
 mod preview;

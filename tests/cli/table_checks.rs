@@ -95,6 +95,11 @@ fn a_deck_that_stays_in_the_box_is_useless() {
     );
     assert_eq!(finding["pieces"], json!(["Gnu", "Hen"]));
     assert_has(&finding["hint"], "--set deck.spare.count=0");
+    let hint = finding["hint"].as_str().unwrap();
+    assert!(
+        hint.starts_with("to play with them, name `spare`"),
+        "{hint}"
+    );
 }
 
 #[test]

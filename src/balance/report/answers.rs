@@ -6,7 +6,7 @@ use crate::balance::effect::Effect;
 use crate::balance::findings::{Diagnosis, in_points};
 use crate::balance::strategies::Matrix;
 use crate::diag::{Code, counted};
-use crate::playtest::{Estimate, join_with_and, percent, tenths};
+use crate::playtest::{Estimate, join_with_and, percent, report, tenths};
 
 const MAX_NAMED: usize = 6;
 
@@ -19,7 +19,8 @@ pub fn all(trial: &Trial) -> Vec<(String, String)> {
         [strategies(trial), lead(trial)]
             .into_iter()
             .chain(skill(trial))
-            .chain(other_targets(trial)),
+            .chain(other_targets(trial))
+            .chain(minutes(trial)),
     );
     answers.sort_by_key(|(.., is_fault)| !is_fault);
     answers
@@ -189,7 +190,7 @@ fn best_written(matrix: &Matrix, gap: f64) -> String {
 }
 
 fn lead(trial: &Trial) -> Answer {
-    let question = "Does the leader measured away?";
+    let question = "Does the leader run away?";
     let leads = trial
         .runs
         .iter()
@@ -251,6 +252,15 @@ fn skill(trial: &Trial) -> Option<Answer> {
         with_players(trial, measured)
     );
     Some(("Is it skill or luck?", answer, false))
+}
+
+fn minutes(trial: &Trial) -> Option<Answer> {
+    let runs: Vec<_> = trial.runs.iter().map(|measured| &measured.run).collect();
+    Some((
+        "How many minutes does it take?",
+        report::minutes(&runs)?,
+        false,
+    ))
 }
 
 fn other_targets(trial: &Trial) -> Option<Answer> {

@@ -2,13 +2,15 @@
 
 use serde_json::{Value, json};
 
-use crate::balance::assessment::{Assessment, Card, Measurement, Trial};
+use super::Report;
+use crate::balance::assessment::{Card, Measurement, Trial};
 use crate::balance::lead::{Lead, STAGES};
 use crate::balance::strategies::Matrix;
-use crate::playtest::report::{interval, rounded};
+use crate::playtest::report::{interval, minutes_json, rounded};
 use crate::playtest::{Estimate, settings_json};
 
-pub fn json(assessment: &Assessment) -> Value {
+pub fn json(report: &Report) -> Value {
+    let assessment = &report.assessment;
     let runs = assessment.trials.iter().flat_map(|trial| {
         trial
             .runs
@@ -18,8 +20,12 @@ pub fn json(assessment: &Assessment) -> Value {
     let mut object = json!({
         "seed": assessment.seed,
         "stopped": assessment.was_stopped,
+        "words_played": report.passed_over.unplayed_words.is_none(),
         "runs": runs.collect::<Vec<_>>(),
     });
+    if !report.unread_keys.is_empty() {
+        object["best"] = Value::Null;
+    }
     if let (Some(tuning), Some(trial)) = (&assessment.tuning, assessment.trials.first()) {
         object["best"] = json!({
             "settings": settings_json(&trial.settings),
@@ -67,6 +73,7 @@ fn run_json(trial: &Trial, measured: &Measurement) -> Value {
         "players": measured.run.bots.len(),
         "bots": measured.run.bots.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "games": measured.games,
+        "minutes": minutes_json(&measured.run),
         "pieces": measured.cards.iter().map(piece).collect::<Vec<_>>(),
         "strategies": measured.matrix.as_ref().map(matrix_json),
         "lead": measured.lead.as_ref().map(lead_json),

@@ -13,8 +13,10 @@ use super::mend::is_price;
 use super::tune::Tuning;
 use crate::diag::counted;
 use crate::game::Game;
-use crate::playtest::report::{Block, Chart, Plot, Spot, as_html, as_text};
-use crate::playtest::{RowId, join_with_and, lines, percent, player_counts, thousands};
+use crate::playtest::report::{Block, Chart, Plot, Spot, as_html, as_text, caveats, no_best};
+use crate::playtest::{
+    PassedOver, RowId, UnreadKey, join_with_and, lines, percent, player_counts, thousands,
+};
 
 /// The terminal lists so many of the best cards, and of the worst.
 const SHOWN_CARDS: usize = 8;
@@ -22,24 +24,37 @@ const SHOWN_CARDS: usize = 8;
 /// A card's front, as the address of a picture.
 pub type Pictures<'a> = &'a dyn Fn(&Game, &[RowId]) -> Vec<String>;
 
-pub fn text(title: &str, assessment: &Assessment) -> String {
-    as_text(title, outline(assessment, None))
+/// An assessment, with what its games passed over.
+pub struct Report {
+    pub assessment: Assessment,
+    pub passed_over: PassedOver,
+    /// Those of `--vary` or `--tune`.
+    pub unread_keys: Vec<UnreadKey>,
 }
 
-pub fn html(title: &str, assessment: &Assessment, pictures: Pictures) -> String {
+pub fn text(title: &str, report: &Report) -> String {
+    as_text(title, outline(report, None))
+}
+
+pub fn html(title: &str, report: &Report, pictures: Pictures) -> String {
     as_html(
         &format!("{title}: balance"),
-        &outline(assessment, Some(pictures)),
+        &outline(report, Some(pictures)),
     )
 }
 
-fn outline(assessment: &Assessment, pictures: Option<Pictures>) -> Vec<Block> {
+fn outline(report: &Report, pictures: Option<Pictures>) -> Vec<Block> {
+    let assessment = &report.assessment;
     if assessment.trials.is_empty() {
         return vec![Block::Paragraph(
             "Stopped before any game had ended.".into(),
         )];
     }
     let mut blocks = vec![Block::Paragraph(scope(assessment))];
+    blocks.extend(caveats(&report.passed_over));
+    if !report.unread_keys.is_empty() {
+        blocks.push(no_best(&report.unread_keys));
+    }
     for trial in &assessment.trials {
         match &assessment.tuning {
             Some(tuning) => blocks.extend(best_setting(tuning, trial, assessment.was_stopped)),

@@ -52,6 +52,17 @@ pub const REPAIR: Race = Race {
     rounds: 2,
 };
 
+/// The random games that look for an option which no other game has read.
+pub const PROBE: Budget = Budget {
+    max_games: 2_000,
+    ..Budget::UNLIMITED.with_work(SECOND / 2)
+};
+/// The random games of each value that show whether a key changes anything.
+pub const PAIRED: Budget = Budget {
+    max_games: 500,
+    ..Budget::UNLIMITED.with_work(SECOND / 10)
+};
+
 /// The effects of cards.
 pub const CARDS: Budget = Budget {
     pilot_games: 8,

@@ -3,7 +3,7 @@
 use super::Experiment;
 use crate::diag::Result;
 use crate::game::Playtest;
-use crate::playtest::{Bot, Census, Concern, Series, Tally, Watch, judge, player_counts};
+use crate::playtest::{Bot, Census, Concern, Coverage, Series, Tally, Watch, judge, player_counts};
 
 /// The games of a series from number 0 on.
 pub struct Sample<'a> {
@@ -64,6 +64,8 @@ pub struct Run {
     pub targets: Playtest,
     /// Every figure that misses its target, if only by noise.
     pub concerns: Vec<Concern>,
+    /// Of all games so far under this setting, with any lineup.
+    pub coverage: Coverage,
 }
 
 impl Run {
@@ -74,6 +76,7 @@ impl Run {
         let targets = series.game.playtest.clone();
         Ok(Run {
             concerns: judge(tally, &bots, &seats, &targets, z),
+            coverage: Coverage::of(series.game, series.ruleset),
             bots,
             seats,
             tally: tally.clone(),

@@ -3,6 +3,7 @@
 use super::counts_of;
 use crate::playtest::experiment::Run;
 use crate::playtest::figures::{percent, tenths};
+use crate::playtest::minutes::assumptions;
 use crate::playtest::study::{Simulation, Trial};
 use crate::playtest::verdict::{Concern, Flaw, are_alike, extremes};
 use crate::rules::join_with_and;
@@ -14,6 +15,7 @@ pub fn answers(trial: &Trial) -> Vec<(String, String)> {
         ("Does it end?", Some(ending(runs))),
         ("How hard is it?", difficulty(runs)),
         ("How long is it?", length(runs)),
+        ("How many minutes is that?", minutes(runs)),
         ("Is it fair?", fairness(runs)),
         ("Can everyone still win?", stranding(runs)),
         ("Can it get stuck?", deadlock(runs)),
@@ -183,6 +185,25 @@ fn length(runs: &[&Run]) -> Option<String> {
     sentences.push(format!(
         "A typical game takes {rounds} rounds, or {turns} turns, and few go past {long} turns."
     ));
+    Some(sentences.join(" "))
+}
+
+pub fn minutes(runs: &[&Run]) -> Option<String> {
+    let at_rank = |rank| {
+        runs.iter()
+            .filter_map(move |run| run.tally.durations.quantile(rank))
+    };
+    let typical = span(at_rank(50), tenths)?;
+    let long = tenths(at_rank(95).reduce(f64::max)?);
+    let ends = [
+        (Flaw::TooManyMinutes, "long"),
+        (Flaw::TooFewMinutes, "short"),
+    ];
+    let mut sentences = range_misses(runs, ends);
+    sentences.push(format!(
+        "A typical game takes about {typical} minutes, and few go past {long}."
+    ));
+    sentences.push(assumptions(&runs[0].targets));
     Some(sentences.join(" "))
 }
 

@@ -1,7 +1,8 @@
 //! The combinations of `--vary`, side by side.
 
-use super::{Block, Chart, Plot, runs};
+use super::{Block, Chart, Plot, no_best, runs};
 use crate::playtest::figures::{Estimate, percent, tenths};
+use crate::playtest::minutes::{assumptions, written};
 use crate::playtest::study::{Comparison, Study, Trial};
 use crate::playtest::tally::Tally;
 use crate::playtest::vary::{differences, lines};
@@ -42,16 +43,11 @@ pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
             ranked.len() - shown.len()
         )));
     }
-    let names = shown
-        .iter()
-        .enumerate()
-        .map(|(place, trial)| format!("{}. {}", place + 1, name(trial)))
-        .collect();
-    blocks.extend([
-        Block::Heading("Side by side".into()),
-        Block::Charts(charts(shown)),
-        Block::Table(table(shown), names),
-    ]);
+    blocks.push(Block::Heading("Side by side".into()));
+    blocks.extend(side_by_side(shown, &names(shown), "Rank"));
+    if comparison.again.is_none() {
+        blocks.push(Block::Paragraph(assumptions(&best.runs[0].run.targets)));
+    }
     blocks.push(Block::Heading(
         "The best, to paste into the game file".into(),
     ));
@@ -64,6 +60,61 @@ pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
         blocks.extend(runs::blocks(again));
     }
     blocks
+}
+
+/// The combinations in the order played, where some key changes no game.
+pub fn unranked(study: &Study) -> Vec<Block> {
+    let shown: Vec<&Trial> = study.trials.iter().take(MAX_SHOWN).collect();
+    let names = names(&shown);
+    let entry = |(number, trial): (usize, &&Trial)| {
+        (
+            format!("{number}. {}", name(trial)),
+            format!("It {}.", standing(trial)),
+        )
+    };
+    let mut blocks = vec![
+        no_best(&study.unread_keys),
+        Block::Heading("Side by side, in the order played".into()),
+        Block::Answers((1..).zip(&shown).map(entry).collect()),
+    ];
+    blocks.extend(side_by_side(&shown, &names, "Number"));
+    if study.trials.len() > shown.len() {
+        let more = study.trials.len() - shown.len();
+        blocks.push(Block::Paragraph(format!(
+            "--json has these and {more} more."
+        )));
+    }
+    blocks.push(Block::Heading("Number 1 in full".into()));
+    blocks.extend(runs::blocks(shown[0]));
+    blocks
+}
+
+/// The charts and the table, which number the trials under the heading `first_column`.
+pub fn side_by_side(trials: &[&Trial], names: &[String], first_column: &str) -> [Block; 2] {
+    let numbered: Vec<String> = (1..)
+        .zip(names)
+        .map(|(number, name)| format!("{number}. {name}"))
+        .collect();
+    let on_one_line = numbered
+        .iter()
+        .map(|name| name.replace('\n', ", "))
+        .collect();
+    let labels: Vec<String> = numbered
+        .iter()
+        .map(|name| name.replace("\nrules.", "\n").replacen(". rules.", ". ", 1))
+        .collect();
+    [
+        Block::Charts(charts(trials, &labels)),
+        Block::Table(table(trials, first_column), on_one_line),
+    ]
+}
+
+/// For each trial, its settings, one to a line.
+fn names(trials: &[&Trial]) -> Vec<String> {
+    trials
+        .iter()
+        .map(|trial| lines(&trial.settings).join("\n"))
+        .collect()
 }
 
 fn name(trial: &Trial) -> String {
@@ -97,7 +148,7 @@ fn summary(ranked: &[&Trial], comparison: &Comparison) -> String {
 }
 
 /// What follows "it".
-fn standing(trial: &Trial) -> String {
+pub fn standing(trial: &Trial) -> String {
     let concerns = || trial.plain_runs().flat_map(|run| &run.concerns);
     let flaws = Flaw::distinct(concerns());
     match concerns().next() {
@@ -114,9 +165,16 @@ fn has_win_rate(trials: &[&Trial]) -> bool {
         .any(|run| run.tally.lost > 0 || run.targets.win_rate.is_some())
 }
 
-fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
+fn table(ranked: &[&Trial], first_column: &str) -> Vec<Vec<String>> {
     let strands = ranked[0].runs[0].run.tally.detects_stranding;
-    let mut heads = vec!["Rank", "Players", "Finish", "Seat gap", "Rounds"];
+    let mut heads = vec![
+        first_column,
+        "Players",
+        "Finish",
+        "Seat gap",
+        "Rounds",
+        "Minutes",
+    ];
     let shows_wins = has_win_rate(ranked);
     if strands {
         heads.push("Stranded");
@@ -138,6 +196,7 @@ fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
                 finish,
                 gap,
                 rounds,
+                written(tally.durations.quantile(50)),
             ];
             if strands {
                 row.push(percent(tally.share(tally.stranded).value));
@@ -154,10 +213,11 @@ fn table(ranked: &[&Trial]) -> Vec<Vec<String>> {
 /// A labelled bar for each trial, at the number of players where `measure` is highest.
 fn highest_of_each(
     ranked: &[&Trial],
+    labels: &[String],
     measure: fn(&Tally) -> Option<Estimate>,
 ) -> Vec<(String, Estimate)> {
     let mut bars = Vec::new();
-    for (place, trial) in (1..).zip(ranked) {
+    for (trial, label) in ranked.iter().zip(labels) {
         let measured = trial
             .plain_runs()
             .filter_map(|run| Some((run, measure(&run.tally)?)));
@@ -167,12 +227,7 @@ fn highest_of_each(
         else {
             continue;
         };
-        let settings = lines(&trial.settings);
-        let values: Vec<&str> = settings
-            .iter()
-            .map(|line| line.trim_start_matches("rules."))
-            .collect();
-        let mut label = format!("{place}. {}", values.join("\n"));
+        let mut label = label.clone();
         if trial.runs.len() > 1 {
             label += &format!(" ({})", run.player_count());
         }
@@ -181,8 +236,8 @@ fn highest_of_each(
     bars
 }
 
-fn charts(ranked: &[&Trial]) -> Vec<Chart> {
-    let bars = |measure| highest_of_each(ranked, measure);
+fn charts(ranked: &[&Trial], labels: &[String]) -> Vec<Chart> {
+    let bars = |measure| highest_of_each(ranked, labels, measure);
     let at_worst = if ranked[0].runs.len() > 1 {
         ", at their highest."
     } else {
@@ -218,6 +273,13 @@ fn charts(ranked: &[&Trial]) -> Vec<Chart> {
         chart(
             "Rounds of the median game",
             Plot::Amounts(bars(Tally::median_rounds), range(targets.rounds)),
+        ),
+        chart(
+            "Estimated minutes of the median game",
+            Plot::Amounts(
+                bars(|tally| tally.durations.median()),
+                range(targets.minutes),
+            ),
         ),
     ];
     if ranked[0].runs[0].run.tally.detects_stranding {

@@ -1,6 +1,7 @@
 //! The outline as one web page that needs no other file.
 
 use super::{Block, Chart, charts, outline};
+use crate::diag::Findings;
 use crate::playtest::study::Study;
 
 const START: &str = "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta \
@@ -40,6 +41,7 @@ fn block(block: &Block) -> String {
             let list = description_list("figures", targets);
             format!("<aside>{}{list}</aside>\n", element("h3", "Targets"))
         }
+        Block::Findings(findings) => warnings(findings),
         Block::Table(rows, names) => grouped_table(rows, names),
         Block::Grid(rows) => grid(rows),
         Block::Markup(markup) => markup.clone(),
@@ -48,6 +50,19 @@ fn block(block: &Block) -> String {
             format!("<div class=\"charts\">\n{figures}</div>\n{KEY}")
         }
     }
+}
+
+fn warnings(findings: &Findings) -> String {
+    let mut pairs = Vec::new();
+    for finding in findings.iter() {
+        let mut details = Vec::new();
+        details.extend(finding.at.as_ref().map(|at| format!("In {at}.")));
+        details.extend(finding.name_pieces().map(|pieces| format!("On {pieces}.")));
+        details.extend(finding.hint.as_ref().map(|hint| format!("Hint: {hint}")));
+        let title = format!("Warning ({}): {}", finding.code.name(), finding.message);
+        pairs.push((title, details.join(" ")));
+    }
+    description_list("answers warnings", &pairs)
 }
 
 fn description_list(class: &str, pairs: &[(String, String)]) -> String {

@@ -1,8 +1,11 @@
 //! A study as `--json` gives it.
 
+use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
+use crate::diag::Finding;
 use crate::playtest::census::TokenNeed;
+use crate::playtest::experiment::Run;
 use crate::playtest::figures::Estimate;
 use crate::playtest::record::settings_json;
 use crate::playtest::study::{Simulation, Study, Trial};
@@ -10,13 +13,20 @@ use crate::playtest::vary::differences;
 
 pub fn json(study: &Study) -> Value {
     let all_runs: Vec<Value> = study.trials.iter().flat_map(runs).collect();
+    let findings = study.passed_over.findings.iter();
     let mut object = json!({
         "format": 1,
         "game": study.name,
         "seed": study.seed,
         "stopped": study.was_stopped,
+        "findings": findings.map(Finding::to_json).collect::<Vec<_>>(),
+        "words_played": study.passed_over.unplayed_words.is_none(),
         "runs": all_runs,
     });
+    if study.is_varied {
+        object["ranking"] = json!([]);
+        object["best"] = Value::Null;
+    }
     if let Some(comparison) = &study.comparison {
         let best = &study.trials[comparison.ranking[0]];
         let ranked = comparison.ranking.iter().map(|index| {
@@ -47,13 +57,12 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
     let in_rounds = |turns: Option<f64>| turns.map(|turns| rounded(turns / tally.players() as f64));
     let [median_rounds, p95_rounds] =
         quantiles.map(|turns| in_rounds(turns.map(|turns| turns as f64)));
-    let mut warnings: Vec<_> = run
+    let warnings: IndexSet<_> = run
         .concerns
         .iter()
         .filter(|c| c.is_sure)
         .map(|c| c.flaw.code().name())
         .collect();
-    warnings.dedup();
     let scores: Option<Vec<f64>> = tally
         .mean_scores()
         .map(|scores| scores.into_iter().map(rounded).collect());
@@ -80,6 +89,7 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
         "scores": scores,
         "turns": {"mean": mean.map(rounded), "median": quantiles[0], "p95": quantiles[1]},
         "rounds": {"mean": in_rounds(mean), "median": median_rounds, "p95": p95_rounds},
+        "minutes": minutes_json(run),
         "intervals": {
             "wins": win_intervals,
             "won": interval(tally.share(tally.won())),
@@ -90,7 +100,7 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
         "choices": rounded(tally.per_step(tally.choices)),
         "forced": rounded(tally.per_step(tally.forced)),
         "actions": actions,
-        "warnings": warnings,
+        "warnings": Vec::from_iter(warnings),
     });
     if run.tally.detects_stranding {
         object["stranded"] = tally.stranded.into();
@@ -119,6 +129,18 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
         });
     }
     object
+}
+
+/// The estimate, with what it assumes.
+pub fn minutes_json(run: &Run) -> Value {
+    let durations = &run.tally.durations;
+    json!({
+        "mean": durations.mean().map(|mean| rounded(mean.value)),
+        "median": durations.quantile(50).map(rounded),
+        "p95": durations.quantile(95).map(rounded),
+        "seconds_per_turn": run.targets.seconds_per_turn,
+        "seconds_per_choice": run.targets.seconds_per_choice,
+    })
 }
 
 pub fn interval(estimate: Estimate) -> [f64; 2] {

@@ -7,15 +7,20 @@ mod html;
 mod json;
 mod runs;
 mod text;
+mod without;
 
+pub use answers::minutes;
 pub use html::{as_html, element, html, is_ours};
-pub use json::{interval, json, rounded};
+pub use json::{interval, json, minutes_json, rounded};
 pub use text::{as_text, text};
 
+use super::coverage::PassedOver;
 use super::experiment::Run;
 use super::figures::{Estimate, tenths, thousands};
 use super::study::{Study, Trial};
+use super::unread_keys::UnreadKey;
 use super::verdict::{are_alike, share_range};
+use crate::diag::Findings;
 use crate::game::Playtest;
 use crate::rules::{join_with_and, player_counts};
 
@@ -36,6 +41,8 @@ pub enum Block {
     Charts(Vec<Chart>),
     Markup(String),
     Targets(Vec<(String, String)>),
+    /// In a terminal, the command shows these itself.
+    Findings(Findings),
 }
 
 pub struct Chart {
@@ -66,18 +73,40 @@ fn outline(study: &Study) -> Vec<Block> {
             "Stopped before any game had ended.".into(),
         )];
     };
-    let mut blocks = vec![
-        Block::Paragraph(scope(study, first)),
-        Block::Targets(targets(&first.runs[0].run.targets)),
-    ];
-    match &study.comparison {
-        Some(comparison) => blocks.extend(comparison::blocks(study, comparison)),
-        None => blocks.extend(runs::blocks(first)),
-    }
+    let mut blocks = vec![Block::Paragraph(scope(study, first))];
+    blocks.extend(caveats(&study.passed_over));
+    blocks.push(Block::Targets(targets(&first.runs[0].run.targets)));
+    blocks.extend(match (&study.without, &study.comparison) {
+        (Some(name), _) => without::blocks(study, name),
+        (None, Some(comparison)) => comparison::blocks(study, comparison),
+        (None, None) if study.is_varied => comparison::unranked(study),
+        (None, None) => runs::blocks(first),
+    });
     blocks.push(Block::Paragraph(
         "Figures in brackets are 95% intervals: the true value very likely lies within.".into(),
     ));
     blocks
+}
+
+/// What the games passed over, which goes before any verdict.
+pub fn caveats(passed_over: &PassedOver) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    if !passed_over.findings.is_empty() {
+        blocks.push(Block::Findings(passed_over.findings.clone()));
+    }
+    let line = passed_over.unplayed_words;
+    blocks.extend(line.map(|line| Block::Paragraph(line.into())));
+    blocks
+}
+
+/// Why there is no ranking.
+pub fn no_best(unread_keys: &[UnreadKey]) -> Block {
+    let paths = unread_keys.iter().map(|key| format!("`{}`", key.path));
+    Block::Paragraph(format!(
+        "Nothing is ranked or recommended, since no game read {}. Any difference that seems to \
+         come from that is noise.",
+        join_with_and(paths)
+    ))
 }
 
 fn scope(study: &Study, first: &Trial) -> String {
@@ -132,6 +161,12 @@ fn targets(targets: &Playtest) -> Vec<(String, String)> {
             "Rounds",
             targets
                 .rounds
+                .map(|[fewest, most]| format!("{fewest} to {most} in the median game")),
+        ),
+        (
+            "Minutes",
+            targets
+                .minutes
                 .map(|[fewest, most]| format!("{fewest} to {most} in the median game")),
         ),
         (

@@ -5,6 +5,7 @@ use super::{Block, Chart, Plot};
 
 use crate::playtest::experiment::Run;
 use crate::playtest::figures::{Estimate, percent, tenths, thousands};
+use crate::playtest::minutes::written;
 use crate::playtest::study::{Simulation, Trial};
 use crate::playtest::tally::Tally;
 use crate::playtest::verdict::are_alike;
@@ -77,6 +78,14 @@ fn figures(simulation: &Simulation) -> Vec<(String, String)> {
                 format!("mean {mean}, median {median}, 95% within {long}"),
             ));
         }
+    }
+    if let Some(mean) = tally.durations.mean() {
+        let [median, long] = [50, 95].map(|rank| written(tally.durations.quantile(rank)));
+        let figure = format!(
+            "mean {}, median {median}, 95% within {long}",
+            tenths(mean.value)
+        );
+        rows.push(("Minutes, estimated".into(), figure));
     }
     if let Some(scores) = tally
         .mean_scores()

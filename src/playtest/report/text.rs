@@ -49,7 +49,9 @@ pub fn as_text(title: &str, blocks: Vec<Block>) -> String {
                         .map(|row| row.iter().enumerate().map(cell).collect()),
                 )
             }
-            Block::Charts(_) | Block::Markup(_) | Block::Targets(_) => continue,
+            Block::Charts(_) | Block::Markup(_) | Block::Targets(_) | Block::Findings(_) => {
+                continue;
+            }
         };
         text += if follows_heading { "\n" } else { "\n\n" };
         text += &lines;

@@ -19,6 +19,7 @@ use super::watch::{self, FileWatcher};
 use super::{Server, background_threads};
 use crate::check;
 use crate::diag::Result;
+use crate::game::words::mismatched_numbers;
 use crate::game::{Game, Selection, design};
 use snapshot::Snapshot;
 use state::SharedState;
@@ -38,7 +39,12 @@ pub fn run(
     let mut show = |game: Result<Game>| match game {
         Ok(game) => {
             identities.follow(&game);
-            let (snapshot, findings) = Snapshot::draw(&game, &identities);
+            let ((snapshot, mut findings), unplayed) = rayon::join(
+                || Snapshot::draw(&game, &identities),
+                || check::unmatched_sentences(&game),
+            );
+            findings.extend(unplayed);
+            findings.extend(mismatched_numbers(&game));
             let has_rules = game.rules.engine.is_some();
             let version = shared.show(snapshot, findings, &identities, has_rules);
             if has_rules {

@@ -1,0 +1,63 @@
+//! The names that a game's rules mention, which bound what they can read of its options and columns.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::sandbox::{Program, tokens};
+use crate::game::{EngineChoice, Game, plain_name};
+
+/// The columns that the built-in engines read.
+const BUILT_IN_COLUMNS: [&str; 3] = ["kind", "slot", "number"];
+
+#[derive(Default)]
+pub struct Vocabulary {
+    /// Each word of the script's code and strings, as `plain_name` spells it.
+    words: HashSet<String>,
+    /// Each `name` of `game.rules.name`, also through a variable that is given `game.rules`.
+    pub options: BTreeSet<String>,
+}
+
+impl Vocabulary {
+    /// It is empty if there are no rules, or the script does not compile.
+    pub fn of(game: &Game) -> Vocabulary {
+        match &game.rules.engine {
+            Some(EngineChoice::Script(name)) => Program::load(game, name)
+                .map(|program| Vocabulary::of_script(&program.source.text))
+                .unwrap_or_default(),
+            Some(EngineChoice::BuiltIn(_)) => Vocabulary {
+                words: BUILT_IN_COLUMNS.map(String::from).into(),
+                options: BTreeSet::new(),
+            },
+            None => Vocabulary::default(),
+        }
+    }
+
+    fn of_script(script: &str) -> Vocabulary {
+        let texts: Vec<&str> = tokens(script)
+            .map(|token| token.unquoted().unwrap_or(token.text))
+            .collect();
+        let mut vocabulary = Vocabulary::default();
+        let mut aliases = HashSet::new();
+        for (index, text) in texts.iter().enumerate() {
+            // A column's name may hold spaces, so a string counts both whole and word by word.
+            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            let spelt = words.chain([*text]).map(|word| plain_name(word).collect());
+            vocabulary.words.extend(spelt);
+
+            let option = match &texts[index..] {
+                [".", "rules", "." | "[", option, ..] => option,
+                [alias, "." | "[", option, ..] if aliases.contains(alias) => option,
+                [alias, "=", _, ".", "rules", next, ..] if !matches!(*next, "." | "[") => {
+                    aliases.insert(*alias);
+                    continue;
+                }
+                _ => continue,
+            };
+            vocabulary.options.insert((*option).into());
+        }
+        vocabulary
+    }
+
+    pub fn mentions(&self, name: &str) -> bool {
+        self.words.contains(&plain_name(name).collect::<String>())
+    }
+}

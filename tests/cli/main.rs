@@ -19,6 +19,7 @@ mod own_files;
 mod pages;
 mod parts;
 mod passed_over;
+mod phrases;
 mod pictures;
 mod play;
 mod preview;

@@ -7,11 +7,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use minijinja::Value;
+use minijinja::value::{Enumerator, Object};
 
 use super::design::{Canvas, Parts, forms};
 use super::phrases;
 use crate::game::jinja::Scope;
-use crate::game::{COUNT_NAMES, Choice, Component, Field, Fields, Game, Row, same_name};
+use crate::game::{
+    COUNT_NAMES, Choice, Component, EngineChoice, Field, Fields, Game, OptionReads, Row, same_name,
+};
 
 pub struct Variables {
     /// The variables that are the same everywhere.
@@ -62,7 +65,7 @@ impl Variables {
         let shared = vec![
             ("game", about.clone()),
             ("_game", about),
-            ("rules", Scope::of(game.rules.values.clone())),
+            ("rules", options(game)),
             ("labels", Scope::of(game.labels.clone())),
             ("icons", Scope::of(game.icons.clone())),
             (
@@ -138,6 +141,40 @@ impl Variables {
             .chain(self.shared.iter().cloned())
             .collect();
         Value::from_object(Scope { shared, ..own })
+    }
+}
+
+/// `rules`. Only a script's options can go unread, so only those are watched.
+fn options(game: &Game) -> Value {
+    let fields = game.rules.values.clone();
+    if !matches!(game.rules.engine, Some(EngineChoice::Script(_))) {
+        return Scope::of(fields);
+    }
+    Value::from_object(WatchedOptions {
+        scope: Arc::new(Scope {
+            fields,
+            ..Scope::default()
+        }),
+        reads: game.rules.reads.clone(),
+    })
+}
+
+/// Notes each option that a template looks up, for the finding `unread-option`.
+#[derive(Debug)]
+struct WatchedOptions {
+    scope: Arc<Scope>,
+    reads: Arc<OptionReads>,
+}
+
+impl Object for WatchedOptions {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let value = self.scope.get_value(key)?;
+        self.reads.mark(&key.to_string());
+        Some(value)
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        self.scope.enumerate()
     }
 }
 

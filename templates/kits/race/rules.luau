@@ -286,6 +286,24 @@ rules.phrases = {
 	},
 }
 
+-- The game ends on the last space, so words there that would hold a pawn back are a mistake.
+local MOOT_AT_FINISH = table.freeze({ "Go to the finish", "Go forward {n}", "Roll again" })
+
+for pattern, phrase in rules.phrases do
+	if table.find(MOOT_AT_FINISH, pattern) then
+		continue
+	end
+	local declared = if type(phrase) == "function" then { play = phrase } else phrase
+	local check = declared.check
+	declared.check = function(game: Game, piece: any, ...: any): string?
+		if piece == game.space[#game.space] then
+			return "the last space is the finish, so add a row for the finish after this one"
+		end
+		return check and check(game, piece, ...)
+	end
+	rules.phrases[pattern] = declared
+end
+
 -- Plays a space's words and then its `to`, so that where both name one space it counts once.
 local function play_space(game: Game, player: Player, number: number)
 	local space = game.space[number]

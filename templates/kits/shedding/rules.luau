@@ -14,7 +14,7 @@ local PASS_RIGHT = "Everyone passes their hand to the right"
 -- The headings that a card's colour and rank may stand under. A card with no rank goes by its words.
 local COLOUR_COLUMNS = table.freeze({ "colour", "color", "цвет", "цвят", "suit", "масть", "боя" })
 local RANK_COLUMNS = table.freeze({
-	"rank", "number", "value", "ранг", "номер", "число", "значение", "стойност",
+	"rank", "number", "value", "ранг", "достоинство", "число", "номер",
 	"name", "название", "име", "text", "текст",
 })
 

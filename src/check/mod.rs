@@ -15,10 +15,9 @@ use indexmap::IndexSet;
 
 use crate::balance;
 use crate::diag::{Code, Finding, Findings, Result, counted};
-use crate::files::FilePath;
-use crate::game::Game;
 use crate::game::words::mismatched_numbers;
-use crate::playtest::{Coverage, KITS_FOLDER, Series, join_with_and, player_counts};
+use crate::game::{Game, kit};
+use crate::playtest::{Coverage, Series, player_counts};
 use crate::press::{PressJob, Proof, press};
 use crate::rules::Ruleset;
 use examine::{Examination, Played, SEED};
@@ -163,10 +162,11 @@ pub fn mending_variants(game: &Game) -> Vec<String> {
 
 /// How a game with no rules gets some.
 fn kits_notice() -> String {
-    let kits = FilePath::Bundled(KITS_FOLDER.into()).entries();
-    let names = join_with_and(kits.iter().map(|kit| format!("`{kit}`")));
+    let kits = kit::built_in_names();
+    let flags: Vec<String> = kits.iter().map(|kit| format!("--kit {kit}")).collect();
     format!(
-        "A kit plays the words on the pieces, with no script. See `gamepress kits` for {names}."
+        "A kit can play the words on its pieces: add {}. `gamepress kits` describes them.",
+        flags.join(" or ")
     )
 }
 

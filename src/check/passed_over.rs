@@ -12,8 +12,7 @@ use crate::game::words::mismatched_numbers;
 use crate::game::{EngineChoice, Game, Setting};
 use crate::playtest::experiment::presets;
 use crate::playtest::{
-    Coverage, PassedOver, UnreadKey, identity, is_in_kit, is_played_by_kit, locate_option,
-    play_at_random, unread_option_hint,
+    Coverage, PassedOver, UnreadKey, identity, locate_option, play_at_random, unread_option_hint,
 };
 use crate::press::{PressJob, press};
 use crate::rules::{Ruleset, Vocabulary};
@@ -92,17 +91,15 @@ pub(super) fn words_notice(game: &Game, ruleset: &Ruleset) -> Option<&'static st
 pub(super) fn never_reached(game: &Game, coverage: Coverage) -> Findings {
     let mut findings = Findings::default();
     for finding in coverage.untriggered {
-        findings.push(if is_played_by_kit(game) {
+        findings.push(if game.has_script_of_kit() {
             finding.hint("see whether that can happen to this piece at all, or reword its cell")
         } else {
             finding
         });
     }
 
-    let place = |option: &str| locate_option(game, option);
     let mut unread: Vec<&str> = game.rules.reads.unread().collect();
-    // A kit has options for cells that this game may lack.
-    unread.retain(|option| !coverage.read_options.contains(*option) && !is_in_kit(&place(option)));
+    unread.retain(|option| !coverage.read_options.contains(*option));
     strike_read_elsewhere(game, &mut unread);
     if unread.is_empty() {
         return findings;
@@ -112,7 +109,7 @@ pub(super) fn never_reached(game: &Game, coverage: Coverage) -> Findings {
         let message = format!(
             "nothing reads `{option}` under [rules], so it changes neither the play nor the print"
         );
-        let finding = Finding::new(Code::UnreadOption, message).at(&place(option));
+        let finding = Finding::new(Code::UnreadOption, message).at(&locate_option(game, option));
         findings.push(finding.hint(unread_option_hint(game, &vocabulary, option)));
     }
     findings
@@ -178,6 +175,11 @@ fn strike_read(game: &Game, unread: &mut Vec<&str>) {
 /// Moves a warning or a short deal from a kit's files, which its user did not write, to the row
 /// that it is about, or else to the game's own file.
 pub fn outside_kit(game: &Game, finding: Finding) -> Finding {
+    let Some(kit) = game.kit.as_ref().filter(|kit| kit.is_built_in()) else {
+        return finding;
+    };
+    let folder = format!("{}/", kit.folder);
+    let is_in_kit = |at: &Location| at.file().starts_with(&folder);
     let is_users = !finding.is_error() || finding.code == Code::TooFewCards;
     if !is_users || !finding.at.as_ref().is_some_and(is_in_kit) {
         return finding;

@@ -3,7 +3,7 @@
 use super::examine::{Miss, Played};
 use crate::diag::{Finding, Location};
 use crate::game::Game;
-use crate::playtest::{Bot, Flaw, is_played_by_kit, thousands};
+use crate::playtest::{Bot, Flaw, thousands};
 use crate::rules::player_counts;
 
 impl Played {
@@ -74,7 +74,7 @@ impl Played {
             .any(|seating| !seating.censuses.is_empty());
         let (what, hint) = wording(flaw, has_census);
         let hint = match kit_hint(flaw) {
-            Some(hint) if is_played_by_kit(game) => hint,
+            Some(hint) if game.has_script_of_kit() => hint,
             _ => hint,
         };
         let worst = self.worst(flaw)?;

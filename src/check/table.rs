@@ -7,7 +7,7 @@ use super::repair::{Case, Change};
 use crate::diag::{Code, Finding, Location, Result, counted};
 use crate::game::{Choice, ComponentKind, Field, Game, Setting, quote_key};
 use crate::playtest::experiment::presets::CHECK_SETUPS;
-use crate::playtest::{Moment, Record, RowId, is_played_by_kit};
+use crate::playtest::{Moment, Record, RowId};
 use crate::rules::{Engine, Event, Playable, Rng, Ruleset, Stream, player_counts};
 
 /// A setup that takes more steps than this is given up.
@@ -253,7 +253,7 @@ fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> 
                 "some cards of `{name}` are held and never once offered, while its other cards \
                  are, so they only clog a hand"
             ),
-            if is_played_by_kit(game) {
+            if game.has_script_of_kit() {
                 "look for a misspelt or missing cell in their rows, or take them out"
             } else {
                 "let the script offer them, look for a misspelt value in their rows, or take them out"
@@ -281,7 +281,7 @@ fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> 
 }
 
 fn undealt_hint(game: &Game, index: usize, rows: &[usize]) -> String {
-    let to_play = if is_played_by_kit(game) {
+    let to_play = if game.has_script_of_kit() {
         "list them among the kit's own cards, which `gamepress kits` describes".into()
     } else {
         let name = &game.components[index].name;

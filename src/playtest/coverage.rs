@@ -8,8 +8,6 @@ use crate::diag::{Finding, Findings, Location, Result, closest_match, did_you_me
 use crate::game::{Game, quote_key};
 use crate::rules::{Ruleset, Vocabulary};
 
-/// Where the kits lie in the bundle.
-pub const KITS_FOLDER: &str = "templates/kits";
 const PROBE_SEED: u64 = 1;
 
 /// What some games came to. Threads only ever add to that, so their number changes nothing.
@@ -91,39 +89,32 @@ pub fn play_at_random(
     Ok(sample.tally)
 }
 
-pub fn is_in_kit(at: &Location) -> bool {
-    at.file().starts_with(KITS_FOLDER)
-}
-
-/// Whether a kit's script plays the game, so that its user has none to change.
-pub fn is_played_by_kit(game: &Game) -> bool {
-    is_in_kit(&game.locate("rules.script"))
-}
-
 pub fn locate_option(game: &Game, option: &str) -> Location {
     game.locate(&format!("rules.{}", quote_key(option)))
 }
 
 /// The hint for an option that no game read.
 pub fn unread_option_hint(game: &Game, vocabulary: &Vocabulary, option: &str) -> String {
-    let is_kit = is_played_by_kit(game);
-    let mut known: Vec<&str> = vocabulary.options.iter().map(String::as_str).collect();
-    let declared = game.rules.values.iter().map(|(name, _)| name);
-    known.extend(declared.filter(|name| is_in_kit(&locate_option(game, name))));
-    let mut advice = match (known.contains(&option), is_kit) {
-        (true, true) => {
+    let kit = game.kit.as_ref().filter(|_| game.has_script_of_kit());
+    let known: Vec<&String> = match kit {
+        Some(kit) => kit.options.iter().map(|option| &option.name).collect(),
+        None => vocabulary.options.iter().collect(),
+    };
+    let is_known = known.iter().any(|name| *name == option);
+    let mut advice = match (is_known, kit) {
+        (true, Some(_)) => {
             "the kit has this option, but with these cells and options it never comes into play"
                 .into()
         }
-        (true, false) => {
+        (true, None) => {
             "the script names it, but no game came to that line: see what leads there".into()
         }
-        (false, true) => format!(
-            "the kit has no such option, and `gamepress kits` tells of those that it has. Write the \
-             rule in a piece's text, where {{{{ rules.{option} }}}} stands for this value, or take \
-             it out"
+        (false, Some(kit)) => format!(
+            "see the options that `gamepress kits {}` lists, or write the rule in a piece's text, \
+             where {{{{ rules.{option} }}}} stands for this value; or take it out",
+            kit.reference
         ),
-        (false, false) => format!("have the script read `game.rules.{option}`, or take it out"),
+        (false, None) => format!("have the script read `game.rules.{option}`, or take it out"),
     };
     if let Some(name) = closest_match(option, &known).filter(|name| *name != option) {
         advice = format!("{} If not, {advice}", did_you_mean(name));

@@ -29,8 +29,7 @@ pub use agent::{Agent, AgentScratch};
 pub use bots::{Bot, Lineup};
 pub use census::{Census, RowId};
 pub use coverage::{
-    Coverage, KITS_FOLDER, PassedOver, identity, is_in_kit, is_played_by_kit, locate_option,
-    play_at_random, unread_option_hint,
+    Coverage, PassedOver, identity, locate_option, play_at_random, unread_option_hint,
 };
 pub use figures::{Estimate, Z_95, percent, tenths, thousands};
 pub use record::{Record, settings_json};

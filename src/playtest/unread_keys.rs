@@ -8,7 +8,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::coverage::{is_in_kit, is_played_by_kit, play_at_random, unread_option_hint};
+use super::coverage::{play_at_random, unread_option_hint};
 use super::experiment::{Budget, presets};
 use super::study::{Setup, StudyOptions};
 use super::tally::Tally;
@@ -145,13 +145,12 @@ impl ChangedKeys<'_> {
         let mut at = Location::file_named(format!("{} {path}", self.flag));
         let hint = match keys[..] {
             ["rules", option] => {
-                let written = self.game.locate(path);
-                if self.game.rules.values.get(option).is_some() && !is_in_kit(&written) {
-                    at = written;
+                if self.game.rules.values.get(option).is_some() {
+                    at = self.game.locate(path);
                 }
                 unread_option_hint(self.game, vocabulary, option)
             }
-            [_, _, "row" | "cards", _, column] if is_played_by_kit(self.game) => format!(
+            [_, _, "row" | "cards", _, column] if self.game.has_script_of_kit() => format!(
                 "the kit plays a row's words, so write {{{{ {column} }}}} in its text where this \
                  value should count, or try other words in `text`"
             ),

@@ -385,3 +385,24 @@ fn minutes_are_a_target() {
         assert_eq!(found.json()["best"]["settings"], json!({"rules.goal": 4}));
     }
 }
+
+#[test]
+fn a_kits_user_hears_of_cells_and_options_in_files_of_their_own() {
+    let game = "[game]\nkit = 'race'\nplayers = 2\n[board.track]\ndata = 'a.csv'\n\
+        [rules]\nbumps = true\nturn_limit = 4\n[deck.spare]\ncount = 2";
+    let folder = Folder::with(&[
+        ("game.toml", game),
+        ("a.csv", "space,text\n3,Miss a turn\n30,\n"),
+    ]);
+    let run = folder.run("check . --json");
+    assert_eq!(run.codes(), ["unread-option", "useless-card", "long-game"]);
+    for finding in run.json()["findings"].as_array().unwrap() {
+        assert_has(&finding["file"], "game.toml");
+        let said = format!("{} {}", finding["file"], finding["hint"]);
+        assert!(
+            !said.contains("templates") && !said.contains("script"),
+            "{said}"
+        );
+    }
+    assert_has(&run.json()["findings"][0]["hint"], "did you mean `bump`?");
+}

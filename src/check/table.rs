@@ -253,11 +253,7 @@ fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> 
                 "some cards of `{name}` are held and never once offered, while its other cards \
                  are, so they only clog a hand"
             ),
-            if game.has_script_of_kit() {
-                "look for a misspelt or missing cell in their rows, or take them out"
-            } else {
-                "let the script offer them, look for a misspelt value in their rows, or take them out"
-            }.into(),
+            unoffered_hint(game).to_owned(),
         )
     } else {
         let which = if is_whole { "the" } else { "some" };
@@ -278,6 +274,14 @@ fn useless_finding(game: &Game, index: usize, is_held: bool, rows: &[usize]) -> 
         finding = finding.piece(deck.row_name(*row)).row(index, *row);
     }
     finding
+}
+
+fn unoffered_hint(game: &Game) -> &'static str {
+    if game.has_script_of_kit() {
+        "look for a misspelt or missing cell in their rows, or take them out"
+    } else {
+        "let the script offer them, look for a misspelt value in their rows, or take them out"
+    }
 }
 
 fn undealt_hint(game: &Game, index: usize, rows: &[usize]) -> String {

@@ -168,7 +168,7 @@ fn games_in(bins: &Bins) -> u64 {
 
 /// The value of the game that has this rank, from 1.
 fn at_rank(bins: &Bins, rank: f64) -> Option<f64> {
-    let mut passed = 0;
+    let mut passed: u64 = 0;
     for (value, games) in bins {
         passed += games;
         if passed as f64 >= rank.max(1.0) {
@@ -210,7 +210,7 @@ pub fn mean_of(bins: &Bins) -> Option<Estimate> {
             .sum()
     };
     let mean = sum(&|value| value) / games;
-    let squares = sum(&|value| (value - mean).powi(2));
+    let squares = sum(&|value: f64| (value - mean).powi(2));
     let half_width = if games > 1.0 {
         Z_95 * (squares / (games - 1.0) / games).sqrt()
     } else {

@@ -39,7 +39,7 @@ impl Without {
         all.extend(all_sentences(&whole).difference(&printed).cloned());
         let quoted = unwanted.iter().map(|words| format!("\"{}\"", words.trim()));
         findings.into_result(Without {
-            setting: Setting::new(PATH, toml_text(&all.into())),
+            setting: Setting::new(PATH, toml_text(&serde_json::Value::from(all))),
             name: format!("without {}", join_with_and(quoted)),
         })
     }

@@ -36,12 +36,13 @@ impl Vocabulary {
             .map(|token| token.unquoted().unwrap_or(token.text))
             .collect();
         let mut vocabulary = Vocabulary::default();
-        let mut aliases = HashSet::new();
+        let mut aliases = HashSet::<&str>::new();
         for (index, text) in texts.iter().enumerate() {
             // A column's name may hold spaces, so a string counts both whole and word by word.
             let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-            let spelt = words.chain([*text]).map(|word| plain_name(word).collect());
-            vocabulary.words.extend(spelt);
+            for word in words.chain([*text]) {
+                vocabulary.words.insert(plain_name(word).collect());
+            }
 
             let option = match &texts[index..] {
                 [".", "rules", "." | "[", option, ..] => option,
@@ -52,7 +53,7 @@ impl Vocabulary {
                 }
                 _ => continue,
             };
-            vocabulary.options.insert((*option).into());
+            vocabulary.options.insert((*option).to_owned());
         }
         vocabulary
     }

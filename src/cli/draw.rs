@@ -115,11 +115,11 @@ impl Args {
             print_line(format!("  {command}"));
             name = copy;
         }
-        let mut variants = String::new();
+        let mut flags = self.game.choices.kit_flag();
         for variant in &game.selection.variants {
-            variants += &format!(" --variant {}", shell_word(variant));
+            flags += &format!(" --variant {}", shell_word(variant));
         }
-        print_line(format!("  gamepress scan {name}{variants} PHOTO…"));
+        print_line(format!("  gamepress scan {name}{flags} PHOTO…"));
     }
 }
 

@@ -27,6 +27,9 @@ pub struct SelectionArgs {
     /// The look of every piece that has no `front`, such as storybook; see `gamepress designs`
     #[arg(long, value_name = "NAME")]
     design: Option<String>,
+    /// The kind of game that the pieces make, such as race; see `gamepress kits`
+    #[arg(long, value_name = "NAME")]
+    kit: Option<String>,
     /// Change any key of the file, such as print.paper=letter; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<Setting>,
@@ -45,11 +48,18 @@ impl SelectionArgs {
             lang: self.lang.clone(),
             settings: self.set.clone(),
             design: self.design.clone(),
+            kit: self.kit.clone(),
         }
     }
 
     pub fn load(&self, game: &Path) -> Result<Game> {
         GameSource::open(game, Arc::default(), ENGINES)?.resolve(&self.selection())
+    }
+
+    /// `--kit` with a space before it, for a command that the user will copy. Empty without one.
+    pub fn kit_flag(&self) -> String {
+        let flag = |kit: &String| format!(" --kit {}", super::scan::shell_word(kit));
+        self.kit.as_ref().map(flag).unwrap_or_default()
     }
 
     /// Adds a setting that a shorter flag stands for. An explicit `--set` still wins.

@@ -158,6 +158,9 @@ fn summary(game: &Game) -> String {
         game.title,
         game.languages.join(", ")
     );
+    if let Some(kit) = &game.kit {
+        text += &format!("\n  kit: {}", kit.name);
+    }
     if !game.source.variants().is_empty() {
         text += &format!("\n  variants: {}", game.source.variants().join(", "));
     }
@@ -165,13 +168,17 @@ fn summary(game: &Game) -> String {
 }
 
 fn summary_json(game: &Game) -> serde_json::Value {
-    json!({
+    let mut summary = json!({
         "name": game.source.name,
         "title": game.title,
         "players": [game.players.start(), game.players.end()],
         "languages": game.languages,
         "variants": game.source.variants(),
-    })
+    });
+    if let Some(kit) = &game.kit {
+        summary["kit"] = kit.name.as_str().into();
+    }
+    summary
 }
 
 fn component_json(component: &Component) -> serde_json::Value {

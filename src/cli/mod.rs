@@ -18,6 +18,7 @@ mod game_args;
 mod icons;
 mod instructions;
 mod interrupt;
+mod kits;
 mod launch;
 mod list;
 mod new;
@@ -81,6 +82,7 @@ enum Command {
     Replay(replay::Args),
     Play(play::Args),
     New(new::Args),
+    Kits(kits::Args),
     Preview(preview::Args),
     Designs(designs::Args),
     Draw(draw::Args),
@@ -103,6 +105,7 @@ impl Command {
             Command::Replay(args) => args.run(),
             Command::Play(args) => args.run(),
             Command::New(args) => args.run(),
+            Command::Kits(args) => args.run(),
             Command::Preview(args) => args.run(),
             Command::Designs(args) => args.run(),
             Command::Draw(args) => args.run(),

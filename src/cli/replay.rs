@@ -50,7 +50,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let game = self.game.load()?;
-        let ruleset = Ruleset::load(&game)?;
+        // A list given alone has no rules until its records name their kit.
+        let ruleset = match game.rules.engine {
+            None => None,
+            Some(_) => Some(Ruleset::load(&game)?),
+        };
         let name = self.file.display().to_string();
         let only = self.only.map(|only| only as usize);
         let limit = match only {
@@ -59,7 +63,7 @@ impl Args {
             None => usize::MAX,
         };
         let mut games_read = 0;
-        let entries = read_entries(&ruleset, &name, open(&self.file)?)
+        let entries = read_entries(ruleset.as_ref(), &name, open(&self.file)?)
             .take(limit)
             .map(|entry| {
                 games_read += 1;
@@ -114,9 +118,11 @@ impl Args {
     }
 
     fn serve(&self, games: Vec<RecordedGame>) -> Result<ExitCode> {
+        let mut selection = self.game.choices.selection();
+        selection.kit = games.first().and_then(|game| game.selection.kit.clone());
         self.table.serve(ServeOptions {
             game: self.game.game.clone(),
-            selection: self.game.choices.selection(),
+            selection,
             mode: TableMode::Replay(games),
             json: self.json,
             seed: None,

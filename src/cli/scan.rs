@@ -64,8 +64,9 @@ impl Args {
             print_json(&all);
         } else if !saved.is_empty() {
             print_line(format!(
-                "To print them: gamepress build {}",
-                shell_word(&self.game.game.to_string_lossy())
+                "To print them: gamepress build {}{}",
+                shell_word(&self.game.game.to_string_lossy()),
+                self.game.choices.kit_flag()
             ));
         }
         Ok(if findings.is_empty() {

@@ -13,7 +13,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-pub use path::{FilePath, bundled_games};
+pub use path::{FilePath, bundled_games, kits_folder};
 pub use text::decode_text;
 
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, closest_match, did_you_mean};
@@ -21,6 +21,9 @@ use crate::diag::{Code, Finding, Findings, Location, Result, Source, closest_mat
 pub const MEGABYTE: usize = 1 << 20;
 /// The most that a game file, template, rendered face or script may hold.
 pub const TEXT_LIMIT: usize = 32 * MEGABYTE;
+
+/// Starts a name that leads into the built-in kits from any folder, such as `kit:race/rules.luau`.
+pub const KIT_PREFIX: &str = "kit:";
 
 /// What a file is read as, which decides the extensions and the size that it may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -35,6 +38,15 @@ pub enum FileKind {
 }
 
 impl FileKind {
+    /// The kinds of file that a game file names.
+    pub const NAMED: [FileKind; 5] = [
+        FileKind::Picture,
+        FileKind::Rulebook,
+        FileKind::Font,
+        FileKind::Spreadsheet,
+        FileKind::Script,
+    ];
+
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
             FileKind::Game => &["toml"],
@@ -171,6 +183,9 @@ impl Files {
     /// Looks for `name` in each folder in turn, forgiving backslashes, stray spaces, letter case
     /// and either spelling of an accent.
     pub fn find(&self, name: &str, folders: &[&FilePath], kind: FileKind) -> Result<FilePath> {
+        if name.starts_with(KIT_PREFIX) {
+            return self.find(name.trim_start_matches(KIT_PREFIX), &[&kits_folder()], kind);
+        }
         let name = local_name(name, kind)?;
         kind.require(&name)?;
         let exact: Vec<FilePath> = folders.iter().map(|folder| folder.join(&name)).collect();
@@ -203,6 +218,11 @@ impl Files {
     /// The files of one kind that match a pattern such as `art/*.png`, as names relative to
     /// `folder`, in natural order.
     pub fn glob(&self, pattern: &str, folder: &FilePath, kind: FileKind) -> Result<Vec<String>> {
+        if pattern.starts_with(KIT_PREFIX) {
+            let names = self.glob(pattern.trim_start_matches(KIT_PREFIX), &kits_folder(), kind)?;
+            let prefixed = names.iter().map(|name| format!("{KIT_PREFIX}{name}"));
+            return Ok(prefixed.collect());
+        }
         let pattern = local_name(pattern, kind)?;
         if !path::is_pattern(&pattern) {
             self.find(&pattern, &[folder], kind)?;

@@ -30,6 +30,11 @@ pub fn bundled_games() -> Vec<String> {
         .collect()
 }
 
+/// Where the built-in kits lie in the bundle.
+pub fn kits_folder() -> FilePath {
+    FilePath::Bundled("templates/kits".into())
+}
+
 /// A file or folder, which need not exist.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum FilePath {

@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
 
 use super::field::{Field, Fields, one_line, plain_name, same_name};
+use super::kit::Renames;
 use super::language::Language;
 use super::path::quote_key;
 use super::rows::{COUNT_NAMES, is_count_name};
@@ -215,6 +216,7 @@ impl RowChange {
         key: &str,
         table: &Located,
         language: &Language,
+        renames: &Renames,
         known: &mut IndexSet<String>,
     ) -> Result<RowChange> {
         if !table.is_table() {
@@ -224,7 +226,14 @@ impl RowChange {
         let mut fields = Fields::default();
         let mut findings = Findings::default();
         for (name, value) in table.entries() {
-            if let Some(finding) = misspelt(name, known) {
+            // A name that a column has is not taken for the heading that another had.
+            let is_known = known.iter().any(|known| same_name(known, name));
+            let name = if is_known {
+                name.into()
+            } else {
+                renames.name(name)
+            };
+            if let Some(finding) = misspelt(&name, known) {
                 findings.push(finding.at(&value.at));
             }
             if !language.is_for_others(value) {

@@ -8,6 +8,7 @@ use serde_json::json;
 use super::component::Component;
 use super::field::same_name;
 use super::key::{KeyType, Name, OneOrMany, key_type};
+use super::kit::Kit;
 use super::rows::is_count_name;
 use super::tree::Located;
 use crate::diag::{Code, Finding, Findings, Location, Result, suggest};
@@ -74,6 +75,29 @@ pub fn distribute(
             }
         }
     }
+}
+
+/// A kit's choices name the columns of its samples, which the user's rows need not have.
+pub fn drop_unknown_of_kit(
+    kit: &Kit,
+    shared: &mut Vec<ColumnChoice>,
+    components: &mut [Component],
+) {
+    let drop_unknown = |choices: &mut Vec<ColumnChoice>, known: &[String]| {
+        choices.retain_mut(|choice| {
+            if !kit.wrote(&choice.at) || choice.columns.is_empty() {
+                return true;
+            }
+            choice.columns.retain(|column| has_column(known, column));
+            !choice.columns.is_empty()
+        });
+    };
+    let mut all = Vec::new();
+    for component in components {
+        drop_unknown(&mut component.columns, &component.field_names);
+        all.extend(component.field_names.iter().cloned());
+    }
+    drop_unknown(shared, &all);
 }
 
 /// Reports each column in `choices` that is not `known`.

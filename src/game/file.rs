@@ -16,6 +16,7 @@ use super::key::{
     AnyTable, Key, Name, Named, OneOrMany, TableOf, Text, Translated, integer_schema, key_type,
     names, one_or_list_schema,
 };
+use super::kit::KitKeys;
 use super::language;
 use super::picture::Picture;
 use super::playtest::PlaytestKeys;
@@ -65,6 +66,8 @@ pub struct FileKeys {
     pub playtest: Key<TableOf<PlaytestKeys>>,
     /// Any keys of this file, laid over it by `--variant NAME`.
     pub variants: Key<Named<Variant>>,
+    /// Describes a kit, in the kit's own game file. To use one, set `kit` under [game].
+    pub kit: Key<TableOf<KitKeys>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -73,6 +76,8 @@ pub struct FileKeys {
 pub struct GameKeys {
     /// The game's name.
     pub title: Key<Translated<Name>>,
+    /// The kind of game, such as "race". This file is laid over the kit's: see `gamepress kits`.
+    pub kit: Key<Text>,
     /// Language codes, such as ["en", "ru"]. The first is the default.
     pub languages: Key<Languages>,
     /// [fewest, most] players, or one number.
@@ -163,6 +168,11 @@ fn check_layer(layer: &Located, engine: Option<&BuiltIn>, findings: &mut Finding
         let heading = format!("[{name}]");
         match (name, engine) {
             ("game", _) => check(table, &heading, names::<GameKeys>(), findings),
+            ("kit", _) if !table.is_table() => {
+                let finding = Finding::invalid("`kit` is a key of [game]").at(&table.at);
+                findings.push(finding.hint("move this line below the heading [game]"));
+            }
+            ("kit", _) => check(table, &heading, names::<KitKeys>(), findings),
             ("print", _) => check(table, &heading, names::<PrintKeys>(), findings),
             ("playtest", _) => check(table, &heading, names::<PlaytestKeys>(), findings),
             ("rules", Some(engine)) => {

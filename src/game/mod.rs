@@ -3,8 +3,8 @@
 //!
 //! Reading goes in three steps:
 //!
-//! 1. `source` parses the file into a `tree` of values that know where they were written, and
-//!    applies variants and `--set` to that tree.
+//! 1. `source` parses the file into a `tree` of values that know where they were written, lays
+//!    that over its `kit`, and applies variants and `--set` to it.
 //! 2. `Game::read` reads each table through its typed `key`s. A wrong value is reported and
 //!    treated as absent, so that one run finds every mistake.
 //! 3. `component` gathers each component's `rows`, and `design` decides how they are laid out.
@@ -18,6 +18,7 @@ mod field;
 mod file;
 pub mod jinja;
 mod key;
+pub mod kit;
 mod language;
 pub mod markup;
 mod option_reads;
@@ -60,6 +61,7 @@ pub use zone::{Seen, Zone, ZoneCount};
 use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files};
 use file::{FileKeys, GameKeys};
+use kit::Kit;
 use language::Language;
 use rows::RowContext;
 use tree::Located;
@@ -76,6 +78,8 @@ const DEFAULT_PLAYERS: RangeInclusive<usize> = 2..=2;
 pub struct Game {
     pub source: Arc<GameSource>,
     pub selection: Selection,
+    /// What the game's file is laid over.
+    pub kit: Option<Arc<Kit>>,
     pub title: String,
     /// The code of the language that the game was read in.
     pub lang: String,
@@ -113,10 +117,16 @@ pub struct Game {
 
 impl Game {
     /// Reads the model from the tree. Whatever is wrong is reported, and left out of the game.
-    fn read(source: Arc<GameSource>, selection: Selection, root: Located) -> (Game, Findings) {
+    fn read(
+        source: Arc<GameSource>,
+        selection: Selection,
+        kit: Option<Arc<Kit>>,
+        mut root: Located,
+    ) -> (Game, Findings) {
         let mut all_findings = Findings::default();
         let findings = &mut all_findings;
         file::check_all(&root, source.engines.built_in, findings);
+        kit::leave_out_optional(kit.as_deref(), &mut root);
         let file: FileKeys = root.keys();
         let about = file.game.keys();
 
@@ -129,7 +139,13 @@ impl Game {
         let language = Language::new(listed.unwrap_or(asked), &languages);
 
         let print = Print::read(&file.print.keys(), findings);
-        let rules = Rules::read(&file.rules, source.engines.built_in, &language, findings);
+        let rules = Rules::read(
+            &file.rules,
+            source.engines.built_in,
+            kit.clone(),
+            &language,
+            findings,
+        );
         let players = about
             .players
             .read(findings)
@@ -147,9 +163,16 @@ impl Game {
                 .get("rules")
                 .is_some_and(|rules| rules.get("script").is_some()),
             workbooks: Vec::new(),
+            kit: kit.as_deref(),
         };
-        let (mut components, all) =
-            component::read_all(&file, print.layout, &mut context, findings);
+        let ((mut components, all), looked_up) = jinja::record_lookups(|| {
+            component::read_all(&file, print.layout, &mut context, findings)
+        });
+        if looked_up.iter().any(|name| same_name(name, "rules")) {
+            for name in &looked_up {
+                rules.reads.mark(name);
+            }
+        }
         let mut warnings = context.warnings;
         warnings.extend(worksheets::unread(&context.workbooks));
         if components.is_empty() && findings.is_empty() {
@@ -167,7 +190,10 @@ impl Game {
                 component.design = design.clone();
             }
         }
-        let game_columns = about.columns.read(findings).unwrap_or_default();
+        let mut game_columns = about.columns.read(findings).unwrap_or_default();
+        if let Some(kit) = &kit {
+            columns::drop_unknown_of_kit(kit, &mut game_columns, &mut components);
+        }
         let is_complete = components.len() == all.len();
         columns::distribute(&game_columns, is_complete, &mut components, findings);
 
@@ -175,6 +201,7 @@ impl Game {
             components: &components,
             declared: &all,
             players: &players,
+            has_kit: kit.is_some(),
         };
         let zones = zone::read(&file.zone, &zone_context, findings);
 
@@ -208,6 +235,7 @@ impl Game {
         let mut game = Game {
             source,
             selection,
+            kit: kit.clone(),
             title,
             lang: language.chosen,
             languages,
@@ -224,14 +252,28 @@ impl Game {
             icons,
             rules,
             playtest,
-            aliases: words::read_aliases(file.phrases.entry(), findings),
+            aliases: words::read_aliases(file.phrases.entry(), kit.as_deref(), findings),
             warnings,
             root,
         };
         design::apply(&mut game, findings);
         let unwanted = about.without.read(findings).unwrap_or_default();
         words::take_out_sentences(&mut game.components, &mut game.aliases, &unwanted);
+        if let Some(kit) = &kit {
+            kit::check_fit(&mut game, kit, findings);
+            all_findings = kit.redirect(all_findings, &game.root.at);
+        }
         (game, all_findings)
+    }
+
+    /// Whether the script is the one that the game's kit names.
+    pub fn has_script_of_kit(&self) -> bool {
+        let script = self.root.at_path(&["rules", "script"]);
+        script.is_some_and(|script| self.is_from_kit(script))
+    }
+
+    fn is_from_kit(&self, entry: &Located) -> bool {
+        self.kit.as_ref().is_some_and(|kit| kit.wrote(&entry.at))
     }
 
     /// The same game with further choices, such as one more variant or a changed option.
@@ -297,14 +339,18 @@ impl Game {
     }
 
     /// Where a key such as `rules.hand_size` is written, or else the nearest table above it that
-    /// is.
+    /// is. What only the kit writes does not count, since the user's own file is where to change it.
     pub fn locate(&self, path: &str) -> Location {
         let mut entry = &self.root;
+        let mut at = &entry.at;
         for key in path_keys(path) {
             let Some(child) = entry.get(key) else { break };
             entry = child;
+            if !self.is_from_kit(entry) {
+                at = &entry.at;
+            }
         }
-        entry.at.clone()
+        at.clone()
     }
 }
 

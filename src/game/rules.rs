@@ -9,9 +9,10 @@ use serde::de::DeserializeOwned;
 use super::engine::{self, BuiltIn};
 use super::field::{Field, Fields};
 use super::key::{Integer, Key, TableOf, Text, names};
+use super::kit::{Kit, KitOption};
 use super::language::Language;
 use super::option_reads::OptionReads;
-use crate::diag::Findings;
+use crate::diag::{Finding, Findings};
 
 const DEFAULT_TURN_LIMIT: u32 = 1000;
 
@@ -38,6 +39,7 @@ pub struct Rules {
     /// Which of `values` have been read so far.
     pub reads: Arc<OptionReads>,
     pub(super) built_in: Option<&'static BuiltIn>,
+    kit: Option<Arc<Kit>>,
 }
 
 /// What plays the game.
@@ -53,6 +55,7 @@ impl Rules {
     pub(super) fn read(
         table: &Key<TableOf<RulesKeys>>,
         engines: &'static [BuiltIn],
+        kit: Option<Arc<Kit>>,
         language: &Language,
         findings: &mut Findings,
     ) -> Rules {
@@ -65,7 +68,16 @@ impl Rules {
             .and_then(|name| findings.keep(name.one_of(&known)))
             .map(|at| &engines[at]);
         let script = keys.script.read(findings);
-        if built_in.is_some()
+        if let (Some(kit), Some(at)) = (&kit, keys.engine.at())
+            && keys.script.at().is_some_and(|script| kit.wrote(script))
+        {
+            let message = format!(
+                "the {} kit has rules of its own, and so has this game",
+                kit.name
+            );
+            let hint = "keep either the kit or `engine`";
+            findings.push(Finding::invalid(message).at(at).hint(hint));
+        } else if built_in.is_some()
             && let Some(script) = keys.script.entry()
         {
             let hint = "keep either `engine` or `script`";
@@ -79,6 +91,22 @@ impl Rules {
                 .and_then(|table| findings.keep(engine::read_option(&option, table.get(&key)?)));
             values.insert(key, written.unwrap_or_else(|| engine::default_of(&option)));
         }
+        // An option that the user leaves as the kit has it is not theirs to hear about.
+        let mut untouched = Vec::new();
+        for option in kit.iter().flat_map(|kit| &kit.options) {
+            let Some(entry) = table.and_then(|table| table.get(&option.name)) else {
+                continue;
+            };
+            let value = findings.keep(option.read(entry, language));
+            let is_in_a_file = entry.at.line().is_some();
+            if is_in_a_file && value.as_ref() == Some(&option.default) {
+                untouched.push(option.name.as_str());
+            }
+            values.insert(
+                option.name.as_str(),
+                value.unwrap_or_else(|| option.default.clone()),
+            );
+        }
         let turn_limit = keys.turn_limit.read(findings).unwrap_or(DEFAULT_TURN_LIMIT);
         values.insert("turn_limit", Field::Int(turn_limit.into()));
         let engine = built_in
@@ -87,6 +115,9 @@ impl Rules {
         let reads = OptionReads::new(&values);
         // gamepress itself reads these, and a built-in engine has no others than its own.
         for key in names::<RulesKeys>() {
+            reads.mark(key);
+        }
+        for key in untouched {
             reads.mark(key);
         }
         if built_in.is_some() {
@@ -98,7 +129,13 @@ impl Rules {
             reads: Arc::new(reads),
             values,
             built_in,
+            kit,
         }
+    }
+
+    fn kit_option(&self, key: &str) -> Option<&KitOption> {
+        let options = &self.kit.as_ref()?.options;
+        options.iter().find(|option| option.name == key)
     }
 
     /// The options of the chosen built-in engine, as the type that it declared them with.
@@ -116,9 +153,12 @@ impl Rules {
         let Some(value) = self.values.get(key) else {
             return Vec::new();
         };
+        let option = self.kit_option(key);
+        let listed = option.map(|option| option.values.clone());
         let all = self
             .built_in
             .and_then(|engine| engine.values(key))
+            .or(listed.filter(|values| !values.is_empty()))
             .unwrap_or_else(|| match value {
                 Field::Bool(flag) => vec![Field::Bool(!flag)],
                 Field::Int(int) => [int.saturating_add(1), int.saturating_sub(1)]
@@ -130,6 +170,7 @@ impl Rules {
             });
         all.iter()
             .filter(|other| *other != value)
+            .filter(|other| option.is_none_or(|option| option.is_in_range(other)))
             .map(Field::to_string)
             .collect()
     }

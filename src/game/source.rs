@@ -1,13 +1,15 @@
-//! Finds the game that a command names, and lays variants and `--set` over it.
+//! Finds the game that a command names, lays it over its kit, and lays variants and `--set`
+//! over that.
 //!
 //! A `GameSource` is parsed once. Each `resolve` copies its tree, which is cheap since copies share
 //! their tables, changes the copy, and reads a `Game` from it.
 
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::file::FileKeys;
+use super::kit::{self, Kit, make_room};
 use super::path::{path_keys, quote_key, split_setting};
 use super::tree::Located;
 use super::{Choice, ComponentKind, Engines, Game};
@@ -30,6 +32,10 @@ pub struct GameSource {
     /// For a spreadsheet given alone: the keys of the file beside it, which holds what `scan` has
     /// added.
     additions: Option<Located>,
+    /// For a list given alone: the key that reads it, `data` or `images`, and that key's text.
+    list: Option<(&'static str, String)>,
+    /// Those that have been read, by the name that they were asked for.
+    kits: Mutex<Vec<(String, Arc<Kit>)>>,
 }
 
 /// What the command line chooses of a game.
@@ -42,6 +48,8 @@ pub struct Selection {
     pub settings: Vec<Setting>,
     /// In place of each `design` in the file.
     pub design: Option<String>,
+    /// In place of the file's `kit`.
+    pub kit: Option<String>,
 }
 
 /// One `path=value`. The value is TOML if it reads as TOML, else text.
@@ -110,6 +118,8 @@ impl GameSource {
             worksheets: Vec::new(),
             root,
             additions: None,
+            list: None,
+            kits: Mutex::default(),
         }
     }
 
@@ -124,7 +134,10 @@ impl GameSource {
             let path = FilePath::Disk(game.join("game.toml"));
             let at = Location::file_named(game.to_string_lossy());
             let root = single_deck("images", "*", &at)?;
-            return Ok(Arc::new(GameSource::new(path, root, files, engines)));
+            return Ok(Arc::new(GameSource {
+                list: Some(("images", "*".into())),
+                ..GameSource::new(path, root, files, engines)
+            }));
         }
         GameSource::read(locate(game)?, files, engines)
     }
@@ -147,11 +160,13 @@ impl GameSource {
         let file_name = path.to_string();
         let whole_file = Location::file_named(&file_name);
         let mut worksheets = Vec::new();
+        let mut list = None;
         let root = if FileKind::Spreadsheet.accepts(&file_name) {
             // An unreadable file is reported when its rows are read.
             let bytes = files.read(&path, FileKind::Spreadsheet).unwrap_or_default();
             worksheets = super::spreadsheet::worksheets_of_cards(&file_name, &bytes);
             let base_name = Path::new(&file_name).file_name().unwrap_or_default();
+            list = Some(("data", base_name.to_string_lossy().into_owned()));
             single_deck("data", &base_name.to_string_lossy(), &whole_file)?
         } else {
             let text = files
@@ -161,6 +176,7 @@ impl GameSource {
         };
         let mut source = GameSource {
             worksheets,
+            list,
             ..GameSource::new(path, root, files, engines)
         };
         let beside = source.editable_path();
@@ -212,39 +228,123 @@ impl GameSource {
 
     /// The game without its wrong keys and unreadable components, and the findings about those.
     pub fn resolve_partial(self: &Arc<Self>, selection: &Selection) -> Result<(Game, Findings)> {
-        let mut root = self.root.clone();
+        let kit = self.kit(selection)?;
+        let root = self.layered(selection, kit.as_deref())?;
+        check_format(&root)?;
+        Ok(Game::read(self.clone(), selection.clone(), kit, root))
+    }
+
+    /// The kit that `--kit` names, or else the last layer that has a `game.kit`.
+    pub fn kit(&self, selection: &Selection) -> Result<Option<Arc<Kit>>> {
+        let Some(entry) = self.kit_entry(selection) else {
+            return Ok(None);
+        };
+        let name = entry.text()?;
+        if name.trim().is_empty() {
+            return Ok(None);
+        }
+        let mut kits = self.kits.lock().expect("no holder panics");
+        if let Some((_, kit)) = kits.iter().find(|(known, _)| *known == name) {
+            return Ok(Some(kit.clone()));
+        }
+        let kit = Kit::open(&name, &self.path.parent(), &self.files)
+            .map_err(|findings| findings.or_at(&entry.at))?;
+        let kit = Arc::new(kit);
+        kits.push((name, kit.clone()));
+        Ok(Some(kit))
+    }
+
+    fn kit_entry(&self, selection: &Selection) -> Option<Located> {
+        const PATH: [&str; 2] = ["game", "kit"];
+        if let Some(name) = &selection.kit {
+            let at = Location::file_named(format!("--kit {name}"));
+            return Some(Located::from_text(name, &at));
+        }
+        let mut settings = selection.settings.iter();
+        if let Some(setting) = settings.rfind(|setting| path_keys(&setting.path).eq(PATH)) {
+            return Some(setting.entry());
+        }
+        let variants = selection.variants.iter();
+        let variants = variants.filter_map(|name| self.root.at_path(&["variants", name]));
+        let layers = [&self.root].into_iter().chain(variants);
+        let mut last_first = layers.chain(&self.additions).rev();
+        last_first.find_map(|layer| layer.keys::<FileKeys>().game.keys().kit.entry().cloned())
+    }
+
+    /// Whether the game is a spreadsheet or a folder of pictures, with no game file.
+    pub fn is_list(&self) -> bool {
+        self.list.is_some()
+    }
+
+    /// For a list given alone, the keys that give its rows to `kit`, as paths with their text.
+    pub fn keys_for_list(&self, kit: &Kit) -> Vec<(String, String)> {
+        match &self.list {
+            Some((key, file)) => kit.keys_for_list(key, file, &self.worksheets),
+            None => Vec::new(),
+        }
+    }
+
+    /// The file's tree, laid over the kit's.
+    fn over_kit(&self, kit: &Kit) -> Result<Located> {
+        if !self.is_list() {
+            return kit.under(&self.root);
+        }
+        let at = &self.root.at;
+        let mut own = Located::empty_table(at);
+        for (path, text) in self.keys_for_list(kit) {
+            own.set(&path, Located::from_text(text, at))?;
+        }
+        kit.under(&own)
+    }
+
+    /// The tree with all its layers: the kit, the file, variants, additions and `--set`.
+    fn layered(&self, selection: &Selection, kit: Option<&Kit>) -> Result<Located> {
+        let mut root = match kit {
+            Some(kit) => self.over_kit(kit)?,
+            None => self.root.clone(),
+        };
+        let variants = root.get("variants").cloned();
         for name in &selection.variants {
-            root.merge(self.variant(name)?)?;
+            let variant = self.variant(variants.as_ref(), name)?;
+            make_room(kit, &mut root, variant);
+            root.merge(variant)?;
         }
         // These come before `deck.cards` is copied for each worksheet.
         let (for_all, others): (Vec<&Setting>, Vec<&Setting>) = selection
             .settings
             .iter()
-            .partition(|setting| self.is_for_every_worksheet(setting));
+            .partition(|setting| kit.is_none() && self.is_for_every_worksheet(setting));
         for setting in for_all {
             root.set(&setting.path, setting.entry())?;
         }
-        super::worksheets::make_decks(&mut root, &self.worksheets)?;
+        if kit.is_none() {
+            super::worksheets::make_decks(&mut root, &self.worksheets)?;
+        }
         if let Some(additions) = &self.additions {
+            make_room(kit, &mut root, additions);
             root.merge(additions)?;
         }
         for setting in others {
             require_component(&root, setting, &selection.settings)?;
             require_card(&root, setting)?;
+            if kit.is_some() {
+                let mut layer = Located::empty_table(&root.at);
+                layer.set(&setting.path, setting.entry())?;
+                make_room(kit, &mut root, &layer);
+            }
             root.set(&setting.path, setting.entry())?;
         }
-        check_format(&root)?;
-        Ok(Game::read(self.clone(), selection.clone(), root))
+        Ok(root)
     }
 
     /// The table `[variants.NAME]`.
-    fn variant(&self, name: &str) -> Result<&Located> {
-        let variants = self.root.get("variants");
+    fn variant<'a>(&self, variants: Option<&'a Located>, name: &str) -> Result<&'a Located> {
         let Some(variant) = variants.and_then(|variants| variants.get(name)) else {
+            let known = variants.into_iter().flat_map(Located::entries);
             return Err(
                 Finding::invalid(format!("the game has no variant `{name}`"))
                     .at(&Location::file_named(self.path.to_string()))
-                    .hint(suggest(name, self.variants()))
+                    .hint(suggest(name, known.map(|(name, _)| name)))
                     .into(),
             );
         };
@@ -386,6 +486,13 @@ fn locate(game: &Path) -> Result<FilePath> {
             format!("the folder `{name}` has no game.toml"),
         )
         .hint(hint)
+    } else if kit::built_in_names().iter().any(|kit| *kit == name) {
+        let hint = format!(
+            "start a game with `gamepress new my-game --kit {name}`, \
+             or name a spreadsheet and add `--kit {name}`"
+        );
+        let message = format!("`{name}` is a kit, and not a game");
+        Finding::new(Code::MissingFile, message).hint(hint)
     } else {
         let bundled = suggest(&name, bundled_games());
         let hint =

@@ -138,6 +138,43 @@ impl Located {
         }
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Located> {
+        match &mut self.value {
+            Value::Table(table) => Arc::make_mut(table).get_mut(key),
+            _ => None,
+        }
+    }
+
+    /// Follows `keys` down through tables.
+    pub fn at_path(&self, keys: &[&str]) -> Option<&Located> {
+        keys.iter().try_fold(self, |table, key| table.get(key))
+    }
+
+    /// Whether it is a table with `key = true`.
+    pub fn is_true(&self, key: &str) -> bool {
+        self.get(key)
+            .is_some_and(|entry| matches!(entry.value, Value::Bool(true)))
+    }
+
+    /// Takes a key out of a table, keeping the order of the others.
+    pub fn remove(&mut self, key: &str) -> Option<Located> {
+        match &mut self.value {
+            Value::Table(table) => Arc::make_mut(table).shift_remove(key),
+            _ => None,
+        }
+    }
+
+    pub fn entries_mut(&mut self) -> impl Iterator<Item = (&str, &mut Located)> {
+        let table = match &mut self.value {
+            Value::Table(table) => Some(Arc::make_mut(table)),
+            _ => None,
+        };
+        table
+            .into_iter()
+            .flatten()
+            .map(|(key, entry)| (key.as_str(), entry))
+    }
+
     /// The keys and values of a table; nothing for any other value.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &Located)> {
         let table = match &self.value {

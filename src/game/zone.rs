@@ -126,6 +126,7 @@ pub struct ZoneContext<'a> {
     /// Also those that are left out, which a zone may still name.
     pub declared: &'a [Declared],
     pub players: &'a RangeInclusive<usize>,
+    pub has_kit: bool,
 }
 
 /// Reads every zone, in the file's order.
@@ -332,6 +333,21 @@ impl ZoneContext<'_> {
                     starts.push(Start { piece, seat });
                 }
             }
+        }
+        // Someone who lists their own pawns for a kit knows nothing of `seat`.
+        if starts.is_empty() && !has_seats && self.has_kit {
+            let pieces = rows.iter().enumerate().flat_map(|(row, listed)| {
+                (0..listed.count).map(move |copy| PieceId {
+                    component,
+                    row,
+                    copy,
+                })
+            });
+            let in_order = pieces.zip(0..seats).map(|(piece, seat)| Start {
+                piece,
+                seat: Some(seat),
+            });
+            return Ok(in_order.collect());
         }
         if starts.is_empty() && !has_seats {
             let message = format!(

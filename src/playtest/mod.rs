@@ -25,7 +25,7 @@ pub use agent::{Agent, AgentScratch};
 pub use bots::{Bot, Lineup};
 pub use census::{Census, RowId};
 pub use figures::{Estimate, Z_95, percent, tenths, thousands};
-pub use record::{Record, settings_json};
+pub use record::{Record, settings_json, toml_text};
 pub use record_file::{UTF8_BOM, read_entries};
 pub use replay::{ReplayEvent, Replayed, recorded_selection, recorded_steps, replay};
 pub use runner::{Series, Watch};

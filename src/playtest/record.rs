@@ -20,6 +20,9 @@ const REQUIRED_KEYS: [&str; 4] = ["actions", "players", "seed", "number"];
 pub struct Record {
     pub format: u32,
     pub game: String,
+    /// So that a list given alone replays without `--kit`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kit: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub variants: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -79,6 +82,7 @@ impl Record {
         Record {
             format: FORMAT,
             game: game.source.name.clone(),
+            kit: game.kit.as_ref().map(|kit| kit.reference.clone()),
             variants: selection.variants.clone(),
             lang: selection.lang.clone(),
             settings: settings_json(&selection.settings),
@@ -120,7 +124,7 @@ impl Record {
         serde_json::from_slice(first).is_ok_and(|value| Record::from_json(value).is_ok())
     }
 
-    /// The variants, language and settings that the game was read with.
+    /// The kit, variants, language and settings that the game was read with.
     pub fn selection(&self) -> Selection {
         let settings = self
             .settings
@@ -132,12 +136,14 @@ impl Record {
             lang: self.lang.clone(),
             settings,
             design: None,
+            kit: self.kit.clone(),
         }
     }
 
     /// Whether one engine can replay both. Settings apply in order, so theirs must agree too.
     pub fn has_settings_of(&self, other: &Record) -> bool {
         (&self.variants, &self.lang, &self.rules) == (&other.variants, &other.lang, &other.rules)
+            && self.kit == other.kit
             && self.settings.iter().eq(&other.settings)
     }
 

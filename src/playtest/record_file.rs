@@ -37,9 +37,9 @@ impl Entry {
     }
 }
 
-/// The games of a file, whichever way they are written.
+/// The games of a file, whichever way they are written. Only transcripts need a `ruleset`.
 pub fn read_entries<'a>(
-    ruleset: &'a Ruleset,
+    ruleset: Option<&'a Ruleset>,
     name: &str,
     file: impl Read + 'a,
 ) -> impl Iterator<Item = Entry> + 'a {
@@ -140,7 +140,7 @@ fn has_records(text: &str) -> bool {
         || text.lines().any(|line| line.starts_with("{\"format\""))
 }
 
-fn transcripts(ruleset: &Ruleset, source: &Arc<Source>) -> Vec<Entry> {
+fn transcripts(ruleset: Option<&Ruleset>, source: &Arc<Source>) -> Vec<Entry> {
     let entry = |Transcript { at, players, moves }| {
         let record = moves.map(|actions| Record {
             players,
@@ -153,7 +153,7 @@ fn transcripts(ruleset: &Ruleset, source: &Arc<Source>) -> Vec<Entry> {
             is_transcript: true,
         }
     };
-    match ruleset.read_transcripts(source) {
+    match ruleset.and_then(|ruleset| ruleset.read_transcripts(source)) {
         Some(games) => games.into_iter().map(entry).collect(),
         None if source.text.trim().is_empty() => Vec::new(),
         None => {

@@ -123,6 +123,10 @@ pub fn recorded_steps(
 /// setting for each option that the game file has changed since.
 pub fn recorded_selection(game: &Game, record: &Record) -> Result<Selection> {
     let mut selection = record.selection();
+    // A game that has rules keeps them, so that its own copy of a kit plays the kit's records.
+    if game.rules.engine.is_some() {
+        selection.kit = game.selection.kit.clone();
+    }
     let rules_now = game.source.resolve(&selection)?.rules.values.to_json();
     if record.rules.get("engine") != rules_now.get("engine") && !record.rules.is_empty() {
         let message = format!(

@@ -70,7 +70,7 @@ fn replayed(game: &Game, text: &str) -> Vec<Replayed> {
     let mut all = Vec::new();
     replay(
         game,
-        (1..).zip(read_entries(&ruleset, "games", text.as_bytes())),
+        (1..).zip(read_entries(Some(&ruleset), "games", text.as_bytes())),
         Some(&|_| {}),
         |replayed| all.push(replayed),
     );

@@ -42,7 +42,7 @@ pub use table::LUAU_TYPES;
 pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
 pub use wording::{LogLine, Term, Wording};
 
-use crate::diag::{Finding, Findings, Location, Result, Source};
+use crate::diag::{Code, Finding, Findings, Location, Result, Source};
 use crate::game::words::PhraseUses;
 use crate::game::{EngineChoice, Engines, Game};
 use house::House;
@@ -129,8 +129,16 @@ impl Ruleset {
                 }
             }
             None => {
-                let hint = "under [rules], name a `script`, or an `engine`: \
-                            \"build-your-house\" or \"reversi\"";
+                let kits: Vec<String> = crate::game::kit::built_in_names()
+                    .iter()
+                    .map(|name| format!("--kit {name}"))
+                    .collect();
+                let hint = format!(
+                    "say what kind of game it is, with {}: `gamepress kits` describes them. \
+                     Or under [rules], name a `script`, or an `engine`: \
+                     \"build-your-house\" or \"reversi\"",
+                    kits.join(" or ")
+                );
                 Err(Finding::invalid("this game has no rules to play by")
                     .at(&game.locate("rules"))
                     .hint(hint)
@@ -186,9 +194,16 @@ impl Ruleset {
         self.with_playbook(|playbook, layout| playbook.uses(layout))
     }
 
-    /// `unplayed-text`, for the sentences that match no phrase.
+    /// `unplayed-text`, for the sentences that match no phrase, and for what a kit passes over.
     pub fn unmatched_sentences(&self, game: &Game) -> Findings {
-        self.with_playbook(|playbook, layout| playbook.unmatched(game, layout))
+        let mut findings = self.with_playbook(|playbook, layout| playbook.unmatched(game, layout));
+        let warnings = game.warnings.iter();
+        findings.extend(
+            warnings
+                .filter(|warning| warning.code == Code::UnplayedText)
+                .cloned(),
+        );
+        findings
     }
 
     /// `unplayed-text`, for the sentences whose `on` has come in none of the games played so far.

@@ -12,6 +12,13 @@ pub fn game_text(game: &Game) -> Result<String> {
     let path = game.source.editable_path();
     if path.exists() {
         Ok(game.files().read_text(&path, FileKind::Game)?.text.clone())
+    } else if let Some(kit) = &game.kit {
+        // The file will name the kit's components, so it must name the kit too.
+        let mut text = format!("[game]\nkit = {}\n", Value::from(&kit.reference));
+        if path == game.source.path {
+            text += &format!("\n[{}]\nimages = \"*\"\n", kit.main.path());
+        }
+        Ok(text)
     } else if path == game.source.path {
         // The game is a folder of pictures, and stays one.
         Ok("[deck.cards]\nimages = \"*\"\n".into())

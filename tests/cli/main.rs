@@ -12,6 +12,7 @@ mod editors;
 mod examples;
 mod export;
 mod game_file;
+mod kits;
 mod limits;
 mod manual;
 mod new;

@@ -1,4 +1,4 @@
-//! Writes `--variant`, `--lang` and `--set` into a game file's text, keeping its comments.
+//! Writes `--kit`, `--variant`, `--lang` and `--set` into a game file's text, keeping its comments.
 
 use toml_edit::{Array, DocumentMut, Item, Table, Value};
 
@@ -11,6 +11,9 @@ pub fn write_in(text: &str, selection: &Selection) -> Result<String> {
     }
     let mut document = parse(text)?;
     let root = document.as_item_mut();
+    if let Some(kit) = &selection.kit {
+        replace(child(child(root, "game"), "kit"), kit.as_str().into());
+    }
     for name in &selection.variants {
         let variants = root.get("variants").and_then(Item::as_table_like);
         let Some(variant) = variants.and_then(|variants| variants.get(name)).cloned() else {
@@ -46,6 +49,13 @@ pub fn write_in(text: &str, selection: &Selection) -> Result<String> {
             value.unwrap_or_else(|_| setting.value.as_str().into()),
         );
     }
+    Ok(document.to_string())
+}
+
+/// Lays one game file over another.
+pub fn lay_over(text: &str, over: &str) -> Result<String> {
+    let mut document = parse(text)?;
+    merge(document.as_item_mut(), parse(over)?.as_item());
     Ok(document.to_string())
 }
 

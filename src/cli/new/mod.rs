@@ -1,11 +1,12 @@
 //! `gamepress new`: makes a folder with the starter game, or with a copy of another.
 //!
 //! The folder is put together in memory. `needs` finds the files to copy, `relocate` brings those
-//! from outside into it, and `choices` and `design` edit the game file. A copy that was changed on
-//! the way is tried out before anything is written.
+//! from outside into it, and `choices`, `design` and `kit` edit the game file. A copy that was
+//! changed on the way is tried out before anything is written.
 
 mod choices;
 mod design;
+mod kit;
 mod needs;
 mod relocate;
 
@@ -34,10 +35,12 @@ type Contents = BTreeMap<PathBuf, Vec<u8>>;
 /// Make a folder with a game to edit: a small starter, or a copy of another game
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  gamepress new my-game\n  \
+    gamepress new goose --kit race\n  \
     gamepress new our-houses --from build-your-house\n  \
     gamepress new my-cards --from cards.csv --design fantasy\n  \
     gamepress new small --from reversi --set rules.size=6\n\n\
-    --variant, --lang, --design and --set are written into the new game file.")]
+    --kit, --variant, --lang, --design and --set are written into the new game file. \
+    With --from, a kit is copied too, with its script.")]
 pub struct Args {
     /// The folder to make. It may exist, but no file in it is ever replaced
     dir: PathBuf,
@@ -52,10 +55,12 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let selection = self.choices.selection();
-        let mut contents = match &self.from {
-            Some(game) => copy(game, &selection)?,
-            None => starter(&selection)?,
+        let mut contents = match (&self.from, &selection.kit) {
+            (Some(game), _) => copy(game, &selection)?,
+            (None, Some(kit)) => kit_starter(kit, &self.dir, &selection)?,
+            (None, None) => starter(&selection)?,
         };
+
         let text = decode_text(&contents[Path::new(GAME_FILE)]);
         let text = if text.starts_with("#:schema") {
             text.split_once('\n').unwrap_or_default().1
@@ -76,6 +81,11 @@ impl Args {
         eprint_line(format!(
             "  gamepress preview {dir}    shows the pieces as you edit them"
         ));
+        if selection.kit.is_some() {
+            eprint_line(format!(
+                "  gamepress check {dir}      plays it, and says what is wrong"
+            ));
+        }
         eprint_line(format!(
             "  gamepress build {dir}      makes the sheets to print"
         ));
@@ -98,11 +108,34 @@ fn starter(selection: &Selection) -> Result<Contents> {
     Ok(contents)
 }
 
+/// A game of the kit called `name`, with the kit's sample to change.
+fn kit_starter(name: &str, dir: &Path, selection: &Selection) -> Result<Contents> {
+    let folder = relocate::absolute(&FilePath::Disk(dir.into()));
+    let title = folder.file_name().unwrap_or_default().to_string_lossy();
+    let mut contents = kit::starter(&super::kits::open(name)?, &title)?;
+    let others = Selection {
+        kit: None,
+        ..selection.clone()
+    };
+    if others != Selection::default() {
+        let text = choices::write_in(&decode_text(&contents[Path::new(GAME_FILE)]), &others)?;
+        let text = design::copy(&text, others.design.as_deref(), &mut contents)?;
+        contents.insert(GAME_FILE.into(), text.into());
+        require_self_contained(&contents)?;
+    }
+    Ok(contents)
+}
+
 fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     let source = GameSource::open(game, Arc::default(), ENGINES)?;
     let mut contents = Contents::new();
     let name = source.path.to_string();
-    let text = if FileKind::Spreadsheet.accepts(&name) {
+    let kit = source.kit(selection)?;
+    let text = if let Some(kit) = &kit
+        && source.is_list()
+    {
+        kit::for_list(kit, &source)?
+    } else if FileKind::Spreadsheet.accepts(&name) {
         design::for_spreadsheet(&source, selection.design.is_some(), &mut contents)?
     } else if !source.path.exists() {
         // A folder of pictures.
@@ -127,6 +160,18 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
     }
     let text = choices::write_in(&text, selection)?;
     let text = relocation.rewrite(&text, &source.path).unwrap_or(text);
+    let text = match &kit {
+        Some(kit) if matches!(kit.folder, FilePath::Bundled(_)) => {
+            kit::copy(kit, &text, &mut contents)?
+        }
+        // Its files are among those needed.
+        Some(kit) => {
+            let file = relocation.place(&kit.folder.join(GAME_FILE));
+            let place = kit::slashed(file.parent().unwrap_or(&file));
+            kit::set(&text, &[("game.kit".into(), format!("./{place}"))])?
+        }
+        None => text,
+    };
     let text = design::copy(&text, selection.design.as_deref(), &mut contents)?;
     contents.insert(GAME_FILE.into(), text.into());
     let has_moved_files = relocation.moves_files() && matches!(source.path, FilePath::Disk(_));

@@ -8,19 +8,10 @@ use std::sync::Arc;
 use super::relocate::absolute;
 use crate::cli::terminal::eprint_line;
 use crate::diag::{Code, Findings, Result};
-use crate::files::{FileKind, FilePath, Files, extension};
+use crate::files::{FileKind, FilePath, Files, extension, kits_folder};
 use crate::game::{EngineChoice, Field, Game, GameSource, Selection, design};
 use crate::press::{PressJob, press};
 use crate::rules::ENGINES;
-
-/// All that is ever copied from the disk, besides the game file.
-const KINDS: [FileKind; 5] = [
-    FileKind::Picture,
-    FileKind::Rulebook,
-    FileKind::Font,
-    FileKind::Spreadsheet,
-    FileKind::Script,
-];
 
 /// Every file but the game file, whose text is `text`.
 pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet<FilePath>> {
@@ -41,6 +32,10 @@ pub fn gather(game: &Path, selection: &Selection, text: &str) -> Result<BTreeSet
             .filter(|design| !design.is_built_in())
             .flat_map(|design| super::design::files(&design.folder)),
     );
+    if let Some(kit) = first.kit.as_ref().filter(|kit| !kit.is_built_in()) {
+        let files = super::kit::files(&kit.folder);
+        needed.extend(files.into_iter().map(|(_, path)| path));
+    }
     // Files that are named but not in use, such as those of a component with `count = 0`.
     let named = text
         .split(['"', '\''])
@@ -122,6 +117,7 @@ pub fn try_out(game: &Path, selection: &Selection) -> (BTreeSet<FilePath>, Resul
             matches!(game.source.path, FilePath::Bundled(_))
                 && path.exists()
                 && !name.starts_with(design::FOLDER)
+                && !name.starts_with(&format!("{}/", kits_folder()))
         }
         (FilePath::Bundled(_), Err(_)) => false,
     };
@@ -155,8 +151,9 @@ fn touch_files(game: &Game, files: &Files) -> Findings {
         .collect()
 }
 
-fn kind_of(name: &str) -> Option<FileKind> {
-    KINDS.into_iter().find(|kind| kind.accepts(name))
+/// These kinds are all that is ever copied from the disk, besides game files.
+pub fn kind_of(name: &str) -> Option<FileKind> {
+    FileKind::NAMED.into_iter().find(|kind| kind.accepts(name))
 }
 
 /// Whether a file of this kind may hold paths.
@@ -181,7 +178,7 @@ pub fn read(path: &FilePath) -> Result<Vec<u8>> {
         return Ok(bytes.into());
     }
     let name = path.to_string();
-    let kind = if name.ends_with(design::FILE) {
+    let kind = if FileKind::Game.accepts(&name) {
         FileKind::Game
     } else {
         kind_of(&name).unwrap_or(FileKind::Picture)

@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use super::record_file::{FileLine, RecordFile, lines_from};
 use crate::cli::terminal::eprint_line;
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, counted};
-use crate::game::{Game, Selection};
+use crate::game::{Game, Selection, same_name};
 use crate::master::SavedGame;
 use crate::playtest::{Record, settings_json};
 
@@ -116,8 +116,13 @@ fn find_candidates(path: &Path, name: &str) -> io::Result<Vec<Candidate>> {
     Ok(candidates)
 }
 
-/// The first `--variant`, `--lang` or `--set` of `asked` that `record` was not played with.
+/// The first `--kit`, `--variant`, `--lang` or `--set` of `asked` that `record` was not played with.
 pub fn conflicting_choice(asked: &Selection, record: &Record) -> Option<String> {
+    if let Some(kit) = &asked.kit
+        && !record.kit.as_ref().is_some_and(|own| same_name(own, kit))
+    {
+        return Some(format!("--kit {kit}"));
+    }
     for variant in &asked.variants {
         if !record.variants.contains(variant) {
             return Some(format!("--variant {variant}"));

@@ -9,7 +9,8 @@ use serde_json::json;
 use super::ShapeChoice;
 use crate::game::columns::Columns;
 use crate::game::key::{
-    AnyTable, Integer, Key, Length, Name, Named, OneOrMany, Text, Translated, key_type, size_schema,
+    AnyTable, Flag, Integer, Key, Length, Name, Named, OneOrMany, Text, Translated, integer_schema,
+    key_type, size_schema,
 };
 use crate::game::part::{BoardLayout, Cells, SPACE_LIMIT};
 use crate::game::picture::Picture;
@@ -48,14 +49,16 @@ pub struct ComponentKeys {
     pub filter: Key<AnyTable>,
     /// Copies of each row: a number or an expression. 0 leaves the component out.
     pub count: Key<Copies>,
+    /// In a kit: leaves the component out, unless the game gives it rows.
+    pub optional: Key<Flag>,
     /// Values that every row gets unless it has its own.
     pub fields: Key<AnyTable>,
     /// Changes to single rows, by name or id: row.Dragon.cost = 7.
     pub row: Key<Named<AnyTable>>,
     /// Makes a board of the rows: a winding track, or cells.
     pub layout: Key<BoardLayout>,
-    /// How many numbered spaces a track has, or sectors a spinner.
-    pub spaces: Key<Integer<1, SPACE_LIMIT>>,
+    /// How many numbered spaces a track has, or sectors a spinner: a number or an expression.
+    pub spaces: Key<SpaceCount>,
     /// The [columns, rows] of a grid or hex board.
     pub cells: Key<Cells>,
     /// How many numbered faces a die has: 4, 6, 8, 12 or 20.
@@ -81,6 +84,10 @@ impl ComponentKeys {
 
 // These may be expressions, so they are worked out once the rules and the rows are known.
 key_type!(PieceSize: Located = |entry: &Located| Ok(entry.clone()), size_schema(PIECE_SIZES));
+key_type!(
+    SpaceCount: Located = |entry: &Located| Ok(entry.clone()),
+    json!({"anyOf": [integer_schema(1..=SPACE_LIMIT), {"type": "string"}]})
+);
 key_type!(
     Copies: Located = |entry: &Located| Ok(entry.clone()),
     json!({"anyOf": [{"type": "number", "minimum": 0}, {"type": "string"}]})

@@ -16,6 +16,7 @@ use super::design::Styling;
 use super::field::{Fields, one_line, same_name};
 use super::file::FileKeys;
 use super::key::{Key, Translated};
+use super::kit::Renames;
 use super::part::{self, Part, PartDraft};
 use super::picture::Picture;
 use super::print::{Marks, PrintLayout};
@@ -155,7 +156,14 @@ pub fn read_all(
         }
     }
     // TOML groups tables by their first word, so the file's own order is in the line numbers.
-    tables.sort_by_key(|(.., at)| at.line().unwrap_or(usize::MAX));
+    // A kit's components come first, in the kit's order.
+    tables.sort_by_key(|(kind, name, _, at)| {
+        let in_kit = context.kit.and_then(|kit| kit.position(*kind, name));
+        (
+            in_kit.unwrap_or(usize::MAX),
+            at.line().unwrap_or(usize::MAX),
+        )
+    });
     let mut components = Vec::new();
     let mut declared = Vec::new();
     let mut names = HashSet::new();
@@ -208,6 +216,8 @@ impl Component {
         let front = face(&keys.front);
         let back = face(&keys.back).filter(|(picture, _)| !picture.file.is_empty());
         let pile = keys.pile.read(findings);
+        // `kit::leave_out_optional` has acted on this, and only a wrong value is left to report.
+        keys.optional.read(findings);
         let mut layout =
             layout.overridden(&keys.sides, &keys.gap, &keys.bleed, &keys.marks, findings);
         // A net cannot be cut out by crop marks.
@@ -313,13 +323,26 @@ impl Component {
             self.rows = Arc::new([rows::whole_piece(keys, &self.at, context)?]);
             self.field_names = draft.rows.field_names.iter().cloned().collect();
             self.data_folder = draft.rows.data_folder.clone();
+            self.rename_columns(&draft.rows.renames);
             return Ok(Some(draft));
         }
         let rows = rows::read(keys, request(), context)?;
         self.rows = rows.rows.into();
         self.field_names = rows.field_names.into_iter().collect();
         self.data_folder = rows.data_folder;
+        self.rename_columns(&rows.renames);
         Ok(None)
+    }
+
+    /// Lets `columns` name a column by its heading, though a kit reads it under another name.
+    fn rename_columns(&mut self, renames: &Renames) {
+        for column in self
+            .columns
+            .iter_mut()
+            .flat_map(|choice| &mut choice.columns)
+        {
+            *column = renames.name(column);
+        }
     }
 
     /// Reads `size`, for each row if it names any `columns`.

@@ -75,7 +75,8 @@ pub(super) fn draft(
         return Ok(None);
     }
     let at = request.at;
-    let wanted = keys.faces.try_read()?.or(keys.spaces.try_read()?);
+    let sectors = spaces::read_count(keys, &context.names)?.filter(|count| *count > 0);
+    let wanted = keys.faces.try_read()?.or(sectors);
     let numbered = (1..=wanted.unwrap_or(DEFAULT_FACES))
         .map(|value| Fields::from_iter([("value", Field::Int(value.into()))]));
     let rows = rows::read(

@@ -11,7 +11,7 @@ use crate::game::component::{ComponentKeys, Row, Shape};
 use crate::game::field::{Field, Fields, same_name};
 use crate::game::key::{integer_schema, key_type, one_or_list_schema};
 use crate::game::rows::{self, RowContext, RowRequest};
-use crate::game::tree::Located;
+use crate::game::tree::{Located, Value};
 use crate::units::Size;
 
 /// The most spaces of one board.
@@ -61,25 +61,37 @@ pub fn draft(
         },
         context,
     )?;
-    let (cells, count) = extent(layout, keys, super::total(&listed.rows), at)?;
     let has = |field: &str| {
         listed
             .field_names
             .iter()
             .any(|known| same_name(known, field))
     };
-    let placed_by = match cells {
+    let placed_by = match layout {
         _ if has("space") => &["space"][..],
-        Some(_) if has("column") && has("row") => &["column", "row"],
-        None if has("number") && keys.spaces.is_set() => &["number"],
+        BoardLayout::Track if has("number") && keys.spaces.is_set() => &["number"],
+        BoardLayout::Track => &[],
+        _ if has("column") && has("row") => &["column", "row"],
         _ => &[],
     };
+    let wanted = match read_count(keys, &context.names)? {
+        Some(0) if layout == BoardLayout::Track => Some(last_space(&listed.rows, placed_by)?),
+        Some(0) | None => None,
+        Some(count) => Some(count as usize),
+    };
+    let (cells, count) = extent(layout, keys, wanted, super::total(&listed.rows), at)?;
     let blank = Row::new(rows::shared_fields(keys, context.language)?, 1, at.clone());
     let mut spaces = place(&listed.rows, placed_by, cells, count, &blank)?;
 
     let mut findings = Findings::default();
     for (key, table) in by_number {
-        let change = RowChange::read(key, table, context.language, &mut listed.field_names)?;
+        let change = RowChange::read(
+            key,
+            table,
+            context.language,
+            &listed.renames,
+            &mut listed.field_names,
+        )?;
         let number = Field::Text(key.into());
         let Some(index) = findings.keep(space_index(&number, count, &change.at)) else {
             continue;
@@ -126,14 +138,55 @@ pub fn draft(
     })
 }
 
+/// Reads `spaces`. An expression may come to 0, which leaves the number to the rows.
+pub fn read_count(keys: &ComponentKeys, names: &Fields) -> Result<Option<u32>> {
+    let Some(entry) = keys.spaces.entry() else {
+        return Ok(None);
+    };
+    let Value::Text(text) = &entry.value else {
+        return entry.integer(1..=SPACE_LIMIT).map(Some);
+    };
+    let count = rows::evaluate(text, &entry.at, names)?;
+    match count.number() {
+        Some(number)
+            if number.fract() == 0.0 && (0.0..=f64::from(SPACE_LIMIT)).contains(&number) =>
+        {
+            Ok(Some(number as u32))
+        }
+        _ => {
+            let message = format!("`spaces` comes to `{count}`, which is no number of spaces");
+            let hint = format!("make it a whole number from 0 to {SPACE_LIMIT}");
+            refuse(message, &entry.at, &hint)
+        }
+    }
+}
+
+/// The length of a track that ends with its rows: the highest space that one of them fills.
+fn last_space(rows: &[Row], placed_by: &[&str]) -> Result<usize> {
+    let mut last = super::total(rows);
+    for row in rows {
+        let Some(place) = placed_by.first().and_then(|by| non_blank(&row.fields, by)) else {
+            continue;
+        };
+        let Ok(first) = space_index(place.checked()?, SPACE_LIMIT as usize, &row.at) else {
+            let message = format!("`{place}` is not the number of a space");
+            let hint =
+                format!("give each row one number: the start is 1, and the most is {SPACE_LIMIT}");
+            return refuse(message, &row.at, &hint);
+        };
+        last = last.max(first + row.count as usize);
+    }
+    Ok(last)
+}
+
 /// The columns and rows, unless it is a track, and the number of spaces.
 fn extent(
     layout: BoardLayout,
     keys: &ComponentKeys,
+    spaces: Option<usize>,
     listed: usize,
     at: &Location,
 ) -> Result<(Option<[usize; 2]>, usize)> {
-    let spaces = keys.spaces.try_read()?.map(|spaces| spaces as usize);
     let cells = keys.cells.try_read()?;
     let count = cells
         .map(|[columns, rows]| columns * rows)

@@ -53,17 +53,7 @@ pub fn evaluate_count(entry: &Located, names: &Fields) -> Result<usize> {
     let count = match &entry.value {
         Value::Int(int) => Field::Int(*int),
         Value::Float(float) if float.is_finite() => Field::Float(*float),
-        Value::Text(text) => {
-            let template = if text.contains("{{") {
-                text.clone()
-            } else {
-                format!("{{{{ {text} }}}}")
-            };
-            Field::Cell(
-                jinja::render_text(&template, names)
-                    .map_err(|findings| findings.or_at(&entry.at))?,
-            )
-        }
+        Value::Text(text) => evaluate(text, &entry.at, names)?,
         _ => {
             return Err(entry.expected(
                 "a count",
@@ -72,6 +62,17 @@ pub fn evaluate_count(entry: &Located, names: &Fields) -> Result<usize> {
         }
     };
     whole_count(&count, &entry.at)
+}
+
+/// Evaluates an expression, with or without its `{{ }}`.
+pub fn evaluate(text: &str, at: &Location, names: &Fields) -> Result<Field> {
+    let template = if text.contains("{{") {
+        text.to_owned()
+    } else {
+        format!("{{{{ {text} }}}}")
+    };
+    let value = jinja::render_text(&template, names).map_err(|findings| findings.or_at(at))?;
+    Ok(Field::Cell(value))
 }
 
 /// A field as a whole number of 0 or more.

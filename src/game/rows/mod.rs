@@ -19,6 +19,7 @@ use super::component::{ComponentKeys, Row};
 use super::field::{Field, Fields, plain_name, same_name};
 use super::jinja;
 use super::key::KeyType;
+use super::kit::{Kit, Renames};
 use super::language::Language;
 use super::picture::Picture;
 use super::spreadsheet;
@@ -26,6 +27,7 @@ use super::tree::Located;
 use super::worksheets::WorksheetUse;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FileKind, FilePath, Files};
+pub use count::evaluate;
 use count::{count_row, evaluate_count};
 use filter::RowFilter;
 
@@ -59,6 +61,7 @@ pub struct RowContext<'a> {
     pub has_script: bool,
     /// The worksheets that have been read so far.
     pub workbooks: Vec<WorksheetUse>,
+    pub kit: Option<&'a Kit>,
 }
 
 impl RowContext<'_> {
@@ -89,6 +92,8 @@ pub struct Rows {
     pub rows: Vec<Row>,
     pub field_names: IndexSet<String>,
     pub data_folder: Option<FilePath>,
+    /// The headings that the game's kit reads under other names.
+    pub renames: Renames,
 }
 
 /// Every listed row with every combination, before `where` and `count`.
@@ -100,6 +105,7 @@ struct Candidates<'a> {
     language: &'a Language,
     field_names: IndexSet<String>,
     data_folder: Option<FilePath>,
+    renames: Renames,
 }
 
 impl<'a> Candidates<'a> {
@@ -129,7 +135,13 @@ impl<'a> Candidates<'a> {
         if listed.len().saturating_mul(combinations.len()) > CANDIDATE_LIMIT {
             return Err(too_many(request.at));
         }
+        let mut renames = Renames::default();
+        if let Some(kit) = context.kit {
+            renames = kit.renames(request.name, &field_names, &listed);
+            field_names = field_names.iter().map(|name| renames.name(name)).collect();
+        }
         Ok(Candidates {
+            renames,
             listed,
             combinations,
             shared,
@@ -158,6 +170,11 @@ impl<'a> Candidates<'a> {
             match self.filter.keeps(&fields) {
                 Ok(true) => {
                     self.language.fold_columns(&mut fields);
+                    if !self.renames.is_empty() {
+                        self.renames.apply(&mut fields);
+                        // `text.ru` may have had no `text` to fold into before.
+                        self.language.fold_columns(&mut fields);
+                    }
                     Some(Ok((fields, at)))
                 }
                 Ok(false) => None,
@@ -232,6 +249,7 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
         rows,
         field_names,
         data_folder: candidates.data_folder,
+        renames: candidates.renames,
     })
 }
 
@@ -269,7 +287,13 @@ fn find_changes(
             &index
         };
         let row = findings.keep(index.find(key, &table.at));
-        let change = findings.keep(RowChange::read(key, table, language, field_names));
+        let change = findings.keep(RowChange::read(
+            key,
+            table,
+            language,
+            &candidates.renames,
+            field_names,
+        ));
         if let (Some(row), Some(change)) = (row, change) {
             changes.entry(row).or_default().push(change);
         }
@@ -378,6 +402,7 @@ fn spreadsheet_rows(
         files,
         folder,
         has_script,
+        kit,
         ..
     } = *context;
     let sheet = keys.sheet.try_read()?;
@@ -387,8 +412,11 @@ fn spreadsheet_rows(
         FileKind::Spreadsheet,
     )?;
     let bytes = files.read(&path, FileKind::Spreadsheet)?;
-    // A script may read a column of any name.
-    let is_heading = |word: &str| has_script || may_be_column(keys, word, files, folder, language);
+    // A script may read a column of any name, whereas a kit says which it reads.
+    let is_heading = |word: &str| {
+        kit.map_or(has_script, |kit| kit.is_heading(word))
+            || may_be_column(keys, word, files, folder, language)
+    };
     let contents = spreadsheet::read(&path.to_string(), &bytes, sheet.as_deref(), &is_heading)?;
 
     let data_folder = path.parent();

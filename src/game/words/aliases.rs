@@ -1,10 +1,8 @@
 //! `[phrases]`: a game's own wordings, each standing for sentences that its script knows.
 
 use crate::diag::{Findings, Location};
+use crate::game::kit::Kit;
 use crate::game::tree::Located;
-
-/// Where the kits lie in the bundle.
-const KITS_FOLDER: &str = "templates/kits/";
 
 /// One line of `[phrases]`.
 #[derive(Clone, Debug)]
@@ -13,16 +11,21 @@ pub struct Alias {
     /// Sentences, which may hold the pattern's slots. With none, the words do nothing.
     pub meaning: String,
     pub at: Location,
+    is_from_kit: bool,
 }
 
 impl Alias {
     /// Whether a kit wrote it, and not the user.
     pub fn is_from_kit(&self) -> bool {
-        self.at.file().starts_with(KITS_FOLDER)
+        self.is_from_kit
     }
 }
 
-pub fn read_aliases(table: Option<&Located>, findings: &mut Findings) -> Vec<Alias> {
+pub fn read_aliases(
+    table: Option<&Located>,
+    kit: Option<&Kit>,
+    findings: &mut Findings,
+) -> Vec<Alias> {
     let mut aliases = Vec::new();
     for (pattern, entry) in table.into_iter().flat_map(Located::entries) {
         let hint = "put both sides in quotes, as in \"Stuck in the mud\" = \"Miss a turn\"";
@@ -31,6 +34,7 @@ pub fn read_aliases(table: Option<&Located>, findings: &mut Findings) -> Vec<Ali
                 pattern: pattern.into(),
                 meaning,
                 at: entry.at.clone(),
+                is_from_kit: kit.is_some_and(|kit| kit.wrote(&entry.at)),
             }),
             Err(_) => findings.extend(entry.expected("a sentence", hint)),
         }

@@ -2,10 +2,12 @@
 //! one.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::Program;
 use super::lexer::{Token, is_in_word, tokens};
 use crate::diag::{Finding, Location, Result, Source, suggest};
+use crate::game::kit::Kit;
 use crate::game::{Field, Fields, Game};
 
 /// Refuses a `--set` or `--vary` of an option that neither the game file nor the script mentions.
@@ -15,7 +17,13 @@ pub(super) fn require_known(game: &Game, script: &Source) -> Result<()> {
         let ["rules", keys @ ..] = &keys[..] else {
             continue;
         };
-        if keys.iter().all(|key| mentions(script, key)) {
+        // A kit lists its options, so any other word of its script is none.
+        let mentions = |script, key: &str| {
+            mentions(script, key) && (!game.has_script_of_kit() || key.parse::<usize>().is_ok())
+        };
+        let is_of_kit = |kit: &Arc<Kit>| kit.options.iter().any(|own| keys == [own.name.as_str()]);
+        if keys.iter().all(|key| mentions(script, key)) || game.kit.as_ref().is_some_and(is_of_kit)
+        {
             continue;
         }
         let written = written_options(game);
@@ -26,10 +34,11 @@ pub(super) fn require_known(game: &Game, script: &Source) -> Result<()> {
             continue;
         }
         let option = keys.join(".");
-        let message = format!(
-            "neither the game file nor {} has an option `{option}`",
-            script.name
-        );
+        let reader = match &game.kit {
+            Some(kit) if game.has_script_of_kit() => format!("the {} kit", kit.name),
+            _ => script.name.clone(),
+        };
+        let message = format!("neither the game file nor {reader} has an option `{option}`");
         let at = Location::file_named(format!("{}={}", setting.path, setting.value));
         return Err(Finding::invalid(message)
             .at(&at)

@@ -113,7 +113,7 @@ impl Edition {
     }
 }
 
-/// Hashes the script, the options, the zones and the rows.
+/// Hashes the script, the options, the wordings, the zones and the rows.
 /// Rows count, since a script may read any of their fields.
 fn hash_rules(game: &Game) -> u64 {
     let script = match &game.rules.engine {
@@ -129,6 +129,9 @@ fn hash_rules(game: &Game) -> u64 {
         game.rules.values.to_json(),
         game.players
     );
+    for alias in &game.aliases {
+        all += &format!("{:?}", (&alias.pattern, &alias.meaning));
+    }
     for zone in &game.zones {
         let layout = (
             zone.each_player,

@@ -67,7 +67,7 @@ pub struct FileKeys {
     /// Any keys of this file, laid over it by `--variant NAME`.
     pub variants: Key<Named<Variant>>,
     /// Describes a kit, in the kit's own game file. To use one, set `kit` under [game].
-    kit: Key<TableOf<KitKeys>>,
+    pub kit: Key<TableOf<KitKeys>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]

@@ -268,7 +268,7 @@ impl GameSource {
         let variants = variants.filter_map(|name| self.root.at_path(&["variants", name]));
         let layers = [&self.root].into_iter().chain(variants);
         let mut last_first = layers.chain(&self.additions).rev();
-        last_first.find_map(|layer| layer.at_path(&PATH)).cloned()
+        last_first.find_map(|layer| layer.keys::<FileKeys>().game.keys().kit.entry().cloned())
     }
 
     /// Whether the game is a spreadsheet or a folder of pictures, with no game file.

@@ -32,7 +32,7 @@ pub use coverage::{
     Coverage, PassedOver, identity, locate_option, play_at_random, unread_option_hint,
 };
 pub use figures::{Estimate, Z_95, percent, tenths, thousands};
-pub use record::{Record, settings_json};
+pub use record::{Record, settings_json, toml_text};
 pub use record_file::{UTF8_BOM, read_entries};
 pub use replay::{ReplayEvent, Replayed, recorded_selection, recorded_steps, replay};
 pub use runner::{Series, Watch};

@@ -6,15 +6,16 @@ use super::layers::has_own_rows;
 use super::{Kit, KitComponent};
 use crate::diag::{Code, Finding, Findings, Location, closest_match, counted};
 use crate::game::design::Role;
+use crate::game::file::FileKeys;
 use crate::game::{Choice, Component, ComponentKind, Game, same_name};
 
 /// Adds errors to `findings`, and warnings to the game's.
 pub fn check_fit(game: &mut Game, kit: &Kit, findings: &mut Findings) {
     let mut found = Vec::new();
-    if let Some(table) = game.root.get("kit") {
+    if let Some(at) = game.root.keys::<FileKeys>().kit.at() {
         let finding = Finding::invalid("[kit] describes a kit, and this game only uses one");
         let hint = "put options under [rules], and wordings under [phrases]";
-        found.push(finding.at(&table.at).hint(hint));
+        found.push(finding.at(at).hint(hint));
     }
     if let Some(main) = game.component(kit.main.kind, &kit.main.name) {
         found.extend(missing_columns(game, kit, main));

@@ -148,7 +148,9 @@ pub fn read_count(keys: &ComponentKeys, names: &Fields) -> Result<Option<u32>> {
     };
     let count = rows::evaluate(text, &entry.at, names)?;
     match count.number() {
-        Some(number) if number.fract() == 0.0 && (0.0..=SPACE_LIMIT.into()).contains(&number) => {
+        Some(number)
+            if number.fract() == 0.0 && (0.0..=f64::from(SPACE_LIMIT)).contains(&number) =>
+        {
             Ok(Some(number as u32))
         }
         _ => {

@@ -76,8 +76,8 @@ impl Setting {
     /// As it is typed in a shell.
     pub fn flag(&self) -> String {
         let text = format!("{}={}", self.path, self.value);
-        if text.contains([' ', '"', '[', '{']) {
-            format!("--set '{text}'")
+        if text.contains([' ', '"', '[', '{', '\'']) {
+            format!("--set '{}'", text.replace('\'', "'\\''"))
         } else {
             format!("--set {text}")
         }

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::assessment::Measurement;
 use super::cards::CardExperiment;
+use super::dial::Adjustment;
 use super::effect::Effect;
 use super::mend::{Mending, mend};
 use crate::diag::{Code, Finding, Result};
-use crate::game::{ComponentKind, Game};
+use crate::game::{Component, ComponentKind, Game, Setting};
 use crate::playtest::experiment::{Experiment, Race, presets};
 use crate::playtest::{
     Estimate, RowId, Series, Watch, join_with_and, percent, player_counts, tenths, thousands,
@@ -58,6 +59,9 @@ pub fn glaring_cards(all_series: &[Series]) -> Result<(Vec<Finding>, Option<Stri
     let mut open = BTreeMap::<RowId, bool>::new();
     for (index, &series) in all_series.iter().enumerate() {
         let gap = series.game.playtest.card_gap;
+        let is_judged = |row: RowId, effect: &Effect| {
+            series.game.playtest.meant.contains(row) || effect.is_settled(gap)
+        };
         let mut experiment = CardExperiment::new(series)?;
         experiment.play_until(
             budget.share(all_series.len() - index),
@@ -65,15 +69,15 @@ pub fn glaring_cards(all_series: &[Series]) -> Result<(Vec<Finding>, Option<Stri
             |experiment| {
                 let has_all = experiment.games() >= ENOUGH_GAMES || experiment.seen.sums.is_empty();
                 has_all
-                    && experiment.effects(LOOKS).values().all(|effect| {
-                        effect.is_settled(gap) || effect.half_width() < MIN_HALF_WIDTH
+                    && experiment.effects(LOOKS).iter().all(|(row, effect)| {
+                        is_judged(*row, effect) || effect.half_width() < MIN_HALF_WIDTH
                     })
             },
         )?;
         games += experiment.games();
         budget.spend(experiment.work());
         for (row, effect) in experiment.effects(LOOKS) {
-            *open.entry(row).or_default() |= !effect.is_settled(gap);
+            *open.entry(row).or_default() |= !is_judged(row, &effect);
             suspects.push(Suspect {
                 series,
                 row,
@@ -101,8 +105,8 @@ pub fn glaring_cards(all_series: &[Series]) -> Result<(Vec<Finding>, Option<Stri
     Ok((findings.collect(), Some(scope)))
 }
 
-/// A diagnosis for each card that is surely past the gap, where it is worst, and the strongest
-/// cards first. Their repairs share the work of `race`.
+/// A diagnosis for each card that is surely past the gap and not meant to be, where it is worst, and
+/// the strongest cards first. Their repairs share the work of `race`.
 pub fn of_cards(
     mut suspects: Vec<Suspect>,
     mut race: Race,
@@ -111,23 +115,34 @@ pub fn of_cards(
     suspects.retain(|suspect| {
         let game = suspect.series.game;
         game.components[suspect.row.0].kind == ComponentKind::Deck
+            && !game.playtest.meant.contains(suspect.row)
             && suspect.effect.least_size() > game.playtest.card_gap
     });
     let gravity = |suspect: &Suspect| {
         suspect.effect.least_size() + f64::from(suspect.effect.change.value > 0.0)
     };
     suspects.sort_by(|a, b| gravity(b).total_cmp(&gravity(a)));
+    let Some(game) = suspects.first().map(|suspect| suspect.series.game) else {
+        return Ok(Vec::new());
+    };
+    // Sentences are played, and `meant` is read, in the first language, if that has the same rows.
+    let first_language = game.in_first_language().unwrap_or_default();
+    let original = first_language
+        .as_ref()
+        .filter(|first| first.all_rows() == game.all_rows())
+        .unwrap_or(game);
     let mut reported = HashSet::new();
     let mut diagnoses = Vec::new();
     for suspect in &suspects {
         if reported.insert(suspect.row) {
-            diagnoses.push(of_card(suspect, mend(suspect, &mut race, watch)?));
+            let mending = mend(suspect, original, &mut race, watch)?;
+            diagnoses.push(of_card(suspect, original, mending));
         }
     }
     Ok(diagnoses)
 }
 
-fn of_card(suspect: &Suspect, mending: Mending) -> Diagnosis {
+fn of_card(suspect: &Suspect, original: &Game, mending: Mending) -> Diagnosis {
     let Suspect {
         series,
         row: (index, row),
@@ -147,11 +162,14 @@ fn of_card(suspect: &Suspect, mending: Mending) -> Diagnosis {
         in_points(effect.change),
         tenths(series.game.playtest.card_gap * 100.0),
     );
-    let advice = format!("{change} what the card does, or raise `card_gap` under [playtest]");
+    let advice = format!(
+        "{change} what the card does, or, if this is on purpose, write {} under [playtest]",
+        meant_line(original, suspect.row)
+    );
     let summary = match &mending.found {
-        Some((setting, after)) => format!(
-            "one number removes this ({}): the effect is then {}",
-            setting.flag(),
+        Some((adjustment, after)) => format!(
+            "{}: the effect is then {}",
+            repair_words(adjustment),
             in_points(after.change)
         ),
         None if mending.tried.is_empty() => advice.clone(),
@@ -170,6 +188,32 @@ fn of_card(suspect: &Suspect, mending: Mending) -> Diagnosis {
         .hint(hint)
         .piece(component.row_name(*row));
     Diagnosis { finding, summary }
+}
+
+fn repair_words(adjustment: &Adjustment) -> String {
+    let flags: Vec<String> = adjustment.settings.iter().map(Setting::flag).collect();
+    let flags = flags.join(" ");
+    match &adjustment.wording {
+        Some(wording) => format!("the wording \"{wording}\" removes this ({flags})"),
+        None => format!("one number removes this ({flags})"),
+    }
+}
+
+/// The line that excuses a row. It repeats the entries in force, since it would replace a kit's.
+fn meant_line(game: &Game, (component, row): RowId) -> String {
+    let mut entries = game.playtest.meant.entries.clone();
+    entries.push(name_for_meant(&game.components[component], row));
+    format!("`meant = {}`", toml_edit::Array::from_iter(entries))
+}
+
+/// A row's name, or its key where the name would excuse other rows too.
+fn name_for_meant(component: &Component, row: usize) -> String {
+    let name = component.row_name(row);
+    let key = &component.rows[row].key;
+    if key.starts_with(&format!("{name}#")) {
+        return key.to_string();
+    }
+    name
 }
 
 pub fn dominant_strategy(game: &Game, measured: &Measurement) -> Option<Diagnosis> {

@@ -6,10 +6,11 @@
 use std::cmp::Ordering;
 
 use super::cards::CardExperiment;
+use super::dial::{Adjustment, Dial, Dials};
 use super::effect::Effect;
 use super::findings::Suspect;
 use crate::diag::Result;
-use crate::game::{Choice, Component, Setting, quote_key, same_name};
+use crate::game::{Game, Setting, same_name};
 use crate::playtest::experiment::{Budget, Experiment, Race, Verdict};
 use crate::playtest::{Agent, Series, Watch};
 use crate::rules::Ruleset;
@@ -19,19 +20,19 @@ const MAX_TRIES: usize = 7;
 /// A number has no bearing on the effect if so many tries have shrunk it by less than `MIN_GAIN`.
 const TRIES_FOR_GAIN: usize = 3;
 const MIN_GAIN: f64 = 0.02;
+/// A value that makes the effect grow by this much lies in the wrong direction.
+const WRONG_WAY: f64 = 0.1;
 /// A value is played until its interval is this narrow either way, unless it is settled sooner.
 const PRECISION: f64 = 0.03;
 /// A card that is not measured in so many games has dropped out of play.
 const MAX_UNMEASURED_GAMES: u64 = 5_000;
 /// The names of a field that weakens a card as it rises.
 const PRICES: [&str; 4] = ["cost", "price", "цена", "стоимость"];
-/// These tell cards apart, and are not for tuning.
-const LABELS: [&str; 6] = ["id", "name", "no", "rank", "seat", "suit"];
 
 #[derive(Default)]
 pub struct Mending {
     /// With the card's effect under it.
-    pub found: Option<(Setting, Effect)>,
+    pub found: Option<(Adjustment, Effect)>,
     /// The numbers for which some value was tried.
     pub tried: Vec<String>,
 }
@@ -39,7 +40,8 @@ pub struct Mending {
 /// A value to try for one of a card's numbers, and the state of the search that it is part of.
 #[derive(Clone)]
 struct Probe {
-    field: String,
+    /// Its place among the card's dials.
+    dial: usize,
     original: f64,
     value: f64,
     /// The least change, and the lowest value.
@@ -56,9 +58,10 @@ pub fn is_price(field: &str) -> bool {
     PRICES.iter().any(|price| same_name(field, price))
 }
 
-pub fn mend(suspect: &Suspect, race: &mut Race, watch: Watch) -> Result<Mending> {
-    let (index, row) = suspect.row;
-    let component = &suspect.series.game.components[index];
+/// `original` is the suspect's game in the language that its sentences are played in.
+pub fn mend(suspect: &Suspect, original: &Game, race: &mut Race, watch: Watch) -> Result<Mending> {
+    let card = Dials::new(original, suspect.row, suspect.series.ruleset.phrase_uses());
+    let dials = card.all();
     let gap = suspect.series.game.playtest.card_gap;
     let before = suspect.effect.change.value;
     let mut tried = Vec::new();
@@ -66,22 +69,27 @@ pub fn mend(suspect: &Suspect, race: &mut Race, watch: Watch) -> Result<Mending>
         if budget.is_spent() {
             return Ok((Verdict::Eliminated, 0));
         }
-        if !tried.contains(&probe.field) {
-            tried.push(probe.field.clone());
+        let go_on = |after| {
+            let next = probe.next(before, after);
+            next.map_or(Verdict::Eliminated, Verdict::Replaced)
+        };
+        let Some(adjustment) = card.adjust(&dials[probe.dial], probe.value) else {
+            return Ok((go_on(None), 0));
+        };
+        if !tried.contains(&dials[probe.dial].name) {
+            tried.push(dials[probe.dial].name.clone());
         }
-        let setting = probe.setting(component, row);
-        let (effect, work) = effect_with(suspect, &setting, budget, watch).unwrap_or_default();
+        let (effect, work) =
+            effect_with(suspect, &adjustment.settings, budget, watch).unwrap_or_default();
         let verdict = match effect {
             Some(effect) if effect.change.value.abs() + effect.rough_error() <= gap => {
-                Verdict::Won((setting, effect))
+                Verdict::Won((adjustment, effect))
             }
-            effect => probe
-                .next(before, effect.map(|effect| effect.change.value))
-                .map_or(Verdict::Eliminated, Verdict::Replaced),
+            effect => go_on(effect.map(|effect| effect.change.value)),
         };
         Ok((verdict, work))
     };
-    let probes = first_probes(component, row, before > 0.0);
+    let probes = first_probes(&dials, before > 0.0);
     let mut winners = race.run(probes, watch, run_heat, |_, _| Ordering::Equal)?;
     Ok(Mending {
         found: winners.pop().map(|(_, found)| found),
@@ -89,18 +97,18 @@ pub fn mend(suspect: &Suspect, race: &mut Race, watch: Watch) -> Result<Mending>
     })
 }
 
-/// The card's effect under `setting`, if that could be measured, and the work that it took. `None`
-/// if the setting makes no game of the same rows.
+/// The card's effect under `settings`, if that could be measured, and the work that it took. `None`
+/// if they make no game of the same rows.
 fn effect_with(
     suspect: &Suspect,
-    setting: &Setting,
+    settings: &[Setting],
     budget: Budget,
     watch: Watch,
 ) -> Option<(Option<Effect>, u64)> {
     let Suspect { series, row, .. } = suspect;
     let game = series
         .game
-        .changed(|selection| selection.settings.push(setting.clone()))
+        .changed(|selection| selection.settings.extend_from_slice(settings))
         .ok()?;
     if game.all_rows() != series.game.all_rows() {
         return None;
@@ -124,22 +132,8 @@ fn effect_with(
 }
 
 impl Probe {
-    fn setting(&self, component: &Component, row: usize) -> Setting {
-        let keys = [
-            component.kind.name(),
-            &component.name,
-            "row",
-            &component.rows[row].key,
-            &self.field,
-        ];
-        Setting::new(
-            &keys.map(quote_key).join("."),
-            crate::units::rounded(self.value),
-        )
-    }
-
     /// What to try after this value has taken the effect from `before` to `after`, which is `None`
-    /// for a card that is then out of play.
+    /// for a card that is then out of play, or cannot be worded so.
     fn next(&self, before: f64, after: Option<f64>) -> Option<Probe> {
         let mut next = Probe {
             tries: self.tries + 1,
@@ -148,7 +142,9 @@ impl Probe {
         match after {
             Some(after) if after * before > 0.0 => {
                 let has_gained = after.abs() <= before.abs() - MIN_GAIN;
-                if self.tries >= TRIES_FOR_GAIN && self.too_far.is_none() && !has_gained {
+                let has_worsened = after.abs() > before.abs() + WRONG_WAY;
+                let is_futile = has_worsened || self.tries >= TRIES_FOR_GAIN && !has_gained;
+                if is_futile && self.too_far.is_none() {
                     return None;
                 }
                 next.not_enough = self.value;
@@ -169,27 +165,16 @@ impl Probe {
 
 /// The likeliest first: towards the deck's median for the least usual number, or else a fairer
 /// price.
-fn first_probes(component: &Component, row: usize, is_too_strong: bool) -> Vec<Probe> {
+fn first_probes(dials: &[Dial], is_too_strong: bool) -> Vec<Probe> {
     let mut probes = Vec::new();
-    for (field, own) in component.rows[row].fields.iter() {
-        let Some(original) = own.number() else {
-            continue;
-        };
-        if LABELS.iter().any(|label| same_name(field, label)) {
-            continue;
-        }
-        let number = |other: usize| component.rows[other].fields.get(field)?.number();
-        let mut others: Vec<f64> = (0..component.rows.len())
-            .filter(|other| *other != row)
-            .map(|other| number(other).unwrap_or(0.0))
-            .collect();
-        others.sort_by(f64::total_cmp);
-        let median = others.get(others.len() / 2).copied().unwrap_or(original);
+    for (index, dial) in dials.iter().enumerate() {
+        let original = dial.value;
+        let median = dial.peers.get(dial.peers.len() / 2);
+        let median = median.copied().unwrap_or(original);
         let is_whole = original.fract() == 0.0 && median.fract() == 0.0;
         let unit = if is_whole { 1.0 } else { 0.01 };
-        let is_signed = original < 0.0 || others.iter().any(|other| *other < 0.0);
-        let lowest = if is_signed { f64::MIN } else { 0.0 };
-        let likely = if is_price(field) == is_too_strong {
+        let lowest = lowest_value(dial, unit);
+        let likely = if is_price(&dial.name) == is_too_strong {
             1.0
         } else {
             -1.0
@@ -202,19 +187,21 @@ fn first_probes(component: &Component, row: usize, is_too_strong: bool) -> Vec<P
                 (original.abs() / 3.0 / unit).round().max(1.0) * unit
             };
             let value = (original + direction * step).max(lowest);
-            if value == original || direction != likely && to_median <= 0.0 {
+            // A sentence may as well take as give, so its number is tried both ways.
+            let is_plausible = direction == likely || to_median > 0.0 || dial.is_in_sentence();
+            if value == original || !is_plausible {
                 continue;
             }
             let oddness = to_median / (original.abs() + median.abs()).max(unit);
             let prior = if direction != likely {
                 -0.5
-            } else if is_price(field) {
+            } else if is_price(&dial.name) {
                 0.75
             } else {
                 0.25
             };
             let probe = Probe {
-                field: field.into(),
+                dial: index,
                 original,
                 value,
                 unit,
@@ -228,4 +215,16 @@ fn first_probes(component: &Component, row: usize, is_too_strong: bool) -> Vec<P
     }
     probes.sort_by(|a, b| b.0.total_cmp(&a.0));
     probes.into_iter().map(|(_, probe)| probe).collect()
+}
+
+/// No number goes below 0, and no sentence says 0, unless some card's does already.
+fn lowest_value(dial: &Dial, unit: f64) -> f64 {
+    let least = dial.peers.iter().copied().fold(dial.value, f64::min);
+    if least < 0.0 {
+        f64::MIN
+    } else if dial.is_in_sentence() {
+        least.min(unit)
+    } else {
+        0.0
+    }
 }

@@ -2,11 +2,12 @@
 //!
 //! It listens to games that `playtest` runs, and changes no engine.
 
+mod agreement;
 mod assessment;
 mod cards;
+mod dial;
 mod draws;
 mod effect;
-
 mod findings;
 mod lead;
 mod mend;

@@ -449,6 +449,7 @@ fn loss_of(measured: &Measurement) -> Loss {
         measured
             .cards
             .iter()
+            .filter(|card| !targets.meant.contains(card.row))
             .filter_map(|card| card.effect.as_ref())
     };
     // Each effect is shrunk by its error, or the noise of many cards would drown the rest.

@@ -20,6 +20,7 @@ pub mod jinja;
 mod key;
 mod language;
 pub mod markup;
+mod meant;
 mod option_reads;
 pub mod part;
 mod path;
@@ -109,6 +110,8 @@ pub struct Game {
     pub warnings: Findings,
     /// The file's tree after variants and `--set`, for `locate`.
     root: Located,
+    /// The rows that a count of 0 leaves out, which `meant` may still name.
+    rows_without_copies: Vec<Fields>,
 }
 
 impl Game {
@@ -147,9 +150,11 @@ impl Game {
                 .get("rules")
                 .is_some_and(|rules| rules.get("script").is_some()),
             workbooks: Vec::new(),
+            rows_without_copies: Vec::new(),
         };
         let (mut components, all) =
             component::read_all(&file, print.layout, &mut context, findings);
+        let rows_without_copies = context.rows_without_copies;
         let mut warnings = context.warnings;
         warnings.extend(worksheets::unread(&context.workbooks));
         if components.is_empty() && findings.is_empty() {
@@ -227,10 +232,13 @@ impl Game {
             aliases: words::read_aliases(file.phrases.entry(), findings),
             warnings,
             root,
+            rows_without_copies,
         };
         design::apply(&mut game, findings);
         let unwanted = about.without.read(findings).unwrap_or_default();
         words::take_out_sentences(&mut game.components, &mut game.aliases, &unwanted);
+        let meant = file.playtest.keys().meant_entries(findings);
+        game.playtest.meant = meant::Meant::find(meant, &game, findings);
         (game, all_findings)
     }
 

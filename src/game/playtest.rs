@@ -6,8 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::key::{Fraction, Key, Name, OneOrMany, Text, key_type, list_schema, number_schema};
+use super::meant::Meant;
 use super::tree::Located;
-use crate::diag::{Findings, Result};
+use crate::diag::{Findings, Location, Result};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -37,6 +38,14 @@ pub struct PlaytestKeys {
     seconds_per_choice: Key<Seconds>,
 }
 
+impl PlaytestKeys {
+    /// Each entry of `meant`, and where it is written.
+    pub(super) fn meant_entries(&self, findings: &mut Findings) -> Vec<(String, Location)> {
+        let entries = self.meant.items();
+        entries.filter_map(|key| key.located(findings)).collect()
+    }
+}
+
 key_type!(Seconds: f64 = |entry: &Located| entry.number(0.0..=3600.0), number_schema(0.0..=3600.0));
 key_type!(
     Rounds: [f64; 2] = |entry| read_bounds(entry, "[fewest, most]", 0.0..=1e9),
@@ -63,7 +72,8 @@ pub struct Playtest {
     pub win_rate: Option<[f64; 2]>,
     pub card_gap: f64,
     pub runaway: f64,
-    pub meant: Vec<String>,
+    /// Filled in once the rows are read.
+    pub meant: Meant,
     /// The fewest and most minutes of the median game.
     pub minutes: Option<[f64; 2]>,
     pub seconds_per_turn: f64,
@@ -84,7 +94,7 @@ impl Playtest {
             win_rate: keys.win_rate.read(findings),
             card_gap: keys.card_gap.read(findings).unwrap_or(0.15),
             runaway: keys.runaway.read(findings).unwrap_or(0.9),
-            meant: keys.meant.read(findings).unwrap_or_default(),
+            meant: Meant::default(),
             minutes: keys.minutes.read(findings),
             seconds_per_turn: keys.seconds_per_turn.read(findings).unwrap_or(10.0),
             seconds_per_choice: keys.seconds_per_choice.read(findings).unwrap_or(5.0),

@@ -116,6 +116,197 @@ fn a_dealt_card_has_its_true_effect_and_the_hint_mends_it() {
     );
 }
 
+/// Eight plain cards, a strong one and a weak one, with `more` at the end of the game file.
+fn dragon_and_mud(more: &str) -> Folder {
+    let cards = plain_cards(8)
+        + "{ name = { en = 'Dragon', ru = 'Дракон' }, type = 'Beast', power = 25 },\
+           { name = 'Mud', power = -25 }, { name = 'Retired', count = 0 }";
+    game(&cards, more, &format!("{BY_POWER}{DEAL_ONE}"))
+}
+
+#[test]
+fn a_card_that_is_meant_is_measured_and_raises_no_finding() {
+    for (meant, flags, left) in [
+        ("'dragon'", "", "dead-card Mud"),
+        ("['Type = BEAST', 'Retired']", "", "dead-card Mud"),
+        ("['power=-25.0']", "", "overpowered-card Dragon"),
+        ("['Dragon']", "--lang ru", "dead-card Mud"),
+    ] {
+        let folder = dragon_and_mud(&format!("[playtest]\nmeant = {meant}"));
+        let report = balance(&folder, &format!("--games 3000 {flags}"));
+        assert_eq!(findings(&report), [left], "{meant}");
+        assert!(report["runs"][0]["pieces"][0]["effect"].as_f64().unwrap() > 0.2);
+    }
+    dragon_and_mud("[playtest]\nmeant = ['Dragon', 'Mud']")
+        .run("check . --strict")
+        .succeeds();
+}
+
+#[test]
+fn the_hint_gives_the_line_that_excuses_a_card() {
+    let folder = dragon_and_mud("[playtest]\nmeant = ['Mud']");
+    let report = balance(&folder, "--games 3000 --lang ru");
+    let hint = report["findings"][0]["hint"].as_str().unwrap();
+    assert!(hint.contains(r#"`meant = ["Mud", "Dragon"]`"#), "{hint}");
+}
+
+#[test]
+fn tuning_leaves_a_card_that_is_meant_as_strong_as_it_is() {
+    // The strong Dragon meets `win_rate`, and is farther past `card_gap` than the weak one is short.
+    let script = "function rules.turn(game, player)
+        local card = game.pile:deal(player.hand)
+        game:finish(if game:roll(100) <= 10 + card.power then game.players else {})
+    end";
+    let cards = plain_cards(3) + "{ name = 'Dragon', power = 0 }";
+    let more = "[playtest]\nwin_rate = [0.25, 0.35]\nmeant = ['Dragon']";
+    let report = balance(
+        &game(&cards, more, script),
+        "--tune deck.cards.row.Dragon.power=0,80",
+    );
+    assert_eq!(
+        report["best"]["settings"]["deck.cards.row.Dragon.power"],
+        80
+    );
+    assert_eq!(report["best"]["meets_targets"], true);
+}
+
+#[test]
+fn an_entry_of_meant_that_matches_no_row_is_an_error_unless_a_kit_wrote_it() {
+    for (entry, nearest) in [
+        ("Dargon", "`Dragon`"),
+        ("typ=Beast", "`type`"),
+        ("type=Baest", "`Beast`"),
+    ] {
+        let folder = dragon_and_mud(&format!("[playtest]\nmeant = [\n'Mud',\n'{entry}']"));
+        folder
+            .run("list .")
+            .fails_with(&["game.toml:17", "did you mean", nearest]);
+        folder.write("templates/kits/own/game.toml", folder.read("game.toml"));
+        folder.write("templates/kits/own/rules.luau", folder.read("rules.luau"));
+        folder.run("list templates/kits/own").succeeds();
+    }
+}
+
+#[test]
+fn a_change_may_take_away_the_rows_that_meant_names() {
+    let more = "[playtest]\nmeant = ['power=25', 'Mud']\n\
+                [variants.tame]\ndeck.cards.where = { power = 0 }";
+    let folder = dragon_and_mud(more);
+    for flags in [
+        "--set deck.cards.row.Dragon.power=3",
+        "--set deck.cards.row.Mud.count=0",
+        "--variant tame",
+    ] {
+        folder.run(&format!("list . {flags}")).succeeds();
+    }
+}
+
+/// Each player plays one card, and each point of lead is worth 12 wins in 100 to the first seat.
+const BY_WORDS: &str = "local function gain(game, player, card, n) player.score += n end
+rules.phrases = {
+    ['Draw {n} (extra) card(s)'] = gain,
+    ['Gain {n} gold'] = gain,
+    ['Take {n} turn'] = gain,
+    ['Возьми {n} карту/карты/карт'] = gain,
+    [\"Lose {n} of the king's coins\"] = function(game, player, card, n) player.score -= n end,
+    ['Stay'] = true,
+}
+function rules.turn(game)
+    for _, player in game.players do game.pile:deal(player.hand):play(player) end
+    local lead = game.players[1].score - game.players[2].score
+    game:finish(game.players[if game:roll(100) <= 50 + 12 * lead then 1 else 2])
+end";
+
+/// Eight cards that say `usual`, and a Forge with these fields.
+fn planted(usual: &str, forge: &str) -> Folder {
+    let mut cards: String = (1..=8)
+        .map(|number| format!("{{ name = 'Plain {number}', text = \"{usual}\" }},"))
+        .collect();
+    cards += &format!("{{ name = 'Forge', {forge} }}");
+    game(&cards, "reward = 4", BY_WORDS)
+}
+
+/// The hint of the only finding, which is about the Forge.
+#[track_caller]
+fn hint_for_forge(folder: &Folder, flags: &str) -> String {
+    let report = balance(folder, &format!("--games 3000 {flags}"));
+    let mut all = report["findings"].as_array().unwrap().clone();
+    all.retain(|finding| finding["code"].as_str().unwrap().ends_with("-card"));
+    assert!(all.len() == 1 && all[0]["pieces"][0] == "Forge", "{all:?}");
+    all[0]["hint"].as_str().unwrap().into()
+}
+
+#[test]
+fn a_number_in_a_sentence_is_mended_and_its_noun_agrees() {
+    for (usual, forge, wording) in [
+        ("Draw 2 cards.", "Draw four cards.", "Draw 2 cards."),
+        ("Draw a card.", "Draw three cards.", "Draw 1 card."),
+        (
+            "Draw 3 cards.",
+            "Draw an extra card.",
+            "Draw 3 extra cards.",
+        ),
+        ("Gain 1 gold.", "Gain 3 gold.", "Gain 1 gold."),
+        ("Возьми 2 карты.", "Возьми пять карт.", "Возьми 2 карты."),
+    ] {
+        let hint = hint_for_forge(&planted(usual, &format!("text = '{forge}'")), "");
+        let repair = format!(
+            "the wording \"{wording}\" removes this \
+             (--set 'deck.cards.row.Forge.text=\"{wording}\"')"
+        );
+        assert!(hint.starts_with(&repair), "{hint}");
+    }
+}
+
+#[test]
+fn the_rest_of_the_cell_stays_and_the_flag_works_in_a_shell_in_any_language() {
+    let forge =
+        r#"text = { en = "**Stay.** Lose **4** of the king's coins. *Or 9.*", ru = "Ой." }"#;
+    let folder = planted("Stay.", forge);
+    let hint = hint_for_forge(&folder, "--lang ru");
+    let cell = r#""**Stay.** Lose **1** of the king'\''s coins. *Or 9.*""#;
+    assert!(
+        hint.contains("the wording \"Lose 1 of the king's coins.\"")
+            && hint.contains(&format!("(--set 'deck.cards.row.Forge.text={cell}')")),
+        "{hint}"
+    );
+    let setting = format!("deck.cards.row.Forge.text={}", cell.replace(r"'\''", "'"));
+    let arguments = [
+        "balance", ".", "--json", "--bots", "random", "--skill", "random",
+    ];
+    let again = folder.run_with_input(&[&arguments[..], &["--set", &setting]].concat(), "");
+    assert_eq!(findings(&again.succeeds().json()), [""; 0]);
+}
+
+#[test]
+fn what_a_sentence_quotes_is_mended_in_its_place() {
+    let forge = "draw = 4, text = 'Draw {{ draw }} cards.'";
+    let hint = hint_for_forge(
+        &planted("Draw 3 cards. Lose 1 of the king's coins.", forge),
+        "",
+    );
+    let repair = "the wording \"Draw 3 cards.\" removes this (--set deck.cards.row.Forge.draw=3)";
+    assert!(hint.starts_with(repair), "{hint}");
+
+    let forge = "draw = 2, text = 'Draw {{ draw }} cards.'";
+    let hint = hint_for_forge(&planted("Stay.", forge), "");
+    let repair = "the wording \"Draw 1 card.\" removes this (--set deck.cards.row.Forge.draw=1 \
+                  --set 'deck.cards.row.Forge.text=\"Draw {{ draw }} card.\"')";
+    assert!(hint.starts_with(repair), "{hint}");
+
+    let forge = "text = 'Gain {{ rules.reward }} gold.'";
+    let hint = hint_for_forge(&planted("Gain 2 gold.", forge), "");
+    assert!(hint.contains("(--set rules.reward=3)"), "{hint}");
+}
+
+#[test]
+fn no_wording_is_offered_that_would_not_be_played_or_would_read_wrongly() {
+    // The phrase has no plural, and the other sentence is no phrase at all.
+    let folder = planted("Gain 3 gold.", "text = 'Take a turn. Fly 2 miles.'");
+    let hint = hint_for_forge(&folder, "");
+    assert!(hint.starts_with("strengthen what the card does"), "{hint}");
+}
+
 #[test]
 fn a_chosen_card_is_measured_against_the_others_on_offer_whatever_the_bots_prefer() {
     let script = "function rules.turn(game, player)

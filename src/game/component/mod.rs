@@ -120,6 +120,8 @@ pub struct Row {
     pub key: Arc<str>,
     /// The cells and options that its cells name, as in `{{ draw }}`.
     pub quoted: Vec<String>,
+    /// The cells that name others, as they are written.
+    pub written: Fields,
     pub at: Location,
 }
 
@@ -131,6 +133,7 @@ impl Row {
             size: None,
             key: "#1".into(),
             quoted: Vec::new(),
+            written: Fields::default(),
             at,
         }
     }

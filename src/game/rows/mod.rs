@@ -59,6 +59,7 @@ pub struct RowContext<'a> {
     pub has_script: bool,
     /// The worksheets that have been read so far.
     pub workbooks: Vec<WorksheetUse>,
+    pub rows_without_copies: Vec<Fields>,
 }
 
 impl RowContext<'_> {
@@ -204,6 +205,8 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
         context.reserve_pieces(count, count_at)?;
         if count > 0 {
             rows.push((index, Row::new(fields, count as u32, at.clone())));
+        } else if context.rows_without_copies.len() < PIECE_LIMIT {
+            context.rows_without_copies.push(fields);
         }
     }
     if labels.is_empty() && findings.is_empty() && keys.has_rows() {

@@ -4,7 +4,7 @@ use crate::diag::{Findings, Location};
 use crate::game::tree::Located;
 
 /// Where the kits lie in the bundle.
-const KITS_FOLDER: &str = "templates/kits/";
+pub const KITS_FOLDER: &str = "templates/kits/";
 
 /// One line of `[phrases]`.
 #[derive(Clone, Debug)]

@@ -76,6 +76,7 @@ impl Filler<'_> {
             }
             filled.push_str(rest);
             if filled != text {
+                row.written.insert(column, field.clone());
                 // As a cell, `{{ rules.toll }}` alone is a number.
                 row.fields.insert(column, Field::Cell(filled));
             }

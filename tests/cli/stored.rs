@@ -1,5 +1,7 @@
 //! Files that users made with a release must work in every later one. `tests/stored` holds some: never make them anew.
 
+use serde_json::json;
+
 use crate::support::Folder;
 
 fn stored(name: &str) -> String {
@@ -30,6 +32,38 @@ fn records_replay_to_the_ends_that_they_state() {
 }
 
 #[test]
+fn the_bundled_table_games_replay_to_the_same_turns_and_scores() {
+    for (game, expected) in [
+        ("crazy-eights", json!([[141, [0, 0]]])),
+        (
+            "dragon-market",
+            json!([[38, [1, 11]], [60, [8, 4, 8]], [80, [0, 0, 10, 8]]]),
+        ),
+        ("memory", json!([[75, [4, 8]]])),
+        ("snakes-and-ladders", json!([[22, [15, 60, 46, 13]]])),
+        (
+            "tiny-town",
+            json!([[12, [43, 47]], [12, [43, 45, 48]], [12, [45, 41, 43, 40]]]),
+        ),
+        ("whist", json!([[10, [7, 3, 7, 3]]])),
+        (
+            "winter-pantry",
+            json!([[33, [6]], [26, [5, 5]], [44, [8, 8, 8]], [25, [5, 5, 5, 5]]]),
+        ),
+    ] {
+        // A record that ends with another winner fails to replay.
+        let file = stored(&format!("bundled/{game}.jsonl"));
+        let replayed = Folder::new()
+            .run_with_input(&["replay", game, &file, "--json"], "")
+            .succeeds()
+            .json();
+        let games = replayed["games"].as_array().unwrap().iter();
+        let ends: Vec<_> = games.map(|end| [&end["turns"], &end["scores"]]).collect();
+        assert_eq!(json!(ends), expected, "{game}");
+    }
+}
+
+#[test]
 fn a_table_script_replays_its_record_in_any_design() {
     let game = stored("table");
     let file = stored("table/games.jsonl");
@@ -46,8 +80,8 @@ fn a_table_script_replays_its_record_in_any_design() {
             .map(|game| &game["scores"])
             .collect();
         assert_eq!(
-            serde_json::json!(scores),
-            serde_json::json!([[22, 30, 19], [28, 31, 15], [17, 31, 11]])
+            json!(scores),
+            json!([[22, 30, 19], [28, 31, 15], [17, 31, 11]])
         );
     }
 }

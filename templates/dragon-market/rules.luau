@@ -1,5 +1,11 @@
 local rules = {}
 
+rules.phrases = {
+	["You may put {n} starting card(s) that you played back in the box"] = function(game: Game, player: Player, card: Piece, n: number)
+		player.banish += n
+	end,
+}
+
 local function restock(game: Game)
 	game.stock:deal(game.market, game.rules.market_size - #game.market)
 	game.wilds:deal(game.lair, game.rules.lair_size - #game.lair)
@@ -17,7 +23,10 @@ function rules.turn(game: Game, player: Player)
 		local owed = size + player.played:sum("draw") - #player.played
 	until owed == 0 or not player.deck:deal(player.played, owed)
 	player.coins, player.attack = player.played:sum("coins"), player.played:sum("attack")
-	player.banish = player.played:sum("banish")
+	player.banish = 0
+	for _, card in player.played do
+		card:play(player)
+	end
 	repeat
 		local verb, card = player:choose({
 			hire = game.market:where(function(card: Piece) return card.cost <= player.coins end),

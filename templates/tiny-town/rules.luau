@@ -1,9 +1,28 @@
 local rules = {}
 
+local FOR_EACH = "Gain {n} point(s) for each {type} in your town"
+local FOR_OTHERS = "Gain {n} point(s) for each other {type} in your town"
+local NEXT_DOOR = "Gain {n} point(s) for each {type} in the town on your left"
+local PENALTY = "Lose {n} point(s) for each {type} in your town"
+
+-- These hold for as long as a card stands, so the script asks what a card says, and never plays it.
+rules.phrases = { [FOR_EACH] = true, [FOR_OTHERS] = true, [NEXT_DOOR] = true, [PENALTY] = true }
+
+-- `n` points for each card of a type in a town, but for `except`. A card without the sentence has no `n`.
+local function bonus(town: Zone, except: Piece?, n: number?, kind: string?): number
+	if not n then
+		return 0
+	end
+	return n * #town:where(function(other: Piece) return other.type == kind and other ~= except end)
+end
+
 local function worth(player: Player, card: Piece): number
-	local town = if card.next_door then player.left.town else player.town
-	local liked = town:where(function(other: Piece) return other.type == card.likes and other ~= card end)
-	return card.points + card.bonus * #liked
+	local town = player.town
+	return card.points
+		+ bonus(town, nil, card:says(FOR_EACH))
+		+ bonus(town, card, card:says(FOR_OTHERS))
+		+ bonus(player.left.town, nil, card:says(NEXT_DOOR))
+		- bonus(town, nil, card:says(PENALTY))
 end
 
 local function deal(game: Game)

@@ -1,11 +1,19 @@
 local rules = {}
 
+local MELT = "Melt {n} snowflake(s)"
+
+rules.phrases = {
+	[MELT] = function(game: Game, player: Player, card: Piece, n: number)
+		game.ground:deal(game.sky, n)
+	end,
+}
+
 local function store_for(game: Game, card: Piece): Zone
 	return game[string.lower(card.name)]
 end
 
 local function fits(game: Game, card: Piece): boolean
-	if card.name == "Sunshine" then
+	if not card.number then
 		return false
 	end
 	local store = store_for(game, card)
@@ -23,12 +31,12 @@ end
 function rules.turn(game: Game, player: Player)
 	local verb, card = player:choose({
 		store = player.hand:where(function(card: Piece) return fits(game, card) end),
-		melt = #game.ground > 0 and player.hand:where(function(card: Piece) return card.name == "Sunshine" end),
+		melt = #game.ground > 0 and player.hand:where(function(card: Piece) return card:says(MELT) ~= nil end),
 		discard = player.hand,
 	})
 	card:to(if verb == "store" then store_for(game, card) else game.discard)
 	if verb == "melt" then
-		game.ground:deal(game.sky)
+		card:play(player)
 	end
 	local stored = #game.nuts + #game.apples + #game.berries
 	for _, friend in game.players do

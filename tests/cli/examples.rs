@@ -22,6 +22,35 @@ fn each_is_clean_under_a_strict_check() {
 }
 
 #[test]
+fn their_printed_words_are_their_rules() {
+    for (game, change) in [
+        (
+            "dragon-market",
+            "deck.helpers.row.Witch.text=You may put 2 starting cards that you played back in the box.",
+        ),
+        (
+            "tiny-town",
+            "deck.cards.row.Cottage.text=Gain 3 points for each Shop in your town.",
+        ),
+        (
+            "winter-pantry",
+            "deck.sunshine.row.Sunshine.text=Melt two snowflakes.",
+        ),
+    ] {
+        let play = |more: &[&str]| {
+            let command = "--players 2 --bots random --games 200 --json";
+            let mut arguments = vec!["simulate", game];
+            arguments.extend(command.split(' ').chain(more.iter().copied()));
+            let played = Folder::new().run_with_input(&arguments, "").succeeds();
+            assert!(!played.stdout.contains("unplayed-text"), "{game}");
+            let run = &played.json()["runs"][0];
+            [run["wins"].clone(), run["turns"].clone()]
+        };
+        assert_ne!(play(&[]), play(&["--set", change]), "{game}");
+    }
+}
+
+#[test]
 fn learnt_finds_the_pairs_in_memory() {
     let played = Folder::new()
         .run("simulate memory --players 2 --bots learnt:2000 --games 50 --json")

@@ -96,9 +96,11 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
     };
     let mut all: Vec<_> = effects(trial).collect();
     all.sort_by(|a, b| ends(b.2)[0].total_cmp(&ends(a.2)[0]));
+    let is_meant = |card: &Card| trial.game.playtest.meant.contains(card.row);
     let past = |end: usize| -> Vec<_> {
         let mut seen = std::collections::HashSet::new();
         all.iter()
+            .filter(|(_, card, _)| !is_meant(card))
             .filter(|(_, card, effect)| ends(effect)[end] > gap && seen.insert(card.row))
             .collect()
     };
@@ -129,9 +131,14 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
             counted(count, "card")
         ),
     };
+    let excuse = if is_meant(all[0].1) {
+        ", which is meant"
+    } else {
+        ""
+    };
     (
         question,
-        format!("{verdict} The {superlative} is {}.", told(&all[0])),
+        format!("{verdict} The {superlative} is {}{excuse}.", told(&all[0])),
         false,
     )
 }
@@ -189,7 +196,7 @@ fn best_written(matrix: &Matrix, gap: f64) -> String {
 }
 
 fn lead(trial: &Trial) -> Answer {
-    let question = "Does the leader measured away?";
+    let question = "Does the leader run away?";
     let leads = trial
         .runs
         .iter()

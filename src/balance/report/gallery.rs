@@ -26,7 +26,7 @@ pub fn of(game: &Game, measured: &Measurement, pictures: Pictures) -> Option<Blo
     let item = |(card, picture): (&Card, String)| {
         let (class, figure, bar) = match &card.effect {
             Some(effect) => (
-                if effect.least_size() > gap {
+                if effect.least_size() > gap && !game.playtest.meant.contains(card.row) {
                     " class=\"fault\""
                 } else {
                     ""

@@ -21,6 +21,7 @@ mod key;
 pub mod kit;
 mod language;
 pub mod markup;
+mod meant;
 mod option_reads;
 pub mod part;
 mod path;
@@ -113,6 +114,8 @@ pub struct Game {
     pub warnings: Findings,
     /// The file's tree after variants and `--set`, for `locate`.
     root: Located,
+    /// The rows that a count of 0 leaves out, which `meant` may still name.
+    rows_without_copies: Vec<Fields>,
 }
 
 impl Game {
@@ -164,6 +167,7 @@ impl Game {
                 .is_some_and(|rules| rules.get("script").is_some()),
             workbooks: Vec::new(),
             kit: kit.as_deref(),
+            rows_without_copies: Vec::new(),
         };
         let ((mut components, all), looked_up) = jinja::record_lookups(|| {
             component::read_all(&file, print.layout, &mut context, findings)
@@ -173,6 +177,7 @@ impl Game {
                 rules.reads.mark(name);
             }
         }
+        let rows_without_copies = context.rows_without_copies;
         let mut warnings = context.warnings;
         warnings.extend(worksheets::unread(&context.workbooks));
         if components.is_empty() && findings.is_empty() {
@@ -255,6 +260,7 @@ impl Game {
             aliases: words::read_aliases(file.phrases.entry(), kit.as_deref(), findings),
             warnings,
             root,
+            rows_without_copies,
         };
         design::apply(&mut game, findings);
         let unwanted = about.without.read(findings).unwrap_or_default();
@@ -263,6 +269,8 @@ impl Game {
             kit::check_fit(&mut game, kit, findings);
             all_findings = kit.redirect(all_findings, &game.root.at);
         }
+        let meant = file.playtest.keys().meant_entries(findings);
+        game.playtest.meant = meant::Meant::find(meant, &game, findings);
         (game, all_findings)
     }
 

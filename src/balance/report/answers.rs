@@ -97,9 +97,11 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
     };
     let mut all: Vec<_> = effects(trial).collect();
     all.sort_by(|a, b| ends(b.2)[0].total_cmp(&ends(a.2)[0]));
+    let is_meant = |card: &Card| trial.game.playtest.meant.contains(card.row);
     let past = |end: usize| -> Vec<_> {
         let mut seen = std::collections::HashSet::new();
         all.iter()
+            .filter(|(_, card, _)| !is_meant(card))
             .filter(|(_, card, effect)| ends(effect)[end] > gap && seen.insert(card.row))
             .collect()
     };
@@ -130,9 +132,14 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
             counted(count, "card")
         ),
     };
+    let excuse = if is_meant(all[0].1) {
+        ", which is meant"
+    } else {
+        ""
+    };
     (
         question,
-        format!("{verdict} The {superlative} is {}.", told(&all[0])),
+        format!("{verdict} The {superlative} is {}{excuse}.", told(&all[0])),
         false,
     )
 }

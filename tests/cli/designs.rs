@@ -6,7 +6,7 @@ use crate::card::text_of;
 use crate::pages::{Page, page_count, render};
 use crate::support::Folder;
 
-const DESIGNS: [&str; 6] = [
+pub const DESIGNS: [&str; 6] = [
     "plain",
     "storybook",
     "fantasy",
@@ -23,7 +23,7 @@ fn game(keys: &str) -> Folder {
 }
 
 /// The first card's front, on paper of its own size.
-fn front(folder: &Folder, options: &str) -> Page {
+pub fn front(folder: &Folder, options: &str) -> Page {
     folder.first_page(&format!(
         "--paper 63.5x88.9 --set print.margin=0 --set print.marks=none {options}"
     ))

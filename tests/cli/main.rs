@@ -24,6 +24,7 @@ mod preview;
 #[cfg(unix)]
 mod preview_page;
 mod print_checks;
+mod race_boards;
 mod replay;
 mod reprint;
 mod rows;
@@ -31,6 +32,7 @@ mod rulebook;
 mod samples;
 mod scripts;
 mod served;
+mod shedding_decks;
 mod simulate;
 mod spreadsheets;
 mod stored;

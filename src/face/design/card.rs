@@ -74,6 +74,9 @@ impl CardBuilder {
         let is_within = |max_chars: usize| value.chars().nth(max_chars).is_none();
         let is_rank = || is_within(3) || canvas.has_suits() && suits::court(&value).is_some();
         match role {
+            // A shedding card has its own way to show these, whatever they hold.
+            Role::Rank if canvas.pack.is_some() => card.rank = value,
+            Role::Colour if canvas.pack.is_some() => {}
             Role::Title => join(&mut card.title, " ", &value),
             Role::Text => join(&mut card.text, "\n", &value),
             Role::Flavour => join(&mut card.flavour, "\n", &value),
@@ -165,7 +168,9 @@ impl Card {
             card.sign = emblem.sign.clone();
         }
         card.is_photo = matches!(&card.pictures[..], [only] if only.contains('.'));
-        card.fall_back_title(&mut lines, &canvas.component);
+        if canvas.pack.is_none() {
+            card.fall_back_title(&mut lines, &canvas.component);
+        }
         card.finish_text(lines, canvas.figures_width);
         let name = if card.title.is_empty() {
             card.pictures.first().unwrap_or(&card.text)

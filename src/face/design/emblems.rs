@@ -15,6 +15,8 @@ use crate::face::symbol::Symbol;
 use crate::game::Game;
 use crate::game::design::{Design, Role};
 
+/// The most types that get an emblem.
+pub const MAX_KINDS: usize = 400;
 /// Words for a type, and the colour and icon that people expect of it.
 const CONVENTIONS: [(&str, &str, &str); 30] = [
     ("fire flame огонь огън", "red", "fire"),
@@ -178,41 +180,8 @@ pub fn colour_by_hash(text: &str, design: &Design) -> Rgb {
 }
 
 impl Emblems {
-    /// Assigns emblems greedily, giving each type a sign and a colour that are still free if it
-    /// can.
     pub fn of(game: &Game, design: &Design) -> Emblems {
-        let mut preferences: Vec<_> = kinds_in(game)
-            .into_iter()
-            .map(|kind| (preference(&kind, design), kind))
-            .collect();
-        preferences.sort_by_key(|((colour, sign), _)| (colour.is_none(), sign.is_none()));
-        let mut emblems = HashMap::new();
-        let mut colours = Vec::new();
-        let mut signs = HashSet::new();
-        for ((colour, sign), kind) in preferences {
-            let palette = design.colours.values().map(|colour| colour.0);
-            // A suit or a named colour keeps its colour, even if another type has it.
-            let is_fixed = suits::suit(&kind).is_some() || colour::named(&kind, design).is_some();
-            let wanted = colour.unwrap_or_else(|| colour_by_hash(&kind, design));
-            let free = std::iter::once(wanted)
-                .chain(palette)
-                .find(|colour| is_fixed || !colours.contains(colour));
-            let shapes = SHAPES.iter().map(|shape| format!(":{shape}:"));
-            let letters = ('a'..='z').map(|letter| format!(":alpha-{letter}-circle:"));
-            let sign = sign
-                .into_iter()
-                .chain(shapes)
-                .chain(letters)
-                .find(|sign| !signs.contains(sign));
-            let emblem = Emblem {
-                colour: free.unwrap_or(wanted),
-                sign: sign.unwrap_or_else(|| ":circle-outline:".into()),
-            };
-            colours.push(emblem.colour);
-            signs.insert(emblem.sign.clone());
-            emblems.insert(kind, emblem);
-        }
-        Emblems(emblems)
+        Emblems(assign(kinds_in(game), design))
     }
 
     pub fn get(&self, kind: &str) -> Option<&Emblem> {
@@ -224,10 +193,45 @@ impl Emblems {
     }
 }
 
+/// Assigns emblems greedily, giving each type a sign and a colour that are still free if it can.
+pub fn assign(kinds: IndexSet<String>, design: &Design) -> HashMap<String, Emblem> {
+    let mut preferences: Vec<_> = kinds
+        .into_iter()
+        .map(|kind| (preference(&kind, design), kind))
+        .collect();
+    preferences.sort_by_key(|((colour, sign), _)| (colour.is_none(), sign.is_none()));
+    let mut emblems = HashMap::new();
+    let mut colours = Vec::new();
+    let mut signs = HashSet::new();
+    for ((colour, sign), kind) in preferences {
+        let palette = design.colours.values().map(|colour| colour.0);
+        // A suit or a named colour keeps its colour, even if another type has it.
+        let is_fixed = suits::suit(&kind).is_some() || colour::named(&kind, design).is_some();
+        let wanted = colour.unwrap_or_else(|| colour_by_hash(&kind, design));
+        let free = std::iter::once(wanted)
+            .chain(palette)
+            .find(|colour| is_fixed || !colours.contains(colour));
+        let shapes = SHAPES.iter().map(|shape| format!(":{shape}:"));
+        let letters = ('a'..='z').map(|letter| format!(":alpha-{letter}-circle:"));
+        let sign = sign
+            .into_iter()
+            .chain(shapes)
+            .chain(letters)
+            .find(|sign| !signs.contains(sign));
+        let emblem = Emblem {
+            colour: free.unwrap_or(wanted),
+            sign: sign.unwrap_or_else(|| ":circle-outline:".into()),
+        };
+        colours.push(emblem.colour);
+        signs.insert(emblem.sign.clone());
+        emblems.insert(kind, emblem);
+    }
+    emblems
+}
+
 /// The game's types of card, in order of appearance. A component's are in its column of suits, or
 /// else of types, or else of colours.
 fn kinds_in(game: &Game) -> IndexSet<String> {
-    const MAX_KINDS: usize = 400;
     let mut kinds = IndexSet::new();
     for component in &game.components {
         let roles = [Role::Suit, Role::Type, Role::Colour];

@@ -9,7 +9,7 @@ use minijinja::{Value, context};
 
 use super::area::{Area, Rounded};
 use super::card::Card;
-use super::{Canvas, Parts, colour, links};
+use super::{Canvas, Parts, colour, links, race};
 use crate::game::design::Role;
 use crate::game::jinja::Scope;
 use crate::game::part::plane::{Point, step};
@@ -17,7 +17,8 @@ use crate::game::part::{Board, Net, PartForm};
 use crate::game::{Choice, Component, Field, Game, Row};
 use crate::units::rounded;
 
-/// The extra fields of `piece`, if the game's component at `index` is a part or a standee.
+/// The extra fields of `piece`, if the game's component at `index` is a part, a standee or a
+/// shedding deck.
 pub fn names(
     game: &Game,
     index: usize,
@@ -29,6 +30,11 @@ pub fn names(
     let Some(part) = &component.part else {
         return if component.is_standee {
             vec![style()]
+        } else if component.styling.is_shedding {
+            vec![(
+                "style",
+                component.styling.design.shedding_style_file().into(),
+            )]
         } else {
             Vec::new()
         };
@@ -247,9 +253,15 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
         None => Value::from(false),
     };
     let rows = component.listed_rows();
+    let panels = board
+        .race
+        .as_ref()
+        .map(|race| race::panels(board, race))
+        .unwrap_or_default();
     let link = |ends: &[usize; 2]| {
         let are_blank = ends.map(|end| canvas.styling.is_blank(&rows[end].fields));
-        links::link(board, *ends, are_blank, pitch)
+        let stations = ends.map(|end| panels.get(end).copied().flatten());
+        links::link(board, *ends, are_blank, stations, pitch)
     };
     let gap = |([x, y], radius): (Point, f64)| {
         context! { x => rounded(x), y => rounded(y), radius => rounded(radius) }
@@ -257,6 +269,7 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
     context! {
         pitch,
         head,
+        race => board.race.as_ref().map_or(Value::from(false), |race| race::value(board, race, component)),
         layout => board.layout.name(),
         area => Value::from(Area::new(0.0, 0.0, component.size.width, component.size.height)),
         spaces => rows.iter().enumerate().map(space).collect::<Value>(),

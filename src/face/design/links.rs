@@ -4,6 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use minijinja::{Value, context};
 
+use super::area::Area;
 use super::forms::line;
 use crate::face::outline;
 use crate::game::Component;
@@ -14,14 +15,36 @@ use crate::units::rounded;
 /// A ladder or a slide between two spaces. It is given along the x axis from the origin, `length`
 /// long and 1 wide, and the transform `place` puts it on the board. `wave` is a slide's centre
 /// line, and `body` its tapering outline.
-pub fn link(board: &Board, [from, to]: [usize; 2], are_blank: [bool; 2], pitch: f64) -> Value {
+pub fn link(
+    board: &Board,
+    [from, to]: [usize; 2],
+    are_blank: [bool; 2],
+    stations: [Option<Area>; 2],
+    pitch: f64,
+) -> Value {
     let start = board.spaces[from].centre;
     let end = board.spaces[to].centre;
     let whole = distance(start, end);
     let width = (0.26 * pitch).min(9.0);
     // It stops at the edge of a space that has something to say.
-    let [near, far] =
-        are_blank.map(|is_blank| (pitch * if is_blank { 0.08 } else { 0.34 }).min(0.3 * whole));
+    let [near, far] = [0, 1].map(|side| match stations[side] {
+        Some(panel) => {
+            let across = panel.w / (end[0] - start[0]).abs();
+            let down = panel.h / (end[1] - start[1]).abs();
+            whole * across.min(down) / 2.0 + 0.5 * width
+        }
+        // On a race, a plain space's number is in its middle.
+        None if board.race.is_some() => 0.36 * pitch,
+        None => (pitch * if are_blank[side] { 0.08 } else { 0.34 }).min(0.3 * whole),
+    });
+    // Between near neighbours, it runs on beneath them.
+    let spare = if board.race.is_some() {
+        (whole - near - far - 1.5 * width).min(0.0)
+    } else {
+        0.0
+    };
+    let near = near + spare / 2.0;
+    let far = far + spare / 2.0;
     let [x, y] = lerp(start, end, near / whole);
     let length = (whole - near - far) / width;
     let angle = (end[1] - start[1]).atan2(end[0] - start[0]).to_degrees();

@@ -5,6 +5,7 @@
 //! choices that are too involved for Jinja are here, as objects with fields and methods. Lengths
 //! are in design units, which scale with the piece.
 
+mod actions;
 mod area;
 mod card;
 mod colour;
@@ -14,6 +15,8 @@ pub mod filled;
 pub mod forms;
 mod links;
 mod parts;
+mod race;
+mod shedding;
 mod suits;
 
 use std::collections::HashMap;
@@ -37,6 +40,7 @@ use crate::units::{MM_PER_POINT, POKER, Size};
 use area::{Area, number};
 use card::Card;
 use emblems::Emblems;
+use shedding::Pack;
 
 /// A small card's design shrinks no further than this, so that its words stay legible.
 const MIN_SCALE: f64 = 0.8;
@@ -74,6 +78,8 @@ pub struct Canvas {
     /// The millimetres that a row of figures may take.
     figures_width: f64,
     emblems: Arc<Emblems>,
+    /// For a shedding deck.
+    pack: Option<Arc<Pack>>,
     icons: Fields,
     /// The first rows, from which `typical` is chosen.
     sample: Vec<Fields>,
@@ -115,13 +121,20 @@ impl Canvas {
     /// One for each component, by its name.
     pub fn all(game: &Game) -> HashMap<String, Arc<Canvas>> {
         let mut emblems: HashMap<*const Design, Arc<Emblems>> = HashMap::new();
+        let mut packs: HashMap<*const Design, Arc<Pack>> = HashMap::new();
         let mut canvases = HashMap::new();
         for component in &game.components {
             let design = &component.styling.design;
             let emblems = emblems
                 .entry(Arc::as_ptr(design))
                 .or_insert_with(|| Arc::new(Emblems::of(game, design)));
-            let canvas = Canvas::of(game, component, emblems.clone());
+            let mut canvas = Canvas::of(game, component, emblems.clone());
+            if component.styling.is_shedding {
+                let pack = packs
+                    .entry(Arc::as_ptr(design))
+                    .or_insert_with(|| Arc::new(Pack::of(game, design)));
+                canvas.pack = Some(pack.clone());
+            }
             canvases.insert(component.name.clone(), Arc::new(canvas));
         }
         canvases
@@ -149,6 +162,7 @@ impl Canvas {
             has_own_fonts: !game.print.fonts.is_empty(),
             figures_width,
             emblems,
+            pack: None,
             icons: game.icons.clone(),
             sample: rows
                 .iter()

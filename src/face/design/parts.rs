@@ -210,6 +210,12 @@ impl Object for Parts {
             "art" => card.pictures.first().map_or("", String::as_str).into(),
             "figures" => card.figures.iter().map(figure).collect(),
             "notes" => card.notes().into(),
+            "shedding" => self
+                .canvas
+                .pack
+                .as_ref()?
+                .card(&self.fields, &self.canvas.styling),
+            "lines" => card.lines(LETTERS_PER_LINE).into(),
             "initial" => initial(&card.title).into(),
             "letters" => width(&card.title).into(),
             "colour" => colour::hex(card.colour).into(),

@@ -3,7 +3,9 @@
 //! A design is a folder of templates and a `design.toml`, built in or beside the game. `apply`
 //! loads each component's design, and has `roles` decide what each column is on the card.
 
+mod race;
 mod roles;
+mod wild;
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
@@ -13,6 +15,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 pub use roles::{Role, fits_badge};
+pub use wild::{means_any_colour, means_black};
 
 use super::rows::MAX_ROW_FINDINGS;
 use super::{
@@ -28,9 +31,11 @@ pub const DEFAULT: &str = "plain";
 pub const SAMPLES: &str = "../templates/designs/samples";
 /// The templates that all designs share, unless one has its own. They take their style from its
 /// `STYLE_FILE`.
-const SHARED_TEMPLATES: [&str; 4] = ["die", "spinner", "board", "foot"];
+const SHARED_TEMPLATES: [&str; 6] = ["die", "spinner", "board", "race", "foot", "shedding"];
 /// A design's file of macros for dice, spinners, boards and standees.
 const STYLE_FILE: &str = "parts.svg";
+/// Its macros for a deck of colours and ranks. A design without them draws such cards as any other.
+const SHEDDING_STYLE_FILE: &str = "shedding-style.svg";
 pub const FILE: &str = "design.toml";
 /// A piece that is narrower than this, in mm, is laid out as a token.
 const MIN_CARD_WIDTH: f64 = 38.0;
@@ -104,6 +109,8 @@ pub struct Styling {
     pub name_column: Option<String>,
     /// Whether the back is the design's.
     pub has_back: bool,
+    /// Whether it is a deck of colours and ranks, which has a front of its own kind.
+    pub is_shedding: bool,
 }
 
 impl Default for Styling {
@@ -113,6 +120,7 @@ impl Default for Styling {
             columns: Vec::new(),
             name_column: None,
             has_back: false,
+            is_shedding: false,
         }
     }
 }
@@ -247,13 +255,22 @@ impl Design {
     /// The file of macros that style its parts, as a shared template imports it. One without them
     /// takes plain's.
     pub fn parts_style_file(&self) -> String {
-        match self.folder.join(STYLE_FILE) {
-            own if !own.exists() => format!("{DEFAULT}/{STYLE_FILE}"),
+        self.style_file(STYLE_FILE)
+    }
+
+    /// The same for the cards of a shedding deck.
+    pub fn shedding_style_file(&self) -> String {
+        self.style_file(SHEDDING_STYLE_FILE)
+    }
+
+    fn style_file(&self, file: &str) -> String {
+        match self.folder.join(file) {
+            own if !own.exists() => format!("{DEFAULT}/{file}"),
             FilePath::Disk(own) => std::path::absolute(&own)
                 .unwrap_or(own)
                 .to_string_lossy()
                 .into_owned(),
-            _ => format!("{}/{STYLE_FILE}", self.name),
+            _ => format!("{}/{file}", self.name),
         }
     }
 
@@ -280,8 +297,10 @@ impl Component {
     pub fn design_template(&self, side: &str) -> FilePath {
         let name = match (side, self.kind) {
             ("front", ComponentKind::Die | ComponentKind::Spinner) => self.kind.name(),
+            ("front", _) if self.board().is_some_and(|board| board.race.is_some()) => "race",
             ("front", _) if self.board().is_some() => "board",
             ("front", _) if !self.is_card_like() => "token",
+            ("front", _) if self.styling.is_shedding => "shedding",
             _ => side,
         };
         let own = self.styling.design.folder.join(&format!("{name}.svg"));
@@ -324,6 +343,7 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
     for index in 0..game.components.len() {
         let named = find(&game.components[index].design, game, findings);
         let has_back_key = game.is_written(&game.components[index], "back");
+        let has_size = game.is_written(&game.components[index], "size");
         let component = &mut game.components[index];
         let design = named.clone().unwrap_or_else(Design::plain);
         let has_back = component.kind == ComponentKind::Deck && !has_back_key && design.has_back();
@@ -332,7 +352,12 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         supported.retain(|role| {
             *role != Role::Answer || has_back && component.layout.sides != Sides::FrontOnly
         });
-        let columns = roles::assign(component, &supported, named.is_some(), findings);
+        let may_shed = component.kind == ComponentKind::Deck
+            && component.front.is_none()
+            && component.is_card_like()
+            && design.folder.join(SHEDDING_STYLE_FILE).exists();
+        let (columns, is_shedding) =
+            roles::assign(component, &supported, named.is_some(), may_shed, findings);
         if has_back {
             component.back = Some((Picture::default(), component.at.clone()));
         }
@@ -345,7 +370,9 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
             columns,
             name_column,
             has_back,
+            is_shedding,
         });
+        race::add_stations(component, has_size);
     }
 }
 

@@ -7,6 +7,7 @@
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::means_any_colour;
 use crate::diag::{Finding, Findings, suggest};
 use crate::files::is_picture_name;
 use crate::game::columns::ColumnChoice;
@@ -220,13 +221,15 @@ fn looks_like_a_symbol(cell: &str) -> bool {
 /// Gives each of a component's columns its role.
 ///
 /// `supported` are the optional roles that the design can show. `is_named` says that the game asks
-/// for the design, which then hides the columns that start with `_`.
+/// for the design, which then hides the columns that start with `_`. With `may_shed`, it also
+/// returns whether the columns are those of a shedding deck.
 pub fn assign(
     component: &Component,
     supported: &[Role],
     is_named: bool,
+    may_shed: bool,
     findings: &mut Findings,
-) -> Vec<(String, Role)> {
+) -> (Vec<(String, Role)>, bool) {
     let columns = sample(component)
         .into_iter()
         .map(|(name, cells)| SampledColumn {
@@ -244,13 +247,18 @@ pub fn assign(
     }
     assignment.match_headings();
     assignment.find_art();
+    let rank = assignment.shedding_rank(component, may_shed);
     assignment.drop_unsupported(supported);
+    if let Some(rank) = rank {
+        assignment.columns[rank].role = Some(Role::Rank);
+    }
     assignment.find_title();
-    assignment
+    let roles = assignment
         .columns
         .iter()
         .map(|column| (column.name.to_owned(), column.final_role()))
-        .collect()
+        .collect();
+    (roles, rank.is_some())
 }
 
 struct SampledColumn<'a> {
@@ -367,6 +375,65 @@ impl Assignment<'_> {
                 column.role = Some(Role::Art);
             }
         }
+    }
+
+    /// The column of ranks, if the deck is one of colours and ranks and little else.
+    fn shedding_rank(&self, component: &Component, may_shed: bool) -> Option<usize> {
+        /// Unlike `number` and `value`, these head nothing but ranks.
+        const SURE_HEADINGS: [&str; 3] = ["rank", "ранг", "достоинство"];
+        const OTHER_GAMES: [Role; 5] = [
+            Role::Suit,
+            Role::Cost,
+            Role::Attack,
+            Role::Health,
+            Role::Answer,
+        ];
+
+        if !may_shed || OTHER_GAMES.iter().any(|role| self.has(*role)) {
+            return None;
+        }
+        let with_role = |role| {
+            self.columns
+                .iter()
+                .position(|column| column.role == Some(role))
+        };
+        let is_sure = |column: &SampledColumn| {
+            SURE_HEADINGS
+                .iter()
+                .any(|heading| same_name(heading, column.name))
+        };
+        let is_open_rank = |column: &SampledColumn| column.role.is_none() && is_sure(column);
+        let rank = with_role(Role::Rank).or_else(|| self.columns.iter().position(is_open_rank))?;
+        let colours = &self.columns[with_role(Role::Colour)?];
+        if self.columns[rank].cells.is_empty()
+            || colours.cells.iter().all(|cell| means_any_colour(cell))
+        {
+            return None;
+        }
+        let is_usual = |role| {
+            let Some(index) = with_role(role) else {
+                return false;
+            };
+            let cells = component
+                .rows
+                .iter()
+                .filter_map(|row| row.fields.get(self.columns[index].name));
+            2 * cells.filter(|cell| !cell.is_blank()).count() > component.rows.len()
+        };
+        let is_shedding = if is_sure(&self.columns[rank]) || self.chosen.contains(&Role::Rank) {
+            let has_wild = || {
+                let mut cells = component
+                    .rows
+                    .iter()
+                    .filter_map(|row| row.fields.get(colours.name));
+                cells.any(|cell| !cell.is_blank() && means_any_colour(&cell.to_string()))
+            };
+            !is_usual(Role::Art) || has_wild()
+        } else {
+            let is_extra = |column: &SampledColumn| matches!(column.role, None | Some(Role::Type));
+            !is_usual(Role::Art) && !is_usual(Role::Title) && !self.columns.iter().any(is_extra)
+        };
+        is_shedding.then_some(rank)
     }
 
     /// Takes back the optional roles that the design has no place for. A suit can still be a type.

@@ -6,6 +6,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::plane::{Point, step};
+use super::stations::Race;
 use crate::game::Shape;
 use crate::game::read::choice;
 use crate::units::Size;
@@ -13,7 +14,7 @@ use crate::units::Size;
 choice!(BoardLayout { Track = "track", Grid = "grid", Hex = "hex" });
 
 /// What fits inside the margins of both A4 and Letter.
-const ONE_SHEET: Size = Size::new(190.0, 260.0);
+pub(super) const ONE_SHEET: Size = Size::new(190.0, 260.0);
 /// A track's share of the distance between two of its lanes.
 const TRACK_SHARE: f64 = 0.76;
 /// The first and last space of a track are this much longer than the others.
@@ -37,6 +38,8 @@ pub struct Board {
     pub links: Vec<[usize; 2]>,
     /// The top left corner and the size of the room above the spaces, if there is any for a title.
     pub title_area: Option<(Point, Size)>,
+    /// For a track whose spaces with words or pictures are larger than the plain ones.
+    pub race: Option<Race>,
 }
 
 /// One cell, or one stretch of a track.
@@ -57,6 +60,51 @@ impl Board {
         size: Size,
         shape: Shape,
     ) -> Board {
+        let Frame {
+            corner,
+            room,
+            title_area,
+        } = Frame::of(layout, cells, size, shape);
+        let spaces = match cells {
+            Some(cells) => cells_in(layout, cells, corner, room),
+            None => Track::best(count, corner, room).spaces(count),
+        };
+        Board {
+            layout,
+            cells,
+            spaces,
+            links: Vec::new(),
+            title_area,
+            race: None,
+        }
+    }
+
+    /// One sheet of paper, or as much of it as the cells need.
+    pub fn default_size(layout: BoardLayout, cells: Option<[usize; 2]>) -> Size {
+        const MARGIN: f64 = 8.0;
+        let Some(cells) = cells else { return ONE_SHEET };
+        let extent = extent(layout, cells);
+        let sheet = if extent.width > extent.height {
+            ONE_SHEET.rotated()
+        } else {
+            ONE_SHEET
+        };
+        let printable = Size::new(sheet.width - 2.0 * MARGIN, sheet.height - 2.0 * MARGIN);
+        let pitch = pitch(layout, cells, printable).min(MAX_DEFAULT_PITCH);
+        let side = |cells: f64| (cells * pitch + 2.0 * MARGIN).round();
+        Size::new(side(extent.width), side(extent.height))
+    }
+}
+
+/// The rectangle that a board's spaces fill, and the room for a title above it.
+pub(super) struct Frame {
+    pub corner: Point,
+    pub room: Size,
+    pub title_area: Option<(Point, Size)>,
+}
+
+impl Frame {
+    pub fn of(layout: BoardLayout, cells: Option<[usize; 2]>, size: Size, shape: Shape) -> Frame {
         // The share of the width and height that a rectangle inside the shape can have.
         let share = match shape {
             Shape::Circle => [0.72, 0.72],
@@ -80,39 +128,17 @@ impl Board {
             None => 0.2 * room.height,
         };
         let title_height = wanted_title.min(spare);
-        let mut head = None;
+        let mut title_area = None;
         if title_height >= MIN_TITLE_HEIGHT {
-            head = Some((corner, Size::new(room.width, title_height)));
+            title_area = Some((corner, Size::new(room.width, title_height)));
             corner[1] += title_height;
             room.height -= title_height;
         }
-        let spaces = match cells {
-            Some(cells) => cells_in(layout, cells, corner, room),
-            None => Track::best(count, corner, room).spaces(count),
-        };
-        Board {
-            layout,
-            cells,
-            spaces,
-            links: Vec::new(),
-            title_area: head,
+        Frame {
+            corner,
+            room,
+            title_area,
         }
-    }
-
-    /// One sheet of paper, or as much of it as the cells need.
-    pub fn default_size(layout: BoardLayout, cells: Option<[usize; 2]>) -> Size {
-        const MARGIN: f64 = 8.0;
-        let Some(cells) = cells else { return ONE_SHEET };
-        let extent = extent(layout, cells);
-        let sheet = if extent.width > extent.height {
-            ONE_SHEET.rotated()
-        } else {
-            ONE_SHEET
-        };
-        let printable = Size::new(sheet.width - 2.0 * MARGIN, sheet.height - 2.0 * MARGIN);
-        let pitch = pitch(layout, cells, printable).min(MAX_DEFAULT_PITCH);
-        let side = |cells: f64| (cells * pitch + 2.0 * MARGIN).round();
-        Size::new(side(extent.width), side(extent.height))
     }
 }
 
@@ -178,7 +204,7 @@ fn cells_in(layout: BoardLayout, cells: [usize; 2], corner: Point, room: Size) -
 
 /// A path that starts at the bottom left, and runs to and fro up the board in lanes joined by half
 /// circles.
-struct Track {
+pub(super) struct Track {
     lanes: usize,
     /// Between two lanes.
     pitch: f64,
@@ -191,22 +217,24 @@ struct Track {
 }
 
 impl Track {
+    /// A path that is centred in `room`, and as wide as it.
+    pub fn new(lanes: usize, pitch: f64, width: f64, corner: Point, room: Size) -> Track {
+        let bottom = corner[1] + (room.height + (lanes - 1) as f64 * pitch) / 2.0;
+        Track {
+            lanes,
+            pitch,
+            width,
+            start: [corner[0] + (pitch + width) / 2.0, bottom],
+            straight: room.width - pitch - width,
+            lead: (pitch + width) / 2.0,
+        }
+    }
+
     /// Tries each number of lanes, and takes the one that gives the largest spaces.
     fn best(count: usize, corner: Point, room: Size) -> Track {
         let with_lanes = |lanes: usize| {
             let pitch = (room.height / (lanes as f64 - 1.0 + TRACK_SHARE)).min(room.width / 2.5);
-            let with_width = |width: f64| {
-                let straight = room.width - pitch - width;
-                let bottom = corner[1] + (room.height + (lanes - 1) as f64 * pitch) / 2.0;
-                Track {
-                    lanes,
-                    pitch,
-                    width,
-                    start: [corner[0] + (pitch + width) / 2.0, bottom],
-                    straight,
-                    lead: (pitch + width) / 2.0,
-                }
-            };
+            let with_width = |width: f64| Track::new(lanes, pitch, width, corner, room);
             // The track narrows where its spaces would be much wider than long.
             let full_width = TRACK_SHARE * pitch;
             with_width(full_width.min(1.15 * with_width(full_width).space_length(count)))
@@ -225,7 +253,7 @@ impl Track {
     }
 
     /// The length of the path's centre line.
-    fn length(&self) -> f64 {
+    pub fn length(&self) -> f64 {
         self.lanes as f64 * (self.straight + self.bend_length()) - self.bend_length()
             + 2.0 * self.lead
     }
@@ -236,7 +264,7 @@ impl Track {
     }
 
     /// The middle of the path this far along it, and its heading there.
-    fn at(&self, along: f64) -> (Point, f64) {
+    pub fn at(&self, along: f64) -> (Point, f64) {
         let lane = ((along - self.lead) / (self.straight + self.bend_length()))
             .floor()
             .clamp(0.0, self.lanes as f64 - 1.0);

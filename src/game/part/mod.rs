@@ -4,15 +4,19 @@
 //! checks the rows, and `PartDraft::finish` lays them out once the size is known.
 
 mod board;
+mod caption;
 mod net;
 pub mod plane;
 mod spaces;
+mod stations;
 
 use std::sync::Arc;
 
 pub use board::{Board, BoardLayout, Space};
+pub use caption::{Caption, Key};
 pub use net::Net;
 pub use spaces::{Cells, SPACE_LIMIT};
+pub use stations::Race;
 
 use super::component::{Component, ComponentKeys, ComponentKind, Row};
 use super::field::{Field, Fields};

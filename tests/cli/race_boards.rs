@@ -38,7 +38,9 @@ fn half_worded(spaces: usize, keys: &str) -> Folder {
 
 /// The side of the magenta square in mm, and the share of it that can be seen.
 fn square(page: &Page) -> (f64, f64) {
-    let [_, _, width, height] = page.find(MAGENTA).expect("the picture shows");
+    let [left, top, right, bottom] = page.find(MAGENTA).expect("the picture shows");
+    let width = right - left;
+    let height = bottom - top;
     let pixel = page.width / f64::from(page.pixels.width());
     let seen = page.pixels.pixels().filter(|one| is_like(one.0, MAGENTA));
     (
@@ -102,7 +104,7 @@ fn long_sentences_fit_on_short_and_long_tracks() {
 fn a_crowded_track_grows_or_else_gets_a_key() {
     let width = |folder: Folder| {
         let listed = folder.run("list . --json").succeeds().json();
-        listed["components"][0]["width"].as_f64().unwrap()
+        listed["components"][0]["size_mm"][0].as_f64().unwrap()
     };
     assert_eq!(width(half_worded(20, "")), 190.0);
     assert_eq!(width(half_worded(100, "")), 350.0);
@@ -119,7 +121,7 @@ fn a_sentence_that_sends_a_pawn_on_draws_an_arrow() {
         let folder = track(keys, "4,Bridge,🌉,Go to 12.,\n");
         let script = format!(
             "local rules = {{}}\nrules.phrases = {{ ['{phrase}'] = function() end }}\n\
-             function rules.setup(game) end\nfunction rules.turn(game, player) game:win(player) end\n\
+             function rules.setup(game) end\nfunction rules.turn(game, player) player:choose { rest = true } end\n\
              return rules"
         );
         folder.write("rules.luau", script);

@@ -100,7 +100,7 @@ fn an_icon_is_large_and_in_both_corners() {
         let is_within =
             |at: [f64; 2]| (0..2).all(|axis| (from[axis]..to[axis]).contains(&at[axis]));
         let found = page.bounds(|at, colour| is_within(at) && is_like(colour, [0, 0, 255]));
-        found.map_or(0.0, |[.., height]| height)
+        found.map_or(0.0, |[_, top, _, bottom]| bottom - top)
     };
     assert!(blue([18.0, 22.0], [46.0, 56.0]) > 22.0);
     assert!(blue([6.0, 6.0], [15.0, 15.5]) > 7.0 && blue([48.5, 73.5], [57.5, 83.0]) > 7.0);

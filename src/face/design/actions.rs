@@ -11,19 +11,20 @@ type Signs = [(&'static str, &'static str)];
 /// Stands for the flower of all the deck's colours.
 pub const ALL_COLOURS: &str = "colours";
 
+/// The first that is said wins, so the more particular wordings come first.
 const CARD_SIGNS: &Signs = &[
-    (
-        ":swap-horizontal-bold:",
-        "swap- trade- exchange- switch_hands обмен- поменя- меня- размен- размян-",
-    ),
+    (ALL_COLOURS, "поменя-_цвет меня-_цвет swap_colo-"),
     (
         ":rotate-right:",
         "rotate pass_their passes_their pass_your pass_hands переда- подава- предава-",
     ),
     (
         ":arrow-u-left-top-bold:",
-        "revers- direction u_turn turn_around реверс- разворот- направлен- обратн- посок- обръщ- \
-         обърн-",
+        "revers- direction turn_around реверс- разворот- направлен- обратн- посок- обръщ- обърн-",
+    ),
+    (
+        ":swap-horizontal-bold:",
+        "swap- trade- exchange- switch_hands обмен- поменя- меняю- меняе- размен- размян-",
     ),
     (
         ":hand-back-right:",
@@ -36,7 +37,9 @@ const CARD_SIGNS: &Signs = &[
     ),
     (
         ALL_COLOURS,
-        "wild- joker colour color джокер жокер дикая цвет цвета цвят",
+        "wild- joker choose_a_colo- choose_the_colo- pick_a_colo- name_a_colo- change_colo- \
+         change_the_colo- any_colo- джокер жокер дикая выб-_цвет смен-_цвет- назов-_цвет \
+         изб-_цвят смен-_цвят смяна_на_цв-",
     ),
 ];
 

@@ -21,6 +21,11 @@ pub fn add_stations(component: &mut Component, has_size: bool) {
         return;
     }
     let rows = component.listed_rows();
+    let is_plain =
+        |row: &Row| styling.is_blank(&row.fields) || styling.bare_number(&row.fields).is_some();
+    if rows.iter().all(is_plain) {
+        return;
+    }
     let captions: Vec<_> = rows.iter().map(|row| caption(row, styling)).collect();
     let lengths = captions
         .iter()

@@ -26,6 +26,8 @@ const CORNER_SHARE: f64 = 0.13;
 const PADDING_SHARE: f64 = 0.06;
 const FONT_SHARE: f64 = 0.092;
 const MAX_FONT_SIZE: f64 = 5.0;
+/// The road between neighbouring stations is narrower, so that it is not taken for a space.
+const BRIDGE_WIDTH: f64 = 0.3;
 /// The least room between two stations, in mm.
 const CLEARANCE: f64 = 1.6;
 /// The road is sampled this many times in the distance between two lanes.
@@ -292,14 +294,14 @@ impl<'a> Road<'a> {
     /// Puts each station at the first place that leaves room for the plain spaces before it.
     fn place(&self, stations: &[Option<Station>], plain_length: f64) -> Option<Vec<Stop>> {
         /// The road between neighbouring stations, as a share of a plain space.
-        const BRIDGE: f64 = 0.15;
+        const BRIDGE_LENGTH: f64 = 0.2;
         /// Only so many of the latest stops can be near enough to be in the way.
         const NEAR: usize = 4;
         let mut stops: Vec<Stop> = Vec::new();
         for (space, station) in stations.iter().enumerate() {
             let Some(station) = station else { continue };
             let free = stops.last().map_or(0, |last| {
-                let plain = ((space - last.space - 1) as f64).max(BRIDGE);
+                let plain = ((space - last.space - 1) as f64).max(BRIDGE_LENGTH);
                 last.covered.end + (plain * plain_length / self.spacing) as usize
             });
             let reach = station.size.width.min(station.size.height) / 2.0;
@@ -349,12 +351,14 @@ impl<'a> Road<'a> {
         })
     }
 
-    /// The outline of the road from one sample to another.
-    fn outline(&self, from: usize, to: usize) -> Vec<Point> {
+    /// The outline of the road from one sample to another, at `share` of its width.
+    fn outline(&self, from: usize, to: usize, share: f64) -> Vec<Point> {
         let is_bent = |index: usize| self.samples[index - 1].1 != self.samples[index + 1].1;
         let corners = (from..=to).filter(|&index| index == from || index == to || is_bent(index));
-        let out = corners.clone().map(|index| self.beside(index, -0.5));
-        let back = corners.rev().map(|index| self.beside(index, 0.5));
+        let out = corners
+            .clone()
+            .map(|index| self.beside(index, -share / 2.0));
+        let back = corners.rev().map(|index| self.beside(index, share / 2.0));
         out.chain(back).collect()
     }
 
@@ -377,7 +381,7 @@ impl<'a> Road<'a> {
             Space {
                 centre,
                 inner_diameter,
-                outline: self.outline(start, end),
+                outline: self.outline(start, end, 1.0),
             }
         };
         (0..count).map(space).collect()
@@ -396,7 +400,7 @@ impl<'a> Road<'a> {
                 break;
             };
             if next.space == stop.space + 1 {
-                roads.push(self.outline(self.hidden(stop).end, self.hidden(next).start));
+                roads.push(self.outline(stop.at, next.at, BRIDGE_WIDTH));
             }
             spaces.extend(self.plain_spaces(stop, next));
         }

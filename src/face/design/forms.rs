@@ -258,6 +258,10 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
         .as_ref()
         .map(|race| race::panels(board, race))
         .unwrap_or_default();
+    let race = match &board.race {
+        Some(race) => race::value(board, race, component),
+        None => Value::from(false),
+    };
     let link = |ends: &[usize; 2]| {
         let are_blank = ends.map(|end| canvas.styling.is_blank(&rows[end].fields));
         let stations = ends.map(|end| panels.get(end).copied().flatten());
@@ -269,7 +273,7 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
     context! {
         pitch,
         head,
-        race => board.race.as_ref().map_or(Value::from(false), |race| race::value(board, race, component)),
+        race,
         layout => board.layout.name(),
         area => Value::from(Area::new(0.0, 0.0, component.size.width, component.size.height)),
         spaces => rows.iter().enumerate().map(space).collect::<Value>(),

@@ -8,7 +8,7 @@ use super::actions::space_sign;
 use super::area::Area;
 use super::forms::line;
 use crate::game::Component;
-use crate::game::part::plane::{Point, distance, lerp};
+use crate::game::part::plane::{self, Point, distance, lerp};
 use crate::game::part::{Board, Key, Race};
 use crate::units::rounded;
 
@@ -71,7 +71,7 @@ pub fn panels(board: &Board, race: &Race) -> Vec<Option<Area>> {
 /// The box around all the spaces.
 fn bounds(board: &Board) -> Area {
     let corners = board.spaces.iter().flat_map(|space| &space.outline);
-    let ([x, y], size) = crate::game::part::plane::bounds(&corners.copied().collect::<Vec<_>>());
+    let ([x, y], size) = plane::bounds(&corners.copied().collect::<Vec<_>>());
     Area::new(x, y, size.width, size.height)
 }
 
@@ -86,7 +86,8 @@ fn key(key: &Key) -> Value {
     let places = area.shrunk(key.padding).grid(count, count, key.padding);
     let column = |(place, entries): (Area, &Vec<Vec<usize>>)| {
         let numbers = |spaces: &Vec<usize>| spaces.iter().map(|index| index + 1).collect::<Value>();
-        context! { area => Value::from(place), entries => entries.iter().map(numbers).collect::<Value>() }
+        let entries: Value = entries.iter().map(numbers).collect();
+        context! { area => Value::from(place), entries }
     };
     context! {
         area => Value::from(area),
@@ -128,10 +129,9 @@ impl Router {
             return None;
         };
         let angle = (tip[1] - before[1]).atan2(tip[0] - before[0]).to_degrees();
-        Some(context! {
-            path => line(points),
-            tip => format!("translate({} {}) rotate({})", rounded(tip[0]), rounded(tip[1]), rounded(angle)),
-        })
+        let [x, y] = tip.map(rounded);
+        let tip = format!("translate({x} {y}) rotate({})", rounded(angle));
+        Some(context! { path => line(points), tip })
     }
 
     /// The points of a quadratic Bézier curve that lie between the two spaces, if it is clear.

@@ -19,7 +19,7 @@ use crate::game::{Fields, Game};
 /// The most colours that a wild card shows.
 const MAX_WILD_COLOURS: usize = 12;
 /// In letters. A longer word is cut short in the corners.
-const MAX_INDEX_LENGTH: usize = 18;
+const MAX_INDEX_LENGTH: usize = 16;
 
 /// The cells that decide how a card looks.
 #[derive(Debug, PartialEq, Eq, Hash)]

@@ -10,7 +10,6 @@ use indexmap::IndexSet;
 use super::changes::{first_values, own_name};
 use super::field::{Field, Fields, same_name};
 use super::path::path_keys;
-use super::words::KITS_FOLDER;
 use super::{Choice, Component, ComponentKind, Game, Selection};
 use crate::diag::{Finding, Findings, Location, suggest};
 
@@ -46,6 +45,7 @@ impl Meant {
             game
         };
 
+        let is_from_kit = |at: &Location| game.kit.as_ref().is_some_and(|kit| kit.wrote(at));
         let mut unmatched = Vec::new();
         for (entry, at) in entries {
             let mut rows = named.all_rows();
@@ -56,7 +56,7 @@ impl Meant {
             if !rows.is_empty() {
                 meant.rows.extend(rows);
                 meant.entries.push(entry);
-            } else if !at.file().starts_with(KITS_FOLDER) && !matches_any(&entry, first) {
+            } else if !is_from_kit(&at) && !matches_any(&entry, first) {
                 unmatched.push((entry, at));
             }
         }

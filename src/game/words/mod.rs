@@ -12,7 +12,7 @@ mod translations;
 mod uses;
 
 pub use aliases::Alias;
-pub(super) use aliases::{KITS_FOLDER, read_aliases};
+pub(super) use aliases::read_aliases;
 pub use numbers::{leading_numbers, numbers_in};
 pub(super) use quotes::fill_quotes;
 pub(super) use rule_text::take_out_sentences;

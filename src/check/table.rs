@@ -63,7 +63,7 @@ fn short_deal<E: Engine>(
     let mut events = Vec::new();
     let mut actions = Vec::new();
     let mut state = engine
-        .setup_with_events(players, &mut chance, &mut events)
+        .setup_game(players, number, &mut chance, Some(&mut events))
         .ok();
     for _ in 0..MAX_SETUP_STEPS {
         for event in events.drain(..) {

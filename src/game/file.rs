@@ -18,6 +18,7 @@ use super::key::{
 };
 use super::kit::KitKeys;
 use super::language;
+use super::note_style::NoteKeys;
 use super::picture::Picture;
 use super::playtest::PlaytestKeys;
 use super::print::PrintKeys;
@@ -54,6 +55,8 @@ pub struct FileKeys {
     spinner: Components,
     /// The places where pieces lie in play, by name, for a table script.
     pub zone: Key<Named<TableOf<ZoneKeys>>>,
+    /// How the table shows a script's notes, by name.
+    pub note: Key<Named<TableOf<NoteKeys>>>,
     /// Words for templates, as `labels.NAME`. Each may be a table by language.
     pub labels: Key<AnyTable>,
     /// Pictures by name, for `:NAME:` in a frame and `icons.NAME`.
@@ -185,6 +188,7 @@ fn check_layer(layer: &Located, engine: Option<&BuiltIn>, findings: &mut Finding
             ("rules" | "labels" | "icons" | "phrases", _) => {
                 findings.keep(table.table());
             }
+            ("note", _) => check_named(name, table, names::<NoteKeys>(), findings),
             ("zone", _) => check_named(name, table, names::<ZoneKeys>(), findings),
             _ if ComponentKind::named(name).is_some() => {
                 check_named(name, table, names::<ComponentKeys>(), findings);

@@ -22,6 +22,7 @@ pub mod kit;
 mod language;
 pub mod markup;
 mod meant;
+mod note_style;
 mod option_reads;
 pub mod part;
 mod path;
@@ -31,6 +32,7 @@ mod print;
 mod read;
 mod rows;
 mod rules;
+mod sides;
 mod size;
 mod source;
 mod spreadsheet;
@@ -46,6 +48,7 @@ pub use component::{Component, ComponentKind, PieceId, Row, Shape};
 pub use engine::{BuiltIn, Engines};
 pub use field::{BrokenCell, Field, Fields, parse_number, plain_name, same_name};
 pub use file::schema;
+pub use note_style::NoteStyle;
 pub use option_reads::OptionReads;
 pub use path::{path_keys, quote_key};
 pub use picture::{Fit, Picture};
@@ -55,9 +58,10 @@ pub use read::Choice;
 pub(crate) use read::choice;
 pub use rows::COUNT_NAMES;
 pub use rules::{EngineChoice, Rules};
+pub use sides::PlayerSides;
 pub use source::{GameSource, Selection, Setting};
 pub use worksheets::deck_names;
-pub use zone::{Seen, Zone, ZoneCount};
+pub use zone::{Piles, Seen, Zone, ZoneCount};
 
 use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::files::{FilePath, Files};
@@ -102,6 +106,10 @@ pub struct Game {
     pub components: Vec<Component>,
     /// In the file's order.
     pub zones: Vec<Zone>,
+    /// `[note.NAME]`.
+    pub note_styles: Vec<NoteStyle>,
+    /// `[playtest] sides`.
+    pub sides: PlayerSides,
     /// `[labels]`: words for templates.
     pub labels: Fields,
     /// Each is a `Field::Picture`.
@@ -202,7 +210,13 @@ impl Game {
         let is_complete = components.len() == all.len();
         columns::distribute(&game_columns, is_complete, &mut components, findings);
 
+        let sides_key = file.playtest.keys().sides;
+        let is_from_kit = |at| kit.as_ref().is_some_and(|kit| kit.wrote(at));
+        let has_kit_sides = sides_key.at().is_some_and(is_from_kit);
+        let sides = PlayerSides::read(&sides_key, &components, has_kit_sides, findings);
+        let note_styles = note_style::read(&file.note, &components, findings);
         let zone_context = ZoneContext {
+            sides: &sides,
             components: &components,
             declared: &all,
             players: &players,
@@ -253,6 +267,8 @@ impl Game {
             print,
             components,
             zones,
+            note_styles,
+            sides,
             labels: labels.unwrap_or_default(),
             icons,
             rules,

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::key::{Fraction, Key, Name, OneOrMany, Text, key_type, list_schema, number_schema};
 use super::meant::Meant;
+use super::sides::SidesKey;
 use super::tree::Located;
 use crate::diag::{Findings, Location, Result};
 
@@ -30,6 +31,8 @@ pub struct PlaytestKeys {
     runaway: Key<Fraction>,
     /// The cards that are meant to be strong or weak, each by its name or as "field=value".
     meant: Key<OneOrMany<Name>>,
+    /// Decks or roles that differ, which go round the seats: their names, or a column that has them.
+    pub(super) sides: Key<SidesKey>,
     /// [fewest, most] minutes for the median game.
     minutes: Key<Rounds>,
     /// How long people take over a turn, apart from its choices.

@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
+use indexmap::IndexMap;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::component::{Component, ComponentKind, Declared, PieceId, Row};
 use super::key::{
@@ -14,7 +16,8 @@ use super::key::{
 };
 use super::part::Board;
 use super::read::choice;
-use super::tree::Located;
+use super::sides::PlayerSides;
+use super::tree::{Located, Value};
 use crate::diag::{Finding, Findings, Location, Result, counted, suggest};
 
 /// The most zones in a game, counting each of a list and each player's.
@@ -45,8 +48,10 @@ pub struct ZoneKeys {
     seen: Key<Seen>,
     /// The zone that is shuffled into this one when a deal finds it empty.
     refill: Key<Name>,
-    /// Makes a list of zones: how many, or [columns, rows].
+    /// Makes a list of zones: how many, or [columns, rows], or "open" for a grid with no edge.
     count: Key<Count>,
+    /// Makes one stack for each value of this field.
+    piles: Key<Name>,
     /// The board that the zones are drawn on.
     on: Key<Name>,
 }
@@ -54,8 +59,9 @@ pub struct ZoneKeys {
 choice!(Each { Player = "player" });
 choice!(Seen { Nobody = "nobody", Owner = "owner", Others = "others", Top = "top", All = "all" });
 key_type!(
-    Count: ZoneCount = read_count,
-    one_or_list_schema(integer_schema(1..=ZONE_LIMIT), 2..=2)
+    /// `None` is an open grid.
+    Count: Option<ZoneCount> = read_count,
+    json!({"anyOf": [one_or_list_schema(integer_schema(1..=ZONE_LIMIT), 2..=2), {"const": "open"}]})
 );
 
 /// One `[zone.NAME]`. It stands for several zones if it has a `count`, or each player has one.
@@ -73,6 +79,20 @@ pub struct Zone {
     pub count: Option<ZoneCount>,
     /// The index of a board among the game's components.
     pub on: Option<usize>,
+    /// Whether there is one for each link of that board, which is a map, and not each place.
+    pub is_on_links: bool,
+    /// Whether it is a grid with no edge. It then has no `count`.
+    pub is_open: bool,
+    pub piles: Option<Piles>,
+}
+
+/// The stacks of a zone that has one for each value of a field.
+#[derive(Clone, Debug)]
+pub struct Piles {
+    /// In the order of the rows.
+    pub values: Vec<String>,
+    /// By component and row, the index of the stack that it belongs on.
+    pub of_row: HashMap<(usize, usize), usize>,
 }
 
 /// A piece that lies in a zone at the start.
@@ -81,6 +101,18 @@ pub struct Start {
     pub piece: PieceId,
     /// From 0, in a zone that each player has. The piece stays in the box if that seat is empty.
     pub seat: Option<usize>,
+    /// In place of a seat, the index of the side that gets it.
+    pub side: Option<usize>,
+}
+
+impl Start {
+    fn at_seat(piece: PieceId, seat: Option<usize>) -> Start {
+        Start {
+            piece,
+            seat,
+            side: None,
+        }
+    }
 }
 
 /// The shape of a list of zones.
@@ -92,6 +124,23 @@ pub enum ZoneCount {
         columns: usize,
         rows: usize,
     },
+}
+
+impl Zone {
+    /// An open grid is reckoned as this many zones, which is more than an engine gives it.
+    pub const OPEN_GRID_ZONES: usize = 8000;
+
+    fn most_parts(&self) -> usize {
+        match (&self.piles, self.count) {
+            _ if self.is_open => Zone::OPEN_GRID_ZONES,
+            (Some(piles), _) => piles.values.len(),
+            (_, count) => count.map_or(1, ZoneCount::total),
+        }
+    }
+
+    fn is_single(&self) -> bool {
+        self.count.is_none() && !self.is_open && self.piles.is_none()
+    }
 }
 
 impl ZoneCount {
@@ -126,6 +175,7 @@ pub struct ZoneContext<'a> {
     /// Also those that are left out, which a zone may still name.
     pub declared: &'a [Declared],
     pub players: &'a RangeInclusive<usize>,
+    pub sides: &'a PlayerSides,
     pub has_kit: bool,
 }
 
@@ -157,7 +207,7 @@ pub fn read(
         } else {
             1
         };
-        total += zone.count.map_or(1, ZoneCount::total) * owners;
+        total += zone.most_parts() * owners;
         if total > ZONE_LIMIT as usize {
             let finding = Finding::limit(format!("the game has more than {ZONE_LIMIT} zones"));
             findings.push(
@@ -199,7 +249,20 @@ fn read_zone<'a>(
         .and_then(|(board, at)| findings.keep(context.board(&board, &at))?);
     let board = on.and_then(|board| context.components[board].board());
     let count = count_on_board(keys, board, findings);
-    if count.is_some()
+    let is_open = matches!(keys.count.try_read(), Ok(Some(None)));
+    if is_open {
+        let hint = "take out `on`, or give `count` as [columns, rows]";
+        keys.on.forbid("an open grid lies on no board", hint, findings);
+    }
+    if count.is_some() || is_open {
+        let hint = "take out `count`: there is a stack for each value";
+        keys.piles.forbid("`piles` is for a single zone", hint, findings);
+    }
+    if is_open || keys.piles.is_set() {
+        let hint = "move the pieces in the script";
+        keys.refill.forbid("this kind of zone is never refilled", hint, findings);
+    }
+    if (count.is_some() || is_open)
         && let Some(at) = keys.starts.at()
     {
         let message = "`starts` does not say which of these zones the pieces lie in";
@@ -225,7 +288,14 @@ fn read_zone<'a>(
             }
         }
     }
+    let piles = keys
+        .piles
+        .located(findings)
+        .and_then(|(field, at)| findings.keep(context.piles(&field, &starts, &at)));
     Zone {
+        is_on_links: false,
+        is_open,
+        piles,
         name: name.into(),
         each_player,
         seen,
@@ -264,13 +334,13 @@ fn count_on_board(
     findings: &mut Findings,
 ) -> Option<ZoneCount> {
     let Some(board) = board else {
-        return keys.count.read(findings);
+        return keys.count.read(findings)?;
     };
     let spaces = match board.cells {
         Some([columns, rows]) => ZoneCount::Grid { columns, rows },
         None => ZoneCount::Line(board.spaces.len()),
     };
-    if let Some((own, at)) = keys.count.located(findings) {
+    if let Some((Some(own), at)) = keys.count.located(findings) {
         if own.fits(spaces) {
             return Some(own);
         }
@@ -313,7 +383,25 @@ impl ZoneContext<'_> {
         let seats = *self.players.end();
         let mut starts = Vec::new();
         let mut has_seats = false;
-        let Component { name, rows, .. } = &self.components[component];
+        let whole = &self.components[component];
+        let Component { name, rows, .. } = whole;
+        let pieces = rows.iter().enumerate().flat_map(|(row, listed)| {
+            (0..listed.count).map(move |copy| PieceId {
+                component,
+                row,
+                copy,
+            })
+        });
+        if each_player && self.sides.claims(whole) {
+            let to_side = |piece: PieceId| {
+                Some(Start {
+                    piece,
+                    seat: None,
+                    side: Some(self.sides.of_row(whole, &rows[piece.row])?),
+                })
+            };
+            return Ok(pieces.filter_map(to_side).collect());
+        }
         for (index, row) in rows.iter().enumerate() {
             let own = if each_player { own_seat(row)? } else { None };
             has_seats |= own.is_some();
@@ -325,28 +413,20 @@ impl ZoneContext<'_> {
                     copy,
                 };
                 if !each_player {
-                    starts.push(Start { piece, seat: None });
+                    starts.push(Start::at_seat(piece, None));
                     continue;
                 }
                 let seat = own.or((copy as usize).checked_div(per_seat));
                 if seat.is_some_and(|seat| seat < seats) {
-                    starts.push(Start { piece, seat });
+                    starts.push(Start::at_seat(piece, seat));
                 }
             }
         }
         // Someone who lists their own pawns for a kit knows nothing of `seat`.
         if starts.is_empty() && !has_seats && self.has_kit {
-            let pieces = rows.iter().enumerate().flat_map(|(row, listed)| {
-                (0..listed.count).map(move |copy| PieceId {
-                    component,
-                    row,
-                    copy,
-                })
-            });
-            let in_order = pieces.zip(0..seats).map(|(piece, seat)| Start {
-                piece,
-                seat: Some(seat),
-            });
+            let in_order = pieces
+                .zip(0..seats)
+                .map(|(piece, seat)| Start::at_seat(piece, Some(seat)));
             return Ok(in_order.collect());
         }
         if starts.is_empty() && !has_seats {
@@ -359,6 +439,47 @@ impl ZoneContext<'_> {
             return Err(Finding::invalid(message).at(at).hint(hint).into());
         }
         Ok(starts)
+    }
+
+    /// One stack for each value of `field` among `starts`, or with none among all rows.
+    fn piles(&self, field: &str, starts: &[Start], at: &Location) -> Result<Piles> {
+        let mut values = HashMap::new();
+        let mut rows = Vec::new();
+        for (index, component) in self.components.iter().enumerate() {
+            for (number, row) in component.rows.iter().enumerate() {
+                if let Some(value) = row.fields.get(field).filter(|value| !value.is_blank()) {
+                    values.insert((index, number), value.to_string());
+                    rows.push((index, number));
+                }
+            }
+        }
+        if values.is_empty() {
+            let columns = self.components.iter().flat_map(|own| own.field_names.iter());
+            let finding = Finding::invalid(format!("no piece has a field `{field}`"));
+            return Err(finding.at(at).hint(suggest(field, columns)).into());
+        }
+        if !starts.is_empty() {
+            let row_of = |start: &Start| (start.piece.component, start.piece.row);
+            rows = starts.iter().map(row_of).collect();
+        }
+        let mut stacks = IndexMap::new();
+        for (index, number) in rows {
+            let Some(value) = values.get(&(index, number)) else {
+                let component = &self.components[index];
+                let name = component.row_name(number);
+                let message = format!("`{name}` has no `{field}`, so it belongs on no pile");
+                let finding = Finding::invalid(message).at(&component.rows[number].at);
+                return Err(finding.hint("fill in that cell").into());
+            };
+            stacks.entry(value.to_lowercase()).or_insert(value);
+        }
+        let stack_of = |(row, value): (&(usize, usize), &String)| {
+            Some((*row, stacks.get_index_of(&value.to_lowercase())?))
+        };
+        Ok(Piles {
+            of_row: values.iter().filter_map(stack_of).collect(),
+            values: stacks.values().map(|value| (*value).clone()).collect(),
+        })
     }
 
     /// The index of the board of this name, or `None` if it is left out.
@@ -420,7 +541,7 @@ fn resolve_refill(index: usize, name: &str, at: &Location, zones: &[Zone]) -> Re
             "a zone cannot be refilled from itself".into(),
             "name another, such as a discard pile".into(),
         )
-    } else if zones[found].count.is_some() {
+    } else if !zones[found].is_single() {
         refuse(
             format!("`{name}` is a list of zones"),
             "refill from a single zone".into(),
@@ -436,12 +557,15 @@ fn resolve_refill(index: usize, name: &str, at: &Location, zones: &[Zone]) -> Re
     }
 }
 
-fn read_count(entry: &Located) -> Result<ZoneCount> {
+fn read_count(entry: &Located) -> Result<Option<ZoneCount>> {
+    if matches!(&entry.value, Value::Text(text) if text.starts_with(char::is_alphabetic)) {
+        return entry.one_of(&["open"]).map(|_| None);
+    }
     let side = |entry: &Located| entry.integer(1..=ZONE_LIMIT).map(|side| side as usize);
     match entry.items() {
-        [count] => side(count).map(ZoneCount::Line),
+        [count] => side(count).map(ZoneCount::Line).map(Some),
         _ => entry
             .array("a number, or [columns, rows]", side)
-            .map(|[columns, rows]| ZoneCount::Grid { columns, rows }),
+            .map(|[columns, rows]| Some(ZoneCount::Grid { columns, rows })),
     }
 }

@@ -218,7 +218,7 @@ impl<E: Engine> AgentScratch<E> {
     }
 
     /// One-ply search: tries each action in a determinization, and takes a win or else, if the
-    /// rating is by score, the highest score.
+    /// rating is by score, the highest value or score.
     fn look_ahead(&mut self, current: &Match<E>, rng: &mut Rng) -> Result<usize> {
         let &Match {
             engine,
@@ -249,10 +249,13 @@ impl<E: Engine> AgentScratch<E> {
             engine.apply(state, action, &mut trial_rng)?;
             Ok(match engine.result(state)? {
                 Some(outcome) if outcome.winners().has(mover) => f64::INFINITY,
-                _ if by_score => engine
-                    .scores(state)?
-                    .and_then(|scores| scores.get(mover).copied())
-                    .unwrap_or(0.0),
+                _ if by_score => match engine.value(state, mover)? {
+                    Some(value) => value,
+                    None => engine
+                        .scores(state)?
+                        .and_then(|scores| scores.get(mover).copied())
+                        .unwrap_or(0.0),
+                },
                 _ => 0.0,
             })
         };

@@ -296,7 +296,7 @@ fn cutoff_outcome<E: Engine>(current: &Match<E>, state: &E::State) -> Result<Out
     let Some(turns) = current.engine.turns(state) else {
         return Ok(Outcome::Draw);
     };
-    let scores = current.engine.scores(state)?.unwrap_or_default();
+    let scores = current.engine.standings(state)?.unwrap_or_default();
     let highest = scores.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let leaders: Seats = (0..scores.len())
         .filter(|seat| scores[*seat] == highest)

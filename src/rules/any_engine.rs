@@ -202,6 +202,10 @@ impl Searchable for AnyEngine<'_> {
         dispatch!(self, |engine| engine.rate(state.get(), action.get()))
     }
 
+    fn value(&self, state: &AnyState, seat: usize) -> Result<Option<f64>> {
+        dispatch!(self, |engine| engine.value(state.get(), seat))
+    }
+
     fn strategies(&self) -> &[String] {
         dispatch!(self, |engine| engine.strategies())
     }
@@ -218,14 +222,15 @@ impl Searchable for AnyEngine<'_> {
 }
 
 impl Viewable for AnyEngine<'_> {
-    fn setup_with_events(
+    fn setup_game(
         &self,
         players: usize,
+        number: u64,
         chance: &mut Rng,
-        events: &mut Vec<Event>,
+        events: Option<&mut Vec<Event>>,
     ) -> Result<AnyState> {
         dispatch!(self, |engine| {
-            let state = engine.setup_with_events(players, chance, events)?;
+            let state = engine.setup_game(players, number, chance, events)?;
             Ok(AnyState::new(state))
         })
     }

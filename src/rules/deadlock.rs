@@ -58,7 +58,7 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
                 Event::Threw(Throw::Plain { sides, .. }) => {
                     branches = branches.saturating_mul(u64::from(*sides))
                 }
-                Event::Threw(Throw::Printed(_)) => {
+                Event::Threw(Throw::Printed(_)) | Event::Rolled { .. } => {
                     branches = branches.saturating_mul(PRINTED_DIE_SIDES)
                 }
                 _ => {}

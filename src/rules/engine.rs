@@ -130,6 +130,23 @@ pub trait Searchable: Playable {
         Ok(0.0)
     }
 
+    /// How well `seat` stands, if the rules say so apart from the scores. It reads only what that
+    /// seat knows.
+    fn value(&self, _state: &Self::State, _seat: usize) -> Result<Option<f64>> {
+        Ok(None)
+    }
+
+    /// How well each seat stands: by `value`, or else by the scores.
+    fn standings(&self, state: &Self::State) -> Result<Option<Vec<f64>>> {
+        let Some(mut standings) = self.scores(state)? else {
+            return Ok(None);
+        };
+        for (seat, standing) in standings.iter_mut().enumerate() {
+            *standing = self.value(state, seat)?.unwrap_or(*standing);
+        }
+        Ok(Some(standings))
+    }
+
     /// The names of the rules' own strategies, in the order of the alphabet.
     fn strategies(&self) -> &[String] {
         &[]
@@ -167,6 +184,21 @@ pub trait Searchable: Playable {
 
 /// A game as data and as words, for people, for listeners and for `learnt`.
 pub trait Viewable: Playable {
+    /// The setup of game `number`, which decides the side that each seat has.
+    #[inline]
+    fn setup_game(
+        &self,
+        players: usize,
+        _number: u64,
+        chance: &mut Rng,
+        events: Option<&mut Vec<Event>>,
+    ) -> Result<Self::State> {
+        match events {
+            Some(events) => self.setup_with_events(players, chance, events),
+            None => self.setup(players, chance),
+        }
+    }
+
     /// `setup`, adding what happens to `events`.
     fn setup_with_events(
         &self,

@@ -2,7 +2,7 @@
 //!
 //! Engines make events only on request, so a game with no listener pays nothing for them.
 
-use super::{Choice, Seats, Throw};
+use super::{Choice, Reason, Seats, Throw};
 use crate::diag::Location;
 use crate::game::PieceId;
 
@@ -17,7 +17,8 @@ pub enum Event {
     Offered {
         choice: Choice,
     },
-    /// Everyone hears the verb, and only `known` the option.
+    /// Everyone hears the verb, and only `known` the rest. A piece among the targets is named only
+    /// if all who know the option know it too.
     Chose {
         seat: usize,
         choice: Choice,
@@ -59,6 +60,21 @@ pub enum Event {
         at: Option<Box<Location>>,
     },
     Threw(Throw),
+    /// A die that is a piece is thrown where it lies, and `known` see its face.
+    Rolled {
+        piece: PieceId,
+        zone: usize,
+        face: PieceId,
+        known: Seats,
+    },
+    /// Only `known` hear the reason. `Scored` follows. An account that is worked out afresh has none
+    /// of these.
+    Earned {
+        seat: usize,
+        points: f64,
+        reason: Reason,
+        known: Seats,
+    },
     /// A seat's score is now this.
     Scored {
         seat: usize,

@@ -104,11 +104,8 @@ impl<'e, E: Engine> Match<'e, E> {
         let mut chance = Rng::new(seed, number, Stream::Chance);
         let audit_rng = Rng::new(seed, number, Stream::Audit);
         let mut events = Vec::new();
-        let state = if collects_events {
-            engine.setup_with_events(players, &mut chance, &mut events)?
-        } else {
-            engine.setup(players, &mut chance)?
-        };
+        let sink = collects_events.then_some(&mut events);
+        let state = engine.setup_game(players, number, &mut chance, sink)?;
         let mut current = Match {
             engine,
             state,

@@ -40,7 +40,7 @@ pub use messages::MessageId;
 pub use outcome::{Outcome, Seats};
 pub use rng::{Rng, Stream};
 pub use table::LUAU_TYPES;
-pub use view::{BoardSpot, Choice, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
+pub use view::{BoardSpot, Choice, ChoiceStep, Earning, Item, Note, PieceView, Place, PlaceForm, Pose, Reason, Seen, Selection, Spot, Throw, View, Viewer};
 pub use vocabulary::Vocabulary;
 pub use wording::{LogLine, Term, Wording};
 

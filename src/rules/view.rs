@@ -49,6 +49,23 @@ pub struct Place {
     /// The columns and rows of that list, which is numbered row by row.
     pub grid: Option<[usize; 2]>,
     pub on: Option<BoardSpot>,
+    pub form: PlaceForm,
+    /// What tells it from the rest of its list, in place of its number: "Forge", "Elm" or "3,-1".
+    pub title: Option<String>,
+}
+
+/// What a zone is a part of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PlaceForm {
+    Plain,
+    /// One stack of a zone that has `piles`.
+    Pile,
+    /// A cell of an open grid, with its column and row. Nearly all are empty and never shown.
+    OpenCell([i32; 2]),
+    /// A spare cell of an open grid, for one far from its middle. `View::far_cells` says where.
+    FarCell,
+    MapPlace,
+    MapLink,
 }
 
 impl Place {
@@ -62,6 +79,8 @@ impl Place {
             number: None,
             grid: None,
             on: None,
+            form: PlaceForm::Plain,
+            title: None,
         }
     }
 
@@ -149,8 +168,85 @@ pub struct Choice {
     pub verb: Arc<str>,
     pub option: Item,
     /// What it is done to, where an action has a second part, such as the place that a number card
-    /// steals from.
+    /// steals from. With more parts than two, it is a list.
     pub target: Item,
+    /// The parts that have a name, such as `turn`, in the order of the alphabet.
+    pub details: Vec<(Arc<str>, Item)>,
+    /// If the option is a die that the chooser sees, the face that it shows.
+    pub face: Option<PieceId>,
+    pub step: ChoiceStep,
+}
+
+/// `pick_some` is played one option at a time.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ChoiceStep {
+    #[default]
+    Whole,
+    /// Adds its option to the `Selection`.
+    Tick,
+    /// Ends the `Selection`. Its verb is `done`.
+    Confirm,
+}
+
+/// A choice of several things, as far as it has come.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    pub verb: Arc<str>,
+    pub min: usize,
+    /// No more than there are options.
+    pub max: usize,
+    /// The latest steps of the game, in order.
+    pub ticked: Vec<Choice>,
+}
+
+crate::game::choice!(
+    /// Where a piece stands on what lies under it. North is the top of the table.
+    Spot {
+        North = "n",
+        NorthEast = "ne",
+        East = "e",
+        SouthEast = "se",
+        South = "s",
+        SouthWest = "sw",
+        West = "w",
+        NorthWest = "nw",
+        Centre = "centre",
+    }
+);
+
+/// How a piece lies, if not plainly.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub zone: usize,
+    /// From the bottom.
+    pub index: usize,
+    /// In degrees, clockwise.
+    pub turn: u16,
+    pub spot: Option<Spot>,
+    /// For a die that the viewer knows, the face that is up.
+    pub face: Option<PieceId>,
+}
+
+/// One line of a player's account.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Earning {
+    pub seat: usize,
+    pub points: f64,
+    pub reason: Reason,
+    /// How many pieces earned it together, or else 1.
+    pub count: usize,
+}
+
+/// What points were earned for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reason {
+    Unstated,
+    Words(Arc<str>),
+    Zone(usize),
+    /// The first copy of its row.
+    Piece(PieceId),
+    /// Pieces that the viewer does not know.
+    Hidden,
 }
 
 impl Choice {
@@ -159,6 +255,18 @@ impl Choice {
             verb: verb.into(),
             option,
             target: Item::Nothing,
+            details: Vec::new(),
+            face: None,
+            step: ChoiceStep::Whole,
+        }
+    }
+
+    /// The parts that follow `option`.
+    pub fn targets(&self) -> &[Item] {
+        match &self.target {
+            Item::Nothing => &[],
+            Item::List(items) => items,
+            only => std::slice::from_ref(only),
         }
     }
 }
@@ -182,7 +290,15 @@ pub struct View {
     /// Where each zone's pieces end.
     ends: Vec<usize>,
     pub notes: Vec<Note>,
-    /// What was thrown in the latest turn that had a throw, in order.
+    /// In the order of the pieces.
+    pub poses: Vec<Pose>,
+    /// Each `PlaceForm::FarCell` that is in use, with its column and row.
+    pub far_cells: Vec<(usize, [i32; 2])>,
+    /// What `earn` has added to the scores.
+    pub accounts: Vec<Earning>,
+    /// While the mover picks several things. Only the mover and the referee see it.
+    pub selection: Option<Selection>,
+    /// What was thrown in the latest turn that had a throw, in order, but for dice that are pieces.
     pub throws: Vec<Throw>,
     /// All that rules with no zones can show.
     pub text: String,
@@ -199,6 +315,10 @@ impl View {
         self.pieces.clear();
         self.ends.clear();
         self.notes.clear();
+        self.poses.clear();
+        self.far_cells.clear();
+        self.accounts.clear();
+        self.selection = None;
         self.throws.clear();
         self.text.clear();
         self.scores.clear();
@@ -222,6 +342,13 @@ impl View {
 
     pub fn zones(&self) -> impl Iterator<Item = &[PieceView]> {
         (0..self.ends.len()).map(|zone| self.zone(zone))
+    }
+
+    pub fn pose(&self, zone: usize, index: usize) -> Option<&Pose> {
+        let found = self
+            .poses
+            .binary_search_by_key(&(zone, index), |pose| (pose.zone, pose.index));
+        Some(&self.poses[found.ok()?])
     }
 
     /// The known pieces of each zone before the `events` that led here, in no order.

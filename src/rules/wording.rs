@@ -233,9 +233,11 @@ impl Wording {
     /// Without its owner: "hand", "square 37".
     pub fn zone(&self, place: &Place) -> String {
         let name = self.word(&place.name);
-        place
-            .number
-            .map_or_else(|| name.clone(), |number| format!("{name} {number}"))
+        match (&place.title, place.number) {
+            (Some(title), _) => format!("{name} {title}"),
+            (None, Some(number)) => format!("{name} {number}"),
+            (None, None) => name,
+        }
     }
 
     /// As on a button: "play Ace", "flip table 7".
@@ -254,9 +256,14 @@ impl Wording {
             other => Some(self.term(&Term::of_item(other, places))),
         };
         let mut words = vec![self.word(&choice.verb)];
-        words.extend(item(&choice.option));
-        if let Some(target) = item(&choice.target) {
+        let face = choice.face.map(|face| self.term(&Term::Side(face)));
+        words.extend(face.or_else(|| item(&choice.option)));
+        for target in choice.targets().iter().filter_map(item) {
             words.push(format!("→ {target}"));
+        }
+        for (name, detail) in &choice.details {
+            words.push(self.word(name));
+            words.extend(item(detail));
         }
         words.join(" ")
     }

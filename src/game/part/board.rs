@@ -11,7 +11,7 @@ use crate::game::Shape;
 use crate::game::read::choice;
 use crate::units::Size;
 
-choice!(BoardLayout { Track = "track", Grid = "grid", Hex = "hex" });
+choice!(BoardLayout { Track = "track", Grid = "grid", Hex = "hex", Map = "map" });
 
 /// What fits inside the margins of both A4 and Letter.
 pub(super) const ONE_SHEET: Size = Size::new(190.0, 260.0);

@@ -38,6 +38,16 @@ pub struct Part {
     /// one row for each.
     pub rows: Vec<Row>,
     pub form: PartForm,
+    /// Only a map has any.
+    pub links: Vec<MapLink>,
+}
+
+/// A way between two places of a map.
+#[derive(Clone, Debug)]
+pub struct MapLink {
+    pub row: Row,
+    /// Indexes of the part's rows: `from`, and then `to`.
+    pub ends: [usize; 2],
 }
 
 /// The geometry of a `Part`.
@@ -180,7 +190,7 @@ impl PartDraft {
                 return refuse(format!("a die cannot be {size}"), size_at, hint);
             }
         };
-        Ok(Part { rows, form })
+        Ok(Part { rows, form, links: Vec::new() })
     }
 }
 
@@ -196,6 +206,11 @@ impl Component {
             Some(part) => &mut Arc::get_mut(part).expect("nothing shares it yet").rows,
             None => Arc::make_mut(&mut self.rows),
         }
+    }
+
+    /// The links, if it is a map.
+    pub fn map_links(&self) -> &[MapLink] {
+        self.part.as_ref().map_or(&[], |part| &part.links)
     }
 
     /// The net, if it is a die.

@@ -7,6 +7,7 @@
 use super::attributes::{Attributes, MAX_CATEGORIES, MAX_NUMBERS};
 use super::features::{GroupWriter, Key};
 use super::position::Encoder;
+use crate::game::PieceId;
 use crate::rules::{Choice, Item, PieceView, Place, View};
 
 /// A piece is compared with so many zones at most, and so many of the top pieces of each.
@@ -65,7 +66,28 @@ impl<'a> ChoiceEncoder<'a> {
         let verb = Key::of(&choice.verb);
         group.flag(verb);
         self.option(verb.and(const { Key::of("option") }), &choice.option, group);
-        self.option(verb.and(const { Key::of("target") }), &choice.target, group);
+        let mut key = verb.and(const { Key::of("target") });
+        for target in choice.targets() {
+            self.option(key, target, group);
+            key = key.at(1);
+        }
+        for (name, detail) in &choice.details {
+            self.option(verb.and(Key::of(name)), detail, group);
+        }
+        if let (Some(face), Item::Piece { zone, .. }) = (choice.face, &choice.option) {
+            self.die(verb, face, *zone, group);
+        }
+    }
+
+    /// A die's face, and how many like it lie beside it and are ticked.
+    fn die(&self, verb: Key, face: PieceId, zone: usize, group: &mut GroupWriter) {
+        let key = verb.and(const { Key::of("face") });
+        let poses = self.view.poses.iter();
+        let beside = poses.filter(|pose| pose.zone == zone && pose.face == Some(face));
+        let ticks = self.view.selection.iter().flat_map(|own| &own.ticked);
+        let ticked = ticks.filter(|tick| tick.face == Some(face));
+        group.flag(key.at(face.component).at(face.row));
+        group.flag(key.and(const { Key::of("alike") }).at(beside.count()).at(ticked.count()));
     }
 
     fn option(&self, key: Key, item: &Item, group: &mut GroupWriter) {

@@ -124,8 +124,38 @@ impl Encoder {
             self.contents(seat, zone, pieces, group);
         }
         self.notes(view, seat, own_score, group);
+        self.dice(view, seat, group);
+        self.selection(view, seat, group);
         encode_throws(&view.throws, clock, own_score, group);
         encode_text(&view.text, seat, group);
+    }
+
+    /// How many dice show each face in each zone.
+    fn dice(&self, view: &View, seat: usize, group: &mut GroupWriter) {
+        let poses = view.poses.iter().take(MAX_ITEMS);
+        let mut faces: Vec<_> = poses
+            .filter_map(|pose| Some((pose.zone, pose.face?)))
+            .collect();
+        faces.sort_unstable();
+        for run in faces.chunk_by(|a, b| a == b) {
+            let (zone, face) = run[0];
+            let key = self.zone(seat, zone).at(face.component).at(run.len());
+            group.flag(key.and(const { Key::of("alike") }));
+            group.flag(key.and(const { Key::of("face") }).at(face.row));
+        }
+    }
+
+    /// What the mover has ticked so far.
+    fn selection(&self, view: &View, seat: usize, group: &mut GroupWriter) {
+        let Some(selection) = &view.selection else {
+            return;
+        };
+        let key = const { Key::of("ticked") }.and(Key::of(&selection.verb));
+        group.number(key, selection.ticked.len() as f32);
+        for tick in selection.ticked.iter().take(MAX_ITEMS) {
+            let face = tick.face.map_or(0, |face| face.row + 1);
+            self.item(seat, key.at(face), &tick.option, group);
+        }
     }
 
     fn scores(&self, view: &View, seat: usize, own_score: f32, group: &mut GroupWriter) {

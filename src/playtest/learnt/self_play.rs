@@ -233,7 +233,7 @@ impl<'a, E: Engine> SelfPlay<'a, E> {
         }
         let scores = self
             .engine
-            .scores(&current.state)?
+            .standings(&current.state)?
             .filter(|scores| scores.len() >= players);
         let scores = scores.unwrap_or_else(|| vec![0.0; players]);
         let steps = current.steps.into();

@@ -136,9 +136,8 @@ pub fn choice(house: &House, position: &Position, action: &Action) -> Choice {
         Verb::Pass => (Item::Nothing, Item::Nothing),
     };
     Choice {
-        verb: action.verb.word().into(),
-        option,
         target,
+        ..Choice::new(action.verb.word(), option)
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Outline {
     pub table_names: HashSet<String>,
     /// Each `name` of `object.name` and `object:name`.
     pub member_names: HashSet<String>,
+    /// Each `name` of `object:name`.
+    pub method_names: HashSet<String>,
     /// The contents of the quoted strings.
     pub strings: HashSet<String>,
 }
@@ -357,7 +359,11 @@ impl<'a> Parser<'a> {
             Target::Variable(self.name().text)
         };
         loop {
-            target = if self.accept(&[".", ":"]) {
+            target = if self.accept(&["."]) {
+                self.member()
+            } else if self.accept(&[":"]) {
+                let name = self.peek().text;
+                self.outline.method_names.insert(name.into());
                 self.member()
             } else if self.is_at(&["["]) {
                 self.index()

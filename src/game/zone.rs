@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use schemars::JsonSchema;
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -252,15 +252,18 @@ fn read_zone<'a>(
     let is_open = matches!(keys.count.try_read(), Ok(Some(None)));
     if is_open {
         let hint = "take out `on`, or give `count` as [columns, rows]";
-        keys.on.forbid("an open grid lies on no board", hint, findings);
+        keys.on
+            .forbid("an open grid lies on no board", hint, findings);
     }
     if count.is_some() || is_open {
         let hint = "take out `count`: there is a stack for each value";
-        keys.piles.forbid("`piles` is for a single zone", hint, findings);
+        keys.piles
+            .forbid("`piles` is for a single zone", hint, findings);
     }
     if is_open || keys.piles.is_set() {
         let hint = "move the pieces in the script";
-        keys.refill.forbid("this kind of zone is never refilled", hint, findings);
+        keys.refill
+            .forbid("this kind of zone is never refilled", hint, findings);
     }
     if (count.is_some() || is_open)
         && let Some(at) = keys.starts.at()
@@ -454,7 +457,10 @@ impl ZoneContext<'_> {
             }
         }
         if values.is_empty() {
-            let columns = self.components.iter().flat_map(|own| own.field_names.iter());
+            let columns = self
+                .components
+                .iter()
+                .flat_map(|own| own.field_names.iter());
             let finding = Finding::invalid(format!("no piece has a field `{field}`"));
             return Err(finding.at(at).hint(suggest(field, columns)).into());
         }

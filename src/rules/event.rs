@@ -18,7 +18,7 @@ pub enum Event {
         choice: Choice,
     },
     /// Everyone hears the verb, and only `known` the rest. A piece among the targets is named only
-    /// if all who know the option know it too.
+    /// if every seat knows it.
     Chose {
         seat: usize,
         choice: Choice,

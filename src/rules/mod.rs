@@ -40,7 +40,10 @@ pub use messages::MessageId;
 pub use outcome::{Outcome, Seats};
 pub use rng::{Rng, Stream};
 pub use table::LUAU_TYPES;
-pub use view::{BoardSpot, Choice, ChoiceStep, Earning, Item, Note, PieceView, Place, PlaceForm, Pose, Reason, Seen, Selection, Spot, Throw, View, Viewer};
+pub use view::{
+    BoardSpot, Choice, ChoiceStep, Earning, Item, Note, PieceView, Place, PlaceForm, Pose, Reason,
+    Seen, Selection, Spot, Throw, View, Viewer,
+};
 pub use vocabulary::Vocabulary;
 pub use wording::{LogLine, Term, Wording};
 

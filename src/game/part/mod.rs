@@ -190,7 +190,11 @@ impl PartDraft {
                 return refuse(format!("a die cannot be {size}"), size_at, hint);
             }
         };
-        Ok(Part { rows, form, links: Vec::new() })
+        Ok(Part {
+            rows,
+            form,
+            links: Vec::new(),
+        })
     }
 }
 

@@ -87,7 +87,11 @@ impl<'a> ChoiceEncoder<'a> {
         let ticks = self.view.selection.iter().flat_map(|own| &own.ticked);
         let ticked = ticks.filter(|tick| tick.face == Some(face));
         group.flag(key.at(face.component).at(face.row));
-        group.flag(key.and(const { Key::of("alike") }).at(beside.count()).at(ticked.count()));
+        group.flag(
+            key.and(const { Key::of("alike") })
+                .at(beside.count())
+                .at(ticked.count()),
+        );
     }
 
     fn option(&self, key: Key, item: &Item, group: &mut GroupWriter) {

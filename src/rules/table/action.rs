@@ -5,12 +5,14 @@
 
 use super::interner::Interner;
 use super::layout::TableLayout;
+use crate::rules::ChoiceStep;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Action {
     /// An index of the `Interner`.
     pub(super) verb: u32,
     pub(super) seat: u8,
+    pub(super) step: ChoiceStep,
     pub(super) option: ActionOption,
 }
 
@@ -40,6 +42,22 @@ pub enum ActionOption {
         zone: u32,
         place: u32,
     },
+    /// An option that is a list of several things. Both fields are tuples of the `Interner`, and in
+    /// `shape` every piece is `Nothing`.
+    Tuple {
+        parts: u32,
+        shape: u32,
+    },
+    /// In a tuple, the same piece as the part at this index.
+    Repeat(u32),
+}
+
+/// One thing in a tuple.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TuplePart {
+    /// Its key, such as `turn`, as an index of the `Interner`.
+    pub key: Option<u32>,
+    pub option: ActionOption,
 }
 
 impl ActionOption {
@@ -60,6 +78,7 @@ impl Action {
         Action {
             verb: 0,
             seat: seat as u8,
+            step: ChoiceStep::Whole,
             option: ActionOption::Pause,
         }
     }
@@ -70,30 +89,57 @@ impl Action {
 
     /// As in `play Imp in hand 2`. Records hold these names, so they must never change.
     pub(super) fn name(self, layout: &TableLayout, words: &Interner) -> String {
-        let place_name =
-            |zone: u32, place: u32| match layout.zones[zone].name_for(Some(self.seat())) {
-                name if place == 0 => name,
-                name => format!("{name} {place}"),
-            };
-        let option = match self.option {
-            ActionOption::Pause => return "pause".into(),
-            ActionOption::Nothing => return words.text(self.verb).to_string(),
+        match self.option {
+            ActionOption::Pause => "pause".into(),
+            ActionOption::Nothing => words.text(self.verb).to_string(),
+            option => {
+                let option = option.name(self.seat(), layout, words);
+                format!("{} {option}", words.text(self.verb))
+            }
+        }
+    }
+}
+
+impl ActionOption {
+    pub fn is_piece(self) -> bool {
+        matches!(
+            self,
+            ActionOption::Seen { .. } | ActionOption::Unseen { .. }
+        )
+    }
+
+    fn name(self, seat: usize, layout: &TableLayout, words: &Interner) -> String {
+        let place_name = |zone: u32, place: u32| match layout.zones[zone].name_for(Some(seat)) {
+            name if place == 0 => name,
+            name => format!("{name} {place}"),
+        };
+        match self {
+            ActionOption::Pause | ActionOption::Nothing => String::new(),
             ActionOption::Number(halves) => number(halves).to_string(),
             ActionOption::Text(word) => words.text(word).to_string(),
             ActionOption::Player(seat) => format!("player {}", seat + 1),
             ActionOption::Zone(zone) => place_name(zone, 0),
-            ActionOption::Seen {
-                kind, zone: None, ..
-            } => layout.kinds[kind].name.clone(),
-            ActionOption::Seen {
-                kind,
-                zone: Some(zone),
-                place,
-            } => {
-                format!("{} in {}", layout.kinds[kind].name, place_name(zone, place))
+            ActionOption::Seen { kind, zone, place } => {
+                let mut name = layout.kinds[kind].name.clone();
+                if let Some(die) = layout.die_of_face(kind) {
+                    name = format!("{} {name}", die.name);
+                }
+                match zone {
+                    Some(zone) => format!("{name} in {}", place_name(zone, place)),
+                    None => name,
+                }
             }
             ActionOption::Unseen { zone, place } => place_name(zone, place),
-        };
-        format!("{} {option}", words.text(self.verb))
+            ActionOption::Repeat(_) => "itself".into(),
+            ActionOption::Tuple { parts, .. } => {
+                let part_name = |part: &TuplePart| {
+                    let key = part.key.map_or("", |key| words.text(key));
+                    let name = format!("{key} {}", part.option.name(seat, layout, words));
+                    name.trim().to_owned()
+                };
+                let names: Vec<String> = words.tuple(parts).iter().map(part_name).collect();
+                names.join(", ")
+            }
+        }
     }
 }

@@ -3,12 +3,17 @@
 //! Each is a native function, whose stack holds `self` at 1 and then its arguments. It checks them,
 //! changes the `Playthrough`, and lets the `World` update the handles and charge for the work.
 
-use super::layout::TableLayout;
+use std::ops::Range;
+
+use super::board::Placement;
+use super::layout::{IdVec, TableLayout};
 use super::log::{DieKind, LogEntry};
 use super::world::{Handle, World};
+use super::zones::GroupForm;
 use crate::diag::suggest;
-use crate::rules::sandbox::{NativeReturn, Stack, StackIndex, Type, Value, chance};
-use crate::rules::{Outcome, Seats};
+use crate::game::Choice;
+use crate::rules::sandbox::{NativeReturn, Stack, StackIndex, Type, Value, chance, truncate};
+use crate::rules::{Outcome, Seats, Spot};
 
 const MAX_SAY_CHARS: usize = 500;
 const MAX_SIDES: f64 = 1e9;
@@ -36,12 +41,54 @@ pub fn fail_argument(stack: &mut Stack, index: StackIndex, wanted: &str, example
     )
 }
 
+/// The zone whose method this is, or each of its piles.
 #[inline]
-pub fn self_zone(stack: &mut Stack, world: &World, example: &str) -> u32 {
-    let Some(Handle::Zone(zone)) = world.handle_at(stack, 1) else {
-        fail_needs_colon(stack, example)
-    };
-    zone
+pub fn self_zones(stack: &mut Stack, world: &World, example: &str) -> Range<u32> {
+    match world.handle_at(stack, 1) {
+        Some(Handle::Zone(zone)) => zone..zone + 1,
+        Some(Handle::List(group)) if world.layout.groups[group].is_piles() => {
+            world.layout.groups[group].zones.clone()
+        }
+        _ => fail_needs_colon(stack, example),
+    }
+}
+
+/// Where a call sends pieces.
+#[derive(Clone, Copy)]
+enum Destination<'a> {
+    Zone(u32),
+    /// A group, and its stack for each kind.
+    Piles(u32, &'a IdVec<Option<u32>>),
+}
+
+impl<'a> Destination<'a> {
+    #[inline]
+    fn of(stack: &Stack, world: &'a World, index: StackIndex) -> Option<Destination<'a>> {
+        match world.handle_at(stack, index)? {
+            Handle::Zone(zone) => Some(Destination::Zone(zone)),
+            Handle::List(group) => match &world.layout.groups[group].form {
+                GroupForm::Piles(stacks) => Some(Destination::Piles(group, stacks)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn zone_for(self, stack: &mut Stack, piece: u32, layout: &TableLayout) -> u32 {
+        let (group, stacks) = match self {
+            Destination::Zone(zone) => return zone,
+            Destination::Piles(group, stacks) => (group, stacks),
+        };
+        let kind = layout.pieces[piece].kind;
+        stacks[kind].unwrap_or_else(|| {
+            let zone = &layout.group_place(group).name;
+            stack.fail_with_hint(
+                format!("`{zone}` has no pile for `{}`", layout.kinds[kind].name),
+                "it has one for each value among the pieces that it `starts` with",
+            )
+        })
+    }
 }
 
 #[inline]
@@ -64,9 +111,9 @@ pub fn deal(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "game.pile:deal(player.hand, 5)";
     let world = World::current(stack);
     let count = stack.top();
-    let zone = self_zone(stack, world, EXAMPLE);
-    let to = match world.handle_at(stack, 2) {
-        Some(Handle::Zone(to)) => to,
+    let zones = self_zones(stack, world, EXAMPLE);
+    let to = match Destination::of(stack, world, 2) {
+        Some(to) => to,
         // With a dot, the zone to deal to comes first.
         _ if count == 1 || stack.type_of(2) == Type::Number => stack.fail_with_hint(
             "`deal` needs a colon before it, and a zone to deal to",
@@ -84,8 +131,10 @@ pub fn deal(stack: &mut Stack) -> NativeReturn {
     let mut last = None;
     let mut dealt = 0;
     while dealt < wanted
-        && let Some(piece) = play.deal(zone, to, &world.layout)
+        && let Some(piece) = play.next_to_deal(zones.clone(), &world.layout)
     {
+        let to = to.zone_for(stack, piece, &world.layout);
+        play.put(piece, to, false, &world.layout);
         last = Some(piece);
         dealt += 1;
         if play.unpaid_steps > MAX_UNPAID_STEPS {
@@ -96,7 +145,7 @@ pub fn deal(stack: &mut Stack) -> NativeReturn {
         let line = stack.line().map(|line| line as u32);
         play.record(
             LogEntry::DealtShort {
-                zone,
+                zone: zones.start,
                 wanted,
                 dealt,
                 line,
@@ -112,35 +161,110 @@ pub fn deal(stack: &mut Stack) -> NativeReturn {
 /// `zone:shuffle()`.
 pub fn shuffle(stack: &mut Stack) -> NativeReturn {
     let world = World::current(stack);
-    let zone = self_zone(stack, world, "game.pile:shuffle()");
+    let zones = self_zones(stack, world, "game.pile:shuffle()");
     let mut play = world.play_mut(stack, "shuffle");
-    play.shuffle(zone, false, &world.layout);
+    for zone in zones {
+        play.shuffle(zone, false, &world.layout);
+    }
     world.commit(stack, &mut play);
     NativeReturn::Values(0)
 }
 
-/// `piece:to(zone, "bottom")`.
+/// `piece:to(zone, "bottom")`, or `piece:to(zone, { turn = 90, spot = "n" })`.
 pub fn to(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "card:to(game.discard)";
     let world = World::current(stack);
     let piece = self_piece(stack, world, EXAMPLE);
-    let Some(Handle::Zone(to)) = world.handle_at(stack, 2) else {
+    let Some(to) = Destination::of(stack, world, 2) else {
         fail_argument(stack, 2, "`to` needs a zone", EXAMPLE)
     };
+    let mut placement = None;
     let is_at_bottom = match stack.get(3) {
+        Value::Object(Type::Table, _) if world.handle_at(stack, 3).is_none() => {
+            placement = Some(read_placement(stack, 3));
+            stack.push_named(3, "bottom");
+            stack.last().is_truthy()
+        }
         Value::Nil | Value::String(b"top") => false,
         Value::String(b"bottom") => true,
         _ => fail_argument(
             stack,
             3,
-            "after the zone, `to` takes only \"bottom\"",
+            "after the zone, `to` takes only \"bottom\", or a table with `turn` and `spot`",
             "card:to(game.pile, \"bottom\")",
         ),
     };
     let mut play = world.play_mut(stack, "move a piece");
+    let to = to.zone_for(stack, piece, &world.layout);
     play.put(piece, to, is_at_bottom, &world.layout);
+    if let Some(placement) = placement {
+        play.board.markings_mut(piece).placement = placement;
+    }
     world.commit(stack, &mut play);
     NativeReturn::Values(0)
+}
+
+fn read_placement(stack: &mut Stack, table: StackIndex) -> Placement {
+    const EXAMPLE: &str = "tile:to(cell, { turn = 90, spot = \"n\" })";
+    const KEYS: [&str; 3] = ["turn", "spot", "bottom"];
+
+    // An option of a choice may be passed on whole, with whatever else it holds.
+    let keys = stack.entries(table, 0).filter_map(|(_, key, _)| key.text());
+    let unknown = keys.filter(|key| !KEYS.contains(&&**key)).min();
+    if let Some(key) = unknown.map(|key| truncate(&key))
+        && stack.length(table) == 0
+    {
+        stack.fail_with_hint(format!("`to` has no key `{key}`"), suggest(&key, KEYS));
+    }
+    stack.push_named(table, "turn");
+    let turn = match stack.last() {
+        Value::Nil => None,
+        Value::Number(degrees) if degrees.fract() == 0.0 => Some(degrees.rem_euclid(360.0) as u16),
+        _ => fail_argument(stack, stack.top(), "`turn` needs whole degrees", EXAMPLE),
+    };
+    stack.push_named(table, "spot");
+    let spot = match stack.last() {
+        Value::Nil | Value::Boolean(false) => None,
+        value => value.text().and_then(|word| spot_named(&word)).or_else(|| {
+            let wanted = "`spot` needs \"n\", \"ne\", \"e\" and so on, or \"centre\"";
+            fail_argument(stack, stack.top(), wanted, EXAMPLE)
+        }),
+    };
+    Placement { turn, spot }
+}
+
+/// Also takes "North-east" and "center".
+fn spot_named(word: &str) -> Option<Spot> {
+    const SPELLINGS: [(&str, &str); 7] = [
+        ("north", "n"),
+        ("east", "e"),
+        ("south", "s"),
+        ("west", "w"),
+        ("center", "centre"),
+        ("-", ""),
+        (" ", ""),
+    ];
+    Spot::named(word).or_else(|| {
+        let shorten = |word: String, (long, short): &(&str, &str)| word.replace(long, short);
+        Spot::named(&SPELLINGS.iter().fold(word.to_lowercase(), shorten))
+    })
+}
+
+/// `die:roll()`, which returns the fields of the face that comes up.
+pub fn roll_piece(stack: &mut Stack) -> NativeReturn {
+    const EXAMPLE: &str = "die:roll()";
+    let world = World::current(stack);
+    let layout = &*world.layout;
+    let piece = self_piece(stack, world, EXAMPLE);
+    let Some(die) = layout.pieces[piece].die else {
+        let hint = "name a [die.NAME] in a zone's `starts`, and throw the pieces that lie there";
+        stack.fail_with_hint("only a die or a spinner can be thrown", hint)
+    };
+    let mut play = world.play_mut(stack, "throw a die");
+    play.roll(piece, DieKind::Printed(die), layout);
+    world.charge(stack, &mut play);
+    stack.push_slot(world.kind_slot(play.board.shown_kind(piece, layout)));
+    NativeReturn::Values(1)
 }
 
 /// `piece:show(player)`.

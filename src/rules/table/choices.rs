@@ -8,6 +8,7 @@ use super::calls::{fail_argument, fail_needs_colon, require_game};
 use super::log::LogEntry;
 use super::offer::{Offer, OfferBuilder, Pick, QuestionKind};
 use super::play::Playthrough;
+use super::tuples::TupleBuilder;
 use super::world::{Handle, World};
 use crate::rules::sandbox::{NativeReturn, Stack, StackIndex, Type, Value};
 
@@ -22,7 +23,7 @@ const OPTIONS_HINT: &str =
     "give a zone, `true`, or a list of pieces, zones, players, numbers or strings";
 
 #[inline]
-fn self_seat(stack: &mut Stack, world: &World, example: &str) -> usize {
+pub fn self_seat(stack: &mut Stack, world: &World, example: &str) -> usize {
     let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else {
         fail_needs_colon(stack, example)
     };
@@ -118,7 +119,7 @@ pub fn needs_function(stack: &mut Stack) -> NativeReturn {
 
 /// Puts the question that has been built, to `seat` or to several.
 #[inline]
-fn ask(
+pub fn ask(
     stack: &mut Stack,
     world: &World,
     play: &mut Playthrough,
@@ -163,15 +164,20 @@ pub fn push_answer(stack: &mut Stack, world: &World, play: &Playthrough) -> Stac
         (QuestionKind::Together, offers) => {
             let picks = stack.push_table(play.board.players(), 0);
             for offer in offers {
-                push_option(stack, world, offer, offer.picked, true);
+                push_option(stack, world, play, offer, offer.picked, true);
                 stack.set_item(picks, offer.seat + 1);
             }
         }
         (_, []) => stack.push_nil(),
-        (QuestionKind::Pick, [offer, ..]) => push_option(stack, world, offer, offer.picked, true),
+        (QuestionKind::Pick, [offer, ..]) => {
+            push_option(stack, world, play, offer, offer.picked, true)
+        }
+        (QuestionKind::Several { .. }, [offer, ..]) => {
+            push_option(stack, world, play, offer, offer.picked, false)
+        }
         (QuestionKind::Choose, [offer, ..]) => {
             stack.push_slot(world.words.slot(offer.actions[offer.picked.action].verb));
-            push_option(stack, world, offer, offer.picked, false);
+            push_option(stack, world, play, offer, offer.picked, false);
             return 2;
         }
     }
@@ -181,7 +187,17 @@ pub fn push_answer(stack: &mut Stack, world: &World, play: &Playthrough) -> Stac
 /// Pushes the option that was picked. A verb with no option gives nil, or `true` if the value
 /// `is_alone` in telling that something was picked.
 #[inline]
-pub fn push_option(stack: &mut Stack, world: &World, offer: &Offer, pick: Pick, is_alone: bool) {
+pub fn push_option(
+    stack: &mut Stack,
+    world: &World,
+    play: &Playthrough,
+    offer: &Offer,
+    pick: Pick,
+    is_alone: bool,
+) {
+    if let Some(tuple) = pick.tuple {
+        return play.push_held(stack, offer.tuples[tuple as usize].held_at);
+    }
     match (pick.piece, offer.actions[pick.action].option) {
         (Some(piece), _) => {
             world.push(stack, Handle::Piece(piece));
@@ -203,7 +219,7 @@ pub fn push_option(stack: &mut Stack, world: &World, offer: &Offer, pick: Pick, 
 
 /// Adds the options at `index` to an offer.
 #[inline]
-fn add_options(
+pub fn add_options(
     stack: &mut Stack,
     world: &World,
     play: &mut Playthrough,
@@ -216,7 +232,9 @@ fn add_options(
         play,
         offer,
         builder: &mut world.builder.borrow_mut(),
+        tuples: &mut world.tuples.borrow_mut(),
     };
+    options.tuples.begin();
     options.builder.begin(options.offer, verb);
     let value = stack.get(index);
     let mut count = 1;
@@ -249,6 +267,7 @@ fn add_options(
         }
     }
     options.builder.end(options.offer, &play.board);
+    options.tuples.end(stack, world, play, options.offer, verb);
     play.unpaid_steps += 2 + count as u64;
     if offer.actions.len() > MAX_OPTIONS {
         fail_too_many_options(stack);
@@ -263,12 +282,25 @@ fn fail_too_many_options(stack: &mut Stack) -> ! {
     )
 }
 
+/// The option that a value is, unless it is a piece or a table. A string must be interned already.
+#[inline]
+pub fn plain_option(world: &World, value: Value, handle: Option<Handle>) -> Option<ActionOption> {
+    match (value, handle) {
+        (_, Some(Handle::Zone(zone))) => Some(ActionOption::Zone(zone)),
+        (_, Some(Handle::Player(seat))) => Some(ActionOption::Player(seat as u32)),
+        (Value::Number(number), _) if number.is_finite() => Some(ActionOption::of_number(number)),
+        (Value::String(bytes), _) => world.words.find(bytes).map(ActionOption::Text),
+        _ => None,
+    }
+}
+
 /// Converts Luau values into one verb's options.
 struct OptionReader<'a> {
     world: &'a World,
     play: &'a Playthrough,
     offer: &'a mut Offer,
     builder: &'a mut OfferBuilder,
+    tuples: &'a mut TupleBuilder,
 }
 
 impl OptionReader<'_> {
@@ -293,13 +325,7 @@ impl OptionReader<'_> {
                 return true;
             }
             (Value::Boolean(false), _) => return true,
-            (_, Some(Handle::Zone(zone))) => Some(ActionOption::Zone(zone)),
-            (_, Some(Handle::Player(seat))) => Some(ActionOption::Player(seat as u32)),
-            (Value::Number(number), _) if number.is_finite() => {
-                Some(ActionOption::of_number(number))
-            }
-            (Value::String(bytes), _) => self.world.words.find(bytes).map(ActionOption::Text),
-            _ => None,
+            (_, handle) => plain_option(self.world, value, handle),
         };
         let Some(option) = option else {
             return false;
@@ -316,12 +342,15 @@ impl OptionReader<'_> {
         if length > MAX_LIST_LENGTH {
             fail_too_many_options(stack);
         }
-        // The fast loop stops at a new string, which must be pushed in order to be interned.
+        // The fast loop stops at a tuple or a new string, which must be pushed in order to be read.
         let added = stack.items(list).take_while(|item| self.add(*item)).count();
         for place in added + 1..=length {
             stack.push_item(list, place);
             words.number(stack, stack.top());
-            if !self.add(stack.last()) {
+            let is_table = stack.type_of(stack.top()) == Type::Table;
+            if is_table && self.world.handle(stack.last()).is_none() {
+                self.tuples.read(stack, self.world, self.play, verb);
+            } else if !self.add(stack.last()) {
                 let given = self.world.describe(stack.last());
                 stack.fail_with_hint(
                     format!("one of the options of `{}` is {given}", words.text(verb)),

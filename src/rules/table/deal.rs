@@ -1,34 +1,43 @@
 //! One way that a seat's mixes could have come out: a permutation for each of them.
 //!
 //! A shuffle may have any permutation. A hidden choice may only exchange the chosen piece with one
-//! other candidate. The identity is the true game.
+//! other candidate. A die that was thrown out of sight may show any side. The identity is the true
+//! game.
 
-use super::knowledge::Mix;
+use super::knowledge::{Knowledge, Mix};
 use super::layout::IdVec;
 use crate::rules::Rng;
 
-/// For each mix, the index of the piece whose place each of its pieces takes.
 #[derive(Default)]
-pub struct Deal(Vec<Vec<usize>>);
+pub struct Deal {
+    /// For each mix, the index of the piece whose place each of its pieces takes.
+    orders: Vec<Vec<usize>>,
+    /// For each hidden roll, the random bits that decide its side, or `None` for the true side.
+    pub rolls: Vec<Option<u32>>,
+}
 
 impl Deal {
     /// The way that they did come out.
-    pub fn set_identity(&mut self, mixes: &[Mix]) {
-        self.0.resize_with(mixes.len(), Vec::new);
-        for (order, mix) in self.0.iter_mut().zip(mixes) {
+    pub fn set_identity(&mut self, knowledge: &Knowledge) {
+        let mixes = &knowledge.mixes;
+        self.rolls.clear();
+        self.rolls.resize(knowledge.hidden_rolls.len(), None);
+        self.orders.resize_with(mixes.len(), Vec::new);
+        for (order, mix) in self.orders.iter_mut().zip(mixes) {
             order.clear();
             order.extend(0..mix.pieces.len());
         }
     }
 
     pub fn is_identity(&self) -> bool {
-        self.0.iter().all(|order| order.is_sorted())
+        self.orders.iter().all(|order| order.is_sorted()) && self.rolls.iter().all(Option::is_none)
     }
 
     /// A uniformly random deal.
-    pub fn set_random(&mut self, mixes: &[Mix], rng: &mut Rng) {
-        self.set_identity(mixes);
-        for (order, mix) in self.0.iter_mut().zip(mixes) {
+    pub fn set_random(&mut self, knowledge: &Knowledge, rng: &mut Rng) {
+        self.set_identity(knowledge);
+        self.rolls.fill_with(|| Some(rng.next_u64() as u32));
+        for (order, mix) in self.orders.iter_mut().zip(&knowledge.mixes) {
             match mix.chosen {
                 Some(chosen) => choose_again(order, mix, chosen, rng),
                 None => rng.shuffle(order),
@@ -36,11 +45,11 @@ impl Deal {
         }
     }
 
-    /// A deal that differs from `other` by one random exchange.
-    pub fn set_neighbour(&mut self, other: &Deal, mixes: &[Mix], rng: &mut Rng) {
-        self.0.clone_from(&other.0);
+    /// A deal that differs from `other` by one random exchange or throw.
+    pub fn set_neighbour(&mut self, other: &Deal, knowledge: &Knowledge, rng: &mut Rng) {
+        self.copy_from(other);
         let mut index = rng.below(other.size());
-        for (order, mix) in self.0.iter_mut().zip(mixes) {
+        for (order, mix) in self.orders.iter_mut().zip(&knowledge.mixes) {
             if index >= order.len() {
                 index -= order.len();
                 continue;
@@ -51,15 +60,17 @@ impl Deal {
             }
             return;
         }
+        self.rolls[index] = Some(rng.next_u64() as u32);
     }
 
     pub fn copy_from(&mut self, other: &Deal) {
-        self.0.clone_from(&other.0);
+        self.orders.clone_from(&other.orders);
+        self.rolls.clone_from(&other.rolls);
     }
 
-    /// How many pieces its mixes hold together.
+    /// How many pieces and dice are in doubt.
     pub fn size(&self) -> usize {
-        self.0.iter().map(Vec::len).sum()
+        self.orders.iter().map(Vec::len).sum::<usize>() + self.rolls.len()
     }
 
     /// Applies one mix's permutation to `substitutes`, which has for each true piece the one that
@@ -73,7 +84,7 @@ impl Deal {
     ) {
         scratch.clear();
         scratch.extend(
-            self.0[index]
+            self.orders[index]
                 .iter()
                 .map(|other| substitutes[mix.pieces[*other]]),
         );
@@ -84,7 +95,7 @@ impl Deal {
 
     /// In the mix of a choice, the index of the piece that goes instead.
     pub fn instead_of(&self, index: usize, mix: &Mix, chosen: u32) -> usize {
-        self.0[index][mix.pieces.binary_search(&chosen).unwrap_or_default()]
+        self.orders[index][mix.pieces.binary_search(&chosen).unwrap_or_default()]
     }
 }
 

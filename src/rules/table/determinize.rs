@@ -10,6 +10,8 @@
 //! over: it starts from a consistent deal, proposes one exchange at a time, and accepts those that
 //! stay consistent.
 
+use std::mem::discriminant;
+
 use super::deal::Deal;
 use super::events::EventEmitter;
 use super::knowledge::Knowledge;
@@ -135,7 +137,16 @@ impl TableEngine<'_> {
         let mut copy = self.restore(
             &source.checkpoint.snapshot,
             &state.checkpoint.borrow(),
-            |dealt| {
+            |Checkpoint {
+                 dealt, rerolled, ..
+             }| {
+                let substitute = |(piece, side): &(u32, u32)| (replay.substitutes[*piece], *side);
+                let earlier_rolls = source.checkpoint.rerolled.iter().map(substitute);
+                let is_same_die = |(piece, side): &(u32, u32)| {
+                    *side < self.layout().sides_of(*piece).unwrap_or(0)
+                };
+                rerolled.extend(earlier_rolls.filter(is_same_die));
+                rerolled.extend(replay.rerolled(self.layout()));
                 if earlier.is_empty() && is_redeal {
                     dealt.extend_from_slice(&replay.substitutes);
                 } else {
@@ -263,12 +274,10 @@ impl TableEngine<'_> {
             knowledge, deal, ..
         } = observer_of(replay);
         match (proposal, &sampler.latest) {
-            (Proposal::Random, _) => deal.set_random(&knowledge.mixes, rng),
-            (Proposal::Neighbour, Some(latest)) => {
-                deal.set_neighbour(latest, &knowledge.mixes, rng)
-            }
+            (Proposal::Random, _) => deal.set_random(knowledge, rng),
+            (Proposal::Neighbour, Some(latest)) => deal.set_neighbour(latest, knowledge, rng),
             (Proposal::Latest, Some(latest)) => deal.copy_from(latest),
-            (Proposal::Identity, _) | (_, None) => deal.set_identity(&knowledge.mixes),
+            (Proposal::Identity, _) | (_, None) => deal.set_identity(knowledge),
         }
         let Some(mut copy) = self.run_replay(state, replay)? else {
             return Ok(None);
@@ -316,10 +325,15 @@ impl TableEngine<'_> {
             let Some(&other) = play.board.zones[location.zone].get(location.index as usize) else {
                 return false;
             };
-            other == piece
-                || !knowledge.knows(piece) && layout.pieces[other].back == layout.pieces[piece].back
+            let is_alike = other == piece
+                || !knowledge.knows(piece)
+                    && layout.pieces[other].back == layout.pieces[piece].back;
+            is_alike
+                && play.board.markings(other).placement == source.board.markings(piece).placement
         };
+        let perspective = Perspective::Knowledge(observer.seat, knowledge);
         layout.pieces.numbers().all(is_in_place)
+            && self.accounts(&perspective, &play) == self.accounts(&perspective, &source)
             && self.notes_known_to(copy, observer.seat, knowledge) == notes
     }
 }
@@ -355,7 +369,8 @@ fn resume_question(
         return false;
     };
     copy.question.at = at;
-    if copy.question.kind != source.question.kind {
+    // The bounds of a selection may follow from what the observer cannot see.
+    if discriminant(&copy.question.kind) != discriminant(&source.question.kind) {
         return false;
     }
     for offer in &mut copy.question.offers_mut()[..=at] {

@@ -9,8 +9,8 @@ use super::play::Phase;
 use super::run::{Resume, State, TableEngine};
 use crate::diag::{Code, Finding, Result};
 use crate::rules::{
-    Choice, Event, GameType, Outcome, Place, Playable, Rng, Searchable, Seats, Stream, View,
-    Viewable, Viewer,
+    Choice, ChoiceStep, Event, GameType, Outcome, Place, Playable, Rng, Searchable, Seats, Stream,
+    View, Viewable, Viewer,
 };
 
 /// How many of a choice's actions an audit has each strategy rate.
@@ -20,6 +20,7 @@ impl TableEngine<'_> {
     fn set_up(
         &self,
         players: usize,
+        number: u64,
         chance: &mut Rng,
         events: Option<&mut Vec<Event>>,
     ) -> Result<State> {
@@ -27,7 +28,7 @@ impl TableEngine<'_> {
             let finding = Finding::invalid(format!("the game has no zones for {players} players"));
             return Err(finding.hint("raise `players` under [game]").into());
         }
-        let mut state = self.start(players)?;
+        let mut state = self.start(players, number)?;
         state.play.get_mut().strategy_rng = Rng::new(chance.clone().next_u64(), 0, Stream::Bots);
         self.run(
             &mut state,
@@ -98,7 +99,10 @@ impl TableEngine<'_> {
     /// Two actions that differ may still be spelt alike, as the number 3 and the text "3" are.
     fn require_distinct_names(&self, actions: &[Action]) -> Result<()> {
         let is_free_text = |action: &Action| {
-            matches!(action.option, ActionOption::Text(_)) || self.kind(action).contains(' ')
+            matches!(
+                action.option,
+                ActionOption::Text(_) | ActionOption::Tuple { .. }
+            ) || self.kind(action).contains(' ')
         };
         if actions.len() < 2 || !actions.iter().any(is_free_text) {
             return Ok(());
@@ -127,7 +131,7 @@ impl Playable for TableEngine<'_> {
     }
 
     fn setup(&self, players: usize, chance: &mut Rng) -> Result<State> {
-        self.set_up(players, chance, None)
+        self.set_up(players, 0, chance, None)
     }
 
     #[inline]
@@ -186,6 +190,7 @@ impl Playable for TableEngine<'_> {
             self.table.program.or_explain(state.position.copy())?;
         }
         if actions.len() > 1 {
+            self.value_of(state, self.turn(state)?)?;
             for strategy in 0..self.strategy_names.len() {
                 for action in actions.iter().take(AUDITED_ACTIONS) {
                     self.rate_by(strategy, state, action)?;
@@ -235,6 +240,10 @@ impl Searchable for TableEngine<'_> {
         play.phase == Phase::Choice && play.question.is_secret()
     }
 
+    fn value(&self, state: &State, seat: usize) -> Result<Option<f64>> {
+        self.value_of(state, seat)
+    }
+
     fn strategies(&self) -> &[String] {
         &self.strategy_names
     }
@@ -249,17 +258,19 @@ impl Searchable for TableEngine<'_> {
 }
 
 impl Viewable for TableEngine<'_> {
-    fn is_automatic(&self, _action: &Action) -> bool {
-        true
+    fn is_automatic(&self, action: &Action) -> bool {
+        // Until a selection is confirmed, a person may change it.
+        action.step != ChoiceStep::Confirm
     }
 
-    fn setup_with_events(
+    fn setup_game(
         &self,
         players: usize,
+        number: u64,
         chance: &mut Rng,
-        events: &mut Vec<Event>,
+        events: Option<&mut Vec<Event>>,
     ) -> Result<State> {
-        self.set_up(players, chance, Some(events))
+        self.set_up(players, number, chance, events)
     }
 
     fn apply_with_events(
@@ -305,6 +316,10 @@ impl Viewable for TableEngine<'_> {
                 );
             }
             self.read_notes(state, perspective, play, &mut view.notes);
+            self.add_poses(play, view);
+            view.far_cells.extend(self.layout().far_cells(&play.board));
+            view.accounts = self.accounts(perspective, play);
+            view.selection = self.selection(perspective, play);
             view.throws.extend_from_slice(&play.board.throws);
             self.vm.host().count(play.board.locations.len() as u64);
         });
@@ -312,15 +327,13 @@ impl Viewable for TableEngine<'_> {
     }
 
     fn choice(&self, state: &State, action: &Action, viewer: Viewer) -> Choice {
-        let piece = self.pick(state, action).ok().and_then(|pick| pick.piece);
-        let seen = |piece| {
-            self.with_perspective(state, viewer, |perspective, play| {
-                (
-                    self.piece_view(perspective, play, piece),
-                    play.board.locations[piece],
-                )
-            })
+        let pick = self.pick(state, action).ok();
+        let Some(pick) = pick.filter(|pick| pick.piece.or(pick.tuple).is_some()) else {
+            return self.choice_of(*action, []);
         };
-        self.choice_of(*action, piece.map(seen))
+        self.with_perspective(state, viewer, |perspective, play| {
+            let pieces = play.question.current().pieces(pick);
+            self.known_choice(*action, pieces, perspective, play)
+        })
     }
 }

@@ -1,6 +1,8 @@
 //! Turns the log into the events that narration and statistics listen to.
 
-use super::log::{Chosen, LogEntry};
+use super::account::EarnedFor;
+use super::action::ActionOption;
+use super::log::{Chosen, DieKind, LogEntry};
 use super::play::Playthrough;
 use super::run::TableEngine;
 use crate::rules::{Event, PieceView, Seats};
@@ -78,6 +80,59 @@ impl TableEngine<'_> {
         }
     }
 
+    /// The event of the choice at an index of the log.
+    fn choice_event(&self, play: &mut Playthrough, index: usize, chosen: Chosen) -> Option<Event> {
+        let layout = self.layout();
+        let seat = chosen.action.seat();
+        let parts = play.log.entries[..index]
+            .iter()
+            .rev()
+            .map_while(|entry| match entry {
+                LogEntry::ChosePart(part) => part.piece,
+                _ => None,
+            });
+        let mut pieces: Vec<_> = parts.chain(chosen.piece).collect();
+        pieces.reverse();
+        // A secret pick was emitted when it was made. A piece among them stays secret.
+        if chosen.is_secret {
+            let choice = self.choice_of(chosen.action, []);
+            return pieces
+                .is_empty()
+                .then_some(Event::Revealed { seat, choice });
+        }
+        let players = play.board.players();
+        let mut known_to = |piece: u32| -> Seats {
+            (0..players)
+                .filter(|seat| play.knowledge_at(*seat, index + 1, layout).knows(piece))
+                .collect()
+        };
+        let leads_with_piece = match chosen.action.option {
+            ActionOption::Tuple { parts, .. } => self.world.words.tuple(parts)[0].option.is_piece(),
+            option => option.is_piece(),
+        };
+        let known = if leads_with_piece {
+            known_to(pieces[0].0)
+        } else {
+            Seats::ALL
+        };
+        let views = pieces.iter().enumerate().map(|(place, (piece, location))| {
+            let info = layout.pieces[*piece];
+            let view = if place == 0 && leads_with_piece || known_to(*piece).len() == players {
+                PieceView::Seen(info.id)
+            } else {
+                PieceView::Unknown {
+                    back: layout.pieces[info.back].id,
+                }
+            };
+            (view, *location)
+        });
+        Some(Event::Chose {
+            seat,
+            choice: self.choice_of(chosen.action, views),
+            known,
+        })
+    }
+
     /// The event of one entry of the log, if it has one.
     fn event_at(&self, play: &mut Playthrough, index: usize) -> Option<Event> {
         let layout = self.layout();
@@ -112,31 +167,31 @@ impl TableEngine<'_> {
             LogEntry::Shuffled { zone, .. } => Event::Shuffled {
                 zone: zone as usize,
             },
-            LogEntry::Chose(Chosen {
-                action,
-                piece,
-                is_secret,
-                ..
-            }) => {
-                let seat = action.seat();
-                let seen = piece.map(|(piece, location)| (PieceView::Seen(id(piece)), location));
-                let choice = self.choice_of(action, seen);
-                // A secret pick was emitted when it was made. A piece among them stays secret.
-                match piece {
-                    Some(_) if is_secret => return None,
-                    None if is_secret => Event::Revealed { seat, choice },
-                    Some((piece, _)) => Event::Chose {
-                        seat,
-                        choice,
-                        known: known_to(piece),
-                    },
-                    None => Event::Chose {
-                        seat,
-                        choice,
-                        known: Seats::ALL,
-                    },
+            LogEntry::Chose(chosen) => return self.choice_event(play, index, chosen),
+            LogEntry::Rolled {
+                piece, zone, side, ..
+            } => {
+                let die = DieKind::Printed(layout.pieces[piece].die?);
+                Event::Rolled {
+                    piece: id(piece),
+                    zone: zone as usize,
+                    face: layout.kinds[die.kind(side, layout)?].id,
+                    known: known_to(piece),
                 }
             }
+            LogEntry::Earned {
+                seat,
+                points,
+                reason,
+            } => Event::Earned {
+                seat,
+                points,
+                reason: self.reason_of(reason),
+                known: match reason {
+                    EarnedFor::Piece(piece) => known_to(piece),
+                    _ => Seats::ALL,
+                },
+            },
             LogEntry::Threw { die, side } => Event::Threw(die.throw(side, layout)),
             LogEntry::Scored { seat, score } => Event::Scored { seat, score },
             LogEntry::Said(span) => Event::Said(play.log.text(span).into()),
@@ -151,7 +206,10 @@ impl TableEngine<'_> {
                 dealt: dealt as usize,
                 at: line.map(|line| Box::new(self.table.program.locate(Some(line as usize)))),
             },
-            LogEntry::Exposed { .. } | LogEntry::Passed(_) | LogEntry::Drew(_) => return None,
+            LogEntry::Exposed { .. }
+            | LogEntry::ChosePart(_)
+            | LogEntry::Passed(_)
+            | LogEntry::Drew(_) => return None,
         })
     }
 }

@@ -13,11 +13,14 @@ use rustc_hash::FxHashMap;
 use super::interner::Interner;
 use super::offer::OfferBuilder;
 use super::options::Options;
+use super::tuples::TupleBuilder;
 use super::words::calls::Bindings;
 use super::world::{BuiltInKey, Handle, KeyInfo, World};
-use super::{TableScript, calls, choices, notes, reading, words};
+use super::zones::GroupForm;
+use super::{TableScript, account, calls, choices, lists, notes, query, reading, several, words};
 use crate::game::Field;
-use crate::rules::sandbox::{CHUNK, Extension, Native, Stack, StackIndex, native};
+use crate::rules::PlaceForm;
+use crate::rules::sandbox::{CHUNK, Extension, Native, Slot, Stack, StackIndex, native};
 
 type Methods = &'static [(&'static CStr, Native)];
 
@@ -35,9 +38,58 @@ const ZONE: Methods = &[
     (c"top", native!(reading::top)),
     (c"deal", native!(calls::deal)),
     (c"shuffle", native!(calls::shuffle)),
-    (c"sum", native!(reading::sum)),
+    (c"sum", native!(query::sum)),
 ];
-const LIST: Methods = &[(c"at", native!(reading::at))];
+const LIST: Methods = &[
+    (c"at", native!(lists::at)),
+    (c"frontier", native!(lists::frontier)),
+    (c"named", native!(lists::named)),
+];
+/// Beside those of `ZONE`.
+const PILES: Methods = &[
+    (c"tops", native!(lists::tops)),
+    (c"pile", native!(lists::pile)),
+    (c"piles", native!(lists::piles)),
+];
+/// What the prelude is handed.
+const FOR_PRELUDE: Methods = &[
+    (c"ask_together", native!(choices::pick_together)),
+    (c"needs_function", native!(choices::needs_function)),
+    (c"first_step", native!(words::calls::first_step)),
+    (c"take_step", native!(words::calls::take_step)),
+    (c"matching", native!(query::matching)),
+    (c"count_matching", native!(query::count)),
+    (c"prepare_some", native!(several::prepare)),
+    (c"ask_for_one", native!(several::step)),
+    (c"copy_list", native!(several::copy_list)),
+];
+
+/// What a method is called on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Receiver {
+    Player,
+    Zone,
+    Piece,
+}
+
+/// The methods that give way to a zone, a column or a note of the same name, so that older scripts
+/// keep their meaning. `notes::get` hands them out. One with no native is the prelude's.
+pub const YIELDING_METHODS: [(&CStr, Receiver, Option<Native>); 6] = [
+    (c"pick_some", Receiver::Player, None),
+    (c"earn", Receiver::Player, Some(native!(account::earn))),
+    (c"count", Receiver::Zone, None),
+    (
+        c"neighbours",
+        Receiver::Zone,
+        Some(native!(lists::neighbours)),
+    ),
+    (
+        c"neighbors",
+        Receiver::Zone,
+        Some(native!(lists::neighbours)),
+    ),
+    (c"roll", Receiver::Piece, Some(native!(calls::roll_piece))),
+];
 const PIECE: Methods = &[(c"to", native!(calls::to)), (c"show", native!(calls::show))];
 const METAMETHODS: Methods = &[
     (c"__index", native!(notes::get)),
@@ -58,7 +110,7 @@ const NOTE_METAMETHODS: Methods = &[
 /// For a row's fields.
 const FIELD_METAMETHODS: Methods = &[(c"__index", native!(notes::get_field))];
 
-const BUILT_IN_KEYS: [(&str, BuiltInKey); 7] = [
+const BUILT_IN_KEYS: [(&str, BuiltInKey); 14] = [
     ("score", BuiltInKey::Score),
     ("out", BuiltInKey::Out),
     ("zone", BuiltInKey::Zone),
@@ -66,6 +118,13 @@ const BUILT_IN_KEYS: [(&str, BuiltInKey); 7] = [
     ("play", BuiltInKey::Play),
     ("says", BuiltInKey::Says),
     ("has", BuiltInKey::Has),
+    ("turn", BuiltInKey::Turn),
+    ("spot", BuiltInKey::Spot),
+    ("value", BuiltInKey::Value),
+    ("side", BuiltInKey::Side),
+    ("ends", BuiltInKey::Ends),
+    ("column", BuiltInKey::Column),
+    ("row", BuiltInKey::Row),
 ];
 
 /// A field of one of these names is reached through `piece.fields`.
@@ -94,7 +153,9 @@ pub fn install(stack: &mut Stack, table: &TableScript) {
         players: host.new_slots(1),
         names: known_keys(stack, table),
         words: Interner::new(),
+        first_method: host.new_slots(YIELDING_METHODS.len()),
         builder: OfferBuilder::new(layout).into(),
+        tuples: TupleBuilder::new(layout).into(),
         play: Default::default(),
         strategy_seat: None.into(),
         is_guarded: false.into(),
@@ -105,13 +166,10 @@ pub fn install(stack: &mut Stack, table: &TableScript) {
     stack.set_slot(world.players);
 
     stack.load(CHUNK, &table.prelude);
-    stack.push_native(native!(choices::pick_together), c"pick_together", 0);
-    stack.push_native(native!(choices::needs_function), c"where", 0);
+    push_methods(stack, FOR_PRELUDE);
     stack.push_slot(world.players);
-    stack.push_native(native!(words::calls::first_step), c"play", 0);
-    stack.push_native(native!(words::calls::take_step), c"play", 0);
     // It fails only if the top level has left no memory, which `Vm::new` goes on to find.
-    if host.has_memory() && stack.run(5).is_ok() {
+    if host.has_memory() && stack.run(2).is_ok() {
         let prelude = stack.top();
         stack.share(prelude);
         world.handles = build_handles(stack, &world, rules, prelude);
@@ -136,6 +194,7 @@ fn build_handles(
     rules: StackIndex,
     prelude: StackIndex,
 ) -> FxHashMap<usize, Handle> {
+    stack.reserve(24);
     let metatable = push_methods(stack, METAMETHODS);
     stack.push_boolean(false);
     stack.set_named(metatable, "__metatable");
@@ -149,6 +208,7 @@ fn build_handles(
         metatable,
         fields_metatable,
     };
+    builder.yielding_methods();
     builder.pieces();
     builder.zones();
     builder.owners(rules);
@@ -159,24 +219,35 @@ fn build_handles(
 fn known_keys(stack: &mut Stack, table: &TableScript) -> FxHashMap<usize, KeyInfo> {
     let columns = &table.layout.columns;
     let notes = &table.spelling.set;
+    let methods = YIELDING_METHODS
+        .iter()
+        .enumerate()
+        .map(|(index, (name, ..))| {
+            (
+                name.to_str().expect("it is ASCII"),
+                BuiltInKey::Method(index),
+            )
+        });
+    let built_ins: Vec<_> = BUILT_IN_KEYS.into_iter().chain(methods).collect();
     let texts = columns
         .iter()
         .chain(notes)
         .map(String::as_str)
-        .chain(BUILT_IN_KEYS.map(|(text, _)| text));
+        .chain(built_ins.iter().map(|(text, _)| *text));
 
     let mut keys = FxHashMap::default();
     // This table keeps the strings alive, and so keeps their addresses valid.
     let anchor = stack.push_table(0, 0);
     for (index, text) in texts.enumerate() {
         stack.push_string(text);
-        let built_in = BUILT_IN_KEYS.iter().find(|(name, _)| *name == text);
+        let built_in = built_ins.iter().find(|(name, _)| *name == text);
         let address = stack.last().string_address().unwrap_or_default();
         keys.entry(address).or_insert(KeyInfo {
             text: Arc::from(text),
             built_in: built_in.map_or(BuiltInKey::Other, |(_, key)| *key),
             is_column: index < columns.len(),
             is_set: notes.contains(text),
+            may_be_note: table.spelling.may_be_note(text),
         });
         stack.push_boolean(true);
         stack.raw_set(anchor);
@@ -185,7 +256,7 @@ fn known_keys(stack: &mut Stack, table: &TableScript) -> FxHashMap<usize, KeyInf
     keys
 }
 
-fn push_methods(stack: &mut Stack, methods: Methods) -> StackIndex {
+fn push_methods(stack: &mut Stack, methods: &[(&'static CStr, Native)]) -> StackIndex {
     let table = stack.push_table(0, 8);
     for (name, method) in methods {
         stack.push_native(*method, name, 0);
@@ -273,6 +344,19 @@ impl HandleBuilder<'_, '_> {
         self.stack.pop(1);
     }
 
+    fn yielding_methods(&mut self) {
+        for (slot, (name, _, native)) in (self.world.first_method.0..).zip(YIELDING_METHODS) {
+            match native {
+                Some(native) => self.stack.push_native(native, name, 0),
+                None => {
+                    self.stack.push_named(self.prelude, &name.to_string_lossy());
+                }
+            }
+            self.stack.share(self.stack.top());
+            self.stack.set_slot(Slot(slot));
+        }
+    }
+
     fn pieces(&mut self) {
         let world = self.world;
         let host = self.stack.host();
@@ -315,7 +399,12 @@ impl HandleBuilder<'_, '_> {
             let named = self.stack.push_clone(methods);
             if let Some(number) = zone.place.number {
                 self.set_number(named, "number", number);
-                if let Some([columns, _]) = zone.place.grid {
+                if let PlaceForm::OpenCell(cell) = zone.place.form {
+                    for (name, coordinate) in ["column", "row"].into_iter().zip(cell) {
+                        self.stack.push_number(coordinate.into());
+                        self.stack.set_named(named, name);
+                    }
+                } else if let Some([columns, _]) = zone.place.grid {
                     self.set_number(named, "column", (number - 1) % columns + 1);
                     self.set_number(named, "row", (number - 1) / columns + 1);
                 }
@@ -333,12 +422,23 @@ impl HandleBuilder<'_, '_> {
             self.stack.push_table(0, 0);
             self.register_list(Handle::Zone(number));
         }
-        let methods = push_methods(self.stack, LIST);
-        self.set_from_prelude(methods, "where");
+        let of_lists = push_methods(self.stack, LIST);
+        let of_piles = push_methods(self.stack, &[ZONE, PILES].concat());
+        for methods in [of_lists, of_piles] {
+            self.set_from_prelude(methods, "where");
+            self.set_from_prelude(methods, "count");
+        }
         for (number, group) in (0..).zip(world.layout.groups.iter()) {
-            self.stack.push_clone(methods);
-            let list = self.stack.push_table(group.zones.len(), 0);
-            for (place, zone) in (1..).zip(group.zones.clone()) {
+            self.stack
+                .push_clone(if group.is_piles() { of_piles } else { of_lists });
+            // `World::sync_groups` fills in one that is mirrored.
+            let zones = if group.is_mirrored() {
+                0..0
+            } else {
+                group.zones.clone()
+            };
+            let list = self.stack.push_table(zones.len(), 0);
+            for (place, zone) in (1..).zip(zones) {
                 world.push(self.stack, Handle::Zone(zone));
                 self.stack.set_item(list, place);
             }
@@ -374,10 +474,9 @@ impl HandleBuilder<'_, '_> {
         for (number, group) in (0..).zip(layout.groups.iter()) {
             let place = layout.group_place(number);
             if place.owner == owner {
-                let handle = if group.is_list {
-                    Handle::List(number)
-                } else {
-                    Handle::Zone(group.zones.start)
+                let handle = match group.form {
+                    GroupForm::Single => Handle::Zone(group.zones.start),
+                    _ => Handle::List(number),
                 };
                 self.world.push(self.stack, handle);
                 self.stack.set_named(table, &place.name);

@@ -1,16 +1,20 @@
-//! Interns the verbs and text options that a script has used, so that an action is a few numbers.
+//! Interns the verbs, text options and tuples that a script has used, so that an action is a few numbers.
 //!
 //! Luau interns its strings too, so a word is looked up by the address of its string.
 
 use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::Arc;
 
+use super::action::TuplePart;
 use crate::rules::sandbox::{Slot, Stack, StackIndex, Value};
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 const MAX_WORD_BYTES: usize = 200;
 const CHUNK_LEN: usize = 512;
 const MAX_WORDS: usize = CHUNK_LEN * CHUNK_LEN;
+const MAX_TUPLES: usize = 2_000_000;
 
 struct Word {
     text: Arc<str>,
@@ -25,6 +29,7 @@ pub struct Interner {
     chunks: Box<[OnceCell<Chunk>]>,
     /// By the address of the string, which its slot keeps alive.
     numbers: RefCell<FxHashMap<usize, u32>>,
+    tuples: RefCell<IndexSet<Rc<[TuplePart]>, FxBuildHasher>>,
 }
 
 fn cells<T>() -> Box<[OnceCell<T>]> {
@@ -44,7 +49,26 @@ impl Interner {
         Interner {
             chunks: cells(),
             numbers: RefCell::default(),
+            tuples: RefCell::default(),
         }
+    }
+
+    pub fn tuple(&self, number: u32) -> Rc<[TuplePart]> {
+        self.tuples.borrow()[number as usize].clone()
+    }
+
+    pub fn tuple_number(&self, stack: &mut Stack, parts: &[TuplePart]) -> u32 {
+        let mut tuples = self.tuples.borrow_mut();
+        if let Some(number) = tuples.get_index_of(parts) {
+            return number as u32;
+        }
+        if tuples.len() == MAX_TUPLES {
+            stack.fail_limit(
+                format!("the script has offered {MAX_TUPLES} different lists as options"),
+                "ask for their parts one by one",
+            );
+        }
+        tuples.insert_full(parts.into()).0 as u32
     }
 
     #[inline]

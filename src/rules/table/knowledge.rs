@@ -51,15 +51,24 @@ impl Mix {
     }
 }
 
+/// A die that was thrown where the seat could not see it, and that it has not seen since.
+#[derive(Clone, Debug)]
+pub struct HiddenRoll {
+    pub piece: u32,
+    /// Its index in the log, if it happened in this turn.
+    pub entry: Option<usize>,
+}
+
 #[derive(Clone)]
 pub struct Knowledge {
     seat: usize,
     /// How many of the log's entries it has observed.
     pub observed: usize,
     pub mixes: Vec<Mix>,
+    pub hidden_rolls: Vec<HiddenRoll>,
     /// Whether `compact` has nothing to do.
     is_compact: bool,
-    /// Whether the seat has ever seen each piece.
+    /// Whether the seat has ever seen each piece, or a die since it was thrown.
     was_seen: IdVec<bool>,
     /// How many mixes each piece is in.
     mix_counts: IdVec<u16>,
@@ -76,6 +85,7 @@ impl Knowledge {
             seat,
             observed: 0,
             mixes: Vec::new(),
+            hidden_rolls: Vec::new(),
             is_compact: true,
             was_seen: IdVec(
                 board
@@ -100,6 +110,9 @@ impl Knowledge {
         }
         if dealt.is_empty() {
             return copy;
+        }
+        for roll in &mut copy.hidden_rolls {
+            roll.piece = dealt[roll.piece];
         }
         for mix in &mut copy.mixes {
             for piece in mix
@@ -145,6 +158,9 @@ impl Knowledge {
             LogEntry::Turn(_) => {
                 self.shown.clear();
                 self.watched.clear();
+                for roll in &mut self.hidden_rolls {
+                    roll.entry = None;
+                }
                 self.compact();
             }
             LogEntry::Moved {
@@ -157,6 +173,24 @@ impl Knowledge {
                     || is_on_top && layout.zones[to].shows_top
                 {
                     self.see(piece, layout);
+                }
+                return Some(piece);
+            }
+            LogEntry::Rolled {
+                piece,
+                zone,
+                is_on_top,
+                ..
+            } => {
+                let zone = &layout.zones[zone];
+                let is_in_sight = zone.visible_to.has(self.seat)
+                    || is_on_top && zone.shows_top
+                    || self.shown.contains(&piece);
+                if !is_in_sight {
+                    self.was_seen[piece] = false;
+                    self.hidden_rolls.retain(|roll| roll.piece != piece);
+                    let entry = Some(self.observed);
+                    self.hidden_rolls.push(HiddenRoll { piece, entry });
                 }
                 return Some(piece);
             }
@@ -180,6 +214,12 @@ impl Knowledge {
                 self.observe_shuffle(zone, log.numbers(order), log.numbers(groups), layout);
             }
             LogEntry::Chose(Chosen {
+                action,
+                piece: Some((piece, location)),
+                among,
+                ..
+            })
+            | LogEntry::ChosePart(Chosen {
                 action,
                 piece: Some((piece, location)),
                 among,
@@ -246,6 +286,7 @@ impl Knowledge {
     #[inline]
     fn see(&mut self, piece: u32, layout: &TableLayout) {
         self.was_seen[piece] = true;
+        self.hidden_rolls.retain(|roll| roll.piece != piece);
         if self.mix_counts[piece] > 0 || !self.is_compact {
             self.take_out(piece, layout);
         }

@@ -6,9 +6,11 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, DerefMut, Index, IndexMut, Range};
 
-use crate::game::{self, ComponentKind, Fields, Game, PieceId, Row, ZoneCount, jinja};
+use super::log::DieKind;
+use super::zones::{ZoneGroup, ZoneInfo};
+use crate::game::{self, ComponentKind, Fields, Game, PieceId, PlayerSides, Row, jinja};
+use crate::rules::Place;
 use crate::rules::sandbox::piece_fields;
-use crate::rules::{BoardSpot, Place, Seats, Seen};
 use indexmap::IndexSet;
 
 /// A vector indexed by the number of a piece, kind or zone. Those are `u32`, to keep log entries
@@ -76,27 +78,8 @@ pub struct PieceInfo {
     pub kind: u32,
     /// The first piece with the same back.
     pub back: u32,
-}
-
-pub struct ZoneInfo {
-    pub place: Place,
-    /// The seats that see all its pieces.
-    pub visible_to: Seats,
-    pub shows_top: bool,
-    /// The zone from which it is refilled when a deal finds it empty.
-    pub refill: Option<u32>,
-    /// The pieces that start in it.
-    pub starts: Vec<u32>,
-    /// Whether it is shuffled before the setup.
-    pub is_shuffled: bool,
-    /// The kind of the board's space that it lies on.
-    pub space: Option<u32>,
-}
-
-/// What a script finds under one name, on `game` or on one player.
-pub struct ZoneGroup {
-    pub zones: Range<u32>,
-    pub is_list: bool,
+    /// If it is a die or a spinner, its index among the layout's dice.
+    pub die: Option<u32>,
 }
 
 /// A die or a spinner of the game file.
@@ -121,6 +104,9 @@ pub struct TableLayout {
     pub columns: Vec<String>,
     /// Whether all pieces look the same face down.
     pub has_one_back: bool,
+    /// Whether any group `is_mirrored`.
+    pub has_mirrors: bool,
+    pub sides: PlayerSides,
 }
 
 impl TableLayout {
@@ -135,85 +121,13 @@ impl TableLayout {
             zones: IdVec::default(),
             groups: IdVec::default(),
             box_zone: 0,
+            has_mirrors: false,
+            sides: game.sides.clone(),
             max_players: *game.players.end(),
             dice: dice(game, &ranges),
         };
-        let mut firsts = vec![0; game.zones.len()];
-        layout.add_zones(game, &ranges, None, &mut firsts);
-        layout.box_zone = layout.zones.len() as u32;
+        layout.add_all_zones(game, &ranges);
         layout
-            .zones
-            .push(ZoneInfo::new(Place::new(Place::BOX, None, Seen::All)));
-        layout.groups.push(ZoneGroup {
-            zones: layout.box_zone..layout.box_zone + 1,
-            is_list: false,
-        });
-        for seat in 0..layout.max_players {
-            layout.add_zones(game, &ranges, Some(seat), &mut firsts);
-        }
-        layout
-    }
-
-    /// Adds the common zones, or those of one seat. For each of them in the game file, `firsts`
-    /// gets the number of its first zone here.
-    fn add_zones(
-        &mut self,
-        game: &Game,
-        ranges: &[KindRanges],
-        owner: Option<usize>,
-        firsts: &mut [u32],
-    ) {
-        let own = || {
-            game.zones
-                .iter()
-                .enumerate()
-                .filter(|(_, zone)| zone.each_player == owner.is_some())
-        };
-        let mut next = self.zones.len() as u32;
-        for (index, zone) in own() {
-            firsts[index] = next;
-            next += zone.count.map_or(1, ZoneCount::total) as u32;
-            self.groups.push(ZoneGroup {
-                zones: firsts[index]..next,
-                is_list: zone.count.is_some(),
-            });
-        }
-        // A second pass, since a zone may be refilled from a later one.
-        for (_, zone) in own() {
-            let grid = match zone.count {
-                Some(ZoneCount::Grid { columns, rows }) => Some([columns, rows]),
-                _ => None,
-            };
-            let on = zone.on.map(|component| BoardSpot {
-                board: self.board_of(component, owner),
-                area: None,
-                turns: 0,
-            });
-            let board = zone
-                .on
-                .filter(|board| game.components[*board].board().is_some());
-            let starts: Vec<u32> = zone
-                .starts
-                .iter()
-                .filter(|start| start.seat == owner)
-                .filter_map(|start| self.number_of(start.piece))
-                .collect();
-            for index in 0..zone.count.map_or(1, ZoneCount::total) {
-                let place = Place {
-                    number: zone.count.is_some().then_some(index + 1),
-                    grid,
-                    on,
-                    ..Place::new(&zone.name, owner, zone.seen)
-                };
-                self.zones.push(ZoneInfo {
-                    space: board.and_then(|board| ranges[board].listed.clone().nth(index)),
-                    refill: zone.refill.map(|other| firsts[other]),
-                    starts: starts.clone(),
-                    is_shuffled: zone.shuffle,
-                    ..ZoneInfo::new(place)
-                });
-            }
-        }
     }
 
     /// The place of a group's first zone, which has the group's name and owner.
@@ -221,18 +135,14 @@ impl TableLayout {
         &self.zones[self.groups[group].zones.start].place
     }
 
-    /// Each player's zones lie on a board of that player's own, if there are enough.
-    fn board_of(&self, component: usize, owner: Option<usize>) -> PieceId {
-        let mut boards = self
-            .pieces
-            .iter()
-            .map(|piece| piece.id)
-            .filter(|id| id.component == component);
-        boards.nth(owner.unwrap_or(0)).unwrap_or(PieceId {
-            component,
-            row: 0,
-            copy: 0,
-        })
+    /// How many equal chances a piece has, if it is a die.
+    pub fn sides_of(&self, piece: u32) -> Option<u32> {
+        Some(DieKind::Printed(self.pieces[piece].die?).sides(self))
+    }
+
+    /// The die that a kind is a face of.
+    pub fn die_of_face(&self, kind: u32) -> Option<&PrintedDie> {
+        self.dice.iter().find(|die| die.faces.contains(&kind))
     }
 
     pub fn number_of(&self, id: PieceId) -> Option<u32> {
@@ -250,53 +160,21 @@ impl TableLayout {
     }
 }
 
-impl ZoneInfo {
-    fn new(place: Place) -> ZoneInfo {
-        let visible_to = match (place.seen, place.owner) {
-            (Seen::All, _) => Seats::ALL,
-            (Seen::Owner, Some(owner)) => Seats::only(owner),
-            (Seen::Others, Some(owner)) => (0..u128::BITS as usize)
-                .filter(|seat| *seat != owner)
-                .collect(),
-            _ => Seats::NONE,
-        };
-        let shows_top = place.seen == Seen::Top;
-        ZoneInfo {
-            place,
-            visible_to,
-            shows_top,
-            refill: None,
-            starts: Vec::new(),
-            is_shuffled: false,
-            space: None,
-        }
-    }
-
-    /// As in `square 7` or `player 2 hand`. A seat's own zones go without the player.
-    pub fn name_for(&self, seat: Option<usize>) -> String {
-        let mut name = self.place.name.clone();
-        if let Some(owner) = self.place.owner
-            && Some(owner) != seat
-        {
-            name = format!("player {} {name}", owner + 1);
-        }
-        if let Some(number) = self.place.number {
-            name = format!("{name} {number}");
-        }
-        name
-    }
+/// A component's kinds: those of its pieces, of its faces, sectors or spaces, and of a map's links.
+pub struct KindRanges {
+    own: Range<u32>,
+    pub listed: Range<u32>,
+    pub links: Range<u32>,
 }
 
-/// A component's kinds: those of its pieces, and those of its faces, sectors or spaces.
-struct KindRanges {
-    own: Range<u32>,
-    listed: Range<u32>,
+fn is_thrown(component: &game::Component) -> bool {
+    matches!(component.kind, ComponentKind::Die | ComponentKind::Spinner)
 }
 
 fn dice(game: &Game, ranges: &[KindRanges]) -> Vec<PrintedDie> {
     let mut dice = Vec::new();
     for (component, kinds) in game.components.iter().zip(ranges) {
-        if matches!(component.kind, ComponentKind::Die | ComponentKind::Spinner) {
+        if is_thrown(component) {
             dice.push(PrintedDie {
                 name: component.name.clone(),
                 faces: kinds.listed.clone(),
@@ -362,8 +240,14 @@ fn kinds(game: &Game) -> (IdVec<PieceKind>, Vec<KindRanges>) {
                 kinds.push(kind(number, row, component.listed_name(number), true));
             }
         }
+        let listed = own.end..kinds.len() as u32;
+        for link in component.map_links() {
+            let [from, to] = link.ends.map(|end| component.listed_name(end));
+            kinds.push(kind(0, &link.row, format!("{from}-{to}"), false));
+        }
         ranges.push(KindRanges {
-            listed: own.end..kinds.len() as u32,
+            links: listed.end..kinds.len() as u32,
+            listed,
             own,
         });
     }
@@ -380,8 +264,12 @@ fn pieces(game: &Game, ranges: &[KindRanges]) -> IdVec<PieceInfo> {
                 .entry(back_of(game, id))
                 .or_insert(pieces.len() as u32),
         };
+        let earlier = game.components[..id.component].iter();
+        let die = is_thrown(&game.components[id.component])
+            .then(|| earlier.filter(|other| is_thrown(other)).count() as u32);
         pieces.push(PieceInfo {
             id,
+            die,
             kind: ranges[id.component].own.start + id.row as u32,
             back,
         });

@@ -3,6 +3,7 @@
 //! Appending is cheap. Knowledge, events and determinizations are derived from the log only if
 //! someone asks, so random play pays for none of them.
 
+use super::account::EarnedFor;
 use super::action::Action;
 use super::board::PieceLocation;
 use super::layout::TableLayout;
@@ -49,6 +50,20 @@ pub enum LogEntry {
         is_quiet: bool,
     },
     Chose(Chosen),
+    /// One piece of a tuple, whose `Chose` follows. The action's option is the piece's own.
+    ChosePart(Chosen),
+    /// A die that is a piece is thrown where it lies. `side` counts from 0.
+    Rolled {
+        piece: u32,
+        zone: u32,
+        is_on_top: bool,
+        side: u32,
+    },
+    Earned {
+        seat: usize,
+        points: f64,
+        reason: EarnedFor,
+    },
     /// A seat was asked, and had nothing to choose.
     Passed(usize),
     /// `side` is what came up, from 0.

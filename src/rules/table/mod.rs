@@ -2,7 +2,7 @@
 //! in a turn.
 //!
 //! A turn runs as a coroutine, which yields at each choice (`run`). The script works on *handles*
-//! (`handles`, `world`), whose methods (`calls`, `choices`, `notes`, `reading`) change a
+//! (`handles`, `world`), whose methods (`calls`, `choices`, `notes`, `query` and others) change a
 //! `Playthrough` and append to its `log`. All else is derived from that log on demand:
 //!
 //! - what each seat knows (`knowledge`);
@@ -11,7 +11,9 @@
 //!   cannot be copied (`determinize`, `replay`).
 #![forbid(unsafe_code)]
 
+mod account;
 mod action;
+mod answer;
 mod board;
 mod calls;
 mod choices;
@@ -19,25 +21,32 @@ mod deal;
 mod determinize;
 mod engine;
 mod events;
+mod geometry;
 mod handles;
 mod interner;
 mod knowledge;
 mod layout;
+mod lists;
 mod log;
 mod notes;
 mod offer;
 mod options;
 mod play;
+mod query;
 mod reading;
 mod replay;
 mod reword;
 mod run;
+mod several;
 mod spelling;
+mod strategy;
 #[cfg(test)]
 mod tests;
+mod tuples;
 mod view;
 mod words;
 mod world;
+mod zones;
 
 use std::sync::Arc;
 
@@ -84,6 +93,9 @@ pub struct TableScript {
     option_reads: Arc<OptionReads>,
     /// `game.has`.
     components: Field,
+    /// Whether the script calls `rules.value` itself. That may be an older script's own helper, which
+    /// takes other arguments, so a fault in it is then passed over.
+    calls_own_value: bool,
 }
 
 impl TableScript {
@@ -98,7 +110,7 @@ impl TableScript {
         let prelude =
             Bytecode::compile(include_str!("prelude.luau"), false).expect("the prelude is valid");
         let layout = Arc::new(TableLayout::new(game));
-        let spelling = Arc::new(SpellChecker::new(&program.outline, &layout));
+        let spelling = Arc::new(SpellChecker::new(&program, &layout));
         let playbook = Playbook::new(game, &layout, &program, vm)?.map(Arc::new);
         let components = game
             .components
@@ -106,6 +118,7 @@ impl TableScript {
             .map(|component| (component.name.as_str(), Field::Bool(true)));
         let table = TableScript {
             playbook,
+            calls_own_value: calls_value(&program),
             components: Field::Table(components.collect()),
             option_reads: game.rules.reads.clone(),
             program,
@@ -146,7 +159,8 @@ impl TableScript {
         let Some(strategies) = vm.enter(|stack| read_strategies(stack, bots)) else {
             return Err(self.invalid_bots().into());
         };
-        Ok(TableEngine::new(self, vm, setup, turn, strategies))
+        let value = Some(vm.export("value")).filter(|value| value.kind == Type::Function);
+        Ok(TableEngine::new(self, vm, setup, turn, value, strategies))
     }
 
     fn invalid_bots(&self) -> Finding {
@@ -160,6 +174,15 @@ impl TableScript {
                     `rules.bots = { high = function(game, player, verb, option) return 1 end }`";
         Finding::new(Code::ScriptError, message).at(&at).hint(hint)
     }
+}
+
+/// Whether the script has `.value(` or `:value(` other than where it defines that function.
+fn calls_value(program: &Program) -> bool {
+    let words: Vec<&str> = tokens(&program.source.text)
+        .map(|token| token.text)
+        .collect();
+    let is_call = |words: &[&str]| matches!(words, [before, _, "." | ":", "value", "("] if *before != "function");
+    words.windows(5).any(is_call)
 }
 
 fn resembles_setup(name: &str) -> bool {

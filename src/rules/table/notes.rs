@@ -6,12 +6,15 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::board::NoteDigest;
+use super::board::{Board, NoteDigest};
 use super::calls::fail_argument;
-use super::log::LogEntry;
+use super::handles::{Receiver, YIELDING_METHODS};
 use super::reading::{fail_hidden_read, may_read};
 use super::spelling::{FIXED_ZONE, printed_field, require_no_typo};
 use super::world::{BuiltInKey, Handle, KeyInfo, World};
+use super::zones::LinkEnd;
+use crate::game::Choice;
+use crate::rules::PlaceForm;
 use crate::rules::sandbox::{NativeReturn, STATE, Slot, Stack, StackIndex, Type, Value};
 
 /// Pushes a handle's note under the key at an index, or nil. It leaves other values below that.
@@ -42,12 +45,12 @@ pub fn get(stack: &mut Stack) -> NativeReturn {
     };
     let key = stack.get(2);
     let name = world.name(key);
-    let is_text = matches!(key, Value::String(_));
     let (built_in, is_column) = name.map_or((BuiltInKey::Other, false), |name| {
         (name.built_in, name.is_column)
     });
-    let mut may_be_absent = !is_text || name.is_some_and(|name| name.is_set);
-    match (handle, built_in) {
+    let mut may_be_absent =
+        !matches!(key, Value::String(_)) || name.is_some_and(|name| name.is_set);
+    let found = match (handle, built_in) {
         (Handle::Zone(_) | Handle::List(_), _) if key.number().is_some() => {
             return NativeReturn::Values(0);
         }
@@ -60,35 +63,28 @@ pub fn get(stack: &mut Stack) -> NativeReturn {
             return NativeReturn::Values(1);
         }
         (Handle::Piece(piece), BuiltInKey::Zone) => {
-            world.push(
-                stack,
-                Handle::Zone(world.play.borrow().board.locations[piece].zone),
-            );
+            let zone = world.play.borrow().board.locations[piece].zone;
+            world.push(stack, world.handle_of_zone(zone));
             return NativeReturn::Values(1);
         }
-        (Handle::Piece(piece), _) if is_column || built_in == BuiltInKey::Fields => {
-            if !may_read(world, piece) {
+        (Handle::Piece(piece), _) => {
+            let info = &world.layout.pieces[piece];
+            let is_face = built_in == BuiltInKey::Value && info.die.is_some();
+            if (is_column || is_face || built_in == BuiltInKey::Fields) && !may_read(world, piece) {
                 fail_hidden_read(stack, &format!("`{}`", name.map_or("", |name| &name.text)));
             }
-            stack.push_slot(world.kind_slot(world.layout.pieces[piece].kind));
             if built_in == BuiltInKey::Fields {
+                stack.push_slot(world.kind_slot(info.kind));
                 return NativeReturn::Values(1);
             }
-            stack.push_copy(2);
-            // A piece that lacks the column may have a note of that name, if any piece has notes.
-            if stack.raw_get(3) != Type::Nil || world.play.borrow().board.digests.is_empty() {
-                return NativeReturn::Values(1);
-            }
-            may_be_absent = true;
+            may_be_absent |= is_column || matches!(built_in, BuiltInKey::Turn | BuiltInKey::Spot);
+            push_piece_value(stack, world, &world.play.borrow().board, piece, 2)
         }
-        _ => {}
-    }
-    if push_note(stack, world, handle, 2) != Type::Nil {
-        return NativeReturn::Values(1);
-    }
-    if let Some(slot) = yielding_key(world, handle, name).filter(|_| !is_column) {
-        stack.push_slot(slot);
-    } else if !may_be_absent {
+        _ => push_note(stack, world, handle, 2),
+    };
+    let is_answered =
+        found != Type::Nil || name.is_some_and(|name| push_yielding(stack, world, handle, name));
+    if !is_answered && !may_be_absent {
         world
             .spelling
             .require_possible(stack, &world.layout, handle, 2);
@@ -96,16 +92,120 @@ pub fn get(stack: &mut Stack) -> NativeReturn {
     NativeReturn::Values(1)
 }
 
-/// The value of a built-in key that gives way to a zone, a column or a note of the same name.
+/// Pushes what a piece has under the key at an index: a field, a note, how it lies, or a field of the
+/// face that it shows. It leaves other values below that.
 #[inline]
-fn yielding_key(world: &World, handle: Handle, key: Option<&KeyInfo>) -> Option<Slot> {
-    let key = key?;
-    match handle {
-        Handle::Game if key.built_in == BuiltInKey::Has && !key.is_set => Some(world.components),
-        Handle::Piece(_) => phrase_method(world, key),
-        Handle::Zone(zone) if world.layout.zones[zone].space.is_some() => phrase_method(world, key),
-        _ => None,
+pub fn push_piece_value(
+    stack: &mut Stack,
+    world: &World,
+    board: &Board,
+    piece: u32,
+    key: StackIndex,
+) -> Type {
+    let layout = &*world.layout;
+    let found = world.push_field_of(stack, layout.pieces[piece].kind, key);
+    if found != Type::Nil {
+        return found;
     }
+    if !board.markings.is_empty() && push_note(stack, world, Handle::Piece(piece), key) != Type::Nil
+    {
+        return stack.type_of(stack.top());
+    }
+    let Some(name) = world.name(stack.get(key)) else {
+        return Type::Nil;
+    };
+    let placement = board.markings(piece).placement;
+    match (name.built_in, placement.turn, placement.spot) {
+        (BuiltInKey::Turn, Some(turn), _) => stack.push_number(turn.into()),
+        (BuiltInKey::Turn, None, _) if !name.may_be_note && !name.is_column => {
+            stack.push_number(0.0)
+        }
+        (BuiltInKey::Spot, _, Some(spot)) => stack.push_string(spot.name()),
+        _ if name.may_be_note && board.roll(piece).is_none() => {}
+        _ => {
+            // A face with no `value`, such as a picture, goes by its name.
+            if let Some(face) = board.face(piece, layout)
+                && world.push_field_of(stack, face, key) == Type::Nil
+                && name.built_in == BuiltInKey::Value
+            {
+                stack.push_string(&layout.kinds[face].name);
+            }
+        }
+    }
+    stack.type_of(stack.top())
+}
+
+/// Pushes the value of a built-in key that gives way to a zone, a column or a note of the same name.
+/// Returns whether this is one.
+#[inline]
+fn push_yielding(stack: &mut Stack, world: &World, handle: Handle, key: &KeyInfo) -> bool {
+    let receiver = match handle {
+        Handle::Player(_) => Some(Receiver::Player),
+        Handle::Zone(_) => Some(Receiver::Zone),
+        Handle::Piece(_) => Some(Receiver::Piece),
+        Handle::Game | Handle::List(_) => None,
+    };
+    let slot = match (handle, key.built_in) {
+        (_, BuiltInKey::Method(index)) if Some(YIELDING_METHODS[index].1) == receiver => {
+            let is_card =
+                matches!(handle, Handle::Piece(piece) if world.layout.pieces[piece].die.is_none());
+            let gives_way = key.may_be_note || is_card && key.is_column;
+            (!gives_way).then_some(Slot(world.first_method.0 + index as i32))
+        }
+        (Handle::Game, BuiltInKey::Has) if !key.is_set && !key.is_column => Some(world.components),
+        (Handle::Player(seat), BuiltInKey::Side) => {
+            let side = world.play.borrow().board.sides.get(seat).copied();
+            if let Some(side) = side {
+                stack.push_string(&world.layout.sides.names[side]);
+            }
+            // A script may be written for a game with sides or without.
+            return true;
+        }
+        (Handle::Piece(_), _) if !key.is_column => phrase_method(world, key),
+        (Handle::Zone(zone), _) => return push_of_zone(stack, world, zone, key),
+        _ => None,
+    };
+    if let Some(slot) = slot {
+        stack.push_slot(slot);
+    }
+    slot.is_some()
+}
+
+/// `push_yielding`, for what a zone has from its board or grid. The key is at 2.
+fn push_of_zone(stack: &mut Stack, world: &World, zone: u32, key: &KeyInfo) -> bool {
+    let layout = &*world.layout;
+    let info = &layout.zones[zone];
+    let is_on_map = matches!(info.place.form, PlaceForm::MapPlace | PlaceForm::MapLink);
+    match (key.built_in, info.space, info.ends) {
+        (BuiltInKey::Column | BuiltInKey::Row, None, _) => {
+            let Some([column, row]) = layout.coordinates(&world.play.borrow().board, zone) else {
+                return false;
+            };
+            let is_column = key.built_in == BuiltInKey::Column;
+            stack.push_number(if is_column { column } else { row }.into());
+        }
+        (BuiltInKey::Ends, _, Some(ends)) => {
+            let list = stack.push_table(2, 0);
+            for (place, end) in (1..).zip(ends) {
+                stack.push_slot(match end {
+                    LinkEnd::Zone(zone) => world.slot(Handle::Zone(zone)),
+                    LinkEnd::Row(kind) => world.kind_slot(kind),
+                });
+                stack.set_item(list, place);
+            }
+        }
+        (_, Some(kind), _) if key.is_column && is_on_map => {
+            world.push_field_of(stack, kind, 2);
+        }
+        (_, Some(_), _) if !key.is_column => {
+            let Some(method) = phrase_method(world, key) else {
+                return false;
+            };
+            stack.push_slot(method);
+        }
+        _ => return false,
+    }
+    true
 }
 
 /// `play` or `says`, in a game that has phrases.
@@ -159,13 +259,8 @@ fn set_score(stack: &mut Stack, world: &World, seat: usize) {
     let Some(score) = stack.get(3).number().filter(|score| score.is_finite()) else {
         fail_argument(stack, 3, "`score` needs a number", "player.score += 1")
     };
-    // Adding zero makes -0 the same as 0.
-    let score = score + 0.0;
-    if play.board.scores[seat] != score {
-        play.board.scores[seat] = score;
-        play.record(LogEntry::Scored { seat, score }, &world.layout);
-        world.charge(stack, &mut play);
-    }
+    play.set_score(seat, score, &world.layout);
+    world.charge(stack, &mut play);
 }
 
 fn set_out(stack: &mut Stack, world: &World, seat: usize) {
@@ -205,7 +300,7 @@ fn set_note(stack: &mut Stack, world: &World, handle: Handle, key: Option<&KeyIn
     stack.push_copy(3);
     stack.raw_set(notes);
     if let Handle::Piece(piece) = handle {
-        play.board.set_digest(piece, digest(stack, world, notes));
+        play.board.markings_mut(piece).notes = digest(stack, world, notes);
     }
 }
 

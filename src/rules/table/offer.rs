@@ -3,18 +3,38 @@
 //! A `Question` holds an `Offer` for each seat that is asked. `OfferBuilder` fills one, merging
 //! options that the chooser could not tell apart, such as two copies of a card in one hand.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::action::{Action, ActionOption};
-use super::board::{Board, NoteDigest};
+use super::board::{Board, Markings};
 use super::layout::{IdVec, TableLayout};
-use crate::rules::Seats;
+use crate::rules::{ChoiceStep, Seats};
 
 /// An answer to an offer: the index of an action, and the exact piece if it is about one.
 #[derive(Clone, Copy, Default)]
 pub struct Pick {
     pub action: usize,
     pub piece: Option<u32>,
+    /// If it is about a tuple, the index of the exact one among the offer's.
+    pub tuple: Option<u32>,
+}
+
+/// One of the script's lists that are options. Several may share an action.
+pub struct OfferedTuple {
+    pub action: u32,
+    /// Its range of the offer's `tuple_pieces`.
+    pub pieces: Range<usize>,
+    /// Where the script's own table lies in the turn's table of held ones.
+    pub held_at: usize,
+}
+
+/// A step of `pick_some` that has been taken, and the pieces that it is about.
+pub struct Tick {
+    pub action: Action,
+    pub pieces: Vec<u32>,
 }
 
 /// What one seat may do.
@@ -22,10 +42,15 @@ pub struct Pick {
 pub struct Offer {
     pub seat: usize,
     pub actions: Vec<Action>,
-    /// For each action, the first piece that it stands for.
-    pieces: Vec<Option<u32>>,
+    /// What the actions that are added next are.
+    pub step: ChoiceStep,
+    /// For each action, the first piece or tuple that it stands for.
+    subjects: Vec<Option<u32>>,
+    pub tuples: Vec<OfferedTuple>,
+    /// The pieces in the tuples, each with the option that it would be alone.
+    pub tuple_pieces: Vec<(u32, ActionOption)>,
     /// Every piece on offer that the seat sees, with the index of its action.
-    seen: Vec<(u32, u32)>,
+    pub seen: Vec<(u32, u32)>,
     /// The answer, once there is one.
     pub picked: Pick,
 }
@@ -33,10 +58,64 @@ pub struct Offer {
 impl Offer {
     #[inline]
     pub fn pick_at(&self, action: usize) -> Pick {
+        let subject = self.subjects[action];
+        let is_tuple = matches!(self.actions[action].option, ActionOption::Tuple { .. });
         Pick {
             action,
-            piece: self.pieces[action],
+            piece: subject.filter(|_| !is_tuple),
+            tuple: subject.filter(|_| is_tuple),
         }
+    }
+
+    /// The pieces in the tuple that is picked, if one is.
+    #[inline]
+    pub fn parts(&self, pick: Pick) -> &[(u32, ActionOption)] {
+        pick.tuple.map_or(&[], |tuple| {
+            &self.tuple_pieces[self.tuples[tuple as usize].pieces.clone()]
+        })
+    }
+
+    /// All the pieces that a pick is about.
+    #[inline]
+    pub fn pieces(&self, pick: Pick) -> impl Iterator<Item = u32> {
+        let parts = self.parts(pick).iter().map(|(piece, _)| *piece);
+        pick.piece.into_iter().chain(parts)
+    }
+
+    /// The picks of the tuples that differ from `action` at most in their pieces.
+    pub fn tuples_like(&self, action: Action) -> impl Iterator<Item = Pick> {
+        let form = |action: Action| match action.option {
+            ActionOption::Tuple { shape, .. } => Some((action.verb, shape)),
+            _ => None,
+        };
+        let picks = (0..).zip(&self.tuples).map(|(index, tuple)| Pick {
+            action: tuple.action as usize,
+            piece: None,
+            tuple: Some(index),
+        });
+        picks.filter(move |pick| form(self.actions[pick.action]) == form(action))
+    }
+
+    /// `lookalikes`, for one piece of the picked tuple.
+    pub fn lookalikes_of_part(&self, part: usize, board: &Board, layout: &TableLayout) -> Vec<u32> {
+        let parts = self.parts(self.picked);
+        let (picked, ActionOption::Seen { .. }) = parts[part] else {
+            return Vec::new();
+        };
+        if !is_concealed(picked, board, layout) {
+            return Vec::new();
+        }
+        let is_alike = |piece: &u32| {
+            appearance(*piece, board, layout) == appearance(picked, board, layout)
+                && (*piece == picked || parts.iter().all(|(other, _)| other != piece))
+        };
+        // Which place a piece has in a tuple says little, so those of every place count.
+        let others = self.tuples_like(self.actions[self.picked.action]);
+        let pieces = others.flat_map(|other| self.pieces(other));
+        let mut found: Vec<u32> = pieces.filter(is_alike).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
     }
 
     #[inline]
@@ -55,6 +134,7 @@ impl Offer {
         self.seen.iter().find(is_it).map(|(_, action)| Pick {
             action: *action as usize,
             piece: Some(piece),
+            tuple: None,
         })
     }
 
@@ -62,17 +142,8 @@ impl Offer {
     #[inline]
     pub fn lookalikes(&self, board: &Board, layout: &TableLayout) -> impl Iterator<Item = u32> {
         let action = self.actions[self.picked.action];
-        let appearance = move |piece: u32| {
-            (
-                board.locations[piece].zone,
-                layout.pieces[piece].back,
-                board.digest(piece),
-            )
-        };
-        let is_hidden = |piece: u32| {
-            let zone = &layout.zones[board.locations[piece].zone];
-            zone.visible_to != Seats::ALL && !zone.shows_top
-        };
+        let appearance = move |piece: u32| appearance(piece, board, layout);
+        let is_hidden = |piece: u32| is_concealed(piece, board, layout);
         let (picked, candidates) = match (action.option, self.picked.piece) {
             (ActionOption::Seen { .. }, Some(piece)) if is_hidden(piece) => {
                 (Some(appearance(piece)), &self.seen[..])
@@ -87,24 +158,57 @@ impl Offer {
 
     /// Adds an action, and returns its index.
     #[inline]
-    fn add(&mut self, verb: u32, option: ActionOption, piece: Option<u32>) -> u32 {
+    pub fn add(&mut self, verb: u32, option: ActionOption, subject: Option<u32>) -> u32 {
         self.actions.push(Action {
             verb,
             seat: self.seat as u8,
+            step: self.step,
             option,
         });
-        self.pieces.push(piece);
+        self.subjects.push(subject);
         self.actions.len() as u32 - 1
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.step = ChoiceStep::Whole;
+        self.actions.clear();
+        self.subjects.clear();
+        self.seen.clear();
+        self.tuples.clear();
+        self.tuple_pieces.clear();
     }
 }
 
-/// Which call asks: `choose`, `pick` or `pick_together`. That decides what it returns.
+/// What someone who cannot see a piece's face sees of it.
+#[inline]
+fn appearance(piece: u32, board: &Board, layout: &TableLayout) -> (u32, u32, Markings) {
+    (
+        board.locations[piece].zone,
+        layout.pieces[piece].back,
+        board.markings(piece),
+    )
+}
+
+#[inline]
+fn is_concealed(piece: u32, board: &Board, layout: &TableLayout) -> bool {
+    let zone = &layout.zones[board.locations[piece].zone];
+    zone.visible_to != Seats::ALL && !zone.shows_top
+}
+
+/// Which call asks. That decides what it returns.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum QuestionKind {
     #[default]
     Choose,
     Pick,
     Together,
+    /// One step of `pick_some`, whose verb is an index of the `Interner`.
+    Several {
+        verb: u32,
+        min: u32,
+        max: u32,
+    },
 }
 
 /// One offer, or one for each seat that picks together. It keeps its memory from question to
@@ -117,14 +221,22 @@ pub struct Question {
     count: usize,
     /// The index of the offer that is to be answered.
     pub at: usize,
+    /// The last place that is in use in the turn's table of held tables.
+    pub last_held: Cell<usize>,
+    /// The earlier steps of the latest `pick_some`.
+    pub ticked: Vec<Tick>,
 }
 
 impl Question {
+    /// Where the list that `pick_some` has so far is held. The tuples follow it.
+    pub const TICKED_LIST: usize = 1;
+
     #[inline]
     pub fn begin(&mut self, kind: QuestionKind) {
         self.kind = kind;
         self.count = 0;
         self.at = 0;
+        self.last_held.set(Question::TICKED_LIST);
     }
 
     /// Lends an empty offer, to be given back to `add`.
@@ -136,9 +248,7 @@ impl Question {
             .map(std::mem::take)
             .unwrap_or_default();
         offer.seat = seat;
-        offer.actions.clear();
-        offer.pieces.clear();
-        offer.seen.clear();
+        offer.clear();
         offer
     }
 
@@ -184,23 +294,23 @@ impl Question {
 
 /// Visible pieces of one variant are interchangeable, and share an action.
 #[derive(PartialEq, Eq, Hash)]
-struct Variant {
+pub struct Variant {
     kind: u32,
     zone: u32,
-    digest: NoteDigest,
+    markings: Markings,
     /// The piece itself, if its digest does not cover all of its notes.
     piece: Option<u32>,
 }
 
 impl Variant {
     #[inline]
-    fn of(piece: u32, kind: u32, board: &Board) -> Variant {
-        let digest = board.digest(piece);
+    pub fn of(piece: u32, kind: u32, board: &Board) -> Variant {
+        let markings = board.markings(piece);
         Variant {
             kind,
             zone: board.locations[piece].zone,
-            digest,
-            piece: digest.holds_table.then_some(piece),
+            markings,
+            piece: markings.notes.holds_table.then_some(piece),
         }
     }
 }
@@ -261,22 +371,12 @@ impl OfferBuilder {
         board: &Board,
         layout: &TableLayout,
     ) {
-        let location = board.locations[piece];
-        let is_alone = layout.zones[location.zone].place.number.is_some()
-            && board.zones[location.zone].len() == 1;
-        self.add(
-            offer,
-            ActionOption::Unseen {
-                zone: location.zone,
-                place: if is_alone { 0 } else { location.index + 1 },
-            },
-            Some(piece),
-        );
+        self.add(offer, unseen_option(piece, board, layout), Some(piece));
     }
 
     #[inline]
     pub fn add_seen(&mut self, offer: &mut Offer, piece: u32, board: &Board, layout: &TableLayout) {
-        let kind = layout.pieces[piece].kind;
+        let kind = board.shown_kind(piece, layout);
         let verb = self.verb;
         let option = ActionOption::Seen {
             kind,
@@ -286,7 +386,7 @@ impl OfferBuilder {
         let (round, first) = self.kinds[kind];
         let action = if round == self.round {
             let variant = Variant::of(piece, kind, board);
-            let first_piece = offer.pieces[first as usize];
+            let first_piece = offer.subjects[first as usize];
             if first_piece.is_some_and(|other| Variant::of(other, kind, board) == variant) {
                 first
             } else {
@@ -308,7 +408,7 @@ impl OfferBuilder {
             return;
         }
         let actions = &mut offer.actions[self.first..];
-        let pieces = &offer.pieces[self.first..];
+        let pieces = &offer.subjects[self.first..];
 
         // How many actions each kind has: in all, and in each zone.
         let mut counts = FxHashMap::<(u32, Option<u32>), u32>::default();
@@ -333,5 +433,16 @@ impl OfferBuilder {
                 }
             }
         }
+    }
+}
+
+#[inline]
+pub fn unseen_option(piece: u32, board: &Board, layout: &TableLayout) -> ActionOption {
+    let location = board.locations[piece];
+    let is_alone =
+        layout.zones[location.zone].place.number.is_some() && board.zones[location.zone].len() == 1;
+    ActionOption::Unseen {
+        zone: location.zone,
+        place: if is_alone { 0 } else { location.index + 1 },
     }
 }

@@ -3,6 +3,7 @@
 //! Each operation changes the board and records itself in the log. During a replay, chance and
 //! choices come from the earlier game's log, and each new entry is compared with the old one.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -11,8 +12,8 @@ use super::board::{Board, PieceLocation};
 use super::events::Announcement;
 use super::knowledge::Knowledge;
 use super::layout::{IdVec, TableLayout};
-use super::log::{Chosen, DieKind, Log, LogEntry, LogSpan};
-use super::offer::{Offer, Pick, Question};
+use super::log::{DieKind, Log, LogEntry, LogSpan};
+use super::offer::Question;
 use super::replay::Replay;
 use crate::rules::sandbox::{Slot, Stack};
 use crate::rules::{Outcome, Rng, Seats};
@@ -43,6 +44,8 @@ pub struct Checkpoint {
     pub snapshot: Rc<Snapshot>,
     /// The piece that lies in the place of each of the snapshot's. Empty if each lies in its own.
     pub dealt: IdVec<u32>,
+    /// The dice that show another side than in the snapshot, each with that side.
+    pub rerolled: Vec<(u32, u32)>,
     /// Where the log goes on from there.
     pub entry: usize,
 }
@@ -60,6 +63,8 @@ pub struct TurnStart {
 pub struct TurnThread {
     pub slot: Slot,
     pub address: usize,
+    /// A table that keeps the script's own tables alive while it waits for an answer.
+    pub held: Slot,
 }
 
 /// The steps that a script pays for each entry of the log.
@@ -107,6 +112,9 @@ impl Playthrough {
     pub fn restart(&mut self) {
         self.board
             .copy_from(&self.checkpoint.snapshot.board, &self.checkpoint.dealt);
+        for (piece, side) in &self.checkpoint.rerolled {
+            self.board.set_roll(*piece, *side);
+        }
         self.clear_log();
         self.changed.clear();
     }
@@ -132,6 +140,7 @@ impl Playthrough {
         self.shown.clear();
         self.board.player = self.board.next;
         self.board.has_thrown = false;
+        self.board.recounted = Seats::NONE;
         if let Some(seat) = self.board.player {
             self.record(LogEntry::Turn(seat), layout);
             return;
@@ -228,6 +237,7 @@ impl Playthrough {
     pub fn put(&mut self, piece: u32, to: u32, is_at_bottom: bool, layout: &TableLayout) {
         let PieceLocation { zone: from, index } = self.board.locations[piece];
         let was_on_top = self.board.is_on_top(piece);
+        self.board.clear_placement(piece);
         if was_on_top {
             self.board.zones[from].pop();
         } else {
@@ -254,7 +264,7 @@ impl Playthrough {
     }
 
     /// Two pieces of one zone change places, and nobody sees it.
-    fn swap(&mut self, piece: u32, other: u32) {
+    pub fn swap(&mut self, piece: u32, other: u32) {
         let first = self.board.locations[piece];
         let second = self.board.locations[other];
         if first.zone == second.zone {
@@ -263,15 +273,15 @@ impl Playthrough {
         }
     }
 
-    /// Moves the top piece, if there is one or a refill brings one.
+    /// The top piece of the last of `zones` that has one, or that a refill brings one.
     #[inline]
-    pub fn deal(&mut self, zone: u32, to: u32, layout: &TableLayout) -> Option<u32> {
-        if self.board.zones[zone].is_empty() {
-            self.refill(zone, layout.zones[zone].refill?, layout);
-        }
-        let piece = *self.board.zones[zone].last()?;
-        self.put(piece, to, false, layout);
-        Some(piece)
+    pub fn next_to_deal(&mut self, zones: Range<u32>, layout: &TableLayout) -> Option<u32> {
+        zones.rev().find_map(|zone| {
+            if self.board.zones[zone].is_empty() {
+                self.refill(zone, layout.zones[zone].refill?, layout);
+            }
+            self.board.zones[zone].last().copied()
+        })
     }
 
     /// Moves the pieces of `from` into an empty zone, and shuffles them. A common pile that shows
@@ -284,6 +294,9 @@ impl Playthrough {
         if count > 0 {
             let mut pieces = std::mem::take(&mut self.board.zones[zone]);
             pieces.extend(self.board.zones[from].drain(..count));
+            for piece in &pieces {
+                self.board.clear_placement(*piece);
+            }
             self.board.zones[zone] = pieces;
             self.mark_changed(from, 0);
             self.mark_changed(zone, 0);
@@ -325,11 +338,11 @@ impl Playthrough {
     /// Pieces with different backs or notes can be told apart even after a shuffle. This logs for
     /// each piece of a zone the first that looks the same, or nothing if all do.
     fn log_appearance_groups(&mut self, zone: u32, layout: &TableLayout) -> LogSpan {
-        if layout.has_one_back && self.board.digests.is_empty() {
+        if layout.has_one_back && self.board.markings.is_empty() {
             return LogSpan::default();
         }
         let pieces = &self.board.zones[zone];
-        let appearance = |piece: u32| (layout.pieces[piece].back, self.board.digest(piece));
+        let appearance = |piece: u32| (layout.pieces[piece].back, self.board.markings(piece));
         if pieces
             .iter()
             .all(|piece| appearance(*piece) == appearance(pieces[0]))
@@ -359,7 +372,7 @@ impl Playthrough {
 
     /// In a replay, what happened next in the earlier game.
     #[inline]
-    fn expected(&self) -> Option<LogEntry> {
+    pub fn expected(&self) -> Option<LogEntry> {
         self.replay.as_ref()?.expected()
     }
 
@@ -377,6 +390,33 @@ impl Playthrough {
         side
     }
 
+    /// Throws a die that is a piece.
+    pub fn roll(&mut self, piece: u32, die: DieKind, layout: &TableLayout) {
+        let sides = die.sides(layout);
+        let side = match self.replay.as_ref().and_then(|replay| replay.roll()) {
+            Some(bits) => bits % sides,
+            None => self.chance.below(sides as usize) as u32,
+        };
+        self.board.set_roll(piece, side);
+        let rolled = LogEntry::Rolled {
+            piece,
+            zone: self.board.locations[piece].zone,
+            is_on_top: self.board.is_on_top(piece),
+            side,
+        };
+        self.record(rolled, layout);
+    }
+
+    #[inline]
+    pub fn set_score(&mut self, seat: usize, score: f64, layout: &TableLayout) {
+        // Adding zero makes -0 the same as 0.
+        let score = score + 0.0;
+        if self.board.scores[seat] != score {
+            self.board.scores[seat] = score;
+            self.record(LogEntry::Scored { seat, score }, layout);
+        }
+    }
+
     /// The bits for one call of `math.random`.
     pub fn draw(&mut self, layout: &TableLayout) -> u64 {
         let bits = match self.expected() {
@@ -390,66 +430,5 @@ impl Playthrough {
     pub fn finish(&mut self, outcome: Outcome) {
         self.phase = Phase::Over(outcome);
         self.board.turns += u32::from(self.board.player.is_some());
-    }
-
-    /// Puts the question. Returns whether it is answered already, as it is when a game is played
-    /// again.
-    #[inline]
-    pub fn ask(&mut self, layout: &TableLayout) -> bool {
-        self.questions += 1;
-        let is_answered = self.expected().is_some()
-            && (0..self.question.offers().len())
-                .all(|index| self.answer_from_replay(index, layout));
-        if !is_answered {
-            self.phase = Phase::Choice;
-        }
-        is_answered
-    }
-
-    /// Answers one offer as the earlier game did. Returns whether that was possible.
-    fn answer_from_replay(&mut self, index: usize, layout: &TableLayout) -> bool {
-        let offer = &self.question.offers()[index];
-        let is_secret = self.question.is_secret();
-        let Some((pick, swapped)) = self
-            .replay
-            .as_mut()
-            .and_then(|replay| replay.pick(offer, is_secret, layout))
-        else {
-            return false;
-        };
-        if let Some((piece, other)) = pick.piece.zip(swapped) {
-            self.swap(piece, other);
-        }
-        self.question.offers_mut()[index].picked = pick;
-        self.record_pick(index, swapped, layout);
-        true
-    }
-
-    /// Takes the pick of the seat that is asked. Returns whether that answers the question.
-    #[inline]
-    pub fn answer(&mut self, pick: Pick, layout: &TableLayout) -> bool {
-        let is_answered = self.question.answer(pick);
-        if is_answered {
-            for index in 0..self.question.offers().len() {
-                self.record_pick(index, None, layout);
-            }
-            self.phase = Phase::Running;
-        }
-        is_answered
-    }
-
-    #[inline]
-    fn record_pick(&mut self, index: usize, swapped: Option<u32>, layout: &TableLayout) {
-        let offer: &Offer = &self.question.offers()[index];
-        let Pick { action, piece } = offer.picked;
-        let chosen = Chosen {
-            action: offer.actions[action],
-            offered: offer.actions.len() as u32,
-            is_secret: self.question.is_secret(),
-            piece: piece.map(|piece| (piece, self.board.locations[piece])),
-            among: self.log.add_numbers(offer.lookalikes(&self.board, layout)),
-            swapped,
-        };
-        self.record(LogEntry::Chose(chosen), layout);
     }
 }

@@ -3,12 +3,9 @@
 //! The rules may read every piece. A strategy runs on the true position, so each of its reads is
 //! checked against what its seat knows.
 
-use super::calls::{fail_argument, fail_needs_colon, self_zone};
-use super::notes::push_note;
+use super::calls::{fail_argument, fail_needs_colon, self_zones};
 use super::world::{Handle, World};
-use crate::rules::sandbox::{
-    NativeReturn, Replacement, Stack, StackIndex, Type, Value, call_original, native,
-};
+use crate::rules::sandbox::{NativeReturn, Replacement, Stack, StackIndex, call_original, native};
 
 /// The built-in functions that take no notice of metatables, and `math.random`.
 pub const REPLACED: [Replacement; 4] = [
@@ -94,95 +91,10 @@ pub fn knows(stack: &mut Stack) -> NativeReturn {
 /// `zone:top()`.
 pub fn top(stack: &mut Stack) -> NativeReturn {
     let world = World::current(stack);
-    let zone = self_zone(stack, world, "game.pile:top()");
-    let top = world.play.borrow().board.zones[zone].last().copied();
+    let zones = self_zones(stack, world, "game.pile:top()");
+    let top_of = |zone: u32| world.play.borrow().board.zones[zone].last().copied();
+    let top = zones.rev().find_map(top_of);
     world.push_or_nil(stack, top.map(Handle::Piece));
-    NativeReturn::Values(1)
-}
-
-/// `zone:sum(field)`. A strategy may sum a zone whose contents it knows, if not their order.
-pub fn sum(stack: &mut Stack) -> NativeReturn {
-    const EXAMPLE: &str = "player.hand:sum(\"points\")";
-    let world = World::current(stack);
-    let layout = &*world.layout;
-    let zone = self_zone(stack, world, EXAMPLE);
-    if stack.type_of(2) != Type::String {
-        fail_argument(stack, 2, "`sum` needs the name of a field", EXAMPLE);
-    }
-    let field = |stack: &Stack| stack.get(2).describe().replace('"', "`");
-    let name = world.name(stack.get(2));
-    let is_column = name.is_some_and(|name| name.is_column);
-    if !is_column && !name.is_some_and(|name| name.is_set) {
-        world
-            .spelling
-            .require_possible(stack, layout, Handle::Piece(0), 2);
-    }
-    let play = &mut **world.play.borrow_mut();
-    if is_column
-        && let Some(seat) = world.strategy_seat.get()
-        && !play.knows_contents(seat, zone, layout)
-    {
-        let field = field(stack);
-        fail_hidden_read(stack, &field);
-    }
-    stack.charge(2 * play.board.zones[zone].len() as u64);
-    let mut total = 0.0;
-    for piece in &play.board.zones[zone] {
-        stack.set_top(2);
-        stack.push_slot(world.kind_slot(layout.pieces[*piece].kind));
-        stack.push_copy(2);
-        if stack.raw_get(3) == Type::Nil && !play.board.digests.is_empty() {
-            push_note(stack, world, Handle::Piece(*piece), 2);
-        }
-        total += match stack.last() {
-            Value::Number(number) => number,
-            Value::Nil => 0.0,
-            other => {
-                let message = format!(
-                    "`sum` needs numbers, and the {} of a piece is a {}",
-                    field(stack),
-                    other.type_name()
-                );
-                stack.fail_with_hint(
-                    message,
-                    "add them up in a loop, with a table that says what each is worth",
-                )
-            }
-        };
-    }
-    stack.push_number(total);
-    NativeReturn::Values(1)
-}
-
-/// `list:at(column, row)`, which is nil outside the grid.
-pub fn at(stack: &mut Stack) -> NativeReturn {
-    const EXAMPLE: &str = "game.square:at(column, row)";
-    let world = World::current(stack);
-    let Some(Handle::List(group)) = world.handle_at(stack, 1) else {
-        fail_needs_colon(stack, EXAMPLE)
-    };
-    let first = world.layout.groups[group].zones.start;
-    let place = &world.layout.zones[first].place;
-    let Some([columns, rows]) = place.grid else {
-        let hint = format!(
-            "give [zone.{}] a `count` such as [7, 6], or write `{0}[3]`",
-            place.name
-        );
-        stack.fail_with_hint(format!("`{}` has no columns and rows", place.name), hint)
-    };
-    let mut coordinate = |index, count: usize| {
-        let Value::Number(number) = stack.get(index) else {
-            fail_argument(stack, index, "`at` needs a column and a row", EXAMPLE)
-        };
-        let is_inside = number >= 1.0 && number <= count as f64 && number.fract() == 0.0;
-        is_inside.then(|| number as usize - 1)
-    };
-    let column = coordinate(2, columns);
-    let row = coordinate(3, rows);
-    let zone = column
-        .zip(row)
-        .map(|(column, row)| first + (row * columns + column) as u32);
-    world.push_or_nil(stack, zone.map(Handle::Zone));
     NativeReturn::Values(1)
 }
 

@@ -7,20 +7,20 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::TableScript;
 use super::board::Board;
-use super::choices::{push_answer, push_option};
+use super::choices::push_answer;
 use super::determinize::Sampler;
 use super::events::EventEmitter;
-use super::handles::guard_piece_fields;
 use super::knowledge::Knowledge;
-use super::layout::{IdVec, TableLayout};
-use super::offer::Pick;
+use super::layout::TableLayout;
 use super::play::{Checkpoint, Phase, Playthrough, Snapshot, TurnThread};
 use super::reword::reword;
 use super::world::{Handle, World};
 use crate::diag::{Findings, Result};
-use crate::rules::sandbox::{Cause, Export, Fault, Position, ScriptResult, Stack, Value, Vm};
+use crate::rules::sandbox::{Cause, Export, Fault, Position, ScriptResult, Stack, Vm};
 
 /// Between two turns, a log of more bytes than this gives way to a copy of the position.
 const MAX_LOG_BYTES: usize = 4 << 20;
@@ -30,8 +30,12 @@ const MAX_LOG_BYTES: usize = 4 << 20;
 #[allow(clippy::vec_box)]
 type PlayPool = Rc<RefCell<Vec<Box<Playthrough>>>>;
 
+type StartCache = FxHashMap<(usize, Vec<usize>), Rc<Snapshot>>;
+
+/// Many sides can be seated in very many ways.
+const MAX_CACHED_STARTS: usize = 256;
+
 // What the engine's own operations add to `Playable::work`.
-const RATING_WORK: u64 = 40;
 const RESTORE_WORK: u64 = 20;
 const RESUME_WORK: u64 = 10;
 
@@ -51,10 +55,12 @@ pub struct TableEngine<'a> {
     pub(super) world: Rc<World>,
     setup: Option<Export>,
     turn: Export,
+    /// `rules.value`.
+    pub(super) value: Option<Export>,
     pub(super) strategy_names: Vec<String>,
-    strategies: Vec<Export>,
-    /// The position before the setup, for each number of players that has been asked for.
-    starts: RefCell<Vec<Option<Rc<Snapshot>>>>,
+    pub(super) strategies: Vec<Export>,
+    /// The position before the setup, by the number of players and their sides.
+    starts: RefCell<StartCache>,
     pool: PlayPool,
     /// The id of the latest state.
     last_id: Cell<u64>,
@@ -101,6 +107,7 @@ impl<'a> TableEngine<'a> {
         vm: Rc<Vm>,
         setup: Option<Export>,
         turn: Export,
+        value: Option<Export>,
         strategies: Vec<(String, Export)>,
     ) -> Self {
         let world = vm
@@ -116,6 +123,7 @@ impl<'a> TableEngine<'a> {
             world,
             setup,
             turn,
+            value,
             strategy_names,
             strategies,
             starts: RefCell::default(),
@@ -130,13 +138,16 @@ impl<'a> TableEngine<'a> {
         &self.table.layout
     }
 
-    /// A game that has yet to begin its setup.
-    pub(super) fn start(&self, players: usize) -> Result<State> {
+    /// Game `number`, which has yet to begin its setup.
+    pub(super) fn start(&self, players: usize, number: u64) -> Result<State> {
         let layout = self.layout();
         let mut starts = self.starts.borrow_mut();
-        starts.resize(layout.max_players + 1, None);
-        let snapshot = starts[players].get_or_insert_with(|| {
-            let board = Board::new(layout, players);
+        if starts.len() > MAX_CACHED_STARTS {
+            starts.clear();
+        }
+        let start = starts.entry((players, layout.sides.seating(players, number)));
+        let snapshot = start.or_insert_with_key(|(_, sides)| {
+            let board = Board::new(layout, players, sides.clone());
             Rc::new(Snapshot {
                 knowledge: (0..players)
                     .map(|seat| Knowledge::new(layout, &board, seat))
@@ -148,17 +159,30 @@ impl<'a> TableEngine<'a> {
     }
 
     /// A game that has yet to begin the turn after a snapshot. `deal` may fill in which piece lies
-    /// in the place of each.
+    /// in the place of each, and which dice show other sides.
     pub(super) fn restore(
         &self,
         snapshot: &Rc<Snapshot>,
         checkpoint: &Option<Rc<Position>>,
-        deal: impl FnOnce(&mut IdVec<u32>),
+        deal: impl FnOnce(&mut Checkpoint),
     ) -> Result<State> {
         let mut play = self.pool.borrow_mut().pop().unwrap_or_default();
+        if play.thread.is_none() {
+            play.thread = Some(self.vm.enter(|stack| {
+                let address = stack.push_thread();
+                let slot = stack.pop_to_slot();
+                stack.push_table(0, 0);
+                TurnThread {
+                    slot,
+                    held: stack.pop_to_slot(),
+                    address,
+                }
+            }));
+        }
         play.checkpoint.snapshot = snapshot.clone();
         play.checkpoint.dealt.clear();
-        deal(&mut play.checkpoint.dealt);
+        play.checkpoint.rerolled.clear();
+        deal(&mut play.checkpoint);
         // The script's references to a piece follow its place. A piece's number is its handle's.
         let handle_map = |number: u32| {
             let other = *play.checkpoint.dealt.get(number as usize)?;
@@ -173,15 +197,6 @@ impl<'a> TableEngine<'a> {
         self.vm
             .host()
             .count(RESTORE_WORK + (play.board.locations.len() + play.board.zones.len()) as u64 / 2);
-        if play.thread.is_none() {
-            play.thread = Some(self.vm.enter(|stack| {
-                let address = stack.push_thread();
-                TurnThread {
-                    slot: stack.pop_to_slot(),
-                    address,
-                }
-            }));
-        }
         self.last_id.set(self.last_id.get() + 1);
         Ok(State {
             id: self.last_id.get(),
@@ -360,47 +375,6 @@ impl<'a> TableEngine<'a> {
                     )
                 }
             },
-        }
-    }
-
-    /// How one of the script's strategies rates a pick.
-    pub(super) fn rate_pick(&self, strategy: usize, state: &State, pick: Pick) -> Result<f64> {
-        let result = state.position.enter_frozen(|stack| {
-            guard_piece_fields(stack, &self.world);
-            self.with_game(stack, state, |stack| {
-                self.call_strategy(stack, strategy, pick)
-            })
-        });
-        result.map_err(|mut fault| {
-            fault.line = fault.line.or(self.strategies[strategy].line);
-            self.explain(*fault, state, &self.strategy_names[strategy], true)
-        })
-    }
-
-    #[inline]
-    fn call_strategy(&self, stack: &mut Stack, strategy: usize, pick: Pick) -> ScriptResult<f64> {
-        let world = &*self.world;
-        let play = world.play.borrow();
-        let offer = play.question.current();
-        world.strategy_seat.set(Some(offer.seat));
-        stack.push_slot(self.strategies[strategy].slot);
-        world.push(stack, Handle::Game);
-        world.push(stack, Handle::Player(offer.seat));
-        stack.push_slot(world.words.slot(offer.actions[pick.action].verb));
-        push_option(stack, world, offer, pick, false);
-        drop(play);
-
-        let result = stack.run(4);
-        world.strategy_seat.set(None);
-        stack.host().count(RATING_WORK);
-        result?;
-        match stack.last() {
-            Value::Number(rating) if !rating.is_nan() => Ok(rating),
-            other => {
-                let name = &self.strategy_names[strategy];
-                let message = format!("the strategy `{name}` returned {}", world.describe(other));
-                Err(Cause::Misuse(message, "return a number for every action".into()).at(None))
-            }
         }
     }
 

@@ -12,7 +12,7 @@ use super::handles::PIECE_NAMES;
 use super::layout::TableLayout;
 use super::world::Handle;
 use crate::diag::suggest;
-use crate::rules::sandbox::{Outline, Stack, StackIndex, Value, WriteKind, truncate};
+use crate::rules::sandbox::{Program, Stack, StackIndex, Value, WriteKind, truncate};
 
 pub const FIXED_ZONE: &str = "only `deal`, `shuffle` and `piece:to` change a zone; \
                               `table.clone(zone)` is a list of your own";
@@ -24,10 +24,29 @@ const TYPO_LENGTHS: Range<usize> = 4..60;
 
 pub const GAME_NAMES: &[&str] = &["players", "rules", "roll", "finish", "say", "pick_together"];
 pub const PLAYER_NAMES: &[&str] = &[
-    "seat", "left", "right", "score", "out", "choose", "pick", "knows",
+    "seat",
+    "left",
+    "right",
+    "score",
+    "out",
+    "choose",
+    "pick",
+    "pick_some",
+    "earn",
+    "knows",
 ];
 pub const ZONE_NAMES: &[&str] = &[
-    "top", "deal", "shuffle", "where", "sum", "number", "column", "row", "fields",
+    "top",
+    "deal",
+    "shuffle",
+    "where",
+    "sum",
+    "count",
+    "neighbours",
+    "number",
+    "column",
+    "row",
+    "fields",
 ];
 /// Those of `ZONE_NAMES` that only some zones have.
 const SPACE_NAMES: &[&str] = &["number", "column", "row", "fields"];
@@ -35,6 +54,8 @@ const SPACE_NAMES: &[&str] = &["number", "column", "row", "fields"];
 pub struct SpellChecker {
     /// The names of the fields that the script sets on anything.
     pub set: BTreeSet<String>,
+    /// Those of them that it may set on a player, a zone or a piece, and never calls as methods.
+    possible_notes: HashSet<String>,
     /// Whether something that may be a handle is given a key that is worked out, as in
     /// `game[suit] = true`.
     has_computed_keys: bool,
@@ -44,8 +65,10 @@ pub struct SpellChecker {
 }
 
 impl SpellChecker {
-    pub fn new(outline: &Outline, layout: &TableLayout) -> SpellChecker {
+    pub fn new(program: &Program, layout: &TableLayout) -> SpellChecker {
+        let outline = &program.outline;
         let mut set = BTreeSet::new();
+        let mut possible_notes = HashSet::new();
         for write in &outline.field_writes {
             let may_be_note = match &write.kind {
                 WriteKind::Plain => true,
@@ -55,6 +78,10 @@ impl SpellChecker {
             };
             if may_be_note {
                 set.insert(write.name.clone());
+                let before = &program.source.text[..write.at];
+                if !before.ends_with("rules.") && !before.ends_with("game.") {
+                    possible_notes.insert(write.name.clone());
+                }
             }
         }
 
@@ -62,15 +89,21 @@ impl SpellChecker {
         let has_computed_keys = !outline.indexed_objects.is_subset(&outline.table_names);
         let mut only_dotted = &outline.member_names - &outline.strings;
         if has_computed_keys {
+            possible_notes.extend(outline.strings.iter().cloned());
             for (_, field) in layout.kinds.iter().flat_map(|kind| kind.fields.iter()) {
                 only_dotted.remove(&field.to_string());
             }
         }
         SpellChecker {
             set,
+            possible_notes: &possible_notes - &outline.method_names,
             has_computed_keys,
             only_dotted,
         }
+    }
+
+    pub fn may_be_note(&self, name: &str) -> bool {
+        self.possible_notes.contains(name)
     }
 
     /// Raises an error unless the key, which the handle lacks, could be a note of some game.
@@ -105,6 +138,19 @@ impl SpellChecker {
         match handle {
             Handle::Game => self.describe_unknown_of(Owner::Game, layout, name),
             Handle::Player(_) => self.describe_unknown_of(Owner::Player, layout, name),
+            Handle::List(group) if layout.groups[group].is_piles() => (
+                format!("a zone with piles has no `{name}`"),
+                suggest(
+                    name,
+                    [
+                        "tops", "pile", "piles", "top", "deal", "where", "count", "sum",
+                    ],
+                ),
+            ),
+            Handle::Zone(_) if ["tops", "pile", "piles"].contains(&name) && !is_column => (
+                format!("only a zone with piles has `{name}`"),
+                "give it `piles = \"name\"` in the game file".into(),
+            ),
             Handle::List(group) => {
                 let list = &layout.group_place(group).name;
                 (

@@ -6,13 +6,14 @@
 use std::sync::Arc;
 
 use super::action::{self, Action, ActionOption};
-use super::board::PieceLocation;
+use super::board::{PieceLocation, Placement};
 use super::knowledge::Knowledge;
-use super::play::Playthrough;
+use super::offer::{QuestionKind, Tick};
+use super::play::{Phase, Playthrough};
 use super::run::{State, TableEngine};
 use super::world::Handle;
 use crate::rules::sandbox::{Stack, StackIndex, Type, Value};
-use crate::rules::{Choice, Item, Note, PieceView, Viewer};
+use crate::rules::{Choice, Item, Note, PieceView, Pose, Selection, View, Viewer};
 
 /// How deep the tables of a note are shown.
 const MAX_NOTE_DEPTH: u32 = 4;
@@ -90,23 +91,129 @@ impl TableEngine<'_> {
         }
     }
 
-    /// An action as data. `piece` is the one that it is about, if any.
+    /// An action as data. `pieces` are those that it is about, in order.
     pub(super) fn choice_of(
         &self,
         action: Action,
-        piece: Option<(PieceView, PieceLocation)>,
+        pieces: impl IntoIterator<Item = (PieceView, PieceLocation)>,
     ) -> Choice {
         let words = &self.world.words;
-        let option = match (piece, action.option) {
-            (Some((piece, location)), _) => piece_item(piece, location),
-            (_, ActionOption::Pause) => return Choice::new("pause", Item::Nothing),
-            (_, ActionOption::Number(halves)) => Item::Number(action::number(halves)),
-            (_, ActionOption::Text(word)) => Item::Text(words.text(word).clone()),
-            (_, ActionOption::Player(seat)) => Item::Seat(seat as usize),
-            (_, ActionOption::Zone(zone)) => Item::Zone(zone as usize),
+        if action.option == ActionOption::Pause {
+            return Choice::new("pause", Item::Nothing);
+        }
+        let mut pieces = pieces.into_iter();
+        let mut item_of = |option: ActionOption| match option {
+            ActionOption::Number(halves) => Item::Number(action::number(halves)),
+            ActionOption::Text(word) => Item::Text(words.text(word).clone()),
+            ActionOption::Player(seat) => Item::Seat(seat as usize),
+            ActionOption::Zone(zone) => Item::Zone(zone as usize),
+            _ if option.is_piece() => pieces
+                .next()
+                .map_or(Item::Nothing, |(piece, at)| piece_item(piece, at)),
             _ => Item::Nothing,
         };
-        Choice::new(words.text(action.verb).clone(), option)
+        let mut choice = Choice::new(words.text(action.verb).clone(), item_of(action.option));
+        choice.step = action.step;
+        let mut first = action.option;
+        if let ActionOption::Tuple { parts, .. } = action.option {
+            let parts = words.tuple(parts);
+            first = parts[0].option;
+            let mut items = Vec::<Item>::new();
+            for part in parts.iter() {
+                items.push(match part.option {
+                    ActionOption::Repeat(index) => items[index as usize].clone(),
+                    ActionOption::Nothing => Item::Flag(true),
+                    option => item_of(option),
+                });
+            }
+            let listed = parts.iter().take_while(|part| part.key.is_none()).count();
+            let keys = parts
+                .iter()
+                .filter_map(|part| Some(words.text(part.key?).clone()));
+            choice.details = keys.zip(items.drain(listed..)).collect();
+            choice.option = items.remove(0);
+            choice.target = match items.len() {
+                0 | 1 => items.pop().unwrap_or_default(),
+                _ => Item::List(items),
+            };
+        }
+        if let ActionOption::Seen { kind, .. } = first
+            && choice.option.piece().is_some()
+            && self.layout().die_of_face(kind).is_some()
+        {
+            choice.face = Some(self.layout().kinds[kind].id);
+        }
+        choice
+    }
+
+    /// `choice_of`, with the pieces as they lie now and as a viewer knows them.
+    pub(super) fn known_choice(
+        &self,
+        action: Action,
+        pieces: impl Iterator<Item = u32>,
+        perspective: &Perspective,
+        play: &Playthrough,
+    ) -> Choice {
+        let known = |piece: u32| {
+            let view = self.piece_view(perspective, play, piece);
+            (view, play.board.locations[piece])
+        };
+        self.choice_of(action, pieces.map(known))
+    }
+
+    /// The `pick_some` that is under way, if it is the viewer's own.
+    pub(super) fn selection(
+        &self,
+        perspective: &Perspective,
+        play: &Playthrough,
+    ) -> Option<Selection> {
+        let QuestionKind::Several { verb, min, max } = play.question.kind else {
+            return None;
+        };
+        let is_mover = || match perspective {
+            Perspective::Knowledge(seat, _) => *seat == play.question.current().seat,
+            Perspective::Table => false,
+            Perspective::Referee => true,
+        };
+        let choice = |tick: &Tick| {
+            self.known_choice(tick.action, tick.pieces.iter().copied(), perspective, play)
+        };
+        (play.phase == Phase::Choice && is_mover()).then(|| Selection {
+            verb: self.world.words.text(verb).clone(),
+            min: min as usize,
+            max: max as usize,
+            ticked: play.question.ticked.iter().map(choice).collect(),
+        })
+    }
+
+    /// Adds how the pieces lie, to a view that has its zones.
+    pub(super) fn add_poses(&self, play: &Playthrough, view: &mut View) {
+        let layout = self.layout();
+        let board = &play.board;
+        if board.markings.is_empty() && layout.dice.is_empty() {
+            return;
+        }
+        for (piece, location) in (0..).zip(board.locations.iter()) {
+            let zone = location.zone as usize;
+            let index = location.index as usize;
+            // A die in the box is thrown by `game:roll`, and shows nothing.
+            let is_in_play = location.zone != layout.box_zone || board.roll(piece).is_some();
+            let face = board
+                .face(piece, layout)
+                .filter(|_| is_in_play && view.zone(zone)[index].known().is_some());
+            let placement = board.markings(piece).placement;
+            if face.is_some() || placement != Placement::default() {
+                view.poses.push(Pose {
+                    zone,
+                    index,
+                    turn: placement.turn.unwrap_or(0),
+                    spot: placement.spot,
+                    face: face.map(|face| layout.kinds[face].id),
+                });
+            }
+        }
+        view.poses
+            .sort_unstable_by_key(|pose| (pose.zone, pose.index));
     }
 
     /// Adds a state's notes, in an order that tells nothing of hidden pieces.
@@ -123,6 +230,13 @@ impl TableEngine<'_> {
             value: Item::Flag(true),
         };
         notes.extend(play.board.out.iter().map(out));
+        for (seat, side) in play.board.sides.iter().enumerate() {
+            notes.push(Note {
+                on: Item::Seat(seat),
+                name: "side".into(),
+                value: Item::Text(self.layout().sides.names[*side].as_str().into()),
+            });
+        }
         state.position.read(|stack, all| {
             let sort_key = |handle| match handle {
                 Handle::Piece(piece) => {

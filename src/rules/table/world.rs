@@ -10,12 +10,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::board::Board;
 use super::interner::Interner;
 use super::layout::{IdVec, TableLayout};
 use super::offer::OfferBuilder;
 use super::options::Options;
 use super::play::{Phase, Playthrough};
 use super::spelling::SpellChecker;
+use super::tuples::TupleBuilder;
 use super::words::calls::Bindings;
 use crate::rules::Seats;
 use crate::rules::sandbox::{STATE, Slot, Stack, StackIndex, Type, Value};
@@ -43,6 +45,9 @@ pub struct KeyInfo {
     pub is_column: bool,
     /// Whether the script sets it somewhere.
     pub is_set: bool,
+    /// Whether the script may mean a note of its own by it, so that it reads as nil until that is
+    /// set, even if the engine has a value of that name.
+    pub may_be_note: bool,
 }
 
 /// The keys that the engine answers for.
@@ -55,6 +60,15 @@ pub enum BuiltInKey {
     Play,
     Says,
     Has,
+    Turn,
+    Spot,
+    Value,
+    Side,
+    Ends,
+    Column,
+    Row,
+    /// An index of `YIELDING_METHODS`.
+    Method(usize),
     Other,
 }
 
@@ -65,6 +79,10 @@ pub struct HandleCache {
     lengths: IdVec<usize>,
     /// The number of players, and those who are out.
     seating: (usize, Seats),
+    /// For each group that `is_mirrored`, the slots of what its handle lists.
+    mirrors: FxHashMap<u32, Vec<i32>>,
+    /// Those whose zones have changed since.
+    stale_groups: Vec<u32>,
     /// The owners whose metatables lead straight to some game's notes.
     links: Vec<Handle>,
 }
@@ -91,7 +109,10 @@ pub struct World {
     pub options: Options,
     /// `game.has`.
     pub components: Slot,
+    /// The slot of the first of `YIELDING_METHODS`.
+    pub first_method: Slot,
     pub builder: RefCell<OfferBuilder>,
+    pub tuples: RefCell<TupleBuilder>,
     /// The game whose script is running.
     pub play: RefCell<Box<Playthrough>>,
     /// The seat whose strategy is running, if one is.
@@ -149,6 +170,25 @@ impl World {
         stack.top()
     }
 
+    /// Pushes a kind's field under the key at an index. It leaves another value below that.
+    #[inline]
+    pub fn push_field_of(&self, stack: &mut Stack, kind: u32, key: StackIndex) -> Type {
+        stack.push_slot(self.kind_slot(kind));
+        stack.push_copy(key);
+        stack.raw_get(stack.top() - 1)
+    }
+
+    /// The handle by which the script knows the place where a piece lies. Piles are one zone to it.
+    #[inline]
+    pub fn handle_of_zone(&self, zone: u32) -> Handle {
+        let group = self.layout.zones[zone].group;
+        if self.layout.has_mirrors && self.layout.groups[group].is_piles() {
+            Handle::List(group)
+        } else {
+            Handle::Zone(zone)
+        }
+    }
+
     #[inline]
     pub fn push_or_nil(&self, stack: &mut Stack, handle: Option<Handle>) {
         match handle {
@@ -183,6 +223,9 @@ impl World {
             Some(Handle::Player(_)) => "a player".into(),
             Some(Handle::Zone(_)) => "a zone".into(),
             Some(Handle::Piece(_)) => "a piece".into(),
+            Some(Handle::List(group)) if self.layout.groups[group].is_piles() => {
+                "a zone with piles".into()
+            }
             Some(Handle::List(_)) => "a list of zones".into(),
             None => value.describe(),
         }
@@ -235,6 +278,42 @@ impl World {
                 change.index as usize,
             );
         }
+        if self.layout.has_mirrors {
+            self.sync_groups(stack, &play.board);
+        }
+    }
+
+    /// Rewrites the handles of the piles and the open grids whose zones have changed.
+    fn sync_groups(&self, stack: &mut Stack, board: &Board) {
+        let cache = &mut *self.cache.borrow_mut();
+        while let Some(number) = cache.stale_groups.pop() {
+            let group = &self.layout.groups[number];
+            let mut slots = Vec::new();
+            for zone in group.zones.clone() {
+                let pieces = &board.zones[zone];
+                if group.is_piles() {
+                    slots.extend(
+                        pieces
+                            .iter()
+                            .map(|piece| self.slot(Handle::Piece(*piece)).0),
+                    );
+                } else if !pieces.is_empty() {
+                    slots.push(self.slot(Handle::Zone(zone)).0);
+                }
+            }
+            // Should memory run out half way, nothing is taken for kept next time.
+            let old = cache.mirrors.remove(&number).unwrap_or_default();
+            let kept = old.iter().zip(&slots).take_while(|(a, b)| a == b).count();
+            let list = self.push(stack, Handle::List(number));
+            let length = stack.length(list);
+            stack.pop(1);
+            let changed = slots[kept..].iter().map(|slot| Slot(*slot));
+            stack.rewrite_list(self.slot(Handle::List(number)), kept, changed, length);
+            stack
+                .host()
+                .count((group.zones.len() / 16 + slots.len() / 4) as u64);
+            cache.mirrors.insert(number, slots);
+        }
     }
 
     /// Makes the handles hold another game.
@@ -247,6 +326,7 @@ impl World {
         for (zone, pieces) in (0..).zip(play.board.zones.iter()) {
             self.sync_zone(stack, zone, pieces, 0);
         }
+        self.sync_groups(stack, &play.board);
         self.sync_seating(stack, play);
         for owner in (0..play.board.players())
             .map(Handle::Player)
@@ -281,6 +361,16 @@ impl World {
                 .iter()
                 .map(|piece| Slot(self.first_handle.0 + *piece as i32));
             stack.rewrite_list(self.slot(Handle::Zone(zone)), kept, slots, old);
+            if self.layout.has_mirrors {
+                self.mark_stale(self.layout.zones[zone].group);
+            }
+        }
+    }
+
+    fn mark_stale(&self, group: u32) {
+        let stale = &mut self.cache.borrow_mut().stale_groups;
+        if self.layout.groups[group].is_mirrored() && !stale.contains(&group) {
+            stale.push(group);
         }
     }
 

@@ -29,7 +29,7 @@ impl TableEngine<'_> {
                 spaces[kind as usize] = Some(zone);
             }
         }
-        let state = self.start(layout.max_players)?;
+        let state = self.start(layout.max_players, 0)?;
         let mut findings = Findings::default();
         for (number, step) in (0..).zip(playbook.steps.iter()) {
             if !playbook.phrases[step.phrase].has_check {

@@ -267,10 +267,12 @@ impl Game {
         words::take_out_sentences(&mut game.components, &mut game.aliases, &unwanted);
         if let Some(kit) = &kit {
             kit::check_fit(&mut game, kit, findings);
-            all_findings = kit.redirect(all_findings, &game.root.at);
         }
         let meant = file.playtest.keys().meant_entries(findings);
         game.playtest.meant = meant::Meant::find(meant, &game, findings);
+        if let Some(kit) = &kit {
+            all_findings = kit.redirect(all_findings, &game.root.at);
+        }
         (game, all_findings)
     }
 

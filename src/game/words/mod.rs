@@ -16,7 +16,7 @@ pub(super) use aliases::read_aliases;
 pub use numbers::{leading_numbers, numbers_in};
 pub(super) use quotes::fill_quotes;
 pub(super) use rule_text::take_out_sentences;
-pub use sentences::{Sentence, sentences};
+pub use sentences::sentences;
 pub use tokens::{Token, TokenKind, holds_words, tokenize};
 pub use translations::mismatched_numbers;
 pub use uses::{PhraseUse, PhraseUses};

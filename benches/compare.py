@@ -15,11 +15,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
 
-from deck import write_deck, write_photos
+from deck import write_deck, write_photos, write_worded_game
 
 ROOT = Path(__file__).resolve().parent.parent
 DESIGNS = sorted(path.parent.name for path in ROOT.glob("templates/designs/*/front.svg"))
@@ -40,12 +40,17 @@ SIMULATIONS = [
     ("Reversi, `mcts` against `greedy`", 40, "reversi --bots mcts,greedy"),
     ("Build Your House, `mcts` against `greedy`", 20, "build-your-house --players 2 --bots mcts,greedy"),
 ]
+# Each kit, and how many games of its sample are played. `benches/games` has the same games as scripts.
+KITS = [("race", 20_000), ("shedding", 10_000)]
+# Reading a game takes milliseconds, so it is timed this many times as often.
+READING_REPEATS = 20
 
 
 @dataclass
 class Timing:
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
 def measure(command: list[str], times_itself: bool = False) -> Timing:
@@ -57,7 +62,7 @@ def measure(command: list[str], times_itself: bool = False) -> Timing:
     if status != 0:
         sys.exit(f"{' '.join(command)} failed")
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Timing(float(output) if times_itself else seconds, peak_bytes / 1e6)
+    return Timing(float(output) if times_itself else seconds, peak_bytes / 1e6, usage.ru_utime + usage.ru_stime)
 
 
 def peer(name: str, argument: object) -> Timing:
@@ -68,8 +73,7 @@ def in_turn(runs: int, *contenders: Callable[[], Timing]) -> list[Timing]:
     """Taking turns spreads the machine's changes of speed over all of them."""
     rounds = [[contender() for contender in contenders] for _ in range(runs)]
     return [
-        Timing(statistics.median(run.seconds for run in own), statistics.median(run.megabytes for run in own))
-        for own in zip(*rounds, strict=True)
+        Timing(*map(statistics.median, zip(*map(astuple, own), strict=True))) for own in zip(*rounds, strict=True)
     ]
 
 
@@ -140,8 +144,29 @@ def playing(program: str, runs: int, _scratch: Path) -> None:
         row(name, games, *in_turn(runs, *simulate(games, arguments)))
 
 
+def phrases(program: str, runs: int, scratch: Path) -> None:
+    def read(has_phrases: bool) -> Callable[[], Timing]:
+        folder = scratch / ("phrases" if has_phrases else "none")
+        write_worded_game(folder, 1_000, has_phrases)
+        return partial(measure, [program, "simulate", str(folder), "--games", "1", "--threads", "1", "--json"])
+
+    without, matched = (run.cpu_seconds for run in in_turn(runs * READING_REPEATS, read(False), read(True)))
+    print("| CPU time to read 1,000 cards | With no phrases | With 100 | Added |\n|---|--:|--:|--:|")
+    print(f"| `simulate --games 1` | {without * 1000:.1f} ms | {matched * 1000:.1f} ms | {matched / without - 1:.0%} |")
+
+
+def kits(program: str, runs: int, _scratch: Path) -> None:
+    print("| Games a CPU second, 4 players | Kit | Script | Speed |\n|---|--:|--:|--:|")
+    for name, games in KITS:
+        options = ["--players", "4", "--bots", "random", "--games", str(games), "--threads", "1"]
+        contenders = [[f"templates/kits/{name}/game.toml"], [f"benches/games/{name}"]]
+        timings = in_turn(runs, *(partial(measure, [program, "simulate", *game, *options]) for game in contenders))
+        kit, script = (games / timing.cpu_seconds for timing in timings)
+        print(f"| `{name}` | {kit:,.0f} | {script:,.0f} | {kit / script:.2f} × |")
+
+
 def main() -> None:
-    tables = {table.__name__: table for table in (printing, designs, photos, playing, replaying)}
+    tables = {table.__name__: table for table in (printing, designs, photos, playing, replaying, phrases, kits)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--program", type=Path, default=ROOT / "target/release/gamepress")
     parser.add_argument("--runs", type=int, default=5)

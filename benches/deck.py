@@ -54,6 +54,27 @@ back = "back.svg"
 """,
 }
 
+PHRASES = 100
+VERBS = "draw discard gain lose pay steal trash reveal return double".split()
+NOUNS = "card coin point gem token action tile star sword shield".split()
+NUMBERS = "1 2 3 4 5 two three four".split()
+WORDED_GAME = """[deck.cards]
+data = "cards.csv"
+
+[zone.pile]
+starts = "cards"
+
+[rules]
+script = "rules.luau"
+"""
+WORDED_SCRIPT = """local rules = {}
+rules.NAME = {
+ENTRIES
+}
+function rules.turn(game, player) game:finish(player) end
+return rules
+"""
+
 
 def picture(chance: random.Random) -> str:
     """Blots of two curves each, in random colours."""
@@ -84,6 +105,31 @@ def write_deck(folder: Path, size: int, emoji: bool = False) -> None:
         writer = csv.DictWriter(file, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
+
+
+def write_worded_game(folder: Path, size: int, has_phrases: bool) -> None:
+    """Each card has one to three sentences of 100 phrases. With no phrases, the script has the same functions."""
+    chance = random.Random(7)
+    phrases = [f"{verb} {{n}} {noun}(s)" for verb in VERBS for noun in NOUNS][: PHRASES - 2]
+
+    def sentence() -> str:
+        effect = chance.choice(phrases).replace("{n}", chance.choice(NUMBERS)).replace("(s)", "s")
+        opening = chance.choice(["", "", "", "each other player may ", "when this dies, "])
+        return f"{opening}{effect}.".capitalize()
+
+    play = "function(game, player, piece, n) player.score += 1 end"
+    entries = [f'["{phrase}"] = {play},' for phrase in [*phrases, "Each other player may {effect}"]]
+    entries.append('["When this dies, {effect}"] = { on = "death" },')
+    script = WORDED_SCRIPT.replace("NAME", "phrases" if has_phrases else "effects")
+    folder.mkdir()
+    (folder / "game.toml").write_text(WORDED_GAME, encoding="utf-8")
+    (folder / "rules.luau").write_text(script.replace("ENTRIES", "\n".join(entries)), encoding="utf-8")
+    with (folder / "cards.csv").open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file)
+        writer.writerow(["name", "cost", "text"])
+        for number in range(size):
+            text = " ".join(sentence() for _ in range(chance.randint(1, 3)))
+            writer.writerow([f"Card {number}", chance.randrange(10), text])
 
 
 def write_photos(folder: Path, count: int) -> None:

@@ -121,7 +121,7 @@ fn a_sentence_that_sends_a_pawn_on_draws_an_arrow() {
         let folder = track(keys, "4,Bridge,🌉,Go to 12.,\n");
         let script = format!(
             "local rules = {{}}\nrules.phrases = {{ ['{phrase}'] = function() end }}\n\
-             function rules.setup(game) end\nfunction rules.turn(game, player) player:choose { rest = true } end\n\
+             function rules.setup(game) end\nfunction rules.turn(game, player) player:choose {{ rest = true }} end\n\
              return rules"
         );
         folder.write("rules.luau", script);

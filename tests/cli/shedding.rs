@@ -34,7 +34,10 @@ impl Table {
     fn play(&self, turns: u32) -> (String, Vec<i64>) {
         let cards = self.hands.iter().chain([&self.rest]);
         let mut list = "colour,rank,text\n".to_string();
-        for card in cards.flat_map(|cards| cards.split(", ")).rev() {
+        for card in cards
+            .flat_map(|cards| cards.split(", ").collect::<Vec<_>>())
+            .rev()
+        {
             let (colour, rank) = card.split_once(' ').unwrap();
             let usual = ACTIONS.iter().find(|(known, _)| *known == rank);
             let usual = usual.map_or("", |(_, words)| words);

@@ -61,6 +61,7 @@ const FOR_PRELUDE: Methods = &[
     (c"count_matching", native!(query::count)),
     (c"prepare_some", native!(several::prepare)),
     (c"ask_for_one", native!(several::step)),
+    (c"with_methods", native!(lists::with_methods)),
     (c"copy_list", native!(several::copy_list)),
 ];
 
@@ -110,7 +111,7 @@ const NOTE_METAMETHODS: Methods = &[
 /// For a row's fields.
 const FIELD_METAMETHODS: Methods = &[(c"__index", native!(notes::get_field))];
 
-const BUILT_IN_KEYS: [(&str, BuiltInKey); 14] = [
+const BUILT_IN_KEYS: [(&str, BuiltInKey); 15] = [
     ("score", BuiltInKey::Score),
     ("out", BuiltInKey::Out),
     ("zone", BuiltInKey::Zone),
@@ -118,6 +119,7 @@ const BUILT_IN_KEYS: [(&str, BuiltInKey); 14] = [
     ("play", BuiltInKey::Play),
     ("says", BuiltInKey::Says),
     ("has", BuiltInKey::Has),
+    ("rows", BuiltInKey::Rows),
     ("turn", BuiltInKey::Turn),
     ("spot", BuiltInKey::Spot),
     ("value", BuiltInKey::Value),
@@ -154,6 +156,8 @@ pub fn install(stack: &mut Stack, table: &TableScript) {
         names: known_keys(stack, table),
         words: Interner::new(),
         first_method: host.new_slots(YIELDING_METHODS.len()),
+        list_metatable: host.new_slots(1),
+        rows: host.new_slots(1),
         builder: OfferBuilder::new(layout).into(),
         tuples: TupleBuilder::new(layout).into(),
         play: Default::default(),
@@ -210,6 +214,8 @@ fn build_handles(
     };
     builder.yielding_methods();
     builder.pieces();
+    builder.list_methods();
+    builder.rows();
     builder.zones();
     builder.owners(rules);
     builder.handles
@@ -389,6 +395,47 @@ impl HandleBuilder<'_, '_> {
             self.register(Handle::Piece(piece));
             self.stack.pop(1);
         }
+    }
+
+    /// Makes the metatable of the engine's plain lists, of which `game.players` is one.
+    fn list_methods(&mut self) {
+        let metatable = self.stack.push_table(0, 1);
+        let methods = push_methods(self.stack, &[(c"sum", native!(query::sum))]);
+        self.set_from_prelude(methods, "where");
+        self.set_from_prelude(methods, "count");
+        for name in ["sum", "where", "count"] {
+            if self.world.spelling.may_be_note(name) {
+                self.stack.push_nil();
+                self.stack.set_named(methods, name);
+            }
+        }
+        self.stack.set_named(metatable, "__index");
+        self.stack.share(metatable);
+        self.stack.set_slot(self.world.list_metatable);
+
+        self.stack.push_slot(self.world.players);
+        let players = self.stack.top();
+        self.stack.set_frozen(players, false);
+        self.stack.push_slot(self.world.list_metatable);
+        self.stack.set_metatable(players);
+        self.stack.set_frozen(players, true);
+        self.stack.pop(1);
+    }
+
+    /// Makes `game.rows`: for each component, the fields of the rows as they are listed.
+    fn rows(&mut self) {
+        let world = self.world;
+        let all = self.stack.push_table(0, 0);
+        for (name, kinds) in &world.layout.listed {
+            let list = self.stack.push_table(kinds.len(), 0);
+            for (place, kind) in (1..).zip(kinds.clone()) {
+                self.stack.push_slot(world.kind_slot(kind));
+                self.stack.set_item(list, place);
+            }
+            self.stack.set_named(all, name);
+        }
+        self.stack.share(all);
+        self.stack.set_slot(world.rows);
     }
 
     fn zones(&mut self) {

@@ -100,6 +100,8 @@ pub struct TableLayout {
     pub box_zone: u32,
     pub max_players: usize,
     pub dice: Vec<PrintedDie>,
+    /// Each component's name, and the kinds of its `listed_rows`.
+    pub listed: Vec<(String, Range<u32>)>,
     /// Every name that a row's field may have.
     pub columns: Vec<String>,
     /// Whether all pieces look the same face down.
@@ -125,6 +127,7 @@ impl TableLayout {
             sides: game.sides.clone(),
             max_players: *game.players.end(),
             dice: dice(game, &ranges),
+            listed: game.components.iter().zip(&ranges).map(listed).collect(),
         };
         layout.add_all_zones(game, &ranges);
         layout
@@ -165,6 +168,15 @@ pub struct KindRanges {
     own: Range<u32>,
     pub listed: Range<u32>,
     pub links: Range<u32>,
+}
+
+fn listed((component, kinds): (&game::Component, &KindRanges)) -> (String, Range<u32>) {
+    let range = if component.part.is_some() {
+        &kinds.listed
+    } else {
+        &kinds.own
+    };
+    (component.name.clone(), range.clone())
 }
 
 fn is_thrown(component: &game::Component) -> bool {

@@ -16,19 +16,27 @@ fn self_group(stack: &mut Stack, world: &World, example: &str) -> u32 {
     group
 }
 
-/// Returns a new plain list.
+/// Returns a new list, which has `where`, `count` and `sum`.
 pub fn return_list(
     stack: &mut Stack,
     world: &World,
-    numbers: &[u32],
-    handle: fn(u32) -> Handle,
+    handles: impl IntoIterator<Item = Handle, IntoIter: ExactSizeIterator>,
 ) -> NativeReturn {
-    let list = stack.push_table(numbers.len(), 0);
-    for (place, number) in (1..).zip(numbers) {
-        world.push(stack, handle(*number));
+    let handles = handles.into_iter();
+    stack.charge(handles.len() as u64);
+    let list = stack.push_table(handles.len(), 0);
+    for (place, handle) in (1..).zip(handles) {
+        world.push(stack, handle);
         stack.set_item(list, place);
     }
-    stack.charge(numbers.len() as u64);
+    with_methods(stack)
+}
+
+/// Returns the table on top of the stack, with `where`, `count` and `sum`.
+pub fn with_methods(stack: &mut Stack) -> NativeReturn {
+    let list = stack.top();
+    stack.push_slot(World::current(stack).list_metatable);
+    stack.set_metatable(list);
     NativeReturn::Values(1)
 }
 
@@ -103,7 +111,7 @@ pub fn neighbours(stack: &mut Stack) -> NativeReturn {
     if result.is_none() {
         fail_too_far(stack, world, info.group);
     }
-    return_list(stack, world, &found, Handle::Zone)
+    return_list(stack, world, found.into_iter().map(Handle::Zone))
 }
 
 /// `list:frontier()`: the empty zones beside a piece, row by row. With no piece, it is the middle.
@@ -135,7 +143,7 @@ pub fn frontier(stack: &mut Stack) -> NativeReturn {
         (cell.map(|[column, row]| [row, column]), *zone)
     });
     found.dedup();
-    return_list(stack, world, &found, Handle::Zone)
+    return_list(stack, world, found.into_iter().map(Handle::Zone))
 }
 
 /// `list:named(name)`: the first zone whose space has that name, or nil. `links:named(from, to)` is
@@ -200,7 +208,7 @@ pub fn tops(stack: &mut Stack) -> NativeReturn {
     let tops: Vec<u32> = piles
         .filter_map(|pile| play.board.zones[pile].last().copied())
         .collect();
-    return_list(stack, world, &tops, Handle::Piece)
+    return_list(stack, world, tops.into_iter().map(Handle::Piece))
 }
 
 /// `zone:piles()`, the empty ones too.
@@ -208,7 +216,7 @@ pub fn piles(stack: &mut Stack) -> NativeReturn {
     let world = World::current(stack);
     let group = self_group(stack, world, "game.supply:piles()");
     let piles: Vec<u32> = world.layout.groups[group].zones.clone().collect();
-    return_list(stack, world, &piles, Handle::Zone)
+    return_list(stack, world, piles.into_iter().map(Handle::Zone))
 }
 
 /// `zone:pile(value)`, which is nil if no pile is for that value.

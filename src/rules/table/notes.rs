@@ -153,6 +153,7 @@ fn push_yielding(stack: &mut Stack, world: &World, handle: Handle, key: &KeyInfo
             (!gives_way).then_some(Slot(world.first_method.0 + index as i32))
         }
         (Handle::Game, BuiltInKey::Has) if !key.is_set && !key.is_column => Some(world.components),
+        (Handle::Game, BuiltInKey::Rows) if !key.is_set => Some(world.rows),
         (Handle::Player(seat), BuiltInKey::Side) => {
             let side = world.play.borrow().board.sides.get(seat).copied();
             if let Some(side) = side {

@@ -179,6 +179,7 @@ impl Playthrough {
             snapshot,
             dealt,
             entry,
+            ..
         } = &self.checkpoint;
         let knowledge = self.knowledge[seat].get_or_insert_with(|| {
             let mut knowledge = snapshot.knowledge[seat].dealt(dealt);

@@ -8,6 +8,7 @@ type Natives = {
 	count_matching: (any, any) -> number,
 	prepare_some: (any, any, any, any) -> ({ any }, { any }, number, number, Valid?),
 	ask_for_one: (any, string, { any }, boolean, { any }, number, number) -> any,
+	with_methods: ({ any }) -> { any },
 	copy_list: ({ any }) -> { any },
 }
 type Valid = ({ any }) -> any
@@ -17,6 +18,7 @@ local ask_together, needs_function = natives.ask_together, natives.needs_functio
 local first_step, take_step = natives.first_step, natives.take_step
 local matching, count_matching = natives.matching, natives.count_matching
 local prepare_some, ask_for_one, copy_list = natives.prepare_some, natives.ask_for_one, natives.copy_list
+local with_methods = natives.with_methods
 local select, type = select, type
 
 local function where(list: { any }, test: any): { any }
@@ -33,7 +35,7 @@ local function where(list: { any }, test: any): { any }
 			found[count] = item
 		end
 	end
-	return found
+	return with_methods(found)
 end
 
 local function count(list: { any }, test: any): number
@@ -132,7 +134,7 @@ end
 
 local function pick_some(player: any, verb: string, options: any, limits: any): { any }
 	local items, likenesses, min, max, valid = prepare_some(player, verb, options, limits)
-	local picked = {}
+	local picked = with_methods({})
 	if min > max then
 		return picked
 	end

@@ -6,13 +6,20 @@
 use std::ops::Range;
 
 use super::board::Board;
-use super::calls::{fail_argument, fail_needs_colon, self_zones};
+use super::calls::{fail_argument, fail_needs_colon};
 use super::lists::return_list;
 use super::notes::{push_note, push_piece_value};
 use super::reading::{fail_hidden_read, may_read};
 use super::world::{BuiltInKey, Handle, World};
 use crate::rules::sandbox::{NativeReturn, Stack, StackIndex, Type, Value};
 
+const PUBLIC_KEYS: [BuiltInKey; 5] = [
+    BuiltInKey::Turn,
+    BuiltInKey::Spot,
+    BuiltInKey::Out,
+    BuiltInKey::Score,
+    BuiltInKey::Side,
+];
 const MAX_CONDITIONS: StackIndex = 16;
 /// The table of conditions is the call's one argument. Its keys and values are pushed above it.
 const FILTER: StackIndex = 2;
@@ -23,7 +30,7 @@ fn is_printed(stack: &mut Stack, world: &World, key: StackIndex) -> bool {
     match world.name(stack.get(key)) {
         Some(name) if name.is_column || name.built_in == BuiltInKey::Value => return true,
         Some(name) if name.is_set => {}
-        Some(name) if matches!(name.built_in, BuiltInKey::Turn | BuiltInKey::Spot) => {}
+        Some(name) if PUBLIC_KEYS.contains(&name.built_in) => {}
         _ => {
             let spelling = &world.spelling;
             spelling.require_possible(stack, &world.layout, Handle::Piece(0), key);
@@ -36,47 +43,71 @@ fn quoted(stack: &Stack, key: StackIndex) -> String {
     stack.get(key).describe().replace('"', "`")
 }
 
-/// Fails if a strategy is running whose seat does not know what these zones hold.
-fn require_contents(stack: &mut Stack, world: &World, zones: Range<u32>, key: StackIndex) {
-    let Some(seat) = world.strategy_seat.get() else {
-        return;
+/// What the zone or the list at 1 holds. `secret` is a key that a strategy may read only of pieces
+/// that its seat knows, or with `needs_order` false, of a zone whose contents it knows.
+fn members(
+    stack: &mut Stack,
+    world: &World,
+    secret: Option<StackIndex>,
+    needs_order: bool,
+    example: &str,
+) -> Vec<Handle> {
+    let layout = &*world.layout;
+    let zones = match world.handle_at(stack, 1) {
+        Some(Handle::Zone(zone)) => Some(zone..zone + 1),
+        Some(Handle::List(group)) if layout.groups[group].is_piles() => {
+            Some(layout.groups[group].zones.clone())
+        }
+        Some(Handle::List(_)) => None,
+        None if stack.type_of(1) == Type::Table && stack.top() > 1 => None,
+        _ => fail_needs_colon(stack, example),
     };
-    for zone in zones {
-        if !world
-            .play
-            .borrow_mut()
-            .knows_contents(seat, zone, &world.layout)
-        {
+    let handles: Option<Vec<Handle>> = stack.items(1).map(|item| world.handle(item)).collect();
+    let Some(handles) = handles else {
+        let message = "this call needs a list of pieces, zones or players";
+        stack.fail_with_hint(message, "loop over the list instead")
+    };
+    stack.charge(2 * handles.len() as u64);
+    if let Some((seat, key)) = world.strategy_seat.get().zip(secret) {
+        let is_known = match zones.filter(|_| !needs_order) {
+            Some(mut zones) => {
+                zones.all(|zone| world.play.borrow_mut().knows_contents(seat, zone, layout))
+            }
+            None => handles.iter().all(|handle| match handle {
+                Handle::Piece(piece) => may_read(world, *piece),
+                _ => true,
+            }),
+        };
+        if !is_known {
             let field = quoted(stack, key);
             fail_hidden_read(stack, &field);
         }
     }
+    handles
 }
 
 /// `zone:sum(field)`.
 pub fn sum(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player.hand:sum(\"points\")";
     let world = World::current(stack);
-    let zones = self_zones(stack, world, EXAMPLE);
+    if stack.type_of(1) != Type::Table {
+        fail_needs_colon(stack, EXAMPLE);
+    }
     if stack.type_of(2) != Type::String {
         fail_argument(stack, 2, "`sum` needs the name of a field", EXAMPLE);
     }
-    if is_printed(stack, world, 2) {
-        require_contents(stack, world, zones.clone(), 2);
-    }
+    let secret = is_printed(stack, world, 2).then_some(2);
+    let members = members(stack, world, secret, false, EXAMPLE);
     let board = &world.play.borrow().board;
     let mut total = 0.0;
-    for zone in zones {
-        stack.charge(2 * board.zones[zone].len() as u64);
-        for piece in &board.zones[zone] {
-            stack.set_top(2);
-            push_piece_value(stack, world, board, *piece, 2);
-            total += match stack.last() {
-                Value::Number(number) => number,
-                Value::Nil => 0.0,
-                _ => fail_not_a_number(stack),
-            };
-        }
+    for member in members {
+        stack.set_top(2);
+        push_value(stack, world, board, member, 2);
+        total += match stack.last() {
+            Value::Number(number) => number,
+            Value::Nil => 0.0,
+            _ => fail_not_a_number(stack),
+        };
     }
     stack.push_number(total);
     NativeReturn::Values(1)
@@ -97,83 +128,34 @@ fn fail_not_a_number(stack: &mut Stack) -> ! {
 pub fn matching(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player.hand:where { suit = \"hearts\" }";
     let world = World::current(stack);
-    let (found, handle) = select(stack, world, false, EXAMPLE);
-    return_list(stack, world, &found, handle)
+    let found = select(stack, world, true, EXAMPLE);
+    return_list(stack, world, found)
 }
 
 /// The native half of `list:count { … }`.
 pub fn count(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player.deck:count { name = \"Forge\" }";
     let world = World::current(stack);
-    let (found, _) = select(stack, world, true, EXAMPLE);
+    let found = select(stack, world, false, EXAMPLE);
     stack.push_number(found.len() as f64);
     NativeReturn::Values(1)
 }
 
-/// The pieces or zones that meet every condition, and what makes each a handle.
-fn select(
-    stack: &mut Stack,
-    world: &World,
-    is_count: bool,
-    example: &str,
-) -> (Vec<u32>, fn(u32) -> Handle) {
-    let layout = &*world.layout;
-    let (zones, has_pieces) = match world.handle_at(stack, 1) {
-        Some(Handle::Zone(zone)) => (zone..zone + 1, true),
-        Some(Handle::List(group)) => {
-            let group = &layout.groups[group];
-            (group.zones.clone(), group.is_piles())
-        }
-        _ => fail_needs_colon(stack, example),
-    };
-    let keys = push_conditions(stack, world, example);
-    let printed: Vec<StackIndex> = keys
-        .clone()
-        .step_by(2)
-        .filter(|key| is_printed(stack, world, *key))
-        .collect();
-    if has_pieces && let Some(&key) = printed.first() {
-        require_contents(stack, world, zones.clone(), key);
-        if !is_count {
-            require_order(stack, world, zones.clone(), key);
-        }
+/// The members that meet every condition.
+fn select(stack: &mut Stack, world: &World, needs_order: bool, example: &str) -> Vec<Handle> {
+    if stack.type_of(1) != Type::Table || stack.top() < FILTER {
+        fail_needs_colon(stack, example);
     }
-
+    let keys = push_conditions(stack, world, example).step_by(2);
+    let printed = keys.clone().filter(|key| is_printed(stack, world, *key));
+    let secret = printed.min();
+    let mut found = members(stack, world, secret, needs_order, example);
     let board = &world.play.borrow().board;
-    let handle: fn(u32) -> Handle = if has_pieces {
-        Handle::Piece
-    } else {
-        Handle::Zone
-    };
-    let mut found = Vec::new();
-    for zone in zones {
-        if has_pieces {
-            found.extend(&board.zones[zone]);
-        } else if layout.open_grid(layout.zones[zone].group).is_none()
-            || !board.zones[zone].is_empty()
-        {
-            found.push(zone);
-        }
-    }
-    stack.charge((found.len() * keys.len()) as u64);
-    found.retain(|item| {
-        let mut keys = keys.clone().step_by(2);
-        keys.all(|key| meets(stack, world, board, handle(*item), key))
+    found.retain(|member| {
+        keys.clone()
+            .all(|key| meets(stack, world, board, *member, key))
     });
-    (found, handle)
-}
-
-fn require_order(stack: &mut Stack, world: &World, zones: Range<u32>, key: StackIndex) {
-    if world.strategy_seat.get().is_none() {
-        return;
-    }
-    for zone in zones {
-        let pieces = world.play.borrow().board.zones[zone].clone();
-        if !pieces.iter().all(|piece| may_read(world, *piece)) {
-            let field = quoted(stack, key);
-            fail_hidden_read(stack, &field);
-        }
-    }
+    found
 }
 
 /// Pushes each key of the filter with its value above it, and returns where they lie.
@@ -199,17 +181,12 @@ fn push_conditions(stack: &mut Stack, world: &World, example: &str) -> Range<Sta
     FILTER + 1..stack.top() + 1
 }
 
-/// Whether a piece or a zone has the value above `key`. `false` also stands for none, and a plain
+/// Whether a piece, a zone or a player has the value above `key`. `false` also stands for none, and a plain
 /// list for any of its items.
 #[inline]
 fn meets(stack: &mut Stack, world: &World, board: &Board, item: Handle, key: StackIndex) -> bool {
     let top = stack.top();
-    match item {
-        Handle::Piece(piece) => {
-            push_piece_value(stack, world, board, piece, key);
-        }
-        _ => push_zone_value(stack, world, item, key),
-    }
+    push_value(stack, world, board, item, key);
     let wanted = stack.get(key + 1);
     let is_met = match (wanted, stack.last()) {
         (Value::Boolean(false), own) => !own.is_truthy(),
@@ -223,12 +200,28 @@ fn meets(stack: &mut Stack, world: &World, board: &Board, item: Handle, key: Sta
     is_met
 }
 
-/// Pushes a zone's note, or else the field of its space.
-fn push_zone_value(stack: &mut Stack, world: &World, handle: Handle, key: StackIndex) {
-    if push_note(stack, world, handle, key) == Type::Nil
-        && let Handle::Zone(zone) = handle
-        && let Some(kind) = world.layout.zones[zone].space
-    {
-        world.push_field_of(stack, kind, key);
+/// Pushes what a piece, a zone or a player has under the key at an index. It leaves other values
+/// below that.
+#[inline]
+fn push_value(stack: &mut Stack, world: &World, board: &Board, handle: Handle, key: StackIndex) {
+    if let Handle::Piece(piece) = handle {
+        push_piece_value(stack, world, board, piece, key);
+        return;
+    }
+    if push_note(stack, world, handle, key) != Type::Nil {
+        return;
+    }
+    match (handle, world.name(stack.get(key)).map(|name| name.built_in)) {
+        (Handle::Player(seat), Some(BuiltInKey::Out)) => stack.push_boolean(board.out.has(seat)),
+        (Handle::Player(seat), Some(BuiltInKey::Score)) => stack.push_number(board.scores[seat]),
+        (Handle::Player(seat), Some(BuiltInKey::Side)) if !board.sides.is_empty() => {
+            stack.push_string(&world.layout.sides.names[board.sides[seat]]);
+        }
+        (Handle::Zone(zone), _) => {
+            if let Some(kind) = world.layout.zones[zone].space {
+                world.push_field_of(stack, kind, key);
+            }
+        }
+        _ => {}
     }
 }

@@ -22,8 +22,9 @@ pub fn reword(
         );
     }
     if finding.message.contains("missing method") {
-        return finding
-            .hint("`where` returns a plain list, which has none of a zone's calls: loop over it");
+        return finding.hint(
+            "a list is no zone: those that gamepress returns have only `where`, `count` and `sum`",
+        );
     }
     if !finding.message.contains("readonly") {
         return finding;

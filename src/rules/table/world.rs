@@ -60,6 +60,7 @@ pub enum BuiltInKey {
     Play,
     Says,
     Has,
+    Rows,
     Turn,
     Spot,
     Value,
@@ -111,6 +112,10 @@ pub struct World {
     pub components: Slot,
     /// The slot of the first of `YIELDING_METHODS`.
     pub first_method: Slot,
+    /// The metatable of the lists that the engine returns.
+    pub list_metatable: Slot,
+    /// `game.rows`.
+    pub rows: Slot,
     pub builder: RefCell<OfferBuilder>,
     pub tuples: RefCell<TupleBuilder>,
     /// The game whose script is running.

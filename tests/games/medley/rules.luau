@@ -10,7 +10,17 @@ end
 
 local function act(game, player)
 	local odd = player.hand:where(function(card) return (card.rank or 0) % 2 == 1 end)
+	local layings, pairs_to_hide = {}, {}
+	for index, card in player.hand do
+		table.insert(layings, { card, game.map:frontier()[1], turn = 90 * index })
+		table.insert(pairs_to_hide, index > 1 and { player.hand[1], card, game.place[1] })
+	end
 	local verb, option = player:choose {
+		lay = layings,
+		hide_two = pairs_to_hide,
+		drop = true,
+		roll = true,
+		buy = game.supply:tops(),
 		draw = true,
 		play = player.hand,
 		hide = odd,
@@ -25,6 +35,26 @@ local function act(game, player)
 	if verb == "draw" then
 		game.pile:deal(if game:roll(2) == 1 then player.hand else player.crown)
 		player.crown:deal(game.discard, #player.crown - 1)
+	elseif verb == "lay" then
+		option[1]:to(option[2], option)
+	elseif verb == "hide_two" then
+		option[1]:to(option[3])
+		option[2]:to(option[3])
+	elseif verb == "drop" then
+		local is_even = function(list) return #list % 2 == 0 end
+		for _, card in player:pick_some("drop", player.hand, { max = 2, valid = is_even }) do
+			player:earn(1, card)
+			card:to(game.place[2])
+		end
+	elseif verb == "roll" then
+		player.cup:deal(game.tray)
+		game.tray:deal(player.cup)
+		for _, die in player.cup do
+			die:roll()
+		end
+	elseif verb == "buy" then
+		option:to(player.crown)
+		player:earn(nil)
 	elseif verb == "play" then
 		option:to(game.discard)
 		option.marked = nil

@@ -3,6 +3,8 @@ mod calls;
 mod faults;
 mod invariants;
 mod knowing;
+mod pieces;
+mod selections;
 
 use std::collections::BTreeMap;
 

@@ -23,7 +23,7 @@ pub fn reword(
     }
     if finding.message.contains("missing method") {
         return finding.hint(
-            "a list is no zone: those that gamepress returns have only `where`, `count` and `sum`",
+            "a plain list is no zone: those that gamepress returns have only `where`, `count` and `sum`",
         );
     }
     if !finding.message.contains("readonly") {

@@ -3,11 +3,7 @@
 use super::*;
 use crate::rules::{Reason, Spot};
 
-const DICE: [&str; 3] = [
-    "die.bone.count=3",
-    "zone.hand.starts=[]",
-    "zone.market.starts='bone'",
-];
+const DICE: [&str; 2] = ["die.bone={ count = 3 }", "zone.market.starts='bone'"];
 
 #[track_caller]
 fn says(settings: &[&str], body: &str) -> String {

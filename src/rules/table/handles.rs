@@ -62,6 +62,7 @@ const FOR_PRELUDE: Methods = &[
     (c"prepare_some", native!(several::prepare)),
     (c"ask_for_one", native!(several::step)),
     (c"with_methods", native!(lists::with_methods)),
+    (c"fail_search", native!(several::fail_search)),
     (c"copy_list", native!(several::copy_list)),
 ];
 

@@ -9,6 +9,7 @@ type Natives = {
 	prepare_some: (any, any, any, any) -> ({ any }, { any }, number, number, Valid?),
 	ask_for_one: (any, string, { any }, boolean, { any }, number, number) -> any,
 	with_methods: ({ any }) -> { any },
+	fail_search: (number) -> (),
 	copy_list: ({ any }) -> { any },
 }
 type Valid = ({ any }) -> any
@@ -42,10 +43,18 @@ local function count(list: { any }, test: any): number
 	return if type(test) == "function" then #where(list, test) else count_matching(list, test or {})
 end
 
+-- The lists that one step of `pick_some` may try. It stops well short of a turn's limit of steps.
+local MAX_TRIES = 200_000
+local tries = 0
+
 -- Whether adding exactly `wanted` of `rest`, from `from` on, makes `list` valid. If so it keeps them.
 -- Interchangeable options lie side by side, and one that follows a skipped one gives nothing new.
 local function extend(list: { any }, wanted: number, rest: { any }, likeness: { [any]: any }, from: number, valid: Valid): boolean
 	if wanted == 0 then
+		tries += 1
+		if tries > MAX_TRIES then
+			natives.fail_search(MAX_TRIES)
+		end
 		return valid(copy_list(list)) and true or false
 	end
 	local place = #list + 1
@@ -112,6 +121,7 @@ end
 local function viable(items: { any }, picked: { any }, likeness: { [any]: any }, min: number, max: number, valid: Valid): { any }
 	local alive: { [any]: boolean }, dead: { [any]: boolean } = {}, {}
 	local found = {}
+	tries = 0
 	for _, item in items do
 		local like = likeness[item]
 		if not alive[like] and not dead[like] then

@@ -162,6 +162,17 @@ pub fn step(stack: &mut Stack) -> NativeReturn {
     ask(stack, world, &mut play, Some(seat))
 }
 
+/// Takes the number of lists that have been tried.
+pub fn fail_search(stack: &mut Stack) -> NativeReturn {
+    let tries = stack.number_argument(1);
+    stack.fail_limit(
+        format!(
+            "`pick_some` has tried {tries} lists, and still cannot tell which options are valid"
+        ),
+        "give it a lower `max`, or leave out the options that no valid list can hold",
+    )
+}
+
 /// A shallow copy of a list. The prelude cannot count on `table`, which a script may replace.
 pub fn copy_list(stack: &mut Stack) -> NativeReturn {
     stack.charge(stack.length(1) as u64 / 4);

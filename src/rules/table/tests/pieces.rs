@@ -21,6 +21,13 @@ fn fault(settings: &[&str], body: &str) -> String {
 }
 
 #[test]
+fn a_selection_that_cannot_be_searched_is_told_to_have_a_max() {
+    let body = "local list = {} for n = 1, 30 do list[n] = n end \
+        a:pick_some('x', list, { valid = function() return false end })";
+    assert!(fault(&[], body).contains("has tried 200000 lists"));
+}
+
+#[test]
 fn a_table_selects_by_fields_and_notes() {
     let body = "card(game, 2).tired = true b.out = true \
         game:say(game.pile:where { rank = 4 }[1].rank .. game.pile:count { rank = { 1, 2, 9 } } \

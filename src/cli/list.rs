@@ -81,6 +81,16 @@ fn list_pieces(game: &Game, as_json: bool) {
         for (index, row) in component.listed_rows().iter().enumerate() {
             lines.extend(row_line(component, index, row));
         }
+        for link in component.map_links() {
+            let [from, to] = link.ends.map(|end| component.listed_name(end));
+            let length = link.row.fields.get("length").map(ToString::to_string);
+            let details = length.into_iter().chain(link.colour());
+            let details: String = details
+                .filter(|one| !one.is_empty())
+                .map(|one| format!(", {one}"))
+                .collect();
+            lines.push(format!("       {from} – {to}{details}"));
+        }
         print_line(lines.join("\n"));
     }
 }
@@ -93,6 +103,12 @@ fn row_line(component: &Component, index: usize, row: &Row) -> Option<String> {
             Some(size) => format!("{:>6} × {name}, {size}", row.count),
             None => format!("{:>6} × {name}", row.count),
         });
+    }
+    if component
+        .board()
+        .is_some_and(|board| board.map.is_some() || board.sheet.is_some())
+    {
+        return Some(format!("{:>6} {name}", index + 1));
     }
     let mut fields = row.fields.iter();
     if fields.all(|(column, field)| column == "number" || field.is_blank()) {
@@ -141,7 +157,19 @@ fn form(component: &Component) -> String {
         ),
         PartForm::Spinner => format!("{size}, {}", counted(part.rows.len(), "sector")),
         PartForm::Board(board) => {
-            let spaces = counted(part.rows.len(), "space");
+            let spaces = match (&board.map, &board.sheet) {
+                (Some(_), _) => format!(
+                    "{} and {}",
+                    counted(part.rows.len(), "place"),
+                    counted(part.links.len(), "link")
+                ),
+                (_, Some(sheet)) => format!(
+                    "{} and {}",
+                    counted(sheet.lines.len(), "line"),
+                    counted(sheet.columns, "column")
+                ),
+                _ => counted(part.rows.len(), "space"),
+            };
             format!("{size}, {shape}, a {} of {spaces}", board.layout.name())
         }
     }
@@ -195,7 +223,7 @@ fn component_json(component: &Component) -> serde_json::Value {
     let columns: serde_json::Map<_, _> = columns
         .map(|(column, role)| (column.clone(), role.name().into()))
         .collect();
-    json!({
+    let mut listed = json!({
         "type": component.kind.name(),
         "name": component.name,
         "size_mm": [rounded(component.size.width), rounded(component.size.height)],
@@ -204,5 +232,10 @@ fn component_json(component: &Component) -> serde_json::Value {
         "design": styling.map(|styling| &styling.design.name),
         "columns": columns,
         "rows": rows,
-    })
+    });
+    if !component.map_links().is_empty() {
+        let links = component.map_links().iter();
+        listed["links"] = links.map(|link| link.row.fields.to_json()).collect();
+    }
+    listed
 }

@@ -181,7 +181,7 @@ impl Object for WatchedOptions {
 /// Whether a name, at the top or in `piece`, may stand for something else in another of the
 /// component's rows.
 pub fn varies_by_row(name: &str, component: &Component) -> bool {
-    ["row", "_row", "number", "name", "parts", "face"].contains(&name)
+    ["row", "_row", "number", "name", "parts", "face", "tile"].contains(&name)
         || COUNT_NAMES.contains(&name)
         || component
             .field_names

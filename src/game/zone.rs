@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use schemars::JsonSchema;
 use indexmap::IndexMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -52,7 +52,7 @@ pub struct ZoneKeys {
     count: Key<Count>,
     /// Makes one stack for each value of this field.
     piles: Key<Name>,
-    /// The board that the zones are drawn on.
+    /// The board that the zones are drawn on, or "NAME.links" for the links of a map.
     on: Key<Name>,
 }
 
@@ -243,24 +243,29 @@ fn read_zone<'a>(
         findings.extend(entry.expected("for a zone that nobody owns", hint));
     }
 
-    let on = keys
+    let target = keys
         .on
         .located(findings)
-        .and_then(|(board, at)| findings.keep(context.board(&board, &at))?);
+        .and_then(|(board, at)| findings.keep(context.board_or_links(&board, &at))?);
+    let on = target.map(|(board, _)| board);
+    let is_on_links = target.is_some_and(|(_, is_on_links)| is_on_links);
     let board = on.and_then(|board| context.components[board].board());
-    let count = count_on_board(keys, board, findings);
+    let count = count_on_board(keys, board, is_on_links, findings);
     let is_open = matches!(keys.count.try_read(), Ok(Some(None)));
     if is_open {
         let hint = "take out `on`, or give `count` as [columns, rows]";
-        keys.on.forbid("an open grid lies on no board", hint, findings);
+        keys.on
+            .forbid("an open grid lies on no board", hint, findings);
     }
     if count.is_some() || is_open {
         let hint = "take out `count`: there is a stack for each value";
-        keys.piles.forbid("`piles` is for a single zone", hint, findings);
+        keys.piles
+            .forbid("`piles` is for a single zone", hint, findings);
     }
     if is_open || keys.piles.is_set() {
         let hint = "move the pieces in the script";
-        keys.refill.forbid("this kind of zone is never refilled", hint, findings);
+        keys.refill
+            .forbid("this kind of zone is never refilled", hint, findings);
     }
     if (count.is_some() || is_open)
         && let Some(at) = keys.starts.at()
@@ -293,7 +298,7 @@ fn read_zone<'a>(
         .located(findings)
         .and_then(|(field, at)| findings.keep(context.piles(&field, &starts, &at)));
     Zone {
-        is_on_links: false,
+        is_on_links,
         is_open,
         piles,
         name: name.into(),
@@ -331,6 +336,7 @@ fn check_name(name: &str, each_player: bool, at: &Location) -> Result<()> {
 fn count_on_board(
     keys: &ZoneKeys,
     board: Option<&Board>,
+    is_on_links: bool,
     findings: &mut Findings,
 ) -> Option<ZoneCount> {
     let Some(board) = board else {
@@ -338,15 +344,17 @@ fn count_on_board(
     };
     let spaces = match board.cells {
         Some([columns, rows]) => ZoneCount::Grid { columns, rows },
+        None if is_on_links => ZoneCount::Line(board.link_paths.len()),
         None => ZoneCount::Line(board.spaces.len()),
     };
+    let noun = if is_on_links { "link" } else { "space" };
     if let Some((Some(own), at)) = keys.count.located(findings) {
         if own.fits(spaces) {
             return Some(own);
         }
         let message =
-            format!("there are {own} of these zones, and their board has {spaces} spaces");
-        let hint = "leave `count` out, and there is one for each space";
+            format!("there are {own} of these zones, and their board has {spaces} {noun}s");
+        let hint = format!("leave `count` out, and there is one for each {noun}");
         findings.push(Finding::invalid(message).at(&at).hint(hint));
     }
     Some(spaces)
@@ -454,7 +462,10 @@ impl ZoneContext<'_> {
             }
         }
         if values.is_empty() {
-            let columns = self.components.iter().flat_map(|own| own.field_names.iter());
+            let columns = self
+                .components
+                .iter()
+                .flat_map(|own| own.field_names.iter());
             let finding = Finding::invalid(format!("no piece has a field `{field}`"));
             return Err(finding.at(at).hint(suggest(field, columns)).into());
         }
@@ -480,6 +491,31 @@ impl ZoneContext<'_> {
             of_row: values.iter().filter_map(stack_of).collect(),
             values: stacks.values().map(|value| (*value).clone()).collect(),
         })
+    }
+
+    /// The board that `on` names, unless it is left out, and whether its links are meant.
+    fn board_or_links(&self, name: &str, at: &Location) -> Result<Option<(usize, bool)>> {
+        let is_declared = self.declared.iter().any(|declared| declared.name == name);
+        let map = name.strip_suffix(".links").filter(|_| !is_declared);
+        let name = map.unwrap_or(name);
+        let Some(index) = self.board(name, at)? else {
+            return Ok(None);
+        };
+        let component = &self.components[index];
+        let (message, hint) = if map.is_some() && component.map_links().is_empty() {
+            (
+                format!("the board `{name}` has no links"),
+                "give it `layout = \"map\"` and `links`",
+            )
+        } else if component.board().is_some_and(|board| board.sheet.is_some()) {
+            (
+                format!("`{name}` is a score sheet, on which no zone can lie"),
+                "give the sheet `note = \"sheet\"`, and keep each player's points in that note",
+            )
+        } else {
+            return Ok(Some((index, map.is_some())));
+        };
+        Err(Finding::invalid(message).at(at).hint(hint).into())
     }
 
     /// The index of the board of this name, or `None` if it is left out.

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use minijinja::value::{Object, ObjectRepr};
 use minijinja::{Error, ErrorKind, State, Value};
 
+use crate::game::part::plane::Bounds;
+
 /// The fields have the names that templates use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Area {
@@ -100,6 +102,13 @@ impl Area {
     pub fn of(value: Option<&Value>) -> Result<Area, Error> {
         let area = value.and_then(Value::downcast_object_ref::<Area>).copied();
         area.ok_or_else(|| Error::new(ErrorKind::InvalidOperation, "an area is needed here"))
+    }
+}
+
+impl From<Bounds> for Area {
+    fn from(bounds: Bounds) -> Area {
+        let size = bounds.size();
+        Area::new(bounds.min[0], bounds.min[1], size.width, size.height)
     }
 }
 

@@ -13,7 +13,7 @@ use super::{colour, suits};
 use crate::face::scene::Rgb;
 use crate::face::symbol::Symbol;
 use crate::game::Game;
-use crate::game::design::{Design, Role};
+use crate::game::design::{Design, Role, TileEdge};
 
 /// The most types that get an emblem.
 pub const MAX_KINDS: usize = 400;
@@ -246,6 +246,26 @@ fn kinds_in(game: &Game) -> IndexSet<String> {
                 && !field.is_blank()
             {
                 kinds.insert(key(&field.to_string()));
+            }
+        }
+    }
+    // A link or an edge has the sign of the cards of its colour.
+    for component in &game.components {
+        let colours = component
+            .map_links()
+            .iter()
+            .filter_map(|link| link.colour());
+        kinds.extend(colours.map(|colour| key(&colour)));
+        let Some(tile) = component.styling.tile else {
+            continue;
+        };
+        for edge in component
+            .rows
+            .iter()
+            .flat_map(|row| tile.edges(&row.fields))
+        {
+            if let TileEdge::Colour(colour) = edge {
+                kinds.insert(key(&colour));
             }
         }
     }

@@ -9,16 +9,16 @@ use minijinja::{Value, context};
 
 use super::area::{Area, Rounded};
 use super::card::Card;
-use super::{Canvas, Parts, colour, links, race};
+use super::{Canvas, Parts, colour, links, map, race, tile};
 use crate::game::design::Role;
 use crate::game::jinja::Scope;
 use crate::game::part::plane::{Point, step};
-use crate::game::part::{Board, Net, PartForm};
+use crate::game::part::{Board, Net, PartForm, ScoreSheet};
 use crate::game::{Choice, Component, Field, Game, Row};
 use crate::units::rounded;
 
-/// The extra fields of `piece`, if the game's component at `index` is a part, a standee or a
-/// shedding deck.
+/// The extra fields of `piece`, if the game's component at `index` is a part, a standee, a
+/// shedding deck or a deck of tiles.
 pub fn names(
     game: &Game,
     index: usize,
@@ -27,6 +27,16 @@ pub fn names(
 ) -> Vec<(&'static str, Value)> {
     let component = &game.components[index];
     let style = || ("style", component.styling.design.parts_style_file().into());
+    let land_style = || {
+        (
+            "land_style",
+            component.styling.design.land_style_file().into(),
+        )
+    };
+    if let Some(columns) = &component.styling.tile {
+        let tile = tile::value(columns, &component.rows[row], canvas);
+        return vec![land_style(), ("tile", tile)];
+    }
     let Some(part) = &component.part else {
         return if component.is_standee {
             vec![style()]
@@ -39,19 +49,29 @@ pub fn names(
             Vec::new()
         };
     };
-    let zones = || {
+    let zones = |is_on_links: bool| {
         game.zones
             .iter()
-            .filter(|zone| zone.on == Some(index))
+            .filter(|zone| zone.on == Some(index) && zone.is_on_links == is_on_links)
             .map(|zone| zone.name.clone())
             .collect::<Vec<_>>()
     };
     let form = match &part.form {
         PartForm::Die(net) => ("face", face(net, &part.rows, row, canvas)),
         PartForm::Spinner => ("spinner", spinner(component, canvas)),
-        PartForm::Board(plan) => ("board", board(plan, component, &zones(), canvas)),
+        PartForm::Board(plan) => {
+            let own = match (&plan.map, &plan.sheet) {
+                (Some(details), _) => map::value(plan, details, component, &zones(true), canvas),
+                (_, Some(sheet)) => score_sheet(sheet),
+                _ => ladders_and_gaps(plan, component, canvas),
+            };
+            (
+                "board",
+                context! { ..board(plan, component, &zones(false), canvas), ..own },
+            )
+        }
     };
-    vec![style(), form]
+    vec![style(), land_style(), form]
 }
 
 /// SVG path data for a polyline.
@@ -213,8 +233,8 @@ fn sector_room(from: f64, angle: f64, radius: f64) -> (Area, f64) {
     (Area::new(-w / 2.0, -far, w, far - near), middle + FRAC_PI_2)
 }
 
-/// A board's spaces, links and gaps. `zones` names the lists of zones that lie on it, which give
-/// the spaces their ids.
+/// What every board has. `zones` names the lists of zones that lie on it, which give the spaces
+/// their ids.
 fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Canvas>) -> Value {
     let names: Vec<&str> = if zones.is_empty() {
         vec!["space"]
@@ -234,7 +254,9 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
             .and_then(Field::number)
             .map(|to| to as usize)
             .filter(|to| *to != number);
+        let label = board.map.as_ref().and_then(|map| map.labels.get(index));
         context! {
+            label => label.map_or(Value::from(false), map::label),
             number, x => rounded(x), y => rounded(y), to => to.unwrap_or(0),
             column => index % columns + 1, line => index / columns + 1,
             ids => names.iter().map(|name| format!("{name}-{number}")).collect::<Value>(),
@@ -243,16 +265,51 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
             ..contents(row, canvas)
         }
     };
-    let pitch = board
-        .spaces
-        .iter()
-        .map(|space| space.inner_diameter)
-        .fold(f64::MAX, f64::min);
+    let pitch = pitch(board);
     let head = match board.title_area {
         Some(([x, y], size)) => Area::new(x, y, size.width, size.height).into(),
         None => Value::from(false),
     };
     let rows = component.listed_rows();
+    context! {
+        pitch,
+        head,
+        layout => board.layout.name(),
+        area => Value::from(Area::new(0.0, 0.0, component.size.width, component.size.height)),
+        spaces => rows.iter().enumerate().map(space).collect::<Value>(),
+    }
+}
+
+/// The width of the narrowest space.
+fn pitch(board: &Board) -> f64 {
+    let widths = board.spaces.iter().map(|space| space.inner_diameter);
+    widths.fold(f64::MAX, f64::min)
+}
+
+/// The boxes of a score sheet.
+fn score_sheet(sheet: &ScoreSheet) -> Value {
+    let area = |bounds| Value::from(Area::from(bounds));
+    let line = |line: Option<usize>| {
+        let cell = |column: usize| area(sheet.bounds(line, Some(column)));
+        context! {
+            area => area(sheet.line(line)),
+            words => area(sheet.bounds(line, None)),
+            cells => (0..sheet.columns).map(cell).collect::<Value>(),
+            is_total => line.is_some_and(|line| sheet.lines[line].eq_ignore_ascii_case("total")),
+        }
+    };
+    context! {
+        table => area(sheet.table),
+        names => line(None),
+        lines => (0..sheet.lines.len()).map(Some).map(line).collect::<Value>(),
+        gaps => Vec::<Value>::new(),
+    }
+}
+
+/// What a track or a board of cells has between its spaces.
+fn ladders_and_gaps(board: &Board, component: &Component, canvas: &Canvas) -> Value {
+    let rows = component.listed_rows();
+    let pitch = pitch(board);
     let panels = board
         .race
         .as_ref()
@@ -271,12 +328,7 @@ fn board(board: &Board, component: &Component, zones: &[String], canvas: &Arc<Ca
         context! { x => rounded(x), y => rounded(y), radius => rounded(radius) }
     };
     context! {
-        pitch,
-        head,
         race,
-        layout => board.layout.name(),
-        area => Value::from(Area::new(0.0, 0.0, component.size.width, component.size.height)),
-        spaces => rows.iter().enumerate().map(space).collect::<Value>(),
         links => board.links.iter().map(link).collect::<Value>(),
         gaps => links::gaps(board, component).into_iter().map(gap).collect::<Value>(),
     }

@@ -9,8 +9,11 @@ use super::forms::line;
 use crate::face::outline;
 use crate::game::Component;
 use crate::game::part::Board;
-use crate::game::part::plane::{Point, distance, lerp};
+use crate::game::part::plane::{Point, distance, lerp, polygon_contains, segment_distance};
 use crate::units::rounded;
+
+/// The largest gap's radius goes this many times into the board's shorter side.
+const GAPS_ACROSS: f64 = 14.0;
 
 /// A ladder or a slide between two spaces. It is given along the x axis from the origin, `length`
 /// long and 1 wide, and the transform `place` puts it on the board. `wave` is a slide's centre
@@ -84,24 +87,38 @@ pub fn link(
     }
 }
 
-/// Circles that touch neither a space, the title, the edge nor one another. Candidates are spread
-/// over the board, each as large as it can be, and taken greedily from the largest down.
+/// Circles that touch neither a space, the title, the edge nor one another.
 pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
-    const CANDIDATES: usize = 1500;
-    const MAX_GAPS: usize = 90;
     const MAX_SPACES: usize = 300;
     if board.spaces.len() > MAX_SPACES {
         return Vec::new();
     }
+    let most = component.size.width.min(component.size.height) / GAPS_ACROSS;
+    clear_circles(board, component, |point| {
+        board
+            .spaces
+            .iter()
+            .filter(|space| distance(space.centre, point) < most + 3.0 * space.inner_diameter)
+            .map(|space| polygon_distance(&space.outline, point))
+            .fold(f64::MAX, f64::min)
+    })
+}
+
+/// The same, where `room` gives the distance from a point to whatever lies on the board.
+/// Candidates are spread over the board, each as large as it can be, and taken greedily from the
+/// largest down.
+pub fn clear_circles(
+    board: &Board,
+    component: &Component,
+    room: impl Fn(Point) -> f64,
+) -> Vec<(Point, f64)> {
+    const CANDIDATES: usize = 1500;
+    const MAX_GAPS: usize = 90;
     let size = component.size;
     let short = component.size.width.min(component.size.height);
     let least = short / 80.0;
-    let most = short / 14.0;
+    let most = short / GAPS_ACROSS;
     let clearance = |point: Point| {
-        let near = board
-            .spaces
-            .iter()
-            .filter(|space| distance(space.centre, point) < most + 3.0 * space.inner_diameter);
         let to_edge = point[0]
             .min(point[1])
             .min(size.width - point[0])
@@ -116,8 +133,7 @@ pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
         if is_off {
             0.0
         } else {
-            near.map(|space| polygon_distance(&space.outline, point))
-                .fold(to_edge.min(most), f64::min)
+            room(point).min(to_edge).min(most)
         }
     };
     // The R2 low-discrepancy sequence spreads points evenly, and in no visible pattern.
@@ -147,17 +163,13 @@ pub fn gaps(board: &Board, component: &Component) -> Vec<(Point, f64)> {
     gaps
 }
 
-/// The distance to a polygon, or 0 within it, which is told by the even-odd rule.
-fn polygon_distance(corners: &[Point], point @ [x, y]: Point) -> f64 {
-    let mut least = f64::MAX;
-    let mut is_within = false;
-    for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let across = to[0] - from[0];
-        let down = to[1] - from[1];
-        let share = ((x - from[0]) * across + (y - from[1]) * down)
-            / (across * across + down * down).max(1e-9);
-        least = least.min(distance(point, lerp(from, to, share.clamp(0.0, 1.0))));
-        is_within ^= (from[1] > y) != (to[1] > y) && x < from[0] + (y - from[1]) / down * across;
+/// The distance to a polygon, or 0 within it.
+fn polygon_distance(corners: &[Point], point: Point) -> f64 {
+    if polygon_contains(corners, point) {
+        return 0.0;
     }
-    if is_within { 0.0 } else { least }
+    let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+    sides
+        .map(|(from, to)| segment_distance([*from, *to], point))
+        .fold(f64::MAX, f64::min)
 }

@@ -14,10 +14,12 @@ mod emblems;
 pub mod filled;
 pub mod forms;
 mod links;
+mod map;
 mod parts;
 mod race;
 mod shedding;
 mod suits;
+mod tile;
 
 use std::collections::HashMap;
 use std::f64::consts::PI;

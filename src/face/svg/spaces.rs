@@ -21,7 +21,7 @@ pub fn spaces(group: &usvg::Group, transform: Transform, found: &mut HashMap<Str
         };
         if is_space(child.id())
             && !found.contains_key(child.id())
-            && let Some(area) = child.bounding_box().and_then(|area| area.transform(inner))
+            && let Some(area) = bounds(child).and_then(|area| area.transform(inner))
         {
             found.insert(child.id().into(), area);
         }
@@ -29,4 +29,14 @@ pub fn spaces(group: &usvg::Group, transform: Transform, found: &mut HashMap<Str
             spaces(group, inner, found);
         }
     }
+}
+
+/// The box around an element's shape or, if it is drawn mostly by its stroke as a line is, around
+/// that.
+fn bounds(node: &usvg::Node) -> Option<Rect> {
+    let shape = node.bounding_box()?;
+    let is_line = |stroke: &Rect| {
+        2.0 * shape.width() < stroke.width() || 2.0 * shape.height() < stroke.height()
+    };
+    node.stroke_bounding_box().filter(is_line).or(Some(shape))
 }

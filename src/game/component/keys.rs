@@ -12,7 +12,7 @@ use crate::game::key::{
     AnyTable, Flag, Integer, Key, Length, Name, Named, OneOrMany, Text, Translated, integer_schema,
     key_type, size_schema,
 };
-use crate::game::part::{BoardLayout, Cells, SPACE_LIMIT};
+use crate::game::part::{BoardLayout, Cells, Links, SPACE_LIMIT};
 use crate::game::picture::Picture;
 use crate::game::print::{Marks, Sides};
 use crate::game::tree::Located;
@@ -55,12 +55,16 @@ pub struct ComponentKeys {
     pub fields: Key<AnyTable>,
     /// Changes to single rows, by name or id: row.Dragon.cost = 7.
     pub row: Key<Named<AnyTable>>,
-    /// Makes a board of the rows: a winding track, or cells.
+    /// Makes a board of the rows: a winding track, cells, a map or a score sheet.
     pub layout: Key<BoardLayout>,
-    /// How many numbered spaces a track has, or sectors a spinner: a number or an expression.
+    /// How many numbered spaces a track has, sectors a spinner, or columns a sheet: a number or an expression.
     pub spaces: Key<SpaceCount>,
     /// The [columns, rows] of a grid or hex board.
     pub cells: Key<Cells>,
+    /// A map's links: a spreadsheet, or [{ from = "Ash", to = "Elm", length = 2, colour = "red" }].
+    pub links: Key<Links>,
+    /// The note of each player from which the table fills in a score sheet.
+    pub note: Key<Name>,
     /// How many numbered faces a die has: 4, 6, 8, 12 or 20.
     pub faces: Key<Integer<1, 100>>,
     /// Components of one pile are shuffled together, so their backs must match.

@@ -3,8 +3,10 @@
 //! A design is a folder of templates and a `design.toml`, built in or beside the game. `apply`
 //! loads each component's design, and has `roles` decide what each column is on the card.
 
+mod map;
 mod race;
 mod roles;
+mod terrain;
 mod wild;
 
 use std::collections::HashMap;
@@ -15,8 +17,11 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 pub use roles::{Role, fits_badge};
+pub use terrain::{Terrain, TileColumns, TileEdge};
 pub use wild::{means_any_colour, means_black};
 
+use super::columns::ColumnChoice;
+use super::part::HINT_COLUMNS;
 use super::rows::MAX_ROW_FINDINGS;
 use super::{
     Choice, Component, ComponentKind, Field, Fields, Game, Picture, Shape, Sides, same_name,
@@ -31,11 +36,23 @@ pub const DEFAULT: &str = "plain";
 pub const SAMPLES: &str = "../templates/designs/samples";
 /// The templates that all designs share, unless one has its own. They take their style from its
 /// `STYLE_FILE`.
-const SHARED_TEMPLATES: [&str; 6] = ["die", "spinner", "board", "race", "foot", "shedding"];
+const SHARED_TEMPLATES: [&str; 9] = [
+    "die",
+    "spinner",
+    "board",
+    "race",
+    "foot",
+    "shedding",
+    "map",
+    "score-sheet",
+    "terrain",
+];
 /// A design's file of macros for dice, spinners, boards and standees.
 const STYLE_FILE: &str = "parts.svg";
 /// Its macros for a deck of colours and ranks. A design without them draws such cards as any other.
 const SHEDDING_STYLE_FILE: &str = "shedding-style.svg";
+/// Its colours and scenery for maps and for tiles with edges.
+const LAND_STYLE_FILE: &str = "land-style.svg";
 pub const FILE: &str = "design.toml";
 /// A piece that is narrower than this, in mm, is laid out as a token.
 const MIN_CARD_WIDTH: f64 = 38.0;
@@ -111,6 +128,8 @@ pub struct Styling {
     pub has_back: bool,
     /// Whether it is a deck of colours and ranks, which has a front of its own kind.
     pub is_shedding: bool,
+    /// For a deck of tiles with edges, which has too.
+    pub tile: Option<TileColumns>,
 }
 
 impl Default for Styling {
@@ -121,6 +140,7 @@ impl Default for Styling {
             name_column: None,
             has_back: false,
             is_shedding: false,
+            tile: None,
         }
     }
 }
@@ -263,6 +283,11 @@ impl Design {
         self.style_file(SHEDDING_STYLE_FILE)
     }
 
+    /// The same for maps and tiles.
+    pub fn land_style_file(&self) -> String {
+        self.style_file(LAND_STYLE_FILE)
+    }
+
     fn style_file(&self, file: &str) -> String {
         match self.folder.join(file) {
             own if !own.exists() => format!("{DEFAULT}/{file}"),
@@ -293,11 +318,18 @@ impl Component {
             && self.part.is_none()
     }
 
+    fn is_score_sheet(&self) -> bool {
+        self.board().is_some_and(|board| board.sheet.is_some())
+    }
+
     /// The template of its design that draws this side.
     pub fn design_template(&self, side: &str) -> FilePath {
         let name = match (side, self.kind) {
             ("front", ComponentKind::Die | ComponentKind::Spinner) => self.kind.name(),
             ("front", _) if self.board().is_some_and(|board| board.race.is_some()) => "race",
+            ("front", _) if self.board().is_some_and(|board| board.map.is_some()) => "map",
+            ("front", _) if self.is_score_sheet() => "score-sheet",
+            ("front", _) if self.styling.tile.is_some() => "terrain",
             ("front", _) if self.board().is_some() => "board",
             ("front", _) if !self.is_card_like() => "token",
             ("front", _) if self.styling.is_shedding => "shedding",
@@ -344,8 +376,19 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         let named = find(&game.components[index].design, game, findings);
         let has_back_key = game.is_written(&game.components[index], "back");
         let has_size = game.is_written(&game.components[index], "size");
+        let has_shape = game.is_written(&game.components[index], "shape");
         let component = &mut game.components[index];
         let design = named.clone().unwrap_or_else(Design::plain);
+        let tile = terrain::recognise(component, &design, has_shape, findings);
+        if component.is_score_sheet() {
+            // A hint is no sentence of rules, so no script is expected to play it.
+            let hints = ColumnChoice {
+                part: "flavour".into(),
+                columns: HINT_COLUMNS.map(String::from).into(),
+                at: component.at.clone(),
+            };
+            component.columns.insert(0, hints);
+        }
         let has_back = component.kind == ComponentKind::Deck && !has_back_key && design.has_back();
         // An answer goes on the back, so it needs the design's back to be printed.
         let mut supported = design.parts.clone();
@@ -354,6 +397,7 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         });
         let may_shed = component.kind == ComponentKind::Deck
             && component.front.is_none()
+            && tile.is_none()
             && component.is_card_like()
             && design.folder.join(SHEDDING_STYLE_FILE).exists();
         let (columns, is_shedding) =
@@ -371,8 +415,10 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
             name_column,
             has_back,
             is_shedding,
+            tile,
         });
         race::add_stations(component, has_size);
+        map::add_labels(component);
     }
 }
 

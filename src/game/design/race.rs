@@ -48,7 +48,7 @@ pub fn add_stations(component: &mut Component, has_size: bool) {
 }
 
 /// `None` for a plain space, which has at most a colour.
-fn caption(row: &Row, styling: &Styling) -> Option<Caption> {
+pub fn caption(row: &Row, styling: &Styling) -> Option<Caption> {
     let fields = row.fields_to_show(styling);
     let mut caption: Option<Caption> = None;
     for (column, role) in &styling.columns {

@@ -5,13 +5,15 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use super::map::{LinkPath, MapDetails};
 use super::plane::{Point, step};
+use super::sheet::ScoreSheet;
 use super::stations::Race;
 use crate::game::Shape;
 use crate::game::read::choice;
 use crate::units::Size;
 
-choice!(BoardLayout { Track = "track", Grid = "grid", Hex = "hex", Map = "map" });
+choice!(BoardLayout { Track = "track", Grid = "grid", Hex = "hex", Map = "map", Sheet = "sheet" });
 
 /// What fits inside the margins of both A4 and Letter.
 pub(super) const ONE_SHEET: Size = Size::new(190.0, 260.0);
@@ -32,7 +34,8 @@ pub struct Board {
     pub layout: BoardLayout,
     /// Columns and rows. A track has none.
     pub cells: Option<[usize; 2]>,
-    /// From the start of a track; else row by row from the top left.
+    /// From the start of a track, or row by row from the top left; or a map's places, or a sheet's
+    /// lines.
     pub spaces: Vec<Space>,
     /// Each ladder or slide, as the indexes of the spaces that it leads from and to.
     pub links: Vec<[usize; 2]>,
@@ -40,6 +43,10 @@ pub struct Board {
     pub title_area: Option<(Point, Size)>,
     /// For a track whose spaces with words or pictures are larger than the plain ones.
     pub race: Option<Race>,
+    /// One for each link of a map.
+    pub link_paths: Vec<LinkPath>,
+    pub map: Option<MapDetails>,
+    pub sheet: Option<ScoreSheet>,
 }
 
 /// One cell, or one stretch of a track.
@@ -70,12 +77,24 @@ impl Board {
             None => Track::best(count, corner, room).spaces(count),
         };
         Board {
-            layout,
             cells,
+            title_area,
+            ..Board::of_spaces(layout, spaces)
+        }
+    }
+
+    /// A board with nothing but its spaces.
+    pub(super) fn of_spaces(layout: BoardLayout, spaces: Vec<Space>) -> Board {
+        Board {
+            layout,
+            cells: None,
             spaces,
             links: Vec::new(),
-            title_area,
+            title_area: None,
             race: None,
+            link_paths: Vec::new(),
+            map: None,
+            sheet: None,
         }
     }
 

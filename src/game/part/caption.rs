@@ -29,6 +29,30 @@ impl Caption {
     pub(super) fn lines(&self, width: f64) -> f64 {
         TITLE_SIZE * lines(&self.title, width / TITLE_SIZE / BOLD_WIDTH) + lines(&self.text, width)
     }
+
+    /// The sizes, in ems, of up to three plates that hold it, from the widest.
+    pub(super) fn plate_sizes(&self) -> Vec<Size> {
+        const PADDING: Size = Size::new(0.7, 0.4);
+        const MAX_WIDTH: f64 = 20.0;
+        const MAX_BYTES: usize = 600;
+
+        let mut sizes: Vec<Size> = Vec::new();
+        if self.title.len() + self.text.len() <= MAX_BYTES {
+            for quarters in 6..=4 * MAX_WIDTH as u32 {
+                let width = f64::from(quarters) / 4.0;
+                let height = self.lines(width).max(1.0) * LINE_HEIGHT + PADDING.height;
+                if height < sizes.first().map_or(f64::INFINITY, |last| last.height) {
+                    sizes.insert(0, Size::new(width + PADDING.width, height));
+                }
+            }
+        }
+        sizes.truncate(3);
+        if sizes.is_empty() {
+            // The words then shrink, or are found to overflow.
+            sizes.push(Size::new(MAX_WIDTH, 3.0));
+        }
+        sizes
+    }
 }
 
 /// Breaks lines greedily, and counts them.

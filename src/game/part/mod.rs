@@ -5,8 +5,10 @@
 
 mod board;
 mod caption;
+mod map;
 mod net;
 pub mod plane;
+mod sheet;
 mod spaces;
 mod stations;
 
@@ -14,7 +16,9 @@ use std::sync::Arc;
 
 pub use board::{Board, BoardLayout, Space};
 pub use caption::{Caption, Key};
+pub use map::{LINK_COLUMNS, Label, LinkPath, Links, MapDetails};
 pub use net::Net;
+pub use sheet::{HINT_COLUMNS, ScoreSheet};
 pub use spaces::{Cells, SPACE_LIMIT};
 pub use stations::Race;
 
@@ -50,6 +54,15 @@ pub struct MapLink {
     pub ends: [usize; 2],
 }
 
+impl MapLink {
+    /// Its colour as it is written, if it has one.
+    pub fn colour(&self) -> Option<String> {
+        let fields = &self.row.fields;
+        let colour = fields.get("colour").or_else(|| fields.get("color"))?;
+        (!colour.is_blank()).then(|| colour.to_string().trim().into())
+    }
+}
+
 /// The geometry of a `Part`.
 #[derive(Debug)]
 pub enum PartForm {
@@ -64,7 +77,14 @@ pub struct PartDraft {
     pub default_size: Size,
     /// The columns that shape it, which a design need not print.
     pub used: Vec<String>,
-    pub(super) board: Option<spaces::BoardPlan>,
+    plan: Option<Plan>,
+}
+
+/// What is known of a board before its size is.
+enum Plan {
+    Spaces(spaces::BoardPlan),
+    Map(map::MapPlan, Vec<MapLink>),
+    Sheet(sheet::SheetPlan),
 }
 
 /// Reads the rows of a die, a spinner or a generated board. `None` for any other component.
@@ -83,7 +103,12 @@ pub(super) fn draft(
         ..request
     };
     if let Some(layout) = keys.layout.try_read()? {
-        return spaces::draft(layout, keys, request, context).map(Some);
+        let draft = match layout {
+            BoardLayout::Map => map::draft(keys, request, context),
+            BoardLayout::Sheet => sheet::draft(keys, request, context),
+            _ => spaces::draft(layout, keys, request, context),
+        };
+        return draft.map(Some);
     }
     if kind != Die && kind != Spinner {
         return Ok(None);
@@ -137,7 +162,7 @@ pub(super) fn draft(
         rows,
         default_size: Size::new(side, side),
         used: Vec::new(),
-        board: None,
+        plan: None,
     }))
 }
 
@@ -158,6 +183,19 @@ fn check_key_placement(kind: ComponentKind, keys: &ComponentKeys) -> Result<()> 
         let hint = "add `layout = \"track\"`";
         keys.spaces
             .forbid("`spaces` needs a `layout`", hint, &mut findings);
+    }
+    // A wrong `layout` is reported when it is read.
+    if let Ok(layout) = keys.layout.try_read() {
+        if layout != Some(BoardLayout::Map) {
+            let hint = "write `layout = \"map\"`, under [board.NAME]";
+            keys.links
+                .forbid("`links` is for a map", hint, &mut findings);
+        }
+        if layout != Some(BoardLayout::Sheet) {
+            let hint = "write `layout = \"sheet\"`, under [board.NAME]";
+            keys.note
+                .forbid("`note` is for a score sheet", hint, &mut findings);
+        }
     }
     if kind != ComponentKind::Die {
         let hint = "write its heading as [die.NAME]";
@@ -181,8 +219,15 @@ impl PartDraft {
     pub(super) fn finish(self, component: &Component, size_at: &Location) -> Result<Part> {
         let rows = self.rows.rows;
         let size = component.size;
-        let form = match self.board {
-            Some(plan) => PartForm::Board(plan.lay_out(rows.len(), size, component.shape)),
+        let shape = component.shape;
+        let mut links = Vec::new();
+        let form = match self.plan {
+            Some(Plan::Spaces(plan)) => PartForm::Board(plan.lay_out(rows.len(), size, shape)),
+            Some(Plan::Sheet(plan)) => PartForm::Board(plan.lay_out(size, shape)),
+            Some(Plan::Map(plan, own)) => {
+                links = own;
+                PartForm::Board(plan.lay_out(size, shape, component.front.is_some()))
+            }
             None if component.kind == ComponentKind::Spinner => PartForm::Spinner,
             None if size.width == size.height => PartForm::Die(Net::new(total(&rows), size.width)),
             None => {
@@ -190,7 +235,7 @@ impl PartDraft {
                 return refuse(format!("a die cannot be {size}"), size_at, hint);
             }
         };
-        Ok(Part { rows, form, links: Vec::new() })
+        Ok(Part { rows, form, links })
     }
 }
 

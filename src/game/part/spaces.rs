@@ -4,7 +4,7 @@
 //! the free spaces in order, and any spaces left over are blank.
 
 use super::board::{Board, BoardLayout};
-use super::{PartDraft, refuse};
+use super::{PartDraft, Plan, refuse};
 use crate::diag::{Finding, Findings, Location, Result, counted};
 use crate::game::changes::{RowChange, RowIndex, RowLabel};
 use crate::game::component::{ComponentKeys, Row, Shape};
@@ -125,16 +125,16 @@ pub fn draft(
     }
     listed.rows = spaces;
     let default_size = Board::default_size(layout, cells);
-    let board = Some(BoardPlan {
+    let plan = Some(Plan::Spaces(BoardPlan {
         layout,
         cells,
         links,
-    });
+    }));
     findings.into_result(PartDraft {
         rows: listed,
         default_size,
         used,
-        board,
+        plan,
     })
 }
 

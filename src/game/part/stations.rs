@@ -405,10 +405,6 @@ impl<'a> Road<'a> {
             spaces.extend(self.plain_spaces(stop, next));
         }
         Board {
-            layout: BoardLayout::Track,
-            cells: None,
-            spaces,
-            links: Vec::new(),
             title_area: self.frame.title_area,
             race: Some(Race {
                 stations,
@@ -416,6 +412,7 @@ impl<'a> Road<'a> {
                 font_size,
                 key: None,
             }),
+            ..Board::of_spaces(BoardLayout::Track, spaces)
         }
     }
 }

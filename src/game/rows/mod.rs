@@ -77,6 +77,7 @@ impl RowContext<'_> {
 }
 
 /// How one component's rows are to be read.
+#[derive(Clone)]
 pub struct RowRequest<'a> {
     pub name: &'a str,
     pub at: &'a Location,
@@ -254,6 +255,33 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
         data_folder: candidates.data_folder,
         renames: candidates.renames,
     })
+}
+
+/// `read`, and each row's fields in the game's first language, which is the one that is played.
+pub fn read_with_originals(
+    keys: &ComponentKeys,
+    request: RowRequest,
+    context: &mut RowContext,
+) -> Result<(Rows, Vec<Fields>)> {
+    let listed = read(keys, request.clone(), context)?;
+    let first = context.language.default_language();
+    let mut untranslated = None;
+    if first.chosen != context.language.chosen {
+        let mut context = RowContext {
+            language: &first,
+            names: context.names.clone(),
+            pieces_left: PIECE_LIMIT,
+            warnings: Findings::default(),
+            workbooks: Vec::new(),
+            rows_without_copies: Vec::new(),
+            ..*context
+        };
+        untranslated = read(keys, request, &mut context).ok();
+    }
+    let alike = untranslated.filter(|other| other.rows.len() == listed.rows.len());
+    let rows = alike.as_ref().unwrap_or(&listed).rows.iter();
+    let originals = rows.map(|row| row.fields.clone()).collect();
+    Ok((listed, originals))
 }
 
 /// The changes to each candidate. A row answers to its name in the default language too, whatever

@@ -27,7 +27,12 @@ fn network(across: usize, down: usize) -> (Vec<Point>, Vec<Edge>) {
 }
 
 fn labelled(plan: &MapPlan, size: Size) -> Board {
-    const NAMES: [&str; 4] = ["Elm", "Saint Mary on the Hill", "Dunmere", "Нижний Новгород"];
+    const NAMES: [&str; 4] = [
+        "Elm",
+        "Saint Mary on the Hill",
+        "Dunmere",
+        "Нижний Новгород",
+    ];
     let caption = |index: usize| Caption {
         title: NAMES[index % NAMES.len()].into(),
         text: String::new(),
@@ -76,7 +81,10 @@ fn nothing_on_a_map_overlaps_or_leaves_the_board() {
         let mut shapes: Vec<Vec<Point>> = Vec::new();
         for path in &board.link_paths {
             assert_eq!(Some(path.slots.len()), path.edge.length, "{case}");
-            assert!(path.width >= 8.0 && path.slot_length >= 7.0, "{case}: {path:?}");
+            assert!(
+                path.width >= 8.0 && path.slot_length >= 7.0,
+                "{case}: {path:?}"
+            );
             shapes.extend(boxes(path).into_iter().map(Vec::from));
         }
         let box_count = shapes.len();
@@ -90,7 +98,10 @@ fn nothing_on_a_map_overlaps_or_leaves_the_board() {
             for (place, space) in board.spaces.iter().enumerate() {
                 // A label rests on the rim of its own place.
                 let is_own = index == box_count + place;
-                assert!(is_own || !overlap(shape, &space.outline), "{case}: {shape:?}");
+                assert!(
+                    is_own || !overlap(shape, &space.outline),
+                    "{case}: {shape:?}"
+                );
             }
         }
     }
@@ -103,9 +114,15 @@ fn a_network_that_needs_no_crossing_gets_none() {
         let given = vec![None; points.len()];
         let placed = arrange::positions(&given, &edges);
         assert_eq!(placed, arrange::positions(&given, &edges));
-        let lines: Vec<_> = edges.iter().map(|edge| edge.ends.map(|end| placed[end])).collect();
+        let lines: Vec<_> = edges
+            .iter()
+            .map(|edge| edge.ends.map(|end| placed[end]))
+            .collect();
         for line in &lines {
-            assert!(!lines.iter().any(|other| segments_cross(*line, *other)), "{across}");
+            assert!(
+                !lines.iter().any(|other| segments_cross(*line, *other)),
+                "{across}"
+            );
         }
     }
 }
@@ -163,7 +180,10 @@ fn odd_maps_have_finite_geometry() {
         for size in [plan.default_size(), Size::new(10.0, 400.0)] {
             let board = labelled(&plan, size);
             let described = format!("{board:?}");
-            assert!(!described.contains("NaN") && !described.contains("inf"), "{described}");
+            assert!(
+                !described.contains("NaN") && !described.contains("inf"),
+                "{described}"
+            );
             for path in &board.link_paths {
                 assert_eq!(Some(path.slots.len()), path.edge.length);
                 assert!(path.slot_length > 0.0, "{path:?}");

@@ -78,7 +78,7 @@ impl Kit {
         {
             found.push((first, SPACE));
         }
-        found.retain(|(from, to)| !same_name(from, to));
+        found.retain(|(from, to)| from != to);
         let owned = found.into_iter().map(|(from, to)| (from.into(), to.into()));
         Renames(owned.collect())
     }
@@ -142,13 +142,15 @@ fn filled_cells<'a>(
     cells.filter(|cell| !cell.is_blank())
 }
 
-/// Whether any cell starts with a digit. A column headed `Space` may hold the spaces' names.
+/// Whether any cell starts with a digit, or none is filled, as when `each` gives them. A column
+/// headed `Space` may hold the spaces' names.
 fn holds_numbers(heading: &str, rows: &[(Fields, Location)]) -> bool {
     let is_numbered = |cell: &Field| {
         let text = cell.to_string();
         text.trim_start().starts_with(|c: char| c.is_ascii_digit())
     };
-    filled_cells(heading, rows).any(is_numbered)
+    let mut cells = filled_cells(heading, rows).peekable();
+    cells.peek().is_none() || cells.any(is_numbered)
 }
 
 /// Whether each row has a whole number of its own in this column.

@@ -161,6 +161,9 @@ impl Args {
         if let Some(rules) = rules {
             let path = self.path(&game.stem(), RULES);
             summary.insert(0, instructions::for_rulebook(&path, rules.pages.len()));
+            if let Some(advice) = instructions::for_kits_language(game) {
+                summary.insert(1, advice.into());
+            }
             documents.push((path, rules));
         }
         let files: Vec<Result<_>> = documents

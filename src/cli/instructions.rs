@@ -31,6 +31,22 @@ pub fn for_rulebook(path: &Path, pages: usize) -> String {
     )
 }
 
+/// For a kit's game whose words are Cyrillic, and which names no language. Which one is not guessed.
+pub fn for_kits_language(game: &Game) -> Option<&'static str> {
+    let is_unchosen = game.languages == ["en"] && game.selection.lang.is_none();
+    if !is_unchosen || !game.kit.as_ref()?.is_built_in() {
+        return None;
+    }
+    let is_cyrillic = |letter: char| ('А'..='я').contains(&letter);
+    let has_cyrillic = game.components.iter().any(|component| {
+        let rows = 0..component.listed_rows().len();
+        rows.flat_map(|row| component.sentences(row))
+            .any(|sentence| sentence.text.contains(is_cyrillic))
+    });
+    has_cyrillic
+        .then_some("It is in English. For Russian or Bulgarian, add --lang ru or --lang bg.")
+}
+
 /// What one stack holds, and how to print and assemble it. `paths` are its files: the fronts, and
 /// the backs if they are apart.
 pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) -> String {

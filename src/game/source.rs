@@ -12,6 +12,7 @@ use super::file::FileKeys;
 use super::kit::{self, Kit, make_room};
 use super::path::{path_keys, quote_key, split_setting};
 use super::tree::Located;
+use super::words::MatchMemo;
 use super::{Choice, ComponentKind, Engines, Game};
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
 use crate::files::{FileKind, FilePath, Files, bundled_games};
@@ -36,6 +37,7 @@ pub struct GameSource {
     list: Option<(&'static str, String)>,
     /// Those that have been read, by the name that they were asked for.
     kits: Mutex<Vec<(String, Arc<Kit>)>>,
+    pub matches: MatchMemo,
 }
 
 /// What the command line chooses of a game.
@@ -120,6 +122,7 @@ impl GameSource {
             additions: None,
             list: None,
             kits: Mutex::default(),
+            matches: MatchMemo::default(),
         }
     }
 

@@ -3,6 +3,7 @@
 //! This knows nothing of what a sentence means. `rules::phrases` matches sentences to phrases.
 
 mod aliases;
+mod memo;
 mod numbers;
 mod quotes;
 mod rule_text;
@@ -13,6 +14,7 @@ mod uses;
 
 pub use aliases::Alias;
 pub(super) use aliases::read_aliases;
+pub use memo::{MatchKey, MatchMemo};
 pub use numbers::{leading_numbers, numbers_in};
 pub(super) use quotes::fill_quotes;
 pub(super) use rule_text::take_out_sentences;

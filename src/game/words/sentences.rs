@@ -72,6 +72,19 @@ fn is_terminator(c: char) -> bool {
     matches!(c, '.' | '!' | ';' | '…' | '。' | '！' | '；')
 }
 
+/// The length of the ASCII words and single spaces that `text` starts with, which are copied whole.
+fn plain_length(text: &str) -> usize {
+    let mut length = 0;
+    for (index, byte) in text.bytes().enumerate() {
+        match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => length = index + 1,
+            b' ' if index > 0 && length == index => {}
+            _ => break,
+        }
+    }
+    length
+}
+
 #[derive(Default)]
 struct Splitter<'a> {
     cell: &'a str,
@@ -87,8 +100,11 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn read(&mut self, start: usize, text: &str) {
-        for (offset, c) in text.char_indices() {
-            let range = start + offset..start + offset + c.len_utf8();
+        let mut offset = 0;
+        while let Some(c) = text[offset..].chars().next() {
+            let length = plain_length(&text[offset..]).max(c.len_utf8());
+            let range = start + offset..start + offset + length;
+            offset += length;
             if range.start < self.bracket_end {
                 continue;
             }

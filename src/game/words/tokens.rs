@@ -30,7 +30,7 @@ pub struct Token<'a> {
 }
 
 pub fn tokenize(text: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(8);
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
         let rest = &text[start..];

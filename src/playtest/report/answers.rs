@@ -269,6 +269,12 @@ fn choice(runs: &[&Run]) -> String {
         tally if tally.has_multi_step_turns && tally.steps == 0 => {
             "No, nobody is ever asked anything.".into()
         }
+        tally
+            if tally.has_multi_step_turns
+                && runs.iter().all(|run| run.tally.forced == run.tally.steps) =>
+        {
+            "No, nobody ever has two actions to choose between.".into()
+        }
         tally if tally.has_multi_step_turns => {
             format!("A choice offers {choices} actions on average, and {forced} offer only one.")
         }

@@ -59,6 +59,7 @@ pub struct Matcher<'b> {
     cache: FxHashMap<String, Result<Rc<[Call]>>>,
     steps: u64,
     step_limit: u64,
+    total_limit: u64,
     depth: usize,
     /// The aliases that are being rewritten.
     open_aliases: Vec<EntryId>,
@@ -87,8 +88,17 @@ impl<'b> Matcher<'b> {
             cache: FxHashMap::default(),
             steps: 0,
             step_limit: 0,
+            total_limit: MAX_STEPS_PER_GAME,
             depth: 0,
             open_aliases: Vec::new(),
+        }
+    }
+
+    /// Lowers the steps that all its sentences may take together.
+    pub(super) fn with_step_limit(self, total_limit: u64) -> Matcher<'b> {
+        Matcher {
+            total_limit,
+            ..self
         }
     }
 
@@ -97,7 +107,7 @@ impl<'b> Matcher<'b> {
         if let Some(known) = self.cache.get(words) {
             return known.clone();
         }
-        self.step_limit = MAX_STEPS_PER_GAME.min(self.steps + MAX_STEPS_PER_SENTENCE);
+        self.step_limit = self.total_limit.min(self.steps + MAX_STEPS_PER_SENTENCE);
         let calls = self.sentence(words);
         self.cache.insert(words.into(), calls.clone());
         calls
@@ -127,8 +137,12 @@ impl<'b> Matcher<'b> {
     fn best_match(&mut self, input: &mut Input, span: Range<usize>) -> Result<Rc<[Call]>> {
         let book = self.book;
         let first = input.tokens.get(span.start).ok_or(Mismatch::Unknown)?;
+        let last = &input.tokens[span.end - 1].folded;
+        let mut entries: Vec<EntryId> = book.candidates(&first.folded).collect();
+        self.spend(entries.len())?;
+        entries.retain(|entry| book.pattern(*entry).may_end_with(last));
         let mut best: Vec<Candidate> = Vec::new();
-        for entry in book.candidates(&first.folded) {
+        for entry in entries {
             if self.open_aliases.contains(&entry) {
                 continue;
             }
@@ -155,9 +169,14 @@ impl<'b> Matcher<'b> {
         // Two aliases may overlap, as long as they mean the same.
         for rival in best {
             let other = rival.entry;
-            if self.calls(input, rival)? != calls {
-                return Err(Mismatch::Tie(entry, other));
+            if self.calls(input, rival)? == calls {
+                continue;
             }
+            // A kit's user cannot mend its wordings, but can reword the sentence.
+            return Err(match book.entries[entry].meaning.origin() {
+                Some(AliasOrigin::Kit) => Mismatch::Unknown,
+                _ => Mismatch::Tie(entry, other),
+            });
         }
         Ok(calls)
     }
@@ -243,7 +262,8 @@ impl<'b> Matcher<'b> {
         at: usize,
         candidate: &mut Candidate,
     ) -> Result<bool> {
-        for end in at + 1..=span.end {
+        let first_end = if rest.is_empty() { span.end } else { 0 };
+        for end in first_end.max(at + 1)..=span.end {
             self.spend(1)?;
             // The rest is tried first, since its fixed words rule out most ends at once.
             let mut tried = candidate.clone();

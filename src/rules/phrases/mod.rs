@@ -14,6 +14,6 @@ mod phrasebook;
 mod tests;
 
 pub use matcher::{Argument, Call, Matcher, Mismatch};
-pub use nearest::{Suggestion, nearest};
+pub use nearest::{Likeness, Suggestion, nearest};
 pub use pattern::{Pattern, PatternError};
 pub use phrasebook::{AliasOrigin, Phrasebook};

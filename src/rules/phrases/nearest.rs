@@ -21,13 +21,25 @@ const FINALISTS: usize = 8;
 const PUNCTUATION_COST: f64 = 0.3;
 /// Words less alike than this are different words, and not a slip.
 const MIN_SIMILARITY: f64 = 0.55;
+/// A different word costs more than dropping one, so an optional word never stands in for it.
+const OTHER_WORD_COST: f64 = 1.05;
+/// A name that the sentence does not hold is a worse guess than a phrase's own word.
+const OTHER_VALUE_FACTOR: f64 = 1.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion {
     /// A sentence that matches, without a full stop.
     pub sentence: String,
-    /// Whether at most about half of it differs, so that it may well be what was meant.
-    pub is_close: bool,
+    pub likeness: Likeness,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Likeness {
+    /// Only a word or two differ, so it may well be what was meant.
+    Close,
+    /// It is a part of the sentence, word for word.
+    Part,
+    Far,
 }
 
 /// `None` if the phrasebook has nothing that could be said.
@@ -39,12 +51,29 @@ pub fn nearest(book: &Phrasebook, words: &str) -> Option<Suggestion> {
         text: words,
         comparisons: 0,
     };
-    let (sentence, cost) = aligner.nearest(&tokens, true)?;
+    let (mut sentence, cost) = aligner.nearest(&tokens, true)?;
+    let length = tokens.len() as f64;
+    let mut likeness = Likeness::Far;
+    if cost <= (length / 2.0 + 0.1).min(1.1 + length / 8.0) {
+        likeness = Likeness::Close;
+    } else if let Some(part) = longest_known_part(book, words, &tokens) {
+        sentence = part.into();
+        likeness = Likeness::Part;
+    }
     let mut letters = sentence.chars();
     Some(Suggestion {
         sentence: letters.next()?.to_uppercase().chain(letters).collect(),
-        is_close: cost <= tokens.len() as f64 / 2.0,
+        likeness,
     })
+}
+
+/// The longest run of two or more tokens that can be played, as in "Spikes, go back to start".
+fn longest_known_part<'t>(book: &Phrasebook, words: &'t str, tokens: &[Token]) -> Option<&'t str> {
+    let mut matcher = Matcher::new(book).with_step_limit(MAX_COMPARISONS as u64);
+    let runs = (2..tokens.len()).rev();
+    runs.flat_map(|length| tokens.windows(length))
+        .map(|run| &words[run[0].range.start..run[run.len() - 1].range.end])
+        .find(|part| matcher.read(part).is_ok_and(|calls| !calls.is_empty()))
 }
 
 struct Aligner<'a> {
@@ -153,7 +182,7 @@ impl<'a> Aligner<'a> {
                         .into_iter()
                         .map(|token| token.folded.into_owned());
                     for (length, cost) in self.compare(&words.collect::<Vec<_>>(), rest) {
-                        moves.push((Part::Value(value), length, cost));
+                        moves.push((Part::Value(value), length, cost * OTHER_VALUE_FACTOR));
                     }
                 }
             }
@@ -231,11 +260,11 @@ fn may_be_inner(entry: &Entry) -> bool {
 fn slip(word: &str, typed: &str) -> f64 {
     // The distance takes time by the product of the lengths.
     if typed.len() > 3 * word.len() {
-        return 1.0;
+        return OTHER_WORD_COST;
     }
     let similarity = strsim::normalized_damerau_levenshtein(word, typed);
     if similarity < MIN_SIMILARITY {
-        1.0
+        OTHER_WORD_COST
     } else {
         1.0 - similarity
     }

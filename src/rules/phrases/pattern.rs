@@ -128,6 +128,15 @@ impl Pattern {
         Some(firsts)
     }
 
+    /// False if no matching sentence ends with this token, which rules out most phrases cheaply.
+    pub(super) fn may_end_with(&self, last: &str) -> bool {
+        let Some(Element::Words(forms)) = self.elements.last() else {
+            return true;
+        };
+        let may_be_last = |form: &Form| form.tokens.last().is_none_or(|token| token == last);
+        forms.iter().any(may_be_last)
+    }
+
     fn holds_sentence_end(&self) -> bool {
         let ends = |form: &Form| form.spelling.ends_with(['.', '!', ';']);
         self.elements

@@ -202,21 +202,26 @@ fn a_malformed_phrase_is_refused() {
 #[test]
 fn the_nearest_phrase_is_a_sentence_that_matches() {
     let book = book(PHRASES, &[]);
-    for (typed, sentence, is_close) in [
-        ("Drwa 4 cards", "Draw 4 cards", true),
-        ("Lose a turn", "Miss a turn", true),
+    for (typed, sentence, likeness) in [
+        ("Drwa 4 cards", "Draw 4 cards", Likeness::Close),
+        ("Lose a turn", "Miss a turn", Likeness::Close),
         (
             "When this dies draw a crad",
             "When this dies, draw a card",
-            true,
+            Likeness::Close,
         ),
-        ("Go to the Old Mil", "Go to the Old Mill", true),
-        ("Give +2/+3 now", "Give +2/+3", true),
-        ("Everybody misses one turn", "Miss a turn", false),
+        ("Go to the Old Mil", "Go to the Old Mill", Likeness::Close),
+        ("Give +2/+3 now", "Give +2/+3", Likeness::Close),
+        (
+            "You trip on a root, so miss a turn",
+            "Miss a turn",
+            Likeness::Part,
+        ),
+        ("Everybody misses one turn", "Miss a turn", Likeness::Far),
     ] {
         let expected = Suggestion {
             sentence: sentence.into(),
-            is_close,
+            likeness,
         };
         assert_eq!(nearest(&book, typed), Some(expected), "{typed}");
     }

@@ -99,7 +99,7 @@ impl TableScript {
             Bytecode::compile(include_str!("prelude.luau"), false).expect("the prelude is valid");
         let layout = Arc::new(TableLayout::new(game));
         let spelling = Arc::new(SpellChecker::new(&program.outline, &layout));
-        let playbook = Playbook::new(game, &layout, &program, vm)?.map(Arc::new);
+        let playbook = Playbook::of(game, &layout, &program, vm)?;
         let components = game
             .components
             .iter()

@@ -141,11 +141,14 @@ fn read_one(stack: &mut Stack, key: StackIndex, program: &Program) -> Result<Dec
 /// Where the script spells a phrase out, or else the whole script.
 fn locate(program: &Program, pattern: &str) -> Location {
     let source = &program.source;
-    let quoted = ['"', '\''].map(|quote| format!("{quote}{pattern}{quote}"));
-    let keyed = quoted
-        .iter()
-        .find_map(|quoted| Some(source.text.find(&format!("[{quoted}]"))? + 2));
-    match keyed.or_else(|| source.text.find(pattern)) {
+    let is_key = |start: &usize| {
+        let before = &source.text[..*start];
+        let after = &source.text[start + pattern.len()..];
+        before.ends_with("[\"") && after.starts_with("\"]")
+            || before.ends_with("['") && after.starts_with("']")
+    };
+    let mut starts = source.text.match_indices(pattern).map(|(start, _)| start);
+    match starts.find(is_key).or_else(|| source.text.find(pattern)) {
         Some(start) => source.span(start..start + pattern.len()),
         None => source.whole(),
     }

@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 use std::sync::atomic::Ordering::Relaxed;
 
+use indexmap::{IndexMap, IndexSet};
+
 use super::playbook::Playbook;
 use crate::diag::{Code, Finding, Findings, Location};
 use crate::game::Game;
 use crate::game::design::Role;
 use crate::game::words::sentences;
-use crate::rules::phrases::{Matcher, Mismatch, Suggestion, nearest};
+use crate::rules::join_with_and;
+use crate::rules::phrases::{Likeness, Matcher, Mismatch, Suggestion, nearest};
 use crate::rules::sandbox::truncate;
 use crate::rules::table::layout::TableLayout;
 
@@ -16,6 +19,8 @@ use crate::rules::table::layout::TableLayout;
 const MAX_SUGGESTIONS: usize = 100;
 /// A sentence is looked for within so many lines of its row's start.
 const ROW_LINES: usize = 3;
+/// How many cells one message quotes.
+const MAX_LISTED: usize = 5;
 /// How much of a sentence a message quotes.
 const MAX_QUOTED_CHARS: usize = 200;
 
@@ -76,49 +81,39 @@ impl Playbook {
         findings
     }
 
-    /// A row with no text, whose name or another cell says what a phrase would play.
+    /// The rows with no text, whose name or another cell says what a phrase would play. Those of one
+    /// column share a finding.
     fn misplaced(&self, game: &Game, layout: &TableLayout) -> Findings {
-        let mut findings = Findings::default();
         let mut matcher = Matcher::new(&self.phrasebook);
+        let mut is_rule = |words: &str| matcher.read(words).is_ok_and(|calls| !calls.is_empty());
         let mut has_text = vec![false; layout.kinds.len()];
         for sentence in self.sentences.iter() {
             has_text[sentence.kind as usize] = true;
         }
+        let mut cells = IndexMap::<(usize, &str), Vec<(usize, String)>>::new();
         for (kind, has_text) in layout.kinds.iter().zip(has_text) {
             let component = &game.components[kind.id.component];
             if has_text || !kind.is_listed {
                 continue;
             }
             let row = &component.listed_rows()[kind.id.row];
-            let mut is_rule =
-                |words: &str| matcher.read(words).is_ok_and(|calls| !calls.is_empty());
             for (column, role) in &component.styling.columns {
-                let cell = row
-                    .fields
-                    .get(column)
-                    .map(ToString::to_string)
-                    .unwrap_or_default();
                 let may_hold_rules =
                     matches!(role, Role::Title | Role::Rank | Role::Figure | Role::Line);
-                if !may_hold_rules || !sentences(&cell).iter().any(|one| is_rule(one.words())) {
+                let Some(cell) = row.fields.get(column).filter(|_| may_hold_rules) else {
                     continue;
+                };
+                let cell = cell.to_string();
+                if sentences(&cell).iter().any(|one| is_rule(one.words())) {
+                    let of_column = cells.entry((kind.id.component, column.as_str()));
+                    of_column.or_default().push((kind.id.row, cell));
+                    break;
                 }
-                let message = format!(
-                    "{} is printed, and not played: it stands in the column `{column}`, and rules \
-                     are read from `text`",
-                    quote(&cell)
-                );
-                let hint = format!(
-                    "write what it does in a column called `text`; or, if `{column}` holds all your \
-                     rules, call that column `text`"
-                );
-                let finding = Finding::new(Code::UnplayedText, message)
-                    .at(&row.at)
-                    .hint(hint);
-                let name = component.listed_name(kind.id.row);
-                findings.push(finding.piece(name).row(kind.id.component, kind.id.row));
-                break;
             }
+        }
+        let mut findings = Findings::default();
+        for ((component, column), cells) in cells {
+            findings.push(in_wrong_column(game, component, column, &cells));
         }
         findings
     }
@@ -181,6 +176,36 @@ impl Playbook {
     }
 }
 
+/// `cells` are rows of one component, each with what it says in `column`.
+fn in_wrong_column(game: &Game, index: usize, column: &str, cells: &[(usize, String)]) -> Finding {
+    let component = &game.components[index];
+    let distinct: IndexSet<String> = cells.iter().map(|(_, cell)| quote(cell)).collect();
+    let mut listed: Vec<String> = distinct.iter().take(MAX_LISTED).cloned().collect();
+    if distinct.len() > MAX_LISTED {
+        listed.push(format!("{} more", distinct.len() - MAX_LISTED));
+    }
+    let (is, stands) = match distinct.len() {
+        1 => ("is", "it stands"),
+        _ => ("are", "they stand"),
+    };
+    let message = format!(
+        "{} {is} printed, and not played: {stands} in the column `{column}`, and rules are read \
+         from `text`",
+        join_with_and(&listed)
+    );
+    let hint = format!(
+        "write what each does in a column called `text`, where the same words will do. Or, if \
+         `{column}` holds nothing but rules, head it `text`"
+    );
+    let mut finding = Finding::new(Code::UnplayedText, message)
+        .at(&component.listed_rows()[cells[0].0].at)
+        .hint(hint);
+    for (row, _) in cells {
+        finding = finding.piece(component.listed_name(*row)).row(index, *row);
+    }
+    finding
+}
+
 fn unknown(words: &str, suggestion: Option<Suggestion>) -> Finding {
     let message = format!(
         "{} is printed, and not played: it is no phrase that the game knows",
@@ -197,10 +222,18 @@ fn unknown(words: &str, suggestion: Option<Suggestion>) -> Finding {
     let hint = match suggestion {
         Some(Suggestion {
             sentence,
-            is_close: true,
+            likeness: Likeness::Close,
         }) => format!(
             "did you mean \"{sentence}\"? Write that, or keep your words and add {} under [phrases] \
              in the game file. {flavour}",
+            own_line(&sentence)
+        ),
+        Some(Suggestion {
+            sentence,
+            likeness: Likeness::Part,
+        }) => format!(
+            "it knows \"{sentence}\", but not the rest. If the rest is only a story, put that in \
+             (brackets), or add {} under [phrases] in the game file",
             own_line(&sentence)
         ),
         Some(Suggestion { sentence, .. }) => format!(

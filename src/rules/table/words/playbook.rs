@@ -9,10 +9,10 @@ use std::sync::atomic::AtomicBool;
 
 use super::declare::{Declaration, PhraseKind, malformed, read_declarations};
 use crate::diag::{Code, Findings, Location, Result};
-use crate::game::words::{PhraseUse, PhraseUses};
+use crate::game::words::{MatchKey, PhraseUse, PhraseUses};
 use crate::game::{Field, Game};
 use crate::rules::phrases::{AliasOrigin, Argument, Call, Matcher, Mismatch, Pattern, Phrasebook};
-use crate::rules::sandbox::{Program, Vm};
+use crate::rules::sandbox::{Program, Type, Vm};
 use crate::rules::table::layout::{IdVec, TableLayout};
 
 /// Aliases within effects can make many steps of few words.
@@ -75,7 +75,28 @@ pub struct PrintedSentence {
 impl Playbook {
     /// `None` if neither the script nor the game file has phrases. `vm` has run the script's top
     /// level.
-    pub fn new(
+    pub fn of(
+        game: &Game,
+        layout: &TableLayout,
+        program: &Program,
+        vm: &Vm,
+    ) -> Result<Option<Arc<Playbook>>> {
+        if vm.export("phrases").kind != Type::Table && game.aliases.is_empty() {
+            return Ok(None);
+        }
+        let memo = &game.source.matches;
+        let key = MatchKey::new(game, &program.source.text);
+        if let Some(known) = memo.get::<Playbook>(&key) {
+            return Ok(Some(known));
+        }
+        let playbook = Playbook::new(game, layout, program, vm)?.map(Arc::new);
+        if let Some(playbook) = &playbook {
+            memo.put(key, playbook.clone());
+        }
+        Ok(playbook)
+    }
+
+    fn new(
         game: &Game,
         layout: &TableLayout,
         program: &Program,

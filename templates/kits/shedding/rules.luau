@@ -30,6 +30,10 @@ local colours: { string } = {}
 local colour_of: { [Piece]: string } = {}
 local rank_of: { [Piece]: any } = {}
 
+-- The options that each turn needs, as `setup` reads them.
+local hand_size = 0
+local stacks_draws = false
+
 local is_reversed = false
 local passes_in_a_row = 0
 
@@ -72,8 +76,17 @@ local function read_deck(cards: Zone)
 			return known[value]
 		end,
 	})
+	-- Copies share their fields, and only the first is read.
+	local first_copies: { [any]: Piece } = {}
 	for _, card in cards do
 		local fields = card.fields
+		local first = first_copies[fields]
+		if first then
+			colour_of[card] = colour_of[first]
+			rank_of[card] = if rank_of[first] == first then card else rank_of[first]
+			continue
+		end
+		first_copies[fields] = card
 		local colour = folded[first_filled(fields, COLOUR_COLUMNS)]
 		if not NO_COLOUR[colour] and not card:says("Wild") then
 			local rank = folded[first_filled(fields, RANK_COLUMNS)]
@@ -98,18 +111,18 @@ local function before(player: Player): Player
 	return if is_reversed then player.left else player.right
 end
 
-local function update_score(game: Game, player: Player)
-	player.score = game.rules.hand_size - #player.hand
+local function update_score(player: Player)
+	player.score = hand_size - #player.hand
 end
 
 local function draw(game: Game, player: Player, count: number?): Piece?
 	local card = game.pile:deal(player.hand, count)
-	update_score(game, player)
+	update_score(player)
 	return card
 end
 
 -- Each player in the table gives their whole hand to another, all at once.
-local function give_hands(game: Game, receiver_of: { [Player]: Player })
+local function give_hands(receiver_of: { [Player]: Player })
 	local held = {}
 	for giver in receiver_of do
 		held[giver] = #giver.hand
@@ -120,7 +133,7 @@ local function give_hands(game: Game, receiver_of: { [Player]: Player })
 		end
 	end
 	for giver in receiver_of do
-		update_score(game, giver)
+		update_score(giver)
 	end
 end
 
@@ -129,7 +142,7 @@ local function pass_hands(game: Game, side: "left" | "right")
 	for _, player in game.players do
 		receiver_of[player] = player[side]
 	end
-	give_hands(game, receiver_of)
+	give_hands(receiver_of)
 end
 
 -- Cards often say a thing twice, as in "Reverse! Play changes direction", and it happens once.
@@ -158,7 +171,7 @@ rules.phrases = {
 				return
 			end
 			local victim = after(player)
-			if game.rules.stack_draws then
+			if stacks_draws then
 				victim.cards_to_draw = (victim.cards_to_draw or 0) + count
 			else
 				draw(game, victim, count)
@@ -212,14 +225,14 @@ rules.phrases = {
 			local others = table.clone(game.players)
 			table.remove(others, player.seat)
 			local other = player:pick("swap_with", others)
-			give_hands(game, { [player] = other, [other] = player })
+			give_hands({ [player] = other, [other] = player })
 		end
 	end,
 
 	[SWAP_NEXT] = function(game: Game, player: Player)
 		if is_first(SWAP) then
 			local other = after(player)
-			give_hands(game, { [player] = other, [other] = player })
+			give_hands({ [player] = other, [other] = player })
 		end
 	end,
 
@@ -260,8 +273,9 @@ end
 local function play(game: Game, player: Player, card: Piece): Player
 	card:to(game.discard)
 	passes_in_a_row = 0
-	update_score(game, player)
-	if #player.hand == 0 then
+	local held = #player.hand
+	player.score = hand_size - held
+	if held == 0 then
 		game:finish(player)
 	end
 	plays_again = false
@@ -323,16 +337,18 @@ local function draw_for_turn(game: Game, player: Player): Piece?
 end
 
 function rules.setup(game: Game)
+	hand_size = game.rules.hand_size
+	stacks_draws = game.rules.stack_draws
 	read_deck(game.pile)
 	for _, player in game.players do
-		game.pile:deal(player.hand, game.rules.hand_size)
+		game.pile:deal(player.hand, hand_size)
 	end
 	-- The words of the first discard are not played.
 	game.colour = colour_of[game.pile:deal(game.discard, 1)]
 end
 
 function rules.turn(game: Game, player: Player): Player
-	local owed = game.rules.stack_draws and player.cards_to_draw
+	local owed = stacks_draws and player.cards_to_draw
 	local following = owed and answer_draws(game, player, owed)
 	if following then
 		return following

@@ -148,7 +148,8 @@ def phrases(program: str, runs: int, scratch: Path) -> None:
     def read(has_phrases: bool) -> Callable[[], Timing]:
         folder = scratch / ("phrases" if has_phrases else "none")
         write_worded_game(folder, 1_000, has_phrases)
-        return partial(measure, [program, "simulate", str(folder), "--games", "1", "--threads", "1", "--json"])
+        options = ["--games", "1", "--bots", "random", "--threads", "1"]
+        return partial(measure, [program, "simulate", str(folder), *options])
 
     without, matched = (run.cpu_seconds for run in in_turn(runs * READING_REPEATS, read(False), read(True)))
     print("| CPU time to read 1,000 cards | With no phrases | With 100 | Added |\n|---|--:|--:|--:|")

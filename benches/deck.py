@@ -55,6 +55,7 @@ back = "back.svg"
 }
 
 PHRASES = 100
+NESTING_PHRASES = ["Each other player may {effect}", "If you lead, {effect}"]
 VERBS = "draw discard gain lose pay steal trash reveal return double".split()
 NOUNS = "card coin point gem token action tile star sword shield".split()
 NUMBERS = "1 2 3 4 5 two three four".split()
@@ -110,16 +111,15 @@ def write_deck(folder: Path, size: int, emoji: bool = False) -> None:
 def write_worded_game(folder: Path, size: int, has_phrases: bool) -> None:
     """Each card has one to three sentences of 100 phrases. With no phrases, the script has the same functions."""
     chance = random.Random(7)
-    phrases = [f"{verb} {{n}} {noun}(s)" for verb in VERBS for noun in NOUNS][: PHRASES - 2]
+    phrases = [f"{verb} {{n}} {noun}(s)" for verb in VERBS for noun in NOUNS][: PHRASES - len(NESTING_PHRASES)]
 
     def sentence() -> str:
         effect = chance.choice(phrases).replace("{n}", chance.choice(NUMBERS)).replace("(s)", "s")
-        opening = chance.choice(["", "", "", "each other player may ", "when this dies, "])
+        opening = chance.choice(["", "", "", "each other player may ", "if you lead, "])
         return f"{opening}{effect}.".capitalize()
 
     play = "function(game, player, piece, n) player.score += 1 end"
-    entries = [f'["{phrase}"] = {play},' for phrase in [*phrases, "Each other player may {effect}"]]
-    entries.append('["When this dies, {effect}"] = { on = "death" },')
+    entries = [f'["{phrase}"] = {play},' for phrase in [*phrases, *NESTING_PHRASES]]
     script = WORDED_SCRIPT.replace("NAME", "phrases" if has_phrases else "effects")
     folder.mkdir()
     (folder / "game.toml").write_text(WORDED_GAME, encoding="utf-8")

@@ -292,11 +292,15 @@ fn records_keep_their_kit() {
         let replayed = folder.run(&format!("replay {game} games.jsonl")).succeeds();
         assert!(replayed.stdout.contains("8 of 8 games are legal"), "{game}");
     }
+    // A race can be left unfinished only where somebody has a choice.
+    let swaps = (2..40).map(|space| format!("{space},Swap places with any player.\n"));
+    let swaps: String = swaps.collect();
+    folder.write("swaps.csv", format!("space,text\n{swaps}40,\n"));
     let play = |flags: &str| {
-        let command = format!("play goose.csv --record saved.jsonl {flags}");
+        let command = format!("play swaps.csv --record saved.jsonl {flags}");
         folder.run_with_input(&command.split(' ').collect::<Vec<_>>(), "1\n")
     };
-    play("--kit race --seed 1 --bots human,human");
+    play("--kit race --seed 1 --bots human,human,human");
     assert!(
         play("--resume")
             .succeeds()

@@ -395,7 +395,15 @@ fn a_kits_user_hears_of_cells_and_options_in_files_of_their_own() {
         ("a.csv", "space,text\n3,Miss a turn\n30,\n"),
     ]);
     let run = folder.run("check . --json");
-    assert_eq!(run.codes(), ["unread-option", "useless-card", "long-game"]);
+    assert_eq!(
+        run.codes(),
+        [
+            "unplayed-text",
+            "unread-option",
+            "useless-card",
+            "long-game"
+        ]
+    );
     for finding in run.json()["findings"].as_array().unwrap() {
         assert_has(&finding["file"], "game.toml");
         let said = format!("{} {}", finding["file"], finding["hint"]);
@@ -404,5 +412,5 @@ fn a_kits_user_hears_of_cells_and_options_in_files_of_their_own() {
             "{said}"
         );
     }
-    assert_has(&run.json()["findings"][0]["hint"], "did you mean `bump`?");
+    assert_has(&run.json()["findings"][1]["hint"], "did you mean `bump`?");
 }

@@ -268,6 +268,8 @@ fn a_template_sees_which_phrases_are_said() {
         <rect width="25" height="25" fill="rgb(18, 52, 86)"/>{% endif %}</svg>"#;
     folder.write("aid.svg", template);
     folder.run("export . --to svg --out faces").succeeds();
-    let face = String::from_utf8(folder.read("faces/aid.svg")).unwrap();
+    let mut exports = std::fs::read_dir(folder.path("faces")).unwrap();
+    let export = exports.next().unwrap().unwrap().path();
+    let face = std::fs::read_to_string(export.join("aid-front.svg")).unwrap();
     assert!(face.contains("#123456"), "{face}");
 }

@@ -354,7 +354,8 @@ fn the_printed_die_is_the_one_that_is_thrown() {
 fn pawns_swap_and_push_each_other() {
     for (third_card, expected) in [
         ("Swap places with the leader.", [2, 5, 9]),
-        ("Swap places with any player.", [2, 5, 9]),
+        // After a choice a game runs on through one more turn, in which the first pawn steps to 3.
+        ("Swap places with any player.", [3, 5, 9]),
         ("Swap places with the last player.", [9, 5, 2]),
         ("Go to 20. Swap places with the last player.", [9, 20, 5]),
         ("Go to 20. Swap places with the leader.", [9, 5, 20]),
@@ -552,4 +553,14 @@ fn the_sample_and_the_bundled_race_pass_every_check() {
         folder.run(&format!("check {game} --strict")).succeeds();
         assert_words(&rulebook(&folder, &game), &["48", words], &[]);
     }
+}
+
+#[test]
+fn a_russian_list_is_told_of_its_rulebook_and_never_of_the_kits_wordings() {
+    let list = "space,text\n3,Пропусти ход.\n5,−2 клетки назад.\n12,\n";
+    let folder = Folder::with(&[("t.csv", list)]);
+    let built = folder.run("build t.csv --kit race").succeeds();
+    assert!(built.stdout.contains("--lang ru"), "{}", built.stdout);
+    assert!(built.stderr.contains("t.csv:3"), "{}", built.stderr);
+    assert!(!built.stderr.contains("templates"), "{}", built.stderr);
 }

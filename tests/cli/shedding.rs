@@ -224,11 +224,13 @@ fn the_words_of_the_first_discard_and_of_the_last_card_are_not_played() {
 #[test]
 fn draws_stack_only_with_the_option() {
     let table = Table {
-        hands: &["red +3, pink 1", "red +2, pink 2", "red 3, pink +3"],
+        hands: &["red +3, pink 1", "red +2, pink 2", "red 3, pink 3"],
         ..THREE
     };
     table.assert_game(3, "1 play red +3, 2 miss_a_turn, 3 play red 3", &[1, 5, 1]);
     let stacked = Table {
+        // The last player holds a card that draws, but it does not fit.
+        hands: &["red +3, pink 1", "red +2, pink 2", "red 3, pink +3"],
         options: "stack_draws = true",
         ..table
     };
@@ -380,4 +382,14 @@ fn the_sample_and_the_bundled_game_pass_every_check() {
         folder.run(&format!("check {game} --strict")).succeeds();
         assert_words(&rulebook(&folder, &game), &[words], &[]);
     }
+}
+
+#[test]
+fn ranks_with_no_text_get_one_warning_that_names_them_all() {
+    let list = "Colour,Rank,Count\nred,1,9\nred,Skip,2\nred,Draw 2,2\nblue,1,9\nblue,Skip,2\n";
+    let folder = Folder::with(&[("c.csv", list)]);
+    let report = folder.run("simulate c.csv --kit shedding --players 2 --games 2 --json");
+    let messages = unplayed(&report.succeeds().json());
+    assert_eq!(messages.len(), 1, "{messages:?}");
+    assert!(messages[0].contains(r#"\"Skip\" and \"Draw 2\" are printed"#));
 }

@@ -548,9 +548,12 @@ fn the_sample_and_the_bundled_race_pass_every_check() {
     let folder = Folder::new();
     folder.run("new sample --kit race").succeeds();
     folder.run("check sample --strict").succeeds();
+    folder.run("check goose-post --strict").succeeds();
     for (lang, words) in [("en", "card"), ("ru", "карт"), ("bg", "карт")] {
         let game = format!("goose-post --lang {lang}");
-        folder.run(&format!("check {game} --strict")).succeeds();
+        // The same games are played in every language, so only the print can differ.
+        let built = folder.run(&format!("build {game}")).succeeds();
+        assert!(!built.stderr.contains("warning"), "{}", built.stderr);
         assert_words(&rulebook(&folder, &game), &["48", words], &[]);
     }
 }

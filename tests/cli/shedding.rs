@@ -377,9 +377,12 @@ fn the_sample_and_the_bundled_game_pass_every_check() {
     let folder = Folder::new();
     folder.run("new sample --kit shedding").succeeds();
     folder.run("check sample --strict").succeeds();
+    folder.run("check hullabaloo --strict").succeeds();
     for (lang, words) in [("en", "wild"), ("ru", "джокер"), ("bg", "жокер")] {
         let game = format!("hullabaloo --lang {lang}");
-        folder.run(&format!("check {game} --strict")).succeeds();
+        // The same games are played in every language, so only the print can differ.
+        let built = folder.run(&format!("build {game}")).succeeds();
+        assert!(!built.stderr.contains("warning"), "{}", built.stderr);
         assert_words(&rulebook(&folder, &game), &[words], &[]);
     }
 }
@@ -392,4 +395,14 @@ fn ranks_with_no_text_get_one_warning_that_names_them_all() {
     let messages = unplayed(&report.succeeds().json());
     assert_eq!(messages.len(), 1, "{messages:?}");
     assert!(messages[0].contains(r#"\"Skip\" and \"Draw 2\" are printed"#));
+}
+
+#[test]
+fn a_misspelt_colour_is_reported() {
+    let list = "colour,rank,count\ngreen,1,6\nGreen,2,6\ngreen,3,6\ngren,4,6\nred,4,6\n";
+    let folder = Folder::with(&[("c.csv", list)]);
+    let report = folder.run("simulate c.csv --kit shedding --players 2 --games 2 --json");
+    let messages = unplayed(&report.succeeds().json());
+    assert_eq!(messages.len(), 1, "{messages:?}");
+    assert!(messages[0].contains("did you mean `green`?"));
 }

@@ -1,6 +1,8 @@
 //! Reports what a user's game has that its kit would pass over, and what it lacks that the kit
 //! needs.
 
+use indexmap::IndexMap;
+
 use super::headings::untranslated;
 use super::layers::has_own_rows;
 use super::{Kit, KitComponent};
@@ -20,6 +22,9 @@ pub fn check_fit(game: &mut Game, kit: &Kit, findings: &mut Findings) {
     if let Some(main) = game.component(kit.main.kind, &kit.main.name) {
         found.extend(missing_columns(game, kit, main));
         found.extend(unplayed_column(game, kit, main));
+        for column in kit.columns.iter().filter(|column| column.is_required) {
+            found.extend(lone_spellings(main, &column.name));
+        }
     }
     for index in 0..game.components.len() {
         found.extend(stray_component(game, kit, index));
@@ -117,6 +122,39 @@ fn unplayed_column(game: &Game, kit: &Kit, main: &Component) -> Option<Finding> 
     let hint = "if it says what happens, head it `text`; if not, add an empty column `text`";
     let finding = Finding::new(Code::UnplayedText, message).hint(hint);
     Some(finding.at(&list_location(main)))
+}
+
+/// Warns of a colour that one row has, and that is one slip from a common one, since it would be
+/// played as a colour of its own.
+fn lone_spellings(main: &Component, column: &str) -> Vec<Finding> {
+    const MIN_COMMON_ROWS: usize = 3;
+    const MAX_VALUES: usize = 100;
+    if !matches!(column, "colour" | "suit") {
+        return Vec::new();
+    }
+    let mut rows_of = IndexMap::<String, Vec<&Location>>::new();
+    for row in main.listed_rows() {
+        if let Some(cell) = row.fields.get(column) {
+            let value = cell.to_string().to_lowercase().replace('ё', "е");
+            rows_of.entry(value).or_default().push(&row.at);
+        }
+    }
+    // Longer or shorter values than these are no names of colours.
+    rows_of.retain(|value, _| (3..=30).contains(&value.chars().count()) && !value.starts_with('#'));
+    rows_of.truncate(MAX_VALUES);
+    let mut found = Vec::new();
+    for (lone, rows) in rows_of.iter().filter(|(_, rows)| rows.len() == 1) {
+        let meant = rows_of.iter().find(|(common, rows)| {
+            rows.len() >= MIN_COMMON_ROWS && strsim::osa_distance(lone, common) == 1
+        });
+        if let Some((meant, _)) = meant {
+            let message =
+                format!("`{lone}` is played as a {column} of its own, which no other row has");
+            let finding = Finding::new(Code::UnplayedText, message).at(rows[0]);
+            found.push(finding.hint(format!("did you mean `{meant}`?")));
+        }
+    }
+    found
 }
 
 /// Reports a component that the kit does not know, and that looks meant for one that it does. It is

@@ -4,9 +4,9 @@ local BOXES = { "ones", "twos", "threes", "fours", "fives", "sixes",
 
 -- What the dice are worth in each box, then their commonest number and how many show it.
 local function worth(dice)
-	local n, sum, face, run, best = {}, dice:sum("value"), 1, 0, 0
+	local n, sum, face, run, best = table.create(6, 0), dice:sum("value"), 1, 0, 0
+	for _, die in dice do n[die.value] += 1 end
 	for i = 1, 6 do
-		n[i] = dice:count { value = i }
 		run = if n[i] > 0 then run + 1 else 0
 		best, face = math.max(best, run), if n[i] >= n[face] then i else face
 	end

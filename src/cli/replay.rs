@@ -218,6 +218,7 @@ fn game_json(replayed: &Replayed) -> serde_json::Value {
         "scores": scores,
         "winner": replayed.end.and_then(End::winner),
         "winners": replayed.end.map(End::winners).unwrap_or_default(),
+        "leaders": replayed.end.map(End::leaders).unwrap_or_default(),
         "turns": replayed.turns,
         "stranded": replayed.stranded,
     });

@@ -6,6 +6,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::house::{self, House};
+use super::narration::LogStyle;
 use super::reversi::{self, Reversi};
 use super::script::ScriptEngine;
 use super::table::{self, TableEngine};
@@ -249,6 +250,10 @@ impl Viewable for AnyEngine<'_> {
 
     fn narrate(&self, events: &[Event], viewer: Viewer) -> Option<Vec<LogLine>> {
         dispatch!(self, |engine| engine.narrate(events, viewer))
+    }
+
+    fn log_style(&self) -> Option<&LogStyle> {
+        dispatch!(self, |engine| engine.log_style())
     }
 
     fn places(&self, players: usize) -> Vec<Place> {

@@ -9,6 +9,7 @@
 
 use std::ops::Range;
 
+use super::narration::LogStyle;
 use super::{
     Choice, Diagram, Event, GameType, Item, LogLine, Outcome, Place, Rng, Seats, View, Viewer,
 };
@@ -228,6 +229,11 @@ pub trait Viewable: Playable {
 
     /// The events of one step as `viewer` may know them, if the game has words of its own for them.
     fn narrate(&self, _events: &[Event], _viewer: Viewer) -> Option<Vec<LogLine>> {
+        None
+    }
+
+    /// What else the general narration may go by.
+    fn log_style(&self) -> Option<&LogStyle> {
         None
     }
 

@@ -4,9 +4,10 @@
 //! steps and turns, the turn limit, and the mover and legal actions, which it caches after each
 //! step.
 
+use super::narration::{self, Backstory, LogStyle, Scene};
 use super::{
-    Diagram, Engine, Event, LogLine, MessageId, Outcome, Place, Rng, Stream, Term, View, Viewer,
-    Wording, deadlock, narration,
+    Diagram, Engine, Event, LogLine, MessageId, Outcome, Place, PlaceForm, Rng, Stream, Term, View,
+    Viewer, Wording, deadlock,
 };
 use crate::diag::{Finding, Findings, Result};
 
@@ -29,6 +30,14 @@ impl End {
         match self {
             End::Over(outcome) => outcome.winners().iter().collect(),
             End::Unfinished => Vec::new(),
+        }
+    }
+
+    /// The seats in first place, also where that is shared and so nobody wins.
+    pub fn leaders(self) -> Vec<usize> {
+        match self {
+            End::Over(Outcome::Tie(leaders)) => leaders.iter().collect(),
+            _ => self.winners(),
         }
     }
 
@@ -66,6 +75,9 @@ pub struct Match<'e, E: Engine> {
     /// with `start_with_events`.
     pub events: Vec<Event>,
     collects_events: bool,
+    /// What led up to `events`, and the same once they have happened.
+    backstory: Backstory,
+    next_backstory: Backstory,
     chance: Rng,
     audit_rng: Rng,
 }
@@ -106,6 +118,8 @@ impl<'e, E: Engine> Match<'e, E> {
         let mut events = Vec::new();
         let sink = collects_events.then_some(&mut events);
         let state = engine.setup_game(players, number, &mut chance, sink)?;
+        let mut next_backstory = Backstory::default();
+        next_backstory.follow(&events);
         let mut current = Match {
             engine,
             state,
@@ -119,6 +133,8 @@ impl<'e, E: Engine> Match<'e, E> {
             actions: Vec::with_capacity(32),
             events,
             collects_events,
+            backstory: Backstory::default(),
+            next_backstory,
             chance,
             audit_rng,
         };
@@ -149,12 +165,16 @@ impl<'e, E: Engine> Match<'e, E> {
                 self.events.push(Event::Offered { choice });
             }
         }
+        self.next_backstory.is_secret = self.engine.is_secret(&self.state);
+        self.backstory.clone_from(&self.next_backstory);
         self.engine.apply_with_events(
             &mut self.state,
             &self.actions[index],
             &mut self.chance,
             &mut self.events,
-        )
+        )?;
+        self.next_backstory.follow(&self.events);
+        Ok(())
     }
 
     /// Brings `turns`, `end`, `mover` and `actions` up to date with the state.
@@ -252,15 +272,33 @@ impl<'e, E: Engine> Match<'e, E> {
         }
         let mut view = View::default();
         self.view(viewer, &mut view)?;
+        // During a game an account would crowd out the position.
+        if viewer != Viewer::Referee {
+            view.accounts.clear();
+        }
         Ok(Some(Diagram::of(&view, &places, wording)))
     }
 
     /// The latest `events`, as far as `viewer` may know them.
     pub fn narrate(&self, viewer: Viewer) -> Vec<LogLine> {
-        let generic = || narration::narrate(&self.events, viewer, self.players, &self.places());
-        self.engine
-            .narrate(&self.events, viewer)
-            .unwrap_or_else(generic)
+        if let Some(own) = self.engine.narrate(&self.events, viewer) {
+            return own;
+        }
+        let places = self.places();
+        let is_open_cell = |place: &Place| matches!(place.form, PlaceForm::OpenCell(_));
+        let mut view = View::default();
+        let has_view = places.iter().any(is_open_cell)
+            && self.engine.view(&self.state, viewer, &mut view).is_ok();
+        let plain_style = LogStyle::default();
+        let scene = Scene {
+            viewer,
+            players: self.players,
+            places: &places,
+            backstory: &self.backstory,
+            style: self.engine.log_style().unwrap_or(&plain_style),
+            table: has_view.then_some(&view),
+        };
+        narration::narrate(&self.events, &scene)
     }
 
     /// A seat's name, as a term that can be translated.
@@ -286,6 +324,9 @@ impl<'e, E: Engine> Match<'e, E> {
                 turns,
             ]),
             Some(End::Over(Outcome::Loss)) => MessageId::Lost.with([turns]),
+            Some(End::Over(Outcome::Tie(leaders))) if leaders.len() < self.players => {
+                MessageId::Tied.with([Term::Players(leaders.iter().collect()), turns])
+            }
             Some(End::Over(Outcome::Draw | Outcome::Tie(_))) => MessageId::Drawn.with([turns]),
             Some(End::Unfinished) if self.turns < self.turn_limit => {
                 MessageId::GivenUp.with([turns])

@@ -11,6 +11,7 @@ mod engine;
 mod english;
 mod event;
 mod game_type;
+mod glossary;
 mod house;
 mod matches;
 mod messages;

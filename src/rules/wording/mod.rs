@@ -3,9 +3,18 @@
 //! Engines describe what happens as a `Line`: a message template and the terms that fill it.
 //! `Wording` renders that in the game's language, with the game's own names for pieces and zones.
 
-use super::messages::WORDS;
+mod clause;
+mod names;
+mod nouns;
+
+pub use clause::{Clause, Scripted, ScriptedLine};
+pub use nouns::{Landmark, Noun, Preposition, Site, Thing};
+
+use super::glossary::WORDS;
 use super::{Choice, Item, MessageId, PieceView, Place, Throw};
-use crate::game::{ComponentKind, Fields, Game, PieceId};
+use crate::game::{Fields, Game, NoteStyle, PieceId};
+use names::ComponentNames;
+use nouns::Form;
 
 /// A longer label is a text for a card, and not a name.
 const MAX_NAME_LENGTH: usize = 40;
@@ -27,8 +36,16 @@ pub enum Term {
     /// So many pieces that go unnamed. Only the kind of their component is told.
     Unnamed(usize, PieceId),
     Zone(Place),
-    /// A script's verb, after a player's name.
-    Verb(String),
+    /// "Player 1", or "Players 1 and 2".
+    Players(Vec<usize>),
+    Clause(Box<Clause>),
+    /// As the object of a verb.
+    Noun(Noun),
+    /// A noun with no article or case.
+    Bare(Noun),
+    Complement(Preposition, Noun),
+    /// The name of a zone, a verb or a note.
+    Word(String),
     /// English words that other languages translate one by one.
     Name(String),
     Text(String),
@@ -92,6 +109,41 @@ impl Term {
         }
     }
 
+    /// How a piece is turned, clockwise. `None` if it is upright.
+    pub fn of_turn(degrees: f64) -> Option<Term> {
+        match degrees.rem_euclid(360.0) {
+            0.0 => None,
+            90.0 => Some(MessageId::TurnedRight.into()),
+            180.0 => Some(MessageId::TurnedRound.into()),
+            270.0 => Some(MessageId::TurnedLeft.into()),
+            other => Some(MessageId::TurnedBy.with([Term::Number(other)]).into()),
+        }
+    }
+
+    /// Where a piece stands on another, from a point of the compass.
+    pub fn of_spot(spot: &str) -> Term {
+        match spot {
+            "n" => MessageId::North.into(),
+            "ne" => MessageId::NorthEast.into(),
+            "e" => MessageId::East.into(),
+            "se" => MessageId::SouthEast.into(),
+            "s" => MessageId::South.into(),
+            "sw" => MessageId::SouthWest.into(),
+            "w" => MessageId::West.into(),
+            "nw" => MessageId::NorthWest.into(),
+            "centre" | "center" => MessageId::Centre.into(),
+            other => Term::Name(other.into()),
+        }
+    }
+
+    fn is_plural(&self) -> bool {
+        match self {
+            Term::Noun(noun) => noun.is_plural(),
+            Term::Players(seats) => seats.len() > 1,
+            _ => false,
+        }
+    }
+
     pub fn of_throw(throw: Throw) -> Term {
         match throw {
             Throw::Plain { value, .. } => Term::Number(value.into()),
@@ -114,46 +166,42 @@ enum Language {
 pub struct Wording {
     language: Language,
     labels: Fields,
-    /// For each component, whether it is a deck, and the names of its rows.
-    components: Vec<(bool, Vec<String>)>,
-    /// For each die and spinner, the names of its sides.
-    sides: Vec<Vec<String>>,
+    /// The game's language, which may be one that only its script has words for.
+    code: String,
+    components: Vec<ComponentNames>,
+    note_styles: Vec<NoteStyle>,
 }
 
 impl Wording {
     /// In the game's language, or in English if that has no words of its own.
     pub fn new(game: &Game) -> Wording {
-        let language = match game.lang.to_lowercase().split(['-', '_']).next() {
-            Some("ru") => Language::Russian,
-            Some("bg") => Language::Bulgarian,
+        let lang = game.lang.to_lowercase();
+        let code = lang.split(['-', '_']).next().unwrap_or_default();
+        let language = match code {
+            "ru" => Language::Russian,
+            "bg" => Language::Bulgarian,
             _ => Language::English,
         };
         Wording {
             language,
+            code: code.into(),
             ..Wording::english(game)
         }
     }
 
     pub fn english(game: &Game) -> Wording {
-        let components = game.components.iter().map(|component| {
-            let names = (0..component.rows.len()).map(|row| component.row_name(row));
-            (component.kind == ComponentKind::Deck, names.collect())
-        });
-        let sides = game
-            .components
-            .iter()
-            .map(|component| match component.kind {
-                ComponentKind::Die | ComponentKind::Spinner => (0..component.listed_rows().len())
-                    .map(|row| component.listed_name(row))
-                    .collect(),
-                _ => Vec::new(),
-            });
         Wording {
             language: Language::English,
+            code: "en".into(),
             labels: game.labels.clone(),
-            components: components.collect(),
-            sides: sides.collect(),
+            components: game.components.iter().map(ComponentNames::of).collect(),
+            note_styles: game.note_styles.clone(),
         }
+    }
+
+    /// What `[note.NAME]` says of a note, if anything.
+    pub fn note_style(&self, name: &str) -> Option<&NoteStyle> {
+        self.note_styles.iter().find(|style| style.name == name)
     }
 
     pub fn is_english(&self) -> bool {
@@ -186,18 +234,24 @@ impl Wording {
             }
             Term::Piece(id) => self.piece(*id),
             Term::Side(id) => {
-                let name = self
-                    .sides
-                    .get(id.component)
-                    .and_then(|names| names.get(id.row));
+                let component = self.components.get(id.component);
+                let name = component.and_then(|names| names.parts.get(id.row));
                 name.map_or_else(String::new, |name| self.name(name))
             }
-            Term::Unnamed(count, like) => self.unnamed(*count, *like),
+            Term::Unnamed(count, like) => self.counted(*count, like.component, Form::Bare),
             Term::Zone(place) => self.owned_zone(place),
-            Term::Verb(verb) if self.language == Language::English => {
-                third_person(&verb.replace('_', " "))
-            }
-            Term::Verb(verb) => self.word(verb),
+            Term::Players(seats) => match seats[..] {
+                [only] => self.term(&Term::Player(only)),
+                _ => {
+                    let numbers = seats.iter().map(|seat| Term::Number(*seat as f64 + 1.0));
+                    self.fill(&MessageId::Players.with([Term::And(numbers.collect())]))
+                }
+            },
+            Term::Clause(clause) => self.clause(clause),
+            Term::Noun(noun) => self.noun(noun, Form::Object),
+            Term::Bare(noun) => self.noun(noun, Form::Bare),
+            Term::Complement(preposition, noun) => self.complement(*preposition, noun),
+            Term::Word(word) => self.word(word),
             Term::Name(name) => self.name(name),
             Term::Text(text) => text.clone(),
             // Adding zero turns -0 into 0.
@@ -220,14 +274,10 @@ impl Wording {
     }
 
     pub fn piece(&self, id: PieceId) -> String {
-        let name = self
-            .components
-            .get(id.component)
-            .and_then(|(_, names)| names.get(id.row));
-        name.map_or_else(
-            || self.term(&MessageId::APiece.into()),
-            |name| self.name(name),
-        )
+        match self.row(id) {
+            Some(row) => self.name(&row.plain),
+            None => self.term(&MessageId::APiece.into()),
+        }
     }
 
     /// Without its owner: "hand", "square 37".
@@ -268,25 +318,12 @@ impl Wording {
         words.join(" ")
     }
 
-    /// "a card" or "3 pieces", by the kind of component that `like` belongs to.
-    fn unnamed(&self, count: usize, like: PieceId) -> String {
-        let component = self.components.get(like.component);
-        let is_card = component.is_none_or(|(is_deck, _)| *is_deck);
-        let term = match (count, is_card) {
-            (1, true) => MessageId::ACard.into(),
-            (1, false) => MessageId::APiece.into(),
-            (_, true) => Term::Count(count, MessageId::Cards),
-            (_, false) => Term::Count(count, MessageId::Pieces),
-        };
-        self.term(&term)
-    }
-
     /// "Player 2's hand", "square 37" or "the deck".
     fn owned_zone(&self, place: &Place) -> String {
         let name = Term::Text(self.zone(place));
         let line = match place.owner {
             Some(seat) => MessageId::OwnZone.with([Term::Number(seat as f64 + 1.0), name]),
-            None if place.number.is_some() => MessageId::Bare.with([name]),
+            None if place.number.is_some() || place.title.is_some() => MessageId::Bare.with([name]),
             None => MessageId::The.with([name]),
         };
         self.fill(&line)
@@ -296,11 +333,16 @@ impl Wording {
     fn fill(&self, line: &LogLine) -> String {
         let mut parts = line.message.templates()[self.language as usize].split('{');
         let mut text = parts.next().unwrap_or_default().to_owned();
-        for (index, rest) in parts.filter_map(|part| part.split_once('}')) {
+        for (slot, rest) in parts.filter_map(|part| part.split_once('}')) {
+            let (index, forms) = slot.split_once(':').unwrap_or((slot, ""));
             if let Ok(index) = index.parse::<usize>()
                 && let Some(term) = line.terms.get(index)
             {
-                text += &self.term(term);
+                match forms.split_once('/') {
+                    Some((_, plural)) if term.is_plural() => text += plural,
+                    Some((singular, _)) => text += singular,
+                    None => text += &self.term(term),
+                }
             }
             text += rest;
         }
@@ -346,22 +388,6 @@ impl Wording {
     }
 }
 
-/// "pass" as "passes", and "end turn" as "ends turn".
-fn third_person(verb: &str) -> String {
-    let (word, rest) = verb.split_at(verb.find(' ').unwrap_or(verb.len()));
-    let is_plain_word = word.bytes().all(|byte| byte.is_ascii_lowercase());
-    if !is_plain_word || matches!(word, "done" | "yes" | "no") {
-        return format!("chooses {verb}");
-    }
-    match word.as_bytes() {
-        [.., b's' | b'x' | b'z' | b'o'] | [.., b'c' | b's', b'h'] => format!("{word}es{rest}"),
-        [.., before, b'y'] if !b"aeiou".contains(before) => {
-            format!("{}ies{rest}", &word[..word.len() - 1])
-        }
-        _ => format!("{word}s{rest}"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -389,14 +415,6 @@ mod tests {
                 "21 ход",
                 "60 ходов"
             ]
-        );
-    }
-
-    #[test]
-    fn verbs_follow_a_name() {
-        assert_eq!(
-            ["pass", "play", "carry", "end turn", "done"].map(third_person),
-            ["passes", "plays", "carries", "ends turn", "chooses done"]
         );
     }
 }

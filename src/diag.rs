@@ -66,6 +66,8 @@ codes! {
     Deadlock "deadlock" Warning,
     StrandedPlayer "stranded-player" Warning,
     SeatAdvantage "seat-advantage" Warning,
+    SideAdvantage "side-advantage" Warning,
+    OutPlayer "out-player" Warning,
     LongGame "long-game" Warning,
     ShortGame "short-game" Warning,
     TooEasy "too-easy" Warning,

@@ -2,7 +2,7 @@
 
 use super::cards::CardExperiment;
 use super::effect::Effect;
-use super::findings::{Diagnosis, Suspect, dominant_strategy, of_cards, runaway_leader};
+use super::findings::{Diagnosis, Suspect, dominant_strategy, of_cards, runaway_leader, side_advantage};
 use super::lead::Lead;
 use super::strategies::{Contest, Matrix};
 use super::tune::Tuning;
@@ -180,6 +180,7 @@ pub fn measure(
     let mut diagnoses = of_cards(suspects, presets::MEND, watch.unrecorded())?;
     diagnoses.extend(runs.iter().find_map(|run| dominant_strategy(&game, run)));
     diagnoses.extend(runs.iter().find_map(|run| runaway_leader(&game, run)));
+    diagnoses.extend(runs.iter().find_map(|run| side_advantage(&game, run)));
     let trial = Trial {
         game,
         settings,

@@ -17,6 +17,8 @@ const MAX_STRIDE: usize = 12;
 /// The games with random choices are numbered from here, so the rest are those that `simulate`
 /// plays.
 const FIRST_OVERRULED: u64 = 1 << 60;
+/// After this many games, a side's advantage is believed by half.
+const DOUBTED_GAMES: f64 = 8.0;
 
 pub struct CardExperiment<'a> {
     series: Series<'a>,
@@ -123,7 +125,13 @@ impl Experiment for CardExperiment<'_> {
         let usual = |wins: &u64| {
             (*wins as f64 + (plain.draws + 1) as f64 / players) / (plain.games + 1) as f64
         };
+        let side_shares = plain.sides.iter().map(|side| side.share().value);
+        let mean_share = side_shares.clone().sum::<f64>() / plain.sides.len().max(1) as f64;
+        // The first few games tell little of the sides.
+        let trust = plain.games as f64 / (plain.games as f64 + DOUBTED_GAMES);
         let treatment = Treatment {
+            sides: self.series.game.sides.clone(),
+            side_bonuses: side_shares.map(|share| trust * (share - mean_share)).collect(),
             seed: self.series.seed,
             stride: None,
             counts_draws: true,

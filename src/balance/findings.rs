@@ -11,7 +11,7 @@ use crate::diag::{Code, Finding, Result};
 use crate::game::{Component, ComponentKind, Game, Setting};
 use crate::playtest::experiment::{Experiment, Race, presets};
 use crate::playtest::{
-    Estimate, RowId, Series, Watch, join_with_and, percent, player_counts, tenths, thousands,
+    Estimate, Flaw, RowId, Series, Watch, join_with_and, percent, player_counts, tenths, thousands,
 };
 
 /// `check` looks at the effects after each round, and has about this many that could mislead it.
@@ -266,5 +266,18 @@ pub fn runaway_leader(game: &Game, measured: &Measurement) -> Option<Diagnosis> 
     )
     .at(&game.locate("rules"))
     .hint(hint);
+    Some(Diagnosis { finding, summary })
+}
+
+pub fn side_advantage(game: &Game, measured: &Measurement) -> Option<Diagnosis> {
+    let mut concerns = measured.run.concerns.iter();
+    let concern = concerns.find(|concern| concern.flaw == Flaw::SideGap && concern.is_sure)?;
+    let summary = format!("with {}, {}", measured.run.player_count(), concern.clause);
+    let finding = Finding::new(
+        Code::SideAdvantage,
+        format!("the side decides too much of who wins: {summary}"),
+    )
+    .at(&game.locate("playtest.sides"))
+    .hint("strengthen the weaker side's cards, or raise `side_gap` under [playtest]");
     Some(Diagnosis { finding, summary })
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::draws::{Draw, DrawTracker, row_of};
 use super::effect::{Sums, Way};
 use super::lead::{Lead, leaders};
-use crate::game::PieceId;
+use crate::game::{PieceId, PlayerSides};
 use crate::playtest::{Listener, Moment, RowId};
 use crate::rules::{Choice, End, Event, Item, Place, Rng, Seats, Stream, View};
 
@@ -45,6 +45,9 @@ pub struct Treatment {
     pub counts_draws: bool,
     /// Each seat's usual reward. Taking it off a game's reward lessens the noise.
     pub usual: Vec<f64>,
+    pub sides: PlayerSides,
+    /// What each side adds to that, so that a card is compared only with its side's other cards.
+    pub side_bonuses: Vec<f64>,
 }
 
 /// What the games came to.
@@ -74,6 +77,8 @@ pub struct Observer {
     log: SurpriseLog,
     /// The rest are of the game that is being heard.
     uses: Vec<Use>,
+    /// Each seat's usual reward with the side that it has.
+    usual: Vec<f64>,
     card_choices: usize,
     course: Vec<Seats>,
     next_overruled: usize,
@@ -116,8 +121,11 @@ impl SurpriseLog {
     }
 }
 
-/// The card that an action takes or plays.
+/// The card that an action takes or plays. A die is worth what it shows, and is no card.
 fn card_of(choice: &Choice) -> Option<RowId> {
+    if choice.face.is_some() {
+        return None;
+    }
     let verb = choice.verb.split([' ', '_']).next().unwrap_or_default();
     if DISCARD_VERBS
         .iter()
@@ -147,6 +155,7 @@ impl Observer {
             seen: Observations::default(),
             log: SurpriseLog::default(),
             uses: Vec::new(),
+            usual: Vec::new(),
             card_choices: 0,
             course: Vec::new(),
             next_overruled: 0,
@@ -275,6 +284,11 @@ impl Listener for Observer {
         self.log.surprises.clear();
         self.uses.clear();
         self.course.clear();
+        self.usual.clone_from(&self.treatment.usual);
+        let seating = self.treatment.sides.seating(self.usual.len(), game);
+        for (usual, side) in self.usual.iter_mut().zip(seating) {
+            *usual += self.treatment.side_bonuses.get(side).unwrap_or(&0.0);
+        }
         self.card_choices = 0;
         self.rng = Rng::new(self.treatment.seed, game, Stream::Audit);
         self.next_overruled = self.rng.below(self.treatment.stride.unwrap_or(1));
@@ -323,7 +337,7 @@ impl Listener for Observer {
     fn end(&mut self, end: End) {
         self.draws.end_setup(&mut |draw| self.log.add_draw(draw));
         let surprises = &mut self.log.surprises;
-        let usual = &self.treatment.usual;
+        let usual = &self.usual;
         self.work += surprises.len() as u64 + self.uses.len() as u64;
         surprises.sort_by_key(|(key, ..)| *key);
         for moments in surprises.chunk_by(|a, b| a.0 == b.0) {

@@ -509,6 +509,10 @@ fn loss_of(measured: &Measurement) -> Loss {
         ),
         (tally.durations.quantile(50), targets.minutes),
         (Some(tally.seat_gap().value), around_zero(targets.seat_gap)),
+        (
+            tally.side_gap().map(|gap| gap.value),
+            around_zero(targets.side_gap),
+        ),
         (largest_effect, around_zero(targets.card_gap)),
         (
             leader_wins.map(|wins| wins.max(0.5) - 0.5),

@@ -6,6 +6,7 @@
 
 mod backs;
 mod examine;
+mod out_players;
 mod passed_over;
 mod play;
 mod repair;
@@ -233,9 +234,11 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
     cases.extend(in_play);
     faults.keep(repair::find_repairs(game, &ruleset, &played, &mut cases));
     let mending: IndexSet<String> = cases.iter().filter_map(Case::mending_variant).collect();
+    let of_out_players = faults.keep(out_players::findings(game, &ruleset, &counts));
     let findings = cases
         .into_iter()
         .map(Case::into_finding)
+        .chain(of_out_players.unwrap_or_default())
         .chain(faults)
         .collect();
     let is_unsettled = !played.is_settled();

@@ -152,6 +152,10 @@ fn wording(flaw: Flaw, is_table_script: bool) -> (&'static str, &'static str) {
             "lengthen it, or widen `minutes` under [playtest]. If your players are slower, raise \
              `seconds_per_turn` or `seconds_per_choice` there",
         ),
+        Flaw::SideGap => (
+            "the side decides too much of who wins",
+            "strengthen the weaker side's cards, or raise `side_gap` under [playtest]",
+        ),
         Flaw::SeatGap => (
             "the seat decides too much of who wins",
             "give the weaker seat a head start, or raise `seat_gap` under [playtest]",
@@ -182,9 +186,11 @@ fn kit_hint(flaw: Flaw) -> Option<&'static str> {
 fn place(game: &Game, target: &str) -> Location {
     let key = game.locate(&format!("playtest.{target}"));
     // A key that is not set is located at its table.
-    if key.to_string() == game.locate("playtest").to_string() {
-        game.locate("rules")
-    } else {
+    if key.to_string() != game.locate("playtest").to_string() {
         key
+    } else if target == Flaw::SideGap.target() {
+        game.locate("playtest.sides")
+    } else {
+        game.locate("rules")
     }
 }

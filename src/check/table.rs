@@ -200,7 +200,8 @@ pub fn useless_rows(game: &Game, played: &Played) -> IndexMap<(usize, bool), Vec
     for (index, deck) in decks {
         let rows = || (0..deck.rows.len()).map(|row| (index, row));
         let has_offers = rows().any(is_offered);
-        for row in rows().filter(|row| !is_offered(*row)) {
+        let is_used = |row: RowId| is_offered(row) || usage(row).any(|usage| usage.has_other_use);
+        for row in rows().filter(|row| !is_used(*row)) {
             let is_held = usage(row).map(|usage| usage.games_held).sum::<u64>() >= MIN_GAMES_HELD;
             if is_held && has_offers || usage(row).all(|usage| !usage.has_left_box) {
                 useless.entry((index, is_held)).or_default().push(row.1);

@@ -23,6 +23,8 @@ pub struct PlaytestKeys {
     rounds: Key<Rounds>,
     /// The most that the best seat may win over the worst, as a share of all games.
     seat_gap: Key<Fraction>,
+    /// The same for the best of `sides` over the worst. By default it is `seat_gap`.
+    side_gap: Key<Fraction>,
     /// The [least, most] share of games that somebody should win, for a solo or co-operative game.
     win_rate: Key<FractionRange>,
     /// The most that one card or strategy may change the chance of winning.
@@ -71,6 +73,7 @@ pub struct Playtest {
     /// The fewest and most rounds of the median game.
     pub rounds: Option<[f64; 2]>,
     pub seat_gap: f64,
+    pub side_gap: f64,
     /// The least and most share of games with a winner.
     pub win_rate: Option<[f64; 2]>,
     pub card_gap: f64,
@@ -85,6 +88,7 @@ pub struct Playtest {
 
 impl Playtest {
     pub(super) fn read(keys: &PlaytestKeys, findings: &mut Findings) -> Playtest {
+        let seat_gap = keys.seat_gap.read(findings).unwrap_or(0.10);
         Playtest {
             bots: keys
                 .bots
@@ -93,7 +97,8 @@ impl Playtest {
             has_bots: keys.bots.is_set(),
             finish_rate: keys.finish_rate.read(findings).unwrap_or(0.99),
             rounds: keys.rounds.read(findings),
-            seat_gap: keys.seat_gap.read(findings).unwrap_or(0.10),
+            seat_gap,
+            side_gap: keys.side_gap.read(findings).unwrap_or(seat_gap),
             win_rate: keys.win_rate.read(findings),
             card_gap: keys.card_gap.read(findings).unwrap_or(0.15),
             runaway: keys.runaway.read(findings).unwrap_or(0.9),

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::tally::{Moment, keep_sooner};
 use super::worker::Listener;
 use crate::game::{ComponentKind, Game, PieceId};
-use crate::rules::{Event, Place, Seen, View};
+use crate::rules::{Event, Item, Place, PlaceForm, Reason, Seen, View};
 
 /// A component, and a row of it.
 pub type RowId = (usize, usize);
@@ -16,6 +16,8 @@ pub type RowId = (usize, usize);
 pub struct Usage {
     pub has_left_box: bool,
     pub is_offered: bool,
+    /// Whether it was a later part of some option, or its words were played, or it earned points.
+    pub has_other_use: bool,
     /// The games in which a player held it, and the first of them.
     pub games_held: u64,
     pub first_held: Option<u64>,
@@ -33,6 +35,8 @@ pub struct Census {
     pub hidden_pairs: HashMap<[RowId; 2], (Moment, usize)>,
     places: Vec<Place>,
     is_hidden: Vec<bool>,
+    /// By component, whether it is a die or a spinner, which has no back.
+    is_thrown: Vec<bool>,
     box_zone: usize,
     /// The rest is of the game that is being heard.
     contents: Vec<Vec<PieceId>>,
@@ -71,6 +75,11 @@ impl Census {
                 .collect(),
             hidden_pairs: HashMap::new(),
             is_hidden: places.iter().map(hides).collect(),
+            is_thrown: game
+                .components
+                .iter()
+                .map(|own| matches!(own.kind, ComponentKind::Die | ComponentKind::Spinner))
+                .collect(),
             box_zone: places
                 .iter()
                 .position(|place| place.name == Place::BOX)
@@ -99,6 +108,7 @@ impl Census {
             {
                 usage.has_left_box |= more.has_left_box;
                 usage.is_offered |= more.is_offered;
+                usage.has_other_use |= more.has_other_use;
                 usage.games_held += more.games_held;
                 keep_sooner(&mut usage.first_held, more.first_held);
                 usage.most_needed = usage.most_needed.max(more.most_needed);
@@ -153,11 +163,13 @@ impl Census {
         let own = (piece.component, piece.row);
         let is_in_use = self.is_in_use(piece, zone);
         let other = self.contents[zone]
-            .first()
+            .iter()
+            .find(|other| !self.is_thrown[other.component])
             .map(|other| (other.component, other.row));
         if let Some(other) = other
             && self.is_hidden[zone]
             && other != own
+            && !self.is_thrown[piece.component]
         {
             self.note_pair([own.min(other), own.max(other)], (now, zone));
         }
@@ -214,10 +226,11 @@ impl Listener for Census {
                 owner,
                 number,
                 seen,
+                form,
                 ..
             } = self.places[zone];
             if owner.is_none()
-                && number.is_none()
+                && (form == PlaceForm::Pile || form == PlaceForm::Plain && number.is_none())
                 && zone != self.box_zone
                 && (seen == Seen::All || rows().count() == 1)
             {
@@ -239,7 +252,19 @@ impl Listener for Census {
                     if let Some(piece) = choice.option.piece() {
                         self.usage[piece.component][piece.row].is_offered = true;
                     }
+                    let details = choice.details.iter().map(|(_, detail)| detail);
+                    let parts = choice.targets().iter().chain(details);
+                    for piece in parts.filter_map(Item::piece) {
+                        self.usage[piece.component][piece.row].has_other_use = true;
+                    }
                 }
+                Event::Played {
+                    piece: Some(piece), ..
+                }
+                | Event::Earned {
+                    reason: Reason::Piece(piece),
+                    ..
+                } => self.usage[piece.component][piece.row].has_other_use = true,
                 Event::Moved {
                     piece, from, to, ..
                 } => self.move_piece(piece, from, to, now),

@@ -15,6 +15,7 @@ mod record_file;
 mod replay;
 pub mod report;
 mod runner;
+mod sides;
 mod study;
 mod tally;
 #[cfg(test)]

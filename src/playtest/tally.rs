@@ -2,6 +2,7 @@
 //! nothing.
 
 use super::minutes::{Durations, Pace};
+use super::sides::SideTally;
 use crate::rules::{End, Outcome, Summary};
 
 /// A script may have kinds of action without end, so only the first in the alphabet are counted.
@@ -21,6 +22,8 @@ pub struct Moment {
 pub struct Tally {
     pub games: u64,
     pub wins: Vec<u64>,
+    /// Empty in a game with no sides.
+    pub sides: Vec<SideTally>,
     pub draws: u64,
     /// Games that everyone lost.
     pub lost: u64,
@@ -158,6 +161,7 @@ impl Tally {
         for (wins, more) in self.wins.iter_mut().zip(other.wins) {
             *wins += more;
         }
+        self.merge_sides(other.sides);
         self.draws += other.draws;
         self.unfinished += other.unfinished;
         for (turns, games) in other.lengths.into_iter().enumerate() {

@@ -101,7 +101,7 @@ pub fn combinations(axes: &[Axis]) -> Result<Vec<Vec<Setting>>> {
 /// What a trial is ranked by. Each is a mean over its numbers of players, and less is better.
 pub struct Score {
     miss: f64,
-    /// The share of unfinished games, and the seat gap.
+    /// The share of unfinished games, and the gaps between seats and between sides.
     imperfection: f64,
     /// How far the share of games won is from the middle of its target.
     off_centre: f64,
@@ -115,7 +115,8 @@ impl Score {
         Score {
             miss: mean(Run::total_miss),
             imperfection: mean(|run| {
-                run.tally.share(run.tally.unfinished).value + run.tally.seat_gap().value
+                let side_gap = run.tally.side_gap().unwrap_or_default().value;
+                run.tally.share(run.tally.unfinished).value + run.tally.seat_gap().value + side_gap
             }),
             off_centre: mean(|run| {
                 let [least, most] = run.targets.win_rate.unwrap_or([0.0, 1.0]);
@@ -139,7 +140,7 @@ impl Score {
 /// intervals do not meet.
 pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
     type Measure = fn(&Tally) -> Option<Estimate>;
-    let measures: [(Measure, [&str; 3]); 6] = [
+    let measures: [(Measure, [&str; 3]); 7] = [
         (
             |tally| Some(tally.share(tally.lost)),
             ["is harder", "is easier", "is harder or easier"],
@@ -163,6 +164,14 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
         (
             |tally| Some(tally.seat_gap()),
             ["is less fair", "is fairer", "is more or less fair"],
+        ),
+        (
+            Tally::side_gap,
+            [
+                "has less even sides",
+                "has more even sides",
+                "has more or less even sides",
+            ],
         ),
         (
             Tally::mean_turns,

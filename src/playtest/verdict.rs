@@ -24,6 +24,7 @@ pub enum Flaw {
     TooManyMinutes,
     TooFewMinutes,
     SeatGap,
+    SideGap,
 }
 
 impl Flaw {
@@ -36,6 +37,7 @@ impl Flaw {
             Flaw::TooEasy => Code::TooEasy,
             Flaw::TooShort | Flaw::TooFewMinutes => Code::ShortGame,
             Flaw::SeatGap => Code::SeatAdvantage,
+            Flaw::SideGap => Code::SideAdvantage,
         }
     }
 
@@ -49,6 +51,7 @@ impl Flaw {
             Flaw::TooLong | Flaw::TooShort => "rounds",
             Flaw::TooManyMinutes | Flaw::TooFewMinutes => "minutes",
             Flaw::SeatGap => "seat_gap",
+            Flaw::SideGap => "side_gap",
         }
     }
 
@@ -74,6 +77,7 @@ impl Flaw {
             Flaw::TooManyMinutes => "takes too many minutes",
             Flaw::TooFewMinutes => "takes too few minutes",
             Flaw::SeatGap => "favours a seat",
+            Flaw::SideGap => "favours a side",
         }
     }
 }
@@ -222,6 +226,17 @@ pub fn judge(
             clause,
         );
     }
+    // Each bot gets every side in turn, so unlike bots can tell this.
+    if let (Some(gap), Some(extremes)) = (tally.side_gap_within(z), tally.side_extremes()) {
+        let allowed = targets.side_gap;
+        let points = tenths(allowed * 100.0);
+        note(
+            Flaw::SideGap,
+            gap.value - allowed,
+            gap.low > allowed,
+            format!("{extremes}, where a gap of {points} points is allowed"),
+        );
+    }
     concerns
 }
 
@@ -278,6 +293,15 @@ pub fn unsettled(tally: &Tally, bots: &[Bot], targets: &Playtest, z: f64) -> Vec
         open.push((
             Flaw::SeatGap,
             format!("the best seat's advantage over the worst is {low} to {high} points"),
+        ));
+    }
+    if let Some(gap) = tally.side_gap_within(z)
+        && is_open(gap, [0.0, targets.side_gap])
+    {
+        let [low, high] = [gap.low, gap.high].map(|share| tenths(share * 100.0));
+        open.push((
+            Flaw::SideGap,
+            format!("the best side's advantage over the worst is {low} to {high} points"),
         ));
     }
     open

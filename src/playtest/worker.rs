@@ -252,6 +252,9 @@ impl<'a, E: Engine> Worker<'a, E> {
             game: number,
         };
         self.count(&current, end, stuck_at)?;
+        if !game.sides.names.is_empty() {
+            self.tally.add_sides(&game.sides, number, end);
+        }
         // An audit tries a script's step over again, from a copy.
         let is_audited = examines && engine.game_type().audit_repeats_step;
         let steps = u64::from(current.steps) * if is_audited { 3 } else { 1 }

@@ -4,7 +4,7 @@
 //! probed instead: a copy is played on at random, for long enough that a way out would almost
 //! surely have been found.
 
-use super::{Engine, Event, Note, Rng, Stream, Throw, View, Viewer};
+use super::{Engine, Event, Note, Pose, Rng, Stream, Throw, View, Viewer};
 use crate::diag::Result;
 
 /// The probe plays at least this many turns, and this many for each branch of its widest turn.
@@ -36,7 +36,7 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
     let mut events = Vec::new();
     let mut view = View::default();
     let scores = engine.scores(start)?;
-    let mut note_sets = Vec::<Vec<Note>>::new();
+    let mut note_sets = Vec::<(Vec<Note>, Vec<Pose>)>::new();
     let mut turns = 0;
     // The product of the choices and throws of this turn, and the largest such product.
     let mut branches = 1u64;
@@ -66,8 +66,13 @@ fn probe<E: Engine>(engine: &E, start: &E::State) -> Result<bool> {
         }
         view.clear();
         engine.view(&state, Viewer::Referee, &mut view)?;
-        if !note_sets.contains(&view.notes) {
-            note_sets.push(view.notes.clone());
+        // A piece that turns where it lies counts as a note does. A throw is no progress.
+        view.poses.retain(|pose| pose.face.is_none());
+        if !note_sets
+            .iter()
+            .any(|(notes, poses)| *notes == view.notes && *poses == view.poses)
+        {
+            note_sets.push((view.notes.clone(), view.poses.clone()));
         }
         widest = widest.max(branches);
         if widest > MAX_BRANCHES

@@ -12,6 +12,8 @@ use crate::game::PieceId;
 pub enum Event {
     /// A turn of this seat begins. All before the first of these is the setup.
     Turn(usize),
+    /// Follows the `Turn` of a seat that is out.
+    TurnWhileOut(usize),
     /// One for each action of a choice, just before `Chose`. The match adds these, and not the
     /// engine.
     Offered {

@@ -7,7 +7,7 @@
 use super::narration::{self, Backstory, LogStyle, Scene};
 use super::{
     Diagram, Engine, Event, LogLine, MessageId, Outcome, Place, PlaceForm, Rng, Stream, Term, View,
-    Viewer, Wording, deadlock,
+    Viewer, Wording, deadlock, listing,
 };
 use crate::diag::{Finding, Findings, Result};
 
@@ -276,7 +276,7 @@ impl<'e, E: Engine> Match<'e, E> {
         if viewer != Viewer::Referee {
             view.accounts.clear();
         }
-        Ok(Some(Diagram::of(&view, &places, wording)))
+        Ok(Some(listing::list(&view, &places, wording)))
     }
 
     /// The latest `events`, as far as `viewer` may know them.

@@ -13,6 +13,7 @@ mod event;
 mod game_type;
 mod glossary;
 mod house;
+mod listing;
 mod matches;
 mod messages;
 mod narration;
@@ -222,6 +223,14 @@ impl Ruleset {
                 ..
             }) => read(playbook, layout),
             _ => T::default(),
+        }
+    }
+
+    /// Where a table script first has this name, if it has.
+    pub fn locate_name(&self, name: &str) -> Option<Location> {
+        match self {
+            Ruleset::Table(table) => table.locate_name(name),
+            _ => None,
         }
     }
 

@@ -6,7 +6,7 @@ use crate::balance::effect::Effect;
 use crate::balance::findings::{Diagnosis, in_points};
 use crate::balance::strategies::Matrix;
 use crate::diag::{Code, counted};
-use crate::playtest::{Estimate, join_with_and, percent, report, tenths};
+use crate::playtest::{Flaw, Estimate, join_with_and, percent, report, tenths};
 
 const MAX_NAMED: usize = 6;
 
@@ -19,6 +19,7 @@ pub fn all(trial: &Trial) -> Vec<(String, String)> {
         [strategies(trial), lead(trial)]
             .into_iter()
             .chain(skill(trial))
+            .chain(sides(trial))
             .chain(other_targets(trial))
             .chain(minutes(trial)),
     );
@@ -270,6 +271,13 @@ fn minutes(trial: &Trial) -> Option<Answer> {
     ))
 }
 
+fn sides(trial: &Trial) -> Option<Answer> {
+    let runs: Vec<_> = trial.runs.iter().map(|measured| &measured.run).collect();
+    let mut concerns = runs.iter().flat_map(|run| &run.concerns);
+    let is_uneven = concerns.any(|concern| concern.flaw == Flaw::SideGap && concern.is_sure);
+    Some(("Are the sides even?", report::sides(&runs)?, is_uneven))
+}
+
 fn other_targets(trial: &Trial) -> Option<Answer> {
     let misses = trial.runs.iter().flat_map(|measured| {
         measured
@@ -279,6 +287,7 @@ fn other_targets(trial: &Trial) -> Option<Answer> {
             .map(move |concern| (measured, concern))
     });
     let mut misses: Vec<_> = misses.collect();
+    misses.retain(|(_, concern)| concern.flaw != Flaw::SideGap);
     misses.sort_by_key(|(_, concern)| (concern.flaw, !concern.is_sure));
     misses.dedup_by_key(|(_, concern)| concern.flaw);
     let is_sure = misses.iter().any(|(_, concern)| concern.is_sure);

@@ -6,7 +6,7 @@ use super::Report;
 use crate::balance::assessment::{Card, Measurement, Trial};
 use crate::balance::lead::{Lead, STAGES};
 use crate::balance::strategies::Matrix;
-use crate::playtest::report::{interval, minutes_json, rounded};
+use crate::playtest::report::{interval, minutes_json, rounded, sides_json};
 use crate::playtest::{Estimate, settings_json};
 
 pub fn json(report: &Report) -> Value {
@@ -78,6 +78,7 @@ fn run_json(trial: &Trial, measured: &Measurement) -> Value {
         "strategies": measured.matrix.as_ref().map(matrix_json),
         "lead": measured.lead.as_ref().map(lead_json),
         "skill": skill,
+        "sides": sides_json(&measured.run),
         "missed_targets": missed_targets,
     })
 }

@@ -134,6 +134,7 @@ impl Menu {
 
         let number = joined.trim_end_matches('.').parse::<usize>();
         if let Ok(number) = number
+            && typed.len() == 1
             && !self.are_numbers
             && (1..=self.names.len()).contains(&number)
         {
@@ -156,6 +157,39 @@ impl Menu {
             [only] => MenuInput::Action(only),
             _ => MenuInput::Ambiguous(candidates),
         }
+    }
+
+    /// Two or more actions on one line: `1 3 4`, `keep 3 3 5`, or any that commas set apart.
+    pub fn parse_several(&self, line: &str) -> Option<Vec<usize>> {
+        let typed = words(line);
+        let is_number = |word: &str| word.split(',').all(|part| part.parse::<usize>().is_ok());
+        let are_numbers = typed.iter().all(|word| is_number(word));
+        if !are_numbers && matches!(self.parse(line), MenuInput::Action(_)) {
+            return None;
+        }
+        let action = |part: &str| match self.parse(part) {
+            MenuInput::Action(index) => Some(index),
+            _ => None,
+        };
+        let split_at = |separators: &[char]| {
+            let parts = line.split(separators).filter(|part| !part.trim().is_empty());
+            parts.map(action).collect::<Option<Vec<_>>>()
+        };
+        let after_verb = || {
+            let (verb, rest) = typed.split_first()?;
+            let option = |word: &String| action(&format!("{verb} {word}"));
+            let last = |word: &String| action(word).filter(|_| !is_number(word));
+            let all = rest.iter().map(|word| option(word).or_else(|| last(word)));
+            all.collect::<Option<Vec<_>>>()
+        };
+        let indexes = if are_numbers {
+            split_at(&[',', ' '])
+        } else {
+            after_verb()
+                .or_else(|| split_at(&[',']))
+                .or_else(|| split_at(&[',', ' ']))
+        };
+        indexes.filter(|indexes| indexes.len() > 1)
     }
 
     /// The first action whose label is meant, or else the first whose name is.
@@ -187,12 +221,12 @@ fn abbreviates(parts: &[String], name: &str) -> bool {
         .all(|part| remaining.any(|word| begins(&word, part)))
 }
 
-/// The words of `text` in lower case. Russian is often typed without the dots of `ё`.
+/// The words of `text` in lower case, less the commas between an option's parts. Russian is often typed without the dots of `ё`.
 fn words(text: &str) -> Vec<String> {
     text.to_lowercase()
         .replace('ё', "е")
         .split_whitespace()
-        .map(String::from)
+        .map(|word| word.trim_end_matches(',').into())
         .collect()
 }
 
@@ -226,6 +260,25 @@ mod tests {
         assert_eq!(moves.parse("4"), MenuInput::Unknown("4".into()));
         assert_eq!(menu(&["Pig", "Bear"]).parse("2"), MenuInput::Action(1));
         assert_eq!(menu(&["3", "2"]).parse("1"), MenuInput::Unknown("1".into()));
+    }
+
+    #[test]
+    fn several_ticks_are_typed_by_number_by_name_or_after_their_verb() {
+        let ticks = menu(&["keep bone 3", "keep bone 5", "keep bone 6", "done"]);
+        for line in ["1 1 2", "1,1, 2", "keep 3 3 5", "bone 3, keep 3, bone 5"] {
+            assert_eq!(ticks.parse_several(line), Some(vec![0, 0, 1]), "{line}");
+        }
+        assert_eq!(ticks.parse_several("keep 6 done"), Some(vec![2, 3]));
+        for line in ["2", "keep bone 5", "1 9", "undo"] {
+            assert_eq!(ticks.parse_several(line), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn the_commas_between_the_parts_of_an_option_need_not_be_typed() {
+        let moves = menu(&["place Bend, map 1,0, turn 90", "place Bend, map -1,0, turn 90"]);
+        assert_eq!(moves.parse("-1,0 90"), MenuInput::Action(1));
+        assert_eq!(moves.parse("bend 1,0"), MenuInput::Action(0));
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! The `GameMaster` runs the game. This asks for the moves, prints what happened, and saves the
 //! record after each.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::prompt::{self, Menu, MenuInput};
@@ -15,7 +16,7 @@ use crate::diag::Result;
 use crate::game::Game;
 use crate::master::{GameMaster, Hotseat, MasterOptions, Occupant, SavedGame, people};
 use crate::playtest::{Agent, Bot, Watch};
-use crate::rules::{LogLine, MessageId, Ruleset, Term, View, Viewable, Viewer};
+use crate::rules::{ChoiceStep, LogLine, MessageId, Ruleset, Term, View, Viewable, Viewer};
 
 /// Bots that play alone make thousands of moves a second, and each save waits for the disk.
 const SAVE_INTERVAL_WITHOUT_PEOPLE: Duration = Duration::from_millis(100);
@@ -32,6 +33,10 @@ struct TerminalSession<'a, 'e> {
     /// The seats that have been told that they can no longer win.
     stranded: Vec<usize>,
     has_bot_failed: bool,
+    /// The names of the ticks that were typed on one line, and are still to be taken.
+    typed_ahead: VecDeque<String>,
+    /// Whether the position has been shown for the selection in progress. A tick changes nothing.
+    is_selection_shown: bool,
     file: Option<&'a mut RecordFile>,
     last_save: Instant,
 }
@@ -57,7 +62,10 @@ pub fn play(
         file.save(std::slice::from_ref(&start.record))?;
     }
     let engine = ruleset.engine()?;
-    let options = MasterOptions::default();
+    let options = MasterOptions {
+        hides_action_names: true,
+        ..MasterOptions::default()
+    };
     let mut master = GameMaster::new(&engine, game, start.seats.clone(), start.record, options)?;
     master.catch_up(&start.steps, &agents)?;
 
@@ -69,6 +77,8 @@ pub fn play(
         people: people(&start.seats).collect(),
         stranded: Vec::new(),
         has_bot_failed: false,
+        typed_ahead: VecDeque::new(),
+        is_selection_shown: false,
         file,
         last_save: Instant::now(),
     };
@@ -152,11 +162,14 @@ impl TerminalSession<'_, '_> {
         while !self.master.is_over() {
             let request = match &self.agents[self.master.current().mover] {
                 Some(agent) => PlayerRequest::Action(self.bot_move(agent)),
-                None if self.master.awaits_person() => self.ask()?,
+                None if self.master.awaits_person() && !self.is_selection_full() => self.ask()?,
                 None => PlayerRequest::Action(0),
             };
             match request {
                 PlayerRequest::Action(index) => {
+                    if self.step_of(index) != ChoiceStep::Tick {
+                        self.leave_selection();
+                    }
                     self.master.act(index)?;
                     self.tell_latest_step();
                 }
@@ -168,6 +181,23 @@ impl TerminalSession<'_, '_> {
             }
         }
         self.tell_ending()
+    }
+
+    fn step_of(&self, index: usize) -> ChoiceStep {
+        let current = self.master.current();
+        let action = &current.actions[index];
+        let viewer = Viewer::Seat(current.mover);
+        current.engine.choice(&current.state, action, viewer).step
+    }
+
+    /// Whether nothing is left but to confirm a selection, which here needs no asking.
+    fn is_selection_full(&self) -> bool {
+        self.master.current().actions.len() == 1 && self.step_of(0) == ChoiceStep::Confirm
+    }
+
+    fn leave_selection(&mut self) {
+        self.typed_ahead.clear();
+        self.is_selection_shown = false;
     }
 
     fn save(&mut self) -> Result<()> {
@@ -232,6 +262,11 @@ impl TerminalSession<'_, '_> {
             return Ok(());
         };
         self.master.undo(seat)?;
+        // Nobody chose to confirm that selection, so its last tick goes too.
+        if self.is_selection_full() {
+            self.master.undo(seat)?;
+        }
+        self.leave_selection();
         let current = self.master.current();
         self.stranded = current.stranded().collect();
         let line = self.words(MessageId::TakenBack.with([current.seat(seat)]));
@@ -259,7 +294,7 @@ impl TerminalSession<'_, '_> {
         true
     }
 
-    fn menu(&self) -> Result<Menu> {
+    fn menu(&self, view: &View) -> Menu {
         let current = self.master.current();
         let wording = self.master.wording();
         let names = current.names();
@@ -269,14 +304,49 @@ impl TerminalSession<'_, '_> {
         } else if wording.is_english() {
             names.iter().map(|name| without_row_numbers(name)).collect()
         } else {
-            let mut view = View::default();
-            current.view(Viewer::Seat(current.mover), &mut view)?;
             let choices = view.choices.iter();
             choices
                 .map(|choice| wording.choice(choice, &places))
                 .collect()
         };
-        Ok(Menu::new(names, labels))
+        Menu::new(names, labels)
+    }
+
+    /// How many to pick, or what is picked so far.
+    fn tell_selection(&self, view: &View) {
+        let Some(selection) = &view.selection else {
+            return;
+        };
+        let wording = self.master.wording();
+        let [min, max] = [selection.min, selection.max].map(|count| Term::Number(count as f64));
+        let mut lines = vec![if selection.min == selection.max {
+            MessageId::PickExactly.with([min])
+        } else {
+            MessageId::PickBetween.with([min, max])
+        }];
+        if !selection.ticked.is_empty() {
+            let places = self.master.current().places();
+            let ticked = selection.ticked.iter();
+            let ticked = ticked.map(|choice| Term::Text(wording.option(choice, &places)));
+            lines.push(MessageId::PickedSoFar.with([Term::List(ticked.collect())]));
+        } else if selection.max > 1 {
+            lines.push(MessageId::SeveralAtOnce.with([]));
+        }
+        let lines: Vec<String> = lines.into_iter().map(|line| self.words(line)).collect();
+        print_line(lines.join(" "));
+    }
+
+    /// The next tick of those that were typed on one line. If it cannot be taken, the rest are
+    /// dropped.
+    fn next_typed_ahead(&mut self) -> Option<usize> {
+        let name = self.typed_ahead.pop_front()?;
+        let names = self.master.current().names();
+        let index = names.iter().position(|own| *own == name);
+        if index.is_none() {
+            self.typed_ahead.clear();
+            self.tell_why_not(&name);
+        }
+        index
     }
 
     /// Shows the position, and answers the mover's questions until they decide.
@@ -285,14 +355,30 @@ impl TerminalSession<'_, '_> {
         if self.hotseat.must_pass_to(mover) && !self.pass_screen_to(mover) {
             return Ok(PlayerRequest::Leave);
         }
-        let menu = self.menu()?;
+        if let Some(index) = self.next_typed_ahead() {
+            return Ok(PlayerRequest::Action(index));
+        }
+        let mut view = View::default();
+        self.master.current().view(Viewer::Seat(mover), &mut view)?;
+        let menu = self.menu(&view);
         let question = format!("{}> ", self.seat_name(mover));
-        self.show(Viewer::Seat(mover))?;
+        if !self.is_selection_shown {
+            self.show(Viewer::Seat(mover))?;
+        }
+        self.is_selection_shown = view.selection.is_some();
+        self.tell_selection(&view);
         menu.list_all(self.master.wording());
         loop {
             let Some(line) = prompt::ask(&question) else {
                 return Ok(PlayerRequest::Leave);
             };
+            if view.selection.is_some()
+                && let Some(indexes) = menu.parse_several(&line)
+            {
+                let names = self.master.current().names();
+                self.typed_ahead = indexes[1..].iter().map(|at| names[*at].clone()).collect();
+                return Ok(PlayerRequest::Action(indexes[0]));
+            }
             match menu.parse(&line) {
                 MenuInput::Action(index) => return Ok(PlayerRequest::Action(index)),
                 MenuInput::Quit => return Ok(PlayerRequest::Leave),

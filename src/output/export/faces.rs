@@ -31,10 +31,13 @@ pub struct Face<'a> {
 }
 
 /// Copies of one component that look alike on both sides.
+#[derive(Clone)]
 pub struct FacePair<'a> {
     pub component: &'a Component,
     pub name: String,
     pub count: u32,
+    /// Each component and row that it stands for.
+    pub rows: Vec<(usize, usize)>,
     /// Indices into the faces.
     pub front: usize,
     pub back: Option<usize>,
@@ -112,10 +115,12 @@ impl<'a> Faces<'a> {
                     component,
                     name,
                     count: 0,
+                    rows: Vec::new(),
                     front,
                     back,
                 });
             pair.count += component.rows[piece.row].count;
+            pair.rows.push((piece.component, piece.row));
         }
         Faces {
             faces: faces.into_values().collect(),

@@ -41,6 +41,8 @@ pub const CHECK_RANDOM: Budget = Budget {
 /// The setups that are searched for a short deal, at each number of players. This work is the
 /// script's own, as `Playable::work` counts it.
 pub const CHECK_SETUPS: Budget = Budget::games(100).with_work(2_000_000);
+/// The random games that look for a player who is out and plays on. The work is counted likewise.
+pub const CHECK_OUT_PLAYERS: Budget = Budget::games(300).with_work(4_000_000);
 /// The search for glaring cards, and for numbers that mend them.
 pub const CHECK_CARDS: Budget = CARDS.with_work(2 * SECOND);
 pub const CHECK_MEND: Race = mend(2 * SECOND);

@@ -17,6 +17,7 @@ pub fn answers(trial: &Trial) -> Vec<(String, String)> {
         ("How long is it?", length(runs)),
         ("How many minutes is that?", minutes(runs)),
         ("Is it fair?", fairness(runs)),
+        ("Are the sides even?", sides(runs)),
         ("Can everyone still win?", stranding(runs)),
         ("Can it get stuck?", deadlock(runs)),
         ("Is there a choice?", Some(choice(runs))),
@@ -228,6 +229,23 @@ fn fairness(runs: &[&Run]) -> Option<String> {
         }
         None => format!(
             "Fair enough, though the seat counts a little. With {}, {shares}.",
+            counts_of([widest])
+        ),
+    })
+}
+
+pub fn sides(runs: &[&Run]) -> Option<String> {
+    let least_gap = |run: &Run| run.tally.side_gap().map_or(-1.0, |gap| gap.low);
+    let widest = highest(runs, least_gap);
+    let shares = widest.tally.side_extremes()?;
+    Some(match miss(runs, Flaw::SideGap) {
+        Some((true, words)) => format!("No. {words}"),
+        Some((false, words)) => format!("Perhaps not. {words}"),
+        None if least_gap(widest) == 0.0 => {
+            "Yes, as far as these games tell: the sides differ only by noise.".into()
+        }
+        None => format!(
+            "Even enough, though the side counts a little. With {}, {shares}.",
             counts_of([widest])
         ),
     })

@@ -182,6 +182,10 @@ fn table(ranked: &[&Trial], first_column: &str) -> Vec<Vec<String>> {
     if shows_wins {
         heads.push("Won");
     }
+    let has_sides = ranked[0].runs[0].run.tally.side_gap().is_some();
+    if has_sides {
+        heads.push("Side gap");
+    }
     let mut rows = vec![heads.into_iter().map(String::from).collect()];
     for (place, trial) in ranked.iter().enumerate() {
         for tally in trial.plain_runs().map(|run| &run.tally) {
@@ -203,6 +207,9 @@ fn table(ranked: &[&Trial], first_column: &str) -> Vec<Vec<String>> {
             }
             if shows_wins {
                 row.push(percent(tally.share(tally.won()).value));
+            }
+            if has_sides {
+                row.push(tally.side_gap().map_or("–".into(), |gap| percent(gap.value)));
             }
             rows.push(row);
         }
@@ -287,6 +294,13 @@ fn charts(ranked: &[&Trial], labels: &[String]) -> Vec<Chart> {
         charts.push(chart(
             "Games with a stranded player",
             Plot::Shares(stranded, Vec::new()),
+        ));
+    }
+    let side_gaps = bars(Tally::side_gap);
+    if !side_gaps.is_empty() {
+        charts.push(chart(
+            "Gaps between the sides' wins",
+            Plot::Shares(side_gaps, vec![targets.side_gap]),
         ));
     }
     if has_win_rate(ranked) {

@@ -8,6 +8,7 @@ use crate::playtest::census::TokenNeed;
 use crate::playtest::experiment::Run;
 use crate::playtest::figures::Estimate;
 use crate::playtest::record::settings_json;
+use crate::playtest::sides::SideTally;
 use crate::playtest::study::{Simulation, Study, Trial};
 use crate::playtest::vary::differences;
 
@@ -102,6 +103,10 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
         "actions": actions,
         "warnings": Vec::from_iter(warnings),
     });
+    if !tally.sides.is_empty() {
+        object["sides"] = sides_json(run);
+        object["intervals"]["side_gap"] = json!(tally.side_gap().map(interval));
+    }
     if run.tally.detects_stranding {
         object["stranded"] = tally.stranded.into();
     }
@@ -129,6 +134,18 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
         });
     }
     object
+}
+
+pub fn sides_json(run: &Run) -> Value {
+    let side = |side: &SideTally| {
+        json!({
+            "name": side.name,
+            "games": side.games,
+            "wins": side.wins,
+            "interval": interval(side.share()),
+        })
+    };
+    run.tally.sides.iter().map(side).collect()
 }
 
 /// The estimate, with what it assumes.

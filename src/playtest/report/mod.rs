@@ -9,9 +9,9 @@ mod runs;
 mod text;
 mod without;
 
-pub use answers::minutes;
+pub use answers::{minutes, sides};
 pub use html::{as_html, element, html, is_ours};
-pub use json::{interval, json, minutes_json, rounded};
+pub use json::{interval, json, minutes_json, rounded, sides_json};
 pub use text::{as_text, text};
 
 use super::coverage::PassedOver;
@@ -21,7 +21,6 @@ use super::study::{Study, Trial};
 use super::unread_keys::UnreadKey;
 use super::verdict::{are_alike, share_range};
 use crate::diag::Findings;
-use crate::game::Playtest;
 use crate::rules::{join_with_and, player_counts};
 
 /// One part of an outline.
@@ -75,7 +74,7 @@ fn outline(study: &Study) -> Vec<Block> {
     };
     let mut blocks = vec![Block::Paragraph(scope(study, first))];
     blocks.extend(caveats(&study.passed_over));
-    blocks.push(Block::Targets(targets(&first.runs[0].run.targets)));
+    blocks.push(Block::Targets(targets(&first.runs[0].run)));
     blocks.extend(match (&study.without, &study.comparison) {
         (Some(name), _) => without::blocks(study, name),
         (None, Some(comparison)) => comparison::blocks(study, comparison),
@@ -142,7 +141,8 @@ fn scope(study: &Study, first: &Trial) -> String {
     )
 }
 
-fn targets(targets: &Playtest) -> Vec<(String, String)> {
+fn targets(run: &Run) -> Vec<(String, String)> {
+    let targets = &run.targets;
     let all = [
         (
             "Finish",
@@ -175,6 +175,12 @@ fn targets(targets: &Playtest) -> Vec<(String, String)> {
                 "at most {} points",
                 tenths(targets.seat_gap * 100.0)
             )),
+        ),
+        (
+            "Side gap",
+            run.tally
+                .side_gap()
+                .map(|_| format!("at most {} points", tenths(targets.side_gap * 100.0))),
         ),
     ];
     all.into_iter()

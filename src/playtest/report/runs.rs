@@ -38,6 +38,11 @@ fn seat_shares(run: &Run) -> Vec<(String, Estimate)> {
         .collect()
 }
 
+fn side_shares(run: &Run) -> Vec<(String, Estimate)> {
+    let played = run.tally.sides.iter().filter(|side| side.games > 0);
+    played.map(|side| (side.name.clone(), side.share())).collect()
+}
+
 fn figures(simulation: &Simulation) -> Vec<(String, String)> {
     let run = &simulation.run;
     let tally = &run.tally;
@@ -47,6 +52,9 @@ fn figures(simulation: &Simulation) -> Vec<(String, String)> {
             .into_iter()
             .map(|(seat, share)| (format!("{seat} wins"), share.in_per_cent())),
     );
+    for (side, share) in side_shares(run) {
+        rows.push((format!("Side {side} wins"), share.in_per_cent()));
+    }
     let mut shares = vec![("Draws", tally.draws), ("Unfinished", tally.unfinished)];
     if tally.lost > 0 {
         shares.splice(..0, [("Won", tally.won()), ("Lost by all", tally.lost)]);
@@ -156,10 +164,15 @@ fn charts(run: &Run) -> Vec<Chart> {
         caption: "Finished games by their turns. The last bar holds all the longest.".into(),
         plot: Plot::Lengths(tally.lengths.clone(), median),
     });
+    let sides = tally.side_gap().map(|_| Chart {
+        caption: "Wins by side, of the games that it played. The sides go round the seats.".into(),
+        plot: Plot::Shares(side_shares(run), Vec::new()),
+    });
     std::iter::once(Chart {
         caption,
         plot: Plot::Shares(seat_shares(run), vec![even]),
     })
+    .chain(sides)
     .chain(lengths)
     .collect()
 }

@@ -292,6 +292,12 @@ impl Wording {
 
     /// As on a button: "play Ace", "flip table 7".
     pub fn choice(&self, choice: &Choice, places: &[Place]) -> String {
+        let words = format!("{} {}", self.word(&choice.verb), self.option(choice, places));
+        words.trim_end().into()
+    }
+
+    /// The same without its verb.
+    pub fn option(&self, choice: &Choice, places: &[Place]) -> String {
         let item = |item: &Item| match item {
             Item::Nothing => None,
             Item::Piece {
@@ -305,7 +311,7 @@ impl Wording {
             )),
             other => Some(self.term(&Term::of_item(other, places))),
         };
-        let mut words = vec![self.word(&choice.verb)];
+        let mut words = Vec::new();
         let face = choice.face.map(|face| self.term(&Term::Side(face)));
         words.extend(face.or_else(|| item(&choice.option)));
         for target in choice.targets().iter().filter_map(item) {

@@ -4,6 +4,7 @@
 //! a die gets one of the simulator's own beside its net. In this folder, a unit is the simulator's.
 
 mod deck;
+mod stacks;
 mod tile;
 
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use super::{Export, merged};
 use crate::face::Piece;
 use crate::game::{Component, ComponentKind, Game};
 use crate::units::{POKER, Size, rounded};
+use stacks::Stacks;
 
 /// The longest side of a picture that the simulator's makers advise.
 const MAX_PIXELS: u32 = 4096;
@@ -67,12 +69,21 @@ pub fn tabletop_simulator<'a>(
         tile_files: IndexMap::new(),
         blank_files: IndexMap::new(),
     };
+    let stacks = Stacks::of(game);
     let mut objects = Vec::new();
     for (name, pairs) in FacePair::groups(&pairs) {
         let component = pairs[0].component;
         let group = match component.kind {
             kind if component.pile.is_some() || kind == ComponentKind::Deck => {
-                vec![builder.deck(name, &pairs)]
+                let mut decks = Vec::new();
+                for (stack, cards) in stacks.split(name, &pairs) {
+                    let mut deck = builder.deck(stack.name, &Vec::from_iter(&cards));
+                    if stack.is_face_up {
+                        deck["Transform"]["rotZ"] = 0.0.into();
+                    }
+                    decks.push(deck);
+                }
+                decks
             }
             ComponentKind::Token if component.pieces() > 1 => {
                 let bag = object(

@@ -16,6 +16,7 @@ use crate::units::{POKER, Size};
 const MAX_SEATS: usize = 12;
 /// A zone that starts with more pieces than this is a pile, though all can see it.
 const MAX_ROW_PIECES: usize = 12;
+const MAX_STACKS_IN_ROW: usize = 9;
 /// A longer translation of a name is no label.
 const MAX_LABEL_CHARS: usize = 40;
 
@@ -29,6 +30,7 @@ pub fn arrange(
     for zone in &game.zones {
         arranger.zone(zone);
     }
+    arranger.unseated_sides();
     arranger.supplies();
     let Arranger {
         boards,
@@ -46,6 +48,13 @@ pub fn arrange(
         .enumerate()
         .map(|(seat, holders)| Cluster::Seat(seat, holders));
     (boards.chain(common).chain(own).collect(), hand, seats)
+}
+
+/// Whether shuffling them would change anything.
+fn is_mixed(items: &[TablePiece]) -> bool {
+    items
+        .iter()
+        .any(|item| item.appearance != items[0].appearance)
 }
 
 /// A zone, and where it lies on its board.
@@ -151,8 +160,13 @@ impl<'a> Arranger<'a> {
         } else {
             ComponentKind::Deck
         });
+        // In a game of dice alone, an empty zone is for those.
+        let most_dice = self.dice_alone().filter(|_| zone.count.is_none());
         if zone.seen == Seen::Owner
             && zone.count.is_none()
+            && !zone.is_open
+            && zone.piles.is_none()
+            && most_dice.is_none()
             && zone.starts.is_empty()
             && self.hand.is_none()
         {
@@ -168,37 +182,48 @@ impl<'a> Arranger<'a> {
         } else {
             vec![None]
         };
+        let seating = self.game.sides.seating(self.seats, 0);
         for owner in owners {
-            let starts = zone.starts.iter().filter(|start| start.seat == owner);
+            let side = owner.and_then(|seat| seating.get(seat).copied());
+            let starts = zone.starts.iter().filter(|start| match start.side {
+                Some(_) => start.side == side,
+                None => start.seat == owner,
+            });
             let items: Vec<TablePiece> = starts
                 .filter_map(|start| self.unplaced.swap_remove(&start.piece))
                 .collect();
             let is_pile = matches!(zone.seen, Seen::Nobody | Seen::Top)
                 || zone.count.is_some()
                 || items.len() > MAX_ROW_PIECES;
-            let kind = if is_pile {
-                HolderKind::Pile
-            } else {
-                HolderKind::Row
+            let is_die = |item: &TablePiece| self.component(item).kind == ComponentKind::Die;
+            let kind = match most_dice {
+                _ if zone.is_open || zone.is_on_links => HolderKind::Area,
+                _ if zone.piles.is_some() => HolderKind::Pile,
+                _ if items.iter().any(is_die) => HolderKind::Dice(items.len()),
+                Some(count) => HolderKind::Dice(count),
+                None if is_pile => HolderKind::Pile,
+                None => HolderKind::Row,
             };
+            let mut label = self.label(&zone.name);
+            if let Some(side) = side
+                && zone.starts.iter().any(|start| start.side.is_some())
+            {
+                label = format!("{label}: {}", self.label(&self.game.sides.names[side]));
+            }
             let piece = self.largest(&items).unwrap_or(typical_size);
             let holder = Holder {
                 owner,
-                shuffled: zone.shuffle
-                    && items
-                        .iter()
-                        .any(|item| item.appearance != items[0].appearance),
+                shuffled: zone.shuffle && is_mixed(&items),
                 refill: zone.refill.map(|from| id(&self.game.zones[from], owner)),
                 items,
-                ..Holder::new(
-                    id(zone, owner),
-                    self.label(&zone.name),
-                    kind,
-                    zone.seen,
-                    piece,
-                )
+                ..Holder::new(id(zone, owner), label, kind, zone.seen, piece)
             };
             let (holders, columns) = match zone.count {
+                None if zone.piles.is_some() => {
+                    let stacks = self.stacks(zone, &holder);
+                    let columns = stacks.len().div_ceil(stacks.len().div_ceil(MAX_STACKS_IN_ROW).max(1));
+                    (stacks, columns)
+                }
                 None => (vec![holder], 1),
                 Some(count) => {
                     let columns = match count {
@@ -213,6 +238,66 @@ impl<'a> Arranger<'a> {
                 None if holders.is_empty() => {}
                 None => self.common.push(Cluster::Holders(holders, columns)),
             }
+        }
+    }
+
+    /// In a game whose zones start with dice, and that has no cards or tokens, the most dice in one.
+    fn dice_alone(&self) -> Option<usize> {
+        let mut kinds = self.game.components.iter().map(|component| component.kind);
+        if kinds.any(|kind| matches!(kind, ComponentKind::Deck | ComponentKind::Token)) {
+            return None;
+        }
+        let of_one_owner = |zone: &Zone| {
+            let starts = zone.starts.iter();
+            starts.filter(|start| start.seat.unwrap_or(0) == 0).count()
+        };
+        let most = self.game.zones.iter().map(of_one_owner).max();
+        most.filter(|count| *count > 0)
+    }
+
+    /// Splits the holder of a zone that has `piles` into one for each value.
+    fn stacks(&self, zone: &Zone, whole: &Holder) -> Vec<Holder> {
+        let Some(piles) = &zone.piles else {
+            return Vec::new();
+        };
+        let mut stacks = vec![Vec::new(); piles.values.len()];
+        for item in &whole.items {
+            if let Some(stack) = piles.of_row.get(&(item.id.component, item.id.row)) {
+                stacks[*stack].push(*item);
+            }
+        }
+        let mut holders = Vec::new();
+        for (value, items) in piles.values.iter().zip(stacks) {
+            let id = format!("{}-{}", whole.id, holders.len() + 1);
+            holders.push(Holder {
+                owner: whole.owner,
+                shuffled: zone.shuffle && is_mixed(&items),
+                items,
+                ..Holder::new(id, self.label(value), whole.kind, whole.seen, whole.piece)
+            });
+        }
+        holders
+    }
+
+    /// Each side that has no seat gets a pile of its own, to exchange for a seated one.
+    fn unseated_sides(&mut self) {
+        let game = self.game;
+        for (side, name) in game.sides.names.iter().enumerate() {
+            let starts = game.zones.iter().flat_map(|zone| &zone.starts);
+            let items: Vec<TablePiece> = starts
+                .filter(|start| start.side == Some(side))
+                .filter_map(|start| self.unplaced.swap_remove(&start.piece))
+                .collect();
+            let Some(piece) = self.largest(&items) else {
+                continue;
+            };
+            let id = format!("side-{}", side + 1);
+            let holder = Holder {
+                shuffled: is_mixed(&items),
+                items,
+                ..Holder::new(id, self.label(name), HolderKind::Pile, Seen::Nobody, piece)
+            };
+            self.common.push(Cluster::Holders(vec![holder], 1));
         }
     }
 

@@ -21,6 +21,8 @@ pub const BUTTON_HEIGHT: f64 = 34.0;
 /// The side of a die or a spinner.
 pub const DIE_SIDE: f64 = 90.0;
 pub const DICE_PER_ROW: usize = 6;
+/// The columns and rows of tiles that an open grid has room for.
+const AREA_CELLS: [f64; 2] = [11.0, 9.0];
 /// Between clusters, and around the table's edge.
 const GAP: f64 = 16.0;
 /// The most pixels in a millimetre, at which a poker card is a little larger than VirtualTabletop's
@@ -49,6 +51,10 @@ pub enum HolderKind {
     Hand,
     /// Like pieces lie in a heap, and the heaps side by side in so many columns.
     Tray(usize),
+    /// Pieces stay where they are dropped, as on an open grid or along a route.
+    Area,
+    /// So many dice side by side, each at its full size.
+    Dice(usize),
 }
 
 /// A place for pieces.
@@ -123,6 +129,9 @@ impl Holder {
             HolderKind::Pile => [width, height],
             HolderKind::Row => [width * if self.owner.is_some() { 2.5 } else { 4.5 }, height],
             HolderKind::Hand => [TABLE_SIZE[0] - 2.0 * (GAP + PADDING), height],
+            HolderKind::Area => [width * AREA_CELLS[0], height * AREA_CELLS[1]],
+            HolderKind::Dice(count) => [count.min(DICE_PER_ROW), count.div_ceil(DICE_PER_ROW)]
+                .map(|dice| (DIE_SIDE + PADDING) * dice as f64 - PADDING),
             HolderKind::Tray(columns) => {
                 let rows = self
                     .items

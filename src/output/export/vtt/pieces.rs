@@ -43,14 +43,16 @@ impl WidgetWriter<'_> {
             let group = groups.get_index_of(&item.appearance).unwrap_or(0);
             let corner = match holder.kind {
                 _ if is_pile => [0.0; 2],
-                HolderKind::Pile | HolderKind::Hand => [PADDING; 2],
+                HolderKind::Pile | HolderKind::Hand | HolderKind::Area => [PADDING; 2],
+                HolderKind::Dice(_) => [height % DICE_PER_ROW, height / DICE_PER_ROW]
+                    .map(|steps| PADDING + (DIE_SIDE + PADDING) * steps as f64),
                 HolderKind::Row => [PADDING + step * height as f64, PADDING],
                 HolderKind::Tray(columns) => [
                     PADDING + (piece[0] + PADDING) * (group % columns) as f64,
                     PADDING + (piece[1] + PADDING) * (group / columns) as f64,
                 ],
             };
-            let place = json!({
+            let mut place = json!({
                 "parent": parent,
                 "x": corner[0],
                 "y": corner[1],
@@ -59,7 +61,11 @@ impl WidgetWriter<'_> {
             });
             let widget = match self.component(item).kind {
                 ComponentKind::Deck => self.card(item, holder),
-                ComponentKind::Die | ComponentKind::Spinner => self.die(item),
+                ComponentKind::Die | ComponentKind::Spinner => {
+                    // A die has no back, and shows its first face until it is thrown.
+                    place["activeFace"] = 0.into();
+                    merged(self.die(item), area(corner, [DIE_SIDE; 2]))
+                }
                 _ => self.token(item),
             };
             self.add(&piece_id(item.id), merged(widget, place));

@@ -136,12 +136,15 @@ impl<'a> WidgetWriter<'a> {
         for (holder, place) in spaces {
             let [left, top, width, height] = place.map(|length| length * self.layout.scale);
             let piece = self.pixels(holder.piece);
-            let style = json!({
+            let mut style = json!({
                 "css": "background: transparent; border: none",
                 "dropOffsetX": ((width - piece[0]) / 2.0).round(),
                 "dropOffsetY": ((height - piece[1]) / 2.0).round(),
                 "stackOffsetX": (piece[0] / 4.0).round(),
             });
+            if holder.kind == HolderKind::Area {
+                style["alignChildren"] = false.into();
+            }
             let place = area([corner[0] + left, corner[1] + top], [width, height]);
             self.add(
                 &holder.id,
@@ -158,12 +161,17 @@ impl<'a> WidgetWriter<'a> {
             "dropTarget": {"gamePiece": true},
             "onEnter": {"activeFace": face},
         });
-        // A token may be meant to lie either way up.
-        if holder.seen == Seen::All
-            && holder.kind != HolderKind::Hand
-            && self.has_two_sided_tokens()
-        {
+        // A token may be meant to lie either way up, and a die must keep the face that it shows.
+        let is_open = holder.seen == Seen::All && holder.kind != HolderKind::Hand;
+        if is_open && self.has_two_sided_tokens() || matches!(holder.kind, HolderKind::Dice(_)) {
             widget["onEnter"] = json!({});
+        } else if face == FACE_UP && self.has_dice_in_zones() {
+            // Any zone may get a die, which `onEnter` would turn to its second face.
+            widget["onEnter"] = json!({});
+            widget["enterRoutine"] = json!([
+                {"func": "SELECT", "source": "child", "property": "type", "relation": "!=", "value": "dice"},
+                {"func": "SET", "property": "activeFace", "value": FACE_UP},
+            ]);
         }
         // The seats that may see it: its owner alone, or all the others.
         let seats = (0..self.layout.seats)
@@ -179,6 +187,11 @@ impl<'a> WidgetWriter<'a> {
         widget
     }
 
+    fn has_dice_in_zones(&self) -> bool {
+        let mut starts = self.game.zones.iter().flat_map(|zone| &zone.starts);
+        starts.any(|start| self.game.components[start.piece.component].kind == ComponentKind::Die)
+    }
+
     fn has_two_sided_tokens(&self) -> bool {
         self.game
             .components
@@ -192,7 +205,10 @@ impl<'a> WidgetWriter<'a> {
         let is_face_up = match holder.seen {
             Seen::Nobody => false,
             Seen::Top | Seen::All => true,
-            Seen::Owner | Seen::Others => !holder.items.iter().all(|item| self.is_card(item)),
+            Seen::Owner | Seen::Others => {
+                matches!(holder.kind, HolderKind::Dice(_))
+                    || !holder.items.iter().all(|item| self.is_card(item))
+            }
         };
         if is_face_up { FACE_UP } else { FACE_DOWN }
     }
@@ -231,7 +247,8 @@ impl<'a> WidgetWriter<'a> {
                 "stackOffsetX": (piece[0] * 0.6).round(),
                 "onLeave": {"activeFace": FACE_DOWN},
             }),
-            HolderKind::Tray(_) => json!({"alignChildren": false}),
+            HolderKind::Tray(_) | HolderKind::Dice(_) => json!({"alignChildren": false}),
+            HolderKind::Area => json!({"alignChildren": false, "preventPiles": true}),
         };
         self.add(
             &holder.id,

@@ -217,3 +217,47 @@ fn a_figure_on_its_target_is_said_to_be_unsettled() {
         run.stdout
     );
 }
+
+fn knockout(turn: &str) -> Folder {
+    let file = format!("game.players = 3\nrules.script = 'rules.luau'\n{CARDS}");
+    let script = format!("return {{ turn = function(game, player)\n{turn}\nend }}");
+    Folder::with(&[("game.toml", &file), ("rules.luau", &script)])
+}
+
+#[test]
+fn a_player_who_is_out_gets_a_turn_even_if_the_script_then_fails() {
+    let turn = "local next = player.left
+        player:pick('hit', { next, player.right }).out = true
+        game.n = (game.n or 0) + 1 if game.n == 2 then game:finish('draw') end
+        return next";
+    let (finding, _) = found(&knockout(turn), "out-player");
+    assert!(finding["message"].as_str().unwrap().contains("gets a turn"));
+    let failing = knockout(&format!("assert(not player.out) {turn}"));
+    let codes = failing.run("check game.toml --json").codes();
+    assert!(codes.contains(&"out-player".into()) && codes.contains(&"script-error".into()));
+}
+
+#[test]
+fn a_player_who_is_out_wins_but_a_team_may_win_with_its_fallen() {
+    let fall = "player.score = 9 player.out = true player:pick('sigh', { 1, 2 })";
+    let (finding, told) = found(&knockout(&format!("{fall} game:finish()")), "out-player");
+    assert!(finding["message"].as_str().unwrap().contains("wins"));
+    assert!(told.contains("Player 1 wins"), "{told}");
+    let team = knockout(&format!("{fall} game:finish({{ player, player.left }})"));
+    assert!(!team.run("check game.toml --json").codes().contains(&"out-player".into()));
+}
+
+#[test]
+fn a_card_that_is_only_a_target_is_used_and_dice_have_no_backs() {
+    let file = "game.players = 1\nrules.script = 'rules.luau'\nplaytest.bots = 'random'\n\
+        [deck.cards]\ncards = [{ name = 'Cat' }, { name = 'Mouse' }]\n[die.small]\n[die.big]\nfaces = 8\n\
+        [zone.hand]\neach = 'player'\nseen = 'owner'\n[zone.cup]\nstarts = ['small', 'big']\n";
+    let script = "return { turn = function(game, player)
+        local cat, mouse = game.box:where { name = 'Cat' }[1], game.box:where { name = 'Mouse' }[1]
+        cat:to(player.hand) mouse:to(player.hand)
+        player:choose { chase = { { cat, mouse } }, nap = true }
+        game:finish(player)
+        end }";
+    let folder = Folder::with(&[("game.toml", file), ("rules.luau", script)]);
+    assert_eq!(folder.run("check game.toml --json").codes(), [""; 0]);
+}

@@ -172,3 +172,76 @@ fn zones_lay_out_the_table() {
             .all(|(found, wanted)| (found - wanted).abs() <= 1.5)
     );
 }
+
+fn children<'a>(widgets: &'a Widgets, parent: &str) -> Vec<&'a Value> {
+    let stack = format!("stack-{parent}");
+    let is_child = |widget: &&Value| {
+        widget["id"].as_str().unwrap().starts_with("piece-")
+            && (widget["parent"] == parent || widget["parent"] == stack)
+    };
+    widgets.values().filter(is_child).collect()
+}
+
+#[test]
+fn each_seat_gets_a_side_and_the_rest_wait_beside_the_table() {
+    let folder = Folder::with(&[("duel.toml", crate::sides::DECKS), ("rules.luau", "")]);
+    let widgets = table(&folder, "duel.toml", "duel");
+    for (holder, label) in [
+        ("seat1-zone-deck", "deck: Ember"),
+        ("seat2-zone-deck", "deck: Grove"),
+        ("side-3", "Tide"),
+    ] {
+        assert_eq!(widgets[&format!("label-{holder}")]["text"], label);
+        assert_eq!(children(&widgets, holder).len(), 2, "{holder}");
+    }
+}
+
+#[test]
+fn piles_dice_open_grids_links_and_sheets_have_their_places() {
+    let game = r#"
+[game]
+players = 2
+[deck.cards]
+cards = [{ name = "Forge", count = 3 }, { name = "Hag", count = 2 }]
+[die.bone]
+count = 3
+[board.land]
+layout = "map"
+cards = [{ name = "Ayle" }, { name = "Brock" }]
+links = [{ from = "Ayle", to = "Brock", length = 2 }]
+[board.pad]
+layout = "sheet"
+cards = [{ name = "Ones" }, { name = "Twos" }]
+[zone.supply]
+starts = "cards"
+piles = "name"
+seen = "all"
+[zone.tray]
+starts = "bone"
+seen = "all"
+[zone.town]
+on = "land"
+seen = "all"
+[zone.route]
+on = "land.links"
+seen = "all"
+[zone.map]
+count = "open"
+seen = "all"
+"#;
+    let widgets = table(&Folder::with(&[("all.toml", game)]), "all.toml", "all");
+    assert_eq!(widgets["label-zone-supply-2"]["text"], "Hag");
+    assert_eq!(children(&widgets, "zone-supply-1").len(), 3);
+    let dice = children(&widgets, "zone-tray");
+    assert!(dice.iter().all(|die| die["type"] == "dice" && die["activeFace"] == 0));
+    assert!(dice.len() == 3 && area(dice[0])[2] <= area(dice[1])[0]);
+    for free in ["zone-map", "zone-route-1"] {
+        assert_eq!(widgets[free]["alignChildren"], false, "{free}");
+    }
+    for space in ["zone-town-1", "zone-town-2", "zone-route-1"] {
+        assert!(widgets[space]["dropOffsetX"].is_number(), "{space}");
+    }
+    let mut boxes = widgets.values().filter(|widget| widget["editable"] == true);
+    assert_eq!(boxes.clone().count(), 8, "two lines of four columns");
+    assert!(boxes.all(|own| own["parent"].is_string()));
+}

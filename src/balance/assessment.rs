@@ -2,7 +2,9 @@
 
 use super::cards::CardExperiment;
 use super::effect::Effect;
-use super::findings::{Diagnosis, Suspect, dominant_strategy, of_cards, runaway_leader, side_advantage};
+use super::findings::{
+    Diagnosis, Suspect, dominant_strategy, of_cards, runaway_leader, side_advantage,
+};
 use super::lead::Lead;
 use super::strategies::{Contest, Matrix};
 use super::tune::Tuning;

@@ -131,7 +131,9 @@ impl Experiment for CardExperiment<'_> {
         let trust = plain.games as f64 / (plain.games as f64 + DOUBTED_GAMES);
         let treatment = Treatment {
             sides: self.series.game.sides.clone(),
-            side_bonuses: side_shares.map(|share| trust * (share - mean_share)).collect(),
+            side_bonuses: side_shares
+                .map(|share| trust * (share - mean_share))
+                .collect(),
             seed: self.series.seed,
             stride: None,
             counts_draws: true,

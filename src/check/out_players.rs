@@ -35,7 +35,8 @@ pub fn findings(game: &Game, ruleset: &Ruleset, counts: &[usize]) -> Result<Vec<
     for &players in counts {
         let until = engine.work() + budget.work;
         for number in 0..budget.max_games {
-            let start = Match::start_with_events(&engine, players, SEED, number, game.rules.turn_limit);
+            let start =
+                Match::start_with_events(&engine, players, SEED, number, game.rules.turn_limit);
             // The examination reports a setup that fails.
             let Ok(current) = start else { break };
             let record = Record {

@@ -195,7 +195,9 @@ impl Listing<'_> {
             let mut far_cells = self.view.far_cells.iter();
             let cell = match self.places[zone].form {
                 PlaceForm::OpenCell(cell) => Some(cell),
-                _ => far_cells.find(|(far, _)| *far == zone).map(|(_, cell)| *cell),
+                _ => far_cells
+                    .find(|(far, _)| *far == zone)
+                    .map(|(_, cell)| *cell),
             };
             if let Some([column, row]) = cell
                 && !self.view.zone(zone).is_empty()
@@ -225,7 +227,10 @@ impl Listing<'_> {
         {
             return;
         }
-        let heads: String = columns.clone().map(|column| format!(" {column:<4}")).collect();
+        let heads: String = columns
+            .clone()
+            .map(|column| format!(" {column:<4}"))
+            .collect();
         self.diagram
             .push(Tint::Faint, format!("    {}\n", heads.trim_end()));
         for row in rows {
@@ -332,7 +337,11 @@ impl Listing<'_> {
                     self.wording.term(&Term::Unnamed(run.len(), back))
                 }
                 _ if run.len() == 1 => self.wording.term(&Term::of_piece(*piece)),
-                _ => format!("{} × {}", self.wording.term(&Term::of_piece(*piece)), run.len()),
+                _ => format!(
+                    "{} × {}",
+                    self.wording.term(&Term::of_piece(*piece)),
+                    run.len()
+                ),
             };
             if !remarks.is_empty() {
                 text = format!("{text} ({})", remarks.join(", "));

@@ -155,7 +155,10 @@ fn an_attack_is_one_line_and_its_victim_another() {
         "-4  cruelty",
     ];
     assert_has_lines(&screen, &position);
-    assert!(!screen.contains("tally") && !screen.contains("now has"), "{screen}");
+    assert!(
+        !screen.contains("tally") && !screen.contains("now has"),
+        "{screen}"
+    );
 }
 
 #[test]
@@ -165,21 +168,34 @@ fn a_script_words_a_verbs_line() {
     let folder = game_with(BEASTS, lines, FIGHT);
     assert_has_lines(
         &play(&folder, "--bots random,random", ""),
-        &["Player 1 tames a Wolf!", "Player 1 sends the Wolf against the Bear."],
+        &[
+            "Player 1 tames a Wolf!",
+            "Player 1 sends the Wolf against the Bear.",
+        ],
     );
     assert_has_lines(
         &play(&folder, "--bots random,random --lang ru", ""),
-        &["Игрок 1 приручает: «Wolf».", "«Wolf» игрока 1 атакует карту «Bear»."],
+        &[
+            "Игрок 1 приручает: «Wolf».",
+            "«Wolf» игрока 1 атакует карту «Bear».",
+        ],
     );
 }
 
 #[test]
 fn a_scripts_own_table_of_lines_is_left_alone() {
-    for lines in ["{ { 1, 2, 3 } }", "3", "{ buy = '{player} gets {card}', attack = { 1 } }"] {
+    for lines in [
+        "{ { 1, 2, 3 } }",
+        "3",
+        "{ buy = '{player} gets {card}', attack = { 1 } }",
+    ] {
         let folder = game_with(BEASTS, &format!("rules.lines = {lines}"), FIGHT);
         assert_has_lines(
             &play(&folder, "--bots random,random", ""),
-            &["Player 1 buys the Wolf.", "Player 1's Wolf attacks the Bear."],
+            &[
+                "Player 1 buys the Wolf.",
+                "Player 1's Wolf attacks the Bear.",
+            ],
         );
     }
 }
@@ -188,7 +204,9 @@ fn a_scripts_own_table_of_lines_is_left_alone() {
 fn log_of_the_other_seat(turn: &str) -> Vec<String> {
     let turn = format!("game.pile:deal(p.hand, 3) local a, b = p.hand[1], p.hand[2] {turn}");
     let screen = play(&game(CARDS, &turn), "--bots random,human", "");
-    let lines = screen.lines().skip_while(|line| !line.contains("draws 3 cards"));
+    let lines = screen
+        .lines()
+        .skip_while(|line| !line.contains("draws 3 cards"));
     let lines = lines.skip(1).take_while(|line| line.ends_with('.'));
     lines.map(String::from).collect()
 }
@@ -219,8 +237,13 @@ fn a_score_that_is_worked_out_afresh_is_told_only_if_it_changes() {
     let folder = game(CARDS, "");
     folder.write("rules.luau", script);
     let screen = play(&folder, "--bots random,random", "");
-    let about_points = screen.lines().filter(|line| line.ends_with('.') && line.starts_with("Player"));
-    assert_eq!(about_points.collect::<Vec<_>>(), ["Players 1 and 2 now have 3 points."]);
+    let about_points = screen
+        .lines()
+        .filter(|line| line.ends_with('.') && line.starts_with("Player"));
+    assert_eq!(
+        about_points.collect::<Vec<_>>(),
+        ["Players 1 and 2 now have 3 points."]
+    );
 }
 
 #[test]
@@ -234,13 +257,23 @@ fn several_ticks_are_typed_at_once_and_told_in_one_line() {
     let at_once = play(&folder, "--bots human,random", "wolf, owl\ndone\n");
     assert_has_lines(
         &at_once,
-        &["Player 1 plays the Wolf and the Owl.", "Player 1 sells nothing."],
+        &[
+            "Player 1 plays the Wolf and the Owl.",
+            "Player 1 sells nothing.",
+        ],
     );
     assert_eq!(at_once.matches("Player 1> ").count(), 2, "{at_once}");
-    let undone = play(&folder, "--bots human,random", "wolf\nowl\nundo\nbear\ndone\n");
+    let undone = play(
+        &folder,
+        "--bots human,random",
+        "wolf\nowl\nundo\nbear\ndone\n",
+    );
     assert_has_lines(
         &undone,
-        &["Pick 0 to 2. Picked so far: Wolf.", "Player 1 plays the Wolf and the Bear."],
+        &[
+            "Pick 0 to 2. Picked so far: Wolf.",
+            "Player 1 plays the Wolf and the Bear.",
+        ],
     );
 }
 
@@ -255,7 +288,10 @@ fn dice_are_told_and_shown_by_their_faces() {
     let screen = play(&folder, "--bots human", "1\n1\n1\n");
     let said = screen.lines().find(|line| line.starts_with('=')).unwrap();
     let said: Vec<&str> = said.split('=').collect();
-    let lines = [format!("Player 1 throws {}.", said[1]), format!("tray: {}", said[2])];
+    let lines = [
+        format!("Player 1 throws {}.", said[1]),
+        format!("tray: {}", said[2]),
+    ];
     assert_has_lines(&screen, &[&lines[0], &lines[1]]);
     assert_eq!(screen.matches("Player 1 keeps ").count(), 1, "{screen}");
 }
@@ -328,9 +364,19 @@ seen = "all"
 
 #[test]
 fn tied_leaders_are_named_and_are_still_no_winners() {
-    let folder = game("[game]\nplayers = 3\n[token.coin]", "p.score = 5 q.score = 5");
-    let screen = play(&folder, "--bots random,human,random --record games.jsonl", "");
-    assert!(screen.contains("Players 1 and 2 share first place"), "{screen}");
+    let folder = game(
+        "[game]\nplayers = 3\n[token.coin]",
+        "p.score = 5 q.score = 5",
+    );
+    let screen = play(
+        &folder,
+        "--bots random,human,random --record games.jsonl",
+        "",
+    );
+    assert!(
+        screen.contains("Players 1 and 2 share first place"),
+        "{screen}"
+    );
     let replayed = folder.run("replay . games.jsonl --json").succeeds().json();
     let game = &replayed["games"][0];
     assert_eq!(game["leaders"], serde_json::json!([0, 1]));

@@ -51,20 +51,35 @@ fn a_strong_side_is_no_strong_seat() {
     let sides = run["sides"].as_array().unwrap();
     let names: Vec<&Value> = sides.iter().map(|side| &side["name"]).collect();
     assert_eq!(names, ["Ember", "Grove", "Tide"]);
-    assert_eq!((&sides[0]["wins"], &sides[0]["games"]), (&json!(400), &json!(400)));
+    assert_eq!(
+        (&sides[0]["wins"], &sides[0]["games"]),
+        (&json!(400), &json!(400))
+    );
     let wins = sides.iter().map(|side| side["wins"].as_u64().unwrap());
     assert_eq!(wins.sum::<u64>(), 600);
     let page = String::from_utf8(folder.read("report.html")).unwrap();
     assert!(page.contains("Wins by side") && page.contains("Side Ember wins"));
     let text = folder.run("simulate . --games 600").succeeds().stdout;
-    assert!(text.contains("Are the sides even?\n  No.") && text.contains("100% (99"), "{text}");
-    assert_eq!(first_run(&folder, "--set playtest.side_gap=1")["warnings"], json!([]));
-    assert_eq!(first_run(&folder, "--set playtest.seat_gap=1")["warnings"], json!([]));
+    assert!(
+        text.contains("Are the sides even?\n  No.") && text.contains("100% (99"),
+        "{text}"
+    );
+    assert_eq!(
+        first_run(&folder, "--set playtest.side_gap=1")["warnings"],
+        json!([])
+    );
+    assert_eq!(
+        first_run(&folder, "--set playtest.seat_gap=1")["warnings"],
+        json!([])
+    );
 }
 
 #[test]
 fn a_strong_seat_is_no_strong_side() {
-    assert_eq!(first_run(&duel("p"), "")["warnings"], json!(["seat-advantage"]));
+    assert_eq!(
+        first_run(&duel("p"), "")["warnings"],
+        json!(["seat-advantage"])
+    );
 }
 
 #[test]
@@ -90,5 +105,8 @@ fn each_side_is_a_deck_of_its_own_in_tabletop_simulator() {
     let decks: Vec<Value> = decks
         .map(|deck| json!([deck["Nickname"], deck["DeckIDs"].as_array().unwrap().len()]))
         .collect();
-    assert_eq!(json!(decks), json!([["Ember", 2], ["Grove", 2], ["Tide", 2]]));
+    assert_eq!(
+        json!(decks),
+        json!([["Ember", 2], ["Grove", 2], ["Tide", 2]])
+    );
 }

@@ -244,7 +244,12 @@ fn a_player_who_is_out_wins_but_a_team_may_win_with_its_fallen() {
     assert!(finding["message"].as_str().unwrap().contains("wins"));
     assert!(told.contains("Player 1 wins"), "{told}");
     let team = knockout(&format!("{fall} game:finish({{ player, player.left }})"));
-    assert!(!team.run("check game.toml --json").codes().contains(&"out-player".into()));
+    assert!(
+        !team
+            .run("check game.toml --json")
+            .codes()
+            .contains(&"out-player".into())
+    );
 }
 
 #[test]

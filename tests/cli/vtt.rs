@@ -233,7 +233,10 @@ seen = "all"
     assert_eq!(widgets["label-zone-supply-2"]["text"], "Hag");
     assert_eq!(children(&widgets, "zone-supply-1").len(), 3);
     let dice = children(&widgets, "zone-tray");
-    assert!(dice.iter().all(|die| die["type"] == "dice" && die["activeFace"] == 0));
+    assert!(
+        dice.iter()
+            .all(|die| die["type"] == "dice" && die["activeFace"] == 0)
+    );
     assert!(dice.len() == 3 && area(dice[0])[2] <= area(dice[1])[0]);
     for free in ["zone-map", "zone-route-1"] {
         assert_eq!(widgets[free]["alignChildren"], false, "{free}");

@@ -6,7 +6,7 @@ use crate::balance::effect::Effect;
 use crate::balance::findings::{Diagnosis, in_points};
 use crate::balance::strategies::Matrix;
 use crate::diag::{Code, counted};
-use crate::playtest::{Flaw, Estimate, join_with_and, percent, report, tenths};
+use crate::playtest::{Estimate, Flaw, join_with_and, percent, report, tenths};
 
 const MAX_NAMED: usize = 6;
 

@@ -172,7 +172,9 @@ impl Menu {
             _ => None,
         };
         let split_at = |separators: &[char]| {
-            let parts = line.split(separators).filter(|part| !part.trim().is_empty());
+            let parts = line
+                .split(separators)
+                .filter(|part| !part.trim().is_empty());
             parts.map(action).collect::<Option<Vec<_>>>()
         };
         let after_verb = || {
@@ -276,7 +278,10 @@ mod tests {
 
     #[test]
     fn the_commas_between_the_parts_of_an_option_need_not_be_typed() {
-        let moves = menu(&["place Bend, map 1,0, turn 90", "place Bend, map -1,0, turn 90"]);
+        let moves = menu(&[
+            "place Bend, map 1,0, turn 90",
+            "place Bend, map -1,0, turn 90",
+        ]);
         assert_eq!(moves.parse("-1,0 90"), MenuInput::Action(1));
         assert_eq!(moves.parse("bend 1,0"), MenuInput::Action(0));
     }

@@ -209,7 +209,11 @@ fn table(ranked: &[&Trial], first_column: &str) -> Vec<Vec<String>> {
                 row.push(percent(tally.share(tally.won()).value));
             }
             if has_sides {
-                row.push(tally.side_gap().map_or("–".into(), |gap| percent(gap.value)));
+                row.push(
+                    tally
+                        .side_gap()
+                        .map_or("–".into(), |gap| percent(gap.value)),
+                );
             }
             rows.push(row);
         }

@@ -40,7 +40,9 @@ fn seat_shares(run: &Run) -> Vec<(String, Estimate)> {
 
 fn side_shares(run: &Run) -> Vec<(String, Estimate)> {
     let played = run.tally.sides.iter().filter(|side| side.games > 0);
-    played.map(|side| (side.name.clone(), side.share())).collect()
+    played
+        .map(|side| (side.name.clone(), side.share()))
+        .collect()
 }
 
 fn figures(simulation: &Simulation) -> Vec<(String, String)> {

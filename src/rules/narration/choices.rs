@@ -11,7 +11,9 @@ use super::backstory::Pick;
 use super::roles::Role;
 use crate::game::{ComponentKind, PieceId};
 use crate::rules::wording::{Clause, Noun, Preposition, Scripted, Thing};
-use crate::rules::{Choice, ChoiceStep, Event, Item, MessageId, PieceView, Reason, Seats, Seen, Term};
+use crate::rules::{
+    Choice, ChoiceStep, Event, Item, MessageId, PieceView, Reason, Seats, Seen, Term,
+};
 
 /// With these a piece in play acts, or is acted on, and stays where it is. If it moves after all,
 /// that is news.
@@ -181,7 +183,9 @@ impl Narrator<'_> {
         for pick in picks {
             let is_known = self.knows_option(pick, sequels);
             match (&pick.choice.option, pick.choice.face) {
-                (Item::Piece { piece, .. }, _) if !is_known => things.push(thing_of(*piece).unnamed()),
+                (Item::Piece { piece, .. }, _) if !is_known => {
+                    things.push(thing_of(*piece).unnamed())
+                }
                 (Item::Piece { .. }, Some(face)) => things.push(Thing::Face(face)),
                 (Item::Piece { piece, .. }, None) => things.push(thing_of(*piece)),
                 (option, _) if is_known => others.extend(self.noun(option, *seat, None)),
@@ -207,7 +211,10 @@ impl Narrator<'_> {
         };
         let mut details = Vec::new();
         for (name, detail) in choice.details.iter().filter(|_| is_known) {
-            details.extend(self.part(first, detail).map(|noun| (name.to_string(), noun)));
+            details.extend(
+                self.part(first, detail)
+                    .map(|noun| (name.to_string(), noun)),
+            );
         }
 
         let mut clause = self.clause(first, option.clone(), targets.clone());
@@ -269,12 +276,14 @@ impl Narrator<'_> {
         targets.filter_map(|item| self.part(pick, item)).collect()
     }
 
-    /// A target or a detail. The event names a piece for those who knew the option as it was
-    /// chosen, so any other viewer is told only of one that lies face up.
+    /// A target or a detail. The event of a secret pick names its pieces for the chooser, so a viewer
+    /// who only learns the option later is told only of one that lies face up.
     fn part(&self, pick: &Pick, item: &Item) -> Option<Noun> {
         match item {
             Item::Piece { piece, zone, .. }
-                if !self.hears(pick.known) && self.place(*zone).seen != Seen::All =>
+                if self.scene.backstory.is_secret
+                    && !self.hears(pick.known)
+                    && self.place(*zone).seen != Seen::All =>
             {
                 Some(Noun::Pieces(vec![thing_of(*piece).unnamed()]))
             }
@@ -366,8 +375,8 @@ impl Narrator<'_> {
             let Item::Piece { piece, zone, .. } = choice.option else {
                 continue;
             };
-            let is_fight = is_among(verb, &COMBAT_VERBS)
-                || verb == "fight" && !choice.targets().is_empty();
+            let is_fight =
+                is_among(verb, &COMBAT_VERBS) || verb == "fight" && !choice.targets().is_empty();
             if is_fight && self.role(zone) != Role::Hand {
                 continue;
             }

@@ -8,6 +8,7 @@ use super::offer::Pick;
 use super::play::Phase;
 use super::run::{Resume, State, TableEngine};
 use crate::diag::{Code, Finding, Result};
+use crate::rules::narration::LogStyle;
 use crate::rules::{
     Choice, ChoiceStep, Event, GameType, Outcome, Place, Playable, Rng, Searchable, Seats, Stream,
     View, Viewable, Viewer,
@@ -296,6 +297,10 @@ impl Viewable for TableEngine<'_> {
             });
         }
         self.take_action(state, action, chance, Some(events))
+    }
+
+    fn log_style(&self) -> Option<&LogStyle> {
+        Some(&self.table.log_style)
     }
 
     fn places(&self, players: usize) -> Vec<Place> {

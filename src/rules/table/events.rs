@@ -31,6 +31,20 @@ impl EventEmitter<'_> {
         }
     }
 
+    /// For a turn that has just begun. The log does not say who was out then.
+    #[inline]
+    pub fn note_turn_while_out(&mut self, engine: &TableEngine, play: &mut Playthrough) {
+        if self.events.is_some()
+            && let Some(seat) = play.board.player
+            && play.board.out.has(seat)
+        {
+            self.catch_up(engine, play);
+            if let Some(events) = &mut self.events {
+                events.push(Event::TurnWhileOut(seat));
+            }
+        }
+    }
+
     #[inline]
     pub fn catch_up(&mut self, engine: &TableEngine, play: &mut Playthrough) {
         let Some(events) = &mut self.events else {

@@ -26,6 +26,7 @@ mod handles;
 mod interner;
 mod knowledge;
 mod layout;
+mod lines;
 mod lists;
 mod log;
 mod notes;
@@ -50,9 +51,10 @@ mod zones;
 
 use std::sync::Arc;
 
+use super::narration::LogStyle;
 use super::sandbox::{Bytecode, Export, Program, Stack, Type, Vm, tokens};
 use super::{GameType, Rating};
-use crate::diag::{Code, Finding, Result};
+use crate::diag::{Code, Finding, Location, Result};
 use crate::game::{Field, Game, OptionReads};
 pub use action::Action;
 pub use layout::TableLayout;
@@ -88,6 +90,7 @@ pub struct TableScript {
     /// `None` if it has no phrases.
     pub(super) playbook: Option<Arc<Playbook>>,
     spelling: Arc<SpellChecker>,
+    log_style: LogStyle,
     /// `game.rules`.
     options: Field,
     option_reads: Arc<OptionReads>,
@@ -118,6 +121,7 @@ impl TableScript {
             .map(|component| (component.name.as_str(), Field::Bool(true)));
         let table = TableScript {
             playbook,
+            log_style: lines::log_style(game, vm),
             calls_own_value: calls_value(&program),
             components: Field::Table(components.collect()),
             option_reads: game.rules.reads.clone(),
@@ -163,12 +167,16 @@ impl TableScript {
         Ok(TableEngine::new(self, vm, setup, turn, value, strategies))
     }
 
-    fn invalid_bots(&self) -> Finding {
+    /// Where the script first has this name, in code or as a string.
+    pub fn locate_name(&self, name: &str) -> Option<Location> {
         let source = &self.program.source;
-        let at = match tokens(&source.text).find(|token| token.spells("bots")) {
-            Some(token) => source.span(token.span()),
-            None => source.whole(),
-        };
+        let token = tokens(&source.text).find(|token| token.spells(name))?;
+        Some(source.span(token.span()))
+    }
+
+    fn invalid_bots(&self) -> Finding {
+        let at = self.locate_name("bots");
+        let at = at.unwrap_or_else(|| self.program.source.whole());
         let message = "`rules.bots` must be a table of functions, each with a name";
         let hint = "write it as \
                     `rules.bots = { high = function(game, player, verb, option) return 1 end }`";

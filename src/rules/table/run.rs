@@ -238,6 +238,7 @@ impl<'a> TableEngine<'a> {
                     self.truncate_log(state, emitter)?;
                 }
                 state.play.get_mut().begin(self.layout());
+                emitter.note_turn_while_out(self, state.play.get_mut());
             }
             let named_next = self.run_script(state, from)?;
             let play = &mut **state.play.get_mut();

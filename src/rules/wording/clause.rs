@@ -137,7 +137,10 @@ impl Wording {
         let in_english = |(code, _): &&(Option<String>, String)| {
             self.is_english() && code.as_deref() == Some("en")
         };
-        let (_, template) = texts.clone().find(fits).or_else(|| texts.find(in_english))?;
+        let (_, template) = texts
+            .clone()
+            .find(fits)
+            .or_else(|| texts.find(in_english))?;
 
         let mut pieces = template.split('{');
         let mut text = pieces.next()?.to_owned();
@@ -200,7 +203,13 @@ mod tests {
     fn verbs_follow_a_name() {
         assert_eq!(
             ["pass", "play", "carry", "swap with", "tickets"].map(third_person),
-            ["passes", "plays", "carries", "swaps with", "chooses tickets"]
+            [
+                "passes",
+                "plays",
+                "carries",
+                "swaps with",
+                "chooses tickets"
+            ]
         );
     }
 }

@@ -292,7 +292,11 @@ impl Wording {
 
     /// As on a button: "play Ace", "flip table 7".
     pub fn choice(&self, choice: &Choice, places: &[Place]) -> String {
-        let words = format!("{} {}", self.word(&choice.verb), self.option(choice, places));
+        let words = format!(
+            "{} {}",
+            self.word(&choice.verb),
+            self.option(choice, places)
+        );
         words.trim_end().into()
     }
 

@@ -75,7 +75,9 @@ fn distinct_names(component: &Component, plain: &[String]) -> Vec<String> {
     let mut names = plain.to_vec();
     for rows in namesakes.values().filter(|rows| rows.len() > 1) {
         let marks_in = |column: &str| -> Option<Vec<String>> {
-            let marks = rows.iter().map(|row| mark(component.rows[*row].fields.get(column)?));
+            let marks = rows
+                .iter()
+                .map(|row| mark(component.rows[*row].fields.get(column)?));
             let marks: Vec<String> = marks.collect::<Option<_>>()?;
             marks.iter().any(|mark| *mark != marks[0]).then_some(marks)
         };

@@ -194,7 +194,8 @@ impl Wording {
                     unnamed.push(id.component);
                 }
                 Thing::Piece(id) => {
-                    let is_copy = |other: PieceId| (other.component, other.row) == (id.component, id.row);
+                    let is_copy =
+                        |other: PieceId| (other.component, other.row) == (id.component, id.row);
                     let mut first = named.iter_mut().take(MAX_NAMES);
                     match first.find(|(other, _)| is_copy(*other)) {
                         Some((_, count)) => *count += 1,
@@ -294,7 +295,9 @@ impl Wording {
         }
         let board = self.components.get(place.on?.board.component)?;
         let name = board.parts.get(place.number?.checked_sub(1)?)?;
-        let name = name.contains(char::is_alphabetic).then(|| self.name(name))?;
+        let name = name
+            .contains(char::is_alphabetic)
+            .then(|| self.name(name))?;
         Some(format!("{name} ({})", self.zone(place)))
     }
 
@@ -308,7 +311,12 @@ impl Wording {
         };
         let label = self.labels.get(&place.name).map(ToString::to_string);
         // A label that is the usual word changes nothing.
-        let stem: String = label.unwrap_or_default().to_lowercase().chars().take(4).collect();
+        let stem: String = label
+            .unwrap_or_default()
+            .to_lowercase()
+            .chars()
+            .take(4)
+            .collect();
         forms[0].starts_with(&stem).then_some(forms)
     }
 

@@ -40,7 +40,11 @@ impl<'a> Stacks<'a> {
     }
 
     /// The cards that start in no stack stay together, face down, under the deck's own name.
-    pub fn split(&self, deck: &'a str, pairs: &[&FacePair<'a>]) -> IndexMap<Stack<'a>, Vec<FacePair<'a>>> {
+    pub fn split(
+        &self,
+        deck: &'a str,
+        pairs: &[&FacePair<'a>],
+    ) -> IndexMap<Stack<'a>, Vec<FacePair<'a>>> {
         let rest = Stack {
             name: deck,
             is_face_up: false,
@@ -51,7 +55,8 @@ impl<'a> Stacks<'a> {
             let mut counts = IndexMap::<Stack, u32>::new();
             for &(component, row) in &pair.rows {
                 let stack = self.of_row.get(&(component, row)).unwrap_or(&rest);
-                *counts.entry(*stack).or_default() += self.game.components[component].rows[row].count;
+                *counts.entry(*stack).or_default() +=
+                    self.game.components[component].rows[row].count;
             }
             for (stack, count) in counts {
                 let share = FacePair {

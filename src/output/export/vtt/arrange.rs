@@ -221,7 +221,9 @@ impl<'a> Arranger<'a> {
             let (holders, columns) = match zone.count {
                 None if zone.piles.is_some() => {
                     let stacks = self.stacks(zone, &holder);
-                    let columns = stacks.len().div_ceil(stacks.len().div_ceil(MAX_STACKS_IN_ROW).max(1));
+                    let columns = stacks
+                        .len()
+                        .div_ceil(stacks.len().div_ceil(MAX_STACKS_IN_ROW).max(1));
                     (stacks, columns)
                 }
                 None => (vec![holder], 1),

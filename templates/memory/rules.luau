@@ -1,5 +1,7 @@
 local rules = {}
 
+rules.lines = { turn = "{player} turns over {1}", match = "{player} then turns over {1}" }
+
 local function face_down(game: Game, except: Piece?): { Piece }
 	local cards = {}
 	for _, place in game.place do

@@ -363,6 +363,21 @@ seen = "all"
 }
 
 #[test]
+fn cards_that_are_played_one_after_another_share_a_line() {
+    let keys = BEASTS.replace("count = 3", "count = 3, text = 'Worth 2 :coin:.'");
+    let folder = game_with(
+        &keys,
+        "rules.phrases = { ['Worth {n} :coin:'] = function() end }",
+        "game.supply:pile('Penny'):deal(p.hand, 3)
+        p:choose { done = true }
+        for _, card in p.hand do card:to(p.field) card:play(p) end",
+    );
+    let log = "gets 3 Pennies.\nPlayer 1 lays down 3 Pennies.\nPenny: Worth 2 coins. (× 3)\n";
+    let screen = play(&folder, "--bots random,random", "");
+    assert!(screen.contains(log), "{screen}");
+}
+
+#[test]
 fn tied_leaders_are_named_and_are_still_no_winners() {
     let folder = game(
         "[game]\nplayers = 3\n[token.coin]",

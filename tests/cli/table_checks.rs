@@ -156,10 +156,7 @@ fn pieces_that_meet_in_a_hidden_zone_need_one_back() {
     );
     assert_eq!(finding["pieces"], json!(["Curse"]));
     assert_has(&finding["hint"], "--set deck.curse.size=63.5x88.9mm");
-    assert!(
-        told.contains("Curse goes from the curses to the pile"),
-        "{told}"
-    );
+    assert!(told.contains("Curse goes to the pile"), "{told}");
     game(
         "2",
         &format!("{CARDS}{curses}"),

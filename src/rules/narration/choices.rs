@@ -29,6 +29,8 @@ const GIVING_VERBS: [&str; 9] = [
     "give", "lend", "offer", "pass", "pay", "return", "sell", "send", "show",
 ];
 const TAKING_VERBS: [&str; 7] = ["borrow", "buy", "draw", "pick", "pull", "steal", "take"];
+/// With these the first part of an option is only the means, and the second is the object.
+const CLAIMING_VERBS: [&str; 4] = ["capture", "claim", "mark", "occupy"];
 const TRADING_VERBS: [&str; 3] = ["exchange", "swap", "trade"];
 
 /// For each chosen piece, the index of the event that moves or shows it.
@@ -178,6 +180,10 @@ impl Narrator<'_> {
         if script.is_none() && self.is_told_by_next(index, first) {
             return;
         }
+        let is_bare = choice.option == Item::Nothing;
+        if script.is_none() && is_bare && is_among(&choice.verb, &["done", "stop"]) {
+            return self.tell_stop(index, *seat, &choice.verb);
+        }
         let mut things = Vec::new();
         let mut others = Vec::new();
         for pick in picks {
@@ -234,12 +240,26 @@ impl Narrator<'_> {
         self.add(clause);
     }
 
+    /// It ends the turn, or else only a part of it. That is no news if there was nothing else to do.
+    fn tell_stop(&mut self, index: usize, seat: usize, verb: &str) {
+        let is_turn = |event: &Event| matches!(event, Event::Turn(_));
+        let is_offer = |event: &&Event| matches!(event, Event::Offered { .. });
+        if self.turn == Some(seat) && self.events[index..].iter().any(is_turn) {
+            self.add(Clause::new(seat, "end turn"));
+        } else if self.events.iter().filter(is_offer).count() > 1 {
+            self.add(Clause::new(seat, verb));
+        }
+    }
+
     /// Whether the next line says it all, as "Player 1 draws 2 cards" does for `draw`.
     fn is_told_by_next(&self, index: usize, pick: &Pick) -> bool {
         let is_bare = pick.choice.option == Item::Nothing;
         let draws = |zone: &usize| self.place(*zone).owner == Some(pick.seat);
         match (&*pick.choice.verb, self.events.get(index + 1)) {
             ("draw", Some(Event::Moved { to, .. })) => is_bare && draws(to),
+            ("shuffle", Some(Event::Shuffled { zone })) => {
+                is_bare || pick.choice.option == Item::Zone(*zone)
+            }
             ("draw", Some(Event::Refilled { .. })) => is_bare,
             ("roll" | "throw" | "spin", Some(Event::Threw(_) | Event::Rolled { .. })) => {
                 is_bare && self.turn == Some(pick.seat)
@@ -320,6 +340,10 @@ impl Narrator<'_> {
             (_, Some(piece)) if is_fight && targets.len() > 0 => {
                 clause.subject = Noun::Owned(holder.unwrap_or(*seat), piece);
                 clause.object = targets.next();
+            }
+            (_, Some(_)) if is_among(verb, &CLAIMING_VERBS) && targets.len() > 0 => {
+                clause.object = targets.next();
+                clause = clause.with(Preposition::With, option);
             }
             (Some(holder), Some(_)) if is_fight && holder == *seat && verb == "attack" => {
                 clause = clause.with(Preposition::With, option);

@@ -22,6 +22,11 @@ use crate::game::{ComponentKind, PieceId};
 use roles::Role;
 use scores::ScoreKeeper;
 
+/// Icons whose names take an -s after a number, as "gold" and "wood" do not.
+const COUNTABLE_ICONS: [&str; 9] = [
+    "card", "coin", "crown", "gem", "heart", "key", "shield", "star", "sword",
+];
+
 /// What narration needs to know of a table script, beyond its events and places.
 #[derive(Default)]
 pub struct LogStyle {
@@ -53,6 +58,8 @@ struct Narrator<'a> {
     /// Who chose last in this step and turn.
     chooser: Option<usize>,
     scores: ScoreKeeper,
+    /// The latest line of a printed sentence: its index, the sentence, and how often it was played.
+    latest_sentence: Option<(usize, &'a str, usize)>,
 }
 
 pub fn narrate(events: &[Event], scene: &Scene) -> Vec<LogLine> {
@@ -63,6 +70,7 @@ pub fn narrate(events: &[Event], scene: &Scene) -> Vec<LogLine> {
         lines: Vec::new(),
         turn: scene.backstory.turn,
         chooser: None,
+        latest_sentence: None,
         scores: ScoreKeeper::new(events, &scene.backstory.scores),
     };
     for index in 0..events.len() {
@@ -71,6 +79,38 @@ pub fn narrate(events: &[Event], scene: &Scene) -> Vec<LogLine> {
         }
     }
     narrator.lines
+}
+
+/// "Worth 2 :coin:." as "Worth 2 coins."
+fn with_icons_as_words(printed: &str) -> String {
+    let is_name = |name: &str| {
+        name.starts_with(char::is_alphabetic)
+            && name
+                .chars()
+                .all(|letter| letter.is_alphanumeric() || "-_".contains(letter))
+    };
+    let mut text = String::new();
+    let mut rest = printed;
+    while let Some((before, after)) = rest.split_once(':') {
+        text += before;
+        rest = after;
+        let Some((name, after)) = after.split_once(':').filter(|(name, _)| is_name(name)) else {
+            text.push(':');
+            continue;
+        };
+        let last_word = text.split_whitespace().next_back().unwrap_or_default();
+        let is_several = last_word.parse::<i64>().is_ok_and(|count| count.abs() != 1);
+        if text.ends_with(char::is_alphanumeric) {
+            text.push(' ');
+        }
+        let is_countable = COUNTABLE_ICONS.contains(&name) && printed.is_ascii();
+        text += &name.replace(['-', '_'], " ");
+        if is_several && is_countable {
+            text.push('s');
+        }
+        rest = after;
+    }
+    text + rest
 }
 
 impl<'a> Narrator<'a> {
@@ -103,17 +143,34 @@ impl<'a> Narrator<'a> {
             Event::Played { piece, text, known } => {
                 let is_revealed = |piece| self.is_revealed(piece, index);
                 if self.hears(*known) || piece.is_some_and(is_revealed) {
-                    self.say(text);
+                    self.tell_sentence(text);
                 }
             }
-            Event::Said(text) => self.say(text),
+            Event::Said(text) => {
+                let line = MessageId::Bare.with([Term::Text(text.clone())]);
+                self.lines.push(line);
+            }
             _ => {}
         }
     }
 
-    fn say(&mut self, text: &str) {
+    /// A printed sentence, which is counted if it is played several times running.
+    fn tell_sentence(&mut self, printed: &'a str) {
+        let mut times = 1;
+        if let Some((line, text, before)) = self.latest_sentence
+            && line + 1 == self.lines.len()
+            && text == printed
+        {
+            self.lines.pop();
+            times += before;
+        }
+        self.latest_sentence = Some((self.lines.len(), printed, times));
+        let mut text = with_icons_as_words(printed);
+        if times > 1 {
+            text = format!("{text} (× {times})");
+        }
         self.lines
-            .push(MessageId::Bare.with([Term::Text(text.into())]));
+            .push(MessageId::Capitalised.with([Term::Text(text)]));
     }
 
     fn add(&mut self, clause: Clause) {

@@ -4,7 +4,7 @@ use super::Narrator;
 use super::roles::Role;
 use crate::game::{ComponentKind, PieceId};
 use crate::rules::wording::{Clause, Noun, Preposition, Thing};
-use crate::rules::{Event, LogLine, MessageId, Seen, Term};
+use crate::rules::{Event, LogLine, MessageId, Reason, Seen, Term};
 
 /// How many of the latest transfers a new move may join.
 const MERGED_TRANSFERS: usize = 256;
@@ -22,7 +22,13 @@ struct Transfer {
 
 impl Narrator<'_> {
     pub(super) fn tell_moves(&mut self, start: usize) {
-        let run = self.take_run(start, |event| matches!(event, Event::Moved { .. }));
+        let is_move = |event: &Event| matches!(event, Event::Moved { .. });
+        let mut run = self.take_run(start, is_move);
+        let mut from = start;
+        while let Some(next) = self.repetition(from) {
+            run.extend(self.take_run(next, is_move));
+            from = next;
+        }
         let mut transfers = self.transfers(&run);
         transfers.retain(|transfer| !self.is_passing_through(transfer, start));
         let places = self.scene.places;
@@ -42,6 +48,31 @@ impl Narrator<'_> {
                 }
             }
         }
+    }
+
+    /// A script often moves a card, plays or scores it, and does the same with the next. Given one
+    /// such move or run of moves, this finds the index of the next.
+    fn repetition(&self, start: usize) -> Option<usize> {
+        let is_move = |event: &&Event| matches!(event, Event::Moved { .. });
+        let end = start + self.events[start..].iter().take_while(is_move).count();
+        let Event::Moved {
+            piece, to, known, ..
+        } = self.events[end - 1]
+        else {
+            return None;
+        };
+        let is_about_it = |event: &&Event| match event {
+            Event::Played { piece: other, .. } => *other == Some(piece),
+            Event::Earned {
+                reason: Reason::Piece(other),
+                ..
+            } => (other.component, other.row) == (piece.component, piece.row),
+            other => matches!(other, Event::Scored { .. }),
+        };
+        let next = end + self.events[end..].iter().take_while(is_about_it).count();
+        let goes_on =
+            matches!(self.events.get(next), Some(Event::Moved { to: other, .. }) if *other == to);
+        (goes_on && self.hears(known)).then_some(next)
     }
 
     /// Groups moves: a deal round the table gives one transfer for each hand, and a piece that goes
@@ -76,6 +107,7 @@ impl Narrator<'_> {
             let is_same_source = |other: usize| {
                 let owner = self.place(from).owner;
                 other == from
+                    || self.role(from) == Role::Supply && self.role(other) == Role::Supply
                     || self.role(to) == Role::Discards
                         && owner.is_some()
                         && owner == self.place(other).owner
@@ -165,7 +197,7 @@ impl Narrator<'_> {
             (Role::Stock, Role::Spread | Role::Trick) => does("turn up"),
             (Role::Hand, Role::Hand) => does("keep"),
             (_, Role::Hand) => does("pick up"),
-            (Role::Hand, Role::Spread | Role::Trick) if to.seen != Seen::Nobody => does("play"),
+            (Role::Hand, Role::Spread | Role::Trick) if to.seen != Seen::Nobody => does("lay down"),
             (Role::Space, Role::Space) => does("move").with(Preposition::To, destination),
             (_, Role::Box | Role::Stock | Role::Supply) if to.owner.is_none() => {
                 does("return").with(Preposition::To, destination)

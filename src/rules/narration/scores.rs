@@ -2,7 +2,7 @@
 
 use super::Narrator;
 use crate::rules::wording::{Noun, Thing};
-use crate::rules::{Event, MessageId, Reason, Term};
+use crate::rules::{Event, MessageId, PlaceForm, Reason, Term};
 
 /// How many of the latest earnings a new one may be added to.
 const MERGED_EARNINGS: usize = 64;
@@ -57,6 +57,7 @@ impl Narrator<'_> {
         for (index, event) in self.events.iter().enumerate().skip(start) {
             let (seat, points, reason) = match event {
                 Event::Scored { .. } => continue,
+                Event::Moved { .. } if self.is_told[index] => continue,
                 Event::Earned {
                     seat,
                     points,
@@ -111,6 +112,20 @@ impl Narrator<'_> {
         });
     }
 
+    /// The number of the space of a board that a piece came to just before the event at `index`.
+    fn latest_space(&self, index: usize) -> Option<usize> {
+        let mut earlier = self.events[..index].iter().rev();
+        match earlier.find(|event| !matches!(event, Event::Said(_) | Event::Played { .. }))? {
+            Event::Moved { to, .. } => {
+                let place = self.place(*to);
+                place
+                    .number
+                    .filter(|_| place.on.is_some() && place.form == PlaceForm::Plain)
+            }
+            _ => None,
+        }
+    }
+
     /// A score that is worked out afresh passes through many values, and may end where it began.
     pub(super) fn tell_score(&mut self, index: usize, seat: usize, score: f64) {
         const ROUNDING: f64 = 1e-9;
@@ -119,6 +134,13 @@ impl Narrator<'_> {
         }
         let before = std::mem::replace(self.scores.told(seat), score);
         if (score - before).abs() < ROUNDING {
+            return;
+        }
+        // In a race the score is often only the space that was reached.
+        if self
+            .latest_space(index)
+            .is_some_and(|space| space as f64 == score)
+        {
             return;
         }
         let mut seats = vec![seat];

@@ -117,9 +117,13 @@ impl Wording {
     /// The verb in the third person, if this language has it.
     fn conjugated(&self, clause: &Clause) -> Option<String> {
         let mut verb = clause.verb.replace('_', " ");
-        // Other languages have one word for moving a piece, and another for moving oneself.
-        if verb == "move" && clause.object.is_none() && !self.is_english() {
-            verb = "go".into();
+        // Other languages have one word for moving or passing a piece, and another with none.
+        if clause.object.is_none() && !self.is_english() {
+            match verb.as_str() {
+                "move" => verb = "go".into(),
+                "pass" => verb = "pass turn".into(),
+                _ => {}
+            }
         }
         match VERBS.iter().find(|forms| forms[0] == verb) {
             Some(forms) => Some(forms[1 + self.language as usize].into()),

@@ -45,7 +45,7 @@ impl ComponentNames {
             let english = match &suited {
                 Some((suit, rank)) => english_card(suit, rank),
                 None if is_token => english_token(&distinct, &component.name),
-                None => None,
+                None => without_echo(&distinct),
             };
             rows.push(RowName {
                 english: english.unwrap_or_else(|| distinct.clone()),
@@ -139,6 +139,13 @@ fn english_card(suit: &str, rank: &str) -> Option<String> {
     };
     let rank = rank_of(rank).map_or(rank, |index| RANKS[index][1]);
     Some(format!("{rank} of {suit}"))
+}
+
+/// "Wild" for a card whose colour and face make it "wild Wild".
+fn without_echo(name: &str) -> Option<String> {
+    let (first, second) = name.split_once(' ')?;
+    let is_echo = first != second && first.eq_ignore_ascii_case(second);
+    is_echo.then(|| second.into())
 }
 
 /// A token that goes by a colour, or by its component's name, is called as one of those is.

@@ -437,6 +437,10 @@ fn english_name(row: &RowName, count: usize, form: Form) -> String {
             && name.len() > 2
             && name.ends_with(|last: char| last.is_ascii_lowercase());
         return match name.strip_suffix("lf") {
+            // "two red 7s", since two figures side by side are hard to read.
+            _ if count <= 10 && name.ends_with(|last: char| last.is_ascii_digit()) => {
+                format!("{} {name}s", RANKS[count][1])
+            }
             _ if !has_plural => format!("{name} × {count}"),
             Some(stem) => format!("{count} {stem}lves"),
             None if name.ends_with('s') && !name.ends_with("ss") => format!("{count} {name}"),

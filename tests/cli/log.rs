@@ -266,13 +266,13 @@ fn several_ticks_are_typed_at_once_and_told_in_one_line() {
     let undone = play(
         &folder,
         "--bots human,random",
-        "wolf\nowl\nundo\nbear\ndone\n",
+        "wolf\nowl\nundo\nbear, wolf\ndone\n",
     );
     assert_has_lines(
         &undone,
         &[
             "Pick 0 to 2. Picked so far: Wolf.",
-            "Player 1 plays the Wolf and the Bear.",
+            "Player 1 plays the Bear and the Wolf.",
         ],
     );
 }

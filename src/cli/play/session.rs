@@ -262,9 +262,11 @@ impl TerminalSession<'_, '_> {
             return Ok(());
         };
         self.master.undo(seat)?;
-        // Nobody chose to confirm that selection, so its last tick goes too.
-        if self.is_selection_full() {
-            self.master.undo(seat)?;
+        // Nobody was asked to confirm that selection, so the choice before it is meant.
+        while self.is_selection_full()
+            && let Some(earlier) = self.last_to_decide()
+        {
+            self.master.undo(earlier)?;
         }
         self.leave_selection();
         let current = self.master.current();

@@ -11,7 +11,7 @@ pub use clause::{Clause, Scripted, ScriptedLine};
 pub use nouns::{Landmark, Noun, Preposition, Site, Thing};
 
 use super::glossary::WORDS;
-use super::{Choice, Item, MessageId, PieceView, Place, Throw};
+use super::{Choice, Item, MessageId, PieceView, Place};
 use crate::game::{Fields, Game, NoteStyle, PieceId};
 use names::ComponentNames;
 use nouns::Form;
@@ -141,13 +141,6 @@ impl Term {
             Term::Noun(noun) => noun.is_plural(),
             Term::Players(seats) => seats.len() > 1,
             _ => false,
-        }
-    }
-
-    pub fn of_throw(throw: Throw) -> Term {
-        match throw {
-            Throw::Plain { value, .. } => Term::Number(value.into()),
-            Throw::Printed(row) => Term::Side(row),
         }
     }
 }

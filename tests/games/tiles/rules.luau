@@ -64,7 +64,7 @@ function rules.turn(game, p)
 	local place = p:pick("place", places)
 	tile:to(if place then place[2] else game.box, place)
 	if place and #p.camp > 0 then
-		local claims = if tile.abbey then { { p.camp:top(), tile.zone, spot = "centre" } } else {}
+		local claims = if tile.name == "Abbey" then { { p.camp:top(), tile.zone, spot = "centre" } } else {}
 		for side, spot in SIDES do
 			local is_free = edge(tile, side) ~= "field" and linked(tile, side)[1] == side and #feature(game, tile, side).meeples == 0
 			if is_free then table.insert(claims, { p.camp:top(), tile.zone, spot = spot }) end

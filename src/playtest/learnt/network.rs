@@ -265,10 +265,14 @@ impl Optimiser {
     }
 }
 
-#[inline]
+/// This and `dot` use no iterators, which the tests' build does not inline: they would double the time
+/// of training there.
+#[inline(always)]
 fn add(sum: &mut Row, row: &Row, factor: f32) {
-    for (sum, weight) in sum.iter_mut().zip(row) {
-        *sum += weight * factor;
+    let mut unit = 0;
+    while unit < WIDTH {
+        sum[unit] += row[unit] * factor;
+        unit += 1;
     }
 }
 
@@ -276,10 +280,10 @@ fn add(sum: &mut Row, row: &Row, factor: f32) {
 #[inline]
 fn dot(a: &Row, b: &Row) -> f32 {
     let mut lanes = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        for lane in 0..8 {
-            lanes[lane] += a[lane] * b[lane];
-        }
+    let mut unit = 0;
+    while unit < WIDTH {
+        lanes[unit % 8] += a[unit] * b[unit];
+        unit += 1;
     }
     lanes.iter().sum()
 }

@@ -21,6 +21,8 @@ struct Upvalue {
     function: Slot,
     /// From 1.
     number: u8,
+    /// Otherwise it always holds the position's copy of one table.
+    is_assigned: bool,
 }
 
 /// The top-level locals whose values may differ between positions.
@@ -52,12 +54,13 @@ impl Variables {
                     variables.push(Upvalue {
                         function: stack.pop_to_slot(),
                         number,
+                        is_assigned,
                     });
                 }
             }
         }
         stack.set_top(found - 1);
-        Variables(variables)
+        Variables(without_shared(stack, variables))
     }
 
     /// Pushes an empty root table with room for these variables.
@@ -78,7 +81,13 @@ impl Variables {
             stack.push_nil();
         }
         stack.set_item(root, ROOT_GLOBALS);
-        for (place, Upvalue { function, number }) in (ROOT_LOCALS..).zip(&self.0) {
+        for (
+            place,
+            Upvalue {
+                function, number, ..
+            },
+        ) in (ROOT_LOCALS..).zip(&self.0)
+        {
             stack.set_top(root);
             stack.push_slot(*function);
             stack.push_upvalue(root + 1, *number);
@@ -100,7 +109,13 @@ impl Variables {
         if stack.push_item(root, ROOT_GLOBALS) == Type::Table {
             stack.each_entry(globals + 1, |stack| stack.raw_set(globals));
         }
-        for (place, Upvalue { function, number }) in (ROOT_LOCALS..).zip(&self.0) {
+        for (
+            place,
+            Upvalue {
+                function, number, ..
+            },
+        ) in (ROOT_LOCALS..).zip(&self.0)
+        {
             stack.set_top(root);
             stack.push_slot(*function);
             stack.push_item(root, place);
@@ -112,7 +127,13 @@ impl Variables {
     /// The name of a local that is not as `save` left it in this root.
     pub fn changed(&self, stack: &mut Stack, root: Slot) -> Option<String> {
         let top = stack.top();
-        for (place, Upvalue { function, number }) in (ROOT_LOCALS..).zip(&self.0) {
+        for (place, upvalue) in (ROOT_LOCALS..).zip(&self.0) {
+            if !upvalue.is_assigned {
+                continue;
+            }
+            let Upvalue {
+                function, number, ..
+            } = upvalue;
             stack.push_slot(root);
             stack.push_slot(*function);
             stack.push_item(top + 1, place);
@@ -132,6 +153,35 @@ impl Variables {
         }
         None
     }
+}
+
+/// Keeps one upvalue for each local, though many functions may share it. Luau does not tell which do,
+/// so each local in turn is given a mark, which its other upvalues then show.
+fn without_shared(stack: &mut Stack, mut upvalues: Vec<Upvalue>) -> Vec<Upvalue> {
+    // It keeps the locals' values meanwhile, and is the mark too.
+    let values = stack.push_table(upvalues.len(), 0);
+    let mut kept = 0;
+    upvalues.retain(|upvalue| {
+        stack.set_top(values);
+        stack.push_slot(upvalue.function);
+        stack.push_upvalue(values + 1, upvalue.number);
+        if stack.last() == stack.get(values) {
+            return false;
+        }
+        kept += 1;
+        stack.set_item(values, kept);
+        stack.push_copy(values);
+        stack.set_upvalue(values + 1, upvalue.number);
+        true
+    });
+    for (place, upvalue) in (1..).zip(&upvalues) {
+        stack.set_top(values);
+        stack.push_slot(upvalue.function);
+        stack.push_item(values, place);
+        stack.set_upvalue(values + 1, upvalue.number);
+    }
+    stack.set_top(values - 1);
+    upvalues
 }
 
 /// A breadth-first search of the objects that the globals and the module reach.

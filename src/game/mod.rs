@@ -168,6 +168,7 @@ impl Game {
             folder: &source.path.parent(),
             language: &language,
             names: expression_names(&rules, &players),
+            max_players: *players.end(),
             pieces_left: rows::PIECE_LIMIT,
             warnings: Findings::default(),
             has_script: root

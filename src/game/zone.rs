@@ -414,7 +414,7 @@ impl ZoneContext<'_> {
             let own = if each_player { own_seat(row)? } else { None };
             has_seats |= own.is_some();
             let per_seat = row.count as usize / seats;
-            for copy in 0..row.count {
+            for copy in 0..row.count - row.set_aside {
                 let piece = PieceId {
                     component,
                     row: index,

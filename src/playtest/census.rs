@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use super::tally::{Moment, keep_sooner};
 use super::worker::Listener;
+use crate::game::kit::Kit;
 use crate::game::{ComponentKind, Game, PieceId};
 use crate::rules::{Event, Item, Place, PlaceForm, Reason, Seen, View};
 
@@ -127,6 +128,12 @@ impl Census {
     pub fn tokens(&self, game: &Game) -> Vec<TokenNeed> {
         let is_token =
             |(component, _): &RowId| game.components[*component].kind == ComponentKind::Token;
+        // A kit may print counters for what its script keeps as notes.
+        let is_played = |(index, row): &RowId| {
+            let component = &game.components[*index];
+            let of_kit = |kit: &Kit| kit.position(component.kind, &component.name).is_some();
+            self.usage[*index][*row].most_needed > 0 || !game.kit.as_deref().is_some_and(of_kit)
+        };
         let need = |(index, row): RowId| {
             let component = &game.components[index];
             let needed = self.usage[index][row].most_needed;
@@ -141,6 +148,7 @@ impl Census {
         game.all_rows()
             .into_iter()
             .filter(is_token)
+            .filter(is_played)
             .map(need)
             .collect()
     }

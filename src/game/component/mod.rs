@@ -115,6 +115,8 @@ pub struct Component {
 pub struct Row {
     pub fields: Fields,
     pub count: u32,
+    /// The last so many of `count` are the players' own under a kit, and start in the box.
+    pub set_aside: u32,
     /// Its own size, if the component's `size` names a column.
     pub size: Option<Size>,
     /// Finds this row alone, as `row.KEY` once `quote_key` has spelt it.
@@ -131,6 +133,7 @@ impl Row {
         Row {
             fields,
             count,
+            set_aside: 0,
             size: None,
             key: "#1".into(),
             quoted: Vec::new(),

@@ -7,7 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::options::{KitOption, OptionKeys};
+use super::options::{Bound, KitOption, OptionKeys};
+use super::word_lists::{self, WordListKey};
 use super::{FILE, Kit, KitComponent, layers};
 use crate::diag::{Finding, Findings, Result, suggest};
 use crate::files::{FileKind, FilePath, Files};
@@ -30,6 +31,10 @@ pub struct KitKeys {
     options: Key<Named<TableOf<OptionKeys>>>,
     /// An example of each sentence that it can play, and what that does.
     phrases: Key<Named<Text>>,
+    /// Slots of its own, each with its wordings, or with a table of them by the value that they give.
+    words: Key<Named<WordListKey>>,
+    /// For a phrase of the script, the column that each slot repeats, or "" for none.
+    repeats: Key<Named<OneOrMany<Text>>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -44,6 +49,12 @@ struct ColumnKeys {
     required: Key<Flag>,
     /// Columns that the script reads in place of a required one.
     instead: Key<OneOrMany<Name>>,
+    /// It holds whole numbers, of at least this.
+    min: Key<Bound>,
+    /// It holds the copies that each player gets, on top of `count`.
+    per_player: Key<Flag>,
+    /// A cell may hold several values, as in "Action - Attack", and a slot matches each.
+    several: Key<Flag>,
 }
 
 /// One key of `[kit.columns]`. The fields are as in the file.
@@ -54,6 +65,9 @@ pub struct KitColumn {
     pub also: Vec<String>,
     pub is_required: bool,
     pub instead: Vec<String>,
+    pub min: Option<f64>,
+    pub is_per_player: bool,
+    pub has_several: bool,
 }
 
 /// What a column holds, or a table of `ColumnKeys`.
@@ -111,6 +125,14 @@ impl Kit {
         for (example, does) in keys.phrases.named() {
             phrases.push((example.into(), does.read(&mut findings).unwrap_or_default()));
         }
+        let word_lists = word_lists::read_all(&keys.words, &mut findings);
+        let mut repeats = Vec::new();
+        for (phrase, columns) in keys.repeats.named() {
+            repeats.push((
+                phrase.into(),
+                columns.read(&mut findings).unwrap_or_default(),
+            ));
+        }
         let about = keys.about.read(&mut findings).unwrap_or_default();
         layers::prefix_paths(&mut root, prefix, &folder);
 
@@ -126,6 +148,8 @@ impl Kit {
             columns,
             options,
             phrases,
+            word_lists,
+            repeats,
             sample,
             script,
             file: source.name.clone(),
@@ -185,6 +209,9 @@ fn read_columns(keys: &KitKeys, findings: &mut Findings) -> Vec<KitColumn> {
             also: keys.also.read(findings).unwrap_or_default(),
             is_required: keys.required.read(findings).unwrap_or(false),
             instead: keys.instead.read(findings).unwrap_or_default(),
+            min: keys.min.read(findings),
+            is_per_player: keys.per_player.read(findings).unwrap_or(false),
+            has_several: keys.several.read(findings).unwrap_or(false),
         });
     }
     columns

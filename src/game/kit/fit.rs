@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 
 use super::headings::untranslated;
 use super::layers::has_own_rows;
+use super::numbers::unreadable_numbers;
 use super::{Kit, KitComponent};
 use crate::diag::{Code, Finding, Findings, Location, closest_match, counted};
 use crate::game::design::Role;
@@ -22,7 +23,8 @@ pub fn check_fit(game: &mut Game, kit: &Kit, findings: &mut Findings) {
     if let Some(main) = game.component(kit.main.kind, &kit.main.name) {
         found.extend(missing_columns(game, kit, main));
         found.extend(unplayed_column(game, kit, main));
-        for column in kit.columns.iter().filter(|column| column.is_required) {
+        for column in &kit.columns {
+            found.extend(unreadable_numbers(column, main));
             found.extend(lone_spellings(main, &column.name));
         }
     }
@@ -124,12 +126,12 @@ fn unplayed_column(game: &Game, kit: &Kit, main: &Component) -> Option<Finding> 
     Some(finding.at(&list_location(main)))
 }
 
-/// Warns of a colour that one row has, and that is one slip from a common one, since it would be
-/// played as a colour of its own.
+/// Warns of a colour or side that one row has, and that is one slip from a common one, since it would be
+/// played as one of its own.
 fn lone_spellings(main: &Component, column: &str) -> Vec<Finding> {
     const MIN_COMMON_ROWS: usize = 3;
     const MAX_VALUES: usize = 100;
-    if !matches!(column, "colour" | "suit") {
+    if !matches!(column, "colour" | "suit" | "side") {
         return Vec::new();
     }
     let mut rows_of = IndexMap::<String, Vec<&Location>>::new();

@@ -3,22 +3,27 @@
 //! A kit is a folder with an ordinary game file, built in or beside the game. `description` reads
 //! its `[kit]` table, and `layers` lays the user's file over the rest. While the game is read,
 //! `headings` finds the kit's columns in the user's list, `options` checks `[rules]`, and `fit`
-//! reports what the kit cannot play.
+//! reports what the kit cannot play. `numbers` has what is special to its columns of numbers, and
+//! `word_lists` the slots of its own.
 
 mod description;
 mod fit;
 mod headings;
 mod layers;
+mod numbers;
 mod optional;
 mod options;
+mod word_lists;
 
 pub use description::KitColumn;
 pub(super) use description::KitKeys;
 pub(super) use fit::check_fit;
 pub(super) use headings::Renames;
 pub(super) use layers::make_room;
+pub(super) use numbers::disagreeing_columns;
 pub(super) use optional::leave_out_optional;
 pub use options::KitOption;
+pub use word_lists::WordList;
 
 use super::field::same_name;
 use super::tree::Located;
@@ -45,6 +50,9 @@ pub struct Kit {
     pub options: Vec<KitOption>,
     /// An example of each sentence that it can play, and what that does.
     pub phrases: Vec<(String, String)>,
+    pub word_lists: Vec<WordList>,
+    /// Phrases as the script declares them, with the column that each of their slots repeats.
+    repeats: Vec<(String, Vec<String>)>,
     /// The main component's spreadsheet and the script, as paths from `folder`.
     pub sample: Option<String>,
     pub script: Option<String>,
@@ -112,7 +120,7 @@ impl Kit {
     }
 
     /// A component's place among the kit's, if it is one of them.
-    pub(super) fn position(&self, kind: ComponentKind, name: &str) -> Option<usize> {
+    pub fn position(&self, kind: ComponentKind, name: &str) -> Option<usize> {
         self.components.iter().position(|own| own.is(kind, name))
     }
 

@@ -54,6 +54,7 @@ pub struct RowContext<'a> {
     pub language: &'a Language,
     /// What an expression in the game file may name.
     pub names: Fields,
+    pub max_players: usize,
     /// How many more pieces the game may have.
     pub pieces_left: usize,
     /// What is doubtful, and stops nothing.
@@ -219,10 +220,17 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
         let Some(count) = findings.keep(count) else {
             continue;
         };
+        let per_player = context
+            .kit
+            .map_or(0, |kit| kit.copies_per_player(request.name, &fields));
+        let set_aside = per_player.saturating_mul(context.max_players);
+        let count = count.saturating_add(set_aside);
         let count_at = request.count.map_or(count_at, |count| &count.at);
         context.reserve_pieces(count, count_at)?;
         if count > 0 {
-            rows.push((index, Row::new(fields, count as u32, at.clone())));
+            let mut row = Row::new(fields, count as u32, at.clone());
+            row.set_aside = set_aside as u32;
+            rows.push((index, row));
         } else if context.rows_without_copies.len() < PIECE_LIMIT {
             context.rows_without_copies.push(fields);
         }

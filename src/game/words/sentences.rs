@@ -110,7 +110,7 @@ impl Splitter<'_> {
             }
             if matches!(c, '\n' | '\r') {
                 self.end_sentence();
-            } else if is_terminator(c) && !self.is_decimal_point(&range) {
+            } else if is_terminator(c) && !self.is_inner_point(&range) {
                 self.is_ending = false;
                 self.push(range);
                 self.is_ending = true;
@@ -164,11 +164,14 @@ impl Splitter<'_> {
         }
     }
 
-    fn is_decimal_point(&self, range: &Range<usize>) -> bool {
+    /// A decimal point, or that of "ед.", with which Russian cards count damage and health.
+    fn is_inner_point(&self, range: &Range<usize>) -> bool {
         let is_digit = |c: char| c.is_ascii_digit();
-        &self.cell[range.clone()] == "."
-            && self.cell[..range.start].ends_with(is_digit)
-            && self.cell[range.end..].starts_with(is_digit)
+        let before = &self.cell[..range.start];
+        let after = &self.cell[range.end..];
+        let is_decimal = before.ends_with(is_digit) && after.starts_with(is_digit);
+        let is_unit = before.ends_with(" ед") && after.trim_start().starts_with(char::is_lowercase);
+        &self.cell[range.clone()] == "." && (is_decimal || is_unit)
     }
 
     /// A bracket that its line never closes is text, so that it cannot hide the rules after it.
@@ -218,6 +221,7 @@ mod tests {
                 "Draw (if you can. Or not [sic]) a card (one).",
                 "Draw a card.",
             ),
+            ("2 ед. урона. На 2 ед. Стоп", "2 ед. урона.|На 2 ед.|Стоп"),
             ("Oh no :( Miss a turn.", "Oh no :( Miss a turn."),
             ("+2 :coin:. Pay 1.5 <s>or 3</s>.", "+2 :coin:.|Pay 1.5."),
             ("Gain 1 (:coin:) *at last.* Stop", "Gain 1|Stop"),

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::numbers::numbers_in;
 use crate::diag::{Code, Finding, Findings};
+use crate::game::kit::disagreeing_columns;
 use crate::game::language::is_code;
 use crate::game::{Component, Game};
 
@@ -13,8 +14,9 @@ const MAX_LANGUAGES: usize = 50;
 /// The languages whose number words are known.
 const SPELT_LANGUAGES: [&str; 3] = ["en", "ru", "bg"];
 
+/// Those of the translations, and those of a kit's sentences that repeat a column.
 pub fn mismatched_numbers(game: &Game) -> Findings {
-    let mut findings = Findings::default();
+    let mut findings = disagreeing_columns(game);
     let languages = translations(game);
     if languages.is_empty() || !game.has_rule_text() {
         return findings;

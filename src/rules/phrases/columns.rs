@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::inflection::{is_cyrillic, is_form_of};
 use crate::game::words::{Token, tokenize};
 
 #[derive(Debug, Default)]
@@ -10,6 +11,8 @@ pub(super) struct ColumnValues {
     pub values: Vec<String>,
     /// By its first token, each spelling's tokens and its place in `values`, the longest first.
     spellings: FxHashMap<String, Vec<(Vec<String>, usize)>>,
+    /// The same for the values in Cyrillic, by their first two letters, which no ending changes.
+    inflected: FxHashMap<String, Vec<(Vec<String>, usize)>>,
 }
 
 impl ColumnValues {
@@ -37,6 +40,10 @@ impl ColumnValues {
         };
         for (tokens, index) in spellings {
             if let Some(first) = tokens.first() {
+                if is_cyrillic(first) {
+                    let alike = column.inflected.entry(first_letters(first)).or_default();
+                    alike.push((tokens.clone(), index));
+                }
                 column
                     .spellings
                     .entry(first.clone())
@@ -58,6 +65,34 @@ impl ColumnValues {
         let alike = self.spellings.get(&*token.folded).into_iter().flatten();
         alike.map(|(tokens, index)| (&tokens[..], &self.values[*index][..]))
     }
+
+    /// The longest value that `tokens` start with in another case or number, with its length, unless
+    /// two fit as well. Also how many values were tried.
+    pub fn inflected_in(&self, tokens: &[Token]) -> (Option<(&str, usize)>, usize) {
+        let alike = tokens
+            .first()
+            .and_then(|first| self.inflected.get(&first_letters(&first.folded)));
+        let alike = alike.map_or(&[][..], Vec::as_slice);
+        let mut fitting = Vec::new();
+        for (words, index) in alike {
+            let mut pairs = tokens.iter().zip(words);
+            if words.len() <= tokens.len()
+                && pairs.all(|(token, word)| is_form_of(&token.folded, word))
+            {
+                fitting.push((&self.values[*index][..], words.len()));
+            }
+        }
+        let longest = fitting.iter().map(|(_, length)| *length).max();
+        fitting.retain(|(_, length)| Some(*length) == longest);
+        (
+            fitting.first().copied().filter(|_| fitting.len() == 1),
+            alike.len(),
+        )
+    }
+}
+
+fn first_letters(word: &str) -> String {
+    word.chars().take(2).collect()
 }
 
 fn folded(value: &str) -> Vec<String> {

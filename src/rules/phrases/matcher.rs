@@ -3,6 +3,7 @@
 //! Each phrase is tried by backtracking over its elements. An `{effect}` matches a shorter span of
 //! the same sentence, and each span's result is memoized, as in a packrat parser. An alias is
 //! rewritten into sentences, which are matched in turn without that alias, so no rewriting loops.
+//! What a word list matches at a token is memoized too.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::pattern::{Element, Slot};
 use super::phrasebook::{AliasOrigin, EntryId, Meaning, Phrasebook, Segment};
+use super::word_lists::ValuePart;
 use crate::game::words::{Token, leading_numbers, sentences, tokenize};
 
 /// A step is one try of a word or a slot.
@@ -34,6 +36,8 @@ pub enum Argument {
         column: String,
         value: String,
     },
+    /// What a word list gives.
+    Listed(Vec<ValuePart>),
     /// An alias may stand for any number of calls.
     Effect(Rc<[Call]>),
 }
@@ -66,10 +70,22 @@ pub struct Matcher<'b> {
 }
 
 /// One sentence while it is matched.
-struct Input<'t> {
+struct Input<'b, 't> {
     text: &'t str,
     tokens: Vec<Token<'t>>,
     effects: FxHashMap<Range<usize>, Result<Rc<[Call]>>>,
+    /// By a slot's name and a token.
+    fillings: FxHashMap<(&'b str, usize), Rc<[Filling]>>,
+}
+
+/// One way for a slot to match the words from some token on.
+#[derive(Clone)]
+struct Filling {
+    argument: Argument,
+    /// The token after it.
+    end: usize,
+    /// The fixed words of a word list's wording.
+    listed_words: u32,
 }
 
 /// An entry that matches a span, as far as it has been read.
@@ -77,6 +93,7 @@ struct Input<'t> {
 struct Candidate {
     entry: EntryId,
     fixed_words: u32,
+    listed_words: u32,
     /// Each slot's value and tokens.
     slots: Vec<(Argument, Range<usize>)>,
 }
@@ -113,28 +130,35 @@ impl<'b> Matcher<'b> {
         calls
     }
 
+    /// How many tokens from the start of `words` a slot can match, in each of its ways.
+    pub(super) fn lengths(&mut self, slot: &'b Slot, words: &str) -> Vec<usize> {
+        self.step_limit = MAX_STEPS_PER_GAME.min(self.steps + MAX_STEPS_PER_SENTENCE);
+        let fillings = self.fillings(&mut Input::new(words), slot, 0);
+        fillings.map_or(Vec::new(), |all| all.iter().map(|one| one.end).collect())
+    }
+
     fn sentence(&mut self, text: &str) -> Result<Rc<[Call]>> {
-        let mut input = Input {
-            text,
-            tokens: tokenize(text),
-            effects: FxHashMap::default(),
-        };
+        let mut input = Input::new(text);
         let whole = 0..input.tokens.len();
         self.span(&mut input, whole)
     }
 
-    fn span(&mut self, input: &mut Input, span: Range<usize>) -> Result<Rc<[Call]>> {
+    fn span(&mut self, input: &mut Input<'b, '_>, span: Range<usize>) -> Result<Rc<[Call]>> {
+        self.nested(|matcher| matcher.best_match(input, span))
+    }
+
+    fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= MAX_DEPTH {
             let limit = format!("nests effects or wordings over {MAX_DEPTH} deep");
             return Err(Mismatch::Limit(limit));
         }
         self.depth += 1;
-        let calls = self.best_match(input, span);
+        let result = work(self);
         self.depth -= 1;
-        calls
+        result
     }
 
-    fn best_match(&mut self, input: &mut Input, span: Range<usize>) -> Result<Rc<[Call]>> {
+    fn best_match(&mut self, input: &mut Input<'b, '_>, span: Range<usize>) -> Result<Rc<[Call]>> {
         let book = self.book;
         let first = input.tokens.get(span.start).ok_or(Mismatch::Unknown)?;
         let last = &input.tokens[span.end - 1].folded;
@@ -149,6 +173,7 @@ impl<'b> Matcher<'b> {
             let mut candidate = Candidate {
                 entry,
                 fixed_words: 0,
+                listed_words: 0,
                 slots: Vec::new(),
             };
             let elements = &book.pattern(entry).elements;
@@ -181,17 +206,19 @@ impl<'b> Matcher<'b> {
         Ok(calls)
     }
 
-    fn rank(&self, candidate: &Candidate) -> (u32, Option<AliasOrigin>) {
+    /// The words of a word list are fixed words too, though a tie goes to those that are spelt out.
+    fn rank(&self, candidate: &Candidate) -> (u32, Option<AliasOrigin>, u32) {
         let meaning = &self.book.entries[candidate.entry].meaning;
-        (candidate.fixed_words, meaning.origin())
+        let all_words = candidate.fixed_words + candidate.listed_words;
+        (all_words, meaning.origin(), candidate.fixed_words)
     }
 
     /// Whether `elements` match the span from the token `at` to its end. If so, `candidate` has
     /// gained their words and slots, and otherwise it is as it was.
     fn elements(
         &mut self,
-        input: &mut Input,
-        elements: &[Element],
+        input: &mut Input<'b, '_>,
+        elements: &'b [Element],
         span: &Range<usize>,
         at: usize,
         candidate: &mut Candidate,
@@ -217,47 +244,128 @@ impl<'b> Matcher<'b> {
         if *slot == Slot::Effect {
             return self.effect_then(input, rest, span, at, candidate);
         }
-        for (argument, length) in self.fillings(slot, &input.tokens[at..span.end])? {
-            if self.elements(input, rest, span, at + length, candidate)? {
-                candidate.slots.insert(0, (argument, at..at + length));
+        for filling in self.fillings(input, slot, at)?.iter() {
+            let end = filling.end;
+            if end <= span.end && self.elements(input, rest, span, end, candidate)? {
+                candidate
+                    .slots
+                    .insert(0, (filling.argument.clone(), at..end));
+                candidate.listed_words += filling.listed_words;
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    /// The numbers or values that `tokens` may start with, each with its length.
-    fn fillings(&mut self, slot: &Slot, tokens: &[Token]) -> Result<Vec<(Argument, usize)>> {
+    /// The numbers or values that may stand at the token `at`, the longest first.
+    fn fillings(
+        &mut self,
+        input: &mut Input<'b, '_>,
+        slot: &'b Slot,
+        at: usize,
+    ) -> Result<Rc<[Filling]>> {
         self.spend(1)?;
-        let Slot::Column(column) = slot else {
-            let numbers = leading_numbers(tokens);
-            return Ok(numbers
-                .map(|(value, length)| (Argument::Number(value), length))
-                .collect());
+        let Slot::Column(name) = slot else {
+            let numbers = leading_numbers(&input.tokens[at..]);
+            let filling = |(value, length)| Filling::new(Argument::Number(value), at + length);
+            return Ok(numbers.map(filling).collect());
         };
-        let mut fillings = Vec::new();
-        if let Some(values) = self.book.columns.get(column)
-            && let Some(first) = tokens.first()
-        {
-            for (spelling, value) in values.starting_with(first) {
-                self.spend(1)?;
-                if starts_with(tokens, spelling) {
-                    let argument = Argument::Value {
-                        column: column.clone(),
-                        value: value.into(),
-                    };
-                    fillings.push((argument, spelling.len()));
-                }
+        if let Some(known) = input.fillings.get(&(name.as_str(), at)) {
+            return Ok(known.clone());
+        }
+        let mut found = if self.book.word_lists.contains_key(name) {
+            self.nested(|matcher| matcher.listed_fillings(input, name, at))?
+        } else {
+            self.column_fillings(name, &input.tokens, at)?
+        };
+        found.sort_by_key(|filling| std::cmp::Reverse(filling.end));
+        found.dedup_by_key(|filling| filling.end);
+        let found: Rc<[Filling]> = found.into();
+        input.fillings.insert((name, at), found.clone());
+        Ok(found)
+    }
+
+    fn column_fillings(
+        &mut self,
+        column: &str,
+        tokens: &[Token],
+        at: usize,
+    ) -> Result<Vec<Filling>> {
+        let tokens = &tokens[at..];
+        let (Some(values), Some(first)) = (self.book.columns.get(column), tokens.first()) else {
+            return Ok(Vec::new());
+        };
+        let mut found = Vec::new();
+        for (spelling, value) in values.starting_with(first) {
+            self.spend(1)?;
+            if starts_with(tokens, spelling) {
+                found.push((value, spelling.len()));
             }
         }
-        Ok(fillings)
+        let (inflected, tried) = values.inflected_in(tokens);
+        self.spend(tried)?;
+        found.extend(inflected);
+        let filling = |(value, length): (&str, usize)| {
+            let argument = Argument::Value {
+                column: column.into(),
+                value: value.into(),
+            };
+            Filling::new(argument, at + length)
+        };
+        Ok(found.into_iter().map(filling).collect())
+    }
+
+    fn listed_fillings(
+        &mut self,
+        input: &mut Input<'b, '_>,
+        list: &str,
+        at: usize,
+    ) -> Result<Vec<Filling>> {
+        let book = self.book;
+        let mut found = Vec::new();
+        for wording in &book.word_lists[list] {
+            // Each way that the elements so far match: its end, its fixed words and its slots.
+            let mut ways = vec![(at, 0, Vec::new())];
+            for element in &wording.pattern.elements {
+                let mut longer = Vec::new();
+                for (end, words, slots) in &ways {
+                    match element {
+                        Element::Words(forms) => {
+                            self.spend(forms.len())?;
+                            for form in forms {
+                                if starts_with(&input.tokens[*end..], &form.tokens) {
+                                    let end = end + form.tokens.len();
+                                    longer.push((end, words + form.fixed_words, slots.clone()));
+                                }
+                            }
+                        }
+                        Element::Slot(slot) => {
+                            for inner in self.fillings(input, slot, *end)?.iter() {
+                                let slots =
+                                    [&slots[..], std::slice::from_ref(&inner.argument)].concat();
+                                longer.push((inner.end, words + inner.listed_words, slots));
+                            }
+                        }
+                    }
+                }
+                ways = longer;
+            }
+            for (end, listed_words, slots) in ways {
+                found.push(Filling {
+                    argument: listed_value(&wording.value, &slots),
+                    end,
+                    listed_words,
+                });
+            }
+        }
+        Ok(found)
     }
 
     /// `elements`, for an `{effect}` followed by `rest`. The shortest effect that fits is taken.
     fn effect_then(
         &mut self,
-        input: &mut Input,
-        rest: &[Element],
+        input: &mut Input<'b, '_>,
+        rest: &'b [Element],
         span: &Range<usize>,
         at: usize,
         candidate: &mut Candidate,
@@ -279,7 +387,11 @@ impl<'b> Matcher<'b> {
         Ok(false)
     }
 
-    fn effect(&mut self, input: &mut Input, span: Range<usize>) -> Result<Option<Rc<[Call]>>> {
+    fn effect(
+        &mut self,
+        input: &mut Input<'b, '_>,
+        span: Range<usize>,
+    ) -> Result<Option<Rc<[Call]>>> {
         if !input.effects.contains_key(&span) {
             let calls = self.span(input, span.clone());
             input.effects.insert(span.clone(), calls);
@@ -304,14 +416,21 @@ impl<'b> Matcher<'b> {
             };
             return Ok([call].into());
         };
+        if let Some(calls) = joined_effects(replacement, &slots) {
+            self.spend(calls.len())?;
+            return Ok(calls);
+        }
         let mut text = String::new();
         for segment in replacement {
-            let words = match segment {
-                Segment::Text(words) => words.as_str(),
-                Segment::Slot(index) => input.words(&slots[*index].1),
-            };
-            self.spend(words.len())?;
-            text.push_str(words);
+            let before = text.len();
+            match segment {
+                Segment::Text(words) => text.push_str(words),
+                Segment::Slot(index) => match &slots[*index] {
+                    (Argument::Listed(parts), _) => text.extend(parts.iter().map(ValuePart::text)),
+                    (_, tokens) => text.push_str(input.words(tokens)),
+                },
+            }
+            self.spend(text.len() - before)?;
         }
         self.open_aliases.push(entry);
         let calls = self.meaning_of(entry, &text);
@@ -347,7 +466,63 @@ impl<'b> Matcher<'b> {
     }
 }
 
-impl Input<'_> {
+impl Filling {
+    fn new(argument: Argument, end: usize) -> Filling {
+        Filling {
+            argument,
+            end,
+            listed_words: 0,
+        }
+    }
+}
+
+fn listed_value(value: &[Segment], slots: &[Argument]) -> Argument {
+    let mut parts = Vec::new();
+    for segment in value {
+        match segment {
+            Segment::Text(words) => parts.push(ValuePart::Words(words.clone())),
+            Segment::Slot(index) => match slots[*index].clone() {
+                Argument::Number(number) => parts.push(ValuePart::Words(number.to_string())),
+                Argument::Value { column, value } => parts.push(ValuePart::Cell { column, value }),
+                Argument::Listed(inner) => parts.extend(inner),
+                Argument::Effect(_) => unreachable!("`add_wording` refuses effects"),
+            },
+        }
+    }
+    Argument::Listed(parts)
+}
+
+/// The calls of an alias that only strings its effects together, as "{effect}. {effect}" does.
+/// They need no second matching, so such an alias may serve for a list of any length.
+fn joined_effects(
+    replacement: &[Segment],
+    slots: &[(Argument, Range<usize>)],
+) -> Option<Rc<[Call]>> {
+    let mut calls = Vec::new();
+    for (place, segment) in replacement.iter().enumerate() {
+        let is_outer = place == 0 || place + 1 == replacement.len();
+        match segment {
+            Segment::Text(words) if words.trim() == "." || is_outer && words.is_empty() => {}
+            Segment::Text(_) => return None,
+            Segment::Slot(index) => match &slots[*index].0 {
+                Argument::Effect(more) => calls.extend_from_slice(more),
+                _ => return None,
+            },
+        }
+    }
+    Some(calls.into())
+}
+
+impl<'t> Input<'_, 't> {
+    fn new(text: &'t str) -> Self {
+        Input {
+            text,
+            tokens: tokenize(text),
+            effects: FxHashMap::default(),
+            fillings: FxHashMap::default(),
+        }
+    }
+
     fn words(&self, tokens: &Range<usize>) -> &str {
         let start = self.tokens[tokens.start].range.start;
         &self.text[start..self.tokens[tokens.end - 1].range.end]

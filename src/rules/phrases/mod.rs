@@ -6,14 +6,17 @@
 //! phrase is only ever a hint.
 
 mod columns;
+mod inflection;
 mod matcher;
 mod nearest;
 mod pattern;
 mod phrasebook;
 #[cfg(test)]
 mod tests;
+mod word_lists;
 
 pub use matcher::{Argument, Call, Matcher, Mismatch};
 pub use nearest::{Likeness, Suggestion, nearest};
 pub use pattern::{Pattern, PatternError};
 pub use phrasebook::{AliasOrigin, Phrasebook};
+pub use word_lists::ValuePart;

@@ -6,6 +6,9 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use super::inflection::is_cyrillic;
 use super::matcher::Matcher;
 use super::pattern::{Element, Form, Slot};
 use super::phrasebook::{Entry, Meaning, Phrasebook};
@@ -18,6 +21,9 @@ const MAX_COMPARISONS: usize = 500_000;
 const EFFECT_TOKEN_COST: f64 = 0.55;
 /// So many of the cheapest alignments have their effects looked at.
 const FINALISTS: usize = 8;
+/// A phrase that is spelt out reads better than one that is put together from word lists.
+const LISTED_WORD_COST: f64 = 1.2;
+const EMPTY_SLOT_COST: f64 = 0.02;
 const PUNCTUATION_COST: f64 = 0.3;
 /// Words less alike than this are different words, and not a slip.
 const MIN_SIMILARITY: f64 = 0.55;
@@ -49,7 +55,9 @@ pub fn nearest(book: &Phrasebook, words: &str) -> Option<Suggestion> {
     let mut aligner = Aligner {
         book,
         text: words,
+        is_cyrillic: tokens.iter().any(|token| is_cyrillic(&token.folded)),
         comparisons: 0,
+        listed: FxHashMap::default(),
     };
     let (mut sentence, cost) = aligner.nearest(&tokens, true)?;
     let length = tokens.len() as f64;
@@ -79,8 +87,14 @@ fn longest_known_part<'t>(book: &Phrasebook, words: &'t str, tokens: &[Token]) -
 struct Aligner<'a> {
     book: &'a Phrasebook,
     text: &'a str,
+    is_cyrillic: bool,
     comparisons: usize,
+    /// The moves of each word list over a range of the text.
+    listed: FxHashMap<(&'a str, Range<usize>), Vec<Move<'a>>>,
 }
+
+/// A way for an element to stand at a token: what it says, the tokens it takes, and its cost.
+type Move<'a> = (Part<'a>, usize, f64);
 
 /// The cheapest way found for some elements to stand for the tokens up to one.
 #[derive(Clone, Default)]
@@ -139,13 +153,7 @@ impl<'a> Aligner<'a> {
         row.pop().flatten()
     }
 
-    /// Each way for `element` to stand at a token: what it says, the tokens it takes, and its cost.
-    fn moves(
-        &mut self,
-        element: &'a Element,
-        tokens: &[Token],
-        at: usize,
-    ) -> Vec<(Part<'a>, usize, f64)> {
+    fn moves(&mut self, element: &'a Element, tokens: &[Token], at: usize) -> Vec<Move<'a>> {
         let rest = &tokens[at..];
         let mut moves = Vec::new();
         match element {
@@ -167,6 +175,9 @@ impl<'a> Aligner<'a> {
                 });
                 let cost = if elsewhere.is_some() { 0.6 } else { 1.0 };
                 moves.push((Part::Value(elsewhere.unwrap_or("2")), 0, cost));
+            }
+            Element::Slot(slot @ Slot::Column(name)) if self.book.word_lists.contains_key(name) => {
+                moves = self.listed_moves(slot, name, rest);
             }
             Element::Slot(Slot::Column(name)) => {
                 let values = self
@@ -193,6 +204,48 @@ impl<'a> Aligner<'a> {
                 }
             }
         }
+        moves
+    }
+
+    /// The cheapest way for a word list to take each number of `tokens`: as they stand, or as one of
+    /// its wordings of a single word.
+    fn listed_moves(&mut self, slot: &'a Slot, name: &'a str, tokens: &[Token]) -> Vec<Move<'a>> {
+        let book = self.book;
+        let range = match tokens {
+            [] => 0..0,
+            [first, ..] => first.range.start..tokens[tokens.len() - 1].range.end,
+        };
+        let key = (name, range.clone());
+        if let Some(known) = self.listed.get(&key) {
+            return known.clone();
+        }
+        let mut moves = Vec::new();
+        for length in Matcher::new(book).lengths(slot, &self.text[range]) {
+            let words = if length == 0 {
+                ""
+            } else {
+                self.words(&tokens[..length])
+            };
+            let cost = if length == 0 { EMPTY_SLOT_COST } else { 0.0 };
+            moves.push((Part::Value(words), length, cost));
+        }
+        for wording in &book.word_lists[name] {
+            if let [word @ Element::Words(_)] = &wording.pattern.elements[..] {
+                for (part, length, cost) in self.moves(word, tokens, 0) {
+                    // A list mixes languages, and a hint should keep to the sentence's.
+                    let is_foreign = |form: &Form| {
+                        let mut words = form.tokens.iter();
+                        words.any(|word| is_cyrillic(word)) != self.is_cyrillic
+                    };
+                    if !matches!(part, Part::Form(form) if is_foreign(form)) {
+                        moves.push((part, length, cost * LISTED_WORD_COST));
+                    }
+                }
+            }
+        }
+        moves.sort_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2)));
+        moves.dedup_by_key(|(_, length, _)| *length);
+        self.listed.insert(key, moves.clone());
         moves
     }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::columns::ColumnValues;
 use super::pattern::{Pattern, PatternError, Slot};
+use super::word_lists::Wording;
 
 /// The place of a phrase or an alias in its phrasebook, in the order of adding.
 pub type EntryId = usize;
@@ -19,6 +20,8 @@ pub enum AliasOrigin {
 pub struct Phrasebook {
     pub(super) entries: Vec<Entry>,
     pub(super) columns: FxHashMap<String, ColumnValues>,
+    /// A slot of one of these names is no column.
+    pub(super) word_lists: FxHashMap<String, Vec<Wording>>,
     /// The entries that may start with each token, and those that may start with a slot.
     by_first_token: FxHashMap<String, Vec<EntryId>>,
     slot_first: Vec<EntryId>,
@@ -71,10 +74,39 @@ impl Phrasebook {
         Ok(self.add(pattern, meaning))
     }
 
+    /// One wording of the slot `list`. Of two that match the same words, the earlier wins.
+    pub fn add_wording(
+        &mut self,
+        list: &str,
+        pattern: Pattern,
+        value: &str,
+    ) -> Result<(), PatternError> {
+        if pattern.has_effect() {
+            return Err(PatternError::Invalid(
+                "is in a word list, and so cannot have an {effect}",
+            ));
+        }
+        let value = segments(&pattern, value)?;
+        let wordings = self.word_lists.entry(list.into()).or_default();
+        wordings.push(Wording { pattern, value });
+        Ok(())
+    }
+
     /// Once all is added, asks for the values of each column that a slot names, in lower case.
     pub fn read_columns(&mut self, mut values_of: impl FnMut(&str) -> Vec<String>) {
-        for slot in self.entries.iter().flat_map(|entry| entry.pattern.slots()) {
+        let listed = self
+            .word_lists
+            .values()
+            .flatten()
+            .map(|wording| &wording.pattern);
+        let patterns = self
+            .entries
+            .iter()
+            .map(|entry| &entry.pattern)
+            .chain(listed);
+        for slot in patterns.flat_map(Pattern::slots) {
             if let Slot::Column(name) = slot
+                && !self.word_lists.contains_key(name)
                 && !self.columns.contains_key(name)
             {
                 self.columns

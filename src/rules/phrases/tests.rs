@@ -41,6 +41,7 @@ fn shown(calls: &[Call]) -> String {
     let argument = |argument: &Argument| match argument {
         Argument::Number(number) => number.to_string(),
         Argument::Value { value, .. } => value.clone(),
+        Argument::Listed(parts) => parts.iter().map(ValuePart::text).collect(),
         Argument::Effect(calls) => shown(calls),
     };
     let call = |call: &Call| {
@@ -225,4 +226,42 @@ fn the_nearest_phrase_is_a_sentence_that_matches() {
         };
         assert_eq!(nearest(&book, typed), Some(expected), "{typed}");
     }
+}
+
+#[test]
+fn a_word_list_gives_its_value_to_phrases_and_aliases() {
+    let phrases = ["Hit {target}", "Draw {n}"];
+    let aliases = [
+        ("Strike {target} {now}", "Hit {target}"),
+        ("{effect}, {effect}", "{effect}. {effect}"),
+    ];
+    let mut book = book(&phrases, &aliases);
+    for (list, wording, value) in [
+        ("target", "each {name}", "each {name}"),
+        ("target", "all (the) {name}", "each {name}"),
+        ("now", "(at once)", ""),
+        ("endless", "{endless} more", ""),
+    ] {
+        book.add_wording(list, Pattern::parse(wording).unwrap(), value)
+            .unwrap();
+    }
+    book.add_phrase(Pattern::parse("Ask for {endless}").unwrap(), true);
+    book.read_columns(|_| vec!["Wolf".into(), "Серый волк".into()]);
+
+    assert_eq!(read(&book, "Hit all the Wolves").unwrap(), "0(each Wolf)");
+    assert_eq!(
+        read(&book, "Strike all Серых волков").unwrap(),
+        "0(each Серый волк)"
+    );
+    let list = read(&book, "Draw 1, draw 2, strike each wolf at once, draw 3");
+    assert_eq!(list.unwrap(), "1(1) 1(2) 0(each Wolf) 1(3)");
+    assert_eq!(read(&book, "Hit all the Foxes"), Err(Mismatch::Unknown));
+    assert!(matches!(
+        read(&book, "Ask for more"),
+        Err(Mismatch::Limit(_))
+    ));
+    assert_eq!(
+        nearest(&book, "Hitt all Wolves").unwrap().sentence,
+        "Hit all Wolves"
+    );
 }

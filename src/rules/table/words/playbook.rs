@@ -11,7 +11,9 @@ use super::declare::{Declaration, PhraseKind, malformed, read_declarations};
 use crate::diag::{Code, Findings, Location, Result};
 use crate::game::words::{MatchKey, PhraseUse, PhraseUses};
 use crate::game::{Field, Game};
-use crate::rules::phrases::{AliasOrigin, Argument, Call, Matcher, Mismatch, Pattern, Phrasebook};
+use crate::rules::phrases::{
+    AliasOrigin, Argument, Call, Matcher, Mismatch, Pattern, Phrasebook, ValuePart,
+};
 use crate::rules::sandbox::{Program, Type, Vm};
 use crate::rules::table::layout::{IdVec, TableLayout};
 
@@ -192,6 +194,7 @@ impl Playbook {
             slots.push(match argument {
                 Argument::Number(number) => Filling::Value(Field::Int(*number)),
                 Argument::Value { column, value } => Filling::Value(values.get(column, value)),
+                Argument::Listed(parts) => Filling::Value(values.join(parts)),
                 Argument::Effect(calls) => {
                     Filling::Effect(self.add_effect(calls, sentence, values))
                 }
@@ -281,6 +284,20 @@ fn read_phrasebook(phrases: &[Declaration], game: &Game) -> Result<(Phrasebook, 
             )),
         }
     }
+    for list in game.kit.iter().flat_map(|kit| &kit.word_lists) {
+        for wording in &list.wordings {
+            let added = Pattern::parse(&wording.pattern)
+                .and_then(|pattern| phrasebook.add_wording(&list.name, pattern, &wording.value));
+            if let Err(error) = added {
+                findings.extend(malformed(
+                    &wording.pattern,
+                    error,
+                    Code::InvalidFile,
+                    &wording.at,
+                ));
+            }
+        }
+    }
     findings.into_result((phrasebook, locations))
 }
 
@@ -324,6 +341,8 @@ impl PrintedValues {
     /// Returns the column's values in the first language.
     fn read(&mut self, column: &str, source: &Game, game: &Game) -> Vec<String> {
         let known = self.0.entry(column.into()).or_default();
+        let mut of_kit = source.kit.iter().flat_map(|kit| &kit.columns);
+        let has_several = of_kit.any(|own| own.has_several && own.name == column);
         let mut values = Vec::new();
         for (original, printed) in source.components.iter().zip(&game.components) {
             for (original, printed) in original.listed_rows().iter().zip(printed.listed_rows()) {
@@ -334,13 +353,17 @@ impl PrintedValues {
                 else {
                     continue;
                 };
-                let value = field.to_string();
-                if !known.contains_key(&value) {
-                    known.insert(
-                        value.clone(),
-                        printed.fields.get(column).unwrap_or(field).clone(),
-                    );
-                    values.push(value);
+                let printed = printed.fields.get(column).unwrap_or(field);
+                let mut pairs = vec![(field.to_string(), printed.clone())];
+                if has_several {
+                    let printed = several_values(printed).into_iter().map(Field::Text);
+                    pairs.extend(several_values(field).into_iter().zip(printed));
+                }
+                for (value, printed) in pairs {
+                    if !known.contains_key(&value) {
+                        known.insert(value.clone(), printed);
+                        values.push(value);
+                    }
                 }
             }
         }
@@ -350,4 +373,24 @@ impl PrintedValues {
     fn get(&self, column: &str, value: &str) -> Field {
         self.0[column][value].clone()
     }
+
+    fn join(&self, parts: &[ValuePart]) -> Field {
+        let text = |part: &ValuePart| match part {
+            ValuePart::Words(words) => words.clone(),
+            ValuePart::Cell { column, value } => self.get(column, value).to_string(),
+        };
+        Field::Text(parts.iter().map(text).collect())
+    }
+}
+
+/// The values of a cell such as "Action - Attack".
+fn several_values(cell: &Field) -> Vec<String> {
+    let text = cell.to_string();
+    let values = text
+        .split(['-', '–', '—', ',', '/', ';', ':'])
+        .map(str::trim);
+    values
+        .filter(|value| !value.is_empty())
+        .map(String::from)
+        .collect()
 }

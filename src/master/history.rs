@@ -1,6 +1,6 @@
 //! The steps of a game so far, the points that undo goes back to, and the vote on going back.
 
-use crate::rules::Rng;
+use crate::rules::{Rng, Seats};
 
 #[derive(Clone, Default)]
 pub struct History {
@@ -10,13 +10,15 @@ pub struct History {
     decisions: Vec<Decision>,
 }
 
-/// A choice that a person made.
+/// A choice that a person made. All the steps of a `pick_some` are one.
 #[derive(Clone)]
 struct Decision {
     seat: usize,
     steps_before: usize,
     /// The bots' stream as it stood then.
     bot_rng: Rng,
+    /// Whether its player has since seen a hidden piece or a throw.
+    has_seen_more: bool,
 }
 
 impl History {
@@ -30,6 +32,35 @@ impl History {
         deciders.find(|seat| seats.contains(seat))
     }
 
+    /// Whether `seat` would make its latest choice again knowing more than it did.
+    pub fn would_undo_give_a_look(&self, seat: usize) -> bool {
+        self.latest_decision(seat)
+            .is_some_and(|decision| decision.has_seen_more)
+    }
+
+    /// The number of steps up to and including the latest choice of one of `seats`.
+    pub fn steps_through_choice_of(&self, seats: &[usize]) -> usize {
+        let mut decisions = self.decisions.iter();
+        let latest = decisions.rfind(|decision| seats.contains(&decision.seat));
+        latest.map_or(0, |decision| decision.steps_before + 1)
+    }
+
+    fn latest_decision(&self, seat: usize) -> Option<&Decision> {
+        self.decisions.iter().rfind(|decision| decision.seat == seat)
+    }
+
+    pub(super) fn has_decision_since(&self, steps: usize) -> bool {
+        let latest = self.decisions.last();
+        latest.is_some_and(|decision| decision.steps_before >= steps)
+    }
+
+    /// Notes that `seats` have just seen something that was hidden from them.
+    pub(super) fn add_look(&mut self, seats: Seats) {
+        for decision in &mut self.decisions {
+            decision.has_seen_more |= seats.has(decision.seat);
+        }
+    }
+
     pub(super) fn add_step(&mut self, index: usize) {
         self.steps.push(index);
     }
@@ -40,6 +71,7 @@ impl History {
             seat,
             steps_before: self.steps.len(),
             bot_rng,
+            has_seen_more: false,
         });
     }
 
@@ -52,8 +84,7 @@ impl History {
 
     /// Drops the latest decision of `seat` and all after it. Returns the bots' stream from then.
     pub(super) fn take_back(&mut self, seat: usize) -> Option<Rng> {
-        let mut decisions = self.decisions.iter();
-        let latest = decisions.rfind(|decision| decision.seat == seat)?.clone();
+        let latest = self.latest_decision(seat)?.clone();
         self.truncate(latest.steps_before);
         Some(latest.bot_rng)
     }
@@ -75,6 +106,10 @@ impl UndoRequest {
 
     pub fn agree(&mut self, seats: &[usize]) {
         self.awaited.retain(|seat| !seats.contains(seat));
+    }
+
+    pub fn awaited(&self) -> &[usize] {
+        &self.awaited
     }
 
     pub fn awaits_any_of(&self, seats: &[usize]) -> bool {

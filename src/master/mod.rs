@@ -11,6 +11,7 @@ mod history;
 mod occupant;
 mod resume;
 mod secrecy;
+mod selection;
 #[cfg(test)]
 mod tests;
 
@@ -22,7 +23,8 @@ pub use secrecy::{Hotseat, ViewerLog, shared_screen_viewer};
 use crate::diag::Result;
 use crate::game::Game;
 use crate::playtest::{Agent, AgentScratch, Bot, Record};
-use crate::rules::{AnyEngine, Event, Match, Rng, Stream, Viewer, Wording};
+use crate::rules::{AnyEngine, Event, Match, Place, Rng, Stream, Viewer, Wording};
+use selection::OpenChoices;
 
 /// A match of any game.
 pub type AnyMatch<'e> = Match<'e, AnyEngine<'e>>;
@@ -53,7 +55,9 @@ pub struct GameMaster<'e> {
     seats: Vec<Occupant>,
     options: MasterOptions,
     wording: Wording,
+    places: Vec<Place>,
     history: History,
+    open: OpenChoices,
     record: Record,
     /// For the referee, the table, and each person, in that order.
     logs: Vec<ViewerLog>,
@@ -73,8 +77,11 @@ impl<'e> GameMaster<'e> {
         let viewers = [Viewer::Referee, Viewer::Table]
             .into_iter()
             .chain(people(&seats).map(Viewer::Seat));
+        let current = deal(engine, &heading, game.rules.turn_limit)?;
         let mut master = GameMaster {
-            current: deal(engine, &heading, game.rules.turn_limit)?,
+            places: current.places(),
+            open: OpenChoices::default(),
+            current,
             options,
             wording: Wording::new(game),
             history: History::default(),
@@ -122,12 +129,15 @@ impl<'e> GameMaster<'e> {
     /// Takes one of the match's actions. If the rules fail, the record ends with the action that
     /// made them fail, and only `undo` or `go_to` gives a position again.
     pub fn act(&mut self, index: usize) -> Result<()> {
-        if self.awaits_person() {
+        let choice_start = self.history.steps().len() - self.open.tick_count();
+        if self.awaits_person() && !self.history.has_decision_since(choice_start) {
             self.history
                 .add_decision(self.current.mover, self.bot_rng.clone());
         }
         self.apply(index)?;
         self.history.add_step(index);
+        let lookers = secrecy::seats_that_learn(&self.current, &self.places);
+        self.history.add_look(lookers);
         Ok(())
     }
 
@@ -224,16 +234,20 @@ impl<'e> GameMaster<'e> {
     /// Takes a step in the match, the record and the logs, but not in the history.
     fn apply(&mut self, index: usize) -> Result<()> {
         self.record.add(&self.current, index);
+        self.open.before_step(&self.current, index);
         if let Err(faults) = self.current.act(index) {
+            self.open = OpenChoices::default();
             self.mark_failed();
             return Err(faults);
         }
+        self.open.after_step(&self.current);
         self.note_step();
         Ok(())
     }
 
     /// Starts the record and the logs afresh, for a match that has just been dealt.
     fn note_setup(&mut self) {
+        self.open = OpenChoices::default();
         self.record.actions.clear();
         self.record.seats.clear();
         self.record.fails = false;

@@ -7,17 +7,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{AnyMatch, GameMaster, people};
-use crate::rules::{Event, LogLine, MessageId, Playable, Searchable, Seen, Viewer};
-
-/// A log forgets older lines, but for those of the latest step.
-const MAX_LOG_LINES: usize = 200;
+use crate::rules::{Event, LogLine, MessageId, Place, Playable, Searchable, Seats, Seen, Viewer};
 
 /// What one viewer has been told.
 pub struct ViewerLog {
     pub viewer: Viewer,
     lines: Vec<Arc<str>>,
-    /// Where the lines about the latest step begin.
-    latest_start: usize,
+    /// Where the lines about the setup begin, and then those about each step.
+    starts: Vec<usize>,
 }
 
 impl ViewerLog {
@@ -25,26 +22,51 @@ impl ViewerLog {
         ViewerLog {
             viewer,
             lines: Vec::new(),
-            latest_start: 0,
+            starts: Vec::new(),
         }
     }
 
     pub(super) fn add_step(&mut self, lines: impl Iterator<Item = String>) {
-        self.lines
-            .drain(..self.lines.len().saturating_sub(MAX_LOG_LINES));
-        self.latest_start = self.lines.len();
+        self.starts.push(self.lines.len());
         self.lines.extend(lines.map(Arc::from));
     }
 
     /// The lines about the latest step.
     pub fn latest(&self) -> &[Arc<str>] {
-        &self.lines[self.latest_start..]
+        &self.lines[self.starts.last().copied().unwrap_or(0)..]
     }
 
-    /// The last `MAX_LOG_LINES` lines.
-    pub fn recent(&self) -> &[Arc<str>] {
-        &self.lines[self.lines.len().saturating_sub(MAX_LOG_LINES)..]
+    /// The whole game.
+    pub fn lines(&self) -> &[Arc<str>] {
+        &self.lines
     }
+
+    /// The index of the first line about the setup, and then about each step.
+    pub fn starts(&self) -> &[usize] {
+        &self.starts
+    }
+}
+
+/// The seats to which the latest step has shown a throw, or a piece that was hidden from them.
+pub(super) fn seats_that_learn(current: &AnyMatch, places: &[Place]) -> Seats {
+    let learns = |seat: usize, event: &Event| match *event {
+        Event::Threw(_) => true,
+        Event::Rolled { known, .. } => known.has(seat),
+        Event::Shown { zone, known, .. } | Event::Moved { from: zone, known, .. } => {
+            let is_own = places[zone].owner == Some(seat);
+            let was_hidden = match places[zone].seen {
+                Seen::Nobody => places[zone].name != Place::BOX,
+                Seen::Owner => !is_own,
+                Seen::Others => is_own,
+                Seen::Top | Seen::All => false,
+            };
+            was_hidden && known.has(seat)
+        }
+        _ => false,
+    };
+    (0..current.players)
+        .filter(|&seat| current.events.iter().any(|event| learns(seat, event)))
+        .fold(Seats::NONE, Seats::with)
 }
 
 /// The latest step, as far as `viewer` may know it.
@@ -74,8 +96,7 @@ impl GameMaster<'_> {
     pub fn is_choice_private(&self) -> bool {
         let current = &self.current;
         let is_secret_pick = current.end.is_none() && current.engine.is_secret(&current.state);
-        let places = current.places();
-        let mut visibilities = places.iter().map(|place| place.seen);
+        let mut visibilities = self.places.iter().map(|place| place.seen);
         is_secret_pick || visibilities.any(|seen| matches!(seen, Seen::Owner | Seen::Others))
     }
 

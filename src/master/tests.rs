@@ -31,14 +31,14 @@ fn undo_goes_back_to_that_seats_choice_and_the_same_moves_follow() {
     with_master(|_, master| {
         play(master, 3);
         let before = master.record().clone();
-        let log_before = master.logs()[0].recent().to_vec();
+        let log_before = master.logs()[0].lines().to_vec();
         play(master, 3);
         let after = master.record().clone();
 
         assert_eq!(master.history().last_to_decide(&[0, 1]), Some(1));
         master.undo(0).unwrap();
         assert_eq!(*master.record(), before);
-        assert_eq!(master.logs()[0].recent(), log_before);
+        assert_eq!(master.logs()[0].lines(), log_before);
 
         master.hint().unwrap();
         play(master, 3);

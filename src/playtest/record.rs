@@ -49,6 +49,9 @@ pub struct Record {
     /// Whether the rules failed here.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fails: bool,
+    /// For a witness that was read from a report, the code and the message of its finding.
+    #[serde(skip)]
+    pub witness_of: Option<(String, String)>,
 }
 
 /// How a recorded game ended.

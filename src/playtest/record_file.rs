@@ -196,13 +196,19 @@ fn records_in(value: Value) -> Vec<Result<Record, Box<Finding>>> {
         Value::Array(items) => items.into_iter().map(Record::from_json).collect(),
         Value::Object(report) if report.contains_key("findings") => {
             let findings = report["findings"].as_array().into_iter().flatten();
-            findings
-                .filter_map(|finding| finding.get("witness").cloned())
-                .map(Record::from_json)
-                .collect()
+            findings.filter_map(witness_in).collect()
         }
         other => vec![Record::from_json(other)],
     }
+}
+
+fn witness_in(finding: &Value) -> Option<Result<Record, Box<Finding>>> {
+    let text = |key: &str| finding[key].as_str().unwrap_or_default().to_owned();
+    let record = Record::from_json(finding.get("witness")?.clone());
+    Some(record.map(|record| Record {
+        witness_of: Some((text("code"), text("message"))),
+        ..record
+    }))
 }
 
 /// The offset of the next line that starts with a brace, or else the end of `text`.

@@ -50,8 +50,14 @@ pub struct Reply {
 }
 
 impl Reply {
-    /// A status, with only its own name for a body.
+    /// A status, with only its own name for a body. The two that a mistyped address leads to get a
+    /// page that says what to do.
     pub fn bare(status: StatusCode) -> Reply {
+        match status {
+            StatusCode::FORBIDDEN => return Reply::page(status, include_str!("wrong_host.html")),
+            StatusCode::NOT_FOUND => return Reply::page(status, include_str!("not_found.html")),
+            _ => {}
+        }
         let body = if status == StatusCode::NO_CONTENT {
             Bytes::new()
         } else {
@@ -61,6 +67,14 @@ impl Reply {
             status,
             content_type: "text/plain",
             body,
+        }
+    }
+
+    pub fn page(status: StatusCode, html: &'static str) -> Reply {
+        Reply {
+            status,
+            content_type: "text/html",
+            body: html.into(),
         }
     }
 

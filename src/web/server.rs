@@ -3,7 +3,7 @@
 //! It turns away what is not meant for us, and lets no slow or greedy client hold up another. Each
 //! connection carries one request, which a `Site` answers on a blocking thread.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr, TcpListener};
 use std::sync::Arc;
@@ -16,6 +16,7 @@ use hyper::service::service_fn;
 use hyper::{HeaderMap, Method, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
@@ -29,6 +30,9 @@ const MAX_REQUEST_BYTES: usize = 16 << 10;
 const READ_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a request may wait for news. Proxies and sleeping phones drop longer ones.
 const LONG_POLL_TIMEOUT: Duration = Duration::from_secs(20);
+/// A browser opens six connections to a host for all its tabs together, and needs some of them for
+/// commands and pictures. So of one computer's requests that say `share=true`, only this many wait.
+const MAX_SHARED_POLLS: usize = 3;
 const CONNECTION_TIMEOUT: Duration = Duration::from_secs(60);
 /// Fewer than the files that any system lets a program open.
 const MAX_CONNECTIONS: usize = 200;
@@ -81,8 +85,9 @@ impl Server {
 
 async fn accept(listener: tokio::net::TcpListener, site: Arc<dyn Site>) {
     let mut open: VecDeque<JoinHandle<()>> = VecDeque::new();
+    let mut poll_slots: HashMap<IpAddr, Arc<Semaphore>> = HashMap::new();
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((stream, peer)) = listener.accept().await else {
             sleep(ACCEPT_RETRY_DELAY).await;
             continue;
         };
@@ -94,18 +99,24 @@ async fn accept(listener: tokio::net::TcpListener, site: Arc<dyn Site>) {
         {
             oldest.abort();
         }
-        open.push_back(tokio::spawn(serve_connection(stream, site.clone())));
+        poll_slots.retain(|_, slots| Arc::strong_count(slots) > 1);
+        let slots = poll_slots
+            .entry(peer.ip())
+            .or_insert_with(|| Arc::new(Semaphore::new(MAX_SHARED_POLLS)));
+        let connection = serve_connection(stream, site.clone(), slots.clone());
+        open.push_back(tokio::spawn(connection));
     }
 }
 
-async fn serve_connection(stream: TcpStream, site: Arc<dyn Site>) {
+async fn serve_connection(stream: TcpStream, site: Arc<dyn Site>, poll_slots: Arc<Semaphore>) {
     let Ok(local) = stream.set_nodelay(true).and_then(|()| stream.local_addr()) else {
         return;
     };
     let service = service_fn(move |request| {
         let site = site.clone();
+        let poll_slots = poll_slots.clone();
         async move {
-            let reply = answer(request, local.ip(), site)
+            let reply = answer(request, local.ip(), site, &poll_slots)
                 .await
                 .unwrap_or_else(Reply::bare);
             Ok::<_, Infallible>(reply.into_response())
@@ -130,6 +141,7 @@ async fn answer(
     request: hyper::Request<Incoming>,
     local: IpAddr,
     site: Arc<dyn Site>,
+    poll_slots: &Semaphore,
 ) -> std::result::Result<Reply, StatusCode> {
     let (head, body) = request.into_parts();
     if !is_meant_for_us(&head.headers, local) {
@@ -159,17 +171,26 @@ async fn answer(
         body,
     });
 
-    long_poll(site, request).await
+    let slot = request
+        .parameter("share")
+        .unwrap_or(false)
+        .then(|| poll_slots.try_acquire());
+    let patience = match slot {
+        Some(Err(_)) => Duration::ZERO,
+        _ => LONG_POLL_TIMEOUT,
+    };
+    long_poll(site, request, patience).await
 }
 
 /// Asks `site` again at each change, until it has a reply or the time is up.
 async fn long_poll(
     site: Arc<dyn Site>,
     request: Arc<Request>,
+    patience: Duration,
 ) -> std::result::Result<Reply, StatusCode> {
     // Subscribed to before the site is asked, so that no news falls between the two.
     let mut news = site.news();
-    let deadline = Instant::now() + LONG_POLL_TIMEOUT;
+    let deadline = Instant::now() + patience;
     loop {
         let site = site.clone();
         let request = request.clone();

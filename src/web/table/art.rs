@@ -6,16 +6,21 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::face::scene::{Colour, Node, Scene, with_bleed};
 use crate::face::{self, Piece};
 use crate::game::part::{Part, PartForm, Space};
-use crate::game::{ComponentKind, Game, PieceId, Shape};
+use crate::game::{Component, ComponentKind, Game, PieceId, Shape, same_name};
 use crate::press::Proof;
 use crate::rules::{Place, Wording};
 use crate::units::Size;
 use crate::web::identity::Identities;
+
+/// The columns that change how a piece looks, and not what it does.
+const PICTURE_COLUMNS: [&str; 8] = [
+    "art", "picture", "image", "back", "fit", "crop", "flavour", "flavor",
+];
 
 /// It becomes SVG only when a page asks for it.
 pub struct Picture {
@@ -27,7 +32,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    fn of(scene: &Arc<Scene>, shape: Shape, salt: &str) -> Arc<Picture> {
+    pub fn of(scene: &Arc<Scene>, shape: Shape, salt: &str) -> Arc<Picture> {
         let content = format!("{} {}", face::fingerprint(scene), shape as u8);
         Arc::new(Picture {
             name: file_name(&content, salt),
@@ -76,6 +81,8 @@ pub struct RowArt {
     pub size: Size,
     pub shape: Shape,
     pub is_card: bool,
+    /// A hash of the cells and options that it may print and the rules may read.
+    pub terms_hash: u64,
     /// A hand is sorted by these two.
     pub component: usize,
     pub row: usize,
@@ -98,7 +105,11 @@ impl RowArt {
             front: picture(&piece.front),
             back: piece.back.as_ref().and_then(picture),
             faces: piece.panels.iter().map(picture).collect(),
-            size: piece.front.size,
+            size: match component.kind {
+                ComponentKind::Die => piece.panels.first().unwrap_or(&piece.front).size,
+                _ => piece.front.size,
+            },
+            terms_hash: hash_terms(game, component, piece.row),
             shape: component.shape,
             is_card: component.kind == ComponentKind::Deck,
             component: piece.component,
@@ -131,6 +142,21 @@ impl RowArt {
         } = self.size;
         Some([left / across, top / down, width / across, height / down])
     }
+}
+
+fn hash_terms(game: &Game, component: &Component, row: usize) -> u64 {
+    let rows = match component.part {
+        Some(_) => component.listed_rows(),
+        None => &component.rows[row..=row],
+    };
+    let links = component.map_links().iter().map(|link| &link.row);
+    let mut terms = game.rules.values.to_json().to_string();
+    for (column, field) in rows.iter().chain(links).flat_map(|row| row.fields.iter()) {
+        if !field.is_blank() && !PICTURE_COLUMNS.iter().any(|name| same_name(name, column)) {
+            terms += &format!("\n{column}={field}");
+        }
+    }
+    xxh3_64(terms.as_bytes())
 }
 
 pub struct Art {

@@ -18,8 +18,25 @@ pub enum Screen {
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Command {
-    /// A page has opened.
-    Join,
+    /// A page has opened, or is still there after a new deal.
+    Join {
+        /// Whether it will send `Proceed`, so that the table may wait for that.
+        #[serde(default)]
+        proceeds: bool,
+    },
+    /// The shared screen takes a seat back from its phone.
+    Recall {
+        seat: usize,
+    },
+    /// The cards that were shown to this screen have been read.
+    Proceed {
+        position: u64,
+    },
+    /// Takes one of the ticks out of the selection in progress.
+    Untick {
+        position: u64,
+        tick: usize,
+    },
     Act {
         position: u64,
         choice: usize,

@@ -19,10 +19,13 @@ impl Room<'_> {
         match message {
             Message::Command(screen, command, sender) => {
                 if let Screen::Seat(seat) = screen {
-                    self.joined.insert(seat);
+                    self.phones.hear_from(seat);
                 }
+                let is_join = matches!(command, Command::Join { .. });
                 let outcome = self.run_command(screen, command);
-                self.has_refused = outcome.is_err();
+                if !is_join {
+                    self.has_refused = outcome.is_err();
+                }
                 if let Err(faults) = outcome {
                     (self.hooks.report)(&faults);
                 }
@@ -58,6 +61,8 @@ impl Room<'_> {
         let on_show = self.game.as_ref().map(|game| game.position);
         let is_current = |position: u64| !is_replay && on_show == Some(position);
         match command {
+            Command::Join { proceeds } => self.waits_for_readers |= proceeds,
+            Command::Recall { seat } if is_host => self.phones.release(seat),
             Command::Pace { pace } => self.pace = pace.clamp(0.0, MAX_PACE),
             Command::Prepare { variants, lang } if sets_up => self.prepare(variants, lang),
             Command::Start { seats } if sets_up => {
@@ -79,6 +84,8 @@ impl Room<'_> {
                 }
             }
             Command::Act { position, .. }
+            | Command::Untick { position, .. }
+            | Command::Proceed { position }
             | Command::Throw { position }
             | Command::Reveal { position }
             | Command::Hint { position }
@@ -107,10 +114,16 @@ impl Room<'_> {
     fn run_player_command(&mut self, screen: Screen, command: Command) {
         let own = self.seats_at(screen);
         let may_choose = self.chooser_at(screen).is_some();
-        let Some(game) = &mut self.game else { return };
+        let undoers = self.undoers_at(screen);
+        let viewer = self.game.as_ref().map(|game| self.viewer_at(screen, game));
+        let (Some(game), Some(viewer)) = (&mut self.game, viewer) else {
+            return;
+        };
         let is_own = |seat: &usize| own.contains(seat);
         match command {
             Command::Act { choice, .. } if may_choose => game.act(choice),
+            Command::Untick { tick, .. } if may_choose => game.untick(tick),
+            Command::Proceed { .. } => game.peeks.dismiss(viewer, &own),
             Command::Hint { .. } if may_choose => game.ask_for_hint(),
             Command::Throw { .. } if game.thrower().is_some_and(|seat| is_own(&seat)) => {
                 game.throw();
@@ -118,7 +131,13 @@ impl Room<'_> {
             Command::Reveal { .. } if !may_choose && screen == Screen::Host => {
                 game.revealed = game.asked().filter(is_own);
             }
-            Command::Undo { .. } if game.undo.is_none() => game.request_undo(&own),
+            Command::Undo { .. } if game.undo.is_none() => {
+                game.request_undo(&undoers);
+                // Whoever must agree will look at this screen.
+                if screen == Screen::Host && game.undo.as_ref().is_some_and(|undo| undo.awaits_any_of(&own)) {
+                    game.revealed = None;
+                }
+            }
             Command::Vote { agrees: true, .. } => game.agree_to_undo(&own),
             Command::Vote { agrees: false, .. } if !own.is_empty() => game.undo = None,
             _ => {}

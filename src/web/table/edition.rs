@@ -7,10 +7,11 @@ use std::sync::{Mutex, PoisonError};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::art::Art;
+use super::reprint::Reprinter;
 use crate::diag::{Finding, Findings, Result};
 use crate::files::FileKind;
 use crate::game::{EngineChoice, Game};
-use crate::playtest::{Agent, Bot, Record, Watch, require_players};
+use crate::playtest::{Agent, Bot, Record, Watch};
 use crate::press::{PressJob, press};
 use crate::rules::{Ruleset, Wording};
 use crate::units::Size;
@@ -25,6 +26,8 @@ pub struct Edition {
     pub ruleset: Ruleset,
     pub wording: Wording,
     pub art: Art,
+    /// Only if a note is shown in place of a printed figure.
+    pub reprinter: Option<Reprinter>,
     pub identities: Identities,
     /// The script's own bots.
     pub strategies: Vec<String>,
@@ -58,6 +61,7 @@ impl Edition {
         let art = Art::of(&game, proof, &identities, &wording, salt);
         Ok(Edition {
             rules_hash: hash_rules(&game),
+            reprinter: Reprinter::of(&game, salt)?,
             game,
             ruleset,
             wording,
@@ -95,22 +99,6 @@ impl Edition {
         agents.push((players, agent.clone()));
         Ok(agent)
     }
-
-    /// The game's variants that can be played.
-    pub fn variants(&self) -> Vec<String> {
-        let names = self.game.source.variants().into_iter();
-        names
-            .filter(|name| self.require_playable(name).is_ok())
-            .map(String::from)
-            .collect()
-    }
-
-    fn require_playable(&self, variant: &str) -> Result<()> {
-        let game = self
-            .game
-            .changed(|selection| selection.variants = vec![variant.into()])?;
-        require_players(&game, &Ruleset::load(&game)?, *game.players.start())
-    }
 }
 
 /// Hashes the script, the options, the wordings, the zones and the rows.
@@ -125,9 +113,9 @@ fn hash_rules(game: &Game) -> u64 {
         _ => None,
     };
     let mut all = format!(
-        "{script:?} {} {:?}",
+        "{script:?} {} {:?} {:?}",
         game.rules.values.to_json(),
-        game.players
+        game.players, game.sides
     );
     for alias in &game.aliases {
         all += &format!("{:?}", (&alias.pattern, &alias.meaning));
@@ -140,12 +128,16 @@ fn hash_rules(game: &Game) -> u64 {
             zone.refill,
             zone.count,
             zone.on,
+            zone.is_on_links,
+            zone.is_open,
+            zone.piles.as_ref().map(|piles| &piles.values),
         );
         all += &format!("{} {:?} {layout:?}", zone.name, zone.starts);
     }
     for component in &game.components {
         all += &component.name;
-        for row in component.listed_rows().iter() {
+        let links = component.map_links().iter().map(|link| &link.row);
+        for row in component.listed_rows().iter().chain(links) {
             all += &format!("{} {}", row.count, row.fields.to_json());
         }
     }

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use super::command::Message;
 use super::edition::Edition;
 use super::motion;
+use super::peeks::Peeks;
 use super::step::Step;
 use super::worker::MasterThread;
 use crate::diag::{Findings, Result};
@@ -21,6 +22,8 @@ use crate::rules::Seen;
 /// Waits, in milliseconds after the pieces have come to rest, at the usual pace.
 const BOT_DELAY: u32 = 650;
 const FORCED_MOVE_DELAY: u32 = 450;
+/// Before each further step of a bot's selection, which is one move to those who watch.
+const TICK_DELAY: u32 = 0;
 const CURTAIN_DELAY: u32 = 900;
 
 pub struct TableGame {
@@ -37,6 +40,9 @@ pub struct TableGame {
     pub revealed: Option<usize>,
     pub hint: Hint,
     pub undo: Option<UndoRequest>,
+    /// The latest undo, until a person makes another choice.
+    pub taken_back: Option<TakenBack>,
+    pub peeks: Peeks,
     /// Face-down zones that have been chosen from, and so stay spread out.
     pub spread: BTreeSet<usize>,
     /// Whether the rules failed in the game itself.
@@ -52,6 +58,13 @@ pub struct TableGame {
     thinker: MasterThread,
     /// `None` in a replay, where nobody plays.
     room: Option<Sender<Message>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TakenBack {
+    pub by: usize,
+    /// Whether that seat has seen something that is now hidden again.
+    pub gave_a_look: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,6 +97,8 @@ impl TableGame {
             revealed: None,
             hint: Hint::Unasked,
             undo: None,
+            taken_back: None,
+            peeks: Peeks::default(),
             spread: BTreeSet::new(),
             has_failed: false,
             faults: Findings::default(),
@@ -138,11 +153,6 @@ impl TableGame {
         self.held.as_ref().map(|(seat, _)| *seat)
     }
 
-    /// The person who must choose or throw before anything more happens.
-    pub fn awaited(&self) -> Option<usize> {
-        self.thrower().or(self.asked())
-    }
-
     fn person_to_throw(&self, step: &Step) -> Option<usize> {
         step.thrower.filter(|&seat| self.is_person(seat))
     }
@@ -151,6 +161,7 @@ impl TableGame {
     fn show(&mut self, step: Step) {
         let is_face_down = |zone: &&usize| step.places[**zone].seen == Seen::Nobody;
         self.spread.extend(step.spread.iter().filter(is_face_down));
+        self.peeks.follow(&step);
         self.step = step;
         self.position += 1;
         self.shown_at = Instant::now();
@@ -226,6 +237,10 @@ impl TableGame {
         if choice >= self.step.action_count {
             return;
         }
+        if let Some(seat) = self.asked() {
+            self.taken_back = None;
+            self.peeks.dismiss_for_choice(seat);
+        }
         let next = step_after(&self.referee, move |master| master.act(choice));
         let Some(next) = self.faults.keep(next) else {
             self.note_failure();
@@ -234,6 +249,18 @@ impl TableGame {
         match self.person_to_throw(&next) {
             Some(seat) if self.step.is_pause => self.held = Some((seat, next)),
             _ => self.show(next),
+        }
+    }
+
+    /// Takes one tick out of the mover's selection.
+    pub fn untick(&mut self, tick: usize) {
+        if !self.step.is_selecting {
+            return;
+        }
+        let step = step_after(&self.referee, move |master| master.untick(tick));
+        match self.faults.keep(step) {
+            Some(step) => self.show(step.without_motion()),
+            None => self.note_failure(),
         }
     }
 
@@ -260,27 +287,28 @@ impl TableGame {
         if self.is_over() || self.room.is_none() || self.undo.is_some() {
             return None;
         }
-        let delay = if self.step.is_automatic && self.held.is_none() {
-            FORCED_MOVE_DELAY
-        } else if self.bot_choice.is_some() {
-            BOT_DELAY
-        } else if must_hide_hand {
+        let is_forced = self.step.is_automatic && self.held.is_none();
+        let delay = if must_hide_hand {
             CURTAIN_DELAY
-        } else {
+        } else if !is_forced && self.bot_choice.is_none() {
             return None;
+        } else if self.step.is_selecting {
+            TICK_DELAY
+        } else if is_forced {
+            FORCED_MOVE_DELAY
+        } else {
+            BOT_DELAY
         };
         let animation = motion::duration(&self.step.views[0].phases);
         Some(self.shown_at + Duration::from_millis((animation + delay).into()).mul_f64(pace))
     }
 
-    /// Does what `next_due` gave the time for.
+    /// Takes the move that `next_due` gave the time for.
     pub fn advance(&mut self) {
         if let Some(choice) = self.bot_choice.take() {
             self.act(choice);
         } else if self.step.is_automatic && self.held.is_none() {
             self.act(0);
-        } else {
-            self.revealed = None;
         }
     }
 
@@ -307,6 +335,11 @@ impl TableGame {
         if self.revealed != Some(seat) {
             self.revealed = None;
         }
+        self.taken_back = Some(TakenBack {
+            by: seat,
+            gave_a_look: self.step.history.would_undo_give_a_look(seat),
+        });
+        self.peeks = Peeks::default();
         let step = step_after(&self.referee, move |master| master.undo(seat));
         match self.faults.keep(step) {
             Some(step) => self.show(step.without_motion()),

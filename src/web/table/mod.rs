@@ -10,11 +10,15 @@ mod edition;
 mod game;
 mod invitation;
 mod motion;
+mod peeks;
+mod phones;
+mod reprint;
 mod room;
 mod screen;
 mod serializer;
 mod site;
 mod step;
+mod variants;
 mod worker;
 
 use std::net::IpAddr;

@@ -34,10 +34,29 @@ pub enum Motion {
         piece: Option<PieceId>,
     },
     Throw(Throw),
+    /// A die that is a piece is thrown where it lies. The viewer is given it with the face that
+    /// comes up, or neither.
+    Roll {
+        zone: usize,
+        outcome: Option<(PieceId, PieceId)>,
+    },
     Shuffle {
         zone: usize,
         from: Option<usize>,
     },
+}
+
+impl Motion {
+    /// The zones in which something happens.
+    pub fn zones(&self) -> impl Iterator<Item = usize> {
+        let zones = match *self {
+            Motion::Move { from, to, .. } => [Some(from), Some(to)],
+            Motion::Show { zone, .. } | Motion::Roll { zone, .. } => [Some(zone), None],
+            Motion::Shuffle { zone, from } => [Some(zone), from],
+            Motion::Throw(_) => [None; 2],
+        };
+        zones.into_iter().flatten()
+    }
 }
 
 /// Motions that happen together. How many phases there are, and how long, is the same for every
@@ -79,7 +98,7 @@ fn group(motions: Vec<Motion>) -> Vec<Phase> {
             continue;
         }
         let milliseconds = match motion {
-            Motion::Throw(_) => THROW_MILLISECONDS,
+            Motion::Throw(_) | Motion::Roll { .. } => THROW_MILLISECONDS,
             _ => MOVE_MILLISECONDS,
         };
         phases.push(Phase {
@@ -186,6 +205,10 @@ fn motions(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -
             })
         }
         Event::Threw(throw) => Some(Motion::Throw(throw)),
+        Event::Rolled { piece, zone, face, known } => Some(Motion::Roll {
+            zone,
+            outcome: viewer.may_know(known, players).then_some((piece, face)),
+        }),
         Event::Shuffled { zone } => Some(Motion::Shuffle { zone, from: None }),
         Event::Refilled { zone, from } => Some(Motion::Shuffle {
             zone,

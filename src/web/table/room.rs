@@ -3,7 +3,6 @@
 //! Each turn of the loop takes one message, one move that is due, or one change of the files.
 //! A move is saved before it is published, so a kill loses none that a screen has shown.
 
-use std::collections::BTreeSet;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -14,7 +13,9 @@ use super::command::{Message, Screen};
 use super::edition::Edition;
 use super::game::TableGame;
 use super::invitation::secret;
+use super::phones::Phones;
 use super::site::TableSite;
+use super::variants::{Variant, playable_variants};
 use super::{Addresses, Hooks, RecordedGame, TableMode, TableOptions};
 use crate::check;
 use crate::diag::{Finding, Findings, Result};
@@ -44,12 +45,15 @@ pub struct Room<'a> {
     pub game: Option<TableGame>,
     /// Those of the last game, or for the start screen to propose.
     pub seats: Vec<Occupant>,
-    /// Seats whose own address has been opened. The other people share the host's screen.
-    pub joined: BTreeSet<usize>,
+    /// The people who have none share the host's screen.
+    pub phones: Phones,
+    /// Whether a page has opened. A program that only posts moves is not waited for when it is
+    /// shown a card.
+    pub waits_for_readers: bool,
     /// What every wait is multiplied by.
     pub pace: f64,
     /// The playable variants, and those of them that mend a flaw.
-    pub variants: Vec<String>,
+    pub variants: Vec<Variant>,
     pub mending: Vec<String>,
     /// Whether someone has chosen the variant, so that a mending one must not replace it.
     pub is_variant_chosen: bool,
@@ -101,14 +105,16 @@ pub fn run(server: Server, options: TableOptions, hooks: Hooks) -> Result<()> {
         if let Ok(message) = inbox.recv_timeout(wake.saturating_duration_since(Instant::now())) {
             waiting_page = room.handle(message);
         } else if due.is_some_and(|due| (due..next_poll).contains(&Instant::now()))
-            && let Some(game) = &mut room.game
         {
-            game.advance();
+            room.advance();
         } else {
             // No save here: it touches a folder that may be watched, so one that keeps failing
             // would bring on reload after reload.
             if room.watcher.has_changed() {
                 room.reload(room.options.selection.clone());
+                room.publish();
+            }
+            if room.phones.release_silent() {
                 room.publish();
             }
             next_poll = Instant::now() + POLL_INTERVAL;
@@ -140,13 +146,14 @@ impl<'a> Room<'a> {
         })?;
         (hooks.report)(&edition.faults);
         let mut room = Room {
-            variants: edition.variants(),
+            variants: playable_variants(&edition.game, &edition.wording),
             edition: Arc::new(edition),
             is_stale: false,
             is_unsaved: false,
             game: None,
             seats: Vec::new(),
-            joined: BTreeSet::new(),
+            phones: Phones::default(),
+            waits_for_readers: false,
             pace: 1.0,
             mending: Vec::new(),
             is_variant_chosen: !options.selection.variants.is_empty(),
@@ -267,7 +274,8 @@ impl<'a> Room<'a> {
         self.is_stale = edition.is_err();
         match edition {
             Ok(edition) => {
-                self.variants = edition.variants();
+                self.variants = playable_variants(&edition.game, &edition.wording);
+                self.has_refused = false;
                 self.options.selection = selection;
                 self.edition = Arc::new(edition);
             }
@@ -293,10 +301,39 @@ impl<'a> Room<'a> {
 
     fn next_due(&self) -> Option<Instant> {
         let game = self.game.as_ref()?;
-        let awaits_another_here = game
-            .awaited()
-            .is_some_and(|seat| game.revealed != Some(seat) && !self.joined.contains(&seat));
-        game.next_due(self.pace, game.revealed.is_some() && awaits_another_here)
+        let mut screens = game.people().map(|seat| {
+            if self.phones.has(seat) {
+                Screen::Seat(seat)
+            } else {
+                Screen::Host
+            }
+        });
+        let is_reading = |screen| game.peeks.awaits(self.viewer_at(screen, game));
+        if self.waits_for_readers && screens.any(is_reading) {
+            return None;
+        }
+        game.next_due(self.pace, self.must_hide_hand())
+    }
+
+    /// Whether the shared screen shows one person's hand, and the next move is that of another
+    /// person who sits at it. That move may be a forced one.
+    fn must_hide_hand(&self) -> bool {
+        let Some(game) = &self.game else {
+            return false;
+        };
+        let here = self.seats_at(Screen::Host);
+        let is_another = |seat| game.revealed != Some(seat) && here.contains(&seat);
+        game.revealed.is_some() && game.thrower().or(game.step.mover).is_some_and(is_another)
+    }
+
+    /// Does what `next_due` gave the time for.
+    fn advance(&mut self) {
+        let must_hide_hand = self.must_hide_hand();
+        match &mut self.game {
+            Some(game) if must_hide_hand => game.revealed = None,
+            Some(game) => game.advance(),
+            None => {}
+        }
     }
 
     /// Clears the table, and keeps the game's record as far as it goes.
@@ -304,6 +341,7 @@ impl<'a> Room<'a> {
         if let Some(game) = self.game.take() {
             self.last_position = game.position;
             self.earlier_records.push(game.step.record);
+            self.phones.start_roll_call();
         }
     }
 
@@ -326,16 +364,19 @@ impl<'a> Room<'a> {
         })
     }
 
-    /// Puts a game on the table, in place of any other.
+    /// Puts a game on the table, in place of any other. If it cannot be dealt, the other stays.
     fn start(&mut self, start: SavedGame) -> Result<()> {
         self.seats = start.seats.clone();
         while self.secrets.len() <= self.seats.len() {
             self.secrets.push(secret()?);
         }
         self.next_deal = start.record.number.wrapping_add(1);
-        self.end_game();
         let room = Some(self.messages.clone());
-        let game = TableGame::new(self.edition.clone(), start, self.last_position, room)?;
+        let on_show = self.game.as_ref();
+        let position = on_show.map_or(self.last_position, |game| game.position);
+        let game = TableGame::new(self.edition.clone(), start, position, room)?;
+        self.end_game();
+        self.phones.start_roll_call();
         self.game = Some(game);
         Ok(())
     }

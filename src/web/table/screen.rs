@@ -7,12 +7,16 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::RecordedGame;
 use super::art::Picture;
 use super::command::Screen;
+use super::edition::Edition;
 use super::game::{Hint, TableGame};
 use super::invitation::qr_svg;
 use super::room::Room;
 use super::serializer::ViewSerializer;
+use super::step::StepView;
+use super::variants::Variant;
 use crate::master::{HUMAN, Occupant, shared_screen_viewer};
 use crate::rules::Viewer;
 
@@ -20,14 +24,26 @@ impl Room<'_> {
     /// The people who play at this screen.
     pub fn seats_at(&self, screen: Screen) -> Vec<usize> {
         let is_here = |seat: &usize| match screen {
-            Screen::Host => !self.joined.contains(seat),
+            Screen::Host => !self.phones.has(*seat),
             Screen::Seat(own) => *seat == own,
         };
         let people = self.game.iter().flat_map(TableGame::people);
         people.filter(is_here).collect()
     }
 
-    fn viewer_at(&self, screen: Screen, game: &TableGame) -> Viewer {
+    /// The people in whose name this screen may ask to undo. While it shows one person's hand, that
+    /// is the one who asks.
+    pub fn undoers_at(&self, screen: Screen) -> Vec<usize> {
+        let mut seats = self.seats_at(screen);
+        if let Some(game) = &self.game
+            && let Viewer::Seat(shown) = self.viewer_at(screen, game)
+        {
+            seats.retain(|seat| *seat == shown);
+        }
+        seats
+    }
+
+    pub fn viewer_at(&self, screen: Screen, game: &TableGame) -> Viewer {
         match screen {
             Screen::Host => {
                 shared_screen_viewer(game.people().count(), &self.seats_at(screen), game.revealed)
@@ -57,7 +73,8 @@ impl Room<'_> {
         let shown_to = |viewer| {
             let view = game.step.view(viewer);
             let mut serializer = ViewSerializer::new(game, view, &self.edition);
-            (serializer.position(&[]), serializer.looks, &view.log)
+            let awaits_tap = game.peeks.awaits(viewer);
+            (serializer.position(&[]), serializer.looks, &view.log, awaits_tap)
         };
         game.step.is_private || shown_to(Viewer::Seat(seat)) != shown_to(Viewer::Table)
     }
@@ -78,7 +95,11 @@ impl Room<'_> {
         let is_host = screen == Screen::Host;
         let mut pictures = Vec::new();
         let mut rulebook = Vec::new();
-        for page in &self.edition.art.rulebook {
+        // A rulebook prints the options, so it stays with the game that plays by them.
+        let options = |edition: &Edition| edition.game.rules.values.to_json();
+        let dealt = self.game.as_ref().map(|game| &game.dealt);
+        let outdated = dealt.filter(|dealt| options(dealt) != options(&self.edition));
+        for page in &outdated.unwrap_or(&self.edition).art.rulebook {
             pictures.push(page.picture.clone());
             rulebook.push(json!({"image": page.picture.name, "text": page.text}));
         }
@@ -109,7 +130,7 @@ impl Room<'_> {
         let mut offers: Vec<Vec<String>> = Vec::new();
         offers.extend(self.mending.iter().map(|name| vec![name.clone()]));
         offers.push(Vec::new());
-        for name in &self.variants {
+        for Variant { name, .. } in &self.variants {
             if !self.mending.contains(name) {
                 offers.push(vec![name.clone()]);
             }
@@ -119,10 +140,16 @@ impl Room<'_> {
         }
 
         let offer_json = |names: &Vec<String>| {
-            let label = |name: &String| self.edition.wording.word(name).replace('-', " ");
+            let label = |name: &String| match self.edition.wording.word(name) {
+                word if word == *name => word.replace('-', " "),
+                translated => translated,
+            };
+            let variants = self.variants.iter().filter(|variant| names.contains(&variant.name));
+            let about: Vec<&str> = variants.map(|variant| variant.about.as_str()).collect();
             json!({
                 "names": names,
                 "label": names.iter().map(label).collect::<Vec<_>>().join(" + "),
+                "about": about.join(" "),
                 "mends": matches!(&names[..], [name] if self.mending.contains(name)),
                 "isChosen": names == chosen,
             })
@@ -154,7 +181,13 @@ impl Room<'_> {
         let mut players = Vec::new();
         for (seat, name) in step.seat_names.iter().enumerate() {
             let is_bot = self.is_bot(game, seat);
-            players.push(json!({"name": name, "isBot": is_bot, "pawn": serializer.pawn(seat)}));
+            players.push(json!({
+                "name": name,
+                "isBot": is_bot,
+                "pawn": serializer.pawn(seat),
+                "hasPicked": step.have_picked.contains(&seat),
+                "hasPhone": screen == Screen::Host && game.is_person(seat) && self.phones.has(seat),
+            }));
         }
         let you = match viewer {
             Viewer::Seat(seat) => Some(seat),
@@ -192,7 +225,7 @@ impl Room<'_> {
             "mayThrow": undo.is_none() && game.thrower().is_some_and(|seat| is_own(&seat)),
             "curtain": curtain,
             "hint": hint,
-            "mayUndo": undo.is_none() && step.history.last_to_decide(&own).is_some(),
+            "mayUndo": undo.is_none() && step.history.last_to_decide(&self.undoers_at(screen)).is_some(),
             "undo": undo,
             "result": ending.map(|(text, winners)| json!({"text": text, "winners": winners})),
             "hasFailed": game.has_failed,
@@ -201,6 +234,16 @@ impl Room<'_> {
             "invitations": self.invitations(screen, game, pictures),
             "replay": self.replay_json(game),
         });
+        json["seatsHere"] = json!(own);
+        json["selection"] = json!(chooser.and_then(|seat| serializer.selection(seat)));
+        json["secretPick"] = json!(serializer.secret_pick());
+        json["mayProceed"] = (game.undo.is_none() && !own.is_empty() && game.peeks.awaits(viewer)).into();
+        json["recap"] = recap_json(game, view, &self.undoers_at(screen));
+        json["undoVote"] = json!(game.undo.as_ref().map(|undo| json!({
+            "voters": undo.awaited(),
+            "givesALook": step.history.would_undo_give_a_look(undo.by),
+        })));
+        json["takenBack"] = json!(game.taken_back.map(|undo| json!({"by": undo.by, "gaveALook": undo.gave_a_look})));
         json["looks"] = serializer.looks.into();
         pictures.extend(serializer.pictures);
         json
@@ -233,7 +276,7 @@ impl Room<'_> {
                 "seat": seat,
                 "url": url,
                 "image": code.name,
-                "hasJoined": self.joined.contains(&seat),
+                "hasJoined": self.phones.has(seat),
             }));
             pictures.push(code);
         }
@@ -242,7 +285,14 @@ impl Room<'_> {
 
     fn replay_json(&self, game: &TableGame) -> Option<Value> {
         let recorded = self.recorded().get(self.opened)?;
+        let finding = |game: &RecordedGame| {
+            let (code, message) = game.record.witness_of.as_ref()?;
+            // A witness is cut off where its finding comes true, unless it takes a whole game.
+            let step = game.record.result.is_none().then_some(game.steps.len());
+            Some(json!({"code": code, "message": message, "step": step}))
+        };
         Some(json!({
+            "findings": self.recorded().iter().map(finding).collect::<Vec<_>>(),
             "games": self.recorded().iter().map(|game| game.number).collect::<Vec<_>>(),
             "opened": self.opened,
             "step": game.step.history.steps().len(),
@@ -250,4 +300,17 @@ impl Room<'_> {
             "fault": recorded.fault,
         }))
     }
+}
+
+/// Where each step's lines start in the log, from the latest choice of one of `seats` on. The page
+/// makes its account of the others' moves from these.
+fn recap_json(game: &TableGame, view: &StepView, seats: &[usize]) -> Value {
+    const MAX_STEPS: usize = 200;
+
+    let own_step = game.step.history.steps_through_choice_of(seats);
+    let first = own_step.max(view.log_starts.len().saturating_sub(MAX_STEPS));
+    json!({
+        "starts": view.log_starts.get(first..).unwrap_or_default(),
+        "isFromSetup": first == 0,
+    })
 }

@@ -15,6 +15,9 @@ use crate::web::http::{Reply, Request, Site};
 /// Past this many, a screen keeps only the pictures that it shows now.
 const MAX_PICTURES: usize = 5000;
 
+/// For whoever comes with no secret, or a wrong one.
+const DOOR: &str = include_str!("page/door.html");
+
 macro_rules! page_files {
     ($($name:literal)*) => { [$(($name, include_str!(concat!("page/", $name))),)*] };
 }
@@ -104,7 +107,7 @@ impl TableSite {
 
 impl Site for TableSite {
     fn answer(&self, request: &Request) -> Option<Reply> {
-        let missing = || Reply::bare(StatusCode::NOT_FOUND);
+        let missing = || Reply::page(StatusCode::NOT_FOUND, DOOR);
         let path = request.path.strip_prefix('/').unwrap_or_default();
         let (secret, rest) = path.split_once('/').unwrap_or((path, ""));
         if let Some((name, text)) = FILES
@@ -114,7 +117,7 @@ impl Site for TableSite {
             return Some(Reply::file(name, text));
         }
         if path.is_empty() {
-            return Some(Reply::file("door.html", include_str!("page/door.html")));
+            return Some(Reply::page(StatusCode::OK, DOOR));
         }
         let Some(screen) = self.screens().get(secret).map(|published| published.screen) else {
             return Some(missing());

@@ -6,10 +6,11 @@
 use std::sync::Arc;
 
 use super::motion::{self, Motion, Phase};
+use super::peeks::Peek;
 use crate::diag::Result;
 use crate::master::{AnyMatch, GameMaster, History, ViewerLog};
 use crate::playtest::Record;
-use crate::rules::{Choice, Event, Item, Note, PieceView, Place, Seen, Throw, View, Viewer};
+use crate::rules::{Choice, Earning, Event, Item, Note, PieceView, Place, Pose, Seen, Selection, Throw, View, Viewer};
 
 #[derive(Clone)]
 pub struct Step {
@@ -21,6 +22,12 @@ pub struct Step {
     pub action_count: usize,
     pub is_automatic: bool,
     pub is_pause: bool,
+    /// Whether the mover has ticked something, and has yet to confirm.
+    pub is_selecting: bool,
+    /// Whether a turn began in this step.
+    pub has_new_turn: bool,
+    /// The seats that have made a secret pick, while others have yet to.
+    pub have_picked: Vec<usize>,
     /// Whether others must not see the mover's screen.
     pub is_private: bool,
     /// How the game ended, and who won. A deadlock has no words and no winners.
@@ -39,11 +46,22 @@ pub struct StepView {
     pub viewer: Viewer,
     pub zones: Vec<Vec<PieceView>>,
     pub notes: Vec<Note>,
+    /// In the order of the zones, and within each from the bottom.
+    pub poses: Vec<Pose>,
+    pub far_cells: Vec<(usize, [i32; 2])>,
+    pub accounts: Vec<Earning>,
+    pub selection: Option<Selection>,
+    /// The viewer's own, while others have yet to pick.
+    pub secret_pick: Option<Choice>,
+    /// What this step has shown it.
+    pub peeks: Vec<Peek>,
     pub throws: Vec<Throw>,
     pub text: String,
     pub scores: Vec<f64>,
     pub choices: Vec<Choice>,
     pub log: Vec<Arc<str>>,
+    /// The index of its first line about the setup, and then about each step.
+    pub log_starts: Vec<usize>,
     /// How many of its last lines are about this step.
     pub news: usize,
     /// How the step before became this one.
@@ -58,7 +76,7 @@ impl Step {
         // The referee looks first. What a script prints goes to it, and may be about anything.
         let logs = master.logs().iter();
         let views = logs
-            .map(|log| StepView::of(current, log, &places))
+            .map(|log| StepView::of(master, log, &places))
             .collect::<Result<Vec<_>>>()?;
 
         let is_over = is_over(master);
@@ -74,6 +92,9 @@ impl Step {
             action_count: current.actions.len(),
             is_automatic: current.is_automatic(),
             is_pause: current.is_pause(),
+            is_selecting: views[0].selection.as_ref().is_some_and(|selection| !selection.ticked.is_empty()),
+            has_new_turn: current.events.iter().any(|event| matches!(event, Event::Turn(_))),
+            have_picked: master.secret_picks().iter().map(|(seat, _)| *seat).collect(),
             is_private: master.is_choice_private(),
             thrower: thrower(animated_events(current)),
             spread: views.iter().flat_map(StepView::spread_zones).collect(),
@@ -115,6 +136,9 @@ impl Step {
                 view.reverse(motion, &self.places)?;
             }
             view.log.clear();
+            view.log_starts.clear();
+            view.accounts.clear();
+            view.peeks.clear();
             view.throws.clear();
             view.choices.clear();
             view.scores.fill(0.0);
@@ -124,7 +148,10 @@ impl Step {
 }
 
 impl StepView {
-    fn of(current: &AnyMatch, log: &ViewerLog, places: &[Place]) -> Result<StepView> {
+    fn of(master: &GameMaster, log: &ViewerLog, places: &[Place]) -> Result<StepView> {
+        let current = master.current();
+        let mut picks = master.secret_picks().iter();
+        let secret_pick = picks.find(|(seat, _)| log.viewer == Viewer::Seat(*seat));
         let mut view = View::default();
         current.view(log.viewer, &mut view)?;
         let events = animated_events(current);
@@ -132,21 +159,35 @@ impl StepView {
             viewer: log.viewer,
             zones: view.zones().map(<[_]>::to_vec).collect(),
             notes: view.notes,
+            poses: view.poses,
+            far_cells: view.far_cells,
+            accounts: view.accounts,
+            selection: view.selection,
+            secret_pick: secret_pick.map(|(_, choice)| choice.clone()),
+            peeks: Peek::all_in(&current.events, log.viewer, current.players),
             throws: view.throws,
             text: view.text,
             scores: view.scores,
             choices: view.choices,
-            log: log.recent().to_vec(),
+            log: log.lines().to_vec(),
+            log_starts: log.starts().to_vec(),
             news: log.latest().len(),
             phases: motion::phases(events, log.viewer, current.players, places),
         })
+    }
+
+    pub fn pose(&self, zone: usize, index: usize) -> Option<&Pose> {
+        let key = |pose: &Pose| (pose.zone, pose.index);
+        let found = self.poses.binary_search_by_key(&(zone, index), key);
+        Some(&self.poses[found.ok()?])
     }
 
     /// The zone of each choice of a piece that is not on top.
     fn spread_zones(&self) -> impl Iterator<Item = usize> {
         self.choices
             .iter()
-            .filter_map(|choice| match choice.option {
+            .flat_map(parts)
+            .filter_map(|part| match *part {
                 Item::Piece { zone, index, .. } if index + 1 < self.zones[zone].len() => Some(zone),
                 _ => None,
             })
@@ -171,6 +212,14 @@ impl StepView {
             _ => None,
         }
     }
+}
+
+/// All that a choice is about: its option, its targets and its details.
+pub fn parts(choice: &Choice) -> impl Iterator<Item = &Item> {
+    let details = choice.details.iter().map(|(_, item)| item);
+    std::iter::once(&choice.option)
+        .chain(choice.targets())
+        .chain(details)
 }
 
 /// The latest events, without the deal, which is over when the first turn begins.

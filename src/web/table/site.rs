@@ -23,9 +23,10 @@ macro_rules! page_files {
 }
 
 const FILES: &[(&str, &str)] = &page_files! {
-    "table.css" "pieces.css" "blocks.js" "choices.js" "dialogs.js" "dice.js" "dom.js" "input.js"
-    "layout.js" "main.js" "motion.js" "pieces.js" "replay.js" "server.js" "start.js" "status.js"
-    "table.js" "words.js" "zones.js"
+    "table.css" "pieces.css" "account.js" "area.js" "blocks.js" "choices.js" "dialogs.js" "dice.js"
+    "dom.js" "input.js" "layout.js" "lights.js" "main.js" "motion.js" "pieces.js" "placing.js"
+    "recap.js" "replay.js" "seat.js" "server.js" "start.js" "status.js" "surfaces.js" "table.js"
+    "viewport.js" "words.js" "zones.js"
 };
 
 pub struct TableSite {

@@ -1,25 +1,26 @@
 // What a part of the table is made of: zones that stand alone, lists of zones, and boards.
 
-/** @import {Look} from "./types.js" */
 /** @import {Size} from "./pieces.js" */
+/** @import {Surface} from "./surfaces.js" */
 /** @import {ZoneView} from "./zones.js" */
-import { make, setLengths, withAttributes } from "./dom.js";
-import { addressOf } from "./server.js";
-import { GAP } from "./zones.js";
-
-/** In nominal millimetres, along a board's longer side, whatever its real size. */
-const COMMON_BOARD = 300;
-const OWN_BOARD = 175;
-/** In pixels to a nominal millimetre. A board may fill the screen, but a card need not. */
-const LARGEST_UNIT = 2.7;
+import { FINGER, make, spacingOf } from "./dom.js";
+import { CARD_HEIGHT, GAP } from "./zones.js";
 
 /**
- * `size` is the height of one of its pieces or cells in pixels, and 0 if it is not on show.
- * @typedef {{element: HTMLElement, resize: (unit: number, widest: number) => void, size: () => number}} Block
+ * `resize` takes pixels to a nominal millimetre, or 0 for as little room as can be, and gives how large the pieces then
+ * come out, in the same measure. `weight` is how much that matters, and is 0 for a block that is not on show. Its size
+ * changes only with its `key`.
+ * @typedef {{element: HTMLElement, resize: (unit: number, widest: number) => number, weight: () => number,
+ *   key: () => string}} Block
  */
 
+/** The unit of a block that cannot fold up, when there is no room. */
+const LEAST_UNIT = 0.36;
+
+/** @param {ZoneView} view */
+const isOffered = (view) => view.isChosen || view.isChosenFrom;
+
 /**
- * A player's zone comes onto the table when it is first used. So does a stock that was all dealt out.
  * @param {ZoneView} view
  * @param {() => Size} pieceSize
  * @returns {Block}
@@ -27,12 +28,18 @@ const LARGEST_UNIT = 2.7;
 export function loneZone(view, pieceSize) {
   return {
     element: view.element,
-    size: () => (view.element.hidden ? 0 : view.cell.height),
+    key: () => view.sizeKey,
+    weight() {
+      if (!view.isWanted) return 0;
+      const style = view.style(false);
+      const isPlain = pieceSize().height < CARD_HEIGHT || view.pieces.every((piece) => piece.look.isBack);
+      if (style === "mini") return 0.08;
+      if (view.isChosenFrom) return isPlain && view.zone.kind !== "spread" ? 0.8 : 2;
+      return style === "fan" ? 2 : isPlain || style === "heap" ? 0.25 : 1;
+    },
     resize(unit, widest) {
-      const { kind, owner, isStock } = view.zone;
-      view.element.hidden =
-        kind === "away" || ((owner !== null || isStock) && view.capacity === 0 && !view.isChosenFrom);
-      view.resize(pieceSize(), Math.min(unit, LARGEST_UNIT), widest);
+      view.element.hidden = !view.isWanted;
+      return view.resize(pieceSize(), unit, widest);
     },
   };
 }
@@ -44,52 +51,48 @@ export function loneZone(view, pieceSize) {
  */
 export function listOfZones(views, pieceSize) {
   const cells = make("div", "cells", ...views.map((view) => view.element));
-  const { name, grid } = views[0].zone;
+  const element = make("div", "zone", cells, make("p", "caption", make("span", "", views[0].zone.name)));
+  const isWanted = () => views.some((view) => view.isWanted);
+  const depth = () => Math.min(Math.max(1, ...views.map((view) => view.capacity)) - 1, 4);
   return {
-    element: make("div", "zone", cells, make("p", "caption", make("span", "", name))),
-    size: () => views[0].cell.height,
+    element,
+    key: () => [isWanted(), views.some(isOffered), depth(), pieceSize().height].join(),
+    weight: () => (isWanted() ? Math.min(1 + views.length / 8, 3) : 0),
     resize(unit, widest) {
       const piece = pieceSize();
-      const isCard = piece.height >= 50;
-      const wanted = piece.width * (isCard ? Math.min(unit, LARGEST_UNIT) : unit * 1.3);
-      const rows = Math.ceil(views.length / Math.max(1, Math.floor((widest + GAP) / (wanted + GAP))));
-      const columns = grid?.[0] ?? Math.ceil(views.length / rows);
-      const width = Math.min(wanted, (widest + GAP) / columns - GAP);
-      const height = (width * piece.height) / piece.width;
-      const deepest = isCard ? Math.min(Math.max(1, ...views.map((view) => view.capacity)) - 1, 4) : 0;
-      cells.style.gridTemplateColumns = `repeat(${columns}, auto)`;
+      const isCard = piece.height >= CARD_HEIGHT;
+      const least = views.some(isOffered) ? FINGER / Math.min(piece.width, piece.height) : LEAST_UNIT;
+      const scale = Math.max(Math.min(unit * (isCard ? 1 : 1.3), widest / piece.width), least);
+      const [width, height] = [piece.width * scale, piece.height * scale];
+      const rows = Math.ceil(views.length / Math.max(1, Math.floor((widest + GAP) / (width + GAP))));
+      element.hidden = !isWanted();
+      cells.style.gridTemplateColumns = `repeat(${Math.ceil(views.length / rows)}, auto)`;
       for (const view of views) {
         view.cell = { width, height };
-        view.setRoom(width, height * (1 + 0.22 * deepest));
+        view.setting = { cascades: true };
+        view.setRoom(width, height * (1 + (isCard ? 0.22 * depth() : 0)));
       }
+      return Math.min(scale, unit || scale);
     },
   };
 }
 
 /**
- * @param {ZoneView[]} views The zones that lie on it.
- * @param {() => Look} currentLook
+ * A board or a grid that is not the main one.
+ * @param {Surface} surface
  * @returns {Block}
  */
-export function board(views, currentLook) {
-  const image = Object.assign(new Image(), { draggable: false });
-  const element = make("div", "board", image, ...views.map((view) => view.element));
+export function surfaceBlock(surface) {
+  const leastScale = () => FINGER / spacingOf(surface.views().filter(isOffered).map(surface.middle));
   return {
-    element,
-    size: () => views[0].cell.height,
+    element: surface.element,
+    key: () => [surface.size().width, surface.size().height, leastScale()].join(),
+    weight: () => 1.2,
     resize(unit, widest) {
-      const look = currentLook();
-      const longer = views[0].zone.owner === null ? COMMON_BOARD : OWN_BOARD;
-      const scale = Math.min((unit * longer) / Math.max(look.width, look.height), widest / look.width);
-      const [width, height] = [look.width * scale, look.height * scale];
-      withAttributes(image, { src: look.image && addressOf(look.image), alt: look.name ?? "", class: look.shape });
-      setLengths(element, { width, height });
-      for (const view of views) {
-        const [left, top, across, down] = view.zone.spot?.area ?? [0, 0, 0, 0];
-        [view.unit, view.cell] = [scale, { width: across * width, height: down * height }];
-        setLengths(view.element, { left: left * width, top: top * height });
-        view.setRoom(view.cell.width, view.cell.height);
-      }
+      const wanted = Math.max(Math.max(unit, LEAST_UNIT) * surface.nominal(), leastScale());
+      const scale = Math.min(wanted, widest / surface.size().width);
+      surface.draw(scale);
+      return Math.min(scale / surface.nominal(), unit || LEAST_UNIT);
     },
   };
 }

@@ -1,13 +1,15 @@
-// The dice in the middle of the table.
+// The dice in the middle of the table, which a script throws and does not keep as pieces.
 
-/** @import {Throw} from "./types.js" */
+/** @import {Game, Throw} from "./types.js" */
 import { make, prefersCalm, redraw, withAttributes } from "./dom.js";
 import { addressOf } from "./server.js";
 import { say } from "./words.js";
 
 /** Which of a face's nine places hold a pip. */
 const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-const MOST_SHOWN = 6;
+const MOST_SHOWN = 12;
+/** Dice that nobody has thrown for this many steps give up their room. */
+const LINGER_STEPS = 12;
 
 /** @param {Throw} thrown */
 function die({ label, hasPips, image }) {
@@ -21,22 +23,38 @@ function die({ label, hasPips, image }) {
   );
 }
 
+/**
+ * @param {Element} element
+ * @param {number} duration
+ */
+export function tumble(element, duration) {
+  const path = ["translate(-40px, -50px) rotate(-400deg) scale(1.4)", "translate(8px, 4px) rotate(30deg)", "none"];
+  if (!prefersCalm()) element.animate({ transform: path, offset: [0, 0.75, 1] }, { duration: duration * 0.7, easing: "ease-out" });
+}
+
 export class Dice {
   element = Object.assign(make("div", "dice"), { hidden: true });
   /** @type {Throw[]} */
   throws = [];
+  /** How many were thrown in the latest step that had a throw, and its position. */
+  latest = { count: MOST_SHOWN, position: -1 };
 
   /**
-   * Dice stay on the table once they are there.
-   * @param {Throw[]} throws
-   * @param {boolean} areAwaited
+   * A die that was thrown again is shown once.
+   * @param {Game} game
    */
-  show(throws, areAwaited) {
-    this.throws = throws.slice(-MOST_SHOWN);
-    this.element.hidden &&= throws.length === 0 && !areAwaited;
-    redraw(this.element, this.throws, () =>
-      (throws.length > 0 ? this.throws : [{ label: "?", hasPips: false }]).map(die),
-    );
+  follow({ table, phases, position, mayThrow }) {
+    const count = phases.flatMap((phase) => phase.motions).filter((motion) => motion.kind === "throw").length;
+    if (count > 0 || this.latest.position < 0) this.latest = { count: Math.min(count || MOST_SHOWN, MOST_SHOWN), position };
+    const isRecent = Math.abs(position - this.latest.position) < LINGER_STEPS;
+    this.element.hidden = !mayThrow && !(isRecent && table.throws.length > 0);
+    this.show(table.throws.slice(-this.latest.count));
+  }
+
+  /** @param {Throw[]} throws */
+  show(throws) {
+    this.throws = throws;
+    redraw(this.element, throws, () => (throws.length > 0 ? throws : [{ label: "?", hasPips: false }]).map(die));
     this.describe();
   }
 
@@ -50,15 +68,8 @@ export class Dice {
    * @param {number} duration
    */
   roll(throws, duration) {
-    this.show(throws, true);
-    if (prefersCalm()) return;
-    for (const element of this.element.children) {
-      const tumble = [
-        "translate(-40px, -50px) rotate(-400deg) scale(1.4)",
-        "translate(8px, 4px) rotate(30deg)",
-        "none",
-      ];
-      element.animate({ transform: tumble, offset: [0, 0.75, 1] }, { duration: duration * 0.7, easing: "ease-out" });
-    }
+    this.element.hidden = false;
+    this.show(throws.slice(-MOST_SHOWN));
+    for (const element of this.element.children) tumble(element, duration);
   }
 }

@@ -2,6 +2,9 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+/** In pixels: the least width and height of anything that is tapped. */
+export const FINGER = 44;
+
 /** Strokes on a grid of 24. */
 const ICONS = {
   person: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM4.5 21c.5-4 3.5-6 7.5-6s7 2 7.5 6",
@@ -22,6 +25,10 @@ const ICONS = {
   pause: "M8 5v14M16 5v14",
   next: "M9 5l7 7-7 7",
   last: "M18 5v14M5 5l9 7-9 7z",
+  read: "M10.5 17a6.5 6.5 0 1 0 0-13 6.5 6.5 0 0 0 0 13zM15.5 15.5 21 21",
+  turn: "M20 4v5h-5M19.5 9A8 8 0 1 0 20 14",
+  tick: "M5 12.5l4.5 4.5L19 7.5",
+  flag: "M6 21V4M6 5h12l-3 4 3 4H6",
   eye: "M2 12c3-5 6-7 10-7s7 2 10 7c-3 5-6 7-10 7s-7-2-10-7zM12 15a3 3 0 1 0 0-6 3 3 0 0 0 0 6z",
 };
 
@@ -120,3 +127,67 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 export const prefersCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/**
+ * Safari 15 has neither `at` nor `findLast`.
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => unknown} [test]
+ * @returns {Item | undefined}
+ */
+export function last(items, test = () => true) {
+  for (let index = items.length - 1; index >= 0; index--) if (test(items[index])) return items[index];
+  return undefined;
+}
+
+/**
+ * In the order in which the keys first come up.
+ * @template Item, Key
+ * @param {Item[]} items
+ * @param {(item: Item) => Key} keyOf
+ */
+export function groupBy(items, keyOf) {
+  /** @type {Map<Key, Item[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** @type {(value: number, least: number, most: number) => number} */
+export const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
+
+/** @param {Element} element */
+export function middleOf(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}
+
+/**
+ * How far apart the nearest two of some points are, across or down.
+ * @param {number[][]} points
+ */
+export function spacingOf(points) {
+  const sorted = [...points].sort((a, b) => a[0] - b[0]);
+  let least = Infinity;
+  sorted.forEach(([x, y], index) => {
+    for (let next = index + 1; next < sorted.length && sorted[next][0] - x < least; next++)
+      least = Math.min(least, Math.max(sorted[next][0] - x, Math.abs(sorted[next][1] - y)));
+  });
+  return least;
+}
+
+/**
+ * Makes these the children, and leaves alone those that are in place, so that they keep their focus and animations.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function setChildren(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  children.forEach((child, index) => {
+    if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
+  });
+}

@@ -1,11 +1,14 @@
 // Enlarges a card under a resting pointer, a long press or the keyboard's focus, and lets the arrow keys roam the table.
 
 /** @import {Piece} from "./pieces.js" */
-import { byId, setLengths } from "./dom.js";
+import { byId, middleOf, setLengths } from "./dom.js";
 import { pieceAt } from "./pieces.js";
 
 const HOVER_MS = 350;
-const PRESS_MS = 450;
+const PRESS_MS = 400;
+/** A second click this soon after the first, and this many pixels from it, is part of a double tap. */
+const SECOND_TAP_MS = 450;
+const SECOND_TAP_SLOP = 30;
 const EDGE = 8;
 /** @type {Record<string, number[] | undefined>} */
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -14,6 +17,29 @@ const closeup = /** @type {HTMLImageElement} */ (byId("closeup"));
 let timer = 0;
 let wasLongPress = false;
 let usesKeyboard = false;
+let hasRead = false;
+let latestClick = { x: 0, y: 0, time: -Infinity, isGuarded: false };
+
+/** Whether the player has found out how to enlarge a card. */
+export const hasReadACard = () => hasRead;
+
+/** The click that is being handled puts something else under the finger, which a double tap must not reach. */
+export function swallowSecondTap() {
+  latestClick.isGuarded = true;
+}
+
+/** @param {MouseEvent} event */
+function guardAgainstDoubleTap(event) {
+  const { x, y, time, isGuarded } = latestClick;
+  if (event.detail === 0) return;
+  const isNear = Math.hypot(event.clientX - x, event.clientY - y) < SECOND_TAP_SLOP;
+  if (isGuarded && isNear && event.timeStamp - time < SECOND_TAP_MS) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    latestClick = { x: event.clientX, y: event.clientY, time: event.timeStamp, isGuarded: false };
+  }
+}
 
 export function hideCloseup() {
   clearTimeout(timer);
@@ -62,21 +88,20 @@ function enlarge({ look, card, image }) {
  */
 function enlargeSoon({ clientX, clientY, pointerType, type }, delay) {
   hideCloseup();
-  const piece = document.elementsFromPoint(clientX, clientY).slice(0, 2).map(pieceAt).find(Boolean);
+  const piece = document.elementsFromPoint(clientX, clientY).slice(0, 3).map(pieceAt).find(Boolean);
   if (!piece || (type === "pointerover" && (pointerType !== "mouse" || !piece.look.isCard))) return;
-  timer = setTimeout(() => (wasLongPress = enlarge(piece) && type === "pointerdown"), delay);
+  timer = setTimeout(() => {
+    wasLongPress = enlarge(piece) && type === "pointerdown";
+    hasRead ||= wasLongPress;
+  }, delay);
 }
 
 /** @param {number[]} direction */
 function roam([dx, dy]) {
-  const middle = (/** @type {Element} */ element) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return [x + width / 2, y + height / 2];
-  };
-  const selector = "[data-action], .zone:not(.cell) .piece[tabindex], #buttons button";
-  const [x, y] = middle(document.activeElement ?? document.body);
+  const selector = ".lit:not(.crowded), .zone:not(.cell) .piece[tabindex], #buttons button";
+  const [x, y] = middleOf(document.activeElement ?? document.body);
   const ahead = [...document.querySelectorAll(selector)].flatMap((element) => {
-    const [toX, toY] = middle(element);
+    const [toX, toY] = middleOf(element);
     const [along, aside] = [(toX - x) * dx + (toY - y) * dy, Math.abs((toX - x) * dy + (toY - y) * dx)];
     return along > 12 ? [{ element: /** @type {HTMLElement} */ (element), distance: along + 2.5 * aside }] : [];
   });
@@ -85,13 +110,12 @@ function roam([dx, dy]) {
 
 /** Moves a keyboard's focus to the first choice, if what had the focus is no longer one. */
 export function keepFocus() {
-  const isBusy = document.activeElement?.matches("[data-action], button:enabled, input, select, dialog *");
-  const first = document.querySelector(".picked") ? "#buttons [data-action]" : "[data-action]";
-  if (usesKeyboard && !isBusy) /** @type {HTMLElement | null} */ (document.querySelector(first))?.focus();
+  const isBusy = document.activeElement?.matches("[data-action], .lit:not(.crowded), button:enabled, input, select, dialog *");
+  if (usesKeyboard && !isBusy) /** @type {HTMLElement | null} */ (document.querySelector("[data-action]"))?.focus();
 }
 
 /**
- * @param {(target: EventTarget | null) => void} onTap
+ * @param {(target: EventTarget | null, event?: MouseEvent) => void} onTap
  * @param {() => void} onEscape
  */
 export function listen(onTap, onEscape) {
@@ -104,7 +128,8 @@ export function listen(onTap, onEscape) {
   for (const type of ["pointerup", "pointercancel", "pointerleave", "focusout"])
     felt.addEventListener(type, hideCloseup);
   felt.addEventListener("contextmenu", (event) => event.preventDefault());
-  felt.addEventListener("click", ({ target, detail }) => (wasLongPress && detail > 0) || onTap(target));
+  felt.addEventListener("click", (event) => (wasLongPress && event.detail > 0) || onTap(event.target, event));
+  addEventListener("click", guardAgainstDoubleTap, true);
   felt.addEventListener("focusin", ({ target }) => {
     const piece = pieceAt(target);
     if (usesKeyboard && piece?.look.isCard) timer = setTimeout(() => enlarge(piece), HOVER_MS);
@@ -119,7 +144,7 @@ export function listen(onTap, onEscape) {
     } else if (direction) {
       event.preventDefault();
       roam(direction);
-    } else if (["Enter", " "].includes(event.key) && target.matches("div[data-action]")) {
+    } else if (["Enter", " "].includes(event.key) && target.matches("div.lit")) {
       event.preventDefault();
       if (!event.repeat) onTap(target);
     }

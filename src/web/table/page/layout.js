@@ -1,98 +1,244 @@
-// Fits the table to the screen. It tries a few arrangements, and takes the one in which the pieces are largest.
+// Fits the table to the screen.
+//
+// The other players, the middle and your own area are each measured at a ladder of sizes, for each width that they may
+// get. Then every arrangement is scored with every mix of sizes, and the main board takes the room that is left.
 
 /** @import {Block} from "./blocks.js" */
 import { byId, setLengths } from "./dom.js";
+import { Viewport } from "./viewport.js";
 
-/** In pixels to a nominal millimetre. Below the least, the table scrolls instead. */
-const LEAST_UNIT = 0.5;
-const MOST_UNIT = 4;
-const TRIES = 7;
-/** In pixels: around the table, and what a seat's panel takes of its width. */
-const MARGIN = 8;
-const PADDING = 18;
+/** In pixels to a nominal millimetre. At 0, zones that are not chosen from fold up. */
+const UNITS = [0, ...Array.from({ length: 15 }, (_, rung) => 0.46 * 1.135 ** rung)];
+/** In pixels: around and between the regions, what a seat's panel takes of its width, and the least height of a board. */
+const MARGIN = 6;
+const PADDING = 14;
+const LEAST_BOARD = 150;
+/** How much the main board matters, beside a hand's 2. */
+const BOARD_WEIGHT = 5;
 
-/** @typedef {"others" | "centre" | "mine"} Region */
-/** @typedef {Record<Region, {element: HTMLElement, blocks: Block[]}>} Regions */
-/** @typedef {{name: string, shares: Record<Region, number>, others: number, unit: number}} Arrangement */
+/** @typedef {"others" | "centre" | "mine"} RegionName */
+/** @typedef {{element: HTMLElement, blocks: Block[]}} Region */
+/** @typedef {{share: number, names: (RegionName | "board")[]}} Column */
+/** @typedef {{bands: Column[][], needsWidth?: boolean}} Shape Bands lie one above another. */
+/** @typedef {{unit: number, height: number, cost: number}} Rung */
+/** @typedef {{shape: Shape, rungs: Record<RegionName, Rung>, cost: number}} Arrangement */
 
-/** Each region's share of the width. The style sheet puts the regions in their places. */
+/** @type {RegionName[]} */
+const NAMES = ["others", "centre", "mine"];
+
+/** @type {(share: number, ...names: Column["names"]) => Column} */
+const column = (share, ...names) => ({ share, names });
+
+/** @type {(left: Column["names"], right: Column["names"], ...shares: number[]) => Shape[]} */
+const sideBySide = (left, right, ...shares) =>
+  shares.map((share) => ({ bands: [[column(share, ...left), column(10 - share, ...right)]], needsWidth: true }));
+
+/** @type {Shape[]} A share is in tenths of the width. The plainest comes first. */
 const SHAPES = [
-  { name: "stack", shares: { others: 1, centre: 1, mine: 1 } },
-  { name: "top", shares: { others: 0.55, centre: 0.45, mine: 1 } },
-  { name: "top", shares: { others: 0.72, centre: 0.28, mine: 1 } },
-  { name: "side", shares: { others: 0.36, centre: 0.64, mine: 0.36 } },
+  { bands: [[column(10, "others", "board", "centre", "mine")]] },
+  { bands: [[column(7, "others"), column(3, "centre")], [column(10, "board", "mine")]] },
+  { bands: [[column(5, "others"), column(5, "centre")], [column(10, "board", "mine")]], needsWidth: true },
+  { bands: [[column(10, "others", "board")], [column(3, "centre"), column(7, "mine")]] },
+  { bands: [[column(10, "others", "board")], [column(5, "centre"), column(5, "mine")]] },
+  ...sideBySide(["board"], ["others", "centre", "mine"], 5, 6, 7),
+  ...sideBySide(["board", "centre"], ["others", "mine"], 4, 5, 6, 7),
+  ...sideBySide(["others"], ["board", "centre", "mine"], 3, 4, 5),
+  ...sideBySide(["others", "board"], ["centre", "mine"], 5, 6),
 ];
+
+/** What it costs that something is drawn at this unit. It falls ever more slowly, so nothing is starved for the rest. */
+const costOf = (/** @type {number} */ unit) => Math.max(unit, 0.05) ** -0.8;
 
 export class Layout {
   /** @type {Arrangement | null} */
   chosen = null;
   fittedTo = "";
+  screen = { width: 0, height: 0 };
 
   /**
-   * @param {Regions} regions
-   * @param {boolean} hasOwnSeat Without one, every player's pieces matter as much.
+   * @param {Record<RegionName, Region>} regions
+   * @param {Viewport | null} viewport
    */
-  constructor(regions, hasOwnSeat) {
+  constructor(regions, viewport) {
     this.regions = regions;
-    this.scales = hasOwnSeat ? [0.6, 0.4] : [0.8];
-  }
-
-  /** Searches again only when the screen has changed, or the table no longer fits it. */
-  fit() {
-    const { offsetWidth, offsetHeight } = byId("felt");
-    const [width, height] = [offsetWidth - 2 * MARGIN, offsetHeight - 2 * MARGIN];
-    const fits = (/** @type {Arrangement} */ arrangement) => this.apply(arrangement, width) <= height;
-    const isSameScreen = this.fittedTo === `${width} ${height}`;
-    if (this.chosen && isSameScreen && (fits(this.chosen) || this.chosen.unit === LEAST_UNIT)) return;
-
-    const shapes = SHAPES.filter(({ name }) => name !== "side" || width > height);
-    const candidates = shapes.flatMap((shape) => this.scales.map((others) => ({ ...shape, others, unit: LEAST_UNIT })));
-    const rated = candidates.map((candidate) => {
-      let tooLarge = MOST_UNIT;
-      for (let tries = 0; tries < TRIES; tries++) {
-        const unit = Math.sqrt(candidate.unit * tooLarge);
-        if (fits({ ...candidate, unit })) candidate.unit = unit;
-        else tooLarge = unit;
-      }
-      const overflow = Math.max(1, this.apply(candidate, width) / height);
-      // What the players have got used to is worth keeping, and so is the plainest arrangement.
-      const isKnown = candidate.shares === this.chosen?.shares && candidate.others === this.chosen.others;
-      const favour = (isKnown ? 1.1 : 1) * (candidate.name === "stack" ? 1.06 : 1);
-      return { candidate, worth: (this.size() * favour) / overflow };
-    });
-    this.chosen = rated.reduce((best, other) => (other.worth > best.worth ? other : best)).candidate;
-    this.fittedTo = `${width} ${height}`;
-    this.apply(this.chosen, width);
-  }
-
-  /** How large the pieces come out, weighted by how much they matter. */
-  size() {
-    const weights = { others: this.scales.length > 1 ? 0.3 : 1, centre: 1, mine: 1 };
-    let [sum, total] = [0, 0];
-    for (const [name, { blocks }] of Object.entries(this.regions)) {
-      const heights = blocks.map((block) => block.size()).filter((size) => size > 0);
-      const weight = heights.length > 0 ? weights[/** @type {Region} */ (name)] : 0;
-      sum += (weight * heights.reduce((all, size) => all + Math.log(size), 0)) / Math.max(heights.length, 1);
-      total += weight;
-    }
-    return Math.exp(sum / Math.max(total, 0.01));
+    this.viewport = viewport;
   }
 
   /**
-   * Gives the height that the table then has.
-   * @param {Arrangement} arrangement
+   * Searches again only when the screen, or the size of something on it, has changed.
+   * @param {number} othersWeight How much another player's pieces matter, beside your own.
+   */
+  fit(othersWeight) {
+    const { offsetWidth, offsetHeight } = byId("felt");
+    this.screen = { width: offsetWidth - 2 * MARGIN, height: offsetHeight - 2 * MARGIN };
+    const keys = NAMES.map((name) => this.regions[name].blocks.map((block) => block.key()));
+    const words = [...byId("layout").querySelectorAll(".head, .account, .notes, .text, .dice")];
+    const lengths = words.map((element) => [element.className, element.matches("[hidden]"), element.textContent?.length]);
+    const board = this.viewport?.surface.size();
+    const key = JSON.stringify([this.screen, keys, lengths, board?.width, board?.height, othersWeight]);
+    if (!this.chosen || key !== this.fittedTo) this.chosen = this.search(othersWeight);
+    this.fittedTo = key;
+    this.apply(this.chosen);
+  }
+
+  /** Whether the screen has changed since the table was fitted to it. */
+  isOutdated() {
+    const { offsetWidth, offsetHeight } = byId("felt");
+    return offsetWidth !== this.screen.width + 2 * MARGIN || offsetHeight !== this.screen.height + 2 * MARGIN;
+  }
+
+  /** @param {number} share */
+  widthOf(share) {
+    return (this.screen.width * share) / 10 - (share < 10 ? MARGIN / 2 : 0);
+  }
+
+  /**
+   * Gives the cost of the sizes that the region's blocks then have.
+   * @param {RegionName} name
+   * @param {number} unit
    * @param {number} width
    */
-  apply({ name, shares, others, unit }, width) {
-    const layout = byId("layout");
-    layout.className = name;
-    for (const region of /** @type {Region[]} */ (["others", "centre", "mine"])) {
-      const { element, blocks } = this.regions[region];
-      const widest = width * shares[region] - (shares[region] < 1 ? MARGIN : 0);
-      setLengths(element, { "max-width": widest });
-      const scale = { others, centre: 0.92, mine: 1 }[region];
-      for (const block of blocks) block.resize(unit * scale, widest - (region === "centre" ? 0 : PADDING));
+  resize(name, unit, width) {
+    const { element, blocks } = this.regions[name];
+    const widest = width - (name === "centre" ? 0 : PADDING);
+    setLengths(element, { width });
+    return blocks.reduce((cost, block) => cost + costOf(block.resize(unit, widest)) * block.weight(), 0);
+  }
+
+  /**
+   * For each region, the sizes at this share of the width that no other beats in both height and cost.
+   * @param {number} share
+   * @param {number} othersWeight
+   */
+  measure(share, othersWeight) {
+    const width = this.widthOf(share);
+    /** @type {Record<RegionName, Rung[]>} */
+    const ladders = { others: [], centre: [], mine: [] };
+    let names = NAMES;
+    for (const unit of UNITS) {
+      const costs = names.map((name) => this.resize(name, unit, width) * (name === "others" ? othersWeight : 1));
+      names = names.filter((name, index) => {
+        const { offsetHeight: height, scrollWidth } = this.regions[name].element;
+        const cost = costs[index] + Math.max(0, scrollWidth - width - 12);
+        if (ladders[name].some((rung) => rung.height <= height && rung.cost <= cost)) return true;
+        const kept = ladders[name].filter((rung) => rung.height < height || rung.cost < cost);
+        ladders[name] = [...kept, { unit, height, cost }];
+        return height < this.screen.height;
+      });
     }
-    return layout.offsetHeight;
+    return ladders;
+  }
+
+  /**
+   * The height that each band needs, with the least board.
+   * @param {Shape} shape
+   * @param {Record<RegionName, Rung>} rungs
+   */
+  heights({ bands }, rungs) {
+    return bands.map((band) => Math.max(...band.map((column) => this.heightOf(column, rungs))));
+  }
+
+  /**
+   * With a margin under each region.
+   * @param {Column} column
+   * @param {Record<RegionName, Rung>} rungs
+   */
+  heightOf({ names }, rungs) {
+    let sum = 0;
+    for (const name of names) {
+      const height = name === "board" ? (this.viewport ? LEAST_BOARD : 0) : rungs[name].height;
+      sum += height && height + MARGIN;
+    }
+    return sum;
+  }
+
+  /**
+   * @param {number} othersWeight
+   * @returns {Arrangement}
+   */
+  search(othersWeight) {
+    const { screen, viewport, chosen } = this;
+    const isEmpty = (/** @type {Column} */ { names }) => !viewport && names.every((name) => name === "board");
+    const shapes = SHAPES.filter(
+      ({ needsWidth, bands }) => (!needsWidth || screen.width > screen.height) && !bands.flat().some(isEmpty),
+    );
+    const shares = new Set(shapes.flatMap(({ bands }) => bands.flat().map(({ share }) => share)));
+    const ladders = new Map([...shares].map((share) => [share, this.measure(share, othersWeight)]));
+    const size = viewport?.surface.size();
+    const [nominal, mostScale] = [viewport?.surface.nominal() ?? 1, viewport?.surface.mostScale() ?? 1];
+
+    /** @type {Arrangement[]} */
+    const best = [];
+    for (const shape of shapes) {
+      const columnOf = (/** @type {RegionName | "board"} */ name) =>
+        /** @type {Column} */ (shape.bands.flat().find(({ names }) => names.includes(name)));
+      const [others, centre, mine] = NAMES.map((name) => ladders.get(columnOf(name).share)?.[name] ?? []);
+      const boardColumn = columnOf("board");
+      const boardBand = shape.bands.findIndex((band) => band.includes(boardColumn));
+      const mixes = others.flatMap((others) => centre.flatMap((centre) => mine.map((mine) => ({ others, centre, mine }))));
+      for (const rungs of mixes) {
+        const heights = this.heights(shape, rungs);
+        const spare = screen.height + MARGIN - heights.reduce((sum, height) => sum + height);
+        let cost = rungs.others.cost + rungs.centre.cost + rungs.mine.cost;
+        if (size) {
+          const height = LEAST_BOARD + Math.max(spare, 0) + heights[boardBand] - this.heightOf(boardColumn, rungs);
+          const { scale } = Viewport.windowIn(this.widthOf(boardColumn.share), height, size);
+          cost += BOARD_WEIGHT * costOf(Math.min(scale, mostScale) / nominal);
+        }
+        // What the players have got used to is worth keeping, and so is the plainest arrangement.
+        cost *= (shape === chosen?.shape ? 0.94 : 1) * (shape === SHAPES[0] ? 0.96 : 1);
+        for (const name of NAMES) cost *= rungs[name].unit === chosen?.rungs[name].unit ? 0.985 : 1;
+        if (spare < 0) cost += 100 - spare;
+        if (!(cost >= best[0]?.cost)) best[0] = { shape, rungs, cost };
+      }
+    }
+    return best[0];
+  }
+
+  /** @param {Arrangement} arrangement */
+  apply({ shape, rungs }) {
+    const heights = this.heights(shape, rungs);
+    const needed = heights.reduce((sum, height) => sum + height);
+    const spare = Math.max(0, this.screen.height + MARGIN - needed);
+    const hasBoard = (/** @type {Column} */ { names }) => this.viewport !== null && names.includes("board");
+    let top = MARGIN;
+    shape.bands.forEach((band, index) => {
+      const height = heights[index] + (!this.viewport ? spare / heights.length : band.some(hasBoard) ? spare : 0);
+      let left = MARGIN;
+      for (const column of band) {
+        this.fill(column, rungs, { left, top, slack: height - this.heightOf(column, rungs) }, hasBoard(column));
+        left += this.widthOf(column.share) + MARGIN;
+      }
+      top += height;
+    });
+    const [felt, wasTall] = [byId("felt"), byId("layout").offsetHeight > this.screen.height + 2 * MARGIN + 1];
+    setLengths(byId("layout"), { height: Math.floor(top) });
+    // Where even the least sizes overflow, it is the other players who are scrolled out of view.
+    if (!wasTall) felt.scrollTop = felt.scrollHeight;
+  }
+
+  /**
+   * Places a column's regions. Its board takes the slack, or else that is spread around them.
+   * @param {Column} column
+   * @param {Record<RegionName, Rung>} rungs
+   * @param {{left: number, top: number, slack: number}} place
+   * @param {boolean} hasBoard
+   */
+  fill({ share, names }, rungs, { left, top, slack }, hasBoard) {
+    const width = this.widthOf(share);
+    const shown = names.filter((name) => name !== "board" && rungs[name].height > 0);
+    const gap = hasBoard ? 0 : slack / Math.max(shown.length, 1);
+    for (const name of names) {
+      if (name !== "board") {
+        this.resize(name, rungs[name].unit, width);
+        setLengths(this.regions[name].element, { left, top: top + gap / 2 });
+        if (shown.includes(name)) top += rungs[name].height + MARGIN + gap;
+      } else if (this.viewport) {
+        const height = LEAST_BOARD + slack;
+        setLengths(this.viewport.element, { left, top, width, height });
+        this.viewport.resize(width, height);
+        top += height + MARGIN;
+      }
+    }
   }
 }

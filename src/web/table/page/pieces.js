@@ -1,7 +1,7 @@
 // One piece on the table. Its element is the part that shows, and so can be tapped; its picture may reach under others.
 
-/** @import {Look} from "./types.js" */
-import { make, prefersCalm, setLengths, setText, withAttributes } from "./dom.js";
+/** @import {Figure, Look, Zone} from "./types.js" */
+import { make, prefersCalm, redraw, setLengths, setText, withAttributes } from "./dom.js";
 import { addressOf } from "./server.js";
 import { say } from "./words.js";
 
@@ -40,14 +40,26 @@ export class Piece {
   image = Object.assign(new Image(), { draggable: false });
   name = make("span", "name");
   badge = make("span", "badge");
-  tag = make("span", "tag");
+  notes = make("span", "tags");
   card = make("span", "card", this.name, this.image);
-  element = make("div", "piece", this.card, this.badge, this.tag);
+  element = make("div", "piece", this.card, this.badge, this.notes);
   /** Its place in a spread, which stays a gap when it is taken. */
   slot = -1;
   /** @type {DOMRect | null} Where it glides from, if it was not on show there. */
   origin = null;
   count = 1;
+  /** In degrees, clockwise. */
+  turn = 0;
+  /** @type {string | null} The point of the compass at which it stands on what lies under it. */
+  spot = null;
+  /** @type {string[]} */
+  tags = [];
+  /** @type {Figure[]} */
+  figures = [];
+  /** Whether it lies face down, and is up only until its viewer taps on. */
+  isPeeked = false;
+  /** Whether it is part of a selection, or is its viewer's secret pick. */
+  isTicked = false;
 
   /** @param {Look} look */
   constructor(look) {
@@ -66,11 +78,36 @@ export class Piece {
       this.card.animate({ transform: ["rotateY(90deg) scale(1.2)", "none"] }, { duration: 320, easing: "ease-out" });
   }
 
+  /**
+   * Takes the pose and the notes of the piece at `index` of `zone`, or none.
+   * @param {Zone | undefined} zone
+   * @param {number | null} index
+   */
+  lieAs(zone, index) {
+    const pose = zone?.poses.find((pose) => pose.index === index);
+    this.turn = pose?.turn ?? 0;
+    this.spot = pose?.spot ?? null;
+    this.tags = zone?.tags.flatMap(([at, text]) => (at === index ? [text] : [])) ?? [];
+    this.figures = zone?.figures.filter((figure) => figure.index === index) ?? [];
+    this.isPeeked = zone?.peeked.includes(index ?? -1) ?? false;
+    this.isTicked = false;
+  }
+
+  /** The same for copies that may lie in one stack. */
+  get likeness() {
+    return JSON.stringify([keyOf(this.look), this.remarks, this.turn, this.isTicked]);
+  }
+
+  /** All that its notes say. */
+  get remarks() {
+    return [...this.figures.map(({ name, value }) => (value === null ? name : `${name}: ${value}`)), ...this.tags];
+  }
+
   /** What a screen reader says. */
   get label() {
     const { name, isBack } = this.look;
     const words = [name, isBack && say(name === null ? "faceDown" : "turned"), this.count > 1 && `× ${this.count}`];
-    return [...words, this.tag.textContent].filter(Boolean).join(", ");
+    return [...words, ...this.remarks, this.isTicked && say("picked")].filter(Boolean).join(", ");
   }
 
   /**
@@ -78,20 +115,23 @@ export class Piece {
    * @param {number} count How many lie here, this one on top.
    */
   place({ x, y, width, height, open = { width, height }, isCentred = false, angle = 0 }, count) {
-    const { image, name, shape, isBack } = this.look;
+    const { image, name, shape, isBack, isDie } = this.look;
     this.count = count;
     const [dx, dy] = isCentred ? [(width - open.width) / 2, (height - open.height) / 2] : [0, 0];
     setLengths(this.element, { left: x + dx, top: y + dy, ...open, "--width": width, "--height": height });
     setLengths(this.card, { left: -dx, top: -dy });
-    this.element.style.setProperty("--angle", `${angle}deg`);
-    this.card.className = ["card", shape, isBack && !image && "unprinted", count > 1 && "stacked"]
+    this.element.style.setProperty("--angle", `${angle + this.turn}deg`);
+    this.element.classList.toggle("ticked", this.isTicked);
+    this.element.classList.toggle("peeked", this.isPeeked);
+    this.card.className = ["card", shape, isDie && "cube", isBack && !image && "unprinted", count > 1 && "stacked"]
       .filter(Boolean)
       .join(" ");
     this.image.hidden = !image;
     withAttributes(this.image, { src: image && addressOf(image), alt: name ?? "" });
     setText(this.name, image || isBack ? "" : (name ?? ""));
     setText(this.badge, count > 1 ? String(count) : "");
-    if (!this.element.dataset.action) this.describe();
+    redraw(this.notes, this.tags, () => this.tags.map((tag) => make("span", "tag", tag)));
+    if (!this.element.classList.contains("lit")) this.describe();
   }
 
   describe() {

@@ -1,7 +1,7 @@
 // The controls that step through a recorded game.
 
 /** @import {Replay} from "./types.js" */
-import { button, make, withAttributes } from "./dom.js";
+import { button, clamp, make, withAttributes } from "./dom.js";
 import { send } from "./server.js";
 import { say } from "./words.js";
 
@@ -12,10 +12,24 @@ let timer = 0;
 /** @type {Replay} */
 let now;
 
-/** @param {number} step */
-const seek = (step) => send({ do: "seek", step: Math.max(0, step) });
+/** The step that the controls have asked for. Quick clicks count on from it, and not from the step on show. */
+let wanted = 0;
+let isSeeking = false;
+
+/**
+ * One request at a time, so that none overtakes another.
+ * @param {number} step
+ */
+async function seek(step) {
+  wanted = clamp(step, 0, now.steps);
+  if (isSeeking) return;
+  isSeeking = true;
+  for (let sent = -1; sent !== wanted; ) await send({ do: "seek", step: (sent = wanted) });
+  isSeeking = false;
+}
 
 const slider = Object.assign(make("input", ""), { type: "range", min: "0", oninput: () => jump(slider.valueAsNumber) });
+const flag = button("quiet round", "", () => jump(now.findings[now.opened]?.step ?? 0), "flag");
 const runner = make("span", "");
 const games = Object.assign(make("select", ""), { onchange: () => send({ do: "open", game: games.selectedIndex }) });
 /** @type {HTMLElement[]} */
@@ -36,7 +50,7 @@ function run(runs) {
   const toggle = button(
     "choice round",
     say(sign),
-    () => (run(!runs), isRunning && seek(now.step < now.steps ? now.step + 1 : 0)),
+    () => (run(!runs), isRunning && seek(wanted < now.steps ? wanted + 1 : 0)),
     sign,
   );
   runner.replaceChildren(toggle);
@@ -50,22 +64,27 @@ function run(runs) {
  */
 export function replayControls(replay, pace) {
   now = replay;
+  if (!isSeeking) wanted = replay.step;
   if (controls.length === 0) {
-    games.append(...replay.games.map((number) => make("option", "", say("game", number))));
+    const names = replay.games.map((number, index) => [say("game", number), replay.findings[index]?.code]);
+    games.append(...names.map((name) => make("option", "", name.filter(Boolean).join(": "))));
     const step = (/** @type {"first" | "previous" | "next" | "last"} */ sign, /** @type {() => number} */ to) =>
       button("quiet round", say(sign), () => jump(to()), sign);
-    const next = step("next", () => now.step + 1);
+    const next = step("next", () => wanted + 1);
     controls = [
       step("first", () => 0),
-      step("previous", () => now.step - 1),
+      step("previous", () => wanted - 1),
       runner,
       next,
       step("last", () => now.steps),
       slider,
+      flag,
     ];
     if (replay.games.length > 1) controls.push(withAttributes(games, { "aria-label": say("game") }));
     run(false);
   }
+  flag.hidden = typeof replay.findings[replay.opened]?.step !== "number";
+  withAttributes(flag, { "aria-label": say("toFinding"), title: say("toFinding") });
   games.selectedIndex = replay.opened;
   Object.assign(withAttributes(slider, { "aria-label": say("step") }), {
     max: String(replay.steps),

@@ -1,8 +1,8 @@
 // The start screen: who plays, which variant, and in which language.
 
-/** @import {Setup, State} from "./types.js" */
+/** @import {Command, Setup, State} from "./types.js" */
 /** @import {Icon} from "./dom.js" */
-import { button, byId, capitalised, icon, make, redraw, withAttributes } from "./dom.js";
+import { button, byId, capitalised, icon, last, make, redraw, withAttributes } from "./dom.js";
 import { send } from "./server.js";
 import { say } from "./words.js";
 
@@ -25,7 +25,7 @@ export function radios(legend, options, className = "") {
       checked: isChosen,
       onchange: choose,
     });
-    return make("label", "", input, ...content);
+    return make("label", "", input, make("span", "option", ...content));
   });
   return make("fieldset", className, make("legend", "", legend), make("div", "options", ...labels));
 }
@@ -66,7 +66,7 @@ function seatRows({ strategies, players: [fewest, most], seats: proposed }, chos
       button("quiet", label, () => (act(), onChange()), sign),
       { disabled },
     );
-  const add = change("plus", say("addPlayer"), chosen.length >= most, () => chosen.push(chosen.at(-1) ?? "greedy"));
+  const add = change("plus", say("addPlayer"), chosen.length >= most, () => chosen.push(last(chosen) ?? "greedy"));
   const remove = change("minus", say("removePlayer"), chosen.length <= fewest, () => chosen.pop());
   return fewest < most ? [...rows, make("div", "actions", add, remove)] : rows;
 }
@@ -74,8 +74,9 @@ function seatRows({ strategies, players: [fewest, most], seats: proposed }, chos
 /**
  * @param {State} state
  * @param {Setup} setup
+ * @param {(command: Command) => void} commit
  */
-export function showStart(state, setup) {
+export function showStart(state, setup, commit) {
   const { variants, languages, players } = setup;
   const chosen = (seats ??= [...setup.seats]);
   while (chosen.length < players[0]) chosen.push("greedy");
@@ -88,10 +89,10 @@ export function showStart(state, setup) {
       ...change,
     });
   redraw(byId("cover"), [setup, chosen, state.title], () => {
-    const versions = variants.map(({ names, label, mends, isChosen }) => ({
+    const versions = variants.map(({ names, label, about, mends, isChosen }) => ({
       content: [
-        make("span", "", capitalised(label) || say("standard")),
-        ...(mends ? [make("small", "", `★ ${say("mends")}`)] : []),
+        make("b", "", capitalised(label) || say("standard"), ...(mends ? [make("small", "", ` ★ ${say("mends")}`)] : [])),
+        make("small", "", names.length > 0 ? about : say("asPrinted")),
       ],
       isChosen,
       choose: () => prepare({ variants: names }),
@@ -101,14 +102,14 @@ export function showStart(state, setup) {
       isChosen: lang === state.lang,
       choose: () => prepare({ lang }),
     }));
-    const start = button("choice large", say("start"), () => send({ do: "start", seats: chosen }));
+    const start = button("choice large", say("start"), () => commit({ do: "start", seats: chosen }));
     const sheet = make(
       "div",
       "sheet start",
       make("h2", "", state.title),
       make("h3", "", say("whoPlays")),
-      ...seatRows(setup, chosen, () => showStart(state, setup)),
-      ...(versions.length > 1 ? [radios(say("variant"), versions)] : []),
+      ...seatRows(setup, chosen, () => showStart(state, setup, commit)),
+      ...(versions.length > 1 ? [radios(say("variant"), versions, "versions")] : []),
       ...(tongues.length > 1 ? [radios(say("language"), tongues)] : []),
       make("div", "go", withAttributes(start, { "data-action": "start" })),
     );

@@ -1,103 +1,169 @@
-// The bar under the table: whose turn it is, what just happened, the buttons, and the result.
+// The bar by the table: whose turn it is, what the others have done, the buttons, and the result.
 
-/** @import {Game, State} from "./types.js" */
+/** @import {Game, Replay, State} from "./types.js" */
+/** @import {Draft, Handlers} from "./choices.js" */
 /** @import {TableView} from "./table.js" */
-import { light, offer, wordsOf } from "./choices.js";
-import { isInviting } from "./dialogs.js";
-import { button, byId, capitalised, make, prefersCalm, setText, withAttributes } from "./dom.js";
+import { Chooser, wordsOf } from "./choices.js";
+import { hasAccounts, isInviting, openDialog } from "./dialogs.js";
+import { button, byId, make, prefersCalm, setChildren, setText, withAttributes } from "./dom.js";
+import { hasReadACard } from "./input.js";
+import { light } from "./lights.js";
+import { recapOf } from "./recap.js";
 import { replayControls } from "./replay.js";
 import { send } from "./server.js";
 import { say } from "./words.js";
 
-/** @typedef {{commit: (command: {do: string, choice?: number}) => void, pick: (element: HTMLElement | null) => void}} Handlers */
-/** @typedef {{prompt: string, detail?: string, buttons?: HTMLElement[], isYours?: boolean}} Status */
+/**
+ * `detail` is the account of the latest moves, or the result. `tip` is a word from the page itself.
+ * @typedef {{prompt: string, detail?: string, tip?: string, buttons?: HTMLElement[], isYours?: boolean,
+ *   isMarked?: boolean}} Status
+ */
+
+/** About how many letters the account of the latest moves has room for. */
+const RECAP_LETTERS = 170;
+/** With more buttons, the bar takes more of a phone that lies on its side. */
+const FEW_BUTTONS = 6;
 
 let celebrated = -1;
 
 /** @param {Status} status */
-export function showStatus({ prompt, detail, buttons = [], isYours = false }) {
+export function showStatus({ prompt, detail, tip = "", buttons = [], isYours = false, isMarked = false }) {
+  const bar = byId("status");
+  // Between your choices the bar keeps its size, so that the table holds still.
+  const keepsSize = buttons.length === 0 && !isYours;
+  bar.style.setProperty("--kept-height", keepsSize ? `${bar.offsetHeight}px` : "0px");
+  if (!keepsSize) bar.classList.toggle("full", buttons.length > FEW_BUTTONS && !buttons.some(({ tagName }) => tagName === "SELECT"));
   setText(byId("prompt"), prompt);
+  setText(byId("tip"), tip);
   if (detail !== undefined) setText(byId("latest"), detail);
-  byId("status").classList.toggle("yours", isYours);
-  const bar = byId("buttons");
-  if (buttons.length === 0 || buttons[0] !== bar.firstElementChild) bar.replaceChildren(...buttons);
+  bar.classList.toggle("yours", isYours);
+  bar.classList.toggle("marked", isMarked);
+  const row = byId("buttons");
+  const focused = row.contains(document.activeElement) ? document.activeElement?.textContent : null;
+  setChildren(row, buttons);
+  if (focused) buttons.find((element) => element.textContent === focused)?.focus();
 }
 
-/**
- * The first lines that the latest step added, which tell what was chosen.
- * @param {Game} game
- */
-export const latestOf = ({ log, news }) => log.slice(-Math.max(news, 1)).slice(0, 2).join(" ");
+/** @param {Game} game */
+export const latestOf = (game) => recapOf(game, RECAP_LETTERS);
 
 /**
  * @param {State} state
  * @param {Game} game
- * @param {TableView} table
- * @param {HTMLElement | null} picked
+ * @param {Replay} replay
+ * @returns {Status}
+ */
+function replayStatus({ pace }, game, replay) {
+  const { result } = game;
+  const finding = replay.findings[replay.opened];
+  const isMarked = finding?.step === replay.step;
+  const fault = replay.step >= replay.steps - Number(replay.fault !== null) && replay.fault;
+  const step = result ? result.text || say("stuck") : say("step", `${replay.step} / ${replay.steps}`);
+  const when = isMarked ? say("comesTrue") : finding?.step ? say("comesTrueAt", finding.step) : "";
+  return {
+    prompt: step,
+    detail: fault || latestOf(game),
+    tip: finding ? `⚑ ${finding.code}: ${finding.message}. ${when}` : "",
+    buttons: replayControls(replay, pace),
+    isMarked,
+  };
+}
+
+/**
+ * @param {Game} game
+ * @param {NonNullable<Game["undo"]>} undo
  * @param {Handlers} handlers
  * @returns {Status}
  */
-export function statusOf(state, game, table, picked, { commit, pick }) {
-  const { position, players, mover, you, result, undo, hint, choices, replay } = game;
-  const command = (/** @type {{do: string, agrees?: boolean}} */ command) => () => send({ ...command, position });
-  const [detail, name] = [latestOf(game), players[mover ?? 0].name];
-  if (replay) {
-    const [buttons, fault] = [
-      replayControls(replay, state.pace),
-      replay.step >= replay.steps - Number(replay.fault !== null) && replay.fault,
-    ];
-    return {
-      prompt: result ? result.text || say("stuck") : say("step", `${replay.step} / ${replay.steps}`),
-      detail: fault || detail,
-      buttons,
-    };
-  } else if (undo?.mayVote) {
-    const vote = (/** @type {boolean} */ agrees) =>
-      button(agrees ? "choice" : "quiet", say(agrees ? "agree" : "refuse"), command({ do: "vote", agrees }));
-    return {
-      prompt: say("undoAsked", players[undo.by].name),
-      detail,
-      buttons: [vote(true), vote(false)],
-      isYours: true,
-    };
-  } else if (undo) {
-    const cancel = you === undo.by ? [button("quiet", say("cancel"), command({ do: "vote", agrees: false }))] : [];
-    return { prompt: say("undoWaits"), detail, buttons: cancel };
-  } else if (result || game.hasFailed) {
-    const buttons = [
-      ...(game.mayDealAgain ? [button("choice", say("again"), command({ do: "rematch" }))] : []),
-      ...(state.isHost ? [button("quiet", say("newGame"), command({ do: "leave" }))] : []),
-    ];
-    const hasWon = result?.winners.some((seat) => (you === null ? !players[seat].isBot : seat === you));
-    if (hasWon && celebrated !== position) celebrate(position);
-    const prompt = you !== null && hasWon ? say("youWin") : say("gameOver");
-    return { prompt, detail: result ? result.text || say("stuck") : say("failed"), buttons, isYours: true };
-  } else if (isInviting() || game.curtain !== null || (choices.length === 0 && !game.mayThrow)) {
-    return { prompt: say("turnOf", name), detail };
+function undoStatus({ players, seatsHere, undoVote }, undo, { commit }) {
+  const vote = (/** @type {boolean} */ agrees, /** @type {string} */ label) =>
+    button(agrees ? "choice" : "quiet", label, () => commit({ do: "vote", agrees }));
+  const { name } = players[undo.by];
+  const detail = undoVote?.givesALook ? say("wouldLook", name) : "";
+  if (!undo.mayVote)
+    return { prompt: say("undoWaits"), detail, buttons: seatsHere.includes(undo.by) ? [vote(false, say("cancel"))] : [] };
+  const voters = (undoVote?.voters ?? []).filter((seat) => seatsHere.includes(seat)).map((seat) => players[seat].name);
+  return {
+    prompt: say("undoAsked", name),
+    detail,
+    tip: seatsHere.length > 1 ? say("whoAgrees", voters.join(", ")) : "",
+    buttons: [vote(true, say("agree")), vote(false, say("refuse"))],
+    isYours: true,
+  };
+}
+
+/**
+ * @param {State} state
+ * @param {Game} game
+ * @param {Handlers & {moveOn: (() => void) | null}} handlers
+ * @returns {Status}
+ */
+function endStatus({ isHost }, game, { commit, moveOn }) {
+  const { result, players, you, position } = game;
+  const again = game.mayDealAgain ? [button("choice", say("again"), () => commit({ do: "rematch" }))] : [];
+  const setUp = isHost ? [button("quiet", say("newGame"), () => commit({ do: "leave" }))] : [];
+  const scores = hasAccounts(game) ? [button("quiet", say("scores"), () => openDialog("scores"))] : [];
+  const hasWon = result?.winners.some((seat) => (you === null ? !players[seat].isBot : seat === you));
+  if (hasWon && celebrated !== position) celebrate(position);
+  return {
+    prompt: you !== null && hasWon ? say("youWin") : say("gameOver"),
+    detail: result ? result.text || say("stuck") : say("failed"),
+    tip: moveOn ? say("othersWentOn") : "",
+    buttons: [...(moveOn ? [button("choice", say("again"), moveOn)] : [...again, ...setUp]), ...scores],
+    isYours: true,
+  };
+}
+
+/**
+ * What the page has to say beside the game, if anything.
+ * @param {Game} game
+ */
+function tipOf(game) {
+  const { hint, choices, takenBack, secretPick, players, looks } = game;
+  if (hint !== null) return hint === "thinking" ? say("thinking") : say("tryThis", wordsOf(choices[hint]));
+  if (takenBack) return say(takenBack.gaveALook ? "tookBackAndLooked" : "tookBack", players[takenBack.by].name);
+  if (secretPick) return say("yourPick", wordsOf(secretPick));
+  const isFirst = game.recap.isFromSetup && choices.some(({ parts }) => parts[0].at);
+  const hasCards = looks.some((look) => look.isCard && !look.isBack) && !hasReadACard();
+  return [isFirst && say("tapGlow"), hasCards && say("holdToRead")].filter(Boolean).join(" ");
+}
+
+/**
+ * Lights what can be chosen, too.
+ * @param {State} state
+ * @param {Game} game
+ * @param {TableView} table
+ * @param {Draft | null} draft
+ * @param {Handlers & {moveOn: (() => void) | null}} handlers `moveOn` leaves a result, if the others have.
+ * @returns {Status}
+ */
+export function statusOf(state, game, table, draft, handlers) {
+  const { players, mover, you, result, undo, choices, replay } = game;
+  if (replay) return replayStatus(state, game, replay);
+  if (undo) return undoStatus(game, undo, handlers);
+  if (result || game.hasFailed) return endStatus(state, game, handlers);
+
+  const { name, hasPhone } = players[mover ?? 0];
+  const said = { detail: latestOf(game), tip: tipOf(game) };
+  const action = (/** @type {string} */ name, /** @type {string} */ label) =>
+    withAttributes(
+      button("choice", label, () => handlers.commit({ do: name })),
+      { "data-action": name },
+    );
+  if (game.mayProceed && game.curtain === null && !isInviting())
+    return { ...said, prompt: say("lookWell"), buttons: [action("proceed", say("goOn"))], isYours: true };
+  if (isInviting() || game.curtain !== null || (choices.length === 0 && !game.mayThrow)) {
+    const recall = button("quiet", say("playHere", name), () => send({ do: "recall", seat: mover }), "phone");
+    return { ...said, prompt: say("turnOf", name), buttons: hasPhone ? [recall] : [] };
   }
 
   const prompt = you === mover ? say("yourTurn") : say("turnOfHere", name);
   if (game.mayThrow) {
-    const act = () => commit({ do: "throw" });
-    light(table.dice.element, "throw", say("throwDie"), act);
-    return {
-      prompt,
-      detail,
-      buttons: [withAttributes(button("choice", say("throwDie"), act), { "data-action": "throw" })],
-      isYours: true,
-    };
+    light(table.dice.element, { label: say("throwDie"), act: () => handlers.commit({ do: "throw" }) });
+    return { ...said, prompt, buttons: [action("throw", say("throwDie"))], isYours: true };
   }
-  const offered = offer(table, game, picked, { act: (choice) => commit({ do: "act", choice }), pick });
-  const advice = hint === "thinking" ? say("thinking") : hint === null ? null : say("tryThis", wordsOf(choices[hint]));
-  const guide = position === game.deal + 1 && offered.buttons.length < choices.length ? say("tapGlow") : detail;
-  const verbs = [...new Set(choices.filter((choice) => choice.at).map((choice) => choice.verb))];
-  const task = verbs.length > 0 && verbs.length <= 3 ? ` ${capitalised(verbs.join(" / "))}` : "";
-  return {
-    prompt: offered.picked === null ? prompt + task : say("whatNow", capitalised(offered.picked)),
-    detail: advice ?? guide,
-    buttons: offered.buttons,
-    isYours: true,
-  };
+  const { buttons, task } = new Chooser(table, game, handlers).offer(draft);
+  return { ...said, prompt: draft?.before ? task : `${prompt} ${task}`.trim(), buttons, isYours: true };
 }
 
 /** @param {number} position */

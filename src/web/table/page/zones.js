@@ -1,18 +1,31 @@
 // One zone on the table: its pieces, how much room it needs, and where each piece lies in that room.
 
-/** @import {Look, Zone} from "./types.js" */
+/** @import {Look, Path, Zone} from "./types.js" */
 /** @import {Placement, Size} from "./pieces.js" */
-import { make, redraw, setLengths, withAttributes } from "./dom.js";
+import { FINGER, clamp, groupBy, last, make, redraw, setChildren, setLengths, withAttributes } from "./dom.js";
 import { Piece, keyOf, nominalSize } from "./pieces.js";
+import { along, inCascade, inCell, onPath, onTile, ridesOn } from "./placing.js";
 import { say } from "./words.js";
 
-/** In pixels: between pieces, and the narrowest strip of a card that a finger can still hit. */
+/** In pixels: between pieces, one line of a piece's notes, a letter of them, and the least size of a token. */
 export const GAP = 5;
-const NARROWEST = 23;
+const TAG_LINE = 15;
+const TAG_LETTER = 6.2;
+const LEAST_TOKEN = 24;
+/** In nominal millimetres. A lower piece is a token or a die. */
+export const CARD_HEIGHT = 50;
 /** A row with more is a heap, and is not laid out piece by piece. */
-const LONGEST_ROW = 12;
+const LONGEST_ROW = 16;
+/** The share of its size that a card keeps when it lies sideways in a row. */
+const SIDEWAYS_SHARE = 0.82;
+/** A common zone keeps its room for this many steps, so that the table does not shift at every trick. */
+const LINGER_STEPS = 6;
 
-/** @typedef {{columns: number, mostInRow: number, rows: number, stride: number, pitch: number, isFan: boolean}} Plan */
+/**
+ * How a zone that stands by itself is laid out. A `mini` one only shows how much there is, beside its owner's name.
+ * @typedef {"apart" | "fan" | "heap" | "mini"} Style
+ * @typedef {{style: Style, columns: number, rows: number, stride: number, pitch: number, scale: number}} Plan
+ */
 
 export class ZoneView {
   /** @type {Piece[]} From the bottom up. */
@@ -22,21 +35,27 @@ export class ZoneView {
   target = Object.assign(make("div", "target"), { hidden: true });
   caption = make("p", "caption");
   element = make("div", "zone", this.area, this.caption);
-  /** The most that it has shown side by side. It keeps that room, so that the table does not shift at every move. */
+  /** @type {HTMLElement[]} What a choice in the making has laid over it. */
+  overlays = [];
+  /** How many stacks it has room for. */
   capacity = 0;
+  /** @type {{position: number, count: number}[]} */
+  recent = [];
   /** @type {Size | null} The largest piece that it has held, in nominal millimetres. */
   largest = null;
-  /** Whether its pieces have ever been offered, and so must each be in reach. */
+  /** Whether its pieces are offered, and so must each be in a finger's reach. */
   isChosenFrom = false;
+  /** Whether the zone itself is offered. */
+  isChosen = false;
   stacksCopies = false;
-  /** Pixels to a nominal millimetre, or on a board to a real one. */
-  unit = 1;
   /** @type {Size} */
   room = { width: 0, height: 0 };
   /** @type {Size} */
   cell = { width: 0, height: 0 };
-  /** @type {Plan | null} `null` for one cell of a list or a board. */
+  /** @type {Plan | null} `null` for one cell of a list, a grid or a board. */
   plan = null;
+  /** @type {{scale?: number, fills?: boolean, cascades?: boolean, path?: Path}} How a cell holds its pieces. */
+  setting = {};
 
   /**
    * @param {Zone} zone
@@ -45,7 +64,14 @@ export class ZoneView {
   constructor(zone, isYours) {
     this.zone = zone;
     this.isYours = isYours;
+    this.isCell = zone.number !== null || zone.spot !== null || zone.cell !== null || zone.isOneOfPiles;
     this.area.append(this.target);
+  }
+
+  /** Whether each piece has a place that stays empty when it is taken. */
+  get keepsPlaces() {
+    const areDice = this.pieces.length > 0 && this.pieces.every((piece) => piece.look.isDie);
+    return !this.isCell && (this.zone.kind === "spread" || (areDice && this.zone.kind !== "pile"));
   }
 
   /**
@@ -55,86 +81,162 @@ export class ZoneView {
    */
   update(zone, looks) {
     this.zone = zone;
-    /** @type {Map<string, Piece[]>} */
-    const spare = new Map();
-    const isSameLength = zone.pieces.length === this.pieces.length;
-    const keepsPlaces = isSameLength && zone.kind === "spread";
-    for (const piece of this.pieces)
-      if (!spare.get(keyOf(piece.look))?.push(piece)) spare.set(keyOf(piece.look), [piece]);
+    const staysPut = zone.pieces.length === this.pieces.length && (this.keepsPlaces || !this.isYours);
+    const spare = groupBy(staysPut ? [] : this.pieces, (piece) => keyOf(piece.look));
     const kept = zone.pieces.map((look, index) =>
-      keepsPlaces ? this.pieces[index] : spare.get(keyOf(looks[look]))?.shift(),
+      staysPut ? this.pieces[index] : spare.get(keyOf(looks[look]))?.shift(),
     );
-    const others = keepsPlaces ? [] : [...spare.values()].flat();
+    const others = [...spare.values()].flat();
     this.pieces = zone.pieces.map((look, index) => {
       const piece = kept[index] ?? others.shift() ?? new Piece(looks[look]);
       piece.turnTo(looks[look]);
-      piece.tag.textContent = zone.tags.flatMap(([at, text]) => (at === index ? [text] : [])).join(", ");
+      piece.lieAs(zone, index);
       return piece;
     });
+  }
+
+  /** The pieces that stand on another, or on the zone's cell. */
+  riders() {
+    if (this.setting.path || this.zone.kind === "pile") return [];
+    const [bottom] = this.pieces;
+    return this.pieces.filter((piece) => (this.isCell ? ridesOn(piece, bottom) : piece.spot && piece !== bottom));
   }
 
   /** Pieces that lie on one another, each stack from the bottom up, in the order in which they are shown. */
   stacks() {
     const { kind } = this.zone;
     if (kind === "away") return [];
-    if (kind === "pile") return this.pieces.length > 0 ? [this.pieces] : [];
-    const order = (/** @type {Piece} */ piece) => piece.look.order ?? 0;
-    const pieces = kind === "hand" && this.isYours ? [...this.pieces].sort((a, b) => order(a) - order(b)) : this.pieces;
-    const areCards = pieces.some((piece) => piece.look.isCard);
-    const isHeap = areCards ? kind === "row" && pieces.length > (this.zone.number ? 1 : 7) : pieces.length > 3;
-    this.stacksCopies ||= isHeap && kind !== "spread" && pieces.every((piece) => piece.look.name !== null);
-    if (!this.stacksCopies) return pieces.map((piece) => [piece]);
-    /** @type {Map<string | Piece, Piece[]>} */
-    const stacks = new Map();
-    for (const piece of pieces) {
-      const key = piece.look.name === null ? piece : keyOf(piece.look) + piece.tag.textContent;
-      if (!stacks.get(key)?.push(piece)) stacks.set(key, [piece]);
+    if (kind === "pile") {
+      const covered = this.pieces.filter((piece) => !piece.isPeeked);
+      const peeked = this.pieces.filter((piece) => piece.isPeeked).map((piece) => [piece]);
+      return covered.length > 0 ? [covered, ...peeked] : peeked;
     }
-    return [...stacks.values()];
+    const riders = this.riders();
+    const pieces = this.pieces.filter((piece) => !riders.includes(piece));
+    const isSorted = kind === "hand" && this.isYours && pieces.every((piece) => !piece.isPeeked && !piece.look.isBack);
+    if (isSorted) pieces.sort((a, b) => (a.look.order ?? 0) - (b.look.order ?? 0));
+    const areCards = pieces.some((piece) => piece.look.isCard);
+    const longest = !areCards ? 3 : this.isCell ? 1 : kind === "hand" ? 9 : 7;
+    this.stacksCopies ||= pieces.length > longest && pieces.every((piece) => piece.look.name !== null);
+    const staysApart = this.keepsPlaces || this.setting.path || (riders.length > 0 && !this.isCell);
+    if (!this.stacksCopies || staysApart) return pieces.map((piece) => [piece]);
+    return [...groupBy(pieces, (piece) => (piece.look.name === null ? piece : piece.likeness)).values()];
   }
 
-  /** Takes note of what it holds now. */
-  measure() {
-    this.capacity = Math.max(this.capacity, this.stacks().length);
-    for (const { width, height } of this.pieces.slice(-LONGEST_ROW).map((piece) => nominalSize(piece.look))) {
+  /**
+   * Takes note of what it holds now, and settles how many stacks it has room for.
+   * @param {number} position
+   * @param {boolean} mayLinger
+   * @param {Look[]} arriving What is on its way here.
+   */
+  measure(position, mayLinger, arriving = []) {
+    const stacks = this.stacks();
+    const taken = new Set(this.pieces.map((piece) => piece.slot));
+    let free = 0;
+    for (const piece of this.keepsPlaces ? this.pieces : []) {
+      while (taken.has(free)) free++;
+      if (piece.slot < 0) piece.slot = free++;
+    }
+    const filled = this.keepsPlaces ? Math.max(0, ...this.pieces.map((piece) => piece.slot + 1)) : stacks.length;
+    const count = filled || Math.min(arriving.length, this.zone.kind === "pile" ? 1 : 5);
+    const lingers = mayLinger && this.zone.owner === null;
+    const since = this.zone.kind === "spread" && count > 0 ? 0 : lingers ? position - LINGER_STEPS : Infinity;
+    this.recent = this.recent.filter((earlier) => earlier.position > since && earlier.count > count);
+    this.recent.push({ position, count });
+    this.capacity = this.recent[0].count;
+    for (const look of [...this.pieces.slice(-LONGEST_ROW).map((piece) => piece.look), ...arriving]) {
+      const { width, height } = nominalSize(look);
       this.largest = {
         width: Math.max(width, this.largest?.width ?? 0),
         height: Math.max(height, this.largest?.height ?? 0),
       };
     }
+    this.writeCaption();
+  }
+
+  /** An empty zone gives up its room. */
+  get isWanted() {
+    return this.zone.kind !== "away" && (this.capacity > 0 || this.isChosen || this.zone.notes.length > 0);
+  }
+
+  /**
+   * @param {boolean} isFolded Whether there is no room for more than a glimpse.
+   * @returns {Style}
+   */
+  style(isFolded) {
+    const { kind, owner, isDiscard } = this.zone;
+    const isOpen = this.pieces.some((piece) => !piece.look.isBack);
+    if (kind === "hand" && (this.isYours || this.isChosenFrom)) return this.tagLines(Infinity) > 0 ? "apart" : "fan";
+    if (this.isChosenFrom || this.pieces.some((piece) => piece.isPeeked) || kind === "spread") return "apart";
+    const isMinor = kind === "pile" || isDiscard || (kind === "hand" && !isOpen) || isFolded;
+    if (owner !== null && isMinor && !this.isChosen) return "mini";
+    return isDiscard || this.capacity > LONGEST_ROW ? "heap" : "apart";
+  }
+
+  /**
+   * How many lines its pieces' notes take under them.
+   * @param {number} width
+   */
+  tagLines(width) {
+    const lines = (/** @type {string} */ tag) => Math.max(1, Math.ceil((tag.length * TAG_LETTER + 6) / width));
+    const shown = this.zone.kind === "pile" ? this.pieces.slice(-1) : this.pieces;
+    return Math.max(0, ...shown.map(({ tags }) => tags.reduce((sum, tag) => sum + lines(tag), 0)));
+  }
+
+  /** All that its size depends on, but for the screen. */
+  get sizeKey() {
+    const { capacity, isChosen, isChosenFrom, largest, isWanted } = this;
+    const marks = [this.style(false), this.tagLines(60), this.hasSideways, this.caption.textContent?.length];
+    return [capacity, isChosen, isChosenFrom, isWanted, largest?.width, largest?.height, ...marks].join();
+  }
+
+  get hasSideways() {
+    return this.pieces.some(({ turn }) => turn % 180 !== 0);
   }
 
   /**
    * Sizes a zone that stands by itself.
    * @param {Size} piece In nominal millimetres.
-   * @param {number} unit
+   * @param {number} unit Pixels to such a millimetre, or 0 for as little room as can be.
    * @param {number} widest
+   * @returns {number} How large a piece comes out, as a unit.
    */
   resize(piece, unit, widest) {
-    this.unit = Math.min(unit, widest / piece.width);
-    const [width, height, count] = [piece.width * this.unit, piece.height * this.unit, Math.max(this.capacity, 1)];
-    const { kind, owner } = this.zone;
-    const isSmall = piece.height < 50;
-    const isApart = kind === "spread" || (kind === "row" && (isSmall || owner === null) && count <= LONGEST_ROW);
-    const isReadable = isApart || this.isChosenFrom || (kind === "hand" && this.isYours);
-    const closest = isApart ? width + GAP : isReadable ? Math.min(width, Math.max(width * 0.22, NARROWEST)) : 0;
-    const isOpen = kind === "row" || this.pieces.some((piece) => !piece.look.isBack);
-    const overlapped = this.isYours || this.isChosenFrom ? (kind === "hand" && count < 8 ? 0.92 : 0.62) : isOpen ? 0.45 : 0.17;
-    const loosest = Math.max(closest, width * overlapped);
+    const isToken = piece.height < CARD_HEIGHT;
+    let style = this.style(unit === 0);
+    if (style === "fan" && isToken) style = "apart";
+    const count = Math.max(this.capacity, 1);
+    const shorter = Math.min(piece.width, piece.height);
+    const least = (this.isChosenFrom || this.isChosen ? FINGER : LEAST_TOKEN) / shorter;
+    const scale =
+      style === "mini"
+        ? clamp(unit * 32, 26, isToken ? 30 : 64) / piece.height
+        : Math.max(Math.min(unit, widest / piece.width), least);
+    const height = piece.height * scale;
+    const isTagged = style === "apart" && this.tagLines(Infinity) > 0;
+    const sideways = this.hasSideways && style === "apart" ? height * SIDEWAYS_SHARE : 0;
+    const width = Math.max(piece.width * scale, sideways, isTagged ? 50 : 0);
+    const below = isTagged ? this.tagLines(width) * TAG_LINE + 2 : 0;
+
     // The ends of a fan lean outward.
-    const lean = kind === "hand" && !isSmall ? Math.min(height * 0.06, (widest - width) / 2) : 0;
-    this.area.style.marginInline = `${lean}px`;
-    const most = isReadable ? widest - 2 * lean : Math.min(widest, width * (this.isYours ? 5 : isOpen ? 3.6 : 2.3));
-    const mostInRow = closest > 0 ? Math.floor(Math.max(most - width, 0) / closest) + 1 : count;
-    const rows = Math.ceil(count / mostInRow);
+    const lean = style === "fan" ? clamp((widest - width) / 2, 0, height * 0.04) : 0;
+    const [closest, loosest, most] = {
+      apart: [width + GAP, width + GAP, widest],
+      fan: [clamp(width * 0.45, FINGER, width), Math.max(width * 0.96, FINGER), widest - 2 * lean],
+      heap: [0, width * 0.2, Math.min(widest, width * (this.zone.isDiscard ? 1.5 : 3.6))],
+      mini: [0, width * 0.2, width * 2],
+    }[style];
+    const rows = closest > 0 ? Math.ceil(count / (Math.floor(Math.max(most - width, 0) / closest) + 1)) : 1;
     const columns = Math.ceil(count / rows);
-    const pitch = isApart ? height + GAP : height * 0.55;
-    this.plan = { columns, mostInRow, rows, stride: loosest, pitch, isFan: kind === "hand" && !isSmall };
+    const stride = Math.min(loosest, Math.max(most - width, 0) / Math.max(columns - 1, 1));
+    const pitch = style === "fan" && count > 8 ? Math.max(height * 0.55, FINGER) : height + below + GAP;
+    this.plan = { style, columns, rows, stride, pitch, scale };
     this.cell = { width, height };
-    this.setRoom(
-      Math.min(most, width + (columns - 1) * loosest),
-      height + (rows - 1) * pitch + (this.plan.isFan ? height * 0.07 : 0),
-    );
+    this.element.className = `zone ${this.zone.kind} ${style}`;
+    this.area.style.marginInline = `${lean}px`;
+    this.setRoom(width + (columns - 1) * stride, height + below + (rows - 1) * pitch + lean);
+    const shown = style === "fan" && columns > 1 ? (stride / width) * (rows > 1 ? Math.min(pitch / height, 1) : 1) : 1;
+    return (style === "mini" ? scale : Math.min(scale, unit || scale)) * shown ** 0.4;
   }
 
   /**
@@ -146,34 +248,56 @@ export class ZoneView {
     setLengths(this.area, this.room);
   }
 
-  /** Puts the pieces in their places. */
-  arrange() {
-    const stacks = this.stacks();
-    const tops = stacks.map((stack) => stack[stack.length - 1]);
-    const elements = [...tops.map((piece) => piece.element), this.target];
-    for (const child of [...this.area.children]) if (!elements.some((element) => element === child)) child.remove();
-    elements.forEach(
-      (element, index) =>
-        this.area.children[index] === element || this.area.insertBefore(element, this.area.children[index] ?? null),
-    );
-    const placements = this.plan ? this.inRows(tops, this.plan) : this.inCell(tops);
-    tops.forEach((piece, index) => piece.place(placements[index], stacks[index].length));
-
-    const { name, label, kind, number, notes } = this.zone;
+  writeCaption() {
+    const { name, kind, notes } = this.zone;
     const count = this.pieces.length;
-    this.element.className = `zone ${this.plan ? kind : "cell"}${count === 0 ? " empty" : ""}`;
-    const isWorthSaying = this.plan !== null || count > 0;
-    withAttributes(this.area, {
-      role: isWorthSaying ? "group" : null,
-      "aria-label": isWorthSaying ? `${label}: ${count || say("empty")}` : null,
-    });
-    const isCounted = this.plan && kind !== "pile" && count > 1 && !this.isYours && (kind === "hand" || count > 6);
-    const title = this.plan ? [isCounted ? `${name} · ${count}` : name] : [];
-    this.area.dataset.number = number && !this.zone.spot && !this.zone.grid ? String(number) : "";
+    const isCounted = kind !== "pile" && count > 1 && this.style(false) !== "apart" && !(this.isYours && kind === "hand");
+    const title = this.isCell ? [] : [isCounted ? `${name} · ${count}` : name];
     redraw(this.caption, [title, notes], () => [
       ...title.map((text) => make("span", "", text)),
       ...notes.map((note) => make("span", "note", note)),
     ]);
+  }
+
+  /** Puts the pieces in their places. */
+  arrange() {
+    const stacks = this.stacks();
+    const riders = this.riders();
+    const tops = stacks.map((stack) => stack[stack.length - 1]);
+    setChildren(this.area, [...[...tops, ...riders].map((piece) => piece.element), this.target, ...this.overlays]);
+    const placements = this.plan ? this.inRows(tops, this.plan) : this.inCell(tops, riders.length > 0);
+    tops.forEach((piece, index) => piece.place(placements[index], stacks[index].length));
+
+    const hostOf = (/** @type {Piece} */ rider) => {
+      const under = this.pieces.slice(0, this.pieces.indexOf(rider));
+      return this.isCell ? tops.length - 1 : tops.indexOf(last(under, (piece) => tops.includes(piece)) ?? tops[0]);
+    };
+    for (const [host, group] of groupBy(riders, hostOf)) {
+      const tile = placements[host] ?? { x: 0, y: 0, ...this.cell };
+      onTile(group, tile).forEach((placement, index) => group[index].place(placement, 1));
+    }
+    this.placeTarget();
+
+    const { label, title, number, spot, grid, cell } = this.zone;
+    const count = this.pieces.length;
+    if (this.isCell) this.element.className = this.setting.path ? "zone cell route" : "zone cell";
+    this.element.classList.toggle("empty", count === 0);
+    const isWorthSaying = !this.isCell || count > 0;
+    withAttributes(this.area, {
+      role: isWorthSaying ? "group" : null,
+      "aria-label": isWorthSaying ? `${label}: ${count || say("empty")}` : null,
+    });
+    this.area.dataset.number = spot || grid || cell || count > 0 ? "" : String(title ?? number ?? "");
+  }
+
+  /** The target covers the zone, or the middle of a route, and is never too small for a finger. */
+  placeTarget() {
+    const { path } = this.setting;
+    const { x, y } = path ? along(path.points, 0.5) : { x: this.room.width / 2, y: this.room.height / 2 };
+    const shown = path ? { width: 0, height: 0 } : this.room;
+    const [width, height] = [Math.max(shown.width, FINGER), Math.max(shown.height, FINGER)];
+    setLengths(this.target, { left: x - width / 2, top: y - height / 2, width, height });
+    setLengths(this.target, { "--width": shown.width, "--height": shown.height });
   }
 
   /**
@@ -181,78 +305,49 @@ export class ZoneView {
    * @param {Plan} plan
    * @returns {Placement[]}
    */
-  inRows(pieces, { mostInRow, stride: loosest, pitch, isFan, ...plan }) {
-    const isSpread = this.zone.kind === "spread";
-    // A hand closes up as it is played out.
-    const rows = isFan ? Math.ceil(pieces.length / mostInRow) : plan.rows;
-    const columns = isFan ? Math.ceil(pieces.length / rows) : plan.columns;
-    const taken = new Set(pieces.map((piece) => piece.slot));
-    let free = 0;
+  inRows(pieces, { style, rows, pitch, scale, ...plan }) {
+    const { keepsPlaces, cell, room } = this;
+    // While pieces are on the move, it may hold more than it has room for.
+    const count = keepsPlaces ? Math.max(0, ...pieces.map((piece) => piece.slot + 1)) : pieces.length;
+    const columns = Math.max(plan.columns, Math.ceil(count / rows));
+    const stride = Math.min(plan.stride || cell.width, (room.width - cell.width) / Math.max(columns - 1, 1));
     return pieces.map((piece, index) => {
-      while (taken.has(free)) free++;
-      if (isSpread && piece.slot < 0) piece.slot = free++;
-      const place = isSpread ? piece.slot : index;
+      const place = keepsPlaces && piece.slot >= 0 ? piece.slot : index;
       const [row, column] = [Math.floor(place / columns), place % columns];
-      const filled = isSpread ? columns : Math.min(columns, pieces.length - row * columns);
-      const stride = filled > 1 ? Math.min(loosest, (this.room.width - this.cell.width) / (filled - 1)) : loosest;
-      const start = this.zone.kind === "hand" ? (this.room.width - this.cell.width - (filled - 1) * stride) / 2 : 0;
+      const filled = keepsPlaces ? columns : Math.min(columns, pieces.length - row * columns);
+      const start = style === "fan" ? (room.width - cell.width - (filled - 1) * stride) / 2 : 0;
       const natural = nominalSize(piece.look);
-      const [width, height] = [natural.width * this.unit, natural.height * this.unit];
-      const bend = isFan && filled > 1 ? ((2 * column) / (filled - 1) - 1) * Math.min(1, filled / 6) : 0;
-      const isCovered = !isSpread && (row + 1) * columns < pieces.length;
+      const shrink = piece.turn % 180 !== 0 && natural.width !== natural.height ? SIDEWAYS_SHARE : 1;
+      const [width, height] = [natural.width * scale * shrink, natural.height * scale * shrink];
+      const bend = style === "fan" && filled > 1 ? ((2 * column) / (filled - 1) - 1) * Math.min(1, filled / 7) : 0;
+      const isCovered = row < Math.floor((count - 1) / columns);
+      const isCentred = style === "apart" || width < cell.width;
+      const across = column < filled - 1 ? Math.min(cell.width, stride) : cell.width;
       return {
-        x: start + column * stride + (this.cell.width - width) / 2,
-        y: (row + (plan.rows - rows) / 2) * pitch + (this.cell.height - height) / 2 + bend * bend * height * 0.06,
+        x: start + column * stride + (cell.width - width) / 2,
+        y: row * pitch + (cell.height - height) / 2 + bend * bend * height * 0.04,
         width,
         height,
-        open: {
-          width: column < filled - 1 ? Math.min(width, stride) : width,
-          height: isCovered ? Math.min(height, pitch) : height,
-        },
-        angle: bend * 6,
+        open: { width: across, height: isCovered ? Math.min(cell.height, pitch) : cell.height },
+        isCentred,
+        angle: bend * 4,
       };
     });
   }
 
   /**
-   * Cards in a list cascade. All else shares the cell.
    * @param {Piece[]} pieces
+   * @param {boolean} hasRiders
    * @returns {Placement[]}
    */
-  inCell(pieces) {
-    const { spot } = this.zone;
-    const cascades = !spot && pieces.some((piece) => piece.look.isCard);
-    const columns = cascades ? 1 : Math.ceil(Math.sqrt(pieces.length));
-    const rows = cascades ? 1 : Math.ceil(pieces.length / columns);
-    const part = { width: this.cell.width / columns, height: this.cell.height / rows };
-    const drop =
-      cascades && pieces.length > 1
-        ? Math.min(part.height * 0.3, (this.room.height - part.height) / (pieces.length - 1))
-        : 0;
-    return pieces.map(({ look }, index) => {
-      const turns = spot?.turns ?? 0;
-      const [across, down] = turns % 2 === 1 ? [look.height, look.width] : [look.width, look.height];
-      const fitting = Math.min(part.width / across, part.height / down);
-      const alone = Math.min(this.cell.width / across, this.cell.height / down);
-      const wanted = spot ? Math.max(this.unit, alone * 0.8) : look.isCard ? alone : alone * 0.86;
-      // A pawn that really is larger than its space, or that shares it, may reach over the edge.
-      const reach = !look.isCard && spot && this.unit > alone * 1.02 ? 1.5 : 1;
-      const scale = Math.min(wanted, alone * reach, fitting * reach * (pieces.length > 1 && !cascades ? 1.3 : 1));
-      const [width, height] = [look.width * scale, look.height * scale];
-      const [column, row] = cascades ? [0, 0] : [index % columns, Math.floor(index / columns)];
-      const isCovered = cascades && index < pieces.length - 1;
-      return {
-        x: (column + 0.5) * part.width - width / 2,
-        y: (row + 0.5) * part.height - height / 2 + index * drop,
-        width,
-        height,
-        open: {
-          width: Math.min(across * scale, part.width),
-          height: isCovered ? drop : Math.min(down * scale, part.height),
-        },
-        isCentred: !cascades,
-        angle: turns * 90,
-      };
-    });
+  inCell(pieces, hasRiders) {
+    const { scale, fills, cascades, path } = this.setting;
+    if (path) return onPath(pieces, path, scale ?? 1);
+    const areCards = pieces.some((piece) => piece.look.isCard);
+    if (cascades && areCards) return inCascade(pieces, this.cell, this.room.height);
+    const board = { scale, fills: fills || hasRiders, turns: this.zone.spot?.turns };
+    // Tiles lie on one another, as they would on a table.
+    if (hasRiders || (areCards && !scale)) return pieces.flatMap((piece) => inCell([piece], this.cell, board));
+    return inCell(pieces, this.cell, board);
   }
 }

@@ -11,6 +11,9 @@ use crate::rules::{Choice, Item, PieceView, Place, PlaceForm, Seen, Term};
 use crate::web::table::motion::Motion;
 use crate::web::table::step::parts;
 
+/// The usual names of zones whose pieces are done with, and so get little room.
+const DISCARDS: [&str; 5] = ["discard", "discards", "trash", "grave", "graveyard"];
+
 impl ViewSerializer<'_> {
     /// All zones, but for the empty cells of an open grid at which nothing happens. The boards that
     /// they lie on are added to `boards`.
@@ -55,6 +58,10 @@ impl ViewSerializer<'_> {
         let mut declared = self.game.dealt.game.zones.iter();
         let is_stock = declared.any(|zone| zone.name == place.name && !zone.starts.is_empty());
 
+        let all = &self.game.dealt.game.zones;
+        let mut refills = all.iter().filter_map(|zone| Some(&all[zone.refill?].name));
+        let is_discard = DISCARDS.contains(&&*place.name) || refills.any(|name| *name == place.name);
+
         let count = if is_away { 0 } else { self.view.zones[zone].len() };
         let pieces: Vec<usize> = (0..count).filter_map(|index| self.look_in_place(zone, index)).collect();
         let is_peeked = |index: &usize| {
@@ -74,6 +81,7 @@ impl ViewSerializer<'_> {
             "spot": self.spot(place, boards),
             "kind": kind,
             "isStock": is_stock,
+            "isDiscard": is_discard,
             "pieces": pieces,
             "poses": (0..count).filter_map(|index| self.pose(zone, index)).collect::<Vec<_>>(),
             "peeked": (0..count).filter(is_peeked).collect::<Vec<_>>(),

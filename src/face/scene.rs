@@ -27,11 +27,24 @@ pub struct Scene {
     pub credits: Credits,
     /// The elements of a face whose ids end in a number, such as `square-7`, and the box around
     /// each.
-    pub(super) spaces: Arc<HashMap<String, Rect>>,
+    pub(super) spaces: Arc<HashMap<String, DrawnSpace>>,
     /// From the units of `spaces` to the scene's.
     pub(super) stretch: Transform,
     /// Computed on first use.
     pub(super) fingerprint: OnceLock<u64>,
+}
+
+/// An element of a face that a zone may lie on.
+#[derive(Clone, Debug)]
+pub struct DrawnSpace {
+    pub area: Rect,
+    pub line: Option<DrawnLine>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct DrawnLine {
+    pub points: Vec<usvg::tiny_skia_path::Point>,
+    pub width: f32,
 }
 
 /// One element of a scene. Later nodes are painted over earlier ones.
@@ -214,7 +227,15 @@ impl Scene {
 
     /// The box around the element with an id such as `square-7`.
     pub fn space(&self, id: &str) -> Option<Rect> {
-        self.spaces.get(id)?.transform(self.stretch)
+        self.spaces.get(id)?.area.transform(self.stretch)
+    }
+
+    /// The course of that element, if it is a line.
+    pub fn space_line(&self, id: &str) -> Option<DrawnLine> {
+        let mut line = self.spaces.get(id)?.line.clone()?;
+        self.stretch.map_points(&mut line.points);
+        line.width *= self.stretch.get_scale().0;
+        Some(line)
     }
 }
 

@@ -45,9 +45,9 @@ function rules.turn(game: Game)
 	end
 	for _, player in game.players do
 		player.hand:deal(player.passed, #player.hand)
-		player.score = 0
+		player:earn(nil)
 		for _, card in player.town do
-			player.score += worth(player, card)
+			player:earn(worth(player, card), card)
 		end
 	end
 	for _, player in game.players do

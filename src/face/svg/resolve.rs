@@ -15,7 +15,7 @@ use super::count::count;
 use super::spaces::spaces;
 use super::survey::{self, NESTING_LIMIT};
 use crate::diag::{Finding, Result};
-use crate::face::scene::{Rect, Transform};
+use crate::face::scene::{DrawnSpace, Transform};
 use crate::guard::guarded;
 
 /// What usvg made of a lifted document.
@@ -23,7 +23,7 @@ pub struct Resolved {
     pub tree: usvg::Tree,
     /// The cost that `count` gave it.
     pub elements: usize,
-    pub spaces: Arc<HashMap<String, Rect>>,
+    pub spaces: Arc<HashMap<String, DrawnSpace>>,
     /// usvg's log messages about values that it could not parse.
     pub parse_warnings: Vec<String>,
 }

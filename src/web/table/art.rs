@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
+use serde::Serialize;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::face::scene::{Colour, Node, Scene, with_bleed};
@@ -13,7 +14,7 @@ use crate::face::{self, Piece};
 use crate::game::part::{Part, PartForm, Space};
 use crate::game::{Component, ComponentKind, Game, PieceId, Shape, same_name};
 use crate::press::Proof;
-use crate::rules::{Place, Wording};
+use crate::rules::{Place, PlaceForm, Wording};
 use crate::units::Size;
 use crate::web::identity::Identities;
 
@@ -88,6 +89,7 @@ pub struct RowArt {
     pub row: usize,
     scene: Arc<Scene>,
     part: Option<Arc<Part>>,
+    has_own_front: bool,
 }
 
 impl RowArt {
@@ -116,32 +118,72 @@ impl RowArt {
             row: piece.row,
             scene: piece.front.clone(),
             part: component.part.clone(),
+            has_own_front: component.front.is_some(),
         }
     }
 
-    /// Where a zone lies on this board: left, top, width and height, as shares of it.
-    pub fn space(&self, place: &Place) -> Option<[f64; 4]> {
+    /// Where a zone lies on this board. A front of the game's own has the say, through its element
+    /// `NAME-NUMBER`.
+    pub fn space(&self, place: &Place) -> Option<BoardSpace> {
         let number = place.number.unwrap_or(1);
-        let [left, top, width, height] = match self.part.as_ref().map(|part| &part.form) {
-            Some(PartForm::Board(board)) => {
-                let Space {
-                    centre: [x, y],
-                    inner_diameter: room,
-                    ..
-                } = board.spaces.get(number - 1)?;
-                [x - room / 2.0, y - room / 2.0, *room, *room]
-            }
-            _ => {
-                let area = self.scene.space(&format!("{}-{number}", place.name))?;
-                [area.x(), area.y(), area.width(), area.height()].map(f64::from)
-            }
+        let drawn = || self.drawn_space(&format!("{}-{number}", place.name));
+        let Some(PartForm::Board(board)) = self.part.as_ref().map(|part| &part.form) else {
+            return drawn();
         };
-        let Size {
-            width: across,
-            height: down,
-        } = self.size;
-        Some([left / across, top / down, width / across, height / down])
+        if self.has_own_front && let Some(drawn) = drawn() {
+            return Some(drawn);
+        }
+        if place.form == PlaceForm::MapLink {
+            let link = board.link_paths.get(number - 1)?;
+            let [x, y] = *link.points.first()?;
+            let route = Route {
+                points: link.points.clone(),
+                width: link.width,
+                slots: link.slots.iter().map(|(centre, _)| *centre).collect(),
+            };
+            return Some(self.board_space([x, y, 0.0, 0.0], Some(route)));
+        }
+        let Space {
+            centre: [x, y],
+            inner_diameter: room,
+            ..
+        } = *board.spaces.get(number - 1)?;
+        Some(self.board_space([x - room / 2.0, y - room / 2.0, room, room], None))
     }
+
+    fn drawn_space(&self, id: &str) -> Option<BoardSpace> {
+        let area = self.scene.space(id)?;
+        let route = self.scene.space_line(id).map(|line| Route {
+            points: line.points.iter().map(|point| [point.x.into(), point.y.into()]).collect(),
+            width: line.width.into(),
+            slots: Vec::new(),
+        });
+        let area = [area.x(), area.y(), area.width(), area.height()];
+        Some(self.board_space(area.map(f64::from), route))
+    }
+
+    fn board_space(&self, [left, top, across, down]: [f64; 4], route: Option<Route>) -> BoardSpace {
+        let Size { width, height } = self.size;
+        BoardSpace {
+            area: [left / width, top / height, across / width, down / height],
+            route,
+        }
+    }
+}
+
+pub struct BoardSpace {
+    /// Left, top, width and height, as shares of the board.
+    pub area: [f64; 4],
+    pub route: Option<Route>,
+}
+
+/// A space that is a line, in millimetres.
+#[derive(Serialize)]
+pub struct Route {
+    points: Vec<[f64; 2]>,
+    width: f64,
+    /// The middle of each box that takes one piece.
+    slots: Vec<[f64; 2]>,
 }
 
 fn hash_terms(game: &Game, component: &Component, row: usize) -> u64 {

@@ -6,7 +6,7 @@
  *   shape: string, isCard: boolean, isDie: boolean, order: number | null}} Look
  */
 /**
- * A route on a board, in millimetres. Each slot is the x, the y and the angle of a box that takes one piece.
+ * A route on a board, in millimetres. Each slot is the middle of a box that takes one piece.
  * @typedef {{points: number[][], width: number, slots: number[][]}} Path
  */
 /**

@@ -18,6 +18,8 @@ pub struct Browser {
     _profile: Folder,
 }
 
+pub struct Tab(Option<Value>);
+
 impl Browser {
     /// `None` if Chromium is not installed.
     pub fn open(url: &str) -> Option<Browser> {
@@ -55,19 +57,36 @@ impl Browser {
             complaints: Vec::new(),
             _profile: profile,
         };
-        let target =
-            browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
-        browser.session = Some(
-            browser.call(
-                "Target.attachToTarget",
-                json!({"targetId": target, "flatten": true}),
-            )["sessionId"]
-                .take(),
-        );
-        browser.call("Runtime.enable", json!({}));
-        browser.call("Log.enable", json!({}));
-        browser.visit(url);
+        browser.new_tab(url);
         Some(browser)
+    }
+
+    /// Opens a tab and turns to it. It has a window of its own, so that the others stay awake.
+    pub fn new_tab(&mut self, url: &str) -> Tab {
+        self.session = None;
+        let blank = json!({"url": "about:blank", "newWindow": true});
+        let target = self.call("Target.createTarget", blank)["targetId"].take();
+        let attach = json!({"targetId": target, "flatten": true});
+        self.session = Some(self.call("Target.attachToTarget", attach)["sessionId"].take());
+        self.call("Runtime.enable", json!({}));
+        self.call("Log.enable", json!({}));
+        self.visit(url);
+        self.tab()
+    }
+
+    /// The tab that the other calls go to.
+    pub fn tab(&self) -> Tab {
+        Tab(self.session.clone())
+    }
+
+    pub fn turn_to(&mut self, tab: &Tab) {
+        self.session = tab.0.clone();
+    }
+
+    /// Runs `script` in each later page of this tab, before the page's own.
+    pub fn prepare_pages(&mut self, script: &str) {
+        self.call("Page.enable", json!({}));
+        self.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": script}));
     }
 
     fn call(&mut self, method: &str, params: Value) -> Value {
@@ -96,13 +115,55 @@ impl Browser {
         self.call("Page.navigate", json!({"url": url}));
     }
 
-    pub fn tap(&mut self, [x, y]: [f64; 2]) {
-        for kind in ["mousePressed", "mouseReleased"] {
-            self.call(
-                "Input.dispatchMouseEvent",
-                json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1}),
-            );
+    /// `kind` is `mousePressed`, `mouseMoved` or `mouseReleased`.
+    pub fn mouse(&mut self, kind: &str, [x, y]: [f64; 2]) {
+        let event = json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1});
+        self.call("Input.dispatchMouseEvent", event);
+    }
+
+    pub fn tap(&mut self, at: [f64; 2]) {
+        self.mouse("mousePressed", at);
+        self.mouse("mouseReleased", at);
+    }
+
+    /// Waits for an enabled element that matches `selector` and whose name holds `words`, and gives
+    /// its middle.
+    #[track_caller]
+    pub fn find(&mut self, selector: &str, words: &str) -> [f64; 2] {
+        let script = format!(
+            "[...document.querySelectorAll({selector:?})]
+                .filter((one) => !one.disabled && (one.ariaLabel ?? one.textContent).includes({words:?}))
+                .map((one) => one.getBoundingClientRect())
+                .filter((box) => box.width > 0)
+                .map((box) => [box.x + box.width / 2, box.y + box.height / 2])[0]"
+        );
+        loop {
+            self.wait_until(&format!("!!{script}"));
+            if let Ok(middle) = serde_json::from_value(self.evaluate(&script)) {
+                return middle;
+            }
         }
+    }
+
+    #[track_caller]
+    pub fn tap_on(&mut self, selector: &str, words: &str) {
+        let middle = self.find(selector, words);
+        self.tap(middle);
+    }
+
+    pub fn count(&mut self, selector: &str) -> u64 {
+        let count = self.evaluate(&format!("document.querySelectorAll({selector:?}).length"));
+        count.as_u64().unwrap()
+    }
+
+    #[track_caller]
+    pub fn wait_for_count(&mut self, selector: &str, count: usize) {
+        self.wait_until(&format!("document.querySelectorAll({selector:?}).length === {count}"));
+    }
+
+    #[track_caller]
+    pub fn wait_for_words(&mut self, selector: &str, words: &str) {
+        self.wait_until(&format!("!!document.querySelector({selector:?})?.innerText.includes({words:?})"));
     }
 
     /// Tab, Enter or ArrowRight.
@@ -128,7 +189,7 @@ impl Browser {
     pub fn evaluate(&mut self, script: &str) -> Value {
         self.call(
             "Runtime.evaluate",
-            json!({"expression": script, "returnByValue": true}),
+            json!({"expression": script, "returnByValue": true, "awaitPromise": true}),
         )["result"]["value"]
             .take()
     }

@@ -45,13 +45,17 @@ mod strangers;
 mod support;
 mod swatches;
 mod symbols;
+mod firefox;
 mod table;
 mod table_bots;
 mod table_checks;
+mod table_choices;
+mod table_faults;
 mod table_figures;
 mod table_games;
 #[cfg(unix)]
 mod table_page;
+mod table_phone;
 mod template_limits;
 mod templates;
 mod terminal;

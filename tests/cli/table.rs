@@ -45,7 +45,7 @@ impl<'a> Screen<'a> {
             .collect()
     }
 
-    fn send(&self, command: Value) -> Value {
+    pub fn send(&self, command: Value) -> Value {
         let path = &self.path;
         let host = &self.served.address;
         let command = command.to_string();
@@ -57,13 +57,13 @@ impl<'a> Screen<'a> {
     }
 
     /// Sends a command about the position as it stands.
-    fn tap(&self, mut command: Value) -> Value {
+    pub fn tap(&self, mut command: Value) -> Value {
         command["position"] = self.game()["position"].take();
         self.send(command)["game"].take()
     }
 
     #[track_caller]
-    fn when(&self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+    pub fn when(&self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         self.served
             .json_when(&format!("{}state", self.path), |news| {
                 is_wanted(&news["state"])
@@ -71,17 +71,17 @@ impl<'a> Screen<'a> {
             .take()
     }
 
-    fn game(&self) -> Value {
+    pub fn game(&self) -> Value {
         self.when(|_| true)["game"].take()
     }
 
     #[track_caller]
-    fn turn(&self) -> Value {
+    pub fn turn(&self) -> Value {
         self.when(|state| is_asked(&state["game"]) || !state["game"]["result"].is_null())["game"]
             .take()
     }
 
-    fn play_to_the_end(&self) -> Value {
+    pub fn play_to_the_end(&self) -> Value {
         loop {
             let game = self.turn();
             if !is_asked(&game) {

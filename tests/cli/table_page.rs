@@ -1,23 +1,48 @@
 //! The table's page, in a real browser.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::browser::Browser;
 use crate::served::Served;
 use crate::support::Folder;
 use crate::table::{Screen, beasts, urls};
 
-const PHONE: (u32, u32) = (390, 844);
-const LAPTOP: (u32, u32) = (1366, 768);
-const ACTIONS: &str = "[...document.querySelectorAll('[data-action]')]";
-const IS_OVER: &str = "!!document.querySelector('[data-result]')";
+pub const PHONE: (u32, u32) = (390, 844);
+pub const SIDEWAYS: (u32, u32) = (844, 390);
+pub const LAPTOP: (u32, u32) = (1366, 768);
+pub const ACTIONS: &str = "[...document.querySelectorAll('[data-action]')]";
+pub const IS_OVER: &str = "!!document.querySelector('[data-result]')";
 /// The middle of each action, or `null` for one that is covered, off the screen or has no name.
 const MIDDLES: &str = "[...document.querySelectorAll('[data-action]')].map((action) => {
     const {x, y, width, height} = action.getBoundingClientRect(), middle = [x + width / 2, y + height / 2];
     return action.contains(document.elementFromPoint(...middle)) && (action.ariaLabel ?? action.innerText) ? middle : null;
 })";
 
-fn open(folder: &Folder, args: &str, (width, height): (u32, u32)) -> Option<(Served, Browser)> {
+/// The names of what can be tapped and is less than 44 pixels wide or high.
+const TOO_SMALL: &str = "[...document.querySelectorAll('[data-action], .lit, button, select, input')].filter((one) => {
+    const {width, height} = one.getBoundingClientRect();
+    return width + height > 0 && Math.min(width, height) < 43.9;
+}).map((one) => one.outerHTML)";
+
+/// Checks that each action can be tapped, and that nothing to tap is too small for a finger.
+/// Returns the actions' middles.
+#[track_caller]
+pub fn reachable_actions(browser: &mut Browser) -> Vec<[f64; 2]> {
+    let found = browser.evaluate(&format!("[{MIDDLES}, {TOO_SMALL}]"));
+    assert_eq!(found[1], json!([]));
+    serde_json::from_value(found[0].clone())
+        .unwrap_or_else(|_| panic!("{found} {}", browser.evaluate("document.body.innerHTML")))
+}
+
+/// A game of `tests/games`.
+pub fn test_game(name: &str) -> Folder {
+    let game = format!("{}/tests/games/{name}", env!("CARGO_MANIFEST_DIR"));
+    let folder = Folder::new();
+    folder.run_with_input(&["new", ".", "--from", &game], "").succeeds();
+    folder
+}
+
+pub fn open(folder: &Folder, args: &str, (width, height): (u32, u32)) -> Option<(Served, Browser)> {
     let served = Served::start(folder, args);
     let url = &urls(&served)[0];
     Screen::at(&served, url);
@@ -29,24 +54,14 @@ fn open(folder: &Folder, args: &str, (width, height): (u32, u32)) -> Option<(Ser
 }
 
 /// Taps one action after another, with the real pointer.
-fn play_to_the_end(browser: &mut Browser) {
+pub fn play_to_the_end(browser: &mut Browser) {
     for tap in 0.. {
         browser.wait_until(&format!("{ACTIONS}.length > 0 || {IS_OVER}"));
         if browser.evaluate(IS_OVER) == true {
             break;
         }
-        let middles: Vec<Option<[f64; 2]>> =
-            serde_json::from_value(browser.evaluate(MIDDLES)).unwrap();
-        assert!(
-            middles.iter().all(Option::is_some),
-            "{}",
-            browser.evaluate("document.body.innerHTML")
-        );
-        for middle in middles
-            .get(tap * 7 % middles.len().max(1))
-            .into_iter()
-            .flatten()
-        {
+        let middles = reachable_actions(browser);
+        if let Some(middle) = middles.get(tap * 7 % middles.len().max(1)) {
             browser.tap(*middle);
         }
     }

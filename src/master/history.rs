@@ -46,7 +46,9 @@ impl History {
     }
 
     fn latest_decision(&self, seat: usize) -> Option<&Decision> {
-        self.decisions.iter().rfind(|decision| decision.seat == seat)
+        self.decisions
+            .iter()
+            .rfind(|decision| decision.seat == seat)
     }
 
     pub(super) fn has_decision_since(&self, steps: usize) -> bool {

@@ -52,7 +52,10 @@ pub(super) fn seats_that_learn(current: &AnyMatch, places: &[Place]) -> Seats {
     let learns = |seat: usize, event: &Event| match *event {
         Event::Threw(_) => true,
         Event::Rolled { known, .. } => known.has(seat),
-        Event::Shown { zone, known, .. } | Event::Moved { from: zone, known, .. } => {
+        Event::Shown { zone, known, .. }
+        | Event::Moved {
+            from: zone, known, ..
+        } => {
             let is_own = places[zone].owner == Some(seat);
             let was_hidden = match places[zone].seen {
                 Seen::Nobody => places[zone].name != Place::BOX,

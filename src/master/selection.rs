@@ -82,7 +82,12 @@ impl GameMaster<'_> {
             // Like copies are one action, so the one that is offered may be another than before.
             let mut indexes = 0..self.current.actions.len();
             let same = indexes.find(|index| choice_at(&self.current, *index) == tick.choice);
-            let alike = || self.current.names().iter().position(|name| *name == tick.name);
+            let alike = || {
+                self.current
+                    .names()
+                    .iter()
+                    .position(|name| *name == tick.name)
+            };
             if let Some(index) = same.or_else(alike) {
                 self.act(index)?;
             }

@@ -86,7 +86,10 @@ impl Browser {
     /// Runs `script` in each later page of this tab, before the page's own.
     pub fn prepare_pages(&mut self, script: &str) {
         self.call("Page.enable", json!({}));
-        self.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": script}));
+        self.call(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({"source": script}),
+        );
     }
 
     fn call(&mut self, method: &str, params: Value) -> Value {
@@ -158,12 +161,16 @@ impl Browser {
 
     #[track_caller]
     pub fn wait_for_count(&mut self, selector: &str, count: usize) {
-        self.wait_until(&format!("document.querySelectorAll({selector:?}).length === {count}"));
+        self.wait_until(&format!(
+            "document.querySelectorAll({selector:?}).length === {count}"
+        ));
     }
 
     #[track_caller]
     pub fn wait_for_words(&mut self, selector: &str, words: &str) {
-        self.wait_until(&format!("!!document.querySelector({selector:?})?.innerText.includes({words:?})"));
+        self.wait_until(&format!(
+            "!!document.querySelector({selector:?})?.innerText.includes({words:?})"
+        ));
     }
 
     /// Tab, Enter or ArrowRight.

@@ -37,10 +37,13 @@ fn dice_are_ticked_and_unticked_and_one_undo_takes_the_selection_back() {
     let dice = "[...document.querySelectorAll('.card.cube')].map((die) => die.parentElement)";
     let ticked = format!("{dice}.map((die) => +die.matches('.ticked')).join('')");
     // No tap waits for the answer to the one before.
-    browser.evaluate(&format!("window.dice = {dice}; [4, 0, 2, 0].forEach((die) => dice[die].click())"));
+    browser.evaluate(&format!(
+        "window.dice = {dice}; [4, 0, 2, 0].forEach((die) => dice[die].click())"
+    ));
     screen.when(|state| state["game"]["position"] == 6);
     browser.wait_until(&format!("{ticked} === '00101'"));
-    let kept = "[dice[2], dice[4]].map((die) => die.querySelector('img').src + die.style.left).join()";
+    let kept =
+        "[dice[2], dice[4]].map((die) => die.querySelector('img').src + die.style.left).join()";
     let before = browser.evaluate(kept);
     browser.tap_on("#buttons button", "Done (2)");
     browser.find("[data-action='score chance']", "");
@@ -67,7 +70,10 @@ fn a_tile_is_seen_turned_in_its_place_before_it_is_laid_and_a_token_stands_on_it
     };
     let screen = Screen::at(&served, &served.said);
     let before = screen.turn();
-    assert!(before["table"]["zones"].as_array().unwrap().len() < 12, "no empty cell is sent");
+    assert!(
+        before["table"]["zones"].as_array().unwrap().len() < 12,
+        "no empty cell is sent"
+    );
     for cell in reachable_actions(&mut browser) {
         browser.tap(cell);
         browser.wait_for_count(".ghost", 1);
@@ -75,7 +81,9 @@ fn a_tile_is_seen_turned_in_its_place_before_it_is_laid_and_a_token_stands_on_it
             break;
         }
     }
-    let angle = |piece: &str| format!("document.querySelector('{piece}').style.getPropertyValue('--angle')");
+    let angle = |piece: &str| {
+        format!("document.querySelector('{piece}').style.getPropertyValue('--angle')")
+    };
     let first = browser.evaluate(&angle(".ghost"));
     browser.tap_on("#buttons button", "Turn");
     let second = browser.evaluate(&angle(".ghost"));
@@ -109,7 +117,10 @@ fn an_attack_is_tapped_part_by_part_and_notes_are_shown_in_their_styles() {
         return;
     };
     browser.wait_for_words(".mine .score", "life 20");
-    assert_eq!(browser.evaluate("document.body.innerText.includes('owns')"), false);
+    assert_eq!(
+        browser.evaluate("document.body.innerText.includes('owns')"),
+        false
+    );
     let victim = "document.querySelector('.others .piece:nth-child(2)')";
     let printed = browser.evaluate(&format!("{victim}.querySelector('img').src"));
     browser.tap_on(".mine [data-action]", "attack");
@@ -118,7 +129,10 @@ fn an_attack_is_tapped_part_by_part_and_notes_are_shown_in_their_styles() {
     browser.tap_on(".others .piece[data-action]", "");
 
     browser.wait_until(&format!("{victim}.ariaLabel.includes('cost: 9')"));
-    assert_ne!(browser.evaluate(&format!("{victim}.querySelector('img').src")), printed);
+    assert_ne!(
+        browser.evaluate(&format!("{victim}.querySelector('img').src")),
+        printed
+    );
     let attacker = "document.querySelector('.mine .piece').style.getPropertyValue('--angle')";
     assert_eq!(browser.evaluate(attacker), "90deg");
     let are_apart = "(([a, b, c]) => !c && a.bottom <= b.top)\
@@ -185,7 +199,10 @@ fn a_secret_pick_stays_marked_for_its_player_alone() {
     browser.wait_for_words("#tip", "Your secret pick");
     let other = Screen::at(&served, &crate::table::urls(&served)[1]);
     let told = other.turn();
-    assert_eq!((&told["secretPick"], &told["players"][0]["hasPicked"]), (&Value::Null, &json!(true)));
+    assert_eq!(
+        (&told["secretPick"], &told["players"][0]["hasPicked"]),
+        (&Value::Null, &json!(true))
+    );
     other.tap(json!({"do": "act", "choice": 0}));
     browser.find(CARD, "");
     assert_eq!(browser.count(".ticked"), 0);

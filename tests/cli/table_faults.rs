@@ -64,7 +64,9 @@ fn a_double_tap_plays_no_unseen_card_and_takes_back_one_move() {
 #[test]
 fn a_replay_loses_no_quick_click_and_marks_where_a_finding_comes_true() {
     let folder = Folder::new();
-    folder.run("simulate reversi --games 1 --bots random --record game").succeeds();
+    folder
+        .run("simulate reversi --games 1 --bots random --record game")
+        .succeeds();
     let mut witness: Value = serde_json::from_slice(&folder.read("game")).unwrap();
     witness["result"] = Value::Null;
     for key in ["actions", "seats"] {
@@ -76,7 +78,9 @@ fn a_replay_loses_no_quick_click_and_marks_where_a_finding_comes_true() {
         return;
     };
     browser.wait_for_words("#tip", "deadlock: nobody can win. It comes true at step 12");
-    browser.evaluate(&format!("for (let click = 0; click < 10; click++) {ACTIONS}[0].click()"));
+    browser.evaluate(&format!(
+        "for (let click = 0; click < 10; click++) {ACTIONS}[0].click()"
+    ));
     browser.wait_for_words("#prompt", "Step 10 / 12");
     browser.tap_on("#buttons button", "To the finding");
     browser.wait_for_words("#status.marked", "It comes true at this move");
@@ -87,7 +91,12 @@ fn a_seat_returns_to_the_shared_screen_when_asked_or_when_its_phone_has_gone() {
     let folder = beasts();
     let served = Served::start(&folder, "play . --web --lan=127.0.0.1 --bots human,human");
     let host = Screen::at(&served, &served.said);
-    let address = |seat: usize| host.game()["invitations"][seat]["url"].as_str().unwrap().to_owned();
+    let address = |seat: usize| {
+        host.game()["invitations"][seat]["url"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
     let Some(mut browser) = Browser::open(&address(1)) else {
         return;
     };
@@ -108,7 +117,8 @@ fn a_seat_returns_to_the_shared_screen_when_asked_or_when_its_phone_has_gone() {
 #[test]
 fn a_shared_screen_hides_a_hand_before_a_forced_move_and_undoes_in_the_right_name() {
     let folder = beasts();
-    let Some((_served, mut browser)) = open(&folder, "play . --web --bots human,human", PHONE) else {
+    let Some((_served, mut browser)) = open(&folder, "play . --web --bots human,human", PHONE)
+    else {
         return;
     };
     for _ in 0..2 {
@@ -121,13 +131,23 @@ fn a_shared_screen_hides_a_hand_before_a_forced_move_and_undoes_in_the_right_nam
     browser.wait_for_words("#prompt", "Player 1 would like to take a move back");
     browser.wait_for_words("#tip", "Player 2, is that all right?");
     browser.wait_for_words("#latest", "free look");
-    assert_eq!(browser.count(".mine .piece"), 0, "the other player is looking");
+    assert_eq!(
+        browser.count(".mine .piece"),
+        0,
+        "the other player is looking"
+    );
     browser.tap_on("#buttons button", "All right");
     browser.wait_for_words("#tip", "Player 1 took a move back, and has had a free look");
 
     // Now the second player never has a choice.
-    let forced = "player:pick('play', if player.seat == 2 then { player.hand[1] } else player.hand)";
-    edit(&folder, "rules.luau", "player:pick('play', player.hand)", forced);
+    let forced =
+        "player:pick('play', if player.seat == 2 then { player.hand[1] } else player.hand)";
+    edit(
+        &folder,
+        "rules.luau",
+        "player:pick('play', player.hand)",
+        forced,
+    );
     let served = Served::start(&folder, "play . --web --bots human,human");
     Screen::at(&served, &served.said).send(json!({"do": "pace", "pace": 0.5}));
     browser.visit(&served.said);
@@ -140,7 +160,8 @@ fn a_shared_screen_hides_a_hand_before_a_forced_move_and_undoes_in_the_right_nam
 #[test]
 fn a_game_in_progress_shows_what_it_plays_by_and_a_mended_file_offers_a_new_one() {
     let folder = beasts();
-    let Some((served, mut browser)) = open(&folder, "play . --web --bots human,random", LAPTOP) else {
+    let Some((served, mut browser)) = open(&folder, "play . --web --bots human,random", LAPTOP)
+    else {
         return;
     };
     let faces = "[...document.querySelectorAll('.mine .piece img')].map((face) => face.src).join()";
@@ -149,7 +170,12 @@ fn a_game_in_progress_shows_what_it_plays_by_and_a_mended_file_offers_a_new_one(
     browser.wait_for_words("#notice", "The rules have changed");
     assert_eq!(browser.evaluate(faces), before, "the cards still cost 1");
 
-    edit(&folder, "rules.luau", "setup(game)", "setup(game) assert(#game.pile == 0)");
+    edit(
+        &folder,
+        "rules.luau",
+        "setup(game)",
+        "setup(game) assert(#game.pile == 0)",
+    );
     // The title tells when the save has been read.
     let screen = Screen::at(&served, &served.said);
     edit(&folder, "game.toml", "[game]", "[game]\ntitle = 'Broken'");
@@ -161,13 +187,16 @@ fn a_game_in_progress_shows_what_it_plays_by_and_a_mended_file_offers_a_new_one(
     browser.wait_for_words("#notice", "The rules have changed");
     browser.wait_for_count(CARD, 3);
     browser.tap_on("#notice button", "New game");
-    browser.wait_until(&format!("document.querySelector('#notice').hidden && {faces} !== {before}"));
+    browser.wait_until(&format!(
+        "document.querySelector('#notice').hidden && {faces} !== {before}"
+    ));
 }
 
 #[test]
 fn ending_a_game_asks_first_and_a_result_stays_until_its_reader_leaves_it() {
     let folder = beasts();
-    let Some((served, mut browser)) = open(&folder, "play . --web --bots human,random", PHONE) else {
+    let Some((served, mut browser)) = open(&folder, "play . --web --bots human,random", PHONE)
+    else {
         return;
     };
     let screen = Screen::at(&served, &served.said);
@@ -181,7 +210,10 @@ fn ending_a_game_asks_first_and_a_result_stays_until_its_reader_leaves_it() {
     browser.find("[data-action=start]", "");
 
     let served = Served::start(&folder, "play . --web --json --bots human,human");
-    let screens: Vec<Screen> = urls(&served).iter().map(|url| Screen::at(&served, url)).collect();
+    let screens: Vec<Screen> = urls(&served)
+        .iter()
+        .map(|url| Screen::at(&served, url))
+        .collect();
     browser.visit(&urls(&served)[1]);
     for seat in [0, 1, 0, 1] {
         screens[seat].turn();
@@ -206,12 +238,19 @@ fn variants_are_explained_in_the_games_language_and_a_wrong_address_says_what_to
     browser.visit(&format!("http://{}/0123/", served.address));
     browser.wait_for_words("body", "open the whole address that gamepress printed");
     let refusal = served.ask("GET /", "games.invalid");
-    assert!(refusal.starts_with("HTTP/1.1 403") && refusal.contains("not with the computer's name"));
+    assert!(
+        refusal.starts_with("HTTP/1.1 403") && refusal.contains("not with the computer's name")
+    );
 
     let folder = beasts();
     let variants = "\nhand_size = 3\n# For two\n# friends.\n[variants.duo]\ngame.players = 2\n\
         [variants.long]\nrules.hand_size = 4";
-    edit(&folder, "game.toml", "'rules.luau'", &format!("'rules.luau'{variants}"));
+    edit(
+        &folder,
+        "game.toml",
+        "'rules.luau'",
+        &format!("'rules.luau'{variants}"),
+    );
     let served = Served::start(&folder, "play . --web --variant duo");
     browser.visit(&served.said);
     browser.wait_for_words(".versions", "Duo\nFor two friends.\nLong\nhand size: 4");
@@ -254,7 +293,10 @@ fn seven_seats_play_in_the_tabs_of_one_browser() {
     let Some(mut browser) = Browser::open("about:blank") else {
         return;
     };
-    let tabs: Vec<_> = urls(&served).iter().map(|url| browser.new_tab(url)).collect();
+    let tabs: Vec<_> = urls(&served)
+        .iter()
+        .map(|url| browser.new_tab(url))
+        .collect();
     let before = log_of(&first).len();
     for tab in &tabs {
         browser.turn_to(tab);

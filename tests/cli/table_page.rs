@@ -19,7 +19,8 @@ const MIDDLES: &str = "[...document.querySelectorAll('[data-action]')].map((acti
 })";
 
 /// The names of what can be tapped and is less than 44 pixels wide or high.
-const TOO_SMALL: &str = "[...document.querySelectorAll('[data-action], .lit, button, select, input')].filter((one) => {
+const TOO_SMALL: &str =
+    "[...document.querySelectorAll('[data-action], .lit, button, select, input')].filter((one) => {
     const {width, height} = one.getBoundingClientRect();
     return width + height > 0 && Math.min(width, height) < 43.9;
 }).map((one) => one.outerHTML)";
@@ -38,7 +39,9 @@ pub fn reachable_actions(browser: &mut Browser) -> Vec<[f64; 2]> {
 pub fn test_game(name: &str) -> Folder {
     let game = format!("{}/tests/games/{name}", env!("CARGO_MANIFEST_DIR"));
     let folder = Folder::new();
-    folder.run_with_input(&["new", ".", "--from", &game], "").succeeds();
+    folder
+        .run_with_input(&["new", ".", "--from", &game], "")
+        .succeeds();
     folder
 }
 

@@ -29,11 +29,19 @@ fn look_both_ways(browser: &mut Browser) -> f64 {
     let mut least = f64::MAX;
     for (width, height) in [SIDEWAYS, PHONE] {
         browser.resize(width, height);
-        browser.wait_until(&format!("innerWidth === {width} && ({ACTIONS}.length > 0 || {IS_OVER})"));
-        browser.evaluate("new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))");
+        browser.wait_until(&format!(
+            "innerWidth === {width} && ({ACTIONS}.length > 0 || {IS_OVER})"
+        ));
+        browser.evaluate(
+            "new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))",
+        );
         reachable_actions(browser);
         let measures = browser.evaluate(MEASURES);
-        assert_eq!((&measures[1], &measures[2]), (&json!(0), &json!(0)), "at {width}");
+        assert_eq!(
+            (&measures[1], &measures[2]),
+            (&json!(0), &json!(0)),
+            "at {width}"
+        );
         least = least.min(measures[0].as_f64().unwrap());
     }
     least
@@ -45,7 +53,9 @@ fn play_on(browser: &mut Browser, screen: &Screen, url: &str, choices: usize) {
     for number in 0..choices {
         let state = screen.when(|state| {
             let game = &state["game"];
-            game["mayProceed"] == true || game["choices"][0].is_object() || game["result"].is_object()
+            game["mayProceed"] == true
+                || game["choices"][0].is_object()
+                || game["result"].is_object()
         });
         match state["game"]["choices"].as_array().unwrap().len() {
             0 if state["game"]["result"].is_object() => break,
@@ -102,7 +112,12 @@ fn nothing_to_tap_is_under_44_pixels_in_the_middle_of_a_game() {
         let served = crate::served::Served::start(&folder, &args);
         browser = browser.or_else(|| Browser::open("about:blank"));
         let Some(browser) = &mut browser else { return };
-        play_on(browser, &Screen::at(&served, &served.said), &served.said, choices);
+        play_on(
+            browser,
+            &Screen::at(&served, &served.said),
+            &served.said,
+            choices,
+        );
         look_both_ways(browser);
         assert_eq!(browser.complaints, Vec::<Value>::new(), "{game}");
     }
@@ -116,7 +131,10 @@ fn a_board_too_fine_for_a_finger_is_zoomed_and_panned() {
         [zone.field]\ncount = [14, 14]\non = 'land'\nseen = 'all'";
     folder.write("game.toml", format!("{game}\n{board}"));
     let turn = "game.pile:deal(player:pick('sow', game.field))";
-    folder.write("rules.luau", format!("return {{ turn = function(game, player) {turn} end }}"));
+    folder.write(
+        "rules.luau",
+        format!("return {{ turn = function(game, player) {turn} end }}"),
+    );
     let args = "play . --web --json --bots human,human";
     let Some((_served, mut browser)) = open(&folder, args, PHONE) else {
         return;
@@ -143,9 +161,11 @@ fn a_board_too_fine_for_a_finger_is_zoomed_and_panned() {
 fn a_card_is_read_without_being_played_and_the_log_keeps_the_whole_game() {
     let folder = beasts();
     let rules = String::from_utf8(folder.read("rules.luau")).unwrap();
-    let talk = "if #game.table == 1 then for line = 1, 300 do game:say(`Line {line}.`) end end if #player";
+    let talk =
+        "if #game.table == 1 then for line = 1, 300 do game:say(`Line {line}.`) end end if #player";
     folder.write("rules.luau", rules.replace("if #player", talk));
-    let Some((_served, mut browser)) = open(&folder, "play . --web --bots human,random", PHONE) else {
+    let Some((_served, mut browser)) = open(&folder, "play . --web --bots human,random", PHONE)
+    else {
         return;
     };
     browser.wait_for_words("#tip", "Hold a card to read it");

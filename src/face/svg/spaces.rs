@@ -19,16 +19,24 @@ fn trace(node: &usvg::Node, transform: Transform, line: &mut DrawnLine) -> bool 
     let path = match node {
         usvg::Node::Group(group) => {
             let inner = transform.pre_concat(group.transform());
-            return group.children().iter().all(|child| trace(child, inner, line));
+            return group
+                .children()
+                .iter()
+                .all(|child| trace(child, inner, line));
         }
         usvg::Node::Path(path) => path,
         _ => return false,
     };
     let data = path.data();
-    let Some(stroke) = path.stroke().filter(|_| path.fill().is_none() || data.points().len() == 2) else {
+    let Some(stroke) = path
+        .stroke()
+        .filter(|_| path.fill().is_none() || data.points().len() == 2)
+    else {
         return false;
     };
-    line.width = line.width.max(stroke.width().get() * transform.get_scale().0);
+    line.width = line
+        .width
+        .max(stroke.width().get() * transform.get_scale().0);
     let mut latest = Point::zero();
     for segment in data.segments() {
         // A curve is followed through its middle.
@@ -39,7 +47,8 @@ fn trace(node: &usvg::Node, transform: Transform, line: &mut DrawnLine) -> bool 
             PathSegment::CubicTo(one, other, end) => (Some(([latest, one, other, end], 3.0)), end),
         };
         let middle = middle.map(|([a, b, c, d], weight)| {
-            let mean = |a: f32, b: f32, c: f32, d: f32| (a + d + (b + c) * weight) / (2.0 + 2.0 * weight);
+            let mean =
+                |a: f32, b: f32, c: f32, d: f32| (a + d + (b + c) * weight) / (2.0 + 2.0 * weight);
             Point::from_xy(mean(a.x, b.x, c.x, d.x), mean(a.y, b.y, c.y, d.y))
         });
         for mut point in middle.into_iter().chain([end]) {

@@ -130,7 +130,9 @@ impl RowArt {
         let Some(PartForm::Board(board)) = self.part.as_ref().map(|part| &part.form) else {
             return drawn();
         };
-        if self.has_own_front && let Some(drawn) = drawn() {
+        if self.has_own_front
+            && let Some(drawn) = drawn()
+        {
             return Some(drawn);
         }
         if place.form == PlaceForm::MapLink {
@@ -154,7 +156,11 @@ impl RowArt {
     fn drawn_space(&self, id: &str) -> Option<BoardSpace> {
         let area = self.scene.space(id)?;
         let route = self.scene.space_line(id).map(|line| Route {
-            points: line.points.iter().map(|point| [point.x.into(), point.y.into()]).collect(),
+            points: line
+                .points
+                .iter()
+                .map(|point| [point.x.into(), point.y.into()])
+                .collect(),
             width: line.width.into(),
             slots: Vec::new(),
         });

@@ -134,7 +134,12 @@ impl Room<'_> {
             Command::Undo { .. } if game.undo.is_none() => {
                 game.request_undo(&undoers);
                 // Whoever must agree will look at this screen.
-                if screen == Screen::Host && game.undo.as_ref().is_some_and(|undo| undo.awaits_any_of(&own)) {
+                if screen == Screen::Host
+                    && game
+                        .undo
+                        .as_ref()
+                        .is_some_and(|undo| undo.awaits_any_of(&own))
+                {
                     game.revealed = None;
                 }
             }

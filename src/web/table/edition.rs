@@ -115,7 +115,8 @@ fn hash_rules(game: &Game) -> u64 {
     let mut all = format!(
         "{script:?} {} {:?} {:?}",
         game.rules.values.to_json(),
-        game.players, game.sides
+        game.players,
+        game.sides
     );
     for alias in &game.aliases {
         all += &format!("{:?}", (&alias.pattern, &alias.meaning));

@@ -205,7 +205,12 @@ fn motions(events: &[Event], viewer: Viewer, players: usize, places: &[Place]) -
             })
         }
         Event::Threw(throw) => Some(Motion::Throw(throw)),
-        Event::Rolled { piece, zone, face, known } => Some(Motion::Roll {
+        Event::Rolled {
+            piece,
+            zone,
+            face,
+            known,
+        } => Some(Motion::Roll {
             zone,
             outcome: viewer.may_know(known, players).then_some((piece, face)),
         }),

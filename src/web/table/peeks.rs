@@ -50,7 +50,12 @@ impl Peeks {
     /// Takes what `step` shows, and drops the pieces that have left their places.
     pub fn follow(&mut self, step: &Step) {
         // A viewer who never taps must not end up with the whole table face up.
-        if step.view(Viewer::Table).peeks.iter().any(|new| new.is_public) {
+        if step
+            .view(Viewer::Table)
+            .peeks
+            .iter()
+            .any(|new| new.is_public)
+        {
             self.0.retain(|old| !(old.is_public && old.is_due));
         }
         for peek in &mut self.0 {

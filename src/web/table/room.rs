@@ -104,8 +104,7 @@ pub fn run(server: Server, options: TableOptions, hooks: Hooks) -> Result<()> {
         let mut waiting_page = None;
         if let Ok(message) = inbox.recv_timeout(wake.saturating_duration_since(Instant::now())) {
             waiting_page = room.handle(message);
-        } else if due.is_some_and(|due| (due..next_poll).contains(&Instant::now()))
-        {
+        } else if due.is_some_and(|due| (due..next_poll).contains(&Instant::now())) {
             room.advance();
         } else {
             // No save here: it touches a folder that may be watched, so one that keeps failing

@@ -74,7 +74,12 @@ impl Room<'_> {
             let view = game.step.view(viewer);
             let mut serializer = ViewSerializer::new(game, view, &self.edition);
             let awaits_tap = game.peeks.awaits(viewer);
-            (serializer.position(&[]), serializer.looks, &view.log, awaits_tap)
+            (
+                serializer.position(&[]),
+                serializer.looks,
+                &view.log,
+                awaits_tap,
+            )
         };
         game.step.is_private || shown_to(Viewer::Seat(seat)) != shown_to(Viewer::Table)
     }
@@ -144,7 +149,10 @@ impl Room<'_> {
                 word if word == *name => word.replace('-', " "),
                 translated => translated,
             };
-            let variants = self.variants.iter().filter(|variant| names.contains(&variant.name));
+            let variants = self
+                .variants
+                .iter()
+                .filter(|variant| names.contains(&variant.name));
             let about: Vec<&str> = variants.map(|variant| variant.about.as_str()).collect();
             json!({
                 "names": names,
@@ -237,13 +245,17 @@ impl Room<'_> {
         json["seatsHere"] = json!(own);
         json["selection"] = json!(chooser.and_then(|seat| serializer.selection(seat)));
         json["secretPick"] = json!(serializer.secret_pick());
-        json["mayProceed"] = (game.undo.is_none() && !own.is_empty() && game.peeks.awaits(viewer)).into();
+        json["mayProceed"] =
+            (game.undo.is_none() && !own.is_empty() && game.peeks.awaits(viewer)).into();
         json["recap"] = recap_json(game, view, &self.undoers_at(screen));
         json["undoVote"] = json!(game.undo.as_ref().map(|undo| json!({
             "voters": undo.awaited(),
             "givesALook": step.history.would_undo_give_a_look(undo.by),
         })));
-        json["takenBack"] = json!(game.taken_back.map(|undo| json!({"by": undo.by, "gaveALook": undo.gave_a_look})));
+        json["takenBack"] = json!(
+            game.taken_back
+                .map(|undo| json!({"by": undo.by, "gaveALook": undo.gave_a_look}))
+        );
         json["looks"] = serializer.looks.into();
         pictures.extend(serializer.pictures);
         json

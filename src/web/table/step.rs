@@ -10,7 +10,10 @@ use super::peeks::Peek;
 use crate::diag::Result;
 use crate::master::{AnyMatch, GameMaster, History, ViewerLog};
 use crate::playtest::Record;
-use crate::rules::{Choice, Earning, Event, Item, Note, PieceView, Place, Pose, Seen, Selection, Throw, View, Viewer};
+use crate::rules::{
+    Choice, Earning, Event, Item, Note, PieceView, Place, Pose, Seen, Selection, Throw, View,
+    Viewer,
+};
 
 #[derive(Clone)]
 pub struct Step {
@@ -92,9 +95,19 @@ impl Step {
             action_count: current.actions.len(),
             is_automatic: current.is_automatic(),
             is_pause: current.is_pause(),
-            is_selecting: views[0].selection.as_ref().is_some_and(|selection| !selection.ticked.is_empty()),
-            has_new_turn: current.events.iter().any(|event| matches!(event, Event::Turn(_))),
-            have_picked: master.secret_picks().iter().map(|(seat, _)| *seat).collect(),
+            is_selecting: views[0]
+                .selection
+                .as_ref()
+                .is_some_and(|selection| !selection.ticked.is_empty()),
+            has_new_turn: current
+                .events
+                .iter()
+                .any(|event| matches!(event, Event::Turn(_))),
+            have_picked: master
+                .secret_picks()
+                .iter()
+                .map(|(seat, _)| *seat)
+                .collect(),
             is_private: master.is_choice_private(),
             thrower: thrower(animated_events(current)),
             spread: views.iter().flat_map(StepView::spread_zones).collect(),

@@ -19,7 +19,12 @@ pub fn playable_variants(game: &Game, wording: &Wording) -> Vec<Variant> {
         let varied = game
             .changed(|selection| selection.variants = vec![name.into()])
             .ok()?;
-        require_players(&varied, &Ruleset::load(&varied).ok()?, *varied.players.start()).ok()?;
+        require_players(
+            &varied,
+            &Ruleset::load(&varied).ok()?,
+            *varied.players.start(),
+        )
+        .ok()?;
         let label = varied.labels.get(&format!("about_{name}"));
         let about = label
             .map(ToString::to_string)

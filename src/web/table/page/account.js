@@ -16,7 +16,7 @@ export const pointsText = (points) => String(+points.toFixed(2)).replace("-", "â
  * @param {number} seat
  * @returns {{why: string, points: number}[]}
  */
-export function entriesOf({ table }, seat) {
+function entriesOf({ table }, seat) {
   const { account } = table.standings[seat];
   if (account.length === 0) return [];
   const sum = (/** @type {{points: number}[]} */ all) => all.reduce((total, { points }) => total + points, 0);
@@ -35,7 +35,8 @@ export function entriesOf({ table }, seat) {
  * @param {number} seat
  */
 export function briefAccount(game, seat) {
-  const entries = entriesOf(game, seat).sort((a, b) => Math.abs(b.points) - Math.abs(a.points));
+  const entries = entriesOf(game, seat).filter(({ points }) => points !== 0);
+  entries.sort((a, b) => Math.abs(b.points) - Math.abs(a.points));
   if (entries.length > MOST_BRIEF) {
     const points = entries.splice(MOST_BRIEF - 1).reduce((total, entry) => total + entry.points, 0);
     entries.push({ why: "â€¦", points });

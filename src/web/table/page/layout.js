@@ -72,7 +72,7 @@ export class Layout {
     const { offsetWidth, offsetHeight } = byId("felt");
     this.screen = { width: offsetWidth - 2 * MARGIN, height: offsetHeight - 2 * MARGIN };
     const keys = NAMES.map((name) => this.regions[name].blocks.map((block) => block.key()));
-    const words = [...byId("layout").querySelectorAll(".head, .account, .notes, .text, .dice")];
+    const words = [...byId("layout").querySelectorAll(".head, .remarks, .account, .notes, .text, .dice")];
     const lengths = words.map((element) => [element.className, element.matches("[hidden]"), element.textContent?.length]);
     const board = this.viewport?.surface.size();
     const key = JSON.stringify([this.screen, keys, lengths, board?.width, board?.height, othersWeight]);

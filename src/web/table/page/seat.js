@@ -16,6 +16,7 @@ export class SeatPanel {
   target = Object.assign(make("div", "target"), { hidden: true });
   words = make("div", "words");
   head = make("div", "head", this.words, this.target);
+  remarks = make("div", "remarks");
   account = make("p", "account");
   /** @type {Look | null} */
   pawn = null;
@@ -26,7 +27,7 @@ export class SeatPanel {
    */
   constructor(seat, zones) {
     this.seat = seat;
-    this.element = make("section", "seat", this.opener, this.head, make("i", "break"), ...zones, this.account);
+    this.element = make("section", "seat", this.opener, this.head, this.remarks, make("i", "break"), ...zones, this.account);
     this.element.dataset.seat = String(seat);
   }
 
@@ -50,7 +51,7 @@ export class SeatPanel {
     withAttributes(this.element, { "aria-label": name, "aria-current": seat === mover ? "true" : null });
     withAttributes(this.opener, { "aria-label": say("lookAt", name) });
 
-    redraw(this.words, [name, side, score, mains, notes, hasWon, hasPicked, image], () => {
+    redraw(this.words, [name, side, score, mains, hasWon, hasPicked, image], () => {
       const face = image
         ? Object.assign(new Image(), { src: addressOf(image), alt: "" })
         : icon(isBot ? "bot" : "person");
@@ -64,9 +65,9 @@ export class SeatPanel {
         make("h2", "", name, ...(role ? [make("small", "", ` ${role}`)] : [])),
         ...mains.map((main) => make("b", "score", make("small", "", `${main.name} `), main.value)),
         ...(score === undefined ? [] : [points(score)]),
-        ...chips(notes),
       ];
     });
+    redraw(this.remarks, notes, () => chips(notes));
     const isAccountShown = result !== null || replay !== null;
     redraw(this.account, [isAccountShown, account, table.scores[seat]], () =>
       isAccountShown ? briefAccount(game, seat) : [],

@@ -208,10 +208,12 @@ export class ZoneView {
     const count = Math.max(this.capacity, 1);
     const shorter = Math.min(piece.width, piece.height);
     const least = (this.isChosenFrom || this.isChosen ? FINGER : LEAST_TOKEN) / shorter;
+    const isInline = style === "mini" || (isToken && this.zone.owner !== null && count <= 2);
+    const share = this.prominence(style);
     const scale =
       style === "mini"
         ? clamp(unit * 32, 26, isToken ? 30 : 64) / piece.height
-        : Math.max(Math.min(unit, widest / piece.width), least);
+        : Math.max(Math.min(unit * share, widest / piece.width, isInline ? FINGER / shorter : Infinity), least);
     const height = piece.height * scale;
     const isTagged = style === "apart" && this.tagLines(Infinity) > 0;
     const sideways = this.hasSideways && style === "apart" ? height * SIDEWAYS_SHARE : 0;
@@ -232,11 +234,22 @@ export class ZoneView {
     const pitch = style === "fan" && count > 8 ? Math.max(height * 0.55, FINGER) : height + below + GAP;
     this.plan = { style, columns, rows, stride, pitch, scale };
     this.cell = { width, height };
-    this.element.className = `zone ${this.zone.kind} ${style}`;
+    this.element.className = `zone ${this.zone.kind} ${style}${isInline ? " inline" : ""}`;
     this.area.style.marginInline = `${lean}px`;
     this.setRoom(width + (columns - 1) * stride, height + below + (rows - 1) * pitch + lean);
     const shown = style === "fan" && columns > 1 ? (stride / width) * (rows > 1 ? Math.min(pitch / height, 1) : 1) : 1;
-    return (style === "mini" ? scale : Math.min(scale, unit || scale)) * shown ** 0.4;
+    // A card of a large hand is known by its corner, and one of a small hand is read.
+    return (style === "mini" ? scale : Math.min(scale / share, unit || scale)) * shown ** (count > 8 ? 0.4 : 0.9);
+  }
+
+  /**
+   * Its pieces' size, as a share of that of the most important ones in its part of the table.
+   * @param {Style} style
+   */
+  prominence(style) {
+    if (this.zone.kind === "pile" && this.pieces.every((piece) => piece.look.isBack)) return 0.62;
+    if (style === "heap") return 0.75;
+    return this.isYours && style === "apart" && this.zone.kind !== "hand" && !this.isChosenFrom ? 0.7 : 1;
   }
 
   /**

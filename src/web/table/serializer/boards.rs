@@ -37,7 +37,11 @@ impl<'a> ViewSerializer<'a> {
             if let Some(sheet) = own.board().and_then(|board| board.sheet.as_ref())
                 && let Some(note) = &sheet.note
             {
-                let piece = PieceId { component, row: 0, copy: 0 };
+                let piece = PieceId {
+                    component,
+                    row: 0,
+                    copy: 0,
+                };
                 sheets.push((piece, sheet, note.as_str()));
             }
         }
@@ -45,7 +49,9 @@ impl<'a> ViewSerializer<'a> {
     }
 
     pub(super) fn is_on_a_sheet(&self, note: &str) -> bool {
-        self.filled_sheets().iter().any(|(.., own)| same_name(own, note))
+        self.filled_sheets()
+            .iter()
+            .any(|(.., own)| same_name(own, note))
     }
 
     /// Each seat has a column. If there are too few, the sheet is laid out more than once.
@@ -64,7 +70,13 @@ impl<'a> ViewSerializer<'a> {
         sheets
     }
 
-    fn sheet_column(&self, sheet: &ScoreSheet, note: &str, column: usize, seat: usize) -> Vec<Value> {
+    fn sheet_column(
+        &self,
+        sheet: &ScoreSheet,
+        note: &str,
+        column: usize,
+        seat: usize,
+    ) -> Vec<Value> {
         let mut notes = self.view.notes.iter();
         let table = notes.find(|own| own.on == Item::Seat(seat) && same_name(&own.name, note));
         let heading = sheet.shares(sheet.bounds(None, Some(column)));
@@ -100,7 +112,9 @@ fn value_on_line<'i>(table: &'i Item, line: usize, key: &str) -> Option<&'i Item
         match entry {
             Item::List(pair) => match &pair[..] {
                 [Item::Text(name), value] if same_name(name, key) => return Some(value),
-                [Item::Number(number), value] if *number == line as f64 + 1.0 => return Some(value),
+                [Item::Number(number), value] if *number == line as f64 + 1.0 => {
+                    return Some(value);
+                }
                 _ => {}
             },
             value if index == line => return Some(value),

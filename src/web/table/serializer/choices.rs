@@ -66,7 +66,11 @@ impl ViewSerializer<'_> {
                 },
             }));
         }
-        let targets: Vec<String> = choice.targets().iter().filter_map(|item| self.item_words(item)).collect();
+        let targets: Vec<String> = choice
+            .targets()
+            .iter()
+            .filter_map(|item| self.item_words(item))
+            .collect();
         json!({
             "verb": verb,
             "option": parts_json[0]["words"],

@@ -163,5 +163,4 @@ impl<'a> ViewSerializer<'a> {
             }
         }
     }
-
 }

@@ -64,7 +64,11 @@ impl<'a> ViewSerializer<'a> {
             },
             other => words(other),
         };
-        entries.iter().map(entry_words).collect::<Vec<_>>().join(", ")
+        entries
+            .iter()
+            .map(entry_words)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     fn notes_on_piece(&self, zone: usize, index: usize) -> impl Iterator<Item = &'a Note> {
@@ -89,7 +93,8 @@ impl<'a> ViewSerializer<'a> {
     /// The notes on a piece that are shown as words, each with the piece's index.
     pub(super) fn tags(&self, zone: usize, index: usize) -> Vec<Value> {
         let is_turning = |note: &Note| {
-            note.value == Item::Flag(true) && self.style(note).is_some_and(|style| style.turn.is_some())
+            note.value == Item::Flag(true)
+                && self.style(note).is_some_and(|style| style.turn.is_some())
         };
         self.notes_on_piece(zone, index)
             .filter(|note| self.covered_column(note).is_none() && !is_turning(note))
@@ -111,17 +116,29 @@ impl<'a> ViewSerializer<'a> {
             let text = self.value_words(&note.value);
             (fields.get(column)?.to_string() != text).then(|| (column.to_owned(), text))
         };
-        self.notes_on_piece(zone, index).filter_map(changed).collect()
+        self.notes_on_piece(zone, index)
+            .filter_map(changed)
+            .collect()
     }
 
     /// What the notes that are not tags say of a piece, for a screen reader and a small screen.
     pub(super) fn figures(&self, zone: usize, index: usize) -> Vec<Value> {
         let figure = |note: &Note| {
             let Some(column) = self.covered_column(note) else {
-                self.style(note)?.turn.filter(|_| note.value == Item::Flag(true))?;
-                return Some(json!({"index": index, "name": self.note(note)?, "value": null, "change": 0}));
+                self.style(note)?
+                    .turn
+                    .filter(|_| note.value == Item::Flag(true))?;
+                return Some(
+                    json!({"index": index, "name": self.note(note)?, "value": null, "change": 0}),
+                );
             };
-            let printed = self.game.dealt.game.row(note.on.piece()?).fields.get(column)?;
+            let printed = self
+                .game
+                .dealt
+                .game
+                .row(note.on.piece()?)
+                .fields
+                .get(column)?;
             let change = match (&note.value, printed.number()) {
                 (Item::Number(now), Some(printed)) => now - printed,
                 _ => 0.0,
@@ -133,7 +150,9 @@ impl<'a> ViewSerializer<'a> {
                 "change": change,
             }))
         };
-        self.notes_on_piece(zone, index).filter_map(figure).collect()
+        self.notes_on_piece(zone, index)
+            .filter_map(figure)
+            .collect()
     }
 
     /// What stands beside a player's name, and the account of the score.
@@ -151,7 +170,11 @@ impl<'a> ViewSerializer<'a> {
                 mains.push(json!({"name": self.wording.word(&note.name), "value": value}));
             }
         }
-        let earnings = self.view.accounts.iter().filter(|earning| earning.seat == seat);
+        let earnings = self
+            .view
+            .accounts
+            .iter()
+            .filter(|earning| earning.seat == seat);
         let account: Vec<Value> = earnings.map(|earning| self.earning(earning)).collect();
         json!({"side": side, "mains": mains, "account": account})
     }

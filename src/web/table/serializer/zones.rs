@@ -60,10 +60,17 @@ impl ViewSerializer<'_> {
 
         let all = &self.game.dealt.game.zones;
         let mut refills = all.iter().filter_map(|zone| Some(&all[zone.refill?].name));
-        let is_discard = DISCARDS.contains(&&*place.name) || refills.any(|name| *name == place.name);
+        let is_discard =
+            DISCARDS.contains(&&*place.name) || refills.any(|name| *name == place.name);
 
-        let count = if is_away { 0 } else { self.view.zones[zone].len() };
-        let pieces: Vec<usize> = (0..count).filter_map(|index| self.look_in_place(zone, index)).collect();
+        let count = if is_away {
+            0
+        } else {
+            self.view.zones[zone].len()
+        };
+        let pieces: Vec<usize> = (0..count)
+            .filter_map(|index| self.look_in_place(zone, index))
+            .collect();
         let is_peeked = |index: &usize| {
             let peeks = &self.game.peeks;
             matches!(self.view.zones[zone][*index], PieceView::Remembered(id) if peeks.shows(self.view.viewer, id))
@@ -105,7 +112,9 @@ impl ViewSerializer<'_> {
             PlaceForm::OpenCell(cell) => Some(cell),
             PlaceForm::FarCell => {
                 let mut far_cells = self.view.far_cells.iter();
-                far_cells.find(|(far, _)| *far == zone).map(|(_, cell)| *cell)
+                far_cells
+                    .find(|(far, _)| *far == zone)
+                    .map(|(_, cell)| *cell)
             }
             _ => None,
         }
@@ -127,5 +136,4 @@ impl ViewSerializer<'_> {
         let row = (number - 1) / columns + 1;
         format!("{} {column}{row}", self.wording.word(&place.name))
     }
-
 }

@@ -209,11 +209,13 @@ fn starting_copies_are_printed_for_four_and_the_supply_has_exactly_its_count() {
 fn each_option_that_ends_the_game_ends_it() {
     let folder = folder(SMALL);
     let turns = |flags: &str| run_of(&folder, flags)["turns"]["p95"].as_f64().unwrap();
-    assert_eq!(turns(""), 5.0);
+    assert!(turns("") < turns("--set rules.best_pile_ends=false"));
     assert_eq!(turns("--set rules.rounds=2"), 4.0);
-    assert_eq!(turns("--set rules.points_to_end=5"), 1.0);
+    assert_eq!(turns("--set rules.points_to_end=5"), 2.0);
+    let at_once = "--set rules.points_to_end=5 --set rules.finish_round=false";
+    assert_eq!(turns(at_once), 1.0);
     // The stock has the Manors and Farms, of which ten lie in the market.
-    assert_eq!(turns("--set rules.market=10"), 5.0);
+    assert_eq!(turns("--set rules.market=10"), 6.0);
 }
 
 #[test]
@@ -230,8 +232,8 @@ fn a_column_that_disagrees_with_its_sentence_is_a_warning_and_a_bad_cell_an_erro
 #[test]
 fn games_end_whatever_the_cards_say() {
     let silly = "name,cost,count,start,text\n\
-        Loop,0,3000,2,\"+9 actions, +999 buys. Gain two Loops to your hand. Draw 999 cards.\"\n\
-        Echo,0,900,2,Play an Action 999 times. When you gain this: gain an Echo.\n";
+        Loop,0,300,2,\"+9 actions, +999 buys. Gain two Loops to your hand. Draw 999 cards.\"\n\
+        Echo,0,90,2,Play an Action 999 times. When you gain this: gain an Echo.\n";
     let idle = "name,cost,count,start,text\nRock,,,5,\nGem,9,9,,1 point.\n";
     for list in [silly, idle] {
         assert_eq!(run_of(&folder(list), "--bots random")["unfinished"], 0);

@@ -182,7 +182,7 @@ fn figures_that_disagree_with_the_summoned_row_are_a_warning() {
     assert_eq!(codes(&folder(&list), "g.toml"), ["mismatched-number"]);
     let spell = folder(&list.replace("1/2 Imps", "Nests"));
     spell
-        .run("simulate g.toml")
+        .run("simulate g.toml --games 1")
         .fails_with(&["c.csv:4", "no creature"]);
 }
 

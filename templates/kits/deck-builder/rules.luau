@@ -42,7 +42,8 @@ local MAY_REVEAL = "When another player plays an {sort}, you may reveal this"
 local UNAFFECTED = "If you do, you are unaffected"
 
 local OPTIONS = table.freeze({
-	"hand_size", "actions", "buys", "market", "action_piles", "best_pile_ends", "empty_piles", "points_to_end", "rounds",
+	"hand_size", "actions", "buys", "market", "action_piles",
+	"best_pile_ends", "empty_piles", "points_to_end", "rounds", "finish_round",
 })
 
 -- A turn stops when it has had this many plays, buys and picks, so that no cards make it endless.
@@ -118,13 +119,14 @@ local options: { [string]: any } = {}
 local profile_of: { [Piece]: Profile } = {}
 local holdings: { [Player]: Holdings } = {}
 local piles: { Zone } = {}
--- The piles of the cards with the most points.
+-- The piles of the cards with the most points, unless those are in the market.
 local best_piles: { Zone } = {}
 local best: Profile? = nil
 local market_size = 0
 local has_scaling = false
 
 local round = 0
+local is_last_round = false
 local idle_turns = 0
 -- For the bots: about how many more cards must go before enough piles are empty.
 local cards_to_end = math.huge
@@ -798,6 +800,9 @@ local function lay_out_supply(game: Game)
 	local actions = {}
 	for _, pile in game.supply:piles() do
 		local card = pile:top()
+		if card and profile_of[card].points > (if best then best.points else 0) then
+			best = profile_of[card]
+		end
 		if not card or market + action_piles == 0 or is_staple(card) then
 			continue
 		elseif market > 0 then
@@ -820,9 +825,7 @@ local function lay_out_supply(game: Game)
 		local profile = #pile > 0 and profile_of[pile:top()]
 		if profile then
 			table.insert(piles, pile)
-			if profile.points > (if best then best.points else 0) then
-				best, best_piles = profile, { pile }
-			elseif best and profile.points == best.points then
+			if best and profile.points == best.points then
 				table.insert(best_piles, pile)
 			end
 		end
@@ -859,7 +862,7 @@ local function is_over(game: Game, player: Player): boolean
 	end
 	cards_to_end = if options.empty_piles > 0 and low >= options.empty_piles then in_low else math.huge
 	return options.empty_piles > 0 and empty >= options.empty_piles
-		or options.best_pile_ends and best ~= nil and best_cards_left() == 0
+		or options.best_pile_ends and #best_piles > 0 and best_cards_left() == 0
 		or #game.market < market_size
 		or empty == #piles and market_size == 0
 		or options.points_to_end > 0 and player.score >= options.points_to_end
@@ -867,23 +870,15 @@ local function is_over(game: Game, player: Player): boolean
 		or idle_turns >= MAX_IDLE_ROUNDS * #game.players
 end
 
--- Of the players with the most points, those who have had fewer turns win.
-local function finish(game: Game, last: Player)
-	local most = -math.huge
+-- A tie goes to whoever started later.
+local function finish(game: Game)
+	local winner = game.players[1]
 	for _, player in game.players do
-		most = math.max(most, player.score)
-	end
-	local tied, with_fewer_turns = {}, {}
-	for _, player in game.players do
-		if player.score == most then
-			table.insert(tied, player)
-			if player.seat > last.seat then
-				table.insert(with_fewer_turns, player)
-			end
+		if player.score >= winner.score then
+			winner = player
 		end
 	end
-	local winners = if #with_fewer_turns > 0 then with_fewer_turns else tied
-	game:finish(if #winners == 1 then winners[1] elseif #winners == #tied then nil else winners)
+	game:finish(winner)
 end
 
 local function play_actions(player: Player)
@@ -979,8 +974,9 @@ function rules.turn(game: Game, player: Player)
 	player.played:deal(player.discard, #player.played)
 	player.hand:deal(player.discard, #player.hand)
 	player.deck:deal(player.hand, options.hand_size)
-	if is_over(game, player) then
-		finish(game, player)
+	is_last_round = is_last_round or is_over(game, player)
+	if is_last_round and (player.seat == #game.players or not options.finish_round) then
+		finish(game)
 	end
 end
 
@@ -1020,7 +1016,7 @@ end
 local function turns_left(game: Game): number
 	local players = #game.players
 	local turns = math.min(math.max(28 - round, 2), 1.5 * cards_to_end / players)
-	if best and options.best_pile_ends then
+	if #best_piles > 0 and options.best_pile_ends then
 		turns = math.min(turns, 2.3 * best_cards_left() / players + math.max(6 - round, 0))
 	end
 	if market_size > 0 then
@@ -1034,7 +1030,7 @@ local function turns_left(game: Game): number
 			turns = math.min(turns, (options.points_to_end - player.score) / 2)
 		end
 	end
-	return math.max(turns, 0)
+	return if is_last_round then 0 else math.max(turns, 0)
 end
 
 -- The points that one more coin in each turn would bring from now on.

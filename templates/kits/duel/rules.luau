@@ -74,7 +74,6 @@ type Aura = { aim: Aim, attack: number, health: number }
 
 -- What a row does, read once from its columns and its phrases.
 type Profile = {
-	name: any,
 	cost: number,
 	attack: number,
 	health: number,
@@ -326,7 +325,6 @@ local function read_profile(card: Piece): Profile
 		end
 	end
 	return table.freeze({
-		name = card.name,
 		cost = number_in(fields, "cost") or 0,
 		attack = number_in(fields, "attack") or 0,
 		health = health,
@@ -642,8 +640,8 @@ end
 
 local function check_summon(game: Game, card: Piece, ...: any): string?
 	local name = select(-1, ...)
-	for _, profile in profile_of do
-		if not profile.is_creature and profile.name == name then
+	for _, row in game.rows.cards do
+		if row.name == name and (number_in(row, "health") or 0) == 0 then
 			return `{name} has no \`health\`, so it is no creature`
 		end
 	end

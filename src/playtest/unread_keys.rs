@@ -232,12 +232,15 @@ fn look_alike(a: &Setup, b: &Setup, vocabulary: &Vocabulary) -> bool {
 
 fn counts(component: &Component) -> impl Iterator<Item = u32> {
     let rows = component.rows.iter().chain(component.listed_rows());
-    rows.map(|row| row.count)
+    let links = component.map_links().iter().map(|link| &link.row);
+    rows.chain(links).map(|row| row.count)
 }
 
 fn changed_columns<'a>(a: &'a Component, b: &'a Component) -> HashSet<&'a str> {
     let mut changed = HashSet::new();
-    for (one, other) in a.listed_rows().iter().zip(b.listed_rows()) {
+    let links = a.map_links().iter().zip(b.map_links());
+    let links = links.map(|(one, other)| (&one.row, &other.row));
+    for (one, other) in a.listed_rows().iter().zip(b.listed_rows()).chain(links) {
         for (own, against) in [(one, other), (other, one)] {
             for (column, field) in own.fields.iter() {
                 if against.fields.get(column) != Some(field) {

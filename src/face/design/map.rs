@@ -47,7 +47,7 @@ pub fn value(
         }
     });
     let discs = discs(board, map);
-    let coast = coast(&discs, map, component);
+    let coast = coast(&discs, map, board.title_area.is_some(), component);
     let (land_gaps, sea_gaps) = gaps(board, &discs, &coast, map, component);
     context! {
         unit => map.unit,
@@ -121,7 +121,12 @@ fn discs(board: &Board, map: &MapDetails) -> Vec<(Point, f64)> {
 
 /// An island that holds all the discs. It is star-shaped: each ray from its middle meets the coast
 /// once.
-fn coast(discs: &[(Point, f64)], map: &MapDetails, component: &Component) -> Vec<Point> {
+fn coast(
+    discs: &[(Point, f64)],
+    map: &MapDetails,
+    has_title: bool,
+    component: &Component,
+) -> Vec<Point> {
     let centres: Vec<Point> = discs.iter().map(|(centre, _)| *centre).collect();
     let middle = Bounds::around(&centres).centre();
     let angle = |ray: usize| TAU * ray as f64 / RAYS as f64;
@@ -151,15 +156,20 @@ fn coast(discs: &[(Point, f64)], map: &MapDetails, component: &Component) -> Vec
     }
     let size = component.size;
     let shore = size.width.min(size.height) / 32.0;
+    let top = if has_title {
+        map.room.min[1] - 1.0
+    } else {
+        0.0
+    };
     for (ray, reach) in reaches.iter_mut().enumerate() {
         let turn = angle(ray);
         let ripple =
             (7.0 * turn).sin() + 0.8 * (13.0 * turn + 1.0).sin() + 0.6 * (23.0 * turn).sin();
         *reach += 0.2 * map.unit * (1.6 + ripple);
-        // The sea shows all the way round.
+        // The sea shows all the way round, and under the title.
         for _ in 0..60 {
             let [x, y] = step(middle, turn, *reach);
-            if outline::contains(component.shape, size, shore, (x, y)) {
+            if y > top && outline::contains(component.shape, size, shore, (x, y)) {
                 break;
             }
             *reach *= 0.993;

@@ -50,7 +50,7 @@ pub fn value(columns: &TileColumns, row: &Row, canvas: &Canvas) -> Value {
     let regions = regions(&edges, columns.is_joined(&row.fields), columns.is_landscape);
     let rivers = ways(&edges, Terrain::River, Terrain::Lake, false);
     let roads = ways(&edges, Terrain::Road, Terrain::Town, has_middle);
-    let bridges = bridges(&roads, &rivers);
+    let bridges = bridges(&roads, &rivers, &regions);
 
     let all_ways: Vec<&Way> = rivers.iter().chain(&roads).collect();
     let seed = xxh3_64(row.key.as_bytes());
@@ -259,18 +259,29 @@ fn ways(edges: &[TileEdge; 4], terrain: Terrain, goal: Terrain, has_middle: bool
     sides.iter().map(spoke).collect()
 }
 
-/// A transform to each place where a road crosses a river, with the road along its x axis.
-fn bridges(roads: &[Way], rivers: &[Way]) -> Vec<String> {
+/// A transform to each place where a road crosses water, with the road along its x axis.
+fn bridges(roads: &[Way], rivers: &[Way], regions: &[Region]) -> Vec<String> {
     let mut bridges = Vec::new();
     for road in roads.iter().filter(|road| !road.ends_in_middle) {
         let is_over_water = |pair: &&[Point]| {
             let mut reaches = rivers.iter().flat_map(|river| river.points.windows(2));
             reaches.any(|reach| segments_cross([pair[0], pair[1]], [reach[0], reach[1]]))
         };
-        if let Some(pair) = road.points.windows(2).find(is_over_water) {
+        let middle = &road.points[road.points.len() / 2..][..2];
+        let is_over_lake = regions.iter().any(|region| {
+            region.edge.is(Terrain::Lake) && polygon_contains(&region.outline, middle[0])
+        });
+        let (crossing, stretch) = if is_over_lake {
+            (Some(middle), 2.3)
+        } else {
+            (road.points.windows(2).find(is_over_water), 1.0)
+        };
+        if let Some(pair) = crossing {
             let [x, y] = lerp(pair[0], pair[1], 0.5).map(rounded);
             let angle = rounded(heading(pair[0], pair[1]).to_degrees());
-            bridges.push(format!("translate({x} {y}) rotate({angle})"));
+            bridges.push(format!(
+                "translate({x} {y}) rotate({angle}) scale({stretch} 1)"
+            ));
         }
     }
     bridges
@@ -305,7 +316,8 @@ fn scenery(regions: &[Region], ways: &[&Way], has_middle: bool, seed: u64) -> Ve
         // Crowns and peaks may hang over their border.
         let overhang = match terrain {
             Terrain::Forest | Terrain::Mountain => 3.5,
-            _ => -1.5,
+            Terrain::Field => -4.0,
+            _ => -2.0,
         };
         for border in regions.iter().flat_map(|region| &region.borders) {
             room = room.min(polyline_distance(border, point) + overhang);

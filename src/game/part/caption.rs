@@ -36,11 +36,16 @@ impl Caption {
         const MAX_WIDTH: f64 = 20.0;
         const MAX_BYTES: usize = 600;
 
+        // A long name may break after a hyphen.
+        let spaced = Caption {
+            title: self.title.replace('-', "- "),
+            text: self.text.clone(),
+        };
         let mut sizes: Vec<Size> = Vec::new();
         if self.title.len() + self.text.len() <= MAX_BYTES {
             for quarters in 6..=4 * MAX_WIDTH as u32 {
                 let width = f64::from(quarters) / 4.0;
-                let height = self.lines(width).max(1.0) * LINE_HEIGHT + PADDING.height;
+                let height = spaced.lines(width).max(1.0) * LINE_HEIGHT + PADDING.height;
                 if height < sizes.first().map_or(f64::INFINITY, |last| last.height) {
                     sizes.insert(0, Size::new(width + PADDING.width, height));
                 }

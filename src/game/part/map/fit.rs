@@ -68,7 +68,7 @@ impl MapPlan {
                 inner = room.grown(-(MARGIN * unit).min(short / 4.0));
             }
             centres = self.scaled_into(inner);
-            push_apart(&mut centres, MIN_APART * unit, inner);
+            push_apart(&mut centres, &self.edges, unit, inner);
         }
         let has_boxes = self.edges.iter().any(|edge| edge.length.is_some());
         Fitted {
@@ -137,20 +137,31 @@ fn lower_quartile(mut values: Vec<f64>) -> f64 {
     values.get(values.len() / 4).copied().unwrap_or(f64::MAX)
 }
 
-/// Moves places that lie nearer than `least` away from each other.
-fn push_apart(centres: &mut [Point], least: f64, room: Bounds) {
+/// Moves places away from each other if they would overlap, or leave a link's boxes too short.
+fn push_apart(centres: &mut [Point], edges: &[Edge], unit: f64, room: Bounds) {
     const MAX_ROUNDS: usize = 40;
+    /// How much longer a link may become, in units, so that the map keeps its shape.
+    const MAX_GAIN: f64 = 2.0;
+
+    let mut wanted: Vec<([usize; 2], f64)> = Vec::new();
+    for edge in edges {
+        let [from, to] = edge.ends;
+        let most = distance(centres[from], centres[to]) + MAX_GAIN * unit;
+        wanted.push((edge.ends, (0.88 * edge.span() * unit).min(most)));
+    }
+    for a in 0..centres.len() {
+        let is_near = |b: &usize| distance(centres[a], centres[*b]) < 3.0 * MIN_APART * unit;
+        wanted.extend((0..a).filter(is_near).map(|b| ([a, b], MIN_APART * unit)));
+    }
     for _ in 0..MAX_ROUNDS {
         let mut is_settled = true;
-        for a in 0..centres.len() {
-            for b in 0..a {
-                let lack = least - distance(centres[a], centres[b]);
-                if lack > 0.01 * least {
-                    let angle = heading(centres[a], centres[b]);
-                    centres[a] = room.nearest(step(centres[a], angle, -lack / 2.0));
-                    centres[b] = room.nearest(step(centres[b], angle, lack / 2.0));
-                    is_settled = false;
-                }
+        for &([a, b], least) in &wanted {
+            let lack = least - distance(centres[a], centres[b]);
+            if lack > 0.01 * least {
+                let angle = heading(centres[a], centres[b]);
+                centres[a] = room.nearest(step(centres[a], angle, -lack / 2.0));
+                centres[b] = room.nearest(step(centres[b], angle, lack / 2.0));
+                is_settled = false;
             }
         }
         if is_settled {

@@ -78,7 +78,7 @@ pub fn of_links(
         };
         let beside = |share: f64| {
             let (anchor, _) = along_polyline(&path.points, share * polyline_length(&path.points));
-            let (cost, label) = labeller.best(caption, font_size, anchor, 0.75 * map.unit, &plates);
+            let (cost, label) = labeller.best(caption, font_size, anchor, 0.85 * map.unit, &plates);
             (cost + 10.0 * (share - 0.5).abs(), label)
         };
         let tried = [0.5, 0.4, 0.6].map(beside).into_iter();

@@ -41,6 +41,7 @@ fn shown(calls: &[Call]) -> String {
     let argument = |argument: &Argument| match argument {
         Argument::Number(number) => number.to_string(),
         Argument::Value { value, .. } => value.clone(),
+        Argument::Listed(parts) => parts.iter().map(ValuePart::text).collect(),
         Argument::Effect(calls) => shown(calls),
     };
     let call = |call: &Call| {
@@ -202,22 +203,65 @@ fn a_malformed_phrase_is_refused() {
 #[test]
 fn the_nearest_phrase_is_a_sentence_that_matches() {
     let book = book(PHRASES, &[]);
-    for (typed, sentence, is_close) in [
-        ("Drwa 4 cards", "Draw 4 cards", true),
-        ("Lose a turn", "Miss a turn", true),
+    for (typed, sentence, likeness) in [
+        ("Drwa 4 cards", "Draw 4 cards", Likeness::Close),
+        ("Lose a turn", "Miss a turn", Likeness::Close),
         (
             "When this dies draw a crad",
             "When this dies, draw a card",
-            true,
+            Likeness::Close,
         ),
-        ("Go to the Old Mil", "Go to the Old Mill", true),
-        ("Give +2/+3 now", "Give +2/+3", true),
-        ("Everybody misses one turn", "Miss a turn", false),
+        ("Go to the Old Mil", "Go to the Old Mill", Likeness::Close),
+        ("Give +2/+3 now", "Give +2/+3", Likeness::Close),
+        (
+            "You trip on a root, so miss a turn",
+            "Miss a turn",
+            Likeness::Part,
+        ),
+        ("Everybody misses one turn", "Miss a turn", Likeness::Far),
     ] {
         let expected = Suggestion {
             sentence: sentence.into(),
-            is_close,
+            likeness,
         };
         assert_eq!(nearest(&book, typed), Some(expected), "{typed}");
     }
+}
+
+#[test]
+fn a_word_list_gives_its_value_to_phrases_and_aliases() {
+    let phrases = ["Hit {target}", "Draw {n}"];
+    let aliases = [
+        ("Strike {target} {now}", "Hit {target}"),
+        ("{effect}, {effect}", "{effect}. {effect}"),
+    ];
+    let mut book = book(&phrases, &aliases);
+    for (list, wording, value) in [
+        ("target", "each {name}", "each {name}"),
+        ("target", "all (the) {name}", "each {name}"),
+        ("now", "(at once)", ""),
+        ("endless", "{endless} more", ""),
+    ] {
+        book.add_wording(list, Pattern::parse(wording).unwrap(), value)
+            .unwrap();
+    }
+    book.add_phrase(Pattern::parse("Ask for {endless}").unwrap(), true);
+    book.read_columns(|_| vec!["Wolf".into(), "Серый волк".into()]);
+
+    assert_eq!(read(&book, "Hit all the Wolves").unwrap(), "0(each Wolf)");
+    assert_eq!(
+        read(&book, "Strike all Серых волков").unwrap(),
+        "0(each Серый волк)"
+    );
+    let list = read(&book, "Draw 1, draw 2, strike each wolf at once, draw 3");
+    assert_eq!(list.unwrap(), "1(1) 1(2) 0(each Wolf) 1(3)");
+    assert_eq!(read(&book, "Hit all the Foxes"), Err(Mismatch::Unknown));
+    assert!(matches!(
+        read(&book, "Ask for more"),
+        Err(Mismatch::Limit(_))
+    ));
+    assert_eq!(
+        nearest(&book, "Hitt all Wolves").unwrap().sentence,
+        "Hit all Wolves"
+    );
 }

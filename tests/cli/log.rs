@@ -5,6 +5,7 @@ use crate::support::Folder;
 const CARDS: &str = r#"
 [game]
 players = 2
+languages = ["en", "ru", "bg"]
 [deck.cards]
 each = { suit = ["spades", "hearts"], rank = [4, "Q"] }
 [zone.pile]
@@ -20,6 +21,7 @@ seen = "owner"
 const BEASTS: &str = r#"
 [game]
 players = 2
+languages = ["en", "ru", "bg"]
 [deck.beasts]
 cards = [{ name = "Wolf" }, { name = "Bear" }, { name = "Owl" }, { name = "Penny", count = 3 }]
 [zone.supply]

@@ -96,11 +96,10 @@ fn check_and_balance_blame_the_side_and_not_its_cards() {
 #[test]
 fn each_side_is_a_deck_of_its_own_in_tabletop_simulator() {
     let folder = duel("p");
-    folder.run("export game.toml --to tts -o tts").succeeds();
-    let files = std::fs::read_dir(folder.path("tts")).unwrap();
-    let mut paths = files.map(|file| file.unwrap().path());
-    let saved = paths.find(|path| path.to_string_lossy().ends_with("object.json"));
-    let saved: Value = serde_json::from_slice(&std::fs::read(saved.unwrap()).unwrap()).unwrap();
+    folder.write("duel.toml", DECKS);
+    folder.run("export duel.toml --to tts").succeeds();
+    let saved: Value =
+        serde_json::from_slice(&folder.read("out/duel-tts/duel-object.json")).unwrap();
     let decks = saved["ObjectStates"].as_array().unwrap().iter();
     let decks: Vec<Value> = decks
         .map(|deck| json!([deck["Nickname"], deck["DeckIDs"].as_array().unwrap().len()]))

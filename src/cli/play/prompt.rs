@@ -179,10 +179,17 @@ impl Menu {
         };
         let after_verb = || {
             let (verb, rest) = typed.split_first()?;
-            let option = |word: &String| action(&format!("{verb} {word}"));
-            let last = |word: &String| action(word).filter(|_| !is_number(word));
-            let all = rest.iter().map(|word| option(word).or_else(|| last(word)));
-            all.collect::<Option<Vec<_>>>()
+            let mut indexes = Vec::new();
+            for word in rest {
+                // Only a word with no verb of its own, such as `done`, may follow the options.
+                let alone = || {
+                    self.find(|name| name == word)
+                        .filter(|_| !indexes.is_empty())
+                };
+                let index = action(&format!("{verb} {word}")).or_else(alone)?;
+                indexes.push(index);
+            }
+            Some(indexes)
         };
         let indexes = if are_numbers {
             split_at(&[',', ' '])
@@ -271,6 +278,8 @@ mod tests {
             assert_eq!(ticks.parse_several(line), Some(vec![0, 0, 1]), "{line}");
         }
         assert_eq!(ticks.parse_several("keep 6 done"), Some(vec![2, 3]));
+        let beasts = menu(&["play Wolf", "play Bear", "play Owl"]);
+        assert_eq!(beasts.parse_several("owl wolf bear"), Some(vec![2, 0, 1]));
         for line in ["2", "keep bone 5", "1 9", "undo"] {
             assert_eq!(ticks.parse_several(line), None, "{line}");
         }

@@ -133,10 +133,12 @@ impl<'a> Narrator<'a> {
             Event::Shown { zone, known, .. } => self.tell_shown(index, *zone, *known),
             Event::Shuffled { zone } => self.tell_shuffle(*zone),
             Event::Refilled { zone, from } => self.tell_refill(*zone, *from),
-            Event::DealtShort { zone, .. } => {
-                let zone = Term::Noun(self.site(*zone, None));
-                self.lines.push(MessageId::RunsOut.with([zone]));
-            }
+            Event::DealtShort {
+                zone,
+                wanted,
+                dealt,
+                ..
+            } => self.tell_short_deal(*zone, *dealt, *wanted),
             Event::Threw(_) | Event::Rolled { .. } => self.tell_throws(index),
             Event::Earned { .. } => self.tell_earnings(index),
             Event::Scored { seat, score } => self.tell_score(index, *seat, *score),
@@ -311,6 +313,16 @@ impl<'a> Narrator<'a> {
             }
         };
         self.add(clause);
+    }
+
+    /// In the setup a short deal is a fault of the game, so the numbers matter.
+    fn tell_short_deal(&mut self, zone: usize, dealt: usize, wanted: usize) {
+        let zone = Term::Noun(self.site(zone, None));
+        let [dealt, wanted] = [dealt, wanted].map(|count| Term::Number(count as f64));
+        self.lines.push(match self.turn {
+            Some(_) => MessageId::RunsOut.with([zone]),
+            None => MessageId::RunsShort.with([zone, dealt, wanted]),
+        });
     }
 
     fn tell_shuffle(&mut self, zone: usize) {

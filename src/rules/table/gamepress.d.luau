@@ -159,4 +159,6 @@ export type Rules = {
 	value: ((game: Game, player: Player) -> number)?,
 	bots: { [string]: Strategy }?,
 	phrases: { [string]: Phrase }?,
+	-- The log's line for a verb, such as "{player} sends {1} against {2}", or one for each language.
+	lines: { [string]: string | { [string]: string } }?,
 }

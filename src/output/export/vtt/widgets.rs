@@ -7,6 +7,7 @@ use super::layout::{
     BUTTON_HEIGHT, Cluster, Holder, HolderKind, LABEL_HEIGHT, PADDING, SEAT_SIZE, TableLayout,
     TablePiece,
 };
+use crate::game::part::ScoreSheet;
 use crate::game::{Component, ComponentKind, Game, PieceId, Seen};
 use crate::output::export::merged;
 use crate::output::words::Words;
@@ -133,6 +134,13 @@ impl<'a> WidgetWriter<'a> {
         let size = self.pixels(item.size);
         let board = json!({"image": self.sides(item)[1], "movable": false, "layer": -4});
         self.add(&id, merged(board, area(corner, size)));
+        if let Some(sheet) = self
+            .component(item)
+            .board()
+            .and_then(|own| own.sheet.as_ref())
+        {
+            self.sheet_boxes(&id, sheet, size);
+        }
         for (holder, place) in spaces {
             let [left, top, width, height] = place.map(|length| length * self.layout.scale);
             let piece = self.pixels(holder.piece);
@@ -150,6 +158,26 @@ impl<'a> WidgetWriter<'a> {
                 &holder.id,
                 merged(merged(self.holder_widget(holder), place), style),
             );
+        }
+    }
+
+    /// Adds a field to type in for each box of the score sheet `parent`, which has this `size`.
+    fn sheet_boxes(&mut self, parent: &str, sheet: &ScoreSheet, size: [f64; 2]) {
+        for line in 0..sheet.lines.len() {
+            for column in 0..sheet.columns {
+                let [left, top, width, height] = sheet.cell(line, column);
+                let corner = [left * size[0], top * size[1]];
+                let extent = [width * size[0], height * size[1]];
+                let field = json!({
+                    "type": "label",
+                    "parent": parent,
+                    "editable": true,
+                    "movable": false,
+                    "css": format!("font-size: {:.0}px", 0.7 * extent[1]),
+                });
+                let id = format!("box-{parent}-{}-{}", line + 1, column + 1);
+                self.add(&id, merged(field, area(corner, extent)));
+            }
         }
     }
 

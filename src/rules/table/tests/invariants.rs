@@ -54,6 +54,59 @@ fn no_piece_is_made_or_lost_a_redeal_keeps_what_is_known_and_a_record_replays() 
     assert!(tables >= 7 && redealt > 100, "{tables} {redealt}");
 }
 
+#[test]
+fn the_log_names_to_each_seat_only_pieces_that_it_has_seen() {
+    let mut named = 0;
+    for path in all_games() {
+        let source = GameSource::open(&path, Arc::default(), ENGINES).unwrap();
+        let game = source.resolve(&Selection::default()).unwrap();
+        let Ruleset::Table(table) = Ruleset::load(&game).unwrap() else {
+            continue;
+        };
+        let engine = table.engine().unwrap();
+        let players = *game.players.end();
+        let mut rng = Rng::new(1, 0, Stream::Bots);
+        let mut current = Match::start_with_events(&engine, players, 1, 0, 1000).unwrap();
+        let mut before = vec![Vec::new(); players];
+        loop {
+            for (seat, before) in before.iter_mut().enumerate() {
+                let mut seen = std::mem::replace(before, known_pieces(&current, seat));
+                seen.extend(&*before);
+                for event in &current.events {
+                    if let Event::Moved { piece, known, .. } | Event::Shown { piece, known, .. } =
+                        event
+                        && known.has(seat)
+                    {
+                        seen.push(*piece);
+                    }
+                }
+                // An account names a row by its first copy, so only rows are compared.
+                let row =
+                    |id: &PieceId| format!(" {{ component: {}, row: {},", id.component, id.row);
+                let rows: Vec<String> = seen.iter().map(row).collect();
+                let log = format!("{:?}", current.narrate(Viewer::Seat(seat)));
+                for mention in log.split("Piece(PieceId").skip(1) {
+                    let is_seen = rows.iter().any(|row| mention.starts_with(row));
+                    assert!(is_seen, "{path:?} tells seat {seat}: {log}");
+                    named += 1;
+                }
+            }
+            if current.end.is_some() || current.steps == STEPS {
+                break;
+            }
+            current.act(rng.below(current.actions.len())).unwrap();
+        }
+    }
+    assert!(named > 1000, "{named}");
+}
+
+fn known_pieces(current: &Current, seat: usize) -> Vec<PieceId> {
+    let mut view = View::default();
+    current.view(Viewer::Seat(seat), &mut view).unwrap();
+    let pieces = view.zones().flatten();
+    pieces.filter_map(|piece| piece.known()).collect()
+}
+
 /// Returns how many redeals differed from the truth.
 fn play(game: &Game, engine: &TableEngine, players: usize, number: u64) -> u32 {
     let mut rng = Rng::new(1, number, Stream::Bots);

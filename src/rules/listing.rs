@@ -7,7 +7,7 @@ use super::{
     Diagram, Earning, Item, MessageId, Note, PieceView, Place, PlaceForm, Reason, Term, Tint, View,
     Wording,
 };
-use crate::game::Choice as _;
+use crate::game::{Choice as _, ComponentKind};
 
 /// An open grid is also drawn, if it has no more columns and rows than this.
 const MAX_SKETCH_CELLS: i64 = 15;
@@ -159,9 +159,17 @@ impl Listing<'_> {
     fn add_zone(&mut self, zone: usize) {
         let place = &self.places[zone];
         let is_single = place.form == PlaceForm::Plain && place.number.is_none();
-        if is_single && place.name != Place::BOX || !self.view.zone(zone).is_empty() {
+        let mut pieces = self.view.zone(zone).iter();
+        let has_pieces = pieces.any(|piece| !self.is_board_in_use(*piece, zone));
+        if is_single && place.name != Place::BOX || has_pieces {
             self.add_row(&self.wording.zone(place), &self.contents(zone));
         }
+    }
+
+    /// A board starts in no zone, and so counts as lying in the box, though it is on the table.
+    fn is_board_in_use(&self, piece: PieceView, zone: usize) -> bool {
+        let kind = piece.known().map(|id| self.wording.kind_of(id.component));
+        self.places[zone].name == Place::BOX && kind == Some(ComponentKind::Board)
     }
 
     /// Stacks of like pieces go in one row. A stack that is mixed, or face down, gets its own.
@@ -323,6 +331,9 @@ impl Listing<'_> {
         }
         let mut described = Vec::new();
         for (index, piece) in pieces.iter().enumerate() {
+            if self.is_board_in_use(*piece, zone) {
+                continue;
+            }
             let face = self.view.pose(zone, index).and_then(|pose| pose.face);
             described.push((*piece, face, self.remarks(zone, index)));
         }

@@ -268,7 +268,7 @@ fn several_ticks_are_typed_at_once_and_told_in_one_line() {
     let undone = play(
         &folder,
         "--bots human,random",
-        "wolf\nowl\nundo\nbear, wolf\ndone\n",
+        "wolf\nundo\nbear\nwolf\nundo\n",
     );
     assert_has_lines(
         &undone,
@@ -277,6 +277,8 @@ fn several_ticks_are_typed_at_once_and_told_in_one_line() {
             "Player 1 plays the Bear and the Wolf.",
         ],
     );
+    let (_, after_undo) = undone.rsplit_once("takes a move back").unwrap();
+    assert!(after_undo.contains("play Owl"), "{undone}");
 }
 
 #[test]

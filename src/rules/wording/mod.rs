@@ -377,11 +377,26 @@ impl Wording {
         name.split(' ').map(translate).collect::<Vec<_>>().join(" ")
     }
 
+    /// The same by the game's labels alone, for a name that is no common word, as a Keep is no verb.
+    fn labelled(&self, name: &str) -> String {
+        if self.is_english() {
+            return name.into();
+        }
+        let translate = |word: &str| self.label(word).unwrap_or_else(|| word.into());
+        let by_words = || name.split(' ').map(translate).collect::<Vec<_>>().join(" ");
+        self.label(name).unwrap_or_else(by_words)
+    }
+
+    fn label(&self, word: &str) -> Option<String> {
+        let label = self.labels.get(word)?.to_string();
+        (1..=MAX_NAME_LENGTH)
+            .contains(&label.chars().count())
+            .then_some(label)
+    }
+
     /// The game's label of this name, or else the glossary's word.
     fn translation(&self, word: &str) -> Option<String> {
-        if let Some(label) = self.labels.get(word).map(ToString::to_string)
-            && (1..=MAX_NAME_LENGTH).contains(&label.chars().count())
-        {
+        if let Some(label) = self.label(word) {
             return Some(label);
         }
         let entry = WORDS

@@ -42,15 +42,17 @@ impl ComponentNames {
         for ((row, plain), distinct) in component.rows.iter().zip(plain).zip(distinct) {
             let is_token = component.kind == ComponentKind::Token;
             let suited = suit_and_rank(&row.fields, &plain);
+            let is_colour_card = component.kind == ComponentKind::Deck && is_colour(&distinct);
             let english = match &suited {
                 Some((suit, rank)) => english_card(suit, rank),
-                None if is_token => english_token(&distinct, &component.name),
+                None if is_token => english_token(&distinct, &component.name, &row.fields),
+                None if is_colour_card => Some(format!("{} card", distinct.to_lowercase())),
                 None => without_echo(&distinct),
             };
             rows.push(RowName {
                 english: english.unwrap_or_else(|| distinct.clone()),
                 playing_card: suited.and_then(|(suit, rank)| rank_of(&rank).zip(suit_of(&suit))),
-                is_one_of_many: is_token && row.count > 1,
+                is_one_of_many: (is_token || is_colour_card) && row.count > 1,
                 plain,
                 distinct,
             });
@@ -148,8 +150,12 @@ fn without_echo(name: &str) -> Option<String> {
     is_echo.then(|| second.into())
 }
 
-/// A token that goes by a colour, or by its component's name, is called as one of those is.
-fn english_token(name: &str, component: &str) -> Option<String> {
+fn is_colour(name: &str) -> bool {
+    COLOURS.iter().any(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// A token that goes by a colour or a letter, or by its component's name, is called as one of those is.
+fn english_token(name: &str, component: &str, fields: &Fields) -> Option<String> {
     let words = component.replace('_', " ");
     let is_plural = words.ends_with('s') && !words.ends_with("ss") && !words.ends_with("us");
     let singular = match words.strip_suffix("ies") {
@@ -157,12 +163,14 @@ fn english_token(name: &str, component: &str) -> Option<String> {
         None if is_plural => words[..words.len() - 1].to_owned(),
         None => words,
     };
-    let colour = name.to_lowercase();
     if name == component {
-        Some(singular)
-    } else {
-        COLOURS
-            .contains(&colour.as_str())
-            .then(|| format!("{colour} {singular}"))
+        return Some(singular);
     }
+    if is_colour(name) {
+        return Some(format!("{} {singular}", name.to_lowercase()));
+    }
+    let is_letter = name.len() == 1 && name.starts_with(char::is_alphabetic);
+    let field = ["colour", "color"].iter().find_map(|key| fields.get(key));
+    let colour = field.map(ToString::to_string).filter(|own| is_colour(own));
+    is_letter.then(|| format!("{} {singular}", colour.as_deref().unwrap_or(name)))
 }

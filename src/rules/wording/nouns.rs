@@ -136,6 +136,22 @@ impl Wording {
         use MessageId as Message;
         let (messages, term) = match noun {
             Noun::Site(site) => return self.at_site(preposition, site),
+            Noun::Pieces(things)
+                if self.language == Language::Russian
+                    && preposition == Preposition::With
+                    && things.len() == 1 =>
+            {
+                let Thing::Piece(id) = things[0] else {
+                    return format!("({})", self.noun(noun, Form::Bare));
+                };
+                let is_card = self.kind_of(id.component) == ComponentKind::Deck;
+                let instrument = if is_card {
+                    "картой"
+                } else {
+                    "фишкой"
+                };
+                return format!("{instrument} {}", self.noun(noun, Form::Bare));
+            }
             Noun::Player(seat) => (
                 [
                     Message::OnPlayer,
@@ -175,7 +191,7 @@ impl Wording {
         self.fill(&MessageId::Quoted.with([Term::Text(name.into())]))
     }
 
-    fn kind_of(&self, component: usize) -> ComponentKind {
+    pub fn kind_of(&self, component: usize) -> ComponentKind {
         let names = self.components.get(component);
         names.map_or(ComponentKind::Deck, |names| names.kind)
     }
@@ -277,9 +293,9 @@ impl Wording {
             }
             None if is_declined => {
                 let noun = self.counted(1, id.component, form);
-                format!("{noun} {}", self.quoted(&self.name(&row.distinct)))
+                format!("{noun} {}", self.quoted(&self.labelled(&row.distinct)))
             }
-            None => self.quoted(&self.name(&row.distinct)),
+            None => self.quoted(&self.labelled(&row.distinct)),
         };
         if count == 1 {
             name
@@ -297,7 +313,7 @@ impl Wording {
         let name = board.parts.get(place.number?.checked_sub(1)?)?;
         let name = name
             .contains(char::is_alphabetic)
-            .then(|| self.name(name))?;
+            .then(|| self.labelled(name))?;
         Some(format!("{name} ({})", self.zone(place)))
     }
 

@@ -72,9 +72,7 @@ def peer(name: str, argument: object) -> Timing:
 def in_turn(runs: int, *contenders: Callable[[], Timing]) -> list[Timing]:
     """Taking turns spreads the machine's changes of speed over all of them."""
     rounds = [[contender() for contender in contenders] for _ in range(runs)]
-    return [
-        Timing(*map(statistics.median, zip(*map(astuple, own), strict=True))) for own in zip(*rounds, strict=True)
-    ]
+    return [Timing(*map(statistics.median, zip(*map(astuple, own), strict=True))) for own in zip(*rounds, strict=True)]
 
 
 def printing(program: str, runs: int, scratch: Path) -> None:

@@ -157,8 +157,9 @@ fn tuning_leaves_a_card_that_is_meant_as_strong_as_it_is() {
         local card = game.pile:deal(player.hand)
         game:finish(if game:roll(100) <= 10 + card.power then game.players else {})
     end";
-    let cards = plain_cards(3) + "{ name = 'Dragon', power = 0 }";
-    let more = "[playtest]\nwin_rate = [0.25, 0.35]\nmeant = ['Dragon']";
+    // Beside it, so many plain cards are each only 5 points weak.
+    let cards = plain_cards(15) + "{ name = 'Dragon', power = 0 }";
+    let more = "[playtest]\nwin_rate = [0.13, 0.17]\nmeant = ['Dragon']";
     let report = balance(
         &game(&cards, more, script),
         "--tune deck.cards.row.Dragon.power=0,80",
@@ -181,9 +182,14 @@ fn an_entry_of_meant_that_matches_no_row_is_an_error_unless_a_kit_wrote_it() {
         folder
             .run("list .")
             .fails_with(&["game.toml:17", "did you mean", nearest]);
-        folder.write("templates/kits/own/game.toml", folder.read("game.toml"));
-        folder.write("templates/kits/own/rules.luau", folder.read("rules.luau"));
-        folder.run("list templates/kits/own").succeeds();
+        let about = b"\n[kit]\nabout = 'Own.'\nmain = 'deck.cards'";
+        folder.write(
+            "own/game.toml",
+            [&folder.read("game.toml")[..], about].concat(),
+        );
+        folder.write("own/rules.luau", folder.read("rules.luau"));
+        folder.write("mine.toml", "[game]\nkit = './own'");
+        folder.run("list mine.toml").succeeds();
     }
 }
 
@@ -223,7 +229,8 @@ fn planted(usual: &str, forge: &str) -> Folder {
         .map(|number| format!("{{ name = 'Plain {number}', text = \"{usual}\" }},"))
         .collect();
     cards += &format!("{{ name = 'Forge', {forge} }}");
-    game(&cards, "reward = 4", BY_WORDS)
+    let has_reward = forge.contains("rules.reward");
+    game(&cards, if has_reward { "reward = 4" } else { "" }, BY_WORDS)
 }
 
 /// The hint of the only finding, which is about the Forge.

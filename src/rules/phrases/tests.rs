@@ -156,7 +156,7 @@ fn hostile_phrases_and_sentences_meet_a_limit() {
     let is_limit =
         |book: &Phrasebook, sentence: &str| matches!(read(book, sentence), Err(Mismatch::Limit(_)));
     let splits = book(&["x", "{effect} {effect} {effect} {effect} y"], &[]);
-    assert!(is_limit(&splits, &"x ".repeat(300)));
+    assert!(is_limit(&splits, &("x ".repeat(300) + "z y")));
     let optional = book(&[&"(x) ".repeat(100)], &[]);
     assert!(is_limit(&optional, &("x ".repeat(50) + "y")));
     let nested = book(&["x", "so {effect}"], &[]);

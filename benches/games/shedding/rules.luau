@@ -20,9 +20,12 @@ function rules.turn(game: Game, player: Player): Player
 		return after(game, player)
 	end
 	local colour = game.colour
-	local rank = game.discard:top().rank
+	local top = game.discard:top()
+	local rank = top.rank
 	local fits = player.hand:where(function(card: Piece)
-		return card.colour == colour or card.rank == rank or card.colour == "wild" or colour == "wild"
+		-- A rank of +2 reads as the number 2, and only its text tells them apart.
+		local has_rank = card.rank == rank and card.text == top.text
+		return card.colour == colour or has_rank or card.colour == "wild" or colour == "wild"
 	end)
 	if #fits == 0 then
 		player:choose({ draw = true })

@@ -51,7 +51,10 @@ impl Kit {
         let mut free: IndexSet<&str> = headings.iter().map(|own| untranslated(own)).collect();
         let mut found: Vec<(&str, &str)> = Vec::new();
         // A column that has the kit's own name is never taken for another.
-        for takes_others in [false, true] {
+        // A translation alone, as `text.ru` is beside `Effect`, is taken last.
+        let is_original =
+            |own: &str| headings.contains(own) || headings.contains(&format!("{own}.en"));
+        for (takes_others, takes_translations) in [(false, false), (true, false), (true, true)] {
             for column in &self.columns {
                 let is_space = column.name == SPACE;
                 if found.iter().any(|(_, to)| *to == column.name) || is_space && !has_spaces {
@@ -61,7 +64,11 @@ impl Kit {
                 let count = if takes_others { usize::MAX } else { 1 };
                 let heading = column.headings().take(count).find_map(|known| {
                     let mut free = free.iter().copied();
-                    free.find(|own| is_spelling_of(own, known) && suits(own))
+                    free.find(|own| {
+                        is_spelling_of(own, known)
+                            && suits(own)
+                            && (takes_translations || is_original(own))
+                    })
                 });
                 if let Some(heading) = heading {
                     free.shift_remove(heading);
@@ -114,6 +121,16 @@ impl Renames {
             }
         }
         *fields = renamed;
+    }
+}
+
+/// A rank such as `+2` is a sign, and must not reach a kit's script as the number 2.
+pub(in crate::game) fn keep_signed_rank(fields: &mut Fields) {
+    if let Some(Field::Cell(rank)) = fields.get("rank")
+        && rank.trim_start().starts_with('+')
+    {
+        let rank = Field::Text(rank.trim().into());
+        fields.insert("rank", rank);
     }
 }
 

@@ -15,7 +15,7 @@ mod options;
 pub use description::KitColumn;
 pub(super) use description::KitKeys;
 pub(super) use fit::check_fit;
-pub(super) use headings::Renames;
+pub(super) use headings::{Renames, keep_signed_rank};
 pub(super) use layers::make_room;
 pub(super) use optional::leave_out_optional;
 pub use options::KitOption;

@@ -19,7 +19,7 @@ use super::component::{ComponentKeys, Row};
 use super::field::{Field, Fields, plain_name, same_name};
 use super::jinja;
 use super::key::KeyType;
-use super::kit::{Kit, Renames};
+use super::kit::{Kit, Renames, keep_signed_rank};
 use super::language::Language;
 use super::picture::Picture;
 use super::spreadsheet;
@@ -99,6 +99,7 @@ pub struct Rows {
 
 /// Every listed row with every combination, before `where` and `count`.
 struct Candidates<'a> {
+    has_kit: bool,
     listed: Vec<(Fields, Location)>,
     combinations: Vec<Fields>,
     shared: Fields,
@@ -142,6 +143,7 @@ impl<'a> Candidates<'a> {
             field_names = field_names.iter().map(|name| renames.name(name)).collect();
         }
         Ok(Candidates {
+            has_kit: context.kit.is_some(),
             renames,
             listed,
             combinations,
@@ -175,6 +177,9 @@ impl<'a> Candidates<'a> {
                         self.renames.apply(&mut fields);
                         // `text.ru` may have had no `text` to fold into before.
                         self.language.fold_columns(&mut fields);
+                    }
+                    if self.has_kit {
+                        keep_signed_rank(&mut fields);
                     }
                     Some(Ok((fields, at)))
                 }

@@ -18,7 +18,7 @@ mod word_lists;
 pub use description::KitColumn;
 pub(super) use description::KitKeys;
 pub(super) use fit::check_fit;
-pub(super) use headings::Renames;
+pub(super) use headings::{Renames, keep_signed_rank};
 pub(super) use layers::make_room;
 pub(super) use numbers::disagreeing_columns;
 pub(super) use optional::leave_out_optional;

@@ -164,7 +164,7 @@ fn a_shown_card_stays_up_in_its_place_until_a_tap_and_the_bots_wait() {
     let folder = beasts_with(
         "[zone.row]\neach = 'player'",
         "game.pile:deal(player.row, 4) player.row[1]:show(player) player.row[3]:show(player)",
-        "player:pick('peek', player.row):show(player)",
+        "player:pick('peek', player.row):show(player) player.score += 1",
     );
     let args = "play . --web --bots human,random";
     let Some((served, mut browser)) = open(&folder, args, PHONE) else {

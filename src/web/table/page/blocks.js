@@ -34,8 +34,9 @@ export function loneZone(view, pieceSize) {
       const style = view.style(false);
       const isPlain = pieceSize().height < CARD_HEIGHT || view.pieces.every((piece) => piece.look.isBack);
       if (style === "mini") return 0.08;
+      if (style === "fan") return 3;
       if (view.isChosenFrom) return isPlain && view.zone.kind !== "spread" ? 0.8 : 2;
-      return style === "fan" ? 2 : isPlain || style === "heap" ? 0.25 : 1;
+      return isPlain || style === "heap" ? 0.25 : 1;
     },
     resize(unit, widest) {
       view.element.hidden = !view.isWanted;

@@ -13,14 +13,17 @@ const UNITS = [0, ...Array.from({ length: 15 }, (_, rung) => 0.46 * 1.135 ** run
 const MARGIN = 6;
 const PADDING = 14;
 const LEAST_BOARD = 150;
-/** How much the main board matters, beside a hand's 2. */
-const BOARD_WEIGHT = 5;
+/** In pixels: the narrowest column of seats, and the gap between two. */
+const LEAST_SEAT = 115;
+const SEAT_GAP = 5;
+/** How much the main board matters, beside a hand's 3. */
+const BOARD_WEIGHT = 7;
 
 /** @typedef {"others" | "centre" | "mine"} RegionName */
 /** @typedef {{element: HTMLElement, blocks: Block[]}} Region */
 /** @typedef {{share: number, names: (RegionName | "board")[]}} Column */
 /** @typedef {{bands: Column[][], needsWidth?: boolean}} Shape Bands lie one above another. */
-/** @typedef {{unit: number, height: number, cost: number}} Rung */
+/** @typedef {{unit: number, columns: number, height: number, cost: number}} Rung With 1 column, seats flow freely. */
 /** @typedef {{shape: Shape, rungs: Record<RegionName, Rung>, cost: number}} Arrangement */
 
 /** @type {RegionName[]} */
@@ -54,6 +57,10 @@ export class Layout {
   chosen = null;
   fittedTo = "";
   screen = { width: 0, height: 0 };
+  /** @type {Map<string, {key: string, rungs: Rung[]}>} By region and share. Most moves change only one region. */
+  ladders = new Map();
+  /** @type {Record<string, string>} All that each region's size depends on. */
+  keys = {};
 
   /**
    * @param {Record<RegionName, Region>} regions
@@ -71,11 +78,14 @@ export class Layout {
   fit(othersWeight) {
     const { offsetWidth, offsetHeight } = byId("felt");
     this.screen = { width: offsetWidth - 2 * MARGIN, height: offsetHeight - 2 * MARGIN };
-    const keys = NAMES.map((name) => this.regions[name].blocks.map((block) => block.key()));
-    const words = [...byId("layout").querySelectorAll(".head, .remarks, .account, .notes, .text, .dice")];
-    const lengths = words.map((element) => [element.className, element.matches("[hidden]"), element.textContent?.length]);
+    for (const name of NAMES) {
+      const { element, blocks } = this.regions[name];
+      const words = [...element.querySelectorAll(".head, .remarks, .account, .notes, .text, .dice")];
+      const lengths = words.map((words) => [words.matches("[hidden], .offered"), words.childElementCount, words.textContent?.length]);
+      this.keys[name] = JSON.stringify([this.screen, blocks.map((block) => [block.key(), block.weight()]), lengths]);
+    }
     const board = this.viewport?.surface.size();
-    const key = JSON.stringify([this.screen, keys, lengths, board?.width, board?.height, othersWeight]);
+    const key = JSON.stringify([this.keys, board?.width, board?.height, othersWeight]);
     if (!this.chosen || key !== this.fittedTo) this.chosen = this.search(othersWeight);
     this.fittedTo = key;
     this.apply(this.chosen);
@@ -95,38 +105,57 @@ export class Layout {
   /**
    * Gives the cost of the sizes that the region's blocks then have.
    * @param {RegionName} name
-   * @param {number} unit
+   * @param {{unit: number, columns: number}} rung
    * @param {number} width
    */
-  resize(name, unit, width) {
+  resize(name, { unit, columns }, width) {
     const { element, blocks } = this.regions[name];
-    const widest = width - (name === "centre" ? 0 : PADDING);
-    setLengths(element, { width });
+    const seat = Math.floor((width + SEAT_GAP) / columns - SEAT_GAP);
+    setLengths(element, { width, "--seat-width": seat });
+    element.classList.toggle("columns", columns > 1);
+    const widest = seat - (name === "centre" ? 0 : PADDING);
     return blocks.reduce((cost, block) => cost + costOf(block.resize(unit, widest)) * block.weight(), 0);
   }
 
   /**
-   * For each region, the sizes at this share of the width that no other beats in both height and cost.
+   * A region's sizes at this share of the width, but for those that another beats in both height and cost.
+   * @param {RegionName} name
    * @param {number} share
-   * @param {number} othersWeight
    */
-  measure(share, othersWeight) {
+  ladder(name, share) {
+    const known = this.ladders.get(`${name} ${share}`);
+    if (known?.key === this.keys[name]) return known.rungs;
+    const { element, blocks } = this.regions[name];
     const width = this.widthOf(share);
-    /** @type {Record<RegionName, Rung[]>} */
-    const ladders = { others: [], centre: [], mine: [] };
-    let names = NAMES;
-    for (const unit of UNITS) {
-      const costs = names.map((name) => this.resize(name, unit, width) * (name === "others" ? othersWeight : 1));
-      names = names.filter((name, index) => {
-        const { offsetHeight: height, scrollWidth } = this.regions[name].element;
-        const cost = costs[index] + Math.max(0, scrollWidth - width - 12);
-        if (ladders[name].some((rung) => rung.height <= height && rung.cost <= cost)) return true;
-        const kept = ladders[name].filter((rung) => rung.height < height || rung.cost < cost);
-        ladders[name] = [...kept, { unit, height, cost }];
-        return height < this.screen.height;
-      });
+    const seats = name === "others" ? element.childElementCount : 1;
+    const most = Math.min(seats, Math.floor(width / LEAST_SEAT));
+    // What lies beside a board must not dwarf the pieces on it.
+    const largest = this.viewport && name === "centre" ? Math.min(this.screen.width, this.screen.height) / 340 : Infinity;
+    const units = blocks.some((block) => block.weight() > 0) ? UNITS.filter((unit) => unit <= largest) : [0];
+    /** @type {Rung[]} */
+    let rungs = [];
+    for (const columns of new Set([1, Math.min(most, Math.ceil(seats / 2)), most].filter((count) => count > 0))) {
+      for (const unit of units) {
+        const cost = this.resize(name, { unit, columns }, width) + this.overflowOf(element);
+        const height = element.offsetHeight;
+        if (!rungs.some((rung) => rung.height <= height && rung.cost <= cost))
+          rungs = [...rungs.filter((rung) => rung.height < height || rung.cost < cost), { unit, columns, height, cost }];
+        if (height > this.screen.height) break;
+      }
     }
-    return ladders;
+    this.ladders.set(`${name} ${share}`, { key: this.keys[name], rungs });
+    return rungs;
+  }
+
+  /**
+   * In pixels, how far a region's zones stick out sideways.
+   * @param {HTMLElement} region
+   */
+  overflowOf(region) {
+    const boxes = [region, ...region.querySelectorAll(".seat")];
+    const excess = (/** @type {Element} */ box) =>
+      Math.max(0, ...[...box.children].map((child) => /** @type {HTMLElement} */ (child).offsetWidth - box.clientWidth - 1));
+    return Math.max(...boxes.map(excess));
   }
 
   /**
@@ -162,8 +191,6 @@ export class Layout {
     const shapes = SHAPES.filter(
       ({ needsWidth, bands }) => (!needsWidth || screen.width > screen.height) && !bands.flat().some(isEmpty),
     );
-    const shares = new Set(shapes.flatMap(({ bands }) => bands.flat().map(({ share }) => share)));
-    const ladders = new Map([...shares].map((share) => [share, this.measure(share, othersWeight)]));
     const size = viewport?.surface.size();
     const [nominal, mostScale] = [viewport?.surface.nominal() ?? 1, viewport?.surface.mostScale() ?? 1];
 
@@ -172,14 +199,14 @@ export class Layout {
     for (const shape of shapes) {
       const columnOf = (/** @type {RegionName | "board"} */ name) =>
         /** @type {Column} */ (shape.bands.flat().find(({ names }) => names.includes(name)));
-      const [others, centre, mine] = NAMES.map((name) => ladders.get(columnOf(name).share)?.[name] ?? []);
+      const [others, centre, mine] = NAMES.map((name) => this.ladder(name, columnOf(name).share));
       const boardColumn = columnOf("board");
       const boardBand = shape.bands.findIndex((band) => band.includes(boardColumn));
       const mixes = others.flatMap((others) => centre.flatMap((centre) => mine.map((mine) => ({ others, centre, mine }))));
       for (const rungs of mixes) {
         const heights = this.heights(shape, rungs);
         const spare = screen.height + MARGIN - heights.reduce((sum, height) => sum + height);
-        let cost = rungs.others.cost + rungs.centre.cost + rungs.mine.cost;
+        let cost = rungs.others.cost * othersWeight + rungs.centre.cost + rungs.mine.cost;
         if (size) {
           const height = LEAST_BOARD + Math.max(spare, 0) + heights[boardBand] - this.heightOf(boardColumn, rungs);
           const { scale } = Viewport.windowIn(this.widthOf(boardColumn.share), height, size);
@@ -188,6 +215,7 @@ export class Layout {
         // What the players have got used to is worth keeping, and so is the plainest arrangement.
         cost *= (shape === chosen?.shape ? 0.94 : 1) * (shape === SHAPES[0] ? 0.96 : 1);
         for (const name of NAMES) cost *= rungs[name].unit === chosen?.rungs[name].unit ? 0.985 : 1;
+        if (rungs.others.columns === chosen?.rungs.others.columns) cost *= 0.96;
         if (spare < 0) cost += 100 - spare;
         if (!(cost >= best[0]?.cost)) best[0] = { shape, rungs, cost };
       }
@@ -230,7 +258,7 @@ export class Layout {
     const gap = hasBoard ? 0 : slack / Math.max(shown.length, 1);
     for (const name of names) {
       if (name !== "board") {
-        this.resize(name, rungs[name].unit, width);
+        this.resize(name, rungs[name], width);
         setLengths(this.regions[name].element, { left, top: top + gap / 2 });
         if (shown.includes(name)) top += rungs[name].height + MARGIN + gap;
       } else if (this.viewport) {

@@ -27,7 +27,7 @@ export class SeatPanel {
    */
   constructor(seat, zones) {
     this.seat = seat;
-    this.element = make("section", "seat", this.opener, this.head, this.remarks, make("i", "break"), ...zones, this.account);
+    this.element = make("section", "seat", this.opener, this.head, this.remarks, ...zones, this.account);
     this.element.dataset.seat = String(seat);
   }
 

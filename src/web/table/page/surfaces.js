@@ -17,6 +17,8 @@ const LARGEST_WHOLE_GRID = 100;
 /** A space on a board that is this many times as long as it is wide is a route. */
 const ROUTE_RATIO = 4;
 
+let outlineCount = 0;
+
 /**
  * Lengths are in the surface's own units. `core` is the part that holds the zones, `middle` is where one of them is
  * tapped, `nominal` is its nominal millimetres to a unit, and `mostScale` is the most pixels to a unit that it needs.
@@ -63,11 +65,26 @@ function pathOf({ path, area }, board) {
   return { points: [ends.slice(0, 2), ends.slice(2)], width: Math.max(Math.min(width, height), 5), slots: [] };
 }
 
-/** @param {Path} path */
+/**
+ * A ring around a route, which leaves its colour to be seen, and a line along it to tap.
+ * @param {Path} path
+ */
 function outline({ points, width }) {
-  const [svg, line] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "polyline")];
-  svg.append(withAttributes(line, { points: points.join(" "), "stroke-width": String(width + 7) }));
-  return withAttributes(svg, { class: "way", "aria-hidden": "true" });
+  const id = `way-${outlineCount++}`;
+  /** @type {(tag: string, attributes: Record<string, string>, ...children: Element[]) => Element} */
+  const svg = (tag, attributes, ...children) => {
+    const element = withAttributes(document.createElementNS(SVG, tag), attributes);
+    element.append(...children);
+    return element;
+  };
+  /** @type {(extra: number, attributes: Record<string, string>) => Element} */
+  const line = (extra, attributes) =>
+    svg("polyline", { points: points.join(" "), "stroke-width": String(width + extra), ...attributes });
+  const box = around(points.map(([x, y]) => ({ x: x - width - 9, y: y - width - 9, width: 2 * width + 18, height: 2 * width + 18 })));
+  const bounds = Object.fromEntries(Object.entries(box).map(([name, length]) => [name, String(length)]));
+  const hole = svg("mask", { id, maskUnits: "userSpaceOnUse", ...bounds }, line(12, { stroke: "#fff" }), line(1, { stroke: "#000" }));
+  const ring = svg("g", { mask: `url(#${id})` }, line(9, { stroke: "#0009" }), line(7, { class: "ring" }));
+  return svg("svg", { class: "way", "aria-hidden": "true" }, hole, ring, line(16, { class: "reach" }));
 }
 
 /**

@@ -109,6 +109,7 @@ export class ZoneView {
     if (kind === "pile") {
       const covered = this.pieces.filter((piece) => !piece.isPeeked);
       const peeked = this.pieces.filter((piece) => piece.isPeeked).map((piece) => [piece]);
+      if (peeked.length > 0 && this.pieces.length <= LONGEST_ROW && !this.isCell) return this.pieces.map((piece) => [piece]);
       return covered.length > 0 ? [covered, ...peeked] : peeked;
     }
     const riders = this.riders();
@@ -207,7 +208,7 @@ export class ZoneView {
     if (style === "fan" && isToken) style = "apart";
     const count = Math.max(this.capacity, 1);
     const shorter = Math.min(piece.width, piece.height);
-    const least = (this.isChosenFrom || this.isChosen ? FINGER : LEAST_TOKEN) / shorter;
+    const least = (this.isChosenFrom || this.isChosen || style === "fan" ? FINGER : LEAST_TOKEN) / shorter;
     const isInline = style === "mini" || (isToken && this.zone.owner !== null && count <= 2);
     const share = this.prominence(style);
     const scale =

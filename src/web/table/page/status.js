@@ -19,7 +19,7 @@ import { say } from "./words.js";
  *   isMarked?: boolean}} Status
  */
 
-/** About how many letters the account of the latest moves has room for. */
+/** About how many letters the account of the latest moves has room for on a phone. */
 const RECAP_LETTERS = 170;
 /** With more buttons, the bar takes more of a phone that lies on its side. */
 const FEW_BUTTONS = 6;
@@ -45,7 +45,7 @@ export function showStatus({ prompt, detail, tip = "", buttons = [], isYours = f
 }
 
 /** @param {Game} game */
-export const latestOf = (game) => recapOf(game, RECAP_LETTERS);
+export const latestOf = (game) => recapOf(game, RECAP_LETTERS * (innerWidth > 900 ? 1.4 : 1));
 
 /**
  * @param {State} state

@@ -208,7 +208,8 @@ export class ZoneView {
     if (style === "fan" && isToken) style = "apart";
     const count = Math.max(this.capacity, 1);
     const shorter = Math.min(piece.width, piece.height);
-    const least = (this.isChosenFrom || this.isChosen || style === "fan" ? FINGER : LEAST_TOKEN) / shorter;
+    const staysLarge = this.isChosenFrom || this.isChosen || style === "fan" || this.pieces.some(({ look }) => look.isDie);
+    const least = (staysLarge ? FINGER : LEAST_TOKEN) / shorter;
     const isInline = style === "mini" || (isToken && this.zone.owner !== null && count <= 2);
     const share = this.prominence(style);
     const scale =

@@ -101,7 +101,10 @@ fn a_game_is_started_and_played_to_its_end_in_firefox() {
         return;
     };
     let folder = Folder::new();
-    let served = Served::start(&folder, "play tiny-town --set rules.deals=1 --web --bots random");
+    let served = Served::start(
+        &folder,
+        "play tiny-town --set rules.deals=1 --web --bots random",
+    );
     Screen::at(&served, &served.said).send(json!({"do": "pace", "pace": 0.05}));
     firefox.call("WebDriver:Navigate", json!({"url": served.said}));
     let first_action = format!(

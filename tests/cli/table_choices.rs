@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::served::Served;
 use crate::support::Folder;
 use crate::table::{Screen, beasts};
 use crate::table_page::{PHONE, open, reachable_actions, test_game};
@@ -206,4 +207,30 @@ fn a_secret_pick_stays_marked_for_its_player_alone() {
     other.tap(json!({"do": "act", "choice": 0}));
     browser.find(CARD, "");
     assert_eq!(browser.count(".ticked"), 0);
+}
+
+#[test]
+fn cards_that_are_looked_at_stay_up_while_some_are_picked() {
+    let folder = beasts_with(
+        "[zone.row]\neach = 'player'",
+        "game.pile:deal(player.row, 3)",
+        "player:pick('look', { 1, 2 })
+        for _, card in player.row do card:show(player) end
+        player.score += #player:pick_some('keep', player.row)",
+    );
+    let served = Served::start(&folder, "play . --web --bots human,random");
+    let screen = Screen::at(&served, &served.said);
+    let peeked = |game: Value| {
+        let zones = game["table"]["zones"].as_array().unwrap().iter();
+        zones
+            .map(|zone| zone["peeked"].as_array().unwrap().len())
+            .sum::<usize>()
+    };
+    for _ in 0..3 {
+        assert_eq!(peeked(screen.tap(json!({"do": "act", "choice": 0}))), 3);
+    }
+    let game = screen.tap(json!({"do": "untick", "tick": 0}));
+    assert_eq!(game["selection"]["ticked"][0]["at"]["indexes"], json!([1]));
+    let done = game["choices"].as_array().unwrap().len() - 1;
+    assert_eq!(peeked(screen.tap(json!({"do": "act", "choice": done}))), 0);
 }

@@ -17,7 +17,7 @@ use super::worker::MasterThread;
 use crate::diag::{Findings, Result};
 use crate::master::{GameMaster, Occupant, SavedGame, UndoRequest, people};
 use crate::playtest::Bot;
-use crate::rules::Seen;
+use crate::rules::{ChoiceStep, Seen, Viewer};
 
 /// Waits, in milliseconds after the pieces have come to rest, at the usual pace.
 const BOT_DELAY: u32 = 650;
@@ -239,7 +239,11 @@ impl TableGame {
         }
         if let Some(seat) = self.asked() {
             self.taken_back = None;
-            self.peeks.dismiss_for_choice(seat);
+            // What is being picked from stays up until the selection is confirmed.
+            let chosen = self.step.view(Viewer::Seat(seat)).choices.get(choice);
+            if chosen.is_none_or(|choice| choice.step != ChoiceStep::Tick) {
+                self.peeks.dismiss_for_choice(seat);
+            }
         }
         let next = step_after(&self.referee, move |master| master.act(choice));
         let Some(next) = self.faults.keep(next) else {

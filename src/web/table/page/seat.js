@@ -6,6 +6,9 @@ import { capitalised, icon, make, redraw, withAttributes } from "./dom.js";
 import { addressOf } from "./server.js";
 import { say } from "./words.js";
 
+/** In pixels. A lower screen has no room for the accounts until the game is over. */
+const SHORT_SCREEN = 500;
+
 /** @param {string[]} notes */
 export const chips = (notes) => notes.map((note) => make("span", "note", note));
 
@@ -68,7 +71,7 @@ export class SeatPanel {
       ];
     });
     redraw(this.remarks, notes, () => chips(notes));
-    const isAccountShown = result !== null || replay !== null;
+    const isAccountShown = result !== null || (replay !== null && innerHeight > SHORT_SCREEN);
     redraw(this.account, [isAccountShown, account, table.scores[seat]], () =>
       isAccountShown ? briefAccount(game, seat) : [],
     );

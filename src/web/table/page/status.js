@@ -32,7 +32,7 @@ export function showStatus({ prompt, detail, tip = "", buttons = [], isYours = f
   // Between your choices the bar keeps its size, so that the table holds still.
   const keepsSize = buttons.length === 0 && !isYours;
   bar.style.setProperty("--kept-height", keepsSize ? `${bar.offsetHeight}px` : "0px");
-  if (!keepsSize) bar.classList.toggle("full", buttons.length > FEW_BUTTONS && !buttons.some(({ tagName }) => tagName === "SELECT"));
+  if (!keepsSize) bar.classList.toggle("full", buttons.filter((one) => one.matches(".choice")).length > FEW_BUTTONS);
   setText(byId("prompt"), prompt);
   setText(byId("tip"), tip);
   if (detail !== undefined) setText(byId("latest"), detail);
@@ -123,7 +123,7 @@ function tipOf(game) {
   if (hint !== null) return hint === "thinking" ? say("thinking") : say("tryThis", wordsOf(choices[hint]));
   if (takenBack) return say(takenBack.gaveALook ? "tookBackAndLooked" : "tookBack", players[takenBack.by].name);
   if (secretPick) return say("yourPick", wordsOf(secretPick));
-  const isFirst = game.recap.isFromSetup && choices.some(({ parts }) => parts[0].at);
+  const isFirst = game.recap.isFromSetup && !game.mayProceed && choices.some(({ parts }) => parts[0].at);
   const hasCards = looks.some((look) => look.isCard && !look.isBack) && !hasReadACard();
   return [isFirst && say("tapGlow"), hasCards && say("holdToRead")].filter(Boolean).join(" ");
 }

@@ -16,8 +16,8 @@ import { say } from "./words.js";
 import { ZoneView } from "./zones.js";
 
 const A_TOKEN = { width: 30, height: 30 };
-/** How much another player's pieces matter while you play, beside your own. */
-const OTHERS_WEIGHT = 0.4;
+/** How much the other players' pieces matter together while you play, beside your own. */
+const OTHERS_WEIGHT = 1.2;
 /** A smaller grid is not worth zooming. */
 const LEAST_MAIN_GRID = 16;
 
@@ -233,8 +233,8 @@ export class TableView {
       if (largest && !(known && known.width * known.height >= largest.width * largest.height))
         this.sizes.set(zone.name, largest);
     }
-    const { you, result } = this.game;
-    this.layout.fit(you === null || result ? 1 : OTHERS_WEIGHT);
+    const { you, result, players } = this.game;
+    this.layout.fit(you === null || result ? 1 : OTHERS_WEIGHT / Math.max(players.length - 1, 1));
     this.arrange();
   }
 

@@ -63,9 +63,17 @@ impl Table {
             let action = action.as_str().unwrap().split(" #").next().unwrap();
             moves.push(format!("{} {action}", seat.as_u64().unwrap() + 1));
         }
-        let replayed = folder.run("replay g.toml r.jsonl --json").succeeds().json();
-        let scores = replayed["games"][0]["scores"].as_array().unwrap().iter();
-        let held = scores.map(|score| hand_size - score.as_f64().unwrap() as i64);
+        let replayed = folder.run("replay g.toml r.jsonl --positions").succeeds();
+        let lines = replayed.stdout.lines();
+        let hands: Vec<_> = lines
+            .filter_map(|line| line.strip_prefix("  hand: "))
+            .collect();
+        let copies = |run: &str| match run.split_once(" × ") {
+            Some((_, copies)) => copies.parse().unwrap(),
+            None => i64::from(run != "empty"),
+        };
+        let last = hands[hands.len() - self.hands.len()..].iter();
+        let held = last.map(|hand| hand.split(", ").map(copies).sum());
         (moves.join(", "), held.collect())
     }
 

@@ -68,7 +68,7 @@ impl MapLink {
 pub enum PartForm {
     Die(Net),
     Spinner,
-    Board(Board),
+    Board(Box<Board>),
 }
 
 /// A part's rows, before its size is known.
@@ -222,11 +222,13 @@ impl PartDraft {
         let shape = component.shape;
         let mut links = Vec::new();
         let form = match self.plan {
-            Some(Plan::Spaces(plan)) => PartForm::Board(plan.lay_out(rows.len(), size, shape)),
-            Some(Plan::Sheet(plan)) => PartForm::Board(plan.lay_out(size, shape)),
+            Some(Plan::Spaces(plan)) => {
+                PartForm::Board(plan.lay_out(rows.len(), size, shape).into())
+            }
+            Some(Plan::Sheet(plan)) => PartForm::Board(plan.lay_out(size, shape).into()),
             Some(Plan::Map(plan, own)) => {
                 links = own;
-                PartForm::Board(plan.lay_out(size, shape, component.front.is_some()))
+                PartForm::Board(plan.lay_out(size, shape, component.front.is_some()).into())
             }
             None if component.kind == ComponentKind::Spinner => PartForm::Spinner,
             None if size.width == size.height => PartForm::Die(Net::new(total(&rows), size.width)),

@@ -1,5 +1,5 @@
--- Match the colour or the rank, and be the first with an empty hand. A player's score is how many
--- cards fewer they hold than were dealt. Each phrase has one wording here, and game.toml has the others.
+-- Match the colour or the rank, and be the first with an empty hand.
+-- Each phrase has one wording here, and game.toml has the others.
 local rules = {}
 
 local DRAWS = "The next player draws {n}"
@@ -30,8 +30,7 @@ local colours: { string } = {}
 local colour_of: { [Piece]: string } = {}
 local rank_of: { [Piece]: any } = {}
 
--- The options that each turn needs, as `setup` reads them.
-local hand_size = 0
+-- Each turn needs this option, so `setup` reads it.
 local stacks_draws = false
 
 local is_reversed = false
@@ -111,14 +110,8 @@ local function before(player: Player): Player
 	return if is_reversed then player.left else player.right
 end
 
-local function update_score(player: Player)
-	player.score = hand_size - #player.hand
-end
-
 local function draw(game: Game, player: Player, count: number?): Piece?
-	local card = game.pile:deal(player.hand, count)
-	update_score(player)
-	return card
+	return game.pile:deal(player.hand, count)
 end
 
 -- Each player in the table gives their whole hand to another, all at once.
@@ -131,9 +124,6 @@ local function give_hands(receiver_of: { [Player]: Player })
 		for _ = 1, held[giver] do
 			giver.hand[1]:to(receiver.hand)
 		end
-	end
-	for giver in receiver_of do
-		update_score(giver)
 	end
 end
 
@@ -273,9 +263,7 @@ end
 local function play(game: Game, player: Player, card: Piece): Player
 	card:to(game.discard)
 	passes_in_a_row = 0
-	local held = #player.hand
-	player.score = hand_size - held
-	if held == 0 then
+	if #player.hand == 0 then
 		game:finish(player)
 	end
 	plays_again = false
@@ -319,6 +307,9 @@ local function draw_for_turn(game: Game, player: Player): Piece?
 		player:choose({ pass = true })
 		passes_in_a_row += 1
 		if passes_in_a_row >= #game.players then
+			for _, other in game.players do
+				other:earn(-#other.hand, "cards left")
+			end
 			game:finish()
 		end
 		return nil
@@ -337,11 +328,10 @@ local function draw_for_turn(game: Game, player: Player): Piece?
 end
 
 function rules.setup(game: Game)
-	hand_size = game.rules.hand_size
 	stacks_draws = game.rules.stack_draws
 	read_deck(game.pile)
 	for _, player in game.players do
-		game.pile:deal(player.hand, hand_size)
+		game.pile:deal(player.hand, game.rules.hand_size)
 	end
 	-- The words of the first discard are not played.
 	game.colour = colour_of[game.pile:deal(game.discard, 1)]
@@ -396,6 +386,10 @@ local function count_colour(player: Player, colour: string): number
 		end
 	end
 	return count
+end
+
+function rules.value(game: Game, player: Player): number
+	return -#player.hand
 end
 
 rules.bots = {

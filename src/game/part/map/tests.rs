@@ -14,7 +14,7 @@ fn network(across: usize, down: usize) -> (Vec<Point>, Vec<Edge>) {
             let wobble = (index * 5 % 7) as f64 / 30.0;
             points[number(column, row)] = [column as f64 + wobble, row as f64 - wobble];
             for (kind, [x, y]) in [[1, 0], [0, 1], [1, 1]].into_iter().enumerate() {
-                if column + x < across && row + y < down && (kind < 2 || index % 3 == 0) {
+                if column + x < across && row + y < down && (kind < 2 || index.is_multiple_of(3)) {
                     edges.push(Edge {
                         ends: [number(column, row), number(column + x, row + y)],
                         length: Some(1 + (index + kind) % 2 + kind / 2),

@@ -11,10 +11,22 @@ const GAMES: [&str; 7] = [
     "tiny-town",
     "winter-pantry",
 ];
+/// Their bots think for longer.
+const LARGER_GAMES: [&str; 3] = ["far-and-wide", "lantern-lanes", "jam-day"];
 
 #[test]
 fn each_is_clean_under_a_strict_check() {
     for game in GAMES {
+        Folder::new()
+            .run(&format!("check {game} --strict"))
+            .succeeds();
+    }
+}
+
+#[test]
+#[ignore = "each spends the whole budget of a check, which is minutes in a test build"]
+fn each_larger_one_is_clean_under_a_strict_check() {
+    for game in LARGER_GAMES {
         Folder::new()
             .run(&format!("check {game} --strict"))
             .succeeds();
@@ -36,6 +48,10 @@ fn their_printed_words_are_their_rules() {
             "winter-pantry",
             "deck.sunshine.row.Sunshine.text=Melt two snowflakes.",
         ),
+        (
+            "lantern-lanes",
+            "deck.nights.row.Starlight.text=Take 6 steps.",
+        ),
     ] {
         let play = |more: &[&str]| {
             let command = "--players 2 --bots random --games 200 --json";
@@ -47,6 +63,15 @@ fn their_printed_words_are_their_rules() {
             [run["wins"].clone(), run["turns"].clone()]
         };
         assert_ne!(play(&[]), play(&["--set", change]), "{game}");
+    }
+}
+
+#[test]
+fn skill_wins_the_tile_map_and_dice_games() {
+    for game in LARGER_GAMES {
+        let command = format!("simulate {game} --players 2 --bots random,greedy --games 20 --json");
+        let run = &Folder::new().run(&command).succeeds().json()["runs"][0];
+        assert!(run["wins"][1].as_u64() >= Some(18), "{game}: {run}");
     }
 }
 
@@ -77,7 +102,7 @@ fn learnt_favours_no_seat_of_a_game_in_which_all_pick_together() {
 
 #[test]
 fn each_is_copied_with_a_short_script_prints_with_one_page_of_rules_and_plays_to_its_end() {
-    for game in GAMES {
+    for game in GAMES.into_iter().chain(LARGER_GAMES) {
         let folder = Folder::new();
         folder.run(&format!("new own --from {game}")).succeeds();
         let script =

@@ -31,6 +31,7 @@ mod preview_page;
 mod print_checks;
 mod race;
 mod race_boards;
+mod real_games;
 mod replay;
 mod reprint;
 mod rows;

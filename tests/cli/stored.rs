@@ -39,6 +39,9 @@ fn the_bundled_table_games_replay_to_the_same_turns_and_scores() {
             "dragon-market",
             json!([[38, [1, 11]], [60, [8, 4, 8]], [80, [0, 0, 10, 8]]]),
         ),
+        ("far-and-wide", json!([[36, [27, 30]]])),
+        ("jam-day", json!([[12, [143, 149]]])),
+        ("lantern-lanes", json!([[20, [55, 52]]])),
         ("memory", json!([[75, [4, 8]]])),
         ("snakes-and-ladders", json!([[22, [15, 60, 46, 13]]])),
         (

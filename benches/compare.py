@@ -72,9 +72,7 @@ def peer(name: str, argument: object) -> Timing:
 def in_turn(runs: int, *contenders: Callable[[], Timing]) -> list[Timing]:
     """Taking turns spreads the machine's changes of speed over all of them."""
     rounds = [[contender() for contender in contenders] for _ in range(runs)]
-    return [
-        Timing(*map(statistics.median, zip(*map(astuple, own), strict=True))) for own in zip(*rounds, strict=True)
-    ]
+    return [Timing(*map(statistics.median, zip(*map(astuple, own), strict=True))) for own in zip(*rounds, strict=True)]
 
 
 def printing(program: str, runs: int, scratch: Path) -> None:
@@ -148,7 +146,8 @@ def phrases(program: str, runs: int, scratch: Path) -> None:
     def read(has_phrases: bool) -> Callable[[], Timing]:
         folder = scratch / ("phrases" if has_phrases else "none")
         write_worded_game(folder, 1_000, has_phrases)
-        return partial(measure, [program, "simulate", str(folder), "--games", "1", "--threads", "1", "--json"])
+        options = ["--games", "1", "--bots", "random", "--threads", "1"]
+        return partial(measure, [program, "simulate", str(folder), *options])
 
     without, matched = (run.cpu_seconds for run in in_turn(runs * READING_REPEATS, read(False), read(True)))
     print("| CPU time to read 1,000 cards | With no phrases | With 100 | Added |\n|---|--:|--:|--:|")

@@ -51,7 +51,10 @@ impl Kit {
         let mut free: IndexSet<&str> = headings.iter().map(|own| untranslated(own)).collect();
         let mut found: Vec<(&str, &str)> = Vec::new();
         // A column that has the kit's own name is never taken for another.
-        for takes_others in [false, true] {
+        // A translation alone, as `text.ru` is beside `Effect`, is taken last.
+        let is_original =
+            |own: &str| headings.contains(own) || headings.contains(&format!("{own}.en"));
+        for (takes_others, takes_translations) in [(false, false), (true, false), (true, true)] {
             for column in &self.columns {
                 let is_space = column.name == SPACE;
                 if found.iter().any(|(_, to)| *to == column.name) || is_space && !has_spaces {
@@ -61,7 +64,11 @@ impl Kit {
                 let count = if takes_others { usize::MAX } else { 1 };
                 let heading = column.headings().take(count).find_map(|known| {
                     let mut free = free.iter().copied();
-                    free.find(|own| is_spelling_of(own, known) && suits(own))
+                    free.find(|own| {
+                        is_spelling_of(own, known)
+                            && suits(own)
+                            && (takes_translations || is_original(own))
+                    })
                 });
                 if let Some(heading) = heading {
                     free.shift_remove(heading);
@@ -78,7 +85,7 @@ impl Kit {
         {
             found.push((first, SPACE));
         }
-        found.retain(|(from, to)| !same_name(from, to));
+        found.retain(|(from, to)| from != to);
         let owned = found.into_iter().map(|(from, to)| (from.into(), to.into()));
         Renames(owned.collect())
     }
@@ -117,6 +124,16 @@ impl Renames {
     }
 }
 
+/// A rank such as `+2` is a sign, and must not reach a kit's script as the number 2.
+pub(in crate::game) fn keep_signed_rank(fields: &mut Fields) {
+    if let Some(Field::Cell(rank)) = fields.get("rank")
+        && rank.trim_start().starts_with('+')
+    {
+        let rank = Field::Text(rank.trim().into());
+        fields.insert("rank", rank);
+    }
+}
+
 /// `text` for `text.ru`.
 pub(super) fn untranslated(heading: &str) -> &str {
     match heading.rsplit_once('.') {
@@ -142,13 +159,15 @@ fn filled_cells<'a>(
     cells.filter(|cell| !cell.is_blank())
 }
 
-/// Whether any cell starts with a digit. A column headed `Space` may hold the spaces' names.
+/// Whether any cell starts with a digit, or none is filled, as when `each` gives them. A column
+/// headed `Space` may hold the spaces' names.
 fn holds_numbers(heading: &str, rows: &[(Fields, Location)]) -> bool {
     let is_numbered = |cell: &Field| {
         let text = cell.to_string();
         text.trim_start().starts_with(|c: char| c.is_ascii_digit())
     };
-    filled_cells(heading, rows).any(is_numbered)
+    let mut cells = filled_cells(heading, rows).peekable();
+    cells.peek().is_none() || cells.any(is_numbered)
 }
 
 /// Whether each row has a whole number of its own in this column.

@@ -19,7 +19,7 @@ use super::component::{ComponentKeys, Row};
 use super::field::{Field, Fields, plain_name, same_name};
 use super::jinja;
 use super::key::KeyType;
-use super::kit::{Kit, Renames};
+use super::kit::{Kit, Renames, keep_signed_rank};
 use super::language::Language;
 use super::picture::Picture;
 use super::spreadsheet;
@@ -54,6 +54,7 @@ pub struct RowContext<'a> {
     pub language: &'a Language,
     /// What an expression in the game file may name.
     pub names: Fields,
+    pub max_players: usize,
     /// How many more pieces the game may have.
     pub pieces_left: usize,
     /// What is doubtful, and stops nothing.
@@ -100,6 +101,7 @@ pub struct Rows {
 
 /// Every listed row with every combination, before `where` and `count`.
 struct Candidates<'a> {
+    has_kit: bool,
     listed: Vec<(Fields, Location)>,
     combinations: Vec<Fields>,
     shared: Fields,
@@ -143,6 +145,7 @@ impl<'a> Candidates<'a> {
             field_names = field_names.iter().map(|name| renames.name(name)).collect();
         }
         Ok(Candidates {
+            has_kit: context.kit.is_some(),
             renames,
             listed,
             combinations,
@@ -176,6 +179,9 @@ impl<'a> Candidates<'a> {
                         self.renames.apply(&mut fields);
                         // `text.ru` may have had no `text` to fold into before.
                         self.language.fold_columns(&mut fields);
+                    }
+                    if self.has_kit {
+                        keep_signed_rank(&mut fields);
                     }
                     Some(Ok((fields, at)))
                 }
@@ -219,10 +225,17 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
         let Some(count) = findings.keep(count) else {
             continue;
         };
+        let per_player = context
+            .kit
+            .map_or(0, |kit| kit.copies_per_player(request.name, &fields));
+        let set_aside = per_player.saturating_mul(context.max_players);
+        let count = count.saturating_add(set_aside);
         let count_at = request.count.map_or(count_at, |count| &count.at);
         context.reserve_pieces(count, count_at)?;
         if count > 0 {
-            rows.push((index, Row::new(fields, count as u32, at.clone())));
+            let mut row = Row::new(fields, count as u32, at.clone());
+            row.set_aside = set_aside as u32;
+            rows.push((index, row));
         } else if context.rows_without_copies.len() < PIECE_LIMIT {
             context.rows_without_copies.push(fields);
         }

@@ -72,6 +72,19 @@ fn is_terminator(c: char) -> bool {
     matches!(c, '.' | '!' | ';' | '…' | '。' | '！' | '；')
 }
 
+/// The length of the ASCII words and single spaces that `text` starts with, which are copied whole.
+fn plain_length(text: &str) -> usize {
+    let mut length = 0;
+    for (index, byte) in text.bytes().enumerate() {
+        match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => length = index + 1,
+            b' ' if index > 0 && length == index => {}
+            _ => break,
+        }
+    }
+    length
+}
+
 #[derive(Default)]
 struct Splitter<'a> {
     cell: &'a str,
@@ -87,14 +100,17 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn read(&mut self, start: usize, text: &str) {
-        for (offset, c) in text.char_indices() {
-            let range = start + offset..start + offset + c.len_utf8();
+        let mut offset = 0;
+        while let Some(c) = text[offset..].chars().next() {
+            let length = plain_length(&text[offset..]).max(c.len_utf8());
+            let range = start + offset..start + offset + length;
+            offset += length;
             if range.start < self.bracket_end {
                 continue;
             }
             if matches!(c, '\n' | '\r') {
                 self.end_sentence();
-            } else if is_terminator(c) && !self.is_decimal_point(&range) {
+            } else if is_terminator(c) && !self.is_inner_point(&range) {
                 self.is_ending = false;
                 self.push(range);
                 self.is_ending = true;
@@ -148,11 +164,14 @@ impl Splitter<'_> {
         }
     }
 
-    fn is_decimal_point(&self, range: &Range<usize>) -> bool {
+    /// A decimal point, or that of "ед.", with which Russian cards count damage and health.
+    fn is_inner_point(&self, range: &Range<usize>) -> bool {
         let is_digit = |c: char| c.is_ascii_digit();
-        &self.cell[range.clone()] == "."
-            && self.cell[..range.start].ends_with(is_digit)
-            && self.cell[range.end..].starts_with(is_digit)
+        let before = &self.cell[..range.start];
+        let after = &self.cell[range.end..];
+        let is_decimal = before.ends_with(is_digit) && after.starts_with(is_digit);
+        let is_unit = before.ends_with(" ед") && after.trim_start().starts_with(char::is_lowercase);
+        &self.cell[range.clone()] == "." && (is_decimal || is_unit)
     }
 
     /// A bracket that its line never closes is text, so that it cannot hide the rules after it.
@@ -202,6 +221,7 @@ mod tests {
                 "Draw (if you can. Or not [sic]) a card (one).",
                 "Draw a card.",
             ),
+            ("2 ед. урона. На 2 ед. Стоп", "2 ед. урона.|На 2 ед.|Стоп"),
             ("Oh no :( Miss a turn.", "Oh no :( Miss a turn."),
             ("+2 :coin:. Pay 1.5 <s>or 3</s>.", "+2 :coin:.|Pay 1.5."),
             ("Gain 1 (:coin:) *at last.* Stop", "Gain 1|Stop"),

@@ -35,6 +35,7 @@ mod preview_page;
 mod print_checks;
 mod race;
 mod race_boards;
+mod real_games;
 mod replay;
 mod reprint;
 mod rows;

@@ -42,7 +42,7 @@ pub fn add_stations(component: &mut Component, has_size: bool) {
         && let PartForm::Board(equal) = &mut part.form
     {
         board.links = std::mem::take(&mut equal.links);
-        *equal = board;
+        **equal = board;
         component.size = size;
     }
 }

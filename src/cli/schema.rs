@@ -94,6 +94,11 @@ mod tests {
                     _ => game,
                 };
                 let read = |value: &Value| {
+                    // These boards are made of their rows.
+                    let has_rows = matches!(value.as_str(), Some("map" | "sheet"));
+                    let rows = "cards = [{ name = 'Ash' }, { name = 'Elm' }]";
+                    let game =
+                        game.replace("spaces = 4", if has_rows { rows } else { "spaces = 4" });
                     crate::testing::game_from_text(
                         &game.replace("KEY", &format!("{key} = {value}")),
                         &[],

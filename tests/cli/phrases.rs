@@ -85,7 +85,7 @@ fn says_gives_the_slots_and_a_trigger_runs_its_effect() {
         rat:says("When this dies, {effect}")(player.left)"#;
     let folder = game(cards, "", PHRASES, turn);
     assert_eq!(scores(&folder, ""), json!([4.0, 4.0]));
-    assert_eq!(findings(&folder), [json!(0); 0]);
+    assert_eq!(findings(&folder), Vec::<Value>::new());
 
     let misspelt = game(cards, "", PHRASES, "game.pile[1]:says('Gaurd')");
     misspelt
@@ -126,7 +126,7 @@ fn a_game_file_adds_wordings_and_cells_name_cells() {
     let more = "toll = 10\n[phrases]\n'Hop {n}' = 'Gain {n} points. Each other player gains {n} points.'\nYay = ''";
     let folder = game(cards, more, PHRASES, PLAY_ALL);
     assert_eq!(scores(&folder, ""), json!([13.0, 3.0]));
-    assert_eq!(findings(&folder), [json!(0); 0]);
+    assert_eq!(findings(&folder), Vec::<Value>::new());
     let changed = "--set rules.toll=20 --set deck.cards.row.Imp.bonus=1";
     assert_eq!(scores(&folder, changed), json!([21.0, 1.0]));
 }

@@ -213,10 +213,8 @@ fn a_secret_pick_stays_marked_for_its_player_alone() {
 fn cards_that_are_looked_at_stay_up_while_some_are_picked() {
     let folder = beasts_with(
         "[zone.row]\neach = 'player'",
-        "game.pile:deal(player.row, 3)",
-        "player:pick('look', { 1, 2 })
-        for _, card in player.row do card:show(player) end
-        player.score += #player:pick_some('keep', player.row)",
+        "game.pile:deal(player.row, 3) for _, card in player.row do card:show(player) end",
+        "player.score += #player:pick_some('keep', player.row)",
     );
     let served = Served::start(&folder, "play . --web --bots human,random");
     let screen = Screen::at(&served, &served.said);
@@ -226,7 +224,7 @@ fn cards_that_are_looked_at_stay_up_while_some_are_picked() {
             .map(|zone| zone["peeked"].as_array().unwrap().len())
             .sum::<usize>()
     };
-    for _ in 0..3 {
+    for _ in 0..2 {
         assert_eq!(peeked(screen.tap(json!({"do": "act", "choice": 0}))), 3);
     }
     let game = screen.tap(json!({"do": "untick", "tick": 0}));

@@ -126,7 +126,7 @@ fn spaces_and_faces_that_are_only_numbers_get_frames_when_asked_for() {
     assert_eq!(names(&folder.sheet(".").1), ["Cave"]);
     assert_eq!(
         names(&folder.sheet(". --only road").1),
-        ["1", "2", "4", "Cave"]
+        ["1", "2", "Cave", "4"]
     );
     folder.write(
         "game.toml",

@@ -335,10 +335,16 @@ impl Converter<'_, '_> {
         if let Some(frame) = run.frame {
             area = area.intersect(&frame)?;
         }
-        let area = area
+        let seen = area
             .transform(state.transform)?
             .intersect(&state.visible?)?;
-        let corners = corners(area);
+        // The corners of the run itself, since the box around a slanted one is much larger.
+        let corners = corners(area).map(|(x, y)| {
+            let mut corner = usvg::tiny_skia_path::Point::from_xy(x, y);
+            state.transform.map_point(&mut corner);
+            let x = corner.x.clamp(seen.left(), seen.right());
+            (x, corner.y.clamp(seen.top(), seen.bottom()))
+        });
         let inside = |inset: f64| {
             corners.iter().all(|&(x, y)| {
                 outline::contains(piece.shape, size, inset - TOLERANCE, (x.into(), y.into()))

@@ -27,7 +27,7 @@ use crate::face::picture::PictureCost;
 use crate::face::scene::{Colour, Rect, Transform, bounds};
 use crate::face::text::TextRun;
 use crate::face::to_svg::{fragment, path_data};
-use crate::game::Picture;
+use crate::game::{Fit, Picture};
 
 /// Starts the id of each placeholder. No XML name starts with it.
 pub const PLACEHOLDER_PREFIX: &str = "@";
@@ -39,6 +39,10 @@ const UNIT_SQUARE: &str = "M0 0H1V1H0Z";
 /// `data-fit="auto"` covers its area if this share of the picture is then seen, and else shows all
 /// of it.
 const MIN_VISIBLE_TO_COVER: f32 = 0.8;
+/// The same for `data-fit="photo"`, and the share of what is cut off a tall photo that goes from
+/// its top, where the heads are.
+const MIN_VISIBLE_OF_PHOTO: f32 = 0.25;
+const TOP_SHARE_OF_CROP: f32 = 0.2;
 
 /// The longest that a document may grow, since each `<use>` of text or a picture is written out.
 const MAX_BYTES: usize = 96 << 20;
@@ -333,8 +337,14 @@ impl<'a, 'input> Lifter<'a, 'input> {
             let ratio = own_width / own_height * height / width;
             aspect.slice = ratio.min(1.0 / ratio) >= MIN_VISIBLE_TO_COVER;
         }
+        let mut cropped = None;
+        if element.attribute("data-fit") == Some("photo") {
+            let (own_width, own_height) = own_size();
+            cropped = filling(&picture, own_width / own_height * height / width);
+        }
         self.open_group(element, style);
-        self.picture(element, &picture, area, aspect, style)?;
+        let picture = cropped.as_ref().unwrap_or(&picture);
+        self.picture(element, picture, area, aspect, style)?;
         self.close_group(style);
         Ok(())
     }
@@ -504,4 +514,22 @@ fn rect_path_data(area: Rect) -> String {
         area.bottom(),
         area.left()
     )
+}
+
+/// A photo cropped to fill a place, if its aspect ratio is `ratio` times the place's. `None` if
+/// the game says how to fit it, or too little would be left.
+fn filling(picture: &Picture, ratio: f32) -> Option<Picture> {
+    let visible = ratio.min(1.0 / ratio);
+    if picture.fit.is_some() || visible < MIN_VISIBLE_OF_PHOTO {
+        return None;
+    }
+    let mut filled = Picture {
+        fit: Some(Fit::Cover),
+        ..picture.clone()
+    };
+    // What remains to be cut is taken equally from both ends.
+    if ratio < 1.0 && picture.crop == [0.0; 4] {
+        filled.crop[3] = f64::from((1.0 - visible) * (1.0 - 2.0 * TOP_SHARE_OF_CROP) * 100.0);
+    }
+    Some(filled)
 }

@@ -79,6 +79,7 @@ codes! {
     UnplayedText "unplayed-text" Warning,
     UnreadOption "unread-option" Warning,
     MismatchedNumber "mismatched-number" Warning,
+    LeftOut "left-out" Warning,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

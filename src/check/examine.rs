@@ -209,7 +209,7 @@ fn affordable_lineup(game: &Game, ruleset: &Ruleset) -> Result<Lineup> {
 
 /// Plays the pilot games and then `budget`, which all numbers of players share, under audit.
 fn audited(series: Series, budget: Budget) -> Result<Sample> {
-    let counts = series.game.players.clone().count();
+    let counts = series.game.player_counts().len();
     let mut sample = Sample::new(
         Series {
             audits_positions: true,

@@ -163,11 +163,9 @@ pub fn mending_variants(game: &Game) -> Vec<String> {
 
 /// How a game with no rules gets some.
 fn kits_notice() -> String {
-    let kits = kit::built_in_names();
-    let flags: Vec<String> = kits.iter().map(|kit| format!("--kit {kit}")).collect();
     format!(
         "A kit can play the words on its pieces: add {}. `gamepress kits` describes them.",
-        flags.join(" or ")
+        kit::flags_for_phrases()
     )
 }
 
@@ -177,6 +175,10 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
         ..Checked::default()
     };
     if game.rules.engine.is_none() {
+        if let Some(kit) = &game.kit {
+            let why = format!("the {} kit has nothing for a bot to decide", kit.name);
+            return (skipped(&why), None);
+        }
         let mut checked = skipped("this game has no rules to play by");
         checked.scope.push(kits_notice());
         return (checked, None);
@@ -194,7 +196,7 @@ fn examine_rules(game: &Game) -> (Checked, Option<(Ruleset, Played)>) {
     if ruleset.lacks_all_pieces(game) {
         return (skipped("none of the pieces to play with are printed"), None);
     }
-    let mut counts: Vec<usize> = game.players.clone().collect();
+    let mut counts = game.player_counts();
     let game_type = ruleset.game_type();
     let what = if !game_type.is_scripted {
         "against the pieces"

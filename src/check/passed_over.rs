@@ -153,8 +153,8 @@ fn strike_played(game: &Game, unread: &mut Vec<&str>) {
     if unread.is_empty() {
         return;
     }
-    let budget = presets::PROBE.share(game.players.clone().count());
-    for players in game.players.clone() {
+    let budget = presets::PROBE.share(game.player_counts().len());
+    for players in game.player_counts() {
         // Threads go on for a while after a game that fails, so what those read must not count.
         if let Ok(fresh) = game.changed(|_| {})
             && let Ok(ruleset) = Ruleset::load(&fresh)

@@ -265,7 +265,7 @@ impl Repairer<'_> {
             && of_play
                 .iter()
                 .any(|case| case.flaw.is_none_or(|flaw| is_gone(flaw, after)));
-        let mut others: Vec<usize> = changed.game.players.clone().collect();
+        let mut others = changed.game.player_counts();
         others.retain(|count| !worst.contains(count) && !changed.short_counts.contains(count));
         if !is_promising
             || !changed.examine(

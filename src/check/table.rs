@@ -43,7 +43,7 @@ pub fn short_deals(game: &Game, ruleset: &Ruleset) -> Result<Vec<ShortDeal>> {
             .take_while(|_| engine.work() < until)
             .find_map(|number| short_deal(game, engine, players, number))
     };
-    Ok(game.players.clone().filter_map(first).collect())
+    Ok(game.player_counts().into_iter().filter_map(first).collect())
 }
 
 /// Plays one setup without a `Match`, to keep its events: a short deal often makes the script fail

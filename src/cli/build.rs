@@ -160,7 +160,10 @@ impl Args {
         summary.push(instructions::for_dialogue(game, &settings));
         if let Some(rules) = rules {
             let path = self.path(&game.stem(), RULES);
-            summary.insert(0, instructions::for_rulebook(&path, rules.pages.len()));
+            summary.insert(
+                0,
+                instructions::for_rulebook(game, &path, rules.pages.len()),
+            );
             if let Some(advice) = instructions::for_kits_language(game) {
                 summary.insert(1, advice.into());
             }

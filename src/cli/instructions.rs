@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use crate::diag::counted;
 use crate::face::Piece;
-use crate::game::{BackOrder, Component, ComponentKind, Game, Sides};
+use crate::game::{BackOrder, Component, ComponentKind, Game, RulebookForm, Sides};
 use crate::sheet::{Sheet, Stack};
 use crate::units::{PAPERS, Size};
 
@@ -14,21 +14,26 @@ pub const ACTUAL_SIZE: &str = "at actual size (100%, not \"fit to page\")";
 pub const FEED_AGAIN: &str =
     "turn it over from left to right, so that the same short edge goes in first";
 
-/// The piece that each printed copy is of. A tiled board counts once.
+/// The piece that each printed copy of one set is of. A tiled board counts once.
 pub fn printed(stacks: &[Stack]) -> impl Iterator<Item = usize> {
     let sheets = stacks.iter().flat_map(|stack| &stack.sheets);
     sheets
+        .filter(|sheet| sheet.set.is_none_or(|set| set == 0))
         .filter(|sheet| sheet.tile.is_none_or(|tile| tile.number() == 1))
         .flat_map(|sheet| &sheet.fronts)
         .map(|front| front.piece)
 }
 
-pub fn for_rulebook(path: &Path, pages: usize) -> String {
-    format!(
-        "Wrote {}: the rulebook, {}.",
-        path.display(),
-        counted(pages, "page")
-    )
+pub fn for_rulebook(game: &Game, path: &Path, pages: usize) -> String {
+    let pages = counted(pages, "page");
+    let what = match (game.print.rulebook, game.print.sets) {
+        (RulebookForm::Pages, _) => pages,
+        (RulebookForm::Leaflet, 1) => format!("as a leaflet to fold, {pages} to print on one side"),
+        (RulebookForm::Leaflet, _) => {
+            format!("as a leaflet for each set, {pages} to print on one side")
+        }
+    };
+    format!("Wrote {}: the rulebook, {what}.", path.display())
 }
 
 /// For a kit's game whose words are Cyrillic, and which names no language. Which one is not guessed.
@@ -39,9 +44,11 @@ pub fn for_kits_language(game: &Game) -> Option<&'static str> {
     }
     let is_cyrillic = |letter: char| ('А'..='я').contains(&letter);
     let has_cyrillic = game.components.iter().any(|component| {
+        let mut items = component.combination.iter().flat_map(|made| &made.items);
         let rows = 0..component.listed_rows().len();
-        rows.flat_map(|row| component.sentences(row))
-            .any(|sentence| sentence.text.contains(is_cyrillic))
+        let mut sentences = rows.flat_map(|row| component.sentences(row));
+        items.any(|item| item.name.contains(is_cyrillic))
+            || sentences.any(|sentence| sentence.text.contains(is_cyrillic))
     });
     has_cyrillic
         .then_some("It is in English. For Russian or Bulgarian, add --lang ru or --lang bg.")
@@ -67,8 +74,12 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
         .iter()
         .map(|path| path.display().to_string())
         .collect();
+    let sets = match game.print.sets {
+        1 => String::new(),
+        sets => format!("{sets} sets of "),
+    };
     let mut lines = vec![format!(
-        "Wrote {}: {} of {} with {} ({}).",
+        "Wrote {}: {} of {} with {sets}{} ({}).",
         files.join(" and "),
         counted(stack.sheets.len(), "sheet"),
         paper_name(game.print.paper),

@@ -14,6 +14,9 @@ pub struct PaperArgs {
     /// long-edge, short-edge, fold, separate or front-only
     #[arg(long)]
     sides: Option<String>,
+    /// Print the game so many times, each set with a colour and a sign of its own
+    #[arg(long, value_name = "N")]
+    sets: Option<String>,
 }
 
 impl PaperArgs {
@@ -26,6 +29,7 @@ impl PaperArgs {
         let mut game = self.game.clone();
         game.choices.imply("print.paper", self.paper.as_ref());
         game.choices.imply("print.sides", self.sides.as_ref());
+        game.choices.imply("print.sets", self.sets.as_ref());
         game
     }
 }

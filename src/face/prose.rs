@@ -84,16 +84,10 @@ impl Prose {
         self.renderer.ink
     }
 
-    /// The design's back as a strip with a title.
-    pub fn cover(&self, game: &Game, title: &str, size: Size) -> Option<Node> {
-        let scene = super::design::cover(
-            game,
-            &self.renderer,
-            &game.base_design,
-            title,
-            size,
-            size.height / 36.0,
-        )?;
+    /// The design's back at any size, with a title. `unit` is the design's, in mm.
+    pub fn cover(&self, game: &Game, title: &str, size: Size, unit: f64) -> Option<Node> {
+        let scene =
+            super::design::cover(game, &self.renderer, &game.base_design, title, size, unit)?;
         Some(Node::clipped(
             super::outline(Shape::Rounded, size, 0.0),
             vec![Node::Scene(scene)],

@@ -13,7 +13,8 @@ use super::design::{Canvas, Parts, forms};
 use super::phrases;
 use crate::game::jinja::Scope;
 use crate::game::{
-    COUNT_NAMES, Choice, Component, EngineChoice, Field, Fields, Game, OptionReads, Row, same_name,
+    COUNT_NAMES, Choice, Component, EngineChoice, Field, Fields, Game, OptionReads, Row, Sides,
+    same_name,
 };
 
 pub struct Variables {
@@ -101,6 +102,12 @@ impl Variables {
         let row = &component.rows[index];
         let text = |text: &str| Value::from(text);
         let canvas = &self.canvases[&component.name].fitted(component);
+        let has_back = component.back.is_some() && component.layout.sides != Sides::FrontOnly;
+        // A design's back would show a row's answer, and give a memory game away.
+        let shown = match component.combination {
+            Some(_) if side == "back" => Fields::default(),
+            _ => row.fields_to_show(&component.styling),
+        };
         let piece = [
             ("width", component.size.width.into()),
             ("height", component.size.height.into()),
@@ -108,14 +115,12 @@ impl Variables {
             ("safe", game.print.safe.into()),
             ("shape", text(component.shape.name())),
             ("side", text(side)),
+            ("has_back", has_back.into()),
             ("component", text(&component.name)),
             ("number", (index + 1).into()),
             ("name", text(&component.row_name(index))),
             ("design", Value::from_dyn_object(canvas.clone())),
-            (
-                "parts",
-                Parts::value(&row.fields_to_show(&component.styling), canvas),
-            ),
+            ("parts", Parts::value(&shown, canvas)),
         ];
         let piece = piece
             .into_iter()
@@ -181,7 +186,10 @@ impl Object for WatchedOptions {
 /// Whether a name, at the top or in `piece`, may stand for something else in another of the
 /// component's rows.
 pub fn varies_by_row(name: &str, component: &Component) -> bool {
-    ["row", "_row", "number", "name", "parts", "face", "tile"].contains(&name)
+    [
+        "row", "_row", "number", "name", "parts", "face", "tile", "list",
+    ]
+    .contains(&name)
         || COUNT_NAMES.contains(&name)
         || component
             .field_names

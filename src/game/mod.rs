@@ -11,6 +11,7 @@
 
 mod changes;
 mod columns;
+pub mod combine;
 mod component;
 pub mod design;
 mod engine;
@@ -53,10 +54,10 @@ pub use option_reads::OptionReads;
 pub use path::{path_keys, quote_key};
 pub use picture::{Fit, Picture};
 pub use playtest::Playtest;
-pub use print::{BackOrder, Ink, Marks, Print, PrintLayout, Sides};
+pub use print::{BackOrder, Ink, MAX_SETS, Marks, Print, PrintLayout, RulebookForm, Sides};
 pub use read::Choice;
 pub(crate) use read::choice;
-pub use rows::COUNT_NAMES;
+pub use rows::{COUNT_NAMES, PIECE_LIMIT};
 pub use rules::{EngineChoice, Rules};
 pub use sides::PlayerSides;
 pub use source::{GameSource, Selection, Setting};
@@ -157,7 +158,7 @@ impl Game {
             &language,
             findings,
         );
-        let players = about
+        let mut players = about
             .players
             .read(findings)
             .or(rules.built_in.map(|engine| engine.players.clone()))
@@ -211,8 +212,20 @@ impl Game {
         let is_complete = components.len() == all.len();
         columns::distribute(&game_columns, is_complete, &mut components, findings);
 
-        let sides_key = file.playtest.keys().sides;
         let is_from_kit = |at| kit.as_ref().is_some_and(|kit| kit.wrote(at));
+        let has_kit_players = about.players.at().is_some_and(is_from_kit);
+        let mut combine_context = combine::CombineContext {
+            root: &root,
+            reads: &rules.reads,
+            warnings: &mut warnings,
+            players: has_kit_players.then_some(&mut players),
+        };
+        // After a fault, a list may be short only because it could not be read.
+        if !findings.has_errors() {
+            combine::apply(&mut components, &mut combine_context, findings);
+        }
+
+        let sides_key = file.playtest.keys().sides;
         let has_kit_sides = sides_key.at().is_some_and(is_from_kit);
         let sides = PlayerSides::read(&sides_key, &components, has_kit_sides, findings);
         let note_styles = note_style::read(&file.note, &components, findings);
@@ -287,10 +300,26 @@ impl Game {
         }
         let meant = file.playtest.keys().meant_entries(findings);
         game.playtest.meant = meant::Meant::find(meant, &game, findings);
+        game.warnings.extend(combine::unbeatable_cards(&game));
         if let Some(kit) = &kit {
             all_findings = kit.redirect(all_findings, &game.root.at);
         }
         (game, all_findings)
+    }
+
+    /// The numbers of players that bots try, unless a command names others.
+    pub fn player_counts(&self) -> Vec<usize> {
+        let (min, max) = self.players.clone().into_inner();
+        let mut counts: Vec<usize> = match &self.playtest.players[..] {
+            [] => (min..=max).collect(),
+            chosen => chosen
+                .iter()
+                .map(|count| min.max(max.min(*count)))
+                .collect(),
+        };
+        counts.sort_unstable();
+        counts.dedup();
+        counts
     }
 
     /// Whether the script is the one that the game's kit names.

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::key::{Fraction, Key, Name, OneOrMany, Text, key_type, list_schema, number_schema};
+use super::key::{
+    Fraction, Integer, Key, Name, Named, OneOrMany, Text, key_type, list_schema, number_schema,
+};
 use super::meant::Meant;
 use super::sides::SidesKey;
 use super::tree::Located;
@@ -17,6 +19,10 @@ use crate::diag::{Findings, Location, Result};
 pub struct PlaytestKeys {
     /// The bot that plays every seat, or one for each seat.
     bots: Key<OneOrMany<Text>>,
+    /// The numbers of players to try, in place of all. Each is brought within the game's range.
+    players: Key<OneOrMany<Integer<1, 100>>>,
+    /// Questions for `simulate` to answer, each by the note on `game` that holds a game's answer.
+    questions: Key<Named<Text>>,
     /// The share of games that should finish.
     finish_rate: Key<Fraction>,
     /// [fewest, most] rounds for the median game.
@@ -69,6 +75,10 @@ pub struct Playtest {
     pub bots: String,
     /// Whether the file chose `bots`.
     pub has_bots: bool,
+    /// Empty for all that the game allows: see `Game::player_counts`.
+    pub players: Vec<usize>,
+    /// Each note's name, with its question.
+    pub questions: Vec<(String, String)>,
     pub finish_rate: f64,
     /// The fewest and most rounds of the median game.
     pub rounds: Option<[f64; 2]>,
@@ -89,7 +99,19 @@ pub struct Playtest {
 impl Playtest {
     pub(super) fn read(keys: &PlaytestKeys, findings: &mut Findings) -> Playtest {
         let seat_gap = keys.seat_gap.read(findings).unwrap_or(0.10);
+        let players = keys.players.read(findings).unwrap_or_default();
+        let mut questions = Vec::new();
+        for (note, question) in keys.questions.named() {
+            questions.extend(
+                question
+                    .read(findings)
+                    .map(|asked| (note.to_owned(), asked)),
+            );
+        }
+        keys.questions.read(findings);
         Playtest {
+            players: players.into_iter().map(|count| count as usize).collect(),
+            questions,
             bots: keys
                 .bots
                 .read(findings)

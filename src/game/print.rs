@@ -12,6 +12,9 @@ use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::units::{A4, PAPERS, Size};
 
+/// There is a sign for each.
+pub const MAX_SETS: u32 = 40;
+
 choice!(
     /// How the backs of pieces get behind their fronts.
     Sides {
@@ -24,6 +27,7 @@ choice!(
 );
 choice!(Marks { Crop = "crop", Outline = "outline", None = "none" });
 choice!(Ink { Colour = "colour", Grey = "grey", Outline = "outline" });
+choice!(RulebookForm { Pages = "pages", Leaflet = "leaflet" });
 choice!(BackOrder { Same = "same", Reverse = "reverse" });
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -54,6 +58,10 @@ pub struct PrintKeys {
     back_order: Key<BackOrder>,
     /// Font files or patterns, tried before the built-in fonts.
     fonts: Key<OneOrMany<Text>>,
+    /// Prints the game so many times, each set with a colour and a sign of its own.
+    sets: Key<Integer<1, MAX_SETS>>,
+    /// "leaflet" sets the rulebook to fold to the size of the cards.
+    rulebook: Key<RulebookForm>,
 }
 
 key_type!(Paper: Size = read_paper, size_schema(PAPERS));
@@ -78,6 +86,8 @@ pub struct Print {
     pub back_order: BackOrder,
     /// Font files or patterns, each with the place that names it.
     pub fonts: Vec<(String, Location)>,
+    pub sets: usize,
+    pub rulebook: RulebookForm,
 }
 
 /// The keys of `[print]` that a component may override.
@@ -106,6 +116,8 @@ impl Default for Print {
             back_offset: [0.0; 2],
             back_order: BackOrder::Same,
             fonts: Vec::new(),
+            sets: 1,
+            rulebook: RulebookForm::Pages,
         }
     }
 }
@@ -136,6 +148,8 @@ impl Print {
                 .items()
                 .filter_map(|font| font.located(findings))
                 .collect(),
+            sets: keys.sets.read(findings).map_or(1, |sets| sets as usize),
+            rulebook: keys.rulebook.read(findings).unwrap_or(default.rulebook),
         };
         let [top, right, bottom, left] = print.margin;
         if let Some(at) = keys.margin.at().or(keys.paper.at())

@@ -48,7 +48,7 @@ pub struct ZoneKeys {
     seen: Key<Seen>,
     /// The zone that is shuffled into this one when a deal finds it empty.
     refill: Key<Name>,
-    /// Makes a list of zones: how many, or [columns, rows], or "open" for a grid with no edge.
+    /// Makes a list of zones: how many, or [columns, rows], "open" for a grid with no edge, or "pieces" for one with a cell for each piece.
     count: Key<Count>,
     /// Makes one stack for each value of this field.
     piles: Key<Name>,
@@ -59,10 +59,17 @@ pub struct ZoneKeys {
 choice!(Each { Player = "player" });
 choice!(Seen { Nobody = "nobody", Owner = "owner", Others = "others", Top = "top", All = "all" });
 key_type!(
-    /// `None` is an open grid.
-    Count: Option<ZoneCount> = read_count,
-    json!({"anyOf": [one_or_list_schema(integer_schema(1..=ZONE_LIMIT), 2..=2), {"const": "open"}]})
+    Count: WrittenCount = read_count,
+    json!({"anyOf": [one_or_list_schema(integer_schema(1..=ZONE_LIMIT), 2..=2), {"enum": ["open", "pieces"]}]})
 );
+
+/// What `count` says.
+pub enum WrittenCount {
+    Fixed(ZoneCount),
+    Open,
+    /// A grid with a cell for each piece of the game.
+    Pieces,
+}
 
 /// One `[zone.NAME]`. It stands for several zones if it has a `count`, or each player has one.
 #[derive(Clone, Debug)]
@@ -148,6 +155,18 @@ impl ZoneCount {
         match self {
             ZoneCount::Line(count) => count,
             ZoneCount::Grid { columns, rows } => columns * rows,
+        }
+    }
+
+    /// A grid that is a little wider than high, and full if the number allows that.
+    fn grid_for(pieces: usize) -> ZoneCount {
+        let most_rows = pieces.isqrt().max(1);
+        let mut near_square = (most_rows * 2).div_ceil(3)..=most_rows;
+        let exact = near_square.rfind(|rows| pieces.is_multiple_of(*rows));
+        let rows = exact.unwrap_or(most_rows);
+        ZoneCount::Grid {
+            columns: pieces.div_ceil(rows).max(1),
+            rows,
         }
     }
 
@@ -250,8 +269,8 @@ fn read_zone<'a>(
     let on = target.map(|(board, _)| board);
     let is_on_links = target.is_some_and(|(_, is_on_links)| is_on_links);
     let board = on.and_then(|board| context.components[board].board());
-    let count = count_on_board(keys, board, is_on_links, findings);
-    let is_open = matches!(keys.count.try_read(), Ok(Some(None)));
+    let count = count_on_board(keys, board, is_on_links, context, findings);
+    let is_open = matches!(keys.count.try_read(), Ok(Some(WrittenCount::Open)));
     if is_open {
         let hint = "take out `on`, or give `count` as [columns, rows]";
         keys.on
@@ -337,10 +356,19 @@ fn count_on_board(
     keys: &ZoneKeys,
     board: Option<&Board>,
     is_on_links: bool,
+    context: &ZoneContext,
     findings: &mut Findings,
 ) -> Option<ZoneCount> {
+    let own = match keys.count.read(findings) {
+        Some(WrittenCount::Fixed(count)) => Some(count),
+        Some(WrittenCount::Pieces) => {
+            let pieces = context.components.iter().map(Component::pieces).sum();
+            Some(ZoneCount::grid_for(pieces))
+        }
+        Some(WrittenCount::Open) | None => None,
+    };
     let Some(board) = board else {
-        return keys.count.read(findings)?;
+        return own;
     };
     let spaces = match board.cells {
         Some([columns, rows]) => ZoneCount::Grid { columns, rows },
@@ -348,14 +376,14 @@ fn count_on_board(
         None => ZoneCount::Line(board.spaces.len()),
     };
     let noun = if is_on_links { "link" } else { "space" };
-    if let Some((Some(own), at)) = keys.count.located(findings) {
+    if let Some((own, at)) = own.zip(keys.count.at()) {
         if own.fits(spaces) {
             return Some(own);
         }
         let message =
             format!("there are {own} of these zones, and their board has {spaces} {noun}s");
         let hint = format!("leave `count` out, and there is one for each {noun}");
-        findings.push(Finding::invalid(message).at(&at).hint(hint));
+        findings.push(Finding::invalid(message).at(at).hint(hint));
     }
     Some(spaces)
 }
@@ -593,15 +621,20 @@ fn resolve_refill(index: usize, name: &str, at: &Location, zones: &[Zone]) -> Re
     }
 }
 
-fn read_count(entry: &Located) -> Result<Option<ZoneCount>> {
+fn read_count(entry: &Located) -> Result<WrittenCount> {
     if matches!(&entry.value, Value::Text(text) if text.starts_with(char::is_alphabetic)) {
-        return entry.one_of(&["open"]).map(|_| None);
+        return Ok(match entry.one_of(&["open", "pieces"])? {
+            0 => WrittenCount::Open,
+            _ => WrittenCount::Pieces,
+        });
     }
     let side = |entry: &Located| entry.integer(1..=ZONE_LIMIT).map(|side| side as usize);
-    match entry.items() {
-        [count] => side(count).map(ZoneCount::Line).map(Some),
-        _ => entry
-            .array("a number, or [columns, rows]", side)
-            .map(|[columns, rows]| Some(ZoneCount::Grid { columns, rows })),
-    }
+    let count = match entry.items() {
+        [count] => ZoneCount::Line(side(count)?),
+        _ => {
+            let [columns, rows] = entry.array("a number, or [columns, rows]", side)?;
+            ZoneCount::Grid { columns, rows }
+        }
+    };
+    Ok(WrittenCount::Fixed(count))
 }

@@ -6,6 +6,8 @@
 pub struct Words {
     /// Takes the sheet's number and the number of sheets.
     pub sheet: &'static str,
+    /// Takes the set's number and the number of sets.
+    pub set: &'static str,
     pub front: &'static str,
     pub back: &'static str,
     pub fold: &'static str,
@@ -27,10 +29,13 @@ pub struct Words {
     pub collect: &'static str,
     /// What to do with a drawing sheet.
     pub draw: &'static str,
+    /// The steps for a leaflet: cut it out, fold it in half, and fold it like a concertina.
+    pub leaflet: [&'static str; 3],
 }
 
 const ENGLISH: Words = Words {
     sheet: "Sheet {} of {}",
+    set: "Set {} of {}",
     front: "front",
     back: "back",
     fold: "fold on the dashed line",
@@ -46,10 +51,16 @@ const ENGLISH: Words = Words {
     refill: "Refill",
     collect: "Collect and shuffle",
     draw: "Draw inside the frames. Then take a photo of the whole sheet, with all four corners.",
+    leaflet: [
+        "Cut along the solid line.",
+        "Fold the upside-down half behind.",
+        "Fold in a zigzag.",
+    ],
 };
 
 const RUSSIAN: Words = Words {
     sheet: "Лист {} из {}",
+    set: "Набор {} из {}",
     front: "лицо",
     back: "оборот",
     fold: "согните по пунктиру",
@@ -65,10 +76,16 @@ const RUSSIAN: Words = Words {
     refill: "Пополнить",
     collect: "Собрать и перемешать",
     draw: "Рисуй внутри рамок. Потом сфотографируй весь лист, со всеми четырьмя углами.",
+    leaflet: [
+        "Вырежьте по сплошной линии.",
+        "Загните перевёрнутую половину назад.",
+        "Сложите гармошкой.",
+    ],
 };
 
 const BULGARIAN: Words = Words {
     sheet: "Лист {} от {}",
+    set: "Комплект {} от {}",
     front: "лице",
     back: "гръб",
     fold: "сгънете по пунктира",
@@ -84,6 +101,11 @@ const BULGARIAN: Words = Words {
     refill: "Допълни",
     collect: "Събери и разбъркай",
     draw: "Рисувай в рамките. После снимай целия лист, с четирите му ъгъла.",
+    leaflet: [
+        "Изрежете по плътната линия.",
+        "Прегънете обърнатата половина назад.",
+        "Сгънете на хармоника.",
+    ],
 };
 
 impl Words {

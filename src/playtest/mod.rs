@@ -10,6 +10,7 @@ mod learnt;
 mod math;
 mod mcts;
 mod minutes;
+mod questions;
 mod record;
 mod record_file;
 mod replay;

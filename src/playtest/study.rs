@@ -276,7 +276,7 @@ impl StudyOptions {
         let counts = match lineup.players() {
             _ if !self.players.is_empty() => self.players.clone(),
             Some(players) => vec![players],
-            None => game.players.clone().collect(),
+            None => game.player_counts(),
         };
         let mut lineups = Vec::new();
         for players in counts {

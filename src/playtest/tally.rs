@@ -2,6 +2,7 @@
 //! nothing.
 
 use super::minutes::{Durations, Pace};
+use super::questions::{self, Answers};
 use super::sides::SideTally;
 use crate::rules::{End, Outcome, Summary};
 
@@ -24,6 +25,8 @@ pub struct Tally {
     pub wins: Vec<u64>,
     /// Empty in a game with no sides.
     pub sides: Vec<SideTally>,
+    /// One for each of `[playtest.questions]`, once a game has finished.
+    pub answers: Vec<Answers>,
     pub draws: u64,
     /// Games that everyone lost.
     pub lost: u64,
@@ -162,6 +165,7 @@ impl Tally {
             *wins += more;
         }
         self.merge_sides(other.sides);
+        questions::merge(&mut self.answers, other.answers);
         self.draws += other.draws;
         self.unfinished += other.unfinished;
         for (turns, games) in other.lengths.into_iter().enumerate() {

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::agent::AgentScratch;
 use super::bots::Bot;
 use super::minutes::Pace;
+use super::questions;
 use super::record::Record;
 use super::runner::{Fault, Series, Shared, Watch};
 use super::tally::{Moment, Tally, keep_sooner};
@@ -101,6 +102,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         let is_plain = watch.records.is_none()
             && listener.is_none()
             && !examines
+            && game.playtest.questions.is_empty()
             && agents.iter().all(|agent| agent.bot == Bot::Random);
         if is_plain
             && self
@@ -254,6 +256,10 @@ impl<'a, E: Engine> Worker<'a, E> {
         self.count(&current, end, stuck_at)?;
         if !game.sides.names.is_empty() {
             self.tally.add_sides(&game.sides, number, end);
+        }
+        if !game.playtest.questions.is_empty() && end != End::Unfinished {
+            current.view(Viewer::Referee, &mut self.view)?;
+            questions::add_game(&mut self.tally.answers, game, &self.view);
         }
         // An audit tries a script's step over again, from a copy.
         let is_audited = examines && engine.game_type().audit_repeats_step;

@@ -136,15 +136,19 @@ impl Ruleset {
                 }
             }
             None => {
-                let kits: Vec<String> = crate::game::kit::built_in_names()
-                    .iter()
-                    .map(|name| format!("--kit {name}"))
-                    .collect();
+                if let Some(kit) = &game.kit {
+                    let name = &kit.name;
+                    let message = format!("the {name} kit has nothing for a bot to decide");
+                    let hint =
+                        "`gamepress build` prints it, and `gamepress check` checks the print";
+                    let finding = Finding::invalid(message).at(&game.locate("game.kit"));
+                    return Err(finding.hint(hint).into());
+                }
                 let hint = format!(
-                    "say what kind of game it is, with {}: `gamepress kits` describes them. \
+                    "say what kind of game it is, with {}: `gamepress kits` describes these and more. \
                      Or under [rules], name a `script`, or an `engine`: \
                      \"build-your-house\" or \"reversi\"",
-                    kits.join(" or ")
+                    crate::game::kit::flags_for_phrases()
                 );
                 Err(Finding::invalid("this game has no rules to play by")
                     .at(&game.locate("rules"))
@@ -203,11 +207,13 @@ impl Ruleset {
 
     /// `unplayed-text`, for the sentences that match no phrase, and for what a kit passes over.
     pub fn unmatched_sentences(&self, game: &Game) -> Findings {
+        /// The warnings from reading a game that bear on how it plays.
+        const OF_PLAY: [Code; 3] = [Code::UnplayedText, Code::LeftOut, Code::OverpoweredCard];
         let mut findings = self.with_playbook(|playbook, layout| playbook.unmatched(game, layout));
         let warnings = game.warnings.iter();
         findings.extend(
             warnings
-                .filter(|warning| warning.code == Code::UnplayedText)
+                .filter(|warning| OF_PLAY.contains(&warning.code))
                 .cloned(),
         );
         findings

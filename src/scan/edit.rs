@@ -50,7 +50,7 @@ pub fn set_picture(document: &mut DocumentMut, slots: &Slots, slot: &Slot, name:
         Target::Row(index, row, field) => {
             let component = &slots.plain.components[*index];
             let table = child(child(root, component.kind.name()), &component.name);
-            let key = &component.listed_rows()[*row].key;
+            let key = &component.as_written().listed_rows()[*row].key;
             set(child(table, "row"), &[key, field], file);
         }
         Target::New(deck, row, field) => {

@@ -63,7 +63,7 @@ pub fn find(game: &Game, rows: &[(usize, usize)], with_backs: bool) -> ProbeWind
 /// The game with a probe in `field` of each row of one component, unless that changes its rows.
 /// They are set just as a scan's drawings will be, so they show just as those will.
 pub fn with_probes(game: &Game, index: usize, field: &str) -> Option<Game> {
-    let component = &game.components[index];
+    let component = game.components[index].as_written();
     let rows = format!(
         "{}.{}.row",
         component.kind.name(),
@@ -80,13 +80,13 @@ pub fn with_probes(game: &Game, index: usize, field: &str) -> Option<Game> {
     let trial = game
         .changed(|selection| selection.settings.extend(settings))
         .ok()?;
-    (trial.components.get(index)?.listed_rows().len() == component.listed_rows().len())
-        .then_some(trial)
+    let rows = trial.components.get(index)?.as_written().listed_rows();
+    (rows.len() == component.listed_rows().len()).then_some(trial)
 }
 
 /// Finds the field that holds a component's art: the likeliest one whose probes are shown.
 pub fn art(game: &Game, index: usize) -> Option<ArtField> {
-    let component = &game.components[index];
+    let component = game.components[index].as_written();
     let values = |name: &str| -> HashSet<String> {
         let fields = component
             .listed_rows()
@@ -123,9 +123,10 @@ pub fn art(game: &Game, index: usize) -> Option<ArtField> {
     };
     candidates
         .sort_by_cached_key(|name| std::cmp::Reverse((is_called_art(name), values(name).len())));
-    let rows: Vec<_> = (0..component.rows.len()).map(|row| (index, row)).collect();
     candidates.into_iter().chain(["art"]).find_map(|field| {
         let trial = with_probes(game, index, field)?;
+        let mut rows = trial.all_rows();
+        rows.retain(|(component, _)| *component == index);
         let windows = find(&trial, &rows, false);
         (!windows.is_empty()).then(|| ArtField {
             field: field.into(),

@@ -177,7 +177,7 @@ impl<'a> Slots<'a> {
         let Target::Row(index, row, _) = slot.target else {
             return false;
         };
-        let component = &self.game.components[index];
+        let component = self.game.components[index].as_written();
         let fields = &component.listed_rows()[row].fields;
         let styling = &component.styling;
         component.part.is_some()
@@ -345,13 +345,13 @@ fn row_slots(game: &Game, plain: &Game, index: usize) -> Vec<Slot> {
     else {
         return Vec::new();
     };
-    let component = &game.components[index];
+    let component = game.components[index].as_written();
     let untranslated = if game.selection.lang.is_some() {
         probe::with_probes(plain, index, &field)
     } else {
         None
     };
-    let probed = &untranslated.as_ref().unwrap_or(&trial).components[index];
+    let probed = untranslated.as_ref().unwrap_or(&trial).components[index].as_written();
     let descriptions: Vec<_> = (0..component.listed_rows().len())
         .map(|row| describe(probed, row))
         .collect();
@@ -365,7 +365,7 @@ fn row_slots(game: &Game, plain: &Game, index: usize) -> Vec<Slot> {
         let picture = component.listed_rows()[row].fields.get(&field);
         let current = picture.map(Field::to_string).unwrap_or_default();
         slots.push(Slot {
-            name: name_of(&trial.components[index], row),
+            name: name_of(trial.components[index].as_written(), row),
             target: Target::Row(index, row, field.clone()),
             current: current.trim().into(),
             identity,

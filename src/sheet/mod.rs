@@ -30,10 +30,12 @@ pub struct Stack {
 }
 
 /// One sheet of paper, with pieces of one size and shape.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Sheet {
     /// From 1, through all the stacks.
     pub number: usize,
+    /// From 0, if the game is printed in several sets.
+    pub set: Option<usize>,
     /// Never empty.
     pub fronts: Vec<Placement>,
     /// On the back page, before `back_offset`; or across the fold.

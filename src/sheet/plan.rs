@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::tiles::Tiling;
 use super::{Sheet, SheetFormat, Stack, X, Y};
 use crate::diag::{Code, Finding, Findings, Result};
-use crate::game::{Choice, Component, ComponentKind, Game, Print, PrintLayout, Sides};
+use crate::game::{Choice, Component, ComponentKind, Game, PIECE_LIMIT, Print, PrintLayout, Sides};
 use crate::units::{PAPERS, Size};
 
 /// The most tiles that one board may have.
@@ -76,7 +76,30 @@ pub fn plan_orders(game: &Game, orders: &[PrintOrder]) -> (Vec<Stack>, Findings)
             Arrangement::Tiles(tiling) => batch.tile(tiling, game.print.paper, &mut sheets),
         }
     }
+    let sheets = findings.keep(in_sets(game, sheets)).unwrap_or_default();
     (into_stacks(game, sheets), findings)
+}
+
+/// The sheets once for each of `print.sets`.
+fn in_sets(game: &Game, sheets: Vec<Sheet>) -> Result<Vec<Sheet>> {
+    let sets = game.print.sets;
+    if sets == 1 {
+        return Ok(sheets);
+    }
+    let pieces: usize = sheets.iter().map(|sheet| sheet.fronts.len()).sum();
+    if pieces * sets > PIECE_LIMIT {
+        let message = format!("{sets} sets of this game are more than {PIECE_LIMIT} pieces");
+        let finding = Finding::limit(message).at(&game.locate("print.sets"));
+        return Err(finding.hint("print fewer sets").into());
+    }
+    let mut all = Vec::new();
+    for set in 0..sets {
+        all.extend(sheets.iter().map(|sheet| Sheet {
+            set: Some(set),
+            ..sheet.clone()
+        }));
+    }
+    Ok(all)
 }
 
 /// Sorts every copy into a batch.
@@ -274,6 +297,7 @@ impl Batch {
         let marks = self.layout.marks;
         Sheet {
             number: 0,
+            set: None,
             fronts: Vec::new(),
             backs: Vec::new(),
             frame,

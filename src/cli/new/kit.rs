@@ -74,6 +74,8 @@ fn game_file(kit: &Kit, title: &str, keys: &[(String, String)]) -> Result<String
     if !columns.is_empty() {
         text += "\n# Fill in the spreadsheet. Its columns are:\n";
         text += &two_columns("#   ", &columns);
+    }
+    if !kit.phrases.is_empty() {
         text += &format!("\n# `gamepress kits {name}` lists the sentences that can be played.");
     }
     text += &format!("\n[{}]\n", kit.main.path());

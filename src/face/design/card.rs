@@ -349,7 +349,7 @@ fn cell_text(field: &Field) -> String {
 
 /// The picture references in a cell. In a column of art, icons, emoji and web addresses count;
 /// elsewhere, only file names do.
-fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Vec<String> {
+pub fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Vec<String> {
     let file = || {
         Picture {
             file: value.into(),

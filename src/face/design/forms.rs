@@ -9,7 +9,7 @@ use minijinja::{Value, context};
 
 use super::area::{Area, Rounded};
 use super::card::Card;
-use super::{Canvas, Parts, colour, links, map, race, tile};
+use super::{Canvas, Parts, colour, links, list, map, race, tile};
 use crate::game::design::Role;
 use crate::game::jinja::Scope;
 use crate::game::part::plane::{Point, step};
@@ -18,7 +18,7 @@ use crate::game::{Choice, Component, Field, Game, Row};
 use crate::units::rounded;
 
 /// The extra fields of `piece`, if the game's component at `index` is a part, a standee, a
-/// shedding deck or a deck of tiles.
+/// shedding deck, a deck of tiles, or a deck that is combined from a list.
 pub fn names(
     game: &Game,
     index: usize,
@@ -33,6 +33,13 @@ pub fn names(
             component.styling.design.land_style_file().into(),
         )
     };
+    if let Some(made) = &component.combination {
+        let style = component.styling.design.shedding_style_file();
+        return vec![
+            ("style", style.into()),
+            ("list", list::value(made, row, canvas)),
+        ];
+    }
     if let Some(columns) = &component.styling.tile {
         let tile = tile::value(columns, &component.rows[row], canvas);
         return vec![land_style(), ("tile", tile)];

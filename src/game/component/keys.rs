@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::ShapeChoice;
 use crate::game::columns::Columns;
+use crate::game::combine::CombineKey;
 use crate::game::key::{
     AnyTable, Flag, Integer, Key, Length, Name, Named, OneOrMany, Text, Translated, integer_schema,
     key_type, size_schema,
@@ -55,6 +56,8 @@ pub struct ComponentKeys {
     pub fields: Key<AnyTable>,
     /// Changes to single rows, by name or id: row.Dragon.cost = 7.
     pub row: Key<Named<AnyTable>>,
+    /// Makes other cards of the rows, such as "memory", "dominoes" or { as = "bingo", cards = 30 }.
+    pub combine: Key<CombineKey>,
     /// Makes a board of the rows: a winding track, cells, a map or a score sheet.
     pub layout: Key<BoardLayout>,
     /// How many numbered spaces a track has, sectors a spinner, or columns a sheet: a number or an expression.

@@ -12,6 +12,7 @@ pub use keys::ComponentKeys;
 
 use super::changes::{first_values, own_name};
 use super::columns::ColumnChoice;
+use super::combine::Combination;
 use super::design::Styling;
 use super::field::{Fields, one_line, same_name};
 use super::file::FileKeys;
@@ -89,6 +90,8 @@ pub struct Component {
     /// For a die, a spinner or a generated board. `rows` is then the one piece that its own rows
     /// lie on.
     pub part: Option<Arc<Part>>,
+    /// For a deck whose `rows` are made from a list.
+    pub combination: Option<Arc<Combination>>,
     /// The file's name may hold Jinja tags. With no front, the design is used.
     pub front: Option<(Picture, Location)>,
     pub back: Option<(Picture, Location)>,
@@ -246,6 +249,7 @@ impl Component {
             shape,
             is_standee,
             part: None,
+            combination: None,
             front: front.or_else(|| front_from_images(kind, keys)),
             back,
             design,
@@ -431,7 +435,7 @@ impl Component {
 /// The front of a component whose rows come from `images`: each row's own picture.
 fn front_from_images(kind: ComponentKind, keys: &ComponentKeys) -> Option<(Picture, Location)> {
     // A spinner's or a board's pictures lie on its sectors or spaces instead.
-    if kind == ComponentKind::Spinner || keys.layout.is_set() {
+    if kind == ComponentKind::Spinner || keys.layout.is_set() || keys.combine.is_set() {
         return None;
     }
     let at = keys.images.at()?;

@@ -17,10 +17,12 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 pub use roles::{Role, fits_badge};
+pub(super) use roles::{looks_like_a_symbol, stated_title};
 pub use terrain::{Terrain, TileColumns, TileEdge};
 pub use wild::{means_any_colour, means_black};
 
 use super::columns::ColumnChoice;
+use super::combine::Combination;
 use super::part::HINT_COLUMNS;
 use super::rows::MAX_ROW_FINDINGS;
 use super::{
@@ -324,6 +326,11 @@ impl Component {
 
     /// The template of its design that draws this side.
     pub fn design_template(&self, side: &str) -> FilePath {
+        if let Some(made) = &self.combination
+            && (side == "front" || made.has_backs())
+        {
+            return self.shared_template(&format!("list-{}", made.recipe.name()));
+        }
         let name = match (side, self.kind) {
             ("front", ComponentKind::Die | ComponentKind::Spinner) => self.kind.name(),
             ("front", _) if self.board().is_some_and(|board| board.race.is_some()) => "race",
@@ -335,17 +342,36 @@ impl Component {
             ("front", _) if self.styling.is_shedding => "shedding",
             _ => side,
         };
-        let own = self.styling.design.folder.join(&format!("{name}.svg"));
-        if SHARED_TEMPLATES.contains(&name) && !own.exists() {
-            bundled_folder().join(&format!("{name}.svg"))
+        if SHARED_TEMPLATES.contains(&name) {
+            self.shared_template(name)
         } else {
-            own
+            self.styling.design.folder.join(&format!("{name}.svg"))
         }
+    }
+
+    /// The template of this name that all designs share, unless its design has its own.
+    fn shared_template(&self, name: &str) -> FilePath {
+        let file = format!("{name}.svg");
+        let own = self.styling.design.folder.join(&file);
+        if own.exists() {
+            own
+        } else {
+            bundled_folder().join(&file)
+        }
+    }
+
+    /// Whether `design` would draw a back for it. An answer needs one in any design.
+    fn takes_back_of(&self, design: &Design) -> bool {
+        let has_answers = self
+            .combination
+            .as_deref()
+            .is_some_and(Combination::has_backs);
+        self.kind == ComponentKind::Deck && (design.has_back() || has_answers)
     }
 
     /// Puts the design's faces in place of its own. Returns whether it had a front of its own.
     pub fn take_design_faces(&mut self) -> bool {
-        let has_back = self.kind == ComponentKind::Deck && self.styling.design.has_back();
+        let has_back = self.takes_back_of(&self.styling.design);
         Arc::make_mut(&mut self.styling).has_back = has_back;
         self.back = has_back.then(|| (Picture::default(), self.at.clone()));
         self.front.take().is_some()
@@ -379,6 +405,19 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         let has_shape = game.is_written(&game.components[index], "shape");
         let component = &mut game.components[index];
         let design = named.clone().unwrap_or_else(Design::plain);
+        let has_back = !has_back_key && component.takes_back_of(&design);
+        if has_back {
+            component.back = Some((Picture::default(), component.at.clone()));
+        }
+        if let Some(made) = &component.combination {
+            component.styling = Arc::new(Styling {
+                design,
+                columns: as_small_print(&made.columns),
+                has_back,
+                ..Styling::default()
+            });
+            continue;
+        }
         let tile = terrain::recognise(component, &design, has_shape, findings);
         if component.is_score_sheet() {
             // A hint is no sentence of rules, so no script is expected to play it.
@@ -389,7 +428,6 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
             };
             component.columns.insert(0, hints);
         }
-        let has_back = component.kind == ComponentKind::Deck && !has_back_key && design.has_back();
         // An answer goes on the back, so it needs the design's back to be printed.
         let mut supported = design.parts.clone();
         supported.retain(|role| {
@@ -402,9 +440,6 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
             && design.folder.join(SHEDDING_STYLE_FILE).exists();
         let (columns, is_shedding) =
             roles::assign(component, &supported, named.is_some(), may_shed, findings);
-        if has_back {
-            component.back = Some((Picture::default(), component.at.clone()));
-        }
         if component.front.is_none() {
             require_values(component, &columns, findings);
         }
@@ -422,8 +457,28 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
     }
 }
 
+/// What each column is in a list that is to be combined.
+pub(super) fn list_roles(list: &Component, findings: &mut Findings) -> Vec<(String, Role)> {
+    roles::assign(list, &[Role::Answer], true, false, findings).0
+}
+
+/// A list's sentences are no rules, so no script is expected to play them.
+fn as_small_print(columns: &[(String, Role)]) -> Vec<(String, Role)> {
+    let mut columns = columns.to_vec();
+    for (_, role) in &mut columns {
+        if *role == Role::Text {
+            *role = Role::Flavour;
+        }
+    }
+    columns
+}
+
 /// A design prints every column that is not hidden, so a broken cell in one is a fault.
-fn require_values(component: &Component, columns: &[(String, Role)], findings: &mut Findings) {
+pub(super) fn require_values(
+    component: &Component,
+    columns: &[(String, Role)],
+    findings: &mut Findings,
+) {
     let is_shown = |name: &str| {
         columns
             .iter()

@@ -201,7 +201,7 @@ fn mostly(cells: &[String], test: impl Fn(&str) -> bool) -> bool {
 }
 
 /// An emoji, or `:name:`. Whether there is such a one is found when it is drawn.
-fn looks_like_a_symbol(cell: &str) -> bool {
+pub fn looks_like_a_symbol(cell: &str) -> bool {
     let is_pictorial = |c: char| {
         matches!(c,
             '\u{1f000}'..='\u{1faff}'

@@ -21,6 +21,7 @@ pub fn check_fit(game: &mut Game, kit: &Kit, findings: &mut Findings) {
         found.push(finding.at(at).hint(hint));
     }
     if let Some(main) = game.component(kit.main.kind, &kit.main.name) {
+        let main = main.as_written();
         found.extend(missing_columns(game, kit, main));
         found.extend(unplayed_column(game, kit, main));
         for column in &kit.columns {
@@ -42,7 +43,7 @@ pub fn check_fit(game: &mut Game, kit: &Kit, findings: &mut Findings) {
 }
 
 /// The spreadsheet that has a component's rows, or else its heading.
-fn list_location(component: &Component) -> Location {
+pub fn list_location(component: &Component) -> Location {
     let mut rows = component.listed_rows().iter();
     match rows.find(|row| row.at.file() != component.at.file()) {
         Some(row) if component.data_folder.is_some() => Location::file_named(row.at.file()),

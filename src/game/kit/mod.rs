@@ -17,7 +17,7 @@ mod word_lists;
 
 pub use description::KitColumn;
 pub(super) use description::KitKeys;
-pub(super) use fit::check_fit;
+pub(super) use fit::{check_fit, list_location};
 pub(super) use headings::{Renames, keep_signed_rank};
 pub(super) use layers::make_room;
 pub(super) use numbers::disagreeing_columns;
@@ -85,6 +85,20 @@ pub fn built_in_names() -> Vec<String> {
     let mut names = kits_folder().entries();
     names.retain(|name| kits_folder().join(name).join(FILE).exists());
     names
+}
+
+/// `--kit race or --kit shedding`, for the built-in kits that play the words on the pieces.
+pub fn flags_for_phrases() -> String {
+    let open = |name: &String| Kit::open(name, &kits_folder(), &Files::default()).ok();
+    let kits = built_in_names();
+    let with_phrases = kits
+        .iter()
+        .filter_map(open)
+        .filter(|kit| !kit.phrases.is_empty());
+    let flags: Vec<String> = with_phrases
+        .map(|kit| format!("--kit {}", kit.name))
+        .collect();
+    flags.join(" or ")
 }
 
 impl Kit {

@@ -2,9 +2,10 @@
 //!
 //! `markdown` parses it into blocks. `blocks` and `lines` turn those into strips, the slices of a
 //! column that are never split, and `pages` breaks the strips into columns. A short rulebook is
-//! tried at several text sizes, to save a page.
+//! tried at several text sizes, to save a page. `leaflet` is the other way to place the strips.
 
 mod blocks;
+mod leaflet;
 mod lines;
 mod markdown;
 mod pages;
@@ -17,8 +18,9 @@ use crate::face::ink::text_colour;
 use crate::face::prose::Prose;
 use crate::face::scene::{Colour, Node};
 use crate::face::text::Align;
-use crate::game::{Game, Sides};
-use crate::units::{MM_PER_POINT, Size};
+use crate::game::{Game, RulebookForm, Sides};
+use crate::units::{MM_PER_POINT, POKER, Size};
+use leaflet::Leaflet;
 use lines::{FontFamilies, ParagraphStyle, Typesetter};
 use markdown::{BlockKind, Emphasis, Inline, MarkdownBlock};
 use pages::{Strip, paginate, shifted};
@@ -41,6 +43,10 @@ const MAX_PICTURE_SHARE: f32 = 0.42;
 const MAX_HEAD_SHARE: f32 = 0.6;
 /// The banner's height over its width.
 const BANNER_ASPECT: f64 = 0.22;
+/// The banner's height in the design's units.
+const BANNER_UNITS: f64 = 36.0;
+/// In millimetres. A larger leaflet's cover would take much ink, so it has a plain title.
+const MAX_COVER_WIDTH: f64 = 90.0;
 
 /// The rulebook's pages, if the game has one and it can be set, and what is wrong with it.
 pub fn typeset(game: &Game, renderer: &Renderer) -> (Option<Document>, Findings) {
@@ -75,8 +81,21 @@ fn typeset_document(
     let area = TextArea::of(game);
     let look = &game.base_design;
     let is_styled = game.base_design.has_back();
+    let leaflets = (game.print.rulebook == RulebookForm::Leaflet).then(|| Leaflet::choices(game));
+    // A leaflet's banner is its cover, and is drawn as a card's back is.
+    let (banner_size, unit) = match &leaflets {
+        Some(choices) => {
+            let panel = choices[0].panel;
+            (panel, panel.width.min(panel.height) / POKER.width)
+        }
+        None => {
+            let height = f64::from(area.width) * BANNER_ASPECT;
+            (Size::new(area.width.into(), height), height / BANNER_UNITS)
+        }
+    };
+    let is_wasteful = leaflets.is_some() && banner_size.width > MAX_COVER_WIDTH;
     let banner = match blocks.first() {
-        Some(title) if is_styled => banner(game, &prose, title, area.width),
+        Some(title) if is_styled && !is_wasteful => banner(game, &prose, title, banner_size, unit),
         _ => None,
     };
     let blocks = if banner.is_some() {
@@ -108,6 +127,13 @@ fn typeset_document(
         picture_height: area.height * MAX_PICTURE_SHARE,
         pictures: Default::default(),
     };
+    if let Some(choices) = leaflets {
+        typesetter.picture_height = choices[0].text_size().height as f32 * MAX_HEAD_SHARE;
+        let cover = banner.and_then(|mut banner| banner.nodes.pop());
+        let pages = leaflet::pages(game, &choices, cover, blocks, &mut typesetter);
+        findings.extend(typesetter.findings);
+        return Ok(Document::of(game, pages));
+    }
     let mut best: Vec<Page> = Vec::new();
     for points in TEXT_SIZES {
         typesetter.em = points * MM_PER_POINT as f32;
@@ -134,7 +160,13 @@ fn typeset_document(
 }
 
 /// A title of plain words, on the design's back.
-fn banner(game: &Game, prose: &Prose, title: &MarkdownBlock, width: f32) -> Option<Strip> {
+fn banner(
+    game: &Game,
+    prose: &Prose,
+    title: &MarkdownBlock,
+    size: Size,
+    unit: f64,
+) -> Option<Strip> {
     let BlockKind::Heading(1, inlines) = &title.kind else {
         return None;
     };
@@ -146,8 +178,7 @@ fn banner(game: &Game, prose: &Prose, title: &MarkdownBlock, width: f32) -> Opti
     if !is_plain {
         return None;
     }
-    let size = Size::new(width.into(), f64::from(width) * BANNER_ASPECT);
-    let node = prose.cover(game, &words, size)?;
+    let node = prose.cover(game, &words, size, unit)?;
     Some(Strip {
         heading: Some(words),
         ..Strip::new(vec![node], size.height as f32)

@@ -99,6 +99,17 @@ fn balanced_height(strips: &[Strip], columns: usize, room: f32) -> Option<f32> {
         .find(|&height| holds_all(height))
 }
 
+/// Columns of one height, each filled before the next and stacked as one strip.
+pub fn paginate_greedily(mut strips: &[Strip], height: f32) -> Vec<Strip> {
+    let mut columns = Vec::new();
+    while !strips.is_empty() {
+        let (column, rest) = strips.split_at(column_length(strips, height, true));
+        columns.push(Strip::stacked(column.to_vec()));
+        strips = rest;
+    }
+    columns
+}
+
 /// Each page's columns, each stacked as one strip. The first page may be shorter than the rest.
 pub fn paginate(
     mut strips: &[Strip],

@@ -23,15 +23,17 @@ const SPACE: f64 = 2.0;
 pub struct Captions {
     words: &'static Words,
     sheets: usize,
+    sets: usize,
     /// Shared by all the sheets, so that a PDF stores it once.
     ruler: Arc<Scene>,
 }
 
 impl Captions {
-    pub fn new(words: &'static Words, sheets: usize) -> Captions {
+    pub fn new(words: &'static Words, sheets: usize, sets: usize) -> Captions {
         Captions {
             words,
             sheets,
+            sets,
             ruler: Arc::new(ruler(words)),
         }
     }
@@ -61,6 +63,9 @@ impl Captions {
             "{} · {side}",
             phrase(self.words.sheet, sheet.number, self.sheets)
         );
+        if let Some(set) = sheet.set {
+            text += &format!(" · {}", phrase(self.words.set, set + 1, self.sets));
+        }
         if let Some(tile) = sheet.tile {
             text += &format!(
                 " · {}",

@@ -6,12 +6,15 @@
 mod caption;
 mod page;
 mod seams;
+mod sets;
 
 use rayon::prelude::*;
 
 pub use page::{SheetPainter, face_to_page};
+pub use sets::badge;
 
 use super::pdf::{Document, Duplex, Page};
+use super::words::{Words, phrase};
 use crate::diag::Findings;
 use crate::face::Piece;
 use crate::game::{BackOrder, Game, Sides};
@@ -93,11 +96,18 @@ impl SheetPainter<'_> {
         }
     }
 
-    /// The sheets on which components begin, with their names.
+    /// The sheets on which components or sets begin, with their names.
     fn bookmarks(&self, sheets: &[Sheet]) -> Vec<(usize, String)> {
         let mut seen = vec![false; self.game.components.len()];
         let mut bookmarks = Vec::new();
         for (index, sheet) in sheets.iter().enumerate() {
+            if let Some(set) = sheet.set {
+                if index == 0 || sheets[index - 1].set != sheet.set {
+                    let pattern = Words::of(&self.game.lang).set;
+                    bookmarks.push((index, phrase(pattern, set + 1, self.game.print.sets)));
+                }
+                continue;
+            }
             let mut names = Vec::new();
             for front in &sheet.fronts {
                 let component = self.pieces[front.piece].component;

@@ -1,11 +1,10 @@
 //! Draws one side of one sheet: the faces, clipped to their bleeds, and then the marks and caption.
 
-use std::sync::Arc;
-
 use super::caption::Captions;
 use super::seams;
+use super::sets::SetMarks;
 use crate::face::scene::{
-    Colour, FillRule, Group, Node, Path, PathBuilder, PathSegment, Scene, Transform,
+    Colour, FillRule, Group, Node, Path, PathBuilder, PathSegment, Transform,
 };
 use crate::face::symbol::Credits;
 use crate::face::{self, Piece};
@@ -24,6 +23,8 @@ pub struct SheetPainter<'a> {
     pub(super) game: &'a Game,
     pub(super) pieces: &'a [Piece],
     captions: Captions,
+    /// If the game is printed in several sets.
+    set_marks: Option<SetMarks>,
 }
 
 /// Takes a face's millimetres to the page's.
@@ -40,7 +41,8 @@ impl<'a> SheetPainter<'a> {
         SheetPainter {
             game,
             pieces,
-            captions: Captions::new(Words::of(&game.lang), total),
+            captions: Captions::new(Words::of(&game.lang), total, game.print.sets),
+            set_marks: (game.print.sets > 1).then(|| SetMarks::new(pieces, game.print.ink)),
         }
     }
 
@@ -50,7 +52,7 @@ impl<'a> SheetPainter<'a> {
         let fronts = sheet
             .fronts
             .iter()
-            .map(|front| self.place(front, &self.pieces[front.piece].front));
+            .filter_map(|front| self.place(sheet, front, false));
         let mut nodes: Vec<Node> = fronts.collect();
         if sheet.is_folded() {
             self.add_backs(sheet, &guides, &mut nodes);
@@ -106,7 +108,7 @@ impl<'a> SheetPainter<'a> {
         let backs = sheet
             .backs
             .iter()
-            .filter_map(|back| Some(self.place(back, self.pieces[back.piece].back.as_ref()?)));
+            .filter_map(|back| self.place(sheet, back, true));
         nodes.extend(backs);
         let behind = guides
             .crop_marks
@@ -116,18 +118,30 @@ impl<'a> SheetPainter<'a> {
     }
 
     /// One face on the page, clipped to its shape and bleed.
-    fn place(&self, placement: &Placement, scene: &Arc<Scene>) -> Node {
+    fn place(&self, sheet: &Sheet, placement: &Placement, is_back: bool) -> Option<Node> {
+        let piece = &self.pieces[placement.piece];
+        let scene = if is_back {
+            piece.back.as_ref()?
+        } else {
+            &piece.front
+        };
         let Component {
             shape,
             size,
             layout,
             ..
         } = self.component(placement);
-        let mut art = Node::Scene(scene.clone());
-        if *shape != Shape::Rectangle {
-            art = Node::clipped(face::outline(*shape, *size, layout.bleed), vec![art]);
+        let mut art = vec![Node::Scene(scene.clone())];
+        if let Some((marks, set)) = self.set_marks.as_ref().zip(sheet.set) {
+            art.extend(marks.over(piece, is_back, set));
         }
-        in_place(placement, vec![art])
+        if *shape != Shape::Rectangle {
+            art = vec![Node::clipped(
+                face::outline(*shape, *size, layout.bleed),
+                art,
+            )];
+        }
+        Some(in_place(placement, art))
     }
 
     /// The part of a piece's outline that the sheet's marks call for.

@@ -84,7 +84,7 @@ impl Training {
                 work: u64::MAX,
             },
             Training::PerCent(share) => {
-                let player_counts = game.players.clone().count() as u64;
+                let player_counts = game.player_counts().len() as u64;
                 Limits {
                     games: DEFAULT_GAMES * share / 100,
                     work: DEFAULT_WORK / player_counts.min(MAX_WORK_SHARES) * share / 100,

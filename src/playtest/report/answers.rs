@@ -24,9 +24,32 @@ pub fn answers(trial: &Trial) -> Vec<(String, String)> {
         ("Does skill matter?", skill(&trial.runs)),
         ("How many tokens does it need?", tokens(&trial.runs)),
     ];
-    answers
+    let usual = answers
         .into_iter()
-        .filter_map(|(question, answer)| Some((question.into(), answer?)))
+        .filter_map(|(question, answer)| Some((question.into(), answer?)));
+    own_questions(runs).into_iter().chain(usual).collect()
+}
+
+/// `[playtest.questions]`, for the fewest players and the most. The JSON has them all.
+fn own_questions(runs: &[&Run]) -> Vec<(String, String)> {
+    let mut answered: Vec<&Run> = runs.to_vec();
+    answered.retain(|run| !run.tally.answers.is_empty());
+    if answered.len() > 2 {
+        answered.drain(1..answered.len() - 1);
+    }
+    let Some(first) = answered.first() else {
+        return Vec::new();
+    };
+    let answer = |index: usize| {
+        let sentence = |run: &&Run| {
+            let answer = run.tally.answers[index].in_words();
+            format!("With {}: {answer}.", counts_of([*run]))
+        };
+        answered.iter().map(sentence).collect::<Vec<_>>().join(" ")
+    };
+    let questions = first.tally.answers.iter().enumerate();
+    questions
+        .map(|(index, asked)| (asked.question.clone(), answer(index)))
         .collect()
 }
 
@@ -183,8 +206,15 @@ fn length(runs: &[&Run]) -> Option<String> {
         .filter_map(|run| run.tally.turns_quantile(95))
         .max()?;
     let mut sentences = range_misses(runs, [(Flaw::TooLong, "long"), (Flaw::TooShort, "short")]);
+    // A game that ends before everyone has had a turn, as bingo does, has no use for rounds.
+    let has_rounds = |run: &&Run| run.tally.turns_quantile(95) >= Some(run.tally.players() as u64);
+    let rounds = if runs.iter().any(has_rounds) {
+        format!("{rounds} rounds, or ")
+    } else {
+        String::new()
+    };
     sentences.push(format!(
-        "A typical game takes {rounds} rounds, or {turns} turns, and few go past {long} turns."
+        "A typical game takes {rounds}{turns} turns, and few go past {long} turns."
     ));
     Some(sentences.join(" "))
 }

@@ -7,6 +7,7 @@ use crate::diag::Finding;
 use crate::playtest::census::TokenNeed;
 use crate::playtest::experiment::Run;
 use crate::playtest::figures::Estimate;
+use crate::playtest::questions::Answers;
 use crate::playtest::record::settings_json;
 use crate::playtest::sides::SideTally;
 use crate::playtest::study::{Simulation, Study, Trial};
@@ -106,6 +107,9 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
     if !tally.sides.is_empty() {
         object["sides"] = sides_json(run);
         object["intervals"]["side_gap"] = json!(tally.side_gap().map(interval));
+    }
+    if !tally.answers.is_empty() {
+        object["answers"] = tally.answers.iter().map(Answers::to_json).collect();
     }
     if run.tally.detects_stranding {
         object["stranded"] = tally.stranded.into();

@@ -11,6 +11,8 @@ use crate::playtest::tally::Tally;
 use crate::playtest::verdict::are_alike;
 
 const KINDS_SHOWN: usize = 8;
+/// Of more, as in a class, only the best and the worst are listed.
+const SEATS_SHOWN: usize = 12;
 
 pub fn blocks(trial: &Trial) -> Vec<Block> {
     let mut blocks = vec![Block::Answers(answers(trial))];
@@ -49,11 +51,17 @@ fn figures(simulation: &Simulation) -> Vec<(String, String)> {
     let run = &simulation.run;
     let tally = &run.tally;
     let mut rows = vec![("Games".to_owned(), thousands(tally.games))];
-    rows.extend(
-        seat_shares(run)
-            .into_iter()
-            .map(|(seat, share)| (format!("{seat} wins"), share.in_per_cent())),
-    );
+    let mut seats = seat_shares(run);
+    if seats.len() > SEATS_SHOWN {
+        let extremes = tally.best_and_worst().into_iter().zip(["best", "worst"]);
+        let named = |(seat, rank): (usize, &str)| {
+            (format!("{}, the {rank},", seats[seat].0), seats[seat].1)
+        };
+        seats = extremes.map(named).collect();
+    }
+    for (seat, share) in seats {
+        rows.push((format!("{seat} wins"), share.in_per_cent()));
+    }
     for (side, share) in side_shares(run) {
         rows.push((format!("Side {side} wins"), share.in_per_cent()));
     }

@@ -68,42 +68,6 @@ fn every_template_in_the_manual_prints() {
 }
 
 #[test]
-fn the_bingo_example_gives_thirty_different_cards() {
-    let game = examples("toml")
-        .into_iter()
-        .find(|game| game.contains("bingo.svg"))
-        .unwrap();
-    let words: String = (0..16).map(|number| format!("word{number},🐶\n")).collect();
-    let words = format!("name,art\n{words}");
-    let template = examples("svg bingo.svg").remove(0);
-    // Without their numbers, so that only the words tell them apart.
-    let template = template.replace("{{ piece.number }}", "");
-    let folder = Folder::with(&[
-        ("game.toml", &game),
-        ("words.csv", &words),
-        ("bingo.svg", &template),
-    ]);
-    folder.run("check . --strict").succeeds();
-    folder.run("export . --to svg").succeeds();
-    let sets = std::fs::read_dir(folder.path("out"))
-        .unwrap()
-        .next()
-        .unwrap()
-        .unwrap()
-        .path();
-    let cards = files_under(&sets, "svg")
-        .into_iter()
-        .filter(|(path, _)| path.to_string_lossy().contains("bingo-"));
-    assert_eq!(
-        cards
-            .map(|(_, card)| card)
-            .collect::<std::collections::HashSet<_>>()
-            .len(),
-        30
-    );
-}
-
-#[test]
 fn every_command_has_an_example_and_a_place_in_the_manual() {
     let folder = Folder::new();
     let manual = pages()

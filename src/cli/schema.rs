@@ -104,7 +104,14 @@ mod tests {
                         &[],
                     )
                 };
-                let words = property["enum"].as_array().cloned().unwrap_or_default();
+                // A key may take a word, or a table that says more.
+                let or_table = property["anyOf"][1]["type"] == "object";
+                let plain = if or_table {
+                    &property["anyOf"][0]
+                } else {
+                    &property
+                };
+                let words = plain["enum"].as_array().cloned().unwrap_or_default();
                 for word in words.iter() {
                     assert!(read(word).is_ok(), "{key} = {word}");
                 }

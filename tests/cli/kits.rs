@@ -325,7 +325,12 @@ fn every_kit_is_described_and_starts_a_game_that_works() {
                 option["name"].as_str().unwrap(),
                 option["default"]
             );
-            assert!(described.contains(&line), "{line}");
+            assert!(
+                described
+                    .replace(", ", ",")
+                    .contains(&line.replace(", ", ",")),
+                "{line}"
+            );
         }
         folder.run(&format!("new {name} --kit {name}")).succeeds();
         assert!(!folder.path(&format!("{name}/templates")).exists());

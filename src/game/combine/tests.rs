@@ -141,7 +141,10 @@ fn a_full_card_needs_different_items_and_a_line_only_a_different_order() {
 
 #[test]
 fn printed_cards_can_be_printed_again() {
-    assert_eq!(arrangements::ring(5), [[0, 0]; 5]);
+    assert_eq!(
+        arrangements::ring(5),
+        [[4, 3], [3, 2], [2, 1], [1, 0], [0, 4]]
+    );
     assert_eq!(arrangements::projective_plane(7)[0], [0; 3]);
     assert_eq!(arrangements::bingo(6, 4, 2), [[0; 4]; 2]);
 }

@@ -51,9 +51,6 @@ const SHAPES = [
 
 /** What it costs that something is drawn at this unit. It falls ever more slowly, so nothing is starved for the rest. */
 const costOf = (/** @type {number} */ unit) => Math.max(unit, 0.05) ** -0.8;
-/** The same for pieces. Under this unit a card is some 30 px wide, and cannot be told from the next. */
-const LEAST_CLEAR_UNIT = 0.48;
-const costOfPieces = (/** @type {number} */ unit) => costOf(unit) * (unit < LEAST_CLEAR_UNIT ? 2 : 1);
 
 export class Layout {
   /** @type {Arrangement | null} */
@@ -117,7 +114,7 @@ export class Layout {
     setLengths(element, { width, "--seat-width": seat });
     element.classList.toggle("columns", columns > 1);
     const widest = seat - (name === "centre" ? 0 : PADDING);
-    return blocks.reduce((cost, block) => cost + costOfPieces(block.resize(unit, widest)) * block.weight(), 0);
+    return blocks.reduce((cost, block) => cost + costOf(block.resize(unit, widest)) * block.weight(), 0);
   }
 
   /**

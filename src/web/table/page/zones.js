@@ -12,6 +12,8 @@ export const GAP = 5;
 const TAG_LINE = 15;
 const TAG_LETTER = 6.2;
 const LEAST_TOKEN = 24;
+/** In pixels: a narrower card cannot be told from the next. */
+const LEAST_CLEAR_CARD = 30;
 /** In nominal millimetres. A lower piece is a token or a die. */
 export const CARD_HEIGHT = 50;
 /** A row with more is a heap, and is not laid out piece by piece. */
@@ -240,8 +242,9 @@ export class ZoneView {
     this.area.style.marginInline = `${lean}px`;
     this.setRoom(width + (columns - 1) * stride, height + below + (rows - 1) * pitch + lean);
     const shown = style === "fan" && columns > 1 ? (stride / width) * (rows > 1 ? Math.min(pitch / height, 1) : 1) : 1;
+    const clarity = style === "apart" && !isToken && width < LEAST_CLEAR_CARD ? 0.4 : 1;
     // A card of a large hand is known by its corner, and one of a small hand is read.
-    return (style === "mini" ? scale : Math.min(scale / share, unit || scale)) * shown ** (count > 8 ? 0.4 : 0.9);
+    return (style === "mini" ? scale : Math.min(scale / share, unit || scale)) * clarity * shown ** (count > 8 ? 0.4 : 0.9);
   }
 
   /**

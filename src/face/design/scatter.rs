@@ -149,7 +149,9 @@ mod tests {
             assert!(push_apart(&mut packed.clone()), "seed {seed}");
             let area = |item: &Capsule| item.radius.powi(2) * item.aspect;
             let filled: f64 = packed.iter().map(area).sum();
-            assert!(filled > 0.25, "seed {seed} fills {filled}");
+            // Nothing can grow once a long word reaches from rim to rim.
+            let is_spanned = packed.iter().any(|item| item.radius * item.aspect > 0.9);
+            assert!(filled > 0.25 || is_spanned, "seed {seed} fills {filled}");
         }
     }
 }

@@ -145,8 +145,8 @@ fn printed_cards_can_be_printed_again() {
         arrangements::ring(5),
         [[4, 3], [3, 2], [2, 1], [1, 0], [0, 4]]
     );
-    assert_eq!(arrangements::projective_plane(7)[0], [0; 3]);
-    assert_eq!(arrangements::bingo(6, 4, 2), [[0; 4]; 2]);
+    assert_eq!(arrangements::projective_plane(7)[0], [0, 2, 1]);
+    assert_eq!(arrangements::bingo(6, 4, 2), [[4, 5, 1, 0], [3, 5, 2, 0]]);
 }
 
 #[test]

@@ -102,6 +102,8 @@ impl Severity {
 pub struct Source {
     pub name: String,
     pub text: String,
+    /// For a workbook, the worksheet whose rows its lines are.
+    worksheet: Option<String>,
     /// The byte offset of each line, computed when first needed.
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -111,6 +113,16 @@ impl Source {
         Arc::new(Source {
             name: name.into(),
             text: text.into(),
+            worksheet: None,
+            line_starts: OnceLock::new(),
+        })
+    }
+
+    pub fn worksheet(workbook: &str, worksheet: &str) -> Arc<Source> {
+        Arc::new(Source {
+            name: workbook.into(),
+            text: String::new(),
+            worksheet: Some(worksheet.into()),
             line_starts: OnceLock::new(),
         })
     }
@@ -171,6 +183,10 @@ impl Location {
 
     pub fn file(&self) -> &str {
         &self.source.name
+    }
+
+    pub fn worksheet(&self) -> Option<&str> {
+        self.source.worksheet.as_deref()
     }
 
     /// The line on which it starts, counted from 1. `None` for a whole file.
@@ -318,7 +334,10 @@ impl Finding {
         if self.code == Code::MissingFont {
             return (self.code, String::new(), self.message.to_lowercase());
         }
-        let location = self.at.as_ref().map(Location::to_string);
+        let location = self
+            .at
+            .as_ref()
+            .map(|at| format!("{at}{}", at.worksheet().unwrap_or_default()));
         (
             self.code,
             location.unwrap_or_default(),

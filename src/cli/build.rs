@@ -134,7 +134,8 @@ impl Args {
         let stem = self.sheets_stem(&game.stem());
         let painter = SheetPainter::new(game, pieces, &stacks);
         let mut documents: Vec<(PathBuf, Document)> = Vec::new();
-        let mut summary = Vec::new();
+        let mut summary = instructions::for_columns(game);
+        let remarks = summary.len();
         let mut settings = Vec::new();
         for stack in stacks {
             let mut files = Vec::new();
@@ -161,11 +162,11 @@ impl Args {
         if let Some(rules) = rules {
             let path = self.path(&game.stem(), RULES);
             summary.insert(
-                0,
+                remarks,
                 instructions::for_rulebook(game, &path, rules.pages.len()),
             );
             if let Some(advice) = instructions::for_kits_language(game) {
-                summary.insert(1, advice.into());
+                summary.insert(remarks + 1, advice.into());
             }
             documents.push((path, rules));
         }

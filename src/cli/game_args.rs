@@ -30,6 +30,9 @@ pub struct SelectionArgs {
     /// The kind of game that the pieces make, such as race; see `gamepress kits`
     #[arg(long, value_name = "NAME")]
     kit: Option<String>,
+    /// The game's title, as its backs and its box say it
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
     /// Change any key of the file, such as print.paper=letter; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     set: Vec<Setting>,
@@ -43,10 +46,12 @@ impl GameArgs {
 
 impl SelectionArgs {
     pub fn selection(&self) -> Selection {
+        let quoted = self.title.as_deref().map(toml_edit::Value::from);
+        let title = quoted.map(|title| Setting::new("game.title", title));
         Selection {
             variants: self.variant.clone(),
             lang: self.lang.clone(),
-            settings: self.set.clone(),
+            settings: title.into_iter().chain(self.set.clone()).collect(),
             design: self.design.clone(),
             kit: self.kit.clone(),
         }

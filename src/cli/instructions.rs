@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use crate::diag::counted;
 use crate::face::Piece;
+use crate::files::FilePath;
 use crate::game::{BackOrder, Component, ComponentKind, Game, RulebookForm, Sides};
 use crate::sheet::{Sheet, Stack};
 use crate::units::{PAPERS, Size};
@@ -22,6 +23,18 @@ pub fn printed(stacks: &[Stack]) -> impl Iterator<Item = usize> {
         .filter(|sheet| sheet.tile.is_none_or(|tile| tile.number() == 1))
         .flat_map(|sheet| &sheet.fronts)
         .map(|front| front.piece)
+}
+
+/// What the columns of each of the user's lists became, where a design lays them out.
+pub fn for_columns(game: &Game) -> Vec<String> {
+    let is_own_list = |component: &&Component| {
+        let has_rows = !component.as_written().rows.is_empty();
+        has_rows
+            && component.is_designed()
+            && matches!(component.data_folder, Some(FilePath::Disk(_)))
+    };
+    let lists = game.components.iter().filter(is_own_list);
+    lists.flat_map(Component::remarks_on_columns).collect()
 }
 
 pub fn for_rulebook(game: &Game, path: &Path, pages: usize) -> String {

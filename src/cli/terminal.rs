@@ -128,6 +128,9 @@ fn render(finding: &Finding) -> String {
     if let Some(at) = &finding.at {
         group = point_at(group, at);
     }
+    let worksheet = finding.at.as_ref().and_then(Location::worksheet);
+    group = group
+        .elements(worksheet.map(|name| Level::NOTE.with_name("worksheet").message(sanitize(name))));
     let pieces = finding
         .name_pieces()
         .map(|pieces| Level::NOTE.with_name("on").message(sanitize(&pieces)));

@@ -21,10 +21,14 @@ impl Finding {
     /// As `--json` gives it. The message names the pieces too, since some readers show nothing
     /// else.
     pub fn to_json(&self) -> Value {
-        let message = match self.name_pieces() {
+        let mut message = match self.name_pieces() {
             Some(pieces) => format!("{} (on: {pieces})", self.message),
             None => self.message.clone(),
         };
+        let worksheet = self.at.as_ref().and_then(Location::worksheet);
+        if let Some(worksheet) = worksheet {
+            message += &format!(" (worksheet: {worksheet})");
+        }
         let mut object = json!({
             "severity": self.code.severity().name(),
             "code": self.code.name(),
@@ -34,6 +38,9 @@ impl Finding {
             "hint": self.hint,
             "pieces": self.pieces,
         });
+        if let Some(worksheet) = worksheet {
+            object["worksheet"] = worksheet.into();
+        }
         if let Some(witness) = &self.witness {
             object["witness"] = witness.clone();
         }

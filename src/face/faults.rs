@@ -6,7 +6,8 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::diag::{Code, Finding, Findings, Location, counted};
-use crate::game::{Component, Game, design};
+use crate::game::design::Role;
+use crate::game::{Component, Game, Overflow, design};
 
 /// Merges `found`, which has each finding with its component and row, into `known`, which starts
 /// with those of the game file itself.
@@ -18,7 +19,8 @@ pub fn gather(
     let mut merged = Findings::default();
     let mut first_rows = IndexMap::<_, Location>::new();
     let is_new = |finding: &Finding| !known.iter().any(|other| other.message == finding.message);
-    for (mut finding, index, row) in found.filter(|(finding, ..)| is_new(finding)) {
+    let found: Vec<_> = found.filter(|(finding, ..)| is_new(finding)).collect();
+    for (mut finding, index, row) in by_column(game, found) {
         let component = &game.components[index];
         let listed = finding
             .listed_row
@@ -35,9 +37,7 @@ pub fn gather(
         // them.
         let is_in_design = |at: &Location| at.file().starts_with(design::FOLDER);
         if component.styling.design.is_built_in() && finding.at.as_ref().is_some_and(is_in_design) {
-            finding.hint = hint_for_design(finding.code)
-                .map(String::from)
-                .or(finding.hint);
+            finding.hint = hint_for_design(finding.code, component).or(finding.hint);
             let about = if grouping_rule(finding.code).is_some() {
                 String::new()
             } else {
@@ -87,15 +87,67 @@ fn absorb(first: &mut Finding, others: Vec<Finding>, noun: &str) {
 }
 
 /// Replaces the usual hints, which assume a template that the user can edit.
-fn hint_for_design(code: Code) -> Option<&'static str> {
+fn hint_for_design(code: Code, component: &Component) -> Option<String> {
     Some(match code {
+        Code::TextOverflow if component.overflow == Overflow::Error && component.is_card_like() => {
+            format!(
+                "shorten the text, or let it go on to the back with {}, choose a larger `size`, or \
+             leave a column off with `columns = {{ hide = […] }}`",
+                component.flag("overflow", "back")
+            )
+        }
         Code::TextOverflow => {
             "shorten the text, choose a larger `size`, or leave a column off with \
              `columns = { hide = […] }`"
+                .into()
         }
-        Code::OutsideSafeZone => "lower `safe` under [print], or choose a larger `size`",
+        Code::OutsideSafeZone => "lower `safe` under [print], or choose a larger `size`".into(),
         _ => return None,
     })
+}
+
+/// Where several pictures of one column cannot be read, gives them all the first one's finding,
+/// which then tells of the column. They merge later, as any equal findings do.
+fn by_column(game: &Game, mut found: Vec<(Finding, usize, usize)>) -> Vec<(Finding, usize, usize)> {
+    const MIN_FAULTS: usize = 3;
+    let mut columns: IndexMap<(usize, &str), Vec<usize>> = IndexMap::new();
+    for (position, (finding, index, row)) in found.iter().enumerate() {
+        let component = &game.components[*index];
+        if !finding.blocks_rendering() || !component.is_designed() || component.part.is_some() {
+            continue;
+        }
+        let is_named = |(column, role): &&(String, Role)| {
+            let cell = component.rows[*row]
+                .fields
+                .get(column)
+                .filter(|cell| !cell.is_blank());
+            matches!(role, Role::Art | Role::Sign | Role::Front | Role::Back)
+                && cell.is_some_and(|cell| {
+                    finding
+                        .message
+                        .contains(&cell.to_string().trim().replace('\\', "/"))
+                })
+        };
+        if let Some((column, _)) = component.styling.columns.iter().find(is_named) {
+            columns.entry((*index, column)).or_default().push(position);
+        }
+    }
+    columns.retain(|_, positions| positions.len() >= MIN_FAULTS);
+    for ((index, column), positions) in columns {
+        let component = &game.components[index];
+        let (mut first, _, row) = found[positions[0]].clone();
+        let others = counted(positions.len() - 1, "other card");
+        first.message += &format!("; the same goes for {others} in the column `{column}`");
+        let mend = first.hint.take().unwrap_or_default();
+        let flag = component.flag_for_role(column, Role::Hidden);
+        let first = first
+            .at(&component.rows[row].at)
+            .hint(format!("{mend}; or print without the column, with {flag}"));
+        for position in positions {
+            found[position].0 = first.clone();
+        }
+    }
+    found
 }
 
 /// A finding about an icon or a character that was typed in a cell goes to the first cell that has

@@ -38,7 +38,7 @@ impl Variables {
             )
         });
         let about = Fields::from_iter([
-            ("title", text(&game.title)),
+            ("title", text(&game.printed_title)),
             ("name", text(&game.source.name)),
             ("players", Field::List(players.into())),
             ("languages", texts(&game.languages)),

@@ -57,7 +57,7 @@ impl FileKind {
             FileKind::Include => &["svg", "md"],
             FileKind::Rulebook => &["md"],
             FileKind::Font => &["ttf", "otf", "ttc", "otc", "woff", "woff2"],
-            FileKind::Spreadsheet => &["csv", "tsv", "xlsx", "xlsm", "xls", "ods"],
+            FileKind::Spreadsheet => &["csv", "tsv", "xlsx", "xlsm", "xls", "ods", "json", "txt"],
             FileKind::Script => &["luau", "lua"],
         }
     }
@@ -65,7 +65,7 @@ impl FileKind {
     /// What messages call a file of this kind.
     fn noun(self) -> &'static str {
         match self {
-            FileKind::Game => "game file",
+            FileKind::Game => "game",
             FileKind::Picture => "picture or template",
             FileKind::Include => "file to include",
             FileKind::Rulebook => "rulebook",
@@ -83,6 +83,7 @@ impl FileKind {
     fn byte_limit(self, name: &str) -> usize {
         match self {
             FileKind::Picture if extension(name) != "svg" => 512 * MEGABYTE,
+            FileKind::Spreadsheet if is_export(name) => TEXT_LIMIT,
             FileKind::Font | FileKind::Spreadsheet => 256 * MEGABYTE,
             _ => TEXT_LIMIT,
         }
@@ -101,6 +102,10 @@ impl FileKind {
                 "its name must end in .svg, .png, .jpg, .heic, .webp, .gif, .bmp or .tif".into()
             }
             (FileKind::Spreadsheet, "xlsb" | "numbers") => "save it as .xlsx, .ods or .csv".into(),
+            (FileKind::Game, "apkg" | "colpkg") => {
+                "in Anki, export it as Notes in Plain Text".into()
+            }
+            (FileKind::Game, _) => KINDS_OF_GAME.into(),
             _ => format!("its name must end in .{}", self.extensions().join(" or .")),
         };
         Err(
@@ -109,6 +114,16 @@ impl FileKind {
                 .into(),
         )
     }
+}
+
+/// What a command's `GAME` may be.
+const KINDS_OF_GAME: &str = "gamepress reads a spreadsheet (.csv, .tsv, .xlsx, .xls or .ods), a \
+    JSON list, a .txt with one item a line or from Anki, a PDF with a card on each page, a folder \
+    of pictures, or a game file (.toml). Most programs can export one of those";
+
+/// Whether a list is JSON or plain text. Much that is private is kept in such files too.
+pub fn is_export(name: &str) -> bool {
+    ["json", "txt"].contains(&extension(name).as_str())
 }
 
 /// The hint for a picture in a format that is not supported.

@@ -74,9 +74,11 @@ impl FilePath {
     /// The canonical path, which is the same for every way of naming one file.
     pub fn resolved(&self) -> FilePath {
         match self {
-            FilePath::Disk(path) => {
-                FilePath::Disk(path.canonicalize().unwrap_or_else(|_| path.clone()))
-            }
+            FilePath::Disk(path) => FilePath::Disk(
+                or_current(path)
+                    .canonicalize()
+                    .unwrap_or_else(|_| path.clone()),
+            ),
             FilePath::Bundled(_) => self.clone(),
         }
     }
@@ -87,6 +89,17 @@ impl FilePath {
             FilePath::Disk(path) => path.as_os_str().as_encoded_bytes(),
             FilePath::Bundled(path) => path.as_bytes(),
         }
+    }
+
+    /// Whether it lies in `folder` or below, behind any links, and by no hidden name.
+    pub fn is_in_sight_of(&self, folder: &FilePath) -> bool {
+        let (FilePath::Disk(path), FilePath::Disk(folder)) = (self.resolved(), folder.resolved())
+        else {
+            return matches!(self, FilePath::Bundled(_));
+        };
+        let is_shown = |name: &std::ffi::OsStr| !name.as_encoded_bytes().starts_with(b".");
+        path.strip_prefix(folder)
+            .is_ok_and(|below| below.iter().all(is_shown))
     }
 
     pub fn exists(&self) -> bool {

@@ -66,6 +66,23 @@ pub fn parse_icons<'a>(text: &'a str, is_own: impl Fn(&str) -> bool) -> Vec<Mark
     Scanner::new(text).scan(|byte| matches!(byte, b':' | b'\\'), false, &is_own)
 }
 
+/// The runs of underscores that are lines to write on. One or two that touch a letter are not, as
+/// in `snake_case` and `c_t`.
+pub fn blanks(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut from = 0;
+    let runs = std::iter::from_fn(move || {
+        let start = from + text[from..].find('_')?;
+        from = text.len() - text[start..].trim_start_matches('_').len();
+        Some(start..from)
+    });
+    runs.filter(|run| {
+        let before = text[..run.start].trim_end_matches("\\n");
+        let is_apart = (before.len() < run.start || !before.ends_with(char::is_alphanumeric))
+            && !text[run.end..].starts_with(char::is_alphanumeric);
+        run.len() > 2 || is_apart
+    })
+}
+
 /// What a range of the source stands for.
 #[derive(Clone, Copy, PartialEq)]
 enum Token {
@@ -174,11 +191,12 @@ impl<'a> Scanner<'a> {
         let count = self.text.len() - at - rest.len();
         let before = self.text[..at].chars().next_back().unwrap_or(' ');
         let after = rest.chars().next().unwrap_or(' ');
-        let follows_icon = self
-            .tokens
-            .last()
-            .is_some_and(|(range, token)| range.end == at && *token == Token::Icon);
-        let (opens, closes) = star_roles(count, if follows_icon { PICTURE } else { before }, after);
+        let before = match self.tokens.last().filter(|(range, _)| range.end == at) {
+            Some((_, Token::Icon)) => PICTURE,
+            Some((_, Token::Break)) => '\n',
+            _ => before,
+        };
+        let (opens, closes) = star_roles(count, before, after);
         let mut start = at;
         let delimiters: &[(usize, Format)] = match count {
             1 => &[(1, Format::Italic)],
@@ -363,6 +381,7 @@ mod tests {
                 "*Orc*s, **B**old, **Gain**2, 中*文*字",
                 "I[Orc]s, B[B]old, B[Gain]2, 中I[文]字",
             ),
+            (r"Draw.\n*Shh.*", "Draw.\nI[Shh.]"),
             ("*Deal 2*X damage*", "I[Deal 2*X damage]"),
             (
                 "<B>a <em>b</EM></b> <u>c</u><s>d</s>H<sub>2</sub>x<sup>2</sup>",

@@ -37,6 +37,7 @@ mod sides;
 mod size;
 mod source;
 mod spreadsheet;
+mod title;
 mod tree;
 pub mod words;
 mod worksheets;
@@ -45,7 +46,7 @@ mod zone;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-pub use component::{Component, ComponentKind, PieceId, Row, Shape};
+pub use component::{Component, ComponentKind, Overflow, PieceId, Row, Shape};
 pub use engine::{BuiltIn, Engines};
 pub use field::{BrokenCell, Field, Fields, parse_number, plain_name, same_name};
 pub use file::schema;
@@ -87,6 +88,8 @@ pub struct Game {
     /// What the game's file is laid over.
     pub kit: Option<Arc<Kit>>,
     pub title: String,
+    /// The title on backs and boxes. It is never a file's name that says nothing, such as `cards`.
+    pub printed_title: String,
     /// The code of the language that the game was read in.
     pub lang: String,
     /// Every language of the game. The first is the default.
@@ -239,11 +242,10 @@ impl Game {
         let zones = zone::read(&file.zone, &zone_context, findings);
 
         let icons = read_icons(&file, &language, findings);
-        let title = about
-            .title
-            .pick(&language)
-            .read(findings)
-            .unwrap_or_else(|| source.name.clone());
+        let written_title = about.title.pick(&language).read(findings);
+        let title = written_title.clone().unwrap_or_else(|| source.name.clone());
+        let printed_title =
+            written_title.unwrap_or_else(|| title::for_untitled(&source, kit.as_deref()));
         let rulebook = about
             .rulebook
             .pick(&language)
@@ -270,6 +272,7 @@ impl Game {
             selection,
             kit: kit.clone(),
             title,
+            printed_title,
             lang: language.chosen,
             languages,
             players,

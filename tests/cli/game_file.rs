@@ -129,7 +129,7 @@ fn a_fault_is_named_with_its_line_and_a_hint() {
         ("front = \"art\\card.svg\"", "forward slashes"),
         ("front = \"art\\front.svg\"", "`art/front.svg`"),
         ("count = 0", "no pieces"),
-        ("data = 'notes.txt'", ".csv"),
+        ("data = 'notes.doc'", ".csv"),
         ("size = '500x700mm'", "piece-too-large"),
     ] {
         let folder = Folder::with(&[("game.toml", &format!("[deck.a]\n{line}\n"))]);

@@ -4,12 +4,14 @@
 //! a line of the text, so nothing is dropped.
 
 use super::emblems::{self, Emblem};
+use super::extras::TableWidths;
+use super::typography::typeset;
 use super::{Canvas, colour, suits};
 use crate::face::scene::Rgb;
 use crate::face::symbol::{self, Emoji, Symbol};
 use crate::files::{is_picture_name, is_web_address};
-use crate::game::design::{Role, fits_badge};
-use crate::game::{Field, Fields, Picture};
+use crate::game::design::{Role, fits_badge, read_flag};
+use crate::game::{Component, Field, Fields, Picture};
 
 /// In letters. A longer title heads the text instead, unless it is all that the card says.
 const MAX_TITLE_LENGTH: f64 = 60.0;
@@ -41,6 +43,9 @@ pub struct Card {
     pub is_photo: bool,
     /// Headings and values.
     pub figures: Vec<(String, String)>,
+    pub table: Vec<(String, String)>,
+    /// Bookkeeping, on one line.
+    pub small: String,
     pub colour: Rgb,
     /// An icon or emoji that stands for the card's type.
     pub sign: String,
@@ -54,6 +59,7 @@ struct CardBuilder {
     card: Card,
     /// Headings and values that are to join the text.
     lines: Vec<(String, String)>,
+    tags: String,
     colour: Option<Rgb>,
     /// The first suit, type and colour as written, any of which may have an emblem.
     suit_name: String,
@@ -68,16 +74,34 @@ impl CardBuilder {
         if value.is_empty() || self.take_pictures(role, field, &value, canvas) {
             return;
         }
+        let value = typeset(value, canvas.quotes);
         let design = &canvas.styling.design;
         let card = &mut self.card;
-        let heading = || column.trim_start_matches('_').replace('_', " ");
+        let heading = || heading(column);
+        let has_small_print = canvas.has_place_for(Role::Small);
         let is_within = |max_chars: usize| value.chars().nth(max_chars).is_none();
         let is_rank = || is_within(3) || canvas.has_suits() && suits::court(&value).is_some();
         match role {
             // A shedding card has its own way to show these, whatever they hold.
             Role::Rank if canvas.pack.is_some() => card.rank = value,
             Role::Colour if canvas.pack.is_some() => {}
+            Role::Tag if read_flag(&value) == Some(false) || value == "0" => {}
+            Role::Tag => join(&mut self.tags, " · ", &heading()),
+            Role::Table if canvas.has_place_for(Role::Table) => card.table.push((heading(), value)),
+            // A number says nothing without its heading.
+            Role::Small if has_small_print && field.number().is_some() => {
+                join(
+                    &mut card.small,
+                    " · ",
+                    &format!("{}\u{a0}{value}", heading()),
+                );
+            }
+            // A word under a heading of pictures is a note to the artist.
+            Role::Small | Role::Id | Role::Art if has_small_print => {
+                join(&mut card.small, " · ", &value)
+            }
             Role::Title => join(&mut card.title, " ", &value),
+            Role::Text if canvas.has_series => join(&mut card.text, "\n", &format!("• {value}")),
             Role::Text => join(&mut card.text, "\n", &value),
             Role::Flavour => join(&mut card.flavour, "\n", &value),
             Role::Answer => join(&mut card.answer, "\n", &value),
@@ -106,7 +130,9 @@ impl CardBuilder {
                 self.colour = colour::named(&value, design);
                 self.colour_name = value;
             }
-            Role::Line | Role::Art | Role::Colour => self.lines.push((heading(), value)),
+            Role::Line | Role::Art | Role::Colour | Role::Table | Role::Small => {
+                self.lines.push((heading(), value))
+            }
             _ if fits_badge(column, &value) => card.figures.push((heading(), value)),
             _ => self.lines.push((heading(), value)),
         }
@@ -149,7 +175,7 @@ impl Card {
         let design = &canvas.styling.design;
         let mut builder = CardBuilder::default();
         for (column, role) in canvas.styling.columns.iter() {
-            if *role != Role::Hidden
+            if !matches!(role, Role::Hidden | Role::Front | Role::Back)
                 && let Some(field) = fields.get(column)
             {
                 builder.add(column, *role, field, canvas);
@@ -159,6 +185,7 @@ impl Card {
         let CardBuilder {
             mut card,
             mut lines,
+            tags,
             colour,
             ..
         } = builder;
@@ -171,7 +198,7 @@ impl Card {
         if canvas.pack.is_none() {
             card.fall_back_title(&mut lines, &canvas.component);
         }
-        card.finish_text(lines, canvas.figures_width);
+        card.finish_text(&tags, lines, canvas);
         let name = if card.title.is_empty() {
             card.pictures.first().unwrap_or(&card.text)
         } else {
@@ -211,11 +238,16 @@ impl Card {
         }
     }
 
-    /// Moves into the text what has no room elsewhere: spare figures, labelled lines and a long
-    /// title.
-    fn finish_text(&mut self, lines: Vec<(String, String)>, figures_width: f64) {
+    /// Moves into the text what has no room elsewhere: tags, spare figures, labelled lines and a
+    /// long title.
+    fn finish_text(&mut self, tags: &str, lines: Vec<(String, String)>, canvas: &Canvas) {
         /// The width of a letter at 6 pt, in mm.
         const LETTER_WIDTH: f64 = 1.33;
+        let figures_width = canvas.figures_width;
+        if !tags.is_empty() {
+            let text = std::mem::replace(&mut self.text, format!("**{tags}**"));
+            join(&mut self.text, "\n", &text);
+        }
         let longest = self
             .figures
             .iter()
@@ -228,6 +260,10 @@ impl Card {
         let max_figures = (figures_width / figure_width).clamp(min_figures, MAX_FIGURES) as usize;
         let labelled =
             |(heading, value): &(String, String), space| format!("**{heading}:**{space}{value}");
+        // If they do not fit on one card of a small deck, they are in the table on all.
+        if canvas.most_figures > max_figures && canvas.has_place_for(Role::Table) {
+            self.table.append(&mut self.figures);
+        }
         let spare = self.figures.split_off(self.figures.len().min(max_figures));
         let spare: Vec<_> = spare
             .iter()
@@ -256,7 +292,10 @@ impl Card {
 
     /// Whether the title can have the middle of the card.
     pub fn is_bare(&self) -> bool {
-        self.pictures.is_empty() && self.text.is_empty() && self.flavour.is_empty()
+        self.pictures.is_empty()
+            && self.text.is_empty()
+            && self.flavour.is_empty()
+            && self.table.is_empty()
     }
 
     /// About how many lines the text and flavour take, if so many letters fit in one.
@@ -294,6 +333,62 @@ impl Card {
         }
         notes
     }
+}
+
+/// A column's name as it is printed.
+fn heading(column: &str) -> String {
+    column.trim_start_matches('_').replace('_', " ")
+}
+
+fn columns_of<'a>(
+    component: &'a Component,
+    roles: &'a [Role],
+) -> impl Iterator<Item = &'a str> + Clone {
+    let columns = component.styling.columns.iter();
+    columns
+        .filter(|(_, role)| roles.contains(role))
+        .map(|(column, _)| column.as_str())
+}
+
+/// Whether the text is many columns of sentences, such as clues, which would run together.
+pub fn has_series(component: &Component) -> bool {
+    const MIN_COLUMNS: usize = 4;
+    const MIN_LETTERS: usize = 25;
+    let columns = columns_of(component, &[Role::Text]);
+    let is_long = |row: &crate::game::Row| {
+        let mut cells = columns.clone().filter_map(|column| row.fields.get(column));
+        cells.any(|cell| width(&cell_text(cell)) >= MIN_LETTERS)
+    };
+    columns.clone().count() >= MIN_COLUMNS && component.listed_rows().iter().any(is_long)
+}
+
+pub fn most_figures(component: &Component) -> usize {
+    let columns = columns_of(component, &[Role::Figure]);
+    let figures = |row: &crate::game::Row| {
+        let cells = columns.clone().filter_map(|column| row.fields.get(column));
+        cells.filter(|cell| !cell.is_blank()).count()
+    };
+    component
+        .listed_rows()
+        .iter()
+        .map(figures)
+        .max()
+        .unwrap_or(0)
+}
+
+pub fn table_widths(component: &Component) -> TableWidths {
+    let mut widths = TableWidths::default();
+    for column in columns_of(component, &[Role::Figure, Role::Table]) {
+        widths.label = widths.label.max(width(column));
+        let cells = component
+            .listed_rows()
+            .iter()
+            .filter_map(|row| row.fields.get(column));
+        widths.value = cells
+            .map(|cell| width(&cell_text(cell)))
+            .fold(widths.value, usize::max);
+    }
+    widths
 }
 
 /// Appends `more`, after `separator` if both texts are non-empty.

@@ -13,7 +13,7 @@ use super::{colour, suits};
 use crate::face::scene::Rgb;
 use crate::face::symbol::Symbol;
 use crate::game::Game;
-use crate::game::design::{Design, Role, TileEdge};
+use crate::game::design::{Design, Role, TileEdge, is_heading_of_suits};
 
 /// The most types that get an emblem.
 pub const MAX_KINDS: usize = 400;
@@ -181,7 +181,12 @@ pub fn colour_by_hash(text: &str, design: &Design) -> Rgb {
 
 impl Emblems {
     pub fn of(game: &Game, design: &Design) -> Emblems {
-        Emblems(assign(kinds_in(game), design))
+        let mut columns = game
+            .components
+            .iter()
+            .flat_map(|component| component.field_names.iter());
+        let has_suits = columns.any(|column| is_heading_of_suits(column));
+        Emblems(assign_with(kinds_in(game), design, has_suits))
     }
 
     pub fn get(&self, kind: &str) -> Option<&Emblem> {
@@ -195,9 +200,22 @@ impl Emblems {
 
 /// Assigns emblems greedily, giving each type a sign and a colour that are still free if it can.
 pub fn assign(kinds: IndexSet<String>, design: &Design) -> HashMap<String, Emblem> {
+    assign_with(kinds, design, false)
+}
+
+/// An initial such as `S` stands for a suit only if the game `has_suits`.
+fn assign_with(
+    kinds: IndexSet<String>,
+    design: &Design,
+    has_suits: bool,
+) -> HashMap<String, Emblem> {
+    let has_suits = has_suits
+        || design.parts.contains(&Role::Suit)
+            && kinds.iter().all(|kind| suits::suit(kind).is_some());
+    let suit_of = |kind: &str| suits::suit(kind).filter(|_| has_suits || kind.len() > 1);
     let mut preferences: Vec<_> = kinds
         .into_iter()
-        .map(|kind| (preference(&kind, design), kind))
+        .map(|kind| (preference(&kind, suit_of(&kind), design), kind))
         .collect();
     preferences.sort_by_key(|((colour, sign), _)| (colour.is_none(), sign.is_none()));
     let mut emblems = HashMap::new();
@@ -206,7 +224,7 @@ pub fn assign(kinds: IndexSet<String>, design: &Design) -> HashMap<String, Emble
     for ((colour, sign), kind) in preferences {
         let palette = design.colours.values().map(|colour| colour.0);
         // A suit or a named colour keeps its colour, even if another type has it.
-        let is_fixed = suits::suit(&kind).is_some() || colour::named(&kind, design).is_some();
+        let is_fixed = suit_of(&kind).is_some() || colour::named(&kind, design).is_some();
         let wanted = colour.unwrap_or_else(|| colour_by_hash(&kind, design));
         let free = std::iter::once(wanted)
             .chain(palette)
@@ -274,8 +292,8 @@ fn kinds_in(game: &Game) -> IndexSet<String> {
 }
 
 /// The colour and sign that a type would take if no other had them.
-fn preference(kind: &str, design: &Design) -> (Option<Rgb>, Option<String>) {
-    if let Some(suit) = suits::suit(kind) {
+fn preference(kind: &str, suit: Option<&str>, design: &Design) -> (Option<Rgb>, Option<String>) {
+    if let Some(suit) = suit {
         let colour = if matches!(suit, "heart" | "diamond") {
             "red"
         } else {

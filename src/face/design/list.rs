@@ -5,6 +5,7 @@ use minijinja::{Value, context};
 use super::area::{Area, Rounded};
 use super::card::{pictures, width};
 use super::scatter::scatter;
+use super::typography::typeset;
 use super::{Canvas, colour, emblems};
 use crate::face::scene::Rgb;
 use crate::files::extension;
@@ -23,7 +24,7 @@ struct Shown {
 
 impl Shown {
     fn of(sight: &Sight, canvas: &Canvas) -> Shown {
-        let mut word = sight.face.word.clone();
+        let mut word = typeset(sight.face.word.clone(), canvas.quotes);
         let mut picture = String::new();
         if let Some(field) = &sight.face.picture {
             let text = field.to_string();

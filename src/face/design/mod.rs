@@ -11,6 +11,7 @@ mod card;
 mod colour;
 mod cover;
 mod emblems;
+mod extras;
 pub mod filled;
 pub mod forms;
 mod links;
@@ -22,6 +23,7 @@ mod scatter;
 mod shedding;
 mod suits;
 mod tile;
+mod typography;
 
 use std::collections::HashMap;
 use std::f64::consts::PI;
@@ -44,6 +46,7 @@ use crate::units::{MM_PER_POINT, POKER, Size};
 use area::{Area, number};
 use card::Card;
 use emblems::Emblems;
+use extras::TableWidths;
 use shedding::Pack;
 
 /// A small card's design shrinks no further than this, so that its words stay legible.
@@ -79,8 +82,17 @@ pub struct Canvas {
     /// Whether cards with no colour of their own get one from their name, in place of the accent.
     is_varied: bool,
     has_own_fonts: bool,
+    /// Whether the design's `front.svg` lays it out.
+    is_card: bool,
     /// The millimetres that a row of figures may take.
     figures_width: f64,
+    /// The most figures that any of its rows has.
+    most_figures: usize,
+    /// Whether each column of the text gets a bullet.
+    has_series: bool,
+    table_widths: TableWidths,
+    /// The language's quotation marks.
+    quotes: [char; 2],
     emblems: Arc<Emblems>,
     /// For a shedding deck.
     pack: Option<Arc<Pack>>,
@@ -163,8 +175,15 @@ impl Canvas {
                 styling.design.accent.0
             },
             is_varied: styling.design.varied && !game.has_accent,
+            is_card: component.is_card_like()
+                && component.front.is_none()
+                && styling.tile.is_none(),
             has_own_fonts: !game.print.fonts.is_empty(),
             figures_width,
+            most_figures: card::most_figures(component),
+            has_series: card::has_series(component),
+            table_widths: card::table_widths(component),
+            quotes: typography::quotes_of(&game.lang),
             emblems,
             pack: None,
             icons: game.icons.clone(),
@@ -230,6 +249,11 @@ impl Canvas {
     /// The smallest font size, in units: just over six points.
     fn min_text_size(&self) -> f64 {
         6.01 * MM_PER_POINT / self.unit
+    }
+
+    /// Whether its front has a place for this, which a token's and a shedding card's never have.
+    fn has_place_for(&self, role: Role) -> bool {
+        self.is_card && self.pack.is_none() && self.styling.design.parts.contains(&role)
     }
 
     /// Whether the design draws the suits of the common pack.

@@ -10,6 +10,7 @@ use minijinja::{Error, ErrorKind, State, Value};
 
 use super::area::{Area, number};
 use super::card::{Card, width};
+use super::extras::Extras;
 use super::{Canvas, LANDSCAPE_RATIO, LETTERS_PER_LINE, colour, emblems, suits};
 use crate::game::Fields;
 use crate::units::POKER;
@@ -53,6 +54,7 @@ impl Parts {
         const PADDING: f64 = 6.0;
         let card = self.card();
         let size = self.text_size(size);
+        let extra = extra + self.extras().height(area.w - PADDING);
         let min_text_size = self.canvas.min_text_size();
         let height = |card: &Card, wide: f64, size: f64| {
             card.lines((wide - PADDING) / (size * LETTER_WIDTH)) * size * LINE_HEIGHT
@@ -94,6 +96,21 @@ impl Parts {
             ("top", room.map_or(0.0, |room| room.min(most)))
         };
         area.cut(side, depth).expect("it is a side")
+    }
+
+    fn extras(&self) -> Extras<'_> {
+        Extras {
+            card: self.card(),
+            widths: self.canvas.table_widths,
+            min_size: self.canvas.min_text_size(),
+        }
+    }
+
+    /// Splits `area` into the text's part, and that of the table and the small print.
+    fn split(&self, area: Area) -> [Area; 2] {
+        let size = self.canvas.min_text_size() * 1.15;
+        let lines = self.card().lines(area.w / (size * LETTER_WIDTH));
+        self.extras().split(area, lines * size * LINE_HEIGHT)
     }
 
     /// The lines of text on a typical card of the deck, scaled to a poker card's area.
@@ -233,6 +250,7 @@ impl Object for Parts {
             "has_health" => is_given(&card.health),
             "has_rank" => is_given(&card.rank),
             "has_answer" => is_given(&card.answer),
+            "has_extras" => (!card.table.is_empty() || !card.small.is_empty()).into(),
             "has_words" => (!card.text.is_empty() || !card.flavour.is_empty()).into(),
             // The break that parts the flavour from the text.
             "break" if card.text.is_empty() || card.flavour.is_empty() => "".into(),
@@ -255,6 +273,8 @@ impl Object for Parts {
                 .into_iter()
                 .map(Value::from)
                 .collect()),
+            "split" => Ok(self.split(area(0)?).into_iter().map(Value::from).collect()),
+            "extras" => Ok(self.extras().cells(area(0)?)),
             "size" => Ok(self.text_size(at(0)?).into()),
             "stack" => Ok(self.stack(at(0)?).into_iter().map(Value::from).collect()),
             "pictures" => Ok(self.pictures(area(0)?, area(1)?)),

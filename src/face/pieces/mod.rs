@@ -4,6 +4,7 @@
 //! scene; and a back that reads nothing of its row is rendered once for the whole component.
 
 mod assembly;
+mod overflow;
 mod sides;
 
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{PieceRenderer, assembly};
+use super::{PieceRenderer, assembly, overflow};
 use crate::diag::{Code, Finding, Location};
 use crate::face::scene::{Path, Scene};
 use crate::face::{Piece, outline};
 use crate::game::part::Net;
-use crate::game::{Component, Picture, Shape};
+use crate::game::{Component, Overflow, Picture, Shape, Sides as Printed};
 use crate::units::Size;
 
 /// Draws one row, and collects its findings.
@@ -41,7 +41,10 @@ impl Sides<'_> {
             (front, None, panels)
         } else {
             let front = self.front(component, row);
-            (front, self.back(component, row), Vec::new())
+            match self.divided(component, row) {
+                Some([front, back]) => (front, Some(back), Vec::new()),
+                None => (front, self.back(component, row), Vec::new()),
+            }
         };
         let own = || Arc::new(whole.as_cut(row));
         let usual = self.piece_renderer.as_cut[self.index].get_or_init(own);
@@ -58,6 +61,29 @@ impl Sides<'_> {
             panels,
             as_cut,
         }
+    }
+
+    /// Both sides, if the front that was just drawn overflows, and may go on to the back.
+    fn divided(&mut self, component: &Component, row: usize) -> Option<[Arc<Scene>; 2]> {
+        let overflows = |findings: &[Finding]| {
+            findings
+                .iter()
+                .any(|found| found.code == Code::TextOverflow)
+        };
+        let has_back = component.layout.sides != Printed::FrontOnly;
+        if component.overflow != Overflow::Back || !has_back || !overflows(&self.findings) {
+            return None;
+        }
+        let undivided = std::mem::take(&mut self.findings);
+        for sides in overflow::divisions(component, row) {
+            self.findings.clear();
+            let scenes = sides.map(|side| self.front(&side, row));
+            if !overflows(&self.findings) {
+                return Some(scenes);
+            }
+        }
+        self.findings = undivided;
+        None
     }
 
     /// The unfolded die, and a panel for each of its rows.

@@ -88,11 +88,11 @@ impl Spans {
         );
     }
 
-    /// Adds text in a frame, with all of its markup.
-    pub fn add_marked_up(&mut self, lifter: &Lifter, element: Element, chunk: &Chunk) {
+    /// Adds text in a frame of this width, with all of its markup.
+    pub fn add_marked_up(&mut self, lifter: &Lifter, element: Element, chunk: &Chunk, width: f32) {
         let outer = chunk.style.wanted;
         let is_own = |name: &str| lifter.task.renderer.icons.get(name).is_some();
-        for part in markup::parse(&chunk.text, is_own) {
+        for mut part in markup::parse(&chunk.text, is_own) {
             let wanted = FontVariant {
                 weight: if part.is(Format::Bold) {
                     outer.weight.max(700)
@@ -101,9 +101,45 @@ impl Spans {
                 },
                 italic: outer.italic ^ part.is(Format::Italic),
             };
-            let style = self.style(lifter, chunk, wanted);
-            self.add_part(lifter, element, chunk, &part, style.marked_up(&part));
+            let style = self.style(lifter, chunk, wanted).marked_up(&part);
+            let text = part.text;
+            let mut copied = 0;
+            for blank in markup::blanks(text)
+                .filter(|_| !part.is_icon)
+                .collect::<Vec<_>>()
+            {
+                part.text = &text[copied..blank.start];
+                self.add_part(lifter, element, chunk, &part, style.clone());
+                self.add_blank(chunk, &style, blank.len(), width);
+                copied = blank.end;
+            }
+            part.text = &text[copied..];
+            self.add_part(lifter, element, chunk, &part, style);
         }
+    }
+
+    /// A line to write on, as long as its underscores, but never so long that it shrinks the words.
+    fn add_blank(&mut self, chunk: &Chunk, style: &TextStyle, underscores: usize, width: f32) {
+        /// In ems.
+        const UNDERSCORE: f32 = 0.45;
+        const SPACE: f32 = 0.26;
+        const MIN_LENGTH: f32 = 2.0;
+        const MAX_SHARE_OF_FRAME: f32 = 0.75;
+        let ems = (underscores as f32 * UNDERSCORE)
+            .max(MIN_LENGTH)
+            .min(MAX_SHARE_OF_FRAME * width / style.size);
+        let spaces = "\u{a0}".repeat((ems / SPACE).ceil().clamp(1.0, 1000.0) as usize);
+        let style = TextStyle {
+            underline: true,
+            letter_spacing: 0.0,
+            word_spacing: 0.0,
+            ..style.clone()
+        };
+        self.add(
+            SpanBody::Text(spaces),
+            style,
+            SpanPaint::Paint(chunk.style.css(PAINT_PROPERTIES)),
+        );
     }
 
     fn add_part(

@@ -160,8 +160,12 @@ fn lay_out_in_frame(
 ) -> (Spans, Layout) {
     lifter.depends_on_scale = true;
     let mut spans = Spans::default();
+    let frame_width = match frame {
+        Frame::Area(area) => area.width(),
+        Frame::Width(width) => width,
+    };
     for chunk in chunks.iter() {
-        spans.add_marked_up(lifter, element, chunk);
+        spans.add_marked_up(lifter, element, chunk, frame_width);
     }
     let paragraph = Paragraph::new(&spans.spans, direction(style));
     let largest = spans

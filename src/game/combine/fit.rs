@@ -8,10 +8,10 @@ use super::arrangements::{DIFFERENCE_SETS, orderings, subsets};
 use super::items::{Item, List, cells};
 use super::keys::Plan;
 use crate::diag::{Code, Finding, Findings, Location, Result, counted};
+use crate::game::Component;
 use crate::game::design::Role;
 use crate::game::kit::list_location;
 use crate::game::rows::MAX_ROW_FINDINGS;
-use crate::game::{Component, quote_key};
 
 impl Recipe {
     /// What a message calls it.
@@ -250,16 +250,13 @@ fn hide_unshown_columns(list: &mut List, deck: &Component, recipe: Recipe, found
         }
         let noun = recipe.noun();
         let message = format!("the column `{column}` has no place in {noun}, so it is not printed");
-        let set = |part: &str| {
-            let path = format!("deck.{}.columns.{part}", quote_key(&deck.name));
-            crate::game::Setting::new(&path, column.as_str()).flag()
-        };
+        let set = |role: Role| deck.flag_for_role(column, role);
         let hint = match recipe {
-            Recipe::Spot => format!("if that is right, add {}", set("hide")),
+            Recipe::Spot => format!("if that is right, add {}", set(Role::Hidden)),
             _ => format!(
                 "if it has the answers, add {}; if not, {}",
-                set("answer"),
-                set("hide")
+                set(Role::Answer),
+                set(Role::Hidden)
             ),
         };
         let finding = Finding::new(Code::LeftOut, message).hint(hint);

@@ -11,7 +11,7 @@ use super::keys::Plan;
 use super::numbers::Figure;
 use crate::diag::{Findings, Result};
 use crate::files::is_picture_name;
-use crate::game::design::{self, Role, looks_like_a_symbol};
+use crate::game::design::{self, Assigned, Role, looks_like_a_symbol};
 use crate::game::field::one_line;
 use crate::game::{Component, Field, Fields, same_name};
 
@@ -48,6 +48,7 @@ pub struct Item {
 /// A deck's rows, as items.
 pub struct List {
     pub columns: Vec<(String, Role)>,
+    pub name_column: Option<String>,
     pub items: Vec<Item>,
     /// Whether the answers are definitions, which are read out while the words are looked for.
     pub has_definitions: bool,
@@ -105,7 +106,11 @@ impl Face {
 impl List {
     pub fn read(deck: &Component, plan: &Plan) -> Result<List> {
         let mut findings = Findings::default();
-        let mut columns = design::list_roles(deck, &mut findings);
+        let Assigned {
+            mut columns,
+            name_column,
+            ..
+        } = design::list_roles(deck, &mut findings);
         for (column, role) in &mut columns {
             let is_counter = COUNTER_HEADINGS.iter().any(|no| same_name(no, column));
             if *role == Role::Id || *role == Role::Figure && is_counter {
@@ -113,7 +118,7 @@ impl List {
             }
         }
         if !matches!(plan.recipe, Recipe::Trumps | Recipe::Spot) {
-            find_answer(deck, &mut columns);
+            find_answer(deck, &mut columns, name_column.is_some());
         }
         design::require_values(deck, &columns, &mut findings);
 
@@ -131,6 +136,7 @@ impl List {
         let has_definitions = answers > 20 * items.len() && answers > 2 * letters(|item| &item.own);
         findings.into_result(List {
             columns,
+            name_column,
             items,
             has_definitions,
         })
@@ -145,7 +151,7 @@ pub fn cells<'a>(deck: &'a Component, column: &'a str) -> impl Iterator<Item = &
 
 /// With no column called so, the answer is a second column of pictures, or else the only other
 /// column that tells the rows apart, as in `English,Bulgarian`.
-fn find_answer(deck: &Component, columns: &mut [(String, Role)]) {
+fn find_answer(deck: &Component, columns: &mut [(String, Role)], has_stated_title: bool) {
     /// A times table repeats many answers, and a column of levels or topics has few values.
     const ENOUGH_VALUES: usize = 12;
 
@@ -191,7 +197,7 @@ fn find_answer(deck: &Component, columns: &mut [(String, Role)]) {
     let [answer] = candidates[..] else { return };
     match title {
         // A long question on the left was passed over for its short answer.
-        Some(title) if answer < title && design::stated_title(deck, columns).is_none() => {
+        Some(title) if answer < title && !has_stated_title => {
             columns[answer].1 = Role::Title;
             columns[title].1 = Role::Answer;
         }

@@ -22,7 +22,7 @@ pub(super) use keys::CombineKey;
 pub use numbers::Figure;
 pub(super) use numbers::unbeatable_cards;
 
-use super::design::{self, Role, Styling};
+use super::design::{Role, Styling};
 use super::read::{Choice, choice};
 use super::rows::PIECE_LIMIT;
 use super::tree::Located;
@@ -160,7 +160,7 @@ fn combine(
     let mut as_written = deck.clone();
     as_written.styling = Arc::new(Styling {
         columns: list.columns.clone(),
-        name_column: design::stated_title(source, &list.columns),
+        name_column: list.name_column.clone(),
         ..Styling::default()
     });
     if plan.from.is_some() {

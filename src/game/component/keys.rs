@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::ShapeChoice;
+use super::{Overflow, ShapeChoice};
 use crate::game::columns::Columns;
 use crate::game::combine::CombineKey;
 use crate::game::key::{
@@ -35,11 +35,13 @@ pub struct ComponentKeys {
     pub design: Key<Text>,
     /// Which column plays which part in the design, and which to leave off: { title = "Monster", hide = ["Notes"] }.
     pub columns: Key<Columns>,
+    /// With "back", a text that does not fit its card goes on to the back.
+    pub overflow: Key<Overflow>,
     /// Rows written here: [{ name = "Imp", count = 3 }].
     pub cards: Key<OneOrMany<AnyTable>>,
     /// One row for each combination: { suit = ["sun", "moon"], rank = [1, 2] }.
     pub each: Key<AnyTable>,
-    /// Rows from a spreadsheet.
+    /// Rows from a spreadsheet, a JSON list or a text file.
     pub data: Key<Translated<Text>>,
     /// The name of the worksheet to read from `data`.
     pub sheet: Key<Name>,

@@ -24,9 +24,10 @@ use super::print::{Marks, PrintLayout};
 use super::read::{Choice, choice};
 use super::rows::{self, RowContext, RowRequest};
 use super::size::{self, regular};
+use super::spreadsheet::HeadingRow;
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
-use crate::files::FilePath;
+use crate::files::{FilePath, is_export};
 use crate::units::{POKER, Size};
 
 // Default sizes, in millimetres.
@@ -45,6 +46,10 @@ choice!(ComponentKind {
     Die = "die",
     Spinner = "spinner",
 });
+choice!(
+    /// What becomes of a text that does not fit.
+    Overflow { Error = "error", Back = "back" }
+);
 choice!(Shape {
     Rectangle = "rectangle",
     Rounded = "rounded",
@@ -107,6 +112,10 @@ pub struct Component {
     pub field_names: Arc<[String]>,
     /// The spreadsheet's folder, where the pictures that it names may lie.
     pub data_folder: Option<FilePath>,
+    pub heading_row: HeadingRow,
+    /// Whether its rows come from JSON or a text file, whose readers put `_` before bookkeeping.
+    pub is_from_export: bool,
+    pub overflow: Overflow,
     /// Components of one pile are shuffled together.
     pub pile: Option<String>,
     pub layout: PrintLayout,
@@ -258,6 +267,13 @@ impl Component {
             rows: Arc::default(),
             field_names: Arc::default(),
             data_folder: None,
+            heading_row: HeadingRow::Written,
+            is_from_export: keys
+                .data
+                .pick(context.language)
+                .entry()
+                .is_some_and(|data| data.text().is_ok_and(|name| is_export(&name))),
+            overflow: keys.overflow.read(findings).unwrap_or(Overflow::Error),
             pile,
             layout,
             at: at.clone(),
@@ -289,6 +305,13 @@ impl Component {
             self.size = findings.keep(found).unwrap_or(self.size);
             used.extend(columns);
         }
+        // A column that is nothing but the number of copies need not be printed on each.
+        used.extend(
+            keys.count
+                .entry()
+                .and_then(|count| count.text().ok())
+                .filter(|_| self.data_folder.is_some()),
+        );
         if let Some(draft) = draft {
             let part = draft.finish(self, keys.size.at().unwrap_or(&self.at))?;
             self.part = Some(Arc::new(part));
@@ -333,6 +356,7 @@ impl Component {
             self.rows = Arc::new([rows::whole_piece(keys, &self.at, context)?]);
             self.field_names = draft.rows.field_names.iter().cloned().collect();
             self.data_folder = draft.rows.data_folder.clone();
+            self.heading_row = draft.rows.heading_row;
             self.rename_columns(&draft.rows.renames);
             return Ok(Some(draft));
         }
@@ -340,6 +364,7 @@ impl Component {
         self.rows = rows.rows.into();
         self.field_names = rows.field_names.into_iter().collect();
         self.data_folder = rows.data_folder;
+        self.heading_row = rows.heading_row;
         self.rename_columns(&rows.renames);
         Ok(None)
     }
@@ -410,10 +435,11 @@ impl Component {
     pub fn listed_name(&self, index: usize) -> String {
         let rows = self.listed_rows();
         let fields = &rows[index].fields;
-        let chosen = match self.front {
-            None => self.styling.name_column.as_ref(),
-            Some(_) => None,
-        };
+        let chosen = self
+            .styling
+            .name_column
+            .as_ref()
+            .filter(|_| self.is_designed());
         let title = chosen
             .and_then(|column| fields.get(column))
             .filter(|title| !title.is_blank());

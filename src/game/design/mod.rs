@@ -1,10 +1,14 @@
 //! Designs: the ready-made styles that a game can use without templates of its own.
 //!
 //! A design is a folder of templates and a `design.toml`, built in or beside the game. `apply`
-//! loads each component's design, and has `roles` decide what each column is on the card.
+//! loads each component's design, and has `assign` decide what each column is on the card.
 
+mod assign;
+pub(super) mod headings;
 mod map;
+mod profile;
 mod race;
+mod remarks;
 mod roles;
 mod terrain;
 mod wild;
@@ -16,15 +20,18 @@ use indexmap::IndexMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+pub(super) use assign::Assigned;
+pub(super) use profile::looks_like_a_symbol;
+pub use profile::read_flag;
 pub use roles::{Role, fits_badge};
-pub(super) use roles::{looks_like_a_symbol, stated_title};
 pub use terrain::{Terrain, TileColumns, TileEdge};
 pub use wild::{means_any_colour, means_black};
+
+use assign::Room;
 
 use super::columns::ColumnChoice;
 use super::combine::Combination;
 use super::part::HINT_COLUMNS;
-use super::rows::MAX_ROW_FINDINGS;
 use super::{
     Choice, Component, ComponentKind, Field, Fields, Game, Picture, Shape, Sides, same_name,
 };
@@ -72,7 +79,8 @@ pub struct Design {
     /// Its place among the designs.
     #[serde(default)]
     pub order: u32,
-    /// Of `attack`, `health`, `rank`, `suit` and `answer`, those that its cards have a place for.
+    /// Of `attack`, `health`, `rank`, `suit`, `answer`, `table` and `small`, those that its cards have
+    /// a place for.
     #[serde(default)]
     pub parts: Vec<Role>,
     /// Whether cards with no type or colour take many colours, rather than the accent.
@@ -401,6 +409,7 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
     for index in 0..game.components.len() {
         let named = find(&game.components[index].design, game, findings);
         let has_back_key = game.is_written(&game.components[index], "back");
+        let has_rules = game.rules.engine.is_some();
         let has_size = game.is_written(&game.components[index], "size");
         let has_shape = game.is_written(&game.components[index], "shape");
         let component = &mut game.components[index];
@@ -433,17 +442,50 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
         supported.retain(|role| {
             *role != Role::Answer || has_back && component.layout.sides != Sides::FrontOnly
         });
+        if !component.is_card_like() || tile.is_some() {
+            supported.retain(|role| !matches!(role, Role::Table | Role::Small));
+        } else {
+            supported.push(Role::Tag);
+        }
+        if component.front.is_none() && component.part.is_none() {
+            supported.push(Role::Front);
+            supported.extend((!has_back_key).then_some(Role::Back));
+        }
         let may_shed = component.kind == ComponentKind::Deck
             && component.front.is_none()
             && tile.is_none()
             && component.is_card_like()
             && design.folder.join(SHEDDING_STYLE_FILE).exists();
-        let (columns, is_shedding) =
-            roles::assign(component, &supported, named.is_some(), may_shed, findings);
+        let room = Room {
+            supported: &supported,
+            is_named: named.is_some() || component.is_from_export,
+            may_shed,
+            has_rules,
+        };
+        let Assigned {
+            columns,
+            name_column,
+            is_shedding,
+        } = assign::assign(component, room, findings);
         if component.front.is_none() {
             require_values(component, &columns, findings);
         }
-        let name_column = roles::stated_title(component, &columns);
+        let side = |role: Role| {
+            let (column, _) = columns.iter().find(|(_, own)| *own == role)?;
+            let picture = Picture {
+                file: format!(
+                    "{{{{ _row[{}] }}}}",
+                    serde_json::Value::from(column.as_str())
+                ),
+                beside_game: true,
+                ..Picture::default()
+            };
+            Some((picture, component.at.clone()))
+        };
+        let (front, back) = (side(Role::Front), side(Role::Back));
+        let has_back = has_back && back.is_none();
+        component.front = component.front.take().or(front);
+        component.back = back.or(component.back.take());
         component.styling = Arc::new(Styling {
             design,
             columns,
@@ -457,9 +499,20 @@ pub(super) fn apply(game: &mut Game, findings: &mut Findings) {
     }
 }
 
+pub fn is_heading_of_suits(heading: &str) -> bool {
+    headings::meaning(heading).is_some_and(|meaning| meaning.role == Role::Suit)
+}
+
 /// What each column is in a list that is to be combined.
-pub(super) fn list_roles(list: &Component, findings: &mut Findings) -> Vec<(String, Role)> {
-    roles::assign(list, &[Role::Answer], true, false, findings).0
+pub(super) fn list_roles(list: &Component, findings: &mut Findings) -> Assigned {
+    let room = Room {
+        supported: &[Role::Answer],
+        is_named: true,
+        may_shed: false,
+        // No sentence is played, but a list's own rules for its text then apply.
+        has_rules: true,
+    };
+    assign::assign(list, room, findings)
 }
 
 /// A list's sentences are no rules, so no script is expected to play them.
@@ -479,20 +532,23 @@ pub(super) fn require_values(
     columns: &[(String, Role)],
     findings: &mut Findings,
 ) {
-    let is_shown = |name: &str| {
-        columns
+    for (column, _) in columns.iter().filter(|(_, role)| *role != Role::Hidden) {
+        let cells = component
+            .listed_rows()
             .iter()
-            .any(|(column, role)| column == name && *role != Role::Hidden)
-    };
-    let cells = component
-        .listed_rows()
-        .iter()
-        .flat_map(|row| row.fields.iter());
-    let faults = cells.filter_map(|(name, field)| match field.checked() {
-        Err(fault) if is_shown(name) => Some(fault),
-        _ => None,
-    });
-    findings.extend(faults.take(MAX_ROW_FINDINGS).flatten());
+            .filter_map(|row| row.fields.get(column));
+        let mut faults = cells.filter_map(|cell| cell.checked().err()).flatten();
+        let Some(mut first) = faults.next() else {
+            continue;
+        };
+        let others = faults.count();
+        if others > 0 {
+            first.message += &format!(", and so do {others} more in the column `{column}`");
+        }
+        let flag = component.flag_for_role(column, Role::Hidden);
+        let mend = first.hint.take().unwrap_or_default();
+        findings.push(first.hint(format!("{mend}; or print without the column, with {flag}")));
+    }
 }
 
 impl Game {

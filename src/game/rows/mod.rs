@@ -22,11 +22,11 @@ use super::key::KeyType;
 use super::kit::{Kit, Renames, keep_signed_rank};
 use super::language::Language;
 use super::picture::Picture;
-use super::spreadsheet;
+use super::spreadsheet::{self, HeadingRow, SheetContents};
 use super::tree::Located;
 use super::worksheets::WorksheetUse;
 use crate::diag::{Finding, Findings, Location, Result};
-use crate::files::{FileKind, FilePath, Files};
+use crate::files::{FileKind, FilePath, Files, is_export};
 pub use count::evaluate;
 use count::{count_row, evaluate_count};
 use filter::RowFilter;
@@ -95,6 +95,7 @@ pub struct Rows {
     pub rows: Vec<Row>,
     pub field_names: IndexSet<String>,
     pub data_folder: Option<FilePath>,
+    pub heading_row: HeadingRow,
     /// The headings that the game's kit reads under other names.
     pub renames: Renames,
 }
@@ -108,7 +109,7 @@ struct Candidates<'a> {
     filter: RowFilter,
     language: &'a Language,
     field_names: IndexSet<String>,
-    data_folder: Option<FilePath>,
+    data: Option<(FilePath, HeadingRow)>,
     renames: Renames,
 }
 
@@ -119,8 +120,8 @@ impl<'a> Candidates<'a> {
         language: &'a Language,
         context: &mut RowContext,
     ) -> Result<Candidates<'a>> {
-        let mut data_folder = None;
-        let listed = listed_rows(keys, request, language, context, &mut data_folder)?;
+        let mut data = None;
+        let listed = listed_rows(keys, request, language, context, &mut data)?;
         let combinations = combinations(keys, language)?;
         let shared = shared_fields(keys, language)?;
         let mut field_names = IndexSet::new();
@@ -153,7 +154,7 @@ impl<'a> Candidates<'a> {
             filter,
             language,
             field_names,
-            data_folder,
+            data,
         })
     }
 
@@ -265,7 +266,12 @@ pub fn read(keys: &ComponentKeys, request: RowRequest, context: &mut RowContext)
     findings.into_result(Rows {
         rows,
         field_names,
-        data_folder: candidates.data_folder,
+        heading_row: candidates
+            .data
+            .as_ref()
+            .map(|(_, row)| *row)
+            .unwrap_or_default(),
+        data_folder: candidates.data.map(|(folder, _)| folder),
         renames: candidates.renames,
     })
 }
@@ -383,14 +389,14 @@ fn too_many(at: &Location) -> Findings {
         .into()
 }
 
-/// The rows of `cards`, `data` and `images`, in that order. Sets `data_folder` if there is a
+/// The rows of `cards`, `data` and `images`, in that order. Sets `origin` if there is a
 /// spreadsheet.
 fn listed_rows(
     keys: &ComponentKeys,
     request: &RowRequest,
     language: &Language,
     context: &mut RowContext,
-    data_folder: &mut Option<FilePath>,
+    origin: &mut Option<(FilePath, HeadingRow)>,
 ) -> Result<Vec<(Fields, Location)>> {
     if let (Some(sheet), None) = (keys.sheet.entry(), keys.data.entry()) {
         return Err(sheet.expected(
@@ -424,10 +430,10 @@ fn listed_rows(
         rows.push((language.fields(card)?, card.at.clone()));
     }
     if let Some(data) = keys.data.entry() {
-        let (folder, data_rows) = spreadsheet_rows(keys, data, language, context)
+        let (folder, contents) = spreadsheet_rows(keys, data, language, context)
             .map_err(|findings| findings.or_at(&data.at))?;
-        *data_folder = Some(folder);
-        rows.extend(data_rows);
+        *origin = Some((folder, contents.heading_row));
+        rows.extend(contents.rows);
     }
     for images in keys.images.entry().map_or(&[][..], Located::items) {
         rows.extend(image_rows(images, language, context)?);
@@ -441,7 +447,7 @@ fn spreadsheet_rows(
     data: &Located,
     language: &Language,
     context: &mut RowContext,
-) -> Result<(FilePath, Vec<(Fields, Location)>)> {
+) -> Result<(FilePath, SheetContents)> {
     let RowContext {
         files,
         folder,
@@ -455,16 +461,21 @@ fn spreadsheet_rows(
         &[folder],
         FileKind::Spreadsheet,
     )?;
+    if is_export(&path.to_string()) && !path.is_in_sight_of(folder) {
+        let message = format!("`{path}` lies outside the game's folder, or is hidden");
+        let hint = "copy it beside the game: JSON and text files elsewhere may be private, and are not read";
+        return Err(Finding::invalid(message).hint(hint).into());
+    }
     let bytes = files.read(&path, FileKind::Spreadsheet)?;
     // A script may read a column of any name, whereas a kit says which it reads.
     let is_heading = |word: &str| {
         kit.map_or(has_script, |kit| kit.is_heading(word))
             || may_be_column(keys, word, files, folder, language)
     };
-    let contents = spreadsheet::read(&path.to_string(), &bytes, sheet.as_deref(), &is_heading)?;
+    let mut contents = spreadsheet::read(&path.to_string(), &bytes, sheet.as_deref(), &is_heading)?;
 
     let data_folder = path.parent();
-    if let Some((sheet, others)) = contents.worksheet {
+    if let Some((sheet, others)) = contents.worksheet.take() {
         context.workbooks.push(WorksheetUse {
             workbook: path,
             sheet,
@@ -472,7 +483,7 @@ fn spreadsheet_rows(
             at: data.at.clone(),
         });
     }
-    Ok((data_folder, contents.rows))
+    Ok((data_folder, contents))
 }
 
 /// One row, named after its file, for each picture that matches a pattern of `images`.

@@ -51,6 +51,25 @@ pub fn read(source: &Arc<Source>, usual: u8) -> Result<Grid> {
     Ok(grid)
 }
 
+/// Each line with its ending, which on an old Mac is a carriage return.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' })
+}
+
+/// Reads the cells below the first `skipped` lines, at a separator that is known.
+pub fn read_after(source: &Arc<Source>, skipped: usize, separator: u8) -> Result<Grid> {
+    let start: usize = lines(&source.text).take(skipped).map(str::len).sum();
+    let cursor = Cursor {
+        source,
+        rest: &source.text[start..],
+        line: skipped + 1,
+        separator,
+    };
+    let mut grid = Grid::new(source);
+    cursor.fill(&mut grid)?;
+    Ok(grid)
+}
+
 /// A position in the text.
 #[derive(Clone, Copy)]
 struct Cursor<'a> {

@@ -11,7 +11,7 @@ pub const BYTE_LIMIT: usize = 256 * MEGABYTE;
 /// How many rows are looked at to find the separator, the headings and the worksheets of cards.
 pub const SAMPLE_ROWS: usize = 40;
 const ROW_LIMIT: usize = 1_000_000;
-const COLUMN_LIMIT: usize = 1_000;
+pub const COLUMN_LIMIT: usize = 1_000;
 /// What a cell takes in memory besides its text.
 const CELL_BYTES: usize = 64;
 /// A broken cell carries its finding too.

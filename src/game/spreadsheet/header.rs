@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::grid::{
     CELL_LIMIT, CellValue, Grid, GridLine, SAMPLE_ROWS, cell_name, column_name, over_memory_limit,
 };
-use super::headless;
+use super::{HeadingRow, SheetContents, headless};
 use crate::diag::{Finding, Findings, Location, Result, Source, counted};
 use crate::game::field::{BrokenCell, one_line};
 use crate::game::rows::{MAX_ROW_FINDINGS, is_count_name};
@@ -107,13 +107,15 @@ pub fn is_figure(text: &str) -> bool {
 
 /// Turns each row below the headings into named fields. `is_heading` tells whether the game knows a
 /// word as a column's name.
-pub fn name_cells(
-    grid: Grid,
-    is_heading: &dyn Fn(&str) -> bool,
-) -> Result<Vec<(Fields, Location)>> {
+pub fn name_cells(grid: Grid, is_heading: &dyn Fn(&str) -> bool) -> Result<SheetContents> {
     let Grid { source, lines, .. } = grid;
     let start = find(&lines);
     let made_up = headless::headings(&lines[start..], is_heading);
+    let heading_row = match made_up {
+        Some(_) => HeadingRow::MadeUp,
+        None if headless::is_doubtful(&lines[start..], is_heading) => HeadingRow::Doubtful,
+        None => HeadingRow::Written,
+    };
     let mut lines = lines.into_iter().skip(start);
     let header = made_up.or_else(|| lines.next()).ok_or_else(empty)?;
     let headings =
@@ -142,7 +144,10 @@ pub fn name_cells(
     if rows.is_empty() && faults.is_empty() {
         return Err(empty().or_at(&source.line(header.number)));
     }
-    Findings::from_iter(faults).into_result(rows)
+    Findings::from_iter(faults).into_result(SheetContents {
+        heading_row,
+        ..SheetContents::of_rows(rows)
+    })
 }
 
 /// A row such as `Total,,120` that adds up a column. Read as a card, it would be printed 120 times.

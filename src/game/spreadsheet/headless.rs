@@ -6,7 +6,8 @@
 use super::grid::{CellValue, GridLine, SAMPLE_ROWS};
 use super::header::{is_figure, texts};
 use crate::files::FileKind;
-use crate::game::{COUNT_NAMES, same_name};
+use crate::game::design::headings;
+use crate::game::{COUNT_NAMES, parse_number, same_name};
 
 /// Words that head a column, and that nobody would put on a card of their own.
 const USUAL_HEADINGS: &str = "name, title, card, card name, card title, card text, text, id, word, \
@@ -44,13 +45,15 @@ enum Content {
 }
 
 fn content(text: &str) -> Content {
+    const MAX_HEADING_WORDS: usize = 5;
+    let words = text.split(' ').count();
     if is_figure(text) {
         Content::Figure
     } else if FileKind::Picture.accepts(text)
         || !text.contains(char::is_alphanumeric) && text.len() > 2
     {
         Content::Picture
-    } else if text.split(' ').count() > 2 && text.ends_with(['.', '?', '!']) {
+    } else if words > 2 && text.ends_with(['.', '?', '!']) || words > MAX_HEADING_WORDS {
         Content::Sentence
     } else {
         Content::Words
@@ -68,20 +71,15 @@ impl ColumnSample<'_> {
     /// Whether at least half of the cells below hold the same kind of content as the top one.
     fn is_uniform(&self) -> bool {
         let top = content(self.top);
-        let alike = self.below.iter().filter(|text| content(text) == top);
+        // A short sentence may lack its full stop.
+        let is_alike =
+            |own: Content| own == top || top == Content::Sentence && own == Content::Words;
+        let alike = self.below.iter().filter(|text| is_alike(content(text)));
         alike.count() * 2 >= self.below.len()
     }
 }
 
-/// Makes up headings for a table whose first row is a card. `None` if it has headings of its own.
-///
-/// In doubt a single column keeps its first word as a card, since one card too many is seen at once
-/// and one too few is not.
-pub fn headings(lines: &[GridLine], is_heading: &dyn Fn(&str) -> bool) -> Option<GridLine> {
-    let (first, rest) = lines[..lines.len().min(SAMPLE_ROWS)].split_first()?;
-    if texts(first).any(is_usual_heading) {
-        return None;
-    }
+fn sample<'a>(first: &'a GridLine, rest: &'a [GridLine]) -> Vec<ColumnSample<'a>> {
     let mut columns = Vec::new();
     for (index, top) in &first.cells {
         let below = rest
@@ -96,16 +94,50 @@ pub fn headings(lines: &[GridLine], is_heading: &dyn Fn(&str) -> bool) -> Option
             below,
         });
     }
+    columns
+}
+
+/// Whether a first row that is taken as headings may as well be a card, as `France,Paris` may.
+pub fn is_doubtful(lines: &[GridLine], is_heading: &dyn Fn(&str) -> bool) -> bool {
+    let Some((first, rest)) = lines[..lines.len().min(SAMPLE_ROWS)].split_first() else {
+        return false;
+    };
+    let is_known =
+        |text| is_usual_heading(text) || is_heading(text) || headings::meaning(text).is_some();
+    !texts(first).any(is_known) && sample(first, rest).iter().all(ColumnSample::is_uniform)
+}
+
+/// Makes up headings for a table whose first row is a card. `None` if it has headings of its own.
+///
+/// In doubt a single column keeps its first word as a card, since one card too many is seen at once
+/// and one too few is not.
+pub fn headings(lines: &[GridLine], is_heading: &dyn Fn(&str) -> bool) -> Option<GridLine> {
+    let (first, rest) = lines[..lines.len().min(SAMPLE_ROWS)].split_first()?;
+    if texts(first).any(is_usual_heading) {
+        return None;
+    }
+    let mut columns = sample(first, rest);
     let is_card = match &columns[..] {
         [only] => content(only.top) != Content::Words || !is_list_heading(only.top, &only.below),
         _ => {
             !rest.is_empty()
-                && has_value_on_top(&columns)
-                && columns.iter().all(ColumnSample::is_uniform)
+                && (has_value_on_top(&columns) || reads_as_the_rest(&columns))
+                && (columns.iter().all(ColumnSample::is_uniform)
+                    || has_only_values_on_top(&columns))
         }
     };
     if !is_card || texts(first).any(is_heading) {
         return None;
+    }
+    // The first card may leave blank what the others fill.
+    for (index, cell) in rest.iter().flat_map(|line| &line.cells) {
+        if columns.len() > 1 && columns.iter().all(|column| column.index != *index) {
+            columns.push(ColumnSample {
+                index: *index,
+                top: cell.as_text().unwrap_or_default(),
+                below: Vec::new(),
+            });
+        }
     }
     let cells = columns
         .iter()
@@ -121,16 +153,73 @@ pub fn headings(lines: &[GridLine], is_heading: &dyn Fn(&str) -> bool) -> Option
 
 /// Whether the first row has a cell that is unlikely as a heading.
 fn has_value_on_top(columns: &[ColumnSample]) -> bool {
-    // Several figures may be headings: `Building,2,3,4` has a column for each number of players.
-    let figures = columns
+    // A run of figures may be headings: `Building,2,3,4` has a column for each number of players.
+    let figures: Vec<&ColumnSample> = columns
         .iter()
         .filter(|column| is_figure(column.top))
-        .count();
+        .collect();
+    let steps = figures.windows(2).map(|pair| {
+        let (one, other) = parse_number(pair[0].top).zip(parse_number(pair[1].top))?;
+        Some(other - one).filter(|_| pair[1].index == pair[0].index + 1)
+    });
+    let has_known_heading = columns.iter().any(|column| is_known_heading(column.top));
+    let is_step =
+        |step: Option<f64>| step.is_some_and(|step| step == 1.0 || has_known_heading && step > 0.0);
+    let are_headings = figures.len() > 1 && steps.into_iter().all(is_step);
     columns.iter().any(|column| match content(column.top) {
         Content::Words => false,
-        Content::Figure => figures == 1,
+        Content::Figure => !are_headings,
         Content::Picture | Content::Sentence => true,
     })
+}
+
+/// Whether most of the first row is sentences and figures, with some of each.
+fn has_only_values_on_top(columns: &[ColumnSample]) -> bool {
+    let count = |kind: Content| {
+        columns
+            .iter()
+            .filter(|column| content(column.top) == kind)
+            .count()
+    };
+    let is_counted = |column: &ColumnSample| is_figure(column.top) && column.is_uniform();
+    count(Content::Sentence) > 0
+        && count(Content::Words) * 3 <= columns.len()
+        && columns.iter().any(is_counted)
+}
+
+fn is_known_heading(text: &str) -> bool {
+    headings::meaning(text).is_some_and(|meaning| meaning.is_exact)
+}
+
+/// Whether a first row of words is one of the cards, as `cat,котка` is: no cell is a heading that
+/// anyone uses, and all are phrases, or one repeats below it, or differs from its neighbour in script or letter case.
+fn reads_as_the_rest(columns: &[ColumnSample]) -> bool {
+    let is_latin = |text: &str| !text.contains(|c: char| c.is_alphabetic() && c > '\u{24f}');
+    let is_lower = |text: &str| text.starts_with(char::is_lowercase);
+    let is_as_below = |column: &ColumnSample, test: &dyn Fn(&str) -> bool| {
+        let alike = column
+            .below
+            .iter()
+            .filter(|text| test(text) == test(column.top));
+        alike.count() * 2 > column.below.len()
+    };
+    let repeats = |column: &ColumnSample| column.below.contains(&column.top);
+    let mixes_scripts = columns
+        .iter()
+        .any(|column| is_latin(column.top) != is_latin(columns[0].top));
+    let is_upper = |text: &str| text.starts_with(char::is_uppercase);
+    let mixes_cases = columns.iter().any(|column| is_lower(column.top))
+        && columns.iter().any(|column| is_upper(column.top));
+    let has_phrases = columns
+        .iter()
+        .all(|column| column.top.contains(' ') && headings::meaning(column.top).is_none());
+    let is_usual =
+        |column: &&ColumnSample| is_as_below(column, &is_latin) && is_as_below(column, &is_lower);
+    let is_typical = columns.iter().filter(is_usual).count() * 4 >= columns.len() * 3;
+    let is_odd_for_headings =
+        mixes_scripts || mixes_cases || columns.iter().any(repeats) && !columns.iter().all(repeats);
+    !columns.iter().any(|column| is_known_heading(column.top))
+        && (has_phrases || is_typical && is_odd_for_headings)
 }
 
 /// A name for each column, from what its first cell holds. A repeated one is numbered.

@@ -1,18 +1,22 @@
 //! Rows from a spreadsheet, as people save them. Each format fills a `Grid`, and `header` names its
 //! cells.
 //!
-//! The format is told by the file's first bytes, not by its name. The readers run under `guarded`,
-//! since the libraries can panic on a damaged file.
+//! JSON and plain text go by their names, and any other format by its first bytes. The readers run
+//! under `guarded`, since the libraries can panic on a damaged file.
 
+mod anki;
 mod archive;
 mod date;
 mod delimited;
 mod grid;
 mod header;
 mod headless;
+mod html;
+mod json;
 mod number;
 mod ods;
 mod ods_styles;
+mod plain_text;
 mod workbook;
 mod xls;
 mod xls_records;
@@ -31,6 +35,8 @@ use workbook::Workbook;
 const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 /// Starts a Compound File: an `.xls` file, or a newer workbook with a password.
 const COMPOUND_FILE_MAGIC: &[u8] = b"\xd0\xcf\x11\xe0";
+/// Enough for the first line of Anki's export.
+const ANKI_HEADER_BYTES: usize = 256;
 
 /// What was read from a spreadsheet.
 pub struct SheetContents {
@@ -38,6 +44,28 @@ pub struct SheetContents {
     pub rows: Vec<(Fields, Location)>,
     /// The worksheet that was read and, if it was not named, the others that look like cards.
     pub worksheet: Option<(String, Vec<String>)>,
+    pub heading_row: HeadingRow,
+}
+
+/// Where a list's headings come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum HeadingRow {
+    #[default]
+    Written,
+    /// Its first row, which may as well be a card.
+    Doubtful,
+    /// It has none, so they were made up.
+    MadeUp,
+}
+
+impl SheetContents {
+    fn of_rows(rows: Vec<(Fields, Location)>) -> SheetContents {
+        SheetContents {
+            rows,
+            worksheet: None,
+            heading_row: HeadingRow::Written,
+        }
+    }
 }
 
 /// Reads the rows of a text file or of one worksheet.
@@ -58,6 +86,9 @@ pub fn read(
 /// The worksheets that look like cards. A text file has none, and a fault is left for `read` to
 /// report.
 pub fn worksheets_of_cards(name: &str, bytes: &[u8]) -> Vec<String> {
+    if extension(name) == "json" {
+        return json::list_names(&Source::new(name, decode_text(bytes)));
+    }
     let find = || {
         let mut workbook = open(bytes).ok()??;
         let worksheets = workbook.worksheets(Some(&Source::new(name, ""))).ok()?;
@@ -103,11 +134,19 @@ fn read_table(
         };
         header::name_cells(grid, &|word| is_title(word) || is_heading(word))
     };
+    let text = || Source::new(name, decode_text(bytes));
+    match (extension(name).as_str(), sheet) {
+        ("json", _) => return json::read(&text(), sheet),
+        ("txt", None) => return plain_text::read(&text(), |grid| name_cells(grid, &stem)),
+        ("csv" | "tsv", None)
+            if anki::has_header(&decode_text(&bytes[..bytes.len().min(ANKI_HEADER_BYTES)])) =>
+        {
+            return anki::read(&text());
+        }
+        _ => {}
+    }
     let Some(mut workbook) = open(bytes)? else {
-        return Ok(SheetContents {
-            rows: name_cells(read_text(name, bytes, sheet)?, &stem)?,
-            worksheet: None,
-        });
+        return name_cells(read_text(name, bytes, sheet)?, &stem);
     };
     let source = Source::new(name, "");
     let (chosen, others) = match sheet {
@@ -118,11 +157,14 @@ fn read_table(
             (names.remove(best), names)
         }
     };
+    let source = Source::worksheet(name, &chosen);
     let mut grid = Grid::new(&source);
-    workbook.read(&chosen, &mut grid)?;
+    let contents = workbook
+        .read(&chosen, &mut grid)
+        .and_then(|()| name_cells(grid, &chosen));
     Ok(SheetContents {
-        rows: name_cells(grid, &chosen)?,
         worksheet: Some((chosen, others)),
+        ..contents.map_err(|findings| findings.or_at(&source.whole()))?
     })
 }
 

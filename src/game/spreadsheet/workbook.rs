@@ -22,6 +22,12 @@ const NOTES: &str = "readme, read me, about, note, notes, info, instructions, he
     credits, licence, license, settings, config, lookup, lookups, lists, legend, glossary, \
     summary, totals, stats, statistics, analysis, pivot, calculations, scratch, anleitung, \
     notizen, lisez moi, заметки, инструкция, справка, прочти меня, бележки";
+/// Words in the name of a worksheet that records games, and in its headings.
+const LOG_NAMES: &str = "log logs playtest playtests playtesting feedback sessions results scores \
+    bugs issues ideas protokoll testspiele журнал тесты";
+const LOG_HEADINGS: &str = "date when session playtest tester testers players who winner won result \
+    duration minutes feedback notes comments observations issue datum spieler gewinner joueurs дата \
+    игроки победитель";
 
 /// An open `.xlsx`, `.xls` or `.ods` file.
 pub trait Workbook {
@@ -120,7 +126,7 @@ fn score(name: &str, lines: &[GridLine]) -> CardScore {
         .count();
     match headings.cells.len() {
         _ if rows.is_empty() => CardScore::Empty,
-        _ if is_name_of_notes(name) => CardScore::Notes,
+        _ if is_name_of_notes(name) || is_log(name, headings) => CardScore::Notes,
         _ if texts(headings).any(is_usual_heading) => CardScore::Sure,
         3.. if is_headed && is_filled => CardScore::Sure,
         2.. if is_headed && is_filled && !texts(headings).any(is_figure) => CardScore::Likely,
@@ -128,6 +134,22 @@ fn score(name: &str, lines: &[GridLine]) -> CardScore {
         _ if prose == 0 => CardScore::Doubtful,
         _ => CardScore::Notes,
     }
+}
+
+/// Whether it is a record of playtests: by its name and one heading, or by most of its headings.
+fn is_log(name: &str, headings: &GridLine) -> bool {
+    let has_word = |text: &str, words: &str| {
+        let text = text.to_lowercase();
+        let mut own = text.split(|c: char| !c.is_alphabetic());
+        own.any(|own| words.split(' ').any(|word| word == own))
+    };
+    let of_log = texts(headings)
+        .filter(|text| has_word(text, LOG_HEADINGS))
+        .count();
+    let is_named = has_word(name, LOG_NAMES) && !has_word(name, "card cards deck");
+    let has_cards = texts(headings).any(is_usual_heading);
+    is_named && (of_log > 0 || !has_cards)
+        || !has_cards && of_log > 1 && of_log * 2 >= headings.cells.len()
 }
 
 fn is_name_of_notes(name: &str) -> bool {

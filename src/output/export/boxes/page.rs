@@ -115,7 +115,11 @@ impl BoxDesign<'_> {
             };
             covers += usize::from(is_cover);
             let shows_a_piece = is_cover && covers == 2;
-            let title = if shows_a_piece { "" } else { &game.title };
+            let title = if shows_a_piece {
+                ""
+            } else {
+                &game.printed_title
+            };
             let scene = face::design::cover(game, &renderer, design, title, size, unit)?;
             let place = centred(placed(turns, area.centre()), size);
             let art = || vec![Node::transformed(place, vec![Node::Scene(scene.clone())])];
@@ -167,7 +171,7 @@ impl BoxDesign<'_> {
         };
         let title = |size: f64, centre: Point, turns: u8, length: f64| {
             centred_text(
-                &game.title,
+                &game.printed_title,
                 size as f32,
                 Colour::opaque(ink),
                 centre,

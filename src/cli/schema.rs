@@ -113,7 +113,12 @@ mod tests {
                 };
                 let words = plain["enum"].as_array().cloned().unwrap_or_default();
                 for word in words.iter() {
-                    assert!(read(word).is_ok(), "{key} = {word}");
+                    // Each way to combine needs a list of its own, so there only the word is judged.
+                    let mut faults = read(word).err().into_iter().flatten();
+                    let is_refused = faults.any(|fault| {
+                        key != "combine" || fault.message.contains("this key's values")
+                    });
+                    assert!(!is_refused, "{key} = {word}");
                 }
                 // The reader lists a key's words when it is given one that is like none of them.
                 let refusal = read(&"?".into())

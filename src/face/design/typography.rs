@@ -55,7 +55,8 @@ fn curl_quotes(text: &str, [open, close]: [char; 2]) -> String {
         let before = before.trim_end_matches('*');
         let is_at_start = before.is_empty()
             || before.ends_with("\\n")
-            || before.ends_with(|c: char| c.is_whitespace() || "([{—–-/\"'".contains(c))
+            || before.ends_with(|c: char| c.is_whitespace() || "([{—–-/".contains(c))
+            || curled.ends_with([open, '‘'])
             || before.ends_with('>') && !is_quoting[kind];
         let opens = is_at_start && after.starts_with(|c: char| !c.is_whitespace());
         let is_measure = before.ends_with(|c: char| c.is_ascii_digit()) && !after.starts_with('s');

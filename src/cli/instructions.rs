@@ -101,6 +101,11 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
              glue the halves together, and then cut."
         ));
     }
+    if let Some(shared) = name_sheets(stack, Sheet::has_partings) {
+        lines.push(format!(
+            "Different pieces share {shared}: cut along the long grey lines first."
+        ));
+    }
     if let Some(tiled) = name_sheets(stack, |sheet| sheet.tile.is_some()) {
         lines.push(format!(
             "Cut out the tiles on {tiled}, and glue each onto the grey flaps that name it."

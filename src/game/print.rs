@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::key::{
-    Integer, Key, Length, OneOrMany, Text, key_type, length_schema, list_schema,
+    Flag, Integer, Key, Length, OneOrMany, Text, key_type, length_schema, list_schema,
     one_or_list_schema, size_schema,
 };
 use super::read::choice;
@@ -48,6 +48,8 @@ pub struct PrintKeys {
     safe: Key<Length>,
     /// What shows where to cut.
     marks: Key<Marks>,
+    /// Whether different pieces share a sheet, where that saves paper.
+    pack: Key<Flag>,
     /// "grey" saves ink; "outline" makes a colouring set.
     ink: Key<Ink>,
     /// Pictures of over twice this are scaled down to it. PNG exports use it.
@@ -79,6 +81,7 @@ pub struct Print {
     pub layout: PrintLayout,
     /// How far inside the cut text should stay.
     pub safe: f64,
+    pub pack: bool,
     pub ink: Ink,
     pub dpi: u32,
     /// Moves the back pages right and down.
@@ -111,6 +114,7 @@ impl Default for Print {
                 marks: Marks::Crop,
             },
             safe: 3.0,
+            pack: true,
             ink: Ink::Colour,
             dpi: 300,
             back_offset: [0.0; 2],
@@ -136,6 +140,7 @@ impl Print {
                 findings,
             ),
             safe: keys.safe.read(findings).unwrap_or(default.safe),
+            pack: keys.pack.read(findings).unwrap_or(default.pack),
             ink: keys.ink.read(findings).unwrap_or(default.ink),
             dpi: keys.dpi.read(findings).unwrap_or(default.dpi),
             back_offset: keys

@@ -92,6 +92,13 @@ impl Area {
         }
     }
 
+    pub fn moved(self, by: Point) -> Area {
+        Area {
+            start: [X, Y].map(|axis| self.start[axis] + by[axis]),
+            end: [X, Y].map(|axis| self.end[axis] + by[axis]),
+        }
+    }
+
     /// The overlap. Where there is none, a length is negative.
     pub fn intersection(self, other: Area) -> Area {
         Area {

@@ -74,7 +74,7 @@ impl SheetFormat {
     }
 
     /// Whether the sheet is folded, and the fold cuts its length along `axis` in half.
-    fn folds_across(&self, axis: Axis) -> bool {
+    pub(super) fn folds_across(&self, axis: Axis) -> bool {
         self.sides == Sides::Fold && self.hinge.axis == axis
     }
 
@@ -143,6 +143,49 @@ impl Grid {
         }
     }
 
+    /// The same pieces in the top left corner of `room`: as many as fit, up to `wanted`, in a block
+    /// that is as short as can be along `short`. `None` if not even one fits.
+    pub fn within(self, room: Area, wanted: usize, short: Axis) -> Option<Grid> {
+        let long = 1 - short;
+        let mut grids = Vec::new();
+        for cell in [self.cell, [self.cell[Y], self.cell[X]]] {
+            let mut counts = [X, Y].map(|axis| {
+                ((room.length(axis) + self.gap + TOLERANCE) / (cell[axis] + self.gap)) as usize
+            });
+            if counts.contains(&0) {
+                continue;
+            }
+            counts[short] = counts[short].min(wanted.div_ceil(counts[long]));
+            counts[long] = counts[long].min(wanted.div_ceil(counts[short]));
+            grids.push(Grid {
+                cell,
+                counts,
+                start: room.start,
+                ..self
+            });
+        }
+        grids.into_iter().min_by_key(|grid| {
+            let length = (grid.block().length(short) / TOLERANCE).round() as u64;
+            (Reverse(grid.capacity().min(wanted)), length)
+        })
+    }
+
+    /// The same grid on another sheet, and a little way off.
+    pub fn moved(self, frame: SheetFormat, by: Point) -> Grid {
+        Grid {
+            frame,
+            start: self.block().moved(by).start,
+            ..self
+        }
+    }
+
+    /// The box around all its places.
+    pub fn block(&self) -> Area {
+        let length =
+            |axis: Axis| self.counts[axis] as f64 * (self.cell[axis] + self.gap) - self.gap;
+        Area::new(self.start, [X, Y].map(length))
+    }
+
     pub fn capacity(&self) -> usize {
         self.counts[X].saturating_mul(self.counts[Y])
     }
@@ -150,9 +193,7 @@ impl Grid {
     /// Whether pieces come within a millimetre of the fold.
     fn is_tight_at_fold(&self) -> bool {
         let Hinge { axis, at } = self.frame.hinge;
-        let end =
-            self.start[axis] + self.counts[axis] as f64 * (self.cell[axis] + self.gap) - self.gap;
-        self.frame.folds_across(axis) && at - end < 1.0
+        self.frame.folds_across(axis) && at - self.block().end[axis] < 1.0
     }
 
     /// The front in place `index` of a sheet whose first `filled` places are taken.

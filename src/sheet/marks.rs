@@ -1,28 +1,32 @@
 //! Where a sheet has room for its crop marks and its caption.
 //!
-//! Crop marks lie outside the block of pieces, in line with each cut. The caption takes the first
+//! Crop marks lie outside each block of pieces, in line with each cut. The caption takes the first
 //! edge of the paper that has room for it, and the marks are shortened to keep clear.
 
 use super::tiles::BORDER;
-use super::{Area, Axis, Line, Placement, Sheet, SheetFormat, TOLERANCE, X, Y, is_round};
-use crate::game::Marks;
+use super::{Area, Axis, Block, Line, Placement, Sheet, SheetFormat, TOLERANCE, X, Y, is_round};
+use crate::game::{Marks, PrintLayout, Shape};
 
 /// Between the bleed and a crop mark.
 const CLEARANCE: f64 = 0.5;
 /// A crop mark is as long as there is room for, between these limits.
 const MIN_MARK_LENGTH: f64 = 1.5;
 const MAX_MARK_LENGTH: f64 = 4.0;
+/// The room that a block's crop marks get on a shared sheet.
+const SHARED_MARK_LENGTH: f64 = 2.0;
 /// How far a corner tick runs along each cut.
 const TICK: f64 = 1.2;
 pub const CAPTION_HEIGHT: f64 = 3.2;
 
 /// The marks that guide the scissors, on the front page. The back gets their mirror image, without
-/// the ticks.
+/// the ticks and partings.
 #[derive(Debug, Default)]
 pub struct CutGuides {
     pub crop_marks: Vec<Line>,
     /// At the pieces' corners, where the paper leaves no room for crop marks.
     pub ticks: Vec<Line>,
+    /// The first cuts of a shared sheet, which part its blocks and leave each its own marks.
+    pub partings: Vec<Line>,
     pub caption: Option<Caption>,
 }
 
@@ -34,21 +38,54 @@ pub struct Caption {
     pub along: Axis,
 }
 
+/// The paper that a block needs on each side of a shared sheet, for its bleed and its marks.
+pub(super) fn border(shape: Shape, layout: PrintLayout) -> f64 {
+    let marks = if has_crop_marks(shape, layout.marks) {
+        SHARED_MARK_LENGTH
+    } else {
+        0.0
+    };
+    layout.bleed + CLEARANCE + marks
+}
+
+fn has_crop_marks(shape: Shape, marks: Marks) -> bool {
+    marks == Marks::Crop && !is_round(shape)
+}
+
 impl Sheet {
+    /// The box around a block's art.
+    fn inked(&self, block: &Block) -> Area {
+        let fronts = self.fronts_of(block);
+        let bleeds = fronts.iter().map(|front| front.bled);
+        bleeds.fold(fronts[0].bled, Area::union)
+    }
+
+    /// Whether the sheet has lines to cut along before any other.
+    pub fn has_partings(&self) -> bool {
+        self.blocks.len() > 1 && self.has_marks()
+    }
+
+    fn has_marks(&self) -> bool {
+        self.blocks.iter().any(|block| block.marks != Marks::None)
+    }
+
     /// The crop marks, ticks and caption that this sheet has room for.
     pub fn guides(&self) -> CutGuides {
-        if self.marks == Marks::None {
+        if !self.has_marks() {
             return CutGuides::default();
         }
-        let inked = self
-            .fronts
-            .iter()
-            .map(|front| front.bled)
-            .fold(self.fronts[0].bled, Area::union);
-        let has_crop_marks =
-            self.tile.is_some() || self.marks == Marks::Crop && !is_round(self.shape);
+        let is_cropped =
+            |block: &Block| self.tile.is_some() || has_crop_marks(block.shape, block.marks);
         // What the caption must keep clear of: the art, the shortest marks, and any seam labels.
-        let mut taken = inked.grown(CLEARANCE + if has_crop_marks { MIN_MARK_LENGTH } else { 0.0 });
+        let mut taken = self.fronts[0].bled;
+        for block in &self.blocks {
+            let marks = if is_cropped(block) {
+                MIN_MARK_LENGTH
+            } else {
+                0.0
+            };
+            taken = taken.union(self.inked(block).grown(CLEARANCE + marks));
+        }
         if self.tile.is_some() {
             taken = taken.union(self.fronts[0].cut.grown(BORDER));
         }
@@ -60,9 +97,6 @@ impl Sheet {
             caption,
             ..CutGuides::default()
         };
-        if !has_crop_marks {
-            return guides;
-        }
         let SheetFormat {
             mut room,
             printable,
@@ -76,12 +110,41 @@ impl Sheet {
             // The marks are mirrored across the fold, and must clear the caption there too.
             room = room.intersection(hinge.area(beside_caption.unwrap_or(printable)));
         }
-        let inner = inked.grown(CLEARANCE);
-        let is_complete = crop_marks(&self.fronts, inner, room, &mut guides.crop_marks);
-        if !is_complete {
-            guides.ticks = ticks(&self.fronts, room);
+        for block in self.blocks.iter().filter(|block| is_cropped(block)) {
+            let fronts = self.fronts_of(block);
+            let inner = self.inked(block).grown(CLEARANCE);
+            let room = room.intersection(block.room);
+            let is_complete = crop_marks(fronts, inner, room, &mut guides.crop_marks);
+            if !is_complete {
+                guides.ticks.extend(ticks(fronts, room));
+            }
         }
+        let mut cells: Vec<Area> = self.blocks.iter().map(|block| block.room).collect();
+        partings(&mut cells, room, &mut guides.partings);
         guides
+    }
+}
+
+/// Adds a line right across `paper` that passes between the cells, and so on for each side of it.
+fn partings(cells: &mut [Area], paper: Area, lines: &mut Vec<Line>) {
+    for axis in [Y, X] {
+        cells.sort_by(|a, b| a.start[axis].total_cmp(&b.start[axis]));
+        let mut reach = f64::MIN;
+        for index in 1..cells.len() {
+            reach = reach.max(cells[index - 1].end[axis]);
+            if reach > cells[index].start[axis] {
+                continue;
+            }
+            let at = reach.midpoint(cells[index].start[axis]);
+            lines.push(paper.line_at(axis, at));
+            let mut before = paper;
+            before.end[axis] = at;
+            let mut after = paper;
+            after.start[axis] = at;
+            partings(&mut cells[..index], before, lines);
+            partings(&mut cells[index..], after, lines);
+            return;
+        }
     }
 }
 

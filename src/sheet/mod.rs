@@ -2,15 +2,19 @@
 //!
 //! `plan` batches the pieces that can share sheets. A batch is laid out on a `grid`, or as `tiles`
 //! if it is a board larger than the paper. Each back is its front mirrored about the sheet's hinge.
-//! `marks` then finds room for crop marks and a caption in what is left.
+//! `pack` moves the pieces of half-empty sheets onto others. `marks` then finds room for crop marks
+//! and a caption in what is left.
 
 mod area;
 mod grid;
 mod marks;
+mod pack;
 mod plan;
 #[cfg(test)]
 mod tests;
 mod tiles;
+
+use std::ops::Range;
 
 pub use area::{Area, Axis, Hinge, Line, Point, TOLERANCE, X, Y, closed_edges, lerp};
 pub use marks::{CAPTION_HEIGHT, Caption, CutGuides};
@@ -29,7 +33,7 @@ pub struct Stack {
     pub sheets: Vec<Sheet>,
 }
 
-/// One sheet of paper, with pieces of one size and shape.
+/// One sheet of paper.
 #[derive(Clone, Debug)]
 pub struct Sheet {
     /// From 1, through all the stacks.
@@ -41,10 +45,21 @@ pub struct Sheet {
     /// On the back page, before `back_offset`; or across the fold.
     pub backs: Vec<Placement>,
     pub frame: SheetFormat,
-    pub shape: Shape,
-    pub marks: Marks,
+    /// Never empty. There are several if different pieces share the sheet.
+    pub blocks: Vec<Block>,
     /// Set if the sheet holds one part of a large board.
     pub tile: Option<Tile>,
+}
+
+/// Pieces of one size and shape that lie together in rows.
+#[derive(Clone, Debug)]
+pub struct Block {
+    /// Which of the sheet's fronts they are.
+    pub fronts: Range<usize>,
+    pub shape: Shape,
+    pub marks: Marks,
+    /// The part of the page that they and their marks have to themselves.
+    pub room: Area,
 }
 
 /// How a sheet is used: the room that it offers, and how its backs relate to its fronts.
@@ -74,6 +89,23 @@ pub struct Placement {
 }
 
 impl Sheet {
+    /// With no pieces and no number yet.
+    fn empty(frame: SheetFormat) -> Sheet {
+        Sheet {
+            number: 0,
+            set: None,
+            fronts: Vec::new(),
+            backs: Vec::new(),
+            frame,
+            blocks: Vec::new(),
+            tile: None,
+        }
+    }
+
+    pub fn fronts_of(&self, block: &Block) -> &[Placement] {
+        &self.fronts[block.fronts.clone()]
+    }
+
     /// Whether its reverse is printed. A folded sheet has its backs on the front page.
     pub fn has_back_page(&self) -> bool {
         !self.backs.is_empty() && !self.is_folded()

@@ -4,10 +4,12 @@
 //! without a back may join those with one, except on folded sheets.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::grid::Grid;
+use super::pack::{Load, pack};
 use super::tiles::Tiling;
-use super::{Sheet, SheetFormat, Stack, X, Y};
+use super::{Area, Block, Sheet, SheetFormat, Stack, X, Y};
 use crate::diag::{Code, Finding, Findings, Result};
 use crate::game::{Choice, Component, ComponentKind, Game, PIECE_LIMIT, Print, PrintLayout, Sides};
 use crate::units::{PAPERS, Size};
@@ -27,11 +29,11 @@ pub struct PrintOrder {
 }
 
 /// Pieces that are laid out alike.
-struct Batch {
+pub(super) struct Batch {
     /// The first of its components, as cut.
-    component: Component,
+    pub component: Component,
     /// Its `sides` is `FrontOnly` as long as no piece has a back.
-    layout: PrintLayout,
+    pub layout: PrintLayout,
     arrangement: Arrangement,
     copies: Vec<PieceCopy>,
 }
@@ -45,7 +47,7 @@ enum Arrangement {
 
 /// One copy of one row.
 #[derive(Clone, Copy)]
-struct PieceCopy {
+pub(super) struct PieceCopy {
     piece: usize,
     size: Size,
     has_back: bool,
@@ -57,9 +59,10 @@ pub fn plan_orders(game: &Game, orders: &[PrintOrder]) -> (Vec<Stack>, Findings)
     let batches = batch_orders(game, orders, &mut findings);
     findings.extend(mixed_flip_edges(game, orders, &batches));
     let mut sheets = Vec::new();
+    let mut loads = Vec::new();
     for batch in &batches {
         match batch.arrangement {
-            Arrangement::Grid(grid) => batch.fill(grid, &mut sheets),
+            Arrangement::Grid(grid) => batch.fill(grid, &mut sheets, &mut loads),
             Arrangement::Tiles(tiling)
                 if sheets.len() + tiling.count() * batch.copies.len() > MAX_TILED_SHEETS =>
             {
@@ -75,6 +78,9 @@ pub fn plan_orders(game: &Game, orders: &[PrintOrder]) -> (Vec<Stack>, Findings)
             }
             Arrangement::Tiles(tiling) => batch.tile(tiling, game.print.paper, &mut sheets),
         }
+    }
+    if game.print.pack && batches.len() > 1 {
+        sheets = pack(sheets, &loads);
     }
     let sheets = findings.keep(in_sets(game, sheets)).unwrap_or_default();
     (into_stacks(game, sheets), findings)
@@ -291,36 +297,44 @@ impl Batch {
             && size.matches(component.size.portrait())
     }
 
-    /// An empty sheet, not yet numbered.
-    fn sheet(&self, frame: SheetFormat) -> Sheet {
-        let shape = self.component.shape;
-        let marks = self.layout.marks;
-        Sheet {
-            number: 0,
-            set: None,
-            fronts: Vec::new(),
-            backs: Vec::new(),
-            frame,
-            shape,
-            marks,
-            tile: None,
+    fn block(&self, fronts: Range<usize>, room: Area) -> Block {
+        Block {
+            fronts,
+            shape: self.component.shape,
+            marks: self.layout.marks,
+            room,
         }
     }
 
-    /// Adds sheets until every copy has a place.
-    fn fill(&self, grid: Grid, sheets: &mut Vec<Sheet>) {
+    /// Adds sheets until every copy has a place, and notes what each holds.
+    fn fill<'a>(&'a self, grid: Grid, sheets: &mut Vec<Sheet>, loads: &mut Vec<Load<'a>>) {
         for copies in self.copies.chunks(grid.capacity()) {
-            let mut sheet = self.sheet(grid.frame);
-            sheet.fronts.reserve(copies.len());
-            for (index, copy) in copies.iter().enumerate() {
-                let front = grid.place(index, copies.len(), copy.piece, copy.size);
-                if copy.has_back {
-                    sheet.backs.push(grid.frame.behind(&front, copy.size));
-                }
-                sheet.fronts.push(front);
-            }
+            loads.push(Load {
+                sheet: sheets.len(),
+                batch: self,
+                grid,
+                copies,
+            });
+            let mut sheet = Sheet::empty(grid.frame);
+            self.add_block(&mut sheet, grid, copies, grid.frame.room);
             sheets.push(sheet);
         }
+    }
+
+    /// Puts copies in the grid's first places, as a block that has `room` to itself.
+    pub fn add_block(&self, sheet: &mut Sheet, grid: Grid, copies: &[PieceCopy], room: Area) {
+        let first = sheet.fronts.len();
+        sheet.fronts.reserve(copies.len());
+        for (index, copy) in copies.iter().enumerate() {
+            let front = grid.place(index, copies.len(), copy.piece, copy.size);
+            if copy.has_back {
+                sheet.backs.push(grid.frame.behind(&front, copy.size));
+            }
+            sheet.fronts.push(front);
+        }
+        sheet
+            .blocks
+            .push(self.block(first..sheet.fronts.len(), room));
     }
 
     /// Adds a sheet for each tile of each copy.
@@ -328,7 +342,8 @@ impl Batch {
         for copy in &self.copies {
             for index in 0..tiling.count() {
                 let (tile, front) = tiling.place(index, copy.piece, paper, self.layout);
-                let mut sheet = self.sheet(tiling.frame);
+                let mut sheet = Sheet::empty(tiling.frame);
+                sheet.blocks.push(self.block(0..1, tiling.frame.room));
                 if copy.has_back {
                     sheet.backs.push(tiling.frame.behind(&front, copy.size));
                 }

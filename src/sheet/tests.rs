@@ -117,14 +117,35 @@ fn bleed_reaches_wherever_no_neighbour_lies() {
 #[test]
 fn components_of_one_size_share_sheets_unless_one_is_folded() {
     let text = format!("[deck.plain]\ncount = 2\n[token.coin]\n{CARDS}");
-    assert_eq!(fill(&text, &[]), [9, 3, 1]);
+    assert_eq!(fill(&text, &["print.pack=false"]), [9, 3, 1]);
     assert_eq!(sheets(&text, &[])[0].backs.len(), 7);
-    assert_eq!(fill(&text, &["print.sides=fold"]), [2, 1, 4, 4, 2]);
+    let folded = ["print.sides=fold", "print.pack=false"];
+    assert_eq!(fill(&text, &folded), [2, 1, 4, 4, 2]);
+}
+
+#[test]
+fn different_pieces_share_a_sheet_if_it_goes_through_the_printer_their_way() {
+    let text = format!("{CARDS}[token.coin]\ncount = 5\n[token.gem]\nsize = 15\nback = 'b.svg'");
+    assert_eq!(fill(&text, &[]), [9, 7]);
+    assert_eq!(fill(&text, &["print.sets=2"]), [9, 7, 9, 7]);
+    assert_eq!(fill(&text, &["token.gem.sides=separate"]), [9, 6, 1]);
+    // The coins have no back, and so are not folded.
+    assert_eq!(fill(&text, &["print.sides=fold"]), [4, 4, 3, 5]);
+}
+
+#[test]
+fn tokens_fill_the_room_beside_several_boards() {
+    let text = "[board.mat]\ncount = 2\n[token.coin]\ncount = 20";
+    assert_eq!(fill(text, &["print.pack=false"]), [1, 1, 20]);
+    assert_eq!(fill(text, &[]), [13, 9]);
 }
 
 #[test]
 fn sheets_with_no_back_come_last_when_fed_by_hand() {
-    let sheets = sheets(&format!("[board.mat]\n{CARDS}"), &["print.sides=separate"]);
+    let sheets = sheets(
+        &format!("[board.mat]\n{CARDS}"),
+        &["print.sides=separate", "print.pack=false"],
+    );
     let order: Vec<_> = sheets
         .iter()
         .map(|sheet| (sheet.number, sheet.has_back_page()))
@@ -184,7 +205,7 @@ prop_compose! {
         margin in [0..9, 0..9, 0..9, 0..9],
         gap in 0..6,
         bleed in 0..5,
-        components in prop::collection::vec(component(), 1..4),
+        components in prop::collection::vec(component(), 1..7),
     ) -> String {
         let paper = PAPERS[paper].0;
         let mut text = format!(
@@ -256,7 +277,8 @@ fn check_backs(game: &Game, sheet: &Sheet) {
 
 fn check_sheet(game: &Game, sheet: &Sheet) {
     let guides = sheet.guides();
-    let mut lines = guides.crop_marks;
+    check_cuts(sheet, &guides);
+    let mut lines = [guides.crop_marks, guides.partings].concat();
     if let Some(caption) = guides.caption {
         lines.push([caption.area.start, caption.area.end]);
     }
@@ -267,9 +289,51 @@ fn check_sheet(game: &Game, sheet: &Sheet) {
     check_page(game, &front_page, &lines);
     check_page(game, &sheet.backs, &[]);
     check_backs(game, sheet);
-    if is_round(sheet.shape) {
-        let bled = |index: usize| sheet.fronts[index].cut.grown(game.print.layout.bleed);
-        assert!((1..sheet.fronts.len()).all(|a| (0..a).all(|b| !overlap(bled(a), bled(b)))));
+    for block in sheet.blocks.iter().filter(|block| is_round(block.shape)) {
+        let fronts = sheet.fronts_of(block);
+        let bled = |index: usize| fronts[index].cut.grown(game.print.layout.bleed);
+        assert!((1..fronts.len()).all(|a| (0..a).all(|b| !overlap(bled(a), bled(b)))));
+    }
+}
+
+/// Whether cuts from edge to edge can part all the boxes.
+fn is_guillotine(boxes: &[Area]) -> bool {
+    for axis in [X, Y] {
+        for at in boxes.iter().map(|area| area.end[axis]) {
+            let (before, after): (Vec<Area>, Vec<Area>) =
+                boxes.iter().partition(|area| area.end[axis] < at + 1e-3);
+            if !after.is_empty() && after.iter().all(|area| area.start[axis] > at - 1e-3) {
+                return is_guillotine(&before) && is_guillotine(&after);
+            }
+        }
+    }
+    boxes.len() < 2
+}
+
+/// Straight cuts part the pieces, and on a shared sheet each has a mark at both ends.
+fn check_cuts(sheet: &Sheet, guides: &CutGuides) {
+    let cuts: Vec<Area> = sheet.fronts.iter().map(|front| front.cut).collect();
+    assert!(is_guillotine(&cuts), "{cuts:?}");
+    if !sheet.has_partings() {
+        return;
+    }
+    assert_eq!(guides.partings.len(), sheet.blocks.len() - 1);
+    assert!(guides.caption.is_some() && guides.ticks.is_empty());
+    let is_cropped = |block: &&Block| block.marks == Marks::Crop && !is_round(block.shape);
+    for block in sheet.blocks.iter().filter(is_cropped) {
+        let marks_on = |axis: Axis, at: f64| {
+            let is_on_cut = |&&[start, end]: &&Line| {
+                let is_own = contains(block.room, Area { start, end });
+                is_own && near(start[axis], at) && near(end[axis], at)
+            };
+            guides.crop_marks.iter().filter(is_on_cut).count()
+        };
+        for front in sheet.fronts_of(block) {
+            for axis in [X, Y] {
+                assert_eq!(marks_on(axis, front.cut.start[axis]), 2);
+                assert_eq!(marks_on(axis, front.cut.end[axis]), 2);
+            }
+        }
     }
 }
 
@@ -315,6 +379,13 @@ proptest! {
     #[test]
     fn every_piece_is_placed_once_inside_the_margins_with_its_back_behind_it(text in game()) {
         check_game(&text);
+    }
+
+    #[test]
+    fn packing_saves_a_sheet_or_changes_nothing(text in game()) {
+        let packed = sheets(&text, &[]);
+        let apart = sheets(&text, &["print.pack=false"]);
+        assert!(packed.len() < apart.len() || format!("{packed:?}") == format!("{apart:?}"));
     }
 }
 

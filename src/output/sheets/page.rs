@@ -62,9 +62,12 @@ impl<'a> SheetPainter<'a> {
             let words = Words::of(&self.game.lang);
             nodes.push(seams::draw(tile, &sheet.fronts[0], words));
         }
-        for front in &sheet.fronts {
-            nodes.extend(self.cut_line(sheet, front));
+        for block in &sheet.blocks {
+            for front in sheet.fronts_of(block) {
+                nodes.extend(self.cut_line(sheet, block.marks, front));
+            }
         }
+        nodes.extend(lines(guides.partings, GREY, HAIRLINE, &[]));
         nodes.extend(lines(guides.crop_marks, Colour::BLACK, HAIRLINE, &[]));
         nodes.extend(lines(guides.ticks.clone(), HALO, 2.5 * HAIRLINE, &[]));
         nodes.extend(lines(guides.ticks, Colour::BLACK, HAIRLINE, &[]));
@@ -144,11 +147,11 @@ impl<'a> SheetPainter<'a> {
         Some(in_place(placement, art))
     }
 
-    /// The part of a piece's outline that the sheet's marks call for.
-    fn cut_line(&self, sheet: &Sheet, front: &Placement) -> Option<Node> {
+    /// The part of a piece's outline that its marks call for.
+    fn cut_line(&self, sheet: &Sheet, marks: Marks, front: &Placement) -> Option<Node> {
         let Component { shape, .. } = self.component(front);
         let outline = || self.pieces[front.piece].cut_line();
-        let path = match sheet.marks {
+        let path = match marks {
             Marks::Outline => outline(),
             Marks::Crop if is_round(*shape) => outline(),
             Marks::Crop if *shape == Shape::Rounded => curves_of(&outline())?,

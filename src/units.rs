@@ -34,6 +34,7 @@ pub const PAPERS: &[(&str, Size)] = &[
 
 pub const POKER: Size = PIECE_SIZES[0].1;
 pub const A4: Size = PAPERS[0].1;
+pub const LETTER: Size = PAPERS[3].1;
 
 /// A width and a height in millimetres.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -86,7 +86,11 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
         counted(counts.iter().sum(), "piece"),
         kinds.join(", "),
     )];
+    lines.extend(for_precut(game, stack));
     match (stack.sides, &files[..]) {
+        (Sides::LongEdge | Sides::ShortEdge, _) if game.print.precut.is_some() => {
+            lines.push("If your printer prints one side only, build with --sides separate.".into());
+        }
         (Sides::LongEdge | Sides::ShortEdge, _) => {
             let advice = "If your printer prints one side only, \
                           build with --sides separate or --sides fold.";
@@ -116,6 +120,29 @@ pub fn for_stack(game: &Game, pieces: &[Piece], stack: &Stack, paths: &[&Path]) 
         .collect();
     lines.extend(steps.into_iter().map(String::from));
     lines.join("\n")
+}
+
+/// Which sheets go on pre-cut paper, and which on plain.
+fn for_precut(game: &Game, stack: &Stack) -> Vec<String> {
+    let Some(precut) = &game.print.precut else {
+        return Vec::new();
+    };
+    let title = precut.title();
+    let mut lines = Vec::new();
+    if let Some(sheets) = name_sheets(stack, |sheet| sheet.is_precut) {
+        lines.push(format!("Print {sheets} on {title}."));
+    }
+    if let Some(sheets) = name_sheets(stack, |sheet| !sheet.is_precut) {
+        lines.push(format!(
+            "Print {sheets} on plain paper: those pieces do not fit {title}, which is cut to {}.",
+            precut.piece
+        ));
+    }
+    let has_backs = |sheet: &Sheet| sheet.is_precut && sheet.has_back_page();
+    if precut.is_sticky && stack.sheets.iter().any(has_backs) {
+        lines.push("Sticky labels have no back to print on: build with --sides front-only.".into());
+    }
+    lines
 }
 
 /// How to put a piece together, if it takes more than cutting out.

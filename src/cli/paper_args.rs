@@ -8,7 +8,8 @@ use crate::game::Game;
 pub struct PaperArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
+    /// a4, a3, a5, letter, legal, tabloid, a size such as 210x297mm, or a pre-cut sheet such as
+    /// avery-5371
     #[arg(long)]
     paper: Option<String>,
     /// long-edge, short-edge, fold, separate or front-only

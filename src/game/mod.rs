@@ -29,6 +29,7 @@ pub mod part;
 mod path;
 mod picture;
 mod playtest;
+mod precut;
 mod print;
 mod read;
 mod rows;
@@ -54,6 +55,7 @@ pub use option_reads::OptionReads;
 pub use path::{path_keys, quote_key};
 pub use picture::{Fit, Picture};
 pub use playtest::Playtest;
+pub use precut::Precut;
 pub use print::{BackOrder, Ink, MAX_SETS, Marks, Print, PrintLayout, RulebookForm, Sides};
 pub use read::Choice;
 pub(crate) use read::choice;
@@ -179,9 +181,8 @@ impl Game {
             kit: kit.as_deref(),
             rows_without_copies: Vec::new(),
         };
-        let ((mut components, all), looked_up) = jinja::record_lookups(|| {
-            component::read_all(&file, print.layout, &mut context, findings)
-        });
+        let ((mut components, all), looked_up) =
+            jinja::record_lookups(|| component::read_all(&file, &print, &mut context, findings));
         if looked_up.iter().any(|name| same_name(name, "rules")) {
             for name in &looked_up {
                 rules.reads.mark(name);

@@ -1,12 +1,14 @@
 //! `[print]`: the paper and how pieces go on it.
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, SchemaGenerator};
 use serde::Deserialize;
+use serde_json::json;
 
 use super::key::{
-    Flag, Integer, Key, Length, OneOrMany, Text, key_type, length_schema, list_schema,
+    Flag, Integer, Key, KeyType, Length, OneOrMany, Text, key_type, length_schema, list_schema,
     one_or_list_schema, size_schema,
 };
+use super::precut::{Precut, PrecutKeys};
 use super::read::choice;
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
@@ -34,14 +36,14 @@ choice!(BackOrder { Same = "same", Reverse = "reverse" });
 #[serde(default, deny_unknown_fields)]
 #[schemars(inline)]
 pub struct PrintKeys {
-    /// A paper's name, or a size such as "210x297mm".
+    /// A paper's name, a size such as "210x297mm", or a pre-cut sheet: "avery-5371", or a table.
     paper: Key<Paper>,
     /// How backs get behind fronts: the edge that the printer flips on, or another way.
     sides: Key<Sides>,
     /// The edge that the printer cannot reach: one length, or [top, right, bottom, left].
     margin: Key<Margin>,
-    /// The space between rectangular pieces. 0 shares one cut.
-    gap: Key<Length>,
+    /// The space between rectangular pieces: one length, or [across, down]. 0 shares one cut.
+    gap: Key<Gap>,
     /// How far the art runs past the cut, wherever there is room.
     bleed: Key<Length>,
     /// Text should stay this far inside a card's cut.
@@ -66,7 +68,42 @@ pub struct PrintKeys {
     rulebook: Key<RulebookForm>,
 }
 
-key_type!(Paper: Size = read_paper, size_schema(PAPERS));
+/// A paper's size, and how it is pre-cut, if it is.
+struct Paper;
+
+impl KeyType for Paper {
+    type Value = (Size, Option<Precut>);
+
+    fn read(entry: &Located) -> Result<Self::Value> {
+        let word = entry.text().unwrap_or_default();
+        let precut = if entry.is_table() {
+            Some(Precut::read(entry)?)
+        } else {
+            Precut::named(&word)
+        };
+        match precut {
+            Some(precut) => Ok((precut.paper, Some(precut))),
+            None if word.to_lowercase().contains("avery") => {
+                let known: Vec<String> = Precut::words().collect();
+                let hint = format!(
+                    "choose one of {}; or describe yours under [print.paper], \
+                     with `size`, `piece`, `grid` and `gap`",
+                    known.join(", ")
+                );
+                Err(entry.expected("a pre-cut sheet that gamepress knows", hint))
+            }
+            None => Ok((read_paper(entry)?, None)),
+        }
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> serde_json::Value {
+        let named = json!({"enum": Precut::words().collect::<Vec<_>>()});
+        json!({"anyOf": [size_schema(PAPERS), named, generator.subschema_for::<PrecutKeys>()]})
+    }
+}
+
+key_type!(PlainPaper: Size = read_paper, size_schema(PAPERS));
+key_type!(Gap: [f64; 2] = read_gap, one_or_list_schema(length_schema(), 1..=2));
 key_type!(Margin: [f64; 4] = read_margin, one_or_list_schema(length_schema(), 1..=4));
 key_type!(Offset: [f64; 2] = read_offset, list_schema(length_schema(), 2..=2));
 
@@ -75,6 +112,7 @@ key_type!(Offset: [f64; 2] = read_offset, list_schema(length_schema(), 2..=2));
 pub struct Print {
     /// Always upright.
     pub paper: Size,
+    pub precut: Option<Precut>,
     /// Top, right, bottom, left.
     pub margin: [f64; 4],
     /// What a component uses unless it has its own.
@@ -97,7 +135,8 @@ pub struct Print {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PrintLayout {
     pub sides: Sides,
-    pub gap: f64,
+    /// Across and down the page.
+    pub gap: [f64; 2],
     pub bleed: f64,
     pub marks: Marks,
 }
@@ -106,10 +145,11 @@ impl Default for Print {
     fn default() -> Print {
         Print {
             paper: A4,
+            precut: None,
             margin: [5.0; 4],
             layout: PrintLayout {
                 sides: Sides::LongEdge,
-                gap: 0.0,
+                gap: [0.0; 2],
                 bleed: 2.0,
                 marks: Marks::Crop,
             },
@@ -129,8 +169,10 @@ impl Default for Print {
 impl Print {
     pub(super) fn read(keys: &PrintKeys, findings: &mut Findings) -> Print {
         let default = Print::default();
+        let (paper, precut) = keys.paper.read(findings).unwrap_or((default.paper, None));
         let print = Print {
-            paper: keys.paper.read(findings).unwrap_or(default.paper),
+            paper,
+            precut,
             margin: keys.margin.read(findings).unwrap_or(default.margin),
             layout: default.layout.overridden(
                 &keys.sides,
@@ -176,7 +218,7 @@ impl PrintLayout {
     pub(super) fn overridden(
         self,
         sides: &Key<Sides>,
-        gap: &Key<Length>,
+        gap: &Key<Gap>,
         bleed: &Key<Length>,
         marks: &Key<Marks>,
         findings: &mut Findings,
@@ -213,6 +255,13 @@ fn read_offset_axis(entry: &Located) -> Result<f64> {
         return Err(entry.expected("an offset of at most 50 mm", hint));
     }
     Ok(offset)
+}
+
+fn read_gap(entry: &Located) -> Result<[f64; 2]> {
+    match entry.items() {
+        [both] => Ok([both.length()?; 2]),
+        _ => entry.array("one length, or [across, down]", Located::length),
+    }
 }
 
 fn read_margin(entry: &Located) -> Result<[f64; 4]> {

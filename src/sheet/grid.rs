@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::{Area, Axis, Hinge, Placement, Point, SheetFormat, TOLERANCE, X, Y, is_round};
-use crate::game::{Print, PrintLayout, Shape, Sides};
+use crate::game::{Precut, Print, PrintLayout, Shape, Sides};
 use crate::units::Size;
 
 /// Paper kept clear between the bleed and a fold, if it costs no piece: room for crop marks and for
@@ -23,7 +23,7 @@ pub struct Grid {
     counts: [usize; 2],
     /// The top left corner of the first piece.
     start: Point,
-    gap: f64,
+    gap: Point,
     bleed: f64,
 }
 
@@ -107,6 +107,21 @@ impl Grid {
         })
     }
 
+    /// The places of a pre-cut sheet, which no margin moves.
+    pub fn precut(print: &Print, precut: &Precut, layout: PrintLayout) -> Grid {
+        Grid {
+            frame: SheetFormat {
+                room: Area::of(print.paper),
+                ..SheetFormat::choices(print, layout.sides)[0]
+            },
+            cell: [precut.piece.width, precut.piece.height],
+            counts: precut.counts,
+            start: precut.corner(),
+            gap: precut.gap,
+            bleed: layout.bleed,
+        }
+    }
+
     /// As many cells as fit the frame's room, which may be none.
     fn new(
         frame: SheetFormat,
@@ -119,7 +134,7 @@ impl Grid {
         // Round pieces share no cuts, so each needs its whole bleed.
         let min_gutter = if is_round(shape) { bleed } else { 0.0 };
         let gap = if is_round(shape) {
-            gap.max(2.0 * bleed)
+            gap.map(|gap| gap.max(2.0 * bleed))
         } else {
             gap
         };
@@ -128,9 +143,9 @@ impl Grid {
             if frame.folds_across(axis) {
                 room -= min_gutter;
             }
-            ((room + gap + TOLERANCE) / (cell[axis] + gap)) as usize
+            ((room + gap[axis] + TOLERANCE) / (cell[axis] + gap[axis])) as usize
         });
-        let block = [X, Y].map(|axis| counts[axis] as f64 * (cell[axis] + gap) - gap);
+        let block = [X, Y].map(|axis| counts[axis] as f64 * (cell[axis] + gap[axis]) - gap[axis]);
         let spare = frame.room.length(frame.hinge.axis) - block[frame.hinge.axis];
         let gutter = (spare / 2.0).clamp(min_gutter, bleed + GUTTER);
         Grid {
@@ -150,7 +165,8 @@ impl Grid {
         let mut grids = Vec::new();
         for cell in [self.cell, [self.cell[Y], self.cell[X]]] {
             let mut counts = [X, Y].map(|axis| {
-                ((room.length(axis) + self.gap + TOLERANCE) / (cell[axis] + self.gap)) as usize
+                ((room.length(axis) + self.gap[axis] + TOLERANCE) / (cell[axis] + self.gap[axis]))
+                    as usize
             });
             if counts.contains(&0) {
                 continue;
@@ -181,8 +197,9 @@ impl Grid {
 
     /// The box around all its places.
     pub fn block(&self) -> Area {
-        let length =
-            |axis: Axis| self.counts[axis] as f64 * (self.cell[axis] + self.gap) - self.gap;
+        let length = |axis: Axis| {
+            self.counts[axis] as f64 * (self.cell[axis] + self.gap[axis]) - self.gap[axis]
+        };
         Area::new(self.start, [X, Y].map(length))
     }
 
@@ -200,24 +217,24 @@ impl Grid {
     pub fn place(&self, index: usize, filled: usize, piece: usize, size: Size) -> Placement {
         let columns = self.counts[X];
         let place = [index % columns, index / columns];
-        let start =
-            [X, Y].map(|axis| self.start[axis] + place[axis] as f64 * (self.cell[axis] + self.gap));
+        let start = [X, Y]
+            .map(|axis| self.start[axis] + place[axis] as f64 * (self.cell[axis] + self.gap[axis]));
         let cut = Area::new(start, self.cell);
         let has_next = [
             place[X] + 1 < columns && index + 1 < filled,
             index.saturating_add(columns) < filled,
         ];
         // Neighbours share the gap between them for their bleeds.
-        let reach = |has_neighbour: bool| {
+        let reach = |axis: Axis, has_neighbour: bool| {
             if has_neighbour {
-                self.bleed.min(self.gap / 2.0)
+                self.bleed.min(self.gap[axis] / 2.0)
             } else {
                 self.bleed
             }
         };
         let bled = Area {
-            start: [X, Y].map(|axis| cut.start[axis] - reach(place[axis] > 0)),
-            end: [X, Y].map(|axis| cut.end[axis] + reach(has_next[axis])),
+            start: [X, Y].map(|axis| cut.start[axis] - reach(axis, place[axis] > 0)),
+            end: [X, Y].map(|axis| cut.end[axis] + reach(axis, has_next[axis])),
         };
         let turns = u8::from(!size.matches(Size::new(self.cell[X], self.cell[Y])));
         Placement {

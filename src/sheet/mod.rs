@@ -10,6 +10,7 @@ mod grid;
 mod marks;
 mod pack;
 mod plan;
+mod precut;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -49,6 +50,8 @@ pub struct Sheet {
     pub blocks: Vec<Block>,
     /// Set if the sheet holds one part of a large board.
     pub tile: Option<Tile>,
+    /// Whether it is printed on pre-cut paper.
+    pub is_precut: bool,
 }
 
 /// Pieces of one size and shape that lie together in rows.
@@ -99,6 +102,7 @@ impl Sheet {
             frame,
             blocks: Vec::new(),
             tile: None,
+            is_precut: false,
         }
     }
 

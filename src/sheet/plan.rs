@@ -9,9 +9,11 @@ use std::ops::Range;
 use super::grid::Grid;
 use super::pack::{Load, pack};
 use super::tiles::Tiling;
-use super::{Area, Block, Sheet, SheetFormat, Stack, X, Y};
+use super::{Area, Block, Sheet, SheetFormat, Stack, X, Y, precut};
 use crate::diag::{Code, Finding, Findings, Result};
-use crate::game::{Choice, Component, ComponentKind, Game, PIECE_LIMIT, Print, PrintLayout, Sides};
+use crate::game::{
+    Choice, Component, ComponentKind, Game, Marks, PIECE_LIMIT, Print, PrintLayout, Sides,
+};
 use crate::units::{PAPERS, Size};
 
 /// The most tiles that one board may have.
@@ -42,6 +44,7 @@ pub(super) struct Batch {
 #[derive(Clone, Copy)]
 enum Arrangement {
     Grid(Grid),
+    Precut(Grid),
     Tiles(Tiling),
 }
 
@@ -56,13 +59,16 @@ pub(super) struct PieceCopy {
 /// Lays out the ordered pieces. What cannot be laid out is left out, and has an error.
 pub fn plan_orders(game: &Game, orders: &[PrintOrder]) -> (Vec<Stack>, Findings) {
     let mut findings = Findings::default();
-    let batches = batch_orders(game, orders, &mut findings);
+    let mut batches = batch_orders(game, orders, &mut findings);
+    // Pre-cut sheets come first, so that the paper is changed only once.
+    batches.sort_by_key(|batch| !matches!(batch.arrangement, Arrangement::Precut(_)));
     findings.extend(mixed_flip_edges(game, orders, &batches));
     let mut sheets = Vec::new();
     let mut loads = Vec::new();
     for batch in &batches {
         match batch.arrangement {
             Arrangement::Grid(grid) => batch.fill(grid, &mut sheets, &mut loads),
+            Arrangement::Precut(grid) => batch.fill_precut(grid, &mut sheets),
             Arrangement::Tiles(tiling)
                 if sheets.len() + tiling.count() * batch.copies.len() > MAX_TILED_SHEETS =>
             {
@@ -156,14 +162,17 @@ fn batch_orders(game: &Game, orders: &[PrintOrder], findings: &mut Findings) -> 
 fn find_batch(
     game: &Game,
     component: &Component,
-    layout: PrintLayout,
+    mut layout: PrintLayout,
     batches: &mut Vec<Batch>,
 ) -> Result<usize> {
     let arrangement = arrange(game, component, layout)?;
-    let in_grid = matches!(arrangement, Arrangement::Grid(_));
+    // Cut lines are left to those who ask for them, for a trial on plain paper.
+    if matches!(arrangement, Arrangement::Precut(_)) && layout.marks == Marks::Crop {
+        layout.marks = Marks::None;
+    }
     let Some(index) = batches
         .iter()
-        .position(|batch| in_grid && batch.takes(component, layout))
+        .position(|batch| batch.takes(component, layout, arrangement))
     else {
         batches.push(Batch {
             component: component.clone(),
@@ -182,7 +191,7 @@ fn find_batch(
     Ok(index)
 }
 
-/// A grid if the piece fits the paper, or else tiles if it is a board.
+/// The places of a pre-cut sheet that takes the piece, or a grid if it fits the paper, or else tiles if it is a board.
 fn arrange(game: &Game, component: &Component, layout: PrintLayout) -> Result<Arrangement> {
     let Component {
         kind,
@@ -191,6 +200,15 @@ fn arrange(game: &Game, component: &Component, layout: PrintLayout) -> Result<Ar
         shape,
         ..
     } = component;
+    if let Some(sheet) = &game.print.precut
+        && precut::takes(game, sheet, component, layout.sides)?
+    {
+        return Ok(Arrangement::Precut(Grid::precut(
+            &game.print,
+            sheet,
+            layout,
+        )));
+    }
     if let Some(grid) = Grid::best(&game.print, *size, *shape, layout) {
         return Ok(Arrangement::Grid(grid));
     }
@@ -281,7 +299,7 @@ fn mixed_flip_edges(game: &Game, orders: &[PrintOrder], batches: &[Batch]) -> Op
 
 impl Batch {
     /// Whether pieces of this component and layout can share the batch's sheets.
-    fn takes(&self, component: &Component, layout: PrintLayout) -> bool {
+    fn takes(&self, component: &Component, layout: PrintLayout, arrangement: Arrangement) -> bool {
         let sides = [self.layout.sides, layout.sides];
         let sides_agree = sides[0] == sides[1]
             || (sides.contains(&Sides::FrontOnly) && !sides.contains(&Sides::Fold));
@@ -290,7 +308,12 @@ impl Batch {
             ..layout
         };
         let size = self.component.size.portrait();
-        matches!(self.arrangement, Arrangement::Grid(_))
+        let paper_agrees = matches!(
+            (self.arrangement, arrangement),
+            (Arrangement::Grid(_), Arrangement::Grid(_))
+                | (Arrangement::Precut(_), Arrangement::Precut(_))
+        );
+        paper_agrees
             && sides_agree
             && self.layout == but_for_sides
             && self.component.shape == component.shape
@@ -316,6 +339,16 @@ impl Batch {
                 copies,
             });
             let mut sheet = Sheet::empty(grid.frame);
+            self.add_block(&mut sheet, grid, copies, grid.frame.room);
+            sheets.push(sheet);
+        }
+    }
+
+    /// Adds pre-cut sheets, which no other piece may join.
+    fn fill_precut(&self, grid: Grid, sheets: &mut Vec<Sheet>) {
+        for copies in self.copies.chunks(grid.capacity()) {
+            let mut sheet = Sheet::empty(grid.frame);
+            sheet.is_precut = true;
             self.add_block(&mut sheet, grid, copies, grid.frame.room);
             sheets.push(sheet);
         }

@@ -404,3 +404,69 @@ fn plan(game: &Game) -> (Vec<Stack>, crate::diag::Findings) {
     }
     plan_orders(game, &orders)
 }
+
+#[test]
+fn a_gap_may_differ_across_and_down() {
+    let sheet = &sheets(&format!("[print]\ngap = ['3mm', 0]\n{CARDS}"), &[])[0];
+    let [first, beside, below] = [0, 1, 3].map(|index| sheet.fronts[index]);
+    assert!(near(beside.cut.start[X] - first.cut.end[X], 3.0));
+    assert!(near(below.cut.start[Y], first.cut.end[Y]));
+    assert!(near(first.bled.end[X] - first.cut.end[X], 1.5));
+    assert!(near(first.bled.end[Y], first.cut.end[Y]));
+}
+
+/// The first piece's left and top edges and the steps to the next, as LibreOffice has them.
+#[test]
+fn named_precut_sheets_have_their_published_places_and_no_marks() {
+    let published = [
+        ("5371", [19.05, 12.7], [88.9, 50.8]),
+        ("8371", [19.05, 12.7], [88.9, 50.8]),
+        ("5388", [44.45, 25.4], [127.0, 76.2]),
+        ("5389", [31.75, 38.1], [152.4, 101.6]),
+        ("8387", [0.0, 0.0], [107.95, 139.7]),
+        ("5160", [4.78, 12.7], [69.85, 25.4]),
+        ("5163", [3.96, 12.7], [106.36, 50.8]),
+        ("5164", [3.96, 12.7], [106.36, 84.67]),
+        ("5168", [12.7, 12.7], [101.6, 127.0]),
+        ("5395", [17.48, 14.82], [95.25, 63.5]),
+        ("c32011", [15.0, 13.5], [95.0, 54.0]),
+        ("l7414", [15.0, 18.5], [90.0, 52.0]),
+        ("l7160", [7.2, 15.15], [66.04, 38.1]),
+        ("l7163", [4.67, 15.15], [101.6, 38.1]),
+        ("l7165", [4.67, 13.04], [101.6, 67.73]),
+        ("3475", [0.0, 4.43], [70.0, 36.0]),
+    ];
+    assert_eq!(published.len(), crate::game::Precut::words().count());
+    for (name, corner, step) in published {
+        for sides in ["long-edge", "short-edge", "separate"] {
+            let text = format!("[print]\npaper = 'avery-{name}'\nsides = '{sides}'\n{CARDS}");
+            let game = crate::testing::game_from_text(&text, &[]).unwrap();
+            let columns = game.print.precut.unwrap().counts[X];
+            let sheet = &sheets(&text, &[])[0];
+            for (index, front) in sheet.fronts.iter().enumerate() {
+                let place = [index % columns, index / columns];
+                for axis in [X, Y] {
+                    let expected = corner[axis] + place[axis] as f64 * step[axis];
+                    assert!((front.cut.start[axis] - expected).abs() < 0.1, "{name}");
+                }
+            }
+            assert_eq!(sheet.backs.len(), sheet.fronts.len());
+            check_backs(&game, sheet);
+            let guides = sheet.guides();
+            assert!(guides.crop_marks.is_empty() && guides.caption.is_none());
+        }
+    }
+}
+
+#[test]
+fn other_pieces_follow_precut_sheets_on_plain_paper() {
+    let text = format!("[token.coin]\n[die.luck]\n{CARDS}[deck.b]\nsize = '89x51'");
+    let sheets = sheets(&text, &["print.paper=avery-5371"]);
+    let kinds = sheets
+        .iter()
+        .map(|sheet| (sheet.is_precut, sheet.fronts.len()));
+    assert_eq!(
+        kinds.collect::<Vec<_>>(),
+        [(true, 10), (true, 1), (false, 2)]
+    );
+}

@@ -15,7 +15,7 @@ use crate::game::key::{
 };
 use crate::game::part::{BoardLayout, Cells, Links, SPACE_LIMIT};
 use crate::game::picture::Picture;
-use crate::game::print::{Marks, Sides};
+use crate::game::print::{Gap, Marks, Sides};
 use crate::game::tree::Located;
 use crate::units::PIECE_SIZES;
 
@@ -75,7 +75,7 @@ pub struct ComponentKeys {
     /// How backs get behind fronts, in place of `print.sides`.
     pub sides: Key<Sides>,
     /// The space between rectangular pieces, in place of `print.gap`.
-    pub gap: Key<Length>,
+    pub gap: Key<Gap>,
     /// How far the art runs past the cut, in place of `print.bleed`.
     pub bleed: Key<Length>,
     /// What shows where to cut, in place of `print.marks`.

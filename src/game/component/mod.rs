@@ -20,7 +20,7 @@ use super::key::{Key, Translated};
 use super::kit::Renames;
 use super::part::{self, Part, PartDraft};
 use super::picture::Picture;
-use super::print::{Marks, PrintLayout};
+use super::print::{Marks, Print, PrintLayout};
 use super::read::{Choice, choice};
 use super::rows::{self, RowContext, RowRequest};
 use super::size::{self, regular};
@@ -150,7 +150,7 @@ impl Row {
 /// that it declares.
 pub fn read_all(
     file: &FileKeys,
-    layout: PrintLayout,
+    print: &Print,
     context: &mut RowContext,
     findings: &mut Findings,
 ) -> (Vec<Component>, Vec<Declared>) {
@@ -186,7 +186,7 @@ pub fn read_all(
             );
         }
         components.extend(Component::read(
-            *kind, name, keys, at, layout, context, findings,
+            *kind, name, keys, at, print, context, findings,
         ));
         declared.push(Declared {
             kind: *kind,
@@ -205,7 +205,7 @@ impl Component {
         name: &str,
         keys: &ComponentKeys,
         at: &Location,
-        layout: PrintLayout,
+        print: &Print,
         context: &mut RowContext,
         findings: &mut Findings,
     ) -> Option<Component> {
@@ -228,11 +228,13 @@ impl Component {
         // `kit::leave_out_optional` has acted on this, and only a wrong value is left to report.
         keys.optional.read(findings);
         let mut layout =
-            layout.overridden(&keys.sides, &keys.gap, &keys.bleed, &keys.marks, findings);
+            print
+                .layout
+                .overridden(&keys.sides, &keys.gap, &keys.bleed, &keys.marks, findings);
         // A net cannot be cut out by crop marks.
         if kind == ComponentKind::Die && layout.marks == Marks::Crop {
             layout.marks = Marks::Outline;
-            layout.gap = layout.gap.max(NET_GAP);
+            layout.gap = layout.gap.map(|gap| gap.max(NET_GAP));
         }
         let design = keys.design.located(findings);
         let columns = keys.columns.read(findings).unwrap_or_default();
@@ -262,7 +264,17 @@ impl Component {
             layout,
             at: at.clone(),
         };
+        let precut = print.precut.filter(|_| !is_standee);
+        if let Some((size, shape)) = precut.and_then(|precut| precut.default_for(kind))
+            && !keys.size.is_set()
+        {
+            component.size = size;
+            component.shape = word.map_or(shape, |_| component.shape);
+        }
         let filled = findings.keep(component.fill(keys, context))?;
+        if let Some(precut) = precut.filter(|_| component.part.is_none()) {
+            component.size = precut.snapped(component.size);
+        }
         findings.extend(filled);
         Some(component)
     }

@@ -16,15 +16,20 @@ const MAX_MARK_LENGTH: f64 = 4.0;
 const SHARED_MARK_LENGTH: f64 = 2.0;
 /// How far a corner tick runs along each cut.
 const TICK: f64 = 1.2;
+/// The dashes along a cut that has no crop marks: their length, and about how far apart they start.
+const DASH: f64 = 3.0;
+const DASH_STEP: f64 = 11.0;
 pub const CAPTION_HEIGHT: f64 = 3.2;
 
 /// The marks that guide the scissors, on the front page. The back gets their mirror image, without
-/// the ticks and partings.
+/// the ticks, dashes and partings.
 #[derive(Debug, Default)]
 pub struct CutGuides {
     pub crop_marks: Vec<Line>,
     /// At the pieces' corners, where the paper leaves no room for crop marks.
     pub ticks: Vec<Line>,
+    /// Along each cut that lacks a crop mark, for scissors to follow from corner to corner.
+    pub dashes: Vec<Line>,
     /// The first cuts of a shared sheet, which part its blocks and leave each its own marks.
     pub partings: Vec<Line>,
     pub caption: Option<Caption>,
@@ -114,9 +119,12 @@ impl Sheet {
             let fronts = self.fronts_of(block);
             let inner = self.inked(block).grown(CLEARANCE);
             let room = room.intersection(block.room);
-            let is_complete = crop_marks(fronts, inner, room, &mut guides.crop_marks);
-            if !is_complete {
+            let is_marked = crop_marks(fronts, inner, room, &mut guides.crop_marks);
+            if is_marked != [true; 2] {
                 guides.ticks.extend(ticks(fronts, room));
+            }
+            for axis in [X, Y].into_iter().filter(|&axis| !is_marked[axis]) {
+                guides.dashes.extend(dashes(fronts, axis, room));
             }
         }
         let mut cells: Vec<Area> = self.blocks.iter().map(|block| block.room).collect();
@@ -171,11 +179,11 @@ fn caption(printable: Area, taken: Area) -> Option<(Caption, Area)> {
     None
 }
 
-/// Adds a mark at both ends of every cut, between `inner` and the edge of `room`. False if some
-/// have no room.
-fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Line>) -> bool {
+/// Adds a mark at both ends of every cut, between `inner` and the edge of `room`. Returns, for
+/// each axis, whether the cuts at its coordinates had room for theirs.
+fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Line>) -> [bool; 2] {
     let outer = inner.grown(MAX_MARK_LENGTH).intersection(room);
-    let mut complete = true;
+    let mut complete = [true; 2];
     for (axis, along) in [(X, Y), (Y, X)] {
         let mut cuts: Vec<f64> = fronts
             .iter()
@@ -193,7 +201,7 @@ fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Lin
             if to - from > MIN_MARK_LENGTH - TOLERANCE {
                 marks.extend(cuts.iter().map(|cut| band.line_at(axis, *cut)));
             } else {
-                complete = false;
+                complete[axis] = false;
             }
         }
     }
@@ -214,4 +222,26 @@ fn ticks(fronts: &[Placement], room: Area) -> Vec<Line> {
         [X, Y].map(|axis| around.line_at(axis, corner[axis]))
     };
     corners.into_iter().flat_map(cross).collect()
+}
+
+/// Dashes along the pieces' edges at which the coordinate `axis` is constant, with one centred on
+/// each corner.
+fn dashes(fronts: &[Placement], axis: Axis, room: Area) -> Vec<Line> {
+    let along = 1 - axis;
+    let mut dashes = Vec::new();
+    for Placement { cut, .. } in fronts {
+        let steps = (cut.length(along) / DASH_STEP).ceil();
+        for step in 0..=steps as usize {
+            let middle = cut.start[along] + cut.length(along) * step as f64 / steps;
+            let mut band = room;
+            band.start[along] = room.start[along].max(middle - DASH / 2.0);
+            band.end[along] = room.end[along].min(middle + DASH / 2.0);
+            dashes.extend([cut.start[axis], cut.end[axis]].map(|at| band.line_at(axis, at)));
+        }
+    }
+    // Neighbours share edges and corners.
+    let key = |[start, _]: &Line| start.map(|at| (at * 100.0).round() as i64);
+    dashes.sort_by_key(key);
+    dashes.dedup_by_key(|dash| key(dash));
+    dashes
 }

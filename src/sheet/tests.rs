@@ -470,3 +470,20 @@ fn other_pieces_follow_precut_sheets_on_plain_paper() {
         [(true, 10), (true, 1), (false, 2)]
     );
 }
+
+#[test]
+fn cuts_with_no_room_for_crop_marks_are_dashed_from_end_to_end() {
+    assert!(sheets(CARDS, &[])[0].guides().dashes.is_empty());
+    let sheet = &sheets(CARDS, &["print.paper=letter"])[0];
+    let dashes = sheet.guides().dashes;
+    for cut in [12.7, 76.2, 139.7, 203.2] {
+        let is_on_cut = |dash: &&Line| dash.iter().all(|end| near(end[X], cut));
+        let on_cut: Vec<&Line> = dashes.iter().filter(is_on_cut).collect();
+        assert!(near(on_cut[0][0][Y], 5.0) && near(on_cut[on_cut.len() - 1][1][Y], 274.4));
+        assert!(
+            on_cut
+                .windows(2)
+                .all(|pair| pair[1][0][Y] - pair[0][1][Y] < 8.0)
+        );
+    }
+}

@@ -69,8 +69,13 @@ impl<'a> SheetPainter<'a> {
         }
         nodes.extend(lines(guides.partings, GREY, HAIRLINE, &[]));
         nodes.extend(lines(guides.crop_marks, Colour::BLACK, HAIRLINE, &[]));
-        nodes.extend(lines(guides.ticks.clone(), HALO, 2.5 * HAIRLINE, &[]));
-        nodes.extend(lines(guides.ticks, Colour::BLACK, HAIRLINE, &[]));
+        let mut on_art = guides.ticks;
+        // `pack = false` promises the very sheets that it has always given.
+        if self.game.print.pack {
+            on_art.extend(guides.dashes);
+        }
+        nodes.extend(lines(on_art.clone(), HALO, 2.5 * HAIRLINE, &[]));
+        nodes.extend(lines(on_art, Colour::BLACK, HAIRLINE, &[]));
         if let Some(caption) = guides.caption {
             let credits = Credits::of(&nodes);
             nodes.push(self.captions.front(sheet, caption, credits));

@@ -30,6 +30,9 @@ pub struct Args {
     /// a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
     #[arg(long)]
     paper: Option<String>,
+    /// colour, low (colour pictures on white), grey, or outline (a colouring set)
+    #[arg(long)]
+    ink: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -38,6 +41,7 @@ pub struct Args {
 impl Args {
     pub fn run(mut self) -> Result<ExitCode> {
         self.choices.imply("print.paper", self.paper.as_ref());
+        self.choices.imply("print.ink", self.ink.as_ref());
         let source = match &self.game {
             Some(game) => GameSource::open(game, Arc::default(), ENGINES)?,
             None => GameSource::bundled(design::SAMPLES, Arc::default(), ENGINES)?,

@@ -15,6 +15,9 @@ pub struct PaperArgs {
     /// long-edge, short-edge, fold, separate or front-only
     #[arg(long)]
     sides: Option<String>,
+    /// colour, low (colour pictures on white), grey, or outline (a colouring set)
+    #[arg(long)]
+    ink: Option<String>,
     /// Print the game so many times, each set with a colour and a sign of its own
     #[arg(long, value_name = "N")]
     sets: Option<String>,
@@ -31,6 +34,7 @@ impl PaperArgs {
         game.choices.imply("print.paper", self.paper.as_ref());
         game.choices.imply("print.sides", self.sides.as_ref());
         game.choices.imply("print.sets", self.sets.as_ref());
+        game.choices.imply("print.ink", self.ink.as_ref());
         game
     }
 }

@@ -21,6 +21,9 @@ const DEFAULT_PORT: u16 = 4263;
 pub struct Args {
     #[command(flatten)]
     game: GameArgs,
+    /// colour, low (colour pictures on white), grey, or outline (a colouring set)
+    #[arg(long)]
+    ink: Option<String>,
     /// The port on 127.0.0.1; 0 picks a free one [default: 4263, or a free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -30,7 +33,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(mut self) -> Result<ExitCode> {
+        self.game.choices.imply("print.ink", self.ink.as_ref());
         let path = &self.game.game;
         if !path.is_file() && !path.join("game.toml").is_file() {
             // A fault in a file can be mended while the page is open, but a wrong name cannot.

@@ -9,6 +9,7 @@ mod faults;
 mod fingerprint;
 pub mod fonts;
 pub mod ink;
+mod low_ink;
 mod memo;
 mod outline;
 mod phrases;
@@ -75,6 +76,7 @@ pub struct Renderer {
     budget: Arc<svg::Budget>,
     icons: Fields,
     ink: Ink,
+    is_low_ink: bool,
     dpi: u32,
 }
 
@@ -92,6 +94,7 @@ impl Renderer {
             placeholders: None,
             icons: game.icons.clone(),
             ink: game.print.ink,
+            is_low_ink: game.print.is_low_ink,
             dpi: game.print.dpi,
             files,
             folder,

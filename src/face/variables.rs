@@ -71,7 +71,7 @@ impl Variables {
             ("icons", Scope::of(game.icons.clone())),
             (
                 "print",
-                Scope::of(Fields::from_iter([("ink", text(game.print.ink.name()))])),
+                Scope::of(Fields::from_iter([("ink", text(game.print.ink_name()))])),
             ),
             ("lang", game.lang.as_str().into()),
         ];

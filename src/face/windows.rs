@@ -66,6 +66,7 @@ pub fn windows(game: &Game, rows: &[(usize, usize)]) -> Vec<Window> {
     let renderer = Renderer {
         placeholders: Some(placeholders.clone()),
         ink: Ink::Colour,
+        is_low_ink: false,
         ..Renderer::of(game, &mut Findings::default())
     };
     let (pieces, _) = draw_pieces(game, &renderer, rows);

@@ -9,7 +9,7 @@ use super::key::{
     one_or_list_schema, size_schema,
 };
 use super::precut::{Precut, PrecutKeys};
-use super::read::choice;
+use super::read::{Choice, choice};
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::units::{A4, PAPERS, Size};
@@ -29,6 +29,10 @@ choice!(
 );
 choice!(Marks { Crop = "crop", Outline = "outline", None = "none" });
 choice!(Ink { Colour = "colour", Grey = "grey", Outline = "outline" });
+choice!(
+    /// What `ink` takes: an `Ink`, or colour with light grounds.
+    InkChoice { Colour = "colour", Low = "low", Grey = "grey", Outline = "outline" }
+);
 choice!(RulebookForm { Pages = "pages", Leaflet = "leaflet" });
 choice!(BackOrder { Same = "same", Reverse = "reverse" });
 
@@ -52,8 +56,8 @@ pub struct PrintKeys {
     marks: Key<Marks>,
     /// Whether different pieces share a sheet, where that saves paper.
     pack: Key<Flag>,
-    /// "grey" saves ink; "outline" makes a colouring set.
-    ink: Key<Ink>,
+    /// "low" puts colour pictures on white; "grey" takes no colour; "outline" makes a colouring set.
+    ink: Key<InkChoice>,
     /// Pictures of over twice this are scaled down to it. PNG exports use it.
     dpi: Key<Integer<10, 2400>>,
     /// Moves the back pages [right, down]. `calibrate` measures it.
@@ -121,6 +125,8 @@ pub struct Print {
     pub safe: f64,
     pub pack: bool,
     pub ink: Ink,
+    /// Whether grounds are lightened. `ink` is then `Colour`.
+    pub is_low_ink: bool,
     pub dpi: u32,
     /// Moves the back pages right and down.
     pub back_offset: [f64; 2],
@@ -156,6 +162,7 @@ impl Default for Print {
             safe: 3.0,
             pack: true,
             ink: Ink::Colour,
+            is_low_ink: false,
             dpi: 300,
             back_offset: [0.0; 2],
             back_order: BackOrder::Same,
@@ -167,9 +174,19 @@ impl Default for Print {
 }
 
 impl Print {
+    /// As `ink` in the game file.
+    pub fn ink_name(&self) -> &'static str {
+        if self.is_low_ink {
+            InkChoice::Low.name()
+        } else {
+            self.ink.name()
+        }
+    }
+
     pub(super) fn read(keys: &PrintKeys, findings: &mut Findings) -> Print {
         let default = Print::default();
         let (paper, precut) = keys.paper.read(findings).unwrap_or((default.paper, None));
+        let ink = keys.ink.read(findings).unwrap_or(InkChoice::Colour);
         let print = Print {
             paper,
             precut,
@@ -183,7 +200,8 @@ impl Print {
             ),
             safe: keys.safe.read(findings).unwrap_or(default.safe),
             pack: keys.pack.read(findings).unwrap_or(default.pack),
-            ink: keys.ink.read(findings).unwrap_or(default.ink),
+            ink: Ink::named(ink.name()).unwrap_or(Ink::Colour),
+            is_low_ink: ink == InkChoice::Low,
             dpi: keys.dpi.read(findings).unwrap_or(default.dpi),
             back_offset: keys
                 .back_offset

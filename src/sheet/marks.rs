@@ -17,7 +17,7 @@ const SHARED_MARK_LENGTH: f64 = 2.0;
 /// How far a corner tick runs along each cut.
 const TICK: f64 = 1.2;
 /// The dashes along a cut that has no crop marks: their length, and about how far apart they start.
-const DASH: f64 = 3.0;
+pub const DASH: f64 = 4.0;
 const DASH_STEP: f64 = 11.0;
 pub const CAPTION_HEIGHT: f64 = 3.2;
 
@@ -28,7 +28,7 @@ pub struct CutGuides {
     pub crop_marks: Vec<Line>,
     /// At the pieces' corners, where the paper leaves no room for crop marks.
     pub ticks: Vec<Line>,
-    /// Along each cut that lacks a crop mark, for scissors to follow from corner to corner.
+    /// Along every cut of a block that has ticks, for scissors to follow from corner to corner.
     pub dashes: Vec<Line>,
     /// The first cuts of a shared sheet, which part its blocks and leave each its own marks.
     pub partings: Vec<Line>,
@@ -119,12 +119,12 @@ impl Sheet {
             let fronts = self.fronts_of(block);
             let inner = self.inked(block).grown(CLEARANCE);
             let room = room.intersection(block.room);
-            let is_marked = crop_marks(fronts, inner, room, &mut guides.crop_marks);
-            if is_marked != [true; 2] {
+            let is_complete = crop_marks(fronts, inner, room, &mut guides.crop_marks);
+            if !is_complete {
                 guides.ticks.extend(ticks(fronts, room));
-            }
-            for axis in [X, Y].into_iter().filter(|&axis| !is_marked[axis]) {
-                guides.dashes.extend(dashes(fronts, axis, room));
+                // Both ways, since the first cuts take away what crop marks there are.
+                guides.dashes.extend(dashes(fronts, X, room));
+                guides.dashes.extend(dashes(fronts, Y, room));
             }
         }
         let mut cells: Vec<Area> = self.blocks.iter().map(|block| block.room).collect();
@@ -179,11 +179,11 @@ fn caption(printable: Area, taken: Area) -> Option<(Caption, Area)> {
     None
 }
 
-/// Adds a mark at both ends of every cut, between `inner` and the edge of `room`. Returns, for
-/// each axis, whether the cuts at its coordinates had room for theirs.
-fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Line>) -> [bool; 2] {
+/// Adds a mark at both ends of every cut, between `inner` and the edge of `room`. False if some
+/// have no room.
+fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Line>) -> bool {
     let outer = inner.grown(MAX_MARK_LENGTH).intersection(room);
-    let mut complete = [true; 2];
+    let mut complete = true;
     for (axis, along) in [(X, Y), (Y, X)] {
         let mut cuts: Vec<f64> = fronts
             .iter()
@@ -201,7 +201,7 @@ fn crop_marks(fronts: &[Placement], inner: Area, room: Area, marks: &mut Vec<Lin
             if to - from > MIN_MARK_LENGTH - TOLERANCE {
                 marks.extend(cuts.iter().map(|cut| band.line_at(axis, *cut)));
             } else {
-                complete[axis] = false;
+                complete = false;
             }
         }
     }

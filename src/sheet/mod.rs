@@ -18,7 +18,7 @@ mod tiles;
 use std::ops::Range;
 
 pub use area::{Area, Axis, Hinge, Line, Point, TOLERANCE, X, Y, closed_edges, lerp};
-pub use marks::{CAPTION_HEIGHT, Caption, CutGuides};
+pub use marks::{CAPTION_HEIGHT, Caption, CutGuides, DASH};
 pub use plan::{PrintOrder, plan_orders};
 pub use tiles::{FLAP, Tile};
 

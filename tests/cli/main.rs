@@ -25,6 +25,7 @@ mod maps;
 mod new;
 mod own_files;
 mod pages;
+mod paper;
 mod parts;
 mod passed_over;
 mod phrases;

@@ -37,7 +37,10 @@ pub fn cover(
         .templates
         .render(&path, FileKind::Picture, scope)
         .ok()?;
-    let task = DrawRequest::new(renderer, &origin, Some(size));
+    let task = DrawRequest {
+        is_design: true,
+        ..DrawRequest::new(renderer, &origin, Some(size))
+    };
     let drawing = svg::draw(&text, &task).ok()?;
     drawing.findings.is_empty().then_some(drawing.scene)
 }

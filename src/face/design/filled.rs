@@ -18,6 +18,8 @@ const KEY_SEPARATOR: &str = ".svg?filled=";
 /// A variable that is defined within a filled picture, which may not fill others. Also the name
 /// under which a template's calls are counted.
 const INSIDE: &str = "_filled";
+/// Ends the text of a filled picture, which tells it from a picture that the user drew.
+pub const TRAILER: &str = "<!--filled-->";
 /// These limits keep a template from multiplying its work through the pictures that it fills.
 const MAX_CALLS_PER_TEMPLATE: usize = 8;
 const MAX_ARGUMENT_BYTES: usize = 4000;

@@ -31,7 +31,7 @@ use std::sync::{Arc, OnceLock};
 use minijinja::value::{Object, ObjectRepr};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
-pub use colour::dark;
+pub use colour::{dark, mix};
 pub use cover::cover;
 pub use parts::Parts;
 
@@ -79,6 +79,7 @@ pub struct Canvas {
     /// Whether cards with no colour of their own get one from their name, in place of the accent.
     is_varied: bool,
     has_own_fonts: bool,
+    is_low_ink: bool,
     /// The millimetres that a row of figures may take.
     figures_width: f64,
     emblems: Arc<Emblems>,
@@ -164,6 +165,7 @@ impl Canvas {
             },
             is_varied: styling.design.varied && !game.has_accent,
             has_own_fonts: !game.print.fonts.is_empty(),
+            is_low_ink: game.print.is_low_ink,
             figures_width,
             emblems,
             pack: None,
@@ -342,6 +344,7 @@ impl Object for Canvas {
             "unit" => self.unit.into(),
             "shape" => self.shape.name().into(),
             "ink" => colour::hex(design.ink.0).into(),
+            "is_low_ink" => self.is_low_ink.into(),
             "paper" => colour::hex(design.paper.0).into(),
             "accent" => colour::hex(self.accent).into(),
             "dark" => colour::hex(colour::dark(self.accent)).into(),

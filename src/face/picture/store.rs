@@ -91,6 +91,7 @@ impl PictureStore {
             let (text, origin) = renderer
                 .templates
                 .render(&path, FileKind::Picture, values)?;
+            let text = text + crate::face::design::filled::TRAILER;
             return open_vector(&origin.source.name, text.as_bytes(), origin.folder.clone());
         }
         // An SVG editor writes a space in a file's name as %20.

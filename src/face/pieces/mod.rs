@@ -155,7 +155,7 @@ impl PieceRenderer<'_> {
         let scope = self.names.for_side(self.game, index, component, row, side);
         let Some((picture, at)) = named else {
             return self
-                .template(component, &component.design_template(side), scope)
+                .template(component, &component.design_template(side), scope, true)
                 .map(Some)
                 .map_err(|findings| findings.or_at(&component.at));
         };
@@ -187,7 +187,7 @@ impl PieceRenderer<'_> {
                     .files
                     .find(&picture.file, &folders, FileKind::Picture)
             })?;
-            self.template(component, &path, scope).map(Some)
+            self.template(component, &path, scope, false).map(Some)
         };
         draw().map_err(|findings| findings.or_at(at))
     }
@@ -222,13 +222,18 @@ impl PieceRenderer<'_> {
         component: &Component,
         path: &FilePath,
         scope: minijinja::Value,
+        is_design: bool,
     ) -> Result<Face> {
         let (text, origin) = self
             .renderer
             .templates
             .render(path, FileKind::Picture, scope)?;
         let safe = safe_margin(self.game, component);
-        let key = face_key(component, safe, &[path.as_bytes(), text.as_bytes()]);
+        let key = face_key(
+            component,
+            safe,
+            &[path.as_bytes(), text.as_bytes(), &[is_design.into()]],
+        );
         self.faces.get(key, || {
             let folders: Vec<_> = component.data_folder.iter().collect();
             let task = DrawRequest {
@@ -237,6 +242,7 @@ impl PieceRenderer<'_> {
                     safe,
                 }),
                 folders: &folders,
+                is_design,
                 ..DrawRequest::new(self.renderer, &origin, Some(component.size))
             };
             let drawing = svg::draw(&text, &task)?;

@@ -20,6 +20,9 @@ use crate::face::{ink, outline};
 use crate::game::Ink;
 use crate::units::rounded;
 
+/// A shape whose id starts with this has no fill in low ink.
+const BACKDROP: &str = "backdrop";
+
 /// The state of one document's conversion.
 pub struct Converter<'a, 'input> {
     pub task: &'a DrawRequest<'a>,
@@ -111,7 +114,11 @@ impl Converter<'_, '_> {
                         Some(index) if index < self.items.len() => {
                             self.restore(index, path, state, &mut nodes)?
                         }
-                        _ => self.paint(path.data(), path, true, state, &mut nodes)?,
+                        _ => {
+                            let is_bare =
+                                self.task.renderer.is_low_ink && path.id().starts_with(BACKDROP);
+                            self.paint(path.data(), path, !is_bare, state, &mut nodes)?
+                        }
                     }
                 }
                 _ => {}

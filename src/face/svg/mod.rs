@@ -39,6 +39,8 @@ use super::Renderer;
 use super::picture::{PictureCost, stretched};
 use super::scene::{Group, Node, Rect, Scene, Transform, scale_of, with_bleed};
 use crate::diag::{Finding, Findings, Location, Result};
+use crate::face::design::filled;
+use crate::face::low_ink::{self, Content};
 use crate::files::FilePath;
 use crate::game::{Ink, Picture, Shape};
 use crate::units::Size;
@@ -61,6 +63,8 @@ pub struct DrawRequest<'a> {
     pub depth: usize,
     /// Set for a face, whose text must stay inside the cut.
     pub piece: Option<CutShape>,
+    /// Whether it is a design's template, and not the game's own.
+    pub is_design: bool,
     /// Where else its pictures may lie.
     pub folders: &'a [&'a FilePath],
 }
@@ -92,8 +96,26 @@ impl<'a> DrawRequest<'a> {
             scale: 1.0,
             depth: 0,
             piece: None,
+            is_design: false,
             folders: &[],
         }
+    }
+
+    /// In low ink, what a template holds. `None` in any other ink, and for a picture.
+    fn to_lighten(&self, document: &Document) -> Option<Content> {
+        if !self.renderer.is_low_ink {
+            return None;
+        }
+        let is_filled = document.input_text().ends_with(filled::TRAILER);
+        if self.depth > 0 && !is_filled {
+            return None;
+        }
+        Some(match document.root_element().attribute("data-ink") {
+            Some("art") => Content::Art,
+            Some("tint") => Content::Tints,
+            _ if self.is_design || is_filled => Content::Ornament,
+            _ => Content::Art,
+        })
     }
 
     /// The template file and line that an element is stamped with.
@@ -212,11 +234,12 @@ fn draw_document(document: &Document, bytes: usize, task: &DrawRequest) -> Resul
     }
 
     let ink = task.renderer.ink;
+    let to_lighten = task.to_lighten(document);
     let mut converter = Converter {
         task,
         items: lifter.items,
         findings,
-        depends_on_scale: lifter.depends_on_scale || ink == Ink::Outline,
+        depends_on_scale: lifter.depends_on_scale || ink == Ink::Outline || to_lighten.is_some(),
         cost: PictureCost::default(),
         shared: 0,
         blends: 0,
@@ -235,7 +258,10 @@ fn draw_document(document: &Document, bytes: usize, task: &DrawRequest) -> Resul
         .charge_elements(own_elements)
         .map_err(in_file)?;
     // A drawing blends with itself, and not with the paper or what it is placed on.
-    let nodes = root_nodes(nodes, stretch, converter.blends > 0);
+    let mut nodes = root_nodes(nodes, stretch, converter.blends > 0);
+    if let Some(content) = to_lighten {
+        low_ink::lighten(&mut nodes, size, task.scale, content);
+    }
 
     let mut elements = converter
         .cost

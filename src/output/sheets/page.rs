@@ -12,7 +12,7 @@ use crate::game::{Component, Game, Marks, Shape};
 use crate::output::draw::{GREY, HAIRLINE, box_path, lines, placed, to_rect, translated};
 use crate::output::pdf::Page;
 use crate::output::words::Words;
-use crate::sheet::{CutGuides, Placement, Sheet, Stack, X, Y, is_round};
+use crate::sheet::{CutGuides, DASH, Placement, Sheet, Stack, X, Y, is_round};
 
 /// Under a line that lies on the art, so that it shows on dark art too.
 const HALO: Colour = Colour::WHITE;
@@ -42,7 +42,7 @@ impl<'a> SheetPainter<'a> {
             game,
             pieces,
             captions: Captions::new(Words::of(&game.lang), total, game.print.sets),
-            set_marks: (game.print.sets > 1).then(|| SetMarks::new(pieces, game.print.ink)),
+            set_marks: (game.print.sets > 1).then(|| SetMarks::new(pieces, &game.print)),
         }
     }
 
@@ -69,13 +69,15 @@ impl<'a> SheetPainter<'a> {
         }
         nodes.extend(lines(guides.partings, GREY, HAIRLINE, &[]));
         nodes.extend(lines(guides.crop_marks, Colour::BLACK, HAIRLINE, &[]));
-        let mut on_art = guides.ticks;
-        // `pack = false` promises the very sheets that it has always given.
+        // `pack = false` promises sheets that never change, so it goes without these.
         if self.game.print.pack {
-            on_art.extend(guides.dashes);
+            // Half black and half white, so that one half shows on any art.
+            let half = [DASH as f32 / 2.0; 2];
+            nodes.extend(lines(guides.dashes.clone(), HALO, 2.0 * HAIRLINE, &[]));
+            nodes.extend(lines(guides.dashes, Colour::BLACK, 2.0 * HAIRLINE, &half));
         }
-        nodes.extend(lines(on_art.clone(), HALO, 2.5 * HAIRLINE, &[]));
-        nodes.extend(lines(on_art, Colour::BLACK, HAIRLINE, &[]));
+        nodes.extend(lines(guides.ticks.clone(), HALO, 2.5 * HAIRLINE, &[]));
+        nodes.extend(lines(guides.ticks, Colour::BLACK, HAIRLINE, &[]));
         if let Some(caption) = guides.caption {
             let credits = Credits::of(&nodes);
             nodes.push(self.captions.front(sheet, caption, credits));

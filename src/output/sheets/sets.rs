@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::face::scene::{Colour, Node, Rect, Rgb, Scene, Transform, bounds, rect, scale_of};
 use crate::face::symbol::{Symbol, SymbolStyle};
 use crate::face::{self, Piece, ink};
-use crate::game::{Component, Ink, MAX_SETS, Shape};
+use crate::game::{Component, Ink, MAX_SETS, Print, Shape};
 use crate::units::Size;
 
 /// Icons whose outlines a child can tell apart, and name.
@@ -77,6 +77,7 @@ const MAX_SAMPLES: usize = 200;
 /// Marks the pieces of one game.
 pub struct SetMarks {
     ink: Ink,
+    is_low_ink: bool,
     /// By component and whether it is the back: the badge's centre, as a point of the compass.
     directions: HashMap<(usize, bool), [f64; 2]>,
 }
@@ -88,7 +89,7 @@ fn colour_of(set: usize) -> Rgb {
 }
 
 impl SetMarks {
-    pub fn new(pieces: &[Piece], ink: Ink) -> SetMarks {
+    pub fn new(pieces: &[Piece], print: &Print) -> SetMarks {
         let mut directions = HashMap::new();
         for pieces in pieces.chunk_by(|a, b| a.component == b.component) {
             let sample = &pieces[..pieces.len().min(MAX_SAMPLES)];
@@ -97,7 +98,11 @@ impl SetMarks {
                 directions.insert(key, emptiest_direction(sample, is_back));
             }
         }
-        SetMarks { ink, directions }
+        SetMarks {
+            ink: print.ink,
+            is_low_ink: print.is_low_ink,
+            directions,
+        }
     }
 
     /// What to draw over one side of a piece, in its own millimetres.
@@ -114,14 +119,15 @@ impl SetMarks {
         let mut nodes = Vec::new();
         if has_band {
             let band = BAND.min(size.width.min(size.height) / 16.0);
-            let middle = face::outline(shape, size, (layout.bleed - band) / 2.0);
+            // In low ink only the band's inner edge is printed, which a crooked cut still spares.
+            let outer = if self.is_low_ink {
+                -0.65 * band
+            } else {
+                layout.bleed
+            };
+            let middle = face::outline(shape, size, (outer - band) / 2.0);
             let colour = Colour::opaque(colour_of(set));
-            nodes.push(Node::stroked(
-                middle,
-                colour,
-                (layout.bleed + band) as f32,
-                &[],
-            ));
+            nodes.push(Node::stroked(middle, colour, (outer + band) as f32, &[]));
         }
         let direction = self.directions[&(piece.component, is_back)];
         nodes.extend(badge(badge_area(component, direction), set, self.ink));

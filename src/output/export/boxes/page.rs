@@ -159,6 +159,9 @@ impl BoxDesign<'_> {
     /// cover.
     fn plain_art(&self, game: &Game) -> Vec<Node> {
         let (ink, tint) = match game.print.ink {
+            Ink::Colour if game.print.is_low_ink => {
+                (game.accent.map(|part| part / 4 * 3), [255; 3])
+            }
             Ink::Colour => (
                 game.accent.map(|part| part / 4 * 3),
                 game.accent.map(|part| 255 - (255 - part) / 5),

@@ -28,7 +28,7 @@ pub struct CutGuides {
     pub crop_marks: Vec<Line>,
     /// At the pieces' corners, where the paper leaves no room for crop marks.
     pub ticks: Vec<Line>,
-    /// Along every cut of a block that has ticks, for scissors to follow from corner to corner.
+    /// Along every cut of several pieces that have ticks, for scissors to follow from corner to corner.
     pub dashes: Vec<Line>,
     /// The first cuts of a shared sheet, which part its blocks and leave each its own marks.
     pub partings: Vec<Line>,
@@ -122,6 +122,8 @@ impl Sheet {
             let is_complete = crop_marks(fronts, inner, room, &mut guides.crop_marks);
             if !is_complete {
                 guides.ticks.extend(ticks(fronts, room));
+            }
+            if !is_complete && fronts.len() > 1 {
                 // Both ways, since the first cuts take away what crop marks there are.
                 guides.dashes.extend(dashes(fronts, X, room));
                 guides.dashes.extend(dashes(fronts, Y, room));

@@ -169,7 +169,7 @@ fn back_offset_moves_only_the_backs_and_back_order_reverses_them() {
 #[test]
 fn a_one_sided_sheet_gets_a_blank_back_only_among_two_sided_ones() {
     let folder = deck(1);
-    let mat = "--set board.mat.cards=[{name='Mat'}]";
+    let mat = "--set board.mat.cards=[{name='Mat'}] --set print.pack=false";
     let inked = |options: &str| {
         pages(&folder, options)
             .iter()

@@ -8,12 +8,16 @@ use crate::game::Game;
 pub struct PaperArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// a4, a3, a5, letter, legal, tabloid, or a size such as 210x297mm
+    /// a4, a3, a5, letter, legal, tabloid, a size such as 210x297mm, or a pre-cut sheet such as
+    /// avery-5371
     #[arg(long)]
     paper: Option<String>,
     /// long-edge, short-edge, fold, separate or front-only
     #[arg(long)]
     sides: Option<String>,
+    /// colour, low (colour pictures on white), grey, or outline (a colouring set)
+    #[arg(long)]
+    ink: Option<String>,
     /// Print the game so many times, each set with a colour and a sign of its own
     #[arg(long, value_name = "N")]
     sets: Option<String>,
@@ -30,6 +34,7 @@ impl PaperArgs {
         game.choices.imply("print.paper", self.paper.as_ref());
         game.choices.imply("print.sides", self.sides.as_ref());
         game.choices.imply("print.sets", self.sets.as_ref());
+        game.choices.imply("print.ink", self.ink.as_ref());
         game
     }
 }

@@ -1,13 +1,15 @@
 //! `[print]`: the paper and how pieces go on it.
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, SchemaGenerator};
 use serde::Deserialize;
+use serde_json::json;
 
 use super::key::{
-    Integer, Key, Length, OneOrMany, Text, key_type, length_schema, list_schema,
+    Flag, Integer, Key, KeyType, Length, OneOrMany, Text, key_type, length_schema, list_schema,
     one_or_list_schema, size_schema,
 };
-use super::read::choice;
+use super::precut::{Precut, PrecutKeys};
+use super::read::{Choice, choice};
 use super::tree::Located;
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::units::{A4, PAPERS, Size};
@@ -27,6 +29,10 @@ choice!(
 );
 choice!(Marks { Crop = "crop", Outline = "outline", None = "none" });
 choice!(Ink { Colour = "colour", Grey = "grey", Outline = "outline" });
+choice!(
+    /// What `ink` takes: an `Ink`, or colour with light grounds.
+    InkChoice { Colour = "colour", Low = "low", Grey = "grey", Outline = "outline" }
+);
 choice!(RulebookForm { Pages = "pages", Leaflet = "leaflet" });
 choice!(BackOrder { Same = "same", Reverse = "reverse" });
 
@@ -34,22 +40,24 @@ choice!(BackOrder { Same = "same", Reverse = "reverse" });
 #[serde(default, deny_unknown_fields)]
 #[schemars(inline)]
 pub struct PrintKeys {
-    /// A paper's name, or a size such as "210x297mm".
+    /// A paper's name, a size such as "210x297mm", or a pre-cut sheet: "avery-5371", or a table.
     paper: Key<Paper>,
     /// How backs get behind fronts: the edge that the printer flips on, or another way.
     sides: Key<Sides>,
     /// The edge that the printer cannot reach: one length, or [top, right, bottom, left].
     margin: Key<Margin>,
-    /// The space between rectangular pieces. 0 shares one cut.
-    gap: Key<Length>,
+    /// The space between rectangular pieces: one length, or [across, down]. 0 shares one cut.
+    gap: Key<Gap>,
     /// How far the art runs past the cut, wherever there is room.
     bleed: Key<Length>,
     /// Text should stay this far inside a card's cut.
     safe: Key<Length>,
     /// What shows where to cut.
     marks: Key<Marks>,
-    /// "grey" saves ink; "outline" makes a colouring set.
-    ink: Key<Ink>,
+    /// Whether different pieces share a sheet, where that saves paper.
+    pack: Key<Flag>,
+    /// "low" puts colour pictures on white; "grey" takes no colour; "outline" makes a colouring set.
+    ink: Key<InkChoice>,
     /// Pictures of over twice this are scaled down to it. PNG exports use it.
     dpi: Key<Integer<10, 2400>>,
     /// Moves the back pages [right, down]. `calibrate` measures it.
@@ -64,7 +72,42 @@ pub struct PrintKeys {
     rulebook: Key<RulebookForm>,
 }
 
-key_type!(Paper: Size = read_paper, size_schema(PAPERS));
+/// A paper's size, and how it is pre-cut, if it is.
+struct Paper;
+
+impl KeyType for Paper {
+    type Value = (Size, Option<Precut>);
+
+    fn read(entry: &Located) -> Result<Self::Value> {
+        let word = entry.text().unwrap_or_default();
+        let precut = if entry.is_table() {
+            Some(Precut::read(entry)?)
+        } else {
+            Precut::named(&word)
+        };
+        match precut {
+            Some(precut) => Ok((precut.paper, Some(precut))),
+            None if word.to_lowercase().contains("avery") => {
+                let known: Vec<String> = Precut::words().collect();
+                let hint = format!(
+                    "choose one of {}; or describe yours under [print.paper], \
+                     with `size`, `piece`, `grid` and `gap`",
+                    known.join(", ")
+                );
+                Err(entry.expected("a pre-cut sheet that gamepress knows", hint))
+            }
+            None => Ok((read_paper(entry)?, None)),
+        }
+    }
+
+    fn schema(generator: &mut SchemaGenerator) -> serde_json::Value {
+        let named = json!({"enum": Precut::words().collect::<Vec<_>>()});
+        json!({"anyOf": [size_schema(PAPERS), named, generator.subschema_for::<PrecutKeys>()]})
+    }
+}
+
+key_type!(PlainPaper: Size = read_paper, size_schema(PAPERS));
+key_type!(Gap: [f64; 2] = read_gap, one_or_list_schema(length_schema(), 1..=2));
 key_type!(Margin: [f64; 4] = read_margin, one_or_list_schema(length_schema(), 1..=4));
 key_type!(Offset: [f64; 2] = read_offset, list_schema(length_schema(), 2..=2));
 
@@ -73,13 +116,17 @@ key_type!(Offset: [f64; 2] = read_offset, list_schema(length_schema(), 2..=2));
 pub struct Print {
     /// Always upright.
     pub paper: Size,
+    pub precut: Option<Precut>,
     /// Top, right, bottom, left.
     pub margin: [f64; 4],
     /// What a component uses unless it has its own.
     pub layout: PrintLayout,
     /// How far inside the cut text should stay.
     pub safe: f64,
+    pub pack: bool,
     pub ink: Ink,
+    /// Whether grounds are lightened. `ink` is then `Colour`.
+    pub is_low_ink: bool,
     pub dpi: u32,
     /// Moves the back pages right and down.
     pub back_offset: [f64; 2],
@@ -94,7 +141,8 @@ pub struct Print {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PrintLayout {
     pub sides: Sides,
-    pub gap: f64,
+    /// Across and down the page.
+    pub gap: [f64; 2],
     pub bleed: f64,
     pub marks: Marks,
 }
@@ -103,15 +151,18 @@ impl Default for Print {
     fn default() -> Print {
         Print {
             paper: A4,
+            precut: None,
             margin: [5.0; 4],
             layout: PrintLayout {
                 sides: Sides::LongEdge,
-                gap: 0.0,
+                gap: [0.0; 2],
                 bleed: 2.0,
                 marks: Marks::Crop,
             },
             safe: 3.0,
+            pack: true,
             ink: Ink::Colour,
+            is_low_ink: false,
             dpi: 300,
             back_offset: [0.0; 2],
             back_order: BackOrder::Same,
@@ -123,10 +174,22 @@ impl Default for Print {
 }
 
 impl Print {
+    /// As `ink` in the game file.
+    pub fn ink_name(&self) -> &'static str {
+        if self.is_low_ink {
+            InkChoice::Low.name()
+        } else {
+            self.ink.name()
+        }
+    }
+
     pub(super) fn read(keys: &PrintKeys, findings: &mut Findings) -> Print {
         let default = Print::default();
+        let (paper, precut) = keys.paper.read(findings).unwrap_or((default.paper, None));
+        let ink = keys.ink.read(findings).unwrap_or(InkChoice::Colour);
         let print = Print {
-            paper: keys.paper.read(findings).unwrap_or(default.paper),
+            paper,
+            precut,
             margin: keys.margin.read(findings).unwrap_or(default.margin),
             layout: default.layout.overridden(
                 &keys.sides,
@@ -136,7 +199,9 @@ impl Print {
                 findings,
             ),
             safe: keys.safe.read(findings).unwrap_or(default.safe),
-            ink: keys.ink.read(findings).unwrap_or(default.ink),
+            pack: keys.pack.read(findings).unwrap_or(default.pack),
+            ink: Ink::named(ink.name()).unwrap_or(Ink::Colour),
+            is_low_ink: ink == InkChoice::Low,
             dpi: keys.dpi.read(findings).unwrap_or(default.dpi),
             back_offset: keys
                 .back_offset
@@ -171,7 +236,7 @@ impl PrintLayout {
     pub(super) fn overridden(
         self,
         sides: &Key<Sides>,
-        gap: &Key<Length>,
+        gap: &Key<Gap>,
         bleed: &Key<Length>,
         marks: &Key<Marks>,
         findings: &mut Findings,
@@ -208,6 +273,13 @@ fn read_offset_axis(entry: &Located) -> Result<f64> {
         return Err(entry.expected("an offset of at most 50 mm", hint));
     }
     Ok(offset)
+}
+
+fn read_gap(entry: &Located) -> Result<[f64; 2]> {
+    match entry.items() {
+        [both] => Ok([both.length()?; 2]),
+        _ => entry.array("one length, or [across, down]", Located::length),
+    }
 }
 
 fn read_margin(entry: &Located) -> Result<[f64; 4]> {

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::{Area, Axis, Hinge, Placement, Point, SheetFormat, TOLERANCE, X, Y, is_round};
-use crate::game::{Print, PrintLayout, Shape, Sides};
+use crate::game::{Precut, Print, PrintLayout, Shape, Sides};
 use crate::units::Size;
 
 /// Paper kept clear between the bleed and a fold, if it costs no piece: room for crop marks and for
@@ -23,7 +23,7 @@ pub struct Grid {
     counts: [usize; 2],
     /// The top left corner of the first piece.
     start: Point,
-    gap: f64,
+    gap: Point,
     bleed: f64,
 }
 
@@ -74,7 +74,7 @@ impl SheetFormat {
     }
 
     /// Whether the sheet is folded, and the fold cuts its length along `axis` in half.
-    fn folds_across(&self, axis: Axis) -> bool {
+    pub(super) fn folds_across(&self, axis: Axis) -> bool {
         self.sides == Sides::Fold && self.hinge.axis == axis
     }
 
@@ -107,6 +107,21 @@ impl Grid {
         })
     }
 
+    /// The places of a pre-cut sheet, which no margin moves.
+    pub fn precut(print: &Print, precut: &Precut, layout: PrintLayout) -> Grid {
+        Grid {
+            frame: SheetFormat {
+                room: Area::of(print.paper),
+                ..SheetFormat::choices(print, layout.sides)[0]
+            },
+            cell: [precut.piece.width, precut.piece.height],
+            counts: precut.counts,
+            start: precut.corner(),
+            gap: precut.gap,
+            bleed: layout.bleed,
+        }
+    }
+
     /// As many cells as fit the frame's room, which may be none.
     fn new(
         frame: SheetFormat,
@@ -119,7 +134,7 @@ impl Grid {
         // Round pieces share no cuts, so each needs its whole bleed.
         let min_gutter = if is_round(shape) { bleed } else { 0.0 };
         let gap = if is_round(shape) {
-            gap.max(2.0 * bleed)
+            gap.map(|gap| gap.max(2.0 * bleed))
         } else {
             gap
         };
@@ -128,9 +143,9 @@ impl Grid {
             if frame.folds_across(axis) {
                 room -= min_gutter;
             }
-            ((room + gap + TOLERANCE) / (cell[axis] + gap)) as usize
+            ((room + gap[axis] + TOLERANCE) / (cell[axis] + gap[axis])) as usize
         });
-        let block = [X, Y].map(|axis| counts[axis] as f64 * (cell[axis] + gap) - gap);
+        let block = [X, Y].map(|axis| counts[axis] as f64 * (cell[axis] + gap[axis]) - gap[axis]);
         let spare = frame.room.length(frame.hinge.axis) - block[frame.hinge.axis];
         let gutter = (spare / 2.0).clamp(min_gutter, bleed + GUTTER);
         Grid {
@@ -143,6 +158,51 @@ impl Grid {
         }
     }
 
+    /// The same pieces in the top left corner of `room`: as many as fit, up to `wanted`, in a block
+    /// that is as short as can be along `short`. `None` if not even one fits.
+    pub fn within(self, room: Area, wanted: usize, short: Axis) -> Option<Grid> {
+        let long = 1 - short;
+        let mut grids = Vec::new();
+        for cell in [self.cell, [self.cell[Y], self.cell[X]]] {
+            let mut counts = [X, Y].map(|axis| {
+                ((room.length(axis) + self.gap[axis] + TOLERANCE) / (cell[axis] + self.gap[axis]))
+                    as usize
+            });
+            if counts.contains(&0) {
+                continue;
+            }
+            counts[short] = counts[short].min(wanted.div_ceil(counts[long]));
+            counts[long] = counts[long].min(wanted.div_ceil(counts[short]));
+            grids.push(Grid {
+                cell,
+                counts,
+                start: room.start,
+                ..self
+            });
+        }
+        grids.into_iter().min_by_key(|grid| {
+            let length = (grid.block().length(short) / TOLERANCE).round() as u64;
+            (Reverse(grid.capacity().min(wanted)), length)
+        })
+    }
+
+    /// The same grid on another sheet, and a little way off.
+    pub fn moved(self, frame: SheetFormat, by: Point) -> Grid {
+        Grid {
+            frame,
+            start: self.block().moved(by).start,
+            ..self
+        }
+    }
+
+    /// The box around all its places.
+    pub fn block(&self) -> Area {
+        let length = |axis: Axis| {
+            self.counts[axis] as f64 * (self.cell[axis] + self.gap[axis]) - self.gap[axis]
+        };
+        Area::new(self.start, [X, Y].map(length))
+    }
+
     pub fn capacity(&self) -> usize {
         self.counts[X].saturating_mul(self.counts[Y])
     }
@@ -150,33 +210,31 @@ impl Grid {
     /// Whether pieces come within a millimetre of the fold.
     fn is_tight_at_fold(&self) -> bool {
         let Hinge { axis, at } = self.frame.hinge;
-        let end =
-            self.start[axis] + self.counts[axis] as f64 * (self.cell[axis] + self.gap) - self.gap;
-        self.frame.folds_across(axis) && at - end < 1.0
+        self.frame.folds_across(axis) && at - self.block().end[axis] < 1.0
     }
 
     /// The front in place `index` of a sheet whose first `filled` places are taken.
     pub fn place(&self, index: usize, filled: usize, piece: usize, size: Size) -> Placement {
         let columns = self.counts[X];
         let place = [index % columns, index / columns];
-        let start =
-            [X, Y].map(|axis| self.start[axis] + place[axis] as f64 * (self.cell[axis] + self.gap));
+        let start = [X, Y]
+            .map(|axis| self.start[axis] + place[axis] as f64 * (self.cell[axis] + self.gap[axis]));
         let cut = Area::new(start, self.cell);
         let has_next = [
             place[X] + 1 < columns && index + 1 < filled,
             index.saturating_add(columns) < filled,
         ];
         // Neighbours share the gap between them for their bleeds.
-        let reach = |has_neighbour: bool| {
+        let reach = |axis: Axis, has_neighbour: bool| {
             if has_neighbour {
-                self.bleed.min(self.gap / 2.0)
+                self.bleed.min(self.gap[axis] / 2.0)
             } else {
                 self.bleed
             }
         };
         let bled = Area {
-            start: [X, Y].map(|axis| cut.start[axis] - reach(place[axis] > 0)),
-            end: [X, Y].map(|axis| cut.end[axis] + reach(has_next[axis])),
+            start: [X, Y].map(|axis| cut.start[axis] - reach(axis, place[axis] > 0)),
+            end: [X, Y].map(|axis| cut.end[axis] + reach(axis, has_next[axis])),
         };
         let turns = u8::from(!size.matches(Size::new(self.cell[X], self.cell[Y])));
         Placement {

@@ -4,12 +4,16 @@
 //! without a back may join those with one, except on folded sheets.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::grid::Grid;
+use super::pack::{Load, pack};
 use super::tiles::Tiling;
-use super::{Sheet, SheetFormat, Stack, X, Y};
+use super::{Area, Block, Sheet, SheetFormat, Stack, X, Y, precut};
 use crate::diag::{Code, Finding, Findings, Result};
-use crate::game::{Choice, Component, ComponentKind, Game, PIECE_LIMIT, Print, PrintLayout, Sides};
+use crate::game::{
+    Choice, Component, ComponentKind, Game, Marks, PIECE_LIMIT, Print, PrintLayout, Sides,
+};
 use crate::units::{PAPERS, Size};
 
 /// The most tiles that one board may have.
@@ -27,11 +31,11 @@ pub struct PrintOrder {
 }
 
 /// Pieces that are laid out alike.
-struct Batch {
+pub(super) struct Batch {
     /// The first of its components, as cut.
-    component: Component,
+    pub component: Component,
     /// Its `sides` is `FrontOnly` as long as no piece has a back.
-    layout: PrintLayout,
+    pub layout: PrintLayout,
     arrangement: Arrangement,
     copies: Vec<PieceCopy>,
 }
@@ -40,12 +44,13 @@ struct Batch {
 #[derive(Clone, Copy)]
 enum Arrangement {
     Grid(Grid),
+    Precut(Grid),
     Tiles(Tiling),
 }
 
 /// One copy of one row.
 #[derive(Clone, Copy)]
-struct PieceCopy {
+pub(super) struct PieceCopy {
     piece: usize,
     size: Size,
     has_back: bool,
@@ -54,12 +59,16 @@ struct PieceCopy {
 /// Lays out the ordered pieces. What cannot be laid out is left out, and has an error.
 pub fn plan_orders(game: &Game, orders: &[PrintOrder]) -> (Vec<Stack>, Findings) {
     let mut findings = Findings::default();
-    let batches = batch_orders(game, orders, &mut findings);
+    let mut batches = batch_orders(game, orders, &mut findings);
+    // Pre-cut sheets come first, so that the paper is changed only once.
+    batches.sort_by_key(|batch| !matches!(batch.arrangement, Arrangement::Precut(_)));
     findings.extend(mixed_flip_edges(game, orders, &batches));
     let mut sheets = Vec::new();
+    let mut loads = Vec::new();
     for batch in &batches {
         match batch.arrangement {
-            Arrangement::Grid(grid) => batch.fill(grid, &mut sheets),
+            Arrangement::Grid(grid) => batch.fill(grid, &mut sheets, &mut loads),
+            Arrangement::Precut(grid) => batch.fill_precut(grid, &mut sheets),
             Arrangement::Tiles(tiling)
                 if sheets.len() + tiling.count() * batch.copies.len() > MAX_TILED_SHEETS =>
             {
@@ -75,6 +84,9 @@ pub fn plan_orders(game: &Game, orders: &[PrintOrder]) -> (Vec<Stack>, Findings)
             }
             Arrangement::Tiles(tiling) => batch.tile(tiling, game.print.paper, &mut sheets),
         }
+    }
+    if game.print.pack && batches.len() > 1 {
+        sheets = pack(sheets, &loads);
     }
     let sheets = findings.keep(in_sets(game, sheets)).unwrap_or_default();
     (into_stacks(game, sheets), findings)
@@ -150,14 +162,17 @@ fn batch_orders(game: &Game, orders: &[PrintOrder], findings: &mut Findings) -> 
 fn find_batch(
     game: &Game,
     component: &Component,
-    layout: PrintLayout,
+    mut layout: PrintLayout,
     batches: &mut Vec<Batch>,
 ) -> Result<usize> {
     let arrangement = arrange(game, component, layout)?;
-    let in_grid = matches!(arrangement, Arrangement::Grid(_));
+    // Cut lines are left to those who ask for them, for a trial on plain paper.
+    if matches!(arrangement, Arrangement::Precut(_)) && layout.marks == Marks::Crop {
+        layout.marks = Marks::None;
+    }
     let Some(index) = batches
         .iter()
-        .position(|batch| in_grid && batch.takes(component, layout))
+        .position(|batch| batch.takes(component, layout, arrangement))
     else {
         batches.push(Batch {
             component: component.clone(),
@@ -176,7 +191,7 @@ fn find_batch(
     Ok(index)
 }
 
-/// A grid if the piece fits the paper, or else tiles if it is a board.
+/// The places of a pre-cut sheet that takes the piece, or a grid if it fits the paper, or else tiles if it is a board.
 fn arrange(game: &Game, component: &Component, layout: PrintLayout) -> Result<Arrangement> {
     let Component {
         kind,
@@ -185,6 +200,15 @@ fn arrange(game: &Game, component: &Component, layout: PrintLayout) -> Result<Ar
         shape,
         ..
     } = component;
+    if let Some(sheet) = &game.print.precut
+        && precut::takes(game, sheet, component, layout.sides)?
+    {
+        return Ok(Arrangement::Precut(Grid::precut(
+            &game.print,
+            sheet,
+            layout,
+        )));
+    }
     if let Some(grid) = Grid::best(&game.print, *size, *shape, layout) {
         return Ok(Arrangement::Grid(grid));
     }
@@ -275,7 +299,7 @@ fn mixed_flip_edges(game: &Game, orders: &[PrintOrder], batches: &[Batch]) -> Op
 
 impl Batch {
     /// Whether pieces of this component and layout can share the batch's sheets.
-    fn takes(&self, component: &Component, layout: PrintLayout) -> bool {
+    fn takes(&self, component: &Component, layout: PrintLayout, arrangement: Arrangement) -> bool {
         let sides = [self.layout.sides, layout.sides];
         let sides_agree = sides[0] == sides[1]
             || (sides.contains(&Sides::FrontOnly) && !sides.contains(&Sides::Fold));
@@ -284,43 +308,66 @@ impl Batch {
             ..layout
         };
         let size = self.component.size.portrait();
-        matches!(self.arrangement, Arrangement::Grid(_))
+        let paper_agrees = matches!(
+            (self.arrangement, arrangement),
+            (Arrangement::Grid(_), Arrangement::Grid(_))
+                | (Arrangement::Precut(_), Arrangement::Precut(_))
+        );
+        paper_agrees
             && sides_agree
             && self.layout == but_for_sides
             && self.component.shape == component.shape
             && size.matches(component.size.portrait())
     }
 
-    /// An empty sheet, not yet numbered.
-    fn sheet(&self, frame: SheetFormat) -> Sheet {
-        let shape = self.component.shape;
-        let marks = self.layout.marks;
-        Sheet {
-            number: 0,
-            set: None,
-            fronts: Vec::new(),
-            backs: Vec::new(),
-            frame,
-            shape,
-            marks,
-            tile: None,
+    fn block(&self, fronts: Range<usize>, room: Area) -> Block {
+        Block {
+            fronts,
+            shape: self.component.shape,
+            marks: self.layout.marks,
+            room,
         }
     }
 
-    /// Adds sheets until every copy has a place.
-    fn fill(&self, grid: Grid, sheets: &mut Vec<Sheet>) {
+    /// Adds sheets until every copy has a place, and notes what each holds.
+    fn fill<'a>(&'a self, grid: Grid, sheets: &mut Vec<Sheet>, loads: &mut Vec<Load<'a>>) {
         for copies in self.copies.chunks(grid.capacity()) {
-            let mut sheet = self.sheet(grid.frame);
-            sheet.fronts.reserve(copies.len());
-            for (index, copy) in copies.iter().enumerate() {
-                let front = grid.place(index, copies.len(), copy.piece, copy.size);
-                if copy.has_back {
-                    sheet.backs.push(grid.frame.behind(&front, copy.size));
-                }
-                sheet.fronts.push(front);
-            }
+            loads.push(Load {
+                sheet: sheets.len(),
+                batch: self,
+                grid,
+                copies,
+            });
+            let mut sheet = Sheet::empty(grid.frame);
+            self.add_block(&mut sheet, grid, copies, grid.frame.room);
             sheets.push(sheet);
         }
+    }
+
+    /// Adds pre-cut sheets, which no other piece may join.
+    fn fill_precut(&self, grid: Grid, sheets: &mut Vec<Sheet>) {
+        for copies in self.copies.chunks(grid.capacity()) {
+            let mut sheet = Sheet::empty(grid.frame);
+            sheet.is_precut = true;
+            self.add_block(&mut sheet, grid, copies, grid.frame.room);
+            sheets.push(sheet);
+        }
+    }
+
+    /// Puts copies in the grid's first places, as a block that has `room` to itself.
+    pub fn add_block(&self, sheet: &mut Sheet, grid: Grid, copies: &[PieceCopy], room: Area) {
+        let first = sheet.fronts.len();
+        sheet.fronts.reserve(copies.len());
+        for (index, copy) in copies.iter().enumerate() {
+            let front = grid.place(index, copies.len(), copy.piece, copy.size);
+            if copy.has_back {
+                sheet.backs.push(grid.frame.behind(&front, copy.size));
+            }
+            sheet.fronts.push(front);
+        }
+        sheet
+            .blocks
+            .push(self.block(first..sheet.fronts.len(), room));
     }
 
     /// Adds a sheet for each tile of each copy.
@@ -328,7 +375,8 @@ impl Batch {
         for copy in &self.copies {
             for index in 0..tiling.count() {
                 let (tile, front) = tiling.place(index, copy.piece, paper, self.layout);
-                let mut sheet = self.sheet(tiling.frame);
+                let mut sheet = Sheet::empty(tiling.frame);
+                sheet.blocks.push(self.block(0..1, tiling.frame.room));
                 if copy.has_back {
                     sheet.backs.push(tiling.frame.behind(&front, copy.size));
                 }

@@ -33,7 +33,7 @@ use std::sync::{Arc, OnceLock};
 use minijinja::value::{Object, ObjectRepr};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 
-pub use colour::dark;
+pub use colour::{dark, mix};
 pub use cover::cover;
 pub use parts::Parts;
 
@@ -84,6 +84,7 @@ pub struct Canvas {
     has_own_fonts: bool,
     /// Whether the design's `front.svg` lays it out.
     is_card: bool,
+    is_low_ink: bool,
     /// The millimetres that a row of figures may take.
     figures_width: f64,
     /// The most figures that any of its rows has.
@@ -179,6 +180,7 @@ impl Canvas {
                 && component.front.is_none()
                 && styling.tile.is_none(),
             has_own_fonts: !game.print.fonts.is_empty(),
+            is_low_ink: game.print.is_low_ink,
             figures_width,
             most_figures: card::most_figures(component),
             has_series: card::has_series(component),
@@ -366,6 +368,7 @@ impl Object for Canvas {
             "unit" => self.unit.into(),
             "shape" => self.shape.name().into(),
             "ink" => colour::hex(design.ink.0).into(),
+            "is_low_ink" => self.is_low_ink.into(),
             "paper" => colour::hex(design.paper.0).into(),
             "accent" => colour::hex(self.accent).into(),
             "dark" => colour::hex(colour::dark(self.accent)).into(),

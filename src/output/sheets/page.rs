@@ -12,7 +12,7 @@ use crate::game::{Component, Game, Marks, Shape};
 use crate::output::draw::{GREY, HAIRLINE, box_path, lines, placed, to_rect, translated};
 use crate::output::pdf::Page;
 use crate::output::words::Words;
-use crate::sheet::{CutGuides, Placement, Sheet, Stack, X, Y, is_round};
+use crate::sheet::{CutGuides, DASH, Placement, Sheet, Stack, X, Y, is_round};
 
 /// Under a line that lies on the art, so that it shows on dark art too.
 const HALO: Colour = Colour::WHITE;
@@ -42,7 +42,7 @@ impl<'a> SheetPainter<'a> {
             game,
             pieces,
             captions: Captions::new(Words::of(&game.lang), total, game.print.sets),
-            set_marks: (game.print.sets > 1).then(|| SetMarks::new(pieces, game.print.ink)),
+            set_marks: (game.print.sets > 1).then(|| SetMarks::new(pieces, &game.print)),
         }
     }
 
@@ -62,10 +62,20 @@ impl<'a> SheetPainter<'a> {
             let words = Words::of(&self.game.lang);
             nodes.push(seams::draw(tile, &sheet.fronts[0], words));
         }
-        for front in &sheet.fronts {
-            nodes.extend(self.cut_line(sheet, front));
+        for block in &sheet.blocks {
+            for front in sheet.fronts_of(block) {
+                nodes.extend(self.cut_line(sheet, block.marks, front));
+            }
         }
+        nodes.extend(lines(guides.partings, GREY, HAIRLINE, &[]));
         nodes.extend(lines(guides.crop_marks, Colour::BLACK, HAIRLINE, &[]));
+        // `pack = false` promises sheets that never change, so it goes without these.
+        if self.game.print.pack {
+            // Half black and half white, so that one half shows on any art.
+            let half = [DASH as f32 / 2.0; 2];
+            nodes.extend(lines(guides.dashes.clone(), HALO, 2.0 * HAIRLINE, &[]));
+            nodes.extend(lines(guides.dashes, Colour::BLACK, 2.0 * HAIRLINE, &half));
+        }
         nodes.extend(lines(guides.ticks.clone(), HALO, 2.5 * HAIRLINE, &[]));
         nodes.extend(lines(guides.ticks, Colour::BLACK, HAIRLINE, &[]));
         if let Some(caption) = guides.caption {
@@ -144,11 +154,11 @@ impl<'a> SheetPainter<'a> {
         Some(in_place(placement, art))
     }
 
-    /// The part of a piece's outline that the sheet's marks call for.
-    fn cut_line(&self, sheet: &Sheet, front: &Placement) -> Option<Node> {
+    /// The part of a piece's outline that its marks call for.
+    fn cut_line(&self, sheet: &Sheet, marks: Marks, front: &Placement) -> Option<Node> {
         let Component { shape, .. } = self.component(front);
         let outline = || self.pieces[front.piece].cut_line();
-        let path = match sheet.marks {
+        let path = match marks {
             Marks::Outline => outline(),
             Marks::Crop if is_round(*shape) => outline(),
             Marks::Crop if *shape == Shape::Rounded => curves_of(&outline())?,

@@ -2,6 +2,7 @@
 
 mod camera;
 mod drawings;
+mod formats;
 
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 
@@ -13,6 +14,27 @@ pub fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     image.into().write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
+}
+
+impl Folder {
+    /// Each row's front and back, as `export --to png` gives them.
+    #[track_caller]
+    fn exported_faces(&self, game: &str) -> Vec<(RgbImage, Option<RgbImage>)> {
+        let out = tempfile::tempdir_in(self.root()).unwrap();
+        let name = out.path().file_name().unwrap().to_str().unwrap();
+        self.run(&format!("export {game} --to png -o {name}"))
+            .succeeds();
+        let export = out.path().read_dir().unwrap().next().unwrap().unwrap();
+        let read = |name: &str| std::fs::read(export.path().join(name)).unwrap();
+        let manifest: serde_json::Value = serde_json::from_slice(&read("manifest.json")).unwrap();
+        let face = |name: &serde_json::Value| {
+            let picture = image::load_from_memory(&read(name.as_str()?)).unwrap();
+            Some(picture.into_rgb8())
+        };
+        let rows = manifest["files"].as_array().unwrap().iter();
+        rows.map(|row| (face(&row["file"]).unwrap(), face(&row["back"])))
+            .collect()
+    }
 }
 
 fn red_and_blue(width: u32, height: u32) -> RgbImage {

@@ -192,7 +192,13 @@ fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
 pub fn run_codec<T>(name: &str, work: impl FnOnce() -> CodecResult<T>) -> Result<T> {
     guarded(work)
         .ok_or_else(|| damaged(name, "it is damaged"))?
-        .map_err(|error| damaged(name, error.to_string().trim().trim_matches('"')))
+        .map_err(|error| match heic::unsupported(&*error) {
+            Some(why) => {
+                let message = format!("`{name}` is a kind of HEIC that cannot be read: {why}");
+                Finding::invalid(message).hint(CONVERT_HINT).into()
+            }
+            None => damaged(name, error.to_string().trim().trim_matches('"')),
+        })
 }
 
 fn damaged(name: &str, why: &str) -> Findings {

@@ -19,14 +19,18 @@ const APP0: u8 = 0xe0;
 const APP14: u8 = 0xee;
 const FILL: u8 = 0xff;
 
+fn lenient_options() -> DecoderOptions {
+    DecoderOptions::default()
+        .set_strict_mode(false)
+        .set_max_width(usize::MAX)
+        .set_max_height(usize::MAX)
+}
+
 /// The pixels in their stored orientation. The decoder can scale by eighths at little cost, so it
 /// takes the smallest such scale that is at least `factor`.
 pub fn decode(bytes: &[u8], factor: f64) -> CodecResult<ProfiledImage> {
     use JpegScale::*;
-    let options = DecoderOptions::default()
-        .set_strict_mode(false)
-        .set_max_width(usize::MAX)
-        .set_max_height(usize::MAX);
+    let options = lenient_options();
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     decoder.decode_headers()?;
     let mut profile = decoder
@@ -96,8 +100,17 @@ pub fn encode(image: &DynamicImage) -> Option<Vec<u8>> {
 }
 
 /// The file without its metadata, which may say where a photo was taken, and whether it is grey.
-/// `None` if it is a kind, such as CMYK, that PDF viewers do not agree on.
+/// `None` if it is a kind, such as CMYK, that PDF viewers do not agree on, or RGB, which resvg
+/// leaves blank.
 pub fn strip_metadata(bytes: &[u8]) -> Option<(Vec<u8>, bool)> {
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), lenient_options());
+    decoder.decode_headers().ok()?;
+    if !matches!(
+        decoder.input_colorspace()?,
+        ColorSpace::YCbCr | ColorSpace::Luma
+    ) {
+        return None;
+    }
     let mut out = bytes.get(..2)?.to_vec();
     let mut rest = bytes.get(2..)?;
     let mut grey = None;

@@ -7,7 +7,9 @@
 mod aspect;
 mod bleed;
 mod decode;
+mod hdr;
 mod heic;
+mod hevc;
 mod jpeg;
 mod photo;
 mod profile;

@@ -15,6 +15,7 @@ use super::scratch::ScratchFolder;
 use super::terminal::progress;
 use super::write::{cannot_write, folder_of, location_of};
 use crate::diag::{Finding, Findings, Result};
+use crate::files::pdf::protect_input;
 use crate::output::export::ExportFile;
 
 pub const MANIFEST: &str = "manifest.json";
@@ -25,6 +26,9 @@ const MAX_REPORTED_CONFLICTS: usize = 5;
 pub fn write_folder(folder: &Path, files: &[ExportFile], mut manifest: Value) -> Result<()> {
     let failed = |error: io::Error| cannot_write(folder, &error);
     let earlier = earlier_files(folder)?;
+    for name in &earlier {
+        protect_input(&folder.join(name))?;
+    }
     let in_the_way = files
         .iter()
         .map(|file| &file.name)

@@ -9,8 +9,8 @@ use crate::rules::ENGINES;
 
 #[derive(clap::Args, Clone)]
 pub struct GameArgs {
-    /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, or a folder of
-    /// pictures
+    /// A TOML file, a folder with a game.toml, a bundled game's name, a spreadsheet, a PDF, or a
+    /// folder of pictures
     pub game: PathBuf,
     #[command(flatten)]
     pub choices: SelectionArgs,

@@ -9,6 +9,7 @@ use tempfile::NamedTempFile;
 
 use super::scratch::scratch_file;
 use crate::diag::{Finding, Findings, Location, Result};
+use crate::files::pdf::protect_input;
 use crate::output::pdf::{self, Document};
 
 /// A file that takes its real name only at `finish`. Dropped before that, it leaves nothing behind.
@@ -21,6 +22,7 @@ impl PendingFile {
     /// `is_ours` tells from an existing file's bytes whether gamepress wrote it, and so may replace
     /// it.
     pub fn create(path: &Path, is_ours: impl Fn(&[u8]) -> bool) -> Result<PendingFile> {
+        protect_input(path)?;
         let replaceable = || {
             path.is_file()
                 && std::fs::read(path).is_ok_and(|bytes| bytes.is_empty() || is_ours(&bytes))

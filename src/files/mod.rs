@@ -5,15 +5,17 @@
 //! copy a game's files and `preview` can watch them.
 
 mod path;
+pub mod pdf;
 mod text;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 pub use path::{FilePath, bundled_games, kits_folder};
+use pdf::{PdfFile, is_pdf_name, split_page};
 pub use text::decode_text;
 
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, closest_match, did_you_mean};
@@ -80,6 +82,12 @@ impl FileKind {
         self.extensions().contains(&extension(name).as_str())
     }
 
+    /// The same for a file that is asked for by name. A PDF is a picture only then, since folders
+    /// of pictures also hold rulebooks and gamepress's own output.
+    pub fn opens(self, name: &str) -> bool {
+        self.accepts(name) || self == FileKind::Picture && is_pdf_name(name)
+    }
+
     fn byte_limit(self, name: &str) -> usize {
         match self {
             FileKind::Picture if extension(name) != "svg" => 512 * MEGABYTE,
@@ -90,7 +98,7 @@ impl FileKind {
 
     /// Fails, with a hint, unless this kind accepts `name`.
     fn require(self, name: &str) -> Result<()> {
-        if self.accepts(name) {
+        if self.opens(name) {
             return Ok(());
         }
         let hint = match (self, extension(name).as_str()) {
@@ -98,7 +106,8 @@ impl FileKind {
                 CONVERT_HINT.into()
             }
             (FileKind::Picture, _) => {
-                "its name must end in .svg, .png, .jpg, .heic, .webp, .gif, .bmp or .tif".into()
+                "its name must end in .svg, .png, .jpg, .heic, .webp, .gif, .bmp, .tif or .pdf"
+                    .into()
             }
             (FileKind::Spreadsheet, "xlsb" | "numbers") => "save it as .xlsx, .ods or .csv".into(),
             _ => format!("its name must end in .{}", self.extensions().join(" or .")),
@@ -130,7 +139,10 @@ pub fn is_picture_name(text: &str) -> bool {
         text.split('|').next()
     };
     let name = name.unwrap_or(text).trim();
-    FileKind::Picture.accepts(name) || UNSUPPORTED_PICTURES.contains(&extension(name).as_str())
+    // A bare `rules.pdf` is as likely to be a note of where a card comes from.
+    split_page(name).1.is_some()
+        || FileKind::Picture.accepts(name)
+        || UNSUPPORTED_PICTURES.contains(&extension(name).as_str())
 }
 
 /// Whether `text` is a URL, with or without its scheme.
@@ -163,6 +175,7 @@ fn base_name(name: &str) -> &str {
 pub struct Files {
     touched: Mutex<BTreeSet<FilePath>>,
     skipped: Mutex<Findings>,
+    pdfs: Mutex<BTreeMap<FilePath, Result<Arc<PdfFile>>>>,
 }
 
 impl Files {
@@ -186,7 +199,7 @@ impl Files {
         if name.starts_with(KIT_PREFIX) {
             return self.find(name.trim_start_matches(KIT_PREFIX), &[&kits_folder()], kind);
         }
-        let name = local_name(name, kind)?;
+        let name = local_name(split_page(name).0, kind)?;
         kind.require(&name)?;
         let exact: Vec<FilePath> = folders.iter().map(|folder| folder.join(&name)).collect();
         let found = exact
@@ -205,7 +218,7 @@ impl Files {
         let neighbours: Vec<String> = exact
             .iter()
             .flat_map(|path| path.parent().entries())
-            .filter(|entry| kind.accepts(entry))
+            .filter(|entry| kind.opens(entry))
             .collect();
         let hint = match closest_match(base_name(&name), &neighbours) {
             Some(closest) => did_you_mean(closest),
@@ -229,8 +242,9 @@ impl Files {
             return Ok(vec![pattern]);
         }
         let matches = folder.matches(&pattern, &mut |listed| self.touch(listed))?;
-        let (names, mut skipped): (Vec<_>, Vec<_>) =
-            matches.into_iter().partition(|name| kind.accepts(name));
+        let is_wanted =
+            |name: &String| kind.accepts(name) || is_pdf_name(&pattern) && kind.opens(name);
+        let (names, mut skipped): (Vec<_>, Vec<_>) = matches.into_iter().partition(is_wanted);
         skipped.retain(|name| !is_skipped_silently(name, folder, kind));
         if names.is_empty()
             && let Some(first) = skipped.first()
@@ -271,7 +285,7 @@ impl Files {
         let metadata = target
             .metadata()
             .map_err(|error| unreadable(error.to_string()))?;
-        if !metadata.is_file() || !kind.accepts(&target.to_string_lossy()) {
+        if !metadata.is_file() || !kind.opens(&target.to_string_lossy()) {
             let message = format!(
                 "`{name}` is not a {}, but a folder, a device or a link to something else",
                 kind.noun()
@@ -292,6 +306,19 @@ impl Files {
             .and_then(|file| file.take(limit as u64).read_to_end(&mut bytes))
             .map_err(|error| unreadable(error.to_string()))?;
         Ok(Cow::Owned(bytes))
+    }
+
+    /// Reads and parses a PDF, once for all its pages.
+    pub fn pdf(&self, path: &FilePath) -> Result<Arc<PdfFile>> {
+        let open = || {
+            let bytes = self.read(path, FileKind::Picture)?;
+            if let FilePath::Disk(path) = path {
+                pdf::note_input(path);
+            }
+            PdfFile::parse(&path.to_string(), bytes.into_owned()).map(Arc::new)
+        };
+        let mut pdfs = lock(&self.pdfs);
+        pdfs.entry(path.clone()).or_insert_with(open).clone()
     }
 
     /// Reads and decodes a text file.
@@ -322,6 +349,8 @@ fn is_skipped_silently(name: &str, folder: &FilePath, kind: FileKind) -> bool {
 fn skipped_warning(name: &str, pattern: &str, folder: &FilePath, kind: FileKind) -> Finding {
     let hint = if is_picture_name(name) {
         CONVERT_HINT
+    } else if kind.opens(name) {
+        "to make pieces of its pages, name it in `images`; or else move it away"
     } else {
         "move it away, or narrow the pattern"
     };

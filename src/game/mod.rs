@@ -17,6 +17,7 @@ pub mod design;
 mod engine;
 mod field;
 mod file;
+mod images;
 pub mod jinja;
 mod key;
 pub mod kit;

@@ -9,11 +9,14 @@ use serde_json::json;
 
 use super::file;
 use super::key::{
-    Flag, Key, KeyType, Length, TableOf, Text, key_type, list_schema, names, number_schema,
+    Flag, Integer, Key, KeyType, Length, TableOf, Text, key_type, list_schema, names, number_schema,
 };
 use super::read::{Choice, choice};
 use super::tree::{Located, Value};
 use crate::diag::{Findings, Result};
+use crate::files::FileKind;
+use crate::files::pdf::split_page;
+use crate::units::Size;
 
 choice!(Fit { Cover = "cover", Contain = "contain" });
 
@@ -23,6 +26,8 @@ choice!(Fit { Cover = "cover", Contain = "contain" });
 struct PictureKeys {
     /// The picture's path.
     file: Key<Text>,
+    /// Which page of a PDF, counted from 1.
+    page: Key<Integer<1, 1_000_000>>,
     /// "cover" fills the place and may cut edges off; "contain" shows the whole picture.
     fit: Key<Fit>,
     /// Degrees clockwise, after the camera's own rotation.
@@ -76,8 +81,15 @@ impl KeyType for Picture {
         if !keys.file.is_set() {
             findings.extend(entry.expected("a picture", "name its file: { file = \"photo.jpg\" }"));
         }
+        let mut file = keys.file.read(findings).unwrap_or_default();
+        if FileKind::Picture.accepts(file.trim()) || split_page(&file).1.is_some() {
+            let message = "`page` needs a `file` that is a whole PDF";
+            keys.page.forbid(message, "leave it out", findings);
+        } else if let Some(page) = keys.page.read(findings) {
+            file = format!("{file}#{page}");
+        }
         let picture = Picture {
-            file: keys.file.read(findings).unwrap_or_default(),
+            file,
             fit: keys.fit.read(findings),
             quarter_turns: keys.rotate.read(findings).unwrap_or(0),
             crop: keys.crop.read(findings).unwrap_or_default(),
@@ -104,6 +116,20 @@ impl Picture {
             || self.crop != [0.0; 4]
             || self.bleed != 0.0
             || self.whiten
+    }
+
+    /// What `rotate` and `crop` leave of a picture of this size.
+    pub fn turned_and_cropped(&self, size: Size) -> Size {
+        let size = if self.quarter_turns % 2 == 1 {
+            size.rotated()
+        } else {
+            size
+        };
+        let [left, top, right, bottom] = self.crop;
+        Size::new(
+            size.width * (1.0 - (left + right) / 100.0),
+            size.height * (1.0 - (top + bottom) / 100.0),
+        )
     }
 
     /// The picture as one string, which a template can put in an `href`. No portable file name

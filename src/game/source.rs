@@ -15,6 +15,7 @@ use super::tree::Located;
 use super::words::MatchMemo;
 use super::{Choice, ComponentKind, Engines, Game};
 use crate::diag::{Code, Finding, Findings, Location, Result, Source, suggest};
+use crate::files::pdf::is_pdf_name;
 use crate::files::{FileKind, FilePath, Files, bundled_games};
 
 /// A game file as written, which can be resolved many times with different choices.
@@ -171,6 +172,10 @@ impl GameSource {
             let base_name = Path::new(&file_name).file_name().unwrap_or_default();
             list = Some(("data", base_name.to_string_lossy().into_owned()));
             single_deck("data", &base_name.to_string_lossy(), &whole_file)?
+        } else if is_pdf_name(&file_name) {
+            let base_name = Path::new(&file_name).file_name().unwrap_or_default();
+            list = Some(("images", base_name.to_string_lossy().into_owned()));
+            single_deck("images", &base_name.to_string_lossy(), &whole_file)?
         } else {
             let text = files
                 .read_text(&path, FileKind::Game)
@@ -194,6 +199,9 @@ impl GameSource {
     pub fn editable_path(&self) -> FilePath {
         match &self.path {
             FilePath::Disk(path) if FileKind::Spreadsheet.accepts(&path.to_string_lossy()) => {
+                FilePath::Disk(path.with_added_extension("toml"))
+            }
+            FilePath::Disk(path) if is_pdf_name(&path.to_string_lossy()) => {
                 FilePath::Disk(path.with_added_extension("toml"))
             }
             path => path.clone(),
@@ -277,6 +285,12 @@ impl GameSource {
     /// Whether the game is a spreadsheet or a folder of pictures, with no game file.
     pub fn is_list(&self) -> bool {
         self.list.is_some()
+    }
+
+    /// For a folder of pictures or a PDF given alone, the value of `images` that reads it.
+    pub fn listed_images(&self) -> Option<&str> {
+        let (key, text) = self.list.as_ref()?;
+        (*key == "images").then_some(text)
     }
 
     /// For a list given alone, the keys that give its rows to `kit`, as paths with their text.

@@ -3,6 +3,7 @@
 mod camera;
 mod drawings;
 mod formats;
+mod pdfs;
 
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 
@@ -35,6 +36,12 @@ impl Folder {
         rows.map(|row| (face(&row["file"]).unwrap(), face(&row["back"])))
             .collect()
     }
+}
+
+/// The colour at these shares of the width and the height.
+fn colour_at(image: &RgbImage, x: f64, y: f64) -> [u8; 3] {
+    let pixel = |share: f64, side: u32| (share * f64::from(side)) as u32;
+    image[(pixel(x, image.width()), pixel(y, image.height()))].0
 }
 
 fn red_and_blue(width: u32, height: u32) -> RgbImage {

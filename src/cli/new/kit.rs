@@ -39,6 +39,11 @@ pub fn starter(kit: &Kit, title: &str) -> Result<Contents> {
 /// A game file for a list given alone, with what the file beside the list adds to it.
 pub fn for_list(kit: &Kit, source: &GameSource) -> Result<String> {
     let text = game_file(kit, &source.name, &source.keys_for_list(kit))?;
+    with_additions(text, source)
+}
+
+/// A list's game file, with what the file beside the list adds to it.
+pub fn with_additions(text: String, source: &GameSource) -> Result<String> {
     let beside = source.editable_path();
     if !beside.exists() {
         return Ok(text);

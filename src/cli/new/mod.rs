@@ -137,9 +137,12 @@ fn copy(game: &Path, selection: &Selection) -> Result<Contents> {
         kit::for_list(kit, &source)?
     } else if FileKind::Spreadsheet.accepts(&name) {
         design::for_spreadsheet(&source, selection.design.is_some(), &mut contents)?
-    } else if !source.path.exists() {
-        // A folder of pictures.
-        "[deck.cards]\nimages = \"*\"\n".into()
+    } else if let Some(images) = source.listed_images() {
+        let text = format!(
+            "[deck.cards]\nimages = {}\n",
+            toml_edit::Value::from(images)
+        );
+        kit::with_additions(text, &source)?
     } else {
         Files::default()
             .read_text(&source.path, FileKind::Game)?

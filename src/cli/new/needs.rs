@@ -153,7 +153,7 @@ fn touch_files(game: &Game, files: &Files) -> Findings {
 
 /// These kinds are all that is ever copied from the disk, besides game files.
 pub fn kind_of(name: &str) -> Option<FileKind> {
-    FileKind::NAMED.into_iter().find(|kind| kind.accepts(name))
+    FileKind::NAMED.into_iter().find(|kind| kind.opens(name))
 }
 
 /// Whether a file of this kind may hold paths.

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use crate::files::FilePath;
+use crate::files::pdf::split_page;
 
 /// What may stand before a path in TOML, SVG, Markdown or CSV.
 const OPENERS: [char; 9] = ['"', '\'', '(', '<', ',', ';', '\t', '\n', ' '];
@@ -153,7 +154,7 @@ fn leading_path(text: &str) -> Option<(&str, Option<&str>)> {
     let slash = path
         .rfind(['/', '\\'])
         .filter(|slash| (1..MAX_PATH_LENGTH).contains(slash))?;
-    let name = path[slash + 1..].trim();
+    let name = split_page(path[slash + 1..].trim()).0;
     Some((&path[..slash], (!is_pattern).then_some(name)))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The `store` reads each file once. An SVG becomes a shared scene. A raster image is decoded,
 //! converted to sRGB, scaled down if it has far more pixels than will print, and compressed again;
-//! a JPEG that needs none of that is embedded as it is.
+//! a JPEG that needs none of that is embedded as it is. A PDF's page is painted as pixels.
 
 mod aspect;
 mod bleed;
@@ -11,6 +11,9 @@ mod hdr;
 mod heic;
 mod hevc;
 mod jpeg;
+mod page;
+mod page_cost;
+mod page_pixels;
 mod photo;
 mod profile;
 mod resample;
@@ -30,7 +33,8 @@ use super::scene::{Node, PathBuilder, Rect, Transform, onto};
 use crate::diag::{Code, Finding, Result};
 use crate::files::FilePath;
 use crate::game::{Fit, Picture, Shape};
-use crate::units::MM_PER_INCH;
+use crate::units::{MM_PER_INCH, Size};
+use photo::PreparedPhoto;
 use store::{OpenedPicture, PhotoFile, SvgFile};
 
 /// Below this, a picture prints visibly blurred.
@@ -77,7 +81,7 @@ impl Renderer {
         if self.placeholders.is_some() {
             return Ok((100.0, 100.0));
         }
-        Ok(cropped_size(
+        Ok(own_size(
             &*self.pictures.open(self, &picture.file, folders)?,
             picture,
         ))
@@ -118,16 +122,21 @@ impl Renderer {
             slice: fit == Fit::Cover,
         });
         // A picture that has its own bleed reaches that far past its place.
-        let own_bleed = picture.bleed as f32 / place.scale;
+        let own_bleed = match &*opened {
+            // Its boxes say where it is cut.
+            OpenedPicture::Page(page) if page.boxes().bleed > 0.0 => 0.0,
+            _ => picture.bleed as f32 / place.scale,
+        };
         let area = place
             .area
             .outset(own_bleed, own_bleed)
             .unwrap_or(place.area);
-        let size = cropped_size(&opened, picture);
+        let size = own_size(&opened, picture);
         let target = fit(size, area, aspect);
         let mut fitted = match &*opened {
             OpenedPicture::SvgFile(vector) => self.fit_vector(vector, picture, target, place)?,
             OpenedPicture::Photo(file) => self.fit_photo(file, picture, target, place, shape)?,
+            OpenedPicture::Page(page) => page.fit(self, picture, target, place, shape)?,
         };
         fitted
             .findings
@@ -219,16 +228,7 @@ impl Renderer {
             size = (scaled(width), scaled(height));
         }
         let prepared = file.prepare(self, picture, size)?;
-        let mut nodes = if place.bleed > 0.0 {
-            prepared.edges.extend(target, place, shape)
-        } else {
-            Vec::new()
-        };
-        nodes.push(Node::transformed(
-            onto(target),
-            vec![Node::Raster(prepared.raster.clone())],
-        ));
-        let mut findings = Vec::new();
+        let mut fitted = placed(&prepared, target, place, shape);
         if dpi < MIN_DPI - 0.5 {
             let needed = |length| (inches(length) * RECOMMENDED_DPI).round();
             let message = format!(
@@ -240,42 +240,50 @@ impl Renderer {
                 needed(target.width()),
                 needed(target.height())
             );
-            findings.push(Finding::new(Code::LowResolution, message).hint(hint));
+            let blurred = Finding::new(Code::LowResolution, message).hint(hint);
+            fitted.findings.push(blurred);
         }
-        let node = Node::transformed(Transform::identity(), nodes);
-        let cost = PictureCost {
+        Ok(fitted)
+    }
+}
+
+/// Pixels at `target`, with their edges extended into any bleed.
+fn placed(photo: &PreparedPhoto, target: Rect, place: &PictureSlot, shape: Shape) -> FittedPicture {
+    let mut nodes = if place.bleed > 0.0 {
+        photo.edges.extend(target, place, shape)
+    } else {
+        Vec::new()
+    };
+    nodes.push(Node::transformed(
+        onto(target),
+        vec![Node::Raster(photo.raster.clone())],
+    ));
+    FittedPicture {
+        node: Node::transformed(Transform::identity(), nodes),
+        findings: Vec::new(),
+        cost: PictureCost {
             depth: 1,
             elements: 1,
-        };
-        Ok(FittedPicture {
-            node,
-            findings,
-            cost,
-            depends_on_scale: true,
-        })
+        },
+        depends_on_scale: true,
     }
 }
 
 /// A picture's width and height after turning and cropping, in its own units.
-fn cropped_size(opened: &OpenedPicture, picture: &Picture) -> (f32, f32) {
+fn own_size(opened: &OpenedPicture, picture: &Picture) -> (f32, f32) {
     match opened {
         OpenedPicture::Photo(file) => {
             let (width, height) = file.photo.size(picture);
             (width as f32, height as f32)
         }
-        OpenedPicture::SvgFile(vector) => {
-            let size = if picture.quarter_turns % 2 == 1 {
-                vector.size.rotated()
-            } else {
-                vector.size
-            };
-            let [left, top, right, bottom] = picture.crop;
-            (
-                (size.width * (1.0 - (left + right) / 100.0)) as f32,
-                (size.height * (1.0 - (top + bottom) / 100.0)) as f32,
-            )
-        }
+        OpenedPicture::SvgFile(vector) => cropped_size(vector.size, picture),
+        OpenedPicture::Page(page) => cropped_size(page.boxes().size(), picture),
     }
+}
+
+fn cropped_size(size: Size, picture: &Picture) -> (f32, f32) {
+    let size = picture.turned_and_cropped(size);
+    (size.width as f32, size.height as f32)
 }
 
 /// Where a picture of this size lies, by SVG's rules for `preserveAspectRatio`.

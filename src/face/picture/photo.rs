@@ -60,7 +60,7 @@ impl Photo {
         let (full_width, full_height) = self.size(options);
         let factor = f64::from(size.0.max(size.1)) / f64::from(full_width.max(full_height));
         let Decoded {
-            mut image,
+            image,
             is_plain_jpeg,
         } = self.decode(name, bytes, factor, Threads::One)?;
         let is_untouched = is_plain_jpeg
@@ -68,6 +68,29 @@ impl Photo {
             && size == self.size
             && !options.whiten
             && ink == Ink::Colour;
+        let treatment = Treatment {
+            options,
+            ink,
+            is_lossy: self.is_lossy,
+            original: is_untouched.then_some(bytes),
+        };
+        treatment.apply(name, image)
+    }
+}
+
+/// What is done to upright pixels of the right size.
+pub struct Treatment<'a> {
+    pub options: &'a Picture,
+    pub ink: Ink,
+    /// Whether JPEG suits them.
+    pub is_lossy: bool,
+    /// The JPEG file that they came from, if nothing changes them.
+    pub original: Option<&'a [u8]>,
+}
+
+impl Treatment<'_> {
+    pub fn apply(&self, name: &str, mut image: DynamicImage) -> Result<PreparedPhoto> {
+        let Treatment { options, ink, .. } = *self;
         run_codec(name, || {
             image.apply_orientation(QUARTER_TURNS[usize::from(options.quarter_turns)]);
             if options.crop != [0.0; 4] {
@@ -79,7 +102,7 @@ impl Photo {
             }
             let image = apply_ink(image, ink);
             // Encoding a JPEG again would lose more detail.
-            let pixels = if is_untouched && let Some((bytes, grey)) = jpeg::strip_metadata(bytes) {
+            let pixels = if let Some((bytes, grey)) = self.original.and_then(jpeg::strip_metadata) {
                 Pixels::Jpeg { bytes, grey }
             } else {
                 encode(&image, self.is_lossy && ink != Ink::Outline)?

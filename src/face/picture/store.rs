@@ -12,11 +12,13 @@ use indexmap::IndexMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::decode::{PIXEL_LIMIT, Photo, run_codec};
+use super::page::PageFile;
 use super::photo::PreparedPhoto;
 use crate::diag::{Finding, Result, Source};
 use crate::face::Renderer;
 use crate::face::memo::Memo;
 use crate::face::svg::{self, DrawRequest, Drawing, Origin};
+use crate::files::pdf::is_pdf_name;
 use crate::files::{FileKind, FilePath, TEXT_LIMIT, decode_text, extension};
 use crate::game::{Ink, Picture};
 use crate::units::Size;
@@ -33,6 +35,7 @@ pub struct PictureStore {
 pub enum OpenedPicture {
     SvgFile(SvgFile),
     Photo(PhotoFile),
+    Page(PageFile),
 }
 
 /// An SVG picture.
@@ -98,6 +101,11 @@ impl PictureStore {
             let decoded = percent_encoding::percent_decode_str(file).decode_utf8_lossy();
             find(&decoded).map_err(|_| missing)
         })?;
+        if is_pdf_name(file) {
+            let pdf = renderer.files.pdf(&path)?;
+            let index = pdf.index_of(file)?;
+            return Ok(Arc::new(OpenedPicture::Page(PageFile::new(pdf, index))));
+        }
         self.opened
             .get(path.resolved(), || open_file(renderer, &path))
     }
@@ -208,16 +216,9 @@ impl PhotoFile {
         options: &Picture,
         size: (u32, u32),
     ) -> Result<Arc<PreparedPhoto>> {
-        // These options move the picture, but do not change its pixels.
-        let changes = Picture {
-            file: String::new(),
-            fit: None,
-            bleed: 0.0,
-            ..options.clone()
-        };
-        let recipe = (changes.reference(), size, renderer.ink);
+        let recipe = recipe(options, size, renderer.ink);
         self.prepared.get(recipe.clone(), || {
-            self.check_size_count()?;
+            check_size_count(&self.name, self.prepared.count(), self.photo.size)?;
             let bytes = match &self.data {
                 PhotoData::Embedded(bytes) => Cow::Borrowed(&bytes[..]),
                 PhotoData::File(path) => renderer.files.read(path, FileKind::Picture)?,
@@ -228,30 +229,40 @@ impl PhotoFile {
             })
         })
     }
+}
 
-    /// Each size costs a decoding, and a template can ask for thousands.
-    fn check_size_count(&self) -> Result<()> {
-        const ALWAYS_ALLOWED: u64 = 64;
-        let sizes = self.prepared.count() as u64;
-        let (width, height) = self.photo.size;
-        if sizes > ALWAYS_ALLOWED && sizes * u64::from(width) * u64::from(height) > 4 * PIXEL_LIMIT
-        {
-            let message = format!("`{}` is shown at too many different sizes", self.name);
-            let hint = "show it at a few sizes, or use a smaller picture";
-            return Err(Finding::limit(message).hint(hint).into());
-        }
-        Ok(())
+/// Each of a picture's `sizes` costs a decoding, and a template can ask for thousands.
+pub fn check_size_count(name: &str, sizes: usize, (width, height): (u32, u32)) -> Result<()> {
+    const ALWAYS_ALLOWED: usize = 64;
+    let pixels = sizes as u64 * u64::from(width) * u64::from(height);
+    if sizes > ALWAYS_ALLOWED && pixels > 4 * PIXEL_LIMIT {
+        let message = format!("`{name}` is shown at too many different sizes");
+        let hint = "show it at a few sizes, or use a smaller picture";
+        return Err(Finding::limit(message).hint(hint).into());
     }
+    Ok(())
 }
 
 /// All that is done to a photo: its options, its new size and the ink.
-type Recipe = (String, (u32, u32), Ink);
+pub type Recipe = (String, (u32, u32), Ink);
+
+pub fn recipe(options: &Picture, size: (u32, u32), ink: Ink) -> Recipe {
+    // These options move the picture, but do not change its pixels.
+    let changes = Picture {
+        file: String::new(),
+        fit: None,
+        bleed: 0.0,
+        ..options.clone()
+    };
+    (changes.reference(), size, ink)
+}
+
 /// By a hash of the file and the recipe, least recently used first.
 type Recent = IndexMap<(u128, Recipe), Arc<PreparedPhoto>>;
 
 /// An LRU cache that keeps photos from one reading of a game to the next, so that a preview does
 /// not decode them again on every save.
-fn recent(
+pub fn recent(
     key: (u128, Recipe),
     prepare: impl FnOnce() -> Result<PreparedPhoto>,
 ) -> Result<Arc<PreparedPhoto>> {

@@ -43,7 +43,7 @@ pub struct ComponentKeys {
     pub data: Key<Translated<Text>>,
     /// The name of the worksheet to read from `data`.
     pub sheet: Key<Name>,
-    /// One row for each picture that matches, such as "art/*.png".
+    /// One row for each picture that matches, such as "art/*.png", or for each page of a PDF.
     pub images: Key<OneOrMany<Translated<Picture>>>,
     /// Keeps only the rows with these values: { type = "spell" }.
     #[serde(rename = "where")]

@@ -16,6 +16,7 @@ use super::combine::Combination;
 use super::design::Styling;
 use super::field::{Fields, one_line, same_name};
 use super::file::FileKeys;
+use super::images;
 use super::key::{Key, Translated};
 use super::kit::Renames;
 use super::part::{self, Part, PartDraft};
@@ -288,6 +289,8 @@ impl Component {
             let found = self.read_size(size, &columns, &context.names);
             self.size = findings.keep(found).unwrap_or(self.size);
             used.extend(columns);
+        } else if draft.is_none() && !keys.front.is_set() && self.front.is_some() {
+            images::size_by_pages(self, context);
         }
         if let Some(draft) = draft {
             let part = draft.finish(self, keys.size.at().unwrap_or(&self.at))?;

@@ -9,19 +9,16 @@ mod count;
 mod filter;
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use indexmap::IndexSet;
-use unicode_normalization::UnicodeNormalization;
 
 use super::changes::{RowChange, RowIndex, RowLabel};
 use super::component::{ComponentKeys, Row};
 use super::field::{Field, Fields, plain_name, same_name};
+use super::images;
 use super::jinja;
-use super::key::KeyType;
 use super::kit::{Kit, Renames, keep_signed_rank};
 use super::language::Language;
-use super::picture::Picture;
 use super::spreadsheet;
 use super::tree::Located;
 use super::worksheets::WorksheetUse;
@@ -429,8 +426,8 @@ fn listed_rows(
         *data_folder = Some(folder);
         rows.extend(data_rows);
     }
-    for images in keys.images.entry().map_or(&[][..], Located::items) {
-        rows.extend(image_rows(images, language, context)?);
+    if let Some(entry) = keys.images.entry() {
+        rows.extend(images::rows(entry.items(), language, context)?);
     }
     Ok(rows)
 }
@@ -473,31 +470,6 @@ fn spreadsheet_rows(
         });
     }
     Ok((data_folder, contents.rows))
-}
-
-/// One row, named after its file, for each picture that matches a pattern of `images`.
-fn image_rows(
-    images: &Located,
-    language: &Language,
-    context: &RowContext,
-) -> Result<Vec<(Fields, Location)>> {
-    let pattern = Picture::read(language.pick(images))?;
-    let files = context
-        .files
-        .glob(&pattern.file, context.folder, FileKind::Picture)
-        .map_err(|findings| findings.or_at(&images.at))?;
-    let mut rows = Vec::new();
-    for file in files {
-        let stem = Path::new(&file).file_stem().unwrap_or_default();
-        let name = Field::Text(stem.to_string_lossy().nfc().collect());
-        let picture = Field::Picture(Box::new(Picture {
-            file,
-            ..pattern.clone()
-        }));
-        let fields = Fields::from_iter([("name", name), (IMAGE_FIELD, picture)]);
-        rows.push((fields, images.at.clone()));
-    }
-    Ok(rows)
 }
 
 /// Whether a component may know a column by this word, which is then a heading rather than a card.

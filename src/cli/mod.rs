@@ -14,6 +14,7 @@ mod designs;
 mod draw;
 mod export;
 mod export_folder;
+mod folder_lock;
 mod game_args;
 mod icons;
 mod instructions;

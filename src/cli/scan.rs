@@ -1,7 +1,7 @@
 //! `gamepress scan`: finds the drawings in photos of `draw`'s sheets, and saves them into the game.
 //!
-//! Photos are taken one at a time, and a bad one does not stop the rest. The game is read again
-//! after each change to its file, and a change that breaks it is undone.
+//! Photos are taken one at a time, and a bad one does not stop the rest. For each, the game's folder
+//! is locked and the game read again, and a change that breaks it is undone.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use image::RgbImage;
 use serde_json::json;
 
+use super::folder_lock::FolderLock;
 use super::game_args::GameArgs;
 use super::terminal::{findings_json, print_json, print_line, report};
 use super::write::{cannot_write, location_of, write_all};
@@ -36,8 +37,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let mut game = self.game.load()?;
-        if let FilePath::Bundled(_) = game.source.path {
+        let game = self.game.load()?;
+        let FilePath::Disk(folder) = game.folder() else {
             let (copy, command) = copy_command(&game);
             let message = format!(
                 "`{}` is built into gamepress, and cannot take drawings",
@@ -45,7 +46,7 @@ impl Args {
             );
             let hint = format!("run `{command}`, and then scan the same photos into `{copy}`");
             return Err(Finding::invalid(message).hint(hint).into());
-        }
+        };
         let mut saved = Vec::new();
         let mut findings = Findings::default();
         let mut paths = Vec::new();
@@ -53,7 +54,7 @@ impl Args {
             paths.extend(findings.keep(photos_at(path)).unwrap_or_default());
         }
         for path in paths {
-            saved.extend(self.scan_file(&mut game, &path, &mut findings));
+            saved.extend(self.scan_file(&folder, &path, &mut findings));
         }
         report(&findings);
         if self.json {
@@ -77,7 +78,7 @@ impl Args {
     }
 
     /// Scans each page of a file, and returns the drawings that were saved.
-    fn scan_file(&self, game: &mut Game, path: &Path, findings: &mut Findings) -> Vec<Saved> {
+    fn scan_file(&self, folder: &Path, path: &Path, findings: &mut Findings) -> Vec<Saved> {
         let mut saved = Vec::new();
         let Some(bytes) = findings.keep(read(path)) else {
             return saved;
@@ -90,7 +91,7 @@ impl Args {
                 format!("{file_name}, page {}", index + 1)
             };
             let mut faults = Findings::default();
-            let taken = page.and_then(|page| self.scan_page(game, &page, &mut faults));
+            let taken = page.and_then(|page| self.scan_page(folder, &page, &mut faults));
             let taken = faults.keep(taken).unwrap_or_default();
             if !self.json && (faults.is_empty() || !taken.is_empty()) {
                 print_saved(&name, &taken);
@@ -101,14 +102,17 @@ impl Args {
         saved
     }
 
-    /// Saves one photo's drawings, and reads the game again.
+    /// Saves one photo's drawings into the game in `folder`.
     fn scan_page(
         &self,
-        game: &mut Game,
+        folder: &Path,
         photo: &RgbImage,
         faults: &mut Findings,
     ) -> Result<Vec<Saved>> {
-        let slots = Slots::of(game)?;
+        // Another scan may have changed the game since it was last read.
+        let _lock = FolderLock::acquire(folder);
+        let game = self.game.load()?;
+        let slots = Slots::of(&game)?;
         let drawings: Vec<_> = scan::drawings(photo, &slots)
             .into_iter()
             .filter_map(|found| faults.keep(found))
@@ -121,13 +125,13 @@ impl Args {
         // What `attach` replaces, it has kept under another name.
         write_all(&files, |_| true)?;
         if let Some((path, text)) = game_file {
-            *game = self.rewrite_game_file(&path, text)?;
+            self.rewrite_game_file(&path, text)?;
         }
         Ok(saved)
     }
 
     /// Writes the game file and loads it. If it does not load, the file is put back as it was.
-    fn rewrite_game_file(&self, path: &Path, text: String) -> Result<Game> {
+    fn rewrite_game_file(&self, path: &Path, text: String) -> Result<()> {
         let before = std::fs::read(path).ok();
         replace(path, text.into_bytes())?;
         let loaded = self.game.load();
@@ -137,7 +141,7 @@ impl Args {
                 None => std::fs::remove_file(path).map_err(|error| cannot_write(path, &error))?,
             }
         }
-        loaded
+        loaded.map(drop)
     }
 }
 

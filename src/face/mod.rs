@@ -30,7 +30,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use fingerprint::fingerprint;
 pub use outline::{outline, rounded_rect};
-pub use picture::{Photo, Threads, to_jpeg, to_png};
+pub use picture::{PagePainter, Photo, Threads, pixels_for, to_jpeg, to_png};
 pub use pieces::draw_pieces;
 pub use template::escape_xml;
 pub use to_pixels::{Rasteriser, to_pixels};

@@ -1,17 +1,18 @@
 //! The pictures in a camera's or a scanner's file. A scanner may put many pages in one PDF or TIFF.
 
-use image::{DynamicImage, GrayImage, RgbImage};
+use image::RgbImage;
 
 use crate::diag::{Finding, Result};
-use crate::face::{Photo, Threads};
-use crate::guard::guarded;
+use crate::face::{PagePainter, Photo, Threads, pixels_for};
+use crate::files::pdf::PdfFile;
 
 /// A larger photo is scaled down to this many pixels along its longer side, which is all that a
 /// drawing can use.
 const MAX_SIDE: f64 = 4200.0;
+/// The fewest for a PDF's page, which may hold lines and text beside a coarse picture.
+const MIN_PAGE_SIDE: f64 = 1000.0;
+/// Of a TIFF.
 const MAX_PAGES: usize = 1000;
-/// The most that a picture in a PDF may decompress to.
-const MAX_IMAGE_BYTES: usize = 512 << 20;
 
 /// The pages of a file, at least one. Each is decoded only when it is asked for.
 pub fn pages<'a>(
@@ -19,7 +20,7 @@ pub fn pages<'a>(
     mut bytes: Vec<u8>,
 ) -> Box<dyn Iterator<Item = Result<RgbImage>> + 'a> {
     if bytes.starts_with(b"%PDF") {
-        return pdf_pages(name, &bytes);
+        return pdf_pages(name, bytes);
     }
     let later = later_tiff_pages(&bytes).into_iter().map(Some);
     Box::new(std::iter::once(None).chain(later).map(move |offset| {
@@ -31,25 +32,29 @@ pub fn pages<'a>(
     }))
 }
 
-/// The scan on each page of a PDF. lopdf can panic on a damaged file, so it runs under a guard.
-fn pdf_pages<'a>(name: &'a str, bytes: &[u8]) -> Box<dyn Iterator<Item = Result<RgbImage>> + 'a> {
-    let unreadable = || -> Result<RgbImage> {
-        let finding = Finding::invalid("this PDF holds no scanned page that can be read");
-        Err(finding.hint("scan in colour, to JPEG, PNG or TIFF").into())
-    };
-    let document = guarded(|| lopdf::Document::load_mem(bytes).ok())
-        .flatten()
-        .unwrap_or_default();
-    let pages: Vec<_> =
-        guarded(|| document.page_iter().take(MAX_PAGES).collect()).unwrap_or_default();
-    if pages.is_empty() {
-        return Box::new(std::iter::once(unreadable()));
+fn pdf_pages<'a>(name: &str, bytes: Vec<u8>) -> Box<dyn Iterator<Item = Result<RgbImage>> + 'a> {
+    match PdfFile::parse(name, bytes) {
+        Ok(file) => Box::new((0..file.pages.len()).map(move |index| painted_page(&file, index))),
+        Err(findings) => Box::new(std::iter::once(Err(findings))),
     }
-    Box::new(pages.into_iter().map(move |page| {
-        guarded(|| scanned_page(name, &document, page))
-            .flatten()
-            .unwrap_or_else(unreadable)
-    }))
+}
+
+/// A page as a viewer shows it, since a scanner may store it in strips or layers. It is as fine
+/// as its finest picture.
+fn painted_page(file: &PdfFile, index: usize) -> Result<RgbImage> {
+    let painter = PagePainter::new(file, index)?;
+    let area = file.pages[index].trim;
+    let longer = area.width().max(area.height());
+    let side = painter
+        .finest_picture
+        .map_or(MAX_SIDE, |density| density * longer)
+        .clamp(MIN_PAGE_SIDE, MAX_SIDE);
+    let painted = painter.paint(area, pixels_for(area, side / longer), true)?;
+    if painted.has_lost_picture {
+        let finding = Finding::invalid("this PDF holds a scanned page that cannot be read");
+        return Err(finding.hint("scan in colour, to JPEG, PNG or TIFF").into());
+    }
+    Ok(painted.image.into_rgb8())
 }
 
 /// Decodes a picture, scaled down to `MAX_SIDE` and composited on white.
@@ -72,48 +77,6 @@ fn photo(name: &str, bytes: &[u8]) -> Result<RgbImage> {
             .map(|channel| (255 - (255 - channel) * alpha / 255) as u8)
             .into()
     }))
-}
-
-/// The largest picture on a page.
-fn scanned_page(
-    name: &str,
-    document: &lopdf::Document,
-    page: lopdf::ObjectId,
-) -> Option<Result<RgbImage>> {
-    let images = document.get_page_images(page).ok()?;
-    let image = images
-        .iter()
-        .max_by_key(|image| image.width.saturating_mul(image.height))?;
-    let width = u32::try_from(image.width).ok()?;
-    let height = u32::try_from(image.height).ok()?;
-    let mut stream = document
-        .get_object(image.id)
-        .ok()?
-        .as_stream()
-        .ok()?
-        .clone();
-    let mut filters = image.filters.clone().unwrap_or_default();
-    let is_jpeg = filters.pop_if(|last| last == "DCTDecode").is_some();
-    if !filters.is_empty() {
-        let names: Vec<lopdf::Object> = filters.iter().map(|name| name.as_str().into()).collect();
-        stream.dict.set("Filter", names);
-        stream.content = stream
-            .decompressed_content_with_limit(MAX_IMAGE_BYTES)
-            .ok()?;
-    }
-    let channels = stream
-        .content
-        .len()
-        .checked_div(width as usize * height as usize)?;
-    if is_jpeg {
-        return Some(photo(name, &stream.content));
-    }
-    let pixels: DynamicImage = match channels {
-        1 => GrayImage::from_raw(width, height, stream.content)?.into(),
-        3 => RgbImage::from_raw(width, height, stream.content)?.into(),
-        _ => return None,
-    };
-    Some(Ok(pixels.into_rgb8()))
 }
 
 /// The offsets of a TIFF's second and further image file directories, in its own byte order.

@@ -25,6 +25,7 @@ use svgtypes::{Align, AspectRatio};
 pub use aspect::{fits_better_turned, stretched};
 pub use decode::{PIXEL_LIMIT, Photo, Threads};
 pub use jpeg::encode as to_jpeg;
+pub use page_pixels::{PagePainter, pixels_for};
 pub use photo::{from_drawn, to_png};
 pub use store::PictureStore;
 

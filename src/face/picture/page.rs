@@ -77,8 +77,11 @@ impl PageFile {
             recent(key, || {
                 let painted =
                     PagePainter::new(&self.file, self.index)?.paint(area, size, is_face)?;
-                if let Some(what) = painted.lost {
-                    return Err(self.incomplete(what).into());
+                if painted.has_lost_picture {
+                    return Err(self.incomplete("picture").into());
+                }
+                if painted.has_lost_font {
+                    return Err(self.incomplete("font").into());
                 }
                 let treatment = Treatment {
                     options: picture,

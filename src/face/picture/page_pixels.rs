@@ -1,6 +1,7 @@
 //! Paints a part of a PDF's page as pixels, with hayro.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use hayro::hayro_interpret::{InterpreterSettings, InterpreterWarning, TransformExt};
 use hayro::kurbo::{Affine, Rect};
@@ -29,8 +30,16 @@ pub struct PagePainter<'a> {
 
 pub struct PaintedPage {
     pub image: DynamicImage,
-    /// What is missing from it, since it could not be read: "font" or "picture".
-    pub lost: Option<&'static str>,
+    /// Whether something is missing from it, since it could not be read.
+    pub has_lost_picture: bool,
+    pub has_lost_font: bool,
+}
+
+/// What hayro has warned of.
+#[derive(Default)]
+struct Losses {
+    picture: AtomicBool,
+    font: AtomicBool,
 }
 
 /// The pixels for an area of this size, at `density` pixels a unit or as near as the limits allow.
@@ -73,16 +82,16 @@ impl<'a> PagePainter<'a> {
             * Affine::translate((-area.x0, -area.y0))
             * page.initial_transform(true).to_kurbo();
 
-        let lost = Arc::new(OnceLock::new());
+        let lost = Arc::new(Losses::default());
         let noted = lost.clone();
         let interpreter = InterpreterSettings {
             warning_sink: Arc::new(move |warning| {
-                let what = match warning {
-                    InterpreterWarning::UnsupportedFont => "font",
-                    InterpreterWarning::ImageDecodeFailure => "picture",
+                let is_lost = match warning {
+                    InterpreterWarning::UnsupportedFont => &noted.font,
+                    InterpreterWarning::ImageDecodeFailure => &noted.picture,
                     _ => return,
                 };
-                noted.get_or_init(|| what);
+                is_lost.store(true, Ordering::Relaxed);
             }),
             ..InterpreterSettings::default()
         };
@@ -125,7 +134,8 @@ impl<'a> PagePainter<'a> {
         }
         Ok(PaintedPage {
             image,
-            lost: lost.get().copied(),
+            has_lost_picture: lost.picture.load(Ordering::Relaxed),
+            has_lost_font: lost.font.load(Ordering::Relaxed),
         })
     }
 }

@@ -1,9 +1,11 @@
 //! `draw` and `scan`.
 
 use image::{ImageFormat, RgbImage, imageops};
+use lopdf::{Document, Object, Stream, dictionary};
 use serde_json::Value;
 
 use super::camera::{ink, kitchen_photo};
+use super::pdfs::{pdf_of, points};
 use crate::pages::{Page, Rgb, render};
 use crate::pictures::encoded;
 use crate::support::Folder;
@@ -479,6 +481,80 @@ fn two_sheets_in_one_photo_and_a_scanner_s_pdf_are_read() {
         names.sort();
         assert_eq!(names, ["Old Mill", "Троль"], "{file}");
     }
+}
+
+/// A scanner's PDF of one A4 page, in so many strips, as RGB or with a palette of 216 colours.
+fn scanner_s_pdf(page: &RgbImage, strips: u32, has_palette: bool) -> Vec<u8> {
+    let palette = (0..216).flat_map(|index: u8| [index / 36, index / 6 % 6, index % 6]);
+    let palette = Object::string_literal(palette.map(|level| level * 51).collect::<Vec<_>>());
+    let indexed = vec!["Indexed".into(), "DeviceRGB".into(), 215.into(), palette];
+    let index = |pixel: &image::Rgb<u8>| {
+        let levels = pixel.0.map(|channel| channel.saturating_add(25) / 51);
+        36 * levels[0] + 6 * levels[1] + levels[2]
+    };
+    let mut document = Document::new();
+    let mut objects = dictionary! {};
+    let mut content = String::new();
+    let rows = page.height().div_ceil(strips);
+    let points_per_row = 842.0 / f64::from(page.height());
+    for top in (0..page.height()).step_by(rows as usize) {
+        let strip = imageops::crop_imm(page, 0, top, page.width(), rows).to_image();
+        let (space, bytes) = if has_palette {
+            (indexed.clone().into(), strip.pixels().map(index).collect())
+        } else {
+            (Object::from("DeviceRGB"), strip.to_vec())
+        };
+        let keys = dictionary! {
+            "Subtype" => "Image", "Width" => strip.width(), "Height" => strip.height(),
+            "ColorSpace" => space, "BitsPerComponent" => 8,
+        };
+        objects.set(
+            format!("S{top}"),
+            document.add_object(Stream::new(keys, bytes)),
+        );
+        let height = f64::from(strip.height()) * points_per_row;
+        let y = 842.0 - f64::from(top) * points_per_row - height;
+        content += &format!("q 595 0 0 {height:.4} 0 {y:.4} cm /S{top} Do Q\n");
+    }
+    let keys = dictionary! {
+        "MediaBox" => points([0, 0, 595, 842]),
+        "Resources" => dictionary! { "XObject" => objects },
+    };
+    pdf_of(document, vec![(keys, content)])
+}
+
+#[test]
+fn a_scanner_s_pdf_in_strips_or_with_a_palette_is_read() {
+    for (strips, has_palette) in [(13, false), (1, true)] {
+        let folder = market();
+        folder.with_discs("g --only old-mill", "a.png", &[RED]);
+        let page = image::open(folder.path("a.png")).unwrap().into_rgb8();
+        folder.write("scan.pdf", scanner_s_pdf(&page, strips, has_palette));
+        let found = folder.run("scan g scan.pdf --json").succeeds().json();
+        assert_eq!(names(&found["drawings"]), ["Old Mill"]);
+        let drawing = folder.drawing(&found["drawings"][0]);
+        // No seam crosses the disc.
+        for row in drawing.height() * 3 / 10..drawing.height() * 7 / 10 {
+            let colour = drawing[(drawing.width() / 2, row)].0;
+            assert!(is_near(colour, RED, 30), "{colour:?} in row {row}");
+        }
+    }
+}
+
+#[test]
+fn two_scans_at_once_keep_each_other_s_drawings() {
+    let folder = market();
+    folder.with_discs("g --only old-mill", "a.png", &[RED]);
+    folder.with_discs("g --only Троль", "b.png", &[BLUE]);
+    std::thread::scope(|scope| {
+        scope.spawn(|| folder.run("scan g a.png").succeeds());
+        scope.spawn(|| folder.run("scan g b.png").succeeds());
+    });
+    let game = String::from_utf8(folder.read("g/game.toml")).unwrap();
+    assert!(
+        game.contains("Old Mill") && game.contains("Троль"),
+        "{game}"
+    );
 }
 
 #[test]

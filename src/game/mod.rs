@@ -18,6 +18,7 @@ mod engine;
 mod field;
 mod file;
 mod images;
+mod included_bleed;
 pub mod jinja;
 mod key;
 pub mod kit;
@@ -50,6 +51,8 @@ pub use component::{Component, ComponentKind, PieceId, Row, Shape};
 pub use engine::{BuiltIn, Engines};
 pub use field::{BrokenCell, Field, Fields, parse_number, plain_name, same_name};
 pub use file::schema;
+pub use images::BACK_FIELD;
+pub use included_bleed::shop_bleed;
 pub use note_style::NoteStyle;
 pub use option_reads::OptionReads;
 pub use path::{path_keys, quote_key};
@@ -294,6 +297,7 @@ impl Game {
             rows_without_copies,
         };
         design::apply(&mut game, findings);
+        images::use_backs(&mut game);
         let unwanted = about.without.read(findings).unwrap_or_default();
         words::take_out_sentences(&mut game.components, &mut game.aliases, &unwanted);
         if let Some(kit) = &kit {

@@ -14,8 +14,8 @@ use super::key::{
 use super::read::{Choice, choice};
 use super::tree::{Located, Value};
 use crate::diag::{Findings, Result};
-use crate::files::FileKind;
 use crate::files::pdf::split_page;
+use crate::files::{FileKind, extension};
 use crate::units::Size;
 
 choice!(Fit { Cover = "cover", Contain = "contain" });
@@ -53,8 +53,8 @@ pub struct Picture {
     pub quarter_turns: u8,
     /// Per cent cut from the left, top, right and bottom, after turning.
     pub crop: [f64; 4],
-    /// The bleed that the file already includes.
-    pub bleed: f64,
+    /// The bleed that the file already includes. Unset, its size may tell.
+    pub bleed: Option<f64>,
     pub whiten: bool,
     /// Named in the game file, so not to be looked for beside a template.
     pub beside_game: bool,
@@ -93,7 +93,7 @@ impl KeyType for Picture {
             fit: keys.fit.read(findings),
             quarter_turns: keys.rotate.read(findings).unwrap_or(0),
             crop: keys.crop.read(findings).unwrap_or_default(),
-            bleed: keys.bleed.read(findings).unwrap_or(0.0),
+            bleed: keys.bleed.read(findings),
             whiten: keys.whiten.read(findings).unwrap_or(false),
             ..plain
         };
@@ -111,11 +111,17 @@ impl KeyType for Picture {
 impl Picture {
     /// Whether it is more than a plain path.
     pub fn has_options(&self) -> bool {
+        let is_template = extension(self.file.trim()) == "svg";
         self.fit.is_some()
             || self.quarter_turns != 0
             || self.crop != [0.0; 4]
-            || self.bleed != 0.0
+            || self.bleed.is_some_and(|bleed| bleed != 0.0 || !is_template)
             || self.whiten
+    }
+
+    /// Whether the game leaves it to the picture's size to tell its bleed.
+    pub fn may_have_shop_bleed(&self) -> bool {
+        self.bleed.is_none() && self.fit.is_none() && self.crop == [0.0; 4]
     }
 
     /// What `rotate` and `crop` leave of a picture of this size.
@@ -145,6 +151,7 @@ impl Picture {
             ..
         } = self;
         let fit = fit.map_or("", Fit::name);
+        let bleed = bleed.map_or(String::new(), |bleed| bleed.to_string());
         format!("{file}|{fit}|{turns}|{left}|{top}|{right}|{bottom}|{bleed}|{whiten}")
     }
 
@@ -176,7 +183,7 @@ impl Picture {
             fit: Fit::named(fit),
             quarter_turns: turns.parse::<u8>().ok()? % 4,
             crop,
-            bleed: number(bleed)?,
+            bleed: number(bleed),
             whiten: whiten.parse().ok()?,
             beside_game: true,
         })

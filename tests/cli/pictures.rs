@@ -2,6 +2,7 @@
 
 mod camera;
 mod drawings;
+mod folders;
 mod formats;
 mod pdfs;
 

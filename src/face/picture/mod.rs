@@ -33,7 +33,7 @@ use super::Renderer;
 use super::scene::{Node, PathBuilder, Rect, Transform, onto};
 use crate::diag::{Code, Finding, Result};
 use crate::files::FilePath;
-use crate::game::{Fit, Picture, Shape};
+use crate::game::{Fit, Picture, Shape, shop_bleed};
 use crate::units::{MM_PER_INCH, Size};
 use photo::PreparedPhoto;
 use store::{OpenedPicture, PhotoFile, SvgFile};
@@ -42,6 +42,8 @@ use store::{OpenedPicture, PhotoFile, SvgFile};
 const MIN_DPI: f32 = 150.0;
 /// The resolution that a hint asks for.
 const RECOMMENDED_DPI: f32 = 300.0;
+/// The resolutions at which pictures are made for print shops.
+const SHOP_DPIS: [f64; 4] = [300.0, 600.0, 800.0, 1200.0];
 /// How deep SVG pictures may include one another.
 pub const DEPTH_LIMIT: usize = 32;
 
@@ -123,11 +125,7 @@ impl Renderer {
             slice: fit == Fit::Cover,
         });
         // A picture that has its own bleed reaches that far past its place.
-        let own_bleed = match &*opened {
-            // Its boxes say where it is cut.
-            OpenedPicture::Page(page) if page.boxes().bleed > 0.0 => 0.0,
-            _ => picture.bleed as f32 / place.scale,
-        };
+        let own_bleed = included_bleed(&opened, picture, place) as f32 / place.scale;
         let area = place
             .area
             .outset(own_bleed, own_bleed)
@@ -246,6 +244,30 @@ impl Renderer {
         }
         Ok(fitted)
     }
+}
+
+/// How much of a picture lies outside its place, in millimetres.
+fn included_bleed(opened: &OpenedPicture, picture: &Picture, place: &PictureSlot) -> f64 {
+    let (width, height) = own_size(opened, picture);
+    let piece = Size::new(
+        (place.area.width() * place.scale).into(),
+        (place.area.height() * place.scale).into(),
+    );
+    // `unit` is the millimetres in one of the picture's own.
+    let of_shop = |unit: f64| {
+        let size = Size::new(f64::from(width) * unit, f64::from(height) * unit);
+        shop_bleed(size, piece)
+    };
+    let is_face = place.bleed > 0.0;
+    let bleed = match opened {
+        // Its boxes say where it is cut.
+        OpenedPicture::Page(page) if page.boxes().bleed > 0.0 => None,
+        _ if !is_face || !picture.may_have_shop_bleed() => picture.bleed,
+        OpenedPicture::Page(_) => of_shop(1.0),
+        OpenedPicture::Photo(_) => SHOP_DPIS.iter().find_map(|dpi| of_shop(MM_PER_INCH / dpi)),
+        OpenedPicture::SvgFile(_) => None,
+    };
+    bleed.unwrap_or(0.0)
 }
 
 /// Pixels at `target`, with their edges extended into any bleed.

@@ -251,7 +251,7 @@ pub fn recipe(options: &Picture, size: (u32, u32), ink: Ink) -> Recipe {
     let changes = Picture {
         file: String::new(),
         fit: None,
-        bleed: 0.0,
+        bleed: None,
         ..options.clone()
     };
     (changes.reference(), size, ink)

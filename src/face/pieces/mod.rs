@@ -24,7 +24,7 @@ use super::variables::{Variables, varies_by_row};
 use super::{Piece, Renderer};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FileKind, FilePath, extension};
-use crate::game::{Component, Field, Game, Picture, jinja};
+use crate::game::{BACK_FIELD, Component, Field, Game, Picture, jinja};
 use sides::Sides;
 
 /// Print shops want an eighth of an inch, whatever the game's own bleed.
@@ -201,8 +201,12 @@ impl PieceRenderer<'_> {
         mut picture: Picture,
         folders: &[&FilePath],
     ) -> Picture {
-        let own = component.rows[row].fields.get("image");
-        let is_free = matches!(own, Some(Field::Picture(own)) if own.file == picture.file)
+        let is_in = |field: &str| {
+            let own = component.rows[row].fields.get(field);
+            matches!(own, Some(Field::Picture(own)) if own.file == picture.file)
+        };
+        let is_back = is_in(BACK_FIELD);
+        let is_free = (is_in("image") || is_back)
             && (picture.fit, picture.quarter_turns, picture.crop) == (None, 0, [0.0; 4]);
         let piece = (component.size.width as f32, component.size.height as f32);
         let must_turn = is_free
@@ -211,7 +215,8 @@ impl PieceRenderer<'_> {
                 .picture_size(&picture, folders)
                 .is_ok_and(|size| fits_better_turned(size, piece));
         if must_turn {
-            picture.quarter_turns = 1;
+            // Turned the other way, a back has its top behind that of its front.
+            picture.quarter_turns = if is_back { 3 } else { 1 };
         }
         picture
     }

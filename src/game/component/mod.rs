@@ -289,7 +289,7 @@ impl Component {
             let found = self.read_size(size, &columns, &context.names);
             self.size = findings.keep(found).unwrap_or(self.size);
             used.extend(columns);
-        } else if draft.is_none() && !keys.front.is_set() && self.front.is_some() {
+        } else if images::are_pieces(self.kind, keys) && !keys.front.is_set() {
             images::size_by_pages(self, context);
         }
         if let Some(draft) = draft {
@@ -297,6 +297,9 @@ impl Component {
             self.part = Some(Arc::new(part));
         }
 
+        if images::are_pieces(self.kind, keys) {
+            used.push(images::BACK_FIELD.into());
+        }
         used.retain(|column| {
             self.field_names
                 .iter()
@@ -330,6 +333,7 @@ impl Component {
             count: keys.count.entry(),
             unlisted: vec![Fields::default()],
             changes: changes.iter().flat_map(Located::entries).collect(),
+            takes_backs: images::are_pieces(self.kind, keys),
         };
         if let Some(draft) = part::draft(self.kind, keys, request(), context)? {
             self.size = draft.default_size;

@@ -7,8 +7,9 @@ use crate::files::FileKind;
 use crate::files::pdf::{PdfFile, is_pdf_name};
 use crate::game::component::{Component, Row};
 use crate::game::field::Field;
+use crate::game::included_bleed::{named_sizes, shop_size};
 use crate::game::rows::{IMAGE_FIELD, RowContext};
-use crate::units::{PIECE_SIZES, Size};
+use crate::units::Size;
 
 /// Pages that differ by less than this, in millimetres, were meant to be of one size: programs
 /// round them to points or pixels.
@@ -29,10 +30,7 @@ pub fn references(file: &str, pdf: &PdfFile, page: Option<usize>) -> Result<Vec<
 
 /// Gives each piece that is a page the size of that page. The other pieces keep the component's.
 pub fn size_by_pages(component: &mut Component, context: &RowContext) {
-    let mut known: Vec<Size> = PIECE_SIZES
-        .iter()
-        .flat_map(|(_, size)| [*size, size.rotated()])
-        .collect();
+    let mut known: Vec<Size> = named_sizes().collect();
     let mut sizes = Vec::new();
     for row in component.rows.iter() {
         let Some(size) = page_size(row, context) else {
@@ -87,6 +85,9 @@ fn page_size(row: &Row, context: &RowContext) -> Option<Size> {
     if page.bleed > 0.0 {
         return Some(size);
     }
-    let cut = |side: f64| (side - 2.0 * picture.bleed).max(1.0);
+    if picture.may_have_shop_bleed() {
+        return Some(shop_size(size).unwrap_or(size));
+    }
+    let cut = |side: f64| (side - 2.0 * picture.bleed.unwrap_or(0.0)).max(1.0);
     Some(Size::new(cut(size.width), cut(size.height)))
 }

@@ -85,6 +85,8 @@ pub struct RowRequest<'a> {
     pub unlisted: Vec<Fields>,
     /// Each `row.NAME`.
     pub changes: Vec<(&'a str, &'a Located)>,
+    /// Whether some of the pictures of `images` may be the backs of others.
+    pub takes_backs: bool,
 }
 
 /// A component's rows, read. The fields are as in `Component`.
@@ -427,7 +429,7 @@ fn listed_rows(
         rows.extend(data_rows);
     }
     if let Some(entry) = keys.images.entry() {
-        rows.extend(images::rows(entry.items(), language, context)?);
+        rows.extend(images::rows(entry.items(), request, language, context)?);
     }
     Ok(rows)
 }

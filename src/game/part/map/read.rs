@@ -130,6 +130,7 @@ fn read_links(
         count: None,
         unlisted: Vec::new(),
         changes: Vec::new(),
+        takes_backs: false,
     };
     let (listed, originals) = rows::read_with_originals(&table.keys(), request, context)?;
     require_within(total(&listed.rows), LINK_LIMIT, "link", &entry.at)?;

@@ -4,6 +4,7 @@ mod camera;
 mod drawings;
 mod folders;
 mod formats;
+mod frames;
 mod pdfs;
 
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};

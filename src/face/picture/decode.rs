@@ -114,6 +114,10 @@ impl Photo {
         })
     }
 
+    pub fn is_heic(&self) -> bool {
+        self.format == Format::Heic
+    }
+
     /// The pixels, with each side scaled by `factor` if that is below 1. An animation gives its
     /// first frame.
     pub fn decode(

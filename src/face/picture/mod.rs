@@ -7,6 +7,7 @@
 mod aspect;
 mod bleed;
 mod decode;
+mod ground;
 mod hdr;
 mod heic;
 mod hevc;
@@ -24,6 +25,7 @@ use svgtypes::{Align, AspectRatio};
 
 pub use aspect::{fits_better_turned, stretched};
 pub use decode::{PIXEL_LIMIT, Photo, Threads};
+pub use ground::Ground;
 pub use jpeg::encode as to_jpeg;
 pub use page_pixels::{PagePainter, pixels_for};
 pub use photo::{from_drawn, to_png};
@@ -32,7 +34,7 @@ pub use store::PictureStore;
 use super::Renderer;
 use super::scene::{Node, PathBuilder, Rect, Transform, onto};
 use crate::diag::{Code, Finding, Result};
-use crate::files::FilePath;
+use crate::files::{FileKind, FilePath};
 use crate::game::{Fit, Picture, Shape, shop_bleed};
 use crate::units::{MM_PER_INCH, Size};
 use photo::PreparedPhoto;
@@ -88,6 +90,22 @@ impl Renderer {
             &*self.pictures.open(self, &picture.file, folders)?,
             picture,
         ))
+    }
+
+    /// What lies around the subject of a picture of pixels. `None` for any other picture, and for
+    /// one that cannot be read.
+    pub fn picture_ground(&self, picture: &Picture, folders: &[&FilePath]) -> Option<Ground> {
+        // Looking for an icon as a file would cost a search of the folders.
+        let is_file =
+            picture.file.starts_with("data:") || FileKind::Picture.accepts(picture.file.trim());
+        if self.placeholders.is_some() || !is_file {
+            return None;
+        }
+        match &*self.pictures.open(self, &picture.file, folders).ok()? {
+            OpenedPicture::Photo(_) if picture.whiten => Some(Ground::Bare),
+            OpenedPicture::Photo(file) => file.ground(self),
+            _ => None,
+        }
     }
 
     /// Fits a picture file into a rectangular place.

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::bleed::EdgeSamples;
 use super::decode::{Decoded, Photo, Threads, run_codec};
+use super::ground::{Ground, THUMBNAIL_SIDE};
 use super::{jpeg, retouch};
 use crate::diag::Result;
 use crate::face::ink::luma;
@@ -45,6 +46,24 @@ impl Photo {
         (width, height)
     }
 
+    fn wait_for_turn(&self) -> Option<impl Sized> {
+        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+        let is_large = u64::from(self.size.0) * u64::from(self.size.1) > LARGE_IMAGE_PIXELS;
+        is_large.then(|| ONE_AT_A_TIME.lock())
+    }
+
+    pub fn ground(&self, name: &str, bytes: &[u8]) -> Result<Ground> {
+        // A HEIC comes from a camera, and has no cheap small copy. Only a subject that a phone has
+        // cut out has alpha.
+        if self.is_heic() && heic_rs::probe(bytes).is_ok_and(|info| !info.has_alpha) {
+            return Ok(Ground::Filled);
+        }
+        let _turn = self.wait_for_turn();
+        let factor = f64::from(THUMBNAIL_SIDE) / f64::from(self.size.0.max(self.size.1));
+        let thumbnail = self.decode(name, bytes, factor, Threads::One)?;
+        Ok(Ground::of(&thumbnail.image))
+    }
+
     /// `size` is the result's, and at most `self.size(options)`.
     pub fn prepare(
         &self,
@@ -54,9 +73,7 @@ impl Photo {
         size: (u32, u32),
         ink: Ink,
     ) -> Result<PreparedPhoto> {
-        static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        let is_large = u64::from(self.size.0) * u64::from(self.size.1) > LARGE_IMAGE_PIXELS;
-        let _guard = is_large.then(|| ONE_AT_A_TIME.lock());
+        let _turn = self.wait_for_turn();
         let (full_width, full_height) = self.size(options);
         let factor = f64::from(size.0.max(size.1)) / f64::from(full_width.max(full_height));
         let Decoded {

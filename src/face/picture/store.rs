@@ -6,12 +6,13 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Read;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use indexmap::IndexMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::decode::{PIXEL_LIMIT, Photo, run_codec};
+use super::ground::Ground;
 use super::page::PageFile;
 use super::photo::PreparedPhoto;
 use crate::diag::{Finding, Result, Source};
@@ -51,6 +52,7 @@ pub struct PhotoFile {
     pub name: String,
     pub photo: Photo,
     data: PhotoData,
+    ground: OnceLock<Option<Ground>>,
     prepared: Memo<Recipe, Result<Arc<PreparedPhoto>>>,
 }
 
@@ -123,6 +125,7 @@ fn open_file(renderer: &Renderer, path: &FilePath) -> Result<Arc<OpenedPicture>>
                 name,
                 photo,
                 data: PhotoData::File(path.clone()),
+                ground: OnceLock::new(),
                 prepared: Memo::default(),
             })))
         }
@@ -164,6 +167,7 @@ fn open_embedded(address: &str, folder: &FilePath) -> Result<Arc<OpenedPicture>>
         name: NAME.into(),
         photo,
         data: PhotoData::Embedded(bytes),
+        ground: OnceLock::new(),
         prepared: Memo::default(),
     })))
 }
@@ -209,6 +213,25 @@ impl SvgFile {
 }
 
 impl PhotoFile {
+    fn bytes(&self, renderer: &Renderer) -> Result<Cow<'_, [u8]>> {
+        match &self.data {
+            PhotoData::Embedded(bytes) => Ok(Cow::Borrowed(bytes)),
+            PhotoData::File(path) => renderer.files.read(path, FileKind::Picture),
+        }
+    }
+
+    /// `None` if it cannot be read, which preparing it will report.
+    pub fn ground(&self, renderer: &Renderer) -> Option<Ground> {
+        // By a hash of the file, so that a preview does not decode it again on every save.
+        static KNOWN: LazyLock<Memo<u128, Option<Ground>>> = LazyLock::new(Memo::default);
+        *self.ground.get_or_init(|| {
+            let bytes = self.bytes(renderer).ok()?;
+            KNOWN.get(xxh3_128(&bytes), || {
+                self.photo.ground(&self.name, &bytes).ok()
+            })
+        })
+    }
+
     /// The photo at `size` pixels, with `options` and the renderer's ink applied.
     pub fn prepare(
         &self,
@@ -219,10 +242,7 @@ impl PhotoFile {
         let recipe = recipe(options, size, renderer.ink);
         self.prepared.get(recipe.clone(), || {
             check_size_count(&self.name, self.prepared.count(), self.photo.size)?;
-            let bytes = match &self.data {
-                PhotoData::Embedded(bytes) => Cow::Borrowed(&bytes[..]),
-                PhotoData::File(path) => renderer.files.read(path, FileKind::Picture)?,
-            };
+            let bytes = self.bytes(renderer)?;
             recent((xxh3_128(&bytes), recipe), || {
                 self.photo
                     .prepare(&self.name, &bytes, options, size, renderer.ink)

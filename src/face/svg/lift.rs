@@ -23,7 +23,7 @@ use super::survey::{
 use super::{DrawRequest, text};
 use crate::diag::{Finding, Result};
 use crate::face::escape_xml;
-use crate::face::picture::PictureCost;
+use crate::face::picture::{Ground, PictureCost};
 use crate::face::scene::{Colour, Rect, Transform, bounds};
 use crate::face::text::TextRun;
 use crate::face::to_svg::{fragment, path_data};
@@ -43,6 +43,9 @@ const MIN_VISIBLE_TO_COVER: f32 = 0.8;
 /// its top, where the heads are.
 const MIN_VISIBLE_OF_PHOTO: f32 = 0.25;
 const TOP_SHARE_OF_CROP: f32 = 0.2;
+/// The same for a figure on a bare ground, under `data-photo`. A drawing that was scanned
+/// for this very area misses it only by rounding.
+const MIN_VISIBLE_OF_FIGURE: f32 = 0.97;
 
 /// The longest that a document may grow, since each `<use>` of text or a picture is written out.
 const MAX_BYTES: usize = 96 << 20;
@@ -332,21 +335,40 @@ impl<'a, 'input> Lifter<'a, 'input> {
             .attribute("preserveAspectRatio")
             .and_then(|text| text.parse().ok())
             .unwrap_or_default();
-        if element.attribute("data-fit") == Some("auto") {
+        // The picture's aspect ratio, as a multiple of its area's.
+        let ratio = || {
             let (own_width, own_height) = own_size();
-            let ratio = own_width / own_height * height / width;
-            aspect.slice = ratio.min(1.0 / ratio) >= MIN_VISIBLE_TO_COVER;
+            own_width / own_height * height / width
+        };
+        let is_seen = |share: f32| (share..=1.0 / share).contains(&ratio());
+        let if_photo = element.attribute("data-photo");
+        let ground = if_photo.and_then(|_| self.ground(element, &picture));
+        // A pair of elements can give a photo a larger place than other art.
+        let is_photo = ground == Some(Ground::Filled) && picture.fit != Some(Fit::Contain);
+        if if_photo == Some(if is_photo { "skip" } else { "only" }) {
+            return Ok(());
         }
         let mut cropped = None;
-        if element.attribute("data-fit") == Some("photo") {
-            let (own_width, own_height) = own_size();
-            cropped = filling(&picture, own_width / own_height * height / width);
+        match (ground, element.attribute("data-fit")) {
+            (Some(Ground::Bare), _) => aspect.slice = is_seen(MIN_VISIBLE_OF_FIGURE),
+            (Some(Ground::Filled), _) | (None, Some("photo")) => {
+                cropped = filling(&picture, ratio());
+            }
+            (None, Some("auto")) => aspect.slice = is_seen(MIN_VISIBLE_TO_COVER),
+            (None, _) => {}
         }
         self.open_group(element, style);
         let picture = cropped.as_ref().unwrap_or(&picture);
         self.picture(element, picture, area, aspect, style)?;
         self.close_group(style);
         Ok(())
+    }
+
+    fn ground(&self, element: Element, picture: &Picture) -> Option<Ground> {
+        let renderer = self.task.renderer;
+        self.task.with_folders(element, picture, |folders| {
+            renderer.picture_ground(picture, folders)
+        })
     }
 
     /// Opens a group with the properties that apply to a text or picture as a whole. A clip can

@@ -9,11 +9,14 @@ use serde_json::json;
 
 use super::file;
 use super::key::{
-    Flag, Key, KeyType, Length, TableOf, Text, key_type, list_schema, names, number_schema,
+    Flag, Integer, Key, KeyType, Length, TableOf, Text, key_type, list_schema, names, number_schema,
 };
 use super::read::{Choice, choice};
 use super::tree::{Located, Value};
 use crate::diag::{Findings, Result};
+use crate::files::pdf::split_page;
+use crate::files::{FileKind, extension};
+use crate::units::Size;
 
 choice!(Fit { Cover = "cover", Contain = "contain" });
 
@@ -23,6 +26,8 @@ choice!(Fit { Cover = "cover", Contain = "contain" });
 struct PictureKeys {
     /// The picture's path.
     file: Key<Text>,
+    /// Which page of a PDF, counted from 1.
+    page: Key<Integer<1, 1_000_000>>,
     /// "cover" fills the place and may cut edges off; "contain" shows the whole picture.
     fit: Key<Fit>,
     /// Degrees clockwise, after the camera's own rotation.
@@ -48,8 +53,8 @@ pub struct Picture {
     pub quarter_turns: u8,
     /// Per cent cut from the left, top, right and bottom, after turning.
     pub crop: [f64; 4],
-    /// The bleed that the file already includes.
-    pub bleed: f64,
+    /// The bleed that the file already includes. Unset, its size may tell.
+    pub bleed: Option<f64>,
     pub whiten: bool,
     /// Named in the game file, so not to be looked for beside a template.
     pub beside_game: bool,
@@ -76,12 +81,19 @@ impl KeyType for Picture {
         if !keys.file.is_set() {
             findings.extend(entry.expected("a picture", "name its file: { file = \"photo.jpg\" }"));
         }
+        let mut file = keys.file.read(findings).unwrap_or_default();
+        if FileKind::Picture.accepts(file.trim()) || split_page(&file).1.is_some() {
+            let message = "`page` needs a `file` that is a whole PDF";
+            keys.page.forbid(message, "leave it out", findings);
+        } else if let Some(page) = keys.page.read(findings) {
+            file = format!("{file}#{page}");
+        }
         let picture = Picture {
-            file: keys.file.read(findings).unwrap_or_default(),
+            file,
             fit: keys.fit.read(findings),
             quarter_turns: keys.rotate.read(findings).unwrap_or(0),
             crop: keys.crop.read(findings).unwrap_or_default(),
-            bleed: keys.bleed.read(findings).unwrap_or(0.0),
+            bleed: keys.bleed.read(findings),
             whiten: keys.whiten.read(findings).unwrap_or(false),
             ..plain
         };
@@ -99,11 +111,31 @@ impl KeyType for Picture {
 impl Picture {
     /// Whether it is more than a plain path.
     pub fn has_options(&self) -> bool {
+        let is_template = extension(self.file.trim()) == "svg";
         self.fit.is_some()
             || self.quarter_turns != 0
             || self.crop != [0.0; 4]
-            || self.bleed != 0.0
+            || self.bleed.is_some_and(|bleed| bleed != 0.0 || !is_template)
             || self.whiten
+    }
+
+    /// Whether the game leaves it to the picture's size to tell its bleed.
+    pub fn may_have_shop_bleed(&self) -> bool {
+        self.bleed.is_none() && self.fit.is_none() && self.crop == [0.0; 4]
+    }
+
+    /// What `rotate` and `crop` leave of a picture of this size.
+    pub fn turned_and_cropped(&self, size: Size) -> Size {
+        let size = if self.quarter_turns % 2 == 1 {
+            size.rotated()
+        } else {
+            size
+        };
+        let [left, top, right, bottom] = self.crop;
+        Size::new(
+            size.width * (1.0 - (left + right) / 100.0),
+            size.height * (1.0 - (top + bottom) / 100.0),
+        )
     }
 
     /// The picture as one string, which a template can put in an `href`. No portable file name
@@ -119,6 +151,7 @@ impl Picture {
             ..
         } = self;
         let fit = fit.map_or("", Fit::name);
+        let bleed = bleed.map_or(String::new(), |bleed| bleed.to_string());
         format!("{file}|{fit}|{turns}|{left}|{top}|{right}|{bottom}|{bleed}|{whiten}")
     }
 
@@ -150,7 +183,7 @@ impl Picture {
             fit: Fit::named(fit),
             quarter_turns: turns.parse::<u8>().ok()? % 4,
             crop,
-            bleed: number(bleed)?,
+            bleed: number(bleed),
             whiten: whiten.parse().ok()?,
             beside_game: true,
         })

@@ -2,13 +2,19 @@
 //!
 //! The `store` reads each file once. An SVG becomes a shared scene. A raster image is decoded,
 //! converted to sRGB, scaled down if it has far more pixels than will print, and compressed again;
-//! a JPEG that needs none of that is embedded as it is.
+//! a JPEG that needs none of that is embedded as it is. A PDF's page is painted as pixels.
 
 mod aspect;
 mod bleed;
 mod decode;
+mod ground;
+mod hdr;
 mod heic;
+mod hevc;
 mod jpeg;
+mod page;
+mod page_cost;
+mod page_pixels;
 mod photo;
 mod profile;
 mod resample;
@@ -19,22 +25,27 @@ use svgtypes::{Align, AspectRatio};
 
 pub use aspect::{fits_better_turned, stretched};
 pub use decode::{PIXEL_LIMIT, Photo, Threads};
+pub use ground::Ground;
 pub use jpeg::encode as to_jpeg;
+pub use page_pixels::{PagePainter, pixels_for};
 pub use photo::{from_drawn, to_png};
 pub use store::PictureStore;
 
 use super::Renderer;
 use super::scene::{Node, PathBuilder, Rect, Transform, onto};
 use crate::diag::{Code, Finding, Result};
-use crate::files::FilePath;
-use crate::game::{Fit, Picture, Shape};
-use crate::units::MM_PER_INCH;
+use crate::files::{FileKind, FilePath};
+use crate::game::{Fit, Picture, Shape, shop_bleed};
+use crate::units::{MM_PER_INCH, Size};
+use photo::PreparedPhoto;
 use store::{OpenedPicture, PhotoFile, SvgFile};
 
 /// Below this, a picture prints visibly blurred.
 const MIN_DPI: f32 = 150.0;
 /// The resolution that a hint asks for.
 const RECOMMENDED_DPI: f32 = 300.0;
+/// The resolutions at which pictures are made for print shops.
+const SHOP_DPIS: [f64; 4] = [300.0, 600.0, 800.0, 1200.0];
 /// How deep SVG pictures may include one another.
 pub const DEPTH_LIMIT: usize = 32;
 
@@ -75,10 +86,26 @@ impl Renderer {
         if self.placeholders.is_some() {
             return Ok((100.0, 100.0));
         }
-        Ok(cropped_size(
+        Ok(own_size(
             &*self.pictures.open(self, &picture.file, folders)?,
             picture,
         ))
+    }
+
+    /// What lies around the subject of a picture of pixels. `None` for any other picture, and for
+    /// one that cannot be read.
+    pub fn picture_ground(&self, picture: &Picture, folders: &[&FilePath]) -> Option<Ground> {
+        // Looking for an icon as a file would cost a search of the folders.
+        let is_file =
+            picture.file.starts_with("data:") || FileKind::Picture.accepts(picture.file.trim());
+        if self.placeholders.is_some() || !is_file {
+            return None;
+        }
+        match &*self.pictures.open(self, &picture.file, folders).ok()? {
+            OpenedPicture::Photo(_) if picture.whiten => Some(Ground::Bare),
+            OpenedPicture::Photo(file) => file.ground(self),
+            _ => None,
+        }
     }
 
     /// Fits a picture file into a rectangular place.
@@ -116,16 +143,17 @@ impl Renderer {
             slice: fit == Fit::Cover,
         });
         // A picture that has its own bleed reaches that far past its place.
-        let own_bleed = picture.bleed as f32 / place.scale;
+        let own_bleed = included_bleed(&opened, picture, place) as f32 / place.scale;
         let area = place
             .area
             .outset(own_bleed, own_bleed)
             .unwrap_or(place.area);
-        let size = cropped_size(&opened, picture);
+        let size = own_size(&opened, picture);
         let target = fit(size, area, aspect);
         let mut fitted = match &*opened {
             OpenedPicture::SvgFile(vector) => self.fit_vector(vector, picture, target, place)?,
             OpenedPicture::Photo(file) => self.fit_photo(file, picture, target, place, shape)?,
+            OpenedPicture::Page(page) => page.fit(self, picture, target, place, shape)?,
         };
         fitted
             .findings
@@ -217,16 +245,7 @@ impl Renderer {
             size = (scaled(width), scaled(height));
         }
         let prepared = file.prepare(self, picture, size)?;
-        let mut nodes = if place.bleed > 0.0 {
-            prepared.edges.extend(target, place, shape)
-        } else {
-            Vec::new()
-        };
-        nodes.push(Node::transformed(
-            onto(target),
-            vec![Node::Raster(prepared.raster.clone())],
-        ));
-        let mut findings = Vec::new();
+        let mut fitted = placed(&prepared, target, place, shape);
         if dpi < MIN_DPI - 0.5 {
             let needed = |length| (inches(length) * RECOMMENDED_DPI).round();
             let message = format!(
@@ -238,42 +257,74 @@ impl Renderer {
                 needed(target.width()),
                 needed(target.height())
             );
-            findings.push(Finding::new(Code::LowResolution, message).hint(hint));
+            let blurred = Finding::new(Code::LowResolution, message).hint(hint);
+            fitted.findings.push(blurred);
         }
-        let node = Node::transformed(Transform::identity(), nodes);
-        let cost = PictureCost {
+        Ok(fitted)
+    }
+}
+
+/// How much of a picture lies outside its place, in millimetres.
+fn included_bleed(opened: &OpenedPicture, picture: &Picture, place: &PictureSlot) -> f64 {
+    let (width, height) = own_size(opened, picture);
+    let piece = Size::new(
+        (place.area.width() * place.scale).into(),
+        (place.area.height() * place.scale).into(),
+    );
+    // `unit` is the millimetres in one of the picture's own.
+    let of_shop = |unit: f64| {
+        let size = Size::new(f64::from(width) * unit, f64::from(height) * unit);
+        shop_bleed(size, piece)
+    };
+    let is_face = place.bleed > 0.0;
+    let bleed = match opened {
+        // Its boxes say where it is cut.
+        OpenedPicture::Page(page) if page.boxes().bleed > 0.0 => None,
+        _ if !is_face || !picture.may_have_shop_bleed() => picture.bleed,
+        OpenedPicture::Page(_) => of_shop(1.0),
+        OpenedPicture::Photo(_) => SHOP_DPIS.iter().find_map(|dpi| of_shop(MM_PER_INCH / dpi)),
+        OpenedPicture::SvgFile(_) => None,
+    };
+    bleed.unwrap_or(0.0)
+}
+
+/// Pixels at `target`, with their edges extended into any bleed.
+fn placed(photo: &PreparedPhoto, target: Rect, place: &PictureSlot, shape: Shape) -> FittedPicture {
+    let mut nodes = if place.bleed > 0.0 {
+        photo.edges.extend(target, place, shape)
+    } else {
+        Vec::new()
+    };
+    nodes.push(Node::transformed(
+        onto(target),
+        vec![Node::Raster(photo.raster.clone())],
+    ));
+    FittedPicture {
+        node: Node::transformed(Transform::identity(), nodes),
+        findings: Vec::new(),
+        cost: PictureCost {
             depth: 1,
             elements: 1,
-        };
-        Ok(FittedPicture {
-            node,
-            findings,
-            cost,
-            depends_on_scale: true,
-        })
+        },
+        depends_on_scale: true,
     }
 }
 
 /// A picture's width and height after turning and cropping, in its own units.
-fn cropped_size(opened: &OpenedPicture, picture: &Picture) -> (f32, f32) {
+fn own_size(opened: &OpenedPicture, picture: &Picture) -> (f32, f32) {
     match opened {
         OpenedPicture::Photo(file) => {
             let (width, height) = file.photo.size(picture);
             (width as f32, height as f32)
         }
-        OpenedPicture::SvgFile(vector) => {
-            let size = if picture.quarter_turns % 2 == 1 {
-                vector.size.rotated()
-            } else {
-                vector.size
-            };
-            let [left, top, right, bottom] = picture.crop;
-            (
-                (size.width * (1.0 - (left + right) / 100.0)) as f32,
-                (size.height * (1.0 - (top + bottom) / 100.0)) as f32,
-            )
-        }
+        OpenedPicture::SvgFile(vector) => cropped_size(vector.size, picture),
+        OpenedPicture::Page(page) => cropped_size(page.boxes().size(), picture),
     }
+}
+
+fn cropped_size(size: Size, picture: &Picture) -> (f32, f32) {
+    let size = picture.turned_and_cropped(size);
+    (size.width as f32, size.height as f32)
 }
 
 /// Where a picture of this size lies, by SVG's rules for `preserveAspectRatio`.

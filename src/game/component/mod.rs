@@ -16,6 +16,7 @@ use super::combine::Combination;
 use super::design::Styling;
 use super::field::{Fields, one_line, same_name};
 use super::file::FileKeys;
+use super::images;
 use super::key::{Key, Translated};
 use super::kit::Renames;
 use super::part::{self, Part, PartDraft};
@@ -316,6 +317,8 @@ impl Component {
             let found = self.read_size(size, &columns, &context.names);
             self.size = findings.keep(found).unwrap_or(self.size);
             used.extend(columns);
+        } else if images::are_pieces(self.kind, keys) && !keys.front.is_set() {
+            images::size_by_pages(self, context);
         }
         // A column that is nothing but the number of copies need not be printed on each.
         used.extend(
@@ -329,6 +332,9 @@ impl Component {
             self.part = Some(Arc::new(part));
         }
 
+        if images::are_pieces(self.kind, keys) {
+            used.push(images::BACK_FIELD.into());
+        }
         used.retain(|column| {
             self.field_names
                 .iter()
@@ -362,6 +368,7 @@ impl Component {
             count: keys.count.entry(),
             unlisted: vec![Fields::default()],
             changes: changes.iter().flat_map(Located::entries).collect(),
+            takes_backs: images::are_pieces(self.kind, keys),
         };
         if let Some(draft) = part::draft(self.kind, keys, request(), context)? {
             self.size = draft.default_size;

@@ -122,8 +122,7 @@ impl Templates {
             .name()
             .and_then(|name| self.origin(name.parse().ok()?))
             .map_or(outermost.source.clone(), |origin| origin.source);
-        let at = inner
-            .line()
+        let at = jinja::line_to_blame(inner, &source.text)
             .map_or_else(|| source.whole(), |line| source.line(line));
         let cause = std::error::Error::source(inner);
         if let Some(cell) = cause.and_then(|cause| cause.downcast_ref::<Arc<BrokenCell>>()) {

@@ -282,3 +282,21 @@ fn a_long_document_keeps_its_pages_in_order_and_its_bookmarks() {
         [("card", 1), ("late", 71)]
     );
 }
+
+#[test]
+fn a_tag_that_is_not_closed_is_blamed_where_it_opens() {
+    let sound = "<text x='5' y='30' font-size='4'>{{ name }}</text>\n";
+    for broken in [
+        "<text x='5' y='9' font-size='4'>{{ name }</text>",
+        "<text x='5' y='9' font-size='4'>{{ name </text>",
+        "<text x='5' y='9' font-size='4'>{{ name }}",
+        "<g>{% if name %<rect/>{% endif %}</g>",
+    ] {
+        let front = format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 63 88'>\n{sound}{broken}\n{sound}{sound}</svg>"
+        );
+        let game = "[deck.a]\nfront = 'front.svg'\ncards = [{ name = 'Elf' }]";
+        let folder = Folder::with(&[("game.toml", game), ("front.svg", &front)]);
+        folder.run("build .").fails_with(&["front.svg:3"]);
+    }
+}

@@ -110,6 +110,12 @@ fn xml_error(error: &roxmltree::Error, text: &str, start: usize, origin: &Origin
                     .sum::<usize>()
         }
     };
+    let offset = match error {
+        UnexpectedCloseTag(open, ..) => {
+            unclosed_element(&text[..offset], &text[offset..], open).unwrap_or(offset)
+        }
+        _ => offset,
+    };
     let hint = match error {
         MalformedEntityReference(_) | UnknownEntityReference(..) => {
             "write & as &amp;, and other characters as themselves"
@@ -131,6 +137,24 @@ fn xml_error(error: &roxmltree::Error, text: &str, start: usize, origin: &Origin
         .at(&at)
         .hint(hint)
         .into()
+}
+
+/// The offset of the last `<name>` in `before` that nothing closes. The parser notices only when an
+/// element around it ends, which may be many lines on. `rest` starts with the line of that end.
+fn unclosed_element(before: &str, rest: &str, name: &str) -> Option<usize> {
+    if rest.lines().next()?.contains(&format!("<{name}")) {
+        return None;
+    }
+    let mut open = Vec::new();
+    for (offset, _) in before.match_indices('<') {
+        let tag = before[offset + 1..].split(['<', '>']).next()?;
+        match tag.split_whitespace().next() {
+            Some(first) if first == name && !tag.ends_with('/') => open.push(offset),
+            Some(first) if first.strip_prefix('/') == Some(name) => drop(open.pop()),
+            _ => {}
+        }
+    }
+    open.pop()
 }
 
 /// The `viewBox`, or else the width and height, or else the piece itself in millimetres.

@@ -22,6 +22,30 @@ pub fn innermost(error: &Error) -> &Error {
         .unwrap_or(error)
 }
 
+/// An error's line in `template`. A tag that is not closed is noticed only further on, so for that it
+/// is the line where the tag opens.
+pub fn line_to_blame(error: &Error, template: &str) -> Option<usize> {
+    let noticed = error.line()?;
+    if error.kind() != ErrorKind::SyntaxError || template.contains("endraw") {
+        return Some(noticed);
+    }
+    let mut open = None;
+    let mut line = 1;
+    for pair in template.as_bytes().windows(2) {
+        match (pair, open) {
+            ([b'\n', _], _) if line == noticed => break,
+            ([b'\n', _], _) => line += 1,
+            (b"{{", None) => open = Some((b"}}", line)),
+            (b"{%", None) => open = Some((b"%}", line)),
+            (b"{#", None) => open = Some((b"#}", line)),
+            (_, Some((end, _))) if pair == end => open = None,
+            (b"{{" | b"{%", Some((end, _))) if end != b"#}" => break,
+            _ => {}
+        }
+    }
+    Some(open.map_or(noticed, |(_, line)| line))
+}
+
 /// Explains an error that rendering just gave on this thread.
 pub fn finding(error: &Error) -> Finding {
     let error = innermost(error);

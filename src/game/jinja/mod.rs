@@ -23,7 +23,7 @@ use std::io::Write;
 use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Template, UndefinedBehavior, Value};
 
-pub use faults::{finding, innermost};
+pub use faults::{finding, innermost, line_to_blame};
 pub use filters::QR_SCHEME;
 pub use scope::{Scope, record_lookups};
 pub use tags::{prepare, tag_bodies};

@@ -26,6 +26,7 @@ pub struct Words {
     pub sit: &'static str,
     pub shuffle: &'static str,
     pub refill: &'static str,
+    pub deal: &'static str,
     pub collect: &'static str,
     /// What to do with a drawing sheet.
     pub draw: &'static str,
@@ -49,6 +50,7 @@ const ENGLISH: Words = Words {
     sit: "click to sit",
     shuffle: "Shuffle",
     refill: "Refill",
+    deal: "Deal one each",
     collect: "Collect and shuffle",
     draw: "Draw inside the frames. Then take a photo of the whole sheet, with all four corners.",
     leaflet: [
@@ -74,6 +76,7 @@ const RUSSIAN: Words = Words {
     sit: "сесть здесь",
     shuffle: "Перемешать",
     refill: "Пополнить",
+    deal: "Раздать по одной",
     collect: "Собрать и перемешать",
     draw: "Рисуй внутри рамок. Потом сфотографируй весь лист, со всеми четырьмя углами.",
     leaflet: [
@@ -99,6 +102,7 @@ const BULGARIAN: Words = Words {
     sit: "седни тук",
     shuffle: "Разбъркай",
     refill: "Допълни",
+    deal: "Раздай по една",
     collect: "Събери и разбъркай",
     draw: "Рисувай в рамките. После снимай целия лист, с четирите му ъгъла.",
     leaflet: [

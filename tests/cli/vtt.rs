@@ -248,3 +248,41 @@ seen = "all"
     assert_eq!(boxes.clone().count(), 8, "two lines of four columns");
     assert!(boxes.all(|own| own["parent"].is_string()));
 }
+
+#[test]
+fn a_large_secret_hand_is_no_pile_and_a_stock_deals_and_leaves_the_top_discard() {
+    let game = r#"
+        game.players = 2
+        deck.secrets = { each.rank = [1, 2], count = 13 }
+        deck.cards.cards = [{ name = "Fox", art = "🦊" }, { name = "Owl" }]
+        zone.secret = { each = "player", seen = "owner", starts = "secrets" }
+        zone.hand = { each = "player", seen = "owner" }
+        zone.stock = { starts = "cards", refill = "discard" }
+        zone.discard.seen = "top"
+    "#;
+    let folder = Folder::with(&[("g.toml", game)]);
+    let widgets = table(&folder, "g.toml", "g");
+    let is_secret =
+        |widget: &Value| widget["parent"] == "seat1-zone-secret" && widget["type"] == "card";
+    assert!(count(&widgets, is_secret) >= 13);
+    let refill = &widgets["button-zone-stock"]["clickRoutine"];
+    assert_eq!(
+        refill[1],
+        json!({"func": "MOVE", "from": "zone-stock", "to": "zone-discard", "count": 1, "face": 1})
+    );
+    assert_eq!(refill[2]["func"], "SHUFFLE");
+    assert_eq!(
+        widgets["deal-zone-stock"]["clickRoutine"][0]["to"],
+        json!(["seat1", "seat2"])
+    );
+
+    let mut zip =
+        zip::ZipArchive::new(std::io::Cursor::new(folder.read("out/g-vtt/g.vtt"))).unwrap();
+    let state: Value = serde_json::from_reader(zip.by_name("0.json").unwrap()).unwrap();
+    assert!(
+        state["_meta"]["info"]["attribution"]
+            .as_str()
+            .unwrap()
+            .contains("Twemoji")
+    );
+}

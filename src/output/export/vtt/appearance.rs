@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::diag::Result;
 use crate::face::scene::{Colour, Node, PathBuilder, Scene, with_bleed};
+use crate::face::symbol::Credits;
 use crate::face::{Piece, fingerprint, outline};
 use crate::game::{ComponentKind, Game, Shape};
 use crate::output::export::pixels::to_png;
@@ -41,6 +42,10 @@ pub struct Appearances {
 }
 
 impl Appearances {
+    pub fn credits(&self) -> Credits {
+        self.sides.iter().map(|side| side.scene.credits).collect()
+    }
+
     /// Sides are the same if their art and shape are.
     pub fn of(game: &Game, pieces: &[Piece]) -> Appearances {
         let mut sides = IndexMap::new();

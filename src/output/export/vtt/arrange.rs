@@ -32,6 +32,7 @@ pub fn arrange(
     }
     arranger.unseated_sides();
     arranger.supplies();
+    arranger.let_piles_deal();
     let Arranger {
         boards,
         common,
@@ -192,9 +193,10 @@ impl<'a> Arranger<'a> {
             let items: Vec<TablePiece> = starts
                 .filter_map(|start| self.unplaced.swap_remove(&start.piece))
                 .collect();
+            // A pile would hide from its owner all but the top card of a secret hand.
             let is_pile = matches!(zone.seen, Seen::Nobody | Seen::Top)
                 || zone.count.is_some()
-                || items.len() > MAX_ROW_PIECES;
+                || zone.seen == Seen::All && items.len() > MAX_ROW_PIECES;
             let is_die = |item: &TablePiece| self.component(item).kind == ComponentKind::Die;
             let kind = match most_dice {
                 _ if zone.is_open || zone.is_on_links => HolderKind::Area,
@@ -215,6 +217,10 @@ impl<'a> Arranger<'a> {
                 owner,
                 shuffled: zone.shuffle && is_mixed(&items),
                 refill: zone.refill.map(|from| id(&self.game.zones[from], owner)),
+                leaves_top: zone.refill.is_some_and(|from| {
+                    let from = &self.game.zones[from];
+                    from.seen == Seen::Top && !from.each_player
+                }),
                 items,
                 ..Holder::new(id(zone, owner), label, kind, zone.seen, piece)
             };
@@ -335,6 +341,24 @@ impl<'a> Arranger<'a> {
             }
         }
         elsewhere
+    }
+
+    /// Nobody can reach into another player's hand, so each common pile of hidden cards deals.
+    fn let_piles_deal(&mut self) {
+        let game = self.game;
+        let is_card =
+            |item: &TablePiece| game.components[item.id.component].kind == ComponentKind::Deck;
+        for cluster in &mut self.common {
+            let Cluster::Holders(holders, _) = cluster else {
+                continue;
+            };
+            for holder in holders {
+                let is_stock = holder.seen == Seen::Nobody
+                    && holder.shuffled
+                    && holder.items.iter().all(is_card);
+                holder.deals = is_stock && self.hand.is_some();
+            }
+        }
     }
 
     /// Gives a place to the pieces that start in no zone. Without zones, each pile gets a discard

@@ -23,6 +23,8 @@ pub const DIE_SIDE: f64 = 90.0;
 pub const DICE_PER_ROW: usize = 6;
 /// The columns and rows of tiles that an open grid has room for.
 const AREA_CELLS: [f64; 2] = [11.0, 9.0];
+/// The longest row, in the widths of its pieces.
+const MAX_ROW_WIDTHS: f64 = 6.0;
 /// Between clusters, and around the table's edge.
 const GAP: f64 = 16.0;
 /// The most pixels in a millimetre, at which a poker card is a little larger than VirtualTabletop's
@@ -70,6 +72,10 @@ pub struct Holder {
     pub shuffled: bool,
     /// The id of the holder that is shuffled into it.
     pub refill: Option<String>,
+    /// Whether the top piece of that holder stays there.
+    pub leaves_top: bool,
+    /// Whether it has a button that deals a card to each seat.
+    pub deals: bool,
     /// The size of one of its pieces, in millimetres.
     pub piece: Size,
 }
@@ -108,6 +114,8 @@ impl Holder {
             items: Vec::new(),
             shuffled: false,
             refill: None,
+            leaves_top: false,
+            deals: false,
             piece,
         }
     }
@@ -127,7 +135,12 @@ impl Holder {
             [self.piece.width, self.piece.height].map(|side| (side * scale).round());
         let [width, height] = match self.kind {
             HolderKind::Pile => [width, height],
-            HolderKind::Row => [width * if self.owner.is_some() { 2.5 } else { 4.5 }, height],
+            HolderKind::Row => {
+                // Each card of a large hand shows its corner.
+                let fanned = (1.0 + self.items.len() as f64 / 6.0).min(MAX_ROW_WIDTHS);
+                let usual = if self.owner.is_some() { 2.5 } else { 4.5 };
+                [width * fanned.max(usual), height]
+            }
             HolderKind::Hand => [TABLE_SIZE[0] - 2.0 * (GAP + PADDING), height],
             HolderKind::Area => [width * AREA_CELLS[0], height * AREA_CELLS[1]],
             HolderKind::Dice(count) => [count.min(DICE_PER_ROW), count.div_ceil(DICE_PER_ROW)]
@@ -151,11 +164,8 @@ impl Holder {
     pub fn room(&self, scale: f64) -> [f64; 2] {
         let [width, height] = self.size(scale);
         let is_plain = self.label.is_empty();
-        let below = if self.has_button() {
-            BUTTON_HEIGHT + PADDING
-        } else {
-            0.0
-        };
+        let buttons = u8::from(self.has_button()) + u8::from(self.deals);
+        let below = f64::from(buttons) * (BUTTON_HEIGHT + PADDING);
         if is_plain {
             [width, height + below]
         } else {

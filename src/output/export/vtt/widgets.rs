@@ -74,6 +74,7 @@ pub fn state(
         "name": game.title,
         "players": players,
         "language": game.lang,
+        "attribution": appearances.credits().lines().join("\n"),
         "image": cover.map(|side| &addresses[*side]),
     });
     writer
@@ -86,6 +87,16 @@ pub fn state(
 pub fn area([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Value {
     let [x, y, width, height] = [x, y, width, height].map(|length| length.round() as i64);
     json!({"x": x, "y": y, "width": width, "height": height})
+}
+
+fn button(text: &str, routine: Vec<Value>) -> Value {
+    json!({
+        "type": "button",
+        "text": text,
+        "borderRadius": 6,
+        "css": "font-size: 13px",
+        "clickRoutine": routine,
+    })
 }
 
 fn seat_id(seat: usize) -> String {
@@ -285,18 +296,23 @@ impl<'a> WidgetWriter<'a> {
                 behaviour,
             ),
         );
-        if holder.has_button() {
-            let button = merged(
-                self.button(holder),
-                area([left, top + size[1] + PADDING], [room[0], BUTTON_HEIGHT]),
-            );
-            self.add(&format!("button-{}", holder.id), button);
+        let buttons = [
+            holder
+                .has_button()
+                .then(|| ("button", self.shuffle_button(holder))),
+            holder.deals.then(|| ("deal", self.deal_button(holder))),
+        ];
+        top += size[1] + PADDING;
+        for (name, button) in buttons.into_iter().flatten() {
+            let button = merged(button, area([left, top], [room[0], BUTTON_HEIGHT]));
+            self.add(&format!("{name}-{}", holder.id), button);
+            top += BUTTON_HEIGHT + PADDING;
         }
         self.fill(holder, piece, step);
     }
 
     /// The button under a holder, which shuffles it, after refilling it or recalling its cards.
-    fn button(&self, holder: &Holder) -> Value {
+    fn shuffle_button(&self, holder: &Holder) -> Value {
         const ALL_PIECES: u32 = 99_999;
         let id = &holder.id;
         let face = self.active_face(holder);
@@ -314,6 +330,12 @@ impl<'a> WidgetWriter<'a> {
                 "count": ALL_PIECES,
                 "face": face,
             }));
+            // A move keeps the order, so the old top is on top.
+            if holder.leaves_top {
+                routine.push(
+                    json!({"func": "MOVE", "from": id, "to": from, "count": 1, "face": FACE_UP}),
+                );
+            }
         }
         if recalls {
             routine.push(json!({"func": "RECALL", "holder": id}));
@@ -327,17 +349,18 @@ impl<'a> WidgetWriter<'a> {
         } else {
             self.words.shuffle
         };
-        let mut button = json!({
-            "type": "button",
-            "text": text,
-            "borderRadius": 6,
-            "css": "font-size: 13px",
-            "clickRoutine": routine,
-        });
+        let mut button = button(text, routine);
         if holder.shuffled {
             button["gameStartRoutine"] = json!([shuffle]);
         }
         button
+    }
+
+    /// A card that is moved to a seat goes to its player's hand. An empty seat gets none.
+    fn deal_button(&self, holder: &Holder) -> Value {
+        let seats: Vec<String> = (0..self.layout.seats).map(seat_id).collect();
+        let deal = json!({"func": "MOVE", "from": holder.id, "to": seats, "count": 1});
+        button(self.words.deal, vec![deal])
     }
 
     /// Whether this is the id that a zone would have, had it not become the hand.

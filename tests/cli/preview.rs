@@ -167,3 +167,17 @@ fn other_origins_and_greedy_or_stalled_requests_are_cut_off() {
         );
     }
 }
+
+#[test]
+fn it_follows_the_saves_of_a_script() {
+    let folder = Folder::with(&[
+        ("game.toml", "deck.a.count = 2\nrules.script = 'rules.luau'"),
+        ("rules.luau", "local = 1"),
+    ]);
+    let preview = Served::start(&folder, "preview .");
+    for (script, line) in [("\n\nlocal = 2", 3), ("\nlocal = 3", 2)] {
+        preview.json_when("/state", |state| state["playing"] == false);
+        folder.write("rules.luau", script);
+        preview.json_when("/state", |state| state["findings"][0]["line"] == line);
+    }
+}

@@ -237,3 +237,35 @@ fn the_page_switches_between_designs() {
         assert_eq!(browser.evaluate(&shows("--design storybook")), has_back);
     }
 }
+
+#[test]
+fn a_finding_leads_to_its_piece_and_the_page_says_what_it_has_not_checked() {
+    let folder = deck("Elf,1,Gain :coin:\nImp,1,Gain :coni:");
+    let Some((_preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
+    browser.wait_until(&shows("Only the print is checked"));
+    browser.wait_for_words("#findings code", ":coni:");
+    assert_eq!(browser.evaluate(&shows("`")), false);
+    browser.evaluate("const search = document.querySelector('#search'); search.value = 'Ogre'; search.dispatchEvent(new Event('input', {bubbles: true}))");
+    browser.wait_until(&shows("No piece has that"));
+    browser.tap_on("#findings button", "Show the piece");
+    browser.wait_for_words("dialog[open] figcaption", "Imp");
+    browser.tap_on("#close", "✕");
+    browser.wait_until("!document.querySelector('dialog').open");
+}
+
+#[test]
+fn a_game_that_starts_with_an_error_keeps_its_view_beside_another() {
+    let folder = deck("Elf,1,Plain");
+    folder.write(
+        "game.toml",
+        "deck.a = { data = 'cards.csv', front = 'card.svg' }\ndeck.b.front = 'lost.png'",
+    );
+    let Some((_preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
+    folder.write("card.svg", "<svg");
+    browser.wait_until(&shows("last good view"));
+    browser.wait_until(&is_drawn("img[alt='Elf']"));
+}

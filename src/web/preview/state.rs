@@ -20,14 +20,14 @@ struct PreviewState {
     /// Grows with each change. It starts from the clock, so that an open page notices a restart.
     version: u64,
     snapshot: Option<Arc<Snapshot>>,
-    /// Whether `snapshot` was drawn with no file missing or damaged, and so is worth keeping
-    /// beside an error.
-    is_good: bool,
+    /// How many files were missing or damaged when `snapshot` was drawn. It is kept beside more.
+    faults: usize,
     /// Whether `snapshot` is older than the files.
     is_stale: bool,
     print_findings: Vec<Value>,
     /// These stand until the games have been played again, since a save seldom mends them.
     play_findings: Vec<Value>,
+    has_rules: bool,
     is_playing: bool,
     is_unreadable: bool,
 }
@@ -45,17 +45,21 @@ impl SharedState {
         identities: &Identities,
         has_rules: bool,
     ) -> u64 {
-        let is_good = !findings.iter().any(Finding::blocks_rendering);
+        let faults = findings
+            .iter()
+            .filter(|finding| finding.blocks_rendering())
+            .count();
         let mut state = self.lock();
-        state.is_stale = state.is_good && !is_good;
+        state.is_stale = state.snapshot.is_some() && faults > state.faults;
         if !state.is_stale {
             state.snapshot = Some(Arc::new(snapshot));
-            state.is_good = is_good;
+            state.faults = faults;
         }
         if !has_rules {
             state.play_findings.clear();
         }
         state.print_findings = describe(&findings, identities);
+        state.has_rules = has_rules;
         state.is_playing = has_rules;
         state.is_unreadable = false;
         state.bump_version()
@@ -100,6 +104,7 @@ impl SharedState {
             "version": state.version,
             "stale": state.is_stale,
             "playing": state.is_playing,
+            "hasRules": state.has_rules,
             "findings": findings,
             "view": state.snapshot.as_ref().map(|snapshot| &snapshot.json),
         });

@@ -8,7 +8,7 @@
  * @typedef {{severity: string, code: string, message: string, file: string | null, line: number | null,
  *   hint: string | null, excerpt: string | null, ids: string[]}} Finding
  */
-/** @typedef {{version: number, stale: boolean, playing: boolean, findings: Finding[], view: View | null}} State */
+/** @typedef {{version: number, stale: boolean, playing: boolean, hasRules: boolean, findings: Finding[], view: View | null}} State */
 /**
  * A piece or a page, as it is shown.
  * @typedef {{key: string, label: string, note: string, tone: string, images: string[], guides: string | null,
@@ -30,8 +30,6 @@ let lastRetry = 0;
 let limit = BATCH;
 let closeupKey = "";
 let shownTab = "";
-/** @type {string | null} */
-let shownDesign = null;
 /** @type {Map<string, number>} How far each tab is scrolled. */
 const scrolled = new Map();
 
@@ -149,8 +147,7 @@ function showDesigns({ designs, design }) {
   if (select.length !== designs.length + 1) {
     select.replaceChildren(new Option("as in the file", ""), ...designs.map((name) => new Option(name)));
   }
-  if (design !== shownDesign) select.value = design ?? "";
-  shownDesign = design;
+  select.value = design ?? "";
   byId("keep").hidden = design === null;
   byId("keep").textContent = `To print this look, add --design ${design}, or write design = "${design}" under [game].`;
 }
@@ -190,29 +187,48 @@ function showView(view, findings) {
     fill(byId(`view-${tab}`), groups[0].slice(0, limit), newFigure, showExhibit);
   }
   byId("more").hidden = groups.every((group) => group.length <= limit);
+  byId("unmatched").hidden = tab !== "pieces" || input("search").value === "" || groups.some((group) => group.length > 0);
   if (tab !== shownTab) main.scrollTop = scrolled.get(tab) ?? 0;
   shownTab = tab;
   const chosen = groups.flat().filter((exhibit) => exhibit.key === closeupKey);
-  fill(closeup, chosen, newFigure, showExhibit);
+  fill(byId("enlarged"), chosen, newFigure, showExhibit);
+  closeup.classList.toggle("page", tab !== "pieces");
   if (chosen.length === 0) closeup.close();
-  else if (!closeup.open) closeup.showModal();
+  else if (!closeup.open) {
+    closeup.showModal();
+    closeup.scrollTo(0, 0);
+  }
 }
 
+/**
+ * What stands between backticks becomes code.
+ * @param {string} text
+ */
+const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? make("code", "", part) : part));
+
 /** @param {Finding} finding */
-function describe({ severity, code, message, file, line, excerpt, hint }) {
+function describe({ severity, code, message, file, line, excerpt, hint, ids }) {
   const place = file && (line ? `${file}:${line}` : file);
   const parts = Object.entries({ code: `${severity} · ${code}`, message, place, excerpt, hint: hint && `Hint: ${hint}` });
-  return make("li", severity, ...parts.flatMap(([name, text]) => (text ? [make("p", name, text)] : [])));
+  const lines = parts.flatMap(([name, text]) => (text ? [make("p", name, ...(name === "excerpt" ? [text] : withCode(text)))] : []));
+  const link = make("button", "", "Show the piece");
+  link.dataset.piece = ids[0];
+  return make("li", severity, ...lines, ...(ids.length > 0 ? [link] : []));
 }
 
 /** @param {State} state */
-function showFindings({ findings, playing }) {
+function showFindings({ findings, playing, hasRules }) {
   const errors = findings.filter((finding) => finding.severity === "error").length;
   const warnings = findings.length - errors;
   const counts = [errors && counted(errors, "error"), warnings && counted(warnings, "warning")].filter(Boolean);
   byId("verdict").textContent = counts.join(", ") || (playing ? "Checking…" : "Nothing to mend");
   byId("verdict").className = findings[0]?.severity ?? (playing ? "" : "fine");
   byId("playing").hidden = !playing;
+  const unchecked = hasRules
+    ? "Not checked here: whether a card is too strong, and whether a back gives its card away. `gamepress check` does both."
+    : "Only the print is checked, since no game was played.";
+  byId("unchecked").replaceChildren(...withCode(unchecked));
+  byId("unchecked").hidden = playing;
   byId("findings").replaceChildren(...findings.slice(0, BATCH).map(describe));
 }
 
@@ -259,11 +275,17 @@ async function follow() {
 
 document.addEventListener("error", ({ target }) => target instanceof Image && target.toggleAttribute("data-failed", true), true);
 addEventListener("hashchange", show);
-addEventListener("input", show);
+// The switch of designs is set from the server's answer, which would undo the choice being made.
+addEventListener("input", ({ target }) => target === byId("design") || show());
 addEventListener("click", ({ target }) => {
   const key = /** @type {Element} */ (target).closest("figure")?.dataset.key;
+  const piece = /** @type {HTMLElement} */ (target).dataset.piece;
   if (target === byId("more")) limit += BATCH;
-  else if (closeup.open) closeupKey = "";
+  else if (piece) {
+    input("search").value = "";
+    location.hash = "pieces";
+    closeupKey = piece;
+  } else if (closeup.open) closeupKey = "";
   else if (key) closeupKey = key;
   else return;
   show();

@@ -4,6 +4,8 @@
 It then installs the wheel in an empty environment and prints a game with it. It needs Rust and Python.
 """
 
+from __future__ import annotations
+
 import os
 import shutil
 import subprocess
@@ -13,15 +15,20 @@ import venv
 import zipfile
 from pathlib import Path
 
+from notices import notices
+
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
+# Written at each build. The wheel and the archive both take all that is in its folder.
+NOTICES = ROOT / "licenses/Crates.txt"
 IS_WINDOWS = sys.platform == "win32"
 PROGRAM = "gamepress.exe" if IS_WINDOWS else "gamepress"
 
 
 def environment(folder: Path, *packages: str | Path) -> Path:
     """Makes a virtual environment with these packages, and returns its folder of programs."""
-    venv.create(folder, with_pip=True)
+    # Apple's Python refuses to be copied.
+    venv.create(folder, with_pip=True, symlinks=not IS_WINDOWS)
     programs = folder / ("Scripts" if IS_WINDOWS else "bin")
     subprocess.run([programs / "python", "-m", "pip", "install", "--quiet", *packages], check=True)
     return programs
@@ -64,6 +71,7 @@ def pack_program(wheel: Path, scratch: Path) -> Path:
 
 
 def main() -> None:
+    NOTICES.write_text(notices(ROOT), encoding="utf-8")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         wheel = build_wheel(scratch)

@@ -253,3 +253,21 @@ fn a_long_text_goes_on_to_the_back_whole_when_it_is_told_to() {
         "{sides:?}"
     );
 }
+
+#[test]
+fn a_pdf_is_a_picture_only_under_a_heading_of_pictures() {
+    let folder = Folder::with(&[
+        ("fox.csv", "name\nFox\n"),
+        (
+            "cards.csv",
+            "name,front,source\nFox,out/fox.pdf,rules.pdf\n",
+        ),
+        ("art.csv", "name,art\nFox,out/lost.pdf\n"),
+    ]);
+    folder.run("build fox.csv").succeeds();
+    let said = folder.run("build cards.csv --force").stdout;
+    assert!(said.contains("front → front, source → small"), "{said}");
+    folder
+        .run("build art.csv")
+        .fails_with(&["missing-file", "lost.pdf"]);
+}

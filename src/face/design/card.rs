@@ -9,6 +9,7 @@ use super::typography::typeset;
 use super::{Canvas, colour, suits};
 use crate::face::scene::Rgb;
 use crate::face::symbol::{self, Emoji, Symbol};
+use crate::files::pdf::is_pdf_name;
 use crate::files::{is_picture_name, is_web_address};
 use crate::game::design::{Role, fits_badge, read_flag};
 use crate::game::{Component, Field, Fields, Picture};
@@ -459,7 +460,9 @@ pub fn pictures(field: &Field, value: &str, is_art: bool, canvas: &Canvas) -> Ve
             .iter()
             .flat_map(|item| pictures(item, &cell_text(item), true, canvas))
             .collect(),
-        _ if is_art && (is_picture_name(value) || is_web_address(value)) => vec![file()],
+        _ if is_art && (is_picture_name(value) || is_pdf_name(value) || is_web_address(value)) => {
+            vec![file()]
+        }
         _ if !is_art && is_picture_name(value) && !value.contains([' ', ':']) => vec![file()],
         _ if !is_art => Vec::new(),
         _ if symbol::find(value, &canvas.icons).is_some() => vec![format!(":{value}:")],

@@ -6,6 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::{Role, headings};
+use crate::files::pdf::is_pdf_name;
 use crate::files::{is_picture_name, is_web_address};
 use crate::game::{Component, Field, same_name};
 
@@ -28,6 +30,8 @@ pub struct Profile {
     pub worded: usize,
     pub sentences: usize,
     pub pictures: usize,
+    /// Names of whole PDFs, which are pictures only under a heading that says so.
+    documents: usize,
     pub symbols: usize,
     pub flags: usize,
     /// Such as `ABC-012`, a date or a web address.
@@ -99,6 +103,12 @@ impl Profile {
                 }
             }
         }
+        for (name, profile) in profiles.iter_mut().filter(|(_, own)| own.documents > 0) {
+            let is_art = headings::meaning(name).is_some_and(|meaning| meaning.role == Role::Art);
+            if is_art || headings::side(name).is_some() {
+                profile.pictures += profile.documents;
+            }
+        }
         profiles
     }
 
@@ -133,6 +143,7 @@ impl Profile {
         self.sentences +=
             usize::from(words == MIN_SENTENCE_WORDS || words > 1 && cell.ends_with('.'));
         self.pictures += usize::from(is_picture);
+        self.documents += usize::from(!is_picture && cell.contains('.') && is_pdf_name(&cell));
         self.symbols += usize::from(looks_like_a_symbol(&cell));
         self.flags += usize::from(read_flag(&cell).is_some());
         self.codes += usize::from(

@@ -335,7 +335,12 @@ fn every_kit_is_described_and_starts_a_game_that_works() {
         folder.run(&format!("new {name} --kit {name}")).succeeds();
         assert!(!folder.path(&format!("{name}/templates")).exists());
         folder.run(&format!("build {name}")).succeeds();
-        games(&folder, name);
+        if ["loop", "spot", "flash"].contains(&name) {
+            let simulated = folder.run(&format!("simulate {name}"));
+            simulated.fails_with(&["nothing for a bot to decide"]);
+        } else {
+            games(&folder, name);
+        }
         folder
             .run(&format!("new {name} --kit {name}"))
             .fails_with(&["already exists"]);

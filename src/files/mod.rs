@@ -300,7 +300,10 @@ impl Files {
         let metadata = target
             .metadata()
             .map_err(|error| unreadable(error.to_string()))?;
-        if !metadata.is_file() || !kind.opens(&target.to_string_lossy()) {
+        let real_name = target.to_string_lossy();
+        let is_disguised =
+            !kind.opens(&real_name) || is_export(&real_name) && !is_export(&path.to_string_lossy());
+        if !metadata.is_file() || is_disguised {
             let message = format!(
                 "`{name}` is not a {}, but a folder, a device or a link to something else",
                 kind.noun()

@@ -108,7 +108,7 @@ fn other_kinds_of_file_stay_out() {
 #[test]
 fn a_link_does_not_disguise_a_file() {
     let folder = Folder::with(&[("key.txt", SECRET), ("theirs/game.toml", "")]);
-    for link in ["link.md", "link.svg", "link.csv"] {
+    for link in ["link.md", "link.svg", "link.csv", "link.txt"] {
         std::os::unix::fs::symlink("../key.txt", folder.path("theirs").join(link)).unwrap();
         assert_eq!(leaks(&folder, link), [""; 0]);
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::relocate::absolute;
 use crate::cli::terminal::eprint_line;
 use crate::diag::{Code, Findings, Result};
-use crate::files::{FileKind, FilePath, Files, extension, kits_folder};
+use crate::files::{FileKind, FilePath, Files, extension, is_export, kits_folder};
 use crate::game::{EngineChoice, Field, Game, GameSource, Selection, design};
 use crate::press::{PressJob, press};
 use crate::rules::ENGINES;
@@ -101,7 +101,8 @@ fn files_of_variants(game: &Path, selection: &Selection, first: &Game) -> BTreeS
 }
 
 fn is_readable_in(folder: &FilePath, path: &FilePath) -> bool {
-    absolute(path).starts_with(absolute(folder)) && read(path).is_ok()
+    let may_be_private = is_export(&path.to_string()) && !path.is_in_sight_of(folder);
+    absolute(path).starts_with(absolute(folder)) && !may_be_private && read(path).is_ok()
 }
 
 /// The files that one variant and language reads, and the game unless one of them is missing or

@@ -143,6 +143,8 @@ impl Column<'_> {
             Role::Art => self.has_pictures() || cells.is_mostly(cells.symbols),
             _ if self.has_pictures() => false,
             Role::Title => meaning.is_exact || has_words && !is_flag,
+            // A card's whole rule may be `+2`.
+            Role::Text if same_name(self.name, "text") => true,
             Role::Text | Role::Flavour if meaning.is_exact => {
                 !is_flag && !cells.is_all(cells.numbers)
             }

@@ -2,6 +2,7 @@
 
 use crate::card::*;
 use crate::pages::assert_near;
+use crate::support::Folder;
 
 const FRAME: &str = r#"<defs><rect id="f" x="10" y="20" width="40" height="20"/></defs>"#;
 

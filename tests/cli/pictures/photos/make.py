@@ -19,7 +19,11 @@ draw.rectangle((0, 0, 31, 31), fill=(200, 30, 30))
 draw.ellipse((20, 50, 70, 100), fill=(20, 60, 160))
 
 # Each is stored so that its orientation brings the picture back.
-for orientation, stored in [(2, Image.FLIP_LEFT_RIGHT), (4, Image.FLIP_TOP_BOTTOM), (5, Image.TRANSPOSE)]:
+for orientation, stored in [
+    (2, Image.Transpose.FLIP_LEFT_RIGHT),
+    (4, Image.Transpose.FLIP_TOP_BOTTOM),
+    (5, Image.Transpose.TRANSPOSE),
+]:
     exif = Image.Exif()
     exif[274] = orientation
     picture.transpose(stored).save(folder / f"mirrored-{orientation}.heic", exif=exif.tobytes(), quality=80)

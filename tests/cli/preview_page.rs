@@ -251,7 +251,7 @@ fn a_finding_leads_to_its_piece_and_the_page_says_what_it_has_not_checked() {
     browser.wait_until(&shows("No piece has that"));
     browser.tap_on("#findings button", "Show the piece");
     browser.wait_for_words("dialog[open] figcaption", "Imp");
-    browser.tap_on("#close", "✕");
+    browser.tap_on("#close", "Close");
     browser.wait_until("!document.querySelector('dialog').open");
 }
 

@@ -253,7 +253,7 @@ seen = "all"
 fn a_large_secret_hand_is_no_pile_and_a_stock_deals_and_leaves_the_top_discard() {
     let game = r#"
         game.players = 2
-        deck.secrets = { each.rank = [1, 2], count = 13 }
+        deck.secrets = { each.rank = [1, 2], count = 14 }
         deck.cards.cards = [{ name = "Fox", art = "🦊" }, { name = "Owl" }]
         zone.secret = { each = "player", seen = "owner", starts = "secrets" }
         zone.hand = { each = "player", seen = "owner" }
@@ -264,7 +264,7 @@ fn a_large_secret_hand_is_no_pile_and_a_stock_deals_and_leaves_the_top_discard()
     let widgets = table(&folder, "g.toml", "g");
     let is_secret =
         |widget: &Value| widget["parent"] == "seat1-zone-secret" && widget["type"] == "card";
-    assert!(count(&widgets, is_secret) >= 13);
+    assert_eq!(count(&widgets, is_secret), 14);
     let refill = &widgets["button-zone-stock"]["clickRoutine"];
     assert_eq!(
         refill[1],

@@ -31,6 +31,7 @@ pub fn for_columns(game: &Game) -> Vec<String> {
         let has_rows = !component.as_written().rows.is_empty();
         has_rows
             && component.is_designed()
+            && component.board().is_none()
             && matches!(component.data_folder, Some(FilePath::Disk(_)))
     };
     let lists = game.components.iter().filter(is_own_list);

@@ -164,13 +164,9 @@ fn find_answer(deck: &Component, columns: &mut [(String, Role)], has_stated_titl
         return;
     }
     let rows = deck.rows.len();
-    let is_chosen = |column: &str| {
-        let mut chosen = deck.columns.iter().flat_map(|choice| &choice.columns);
-        chosen.any(|own| same_name(own, column))
-    };
     let tells_rows_apart = |column: &str| {
         let values: HashSet<String> = cells(deck, column).map(Field::to_string).collect();
-        !is_chosen(column)
+        !deck.has_chosen_role(column)
             && cells(deck, column).count() * 2 > rows
             && values.len() >= ENOUGH_VALUES.min((rows * 3).div_ceil(5))
     };

@@ -3,7 +3,7 @@
 use super::profile::Profile;
 use super::{Role, headings};
 use crate::game::spreadsheet::HeadingRow;
-use crate::game::{Choice, Component, Setting, plain_name, quote_key};
+use crate::game::{Choice, Component, Setting, plain_name, quote_key, same_name};
 
 impl Component {
     /// The flag that gives `column` this role.
@@ -22,6 +22,12 @@ impl Component {
             toml_edit::Value::from(text).to_string()
         };
         Setting::new(&path, value).flag()
+    }
+
+    /// Whether `columns` in the game file gives this column a role.
+    pub fn has_chosen_role(&self, column: &str) -> bool {
+        let mut chosen = self.columns.iter().flat_map(|choice| &choice.columns);
+        chosen.any(|own| same_name(own, column))
     }
 
     /// Whether its design draws its front.
@@ -50,12 +56,11 @@ impl Component {
             self.flag_for_role(example, Role::Hidden),
         )];
 
-        let is_chosen = |column: &str| {
-            let mut chosen = self.columns.iter().flat_map(|choice| &choice.columns);
-            chosen.any(|own| crate::game::same_name(own, column))
-        };
         let has_counts = list.rows.iter().any(|row| row.count != 1);
-        for (column, role) in columns.iter().filter(|(column, _)| !is_chosen(column)) {
+        for (column, role) in columns
+            .iter()
+            .filter(|(column, _)| !self.has_chosen_role(column))
+        {
             let cells = &profiles[column.as_str()];
             let is_amount = cells.is_all(cells.counts) && !cells.is_counter();
             if is_amount

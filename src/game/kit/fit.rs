@@ -111,12 +111,10 @@ fn unplayed_column(game: &Game, kit: &Kit, main: &Component) -> Option<Finding> 
         let is_sentence = |cell: &&String| cell.split_whitespace().count() >= min_words;
         !cells.is_empty() && cells.iter().filter(is_sentence).count() * 3 >= cells.len()
     };
-    let is_chosen = |column: &str| {
-        let mut chosen = main.columns.iter().flat_map(|choice| &choice.columns);
-        chosen.any(|own| same_name(own, column))
-    };
     let (column, _) = main.styling.columns.iter().rfind(|(column, role)| {
-        matches!(role, Role::Title | Role::Line) && !is_chosen(column) && holds_sentences(column)
+        matches!(role, Role::Title | Role::Line)
+            && !main.has_chosen_role(column)
+            && holds_sentences(column)
     })?;
     let message = format!(
         "the column `{column}` is printed, but not played: {} has no column `text`",

@@ -205,6 +205,27 @@ fn check_key_placement(kind: ComponentKind, keys: &ComponentKeys) -> Result<()> 
     findings.into_result(())
 }
 
+/// A kind of board that has limits, as its findings speak of it.
+struct Limited {
+    name: &'static str,
+    split_into: &'static str,
+}
+
+impl Limited {
+    fn require_within(&self, count: usize, limit: usize, noun: &str, at: &Location) -> Result<()> {
+        if count <= limit {
+            return Ok(());
+        }
+        let message = format!(
+            "this {} has {}, and may have {limit}",
+            self.name,
+            counted(count, noun)
+        );
+        let hint = format!("split it into several {}", self.split_into);
+        Err(Finding::limit(message).at(at).hint(hint).into())
+    }
+}
+
 fn refuse<T>(message: impl Into<String>, at: &Location, hint: &str) -> Result<T> {
     Err(Finding::invalid(message).at(at).hint(hint).into())
 }

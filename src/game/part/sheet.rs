@@ -4,14 +4,18 @@ use std::collections::HashSet;
 
 use super::board::{Board, BoardLayout, ONE_SHEET, Space};
 use super::plane::Bounds;
-use super::{PartDraft, Plan, refuse, spaces, total};
-use crate::diag::{Finding, Findings, Location, Result, counted};
+use super::{Limited, PartDraft, Plan, refuse, spaces, total};
+use crate::diag::{Findings, Result};
 use crate::game::changes::{first_values, own_name};
 use crate::game::component::{ComponentKeys, Row, Shape};
 use crate::game::field::{Field, Fields};
 use crate::game::rows::{self, RowContext, RowRequest};
 use crate::units::Size;
 
+const SHEET: Limited = Limited {
+    name: "sheet",
+    split_into: "sheets",
+};
 /// The headings of the small words under a line's name.
 pub const HINT_COLUMNS: [&str; 5] = ["hint", "text", "description", "подсказка", "текст"];
 const LINE_LIMIT: usize = 100;
@@ -79,12 +83,12 @@ pub fn draft(
         let hint = "give each a row, as in `cards = [{ name = \"Ones\" }, { name = \"Total\" }]`";
         return refuse("this sheet has no lines", at, hint);
     }
-    require_within(total(&listed.rows), LINE_LIMIT, "line", at)?;
+    SHEET.require_within(total(&listed.rows), LINE_LIMIT, "line", at)?;
     let columns = match spaces::read_count(keys, &context.names)? {
         Some(count @ 1..) => count as usize,
         _ => default_columns(&context.names),
     };
-    require_within(
+    SHEET.require_within(
         columns,
         COLUMN_LIMIT,
         "column",
@@ -122,18 +126,6 @@ pub fn draft(
         used: Vec::new(),
         plan: Some(Plan::Sheet(plan)),
     })
-}
-
-fn require_within(count: usize, limit: usize, noun: &str, at: &Location) -> Result<()> {
-    if count <= limit {
-        return Ok(());
-    }
-    let message = format!(
-        "this sheet has {}, and may have {limit}",
-        counted(count, noun)
-    );
-    let finding = Finding::limit(message).at(at);
-    Err(finding.hint("split it into several sheets").into())
 }
 
 /// A column for each of the most players. `names` are those of an expression.

@@ -9,17 +9,21 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
 
 use super::{Edge, MapPlan};
-use crate::diag::{Finding, Findings, Location, Result, counted, suggest};
+use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::game::changes::{RowIndex, RowLabel, own_name};
 use crate::game::component::{ComponentKeys, Row};
 use crate::game::field::{Field, Fields, one_line, same_name};
 use crate::game::file;
 use crate::game::key::key_type;
 use crate::game::part::plane::Point;
-use crate::game::part::{MapLink, PartDraft, Plan, refuse, total};
+use crate::game::part::{Limited, MapLink, PartDraft, Plan, refuse, total};
 use crate::game::rows::{self, MAX_ROW_FINDINGS, RowContext, RowRequest};
 use crate::game::tree::{Located, Value};
 
+const MAP: Limited = Limited {
+    name: "map",
+    split_into: "boards",
+};
 const PLACE_LIMIT: usize = 200;
 const LINK_LIMIT: usize = 400;
 /// The most boxes of one link.
@@ -69,7 +73,7 @@ pub fn draft(
         let hint = "list them in `cards` or `data`, or name them in `links`";
         return refuse("this map has no places", at, hint);
     }
-    require_within(places.rows.len(), PLACE_LIMIT, "place", at)?;
+    MAP.require_within(places.rows.len(), PLACE_LIMIT, "place", at)?;
     let given = check_places(&places.rows)?;
     let (links, edges) = join(listed, &places.rows, &originals, name)?;
 
@@ -85,18 +89,6 @@ pub fn draft(
         used: vec!["x".into(), "y".into()],
         plan: Some(Plan::Map(plan, links)),
     })
-}
-
-fn require_within(count: usize, limit: usize, noun: &str, at: &Location) -> Result<()> {
-    if count <= limit {
-        return Ok(());
-    }
-    let message = format!(
-        "this map has {}, and may have {limit}",
-        counted(count, noun)
-    );
-    let finding = Finding::limit(message).at(at);
-    Err(finding.hint("split it into several boards").into())
 }
 
 /// One link for each copy of each row, and the names of their columns.
@@ -133,7 +125,7 @@ fn read_links(
         takes_backs: false,
     };
     let (listed, originals) = rows::read_with_originals(&table.keys(), request, context)?;
-    require_within(total(&listed.rows), LINK_LIMIT, "link", &entry.at)?;
+    MAP.require_within(total(&listed.rows), LINK_LIMIT, "link", &entry.at)?;
     for end in ENDS {
         if originals.iter().all(|fields| fields.get(end).is_none()) && !originals.is_empty() {
             let hint = "give them the columns `from` and `to`; for another worksheet, write \

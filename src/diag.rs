@@ -75,6 +75,7 @@ codes! {
     OverpoweredCard "overpowered-card" Warning,
     DeadCard "dead-card" Warning,
     DominantStrategy "dominant-strategy" Warning,
+    WinningCombination "winning-combination" Warning,
     RunawayLeader "runaway-leader" Warning,
     UnplayedText "unplayed-text" Warning,
     UnreadOption "unread-option" Warning,

@@ -1,18 +1,20 @@
 //! All that one `balance` measures: each number of players, for each combination of settings.
 
-use super::cards::CardExperiment;
-use super::effect::Effect;
+use super::breaking::{self, Attempt, Depth};
+use super::cards::{Card, CardExperiment, rank};
 use super::findings::{
     Diagnosis, Suspect, dominant_strategy, of_cards, runaway_leader, side_advantage,
 };
 use super::lead::Lead;
-use super::strategies::{Contest, Matrix};
+use super::restriction;
+use super::strategies::Matrix;
+use super::strength::{Skill, Strength};
 use super::tune::Tuning;
-use crate::diag::Result;
-use crate::game::{ComponentKind, Game, Setting};
-use crate::playtest::experiment::{Budget, Experiment, Run, presets};
+use crate::diag::{Code, Result};
+use crate::game::{Game, Setting};
+use crate::playtest::experiment::{Budget, Contest, Experiment, Run, presets};
 use crate::playtest::{
-    Agent, Bot, Estimate, RowId, Series, Setup, StudyOptions, Watch, Z_95, combinations,
+    Agent, Bot, Roster, Series, Setup, StudyOptions, Watch, Z_95, combinations, league,
 };
 use crate::rules::Ruleset;
 
@@ -38,6 +40,8 @@ pub struct Trial {
     pub knows_pieces: bool,
     /// One for each number of players.
     pub runs: Vec<Measurement>,
+    /// The search for plans, at the first number of players that has rivals.
+    pub attempt: Option<Attempt>,
     pub diagnoses: Vec<Diagnosis>,
 }
 
@@ -53,22 +57,7 @@ pub struct Measurement {
     pub lead: Option<Lead>,
     pub matrix: Option<Matrix>,
     pub skill: Option<Skill>,
-}
-
-pub struct Card {
-    pub row: RowId,
-    /// The share of games in which it was offered, and of those in which it was chosen.
-    pub offered: f64,
-    pub chosen: f64,
-    pub effect: Option<Effect>,
-}
-
-pub struct Skill {
-    pub bot: Bot,
-    /// Against `random` or, without rivals, on its own.
-    pub wins: Estimate,
-    /// Without rivals, how often `random` wins on its own.
-    pub random_wins: Option<Estimate>,
+    pub strength: Strength,
 }
 
 impl Trial {
@@ -112,85 +101,113 @@ pub fn measure(
     seed: u64,
     watch: Watch,
 ) -> Result<Option<(Trial, Vec<Vec<Agent>>)>> {
-    let Setup {
-        game,
-        ruleset,
-        lineups,
-    } = setup;
-    let knows_pieces = ruleset.game_type().knows_pieces;
-    let benchmark = benchmark_bot(&ruleset, &lineups);
-    let skilled = options.skill.clone().unwrap_or_else(|| benchmark.clone());
-    let mut contenders: Vec<Bot> = ruleset
-        .strategies()?
-        .into_iter()
-        .map(Bot::Strategy)
-        .collect();
-    contenders.push(benchmark);
-    let budget = |preset: Budget| preset.share(lineups.len()).or_exactly(options.games);
-    // `--games` is for the cards, and gives a pair of bots no more than its usual most.
-    let duel_budget = |preset: Budget| Budget {
-        max_games: budget(preset).max_games.min(preset.max_games),
-        ..budget(preset)
-    };
-
+    let mut roster = Roster::new(
+        &setup.game,
+        &setup.ruleset,
+        setup.lineups.iter().map(Vec::len),
+        seed,
+        watch,
+    )
+    .with_training(options.training_per_cent() * presets::BALANCE_TRAINING_PER_CENT / 100);
+    let mut attempt = None;
     let mut runs = Vec::new();
     let mut seated = Vec::new();
-    for bots in &lineups {
-        let wanted = [&bots[..], &contenders[..], std::slice::from_ref(&skilled)].concat();
-        let all = Agent::prepare(&game, &ruleset, &wanted, bots.len(), seed, watch)?;
-        let (agents, others) = all.split_at(bots.len());
-        let series = Series::new(&game, &ruleset, agents, seed);
-        let Some(mut measured) = measure_cards(series, budget(presets::CARDS), watch)? else {
+    for bots in &setup.lineups {
+        let table = measure_table(&setup, bots, options, &mut roster, &mut attempt)?;
+        let Some((measured, agents)) = table else {
             break;
         };
-        let contest = Contest {
-            series,
-            has_rivals: measured.has_rivals,
-            watch: watch.unrecorded(),
-        };
-        if knows_pieces {
-            measured.matrix = contest.matrix(
-                &others[..contenders.len()],
-                duel_budget(presets::STRATEGIES),
-            )?;
-        }
-        measured.skill = measure_skill(
-            contest,
-            &others[contenders.len()],
-            duel_budget(presets::SKILL),
-        )?;
         runs.push(measured);
-        seated.push(agents.to_vec());
+        seated.push(agents);
     }
     if runs.is_empty() {
         return Ok(None);
     }
 
+    let Setup { game, ruleset, .. } = setup;
     let mut suspects = Vec::new();
     for (measured, agents) in runs.iter().zip(&seated) {
         let series = Series::new(&game, &ruleset, agents, seed);
-        for card in &measured.cards {
-            if let Some(effect) = card.effect.clone() {
-                suspects.push(Suspect {
-                    series,
-                    row: card.row,
-                    effect,
-                });
-            }
-        }
+        let at_fault = Suspect::all(series, &measured.run, &measured.cards);
+        let is_weak = measured.strength.weakness.is_some();
+        suspects.extend(at_fault.filter(|suspect| !is_weak || suspect.effect.change.value > 0.0));
     }
     let mut diagnoses = of_cards(suspects, presets::MEND, watch.unrecorded())?;
     diagnoses.extend(runs.iter().find_map(|run| dominant_strategy(&game, run)));
-    diagnoses.extend(runs.iter().find_map(|run| runaway_leader(&game, run)));
+    if let Some(attempt) = &mut attempt {
+        let is_dominance = |found: &Diagnosis| found.finding.code == Code::DominantStrategy;
+        if attempt.diagnoses.iter().any(is_dominance) {
+            diagnoses.retain(|found| !is_dominance(found));
+        }
+        diagnoses.append(&mut attempt.diagnoses);
+    }
+    let mut strong = runs.iter().filter(|run| run.strength.weakness.is_none());
+    diagnoses.extend(strong.find_map(|run| runaway_leader(&game, run)));
     diagnoses.extend(runs.iter().find_map(|run| side_advantage(&game, run)));
     let trial = Trial {
+        knows_pieces: ruleset.game_type().knows_pieces,
         game,
         settings,
-        knows_pieces,
         runs,
+        attempt,
         diagnoses,
     };
     Ok(Some((trial, seated)))
+}
+
+/// Measures one number of players, with the strongest bots if none are named, and gives those too.
+/// It fills in `attempt`, unless an earlier table has.
+fn measure_table(
+    setup: &Setup,
+    bots: &[Bot],
+    options: &StudyOptions,
+    roster: &mut Roster,
+    attempt: &mut Option<Attempt>,
+) -> Result<Option<(Measurement, Vec<Agent>)>> {
+    let Setup { game, ruleset, .. } = setup;
+    let players = bots.len();
+    let watch = roster.watch;
+    let budget = |preset: Budget| preset.share(setup.lineups.len()).or_exactly(options.games);
+    // `--games` is for the cards, and gives a pair of bots no more than its usual most.
+    let duel_budget = |preset: Budget| Budget {
+        max_games: budget(preset).max_games.min(preset.max_games),
+        ..budget(preset)
+    };
+    let benchmark = benchmark_bot(ruleset, &setup.lineups);
+    let mut contenders = roster.strategies(players)?;
+    contenders.push(roster.agent(&benchmark, players)?);
+    let skilled = roster.agent(options.skill.as_ref().unwrap_or(&benchmark), players)?;
+    let named = roster.seat(bots)?;
+    let contest = league::contest(Series::new(game, ruleset, &named, roster.seed), watch)?;
+
+    let league_budget = presets::LEAGUE.share(setup.lineups.len());
+    let mut strength = Strength::measure(contest, &contenders, league_budget)?;
+    if attempt.is_none() {
+        *attempt = breaking::attempt(contest, &strength.champion, roster, Depth::Thorough)?;
+        if let Some(attempt) = attempt {
+            strength.add_plan(attempt);
+        }
+    }
+    let agents = strength.seat(&named, setup.are_named, game);
+    let series = Series::new(game, ruleset, &agents, roster.seed);
+    let contest = Contest { series, ..contest };
+    let Some(mut measured) = measure_cards(series, budget(presets::CARDS), watch)? else {
+        return Ok(None);
+    };
+    let restricted = presets::RESTRICTED.share(setup.lineups.len());
+    measured.games += restriction::measure(contest, &mut measured.cards, restricted)?;
+    rank(&mut measured.cards);
+    measured.has_rivals |= contest.has_rivals;
+    let contest = Contest {
+        has_rivals: measured.has_rivals,
+        ..contest
+    };
+    if ruleset.game_type().knows_pieces {
+        measured.matrix = Matrix::play(contest, &contenders, duel_budget(presets::STRATEGIES))?;
+    }
+    measured.skill = Skill::measure(contest, &skilled, duel_budget(presets::SKILL))?;
+    measured.strength = strength;
+    Ok(Some((measured, agents)))
 }
 
 /// The bot that strategies are compared with: a `learnt:N` that is seated, or else the best there
@@ -210,11 +227,9 @@ fn benchmark_bot(ruleset: &Ruleset, lineups: &[Vec<Bot>]) -> Bot {
 pub fn measure_cards(series: Series, budget: Budget, watch: Watch) -> Result<Option<Measurement>> {
     let mut experiment = CardExperiment::new(series)?;
     experiment.play_until(budget, watch, |experiment| {
-        experiment.plain.games >= MIN_GAMES
-            && experiment
-                .effects(1)
-                .values()
-                .all(|effect| effect.half_width() <= PRECISION)
+        let cards = experiment.cards(1);
+        let mut effects = cards.iter().flat_map(|card| &card.effect);
+        experiment.plain.games >= MIN_GAMES && effects.all(|one| one.half_width() <= PRECISION)
     })?;
     if experiment.plain.games == 0 {
         return Ok(None);
@@ -224,57 +239,16 @@ pub fn measure_cards(series: Series, budget: Budget, watch: Watch) -> Result<Opt
 
 /// All that an experiment shows, which is nothing of strategies or skill.
 pub fn summarise(series: Series, experiment: &CardExperiment) -> Result<Measurement> {
-    let game = series.game;
-    let mut effects = experiment.effects(1);
-    let mut cards = Vec::new();
-    for row in game.all_rows() {
-        let [offered, chosen] = experiment.uses(row);
-        let effect = effects.remove(&row);
-        if effect.is_some() || game.components[row.0].kind == ComponentKind::Deck {
-            cards.push(Card {
-                row,
-                offered,
-                chosen,
-                effect,
-            });
-        }
-    }
-    let size = |card: &Card| {
-        card.effect
-            .as_ref()
-            .map_or(f64::NEG_INFINITY, |effect| effect.change.value)
-    };
-    cards.sort_by(|a, b| size(b).total_cmp(&size(a)));
     let seen = &experiment.seen;
     let has_lead = seen.has_rivals && seen.lead.halfway_leader_wins().is_some();
     Ok(Measurement {
         run: Run::new(series, &experiment.plain, Z_95)?,
         games: experiment.games(),
-        cards,
+        cards: experiment.cards(1),
         has_rivals: seen.has_rivals,
         lead: has_lead.then(|| seen.lead.clone()),
         matrix: None,
         skill: None,
+        strength: Strength::unmeasured(&series.agents[0]),
     })
-}
-
-/// `None` if it was stopped.
-fn measure_skill(contest: Contest, agent: &Agent, budget: Budget) -> Result<Option<Skill>> {
-    let bot = agent.bot.clone();
-    let random = &Agent::RANDOM;
-    if contest.has_rivals {
-        let wins = contest.share([agent, random], budget, Z_95)?;
-        return Ok(wins.map(|wins| Skill {
-            bot,
-            wins,
-            random_wins: None,
-        }));
-    }
-    let wins = contest.share([agent, agent], budget.share(2), Z_95)?;
-    let random_wins = contest.share([random, random], budget.share(2), Z_95)?;
-    Ok(wins.zip(random_wins).map(|(wins, random)| Skill {
-        bot,
-        wins,
-        random_wins: Some(random),
-    }))
 }

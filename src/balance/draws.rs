@@ -167,12 +167,16 @@ impl DrawTracker {
             dealt.sort_unstable();
             for hand in dealt.chunk_by(|a, b| a.0 == b.0) {
                 let got: Vec<PieceId> = hand.iter().map(|(_, piece)| *piece).collect();
-                hear(Draw {
-                    way: self.way(from, true),
-                    seat: hand[0].0,
-                    got: &got,
-                    heap: &heap,
-                });
+                let is_own = self.places[from].owner.is_some();
+                let opening = is_own.then(|| Way::Opening(self.names[from].clone()));
+                for way in opening.into_iter().chain([self.way(from, true)]) {
+                    hear(Draw {
+                        way,
+                        seat: hand[0].0,
+                        got: &got,
+                        heap: &heap,
+                    });
+                }
             }
         }
     }

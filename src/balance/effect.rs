@@ -9,7 +9,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::playtest::{Estimate, RowId};
+use crate::playtest::{Estimate, MEMBERS, RowId, normal_quantile};
 
 /// Sums are kept in fixed point, so that the order in which threads add them changes nothing.
 const FIXED_POINT_SCALE: f64 = (1u64 << 32) as f64;
@@ -20,6 +20,20 @@ const MIN_GAMES: u64 = 30;
 const MAX_SURPRISE_Z: f64 = 5.0;
 /// Bots that play a card in this share of the games where they can have found a use for it.
 const MIN_USEFUL_SHARE: f64 = 0.2;
+/// Twins are measured apart after all if one lies so many of its standard errors from the rest, as
+/// it may where a script takes names apart.
+const MAX_TWIN_Z: f64 = 4.5;
+
+/// What is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Subject {
+    Row(RowId),
+    /// All the rows that differ only in name from this first one.
+    Twins(RowId),
+}
+
+/// For each member of `learnt`. Other bots fill only the first.
+pub type MemberSums = [Sums; MEMBERS];
 
 /// How a player gets a card, each with its verb or the name of the zone that it comes from.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,10 +42,12 @@ pub enum Way {
     Taken(Arc<str>),
     /// From a common pile.
     Dealt(Arc<str>),
-    /// Chosen from the player's own.
-    Played(Arc<str>),
     /// From the player's own deck.
     Drawn(Arc<str>),
+    /// The same, in the hand that the setup deals. A cheap card counts for most there.
+    Opening(Arc<str>),
+    /// Chosen from the player's own, where chance never deals it.
+    Played(Arc<str>),
     /// Dealt to a common zone in the player's turn.
     TurnedUp(Arc<str>),
 }
@@ -40,9 +56,18 @@ impl Way {
     /// The later ones say less of a card, so they count only where no earlier one was measured.
     fn tier(&self) -> u8 {
         match self {
-            Way::Taken(_) | Way::Dealt(_) | Way::Played(_) => 0,
-            Way::Drawn(_) => 1,
-            Way::TurnedUp(_) => 2,
+            Way::Taken(_) | Way::Dealt(_) => 0,
+            Way::Drawn(_) | Way::Opening(_) => 1,
+            Way::Played(_) => 2,
+            Way::TurnedUp(_) => 3,
+        }
+    }
+
+    /// What follows "when it is".
+    pub fn in_words(&self) -> &'static str {
+        match self {
+            Way::Opening(_) => "drawn at the start",
+            _ => self.word(),
         }
     }
 
@@ -51,7 +76,7 @@ impl Way {
             Way::Taken(_) => "taken",
             Way::Dealt(_) => "dealt",
             Way::Played(_) => "played",
-            Way::Drawn(_) => "drawn",
+            Way::Drawn(_) | Way::Opening(_) => "drawn",
             Way::TurnedUp(_) => "turned up",
         }
     }
@@ -134,6 +159,8 @@ impl Sums {
 pub struct Effect {
     pub way: Way,
     pub change: Estimate,
+    /// Whether it is that of being free to take the card at all, and not of one copy.
+    pub is_of_all_copies: bool,
 }
 
 impl Effect {
@@ -159,61 +186,87 @@ impl Effect {
     }
 }
 
-/// Each measured card's effect. With 95% confidence all the intervals hold, at each of `looks`
-/// looks (Bonferroni). `chosen` is the share of games in which bots choose a card that they are
-/// offered.
-pub fn effects(
-    sums: &BTreeMap<(RowId, Way), Sums>,
-    looks: usize,
-    chosen: impl Fn(RowId) -> f64,
-) -> BTreeMap<RowId, Effect> {
-    let measured: Vec<_> = sums
-        .iter()
-        .filter_map(|((row, way), sums)| Some((*row, way, sums.slope()?)))
-        .collect();
-    let z = normal_quantile(0.025 / (measured.len().max(1) * looks) as f64);
-    let effect = |&(_, way, (slope, error)): &(RowId, &Way, (f64, f64))| {
-        let [value, low, high] =
-            [slope, slope - z * error, slope + z * error].map(|end| end.clamp(-1.0, 1.0));
-        Effect {
-            way: way.clone(),
-            change: Estimate { value, low, high },
-        }
-    };
-    let mut by_row = BTreeMap::new();
-    for ways in measured.chunk_by(|a, b| a.0 == b.0) {
-        let row = ways[0].0;
-        let is_useful = chosen(row) >= MIN_USEFUL_SHARE;
-        by_row.insert(
-            row,
-            representative_effect(ways.iter().map(effect).collect(), is_useful),
-        );
+fn pooled(members: &MemberSums) -> Sums {
+    let mut all = Sums::default();
+    for sums in members {
+        all.merge(sums);
     }
-    by_row
+    all
 }
 
-/// The first way's effect, unless another's is surely larger.
-fn representative_effect(effects: Vec<Effect>, is_useful: bool) -> Effect {
-    let mut best = effects[0].clone();
-    // A card that is good at the right time is not to blame for being played at a random one.
-    let is_unfair = |effect: &Effect| {
-        is_useful && matches!(effect.way, Way::Played(_)) && effect.change.value < 0.0
-    };
-    for effect in effects {
-        let is_comparable = effect.way.tier() == best.way.tier() && !is_unfair(&effect);
-        if is_comparable && effect.least_size() > best.change.value.abs() {
+/// Leaves only the twins that the games do not tell apart.
+pub fn alike_twins(
+    sums: &BTreeMap<(Subject, Way), MemberSums>,
+    twins: &BTreeMap<RowId, RowId>,
+) -> BTreeMap<RowId, RowId> {
+    let mut alike = twins.clone();
+    for ((subject, way), own) in sums {
+        if let Subject::Row(row) = subject
+            && let Some(first) = twins.get(row)
+            && let Some((slope, error)) = pooled(own).slope()
+            && let Some((of_all, _)) = pooled(&sums[&(Subject::Twins(*first), way.clone())]).slope()
+            && (slope - of_all).abs() > MAX_TWIN_Z * error
+        {
+            alike.retain(|_, other| other != first);
+        }
+    }
+    alike
+}
+
+/// The effect of each of `subjects` that is measured. With 95% confidence all the intervals hold,
+/// at each of `looks` looks (Bonferroni). `chosen` is the share of games in which bots choose a card
+/// that they are offered.
+pub fn effects(
+    sums: &BTreeMap<(Subject, Way), MemberSums>,
+    is_wanted: impl Fn(Subject) -> bool,
+    looks: usize,
+    chosen: impl Fn(RowId) -> f64,
+) -> BTreeMap<Subject, Effect> {
+    let measured: Vec<_> = sums
+        .iter()
+        .filter(|((subject, _), _)| is_wanted(*subject))
+        .filter_map(|((subject, way), sums)| Some((*subject, way, pooled(sums).slope()?, sums)))
+        .collect();
+    let z = normal_quantile(0.025 / (measured.len().max(1) * looks) as f64);
+    let estimate = |(slope, error): (f64, f64)| Estimate::around(slope, z * error);
+    let mut by_subject = BTreeMap::new();
+    for ways in measured.chunk_by(|a, b| a.0 == b.0) {
+        let subject @ (Subject::Row(row) | Subject::Twins(row)) = ways[0].0;
+        let mut effects = Vec::new();
+        for (_, way, slope, members) in ways {
+            let members = members.iter().filter_map(Sums::slope).map(estimate);
+            effects.push(Effect {
+                way: (*way).clone(),
+                change: estimate(*slope).with_spread(members, z).within(-1.0, 1.0),
+                is_of_all_copies: false,
+            });
+        }
+        // A card that is good at the right time is not to blame for being played at a random one,
+        // or for coming too soon.
+        effects.retain(|effect| match effect.way {
+            Way::Played(_) => effect.change.high >= 0.0 || chosen(row) < MIN_USEFUL_SHARE,
+            Way::Opening(_) => effect.change.value > 0.0,
+            _ => true,
+        });
+        by_subject.extend(representative_effect(effects).map(|effect| (subject, effect)));
+    }
+    by_subject
+}
+
+/// The first way's effect, unless another's is surely larger. Among verbs, or among zones, the one
+/// that is known best comes first.
+fn representative_effect(effects: Vec<Effect>) -> Option<Effect> {
+    let first = effects.first()?.way.in_words();
+    let alike = effects
+        .iter()
+        .filter(|effect| effect.way.in_words() == first);
+    let mut best = alike.min_by(|a, b| a.half_width().total_cmp(&b.half_width()))?;
+    for effect in &effects {
+        if effect.way.tier() == best.way.tier() && effect.least_size() > best.change.value.abs() {
             best = effect;
         }
     }
-    best
-}
-
-/// The standard deviations beyond which this share of a normal distribution lies, by Abramowitz and
-/// Stegun's 26.2.23.
-pub fn normal_quantile(tail: f64) -> f64 {
-    let t = (-2.0 * tail.ln()).sqrt();
-    t - (2.515517 + t * (0.802853 + t * 0.010328))
-        / (1.0 + t * (1.432788 + t * (0.189269 + t * 0.001308)))
+    Some(best.clone())
 }
 
 #[cfg(test)]
@@ -222,7 +275,7 @@ mod tests {
     use crate::rules::{Rng, Stream};
 
     /// Games in which one of some cards is dealt, and wins so many times in 100.
-    fn dealt(wins: &[usize], games: u64, seed: u64) -> BTreeMap<RowId, Effect> {
+    fn dealt(wins: &[usize], games: u64, seed: u64) -> BTreeMap<Subject, Effect> {
         let mut sums = vec![Sums::default(); wins.len()];
         let odds = 1.0 / wins.len() as f64;
         for game in 0..games {
@@ -237,11 +290,13 @@ mod tests {
                 sums.add_game([(f64::from(u8::from(row == card)) - odds, reward)].into_iter());
             }
         }
-        let keyed = sums
-            .into_iter()
-            .enumerate()
-            .map(|(row, sums)| (((0, row), Way::Dealt("pile".into())), sums));
-        effects(&keyed.collect(), 1, |_| 0.0)
+        let keyed = sums.into_iter().enumerate().map(|(row, sums)| {
+            (
+                (Subject::Row((0, row)), Way::Dealt("pile".into())),
+                [sums, Sums::default()],
+            )
+        });
+        effects(&keyed.collect(), |_| true, 1, |_| 0.0)
     }
 
     #[test]
@@ -249,11 +304,17 @@ mod tests {
         let mut wins = [50; 12];
         wins[0] = 83;
         let misses = |seed: &u64| {
-            let truth = |row| if row == 0 { 0.33 } else { -0.03 };
+            let truth = |subject| {
+                if subject == Subject::Row((0, 0)) {
+                    0.33
+                } else {
+                    -0.03
+                }
+            };
             let effects = dealt(&wins, 1200, *seed);
             assert_eq!(effects.len(), 12);
-            effects.iter().any(|((_, row), effect)| {
-                !(effect.change.low..=effect.change.high).contains(&truth(*row))
+            effects.iter().any(|(subject, effect)| {
+                !(effect.change.low..=effect.change.high).contains(&truth(*subject))
             })
         };
         let missed = (0..200).filter(misses).count();
@@ -263,13 +324,5 @@ mod tests {
     #[test]
     fn a_card_that_was_seldom_dealt_is_not_measured() {
         assert!(dealt(&[50; 10], 100, 1).is_empty());
-    }
-
-    #[test]
-    fn quantiles_match_the_tables() {
-        assert!(
-            (normal_quantile(0.025) - 1.960).abs() < 1e-3
-                && (normal_quantile(0.0005) - 3.291).abs() < 1e-3
-        );
     }
 }

@@ -1,26 +1,26 @@
 //! What the measurements come to, as findings.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashSet};
 
 use super::assessment::Measurement;
-use super::cards::CardExperiment;
+use super::cards::{Card, CardExperiment};
+use super::confirm::{Confirmation, confirm};
 use super::dial::Adjustment;
 use super::effect::Effect;
-use super::mend::{Mending, mend};
+use super::mend::{Repair, mend};
+use super::restriction;
 use crate::diag::{Code, Finding, Result};
-use crate::game::{Component, ComponentKind, Game, Setting};
-use crate::playtest::experiment::{Experiment, Race, presets};
+use crate::game::{Component, Game, Setting};
+use crate::playtest::experiment::presets::{self, Mending};
+use crate::playtest::experiment::{Experiment, Run};
 use crate::playtest::{
-    Estimate, Flaw, RowId, Series, Watch, join_with_and, percent, player_counts, tenths, thousands,
+    Estimate, Flaw, RowId, Series, Watch, Z_95, join_with_and, league, percent, player_counts,
+    tenths, thousands,
 };
 
 /// `check` looks at the effects after each round, and has about this many that could mislead it.
 const LOOKS: usize = 6;
-/// With so many games, a card that is still not measured is too rare to matter.
-const ENOUGH_GAMES: u64 = 2_000;
-
-/// An effect whose interval is narrower than this either way lies too near the gap to settle.
-const MIN_HALF_WIDTH: f64 = 0.02;
 
 /// A finding, with the part of it that the report quotes.
 pub struct Diagnosis {
@@ -29,61 +29,74 @@ pub struct Diagnosis {
     pub summary: String,
 }
 
-/// A card's effect in one series, which may be past `card_gap`.
+/// A card whose effect in one series is surely past `card_gap`.
 pub struct Suspect<'a> {
     pub series: Series<'a>,
-    pub row: RowId,
-    pub effect: Effect,
+    pub card: &'a Card,
+    pub effect: &'a Effect,
+    /// All else that the series showed.
+    pub run: &'a Run,
+    pub all_cards: &'a [Card],
 }
 
-/// "+31.0 points (+28.0 to +34.0)"
-pub fn in_points(change: Estimate) -> String {
-    let [value, low, high] = [change.value, change.low, change.high].map(signed_points);
-    format!(
-        "{value} point{} ({low} to {high})",
-        if value[1..] == *"1" { "" } else { "s" }
-    )
+impl<'a> Suspect<'a> {
+    pub fn all(
+        series: Series<'a>,
+        run: &'a Run,
+        all_cards: &'a [Card],
+    ) -> impl Iterator<Item = Suspect<'a>> {
+        let at_fault = all_cards
+            .iter()
+            .filter(|card| card.is_at_fault(series.game));
+        at_fault.filter_map(move |card| {
+            Some(Suspect {
+                series,
+                card,
+                effect: card.effect.as_ref()?,
+                run,
+                all_cards,
+            })
+        })
+    }
 }
 
-pub fn signed_points(change: f64) -> String {
+/// "+31 wins in 100 (+28 to +34)". Cards have points of their own, so this is not called that.
+pub fn in_wins(change: Estimate) -> String {
+    let [value, low, high] = [change.value, change.low, change.high].map(signed_hundredths);
+    let ending = if value[1..] == *"1" { "" } else { "s" };
+    format!("{value} win{ending} in 100 ({low} to {high})")
+}
+
+pub fn signed_hundredths(change: f64) -> String {
     format!("{:+}", (change * 100.0).round() + 0.0)
 }
 
 /// The findings of `check` about cards, and a line on what was measured. There is a series for each
 /// number of players.
 pub fn glaring_cards(all_series: &[Series]) -> Result<(Vec<Finding>, Option<String>)> {
+    let watch = Watch::default();
     let mut budget = presets::CHECK_CARDS;
-    let mut suspects = Vec::new();
+    let mut measured = Vec::<(Run, Vec<Card>, usize)>::new();
     let mut games = 0;
     // Each measured card, and whether it is unsettled in some series.
     let mut open = BTreeMap::<RowId, bool>::new();
     for (index, &series) in all_series.iter().enumerate() {
-        let gap = series.game.playtest.card_gap;
-        let is_judged = |row: RowId, effect: &Effect| {
-            series.game.playtest.meant.contains(row) || effect.is_settled(gap)
-        };
         let mut experiment = CardExperiment::new(series)?;
-        experiment.play_until(
-            budget.share(all_series.len() - index),
-            Watch::default(),
-            |experiment| {
-                let has_all = experiment.games() >= ENOUGH_GAMES || experiment.seen.sums.is_empty();
-                has_all
-                    && experiment.effects(LOOKS).iter().all(|(row, effect)| {
-                        is_judged(*row, effect) || effect.half_width() < MIN_HALF_WIDTH
-                    })
-            },
-        )?;
+        let share = budget.share(all_series.len() - index);
+        experiment.play_until(share, watch, |experiment| experiment.is_settled(LOOKS))?;
         games += experiment.games();
         budget.spend(experiment.work());
-        for (row, effect) in experiment.effects(LOOKS) {
-            *open.entry(row).or_default() |= !is_judged(row, &effect);
-            suspects.push(Suspect {
-                series,
-                row,
-                effect,
-            });
+        let mut cards = experiment.cards(LOOKS);
+        // It shows most where a player has the fewest rivals.
+        if series.agents.len() > 1 && measured.iter().all(|(.., players)| *players == 1) {
+            let contest = league::contest(series, watch)?;
+            games += restriction::measure(contest, &mut cards, presets::CHECK_RESTRICTED)?;
         }
+        for card in cards.iter().filter(|card| card.effect.is_some()) {
+            *open.entry(card.row).or_default() |= card.is_in_doubt(series.game);
+        }
+        let run = Run::new(series, &experiment.plain, Z_95)?;
+        measured.push((run, cards, series.agents.len()));
     }
     if open.is_empty() {
         return Ok((Vec::new(), None));
@@ -100,28 +113,26 @@ pub fn glaring_cards(all_series: &[Series]) -> Result<(Vec<Finding>, Option<Stri
              closer."
         );
     }
-    let diagnoses = of_cards(suspects, presets::CHECK_MEND, Watch::default())?;
+    let tables = all_series.iter().zip(&measured);
+    let suspects = tables.flat_map(|(series, (run, cards, _))| Suspect::all(*series, run, cards));
+    let diagnoses = of_cards(suspects.collect(), presets::CHECK_MEND, watch)?;
     let findings = diagnoses.into_iter().map(|diagnosis| diagnosis.finding);
     Ok((findings.collect(), Some(scope)))
 }
 
-/// A diagnosis for each card that is surely past the gap and not meant to be, where it is worst, and
-/// the strongest cards first. Their repairs share the work of `race`.
+/// A diagnosis for each suspect where it is worst, and the strongest cards first. Twins share one
+/// repair.
 pub fn of_cards(
     mut suspects: Vec<Suspect>,
-    mut race: Race,
+    mut mending: Mending,
     watch: Watch,
 ) -> Result<Vec<Diagnosis>> {
-    suspects.retain(|suspect| {
-        let game = suspect.series.game;
-        game.components[suspect.row.0].kind == ComponentKind::Deck
-            && !game.playtest.meant.contains(suspect.row)
-            && suspect.effect.least_size() > game.playtest.card_gap
-    });
     let gravity = |suspect: &Suspect| {
         suspect.effect.least_size() + f64::from(suspect.effect.change.value > 0.0)
     };
     suspects.sort_by(|a, b| gravity(b).total_cmp(&gravity(a)));
+    let mut reported = HashSet::new();
+    suspects.retain(|suspect| reported.insert(suspect.card.row));
     let Some(game) = suspects.first().map(|suspect| suspect.series.game) else {
         return Ok(Vec::new());
     };
@@ -131,62 +142,94 @@ pub fn of_cards(
         .as_ref()
         .filter(|first| first.all_rows() == game.all_rows())
         .unwrap_or(game);
-    let mut reported = HashSet::new();
-    let mut diagnoses = Vec::new();
+    let mut repairs = BTreeMap::<RowId, Repair>::new();
+    let mut mended = Vec::new();
+    let mut settings = Vec::new();
     for suspect in &suspects {
-        if reported.insert(suspect.row) {
-            let mending = mend(suspect, original, &mut race, watch)?;
-            diagnoses.push(of_card(suspect, original, mending));
+        if let Entry::Vacant(entry) = repairs.entry(suspect.card.twins[0]) {
+            let repair = entry.insert(mend(suspect, original, &mut mending.race, watch)?);
+            let found = repair.found.iter();
+            settings.extend(found.flat_map(|(adjustment, _)| adjustment.settings.clone()));
+        }
+        if repairs[&suspect.card.twins[0]].found.is_some() {
+            mended.push(suspect);
         }
     }
-    Ok(diagnoses)
+    // A change that makes the script fail is no repair either.
+    let confirmation = match mended[..] {
+        [] => Confirmation::default(),
+        _ => confirm(&mended, &settings, mending, watch).unwrap_or_default(),
+    };
+    let diagnosis = |suspect: &Suspect| {
+        let repair = &repairs[&suspect.card.twins[0]];
+        of_card(suspect, original, repair, &confirmation)
+    };
+    Ok(suspects.iter().map(diagnosis).collect())
 }
 
-fn of_card(suspect: &Suspect, original: &Game, mending: Mending) -> Diagnosis {
+fn of_card(
+    suspect: &Suspect,
+    original: &Game,
+    repair: &Repair,
+    confirmation: &Confirmation,
+) -> Diagnosis {
     let Suspect {
         series,
-        row: (index, row),
+        card,
         effect,
+        ..
     } = suspect;
-    let component = &series.game.components[*index];
+    let (index, row) = card.row;
+    let component = &series.game.components[index];
     let (code, what, change) = if effect.change.value > 0.0 {
         (Code::OverpoweredCard, "too strong", "weaken")
     } else {
         (Code::DeadCard, "too weak to be worth having", "strengthen")
     };
+    let when = if effect.is_of_all_copies {
+        "against players who never take it".into()
+    } else {
+        format!("when it is {} in place of another", effect.way.in_words())
+    };
     let message = format!(
-        "a card is {what}: with {}, when it is {} in place of another, the chance of winning \
-         changes by {}, where {} are allowed",
+        "a card is {what}: with {}, {when}, it is worth {}, where {} are allowed",
         player_counts(&[series.agents.len()]),
-        effect.way.word(),
-        in_points(effect.change),
+        in_wins(effect.change),
         tenths(series.game.playtest.card_gap * 100.0),
     );
     let advice = format!(
         "{change} what the card does, or, if this is on purpose, write {} under [playtest]",
-        meant_line(original, suspect.row)
+        meant_line(original, &card.twins)
     );
-    let summary = match &mending.found {
-        Some((adjustment, after)) => format!(
-            "{}: the effect is then {}",
+    let fields = join_with_and(repair.tried.iter().map(|field| format!("`{field}`")));
+    let is_mended = confirmation.mended.contains(&card.row);
+    let is_offered = is_mended && confirmation.new_fault.is_none();
+    let summary = match (&repair.found, &confirmation.new_fault) {
+        (Some((adjustment, after)), _) if is_offered => format!(
+            "{}: it is then worth {}",
             repair_words(adjustment),
-            in_points(after.change)
+            in_wins(after.change)
         ),
-        None if mending.tried.is_empty() => advice.clone(),
-        None => {
-            let fields = join_with_and(mending.tried.iter().map(|field| format!("`{field}`")));
-            format!("no value that was tried for {fields} removes this: {advice}")
+        (Some(_), Some(fault)) if is_mended => {
+            format!("a value that was tried for {fields} removes this, but {fault}: {advice}")
         }
+        (Some(_), _) => {
+            format!(
+                "a value for {fields} seemed to remove this, but failed a second test: {advice}"
+            )
+        }
+        (None, _) if repair.tried.is_empty() => advice.clone(),
+        (None, _) => format!("no value that was tried for {fields} removes this: {advice}"),
     };
-    let hint = if mending.found.is_some() {
+    let hint = if is_offered {
         format!("{summary}. Or else {advice}")
     } else {
         summary.clone()
     };
     let finding = Finding::new(code, message)
-        .at(&component.rows[*row].at)
+        .at(&component.rows[row].at)
         .hint(hint)
-        .piece(component.row_name(*row));
+        .piece(component.row_name(row));
     Diagnosis { finding, summary }
 }
 
@@ -199,10 +242,12 @@ fn repair_words(adjustment: &Adjustment) -> String {
     }
 }
 
-/// The line that excuses a row. It repeats the entries in force, since it would replace a kit's.
-fn meant_line(game: &Game, (component, row): RowId) -> String {
+/// The line that excuses `rows`. It repeats the entries in force, since it would replace a kit's.
+fn meant_line(game: &Game, rows: &[RowId]) -> String {
     let mut entries = game.playtest.meant.entries.clone();
-    entries.push(name_for_meant(&game.components[component], row));
+    for (component, row) in rows {
+        entries.push(name_for_meant(&game.components[*component], *row));
+    }
     format!("`meant = {}`", toml_edit::Array::from_iter(entries))
 }
 
@@ -237,12 +282,15 @@ pub fn dominant_strategy(game: &Game, measured: &Measurement) -> Option<Diagnosi
     );
     let hint = "weaken the cards that it relies on, or write the strategy that should beat it \
      under `rules.bots`";
-    let finding = Finding::new(
+    let mut finding = Finding::new(
         Code::DominantStrategy,
         format!("one strategy beats all: {summary}"),
     )
     .at(&game.locate("rules.script"))
     .hint(hint);
+    finding.witness = matrix.witnesses[own]
+        .as_ref()
+        .map(|record| record.to_json());
     Some(Diagnosis { finding, summary })
 }
 

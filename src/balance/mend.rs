@@ -9,12 +9,18 @@ use super::cards::CardExperiment;
 use super::dial::{Adjustment, Dial, Dials};
 use super::effect::Effect;
 use super::findings::Suspect;
+use super::restriction::{Restriction, move_of};
 use crate::diag::Result;
 use crate::game::{Game, Setting, same_name};
 use crate::playtest::experiment::{Budget, Experiment, Race, Verdict};
-use crate::playtest::{Agent, Series, Watch};
+use crate::playtest::{Agent, Series, Watch, Z_95, league};
 use crate::rules::Ruleset;
 
+/// More rows than this are not changed together.
+const MAX_TWINS: usize = 12;
+/// New bots will make more of a card than those that learnt it as it was, so with `learnt` the
+/// search aims for this share of the gap.
+const LEARNT_AIM: f64 = 0.6;
 /// For one number in one direction.
 const MAX_TRIES: usize = 7;
 /// A number has no bearing on the effect if so many tries have shrunk it by less than `MIN_GAIN`.
@@ -30,7 +36,7 @@ const MAX_UNMEASURED_GAMES: u64 = 5_000;
 const PRICES: [&str; 4] = ["cost", "price", "цена", "стоимость"];
 
 #[derive(Default)]
-pub struct Mending {
+pub struct Repair {
     /// With the card's effect under it.
     pub found: Option<(Adjustment, Effect)>,
     /// The numbers for which some value was tried.
@@ -42,6 +48,8 @@ pub struct Mending {
 struct Probe {
     /// Its place among the card's dials.
     dial: usize,
+    /// Whether it lowers a number or raises a price to weaken the card, or the reverse to strengthen it.
+    is_likely: bool,
     original: f64,
     value: f64,
     /// The least change, and the lowest value.
@@ -59,21 +67,34 @@ pub fn is_price(field: &str) -> bool {
 }
 
 /// `original` is the suspect's game in the language that its sentences are played in.
-pub fn mend(suspect: &Suspect, original: &Game, race: &mut Race, watch: Watch) -> Result<Mending> {
-    let card = Dials::new(original, suspect.row, suspect.series.ruleset.phrase_uses());
-    let dials = card.all();
+pub fn mend(suspect: &Suspect, original: &Game, race: &mut Race, watch: Watch) -> Result<Repair> {
+    let uses = suspect.series.ruleset.phrase_uses();
+    if suspect.card.twins.len() > MAX_TWINS {
+        return Ok(Repair::default());
+    }
+    let twins = suspect.card.twins.iter();
+    let cards: Vec<Dials> = twins
+        .map(|row| Dials::new(original, *row, uses.clone()))
+        .collect();
+    let dials = cards[0].all();
+    // The dials that a step in the likely direction has moved the right way.
+    let mut answering = Vec::new();
     let gap = suspect.series.game.playtest.card_gap;
     let before = suspect.effect.change.value;
     let mut tried = Vec::new();
+    let is_learnt = suspect.series.agents.iter().any(Agent::has_members);
+    let aim = if is_learnt { LEARNT_AIM * gap } else { gap };
+    // The best value that is within the gap, and short of that aim.
+    let mut fallback: Option<(Adjustment, Effect)> = None;
     let run_heat = |probe: &Probe, budget: Budget| {
-        if budget.is_spent() {
+        if budget.is_spent() || !probe.is_likely && answering.contains(&probe.dial) {
             return Ok((Verdict::Eliminated, 0));
         }
         let go_on = |after| {
             let next = probe.next(before, after);
             next.map_or(Verdict::Eliminated, Verdict::Replaced)
         };
-        let Some(adjustment) = card.adjust(&dials[probe.dial], probe.value) else {
+        let Some(adjustment) = adjust_all(&cards, probe) else {
             return Ok((go_on(None), 0));
         };
         if !tried.contains(&dials[probe.dial].name) {
@@ -81,20 +102,43 @@ pub fn mend(suspect: &Suspect, original: &Game, race: &mut Race, watch: Watch) -
         }
         let (effect, work) =
             effect_with(suspect, &adjustment.settings, budget, watch).unwrap_or_default();
+        let has_gained =
+            |after: &Effect| (before - after.change.value) * before.signum() > MIN_GAIN;
+        if probe.is_likely && effect.as_ref().is_some_and(has_gained) {
+            answering.push(probe.dial);
+        }
+        let size = |effect: &Effect| effect.change.value.abs() + effect.rough_error();
         let verdict = match effect {
-            Some(effect) if effect.change.value.abs() + effect.rough_error() <= gap => {
-                Verdict::Won((adjustment, effect))
+            Some(effect) if size(&effect) <= aim => Verdict::Won((adjustment, effect)),
+            Some(effect) => {
+                let after = effect.change.value;
+                if size(&effect) <= fallback.as_ref().map_or(gap, |(_, best)| size(best)) {
+                    fallback = Some((adjustment, effect));
+                }
+                go_on(Some(after))
             }
-            effect => go_on(effect.map(|effect| effect.change.value)),
+            None => go_on(None),
         };
         Ok((verdict, work))
     };
     let probes = first_probes(&dials, before > 0.0);
     let mut winners = race.run(probes, watch, run_heat, |_, _| Ordering::Equal)?;
-    Ok(Mending {
-        found: winners.pop().map(|(_, found)| found),
+    Ok(Repair {
+        found: winners.pop().map(|(_, found)| found).or(fallback),
         tried,
     })
+}
+
+/// The change of each of some twins.
+fn adjust_all(cards: &[Dials], probe: &Probe) -> Option<Adjustment> {
+    let adjust = |card: &Dials| card.adjust(card.all().get(probe.dial)?, probe.value);
+    let mut all = adjust(&cards[0])?;
+    for twin in &cards[1..] {
+        let mut more = adjust(twin)?.settings;
+        more.retain(|setting| !all.settings.contains(setting));
+        all.settings.extend(more);
+    }
+    Some(all)
 }
 
 /// The card's effect under `settings`, if that could be measured, and the work that it took. `None`
@@ -105,7 +149,7 @@ fn effect_with(
     budget: Budget,
     watch: Watch,
 ) -> Option<(Option<Effect>, u64)> {
-    let Suspect { series, row, .. } = suspect;
+    let Suspect { series, card, .. } = suspect;
     let game = series
         .game
         .changed(|selection| selection.settings.extend_from_slice(settings))
@@ -115,20 +159,29 @@ fn effect_with(
     }
     let ruleset = Ruleset::load(&game).ok()?;
     let agents = Agent::adapted(series.agents, &game, &ruleset).ok()?;
-    let mut experiment =
-        CardExperiment::new(Series::new(&game, &ruleset, &agents, series.seed)).ok()?;
-    let played = experiment.play_until(budget, watch, |experiment| {
-        match experiment.effects(1).get(row) {
-            Some(effect) => {
-                effect.is_settled(game.playtest.card_gap) || effect.half_width() < PRECISION
-            }
+    let series = Series::new(&game, &ruleset, &agents, series.seed);
+    let is_settled = |effect: &Effect| {
+        effect.is_settled(game.playtest.card_gap) || effect.half_width() < PRECISION
+    };
+    let (played, effect, work) = if suspect.effect.is_of_all_copies {
+        let what = move_of(card.repeated_verb.clone()?, card.row);
+        let mut trial = Restriction::new(league::contest(series, watch).ok()?, what);
+        let played = trial.play_until(budget, watch, |trial| is_settled(&trial.effect(Z_95)));
+        (played, Some(trial.effect(Z_95)), trial.work())
+    } else {
+        let effect = |experiment: &CardExperiment| {
+            let mut cards = experiment.cards(1).into_iter();
+            cards.find(|other| other.row == card.twins[0])?.effect
+        };
+        let mut experiment = CardExperiment::new(series).ok()?;
+        let played = experiment.play_until(budget, watch, |experiment| match effect(experiment) {
+            Some(effect) => is_settled(&effect),
             None => experiment.games() > MAX_UNMEASURED_GAMES,
-        }
-    });
-    if played.is_err() || watch.is_stopped() {
-        return Some((None, experiment.work()));
-    }
-    Some((experiment.effects(1).remove(row), experiment.work()))
+        });
+        (played, effect(&experiment), experiment.work())
+    };
+    let is_whole = played.is_ok() && !watch.is_stopped();
+    Some((effect.filter(|_| is_whole), work))
 }
 
 impl Probe {
@@ -202,6 +255,7 @@ fn first_probes(dials: &[Dial], is_too_strong: bool) -> Vec<Probe> {
             };
             let probe = Probe {
                 dial: index,
+                is_likely: direction == likely,
                 original,
                 value,
                 unit,
@@ -214,6 +268,8 @@ fn first_probes(dials: &[Dial], is_too_strong: bool) -> Vec<Probe> {
         }
     }
     probes.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // Bots that have learnt the old number may be misled by the unlikely way, so that comes last.
+    probes.sort_by_key(|(_, probe)| !probe.is_likely);
     probes.into_iter().map(|(_, probe)| probe).collect()
 }
 

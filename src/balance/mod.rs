@@ -3,8 +3,11 @@
 //! It listens to games that `playtest` runs, and changes no engine.
 
 mod agreement;
+mod alternatives;
 mod assessment;
+pub mod breaking;
 mod cards;
+mod confirm;
 mod dial;
 mod draws;
 mod effect;
@@ -13,8 +16,13 @@ mod lead;
 mod mend;
 mod observer;
 pub mod report;
+mod restriction;
+mod roles;
 mod strategies;
+mod strength;
 mod tune;
+mod twins;
+mod uses;
 
 pub use assessment::{Assessment, assess};
 pub use findings::glaring_cards;

@@ -17,7 +17,8 @@ use crate::diag::{Finding, Findings, Location, Result, suggest};
 use crate::game::{Game, Setting, path_keys};
 use crate::playtest::experiment::{Budget, Experiment, Race, Verdict, presets};
 use crate::playtest::{
-    Agent, Axis, ChangedKeys, Series, Setup, StudyOptions, UnreadKey, Watch, variant_block,
+    Agent, Axis, ChangedKeys, Roster, Series, Setup, StudyOptions, UnreadKey, Watch, league,
+    variant_block,
 };
 use crate::rules::{Rng, Stream};
 
@@ -138,15 +139,13 @@ pub fn tune(
         return untuned(unmentioned);
     }
     let base = options.set_up(game, &[])?;
+    let counts = base.lineups.iter().map(Vec::len);
+    let mut roster = Roster::new(&base.game, &base.ruleset, counts, options.seed, watch)
+        .with_training(presets::BALANCE_TRAINING_PER_CENT);
+    let budget = presets::LEAGUE.share(base.lineups.len());
     let prepare = |bots: &Vec<_>| {
-        Agent::prepare(
-            &base.game,
-            &base.ruleset,
-            bots,
-            bots.len(),
-            options.seed,
-            watch,
-        )
+        let seated = league::fill_seats(&mut roster, bots, base.are_named, budget);
+        seated.map(|(agents, _)| agents)
     };
     let mut tuner = Tuner {
         game,
@@ -193,8 +192,7 @@ pub fn tune(
         };
         // Bots that learnt another setting may have misjudged this one, so those that have just
         // learnt it search again.
-        let may_improve =
-            !trial.meets_targets() && agents.iter().any(|agents| Agent::training_work(agents) > 0);
+        let may_improve = !trial.meets_targets() && agents.iter().flatten().any(Agent::has_members);
         answer = Some((trial, seed));
         if !may_improve || watch.is_stopped() {
             break;
@@ -407,6 +405,7 @@ impl Tuner<'_> {
             game,
             ruleset,
             lineups,
+            ..
         } = self.options.set_up(self.game, &self.settings(point))?;
         let max_games = budget
             .max_games
@@ -429,7 +428,7 @@ impl Tuner<'_> {
             self.games += experiment.games();
             *work += experiment.work();
             let measured = summarise(series, &experiment)?;
-            let loss = loss_of(&measured);
+            let loss = loss_of(&game, &measured);
             self.read_options.extend(measured.run.coverage.read_options);
             sum.miss += loss.miss;
             sum.total += loss.total;
@@ -462,6 +461,7 @@ impl Tuner<'_> {
             settings,
             knows_pieces,
             runs,
+            attempt: None,
             diagnoses: Vec::new(),
         }))
     }
@@ -472,7 +472,7 @@ fn spacing(parameter: &Parameter, pass: u32) -> usize {
     (parameter.0.len().div_ceil(VALUES_PER_RACE) / REFINEMENT.saturating_pow(pass)).max(1)
 }
 
-fn loss_of(measured: &Measurement) -> Loss {
+fn loss_of(game: &Game, measured: &Measurement) -> Loss {
     let run = &measured.run;
     let targets = &run.targets;
     let tally = &run.tally;
@@ -480,7 +480,7 @@ fn loss_of(measured: &Measurement) -> Loss {
         measured
             .cards
             .iter()
-            .filter(|card| !targets.meant.contains(card.row))
+            .filter(|card| !card.is_excused(game))
             .filter_map(|card| card.effect.as_ref())
     };
     // Each effect is shrunk by its error, or the noise of many cards would drown the rest.

@@ -4,17 +4,15 @@
 use serde_json::Value;
 
 use crate::diag::{Finding, Result};
-use crate::game::{Game, Setting};
+use crate::game::Game;
 use crate::playtest::experiment::presets::{self, CHECK_Z};
 use crate::playtest::experiment::{Budget, Experiment, Run, Sample};
 use crate::playtest::{
-    Agent, Bot, Census, Concern, Flaw, Lineup, Moment, Series, Watch, unsettled,
+    Agent, Bot, Census, Concern, Flaw, Lineup, Moment, Roster, Series, Watch, league, unsettled,
 };
 use crate::rules::Ruleset;
 
 pub const SEED: u64 = 1;
-/// A game that lasts longer has not finished at any real table either.
-const MAX_TURNS: u32 = 20_000;
 
 /// What an examination found.
 #[derive(Default)]
@@ -22,7 +20,6 @@ pub struct Played {
     /// Every figure that missed its target, if only by noise.
     pub misses: Vec<Miss>,
     pub seatings: Vec<Seating>,
-    pub bots: Vec<Bot>,
     pub work: u64,
 }
 
@@ -54,16 +51,6 @@ pub struct Examination<'a> {
     pub flaws: &'a [Flaw],
 }
 
-/// The game with the turn limit that `check` plays it to, if that is lower than its own.
-pub fn with_turn_limit(game: &Game) -> Result<Option<Game>> {
-    if game.rules.turn_limit <= MAX_TURNS {
-        return Ok(None);
-    }
-    let limit = Setting::new("rules.turn_limit", MAX_TURNS);
-    game.changed(|selection| selection.settings.push(limit))
-        .map(Some)
-}
-
 impl Examination<'_> {
     /// That of the game as it stands.
     pub const FIRST: Examination<'static> = Examination {
@@ -74,7 +61,7 @@ impl Examination<'_> {
 
     /// Plays those of `counts` that the rules can set up.
     pub fn play(&self, game: &Game, ruleset: &Ruleset, counts: &[usize]) -> Result<Played> {
-        let limited = with_turn_limit(game)?;
+        let limited = game.with_turn_limit()?;
         let game = limited.as_ref().unwrap_or(game);
         let lineup = affordable_lineup(game, ruleset)?;
         let lineups: Vec<Vec<Bot>> = counts
@@ -82,51 +69,42 @@ impl Examination<'_> {
             .filter(|players| ruleset.require_players(game, **players).is_ok())
             .filter_map(|players| lineup.seated(*players).ok())
             .collect();
-        let mut played = Played {
-            bots: lineup.0,
-            ..Played::default()
-        };
-        for (index, bots) in lineups.iter().enumerate() {
+        let mut played = Played::default();
+        // Random games come before any training, so that a fault gets the plainest witness.
+        let mut at_random = Vec::new();
+        for bots in &lineups {
+            at_random.push(play_at_random(game, ruleset, bots, &mut played)?);
+        }
+        let per_cent = presets::CHECK_TRAINING_PER_CENT * self.budget.work / presets::CHECK.work;
+        let counts = lineups.iter().map(Vec::len);
+        let mut roster = Roster::new(game, ruleset, counts, SEED, Watch::default())
+            .with_training(per_cent.max(1));
+        let mut seated = Vec::new();
+        for bots in &lineups {
+            seated.push(self.agents(&mut roster, bots, lineups.len(), &mut played)?);
+        }
+        played.work += roster.work;
+        for (index, (agents, at_random)) in seated.into_iter().zip(at_random).enumerate() {
             // What one number of players leaves of the budget goes to the rest.
             let mut left = self.budget;
             left.spend(played.work);
-            self.play_seating(
-                game,
-                ruleset,
-                bots,
-                left.share(lineups.len() - index),
-                &mut played,
-            )?;
+            let budget = left.share(lineups.len() - index);
+            self.play_seating(&roster, agents, at_random, budget, &mut played)?;
         }
         Ok(played)
     }
 
     fn play_seating(
         &self,
-        game: &Game,
-        ruleset: &Ruleset,
-        bots: &[Bot],
-        mut budget: Budget,
+        &Roster { game, ruleset, .. }: &Roster,
+        agents: Vec<Agent>,
+        at_random: RandomGames,
+        budget: Budget,
         played: &mut Played,
     ) -> Result<()> {
         let game_type = ruleset.game_type();
-        let mut censuses = Vec::new();
-        let mut random_deadlock = None;
-        let mut overhead = 0;
-        if game_type.logs_every_piece && bots.iter().any(|bot| *bot != Bot::Random) {
-            let agents = vec![Agent::RANDOM; bots.len()];
-            let sample = audited(
-                Series::new(game, ruleset, &agents, SEED),
-                presets::CHECK_RANDOM,
-            )?;
-            random_deadlock = misses(&sample)?.into_iter().find(is_deadlock);
-            overhead += sample.work();
-            censuses.extend(sample.into_census().map(|census| (agents.clone(), census)));
-        }
-        let agents = self.agents(game, ruleset, bots)?;
-        overhead += Agent::training_work(&agents);
-        budget.spend(overhead);
-
+        let bots: &[Bot] = &Series::new(game, ruleset, &agents, SEED).bots();
+        let mut censuses = Vec::from_iter(at_random.census);
         let mut sample = audited(
             Series::new(game, ruleset, &agents, SEED),
             presets::CHECK_AUDIT,
@@ -140,14 +118,14 @@ impl Examination<'_> {
         })?;
 
         let mut misses = misses(&sample)?;
-        if let Some(mut miss) = random_deadlock
+        if let Some(mut miss) = at_random.deadlock
             && !misses.iter().any(is_deadlock)
         {
             miss.concern.clause += " between random players";
             misses.push(miss);
         }
         played.misses.extend(misses);
-        played.work += overhead + sample.work();
+        played.work += sample.work();
         let games = sample.games();
         let unsettled = open_targets(&sample);
         censuses.extend(sample.into_census().map(|census| (agents.clone(), census)));
@@ -169,24 +147,55 @@ impl Examination<'_> {
         !self.flaws.is_empty() && self.flaws.iter().all(|flaw| sure.contains(flaw))
     }
 
-    fn agents(&self, game: &Game, ruleset: &Ruleset, bots: &[Bot]) -> Result<Vec<Agent>> {
+    /// The agents for one of so many `tables`.
+    fn agents(
+        &self,
+        roster: &mut Roster,
+        bots: &[Bot],
+        tables: usize,
+        played: &mut Played,
+    ) -> Result<Vec<Agent>> {
+        let are_named = roster.game.playtest.has_bots;
         let mut earlier = self.before.iter().flat_map(|before| &before.seatings);
-        if let Some(seating) =
-            earlier.find(|seating| seating.agents.iter().map(|agent| &agent.bot).eq(bots))
-        {
-            return Agent::adapted(&seating.agents, game, ruleset);
+        let is_same = |seating: &&Seating| {
+            let seated = seating.agents.iter().map(|agent| &agent.bot);
+            seating.agents.len() == bots.len() && (!are_named || seated.eq(bots))
+        };
+        if let Some(seating) = earlier.find(is_same) {
+            return Agent::adapted(&seating.agents, roster.game, roster.ruleset);
         }
-        let per_cent = presets::CHECK_TRAINING_PER_CENT * self.budget.work / presets::CHECK.work;
-        Agent::prepare_within(
-            game,
-            ruleset,
-            bots,
-            bots.len(),
-            SEED,
-            per_cent.max(1),
-            Watch::default(),
-        )
+        let budget = presets::CHECK_LEAGUE.share(tables);
+        let (agents, bouts) = league::fill_seats(roster, bots, are_named, budget)?;
+        played.work += bouts.iter().map(|bout| bout.work).sum::<u64>();
+        Ok(agents)
     }
+}
+
+/// What random players showed at one table.
+#[derive(Default)]
+struct RandomGames {
+    census: Option<(Vec<Agent>, Census)>,
+    deadlock: Option<Miss>,
+}
+
+/// Only for a table script, and only if `bots` are not random themselves.
+fn play_at_random(
+    game: &Game,
+    ruleset: &Ruleset,
+    bots: &[Bot],
+    played: &mut Played,
+) -> Result<RandomGames> {
+    if !ruleset.game_type().logs_every_piece || bots.iter().all(|bot| *bot == Bot::Random) {
+        return Ok(RandomGames::default());
+    }
+    let agents = vec![Agent::RANDOM; bots.len()];
+    let series = Series::new(game, ruleset, &agents, SEED);
+    let sample = audited(series, presets::CHECK_RANDOM)?;
+    played.work += sample.work();
+    Ok(RandomGames {
+        deadlock: misses(&sample)?.into_iter().find(is_deadlock),
+        census: sample.into_census().map(|census| (agents.clone(), census)),
+    })
 }
 
 /// The game's own bots, but with no search deeper than the default.
@@ -251,7 +260,7 @@ fn misses(sample: &Sample) -> Result<Vec<Miss>> {
 
 /// One of the games that `check` played, as far as a moment.
 pub fn witness(game: &Game, ruleset: &Ruleset, agents: &[Agent], moment: Moment) -> Option<Value> {
-    let limited = with_turn_limit(game).ok()?;
+    let limited = game.with_turn_limit().ok()?;
     let series = Series::new(limited.as_ref().unwrap_or(game), ruleset, agents, SEED);
     series.witness(moment).ok().map(|record| record.to_json())
 }

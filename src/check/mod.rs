@@ -15,13 +15,14 @@ mod table;
 use indexmap::IndexSet;
 
 use crate::balance;
+use crate::balance::breaking::{self, Attempt, Depth};
 use crate::diag::{Code, Finding, Findings, Result, counted};
 use crate::game::words::mismatched_numbers;
 use crate::game::{Game, kit};
-use crate::playtest::{Coverage, Series, player_counts};
+use crate::playtest::{Coverage, Roster, Series, Watch, league, player_counts, thousands};
 use crate::press::{PressJob, Proof, press};
 use crate::rules::Ruleset;
-use examine::{Examination, Played, SEED};
+use examine::{Examination, Played, SEED, Seating};
 pub use passed_over::{Playthroughs, outside_kit, passed_over, unmatched_sentences};
 use passed_over::{never_reached, words_notice};
 use repair::Case;
@@ -37,6 +38,20 @@ pub struct Checked {
     mending_variants: Vec<String>,
 }
 
+impl Checked {
+    fn add_attempt(&mut self, attempt: Attempt) {
+        self.scope.push(format!(
+            "Plans: {} tried against the bots, in {} games of {}. Only a glaring one would show: \
+             `gamepress balance` tries more.",
+            counted(attempt.plans, "short one"),
+            thousands(attempt.games),
+            player_counts(&[attempt.players]),
+        ));
+        let found = attempt.diagnoses.into_iter();
+        self.findings.extend(found.map(|found| found.finding));
+    }
+}
+
 /// Every finding, the errors first.
 pub fn everything(game: &Game) -> Checked {
     let (mut proof, (mut checked, played)) =
@@ -47,6 +62,9 @@ pub fn everything(game: &Game) -> Checked {
         {
             checked.findings.extend(findings);
             checked.scope.extend(scope);
+        }
+        if let Some(Some(attempt)) = checked.findings.keep(try_to_break(game, ruleset, played)) {
+            checked.add_attempt(attempt);
         }
     }
     let mut unplayed = match &played {
@@ -105,7 +123,7 @@ fn glaring_cards(
     ruleset: &Ruleset,
     played: &Played,
 ) -> Result<(Vec<Finding>, Option<String>)> {
-    let limited = examine::with_turn_limit(game)?;
+    let limited = game.with_turn_limit()?;
     let game = limited.as_ref().unwrap_or(game);
     let seatings = played
         .seatings
@@ -113,6 +131,23 @@ fn glaring_cards(
         .filter(|seating| !seating.censuses.is_empty());
     let series = seatings.map(|seating| Series::new(game, ruleset, &seating.agents, SEED));
     balance::glaring_cards(&series.collect::<Vec<_>>())
+}
+
+/// Plans meet the bots that have played the game, at the smallest table that has rivals.
+fn try_to_break(game: &Game, ruleset: &Ruleset, played: &Played) -> Result<Option<Attempt>> {
+    let mut seatings = played.seatings.iter();
+    let Some(Seating { agents, .. }) = seatings.find(|seating| seating.agents.len() > 1) else {
+        return Ok(None);
+    };
+    if !ruleset.game_type().logs_every_piece {
+        return Ok(None);
+    }
+    let limited = game.with_turn_limit()?;
+    let game = limited.as_ref().unwrap_or(game);
+    let watch = Watch::default();
+    let contest = league::contest(Series::new(game, ruleset, agents, SEED), watch)?;
+    let mut roster = Roster::new(game, ruleset, [agents.len()], SEED, watch);
+    breaking::attempt(contest, &agents[0], &mut roster, Depth::Glaring)
 }
 
 fn on_paper(game: &Game, proof: Proof) -> Checked {

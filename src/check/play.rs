@@ -1,9 +1,11 @@
 //! What the games that `check` played come to, as findings.
 
+use indexmap::IndexSet;
+
 use super::examine::{Miss, Played};
 use crate::diag::{Finding, Location};
 use crate::game::Game;
-use crate::playtest::{Bot, Flaw, thousands};
+use crate::playtest::{Flaw, thousands};
 use crate::rules::player_counts;
 
 impl Played {
@@ -18,11 +20,12 @@ impl Played {
             .map(|seating| seating.agents.len())
             .collect();
         let games = thousands(self.seatings.iter().map(|seating| seating.games).sum());
-        let bots: Vec<_> = self.bots.iter().map(Bot::to_string).collect();
+        let agents = self.seatings.iter().flat_map(|seating| &seating.agents);
+        let bots: IndexSet<String> = agents.map(|agent| agent.bot.to_string()).collect();
         let played = format!(
             "Play: {games} games of {}, by {} bots.",
             player_counts(&counts),
-            bots.join(", ")
+            Vec::from_iter(bots).join(", ")
         );
         let open = self.seatings.iter().flat_map(|seating| {
             let games = thousands(seating.games);

@@ -8,7 +8,7 @@ use super::table::{short_deals, useless_rows};
 use crate::diag::{Code, Finding, Result};
 use crate::game::{Field, Game, Setting};
 use crate::playtest::experiment::{Budget, Verdict, presets};
-use crate::playtest::{Flaw, Watch, join_with_and};
+use crate::playtest::{Agent, Flaw, Watch, join_with_and};
 use crate::rules::Ruleset;
 
 /// Each may take as long to play as the game itself.
@@ -280,6 +280,10 @@ impl Repairer<'_> {
             return;
         }
 
+        if !self.confirm(&changed, &flaws, &worst, after) {
+            return;
+        }
+
         let mut brought = after.flaws();
         brought.retain(|flaw| self.played.worst(*flaw).is_none());
         let useless = changed.useless_names(after);
@@ -299,6 +303,33 @@ impl Repairer<'_> {
                 case.repair = Some((change.clone(), brought.clone()));
             }
         }
+    }
+}
+
+impl Repairer<'_> {
+    /// Bots that learnt the game as it was may only be misled by a change. So new ones learn it,
+    /// and play the numbers of players that were `worst`. Their games replace those in `after`.
+    fn confirm(
+        &self,
+        changed: &Changed,
+        flaws: &[Flaw],
+        worst: &[usize],
+        after: &mut Played,
+    ) -> bool {
+        let mut agents = after.seatings.iter().flat_map(|seating| &seating.agents);
+        if worst.is_empty() || !agents.any(Agent::has_members) {
+            return true;
+        }
+        after.misses.retain(|miss| !worst.contains(&miss.players));
+        after
+            .seatings
+            .retain(|seating| !worst.contains(&seating.agents.len()));
+        let examination = Examination {
+            budget: presets::CHECK.share(2),
+            before: None,
+            flaws,
+        };
+        changed.examine(examination, worst, after)
     }
 }
 

@@ -348,6 +348,17 @@ impl Game {
         self.source.resolve(&selection)
     }
 
+    /// The game with a turn limit that no real table would reach, if its own is higher still.
+    pub fn with_turn_limit(&self) -> Result<Option<Game>> {
+        const MAX_TURNS: u32 = 20_000;
+        if self.rules.turn_limit <= MAX_TURNS {
+            return Ok(None);
+        }
+        let limit = Setting::new("rules.turn_limit", MAX_TURNS);
+        self.changed(|selection| selection.settings.push(limit))
+            .map(Some)
+    }
+
     /// What output files are called: the game's name, then the variants and language that were
     /// asked for.
     pub fn stem(&self) -> String {

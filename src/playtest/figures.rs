@@ -46,6 +46,43 @@ impl Estimate {
         }
     }
 
+    /// Widens the interval by the standard deviation between bots that were trained apart, as far as
+    /// their own intervals, of `z` standard errors, do not explain it (after DerSimonian and Laird,
+    /// "Meta-analysis in Clinical Trials", 1986). With two bots it then reaches past both.
+    pub fn with_spread(self, members: impl IntoIterator<Item = Estimate>, z: f64) -> Estimate {
+        let members: Vec<Estimate> = members.into_iter().collect();
+        if members.len() < 2 {
+            return self;
+        }
+        let count = members.len() as f64;
+        let sum = |term: &dyn Fn(&Estimate) -> f64| members.iter().map(term).sum::<f64>();
+        let mean = sum(&|member| member.value) / count;
+        let variance = sum(&|member| (member.value - mean).powi(2)) / (count - 1.0);
+        let noise = sum(&|member| ((member.high - member.low) / (2.0 * z)).powi(2)) / count;
+        let spread = (variance - noise).max(0.0).sqrt();
+        Estimate {
+            value: self.value,
+            low: self.low - spread,
+            high: self.high + spread,
+        }
+    }
+
+    /// With no end past these.
+    pub fn within(self, least: f64, most: f64) -> Estimate {
+        let [value, low, high] =
+            [self.value, self.low, self.high].map(|end| end.clamp(least, most));
+        Estimate { value, low, high }
+    }
+
+    /// A value, and so far either way.
+    pub fn around(value: f64, reach: f64) -> Estimate {
+        Estimate {
+            value,
+            low: value - reach,
+            high: value + reach,
+        }
+    }
+
     /// One less this share.
     pub fn complement(self) -> Estimate {
         Estimate {
@@ -72,7 +109,36 @@ impl Estimate {
     }
 }
 
+/// The standard deviations beyond which this share of a normal distribution lies, by Abramowitz and
+/// Stegun's 26.2.23.
+pub fn normal_quantile(tail: f64) -> f64 {
+    let t = (-2.0 * tail.ln()).sqrt();
+    t - (2.515517 + t * (0.802853 + t * 0.010328))
+        / (1.0 + t * (1.432788 + t * (0.189269 + t * 0.001308)))
+}
+
 impl Tally {
+    /// The share of games that `count` gives, with the spread between the members of `learnt`.
+    pub fn estimate(&self, count: impl Fn(&Tally) -> u64, z: f64) -> Estimate {
+        let share = |tally: &Tally| Estimate::share_within(count(tally), tally.games, z);
+        let members = self.members.iter().map(share);
+        share(self).with_spread(members, z).within(0.0, 1.0)
+    }
+
+    /// A length that `measure` gives, likewise.
+    fn length(&self, measure: impl Fn(&Tally) -> Option<Estimate>, z: f64) -> Option<Estimate> {
+        let members = self.members.iter().filter_map(&measure);
+        Some(
+            measure(self)?
+                .with_spread(members, z)
+                .within(0.0, f64::INFINITY),
+        )
+    }
+
+    pub fn median_minutes_within(&self, z: f64) -> Option<Estimate> {
+        self.length(|tally| tally.durations.median_within(z), z)
+    }
+
     pub fn share(&self, count: u64) -> Estimate {
         Estimate::share(count, self.games)
     }
@@ -103,13 +169,22 @@ impl Tally {
     }
 
     pub fn seat_gap_within(&self, z: f64) -> Estimate {
-        let [best, worst] = self.best_and_worst().map(|seat| self.wins[seat] as f64);
+        let seats = self.best_and_worst();
+        let members = self.members.iter().map(|own| own.lead_of(seats, z));
+        self.lead_of(seats, z)
+            .with_spread(members, z)
+            .within(0.0, 1.0)
+    }
+
+    /// The first seat's wins minus the second's, as a share of all games.
+    fn lead_of(&self, seats: [usize; 2], z: f64) -> Estimate {
+        let [best, worst] = seats.map(|seat| self.wins[seat] as f64);
         // Half a game more for each side keeps a handful of games from looking certain.
         let padded = self.games as f64 + 2.0;
         // Two seats that win together tell nothing of the gap, so no game counts twice.
         let apart = (best + worst)
             .min(2.0 * self.won() as f64 - best - worst)
-            .max(best - worst);
+            .max((best - worst).abs());
         let variance = ((apart + 1.0) / padded - ((best - worst) / padded).powi(2)) / padded;
         // The widest of many gaps is wide by luck alone. This follows the studentised range, which
         // allows for that.
@@ -119,8 +194,8 @@ impl Tally {
         let centre = (best - worst) / padded;
         Estimate {
             value,
-            low: (centre - half_width).max(0.0),
-            high: (centre + half_width).clamp(value, 1.0),
+            low: centre - half_width,
+            high: (centre + half_width).max(value),
         }
     }
 
@@ -140,7 +215,7 @@ impl Tally {
     }
 
     pub fn median_rounds_within(&self, z: f64) -> Option<Estimate> {
-        let turns = median_within(&self.turn_bins(), z)?;
+        let turns = self.length(|tally| median_within(&tally.turn_bins(), z), z)?;
         let players = self.players() as f64;
         Some(Estimate {
             value: turns.value / players,
@@ -263,6 +338,33 @@ mod tests {
             Estimate::share(9_997, 10_000).in_per_cent(),
             "99.97% (99.91 to 99.99)"
         );
+    }
+
+    #[test]
+    fn normal_quantiles_match_the_tables() {
+        assert!((normal_quantile(0.025) - 1.960).abs() < 1e-3);
+        assert!((normal_quantile(0.0005) - 3.291).abs() < 1e-3);
+    }
+
+    #[test]
+    fn a_gap_that_only_one_of_two_bots_shows_is_not_sure() {
+        let tally = |first: u64, games: u64| Tally {
+            games,
+            wins: vec![first, games - first],
+            ..Tally::default()
+        };
+        let gap = |first: [u64; 2]| {
+            let members = first.map(|wins| tally(wins, 50_000)).into();
+            let all = Tally {
+                members,
+                ..tally(first[0] + first[1], 100_000)
+            };
+            all.seat_gap()
+        };
+        let agreed = gap([28_000, 28_000]);
+        assert!(agreed.low > 0.11 && agreed.high < 0.13, "{agreed:?}");
+        let disputed = gap([31_000, 25_000]);
+        assert!(disputed.low == 0.0 && disputed.high > 0.24, "{disputed:?}");
     }
 
     #[test]

@@ -67,11 +67,12 @@ impl<E: Engine> Mcts<E> {
         }
     }
 
-    /// Returns the index of the most visited of the match's actions, and adds the steps that it
-    /// simulated to `steps`.
+    /// Returns the most visited of `offered`, which are indexes into the match's actions, and adds
+    /// the steps that it simulated to `steps`.
     pub fn choose(
         &mut self,
         current: &Match<E>,
+        offered: &[usize],
         iterations: u32,
         rng: &mut Rng,
         steps: &mut u64,
@@ -84,6 +85,9 @@ impl<E: Engine> Mcts<E> {
                 current
                     .engine
                     .determinize(&current.state, current.mover, &mut slot, rng)?;
+            self.actions.clear();
+            self.actions
+                .extend(offered.iter().map(|at| current.actions[*at].clone()));
             let outcome = self.simulate(current, state, rng, steps)?;
             self.backpropagate(outcome, current.players);
         }
@@ -92,12 +96,8 @@ impl<E: Engine> Mcts<E> {
         // reward, which is below 1, breaks ties in visits.
         let merit =
             |node: &Node<_>| Ok(f64::from(node.visits) + node.reward / f64::from(node.visits + 1));
-        pick_best(
-            &self.nodes[..current.actions.len()],
-            merit,
-            &mut self.best,
-            rng,
-        )
+        let roots = &self.nodes[..offered.len()];
+        Ok(offered[pick_best(roots, merit, &mut self.best, rng)?])
     }
 
     fn backpropagate(&mut self, outcome: Outcome, players: usize) {
@@ -110,7 +110,7 @@ impl<E: Engine> Mcts<E> {
         }
     }
 
-    /// Descends the tree as far as an unvisited node, then plays a rollout.
+    /// From the root's `actions`, descends the tree as far as an unvisited node, then plays a rollout.
     fn simulate(
         &mut self,
         current: &Match<E>,
@@ -120,7 +120,6 @@ impl<E: Engine> Mcts<E> {
     ) -> Result<Outcome> {
         let engine = current.engine;
         self.path.clear();
-        self.actions.clone_from(&current.actions);
         let mut mover = current.mover;
         let mut is_in_tree = true;
         let turns =

@@ -59,13 +59,31 @@ impl Tally {
         }
     }
 
+    /// The share of its games that the side of this index wins.
+    pub fn side_share(&self, side: usize) -> Estimate {
+        let members = self.members.iter();
+        let shares = members.filter_map(|own| Some(own.sides.get(side)?.share()));
+        let share = self.sides[side].share();
+        share.with_spread(shares, Z_95).within(0.0, 1.0)
+    }
+
     pub fn side_gap(&self) -> Option<Estimate> {
         self.side_gap_within(Z_95)
     }
 
     /// The best side's share of its games minus the worst's.
     pub fn side_gap_within(&self, z: f64) -> Option<Estimate> {
-        let [best, worst] = self.best_and_worst_sides()?;
+        let names = self.best_and_worst_sides()?.map(|side| &side.name);
+        let members = self.members.iter();
+        let members = members.filter_map(|own| own.lead_of_side(names, z));
+        let gap = self.lead_of_side(names, z)?.with_spread(members, z);
+        Some(gap.within(0.0, 1.0))
+    }
+
+    /// The first side's share of its games minus the second's.
+    fn lead_of_side(&self, names: [&String; 2], z: f64) -> Option<Estimate> {
+        let [best, worst] = names.map(|name| self.sides.iter().find(|side| side.name == *name));
+        let (best, worst) = best.zip(worst)?;
         // A win and a loss more keep a handful of games from looking certain.
         let padded = |side: &SideTally| (side.wins as f64 + 1.0) / (side.games as f64 + 2.0);
         let deviation = |side: &SideTally| {
@@ -79,8 +97,8 @@ impl Tally {
         let centre = padded(best) - padded(worst);
         Some(Estimate {
             value,
-            low: (centre - half_width).clamp(0.0, value),
-            high: (centre + half_width).clamp(value, 1.0),
+            low: (centre - half_width).min(value),
+            high: (centre + half_width).max(value),
         })
     }
 

@@ -11,6 +11,8 @@ use super::census::TokenNeed;
 use super::coverage::{Coverage, PassedOver};
 use super::experiment::{Budget, Experiment, Race, Run, Sample, Verdict, presets};
 use super::figures::{Estimate, Z_95};
+use super::league::{self, Bout};
+use super::roster::Roster;
 use super::runner::{Series, Watch};
 use super::unread_keys::{ChangedKeys, UnreadKey, play_alike};
 use super::vary::{self, Axis, Score};
@@ -73,6 +75,8 @@ pub struct Simulation {
     pub skill: Option<Skill>,
     /// Only for a table script.
     pub tokens: Vec<TokenNeed>,
+    /// The games that decided which bot sat, where none was named.
+    pub bouts: Vec<Bout>,
 }
 
 pub struct Skill {
@@ -123,6 +127,8 @@ pub struct Setup {
     pub ruleset: Ruleset,
     /// The bots for each number of players.
     pub lineups: Vec<Vec<Bot>>,
+    /// Whether those were asked for. If not, a stronger bot may take their seats.
+    pub are_named: bool,
 }
 
 pub fn require_players(game: &Game, ruleset: &Ruleset, players: usize) -> Result<()> {
@@ -141,6 +147,14 @@ pub fn require_players(game: &Game, ruleset: &Ruleset, players: usize) -> Result
 impl StudyOptions {
     fn is_varied(&self) -> bool {
         !self.vary.is_empty() || self.without.is_some()
+    }
+
+    /// The share of its usual training that `learnt` gets in each trial. Up to a point, the trials
+    /// share that of one.
+    pub fn training_per_cent(&self) -> u64 {
+        const MAX_SHARES: usize = 4;
+        let trials = self.combinations().map_or(1, |all| all.len());
+        100 / trials.clamp(1, MAX_SHARES) as u64
     }
 
     /// The settings of each trial.
@@ -284,6 +298,7 @@ impl StudyOptions {
             lineups.push(lineup.seated(players)?);
         }
         Ok(Setup {
+            are_named: self.bots.is_some() || game.playtest.has_bots,
             game,
             ruleset,
             lineups,
@@ -320,22 +335,26 @@ impl StudyOptions {
             game,
             ruleset,
             lineups,
+            are_named,
         } = self.set_up(game, settings)?;
         let has_tokens = game
             .components
             .iter()
             .any(|component| component.kind == ComponentKind::Token);
         let mut runs = Vec::new();
-        for bots in lineups {
-            let mut wanted = bots.clone();
-            if with_skill {
-                wanted.extend(self.skill.clone());
-            }
-            let all = Agent::prepare(&game, &ruleset, &wanted, bots.len(), seed, watch)?;
-            let (agents, skilled) = all.split_at(bots.len());
-            let series = Series::new(&game, &ruleset, agents, seed);
+        let counts = lineups.iter().map(Vec::len);
+        let mut roster = Roster::new(&game, &ruleset, counts, seed, watch)
+            .with_training(self.training_per_cent());
+        for bots in &lineups {
+            let budget = presets::LEAGUE.share(lineups.len());
+            let (agents, bouts) = league::fill_seats(&mut roster, bots, are_named, budget)?;
+            let skilled = match self.skill.as_ref().filter(|_| with_skill) {
+                Some(bot) => Some(roster.agent(bot, bots.len())?),
+                None => None,
+            };
+            let series = Series::new(&game, &ruleset, &agents, seed);
             let mut sample = Sample::new(series, has_tokens)?;
-            sample.play(self.budget(&bots), watch)?;
+            sample.play(self.budget(bots), watch)?;
             if sample.games() == 0 {
                 break;
             }
@@ -343,11 +362,16 @@ impl StudyOptions {
             let tokens = sample
                 .into_census()
                 .map_or_else(Vec::new, |census| census.tokens(&game));
-            let skill = match skilled.first() {
+            let skill = match &skilled {
                 Some(agent) => self.measure_skill(series, agent, watch.unrecorded())?,
                 None => None,
             };
-            runs.push(Simulation { run, skill, tokens });
+            runs.push(Simulation {
+                run,
+                skill,
+                tokens,
+                bouts,
+            });
         }
         Ok((!runs.is_empty()).then(|| Trial {
             settings: settings.to_vec(),

@@ -58,6 +58,8 @@ pub struct Tally {
     /// The soonest that each came true. Only an examination looks for these.
     pub first_stranded: Option<Moment>,
     pub first_deadlock: Option<Moment>,
+    /// Where `learnt` plays, the results and lengths of each of its members' games.
+    pub members: Vec<Tally>,
 }
 
 impl Tally {
@@ -186,6 +188,13 @@ impl Tally {
         }
         self.stranded += other.stranded;
         self.deadlocked += other.deadlocked;
+        if self.members.is_empty() {
+            self.members = other.members;
+        } else {
+            for (own, more) in self.members.iter_mut().zip(other.members) {
+                own.merge(more);
+            }
+        }
         keep_sooner(&mut self.first_stranded, other.first_stranded);
         keep_sooner(&mut self.first_deadlock, other.first_deadlock);
     }

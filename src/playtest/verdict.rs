@@ -118,7 +118,7 @@ fn length_targets(tally: &Tally, targets: &Playtest, z: f64) -> Vec<LengthTarget
         });
     }
     if let Some(wanted) = targets.minutes
-        && let Some(median) = tally.durations.median_within(z)
+        && let Some(median) = tally.median_minutes_within(z)
     {
         all.push(LengthTarget {
             wanted,
@@ -168,7 +168,7 @@ pub fn judge(
             format!("{what} in {} of games", percent(share)),
         );
     }
-    let Estimate { value, high, .. } = Estimate::share_within(tally.finished(), tally.games, z);
+    let Estimate { value, high, .. } = tally.estimate(Tally::finished, z);
     let wanted = targets.finish_rate;
     let clause = format!(
         "{} of games finish, where {}% should",
@@ -178,7 +178,7 @@ pub fn judge(
     note(Flaw::Unfinished, wanted - value, high < wanted, clause);
 
     if let Some([least, most]) = targets.win_rate {
-        let Estimate { value, low, high } = Estimate::share_within(tally.won(), tally.games, z);
+        let Estimate { value, low, high } = tally.estimate(Tally::won, z);
         let clause = format!(
             "{} of games are won, where {} should be",
             percent(value),
@@ -249,7 +249,7 @@ pub fn unsettled(tally: &Tally, bots: &[Bot], targets: &Playtest, z: f64) -> Vec
     };
     let between = |Estimate { low, high, .. }| format!("{} to {}", percent(low), percent(high));
     let mut open = Vec::new();
-    let finishing = Estimate::share_within(tally.finished(), tally.games, z);
+    let finishing = tally.estimate(Tally::finished, z);
     let surely_misses = finishing.high < targets.finish_rate;
     if !surely_misses && finishing.low < targets.finish_rate.min(1.0 - NEAR_ENOUGH) {
         open.push((
@@ -257,7 +257,7 @@ pub fn unsettled(tally: &Tally, bots: &[Bot], targets: &Playtest, z: f64) -> Vec
             format!("{} of games finish", between(finishing)),
         ));
     }
-    let winning = Estimate::share_within(tally.won(), tally.games, z);
+    let winning = tally.estimate(Tally::won, z);
     if targets.win_rate.is_some_and(|[least, most]| {
         is_open(
             winning,

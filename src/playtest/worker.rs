@@ -6,8 +6,9 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::agent::AgentScratch;
+use super::agent::{Agent, AgentScratch};
 use super::bots::Bot;
+use super::learnt::{MEMBERS, member_of};
 use super::minutes::Pace;
 use super::questions;
 use super::record::Record;
@@ -21,22 +22,39 @@ const MAX_WITNESS_STEPS: usize = 100_000;
 /// What looking for a deadlock is reckoned to cost, where there is none and where there is one.
 const PROBE_WORK: [u64; 2] = [2_000, 50_000];
 
+/// How one game ended.
+#[derive(Clone, Copy)]
+pub struct Ending<'a> {
+    pub game: u64,
+    pub end: End,
+    pub turns: u32,
+    /// One for each seat, or none.
+    pub scores: &'a [f64],
+}
+
 /// Hears all that happens in some of a series' games.
 pub trait Listener: Send {
+    /// Events about double the cost of a game. Without them, it is not told of `start` or `hear`.
+    fn wants_events(&self) -> bool {
+        true
+    }
+
     /// A game starts. `table` is the referee's view once the `events` of its start have happened.
-    fn start(&mut self, game: u64, events: &[Event], table: &View);
+    fn start(&mut self, _game: u64, _events: &[Event], _table: &View) {}
 
     /// What has happened in the step that brought the game to `now`.
-    fn hear(&mut self, now: Moment, events: &[Event]);
+    fn hear(&mut self, _now: Moment, _events: &[Event]) {}
 
-    /// May take one of a seat's `actions` for its bot. `choice` gives each as the referee sees it.
-    fn overrule(
+    /// Hears which of two or more `actions` a seat's bot has `picked`, and gives the one to take.
+    /// `choice` gives each as the referee sees it.
+    fn review(
         &mut self,
         _seat: usize,
         _actions: usize,
+        picked: usize,
         _choice: &dyn Fn(usize) -> Choice,
-    ) -> Option<usize> {
-        None
+    ) -> usize {
+        picked
     }
 
     /// Whether it is to hear of each turn's end, in a game that has scores.
@@ -47,7 +65,7 @@ pub trait Listener: Send {
     fn turn_ends(&mut self, _scores: &[f64]) {}
 
     /// It is not told of a game that is stopped.
-    fn end(&mut self, _end: End) {}
+    fn end(&mut self, _ending: Ending) {}
 }
 
 pub(super) struct Worker<'a, E: Engine> {
@@ -103,7 +121,7 @@ impl<'a, E: Engine> Worker<'a, E> {
             && listener.is_none()
             && !examines
             && game.playtest.questions.is_empty()
-            && agents.iter().all(|agent| agent.bot == Bot::Random);
+            && agents.iter().all(Agent::is_plain_random);
         if is_plain
             && self
                 .engine
@@ -159,15 +177,15 @@ impl<'a, E: Engine> Worker<'a, E> {
         self.movers.clear();
         let mut rng = Rng::new(seed, number, Stream::Bots);
         let work_before = engine.work();
-        self.scratch.lookahead_steps = 0;
-        self.scratch.work = 0;
-        let start = if listener.is_some() {
+        self.scratch.start_game();
+        let has_events = listener.as_ref().is_some_and(|one| one.wants_events());
+        let start = if has_events {
             Match::start_with_events
         } else {
             Match::start
         };
         let mut current = start(engine, agents.len(), seed, number, game.rules.turn_limit)?;
-        if let Some(listener) = &mut listener {
+        if has_events && let Some(listener) = &mut listener {
             current.view(Viewer::Referee, &mut self.view)?;
             self.tally.work += self
                 .view
@@ -202,18 +220,16 @@ impl<'a, E: Engine> Worker<'a, E> {
                 None if examines => current.audit()?,
                 None => {}
             }
-            let choice = |index: usize| {
-                engine.choice(&current.state, &current.actions[index], Viewer::Referee)
-            };
-            let overruled = listener.as_mut().and_then(|listener| {
-                listener.overrule(current.mover, current.actions.len(), &choice)
-            });
-            let index = match overruled {
-                Some(index) => index,
-                None => self
-                    .scratch
-                    .choose(&agents[current.mover], &current, &mut rng)?,
-            };
+            let agent = &agents[current.mover];
+            let mut index = self.scratch.choose(agent, &current, &mut rng)?;
+            if let Some(listener) = &mut listener
+                && current.actions.len() > 1
+            {
+                let choice = |index: usize| {
+                    engine.choice(&current.state, &current.actions[index], Viewer::Referee)
+                };
+                index = listener.review(current.mover, current.actions.len(), index, &choice);
+            }
             if !current.is_pause() {
                 choices += current.actions.len() as u64;
                 forced += u64::from(current.actions.len() == 1);
@@ -221,7 +237,7 @@ impl<'a, E: Engine> Worker<'a, E> {
                 self.movers.push(current.mover as u8);
             }
             current.act(index)?;
-            if let Some(listener) = &mut listener {
+            if has_events && let Some(listener) = &mut listener {
                 listener.hear(
                     Moment {
                         step: current.steps,
@@ -239,7 +255,12 @@ impl<'a, E: Engine> Worker<'a, E> {
             }
         };
         if let Some(listener) = listener {
-            listener.end(end);
+            listener.end(Ending {
+                game: number,
+                end,
+                turns: current.turns,
+                scores: &engine.scores(&current.state)?.unwrap_or_default(),
+            });
         }
         let asked = self.history.len() as u64;
         self.tally.add_steps(asked, choices, forced);
@@ -257,6 +278,18 @@ impl<'a, E: Engine> Worker<'a, E> {
         if !game.sides.names.is_empty() {
             self.tally.add_sides(&game.sides, number, end);
         }
+        if agents.iter().any(Agent::has_members) {
+            self.tally.members.resize(MEMBERS, Tally::new(agents.len()));
+            let own = &mut self.tally.members[member_of(number)];
+            own.add_game(end, current.turns);
+            if end != End::Unfinished {
+                own.durations
+                    .add_game(self.pace, current.turns, asked - forced);
+            }
+            if !game.sides.names.is_empty() {
+                own.add_sides(&game.sides, number, end);
+            }
+        }
         if !game.playtest.questions.is_empty() && end != End::Unfinished {
             current.view(Viewer::Referee, &mut self.view)?;
             questions::add_game(&mut self.tally.answers, game, &self.view);
@@ -264,11 +297,11 @@ impl<'a, E: Engine> Worker<'a, E> {
         // An audit tries a script's step over again, from a copy.
         let is_audited = examines && engine.game_type().audit_repeats_step;
         let steps = u64::from(current.steps) * if is_audited { 3 } else { 1 }
-            + self.scratch.lookahead_steps;
+            + self.scratch.lookahead_steps();
         self.tally.work += ruleset
             .game_type()
             .work(steps, engine.work().saturating_sub(work_before))
-            + self.scratch.work;
+            + self.scratch.inference_work();
         Ok(Some(end))
     }
 

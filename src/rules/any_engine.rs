@@ -15,6 +15,7 @@ use super::{
     Viewable, Viewer,
 };
 use crate::diag::Result;
+use crate::game::PieceId;
 
 const MIXED_UP: &str = "a state or an action goes only to the engine that made it";
 
@@ -264,6 +265,10 @@ impl Viewable for AnyEngine<'_> {
         dispatch!(self, |engine| {
             Viewable::view(&**engine, state.get(), viewer, view)
         })
+    }
+
+    fn holdings(&self, state: &AnyState, seat: usize, held: &mut Vec<(usize, PieceId)>) {
+        dispatch!(self, |engine| engine.holdings(state.get(), seat, held))
     }
 
     fn choice(&self, state: &AnyState, action: &AnyAction, viewer: Viewer) -> Choice {

@@ -14,6 +14,7 @@ use super::{
     Choice, Diagram, Event, GameType, Item, LogLine, Outcome, Place, Rng, Seats, View, Viewer,
 };
 use crate::diag::Result;
+use crate::game::PieceId;
 
 /// The rules of one game, apart from any position. An engine stays on the thread that made it.
 pub trait Engine: Searchable + Viewable {}
@@ -250,6 +251,10 @@ pub trait Viewable: Playable {
         }
         Ok(())
     }
+
+    /// Adds the pieces that `seat` can tell are somewhere in each player's zones, each with that
+    /// player. So a deck is known by what went into it, though not its order.
+    fn holdings(&self, _state: &Self::State, _seat: usize, _held: &mut Vec<(usize, PieceId)>) {}
 
     /// A legal action's verb and option, as the mover or the referee sees them.
     fn choice(&self, _state: &Self::State, action: &Self::Action, _viewer: Viewer) -> Choice {

@@ -62,6 +62,8 @@ pub struct Match<'e, E: Engine> {
     pub engine: &'e E,
     pub state: E::State,
     pub players: usize,
+    /// Which of its seed's games it is.
+    pub number: u64,
     /// The steps taken so far, and the turns that are over.
     pub steps: u32,
     pub turns: u32,
@@ -124,6 +126,7 @@ impl<'e, E: Engine> Match<'e, E> {
             engine,
             state,
             players,
+            number,
             steps: 0,
             turns: 0,
             steps_this_turn: 0,
@@ -140,6 +143,34 @@ impl<'e, E: Engine> Match<'e, E> {
         };
         current.refresh()?;
         Ok(current)
+    }
+
+    /// A game that the mover could not tell from this one, with luck of its own to come.
+    pub fn determinized(&self, rng: &mut Rng) -> Result<Self> {
+        let mut slot = None;
+        self.engine
+            .determinize(&self.state, self.mover, &mut slot, rng)?;
+        let state = slot.expect("`determinize` fills its slot");
+        Ok(self.with_state(state, Rng::new(rng.next_u64(), 0, Stream::Chance)))
+    }
+
+    /// The very same game, which will meet the same luck. It collects no events.
+    pub fn copy(&self) -> Result<Self> {
+        Ok(self.with_state(self.engine.copy(&self.state)?, self.chance.clone()))
+    }
+
+    fn with_state(&self, state: E::State, chance: Rng) -> Self {
+        Match {
+            state,
+            chance,
+            actions: self.actions.clone(),
+            events: Vec::new(),
+            collects_events: false,
+            backstory: Backstory::default(),
+            next_backstory: Backstory::default(),
+            audit_rng: self.audit_rng.clone(),
+            ..*self
+        }
     }
 
     /// Takes one of `actions`.

@@ -12,6 +12,8 @@ const BUILT_IN_COLUMNS: [&str; 3] = ["kind", "slot", "number"];
 pub struct Vocabulary {
     /// Each word of the script's code and strings, as `plain_name` spells it.
     words: HashSet<String>,
+    /// The same words, and each string whole, as they are written.
+    spellings: HashSet<String>,
     /// Each `name` of `game.rules.name`, also through a variable that is given `game.rules`.
     pub options: BTreeSet<String>,
 }
@@ -25,7 +27,7 @@ impl Vocabulary {
                 .unwrap_or_default(),
             Some(EngineChoice::BuiltIn(_)) => Vocabulary {
                 words: BUILT_IN_COLUMNS.map(String::from).into(),
-                options: BTreeSet::new(),
+                ..Vocabulary::default()
             },
             None => Vocabulary::default(),
         }
@@ -41,6 +43,7 @@ impl Vocabulary {
             // A column's name may hold spaces, so a string counts both whole and word by word.
             let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
             for word in words.chain([*text]) {
+                vocabulary.spellings.insert(word.to_owned());
                 vocabulary.words.insert(plain_name(word).collect());
             }
 
@@ -56,6 +59,11 @@ impl Vocabulary {
             vocabulary.options.insert((*option).to_owned());
         }
         vocabulary
+    }
+
+    /// Whether the script has this very word or string.
+    pub fn spells(&self, text: &str) -> bool {
+        self.spellings.contains(text)
     }
 
     pub fn mentions(&self, name: &str) -> bool {

@@ -18,6 +18,7 @@ mod firefox;
 mod game_file;
 mod kit_probe;
 mod kits;
+mod known_truths;
 mod limits;
 mod list_files;
 mod list_games;

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-pub struct Folder(tempfile::TempDir);
+/// The folder, and a cache of its own, which keeps the tests out of the user's.
+pub struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 pub struct Run {
     pub status: i32,
@@ -12,7 +13,7 @@ pub struct Run {
 
 impl Folder {
     pub fn new() -> Folder {
-        Folder(tempfile::tempdir().unwrap())
+        Folder(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap())
     }
 
     pub fn with(files: &[(&str, &str)]) -> Folder {
@@ -25,6 +26,10 @@ impl Folder {
 
     pub fn root(&self) -> &Path {
         self.0.path()
+    }
+
+    pub fn cache(&self) -> &Path {
+        self.1.path()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -52,6 +57,7 @@ impl Folder {
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gamepress"));
         let output = command
             .current_dir(self.root())
+            .env("GAMEPRESS_CACHE", self.cache())
             .args(args)
             .write_stdin(input)
             .output()

@@ -120,3 +120,116 @@ fn learnt_is_the_default_and_the_same_on_any_number_of_threads() {
     assert_eq!(on(1), on(2));
     assert_eq!(simulated(&kept("chutes"), "--games 1")["bots"][0], "learnt");
 }
+
+#[test]
+fn learnt_reads_a_board_that_is_kept_in_a_table() {
+    let script = "local lines = { '123', '456', '789', '147', '258', '369', '159', '357' }
+    function rules.setup(game) game.board = {} end
+    function rules.turn(game, player)
+        local free = {}
+        for cell = 1, 9 do if not game.board[cell] then table.insert(free, cell) end end
+        game.board[player:pick('mark', free)] = player
+        for _, line in lines do
+            local own = 0
+            for cell in line:gmatch('.') do own += if game.board[tonumber(cell)] == player then 1 else 0 end
+            if own == 3 then game:finish(player) end
+        end
+        if #free == 1 then game:finish('draw') end
+    end";
+    let folder = game("2", "", script);
+    let half = |bots: &str, seat| {
+        let run = simulated(&folder, &format!("--bots {bots} --games 2000"));
+        wins(&run, seat) + share(&run, &run["draws"]) / 2.0
+    };
+    let score = (half("learnt:20000,random", 0) + half("random,learnt:20000", 1)) / 2.0;
+    assert!(score > 0.88, "{score}");
+}
+
+#[test]
+fn learnt_looks_ahead_where_only_that_tells_the_choices_apart() {
+    // What an option is worth follows from a number that is never the same twice.
+    let worth = "(option * game.key * 7919) % 101";
+    for (gain, value) in [
+        ("player.score", ""),
+        (
+            "player.stock",
+            "function rules.value(game, player) return player.stock end",
+        ),
+    ] {
+        let script = format!(
+            "function rules.setup(game) game.players[1].stock = 0 end
+            function rules.turn(game, player)
+                game.key = game:roll(1000000)
+                local option = player:pick('try', {{ 1, 2, 3, 4 }})
+                {gain} += {worth}
+                game.round = (game.round or 0) + 1
+                if game.round == 2 then player.score += player.stock; game:finish() end
+            end
+            {value}"
+        );
+        let run = simulated(&game("1", "", &script), "--bots learnt:3000 --games 500");
+        // The best of four is about 80, and any one 50.
+        assert!(run["scores"][0].as_f64().unwrap() > 150.0, "{gain}: {run}");
+    }
+}
+
+#[test]
+fn a_trained_bot_is_kept_and_neither_that_nor_damage_changes_an_answer() {
+    let folder = kept("noughts");
+    let run = || simulated(&folder, "--bots learnt:300 --games 200");
+    let files = || -> Vec<_> {
+        let entries = std::fs::read_dir(folder.cache().join("bots")).unwrap();
+        entries.map(|entry| entry.unwrap().path()).collect()
+    };
+    let first = run();
+    let [file] = &files()[..] else {
+        panic!("not one bot");
+    };
+    let written = || file.metadata().unwrap().modified().unwrap();
+    let before = written();
+    assert_eq!((run(), written()), (first.clone(), before));
+
+    let whole = std::fs::read(file).unwrap();
+    let mut flipped = whole.clone();
+    flipped[whole.len() / 2] ^= 0x40;
+    for damaged in [&flipped[..], &whole[..100], &[]] {
+        std::fs::write(file, damaged).unwrap();
+        assert_eq!(run(), first);
+        assert!(std::fs::read(file).unwrap() == whole);
+    }
+
+    folder.write(
+        "rules.luau",
+        [&b"-- Changed.\n"[..], &folder.read("rules.luau")].concat(),
+    );
+    run();
+    assert_eq!(files().len(), 2);
+}
+
+#[test]
+fn greedy_does_not_repeat_a_free_action_for_ever() {
+    let script = "function rules.turn(game, player)
+        while player:choose { swap = true, pay = true } == 'swap' do player.high = not player.high end
+        player.score -= game:roll(6)
+        if player.seat == 2 then game:finish() end
+    end";
+    let run = simulated(&game("2", "", script), "--bots greedy --games 50");
+    assert_eq!(run["actions"]["pay"], 100);
+    assert!(run["actions"]["swap"].as_u64().unwrap() <= 400);
+}
+
+#[test]
+fn greedy_finds_the_highest_of_very_many_options() {
+    let points: Vec<String> = (1..=300).map(|points| points.to_string()).collect();
+    let tables = format!(
+        "[deck.cards]\neach = {{ points = [{}] }}\n[zone.market]\nstarts = 'cards'\nseen = 'all'",
+        points.join(", ")
+    );
+    let script = "function rules.turn(game, player)
+        game.market:shuffle()
+        player.score = player:pick('take', game.market).points
+        game:finish()
+    end";
+    let run = simulated(&game("1", &tables, script), "--bots greedy --games 10");
+    assert_eq!(run["scores"][0], 300.0);
+}

@@ -1,12 +1,15 @@
 //! A designer's questions, answered in plain words. Those that found something come first.
 
-use super::name;
-use crate::balance::assessment::{Card, Measurement, Trial};
+use super::{effect_words, name};
+use crate::balance::assessment::{Measurement, Trial};
+use crate::balance::cards::Card;
 use crate::balance::effect::Effect;
-use crate::balance::findings::{Diagnosis, in_points};
+use crate::balance::findings::Diagnosis;
 use crate::balance::strategies::Matrix;
 use crate::diag::{Code, counted};
-use crate::playtest::{Estimate, Flaw, join_with_and, percent, report, tenths};
+use crate::playtest::{
+    Estimate, Flaw, join_with_and, percent, player_counts, report, tenths, thousands,
+};
 
 const MAX_NAMED: usize = 6;
 
@@ -18,7 +21,9 @@ pub fn all(trial: &Trial) -> Vec<(String, String)> {
     answers.extend(
         [strategies(trial), lead(trial)]
             .into_iter()
+            .chain(stalling(trial))
             .chain(skill(trial))
+            .chain(strength(trial))
             .chain(sides(trial))
             .chain(other_targets(trial))
             .chain(minutes(trial)),
@@ -97,24 +102,27 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
         }
     };
     let mut all: Vec<_> = effects(trial).collect();
-    all.sort_by(|a, b| ends(b.2)[0].total_cmp(&ends(a.2)[0]));
-    let is_meant = |card: &Card| trial.game.playtest.meant.contains(card.row);
+    all.sort_by(|a, b| (sign * b.2.change.value).total_cmp(&(sign * a.2.change.value)));
     let past = |end: usize| -> Vec<_> {
         let mut seen = std::collections::HashSet::new();
         all.iter()
-            .filter(|(_, card, _)| !is_meant(card))
+            .filter(|(_, card, _)| !card.is_excused(&trial.game))
             .filter(|(_, card, effect)| ends(effect)[end] > gap && seen.insert(card.row))
             .collect()
     };
     let told = |(measured, card, effect): &(&Measurement, &Card, &Effect)| {
         format!(
-            "{}, at {} when {}{}",
+            "{}, at {}{}",
             name(&trial.game, card.row),
-            in_points(effect.change),
-            effect.way.word(),
+            effect_words(effect),
             with_players(trial, measured)
         )
     };
+    let mut runs = trial.runs.iter();
+    if sign < 0.0 && runs.any(|measured| measured.strength.weakness.is_some()) {
+        let why = "These bots are too weak to tell, since they may not know how to use a card.";
+        return (question, why.into(), false);
+    }
     let sure = past(0);
     let possible = past(1);
     if !sure.is_empty() {
@@ -133,8 +141,10 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
             counted(count, "card")
         ),
     };
-    let excuse = if is_meant(all[0].1) {
+    let excuse = if trial.game.playtest.meant.contains(all[0].1.row) {
         ", which is meant"
+    } else if all[0].1.is_goal && sign > 0.0 {
+        ". That is no fault: it is the dearest that players can buy, and they all do"
     } else {
         ""
     };
@@ -145,28 +155,55 @@ fn extremes(trial: &Trial, question: &'static str, sign: f64, superlative: &str)
     )
 }
 
+fn summary_of(trial: &Trial, code: Code) -> Option<&str> {
+    let mut diagnoses = trial.diagnoses.iter();
+    let found = diagnoses.find(|found| found.finding.code == code)?;
+    Some(&found.summary)
+}
+
 fn strategies(trial: &Trial) -> Answer {
     let question = "Does one strategy beat all?";
-    let mut diagnoses = trial.diagnoses.iter();
-    if let Some(found) = diagnoses.find(|found| found.finding.code == Code::DominantStrategy) {
-        return (question, format!("Yes: {}.", found.summary), true);
+    let codes = [Code::WinningCombination, Code::DominantStrategy];
+    if let Some(summary) = codes.into_iter().find_map(|code| summary_of(trial, code)) {
+        return (question, format!("Yes: {summary}."), true);
     }
-    let measured = &trial.runs[0];
-    let answer = match &measured.matrix {
-        None if trial.knows_pieces => "Not measured, since the run was stopped.".into(),
-        None => "Not measured, since only a table script has strategies.".into(),
-        Some(_) if !measured.has_rivals => {
-            "The players have no rivals, so no strategy beats another.".into()
-        }
-        Some(matrix) if matrix.bots.len() < 3 => {
-            "To find out, a script needs two or more strategies, under `rules.bots`.".into()
-        }
-        Some(matrix) => {
-            let verdict = best_written(matrix, trial.game.playtest.card_gap);
-            format!("{verdict}{}.", with_players(trial, measured))
-        }
+    let with_rivals = trial.runs.iter().find(|measured| measured.has_rivals);
+    let measured = with_rivals.unwrap_or(&trial.runs[0]);
+    let Some(matrix) = &measured.matrix else {
+        let why = if trial.knows_pieces {
+            "the run was stopped"
+        } else {
+            "only a table script has strategies"
+        };
+        return (question, format!("Not measured, since {why}."), false);
     };
-    (question, answer, false)
+    if !measured.has_rivals {
+        let answer = "The players have no rivals, so no strategy beats another.";
+        return (question, answer.into(), false);
+    }
+    let mut sentences = Vec::new();
+    match &trial.attempt {
+        Some(attempt) => {
+            sentences.push(format!(
+                "None was found, nor a winning combination, among {} in {} games of {}. A longer \
+                 plan could still exist.",
+                counted(attempt.plans, "short plan"),
+                thousands(attempt.games),
+                player_counts(&[attempt.players]),
+            ));
+            let nearest = attempt.nearest.iter();
+            sentences.extend(nearest.map(|bout| format!("At best, {}.", bout.in_words())));
+        }
+        None if measured.run.tally.steps == measured.run.tally.forced => {
+            sentences.push("There is none, since no game had a choice to make.".into());
+        }
+        None => sentences.push("No plans were tried for this game.".into()),
+    }
+    if matrix.bots.len() > 1 {
+        let verdict = best_written(matrix, trial.game.playtest.card_gap);
+        sentences.push(format!("{verdict}{}.", with_players(trial, measured)));
+    }
+    (question, sentences.join(" "), false)
 }
 
 /// How the written strategy with the best worst case (the maximin) does in that case.
@@ -183,18 +220,65 @@ fn best_written(matrix: &Matrix, gap: f64) -> String {
     let best = (0..written)
         .max_by(|a, b| worst_case(*a).value.total_cmp(&worst_case(*b).value))
         .unwrap_or(0);
-    let may_dominate = 2.0 * worst_case(best).high - 1.0 > gap;
-    let verdict = if may_dominate {
-        "These games cannot settle it."
+    let may_dominate = written > 1 && 2.0 * worst_case(best).high - 1.0 > gap;
+    let doubt = if may_dominate {
+        ", and these games cannot settle whether it beats all"
     } else {
-        "No."
+        ""
     };
     format!(
-        "{verdict} The best written one, `{}`, wins {} against `{}`",
+        "The best written strategy, `{}`, wins {} against `{}`{doubt}",
         matrix.bots[best],
         worst_case(best).in_per_cent(),
         matrix.bots[nemesis(best)]
     )
+}
+
+fn stalling(trial: &Trial) -> Option<Answer> {
+    let summary = summary_of(trial, Code::LongGame)?;
+    Some(("Can it be stalled?", format!("Yes: {summary}."), true))
+}
+
+fn strength(trial: &Trial) -> Option<Answer> {
+    let is_told = |measured: &&Measurement| {
+        !measured.strength.bouts.is_empty() || measured.strength.members.is_some()
+    };
+    let told = || trial.runs.iter().filter(is_told);
+    let weak = told().find(|measured| measured.strength.weakness.is_some());
+    let with_rivals = told().find(|measured| measured.has_rivals);
+    let measured = weak.or(with_rivals).or(told().next())?;
+    let strength = &measured.strength;
+    let question = "How strong are the bots?";
+    let with_players = with_players(trial, measured);
+    if let Some(bout) = &strength.weakness {
+        let answer = format!(
+            "Weak: {}{with_players}. So nothing is said to be dead, or to run away. Name no bots, \
+             and the strongest will play.",
+            bout.in_words()
+        );
+        return Some((question, answer, true));
+    }
+    let mut bots = measured.run.bots.clone();
+    bots.dedup();
+    let bots = join_with_and(bots.iter().map(|bot| format!("`{bot}`")));
+    let plan = strength.plan.as_ref();
+    let plan = plan.map_or_else(String::new, |plan| format!(", with the plan {plan}"));
+    let mut sentences = vec![format!(
+        "These games were played by {bots}{plan}{with_players}."
+    )];
+    if !strength.bouts.is_empty() {
+        let bouts = join_with_and(strength.bouts.iter().map(|bout| bout.in_words()));
+        sentences.push(format!("In the league, {bouts}."));
+    }
+    if let Some(bout) = &strength.members {
+        sentences.push(format!(
+            "`learnt` is two bots that were trained apart: {}. The intervals include how they \
+             differ.",
+            bout.in_words()
+        ));
+    }
+    sentences.push("People may find better play.".into());
+    Some((question, sentences.join(" "), false))
 }
 
 fn lead(trial: &Trial) -> Answer {
@@ -204,7 +288,7 @@ fn lead(trial: &Trial) -> Answer {
         .iter()
         .filter_map(|measured| Some((measured, measured.lead.as_ref()?.halfway_leader_wins()?)));
     let Some((measured, wins)) = leads.max_by(|a, b| a.1.low.total_cmp(&b.1.low)) else {
-        let why = if trial.runs[0].has_rivals {
+        let why = if trial.runs.iter().any(|measured| measured.has_rivals) {
             "nobody leads by `score` at half time"
         } else {
             "there are no rivals"
@@ -217,6 +301,7 @@ fn lead(trial: &Trial) -> Answer {
     };
     let allowed = trial.game.playtest.runaway;
     let verdict = match wins {
+        _ if measured.strength.weakness.is_some() => "These bots are too weak to tell.",
         wins if wins.low > allowed => "Yes.",
         wins if wins.high > allowed => "These games cannot settle it.",
         _ => "No.",
@@ -234,12 +319,35 @@ fn lead(trial: &Trial) -> Answer {
         with_players(trial, measured),
         percent(allowed)
     );
-    (question, answer, wins.low > allowed)
+    (
+        question,
+        answer,
+        summary_of(trial, Code::RunawayLeader).is_some(),
+    )
 }
 
 fn skill(trial: &Trial) -> Option<Answer> {
-    let measured = &trial.runs[0];
+    let question = "Is it skill or luck?";
+    let with_rivals = trial.runs.iter().find(|measured| measured.has_rivals);
+    let measured = with_rivals.unwrap_or(&trial.runs[0]);
     let skill = measured.skill.as_ref()?;
+    if let Some([own, random]) = skill.scores {
+        let verdict = if own.is_above(random) {
+            "Skill counts"
+        } else {
+            "Luck, as far as these games show"
+        };
+        let [own, random] = [own, random].map(|score| {
+            let [value, low, high] = [score.value, score.low, score.high].map(tenths);
+            format!("{value} ({low} to {high})")
+        });
+        let answer = format!(
+            "{verdict}: `{}` scores {own}, and `random` {random}{}.",
+            skill.bot,
+            with_players(trial, measured)
+        );
+        return Some((question, answer, false));
+    }
     let (gain, against) = match skill.random_wins {
         Some(random) => (
             skill.wins.low - random.high,
@@ -259,7 +367,7 @@ fn skill(trial: &Trial) -> Option<Answer> {
         skill.wins.in_per_cent(),
         with_players(trial, measured)
     );
-    Some(("Is it skill or luck?", answer, false))
+    Some((question, answer, false))
 }
 
 fn minutes(trial: &Trial) -> Option<Answer> {

@@ -1,14 +1,27 @@
 //! The printed cards, ranked, each beside its interval.
 
-use super::{Pictures, name};
-use crate::balance::assessment::{Card, Measurement};
-use crate::balance::findings::in_points;
+use super::{Pictures, effect_words, name, pick_rate};
+use crate::balance::assessment::Measurement;
+use crate::balance::cards::Card;
 use crate::game::Game;
 use crate::playtest::report::{Block, element};
-use crate::playtest::{Estimate, RowId};
+use crate::playtest::{Estimate, RowId, tenths};
 
-/// `None` if no card was measured.
-pub fn of(game: &Game, measured: &Measurement, pictures: Pictures) -> Option<Block> {
+/// The key, and then the cards. Nothing if no card was measured.
+pub fn of(game: &Game, measured: &Measurement, pictures: Pictures) -> Vec<Block> {
+    let Some(cards) = cards(game, measured, pictures) else {
+        return Vec::new();
+    };
+    let key = format!(
+        "The dot is a card's effect, and the line through it is how far that may be out. The shaded \
+         band is what this game allows: {} wins in 100 either way. A card is at fault only if its \
+         whole line lies outside the band.",
+        tenths(game.playtest.card_gap * 100.0)
+    );
+    vec![Block::Paragraph(key), cards]
+}
+
+fn cards(game: &Game, measured: &Measurement, pictures: Pictures) -> Option<Block> {
     let changes = || {
         measured
             .cards
@@ -26,30 +39,28 @@ pub fn of(game: &Game, measured: &Measurement, pictures: Pictures) -> Option<Blo
     let item = |(card, picture): (&Card, String)| {
         let (class, figure, bar) = match &card.effect {
             Some(effect) => (
-                if effect.least_size() > gap && !game.playtest.meant.contains(card.row) {
+                if card.is_at_fault(game) {
                     " class=\"fault\""
                 } else {
                     ""
                 },
-                format!("{} when {}", in_points(effect.change), effect.way.word()),
+                effect_words(effect),
                 whisker(effect.change, gap, end),
             ),
             None => ("", "not measured".into(), String::new()),
         };
-        let uses = format!(
-            "Offered in {:.0}% of games, and chosen in {:.0}% of those",
-            card.offered * 100.0,
-            card.chosen * 100.0
-        );
+        let uses = pick_rate(card).map(|picked| {
+            let offered = card.offered * 100.0;
+            element(
+                "small",
+                &format!("On offer in {offered:.0}% of games, and {picked}"),
+            )
+        });
         format!(
             "<li{class}><img alt=\"\" src=\"{picture}\"><div>{}{bar}{}{}</div></li>\n",
             element("h3", &name(game, card.row)),
             element("p", &figure),
-            if card.offered > 0.0 {
-                element("small", &uses)
-            } else {
-                String::new()
-            }
+            uses.unwrap_or_default()
         )
     };
     let items: String = measured

@@ -3,9 +3,11 @@
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::balance::assessment::{Card, Measurement, Trial};
+use crate::balance::assessment::{Measurement, Trial};
+use crate::balance::cards::Card;
 use crate::balance::lead::{Lead, STAGES};
 use crate::balance::strategies::Matrix;
+use crate::playtest::league::Bout;
 use crate::playtest::report::{interval, minutes_json, rounded, sides_json};
 use crate::playtest::{Estimate, settings_json};
 
@@ -53,9 +55,11 @@ fn run_json(trial: &Trial, measured: &Measurement) -> Value {
             "name": component.row_name(row),
             "offered": rounded(card.offered),
             "chosen": rounded(card.chosen),
+            "pick_rate": rounded(card.pick_rate),
             "effect": effect.as_ref().map(|effect| rounded(effect.change.value)),
             "interval": effect.as_ref().map(|effect| interval(effect.change)),
             "when": effect.as_ref().map(|effect| effect.way.word()),
+            "of_all_copies": effect.as_ref().is_some_and(|effect| effect.is_of_all_copies),
         })
     };
     let concerns = measured.run.concerns.iter();
@@ -66,8 +70,22 @@ fn run_json(trial: &Trial, measured: &Measurement) -> Value {
             "wins": rounded(skill.wins.value),
             "interval": interval(skill.wins),
             "random_wins": skill.random_wins.map(|wins| rounded(wins.value)),
+            "scores": skill.scores.map(|scores| scores.map(|score| rounded(score.value))),
         })
     });
+    let strength = &measured.strength;
+    let bouts = strength.bouts.iter().chain(&strength.members);
+    let attempt = trial.attempt.as_ref();
+    let plans = attempt
+        .filter(|attempt| attempt.players == measured.run.bots.len())
+        .map(|attempt| {
+            json!({
+                "tried": attempt.plans,
+                "games": attempt.games,
+                "best": attempt.nearest.as_ref().map(Bout::to_json),
+                "is_followed": strength.plan.is_some(),
+            })
+        });
     json!({
         "settings": settings_json(&trial.settings),
         "players": measured.run.bots.len(),
@@ -78,6 +96,9 @@ fn run_json(trial: &Trial, measured: &Measurement) -> Value {
         "strategies": measured.matrix.as_ref().map(matrix_json),
         "lead": measured.lead.as_ref().map(lead_json),
         "skill": skill,
+        "league": bouts.map(Bout::to_json).collect::<Vec<_>>(),
+        "bots_are_weak": strength.weakness.is_some(),
+        "plans": plans,
         "sides": sides_json(&measured.run),
         "missed_targets": missed_targets,
     })

@@ -6,14 +6,18 @@ mod json;
 
 pub use json::json;
 
-use super::assessment::{Assessment, Card, Measurement, Trial};
-use super::findings::{in_points, signed_points};
+use super::assessment::{Assessment, Measurement, Trial};
+use super::cards::Card;
+use super::effect::Effect;
+use super::findings::{in_wins, signed_hundredths};
 use super::lead::STAGES;
 use super::mend::is_price;
 use super::tune::Tuning;
 use crate::diag::counted;
 use crate::game::Game;
-use crate::playtest::report::{Block, Chart, Plot, Spot, as_html, as_text, caveats, no_best};
+use crate::playtest::report::{
+    Block, Chart, Plot, Spot, as_html, as_text, caveats, how_to_paste, no_best,
+};
 use crate::playtest::{
     PassedOver, RowId, UnreadKey, join_with_and, lines, percent, player_counts, thousands,
 };
@@ -68,8 +72,16 @@ fn outline(report: &Report, pictures: Option<Pictures>) -> Vec<Block> {
             blocks.extend(section(&trial.game, measured, pictures));
         }
     }
-    let note = "An effect is the change in the chance of winning, in points of 100, when a player gets the card in place \
-        of another. Figures in brackets are 95% intervals, and those of the cards allow for their number.";
+    let mut runs = assessment.trials.iter().flat_map(|trial| &trial.runs);
+    let has_effects = runs.any(|run| run.cards.iter().any(|card| card.effect.is_some()));
+    let note = if has_effects {
+        "A card's figure is how many more games in 100 a player wins with it than with what the \
+         same price or draw would otherwise bring. \"In all\" is for every copy together, against \
+         players who never take it. Figures in brackets are 95% intervals, and those of the cards \
+         allow for their number."
+    } else {
+        "Figures in brackets are 95% intervals."
+    };
     blocks.push(Block::Paragraph(note.into()));
     blocks
 }
@@ -78,10 +90,10 @@ fn outline(report: &Report, pictures: Option<Pictures>) -> Vec<Block> {
 /// web page has `pictures`.
 fn section(game: &Game, measured: &Measurement, pictures: Option<Pictures>) -> Vec<Block> {
     let mut blocks = Vec::new();
-    blocks.extend(match pictures {
-        Some(pictures) => gallery::of(game, measured, pictures),
-        None => cards(game, measured),
-    });
+    match pictures {
+        Some(pictures) => blocks.extend(gallery::of(game, measured, pictures)),
+        None => blocks.extend(cards(game, measured)),
+    }
     blocks.extend(matrix(measured, pictures.is_some()));
     let charts: Vec<Chart> = effect_against_cost(game, measured)
         .into_iter()
@@ -156,7 +168,8 @@ fn best_setting(tuning: &Tuning, trial: &Trial, was_stopped: bool) -> [Block; 2]
     };
     [
         Block::Paragraph(format!(
-            "Tried {tried}. {verdict} To keep it, paste this into the game file:"
+            "Tried {tried}. {verdict} {}",
+            how_to_paste(&tuning.variant_block)
         )),
         Block::Code(tuning.variant_block.clone()),
     ]
@@ -176,22 +189,34 @@ fn name(game: &Game, (component, row): RowId) -> String {
     }
 }
 
+/// "+8 wins in 100 (+5 to +11) when taken"
+fn effect_words(effect: &Effect) -> String {
+    let all = if effect.is_of_all_copies {
+        "in all "
+    } else {
+        ""
+    };
+    format!(
+        "{} {all}when {}",
+        in_wins(effect.change),
+        effect.way.in_words()
+    )
+}
+
+/// `None` for a card that is never on offer.
+fn pick_rate(card: &Card) -> Option<String> {
+    let rate = card.pick_rate * 100.0;
+    (card.offered > 0.0).then(|| format!("picked at {rate:.0}% of its chances"))
+}
+
 fn cards(game: &Game, measured: &Measurement) -> Option<Block> {
     let figures = measured.cards.iter().filter_map(|card| {
         let effect = card.effect.as_ref()?;
-        let chosen = if card.offered > 0.0 {
-            format!(", chosen in {:.0}%", card.chosen * 100.0)
-        } else {
-            String::new()
+        let figure = match pick_rate(card) {
+            Some(picked) => format!("{}, {picked}", effect_words(effect)),
+            None => effect_words(effect),
         };
-        Some((
-            name(game, card.row),
-            format!(
-                "{:>26} when {}{chosen}",
-                in_points(effect.change),
-                effect.way.word()
-            ),
-        ))
+        Some((name(game, card.row), figure))
     });
     let mut rows: Vec<(String, String)> = figures.collect();
     if rows.len() > 2 * SHOWN_CARDS + 1 {
@@ -212,6 +237,10 @@ fn matrix(measured: &Measurement, is_page: bool) -> Option<Block> {
         .matrix
         .as_ref()
         .filter(|matrix| matrix.bots.len() > 1)?;
+    // In a game for a score, every bot always wins.
+    if !measured.has_rivals && matrix.wins.iter().flatten().all(|wins| wins.value == 1.0) {
+        return None;
+    }
     let corner = if measured.has_rivals {
         "wins against"
     } else {
@@ -259,16 +288,20 @@ fn effect_against_cost(game: &Game, measured: &Measurement) -> Option<Chart> {
     columns.sort_by_key(|column| !is_price(column));
     let varied = |column: &String| {
         let spots = spots(column);
-        spots
-            .iter()
-            .any(|spot| spot.x != spots[0].x)
-            .then(|| (format!("Effect against {column}, in points"), spots))
+        spots.iter().any(|spot| spot.x != spots[0].x).then(|| {
+            (
+                format!(
+                    "Effect against {column}, in wins of 100 games. The dashed lines are the limits"
+                ),
+                spots,
+            )
+        })
     };
     let (caption, spots) = columns.into_iter().find_map(varied)?;
     let gap = game.playtest.card_gap;
     Some(Chart {
         caption,
-        plot: Plot::Spots(spots, vec![-gap, gap], signed_points),
+        plot: Plot::Spots(spots, vec![-gap, gap], signed_hundredths),
     })
 }
 

@@ -8,12 +8,14 @@
 //! and a deal depends only on the seed and that number (common random numbers).
 
 mod budget;
+mod duel;
 pub mod presets;
 mod race;
 mod sample;
 mod sequential;
 
 pub use budget::Budget;
+pub use duel::{Contest, Duel};
 pub use race::{Race, Verdict};
 pub use sample::{Run, Sample};
 pub use sequential::Experiment;

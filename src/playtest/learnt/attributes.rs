@@ -4,7 +4,7 @@
 //! and those with the fewest distinct values are preferred. Numeric columns fill the category slots
 //! that are left, since two cards may match by rank.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
@@ -23,9 +23,21 @@ const MAX_COLUMNS: usize = 64;
 pub struct Attributes {
     /// The row's identity.
     pub row: Key,
+    /// If it has the field `seat`, that seat, and its identity among the pieces of that seat.
+    pub owned: Option<(usize, Key)>,
     pub numbers: [Option<f32>; MAX_NUMBERS],
     /// The values that pieces may share, such as a suit or a rank.
     pub categories: [Option<Key>; MAX_CATEGORIES],
+}
+
+impl Attributes {
+    /// Adds the numbers of so many copies to `sums`.
+    #[inline]
+    pub fn add_to(&self, sums: &mut [f32; MAX_NUMBERS], copies: usize) {
+        for (sum, number) in sums.iter_mut().zip(self.numbers) {
+            *sum += number.unwrap_or(0.0) * copies as f32;
+        }
+    }
 }
 
 /// The attributes of every row of a game.
@@ -37,6 +49,8 @@ pub struct AttributeTable {
     pub words: usize,
     /// Whether some word occurs in two of those columns.
     pub has_shared_words: bool,
+    /// The identity of the row that has each name.
+    named: HashMap<Key, Key>,
     rows: Vec<Vec<Attributes>>,
     unknown: Attributes,
 }
@@ -52,7 +66,24 @@ impl AttributeTable {
         }
         let is_word = |name: &&&str| !columns.numbers.contains(name);
         let words = columns.categories.iter().filter(is_word).count();
+        for (component, rows) in game.components.iter().zip(&mut rows) {
+            let mut counts = HashMap::<usize, usize>::new();
+            for (row, attributes) in component.rows.iter().zip(rows) {
+                let seat = row.fields.get("seat").and_then(Field::number);
+                if let Some(seat) = seat.and_then(|seat| (seat as usize).checked_sub(1)) {
+                    let count = counts.entry(seat).or_default();
+                    attributes.owned = Some((seat, Key::of(&component.name).at(*count)));
+                    *count += 1;
+                }
+            }
+        }
+        let mut named = HashMap::new();
+        for (component, row) in game.all_rows() {
+            let name = game.components[component].row_name(row);
+            named.insert(Key::of(&name), rows[component][row].row);
+        }
         AttributeTable {
+            named,
             numbers: columns.numbers.into_iter().map(Key::of).collect(),
             categories: columns.categories.into_iter().map(Key::of).collect(),
             words,
@@ -60,6 +91,11 @@ impl AttributeTable {
             rows,
             unknown: Attributes::default(),
         }
+    }
+
+    /// The identity of the row of this name, as when a player names a card.
+    pub fn row_named(&self, name: Key) -> Option<Key> {
+        self.named.get(&name).copied()
     }
 
     #[inline]
@@ -141,6 +177,7 @@ impl<'a> Columns<'a> {
         Attributes {
             // By name, so that a row keeps what was learnt of it when another is left out.
             row: Key::of(component).and(Key::of(&row.key)),
+            owned: None,
             numbers: std::array::from_fn(|slot| number(filled(row, self.numbers.get(slot)?)?)),
             categories: std::array::from_fn(|slot| {
                 category(filled(row, self.categories.get(slot)?)?)

@@ -1,71 +1,95 @@
-//! Encodes a choice as features: its verb, its option's own attributes, and how the option relates
-//! to the other options and to the pieces on the table.
-//!
-//! The relations are those that card and board games commonly turn on: being the highest, matching
-//! a suit, beating a trick, and extending a line on a grid.
+//! Encodes a choice as features: its verb, its option's own attributes, how the option relates to
+//! the other options and to what lies on the table, and what it leads to.
 
+use super::afterstate::Afterstate;
 use super::attributes::{Attributes, MAX_CATEGORIES, MAX_NUMBERS};
 use super::features::{GroupWriter, Key};
-use super::position::Encoder;
+use super::position::{Encoder, Observation};
+use super::values::encode_text;
 use crate::game::PieceId;
-use crate::rules::{Choice, Item, PieceView, Place, View};
+use crate::rules::{Choice, Item, PieceView, Place, Seen, View};
 
 /// A piece is compared with so many zones at most, and so many of the top pieces of each.
 const MAX_ZONES: usize = 8;
 const MAX_PIECES: usize = 64;
-/// In a common zone as small as a trick, every piece counts, and the first as well as the top.
-const MAX_TRICK_SIZE: usize = 6;
+/// A common zone of more pieces is a heap or a supply, of which only the top is compared.
+const MAX_SPREAD: usize = 16;
 /// The slot of `ranges` for options that are plain numbers.
 const PLAIN_NUMBER: usize = MAX_NUMBERS;
-/// The four lines through a square of a grid, as steps across and down.
-const GRID_LINES: [[isize; 2]; 4] = [[1, 0], [0, 1], [1, 1], [1, -1]];
 
 /// What all the choices of one step share.
 pub struct ChoiceEncoder<'a> {
     encoder: &'a Encoder,
     view: &'a View,
     seat: usize,
+    holdings: &'a [(usize, PieceId)],
     /// The minimum and maximum among the options of each numeric attribute, then of plain numbers.
     ranges: [[f32; 2]; MAX_NUMBERS + 1],
+    /// The most that any choice gains.
+    best_gain: f32,
     /// The mover's own zones and the common ones, where they show a piece.
     zones: [Option<usize>; MAX_ZONES],
-    /// The known pieces in lists of zones, such as a board or a spread of cards, if any choice is
-    /// of a piece.
+    /// The top pieces that are known in lists of zones, such as a board or a spread of cards, if
+    /// any choice is of a piece.
     laid_out: Vec<PieceView>,
+    /// As `Encoder::secret_rows`.
+    secret_rows: Vec<Key>,
 }
 
 impl<'a> ChoiceEncoder<'a> {
-    pub fn new(encoder: &'a Encoder, view: &'a View, seat: usize) -> ChoiceEncoder<'a> {
+    pub fn new(
+        encoder: &'a Encoder,
+        observation: &Observation<'a>,
+        afterstates: &[Option<Afterstate>],
+    ) -> ChoiceEncoder<'a> {
+        let &Observation {
+            view,
+            seat,
+            holdings,
+            ..
+        } = observation;
         let zones = || encoder.places.iter().zip(view.zones());
         let is_known = |piece: &PieceView| piece.known().is_some();
         let mut relevant = zones().enumerate().filter(|(_, (place, pieces))| {
             let is_near = place.number.is_none() && place.owner.is_none_or(|owner| owner == seat);
-            is_near && pieces.iter().any(is_known) && place.name != Place::BOX
+            // What a player has in all says more than the piles that it goes round.
+            let is_pile = encoder.has_own_piles && place.owner.is_some() && place.seen == Seen::Top;
+            is_near && !is_pile && pieces.iter().any(is_known) && place.name != Place::BOX
         });
         let mut laid_out = Vec::new();
-        if view
-            .choices
-            .iter()
-            .any(|choice| choice.option.piece().is_some())
-        {
-            let numbered = zones().filter(|(place, _)| place.number.is_some());
-            let pieces = numbered.flat_map(|(_, pieces)| pieces).copied();
+        let mut choices = view.choices.iter();
+        if choices.any(|choice| choice.option.piece().is_some()) {
+            let singles =
+                zones().filter(|(place, pieces)| place.number.is_some() && pieces.len() == 1);
+            let pieces = singles.map(|(_, pieces)| pieces[0]);
             laid_out.extend(pieces.filter(is_known).take(MAX_PIECES));
         }
+        let gains = afterstates.iter().flatten().map(|after| after.gain);
         ChoiceEncoder {
             encoder,
             view,
             seat,
+            holdings,
             ranges: option_ranges(encoder, view),
+            best_gain: gains.fold(f32::NEG_INFINITY, f32::max),
             zones: std::array::from_fn(|_| relevant.next().map(|(zone, _)| zone)),
             laid_out,
+            secret_rows: encoder.secret_rows(view, seat),
         }
     }
 
-    pub fn encode(&self, choice: &Choice, group: &mut GroupWriter) {
+    pub fn encode(
+        &self,
+        choice: &Choice,
+        afterstate: Option<&Afterstate>,
+        group: &mut GroupWriter,
+    ) {
         let verb = Key::of(&choice.verb);
         group.flag(verb);
-        self.option(verb.and(const { Key::of("option") }), &choice.option, group);
+        match (choice.face, &choice.option) {
+            (Some(_), Item::Piece { zone, .. }) => self.face(verb, choice, *zone, group),
+            (_, option) => self.option(verb.and(const { Key::of("option") }), option, group),
+        }
         let mut key = verb.and(const { Key::of("target") });
         for target in choice.targets() {
             self.option(key, target, group);
@@ -74,21 +98,46 @@ impl<'a> ChoiceEncoder<'a> {
         for (name, detail) in &choice.details {
             self.option(verb.and(Key::of(name)), detail, group);
         }
-        if let (Some(face), Item::Piece { zone, .. }) = (choice.face, &choice.option) {
-            self.die(verb, face, *zone, group);
+        // Two pieces are compared by their fields. Any other option has none, so each pair has a
+        // feature of its own.
+        if !matches!(choice.option, Item::Nothing | Item::Piece { .. }) {
+            let key = verb.and(self.encoder.option(self.seat, choice));
+            for row in &self.secret_rows {
+                group.flag(key.and(*row));
+            }
+        }
+        if let Some(afterstate) = afterstate {
+            self.afterstate(verb, choice, afterstate, group);
         }
     }
 
-    /// A die's face, and how many like it lie beside it and are ticked.
-    fn die(&self, verb: Key, face: PieceId, zone: usize, group: &mut GroupWriter) {
-        let key = verb.and(const { Key::of("face") });
-        let poses = self.view.poses.iter();
-        let beside = poses.filter(|pose| pose.zone == zone && pose.face == Some(face));
-        let ticks = self.view.selection.iter().flat_map(|own| &own.ticked);
-        let ticked = ticks.filter(|tick| tick.face == Some(face));
-        group.flag(key.at(face.component).at(face.row));
+    fn afterstate(&self, verb: Key, choice: &Choice, after: &Afterstate, group: &mut GroupWriter) {
+        let key = const { Key::of("after") };
+        if let Some(reward) = after.reward {
+            group.weighted(key.and(const { Key::of("end") }), 4.0 * (reward - 0.5));
+        }
+        group.number(key.and(const { Key::of("gain") }), after.gain);
+        let option = verb.and(self.encoder.option(self.seat, choice));
+        group.amount(key.and(option), after.gain);
         group.flag(
-            key.and(const { Key::of("alike") })
+            key.and(verb)
+                .at(usize::from(after.gain == self.best_gain))
+                .at(usize::from(after.keeps_turn)),
+        );
+        for (total, change) in &after.changes {
+            group.amount(key.and(*total), *change);
+        }
+    }
+
+    /// A face that a piece shows, and how many like it lie beside it and are ticked.
+    fn face(&self, verb: Key, choice: &Choice, zone: usize, group: &mut GroupWriter) {
+        let poses = self.view.poses.iter();
+        let beside = poses.filter(|pose| pose.zone == zone && pose.face == choice.face);
+        let ticks = self.view.selection.iter().flat_map(|own| &own.ticked);
+        let ticked = ticks.filter(|tick| tick.face == choice.face);
+        group.flag(verb.and(self.encoder.option(self.seat, choice)));
+        group.flag(
+            verb.and(const { Key::of("alike") })
                 .at(beside.count())
                 .at(ticked.count()),
         );
@@ -101,33 +150,61 @@ impl<'a> ChoiceEncoder<'a> {
             seat,
             ..
         } = *self;
-        match *item {
+        match item {
             Item::Nothing => return,
             Item::Number(number) => {
-                let bits = number.to_bits();
-                let hash = bits as usize ^ (bits >> 32) as usize;
-                group.flag(key.and(const { Key::of("is") }).at(hash));
-                self.rank(key, PLAIN_NUMBER, number as f32, group);
+                group.flag(key.with_number(*number));
+                self.rank(key, PLAIN_NUMBER, *number as f32, group);
             }
-            Item::Seat(other) => {
-                encoder.item(seat, key, item, group);
-                self.player(key, other, group);
-            }
-            Item::Zone(zone) => self.zone(key, zone, group),
-            Item::Piece { piece, zone, .. } => {
-                group.flag(key.and(encoder.piece(piece)));
-                group.flag(
-                    key.and(encoder.zone(seat, zone))
-                        .at(encoder.places[zone].number.unwrap_or(0)),
-                );
-                if let Some(id) = piece.known() {
-                    self.piece(key, encoder.attributes.get(id), piece, group);
+            Item::Text(text) => {
+                encode_text(key, text, group);
+                if let Some(row) = encoder.attributes.row_named(Key::of(text)) {
+                    self.named_row(key, row, group);
                 }
             }
-            _ => encoder.item(seat, key, item, group),
+            Item::Seat(other) => {
+                encoder.value(seat, key, item, group);
+                self.player(key, *other, group);
+            }
+            Item::Zone(zone) => self.zone(key, *zone, group),
+            Item::Piece { piece, zone, .. } => {
+                group.flag(key.and(encoder.piece(*piece)));
+                let place = &encoder.places[*zone];
+                // A stack of copies is told by its piece.
+                let is_stack = view.zone(*zone).len() > 1;
+                let number = place.number.filter(|_| !is_stack).unwrap_or(0);
+                group.flag(key.and(encoder.zone(seat, *zone)).at(number));
+                if let Some(id) = piece.known() {
+                    self.piece(key, id, *piece, group);
+                }
+            }
+            _ => encoder.value(seat, key, item, group),
         }
-        for note in view.notes.iter().filter(|note| note.on == *item) {
-            encoder.item(seat, key.and(Key::of(&note.name)), &note.value, group);
+        for note in &view.notes {
+            let name = || key.and(Key::of(&note.name));
+            if note.on == *item {
+                encoder.value(seat, name(), &note.value, group);
+            }
+            match &note.value {
+                Item::List(table) => {
+                    let key = name().and(encoder.subject(seat, &note.on));
+                    encoder.look_up(seat, key, table, item, group);
+                }
+                value if value == item => group.flag(name().and(const { Key::of("same") })),
+                _ => {}
+            }
+        }
+    }
+
+    /// Where the copies of a row are known to lie.
+    fn named_row(&self, key: Key, row: Key, group: &mut GroupWriter) {
+        for (zone, pieces) in self.view.zones().enumerate() {
+            let copies = pieces.iter().take(MAX_PIECES);
+            let copies = copies.filter(|piece| self.encoder.piece(**piece) == row);
+            let count = copies.count();
+            if count > 0 {
+                group.amount(key.and(self.encoder.zone(self.seat, zone)), count as f32);
+            }
         }
     }
 
@@ -182,20 +259,20 @@ impl<'a> ChoiceEncoder<'a> {
             }
         }
         if let (Some(number), Some(grid)) = (place.number, place.grid) {
-            self.grid_lines(key, zone, number, grid, group);
+            self.neighbours(key, zone, number, grid, group);
         }
     }
 
     /// The key of a zone's top piece, as this seat sees it.
     fn top(&self, zone: usize) -> Key {
         match self.view.zone(zone).last() {
-            Some(piece) => self.encoder.piece(*piece).at(self.seat),
+            Some(piece) => self.encoder.marker(self.seat, *piece),
             None => Key::default(),
         }
     }
 
-    /// What lies within two squares along each line through a square: one n-tuple for each line.
-    fn grid_lines(
+    /// What lies in each of the cells around one of a grid.
+    fn neighbours(
         &self,
         key: Key,
         zone: usize,
@@ -203,36 +280,22 @@ impl<'a> ChoiceEncoder<'a> {
         [columns, rows]: [usize; 2],
         group: &mut GroupWriter,
     ) {
-        let column = (number - 1) % columns;
-        let row = (number - 1) / columns;
-        let neighbour = |[across, down]: [isize; 2], distance: isize| {
-            let column = column
-                .checked_add_signed(across * distance)
-                .filter(|column| *column < columns)?;
-            let row = row
-                .checked_add_signed(down * distance)
-                .filter(|row| *row < rows)?;
-            Some(self.top(zone + 1 - number + row * columns + column))
-        };
-        for line in GRID_LINES {
-            let side = |sign: isize| {
-                (1..=2).fold(Key::default(), |side, distance| {
-                    side.and(neighbour(line, sign * distance).unwrap_or(const { Key::of("edge") }))
-                })
-            };
-            let before = side(-1);
-            let after = side(1);
-            // In a canonical order, so that turning the board does not change the feature.
-            let both = if before.row(0) < after.row(0) {
-                before.and(after)
-            } else {
-                after.and(before)
-            };
-            group.flag(key.and(both));
+        let own_column = (number - 1) % columns;
+        let own_row = (number - 1) / columns;
+        for row in own_row.saturating_sub(1)..rows.min(own_row + 2) {
+            for column in own_column.saturating_sub(1)..columns.min(own_column + 2) {
+                let other = zone + 1 - number + row * columns + column;
+                if other != zone && !self.view.zone(other).is_empty() {
+                    let key = key.and(self.top(other));
+                    group.flag(key.at(row + 1 - own_row).at(column + 1 - own_column));
+                    let is_diagonal = row != own_row && column != own_column;
+                    group.weighted(key.at(usize::from(is_diagonal)), 0.5);
+                }
+            }
         }
     }
 
-    fn piece(&self, key: Key, own: &Attributes, itself: PieceView, group: &mut GroupWriter) {
+    fn piece(&self, key: Key, id: PieceId, itself: PieceView, group: &mut GroupWriter) {
         let ChoiceEncoder {
             encoder,
             view,
@@ -240,6 +303,7 @@ impl<'a> ChoiceEncoder<'a> {
             ..
         } = *self;
         let table = &encoder.attributes;
+        let own = table.get(id);
         for (place, (name, number)) in table.numbers.iter().zip(own.numbers).enumerate() {
             if let Some(number) = number {
                 self.rank(key.and(*name), place, number, group);
@@ -257,13 +321,31 @@ impl<'a> ChoiceEncoder<'a> {
                 group.flag(name.and(Key::of(&note.name)));
             }
         }
+        if !self.holdings.is_empty() {
+            let is_copy = |(holder, piece): &&(usize, PieceId)| {
+                *holder == seat && piece.component == id.component && piece.row == id.row
+            };
+            let copies = self.holdings.iter().filter(is_copy).count();
+            group.flag(
+                key.and(own.row)
+                    .and(const { Key::of("held") })
+                    .at(copies.min(4)),
+            );
+        }
         for zone in self.zones.into_iter().flatten() {
-            let pieces = view.zone(zone);
+            let mut pieces = view.zone(zone);
+            let is_common = encoder.places[zone].owner.is_none();
             let key = key.and(encoder.zone(seat, zone));
-            self.similarity(key, own, itself, pieces, group);
-            if encoder.places[zone].owner.is_none() && !pieces.contains(&itself) {
+            if is_common && pieces.contains(&itself) && pieces.len() > MAX_SPREAD {
+                continue;
+            }
+            if is_common && !pieces.contains(&itself) {
                 self.comparison(key, own, pieces, group);
             }
+            if is_common && pieces.len() > MAX_SPREAD {
+                pieces = &pieces[pieces.len() - 1..];
+            }
+            self.similarity(key, own, itself, pieces, group);
         }
         if !self.laid_out.is_empty() {
             let key = key.and(const { Key::of("laid out") });
@@ -282,26 +364,26 @@ impl<'a> ChoiceEncoder<'a> {
     ) {
         let table = &self.encoder.attributes;
         // For each category, how many other pieces share it: those face up, and those only
-        // remembered.
+        // remembered. And whether the first number of any of them is as high.
         let mut alike = [[0; 2]; MAX_CATEGORIES];
+        let mut is_outranked = [false; MAX_CATEGORIES];
         // And how many have that word in another field, as when one card scores for a type of
         // others.
         let mut named = [0; MAX_CATEGORIES];
-        for other in pieces
-            .iter()
-            .rev()
-            .take(MAX_PIECES)
-            .filter(|other| **other != itself)
-        {
-            let Some(other_attributes) = other.known().map(|id| table.get(id)) else {
+        let others = pieces.iter().rev().take(MAX_PIECES);
+        for other in others.filter(|other| **other != itself) {
+            let Some(theirs) = other.known().map(|id| table.get(id)) else {
                 continue;
             };
             let is_remembered = usize::from(matches!(other, PieceView::Remembered(_)));
-            for (place, category) in other_attributes.categories.iter().enumerate() {
+            for (place, category) in theirs.categories.iter().enumerate() {
                 if category.is_none() {
                     continue;
                 }
-                alike[place][is_remembered] += usize::from(*category == own.categories[place]);
+                if *category == own.categories[place] {
+                    alike[place][is_remembered] += 1;
+                    is_outranked[place] |= theirs.numbers[0] >= own.numbers[0];
+                }
                 if table.has_shared_words && place < table.words {
                     for (mine, count) in named[..table.words].iter_mut().enumerate() {
                         *count += usize::from(mine != place && *category == own.categories[mine]);
@@ -309,24 +391,21 @@ impl<'a> ChoiceEncoder<'a> {
                 }
             }
         }
-        for (name, [seen, remembered]) in table.categories.iter().zip(alike) {
+        for (place, name) in table.categories.iter().enumerate() {
+            let [seen, remembered] = alike[place];
             if seen > 0 || remembered > 0 {
-                group.flag(key.and(*name).at(seen.min(4)).at(remembered.min(2)));
+                let key = key.and(*name).at(seen.min(4)).at(remembered.min(2));
+                group.flag(key.at(usize::from(is_outranked[place])));
             }
-        }
-        for (name, count) in table
-            .categories
-            .iter()
-            .zip(named)
-            .filter(|(_, count)| *count > 0)
-        {
-            let key = key.and(*name).and(const { Key::of("named") });
-            group.amount(key, count as f32);
-            group.amount(key.and(own.row), count as f32);
+            if named[place] > 0 {
+                let key = key.and(*name).and(const { Key::of("named") });
+                group.amount(key, named[place] as f32);
+                group.amount(key.and(own.row), named[place] as f32);
+            }
         }
     }
 
-    /// How a piece would stand to those that it might be played on.
+    /// How a piece stands to those at the two ends of a common zone.
     fn comparison(
         &self,
         key: Key,
@@ -335,46 +414,22 @@ impl<'a> ChoiceEncoder<'a> {
         group: &mut GroupWriter,
     ) {
         let table = &self.encoder.attributes;
-        let pieces = if pieces.len() <= MAX_TRICK_SIZE {
-            pieces
-        } else {
-            &pieces[pieces.len() - 1..]
-        };
-        let others = || {
-            pieces
-                .iter()
-                .filter_map(|piece| piece.known())
-                .map(|id| table.get(id))
-        };
-        let (Some(first), Some(top)) = (others().next(), others().next_back()) else {
-            return;
-        };
-        // A bit for each category that the two pieces have in common.
-        let shared = |other: &Attributes| {
-            (0..MAX_CATEGORIES).fold(0, |bits, place| {
-                2 * bits + usize::from(other.categories[place] == own.categories[place])
-            })
-        };
-        for (place, name) in table.numbers.iter().enumerate().take(2) {
-            let (Some(number), Some(of_top)) = (own.numbers[place], top.numbers[place]) else {
+        let bottom = pieces.first().filter(|_| pieces.len() <= MAX_SPREAD);
+        for (end, other) in [pieces.last(), bottom].into_iter().enumerate() {
+            let Some(other) = other.and_then(|other| other.known()) else {
                 continue;
             };
-            let is_beaten = others().any(|other| {
-                other.categories[0] == own.categories[0] && other.numbers[place] >= Some(number)
+            let other = table.get(other);
+            // A bit for each category that the two pieces have in common.
+            let shared = (0..MAX_CATEGORIES).fold(0, |bits, place| {
+                2 * bits + usize::from(other.categories[place] == own.categories[place])
             });
-            group.flag(
-                key.and(*name)
-                    .and(const { Key::of("first") })
-                    .at(shared(first))
-                    .at(usize::from(is_beaten)),
-            );
-            group.number(
-                key.and(*name)
-                    .at(usize::from(top.categories[0] == own.categories[0])),
-                number - of_top,
-            );
+            let key = key.and(const { Key::of("end") }).at(end).at(shared);
+            group.flag(key.at(usize::from(own.numbers[0] > other.numbers[0])));
+            if let (Some(number), Some(theirs), 0) = (own.numbers[0], other.numbers[0], end) {
+                group.number(key, number - theirs);
+            }
         }
-        group.flag(key.and(const { Key::of("top") }).at(shared(top)));
     }
 }
 

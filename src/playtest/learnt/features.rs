@@ -14,18 +14,28 @@ const EXACT_WEIGHT: f32 = 0.5;
 const EXACT_TAG: usize = 1000;
 /// For a number that the warm-up games never showed.
 const DEFAULT_SCALE: f32 = 10.0;
-/// A number is clamped to this many times its scale.
-const MAX_SHARE: f32 = 3.0;
-/// Evaluating this many features takes as long as a step of a built-in engine.
-const FEATURES_PER_STEP: u64 = 3;
+/// The most that a number's feature weighs.
+const MAX_SHARE: f32 = 4.0;
 
 /// A row of the network, and its weight.
 pub type Feature = (u32, f32);
 
 /// The hash of a feature's name, built up part by part. Names that are literals are hashed at
 /// compile time, with `const { Key::of(..) }`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Key(u64);
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+pub struct Key(pub u64);
 
 impl Key {
     pub const fn of(text: &str) -> Key {
@@ -53,6 +63,13 @@ impl Key {
             .wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
+    /// Extends the name with a number of any kind.
+    #[inline]
+    pub fn with_number(self, number: f64) -> Key {
+        let bits = number.to_bits();
+        self.and(Key(bits ^ bits >> 32))
+    }
+
     /// Its row in the table that starts at `first_row`.
     #[inline]
     pub fn row(self, first_row: usize) -> usize {
@@ -64,7 +81,7 @@ impl Key {
 
 /// Groups of features, one after another: for each decision, its position's and then each of its
 /// choices'.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Features {
     pub all: Vec<Feature>,
     ends: Vec<usize>,
@@ -86,9 +103,9 @@ impl Features {
         &self.all[start..self.ends[group]]
     }
 
-    /// The cost of a forward pass over all groups, as `Tally::work` counts.
+    /// The cost of making all groups and of a forward pass over them, as `Tally::work` counts.
     pub fn work(&self) -> u64 {
-        self.all.len() as u64 / FEATURES_PER_STEP
+        self.all.len() as u64
     }
 
     /// Adds a group. With no `scales`, as in the warm-up, each number is one feature with its raw
@@ -142,7 +159,13 @@ impl GroupWriter<'_> {
             return None;
         };
         let scale = if *scale > 0.0 { *scale } else { DEFAULT_SCALE };
-        let share = (number / scale).clamp(-MAX_SHARE, MAX_SHARE);
+        // Good play may reach many times what random play did, so what lies beyond is squeezed.
+        let share = match number / scale {
+            share if share.abs() <= 1.0 => share,
+            share => (2.0 * share.abs().sqrt() - 1.0)
+                .min(MAX_SHARE)
+                .copysign(share),
+        };
         if share != 0.0 {
             self.weighted(key, share);
         }

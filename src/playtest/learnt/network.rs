@@ -4,9 +4,11 @@
 //! rows is normalised and rectified to give the hidden layer. A choice's logit is the dot product
 //! of that layer with the weighted sum of the choice's rows. The value head is one more such row.
 
-use super::features::{Feature, Key, ROWS_PER_TABLE};
+use serde::{Deserialize, Serialize};
+
+use super::features::{Feature, Features, Key, ROWS_PER_TABLE};
 use crate::playtest::math::fast_exp;
-use crate::rules::{Rng, Stream};
+use crate::rules::Rng;
 
 /// The units of the hidden layer. Unit 0 is always 1, which gives each choice feature a bias.
 pub const WIDTH: usize = 32;
@@ -22,13 +24,15 @@ const NORMALISATION_RATE: f32 = 0.1;
 /// In a game whose positions all look alike, there is nothing to magnify.
 const MAX_GAIN: f32 = 4.0;
 /// Position rows start uniform within plus or minus this. Choice rows start at zero.
-const INITIAL_WEIGHT_RANGE: f32 = 0.3;
+const INITIAL_WEIGHT_RANGE: f32 = 0.2;
+/// It gives the sum of such rows a deviation of nearly 1, over the root of their number.
+const INITIAL_GAIN: f32 = 6.7;
 /// Smaller output gradients are skipped, since most choices soon become too unlikely to matter.
 const MIN_OUTPUT_GRADIENT: f32 = 1e-3;
 
 /// The learning rates of the position table and of the choice table.
-const LEARNING_RATES: [f32; 2] = [0.012, 0.005];
-const BIAS_LEARNING_RATE: f32 = 0.04;
+const LEARNING_RATES: [f32; 2] = [0.006, 0.0025];
+const BIAS_LEARNING_RATE: f32 = 0.02;
 /// Adam's `1 - beta2`.
 const SECOND_MOMENT_RATE: f32 = 0.02;
 /// Adam's epsilon. It is large, so that a row with tiny gradients takes small steps.
@@ -37,11 +41,11 @@ const EPSILON: f32 = 0.1;
 /// One value for each hidden unit.
 pub type Row = [f32; WIDTH];
 
+#[derive(Serialize, Deserialize)]
 pub struct Network {
     /// The position table, then the choice table.
+    #[serde(with = "super::cache::sparse")]
     pub rows: Vec<Row>,
-    /// For each row, the largest number that its feature held in the warm-up games.
-    pub scales: Vec<f32>,
     /// The running mean of each unit's input, and the inverse of its standard deviation. As in
     /// batch normalisation, they keep every unit in use, however many features a game has.
     pub mean: Row,
@@ -54,26 +58,33 @@ pub fn value_features() -> [Feature; 1] {
 }
 
 impl Network {
-    pub fn new(seed: u64, scales: Vec<f32>, mean_features: f32) -> Network {
-        let mut rows = vec![[0.0; WIDTH]; 2 * ROWS_PER_TABLE];
-        let mut rng = Rng::new(seed, 0, Stream::Audit);
-        for weight in rows[..ROWS_PER_TABLE]
-            .iter_mut()
-            .flat_map(|row| &mut row[1..])
-        {
-            *weight = INITIAL_WEIGHT_RANGE * (2.0 * uniform(&mut rng) - 1.0);
-        }
+    /// All its rows are zero. The optimiser draws a position row when its feature first comes, so
+    /// a feature that training never met changes nothing.
+    pub fn new(mean_features: f32) -> Network {
         Network {
-            rows,
-            scales,
+            rows: vec![[0.0; WIDTH]; 2 * ROWS_PER_TABLE],
             mean: [0.0; WIDTH],
-            gain: [2.0 / INITIAL_WEIGHT_RANGE / mean_features.max(1.0).sqrt(); WIDTH],
+            gain: [INITIAL_GAIN / mean_features.max(1.0).sqrt(); WIDTH],
         }
     }
 
-    /// The weighted sum of the features' rows.
+    /// The weighted sum of the features' rows. With AVX2 it gives the same bits, since no sum is reordered or fused.
     #[inline]
     pub fn embed(&self, features: &[Feature]) -> Row {
+        #[cfg(target_arch = "x86_64")]
+        if std::arch::is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn wide(network: &Network, features: &[Feature]) -> Row {
+                network.sum_rows(features)
+            }
+            // SAFETY: the processor has AVX2.
+            return unsafe { wide(self, features) };
+        }
+        self.sum_rows(features)
+    }
+
+    #[inline(always)]
+    fn sum_rows(&self, features: &[Feature]) -> Row {
         let mut sum = [0.0; WIDTH];
         for (row, weight) in features {
             add(&mut sum, &self.rows[*row as usize], *weight);
@@ -118,6 +129,24 @@ impl Network {
         dot(&self.embed(choice), hidden)
     }
 
+    /// Fills `probabilities` for the so many groups that follow that of a `position`, and gives its
+    /// hidden layer.
+    pub fn policy(
+        &self,
+        features: &Features,
+        position: usize,
+        choices: usize,
+        inverse_temperature: f32,
+        probabilities: &mut Vec<f32>,
+    ) -> Row {
+        let hidden = self.hidden(features.group(position));
+        let logit = |group| inverse_temperature * self.output(features.group(group), &hidden);
+        probabilities.clear();
+        probabilities.extend((position + 1..=position + choices).map(logit));
+        softmax(probabilities);
+        hidden
+    }
+
     /// Backpropagates into `gradient`. Each of `outputs` is the features of one output, and the
     /// derivative of the objective with respect to that output.
     ///
@@ -133,18 +162,14 @@ impl Network {
         let mut d_hidden = [0.0; WIDTH];
         for (features, d_output) in outputs.filter(|(_, d)| d.abs() > MIN_OUTPUT_GRADIENT) {
             add(&mut d_hidden, &self.embed(features), d_output);
-            for (row, weight) in features {
-                add(gradient.row(*row), hidden, d_output * weight);
-            }
+            gradient.add_outer_product(features, hidden, d_output);
         }
         for unit in LINEAR_UNITS..WIDTH {
             let is_active = hidden[unit] > -RECTIFIED_MEAN;
             d_hidden[unit] *= if is_active { 1.0 } else { LEAK };
         }
         d_hidden[0] = 0.0;
-        for (row, weight) in position {
-            add(gradient.row(*row), &d_hidden, *weight);
-        }
+        gradient.add_outer_product(position, &d_hidden, 1.0);
     }
 }
 
@@ -171,12 +196,6 @@ impl Moments {
             self.squares[unit] += value * value;
         }
     }
-
-    pub fn merge(&mut self, other: &Moments) {
-        self.count += other.count;
-        add(&mut self.sums, &other.sums, 1.0);
-        add(&mut self.squares, &other.squares, 1.0);
-    }
 }
 
 /// A sparse gradient: only the rows that some games have touched.
@@ -194,7 +213,29 @@ impl Gradient {
         }
     }
 
-    #[inline]
+    /// Adds `slope` to each feature's row, times its weight and `factor`.
+    fn add_outer_product(&mut self, features: &[Feature], slope: &Row, factor: f32) {
+        #[cfg(target_arch = "x86_64")]
+        if std::arch::is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            fn wide(gradient: &mut Gradient, features: &[Feature], slope: &Row, factor: f32) {
+                gradient.add_to_rows(features, slope, factor)
+            }
+            // SAFETY: the processor has AVX2.
+            return unsafe { wide(self, features, slope, factor) };
+        }
+        self.add_to_rows(features, slope, factor)
+    }
+
+    #[inline(always)]
+    fn add_to_rows(&mut self, features: &[Feature], slope: &Row, factor: f32) {
+        let slope = *slope;
+        for (row, weight) in features {
+            add(self.row(*row), &slope, factor * weight);
+        }
+    }
+
+    #[inline(always)]
     fn row(&mut self, row: u32) -> &mut Row {
         let slot = &mut self.slots[row as usize];
         if *slot == 0 {
@@ -212,17 +253,14 @@ impl Gradient {
         let spare = Vec::with_capacity(self.rows.len());
         std::mem::replace(&mut self.rows, spare)
     }
-
-    pub fn add(&mut self, rows: &[(u32, Row)]) {
-        for (row, part) in rows.iter() {
-            add(self.row(*row), part, 1.0);
-        }
-    }
 }
 
 /// Adam (Kingma and Ba, "Adam: A Method for Stochastic Optimization", 2015) with `beta1 = 0`, which
 /// is RMSProp with bias correction. It is lazy: a row's state changes only when it has a gradient.
-pub struct Optimiser(Vec<SecondMoments>);
+pub struct Optimiser {
+    moments: Vec<SecondMoments>,
+    rng: Rng,
+}
 
 /// Running means of one row's squared gradients.
 #[derive(Clone, Copy, Default)]
@@ -235,8 +273,11 @@ struct SecondMoments {
 }
 
 impl Optimiser {
-    pub fn new() -> Optimiser {
-        Optimiser(vec![SecondMoments::default(); 2 * ROWS_PER_TABLE])
+    pub fn new(rng: Rng) -> Optimiser {
+        Optimiser {
+            moments: vec![SecondMoments::default(); 2 * ROWS_PER_TABLE],
+            rng,
+        }
     }
 
     /// One step of gradient ascent, with the learning rates multiplied by `rate_scale`.
@@ -248,7 +289,12 @@ impl Optimiser {
             if !bias_square.is_finite() || !weight_square.is_finite() {
                 continue;
             }
-            let moments = &mut self.0[row];
+            let moments = &mut self.moments[row];
+            if moments.correction == 0.0 && row < ROWS_PER_TABLE {
+                for weight in &mut network.rows[row][1..] {
+                    *weight = INITIAL_WEIGHT_RANGE * (2.0 * uniform(&mut self.rng) - 1.0);
+                }
+            }
             moments.bias += SECOND_MOMENT_RATE * (bias_square - moments.bias);
             moments.weights += SECOND_MOMENT_RATE * (weight_square - moments.weights);
             moments.correction += SECOND_MOMENT_RATE * (1.0 - moments.correction);
@@ -300,16 +346,16 @@ pub fn softmax(logits: &mut [f32]) {
     }
 }
 
-/// Samples an index from a categorical distribution, with one draw.
+/// Samples an index in proportion to its weight, with one draw.
 pub fn sample(probabilities: &[f32], rng: &mut Rng) -> usize {
-    let mut remaining = uniform(rng);
+    let mut remaining = uniform(rng) * probabilities.iter().sum::<f32>();
     for (index, probability) in probabilities.iter().enumerate() {
         remaining -= probability;
         if remaining < 0.0 {
             return index;
         }
     }
-    probabilities.len() - 1
+    probabilities.iter().rposition(|p| *p > 0.0).unwrap_or(0)
 }
 
 /// Uniform in `[0, 1)`.

@@ -1,8 +1,9 @@
 //! Checks the backward pass against central differences of the objective that it should climb.
 
+use super::actor_critic::{Decision, Objective};
 use super::features::{Feature, Features, Key, ROWS_PER_TABLE};
 use super::network::{Gradient, Network, Optimiser, WIDTH, value_features};
-use super::self_play::{Decision, VALUE_COEFFICIENT};
+use crate::rules::Rng;
 
 const STEP: f32 = 0.01;
 const TOLERANCE: f64 = 1e-3;
@@ -35,7 +36,7 @@ impl Fixture {
             });
         }
 
-        let mut network = Network::new(1, Vec::new(), 3.0);
+        let mut network = Network::new(3.0);
         for (row, _) in features.all.iter().chain(&value_features()) {
             for (unit, weight) in network.rows[*row as usize].iter_mut().enumerate() {
                 *weight = 0.3 * (*row as f32 + 1.7 * unit as f32).sin();
@@ -60,10 +61,11 @@ impl Fixture {
         let decision = Decision {
             seat: 0,
             group: 0,
-            probabilities: 0..probabilities.len(),
+            choices: probabilities.len(),
             chosen: probabilities.len() / 2,
-            hidden,
-            value: network.output(&value_features(), &hidden),
+            probability: 1.0,
+            margin: 0.0,
+            is_example: false,
         };
         Fixture {
             network,
@@ -85,12 +87,14 @@ impl Fixture {
         let total: f64 = weights.iter().sum();
         let policy: Vec<f64> = weights.iter().map(|weight| weight / total).collect();
         let entropy: f64 = policy.iter().map(|p| -p * p.ln()).sum();
-        let target = f64::from(self.decision.value + self.advantage);
-        let value_error = target - output(&value_features());
 
         f64::from(self.advantage) * policy[self.decision.chosen].ln()
-            - f64::from(VALUE_COEFFICIENT) * value_error.powi(2) / 2.0
+            + f64::from(self.error()) * output(&value_features())
             + f64::from(self.entropy_coefficient) * entropy
+    }
+
+    fn error(&self) -> f32 {
+        self.advantage / 2.0
     }
 
     fn backward(&self) -> Gradient {
@@ -98,9 +102,13 @@ impl Fixture {
         self.decision.backward(
             &self.network,
             &self.features,
+            &self.network.hidden(self.features.group(0)),
             &self.probabilities,
-            self.advantage,
-            self.entropy_coefficient,
+            Objective {
+                advantage: self.advantage,
+                error: self.error(),
+                entropy_coefficient: self.entropy_coefficient,
+            },
             &mut gradient,
         );
         gradient
@@ -178,8 +186,11 @@ fn the_whole_gradient_matches_central_differences() {
 #[test]
 fn a_step_of_the_optimiser_raises_the_objective() {
     let mut fixture = Fixture::new(&PROBABILITIES, 0.8, 0.05);
+    let mut optimiser = Optimiser::new(Rng::default());
+    // Its first step draws the position's rows.
+    optimiser.step(&mut Network::new(1.0), &fixture.backward().take(), 1.0);
     let before = fixture.objective();
     let gradient = fixture.backward().take();
-    Optimiser::new().step(&mut fixture.network, &gradient, 1.0);
+    optimiser.step(&mut fixture.network, &gradient, 1.0);
     assert!(fixture.objective() > before);
 }

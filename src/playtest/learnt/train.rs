@@ -1,60 +1,77 @@
-//! The training loop: rounds of self-play on worker threads, with one optimiser step after each.
-//!
-//! A round is cut into the same batches however many threads play them, and their gradients are
-//! added in order, so the number of threads does not change the network.
+//! Trains one member, on one thread: a warm-up, and then games of self-play and replays of the
+//! latest, with a step of the optimiser after every few.
 
-use std::ops::Range;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, OnceLock, RwLock};
-use std::thread::Scope;
+use std::collections::VecDeque;
 
-use super::network::{Gradient, Moments, Network, Optimiser};
+use super::Member;
+use super::actor_critic::{Batch, Episode, Hyperparameters};
+use super::features::Key;
+use super::network::{Gradient, Network, Optimiser};
 use super::position::Encoder;
-use super::self_play::{Batch, Hyperparameters, SeatResult, SelfPlay};
-use super::{Policy, encoder};
-use crate::diag::{Finding, Result};
+use super::reader::Calibration;
+use super::self_play::{Seat, SelfPlay, Table};
+use super::shaping::Shaping;
+use super::warm_up::WarmUp;
+use crate::diag::Result;
 use crate::game::Game;
 use crate::playtest::runner::Watch;
-use crate::rules::Ruleset;
+use crate::rules::{Rng, Ruleset, Searchable, Stream};
 
-const BATCHES_PER_ROUND: u64 = 4;
-const DECISIONS_PER_BATCH: u64 = 128;
-/// Few or short games are spread over this many rounds, since each round is one optimiser step.
-const MIN_ROUNDS: u64 = 1000;
-/// Random games come first, to find the scales of the game's numbers.
-const WARM_UP_GAMES: u64 = 64;
-const WARM_UP_DECISIONS: u64 = 2000;
-/// By default training ends at this much work or this many games. The work is divided by the
-/// number of player counts that the game allows, up to `MAX_WORK_SHARES`.
-const DEFAULT_WORK: u64 = 220_000_000;
-const DEFAULT_GAMES: u64 = 60_000;
-const MAX_WORK_SHARES: u64 = 4;
-/// "learnt" in ASCII. Mixed into the seed, it keeps the training deals apart from the measured
-/// ones.
-const SEED_SALT: u64 = 0x6c65_6172_6e74;
+const DECISIONS_PER_STEP: u64 = 256;
+/// Few or short games are spread over at least this many steps of the optimiser.
+const MIN_STEPS: u64 = 1000;
+/// Each decision is learnt from so many more times, while it is among the latest.
+const REPLAYS: u64 = 2;
+/// A game with fewer decisions for a seat is cheap to play afresh, and its luck would be learnt by
+/// heart.
+const MIN_DECISIONS_TO_REPLAY: f32 = 2.5;
+const REPLAY_DECISIONS: usize = 10_000;
+const REPLAY_FEATURES: usize = 4_000_000;
 
 /// The target entropy, as a share of a uniform policy's. The entropy coefficient rises while the
 /// entropy is below it, since a policy that is sure too soon stops exploring.
 const TARGET_ENTROPY: Schedule = Schedule {
-    start: 0.85,
-    end: 0.4,
+    start: 0.4,
+    end: 0.1,
 };
+/// From this much of the training on there is no target, and the coefficient falls to its least.
+const EXPLORING: f32 = 0.6;
+/// Some entropy bonus stays, so that self-play converges on mixed strategies and does not cycle
+/// (Sokota et al., "A Unified Approach to Reinforcement Learning, Quantal Response Equilibria, and
+/// Two-Player Zero-Sum Games", 2023).
 const MIN_ENTROPY_COEFFICIENT: Schedule = Schedule {
     start: 0.05,
-    end: 0.01,
+    end: 0.015,
 };
 const MAX_ENTROPY_COEFFICIENT: f32 = 1.0;
-const ENTROPY_ADAPTATION_RATE: f32 = 0.1;
+const ENTROPY_ADAPTATION_RATE: f32 = 0.2;
 /// With more decisions for each seat than this, mistakes add up, so the target entropy is lowered.
 const SHORT_GAME_DECISIONS: f32 = 6.0;
+/// For the same reason, play is sharpened once for every so many decisions of a seat. A game of one
+/// or two, as a hand of poker is, is played with the very odds that were learnt.
+const DECISIONS_PER_SHARPENING: f32 = 1.5;
+const MAX_INVERSE_TEMPERATURE: f32 = 10.0;
 
 const INITIAL_ADVANTAGE_SCALE: f32 = 0.3;
 const MIN_ADVANTAGE_SCALE: f32 = 0.02;
-const ADVANTAGE_SCALE_RATE: f32 = 0.02;
-/// What a margin of one standard deviation adds to a reward, if margins go wholly with winning.
-const SHAPING_WEIGHT: f32 = 0.2;
-/// Scripts may nest calls deeply.
-const STACK_SIZE: usize = 64 << 20;
+const ADVANTAGE_SCALE_RATE: f32 = 0.05;
+
+/// The shares of competitive games in which one seat plays at random, to reach what self-play never
+/// would, and by one of the script's strategies.
+const RANDOM_SHARE: f32 = 0.1;
+const SPARRING_SHARE: f32 = 0.3;
+/// How far the record of a strategy's results moves with each game.
+const SPARRING_RATE: f32 = 0.02;
+/// The best strategy is also copied while it wins more than this, and the more the more it wins.
+const MIN_TEACHER_SHARE: f32 = 0.46;
+const IMITATION_SLOPE: f32 = 3.0;
+
+/// After this much of its training, a member that is far behind `greedy` starts to read afterstates.
+const TRIAL_PROGRESS: f32 = 0.25;
+/// That trial takes about one part in so many of the training, within these pairs of games.
+const TRIAL_PARTS: u64 = 25;
+const MIN_TRIAL_GAMES: u64 = 4;
+const MAX_TRIAL_GAMES: u64 = 200;
 
 /// A value that changes linearly over the training.
 struct Schedule {
@@ -68,294 +85,344 @@ impl Schedule {
     }
 }
 
-/// How long to train.
-#[derive(Clone, Copy)]
-pub enum Training {
-    Games(u64),
-    /// This many hundredths of the usual work.
-    PerCent(u64),
-}
-
-impl Training {
-    fn limits(self, game: &Game) -> Limits {
-        match self {
-            Training::Games(games) => Limits {
-                games,
-                work: u64::MAX,
-            },
-            Training::PerCent(share) => {
-                let player_counts = game.player_counts().len() as u64;
-                Limits {
-                    games: DEFAULT_GAMES * share / 100,
-                    work: DEFAULT_WORK / player_counts.min(MAX_WORK_SHARES) * share / 100,
-                }
-            }
-        }
-    }
-}
-
 /// Training ends at whichever of these it reaches first.
-struct Limits {
-    games: u64,
-    work: u64,
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub games: u64,
+    pub decisions: u64,
+    pub work: u64,
 }
 
-/// The order for one batch.
-struct Task {
+struct Trainer<'a> {
+    play: SelfPlay<'a>,
+    /// For each number of players: its encoder, its results and the work that it has had.
+    encoders: &'a [Encoder],
+    shapings: Vec<Shaping>,
+    spent: Vec<u64>,
+    calibration: Calibration,
+    network: Network,
+    optimiser: Optimiser,
+    gradient: Gradient,
     params: Hyperparameters,
-    games: Range<u64>,
+    rng: Rng,
+    /// For each of the script's strategies, its share of the wins of late against the learner.
+    sparring: Vec<f32>,
+    /// The latest games, each with the index of its encoder, and their decisions and features.
+    memory: VecDeque<(usize, Episode)>,
+    remembered: [usize; 2],
+    /// The seats that the learner has taken, its decisions there, and those that it has replayed.
+    seats: u64,
+    decisions: u64,
+    replayed: u64,
 }
 
-/// The trainer's ends of the channels to one thread.
-struct Worker {
-    tasks: Sender<Task>,
-    batches: Receiver<Result<Batch>>,
-}
-
-/// What all workers read.
-struct Shared<'a> {
-    game: &'a Game,
-    ruleset: &'a Ruleset,
-    encoder: Encoder,
-    seed: u64,
-    /// Empty during the warm-up.
-    network: OnceLock<RwLock<Network>>,
-}
-
-/// Trains a policy for a table of `players`. If `watch` stops it, the policy is returned as it is.
+/// One network serves all of `encoders`, since what holds for some players mostly holds for more.
 pub fn train(
     game: &Game,
     ruleset: &Ruleset,
-    players: usize,
+    encoders: &[Encoder],
     seed: u64,
-    training: Training,
+    limits: Limits,
     watch: Watch,
-) -> Result<Policy> {
-    let shared = Shared {
-        game,
-        ruleset,
-        encoder: encoder(game, ruleset, players)?,
-        seed: seed ^ SEED_SALT,
-        network: OnceLock::new(),
+) -> Result<Member> {
+    let engine = ruleset.engine()?;
+    let mut trainer = Trainer {
+        play: SelfPlay::new(game, &engine, seed),
+        encoders,
+        shapings: vec![Shaping::default(); encoders.len()],
+        spent: vec![0; encoders.len()],
+        calibration: Calibration::default(),
+        network: Network::new(1.0),
+        optimiser: Optimiser::new(Rng::new(seed, 1, Stream::Audit)),
+        gradient: Gradient::new(),
+        params: Hyperparameters {
+            entropy_coefficient: MIN_ENTROPY_COEFFICIENT.start,
+            advantage_scale: INITIAL_ADVANTAGE_SCALE,
+            imitation: 0.0,
+        },
+        rng: Rng::new(seed, 0, Stream::Audit),
+        sparring: vec![0.5; engine.strategies().len()],
+        memory: VecDeque::new(),
+        remembered: [0; 2],
+        seats: 0,
+        decisions: 0,
+        replayed: 0,
     };
-    // Not rayon's threads: these keep their engines from round to round, and block between rounds.
-    let work = std::thread::scope(|scope| {
-        let threads = rayon::current_num_threads().min(BATCHES_PER_ROUND as usize);
-        let mut workers = Vec::new();
-        for _ in 0..threads {
-            workers.push(Worker::spawn(scope, &shared)?);
-        }
-        run_rounds(&workers, &shared, training.limits(game), watch)
-    })?;
-    let network = shared
-        .network
-        .into_inner()
-        .expect("the warm-up has made it");
-    Ok(Policy {
-        encoder: shared.encoder,
-        network: Arc::new(network.into_inner().expect("no holder panics")),
-        work,
+    if let Some(mean_features) = trainer.calibrate(Vec::new())? {
+        trainer.network = Network::new(mean_features);
+        trainer.run(limits, watch)?;
+    }
+    let counts = encoders.iter().map(|encoder| encoder.players);
+    Ok(Member {
+        inverse_temperature: trainer.inverse_temperature(),
+        calibration: trainer.calibration,
+        network: trainer.network,
+        shapings: counts.zip(trainer.shapings).collect(),
+        work: trainer.play.work,
     })
 }
 
-impl Worker {
-    fn spawn<'s>(scope: &'s Scope<'s, '_>, shared: &'s Shared) -> Result<Worker> {
-        let (tasks, task_receiver) = channel();
-        let (batch_sender, batches) = channel();
-        let run = move || {
-            if let Err(faults) = serve(shared, &task_receiver, &batch_sender) {
-                let _ = batch_sender.send(Err(faults));
-            }
+impl<'a> Trainer<'a> {
+    fn warm_up(&mut self) -> WarmUp<'_, 'a> {
+        WarmUp {
+            play: &mut self.play,
+            encoders: self.encoders,
+            shapings: &mut self.shapings,
+        }
+    }
+
+    /// As `WarmUp::measure`, for reading the afterstates of `tried_verbs`.
+    fn calibrate(&mut self, tried_verbs: Vec<Key>) -> Result<Option<f32>> {
+        let mut calibration = Calibration {
+            tried_verbs,
+            ..std::mem::take(&mut self.calibration)
         };
-        std::thread::Builder::new()
-            .stack_size(STACK_SIZE)
-            .spawn_scoped(scope, run)
-            .map_err(|error| {
-                Finding::limit(format!("cannot start: {error}")).hint("try --threads 1")
-            })?;
-        Ok(Worker { tasks, batches })
+        let mean_features = self.warm_up().measure(&mut calibration)?;
+        self.calibration = calibration;
+        Ok(mean_features)
     }
-}
 
-/// A worker's thread: answers each task with a batch, until the trainer hangs up.
-fn serve(shared: &Shared, tasks: &Receiver<Task>, batches: &Sender<Result<Batch>>) -> Result<()> {
-    let engine = shared.ruleset.engine()?;
-    let mut self_play = SelfPlay::new(
-        shared.game,
-        &engine,
-        &shared.encoder,
-        shared.ruleset,
-        shared.seed,
-    );
-    for Task { params, games } in tasks {
-        let batch = match shared.network.get() {
-            Some(network) => {
-                let network = network.read().expect("no holder panics");
-                self_play.batch(Some(&network), params, games, DECISIONS_PER_BATCH)
+    fn decisions_per_seat(&self) -> f32 {
+        self.decisions as f32 / self.seats.max(1) as f32
+    }
+
+    fn inverse_temperature(&self) -> f32 {
+        (self.decisions_per_seat() / DECISIONS_PER_SHARPENING).clamp(1.0, MAX_INVERSE_TEMPERATURE)
+    }
+
+    fn replays(&self) -> u64 {
+        if self.decisions_per_seat() < MIN_DECISIONS_TO_REPLAY {
+            return 0;
+        }
+        REPLAYS
+    }
+
+    fn run(&mut self, limits: Limits, watch: Watch) -> Result<()> {
+        let first_game = self.play.games;
+        let mut has_had_trial = false;
+        while !watch.is_stopped() {
+            let games = (self.play.games - first_game) as f32 / limits.games as f32;
+            let decisions = self.decisions as f32 / limits.decisions as f32;
+            let work = self.play.work as f32 / limits.work as f32;
+            let progress = games.max(decisions).max(work);
+            if progress >= 1.0 {
+                break;
             }
-            None => self_play.batch(None, params, games, WARM_UP_DECISIONS),
+            if let Some(report) = watch.training {
+                report(progress);
+            }
+            if progress >= TRIAL_PROGRESS && !has_had_trial {
+                has_had_trial = true;
+                self.consider_afterstates(limits)?;
+            }
+            let mut batch = Batch::default();
+            for _ in 0..((1 + self.replays()) * limits.games / MIN_STEPS).max(2) {
+                if self.replayed < self.replays() * self.decisions && !self.memory.is_empty() {
+                    self.replay(&mut batch);
+                } else {
+                    self.play_and_learn(&mut batch)?;
+                }
+                if batch.decisions >= DECISIONS_PER_STEP {
+                    break;
+                }
+            }
+            if batch.decisions > 0 {
+                self.step(&batch, progress);
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays a game at the table of index `at`, and gives each seat's return.
+    fn play_game(&mut self, at: usize, seats: &[Seat]) -> Result<Vec<f32>> {
+        let table = Table {
+            encoder: &self.encoders[at],
+            calibration: &self.calibration,
+            network: &self.network,
+            seats,
         };
-        // Nobody listens once another batch has failed.
-        let _ = batches.send(batch);
+        self.play.play(&table, &mut self.shapings[at])?;
+        Ok(self.play.episode.returns(&self.shapings[at]))
     }
-    Ok(())
-}
 
-/// Plays up to `games` games, and moves `next_game` past their numbers.
-fn play_round(
-    workers: &[Worker],
-    params: Hyperparameters,
-    next_game: &mut u64,
-    games: u64,
-) -> Result<Vec<Batch>> {
-    let assignments = (0..BATCHES_PER_ROUND).zip(workers.iter().cycle());
-    for (index, worker) in assignments.clone() {
-        let share = (games + BATCHES_PER_ROUND - 1 - index) / BATCHES_PER_ROUND;
-        let games = *next_game..*next_game + share.min(DECISIONS_PER_BATCH);
-        *next_game = games.end;
-        // A worker that has exited has sent the reason.
-        let _ = worker.tasks.send(Task { params, games });
+    /// Afterstates make every game several times slower, in training and in play. So they are read
+    /// only if `greedy`, which goes by nothing else, is doing far better.
+    fn consider_afterstates(&mut self, limits: Limits) -> Result<()> {
+        let until = self.play.work.saturating_add(limits.work / TRIAL_PARTS);
+        let verbs = self.warm_up().surprising_verbs()?;
+        if verbs.is_empty() {
+            return Ok(());
+        }
+        let learner = Seat::Sharpened(self.inverse_temperature());
+        let mut leads = Vec::new();
+        for game in 0..MAX_TRIAL_GAMES
+            .min(limits.games / TRIAL_PARTS)
+            .max(MIN_TRIAL_GAMES)
+        {
+            if game >= MIN_TRIAL_GAMES && self.play.work >= until {
+                break;
+            }
+            // Above zero, the learner is nearer to `random` than to `greedy`.
+            let over_learner = self.lead_of_greedy(learner, game)?;
+            leads.push(2.0 * over_learner - self.lead_of_greedy(Seat::Random, game)?);
+        }
+        // That must be so by more than one standard error.
+        let lead: f32 = leads.iter().sum();
+        if lead > leads.iter().map(|lead| lead * lead).sum::<f32>().sqrt() {
+            self.calibrate(verbs)?;
+            self.memory.clear();
+            self.remembered = [0; 2];
+        }
+        Ok(())
     }
-    assignments
-        .map(|(_, worker)| worker.batches.recv().expect("a worker answers each task"))
-        .collect()
-}
 
-/// An untrained network, scaled to the features that the warm-up saw.
-fn initial_network(seed: u64, warm_up: &[Batch]) -> Network {
-    let largest = |row: usize| {
-        warm_up
+    /// How far the return of `greedy` lies above that of `other` in one game, or without rivals in
+    /// one each.
+    fn lead_of_greedy(&mut self, other: Seat, game: u64) -> Result<f32> {
+        let players = self.encoders[0].players;
+        let mut seats = vec![other; players];
+        if !self.shapings[0].is_competitive {
+            let theirs = self.play_game(0, &seats)?[0];
+            return Ok(self.play_game(0, &vec![Seat::Greedy; players])?[0] - theirs);
+        }
+        let seat = game as usize % players;
+        seats[seat] = Seat::Greedy;
+        let returns = self.play_game(0, &seats)?;
+        Ok(returns[seat] - returns.iter().sum::<f32>() / players as f32)
+    }
+
+    /// Who takes the one seat that may not be the learner's. The strategies that do best against it
+    /// come most often (prioritised fictitious self-play: Vinyals et al., 2019).
+    fn opponent(&mut self) -> Seat {
+        let mut draw = || self.rng.below(1 << 20) as f32 / (1 << 20) as f32;
+        let share = draw();
+        if share < RANDOM_SHARE {
+            return Seat::Random;
+        }
+        let weights = self
+            .sparring
             .iter()
-            .map(|batch| batch.scales[row])
-            .fold(0.0, f32::max)
-    };
-    let scales = (0..warm_up[0].scales.len()).map(largest).collect();
-    let decisions: u64 = warm_up.iter().map(|batch| batch.decisions).sum();
-    let features: usize = warm_up.iter().map(|batch| batch.position_features).sum();
-    Network::new(seed, scales, features as f32 / decisions.max(1) as f32)
-}
-
-/// Runs the warm-up and then the training, and returns the work that they took.
-fn run_rounds(workers: &[Worker], shared: &Shared, limits: Limits, watch: Watch) -> Result<u64> {
-    let mut params = Hyperparameters {
-        entropy_coefficient: 0.0,
-        advantage_scale: INITIAL_ADVANTAGE_SCALE,
-        is_competitive: false,
-        reward_per_point: 0.0,
-        mean_margin: 0.0,
-    };
-    let mut next_game = 0;
-    let warm_up = play_round(workers, params, &mut next_game, WARM_UP_GAMES)?;
-    let network = shared
-        .network
-        .get_or_init(|| RwLock::new(initial_network(shared.seed, &warm_up)));
-    params.is_competitive = warm_up.iter().any(|batch| batch.is_competitive);
-    // A game without decisions has nothing to teach.
-    let has_decisions = warm_up.iter().any(|batch| batch.decisions > 0);
-
-    let report = |progress: f32| {
-        if let Some(report) = watch.training {
-            report(progress);
-        }
-    };
-    let mut optimiser = Optimiser::new();
-    let mut gradient = Gradient::new();
-    let mut results = ResultStatistics::default();
-    let mut games = 0;
-    let mut work: u64 = warm_up.iter().map(|batch| batch.work).sum();
-    let games_per_round = (limits.games / MIN_ROUNDS).max(BATCHES_PER_ROUND);
-    while has_decisions && games < limits.games && work < limits.work && !watch.is_stopped() {
-        let progress = (games as f32 / limits.games as f32).max(work as f32 / limits.work as f32);
-        report(progress);
-        params.entropy_coefficient = params.entropy_coefficient.clamp(
-            MIN_ENTROPY_COEFFICIENT.at(progress),
-            MAX_ENTROPY_COEFFICIENT,
-        );
-
-        let mut moments = Moments::default();
-        let round_games = (limits.games - games).min(games_per_round);
-        for batch in play_round(workers, params, &mut next_game, round_games)? {
-            games += batch.games;
-            work += batch.work;
-            moments.merge(&batch.moments);
-            gradient.add(&batch.gradient);
-            adapt(&mut params, &batch, progress);
-            for result in &batch.results {
-                results.add(result);
+            .map(|reward| reward * reward * reward * reward + 0.001);
+        if share < RANDOM_SHARE + SPARRING_SHARE {
+            // A learner that has outgrown them all meets them less often.
+            let mut remaining = draw() * weights.clone().sum::<f32>().max(0.02);
+            for (strategy, weight) in weights.enumerate() {
+                remaining -= weight;
+                if remaining < 0.0 {
+                    return match self.teacher() {
+                        Some((best, _)) if best == strategy && self.params.imitation > 0.0 => {
+                            Seat::Teacher(strategy)
+                        }
+                        _ => Seat::Strategy(strategy),
+                    };
+                }
             }
         }
-        params.mean_margin = results.margin as f32;
-        params.reward_per_point = results.reward_per_point();
+        Seat::Learner
+    }
 
+    /// The strategy that does best against the learner, if it still holds its own, and how much its
+    /// examples count.
+    fn teacher(&self) -> Option<(usize, f32)> {
+        let records = self.sparring.iter().enumerate();
+        let (best, share) = records.max_by(|a, b| a.1.total_cmp(b.1))?;
+        let weight = (IMITATION_SLOPE * (share - MIN_TEACHER_SHARE)).min(1.0);
+        (weight > 0.0).then_some((best, weight))
+    }
+
+    fn play_and_learn(&mut self, batch: &mut Batch) -> Result<()> {
+        let tables = 0..self.encoders.len();
+        let at = tables.min_by_key(|at| self.spent[*at]).unwrap_or(0);
+        let mut seats = vec![Seat::Learner; self.encoders[at].players];
+        let other = self.rng.below(seats.len());
+        if self.shapings[at].is_competitive {
+            seats[other] = self.opponent();
+        }
+        let work_before = self.play.work;
+        self.play_game(at, &seats)?;
+        self.spent[at] += self.play.work - work_before;
+
+        let episode = &self.play.episode;
+        if let Seat::Strategy(strategy) | Seat::Teacher(strategy) = seats[other] {
+            let reward = &mut self.sparring[strategy];
+            // Its share of what it and an average learner won.
+            let others = episode.rewards.iter().sum::<f32>() - episode.rewards[other];
+            let lead = episode.rewards[other] - others / (seats.len() - 1) as f32;
+            *reward += SPARRING_RATE * (0.5 + lead / 2.0 - *reward);
+        }
+        let shaping = &self.shapings[at];
+        episode.learn(
+            &self.network,
+            shaping,
+            self.params,
+            &mut self.gradient,
+            batch,
+        );
+        self.play.work += episode.learning_work();
+        self.seats += seats
+            .iter()
+            .filter(|seat| matches!(seat, Seat::Learner | Seat::Teacher(_)))
+            .count() as u64;
+        if !episode.decisions.is_empty() {
+            self.decisions += episode.decisions.len() as u64;
+            self.remember(at, episode.clone());
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self, at: usize, episode: Episode) {
+        let [decisions, features] = &mut self.remembered;
+        while (*decisions > REPLAY_DECISIONS || *features > REPLAY_FEATURES)
+            && let Some((_, oldest)) = self.memory.pop_front()
+        {
+            *decisions -= oldest.decisions.len();
+            *features -= oldest.features.all.len();
+        }
+        *decisions += episode.decisions.len();
+        *features += episode.features.all.len();
+        self.memory.push_back((at, episode));
+    }
+
+    fn replay(&mut self, batch: &mut Batch) {
+        let (at, episode) = &self.memory[self.rng.below(self.memory.len())];
+        let shaping = &self.shapings[*at];
+        episode.learn(
+            &self.network,
+            shaping,
+            self.params,
+            &mut self.gradient,
+            batch,
+        );
+        self.play.work += episode.learning_work();
+        self.replayed += episode.decisions.len() as u64;
+    }
+
+    fn step(&mut self, batch: &Batch, progress: f32) {
+        let scale = (batch.squared_advantages / batch.decisions as f32).sqrt();
+        self.params.advantage_scale +=
+            ADVANTAGE_SCALE_RATE * (scale.max(MIN_ADVANTAGE_SCALE) - self.params.advantage_scale);
+        self.params.entropy_coefficient = self.entropy_coefficient(batch, progress);
+        self.params.imitation = self.teacher().map_or(0.0, |(_, weight)| weight) * (1.0 - progress);
         // The learning rate falls linearly to zero over the second half of training.
         let rate_scale = (2.0 - 2.0 * progress).min(1.0);
-        let mut network = network.write().expect("no holder panics");
-        optimiser.step(&mut network, &gradient.take(), rate_scale);
-        network.normalise(&moments);
-    }
-    report(1.0);
-    Ok(work)
-}
-
-/// Tracks the size of the advantages, and steers the entropy towards its target.
-fn adapt(params: &mut Hyperparameters, batch: &Batch, progress: f32) {
-    params.is_competitive |= batch.is_competitive;
-    if batch.decisions == 0 {
-        return;
-    }
-    let scale = (batch.squared_advantages / batch.decisions as f32).sqrt();
-    params.advantage_scale +=
-        ADVANTAGE_SCALE_RATE * (scale.max(MIN_ADVANTAGE_SCALE) - params.advantage_scale);
-
-    let decisions_per_seat = batch.decisions as f32 / batch.results.len() as f32;
-    let shortness = (SHORT_GAME_DECISIONS / decisions_per_seat).min(1.0);
-    let target = TARGET_ENTROPY.at(progress) * shortness.sqrt();
-    let shortfall = target - batch.entropy / batch.max_entropy;
-    params.entropy_coefficient *= 1.0 + ENTROPY_ADAPTATION_RATE * shortfall;
-}
-
-/// Running means over the latest results, from which reward shaping is derived.
-#[derive(Default)]
-struct ResultStatistics {
-    count: u32,
-    reward: f64,
-    margin: f64,
-    reward_squared: f64,
-    margin_squared: f64,
-    product: f64,
-}
-
-impl ResultStatistics {
-    /// The means are plain up to this many results, and exponential after.
-    const WINDOW: u32 = 2000;
-
-    fn add(&mut self, result: &SeatResult) {
-        let reward = f64::from(result.reward);
-        let margin = f64::from(result.margin);
-        self.count = (self.count + 1).min(Self::WINDOW);
-        let count = f64::from(self.count);
-        let update = |mean: &mut f64, value: f64| *mean += (value - *mean) / count;
-        update(&mut self.reward, reward);
-        update(&mut self.margin, margin);
-        update(&mut self.reward_squared, reward * reward);
-        update(&mut self.margin_squared, margin * margin);
-        update(&mut self.product, reward * margin);
+        let gradient = self.gradient.take();
+        self.optimiser
+            .step(&mut self.network, &gradient, rate_scale);
+        self.network.normalise(&batch.moments);
     }
 
-    /// A point counts as far as margins correlate with winning, so a low score may be the aim.
-    /// While all games end alike, more is taken to be better.
-    fn reward_per_point(&self) -> f32 {
-        let deviation = |mean: f64, mean_square: f64| (mean_square - mean * mean).max(0.0).sqrt();
-        let reward_deviation = deviation(self.reward, self.reward_squared);
-        let margin_deviation = deviation(self.margin, self.margin_squared);
-        if margin_deviation <= 1e-6 * self.margin.abs() {
-            return 0.0;
+    /// Steers the entropy towards its target, and later lets it fall.
+    fn entropy_coefficient(&self, batch: &Batch, progress: f32) -> f32 {
+        let coefficient = self.params.entropy_coefficient;
+        let least = MIN_ENTROPY_COEFFICIENT.at(progress);
+        if progress >= EXPLORING {
+            let left = (1.0 - progress) / (1.0 - EXPLORING);
+            return coefficient.min(least + left * left * left * left * MAX_ENTROPY_COEFFICIENT);
         }
-        let correlation = if reward_deviation < 1e-4 {
-            1.0
-        } else {
-            (self.product - self.reward * self.margin) / (reward_deviation * margin_deviation)
-        };
-        SHAPING_WEIGHT * ((2.0 * correlation).clamp(-1.0, 1.0) / margin_deviation) as f32
+        let shortness = (SHORT_GAME_DECISIONS / self.decisions_per_seat()).min(1.0);
+        let target = TARGET_ENTROPY.at(progress) * shortness.sqrt();
+        let shortfall = target - batch.entropy / batch.max_entropy;
+        (coefficient * (1.0 + ENTROPY_ADAPTATION_RATE * shortfall))
+            .clamp(least, MAX_ENTROPY_COEFFICIENT)
     }
 }

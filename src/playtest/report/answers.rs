@@ -14,6 +14,7 @@ pub fn answers(trial: &Trial) -> Vec<(String, String)> {
     let answers = [
         ("Does it end?", Some(ending(runs))),
         ("How hard is it?", difficulty(runs)),
+        ("What does it score?", score(runs)),
         ("How long is it?", length(runs)),
         ("How many minutes is that?", minutes(runs)),
         ("Is it fair?", fairness(runs)),
@@ -21,6 +22,7 @@ pub fn answers(trial: &Trial) -> Vec<(String, String)> {
         ("Can everyone still win?", stranding(runs)),
         ("Can it get stuck?", deadlock(runs)),
         ("Is there a choice?", Some(choice(runs))),
+        ("How strong are the bots?", strength(&trial.runs)),
         ("Does skill matter?", skill(&trial.runs)),
         ("How many tokens does it need?", tokens(&trial.runs)),
     ];
@@ -150,6 +152,30 @@ fn difficulty(runs: &[&Run]) -> Option<String> {
         ""
     };
     Some(format!("The bots win {won} of games{wanted}."))
+}
+
+/// For a game that is played for a score, and that nobody loses.
+fn score(runs: &[&Run]) -> Option<String> {
+    let mean = |run: &&Run| {
+        let scores = run.tally.mean_scores()?;
+        let is_for_a_score = run.tally.wins.iter().all(|wins| *wins == run.tally.games);
+        (is_for_a_score && scores[0] != 0.0).then_some(scores[0])
+    };
+    let scores = span(runs.iter().filter_map(mean), tenths)?;
+    let counts = counts_of(runs.iter().copied().filter(|run| mean(run).is_some()));
+    Some(format!(
+        "With {counts}, nobody loses, and the bots score {scores} on average."
+    ))
+}
+
+fn strength(simulations: &[Simulation]) -> Option<String> {
+    let Simulation { run, bouts, .. } = simulations.iter().find(|one| !one.bouts.is_empty())?;
+    Some(format!(
+        "With {}, {}. `{}` was the strongest, and played these games.",
+        counts_of([run]),
+        join_with_and(bouts.iter().map(|bout| bout.in_words())),
+        run.bots[0]
+    ))
 }
 
 fn deadlock(runs: &[&Run]) -> Option<String> {

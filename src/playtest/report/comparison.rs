@@ -51,6 +51,9 @@ pub fn blocks(study: &Study, comparison: &Comparison) -> Vec<Block> {
     blocks.push(Block::Heading(
         "The best, to paste into the game file".into(),
     ));
+    blocks.push(Block::Paragraph(super::how_to_paste(
+        &comparison.variant_block,
+    )));
     blocks.push(Block::Code(comparison.variant_block.clone()));
     if let Some(again) = &comparison.again {
         blocks.push(Block::Heading(format!(

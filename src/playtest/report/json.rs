@@ -6,11 +6,13 @@ use serde_json::{Map, Value, json};
 use crate::diag::Finding;
 use crate::playtest::census::TokenNeed;
 use crate::playtest::experiment::Run;
-use crate::playtest::figures::Estimate;
+use crate::playtest::figures::{Estimate, Z_95};
+use crate::playtest::league::Bout;
 use crate::playtest::questions::Answers;
 use crate::playtest::record::settings_json;
 use crate::playtest::sides::SideTally;
 use crate::playtest::study::{Simulation, Study, Trial};
+use crate::playtest::tally::Tally;
 use crate::playtest::vary::differences;
 
 pub fn json(study: &Study) -> Value {
@@ -68,10 +70,9 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
     let scores: Option<Vec<f64>> = tally
         .mean_scores()
         .map(|scores| scores.into_iter().map(rounded).collect());
-    let win_intervals: Vec<_> = tally
-        .wins
-        .iter()
-        .map(|wins| interval(tally.share(*wins)))
+    let share = |count: &dyn Fn(&Tally) -> u64| interval(tally.estimate(count, Z_95));
+    let win_intervals: Vec<_> = (0..tally.players())
+        .map(|seat| share(&|tally| tally.wins[seat]))
         .collect();
     let actions: Map<_, _> = tally
         .kinds
@@ -94,9 +95,9 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
         "minutes": minutes_json(run),
         "intervals": {
             "wins": win_intervals,
-            "won": interval(tally.share(tally.won())),
-            "draws": interval(tally.share(tally.draws)),
-            "unfinished": interval(tally.share(tally.unfinished)),
+            "won": share(&Tally::won),
+            "draws": share(&|tally| tally.draws),
+            "unfinished": share(&|tally| tally.unfinished),
             "seat_gap": interval(tally.seat_gap()),
         },
         "choices": rounded(tally.per_step(tally.choices)),
@@ -128,6 +129,9 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
         };
         object["tokens"] = simulation.tokens.iter().map(token).collect();
     }
+    if !simulation.bouts.is_empty() {
+        object["league"] = simulation.bouts.iter().map(Bout::to_json).collect();
+    }
     if let Some(skill) = &simulation.skill {
         let (wins, games): (Vec<u64>, Vec<u64>) = skill.seats.iter().copied().unzip();
         object["skill"] = json!({
@@ -141,15 +145,15 @@ fn run_json(trial: &Trial, simulation: &Simulation) -> Value {
 }
 
 pub fn sides_json(run: &Run) -> Value {
-    let side = |side: &SideTally| {
+    let side = |(index, side): (usize, &SideTally)| {
         json!({
             "name": side.name,
             "games": side.games,
             "wins": side.wins,
-            "interval": interval(side.share()),
+            "interval": interval(run.tally.side_share(index)),
         })
     };
-    run.tally.sides.iter().map(side).collect()
+    run.tally.sides.iter().enumerate().map(side).collect()
 }
 
 /// The estimate, with what it assumes.

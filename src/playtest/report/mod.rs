@@ -66,6 +66,18 @@ pub struct Spot {
     pub y: Estimate,
 }
 
+/// What goes before a `[variants.NAME]` block.
+pub fn how_to_paste(block: &str) -> String {
+    let heading = block
+        .lines()
+        .find_map(|line| line.strip_prefix("[variants."));
+    let name = heading.unwrap_or_default().trim_end_matches(']');
+    format!(
+        "To keep it, paste this into the game file. It then applies only where a command has \
+         `--variant {name}`:"
+    )
+}
+
 fn outline(study: &Study) -> Vec<Block> {
     let Some(first) = study.trials.first() else {
         return vec![Block::Paragraph(

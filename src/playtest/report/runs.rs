@@ -4,7 +4,7 @@ use super::answers::{answers, usual_share};
 use super::{Block, Chart, Plot};
 
 use crate::playtest::experiment::Run;
-use crate::playtest::figures::{Estimate, percent, tenths, thousands};
+use crate::playtest::figures::{Estimate, Z_95, percent, tenths, thousands};
 use crate::playtest::minutes::written;
 use crate::playtest::study::{Simulation, Trial};
 use crate::playtest::tally::Tally;
@@ -32,18 +32,17 @@ fn seat_shares(run: &Run) -> Vec<(String, Estimate)> {
             format!("{} ({})", run.seats[seat], run.bots[seat])
         }
     };
-    run.tally
-        .wins
-        .iter()
-        .enumerate()
-        .map(|(seat, wins)| (name(seat), run.tally.share(*wins)))
+    let share = |seat: usize| run.tally.estimate(|tally| tally.wins[seat], Z_95);
+    (0..run.tally.players())
+        .map(|seat| (name(seat), share(seat)))
         .collect()
 }
 
 fn side_shares(run: &Run) -> Vec<(String, Estimate)> {
-    let played = run.tally.sides.iter().filter(|side| side.games > 0);
-    played
-        .map(|side| (side.name.clone(), side.share()))
+    let sides = run.tally.sides.iter().enumerate();
+    sides
+        .filter(|(_, side)| side.games > 0)
+        .map(|(index, side)| (side.name.clone(), run.tally.side_share(index)))
         .collect()
 }
 

@@ -12,6 +12,8 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use cpu_time::ThreadTime;
+
 use super::objects::{ObjectInfo, ObjectMap, Sharing};
 use super::{Cause, Slot, Stack, StackIndex, Type};
 use crate::files::MEGABYTE;
@@ -25,11 +27,12 @@ pub const STEP_LIMIT: u64 = 30_000_000;
 pub const BYTES_PER_STEP: u64 = 32;
 
 /// A watchdog's clock. One step can be slow, as when it compares two huge strings, so time is
-/// limited too. It counts a thread's sleeps, and so stands still while the program is suspended.
+/// limited too. A tick only has a running call look at its thread's CPU time, which is dear to read
+/// and which a busy machine does not change.
 static TICKS: AtomicU64 = AtomicU64::new(0);
 const TICK: Duration = Duration::from_millis(100);
-/// The ticks that one call may take.
-const TICK_LIMIT: u64 = 12;
+/// The CPU time that one call may take, from the first tick that it meets.
+const TIME_LIMIT: Duration = Duration::from_millis(1200);
 
 /// Holds the table that the script returned.
 pub(super) const MODULE: Slot = Slot(1);
@@ -63,9 +66,13 @@ pub struct Host {
     /// Those of the steps that pay for memory. Earlier games may have spared this one some, as in
     /// growing a stack.
     memory_steps: Cell<u64>,
-    /// The last step and the last tick that the running call may use.
+    /// Those of the steps that are the script's own calls and loops.
+    own_steps: Cell<u64>,
+    /// The last step that the running call may use.
     step_deadline: Cell<u64>,
-    tick_deadline: Cell<u64>,
+    /// The latest tick that it has met, and its thread's clock at the first.
+    tick: Cell<u64>,
+    first_tick_time: Cell<Option<ThreadTime>>,
     /// Once a limit is passed every step fails, so that `pcall` cannot carry on.
     pub(super) halt: RefCell<Option<Cause>>,
     /// The line of the error that is being raised.
@@ -106,8 +113,10 @@ impl Host {
             gc_threshold: (MEMORY_LIMIT / 2).into(),
             steps: 0.into(),
             memory_steps: 0.into(),
+            own_steps: 0.into(),
             step_deadline: 0.into(),
-            tick_deadline: 0.into(),
+            tick: 0.into(),
+            first_tick_time: None.into(),
             halt: None.into(),
             line: None.into(),
             misuse: None.into(),
@@ -121,7 +130,8 @@ impl Host {
     #[inline]
     pub(super) fn begin(&self, steps: u64) {
         self.step_deadline.set(self.steps.get() + steps);
-        self.tick_deadline.set(TICKS.load(Relaxed) + TICK_LIMIT);
+        self.tick.set(TICKS.load(Relaxed));
+        self.first_tick_time.set(None);
         self.is_running.set(true);
     }
 
@@ -130,7 +140,29 @@ impl Host {
     pub(super) fn spend(&self, steps: u64) -> bool {
         self.count(steps.min(STEP_LIMIT + 1));
         self.steps.get() <= self.step_deadline.get()
-            && TICKS.load(Relaxed) <= self.tick_deadline.get()
+            && (TICKS.load(Relaxed) == self.tick.get() || self.has_time())
+    }
+
+    #[cold]
+    fn has_time(&self) -> bool {
+        // Without the clock, the limit on steps still holds.
+        let Ok(now) = ThreadTime::try_now() else {
+            return true;
+        };
+        let first = self.first_tick_time.get().unwrap_or(now);
+        self.first_tick_time.set(Some(first));
+        let has_time = now.duration_since(first) <= TIME_LIMIT;
+        if has_time {
+            self.tick.set(TICKS.load(Relaxed));
+        }
+        has_time
+    }
+
+    /// `spend`, for one call or one pass through a loop.
+    #[inline]
+    pub(super) fn take_step(&self) -> bool {
+        self.own_steps.set(self.own_steps.get() + 1);
+        self.spend(1)
     }
 
     /// Counts work that cannot be stopped half way.
@@ -142,6 +174,11 @@ impl Host {
     /// The steps so far that the games alone decide.
     pub fn work(&self) -> u64 {
         self.steps.get() - self.memory_steps.get()
+    }
+
+    /// That part of `work` which the interpreter ran.
+    pub fn own_steps(&self) -> u64 {
+        self.own_steps.get()
     }
 
     /// Makes every further step of the call fail. The first cause is the one that is reported.

@@ -8,6 +8,7 @@ use super::offer::Pick;
 use super::play::Phase;
 use super::run::{Resume, State, TableEngine};
 use crate::diag::{Code, Finding, Result};
+use crate::game::PieceId;
 use crate::rules::narration::LogStyle;
 use crate::rules::{
     Choice, ChoiceStep, Event, GameType, Outcome, Place, Playable, Rng, Searchable, Seats, Stream,
@@ -202,7 +203,10 @@ impl Playable for TableEngine<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.vm.host().work()
+        // What the engine charges for, such as one piece of a list, takes far less time than a
+        // pass through a loop does.
+        let host = self.vm.host();
+        host.work() / 3 + 3 * host.own_steps()
     }
 
     fn name(&self, action: &Action) -> String {
@@ -326,9 +330,18 @@ impl Viewable for TableEngine<'_> {
             view.accounts = self.accounts(perspective, play);
             view.selection = self.selection(perspective, play);
             view.throws.extend_from_slice(&play.board.throws);
-            self.vm.host().count(play.board.locations.len() as u64);
+            self.vm.host().count(play.board.locations.len() as u64 / 2);
         });
         Ok(())
+    }
+
+    fn holdings(&self, state: &State, seat: usize, held: &mut Vec<(usize, PieceId)>) {
+        let layout = self.layout();
+        let mut play = state.play.borrow_mut();
+        play.knowledge(seat, layout);
+        if let Some(knowledge) = &play.knowledge[seat] {
+            knowledge.holdings(&play.board, layout, held);
+        }
     }
 
     fn choice(&self, state: &State, action: &Action, viewer: Viewer) -> Choice {

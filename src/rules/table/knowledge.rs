@@ -10,6 +10,8 @@ use rustc_hash::FxHashSet;
 use super::board::Board;
 use super::layout::{IdVec, TableLayout};
 use super::log::{Chosen, Log, LogEntry};
+use crate::game::PieceId;
+use crate::rules::Seats;
 
 /// Past this many mixes at the start of a turn, the oldest are joined, which forgets a little.
 const MAX_OLD_MIXES: usize = 64;
@@ -139,6 +141,28 @@ impl Knowledge {
         let is_in = |piece: &u32| board.locations[*piece].zone == zone;
         let stays = |mix: &Mix| mix.pieces.iter().all(is_in) || !mix.pieces.iter().any(is_in);
         board.zones[zone].iter().all(|piece| self.was_seen[*piece]) && self.mixes.iter().all(stays)
+    }
+
+    /// As `Viewable::holdings`. A mix that stays within one player's zones hides nothing of what
+    /// that player has.
+    pub fn holdings(&self, board: &Board, layout: &TableLayout, held: &mut Vec<(usize, PieceId)>) {
+        let owner = |piece: &u32| layout.zones[board.locations[*piece].zone].place.owner;
+        let mut in_doubt = Seats::NONE;
+        for mix in &self.mixes {
+            let owners = || mix.pieces.iter().chain(&mix.deferred).map(owner);
+            let first = owners().next();
+            if owners().any(|other| Some(other) != first) {
+                in_doubt = owners().flatten().fold(in_doubt, Seats::with);
+            }
+        }
+        for piece in layout.pieces.numbers() {
+            if let Some(seat) = owner(&piece)
+                && self.was_seen[piece]
+                && (self.mix_counts[piece] == 0 || !in_doubt.has(seat))
+            {
+                held.push((seat, layout.pieces[piece].id));
+            }
+        }
     }
 
     /// Observes the log up to an index.

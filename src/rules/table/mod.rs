@@ -77,7 +77,7 @@ pub const GAME_TYPE: GameType = GameType {
     rating: Rating::Score,
     rating_guides_rollouts: false,
     // Much of the time is the engine's, which moves the pieces and follows who knows them.
-    script_cost: 3,
+    script_cost: 5,
 };
 
 /// A compiled table script, with its game's pieces and zones. Each thread makes its own engine from

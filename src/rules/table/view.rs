@@ -316,7 +316,7 @@ impl NoteReader<'_> {
         world.options.unwrap(stack, index);
         let value = stack.get(index);
         self.values_left = self.values_left.saturating_sub(1);
-        stack.host().count(2);
+        stack.host().count(6);
         match (value, world.handle(value)) {
             (Value::Boolean(flag), _) => Item::Flag(flag),
             (Value::Number(number), _) if !number.is_nan() => Item::Number(number),

@@ -150,7 +150,7 @@ unsafe fn host_of<'a>(lua: *mut lua_State) -> &'a Host {
 /// garbage collector is the caller.
 unsafe extern "C-unwind" fn on_step(lua: *mut lua_State, collector_state: c_int) {
     // SAFETY: Luau passes a thread of the machine that set this callback.
-    if collector_state < 0 && !unsafe { host_of(lua) }.spend(1) {
+    if collector_state < 0 && !unsafe { host_of(lua) }.take_step() {
         // SAFETY: outside the collector, Luau lets this callback push a value and raise it, which
         // is all that `halt` does.
         unsafe { Stack::new(lua, false) }.halt();

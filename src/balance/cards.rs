@@ -42,8 +42,9 @@ pub struct Card {
     pub chosen: f64,
     /// The share of the choices that offered it in which it was picked.
     pub pick_rate: f64,
-    /// As for `CardUse`.
+    /// The verb by which it is gained over and over, if something else could be in its place.
     pub repeated_verb: Option<Arc<str>>,
+    /// As for `CardUse`.
     pub copies: f64,
     pub is_goal: bool,
     pub effect: Option<Effect>,
@@ -151,15 +152,19 @@ impl<'a> CardExperiment<'a> {
                 continue;
             }
             let uses = uses(row);
+            let is_dearest = has_prices && price(row) == dearest;
+            let is_goal = price(row).is_some() && uses.is_goal(self.plain.players(), is_dearest);
+            // A card with no price, where others have one, may cost something that is not known.
+            let is_comparable = uses.has_equals() && price(row).is_some() == dearest.is_some();
             cards.push(Card {
                 row,
                 twins: groups[&subject(row)].clone(),
                 offered: share([self.plain.games, uses.games[0]]),
                 chosen: share(uses.games),
                 pick_rate: share(uses.choices),
-                repeated_verb: uses.repeated_verb(),
+                repeated_verb: uses.repeated_verb().filter(|_| is_comparable || is_goal),
                 copies: uses.copies(),
-                is_goal: uses.is_goal(self.plain.players(), has_prices && price(row) == dearest),
+                is_goal,
                 effect,
             });
         }

@@ -56,15 +56,18 @@ impl CardUse {
         self.gained as f64 / self.seats.max(1) as f64
     }
 
+    /// Whether another card, at least as dear, could often have been had in its place.
+    pub fn has_equals(&self) -> bool {
+        (self.without_equal as f64) < MIN_SHARE_WITHOUT_EQUAL * self.gained as f64
+    }
+
     /// Whether it is simply what that much money is for, and all players get it. `is_dearest` is
     /// whether no card costs more.
     pub fn is_goal(&self, players: usize, is_dearest: bool) -> bool {
         let seats = (self.games_gained * players as u64) as f64;
-        let has_no_equal =
-            self.without_equal as f64 >= MIN_SHARE_WITHOUT_EQUAL * self.gained as f64;
         self.repeated_verb().is_some()
             && self.seats as f64 >= MIN_SHARE_OF_SEATS * seats
-            && (is_dearest || has_no_equal)
+            && (is_dearest || !self.has_equals())
     }
 }
 
@@ -91,9 +94,10 @@ impl GameUses {
             uses.choices[1] += u64::from(offer.is_chosen);
             if offer.is_chosen && offer.role == Role::Gain {
                 let is_equal = |other: &Offer| {
-                    other.row != offer.row && prices.get(other.row) >= prices.get(offer.row)
+                    other.row != offer.row
+                        && other.verb == offer.verb
+                        && prices.get(other.row) >= prices.get(offer.row)
                 };
-                let is_priced = prices.get(offer.row).is_some();
                 uses.verb = uses
                     .verb
                     .take()
@@ -101,7 +105,7 @@ impl GameUses {
                     .chain([offer.verb.clone()])
                     .min();
                 uses.gained += 1;
-                uses.without_equal += u64::from(is_priced && !offers.iter().any(is_equal));
+                uses.without_equal += u64::from(!offers.iter().any(is_equal));
                 *seats = seats.with(seat);
             }
         }

@@ -197,3 +197,15 @@ fn completions_know_the_commands() {
     }
     assert_eq!(Folder::new().run("completions dos").status, 2);
 }
+
+#[test]
+fn a_second_run_finishes_what_a_killed_one_began() {
+    let folder = Folder::new();
+    folder.run("new my-game").succeeds();
+    std::fs::remove_file(folder.path("my-game/game.toml")).unwrap();
+    folder.run("new my-game").succeeds();
+
+    std::fs::remove_file(folder.path("my-game/game.toml")).unwrap();
+    folder.write("my-game/game.schema.json", "{}");
+    folder.run("new my-game").fails_with(&["already exists"]);
+}

@@ -13,6 +13,8 @@ const SCREENING_GAMES: u64 = 8;
 const PROOF_GAMES: u64 = 32;
 /// A stall must surely keep this share of games from ending, and more than `finish_rate` allows.
 const MIN_UNFINISHED: f64 = 0.1;
+/// With no score to tell who is behind, it starts from the first turn, and must stop most games.
+const MIN_UNFINISHED_WITHOUT_SCORES: f64 = 0.6;
 
 pub fn search(breaker: &mut Breaker) -> Result<Option<Diagnosis>> {
     let moves = simple_moves(breaker);
@@ -87,10 +89,15 @@ fn examine(breaker: &mut Breaker, plan: &Plan, moves: &[Move]) -> Result<Option<
         .into_iter()
         .chain(insistent)
         .collect();
+    let least = if plan.only_when_behind {
+        allowed
+    } else {
+        allowed.max(MIN_UNFINISHED_WITHOUT_SCORES)
+    };
     let mut duels = Vec::new();
     for finisher in &finishers {
         let duel = breaker.screen([&staller, finisher], PROOF_GAMES)?;
-        if duel.unfinished().low <= allowed {
+        if duel.unfinished().low <= least {
             return Ok(None);
         }
         duels.push(duel);

@@ -219,11 +219,17 @@ fn write_new(folder: &Path, contents: Contents) -> Result<()> {
         .into_iter()
         .map(|(place, bytes)| (folder.join(place), bytes))
         .collect();
-    // The game file first, so that it is the one named if several are in the way.
-    files.sort_by_key(|(path, _)| !path.ends_with(GAME_FILE));
+    // The game file is written last, so a run that was killed has left only some of the others.
+    let game_file = folder.join(GAME_FILE);
+    files.retain(|(path, bytes)| {
+        let is_there = path.is_file() && std::fs::read(path).is_ok_and(|there| there == *bytes);
+        *path == game_file || !is_there
+    });
+    files.sort_by_key(|(path, _)| *path == game_file);
+    // It is also the one to name, if several are in the way.
     if let Some((taken, _)) = files
         .iter()
-        .find(|(path, _)| path.symlink_metadata().is_ok())
+        .rfind(|(path, _)| path.symlink_metadata().is_ok())
     {
         let finding = Finding::invalid("this file already exists, so nothing was written");
         return Err(finding

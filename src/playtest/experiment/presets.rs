@@ -47,12 +47,12 @@ pub const CHECK_AUDIT: Budget = Budget {
 pub const CHECK: Budget = Budget {
     max_games: 160_000,
     max_rounds: 9,
-    ..Budget::UNLIMITED.with_work(7 * SECOND)
+    ..Budget::UNLIMITED.with_work(6 * SECOND)
 };
 /// The z-score that gives each of those looks a tenth of the 5% chance to mislead (Bonferroni).
 pub const CHECK_Z: f64 = 2.81;
 /// The share of its usual training that `learnt` gets within `CHECK`.
-pub const CHECK_TRAINING_PER_CENT: u64 = 16;
+pub const CHECK_TRAINING_PER_CENT: u64 = 14;
 pub const CHECK_LEAGUE: Budget = LEAGUE.share(3);
 /// Random players go where good ones never do, so a table script gets some games of theirs too.
 pub const CHECK_RANDOM: Budget = Budget {
@@ -65,15 +65,15 @@ pub const CHECK_SETUPS: Budget = Budget::games(100).with_work(2_000_000);
 /// The random games that look for a player who is out and plays on. The work is counted likewise.
 pub const CHECK_OUT_PLAYERS: Budget = Budget::games(300).with_work(4_000_000);
 /// The search for glaring cards, and for numbers that mend them.
-pub const CHECK_CARDS: Budget = CARDS.with_work(2 * SECOND);
-pub const CHECK_RESTRICTED: Budget = RESTRICTED.with_work(SECOND);
+pub const CHECK_CARDS: Budget = CARDS.with_work(3 * SECOND / 2);
+pub const CHECK_RESTRICTED: Budget = RESTRICTED.with_work(3 * SECOND / 4);
 pub const CHECK_MEND: Mending = Mending {
     race: mend(SECOND),
     training_per_cent: 8,
     confirmation: CARDS.with_work(SECOND),
 };
 /// The search for plans that break the game. What it finds is confirmed on top of this.
-pub const CHECK_PLANS: Budget = PLANS.with_work(3 * SECOND / 2);
+pub const CHECK_PLANS: Budget = PLANS.with_work(5 * SECOND / 4);
 /// The search for a change that removes a finding. One that its first heat leaves in doubt gets
 /// a longer one, if there is work left.
 pub const REPAIR: Race = Race {

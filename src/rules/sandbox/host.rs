@@ -161,8 +161,14 @@ impl Host {
     /// `spend`, for one call or one pass through a loop.
     #[inline]
     pub(super) fn take_step(&self) -> bool {
-        self.own_steps.set(self.own_steps.get() + 1);
+        self.count_as_own_step();
         self.spend(1)
+    }
+
+    /// Adds to `own_steps` what takes as long as one, and uses none of the call's budget.
+    #[inline]
+    pub fn count_as_own_step(&self) {
+        self.own_steps.set(self.own_steps.get() + 1);
     }
 
     /// Counts work that cannot be stopped half way.
@@ -176,7 +182,7 @@ impl Host {
         self.steps.get() - self.memory_steps.get()
     }
 
-    /// That part of `work` which the interpreter ran.
+    /// The calls and loops that the interpreter has run, and what was counted as one.
     pub fn own_steps(&self) -> u64 {
         self.own_steps.get()
     }

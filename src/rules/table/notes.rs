@@ -43,6 +43,10 @@ pub fn get(stack: &mut Stack) -> NativeReturn {
     let Some(handle) = world.handle_at(stack, 1) else {
         return NativeReturn::Values(0);
     };
+    // Whether the rules' own reads come here depends on earlier games, so those are not counted.
+    if world.strategy_seat.get().is_some() {
+        stack.host().count_as_own_step();
+    }
     let key = stack.get(2);
     let name = world.name(key);
     let (built_in, is_column) = name.map_or((BuiltInKey::Other, false), |name| {

@@ -8,6 +8,8 @@ use crate::rules::{Engine, Item, Match, Rating, Rng, Stream, Viewer};
 /// To try an action, a table script plays its turn again and lists every option anew. So of one
 /// verb's options only so many are tried, which keeps a choice's cost in proportion to their number.
 const MAX_TRIED_PER_VERB: usize = 32;
+/// What a win is rated, which is above any score.
+const WIN: f64 = 1e13;
 /// From this step of a turn on, an action that gains nothing and leads back to the same choice is
 /// taken last.
 const MAX_IDLE_STEPS: u32 = 4;
@@ -66,7 +68,12 @@ impl<E: Engine> OnePly<E> {
             engine.apply(state, &current.actions[*index], &mut trial_rng)?;
             let result = engine.result(state)?;
             if result.is_some_and(|outcome| outcome.winners().has(mover)) {
-                return Ok(f64::INFINITY);
+                // Among wins the score still counts, as it does in a solo game.
+                let scores = engine
+                    .scores(state)?
+                    .filter(|_| by_score)
+                    .unwrap_or_default();
+                return Ok(WIN + scores.get(mover).unwrap_or(&0.0).max(-WIN / 2.0));
             }
             let after = standing(engine, state, mover)?;
             let keeps_turn = result.is_none() && engine.turns(state) == Some(current.turns);
@@ -77,7 +84,7 @@ impl<E: Engine> OnePly<E> {
                     return Ok(f64::MIN);
                 }
             }
-            Ok(after)
+            Ok(after.min(WIN / 4.0))
         };
         Ok(tried[pick_best(tried, evaluate, &mut self.best, rng)?])
     }

@@ -31,8 +31,8 @@ const REPLAY_FEATURES: usize = 4_000_000;
 /// The target entropy, as a share of a uniform policy's. The entropy coefficient rises while the
 /// entropy is below it, since a policy that is sure too soon stops exploring.
 const TARGET_ENTROPY: Schedule = Schedule {
-    start: 0.4,
-    end: 0.1,
+    start: 0.7,
+    end: 0.2,
 };
 /// From this much of the training on there is no target, and the coefficient falls to its least.
 const EXPLORING: f32 = 0.6;
@@ -46,7 +46,7 @@ const MIN_ENTROPY_COEFFICIENT: Schedule = Schedule {
 const MAX_ENTROPY_COEFFICIENT: f32 = 1.0;
 const ENTROPY_ADAPTATION_RATE: f32 = 0.2;
 /// With more decisions for each seat than this, mistakes add up, so the target entropy is lowered.
-const SHORT_GAME_DECISIONS: f32 = 6.0;
+const SHORT_GAME_DECISIONS: f32 = 7.0;
 /// For the same reason, play is sharpened once for every so many decisions of a seat. A game of one
 /// or two, as a hand of poker is, is played with the very odds that were learnt.
 const DECISIONS_PER_SHARPENING: f32 = 1.5;
@@ -60,7 +60,9 @@ const ADVANTAGE_SCALE_RATE: f32 = 0.05;
 /// would, and by one of the script's strategies.
 const RANDOM_SHARE: f32 = 0.1;
 const SPARRING_SHARE: f32 = 0.3;
-/// How far the record of a strategy's results moves with each game.
+/// Games that the learner always draws with itself teach nothing, so `random` gets up to this too.
+const RANDOM_SHARE_IF_DRAWN: f32 = 0.5;
+/// How far the record of draws, or of a strategy's results, moves with each game.
 const SPARRING_RATE: f32 = 0.02;
 /// The best strategy is also copied while it wins more than this, and the more the more it wins.
 const MIN_TEACHER_SHARE: f32 = 0.46;
@@ -107,6 +109,8 @@ struct Trainer<'a> {
     rng: Rng,
     /// For each of the script's strategies, its share of the wins of late against the learner.
     sparring: Vec<f32>,
+    /// The share of its latest games against itself that were drawn.
+    drawn: f32,
     /// The latest games, each with the index of its encoder, and their decisions and features.
     memory: VecDeque<(usize, Episode)>,
     remembered: [usize; 2],
@@ -142,6 +146,7 @@ pub fn train(
         },
         rng: Rng::new(seed, 0, Stream::Audit),
         sparring: vec![0.5; engine.strategies().len()],
+        drawn: 0.0,
         memory: VecDeque::new(),
         remembered: [0; 2],
         seats: 0,
@@ -294,16 +299,17 @@ impl<'a> Trainer<'a> {
     /// Who takes the one seat that may not be the learner's. The strategies that do best against it
     /// come most often (prioritised fictitious self-play: Vinyals et al., 2019).
     fn opponent(&mut self) -> Seat {
+        let random_share = RANDOM_SHARE + RANDOM_SHARE_IF_DRAWN * self.drawn;
         let mut draw = || self.rng.below(1 << 20) as f32 / (1 << 20) as f32;
         let share = draw();
-        if share < RANDOM_SHARE {
+        if share < random_share {
             return Seat::Random;
         }
         let weights = self
             .sparring
             .iter()
             .map(|reward| reward * reward * reward * reward + 0.001);
-        if share < RANDOM_SHARE + SPARRING_SHARE {
+        if share < random_share + SPARRING_SHARE {
             // A learner that has outgrown them all meets them less often.
             let mut remaining = draw() * weights.clone().sum::<f32>().max(0.02);
             for (strategy, weight) in weights.enumerate() {
@@ -349,6 +355,10 @@ impl<'a> Trainer<'a> {
             let others = episode.rewards.iter().sum::<f32>() - episode.rewards[other];
             let lead = episode.rewards[other] - others / (seats.len() - 1) as f32;
             *reward += SPARRING_RATE * (0.5 + lead / 2.0 - *reward);
+        }
+        if seats[other] == Seat::Learner && seats.len() > 1 {
+            let is_drawn = episode.rewards.iter().all(|own| *own == episode.rewards[0]);
+            self.drawn += SPARRING_RATE * (f32::from(is_drawn) - self.drawn);
         }
         let shaping = &self.shapings[at];
         episode.learn(
@@ -420,7 +430,7 @@ impl<'a> Trainer<'a> {
             return coefficient.min(least + left * left * left * left * MAX_ENTROPY_COEFFICIENT);
         }
         let shortness = (SHORT_GAME_DECISIONS / self.decisions_per_seat()).min(1.0);
-        let target = TARGET_ENTROPY.at(progress) * shortness.sqrt();
+        let target = TARGET_ENTROPY.at(progress) * shortness;
         let shortfall = target - batch.entropy / batch.max_entropy;
         (coefficient * (1.0 + ENTROPY_ADAPTATION_RATE * shortfall))
             .clamp(least, MAX_ENTROPY_COEFFICIENT)

@@ -191,7 +191,9 @@ fn measure_table(
     let agents = strength.seat(&named, setup.are_named, game);
     let series = Series::new(game, ruleset, &agents, roster.seed);
     let contest = Contest { series, ..contest };
-    let Some(mut measured) = measure_cards(series, budget(presets::CARDS), watch)? else {
+    let overtime = budget(presets::CARDS_IN_DOUBT);
+    let cards = measure_cards(series, budget(presets::CARDS), Some(overtime), watch)?;
+    let Some(mut measured) = cards else {
         return Ok(None);
     };
     let restricted = presets::RESTRICTED.share(setup.lineups.len());
@@ -223,14 +225,28 @@ fn benchmark_bot(ruleset: &Ruleset, lineups: &[Vec<Bot>]) -> Bot {
     seated.cloned().unwrap_or(Bot::Learnt(None))
 }
 
-/// Plays until the effects are precise. `None` if it was stopped before any game ended.
-pub fn measure_cards(series: Series, budget: Budget, watch: Watch) -> Result<Option<Measurement>> {
+/// Plays until the effects are precise, and on into `overtime` while a card is nearly at fault.
+/// `None` if it was stopped before any game ended.
+pub fn measure_cards(
+    series: Series,
+    budget: Budget,
+    overtime: Option<Budget>,
+    watch: Watch,
+) -> Result<Option<Measurement>> {
     let mut experiment = CardExperiment::new(series)?;
     experiment.play_until(budget, watch, |experiment| {
         let cards = experiment.cards(1);
         let mut effects = cards.iter().flat_map(|card| &card.effect);
         experiment.plain.games >= MIN_GAMES && effects.all(|one| one.half_width() <= PRECISION)
     })?;
+    if let Some(overtime) = overtime {
+        experiment.play_until(overtime, watch, |experiment| {
+            let cards = experiment.cards(1);
+            !cards
+                .iter()
+                .any(|card| card.is_nearly_at_fault(series.game))
+        })?;
+    }
     if experiment.plain.games == 0 {
         return Ok(None);
     }

@@ -70,6 +70,14 @@ impl Card {
         let is_open = |effect: &Effect| !effect.is_settled(game.playtest.card_gap);
         self.effect.as_ref().is_some_and(is_open) && !self.is_excused(game)
     }
+
+    /// Whether it is in doubt, though a few times as many games would probably find it at fault.
+    pub fn is_nearly_at_fault(&self, game: &Game) -> bool {
+        let is_near = |effect: &Effect| {
+            effect.change.value.abs() - effect.half_width() / 2.0 > game.playtest.card_gap
+        };
+        self.is_in_doubt(game) && self.effect.as_ref().is_some_and(is_near)
+    }
 }
 
 /// The largest effect first, and last those that were not measured.

@@ -453,7 +453,7 @@ impl Tuner<'_> {
         {
             let agents = Agent::adapted(agents, &game, &ruleset)?;
             let series = Series::new(&game, &ruleset, &agents, seed);
-            runs.extend(measure_cards(series, budget, Watch::default())?);
+            runs.extend(measure_cards(series, budget, None, Watch::default())?);
         }
         let knows_pieces = ruleset.game_type().knows_pieces;
         Ok((!runs.is_empty()).then_some(Trial {

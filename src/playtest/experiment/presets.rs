@@ -98,8 +98,10 @@ pub const CARDS: Budget = Budget {
     pilot_games: 8,
     min_games: 200,
     max_games: 2_000_000,
-    ..Budget::UNLIMITED.with_work(7 * SECOND)
+    ..Budget::UNLIMITED.with_work(10 * SECOND)
 };
+/// The same, with the games so far, while a card is nearly at fault.
+pub const CARDS_IN_DOUBT: Budget = CARDS.with_work(30 * SECOND);
 /// All pairs of strategies. The most games for a pair give about ±0.015.
 pub const STRATEGIES: Budget = Budget {
     pilot_games: 16,

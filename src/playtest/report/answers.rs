@@ -234,13 +234,16 @@ fn length(runs: &[&Run]) -> Option<String> {
     let mut sentences = range_misses(runs, [(Flaw::TooLong, "long"), (Flaw::TooShort, "short")]);
     // A game that ends before everyone has had a turn, as bingo does, has no use for rounds.
     let has_rounds = |run: &&Run| run.tally.turns_quantile(95) >= Some(run.tally.players() as u64);
+    let plural = |count: &str| if count == "1" { "" } else { "s" };
     let rounds = if runs.iter().any(has_rounds) {
-        format!("{rounds} rounds, or ")
+        format!("{rounds} round{}, or ", plural(&rounds))
     } else {
         String::new()
     };
     sentences.push(format!(
-        "A typical game takes {rounds}{turns} turns, and few go past {long} turns."
+        "A typical game takes {rounds}{turns} turn{}, and few go past {long} turn{}.",
+        plural(&turns),
+        plural(&long.to_string())
     ));
     Some(sentences.join(" "))
 }

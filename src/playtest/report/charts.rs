@@ -136,7 +136,7 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Formatter) -> Document {
             (x(pair[1].x), y(pair[1].y.value)),
         ));
     }
-    // The left, right and baseline of each label so far. One that would overlap them is left out.
+    // The left, right and baseline of each label so far. One that fits nowhere is left out.
     let mut labelled: Vec<(f64, f64, f64)> = Vec::new();
     for Spot {
         name,
@@ -155,16 +155,19 @@ fn scatter(spots: &[Spot], marks: &[f64], written: Formatter) -> Document {
             .add(line("whisker", (at.0, y(*low)), (at.0, y(*high))))
             .add(dot.add(Title::new(name.as_str())));
         let width = 6.0 * label.chars().count() as f64;
-        let start = if at.0 + 5.0 + width > WIDTH {
-            at.0 - 5.0 - width
-        } else {
-            at.0 + 5.0
+        let is_free = |(start, level): &(f64, f64)| {
+            (left..=WIDTH - width).contains(start)
+                && labelled.iter().all(|other| {
+                    (other.2 - level).abs() > 10.0 || other.1 < *start || other.0 > start + width
+                })
         };
-        if labelled.iter().all(|other| {
-            (other.2 - at.1).abs() > 10.0 || other.1 < start || other.0 > start + width
-        }) {
-            labelled.push((start, start + width, at.1));
-            chart = chart.add(text(label, start, at.1 + 4.0, "start").set("class", "tick"));
+        let place = [0.0, -6.0, 6.0]
+            .into_iter()
+            .flat_map(|shift| [at.0 + 5.0, at.0 - 5.0 - width].map(|start| (start, at.1 + shift)))
+            .find(is_free);
+        if let Some((start, level)) = place {
+            labelled.push((start, start + width, level));
+            chart = chart.add(text(label, start, level + 4.0, "start").set("class", "tick"));
         }
     }
     chart

@@ -143,7 +143,7 @@ fn a_plan_is_dominant_though_the_strongest_bot_follows_it_too() {
 
 #[test]
 fn taking_the_most_points_is_no_plan_and_the_report_says_what_was_tried() {
-    let folder = ten_rounds("player.score += 9", "");
+    let folder = ten_rounds("player.score += 9; player.troops = 0", "");
     let run = folder.run("balance . --games 500 --bots learnt:500");
     assert!(!run.stderr.contains("dominant-strategy"), "{}", run.stderr);
     let told = run.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -268,6 +268,8 @@ fn a_card_bought_again_and_again_counts_whole_and_the_dearest_is_no_fault() {
         local card = player:pick('buy', game.market:where(function(c) return c.cost <= coins end))
         card:to(player.kept)
         player.score += card.points + game:roll(8)
+        -- Only the first Forge counts, so any one of them is worth little.
+        if card.name == 'Forge' and player.kept:count { name = 'Forge' } == 1 then player.score += 22 end
         if #player.left.kept == 6 and #player.kept == 6 then game:finish() end
     end
     rules.bots = { greedy = function(_, _, _, card) return card.points end }";
@@ -277,15 +279,12 @@ fn a_card_bought_again_and_again_counts_whole_and_the_dearest_is_no_fault() {
     let cards = [
         ("Hut", 1, 1),
         ("Mill", 2, 2),
-        ("Forge", 2, 7),
+        ("Forge", 2, 3),
         ("Castle", 3, 13),
     ]
     .map(card);
     let folder = game("2", &deck(&cards.concat(), MARKET), script);
-    let measured = report(
-        &folder,
-        "balance . --games 1500 --bots greedy --skill random",
-    );
+    let measured = report(&folder, "balance . --games 1500 --skill random");
     assert_eq!(blamed(&measured), ["Forge"]);
     for name in ["Forge", "Castle"] {
         assert!(piece(&measured, name)["of_all_copies"] == true && effect(&measured, name) > 0.2);
@@ -312,21 +311,22 @@ fn a_solo_game_for_a_score_is_told_by_its_score() {
     let run = folder
         .run("balance . --games 300 --bots learnt:500")
         .succeeds();
-    assert!(
-        run.stdout.contains("` scores 7") && !run.stdout.contains("100%"),
-        "{}",
-        run.stdout
-    );
+    assert!(!run.stdout.contains("100%"), "{}", run.stdout);
+    let (_, rest) = run.stdout.split_once("` scores ").unwrap();
+    let score: f64 = rest.split(' ').next().unwrap().parse().unwrap();
+    assert_near(score, 7.0, 0.25);
 }
 
 #[test]
 fn a_strategy_that_beats_learnt_takes_its_seat_or_else_the_report_says_that_it_is_weak() {
-    // No view shows what the password is worked out from.
-    let script = "local asked = 0
-    function rules.setup(game) asked = game:roll(5) end
+    // The password is too hard to learn from the roll, and no look ahead tells if it was right.
+    let script = "local asked, right = 0, { 0, 0 }
     function rules.turn(game, player)
-        if player:pick('say', { 1, 2, 3, 4, 5 }) == asked then game:finish(player) end
-        asked = game:roll(5)
+        asked = game:roll(997) % 5 + 1
+        if player:pick('say', { 1, 2, 3, 4, 5 }) == asked then right[player.seat] += 1 end
+        if player.seat == 1 then return end
+        player:pick('nod', { 1, 2 })
+        game:finish(if right[1] == right[2] then 'draw' else game.players[if right[1] > right[2] then 1 else 2])
     end
     rules.bots = { knowing = function(_, _, _, number) return if number == asked then 1 else 0 end }";
     let folder = game("2", "", script);

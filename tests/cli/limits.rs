@@ -23,6 +23,7 @@ pub fn capped(folder: &Folder, command: &str) -> Run {
     let output = Command::new("sh")
         .args(["-c", &script, env!("CARGO_BIN_EXE_gamepress")])
         .current_dir(folder.root())
+        .env("GAMEPRESS_CACHE", folder.cache())
         .output()
         .unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();

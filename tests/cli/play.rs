@@ -36,6 +36,7 @@ pub fn move_counts(folder: &Folder, name: &str) -> Vec<usize> {
 fn start(folder: &Folder, args: &str) -> Child {
     Command::new(env!("CARGO_BIN_EXE_gamepress"))
         .current_dir(folder.root())
+        .env("GAMEPRESS_CACHE", folder.cache())
         .arg("play")
         .args(args.split(' '))
         .stdin(Stdio::piped())

@@ -22,6 +22,7 @@ impl Served {
     pub fn start(folder: &Folder, args: &str) -> Served {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gamepress"));
         command.current_dir(folder.root()).args(args.split(' '));
+        command.env("GAMEPRESS_CACHE", folder.cache());
         command.args(if args.contains("--port") {
             &[][..]
         } else {

@@ -141,7 +141,7 @@ fn learnt_reads_a_board_that_is_kept_in_a_table() {
         let run = simulated(&folder, &format!("--bots {bots} --games 2000"));
         wins(&run, seat) + share(&run, &run["draws"]) / 2.0
     };
-    let score = (half("learnt:20000,random", 0) + half("random,learnt:20000", 1)) / 2.0;
+    let score = (half("learnt,random", 0) + half("random,learnt", 1)) / 2.0;
     assert!(score > 0.88, "{score}");
 }
 

@@ -85,6 +85,7 @@ mod linux {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gamepress"));
         command
             .current_dir(folder.root())
+            .env("GAMEPRESS_CACHE", folder.cache())
             .args(args.split(' '))
             .stdout(Stdio::null())
             .stderr(Stdio::piped());

@@ -123,13 +123,13 @@ mod tests {
         let seems_unfair = |trial: &u64| {
             let mut rng = Rng::new(1, *trial, Stream::Chance);
             let wins = (0..500).map(|_| rng.below(2) as u64).sum::<u64>();
-            let side = |wins| SideTally {
+            let side = |name: &str, wins| SideTally {
+                name: name.into(),
                 games: 500,
                 wins,
-                ..SideTally::default()
             };
             let tally = Tally {
-                sides: vec![side(wins), side(500 - wins)],
+                sides: vec![side("Sun", wins), side("Moon", 500 - wins)],
                 ..Tally::default()
             };
             tally.side_gap().unwrap().low > 0.0

@@ -96,6 +96,17 @@ impl Located {
         Err(self.expected(&expected, RANGE_HINT))
     }
 
+    /// A number of things, from 1 to a stated `limit`.
+    pub fn count_within(&self, limit: u32, things: &str) -> Result<u32> {
+        match self.value {
+            Value::Int(int) if int > limit.into() => {
+                let finding = Finding::limit(format!("{int} {things} are more than {limit}"));
+                Err(finding.at(&self.at).hint("write a lower number").into())
+            }
+            _ => self.integer(1..=limit),
+        }
+    }
+
     pub fn number(&self, range: RangeInclusive<f64>) -> Result<f64> {
         if let Some(number) = self.as_number()
             && range.contains(&number)

@@ -225,7 +225,7 @@ impl Located {
     pub fn set(&mut self, path: &str, value: Located) -> Result<()> {
         const MAX_DEPTH: usize = 32;
         if path_keys(path).count() > MAX_DEPTH {
-            let finding = Finding::invalid(format!("a path has at most {MAX_DEPTH} parts"));
+            let finding = Finding::limit(format!("a path has at most {MAX_DEPTH} parts"));
             return Err(finding
                 .at(&value.at)
                 .hint("write one like `print.paper`")

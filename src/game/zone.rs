@@ -628,7 +628,9 @@ fn read_count(entry: &Located) -> Result<WrittenCount> {
             _ => WrittenCount::Pieces,
         });
     }
-    let side = |entry: &Located| entry.integer(1..=ZONE_LIMIT).map(|side| side as usize);
+    let side = |entry: &Located| -> Result<usize> {
+        Ok(entry.count_within(ZONE_LIMIT, "zones")? as usize)
+    };
     let count = match entry.items() {
         [count] => ZoneCount::Line(side(count)?),
         _ => {

@@ -209,3 +209,23 @@ fn a_second_run_finishes_what_a_killed_one_began() {
     folder.write("my-game/game.schema.json", "{}");
     folder.run("new my-game").fails_with(&["already exists"]);
 }
+
+#[test]
+fn a_script_comes_with_its_editor_settings_unless_there_are_some() {
+    let folder = Folder::with(&[("own/.vscode/settings.json", "{}")]);
+    folder.run("new plain").succeeds();
+    assert!(!folder.path("plain/.vscode").exists());
+
+    folder.run("new copy --from whist").succeeds();
+    let settings: serde_json::Value =
+        serde_json::from_str(&text(&folder, "copy/.vscode/settings.json")).unwrap();
+    assert_eq!(settings["luau-lsp.platform.type"], "standard");
+    let types = settings["luau-lsp.types.definitionFiles"]["@gamepress"].as_str();
+    assert_eq!(
+        text(&folder, &format!("copy/{}", types.unwrap())),
+        folder.run("schema --luau").succeeds().stdout
+    );
+
+    folder.run("new own --from whist").succeeds();
+    assert_eq!(text(&folder, "own/.vscode/settings.json"), "{}");
+}

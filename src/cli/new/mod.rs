@@ -6,6 +6,7 @@
 
 mod choices;
 mod design;
+mod editor;
 mod kit;
 mod needs;
 mod relocate;
@@ -72,6 +73,7 @@ impl Args {
             format!("#:schema ./{SCHEMA_FILE}\n{text}").into(),
         );
         contents.insert(SCHEMA_FILE.into(), format!("{:#}\n", schema()).into());
+        editor::add_luau_settings(&self.dir, &mut contents);
         let count = contents.len();
         write_new(&self.dir, contents)?;
 

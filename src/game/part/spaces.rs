@@ -144,7 +144,7 @@ pub fn read_count(keys: &ComponentKeys, names: &Fields) -> Result<Option<u32>> {
         return Ok(None);
     };
     let Value::Text(text) = &entry.value else {
-        return entry.integer(1..=SPACE_LIMIT).map(Some);
+        return entry.count_within(SPACE_LIMIT, "spaces").map(Some);
     };
     let count = rows::evaluate(text, &entry.at, names)?;
     match count.number() {
@@ -156,7 +156,13 @@ pub fn read_count(keys: &ComponentKeys, names: &Fields) -> Result<Option<u32>> {
         _ => {
             let message = format!("`spaces` comes to `{count}`, which is no number of spaces");
             let hint = format!("make it a whole number from 0 to {SPACE_LIMIT}");
-            refuse(message, &entry.at, &hint)
+            let is_too_many = count.number() > Some(SPACE_LIMIT.into());
+            let finding = if is_too_many {
+                Finding::limit(message)
+            } else {
+                Finding::invalid(message)
+            };
+            Err(finding.at(&entry.at).hint(hint).into())
         }
     }
 }
@@ -341,7 +347,9 @@ fn to_index(field: &Field, count: usize, noun: &str, at: &Location) -> Result<us
 }
 
 fn read_cells(entry: &Located) -> Result<[usize; 2]> {
-    let side = |entry: &Located| entry.integer(1..=SPACE_LIMIT).map(|side| side as usize);
+    let side = |entry: &Located| -> Result<usize> {
+        Ok(entry.count_within(SPACE_LIMIT, "spaces")? as usize)
+    };
     match entry.items() {
         [both] => Ok([side(both)?; 2]),
         _ => entry.array("[columns, rows]", side),

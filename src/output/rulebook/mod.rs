@@ -73,7 +73,7 @@ fn typeset_document(
             .into());
     }
     let too_deep = |offset| {
-        Finding::invalid("lists or quotes are nested too deep to print")
+        Finding::limit("lists or quotes are nested too deep to print")
             .at(&prose.locate(offset))
             .hint("flatten them")
     };

@@ -88,7 +88,7 @@ fn spaces_and_zones() {
     for keys in [
         "[board.a]\nlayout = 'track'\nspaces = 5001",
         "[board.a]\nlayout = 'track'\nspaces = '5000 + 1'",
-        "[board.a]\nlayout = 'grid'\nspaces = [5001, 1]",
+        "[board.a]\nlayout = 'grid'\ncells = [5001, 1]",
         "[deck.a]\ncount = 1\n[zone.b]\ncount = 50001",
     ] {
         is_refused(&game(keys), ".");

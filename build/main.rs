@@ -1,5 +1,6 @@
-//! Prepares what is linked into the program: Luau, the emoji and icons, and one font.
+//! Prepares what is linked into the program: Luau, the emoji and icons, and some fonts.
 
+mod fonts;
 mod game_words;
 mod luau;
 mod material;
@@ -28,7 +29,7 @@ fn main() -> io::Result<()> {
     if !is_newer_than_this_script(&directives) {
         let luau = std::thread::spawn(luau::compile);
         symbols::pack(&folder)?;
-        copy_libertinus(&folder)?;
+        fonts::pack(&folder)?;
         let link = luau.join().expect("waiting for Luau does not panic")?;
         std::fs::write(&directives, link.replace(&*path, OUT_DIR))?;
     }
@@ -43,13 +44,4 @@ fn is_newer_than_this_script(file: &Path) -> bool {
     let modified = |path: &Path| path.metadata()?.modified();
     let script = std::env::current_exe().and_then(|script| modified(&script));
     matches!((modified(file), script), (Ok(file), Ok(script)) if file > script)
-}
-
-/// The crate's first four fonts are Libertinus Serif: regular, bold, italic and both. The other
-/// 8 MB are not wanted.
-fn copy_libertinus(folder: &Path) -> io::Result<()> {
-    for (style, font) in typst_assets::fonts().take(4).enumerate() {
-        std::fs::write(folder.join(format!("libertinus-{style}.otf")), font)?;
-    }
-    Ok(())
 }

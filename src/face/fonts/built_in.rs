@@ -1,6 +1,7 @@
 //! The fonts inside the program, which make a game print the same on every machine.
 
 use std::borrow::Cow;
+use std::io::Read;
 use std::sync::{Arc, OnceLock};
 
 use super::Font;
@@ -23,60 +24,86 @@ pub const FAMILIES: [&str; 8] = [
     "DejaVu Serif Condensed",
 ];
 
-macro_rules! libertinus {
-    ($style:literal) => {
-        include_bytes!(concat!(env!("OUT_DIR"), "/libertinus-", $style, ".otf"))
+#[derive(Clone, Copy)]
+enum FontFile {
+    Plain(&'static [u8]),
+    /// By `build/fonts.rs`.
+    Deflated(&'static [u8]),
+}
+
+impl FontFile {
+    fn bytes(self) -> Cow<'static, [u8]> {
+        match self {
+            FontFile::Plain(bytes) => bytes.into(),
+            FontFile::Deflated(packed) => {
+                let mut bytes = Vec::new();
+                flate2::bufread::DeflateDecoder::new(packed)
+                    .read_to_end(&mut bytes)
+                    .expect("the build script packed it");
+                bytes.into()
+            }
+        }
+    }
+}
+
+macro_rules! packed {
+    ($name:literal) => {
+        FontFile::Deflated(include_bytes!(concat!(
+            env!("OUT_DIR"),
+            "/",
+            $name,
+            ".deflate"
+        )))
     };
 }
 
 /// A built-in face, parsed on first use. `None` if the family is not built in.
 pub fn font(family: &str, bold: bool, italic: bool) -> Option<Arc<Font>> {
-    use dejavu::{sans, sans_mono, serif, serif_condensed};
+    use FontFile::Plain;
+    use dejavu::sans;
     static PARSED: [[OnceLock<Arc<Font>>; 4]; 8] = [const { [const { OnceLock::new() }; 4] }; 8];
     // Regular, bold, italic and both, as far as a family has them. The rest are thickened or
     // slanted.
-    let files: [&[&'static [u8]]; 8] = [
+    let files: [&[FontFile]; 8] = [
         &[
-            notosans::REGULAR_TTF,
-            notosans::BOLD_TTF,
-            notosans::ITALIC_TTF,
-            notosans::BOLD_ITALIC_TTF,
+            Plain(notosans::REGULAR_TTF),
+            Plain(notosans::BOLD_TTF),
+            Plain(notosans::ITALIC_TTF),
+            Plain(notosans::BOLD_ITALIC_TTF),
         ],
         &[
-            sans::regular(),
-            sans::bold(),
-            sans::oblique(),
-            sans::bold_oblique(),
+            Plain(sans::regular()),
+            Plain(sans::bold()),
+            packed!("sans-2"),
+            packed!("sans-3"),
         ],
         &[
-            serif::regular(),
-            serif::bold(),
-            serif::italic(),
-            serif::bold_italic(),
+            packed!("serif-0"),
+            packed!("serif-1"),
+            packed!("serif-2"),
+            packed!("serif-3"),
         ],
         &[
-            sans_mono::regular(),
-            sans_mono::bold(),
-            sans_mono::oblique(),
-            sans_mono::bold_oblique(),
+            packed!("mono-0"),
+            packed!("mono-1"),
+            packed!("mono-2"),
+            packed!("mono-3"),
         ],
         &[
-            libertinus!(0),
-            libertinus!(1),
-            libertinus!(2),
-            libertinus!(3),
+            packed!("libertinus-0"),
+            packed!("libertinus-1"),
+            packed!("libertinus-2"),
+            packed!("libertinus-3"),
         ],
-        &[lb_fonts::PT_SANS_REGULAR, lb_fonts::PT_SANS_BOLD],
-        &[epaint_default_fonts::UBUNTU_LIGHT],
-        &[serif_condensed::regular(), serif_condensed::bold()],
+        &[packed!("pt-sans-0"), packed!("pt-sans-1")],
+        &[packed!("ubuntu-0")],
+        &[packed!("condensed-0"), packed!("condensed-1")],
     ];
     let family = FAMILIES
         .iter()
         .position(|name| name.eq_ignore_ascii_case(family))?;
     let style = (usize::from(bold) + 2 * usize::from(italic)) % files[family].len();
-    let parse = || {
-        Font::parse(Arc::new(Cow::Borrowed(files[family][style])), 0)
-            .expect("a built-in font parses")
-    };
+    let parse =
+        || Font::parse(Arc::new(files[family][style].bytes()), 0).expect("a built-in font parses");
     Some(PARSED[family][style].get_or_init(parse).clone())
 }

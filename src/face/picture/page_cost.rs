@@ -78,7 +78,7 @@ impl PageCost {
             && let Pattern::Tiling(tiling) = &**pattern
         {
             self.spend(LAYER_STEPS);
-            tiling.interpret(self, Affine::IDENTITY, false);
+            tiling.interpret(self, Affine::IDENTITY);
         }
     }
 }
@@ -93,7 +93,14 @@ impl<'a> Device<'a> for PageCost {
         self.spend(LAYER_STEPS + clip.path.elements().len());
     }
 
-    fn push_transparency_group(&mut self, _: f32, mask: Option<SoftMask<'a>>, _: BlendMode) {
+    fn push_transparency_group(
+        &mut self,
+        _: f32,
+        mask: Option<SoftMask<'a>>,
+        _: BlendMode,
+        _: bool,
+        _: bool,
+    ) {
         self.spend(LAYER_STEPS);
         self.add_mask(mask.as_ref());
     }

@@ -186,6 +186,7 @@ impl<'a, E: Engine> Worker<'a, E> {
         };
         let mut current = start(engine, agents.len(), seed, number, game.rules.turn_limit)?;
         if has_events && let Some(listener) = &mut listener {
+            engine.waive_secrecy(&mut current.state);
             current.view(Viewer::Referee, &mut self.view)?;
             self.tally.work += self
                 .view

@@ -267,6 +267,10 @@ impl Viewable for AnyEngine<'_> {
         })
     }
 
+    fn waive_secrecy(&self, state: &mut AnyState) {
+        dispatch!(self, |engine| engine.waive_secrecy(state.get_mut()))
+    }
+
     fn holdings(&self, state: &AnyState, seat: usize, held: &mut Vec<(usize, PieceId)>) {
         dispatch!(self, |engine| engine.holdings(state.get(), seat, held))
     }

@@ -228,6 +228,9 @@ pub trait Viewable: Playable {
         self.apply(state, action, chance)
     }
 
+    /// From now on, only a referee hears this game's events, so they need not say who knows a piece.
+    fn waive_secrecy(&self, _state: &mut Self::State) {}
+
     /// The events of one step as `viewer` may know them, if the game has words of its own for them.
     fn narrate(&self, _events: &[Event], _viewer: Viewer) -> Option<Vec<LogLine>> {
         None

@@ -34,6 +34,17 @@ fn the_first_player_of_random_kuhn_poker_gains_an_eighth() {
 
 /// OpenSpiel gives 24.7%.
 #[test]
+fn hearts_is_the_same_game_with_tables_in_place_of_functions() {
+    let folder = kept("hearts");
+    folder.write("tables.luau", include_str!("../games/hearts/tables.luau"));
+    let by_function = simulated(&folder, "--bots random --games 300");
+    let by_table = simulated(&folder, "--bots random --games 300 --variant tables");
+    for key in ["wins", "scores", "choices"] {
+        assert_eq!(by_function[key], by_table[key]);
+    }
+}
+
+#[test]
 fn a_quarter_of_random_deals_of_hearts_tie() {
     let run = simulated(&kept("hearts"), "--bots random --games 6000");
     assert_near(share(&run, &run["draws"]), 0.247, 0.017);

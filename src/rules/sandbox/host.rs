@@ -7,6 +7,7 @@
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
+use std::ffi::c_void;
 use std::rc::Rc;
 use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -80,6 +81,8 @@ pub struct Host {
     /// The message and the hint of the latest `fail_with_hint`.
     pub(super) misuse: RefCell<Option<(String, String)>>,
     pub(super) printed: RefCell<VecDeque<String>>,
+    /// Luau's table of slots.
+    pub(super) registry: Cell<*const c_void>,
     /// The highest registry slot that has been handed out.
     last_slot: Cell<i32>,
     pub(super) free_slots: RefCell<Vec<Slot>>,
@@ -121,6 +124,7 @@ impl Host {
             line: None.into(),
             misuse: None.into(),
             printed: RefCell::default(),
+            registry: std::ptr::null::<c_void>().into(),
             last_slot: STATE.0.into(),
             free_slots: RefCell::default(),
         }

@@ -46,7 +46,7 @@ pub use luau::{
 pub use outline::{Outline, WriteKind};
 pub use position::Position;
 pub use run::{Cause, Fault, ScriptResult};
-pub use values::piece_fields;
+pub use values::{Identity, piece_fields};
 use variables::{ROOT_STATE, Variables};
 
 /// What Luau's messages call the script.

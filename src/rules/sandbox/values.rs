@@ -9,7 +9,27 @@ use super::{Slot, Stack, StackIndex, Type, Value};
 use crate::files::MEGABYTE;
 use crate::game::{Field, Fields, plain_name};
 
+/// A value that borrows nothing, to be compared while it is alive. A string goes by its address.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Identity {
+    Nil,
+    Boolean(bool),
+    Number(f64),
+    Address(usize),
+}
+
 impl<'s> Value<'s> {
+    #[inline]
+    pub fn identity(self) -> Identity {
+        match self {
+            Value::Nil => Identity::Nil,
+            Value::Boolean(flag) => Identity::Boolean(flag),
+            Value::Number(number) => Identity::Number(number),
+            Value::String(bytes) => Identity::Address(bytes.as_ptr().addr()),
+            Value::Object(_, address) => Identity::Address(address),
+        }
+    }
+
     #[inline]
     pub fn is_truthy(self) -> bool {
         !matches!(self, Value::Nil | Value::Boolean(false))

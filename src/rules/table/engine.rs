@@ -303,6 +303,10 @@ impl Viewable for TableEngine<'_> {
         self.take_action(state, action, chance, Some(events))
     }
 
+    fn waive_secrecy(&self, state: &mut State) {
+        state.play.get_mut().is_secrecy_waived = true;
+    }
+
     fn log_style(&self) -> Option<&LogStyle> {
         Some(&self.table.log_style)
     }

@@ -2,6 +2,7 @@
 
 use super::account::EarnedFor;
 use super::action::ActionOption;
+use super::layout::TableLayout;
 use super::log::{Chosen, DieKind, LogEntry};
 use super::play::Playthrough;
 use super::run::TableEngine;
@@ -67,6 +68,25 @@ impl EventEmitter<'_> {
     }
 }
 
+impl Playthrough {
+    /// The seats that know a piece after the log's first `end` entries.
+    fn knowers(&mut self, piece: u32, end: usize, layout: &TableLayout) -> Seats {
+        (0..self.board.players())
+            .filter(|seat| self.knowledge_at(*seat, end, layout).knows(piece))
+            .collect()
+    }
+
+    /// `knowers`, for an event's `known`.
+    #[inline]
+    fn audience(&mut self, piece: u32, end: usize, layout: &TableLayout) -> Seats {
+        if self.is_secrecy_waived {
+            Seats::ALL
+        } else {
+            self.knowers(piece, end, layout)
+        }
+    }
+}
+
 impl TableEngine<'_> {
     /// The event of a sentence that was played before the entry of this index.
     fn announce(&self, play: &mut Playthrough, announcement: &Announcement, index: usize) -> Event {
@@ -75,9 +95,7 @@ impl TableEngine<'_> {
         let sentence = &playbook.sentences[announcement.sentence];
         let name = &layout.kinds[sentence.kind].name;
         let known = match announcement.piece {
-            Some(piece) => (0..play.board.players())
-                .filter(|seat| play.knowledge_at(*seat, index, layout).knows(piece))
-                .collect(),
+            Some(piece) => play.audience(piece, index, layout),
             None => Seats::ALL,
         };
         // A row with nothing else to go by is named after its text.
@@ -115,23 +133,20 @@ impl TableEngine<'_> {
                 .then_some(Event::Revealed { seat, choice });
         }
         let players = play.board.players();
-        let mut known_to = |piece: u32| -> Seats {
-            (0..players)
-                .filter(|seat| play.knowledge_at(*seat, index + 1, layout).knows(piece))
-                .collect()
-        };
         let leads_with_piece = match chosen.action.option {
             ActionOption::Tuple { parts, .. } => self.world.words.tuple(parts)[0].option.is_piece(),
             option => option.is_piece(),
         };
         let known = if leads_with_piece {
-            known_to(pieces[0].0)
+            play.audience(pieces[0].0, index + 1, layout)
         } else {
             Seats::ALL
         };
         let views = pieces.iter().enumerate().map(|(place, (piece, location))| {
             let info = layout.pieces[*piece];
-            let view = if place == 0 && leads_with_piece || known_to(*piece).len() == players {
+            let is_named = place == 0 && leads_with_piece
+                || play.knowers(*piece, index + 1, layout).len() == players;
+            let view = if is_named {
                 PieceView::Seen(info.id)
             } else {
                 PieceView::Unknown {
@@ -153,11 +168,7 @@ impl TableEngine<'_> {
         let entry = play.log.entries[index];
         let id = |piece: u32| layout.pieces[piece].id;
         // The seats that know a piece just after this entry.
-        let mut known_to = |piece: u32| -> Seats {
-            (0..play.board.players())
-                .filter(|seat| play.knowledge_at(*seat, index + 1, layout).knows(piece))
-                .collect()
-        };
+        let mut known_to = |piece: u32| play.audience(piece, index + 1, layout);
         Some(match entry {
             LogEntry::Turn(seat) => Event::Turn(seat),
             LogEntry::Moved {

@@ -61,7 +61,7 @@ const FOR_PRELUDE: Methods = &[
     (c"count_matching", native!(query::count)),
     (c"prepare_some", native!(several::prepare)),
     (c"ask_for_one", native!(several::step)),
-    (c"with_methods", native!(lists::with_methods)),
+    (c"new_list", native!(lists::new_list)),
     (c"fail_search", native!(several::fail_search)),
     (c"copy_list", native!(several::copy_list)),
 ];
@@ -255,6 +255,7 @@ fn known_keys(stack: &mut Stack, table: &TableScript) -> FxHashMap<usize, KeyInf
             is_column: index < columns.len(),
             is_set: notes.contains(text),
             may_be_note: table.spelling.may_be_note(text),
+            cells: Default::default(),
         });
         stack.push_boolean(true);
         stack.raw_set(anchor);

@@ -4,7 +4,7 @@ use super::calls::{fail_argument, fail_needs_colon};
 use super::world::{Handle, World};
 use super::zones::LinkEnd;
 use crate::game::same_name;
-use crate::rules::sandbox::{NativeReturn, Stack, Value};
+use crate::rules::sandbox::{NativeReturn, Stack, Type, Value};
 
 /// Far enough from the ends of `i32` that a neighbour's coordinates fit.
 const MAX_COORDINATE: f64 = 1e9;
@@ -24,16 +24,24 @@ pub fn return_list(
 ) -> NativeReturn {
     let handles = handles.into_iter();
     stack.charge(handles.len() as u64);
-    let list = stack.push_table(handles.len(), 0);
-    for (place, handle) in (1..).zip(handles) {
-        world.push(stack, handle);
-        stack.set_item(list, place);
-    }
+    stack.push_list(handles.map(|handle| world.slot(handle)));
+    with_methods(stack)
+}
+
+/// An empty list with room for some of its argument's items, since growing a table is slow.
+pub fn new_list(stack: &mut Stack) -> NativeReturn {
+    const MAX_ROOM: usize = 16;
+    let room = match stack.type_of(1) {
+        Type::Table => stack.length(1).min(MAX_ROOM),
+        _ => 0,
+    };
+    stack.push_table(room, 0);
     with_methods(stack)
 }
 
 /// Returns the table on top of the stack, with `where`, `count` and `sum`.
-pub fn with_methods(stack: &mut Stack) -> NativeReturn {
+#[inline]
+fn with_methods(stack: &mut Stack) -> NativeReturn {
     let list = stack.top();
     stack.push_slot(World::current(stack).list_metatable);
     stack.set_metatable(list);

@@ -106,7 +106,7 @@ impl Offer {
             return Vec::new();
         }
         let is_alike = |piece: &u32| {
-            appearance(*piece, board, layout) == appearance(picked, board, layout)
+            look_alike(*piece, picked, board, layout)
                 && (*piece == picked || parts.iter().all(|(other, _)| other != piece))
         };
         // Which place a piece has in a tuple says little, so those of every place count.
@@ -142,16 +142,14 @@ impl Offer {
     #[inline]
     pub fn lookalikes(&self, board: &Board, layout: &TableLayout) -> impl Iterator<Item = u32> {
         let action = self.actions[self.picked.action];
-        let appearance = move |piece: u32| appearance(piece, board, layout);
         let is_hidden = |piece: u32| is_concealed(piece, board, layout);
         let (picked, candidates) = match (action.option, self.picked.piece) {
-            (ActionOption::Seen { .. }, Some(piece)) if is_hidden(piece) => {
-                (Some(appearance(piece)), &self.seen[..])
-            }
-            _ => (None, &[][..]),
+            (ActionOption::Seen { .. }, Some(piece)) if is_hidden(piece) => (piece, &self.seen[..]),
+            _ => (0, &[][..]),
         };
         let is_alike = move |(piece, other): &&(u32, u32)| {
-            self.actions[*other as usize].verb == action.verb && Some(appearance(*piece)) == picked
+            self.actions[*other as usize].verb == action.verb
+                && look_alike(*piece, picked, board, layout)
         };
         candidates.iter().filter(is_alike).map(|(piece, _)| *piece)
     }
@@ -180,14 +178,12 @@ impl Offer {
     }
 }
 
-/// What someone who cannot see a piece's face sees of it.
+/// Whether two pieces are the same to someone who cannot see their faces.
 #[inline]
-fn appearance(piece: u32, board: &Board, layout: &TableLayout) -> (u32, u32, Markings) {
-    (
-        board.locations[piece].zone,
-        layout.pieces[piece].back,
-        board.markings(piece),
-    )
+fn look_alike(piece: u32, other: u32, board: &Board, layout: &TableLayout) -> bool {
+    board.locations[piece].zone == board.locations[other].zone
+        && (layout.has_one_back || layout.pieces[piece].back == layout.pieces[other].back)
+        && (board.markings.is_empty() || board.markings[piece] == board.markings[other])
 }
 
 #[inline]

@@ -105,6 +105,8 @@ pub struct Playthrough {
     pub thread: Option<TurnThread>,
     /// Whether that coroutine is in the middle of a turn.
     pub is_suspended: bool,
+    /// Whether events may say that every seat knows a piece, which spares working that out.
+    pub is_secrecy_waived: bool,
 }
 
 impl Playthrough {

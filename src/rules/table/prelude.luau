@@ -8,7 +8,7 @@ type Natives = {
 	count_matching: (any, any) -> number,
 	prepare_some: (any, any, any, any) -> ({ any }, { any }, number, number, Valid?),
 	ask_for_one: (any, string, { any }, boolean, { any }, number, number) -> any,
-	with_methods: ({ any }) -> { any },
+	new_list: ({ any }?) -> { any },
 	fail_search: (number) -> (),
 	copy_list: ({ any }) -> { any },
 }
@@ -19,7 +19,7 @@ local ask_together, needs_function = natives.ask_together, natives.needs_functio
 local first_step, take_step = natives.first_step, natives.take_step
 local matching, count_matching = natives.matching, natives.count_matching
 local prepare_some, ask_for_one, copy_list = natives.prepare_some, natives.ask_for_one, natives.copy_list
-local with_methods = natives.with_methods
+local new_list = natives.new_list
 local select, type = select, type
 
 local function where(list: { any }, test: any): { any }
@@ -28,15 +28,14 @@ local function where(list: { any }, test: any): { any }
 	elseif type(test) ~= "function" then
 		needs_function("zone:where(function(card) return card.suit == \"hearts\" end)")
 	end
-	-- Most answers fit in this much room, and growing a table is slow.
-	local found, count = { nil, nil, nil, nil } :: { any }, 0
+	local found, count = new_list(list), 0
 	for _, item in list do
 		if test(item) then
 			count += 1
 			found[count] = item
 		end
 	end
-	return with_methods(found)
+	return found
 end
 
 local function count(list: { any }, test: any): number
@@ -144,7 +143,7 @@ end
 
 local function pick_some(player: any, verb: string, options: any, limits: any): { any }
 	local items, likenesses, min, max, valid = prepare_some(player, verb, options, limits)
-	local picked = with_methods({})
+	local picked = new_list()
 	if min > max then
 		return picked
 	end

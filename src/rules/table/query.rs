@@ -7,11 +7,12 @@ use std::ops::Range;
 
 use super::board::Board;
 use super::calls::{fail_argument, fail_needs_colon};
+use super::layout::IdVec;
 use super::lists::return_list;
 use super::notes::{push_note, push_piece_value};
 use super::reading::{fail_hidden_read, may_read};
 use super::world::{BuiltInKey, Handle, World};
-use crate::rules::sandbox::{NativeReturn, Stack, StackIndex, Type, Value};
+use crate::rules::sandbox::{Identity, NativeReturn, Stack, StackIndex, Type, Value};
 
 const PUBLIC_KEYS: [BuiltInKey; 5] = [
     BuiltInKey::Turn,
@@ -62,7 +63,13 @@ fn members(
         None if stack.type_of(1) == Type::Table && stack.top() > 1 => None,
         _ => fail_needs_colon(stack, example),
     };
-    let handles: Option<Vec<Handle>> = stack.items(1).map(|item| world.handle(item)).collect();
+    let handles: Option<Vec<Handle>> = match &zones {
+        Some(zones) if zones.len() == 1 => {
+            let pieces = &world.play.borrow().board.zones[zones.start];
+            Some(pieces.iter().copied().map(Handle::Piece).collect())
+        }
+        _ => stack.items(1).map(|item| world.handle(item)).collect(),
+    };
     let Some(handles) = handles else {
         let message = "this call needs a list of pieces, zones or players";
         stack.fail_with_hint(message, "loop over the list instead")
@@ -100,13 +107,16 @@ pub fn sum(stack: &mut Stack) -> NativeReturn {
     let members = members(stack, world, secret, false, EXAMPLE);
     let board = &world.play.borrow().board;
     let mut total = 0.0;
+    stack.set_top(2);
+    let cells = column(stack, world, 2);
     for member in members {
-        stack.set_top(2);
-        push_value(stack, world, board, member, 2);
-        total += match stack.last() {
-            Value::Number(number) => number,
-            Value::Nil => 0.0,
-            _ => fail_not_a_number(stack),
+        total += match value_of(stack, world, board, member, cells, 2) {
+            Identity::Number(number) => number,
+            Identity::Nil => 0.0,
+            _ => {
+                push_value(stack, world, board, member, 2);
+                fail_not_a_number(stack)
+            }
         };
     }
     stack.push_number(total);
@@ -151,10 +161,9 @@ fn select(stack: &mut Stack, world: &World, needs_order: bool, example: &str) ->
     let secret = printed.min();
     let mut found = members(stack, world, secret, needs_order, example);
     let board = &world.play.borrow().board;
-    found.retain(|member| {
-        keys.clone()
-            .all(|key| meets(stack, world, board, *member, key))
-    });
+    for key in keys {
+        keep_matching(stack, world, board, &mut found, key);
+    }
     found
 }
 
@@ -181,28 +190,77 @@ fn push_conditions(stack: &mut Stack, world: &World, example: &str) -> Range<Sta
     FILTER + 1..stack.top() + 1
 }
 
-/// Whether a piece, a zone or a player has the value above `key`. `false` also stands for none, and a plain
-/// list for any of its items.
+/// Keeps the members that have the value above `key`. `false` also stands for none, and a plain list
+/// for any of its items.
 #[inline]
-fn meets(stack: &mut Stack, world: &World, board: &Board, item: Handle, key: StackIndex) -> bool {
+fn keep_matching(
+    stack: &mut Stack,
+    world: &World,
+    board: &Board,
+    members: &mut Vec<Handle>,
+    key: StackIndex,
+) {
+    let cells = column(stack, world, key);
+    let wanted = stack.get(key + 1).identity();
+    let is_list =
+        stack.type_of(key + 1) == Type::Table && world.handle_at(stack, key + 1).is_none();
+    let mut others = Vec::new();
+    if is_list {
+        others.extend(stack.items(key + 1).map(Value::identity));
+        stack.host().count((others.len() * members.len()) as u64);
+    }
+    // Without a branch on the outcome, which is too irregular to predict.
+    let mut kept = 0;
+    for index in 0..members.len() {
+        let member = members[index];
+        let own = value_of(stack, world, board, member, cells, key);
+        let is_absent = own == Identity::Nil && wanted == Identity::Boolean(false);
+        members[kept] = member;
+        kept += usize::from((own == wanted) | is_absent | others.contains(&own));
+    }
+    members.truncate(kept);
+}
+
+/// What each kind has under the key at an index, if that is a column.
+#[inline]
+fn column<'w>(stack: &mut Stack, world: &'w World, key: StackIndex) -> Option<&'w IdVec<Identity>> {
+    let name = world.name(stack.get(key)).filter(|name| name.is_column)?;
     let top = stack.top();
-    push_value(stack, world, board, item, key);
-    let wanted = stack.get(key + 1);
-    let is_met = match (wanted, stack.last()) {
-        (Value::Boolean(false), own) => !own.is_truthy(),
-        (Value::Object(Type::Table, _), own) if world.handle(wanted).is_none() => {
-            stack.host().count(stack.length(key + 1) as u64);
-            own == wanted || stack.items(key + 1).any(|other| other == own)
-        }
-        (_, own) => own == wanted,
+    let cell = |kind| {
+        world.push_field_of(stack, kind, key);
+        let cell = stack.last().identity();
+        stack.set_top(top);
+        cell
     };
+    let read = || IdVec(world.layout.kinds.numbers().map(cell).collect());
+    Some(name.cells.get_or_init(read))
+}
+
+/// What a member has under the key at an index, whose `column` is `cells`.
+#[inline]
+fn value_of(
+    stack: &mut Stack,
+    world: &World,
+    board: &Board,
+    member: Handle,
+    cells: Option<&IdVec<Identity>>,
+    key: StackIndex,
+) -> Identity {
+    if let (Handle::Piece(piece), Some(cells)) = (member, cells) {
+        let cell = cells[world.layout.pieces[piece].kind];
+        if cell != Identity::Nil {
+            return cell;
+        }
+    }
+    let top = stack.top();
+    push_value(stack, world, board, member, key);
+    let value = stack.last().identity();
     stack.set_top(top);
-    is_met
+    value
 }
 
 /// Pushes what a piece, a zone or a player has under the key at an index. It leaves other values
 /// below that.
-#[inline]
 fn push_value(stack: &mut Stack, world: &World, board: &Board, handle: Handle, key: StackIndex) {
     if let Handle::Piece(piece) = handle {
         push_piece_value(stack, world, board, piece, key);

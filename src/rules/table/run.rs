@@ -194,6 +194,7 @@ impl<'a> TableEngine<'a> {
         })?;
         play.restart();
         play.replay = None;
+        play.is_secrecy_waived = false;
         self.vm
             .host()
             .count(RESTORE_WORK + (play.board.locations.len() + play.board.zones.len()) as u64 / 2);

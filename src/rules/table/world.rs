@@ -5,7 +5,7 @@
 //! a piece's fields, a player's zones, a zone's pieces. They are thus a cache of one game, which
 //! the `sync_` functions rewrite when a call changes something, or another game is to be run.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -20,7 +20,7 @@ use super::spelling::SpellChecker;
 use super::tuples::TupleBuilder;
 use super::words::calls::Bindings;
 use crate::rules::Seats;
-use crate::rules::sandbox::{STATE, Slot, Stack, StackIndex, Type, Value};
+use crate::rules::sandbox::{Identity, STATE, Slot, Stack, StackIndex, Type, Value};
 
 /// A turn's log may take this many bytes.
 const MAX_TURN_BYTES: usize = 16 << 20;
@@ -48,6 +48,8 @@ pub struct KeyInfo {
     /// Whether the script may mean a note of its own by it, so that it reads as nil until that is
     /// set, even if the engine has a value of that name.
     pub may_be_note: bool,
+    /// For a column, what each kind has in it, once a query has asked.
+    pub cells: OnceCell<IdVec<Identity>>,
 }
 
 /// The keys that the engine answers for.

@@ -172,8 +172,8 @@ impl Stack<'_> {
         let fits = !is_built_in || self.fits_built_in_upvalue(function, number);
         self.set_top(value);
         if fits {
-            // SAFETY: there is a value to pop, and the function can use it. `set_top` counts the
-            // values afresh.
+            // SAFETY: there is a value to pop, and the function can use it. `set_top` then leaves
+            // the same values whether or not it was popped.
             unsafe { lua_setupvalue(self.lua, function, number.into()) };
         }
         self.set_top(value - 1);

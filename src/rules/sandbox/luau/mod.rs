@@ -10,6 +10,7 @@
 #![allow(unsafe_code)]
 
 mod calls;
+mod layout;
 mod stack;
 mod tables;
 
@@ -37,6 +38,7 @@ const LIBRARIES: [lua_CFunction; 7] = [
 ];
 /// Where the main stack keeps the function that notes an error's line.
 const ERROR_HANDLER: StackIndex = 1;
+const ARRAY_SLOTS: c_int = 512;
 /// What `malloc` gives, and Luau expects.
 const ALIGNMENT: usize = 16;
 
@@ -61,8 +63,8 @@ impl LuaState {
         // SAFETY: the state is open and nothing else uses it yet. Each function is called with no
         // arguments, as it expects.
         unsafe {
+            host.registry.set(lua_topointer(lua, LUA_REGISTRYINDEX));
             let callbacks = &mut *lua_callbacks(lua);
-            callbacks.userdata = address;
             callbacks.interrupt = Some(on_step);
             callbacks.onallocate = Some(on_allocate);
             for open in LIBRARIES {
@@ -90,7 +92,20 @@ impl LuaState {
             host,
             is_borrowed: false.into(),
         };
-        lua_state.with_stack(|stack| stack.push_native(native!(record_error_line), c"error", 0));
+        lua_state.with_stack(|stack| {
+            stack.push_native(native!(record_error_line), c"error", 0);
+            // Filled in order, the slots come to lie in the registry's array, where they can be
+            // read in place.
+            let slots = || (1..=ARRAY_SLOTS).map(Slot);
+            for slot in slots() {
+                stack.push_boolean(false);
+                stack.set_slot(slot);
+            }
+            for slot in slots() {
+                stack.push_nil();
+                stack.set_slot(slot);
+            }
+        });
         lua_state
     }
 
@@ -142,8 +157,8 @@ fn record_error_line(stack: &mut Stack) -> NativeReturn {
 /// `lua` is a thread of a machine that outlives `'a`.
 #[inline]
 unsafe fn host_of<'a>(lua: *mut lua_State) -> &'a Host {
-    // SAFETY: `LuaState::new` stored the address of the machine's host there.
-    unsafe { &*(*lua_callbacks(lua)).userdata.cast() }
+    // SAFETY: `LuaState::new` gave Luau the address of the machine's host.
+    unsafe { &*(*(*lua.cast::<layout::Thread>()).global).host.cast() }
 }
 
 /// Luau's interrupt, at each call, return and round of a loop. The state is negative unless the

@@ -9,6 +9,7 @@ use std::marker::PhantomData;
 
 use mlua_sys::*;
 
+use super::layout::{TaggedValue, Thread};
 use crate::rules::sandbox::host::Host;
 
 /// A place on a stack, from 1.
@@ -17,6 +18,11 @@ pub type StackIndex = c_int;
 /// An index of Luau's registry, which keeps a value alive between calls.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slot(pub c_int);
+
+impl Slot {
+    /// It is never handed out, and so always holds nil.
+    pub(super) const EMPTY: Slot = Slot(0);
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Type {
@@ -86,9 +92,10 @@ impl<'m> Stack<'m> {
     pub(super) unsafe fn new(lua: *mut lua_State, is_native: bool) -> Stack<'m> {
         // SAFETY: the caller vouches for the thread.
         unsafe {
+            let thread = lua.cast::<Thread>();
             Stack {
                 lua,
-                top: lua_gettop(lua),
+                top: (*thread).top.offset_from((*thread).base) as StackIndex,
                 is_native,
                 host: super::host_of(lua),
                 invariant: PhantomData,
@@ -119,55 +126,48 @@ impl<'m> Stack<'m> {
         index
     }
 
-    /// `Nil` past the top.
+    /// Nil past the top.
     #[inline]
-    pub fn type_of(&self, index: StackIndex) -> Type {
+    pub(super) fn tagged(&self, index: StackIndex) -> TaggedValue {
         if self.contains(index) {
             // SAFETY: the index is held.
-            Type::of(unsafe { lua_type(self.lua, index) })
+            unsafe { *(*self.lua.cast::<Thread>()).base.add(index as usize - 1) }
         } else {
-            Type::Nil
+            TaggedValue::NIL
         }
     }
 
     /// `Nil` past the top.
     #[inline]
+    pub fn type_of(&self, index: StackIndex) -> Type {
+        Type::of(self.tagged(index).tag)
+    }
+
+    /// `Nil` past the top.
+    #[inline]
     pub fn get(&self, index: StackIndex) -> Value<'_> {
-        // SAFETY: unless the type is `Nil`, the index is held, and it keeps a string alive while
-        // `self` is borrowed.
-        unsafe { self.value(index, self.type_of(index)) }
+        // SAFETY: the stack keeps a string alive while `self` is borrowed.
+        unsafe { self.tagged(index).read() }
     }
 
     /// An object's address, at less cost than by `get`. No other value gives the address of an
     /// object that is alive.
     #[inline]
     pub fn address(&self, index: StackIndex) -> usize {
-        if self.contains(index) {
-            // SAFETY: the index is held.
-            unsafe { lua_topointer(self.lua, index) }.addr()
-        } else {
-            0
-        }
+        self.tagged(index).address()
     }
 
+    /// Pops a value that a call of the interface has pushed above `top`.
+    ///
     /// # Safety
-    /// Unless `kind` is `Nil`, a value of that type is at `index`. A string must live while `self`
-    /// is borrowed.
+    /// There is one.
     #[inline]
-    pub(super) unsafe fn value(&self, index: StackIndex, kind: Type) -> Value<'_> {
-        // SAFETY: each call reads a value of the type that it is for, and converts nothing.
+    pub(super) unsafe fn take_pushed(&self) -> TaggedValue {
+        // SAFETY: popping only lowers the top.
         unsafe {
-            match kind {
-                Type::Nil => Value::Nil,
-                Type::Boolean => Value::Boolean(lua_toboolean(self.lua, index) != 0),
-                Type::Number => Value::Number(lua_tonumber(self.lua, index)),
-                Type::String => {
-                    let mut length = 0;
-                    let start = lua_tolstring(self.lua, index, &mut length);
-                    Value::String(std::slice::from_raw_parts(start.cast(), length))
-                }
-                _ => Value::Object(kind, lua_topointer(self.lua, index).addr()),
-            }
+            let thread = self.lua.cast::<Thread>();
+            (*thread).top = (*thread).top.sub(1);
+            *(*thread).top
         }
     }
 
@@ -175,8 +175,15 @@ impl<'m> Stack<'m> {
     #[inline]
     pub fn set_top(&mut self, top: StackIndex) {
         assert!(top >= 0, "not on the stack");
-        // SAFETY: the index is not negative.
-        unsafe { lua_settop(self.lua, top) };
+        // SAFETY: the index is not negative, and popping only lowers the top.
+        unsafe {
+            let thread = self.lua.cast::<Thread>();
+            if top <= self.top {
+                (*thread).top = (*thread).base.add(top as usize);
+            } else {
+                lua_settop(self.lua, top);
+            }
+        }
         self.top = top;
     }
 

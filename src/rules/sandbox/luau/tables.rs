@@ -4,6 +4,7 @@ use std::ffi::c_int;
 
 use mlua_sys::*;
 
+use super::layout::{Table, TaggedValue};
 use super::{Slot, Stack, StackIndex, Type, Value};
 
 /// A count or a position as Luau takes it. One that is too large finds nothing.
@@ -17,10 +18,24 @@ impl Stack<'_> {
     #[inline]
     #[track_caller]
     fn table(&self, index: StackIndex) -> StackIndex {
-        // SAFETY: the index is held.
-        let kind = unsafe { lua_type(self.lua, self.checked(index)) };
-        assert!(kind == LUA_TTABLE, "not a table");
+        assert!(self.tagged(index).tag == LUA_TTABLE, "not a table");
         index
+    }
+
+    /// An item of the table at `index`, which is `table`. It is read in place if it can be.
+    ///
+    /// # Safety
+    /// The table is alive, and `index` leads to it.
+    #[inline]
+    unsafe fn item(&self, table: *const Table, index: StackIndex, place: usize) -> TaggedValue {
+        // SAFETY: the caller vouches for the table, and what is pushed is popped.
+        unsafe {
+            if let Some(item) = Table::item(table, place) {
+                return *item;
+            }
+            lua_rawgeti_(self.lua, index, to_c_int(place));
+            self.take_pushed()
+        }
     }
 
     /// Pushes an empty table with room for this many items and named keys, and returns where it is.
@@ -148,41 +163,63 @@ impl Stack<'_> {
         items: impl Iterator<Item = Slot>,
         end: usize,
     ) {
-        assert!(self.push_slot(list) == Type::Table, "not a table");
-        let lua = self.lua;
-        let top = self.top;
+        let table = self.slot_value(list).table().expect("not a table");
         let mut place = kept;
-        // SAFETY: a table stays at `top`, since `items` cannot reach this stack, and each value
-        // pushed is popped.
-        unsafe {
-            lua_setreadonly(lua, top, 0);
-            for item in items {
-                place += 1;
-                lua_rawgeti_(lua, LUA_REGISTRYINDEX, item.0);
-                lua_rawseti_(lua, top, to_c_int(place));
+        for item in items {
+            place += 1;
+            // SAFETY: their slots keep both alive, and nothing borrows this stack.
+            if !unsafe { Table::overwrite(table, place, self.slot_value(item)) } {
+                self.set_item_of_frozen(list, place, item);
             }
-            while place < end {
-                place += 1;
-                lua_pushnil(lua);
-                lua_rawseti_(lua, top, to_c_int(place));
-            }
-            lua_setreadonly(lua, top, 1);
         }
+        for place in place + 1..=end {
+            // SAFETY: as above.
+            if !unsafe { Table::overwrite(table, place, TaggedValue::NIL) } {
+                self.set_item_of_frozen(list, place, Slot::EMPTY);
+            }
+        }
+    }
+
+    #[cold]
+    fn set_item_of_frozen(&mut self, list: Slot, place: usize, item: Slot) {
+        self.push_slot(list);
+        let table = self.top;
+        self.set_frozen(table, false);
+        self.push_slot(item);
+        self.set_item(table, place);
+        self.set_frozen(table, true);
         self.pop(1);
+    }
+
+    /// Pushes a new list of the values of slots.
+    #[inline]
+    pub fn push_list(&mut self, items: impl ExactSizeIterator<Item = Slot>) {
+        let list = self.push_table(items.len(), 0);
+        let table = self.tagged(list).table().expect("it was just pushed");
+        for (place, item) in (1..).zip(items) {
+            // SAFETY: the stack and the slot keep both alive, and the list is new.
+            if !unsafe { Table::overwrite(table, place, self.slot_value(item)) } {
+                self.push_slot(item);
+                self.set_item(list, place);
+            }
+        }
+    }
+
+    #[inline]
+    fn slot_value(&self, slot: Slot) -> TaggedValue {
+        let registry = self.host().registry.get().cast();
+        // SAFETY: the registry is a table, which lives as long as the machine.
+        unsafe { self.item(registry, LUA_REGISTRYINDEX, slot.0 as usize) }
     }
 
     /// The items from 1 to the table's length.
     #[inline]
-    pub fn items(&self, table: StackIndex) -> impl Iterator<Item = Value<'_>> {
-        (1..to_c_int(self.length(self.table(table)) + 1)).map(move |place| {
-            // SAFETY: it is a table, and it keeps its strings alive, since nothing changes while
-            // `self` is borrowed.
-            unsafe {
-                let item = self.value(-1, Type::of(lua_rawgeti_(self.lua, table, place)));
-                lua_settop(self.lua, self.top);
-                item
-            }
-        })
+    pub fn items(&self, index: StackIndex) -> impl Iterator<Item = Value<'_>> {
+        let table = self.tagged(index).table().expect("not a table");
+        // SAFETY: the stack keeps the table alive, and that its strings, since nothing changes
+        // while `self` is borrowed.
+        (1..self.length(index) + 1)
+            .map(move |place| unsafe { self.item(table, index, place).read() })
     }
 
     /// The keys and values from a cursor on, in Luau's own order, each with the cursor that finds
@@ -204,9 +241,8 @@ impl Stack<'_> {
                     return None;
                 }
                 cursor = next;
-                let key = self.value(-2, Type::of(lua_type(self.lua, -2)));
-                let value = self.value(-1, Type::of(lua_type(self.lua, -1)));
-                lua_settop(self.lua, self.top);
+                let value = self.take_pushed().read();
+                let key = self.take_pushed().read();
                 Some((cursor as usize - 1, key, value))
             }
         })

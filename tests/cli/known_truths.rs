@@ -85,6 +85,35 @@ fn check_names_the_cards_that_win_together() {
 }
 
 #[test]
+fn two_cards_that_name_a_third_are_found_among_sixty_piles_until_they_are_mended() {
+    let cards = |orchard: &str| {
+        let fillers: String = (0..51)
+            .map(|n| {
+                format!(
+                    "Worker {n},{},4,,Draw {} cards.\n",
+                    3 + n % 3,
+                    2 + n % 3 / 2
+                )
+            })
+            .collect();
+        format!(
+            "name,cost,count,start,text\nPenny,0,10,7,Worth 1 coin.\nPurse,3,30,,Worth 2 coins.\n\
+             Chest,6,20,,Worth 3 coins.\nPlot,2,10,3,1 point.\nField,5,12,,3 points.\n\
+             Manor,8,12,,6 points.\nBee,1,30,,+1 card. +1 action.\n\
+             Hive,3,8,,Gain a Bee. Gain a Bee. +1 action.\nOrchard,4,8,,{orchard}\n{fillers}"
+        )
+    };
+    let game = "[game]\nkit = 'deck-builder'\nplayers = 2\n[deck.cards]\ndata = 'cards.csv'";
+    let folder = Folder::with(&[("game.toml", game)]);
+    folder.write("cards.csv", cards("1 point for every 2 Bees."));
+    let (finding, _) = witnessed(&folder, &report(&folder, "check ."), "winning-combination");
+    assert_eq!(finding["pieces"], json!(["Hive", "Orchard"]));
+
+    folder.write("cards.csv", cards("1 point for every 10 Bees."));
+    assert!(with_code(&report(&folder, "check ."), "winning-combination").is_empty());
+}
+
+#[test]
 fn a_set_that_the_game_is_won_with_is_no_fault() {
     let script = "function rules.turn(game, player)
         player:pick('take', game.market):to(player.kept)

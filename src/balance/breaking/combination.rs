@@ -1,15 +1,16 @@
 //! Looks for a set of cards that wins for whoever goes for it, though no part of it does.
 //!
 //! The sets to try are mined from the surveys: those that the winners of the shortest games have in
-//! common, and those whose holders nearly always win.
+//! common, and those whose holders nearly always win. Pairs that their words link are tried first.
 
 use std::collections::BTreeMap;
 
-use super::Breaker;
+use super::links::linked_pairs;
 use super::survey::Survey;
+use super::{Breaker, Depth};
 use crate::balance::findings::Diagnosis;
 use crate::diag::{Code, Result};
-use crate::playtest::{Agent, Estimate, Move, Plan, Z_95};
+use crate::playtest::{Agent, Estimate, Move, Plan, RowId, Want, Z_95};
 
 const MAX_SET: usize = 4;
 /// Only a seat's first so many different picks are looked at.
@@ -38,6 +39,43 @@ struct Holding {
     turns: u32,
 }
 
+/// Tries the likeliest of the pairs that their sentences link.
+pub fn search_linked(breaker: &mut Breaker, depth: Depth) -> Result<Option<Diagnosis>> {
+    let most = match depth {
+        Depth::Glaring => 2,
+        Depth::Thorough => 8,
+    };
+    // A card is got by the move that is most often on offer for it, such as `buy`.
+    let move_for = |row: RowId| {
+        let moves = breaker.random.moves.iter();
+        let own = moves.filter(|(own, _)| own.row() == Some(row));
+        Some(own.max_by_key(|(_, record)| record.offered)?.0.clone())
+    };
+    let uses = breaker.contest.series.ruleset.phrase_uses();
+    let sets: Vec<[Move; 2]> = linked_pairs(breaker.game(), &uses)
+        .into_iter()
+        .filter_map(|[first, second]| Some([move_for(first)?, move_for(second)?]))
+        .take(most)
+        .collect();
+    // Often one card feeds the other, so that a few of the first are wanted, and all of the second.
+    let few = Some(MANY_COPIES);
+    for set in sets {
+        for limits in [[few, few], [few, None], [None, few]] {
+            if breaker.contest.watch.is_stopped() {
+                return Ok(None);
+            }
+            let wants = [0, 1].map(|index| Want {
+                what: set[index].clone(),
+                limit: limits[index],
+            });
+            if let Some(diagnosis) = examine(breaker, &wants)? {
+                return Ok(Some(diagnosis));
+            }
+        }
+    }
+    Ok(None)
+}
+
 pub fn search(breaker: &mut Breaker) -> Result<Option<Diagnosis>> {
     let mut sets = Vec::new();
     for set in candidates(&breaker.random, &breaker.strong) {
@@ -51,7 +89,8 @@ pub fn search(breaker: &mut Breaker) -> Result<Option<Diagnosis>> {
             if breaker.budget.is_spent() && !is_first || breaker.contest.watch.is_stopped() {
                 return Ok(None);
             }
-            if let Some(diagnosis) = examine(breaker, set, limit)? {
+            let wants = Plan::up_to(set.clone(), Some(limit)).wants;
+            if let Some(diagnosis) = examine(breaker, &wants)? {
                 return Ok(Some(diagnosis));
             }
         }
@@ -173,23 +212,27 @@ fn winning_sets(holdings: &[Holding]) -> Vec<Vec<usize>> {
     found.into_iter().map(|(_, set)| set).collect()
 }
 
-/// The strongest bot, going for `limit` copies of each of `set`, and never for `barred`.
-fn going_for(breaker: &Breaker, set: &[Move], limit: u32, barred: &[Move]) -> (Plan, Agent) {
+/// The strongest bot, going for `set`, and never for `barred`.
+fn going_for(breaker: &Breaker, set: &[Want], barred: &[Want]) -> (Plan, Agent) {
     let plan = Plan {
+        wants: set.to_vec(),
         is_set: true,
-        barred: barred.to_vec(),
-        ..Plan::up_to(set.to_vec(), Some(limit))
+        ..never(barred)
     };
     (plan.clone(), breaker.champion.following(plan))
 }
 
-fn without(set: &[Move], index: usize) -> Vec<Move> {
+fn never(set: &[Want]) -> Plan {
+    Plan::never(set.iter().map(|want| want.what.clone()))
+}
+
+fn without(set: &[Want], index: usize) -> Vec<Want> {
     [&set[..index], &set[index + 1..]].concat()
 }
 
-fn examine(breaker: &mut Breaker, set: &[Move], limit: u32) -> Result<Option<Diagnosis>> {
-    let (plan, seeker) = going_for(breaker, set, limit, &[]);
-    let (_, abstainer) = going_for(breaker, &[], limit, set);
+fn examine(breaker: &mut Breaker, set: &[Want]) -> Result<Option<Diagnosis>> {
+    let (plan, seeker) = going_for(breaker, set, &[]);
+    let (_, abstainer) = going_for(breaker, &[], set);
     breaker.count_plan(&plan);
     let screened = breaker.screen([&seeker, &abstainer], SCREENING_GAMES)?;
     if screened.share(Z_95).value < MIN_SHARE - 0.1 {
@@ -199,12 +242,12 @@ fn examine(breaker: &mut Breaker, set: &[Move], limit: u32) -> Result<Option<Dia
     let mut parts = Vec::new();
     for index in 0..set.len() {
         let part = without(set, index);
-        let (_, partial) = going_for(breaker, &part, limit, &set[index..=index]);
+        let (_, partial) = going_for(breaker, &part, &set[index..=index]);
         let screened = breaker.screen([&partial, &abstainer], SCREENING_GAMES)?;
         if screened.share(Z_95).value > MIN_SHARE + 0.1 {
             return match part.len() {
                 1 => Ok(None),
-                _ => examine(breaker, &part, limit),
+                _ => examine(breaker, &part),
             };
         }
         parts.push(partial);
@@ -241,17 +284,21 @@ fn examine(breaker: &mut Breaker, set: &[Move], limit: u32) -> Result<Option<Dia
 /// A set is no fault if the game cannot be won without it, or if a rival can stop it.
 fn is_the_aim_or_has_an_answer(
     breaker: &mut Breaker,
-    set: &[Move],
+    set: &[Want],
     [seeker, abstainer]: [&Agent; 2],
 ) -> Result<bool> {
     // Good players might always draw.
-    let careless = Agent::RANDOM.following(Plan::never(set.to_vec()));
+    let careless = Agent::RANDOM.following(never(set));
     let without_it = breaker.screen([abstainer, &careless], 2 * SCREENING_GAMES)?;
     if without_it.decided().high < 0.25 {
         return Ok(true);
     }
     for index in 0..set.len() {
-        let (_, blocker) = going_for(breaker, &set[index..=index], 1, &without(set, index));
+        let one_copy = Want {
+            limit: Some(1),
+            ..set[index].clone()
+        };
+        let (_, blocker) = going_for(breaker, &[one_copy], &without(set, index));
         if !breaker.prove([seeker, &blocker], MIN_SHARE_IF_BLOCKED)?.0 {
             return Ok(true);
         }

@@ -6,6 +6,7 @@
 mod combination;
 mod dominance;
 mod improvement;
+mod links;
 mod stalling;
 mod survey;
 
@@ -58,6 +59,8 @@ struct Breaker<'a> {
     games: u64,
     /// What the search under way may still spend.
     budget: Budget,
+    /// What each of its proofs may spend.
+    proof: Budget,
 }
 
 /// `None` for a game that has no plans to try: one with no rivals or no choices, or no table script.
@@ -97,9 +100,15 @@ pub fn attempt(
         random,
         strong,
         tried: Vec::new(),
-        budget: budget.share(5),
+        budget,
+        proof: presets::LINKED_PROOF,
     };
-    let mut broken = combination::search(&mut breaker)?;
+    let mut broken = combination::search_linked(&mut breaker, depth)?;
+    breaker.proof = presets::PROOF;
+    if broken.is_none() {
+        breaker.budget = budget.share(5);
+        broken = combination::search(&mut breaker)?;
+    }
     let mut nearest = None;
     if broken.is_none() {
         breaker.budget = budget.share(4);
@@ -167,7 +176,7 @@ impl<'a> Breaker<'a> {
     /// Whether the first of `pair` surely wins more than `share`, on deals that no search has used.
     fn prove(&mut self, pair: [&Agent; 2], share: f64) -> Result<(bool, Duel<'a>)> {
         let mut duel = self.contest.redealt().duel(pair);
-        let is_sure = duel.settle(share, presets::PROOF)?;
+        let is_sure = duel.settle(share, self.proof)?;
         self.count_games(&duel);
         Ok((is_sure, duel))
     }

@@ -122,6 +122,8 @@ pub const PROOF: Budget = Budget {
     max_games: 1_024,
     ..Budget::UNLIMITED.with_work(SECOND / 4)
 };
+/// The same for cards that their words link. Those are few, and their games are often long.
+pub const LINKED_PROOF: Budget = PROOF.with_work(3 * SECOND / 2);
 /// The share of its usual training that `learnt` gets in `balance`.
 pub const BALANCE_TRAINING_PER_CENT: u64 = 55;
 pub const MEND: Mending = Mending {

@@ -8,11 +8,11 @@ use std::process::ExitCode;
 
 use rayon::prelude::*;
 
-use super::instructions;
 use super::launch::launch;
 use super::paper_args::PaperArgs;
 use super::terminal::{eprint_line, print_line, report};
 use super::write::{location_of, write_all};
+use super::{earlier_kit, instructions};
 use crate::check::unmatched_sentences;
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::face::Piece;
@@ -135,6 +135,12 @@ impl Args {
         let painter = SheetPainter::new(game, pieces, &stacks);
         let mut documents: Vec<(PathBuf, Document)> = Vec::new();
         let mut summary = instructions::for_columns(game);
+        let rules_stem = game.stem();
+        let names = [TOGETHER, FRONTS, BACKS].map(|ending| (stem.as_str(), ending));
+        let names = [&names[..], &[(rules_stem.as_str(), RULES)]].concat();
+        if let Some((kit, paths)) = earlier_kit::set_aside(game, &self.out, &names)? {
+            summary.push(instructions::for_earlier_kit(&kit, &paths));
+        }
         let remarks = summary.len();
         let mut settings = Vec::new();
         for stack in stacks {
@@ -160,7 +166,7 @@ impl Args {
         }
         summary.push(instructions::for_dialogue(game, &settings));
         if let Some(rules) = rules {
-            let path = self.path(&game.stem(), RULES);
+            let path = self.path(&rules_stem, RULES);
             summary.insert(
                 remarks,
                 instructions::for_rulebook(game, &path, rules.pages.len()),

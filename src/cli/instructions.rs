@@ -8,6 +8,7 @@ use crate::diag::counted;
 use crate::face::Piece;
 use crate::files::FilePath;
 use crate::game::{BackOrder, Component, ComponentKind, Game, RulebookForm, Sides};
+use crate::rules::join_with_and;
 use crate::sheet::{Sheet, Stack};
 use crate::units::{PAPERS, Size};
 
@@ -176,6 +177,14 @@ fn assembly(component: &Component) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+pub fn for_earlier_kit(kit: &str, paths: &[PathBuf]) -> String {
+    let paths = paths.iter().map(|path| path.display().to_string());
+    format!(
+        "The {kit} game that you built before is kept as {}.",
+        join_with_and(paths)
+    )
 }
 
 pub fn for_left_over(path: &Path) -> String {

@@ -12,6 +12,7 @@ mod check;
 mod completions;
 mod designs;
 mod draw;
+mod earlier_kit;
 mod export;
 mod export_folder;
 mod folder_lock;

@@ -380,3 +380,27 @@ fn each_item_has_one_frame_to_draw_in() {
         );
     }
 }
+
+#[test]
+fn three_games_of_one_list_leave_three_sets_of_files() {
+    let folder = Folder::with(&[("words.csv", &words(20))]);
+    let build = |kit: &str| {
+        let run = folder.run(&format!("build words.csv --kit {kit}"));
+        let files = ["out/words.pdf", "out/words-rules.pdf"].map(|file| folder.read(file));
+        (run.succeeds().stdout, files)
+    };
+    let (_, bingo) = build("bingo");
+    let (said, memory) = build("memory");
+    assert!(said.contains("The bingo game that you built before is kept as"));
+    assert!(!build("memory").0.contains("built before"));
+    build("loop");
+    for (kit, files) in [("bingo", bingo), ("memory", memory)] {
+        let kept =
+            ["", "-rules"].map(|ending| folder.read(&format!("out/words-{kit}{ending}.pdf")));
+        assert!(kept == files, "{kit}");
+    }
+
+    folder.write("out/words-loop.pdf", "my own");
+    build("memory");
+    assert_eq!(folder.read("out/words-loop.pdf"), b"my own");
+}

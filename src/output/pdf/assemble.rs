@@ -28,6 +28,8 @@ pub const MAX_SHORT_PAGES: usize = 64;
 /// Deflate levels. The fast one takes a third less time, for a seventh more bytes.
 const FAST_LEVEL: usize = 2;
 const DEFAULT_LEVEL: usize = 5;
+/// Short jobs keep all threads busy to the end.
+const PAGES_PER_JOB: usize = 4;
 
 /// Each page costs printpdf much time and memory, so of a long document's rest it makes only those
 /// with bookmarks.
@@ -44,8 +46,10 @@ pub fn assemble(document: &Document) -> Result<(lopdf::Document, Deferred)> {
         .enumerate()
         .map(|(index, used)| FontSubset::new(index, used))
         .collect::<Result<Vec<_>>>()?;
-    let pages = page_contents(&document.pages, &inventory, &fonts);
-    let forms = shared_forms(&inventory, &fonts);
+    let (pages, forms) = rayon::join(
+        || page_contents(&document.pages, &inventory, &fonts),
+        || shared_forms(&inventory, &fonts),
+    );
     let rasters: Vec<_> = inventory.rasters.values().collect();
     let images: Vec<Stream> = rasters
         .par_iter()
@@ -93,6 +97,7 @@ fn page_contents(pages: &[Page], inventory: &Inventory, fonts: &[FontSubset]) ->
     };
     pages
         .par_iter()
+        .with_max_len(PAGES_PER_JOB)
         .map(|page| {
             let writer = ContentWriter::new(inventory, fonts);
             let content = writer.page(&page.nodes, 1.0 / MM_PER_POINT, page.size.height);

@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
+use rayon::prelude::*;
 
 use super::assemble::{MAX_SHORT_PAGES, deflate, flate_stream, is_made_by_printpdf};
-use super::{Document, Duplex, NOTE_KEY, PRODUCER, Page};
+use super::{Document, Duplex, KIT_KEY, NOTE_KEY, PRODUCER, Page};
 use crate::face::symbol::Credits;
 use crate::units::MM_PER_POINT;
 
@@ -62,13 +63,13 @@ pub fn finish(
     let page_contents = deferred.page_contents.iter().map(|&index| contents[index]);
     write_pages(&mut pdf, &document.pages, pages, page_contents)?;
 
-    for object in pdf.objects.values_mut() {
-        if let Object::Stream(stream) = object
-            && !stream.dict.has(b"Filter")
-        {
-            *stream = flate_stream(stream.dict.clone(), deflate(&stream.content));
-        }
-    }
+    let streams = pdf.objects.values_mut().flat_map(Object::as_stream_mut);
+    let plain: Vec<_> = streams
+        .filter(|stream| !stream.dict.has(b"Filter"))
+        .collect();
+    plain.into_par_iter().for_each(|stream| {
+        *stream = flate_stream(stream.dict.clone(), deflate(&stream.content));
+    });
     describe(&mut pdf, document)?;
     let mut bytes = Vec::new();
     pdf.save_to(&mut bytes)?;
@@ -222,6 +223,9 @@ fn describe(pdf: &mut lopdf::Document, document: &Document) -> lopdf::Result<()>
         .lines();
     if !credits.is_empty() {
         about.set("Subject", Object::string_literal(credits.join(" ")));
+    }
+    if let Some(kit) = &document.kit {
+        about.set(KIT_KEY, Object::string_literal(kit.as_str()));
     }
     pdf.set_object(info, about);
     if !document.note.is_empty() {

@@ -23,6 +23,8 @@ use crate::units::Size;
 
 /// In the file's metadata, where `is_ours` looks for it.
 const PRODUCER: &str = "gamepress";
+/// The entry of the metadata that holds `Document::kit`.
+const KIT_KEY: &str = "GamepressKit";
 /// The entry of the catalog that holds `Document::note`.
 const NOTE_KEY: &str = "GamepressNote";
 
@@ -32,6 +34,8 @@ pub struct Document {
     pub lang: String,
     pub pages: Vec<Page>,
     pub duplex: Duplex,
+    /// The name of the kit that the game is made from.
+    pub kit: Option<String>,
     /// Bytes that the file carries unseen; `read_note` gives them back.
     pub note: Vec<u8>,
 }
@@ -74,6 +78,7 @@ impl Document {
         Document {
             title: game.title.clone(),
             lang: game.lang.clone(),
+            kit: game.kit.as_ref().map(|kit| kit.name.clone()),
             pages,
             ..Document::default()
         }
@@ -91,6 +96,12 @@ impl Document {
 pub fn is_ours(bytes: &[u8]) -> bool {
     let mark = format!("/Producer({PRODUCER})");
     bytes.starts_with(b"%PDF") && memchr::memmem::find(bytes, mark.as_bytes()).is_some()
+}
+
+/// Whether gamepress wrote this PDF for a game of that kit.
+pub fn is_of_kit(bytes: &[u8], kit: &str) -> bool {
+    let mark = format!("/{KIT_KEY}({kit})");
+    is_ours(bytes) && memchr::memmem::find(bytes, mark.as_bytes()).is_some()
 }
 
 /// The note that a PDF of ours carries.

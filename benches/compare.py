@@ -15,20 +15,34 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
 
 from deck import write_deck, write_photos, write_worded_game
+from preview import chromium, opened, seconds_to_show
 
 ROOT = Path(__file__).resolve().parent.parent
 DESIGNS = sorted(path.parent.name for path in ROOT.glob("templates/designs/*/front.svg"))
 PHOTOS = 12
 RECORDED_GAMES = 700_000
-# What is played, how many games, with which arguments, and the same in OpenSpiel with its number of games.
+# A game in OpenSpiel and its number of games; then what races it, how many games, and with which arguments.
 RACES = [
-    ("Reversi", 4_000_000, "reversi", "othello", 3_000),
-    ("Hearts as a table script", 10_000, "tests/games/hearts", "hearts", 30_000),
+    ("othello", 3_000, [("Reversi", 4_000_000, "reversi")]),
+    (
+        "hearts",
+        60_000,
+        [
+            ("Hearts as a table script", 20_000, "tests/games/hearts"),
+            ("The same with `where { … }`", 20_000, "tests/games/hearts --variant tables"),
+        ],
+    ),
+]
+# What is saved in the preview, its file, and a change to it.
+SAVES = [
+    ("One card's name", "cards.csv", " 0,", " nought,"),
+    ("The template", "front.svg", "#eef2e4", "#e4eef2"),
 ]
 # What is played, how many games, and with which arguments.
 SIMULATIONS = [
@@ -99,6 +113,19 @@ def designs(program: str, runs: int, scratch: Path) -> None:
     print(f"| Time | {' | '.join(f'{timing.seconds / own.seconds:.1f} ×' for timing in others)} |")
 
 
+def previewing(program: str, runs: int, scratch: Path) -> None:
+    folders = [scratch / "100", scratch / "1000"]
+    for folder in folders:
+        write_deck(folder, int(folder.name))
+    print("| Saved | 100 cards | 1,000 cards | Ratio |\n|---|--:|--:|--:|")
+    with chromium() as browser, ExitStack() as previews:
+        decks = [(previews.enter_context(opened(browser, program, folder)), folder) for folder in folders]
+        for name, file, old, new in SAVES:
+            rounds = [[seconds_to_show(page, deck / file, old, new) for page, deck in decks] for _ in range(3 * runs)]
+            small, large = map(statistics.median, zip(*rounds, strict=True))
+            print(f"| {name} | {small * 1000:.0f} ms | {large * 1000:.0f} ms | {large / small:.1f} × |")
+
+
 def photos(program: str, runs: int, scratch: Path) -> None:
     folder = scratch / "photos"
     # In a process of its own, since a child's peak memory starts at its parent's.
@@ -131,13 +158,14 @@ def playing(program: str, runs: int, _scratch: Path) -> None:
         print(f"| {name} | {' | '.join(rates)} | {one.seconds / two.seconds:.2f} × |")
 
     print("| Games a second | One thread | Two threads | Gain |\n|---|--:|--:|--:|")
-    for name, games, game, their_game, their_games in RACES:
-        ours = simulate(games, f"{game} --bots random")
-        one, two, theirs = in_turn(runs, *ours, partial(peer, their_game, their_games))
+    for their_game, their_games, rivals in RACES:
+        ours = [run for _, games, game in rivals for run in simulate(games, f"{game} --bots random")]
+        theirs, *timings = in_turn(runs, partial(peer, their_game, their_games), *ours)
         their_rate = their_games / theirs.seconds
-        ratio = games / one.seconds / their_rate
         print(f"| OpenSpiel's {their_game.capitalize()}, random | {their_rate:,.0f} | | |")
-        row(f"{name}, `random`: {ratio:,.{0 if ratio > 10 else 2}f} × OpenSpiel", games, one, two)
+        for (name, games, _), one, two in zip(rivals, timings[::2], timings[1::2], strict=True):
+            ratio = games / one.seconds / their_rate
+            row(f"{name}, `random`: {ratio:,.{0 if ratio > 10 else 2}f} × OpenSpiel", games, one, two)
     for name, games, arguments in SIMULATIONS:
         row(name, games, *in_turn(runs, *simulate(games, arguments)))
 
@@ -165,7 +193,8 @@ def kits(program: str, runs: int, _scratch: Path) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (printing, designs, photos, playing, replaying, phrases, kits)}
+    in_order = (printing, designs, previewing, photos, playing, replaying, phrases, kits)
+    tables = {table.__name__: table for table in in_order}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--program", type=Path, default=ROOT / "target/release/gamepress")
     parser.add_argument("--runs", type=int, default=5)

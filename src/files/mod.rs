@@ -148,6 +148,9 @@ const SYSTEM_FILES: [&str; 3] = ["thumbs.db", "ehthumbs.db", "desktop.ini"];
 
 /// Whether a cell's text is meant as a picture, be it one that cannot be read or one on the web.
 pub fn is_picture_name(text: &str) -> bool {
+    if !text.contains('.') {
+        return false;
+    }
     let name = if is_web_address(text) {
         text.split(['?', '#']).next()
     } else {
@@ -162,12 +165,14 @@ pub fn is_picture_name(text: &str) -> bool {
 
 /// Whether `text` is a URL, with or without its scheme.
 pub fn is_web_address(text: &str) -> bool {
-    let start: String = text.trim().chars().take("https://".len()).collect();
-    let start = start.to_lowercase();
+    let starts_with = |prefix: &str| {
+        let start = text.trim_start().get(..prefix.len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    };
     let has_scheme = ["http://", "https://", "ftp://"]
-        .iter()
-        .any(|scheme| start.starts_with(scheme));
-    has_scheme || start.starts_with("www.") && text.contains('/')
+        .into_iter()
+        .any(starts_with);
+    has_scheme || starts_with("www.") && text.contains('/')
 }
 
 /// A file's extension, in lower case and without the dot.

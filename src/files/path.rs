@@ -6,15 +6,21 @@
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{DirEntry, include_dir};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diag::{Finding, Result};
 
 /// The folders that are built into the program, by name.
-static BUNDLE: [(&str, Dir); 2] = [
-    ("decks", include_dir!("$CARGO_MANIFEST_DIR/decks")),
-    ("templates", include_dir!("$CARGO_MANIFEST_DIR/templates")),
+static BUNDLE: [(&str, DirEntry); 2] = [
+    (
+        "decks",
+        DirEntry::Dir(include_dir!("$CARGO_MANIFEST_DIR/decks")),
+    ),
+    (
+        "templates",
+        DirEntry::Dir(include_dir!("$CARGO_MANIFEST_DIR/templates")),
+    ),
 ];
 
 /// The most folders that one pattern may list.
@@ -118,29 +124,22 @@ impl FilePath {
 
     /// The contents of a bundled file.
     pub fn bundled_bytes(&self) -> Option<&'static [u8]> {
-        let (root, rest) = self.bundle_root()?;
-        Some(root.get_file(rest)?.contents())
+        Some(self.bundled_entry()?.as_file()?.contents())
     }
 
-    /// The bundle's top folder that this path is in, and the path within it.
-    fn bundle_root(&self) -> Option<(&'static Dir<'static>, &str)> {
+    /// `Dir::get_entry` would compare the path with every other in the bundle.
+    fn bundled_entry(&self) -> Option<&'static DirEntry<'static>> {
         let FilePath::Bundled(path) = self else {
             return None;
         };
         let (top, rest) = path.split_once('/').unwrap_or((path, ""));
-        BUNDLE
-            .iter()
-            .find(|(name, _)| *name == top)
-            .map(|(_, root)| (root, rest))
-    }
-
-    fn bundled_folder(&self) -> Option<&'static Dir<'static>> {
-        let (root, rest) = self.bundle_root()?;
-        if rest.is_empty() {
-            Some(root)
-        } else {
-            root.get_dir(rest)
+        let (_, root) = BUNDLE.iter().find(|(name, _)| *name == top)?;
+        let mut entry = root;
+        for name in rest.split('/').filter(|name| !name.is_empty()) {
+            let is_it = |child: &&DirEntry| child.path().file_name() == Some(name.as_ref());
+            entry = entry.children().iter().find(is_it)?;
         }
+        Some(entry)
     }
 
     /// The names in this folder, in natural order: `card2` comes before `card10`.
@@ -154,9 +153,9 @@ impl FilePath {
                 .filter_map(|entry| name(&entry.ok()?.path()))
                 .collect(),
             FilePath::Bundled(_) => self
-                .bundled_folder()
+                .bundled_entry()
                 .into_iter()
-                .flat_map(Dir::entries)
+                .flat_map(DirEntry::children)
                 .map(DirEntry::path)
                 .filter_map(name)
                 .collect(),

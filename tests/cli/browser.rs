@@ -173,11 +173,12 @@ impl Browser {
         ));
     }
 
-    /// Tab, Enter or ArrowRight.
+    /// Tab, Enter, PageDown or ArrowRight.
     pub fn press(&mut self, key: &str) {
         let (code, text) = match key {
             "Tab" => (9, ""),
             "Enter" => (13, "\r"),
+            "PageDown" => (34, ""),
             _ => (39, ""),
         };
         for kind in ["keyDown", "keyUp"] {

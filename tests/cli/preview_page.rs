@@ -269,3 +269,51 @@ fn a_game_that_starts_with_an_error_keeps_its_view_beside_another() {
     browser.wait_until(&shows("last good view"));
     browser.wait_until(&is_drawn("img[alt='Elf']"));
 }
+
+#[test]
+fn the_keyboard_scrolls_the_pieces_without_a_click_first() {
+    let folder = many_cards();
+    let Some((_preview, mut browser)) = open(&folder, ".") else {
+        return;
+    };
+    browser.press("PageDown");
+    browser.wait_until(&format!("{SCROLLED} > 100"));
+}
+
+#[test]
+fn a_rulebooks_page_is_enlarged_from_its_top() {
+    let folder = Folder::new();
+    let Some((_preview, mut browser)) = open(&folder, "whist") else {
+        return;
+    };
+    browser.resize(1280, 720);
+    browser.tap_on("#tab-rulebook", "Rulebook");
+    browser.wait_until("!!document.querySelector('#view-rulebook img')");
+    let width = |within: &str| format!("document.querySelector('{within} .face').clientWidth");
+    let top = "document.querySelector('dialog').scrollTop";
+    for _ in 0..2 {
+        browser.evaluate("document.querySelector('#view-rulebook button').click()");
+        browser.wait_until(&format!(
+            "{} > 2 * {} && {top} === 0",
+            width("dialog[open]"),
+            width("#view-rulebook")
+        ));
+        assert_eq!(browser.evaluate(&format!("{top} = 200; {top}")), 200);
+        browser.evaluate("document.querySelector('#close').click()");
+    }
+}
+
+#[test]
+fn after_a_restart_the_switch_shows_the_design_of_the_cards() {
+    let folder = Folder::with(&[("a.csv", "name,cost\nElf,1")]);
+    let Some((preview, mut browser)) = open(&folder, "a.csv --design fantasy") else {
+        return;
+    };
+    let state =
+        "[document.querySelector('#design').value, !!document.querySelector('.back')].join()";
+    browser.wait_until(&format!("{state} === 'fantasy,true'"));
+    let port = preview.address.rsplit(':').next().unwrap().to_owned();
+    drop(preview);
+    let _preview = Served::start(&folder, &format!("preview a.csv --port {port}"));
+    browser.wait_until(&format!("{state} === ',false'"));
+}

@@ -22,7 +22,7 @@ use super::scene::{Scene, with_bleed};
 use super::svg::{self, CutShape, DrawRequest};
 use super::symbol::Symbol;
 use super::variables::{Variables, varies_by_row};
-use super::{Piece, Renderer};
+use super::{Piece, Renderer, fingerprint};
 use crate::diag::{Finding, Findings, Location, Result};
 use crate::files::{FileKind, FilePath, extension};
 use crate::game::{BACK_FIELD, Component, Field, Game, Picture, jinja};
@@ -30,6 +30,9 @@ use sides::Sides;
 
 /// Print shops want an eighth of an inch, whatever the game's own bleed.
 const MIN_BLEED: f64 = 3.2;
+
+/// Rayon would split a deck into a few long runs, and one thread would finish the last alone.
+const ROWS_PER_JOB: usize = 8;
 
 /// A drawn side, and what was found on it.
 type Face = (Arc<Scene>, Vec<Finding>);
@@ -83,8 +86,12 @@ pub fn draw_pieces(
         }
         (piece, sides.findings)
     };
-    let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) =
-        rows.par_iter().enumerate().map(draw).unzip();
+    let (pieces, found): (Vec<Piece>, Vec<Vec<Finding>>) = rows
+        .par_iter()
+        .with_max_len(ROWS_PER_JOB)
+        .enumerate()
+        .map(draw)
+        .unzip();
     let tried = pieces
         .iter()
         .zip(found)
@@ -252,6 +259,8 @@ impl PieceRenderer<'_> {
                 ..DrawRequest::new(self.renderer, &origin, Some(component.size))
             };
             let drawing = svg::draw(&text, &task)?;
+            // The scene remembers it. Now it is in the processor's cache, and later it would not be.
+            fingerprint(&drawing.scene);
             Ok((drawing.scene, drawing.findings))
         })
     }

@@ -1,9 +1,10 @@
 //! What a column holds, counted over all of its cells.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Role, headings};
@@ -44,11 +45,11 @@ pub fn read_flag(cell: &str) -> Option<bool> {
     if cell.len() > MAX_BYTES {
         return None;
     }
-    let cell = cell.to_lowercase();
-    let is_among = |words: &str| words.split(' ').any(|word| word == cell);
-    is_among(YES)
-        .then_some(true)
-        .or_else(|| is_among(NO).then_some(false))
+    static FLAGS: LazyLock<FxHashMap<&str, bool>> = LazyLock::new(|| {
+        let yes = YES.split(' ').map(|word| (word, true));
+        yes.chain(NO.split(' ').map(|word| (word, false))).collect()
+    });
+    FLAGS.get(cell.to_lowercase().as_str()).copied()
 }
 
 /// An emoji, or `:name:`. Whether there is such a one is found when it is drawn.

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::diag::Findings;
@@ -58,10 +57,10 @@ impl Snapshot {
         let rulebook: Vec<Value> = pages
             .map(|(page, number)| images.page(format!("Page {number}"), page))
             .collect();
-        let is_designed = game
-            .components
+        // A component with no copies has no pieces, and a design would change nothing of it.
+        let is_designed = pieces
             .iter()
-            .any(|component| component.front.is_none());
+            .any(|piece| game.components[piece.component].front.is_none());
         let mut designs = Vec::new();
         if is_designed {
             designs.extend(design::all().iter().map(|design| &design.name));
@@ -88,13 +87,6 @@ impl Images {
     fn component(&mut self, game: &Game, pieces: &[Piece], identities: &Identities) -> Value {
         let component = &game.components[pieces[0].component];
         let bleed = component.layout.bleed;
-        // A scene remembers its fingerprint, so the work is done here, in parallel.
-        pieces
-            .par_iter()
-            .flat_map_iter(|piece| piece.back.iter().chain([&piece.front]))
-            .for_each(|scene| {
-                face::fingerprint(scene);
-            });
         let mut add = |scene: &Arc<Scene>| {
             let fingerprint = face::fingerprint(scene);
             let name = format!(

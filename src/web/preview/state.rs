@@ -51,8 +51,9 @@ impl SharedState {
             .count();
         let mut state = self.lock();
         state.is_stale = state.snapshot.is_some() && faults > state.faults;
+        let mut replaced = None;
         if !state.is_stale {
-            state.snapshot = Some(Arc::new(snapshot));
+            replaced = state.snapshot.replace(Arc::new(snapshot));
             state.faults = faults;
         }
         if !has_rules {
@@ -62,7 +63,11 @@ impl SharedState {
         state.has_rules = has_rules;
         state.is_playing = has_rules;
         state.is_unreadable = false;
-        state.bump_version()
+        let version = state.bump_version();
+        // The page need not wait while thousands of scenes are freed.
+        drop(state);
+        drop(replaced);
+        version
     }
 
     pub fn show_unreadable(&self, findings: Findings) {

@@ -32,6 +32,8 @@ let closeupKey = "";
 let shownTab = "";
 /** @type {Map<string, number>} How far each tab is scrolled. */
 const scrolled = new Map();
+/** @type {WeakMap<HTMLElement, string>} All that each figure shows, but for its pictures. */
+const shownFrames = new WeakMap();
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -81,10 +83,16 @@ const newSection = () => make("section", "", make("h2", ""), make("p", ""), make
  */
 function showExhibit(figure, exhibit) {
   const [button, caption] = figure.children;
-  figure.className = exhibit.tone;
-  figure.dataset.key = exhibit.key;
-  figure.style.cssText = `--width: ${exhibit.width}; --height: ${exhibit.height}; --scale: ${exhibit.scale}`;
-  caption.replaceChildren(exhibit.label, make("span", "", exhibit.note));
+  const style = `--width: ${exhibit.width}; --height: ${exhibit.height}; --scale: ${exhibit.scale}`;
+  // Writing even the same again would have the browser lay out hundreds of figures at each save.
+  const frame = JSON.stringify([exhibit.tone, exhibit.key, style, exhibit.label, exhibit.note]);
+  if (shownFrames.get(figure) !== frame) {
+    shownFrames.set(figure, frame);
+    figure.className = exhibit.tone;
+    figure.dataset.key = exhibit.key;
+    figure.style.cssText = style;
+    caption.replaceChildren(exhibit.label, make("span", "", exhibit.note));
+  }
   fill(button, exhibit.images, () => make("span", ""), (face, image, side) => {
     face.className = side === 0 ? "face" : "face back";
     fill(face, exhibit.guides ? [image, exhibit.guides] : [image], newImage, (layer, name, depth) => {

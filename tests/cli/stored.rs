@@ -1,11 +1,22 @@
 //! Files that users made with a release must work in every later one. `tests/stored` holds some: never make them anew.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Folder;
 
 fn stored(name: &str) -> String {
     format!("{}/tests/stored/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The turns and scores of each game of a record. One that ends with another winner fails to replay.
+#[track_caller]
+fn ends(game: &str, file: &str) -> Value {
+    let run = Folder::new().run_with_input(&["replay", game, file, "--json"], "");
+    let replayed = run.succeeds().json();
+    let games = replayed["games"].as_array().unwrap().iter();
+    games
+        .map(|end| json!([end["turns"], end["scores"]]))
+        .collect()
 }
 
 #[test]
@@ -17,7 +28,7 @@ fn records_replay_to_the_ends_that_they_state() {
             .succeeds()
             .json();
         for (index, line) in std::fs::read_to_string(&file).unwrap().lines().enumerate() {
-            let record: serde_json::Value = serde_json::from_str(line).unwrap();
+            let record: Value = serde_json::from_str(line).unwrap();
             assert_eq!(
                 replayed["games"][index]["winner"], record["result"]["winner"],
                 "{game}"
@@ -54,15 +65,8 @@ fn the_bundled_table_games_replay_to_the_same_turns_and_scores() {
             json!([[33, [6]], [26, [5, 5]], [44, [8, 8, 8]], [25, [5, 5, 5, 5]]]),
         ),
     ] {
-        // A record that ends with another winner fails to replay.
         let file = stored(&format!("bundled/{game}.jsonl"));
-        let replayed = Folder::new()
-            .run_with_input(&["replay", game, &file, "--json"], "")
-            .succeeds()
-            .json();
-        let games = replayed["games"].as_array().unwrap().iter();
-        let ends: Vec<_> = games.map(|end| [&end["turns"], &end["scores"]]).collect();
-        assert_eq!(json!(ends), expected, "{game}");
+        assert_eq!(ends(game, &file), expected, "{game}");
     }
 }
 
@@ -86,6 +90,66 @@ fn a_table_script_replays_its_record_in_any_design() {
             json!(scores),
             json!([[22, 30, 19], [28, 31, 15], [17, 31, 11]])
         );
+    }
+}
+
+#[test]
+fn games_of_each_kit_and_a_script_with_phrases_replay_to_the_same_turns_and_scores() {
+    let unscored = |turns: [u32; 3]| json!(turns.map(|turns| json!([turns, [0, 0]])));
+    for (game, expected) in [
+        ("kits/bingo", unscored([5, 5, 4])),
+        (
+            "kits/deck-builder",
+            json!([[24, [2, -1]], [24, [5, 1]], [24, [7, 4]]]),
+        ),
+        ("kits/dominoes", unscored([11, 11, 12])),
+        ("kits/duel", unscored([12, 18, 14])),
+        (
+            "kits/memory",
+            json!([[187, [5, 8]], [169, [12, 1]], [130, [7, 6]]]),
+        ),
+        (
+            "kits/race",
+            json!([[59, [24, 12]], [35, [24, 12]], [32, [12, 24]]]),
+        ),
+        ("kits/shedding", unscored([33, 9, 9])),
+        (
+            "kits/trumps",
+            json!([[12, [0, 8]], [6, [0, 8]], [8, [0, 8]]]),
+        ),
+        (
+            "phrases",
+            json!([[12, [15, 13]], [12, [18, 10]], [12, [20, 17]]]),
+        ),
+    ] {
+        let file = stored(&format!("{game}/games.jsonl"));
+        assert_eq!(ends(&stored(game), &file), expected, "{game}");
+    }
+}
+
+#[test]
+fn a_game_of_each_kit_prints_with_no_warning() {
+    let kits = Folder::new().run("kits --json").succeeds().json();
+    let kits = kits["kits"].as_array().unwrap();
+    assert!(kits.len() >= 11);
+    for kit in kits {
+        let game = stored(&format!("kits/{}", kit["name"].as_str().unwrap()));
+        let run = Folder::new().run_with_input(&["build", &game], "");
+        assert_eq!(run.succeeds().stderr, "", "{game}");
+    }
+}
+
+#[test]
+fn a_list_gives_the_cards_that_it_gave() {
+    for kit in ["bingo", "dominoes", "flash", "loop", "memory", "spot"] {
+        let game = stored(&format!("kits/{kit}"));
+        let run = Folder::new().run_with_input(&["list", &game, "--json"], "");
+        let listed = run.succeeds().json();
+        let rows = listed["components"][0]["rows"].as_array().unwrap();
+        let items: Vec<_> = rows.iter().map(|row| &row["fields"]["items"]).collect();
+        let text = std::fs::read_to_string(format!("{game}/cards.txt")).unwrap();
+        let cards: Vec<Vec<&str>> = text.lines().map(|line| line.split(' ').collect()).collect();
+        assert_eq!(json!(items), json!(cards), "{kit}");
     }
 }
 

@@ -54,7 +54,10 @@ impl Folder {
 
     #[track_caller]
     pub fn run_with_input(&self, args: &[&str], input: &str) -> Run {
-        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_gamepress"));
+        // The variable names an installed program, to be tried in place of the one just built.
+        let program = std::env::var_os("GAMEPRESS_PROGRAM");
+        let program = program.unwrap_or(env!("CARGO_BIN_EXE_gamepress").into());
+        let mut command = assert_cmd::Command::new(program);
         let output = command
             .current_dir(self.root())
             .env("GAMEPRESS_CACHE", self.cache())

@@ -24,6 +24,7 @@ mod list_files;
 mod list_games;
 mod log;
 mod manual;
+mod manual_examples;
 mod maps;
 mod new;
 mod own_files;

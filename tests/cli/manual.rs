@@ -19,7 +19,7 @@ fn files_under(folder: &Path, ending: &str) -> Vec<(PathBuf, String)> {
     paths.flat_map(read).collect()
 }
 
-fn pages() -> Vec<(PathBuf, String)> {
+pub fn pages() -> Vec<(PathBuf, String)> {
     let readme = (
         Path::new(env!("CARGO_MANIFEST_DIR")).join("README.md"),
         include_str!("../../README.md").replace('\r', ""),
@@ -30,7 +30,7 @@ fn pages() -> Vec<(PathBuf, String)> {
         .collect()
 }
 
-fn examples(language: &str) -> Vec<String> {
+pub fn examples(language: &str) -> Vec<String> {
     let blocks = |(_, text): (_, String)| -> Vec<String> {
         text.split("```")
             .skip(1)

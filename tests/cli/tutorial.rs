@@ -1,6 +1,7 @@
 //! Follows each tutorial as it is written: runs its commands, makes its edits and expects the
 //! output that it quotes.
 
+use crate::manual_examples::words;
 use crate::support::Folder;
 
 #[test]
@@ -21,7 +22,8 @@ fn follow(page: &str) -> Folder {
     for block in page.replace("\r\n", "\n").split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("sh", command) => {
-                let arguments = words(command.strip_prefix("gamepress ").unwrap());
+                let words = words(command.strip_prefix("gamepress ").unwrap());
+                let arguments: Vec<&str> = words.iter().map(String::as_str).collect();
                 let run = folder.run_with_input(&arguments, "").succeeds();
                 output = format!("{}{}", run.stdout, run.stderr).replace('\\', "/");
             }
@@ -39,19 +41,6 @@ fn follow(page: &str) -> Folder {
         }
     }
     folder
-}
-
-/// Splits a command at the spaces outside its double quotes.
-fn words(command: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for (index, part) in command.split('"').enumerate() {
-        if index % 2 == 1 {
-            words.push(part);
-        } else {
-            words.extend(part.split_whitespace());
-        }
-    }
-    words
 }
 
 fn edit(folder: &Folder, diff: &str) {

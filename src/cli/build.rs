@@ -8,11 +8,12 @@ use std::process::ExitCode;
 
 use rayon::prelude::*;
 
+use super::earlier_kit::EarlierKit;
+use super::instructions;
 use super::launch::launch;
 use super::paper_args::PaperArgs;
 use super::terminal::{eprint_line, print_line, report};
 use super::write::{location_of, write_all};
-use super::{earlier_kit, instructions};
 use crate::check::unmatched_sentences;
 use crate::diag::{Code, Finding, Findings, Location, Result};
 use crate::face::Piece;
@@ -138,9 +139,8 @@ impl Args {
         let rules_stem = game.stem();
         let names = [TOGETHER, FRONTS, BACKS].map(|ending| (stem.as_str(), ending));
         let names = [&names[..], &[(rules_stem.as_str(), RULES)]].concat();
-        if let Some((kit, paths)) = earlier_kit::set_aside(game, &self.out, &names)? {
-            summary.push(instructions::for_earlier_kit(&kit, &paths));
-        }
+        let earlier = EarlierKit::find(game, &self.out, &names);
+        summary.extend(earlier.as_ref().map(instructions::for_earlier_kit));
         let remarks = summary.len();
         let mut settings = Vec::new();
         for stack in stacks {
@@ -180,7 +180,8 @@ impl Args {
             .par_iter()
             .map(|(path, document)| Ok((path.clone(), document.to_bytes()?)))
             .collect();
-        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        let kept = earlier.into_iter().flat_map(|earlier| earlier.files);
+        let files = kept.map(Ok).chain(files).collect::<Result<Vec<_>>>()?;
         write_all(&files, pdf::is_ours)?;
         print_line(summary.join("\n"));
         if self.open {

@@ -4,39 +4,39 @@
 
 use std::path::{Path, PathBuf};
 
-use super::write::cannot_write;
-use crate::diag::Result;
 use crate::game::{Game, kit};
 use crate::output::pdf;
 
-/// Renames each of the files `<stem><ending>.pdf` that is of another built-in kit than `game`'s to
-/// `<stem>-<kit><ending>.pdf`. Returns that kit with their new paths.
-pub fn set_aside(
-    game: &Game,
-    folder: &Path,
-    names: &[(&str, &str)],
-) -> Result<Option<(String, Vec<PathBuf>)>> {
-    let Some(own) = &game.kit else {
-        return Ok(None);
-    };
-    let mut others = kit::built_in_names();
-    others.retain(|name| *name != own.name);
-    let mut kept: Option<(String, Vec<PathBuf>)> = None;
-    for (stem, ending) in names {
-        let path = folder.join(format!("{stem}{ending}.pdf"));
-        let Some(other) = others.iter().find(|kit| is_of_kit(&path, kit)) else {
-            continue;
-        };
-        let new_path = folder.join(format!("{stem}-{other}{ending}.pdf"));
-        if new_path.symlink_metadata().is_err() || is_of_kit(&new_path, other) {
-            std::fs::rename(&path, &new_path).map_err(|error| cannot_write(&new_path, &error))?;
-            let (_, paths) = kept.get_or_insert_with(|| (other.clone(), Vec::new()));
-            paths.push(new_path);
-        }
-    }
-    Ok(kept)
+/// The PDFs of an earlier build, to be written again under its kit's name.
+pub struct EarlierKit {
+    pub name: String,
+    pub files: Vec<(PathBuf, Vec<u8>)>,
 }
 
-fn is_of_kit(path: &Path, kit: &str) -> bool {
-    path.is_file() && std::fs::read(path).is_ok_and(|bytes| pdf::is_of_kit(&bytes, kit))
+impl EarlierKit {
+    /// Looks at the file of each stem and ending. One that is of another built-in kit than `game`'s
+    /// is to become `<stem>-<kit><ending>.pdf`, unless something else has that name.
+    pub fn find(game: &Game, folder: &Path, names: &[(&str, &str)]) -> Option<EarlierKit> {
+        let own = &game.kit.as_ref()?.name;
+        let read = |path: &Path| path.is_file().then(|| std::fs::read(path).ok())?;
+        let mut earlier: Option<EarlierKit> = None;
+        for (stem, ending) in names {
+            let Some(bytes) = read(&folder.join(format!("{stem}{ending}.pdf"))) else {
+                continue;
+            };
+            let mut kits = kit::built_in_names().into_iter();
+            let Some(name) = kits.find(|kit| kit != own && pdf::is_of_kit(&bytes, kit)) else {
+                continue;
+            };
+            let path = folder.join(format!("{stem}-{name}{ending}.pdf"));
+            let is_free = path.symlink_metadata().is_err()
+                || read(&path).is_some_and(|there| pdf::is_of_kit(&there, &name));
+            if is_free {
+                let files = Vec::new();
+                let earlier = earlier.get_or_insert(EarlierKit { name, files });
+                earlier.files.push((path, bytes));
+            }
+        }
+        earlier
+    }
 }

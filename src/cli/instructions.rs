@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+use super::earlier_kit::EarlierKit;
 use crate::diag::counted;
 use crate::face::Piece;
 use crate::files::FilePath;
@@ -179,10 +180,10 @@ fn assembly(component: &Component) -> Option<&'static str> {
     }
 }
 
-pub fn for_earlier_kit(kit: &str, paths: &[PathBuf]) -> String {
-    let paths = paths.iter().map(|path| path.display().to_string());
+pub fn for_earlier_kit(EarlierKit { name, files }: &EarlierKit) -> String {
+    let paths = files.iter().map(|(path, _)| path.display().to_string());
     format!(
-        "The {kit} game that you built before is kept as {}.",
+        "The {name} game that you built before is kept as {}.",
         join_with_and(paths)
     )
 }

@@ -210,7 +210,11 @@ pub fn differences(trial: &Trial, best: &Trial) -> Vec<&'static str> {
     // Minutes mostly follow the turns, and then need no mention.
     if let [.., "is longer", "takes more minutes"]
     | [.., "is shorter", "takes fewer minutes"]
-    | [.., "is longer or shorter", "takes more or fewer minutes"] = found[..]
+    | [
+        ..,
+        "is longer" | "is shorter" | "is longer or shorter",
+        "takes more or fewer minutes",
+    ] = found[..]
     {
         found.pop();
     }

@@ -219,9 +219,15 @@ impl Ruleset {
         findings
     }
 
-    /// `unplayed-text`, for the sentences whose `on` has come in none of the games played so far.
+    /// `unplayed-text`, for the sentences whose time has come in none of the games played so far.
     pub fn untriggered_sentences(&self, game: &Game) -> Findings {
-        self.with_playbook(|playbook, layout| playbook.untriggered(game, layout))
+        let mut findings =
+            self.with_playbook(|playbook, layout| playbook.untriggered(game, layout));
+        if matches!(self, Ruleset::Table(table) if !table.may_play_sentences()) {
+            findings
+                .extend(self.with_playbook(|playbook, layout| playbook.never_called(game, layout)));
+        }
+        findings
     }
 
     fn with_playbook<T: Default>(&self, read: impl FnOnce(&Playbook, &TableLayout) -> T) -> T {

@@ -273,3 +273,19 @@ fn a_template_sees_which_phrases_are_said() {
     let face = std::fs::read_to_string(export.join("aid-front.svg")).unwrap();
     assert!(face.contains("#123456"), "{face}");
 }
+
+#[test]
+fn a_script_that_never_plays_its_phrases_is_told_so() {
+    let phrases = "['Gain {n}'] = function(_, player, _, n) player.score += n end";
+    let cards = "name,text\nImp,Gain 2.\n";
+    let found = findings(&game(cards, "", phrases, ""));
+    assert_eq!(found[0]["code"], "unplayed-text");
+    assert!(
+        found[0]["message"]
+            .to_string()
+            .contains("never calls `play`")
+    );
+    for turn in [PLAY_ALL, "player.score += game.pile:top():says('Gain {n}')"] {
+        assert_eq!(findings(&game(cards, "", phrases, turn)), [] as [Value; 0]);
+    }
+}

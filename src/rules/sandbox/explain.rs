@@ -112,7 +112,11 @@ impl Program {
 /// A hint, if the line uses a name that the sandbox withholds.
 fn withheld_hint(at: &Location) -> Option<String> {
     let (line, _) = at.excerpt()?;
-    let name = tokens(line).find(|token| WITHHELD.contains(&token.text))?;
+    let mut before = "";
+    let name = tokens(line).find(|token| {
+        let is_member = matches!(std::mem::replace(&mut before, token.text), "." | ":");
+        !is_member && WITHHELD.contains(&token.text)
+    })?;
     Some(format!(
         "a script has no `{}`: it has no files, clock, network or processes, \
          and its chance is the game's",

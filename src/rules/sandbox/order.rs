@@ -83,15 +83,15 @@ pub fn in_order(stack: &mut Stack) -> NativeReturn {
         stack.unwrap_handle(1);
         has_metatable = stack.push_metatable(1);
     }
-    if has_metatable
-        && !is_raw
-        && (stack.has_metamethod(1, "__iter") || stack.has_metamethod(1, "__call"))
-    {
+    let has_loop_metamethod =
+        has_metatable && (stack.has_metamethod(1, "__iter") || stack.has_metamethod(1, "__call"));
+    if has_loop_metamethod && !is_raw {
         stack.set_top(count);
         return NativeReturn::Values(count);
     }
     stack.set_top(1);
-    if has_metatable || !stack.is_list(1) {
+    // Luau's own loop would call the metamethods that `pairs` passes over.
+    if has_loop_metamethod || !stack.is_list(1) {
         push_sorted_keys(stack);
         stack.push_number(0.0);
         stack.set_item(2, KEYS_DONE);

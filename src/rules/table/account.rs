@@ -3,7 +3,8 @@
 //! Points are public, but the piece that earned them may not be. An entry names its piece to those
 //! who saw it then or know it now, and to everyone once the game is over.
 
-use super::calls::{fail_argument, fail_needs_colon};
+use super::calls::fail_argument;
+use super::choices::self_seat;
 use super::layout::TableLayout;
 use super::log::LogEntry;
 use super::play::{Phase, Playthrough};
@@ -35,9 +36,7 @@ pub struct AccountEntry {
 pub fn earn(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player:earn(3, \"longest road\")";
     let world = World::current(stack);
-    let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else {
-        fail_needs_colon(stack, EXAMPLE)
-    };
+    let seat = self_seat(stack, world, EXAMPLE);
     let mut play = world.play_mut(stack, "change a score");
     let points = match stack.get(2) {
         // A nil beside a reason is a blank cell, and not a wish to clear the account.

@@ -120,10 +120,7 @@ impl ActionOption {
             ActionOption::Player(seat) => format!("player {}", seat + 1),
             ActionOption::Zone(zone) => place_name(zone, 0),
             ActionOption::Seen { kind, zone, place } => {
-                let mut name = layout.kinds[kind].name.clone();
-                if let Some(die) = layout.die_of_face(kind) {
-                    name = format!("{} {name}", die.name);
-                }
+                let name = layout.action_name(kind);
                 match zone {
                     Some(zone) => format!("{name} in {}", place_name(zone, place)),
                     None => name,

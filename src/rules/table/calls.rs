@@ -17,8 +17,6 @@ use crate::rules::{Outcome, Seats, Spot};
 
 const MAX_SAY_CHARS: usize = 500;
 const MAX_SIDES: f64 = 1e9;
-/// How much of an unknown die's name a message repeats.
-const MAX_NAME_CHARS: usize = 100;
 /// A deal may be endless, so it pays whenever it owes this many steps.
 const MAX_UNPAID_STEPS: u64 = 1000;
 
@@ -326,8 +324,7 @@ pub fn roll(stack: &mut Stack) -> NativeReturn {
 
 #[cold]
 fn fail_unknown_die(stack: &mut Stack, layout: &TableLayout) -> ! {
-    let name = stack.get(2).text().unwrap_or_default();
-    let name: String = name.chars().take(MAX_NAME_CHARS).collect();
+    let name = truncate(&stack.get(2).text().unwrap_or_default());
     let hint = if layout.dice.is_empty() {
         format!("add [die.{name}] to the game file, or throw a plain die with `game:roll(6)`")
     } else {

@@ -177,6 +177,17 @@ impl TableLayout {
         board.far_cells.get_index(spare).map(|(_, cell)| *cell)
     }
 
+    /// The column and row of a cell of any grid, as a script reads them.
+    pub fn cell_of(&self, board: &Board, zone: u32) -> Option<[i32; 2]> {
+        let info = &self.zones[zone];
+        if self.open_grid(info.group).is_some() {
+            return self.coordinates(board, zone);
+        }
+        let [columns, _] = info.place.grid?;
+        let index = info.place.number? - 1;
+        Some([index % columns, index / columns].map(|from_zero| from_zero as i32 + 1))
+    }
+
     /// Each spare cell that is in use, with its coordinates.
     pub fn far_cells(&self, board: &Board) -> impl Iterator<Item = (usize, [i32; 2])> {
         let cells = board.far_cells.iter().enumerate();

@@ -65,7 +65,7 @@ pub struct PieceKind {
     /// Its first copy.
     pub id: PieceId,
     pub count: u32,
-    /// No other kind of piece has this name.
+    /// No two kinds of piece share a name. Faces, sectors, spaces and links may.
     pub name: String,
     pub fields: Fields,
     /// Whether `id.row` counts the component's `listed_rows`. A die or a board as a whole does not.
@@ -146,6 +146,21 @@ impl TableLayout {
     /// The die that a kind is a face of.
     pub fn die_of_face(&self, kind: u32) -> Option<&PrintedDie> {
         self.dice.iter().find(|die| die.faces.contains(&kind))
+    }
+
+    /// A kind's name in an action. A face has its die's before it, and is numbered if an earlier
+    /// face has the same name and other fields.
+    pub fn action_name(&self, kind: u32) -> String {
+        let own = &self.kinds[kind];
+        let Some(die) = self.die_of_face(kind) else {
+            return own.name.clone();
+        };
+        let faces = die.faces.clone().map(|face| &self.kinds[face]);
+        let mut namesakes = faces.filter(|face| face.name == own.name);
+        match namesakes.position(|face| face.fields == own.fields) {
+            None | Some(0) => format!("{} {}", die.name, own.name),
+            Some(earlier) => format!("{} {} #{}", die.name, own.name, earlier + 1),
+        }
     }
 
     pub fn number_of(&self, id: PieceId) -> Option<u32> {
@@ -294,7 +309,11 @@ fn back_of(game: &Game, id: PieceId) -> String {
     let component = &game.components[id.component];
     let picture = match &component.back {
         Some((back, _)) if back.file.contains('{') => {
-            jinja::render_text(&back.file, &game.row(id).fields).ok()
+            let mut names = game.row(id).fields.clone();
+            // A `back` column is read under this name.
+            names.insert("_row", game::Field::Table(names.clone()));
+            let file = jinja::render_text(&back.file, &names).ok();
+            file.filter(|file| !file.is_empty())
         }
         Some((back, _)) => Some(back.file.clone()),
         None => component

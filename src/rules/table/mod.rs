@@ -167,6 +167,12 @@ impl TableScript {
         Ok(TableEngine::new(self, vm, setup, turn, value, strategies))
     }
 
+    /// Whether the script has either of the calls that act on a piece's sentences.
+    pub fn may_play_sentences(&self) -> bool {
+        let members = &self.program.outline.member_names;
+        members.contains("play") || members.contains("says")
+    }
+
     /// Where the script first has this name, in code or as a string.
     pub fn locate_name(&self, name: &str) -> Option<Location> {
         let source = &self.program.source;

@@ -341,9 +341,7 @@ fn require_settable(stack: &mut Stack, world: &World, handle: Handle, key: Optio
 
 /// Whether the key being set is a field of the piece's row.
 fn is_printed(stack: &mut Stack, world: &World, piece: u32) -> bool {
-    stack.push_slot(world.kind_slot(world.layout.pieces[piece].kind));
-    stack.push_copy(2);
-    let is_there = stack.raw_get(4) != Type::Nil;
+    let is_there = world.push_field_of(stack, world.layout.pieces[piece].kind, 2) != Type::Nil;
     stack.set_top(3);
     is_there
 }

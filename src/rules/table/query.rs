@@ -11,6 +11,7 @@ use super::layout::IdVec;
 use super::lists::return_list;
 use super::notes::{push_note, push_piece_value};
 use super::reading::{fail_hidden_read, may_read};
+use super::spelling::require_no_misspelt_column;
 use super::world::{BuiltInKey, Handle, World};
 use crate::rules::sandbox::{Identity, NativeReturn, Stack, StackIndex, Type, Value};
 
@@ -32,12 +33,22 @@ fn is_printed(stack: &mut Stack, world: &World, key: StackIndex) -> bool {
         Some(name) if name.is_column || name.built_in == BuiltInKey::Value => return true,
         Some(name) if name.is_set => {}
         Some(name) if PUBLIC_KEYS.contains(&name.built_in) => {}
+        _ if is_key_of_place(stack, world, key) => {}
         _ => {
             let spelling = &world.spelling;
+            require_no_misspelt_column(stack, &world.layout, key);
             spelling.require_possible(stack, &world.layout, Handle::Piece(0), key);
         }
     }
     false
+}
+
+/// Whether the key at an index is one that players or zones have, and the call is not on a zone.
+fn is_key_of_place(stack: &Stack, world: &World, key: StackIndex) -> bool {
+    matches!(
+        stack.get(key),
+        Value::String(b"seat" | b"number" | b"column" | b"row")
+    ) && !matches!(world.handle_at(stack, 1), Some(Handle::Zone(_)))
 }
 
 fn quoted(stack: &Stack, key: StackIndex) -> String {
@@ -275,11 +286,30 @@ fn push_value(stack: &mut Stack, world: &World, board: &Board, handle: Handle, k
         (Handle::Player(seat), Some(BuiltInKey::Side)) if !board.sides.is_empty() => {
             stack.push_string(&world.layout.sides.names[board.sides[seat]]);
         }
-        (Handle::Zone(zone), _) => {
-            if let Some(kind) = world.layout.zones[zone].space {
-                world.push_field_of(stack, kind, key);
-            }
+        (Handle::Player(seat), _) if stack.get(key) == Value::String(b"seat") => {
+            stack.push_number(seat as f64 + 1.0);
         }
+        (Handle::Zone(zone), _) => push_of_zone(stack, world, board, zone, key),
         _ => {}
+    }
+}
+
+/// Pushes a field of a zone's space, or else its `number`, `column` or `row`, if it has that.
+fn push_of_zone(stack: &mut Stack, world: &World, board: &Board, zone: u32, key: StackIndex) {
+    let info = &world.layout.zones[zone];
+    if let Some(kind) = info.space
+        && world.push_field_of(stack, kind, key) != Type::Nil
+    {
+        return;
+    }
+    let cell = || world.layout.cell_of(board, zone);
+    let value = match stack.get(key) {
+        Value::String(b"number") => info.place.number.map(|number| number as i32),
+        Value::String(b"column") => cell().map(|[column, _]| column),
+        Value::String(b"row") => cell().map(|[_, row]| row),
+        _ => None,
+    };
+    if let Some(value) = value {
+        stack.push_number(value.into());
     }
 }

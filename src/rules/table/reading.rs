@@ -3,7 +3,8 @@
 //! The rules may read every piece. A strategy runs on the true position, so each of its reads is
 //! checked against what its seat knows.
 
-use super::calls::{fail_argument, fail_needs_colon, self_zones};
+use super::calls::{fail_argument, self_zones};
+use super::choices::self_seat;
 use super::world::{Handle, World};
 use crate::rules::sandbox::{NativeReturn, Replacement, Stack, StackIndex, call_original, native};
 
@@ -72,9 +73,7 @@ pub fn fail_hidden_read(stack: &mut Stack, what: &str) -> ! {
 pub fn knows(stack: &mut Stack) -> NativeReturn {
     const EXAMPLE: &str = "player:knows(card)";
     let world = World::current(stack);
-    let Some(Handle::Player(seat)) = world.handle_at(stack, 1) else {
-        fail_needs_colon(stack, EXAMPLE)
-    };
+    let seat = self_seat(stack, world, EXAMPLE);
     let Some(Handle::Piece(piece)) = world.handle_at(stack, 2) else {
         fail_argument(stack, 2, "`knows` needs a piece", EXAMPLE)
     };

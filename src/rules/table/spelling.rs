@@ -74,7 +74,8 @@ impl SpellChecker {
                 WriteKind::Plain => true,
                 // `player.socre += 1` reads before it writes.
                 WriteKind::Compound => false,
-                WriteKind::Function { root } => root != "rules",
+                // The script's own table need not be called `rules`.
+                WriteKind::Function { root } => root != "rules" && write.name != "turn",
             };
             if may_be_note {
                 set.insert(write.name.clone());
@@ -267,6 +268,20 @@ pub fn require_no_typo(stack: &mut Stack) {
         );
         let hint = format!("did you mean `{}`?", String::from_utf8_lossy(near));
         stack.fail_with_hint(message, hint)
+    }
+}
+
+/// Raises an error if the key at an index, which is no column, is one edit from a column. This holds
+/// even in a script with computed keys, where any name might be a note.
+#[cold]
+pub fn require_no_misspelt_column(stack: &mut Stack, layout: &TableLayout, key: StackIndex) {
+    let Some(name) = stack.get(key).text().map(|name| truncate(&name)) else {
+        return;
+    };
+    let mut columns = layout.columns.iter();
+    if let Some(near) = columns.find(|column| is_typo(name.as_bytes(), column.as_bytes())) {
+        let message = format!("no piece has a field `{name}`, and the script sets no such note");
+        stack.fail_with_hint(message, format!("did you mean `{near}`?"))
     }
 }
 

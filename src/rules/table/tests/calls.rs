@@ -279,3 +279,34 @@ fn the_editors_types_are_valid_and_name_every_call() {
         assert!(LUAU_TYPES.contains(&format!("\t{name}: ")), "{name}");
     }
 }
+
+#[test]
+fn a_loop_over_a_returned_list_visits_what_is_added_to_it() {
+    for list in [
+        "game.square[1]:neighbours()",
+        "game.square:where { column = 3 }",
+    ] {
+        let body = format!(
+            "local queue, visits = {list}, 0
+            for _, cell in queue do
+                visits += 1
+                if #queue < 5 then table.insert(queue, cell) end
+            end
+            game:say(`{{visits}}`)"
+        );
+        assert_eq!(says(&body), "5", "{list}");
+    }
+}
+
+#[test]
+fn players_and_zones_are_found_by_where_they_are() {
+    let body = "game:say(`{game.players:where { seat = 2 }[1] == b} {game.square:count { row = 1 }}`)
+        game:say(`{game.square:where { column = 2, row = 2 }[1].number} {game.square:where { row = 2 }:sum('number')}`)";
+    assert_eq!(says(body), "true 3|5 15");
+}
+
+#[test]
+fn a_piece_is_unturned_whatever_the_script_calls_its_table() {
+    let body = "local M = {} function M.turn() end game:say(`{game.pile[1].turn}`)";
+    assert_eq!(says(body), "0");
+}

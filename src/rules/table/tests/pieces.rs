@@ -257,3 +257,14 @@ fn value_reads_only_what_its_seat_knows() {
         "function rules.value(card) return card.rank end local _ = function(c) rules.value(c) end";
     assert_eq!(value(helper), Some(None));
 }
+
+#[test]
+fn a_back_column_tells_cards_apart() {
+    let text = "game.players = 2
+        deck.cards.cards = [{ name = 'A', back = 'red.png' }, { name = 'B', back = 'blue.png' },
+            { name = 'C', back = 'red.png' }]
+        rules.script = 'rules.luau'";
+    let table = table(text, &[], "").unwrap();
+    let backs: Vec<u32> = table.layout.pieces.iter().map(|piece| piece.back).collect();
+    assert_eq!(backs, [0, 1, 0]);
+}

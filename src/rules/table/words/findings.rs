@@ -21,8 +21,6 @@ const MAX_SUGGESTIONS: usize = 100;
 const ROW_LINES: usize = 3;
 /// How many cells one message quotes.
 const MAX_LISTED: usize = 5;
-/// How much of a sentence a message quotes.
-const MAX_QUOTED_CHARS: usize = 200;
 
 impl Playbook {
     /// The sentences that stop the game from being played at all.
@@ -116,6 +114,19 @@ impl Playbook {
             findings.push(in_wrong_column(game, component, column, &cells));
         }
         findings
+    }
+
+    /// `unplayed-text`, at the first sentence that waits for a `play` which the script never calls.
+    pub fn never_called(&self, game: &Game, layout: &TableLayout) -> Findings {
+        let mut occasions = self.rows.iter().flat_map(|row| &row.occasions);
+        let first = occasions.find(|occasion| occasion.on.is_none());
+        let finding = first.map(|occasion| {
+            let message = "no sentence is played, since the script never calls `play`";
+            let finding = Finding::new(Code::UnplayedText, message)
+                .hint("have the script call `piece:play(player)` when a piece is played");
+            self.about(occasion.sentences[0], finding, game, layout)
+        });
+        finding.into_iter().collect()
     }
 
     /// `unplayed-text`, for each sentence whose `on` has not come in any game so far.
@@ -265,7 +276,7 @@ fn unknown_meaning(words: &str, meaning: &str, suggestion: Option<Suggestion>) -
 /// A sentence as a phrase that matches only itself.
 fn escape_pattern(words: &str) -> String {
     let mut escaped = String::new();
-    for c in shortened(words).chars() {
+    for c in truncate(words).chars() {
         if "(){}/\\".contains(c) {
             escaped.push('\\');
         }
@@ -279,12 +290,5 @@ fn toml_string(text: &str) -> String {
 }
 
 fn quote(words: &str) -> String {
-    format!("\"{}\"", shortened(words))
-}
-
-fn shortened(words: &str) -> String {
-    match words.chars().nth(MAX_QUOTED_CHARS) {
-        Some(_) => truncate(words),
-        None => words.into(),
-    }
+    format!("\"{}\"", truncate(words))
 }
